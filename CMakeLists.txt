@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.22)
+project(Tilewave VERSION 0.1.0 LANGUAGES C CXX)
+
+option(TILEWAVE_CLIENT_ONLY "Build only the Vulkan client, without LLVM, SDL2 or the driver" OFF)
+option(TILEWAVE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TILEWAVE_WERROR "Treat warnings as errors" OFF)
+option(TILEWAVE_TESTS "Build the tests, if cmocka is installed" ON)
+
+include(GNUInstallDirs)
+include(cmake/Flags.cmake)
+include(cmake/Modules.cmake)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(base)
+foreach(folder ir passes jit raster driver demo golden cli)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()
+
+if(TILEWAVE_TESTS AND NOT TILEWAVE_CLIENT_ONLY)
+    pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+    if(CMOCKA_FOUND)
+        enable_testing()
+        add_subdirectory(tests)
+    endif()
+endif()

@@ -1,0 +1,119 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    ALIGNMENT = 16,
+    FIRST_CHUNK = 4 << 10,
+    LARGEST_CHUNK = 1 << 20
+};
+
+typedef struct arena_chunk {
+    struct arena_chunk *next;
+    size_t size, used;
+    alignas(ALIGNMENT) unsigned char data[];
+} arena_chunk;
+
+static void *fail(const arena *a)
+{
+    if (a->on_failure)
+        longjmp(*a->on_failure, 1);
+    return NULL;
+}
+
+static arena_chunk *take_chunk(arena *a, size_t size)
+{
+    if (a->spare) {
+        arena_chunk *spare = a->spare;
+        a->spare = spare->next;
+        if (spare->size >= size)
+            return spare;
+        free(spare); /* so that spares cannot pile up when sizes keep changing */
+    }
+    size_t usual = CLAMP(a->used, (size_t)FIRST_CHUNK, (size_t)LARGEST_CHUNK);
+    size = MAX(size, usual);
+    arena_chunk *chunk = malloc(sizeof *chunk + size);
+    if (chunk)
+        chunk->size = size;
+    return chunk;
+}
+
+void *arena_alloc_raw(arena *a, size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 4)
+        return fail(a);
+    bytes = align_up(bytes, ALIGNMENT);
+    if (a->limit && a->used + bytes > a->limit)
+        return fail(a);
+
+    arena_chunk *chunk = a->chunks;
+    if (!chunk || chunk->size - chunk->used < bytes) {
+        chunk = take_chunk(a, bytes);
+        if (!chunk)
+            return fail(a);
+        chunk->used = 0;
+        chunk->next = a->chunks;
+        a->chunks = chunk;
+    }
+    void *memory = chunk->data + chunk->used;
+    chunk->used += bytes;
+    a->used += bytes;
+    return memory;
+}
+
+void *arena_alloc(arena *a, size_t count, size_t size)
+{
+    void *memory = arena_alloc_raw(a, count, size);
+    return memory ? memset(memory, 0, count * size) : NULL;
+}
+
+void *arena_copy(arena *a, const void *data, size_t size)
+{
+    void *copy = arena_alloc_raw(a, 1, size);
+    return copy && size ? memcpy(copy, data, size) : copy;
+}
+
+char *arena_strdup(arena *a, const char *text)
+{
+    return arena_copy(a, text, strlen(text) + 1);
+}
+
+char *arena_printf(arena *a, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    int length = vsnprintf(NULL, 0, format, args);
+    va_end(args);
+    char *text = length < 0 ? fail(a) : arena_alloc_raw(a, 1, (size_t)length + 1);
+    if (text) {
+        va_start(args, format);
+        vsnprintf(text, (size_t)length + 1, format, args);
+        va_end(args);
+    }
+    return text;
+}
+
+void arena_reset(arena *a)
+{
+    while (a->chunks) {
+        arena_chunk *chunk = a->chunks;
+        a->chunks = chunk->next;
+        chunk->next = a->spare;
+        a->spare = chunk;
+    }
+    a->used = 0;
+}
+
+void arena_free(arena *a)
+{
+    arena_reset(a);
+    while (a->spare) {
+        arena_chunk *chunk = a->spare;
+        a->spare = chunk->next;
+        free(chunk);
+    }
+}

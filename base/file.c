@@ -1,0 +1,140 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool read_all(int fd, char *data, size_t capacity, size_t *size)
+{
+    *size = 0;
+    while (*size < capacity) {
+        ssize_t got = read(fd, data + *size, capacity - *size);
+        if (got == 0)
+            break;
+        if (got < 0 && errno != EINTR)
+            return false;
+        *size += got > 0 ? (size_t)got : 0;
+    }
+    return true;
+}
+
+static char *read_open_file(arena *a, int fd, const char *path, size_t *size, tw_error *error)
+{
+    struct stat info;
+    if (fstat(fd, &info) != 0 || !S_ISREG(info.st_mode)) {
+        error_format(error, "%s: not a regular file", path);
+        return NULL;
+    }
+    /* A jump out of here would leak the descriptor. */
+    jmp_buf *on_failure = a->on_failure;
+    a->on_failure = NULL;
+    char *data = arena_alloc_raw(a, 1, (size_t)info.st_size + 1);
+    a->on_failure = on_failure;
+    if (!data) {
+        error_format(error, "%s: not enough memory for its %lld bytes", path, (long long)info.st_size);
+        return NULL;
+    }
+    if (!read_all(fd, data, (size_t)info.st_size, size)) {
+        error_format(error, "%s: cannot read: %s", path, strerror(errno));
+        return NULL;
+    }
+    data[*size] = '\0';
+    return data;
+}
+
+char *file_read(arena *a, const char *path, size_t *size, tw_error *error)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* opening a pipe must not hang */
+    if (fd < 0) {
+        error_format(error, "%s: cannot open: %s", path, strerror(errno));
+        return NULL;
+    }
+    size_t unwanted;
+    char *data = read_open_file(a, fd, path, size ? size : &unwanted, error);
+    close(fd);
+    return data;
+}
+
+/* Closes `fd` in any case. On failure errno holds the cause. */
+static bool write_and_close(int fd, const char *data, size_t size, bool sync)
+{
+    bool ok = true;
+    while (ok && size) {
+        ssize_t put = write(fd, data, size);
+        ok = put >= 0 || errno == EINTR;
+        if (put > 0) {
+            data += put;
+            size -= (size_t)put;
+        }
+    }
+    ok = ok && (!sync || fdatasync(fd) == 0);
+    int cause = errno;
+    bool closed = close(fd) == 0;
+    if (!ok)
+        errno = cause;
+    return ok && closed;
+}
+
+static bool replace_file(const char *path, const struct stat *old, const void *data, size_t size)
+{
+    const char *slash = strrchr(path, '/');
+    char temporary[PATH_MAX + 32];
+    snprintf(temporary, sizeof temporary, "%.*s.tilewave-%d.tmp", slash ? (int)(slash + 1 - path) : 0, path,
+             (int)gettid());
+    int fd = open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return false;
+    if (old)
+        fchmod(fd, old->st_mode & 0777);
+    if (write_and_close(fd, data, size, old != NULL) && rename(temporary, path) == 0)
+        return true;
+    int cause = errno;
+    unlink(temporary);
+    errno = cause;
+    return false;
+}
+
+bool file_write(const char *path, const void *data, size_t size, tw_error *error)
+{
+    struct stat old;
+    char resolved[PATH_MAX];
+    bool ok;
+    if (stat(path, &old) != 0) {
+        ok = replace_file(path, NULL, data, size);
+    } else if (S_ISREG(old.st_mode)) {
+        ok = realpath(path, resolved) && replace_file(resolved, &old, data, size);
+    } else {
+        int fd = open(path, O_WRONLY | O_CLOEXEC);
+        ok = fd >= 0 && write_and_close(fd, data, size, false);
+    }
+    return ok || error_set(error, "%s: cannot write: %s", path, strerror(errno));
+}
+
+bool file_make_folder(const char *path, tw_error *error)
+{
+    char prefix[PATH_MAX];
+    size_t length = strlen(path);
+    if (length >= sizeof prefix)
+        return error_set(error, "%s: the path is too long", path);
+    for (size_t end = 1; end <= length; end++) {
+        if (end < length && path[end] != '/')
+            continue;
+        memcpy(prefix, path, end);
+        prefix[end] = '\0';
+        if (mkdir(prefix, 0777) != 0 && errno != EEXIST)
+            return error_set(error, "%s: cannot create the folder: %s", prefix, strerror(errno));
+    }
+    struct stat info;
+    return (stat(path, &info) == 0 && S_ISDIR(info.st_mode)) || error_set(error, "%s: not a folder", path);
+}
+
+bool file_has_extension(const char *path, const char *extension)
+{
+    size_t length = strlen(path), tail = strlen(extension);
+    return length >= tail && strcasecmp(path + length - tail, extension) == 0;
+}

@@ -1,0 +1,18 @@
+/* Reading whole files, and writing them so that a failure loses nothing. Errors name the file. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+
+/* The file's bytes with a NUL after them, in the arena. NULL on failure. `size` may be NULL. */
+char *file_read(arena *a, const char *path, size_t *size, tw_error *error);
+
+/* Writes a file beside `path` and renames it into place, so `path` holds either its old bytes or the new.
+ * A symbolic link is followed, and a device or pipe is written directly. */
+bool file_write(const char *path, const void *data, size_t size, tw_error *error);
+
+/* Creates a folder and the folders above it. */
+bool file_make_folder(const char *path, tw_error *error);
+
+/* Whether `path` ends with `extension` (given with its dot), in upper or lower case. */
+bool file_has_extension(const char *path, const char *extension);

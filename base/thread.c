@@ -1,0 +1,111 @@
+#include "base/thread.h"
+
+#include <limits.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+fenv_t thread_enter_float_mode(void)
+{
+    fenv_t saved;
+    fegetenv(&saved);
+    fesetenv(FE_DFL_ENV);
+    return saved;
+}
+
+void thread_leave_float_mode(const fenv_t *saved)
+{
+    fesetenv(saved);
+}
+
+bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    pthread_attr_setstacksize(&attributes, THREAD_STACK_SIZE);
+
+    /* A new thread inherits its creator's signal mask and floating-point mode. */
+    sigset_t blocked, saved_mask;
+    sigfillset(&blocked);
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGSYS, SIGTRAP};
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_SETMASK, &blocked, &saved_mask);
+    fenv_t saved_mode = thread_enter_float_mode();
+    bool started = pthread_create(thread, &attributes, run, argument) == 0;
+    thread_leave_float_mode(&saved_mode);
+    pthread_sigmask(SIG_SETMASK, &saved_mask, NULL);
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
+static bool read_line(const char *path, const char *prefix, char *line, int size)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    bool found = false;
+    while (!found && fgets(line, size, file))
+        found = strncmp(line, prefix, strlen(prefix)) == 0;
+    fclose(file);
+    if (found)
+        line[strcspn(line, "\n")] = '\0';
+    return found;
+}
+
+static unsigned quota_to_cpus(long quota, long period)
+{
+    return quota > 0 && period > 0 ? (unsigned)divide_up(quota, period) : UINT_MAX;
+}
+
+static unsigned cgroup_v1_cpus(void)
+{
+    char quota[32], period[32];
+    if (!read_line("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "", quota, sizeof quota) ||
+        !read_line("/sys/fs/cgroup/cpu/cpu.cfs_period_us", "", period, sizeof period))
+        return UINT_MAX;
+    return quota_to_cpus(strtol(quota, NULL, 10), strtol(period, NULL, 10));
+}
+
+/* The tightest quota of the process's group and the groups above it. */
+static unsigned cgroup_v2_cpus(void)
+{
+    char line[PATH_MAX];
+    if (!read_line("/proc/self/cgroup", "0::", line, sizeof line))
+        return UINT_MAX;
+    char *group = line + strlen("0::");
+    unsigned cpus = UINT_MAX;
+    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        char path[PATH_MAX + 32], limit[64], *rest;
+        snprintf(path, sizeof path, "/sys/fs/cgroup%s/cpu.max", group);
+        if (read_line(path, "", limit, sizeof limit)) {
+            long quota = strtol(limit, &rest, 10);
+            unsigned allowed = quota_to_cpus(quota, strtol(rest, NULL, 10));
+            cpus = MIN(cpus, allowed);
+        }
+    }
+    return cpus;
+}
+
+unsigned thread_default_count(tw_error *error)
+{
+    const char *text = getenv("TILEWAVE_THREADS");
+    if (text && *text) {
+        char *end;
+        long count = strtol(text, &end, 10);
+        if (!*end && count >= 1 && count <= THREAD_MAX_COUNT)
+            return (unsigned)count;
+        error_format(error, "TILEWAVE_THREADS is '%s'; expected a number from 1 to %d", text,
+                     THREAD_MAX_COUNT);
+        return 0;
+    }
+    cpu_set_t set;
+    long cpus = sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : sysconf(_SC_NPROCESSORS_ONLN);
+    long v1 = cgroup_v1_cpus(), v2 = cgroup_v2_cpus();
+    cpus = MIN(cpus, MIN(v1, v2));
+    return (unsigned)CLAMP(cpus, 1, THREAD_MAX_COUNT);
+}
