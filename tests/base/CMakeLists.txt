@@ -1,1 +1,1 @@
-tilewave_tests(tw_base)
+tilewave_tests(tw_picture)

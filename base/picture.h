@@ -1,0 +1,57 @@
+/* Pictures in memory, and the PNG and JPEG files that hold them. Its library is tw_picture, apart from
+ * tw_base, so that the driver links no image codec. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+
+enum {
+    PICTURE_MAX_SIDE = 1 << 15,
+    PICTURE_MAX_PIXELS = 1 << 28
+};
+
+/* A PNG text chunk. The key is 1 to 79 ASCII characters. */
+typedef struct picture_text {
+    const char *key, *value;
+} picture_text;
+
+/* RGBA, top row first, with no padding. The values are the file's own: no gamma or colour profile is
+ * applied, and alpha is not multiplied in. */
+typedef struct picture {
+    uint32_t width, height;
+    uint8_t *pixels;
+    bool wide; /* `pixels` holds a uint16_t a channel, not a byte */
+    const picture_text *texts;
+    size_t text_count;
+} picture;
+
+typedef enum picture_depth {
+    PICTURE_8_BITS,    /* 16-bit channels are rounded */
+    PICTURE_FILE_DEPTH /* a 16-bit file gives a wide picture */
+} picture_depth;
+
+static inline size_t picture_pixel_count(const picture *p)
+{
+    return (size_t)p->width * p->height;
+}
+
+static inline size_t picture_byte_count(const picture *p)
+{
+    return picture_pixel_count(p) * (p->wide ? 8 : 4);
+}
+
+/* Decodes any PNG or JPEG, told apart by content, into the arena. Cut-off or corrupt data is an error, whose
+ * message gives the cause alone. No function here jumps to the arena's `on_failure`. */
+bool picture_decode(arena *a, const void *data, size_t size, picture_depth depth, picture *out,
+                    tw_error *error);
+/* The same from a file, which the message names. */
+bool picture_read(arena *a, const char *path, picture_depth depth, picture *out, tw_error *error);
+
+/* The value of a text chunk, or NULL. */
+const char *picture_find_text(const picture *p, const char *key);
+
+/* A PNG of the picture and its texts, in the arena; NULL on failure. Equal pictures give equal bytes, and an
+ * opaque one is stored without alpha. */
+uint8_t *picture_encode_png(arena *a, const picture *p, size_t *size, tw_error *error);
+/* Writes that PNG as file_write does: `path` holds either its old bytes or the new. */
+bool picture_write_png(const char *path, const picture *p, tw_error *error);

@@ -1,0 +1,75 @@
+/* Picks the codec for some bytes, and connects the codecs to files. */
+#include "base/picture.h"
+
+#include "base/file.h"
+#include "base/picture/codec.h"
+
+bool picture_allocate(arena *a, picture *p, tw_error *error)
+{
+    if (p->width > PICTURE_MAX_SIDE || p->height > PICTURE_MAX_SIDE ||
+        picture_pixel_count(p) > PICTURE_MAX_PIXELS)
+        return error_set(error, "the picture is too large: %ux%u (the limits are %d a side and %d pixels)",
+                         p->width, p->height, PICTURE_MAX_SIDE, PICTURE_MAX_PIXELS);
+    p->pixels = arena_alloc_raw(a, 1, picture_byte_count(p));
+    return p->pixels || error_set(error, "not enough memory for a %ux%u picture", p->width, p->height);
+}
+
+static bool starts_with(const void *data, size_t size, const char *signature)
+{
+    return size >= strlen(signature) && memcmp(data, signature, strlen(signature)) == 0;
+}
+
+static bool decode_by_content(arena *a, const void *data, size_t size, picture_depth depth, picture *out,
+                              tw_error *error)
+{
+    if (starts_with(data, size, "\x89PNG"))
+        return picture_decode_png(a, data, size, depth, out, error);
+    if (starts_with(data, size, "\xff\xd8"))
+        return picture_decode_jpeg(a, data, size, out, error);
+    if (starts_with(data, size, "version https://git-lfs"))
+        return error_set(error, "a Git LFS pointer, not a picture: run `git lfs pull`");
+    return error_set(error, "%s", size ? "not a PNG or JPEG picture" : "the file is empty");
+}
+
+bool picture_decode(arena *a, const void *data, size_t size, picture_depth depth, picture *out,
+                    tw_error *error)
+{
+    /* A jump out of a codec would leak its state. */
+    jmp_buf *on_failure = a->on_failure;
+    a->on_failure = NULL;
+    *out = (picture){0};
+    bool ok = decode_by_content(a, data, size, depth, out, error);
+    a->on_failure = on_failure;
+    if (!ok)
+        *out = (picture){0};
+    return ok;
+}
+
+bool picture_read(arena *a, const char *path, picture_depth depth, picture *out, tw_error *error)
+{
+    arena scratch = {0};
+    size_t size;
+    const char *data = file_read(&scratch, path, &size, error);
+    bool ok = data && (picture_decode(a, data, size, depth, out, error) || error_wrap(error, "%s: ", path));
+    arena_free(&scratch);
+    return ok;
+}
+
+const char *picture_find_text(const picture *p, const char *key)
+{
+    for (size_t i = 0; i < p->text_count; i++) {
+        if (strcmp(p->texts[i].key, key) == 0)
+            return p->texts[i].value;
+    }
+    return NULL;
+}
+
+bool picture_write_png(const char *path, const picture *p, tw_error *error)
+{
+    arena scratch = {0};
+    size_t size;
+    const uint8_t *data = picture_encode_png(&scratch, p, &size, error);
+    bool ok = data ? file_write(path, data, size, error) : error_wrap(error, "%s: ", path);
+    arena_free(&scratch);
+    return ok;
+}
