@@ -1,0 +1,1 @@
+tilewave_library(ir tw_base)

@@ -1,0 +1,74 @@
+#include "ir/clone.h"
+
+void ir_remap_set(const ir_builder *b, ir_remap *remap, const ir_instr *original, ir_instr *copy)
+{
+    *hash_map_slot(b->fn->module->scratch, &remap->map, &original, sizeof original) = copy;
+}
+
+ir_instr *ir_remap_get(const ir_builder *b, const ir_remap *remap, ir_instr *original)
+{
+    if (ir_is_const(original))
+        return ir_constant(b->fn, original->type, *original->constant);
+    ir_instr *copy = hash_map_get(&remap->map, &original, sizeof original);
+    return copy ? copy : original;
+}
+
+static void clone_phis(const ir_builder *b, const ir_join *original, ir_join *copy, ir_remap *remap)
+{
+    array_foreach (phi, &original->phis)
+        ir_remap_set(b, remap, *phi, ir_add_phi(b->fn, copy, (*phi)->type));
+}
+
+static void clone_contents(const ir_builder *b, const ir_instr *original, ir_instr *copy, ir_remap *remap)
+{
+    clone_phis(b, &original->control->header, &copy->control->header, remap);
+    clone_phis(b, &original->control->exit, &copy->control->exit, remap);
+    for (unsigned i = 0; i < ir_block_count(original); i++) {
+        ir_builder inside = {.fn = b->fn, .cursor = ir_at_end(&copy->control->blocks[i])};
+        ir_foreach_instr (instr, &original->control->blocks[i])
+            ir_clone_instr(&inside, instr, remap);
+    }
+}
+
+ir_instr *ir_clone_instr(ir_builder *b, const ir_instr *original, ir_remap *remap)
+{
+    ir_instr *copy = ir_emit_array(b, original->op, original->type, 0, NULL);
+    copy->flags = original->flags;
+    copy->place = original->place;
+    memcpy(copy->imm, original->imm, sizeof copy->imm);
+    ir_remap_set(b, remap, original, copy);
+
+    if (ir_has_trait(original, IR_CONSTRUCT)) {
+        clone_contents(b, original, copy, remap);
+    } else if (ir_has_trait(original, IR_JUMP)) {
+        ir_control *target = ir_remap_get(b, remap, original->join->construct)->control;
+        ir_set_target(b->fn, copy, original->op == IR_OP_REPEAT ? &target->header : &target->exit);
+    }
+    for (unsigned i = 0; i < original->source_count; i++) {
+        ir_instr *source = ir_remap_get(b, remap, ir_source(original, i));
+        if (copy->join)
+            ir_set_source(copy, i, source);
+        else
+            ir_add_source(b->fn, copy, source);
+    }
+    return copy;
+}
+
+ir_module *ir_clone_module(arena *a, arena *scratch, const ir_module *original)
+{
+    ir_module *module = ir_module_create(a, scratch, original->info.stage);
+    module->info = original->info;
+    array_foreach (global, &original->globals)
+        array_push(a, &module->globals, *global);
+    array_foreach (table, &original->tables)
+        array_push(a, &module->tables, (ir_table){arena_copy(a, table->data, table->size), table->size});
+    array_foreach (file, &original->files)
+        array_push(a, &module->files, arena_strdup(a, *file));
+    array_foreach (fn, &original->functions) {
+        ir_builder b = ir_builder_at_end(ir_function_create(module, (*fn)->name));
+        ir_remap remap = {0};
+        ir_remap_set(&b, &remap, (*fn)->root, b.fn->root);
+        clone_contents(&b, (*fn)->root, b.fn->root, &remap);
+    }
+    return module;
+}

@@ -1,0 +1,96 @@
+#include "ir/ir.h"
+
+#include "ir/edit.h"
+
+ir_module *ir_module_create(arena *a, arena *scratch, ir_stage stage)
+{
+    ir_module *module = arena_new(a, ir_module);
+    module->arena = a;
+    module->scratch = scratch;
+    module->info.stage = stage;
+    return module;
+}
+
+ir_function *ir_function_create(ir_module *module, const char *name)
+{
+    ir_function *fn = arena_new(module->arena, ir_function);
+    fn->module = module;
+    fn->name = arena_strdup(module->arena, name);
+    fn->root = ir_create(fn, IR_OP_SCOPE, IR_VOID);
+    array_push(module->arena, &module->functions, fn);
+    return fn;
+}
+
+ir_instr *ir_constant(ir_function *fn, ir_type type, ir_value value)
+{
+    uint64_t key[1 + IR_MAX_COMPONENTS] = {type};
+    unsigned count = ir_type_count(type);
+    for (unsigned i = 0; i < count; i++)
+        key[1 + i] = value.bits[i] & bit_mask(ir_type_bits(type));
+
+    void **slot = hash_map_slot(fn->module->arena, &fn->constants, key, (1 + count) * sizeof key[0]);
+    if (!*slot) {
+        ir_instr *constant = ir_create(fn, IR_OP_CONST, type);
+        constant->constant = arena_copy(fn->module->arena, &key[1], sizeof(ir_value));
+        *slot = constant;
+    }
+    return *slot;
+}
+
+const char *ir_place_prefix(const ir_module *module, ir_place place)
+{
+    if (!place.line || place.file >= module->files.count)
+        return "";
+    return arena_printf(module->scratch, "%s:%u: ", module->files.data[place.file], place.line);
+}
+
+ir_block *ir_defining_block(const ir_instr *value)
+{
+    if (value->op != IR_OP_PHI)
+        return value->block;
+    const ir_instr *construct = value->join->construct;
+    return value->join == &construct->control->header ? ir_body(construct) : construct->block;
+}
+
+bool ir_is_inside(const ir_instr *instr, const ir_instr *construct)
+{
+    for (const ir_block *block = ir_defining_block(instr); block; block = block->construct->block) {
+        if (block->construct == construct)
+            return true;
+    }
+    return false;
+}
+
+bool ir_is_terminator(const ir_instr *instr)
+{
+    return ir_has_trait(instr, IR_JUMP) || (ir_has_trait(instr, IR_CONSTRUCT) && !instr->control->exit.edges);
+}
+
+bool ir_is_pure(const ir_instr *instr)
+{
+    if (ir_has_trait(instr, IR_READS))
+        return instr->flags & IR_READ_ONLY;
+    return instr->op != IR_OP_PHI &&
+           !ir_has_trait(instr, IR_WRITES | IR_CONVERGENT | IR_PINNED | IR_CONSTRUCT | IR_JUMP);
+}
+
+bool ir_can_speculate(const ir_instr *instr)
+{
+    return ir_is_pure(instr) && (instr->op != IR_OP_LOAD || (instr->flags & IR_SAFE));
+}
+
+ir_instr *ir_next_nested(const ir_instr *instr, const ir_instr *top)
+{
+    ir_foreach_block (block, instr) {
+        if (block->first)
+            return block->first;
+    }
+    for (; instr != top; instr = ir_parent(instr)) {
+        if (instr->next)
+            return instr->next;
+        ir_block *otherwise = &ir_parent(instr)->control->blocks[1];
+        if (instr->block != otherwise && otherwise->first)
+            return otherwise->first;
+    }
+    return NULL;
+}

@@ -1,0 +1,26 @@
+/* Reading a SPIR-V module into the IR. */
+#pragma once
+
+#include "base/error.h"
+#include "ir/ir.h"
+
+typedef struct ir_specialization {
+    uint32_t id;
+    uint64_t bits;
+} ir_specialization;
+
+typedef struct ir_spirv_source {
+    const uint32_t *words;
+    size_t word_count;
+    const char *entry_name; /* NULL for the first entry point, whatever its stage */
+    ir_stage stage;
+    const ir_specialization *specializations;
+    size_t specialization_count;
+} ir_spirv_source;
+
+/* NULL, with the reason, for a module that is malformed or needs something that the IR lacks. Call it in
+ * ir_guard.
+ *
+ * The entry function loads its inputs, calls the shader's own main, and then stores its outputs. So
+ * `store_output` and `store_builtin` come last in its root block, and every lane reaches them. */
+ir_module *ir_read_spirv(arena *a, arena *scratch, const ir_spirv_source *source, tw_error *error);
