@@ -1,0 +1,41 @@
+/* Turning a kernel into machine code for this CPU. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/error.h"
+#include "passes/pipeline.h"
+
+typedef struct jit jit;
+typedef struct jit_code jit_code;
+
+/* Runs one wave with all its lanes active. `param` N is the low bits of params[N]. The thread must be in IEEE
+ * floating-point mode. */
+typedef void jit_entry(const uint64_t *params);
+
+typedef enum jit_listing {
+    JIT_LISTING_LLVM,
+    JIT_LISTING_ASM,
+} jit_listing;
+
+/* A compiler for the best instruction set that the CPU has, up to `cap`, which is spelled as TILEWAVE_CPU is
+ * and may be NULL. NULL on failure. Any number of threads may use it at once. */
+jit *jit_create(const char *cap, tw_error *error);
+/* Its code must have been freed. */
+void jit_destroy(jit *j);
+
+const pass_target *jit_pass_target(const jit *j);
+/* The instruction set in use, as TILEWAVE_CPU spells it. */
+const char *jit_isa_name(const jit *j);
+/* The 32-bit lanes in one register. */
+unsigned jit_register_lanes(const jit *j);
+
+/* Compiles a module that has been through pass_finish, for waves of `width` lanes: a power of two from 4 to
+ * IR_MAX_WIDTH. NULL on failure. Call it in ir_guard. */
+jit_code *jit_compile(jit *j, const ir_module *module, unsigned width, tw_error *error);
+jit_entry *jit_code_entry(const jit_code *code);
+void jit_code_free(jit_code *code);
+
+/* Prints what jit_compile would make. */
+bool jit_list(const jit *j, const ir_module *module, unsigned width, jit_listing listing, FILE *out,
+              tw_error *error);

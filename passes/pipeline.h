@@ -1,0 +1,27 @@
+/* The passes that a shader goes through, in three stages. Call them in ir_guard. */
+#pragma once
+
+#include "base/error.h"
+#include "ir/ir.h"
+
+/* What the passes need to know of the machine. */
+typedef struct pass_target {
+    bool has_fma;             /* without it, `ffma` is expanded */
+    bool has_half_conversion; /* without it, conversions between f16 and f32 are expanded */
+    unsigned unroll_budget;   /* the cost, in plain ops, that unrolling may grow one loop to */
+} pass_target;
+
+/* Takes a module as it was read, and leaves one function with no calls or globals, in SSA form, with scalar
+ * arithmetic. It also makes every choice that affects results (fusion, NaN bits), the same way for every
+ * target. All later passes preserve values exactly. */
+bool pass_prepare(ir_module *module, tw_error *error);
+
+/* Optimizes a prepared shader. */
+bool pass_optimize(ir_module *module, const pass_target *target, tw_error *error);
+
+/* Readies a kernel for lowering: an optimized shader with fixed function built around it, or any other single
+ * function without calls. It promotes locals, scalarizes, expands what the target lacks (IR_MATH ops and f16
+ * arithmetic always), cleans up, hoists invariants, and leaves divergence analysis valid. Afterwards only
+ * memory ops, `vec` and `extract` have vector operands or results, and the only ops that see an f16 are
+ * those, `bitcast`, `select`, phis and, where the target has it, `fconvert` to and from f32. */
+bool pass_finish(ir_module *module, const pass_target *target, tw_error *error);

@@ -1,0 +1,39 @@
+/* The texel and vertex formats, as a table. */
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include "base/util.h"
+
+typedef enum raster_encoding {
+    RASTER_UNORM,
+    RASTER_SNORM,
+    RASTER_USCALED,
+    RASTER_SSCALED,
+    RASTER_UINT,
+    RASTER_SINT,
+    RASTER_SFLOAT, /* 16 or 32 bits */
+    RASTER_UFLOAT, /* 10 or 11 bits */
+    RASTER_SRGB,   /* alpha is UNORM */
+} raster_encoding;
+
+/* Bits of the texel, read as one little-endian number. A channel never straddles two 32-bit words. */
+typedef struct raster_channel {
+    uint8_t shift, bits; /* 0 bits for a channel that the format lacks */
+} raster_channel;
+
+typedef struct raster_format {
+    uint8_t size; /* bytes in a texel */
+    raster_encoding encoding;
+    bool is_depth;              /* then the first channel is depth */
+    raster_channel channels[4]; /* red, green, blue, alpha */
+} raster_format;
+
+/* NULL for a format that is not supported. Every colour format can be fetched as a vertex attribute. One
+ * whose size is a power of two can also be sampled and rendered to. */
+const raster_format *raster_format_get(VkFormat format);
+
+static inline bool raster_format_is_integer(const raster_format *format)
+{
+    return format->encoding == RASTER_UINT || format->encoding == RASTER_SINT;
+}

@@ -1,0 +1,51 @@
+/* Images in memory, the views and samplers that shaders read them through, and copies between them. */
+#pragma once
+
+#include "raster/format.h"
+
+enum {
+    RASTER_MAX_LEVELS = 15,
+    RASTER_MAX_IMAGE_SIZE = 1 << (RASTER_MAX_LEVELS - 1),
+    RASTER_MAX_IMAGE_BYTES = INT32_MAX,
+    RASTER_IMAGE_SLACK = 16, /* bytes after the last texel, which sampling may read and ignore */
+};
+
+/* One mip level: rows of texels, then slices, which are the layers of an array or the depth of a 3D image.
+ * Generated code reads this as two vectors of four words. */
+typedef struct raster_level {
+    uint32_t offset, row_pitch, width, height;
+    uint32_t slice_pitch, slices;
+    uint32_t unused[2];
+} raster_level;
+
+typedef struct raster_image {
+    uint8_t *memory; /* the caller's */
+    size_t size;     /* with the slack */
+    VkFormat format;
+    uint32_t level_count;
+    raster_level levels[RASTER_MAX_LEVELS];
+} raster_image;
+
+/* Fills in all but `memory`. False if the image would pass RASTER_MAX_IMAGE_BYTES. Unless `linear`, rows are
+ * padded so that those of a wide power-of-two image do not all fall in the same cache sets. */
+bool raster_image_lay_out(raster_image *image, VkFormat format, VkExtent3D extent, uint32_t level_count,
+                          uint32_t layer_count, bool linear);
+
+/* Some levels and layers of an image, as an image of their own. */
+typedef struct raster_view {
+    raster_image image;
+    VkComponentSwizzle swizzle[4]; /* never IDENTITY */
+} raster_view;
+
+typedef struct raster_sampler {
+    VkFilter mag_filter, min_filter;
+    VkSamplerMipmapMode mipmap_mode;
+    VkSamplerAddressMode address_modes[3];
+    VkBorderColor border_color;
+    bool unnormalized;
+    float lod_bias, min_lod, max_lod;
+} raster_sampler;
+
+/* Writes one texel of a clear value to `texel`, which has room for 16 bytes, with the bits that a shader's
+ * output would get. A depth format takes `color.float32[0]`. False if memory runs out. */
+bool raster_encode_texel(VkFormat format, VkClearColorValue color, uint8_t *texel);

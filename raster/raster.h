@@ -1,0 +1,111 @@
+/* The rasterizer, as the driver sees it. It shares Vulkan's enums and plain structs, and knows none of its
+ * objects. */
+#pragma once
+
+#include "base/error.h"
+#include "ir/spirv/spirv.h"
+#include "raster/image.h"
+
+enum {
+    RASTER_MAX_COLOR_TARGETS = 8,
+    RASTER_MAX_ATTRIBUTES = 32, /* and vertex buffers */
+    RASTER_MAX_VARYINGS = 32,   /* locations */
+    RASTER_MAX_PUSH_BYTES = 256,
+    RASTER_MAX_POINT_SIZE = 256,
+    RASTER_SUBPIXEL_BITS = 8,
+};
+
+/* The worker threads and the JIT. TILEWAVE_THREADS and TILEWAVE_CPU are read when it is created. */
+typedef struct raster_device raster_device;
+
+raster_device *raster_device_create(tw_error *error);
+/* Its programs must have been destroyed. */
+void raster_device_destroy(raster_device *device);
+
+/* A vertex and a fragment shader, linked, with the kernels that have been generated from them. */
+typedef struct raster_program raster_program;
+
+/* `fragment` may be NULL. NULL, with the reason, for shaders that cannot be run. Any thread may call it. */
+raster_program *raster_program_create(raster_device *device, const ir_spirv_source *vertex,
+                                      const ir_spirv_source *fragment, tw_error *error);
+void raster_program_destroy(raster_program *program);
+
+typedef struct raster_binding {
+    uint32_t set, binding, count;
+} raster_binding;
+
+/* The bindings that the program uses. A draw brings their descriptors, in this order, in one array. */
+const raster_binding *raster_program_bindings(const raster_program *program, uint32_t *count);
+
+/* The fields that the descriptor's type does not use are zero. A zeroed one reads as zeros. */
+typedef struct raster_descriptor {
+    uint8_t *address; /* of a buffer, with any dynamic offset added */
+    uint32_t size;    /* below 2^31 */
+    const raster_view *view;
+    const raster_sampler *sampler;
+} raster_descriptor;
+
+typedef struct raster_attribute {
+    VkFormat format; /* UNDEFINED for an unused location */
+    uint32_t buffer, offset;
+} raster_attribute;
+
+typedef struct raster_vertex_buffer {
+    const uint8_t *address;
+    size_t size;
+    uint32_t stride;
+    bool per_instance;
+} raster_vertex_buffer;
+
+/* Fixed-function state. Any of it may change from draw to draw. */
+typedef struct raster_state {
+    raster_attribute attributes[RASTER_MAX_ATTRIBUTES]; /* by location */
+    VkPrimitiveTopology topology;                       /* points, lines or triangles, without adjacency */
+    bool primitive_restart;
+    bool discard_primitives;
+    VkViewport viewport;
+    VkRect2D scissor;
+    VkCullModeFlags cull_mode;
+    VkFrontFace front_face;
+    bool depth_test, depth_write;
+    VkCompareOp depth_compare;
+    float depth_bias_constant, depth_bias_slope;                         /* zero when depth bias is off */
+    VkPipelineColorBlendAttachmentState blend[RASTER_MAX_COLOR_TARGETS]; /* no dual-source factors */
+    float blend_constants[4];
+} raster_state;
+
+typedef struct raster_draw {
+    raster_program *program;
+    const raster_state *state;
+    const raster_descriptor *descriptors;
+    const uint8_t *push_constants;              /* RASTER_MAX_PUSH_BYTES of them */
+    const raster_vertex_buffer *vertex_buffers; /* RASTER_MAX_ATTRIBUTES of them */
+
+    const uint8_t *indices; /* the first one to draw; NULL when the draw is not indexed */
+    uint32_t index_size;    /* 2 or 4 */
+    uint32_t count;         /* of vertices, or of indices, all of which can be read */
+    int32_t first_vertex;   /* added to each index */
+    uint32_t first_instance, instance_count;
+} raster_draw;
+
+typedef struct raster_attachment {
+    const raster_view *view; /* its first level and layer; NULL for none */
+    VkAttachmentLoadOp load;
+    bool store;
+    VkClearColorValue clear; /* depth is float32[0] */
+} raster_attachment;
+
+typedef struct raster_pass {
+    VkRect2D area;
+    raster_attachment colors[RASTER_MAX_COLOR_TARGETS];
+    raster_attachment depth;
+} raster_pass;
+
+/* Rendering. One thread at a time may call these, and it must have come from thread_start.
+ *
+ * The structs are copied, but the memory, views, samplers and programs that they point to are in use until
+ * raster_end_pass returns; only then is the work sure to be done. After a failure (memory, or a kernel that
+ * cannot be compiled) the attachments hold anything, and the pass must still be ended. */
+bool raster_begin_pass(raster_device *device, const raster_pass *pass, tw_error *error);
+bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *error);
+bool raster_end_pass(raster_device *device, tw_error *error);
