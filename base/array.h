@@ -25,8 +25,8 @@
     })
 
 /* `item` points at each item in turn. */
-#define array_foreach(item, array)                             \
-    for (__typeof__ (&(array)->data[0])(item) = (array)->data; \
+#define array_foreach(item, array)                           \
+    for (__typeof__(*(array)->data) *(item) = (array)->data; \
          (item) && (item) < (array)->data + (array)->count; (item)++)
 
 bool array_grow(arena *a, void *data_pointer, size_t *capacity, size_t wanted, size_t item_size);
