@@ -1,4 +1,4 @@
-/* Images in memory, the views and samplers that shaders read them through, and copies between them. */
+/* Images in memory, and the views and samplers that shaders read them through. */
 #pragma once
 
 #include "raster/format.h"
@@ -31,11 +31,22 @@ typedef struct raster_image {
 bool raster_image_lay_out(raster_image *image, VkFormat format, VkExtent3D extent, uint32_t level_count,
                           uint32_t layer_count, bool linear);
 
+static inline uint8_t *raster_image_row(const raster_image *image, uint32_t level, uint32_t y, uint32_t slice)
+{
+    const raster_level *l = &image->levels[level];
+    return image->memory + l->offset + (size_t)slice * l->slice_pitch + (size_t)y * l->row_pitch;
+}
+
 /* Some levels and layers of an image, as an image of their own. */
 typedef struct raster_view {
     raster_image image;
     VkComponentSwizzle swizzle[4]; /* never IDENTITY */
 } raster_view;
+
+/* The range's layers are slices, so VK_REMAINING_ARRAY_LAYERS takes the whole depth of a 3D image. `format`
+ * has the texel size of the image's own. */
+raster_view raster_image_view(const raster_image *image, VkFormat format, VkImageSubresourceRange range,
+                              VkComponentMapping components);
 
 typedef struct raster_sampler {
     VkFilter mag_filter, min_filter;

@@ -1,0 +1,67 @@
+/* Where each level and slice of an image lies in its memory. */
+#include "raster/image.h"
+
+#include <assert.h>
+
+enum {
+    CACHE_LINE = 64,
+    /* The rows of a tile share at most 8 of the 64 sets of an L1 cache when this divides their pitch. */
+    ALIASING_PITCH = 512,
+};
+
+bool raster_image_lay_out(raster_image *image, VkFormat format, VkExtent3D extent, uint32_t level_count,
+                          uint32_t layer_count, bool linear)
+{
+    const raster_format *description = raster_format_get(format);
+    assert(description);
+    if (level_count > RASTER_MAX_LEVELS)
+        return false;
+    *image = (raster_image){.memory = image->memory, .format = format, .level_count = level_count};
+
+    uint64_t end = 0;
+    for (uint32_t level = 0; level < level_count; level++) {
+        uint32_t width = MAX(extent.width >> level, 1), height = MAX(extent.height >> level, 1);
+        uint64_t slices = (uint64_t)MAX(extent.depth >> level, 1) * layer_count;
+        uint64_t row_pitch = (uint64_t)width * description->size;
+        if (!linear && height > 1 && row_pitch % ALIASING_PITCH == 0)
+            row_pitch += CACHE_LINE;
+
+        uint64_t offset = align_up(end, CACHE_LINE), slice_pitch, size;
+        if (__builtin_mul_overflow(row_pitch, height, &slice_pitch) ||
+            __builtin_mul_overflow(slice_pitch, slices, &size) || size > RASTER_MAX_IMAGE_BYTES ||
+            offset + size + RASTER_IMAGE_SLACK > RASTER_MAX_IMAGE_BYTES)
+            return false;
+        image->levels[level] = (raster_level){.offset = offset,
+                                              .row_pitch = row_pitch,
+                                              .width = width,
+                                              .height = height,
+                                              .slice_pitch = slice_pitch,
+                                              .slices = slices};
+        end = offset + size;
+    }
+    image->size = end + RASTER_IMAGE_SLACK;
+    return true;
+}
+
+raster_view raster_image_view(const raster_image *image, VkFormat format, VkImageSubresourceRange range,
+                              VkComponentMapping components)
+{
+    raster_view view = {
+        .image = {.memory = image->memory,
+                  .size = image->size,
+                  .format = format,
+                  .level_count = MIN(range.levelCount, image->level_count - range.baseMipLevel)},
+        .swizzle = {components.r, components.g, components.b, components.a},
+    };
+    for (uint32_t i = 0; i < view.image.level_count; i++) {
+        raster_level *level = &view.image.levels[i];
+        *level = image->levels[range.baseMipLevel + i];
+        level->offset += range.baseArrayLayer * level->slice_pitch;
+        level->slices = MIN(range.layerCount, level->slices - range.baseArrayLayer);
+    }
+    for (unsigned i = 0; i < COUNT_OF(view.swizzle); i++) {
+        if (view.swizzle[i] == VK_COMPONENT_SWIZZLE_IDENTITY)
+            view.swizzle[i] = VK_COMPONENT_SWIZZLE_R + i;
+    }
+    return view;
+}
