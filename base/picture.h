@@ -7,7 +7,8 @@
 
 enum {
     PICTURE_MAX_SIDE = 1 << 15,
-    PICTURE_MAX_PIXELS = 1 << 28
+    PICTURE_MAX_PIXELS = 1 << 28,
+    PICTURE_WIDE_LEVEL = 257 /* one 8-bit level on the 16-bit scale */
 };
 
 /* A PNG text chunk. The key is 1 to 79 ASCII characters. */
@@ -39,6 +40,15 @@ static inline size_t picture_byte_count(const picture *p)
 {
     return picture_pixel_count(p) * (p->wide ? 8 : 4);
 }
+
+/* A channel of a pixel on the 16-bit scale, whatever the picture's depth. */
+static inline int picture_wide_value(const picture *p, size_t pixel, int channel)
+{
+    size_t at = pixel * 4 + channel;
+    return p->wide ? ((const uint16_t *)p->pixels)[at] : p->pixels[at] * PICTURE_WIDE_LEVEL;
+}
+
+bool picture_is_opaque(const picture *p);
 
 /* Decodes any PNG or JPEG, told apart by content, into the arena. Cut-off or corrupt data is an error, whose
  * message gives the cause alone. No function here jumps to the arena's `on_failure`. */

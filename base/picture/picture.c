@@ -14,6 +14,15 @@ bool picture_allocate(arena *a, picture *p, tw_error *error)
     return p->pixels || error_set(error, "not enough memory for a %ux%u picture", p->width, p->height);
 }
 
+bool picture_is_opaque(const picture *p)
+{
+    size_t pixel = p->wide ? 8 : 4, size = picture_byte_count(p);
+    uint8_t all = 0xff;
+    for (size_t end = pixel; end <= size; end += pixel)
+        all &= p->pixels[end - 1] & p->pixels[end - pixel / 4];
+    return all == 0xff;
+}
+
 static bool starts_with(const void *data, size_t size, const char *signature)
 {
     return size >= strlen(signature) && memcmp(data, signature, strlen(signature)) == 0;

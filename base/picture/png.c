@@ -117,15 +117,6 @@ static void flush_nothing(png_structp png)
     (void)png;
 }
 
-static bool is_opaque(const picture *p)
-{
-    size_t pixel = p->wide ? 8 : 4, size = picture_byte_count(p);
-    uint8_t all = 0xff;
-    for (size_t end = pixel; end <= size; end += pixel)
-        all &= p->pixels[end - 1] & p->pixels[end - pixel / 4];
-    return all == 0xff;
-}
-
 /* A plain text chunk is Latin-1; UTF-8 needs the international kind. */
 static int text_chunk_kind(const char *text)
 {
@@ -140,7 +131,7 @@ static bool write_picture(png_structp png, png_infop info, const picture *p, tw_
 {
     if (setjmp(png_jmpbuf(png)))
         return error_wrap(error, "cannot encode a PNG: ");
-    bool opaque = is_opaque(p);
+    bool opaque = picture_is_opaque(p);
     png_set_IHDR(png, info, p->width, p->height, p->wide ? 16 : 8,
                  opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGB_ALPHA, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);

@@ -1,0 +1,47 @@
+/* The verdict on one picture: against its golden, another file, or another device. */
+#pragma once
+
+#include "golden/classify.h"
+#include "golden/measure.h"
+
+/* From best to worst. */
+typedef enum golden_status {
+    GOLDEN_PASSED,
+    GOLDEN_UPDATED,
+    GOLDEN_FAILED,
+    GOLDEN_BROKEN, /* there was nothing to compare */
+    GOLDEN_STATUS_COUNT
+} golden_status;
+
+/* What a scene allows. Zeroed, it asks for an exact match. */
+typedef struct golden_allowance {
+    unsigned levels; /* a pixel that differs by no more than this does not count */
+    size_t pixels;   /* this many may differ by more */
+    const golden_region *ignored;
+    size_t ignored_count;
+} golden_allowance;
+
+/* The caller sets the pictures, and a judge the rest. A picture without pixels is absent. */
+typedef struct golden_verdict {
+    picture expected, actual, difference;
+    golden_status status;
+    tw_error message; /* empty for an exact match */
+    golden_metrics metrics;
+    golden_kinds kinds; /* only from golden_judge_devices */
+} golden_verdict;
+
+/* Each judge keeps the pictures that it makes in the arena. An allowance with regions needs 8-bit pictures.
+ * The names say where the two pictures came from, for the message when their sizes differ. */
+
+/* Passes pictures that are equal, but for the allowance. */
+void golden_judge_pixels(arena *a, golden_verdict *v, const golden_allowance *allowance,
+                         const char *expected_name, const char *actual_name);
+
+/* Passes pictures whose differences are all of the kinds that Vulkan allows, or within the allowance. */
+void golden_judge_devices(arena *a, golden_verdict *v, const golden_allowance *allowance,
+                          const char *expected_name, const char *actual_name);
+
+/* Reads `expected` from the golden at `path`, and judges the pixels. With `update`, a golden that does not
+ * pass is replaced by `actual`. */
+void golden_judge_file(arena *a, golden_verdict *v, const golden_allowance *allowance, const char *path,
+                       bool update);

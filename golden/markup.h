@@ -1,0 +1,19 @@
+/* Writing HTML and XML, in which names and messages from outside must stay text. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/error.h"
+
+/* The length of the UTF-8 character at `text`, or 0 if it is not one that XML allows. */
+size_t markup_character_length(const char *text);
+
+/* Writes text that is safe in an element and in a quoted attribute. A byte that is no character of XML
+ * becomes U+FFFD. */
+void markup_text(FILE *out, const char *text);
+
+void markup_base64(FILE *out, const uint8_t *data, size_t size);
+
+/* Puts all that `write` prints in the file at `path`, atomically. */
+bool markup_write_file(const char *path, void (*write)(FILE *out, const void *context), const void *context,
+                       tw_error *error);

@@ -1,0 +1,34 @@
+/* What made a picture, kept in its PNG's text chunks. */
+#pragma once
+
+#include "base/picture.h"
+
+/* The version of that record. A reader takes the keys that it knows from a newer one. */
+#define GOLDEN_ORIGIN_FORMAT "1"
+
+typedef enum golden_fact {
+    GOLDEN_SOFTWARE,
+    GOLDEN_DEVICE,
+    GOLDEN_PROFILE, /* only from Tilewave's own driver */
+    GOLDEN_SIZE,
+    GOLDEN_TIME,
+    GOLDEN_SAMPLES,
+    GOLDEN_FACT_COUNT
+} golden_fact;
+
+typedef struct golden_origin {
+    const char *device;
+    const char *profile; /* NULL for another driver */
+    double time;
+    unsigned samples;
+} golden_origin;
+
+/* Sets the picture's texts, which live in the arena. False if that fails. */
+bool golden_record_origin(arena *a, picture *p, const golden_origin *origin);
+
+/* One recorded fact, or NULL. */
+const char *golden_origin_fact(const picture *p, golden_fact fact);
+
+/* Appends to a failure's message each way in which the two pictures were made differently, such as
+ * "; this golden came from another profile: mali, not portable". `noun` names the first picture. */
+void golden_explain_origins(tw_error *message, const char *noun, const picture *stored, const picture *fresh);

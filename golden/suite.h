@@ -1,0 +1,30 @@
+/* Finding the files of a suite, and picking the ones that this run is to do. */
+#pragma once
+
+#include "base/array.h"
+#include "base/error.h"
+
+/* A scene's golden is beside it, under the scene's file name with this after it. */
+#define GOLDEN_SUFFIX ".golden.png"
+
+typedef ARRAY(const char *) golden_names;
+
+/* Appends the paths, relative to `folder`, of the files in and below it, and sorts the list by bytes. Names
+ * that start with a dot are left out. The strings live in the arena. */
+bool golden_list_files(arena *a, const char *folder, golden_names *names, tw_error *error);
+
+/* Whether a sorted list holds a name. */
+bool golden_has_name(const golden_names *names, const char *name);
+
+typedef struct golden_selection {
+    golden_names
+        filters; /* a name must match one, if there are any: a part of it, or all of it by wildcards */
+    unsigned shard, shard_count; /* from 1; a count of 0 for no sharding */
+} golden_selection;
+
+/* Reads "I/N". */
+bool golden_parse_shard(const char *text, golden_selection *selection, tw_error *error);
+
+/* Keeps the names that pass the filters, and deals those out to the shards in turn. Returns how many passed
+ * the filters. */
+size_t golden_select(golden_names *names, const golden_selection *selection);
