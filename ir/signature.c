@@ -1,0 +1,202 @@
+#include "ir/signature.h"
+
+enum {
+    ANY_KIND = IR_KIND_BOOL | IR_KIND_INT | IR_KIND_FLOAT,
+    FIRST_SOURCE_LETTER = 2
+};
+
+static const uint16_t letter_kinds[128] = {
+    ['f'] = IR_KIND_FLOAT,
+    ['i'] = IR_KIND_INT,
+    ['n'] = IR_KIND_INT | IR_KIND_BOOL,
+    ['a'] = ANY_KIND,
+    ['b'] = IR_KIND_BOOL,
+    ['F'] = IR_KIND_FLOAT,
+    ['I'] = IR_KIND_INT,
+    ['N'] = IR_KIND_INT | IR_KIND_FLOAT,
+    ['A'] = ANY_KIND,
+    ['*'] = ANY_KIND,
+};
+
+ir_type ir_letter_type(char letter)
+{
+    return letter == 'B' ? IR_BOOL : letter == '4' ? IR_I32 : letter == '8' ? IR_I64 : IR_VOID;
+}
+
+bool ir_letter_is_generic(char letter)
+{
+    return letter >= 'a' && letter != 'b';
+}
+
+char ir_source_letter(ir_op op, unsigned index)
+{
+    const char *letter = ir_ops[op].signature + FIRST_SOURCE_LETTER;
+    for (; index && *letter && *letter != '*'; index--)
+        letter++;
+    return *letter;
+}
+
+bool ir_type_is_valid(ir_type type)
+{
+    static const ir_type scalars[] = {IR_F32, IR_I32, IR_BOOL, IR_I64, IR_I8, IR_I16, IR_F16, IR_F64};
+    for (unsigned i = 0; i < COUNT_OF(scalars); i++) {
+        if (ir_type_scalar(type) == scalars[i])
+            return ir_type_count(type) <= IR_MAX_COMPONENTS;
+    }
+    return false;
+}
+
+ir_type ir_builtin_type(ir_builtin builtin)
+{
+    static const struct {
+        ir_type scalar, count;
+    } types[IR_BUILTIN_COUNT] = {
+        [IR_BUILTIN_POSITION] = {IR_F32, 4},     [IR_BUILTIN_POINT_SIZE] = {IR_F32, 1},
+        [IR_BUILTIN_VERTEX_INDEX] = {IR_I32, 1}, [IR_BUILTIN_INSTANCE_INDEX] = {IR_I32, 1},
+        [IR_BUILTIN_FRAG_COORD] = {IR_F32, 4},   [IR_BUILTIN_FRONT_FACING] = {IR_BOOL, 1},
+        [IR_BUILTIN_POINT_COORD] = {IR_F32, 2},  [IR_BUILTIN_FRAG_DEPTH] = {IR_F32, 1},
+        [IR_BUILTIN_WORKGROUP_ID] = {IR_I32, 3}, [IR_BUILTIN_WORKGROUP_COUNT] = {IR_I32, 3},
+        [IR_BUILTIN_LOCAL_INDEX] = {IR_I32, 1},
+    };
+    return builtin < IR_BUILTIN_COUNT ? ir_type_vector(types[builtin].scalar, types[builtin].count) : IR_VOID;
+}
+
+/* `generic` is the op's T, which the first letter that stands for it settles. */
+static bool fits(char letter, ir_type type, ir_type *generic)
+{
+    unsigned kinds = letter_kinds[(unsigned char)letter];
+    if (!kinds)
+        return type == ir_letter_type(letter);
+    if (!(type & kinds) || !ir_type_is_valid(type))
+        return false;
+    if (!ir_letter_is_generic(letter))
+        return true;
+    if (!*generic)
+        *generic = type;
+    return type == *generic;
+}
+
+static const char *type_fault(const ir_instr *instr)
+{
+    ir_type generic = IR_VOID;
+    if (!fits(ir_ops[instr->op].signature[0], instr->type, &generic))
+        return "the result has the wrong type";
+    char next = ir_source_letter(instr->op, instr->source_count);
+    if (next && next != '*')
+        return "too few sources";
+    for (unsigned i = 0; i < instr->source_count; i++) {
+        char letter = ir_source_letter(instr->op, i);
+        ir_type type = ir_source(instr, i)->type;
+        if (!letter)
+            return "too many sources";
+        if (!fits(letter, type, &generic))
+            return "a source has the wrong type";
+        if (ir_has_trait(instr, IR_COMPONENTWISE) && ir_type_count(type) != ir_type_count(instr->type))
+            return "the numbers of components differ";
+    }
+    return ir_has_trait(instr, IR_MATH) && ir_type_scalar(generic) != IR_F32 ? "the op is for f32 only"
+                                                                             : NULL;
+}
+
+static const char *unless(bool holds, const char *fault)
+{
+    return holds ? NULL : fault;
+}
+
+static const char *vec_fault(const ir_instr *vec)
+{
+    for (unsigned i = 0; i < vec->source_count; i++) {
+        if (ir_source(vec, i)->type != ir_type_scalar(vec->type))
+            return "a source is not a component of the result";
+    }
+    return unless(vec->source_count > 1 && vec->source_count == ir_type_count(vec->type),
+                  "it takes a source for each of 2 to 4 components");
+}
+
+static const char *extract_fault(const ir_instr *extract)
+{
+    ir_type vector = ir_source(extract, 0)->type;
+    if (extract->imm[0] >= ir_type_count(vector))
+        return "there is no such component";
+    return unless(extract->type == ir_type_scalar(vector), "the result is not a component of the source");
+}
+
+static const char *variable_access_fault(const ir_module *module, const ir_instr *variable, ir_type type)
+{
+    /* What a parameter stands for is known only at each call. */
+    if (variable->op == IR_OP_PARAM)
+        return NULL;
+    if (variable->op != IR_OP_LOCAL && variable->op != IR_OP_GLOBAL)
+        return "the first source is not a variable";
+    uint32_t slot_bits =
+        variable->op == IR_OP_LOCAL ? variable->imm[1] : module->globals.data[variable->imm[0]].slot_bits;
+    return unless(ir_type_bits(type) <= slot_bits, "the value is wider than a slot");
+}
+
+static const char *interface_fault(const ir_instr *instr, ir_type type)
+{
+    if (instr->imm[1] >= IR_MAX_COMPONENTS || instr->imm[1] + ir_type_count(type) > IR_MAX_COMPONENTS)
+        return "the components run past the end of the location";
+    return unless(instr->imm[2] <= IR_NO_PERSPECTIVE, "there is no such interpolation");
+}
+
+/* The rules that the comments of ops.def add to the signatures. */
+static const char *op_fault(const ir_module *module, const ir_instr *instr)
+{
+    uint32_t imm = instr->imm[0];
+    /* The value that is moved: the result, or for a store the last source. */
+    ir_type type =
+        instr->type || !instr->source_count ? instr->type : ir_source(instr, instr->source_count - 1)->type;
+    switch (instr->op) {
+    case IR_OP_VEC:
+        return vec_fault(instr);
+    case IR_OP_EXTRACT:
+        return extract_fault(instr);
+    case IR_OP_BITCAST:
+        return unless(ir_type_bits(type) == ir_type_bits(ir_source(instr, 0)->type), "the sizes differ");
+    case IR_OP_CALL:
+        return unless(imm > 0 && imm < module->functions.count, "there is no such function to call");
+    case IR_OP_LOCAL:
+        return unless(imm > 0 && (instr->imm[1] == 32 || instr->imm[1] == 64),
+                      "a variable has one or more slots, of 32 or 64 bits");
+    case IR_OP_GLOBAL:
+        return unless(imm < module->globals.count, "there is no such global");
+    case IR_OP_TABLE:
+        return unless(imm < module->tables.count, "there is no such table");
+    case IR_OP_LOAD_LOCAL:
+    case IR_OP_STORE_LOCAL:
+        return variable_access_fault(module, ir_source(instr, 0), type);
+    case IR_OP_LOAD_INPUT:
+    case IR_OP_STORE_OUTPUT:
+        return interface_fault(instr, type);
+    case IR_OP_LOAD_BUILTIN:
+    case IR_OP_STORE_BUILTIN:
+        return unless(type == ir_builtin_type(imm), "there is no such built-in of that type");
+    case IR_OP_SAMPLE:
+    case IR_OP_SAMPLE_LOD:
+    case IR_OP_SAMPLE_GRAD:
+    case IR_OP_FETCH:
+    case IR_OP_IMAGE_SIZE:
+        return unless(imm <= IR_IMAGE_CUBE + IR_IMAGE_ARRAYED, "there is no such image shape");
+    default:
+        return NULL;
+    }
+}
+
+static const char *flag_fault(const ir_instr *instr)
+{
+    unsigned allowed = IR_PRECISE;
+    if (ir_has_trait(instr, IR_READS))
+        allowed |= IR_READ_ONLY | IR_SAFE;
+    if (instr->op == IR_OP_LOOP)
+        allowed |= IR_UNROLL | IR_DONT_UNROLL;
+    return unless(!(instr->flags & ~allowed), "a flag does not apply to the op");
+}
+
+const char *ir_signature_fault(const ir_module *module, const ir_instr *instr)
+{
+    const char *fault = type_fault(instr);
+    if (!fault)
+        fault = op_fault(module, instr);
+    return fault ? fault : flag_fault(instr);
+}

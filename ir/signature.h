@@ -1,0 +1,17 @@
+/* The rules of ops.def that one instruction can break by itself. */
+#pragma once
+
+#include "ir/ir.h"
+
+/* The type that a letter of a signature stands for in every op, or IR_VOID if it leaves a choice. */
+ir_type ir_letter_type(char letter);
+/* Whether the letter stands for the op's T. */
+bool ir_letter_is_generic(char letter);
+/* The letter for one of an op's sources: '*' for the further ones, and 0 past the last. */
+char ir_source_letter(ir_op op, unsigned index);
+
+bool ir_type_is_valid(ir_type type);
+ir_type ir_builtin_type(ir_builtin builtin);
+
+/* What is wrong with the instruction's types, immediates or flags, or NULL. */
+const char *ir_signature_fault(const ir_module *module, const ir_instr *instr);
