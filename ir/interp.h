@@ -1,0 +1,34 @@
+/* The reference interpreter: with eval.h, the definition of what every op means. It is plain and slow. */
+#pragma once
+
+#include "base/error.h"
+#include "ir/ir.h"
+
+/* Runs an op of "a shader's view of its pipeline" for one lane; the active lanes come in rising order.
+ * `result` starts as zero. False if it does not support the op. */
+typedef bool ir_pipeline_op(void *context, const ir_instr *instr, unsigned lane, const ir_value *sources,
+                            ir_value *result);
+
+typedef struct ir_region {
+    const void *start;
+    size_t size;
+} ir_region;
+
+/* One run of the entry function, with all lanes active at its start. */
+typedef struct ir_wave {
+    unsigned width;         /* 1 to IR_MAX_WIDTH */
+    const uint64_t *params; /* `param` N is the low bits of params[N] */
+    size_t param_count;
+    uint64_t step_limit; /* on the instructions that the wave runs; 0 for none */
+
+    /* Where `load` and `store` may go, besides the module's tables. With no regions, anywhere. */
+    const ir_region *regions;
+    size_t region_count;
+
+    ir_pipeline_op *pipeline; /* may be NULL */
+    void *context;
+} ir_wave;
+
+/* Runs a valid module, which it does not change. It needs no ir_guard. False if the wave passes its limit,
+ * leaves its regions, or meets a parameter or pipeline op that it was not given. */
+bool ir_interpret(const ir_module *module, const ir_wave *wave, tw_error *error);
