@@ -1,0 +1,195 @@
+#include "tests/ir/kernel.h"
+
+#include <stdlib.h>
+
+#include "base/thread.h"
+#include "ir/clone.h"
+#include "ir/guard.h"
+#include "ir/interp.h"
+#include "ir/validate.h"
+
+enum {
+    PARAM_COUNT = KERNEL_FIRST_UNIFORM + KERNEL_MAX_UNIFORMS,
+    STEP_LIMIT = 20 * 1000 * 1000,
+};
+
+/* Two ways to run a kernel, and the waves to try them on. */
+typedef struct comparison {
+    const ir_module *reference, *module;
+    jit *compiler;    /* NULL to interpret `module` */
+    jit_entry *entry; /* once it has been compiled */
+    unsigned width;
+    const kernel_io *waves;
+    size_t count;
+} comparison;
+
+static void fill_params(uint64_t params[PARAM_COUNT], const kernel_io *io)
+{
+    params[KERNEL_INPUT] = (uintptr_t)io->input;
+    params[KERNEL_OUTPUT] = (uintptr_t)io->output;
+    memcpy(params + KERNEL_FIRST_UNIFORM, io->uniforms, sizeof io->uniforms);
+}
+
+bool kernel_interpret(const ir_module *module, unsigned width, const kernel_io *io, tw_error *error)
+{
+    uint64_t params[PARAM_COUNT];
+    fill_params(params, io);
+    ir_region regions[] = {{io->input, io->input_size}, {io->output, io->output_size}};
+    ir_wave wave = {width, params, PARAM_COUNT, STEP_LIMIT, regions, COUNT_OF(regions), NULL, NULL};
+    return ir_interpret(module, &wave, error);
+}
+
+static bool run_candidate(const comparison *c, const kernel_io *io, tw_error *error)
+{
+    if (!c->entry)
+        return kernel_interpret(c->module, c->width, io, error);
+    uint64_t params[PARAM_COUNT];
+    fill_params(params, io);
+    c->entry(params);
+    return true;
+}
+
+static bool same_bytes(const uint8_t *expected, const uint8_t *actual, size_t size, tw_error *error)
+{
+    if (memcmp(expected, actual, size) == 0)
+        return true;
+    size_t offset = 0;
+    while (expected[offset] == actual[offset])
+        offset++;
+    offset -= offset % sizeof(uint32_t);
+    uint32_t wanted = 0, found = 0;
+    memcpy(&wanted, expected + offset, MIN(sizeof wanted, size - offset));
+    memcpy(&found, actual + offset, MIN(sizeof found, size - offset));
+    return error_set(error, "the output at byte %zu is 0x%08x, not 0x%08x", offset, found, wanted);
+}
+
+static bool compare_wave(arena *a, const comparison *c, const kernel_io *io, tw_error *error)
+{
+    const void *initial = arena_copy(a, io->output, io->output_size);
+    bool ok = kernel_interpret(c->reference, c->width, io, error) || error_wrap(error, "the reference: ");
+    const void *expected = arena_copy(a, io->output, io->output_size);
+    memcpy(io->output, initial, io->output_size);
+    ok = ok && run_candidate(c, io, error) && same_bytes(expected, io->output, io->output_size, error);
+    memcpy(io->output, initial, io->output_size);
+    return ok;
+}
+
+static bool compare_waves(arena *a, const comparison *c, tw_error *error)
+{
+    for (size_t i = 0; i < c->count; i++) {
+        if (!compare_wave(a, c, &c->waves[i], error))
+            return error_wrap(error, "width %u, wave %zu: ", c->width, i);
+    }
+    return true;
+}
+
+#ifdef TEST_HAS_JIT
+static bool compare_compiled(arena *a, arena *scratch, comparison *c, tw_error *error)
+{
+    ir_module *finished = ir_clone_module(a, scratch, c->module);
+    if (!pass_finish(finished, jit_pass_target(c->compiler), error) || !ir_validate(finished, error))
+        return error_wrap(error, "pass_finish: ");
+    jit_code *code = jit_compile(c->compiler, finished, c->width, error);
+    if (!code)
+        return false;
+    c->entry = jit_code_entry(code);
+    bool ok = compare_waves(a, c, error);
+    jit_code_free(code);
+    if (ok)
+        return true;
+    c->module = finished;
+    c->entry = NULL;
+    bool passes_are_right = compare_waves(a, c, error);
+    return error_wrap(error, "%s on %s: ", passes_are_right ? "the JIT" : "the passes",
+                      jit_isa_name(c->compiler));
+}
+#else
+#define compare_compiled(a, scratch, c, error) ((void)(scratch), false)
+#endif
+
+static bool compare_job(arena *a, arena *scratch, void *context, tw_error *error)
+{
+    comparison *c = context;
+    return c->compiler ? compare_compiled(a, scratch, c, error) : compare_waves(a, c, error);
+}
+
+static bool compare(comparison c, tw_error *error)
+{
+    arena memory = {0};
+    bool ok = ir_guard(&memory, compare_job, &c, error);
+    arena_free(&memory);
+    return ok;
+}
+
+bool kernel_compare(const ir_module *reference, const ir_module *module, unsigned width,
+                    const kernel_io *waves, size_t count, tw_error *error)
+{
+    return compare((comparison){reference, module, NULL, NULL, width, waves, count}, error);
+}
+
+bool kernel_compare_jit(const ir_module *reference, const ir_module *module, jit *j, unsigned width,
+                        const kernel_io *waves, size_t count, tw_error *error)
+{
+    return compare((comparison){reference, module, j, NULL, width, waves, count}, error);
+}
+
+bool kernel_compare_everywhere(const ir_module *module, const kernel_io *waves, size_t count, tw_error *error)
+{
+    for (unsigned i = 0; i < kernel_jit_count(); i++) {
+        kernel_foreach_width (width) {
+            if (!kernel_compare_jit(module, module, kernel_jit(i), width, waves, count, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+#ifdef __aarch64__
+static const char *const instruction_sets[] = {"neon"};
+#else
+static const char *const instruction_sets[] = {"avx512", "avx2", "sse4"};
+#endif
+
+static jit *compilers[COUNT_OF(instruction_sets)];
+static unsigned compiler_count;
+
+#ifdef TEST_HAS_JIT
+static void destroy_compilers(void)
+{
+    while (compiler_count)
+        jit_destroy(compilers[--compiler_count]);
+}
+
+static void create_compilers(void)
+{
+    for (size_t i = 0; i < COUNT_OF(instruction_sets); i++) {
+        tw_error error;
+        jit *j = jit_create(instruction_sets[i], &error);
+        if (!j) {
+            fprintf(stderr, "%s\n", error.text);
+            exit(EXIT_FAILURE);
+        }
+        if (strcmp(jit_isa_name(j), instruction_sets[i]) == 0)
+            compilers[compiler_count++] = j;
+        else
+            jit_destroy(j);
+    }
+    atexit(destroy_compilers);
+}
+#else
+static void create_compilers(void)
+{
+}
+#endif
+
+unsigned kernel_jit_count(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_compilers);
+    return compiler_count;
+}
+
+jit *kernel_jit(unsigned index)
+{
+    return index < kernel_jit_count() ? compilers[index] : NULL;
+}

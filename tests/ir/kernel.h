@@ -1,0 +1,51 @@
+/* Running a kernel on the interpreter and on the JIT, and comparing the results bit for bit.
+ *
+ * A kernel's `param` 0 is the address of its input and `param` 1 that of its output. It must store floats
+ * through `fcanon`. Nothing here changes a module or needs ir_guard.
+ */
+#pragma once
+
+#include "ir/builder.h"
+#include "jit/jit.h"
+
+enum {
+    KERNEL_INPUT,
+    KERNEL_OUTPUT,
+    KERNEL_FIRST_UNIFORM,
+    KERNEL_MAX_UNIFORMS = 14,
+    KERNEL_MIN_WIDTH = 4,
+};
+
+#define kernel_foreach_width(width) \
+    for (unsigned width = KERNEL_MIN_WIDTH; (width) <= IR_MAX_WIDTH; (width) *= 2)
+
+/* What one wave runs on. The output may be read too, and every run starts from what the caller put there. */
+typedef struct kernel_io {
+    const void *input;
+    size_t input_size;
+    void *output;
+    size_t output_size;
+    uint64_t uniforms[KERNEL_MAX_UNIFORMS]; /* the further parameters */
+} kernel_io;
+
+/* Leaves the results in the output. An access outside the two buffers fails, as does a wave that never ends.
+ */
+bool kernel_interpret(const ir_module *module, unsigned width, const kernel_io *io, tw_error *error);
+
+/* The functions below run each of `count` waves, and leave their outputs as they were. */
+
+/* Whether the interpreter gives the same output for both modules. */
+bool kernel_compare(const ir_module *reference, const ir_module *module, unsigned width,
+                    const kernel_io *waves, size_t count, tw_error *error);
+/* Whether `module`, put through pass_finish and compiled, gives what the interpreter gives for `reference`.
+ */
+bool kernel_compare_jit(const ir_module *reference, const ir_module *module, jit *j, unsigned width,
+                        const kernel_io *waves, size_t count, tw_error *error);
+/* The same for one module against itself, at every width and on every instruction set. */
+bool kernel_compare_everywhere(const ir_module *module, const kernel_io *waves, size_t count,
+                               tw_error *error);
+
+/* A compiler for each instruction set that this CPU has, the best first; NULL past the last. They live as
+ * long as the process. */
+jit *kernel_jit(unsigned index);
+unsigned kernel_jit_count(void);

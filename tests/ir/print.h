@@ -1,0 +1,6 @@
+#pragma once
+
+#include "ir/ir.h"
+
+/* What ir_print writes, in the arena. */
+char *test_print(arena *a, const ir_module *module);
