@@ -21,6 +21,8 @@ typedef enum jit_listing {
 /* A compiler for the best instruction set that the CPU has, up to `cap`, which is spelled as TILEWAVE_CPU is
  * and may be NULL. NULL on failure. Any number of threads may use it at once. */
 jit *jit_create(const char *cap, tw_error *error);
+/* The same, but for the instruction set named even if this CPU lacks it. Its code may be listed, not run. */
+jit *jit_create_for_listing(const char *name, tw_error *error);
 /* Its code must have been freed. */
 void jit_destroy(jit *j);
 

@@ -1,0 +1,95 @@
+#include "jit/cpu/isa.h"
+
+enum {
+    UNROLL_BUDGET = 256
+};
+
+#if defined(__x86_64__)
+
+static bool has_sse4(void)
+{
+    return __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
+}
+
+static bool has_avx2(void)
+{
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
+}
+
+static bool has_avx512(void)
+{
+    return __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
+           __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512cd");
+}
+
+/* Best first. */
+static const jit_isa isas[] = {
+    {"avx512",
+     "x86-64-v4",
+     16,
+     true,
+     {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
+     has_avx512},
+    {"avx2",
+     "x86-64-v3",
+     8,
+     false,
+     {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
+     has_avx2},
+    {"sse4", "x86-64-v2", 4, false, {.unroll_budget = UNROLL_BUDGET}, has_sse4},
+};
+
+#elif defined(__aarch64__)
+
+static bool has_neon(void)
+{
+    return true;
+}
+
+static const jit_isa isas[] = {
+    {"neon",
+     "generic",
+     4,
+     false,
+     {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
+     has_neon},
+};
+
+#else
+#error "Tilewave runs on x86-64 and AArch64"
+#endif
+
+const jit_isa *jit_isa_find(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(isas); i++) {
+        if (strcmp(isas[i].name, name) == 0)
+            return &isas[i];
+    }
+    return NULL;
+}
+
+static bool is_valid_cap(const char *cap)
+{
+    static const char *const names[] = {"", "avx512", "avx2", "sse4", "neon"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (strcmp(names[i], cap) == 0)
+            return true;
+    }
+    return false;
+}
+
+const jit_isa *jit_isa_choose(const char *cap, tw_error *error)
+{
+    cap = cap ? cap : "";
+    if (!is_valid_cap(cap)) {
+        error_format(error, "TILEWAVE_CPU is '%s'; expected avx512, avx2, sse4 or neon", cap);
+        return NULL;
+    }
+    const jit_isa *best = jit_isa_find(cap);
+    for (const jit_isa *isa = best ? best : isas; isa < isas + COUNT_OF(isas); isa++) {
+        if (isa->host_has_it())
+            return isa;
+    }
+    error_format(error, "this CPU lacks %s, the least that Tilewave needs", isas[COUNT_OF(isas) - 1].name);
+    return NULL;
+}

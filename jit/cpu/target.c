@@ -1,0 +1,156 @@
+/* The ops that depend on a wave being a vector: parameters, lane numbers, and what crosses lanes. */
+#include "jit/cpu/target.h"
+
+#include "jit/transpose.h"
+
+static LLVMValueRef add_function(jit_lowering *l, const char *name)
+{
+    LLVMTypeRef params = LLVMPointerTypeInContext(l->context, 0);
+    return LLVMAddFunction(l->module, name,
+                           LLVMFunctionType(LLVMVoidTypeInContext(l->context), &params, 1, false));
+}
+
+static void lower_param(jit_lowering *l, const ir_instr *instr)
+{
+    LLVMValueRef pointer = jit_offset_pointer(l, LLVMGetParam(l->function, 0), jit_i32(l, instr->imm[0] * 8));
+    LLVMValueRef value = jit_load_at(l, jit_int_type(l, 64), pointer);
+    value = LLVMBuildTruncOrBitCast(l->builder, value, jit_int_type(l, ir_type_bits(instr->type)), "");
+    jit_define(l, instr)->parts[0] = LLVMBuildBitCast(l->builder, value, jit_type(l, instr->type, false), "");
+}
+
+static void lower_lane_id(jit_lowering *l, const ir_instr *instr)
+{
+    jit_component *result = jit_define(l, instr);
+    for (unsigned part = 0; part < l->part_count; part++)
+        result->parts[part] = jit_lane_numbers(l, part, 0, 1);
+}
+
+static void lower_quad_id(jit_lowering *l, const ir_instr *instr)
+{
+    jit_component *result = jit_define(l, instr);
+    for (unsigned part = 0; part < l->part_count; part++)
+        result->parts[part] = jit_lane_numbers(l, part, 2, 1);
+    LLVMValueRef *quads = jit_define_quads(l, result);
+    for (unsigned quad = 0; quad < l->shape.width / 4; quad++)
+        quads[quad] = jit_i32(l, quad);
+}
+
+static void lower_wave_width(jit_lowering *l, const ir_instr *instr)
+{
+    jit_define(l, instr)->parts[0] = jit_i32(l, l->shape.width);
+}
+
+static LLVMValueRef where_active(const jit_lowering *l, const ir_instr *condition, unsigned part)
+{
+    return LLVMBuildAnd(l->builder, jit_part(l, condition, 0, part, true), jit_exec(l, part), "");
+}
+
+static void lower_ballot(jit_lowering *l, const ir_instr *instr)
+{
+    LLVMTypeRef type = jit_int_type(l, 64);
+    LLVMValueRef ballot = LLVMConstNull(type);
+    for (unsigned part = 0; part < l->part_count; part++) {
+        LLVMValueRef bits = jit_mask_bits(l, where_active(l, ir_source(instr, 0), part));
+        bits = LLVMBuildShl(l->builder, LLVMBuildZExt(l->builder, bits, type, ""),
+                            jit_const_int(type, part * l->lanes), "");
+        ballot = LLVMBuildOr(l->builder, bits, ballot, "");
+    }
+    jit_define(l, instr)->parts[0] = ballot;
+}
+
+static void lower_derivative(jit_lowering *l, const ir_instr *instr)
+{
+    static const struct {
+        unsigned from[4], to[4];
+    } patterns[] = {
+        {{0, 0, 0, 0}, {1, 1, 1, 1}}, /* in the order of the ops */
+        {{0, 0, 0, 0}, {2, 2, 2, 2}},
+        {{0, 0, 2, 2}, {1, 1, 3, 3}},
+        {{0, 1, 0, 1}, {2, 3, 2, 3}},
+    };
+    const unsigned *from = patterns[instr->op - IR_OP_DDX_COARSE].from,
+                   *to = patterns[instr->op - IR_OP_DDX_COARSE].to;
+    jit_component *result = jit_define(l, instr);
+    for (unsigned part = 0; part < l->part_count; part++) {
+        LLVMValueRef x = jit_part(l, ir_source(instr, 0), 0, part, true), exec = jit_exec(l, part);
+        LLVMValueRef start = jit_shuffle_quads(l, x, NULL, from);
+        LLVMValueRef slope = LLVMBuildFSub(l->builder, jit_shuffle_quads(l, x, NULL, to), start, "");
+        LLVMValueRef start_active = jit_shuffle_quads(l, exec, NULL, from);
+        LLVMValueRef both_active =
+            LLVMBuildAnd(l->builder, start_active, jit_shuffle_quads(l, exec, NULL, to), "");
+        result->parts[part] = jit_select(l, both_active, slope, LLVMConstNull(LLVMTypeOf(x)));
+    }
+}
+
+/* A quad's four elements are four components at a time in memory: one piece of each row. */
+static LLVMValueRef row_pointer(const jit_lowering *l, const ir_instr *access, ir_type type, unsigned quad,
+                                unsigned row)
+{
+    return jit_quad_pointer(l, access, quad, row * 4 * ir_type_bits(type) / 8);
+}
+
+static LLVMTypeRef piece_type(const jit_lowering *l, ir_type type)
+{
+    return LLVMVectorType(jit_type(l, type, false), 4);
+}
+
+static void lower_load_quad(jit_lowering *l, const ir_instr *instr)
+{
+    jit_component *result = jit_define(l, instr);
+    unsigned count = ir_type_count(instr->type), quads_in_part = l->lanes / 4;
+    for (unsigned part = 0; part < l->part_count; part++) {
+        LLVMValueRef vectors[IR_MAX_COMPONENTS];
+        for (unsigned row = 0; row < count; row++) {
+            LLVMValueRef pieces[JIT_MAX_PART_LANES] = {0};
+            for (unsigned i = 0; i < quads_in_part; i++)
+                pieces[i] = jit_load_at(l, piece_type(l, instr->type),
+                                        row_pointer(l, instr, instr->type, part * quads_in_part + i, row));
+            vectors[row] = jit_join_pieces(l, instr->type, pieces, quads_in_part);
+        }
+        jit_rows_to_components(l, vectors, count);
+        for (unsigned c = 0; c < count; c++)
+            result[c].parts[part] = vectors[c];
+    }
+}
+
+/* Each quad reads, blends and writes in turn, so that several may share a place. */
+static void lower_store_quad(jit_lowering *l, const ir_instr *instr)
+{
+    const ir_instr *value = ir_source(instr, 2);
+    unsigned count = ir_type_count(value->type), quads_in_part = l->lanes / 4;
+    for (unsigned part = 0; part < l->part_count; part++) {
+        LLVMValueRef rows[IR_MAX_COMPONENTS], masks[IR_MAX_COMPONENTS];
+        for (unsigned c = 0; c < count; c++) {
+            rows[c] = jit_part(l, value, c, part, true);
+            masks[c] = where_active(l, ir_source(instr, 3), part);
+        }
+        jit_components_to_rows(l, rows, count);
+        jit_components_to_rows(l, masks, count);
+        for (unsigned i = 0; i < quads_in_part; i++) {
+            for (unsigned row = 0; row < count; row++) {
+                LLVMValueRef pointer = row_pointer(l, instr, value->type, part * quads_in_part + i, row);
+                LLVMValueRef old = jit_load_at(l, piece_type(l, value->type), pointer);
+                LLVMValueRef mask = jit_slice(l, masks[row], 4 * i, 4);
+                jit_store_at(l, jit_select(l, mask, jit_slice(l, rows[row], 4 * i, 4), old), pointer);
+            }
+        }
+    }
+}
+
+const jit_target jit_cpu_target = {
+    .add_function = add_function,
+    .ops =
+        {
+            [IR_OP_PARAM] = lower_param,
+            [IR_OP_LANE_ID] = lower_lane_id,
+            [IR_OP_QUAD_ID] = lower_quad_id,
+            [IR_OP_WAVE_WIDTH] = lower_wave_width,
+            [IR_OP_BALLOT] = lower_ballot,
+            [IR_OP_DDX_COARSE] = lower_derivative,
+            [IR_OP_DDY_COARSE] = lower_derivative,
+            [IR_OP_DDX_FINE] = lower_derivative,
+            [IR_OP_DDY_FINE] = lower_derivative,
+            [IR_OP_LOAD_QUAD] = lower_load_quad,
+            [IR_OP_STORE_QUAD] = lower_store_quad,
+        },
+};

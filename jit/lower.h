@@ -1,0 +1,84 @@
+/* The lowering from the IR to LLVM IR, which every target shares.
+ *
+ * A uniform value is a scalar. Any other is a row of parts, each a vector that fills one register, so a wave
+ * wider than a register steps several independent chains together. A target whose lanes are threads lowers
+ * at width 1, where everything is a scalar and every branch is real.
+ *
+ * The wave's execution mask is never empty while code runs, so a uniform op needs no guard. Arithmetic
+ * ignores the mask: an inactive lane holds garbage that nothing may show or fault on.
+ */
+#pragma once
+
+#include <llvm-c/Core.h>
+
+#include "base/error.h"
+#include "ir/ir.h"
+
+enum {
+    JIT_MAX_PARTS = IR_MAX_WIDTH / 4,
+    JIT_MAX_PART_LANES = 16,
+};
+
+typedef struct jit_lowering jit_lowering;
+typedef void jit_lower_op(jit_lowering *l, const ir_instr *instr);
+
+/* What a target adds to the shared lowering. */
+typedef struct jit_target {
+    /* Adds the function, with the target's calling convention. */
+    LLVMValueRef (*add_function)(jit_lowering *l, const char *name);
+    /* The ops that only the target can do; NULL for the others. */
+    jit_lower_op *ops[IR_OP_COUNT];
+} jit_target;
+
+/* How a wave lies in registers. */
+typedef struct jit_shape {
+    unsigned width;
+    unsigned register_lanes;
+    bool has_mask_registers; /* without them, a lane's bool is an i32 of all ones or all zeros */
+} jit_shape;
+
+/* One component of a lowered value. */
+typedef struct jit_component {
+    LLVMValueRef *parts; /* a single scalar for a uniform value */
+    LLVMValueRef *quads; /* a scalar for each quad, where that is known without taking a vector apart */
+} jit_component;
+
+typedef struct jit_mask {
+    LLVMValueRef parts[JIT_MAX_PARTS];
+} jit_mask;
+
+struct jit_lowering {
+    const ir_module *source;
+    const jit_target *target;
+    jit_shape shape;
+    unsigned lanes, part_count; /* lanes in a part, and parts in the wave */
+
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMValueRef function;
+    LLVMBuilderRef builder;
+    LLVMBuilderRef prologue; /* at the end of the entry block */
+
+    jit_component **values;            /* by id */
+    struct jit_construct **constructs; /* by id */
+    LLVMValueRef *tables;              /* by index, once used */
+    LLVMValueRef sink;                 /* where inactive lanes load and store */
+
+    jit_mask exec;            /* variables that hold the execution mask */
+    bool all_active;          /* it is known to be full here */
+    LLVMBasicBlockRef resume; /* where to go when no lane is left: on with the innermost masked construct */
+};
+
+/* Lowers the entry function of `l->source`, which has been through pass_finish, into `l->module`. The caller
+ * fills in the first three fields, and owns the context, the module and the two builders. */
+bool jit_lower(jit_lowering *l, const char *name, tw_error *error);
+
+/* Shared ops, by file. */
+jit_lower_op jit_lower_alu;
+jit_lower_op jit_lower_table, jit_lower_load, jit_lower_store;
+jit_lower_op jit_lower_local, jit_lower_load_local, jit_lower_store_local;
+void jit_lower_instr(jit_lowering *l, const ir_instr *instr);
+void jit_lower_body(jit_lowering *l, const ir_function *fn);
+
+/* `extra` bytes past the place that a load or store names, in one quad's first lane. */
+LLVMValueRef jit_quad_pointer(const jit_lowering *l, const ir_instr *access, unsigned quad, unsigned extra);

@@ -1,0 +1,311 @@
+/* Control flow.
+ *
+ * A construct that is not masked is plain branches. A masked one keeps the lanes that have broken from it,
+ * with their phi values, and goes on with the others; when none is left, it resumes at its exit:
+ *
+ *   loop { a; if (c) break (x); b }   ->   again: a; result = exec & c ? x : result; exec &= ~c;
+ *                                                 if (any(exec)) { b; goto again; }
+ *                                          exec = the mask at entry
+ *
+ * Masks and phis are stack variables here, and LLVM's mem2reg puts them back in registers.
+ */
+#include "jit/value.h"
+
+typedef struct jit_construct {
+    LLVMBasicBlockRef header, exit;
+    bool leaks;       /* lanes may leave it for a masked construct further out, and so miss its exit */
+    bool has_arrival; /* a break to it has been lowered */
+    jit_mask arrived; /* variables: the lanes that have reached the exit of a masked construct that leaks */
+    LLVMValueRef **variables[2]; /* of the exit's and the header's phis: by phi, then component and part */
+} jit_construct;
+
+static void lower_block(jit_lowering *l, const ir_block *block);
+
+static bool is_masked(const jit_lowering *l, const ir_instr *construct)
+{
+    return l->shape.width > 1 && construct->control->masked;
+}
+
+static jit_construct *state_of(const jit_lowering *l, const ir_instr *construct)
+{
+    return l->constructs[construct->id];
+}
+
+static LLVMBasicBlockRef new_block(const jit_lowering *l, const char *name)
+{
+    return LLVMCreateBasicBlockInContext(l->context, name);
+}
+
+/* Blocks are appended as they are entered, so the code is laid out in source order. */
+static void enter_block(const jit_lowering *l, LLVMBasicBlockRef block)
+{
+    LLVMAppendExistingBasicBlock(l->function, block);
+    LLVMPositionBuilderAtEnd(l->builder, block);
+}
+
+static jit_mask new_mask_variable(const jit_lowering *l)
+{
+    jit_mask variable = {0};
+    for (unsigned part = 0; part < l->part_count; part++)
+        variable.parts[part] = jit_variable(l, jit_type(l, IR_BOOL, true));
+    return variable;
+}
+
+static jit_mask load_mask(const jit_lowering *l, const jit_mask *variable)
+{
+    jit_mask mask = {0};
+    for (unsigned part = 0; part < l->part_count; part++)
+        mask.parts[part] = LLVMBuildLoad2(l->builder, jit_type(l, IR_BOOL, true), variable->parts[part], "");
+    return mask;
+}
+
+static void store_mask(const jit_lowering *l, const jit_mask *variable, const jit_mask *mask)
+{
+    for (unsigned part = 0; part < l->part_count; part++)
+        LLVMBuildStore(l->builder, mask->parts[part], variable->parts[part]);
+}
+
+static jit_mask current_mask(const jit_lowering *l)
+{
+    jit_mask mask = {0};
+    for (unsigned part = 0; part < l->part_count; part++)
+        mask.parts[part] = jit_exec(l, part);
+    return mask;
+}
+
+/* Goes on under `mask`, or to `otherwise` if that is empty. */
+static void continue_if_any(jit_lowering *l, const jit_mask *mask, LLVMBasicBlockRef otherwise)
+{
+    LLVMValueRef all = mask->parts[0];
+    for (unsigned part = 1; part < l->part_count; part++)
+        all = LLVMBuildOr(l->builder, all, mask->parts[part], "");
+    LLVMBasicBlockRef next = new_block(l, "some");
+    LLVMBuildCondBr(l->builder, LLVMBuildIsNotNull(l->builder, jit_mask_bits(l, all), ""), next, otherwise);
+    enter_block(l, next);
+    store_mask(l, &l->exec, mask);
+    l->all_active = false;
+}
+
+static LLVMValueRef ***phi_variables(const jit_lowering *l, const ir_join *join)
+{
+    return &state_of(l, join->construct)->variables[join == &join->construct->control->header];
+}
+
+static unsigned phi_size(const jit_lowering *l, const ir_instr *phi)
+{
+    return ir_type_count(phi->type) * jit_part_count(l, phi);
+}
+
+static void declare_phis(const jit_lowering *l, const ir_join *join)
+{
+    LLVMValueRef **variables = arena_array(l->source->scratch, LLVMValueRef *, join->phis.count);
+    *phi_variables(l, join) = variables;
+    for (size_t i = 0; i < join->phis.count; i++) {
+        const ir_instr *phi = join->phis.data[i];
+        LLVMTypeRef type = jit_type(l, phi->type, jit_is_vector(l, phi));
+        variables[i] = arena_array(l->source->scratch, LLVMValueRef, phi_size(l, phi));
+        for (unsigned k = 0; k < phi_size(l, phi); k++) {
+            variables[i][k] = jit_variable(l, type);
+            LLVMBuildStore(l->builder, LLVMConstNull(type), variables[i][k]);
+        }
+    }
+}
+
+/* Hands an edge's values to its join, in the lanes of `mask`, or in all if that is NULL. */
+static void write_phis(const jit_lowering *l, const ir_instr *edge, const jit_mask *mask)
+{
+    LLVMValueRef **variables = *phi_variables(l, edge->join);
+    for (unsigned i = 0; i < edge->source_count; i++) {
+        const ir_instr *phi = edge->join->phis.data[i];
+        unsigned parts = jit_part_count(l, phi);
+        for (unsigned k = 0; k < phi_size(l, phi); k++) {
+            LLVMValueRef value = jit_part(l, ir_source(edge, i), k / parts, k % parts, jit_is_vector(l, phi));
+            if (mask) {
+                LLVMValueRef old = LLVMBuildLoad2(l->builder, LLVMTypeOf(value), variables[i][k], "");
+                value = jit_select(l, mask->parts[k % parts], value, old);
+            }
+            LLVMBuildStore(l->builder, value, variables[i][k]);
+        }
+    }
+}
+
+static void read_phis(jit_lowering *l, const ir_join *join)
+{
+    LLVMValueRef **variables = *phi_variables(l, join);
+    for (size_t i = 0; i < join->phis.count; i++) {
+        const ir_instr *phi = join->phis.data[i];
+        jit_component *components = jit_define(l, phi);
+        LLVMTypeRef type = jit_type(l, phi->type, jit_is_vector(l, phi));
+        unsigned parts = jit_part_count(l, phi);
+        for (unsigned k = 0; k < phi_size(l, phi); k++)
+            components[k / parts].parts[k % parts] = LLVMBuildLoad2(l->builder, type, variables[i][k], "");
+    }
+}
+
+static bool can_run_twice(const ir_instr *jump)
+{
+    for (const ir_instr *around = ir_parent(jump);; around = ir_parent(around)) {
+        if (around->op == IR_OP_LOOP)
+            return true;
+        if (around == jump->join->construct)
+            return false;
+    }
+}
+
+/* The lanes of `mask` take a break to a masked construct. */
+static void park_lanes(const jit_lowering *l, const ir_instr *jump, const jit_mask *mask)
+{
+    jit_construct *target = state_of(l, jump->join->construct);
+    bool others_may_wait = target->has_arrival || can_run_twice(jump);
+    write_phis(l, jump, others_may_wait ? mask : NULL);
+    target->has_arrival = true;
+    if (target->leaks) {
+        jit_mask arrived = load_mask(l, &target->arrived);
+        for (unsigned part = 0; part < l->part_count; part++)
+            arrived.parts[part] = LLVMBuildOr(l->builder, arrived.parts[part], mask->parts[part], "");
+        store_mask(l, &target->arrived, &arrived);
+    }
+}
+
+static void lower_jump(const jit_lowering *l, const ir_instr *jump)
+{
+    const jit_construct *target = state_of(l, jump->join->construct);
+    if (jump->op == IR_OP_BREAK && is_masked(l, jump->join->construct)) {
+        jit_mask mask = current_mask(l);
+        park_lanes(l, jump, &mask);
+        LLVMBuildBr(l->builder, l->resume);
+    } else {
+        write_phis(l, jump, NULL);
+        LLVMBuildBr(l->builder, jump->op == IR_OP_BREAK ? target->exit : target->header);
+    }
+}
+
+static void lower_masked_if(jit_lowering *l, const ir_instr *branch, const jit_mask *entry)
+{
+    for (unsigned side = 0; side < 2; side++) {
+        jit_mask mask = {0};
+        for (unsigned part = 0; part < l->part_count; part++) {
+            LLVMValueRef taken = jit_part(l, ir_source(branch, 0), 0, part, true);
+            taken = side ? LLVMBuildNot(l->builder, taken, "") : taken;
+            mask.parts[part] = LLVMBuildAnd(l->builder, taken, entry->parts[part], "");
+        }
+        const ir_block *block = &branch->control->blocks[side];
+        if (block->first->op == IR_OP_BREAK) {
+            park_lanes(l, block->first, &mask); /* cheaper than a test for whether any lane does */
+            continue;
+        }
+        LLVMBasicBlockRef after = l->resume = new_block(l, "skip");
+        continue_if_any(l, &mask, after);
+        lower_block(l, block);
+        enter_block(l, after);
+    }
+    LLVMBuildBr(l->builder, state_of(l, branch)->exit);
+}
+
+static void lower_uniform_if(jit_lowering *l, const ir_instr *branch)
+{
+    LLVMBasicBlockRef sides[2] = {new_block(l, "then"), new_block(l, "else")};
+    LLVMBuildCondBr(l->builder, jit_scalar(l, ir_source(branch, 0), 0), sides[0], sides[1]);
+    bool all_active = l->all_active;
+    for (unsigned side = 0; side < 2; side++) {
+        enter_block(l, sides[side]);
+        l->all_active = all_active;
+        lower_block(l, &branch->control->blocks[side]);
+    }
+}
+
+static void lower_loop(jit_lowering *l, const ir_instr *loop)
+{
+    jit_construct *state = state_of(l, loop);
+    declare_phis(l, &loop->control->header);
+    write_phis(l, loop, NULL);
+    state->header = new_block(l, "loop");
+    LLVMBuildBr(l->builder, state->header);
+    enter_block(l, state->header);
+    read_phis(l, &loop->control->header);
+    l->all_active = l->all_active && !is_masked(l, loop) && !state->leaks;
+    lower_block(l, ir_body(loop));
+}
+
+static void lower_construct(jit_lowering *l, const ir_instr *construct)
+{
+    jit_construct *state = state_of(l, construct);
+    bool masked = is_masked(l, construct), all_active = l->all_active;
+    LLVMBasicBlockRef outer_resume = l->resume;
+    jit_mask entry = masked ? current_mask(l) : (jit_mask){0};
+
+    declare_phis(l, &construct->control->exit);
+    state->exit = new_block(l, "exit");
+    if (masked)
+        l->resume = state->exit;
+    if (masked && state->leaks) {
+        state->arrived = new_mask_variable(l);
+        for (unsigned part = 0; part < l->part_count; part++)
+            LLVMBuildStore(l->builder, LLVMConstNull(jit_type(l, IR_BOOL, true)), state->arrived.parts[part]);
+    }
+
+    if (construct->op == IR_OP_LOOP)
+        lower_loop(l, construct);
+    else if (construct->op == IR_OP_SCOPE)
+        lower_block(l, ir_body(construct));
+    else if (masked)
+        lower_masked_if(l, construct, &entry);
+    else
+        lower_uniform_if(l, construct);
+
+    enter_block(l, state->exit);
+    l->resume = outer_resume;
+    l->all_active = all_active && !state->leaks;
+    if (masked && state->leaks) {
+        jit_mask arrived = load_mask(l, &state->arrived);
+        continue_if_any(l, &arrived, outer_resume);
+    } else if (masked) {
+        store_mask(l, &l->exec, &entry);
+    }
+    read_phis(l, &construct->control->exit);
+}
+
+static void lower_block(jit_lowering *l, const ir_block *block)
+{
+    ir_foreach_instr (instr, block) {
+        if (ir_has_trait(instr, IR_CONSTRUCT))
+            lower_construct(l, instr);
+        else if (ir_has_trait(instr, IR_JUMP))
+            lower_jump(l, instr);
+        else
+            jit_lower_instr(l, instr);
+    }
+    if (!ir_has_trait(block->last, IR_JUMP))
+        LLVMBuildUnreachable(l->builder);
+}
+
+static void find_leaks(const jit_lowering *l, const ir_function *fn)
+{
+    ir_foreach_nested (instr, fn->root) {
+        if (instr->op != IR_OP_BREAK || !is_masked(l, instr->join->construct))
+            continue;
+        for (const ir_instr *left = ir_parent(instr); left != instr->join->construct; left = ir_parent(left))
+            state_of(l, left)->leaks = true;
+    }
+}
+
+/* Only constructs have state, and they are few among a function's ids. */
+static void create_states(jit_lowering *l, const ir_function *fn)
+{
+    l->constructs = arena_array(l->source->scratch, jit_construct *, fn->id_count);
+    for (const ir_instr *instr = fn->root; instr; instr = ir_next_nested(instr, fn->root)) {
+        if (ir_has_trait(instr, IR_CONSTRUCT))
+            l->constructs[instr->id] = arena_new(l->source->scratch, jit_construct);
+    }
+}
+
+void jit_lower_body(jit_lowering *l, const ir_function *fn)
+{
+    create_states(l, fn);
+    find_leaks(l, fn);
+    l->all_active = true;
+    l->exec = new_mask_variable(l);
+    jit_mask full = current_mask(l);
+    store_mask(l, &l->exec, &full);
+    lower_construct(l, fn->root);
+}

@@ -1,0 +1,168 @@
+#include "jit/value.h"
+
+static bool is_vector_type(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+}
+
+LLVMTypeRef jit_type(const jit_lowering *l, ir_type type, bool vector)
+{
+    type = ir_type_scalar(type);
+    bool wide_bool = type == IR_BOOL && vector && !l->shape.has_mask_registers;
+    LLVMTypeRef element = type == IR_F32   ? LLVMFloatTypeInContext(l->context)
+                          : type == IR_F64 ? LLVMDoubleTypeInContext(l->context)
+                                           : jit_int_type(l, wide_bool ? 32 : ir_type_bits(type));
+    return vector ? LLVMVectorType(element, l->lanes) : element;
+}
+
+LLVMTypeRef jit_type_like(LLVMTypeRef element, LLVMValueRef like)
+{
+    LLVMTypeRef type = LLVMTypeOf(like);
+    return is_vector_type(type) ? LLVMVectorType(element, LLVMGetVectorSize(type)) : element;
+}
+
+static LLVMValueRef const_splat(LLVMValueRef scalar, unsigned count)
+{
+    LLVMValueRef lanes[JIT_MAX_PART_LANES];
+    for (unsigned i = 0; i < count; i++)
+        lanes[i] = scalar;
+    return LLVMConstVector(lanes, count);
+}
+
+LLVMValueRef jit_const_int(LLVMTypeRef type, uint64_t value)
+{
+    if (is_vector_type(type))
+        return const_splat(jit_const_int(LLVMGetElementType(type), value), LLVMGetVectorSize(type));
+    return LLVMConstInt(type, value & bit_mask(LLVMGetIntTypeWidth(type)), false);
+}
+
+LLVMValueRef jit_const_float(LLVMTypeRef type, double value)
+{
+    if (is_vector_type(type))
+        return const_splat(LLVMConstReal(LLVMGetElementType(type), value), LLVMGetVectorSize(type));
+    return LLVMConstReal(type, value);
+}
+
+LLVMValueRef jit_lane_numbers(const jit_lowering *l, unsigned part, unsigned shift, unsigned scale)
+{
+    LLVMValueRef lanes[JIT_MAX_PART_LANES];
+    for (unsigned i = 0; i < l->lanes; i++)
+        lanes[i] = jit_i32(l, ((part * l->lanes + i) >> shift) * scale);
+    return LLVMConstVector(lanes, l->lanes);
+}
+
+jit_component *jit_define(jit_lowering *l, const ir_instr *value)
+{
+    unsigned count = ir_type_count(value->type);
+    jit_component *components = arena_array(l->source->scratch, jit_component, count);
+    for (unsigned i = 0; i < count; i++)
+        components[i].parts = arena_array(l->source->scratch, LLVMValueRef, jit_part_count(l, value));
+    return l->values[value->id] = components;
+}
+
+LLVMValueRef *jit_define_quads(const jit_lowering *l, jit_component *component)
+{
+    return component->quads = arena_array(l->source->scratch, LLVMValueRef, l->shape.width / 4);
+}
+
+LLVMValueRef jit_scalar(const jit_lowering *l, const ir_instr *value, unsigned component)
+{
+    if (!ir_is_const(value))
+        return l->values[value->id][component].parts[0];
+    LLVMValueRef bits =
+        jit_const_int(jit_int_type(l, ir_type_bits(value->type)), value->constant->bits[component]);
+    return LLVMConstBitCast(bits, jit_type(l, value->type, false));
+}
+
+LLVMValueRef jit_part(const jit_lowering *l, const ir_instr *value, unsigned component, unsigned part,
+                      bool vector)
+{
+    if (jit_is_vector(l, value))
+        return l->values[value->id][component].parts[part];
+    LLVMValueRef scalar = jit_scalar(l, value, component);
+    if (!vector)
+        return scalar;
+    LLVMTypeRef type = jit_type(l, value->type, true);
+    if (ir_type_is_bool(value->type))
+        scalar = LLVMBuildSExtOrBitCast(l->builder, scalar, LLVMGetElementType(type), "");
+    if (LLVMIsConstant(scalar))
+        return const_splat(scalar, l->lanes);
+    static const unsigned first_lane[JIT_MAX_PART_LANES];
+    LLVMValueRef seed = LLVMBuildInsertElement(l->builder, LLVMGetPoison(type), scalar, jit_i32(l, 0), "");
+    return jit_shuffle(l, seed, NULL, first_lane, l->lanes);
+}
+
+bool jit_has_quads(const jit_lowering *l, const ir_instr *value)
+{
+    return !jit_is_vector(l, value) || l->values[value->id]->quads;
+}
+
+LLVMValueRef jit_quad(const jit_lowering *l, const ir_instr *value, unsigned quad)
+{
+    if (!jit_is_vector(l, value))
+        return jit_scalar(l, value, 0);
+    const jit_component *component = l->values[value->id];
+    if (component->quads)
+        return component->quads[quad];
+    unsigned lane = quad * 4;
+    return LLVMBuildExtractElement(l->builder, component->parts[lane / l->lanes], jit_i32(l, lane % l->lanes),
+                                   "");
+}
+
+static bool is_wide_bool(const jit_lowering *l, LLVMValueRef value)
+{
+    return !l->shape.has_mask_registers && is_vector_type(LLVMTypeOf(value));
+}
+
+LLVMValueRef jit_to_bool(const jit_lowering *l, LLVMValueRef condition)
+{
+    return is_wide_bool(l, condition) ? LLVMBuildSExt(l->builder, condition, jit_type(l, IR_BOOL, true), "")
+                                      : condition;
+}
+
+LLVMValueRef jit_to_condition(const jit_lowering *l, LLVMValueRef boolean)
+{
+    /* Blend and mask-move instructions read the sign bit, so this test is free. */
+    return is_wide_bool(l, boolean)
+               ? LLVMBuildICmp(l->builder, LLVMIntSLT, boolean, LLVMConstNull(LLVMTypeOf(boolean)), "")
+               : boolean;
+}
+
+LLVMValueRef jit_select(const jit_lowering *l, LLVMValueRef boolean, LLVMValueRef yes, LLVMValueRef no)
+{
+    return LLVMBuildSelect(l->builder, jit_to_condition(l, boolean), yes, no, "");
+}
+
+LLVMValueRef jit_exec(const jit_lowering *l, unsigned part)
+{
+    LLVMTypeRef type = jit_type(l, IR_BOOL, true);
+    return l->all_active ? LLVMConstAllOnes(type) : LLVMBuildLoad2(l->builder, type, l->exec.parts[part], "");
+}
+
+LLVMValueRef jit_mask_bits(const jit_lowering *l, LLVMValueRef mask)
+{
+    return LLVMBuildBitCast(l->builder, jit_to_condition(l, mask), jit_int_type(l, l->lanes), "");
+}
+
+LLVMValueRef jit_shuffle(const jit_lowering *l, LLVMValueRef first, LLVMValueRef second,
+                         const unsigned *indices, unsigned count)
+{
+    LLVMValueRef order[JIT_MAX_PART_LANES];
+    for (unsigned i = 0; i < count; i++)
+        order[i] = jit_i32(l, indices[i]);
+    return LLVMBuildShuffleVector(l->builder, first, second ? second : LLVMGetPoison(LLVMTypeOf(first)),
+                                  LLVMConstVector(order, count), "");
+}
+
+LLVMValueRef jit_intrinsic(const jit_lowering *l, const char *name, LLVMValueRef *arguments, unsigned count)
+{
+    LLVMTypeRef type = LLVMTypeOf(arguments[0]);
+    LLVMValueRef callee =
+        LLVMGetIntrinsicDeclaration(l->module, LLVMLookupIntrinsicID(name, strlen(name)), &type, 1);
+    return LLVMBuildCall2(l->builder, LLVMGlobalGetValueType(callee), callee, arguments, count, "");
+}
+
+LLVMValueRef jit_variable(const jit_lowering *l, LLVMTypeRef type)
+{
+    return LLVMBuildAlloca(l->prologue, type, "");
+}
