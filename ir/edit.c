@@ -169,3 +169,28 @@ void ir_remove_phi(ir_instr *phi)
     last->imm[0] = phi->imm[0];
     join->phis.data[last->imm[0]] = last;
 }
+
+void ir_move_exit(ir_instr *from, ir_instr *to)
+{
+    ir_join *old = &from->control->exit, *join = &to->control->exit;
+    *join = *old;
+    join->construct = to;
+    *old = (ir_join){.construct = from};
+    array_foreach (phi, &join->phis)
+        (*phi)->join = join;
+    ir_foreach_edge (edge, join)
+        edge->join = join;
+}
+
+void ir_make_scope(ir_instr *construct)
+{
+    const ir_join *header = &construct->control->header;
+    while (header->phis.count) {
+        ir_instr *phi = header->phis.data[header->phis.count - 1];
+        ir_replace(phi, ir_phi_source(phi, construct));
+    }
+    drop_sources(construct);
+    unlink_edge(construct);
+    construct->op = IR_OP_SCOPE;
+    construct->flags = 0;
+}

@@ -51,3 +51,7 @@ ir_instr *ir_add_phi(ir_function *fn, ir_join *join, ir_type type);
 void ir_set_phi_source(const ir_instr *phi, ir_instr *edge, ir_instr *value);
 /* Deletes a phi and its source on each edge. The join's last phi takes its index. */
 void ir_remove_phi(ir_instr *phi);
+/* Hands all the phis and edges of one exit to another, which has none. */
+void ir_move_exit(ir_instr *from, ir_instr *to);
+/* Turns a loop with no `repeat`, or an `if` with an empty `else` block, into a scope. */
+void ir_make_scope(ir_instr *construct);

@@ -1,0 +1,1 @@
+tilewave_library(passes tw_ir)

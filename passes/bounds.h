@@ -1,0 +1,17 @@
+/* Bounds on a value, from the few ops nearest to it. */
+#pragma once
+
+#include "ir/ir.h"
+
+/* It holds any signed or unsigned value of the IR, and sums of them. */
+typedef __int128 pass_integer;
+
+/* Both ends are included. */
+typedef struct pass_bounds {
+    pass_integer low, high;
+} pass_bounds;
+
+/* Of any number of that many bits. */
+pass_bounds pass_type_bounds(unsigned bits, bool is_signed);
+/* Of a scalar integer, read with or without a sign. */
+pass_bounds pass_value_bounds(const ir_instr *value, bool is_signed);

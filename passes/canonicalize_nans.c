@@ -1,0 +1,94 @@
+/* Which NaN arithmetic makes depends on the CPU and on later passes. This fixes it wherever the bits get out.
+ *
+ *   store (fadd a, b)   ->   store (fcanon (fadd a, b))          store (load p)   stays
+ *
+ * A float that only passes through keeps its bits, as it may be packed data.
+ */
+#include "passes/passes.h"
+
+static bool passes_bits_on(const ir_instr *instr)
+{
+    return instr->op == IR_OP_VEC || instr->op == IR_OP_EXTRACT || instr->op == IR_OP_SELECT ||
+           instr->op == IR_OP_FNEG || instr->op == IR_OP_FABS || instr->op == IR_OP_LOAD_LOCAL;
+}
+
+static bool may_make_nan(const ir_module *module, const ir_instr *instr)
+{
+    if (!ir_type_is_float(instr->type) || passes_bits_on(instr))
+        return false;
+    switch (instr->op) {
+    case IR_OP_BITCAST:
+    case IR_OP_FCANON:
+    case IR_OP_I2F:
+    case IR_OP_U2F:
+        return false;
+    case IR_OP_LOAD_INPUT:
+        return module->info.stage == IR_STAGE_FRAGMENT && instr->imm[2] != IR_FLAT;
+    default:
+        return ir_has_trait(instr, IR_COMPONENTWISE | IR_CONVERGENT | IR_COSTLY);
+    }
+}
+
+/* What holds the same bits as the value of this use, or NULL. A local stands for all that is stored in it. */
+static ir_instr *heir(const ir_use *use)
+{
+    ir_instr *user = use->user;
+    if (user->op == IR_OP_STORE_LOCAL)
+        return use == &user->sources[2] ? ir_source(user, 0) : NULL;
+    if (passes_bits_on(user) || user->op == IR_OP_BITCAST)
+        return ir_type_is_float(user->type) ? user : NULL;
+    return pass_phi_of_use(use);
+}
+
+/* By id, whether arithmetic may have made the value. */
+static bool *find_computed(ir_function *fn)
+{
+    bool *computed = pass_side_table(fn, bool);
+    pass_instrs work = {0};
+    ir_foreach_nested (instr, fn->root) {
+        computed[instr->id] = may_make_nan(fn->module, instr);
+        if (computed[instr->id])
+            pass_push(fn, &work, instr);
+    }
+    for (const ir_instr *value; (value = pass_pop(&work));) {
+        ir_foreach_use (use, value) {
+            ir_instr *next = heir(use);
+            if (next && !computed[next->id]) {
+                computed[next->id] = true;
+                pass_push(fn, &work, next);
+            }
+        }
+    }
+    return computed;
+}
+
+static ir_instr *canonicalize(ir_builder *b, const bool *computed, ir_instr *value)
+{
+    ir_instr *components[IR_MAX_COMPONENTS];
+    unsigned count = ir_type_count(value->type);
+    for (unsigned i = 0; i < count; i++) {
+        components[i] = ir_extract(b, value, i);
+        if (computed[(value->op == IR_OP_VEC ? components[i] : value)->id])
+            components[i] = ir_fcanon(b, components[i]);
+    }
+    return ir_vec(b, count, components);
+}
+
+bool pass_canonicalize_nans(ir_function *fn)
+{
+    const bool *computed = find_computed(fn);
+    bool progress = false;
+    ir_foreach_nested (instr, fn->root) {
+        bool stores =
+            instr->op == IR_OP_STORE || instr->op == IR_OP_STORE_BUFFER || instr->op == IR_OP_STORE_QUAD;
+        if (!stores && (instr->op != IR_OP_BITCAST || !ir_type_is_int(instr->type)))
+            continue;
+        unsigned index = stores ? 2 : 0;
+        if (computed[ir_source(instr, index)->id]) {
+            ir_builder b = ir_builder_before(fn, instr);
+            ir_set_source(instr, index, canonicalize(&b, computed, ir_source(instr, index)));
+            progress = true;
+        }
+    }
+    return progress;
+}

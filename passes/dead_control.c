@@ -1,0 +1,133 @@
+/* Removes the constructs and jumps that a structured reading leaves behind. Where lanes diverge, each of them
+ * costs a mask and a select for each phi.
+ *
+ *   loop { scope { if c { a } else { break loop } } repeat }   ->   loop { if c {} else { break loop }; a;
+ * repeat } scope { a; if c { break scope }; b }                       ->   a; if c {} else { b }
+ *
+ * The lanes that run an instruction together stay the same, so convergent ops may move with the rest.
+ */
+#include "passes/passes.h"
+
+static bool remove_empty_if(ir_instr *branch)
+{
+    const ir_join *exit = &branch->control->exit;
+    ir_foreach_block (block, branch) {
+        if (block->first->join != exit)
+            return false;
+    }
+    if (exit->phis.count)
+        return false;
+    ir_remove(branch);
+    return true;
+}
+
+/* When one branch always jumps away, the other can follow the `if`. */
+static bool move_out_survivor(ir_instr *branch)
+{
+    const ir_join *exit = &branch->control->exit;
+    ir_instr *edge = ir_only_edge(exit);
+    if (!edge || ir_parent(edge) != branch || (!edge->previous && !exit->phis.count))
+        return false;
+    ir_resolve_phis(exit, edge);
+    ir_move_range(ir_before_last(edge->block), ir_after(branch));
+    return true;
+}
+
+static bool breaks_from(const ir_instr *instr, const ir_instr *scope)
+{
+    ir_foreach_nested (inner, instr) {
+        if (inner->join == &scope->control->exit)
+            return true;
+    }
+    return instr->join == &scope->control->exit;
+}
+
+/* Makes a scope start at the first instruction that breaks from it. */
+static bool shrink_scope(ir_instr *scope)
+{
+    ir_range leading = {ir_body(scope)->first, ir_body(scope)->first};
+    while (!breaks_from(leading.end, scope))
+        leading.end = leading.end->next;
+    ir_move_range(leading, ir_before(scope));
+    return leading.first != leading.end;
+}
+
+/* Makes each break from `inner` do what the break that follows `inner` does. */
+static void thread_breaks(ir_function *fn, ir_instr *inner)
+{
+    const ir_join *exit = &inner->control->exit;
+    ir_instr *onward = inner->next;
+    ir_foreach_edge (edge, exit) {
+        ir_builder b = ir_builder_before(fn, edge);
+        ir_instr *jump = ir_break(&b, onward->join->construct);
+        for (unsigned i = 0; i < onward->source_count; i++) {
+            ir_instr *value = ir_source(onward, i);
+            bool is_own = value->op == IR_OP_PHI && value->join == exit;
+            ir_set_source(jump, i, is_own ? ir_phi_source(value, edge) : value);
+        }
+        ir_remove(edge);
+    }
+    ir_drop_unreachable(inner);
+}
+
+/* Whether a construct is followed by a break from the one around it, which has no more phis to feed. */
+static bool leads_to_parent_exit(const ir_instr *construct)
+{
+    const ir_join *exit = &ir_parent(construct)->control->exit;
+    return construct->next && construct->next->join == exit &&
+           exit->phis.count <= construct->control->exit.phis.count;
+}
+
+/* A scope at the end of another construct can do without its own exit. Not so in a loop or a function, where
+ * one divergent break would make all the others masked. */
+static bool thread_scope(ir_function *fn, ir_instr *scope)
+{
+    const ir_instr *parent = ir_parent(scope);
+    if (parent == fn->root || parent->op == IR_OP_LOOP || !leads_to_parent_exit(scope))
+        return false;
+    thread_breaks(fn, scope);
+    ir_tidy_construct(scope);
+    return true;
+}
+
+/* Where the construct that a scope starts with can hold all of the scope, it takes over the exit. */
+static bool merge_with_first(ir_function *fn, ir_instr *scope)
+{
+    ir_instr *first = ir_body(scope)->first;
+    if (!ir_has_trait(first, IR_CONSTRUCT))
+        return false;
+    ir_block *empty = first->op == IR_OP_IF ? pass_empty_branch(first) : NULL;
+    if (empty && ir_only_edge(&first->control->exit)) {
+        ir_resolve_phis(&first->control->exit, empty->last);
+        ir_clear_block(empty);
+        ir_move_range((ir_range){first->next, NULL}, ir_at_end(empty));
+    } else if (leads_to_parent_exit(first)) {
+        thread_breaks(fn, first);
+    } else if (!ir_is_terminator(first)) {
+        return false;
+    }
+    ir_move_exit(scope, first);
+    ir_move(first, ir_before(scope));
+    ir_remove(scope);
+    return true;
+}
+
+bool pass_dead_control(ir_function *fn)
+{
+    bool progress = false;
+    pass_instrs constructs = pass_list_constructs(fn);
+    array_foreach (entry, &constructs) {
+        ir_instr *construct = *entry;
+        if (construct->block)
+            progress |= ir_tidy_construct(construct);
+        if (!construct->block)
+            continue;
+        if (construct->op == IR_OP_IF) {
+            progress |= remove_empty_if(construct) || move_out_survivor(construct);
+        } else if (construct->op == IR_OP_SCOPE) {
+            progress |= shrink_scope(construct);
+            progress |= merge_with_first(fn, construct) || thread_scope(fn, construct);
+        }
+    }
+    return progress;
+}

@@ -1,0 +1,105 @@
+/* Finds how each value differs between lanes, and which constructs lanes may leave at different times.
+ *
+ * An `if` on a condition that is not uniform is masked, and so is any construct that is broken from inside a
+ * masked one within it. The exit phis of a masked construct are varying. A header phi is not, for the lanes
+ * that are still in a loop are all in the same iteration. All starts uniform, and only ever rises.
+ */
+#include "passes/passes.h"
+
+typedef struct analysis {
+    ir_function *fn;
+    unsigned *depths; /* of constructs, by id */
+    pass_instrs risen, masked;
+} analysis;
+
+/* The ops whose divergence does not follow from their sources. */
+static const struct {
+    bool is_fixed;
+    uint8_t divergence;
+} fixed[IR_OP_COUNT] = {
+    [IR_OP_BALLOT] = {true, IR_UNIFORM},       [IR_OP_QUAD_ID] = {true, IR_PER_QUAD},
+    [IR_OP_DDX_COARSE] = {true, IR_PER_QUAD},  [IR_OP_DDY_COARSE] = {true, IR_PER_QUAD},
+    [IR_OP_LANE_ID] = {true, IR_VARYING},      [IR_OP_DDX_FINE] = {true, IR_VARYING},
+    [IR_OP_DDY_FINE] = {true, IR_VARYING},     [IR_OP_LOAD_LOCAL] = {true, IR_VARYING},
+    [IR_OP_LOAD_QUAD] = {true, IR_VARYING},    [IR_OP_LOAD_INPUT] = {true, IR_VARYING},
+    [IR_OP_LOAD_BUILTIN] = {true, IR_VARYING}, [IR_OP_IS_HELPER] = {true, IR_VARYING},
+    [IR_OP_SAMPLE] = {true, IR_VARYING},
+};
+
+static void raise_to(analysis *a, ir_instr *instr, ir_divergence divergence)
+{
+    if (instr->divergence < divergence) {
+        instr->divergence = divergence;
+        pass_push(a->fn, &a->risen, instr);
+    }
+}
+
+static void mask(analysis *a, ir_instr *construct)
+{
+    if (!construct->control->masked) {
+        construct->control->masked = true;
+        pass_push(a->fn, &a->masked, construct);
+    }
+}
+
+static void reset(analysis *a, ir_instr *instr, unsigned depth)
+{
+    instr->divergence = IR_UNIFORM;
+    raise_to(a, instr, fixed[instr->op].divergence);
+    if (!ir_has_trait(instr, IR_CONSTRUCT))
+        return;
+    a->depths[instr->id] = depth;
+    instr->control->masked = false;
+    array_foreach (phi, &instr->control->header.phis)
+        (*phi)->divergence = IR_UNIFORM;
+    array_foreach (phi, &instr->control->exit.phis)
+        (*phi)->divergence = IR_UNIFORM;
+    ir_foreach_block (block, instr) {
+        ir_foreach_instr (inner, block)
+            reset(a, inner, depth + 1);
+    }
+}
+
+/* Masks the constructs above `depth` that are broken from in this one. A masked one inside sees to its own.
+ */
+static void mask_targets(analysis *a, const ir_instr *construct, unsigned depth)
+{
+    ir_foreach_block (block, construct) {
+        ir_foreach_instr (instr, block) {
+            if (instr->op == IR_OP_BREAK && a->depths[instr->join->construct->id] < depth)
+                mask(a, instr->join->construct);
+            else if (ir_has_trait(instr, IR_CONSTRUCT) && !instr->control->masked)
+                mask_targets(a, instr, depth);
+        }
+    }
+}
+
+static void spread_value(analysis *a, const ir_instr *value)
+{
+    ir_foreach_use (use, value) {
+        ir_instr *phi = pass_phi_of_use(use), *user = phi ? phi : use->user;
+        if (user->op == IR_OP_IF)
+            mask(a, user);
+        else if (!fixed[user->op].is_fixed)
+            raise_to(a, user, value->divergence);
+    }
+}
+
+static void spread_mask(analysis *a, const ir_instr *construct)
+{
+    array_foreach (phi, &construct->control->exit.phis)
+        raise_to(a, *phi, IR_VARYING);
+    mask_targets(a, construct, a->depths[construct->id]);
+}
+
+void pass_analyze_divergence(ir_function *fn)
+{
+    analysis a = {.fn = fn, .depths = pass_side_table(fn, unsigned)};
+    reset(&a, fn->root, 0);
+    while (a.risen.count || a.masked.count) {
+        if (a.risen.count)
+            spread_value(&a, pass_pop(&a.risen));
+        else
+            spread_mask(&a, pass_pop(&a.masked));
+    }
+}

@@ -1,0 +1,38 @@
+/* Fuses a product that has no other use into its sum. That drops a rounding, so it is decided once, here.
+ *
+ *   fadd (fmul a, b), c   ->   ffma a, b, c          fsub c, (fmul a, b)   ->   ffma (fneg a), b, c
+ */
+#include "passes/passes.h"
+
+static bool is_loose(const ir_instr *instr, ir_op op)
+{
+    return instr->op == op && instr->type == IR_F32 && !(instr->flags & IR_PRECISE);
+}
+
+static ir_instr *fuse(ir_builder *b, ir_instr *sum, const void *context)
+{
+    (void)context;
+    bool subtracts = is_loose(sum, IR_OP_FSUB);
+    if (!subtracts && !is_loose(sum, IR_OP_FADD))
+        return NULL;
+    /* The second term first: in a dot product, the first is the sum so far. */
+    for (unsigned term = 2; term-- > 0;) {
+        ir_instr *product = ir_source(sum, term), *addend = ir_source(sum, 1 - term);
+        if (!is_loose(product, IR_OP_FMUL) || !ir_has_one_use(product))
+            continue;
+        ir_instr *factor = ir_source(product, 0);
+        if (subtracts && term == 1)
+            factor = ir_fneg(b, factor);
+        else if (subtracts)
+            addend = ir_fneg(b, addend);
+        ir_instr *fused = ir_ffma(b, factor, ir_source(product, 1), addend);
+        ir_remove(product);
+        return fused;
+    }
+    return NULL;
+}
+
+bool pass_fuse(ir_function *fn)
+{
+    return pass_rewrite(fn, fuse, NULL);
+}

@@ -1,0 +1,63 @@
+#include "passes/pipeline.h"
+
+#include "passes/runner.h"
+
+/* Real shaders settle in 3 or 4 rounds. The limit keeps the time linear for those that would not. */
+enum {
+    CLEAN_UP_ROUNDS = 12
+};
+
+static void clean_up(pass_runner *r)
+{
+    bool progress = true;
+    for (unsigned round = 0; progress && round < CLEAN_UP_ROUNDS; round++) {
+        progress = pass_run(r, PASS_PROMOTE_LOCALS);
+        progress |= pass_run(r, PASS_FOLD);
+        progress |= pass_run(r, PASS_ALGEBRA);
+        progress |= pass_run(r, PASS_CSE);
+        progress |= pass_run(r, PASS_DEAD_CODE);
+        progress |= pass_run(r, PASS_DEAD_CONTROL);
+        progress |= pass_run(r, PASS_FLATTEN);
+    }
+}
+
+bool pass_prepare(ir_module *module, tw_error *error)
+{
+    pass_runner runner = pass_runner_begin(module, NULL, error), *r = &runner;
+    pass_run(r, PASS_INLINE);
+    pass_run(r, PASS_SCALARIZE);
+    pass_run(r, PASS_SCALARIZE_PHIS);
+    clean_up(r);
+    pass_run(r, PASS_RELAX);
+    clean_up(r);
+    pass_run(r, PASS_FUSE);
+    pass_run(r, PASS_CANONICALIZE_NANS);
+    return pass_runner_end(r, "prepare");
+}
+
+bool pass_optimize(ir_module *module, const pass_target *target, tw_error *error)
+{
+    pass_runner runner = pass_runner_begin(module, target, error), *r = &runner;
+    clean_up(r);
+    pass_run(r, PASS_HOIST);
+    clean_up(r);
+    return pass_runner_end(r, "optimize");
+}
+
+bool pass_finish(ir_module *module, const pass_target *target, tw_error *error)
+{
+    pass_runner runner = pass_runner_begin(module, target, error), *r = &runner;
+    pass_run(r, PASS_INLINE);
+    pass_run(r, PASS_SPLIT_PHIS);
+    pass_run(r, PASS_SCALARIZE);
+    clean_up(r);
+    pass_run(r, PASS_EXPAND_HALF);
+    pass_run(r, PASS_EXPAND_MATH);
+    clean_up(r);
+    pass_run(r, PASS_EXPAND_FMA);
+    pass_run(r, PASS_FOLD_OFFSETS);
+    pass_run(r, PASS_HOIST);
+    clean_up(r);
+    pass_require(r, PASS_DIVERGENCE);
+    return pass_runner_end(r, "finish");
+}
