@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "ir/float.h"
+#include "ir/math.h"
 
 static uint64_t reverse_bits(uint64_t value, unsigned bits)
 {
@@ -127,6 +128,8 @@ uint64_t ir_eval_scalar(ir_op op, ir_type type, ir_type source_type, const uint6
         return sources[0] ? sources[1] : sources[2];
     if (op == IR_OP_BITCAST)
         return sources[0];
+    if (ir_ops[op].traits & IR_MATH)
+        return ir_eval_math(op, (uint32_t)sources[0], (uint32_t)sources[1]);
     unsigned result_bits = ir_type_bits(type), bits = ir_type_bits(source_type);
     uint64_t result = ir_type_is_float(source_type) ? eval_float(op, result_bits, bits, sources)
                                                     : eval_int(op, result_bits, bits, sources[0], sources[1]);

@@ -6,6 +6,7 @@
 
 #include "ir/eval.h"
 #include "ir/guard.h"
+#include "ir/signature.h"
 #include "ir/text.h"
 
 enum {
@@ -96,7 +97,7 @@ static bool access_variable(const machine *m, const ir_instr *instr, unsigned la
     if (sources[0].bits[0] >= m->variables.count)
         return error_set(m->error, "the first source is not a variable");
     const variable *v = &m->variables.data[sources[0].bits[0]];
-    ir_type type = instr->type ? instr->type : ir_source(instr, 2)->type;
+    ir_type type = ir_data_type(instr);
     for (unsigned i = 0; i < ir_type_count(type); i++) {
         uint64_t *slot = &v->data[(size_t)lane * v->slots + MIN(sources[1].bits[0] + i, v->slots - 1)];
         if (instr->type)
@@ -129,7 +130,7 @@ static bool may_access(const machine *m, uint64_t address, size_t size, bool is_
 static bool access_memory(const machine *m, const ir_instr *instr, unsigned lane, const ir_value *sources,
                           ir_value *result)
 {
-    ir_type type = instr->type ? instr->type : ir_source(instr, 2)->type;
+    ir_type type = ir_data_type(instr);
     size_t size = ir_type_bits(type) / 8, count = ir_type_count(type);
     bool by_quad = instr->op == IR_OP_LOAD_QUAD || instr->op == IR_OP_STORE_QUAD;
     if (instr->op == IR_OP_STORE_QUAD && !sources[3].bits[0])

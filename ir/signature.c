@@ -61,6 +61,16 @@ ir_type ir_builtin_type(ir_builtin builtin)
     return builtin < IR_BUILTIN_COUNT ? ir_type_vector(types[builtin].scalar, types[builtin].count) : IR_VOID;
 }
 
+ir_type ir_data_type(const ir_instr *instr)
+{
+    for (unsigned i = 0; !instr->type && i < instr->source_count; i++) {
+        char letter = ir_source_letter(instr->op, i);
+        if (letter == 'N' || letter == 'A')
+            return ir_source(instr, i)->type;
+    }
+    return instr->type;
+}
+
 /* `generic` is the op's T, which the first letter that stands for it settles. */
 static bool fits(char letter, ir_type type, ir_type *generic)
 {
@@ -144,9 +154,7 @@ static const char *interface_fault(const ir_instr *instr, ir_type type)
 static const char *op_fault(const ir_module *module, const ir_instr *instr)
 {
     uint32_t imm = instr->imm[0];
-    /* The value that is moved: the result, or for a store the last source. */
-    ir_type type =
-        instr->type || !instr->source_count ? instr->type : ir_source(instr, instr->source_count - 1)->type;
+    ir_type type = ir_data_type(instr);
     switch (instr->op) {
     case IR_OP_VEC:
         return vec_fault(instr);
@@ -166,6 +174,9 @@ static const char *op_fault(const ir_module *module, const ir_instr *instr)
     case IR_OP_LOAD_LOCAL:
     case IR_OP_STORE_LOCAL:
         return variable_access_fault(module, ir_source(instr, 0), type);
+    case IR_OP_LOAD_QUAD:
+    case IR_OP_STORE_QUAD:
+        return unless(ir_type_count(type) != 3, "an element has 1, 2 or 4 components");
     case IR_OP_LOAD_INPUT:
     case IR_OP_STORE_OUTPUT:
         return interface_fault(instr, type);

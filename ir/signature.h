@@ -11,7 +11,10 @@ bool ir_letter_is_generic(char letter);
 char ir_source_letter(ir_op op, unsigned index);
 
 bool ir_type_is_valid(ir_type type);
+/* IR_VOID for an unknown one. */
 ir_type ir_builtin_type(ir_builtin builtin);
+/* The type of the result, or for a store of what it stores. */
+ir_type ir_data_type(const ir_instr *instr);
 
 /* What is wrong with the instruction's types, immediates or flags, or NULL. */
 const char *ir_signature_fault(const ir_module *module, const ir_instr *instr);

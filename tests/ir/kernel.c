@@ -83,7 +83,6 @@ static bool compare_waves(arena *a, const comparison *c, tw_error *error)
     return true;
 }
 
-#ifdef TEST_HAS_JIT
 static bool compare_compiled(arena *a, arena *scratch, comparison *c, tw_error *error)
 {
     ir_module *finished = ir_clone_module(a, scratch, c->module);
@@ -103,9 +102,6 @@ static bool compare_compiled(arena *a, arena *scratch, comparison *c, tw_error *
     return error_wrap(error, "%s on %s: ", passes_are_right ? "the JIT" : "the passes",
                       jit_isa_name(c->compiler));
 }
-#else
-#define compare_compiled(a, scratch, c, error) ((void)(scratch), false)
-#endif
 
 static bool compare_job(arena *a, arena *scratch, void *context, tw_error *error)
 {
@@ -153,7 +149,6 @@ static const char *const instruction_sets[] = {"avx512", "avx2", "sse4"};
 static jit *compilers[COUNT_OF(instruction_sets)];
 static unsigned compiler_count;
 
-#ifdef TEST_HAS_JIT
 static void destroy_compilers(void)
 {
     while (compiler_count)
@@ -176,11 +171,6 @@ static void create_compilers(void)
     }
     atexit(destroy_compilers);
 }
-#else
-static void create_compilers(void)
-{
-}
-#endif
 
 unsigned kernel_jit_count(void)
 {

@@ -219,8 +219,7 @@ static bool check_results(const script *s, tw_error *error)
         return false;
     kernel_foreach_width (width) {
         tir_waves waves = tir_make_waves(&s->cases, width);
-        if (kernel_jit(0) &&
-            !kernel_compare_jit(kernel, kernel, kernel_jit(0), width, waves.io.data, waves.io.count, error))
+        if (!kernel_compare_jit(kernel, kernel, kernel_jit(0), width, waves.io.data, waves.io.count, error))
             return false;
     }
     return true;

@@ -1,6 +1,7 @@
 #include "tests/ir/tir_cases.h"
 
 #include "ir/clone.h"
+#include "ir/signature.h"
 #include "ir/words.h"
 
 enum {
@@ -124,7 +125,7 @@ static void lower_interface(ir_function *fn, ir_instr *instr)
 {
     ir_builder b = ir_builder_before(fn, instr);
     bool is_input = instr->op == IR_OP_LOAD_INPUT;
-    ir_type type = is_input ? instr->type : ir_source(instr, 0)->type;
+    ir_type type = ir_data_type(instr);
     ir_instr *address = buffer_address(&b, is_input ? KERNEL_INPUT : KERNEL_OUTPUT);
     ir_instr *offset =
         ir_imul(&b, ir_emit(&b, IR_OP_LANE_ID, IR_I32), ir_i32(&b, TIR_SLOTS * sizeof(uint64_t)));
