@@ -1,0 +1,171 @@
+/* Unpacks accessors, whatever their component type, stride or sparseness, into floats or integers. */
+#include <math.h>
+
+#include "demo/gltf/reader.h"
+
+enum {
+    MAX_ELEMENTS = 1 << 27,
+    TYPE_BYTE = 5120,
+    TYPE_UNSIGNED_BYTE = 5121,
+    TYPE_SHORT = 5122,
+    TYPE_UNSIGNED_SHORT = 5123,
+    TYPE_UNSIGNED_INT = 5125,
+    TYPE_FLOAT = 5126
+};
+
+typedef struct component_type {
+    uint32_t code, size;
+    bool is_signed;
+} component_type;
+
+static const component_type component_types[] = {
+    {TYPE_BYTE, 1, true},          {TYPE_UNSIGNED_BYTE, 1, false},
+    {TYPE_SHORT, 2, true},         {TYPE_UNSIGNED_SHORT, 2, false},
+    {TYPE_UNSIGNED_INT, 4, false}, {TYPE_FLOAT, 4, true},
+};
+
+static const char *const shape_names[] = {
+    [1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
+
+/* Elements in a buffer view, known to lie within it. */
+typedef struct run {
+    const uint8_t *data;
+    size_t stride;
+    const component_type *type;
+} run;
+
+/* The array that an accessor is unpacked into: `floats` or `integers`. */
+typedef struct unpacking {
+    gltf_value accessor;
+    const component_type *type;
+    bool normalized;
+    uint32_t count, stored_width, width;
+    float *floats;
+    uint32_t *integers;
+} unpacking;
+
+static const component_type *read_component_type(gltf_value owner, bool unsigned_only)
+{
+    gltf_value value = gltf_required(owner, "componentType");
+    uint32_t code = gltf_unsigned(value, 0);
+    for (size_t i = 0; i < COUNT_OF(component_types); i++) {
+        if (component_types[i].code == code && !(unsigned_only && component_types[i].is_signed))
+            return &component_types[i];
+    }
+    gltf_fail(value, "%u is not %s", code, unsigned_only ? "an unsigned integer type" : "a component type");
+}
+
+static run locate(gltf_value owner, const component_type *type, uint32_t count, uint32_t width)
+{
+    gltf_value view = gltf_follow(gltf_required(owner, "bufferView"), "bufferViews");
+    gltf_bytes bytes = gltf_view_bytes(view);
+    size_t element = (size_t)type->size * width, offset = gltf_unsigned(gltf_member(owner, "byteOffset"), 0);
+    size_t stride = gltf_unsigned(gltf_member(view, "byteStride"), 0);
+    if (stride && stride < element)
+        gltf_fail(owner, "its elements take %zu bytes, but the stride of %s is %zu", element, view.place,
+                  stride);
+    stride = stride ? stride : element;
+    size_t end = offset + (count ? (count - 1) * stride + element : 0);
+    if (end > bytes.size)
+        gltf_fail(owner, "it ends at byte %zu of %s, which has %zu", end, view.place, bytes.size);
+    return (run){bytes.data + offset, stride, type};
+}
+
+static uint32_t read_bits(const run *from, size_t element, uint32_t component)
+{
+    const uint8_t *at = from->data + element * from->stride + component * from->type->size;
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < from->type->size; i++)
+        bits |= (uint32_t)at[i] << 8 * i;
+    return bits;
+}
+
+static float to_float(const unpacking *u, uint32_t bits)
+{
+    if (u->type->code == TYPE_FLOAT)
+        return float_from_bits(bits);
+    unsigned bit_count = 8 * u->type->size;
+    float value = u->type->is_signed ? (float)sign_extend(bits, bit_count) : (float)bits;
+    return u->normalized ? MAX(value / (float)bit_mask(bit_count - u->type->is_signed), -1.0f) : value;
+}
+
+static void copy_element(const unpacking *u, size_t to, const run *from, size_t element)
+{
+    for (uint32_t c = 0; c < u->stored_width; c++) {
+        uint32_t bits = read_bits(from, element, c);
+        if (u->integers) {
+            u->integers[to * u->width + c] = bits;
+        } else {
+            /* Exporters leave NaN in the normals and tangents of collapsed triangles. */
+            float value = to_float(u, bits);
+            u->floats[to * u->width + c] = isfinite(value) ? value : 0;
+        }
+    }
+}
+
+static void apply_sparse(const unpacking *u, gltf_value sparse)
+{
+    uint32_t count = gltf_unsigned(gltf_required(sparse, "count"), 0);
+    gltf_value indices = gltf_required(sparse, "indices");
+    run places = locate(indices, read_component_type(indices, true), count, 1);
+    run values = locate(gltf_required(sparse, "values"), u->type, count, u->stored_width);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t place = read_bits(&places, i, 0);
+        if (place >= u->count)
+            gltf_fail(indices, "index %u is past the accessor's %u elements", place, u->count);
+        copy_element(u, place, &values, i);
+    }
+}
+
+uint32_t gltf_accessor_count(gltf_value index)
+{
+    gltf_value count = gltf_required(gltf_follow(index, "accessors"), "count");
+    if (gltf_unsigned(count, 0) > MAX_ELEMENTS)
+        gltf_fail(count, "%u is more than the limit of %d", gltf_unsigned(count, 0), MAX_ELEMENTS);
+    return gltf_unsigned(count, 0);
+}
+
+/* `u` comes with its count and widths. Memory is taken only once the file has been seen to hold the data. */
+static void *unpack(gltf_value index, arena *a, unpacking u, bool as_integers)
+{
+    u.accessor = gltf_follow(index, "accessors");
+    u.type = read_component_type(u.accessor, as_integers);
+    u.normalized = gltf_flag(gltf_member(u.accessor, "normalized"));
+    const char *shape = gltf_text(gltf_required(u.accessor, "type"), "");
+    if (strcmp(shape, shape_names[u.width]) == 0)
+        u.stored_width = u.width;
+    else if (strcmp(shape, shape_names[u.stored_width]) != 0)
+        gltf_fail(index, "%s is a %s, where a %s is needed", u.accessor.place, shape, shape_names[u.width]);
+    if (gltf_accessor_count(index) < u.count)
+        gltf_fail(index, "%s has %u elements, where %u are needed", u.accessor.place,
+                  gltf_accessor_count(index), u.count);
+    u.count = gltf_accessor_count(index);
+
+    run dense = {0};
+    if (gltf_member(u.accessor, "bufferView").json)
+        dense = locate(u.accessor, u.type, u.count, u.stored_width);
+    void *values = arena_alloc(a, (size_t)u.count * u.width, sizeof(float));
+    if (as_integers)
+        u.integers = values;
+    else
+        u.floats = values;
+    for (size_t i = 0; u.floats && u.stored_width < u.width && i < u.count; i++)
+        u.floats[i * u.width + u.stored_width] = 1;
+    for (size_t i = 0; dense.data && i < u.count; i++)
+        copy_element(&u, i, &dense, i);
+    gltf_value sparse = gltf_member(u.accessor, "sparse");
+    if (sparse.json)
+        apply_sparse(&u, sparse);
+    return values;
+}
+
+float *gltf_read_floats(gltf_value index, arena *a, uint32_t count, uint32_t width, bool widen)
+{
+    return unpack(index, a, (unpacking){.count = count, .width = width, .stored_width = width - widen},
+                  false);
+}
+
+uint32_t *gltf_read_integers(gltf_value index, arena *a, uint32_t count, uint32_t width)
+{
+    return unpack(index, a, (unpacking){.count = count, .width = width, .stored_width = width}, true);
+}

@@ -1,0 +1,178 @@
+/* Where a model's bytes come from: the GLB container, files beside the model, and data URIs. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/file.h"
+#include "demo/gltf/reader.h"
+
+enum {
+    GLB_HEADER_SIZE = 12,
+    CHUNK_HEADER_SIZE = 8
+};
+
+static uint32_t read_word(const uint8_t *bytes)
+{
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+/* Sets the binary chunk and returns the JSON one. */
+static gltf_bytes split_glb(gltf_reader *r, gltf_bytes file)
+{
+    if (file.size < GLB_HEADER_SIZE)
+        gltf_fail(gltf_root(r), "the file is cut off in its header");
+    uint32_t version = read_word(file.data + 4), length = read_word(file.data + 8);
+    if (version != 2)
+        gltf_fail(gltf_root(r), "binary glTF version %u is not supported, only 2", version);
+    if (length > file.size)
+        gltf_fail(gltf_root(r), "the file is cut off: it has %zu of its %u bytes", file.size, length);
+
+    gltf_bytes json = {0};
+    for (size_t at = GLB_HEADER_SIZE; at + CHUNK_HEADER_SIZE <= length;) {
+        const uint8_t *type = file.data + at + 4;
+        gltf_bytes chunk = {file.data + at + CHUNK_HEADER_SIZE, read_word(file.data + at)};
+        if (chunk.size > length - at - CHUNK_HEADER_SIZE)
+            gltf_fail(gltf_root(r), "the chunk at byte %zu runs past the end of the file", at);
+        if (!json.data && memcmp(type, "JSON", 4) == 0)
+            json = chunk;
+        else if (!r->binary_chunk.data && memcmp(type, "BIN", 4) == 0)
+            r->binary_chunk = chunk;
+        at += CHUNK_HEADER_SIZE + chunk.size;
+    }
+    if (!json.data)
+        gltf_fail(gltf_root(r), "the file has no JSON chunk");
+    while (json.size && !json.data[json.size - 1]) /* some exporters pad with zeros, not spaces */
+        json.size--;
+    return json;
+}
+
+static bool starts_with(gltf_bytes bytes, const char *prefix)
+{
+    return bytes.size >= strlen(prefix) && memcmp(bytes.data, prefix, strlen(prefix)) == 0;
+}
+
+void gltf_open(gltf_reader *r)
+{
+    const char *path = r->scene->path;
+    gltf_bytes text;
+    text.data = (const uint8_t *)scene_read_file(r->scene, path, &text.size, r->error);
+    if (!text.data)
+        longjmp(r->failed, 1);
+    if (!text.size)
+        gltf_fail(gltf_root(r), "the file is empty");
+    bool binary = starts_with(text, "glTF");
+    if (binary)
+        text = split_glb(r, text);
+    if (starts_with(text, "\xef\xbb\xbf"))
+        text = (gltf_bytes){text.data + 3, text.size - 3};
+
+    json_error_t cause;
+    r->root = json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL, &cause);
+    if (r->root)
+        return;
+    if (binary)
+        gltf_fail(gltf_root(r), "the JSON chunk is not valid: %s", cause.text);
+    if (file_has_extension(path, ".glb"))
+        gltf_fail(gltf_root(r), "not binary glTF: it does not start with 'glTF'");
+    error_format(r->error, "%s:%d: not valid JSON: %s", path, cause.line, cause.text);
+    longjmp(r->failed, 1);
+}
+
+static int base64_digit(char c)
+{
+    if (c >= 'A' && c <= 'Z')
+        return c - 'A';
+    if (c >= 'a' && c <= 'z')
+        return c - 'a' + 26;
+    if (c >= '0' && c <= '9')
+        return c - '0' + 52;
+    return c == '+' ? 62 : c == '/' ? 63 : -1;
+}
+
+static gltf_bytes decode_data_uri(gltf_value uri, const char *text)
+{
+    static const char marker[] = ";base64,";
+    const char *digits = strstr(text, marker);
+    if (!digits)
+        gltf_fail(uri, "a data URI must be in base64");
+    digits += strlen(marker);
+    uint8_t *data = arena_alloc_raw(&uri.reader->scene->bulk, strlen(digits) / 4 + 1, 3);
+    size_t size = 0;
+    for (uint32_t bits = 0, bit_count = 0; *digits && *digits != '='; digits++) {
+        int digit = base64_digit(*digits);
+        if (digit < 0)
+            gltf_fail(uri, "the data URI is not valid base64");
+        bits = bits << 6 | (uint32_t)digit;
+        bit_count += 6;
+        if (bit_count >= 8) {
+            bit_count -= 8;
+            data[size++] = (uint8_t)(bits >> bit_count);
+        }
+    }
+    return (gltf_bytes){data, size};
+}
+
+/* Undoes percent-encoding, and turns the backslashes that Windows exporters leave into slashes. */
+static const char *decode_path(arena *a, const char *text)
+{
+    char *path = arena_strdup(a, text), *out = path;
+    for (; *text; text++) {
+        if (text[0] == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2])) {
+            *out++ = (char)strtol((char[]){text[1], text[2], '\0'}, NULL, 16);
+            text += 2;
+        } else {
+            *out++ = *text == '\\' ? '/' : *text;
+        }
+    }
+    *out = '\0';
+    return path;
+}
+
+gltf_bytes gltf_load_uri(gltf_value uri)
+{
+    gltf_reader *r = uri.reader;
+    const char *text = gltf_text(uri, "");
+    if (strncasecmp(text, "data:", strlen("data:")) == 0)
+        return decode_data_uri(uri, text);
+    const char *name = decode_path(&r->scratch, text), *model = r->scene->path, *slash = strrchr(model, '/');
+    if (name[0] == '/' || strstr(name, ":/"))
+        gltf_fail(uri, "'%s' is not a path relative to the model", text);
+
+    const char *path = arena_printf(&r->scratch, "%.*s%s", slash ? (int)(slash + 1 - model) : 0, model, name);
+    gltf_bytes bytes;
+    tw_error cause;
+    bytes.data = (const uint8_t *)scene_read_file(r->scene, path, &bytes.size, &cause);
+    if (!bytes.data)
+        gltf_fail(uri, "%s", cause.text);
+    return bytes;
+}
+
+static gltf_bytes buffer_bytes(gltf_value buffer)
+{
+    void **cached = gltf_cached(buffer, 0);
+    if (!*cached) {
+        gltf_value uri = gltf_member(buffer, "uri");
+        gltf_bytes bytes = uri.json ? gltf_load_uri(uri) : buffer.reader->binary_chunk;
+        uint32_t length = gltf_unsigned(gltf_required(buffer, "byteLength"), 0);
+        if (!bytes.data)
+            gltf_fail(buffer, "it has no 'uri', and the file has no binary chunk");
+        if (bytes.size < length)
+            gltf_fail(buffer, "'%.64s' is cut off: it has %zu of its %u bytes",
+                      gltf_text(uri, "the binary chunk"), bytes.size, length);
+        bytes.size = length;
+        *cached = arena_copy(&buffer.reader->scratch, &bytes, sizeof bytes);
+    }
+    return *(gltf_bytes *)*cached;
+}
+
+gltf_bytes gltf_view_bytes(gltf_value view)
+{
+    gltf_bytes buffer = buffer_bytes(gltf_follow(gltf_required(view, "buffer"), "buffers"));
+    size_t offset = gltf_unsigned(gltf_member(view, "byteOffset"), 0);
+    size_t length = gltf_unsigned(gltf_required(view, "byteLength"), 0);
+    if (offset + length > buffer.size)
+        gltf_fail(view, "it ends at byte %zu of a buffer that has %zu", offset + length, buffer.size);
+    return (gltf_bytes){buffer.data + offset, length};
+}

@@ -1,0 +1,134 @@
+/* Turns a glTF material into the constants, textures and uniforms of demo/shaders/model.frag. */
+#include "demo/gltf/reader.h"
+#include "demo/shaders/model.h"
+#include "demo/shaders/shaders.h"
+
+/* The shader's tilewave_material block. */
+typedef struct material_block {
+    float base_color[4];
+    float emissive[3];
+    float alpha_cutoff;
+    float metallic, roughness, normal_scale, occlusion_strength;
+    float uv_rows[MODEL_MAP_COUNT][2][4];
+} material_block;
+
+static const struct {
+    const char *key;
+    bool in_pbr; /* a member of pbrMetallicRoughness, not of the material itself */
+    scene_format format;
+} maps[MODEL_MAP_COUNT] = {
+    [MODEL_BASE_COLOR_MAP] = {"baseColorTexture", true, SCENE_SRGBA8},
+    [MODEL_METAL_ROUGH_MAP] = {"metallicRoughnessTexture", true, SCENE_RGBA8},
+    [MODEL_NORMAL_MAP] = {"normalTexture", false, SCENE_RGBA8},
+    [MODEL_OCCLUSION_MAP] = {"occlusionTexture", false, SCENE_RGBA8},
+    [MODEL_EMISSIVE_MAP] = {"emissiveTexture", false, SCENE_SRGBA8},
+};
+
+static void read_uv_transform(gltf_value transform, float rows[2][4])
+{
+    double offset[2] = {0, 0}, scale[2] = {1, 1};
+    gltf_numbers(gltf_member(transform, "offset"), offset, 2);
+    gltf_numbers(gltf_member(transform, "scale"), scale, 2);
+    double rotation = gltf_number(gltf_member(transform, "rotation"), 0);
+    double sine = angle_sin(rotation), cosine = angle_cos(rotation);
+    vec3_store((vec3){cosine * scale[0], sine * scale[1], offset[0]}, rows[0]);
+    vec3_store((vec3){-sine * scale[0], cosine * scale[1], offset[1]}, rows[1]);
+}
+
+static void read_map(gltf_value info, int map, scene_material *material, material_block *block)
+{
+    gltf_value transform = gltf_extension(info, "KHR_texture_transform");
+    uint32_t uv_set = gltf_unsigned(gltf_member(info, "texCoord"), 0);
+    uv_set = gltf_unsigned(gltf_member(transform, "texCoord"), uv_set);
+    if (uv_set > 1) {
+        scene *s = info.reader->scene;
+        array_push(&s->memory, &s->warnings,
+                   arena_printf(&s->memory, "%s is left out: only two sets of texture coordinates are read",
+                                info.place));
+        return;
+    }
+    material->textures[map] =
+        gltf_read_texture(gltf_follow(gltf_required(info, "index"), "textures"), maps[map].format);
+    if (material->textures[map].image)
+        material->program.constants[map] =
+            MAP_PRESENT | (uv_set ? MAP_SECOND_UV : 0) | (transform.json ? MAP_TRANSFORMED : 0);
+    read_uv_transform(transform, block->uv_rows[map]);
+}
+
+static float read_share(gltf_value object, const char *key)
+{
+    double share = gltf_number(gltf_member(object, key), 1);
+    return (float)CLAMP(share, 0, 1);
+}
+
+static void read_factors(gltf_value source, gltf_value pbr, material_block *block)
+{
+    double base_color[4] = {1, 1, 1, 1}, emissive[3] = {0, 0, 0};
+    gltf_numbers(gltf_member(pbr, "baseColorFactor"), base_color, 4);
+    gltf_numbers(gltf_member(source, "emissiveFactor"), emissive, 3);
+    gltf_value glow = gltf_extension(source, "KHR_materials_emissive_strength");
+    double strength = gltf_number(gltf_member(glow, "emissiveStrength"), 1);
+    for (int i = 0; i < 4; i++)
+        block->base_color[i] = (float)base_color[i];
+    for (int i = 0; i < 3; i++)
+        block->emissive[i] = (float)(emissive[i] * strength);
+    block->alpha_cutoff = (float)gltf_number(gltf_member(source, "alphaCutoff"), 0.5);
+    block->metallic = read_share(pbr, "metallicFactor");
+    block->roughness = read_share(pbr, "roughnessFactor");
+    block->normal_scale = (float)gltf_number(gltf_member(gltf_member(source, "normalTexture"), "scale"), 1);
+    block->occlusion_strength = read_share(gltf_member(source, "occlusionTexture"), "strength");
+}
+
+static scene_program read_program(gltf_value source, uint32_t flags)
+{
+    gltf_value mode_value = gltf_member(source, "alphaMode");
+    const char *mode = gltf_text(mode_value, "OPAQUE");
+    bool blended = strcmp(mode, "BLEND") == 0, masked = strcmp(mode, "MASK") == 0;
+    if (!blended && !masked && strcmp(mode, "OPAQUE") != 0)
+        gltf_fail(mode_value, "'%s' is not OPAQUE, MASK or BLEND", mode);
+    bool double_sided = gltf_flag(gltf_member(source, "doubleSided"));
+    flags |= (masked ? MODEL_MASKED : 0) | (double_sided ? MODEL_DOUBLE_SIDED : 0);
+    flags |= gltf_extension(source, "KHR_materials_unlit").json ? MODEL_UNLIT : 0;
+    return (scene_program){.vertex = &shader_model_vert,
+                           .fragment = &shader_model_frag,
+                           .constants[MODEL_FLAGS] = flags,
+                           .blend = blended ? SCENE_BLEND_OVER : SCENE_OPAQUE,
+                           .cull_back_faces = !double_sided,
+                           .depth_test = true,
+                           .depth_write = !blended};
+}
+
+static scene_material *read_material(gltf_value source, uint32_t flags)
+{
+    scene *s = source.reader->scene;
+    material_block *block = arena_new(&s->memory, material_block);
+    scene_material material = {
+        .program = read_program(source, flags), .uniforms = block, .uniform_size = sizeof *block};
+    gltf_value pbr = gltf_member(source, "pbrMetallicRoughness");
+    read_factors(source, pbr, block);
+    for (int map = 0; map < MODEL_MAP_COUNT; map++) {
+        gltf_value info = gltf_member(maps[map].in_pbr ? pbr : source, maps[map].key);
+        if (info.json)
+            read_map(info, map, &material, block);
+    }
+    return scene_add_material(s, material);
+}
+
+/* Tangents mean nothing without normals; points and lines without normals have no side to light. */
+static uint32_t flags_for_mesh(const scene_mesh *mesh)
+{
+    uint32_t flags = mesh->attributes[SCENE_COLOR] ? MODEL_HAS_COLORS : 0;
+    if (mesh->attributes[SCENE_NORMAL])
+        return flags | MODEL_HAS_NORMALS | (mesh->attributes[SCENE_TANGENT] ? MODEL_HAS_TANGENTS : 0);
+    return flags | (mesh->topology == SCENE_TRIANGLES ? 0 : MODEL_UNLIT);
+}
+
+const scene_material *gltf_read_material(gltf_value primitive, const scene_mesh *mesh)
+{
+    gltf_value source = gltf_follow(gltf_member(primitive, "material"), "materials");
+    uint32_t flags = flags_for_mesh(mesh);
+    void **cached = gltf_cached(source, flags);
+    if (!*cached)
+        *cached = read_material(source, flags);
+    return *cached;
+}

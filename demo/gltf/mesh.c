@@ -1,0 +1,102 @@
+/* Turns a primitive into a mesh of points, lines or triangles. */
+#include "demo/gltf/reader.h"
+
+const char *const gltf_attribute_names[SCENE_ATTRIBUTE_COUNT] = {"POSITION",   "NORMAL",     "TANGENT",
+                                                                 "TEXCOORD_0", "TEXCOORD_1", "COLOR_0"};
+
+typedef enum primitive_mode {
+    POINTS,
+    LINES,
+    LINE_LOOP,
+    LINE_STRIP,
+    TRIANGLES,
+    TRIANGLE_STRIP,
+    TRIANGLE_FAN
+} primitive_mode;
+
+static const struct {
+    scene_topology topology;
+    uint32_t corners;
+    bool shares_vertices;
+} modes[] = {
+    [POINTS] = {SCENE_POINTS, 1, false},         [LINES] = {SCENE_LINES, 2, false},
+    [LINE_LOOP] = {SCENE_LINES, 2, true},        [LINE_STRIP] = {SCENE_LINES, 2, true},
+    [TRIANGLES] = {SCENE_TRIANGLES, 3, false},   [TRIANGLE_STRIP] = {SCENE_TRIANGLES, 3, true},
+    [TRIANGLE_FAN] = {SCENE_TRIANGLES, 3, true},
+};
+
+/* Where in a strip, loop or fan of `count` vertices a shape has that corner. */
+static uint32_t shared_corner(primitive_mode mode, uint32_t shape, uint32_t corner, uint32_t count)
+{
+    if (mode == TRIANGLE_FAN && corner == 0)
+        return 0;
+    if (mode == TRIANGLE_STRIP && shape % 2 && corner)
+        return shape + 3 - corner;
+    return (shape + corner) % count;
+}
+
+/* Lists each shape's corners, so that the renderer has three topologies, not seven. */
+static void unshare(arena *a, scene_mesh *mesh, primitive_mode mode, uint32_t count)
+{
+    uint32_t corners = modes[mode].corners, shapes = mode == LINE_LOOP ? count : count - corners + 1;
+    uint32_t *list = arena_array(a, uint32_t, (size_t)shapes *corners);
+    for (uint32_t i = 0; i < shapes * corners; i++) {
+        uint32_t at = shared_corner(mode, i / corners, i % corners, count);
+        list[i] = mesh->indices ? mesh->indices[at] : at;
+    }
+    mesh->indices = list;
+    mesh->index_count = shapes * corners;
+}
+
+/* False when there are too few vertices for one shape. */
+static bool read_shapes(gltf_value primitive, scene_mesh *mesh)
+{
+    arena *bulk = &primitive.reader->scene->bulk;
+    gltf_value indices = gltf_member(primitive, "indices"), mode_value = gltf_member(primitive, "mode");
+    uint32_t mode = gltf_unsigned(mode_value, TRIANGLES);
+    if (mode >= COUNT_OF(modes))
+        gltf_fail(mode_value, "%u is not a primitive mode", mode);
+    mesh->topology = modes[mode].topology;
+    if (indices.json) {
+        mesh->index_count = gltf_accessor_count(indices);
+        mesh->indices = gltf_read_integers(indices, bulk, mesh->index_count, 1);
+    }
+    for (uint32_t i = 0; i < mesh->index_count; i++) {
+        if (mesh->indices[i] >= mesh->vertex_count)
+            gltf_fail(indices, "index %u is past the %u vertices", mesh->indices[i], mesh->vertex_count);
+    }
+    uint32_t count = indices.json ? mesh->index_count : mesh->vertex_count;
+    if (count < modes[mode].corners)
+        return false;
+    if (modes[mode].shares_vertices)
+        unshare(bulk, mesh, mode, count);
+    return true;
+}
+
+const scene_mesh *gltf_read_primitive(gltf_value primitive, const gltf_pose *pose)
+{
+    scene *s = primitive.reader->scene;
+    gltf_value attributes = gltf_required(primitive, "attributes");
+    gltf_value positions = gltf_member(attributes, gltf_attribute_names[SCENE_POSITION]);
+    if (!positions.json)
+        return NULL;
+    scene_mesh mesh = {.vertex_count = gltf_accessor_count(positions)};
+    if (!read_shapes(primitive, &mesh))
+        return NULL;
+
+    float *values[SCENE_ATTRIBUTE_COUNT] = {0};
+    for (scene_attribute i = 0; i < SCENE_ATTRIBUTE_COUNT; i++) {
+        gltf_value accessor = gltf_member(attributes, gltf_attribute_names[i]);
+        if (accessor.json)
+            values[i] = gltf_read_floats(accessor, &s->bulk, mesh.vertex_count, scene_attribute_size(i),
+                                         i == SCENE_COLOR);
+        mesh.attributes[i] = values[i];
+    }
+    gltf_deform(primitive, pose, values, mesh.vertex_count);
+
+    box3 bounds = box3_empty();
+    for (size_t i = 0; i < mesh.vertex_count; i++)
+        box3_include(&bounds, vec3_load(&values[SCENE_POSITION][3 * i]));
+    mesh.centre = box3_centre(&bounds);
+    return scene_add_mesh(s, mesh);
+}

@@ -1,0 +1,81 @@
+/* Textures: their images, still encoded, and their samplers. */
+#include "demo/gltf/reader.h"
+
+enum {
+    GL_LINEAR = 9729,
+    GL_LINEAR_MIPMAP_LINEAR = 9987,
+    GL_REPEAT = 10497
+};
+
+static const struct filter {
+    uint32_t code;
+    scene_filter within_level, between_levels;
+} filters[] = {
+    {9728, SCENE_NEAREST, SCENE_NO_MIPMAPS}, {GL_LINEAR, SCENE_LINEAR, SCENE_NO_MIPMAPS},
+    {9984, SCENE_NEAREST, SCENE_NEAREST},    {9985, SCENE_LINEAR, SCENE_NEAREST},
+    {9986, SCENE_NEAREST, SCENE_LINEAR},     {GL_LINEAR_MIPMAP_LINEAR, SCENE_LINEAR, SCENE_LINEAR},
+};
+
+static const uint32_t wrap_codes[] = {
+    [SCENE_REPEAT] = GL_REPEAT, [SCENE_CLAMP] = 33071, [SCENE_MIRROR] = 33648};
+
+static const struct filter *read_filter(gltf_value value, uint32_t fallback)
+{
+    uint32_t code = gltf_unsigned(value, fallback);
+    for (size_t i = 0; i < COUNT_OF(filters); i++) {
+        if (filters[i].code == code)
+            return &filters[i];
+    }
+    gltf_fail(value, "%u is not a filter", code);
+}
+
+static scene_wrap read_wrap(gltf_value value)
+{
+    uint32_t code = gltf_unsigned(value, GL_REPEAT);
+    for (scene_wrap wrap = 0; wrap < COUNT_OF(wrap_codes); wrap++) {
+        if (wrap_codes[wrap] == code)
+            return wrap;
+    }
+    gltf_fail(value, "%u is not a wrapping mode", code);
+}
+
+static scene_sampler read_sampler(gltf_value sampler)
+{
+    const struct filter *minify = read_filter(gltf_member(sampler, "minFilter"), GL_LINEAR_MIPMAP_LINEAR);
+    scene_sampler result = {.minify = minify->within_level, .between_levels = minify->between_levels};
+    result.magnify = read_filter(gltf_member(sampler, "magFilter"), GL_LINEAR)->within_level;
+    result.wrap_u = read_wrap(gltf_member(sampler, "wrapS"));
+    result.wrap_v = read_wrap(gltf_member(sampler, "wrapT"));
+    return result;
+}
+
+static scene_image *read_image(gltf_value image, scene_format format)
+{
+    scene *s = image.reader->scene;
+    gltf_value uri = gltf_member(image, "uri");
+    size_t files_before = s->files.count;
+    gltf_bytes bytes = uri.json
+                           ? gltf_load_uri(uri)
+                           : gltf_view_bytes(gltf_follow(gltf_required(image, "bufferView"), "bufferViews"));
+    bool has_own_file = uri.json && s->files.count > files_before;
+    const char *name =
+        has_own_file ? s->files.data[files_before] : arena_printf(&s->memory, "%s: %s", s->path, image.place);
+    return scene_add_image(
+        s, (scene_image){.name = name, .format = format, .encoded = bytes.data, .encoded_size = bytes.size});
+}
+
+scene_texture gltf_read_texture(gltf_value texture, scene_format format)
+{
+    scene_texture result = {.sampler =
+                                read_sampler(gltf_follow(gltf_member(texture, "sampler"), "samplers"))};
+    gltf_value source = gltf_follow(gltf_member(texture, "source"), "images");
+    if (source.json) {
+        void **cached = gltf_cached(source, format);
+        if (!*cached)
+            *cached = read_image(source, format);
+        scene_image *image = *cached;
+        image->mipmapped |= result.sampler.between_levels != SCENE_NO_MIPMAPS;
+        result.image = image;
+    }
+    return result;
+}

@@ -1,0 +1,51 @@
+/* Picks the reader for a file, and catches its running out of memory. */
+#include "demo/scene/load.h"
+
+#include "base/file.h"
+#include "demo/gltf/gltf.h"
+
+/* The first match counts. */
+static const struct {
+    const char *extension;
+    scene_reader *read;
+} kinds[] = {
+    {".vert.glsl", NULL},         {".comp.glsl", NULL}, {".frag", scene_read_shader},
+    {".glsl", scene_read_shader}, {".gltf", gltf_read}, {".glb", gltf_read},
+};
+
+static scene_reader *find_reader(const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (file_has_extension(path, kinds[i].extension))
+            return kinds[i].read;
+    }
+    return NULL;
+}
+
+bool scene_is_scene_file(const char *path)
+{
+    return find_reader(path) != NULL;
+}
+
+static bool read_guarded(scene *s, const char *path, const scene_options *options, tw_error *error)
+{
+    jmp_buf out_of_memory;
+    s->memory.on_failure = s->bulk.on_failure = &out_of_memory;
+    if (setjmp(out_of_memory))
+        return error_set(error, "%s: out of memory", path);
+    s->path = arena_strdup(&s->memory, path);
+    return find_reader(path)(s, options, error);
+}
+
+bool scene_load(scene *s, const char *path, const scene_options *options, tw_error *error)
+{
+    *s = (scene){0};
+    if (!scene_is_scene_file(path))
+        return error_set(error,
+                         "%s: unsupported kind of file; a scene is a fragment shader (.frag, .glsl) or a "
+                         "model (.gltf, .glb)",
+                         path);
+    bool ok = read_guarded(s, path, options, error);
+    s->memory.on_failure = s->bulk.on_failure = NULL;
+    return ok;
+}

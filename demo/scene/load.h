@@ -1,0 +1,19 @@
+/* Reading any kind of scene file. */
+#pragma once
+
+#include "demo/scene/scene.h"
+
+typedef struct scene_options {
+    const char *channels[BINDING_CHANNEL_COUNT]; /* sources for channel_load; NULL for the default */
+} scene_options;
+
+/* Fills in an empty scene from the file at its `path`. */
+typedef bool scene_reader(scene *s, const scene_options *options, tw_error *error);
+
+scene_reader scene_read_shader;
+
+/* Whether the name is that of a kind of file that scene_load reads. */
+bool scene_is_scene_file(const char *path);
+
+/* Reads a scene, chosen by its extension. Whether or not that works, the caller calls scene_free. */
+bool scene_load(scene *s, const char *path, const scene_options *options, tw_error *error);

@@ -1,0 +1,84 @@
+/* A box filter in integers. */
+#include "demo/scene/mipmap.h"
+
+#include <pthread.h>
+
+enum {
+    FULL_LIGHT = UINT16_MAX
+};
+
+static uint16_t light_of_srgb[256];
+static uint8_t srgb_of_light[FULL_LIGHT + 1];
+
+/* x^2.4 is x^2 times the fifth root of x^2. Newton's method finds that with the same bits anywhere. */
+static double srgb_to_light(double encoded)
+{
+    if (encoded <= 0.04045)
+        return encoded / 12.92;
+    double base = (encoded + 0.055) / 1.055, square = base * base, root = 1;
+    for (int step = 0; step < 16; step++)
+        root = (4 * root + square / (root * root * root * root)) / 5;
+    return square * root;
+}
+
+static void fill_tables(void)
+{
+    uint32_t light = 0;
+    for (int level = 0; level < 256; level++) {
+        light_of_srgb[level] = (uint16_t)(srgb_to_light(level / 255.0) * FULL_LIGHT + 0.5);
+        double boundary = srgb_to_light((level + 0.5) / 255) * FULL_LIGHT;
+        while (light <= FULL_LIGHT && light < boundary)
+            srgb_of_light[light++] = (uint8_t)level;
+    }
+}
+
+uint32_t mipmap_level_count(uint32_t width, uint32_t height)
+{
+    return 32 - (uint32_t)__builtin_clz(width | height);
+}
+
+/* A texel covers two of the level above along an even side, three along an odd one, and one if that is all.
+ */
+static uint32_t footprint(uint32_t side)
+{
+    return side == 1 ? 1 : 2 + side % 2;
+}
+
+static inline void average(const uint8_t *corner, size_t stride, uint32_t columns, uint32_t rows, bool srgb,
+                           uint8_t *out)
+{
+    uint32_t sums[4] = {0}, count = columns * rows;
+    for (uint32_t y = 0; y < rows; y++) {
+        for (const uint8_t *texel = corner + y * stride; texel < corner + y * stride + 4 * columns;
+             texel += 4) {
+            for (int c = 0; c < 4; c++)
+                sums[c] += srgb && c < 3 ? light_of_srgb[texel[c]] : texel[c];
+        }
+    }
+    for (int c = 0; c < 4; c++) {
+        uint32_t mean = (sums[c] + count / 2) / count;
+        out[c] = srgb && c < 3 ? srgb_of_light[mean] : (uint8_t)mean;
+    }
+}
+
+void mipmap_shrink(picture *p, bool srgb)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_tables);
+
+    uint32_t columns = footprint(p->width), rows = footprint(p->height);
+    size_t stride = (size_t)p->width * 4;
+    p->width = MAX(p->width / 2, 1);
+    p->height = MAX(p->height / 2, 1);
+    /* Each texel is written at or before the first one that it reads, so none is lost too early. */
+    uint8_t *out = p->pixels;
+    for (size_t y = 0; y < p->height; y++) {
+        for (size_t x = 0; x < p->width; x++, out += 4) {
+            const uint8_t *corner = p->pixels + 2 * y * stride + 8 * x;
+            if (columns == 2 && rows == 2) /* as constants, which spares the loops and the division */
+                average(corner, stride, 2, 2, srgb, out);
+            else
+                average(corner, stride, columns, rows, srgb, out);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+/* Building a scene description. */
+#include "demo/scene/scene.h"
+
+#include <math.h>
+
+#include "base/file.h"
+#include "demo/shaders/shaders.h"
+
+scene_frame scene_frame_at(double time)
+{
+    double index = floor(time * SCENE_FRAME_RATE + 0.5);
+    return (scene_frame){
+        .time = time, .time_step = 1.0 / SCENE_FRAME_RATE, .index = (int32_t)CLAMP(index, 0, INT32_MAX)};
+}
+
+#define APPEND_COPY(s, list, item)                                                    \
+    (array_push(&(s)->memory, list, arena_copy(&(s)->memory, &(item), sizeof(item))), \
+     (list)->data[(list)->count - 1])
+
+scene_image *scene_add_image(scene *s, scene_image image)
+{
+    image.index = s->images.count;
+    return APPEND_COPY(s, &s->images, image);
+}
+
+scene_mesh *scene_add_mesh(scene *s, scene_mesh mesh)
+{
+    mesh.index = s->meshes.count;
+    return APPEND_COPY(s, &s->meshes, mesh);
+}
+
+scene_material *scene_add_material(scene *s, scene_material material)
+{
+    material.index = s->materials.count;
+    return APPEND_COPY(s, &s->materials, material);
+}
+
+scene_pass *scene_add_pass(scene *s, scene_pass pass)
+{
+    return APPEND_COPY(s, &s->passes, pass);
+}
+
+void scene_add_full_screen(scene *s, scene_pass *pass, scene_material material)
+{
+    material.program.vertex = &shader_full_screen_vert;
+    scene_draw draw = {.material = scene_add_material(s, material), .transform = mat4_identity()};
+    array_push(&s->memory, &pass->draws, draw);
+}
+
+void scene_note_file(scene *s, const char *path)
+{
+    array_push(&s->memory, &s->files, arena_strdup(&s->memory, path));
+}
+
+char *scene_read_file(scene *s, const char *path, size_t *size, tw_error *error)
+{
+    scene_note_file(s, path);
+    return file_read(&s->bulk, path, size, error);
+}
+
+void scene_drop_bulk(scene *s)
+{
+    arena_free(&s->bulk);
+}
+
+void scene_free(scene *s)
+{
+    arena_free(&s->bulk);
+    arena_free(&s->memory);
+    *s = (scene){0};
+}
