@@ -1,6 +1,18 @@
 add_library(tw_options STATIC options.c)
 target_link_libraries(tw_options PUBLIC tw_base)
 
+file(GLOB sources CONFIGURE_DEPENDS *.c bench/*.c)
+list(FILTER sources EXCLUDE REGEX "/options\\.c$")
+add_executable(tilewave ${sources})
+target_link_libraries(tilewave PRIVATE tw_options tw_render)
+set_target_properties(tilewave PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS tilewave)
+
+file(RELATIVE_PATH data_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/tilewave)
+file(RELATIVE_PATH program_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/tilewave)
+set_source_files_properties(install.c PROPERTIES COMPILE_DEFINITIONS
+    "INSTALL_DATA_FOLDER=\"${data_folder}\";INSTALL_PROGRAM_FOLDER=\"${program_folder}\"")
+
 if(NOT TILEWAVE_CLIENT_ONLY AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/compiler/CMakeLists.txt)
     add_subdirectory(compiler)
 endif()

@@ -1,0 +1,25 @@
+/* tilewave compile: hands over to a second executable, so that this one starts without LLVM. */
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/commands.h"
+#include "cli/install.h"
+#include "cli/options.h"
+
+int cmd_compile(int argc, char **argv)
+{
+    install_path compiler;
+    tw_error error;
+    if (!install_find_compiler(&compiler, &error))
+        return options_fail(&error);
+    char **words = calloc((size_t)argc + 2, sizeof *words);
+    if (words) {
+        words[0] = compiler.text;
+        memcpy(words + 1, argv, (size_t)argc * sizeof *words);
+        execv(compiler.text, words);
+    }
+    error_format(&error, "%s: cannot run: %s", compiler.text, strerror(errno));
+    free(words);
+    return options_fail(&error);
+}

@@ -1,0 +1,6 @@
+/* The subcommands. Each gets the words from its own name onwards, and returns the exit status. */
+#pragma once
+
+typedef int command_main(int argc, char **argv);
+
+command_main cmd_bench, cmd_compile, cmd_devices, cmd_exec, cmd_render, cmd_view;

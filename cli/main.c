@@ -1,0 +1,60 @@
+/* The tilewave command: picks the subcommand. */
+#include <errno.h>
+#include <stdio.h>
+
+#include "cli/commands.h"
+#include "cli/options.h"
+
+static const struct {
+    const char *name;
+    command_main *run;
+    const char *summary;
+} commands[] = {
+    {"render", cmd_render, "draw a shader or a model into a PNG"},
+    {"compile", cmd_compile, "show what the compiler makes of a shader"},
+    {"exec", cmd_exec, "run any Vulkan program on Tilewave"},
+    {"devices", cmd_devices, "list the devices that can render"},
+};
+
+static void print_help(FILE *out)
+{
+    fputs("Usage: tilewave COMMAND [OPTION]...\n\nTilewave is a software GPU.\n\nCommands:\n", out);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(out, "  %-10s %s\n", commands[i].name, commands[i].summary);
+    fputs("\n'tilewave COMMAND --help' describes a command; 'tilewave --version' prints the version.\n", out);
+}
+
+static int dispatch(int argc, char **argv)
+{
+    if (argc < 1) {
+        print_help(stderr);
+        return STATUS_BAD_INPUT;
+    }
+    if (strcmp(argv[0], "help") == 0 && argc > 1) {
+        char help[] = "--help";
+        return dispatch(2, (char *[]){argv[1], help, NULL});
+    }
+    if (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0 || strcmp(argv[0], "help") == 0) {
+        print_help(stdout);
+        return STATUS_DONE;
+    }
+    if (strcmp(argv[0], "--version") == 0) {
+        puts("tilewave " TILEWAVE_VERSION);
+        return STATUS_DONE;
+    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(argv[0], commands[i].name) == 0)
+            return commands[i].run(argc, argv);
+    }
+    fprintf(stderr, "tilewave: unknown command '%s' (see 'tilewave --help')\n", argv[0]);
+    return STATUS_BAD_INPUT;
+}
+
+int main(int argc, char **argv)
+{
+    int status = dispatch(argc - 1, argv + 1);
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    fprintf(stderr, "tilewave: cannot write to standard output: %s\n", strerror(errno));
+    return STATUS_BAD_INPUT;
+}

@@ -1,0 +1,27 @@
+/* The options of every command that renders. */
+#pragma once
+
+#include "cli/driver.h"
+#include "demo/render/stage.h"
+
+typedef struct render_options {
+    stage_settings stage;
+    double time;
+    const char *device;
+    driver_options driver;
+} render_options;
+
+extern const option render_option_table[];
+
+/* The two entries of command_line.groups that read them. */
+#define RENDER_OPTION_GROUPS(options)           \
+    {render_option_table, options},             \
+    {                                           \
+        driver_option_table, &(options)->driver \
+    }
+
+render_options render_options_default(uint32_t width, uint32_t height);
+
+/* Loads a scene and puts it on the chosen device. Whether or not that works, the caller closes both. */
+bool render_options_open(const render_options *options, const char *path, stage *s, device **d,
+                         tw_error *error);

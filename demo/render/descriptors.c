@@ -1,0 +1,133 @@
+/* One descriptor set a material, all of one layout: see demo/glsl/bindings.h. */
+#include "demo/glsl/inputs.h"
+#include "demo/render/internal.h"
+
+enum {
+    BINDING_COUNT = BINDING_MATERIAL + 1
+};
+
+static VkDescriptorType binding_type(uint32_t binding)
+{
+    if (binding < BINDING_TEXTURE_COUNT)
+        return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    /* Passes can share a material, and each has inputs of its own. */
+    return binding == BINDING_INPUTS ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC
+                                     : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+}
+
+static bool create_layouts(renderer *r, tw_error *error)
+{
+    device *d = r->device;
+    VkDescriptorSetLayoutBinding bindings[BINDING_COUNT];
+    for (uint32_t i = 0; i < BINDING_COUNT; i++)
+        bindings[i] = (VkDescriptorSetLayoutBinding){
+            i, binding_type(i), 1, VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT, NULL};
+    VkDescriptorSetLayoutCreateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                           .bindingCount = BINDING_COUNT,
+                                           .pBindings = bindings};
+    VkPushConstantRange constants = {VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(draw_block)};
+    VkPipelineLayoutCreateInfo pipeline = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                           .setLayoutCount = 1,
+                                           .pSetLayouts = &r->set_layout,
+                                           .pushConstantRangeCount = 1,
+                                           .pPushConstantRanges = &constants};
+    return device_check(d, vkCreateDescriptorSetLayout(d->handle, &set, NULL, &r->set_layout),
+                        "create a set layout", error) &&
+           device_check(d, vkCreatePipelineLayout(d->handle, &pipeline, NULL, &r->pipeline_layout),
+                        "create a pipeline layout", error);
+}
+
+bool renderer_create_descriptors(renderer *r, tw_error *error)
+{
+    device *d = r->device;
+    uint32_t set_count = MAX(r->scene->materials.count, 1) * r->parity_count;
+    VkDescriptorPoolSize sizes[BINDING_COUNT];
+    for (uint32_t i = 0; i < BINDING_COUNT; i++)
+        sizes[i] = (VkDescriptorPoolSize){binding_type(i), set_count};
+    VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                       .maxSets = set_count,
+                                       .poolSizeCount = BINDING_COUNT,
+                                       .pPoolSizes = sizes};
+    bool ok = create_layouts(r, error) &&
+              device_check(d, vkCreateDescriptorPool(d->handle, &pool, NULL, &r->descriptor_pool),
+                           "create a descriptor pool", error);
+    VkDescriptorSetAllocateInfo sets = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                        .descriptorPool = r->descriptor_pool,
+                                        .descriptorSetCount = r->parity_count,
+                                        .pSetLayouts =
+                                            (VkDescriptorSetLayout[PARITIES]){r->set_layout, r->set_layout}};
+    for (size_t i = 0; ok && i < r->scene->materials.count; i++)
+        ok = device_check(d, vkAllocateDescriptorSets(d->handle, &sets, r->materials[i].sets),
+                          "create descriptor sets", error);
+    return ok;
+}
+
+static bool find_sampler(renderer *r, scene_sampler key, VkSampler *sampler, tw_error *error)
+{
+    static const VkSamplerAddressMode wraps[] = {[SCENE_REPEAT] = VK_SAMPLER_ADDRESS_MODE_REPEAT,
+                                                 [SCENE_CLAMP] = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                                 [SCENE_MIRROR] = VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
+    void **slot = renderer_slot(r, &r->samplers, key);
+    if (!slot)
+        return error_set(error, "out of memory");
+    if (!*slot) {
+        /* A level of detail of at most 0.25 keeps to the first level, yet still tells the two filters apart.
+         */
+        VkSamplerCreateInfo info = {
+            .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+            .magFilter = key.magnify == SCENE_LINEAR ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
+            .minFilter = key.minify == SCENE_LINEAR ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
+            .mipmapMode = key.between_levels == SCENE_LINEAR ? VK_SAMPLER_MIPMAP_MODE_LINEAR
+                                                             : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+            .addressModeU = wraps[key.wrap_u],
+            .addressModeV = wraps[key.wrap_v],
+            .maxLod = key.between_levels == SCENE_NO_MIPMAPS ? 0.25f : VK_LOD_CLAMP_NONE};
+        if (!device_check(r->device, vkCreateSampler(r->device->handle, &info, NULL, sampler),
+                          "create a sampler", error))
+            return false;
+        *slot = r->samplers.data[r->samplers.count++] = *sampler;
+    }
+    *sampler = *slot;
+    return true;
+}
+
+static bool write_set(renderer *r, const scene_material *source, uint32_t parity, tw_error *error)
+{
+    const render_material *material = &r->materials[source->index];
+    VkDescriptorImageInfo images[BINDING_COUNT] = {0};
+    for (uint32_t i = 0; i < BINDING_TEXTURE_COUNT; i++) {
+        images[i].imageView = renderer_texture_image(r, &source->textures[i], parity)->view;
+        images[i].imageLayout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+        if (!find_sampler(r, source->textures[i].sampler, &images[i].sampler, error))
+            return false;
+    }
+    VkDescriptorBufferInfo buffers[BINDING_COUNT] = {
+        [BINDING_INPUTS] = {r->buffer.handle, r->passes[0].inputs, sizeof(glsl_inputs)},
+        [BINDING_CAMERA] = {r->buffer.handle, r->camera, sizeof(camera_block)},
+        [BINDING_MATERIAL] = {r->buffer.handle, material->uniforms, source->uniform_size}};
+    if (!source->uniform_size) /* some drivers follow every descriptor, used or not */
+        buffers[BINDING_MATERIAL] = buffers[BINDING_CAMERA];
+
+    VkWriteDescriptorSet writes[BINDING_COUNT];
+    for (uint32_t i = 0; i < BINDING_COUNT; i++)
+        writes[i] = (VkWriteDescriptorSet){.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                           .dstSet = material->sets[parity],
+                                           .dstBinding = i,
+                                           .descriptorCount = 1,
+                                           .descriptorType = binding_type(i),
+                                           .pImageInfo = &images[i],
+                                           .pBufferInfo = &buffers[i]};
+    vkUpdateDescriptorSets(r->device->handle, BINDING_COUNT, writes, 0, NULL);
+    return true;
+}
+
+bool renderer_write_descriptors(renderer *r, tw_error *error)
+{
+    array_foreach (material, &r->scene->materials) {
+        for (uint32_t parity = 0; parity < r->parity_count; parity++) {
+            if (!write_set(r, *material, parity, error))
+                return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,111 @@
+/* What the parts of the renderer share. Its arrays run parallel to those of the scene. */
+#pragma once
+
+#include "base/hash.h"
+#include "demo/render/renderer.h"
+#include "demo/render/resources.h"
+
+/* A target that is read as it was a frame ago has two copies, drawn to in turn. Then so do descriptor sets
+ * and framebuffers, indexed by the frame's parity. */
+enum {
+    PARITIES = 2
+};
+
+typedef struct render_image {
+    device_image copies[PARITIES];
+    bool has_history;
+} render_image;
+
+/* Places in the renderer's buffer. */
+typedef struct render_mesh {
+    VkDeviceSize attributes[SCENE_ATTRIBUTE_COUNT], indices;
+    uint32_t present; /* a bit for each attribute that the mesh has */
+} render_mesh;
+
+typedef struct render_material {
+    VkDeviceSize uniforms;
+    VkDescriptorSet sets[PARITIES];
+} render_material;
+
+typedef struct render_draw {
+    const scene_draw *source;
+    VkPipeline pipeline;
+    double view_z; /* of a sorted draw, in this frame */
+} render_draw;
+
+typedef struct render_pass {
+    const scene_pass *source;
+    VkSampleCountFlagBits samples;
+    VkRenderPass handle;
+    device_image multisampled, depth;
+    VkFramebuffer framebuffers[PARITIES];
+    VkDeviceSize inputs;
+    render_draw *draws; /* the unsorted ones first */
+    size_t unsorted_count;
+} render_pass;
+
+/* The block at BINDING_CAMERA. */
+typedef struct camera_block {
+    float view[4][4], projection[4][4];
+} camera_block;
+
+/* The push constants. */
+typedef struct draw_block {
+    float model_view[4][4], normal_to_view[3][4];
+} draw_block;
+
+struct renderer {
+    device *device;
+    const scene *scene;
+    arena memory;
+    frame_size size;
+    uint32_t parity_count, parity; /* `parity` is that of the last frame */
+
+    render_image *images;
+    render_mesh *meshes;
+    render_material *materials;
+    render_pass *passes;
+
+    device_buffer buffer; /* vertices, indices and uniforms */
+    VkDeviceSize camera;
+    device_image white;
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout pipeline_layout;
+    VkDescriptorPool descriptor_pool;
+
+    hash_map made; /* the samplers, shader modules and pipelines below, by what they were made from */
+    ARRAY(VkSampler) samplers;
+    ARRAY(VkShaderModule) modules;
+    ARRAY(VkPipeline) pipelines;
+};
+
+/* Finds or makes room for an object in `made`, and for one more in `list`. NULL when memory runs out. */
+#define renderer_slot(r, list, key)                                                                      \
+    (array_reserve(&(r)->memory, list, 1) ? hash_map_slot(&(r)->memory, &(r)->made, &(key), sizeof(key)) \
+                                          : NULL)
+
+/* Names the scene in the error, unless a driver's message about a shader does so already. Returns false. */
+bool renderer_blame_scene(const renderer *r, tw_error *error);
+
+/* images.c */
+VkFormat renderer_format(scene_format format);
+bool renderer_upload_pictures(renderer *r, tw_error *error);
+bool renderer_create_targets(renderer *r, tw_error *error);
+/* Which copy of an image a frame of that parity draws to or, through a texture, reads. */
+const device_image *renderer_image(const renderer *r, const scene_image *image, uint32_t parity);
+const device_image *renderer_texture_image(const renderer *r, const scene_texture *texture, uint32_t parity);
+
+/* geometry.c */
+bool renderer_fill_buffer(renderer *r, tw_error *error);
+
+/* descriptors.c */
+bool renderer_create_descriptors(renderer *r, tw_error *error);
+bool renderer_write_descriptors(renderer *r, tw_error *error);
+
+/* pass.c */
+bool renderer_create_pass(renderer *r, render_pass *pass, tw_error *error);
+bool renderer_create_framebuffers(renderer *r, render_pass *pass, tw_error *error);
+void renderer_destroy_framebuffers(renderer *r, render_pass *pass);
+
+/* pipeline.c */
+bool renderer_find_pipeline(renderer *r, const render_pass *pass, render_draw *draw, tw_error *error);

@@ -1,0 +1,175 @@
+/* Graphics pipelines, one for each distinct combination of program, mesh layout and pass. */
+#include "demo/render/internal.h"
+
+/* It is hashed as bytes, so it has no padding. */
+typedef struct pipeline_key {
+    VkRenderPass pass;
+    VkShaderModule vertex, fragment;
+    uint32_t constants[SCENE_MAX_CONSTANTS];
+    VkSampleCountFlagBits samples;
+    VkPrimitiveTopology topology;
+    VkCullModeFlags cull;
+    VkFrontFace front;
+    scene_blend blend;
+    VkBool32 depth_test, depth_write;
+    uint32_t attributes; /* a bit for each that the mesh has; 0 without a mesh */
+} pipeline_key;
+
+static bool find_module(renderer *r, const glsl_spirv *spirv, VkShaderModule *module, tw_error *error)
+{
+    void **slot = renderer_slot(r, &r->modules, spirv);
+    if (!slot)
+        return error_set(error, "out of memory");
+    if (!*slot) {
+        VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                         .codeSize = spirv->word_count * sizeof(uint32_t),
+                                         .pCode = spirv->words};
+        if (!device_check(r->device, vkCreateShaderModule(r->device->handle, &info, NULL, module),
+                          "load a shader", error))
+            return false;
+        *slot = r->modules.data[r->modules.count++] = *module;
+    }
+    *module = *slot;
+    return true;
+}
+
+typedef struct vertex_layout {
+    VkVertexInputBindingDescription bindings[SCENE_ATTRIBUTE_COUNT];
+    VkVertexInputAttributeDescription attributes[SCENE_ATTRIBUTE_COUNT];
+    VkPipelineVertexInputStateCreateInfo info;
+} vertex_layout;
+
+static void describe_vertices(uint32_t present, vertex_layout *layout)
+{
+    static const VkFormat formats[] = {
+        [2] = VK_FORMAT_R32G32_SFLOAT, [3] = VK_FORMAT_R32G32B32_SFLOAT, [4] = VK_FORMAT_R32G32B32A32_SFLOAT};
+    for (scene_attribute a = 0; a < SCENE_ATTRIBUTE_COUNT; a++) {
+        uint32_t stride = present >> a & 1 ? scene_attribute_size(a) * sizeof(float) : 0;
+        layout->bindings[a] = (VkVertexInputBindingDescription){a, stride, VK_VERTEX_INPUT_RATE_VERTEX};
+        layout->attributes[a] =
+            (VkVertexInputAttributeDescription){a, a, formats[scene_attribute_size(a)], 0};
+    }
+    uint32_t count = present ? SCENE_ATTRIBUTE_COUNT : 0;
+    layout->info = (VkPipelineVertexInputStateCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+        .vertexBindingDescriptionCount = count,
+        .pVertexBindingDescriptions = layout->bindings,
+        .vertexAttributeDescriptionCount = count,
+        .pVertexAttributeDescriptions = layout->attributes};
+}
+
+static VkPipelineColorBlendAttachmentState describe_blend(scene_blend blend)
+{
+    bool over = blend == SCENE_BLEND_OVER;
+    VkBlendFactor kept = over ? VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA : VK_BLEND_FACTOR_ONE;
+    return (VkPipelineColorBlendAttachmentState){
+        .blendEnable = blend != SCENE_OPAQUE,
+        .srcColorBlendFactor = over ? VK_BLEND_FACTOR_SRC_ALPHA : VK_BLEND_FACTOR_ONE,
+        .dstColorBlendFactor = kept,
+        .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+        .dstAlphaBlendFactor = kept,
+        .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT |
+                          VK_COLOR_COMPONENT_A_BIT};
+}
+
+static VkPipelineShaderStageCreateInfo describe_stage(VkShaderStageFlagBits stage, VkShaderModule module,
+                                                      const VkSpecializationInfo *constants)
+{
+    return (VkPipelineShaderStageCreateInfo){.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                             .stage = stage,
+                                             .module = module,
+                                             .pName = "main",
+                                             .pSpecializationInfo = constants};
+}
+
+static bool create_pipeline(renderer *r, const pipeline_key *key, VkPipeline *pipeline, tw_error *error)
+{
+    VkSpecializationMapEntry entries[SCENE_MAX_CONSTANTS];
+    for (uint32_t id = 0; id < SCENE_MAX_CONSTANTS; id++)
+        entries[id] = (VkSpecializationMapEntry){id, id * sizeof(uint32_t), sizeof(uint32_t)};
+    VkSpecializationInfo constants = {SCENE_MAX_CONSTANTS, entries, sizeof key->constants, key->constants};
+    VkPipelineShaderStageCreateInfo stages[] = {
+        describe_stage(VK_SHADER_STAGE_VERTEX_BIT, key->vertex, &constants),
+        describe_stage(VK_SHADER_STAGE_FRAGMENT_BIT, key->fragment, &constants)};
+    vertex_layout vertices;
+    describe_vertices(key->attributes, &vertices);
+
+    VkPipelineInputAssemblyStateCreateInfo assembly = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, .topology = key->topology};
+    VkPipelineViewportStateCreateInfo viewport = {.sType =
+                                                      VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+                                                  .viewportCount = 1,
+                                                  .scissorCount = 1};
+    VkPipelineRasterizationStateCreateInfo rasterization = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+        .cullMode = key->cull,
+        .frontFace = key->front,
+        .lineWidth = 1};
+    VkPipelineMultisampleStateCreateInfo multisample = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+        .rasterizationSamples = key->samples};
+    VkPipelineDepthStencilStateCreateInfo depth = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+        .depthTestEnable = key->depth_test,
+        .depthWriteEnable = key->depth_write,
+        .depthCompareOp = VK_COMPARE_OP_LESS_OR_EQUAL};
+    VkPipelineColorBlendAttachmentState target = describe_blend(key->blend);
+    VkPipelineColorBlendStateCreateInfo blend = {.sType =
+                                                     VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+                                                 .attachmentCount = 1,
+                                                 .pAttachments = &target};
+    VkDynamicState resizable[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
+    VkPipelineDynamicStateCreateInfo dynamic = {.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
+                                                .dynamicStateCount = COUNT_OF(resizable),
+                                                .pDynamicStates = resizable};
+
+    VkGraphicsPipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                         .stageCount = COUNT_OF(stages),
+                                         .pStages = stages,
+                                         .pVertexInputState = &vertices.info,
+                                         .pInputAssemblyState = &assembly,
+                                         .pViewportState = &viewport,
+                                         .pRasterizationState = &rasterization,
+                                         .pMultisampleState = &multisample,
+                                         .pDepthStencilState = &depth,
+                                         .pColorBlendState = &blend,
+                                         .pDynamicState = &dynamic,
+                                         .layout = r->pipeline_layout,
+                                         .renderPass = key->pass};
+    VkResult result = vkCreateGraphicsPipelines(r->device->handle, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
+    return device_check(r->device, result, "build a pipeline", error);
+}
+
+bool renderer_find_pipeline(renderer *r, const render_pass *pass, render_draw *draw, tw_error *error)
+{
+    static const VkPrimitiveTopology topologies[] = {[SCENE_TRIANGLES] = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+                                                     [SCENE_LINES] = VK_PRIMITIVE_TOPOLOGY_LINE_LIST,
+                                                     [SCENE_POINTS] = VK_PRIMITIVE_TOPOLOGY_POINT_LIST};
+    const scene_program *program = &draw->source->material->program;
+    const scene_mesh *mesh = draw->source->mesh;
+    bool mirrored = mat4_mirrors(&draw->source->transform) != r->scene->bottom_up;
+    pipeline_key key = {.pass = pass->handle,
+                        .samples = pass->samples,
+                        .topology = topologies[mesh ? mesh->topology : SCENE_TRIANGLES],
+                        .cull = program->cull_back_faces ? VK_CULL_MODE_BACK_BIT : VK_CULL_MODE_NONE,
+                        .front = mirrored ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE,
+                        .blend = program->blend,
+                        .depth_test = program->depth_test,
+                        .depth_write = program->depth_write,
+                        .attributes = mesh ? r->meshes[mesh->index].present : 0};
+    memcpy(key.constants, program->constants, sizeof key.constants);
+    if (!find_module(r, program->vertex, &key.vertex, error) ||
+        !find_module(r, program->fragment, &key.fragment, error))
+        return false;
+
+    void **slot = renderer_slot(r, &r->pipelines, key);
+    if (!slot)
+        return error_set(error, "out of memory");
+    if (!*slot) {
+        if (!create_pipeline(r, &key, &draw->pipeline, error))
+            return false;
+        *slot = r->pipelines.data[r->pipelines.count++] = draw->pipeline;
+    }
+    draw->pipeline = *slot;
+    return true;
+}

@@ -1,0 +1,27 @@
+/* Draws any scene description on any Vulkan device, with nothing beyond core Vulkan 1.0. */
+#pragma once
+
+#include "demo/render/device.h"
+#include "demo/scene/scene.h"
+
+typedef struct renderer renderer;
+
+typedef struct frame_size {
+    uint32_t width, height;
+} frame_size;
+
+/* Uploads the scene and builds its pipelines. `samples` (1 or 4) applies to the pass that draws the output.
+ * The device and the scene must outlive the renderer, but the scene's bulk need not. NULL on failure. Every
+ * error here names the scene, or the picture at fault. */
+renderer *renderer_create(device *d, const scene *s, frame_size size, uint32_t samples, tw_error *error);
+/* NULL is allowed. */
+void renderer_destroy(renderer *r);
+
+/* Clears every target. After a failure the renderer can only be destroyed. */
+bool renderer_resize(renderer *r, frame_size size, tw_error *error);
+
+/* Draws a frame and waits for it. `seconds`, if given, gets the time from submission to completion. */
+bool renderer_draw(renderer *r, const scene_frame *frame, double *seconds, tw_error *error);
+
+/* Copies out the last frame as opaque RGBA, top row first, with no padding. */
+bool renderer_read(renderer *r, uint8_t *pixels, tw_error *error);

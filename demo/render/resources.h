@@ -1,0 +1,71 @@
+/* The device as the renderer sees it: commands, buffers, images, and copies between those and the host.
+ *
+ * A function that creates something leaves it fit to destroy, whether or not it works. A zeroed one is too.
+ */
+#pragma once
+
+#include "demo/render/instance.h"
+
+typedef struct device_buffer {
+    VkBuffer handle;
+    VkDeviceMemory memory;
+    uint8_t *mapped;
+} device_buffer;
+
+/* Between commands, a colour image that has been filled or drawn rests in SHADER_READ_ONLY_OPTIMAL. */
+typedef struct device_image {
+    VkFormat format;
+    uint32_t width, height, levels;
+    VkSampleCountFlagBits samples;
+    VkImageUsageFlags usage;
+
+    VkImage handle;
+    VkDeviceMemory memory;
+    VkImageView view;
+} device_image;
+
+struct device {
+    instance instance;
+    VkPhysicalDevice physical;
+    device_info info;
+    VkPhysicalDeviceLimits limits;
+    VkPhysicalDeviceMemoryProperties memory;
+    VkDevice handle;
+    VkQueue queue;
+    VkCommandPool pool;
+    VkCommandBuffer commands;
+    VkFence fence;
+    device_buffer staging;
+};
+
+enum {
+    DEVICE_STAGING_SIZE = 1 << 20
+};
+
+static inline bool device_check(device *d, VkResult result, const char *action, tw_error *error)
+{
+    return instance_check(&d->instance, result, action, error);
+}
+
+/* device.c: start recording `commands`; run them and wait. `seconds`, if given, is from submit to fence. */
+bool device_begin(device *d, tw_error *error);
+bool device_submit(device *d, double *seconds, tw_error *error);
+
+/* memory.c */
+
+/* A buffer that stays mapped. */
+bool device_create_buffer(device *d, VkDeviceSize size, VkBufferUsageFlags usage, device_buffer *buffer,
+                          tw_error *error);
+void device_destroy_buffer(device *d, device_buffer *buffer);
+/* The caller has filled in the fields before `handle`. */
+bool device_create_image(device *d, device_image *image, tw_error *error);
+void device_destroy_image(device *d, device_image *image);
+
+/* transfer.c: rows on the host are `stride` bytes apart, which is negative to flip the picture. */
+
+/* Fills a level of an image for the first time. With a stride of 0, every row is the same. */
+bool device_upload(device *d, const device_image *image, uint32_t level, const uint8_t *first_row,
+                   ptrdiff_t stride, tw_error *error);
+bool device_download(device *d, const device_image *image, uint8_t *first_row, ptrdiff_t stride,
+                     tw_error *error);
+size_t device_texel_size(VkFormat format);

@@ -1,0 +1,28 @@
+/* A scene file, loaded and ready to draw: the steps that every command which renders takes. */
+#pragma once
+
+#include "base/picture.h"
+#include "demo/render/renderer.h"
+#include "demo/scene/load.h"
+
+typedef struct stage_settings {
+    frame_size size;
+    uint32_t samples;
+    scene_options scene;
+} stage_settings;
+
+/* It must not move once it has a renderer. A zeroed one is closed. */
+typedef struct stage {
+    scene scene;
+    renderer *renderer;
+    frame_size size;
+} stage;
+
+/* Reads the file and prints its warnings. This needs no device, so bad input is found before one is opened.
+ * Whether or not it works, the caller calls stage_close. */
+bool stage_load(stage *s, const char *path, const stage_settings *settings, tw_error *error);
+/* Puts the loaded scene on the device, and frees the host's copy of its pictures and vertices. */
+bool stage_prepare(stage *s, device *d, const stage_settings *settings, tw_error *error);
+/* Draws a frame into a new picture in the arena. */
+bool stage_shoot(stage *s, const scene_frame *frame, arena *a, picture *shot, tw_error *error);
+void stage_close(stage *s);

@@ -1,0 +1,94 @@
+/* Copies between the host and images, a band of rows at a time, so that staging memory stays small. */
+#include "demo/render/resources.h"
+
+typedef struct band {
+    const device_image *image;
+    uint32_t level, width, height;
+    size_t row_size;
+    uint32_t first, count;
+} band;
+
+size_t device_texel_size(VkFormat format)
+{
+    return format == VK_FORMAT_R32G32B32A32_SFLOAT ? 16 : format == VK_FORMAT_R16G16B16A16_SFLOAT ? 8 : 4;
+}
+
+static band band_before_first(const device_image *image, uint32_t level)
+{
+    band b = {image, level, MAX(image->width >> level, 1), MAX(image->height >> level, 1), 0, 0, 0};
+    b.row_size = b.width * device_texel_size(image->format);
+    return b;
+}
+
+static bool next_band(band *b)
+{
+    b->first += b->count;
+    b->count = MIN(b->height - b->first, DEVICE_STAGING_SIZE / b->row_size);
+    return b->count > 0;
+}
+
+/* Also orders all earlier work before all later work and the host's reads: transfers are too rare to be
+ * finer. */
+static void change_layout(const device *d, const band *b, VkImageLayout from, VkImageLayout to)
+{
+    VkMemoryBarrier for_host = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
+    VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                    .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+                                    .oldLayout = from,
+                                    .newLayout = to,
+                                    .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .image = b->image->handle,
+                                    .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, b->level, 1, 0, 1}};
+    vkCmdPipelineBarrier(d->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &for_host, 0,
+                         NULL, 1, &barrier);
+}
+
+/* Between the staging buffer and the image. The first band and the last change the level's layout. */
+static bool copy_band(device *d, const band *b, bool to_image, tw_error *error)
+{
+    if (!device_begin(d, error))
+        return false;
+    VkImageLayout resting = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+    VkImageLayout copying =
+        to_image ? VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL : VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    VkBufferImageCopy region = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, b->level, 0, 1},
+                                .imageOffset = {0, (int32_t)b->first, 0},
+                                .imageExtent = {b->width, b->count, 1}};
+    if (b->first == 0)
+        change_layout(d, b, to_image ? VK_IMAGE_LAYOUT_UNDEFINED : resting, copying);
+    if (to_image)
+        vkCmdCopyBufferToImage(d->commands, d->staging.handle, b->image->handle, copying, 1, &region);
+    else
+        vkCmdCopyImageToBuffer(d->commands, b->image->handle, copying, d->staging.handle, 1, &region);
+    change_layout(d, b, copying, b->first + b->count == b->height ? resting : copying);
+    return device_submit(d, NULL, error);
+}
+
+bool device_upload(device *d, const device_image *image, uint32_t level, const uint8_t *first_row,
+                   ptrdiff_t stride, tw_error *error)
+{
+    for (band b = band_before_first(image, level); next_band(&b);) {
+        for (uint32_t row = 0; row < b.count; row++)
+            memcpy(d->staging.mapped + row * b.row_size, first_row + (b.first + row) * stride, b.row_size);
+        if (!copy_band(d, &b, true, error))
+            return false;
+    }
+    return true;
+}
+
+bool device_download(device *d, const device_image *image, uint8_t *first_row, ptrdiff_t stride,
+                     tw_error *error)
+{
+    for (band b = band_before_first(image, 0); next_band(&b);) {
+        if (!copy_band(d, &b, false, error))
+            return false;
+        for (uint32_t row = 0; row < b.count; row++)
+            memcpy(first_row + (b.first + row) * stride, d->staging.mapped + row * b.row_size, b.row_size);
+    }
+    return true;
+}
