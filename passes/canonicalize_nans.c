@@ -9,24 +9,24 @@
 static bool passes_bits_on(const ir_instr *instr)
 {
     return instr->op == IR_OP_VEC || instr->op == IR_OP_EXTRACT || instr->op == IR_OP_SELECT ||
-           instr->op == IR_OP_FNEG || instr->op == IR_OP_FABS || instr->op == IR_OP_LOAD_LOCAL;
+           instr->op == IR_OP_FMIN || instr->op == IR_OP_FMAX || instr->op == IR_OP_FNEG ||
+           instr->op == IR_OP_FABS || instr->op == IR_OP_LOAD_LOCAL;
+}
+
+bool pass_computes_float(const ir_instr *instr)
+{
+    return ir_type_is_float(instr->type) &&
+           ir_has_trait(instr, IR_COMPONENTWISE | IR_CONVERGENT | IR_COSTLY) && !passes_bits_on(instr) &&
+           instr->op != IR_OP_BITCAST;
 }
 
 static bool may_make_nan(const ir_module *module, const ir_instr *instr)
 {
-    if (!ir_type_is_float(instr->type) || passes_bits_on(instr))
-        return false;
-    switch (instr->op) {
-    case IR_OP_BITCAST:
-    case IR_OP_FCANON:
-    case IR_OP_I2F:
-    case IR_OP_U2F:
-        return false;
-    case IR_OP_LOAD_INPUT:
-        return module->info.stage == IR_STAGE_FRAGMENT && instr->imm[2] != IR_FLAT;
-    default:
-        return ir_has_trait(instr, IR_COMPONENTWISE | IR_CONVERGENT | IR_COSTLY);
-    }
+    if (instr->op == IR_OP_LOAD_INPUT)
+        return ir_type_is_float(instr->type) && module->info.stage == IR_STAGE_FRAGMENT &&
+               instr->imm[2] != IR_FLAT;
+    return pass_computes_float(instr) && instr->op != IR_OP_FCANON && instr->op != IR_OP_I2F &&
+           instr->op != IR_OP_U2F;
 }
 
 /* What holds the same bits as the value of this use, or NULL. A local stands for all that is stored in it. */

@@ -3,7 +3,7 @@
  *
  *   loop { i = phi 0, i + 1; s = phi 0, s + i; ... }; use i   ->   the same without s
  *
- * A loop with a way out is taken to end, as GPU compilers take it. One with none stays.
+ * A loop with a break from it is taken to end, as GPU compilers take it. One with none stays.
  */
 #include "passes/passes.h"
 
@@ -23,6 +23,8 @@ static void mark(marker *m, ir_instr *instr)
 
 static bool has_effect(const ir_instr *instr)
 {
+    if (instr->op == IR_OP_LOOP)
+        return ir_is_terminator(instr);
     return ir_has_trait(instr, IR_WRITES) &&
            (instr->op != IR_OP_STORE_LOCAL || ir_source(instr, 0)->op != IR_OP_LOCAL);
 }

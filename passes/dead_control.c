@@ -70,12 +70,14 @@ static void thread_breaks(ir_function *fn, ir_instr *inner)
     ir_drop_unreachable(inner);
 }
 
-/* Whether a construct is followed by a break from the one around it, which has no more phis to feed. */
+/* Whether a construct is followed by a break from the one around it, and going there directly would
+ * add no phi sources. */
 static bool leads_to_parent_exit(const ir_instr *construct)
 {
     const ir_join *exit = &ir_parent(construct)->control->exit;
+    const ir_join *own = &construct->control->exit;
     return construct->next && construct->next->join == exit &&
-           exit->phis.count <= construct->control->exit.phis.count;
+           (ir_only_edge(own) || exit->phis.count <= own->phis.count);
 }
 
 /* A scope at the end of another construct can do without its own exit. Not so in a loop or a function, where

@@ -93,9 +93,15 @@ static ir_instr *expand(ir_builder *b, ir_instr *instr, const void *context)
     if (instr->op == IR_OP_FNEG || instr->op == IR_OP_FABS || instr->op == IR_OP_FCANON)
         return ir_bitcast(b, IR_F16, expand_on_bits(b, instr));
 
-    ir_instr *sources[3];
+    ir_instr *sources[3] = {0};
     for (unsigned i = 0; i < instr->source_count; i++)
         sources[i] = widen(b, target, ir_source(instr, i));
+    if (instr->op == IR_OP_FMIN || instr->op == IR_OP_FMAX) {
+        bool is_max = instr->op == IR_OP_FMAX;
+        ir_instr *wins = ir_flt(b, sources[is_max], sources[!is_max]);
+        wins = ir_or(b, wins, ir_fne(b, sources[1], sources[1]));
+        return ir_select(b, wins, ir_source(instr, 0), ir_source(instr, 1));
+    }
     ir_instr *result =
         ir_emit_array(b, instr->op, is_half ? IR_F32 : instr->type, instr->source_count, sources);
     return is_half ? narrow(b, target, result) : result;

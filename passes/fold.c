@@ -23,6 +23,15 @@ static ir_instr *fold_table_load(ir_function *fn, const ir_instr *load)
     return ir_constant(fn, load->type, value);
 }
 
+/* The NaN that the host's arithmetic makes must not get into the code. */
+static ir_value settle_nans(const ir_instr *instr, ir_value value)
+{
+    ir_type type = ir_type_scalar(instr->type);
+    for (unsigned i = 0; pass_computes_float(instr) && i < ir_type_count(instr->type); i++)
+        value.bits[i] = ir_eval_scalar(IR_OP_FCANON, type, type, (uint64_t[3]){value.bits[i]});
+    return value;
+}
+
 ir_instr *pass_fold_instr(ir_function *fn, const ir_instr *instr)
 {
     if (instr->op == IR_OP_LOAD)
@@ -40,7 +49,7 @@ ir_instr *pass_fold_instr(ir_function *fn, const ir_instr *instr)
             return NULL;
         sources[i] = *ir_source(instr, i)->constant;
     }
-    return ir_constant(fn, instr->type, ir_eval(instr, sources));
+    return ir_constant(fn, instr->type, settle_nans(instr, ir_eval(instr, sources)));
 }
 
 static bool fold_block(ir_function *fn, const ir_block *block);
