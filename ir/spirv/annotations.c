@@ -1,0 +1,159 @@
+/* What a module says about itself and its ids: entry points, modes, source lines and decorations. */
+#include "ir/spirv/reader.h"
+
+typedef struct decoration_key {
+    uint32_t id;
+    int member;
+    SpvDecoration decoration;
+} decoration_key;
+
+const uint32_t *spirv_decoration(const spirv_reader *r, uint32_t id, int member, SpvDecoration decoration)
+{
+    decoration_key key = {id, member, decoration};
+    return hash_map_get(&r->decorations, &key, sizeof key);
+}
+
+uint32_t spirv_require_decoration(spirv_reader *r, uint32_t id, int member, SpvDecoration decoration,
+                                  const char *name)
+{
+    const uint32_t *literal = spirv_decoration(r, id, member, decoration);
+    spirv_require(r, literal, "%%%u lacks its %s decoration", id, name);
+    return *literal;
+}
+
+static void decorate(spirv_reader *r, decoration_key key, uint32_t literal)
+{
+    *hash_map_slot(r->scratch, &r->decorations, &key, sizeof key) =
+        arena_copy(r->scratch, &literal, sizeof literal);
+}
+
+static void read_decoration(spirv_reader *r)
+{
+    bool of_member = r->in.code == SpvOpMemberDecorate;
+    uint32_t literal = of_member ? 3 : 2;
+    decoration_key key = {spirv_word(r, 0), of_member ? (int)spirv_word(r, 1) : SPIRV_WHOLE,
+                          spirv_word(r, literal - 1)};
+    decorate(r, key, literal < r->in.count ? spirv_word(r, literal) : 0);
+}
+
+static void read_group_decoration(spirv_reader *r)
+{
+    bool of_members = r->in.code == SpvOpGroupMemberDecorate;
+    for (uint32_t i = 1; i < r->in.count; i += 1 + of_members) {
+        decoration_key key = {spirv_word(r, i), of_members ? (int)spirv_word(r, i + 1) : SPIRV_WHOLE, 0};
+        /* The reader asks for no later decoration. */
+        for (; key.decoration <= SpvDecorationNoContraction; key.decoration++) {
+            const uint32_t *literal = spirv_decoration(r, spirv_word(r, 0), SPIRV_WHOLE, key.decoration);
+            if (literal)
+                decorate(r, key, *literal);
+        }
+    }
+}
+
+static void read_entry_point(spirv_reader *r)
+{
+    static const ir_stage stages[] = {
+        [SpvExecutionModelVertex] = IR_STAGE_VERTEX,
+        [SpvExecutionModelFragment] = IR_STAGE_FRAGMENT,
+        [SpvExecutionModelGLCompute] = IR_STAGE_COMPUTE,
+    };
+    uint32_t model = spirv_word(r, 0);
+    ir_stage stage = model < COUNT_OF(stages) ? stages[model] : IR_STAGE_KERNEL;
+    const char *name = spirv_string(r, 2), *wanted = r->source->entry_name;
+    if (r->entry.function || (wanted && (stage != r->source->stage || strcmp(name, wanted) != 0)))
+        return;
+    spirv_require(r, stage != IR_STAGE_KERNEL, "only vertex, fragment and compute shaders are supported");
+
+    uint32_t first = 3 + (uint32_t)(strlen(name) / sizeof(uint32_t));
+    r->module->info.stage = stage;
+    r->entry.function = spirv_word(r, 1);
+    r->entry.interface = r->in.operands + first;
+    r->entry.interface_count = r->in.count - first;
+}
+
+static void read_execution_mode(spirv_reader *r)
+{
+    if (spirv_word(r, 0) != r->entry.function)
+        return;
+    switch (spirv_word(r, 1)) {
+    case SpvExecutionModeLocalSize:
+        for (unsigned i = 0; i < 3; i++)
+            r->module->info.workgroup_size[i] = spirv_word(r, 2 + i);
+        break;
+    case SpvExecutionModeLocalSizeId:
+        spirv_word(r, 4);
+        r->entry.size_ids = &r->in.operands[2];
+        break;
+    case SpvExecutionModeEarlyFragmentTests:
+        r->module->info.early_fragment_tests = true;
+        break;
+    case SpvExecutionModeDenormFlushToZero:
+    case SpvExecutionModeRoundingModeRTZ:
+        spirv_fail(r, "there is no support for flushing denormals or rounding toward zero");
+    default:
+        break;
+    }
+}
+
+static void read_text(spirv_reader *r)
+{
+    spirv_id_kind kind = r->in.code == SpvOpString ? SPIRV_ID_STRING : SPIRV_ID_IMPORT;
+    const char *text = spirv_string(r, 1);
+    spirv_define(r, spirv_word(r, 0), kind)->text = text;
+}
+
+static void read_name(spirv_reader *r)
+{
+    const char *name = spirv_string(r, 1);
+    spirv_slot(r, spirv_word(r, 0))->name = name;
+}
+
+static void read_line(spirv_reader *r)
+{
+    spirv_id *file = spirv_find(r, spirv_word(r, 0), SPIRV_ID_STRING);
+    if (!file->file) {
+        array_push(r->module->arena, &r->module->files, arena_strdup(r->module->arena, file->text));
+        file->file = (uint32_t)r->module->files.count;
+    }
+    r->b.place = (ir_place){file->file - 1, spirv_word(r, 1)};
+}
+
+static void read_no_line(spirv_reader *r)
+{
+    r->b.place = (ir_place){0};
+}
+
+static void ignore(spirv_reader *r)
+{
+    (void)r;
+}
+
+/* Capabilities and extensions are ignored: a feature is refused where it is used, which has a line. */
+const spirv_op spirv_annotation_ops[] = {
+    SPIRV_OP(Nop, SPIRV_ANYWHERE, .statement = ignore),
+    SPIRV_OP(Line, SPIRV_ANYWHERE, .statement = read_line),
+    SPIRV_OP(NoLine, SPIRV_ANYWHERE, .statement = read_no_line),
+    SPIRV_DECLARATION(Capability, ignore),
+    SPIRV_DECLARATION(Extension, ignore),
+    SPIRV_DECLARATION(ExtInstImport, read_text),
+    SPIRV_DECLARATION(MemoryModel, ignore),
+    SPIRV_DECLARATION(EntryPoint, read_entry_point),
+    SPIRV_DECLARATION(ExecutionMode, read_execution_mode),
+    SPIRV_DECLARATION(ExecutionModeId, read_execution_mode),
+    SPIRV_DECLARATION(String, read_text),
+    SPIRV_DECLARATION(Source, ignore),
+    SPIRV_DECLARATION(SourceContinued, ignore),
+    SPIRV_DECLARATION(SourceExtension, ignore),
+    SPIRV_DECLARATION(ModuleProcessed, ignore),
+    SPIRV_DECLARATION(Name, read_name),
+    SPIRV_DECLARATION(MemberName, ignore),
+    SPIRV_DECLARATION(Decorate, read_decoration),
+    SPIRV_DECLARATION(MemberDecorate, read_decoration),
+    SPIRV_DECLARATION(DecorateId, ignore),
+    SPIRV_DECLARATION(DecorateString, ignore),
+    SPIRV_DECLARATION(MemberDecorateString, ignore),
+    SPIRV_DECLARATION(DecorationGroup, ignore),
+    SPIRV_DECLARATION(GroupDecorate, read_group_decoration),
+    SPIRV_DECLARATION(GroupMemberDecorate, read_group_decoration),
+    {0},
+};

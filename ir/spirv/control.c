@@ -1,0 +1,301 @@
+/* Turning SPIR-V's graph of blocks into the IR's tree of constructs.
+ *
+ * A block with one way in is translated where the branch to it is. Any other follows a construct, and a
+ * branch to it is a `break` from that:
+ *
+ *     selection     if { ... } else { ... }  merge
+ *     loop          loop { scope { header and body }  continue section }  merge
+ *     switch        scope { scope { if (a) { case A; break inner }  if (b) break inner;  default }  case B }
+ * merge
+ *
+ * where case A falls through to case B. An OpPhi is a local, which each edge stores to.
+ */
+#include "ir/spirv/flow.h"
+#include "ir/spirv/memory.h"
+
+/* An open construct. */
+typedef struct spirv_frame {
+    struct spirv_frame *outer;
+    unsigned depth;
+    ir_instr *construct;
+    spirv_block *follower; /* the block after it, or NULL */
+    ir_instr *shadowed;    /* the follower's exit before this one */
+    bool ends_at_merge;
+} spirv_frame;
+
+static void emit_region(spirv_reader *r, spirv_block *block);
+
+static void open_frame(spirv_reader *r, spirv_frame *frame, ir_instr *construct, spirv_block *follower)
+{
+    spirv_frame *outer = r->body.frame;
+    *frame = (spirv_frame){.outer = outer, .depth = outer ? outer->depth + 1 : 1, construct, follower};
+    spirv_require(r, frame->depth < IR_MAX_NESTING, "control flow is nested more than %d deep",
+                  IR_MAX_NESTING - 1);
+    r->body.frame = frame;
+    if (follower) {
+        frame->shadowed = follower->exit;
+        follower->exit = construct;
+    }
+}
+
+static void open_merge_frame(spirv_reader *r, spirv_frame *frame, ir_instr *construct,
+                             const spirv_block *header)
+{
+    open_frame(r, frame, construct, header->merge);
+    frame->ends_at_merge = true;
+}
+
+/* This and the functions that emit a branch return the block to carry on with, or NULL if control has left.
+ */
+static spirv_block *close_frame(spirv_reader *r, const spirv_frame *frame)
+{
+    ir_end(&r->b, frame->construct);
+    r->body.frame = frame->outer;
+    if (frame->follower)
+        frame->follower->exit = frame->shadowed;
+    return ir_is_terminator(frame->construct) ? NULL : frame->follower;
+}
+
+static spirv_pointer phi_variable(spirv_reader *r, uint32_t id, const spirv_type *type)
+{
+    void **slot = hash_map_slot(r->scratch, &r->body.phis, &id, sizeof id);
+    if (!*slot)
+        *slot = spirv_local(r, type);
+    return spirv_slots_pointer(type, *slot);
+}
+
+static const spirv_value *read_phi(spirv_reader *r)
+{
+    return spirv_load(r, phi_variable(r, r->in.result, r->in.type));
+}
+
+static void store_phi(spirv_reader *r, const spirv_block *from)
+{
+    spirv_spend(r, r->in.count);
+    for (uint32_t i = 2; i < r->in.count; i += 2) {
+        if (spirv_word(r, i + 1) == from->id) {
+            spirv_pointer variable = phi_variable(r, spirv_word(r, 1), spirv_type_operand(r, 0));
+            spirv_store(r, variable, spirv_operand(r, i));
+            return;
+        }
+    }
+    spirv_fail(r, "it has no value for the edge from %%%u", from->id);
+}
+
+static spirv_block *take_edge(spirv_reader *r, const spirv_block *from, const spirv_edge *edge)
+{
+    for (size_t offset = edge->target->first;; offset = r->in.end) {
+        spirv_decode(r, offset);
+        uint32_t code = r->in.code;
+        if (code == SpvOpPhi)
+            store_phi(r, from);
+        else if (code != SpvOpLine && code != SpvOpNoLine && code != SpvOpExtInst)
+            return edge->target;
+    }
+}
+
+/* if (condition == taken) follow the edge */
+static void emit_side_exit(spirv_reader *r, const spirv_block *from, const spirv_edge *edge,
+                           ir_instr *condition, bool taken)
+{
+    ir_place place = r->b.place;
+    spirv_frame frame;
+    open_frame(r, &frame, ir_begin_if(&r->b, condition), NULL);
+    if (!taken)
+        ir_begin_else(&r->b, frame.construct);
+    emit_region(r, take_edge(r, from, edge));
+    r->b.place = place;
+    close_frame(r, &frame);
+}
+
+/* A branch with no merge of its own. One side leaves, and the other carries on at this depth. */
+static spirv_block *emit_fork(spirv_reader *r, const spirv_block *block)
+{
+    ir_instr *condition = spirv_typed(r, 0, IR_BOOL);
+    const spirv_edge *edges = block->edges;
+    if (edges[1].is_repeat)
+        return take_edge(r, block, edges);
+    const spirv_block *yes = edges[0].target, *no = edges[1].target;
+    bool yes_leaves = yes->exit && (!no->exit || yes->exit != r->b.cursor.block->construct);
+    bool side = yes_leaves || (no->loop && !no->exit);
+    emit_side_exit(r, block, &edges[!side], condition, side);
+    return take_edge(r, block, &edges[side]);
+}
+
+static spirv_block *emit_switch(spirv_reader *r, const spirv_block *block)
+{
+    ir_builder *b = &r->b;
+    ir_instr *selector = spirv_number(r, 0, IR_KIND_INT);
+    spirv_require(r, ir_type_count(selector->type) == 1, "its selector is not a scalar");
+    for (uint32_t i = 1; i < block->edge_count; i++) {
+        if (block->edges[i].is_repeat)
+            continue;
+        ir_instr *matches = NULL;
+        for (const spirv_edge *edge = &block->edges[i]; edge; edge = edge->next_alike) {
+            ir_instr *equal = ir_ieq(b, selector, ir_const_bits(b, selector->type, edge->literal));
+            matches = matches ? ir_or(b, matches, equal) : equal;
+        }
+        emit_side_exit(r, block, &block->edges[i], matches, true);
+    }
+    return take_edge(r, block, block->edges);
+}
+
+static void require_fragment(spirv_reader *r)
+{
+    spirv_require(r, r->module->info.stage == IR_STAGE_FRAGMENT, "it needs a fragment shader");
+}
+
+static void emit_discard(spirv_reader *r, bool may_end)
+{
+    require_fragment(r);
+    ir_emit_imm(&r->b, IR_OP_DISCARD, IR_VOID, may_end);
+}
+
+/* A killed lane rejoins its quad at the nearest merge, so the others' derivatives stay right. */
+static ir_instr *kill_target(const spirv_reader *r)
+{
+    for (const spirv_frame *frame = r->body.frame; frame; frame = frame->outer) {
+        if (frame->ends_at_merge && frame->follower->is_reachable)
+            return frame->construct;
+    }
+    return r->b.fn->root;
+}
+
+static spirv_block *emit_branch(spirv_reader *r, const spirv_block *block)
+{
+    spirv_decode(r, block->last);
+    switch (r->in.code) {
+    case SpvOpBranch:
+        return take_edge(r, block, block->edges);
+    case SpvOpBranchConditional:
+        return emit_fork(r, block);
+    case SpvOpSwitch:
+        return emit_switch(r, block);
+    case SpvOpKill:
+    case SpvOpTerminateInvocation:
+        emit_discard(r, true);
+        ir_break(&r->b, kill_target(r));
+        return NULL;
+    case SpvOpReturnValue:
+        spirv_require(r, r->body.result, "the function has no result");
+        spirv_store(r, spirv_slots_pointer(r->body.result_type, r->body.result), spirv_operand(r, 0));
+        break;
+    default:
+        break;
+    }
+    ir_break(&r->b, r->b.fn->root);
+    return NULL;
+}
+
+/* The block's branch, inside a scope for each of the joins from `join` on. */
+static spirv_block *emit_joins(spirv_reader *r, const spirv_block *block, spirv_block *join)
+{
+    if (!join)
+        return emit_branch(r, block);
+    spirv_frame frame;
+    open_frame(r, &frame, ir_begin_scope(&r->b), join);
+    emit_region(r, emit_joins(r, block, join->next_join));
+    return close_frame(r, &frame);
+}
+
+static spirv_block *emit_selection(spirv_reader *r, const spirv_block *block)
+{
+    spirv_frame frame;
+    spirv_decode(r, block->last);
+    if (r->in.code != SpvOpBranchConditional || block->edges[1].is_repeat || block->joins) {
+        open_merge_frame(r, &frame, ir_begin_scope(&r->b), block);
+        emit_region(r, emit_joins(r, block, block->joins));
+        return close_frame(r, &frame);
+    }
+    open_merge_frame(r, &frame, ir_begin_if(&r->b, spirv_typed(r, 0, IR_BOOL)), block);
+    emit_region(r, take_edge(r, block, &block->edges[0]));
+    ir_begin_else(&r->b, frame.construct);
+    r->b.place = frame.construct->place;
+    emit_region(r, take_edge(r, block, &block->edges[1]));
+    return close_frame(r, &frame);
+}
+
+static void emit_instructions(spirv_reader *r, const spirv_block *block)
+{
+    r->b.place = block->place;
+    for (size_t offset = block->first; offset < block->last; offset = r->in.end) {
+        spirv_decode(r, offset);
+        if (offset != block->merge_offset)
+            spirv_run(r, SPIRV_IN_BLOCK);
+    }
+}
+
+static spirv_block *emit_loop(spirv_reader *r, spirv_block *header)
+{
+    spirv_frame loop, body;
+    bool has_continue_section = header->continue_target != header;
+    r->b.place = header->merge_place;
+    open_merge_frame(r, &loop, ir_begin_loop(&r->b), header);
+    header->loop = loop.construct;
+    header->loop->flags = header->loop_flags;
+    if (has_continue_section)
+        open_frame(r, &body, ir_begin_scope(&r->b), header->continue_target);
+    emit_instructions(r, header);
+    emit_region(r, emit_joins(r, header, header->joins));
+    if (has_continue_section)
+        emit_region(r, close_frame(r, &body));
+    header->loop = NULL;
+    return close_frame(r, &loop);
+}
+
+static spirv_block *emit_block(spirv_reader *r, spirv_block *block)
+{
+    if (block->exit) {
+        ir_break(&r->b, block->exit);
+        return NULL;
+    }
+    if (block->loop && r->b.cursor.block == ir_body(block->loop))
+        return NULL; /* the back edge: closing the loop adds its `repeat` */
+    spirv_require(r, block->emitted_in != r->b.fn, "the control flow into %%%u is not structured", block->id);
+    block->emitted_in = r->b.fn;
+    if (block->continue_target)
+        return emit_loop(r, block);
+    emit_instructions(r, block);
+    return block->merge ? emit_selection(r, block) : emit_joins(r, block, block->joins);
+}
+
+static void emit_region(spirv_reader *r, spirv_block *block)
+{
+    while (block)
+        block = emit_block(r, block);
+}
+
+void spirv_emit_body(spirv_reader *r, const spirv_function *function)
+{
+    spirv_analyze_flow(r, function);
+    emit_region(r, function->entry);
+}
+
+static void read_demote(spirv_reader *r)
+{
+    emit_discard(r, false);
+}
+
+static const spirv_value *read_is_helper(spirv_reader *r)
+{
+    require_fragment(r);
+    return spirv_leaf(r, r->in.type, ir_emit_array(&r->b, IR_OP_IS_HELPER, IR_BOOL, 0, NULL));
+}
+
+const spirv_op spirv_control_ops[] = {
+    SPIRV_VALUE(Phi, read_phi, 0),
+    SPIRV_STATEMENT(DemoteToHelperInvocation, read_demote),
+    SPIRV_VALUE(IsHelperInvocationEXT, read_is_helper, 0),
+    SPIRV_STRUCTURE(Label),
+    SPIRV_STRUCTURE(LoopMerge),
+    SPIRV_STRUCTURE(SelectionMerge),
+    SPIRV_STRUCTURE(Branch),
+    SPIRV_STRUCTURE(BranchConditional),
+    SPIRV_STRUCTURE(Switch),
+    SPIRV_STRUCTURE(Kill),
+    SPIRV_STRUCTURE(TerminateInvocation),
+    SPIRV_STRUCTURE(Return),
+    SPIRV_STRUCTURE(ReturnValue),
+    SPIRV_STRUCTURE(Unreachable),
+    {0},
+};

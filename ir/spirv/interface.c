@@ -1,0 +1,270 @@
+/* The entry function, which moves the shader's inputs into globals and its outputs out of them.
+ *
+ * A location holds four 32-bit components. Narrower types are widened to that, and 64-bit ones are split.
+ */
+#include "ir/spirv/flow.h"
+#include "ir/spirv/memory.h"
+
+enum {
+    MAX_LOCATIONS = 32,
+    MAX_BLOCK_BUILTINS = 64,
+    COMPUTED = IR_BUILTIN_COUNT,
+    F32X2 = IR_F32 | 1 << IR_COUNT_SHIFT,
+    F32X4 = IR_F32 | 3 << IR_COUNT_SHIFT,
+    I32X3 = IR_I32 | 2 << IR_COUNT_SHIFT,
+};
+
+typedef struct builtin {
+    SpvBuiltIn code;
+    const char *name;
+    ir_stage stage; /* IR_STAGE_KERNEL for one that is not supported */
+    SpvStorageClass storage;
+    ir_type type;
+    unsigned ir; /* an ir_builtin, or COMPUTED */
+} builtin;
+
+#define BUILTIN(name, stage, storage, type, ir) \
+    {SpvBuiltIn##name, #name, IR_STAGE_##stage, SpvStorageClass##storage, type, ir}
+#define LACKS(builtin) {.code = SpvBuiltIn##builtin, .name = #builtin}
+
+static const builtin builtins[] = {
+    BUILTIN(Position, VERTEX, Output, F32X4, IR_BUILTIN_POSITION),
+    BUILTIN(PointSize, VERTEX, Output, IR_F32, IR_BUILTIN_POINT_SIZE),
+    BUILTIN(VertexIndex, VERTEX, Input, IR_I32, IR_BUILTIN_VERTEX_INDEX),
+    BUILTIN(InstanceIndex, VERTEX, Input, IR_I32, IR_BUILTIN_INSTANCE_INDEX),
+    BUILTIN(FragCoord, FRAGMENT, Input, F32X4, IR_BUILTIN_FRAG_COORD),
+    BUILTIN(FrontFacing, FRAGMENT, Input, IR_BOOL, IR_BUILTIN_FRONT_FACING),
+    BUILTIN(PointCoord, FRAGMENT, Input, F32X2, IR_BUILTIN_POINT_COORD),
+    BUILTIN(HelperInvocation, FRAGMENT, Input, IR_BOOL, COMPUTED),
+    BUILTIN(FragDepth, FRAGMENT, Output, IR_F32, IR_BUILTIN_FRAG_DEPTH),
+    BUILTIN(WorkgroupId, COMPUTE, Input, I32X3, IR_BUILTIN_WORKGROUP_ID),
+    BUILTIN(NumWorkgroups, COMPUTE, Input, I32X3, IR_BUILTIN_WORKGROUP_COUNT),
+    BUILTIN(LocalInvocationIndex, COMPUTE, Input, IR_I32, IR_BUILTIN_LOCAL_INDEX),
+    BUILTIN(LocalInvocationId, COMPUTE, Input, I32X3, COMPUTED),
+    BUILTIN(GlobalInvocationId, COMPUTE, Input, I32X3, COMPUTED),
+    BUILTIN(WorkgroupSize, COMPUTE, Input, I32X3, COMPUTED),
+    LACKS(ClipDistance),
+    LACKS(CullDistance),
+    LACKS(PrimitiveId),
+    LACKS(Layer),
+    LACKS(ViewportIndex),
+    LACKS(ViewIndex),
+    LACKS(DeviceIndex),
+    LACKS(SampleId),
+    LACKS(SamplePosition),
+    LACKS(SampleMask),
+    LACKS(BaseVertex),
+    LACKS(BaseInstance),
+    LACKS(DrawIndex),
+    LACKS(SubgroupSize),
+    LACKS(SubgroupId),
+    LACKS(NumSubgroups),
+    LACKS(SubgroupLocalInvocationId),
+};
+
+/* Where the next part of a variable is in the stage's interface. */
+typedef struct site {
+    uint32_t location, component;
+    ir_interpolation interpolation;
+    bool is_output;
+} site;
+
+/* NULL if the variable or member is not a built-in. Fails if it is one that this shader cannot have. */
+static const builtin *find_builtin(spirv_reader *r, const spirv_variable *variable, int member)
+{
+    bool is_whole = member == SPIRV_WHOLE;
+    const uint32_t *code =
+        spirv_decoration(r, is_whole ? variable->id : variable->type->id, member, SpvDecorationBuiltIn);
+    if (!code)
+        return NULL;
+    const spirv_type *type = is_whole ? variable->type : variable->type->members[member].type;
+    for (const builtin *known = builtins; known < builtins + COUNT_OF(builtins); known++) {
+        if (known->code != *code)
+            continue;
+        spirv_require(r, known->stage != IR_STAGE_KERNEL, "there is no support for the built-in %s",
+                      known->name);
+        spirv_require(r,
+                      known->stage == r->module->info.stage && known->storage == variable->storage &&
+                          known->type == type->ir && member < MAX_BLOCK_BUILTINS,
+                      "the built-in %s has the wrong stage, storage class or type", known->name);
+        return known;
+    }
+    spirv_fail(r, "there is no support for built-in %u", *code);
+}
+
+void spirv_use_interface(spirv_reader *r, spirv_variable *variable, int member)
+{
+    if (find_builtin(r, variable, member) && member != SPIRV_WHOLE)
+        variable->used_members |= (uint64_t)1 << member;
+    uint32_t id = member == SPIRV_WHOLE ? variable->id : variable->type->id;
+    const uint32_t *index = spirv_decoration(r, id, member, SpvDecorationIndex);
+    spirv_require(r, !index || !*index, "there is no support for dual-source blending");
+    spirv_require(r,
+                  variable->storage == SpvStorageClassOutput ||
+                      !spirv_decoration(r, id, member, SpvDecorationSample),
+                  "there is no support for per-sample inputs");
+}
+
+static ir_instr *local_id(ir_builder *b, const uint32_t size[3])
+{
+    ir_instr *rest = ir_emit_imm(b, IR_OP_LOAD_BUILTIN, IR_I32, IR_BUILTIN_LOCAL_INDEX), *id[3];
+    uint32_t left = size[0] * size[1] * size[2];
+    for (unsigned i = 0; i < 3; i++) {
+        left /= size[i];
+        /* Where nothing is left for the later axes, the plain index shows that lanes count up by one. */
+        id[i] = left == 1 ? rest : ir_urem(b, rest, ir_i32(b, size[i]));
+        rest = left == 1 ? ir_i32(b, 0) : ir_udiv(b, rest, ir_i32(b, size[i]));
+    }
+    return ir_vec(b, 3, id);
+}
+
+static ir_instr *builtin_input(spirv_reader *r, const builtin *known)
+{
+    ir_builder *b = &r->b;
+    if (known->ir != COMPUTED)
+        return ir_emit_imm(b, IR_OP_LOAD_BUILTIN, known->type, known->ir);
+    if (known->code == SpvBuiltInHelperInvocation)
+        return ir_emit_array(b, IR_OP_IS_HELPER, IR_BOOL, 0, NULL);
+    const uint32_t *size = r->module->info.workgroup_size;
+    if (known->code == SpvBuiltInLocalInvocationId)
+        return local_id(b, size);
+    ir_instr *extent = ir_constant(b->fn, I32X3, (ir_value){{size[0], size[1], size[2]}});
+    if (known->code == SpvBuiltInWorkgroupSize)
+        return extent;
+    ir_instr *corner = ir_imul(b, ir_emit_imm(b, IR_OP_LOAD_BUILTIN, I32X3, IR_BUILTIN_WORKGROUP_ID), extent);
+    return ir_iadd(b, corner, local_id(b, size));
+}
+
+static void move_builtin(spirv_reader *r, spirv_pointer pointer, const builtin *known)
+{
+    if (known->storage == SpvStorageClassInput)
+        spirv_store(r, pointer, spirv_leaf(r, pointer.to.type, builtin_input(r, known)));
+    else
+        ir_emit(&r->b, IR_OP_STORE_BUILTIN, IR_VOID, spirv_load(r, pointer)->leaf)->imm[0] = known->ir;
+}
+
+/* Moves what one location holds of a number. For an input, `value` is NULL and the result is what was read.
+ */
+static ir_instr *move_location(spirv_reader *r, site *at, ir_type type, bool is_signed, ir_instr *value)
+{
+    ir_builder *b = &r->b;
+    bool is_split = ir_type_bits(type) == 64, is_float = ir_type_is_float(type) && !is_split;
+    unsigned count = ir_type_count(type) << is_split;
+    spirv_require(r, at->location < MAX_LOCATIONS && at->component <= IR_MAX_COMPONENTS - count,
+                  "an input or output is missing its location, or lies beyond the %d that there are",
+                  MAX_LOCATIONS);
+    ir_type wide = ir_type_vector(is_float ? IR_F32 : IR_I32, count);
+    ir_op resize = is_float ? IR_OP_FCONVERT : is_signed ? IR_OP_ICONVERT : IR_OP_UCONVERT;
+    ir_instr *access;
+    if (value) {
+        value = is_split ? spirv_bitcast(b, wide, value) : spirv_convert(b, resize, wide, value);
+        access = ir_emit(b, IR_OP_STORE_OUTPUT, IR_VOID, value);
+    } else {
+        access = ir_emit_array(b, IR_OP_LOAD_INPUT, wide, 0, NULL);
+        if (r->module->info.stage == IR_STAGE_FRAGMENT)
+            access->imm[2] = is_float ? at->interpolation : IR_FLAT;
+        value = is_split ? spirv_bitcast(b, type, access) : spirv_convert(b, resize, type, access);
+    }
+    access->imm[0] = at->location++;
+    access->imm[1] = at->component;
+    return value;
+}
+
+static void move_number(spirv_reader *r, spirv_pointer pointer, site *at)
+{
+    const spirv_type *type = pointer.to.type;
+    spirv_require(r, type->kind == SPIRV_NUMBER && !ir_type_is_bool(type->ir),
+                  "the type %%%u cannot be an input or output", type->id);
+    unsigned count = ir_type_count(type->ir), most = ir_type_bits(type->ir) == 64 ? 2 : 4;
+    ir_instr *output = at->is_output ? spirv_load(r, pointer)->leaf : NULL;
+    for (unsigned first = 0; first < count; first += most) {
+        unsigned length = MIN(most, count - first);
+        ir_instr *value = move_location(r, at, ir_type_vector(type->ir, length), type->is_signed,
+                                        output ? spirv_slice(&r->b, output, first, length) : NULL);
+        if (!output)
+            ir_emit(&r->b, IR_OP_STORE_LOCAL, IR_VOID, pointer.base, ir_i32(&r->b, pointer.offset + first),
+                    value);
+    }
+}
+
+static void read_site(const spirv_reader *r, uint32_t id, int member, site *at)
+{
+    const uint32_t *location = spirv_decoration(r, id, member, SpvDecorationLocation);
+    const uint32_t *component = spirv_decoration(r, id, member, SpvDecorationComponent);
+    at->location = location ? *location : at->location;
+    at->component = component ? *component : 0;
+    if (spirv_decoration(r, id, member, SpvDecorationFlat))
+        at->interpolation = IR_FLAT;
+    else if (spirv_decoration(r, id, member, SpvDecorationNoPerspective))
+        at->interpolation = IR_NO_PERSPECTIVE;
+}
+
+static void move_locations(spirv_reader *r, spirv_pointer pointer, site *at)
+{
+    const spirv_type *type = pointer.to.type;
+    spirv_spend(r, 1);
+    if (type->ir) {
+        move_number(r, pointer, at);
+        return;
+    }
+    for (uint32_t i = 0; i < type->length; i++) {
+        site inner = *at;
+        if (type->kind == SPIRV_STRUCT)
+            read_site(r, type->id, (int)i, &inner);
+        move_locations(r, spirv_step(r, pointer, ir_i32(&r->b, i)), &inner);
+        at->location = inner.location;
+    }
+}
+
+static spirv_pointer global_pointer(spirv_reader *r, const spirv_variable *variable)
+{
+    return spirv_slots_pointer(variable->type,
+                               ir_emit_imm(&r->b, IR_OP_GLOBAL, IR_I32, variable->global - 1));
+}
+
+static void move_variable(spirv_reader *r, const spirv_variable *variable)
+{
+    spirv_pointer pointer = global_pointer(r, variable);
+    const builtin *known = find_builtin(r, variable, SPIRV_WHOLE);
+    if (known) {
+        move_builtin(r, pointer, known);
+    } else if (spirv_decoration(r, variable->type->id, 0, SpvDecorationBuiltIn)) {
+        for (uint64_t left = variable->used_members; left; left &= left - 1) {
+            int member = __builtin_ctzll(left);
+            move_builtin(r, spirv_step(r, pointer, ir_i32(&r->b, member)), find_builtin(r, variable, member));
+        }
+    } else {
+        site at = {.location = MAX_LOCATIONS, .is_output = variable->storage == SpvStorageClassOutput};
+        read_site(r, variable->id, SPIRV_WHOLE, &at);
+        move_locations(r, pointer, &at);
+    }
+}
+
+/* An output with an initializer has a value though no code uses it. */
+static void use_initialized_outputs(spirv_reader *r)
+{
+    for (uint32_t i = 0; i < r->entry.interface_count; i++) {
+        const spirv_id *id = spirv_find(r, r->entry.interface[i], SPIRV_ID_VALUE);
+        if (id->variable && id->variable->storage == SpvStorageClassOutput && id->variable->initializer)
+            spirv_variable_pointer(r, id->variable);
+    }
+}
+
+void spirv_build_entry(spirv_reader *r, uint32_t main_index)
+{
+    spirv_begin_body(r, ir_entry(r->module));
+    r->in = (spirv_instr){0};
+    use_initialized_outputs(r);
+    array_foreach (variable, &r->globals) {
+        if ((*variable)->storage == SpvStorageClassInput)
+            move_variable(r, *variable);
+        else if ((*variable)->initializer)
+            spirv_store(r, global_pointer(r, *variable), (*variable)->initializer);
+    }
+    ir_emit_imm(&r->b, IR_OP_CALL, IR_VOID, main_index);
+    array_foreach (variable, &r->globals) {
+        if ((*variable)->storage == SpvStorageClassOutput)
+            move_variable(r, *variable);
+    }
+    ir_break(&r->b, r->b.fn->root);
+}

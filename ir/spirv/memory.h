@@ -1,0 +1,94 @@
+/* Variables and pointers. A pointer exists only in the reader: each access through it becomes the IR op for
+ * the memory that it leads into. */
+#pragma once
+
+#include "ir/spirv/reader.h"
+
+typedef enum spirv_space {
+    SPIRV_SLOTS,    /* a local or global; offsets count slots */
+    SPIRV_TABLE,    /* a variable that only ever holds one constant; likewise */
+    SPIRV_BUFFER,   /* offsets count bytes */
+    SPIRV_PUSH,     /* likewise */
+    SPIRV_OPAQUE,   /* images and samplers */
+    SPIRV_BY_VALUE, /* in a function's signature: not a pointer at all */
+} spirv_space;
+
+typedef enum spirv_access_flag {
+    SPIRV_STORAGE = 1 << 0,   /* a storage buffer, not a uniform one */
+    SPIRV_IN_BUFFER = 1 << 1, /* past any array of descriptors */
+    SPIRV_ROW_MAJOR = 1 << 2,
+    SPIRV_NON_WRITABLE = 1 << 3,
+    SPIRV_RESTRICT = 1 << 4,
+    SPIRV_VOLATILE = 1 << 5,
+} spirv_access_flag;
+
+struct spirv_variable {
+    uint32_t id;
+    SpvStorageClass storage;
+    const spirv_type *type;
+    const spirv_value *initializer;
+
+    uint32_t write_count;   /* places that may write to it, in any function */
+    uint32_t written_value; /* the id that the last of them stores to the whole, or 0 */
+
+    struct spirv_table *table;
+    uint32_t global;       /* its index in the module's globals, plus one */
+    uint64_t used_members; /* of a block of built-ins */
+};
+
+/* What is known of a pointer at compile time. It has no padding, so it can be a hash key. */
+typedef struct spirv_target {
+    const spirv_type *type;
+    spirv_variable *variable; /* may be NULL for SPIRV_SLOTS */
+    uint32_t matrix_stride;
+    uint16_t space; /* spirv_space */
+    uint16_t flags; /* spirv_access_flag */
+} spirv_target;
+
+struct spirv_pointer {
+    spirv_target to;
+    ir_instr *base;    /* the variable's handle, or the element in an array of descriptors */
+    ir_instr *dynamic; /* added to `offset`; may be NULL */
+    uint32_t offset;
+    /* A computed component of a vector in slots is picked from the whole, which can then stay in registers.
+     */
+    ir_instr *component;
+    ir_type vector;
+};
+
+/* variables.c */
+
+/* The first pass calls this for each instruction in a function, to learn what writes to each variable. */
+void spirv_note_writes(spirv_reader *r);
+/* A pointer to the whole of a module-level variable, which from now on counts as used. */
+spirv_pointer spirv_variable_pointer(spirv_reader *r, spirv_variable *variable);
+/* The bits of spirv_access_flag that an id's or member's decorations set. */
+unsigned spirv_access_flags(const spirv_reader *r, uint32_t id, int member);
+
+/* tables.c */
+
+struct spirv_table *spirv_table_of(spirv_reader *r, uint32_t constant_id);
+/* Loads a scalar or vector. */
+ir_instr *spirv_load_table(spirv_reader *r, const spirv_pointer *pointer);
+
+/* pointers.c */
+
+/* An operand that is a pointer, ready for use. */
+spirv_pointer spirv_pointer_operand(spirv_reader *r, uint32_t operand);
+const spirv_value *spirv_pointer_value(spirv_reader *r, const spirv_type *type, const spirv_pointer *pointer);
+spirv_pointer spirv_slots_pointer(const spirv_type *type, ir_instr *handle);
+/* A pointer to a member, element, column or component. */
+spirv_pointer spirv_step(spirv_reader *r, spirv_pointer pointer, ir_instr *index);
+ir_instr *spirv_offset(spirv_reader *r, const spirv_pointer *pointer);
+
+/* memory.c */
+
+const spirv_value *spirv_load(spirv_reader *r, spirv_pointer pointer);
+void spirv_store(spirv_reader *r, spirv_pointer pointer, const spirv_value *value);
+
+/* interface.c */
+
+/* Fails if an input or output, or that member of it, is a built-in that the IR lacks. */
+void spirv_use_interface(spirv_reader *r, spirv_variable *variable, int member);
+/* Fills in the entry function, once every other one is translated. */
+void spirv_build_entry(spirv_reader *r, uint32_t main_index);

@@ -1,0 +1,121 @@
+/* Address arithmetic: the way from a variable to one of its parts, by slots or by an explicit layout. */
+#include "ir/spirv/memory.h"
+
+spirv_pointer spirv_pointer_operand(spirv_reader *r, uint32_t operand)
+{
+    const spirv_value *value = spirv_operand(r, operand);
+    spirv_require(r, value->pointer, "%%%u is not a pointer", spirv_word(r, operand));
+    spirv_pointer pointer = *value->pointer;
+    if (!pointer.to.type)
+        return spirv_variable_pointer(r, pointer.to.variable);
+    ir_instr **parts[] = {&pointer.base, &pointer.dynamic, &pointer.component};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (*parts[i])
+            *parts[i] = spirv_use(r, *parts[i]);
+    }
+    return pointer;
+}
+
+const spirv_value *spirv_pointer_value(spirv_reader *r, const spirv_type *type, const spirv_pointer *pointer)
+{
+    spirv_require(r, type->kind == SPIRV_POINTER, "the type %%%u is not a pointer", type->id);
+    if (pointer->to.type)
+        spirv_require_shape(r, pointer->to.type, type->element);
+    spirv_value *value = arena_new(r->scratch, spirv_value);
+    value->type = type;
+    value->pointer = arena_copy(r->scratch, pointer, sizeof *pointer);
+    return value;
+}
+
+spirv_pointer spirv_slots_pointer(const spirv_type *type, ir_instr *handle)
+{
+    return (spirv_pointer){.to = {.type = type, .space = SPIRV_SLOTS}, .base = handle};
+}
+
+ir_instr *spirv_offset(spirv_reader *r, const spirv_pointer *pointer)
+{
+    ir_instr *fixed = ir_i32(&r->b, pointer->offset);
+    if (!pointer->dynamic)
+        return fixed;
+    return pointer->offset ? ir_iadd(&r->b, pointer->dynamic, fixed) : pointer->dynamic;
+}
+
+static bool has_layout(const spirv_pointer *pointer)
+{
+    return pointer->to.space == SPIRV_BUFFER || pointer->to.space == SPIRV_PUSH;
+}
+
+static spirv_pointer step_to_member(spirv_reader *r, spirv_pointer pointer, const ir_instr *index)
+{
+    const spirv_type *type = pointer.to.type;
+    spirv_require(r, ir_is_const(index) && index->constant->bits[0] < type->length,
+                  "the type %%%u has no such member", type->id);
+    int member = (int)index->constant->bits[0];
+    spirv_target *to = &pointer.to;
+    to->type = type->members[member].type;
+    if (!has_layout(&pointer)) {
+        if (to->space == SPIRV_SLOTS && to->variable && to->variable->type == type)
+            spirv_use_interface(r, to->variable, member);
+        pointer.offset += type->members[member].slot;
+        return pointer;
+    }
+    const uint32_t *stride = spirv_decoration(r, type->id, member, SpvDecorationMatrixStride);
+    pointer.offset += spirv_require_decoration(r, type->id, member, SpvDecorationOffset, "Offset");
+    to->matrix_stride = stride ? *stride : 0;
+    to->flags = (to->flags & ~SPIRV_ROW_MAJOR) | SPIRV_IN_BUFFER | spirv_access_flags(r, type->id, member);
+    if (!stride)
+        to->flags &= ~SPIRV_ROW_MAJOR;
+    return pointer;
+}
+
+/* The distance between the parts of an array, matrix or vector. */
+static uint32_t stride_of(spirv_reader *r, const spirv_pointer *pointer)
+{
+    const spirv_type *type = pointer->to.type;
+    if (!has_layout(pointer))
+        return type->element->slots;
+    if (type->kind == SPIRV_ARRAY)
+        return spirv_require_decoration(r, type->id, SPIRV_WHOLE, SpvDecorationArrayStride, "ArrayStride");
+    bool is_matrix = type->kind == SPIRV_MATRIX, is_row_major = pointer->to.flags & SPIRV_ROW_MAJOR;
+    spirv_require(r, !is_matrix || pointer->to.matrix_stride, "a matrix lacks its MatrixStride decoration");
+    return is_matrix != is_row_major ? pointer->to.matrix_stride : ir_type_bits(type->element->ir) / 8;
+}
+
+static ir_instr *clamp_index(ir_builder *b, ir_instr *index, uint32_t length)
+{
+    if (ir_is_const(index))
+        return ir_i32(b, (uint32_t)MIN(index->constant->bits[0], length - 1));
+    return ir_umin(b, index, ir_i32(b, length - 1));
+}
+
+spirv_pointer spirv_step(spirv_reader *r, spirv_pointer pointer, ir_instr *index)
+{
+    ir_builder *b = &r->b;
+    const spirv_type *type = pointer.to.type;
+    spirv_space space = pointer.to.space;
+    if (type->kind == SPIRV_STRUCT)
+        return step_to_member(r, pointer, index);
+    spirv_require(r, type->element && type->kind != SPIRV_POINTER, "the type %%%u has no parts", type->id);
+
+    if (space == SPIRV_OPAQUE || (space == SPIRV_BUFFER && !(pointer.to.flags & SPIRV_IN_BUFFER))) {
+        if (type->kind == SPIRV_ARRAY)
+            pointer.base = clamp_index(b, index, type->length);
+    } else if (space == SPIRV_SLOTS && type->ir && !ir_is_const(index)) {
+        pointer.component = index;
+        pointer.vector = type->ir;
+    } else {
+        /* A storage buffer checks its own bounds, and a clamp would hide that lanes read side by side. */
+        if (type->length && !(type->kind == SPIRV_ARRAY && (pointer.to.flags & SPIRV_STORAGE)))
+            index = clamp_index(b, index, type->length);
+        spirv_require(r, type->length || space == SPIRV_BUFFER, "only a buffer can hold a runtime array");
+        uint32_t stride = stride_of(r, &pointer);
+        if (ir_is_const(index)) {
+            pointer.offset += (uint32_t)index->constant->bits[0] * stride;
+        } else {
+            ir_instr *distance = stride == 1 ? index : ir_imul(b, index, ir_i32(b, stride));
+            pointer.dynamic = pointer.dynamic ? ir_iadd(b, pointer.dynamic, distance) : distance;
+        }
+    }
+    pointer.to.type = type->element;
+    return pointer;
+}

@@ -1,0 +1,292 @@
+/* What the files of the SPIR-V reader share.
+ *
+ * The reader makes two passes. The first runs the module's declarations and indexes its functions. The second
+ * translates the functions that the entry point reaches. Each file has a table of the instructions that it
+ * handles, and a handler finds its instruction in the reader.
+ *
+ * Nothing here returns an error: spirv_fail jumps out of the reader, and all memory is in arenas.
+ */
+#pragma once
+
+#include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/spirv.h>
+
+#include "ir/builder.h"
+#include "ir/spirv/spirv.h"
+
+typedef struct spirv_block spirv_block;
+typedef struct spirv_function spirv_function;
+typedef struct spirv_instance spirv_instance;
+typedef struct spirv_op spirv_op;
+typedef struct spirv_pointer spirv_pointer;
+typedef struct spirv_reader spirv_reader;
+typedef struct spirv_type spirv_type;
+typedef struct spirv_value spirv_value;
+typedef struct spirv_variable spirv_variable;
+
+enum {
+    SPIRV_MAX_SLOTS = 1 << 17, /* components in one value or variable */
+    SPIRV_WHOLE = -1,          /* in place of a member's index, for a decoration of the id itself */
+};
+
+typedef enum spirv_kind {
+    SPIRV_VOID,
+    SPIRV_NUMBER, /* a scalar or vector, of bools too */
+    SPIRV_IMAGE,
+    SPIRV_SAMPLER,
+    SPIRV_SAMPLED_IMAGE, /* two parts: the image, then the sampler */
+    SPIRV_MATRIX,
+    SPIRV_ARRAY,
+    SPIRV_STRUCT,
+    SPIRV_POINTER,
+} spirv_kind;
+
+typedef struct spirv_member {
+    const spirv_type *type;
+    uint32_t slot; /* its first, within the struct */
+} spirv_member;
+
+struct spirv_type {
+    spirv_kind kind;
+    uint32_t id;
+    ir_type ir;                /* IR_VOID unless a value of it is one IR value */
+    bool is_signed;            /* of an integer */
+    uint32_t length;           /* components, columns, elements or members; 0 for a runtime array */
+    const spirv_type *element; /* component, column, element, pointee, or a sampled image's image */
+    const spirv_member *members;
+    uint32_t slots, slot_bits; /* as a variable; more than SPIRV_MAX_SLOTS if none can hold it */
+    uint32_t depth;            /* of nesting */
+    const spirv_type *shape;   /* the same for types that differ only in layout and signedness */
+    SpvDim dimension;          /* these three are an image's */
+    bool arrayed, multisampled;
+};
+
+/* A tree with IR values for leaves, or a pointer. It never changes, so trees share their parts. */
+struct spirv_value {
+    const spirv_type *type;
+    ir_instr *leaf; /* take it through spirv_use */
+    const spirv_value **parts;
+    const spirv_pointer *pointer;
+};
+
+typedef enum spirv_id_kind {
+    SPIRV_ID_UNDEFINED,
+    SPIRV_ID_TYPE,
+    SPIRV_ID_VALUE,
+    SPIRV_ID_BLOCK,
+    SPIRV_ID_FUNCTION,
+    SPIRV_ID_STRING,
+    SPIRV_ID_IMPORT,
+} spirv_id_kind;
+
+typedef struct spirv_id {
+    spirv_id_kind kind;
+    union {
+        const spirv_type *type;
+        const spirv_value *value;
+        spirv_block *block;
+        spirv_function *function;
+        const char *text; /* of a string or import */
+    };
+    const ir_function *owner; /* of a value; NULL at module level */
+
+    /* Known after the first pass. */
+    const char *name;          /* from OpName, or NULL */
+    uint32_t type_id;          /* of a value in a function */
+    spirv_variable *variable;  /* that a pointer leads into */
+    struct spirv_table *table; /* a constant's bytes, once they are needed */
+    uint32_t file;             /* a string's index in the module's files, plus one */
+} spirv_id;
+
+/* The operands of a formula, and its result type. */
+typedef struct spirv_args {
+    ir_instr *x, *y, *z, *w;
+    ir_type type;
+    unsigned variant;
+} spirv_args;
+
+typedef enum spirv_level {
+    SPIRV_IN_MODULE = 1 << 0,
+    SPIRV_IN_BLOCK = 1 << 1,
+    SPIRV_ANYWHERE = SPIRV_IN_MODULE | SPIRV_IN_BLOCK,
+} spirv_level;
+
+/* One instruction, with one kind of handler. For the last two kinds, operands count from after the result id.
+ *
+ * A formula takes numbers and gives a number. Its signature is `result:operands`, a letter for each:
+ *   f  T, a float       i  T, an integer       b  T, a bool
+ *   F  floats, as many as T has       I  likewise integers        B  likewise bools
+ *   s  T's scalar       S  any one float       k  any one integer       N  any float or integer
+ *   V  any floats       w  like f, but the formula sees f32 in place of f16
+ */
+struct spirv_op {
+    uint32_t code;
+    const char *name; /* NULL ends a table */
+    spirv_level level;
+    void (*statement)(spirv_reader *r);
+    const spirv_value *(*value)(spirv_reader *r); /* NULL for a result of type void */
+    ir_instr *(*formula)(ir_builder *b, const spirv_args *a);
+    const char *text; /* a formula's signature; with no handler, the feature that the IR lacks */
+    unsigned variant; /* for a handler that serves several instructions */
+};
+
+#define SPIRV_OP(op, where, ...) {.code = SpvOp##op, .name = "Op" #op, .level = where, __VA_ARGS__}
+#define SPIRV_DECLARATION(op, handler) SPIRV_OP(op, SPIRV_IN_MODULE, .statement = (handler))
+#define SPIRV_STATEMENT(op, handler) SPIRV_OP(op, SPIRV_IN_BLOCK, .statement = (handler))
+#define SPIRV_VALUE(op, handler, which) SPIRV_OP(op, SPIRV_IN_BLOCK, .value = (handler), .variant = (which))
+#define SPIRV_FORMULA(op, signature, handler, which) \
+    SPIRV_OP(op, SPIRV_IN_BLOCK, .formula = (handler), .text = (signature), .variant = (which))
+/* One that shapes functions and blocks. The code that walks those reads it, so it has only a name. */
+#define SPIRV_STRUCTURE(op) SPIRV_OP(op, 0, .text = NULL)
+/* The same for GLSL.std.450. */
+#define SPIRV_GLSL_OP(op, ...) {.code = GLSLstd450##op, .name = "GLSL.std.450 " #op, __VA_ARGS__}
+#define SPIRV_GLSL_VALUE(op, handler) SPIRV_GLSL_OP(op, .value = (handler))
+#define SPIRV_GLSL_FORMULA(op, signature, handler, which) \
+    SPIRV_GLSL_OP(op, .formula = (handler), .text = (signature), .variant = (which))
+
+extern const spirv_op spirv_annotation_ops[], spirv_type_ops[], spirv_constant_ops[], spirv_variable_ops[],
+    spirv_memory_ops[], spirv_function_ops[], spirv_control_ops[], spirv_composite_ops[],
+    spirv_arithmetic_ops[], spirv_bit_ops[], spirv_matrix_ops[], spirv_image_ops[], spirv_unsupported_ops[];
+extern const spirv_op spirv_glsl_math_ops[], spirv_glsl_bit_ops[], spirv_glsl_matrix_ops[],
+    spirv_glsl_unsupported_ops[];
+
+typedef struct spirv_instr {
+    uint32_t code;
+    const spirv_op *op; /* NULL if unknown */
+    const uint32_t *operands;
+    uint32_t count;
+    size_t offset, end;     /* in the module, in words */
+    uint32_t result;        /* these two are set for a value's handler */
+    const spirv_type *type; /* of the result */
+} spirv_instr;
+
+/* The state of the function that is being translated. */
+typedef struct spirv_body {
+    const ir_function *fn; /* NULL at module level */
+    const spirv_type *result_type;
+    ir_instr *result; /* the caller's local */
+    uint32_t parameter_count;
+    hash_map spills, phis;     /* locals, by IR value and by id */
+    struct spirv_frame *frame; /* the innermost open construct */
+} spirv_body;
+
+typedef struct spirv_entry {
+    uint32_t function; /* 0 until it is found */
+    const uint32_t *interface;
+    uint32_t interface_count;
+    const uint32_t *size_ids; /* of LocalSizeId */
+    uint32_t size_constant;   /* the id that is decorated WorkgroupSize */
+} spirv_entry;
+
+struct spirv_reader {
+    const ir_spirv_source *source;
+    arena *scratch;
+    tw_error *error;
+    jmp_buf on_error;
+    uint64_t steps;
+
+    const spirv_op **ops, **glsl_ops; /* by code */
+    spirv_id **ids;
+    uint32_t id_bound;
+    hash_map decorations, shapes;
+    spirv_entry entry;
+    bool invariant; /* an output is, so all arithmetic is precise */
+
+    ir_module *module;
+    ir_builder b; /* at module level, in a function that only holds constants */
+    spirv_instr in;
+    spirv_body body;
+    ARRAY(spirv_instance *) pending;
+    ARRAY(spirv_variable *) globals; /* in the order of the module's */
+    ARRAY(ir_instr *) storage_loads; /* read-only, unless the shader writes to a buffer */
+    bool writes_buffers;
+};
+
+/* instruction.c */
+
+/* Ends the reading. The message gets the place and name of the current instruction. */
+_Noreturn void spirv_fail(spirv_reader *r, const char *format, ...) PRINTF_LIKE(2);
+#define spirv_require(r, condition, ...) ((condition) ? (void)0 : spirv_fail(r, __VA_ARGS__))
+/* Counts work that allocates nothing, which the arenas' limits would not bound. */
+void spirv_spend(spirv_reader *r, size_t steps);
+void spirv_index_ops(spirv_reader *r);
+/* Makes the instruction at a word offset the current one. */
+void spirv_decode(spirv_reader *r, size_t offset);
+void spirv_run(spirv_reader *r, spirv_level level);
+/* Hands the current instruction, less `skipped` operands, to another op that gives a value. */
+const spirv_value *spirv_delegate(spirv_reader *r, const spirv_op *op, uint32_t skipped);
+/* NULL for an unknown code. */
+const spirv_op *spirv_find_op(const spirv_reader *r, uint32_t code);
+uint32_t spirv_word(spirv_reader *r, uint32_t operand);
+const char *spirv_string(spirv_reader *r, uint32_t operand);
+/* An id's record: whatever it is, as a thing of one kind, and as a new thing. */
+spirv_id *spirv_slot(spirv_reader *r, uint32_t id);
+spirv_id *spirv_find(spirv_reader *r, uint32_t id, spirv_id_kind kind);
+spirv_id *spirv_define(spirv_reader *r, uint32_t id, spirv_id_kind kind);
+
+/* annotations.c */
+
+/* The decoration's first literal, which is 0 if it has none. NULL if the id or member lacks it. */
+const uint32_t *spirv_decoration(const spirv_reader *r, uint32_t id, int member, SpvDecoration decoration);
+uint32_t spirv_require_decoration(spirv_reader *r, uint32_t id, int member, SpvDecoration decoration,
+                                  const char *name);
+
+/* types.c */
+
+const spirv_type *spirv_type_operand(spirv_reader *r, uint32_t operand);
+const spirv_type *spirv_part_type(const spirv_type *type, uint32_t index);
+void spirv_require_shape(spirv_reader *r, const spirv_type *type, const spirv_type *expected);
+/* Fails unless a variable can hold the type. That bounds every walk over it. */
+void spirv_require_holdable(spirv_reader *r, const spirv_type *type);
+
+/* values.c */
+
+const spirv_value *spirv_leaf(spirv_reader *r, const spirv_type *type, ir_instr *leaf);
+/* The caller fills in its parts. */
+spirv_value *spirv_composite(spirv_reader *r, const spirv_type *type);
+/* The current instruction's result, when that is a struct of two numbers. */
+const spirv_value *spirv_pair(spirv_reader *r, ir_instr *first, ir_instr *second);
+const spirv_value *spirv_zero(spirv_reader *r, const spirv_type *type);
+const spirv_value *spirv_value_of(spirv_reader *r, uint32_t id);
+const spirv_value *spirv_operand(spirv_reader *r, uint32_t operand);
+/* An operand that is a scalar or vector of one of the IR_KIND_ bits in `kinds`, ready for use. */
+ir_instr *spirv_number(spirv_reader *r, uint32_t operand, unsigned kinds);
+/* Likewise, of exactly one type. */
+ir_instr *spirv_typed(spirv_reader *r, uint32_t operand, ir_type type);
+/* A scalar integer operand of any size, as an i32. */
+ir_instr *spirv_index(spirv_reader *r, uint32_t operand);
+/* What stands for an IR value at the cursor, where the value itself may not be visible. */
+ir_instr *spirv_use(spirv_reader *r, ir_instr *value);
+/* A local that the whole function sees. */
+ir_instr *spirv_local(spirv_reader *r, const spirv_type *type);
+
+/* formula.c */
+
+const spirv_value *spirv_apply_formula(spirv_reader *r);
+/* The formula that is one IR op, its variant. */
+ir_instr *spirv_plain(ir_builder *b, const spirv_args *a);
+/* A scalar as each component of a vector that is as long as `like`. */
+ir_instr *spirv_splat(ir_builder *b, ir_instr *scalar, ir_type like);
+/* Emits nothing if `x` has that type already. */
+ir_instr *spirv_convert(ir_builder *b, ir_op op, ir_type type, ir_instr *x);
+/* `count` components of `x`, from `first` on. */
+ir_instr *spirv_slice(ir_builder *b, ir_instr *x, unsigned first, unsigned count);
+/* Joins the components of `x` with a binary op, from left to right. */
+ir_instr *spirv_reduce(ir_builder *b, ir_op op, ir_instr *x);
+ir_instr *spirv_clamp(ir_builder *b, ir_instr *x, double low, double high);
+ir_instr *spirv_inverse_sqrt(ir_builder *b, ir_instr *x);
+
+/* bits.c */
+
+/* Regroups bits, low ones first. It returns `x` if the sizes differ. */
+ir_instr *spirv_bitcast(ir_builder *b, ir_type type, ir_instr *x);
+
+/* composites.c: these clamp the index. */
+
+ir_instr *spirv_extract_dynamic(ir_builder *b, ir_instr *vector, ir_instr *index);
+ir_instr *spirv_insert_dynamic(ir_builder *b, ir_instr *vector, ir_instr *index, ir_instr *scalar);
+
+/* constants.c */
+
+/* A constant of the module that is an integer scalar or vector. */
+const ir_value *spirv_integer_constant(spirv_reader *r, uint32_t id);
