@@ -1,0 +1,28 @@
+if(TARGET tw_raster)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(vulkan_tilewave MODULE ${sources})
+target_link_libraries(vulkan_tilewave PRIVATE tw_raster)
+target_compile_definitions(vulkan_tilewave PRIVATE
+    TILEWAVE_VERSION_MAJOR=${PROJECT_VERSION_MAJOR}
+    TILEWAVE_VERSION_MINOR=${PROJECT_VERSION_MINOR}
+    TILEWAVE_VERSION_PATCH=${PROJECT_VERSION_PATCH})
+# Vulkan fixes the parameters of every entry point.
+target_compile_options(vulkan_tilewave PRIVATE -Wno-unused-parameter)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(vulkan_tilewave PRIVATE LINKER:--version-script=${exports})
+if(NOT TILEWAVE_SANITIZE)
+    target_link_options(vulkan_tilewave PRIVATE LINKER:--no-undefined)
+endif()
+set_target_properties(vulkan_tilewave PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINK_DEPENDS ${exports} INSTALL_RPATH_USE_LINK_PATH ON)
+
+set(library_folder .)
+configure_file(tilewave_icd.json.in ${PROJECT_BINARY_DIR}/tilewave_icd.json @ONLY)
+
+# The installed manifest is outside the loader's search path, so that no program picks Tilewave over a real GPU
+# by accident. It names the library by a relative path, so that the prefix can move.
+file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_DATADIR}/tilewave ${CMAKE_INSTALL_FULL_LIBDIR})
+configure_file(tilewave_icd.json.in installed/tilewave_icd.json @ONLY)
+install(TARGETS vulkan_tilewave LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/installed/tilewave_icd.json DESTINATION ${CMAKE_INSTALL_DATADIR}/tilewave)
+endif()

@@ -1,0 +1,167 @@
+/* Command pools, and the life of a command buffer from allocation to execution. */
+#include "driver/command.h"
+
+#include <stdalign.h>
+
+struct VkCommandPool_T {
+    VkAllocationCallbacks allocator;
+    LIST_HEAD(, VkCommandBuffer_T) buffers;
+};
+
+typedef struct driver_command {
+    STAILQ_ENTRY(driver_command) link;
+    driver_run *run;
+    alignas(max_align_t) unsigned char arguments[];
+} driver_command;
+
+static void *allocate(VkCommandBuffer commands, size_t size)
+{
+    if (commands->result != VK_SUCCESS)
+        return NULL;
+    void *memory = arena_alloc_raw(&commands->memory, 1, size);
+    if (!memory)
+        commands->result = driver_fail(commands->device->instance, VK_ERROR_OUT_OF_HOST_MEMORY,
+                                       "out of host memory for a command buffer");
+    return memory;
+}
+
+void driver_record(VkCommandBuffer commands, driver_run *run, const void *arguments, size_t size)
+{
+    driver_command *command = allocate(commands, sizeof *command + size);
+    if (!command)
+        return;
+    command->run = run;
+    if (size)
+        memcpy(command->arguments, arguments, size);
+    STAILQ_INSERT_TAIL(&commands->list, command, link);
+}
+
+const void *driver_keep(VkCommandBuffer commands, const void *items, size_t count, size_t item_size)
+{
+    void *copy = count ? allocate(commands, count * item_size) : NULL;
+    return copy ? memcpy(copy, items, count * item_size) : NULL;
+}
+
+void driver_refuse_command(VkCommandBuffer commands, const char *what)
+{
+    if (commands->result == VK_SUCCESS)
+        commands->result = driver_refuse(commands->device, what);
+}
+
+/* `arguments` is the command buffer to run. */
+static bool run_buffer(driver_executor *executor, const void *arguments)
+{
+    VkCommandBuffer commands = *(const VkCommandBuffer *)arguments;
+    if (commands->result != VK_SUCCESS)
+        return error_set(executor->error,
+                         "a command buffer was submitted although vkEndCommandBuffer had failed");
+    for (driver_command *each = STAILQ_FIRST(&commands->list); each; each = STAILQ_NEXT(each, link)) {
+        if (!each->run(executor, each->arguments))
+            return false;
+    }
+    return true;
+}
+
+bool driver_execute(VkDevice device, VkCommandBuffer commands, tw_error *error)
+{
+    driver_executor executor = {.device = device, .primary = commands, .error = error};
+    bool done = run_buffer(&executor, &commands);
+    if (executor.rasterizing) {
+        tw_error later; /* the first failure is the one to report */
+        raster_end_pass(device->raster, &later);
+    }
+    arena_free(&executor.scratch);
+    return done;
+}
+
+void driver_CmdExecuteCommands(VkCommandBuffer commands, uint32_t count, const VkCommandBuffer *secondaries)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        commands->clears_attachments |= secondaries[i]->clears_attachments;
+        DRIVER_RECORD(commands, run_buffer, secondaries[i]);
+    }
+}
+
+VkResult driver_ResetCommandBuffer(VkCommandBuffer commands, VkCommandBufferResetFlags flags)
+{
+    if (flags & VK_COMMAND_BUFFER_RESET_RELEASE_RESOURCES_BIT)
+        arena_free(&commands->memory);
+    else
+        arena_reset(&commands->memory);
+    STAILQ_INIT(&commands->list);
+    commands->result = VK_SUCCESS;
+    commands->clears_attachments = false;
+    return VK_SUCCESS;
+}
+
+VkResult driver_BeginCommandBuffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info)
+{
+    return driver_ResetCommandBuffer(commands, 0);
+}
+
+VkResult driver_EndCommandBuffer(VkCommandBuffer commands)
+{
+    return commands->result;
+}
+
+void driver_FreeCommandBuffers(VkDevice device, VkCommandPool pool, uint32_t count,
+                               const VkCommandBuffer *buffers)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (!buffers[i])
+            continue;
+        LIST_REMOVE(buffers[i], link);
+        arena_free(&buffers[i]->memory);
+        driver_host_free(pool->allocator, buffers[i]);
+    }
+}
+
+VkResult driver_AllocateCommandBuffers(VkDevice device, const VkCommandBufferAllocateInfo *info,
+                                       VkCommandBuffer *out)
+{
+    VkCommandPool pool = info->commandPool;
+    for (uint32_t i = 0; i < info->commandBufferCount; i++) {
+        VkCommandBuffer commands = driver_new(device, &pool->allocator, sizeof *commands);
+        if (!commands) {
+            driver_FreeCommandBuffers(device, pool, i, out);
+            memset(out, 0, info->commandBufferCount * sizeof *out);
+            return VK_ERROR_OUT_OF_HOST_MEMORY;
+        }
+        *commands = (struct VkCommandBuffer_T){.loader = {ICD_LOADER_MAGIC}, .device = device};
+        LIST_INSERT_HEAD(&pool->buffers, commands, link);
+        out[i] = commands;
+    }
+    return VK_SUCCESS;
+}
+
+VkResult driver_CreateCommandPool(VkDevice device, const VkCommandPoolCreateInfo *info,
+                                  const VkAllocationCallbacks *callbacks, VkCommandPool *out)
+{
+    *out = driver_new(device, callbacks, sizeof **out);
+    if (*out)
+        (*out)->allocator = driver_choose_allocator(callbacks, &device->allocator);
+    return driver_created(*out);
+}
+
+void driver_DestroyCommandPool(VkDevice device, VkCommandPool pool, const VkAllocationCallbacks *callbacks)
+{
+    while (pool && !LIST_EMPTY(&pool->buffers))
+        driver_FreeCommandBuffers(device, pool, 1, &(VkCommandBuffer){LIST_FIRST(&pool->buffers)});
+    driver_delete(device, callbacks, pool);
+}
+
+VkResult driver_ResetCommandPool(VkDevice device, VkCommandPool pool, VkCommandPoolResetFlags flags)
+{
+    bool release = flags & VK_COMMAND_POOL_RESET_RELEASE_RESOURCES_BIT;
+    for (VkCommandBuffer each = LIST_FIRST(&pool->buffers); each; each = LIST_NEXT(each, link))
+        driver_ResetCommandBuffer(each, release ? VK_COMMAND_BUFFER_RESET_RELEASE_RESOURCES_BIT : 0);
+    return VK_SUCCESS;
+}
+
+void driver_TrimCommandPoolKHR(VkDevice device, VkCommandPool pool, VkCommandPoolTrimFlags flags)
+{
+    for (VkCommandBuffer each = LIST_FIRST(&pool->buffers); each; each = LIST_NEXT(each, link)) {
+        if (STAILQ_EMPTY(&each->list))
+            arena_free(&each->memory);
+    }
+}

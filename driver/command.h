@@ -1,0 +1,62 @@
+/* Command buffers. Recording appends a function and a copy of its arguments to a list in an arena, and the
+ * queue's thread calls them in turn. Each command's two halves lie side by side in its file. */
+#pragma once
+
+#include "base/array.h"
+#include "driver/descriptor.h"
+#include "driver/physical_device.h"
+#include "driver/render_pass.h"
+#include "driver/resource.h"
+
+/* What the binding and setting commands leave for the draws. */
+typedef struct driver_bound_state {
+    VkPipeline pipeline;
+    raster_state dynamic;
+    driver_bound_set sets[DRIVER_MAX_SETS];
+    driver_span vertex_buffers[RASTER_MAX_ATTRIBUTES];
+    driver_span indices;
+    uint32_t index_size;
+    _Alignas(16) uint8_t push_constants[RASTER_MAX_PUSH_BYTES];
+} driver_bound_state;
+
+/* The run of one primary command buffer. */
+typedef struct driver_executor {
+    VkDevice device;
+    VkCommandBuffer primary;
+    tw_error *error;
+    arena scratch;
+    driver_bound_state bound;
+    ARRAY(raster_descriptor) descriptors; /* of the latest draw */
+
+    const struct driver_pass_instance *pass;
+    uint32_t subpass;
+    bool rasterizing; /* between raster_begin_pass and raster_end_pass */
+} driver_executor;
+
+/* False, with the reason in executor->error, loses the device. */
+typedef bool driver_run(driver_executor *executor, const void *arguments);
+
+struct VkCommandBuffer_T {
+    VK_LOADER_DATA loader;
+    VkDevice device;
+    LIST_ENTRY(VkCommandBuffer_T) link;
+    arena memory;
+    STAILQ_HEAD(, driver_command) list;
+    VkResult result;         /* of the first command that could not be recorded */
+    bool clears_attachments; /* here or in a secondary buffer */
+};
+
+void driver_record(VkCommandBuffer commands, driver_run *run, const void *arguments, size_t size);
+/* Records a copy of an lvalue, such as a compound literal. */
+#define DRIVER_RECORD(commands, run, ...) driver_record(commands, run, &(__VA_ARGS__), sizeof(__VA_ARGS__))
+
+/* A copy of an array that lasts as long as the recording. When memory runs out it is NULL, and the buffer has
+ * failed and will never run. */
+const void *driver_keep(VkCommandBuffer commands, const void *items, size_t count, size_t item_size);
+
+/* Makes vkEndCommandBuffer fail. `what` is as for driver_refuse, and only a recording's first failure is
+ * logged. */
+void driver_refuse_command(VkCommandBuffer commands, const char *what);
+
+/* Runs a primary command buffer to its end, on the queue's thread. */
+bool driver_execute(VkDevice device, VkCommandBuffer commands, tw_error *error);

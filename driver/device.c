@@ -1,0 +1,96 @@
+/* The logical device. Creating one starts the rasterizer, with its threads and its compiler. */
+#include "driver/device.h"
+
+#include <stdlib.h>
+
+#include "driver/physical_device.h"
+
+void *driver_new(VkDevice device, const VkAllocationCallbacks *callbacks, size_t size)
+{
+    void *object = driver_host_alloc(driver_choose_allocator(callbacks, &device->allocator), size,
+                                     VK_SYSTEM_ALLOCATION_SCOPE_OBJECT);
+    if (!object)
+        driver_log(device->instance, "out of host memory");
+    return object;
+}
+
+void driver_delete(VkDevice device, const VkAllocationCallbacks *callbacks, void *object)
+{
+    driver_host_free(driver_choose_allocator(callbacks, &device->allocator), object);
+}
+
+VkResult driver_refuse(VkDevice device, const char *what)
+{
+    return driver_fail(device->instance, VK_ERROR_FEATURE_NOT_PRESENT, "%s are not supported", what);
+}
+
+static bool check_profile(tw_error *error)
+{
+    const char *profile = getenv("TILEWAVE_PROFILE");
+    if (profile && *profile && strcmp(profile, "portable") != 0)
+        return error_set(error, "TILEWAVE_PROFILE is '%s'; the only profile is 'portable'", profile);
+    return true;
+}
+
+static bool start(VkDevice device, tw_error *error)
+{
+    if (!check_profile(error))
+        return false;
+    device->raster = raster_device_create(error);
+    if (!device->raster)
+        return false;
+    if (driver_queue_start(device))
+        return true;
+    raster_device_destroy(device->raster);
+    return error_set(error, "cannot start the queue's thread");
+}
+
+static void free_device(VkDevice device)
+{
+    pthread_cond_destroy(&device->changed);
+    pthread_mutex_destroy(&device->lock);
+    driver_host_free(device->allocator, device);
+}
+
+VkResult driver_CreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
+                             const VkAllocationCallbacks *callbacks, VkDevice *out)
+{
+    VkInstance instance = physical->instance;
+    driver_extensions extensions = instance->extensions;
+    const char *missing = driver_enable_extensions(&extensions, true, info->ppEnabledExtensionNames,
+                                                   info->enabledExtensionCount);
+    if (missing)
+        return driver_fail(instance, VK_ERROR_EXTENSION_NOT_PRESENT,
+                           "the device extension %s is not supported", missing);
+    tw_error error;
+    if (!driver_check_features(info, &error))
+        return driver_fail(instance, VK_ERROR_FEATURE_NOT_PRESENT, "%s", error.text);
+
+    VkAllocationCallbacks allocator = driver_choose_allocator(callbacks, &instance->allocator);
+    VkDevice device = driver_host_alloc(allocator, sizeof *device, VK_SYSTEM_ALLOCATION_SCOPE_DEVICE);
+    if (!device)
+        return driver_fail(instance, VK_ERROR_OUT_OF_HOST_MEMORY, "out of host memory");
+    *device = (struct VkDevice_T){
+        .loader = {ICD_LOADER_MAGIC},
+        .instance = instance,
+        .allocator = allocator,
+        .extensions = extensions,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .changed = PTHREAD_COND_INITIALIZER,
+    };
+    if (!start(device, &error)) {
+        free_device(device);
+        return driver_fail(instance, VK_ERROR_INITIALIZATION_FAILED, "%s", error.text);
+    }
+    *out = device;
+    return VK_SUCCESS;
+}
+
+void driver_DestroyDevice(VkDevice device, const VkAllocationCallbacks *callbacks)
+{
+    if (!device)
+        return;
+    driver_queue_stop(device);
+    raster_device_destroy(device->raster);
+    free_device(device);
+}

@@ -1,0 +1,48 @@
+/* The instance. It starts no thread and no compiler: a program that only lists devices pays for neither. */
+#include "driver/instance.h"
+
+#include "base/error.h"
+
+VkResult driver_CreateInstance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *callbacks,
+                               VkInstance *out)
+{
+    driver_extensions extensions = {0};
+    const char *missing = driver_enable_extensions(&extensions, false, info->ppEnabledExtensionNames,
+                                                   info->enabledExtensionCount);
+    if (missing) {
+        tw_error error;
+        error_format(&error, "the instance extension %s is not supported", missing);
+        driver_log_without_instance(info, error.text);
+        return VK_ERROR_EXTENSION_NOT_PRESENT;
+    }
+
+    VkAllocationCallbacks allocator = driver_choose_allocator(callbacks, NULL);
+    VkInstance instance = driver_host_alloc(allocator, sizeof *instance, VK_SYSTEM_ALLOCATION_SCOPE_INSTANCE);
+    if (!instance) {
+        driver_log_without_instance(info, "out of host memory");
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
+    *instance = (struct VkInstance_T){
+        .loader = {ICD_LOADER_MAGIC},
+        .allocator = allocator,
+        .extensions = extensions,
+        .physical = {.loader = {ICD_LOADER_MAGIC}, .instance = instance},
+        .messenger_lock = PTHREAD_MUTEX_INITIALIZER,
+    };
+    *out = instance;
+    return VK_SUCCESS;
+}
+
+void driver_DestroyInstance(VkInstance instance, const VkAllocationCallbacks *callbacks)
+{
+    if (!instance)
+        return;
+    pthread_mutex_destroy(&instance->messenger_lock);
+    driver_host_free(instance->allocator, instance);
+}
+
+VkResult driver_EnumeratePhysicalDevices(VkInstance instance, uint32_t *count, VkPhysicalDevice *out)
+{
+    VkPhysicalDevice physical = &instance->physical;
+    return driver_enumerate(count, out, &physical, 1, sizeof physical);
+}

@@ -1,0 +1,30 @@
+/* The instance, its one physical device, and where the reasons for failures go. */
+#pragma once
+
+#include <pthread.h>
+#include <sys/queue.h>
+
+#include "driver/extension.h"
+
+struct VkPhysicalDevice_T {
+    VK_LOADER_DATA loader;
+    VkInstance instance;
+};
+
+struct VkInstance_T {
+    VK_LOADER_DATA loader;
+    VkAllocationCallbacks allocator;
+    driver_extensions extensions;
+    struct VkPhysicalDevice_T physical;
+    pthread_mutex_t messenger_lock;
+    LIST_HEAD(, VkDebugUtilsMessengerEXT_T) messengers;
+};
+
+/* Gives the reason for a failure to the application's messengers, or to stderr if none listens for errors.
+ * Call it on the application's thread. */
+void driver_log(VkInstance instance, const char *format, ...) PRINTF_LIKE(2);
+/* The same as an expression, for `return driver_fail(...)`. */
+#define driver_fail(instance, result, ...) (driver_log(instance, __VA_ARGS__), result)
+
+/* The same for vkCreateInstance, whose messengers are in the chain of its create info. */
+void driver_log_without_instance(const VkInstanceCreateInfo *info, const char *text);

@@ -1,0 +1,114 @@
+/* Device memory, which is the host's own, and buffers. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "driver/physical_device.h"
+#include "driver/resource.h"
+
+enum {
+    /* A block this large is mapped, so that pages which are never touched cost nothing. */
+    SMALLEST_MAPPING = 64 << 10,
+};
+
+static uint8_t *allocate_zeroed(size_t size)
+{
+    if (size >= SMALLEST_MAPPING) {
+        void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        return pages == MAP_FAILED ? NULL : pages;
+    }
+    void *block;
+    return posix_memalign(&block, DRIVER_MEMORY_ALIGNMENT, size) == 0 ? memset(block, 0, size) : NULL;
+}
+
+VkResult driver_AllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info,
+                               const VkAllocationCallbacks *callbacks, VkDeviceMemory *out)
+{
+    VkDeviceMemory memory = driver_new(device, callbacks, sizeof *memory);
+    if (!memory)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    memory->size = info->allocationSize;
+    memory->address = memory->size <= driver_heap_size() ? allocate_zeroed(memory->size) : NULL;
+    if (!memory->address) {
+        driver_delete(device, callbacks, memory);
+        return driver_fail(device->instance, VK_ERROR_OUT_OF_DEVICE_MEMORY,
+                           "cannot allocate %" PRIu64 " bytes of device memory", info->allocationSize);
+    }
+    *out = memory;
+    return VK_SUCCESS;
+}
+
+void driver_FreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks *callbacks)
+{
+    if (!memory)
+        return;
+    if (memory->size >= SMALLEST_MAPPING)
+        munmap(memory->address, memory->size);
+    else
+        free(memory->address);
+    driver_delete(device, callbacks, memory);
+}
+
+VkResult driver_MapMemory(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size,
+                          VkMemoryMapFlags flags, void **out)
+{
+    *out = memory->address + offset;
+    return VK_SUCCESS;
+}
+
+/* Memory is always mapped and always coherent. */
+
+void driver_UnmapMemory(VkDevice device, VkDeviceMemory memory)
+{
+}
+
+VkResult driver_FlushMappedMemoryRanges(VkDevice device, uint32_t count, const VkMappedMemoryRange *ranges)
+{
+    return VK_SUCCESS;
+}
+
+VkResult driver_InvalidateMappedMemoryRanges(VkDevice device, uint32_t count,
+                                             const VkMappedMemoryRange *ranges)
+{
+    return VK_SUCCESS;
+}
+
+void driver_GetDeviceMemoryCommitment(VkDevice device, VkDeviceMemory memory, VkDeviceSize *out)
+{
+    *out = memory->size;
+}
+
+VkMemoryRequirements driver_memory_requirements(size_t size)
+{
+    return (VkMemoryRequirements){align_up(size, DRIVER_MEMORY_ALIGNMENT), DRIVER_MEMORY_ALIGNMENT, 1};
+}
+
+VkResult driver_CreateBuffer(VkDevice device, const VkBufferCreateInfo *info,
+                             const VkAllocationCallbacks *callbacks, VkBuffer *out)
+{
+    if (info->flags)
+        return driver_refuse(device, "sparse and protected buffers");
+    if (info->size > driver_heap_size())
+        return driver_fail(device->instance, VK_ERROR_OUT_OF_DEVICE_MEMORY,
+                           "a buffer of %" PRIu64 " bytes is larger than the machine's memory", info->size);
+    *out = driver_new(device, callbacks, sizeof **out);
+    if (*out)
+        (*out)->size = info->size;
+    return driver_created(*out);
+}
+
+void driver_DestroyBuffer(VkDevice device, VkBuffer buffer, const VkAllocationCallbacks *callbacks)
+{
+    driver_delete(device, callbacks, buffer);
+}
+
+void driver_GetBufferMemoryRequirements(VkDevice device, VkBuffer buffer, VkMemoryRequirements *out)
+{
+    *out = driver_memory_requirements(buffer->size);
+}
+
+VkResult driver_BindBufferMemory(VkDevice device, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset)
+{
+    buffer->address = memory->address + offset;
+    return VK_SUCCESS;
+}
