@@ -7,6 +7,9 @@ add_library(tw_scene STATIC ${readers})
 target_link_libraries(tw_scene PUBLIC tw_glsl tw_shaders tw_picture PkgConfig::JANSSON)
 
 add_subdirectory(render)
+if(NOT TILEWAVE_CLIENT_ONLY)
+    add_subdirectory(modeller)
+endif()
 
 # The command looks for the demo scenes beside itself, then where they are installed.
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/scenes ${PROJECT_BINARY_DIR}/scenes SYMBOLIC)

@@ -18,6 +18,13 @@ float fifth_power(float x)
     return x * x * x * x * x;
 }
 
+// Schlick's Fresnel term. On a rough surface, facets hide one another and it stops short of white.
+vec3 fresnel_at(surface s, float cosine)
+{
+    float gloss = 1.0 - s.roughness;
+    return mix(s.reflectance, max(vec3(gloss * gloss), s.reflectance), fifth_power(1.0 - cosine));
+}
+
 // GGX with an approximate Smith term. A lamp's size widens the lobe, which also keeps highlights from sparkling.
 // Both terms are multiplied by pi, so a lamp of colour 1 makes a white surface that faces it white.
 vec3 lamp(surface s, vec3 direction, vec3 color, float size)
@@ -30,7 +37,7 @@ vec3 lamp(surface s, vec3 direction, vec3 color, float size)
     float width = min(alpha * alpha + size * size, 1.0);
     float falloff = n_h * n_h * (width - 1.0) + 1.0;
     float lobe = 0.5 * width / (falloff * falloff * mix(2.0 * n_l * n_v + 0.01, n_l + n_v, alpha));
-    vec3 fresnel = mix(s.reflectance, vec3(1.0), fifth_power(1.0 - dot(halfway, s.to_eye)));
+    vec3 fresnel = fresnel_at(s, dot(halfway, s.to_eye));
     return color * n_l * mix(s.diffuse, vec3(lobe), fresnel);
 }
 
@@ -49,15 +56,14 @@ vec3 studio_light(surface s, vec3 up)
 {
     float n_v = clamp(dot(s.normal, s.to_eye), 0.0, 1.0);
     float alpha = s.roughness * s.roughness;
-    vec3 grazing = max(vec3((1.0 - s.roughness) * (1.0 - alpha)), s.reflectance);
-    vec3 fresnel = mix(s.reflectance, grazing, fifth_power(1.0 - n_v)) * (1.0 - 0.4 * alpha);
+    vec3 fresnel = fresnel_at(s, n_v) * (1.0 - 0.4 * alpha);
     vec3 mirrored = mix(reflect(-s.to_eye, s.normal), s.normal, alpha);
     vec3 ambient = 0.7 * mix(FLOOR, CEILING, 0.5 + 0.5 * dot(s.normal, up));
 
     vec3 light = s.occlusion * (fresnel * room(mirrored, up, alpha) + (1.0 - fresnel) * s.diffuse * ambient);
     light += lamp(s, normalize(vec3(-0.55, 0.6, 0.58)), vec3(0.92, 0.86, 0.76), 0.07);
     light += lamp(s, normalize(vec3(0.75, 0.05, 0.65)), vec3(0.17, 0.19, 0.23), 0.14);
-    light += lamp(s, normalize(vec3(0.55, 0.5, -0.67)), vec3(0.36, 0.39, 0.45), 0.12);
+    light += lamp(s, normalize(vec3(0.72, 0.55, -0.42)), vec3(0.36, 0.39, 0.45), 0.12);
     return light;
 }
 
