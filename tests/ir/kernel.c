@@ -129,17 +129,6 @@ bool kernel_compare_jit(const ir_module *reference, const ir_module *module, jit
     return compare((comparison){reference, module, j, NULL, width, waves, count}, error);
 }
 
-bool kernel_compare_everywhere(const ir_module *module, const kernel_io *waves, size_t count, tw_error *error)
-{
-    for (unsigned i = 0; i < kernel_jit_count(); i++) {
-        kernel_foreach_width (width) {
-            if (!kernel_compare_jit(module, module, kernel_jit(i), width, waves, count, error))
-                return false;
-        }
-    }
-    return true;
-}
-
 #ifdef __aarch64__
 static const char *const instruction_sets[] = {"neon"};
 #else
@@ -182,4 +171,19 @@ unsigned kernel_jit_count(void)
 jit *kernel_jit(unsigned index)
 {
     return index < kernel_jit_count() ? compilers[index] : NULL;
+}
+
+void kernel_validate_each_pass(void)
+{
+    setenv("TILEWAVE_DEBUG", "validate", false);
+}
+
+ir_builder kernel_begin(arena *a)
+{
+    return ir_builder_at_end(ir_function_create(ir_module_create(a, a, IR_STAGE_KERNEL), "main"));
+}
+
+ir_instr *kernel_param(ir_builder *b, ir_type type, unsigned index)
+{
+    return ir_emit_imm(b, IR_OP_PARAM, type, index);
 }

@@ -41,11 +41,16 @@ bool kernel_compare(const ir_module *reference, const ir_module *module, unsigne
  */
 bool kernel_compare_jit(const ir_module *reference, const ir_module *module, jit *j, unsigned width,
                         const kernel_io *waves, size_t count, tw_error *error);
-/* The same for one module against itself, at every width and on every instruction set. */
-bool kernel_compare_everywhere(const ir_module *module, const kernel_io *waves, size_t count,
-                               tw_error *error);
 
 /* A compiler for each instruction set that this CPU has, the best first; NULL past the last. They live as
  * long as the process. */
 jit *kernel_jit(unsigned index);
 unsigned kernel_jit_count(void);
+
+/* Switches on TILEWAVE_DEBUG's `validate`, unless the variable is set. Call it first in `main`. */
+void kernel_validate_each_pass(void);
+
+/* A builder in a new kernel, for ir_end to close at `fn->root`. Both arenas of its module are `a`, so only a
+ * clone of it may go through passes. */
+ir_builder kernel_begin(arena *a);
+ir_instr *kernel_param(ir_builder *b, ir_type type, unsigned index);

@@ -228,17 +228,16 @@ static void the_sine_hash_is_noise(void **state)
 
 static ir_module *math_kernel(arena *a, ir_op op, bool expand)
 {
-    ir_module *module = ir_module_create(a, a, IR_STAGE_KERNEL);
-    ir_builder b = ir_builder_at_end(ir_function_create(module, "main"));
+    ir_builder b = kernel_begin(a);
     ir_instr *offset = ir_imul(&b, ir_emit(&b, IR_OP_LANE_ID, IR_I32), ir_i32(&b, sizeof(float)));
-    ir_instr *input = ir_emit_imm(&b, IR_OP_PARAM, IR_I64, KERNEL_INPUT);
+    ir_instr *input = kernel_param(&b, IR_I64, KERNEL_INPUT);
     ir_instr *x = ir_load(&b, IR_F32, input, offset, 0, 0);
     ir_instr *y =
         strlen(ir_ops[op].signature) > 3 ? ir_load(&b, IR_F32, input, offset, sizeof(float), 0) : NULL;
     ir_instr *result = ir_fcanon(&b, expand ? ir_expand_math(&b, op, x, y) : ir_alu(&b, op, x, y, NULL));
-    ir_store(&b, ir_emit_imm(&b, IR_OP_PARAM, IR_I64, KERNEL_OUTPUT), offset, 0, result);
+    ir_store(&b, kernel_param(&b, IR_I64, KERNEL_OUTPUT), offset, 0, result);
     ir_end(&b, b.fn->root);
-    return module;
+    return b.fn->module;
 }
 
 static void an_expansion_equals_its_op(void **state)

@@ -31,7 +31,7 @@ typedef struct script {
     ARRAY(directive) directives;
     tir_cases cases;
     pass_target target;
-    bool changed;
+    bool changed, everywhere;
 } script;
 
 static char **split_words(arena *a, const char *text)
@@ -176,6 +176,7 @@ static bool set_target(script *s, const directive *d, tw_error *error)
 
 static bool gather_case(script *s, const directive *d, tw_error *error)
 {
+    s->everywhere |= is(d, "every_instruction_set");
     if (is(d, "params"))
         return tir_cases_add_params(&s->cases, d->words + 1, error);
     return !is(d, "run") || tir_cases_add_run(&s->cases, d->words + 1, d->line, error);
@@ -198,6 +199,7 @@ static bool obey(script *s, const directive *d, tw_error *error)
         {"target", set_target},
         {"run", NULL},
         {"params", NULL},
+        {"every_instruction_set", NULL},
     };
     for (size_t i = 0; i < COUNT_OF(table); i++) {
         if (is(d, table[i].name))
@@ -210,17 +212,16 @@ static bool obey(script *s, const directive *d, tw_error *error)
 
 static bool check_results(const script *s, tw_error *error)
 {
-    ir_module *kernel = tir_make_kernel(s->module);
+    const ir_module *kernel = tir_make_kernel(s->module);
     if (!tir_check_expected(&s->cases, kernel, error))
-        return false;
-    /* The JIT takes no calls or globals. */
-    if ((kernel->functions.count > 1 || kernel->globals.count) &&
-        !pass_run_named(kernel, "prepare", &s->target, NULL, error))
         return false;
     kernel_foreach_width (width) {
         tir_waves waves = tir_make_waves(&s->cases, width);
-        if (!kernel_compare_jit(kernel, kernel, kernel_jit(0), width, waves.io.data, waves.io.count, error))
-            return false;
+        for (unsigned i = 0; i < (s->everywhere ? kernel_jit_count() : 1); i++) {
+            if (!kernel_compare_jit(kernel, kernel, kernel_jit(i), width, waves.io.data, waves.io.count,
+                                    error))
+                return false;
+        }
     }
     return true;
 }
@@ -294,6 +295,7 @@ int tir_main(int argc, char **argv, const char *folder, tir_extension *extension
 {
     arena memory = {0};
     glob_t found = {0};
+    kernel_validate_each_pass();
     glob(arena_printf(&memory, "%s/{,*/}*.tir", folder), GLOB_BRACE, NULL, &found);
     size_t count = argc > 1 ? (size_t)argc - 1 : found.gl_pathc;
     char **paths = argc > 1 ? argv + 1 : found.gl_pathv;

@@ -31,6 +31,7 @@
  *     params VALUE...          `param` 0, 1 and so on, which are uniform, for the `run` lines that follow.
  * The value `memory` is the address of 4096 bytes that the kernel may load and store, where the Nth i32
  * starts as N
+ *     every_instruction_set    the JIT uses each one that this CPU has, and not just the best
  *
  * The `run` lines under one `params` are dealt out over the lanes of a wave, so they diverge. The interpreter
  * runs them before and after each pass, and at the end the JIT runs them at each width.
