@@ -97,6 +97,13 @@ char *arena_printf(arena *a, const char *format, ...)
     return text;
 }
 
+void arena_take_back(arena *a, void *latest)
+{
+    size_t start = (size_t)((unsigned char *)latest - a->chunks->data);
+    a->used -= a->chunks->used - start;
+    a->chunks->used = start;
+}
+
 void arena_reset(arena *a)
 {
     while (a->chunks) {

@@ -30,6 +30,8 @@ void *arena_copy(arena *a, const void *data, size_t size);
 char *arena_strdup(arena *a, const char *text);
 char *arena_printf(arena *a, const char *format, ...) PRINTF_LIKE(2);
 
+/* Undoes the latest allocation. */
+void arena_take_back(arena *a, void *latest);
 /* Forgets every allocation, and keeps the memory for the next ones. */
 void arena_reset(arena *a);
 /* Returns all memory. The arena is empty and can be used again. */

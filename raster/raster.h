@@ -105,7 +105,7 @@ typedef struct raster_pass {
  *
  * The structs are copied, but the memory, views, samplers and programs that they point to are in use until
  * raster_end_pass returns; only then is the work sure to be done. After a failure (memory, or a kernel that
- * cannot be compiled) the attachments hold anything, and the pass must still be ended. */
+ * cannot be compiled) the attachments hold anything, and the rest of the pass does nothing. */
 bool raster_begin_pass(raster_device *device, const raster_pass *pass, tw_error *error);
 bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *error);
 bool raster_end_pass(raster_device *device, tw_error *error);

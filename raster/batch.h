@@ -1,0 +1,107 @@
+/* The work that is waiting to be drawn. Draws are cut into chunks, which the workers shade, clip and bin on
+ * their own; each tile then takes its triangles from the chunks in order. */
+#pragma once
+
+#include "raster/variant.h"
+
+enum {
+    RASTER_CHUNK_PRIMITIVES = 2048,
+    RASTER_CHUNK_VERTICES = 3 * RASTER_CHUNK_PRIMITIVES,
+};
+
+/* Pixels from (left, top) to (right, bottom), both included. Empty when right < left or bottom < top. */
+typedef struct raster_box {
+    int32_t left, top, right, bottom;
+} raster_box;
+
+static inline raster_box raster_box_of(VkRect2D rect)
+{
+    int64_t right = (int64_t)rect.offset.x + rect.extent.width - 1,
+            bottom = (int64_t)rect.offset.y + rect.extent.height - 1;
+    return (raster_box){MAX(rect.offset.x, 0), MAX(rect.offset.y, 0),
+                        (int32_t)MIN(right, RASTER_MAX_IMAGE_SIZE - 1),
+                        (int32_t)MIN(bottom, RASTER_MAX_IMAGE_SIZE - 1)};
+}
+
+static inline raster_box raster_box_intersect(raster_box a, raster_box b)
+{
+    return (raster_box){MAX(a.left, b.left), MAX(a.top, b.top), MIN(a.right, b.right),
+                        MIN(a.bottom, b.bottom)};
+}
+
+static inline bool raster_box_is_empty(raster_box box)
+{
+    return box.right < box.left || box.bottom < box.top;
+}
+
+/* A draw, with its state reduced to kernels and to what the C stages need. */
+typedef struct raster_job {
+    raster_uniforms uniforms;
+    raster_kernel *vertex_kernel;
+    raster_kernel *depth_kernel;    /* NULL unless depth is tested ahead of shading */
+    raster_kernel *fragment_kernel; /* NULL if there is nothing to shade */
+
+    VkPrimitiveTopology topology;
+    const uint8_t *indices;
+    uint32_t index_size, varying_stride;
+    int32_t first_vertex;
+    bool restarts;
+
+    raster_box bounds; /* the scissor, the viewport and the render area */
+    bool culls_clockwise, culls_counter_clockwise, front_is_clockwise;
+    float bias_constant, bias_slope;
+    bool bias_follows_exponent; /* with a float depth buffer */
+
+    bool tests_depth_late; /* in the fragment kernel */
+    bool reads_tile;       /* the fragment kernel does */
+    bool hides;            /* every pixel that reaches the fragment kernel has all its colour replaced */
+} raster_job;
+
+static inline bool raster_job_draws_triangles(const raster_job *job)
+{
+    return job->topology >= VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+}
+
+/* A corner of a piece of a primitive: of a clipped triangle, or of the rectangle of a line or a point. */
+typedef struct raster_corner {
+    raster_screen_vertex screen;
+    float weights[2]; /* of the primitive's second and third vertex */
+} raster_corner;
+
+typedef struct raster_piece {
+    raster_corner corners[3];
+} raster_piece;
+
+/* A triangle that has been through culling. */
+typedef struct raster_primitive {
+    uint16_t vertices[3]; /* in the chunk; the first provokes */
+    uint16_t piece;       /* 1 + its index in the chunk's pieces, or 0 if it is the vertices' own triangle */
+} raster_primitive;
+
+/* Consecutive primitives of one instance of a draw. */
+typedef struct raster_chunk {
+    const raster_job *job;
+    uint32_t instance;
+    uint32_t first,
+        count; /* the positions, among the draw's vertices or indices, where its primitives may start */
+    uint32_t strip_start; /* the position where the strip or fan at `first` began */
+
+    /* From the geometry stage. */
+    const raster_screen_vertex *screen;
+    const uint8_t *varyings;
+    const raster_primitive *primitives;
+    const raster_piece *pieces;
+} raster_chunk;
+
+/* The primitives of one chunk that may touch one tile. */
+typedef struct raster_run {
+    struct raster_run *next; /* an earlier chunk's, in the same tile and from the same worker */
+    uint32_t chunk;          /* its index in the pass */
+    uint32_t count;
+    uint16_t primitives[];
+} raster_run;
+
+/* The tiles of a render pass. They are aligned to the image, not to the render area. */
+typedef struct raster_grid {
+    uint32_t left, top, columns, count;
+} raster_grid;

@@ -1,0 +1,63 @@
+#include "raster/device.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "base/thread.h"
+
+/* Mapped, so that the buffers of attachments that no pass has never take memory. */
+static raster_worker *create_worker(void)
+{
+    raster_worker *worker =
+        mmap(NULL, sizeof *worker, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (worker == MAP_FAILED)
+        return NULL;
+    worker->binner = raster_binner_create();
+    return worker;
+}
+
+static bool start_workers(raster_device *device, unsigned count)
+{
+    device->workers = calloc(count + 1, sizeof(raster_worker *));
+    for (unsigned i = 0; device->workers && i < count; i++) {
+        device->workers[i] = create_worker();
+        if (!device->workers[i] || !device->workers[i]->binner)
+            return false;
+    }
+    device->pool = device->workers ? pool_create(count) : NULL;
+    return device->pool;
+}
+
+static bool start(raster_device *device, tw_error *error)
+{
+    unsigned threads = thread_default_count(error);
+    device->jit = threads ? jit_create(getenv("TILEWAVE_CPU"), error) : NULL;
+    device->depth_kernels = (raster_variants){.build = raster_build_depth_kernel, .width = 4};
+    return device->jit &&
+           (start_workers(device, threads) || error_set(error, "cannot start %u threads", threads));
+}
+
+raster_device *raster_device_create(tw_error *error)
+{
+    raster_device *device = calloc(1, sizeof *device);
+    if (device ? start(device, error) : error_set(error, "out of memory"))
+        return device;
+    raster_device_destroy(device);
+    return NULL;
+}
+
+void raster_device_destroy(raster_device *device)
+{
+    if (!device)
+        return;
+    pool_destroy(device->pool);
+    for (raster_worker **worker = device->workers; worker && *worker; worker++) {
+        raster_binner_destroy((*worker)->binner);
+        munmap(*worker, sizeof **worker);
+    }
+    free(device->workers);
+    arena_free(&device->recording.arena);
+    raster_variants_free(&device->depth_kernels);
+    jit_destroy(device->jit);
+    free(device);
+}

@@ -1,0 +1,98 @@
+/* The memory that the rasterizer's C code and its generated kernels share. */
+#pragma once
+
+#include "raster/raster.h"
+
+enum {
+    RASTER_TILE_SIZE = 64, /* pixels along a side */
+    RASTER_TILE_PIXELS = RASTER_TILE_SIZE * RASTER_TILE_SIZE,
+    RASTER_TILE_ROW_SHIFT = 5, /* a row has 1 << this quads */
+    RASTER_TILE_QUADS = RASTER_TILE_PIXELS / 4,
+
+    /* Triangles are clipped this far outside the largest image. That keeps their edge functions within 32
+     * bits across a tile. */
+    RASTER_GUARD_BAND = 8000,
+};
+
+/* Where a vertex attribute comes from. An element past the last reads the last. */
+typedef struct raster_stream {
+    const uint8_t *address;
+    uint32_t stride, last;
+} raster_stream;
+
+/* What stays the same for a whole draw. */
+typedef struct raster_uniforms {
+    const uint8_t *push_constants;
+    const raster_descriptor *descriptors; /* each has a view and a sampler */
+    const raster_stream *streams;         /* by location */
+    float viewport_scale[3], viewport_offset[3];
+    float blend_constants[4];
+} raster_uniforms;
+
+typedef float raster_vec4 __attribute__((vector_size(16)));
+typedef int32_t raster_ivec4 __attribute__((vector_size(16)));
+
+/* A vertex after the perspective divide, with x and y in subpixels. */
+typedef struct raster_screen_vertex {
+    _Alignas(16) int32_t x;
+    int32_t y;
+    float z, inverse_w;
+} raster_screen_vertex;
+
+/* The planes that a vertex is outside of, or near enough to for the clipper to decide. */
+typedef enum raster_outcode {
+    RASTER_OUT_NEAR = 1 << 0,
+    RASTER_OUT_FAR = 1 << 1,
+    RASTER_OUT_LEFT = 1 << 2,
+    RASTER_OUT_RIGHT = 1 << 3,
+    RASTER_OUT_TOP = 1 << 4,
+    RASTER_OUT_BOTTOM = 1 << 5,
+} raster_outcode;
+
+/* The vertex kernel shades `count` vertices. It works in whole waves, so each array has room for that. */
+typedef struct raster_vertex_params {
+    const raster_uniforms *uniforms;
+    uint64_t count, instance;
+    const uint32_t *indices;
+    raster_screen_vertex *screen;
+    raster_vec4 *clip; /* homogeneous, with the viewport already applied to x and y */
+    uint32_t *outcodes;
+    float *point_sizes;
+    uint8_t *varyings;
+} raster_vertex_params;
+
+/* A triangle, set up for one tile. Its planes give (z, 1/w, b1/w, b2/w) at a pixel, where b1 and b2 are the
+ * weights of the second and third vertex. A piece of a clipped triangle keeps the whole one's vertices. */
+typedef struct raster_triangle {
+    raster_vec4 at_origin, per_x, per_y;
+    float origin[2]; /* in pixels from the centre of the tile's first */
+    uint32_t front_facing;
+    const uint8_t *varyings[3];
+} raster_triangle;
+
+/* Four pixels of one triangle. A tile's pixels are stored quad after quad, in the order of `position`. */
+typedef struct raster_quad {
+    uint32_t triangle; /* a byte offset */
+    uint16_t position;
+    uint16_t coverage; /* a bit a lane */
+} raster_quad;
+
+/* The fragment kernel shades `count` quads, at least one. Where it reads the tile, no two quads of a wave
+ * may cover one pixel. The depth kernel tests them, drops those that fail, and returns the new count. */
+typedef struct raster_fragment_params {
+    const raster_uniforms *uniforms;
+    raster_quad *quads;
+    uint64_t count;
+    uint32_t *count_left;
+    const raster_triangle *triangles;
+    uint64_t tile_x, tile_y; /* in pixels */
+    uint8_t *depth;
+    uint8_t *colors[RASTER_MAX_COLOR_TARGETS];
+} raster_fragment_params;
+
+/* One wave of a workgroup. */
+typedef struct raster_compute_params {
+    const raster_uniforms *uniforms;
+    uint64_t workgroup_id[3], workgroup_count[3];
+    uint64_t first_index;
+} raster_compute_params;

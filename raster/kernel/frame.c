@@ -1,0 +1,193 @@
+#include "raster/kernel/frame.h"
+
+#include "base/debug.h"
+#include "ir/clone.h"
+#include "raster/kernel/sample.h"
+
+enum {
+    LARGEST_ACCESS = IR_MAX_COMPONENTS * 8
+};
+
+void raster_frame_begin(raster_frame *frame, arena *a, arena *scratch, const raster_kernel_source *source,
+                        const char *name)
+{
+    ir_module *module = ir_clone_module(a, scratch, source->shader->module);
+    module->info.stage = IR_STAGE_KERNEL;
+    ir_function *fn = ir_entry(module);
+    *frame = (raster_frame){.source = source, .shader = fn->root};
+    fn->name = name;
+    fn->root = ir_create(fn, IR_OP_SCOPE, IR_VOID);
+    frame->b = ir_builder_at_end(fn);
+    frame->uniforms = ir_emit_imm(&frame->b, IR_OP_PARAM, IR_I64, 0);
+    frame->zeros = ir_emit_imm(&frame->b, IR_OP_TABLE, IR_I64, (uint32_t)module->tables.count);
+    array_push(a, &module->tables, (ir_table){arena_alloc(a, 1, LARGEST_ACCESS), LARGEST_ACCESS});
+}
+
+ir_module *raster_frame_end(raster_frame *frame)
+{
+    ir_break(&frame->b, frame->b.fn->root);
+    return frame->b.fn->module;
+}
+
+ir_instr *raster_begin_count(ir_builder *b)
+{
+    ir_instr *loop = ir_begin_loop(b);
+    loop->flags = IR_DONT_UNROLL;
+    return ir_add_phi(b->fn, &loop->control->header, IR_I32);
+}
+
+void raster_end_count(ir_builder *b, ir_instr *i, ir_instr *step, ir_instr *count)
+{
+    ir_instr *loop = i->join->construct, *next = ir_iadd(b, i, step);
+    ir_break_if(b, ir_ule(b, count, next), loop);
+    ir_end(b, loop);
+    ir_set_phi_source(i, ir_body(loop)->last, next);
+}
+
+static unsigned access_size(ir_type type)
+{
+    return ir_type_count(type) * ir_type_bits(type) / 8;
+}
+
+static ir_instr *load_push_constant(raster_frame *frame, const ir_instr *load)
+{
+    ir_builder *b = &frame->b;
+    ir_instr *address =
+        raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, push_constants));
+    ir_instr *offset =
+        ir_umin(b, ir_source(load, 0), ir_i32(b, RASTER_MAX_PUSH_BYTES - access_size(load->type)));
+    return raster_read(b, load->type, address, offset, 0);
+}
+
+static ir_instr *descriptor_address(raster_frame *frame, const ir_instr *resource)
+{
+    ir_builder *b = &frame->b;
+    ir_instr *element = ir_umin(b, ir_source(resource, 0), ir_i32(b, MAX(resource->imm[2], 1) - 1));
+    ir_instr *index =
+        raster_add_imm(b, element, (int32_t)raster_first_descriptor(frame->source->linkage, resource));
+    ir_instr *first = raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, descriptors));
+    return ir_iadd(b, first, ir_uconvert(b, IR_I64, raster_mul_imm(b, index, sizeof(raster_descriptor))));
+}
+
+static ir_instr *buffer_size(ir_builder *b, ir_instr *descriptor)
+{
+    return raster_read(b, IR_I32, descriptor, NULL, offsetof(raster_descriptor, size));
+}
+
+static ir_instr *is_in_buffer(ir_builder *b, const ir_instr *access, ir_type type)
+{
+    ir_instr *room = raster_add_imm(b, buffer_size(b, ir_source(access, 0)), 1 - (int32_t)access_size(type));
+    return ir_ult(b, ir_source(access, 1), ir_imax(b, room, ir_i32(b, 0)));
+}
+
+static ir_instr *buffer_address(ir_builder *b, const ir_instr *access)
+{
+    return raster_read(b, IR_I64, ir_source(access, 0), NULL, offsetof(raster_descriptor, address));
+}
+
+/* Choosing the address costs one select however wide the value, and makes the load safe to hoist. */
+static ir_instr *load_buffer(raster_frame *frame, const ir_instr *load)
+{
+    ir_builder *b = &frame->b;
+    ir_instr *address = ir_iadd(b, buffer_address(b, load), ir_uconvert(b, IR_I64, ir_source(load, 1)));
+    address = ir_select(b, is_in_buffer(b, load, load->type), address, frame->zeros);
+    bool nothing_stores = frame->source->shader->module->info.stage != IR_STAGE_COMPUTE;
+    return ir_load(b, load->type, address, NULL, 0,
+                   IR_SAFE | (nothing_stores ? IR_READ_ONLY : load->flags & IR_READ_ONLY));
+}
+
+static void store_buffer(ir_builder *b, const ir_instr *store)
+{
+    ir_instr *branch = ir_begin_if(b, is_in_buffer(b, store, ir_source(store, 2)->type));
+    ir_store(b, buffer_address(b, store), ir_source(store, 1), 0, ir_source(store, 2));
+    ir_end(b, branch);
+}
+
+static void store_output(raster_frame *frame, ir_instr **variable, unsigned component, ir_instr *value)
+{
+    ir_builder *b = &frame->b;
+    if (!*variable) {
+        ir_builder outside = ir_builder_before(b->fn, frame->shader);
+        *variable = ir_local(&outside, IR_MAX_COMPONENTS, 32);
+    }
+    value = ir_type_is_int(value->type) ? value : ir_bitcast(b, ir_type_as_int(value->type), value);
+    ir_emit(b, IR_OP_STORE_LOCAL, IR_VOID, *variable, ir_i32(b, component), value);
+}
+
+ir_instr *raster_frame_output(raster_frame *frame, ir_instr *variable, ir_type type, unsigned component)
+{
+    ir_builder *b = &frame->b;
+    if (!variable)
+        return ir_const_bits(b, type, 0);
+    ir_instr *bits = ir_emit(b, IR_OP_LOAD_LOCAL, IR_I32, variable, ir_i32(b, component));
+    return type == IR_I32 ? bits : ir_bitcast(b, type, bits);
+}
+
+/* Emits what stands for a pipeline op. False for any other op. */
+static bool replace_op(raster_frame *frame, ir_instr *instr, raster_stage_op *stage_op, void *stage,
+                       ir_instr **value)
+{
+    switch (instr->op) {
+    case IR_OP_LOAD_INPUT:
+    case IR_OP_LOAD_BUILTIN:
+    case IR_OP_DISCARD:
+    case IR_OP_IS_HELPER:
+        *value = stage_op(frame, instr, stage);
+        return true;
+    case IR_OP_STORE_OUTPUT:
+        store_output(frame, &frame->outputs[instr->imm[0]], instr->imm[1], ir_source(instr, 0));
+        return true;
+    case IR_OP_STORE_BUILTIN:
+        store_output(frame, &frame->builtin_outputs[instr->imm[0]], 0, ir_source(instr, 0));
+        return true;
+    case IR_OP_LOAD_PUSH:
+        *value = load_push_constant(frame, instr);
+        return true;
+    case IR_OP_LOAD_BUFFER:
+        *value = load_buffer(frame, instr);
+        return true;
+    case IR_OP_STORE_BUFFER:
+        store_buffer(&frame->b, instr);
+        return true;
+    case IR_OP_BUFFER_SIZE:
+        *value = buffer_size(&frame->b, ir_source(instr, 0));
+        return true;
+    case IR_OP_SAMPLE:
+    case IR_OP_SAMPLE_LOD:
+    case IR_OP_SAMPLE_GRAD:
+    case IR_OP_FETCH:
+    case IR_OP_IMAGE_SIZE:
+    case IR_OP_IMAGE_LEVELS:
+        *value = raster_build_image_op(&frame->b, frame->source, instr);
+        return true;
+    default:
+        return false;
+    }
+}
+
+void raster_frame_run_shader(raster_frame *frame, raster_stage_op *stage_op, void *stage)
+{
+    ir_move(frame->shader, frame->b.cursor);
+    ir_builder after = frame->b;
+    ir_foreach_nested (instr, frame->shader) {
+        frame->b = ir_builder_before(after.fn, instr);
+        ir_instr *value = NULL;
+        if (replace_op(frame, instr, stage_op, stage, &value))
+            ir_replace(instr, value);
+    }
+    /* These go last, since the image ops above look at them to find their keys. */
+    ir_foreach_nested (instr, frame->shader) {
+        frame->b = ir_builder_before(after.fn, instr);
+        if (instr->op == IR_OP_RESOURCE)
+            ir_replace(instr, descriptor_address(frame, instr));
+    }
+    frame->b = after;
+}
+
+unsigned raster_choose_width(const raster_shader *shader, unsigned register_lanes)
+{
+    unsigned width = debug_number("width", 0);
+    if (width >= 4 && width <= IR_MAX_WIDTH && (width & (width - 1)) == 0)
+        return width;
+    return shader->module->info.stage == IR_STAGE_FRAGMENT ? register_lanes * 2 : register_lanes;
+}

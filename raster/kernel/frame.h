@@ -1,0 +1,34 @@
+/* What the kernels of all stages share: the loop over waves, the shader inside it, and its resources. */
+#pragma once
+
+#include "raster/kernel/idioms.h"
+#include "raster/kernel/kernel.h"
+
+typedef struct raster_frame {
+    ir_builder b;
+    const raster_kernel_source *source;
+    ir_instr *uniforms; /* a raster_uniforms */
+    ir_instr *shader;   /* the shader's code, as a scope */
+    ir_instr *zeros;    /* the address that an out-of-range load reads */
+
+    /* Variables that take the shader's outputs, as i32. */
+    ir_instr *outputs[RASTER_MAX_VARYINGS], *builtin_outputs[IR_BUILTIN_COUNT];
+} raster_frame;
+
+/* Emits the value of an op that only the stage understands. NULL for one that has none. */
+typedef ir_instr *raster_stage_op(raster_frame *frame, const ir_instr *instr, void *stage);
+
+/* Starts a kernel as a copy of the shader's module, with an empty body. Its first parameter is the uniforms.
+ */
+void raster_frame_begin(raster_frame *frame, arena *a, arena *scratch, const raster_kernel_source *source,
+                        const char *name);
+/* Puts the shader at the cursor, with all its pipeline ops replaced: inputs, built-ins and discards by
+ * `stage_op`, and the rest here. */
+void raster_frame_run_shader(raster_frame *frame, raster_stage_op *stage_op, void *stage);
+/* A component that the shader wrote, or zero. */
+ir_instr *raster_frame_output(raster_frame *frame, ir_instr *variable, ir_type type, unsigned component);
+ir_module *raster_frame_end(raster_frame *frame);
+
+/* for (i = 0; i < count; i += step), which runs at least once. Returns i. */
+ir_instr *raster_begin_count(ir_builder *b);
+void raster_end_count(ir_builder *b, ir_instr *i, ir_instr *step, ir_instr *count);

@@ -1,0 +1,65 @@
+/* Building kernels: a shader with fixed function around it, as one IR function. A key holds all the state
+ * that shapes the code. Keys are compared as bytes, so they start zeroed and have no padding. */
+#pragma once
+
+#include "raster/kernel/abi.h"
+#include "raster/kernel/shader.h"
+
+/* A descriptor's view and sampler. The fields are Vulkan enums. */
+typedef struct raster_texture_key {
+    uint32_t format;
+    uint8_t swizzle[4];
+    uint8_t mag_filter, min_filter, mipmap_mode, border_color;
+    uint8_t address_modes[3];
+    uint8_t has_one_level : 1, is_unnormalized : 7;
+} raster_texture_key;
+
+typedef struct raster_vertex_key {
+    uint32_t formats[RASTER_MAX_ATTRIBUTES];
+    uint32_t per_instance; /* a bit for each location */
+    uint32_t draws_points;
+} raster_vertex_key;
+
+typedef struct raster_depth_key {
+    uint32_t format; /* UNDEFINED for no test */
+    uint16_t compare, writes;
+} raster_depth_key;
+
+typedef struct raster_blend_equation {
+    uint8_t source, destination, op;
+} raster_blend_equation;
+
+typedef struct raster_target_key {
+    uint32_t format; /* UNDEFINED where nothing is written */
+    uint8_t write_mask, blends;
+    raster_blend_equation equations[2]; /* for colour, and for alpha */
+} raster_target_key;
+
+typedef struct raster_fragment_key {
+    raster_depth_key depth; /* only a test that depends on the shader; any other is the depth kernel's */
+    raster_target_key targets[RASTER_MAX_COLOR_TARGETS];
+} raster_fragment_key;
+
+typedef struct raster_key {
+    union {
+        raster_vertex_key vertex;
+        raster_fragment_key fragment;
+        raster_depth_key depth;
+    };
+    raster_texture_key textures[RASTER_MAX_DESCRIPTORS]; /* only the program's descriptors are kept */
+} raster_key;
+
+typedef struct raster_kernel_source {
+    const raster_shader *shader; /* NULL for the depth kernel */
+    const raster_linkage *linkage;
+    const raster_key *key;
+} raster_kernel_source;
+
+/* Each returns a module that is ready for pass_finish. Call them in ir_guard. */
+typedef ir_module *raster_kernel_builder(arena *a, arena *scratch, const raster_kernel_source *source);
+raster_kernel_builder raster_build_vertex_kernel, raster_build_fragment_kernel, raster_build_compute_kernel;
+/* It must run at width 4. */
+raster_kernel_builder raster_build_depth_kernel;
+
+/* The fastest wave for a shader, on a CPU with that many lanes in a register. */
+unsigned raster_choose_width(const raster_shader *shader, unsigned register_lanes);

@@ -1,0 +1,179 @@
+#include "raster/kernel/shader.h"
+
+void raster_linkage_init(raster_linkage *linkage)
+{
+    *linkage = (raster_linkage){.w_varying = RASTER_NO_VARYING};
+    memset(linkage->varyings, RASTER_NO_VARYING, sizeof linkage->varyings);
+}
+
+/* The resource's binding, or the end of the list. */
+static const raster_binding *find_binding(const raster_linkage *linkage, const ir_instr *resource,
+                                          uint32_t *first)
+{
+    const raster_binding *binding = linkage->bindings;
+    for (*first = 0; binding < linkage->bindings + linkage->binding_count; *first += binding++->count) {
+        if (binding->set == resource->imm[0] && binding->binding == resource->imm[1] &&
+            binding->count == MAX(resource->imm[2], 1))
+            break;
+    }
+    return binding;
+}
+
+uint32_t raster_first_descriptor(const raster_linkage *linkage, const ir_instr *resource)
+{
+    uint32_t first;
+    find_binding(linkage, resource, &first);
+    return first;
+}
+
+uint32_t raster_texture_descriptor(const raster_linkage *linkage, const ir_instr *resource)
+{
+    uint32_t first, last = find_binding(linkage, resource, &first)->count - 1;
+    return first + (last ? (uint32_t)MIN(ir_source(resource, 0)->constant->bits[0], last) : 0);
+}
+
+static bool add_binding(raster_linkage *linkage, const ir_instr *resource, tw_error *error)
+{
+    uint32_t first, count = MAX(resource->imm[2], 1);
+    if (find_binding(linkage, resource, &first) < linkage->bindings + linkage->binding_count)
+        return true;
+    if (count > RASTER_MAX_DESCRIPTORS - linkage->descriptor_count)
+        return error_set(error, "a pipeline may use at most %d descriptors", RASTER_MAX_DESCRIPTORS);
+    linkage->bindings[linkage->binding_count++] = (raster_binding){resource->imm[0], resource->imm[1], count};
+    linkage->descriptor_count += count;
+    return true;
+}
+
+/* A kernel has its textures' formats and filters built in, so it must know which they are. */
+static bool add_texture(const raster_linkage *linkage, raster_shader *shader, const ir_instr *resource,
+                        tw_error *error)
+{
+    if (resource->op != IR_OP_RESOURCE || (resource->imm[2] > 1 && !ir_is_const(ir_source(resource, 0))))
+        return error_set(error, "choosing among images or samplers at run time is not supported");
+    shader->is_texture[raster_texture_descriptor(linkage, resource)] = true;
+    return true;
+}
+
+static unsigned used_components(const ir_instr *value)
+{
+    unsigned used = 0;
+    ir_foreach_use (use, value)
+        used |=
+            use->user->op == IR_OP_EXTRACT ? 1u << use->user->imm[0] : bit_mask(ir_type_count(value->type));
+    return used;
+}
+
+static void add_varying(raster_linkage *linkage, uint8_t *index)
+{
+    if (*index == RASTER_NO_VARYING)
+        *index = linkage->varying_count++;
+}
+
+static void add_varyings(raster_linkage *linkage, const ir_instr *load)
+{
+    unsigned used = used_components(load);
+    for (unsigned c = 0; c < IR_MAX_COMPONENTS; c++) {
+        if (used >> c & 1)
+            add_varying(linkage, &linkage->varyings[load->imm[0]][load->imm[1] + c]);
+    }
+    if (load->imm[2] == IR_NO_PERSPECTIVE)
+        add_varying(linkage, &linkage->w_varying);
+}
+
+static bool add_location(uint32_t *locations, const ir_instr *access, ir_type type, tw_error *error)
+{
+    if (ir_type_bits(type) != 32)
+        return error_set(error, "%u-bit shader inputs and outputs are not supported", ir_type_bits(type));
+    if (access->imm[0] >= RASTER_MAX_VARYINGS || access->imm[1] > IR_MAX_COMPONENTS - ir_type_count(type))
+        return error_set(error, "location %u, component %u is out of range", access->imm[0], access->imm[1]);
+    *locations |= 1u << access->imm[0];
+    return true;
+}
+
+/* The stages that have an op or a built-in, as bits. */
+enum {
+    VERTEX = 1 << IR_STAGE_VERTEX,
+    FRAGMENT = 1 << IR_STAGE_FRAGMENT,
+    COMPUTE = 1 << IR_STAGE_COMPUTE,
+};
+
+static bool suits_stage(const ir_instr *instr, ir_stage stage)
+{
+    static const uint8_t ops[IR_OP_COUNT] = {
+        [IR_OP_LOAD_INPUT] = VERTEX | FRAGMENT,
+        [IR_OP_STORE_OUTPUT] = VERTEX | FRAGMENT,
+        [IR_OP_DISCARD] = FRAGMENT,
+        [IR_OP_IS_HELPER] = FRAGMENT,
+        [IR_OP_STORE_BUFFER] = COMPUTE,
+    };
+    static const struct {
+        uint8_t loads, stores;
+        ir_type type;
+        uint8_t count;
+    } builtins[IR_BUILTIN_COUNT] = {
+        [IR_BUILTIN_POSITION] = {0, VERTEX, IR_F32, 4},
+        [IR_BUILTIN_POINT_SIZE] = {0, VERTEX, IR_F32, 1},
+        [IR_BUILTIN_VERTEX_INDEX] = {VERTEX, 0, IR_I32, 1},
+        [IR_BUILTIN_INSTANCE_INDEX] = {VERTEX, 0, IR_I32, 1},
+        [IR_BUILTIN_FRAG_COORD] = {FRAGMENT, 0, IR_F32, 4},
+        [IR_BUILTIN_FRONT_FACING] = {FRAGMENT, 0, IR_BOOL, 1},
+        [IR_BUILTIN_POINT_COORD] = {FRAGMENT, 0, IR_F32, 2},
+        [IR_BUILTIN_FRAG_DEPTH] = {0, FRAGMENT, IR_F32, 1},
+        [IR_BUILTIN_WORKGROUP_ID] = {COMPUTE, 0, IR_I32, 3},
+        [IR_BUILTIN_WORKGROUP_COUNT] = {COMPUTE, 0, IR_I32, 3},
+        [IR_BUILTIN_LOCAL_INDEX] = {COMPUTE, 0, IR_I32, 1},
+    };
+    bool loads = instr->op == IR_OP_LOAD_BUILTIN;
+    if (!loads && instr->op != IR_OP_STORE_BUILTIN)
+        return !ops[instr->op] || ops[instr->op] >> stage & 1;
+    uint32_t which = instr->imm[0];
+    return which < IR_BUILTIN_COUNT &&
+           (loads ? builtins[which].loads : builtins[which].stores) >> stage & 1 &&
+           (loads ? instr : ir_source(instr, 0))->type ==
+               ir_type_vector(builtins[which].type, builtins[which].count);
+}
+
+static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_instr *instr, tw_error *error)
+{
+    ir_stage stage = shader->module->info.stage;
+    if (!suits_stage(instr, stage))
+        return error_set(error, "this '%s' is not supported in this shader stage", ir_ops[instr->op].name);
+    switch (instr->op) {
+    case IR_OP_LOAD_INPUT:
+        if (!add_location(&shader->inputs, instr, instr->type, error))
+            return false;
+        if (stage == IR_STAGE_FRAGMENT)
+            add_varyings(linkage, instr);
+        return true;
+    case IR_OP_STORE_OUTPUT:
+        return add_location(&shader->outputs, instr, ir_source(instr, 0)->type, error);
+    case IR_OP_STORE_BUILTIN:
+        shader->writes_depth |= instr->imm[0] == IR_BUILTIN_FRAG_DEPTH;
+        return true;
+    case IR_OP_DISCARD:
+        shader->discards = true;
+        return true;
+    case IR_OP_RESOURCE:
+        return add_binding(linkage, instr, error);
+    case IR_OP_SAMPLE:
+    case IR_OP_SAMPLE_LOD:
+    case IR_OP_SAMPLE_GRAD:
+        return add_texture(linkage, shader, ir_source(instr, 0), error) &&
+               add_texture(linkage, shader, ir_source(instr, 1), error);
+    case IR_OP_FETCH:
+        return add_texture(linkage, shader, ir_source(instr, 0), error);
+    default:
+        return true;
+    }
+}
+
+bool raster_link_shader(raster_linkage *linkage, raster_shader *shader, const ir_module *module,
+                        tw_error *error)
+{
+    *shader = (raster_shader){.module = module};
+    ir_foreach_nested (instr, ir_entry(module)->root) {
+        if (!link_instr(linkage, shader, instr, error))
+            return error_wrap(error, "%s", ir_place_prefix(module, instr->place));
+    }
+    return true;
+}

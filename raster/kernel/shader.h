@@ -1,0 +1,45 @@
+/* Optimized shaders, and how they meet each other and their descriptors. */
+#pragma once
+
+#include "ir/ir.h"
+#include "raster/raster.h"
+
+enum {
+    RASTER_MAX_DESCRIPTORS = 512, /* that one program uses */
+    RASTER_NO_VARYING = UINT8_MAX,
+};
+
+typedef struct raster_shader {
+    const ir_module *module;  /* NULL for an absent fragment shader */
+    uint32_t inputs, outputs; /* a bit for each location */
+    bool discards, writes_depth;
+    bool is_texture[RASTER_MAX_DESCRIPTORS]; /* the descriptors that it uses as an image or a sampler */
+} raster_shader;
+
+typedef struct raster_linkage {
+    raster_binding bindings[RASTER_MAX_DESCRIPTORS];
+    uint32_t binding_count, descriptor_count;
+
+    /* The components that the fragment shader reads are packed into a vertex's varyings; the rest are
+     * dropped. Interpolation without perspective needs the vertex's w there too. */
+    uint8_t varyings[RASTER_MAX_VARYINGS][4], w_varying;
+    uint32_t varying_count;
+} raster_linkage;
+
+void raster_linkage_init(raster_linkage *linkage);
+
+/* Fills in `shader` from an optimized module, and adds its needs to `linkage`. False for a shader that asks
+ * for what the rasterizer lacks. */
+bool raster_link_shader(raster_linkage *linkage, raster_shader *shader, const ir_module *module,
+                        tw_error *error);
+
+/* The index, among a draw's descriptors, of the first element of a `resource`. */
+uint32_t raster_first_descriptor(const raster_linkage *linkage, const ir_instr *resource);
+/* The index of the very descriptor, for a `resource` that is an image or a sampler. */
+uint32_t raster_texture_descriptor(const raster_linkage *linkage, const ir_instr *resource);
+
+/* Bytes of varyings in a vertex: whole vectors of four. */
+static inline uint32_t raster_varying_stride(const raster_linkage *linkage)
+{
+    return (uint32_t)align_up(linkage->varying_count, 4) * 4;
+}

@@ -1,0 +1,86 @@
+#include "raster/listing.h"
+
+#include <stdlib.h>
+
+#include "ir/clone.h"
+#include "ir/guard.h"
+#include "raster/kernel/kernel.h"
+
+static void fill_ordinary_key(raster_key *key, const raster_shader *shader)
+{
+    for (size_t i = 0; i < COUNT_OF(key->textures); i++) {
+        key->textures[i] = (raster_texture_key){
+            .format = VK_FORMAT_R8G8B8A8_UNORM,
+            .swizzle = {VK_COMPONENT_SWIZZLE_R, VK_COMPONENT_SWIZZLE_G, VK_COMPONENT_SWIZZLE_B,
+                        VK_COMPONENT_SWIZZLE_A},
+            .mag_filter = VK_FILTER_LINEAR,
+            .min_filter = VK_FILTER_LINEAR,
+            .mipmap_mode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
+        };
+    }
+    if (shader->module->info.stage == IR_STAGE_VERTEX) {
+        for (unsigned i = 0; i < RASTER_MAX_ATTRIBUTES; i++)
+            key->vertex.formats[i] = VK_FORMAT_R32G32B32A32_SFLOAT;
+        return;
+    }
+    if (shader->writes_depth)
+        key->fragment.depth = (raster_depth_key){VK_FORMAT_D32_SFLOAT, VK_COMPARE_OP_LESS, true};
+    for (unsigned i = 0; i < RASTER_MAX_COLOR_TARGETS; i++) {
+        if (shader->outputs >> i & 1)
+            key->fragment.targets[i] =
+                (raster_target_key){.format = VK_FORMAT_R8G8B8A8_UNORM, .write_mask = 0xf};
+    }
+}
+
+typedef struct listing_job {
+    const jit *jit;
+    const ir_module *shader;
+    jit_listing listing;
+    FILE *out;
+} listing_job;
+
+/* With no fragment shader to say which outputs matter, all do. */
+static void keep_all_outputs(raster_linkage *linkage, const raster_shader *shader)
+{
+    for (unsigned i = 0; i < RASTER_MAX_VARYINGS * 4; i++) {
+        if (shader->outputs >> i / 4 & 1)
+            linkage->varyings[i / 4][i % 4] = linkage->varying_count++;
+    }
+}
+
+static bool list(arena *a, arena *scratch, void *context, tw_error *error)
+{
+    static raster_kernel_builder *const builders[] = {
+        [IR_STAGE_VERTEX] = raster_build_vertex_kernel,
+        [IR_STAGE_FRAGMENT] = raster_build_fragment_kernel,
+        [IR_STAGE_COMPUTE] = raster_build_compute_kernel,
+    };
+    const listing_job *job = context;
+    ir_module *kernel = ir_clone_module(a, scratch, job->shader);
+    raster_shader shader = {.module = kernel};
+    ir_stage stage = kernel->info.stage;
+    if (stage != IR_STAGE_KERNEL) {
+        raster_linkage *linkage = arena_new(a, raster_linkage);
+        raster_linkage_init(linkage);
+        if (!raster_link_shader(linkage, &shader, kernel, error))
+            return false;
+        if (stage == IR_STAGE_VERTEX)
+            keep_all_outputs(linkage, &shader);
+        raster_key *key = arena_new(a, raster_key);
+        fill_ordinary_key(key, &shader);
+        kernel = builders[stage](a, scratch, &(raster_kernel_source){&shader, linkage, key});
+    }
+    unsigned width = raster_choose_width(&shader, jit_register_lanes(job->jit));
+    return pass_finish(kernel, jit_pass_target(job->jit), error) &&
+           jit_list(job->jit, kernel, width, job->listing, job->out, error);
+}
+
+bool raster_list_kernel(const ir_module *shader, jit_listing listing, FILE *out, tw_error *error)
+{
+    jit *j = jit_create_for_listing(getenv("TILEWAVE_CPU"), error);
+    arena a = {0};
+    bool ok = j && ir_guard(&a, list, &(listing_job){j, shader, listing, out}, error);
+    arena_free(&a);
+    jit_destroy(j);
+    return ok;
+}

@@ -1,0 +1,217 @@
+/* Coverage is exact. An edge function is linear in the pixel's position, with the subpixel part of the
+ * vertices and the top-left rule folded into its constant, and is negative outside. Blocks of four quads are
+ * tested at once, and come out in an order that keeps a wave's quads close together. */
+#include "raster/scan.h"
+
+#include <math.h>
+
+#include "raster/edges.h"
+
+#if defined(__x86_64__)
+#include <emmintrin.h>
+#endif
+
+enum {
+    SUBPIXELS = 1 << RASTER_SUBPIXEL_BITS,
+    BLOCK = 4,
+    /* An edge function changes by less than this across a tile, so a larger constant need not be exact. */
+    FAR_FROM_EDGE = 1 << 30,
+};
+
+_Static_assert((RASTER_MAX_IMAGE_SIZE + 2 * RASTER_GUARD_BAND + RASTER_MAX_POINT_SIZE) * (int64_t)SUBPIXELS *
+                       2 * (RASTER_TILE_SIZE - 1) <
+                   FAR_FROM_EDGE,
+               "edge functions fit in 32 bits");
+
+/* Unsigned, because the lanes of a block that hang over the tile may wrap. */
+typedef uint32_t lanes __attribute__((vector_size(16)));
+
+typedef struct edge {
+    int32_t per_x, per_y, constant;
+} edge;
+
+/* The inside is to the right of from -> to. The constant is for the tile's first pixel. */
+static inline edge make_edge(const raster_screen_vertex *from, const raster_screen_vertex *to,
+                             const raster_window *window)
+{
+    int32_t per_x = from->y - to->y, per_y = to->x - from->x;
+    int32_t x = window->x * SUBPIXELS + SUBPIXELS / 2 - from->x,
+            y = window->y * SUBPIXELS + SUBPIXELS / 2 - from->y;
+    bool owns_its_pixels = (per_x ? per_x : per_y) > 0; /* a left edge, or a top one */
+    int64_t constant = ((int64_t)per_x * x + (int64_t)per_y * y - !owns_its_pixels) >> RASTER_SUBPIXEL_BITS;
+    return (edge){per_x, per_y, (int32_t)CLAMP(constant, -FAR_FROM_EDGE, FAR_FROM_EDGE)};
+}
+
+/* The function's greatest or least value in a box of the tile. */
+static int32_t extreme(edge e, raster_box box, bool greatest)
+{
+    return e.constant + e.per_x * ((e.per_x > 0) == greatest ? box.right : box.left) +
+           e.per_y * ((e.per_y > 0) == greatest ? box.bottom : box.top);
+}
+
+/* The sign bits of four quads, four bits each. */
+static inline unsigned sign_bits(const lanes quads[4])
+{
+#if defined(__x86_64__)
+    __m128i top = _mm_packs_epi32((__m128i)quads[0], (__m128i)quads[1]);
+    __m128i bottom = _mm_packs_epi32((__m128i)quads[2], (__m128i)quads[3]);
+    return (unsigned)_mm_movemask_epi8(_mm_packs_epi16(top, bottom));
+#else
+    lanes bits = quads[0] >> 31 | quads[1] >> 31 << 4 | quads[2] >> 31 << 8 | quads[3] >> 31 << 12;
+    bits <<= (lanes){0, 1, 2, 3};
+    return bits[0] | bits[1] | bits[2] | bits[3];
+#endif
+}
+
+/* The pixels of a block from one column, or row, on. */
+static const uint16_t from_column[BLOCK + 1] = {0xffff, 0xfafa, 0xf0f0, 0xa0a0, 0};
+static const uint16_t from_row[BLOCK + 1] = {0xffff, 0xffcc, 0xff00, 0xcc00, 0};
+
+/* Those that are from `first` to `last`, in a block that starts at `start` and holds one of them. */
+static inline unsigned between(const uint16_t *from, int32_t start, int32_t first, int32_t last)
+{
+    return from[MAX(first - start, 0)] & ~from[MIN(last + 1 - start, BLOCK)];
+}
+
+/* Every quad is written, and the count moves past only those that are covered. */
+static inline raster_quad *emit_block(raster_quad *out, uint32_t triangle, int32_t x, int32_t y,
+                                      unsigned coverage)
+{
+    uint32_t position = (uint32_t)y / 2 << RASTER_TILE_ROW_SHIFT | (uint32_t)x / 2;
+#pragma GCC unroll 4
+    for (unsigned quad = 0; quad < 4; quad++) {
+        uint64_t bits = coverage >> 4 * quad & 15;
+        uint64_t record = triangle |
+                          (uint64_t)(position + quad % 2 + (quad / 2 << RASTER_TILE_ROW_SHIFT)) << 32 |
+                          bits << 48;
+        memcpy(out, &record, sizeof record);
+        out += bits != 0;
+    }
+    return out;
+}
+
+static raster_quad *fill_box(raster_box box, uint32_t triangle, raster_quad *out)
+{
+    for (int32_t y = box.top & ~1; y <= box.bottom; y += BLOCK) {
+        unsigned rows = between(from_row, y, box.top, box.bottom);
+        for (int32_t x = box.left & ~1; x <= box.right; x += BLOCK)
+            out = emit_block(out, triangle, x, y, rows & between(from_column, x, box.left, box.right));
+    }
+    return out;
+}
+
+static inline raster_quad *test_box(const edge edges[3], raster_box box, uint32_t triangle, raster_quad *out)
+{
+    int32_t left = box.left & ~1, top = box.top & ~1;
+    lanes row[3], right[3], down[3]; /* at the row's first quad, and the steps to the next quads */
+#pragma GCC unroll 3
+    for (unsigned i = 0; i < 3; i++) {
+        lanes per_x = (lanes){0} + (uint32_t)edges[i].per_x, per_y = (lanes){0} + (uint32_t)edges[i].per_y;
+        row[i] = (uint32_t)(edges[i].constant + edges[i].per_x * left + edges[i].per_y * top) +
+                 (per_x & (lanes){0, ~0u, 0, ~0u}) + (per_y & (lanes){0, 0, ~0u, ~0u});
+        right[i] = per_x + per_x;
+        down[i] = per_y + per_y;
+    }
+    for (int32_t y = top; y <= box.bottom; y += BLOCK) {
+        unsigned rows = between(from_row, y, box.top, box.bottom);
+        lanes at[3] = {row[0], row[1], row[2]};
+        for (int32_t x = left; x <= box.right; x += BLOCK) {
+            lanes outside[4] = {0};
+#pragma GCC unroll 3
+            for (unsigned i = 0; i < 3; i++) {
+                lanes next = at[i] + right[i];
+                outside[0] |= at[i];
+                outside[1] |= next;
+                outside[2] |= at[i] + down[i];
+                outside[3] |= next + down[i];
+                at[i] = next + right[i];
+            }
+            unsigned coverage = ~sign_bits(outside) & rows & between(from_column, x, box.left, box.right);
+            out = emit_block(out, triangle, x, y, coverage);
+        }
+#pragma GCC unroll 3
+        for (unsigned i = 0; i < 3; i++)
+            row[i] += down[i] + down[i];
+    }
+    return out;
+}
+
+/* `box` is in the tile's coordinates. */
+static inline raster_quad *cover(const edge edges[3], raster_box box, uint32_t triangle, raster_quad *out)
+{
+    if (box.right - box.left + box.bottom - box.top > 8 * BLOCK) {
+        bool is_inside = true;
+        for (unsigned i = 0; i < 3; i++) {
+            if (extreme(edges[i], box, true) < 0)
+                return out;
+            is_inside &= extreme(edges[i], box, false) >= 0;
+        }
+        if (is_inside)
+            return fill_box(box, triangle, out);
+    }
+    return test_box(edges, box, triangle, out);
+}
+
+static float depth_bias(const raster_job *job, const raster_triangle *triangle, const raster_vec4 values[3])
+{
+    float unit = 1;
+    if (job->bias_follows_exponent) {
+        float deepest = fmaxf(fabsf(values[0][0]), fmaxf(fabsf(values[1][0]), fabsf(values[2][0])));
+        unit = float_from_bits(float_to_bits(deepest) & 0x7f800000);
+    }
+    return job->bias_constant * unit +
+           job->bias_slope * fmaxf(fabsf(triangle->per_x[0]), fabsf(triangle->per_y[0]));
+}
+
+static inline void set_up(const raster_job *job, const raster_screen_vertex *const v[3],
+                          const raster_piece *piece, int64_t area, const raster_window *window,
+                          raster_triangle *triangle)
+{
+    raster_vec4 values[3];
+#pragma GCC unroll 3
+    for (unsigned i = 0; i < 3; i++) {
+        float q = v[i]->inverse_w;
+        values[i] = piece ? (raster_vec4){v[i]->z, q, piece->corners[i].weights[0] * q,
+                                          piece->corners[i].weights[1] * q}
+                          : (raster_vec4){v[i]->z, q, i == 1 ? q : 0, i == 2 ? q : 0};
+    }
+    float scale = SUBPIXELS / (float)area;
+    raster_vec4 to_second = values[1] - values[0], to_third = values[2] - values[0];
+    triangle->at_origin = values[0];
+    triangle->per_x =
+        (to_second * (float)(v[2]->y - v[0]->y) - to_third * (float)(v[1]->y - v[0]->y)) * scale;
+    triangle->per_y =
+        (to_third * (float)(v[1]->x - v[0]->x) - to_second * (float)(v[2]->x - v[0]->x)) * scale;
+    triangle->origin[0] = (float)(v[0]->x - window->x * SUBPIXELS - SUBPIXELS / 2) / SUBPIXELS;
+    triangle->origin[1] = (float)(v[0]->y - window->y * SUBPIXELS - SUBPIXELS / 2) / SUBPIXELS;
+    triangle->front_facing = (area > 0) == job->front_is_clockwise || !raster_job_draws_triangles(job);
+    if (job->bias_constant != 0 || job->bias_slope != 0)
+        triangle->at_origin[0] += depth_bias(job, triangle, values);
+}
+
+uint32_t raster_scan(const raster_chunk *chunk, raster_primitive primitive, const raster_window *window,
+                     raster_triangle *triangle, uint32_t triangle_offset, raster_quad *quads)
+{
+    const raster_piece *piece = primitive.piece ? &chunk->pieces[primitive.piece - 1] : NULL;
+    const raster_screen_vertex *v[3];
+#pragma GCC unroll 3
+    for (unsigned i = 0; i < 3; i++)
+        v[i] = piece ? &piece->corners[i].screen : &chunk->screen[primitive.vertices[i]];
+
+    int64_t area = raster_signed_area(v[0], v[1], v[2]);
+    const raster_screen_vertex *second = area > 0 ? v[1] : v[2], *third = area > 0 ? v[2] : v[1];
+    edge edges[3] = {make_edge(v[0], second, window), make_edge(second, third, window),
+                     make_edge(third, v[0], window)};
+    raster_box box = raster_box_intersect(raster_pixel_bounds(v[0], v[1], v[2]), window->bounds);
+    box = (raster_box){box.left - window->x, box.top - window->y, box.right - window->x,
+                       box.bottom - window->y};
+
+    uint32_t count = (uint32_t)(cover(edges, box, triangle_offset, quads) - quads);
+    if (count) {
+        set_up(chunk->job, v, piece, area, window, triangle);
+#pragma GCC unroll 3
+        for (unsigned i = 0; i < 3; i++)
+            triangle->varyings[i] = chunk->varyings + primitive.vertices[i] * chunk->job->varying_stride;
+    }
+    return count;
+}

@@ -1,0 +1,20 @@
+/* One triangle in one tile: which pixels it covers, and its planes. */
+#pragma once
+
+#include "raster/batch.h"
+
+enum {
+    /* Scanning may write this many quads, though it keeps no more than a tile has. */
+    RASTER_SCAN_ROOM = RASTER_TILE_QUADS + 4
+};
+
+/* Where scanning happens: the tile's first pixel, and the pixels of it that the job may touch. */
+typedef struct raster_window {
+    int32_t x, y;
+    raster_box bounds; /* on screen */
+} raster_window;
+
+/* Writes the covered quads, each naming `triangle_offset`, and returns how many. If there are any, it also
+ * sets up `triangle`. */
+uint32_t raster_scan(const raster_chunk *chunk, raster_primitive primitive, const raster_window *window,
+                     raster_triangle *triangle, uint32_t triangle_offset, raster_quad *quads);

@@ -1,0 +1,77 @@
+#include "raster/variant.h"
+
+#include <stdatomic.h>
+
+#include "ir/guard.h"
+
+raster_kernel *raster_variants_get(raster_variants *variants, const raster_key *key,
+                                   uint32_t descriptor_count)
+{
+    size_t size = offsetof(raster_key, textures) + descriptor_count * sizeof key->textures[0];
+    void **slot = hash_map_slot(&variants->arena, &variants->by_key, key, size);
+    if (!slot || *slot)
+        return slot ? *slot : NULL;
+
+    raster_kernel *kernel = arena_new(&variants->arena, raster_kernel);
+    raster_key *kept = arena_new(&variants->arena, raster_key);
+    if (!kernel || !kept)
+        return NULL;
+    *kernel = (raster_kernel){
+        .width = variants->width,
+        .build = variants->build,
+        .source = {variants->shader, variants->linkage, memcpy(kept, key, size)},
+        .next = variants->kernels,
+    };
+    return *slot = variants->kernels = kernel;
+}
+
+void raster_variants_free(raster_variants *variants)
+{
+    for (const raster_kernel *kernel = variants->kernels; kernel; kernel = kernel->next)
+        jit_code_free(kernel->code);
+    arena_free(&variants->arena);
+}
+
+typedef struct compile_batch {
+    jit *jit;
+    raster_kernel *const *kernels;
+    atomic_bool failed;
+    tw_error *error; /* belongs to whoever sets `failed` first */
+} compile_batch;
+
+typedef struct compile_job {
+    jit *jit;
+    raster_kernel *kernel;
+} compile_job;
+
+static bool compile_kernel(arena *a, arena *scratch, void *context, tw_error *error)
+{
+    const compile_job *job = context;
+    raster_kernel *kernel = job->kernel;
+    ir_module *module = kernel->build(a, scratch, &kernel->source);
+    if (!pass_finish(module, jit_pass_target(job->jit), error))
+        return false;
+    kernel->code = jit_compile(job->jit, module, kernel->width, error);
+    kernel->entry = kernel->code ? jit_code_entry(kernel->code) : NULL;
+    return kernel->code;
+}
+
+static void compile_item(void *context, uint32_t item, unsigned worker)
+{
+    (void)worker;
+    compile_batch *batch = context;
+    arena a = {0};
+    tw_error error;
+    if (!ir_guard(&a, compile_kernel, &(compile_job){batch->jit, batch->kernels[item]}, &error) &&
+        !atomic_exchange(&batch->failed, true))
+        *batch->error = error;
+    arena_free(&a);
+}
+
+bool raster_compile_kernels(jit *j, pool *workers, raster_kernel *const *kernels, uint32_t count,
+                            tw_error *error)
+{
+    compile_batch batch = {.jit = j, .kernels = kernels, .error = error};
+    pool_run(workers, count, compile_item, &batch);
+    return !batch.failed;
+}

@@ -1,0 +1,43 @@
+/* Generated kernels, one for each key that a draw has asked for. */
+#pragma once
+
+#include "base/hash.h"
+#include "base/pool.h"
+#include "jit/jit.h"
+#include "raster/kernel/kernel.h"
+
+typedef struct raster_kernel {
+    jit_entry *entry; /* NULL until it is compiled */
+    jit_code *code;
+    unsigned width;
+    raster_kernel_builder *build;
+    raster_kernel_source source;
+    struct raster_kernel *next;
+} raster_kernel;
+
+/* The kernels of one shader, or the depth kernels. Set the first four fields; the others start as zero. */
+typedef struct raster_variants {
+    raster_kernel_builder *build;
+    const raster_shader *shader;
+    const raster_linkage *linkage;
+    unsigned width;
+
+    arena arena;
+    hash_map by_key;
+    raster_kernel *kernels;
+} raster_variants;
+
+/* The kernel for a key, of which the first `descriptor_count` textures matter. NULL if memory runs out. */
+raster_kernel *raster_variants_get(raster_variants *variants, const raster_key *key,
+                                   uint32_t descriptor_count);
+void raster_variants_free(raster_variants *variants);
+
+/* Compiles kernels, several at once. One that fails stays uncompiled. */
+bool raster_compile_kernels(jit *j, pool *workers, raster_kernel *const *kernels, uint32_t count,
+                            tw_error *error);
+
+/* `params` is the struct of abi.h that suits the kernel. */
+static inline void raster_run_kernel(const raster_kernel *kernel, const void *params)
+{
+    kernel->entry(params);
+}
