@@ -15,7 +15,7 @@ static inline __attribute__((always_inline)) void move_rows(const raster_target 
     for (int32_t y = box.top; y <= box.bottom; y++) {
         uint32_t x = (uint32_t)box.left % RASTER_TILE_SIZE, end = (uint32_t)box.right % RASTER_TILE_SIZE + 1;
         uint32_t row = (uint32_t)y % RASTER_TILE_SIZE;
-        uint8_t *texel = raster_image_row(target->image, 0, 0, (uint32_t)y) + box.left * size;
+        uint8_t *texel = raster_image_row(target->image, 0, (uint32_t)y, 0) + box.left * size;
         uint8_t *pair = buffer + (row / 2 * 2 * RASTER_TILE_SIZE + row % 2 * 2 + x / 2 * 4) * size;
         if (x % 2) {
             move(texel, pair + size, size, to_image);
@@ -60,5 +60,5 @@ void raster_tile_clear_image(const raster_target *target, raster_box box)
     size_t size = (size_t)(box.right - box.left + 1) * target->texel_size;
     raster_fill(row, size, target->clear, target->texel_size);
     for (int32_t y = box.top; y <= box.bottom; y++)
-        memcpy(raster_image_row(target->image, 0, 0, (uint32_t)y) + box.left * target->texel_size, row, size);
+        memcpy(raster_image_row(target->image, 0, (uint32_t)y, 0) + box.left * target->texel_size, row, size);
 }
