@@ -39,6 +39,8 @@ const spirv_value *spirv_apply_formula(spirv_reader *r)
         spirv_operand(r, 0)->type->ir; /* the first operand is always a T, or else there is none */
     ir_type wide = ir_type_vector(IR_F32, ir_type_count(common));
     spirv_require(r, fits(result, type, common), "its result has the wrong type");
+    const uint32_t *rounding = spirv_decoration(r, r->in.result, SPIRV_WHOLE, SpvDecorationFPRoundingMode);
+    spirv_require(r, !rounding || *rounding == SpvFPRoundingModeRTE, "only rounding to nearest is supported");
 
     ir_instr *x[MAX_OPERANDS] = {0};
     for (uint32_t i = 0; letters[i]; i++) {

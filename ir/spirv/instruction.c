@@ -49,7 +49,7 @@ static const spirv_value *read_extended(spirv_reader *r)
     static const char non_semantic[] = "NonSemantic.";
     const char *set = spirv_find(r, spirv_word(r, 0), SPIRV_ID_IMPORT)->text;
     uint32_t code = spirv_word(r, 1);
-    if (strncmp(set, non_semantic, strlen(non_semantic)) == 0 || strstr(set, "DebugInfo"))
+    if (strncmp(set, non_semantic, strlen(non_semantic)) == 0 || strcmp(set, "OpenCL.DebugInfo.100") == 0)
         return NULL;
     spirv_require(r, strcmp(set, "GLSL.std.450") == 0, "the instruction set %s is not supported", set);
     spirv_require(r, r->body.fn, "it is outside any function");
