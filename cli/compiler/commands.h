@@ -1,0 +1,5 @@
+/* The subcommands of tilewave-compiler. argv begins with the subcommand's name; each returns the exit status.
+ */
+#pragma once
+
+int compiler_compile(int argc, char **argv);

@@ -1,0 +1,152 @@
+/* tilewave compile: what the compiler makes of a shader. */
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "cli/compiler/commands.h"
+#include "cli/compiler/shader.h"
+#include "cli/options.h"
+#include "ir/guard.h"
+#include "ir/text.h"
+#include "jit/jit.h"
+
+typedef struct compilation compilation;
+
+/* Writes one form of a prepared module. */
+typedef bool emitter(const compilation *c, ir_module *module, tw_error *error);
+
+struct compilation {
+    const char *input, *output;
+    emitter *emit;
+    jit *compiler;
+    FILE *out;
+};
+
+static bool emit_ir(const compilation *c, ir_module *module, tw_error *error)
+{
+    if (!pass_optimize(module, jit_pass_target(c->compiler), error))
+        return false;
+    ir_print(c->out, module);
+    return true;
+}
+
+static bool emit_listing(const compilation *c, ir_module *module, jit_listing listing, tw_error *error)
+{
+    const pass_target *target = jit_pass_target(c->compiler);
+    if (!pass_optimize(module, target, error))
+        return false;
+    if (module->info.stage != IR_STAGE_KERNEL)
+        return error_set(error, "only a kernel can be listed");
+    return pass_finish(module, target, error) &&
+           jit_list(c->compiler, module, jit_register_lanes(c->compiler), listing, c->out, error);
+}
+
+static bool emit_llvm(const compilation *c, ir_module *module, tw_error *error)
+{
+    return emit_listing(c, module, JIT_LISTING_LLVM, error);
+}
+
+static bool emit_asm(const compilation *c, ir_module *module, tw_error *error)
+{
+    return emit_listing(c, module, JIT_LISTING_ASM, error);
+}
+
+static bool read_form(const char *value, void *field, tw_error *error)
+{
+    static const struct {
+        const char *name;
+        emitter *emit;
+    } forms[] = {{"ir", emit_ir}, {"llvm", emit_llvm}, {"asm", emit_asm}};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        if (strcmp(value, forms[i].name) == 0) {
+            *(emitter **)field = forms[i].emit;
+            return true;
+        }
+    }
+    return error_set(error, "not supported; expected ir, llvm or asm");
+}
+
+static bool read_target(const char *value, void *field, tw_error *error)
+{
+    (void)field;
+    return strcmp(value, "cpu") == 0 || error_set(error, "not supported; the only target is cpu");
+}
+
+static const option options[] = {
+    {"emit", 0, "FORM", read_form, offsetof(compilation, emit), "ir (the default), llvm or asm"},
+    {"target", 0, "NAME", read_target, 0, "cpu (the default); TILEWAVE_CPU picks its instruction set"},
+    {"output", 'o', "FILE", option_read_text, offsetof(compilation, output),
+     "write here, not to standard output"},
+    {0},
+};
+
+static bool compile(arena *a, arena *scratch, void *context, tw_error *error)
+{
+    const compilation *c = context;
+    ir_module *module = compiler_read_shader(a, scratch, c->input, error);
+    return module && pass_prepare(module, error) && c->emit(c, module, error);
+}
+
+/* The whole result is made before any of it is written, so a failure leaves no part of one. */
+static bool compile_to_text(compilation *c, char **text, size_t *size, tw_error *error)
+{
+    c->out = open_memstream(text, size);
+    if (!c->out)
+        return error_set(error, "%s: out of memory", c->input);
+    arena memory = {0};
+    bool ok = ir_guard(&memory, compile, c, error);
+    arena_free(&memory);
+    if (fclose(c->out) != 0 && ok)
+        ok = error_set(error, "out of memory");
+
+    size_t length = strlen(c->input);
+    if (!ok && (strncmp(error->text, c->input, length) != 0 || error->text[length] != ':'))
+        error_prepend(error, "%s: ", c->input);
+    return ok;
+}
+
+static bool check_not_the_input(const compilation *c, tw_error *error)
+{
+    struct stat read, written;
+    bool same = c->output && stat(c->input, &read) == 0 && stat(c->output, &written) == 0 &&
+                S_ISREG(read.st_mode) && read.st_dev == written.st_dev && read.st_ino == written.st_ino;
+    return !same || error_set(error, "%s: this is the shader, so it cannot be the output", c->output);
+}
+
+static bool write_result(const char *output, const char *text, size_t size, tw_error *error)
+{
+    if (output && strcmp(output, "-") != 0)
+        return file_write(output, text, size, error);
+    return (fwrite(text, 1, size, stdout) == size && fflush(stdout) == 0) ||
+           error_set(error, "tilewave: cannot write to standard output: %s", strerror(errno));
+}
+
+int compiler_compile(int argc, char **argv)
+{
+    compilation c = {.emit = emit_ir};
+    command_line line = {
+        .usage = "SHADER [OPTION]...",
+        .about =
+            "Compiles GLSL (.vert, .frag, .comp, or a Shadertoy file), SPIR-V (.spv) or IR text (.tir).\n"
+            "ir is the optimized shader; llvm and asm are its kernel, with default fixed function.",
+        .examples = "  tilewave compile waves.frag\n"
+                    "  TILEWAVE_CPU=avx2 tilewave compile waves.frag --emit asm -o waves.s\n",
+        .groups = {{options, &c}},
+        .operand = "SHADER",
+        .min_operands = 1,
+        .max_operands = 1};
+    if (!options_parse(&line, argc, argv))
+        return line.status;
+    c.input = line.operands[0];
+
+    tw_error error;
+    char *text = NULL;
+    size_t size = 0;
+    c.compiler = jit_create_for_listing(getenv("TILEWAVE_CPU"), &error);
+    bool ok = c.compiler && check_not_the_input(&c, &error) && compile_to_text(&c, &text, &size, &error) &&
+              write_result(c.output, text, size, &error);
+    free(text);
+    jit_destroy(c.compiler);
+    return ok ? STATUS_DONE : options_fail(&error);
+}

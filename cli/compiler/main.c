@@ -1,0 +1,14 @@
+/* tilewave-compiler: the subcommands that need LLVM. `tilewave` hands its arguments over to this program. */
+#include <stdio.h>
+
+#include "cli/compiler/commands.h"
+#include "cli/options.h"
+
+int main(int argc, char **argv)
+{
+    if (argc < 2 || strcmp(argv[1], "compile") != 0) {
+        fputs("tilewave-compiler: this program is run by 'tilewave compile'\n", stderr);
+        return STATUS_BAD_INPUT;
+    }
+    return compiler_compile(argc - 1, argv + 1);
+}

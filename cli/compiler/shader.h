@@ -1,0 +1,8 @@
+/* A SHADER operand: GLSL, SPIR-V or the IR's text form, told apart by the file's name. */
+#pragma once
+
+#include "base/error.h"
+#include "ir/ir.h"
+
+/* The module as it was read, before any pass. NULL on failure. Call it in ir_guard. */
+ir_module *compiler_read_shader(arena *a, arena *scratch, const char *path, tw_error *error);
