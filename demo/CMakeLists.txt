@@ -8,6 +8,7 @@ target_link_libraries(tw_scene PUBLIC tw_glsl tw_shaders tw_picture PkgConfig::J
 
 add_subdirectory(render)
 if(NOT TILEWAVE_CLIENT_ONLY)
+    add_subdirectory(viewer)
     add_subdirectory(modeller)
 endif()
 

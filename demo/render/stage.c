@@ -21,6 +21,14 @@ bool stage_prepare(stage *s, device *d, const stage_settings *settings, tw_error
     return s->renderer != NULL;
 }
 
+bool stage_resize(stage *s, frame_size size, tw_error *error)
+{
+    if (size.width == s->size.width && size.height == s->size.height)
+        return true;
+    s->size = size;
+    return renderer_resize(s->renderer, size, error);
+}
+
 bool stage_shoot(stage *s, const scene_frame *frame, arena *a, picture *shot, tw_error *error)
 {
     *shot = (picture){.width = s->size.width, .height = s->size.height};

@@ -23,6 +23,8 @@ typedef struct stage {
 bool stage_load(stage *s, const char *path, const stage_settings *settings, tw_error *error);
 /* Puts the loaded scene on the device, and frees the host's copy of its pictures and vertices. */
 bool stage_prepare(stage *s, device *d, const stage_settings *settings, tw_error *error);
+/* Does nothing when the size is the same. */
+bool stage_resize(stage *s, frame_size size, tw_error *error);
 /* Draws a frame into a new picture in the arena. */
 bool stage_shoot(stage *s, const scene_frame *frame, arena *a, picture *shot, tw_error *error);
 void stage_close(stage *s);

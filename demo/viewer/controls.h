@@ -1,0 +1,23 @@
+/* What the mouse and the keys do to the next frame. */
+#pragma once
+
+#include <SDL.h>
+
+#include "demo/scene/scene.h"
+
+typedef struct controls {
+    scene_frame frame;
+    double start_time;
+    bool paused, quit;
+} controls;
+
+controls controls_start(double time);
+
+/* Whether the event changes the picture. `height` is the window's. */
+bool controls_handle(controls *c, const SDL_Event *event, uint32_t height);
+
+/* Call after each frame: a click is new for one frame only. */
+void controls_end_click(controls *c);
+
+/* Lets time pass. False while paused. */
+bool controls_advance(controls *c, double seconds);

@@ -1,0 +1,183 @@
+/* The viewer's loop. Frames are read back and copied to the window, so a driver needs no swapchain. */
+#include "demo/viewer/viewer.h"
+
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "demo/viewer/controls.h"
+#include "demo/viewer/watch.h"
+
+static const double shortest_frame = 1.0 / SCENE_FRAME_RATE, poll_period = 0.1, readout_period = 0.5;
+
+typedef struct viewer {
+    device *device;
+    const char *path;
+    stage_settings settings;
+    stage stages[2], *shown; /* a reload goes into the other, and is shown only if it works */
+    tw_error reload_error;   /* empty while the files are good */
+    watch watch;
+    double polled_at;
+
+    SDL_Window *window;
+    arena frame_memory;
+    controls controls;
+    bool stale; /* the window has to be drawn again, even if paused */
+
+    struct {
+        double started_at, drawing;
+        unsigned frames;
+        char text[64];
+    } readout;
+} viewer;
+
+static bool sdl_failed(const char *action, tw_error *error)
+{
+    return error_set(error, "tilewave view: cannot %s: %s", action, SDL_GetError());
+}
+
+static bool load(viewer *v, tw_error *error)
+{
+    stage *next = &v->stages[v->shown == v->stages];
+    bool ok =
+        stage_load(next, v->path, &v->settings, error) && stage_prepare(next, v->device, &v->settings, error);
+    array_foreach (path, &next->scene.files)
+        watch_add(&v->watch, *path);
+    if (!ok) {
+        stage_close(next);
+        return false;
+    }
+    if (v->shown)
+        stage_close(v->shown);
+    v->shown = next;
+    v->stale = true;
+    return true;
+}
+
+static void reload_if_saved(viewer *v)
+{
+    if (clock_seconds() - v->polled_at < poll_period)
+        return;
+    v->polled_at = clock_seconds();
+    if (!watch_poll(&v->watch))
+        return;
+    if (load(v, &v->reload_error)) {
+        v->reload_error.text[0] = '\0';
+        fprintf(stderr, "%s: reloaded\n", v->path);
+    } else {
+        fprintf(stderr, "%s\n", v->reload_error.text);
+    }
+}
+
+/* With no display, SDL would settle for a window that nobody can see, unless that was asked for. */
+static bool check_visible(tw_error *error)
+{
+    const char *driver = SDL_GetCurrentVideoDriver();
+    bool hidden = strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0;
+    return !hidden || SDL_getenv("SDL_VIDEODRIVER") ||
+           error_set(error,
+                     "tilewave view: there is no display to open a window on; 'tilewave render' needs none");
+}
+
+static bool open_window(viewer *v, tw_error *error)
+{
+    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); /* Ctrl-C has to work during a frame that never ends */
+    if (SDL_Init(SDL_INIT_VIDEO) != 0)
+        return sdl_failed("open the display", error);
+    if (!check_visible(error))
+        return false;
+    /* Without a GPU, showing frames through OpenGL would take CPU time from drawing them. */
+    if (strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0)
+        SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    v->window =
+        SDL_CreateWindow("Tilewave", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
+                         (int)v->settings.size.width, (int)v->settings.size.height, SDL_WINDOW_RESIZABLE);
+    return v->window || sdl_failed("open a window", error);
+}
+
+static bool show_frame(viewer *v, tw_error *error)
+{
+    SDL_Surface *surface = SDL_GetWindowSurface(v->window);
+    if (!surface)
+        return sdl_failed("draw in the window", error);
+    v->settings.size = (frame_size){(uint32_t)surface->w, (uint32_t)surface->h};
+
+    double started_at = clock_seconds();
+    picture shot;
+    arena_reset(&v->frame_memory);
+    if (!stage_resize(v->shown, v->settings.size, error) ||
+        !stage_shoot(v->shown, &v->controls.frame, &v->frame_memory, &shot, error))
+        return false;
+    v->readout.drawing += clock_seconds() - started_at;
+    v->readout.frames++;
+
+    if (SDL_ConvertPixels(surface->w, surface->h, SDL_PIXELFORMAT_RGBA32, shot.pixels, 4 * surface->w,
+                          surface->format->format, surface->pixels, surface->pitch) != 0)
+        return sdl_failed("draw in the window", error);
+    v->stale = SDL_UpdateWindowSurface(v->window) != 0; /* it has been resized meanwhile */
+    return true;
+}
+
+static void update_title(viewer *v)
+{
+    double elapsed = clock_seconds() - v->readout.started_at;
+    if (elapsed >= readout_period || v->controls.paused) {
+        if (v->controls.paused)
+            snprintf(v->readout.text, sizeof v->readout.text, "paused at %.2f s", v->controls.frame.time);
+        else if (v->readout.frames)
+            snprintf(v->readout.text, sizeof v->readout.text, "%.1f fps (%.1f ms a frame)",
+                     v->readout.frames / elapsed, 1000 * v->readout.drawing / v->readout.frames);
+        v->readout.started_at += elapsed;
+        v->readout.drawing = v->readout.frames = 0;
+    }
+    char title[2 * sizeof(tw_error)];
+    snprintf(title, sizeof title, "%s - %ux%u - %s - %s", basename(v->path), v->settings.size.width,
+             v->settings.size.height, v->readout.text,
+             v->reload_error.text[0] ? v->reload_error.text : device_describe(v->device)->name);
+    if (strcmp(title, SDL_GetWindowTitle(v->window)) != 0)
+        SDL_SetWindowTitle(v->window, title);
+}
+
+static void handle_events(viewer *v, double until)
+{
+    SDL_Event event;
+    for (;;) {
+        double wait = until - clock_seconds();
+        if (!SDL_WaitEventTimeout(&event, wait > 0 ? (int)(1000 * wait + 0.5) : 0))
+            return;
+        v->stale |= controls_handle(&v->controls, &event, v->settings.size.height);
+    }
+}
+
+static bool play(viewer *v, tw_error *error)
+{
+    v->readout.started_at = clock_seconds();
+    snprintf(v->readout.text, sizeof v->readout.text, "starting");
+    while (!v->controls.quit) {
+        double started_at = clock_seconds();
+        if (v->stale && !show_frame(v, error))
+            return false;
+        controls_end_click(&v->controls);
+        update_title(v);
+        handle_events(v, started_at + shortest_frame);
+        v->stale |= controls_advance(&v->controls, clock_seconds() - started_at);
+        reload_if_saved(v);
+    }
+    return true;
+}
+
+bool viewer_run(device *d, const char *path, const stage_settings *settings, double time, tw_error *error)
+{
+    viewer v = {.device = d, .path = path, .settings = *settings, .controls = controls_start(time)};
+    watch_add(&v.watch, path);
+    bool ok = load(&v, error) && open_window(&v, error) && play(&v, error);
+    if (v.window)
+        SDL_DestroyWindow(v.window);
+    SDL_Quit();
+    if (v.shown)
+        stage_close(v.shown);
+    arena_free(&v.frame_memory);
+    watch_free(&v.watch);
+    return ok;
+}

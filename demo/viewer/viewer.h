@@ -1,0 +1,9 @@
+/* A window that plays a scene. */
+#pragma once
+
+#include "demo/render/stage.h"
+
+/* Shows the scene from `time` on, reloading it whenever one of its files is saved, until the user closes the
+ * window. Only the first load has to succeed: after that, an error is printed and the last good scene stays.
+ */
+bool viewer_run(device *d, const char *path, const stage_settings *settings, double time, tw_error *error);
