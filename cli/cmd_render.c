@@ -22,13 +22,21 @@ static bool check_not_an_input(const scene *s, const char *output, tw_error *err
     return true;
 }
 
-static bool write_frame(stage *s, double time, const char *output, tw_error *error)
+static bool render(const render_options *options, const char *path, const char *output, tw_error *error)
 {
+    stage s;
+    device *d = NULL;
+    if (stage_load(&s, path, &options->stage, error) && check_not_an_input(&s.scene, output, error))
+        d = driver_open(options->device, &options->driver, error);
     arena memory = {0};
-    scene_frame frame = scene_frame_at(time);
+    scene_frame frame = scene_frame_at(options->time);
     picture shot;
-    bool ok = check_not_an_input(&s->scene, output, error) && stage_shoot(s, &frame, &memory, &shot, error) &&
-              picture_write_png(output, &shot, error);
+    bool ok =
+        d && stage_prepare(&s, d, &options->stage, error) && stage_shoot(&s, &frame, &memory, &shot, error);
+    /* The device's memory is given back before encoding takes more. */
+    stage_close(&s);
+    device_close(d);
+    ok = ok && picture_write_png(output, &shot, error);
     arena_free(&memory);
     return ok;
 }
@@ -54,12 +62,6 @@ int cmd_render(int argc, char **argv)
     if (scene_is_scene_file(output))
         return options_usage_error(&line, "the output is a PNG, but '%s' is the name of a scene", output);
 
-    stage s;
-    device *d;
     tw_error error;
-    bool ok = render_options_open(&options, line.operands[0], &s, &d, &error) &&
-              write_frame(&s, options.time, output, &error);
-    stage_close(&s);
-    device_close(d);
-    return ok ? STATUS_DONE : options_fail(&error);
+    return render(&options, line.operands[0], output, &error) ? STATUS_DONE : options_fail(&error);
 }

@@ -78,11 +78,11 @@ static bool choose(const char *spelling, device_choice *choice, install_path *ma
     return true;
 }
 
-device *driver_open(const char *spelling, tw_error *error)
+device *driver_open(const char *spelling, const driver_options *options, tw_error *error)
 {
     device_choice choice = {0};
     install_path manifest;
-    if (!choose(spelling, &choice, &manifest, error))
+    if (!driver_configure(options, error) || !choose(spelling, &choice, &manifest, error))
         return NULL;
     device *d = device_open(&choice, error);
     if (!d)

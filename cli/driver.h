@@ -15,5 +15,5 @@ extern const option driver_option_table[];
 /* Puts the options in the environment, where drivers look for them, and checks what was there already. */
 bool driver_configure(const driver_options *options, tw_error *error);
 
-/* Opens a DEVICE as the command line spells it. NULL on failure. */
-device *driver_open(const char *spelling, tw_error *error);
+/* Does that, then opens a DEVICE as the command line spells it. NULL on failure. */
+device *driver_open(const char *spelling, const driver_options *options, tw_error *error);

@@ -11,6 +11,10 @@ static const struct {
     const char *summary;
 } commands[] = {
     {"render", cmd_render, "draw a shader or a model into a PNG"},
+#ifndef TILEWAVE_CLIENT_ONLY
+    {"view", cmd_view, "play a shader or a model in a window, reloading it on save"},
+#endif
+    {"bench", cmd_bench, "time scenes, beside other drivers"},
     {"compile", cmd_compile, "show what the compiler makes of a shader"},
     {"exec", cmd_exec, "run any Vulkan program on Tilewave"},
     {"devices", cmd_devices, "list the devices that can render"},

@@ -50,13 +50,3 @@ render_options render_options_default(uint32_t width, uint32_t height)
 {
     return (render_options){.stage = {.size = {width, height}, .samples = 1}, .device = "tilewave"};
 }
-
-bool render_options_open(const render_options *options, const char *path, stage *s, device **d,
-                         tw_error *error)
-{
-    *d = NULL;
-    if (!stage_load(s, path, &options->stage, error) || !driver_configure(&options->driver, error))
-        return false;
-    *d = driver_open(options->device, error);
-    return *d && stage_prepare(s, *d, &options->stage, error);
-}

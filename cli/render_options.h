@@ -21,7 +21,3 @@ extern const option render_option_table[];
     }
 
 render_options render_options_default(uint32_t width, uint32_t height);
-
-/* Loads a scene and puts it on the chosen device. Whether or not that works, the caller closes both. */
-bool render_options_open(const render_options *options, const char *path, stage *s, device **d,
-                         tw_error *error);

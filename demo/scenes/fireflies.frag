@@ -1,7 +1,7 @@
-// Forty-eight coloured lights circle seven spheres on a tiled floor. Each pixel loops over them all, adding a
+// Thirty-two coloured lights circle seven spheres on a tiled floor. Each pixel loops over them all, adding a
 // microfacet highlight, a soft shadow and the glow of the air. Drag the mouse to orbit.
 
-const int LIGHTS = 48;
+const int LIGHTS = 32;
 const int SPHERES = 7;
 const float TAU = 6.2831853;
 const float FAR = 60.0;
@@ -24,7 +24,7 @@ vec3 light_position(float i)
 {
     float share = (i + 0.5) / float(LIGHTS);
     float angle = 2.399963 * i + iTime * (0.45 - 0.3 * share);
-    float radius = 1.45 + 5.0 * share;
+    float radius = 1.45 + 4.5 * share;
     float bob = 0.5 + 0.5 * sin(1.7 * i + 0.8 * iTime);
     return vec3(radius * cos(angle), 0.22 + bob * bob * (2.3 - 1.5 * share), radius * sin(angle));
 }
@@ -137,7 +137,7 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord)
     vec3 color = mix(vec3(0.003, 0.004, 0.01), surface.diffuse * vec3(0.02, 0.025, 0.05), exp(-0.05 * t));
     for (int i = 0; i < LIGHTS; i++) {
         vec3 light = light_position(float(i));
-        color += light_color(float(i)) * (0.55 * reflected(surface, -ray, light) + glow(origin, ray, t, light));
+        color += light_color(float(i)) * (0.75 * reflected(surface, -ray, light) + glow(origin, ray, t, light));
     }
 
     color *= 1.0 - 0.12 * dot(screen, screen) / (1.0 + 0.1 * dot(screen, screen));

@@ -1,0 +1,47 @@
+/* Timing scenes on several devices, side by side. */
+#pragma once
+
+#include "cli/render_options.h"
+
+enum {
+    BENCH_MAX_DEVICES = 1 + OPTIONS_MAX_REPEATS,
+    BENCH_LEVELS_ALLOWED = 8 /* by which a channel may differ between two correct devices */
+};
+
+typedef struct bench_settings {
+    render_options render; /* its device is the subject */
+    option_list peers;
+    uint32_t rounds; /* 0 to fit the time */
+    bool json;
+} bench_settings;
+
+/* One scene on one device. Times are in seconds. */
+typedef struct bench_figures {
+    device_info device;
+    double median, fastest;
+    double spread; /* the interquartile range, as a share of the median */
+    double first_frame;
+    size_t peak_bytes;
+    double differing; /* the share of pixels that are further from the subject's than is allowed */
+} bench_figures;
+
+typedef struct bench_result {
+    const char *scene;
+    uint32_t rounds;
+    bench_figures figures[BENCH_MAX_DEVICES]; /* the subject's, then the peers' */
+} bench_result;
+
+static inline const char *bench_device(const bench_settings *settings, size_t index)
+{
+    return index ? settings->peers.items[index - 1] : settings->render.device;
+}
+
+/* measure.c */
+bool bench_measure(const bench_settings *settings, const char *scene_path, bench_result *result,
+                   tw_error *error);
+bool bench_pictures_agree(const bench_settings *settings, const bench_result *result);
+
+/* report.c: to standard output. */
+void bench_print_table(const bench_settings *settings, const bench_result *results, size_t count);
+bool bench_print_json(const bench_settings *settings, const bench_result *results, size_t count,
+                      tw_error *error);

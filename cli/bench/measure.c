@@ -1,0 +1,134 @@
+/* Times one scene. The devices take turns a frame at a time, so that a busy machine slows them all alike. */
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "base/clock.h"
+#include "cli/bench/bench.h"
+#include "cli/bench/worker.h"
+
+enum {
+    WARM_UP_ROUNDS = 1, /* after the first frame */
+    MIN_ROUNDS = 5,
+    MAX_ROUNDS = 200
+};
+
+static const double seconds_per_device = 2.5, differing_allowed = 0.01;
+
+typedef struct trial {
+    const bench_settings *settings;
+    bench_result *result;
+    size_t device_count;
+    worker workers[BENCH_MAX_DEVICES];
+    ARRAY(double) times[BENCH_MAX_DEVICES];
+    arena memory;
+    worker_reply reply;
+} trial;
+
+static bool start_workers(trial *t)
+{
+    for (size_t i = 0; i < t->device_count; i++) {
+        render_options options = t->settings->render;
+        options.device = bench_device(t->settings, i);
+        if (!worker_start(&t->workers[i], t->result->scene, &options, &t->reply))
+            return false;
+        t->result->figures[i] = (bench_figures){.device = t->reply.device, .first_frame = t->reply.seconds};
+    }
+    return true;
+}
+
+static bool run_round(trial *t, uint32_t step, bool counts)
+{
+    for (size_t i = 0; i < t->device_count; i++) {
+        if (!worker_draw(&t->workers[i], step, &t->reply))
+            return false;
+        if (counts && !array_push(&t->memory, &t->times[i], t->reply.seconds))
+            return error_set(&t->reply.error, "tilewave bench: out of memory");
+    }
+    t->result->rounds += counts;
+    return true;
+}
+
+static bool wants_another_round(const trial *t, double elapsed)
+{
+    uint32_t done = t->result->rounds;
+    if (t->settings->rounds)
+        return done < t->settings->rounds;
+    return done < MIN_ROUNDS || (done < MAX_ROUNDS && elapsed < seconds_per_device * (double)t->device_count);
+}
+
+static bool run_rounds(trial *t)
+{
+    uint32_t step = 1;
+    bool ok = true;
+    while (ok && step <= WARM_UP_ROUNDS)
+        ok = run_round(t, step++, false);
+    double started_at = clock_seconds();
+    while (ok && wants_another_round(t, clock_seconds() - started_at))
+        ok = run_round(t, step++, true);
+    return ok;
+}
+
+static int ascending(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static double quantile(const double *sorted, size_t count, double share)
+{
+    double position = share * (double)(count - 1);
+    size_t below = (size_t)position, above = MIN(below + 1, count - 1);
+    return sorted[below] + (sorted[above] - sorted[below]) * (position - (double)below);
+}
+
+static double differing_share(const picture *a, const picture *b)
+{
+    size_t differing = 0;
+    for (size_t at = 0; at < picture_byte_count(a); at += 4) {
+        bool differs = false;
+        for (size_t c = at; c < at + 4; c++)
+            differs |= abs(a->pixels[c] - b->pixels[c]) > BENCH_LEVELS_ALLOWED;
+        differing += differs;
+    }
+    return (double)differing / (double)picture_pixel_count(a);
+}
+
+static bool collect_figures(trial *t)
+{
+    for (size_t i = 0; i < t->device_count; i++) {
+        if (!worker_finish(&t->workers[i], &t->reply))
+            return false;
+        double *times = t->times[i].data;
+        size_t count = t->times[i].count;
+        qsort(times, count, sizeof *times, ascending);
+        bench_figures *f = &t->result->figures[i];
+        f->fastest = times[0];
+        f->median = quantile(times, count, 0.5);
+        f->spread = (quantile(times, count, 0.75) - quantile(times, count, 0.25)) / f->median;
+        f->peak_bytes = t->reply.peak_bytes;
+        f->differing = differing_share(&t->workers[0].picture, &t->workers[i].picture);
+    }
+    return true;
+}
+
+bool bench_measure(const bench_settings *settings, const char *scene_path, bench_result *result,
+                   tw_error *error)
+{
+    *result = (bench_result){.scene = scene_path};
+    trial t = {.settings = settings, .result = result, .device_count = 1 + settings->peers.count};
+    bool ok = start_workers(&t) && run_rounds(&t) && collect_figures(&t);
+    for (size_t i = 0; i < t.device_count; i++)
+        worker_stop(&t.workers[i]);
+    arena_free(&t.memory);
+    *error = t.reply.error;
+    return ok;
+}
+
+bool bench_pictures_agree(const bench_settings *settings, const bench_result *result)
+{
+    for (size_t i = 1; i <= settings->peers.count; i++) {
+        if (result->figures[i].differing > differing_allowed)
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,84 @@
+/* tilewave bench: frame times and memory, beside other drivers. */
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/array.h"
+#include "cli/bench/bench.h"
+#include "cli/commands.h"
+#include "cli/install.h"
+
+typedef ARRAY(const char *) path_list;
+
+static const option bench_option_table[] = {
+    {"against", 0, "DEVICE", option_read_list, offsetof(bench_settings, peers),
+     "a device to compare with; may be repeated"},
+    {"rounds", 0, "N", option_read_count, offsetof(bench_settings, rounds),
+     "frames to time (default: a few seconds' worth)"},
+    {"json", 0, NULL, option_read_flag, offsetof(bench_settings, json), "print JSON, not a table"},
+    {0},
+};
+
+static int is_scene(const struct dirent *entry)
+{
+    return scene_is_scene_file(entry->d_name);
+}
+
+static bool list_demo_scenes(arena *a, path_list *paths, tw_error *error)
+{
+    install_path folder;
+    if (!install_find_scenes(&folder, error))
+        return false;
+    struct dirent **entries = NULL;
+    int count = scandir(folder.text, &entries, is_scene, alphasort);
+    bool ok = count > 0 || error_set(error, "%s: holds no scenes", folder.text);
+    for (int i = 0; i < count; i++) {
+        const char *path = arena_printf(a, "%s/%s", folder.text, entries[i]->d_name);
+        ok =
+            ok && ((path && array_push(a, paths, path)) || error_set(error, "tilewave bench: out of memory"));
+        free(entries[i]);
+    }
+    free(entries);
+    return ok;
+}
+
+static int run(const bench_settings *settings, const path_list *paths, arena *a, tw_error *error)
+{
+    bench_result *results = arena_array(a, bench_result, paths->count);
+    bool ok = results || error_set(error, "tilewave bench: out of memory"), agree = true;
+    for (size_t i = 0; ok && i < paths->count; i++) {
+        if (isatty(STDERR_FILENO))
+            fprintf(stderr, "[%zu/%zu] %s\n", i + 1, paths->count, basename(paths->data[i]));
+        ok = bench_measure(settings, paths->data[i], &results[i], error);
+        agree &= bench_pictures_agree(settings, &results[i]);
+    }
+    if (ok && settings->json)
+        ok = bench_print_json(settings, results, paths->count, error);
+    else if (ok)
+        bench_print_table(settings, results, paths->count);
+    return !ok ? options_fail(error) : agree ? STATUS_DONE : STATUS_DIFFERENT;
+}
+
+int cmd_bench(int argc, char **argv)
+{
+    bench_settings settings = {.render = render_options_default(1920, 1080)};
+    command_line line = {
+        .usage = "[SCENE]... [--against DEVICE]... [OPTION]...",
+        .about = "Times scenes, or with none the demo scenes, at 1920x1080 unless --size says otherwise.\n"
+                 "Exits with 1 if the devices' pictures differ.",
+        .examples = "  tilewave bench --against lavapipe\n"
+                    "  tilewave bench waves.frag --against gpu --size 1280x720 --json\n",
+        .groups = {{bench_option_table, &settings}, RENDER_OPTION_GROUPS(&settings.render)},
+        .max_operands = SIZE_MAX};
+    if (!options_parse(&line, argc, argv))
+        return line.status;
+
+    arena memory = {0};
+    tw_error error;
+    path_list paths = {(const char **)line.operands, line.operand_count, line.operand_count};
+    bool have_scenes = paths.count || list_demo_scenes(&memory, &paths, &error);
+    int status = have_scenes ? run(&settings, &paths, &memory, &error) : options_fail(&error);
+    arena_free(&memory);
+    return status;
+}

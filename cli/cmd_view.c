@@ -1,0 +1,29 @@
+/* tilewave view: a scene in a window. */
+#include "cli/commands.h"
+#include "cli/render_options.h"
+#include "demo/viewer/viewer.h"
+
+int cmd_view(int argc, char **argv)
+{
+    render_options options = render_options_default(960, 540);
+    command_line line = {
+        .usage = "SCENE [OPTION]...",
+        .about = "Plays a shader or a model in a window, and reloads it when one of its files is saved.\n"
+                 "The title shows the frame rate.\n\n"
+                 "  drag    orbit, or move iMouse     space   pause\n"
+                 "  wheel   zoom                      R       back to the start\n"
+                 "  Q, Esc  quit",
+        .examples = "  tilewave view waves.frag --size 640x360\n",
+        .groups = {RENDER_OPTION_GROUPS(&options)},
+        .operand = "SCENE",
+        .min_operands = 1,
+        .max_operands = 1};
+    if (!options_parse(&line, argc, argv))
+        return line.status;
+
+    tw_error error;
+    device *d = driver_open(options.device, &options.driver, &error);
+    bool ok = d && viewer_run(d, line.operands[0], &options.stage, options.time, &error);
+    device_close(d);
+    return ok ? STATUS_DONE : options_fail(&error);
+}
