@@ -1,0 +1,132 @@
+#include "tests/raster/canvas.h"
+
+#include <stdlib.h>
+
+#include "demo/glsl/glsl.h"
+
+#define CHECK(call)                     \
+    do {                                \
+        tw_error error;                 \
+        if (!(call))                    \
+            fail_msg("%s", error.text); \
+    } while (0)
+
+static ir_spirv_source compile(arena *a, const char *name, ir_stage stage)
+{
+    glsl_spirv spirv;
+    CHECK(glsl_compile_file(a, arena_printf(a, TEST_SOURCE_DIR "/tests/raster/%s", name), &spirv, &error));
+    return (ir_spirv_source){spirv.words, spirv.word_count, "main", stage, NULL, 0};
+}
+
+static raster_program *create_program(canvas *c, const char *fragment_name)
+{
+    ir_spirv_source vertex = compile(&c->arena, "mesh.vert", IR_STAGE_VERTEX);
+    ir_spirv_source fragment = compile(&c->arena, fragment_name, IR_STAGE_FRAGMENT);
+    raster_program *program;
+    CHECK(program = raster_program_create(c->device, &vertex, &fragment, &error));
+    return program;
+}
+
+static raster_view create_image(arena *a, VkFormat format)
+{
+    raster_view view = {0};
+    assert_true(
+        raster_image_lay_out(&view.image, format, (VkExtent3D){CANVAS_WIDTH, CANVAS_HEIGHT, 1}, 1, 1, true));
+    view.image.memory = arena_alloc(a, 1, view.image.size);
+    return view;
+}
+
+canvas *canvas_create(const char *threads, const char *cpu)
+{
+    setenv("TILEWAVE_THREADS", threads ? threads : "", 1);
+    setenv("TILEWAVE_CPU", cpu ? cpu : "", 1);
+    canvas *c = test_calloc(1, sizeof *c);
+    CHECK(c->device = raster_device_create(&error));
+    c->solid = create_program(c, "solid.frag");
+    c->holes = create_program(c, "holes.frag");
+    c->color = create_image(&c->arena, VK_FORMAT_R32G32B32A32_SFLOAT);
+    c->depth = create_image(&c->arena, VK_FORMAT_D32_SFLOAT);
+    return c;
+}
+
+void canvas_destroy(canvas *c)
+{
+    raster_program_destroy(c->solid);
+    raster_program_destroy(c->holes);
+    raster_device_destroy(c->device);
+    arena_free(&c->arena);
+    test_free(c);
+}
+
+raster_state canvas_state(void)
+{
+    return (raster_state){
+        .attributes = {{VK_FORMAT_R32G32B32A32_SFLOAT, 0, offsetof(canvas_vertex, position)},
+                       {VK_FORMAT_R32G32B32A32_SFLOAT, 0, offsetof(canvas_vertex, color)}},
+        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+        .viewport = {0, 0, CANVAS_WIDTH, CANVAS_HEIGHT, 0, 1},
+        .scissor = {.extent = {CANVAS_WIDTH, CANVAS_HEIGHT}},
+        .blend = {{.colorWriteMask = 0xf}},
+    };
+}
+
+VkPipelineColorBlendAttachmentState canvas_blend(VkBlendFactor source, VkBlendFactor destination)
+{
+    return (VkPipelineColorBlendAttachmentState){true,   source,      destination,     VK_BLEND_OP_ADD,
+                                                 source, destination, VK_BLEND_OP_ADD, 0xf};
+}
+
+static void begin(canvas *c, VkAttachmentLoadOp load)
+{
+    raster_pass pass = {
+        .area = {.extent = {CANVAS_WIDTH, CANVAS_HEIGHT}},
+        .colors = {{.view = &c->color, .load = load, .store = true}},
+        .depth = {&c->depth, load, true, {.float32 = {1}}},
+    };
+    CHECK(raster_begin_pass(c->device, &pass, &error));
+}
+
+void canvas_begin(canvas *c)
+{
+    begin(c, VK_ATTACHMENT_LOAD_OP_CLEAR);
+}
+
+void canvas_resume(canvas *c)
+{
+    begin(c, VK_ATTACHMENT_LOAD_OP_LOAD);
+}
+
+void canvas_draw(canvas *c, raster_program *program, const raster_state *state, const canvas_vertex *vertices,
+                 size_t vertex_count, const uint32_t *indices, size_t index_count)
+{
+    static const uint8_t push_constants[RASTER_MAX_PUSH_BYTES];
+    raster_vertex_buffer buffers[RASTER_MAX_ATTRIBUTES] = {
+        {(const uint8_t *)vertices, vertex_count * sizeof *vertices, sizeof *vertices, false}};
+    raster_draw draw = {
+        .program = program,
+        .state = state,
+        .push_constants = push_constants,
+        .vertex_buffers = buffers,
+        .indices = (const uint8_t *)indices,
+        .index_size = sizeof *indices,
+        .count = (uint32_t)(indices ? index_count : vertex_count),
+        .instance_count = 1,
+    };
+    CHECK(raster_add_draw(c->device, &draw, &error));
+}
+
+void canvas_end(canvas *c)
+{
+    CHECK(raster_end_pass(c->device, &error));
+}
+
+const float *canvas_pixel(const canvas *c, unsigned x, unsigned y)
+{
+    return (const float *)raster_image_row(&c->color.image, 0, y, 0) + 4 * x;
+}
+
+uint64_t canvas_hash(const canvas *c)
+{
+    return hash_bytes(c->color.image.memory, c->color.image.size) ^
+           hash_bytes(c->depth.image.memory, c->depth.image.size);
+}

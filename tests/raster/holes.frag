@@ -1,0 +1,11 @@
+#version 450
+layout(set = 0, binding = 0) uniform Unused { float unused; };
+layout(location = 0) in vec4 shade;
+layout(location = 0) out vec4 color;
+
+void main()
+{
+    if (shade.a < 0.5)
+        discard;
+    color = shade;
+}
