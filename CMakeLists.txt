@@ -19,6 +19,14 @@ foreach(folder ir passes jit raster driver demo golden cli)
     endif()
 endforeach()
 
+# What a user runs, without the tests.
+add_custom_target(product DEPENDS tilewave)
+foreach(target vulkan_tilewave tilewave-compiler)
+    if(TARGET ${target})
+        add_dependencies(product ${target})
+    endif()
+endforeach()
+
 if(TILEWAVE_TESTS AND NOT TILEWAVE_CLIENT_ONLY)
     pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
     if(CMOCKA_FOUND)

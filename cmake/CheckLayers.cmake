@@ -1,0 +1,30 @@
+# Fails on an include that runs against the layers. Run it with cmake -P.
+cmake_minimum_required(VERSION 3.22)
+
+# What each folder may include besides itself: other folders, and the libraries that only some may see.
+set(base_uses "")
+set(ir_uses base)
+set(passes_uses ir ${ir_uses})
+set(raster_uses jit passes ${passes_uses} vulkan)
+set(jit_uses passes ${passes_uses} llvm-c)
+set(driver_uses raster ${raster_uses})
+set(demo_uses base vulkan SDL shaderc)
+set(golden_uses base)
+set(cli_uses demo golden raster ${raster_uses})
+set(folders base ir passes jit raster driver demo golden cli)
+set(guarded ${folders} tests llvm-c vulkan SDL shaderc)
+
+get_filename_component(root ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
+foreach(folder ${folders})
+    file(GLOB_RECURSE files RELATIVE ${root} ${root}/${folder}/*.[ch] ${root}/${folder}/*.def)
+    foreach(file ${files})
+        file(STRINGS ${root}/${file} includes REGEX "^[ \t]*#[ \t]*include")
+        foreach(line ${includes})
+            string(REGEX REPLACE "^[^<\"]*[<\"](SDL|\\.\\.|[^/>\"]*).*" "\\1" used "${line}")
+            if(used STREQUAL ".." OR (used IN_LIST guarded AND NOT used STREQUAL folder AND
+                                      NOT used IN_LIST ${folder}_uses))
+                message(SEND_ERROR "${file}: ${folder}/ may not use ${used}: ${line}")
+            endif()
+        endforeach()
+    endforeach()
+endforeach()
