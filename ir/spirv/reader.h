@@ -121,8 +121,8 @@ typedef enum spirv_level {
  */
 struct spirv_op {
     uint32_t code;
-    const char *name; /* NULL ends a table */
     spirv_level level;
+    const char *name; /* NULL ends a table */
     void (*statement)(spirv_reader *r);
     const spirv_value *(*value)(spirv_reader *r); /* NULL for a result of type void */
     ir_instr *(*formula)(ir_builder *b, const spirv_args *a);

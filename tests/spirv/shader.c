@@ -7,6 +7,14 @@
 #include "ir/guard.h"
 #include "passes/pipeline.h"
 
+/* One for the program, since a new one spends far longer on its built-in functions than on a shader. */
+static shaderc_compiler_t compiler;
+
+static void release_compiler(void)
+{
+    shaderc_compiler_release(compiler);
+}
+
 int shader_test_start(void **state)
 {
     *state = calloc(1, sizeof(arena));
@@ -41,7 +49,10 @@ ir_spirv_source shader_compile(arena *a, ir_stage stage, const char *text, bool 
                         "#extension GL_KHR_shader_subgroup_arithmetic : enable\n"
                         "#line 1\n%s",
                         text);
-    shaderc_compiler_t compiler = shaderc_compiler_initialize();
+    if (!compiler) {
+        compiler = shaderc_compiler_initialize();
+        atexit(release_compiler);
+    }
     shaderc_compile_options_t options = shaderc_compile_options_initialize();
     if (optimize) {
         shaderc_compile_options_set_optimization_level(options, shaderc_optimization_level_performance);
@@ -61,7 +72,6 @@ ir_spirv_source shader_compile(arena *a, ir_stage stage, const char *text, bool 
         copy_words(a, shaderc_result_get_bytes(result), shaderc_result_get_length(result));
     shaderc_result_release(result);
     shaderc_compile_options_release(options);
-    shaderc_compiler_release(compiler);
     return source;
 }
 

@@ -96,7 +96,7 @@ PROGRAM(loops_that_never_repeat,
         break;
     }
     while (x > 10)
-        return x + 1;
+        return ++x;
     return x;
 )
 

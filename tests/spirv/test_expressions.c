@@ -114,7 +114,8 @@ static void integer_rows(sheet *s, const operands *o)
     row(s, "i * j", (int32_t)(i * j));
     row(s, "i / j", (int32_t)(i / j));
     row(s, "i % j", (int32_t)((i % j + j) % j));
-    row(s, "v / (u | 1)", (uint32_t)(v / (u | 1)));
+    uint32_t quotient = v / (u | 1);
+    row(s, "v / (u | 1)", quotient);
     row(s, "v % (u | 1)", v % (u | 1));
     row(s, "-i", (int32_t)-i);
     row(s, "abs(j)", (int32_t)(j < 0 ? -j : j));
