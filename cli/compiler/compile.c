@@ -9,7 +9,7 @@
 #include "cli/options.h"
 #include "ir/guard.h"
 #include "ir/text.h"
-#include "jit/jit.h"
+#include "raster/listing.h"
 
 typedef struct compilation compilation;
 
@@ -23,33 +23,27 @@ struct compilation {
     FILE *out;
 };
 
+static bool optimize(const compilation *c, ir_module *module, tw_error *error)
+{
+    return pass_optimize(module, jit_pass_target(c->compiler), error);
+}
+
 static bool emit_ir(const compilation *c, ir_module *module, tw_error *error)
 {
-    if (!pass_optimize(module, jit_pass_target(c->compiler), error))
+    if (!optimize(c, module, error))
         return false;
     ir_print(c->out, module);
     return true;
 }
 
-static bool emit_listing(const compilation *c, ir_module *module, jit_listing listing, tw_error *error)
-{
-    const pass_target *target = jit_pass_target(c->compiler);
-    if (!pass_optimize(module, target, error))
-        return false;
-    if (module->info.stage != IR_STAGE_KERNEL)
-        return error_set(error, "only a kernel can be listed");
-    return pass_finish(module, target, error) &&
-           jit_list(c->compiler, module, jit_register_lanes(c->compiler), listing, c->out, error);
-}
-
 static bool emit_llvm(const compilation *c, ir_module *module, tw_error *error)
 {
-    return emit_listing(c, module, JIT_LISTING_LLVM, error);
+    return optimize(c, module, error) && raster_list_kernel(module, JIT_LISTING_LLVM, c->out, error);
 }
 
 static bool emit_asm(const compilation *c, ir_module *module, tw_error *error)
 {
-    return emit_listing(c, module, JIT_LISTING_ASM, error);
+    return optimize(c, module, error) && raster_list_kernel(module, JIT_LISTING_ASM, c->out, error);
 }
 
 static bool read_form(const char *value, void *field, tw_error *error)
