@@ -6,6 +6,7 @@
  */
 #include "ir/math.h"
 
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 
@@ -203,23 +204,22 @@ static ir_term power(ir_builder *b, ir_term x, ir_term y)
 
 static ir_term define(ir_builder *b, ir_op op, ir_term x, ir_term y)
 {
-    static const struct {
-        ir_term (*unary)(ir_builder *b, ir_term x);
-        ir_term (*binary)(ir_builder *b, ir_term x, ir_term y);
-    } definitions[IR_OP_COUNT] = {
-        [IR_OP_FRSQRT].unary = inverse_square_root,
-        [IR_OP_FSIN].unary = sine,
-        [IR_OP_FCOS].unary = cosine,
-        [IR_OP_FASIN].unary = arc_sine,
-        [IR_OP_FACOS].unary = arc_cosine,
-        [IR_OP_FATAN].unary = arc_tangent,
-        [IR_OP_FATAN2].binary = arc_tangent2,
-        [IR_OP_FTANH].unary = hyperbolic_tangent,
-        [IR_OP_FEXP2].unary = exponential,
-        [IR_OP_FLOG2].unary = logarithm,
-        [IR_OP_FPOW].binary = power,
-    };
-    return definitions[op].unary ? definitions[op].unary(b, x) : definitions[op].binary(b, x, y);
+    /* clang-format off */
+    switch (op) {
+    case IR_OP_FRSQRT: return inverse_square_root(b, x);
+    case IR_OP_FSIN:   return sine(b, x);
+    case IR_OP_FCOS:   return cosine(b, x);
+    case IR_OP_FASIN:  return arc_sine(b, x);
+    case IR_OP_FACOS:  return arc_cosine(b, x);
+    case IR_OP_FATAN:  return arc_tangent(b, x);
+    case IR_OP_FATAN2: return arc_tangent2(b, x, y);
+    case IR_OP_FTANH:  return hyperbolic_tangent(b, x);
+    case IR_OP_FEXP2:  return exponential(b, x);
+    case IR_OP_FLOG2:  return logarithm(b, x);
+    case IR_OP_FPOW:   return power(b, x, y);
+    default:           assert(!"not an IR_MATH op"); return x;
+    }
+    /* clang-format on */
 }
 
 ir_instr *ir_expand_math(ir_builder *b, ir_op op, ir_instr *x, ir_instr *y)

@@ -126,7 +126,7 @@ static void print_break(const printer *p, const ir_instr *jump)
     const ir_instr *target = jump->join->construct;
     if (target == p->fn->root) {
         fputs("return", p->out);
-    } else if (target == ir_parent(jump) && target->op != IR_OP_LOOP) {
+    } else if (target->op != IR_OP_LOOP && target == ir_parent(jump)) {
         fputs("yield", p->out);
     } else {
         fputs("break ", p->out);

@@ -17,7 +17,7 @@ enum {
 };
 
 #define kernel_foreach_width(width) \
-    for (unsigned width = KERNEL_MIN_WIDTH; (width) <= IR_MAX_WIDTH; (width) *= 2)
+    for (unsigned(width) = KERNEL_MIN_WIDTH; (width) <= IR_MAX_WIDTH; (width) *= 2)
 
 /* What one wave runs on. The output may be read too, and every run starts from what the caller put there. */
 typedef struct kernel_io {

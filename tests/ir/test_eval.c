@@ -69,8 +69,10 @@ static ir_op check_case(arena *a, const char *operation, const char *expected)
     tw_error error;
     const ir_module *module =
         ir_parse(a, a, operation, arena_printf(a, "function f { %s }", operation), &error);
-    if (!module)
+    if (!module) {
         fail_msg("%s", error.text);
+        return IR_OP_CONST;
+    }
     const ir_instr *instr = ir_body(ir_entry(module)->root)->first;
     ir_value sources[IR_MAX_COMPONENTS];
     for (unsigned i = 0; i < instr->source_count; i++)
@@ -78,7 +80,7 @@ static ir_op check_case(arena *a, const char *operation, const char *expected)
     ir_value result = ir_eval(instr, sources);
     char *words = arena_strdup(a, expected);
     for (unsigned i = 0; i < ir_type_count(instr->type); i++) {
-        uint64_t wanted;
+        uint64_t wanted = 0;
         assert_true(words && ir_number_from_word(strsep(&words, " "), instr->type, &wanted));
         if (result.bits[i] != wanted)
             fail_msg("`%s` gives %s, not %s", operation, ir_number_word(instr->type, result.bits[i]).text,
