@@ -95,6 +95,8 @@ ir_instr *gen_quad_offset(generator *g, ir_type scalar);
 gen_variable *gen_declare(generator *g, ir_instr *initial);
 /* Stores a value in rows of the output that nothing else uses. */
 void gen_show(generator *g, ir_instr *value);
+/* A break, a continue or an early return. */
+void gen_conditional_jump(generator *g);
 void gen_statements(generator *g, unsigned count);
 /* A few statements whose variables and values are then forgotten. */
 void gen_block(generator *g);

@@ -261,9 +261,11 @@ ir_instr *gen_expression(generator *g, ir_type type, unsigned depth)
 /* A random comparison is nearly always the same in all lanes; a low bit is not. */
 ir_instr *gen_condition(generator *g)
 {
-    if (gen_chance(g, 55))
+    if (gen_chance(g, 45))
         return gen_expression(g, IR_BOOL, gen_below(g, 3));
     ir_instr *value = gen_expression(g, IR_I32, gen_below(g, 2));
+    if (gen_chance(g, 35))
+        value = ir_iadd(g->b, value, ir_emit(g->b, IR_OP_LANE_ID, IR_I32));
     if (gen_chance(g, 40))
         value = ir_iadd(g->b, value, some_index(g));
     ir_instr *low = ir_and(g->b, value, ir_i32(g->b, 3));

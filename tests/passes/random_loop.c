@@ -205,6 +205,8 @@ static void run_body(generator *g, ir_instr *loop, ir_instr *first)
     if (first)
         branch_on_first(g, first);
     gen_block(g);
+    if (gen_is_open(g) && gen_chance(g, 30))
+        gen_conditional_jump(g);
     gen_restore(g, &outer);
     ir_end(g->b, body);
 }

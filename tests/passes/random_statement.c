@@ -97,7 +97,7 @@ static void store_memory(generator *g)
 
 static void jump_out(generator *g)
 {
-    size_t outwards = gen_below(g, gen_chance(g, 70) ? MIN(2, g->scope.exits.count) : g->scope.exits.count);
+    size_t outwards = gen_below(g, gen_chance(g, 50) ? MIN(2, g->scope.exits.count) : g->scope.exits.count);
     ir_break(g->b, g->scope.exits.data[g->scope.exits.count - 1 - outwards]);
 }
 
@@ -111,9 +111,11 @@ static void branch(generator *g)
     ir_end(g->b, construct);
 }
 
-/* A break, a continue or an early return. */
-static void conditional_jump(generator *g)
+/* A store before it shows a lane that comes round again by mistake. */
+void gen_conditional_jump(generator *g)
 {
+    if (gen_chance(g, 30))
+        show_value(g);
     ir_instr *construct = ir_begin_if(g->b, gen_condition(g));
     if (gen_chance(g, 25))
         ir_begin_else(g->b, construct);
@@ -183,10 +185,12 @@ static void statement(generator *g)
         unsigned percent;
         bool nests;
     } kinds[] = {
-        {assign, 31, false},        {declare_variable, 4, false}, {declare_array, 4, false},
-        {show_value, 3, false},     {store_memory, 3, false},     {call, 7, false},
-        {choose_value, 3, false},   {conditional_jump, 12, true}, {branch, 10, true},
-        {switch_on_value, 3, true}, {gen_loop, 20, true},
+        {assign, 31, false},       {declare_variable, 4, false},
+        {declare_array, 4, false}, {show_value, 3, false},
+        {store_memory, 3, false},  {call, 7, false},
+        {choose_value, 3, false},  {gen_conditional_jump, 12, true},
+        {branch, 10, true},        {switch_on_value, 3, true},
+        {gen_loop, 20, true},
     };
     size_t kind = 0;
     for (unsigned choice = gen_below(g, 100); choice >= kinds[kind].percent; kind++)
