@@ -48,11 +48,11 @@ static unsigned excess_of(const raster_format *format, unsigned channel)
     return shift + format->channels[channel].bits < 32 ? shift : 0;
 }
 
-/* The curved part is a minimax quartic that is within 0.06 of an 8-bit level, and exact at white. `x` is the
+/* The curved part is a minimax quartic that is within 0.03 of an 8-bit level, and exact at white. `x` is the
  * level times 2^excess. */
 static ir_instr *decode_srgb(ir_builder *b, ir_instr *x, unsigned excess)
 {
-    static const double curve[] = {-0.109850111, 0.515736486, 0.565416268, 0.0276178103};
+    static const double curve[] = {-0.085169931, 0.466469555, 0.595965778, 0.0213556921};
     float white = (float)(255 << excess), at_white = 0;
     double power = (double)white * white * white * white;
     ir_instr *sum = NULL;
