@@ -1,4 +1,3 @@
-if(TARGET tw_raster)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(vulkan_tilewave MODULE ${sources})
 target_link_libraries(vulkan_tilewave PRIVATE tw_raster)
@@ -25,4 +24,3 @@ file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_DATADIR}/tilewave ${CMAKE
 configure_file(tilewave_icd.json.in installed/tilewave_icd.json @ONLY)
 install(TARGETS vulkan_tilewave LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/installed/tilewave_icd.json DESTINATION ${CMAKE_INSTALL_DATADIR}/tilewave)
-endif()

@@ -66,10 +66,6 @@ bool driver_execute(VkDevice device, VkCommandBuffer commands, tw_error *error)
 {
     driver_executor executor = {.device = device, .primary = commands, .error = error};
     bool done = run_buffer(&executor, &commands);
-    if (executor.rasterizing) {
-        tw_error later; /* the first failure is the one to report */
-        raster_end_pass(device->raster, &later);
-    }
     arena_free(&executor.scratch);
     return done;
 }

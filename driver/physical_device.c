@@ -5,8 +5,10 @@
 
 #include "raster/raster.h"
 
+/* Two stages that are both at these limits just fit in one program. */
 enum {
-    MANY_DESCRIPTORS = 1 << 20, /* a set is a plain array, with no limit of its own */
+    STAGE_SAMPLERS = RASTER_MAX_DESCRIPTORS / 8,
+    STAGE_RESOURCES = RASTER_MAX_DESCRIPTORS / 2 - STAGE_SAMPLERS,
 };
 
 static const VkPhysicalDeviceFeatures core_features = {
@@ -17,6 +19,8 @@ static const VkPhysicalDeviceFeatures core_features = {
     .multiDrawIndirect = true,
     .drawIndirectFirstInstance = true,
     .largePoints = true,
+    .shaderUniformBufferArrayDynamicIndexing = true,
+    .shaderStorageBufferArrayDynamicIndexing = true,
 };
 
 const VkPhysicalDeviceProperties driver_properties = {
@@ -41,17 +45,17 @@ const VkPhysicalDeviceProperties driver_properties = {
             .bufferImageGranularity = 1,
 
             .maxBoundDescriptorSets = DRIVER_MAX_SETS,
-            .maxPerStageDescriptorSamplers = MANY_DESCRIPTORS,
-            .maxPerStageDescriptorUniformBuffers = MANY_DESCRIPTORS,
-            .maxPerStageDescriptorStorageBuffers = MANY_DESCRIPTORS,
-            .maxPerStageDescriptorSampledImages = MANY_DESCRIPTORS,
-            .maxPerStageResources = MANY_DESCRIPTORS,
-            .maxDescriptorSetSamplers = MANY_DESCRIPTORS,
-            .maxDescriptorSetUniformBuffers = MANY_DESCRIPTORS,
-            .maxDescriptorSetUniformBuffersDynamic = MANY_DESCRIPTORS,
-            .maxDescriptorSetStorageBuffers = MANY_DESCRIPTORS,
-            .maxDescriptorSetStorageBuffersDynamic = MANY_DESCRIPTORS,
-            .maxDescriptorSetSampledImages = MANY_DESCRIPTORS,
+            .maxPerStageDescriptorSamplers = STAGE_SAMPLERS,
+            .maxPerStageDescriptorUniformBuffers = STAGE_RESOURCES,
+            .maxPerStageDescriptorStorageBuffers = STAGE_RESOURCES,
+            .maxPerStageDescriptorSampledImages = STAGE_RESOURCES,
+            .maxPerStageResources = STAGE_RESOURCES,
+            .maxDescriptorSetSamplers = 2 * STAGE_SAMPLERS,
+            .maxDescriptorSetUniformBuffers = 2 * STAGE_RESOURCES,
+            .maxDescriptorSetUniformBuffersDynamic = 2 * STAGE_RESOURCES,
+            .maxDescriptorSetStorageBuffers = 2 * STAGE_RESOURCES,
+            .maxDescriptorSetStorageBuffersDynamic = 2 * STAGE_RESOURCES,
+            .maxDescriptorSetSampledImages = 2 * STAGE_RESOURCES,
 
             .maxVertexInputAttributes = RASTER_MAX_ATTRIBUTES,
             .maxVertexInputBindings = RASTER_MAX_ATTRIBUTES,
@@ -60,7 +64,7 @@ const VkPhysicalDeviceProperties driver_properties = {
             .maxVertexOutputComponents = 4 * RASTER_MAX_VARYINGS,
             .maxFragmentInputComponents = 4 * RASTER_MAX_VARYINGS,
             .maxFragmentOutputAttachments = RASTER_MAX_COLOR_TARGETS,
-            .maxFragmentCombinedOutputResources = MANY_DESCRIPTORS,
+            .maxFragmentCombinedOutputResources = STAGE_RESOURCES,
             .maxDrawIndexedIndexValue = UINT32_MAX,
             .maxDrawIndirectCount = UINT32_MAX,
 

@@ -8,8 +8,9 @@
 
 enum {
     RASTER_MAX_COLOR_TARGETS = 8,
-    RASTER_MAX_ATTRIBUTES = 32, /* and vertex buffers */
-    RASTER_MAX_VARYINGS = 32,   /* locations */
+    RASTER_MAX_ATTRIBUTES = 32,   /* and vertex buffers */
+    RASTER_MAX_VARYINGS = 32,     /* locations */
+    RASTER_MAX_DESCRIPTORS = 512, /* that one program uses */
     RASTER_MAX_PUSH_BYTES = 256,
     RASTER_MAX_POINT_SIZE = 256,
     RASTER_SUBPIXEL_BITS = 8,

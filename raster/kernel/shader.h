@@ -5,7 +5,6 @@
 #include "raster/raster.h"
 
 enum {
-    RASTER_MAX_DESCRIPTORS = 512, /* that one program uses */
     RASTER_NO_VARYING = UINT8_MAX,
 };
 
