@@ -1,0 +1,306 @@
+#include "tests/driver/gpu.h"
+
+#include <stdlib.h>
+
+static const char validation_layer[] = "VK_LAYER_KHRONOS_validation";
+
+static const char *other_driver(void)
+{
+    const char *manifest = getenv("TILEWAVE_TEST_DRIVER");
+    return manifest && *manifest ? manifest : NULL;
+}
+
+static bool has_validation_layer(void)
+{
+    VkLayerProperties layers[256];
+    uint32_t count = COUNT_OF(layers);
+    vkEnumerateInstanceLayerProperties(&count, layers);
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(layers[i].layerName, validation_layer) == 0)
+            return true;
+    }
+    return false;
+}
+
+VkInstance gpu_create_instance(bool validated, const void *chain)
+{
+    const char *manifest = other_driver() ? other_driver() : TEST_BUILD_DIR "/tilewave_icd.json";
+    setenv("VK_DRIVER_FILES", manifest, true);
+    setenv("VK_ICD_FILENAMES", manifest, true);
+    setenv("NODEVICE_SELECT", "1", true); /* Mesa's implicit layer would probe for a display */
+    static const char *const extensions[] = {"VK_EXT_debug_utils", "VK_KHR_get_physical_device_properties2"};
+    VkInstance instance;
+    CHECK(vkCreateInstance(INFO(VkInstanceCreateInfo, INSTANCE_CREATE_INFO, .pNext = chain,
+                                .enabledLayerCount = validated && has_validation_layer(),
+                                .ppEnabledLayerNames = (const char *[]){validation_layer},
+                                .enabledExtensionCount = COUNT_OF(extensions),
+                                .ppEnabledExtensionNames = extensions),
+                           NULL, &instance));
+    return instance;
+}
+
+VkResult gpu_create_device(gpu *g, const VkAllocationCallbacks *callbacks, VkDevice *device)
+{
+    static const char *const extensions[] = {"VK_KHR_maintenance1", "VK_KHR_sampler_mirror_clamp_to_edge",
+                                             "VK_KHR_storage_buffer_storage_class", "VK_EXT_4444_formats"};
+    VkPhysicalDeviceFeatures features;
+    vkGetPhysicalDeviceFeatures(g->physical, &features);
+    VkDeviceQueueCreateInfo *queue = INFO(VkDeviceQueueCreateInfo, DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
+                                          .pQueuePriorities = &(float){1});
+    const void *chain =
+        INFO(VkPhysicalDevice4444FormatsFeaturesEXT, PHYSICAL_DEVICE_4444_FORMATS_FEATURES_EXT,
+             .formatA4R4G4B4 = true, .formatA4B4G4R4 = true);
+    return vkCreateDevice(g->physical,
+                          INFO(VkDeviceCreateInfo, DEVICE_CREATE_INFO, .pNext = chain,
+                               .queueCreateInfoCount = 1, .pQueueCreateInfos = queue,
+                               .enabledExtensionCount = COUNT_OF(extensions),
+                               .ppEnabledExtensionNames = extensions, .pEnabledFeatures = &features),
+                          callbacks, device);
+}
+
+static VkBool32 on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                           VkDebugUtilsMessageTypeFlagsEXT types,
+                           const VkDebugUtilsMessengerCallbackDataEXT *data, void *context)
+{
+    (void)severity;
+    (void)types;
+    gpu *g = context;
+    /* The loader's messages are about the machine's set-up, or repeat a failure of the driver's. */
+    if (!data->pMessageIdName || strcmp(data->pMessageIdName, "Loader Message") != 0)
+        array_push(&g->memory, &g->messages, arena_strdup(&g->memory, data->pMessage));
+    return VK_FALSE;
+}
+
+#define INSTANCE_FUNCTION(g, name) ((PFN_##name)vkGetInstanceProcAddr((g)->instance, #name))
+
+static gpu *open_gpu(bool validated)
+{
+    gpu *g = calloc(1, sizeof *g);
+    assert_non_null(g);
+    g->is_tilewave = !other_driver();
+    g->compiler = shaderc_compiler_initialize();
+    g->instance = gpu_create_instance(validated, NULL);
+    CHECK(INSTANCE_FUNCTION(g, vkCreateDebugUtilsMessengerEXT)(
+        g->instance,
+        INFO(VkDebugUtilsMessengerCreateInfoEXT, DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+             .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
+                                VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+             .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT |
+                            VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT |
+                            VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+             .pfnUserCallback = on_message, .pUserData = g),
+        NULL, &g->messenger));
+    CHECK(vkEnumeratePhysicalDevices(g->instance, &(uint32_t){1}, &g->physical));
+    CHECK(gpu_create_device(g, NULL, &g->device));
+    vkGetDeviceQueue(g->device, 0, 0, &g->queue);
+    g->pool = GPU_CREATE(g, CommandPool,
+                         INFO(VkCommandPoolCreateInfo, COMMAND_POOL_CREATE_INFO,
+                              .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT));
+    g->commands = gpu_new_commands(g, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+    gpu_begin_commands(g->commands);
+    return g;
+}
+
+int gpu_set_up(void **state)
+{
+    *state = open_gpu(true);
+    return 0;
+}
+
+int gpu_set_up_unvalidated(void **state)
+{
+    *state = open_gpu(false);
+    return 0;
+}
+
+int gpu_tear_down(void **state)
+{
+    gpu *g = *state;
+    vkDeviceWaitIdle(g->device);
+    /* Every handle is a pointer, so all the destroyers are called alike. */
+    typedef void destroyer(VkDevice, void *, const VkAllocationCallbacks *);
+    for (size_t i = g->objects.count; i-- > 0;)
+        ((destroyer *)g->objects.data[i].destroy)(g->device, g->objects.data[i].handle, NULL);
+    vkDestroyDevice(g->device, NULL);
+    INSTANCE_FUNCTION(g, vkDestroyDebugUtilsMessengerEXT)(g->instance, g->messenger, NULL);
+    vkDestroyInstance(g->instance, NULL);
+    shaderc_compiler_release(g->compiler);
+
+    size_t unexpected = g->messages.count;
+    for (size_t i = 0; i < MIN(unexpected, 4); i++)
+        print_error("unexpected message: %s\n", g->messages.data[i]);
+    arena_free(&g->memory);
+    free(g);
+    return unexpected ? -1 : 0;
+}
+
+gpu *gpu_only_tilewave(void **state)
+{
+    if (other_driver())
+        skip();
+    return *state;
+}
+
+void gpu_expect_message(gpu *g, const char *text)
+{
+    if (g->messages.count != 1 || !strstr(g->messages.data[0], text))
+        fail_msg("expected one message with '%s', and got %zu", text, g->messages.count);
+    g->messages.count = 0;
+}
+
+void gpu_own(gpu *g, void *handle, PFN_vkVoidFunction destroy)
+{
+    assert_true(array_push(&g->memory, &g->objects, (gpu_object){handle, destroy}));
+}
+
+VkCommandBuffer gpu_new_commands(gpu *g, VkCommandBufferLevel level)
+{
+    VkCommandBuffer commands;
+    CHECK(vkAllocateCommandBuffers(g->device,
+                                   INFO(VkCommandBufferAllocateInfo, COMMAND_BUFFER_ALLOCATE_INFO,
+                                        .commandPool = g->pool, .level = level, .commandBufferCount = 1),
+                                   &commands));
+    return commands;
+}
+
+void gpu_begin_commands(VkCommandBuffer commands)
+{
+    CHECK(vkBeginCommandBuffer(commands, INFO(VkCommandBufferBeginInfo, COMMAND_BUFFER_BEGIN_INFO)));
+}
+
+void gpu_submit(gpu *g, VkCommandBuffer commands, VkFence fence)
+{
+    CHECK(vkQueueSubmit(
+        g->queue, 1, INFO(VkSubmitInfo, SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands),
+        fence));
+}
+
+void gpu_barrier(gpu *g)
+{
+    VkMemoryBarrier *barrier = INFO(
+        VkMemoryBarrier, MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT);
+    vkCmdPipelineBarrier(g->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, barrier, 0,
+                         NULL, 0, NULL);
+}
+
+void gpu_run(gpu *g)
+{
+    gpu_barrier(g);
+    CHECK(vkEndCommandBuffer(g->commands));
+    gpu_submit(g, g->commands, VK_NULL_HANDLE);
+    CHECK(vkQueueWaitIdle(g->queue));
+    gpu_begin_commands(g->commands);
+}
+
+/* The resource goes one alignment into its memory, so that a forgotten offset shows. */
+static VkDeviceMemory allocate(gpu *g, VkMemoryRequirements needs, void **data)
+{
+    VkDeviceMemory memory;
+    CHECK(vkAllocateMemory(
+        g->device,
+        INFO(VkMemoryAllocateInfo, MEMORY_ALLOCATE_INFO, .allocationSize = needs.alignment + needs.size),
+        NULL, &memory));
+    gpu_own(g, memory, (PFN_vkVoidFunction)vkFreeMemory);
+    CHECK(vkMapMemory(g->device, memory, needs.alignment, VK_WHOLE_SIZE, 0, data));
+    return memory;
+}
+
+gpu_buffer gpu_new_buffer(gpu *g, const void *data, size_t size)
+{
+    VkBufferUsageFlags usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                               VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                               VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+                               VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
+    gpu_buffer buffer = {
+        .handle = GPU_CREATE(g, Buffer,
+                             INFO(VkBufferCreateInfo, BUFFER_CREATE_INFO, .size = size, .usage = usage))};
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(g->device, buffer.handle, &needs);
+    CHECK(vkBindBufferMemory(g->device, buffer.handle, allocate(g, needs, &buffer.data), needs.alignment));
+    memset(buffer.data, 0, size);
+    if (data)
+        memcpy(buffer.data, data, size);
+    return buffer;
+}
+
+gpu_image *gpu_new_image(gpu *g, VkImageCreateInfo info)
+{
+    info.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO;
+    info.extent = (VkExtent3D){info.extent.width, MAX(info.extent.height, 1), MAX(info.extent.depth, 1)};
+    info.mipLevels = MAX(info.mipLevels, 1);
+    info.arrayLayers = MAX(info.arrayLayers, 1);
+    info.samples = VK_SAMPLE_COUNT_1_BIT;
+    info.usage |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    bool is_depth = info.format == VK_FORMAT_D16_UNORM || info.format == VK_FORMAT_D32_SFLOAT;
+    gpu_image *image = arena_new(&g->memory, gpu_image);
+    *image = (gpu_image){
+        .handle = GPU_CREATE(g, Image, &info),
+        .info = info,
+        .whole = {is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0, info.mipLevels, 0,
+                  info.arrayLayers},
+    };
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(g->device, image->handle, &needs);
+    CHECK(vkBindImageMemory(g->device, image->handle, allocate(g, needs, &image->data), needs.alignment));
+    return image;
+}
+
+VkImageView gpu_new_view(gpu *g, const gpu_image *image, VkImageViewCreateInfo info)
+{
+    info.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO;
+    info.image = image->handle;
+    if (!info.format)
+        info.format = image->info.format;
+    if (!info.subresourceRange.levelCount)
+        info.subresourceRange = image->whole;
+    info.subresourceRange.aspectMask = image->whole.aspectMask;
+    return GPU_CREATE(g, ImageView, &info);
+}
+
+void gpu_transition(gpu *g, gpu_image *image, VkImageLayout layout)
+{
+    VkImageMemoryBarrier *barrier = INFO(
+        VkImageMemoryBarrier, IMAGE_MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT, .oldLayout = image->layout,
+        .newLayout = layout, .image = image->handle, .subresourceRange = image->whole);
+    vkCmdPipelineBarrier(g->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                         0, 0, NULL, 0, NULL, 1, barrier);
+    image->layout = layout;
+}
+
+VkExtent3D gpu_level_extent(const gpu_image *image, uint32_t level)
+{
+    VkExtent3D size = image->info.extent;
+    return (VkExtent3D){MAX(size.width >> level, 1), MAX(size.height >> level, 1),
+                        MAX(size.depth >> level, 1)};
+}
+
+static VkBufferImageCopy whole_level(const gpu_image *image, uint32_t level)
+{
+    return (VkBufferImageCopy){
+        .imageSubresource = {image->whole.aspectMask, level, 0, image->info.arrayLayers},
+        .imageExtent = gpu_level_extent(image, level)};
+}
+
+void gpu_write_image(gpu *g, gpu_image *image, uint32_t level, const void *data, size_t size)
+{
+    VkBufferImageCopy region = whole_level(image, level);
+    gpu_transition(g, image, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    vkCmdCopyBufferToImage(g->commands, gpu_new_buffer(g, data, size).handle, image->handle, image->layout, 1,
+                           &region);
+}
+
+void *gpu_read_image(gpu *g, gpu_image *image, uint32_t level)
+{
+    const size_t largest_texel = 16;
+    VkBufferImageCopy region = whole_level(image, level);
+    VkExtent3D size = region.imageExtent;
+    gpu_buffer buffer = gpu_new_buffer(
+        g, NULL, largest_texel * size.width * size.height * size.depth * image->info.arrayLayers);
+    gpu_transition(g, image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    vkCmdCopyImageToBuffer(g->commands, image->handle, image->layout, buffer.handle, 1, &region);
+    gpu_run(g);
+    return buffer.data;
+}

@@ -1,0 +1,102 @@
+/* A Vulkan device for one test, reached through the real loader, with its buffers and images.
+ *
+ * It runs under the validation layer if that is installed, and any message fails the test.
+ * TILEWAVE_TEST_DRIVER may name another driver's manifest, to check the tests themselves. */
+#pragma once
+
+#include <shaderc/shaderc.h>
+#include <vulkan/vulkan_core.h>
+
+#include "base/array.h"
+#include "tests/test.h"
+
+#define CHECK(call) assert_int_equal(call, VK_SUCCESS)
+/* A pointer to a Vulkan struct: INFO(VkFenceCreateInfo, FENCE_CREATE_INFO, .flags = 0). */
+#define INFO(type, name, ...) (&(type){.sType = VK_STRUCTURE_TYPE_##name, __VA_ARGS__})
+
+/* Creates an object that lives until the test ends: GPU_CREATE(g, Fence, info). */
+#define GPU_CREATE(g, type, ...)                                         \
+    __extension__({                                                      \
+        Vk##type object_;                                                \
+        CHECK(vkCreate##type((g)->device, __VA_ARGS__, NULL, &object_)); \
+        gpu_own(g, object_, (PFN_vkVoidFunction)vkDestroy##type);        \
+        object_;                                                         \
+    })
+
+#define GPU_TEST(test) cmocka_unit_test_setup_teardown(test, gpu_set_up, gpu_tear_down)
+/* For what validation would forbid, or what only Tilewave promises. */
+#define GPU_TEST_UNVALIDATED(test) \
+    cmocka_unit_test_setup_teardown(test, gpu_set_up_unvalidated, gpu_tear_down)
+
+typedef struct gpu_object {
+    void *handle;
+    PFN_vkVoidFunction destroy;
+} gpu_object;
+
+typedef struct gpu {
+    bool is_tilewave;
+    VkInstance instance;
+    VkDebugUtilsMessengerEXT messenger;
+    VkPhysicalDevice physical;
+    VkDevice device;
+    VkQueue queue;
+    VkCommandPool pool;
+    VkCommandBuffer commands; /* always recording */
+    shaderc_compiler_t compiler;
+    arena memory;
+    ARRAY(gpu_object) objects;
+    ARRAY(char *) messages;
+
+    /* What the next pipeline is made for. */
+    VkPipelineLayout layout;
+    VkRenderPass pass;
+    uint32_t color_count;
+} gpu;
+
+typedef struct gpu_buffer {
+    VkBuffer handle;
+    void *data;
+} gpu_buffer;
+
+typedef struct gpu_image {
+    VkImage handle;
+    VkImageCreateInfo info;
+    VkImageSubresourceRange whole;
+    VkImageLayout layout;
+    void *data;
+} gpu_image;
+
+int gpu_set_up(void **state);
+int gpu_set_up_unvalidated(void **state);
+int gpu_tear_down(void **state);
+
+/* Skips the test on another driver. */
+gpu *gpu_only_tilewave(void **state);
+/* An instance on the driver under test. `chain` is its pNext. */
+VkInstance gpu_create_instance(bool validated, const void *chain);
+/* With every feature and extension that the tests use. */
+VkResult gpu_create_device(gpu *g, const VkAllocationCallbacks *callbacks, VkDevice *device);
+/* Asserts that exactly one message came since the last call, and that it holds `text`. */
+void gpu_expect_message(gpu *g, const char *text);
+
+void gpu_own(gpu *g, void *handle, PFN_vkVoidFunction destroy);
+VkCommandBuffer gpu_new_commands(gpu *g, VkCommandBufferLevel level);
+void gpu_begin_commands(VkCommandBuffer commands);
+void gpu_submit(gpu *g, VkCommandBuffer commands, VkFence fence);
+/* Runs what has been recorded, waits for it, and starts recording again. */
+void gpu_run(gpu *g);
+/* Orders everything recorded so far before everything that follows, and before the host. */
+void gpu_barrier(gpu *g);
+
+/* Mapped, and good for any use. `data` may be NULL. */
+gpu_buffer gpu_new_buffer(gpu *g, const void *data, size_t size);
+/* Counts and sizes left at zero become one. It can be copied to and from, besides its `usage`. */
+gpu_image *gpu_new_image(gpu *g, VkImageCreateInfo info);
+/* Takes the image's format and all of it, unless `info` says otherwise. */
+VkImageView gpu_new_view(gpu *g, const gpu_image *image, VkImageViewCreateInfo info);
+/* Records a barrier into a layout. */
+void gpu_transition(gpu *g, gpu_image *image, VkImageLayout layout);
+VkExtent3D gpu_level_extent(const gpu_image *image, uint32_t level);
+/* These move all layers of a level, tightly packed. Reading runs what has been recorded. */
+void gpu_write_image(gpu *g, gpu_image *image, uint32_t level, const void *data, size_t size);
+void *gpu_read_image(gpu *g, gpu_image *image, uint32_t level);

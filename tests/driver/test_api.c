@@ -1,0 +1,191 @@
+/* The driver as the loader and an application first meet it: identity, entry points, memory and allocators.
+ */
+#include <dirent.h>
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "tests/driver/gpu.h"
+#include "tests/driver/header.h"
+
+static void says_what_it_is(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    VkPhysicalDeviceDriverProperties *driver =
+        INFO(VkPhysicalDeviceDriverProperties, PHYSICAL_DEVICE_DRIVER_PROPERTIES,
+             .conformanceVersion = {9, 9, 9, 9});
+    VkPhysicalDeviceProperties2 *all =
+        INFO(VkPhysicalDeviceProperties2, PHYSICAL_DEVICE_PROPERTIES_2, .pNext = driver);
+    ((PFN_vkGetPhysicalDeviceProperties2)vkGetInstanceProcAddr(
+        g->instance, "vkGetPhysicalDeviceProperties2KHR"))(g->physical, all);
+    assert_memory_equal(all->properties.deviceName, "Tilewave", strlen("Tilewave"));
+    assert_int_equal(all->properties.deviceType, VK_PHYSICAL_DEVICE_TYPE_CPU);
+    assert_string_equal(driver->driverName, "Tilewave");
+    assert_memory_equal(&driver->conformanceVersion, &(VkConformanceVersion){0},
+                        sizeof(VkConformanceVersion));
+
+    VkExtensionProperties extension;
+    uint32_t count = 1;
+    assert_int_equal(vkEnumerateDeviceExtensionProperties(g->physical, NULL, &count, &extension),
+                     VK_INCOMPLETE);
+    assert_int_equal(count, 1);
+    assert_null(vkGetDeviceProcAddr(g->device, "vkCmdBeginRendering"));
+    assert_null(vkGetDeviceProcAddr(g->device, "vkCreateSwapchainKHR"));
+}
+
+static void has_every_core_entry_point_and_exports_none(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    void *library = dlopen(TEST_BUILD_DIR "/libvulkan_tilewave.so", RTLD_NOW);
+    assert_non_null(library);
+    assert_null(dlsym(library, "raster_device_create"));
+    PFN_vkGetInstanceProcAddr find = dlsym(library, "vk_icdGetInstanceProcAddr");
+    assert_non_null(find);
+    VkInstance instance;
+    CHECK(((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(
+        INFO(VkInstanceCreateInfo, INSTANCE_CREATE_INFO), NULL, &instance));
+
+    unsigned found = 0;
+    for (const char *at = header_read_version_1_0(&g->memory); (at = strstr(at, "VKAPI_CALL vk")); at++) {
+        char name[128];
+        assert_int_equal(sscanf(at, "VKAPI_CALL %127[^(]", name), 1);
+        if (!find(instance, name) || dlsym(library, name))
+            fail_msg("%s is missing or exported", name);
+        found++;
+    }
+    assert_int_equal(found, 137);
+    ((PFN_vkDestroyInstance)find(instance, "vkDestroyInstance"))(instance, NULL);
+    dlclose(library);
+}
+
+static int count_threads(void)
+{
+    DIR *tasks = opendir("/proc/self/task");
+    assert_non_null(tasks);
+    int count = 0;
+    for (const struct dirent *entry; (entry = readdir(tasks));)
+        count += entry->d_name[0] != '.';
+    closedir(tasks);
+    return count;
+}
+
+static void listing_devices_starts_no_thread(void **state)
+{
+    gpu_only_tilewave(state);
+    int before = count_threads();
+    VkInstance instance = gpu_create_instance(false, NULL);
+    VkPhysicalDevice physical;
+    CHECK(vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &physical));
+    vkGetPhysicalDeviceProperties(physical, &(VkPhysicalDeviceProperties){0});
+    assert_int_equal(count_threads(), before);
+    vkDestroyInstance(instance, NULL);
+}
+
+static void memory_is_zeroed_and_committed_lazily(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    const size_t large = 64 << 20, sizes[] = {100, 100, 5000, large, large};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        VkDeviceMemory memory;
+        uint8_t *data;
+        CHECK(vkAllocateMemory(g->device,
+                               INFO(VkMemoryAllocateInfo, MEMORY_ALLOCATE_INFO, .allocationSize = sizes[i]),
+                               NULL, &memory));
+        CHECK(vkMapMemory(g->device, memory, 0, VK_WHOLE_SIZE, 0, (void **)&data));
+        assert_int_equal((uintptr_t)data % 64, 0);
+        if (sizes[i] == large) {
+            unsigned char resident;
+            assert_int_equal(mincore(data + large / 2, 1, &resident), 0);
+            assert_false(resident & 1);
+        }
+        for (size_t j = sizes[i] - 100; j < sizes[i]; j++)
+            assert_int_equal(data[j]++, 0);
+        vkFreeMemory(g->device, memory, NULL);
+    }
+}
+
+static void pipeline_cache_has_a_header(void **state)
+{
+    gpu *g = *state;
+    VkPipelineCache cache =
+        GPU_CREATE(g, PipelineCache, INFO(VkPipelineCacheCreateInfo, PIPELINE_CACHE_CREATE_INFO));
+    size_t size = 0;
+    CHECK(vkGetPipelineCacheData(g->device, cache, &size, NULL));
+    VkPipelineCacheHeaderVersionOne *header = arena_alloc(&g->memory, 1, size);
+    CHECK(vkGetPipelineCacheData(g->device, cache, &size, header));
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(g->physical, &properties);
+    assert_int_equal(header->headerSize, sizeof *header);
+    assert_memory_equal(header->pipelineCacheUUID, properties.pipelineCacheUUID, VK_UUID_SIZE);
+    size = sizeof *header - 1;
+    assert_int_equal(vkGetPipelineCacheData(g->device, cache, &size, header), VK_INCOMPLETE);
+}
+
+typedef struct ledger {
+    int live, allowed;
+} ledger;
+
+static void *counted_alloc(void *context, size_t size, size_t alignment, VkSystemAllocationScope scope)
+{
+    (void)scope;
+    ledger *books = context;
+    if (books->allowed-- <= 0)
+        return NULL;
+    books->live++;
+    return aligned_alloc(alignment, align_up(size, alignment));
+}
+
+static void counted_free(void *context, void *memory)
+{
+    ((ledger *)context)->live -= memory != NULL;
+    free(memory);
+}
+
+static void *counted_realloc(void *context, void *old, size_t size, size_t alignment,
+                             VkSystemAllocationScope scope)
+{
+    return old ? realloc(old, size) : counted_alloc(context, size, alignment, scope);
+}
+
+static void objects_use_the_allocation_callbacks(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    ledger books = {.allowed = 1000};
+    VkAllocationCallbacks callbacks = {&books, counted_alloc, counted_realloc, counted_free, NULL, NULL};
+    VkDevice device;
+    CHECK(gpu_create_device(g, &callbacks, &device));
+    int of_device = books.live;
+    VkCommandPool pool;
+    CHECK(vkCreateCommandPool(device, INFO(VkCommandPoolCreateInfo, COMMAND_POOL_CREATE_INFO), NULL, &pool));
+    assert_int_equal(books.live, of_device + 1);
+
+    VkCommandBuffer buffers[3];
+    VkCommandBufferAllocateInfo *info = INFO(VkCommandBufferAllocateInfo, COMMAND_BUFFER_ALLOCATE_INFO,
+                                             .commandPool = pool, .commandBufferCount = COUNT_OF(buffers));
+    books.allowed = 2;
+    assert_int_equal(vkAllocateCommandBuffers(device, info, buffers), VK_ERROR_OUT_OF_HOST_MEMORY);
+    gpu_expect_message(g, "out of host memory");
+    assert_int_equal(books.live, of_device + 1);
+    assert_null(buffers[0]);
+
+    books.allowed = 3;
+    CHECK(vkAllocateCommandBuffers(device, info, buffers));
+    vkDestroyCommandPool(device, pool, NULL);
+    vkDestroyDevice(device, &callbacks);
+    assert_int_equal(books.live, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(listing_devices_starts_no_thread),
+        GPU_TEST(says_what_it_is),
+        GPU_TEST(pipeline_cache_has_a_header),
+        GPU_TEST_UNVALIDATED(has_every_core_entry_point_and_exports_none),
+        GPU_TEST_UNVALIDATED(memory_is_zeroed_and_committed_lazily),
+        GPU_TEST_UNVALIDATED(objects_use_the_allocation_callbacks),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
