@@ -4,8 +4,7 @@
 #include "cli/render_options.h"
 
 enum {
-    BENCH_MAX_DEVICES = 1 + OPTIONS_MAX_REPEATS,
-    BENCH_LEVELS_ALLOWED = 8 /* by which a channel may differ between two correct devices */
+    BENCH_MAX_DEVICES = 1 + OPTIONS_MAX_REPEATS
 };
 
 typedef struct bench_settings {

@@ -5,11 +5,13 @@
 #include "base/clock.h"
 #include "cli/bench/bench.h"
 #include "cli/bench/worker.h"
+#include "golden/measure.h"
 
 enum {
     WARM_UP_ROUNDS = 1, /* after the first frame */
     MIN_ROUNDS = 5,
-    MAX_ROUNDS = 200
+    MAX_ROUNDS = 200,
+    LEVELS_ALLOWED = 8 /* by which a channel may differ between two correct devices */
 };
 
 static const double seconds_per_device = 2.5, differing_allowed = 0.01;
@@ -81,18 +83,6 @@ static double quantile(const double *sorted, size_t count, double share)
     return sorted[below] + (sorted[above] - sorted[below]) * (position - (double)below);
 }
 
-static double differing_share(const picture *a, const picture *b)
-{
-    size_t differing = 0;
-    for (size_t at = 0; at < picture_byte_count(a); at += 4) {
-        bool differs = false;
-        for (size_t c = at; c < at + 4; c++)
-            differs |= abs(a->pixels[c] - b->pixels[c]) > BENCH_LEVELS_ALLOWED;
-        differing += differs;
-    }
-    return (double)differing / (double)picture_pixel_count(a);
-}
-
 static bool collect_figures(trial *t)
 {
     for (size_t i = 0; i < t->device_count; i++) {
@@ -106,7 +96,9 @@ static bool collect_figures(trial *t)
         f->median = quantile(times, count, 0.5);
         f->spread = (quantile(times, count, 0.75) - quantile(times, count, 0.25)) / f->median;
         f->peak_bytes = t->reply.peak_bytes;
-        f->differing = differing_share(&t->workers[0].picture, &t->workers[i].picture);
+        const picture *own = &t->workers[i].picture;
+        f->differing = (double)golden_count_beyond(&t->workers[0].picture, own, LEVELS_ALLOWED) /
+                       (double)picture_pixel_count(own);
     }
     return true;
 }

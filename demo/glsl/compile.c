@@ -1,5 +1,6 @@
 /* Reads a shader's text, runs shaderc on it, and turns shaderc's log into one message. */
 #include <ctype.h>
+#include <pthread.h>
 #include <shaderc/shaderc.h>
 #include <stdlib.h>
 
@@ -25,7 +26,8 @@ static shaderc_shader_kind stage_of(const char *path)
     return shaderc_fragment_shader;
 }
 
-/* The file's text without a byte-order mark, and with every line ended by \n alone. */
+/* The file's text without a byte-order mark, with lines parted by \n alone, and trimmed, so that an error at
+ * its end has a line that exists. */
 static const char *read_text(arena *a, const char *path, tw_error *error)
 {
     size_t size;
@@ -43,6 +45,8 @@ static const char *read_text(arena *a, const char *path, tw_error *error)
         else if (from[1] != '\n')
             *to++ = '\n';
     }
+    while (to > text && isspace((unsigned char)to[-1]))
+        to--;
     *to = '\0';
     return text;
 }
@@ -80,9 +84,18 @@ static bool keep_result(compilation *c, shaderc_compilation_result_t result)
     return c->spirv->words || error_set(c->error, "%s: out of memory", c->path);
 }
 
+/* It is never released: glslang would parse all the built-in functions again for the next shader. */
+static shaderc_compiler_t compiler;
+
+static void start_compiler(void)
+{
+    compiler = shaderc_compiler_initialize();
+}
+
 static bool run_shaderc(compilation *c, const char *text)
 {
-    shaderc_compiler_t compiler = shaderc_compiler_initialize();
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_compiler);
     shaderc_compile_options_t options = shaderc_compile_options_initialize();
     shaderc_compilation_result_t result = NULL;
     if (compiler && options) {
@@ -97,7 +110,7 @@ static bool run_shaderc(compilation *c, const char *text)
     bool ok = keep_result(c, result);
     shaderc_result_release(result);
     shaderc_compile_options_release(options);
-    shaderc_compiler_release(compiler);
+
     return ok;
 }
 

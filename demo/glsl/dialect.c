@@ -83,27 +83,29 @@ static unsigned count_newlines(const char *start, const char *end)
     return count;
 }
 
-/* A declaration `uniform [precision] type name [size];` of something that the renderer supplies. */
-typedef struct known_uniform {
-    glsl_token type, name;
-    const char *value; /* NULL for a standard input, which is declared already */
-    const char *end;
-} known_uniform;
-
-static bool parse_known_uniform(glsl_token keyword, known_uniform *u)
+/* Reads `uniform [precision] type name, ...;` and returns its end, if the renderer supplies every name. With
+ * `out`, writes the variables that stand for them; the standard inputs are declared already. */
+static const char *replace_uniforms(glsl_token keyword, FILE *out)
 {
     if (!glsl_token_is(keyword, "uniform"))
-        return false;
-    u->type = glsl_token_after(keyword);
-    if (glsl_token_in(u->type, "lowp mediump highp"))
-        u->type = glsl_token_after(u->type);
-    u->name = glsl_token_after(u->type);
-    u->value = substitute(other_uniforms, COUNT_OF(other_uniforms), u->name);
-    glsl_token last = glsl_token_after(u->name);
-    while (glsl_token_in(last, "[ 4 ]"))
-        last = glsl_token_after(last);
-    u->end = last.start + last.length;
-    return glsl_token_is(last, ";") && (u->value || glsl_token_in(u->name, standard_inputs));
+        return NULL;
+    glsl_token type = glsl_token_after(keyword);
+    if (glsl_token_in(type, "lowp mediump highp"))
+        type = glsl_token_after(type);
+    glsl_token at = type;
+    do {
+        glsl_token name = glsl_token_after(at);
+        const char *value = substitute(other_uniforms, COUNT_OF(other_uniforms), name);
+        if (!value && !glsl_token_in(name, standard_inputs))
+            return NULL;
+        if (value && out)
+            fprintf(out, "%.*s %.*s = %.*s(%s);", (int)type.length, type.start, (int)name.length, name.start,
+                    (int)type.length, type.start, value);
+        at = glsl_token_after(name);
+        while (glsl_token_in(at, "[ 4 ]"))
+            at = glsl_token_after(at);
+    } while (glsl_token_is(at, ","));
+    return glsl_token_is(at, ";") ? at.start + at.length : NULL;
 }
 
 dialect dialect_detect(const char *text)
@@ -114,11 +116,11 @@ dialect dialect_detect(const char *text)
     for (glsl_token token = glsl_token_at(text); token.length;) {
         glsl_token next = glsl_token_after(token);
         bool is_call = glsl_token_is(next, "(");
-        known_uniform uniform;
+
         in_layout = glsl_token_is(token, "layout") || (in_layout && !glsl_token_is(token, ")"));
         d.declares_resources |= in_layout && glsl_token_in(token, "binding push_constant");
         d.has_main |= is_call && glsl_token_is(token, "main") && glsl_token_is(before, "void");
-        d.uses_inputs |= glsl_token_in(token, standard_inputs) || parse_known_uniform(token, &uniform);
+        d.uses_inputs |= glsl_token_in(token, standard_inputs) || replace_uniforms(token, NULL);
         d.uses_frag_color |= glsl_token_is(token, "gl_FragColor");
         if (is_call && glsl_token_in(before, value_types))
             d.own_functions |= newer_function_bit(token);
@@ -152,13 +154,8 @@ static const char *translate_token(const dialect *d, glsl_token token, FILE *out
     if (glsl_token_is(token, "#") && glsl_token_is(next, "version"))
         return next.start + strcspn(next.start, "\n/");
 
-    known_uniform u;
-    if (parse_known_uniform(token, &u)) {
-        if (u.value)
-            fprintf(out, "%.*s %.*s = %.*s(%s);", (int)u.type.length, u.type.start, (int)u.name.length,
-                    u.name.start, (int)u.type.length, u.type.start, u.value);
-        return u.end;
-    }
+    if (replace_uniforms(token, NULL))
+        return replace_uniforms(token, out);
 
     /* Browsers clear an `out` parameter, and short shaders add to the colour without setting it first. */
     if (glsl_token_is(token, "mainImage") && glsl_token_is(next, "(")) {
@@ -170,7 +167,9 @@ static const char *translate_token(const dialect *d, glsl_token token, FILE *out
     }
 
     const char *modern = substitute(old_names, COUNT_OF(old_names), token);
-    bool clashes = glsl_token_in(token, newer_keywords) || (d->own_functions & newer_function_bit(token));
+    bool is_qualifier = glsl_token_is(next, "in");
+    bool clashes = (glsl_token_in(token, newer_keywords) && !is_qualifier) ||
+                   (d->own_functions & newer_function_bit(token));
     if (modern)
         fputs(modern, out);
     else

@@ -125,7 +125,7 @@ uint32_t gltf_accessor_count(gltf_value index)
     return gltf_unsigned(count, 0);
 }
 
-/* `u` comes with its count and widths. Memory is taken only once the file has been seen to hold the data. */
+/* `u` comes with its count and widths. An accessor without a view starts as zeros. */
 static void *unpack(gltf_value index, arena *a, unpacking u, bool as_integers)
 {
     u.accessor = gltf_follow(index, "accessors");

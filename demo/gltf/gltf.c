@@ -46,10 +46,7 @@ static box3 bounds_seen_by(const camera *c, const scene_pass *pass)
     box3 bounds = box3_empty();
     array_foreach (draw, &pass->draws) {
         mat4 model_view = mat4_multiply(&view, &draw->transform);
-        const scene_mesh *mesh = draw->mesh;
-        for (size_t i = 0; i < mesh->vertex_count; i++)
-            box3_include(&bounds,
-                         mat4_point(&model_view, vec3_load(&mesh->attributes[SCENE_POSITION][3 * i])));
+        scene_mesh_bounds(draw->mesh, &model_view, &bounds);
     }
     return bounds;
 }

@@ -73,6 +73,22 @@ static bool read_shapes(gltf_value primitive, scene_mesh *mesh)
     return true;
 }
 
+/* Some exporters give every primitive all of a model's vertices, so an array that will not change is shared.
+ */
+static float *read_attribute(gltf_value attributes, scene_attribute attribute, uint32_t count, bool shared)
+{
+    gltf_value index = gltf_member(attributes, gltf_attribute_names[attribute]);
+    if (!index.json)
+        return NULL;
+    void *own = NULL;
+    void **values =
+        shared ? gltf_cached(gltf_follow(index, "accessors"), (uint64_t)attribute << 32 | count) : &own;
+    if (!*values)
+        *values = gltf_read_floats(index, &index.reader->scene->bulk, count, scene_attribute_size(attribute),
+                                   attribute == SCENE_COLOR);
+    return *values;
+}
+
 const scene_mesh *gltf_read_primitive(gltf_value primitive, const gltf_pose *pose)
 {
     scene *s = primitive.reader->scene;
@@ -84,19 +100,15 @@ const scene_mesh *gltf_read_primitive(gltf_value primitive, const gltf_pose *pos
     if (!read_shapes(primitive, &mesh))
         return NULL;
 
-    float *values[SCENE_ATTRIBUTE_COUNT] = {0};
-    for (scene_attribute i = 0; i < SCENE_ATTRIBUTE_COUNT; i++) {
-        gltf_value accessor = gltf_member(attributes, gltf_attribute_names[i]);
-        if (accessor.json)
-            values[i] = gltf_read_floats(accessor, &s->bulk, mesh.vertex_count, scene_attribute_size(i),
-                                         i == SCENE_COLOR);
-        mesh.attributes[i] = values[i];
-    }
+    bool deforms = pose->joints || gltf_length(gltf_member(primitive, "targets"));
+    float *values[SCENE_ATTRIBUTE_COUNT];
+    for (scene_attribute i = 0; i < SCENE_ATTRIBUTE_COUNT; i++)
+        mesh.attributes[i] = values[i] = read_attribute(attributes, i, mesh.vertex_count, !deforms);
     gltf_deform(primitive, pose, values, mesh.vertex_count);
 
     box3 bounds = box3_empty();
-    for (size_t i = 0; i < mesh.vertex_count; i++)
-        box3_include(&bounds, vec3_load(&values[SCENE_POSITION][3 * i]));
+    mat4 in_place = mat4_identity();
+    scene_mesh_bounds(&mesh, &in_place, &bounds);
     mesh.centre = box3_centre(&bounds);
     return scene_add_mesh(s, mesh);
 }

@@ -40,6 +40,14 @@ scene_pass *scene_add_pass(scene *s, scene_pass pass)
     return APPEND_COPY(s, &s->passes, pass);
 }
 
+void scene_mesh_bounds(const scene_mesh *mesh, const mat4 *transform, box3 *bounds)
+{
+    for (size_t i = 0; i < (mesh->indices ? mesh->index_count : mesh->vertex_count); i++) {
+        size_t vertex = mesh->indices ? mesh->indices[i] : i;
+        box3_include(bounds, mat4_point(transform, vec3_load(&mesh->attributes[SCENE_POSITION][3 * vertex])));
+    }
+}
+
 void scene_add_full_screen(scene *s, scene_pass *pass, scene_material material)
 {
     material.program.vertex = &shader_full_screen_vert;

@@ -78,6 +78,7 @@ typedef enum scene_topology {
     SCENE_POINTS
 } scene_topology;
 
+/* Meshes may share arrays. */
 typedef struct scene_mesh {
     uint32_t index;
     scene_topology topology;
@@ -158,6 +159,9 @@ scene_image *scene_add_image(scene *s, scene_image image);
 scene_mesh *scene_add_mesh(scene *s, scene_mesh mesh);
 scene_material *scene_add_material(scene *s, scene_material material);
 scene_pass *scene_add_pass(scene *s, scene_pass pass);
+
+/* Grows a box to hold the vertices that a mesh draws, transformed. */
+void scene_mesh_bounds(const scene_mesh *mesh, const mat4 *transform, box3 *bounds);
 
 /* Adds a draw of one triangle that covers the target, behind all else. It supplies the vertex shader. */
 void scene_add_full_screen(scene *s, scene_pass *pass, scene_material material);
