@@ -1,0 +1,2 @@
+tilewave_tests(tests_demo tw_golden)
+add_dependencies(tests_cli tilewave)

@@ -1,0 +1,34 @@
+/* Runs the real executable, and other programs, as a user would. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "tests/demo/support.h"
+
+#define TILEWAVE TEST_BUILD_DIR "/tilewave"
+
+/* A command line. As in a shell, it may start with NAME=VALUE words. A NULL ends it early. */
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+typedef struct outcome {
+    int status; /* or 128 and the signal */
+    const char *out, *err;
+} outcome;
+
+/* Starts a program whose output goes to NAME.out and NAME.err. If there is no such program, it exits with
+ * 127. */
+pid_t run_start(const char *name, const char *const *words);
+outcome run_wait(const char *name, pid_t pid);
+outcome run(const char *const *words);
+
+/* Runs `tilewave render` with `variable` (NAME=VALUE, or NULL) set, expects it to succeed in silence, and
+ * reads the picture. `options` may be NULL. */
+picture render_with(const char *variable, const char *device, const char *scene, const char *size,
+                    const char *const *options);
+/* The same on require_driver. */
+picture render(const char *scene, const char *size, const char *const *options);
+
+/* The share of pixels in which a channel differs by more than `levels`. */
+double share_differing(const picture *a, const picture *b, int levels);
+/* Whether the picture has many colours. */
+bool is_lively(const picture *p);

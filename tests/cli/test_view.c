@@ -1,0 +1,166 @@
+/* The viewer in a real window, on an X server of the test's own, driven by xdotool. */
+#include <endian.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "tests/cli/run.h"
+#include "tests/demo/square.h"
+
+enum {
+    PATIENCE_SECONDS = 60,
+    /* The words of an XWD file's header. */
+    XWD_HEADER_SIZE = 0,
+    XWD_BYTES_PER_LINE = 12,
+    XWD_COLOR_COUNT = 19,
+    XWD_COLOR_SIZE = 12
+};
+
+static struct {
+    pid_t server, viewer;
+    const char *display, *window;
+} session;
+
+#define eventually(condition)                                                                         \
+    do {                                                                                              \
+        for (double deadline = clock_seconds() + PATIENCE_SECONDS; !(condition); usleep(40 * 1000)) { \
+            if (clock_seconds() > deadline)                                                           \
+                fail_msg("never happened: %s", #condition);                                           \
+        }                                                                                             \
+    } while (0)
+
+#define xdotool(...) run(WORDS(session.display, "xdotool", __VA_ARGS__))
+
+static const char *first_line(const char *text)
+{
+    return format("%.*s", (int)strcspn(text, "\n"), text);
+}
+
+/* Xvfb keeps its screen in a file, as 0xRRGGBB words. */
+static uint32_t screen_pixel(uint32_t x, uint32_t y)
+{
+    const char *file = read_text("Xvfb_screen0");
+    const uint32_t *header = (const uint32_t *)file;
+    const char *pixels =
+        file + be32toh(header[XWD_HEADER_SIZE]) + be32toh(header[XWD_COLOR_COUNT]) * XWD_COLOR_SIZE;
+    uint32_t pixel;
+    memcpy(&pixel, pixels + y * be32toh(header[XWD_BYTES_PER_LINE]) + 4 * x, sizeof pixel);
+    return pixel & 0xffffff;
+}
+
+static bool title_has(const char *part)
+{
+    return strstr(xdotool("getwindowname", session.window).out, part) != NULL;
+}
+
+static void open_viewer(const char *scene)
+{
+    const char *device = require_driver();
+    if (run(WORDS("Xvfb", "-help")).status == 127 || run(WORDS("xdotool", "version")).status == 127)
+        skip();
+    session.server = run_start("server", WORDS("Xvfb", "-displayfd", "1", "-screen", "0", "200x150x24",
+                                               "-fbdir", ".", "-nolisten", "tcp", "-noreset", "-nocursor"));
+    eventually(strchr(read_text("server.out"), '\n'));
+    session.display = format("DISPLAY=:%s", first_line(read_text("server.out")));
+    session.viewer = run_start("viewer", WORDS(session.display, "SDL_VIDEODRIVER=x11", TILEWAVE, "view",
+                                               scene, "--size", "100x100", "--device", device));
+    eventually(*(session.window = first_line(xdotool("search", "--name", " fps ").out)));
+    xdotool("windowmove", "--sync", session.window, "0", "0", "windowfocus", session.window, "mousemove",
+            "50", "50");
+}
+
+static void stop(pid_t *pid, const char *name)
+{
+    if (*pid > 0) {
+        kill(*pid, SIGTERM);
+        run_wait(name, *pid);
+    }
+    *pid = 0;
+}
+
+static int close_session(void **state)
+{
+    (void)state;
+    stop(&session.viewer, "viewer");
+    stop(&session.server, "server");
+    return 0;
+}
+
+static void write_shader(const char *path, const char *color)
+{
+    write_text(path, format("void mainImage(out vec4 c, vec2 p)\n{\n    c = %s;\n}\n", color));
+}
+
+static void reloads_on_save_and_keeps_the_last_good_shader(void **state)
+{
+    (void)state;
+    write_shader("live.frag", "vec4(1, 0, p.y > 50., 1)");
+    open_viewer("live.frag");
+    eventually(screen_pixel(20, 20) == 0xff00ff && screen_pixel(20, 80) == 0xff0000);
+
+    write_shader("live.frag", "vec4(0, 1, 0, 1)");
+    eventually(screen_pixel(20, 20) == 0x00ff00);
+
+    write_shader("live.frag", "oops");
+    eventually(title_has("live.frag:3: 'oops'"));
+    assert_contains(read_text("viewer.err"), "live.frag:3: 'oops' : undeclared identifier\n");
+    xdotool("windowsize", session.window, "160", "120");
+    eventually(screen_pixel(150, 110) == 0x00ff00);
+
+    write_shader("live.frag.new", "vec4(0, iResolution.xy == vec2(160, 120), 1, 1)");
+    assert_int_equal(rename("live.frag.new", "live.frag"), 0);
+    eventually(screen_pixel(20, 20) == 0x00ffff && !title_has("oops"));
+
+    xdotool("key", "Escape");
+    eventually(xdotool("getwindowname", session.window).status != 0);
+    assert_int_equal(run_wait("viewer", session.viewer).status, 0);
+    session.viewer = 0;
+}
+
+static void pausing_stops_time_but_not_the_mouse(void **state)
+{
+    (void)state;
+    write_shader("clock.frag", "p.y > 50. ? vec4(ivec4(iFrame) >> ivec4(16, 8, 0, 0) & 255) / 255. : "
+                               "vec4(floor(iMouse.xy) / 255., iMouse.z > 0., 1)");
+    open_viewer("clock.frag");
+    xdotool("key", "space");
+    eventually(title_has("paused"));
+    xdotool("mousemove", "10", "10", "mousedown", "1", "mousemove", "32", "35");
+    eventually(screen_pixel(80, 80) == 0x2040ff);
+    uint32_t frame = screen_pixel(80, 10);
+    xdotool("mouseup", "1");
+    eventually(screen_pixel(80, 80) == 0x204000);
+    assert_int_equal(screen_pixel(80, 10), frame);
+    xdotool("key", "space");
+    eventually(screen_pixel(80, 10) > frame);
+}
+
+static void the_mouse_orbits_and_zooms_a_model(void **state)
+{
+    (void)state;
+    square_write(
+        "square.gltf",
+        "{'materials': [{'extensions': {'KHR_materials_unlit': {}}}],"
+        " 'meshes': [{'primitives': [{'attributes': {'POSITION': 0}, 'indices': 1, 'material': 0}]}]}");
+    open_viewer("square.gltf");
+    eventually(screen_pixel(50, 25) == 0xffffff);
+    xdotool("click", "--repeat", "12", "--delay", "5", "5");
+    eventually(screen_pixel(50, 25) != 0xffffff && screen_pixel(50, 50) == 0xffffff);
+    /* Half a turn shows the back, which is culled. */
+    xdotool("mousemove", "2", "50", "mousedown", "1", "mousemove", "98", "50", "mouseup", "1");
+    eventually(screen_pixel(50, 50) != 0xffffff);
+    xdotool("key", "r");
+    eventually(screen_pixel(50, 25) == 0xffffff);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(reloads_on_save_and_keeps_the_last_good_shader, close_session),
+        cmocka_unit_test_teardown(pausing_stops_time_but_not_the_mouse, close_session),
+        cmocka_unit_test_teardown(the_mouse_orbits_and_zooms_a_model, close_session),
+    };
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
+}

@@ -1,0 +1,2 @@
+tilewave_tests(tw_render)
+add_dependencies(tests_demo vulkan_tilewave)
