@@ -7,7 +7,6 @@
  */
 #include <math.h>
 
-#include "ir/float.h"
 #include "passes/passes.h"
 
 typedef enum operand {
@@ -69,11 +68,6 @@ static const ir_op opposites[IR_OP_COUNT] = {
     [IR_OP_ULT] = IR_OP_ULE, [IR_OP_ULE] = IR_OP_ULT, [IR_OP_FEQ] = IR_OP_FNE, [IR_OP_FNE] = IR_OP_FEQ,
 };
 
-static double float_value(const ir_instr *constant)
-{
-    return ir_float_decode(pass_bits(constant), ir_type_bits(constant->type));
-}
-
 /* OPERAND_COUNT for a value that is not special. */
 static operand classify(const ir_instr *value)
 {
@@ -84,7 +78,7 @@ static operand classify(const ir_instr *value)
         return ZERO;
     if (!ir_type_is_float(value->type))
         return bits == bit_mask(ir_type_bits(value->type)) ? MINUS_ONE : bits == 1 ? ONE : OPERAND_COUNT;
-    double number = float_value(value);
+    double number = pass_float(value);
     return number == 0 ? MINUS_ZERO : number == 1 ? ONE : number == -1 ? MINUS_ONE : OPERAND_COUNT;
 }
 
@@ -127,11 +121,11 @@ static bool is_associative(ir_op op)
 static ir_instr *exact_reciprocal(ir_builder *b, const ir_instr *constant)
 {
     int exponent;
-    double value = float_value(constant);
+    double value = pass_float(constant);
     if (fabs(frexp(value, &exponent)) != 0.5)
         return NULL;
     ir_instr *reciprocal = ir_const_float(b, constant->type, 1 / value);
-    return float_value(reciprocal) * value == 1 ? reciprocal : NULL;
+    return pass_float(reciprocal) * value == 1 ? reciprocal : NULL;
 }
 
 static ir_instr *with_constant(ir_builder *b, const ir_instr *instr, ir_instr *x, ir_instr *constant)
@@ -212,7 +206,7 @@ static ir_instr *simplify_ffma(ir_builder *b, ir_instr *instr)
         return ir_fmul(b, x, y);
     if (instr->type == IR_F32 && ir_is_const(x) && ir_is_const(y)) {
         ir_instr *product = evaluate(b, IR_OP_FMUL, x, y);
-        if (float_value(product) == float_value(x) * float_value(y))
+        if (pass_float(product) == pass_float(x) * pass_float(y))
             return ir_fadd(b, z, product);
     }
     return cancel_signs(b, instr) ? instr : NULL;

@@ -14,6 +14,18 @@ pass_bounds pass_type_bounds(unsigned bits, bool is_signed)
     return (pass_bounds){is_signed ? -high - 1 : 0, high};
 }
 
+pass_bounds pass_bits_bounds(uint64_t value, unsigned bits, bool is_signed)
+{
+    pass_integer number =
+        is_signed ? (pass_integer)sign_extend(value, bits) : (pass_integer)(value & bit_mask(bits));
+    return (pass_bounds){number, number};
+}
+
+pass_bounds pass_bounds_within(pass_bounds found, pass_bounds any)
+{
+    return found.low >= any.low && found.high <= any.high ? found : any;
+}
+
 static pass_bounds of_product(pass_bounds x, pass_bounds y)
 {
     pass_integer a = x.low * y.low, b = x.low * y.high, c = x.high * y.low, d = x.high * y.high;
@@ -83,15 +95,10 @@ static pass_bounds of_op(const ir_instr *value, bool is_signed, unsigned depth, 
 static pass_bounds bounds_at(const ir_instr *value, bool is_signed, unsigned depth)
 {
     unsigned bits = ir_type_bits(value->type);
-    if (ir_is_const(value)) {
-        pass_integer number = pass_bits(value);
-        if (is_signed)
-            number = sign_extend(pass_bits(value), bits);
-        return (pass_bounds){number, number};
-    }
+    if (ir_is_const(value))
+        return pass_bits_bounds(pass_bits(value), bits, is_signed);
     pass_bounds any = pass_type_bounds(bits, is_signed);
-    pass_bounds found = depth < MAX_DEPTH ? of_op(value, is_signed, depth, any) : any;
-    return found.low >= any.low && found.high <= any.high ? found : any;
+    return depth < MAX_DEPTH ? pass_bounds_within(of_op(value, is_signed, depth, any), any) : any;
 }
 
 pass_bounds pass_value_bounds(const ir_instr *value, bool is_signed)

@@ -40,7 +40,7 @@ ir_instr *pass_fold_instr(ir_function *fn, const ir_instr *instr)
         return ir_source(ir_source(instr, 0), instr->imm[0]);
     if (instr->op == IR_OP_SELECT && ir_type_count(instr->type) == 1 && ir_is_const(ir_source(instr, 0)))
         return ir_source(instr, pass_bits(ir_source(instr, 0)) ? 1 : 2);
-    if (!ir_has_trait(instr, IR_COMPONENTWISE) && instr->op != IR_OP_VEC && instr->op != IR_OP_EXTRACT)
+    if (!pass_can_evaluate(instr))
         return NULL;
 
     ir_value sources[IR_MAX_COMPONENTS];

@@ -3,10 +3,11 @@
  *
  *   loop { if c { x = fmul a, b; ... } }   ->   x = fmul a, b; loop { if c { ... } }
  */
-#include "passes/passes.h"
+#include "passes/loops/report.h"
 
 /* A level is a number of enclosing loops. */
 typedef struct hoister {
+    const pass_runner *runner;
     unsigned *levels; /* by id */
     ir_instr *loops[IR_MAX_NESTING];
     bool progress;
@@ -60,15 +61,17 @@ static void hoist_from(hoister *h, ir_instr *construct, position outside)
             unsigned level = h->levels[instr->id] = best_level(h, instr, at);
             if (level < at.level) {
                 ir_move(instr, ir_before(h->loops[level]));
+                loop_note(h->runner, h->loops[at.level - 1], LOOP_HOISTED,
+                          "some work is the same in each iteration");
                 h->progress = true;
             }
         }
     }
 }
 
-bool pass_hoist(ir_function *fn)
+bool pass_hoist(ir_function *fn, pass_runner *runner)
 {
-    hoister h = {.levels = pass_side_table(fn, unsigned)};
+    hoister h = {.runner = runner, .levels = pass_side_table(fn, unsigned)};
     hoist_from(&h, fn->root, (position){0});
     return h.progress;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/control.h"
+#include "ir/float.h"
 #include "passes/runner.h"
 
 #define PASS_TAKES_FUNCTION ir_function *fn
@@ -39,6 +40,18 @@ static inline ir_instr *pass_phi_of_use(const ir_use *use)
 static inline uint64_t pass_bits(const ir_instr *constant)
 {
     return constant->constant->bits[0];
+}
+
+/* A float constant's first component. */
+static inline double pass_float(const ir_instr *constant)
+{
+    return ir_float_decode(pass_bits(constant), ir_type_bits(constant->type));
+}
+
+/* Whether ir_eval takes it. */
+static inline bool pass_can_evaluate(const ir_instr *instr)
+{
+    return ir_has_trait(instr, IR_COMPONENTWISE) || instr->op == IR_OP_VEC || instr->op == IR_OP_EXTRACT;
 }
 
 /* The constructs in a function, each after those inside it and those before it, in the scratch arena. One

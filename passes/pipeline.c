@@ -2,9 +2,10 @@
 
 #include "passes/runner.h"
 
-/* Real shaders settle in 3 or 4 rounds. The limit keeps the time linear for those that would not. */
+/* The limits keep the time linear for a shader that would not settle. */
 enum {
-    CLEAN_UP_ROUNDS = 12
+    CLEAN_UP_ROUNDS = 12,
+    UNROLL_ROUNDS = 8, /* each takes one level of a nest of loops */
 };
 
 static void clean_up(pass_runner *r)
@@ -35,13 +36,28 @@ bool pass_prepare(ir_module *module, tw_error *error)
     return pass_runner_end(r, "prepare");
 }
 
-bool pass_optimize(ir_module *module, const pass_target *target, tw_error *error)
+bool pass_optimize_with(pass_runner *r)
 {
-    pass_runner runner = pass_runner_begin(module, target, error), *r = &runner;
     clean_up(r);
+    pass_run(r, PASS_PEEL);
+    clean_up(r);
+    pass_run(r, PASS_HOIST);
+    for (unsigned round = 0; round < UNROLL_ROUNDS && pass_run(r, PASS_UNROLL); round++) {
+        clean_up(r);
+        pass_run(r, PASS_HOIST);
+    }
+    pass_run(r, PASS_REDUCE_STRENGTH);
+    clean_up(r);
+    pass_run(r, PASS_UNROLL_PARTIALLY);
     pass_run(r, PASS_HOIST);
     clean_up(r);
     return pass_runner_end(r, "optimize");
+}
+
+bool pass_optimize(ir_module *module, const pass_target *target, tw_error *error)
+{
+    pass_runner runner = pass_runner_begin(module, target, error);
+    return pass_optimize_with(&runner);
 }
 
 bool pass_finish(ir_module *module, const pass_target *target, tw_error *error)

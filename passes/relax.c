@@ -5,7 +5,6 @@
  */
 #include <math.h>
 
-#include "ir/float.h"
 #include "passes/passes.h"
 
 enum {
@@ -15,7 +14,7 @@ enum {
 /* NaN for what is not a constant. */
 static double constant_value(const ir_instr *value)
 {
-    return ir_is_const(value) ? ir_float_decode(pass_bits(value), ir_type_bits(value->type)) : NAN;
+    return ir_is_const(value) ? pass_float(value) : NAN;
 }
 
 static ir_instr *whole_power(ir_builder *b, ir_instr *x, unsigned exponent)

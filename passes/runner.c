@@ -7,7 +7,7 @@
 #include "base/debug.h"
 #include "ir/text.h"
 #include "ir/validate.h"
-#include "passes/passes.h"
+#include "passes/loops/loop.h"
 
 enum {
     ROLE_REQUIRED = false,
@@ -35,6 +35,7 @@ static const struct {
     void (*run)(ir_function *fn);
 } analyses[] = {
     {PASS_DIVERGENCE, pass_analyze_divergence},
+    {PASS_LOOPS, loop_analyze},
 };
 
 static void print_help(void)

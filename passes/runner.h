@@ -32,6 +32,8 @@ typedef struct pass_runner {
     bool validate;
     bool settled[PASS_COUNT]; /* it has found nothing to do in the module as that now is */
     double seconds[PASS_COUNT];
+    uint64_t unrolled;          /* the cost that unrolling has added */
+    struct loop_report *report; /* where loop passes note what they do, or NULL */
 } pass_runner;
 
 pass_runner pass_runner_begin(ir_module *module, const pass_target *target, tw_error *error);
@@ -41,6 +43,9 @@ bool pass_run(pass_runner *runner, pass_id id);
 void pass_require(pass_runner *runner, unsigned analyses);
 /* False, with the error set, if a pass has failed. `title` heads the times, if they are asked for. */
 bool pass_runner_end(const pass_runner *runner, const char *title);
+
+/* pass_optimize, with a runner that the caller has begun. */
+bool pass_optimize_with(pass_runner *r);
 
 /* Runs one pass of pass_table, or `divergence`, or the stage `prepare`, `optimize` or `finish`, and validates
  * the result. False for an unknown name, or a pass that fails. `changed` may be NULL. */

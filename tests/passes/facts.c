@@ -1,6 +1,20 @@
 #include "tests/passes/facts.h"
 
+#include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
+
+#include "passes/loops/loop.h"
+
+enum {
+    EXTRA_EFFORT = 1 << 20,
+    MANY = 10000,
+};
+
+static const char *number(const ir_module *module, uint64_t value)
+{
+    return arena_printf(module->arena, "%" PRIu64, value);
+}
 
 static const char *count_masked(const ir_module *module)
 {
@@ -8,25 +22,89 @@ static const char *count_masked(const ir_module *module)
     unsigned count = root->control->masked;
     ir_foreach_nested (instr, root)
         count += ir_has_trait(instr, IR_CONSTRUCT) && instr->control->masked;
-    return arena_printf(module->arena, "masked %u", count);
+    return number(module, count);
 }
 
-static const char *output_divergence(const ir_module *module, unsigned location)
+static const char *output_divergence(const ir_module *module, unsigned long location)
 {
     static const char *const levels[] = {"uniform", "per_quad", "varying"};
     ir_foreach_nested (instr, ir_entry(module)->root) {
         if (instr->op == IR_OP_STORE_OUTPUT && instr->imm[0] == location)
-            return arena_printf(module->arena, "output %u %s", location,
-                                levels[ir_source(instr, 0)->divergence]);
+            return levels[ir_source(instr, 0)->divergence];
     }
-    return "there is no such output";
+    return "not an output";
+}
+
+static const char *window_text(const ir_module *module, loop_window window)
+{
+    if (window.earliest == window.latest)
+        return window.latest == LOOP_NEVER ? "never" : number(module, window.latest);
+    if (window.earliest > MANY && window.latest == LOOP_NEVER)
+        return "many..";
+    return arena_printf(module->arena, "%" PRIu64 "..%s", window.earliest,
+                        window.latest == LOOP_NEVER ? "" : number(module, window.latest));
+}
+
+static const char *coefficient(const ir_module *module, bool is_known, uint64_t bits)
+{
+    return is_known ? arena_printf(module->arena, "%d", (int)bits) : "?";
+}
+
+static const char *loop_fact(const ir_module *module, const loop_info *info, const char *name)
+{
+    size_t basic = 0;
+    const loop_induction *last = NULL;
+    array_foreach (var, &info->inductions) {
+        last = *var;
+        basic += last->basis == last;
+    }
+    const struct {
+        const char *name, *value;
+    } facts[] = {
+        {"last", window_text(module, info->last)},
+        {"limit", info->limit ? number(module, info->limit - info->exits.data) : "none"},
+        {"exits", number(module, info->exits.count)},
+        {"invariants", number(module, info->invariants.count)},
+        {"arrays", number(module, info->arrays.count)},
+        {"basic", number(module, basic)},
+        {"derived", number(module, info->inductions.count - basic)},
+        {"cost", number(module, info->cost)},
+        {"constant_cost", number(module, info->constant_cost)},
+        {"affine",
+         last ? arena_printf(module->arena, "%s %s", coefficient(module, last->has_scale, last->scale),
+                             coefficient(module, last->has_offset, last->offset))
+              : "none"},
+    };
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        if (strcmp(facts[i].name, name) == 0)
+            return facts[i].value;
+    }
+    return "not a fact";
+}
+
+static const char *analyze_loop(const ir_module *module, unsigned long index, const char *name)
+{
+    loop_analyze_with(ir_entry(module), EXTRA_EFFORT);
+    ir_foreach_nested (instr, ir_entry(module)->root) {
+        if (instr->op == IR_OP_LOOP && index-- == 0)
+            return loop_fact(module, instr->control->loop_info, name);
+    }
+    return "not a loop";
 }
 
 bool facts_check(ir_module *module, const pass_target *target, const char *directive, tw_error *error)
 {
     (void)target;
-    unsigned index;
-    const char *fact =
-        sscanf(directive, "output %u", &index) == 1 ? output_divergence(module, index) : count_masked(module);
-    return strcmp(fact, directive) == 0 || error_set(error, "`%s` fails: %s", directive, fact);
+    char *rest = arena_strdup(module->arena, directive);
+    const char *kind = strsep(&rest, " "), *found = NULL;
+    unsigned long index = rest && strcmp(kind, "masked") != 0 ? strtoul(strsep(&rest, " "), NULL, 10) : 0;
+    if (strcmp(kind, "masked") == 0)
+        found = count_masked(module);
+    else if (strcmp(kind, "output") == 0)
+        found = output_divergence(module, index);
+    else if (rest && strcmp(kind, "loop") == 0)
+        found = analyze_loop(module, index, strsep(&rest, " "));
+    if (!found || !rest)
+        return error_set(error, "unknown directive `%s`", directive);
+    return strcmp(found, rest) == 0 || error_set(error, "`%s` fails: it is %s", directive, found);
 }

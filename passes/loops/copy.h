@@ -1,0 +1,24 @@
+/* Copying a loop's iterations, for the two unrollers. */
+#pragma once
+
+#include "passes/loops/loop.h"
+
+/* The copies go at the start of the loop's own block, one after another, and still break from the loop. */
+typedef struct loop_copier {
+    ir_instr *loop;
+    ir_instr *original; /* the first instruction of the block as it was */
+    ir_builder b;
+    ir_remap remap;     /* to the latest copy */
+    ir_instr **carried; /* what each header phi is in the next copy; at first, itself */
+} loop_copier;
+
+/* The loop must have a `repeat`. */
+loop_copier loop_copier_begin(ir_function *fn, ir_instr *loop);
+/* Copies an iteration, from its start up to `end`. */
+void loop_copy_until(loop_copier *c, ir_instr *end);
+/* Copies a whole iteration, without the `repeat`. */
+void loop_copy_iteration(loop_copier *c);
+/* Makes the condition of an exit a constant in the latest copy. Returns its `if` there. */
+ir_instr *loop_decide_exit(loop_copier *c, const loop_exit *exit, bool leaves);
+/* Drops the analysis of the loops around one that has changed. */
+void loop_forget_enclosing(const ir_instr *loop);

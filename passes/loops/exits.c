@@ -1,0 +1,142 @@
+/* Finds when each exit of a loop is taken. A condition is taken apart at `not`, `and` and `or`; a comparison
+ * is solved by formula where it has one, and otherwise run on the evaluator. */
+#include "passes/loops/analysis.h"
+
+enum {
+    MAX_CONDITION_DEPTH = 6
+};
+
+static bool is_settled(loop_timing timing)
+{
+    return timing.earliest == timing.latest;
+}
+
+static loop_timing when_either(loop_timing x, loop_timing y)
+{
+    loop_timing first = x.latest <= y.latest ? x : y;
+    first.earliest = MIN(x.earliest, y.earliest);
+    return first;
+}
+
+static loop_timing when_both(loop_timing x, loop_timing y)
+{
+    loop_timing both = {MAX(x.earliest, y.earliest), MAX(x.latest, y.latest), MIN(x.through, y.through)};
+    if (both.latest > both.through)
+        both.latest = LOOP_NEVER;
+    return both;
+}
+
+/* The best of two things that are known of one condition. */
+static loop_timing tighter(loop_timing x, loop_timing y)
+{
+    loop_timing best = when_either(x, y);
+    best.earliest = MAX(x.earliest, y.earliest);
+    return best;
+}
+
+static loop_timing when_compared(loop_analysis *a, const ir_instr *comparison, bool wanted)
+{
+    loop_timing timing = LOOP_UNKNOWN;
+    for (unsigned side = 0; side < 2 && !is_settled(timing); side++) {
+        loop_test test = {comparison->op, ir_source(comparison, side), ir_source(comparison, !side),
+                          side == 0, wanted};
+        const loop_induction *var = loop_induction_of(a, test.counter);
+        uint64_t step;
+        if (var && loop_constant_step(var, &step))
+            timing = tighter(timing, loop_solve(a, &test));
+        else if (!ir_is_const(test.counter) && loop_is_computable(a, test.counter) &&
+                 !loop_is_computable(a, test.limit))
+            timing = tighter(timing, loop_simulate(a, &test));
+    }
+    return timing;
+}
+
+/* When a condition is first `wanted`. */
+static loop_timing when(loop_analysis *a, ir_instr *condition, bool wanted, unsigned depth);
+
+static loop_timing when_from_parts(loop_analysis *a, const ir_instr *condition, bool wanted, unsigned depth)
+{
+    if (condition->op == IR_OP_NOT)
+        return when(a, ir_source(condition, 0), !wanted, depth + 1);
+    if (condition->op == IR_OP_AND || condition->op == IR_OP_OR) {
+        loop_timing x = when(a, ir_source(condition, 0), wanted, depth + 1);
+        loop_timing y = when(a, ir_source(condition, 1), wanted, depth + 1);
+        return (condition->op == IR_OP_AND) == wanted ? when_both(x, y) : when_either(x, y);
+    }
+    return ir_ops[condition->op].signature[0] == 'b' ? when_compared(a, condition, wanted) : LOOP_UNKNOWN;
+}
+
+static loop_timing when(loop_analysis *a, ir_instr *condition, bool wanted, unsigned depth)
+{
+    if (ir_is_const(condition)) {
+        uint64_t first = pass_bits(condition) == wanted ? 0 : LOOP_NEVER;
+        return (loop_timing){first, first, LOOP_NEVER};
+    }
+    loop_timing timing =
+        depth < MAX_CONDITION_DEPTH ? when_from_parts(a, condition, wanted, depth) : LOOP_UNKNOWN;
+    if (is_settled(timing) || !loop_is_computable(a, condition) ||
+        (condition->op == IR_OP_NOT && depth < MAX_CONDITION_DEPTH))
+        return timing;
+    return tighter(timing, loop_simulate(a, &(loop_test){IR_OP_IEQ, condition, NULL, true, wanted}));
+}
+
+/* The block of `construct` that holds an instruction, at any depth. */
+static const ir_block *block_within(const ir_instr *construct, const ir_instr *instr)
+{
+    while (ir_parent(instr) != construct)
+        instr = ir_parent(instr);
+    return instr->block;
+}
+
+static bool always_jumps_away(const ir_block *side)
+{
+    ir_foreach_edge (edge, &side->construct->control->exit) {
+        if (block_within(side->construct, edge) == side)
+            return false;
+    }
+    return true;
+}
+
+static void time_exit(loop_analysis *a, loop_exit *exit, const loop_exit *previous)
+{
+    exit->top = exit->jump;
+    while (ir_parent(exit->top) != a->loop)
+        exit->top = ir_parent(exit->top);
+    if (exit->top->op != IR_OP_IF) {
+        exit->is_certain = ir_is_terminator(exit->top);
+        exit->window = (loop_window){0, exit->is_certain ? 0 : LOOP_NEVER};
+        return;
+    }
+
+    const ir_block *side = block_within(exit->top, exit->jump);
+    exit->leaves_if = side == ir_body(exit->top);
+    if (previous && previous->top == exit->top && previous->leaves_if == exit->leaves_if) {
+        ir_instr *jump = exit->jump;
+        *exit = *previous;
+        exit->jump = jump;
+        return;
+    }
+    exit->condition = ir_source(exit->top, 0);
+    exit->is_certain = always_jumps_away(side);
+    exit->is_computable = loop_is_computable(a, exit->condition);
+    loop_timing timing = when(a, exit->condition, exit->leaves_if, 0);
+    exit->window = (loop_window){timing.earliest, exit->is_certain ? timing.latest : LOOP_NEVER};
+}
+
+void loop_time_exits(loop_analysis *a)
+{
+    loop_info *info = a->loop->control->loop_info;
+    info->last = (loop_window){LOOP_NEVER, LOOP_NEVER};
+    const loop_exit *previous = NULL;
+    array_foreach (exit, &info->exits) {
+        time_exit(a, exit, previous);
+        previous = exit;
+        info->last.earliest = MIN(info->last.earliest, exit->window.earliest);
+        if (exit->window.latest < info->last.latest) {
+            info->last.latest = exit->window.latest;
+            info->limit = exit;
+        }
+    }
+    if (!loop_repeat(a->loop))
+        info->last = (loop_window){0, 0};
+}

@@ -1,0 +1,59 @@
+/* An account of each source loop, for the author of a shader. */
+#pragma once
+
+#include "passes/loops/loop.h"
+
+/* What can be done to a loop. The copies of one that is inlined twice may fare differently. */
+typedef enum loop_action {
+    LOOP_REMOVED,
+    LOOP_UNROLLED,
+    LOOP_PARTLY_UNROLLED,
+    LOOP_KEPT,
+    LOOP_PEELED,
+    LOOP_REDUCED,
+    LOOP_HOISTED,
+    LOOP_ACTION_COUNT
+} loop_action;
+
+extern const char *const loop_action_names[LOOP_ACTION_COUNT];
+
+typedef struct loop_variable {
+    const char *name, *type; /* SSA values have no names, so these are v0, v1 and so on */
+    const char *formula;
+    bool is_basic;
+    uint32_t line;
+} loop_variable;
+
+typedef struct loop_entry {
+    ir_place place;
+    bool is_reached;
+    /* How often the source's body starts, over all the copies of the loop. LOOP_NEVER is no bound. */
+    uint64_t min_trips, max_trips;
+    const char *unknown_because; /* NULL when the count is known: then the two are equal */
+    ARRAY(loop_variable) inductions;
+    const char *reasons[LOOP_ACTION_COUNT]; /* for each action that was taken, why; NULL for the others */
+} loop_entry;
+
+/* It lives in the module's arena. */
+typedef struct loop_report {
+    ARRAY(loop_entry) entries; /* in the order of the source */
+} loop_report;
+
+/* Takes a module as it was read through pass_prepare and pass_optimize, and reports on its loops. Call it in
+ * ir_guard. */
+bool loop_report_create(ir_module *module, const pass_target *target, loop_report *report, tw_error *error);
+
+/* For passes: records an action and its reason, if the runner is making a report. */
+void loop_note(const pass_runner *runner, const ir_instr *loop, loop_action action, const char *format, ...)
+    PRINTF_LIKE(4);
+
+/* While a report is made, a loop's first immediate is the number of its entry, from 1. Copies inherit it. */
+static inline loop_entry *loop_entry_of(const loop_report *report, const ir_instr *loop)
+{
+    return &report->entries.data[loop->imm[0] - 1];
+}
+
+/* trips.c: fills in the counts and the induction variables of a report whose loops are numbered. */
+bool loop_report_count_trips(const ir_module *module, loop_report *report, tw_error *error);
+/* describe.c: lists a loop's induction variables in words. */
+void loop_report_describe(arena *a, const loop_info *info, loop_entry *entry);

@@ -1,0 +1,191 @@
+/* Finds how often the body of each source loop starts.
+ *
+ * The IR has no "body": a `for` loop's test and a `break` at the top of a `do` loop come to look alike, and a
+ * loop with no effect or no second iteration disappears. So this works on a copy of the shader in which two
+ * stores, which no pass may drop or reorder, mark where each loop is entered and where its body starts.
+ */
+#include <inttypes.h>
+
+#include "passes/loops/report.h"
+
+enum {
+    MARK_LOCATION = 1 << 30, /* plus the number of the loop */
+    MARK_ENTRY = 0,          /* the component */
+    MARK_BODY = 1,
+    EXTRA_EFFORT = 1 << 25,
+};
+
+/* Whether it is the test of a `for` or `while`: `if c {} else { break loop }`, with the break written first.
+ * The SPIR-V reader writes the blocks of the source's own `if` statements in order, and only a loop's test
+ * the other way round. */
+static bool is_own_test(const ir_instr *instr, const ir_instr *loop)
+{
+    if (instr->op != IR_OP_IF)
+        return false;
+    const ir_instr *stay = instr->control->blocks[0].first, *leave = instr->control->blocks[1].last;
+    return stay->join == &instr->control->exit && leave->join == &loop->control->exit && leave->id < stay->id;
+}
+
+/* How many instructions of a loop's first scope come before its body. */
+static size_t test_length(const ir_instr *loop)
+{
+    const ir_instr *scope = ir_body(loop)->first;
+    size_t length = 0;
+    for (const ir_instr *instr = scope->op == IR_OP_SCOPE ? ir_body(scope)->first : NULL; instr;
+         instr = instr->next) {
+        length++;
+        if (is_own_test(instr, loop))
+            return length;
+    }
+    return 0;
+}
+
+static void mark(ir_function *fn, ir_instr *before, const ir_instr *loop, uint32_t kind)
+{
+    ir_builder b = ir_builder_before(fn, before);
+    ir_instr *store = ir_emit(&b, IR_OP_STORE_OUTPUT, IR_VOID, ir_i32(&b, 0));
+    store->imm[0] = MARK_LOCATION + loop->imm[0];
+    store->imm[1] = kind;
+}
+
+static void mark_loops(ir_function *original, ir_function *copy)
+{
+    pass_instrs originals = loop_list(original), loops = loop_list(copy);
+    /* From the outside in, so that the marks of inner loops do not shift what is counted. */
+    for (size_t i = loops.count; i-- > 0;) {
+        ir_instr *loop = loops.data[i], *body = ir_body(loop)->first;
+        size_t length = test_length(originals.data[i]);
+        if (length)
+            body = ir_body(body)->first;
+        while (length--)
+            body = body->next;
+        mark(copy, loop, loop, MARK_ENTRY);
+        mark(copy, body, loop, MARK_BODY);
+    }
+}
+
+static void add_copy(loop_entry *entry, loop_window trips, const char *unknown_because)
+{
+    if (!entry->is_reached) {
+        entry->min_trips = trips.earliest;
+        entry->max_trips = trips.latest;
+    } else if (trips.earliest != entry->min_trips || trips.latest != entry->max_trips) {
+        entry->min_trips = MIN(entry->min_trips, trips.earliest);
+        entry->max_trips = MAX(entry->max_trips, trips.latest);
+        entry->unknown_because = "it differs between the places that call it";
+    }
+    if (!loop_is_exact(trips))
+        entry->unknown_because = unknown_because;
+    entry->is_reached = true;
+}
+
+static const char *why_unknown(arena *a, const loop_info *info)
+{
+    array_foreach (exit, &info->exits) {
+        if (exit->window.earliest != info->last.earliest || loop_is_exact(exit->window))
+            continue;
+        uint32_t line = exit->top->place.line;
+        if (exit->window.earliest == LOOP_NEVER)
+            return arena_printf(a, "the condition at line %u never ends it", line);
+        if (exit->is_certain && exit->is_computable)
+            return arena_printf(
+                a, "the condition at line %u does not end it in the first %" PRIu64 " iterations", line,
+                exit->window.earliest);
+        return arena_printf(
+            a, "the exit at line %u depends on values that are known only when the shader runs", line);
+    }
+    return info->exits.count ? "its exits depend on values that are known only when the shader runs"
+                             : "it has no exit";
+}
+
+static bool may_kill(const ir_instr *loop)
+{
+    ir_foreach_nested (instr, loop) {
+        if (instr->op == IR_OP_DISCARD && instr->imm[0])
+            return true;
+    }
+    return false;
+}
+
+static uint64_t plus(uint64_t iteration, bool one)
+{
+    return iteration == LOOP_NEVER ? iteration : iteration + one;
+}
+
+/* An exit before the mark ends the loop before the body of that iteration starts. */
+static loop_window count_marks(const ir_instr *loop, const ir_instr *body_mark)
+{
+    const loop_info *info = loop->control->loop_info;
+    if (ir_parent(body_mark) != loop)
+        return (loop_window){0, plus(info->last.latest, true)};
+    loop_window trips = {LOOP_NEVER, LOOP_NEVER};
+    const ir_instr *top = ir_body(loop)->first;
+    bool is_past = false;
+    array_foreach (exit, &info->exits) {
+        for (; top != exit->top; top = top->next)
+            is_past |= top == body_mark;
+        trips.earliest = MIN(trips.earliest, plus(exit->window.earliest, is_past));
+        trips.latest = MIN(trips.latest, plus(exit->window.latest, is_past));
+    }
+    return trips;
+}
+
+static void count_copy(arena *a, loop_entry *entry, const ir_instr *entry_mark, const ir_instr *body_mark)
+{
+    const ir_instr *loop = ir_parent(body_mark);
+    while (loop && (loop->op != IR_OP_LOOP || MARK_LOCATION + loop->imm[0] != body_mark->imm[0]))
+        loop = ir_parent(loop);
+    if (!loop) {
+        const ir_instr *next = entry_mark;
+        while (next && next != body_mark && !ir_has_trait(next, IR_CONSTRUCT))
+            next = next->next;
+        add_copy(entry, (loop_window){next == body_mark, 1},
+                 "its test depends on values that are known only when the shader runs");
+        return;
+    }
+    if (!entry->inductions.count)
+        loop_report_describe(a, loop->control->loop_info, entry);
+    loop_window trips = count_marks(loop, body_mark);
+    if (trips.earliest > 1 && may_kill(loop))
+        add_copy(entry, (loop_window){1, trips.latest}, "a discard may end it");
+    else
+        add_copy(entry, trips, why_unknown(a, loop->control->loop_info));
+}
+
+static void count_copies(const ir_module *module, const loop_report *report)
+{
+    /* For each entry, the mark of a copy whose body has not been seen yet. With none left, it never starts.
+     */
+    const ir_instr **entered = arena_array(module->scratch, const ir_instr *, report->entries.count);
+    ir_foreach_nested (instr, ir_entry(module)->root) {
+        size_t index = instr->imm[0] - MARK_LOCATION - 1;
+        if (instr->op != IR_OP_STORE_OUTPUT || index >= report->entries.count)
+            continue;
+        loop_entry *entry = &report->entries.data[index];
+        if (instr->imm[1] == MARK_BODY)
+            count_copy(module->arena, entry, entered[index], instr);
+        else if (entered[index])
+            add_copy(entry, (loop_window){0, 0}, NULL);
+        entered[index] = instr->imm[1] == MARK_ENTRY ? instr : NULL;
+    }
+    array_foreach (entry, &report->entries) {
+        if (entered[entry - report->entries.data])
+            add_copy(entry, (loop_window){0, 0}, NULL);
+        if (!entry->is_reached) {
+            entry->max_trips = LOOP_NEVER;
+            entry->unknown_because = "it is never reached";
+        }
+    }
+}
+
+bool loop_report_count_trips(const ir_module *module, loop_report *report, tw_error *error)
+{
+    ir_module *copy = ir_clone_module(module->arena, module->scratch, module);
+    for (size_t i = 0; i < module->functions.count; i++)
+        mark_loops(module->functions.data[i], copy->functions.data[i]);
+    if (!pass_prepare(copy, error))
+        return false;
+    loop_analyze_with(ir_entry(copy), EXTRA_EFFORT);
+    count_copies(copy, report);
+    return true;
+}
