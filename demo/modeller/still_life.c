@@ -174,8 +174,10 @@ static vec3 shade(const void *own, double s, double t, vec3 position, vec3 norma
     double corner = (position.y + 0.25 * (normal.y + 1)) + (position.z - wall_z);
     double off_centre = vec3_length(vec3_subtract(position, (vec3){-0.4, 0.8, 0.6}));
     double pool = 0.14 + 0.86 * noise_ramp(4.4, 1.2, off_centre);
-    vec3 light = vec3_mix((vec3){0.22, 0.24, 0.3}, (vec3){1, 1, 1}, lit);
-    return vec3_scale(light, pool * (0.15 + 0.85 * open) * (0.45 + 0.55 * noise_ramp(0.1, 1.1, corner)));
+    vec3 light = vec3_scale(vec3_mix((vec3){0.22, 0.24, 0.3}, (vec3){1, 1, 1}, lit), 0.15 + 0.85 * open);
+    if (own) /* the objects bounce warm light onto one another */
+        light = vec3_mix((vec3){0.48, 0.38, 0.32}, (vec3){1, 1, 1}, light.x);
+    return vec3_scale(light, pool * (0.45 + 0.55 * noise_ramp(0.1, 1.1, corner)));
 }
 
 static surface_point spin(const void *context, double s, double t)
