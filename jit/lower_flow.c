@@ -118,7 +118,7 @@ static void write_phis(const jit_lowering *l, const ir_instr *edge, const jit_ma
     for (unsigned i = 0; i < edge->source_count; i++) {
         const ir_instr *phi = edge->join->phis.data[i];
         unsigned parts = jit_part_count(l, phi);
-        for (unsigned k = 0; k < phi_size(l, phi); k++) {
+        for (unsigned k = 0; k < ir_type_count(phi->type) * parts; k++) {
             LLVMValueRef value = jit_part(l, ir_source(edge, i), k / parts, k % parts, jit_is_vector(l, phi));
             if (mask) {
                 LLVMValueRef old = LLVMBuildLoad2(l->builder, LLVMTypeOf(value), variables[i][k], "");
@@ -137,7 +137,7 @@ static void read_phis(jit_lowering *l, const ir_join *join)
         jit_component *components = jit_define(l, phi);
         LLVMTypeRef type = jit_type(l, phi->type, jit_is_vector(l, phi));
         unsigned parts = jit_part_count(l, phi);
-        for (unsigned k = 0; k < phi_size(l, phi); k++)
+        for (unsigned k = 0; k < ir_type_count(phi->type) * parts; k++)
             components[k / parts].parts[k % parts] = LLVMBuildLoad2(l->builder, type, variables[i][k], "");
     }
 }

@@ -13,6 +13,7 @@
 
 enum {
     SUBPIXELS = 1 << RASTER_SUBPIXEL_BITS,
+    HALF_PIXEL = SUBPIXELS / 2,
     BLOCK = 4,
     /* An edge function changes by less than this across a tile, so a larger constant need not be exact. */
     FAR_FROM_EDGE = 1 << 30,
@@ -35,8 +36,8 @@ static inline edge make_edge(const raster_screen_vertex *from, const raster_scre
                              const raster_window *window)
 {
     int32_t per_x = from->y - to->y, per_y = to->x - from->x;
-    int32_t x = window->x * SUBPIXELS + SUBPIXELS / 2 - from->x,
-            y = window->y * SUBPIXELS + SUBPIXELS / 2 - from->y;
+    int32_t x = window->x * SUBPIXELS + HALF_PIXEL - from->x,
+            y = window->y * SUBPIXELS + HALF_PIXEL - from->y;
     bool owns_its_pixels = (per_x ? per_x : per_y) > 0; /* a left edge, or a top one */
     int64_t constant = ((int64_t)per_x * x + (int64_t)per_y * y - !owns_its_pixels) >> RASTER_SUBPIXEL_BITS;
     return (edge){per_x, per_y, (int32_t)CLAMP(constant, -FAR_FROM_EDGE, FAR_FROM_EDGE)};
@@ -182,8 +183,8 @@ static inline void set_up(const raster_job *job, const raster_screen_vertex *con
         (to_second * (float)(v[2]->y - v[0]->y) - to_third * (float)(v[1]->y - v[0]->y)) * scale;
     triangle->per_y =
         (to_third * (float)(v[1]->x - v[0]->x) - to_second * (float)(v[2]->x - v[0]->x)) * scale;
-    triangle->origin[0] = (float)(v[0]->x - window->x * SUBPIXELS - SUBPIXELS / 2) / SUBPIXELS;
-    triangle->origin[1] = (float)(v[0]->y - window->y * SUBPIXELS - SUBPIXELS / 2) / SUBPIXELS;
+    triangle->origin[0] = (float)(v[0]->x - window->x * SUBPIXELS - HALF_PIXEL) / SUBPIXELS;
+    triangle->origin[1] = (float)(v[0]->y - window->y * SUBPIXELS - HALF_PIXEL) / SUBPIXELS;
     triangle->front_facing = (area > 0) == job->front_is_clockwise || !raster_job_draws_triangles(job);
     if (job->bias_constant != 0 || job->bias_slope != 0)
         triangle->at_origin[0] += depth_bias(job, triangle, values);
