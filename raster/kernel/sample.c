@@ -61,7 +61,7 @@ static ir_instr *detail_from_slopes(const raster_texture *t, const ir_instr *sam
     raster_level_values base = raster_load_level(t, ir_i32(b, 0));
     ir_instr *squares[2] = {0};
     for (unsigned axis = 0; axis < 2; axis++) {
-        ir_instr *slope[3];
+        ir_instr *slope[3] = {0};
         for (unsigned d = 0; d < 3; d++) {
             slope[d] = sample->op == IR_OP_SAMPLE_GRAD
                            ? component(b, ir_source(sample, SOURCE_DETAIL + axis), d, IR_F32)

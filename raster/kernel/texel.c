@@ -48,13 +48,13 @@ static unsigned excess_of(const raster_format *format, unsigned channel)
     return shift + format->channels[channel].bits < 32 ? shift : 0;
 }
 
-/* The curved part is a minimax quartic that is within 0.03 of an 8-bit level, and exact at white. `x` is the
- * level times 2^excess. */
+/* The curved part is a minimax quintic, exact at white and within 0.03 of an 8-bit level both in linear light
+ * and once encoded again. `x` is the level times 2^excess. */
 static ir_instr *decode_srgb(ir_builder *b, ir_instr *x, unsigned excess)
 {
-    static const double curve[] = {-0.085169931, 0.466469555, 0.595965778, 0.0213556921};
+    static const double curve[] = {0.0813644661, -0.294956793, 0.658153172, 0.522084465, 0.0324261968};
     float white = (float)(255 << excess), at_white = 0;
-    double power = (double)white * white * white * white;
+    double power = (double)white * white * white * white * white;
     ir_instr *sum = NULL;
     for (size_t i = 0; i < COUNT_OF(curve); i++) {
         float coefficient = (float)(curve[i] / power);
