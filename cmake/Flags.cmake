@@ -24,6 +24,13 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     add_compile_options(-msse4.1)
 endif()
 
+# Most programs here link shaderc's large archives, which takes the default linker seconds each.
+include(CheckLinkerFlag)
+check_linker_flag(C -fuse-ld=mold HAVE_MOLD)
+if(HAVE_MOLD)
+    add_link_options(-fuse-ld=mold)
+endif()
+
 if(TILEWAVE_SANITIZE)
     add_compile_options(-O1 -UNDEBUG -fsanitize=address,undefined -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
