@@ -84,7 +84,7 @@ struct renderer {
     (array_reserve(&(r)->memory, list, 1) ? hash_map_slot(&(r)->memory, &(r)->made, &(key), sizeof(key)) \
                                           : NULL)
 
-/* Names the scene in the error, unless a driver's message about a shader does so already. Returns false. */
+/* Makes the error start with the scene's path, and its line if the driver has named one. Returns false. */
 bool renderer_blame_scene(const renderer *r, tw_error *error);
 
 /* images.c */

@@ -1,14 +1,16 @@
 /* The life of a renderer: everything that is made once a scene, or once a size. */
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "demo/render/internal.h"
 
 bool renderer_blame_scene(const renderer *r, tw_error *error)
 {
-    const char *path = r->scene->path;
+    const char *path = r->scene->path, *place = strstr(error->text, path);
     size_t length = strlen(path);
-    if (strncmp(error->text, path, length) != 0 || error->text[length] != ':')
-        error_prepend(error, "%s: ", path);
+    if (!place || place[length] != ':' || !isdigit((unsigned char)place[length + 1]))
+        return error_wrap(error, "%s: ", path);
+    memmove(error->text, place, strlen(place) + 1);
     return false;
 }
 
