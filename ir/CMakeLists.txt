@@ -1,1 +1,5 @@
-tilewave_library(ir tw_base)
+add_subdirectory(profile)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c spirv/*.c)
+add_library(tw_ir STATIC ${sources})
+target_link_libraries(tw_ir PUBLIC tw_profile)

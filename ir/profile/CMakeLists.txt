@@ -1,0 +1,21 @@
+# The files of profiles/ become the strings of profile_builtins, with portable first.
+file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/profiles/*.json)
+list(PREPEND files ${PROJECT_SOURCE_DIR}/profiles/portable.json)
+list(REMOVE_DUPLICATES files)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+foreach(file ${files})
+    get_filename_component(name ${file} NAME_WE)
+    file(READ ${file} text HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" text ${text})
+    string(APPEND entries "    {\"${name}\", \"${text}\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT builtins.c CONTENT [[
+#include "ir/profile/internal.h"
+const profile_builtin profile_builtins[] = {
+@entries@    {0},
+};
+]] @ONLY)
+
+pkg_check_modules(PROFILE_JANSSON REQUIRED IMPORTED_TARGET jansson)
+tilewave_library(profile tw_base PkgConfig::PROFILE_JANSSON)
+target_sources(tw_profile PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/builtins.c)

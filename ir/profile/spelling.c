@@ -1,0 +1,103 @@
+/* How a profile is named on a command line or in the environment. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "ir/profile/internal.h"
+
+const char *ir_profile_builtin_name(size_t index)
+{
+    const profile_builtin *builtin = profile_builtins;
+    while (builtin->name && index--)
+        builtin++;
+    return builtin->name;
+}
+
+static bool starts_with_builtin(const char *spelling)
+{
+    size_t length = strcspn(spelling, ",");
+    for (const profile_builtin *builtin = profile_builtins; builtin->name; builtin++) {
+        if (strlen(builtin->name) == length && strncmp(spelling, builtin->name, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool load_file(const char *path, ir_profile *profile, tw_error *error)
+{
+    arena memory = {0};
+    size_t size;
+    const char *text = file_read(&memory, path, &size, error);
+    bool ok = text && (strlen(text) == size || error_set(error, "%s:1: this is not UTF-8 text", path)) &&
+              ir_profile_parse(text, path, profile, error);
+    arena_free(&memory);
+    return ok;
+}
+
+static bool load_changed_builtin(const char *spelling, ir_profile *profile, tw_error *error)
+{
+    ir_profile_spelling copy;
+    snprintf(copy.text, sizeof copy.text, "%s", spelling);
+    if (strlen(spelling) >= sizeof copy.text)
+        return error_set(error, "it is too long for the name of a profile");
+    char *rest = copy.text;
+    if (!profile_find_builtin(strsep(&rest, ","), profile, error))
+        return false;
+    for (char *word; (word = strsep(&rest, ","));) {
+        const char *key = strsep(&word, "=");
+        ir_profile_trait trait;
+        if (!word)
+            return error_set(error, "expected TRAIT=VALUE, not '%s'", key);
+        if (!profile_find_trait(key, &trait, error) || !profile_set_trait(profile, trait, word, error))
+            return false;
+    }
+    return true;
+}
+
+bool ir_profile_load(const char *spelling, ir_profile *profile, tw_error *error)
+{
+    if (!spelling || !*spelling)
+        spelling = ir_portable_profile.name;
+    bool is_path = !starts_with_builtin(spelling) && (strpbrk(spelling, "/.") || access(spelling, F_OK) == 0);
+    return is_path ? load_file(spelling, profile, error) : load_changed_builtin(spelling, profile, error);
+}
+
+bool ir_profile_from_environment(ir_profile *profile, tw_error *error)
+{
+    return ir_profile_load(getenv("TILEWAVE_PROFILE"), profile, error) ||
+           error_wrap(error, "TILEWAVE_PROFILE: ");
+}
+
+/* Returns how many changes it took. */
+static unsigned spell_from(const ir_profile *base, const ir_profile *profile, ir_profile_spelling *spelling)
+{
+    unsigned changes = 0;
+    snprintf(spelling->text, sizeof spelling->text, "%s", base->name);
+    for (ir_profile_trait trait = 0; trait < IR_PROFILE_TRAIT_COUNT; trait++) {
+        if (base->values[trait] == profile->values[trait])
+            continue;
+        size_t length = strlen(spelling->text);
+        snprintf(spelling->text + length, sizeof spelling->text - length, ",%s=%s",
+                 ir_profile_traits[trait].key, ir_profile_get(profile, trait)->word);
+        changes++;
+    }
+    return changes;
+}
+
+ir_profile_spelling ir_profile_spell(const ir_profile *profile)
+{
+    ir_profile_spelling shortest, spelling;
+    unsigned fewest = spell_from(&ir_portable_profile, profile, &shortest);
+    for (const profile_builtin *builtin = profile_builtins; builtin->name && fewest; builtin++) {
+        ir_profile base;
+        tw_error error;
+        if (!profile_find_builtin(builtin->name, &base, &error))
+            continue;
+        unsigned changes = spell_from(&base, profile, &spelling);
+        if (changes < fewest) {
+            fewest = changes;
+            shortest = spelling;
+        }
+    }
+    return shortest;
+}
