@@ -35,6 +35,7 @@ enum {
     IR_MAX_WIDTH = 64,    /* lanes in a wave */
     IR_MAX_NESTING = 256, /* of constructs; it bounds the recursion of whatever walks a function */
     IR_MAX_IMMEDIATES = 3,
+    IR_MAX_SHARED_SIZE = 256 << 10,
 };
 
 /* One value's components. Each is zero-extended; a float is its bits and a bool is 0 or 1. */
@@ -140,6 +141,7 @@ typedef struct ir_table {
 typedef struct ir_shader_info {
     ir_stage stage;
     uint32_t workgroup_size[3];
+    uint32_t shared_size; /* in bytes */
     bool early_fragment_tests;
 } ir_shader_info;
 

@@ -20,6 +20,7 @@ typedef enum ir_trait {
     IR_PINNED = 1 << 7, /* each execution makes something new: it can be removed, not merged or moved out */
     IR_CONSTRUCT = 1 << 8,
     IR_JUMP = 1 << 9,
+    IR_WAVE = 1 << 10, /* it can tell how many lanes a wave has, or which */
 } ir_trait;
 
 typedef struct ir_op_info {
@@ -30,6 +31,37 @@ typedef struct ir_op_info {
 } ir_op_info;
 
 extern const ir_op_info ir_ops[IR_OP_COUNT];
+
+/* How `reduce`, `scan` and the atomics join two values. */
+typedef enum ir_combiner {
+    IR_COMBINE_IADD,
+    IR_COMBINE_IMIN,
+    IR_COMBINE_IMAX,
+    IR_COMBINE_UMIN,
+    IR_COMBINE_UMAX,
+    IR_COMBINE_AND,
+    IR_COMBINE_OR,
+    IR_COMBINE_XOR,
+    IR_COMBINE_IMUL, /* these five are not for atomics */
+    IR_COMBINE_FADD,
+    IR_COMBINE_FMUL,
+    IR_COMBINE_FMIN,
+    IR_COMBINE_FMAX,
+    IR_COMBINE_EXCHANGE, /* these two are for atomics alone */
+    IR_COMBINE_COMPARE_EXCHANGE,
+    IR_COMBINER_COUNT
+} ir_combiner;
+
+static inline bool ir_combines_floats(ir_combiner combiner)
+{
+    return combiner >= IR_COMBINE_FADD && combiner <= IR_COMBINE_FMAX;
+}
+
+typedef enum ir_scope {
+    IR_SCOPE_WAVE,
+    IR_SCOPE_WORKGROUP,
+    IR_SCOPE_DEVICE,
+} ir_scope;
 
 typedef enum ir_interpolation {
     IR_SMOOTH,

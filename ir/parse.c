@@ -223,6 +223,11 @@ static void parse_workgroup_size(ir_parser *p)
     parse_numbers(p, p->module->info.workgroup_size, 3);
 }
 
+static void parse_shared_size(ir_parser *p)
+{
+    parse_numbers(p, &p->module->info.shared_size, 1);
+}
+
 static void parse_early_fragment_tests(ir_parser *p)
 {
     p->module->info.early_fragment_tests = true;
@@ -268,6 +273,7 @@ static void parse_declaration(ir_parser *p)
         {"version", parse_version},
         {"stage", parse_stage},
         {"workgroup_size", parse_workgroup_size},
+        {"shared_size", parse_shared_size},
         {"early_fragment_tests", parse_early_fragment_tests},
         {"file", parse_file},
         {"global", parse_global},

@@ -253,6 +253,8 @@ void ir_print(FILE *out, const ir_module *module)
     fprintf(out, "version %d\nstage %s\n", IR_TEXT_VERSION, ir_stage_words[module->info.stage]);
     if (size[0] || size[1] || size[2])
         fprintf(out, "workgroup_size %u, %u, %u\n", size[0], size[1], size[2]);
+    if (module->info.shared_size)
+        fprintf(out, "shared_size %u\n", module->info.shared_size);
     if (module->info.early_fragment_tests)
         fputs("early_fragment_tests\n", out);
     array_foreach (file, &module->files) {

@@ -150,6 +150,38 @@ static const char *interface_fault(const ir_instr *instr, ir_type type)
     return unless(instr->imm[2] <= IR_NO_PERSPECTIVE, "there is no such interpolation");
 }
 
+static const char *word_fault(ir_type type)
+{
+    return unless(ir_type_count(type) == 1 && ir_type_bits(type) >= 32, "it takes a scalar of 32 or 64 bits");
+}
+
+static const char *wave_arithmetic_fault(const ir_instr *instr)
+{
+    uint32_t combiner = instr->imm[0], detail = instr->imm[1];
+    if (combiner >= IR_COMBINE_EXCHANGE || ir_combines_floats(combiner) != ir_type_is_float(instr->type))
+        return "there is no such combiner for that type";
+    if (instr->op == IR_OP_SCAN ? detail > 1 : detail & (detail - 1))
+        return "a scan is inclusive or exclusive, and a cluster's size is a power of two";
+    return word_fault(instr->type);
+}
+
+static const char *atomic_fault(const ir_instr *instr)
+{
+    uint32_t combiner = instr->imm[0];
+    if ((combiner >= IR_COMBINE_IMUL && combiner < IR_COMBINE_EXCHANGE) || combiner >= IR_COMBINER_COUNT ||
+        instr->imm[1] > IR_SCOPE_DEVICE)
+        return "there is no such atomic";
+    return word_fault(instr->type);
+}
+
+static const char *shared_fault(const ir_module *module, const ir_instr *instr, ir_type type)
+{
+    uint32_t size = module->info.shared_size;
+    if (size < ir_type_size(type) || size > IR_MAX_SHARED_SIZE)
+        return "the module's shared_size is too small for it, or past the limit";
+    return instr->op == IR_OP_ATOMIC_SHARED ? atomic_fault(instr) : NULL;
+}
+
 /* The rules that the comments of ops.def add to the signatures. */
 static const char *op_fault(const ir_module *module, const ir_instr *instr)
 {
@@ -164,6 +196,22 @@ static const char *op_fault(const ir_module *module, const ir_instr *instr)
         return unless(ir_type_bits(type) == ir_type_bits(ir_source(instr, 0)->type), "the sizes differ");
     case IR_OP_CALL:
         return unless(imm > 0 && imm < module->functions.count, "there is no such function to call");
+    case IR_OP_BALLOT:
+        return unless(imm <= 1, "a ballot has two words");
+    case IR_OP_SHUFFLE:
+        return word_fault(type);
+    case IR_OP_REDUCE:
+    case IR_OP_SCAN:
+        return wave_arithmetic_fault(instr);
+    case IR_OP_ATOMIC:
+    case IR_OP_ATOMIC_BUFFER:
+        return atomic_fault(instr);
+    case IR_OP_FENCE:
+        return unless(imm <= IR_SCOPE_DEVICE, "there is no such scope");
+    case IR_OP_LOAD_SHARED:
+    case IR_OP_STORE_SHARED:
+    case IR_OP_ATOMIC_SHARED:
+        return shared_fault(module, instr, type);
     case IR_OP_LOCAL:
         return unless(imm > 0 && (instr->imm[1] == 32 || instr->imm[1] == 64),
                       "a variable has one or more slots, of 32 or 64 bits");
@@ -197,7 +245,7 @@ static const char *op_fault(const ir_module *module, const ir_instr *instr)
 static const char *flag_fault(const ir_instr *instr)
 {
     unsigned allowed = IR_PRECISE;
-    if (ir_has_trait(instr, IR_READS))
+    if (ir_has_trait(instr, IR_READS) && !ir_has_trait(instr, IR_WRITES))
         allowed |= IR_READ_ONLY | IR_SAFE;
     if (instr->op == IR_OP_LOOP)
         allowed |= IR_UNROLL | IR_DONT_UNROLL;

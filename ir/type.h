@@ -36,6 +36,12 @@ static inline unsigned ir_type_count(ir_type type)
     return (type >> IR_COUNT_SHIFT) + 1;
 }
 
+/* The bytes that a value takes in memory. */
+static inline unsigned ir_type_size(ir_type type)
+{
+    return ir_type_count(type) * ir_type_bits(type) / 8;
+}
+
 static inline ir_type ir_type_scalar(ir_type type)
 {
     return type & bit_mask(IR_COUNT_SHIFT);

@@ -20,10 +20,23 @@ static const char *const builtin_words[] = {
     "position",    "point_size", "vertex_index", "instance_index",  "frag_coord",  "front_facing",
     "point_coord", "frag_depth", "workgroup_id", "workgroup_count", "local_index", NULL};
 _Static_assert(COUNT_OF(builtin_words) == IR_BUILTIN_COUNT + 1, "each built-in needs a word");
+static const char *const combiner_words[] = {"iadd", "imin", "imax", "umin",     "umax",
+                                             "and",  "or",   "xor",  "imul",     "fadd",
+                                             "fmul", "fmin", "fmax", "exchange", "compare_exchange",
+                                             NULL};
+_Static_assert(COUNT_OF(combiner_words) == IR_COMBINER_COUNT + 1, "each combiner needs a word");
+static const char *const scope_words[] = {"wave", "workgroup", "device", NULL};
+static const char *const scan_words[] = {"inclusive", "exclusive", NULL};
 
 const char *const *ir_immediate_words(ir_op op, unsigned index)
 {
     static const char *const *const words[IR_OP_COUNT][IR_MAX_IMMEDIATES] = {
+        [IR_OP_REDUCE][0] = combiner_words,
+        [IR_OP_SCAN] = {combiner_words, scan_words},
+        [IR_OP_ATOMIC] = {combiner_words, scope_words},
+        [IR_OP_ATOMIC_SHARED][0] = combiner_words,
+        [IR_OP_ATOMIC_BUFFER][0] = combiner_words,
+        [IR_OP_FENCE][0] = scope_words,
         [IR_OP_LOAD_INPUT][2] = interpolation_words,
         [IR_OP_LOAD_BUILTIN][0] = builtin_words,
         [IR_OP_STORE_BUILTIN][0] = builtin_words,

@@ -73,6 +73,8 @@ void spirv_index_ops(spirv_reader *r)
         spirv_bit_ops,
         spirv_matrix_ops,
         spirv_image_ops,
+        spirv_subgroup_ops,
+        spirv_atomic_ops,
         extended,
         spirv_unsupported_ops,
         NULL,

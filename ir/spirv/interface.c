@@ -9,22 +9,25 @@ enum {
     MAX_LOCATIONS = 32,
     MAX_BLOCK_BUILTINS = 64,
     COMPUTED = IR_BUILTIN_COUNT,
+    OF_SUBGROUP,
     F32X2 = IR_F32 | 1 << IR_COUNT_SHIFT,
     F32X4 = IR_F32 | 3 << IR_COUNT_SHIFT,
     I32X3 = IR_I32 | 2 << IR_COUNT_SHIFT,
+    I32X4 = IR_I32 | 3 << IR_COUNT_SHIFT,
 };
 
 typedef struct builtin {
     SpvBuiltIn code;
     const char *name;
-    ir_stage stage; /* IR_STAGE_KERNEL for one that is not supported */
+    unsigned stages; /* a bit for each that has it; none if it is not supported */
     SpvStorageClass storage;
     ir_type type;
-    unsigned ir; /* an ir_builtin, or COMPUTED */
+    unsigned ir; /* an ir_builtin, COMPUTED or OF_SUBGROUP */
 } builtin;
 
 #define BUILTIN(name, stage, storage, type, ir) \
-    {SpvBuiltIn##name, #name, IR_STAGE_##stage, SpvStorageClass##storage, type, ir}
+    {SpvBuiltIn##name, #name, 1u << IR_STAGE_##stage, SpvStorageClass##storage, type, ir}
+#define EVERYWHERE(name, type, ir) {SpvBuiltIn##name, #name, UINT32_MAX, SpvStorageClassInput, type, ir}
 #define LACKS(builtin) {.code = SpvBuiltIn##builtin, .name = #builtin}
 
 static const builtin builtins[] = {
@@ -43,23 +46,28 @@ static const builtin builtins[] = {
     BUILTIN(LocalInvocationId, COMPUTE, Input, I32X3, COMPUTED),
     BUILTIN(GlobalInvocationId, COMPUTE, Input, I32X3, COMPUTED),
     BUILTIN(WorkgroupSize, COMPUTE, Input, I32X3, COMPUTED),
+    BUILTIN(SubgroupId, COMPUTE, Input, IR_I32, OF_SUBGROUP),
+    BUILTIN(NumSubgroups, COMPUTE, Input, IR_I32, OF_SUBGROUP),
+    EVERYWHERE(SubgroupSize, IR_I32, OF_SUBGROUP),
+    EVERYWHERE(SubgroupLocalInvocationId, IR_I32, OF_SUBGROUP),
+    EVERYWHERE(SubgroupEqMask, I32X4, OF_SUBGROUP),
+    EVERYWHERE(SubgroupGeMask, I32X4, OF_SUBGROUP),
+    EVERYWHERE(SubgroupGtMask, I32X4, OF_SUBGROUP),
+    EVERYWHERE(SubgroupLeMask, I32X4, OF_SUBGROUP),
+    EVERYWHERE(SubgroupLtMask, I32X4, OF_SUBGROUP),
+    EVERYWHERE(DeviceIndex, IR_I32, COMPUTED),
     LACKS(ClipDistance),
     LACKS(CullDistance),
     LACKS(PrimitiveId),
     LACKS(Layer),
     LACKS(ViewportIndex),
     LACKS(ViewIndex),
-    LACKS(DeviceIndex),
     LACKS(SampleId),
     LACKS(SamplePosition),
     LACKS(SampleMask),
     LACKS(BaseVertex),
     LACKS(BaseInstance),
     LACKS(DrawIndex),
-    LACKS(SubgroupSize),
-    LACKS(SubgroupId),
-    LACKS(NumSubgroups),
-    LACKS(SubgroupLocalInvocationId),
 };
 
 /* Where the next part of a variable is in the stage's interface. */
@@ -81,10 +89,9 @@ static const builtin *find_builtin(spirv_reader *r, const spirv_variable *variab
     for (const builtin *known = builtins; known < builtins + COUNT_OF(builtins); known++) {
         if (known->code != *code)
             continue;
-        spirv_require(r, known->stage != IR_STAGE_KERNEL, "there is no support for the built-in %s",
-                      known->name);
+        spirv_require(r, known->stages, "there is no support for the built-in %s", known->name);
         spirv_require(r,
-                      known->stage == r->module->info.stage && known->storage == variable->storage &&
+                      known->stages >> r->module->info.stage & 1 && known->storage == variable->storage &&
                           known->type == type->ir && member < MAX_BLOCK_BUILTINS,
                       "the built-in %s has the wrong stage, storage class or type", known->name);
         return known;
@@ -121,10 +128,14 @@ static ir_instr *local_id(ir_builder *b, const uint32_t size[3])
 static ir_instr *builtin_input(spirv_reader *r, const builtin *known)
 {
     ir_builder *b = &r->b;
+    if (known->ir == OF_SUBGROUP)
+        return spirv_subgroup_builtin(r, known->code);
     if (known->ir != COMPUTED)
         return ir_emit_imm(b, IR_OP_LOAD_BUILTIN, known->type, known->ir);
     if (known->code == SpvBuiltInHelperInvocation)
         return ir_emit_array(b, IR_OP_IS_HELPER, IR_BOOL, 0, NULL);
+    if (known->code == SpvBuiltInDeviceIndex)
+        return ir_i32(b, 0);
     const uint32_t *size = r->module->info.workgroup_size;
     if (known->code == SpvBuiltInLocalInvocationId)
         return local_id(b, size);

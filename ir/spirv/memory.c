@@ -69,6 +69,8 @@ static ir_instr *load_leaf(spirv_reader *r, const spirv_pointer *pointer)
         return load_slots(r, pointer, type->ir);
     case SPIRV_TABLE:
         return spirv_load_table(r, pointer);
+    case SPIRV_SHARED:
+        return spirv_load_shared(r, pointer);
     case SPIRV_OPAQUE:
         return resource(r, pointer);
     default:
@@ -98,6 +100,14 @@ const spirv_value *spirv_load(spirv_reader *r, spirv_pointer pointer)
     return value;
 }
 
+ir_instr *spirv_written_buffer(spirv_reader *r, const spirv_pointer *pointer)
+{
+    spirv_require(r, pointer->to.space == SPIRV_BUFFER && (pointer->to.flags & SPIRV_STORAGE),
+                  "it writes to read-only memory");
+    r->writes_buffers = true;
+    return resource(r, pointer);
+}
+
 static void store_leaf(spirv_reader *r, const spirv_pointer *pointer, ir_instr *value)
 {
     ir_builder *b = &r->b;
@@ -108,8 +118,11 @@ static void store_leaf(spirv_reader *r, const spirv_pointer *pointer, ir_instr *
         ir_emit(b, IR_OP_STORE_LOCAL, IR_VOID, pointer->base, spirv_offset(r, pointer), value);
         return;
     }
-    spirv_require(r, pointer->to.space == SPIRV_BUFFER && (pointer->to.flags & SPIRV_STORAGE),
-                  "it writes to read-only memory");
+    if (pointer->to.space == SPIRV_SHARED) {
+        spirv_store_shared(r, pointer, value);
+        return;
+    }
+    ir_instr *buffer = spirv_written_buffer(r, pointer);
     require_layout(r, pointer->to.type);
     if (is_scattered(pointer)) {
         for (uint32_t i = 0; i < pointer->to.type->length; i++) {
@@ -118,9 +131,7 @@ static void store_leaf(spirv_reader *r, const spirv_pointer *pointer, ir_instr *
         }
         return;
     }
-    ir_instr *buffer = resource(r, pointer);
     ir_emit(b, IR_OP_STORE_BUFFER, IR_VOID, buffer, spirv_offset(r, pointer), value);
-    r->writes_buffers = true;
 }
 
 void spirv_store(spirv_reader *r, spirv_pointer pointer, const spirv_value *value)

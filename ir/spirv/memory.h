@@ -7,6 +7,7 @@
 typedef enum spirv_space {
     SPIRV_SLOTS,    /* a local or global; offsets count slots */
     SPIRV_TABLE,    /* a variable that only ever holds one constant; likewise */
+    SPIRV_SHARED,   /* a workgroup variable; likewise */
     SPIRV_BUFFER,   /* offsets count bytes */
     SPIRV_PUSH,     /* likewise */
     SPIRV_OPAQUE,   /* images and samplers */
@@ -33,6 +34,7 @@ struct spirv_variable {
 
     struct spirv_table *table;
     uint32_t global;       /* its index in the module's globals, plus one */
+    uint32_t shared_end;   /* in shared memory, in bytes; 0 until it has a place there */
     uint64_t used_members; /* of a block of built-ins */
 };
 
@@ -71,6 +73,15 @@ struct spirv_table *spirv_table_of(spirv_reader *r, uint32_t constant_id);
 /* Loads a scalar or vector. */
 ir_instr *spirv_load_table(spirv_reader *r, const spirv_pointer *pointer);
 
+/* shared.c */
+
+void spirv_place_shared(spirv_reader *r, spirv_variable *variable);
+/* The byte offset of one component of what it points to. */
+ir_instr *spirv_shared_offset(spirv_reader *r, const spirv_pointer *pointer, unsigned component);
+/* These two move a scalar or vector. */
+ir_instr *spirv_load_shared(spirv_reader *r, const spirv_pointer *pointer);
+void spirv_store_shared(spirv_reader *r, const spirv_pointer *pointer, ir_instr *value);
+
 /* pointers.c */
 
 /* An operand that is a pointer, ready for use. */
@@ -85,6 +96,8 @@ ir_instr *spirv_offset(spirv_reader *r, const spirv_pointer *pointer);
 
 const spirv_value *spirv_load(spirv_reader *r, spirv_pointer pointer);
 void spirv_store(spirv_reader *r, spirv_pointer pointer, const spirv_value *value);
+/* The `resource` of a storage buffer that the shader is about to change. Fails for any other memory. */
+ir_instr *spirv_written_buffer(spirv_reader *r, const spirv_pointer *pointer);
 
 /* interface.c */
 

@@ -146,7 +146,8 @@ struct spirv_op {
 
 extern const spirv_op spirv_annotation_ops[], spirv_type_ops[], spirv_constant_ops[], spirv_variable_ops[],
     spirv_memory_ops[], spirv_function_ops[], spirv_control_ops[], spirv_composite_ops[],
-    spirv_arithmetic_ops[], spirv_bit_ops[], spirv_matrix_ops[], spirv_image_ops[], spirv_unsupported_ops[];
+    spirv_arithmetic_ops[], spirv_bit_ops[], spirv_matrix_ops[], spirv_image_ops[], spirv_subgroup_ops[],
+    spirv_atomic_ops[], spirv_unsupported_ops[];
 extern const spirv_op spirv_glsl_math_ops[], spirv_glsl_bit_ops[], spirv_glsl_matrix_ops[],
     spirv_glsl_unsupported_ops[];
 
@@ -285,6 +286,11 @@ ir_instr *spirv_bitcast(ir_builder *b, ir_type type, ir_instr *x);
 
 ir_instr *spirv_extract_dynamic(ir_builder *b, ir_instr *vector, ir_instr *index);
 ir_instr *spirv_insert_dynamic(ir_builder *b, ir_instr *vector, ir_instr *index, ir_instr *scalar);
+
+/* subgroups.c */
+
+/* A built-in input that describes the subgroup, or a lane's place in it. */
+ir_instr *spirv_subgroup_builtin(spirv_reader *r, SpvBuiltIn builtin);
 
 /* constants.c */
 

@@ -2,9 +2,7 @@
 #include "ir/spirv/reader.h"
 
 #define LACKS(op, feature) SPIRV_OP(op, SPIRV_ANYWHERE, .text = (feature))
-#define ATOMIC(op) LACKS(op, "atomics")
-#define BARRIER(op) LACKS(op, "barriers")
-#define SUBGROUP(op) LACKS(op, "subgroup operations")
+#define FLOAT_ATOMIC(op) LACKS(op, "atomic arithmetic on floats")
 #define STORAGE_IMAGE(op) LACKS(op, "storage images, texel buffers and input attachments")
 #define DEPTH_COMPARE(op) LACKS(op, "depth comparison")
 #define SPARSE(op) LACKS(op, "sparse images")
@@ -12,33 +10,10 @@
 
 /* clang-format off */
 const spirv_op spirv_unsupported_ops[] = {
-    ATOMIC(AtomicLoad), ATOMIC(AtomicStore), ATOMIC(AtomicExchange), ATOMIC(AtomicCompareExchange),
-    ATOMIC(AtomicIIncrement), ATOMIC(AtomicIDecrement), ATOMIC(AtomicIAdd), ATOMIC(AtomicISub),
-    ATOMIC(AtomicSMin), ATOMIC(AtomicUMin), ATOMIC(AtomicSMax), ATOMIC(AtomicUMax), ATOMIC(AtomicAnd),
-    ATOMIC(AtomicOr), ATOMIC(AtomicXor), ATOMIC(AtomicFAddEXT), ATOMIC(AtomicFMinEXT), ATOMIC(AtomicFMaxEXT),
-    ATOMIC(ImageTexelPointer),
-
-    BARRIER(ControlBarrier), BARRIER(MemoryBarrier),
-
-    SUBGROUP(GroupNonUniformElect), SUBGROUP(GroupNonUniformAll), SUBGROUP(GroupNonUniformAny),
-    SUBGROUP(GroupNonUniformAllEqual), SUBGROUP(GroupNonUniformBroadcast),
-    SUBGROUP(GroupNonUniformBroadcastFirst), SUBGROUP(GroupNonUniformBallot),
-    SUBGROUP(GroupNonUniformInverseBallot), SUBGROUP(GroupNonUniformBallotBitExtract),
-    SUBGROUP(GroupNonUniformBallotBitCount), SUBGROUP(GroupNonUniformBallotFindLSB),
-    SUBGROUP(GroupNonUniformBallotFindMSB), SUBGROUP(GroupNonUniformShuffle),
-    SUBGROUP(GroupNonUniformShuffleXor), SUBGROUP(GroupNonUniformShuffleUp),
-    SUBGROUP(GroupNonUniformShuffleDown), SUBGROUP(GroupNonUniformIAdd), SUBGROUP(GroupNonUniformFAdd),
-    SUBGROUP(GroupNonUniformIMul), SUBGROUP(GroupNonUniformFMul), SUBGROUP(GroupNonUniformSMin),
-    SUBGROUP(GroupNonUniformUMin), SUBGROUP(GroupNonUniformFMin), SUBGROUP(GroupNonUniformSMax),
-    SUBGROUP(GroupNonUniformUMax), SUBGROUP(GroupNonUniformFMax), SUBGROUP(GroupNonUniformBitwiseAnd),
-    SUBGROUP(GroupNonUniformBitwiseOr), SUBGROUP(GroupNonUniformBitwiseXor),
-    SUBGROUP(GroupNonUniformLogicalAnd), SUBGROUP(GroupNonUniformLogicalOr),
-    SUBGROUP(GroupNonUniformLogicalXor), SUBGROUP(GroupNonUniformQuadBroadcast),
-    SUBGROUP(GroupNonUniformQuadSwap), SUBGROUP(SubgroupBallotKHR), SUBGROUP(SubgroupFirstInvocationKHR),
-    SUBGROUP(SubgroupReadInvocationKHR), SUBGROUP(SubgroupAllKHR), SUBGROUP(SubgroupAnyKHR),
-    SUBGROUP(SubgroupAllEqualKHR),
+    FLOAT_ATOMIC(AtomicFAddEXT), FLOAT_ATOMIC(AtomicFMinEXT), FLOAT_ATOMIC(AtomicFMaxEXT),
 
     STORAGE_IMAGE(ImageRead), STORAGE_IMAGE(ImageWrite), STORAGE_IMAGE(ImageQuerySize),
+    STORAGE_IMAGE(ImageTexelPointer),
 
     DEPTH_COMPARE(ImageSampleDrefImplicitLod), DEPTH_COMPARE(ImageSampleDrefExplicitLod),
     DEPTH_COMPARE(ImageSampleProjDrefImplicitLod), DEPTH_COMPARE(ImageSampleProjDrefExplicitLod),

@@ -138,7 +138,9 @@ spirv_pointer spirv_variable_pointer(spirv_reader *r, spirv_variable *variable)
     case SpvStorageClassUniformConstant:
         return descriptor_pointer(r, variable);
     case SpvStorageClassWorkgroup:
-        spirv_fail(r, "there is no support for shared memory");
+        spirv_place_shared(r, variable);
+        pointer.to.space = SPIRV_SHARED;
+        return pointer;
     default:
         spirv_fail(r, "there is no support for storage class %u", variable->storage);
     }

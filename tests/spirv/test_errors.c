@@ -17,11 +17,8 @@ static void test_unsupported_features_are_named_with_their_line(void **state)
         ir_stage stage;
         const char *declarations, *statement, *message;
     } cases[] = {
-        {IR_STAGE_COMPUTE, "", "atomicAdd(n, 1)", "OpAtomicIAdd: there is no support for atomics"},
-        {IR_STAGE_COMPUTE, "", "barrier()", "OpControlBarrier: there is no support for barriers"},
-        {IR_STAGE_COMPUTE, "shared int s;", "s = n", "OpStore: there is no support for shared memory"},
-        {IR_STAGE_COMPUTE, "", "n = subgroupAdd(n)",
-         "OpGroupNonUniformIAdd: there is no support for subgroup"},
+        {IR_STAGE_COMPUTE, "shared int s[70000];", "s[n] = n",
+         "OpAccessChain: the shared variables take more than the limit of 256 KiB"},
         {IR_STAGE_COMPUTE, "layout(binding = 1, r32i) uniform iimage2D i;", "n = imageLoad(i, ivec2(n)).x",
          "OpImageRead: there is no support for storage images"},
         {IR_STAGE_FRAGMENT, "layout(binding = 1) uniform isampler2D s;", "n = textureGather(s, vec2(n)).x",

@@ -1,0 +1,97 @@
+#include "ir/wave.h"
+
+#include <math.h>
+
+#include "ir/float.h"
+
+ir_op ir_combiner_op(ir_combiner combiner)
+{
+    static const ir_op ops[IR_COMBINE_EXCHANGE] = {
+        [IR_COMBINE_IADD] = IR_OP_IADD, [IR_COMBINE_IMUL] = IR_OP_IMUL, [IR_COMBINE_IMIN] = IR_OP_IMIN,
+        [IR_COMBINE_IMAX] = IR_OP_IMAX, [IR_COMBINE_UMIN] = IR_OP_UMIN, [IR_COMBINE_UMAX] = IR_OP_UMAX,
+        [IR_COMBINE_AND] = IR_OP_AND,   [IR_COMBINE_OR] = IR_OP_OR,     [IR_COMBINE_XOR] = IR_OP_XOR,
+        [IR_COMBINE_FADD] = IR_OP_FADD, [IR_COMBINE_FMUL] = IR_OP_FMUL, [IR_COMBINE_FMIN] = IR_OP_FMIN,
+        [IR_COMBINE_FMAX] = IR_OP_FMAX,
+    };
+    return ops[combiner];
+}
+
+uint64_t ir_combiner_identity(ir_combiner combiner, ir_type type)
+{
+    unsigned bits = ir_type_bits(type);
+    switch (combiner) {
+    case IR_COMBINE_IMUL:
+        return 1;
+    case IR_COMBINE_IMIN:
+        return bit_mask(bits - 1);
+    case IR_COMBINE_IMAX:
+        return bit_mask(bits - 1) + 1;
+    case IR_COMBINE_UMIN:
+    case IR_COMBINE_AND:
+        return bit_mask(bits);
+    case IR_COMBINE_FMUL:
+        return ir_float_encode(1, bits);
+    case IR_COMBINE_FMIN:
+        return ir_float_encode(INFINITY, bits);
+    case IR_COMBINE_FMAX:
+        return ir_float_encode(-INFINITY, bits);
+    default:
+        return 0;
+    }
+}
+
+unsigned ir_cluster_size(const ir_instr *instr, unsigned width)
+{
+    return instr->op == IR_OP_REDUCE && instr->imm[1] ? MIN(instr->imm[1], width) : width;
+}
+
+bool ir_observes_wave(const ir_module *module)
+{
+    array_foreach (fn, &module->functions) {
+        ir_foreach_nested (instr, (*fn)->root) {
+            if (ir_has_trait(instr, IR_WAVE) || (instr->op == IR_OP_FENCE && instr->imm[0] == IR_SCOPE_WAVE))
+                return true;
+        }
+    }
+    return false;
+}
+
+ir_instr *ir_ballot(ir_builder *b, ir_instr *condition, unsigned word)
+{
+    ir_instr *ballot = ir_emit(b, IR_OP_BALLOT, IR_I64, condition);
+    ballot->imm[0] = word;
+    return ballot;
+}
+
+ir_instr *ir_lowest_bit(ir_builder *b, ir_instr *bits)
+{
+    return ir_uconvert(b, IR_I32, ir_clz(b, ir_bit_reverse(b, bits)));
+}
+
+/* All the active lanes of a block hold its total, so the first of them can speak for it. */
+static ir_instr *block_total(ir_builder *b, ir_instr *total, ir_instr *identity, ir_instr *first_lane,
+                             unsigned size)
+{
+    ir_instr *active = ir_ushr(b, ir_ballot(b, ir_bool(b, true), 0), ir_uconvert(b, IR_I64, first_lane));
+    ir_instr *place = ir_lowest_bit(b, active);
+    ir_instr *value = ir_emit(b, IR_OP_SHUFFLE, total->type, total, ir_iadd(b, first_lane, place));
+    return ir_select(b, ir_ult(b, place, ir_i32(b, size)), value, identity);
+}
+
+ir_instr *ir_expand_wave_arithmetic(ir_builder *b, const ir_instr *instr, unsigned width)
+{
+    ir_op op = ir_combiner_op(instr->imm[0]);
+    ir_instr *identity = ir_const_bits(b, instr->type, ir_combiner_identity(instr->imm[0], instr->type));
+    ir_instr *lane = ir_emit_array(b, IR_OP_LANE_ID, IR_I32, 0, NULL);
+    ir_instr *total = ir_source(instr, 0), *prefix = instr->imm[1] ? identity : total;
+    for (unsigned size = 1; size < ir_cluster_size(instr, width); size *= 2) {
+        ir_instr *sibling = ir_and(b, ir_xor(b, lane, ir_i32(b, size)), ir_i32(b, -size));
+        ir_instr *other = block_total(b, total, identity, sibling, size);
+        ir_instr *is_upper = ir_ult(b, sibling, lane);
+        if (instr->op == IR_OP_SCAN)
+            prefix = ir_select(b, is_upper, ir_alu(b, op, other, prefix, NULL), prefix);
+        ir_instr *lower = ir_select(b, is_upper, other, total);
+        total = ir_alu(b, op, lower, ir_select(b, is_upper, total, other), NULL);
+    }
+    return instr->op == IR_OP_SCAN ? prefix : total;
+}
