@@ -1,0 +1,8 @@
+execute_process(COMMAND ${LLVM_CONFIG} --includedir OUTPUT_VARIABLE llvm_includedir OUTPUT_STRIP_TRAILING_WHITESPACE)
+tilewave_tests(tw_jit)
+target_include_directories(tests_rdna SYSTEM PRIVATE ${llvm_includedir})
+
+find_program(LLD NAMES ld.lld ld.lld-19)
+if(LLD)
+    target_compile_definitions(test_rdna_kernels PRIVATE LINKER="${LLD}")
+endif()
