@@ -1,6 +1,7 @@
 #include "tests/driver/gpu.h"
 
-#include <stdlib.h>
+#include <limits.h>
+#include <stdio.h>
 
 static const char validation_layer[] = "VK_LAYER_KHRONOS_validation";
 
@@ -22,15 +23,17 @@ static bool has_validation_layer(void)
     return false;
 }
 
-VkInstance gpu_create_instance(bool validated, const void *chain)
+VkInstance gpu_create_instance(bool validated)
 {
-    const char *manifest = other_driver() ? other_driver() : TEST_BUILD_DIR "/tilewave_icd.json";
+    char manifest[PATH_MAX];
+    snprintf(manifest, sizeof manifest, "%s",
+             other_driver() ? other_driver() : TEST_BUILD_DIR "/tilewave_icd.json");
     setenv("VK_DRIVER_FILES", manifest, true);
     setenv("VK_ICD_FILENAMES", manifest, true);
     setenv("NODEVICE_SELECT", "1", true); /* Mesa's implicit layer would probe for a display */
     static const char *const extensions[] = {"VK_EXT_debug_utils", "VK_KHR_get_physical_device_properties2"};
     VkInstance instance;
-    CHECK(vkCreateInstance(INFO(VkInstanceCreateInfo, INSTANCE_CREATE_INFO, .pNext = chain,
+    CHECK(vkCreateInstance(INFO(VkInstanceCreateInfo, INSTANCE_CREATE_INFO,
                                 .enabledLayerCount = validated && has_validation_layer(),
                                 .ppEnabledLayerNames = (const char *[]){validation_layer},
                                 .enabledExtensionCount = COUNT_OF(extensions),
@@ -79,7 +82,7 @@ static gpu *open_gpu(bool validated)
     assert_non_null(g);
     g->is_tilewave = !other_driver();
     g->compiler = shaderc_compiler_initialize();
-    g->instance = gpu_create_instance(validated, NULL);
+    g->instance = gpu_create_instance(validated);
     CHECK(INSTANCE_FUNCTION(g, vkCreateDebugUtilsMessengerEXT)(
         g->instance,
         INFO(VkDebugUtilsMessengerCreateInfoEXT, DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,

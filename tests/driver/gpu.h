@@ -4,12 +4,22 @@
  * TILEWAVE_TEST_DRIVER may name another driver's manifest, to check the tests themselves. */
 #pragma once
 
+#include <stdlib.h>
+
 #include <shaderc/shaderc.h>
 #include <vulkan/vulkan_core.h>
 
 #include "base/array.h"
 #include "tests/test.h"
 
+/* assert_true, in a form that tells static analysis that a failure does not return. */
+#define REQUIRE(condition)              \
+    do {                                \
+        if (!(condition)) {             \
+            fail_msg("%s", #condition); \
+            abort();                    \
+        }                               \
+    } while (0)
 #define CHECK(call) assert_int_equal(call, VK_SUCCESS)
 /* A pointer to a Vulkan struct: INFO(VkFenceCreateInfo, FENCE_CREATE_INFO, .flags = 0). */
 #define INFO(type, name, ...) (&(type){.sType = VK_STRUCTURE_TYPE_##name, __VA_ARGS__})
@@ -72,8 +82,8 @@ int gpu_tear_down(void **state);
 
 /* Skips the test on another driver. */
 gpu *gpu_only_tilewave(void **state);
-/* An instance on the driver under test. `chain` is its pNext. */
-VkInstance gpu_create_instance(bool validated, const void *chain);
+/* An instance on the driver under test. */
+VkInstance gpu_create_instance(bool validated);
 /* With every feature and extension that the tests use. */
 VkResult gpu_create_device(gpu *g, const VkAllocationCallbacks *callbacks, VkDevice *device);
 /* Asserts that exactly one message came since the last call, and that it holds `text`. */

@@ -63,7 +63,7 @@ static void has_every_core_entry_point_and_exports_none(void **state)
 static int count_threads(void)
 {
     DIR *tasks = opendir("/proc/self/task");
-    assert_non_null(tasks);
+    REQUIRE(tasks);
     int count = 0;
     for (const struct dirent *entry; (entry = readdir(tasks));)
         count += entry->d_name[0] != '.';
@@ -75,7 +75,7 @@ static void listing_devices_starts_no_thread(void **state)
 {
     gpu_only_tilewave(state);
     int before = count_threads();
-    VkInstance instance = gpu_create_instance(false, NULL);
+    VkInstance instance = gpu_create_instance(false);
     VkPhysicalDevice physical;
     CHECK(vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &physical));
     vkGetPhysicalDeviceProperties(physical, &(VkPhysicalDeviceProperties){0});

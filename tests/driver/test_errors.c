@@ -45,11 +45,11 @@ static VkResult create_device_with_tessellation(VkInstance instance)
 static void without_a_messenger_the_reason_goes_to_stderr(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
-    VkInstance silent = gpu_create_instance(false, NULL);
+    VkInstance silent = gpu_create_instance(false);
     FILE *log = tmpfile();
-    assert_non_null(log);
+    REQUIRE(log);
     int saved = dup(STDERR_FILENO);
-    assert_true(saved >= 0);
+    REQUIRE(saved >= 0);
     dup2(fileno(log), STDERR_FILENO);
     VkResult heard = create_device_with_tessellation(g->instance),
              unheard = create_device_with_tessellation(silent);

@@ -49,6 +49,7 @@ static bool parse_name(format *f)
 
 static double decode_small_float(uint32_t code, unsigned mantissa_bits)
 {
+    REQUIRE(mantissa_bits <= 10);
     unsigned exponent = code >> mantissa_bits & 31;
     double mantissa = ldexp(code & bit_mask(mantissa_bits), -(int)mantissa_bits);
     return (code >> (mantissa_bits + 5) ? -1 : 1) *
@@ -78,12 +79,12 @@ static uint32_t choose_code(const format *f, int channel, unsigned index, uint64
     unsigned bits = f->bits[channel];
     uint32_t code = (test_random(seed) << 8 | ((index + 85 * channel) & 255)) & bit_mask(bits);
     if (is(f, "SFLOAT") || is(f, "UFLOAT")) {
-        uint32_t top_of_exponent = 1u << (bits - 1 - is(f, "SFLOAT"));
+        uint32_t top_of_exponent = (bit_mask(bits) + 1) >> (1 + is(f, "SFLOAT"));
         return code & top_of_exponent ? code & ~(top_of_exponent >> 1) : code | top_of_exponent >> 3;
     }
     if (index == SAMPLES - 1)
         return bit_mask(bits);
-    return is(f, "SNORM") && code == 1u << (bits - 1) ? code + 1 : code;
+    return is(f, "SNORM") && code == bit_mask(bits - 1) + 1 ? code + 1 : code;
 }
 
 static void choose_texels(gpu *g, format *f)
