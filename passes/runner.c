@@ -2,8 +2,8 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <time.h>
 
-#include "base/clock.h"
 #include "base/debug.h"
 #include "ir/text.h"
 #include "ir/validate.h"
@@ -44,7 +44,7 @@ static void print_help(void)
           "  validate    check the IR after each pass\n"
           "  dump=PASS   print the IR after each run of PASS that changes it; dump=all, after any pass\n"
           "  skip=PASS   leave out an optional pass\n"
-          "  times       print how long each pass takes\n"
+          "  times       print the CPU time that each pass takes\n"
           "  llvm        print each kernel's LLVM IR\n"
           "  asm         print each kernel's machine code\n"
           "  perf        write the kernels' symbols where perf finds them\n"
@@ -69,7 +69,17 @@ pass_runner pass_runner_begin(ir_module *module, const pass_target *target, tw_e
     /* Whoever had the module may have built on it. */
     array_foreach (fn, &module->functions)
         (*fn)->valid_analyses = 0;
-    return (pass_runner){module, target, error, .validate = debug_has("validate", NULL)};
+    return (pass_runner){module, target, error, .validate = debug_has("validate", NULL),
+                         .is_timed = debug_has("times", NULL)};
+}
+
+/* This thread's own time, which other work on the machine does not add to; 0 unless times are asked for. */
+static double thread_seconds(const pass_runner *runner)
+{
+    struct timespec used = {0};
+    if (runner->is_timed)
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
 }
 
 static uint64_t mix(uint64_t hash, uint64_t word)
@@ -142,10 +152,10 @@ bool pass_run(pass_runner *runner, pass_id id)
         return false;
 
     uint64_t before = runner->validate ? fingerprint(runner->module) : 0;
-    double start = clock_seconds();
+    double start = thread_seconds(runner);
     pass_require(runner, bodies[id].needs);
     bool progress = run_on_functions(runner, id);
-    runner->seconds[id] += clock_seconds() - start;
+    runner->seconds[id] += thread_seconds(runner) - start;
     if (runner->failed)
         return false;
 
@@ -164,13 +174,14 @@ bool pass_run(pass_runner *runner, pass_id id)
 
 bool pass_runner_end(const pass_runner *runner, const char *title)
 {
-    if (debug_has("times", NULL)) {
-        for (pass_id id = 0; id < PASS_COUNT; id++) {
-            if (runner->seconds[id] > 0)
-                fprintf(stderr, "%-8s %-18s %9.3f ms\n", title, pass_table[id].name,
-                        runner->seconds[id] * 1e3);
-        }
+    double total = 0;
+    for (pass_id id = 0; id < PASS_COUNT; id++) {
+        if (runner->seconds[id] > 0)
+            fprintf(stderr, "%-8s %-18s %9.3f ms\n", title, pass_table[id].name, runner->seconds[id] * 1e3);
+        total += runner->seconds[id];
     }
+    if (runner->is_timed)
+        fprintf(stderr, "%-8s %-18s %9.3f ms\n", title, "total", total * 1e3);
     return !runner->failed;
 }
 

@@ -29,7 +29,7 @@ typedef struct pass_runner {
     const pass_target *target; /* NULL where nothing may depend on it; then `skip=` has no effect either */
     tw_error *error;
     bool failed;
-    bool validate;
+    bool validate, is_timed;
     bool settled[PASS_COUNT]; /* it has found nothing to do in the module as that now is */
     double seconds[PASS_COUNT];
     uint64_t unrolled;          /* the cost that unrolling has added */

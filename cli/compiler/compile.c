@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "cli/compiler/commands.h"
+#include "cli/compiler/loops.h"
 #include "cli/compiler/shader.h"
 #include "cli/options.h"
 #include "ir/guard.h"
@@ -13,19 +14,20 @@
 
 typedef struct compilation compilation;
 
-/* Writes one form of a prepared module. */
+/* Writes one form of a module that has just been read. */
 typedef bool emitter(const compilation *c, ir_module *module, tw_error *error);
 
 struct compilation {
     const char *input, *output;
     emitter *emit;
+    bool json;
     jit *compiler;
     FILE *out;
 };
 
 static bool optimize(const compilation *c, ir_module *module, tw_error *error)
 {
-    return pass_optimize(module, jit_pass_target(c->compiler), error);
+    return pass_prepare(module, error) && pass_optimize(module, jit_pass_target(c->compiler), error);
 }
 
 static bool emit_ir(const compilation *c, ir_module *module, tw_error *error)
@@ -34,6 +36,11 @@ static bool emit_ir(const compilation *c, ir_module *module, tw_error *error)
         return false;
     ir_print(c->out, module);
     return true;
+}
+
+static bool emit_loops(const compilation *c, ir_module *module, tw_error *error)
+{
+    return compiler_explain_loops(module, jit_pass_target(c->compiler), c->json, c->out, error);
 }
 
 static bool emit_llvm(const compilation *c, ir_module *module, tw_error *error)
@@ -51,14 +58,14 @@ static bool read_form(const char *value, void *field, tw_error *error)
     static const struct {
         const char *name;
         emitter *emit;
-    } forms[] = {{"ir", emit_ir}, {"llvm", emit_llvm}, {"asm", emit_asm}};
+    } forms[] = {{"ir", emit_ir}, {"loops", emit_loops}, {"llvm", emit_llvm}, {"asm", emit_asm}};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         if (strcmp(value, forms[i].name) == 0) {
             *(emitter **)field = forms[i].emit;
             return true;
         }
     }
-    return error_set(error, "not supported; expected ir, llvm or asm");
+    return error_set(error, "not supported; expected ir, loops, llvm or asm");
 }
 
 static bool read_target(const char *value, void *field, tw_error *error)
@@ -68,7 +75,8 @@ static bool read_target(const char *value, void *field, tw_error *error)
 }
 
 static const option options[] = {
-    {"emit", 0, "FORM", read_form, offsetof(compilation, emit), "ir (the default), llvm or asm"},
+    {"emit", 0, "FORM", read_form, offsetof(compilation, emit), "ir (the default), loops, llvm or asm"},
+    {"json", 0, NULL, option_read_flag, offsetof(compilation, json), "print the loops as JSON"},
     {"target", 0, "NAME", read_target, 0, "cpu (the default); TILEWAVE_CPU picks its instruction set"},
     {"output", 'o', "FILE", option_read_text, offsetof(compilation, output),
      "write here, not to standard output"},
@@ -79,7 +87,7 @@ static bool compile(arena *a, arena *scratch, void *context, tw_error *error)
 {
     const compilation *c = context;
     ir_module *module = compiler_read_shader(a, scratch, c->input, error);
-    return module && pass_prepare(module, error) && c->emit(c, module, error);
+    return module && c->emit(c, module, error);
 }
 
 /* The whole result is made before any of it is written, so a failure leaves no part of one. */
@@ -123,8 +131,10 @@ int compiler_compile(int argc, char **argv)
         .usage = "SHADER [OPTION]...",
         .about =
             "Compiles GLSL (.vert, .frag, .comp, or a Shadertoy file), SPIR-V (.spv) or IR text (.tir).\n"
-            "ir is the optimized shader; llvm and asm are its kernel, with default fixed function.",
+            "ir is the optimized shader; llvm and asm are its kernel, with default fixed function.\n"
+            "loops explains each loop: its counters, its trip count, and what was done to it.",
         .examples = "  tilewave compile waves.frag\n"
+                    "  tilewave compile waves.frag --emit loops\n"
                     "  TILEWAVE_CPU=avx2 tilewave compile waves.frag --emit asm -o waves.s\n",
         .groups = {{options, &c}},
         .operand = "SHADER",
@@ -132,6 +142,8 @@ int compiler_compile(int argc, char **argv)
         .max_operands = 1};
     if (!options_parse(&line, argc, argv))
         return line.status;
+    if (c.json && c.emit != emit_loops)
+        return options_usage_error(&line, "--json needs --emit loops");
     c.input = line.operands[0];
 
     tw_error error;

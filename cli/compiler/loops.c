@@ -1,0 +1,102 @@
+#include "cli/compiler/loops.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+
+#include "passes/loops/report.h"
+
+static void print_trips(FILE *out, const loop_entry *entry)
+{
+    if (!entry->unknown_because) {
+        fprintf(out, "%" PRIu64 "\n", entry->max_trips);
+    } else if (entry->max_trips == LOOP_NEVER) {
+        fprintf(out, "unknown: %s\n", entry->unknown_because);
+    } else {
+        fprintf(out, "at most %" PRIu64 ": %s\n", entry->max_trips, entry->unknown_because);
+    }
+}
+
+static void print_text(FILE *out, const ir_module *module, const loop_report *report)
+{
+    if (!report->entries.count)
+        fputs("no loops\n", out);
+    array_foreach (entry, &report->entries) {
+        fprintf(out, "%s%sloop\n  trip count: ", entry == report->entries.data ? "" : "\n",
+                ir_place_prefix(module, entry->place));
+        print_trips(out, entry);
+        array_foreach (var, &entry->inductions)
+            fprintf(out, "  %s induction variable: %s %s = %s\n", var->is_basic ? "basic" : "derived",
+                    var->type, var->name, var->formula);
+        for (loop_action action = 0; action < LOOP_ACTION_COUNT; action++) {
+            if (entry->reasons[action])
+                fprintf(out, "  %s: %s\n", loop_action_names[action], entry->reasons[action]);
+        }
+    }
+}
+
+/* Jansson's integers are signed. A count beyond them is left unstated rather than rounded. */
+static json_t *count_json(bool is_known, uint64_t count)
+{
+    return is_known && count <= INT64_MAX ? json_integer((json_int_t)count) : json_null();
+}
+
+/* The action names, or the reasons for them, as one text. */
+static const char *join_actions(arena *a, const loop_entry *entry, const char *const *texts,
+                                const char *separator)
+{
+    const char *joined = "";
+    for (loop_action action = 0; action < LOOP_ACTION_COUNT; action++) {
+        if (entry->reasons[action])
+            joined = arena_printf(a, "%s%s%s", joined, *joined ? separator : "", texts[action]);
+    }
+    return joined;
+}
+
+/* Appends an item. If either is NULL, or that fails, frees both and returns NULL. */
+static json_t *append(json_t *list, json_t *item)
+{
+    if (json_array_append_new(list, item) == 0)
+        return list;
+    json_decref(list);
+    return NULL;
+}
+
+static json_t *entry_json(const ir_module *module, const loop_entry *entry)
+{
+    const char *action = join_actions(module->scratch, entry, loop_action_names, ", ");
+    const char *reason = join_actions(module->scratch, entry, entry->reasons, "; ");
+    json_t *inductions = json_array();
+    array_foreach (var, &entry->inductions)
+        inductions = append(inductions, json_pack("{ss ss ss ss sI}", "name", var->name, "kind",
+                                                  var->is_basic ? "basic" : "derived", "type", var->type,
+                                                  "formula", var->formula, "line", (json_int_t)var->line));
+    /* A path that is not UTF-8 has no JSON string, and becomes null. */
+    json_t *file = entry->place.line ? json_string(module->files.data[entry->place.file]) : NULL;
+    return json_pack("{so? sI so so ss? so ss ss}", "file", file, "line", (json_int_t)entry->place.line,
+                     "trip_count", count_json(!entry->unknown_because, entry->max_trips), "max_trip_count",
+                     count_json(true, entry->max_trips), "unknown_because", entry->unknown_because,
+                     "inductions", inductions, "action", action, "reason", reason);
+}
+
+static bool print_json(FILE *out, const ir_module *module, const loop_report *report, tw_error *error)
+{
+    json_t *list = json_array();
+    array_foreach (entry, &report->entries)
+        list = append(list, entry_json(module, entry));
+    bool ok = list && json_dumpf(list, out, JSON_INDENT(2)) == 0;
+    json_decref(list);
+    fputc('\n', out);
+    return ok || error_set(error, "out of memory");
+}
+
+bool compiler_explain_loops(ir_module *module, const pass_target *target, bool as_json, FILE *out,
+                            tw_error *error)
+{
+    loop_report report;
+    if (!loop_report_create(module, target, &report, error))
+        return false;
+    if (as_json)
+        return print_json(out, module, &report, error);
+    print_text(out, module, &report);
+    return true;
+}
