@@ -18,6 +18,7 @@ ir_instr *ir_emit_array(ir_builder *b, ir_op op, ir_type type, unsigned count, i
     instr->place = b->place;
     if (ir_type_is_float(type) && ir_has_trait(instr, IR_COMPONENTWISE))
         instr->flags = b->flags;
+    ir_reserve_sources(b->fn, instr, count);
     for (unsigned i = 0; i < count; i++)
         ir_add_source(b->fn, instr, sources[i]);
     ir_move(instr, b->cursor);

@@ -1,15 +1,47 @@
 #include "ir/clone.h"
 
+typedef struct ir_remap_entry {
+    const ir_instr *original; /* NULL in a free entry */
+    ir_instr *copy;
+} ir_remap_entry;
+
+/* The entry of `original`, or the free one where it belongs. Code is copied in about the order of its ids, so
+ * with the id for a hash, even a large map is read from the cache. The stride gets out of such a dense run.
+ */
+static ir_remap_entry *probe(const ir_remap *remap, const ir_instr *original)
+{
+    size_t stride = (uint32_t)(original->id * 0x9e3779b9u) >> 8 | 1;
+    for (size_t i = original->id;; i += stride) {
+        ir_remap_entry *entry = &remap->entries[i & (remap->capacity - 1)];
+        if (!entry->original || entry->original == original)
+            return entry;
+    }
+}
+
+static void grow(arena *a, ir_remap *remap, size_t capacity)
+{
+    ir_remap grown = {arena_array(a, ir_remap_entry, capacity), remap->count, capacity};
+    for (size_t i = 0; i < remap->capacity; i++) {
+        if (remap->entries[i].original)
+            *probe(&grown, remap->entries[i].original) = remap->entries[i];
+    }
+    *remap = grown;
+}
+
 void ir_remap_set(const ir_builder *b, ir_remap *remap, const ir_instr *original, ir_instr *copy)
 {
-    *hash_map_slot(b->fn->module->scratch, &remap->map, &original, sizeof original) = copy;
+    if (remap->count * 2 >= remap->capacity)
+        grow(b->fn->module->scratch, remap, MAX(remap->capacity * 4, 64));
+    ir_remap_entry *entry = probe(remap, original);
+    remap->count += !entry->original;
+    *entry = (ir_remap_entry){original, copy};
 }
 
 ir_instr *ir_remap_get(const ir_builder *b, const ir_remap *remap, ir_instr *original)
 {
     if (ir_is_const(original))
         return ir_constant(b->fn, original->type, *original->constant);
-    ir_instr *copy = hash_map_get(&remap->map, &original, sizeof original);
+    ir_instr *copy = remap->count ? probe(remap, original)->copy : NULL;
     return copy ? copy : original;
 }
 
@@ -36,6 +68,7 @@ ir_instr *ir_clone_instr(ir_builder *b, const ir_instr *original, ir_remap *rema
     copy->flags = original->flags;
     copy->place = original->place;
     memcpy(copy->imm, original->imm, sizeof copy->imm);
+    ir_reserve_sources(b->fn, copy, original->source_count);
     ir_remap_set(b, remap, original, copy);
 
     if (ir_has_trait(original, IR_CONSTRUCT)) {
@@ -54,6 +87,22 @@ ir_instr *ir_clone_instr(ir_builder *b, const ir_instr *original, ir_remap *rema
     return copy;
 }
 
+static void clone_body(ir_function *fn, const ir_instr *root)
+{
+    ir_builder b = ir_builder_at_end(fn);
+    ir_remap remap = {0};
+    ir_remap_set(&b, &remap, root, fn->root);
+    clone_contents(&b, root, fn->root, &remap);
+}
+
+void ir_renew_function(ir_function *fn)
+{
+    const ir_instr *old_root = fn->root;
+    *fn = (ir_function){.module = fn->module, .name = fn->name};
+    fn->root = ir_create(fn, IR_OP_SCOPE, IR_VOID);
+    clone_body(fn, old_root);
+}
+
 ir_module *ir_clone_module(arena *a, arena *scratch, const ir_module *original)
 {
     ir_module *module = ir_module_create(a, scratch, original->info.stage);
@@ -64,11 +113,7 @@ ir_module *ir_clone_module(arena *a, arena *scratch, const ir_module *original)
         array_push(a, &module->tables, (ir_table){arena_copy(a, table->data, table->size), table->size});
     array_foreach (file, &original->files)
         array_push(a, &module->files, arena_strdup(a, *file));
-    array_foreach (fn, &original->functions) {
-        ir_builder b = ir_builder_at_end(ir_function_create(module, (*fn)->name));
-        ir_remap remap = {0};
-        ir_remap_set(&b, &remap, (*fn)->root, b.fn->root);
-        clone_contents(&b, (*fn)->root, b.fn->root, &remap);
-    }
+    array_foreach (fn, &original->functions)
+        clone_body(ir_function_create(module, (*fn)->name), (*fn)->root);
     return module;
 }

@@ -6,7 +6,8 @@
 /* Which values and constructs of the original stand for which in the copy. A zeroed one is empty. Its memory
  * is in the scratch arena of the builder's module. */
 typedef struct ir_remap {
-    hash_map map;
+    struct ir_remap_entry *entries;
+    size_t count, capacity;
 } ir_remap;
 
 void ir_remap_set(const ir_builder *b, ir_remap *remap, const ir_instr *original, ir_instr *copy);
@@ -16,6 +17,10 @@ ir_instr *ir_remap_get(const ir_builder *b, const ir_remap *remap, ir_instr *ori
 /* Copies an instruction, with all that it holds, to the cursor, and enters the copies in `remap`. A copied
  * jump goes to what stands for its construct, which must have the same phis. */
 ir_instr *ir_clone_instr(ir_builder *b, const ir_instr *original, ir_remap *remap);
+
+/* Replaces all of a function's instructions by copies, which lie together in program order and have dense
+ * ids. */
+void ir_renew_function(ir_function *fn);
 
 /* A copy of a whole module that shares no memory with it. */
 ir_module *ir_clone_module(arena *a, arena *scratch, const ir_module *original);

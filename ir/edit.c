@@ -91,18 +91,24 @@ void ir_remove(ir_instr *instr)
     unlink_from_block(instr);
 }
 
+void ir_reserve_sources(ir_function *fn, ir_instr *instr, unsigned count)
+{
+    if (count <= instr->source_capacity)
+        return;
+    ir_use *grown = arena_array(fn->module->arena, ir_use, count);
+    for (unsigned i = 0; i < instr->source_count; i++) {
+        unlink_use(&instr->sources[i]);
+        grown[i].user = instr;
+        link_use(&grown[i], ir_source(instr, i));
+    }
+    instr->sources = grown;
+    instr->source_capacity = count;
+}
+
 void ir_add_source(ir_function *fn, ir_instr *instr, ir_instr *value)
 {
-    if (instr->source_count == instr->source_capacity) {
-        instr->source_capacity = MAX(2, instr->source_capacity * 2);
-        ir_use *grown = arena_array(fn->module->arena, ir_use, instr->source_capacity);
-        for (unsigned i = 0; i < instr->source_count; i++) {
-            unlink_use(&instr->sources[i]);
-            grown[i].user = instr;
-            link_use(&grown[i], ir_source(instr, i));
-        }
-        instr->sources = grown;
-    }
+    if (instr->source_count == instr->source_capacity)
+        ir_reserve_sources(fn, instr, MAX(2, instr->source_capacity * 2));
     ir_use *use = &instr->sources[instr->source_count++];
     use->user = instr;
     link_use(use, value);

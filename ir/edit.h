@@ -37,6 +37,8 @@ void ir_move(ir_instr *instr, ir_cursor cursor);
 /* Deletes an instruction with all that it holds. Whatever still uses it must be deleted too. */
 void ir_remove(ir_instr *instr);
 
+/* Makes room for that many sources in all, which saves memory where the number is known. */
+void ir_reserve_sources(ir_function *fn, ir_instr *instr, unsigned count);
 void ir_add_source(ir_function *fn, ir_instr *instr, ir_instr *value);
 void ir_set_source(ir_instr *instr, unsigned index, ir_instr *value);
 /* Makes every user of `old` use `value`. */

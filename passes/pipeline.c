@@ -14,6 +14,7 @@ static void clean_up(pass_runner *r)
     for (unsigned round = 0; progress && round < CLEAN_UP_ROUNDS; round++) {
         progress = pass_run(r, PASS_PROMOTE_LOCALS);
         progress |= pass_run(r, PASS_FOLD);
+        pass_run(r, PASS_COMPACT);
         progress |= pass_run(r, PASS_ALGEBRA);
         progress |= pass_run(r, PASS_CSE);
         progress |= pass_run(r, PASS_DEAD_CODE);

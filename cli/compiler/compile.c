@@ -40,7 +40,14 @@ static bool emit_ir(const compilation *c, ir_module *module, tw_error *error)
 
 static bool emit_loops(const compilation *c, ir_module *module, tw_error *error)
 {
-    return compiler_explain_loops(module, jit_pass_target(c->compiler), c->json, c->out, error);
+    loop_report report;
+    if (!loop_report_create(module, jit_pass_target(c->compiler), &report, error))
+        return false;
+    compiler_find_do_lines(module, c->input, &report);
+    if (c->json)
+        return compiler_print_loops_json(c->out, module, &report, error);
+    compiler_print_loops(c->out, module, &report);
+    return true;
 }
 
 static bool emit_llvm(const compilation *c, ir_module *module, tw_error *error)

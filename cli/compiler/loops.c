@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <jansson.h>
 
-#include "passes/loops/report.h"
-
 static void print_trips(FILE *out, const loop_entry *entry)
 {
     if (!entry->unknown_because) {
@@ -16,7 +14,7 @@ static void print_trips(FILE *out, const loop_entry *entry)
     }
 }
 
-static void print_text(FILE *out, const ir_module *module, const loop_report *report)
+void compiler_print_loops(FILE *out, const ir_module *module, const loop_report *report)
 {
     if (!report->entries.count)
         fputs("no loops\n", out);
@@ -78,7 +76,7 @@ static json_t *entry_json(const ir_module *module, const loop_entry *entry)
                      "inductions", inductions, "action", action, "reason", reason);
 }
 
-static bool print_json(FILE *out, const ir_module *module, const loop_report *report, tw_error *error)
+bool compiler_print_loops_json(FILE *out, const ir_module *module, const loop_report *report, tw_error *error)
 {
     json_t *list = json_array();
     array_foreach (entry, &report->entries)
@@ -87,16 +85,4 @@ static bool print_json(FILE *out, const ir_module *module, const loop_report *re
     json_decref(list);
     fputc('\n', out);
     return ok || error_set(error, "out of memory");
-}
-
-bool compiler_explain_loops(ir_module *module, const pass_target *target, bool as_json, FILE *out,
-                            tw_error *error)
-{
-    loop_report report;
-    if (!loop_report_create(module, target, &report, error))
-        return false;
-    if (as_json)
-        return print_json(out, module, &report, error);
-    print_text(out, module, &report);
-    return true;
 }

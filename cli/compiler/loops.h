@@ -1,10 +1,14 @@
-/* `tilewave compile --emit loops`: the report on a shader's loops, as text or JSON. */
+/* `tilewave compile --emit loops`: the report on a shader's loops, as text or JSON. Call these in ir_guard.
+ */
 #pragma once
 
 #include <stdio.h>
 
-#include "passes/pipeline.h"
+#include "passes/loops/report.h"
 
-/* Takes the module as it was read, and optimizes it. Call it in ir_guard. */
-bool compiler_explain_loops(ir_module *module, const pass_target *target, bool as_json, FILE *out,
-                            tw_error *error);
+/* If the module was compiled from the GLSL at `path`, places each of its `do` loops at the `do`. */
+void compiler_find_do_lines(const ir_module *module, const char *path, loop_report *report);
+
+void compiler_print_loops(FILE *out, const ir_module *module, const loop_report *report);
+bool compiler_print_loops_json(FILE *out, const ir_module *module, const loop_report *report,
+                               tw_error *error);

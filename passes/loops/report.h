@@ -26,6 +26,7 @@ typedef struct loop_variable {
 
 typedef struct loop_entry {
     ir_place place;
+    bool tests_first; /* it is a `for` or `while` with a condition */
     bool is_reached;
     /* How often the source's body starts, over all the copies of the loop. LOOP_NEVER is no bound. */
     uint64_t min_trips, max_trips;

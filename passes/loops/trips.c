@@ -48,13 +48,14 @@ static void mark(ir_function *fn, ir_instr *before, const ir_instr *loop, uint32
     store->imm[1] = kind;
 }
 
-static void mark_loops(ir_function *original, ir_function *copy)
+static void mark_loops(ir_function *original, ir_function *copy, const loop_report *report)
 {
     pass_instrs originals = loop_list(original), loops = loop_list(copy);
     /* From the outside in, so that the marks of inner loops do not shift what is counted. */
     for (size_t i = loops.count; i-- > 0;) {
         ir_instr *loop = loops.data[i], *body = ir_body(loop)->first;
         size_t length = test_length(originals.data[i]);
+        loop_entry_of(report, loop)->tests_first = length > 0;
         if (length)
             body = ir_body(body)->first;
         while (length--)
@@ -182,7 +183,7 @@ bool loop_report_count_trips(const ir_module *module, loop_report *report, tw_er
 {
     ir_module *copy = ir_clone_module(module->arena, module->scratch, module);
     for (size_t i = 0; i < module->functions.count; i++)
-        mark_loops(module->functions.data[i], copy->functions.data[i]);
+        mark_loops(module->functions.data[i], copy->functions.data[i], report);
     if (!pass_prepare(copy, error))
         return false;
     loop_analyze_with(ir_entry(copy), EXTRA_EFFORT);

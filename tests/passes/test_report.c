@@ -23,7 +23,7 @@ static const row rows[] = {
     {"", "int i = 0; while (true) { if (i >= 4) break; c.x += p.x; i++; }", "5/5 unrolled;"},
     {"", "for (int i = 0; i < 9; i++) { c.x += p.x; if (i == 2) break; }", "3/3 unrolled;"},
     {"", "for (int i = 0; i < 9; i++) { if (i == 9) break; c.x += p.x; }", "9/9 unrolled;"},
-    {"", "for (int i = 0; i < 6; i++) { if (p.x > float(i)) continue; c.x = sin(c.x); }", "6/6 kept;"},
+    {"", "for (int i = 0; i < 6; i++) { if (p.x > float(i)) continue; c.x = sin(c.x); }", "6/6 unrolled;"},
     {"", "for (int i = 0; i == 4; i++) c.x += p.x;", "0/0 unrolled;"},
     {"", "while (false) c.x += p.x;", "0/0 removed;"},
     {"", "do { c.x += p.x; } while (false);", "1/1 removed;"},

@@ -1,0 +1,62 @@
+/* glslang places a `do` loop at its closing `while`, and the line of the `do` is not in the SPIR-V. So it is
+ * looked up in the source. */
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "cli/compiler/loops.h"
+#include "demo/glsl/token.h"
+
+typedef struct open_do {
+    uint32_t line;
+    int braces;
+} open_do;
+
+/* Moves the first entry that fits, keeping the entries in order. */
+static void move_entry(loop_report *report, ir_place from, uint32_t line)
+{
+    array_foreach (entry, &report->entries) {
+        if (entry->tests_first || entry->place.file != from.file || entry->place.line != from.line)
+            continue;
+        loop_entry moved = *entry, *slot = entry;
+        moved.place.line = line;
+        for (; slot > report->entries.data && slot[-1].place.file == from.file && slot[-1].place.line > line;
+             slot--)
+            slot[0] = slot[-1];
+        *slot = moved;
+        return;
+    }
+}
+
+static void scan(arena *a, const char *text, uint32_t file, loop_report *report)
+{
+    ARRAY(open_do) open = {0};
+    ir_place place = {file, 1};
+    int braces = 0;
+    bool after_statement = false;
+    for (glsl_token token = glsl_token_at(text); token.length; token = glsl_token_after(token)) {
+        for (; text < token.start; text++)
+            place.line += *text == '\n';
+        braces += glsl_token_is(token, "{") - glsl_token_is(token, "}");
+        if (glsl_token_is(token, "do"))
+            array_push(a, &open, (open_do){place.line, braces});
+        else if (glsl_token_is(token, "while") && after_statement && open.count &&
+                 open.data[open.count - 1].braces == braces)
+            move_entry(report, place, open.data[--open.count].line);
+        after_statement = glsl_token_in(token, "; }");
+    }
+}
+
+void compiler_find_do_lines(const ir_module *module, const char *path, loop_report *report)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return;
+    for (uint32_t file = 0; file < module->files.count; file++) {
+        tw_error ignored; /* the `while` is a fair place too */
+        const char *text = strcmp(module->files.data[file], path) == 0
+                               ? file_read(module->scratch, path, NULL, &ignored)
+                               : NULL;
+        if (text)
+            scan(module->scratch, text, file, report);
+    }
+}
