@@ -106,6 +106,7 @@ void ir_renew_function(ir_function *fn)
 ir_module *ir_clone_module(arena *a, arena *scratch, const ir_module *original)
 {
     ir_module *module = ir_module_create(a, scratch, original->info.stage);
+    module->profile = original->profile;
     module->info = original->info;
     array_foreach (global, &original->globals)
         array_push(a, &module->globals, *global);

@@ -7,6 +7,7 @@ ir_module *ir_module_create(arena *a, arena *scratch, ir_stage stage)
     ir_module *module = arena_new(a, ir_module);
     module->arena = a;
     module->scratch = scratch;
+    module->profile = &ir_portable_profile;
     module->info.stage = stage;
     return module;
 }

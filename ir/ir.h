@@ -24,6 +24,7 @@
 #include "base/array.h"
 #include "base/hash.h"
 #include "ir/op.h"
+#include "ir/profile.h"
 #include "ir/type.h"
 
 typedef struct ir_instr ir_instr;
@@ -49,6 +50,7 @@ typedef enum ir_flag {
     IR_SAFE = 1 << 2,        /* a load whose address is valid whatever happens, in inactive lanes too */
     IR_UNROLL = 1 << 3,      /* a loop with its author's hint */
     IR_DONT_UNROLL = 1 << 4, /* likewise */
+    IR_MEDIUMP = 1 << 5,     /* f32 arithmetic that may be done in f16; pass_prepare settles that */
 } ir_flag;
 
 /* How a value differs between lanes. Each level includes those before it. */
@@ -148,7 +150,8 @@ typedef struct ir_shader_info {
 /* Everything in a module lives in `arena`, which must have an `on_failure`: see ir_guard. */
 struct ir_module {
     arena *arena;
-    arena *scratch; /* for side tables; the pass runner empties it after each pass */
+    arena *scratch;            /* for side tables; the pass runner empties it after each pass */
+    const ir_profile *profile; /* `portable` at first; another must outlive the module and its copies */
     ir_shader_info info;
     ARRAY(ir_function *) functions; /* the first is the entry; there is no recursion */
     ARRAY(ir_global) globals;

@@ -244,7 +244,7 @@ static const char *op_fault(const ir_module *module, const ir_instr *instr)
 
 static const char *flag_fault(const ir_instr *instr)
 {
-    unsigned allowed = IR_PRECISE;
+    unsigned allowed = IR_PRECISE | IR_MEDIUMP;
     if (ir_has_trait(instr, IR_READS) && !ir_has_trait(instr, IR_WRITES))
         allowed |= IR_READ_ONLY | IR_SAFE;
     if (instr->op == IR_OP_LOOP)

@@ -54,9 +54,10 @@ static bool load_points(const raster_vertex_params *shaded, const uint16_t *vert
     return true;
 }
 
-static int32_t snap(double pixels)
+static int32_t snap(const raster_uniforms *uniforms, double pixels)
 {
-    return (int32_t)lrint(CLAMP(pixels, LOW, HIGH) * SUBPIXELS);
+    unsigned bits = uniforms->subpixel_bits;
+    return (int32_t)lrint(CLAMP(pixels, LOW, HIGH) * (1 << bits)) * (SUBPIXELS >> bits);
 }
 
 /* False for a point at the eye. */
@@ -68,7 +69,8 @@ static bool project(const raster_uniforms *uniforms, const clip_point *point, ra
     float z = (float)(v[2] / v[3] * uniforms->viewport_scale[2] + uniforms->viewport_offset[2]);
     corner->screen = point->screen
                          ? *point->screen
-                         : (raster_screen_vertex){snap(v[0] / v[3]), snap(v[1] / v[3]), z, (float)(1 / v[3])};
+                         : (raster_screen_vertex){snap(uniforms, v[0] / v[3]), snap(uniforms, v[1] / v[3]), z,
+                                                  (float)(1 / v[3])};
     corner->weights[0] = (float)v[4];
     corner->weights[1] = (float)v[5];
     return true;
@@ -138,7 +140,7 @@ void raster_expand_line(const raster_vertex_params *shaded, const uint16_t verti
 void raster_expand_point(const raster_vertex_params *shaded, uint16_t vertex, raster_polygon *out)
 {
     out->count = shaded->outcodes[vertex] ? 0 : 4;
-    int32_t radius = snap(shaded->point_sizes[vertex] / 2.0);
+    int32_t radius = snap(shaded->uniforms, shaded->point_sizes[vertex] / 2.0);
     for (unsigned i = 0; i < out->count; i++) {
         bool right = i == 1 || i == 2, below = i >= 2;
         out->corners[i] = shifted((raster_corner){shaded->screen[vertex], {right, below}},

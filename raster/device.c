@@ -30,6 +30,8 @@ static bool start_workers(raster_device *device, unsigned count)
 
 static bool start(raster_device *device, tw_error *error)
 {
+    if (!ir_profile_from_environment(&device->profile, error))
+        return false;
     unsigned threads = thread_default_count(error);
     device->jit = threads ? jit_create(getenv("TILEWAVE_CPU"), error) : NULL;
     device->depth_kernels = (raster_variants){.build = raster_build_depth_kernel, .width = 4};

@@ -32,6 +32,7 @@ typedef struct raster_recording {
 } raster_recording;
 
 struct raster_device {
+    ir_profile profile;
     jit *jit;
     pool *pool;
     raster_worker **workers;

@@ -55,6 +55,7 @@ static bool fill_uniforms(arena *a, const raster_draw *draw, raster_uniforms *un
         .streams = find_streams(a, draw),
         .viewport_scale = {v->width / 2, v->height / 2, v->maxDepth - v->minDepth},
         .viewport_offset = {v->x + v->width / 2, v->y + v->height / 2, v->minDepth},
+        .subpixel_bits = draw->program->vertex.module->profile->subpixel_bits,
     };
     memcpy(uniforms->blend_constants, draw->state->blend_constants, sizeof uniforms->blend_constants);
     return uniforms->push_constants && uniforms->descriptors && uniforms->streams;

@@ -35,8 +35,10 @@ static bool read_shader(arena *a, arena *scratch, void *context, tw_error *error
 static bool add_shader(const raster_device *device, raster_program *program, const ir_spirv_source *source,
                        tw_error *error)
 {
+    ir_spirv_source under_profile = *source;
+    under_profile.profile = &device->profile;
     arena a = {0};
-    bool ok = ir_guard(&a, read_shader, &(shader_job){device->jit, source, program, NULL}, error);
+    bool ok = ir_guard(&a, read_shader, &(shader_job){device->jit, &under_profile, program, NULL}, error);
     arena_free(&a);
     return ok;
 }

@@ -16,7 +16,8 @@ enum {
     RASTER_SUBPIXEL_BITS = 8,
 };
 
-/* The worker threads and the JIT. TILEWAVE_THREADS and TILEWAVE_CPU are read when it is created. */
+/* The worker threads and the JIT. TILEWAVE_PROFILE, TILEWAVE_THREADS and TILEWAVE_CPU are read when it is
+ * created. */
 typedef struct raster_device raster_device;
 
 raster_device *raster_device_create(tw_error *error);

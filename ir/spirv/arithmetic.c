@@ -17,6 +17,13 @@ enum {
     ACCUMULATES = 1 << 2,
 };
 
+/* The variant of a derivative. One that is neither fine nor coarse is as the profile says. */
+enum {
+    ALONG_Y = 1 << 0,
+    FINE = 1 << 1,
+    COARSE = 1 << 2,
+};
+
 static ir_instr *compare(ir_builder *b, const spirv_args *a)
 {
     bool swapped = a->variant & SWAPPED;
@@ -130,11 +137,23 @@ static const spirv_value *read_integer_dot(spirv_reader *r)
     return spirv_leaf(r, r->in.type, sum);
 }
 
-/* The variant is the derivative in x. */
+static ir_instr *derivative_along(ir_builder *b, ir_instr *x, unsigned variant)
+{
+    static const ir_op ops[2][2] = {{IR_OP_DDX_FINE, IR_OP_DDY_FINE}, {IR_OP_DDX_COARSE, IR_OP_DDY_COARSE}};
+    bool is_coarse = variant & (FINE | COARSE) ? variant & COARSE
+                                               : b->fn->module->profile->derivatives == IR_DERIVATIVES_COARSE;
+    return ir_emit(b, ops[is_coarse][variant & ALONG_Y], x->type, x);
+}
+
+static ir_instr *derivative(ir_builder *b, const spirv_args *a)
+{
+    return derivative_along(b, a->x, a->variant);
+}
+
 static ir_instr *derivative_width(ir_builder *b, const spirv_args *a)
 {
-    ir_op in_y = a->variant == IR_OP_DDX_FINE ? IR_OP_DDY_FINE : IR_OP_DDY_COARSE;
-    ir_instr *across = ir_emit(b, a->variant, a->type, a->x), *down = ir_emit(b, in_y, a->type, a->x);
+    ir_instr *across = derivative_along(b, a->x, a->variant);
+    ir_instr *down = derivative_along(b, a->x, a->variant | ALONG_Y);
     return ir_fadd(b, ir_fabs(b, across), ir_fabs(b, down));
 }
 
@@ -213,14 +232,14 @@ const spirv_op spirv_arithmetic_ops[] = {
     SPIRV_FORMULA(FConvert, "F:f", convert, IR_OP_FCONVERT),
     SPIRV_FORMULA(QuantizeToF16, "f:f", quantize, 0),
 
-    PLAIN(DPdx, "f:f", DDX_FINE),
-    PLAIN(DPdy, "f:f", DDY_FINE),
-    PLAIN(DPdxFine, "f:f", DDX_FINE),
-    PLAIN(DPdyFine, "f:f", DDY_FINE),
-    PLAIN(DPdxCoarse, "f:f", DDX_COARSE),
-    PLAIN(DPdyCoarse, "f:f", DDY_COARSE),
-    SPIRV_FORMULA(Fwidth, "f:f", derivative_width, IR_OP_DDX_FINE),
-    SPIRV_FORMULA(FwidthFine, "f:f", derivative_width, IR_OP_DDX_FINE),
-    SPIRV_FORMULA(FwidthCoarse, "f:f", derivative_width, IR_OP_DDX_COARSE),
+    SPIRV_FORMULA(DPdx, "f:f", derivative, 0),
+    SPIRV_FORMULA(DPdy, "f:f", derivative, ALONG_Y),
+    SPIRV_FORMULA(DPdxFine, "f:f", derivative, FINE),
+    SPIRV_FORMULA(DPdyFine, "f:f", derivative, FINE | ALONG_Y),
+    SPIRV_FORMULA(DPdxCoarse, "f:f", derivative, COARSE),
+    SPIRV_FORMULA(DPdyCoarse, "f:f", derivative, COARSE | ALONG_Y),
+    SPIRV_FORMULA(Fwidth, "f:f", derivative_width, 0),
+    SPIRV_FORMULA(FwidthFine, "f:f", derivative_width, FINE),
+    SPIRV_FORMULA(FwidthCoarse, "f:f", derivative_width, COARSE),
     {0},
 };

@@ -121,6 +121,16 @@ const spirv_value *spirv_delegate(spirv_reader *r, const spirv_op *op, uint32_t 
     return value;
 }
 
+/* A mediump variable may hold no more than an f16, even if nothing computes with it. A conversion to its own
+ * type carries the flag that says so. */
+static const spirv_value *mark_mediump(spirv_reader *r, const spirv_value *value)
+{
+    ir_type type = value->type->ir;
+    if (ir_type_scalar(type) != IR_F32)
+        return value;
+    return spirv_leaf(r, value->type, ir_fconvert(&r->b, type, value->leaf));
+}
+
 void spirv_run(spirv_reader *r, spirv_level level)
 {
     require_support(r);
@@ -133,8 +143,12 @@ void spirv_run(spirv_reader *r, spirv_level level)
     r->in.type = spirv_type_operand(r, 0);
     uint32_t id = r->in.result = spirv_word(r, 1);
     bool precise = r->invariant || spirv_decoration(r, id, SPIRV_WHOLE, SpvDecorationNoContraction);
-    r->b.flags = precise ? IR_PRECISE : 0;
+    bool is_mediump = spirv_decoration(r, id, SPIRV_WHOLE, SpvDecorationRelaxedPrecision);
+    r->b.flags = (precise ? IR_PRECISE : 0) | (is_mediump ? IR_MEDIUMP : 0);
     const spirv_value *value = spirv_delegate(r, op, 2);
+    if (is_mediump && r->in.code == SpvOpLoad)
+        value = mark_mediump(r, value);
+    r->b.flags &= ~IR_MEDIUMP;
     if (value)
         spirv_define(r, id, SPIRV_ID_VALUE)->value = value;
 }

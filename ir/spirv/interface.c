@@ -269,8 +269,8 @@ void spirv_build_entry(spirv_reader *r, uint32_t main_index)
     array_foreach (variable, &r->globals) {
         if ((*variable)->storage == SpvStorageClassInput)
             move_variable(r, *variable);
-        else if ((*variable)->initializer)
-            spirv_store(r, global_pointer(r, *variable), (*variable)->initializer);
+        else
+            spirv_initialize(r, global_pointer(r, *variable), *variable);
     }
     ir_emit_imm(&r->b, IR_OP_CALL, IR_VOID, main_index);
     array_foreach (variable, &r->globals) {

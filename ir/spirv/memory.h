@@ -64,6 +64,8 @@ struct spirv_pointer {
 void spirv_note_writes(spirv_reader *r);
 /* A pointer to the whole of a module-level variable, which from now on counts as used. */
 spirv_pointer spirv_variable_pointer(spirv_reader *r, spirv_variable *variable);
+/* Stores the first value of a variable that lives in slots. */
+void spirv_initialize(spirv_reader *r, spirv_pointer pointer, const spirv_variable *variable);
 /* The bits of spirv_access_flag that an id's or member's decorations set. */
 unsigned spirv_access_flags(const spirv_reader *r, uint32_t id, int member);
 

@@ -248,6 +248,8 @@ spirv_value *spirv_composite(spirv_reader *r, const spirv_type *type);
 /* The current instruction's result, when that is a struct of two numbers. */
 const spirv_value *spirv_pair(spirv_reader *r, ir_instr *first, ir_instr *second);
 const spirv_value *spirv_zero(spirv_reader *r, const spirv_type *type);
+/* What a variable with no initializer starts as under the profile. NULL for the zeros that it has anyway. */
+const spirv_value *spirv_uninitialised(spirv_reader *r, const spirv_type *type);
 const spirv_value *spirv_value_of(spirv_reader *r, uint32_t id);
 const spirv_value *spirv_operand(spirv_reader *r, uint32_t operand);
 /* An operand that is a scalar or vector of one of the IR_KIND_ bits in `kinds`, ready for use. */

@@ -89,6 +89,8 @@ ir_module *ir_read_spirv(arena *a, arena *scratch, const ir_spirv_source *source
     r->scratch = scratch;
     r->error = error;
     r->module = ir_module_create(a, scratch, source->stage);
+    if (source->profile)
+        r->module->profile = source->profile;
     ir_function_create(r->module, "entry");
     return read_module(r) && ir_validate(r->module, error) ? r->module : NULL;
 }

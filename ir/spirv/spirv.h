@@ -16,6 +16,7 @@ typedef struct ir_spirv_source {
     ir_stage stage;
     const ir_specialization *specializations;
     size_t specialization_count;
+    const ir_profile *profile; /* becomes the module's; NULL for `portable` */
 } ir_spirv_source;
 
 /* NULL, with the reason, for a module that is malformed or needs something that the IR lacks. Call it in

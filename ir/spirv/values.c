@@ -5,6 +5,10 @@
  */
 #include "ir/spirv/reader.h"
 
+enum {
+    MAX_GARBAGE_SLOTS = 256, /* each takes a store */
+};
+
 const spirv_value *spirv_leaf(spirv_reader *r, const spirv_type *type, ir_instr *leaf)
 {
     spirv_require(r, leaf->type == type->ir, "its operands do not give the type %%%u", type->id);
@@ -31,14 +35,30 @@ const spirv_value *spirv_pair(spirv_reader *r, ir_instr *first, ir_instr *second
     return pair;
 }
 
-const spirv_value *spirv_zero(spirv_reader *r, const spirv_type *type)
+/* A value whose every component is this number, or for an integer its whole part. */
+static const spirv_value *filled(spirv_reader *r, const spirv_type *type, double number)
 {
+    if (ir_type_is_float(type->ir))
+        return spirv_leaf(r, type, ir_const_float(&r->b, type->ir, number));
     if (type->ir)
-        return spirv_leaf(r, type, ir_const_bits(&r->b, type->ir, 0));
+        return spirv_leaf(r, type, ir_const_bits(&r->b, type->ir, (uint64_t)number));
     spirv_value *value = spirv_composite(r, type);
     for (uint32_t i = 0; i < type->length; i++)
-        value->parts[i] = i && type->element ? value->parts[0] : spirv_zero(r, spirv_part_type(type, i));
+        value->parts[i] = i && type->element ? value->parts[0] : filled(r, spirv_part_type(type, i), number);
     return value;
+}
+
+const spirv_value *spirv_zero(spirv_reader *r, const spirv_type *type)
+{
+    return filled(r, type, 0);
+}
+
+/* The garbage is no NaN, which would hide all else, and is small, so that a loop that counts from it ends. */
+const spirv_value *spirv_uninitialised(spirv_reader *r, const spirv_type *type)
+{
+    bool is_spoilt =
+        r->module->profile->uninitialised == IR_UNINITIALISED_GARBAGE && type->slots <= MAX_GARBAGE_SLOTS;
+    return is_spoilt ? filled(r, type, 3.7) : NULL;
 }
 
 const spirv_value *spirv_value_of(spirv_reader *r, uint32_t id)

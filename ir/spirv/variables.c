@@ -156,13 +156,20 @@ static bool is_invariant(const spirv_reader *r, const spirv_variable *variable)
     return spirv_decoration(r, variable->id, SPIRV_WHOLE, SpvDecorationInvariant);
 }
 
+void spirv_initialize(spirv_reader *r, spirv_pointer pointer, const spirv_variable *variable)
+{
+    const spirv_value *value =
+        variable->initializer ? variable->initializer : spirv_uninitialised(r, variable->type);
+    if (value)
+        spirv_store(r, pointer, value);
+}
+
 static spirv_pointer function_variable(spirv_reader *r, spirv_variable *variable)
 {
     if (find_table(r, variable))
         return (spirv_pointer){.to = {variable->type, variable, .space = SPIRV_TABLE}};
     spirv_pointer pointer = spirv_slots_pointer(variable->type, spirv_local(r, variable->type));
-    if (variable->initializer)
-        spirv_store(r, pointer, variable->initializer);
+    spirv_initialize(r, pointer, variable);
     return pointer;
 }
 

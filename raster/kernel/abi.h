@@ -27,6 +27,7 @@ typedef struct raster_uniforms {
     const raster_stream *streams;         /* by location */
     float viewport_scale[3], viewport_offset[3];
     float blend_constants[4];
+    uint32_t subpixel_bits; /* the profile's: vertices snap to that many of the RASTER_SUBPIXEL_BITS */
 } raster_uniforms;
 
 typedef float raster_vec4 __attribute__((vector_size(16)));

@@ -124,6 +124,15 @@ static ir_instr *find_point(const raster_texture *t, const ir_instr *sample, ras
     return outwards;
 }
 
+static ir_instr *round_detail(ir_builder *b, ir_instr *detail)
+{
+    unsigned bits = b->fn->module->profile->mipmap_bits;
+    if (bits == IR_MIPMAP_FLOAT)
+        return detail;
+    float steps = (float)(1 << bits);
+    return ir_fmul(b, ir_fround(b, ir_fmul(b, detail, ir_f32(b, steps))), ir_f32(b, 1 / steps));
+}
+
 /* A loop of one or two steps, so that the filter's code is there once. The second runs only if a lane wants
  * it, and leaves the other lanes' values exactly as they were. */
 static void blend_levels(const raster_texture *t, const raster_sample_point *point, ir_instr *detail,
@@ -181,7 +190,7 @@ static void sample_channels(const raster_texture *t, const raster_texture_key *i
     if (image->has_one_level) {
         raster_filter_level(t, &point, ir_i32(b, 0), channels);
     } else if (can_filter && t->sampler->mipmap_mode == VK_SAMPLER_MIPMAP_MODE_LINEAR) {
-        blend_levels(t, &point, detail, channels);
+        blend_levels(t, &point, round_detail(b, detail), channels);
     } else {
         ir_instr *nearest = ir_fceil(b, ir_fsub(b, detail, ir_f32(b, 0.5f)));
         raster_filter_level(t, &point, raster_round_small(b, nearest, ir_f32(b, 1), 0), channels);

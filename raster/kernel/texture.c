@@ -1,5 +1,5 @@
-/* Weights have 8 bits an axis, as on GPUs. That also makes a bilinear sum of 8-bit texels exact, so a flat
- * area of a texture filters to its own value. */
+/* Weights have 8 bits an axis, as on GPUs, or fewer if the profile says so. That also makes a bilinear sum of
+ * 8-bit texels exact, so a flat area of a texture filters to its own value. */
 #include "raster/kernel/texture.h"
 
 #include <math.h>
@@ -71,7 +71,11 @@ static ir_instr *subtexel_position(ir_builder *b, ir_instr *u, ir_instr *size, V
         last = ir_fsub(b, extent, ir_f32(b, 1));
     }
     ir_instr *centre = ir_fadd(b, raster_lesser(b, ir_ffloor(b, x), last), ir_f32(b, 0.5f));
-    return raster_round_small(b, ir_select(b, is_linear, x, centre), ir_f32(b, SUBTEXELS), SUBTEXELS / 2.0f);
+    unsigned bits = b->fn->module->profile->subtexel_bits;
+    float steps = (float)(1 << bits);
+    ir_instr *position =
+        raster_round_small(b, ir_select(b, is_linear, x, centre), ir_f32(b, steps), steps / 2);
+    return ir_shl(b, position, ir_i32(b, SUBTEXEL_BITS - bits));
 }
 
 static axis find_axis(const raster_texture *t, const raster_sample_point *point, unsigned dimension,

@@ -88,12 +88,12 @@ static ir_instr *store_position(raster_frame *frame, const vertex_stage *stage)
         offset[c] =
             raster_read(b, IR_F32, frame->uniforms, NULL, offsetof(raster_uniforms, viewport_offset[c]));
     }
+    unsigned bits = b->fn->module->profile->subpixel_bits;
     ir_instr *inverse_w = ir_fdiv(b, ir_f32(b, 1), clip[3]);
     for (unsigned c = 0; c < 2; c++) {
         clip[c] = ir_ffma(b, clip[c], scale[c], ir_fmul(b, clip[3], offset[c]));
-        ir_instr *subpixels =
-            ir_fmul(b, ir_fmul(b, clip[c], inverse_w), ir_f32(b, 1 << RASTER_SUBPIXEL_BITS));
-        screen[c] = ir_f2i(b, IR_I32, ir_fround(b, subpixels));
+        ir_instr *steps = ir_fmul(b, ir_fmul(b, clip[c], inverse_w), ir_f32(b, (float)(1 << bits)));
+        screen[c] = ir_shl(b, ir_f2i(b, IR_I32, ir_fround(b, steps)), ir_i32(b, RASTER_SUBPIXEL_BITS - bits));
     }
     screen[2] = ir_bitcast(b, IR_I32, ir_ffma(b, ir_fdiv(b, clip[2], clip[3]), scale[2], offset[2]));
     screen[3] = ir_bitcast(b, IR_I32, inverse_w);
