@@ -41,12 +41,12 @@ static uint64_t random_float(uint64_t *seed, const format *f)
     uint64_t ordinary = top / 2 - 3 + noise % 12;
     uint64_t exponents[] = {ordinary, ordinary, ordinary, noise % 3, top - noise % 3, noise % top};
     uint64_t exponent = exponents[test_random(seed) % COUNT_OF(exponents)];
-    uint64_t fraction = test_random(seed) & bit_mask(f->fraction_bits);
+    uint64_t fraction_mask = bit_mask(f->fraction_bits), fraction = test_random(seed) & fraction_mask;
     if (test_random(seed) % 3 == 0)
         fraction &= ~bit_mask(f->fraction_bits - 2);
     if (exponent == top && fraction)
-        fraction |= 1ull << (f->fraction_bits - 1);
-    return (noise >> 63) << (f->bits - 1) | exponent << f->fraction_bits | fraction;
+        fraction |= fraction_mask / 2 + 1;
+    return ((noise >> 63) * (top + 1) + exponent) * (fraction_mask + 1) + fraction;
 }
 
 typedef struct inputs {

@@ -246,7 +246,7 @@ static uint32_t sum_of_earlier_ids(const kernel_data *data, unsigned item)
     return item * (item - 1) / 2;
 }
 
-/* LLVM turns this into a scan of the wave and one atomic. The waves take their turns in order. */
+/* LLVM turns this into a loop over the lanes and one atomic. The waves take their turns in order. */
 static void an_atomic_returns_the_old_value(void **state)
 {
     (void)state;

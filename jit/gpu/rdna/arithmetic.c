@@ -16,7 +16,7 @@ typedef struct outcome {
 
 static rdna_value source_value(const rdna_typed_operand *source, uint64_t bits, uint32_t mode)
 {
-    uint64_t sign = (uint64_t)1 << (source->type.bits - 1);
+    uint64_t sign = rdna_sign_bit(source->type);
     if (source->operand.high)
         bits >>= 16;
     if (source->operand.absolute)

@@ -37,20 +37,15 @@ int rdna_rounding(rdna_type type, uint32_t mode)
     return directions[type.kind == 'f' ? mode_field(mode, RDNA_MODE_ROUND_SHIFT, type) : 0];
 }
 
-static uint64_t sign_bit(rdna_type type)
-{
-    return (uint64_t)1 << (type.bits - 1);
-}
-
 static uint64_t infinity_bits(rdna_type type)
 {
-    return sign_bit(type) - 1 - bit_mask(rdna_fraction_bits(type));
+    return rdna_sign_bit(type) - 1 - bit_mask(rdna_fraction_bits(type));
 }
 
 static uint64_t flush(uint64_t bits, rdna_type type, uint32_t mode, unsigned keep)
 {
     bool kept = mode_field(mode, RDNA_MODE_DENORMAL_SHIFT, type) & keep;
-    return kept || (bits & infinity_bits(type)) ? bits : bits & sign_bit(type);
+    return kept || (bits & infinity_bits(type)) ? bits : bits & rdna_sign_bit(type);
 }
 
 rdna_value rdna_widen(uint64_t bits, rdna_type type, uint32_t mode)
@@ -64,9 +59,10 @@ rdna_value rdna_widen(uint64_t bits, rdna_type type, uint32_t mode)
     bits = flush(bits, type, mode, KEEP_INPUTS);
     if (type.bits == 64)
         return (rdna_value){.u = bits};
-    if ((bits & ~sign_bit(type)) > infinity_bits(type)) { /* the host's conversion would make a NaN quiet */
+    if ((bits & ~rdna_sign_bit(type)) >
+        infinity_bits(type)) { /* the host's conversion would make a NaN quiet */
         unsigned fraction_bits = rdna_fraction_bits(type);
-        rdna_value infinity = {.f = bits & sign_bit(type) ? -INFINITY : INFINITY};
+        rdna_value infinity = {.f = bits & rdna_sign_bit(type) ? -INFINITY : INFINITY};
         uint64_t payload = (bits & bit_mask(fraction_bits)) << (DOUBLE_FRACTION_BITS - fraction_bits);
         return (rdna_value){.u = infinity.u | payload};
     }

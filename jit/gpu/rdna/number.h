@@ -37,6 +37,11 @@ uint64_t rdna_narrow(rdna_value value, rdna_type type, uint32_t mode);
 /* The direction, for fesetround, in which `mode` rounds results of the type. */
 int rdna_rounding(rdna_type type, uint32_t mode);
 
+static inline uint64_t rdna_sign_bit(rdna_type type)
+{
+    return bit_mask(type.bits - 1) + 1;
+}
+
 static inline unsigned rdna_fraction_bits(rdna_type type)
 {
     return type.bits == 16 ? 10 : type.bits == 32 ? 23 : 52;

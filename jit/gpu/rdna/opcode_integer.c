@@ -164,8 +164,9 @@ static rdna_value double_bits(rdna_inputs *x)
 static rdna_value merge_quads(rdna_inputs *x)
 {
     uint64_t result = 0;
-    for (unsigned i = 0; i < x->type.bits / 4u; i++)
-        result |= (x->a.u >> 4 * i & 15 ? bit_mask(x->variant) : 0) << x->variant * i;
+    uint64_t ones = bit_mask(x->variant);
+    for (uint64_t rest = x->a.u; rest; rest >>= 4, ones *= bit_mask(x->variant) + 1)
+        result |= rest & 15 ? ones : 0;
     return (rdna_value){.u = result};
 }
 

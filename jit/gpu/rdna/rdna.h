@@ -1,8 +1,18 @@
 /* An instruction-level simulator of RDNA3 (gfx1100) for compute kernels, in wave32 and wave64. It runs
- * machine code and knows nothing of the IR, so it is an independent check on what the compiler emits.
+ * machine code and knows nothing of the IR, so it is an independent check on what the compiler emits. Its
+ * semantics are those of AMD's ISA guide, and have not been compared with hardware.
  *
- * The approximate instructions (rcp, rsq, sqrt, exp, log, sin, cos) return the correctly rounded value, where
- * the hardware may be one unit in the last place away.
+ * It has the scalar and vector ALUs with their modifiers and float modes, DPP and the permutes, loads, stores
+ * and atomics on global, flat, scratch and LDS memory, calls and barriers. It lacks buffer, image, export and
+ * interpolation instructions, GDS, WMMA, the cube and most dot-product and video opcodes, and
+ * v_trig_preop_f64.
+ *
+ * Where it differs from a GPU:
+ * - The approximate instructions (rcp, rsq, sqrt, exp, log, sin, cos) return the correctly rounded value, as
+ *   far as the host's wider arithmetic finds it. The hardware's may be less exact.
+ * - There is no timing. An instruction ends before the next starts, so a missing wait or an unguarded hazard
+ *   passes unseen. Waves take turns and lanes go in order, so every run is the same.
+ * - Registers, LDS and scratch memory start as bytes of 0xcd, and an access past their end is an error.
  */
 #pragma once
 
@@ -18,8 +28,8 @@ typedef struct rdna_region {
 } rdna_region;
 
 typedef struct rdna_dispatch {
-    const void
-        *arguments; /* the kernarg block; copied, and padded with zeros to the size the kernel states */
+    /* The kernarg block, with any hidden arguments. It is copied, and padded with zeros as needed. */
+    const void *arguments;
     size_t argument_size;
     uint32_t group_count[3]; /* workgroups in the grid */
     uint32_t group_size[3];  /* work-items in a workgroup, 1 to 1,024 in all */
