@@ -1,8 +1,6 @@
 /* The logical device. Creating one starts the rasterizer, with its threads and its compiler. */
 #include "driver/device.h"
 
-#include <stdlib.h>
-
 #include "driver/physical_device.h"
 
 void *driver_new(VkDevice device, const VkAllocationCallbacks *callbacks, size_t size)
@@ -24,18 +22,8 @@ VkResult driver_refuse(VkDevice device, const char *what)
     return driver_fail(device->instance, VK_ERROR_FEATURE_NOT_PRESENT, "%s are not supported", what);
 }
 
-static bool check_profile(tw_error *error)
-{
-    const char *profile = getenv("TILEWAVE_PROFILE");
-    if (profile && *profile && strcmp(profile, "portable") != 0)
-        return error_set(error, "TILEWAVE_PROFILE is '%s'; the only profile is 'portable'", profile);
-    return true;
-}
-
 static bool start(VkDevice device, tw_error *error)
 {
-    if (!check_profile(error))
-        return false;
     device->raster = raster_device_create(error);
     if (!device->raster)
         return false;

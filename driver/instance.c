@@ -29,6 +29,10 @@ VkResult driver_CreateInstance(const VkInstanceCreateInfo *info, const VkAllocat
         .physical = {.loader = {ICD_LOADER_MAGIC}, .instance = instance},
         .messenger_lock = PTHREAD_MUTEX_INITIALIZER,
     };
+    /* A bad profile is reported when a device is created. Failing here would only hide the driver. */
+    tw_error ignored;
+    if (!ir_profile_from_environment(&instance->physical.profile, &ignored))
+        instance->physical.profile = ir_portable_profile;
     *out = instance;
     return VK_SUCCESS;
 }

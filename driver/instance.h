@@ -5,10 +5,12 @@
 #include <sys/queue.h>
 
 #include "driver/extension.h"
+#include "ir/profile.h"
 
 struct VkPhysicalDevice_T {
     VK_LOADER_DATA loader;
     VkInstance instance;
+    ir_profile profile; /* what the properties describe */
 };
 
 struct VkInstance_T {

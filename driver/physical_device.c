@@ -3,12 +3,17 @@
 
 #include <unistd.h>
 
+#include "driver/instance.h"
 #include "raster/raster.h"
 
 /* Two stages that are both at these limits just fit in one program. */
 enum {
     STAGE_SAMPLERS = RASTER_MAX_DESCRIPTORS / 8,
     STAGE_RESOURCES = RASTER_MAX_DESCRIPTORS / 2 - STAGE_SAMPLERS,
+};
+
+enum {
+    DETAIL_BITS = 8 /* a level of detail from derivatives is right to that many */
 };
 
 static const VkPhysicalDeviceFeatures core_features = {
@@ -68,9 +73,6 @@ const VkPhysicalDeviceProperties driver_properties = {
             .maxDrawIndexedIndexValue = UINT32_MAX,
             .maxDrawIndirectCount = UINT32_MAX,
 
-            .subPixelPrecisionBits = RASTER_SUBPIXEL_BITS,
-            .subTexelPrecisionBits = 8,
-            .mipmapPrecisionBits = 4,
             .maxSamplerLodBias = RASTER_MAX_LEVELS,
             .maxSamplerAnisotropy = 1,
             .minTexelOffset = -8,
@@ -84,7 +86,6 @@ const VkPhysicalDeviceProperties driver_properties = {
             .maxFramebufferLayers = DRIVER_MAX_LAYERS,
             .maxColorAttachments = RASTER_MAX_COLOR_TARGETS,
             .pointSizeRange = {1, RASTER_MAX_POINT_SIZE},
-            .pointSizeGranularity = 2.0f / (1 << RASTER_SUBPIXEL_BITS),
             .lineWidthRange = {1, 1},
 
             .framebufferColorSampleCounts = VK_SAMPLE_COUNT_1_BIT,
@@ -203,12 +204,20 @@ void driver_GetPhysicalDeviceFeatures2(VkPhysicalDevice physical, VkPhysicalDevi
 
 void driver_GetPhysicalDeviceProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties *out)
 {
+    const ir_profile *profile = &physical->profile;
     *out = driver_properties;
+    out->limits.subPixelPrecisionBits = profile->subpixel_bits;
+    out->limits.pointSizeGranularity = 2.0f / (float)(1 << profile->subpixel_bits);
+    out->limits.subTexelPrecisionBits = profile->subtexel_bits;
+    out->limits.mipmapPrecisionBits = MIN(profile->mipmap_bits, DETAIL_BITS);
+    if (memcmp(profile->values, ir_portable_profile.values, sizeof profile->values) != 0)
+        snprintf(out->deviceName, sizeof out->deviceName, "Tilewave (%.240s)",
+                 ir_profile_spell(profile).text);
 }
 
 void driver_GetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2 *out)
 {
-    out->properties = driver_properties;
+    driver_GetPhysicalDeviceProperties(physical, &out->properties);
     answer_chain(out->pNext, chained_properties, COUNT_OF(chained_properties));
 }
 
