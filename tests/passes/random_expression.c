@@ -231,8 +231,19 @@ static ir_instr *try_op(generator *g, ir_op op, ir_type type, ir_type source, un
     return ir_emit_array(b, op, type, count, sources);
 }
 
+/* x * y + z, which may be fused. */
+static ir_instr *multiply_add(generator *g, ir_type type, unsigned depth)
+{
+    ir_instr *factor = gen_expression(g, type, depth), *term = leaf(g, type);
+    ir_instr *product = ir_fmul(g->b, factor, leaf(g, type));
+    ir_op op = gen_chance(g, 60) ? IR_OP_FADD : IR_OP_FSUB;
+    return gen_chance(g, 50) ? ir_alu(g->b, op, product, term, NULL) : ir_alu(g->b, op, term, product, NULL);
+}
+
 static ir_instr *operation(generator *g, ir_type type, unsigned depth)
 {
+    if (ir_type_is_float(type) && gen_chance(g, 20))
+        return multiply_add(g, type, depth);
     for (;;) {
         ir_op op = some_op(g);
         if (!(ir_ops[op].traits & IR_COMPONENTWISE))

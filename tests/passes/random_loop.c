@@ -5,7 +5,7 @@
 
 enum {
     USUAL_TRIPS = 6,
-    MOST_TRIPS = 40,
+    MOST_TRIPS = 60,
     TRIES = 8,
 };
 
@@ -239,13 +239,16 @@ static void fill_loop(generator *g, ir_instr *loop, const counter *counters, uns
 void gen_loop(generator *g)
 {
     static const uint8_t hints[] = {0, 0, 0, 0, 0, IR_UNROLL, IR_DONT_UNROLL, IR_DONT_UNROLL};
-    unsigned runs = g->runs_left, most = gen_chance(g, 15) ? MOST_TRIPS : USUAL_TRIPS;
-    unsigned trips = 1 + gen_below(g, MIN(most, runs));
+    /* Only a long loop with a hint or a tiny body is unrolled in part. */
+    unsigned runs = g->runs_left;
+    bool is_long = runs >= MOST_TRIPS && gen_chance(g, 20);
+    unsigned trips =
+        is_long ? MOST_TRIPS - gen_below(g, MOST_TRIPS / 2) : 1 + gen_below(g, MIN(USUAL_TRIPS, runs));
     size_t first_counter = g->scope.variables.count;
 
     counter counters[3];
     unsigned count = 0;
-    counters[count++] = gen_chance(g, 15) ? plain_counter(g, trips) : choose_counter(g, trips);
+    counters[count++] = gen_chance(g, is_long ? 40 : 10) ? plain_counter(g, trips) : choose_counter(g, trips);
     if (gen_chance(g, 10))
         counters[count++] = choose_counter(g, trips);
     if (!counters[0].ends && !counters[count - 1].ends)
@@ -256,9 +259,12 @@ void gen_loop(generator *g)
 
     gen_scope outer = g->scope;
     ir_instr *loop = ir_begin_loop(g->b);
-    loop->flags = GEN_PICK(g, hints);
+    loop->flags = is_long && gen_chance(g, 40) ? IR_UNROLL : GEN_PICK(g, hints);
+    int held_back = is_long && gen_chance(g, 60) ? g->statements_left : 0;
+    g->statements_left -= held_back;
     g->runs_left = runs / trips;
     fill_loop(g, loop, counters, count, first);
+    g->statements_left += held_back;
     g->runs_left = runs;
     gen_restore(g, &outer);
     ir_end(g->b, loop);

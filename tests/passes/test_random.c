@@ -21,6 +21,7 @@
 enum {
     INTERPRETED_WIDTH = 8,
     SHUFFLED_PASSES = 24,
+    MOST_REGISTER_OPS = 180,
     MOST_FAILURES = 10,
 };
 
@@ -85,15 +86,26 @@ static bool survives_shuffled_passes(const trial *t)
     return same_results(t, t->shader.module, module, names);
 }
 
+/* Compile time grows with the registers that a wave fills, so a large shader gets a narrower one. */
+static unsigned choose_width(uint64_t seed, const ir_module *module, const jit *compiler)
+{
+    static const unsigned turns[] = {4, 8, 16, 32, 64, 4, 8};
+    unsigned width = turns[seed % COUNT_OF(turns)], lanes = jit_register_lanes(compiler), size = 0;
+    ir_foreach_nested (instr, ir_entry(module)->root)
+        size++;
+    while (width > lanes && size * (width / lanes) > MOST_REGISTER_OPS)
+        width /= 2;
+    return width;
+}
+
 static bool survives_jit(const trial *t, const ir_module *reference, const ir_module *module)
 {
-    /* The wide ones take far longer to compile, so their turn comes less often. */
-    static const unsigned turns[] = {4, 8, 16, 4, 8, 32, 4, 8, 16, 4, 8, 64, 4, 8, 16, 4, 8};
     uint64_t turn = t->seed;
     kernel_foreach_width (width) {
-        jit *compiler = kernel_jit(turn++ % kernel_jit_count());
+        jit *compiler = kernel_jit(turn % kernel_jit_count());
+        turn += t->plan->widths == EACH_WIDTH;
         bool is_wanted = t->plan->widths == EACH_WIDTH ||
-                         (t->plan->widths == ONE_WIDTH && width == turns[t->seed % COUNT_OF(turns)]);
+                         (t->plan->widths == ONE_WIDTH && width == choose_width(t->seed, module, compiler));
         if (is_wanted && !kernel_compare_jit(reference, module, compiler, width, t->shader.waves,
                                              RANDOM_WAVE_COUNT, t->error))
             return false;
@@ -103,7 +115,7 @@ static bool survives_jit(const trial *t, const ir_module *reference, const ir_mo
 
 static bool run_trial(arena *a, arena *scratch, void *context, tw_error *error)
 {
-    static const unsigned unroll_budgets[] = {16, 64, 256};
+    static const unsigned unroll_budgets[] = {16, 32, 64, 128, 256};
     trial *t = context;
     *t = (trial){
         t->plan, t->seed, a, scratch, random_shader_create(a, t->seed), *jit_pass_target(kernel_jit(0)),
@@ -164,16 +176,18 @@ static bool read_plan(plan *p, int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    plan compiled = {0, 200, .widths = EACH_WIDTH}, interpreted = {200, 2000, .widths = NO_WIDTH},
-         asked = {0};
+    plan plans[] = {
+        {0, 100, .widths = EACH_WIDTH}, {100, 200, .widths = ONE_WIDTH}, {300, 1000, .widths = NO_WIDTH}};
+    plan asked = {0};
     if (argc > 1 && !read_plan(&asked, argc, argv)) {
         fprintf(stderr, "usage: %s [FIRST COUNT [each|one|none]]\n", argv[0]);
         return 2;
     }
     kernel_validate_each_pass();
     const struct CMUnitTest usual[] = {
-        {"compiled_at_each_width", random_shaders_agree, NULL, report_crash, &compiled},
-        {"interpreted_only", random_shaders_agree, NULL, report_crash, &interpreted},
+        {"compiled_at_each_width", random_shaders_agree, NULL, report_crash, &plans[EACH_WIDTH]},
+        {"compiled_at_one_width", random_shaders_agree, NULL, report_crash, &plans[ONE_WIDTH]},
+        {"interpreted_only", random_shaders_agree, NULL, report_crash, &plans[NO_WIDTH]},
     };
     const struct CMUnitTest chosen[] = {{"chosen_seeds", random_shaders_agree, NULL, report_crash, &asked}};
     return argc > 1 ? cmocka_run_group_tests(chosen, NULL, NULL) : cmocka_run_group_tests(usual, NULL, NULL);
