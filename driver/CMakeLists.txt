@@ -8,12 +8,14 @@ target_compile_definitions(vulkan_tilewave PRIVATE
 # Vulkan fixes the parameters of every entry point.
 target_compile_options(vulkan_tilewave PRIVATE -Wno-unused-parameter)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_link_options(vulkan_tilewave PRIVATE LINKER:--version-script=${exports})
+# LLVM keeps memory in globals that it never frees, so the library stays loaded rather than leak it each time.
+target_link_options(vulkan_tilewave PRIVATE LINKER:--version-script=${exports},--gc-sections,-z,nodelete)
 if(NOT TILEWAVE_SANITIZE)
     target_link_options(vulkan_tilewave PRIVATE LINKER:--no-undefined)
 endif()
 set_target_properties(vulkan_tilewave PROPERTIES
-    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINK_DEPENDS ${exports} INSTALL_RPATH_USE_LINK_PATH ON)
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINK_DEPENDS ${exports} INSTALL_RPATH_USE_LINK_PATH ON
+    PRIVATE_LLVM ON)
 
 set(library_folder .)
 configure_file(tilewave_icd.json.in ${PROJECT_BINARY_DIR}/tilewave_icd.json @ONLY)
