@@ -85,6 +85,8 @@ const char *ir_profile_builtin_name(size_t index);
 bool ir_profile_load(const char *spelling, ir_profile *profile, tw_error *error);
 /* The same for TILEWAVE_PROFILE, which the message names. */
 bool ir_profile_from_environment(ir_profile *profile, tw_error *error);
+/* An option's value, or where that is NULL the environment's. */
+bool ir_profile_choose(const char *spelling, ir_profile *profile, tw_error *error);
 /* Reads a file's text, which ends with a NUL. Messages start with `path` and the line. */
 bool ir_profile_parse(const char *text, const char *path, ir_profile *profile, tw_error *error);
 

@@ -68,6 +68,11 @@ bool ir_profile_from_environment(ir_profile *profile, tw_error *error)
            error_wrap(error, "TILEWAVE_PROFILE: ");
 }
 
+bool ir_profile_choose(const char *spelling, ir_profile *profile, tw_error *error)
+{
+    return spelling ? ir_profile_load(spelling, profile, error) : ir_profile_from_environment(profile, error);
+}
+
 /* Returns how many changes it took. */
 static unsigned spell_from(const ir_profile *base, const ir_profile *profile, ir_profile_spelling *spelling)
 {

@@ -15,7 +15,8 @@ static ir_spirv_source compile(arena *a, const char *name, ir_stage stage)
 {
     glsl_spirv spirv;
     CHECK(glsl_compile_file(a, arena_printf(a, TEST_SOURCE_DIR "/tests/raster/%s", name), &spirv, &error));
-    return (ir_spirv_source){spirv.words, spirv.word_count, "main", stage, NULL, 0};
+    return (ir_spirv_source){
+        .words = spirv.words, .word_count = spirv.word_count, .entry_name = "main", .stage = stage};
 }
 
 static raster_program *create_program(canvas *c, const char *fragment_name)
