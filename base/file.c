@@ -133,6 +133,20 @@ bool file_make_folder(const char *path, tw_error *error)
     return (stat(path, &info) == 0 && S_ISDIR(info.st_mode)) || error_set(error, "%s: not a folder", path);
 }
 
+bool file_make_parent(const char *path, tw_error *error)
+{
+    const char *slash = strrchr(path, '/');
+    char folder[PATH_MAX + 1];
+    snprintf(folder, sizeof folder, "%.*s", slash ? (int)(slash - path) : 0, path);
+    return !*folder || file_make_folder(folder, error);
+}
+
+bool file_is_same(const char *first, const char *second)
+{
+    struct stat a, b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 bool file_has_extension(const char *path, const char *extension)
 {
     size_t length = strlen(path), tail = strlen(extension);

@@ -14,5 +14,11 @@ bool file_write(const char *path, const void *data, size_t size, tw_error *error
 /* Creates a folder and the folders above it. */
 bool file_make_folder(const char *path, tw_error *error);
 
+/* The same for the folder that `path` is to be in. */
+bool file_make_parent(const char *path, tw_error *error);
+
+/* Whether both paths lead to one file that exists. */
+bool file_is_same(const char *first, const char *second);
+
 /* Whether `path` ends with `extension` (given with its dot), in upper or lower case. */
 bool file_has_extension(const char *path, const char *extension);

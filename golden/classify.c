@@ -14,10 +14,11 @@
 
 enum {
     ROUNDING_LEVELS = 2,
-    CONTRAST_DIVISOR = 3, /* filtering may change a pixel by this part of the contrast around it */
-    SPECK_PIXELS = 4,     /* the largest group of unexplained pixels that may be a sliver */
-    SPECK_GAP = 2,        /* pixels this close belong to one group, so that a dashed line is one */
-    FREE_SPECKS = 4,      /* pixels in specks: this many, and one for each PIXELS_PER_SPECK explained */
+    CONTRAST_DIVISOR = 3,     /* filtering may change a pixel by this part of the contrast around it */
+    SPECK_PIXELS = 4,         /* the largest group of unexplained pixels that may be a sliver */
+    RAGGED_SPECK_PIXELS = 10, /* the same, among many differences along edges */
+    SPECK_GAP = 2,            /* pixels this close belong to one group, so that a dashed line is one */
+    FREE_SPECKS = 4,          /* pixels in specks: this many, and one for each PIXELS_PER_SPECK explained */
     PIXELS_PER_SPECK = 4,
     SMALLEST_WINDOW = 16,
     LARGEST_WINDOW = 128
@@ -131,6 +132,32 @@ static size_t gather_group(const comparison *c, uint32_t seed, uint32_t *group)
     return count;
 }
 
+static size_t count_kind(const comparison *c, golden_region window, golden_kind kind)
+{
+    size_t count = 0;
+    for (uint32_t y = window.y; y < window.y + window.height; y++) {
+        for (uint32_t x = window.x; x < window.x + window.width; x++)
+            count += *kind_at(c, x, y) == kind;
+    }
+    return count;
+}
+
+/* The part of a square that is inside the picture. */
+static golden_region window_at(const comparison *c, int left, int top, int side)
+{
+    int x = MAX(left, 0), y = MAX(top, 0);
+    return (golden_region){x, y, MIN(left + side, c->width) - x, MIN(top + side, c->height) - y};
+}
+
+static bool is_speck(const comparison *c, const uint32_t *group, size_t count)
+{
+    if (count <= SPECK_PIXELS || count > RAGGED_SPECK_PIXELS)
+        return count <= SPECK_PIXELS;
+    int x = group[count / 2] % c->width, y = group[count / 2] / c->width;
+    golden_region around = window_at(c, x - SMALLEST_WINDOW, y - SMALLEST_WINDOW, 2 * SMALLEST_WINDOW);
+    return count_kind(c, around, GOLDEN_EDGE) >= count * PIXELS_PER_SPECK;
+}
+
 /* A few unexplained pixels on their own are a sliver that one device's sample hit and the other's missed,
  * unless there are more of those than the differences along edges make likely. */
 static void judge_groups(const comparison *c, uint32_t *group)
@@ -139,9 +166,10 @@ static void judge_groups(const comparison *c, uint32_t *group)
     for (size_t i = 0; i < total; i++) {
         edges += c->kinds[i] == GOLDEN_EDGE;
         size_t count = c->kinds[i] == UNEXPLAINED ? gather_group(c, i, group) : 0;
+        uint8_t kind = is_speck(c, group, count) ? SPECK : GOLDEN_REAL;
         for (size_t k = 0; k < count; k++)
-            c->kinds[group[k]] = count > SPECK_PIXELS ? GOLDEN_REAL : SPECK;
-        specks += count > SPECK_PIXELS ? 0 : count;
+            c->kinds[group[k]] = kind;
+        specks += kind == SPECK ? count : 0;
     }
     for (size_t i = 0; i < total; i++) {
         if (c->kinds[i] == SPECK)
@@ -210,18 +238,14 @@ static bool is_shifted(const comparison *c, golden_region window)
     return hypot(x, y) >= SHIFT_DISTANCE && x * fit.xd + y * fit.yd >= SHIFT_SHARE * fit.dd;
 }
 
-static size_t replace_kind(const comparison *c, golden_region window, uint8_t from, uint8_t to)
+static void condemn_edges(const comparison *c, golden_region window)
 {
-    size_t count = 0;
     for (uint32_t y = window.y; y < window.y + window.height; y++) {
         for (uint32_t x = window.x; x < window.x + window.width; x++) {
-            if (*kind_at(c, x, y) == from) {
-                *kind_at(c, x, y) = to;
-                count++;
-            }
+            if (*kind_at(c, x, y) == GOLDEN_EDGE)
+                *kind_at(c, x, y) = GOLDEN_REAL;
         }
     }
-    return count;
 }
 
 /* Tries a test on windows that overlap by half. Where it holds, edges no longer explain anything. A device
@@ -231,11 +255,10 @@ static void judge_windows(const comparison *c, int side, bool (*is_real)(const c
 {
     for (int y = 0; y < c->height; y += side / 2) {
         for (int x = 0; x < c->width; x += side / 2) {
-            golden_region window = {x, y, MIN(side, c->width - x), MIN(side, c->height - y)};
-            size_t differing = replace_kind(c, window, GOLDEN_EDGE, GOLDEN_EDGE) +
-                               replace_kind(c, window, GOLDEN_REAL, GOLDEN_REAL);
+            golden_region window = window_at(c, x, y, side);
+            size_t differing = count_kind(c, window, GOLDEN_EDGE) + count_kind(c, window, GOLDEN_REAL);
             if (differing > 2 * (size_t)side && is_real(c, window))
-                replace_kind(c, window, GOLDEN_EDGE, GOLDEN_REAL);
+                condemn_edges(c, window);
         }
     }
 }

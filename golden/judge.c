@@ -95,7 +95,7 @@ void golden_judge_file(arena *a, golden_verdict *v, const golden_allowance *allo
     } else {
         golden_judge_pixels(a, v, allowance, path, "the rendered picture");
         if (v->status != GOLDEN_PASSED)
-            golden_explain_origins(&v->message, "golden", &v->expected, &v->actual);
+            golden_explain_origins(&v->message, "golden", &v->expected, &v->actual, GOLDEN_SOFTWARE);
     }
     if (update && v->status != GOLDEN_PASSED)
         v->status = picture_write_png(path, &v->actual, &v->message) ? GOLDEN_UPDATED : GOLDEN_BROKEN;

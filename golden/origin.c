@@ -1,14 +1,15 @@
 #include "golden/origin.h"
 
 static const struct {
-    const char *key, *word;
+    const char *key, *word; /* no word for what a failure says anyway */
 } facts[GOLDEN_FACT_COUNT] = {
     [GOLDEN_SOFTWARE] = {"Software", "version"},
     [GOLDEN_DEVICE] = {"Tilewave device", "device"},
     [GOLDEN_PROFILE] = {"Tilewave profile", "profile"},
-    [GOLDEN_SIZE] = {"Tilewave size", "size"},
+    [GOLDEN_SIZE] = {"Tilewave size", NULL},
     [GOLDEN_TIME] = {"Tilewave time", "time"},
     [GOLDEN_SAMPLES] = {"Tilewave samples", "sample count"},
+    [GOLDEN_SOURCE] = {"Tilewave source", "revision of the scene"},
 };
 
 static const char format_key[] = "Tilewave format";
@@ -20,20 +21,22 @@ bool golden_record_origin(arena *a, picture *p, const golden_origin *origin)
         [GOLDEN_DEVICE] = origin->device,
         [GOLDEN_PROFILE] = origin->profile ? origin->profile : "none",
         [GOLDEN_SIZE] = arena_printf(a, "%ux%u", p->width, p->height),
-        [GOLDEN_TIME] = arena_printf(a, "%.9g", origin->time),
+        [GOLDEN_TIME] = arena_printf(a, "%.15g", origin->time),
         [GOLDEN_SAMPLES] = arena_printf(a, "%u", origin->samples),
+        [GOLDEN_SOURCE] = origin->source,
     };
     picture_text *texts = arena_array(a, picture_text, GOLDEN_FACT_COUNT + 1);
     if (!texts)
         return false;
     texts[0] = (picture_text){format_key, GOLDEN_ORIGIN_FORMAT};
-    for (int i = 0; i < GOLDEN_FACT_COUNT; i++) {
-        if (!values[i])
-            return false;
-        texts[i + 1] = (picture_text){facts[i].key, values[i]};
-    }
     p->texts = texts;
-    p->text_count = GOLDEN_FACT_COUNT + 1;
+    p->text_count = 1;
+    for (int i = 0; i < GOLDEN_FACT_COUNT; i++) {
+        if (values[i])
+            texts[p->text_count++] = (picture_text){facts[i].key, values[i]};
+        else if (i != GOLDEN_SOURCE)
+            return false;
+    }
     return true;
 }
 
@@ -42,11 +45,12 @@ const char *golden_origin_fact(const picture *p, golden_fact fact)
     return picture_find_text(p, format_key) ? picture_find_text(p, facts[fact].key) : NULL;
 }
 
-void golden_explain_origins(tw_error *message, const char *noun, const picture *stored, const picture *fresh)
+void golden_explain_origins(tw_error *message, const char *noun, const picture *stored, const picture *fresh,
+                            golden_fact first)
 {
-    for (int i = 0; i < GOLDEN_FACT_COUNT; i++) {
+    for (int i = first; i < GOLDEN_FACT_COUNT; i++) {
         const char *was = golden_origin_fact(stored, i), *is = golden_origin_fact(fresh, i);
-        if (was && is && strcmp(was, is) != 0) {
+        if (facts[i].word && was && is && strcmp(was, is) != 0) {
             tw_error start = *message;
             error_format(message, "%s; this %s came from another %s: %s, not %s", start.text, noun,
                          facts[i].word, was, is);

@@ -9,10 +9,11 @@
 typedef enum golden_fact {
     GOLDEN_SOFTWARE,
     GOLDEN_DEVICE,
-    GOLDEN_PROFILE, /* only from Tilewave's own driver */
+    GOLDEN_PROFILE,
     GOLDEN_SIZE,
     GOLDEN_TIME,
     GOLDEN_SAMPLES,
+    GOLDEN_SOURCE,
     GOLDEN_FACT_COUNT
 } golden_fact;
 
@@ -21,6 +22,7 @@ typedef struct golden_origin {
     const char *profile; /* NULL for another driver */
     double time;
     unsigned samples;
+    const char *source; /* a hash of the scene's files, or NULL to leave that out */
 } golden_origin;
 
 /* Sets the picture's texts, which live in the arena. False if that fails. */
@@ -30,5 +32,7 @@ bool golden_record_origin(arena *a, picture *p, const golden_origin *origin);
 const char *golden_origin_fact(const picture *p, golden_fact fact);
 
 /* Appends to a failure's message each way in which the two pictures were made differently, such as
- * "; this golden came from another profile: mali, not portable". `noun` names the first picture. */
-void golden_explain_origins(tw_error *message, const char *noun, const picture *stored, const picture *fresh);
+ * "; this golden came from another profile: mali, not portable". `noun` names the first picture.
+ * Facts before `first` are expected to differ. */
+void golden_explain_origins(tw_error *message, const char *noun, const picture *stored, const picture *fresh,
+                            golden_fact first);
