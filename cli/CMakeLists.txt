@@ -1,7 +1,7 @@
 add_library(tw_options STATIC options.c)
 target_link_libraries(tw_options PUBLIC tw_base)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c bench/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c bench/*.c testing/*.c)
 list(FILTER sources EXCLUDE REGEX "/(options|cmd_view)\\.c$")
 add_executable(tilewave ${sources})
 target_link_libraries(tilewave PRIVATE tw_options tw_render tw_golden)

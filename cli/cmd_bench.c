@@ -63,6 +63,8 @@ static int run(const bench_settings *settings, const path_list *paths, arena *a,
 int cmd_bench(int argc, char **argv)
 {
     bench_settings settings = {.render = render_options_default(1920, 1080)};
+    /* One table has one size, whatever its scenes ask for. */
+    settings.render.stage.size_is_set = settings.render.stage.samples_is_set = true;
     command_line line = {
         .usage = "[SCENE]... [--against DEVICE]... [OPTION]...",
         .about = "Times scenes, or with none the demo scenes, at 1920x1080 unless --size says otherwise.\n"

@@ -4,9 +4,13 @@
 #include "cli/driver.h"
 #include "demo/render/stage.h"
 
+enum {
+    RENDER_DEFAULT_WIDTH = 1280,
+    RENDER_DEFAULT_HEIGHT = 720
+};
+
 typedef struct render_options {
     stage_settings stage;
-    double time;
     const char *device;
     driver_options driver;
 } render_options;

@@ -2,7 +2,7 @@ add_subdirectory(glsl)
 add_subdirectory(shaders)
 
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
-file(GLOB readers CONFIGURE_DEPENDS scene/*.c gltf/*.c)
+file(GLOB readers CONFIGURE_DEPENDS scene/*.c gltf/*.c scenefile/*.c)
 add_library(tw_scene STATIC ${readers})
 target_link_libraries(tw_scene PUBLIC tw_glsl tw_shaders tw_picture PkgConfig::JANSSON)
 
@@ -14,4 +14,4 @@ endif()
 
 # The command looks for the demo scenes beside itself, then where they are installed.
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/scenes ${PROJECT_BINARY_DIR}/scenes SYMBOLIC)
-install(DIRECTORY scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/tilewave)
+install(DIRECTORY scenes examples DESTINATION ${CMAKE_INSTALL_DATADIR}/tilewave)

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "cli/bench/bench.h"
+#include "cli/json_text.h"
 
 static const double mebibyte = 1 << 20;
 
@@ -62,32 +63,19 @@ void bench_print_table(const bench_settings *settings, const bench_result *resul
                mean_speedup(settings, results, count));
 }
 
-/* A path need not be UTF-8, but JSON must. */
-static json_t *text_to_json(const char *text)
-{
-    json_t *json = json_string(text);
-    if (json)
-        return json;
-    char ascii[sizeof(tw_error)];
-    snprintf(ascii, sizeof ascii, "%s", text);
-    for (char *c = ascii; *c; c++)
-        *c = *c & 0x80 ? '?' : *c;
-    return json_string(ascii);
-}
-
 static json_t *result_to_json(const bench_settings *settings, const bench_result *result)
 {
     json_t *devices = json_array();
     for (size_t i = 0; i <= settings->peers.count; i++) {
         const bench_figures *f = &result->figures[i];
         json_array_append_new(devices, json_pack("{so so sf sf sf sf sI sf}", "device",
-                                                 text_to_json(bench_device(settings, i)), "name",
-                                                 text_to_json(f->device.name), "median_ms", 1000 * f->median,
+                                                 json_of_text(bench_device(settings, i)), "name",
+                                                 json_of_text(f->device.name), "median_ms", 1000 * f->median,
                                                  "min_ms", 1000 * f->fastest, "spread", f->spread,
                                                  "first_frame_ms", 1000 * f->first_frame, "peak_memory_bytes",
                                                  (json_int_t)f->peak_bytes, "differing_share", f->differing));
     }
-    return json_pack("{so si so sb so}", "scene", text_to_json(result->scene), "frames", (int)result->rounds,
+    return json_pack("{so si so sb so}", "scene", json_of_text(result->scene), "frames", (int)result->rounds,
                      "speedup", settings->peers.count ? json_real(speedup(settings, result)) : json_null(),
                      "pictures_agree", bench_pictures_agree(settings, result), "devices", devices);
 }

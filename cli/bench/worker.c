@@ -20,7 +20,8 @@ static const uint32_t finish = UINT32_MAX;
 /* Time moves shaders and the camera sways for models, so no frame repeats the one before. */
 static scene_frame frame_at_step(const render_options *options, uint32_t step)
 {
-    scene_frame frame = scene_frame_at(options->time + (double)step / SCENE_FRAME_RATE);
+    scene_frame frame =
+        scene_frame_at(options->stage.time + (double)step / SCENE_FRAME_RATE, SCENE_FRAME_RATE);
     frame.orbit.yaw = 0.05 * angle_sin(0.1 * step);
     return frame;
 }
@@ -36,8 +37,7 @@ static bool draw_first_frame(const worker *w, const render_options *options, sta
     double started_at = clock_seconds();
     scene_frame frame = frame_at_step(options, 0);
     device *d = driver_open(w->device, &options->driver, &reply->error);
-    if (!d || !stage_prepare(s, d, &options->stage, &reply->error) ||
-        !renderer_draw(s->renderer, &frame, NULL, &reply->error))
+    if (!d || !stage_prepare(s, d, &reply->error) || !renderer_draw(s->renderer, &frame, NULL, &reply->error))
         return false;
     reply->seconds = clock_seconds() - started_at;
     reply->device = *device_describe(d);

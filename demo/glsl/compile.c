@@ -15,6 +15,10 @@ typedef struct compilation {
     glsl_spirv *spirv;
     tw_error *error;
     bool error_has_line;
+
+    bool for_scene;
+    const char *common_path, *common;
+    bool states_locations;
 } compilation;
 
 static shaderc_shader_kind stage_of(const char *path)
@@ -66,8 +70,10 @@ static void report_first_error(compilation *c, const char *log)
         line--;
     c->error_has_line = line != found && line > log && line[-1] == ':';
     int length = (int)strcspn(message, "\n");
+    bool in_common = c->error_has_line && memmem(log, line - log, DIALECT_COMMON, strlen(DIALECT_COMMON));
     if (c->error_has_line)
-        error_format(c->error, "%s:%.*s: %.*s", c->path, (int)(found - line), line, length, message);
+        error_format(c->error, "%s:%.*s: %.*s", in_common ? c->common_path : c->path, (int)(found - line),
+                     line, length, message);
     else
         error_format(c->error, "%s: %.*s", c->path, length, message);
 }
@@ -101,6 +107,7 @@ static bool run_shaderc(compilation *c, const char *text)
     if (compiler && options) {
         shaderc_compile_options_set_generate_debug_info(options);
         shaderc_compile_options_set_auto_map_locations(options, true);
+        shaderc_compile_options_set_auto_bind_uniforms(options, c->for_scene);
         shaderc_compile_options_set_suppress_warnings(options);
         if (strstr(text, "GL_KHR_shader_subgroup"))
             shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan,
@@ -120,7 +127,7 @@ static bool compile_translated(compilation *c, const dialect *d, const char *tex
     size_t size;
     FILE *out = open_memstream(&translated, &size);
     if (out) {
-        dialect_translate(d, text, out);
+        dialect_translate(d, c->common, text, out);
         if (add_main)
             dialect_write_main(d, out);
     }
@@ -130,12 +137,15 @@ static bool compile_translated(compilation *c, const dialect *d, const char *tex
     return ok;
 }
 
-static bool compile_fragment(compilation *c, const char *text)
+static bool compile_any_dialect(compilation *c, const char *text)
 {
-    dialect d = dialect_detect(text);
+    dialect d = dialect_detect(c->common, text);
+    d.is_vertex = c->stage == shaderc_vertex_shader;
+    d.wraps_uniforms = c->for_scene;
+    c->states_locations = d.states_input_locations;
     if (dialect_is_vulkan(&d))
         return run_shaderc(c, text);
-    if (d.has_main)
+    if (d.has_main || d.is_vertex)
         return compile_translated(c, &d, text, false);
     if (d.main_image_line && compile_translated(c, &d, text, true))
         return true;
@@ -153,17 +163,50 @@ static bool compile_fragment(compilation *c, const char *text)
         c->path, d.main_image_line);
 }
 
-bool glsl_compile_file(arena *a, const char *path, glsl_spirv *spirv, tw_error *error)
+static bool compile(compilation *c)
 {
     /* A jump out of here would leak what shaderc holds. */
-    jmp_buf *on_failure = a->on_failure;
-    a->on_failure = NULL;
+    jmp_buf *on_failure = c->arena->on_failure;
+    c->arena->on_failure = NULL;
     arena scratch = {0};
-    compilation c = {.arena = a, .path = path, .stage = stage_of(path), .spirv = spirv, .error = error};
-    const char *text = read_text(&scratch, path, error);
-    bool ok =
-        text && (c.stage == shaderc_fragment_shader ? compile_fragment(&c, text) : run_shaderc(&c, text));
+    const char *text = read_text(&scratch, c->path, c->error);
+    if (text && c->common_path)
+        c->common = read_text(&scratch, c->common_path, c->error);
+    bool ok = text && (c->common || !c->common_path) &&
+              (c->for_scene || c->stage == shaderc_fragment_shader ? compile_any_dialect(c, text)
+                                                                   : run_shaderc(c, text));
     arena_free(&scratch);
-    a->on_failure = on_failure;
+    c->arena->on_failure = on_failure;
     return ok;
+}
+
+bool glsl_compile_file(arena *a, const char *path, glsl_spirv *spirv, tw_error *error)
+{
+    return compile(
+        &(compilation){.arena = a, .path = path, .stage = stage_of(path), .spirv = spirv, .error = error});
+}
+
+bool glsl_compile_for_scene(arena *a, const char *path, glsl_stage stage, const char *common,
+                            glsl_spirv *spirv, bool *states_locations, tw_error *error)
+{
+    compilation c = {.arena = a,
+                     .path = path,
+                     .stage = stage == GLSL_VERTEX ? shaderc_vertex_shader : shaderc_fragment_shader,
+                     .spirv = spirv,
+                     .error = error,
+                     .for_scene = true,
+                     .common_path = common};
+    bool ok = compile(&c);
+    *states_locations = c.states_locations;
+    return ok;
+}
+
+bool glsl_is_library(const char *path)
+{
+    arena scratch = {0};
+    tw_error ignored;
+    const char *text = read_text(&scratch, path, &ignored);
+    dialect d = dialect_detect(NULL, text ? text : "");
+    arena_free(&scratch);
+    return text && !d.has_main && !d.main_image_line;
 }

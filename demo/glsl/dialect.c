@@ -29,6 +29,7 @@ static const substitution old_names[] = {
     {"texture2DProj", "textureProj"},
     {"texture2DProjLod texture2DProjLodEXT", "textureProjLod"},
     {"gl_FragColor", "tilewave_color"},
+    {"gl_VertexID", "gl_VertexIndex"},
     {"varying", "in"},
 };
 
@@ -83,19 +84,23 @@ static unsigned count_newlines(const char *start, const char *end)
     return count;
 }
 
+static glsl_token type_after(glsl_token keyword)
+{
+    glsl_token next = glsl_token_after(keyword);
+    return glsl_token_in(next, "lowp mediump highp") ? glsl_token_after(next) : next;
+}
+
 /* Reads `uniform [precision] type name, ...;` and returns its end, if the renderer supplies every name. With
  * `out`, writes the variables that stand for them; the standard inputs are declared already. */
-static const char *replace_uniforms(glsl_token keyword, FILE *out)
+static const char *replace_uniforms(const dialect *d, glsl_token keyword, FILE *out)
 {
     if (!glsl_token_is(keyword, "uniform"))
         return NULL;
-    glsl_token type = glsl_token_after(keyword);
-    if (glsl_token_in(type, "lowp mediump highp"))
-        type = glsl_token_after(type);
-    glsl_token at = type;
+    glsl_token type = type_after(keyword), at = type;
     do {
         glsl_token name = glsl_token_after(at);
-        const char *value = substitute(other_uniforms, COUNT_OF(other_uniforms), name);
+        const char *value =
+            d->wraps_uniforms ? NULL : substitute(other_uniforms, COUNT_OF(other_uniforms), name);
         if (!value && !glsl_token_in(name, standard_inputs))
             return NULL;
         if (value && out)
@@ -108,19 +113,21 @@ static const char *replace_uniforms(glsl_token keyword, FILE *out)
     return glsl_token_is(at, ";") ? at.start + at.length : NULL;
 }
 
-dialect dialect_detect(const char *text)
+static dialect detect_more(dialect d, const char *text)
 {
-    dialect d = {0};
     glsl_token before = {text, 0};
-    bool in_layout = false;
+    bool in_layout = false, has_location = false;
     for (glsl_token token = glsl_token_at(text); token.length;) {
         glsl_token next = glsl_token_after(token);
         bool is_call = glsl_token_is(next, "(");
 
         in_layout = glsl_token_is(token, "layout") || (in_layout && !glsl_token_is(token, ")"));
         d.declares_resources |= in_layout && glsl_token_in(token, "binding push_constant");
+        has_location = in_layout ? has_location || glsl_token_is(token, "location")
+                                 : has_location && !glsl_token_is(token, ";");
+        d.states_input_locations |= has_location && glsl_token_is(token, "in");
         d.has_main |= is_call && glsl_token_is(token, "main") && glsl_token_is(before, "void");
-        d.uses_inputs |= glsl_token_in(token, standard_inputs) || replace_uniforms(token, NULL);
+        d.uses_inputs |= glsl_token_in(token, standard_inputs) || replace_uniforms(&d, token, NULL);
         d.uses_frag_color |= glsl_token_is(token, "gl_FragColor");
         if (is_call && glsl_token_in(before, value_types))
             d.own_functions |= newer_function_bit(token);
@@ -132,6 +139,12 @@ dialect dialect_detect(const char *text)
     return d;
 }
 
+dialect dialect_detect(const char *common, const char *text)
+{
+    dialect d = detect_more((dialect){0}, text);
+    return common && !dialect_is_vulkan(&d) ? detect_more(d, common) : d;
+}
+
 static void write_prelude(const dialect *d, FILE *out)
 {
     fputs("#version 460\n#define HW_PERFORMANCE 0\n", out);
@@ -141,9 +154,19 @@ static void write_prelude(const dialect *d, FILE *out)
         for (int i = 0; i < BINDING_CHANNEL_COUNT; i++)
             fprintf(out, "layout(binding = %d) uniform sampler2D iChannel%d;\n", i, i);
     }
-    if (d->uses_frag_color || !d->has_main)
+    if (!d->is_vertex && (d->uses_frag_color || !d->has_main))
         fputs("layout(location = 0) out vec4 tilewave_color;\n", out);
-    fputs("#line 1\n", out);
+}
+
+/* If `keyword` starts `uniform TYPE NAME...;` with no block or texture in it, the semicolon's end. */
+static const char *loose_uniform_end(glsl_token keyword)
+{
+    glsl_token token = type_after(keyword);
+    if (!glsl_token_is(keyword, "uniform") || memmem(token.start, token.length, "sampler", strlen("sampler")))
+        return NULL;
+    while (token.length && !glsl_token_in(token, "; {"))
+        token = glsl_token_after(token);
+    return glsl_token_is(token, ";") ? token.start + 1 : NULL;
 }
 
 /* Writes what stands for the token, and perhaps for some after it. Returns the end of what it has replaced.
@@ -154,8 +177,8 @@ static const char *translate_token(const dialect *d, glsl_token token, FILE *out
     if (glsl_token_is(token, "#") && glsl_token_is(next, "version"))
         return next.start + strcspn(next.start, "\n/");
 
-    if (replace_uniforms(token, NULL))
-        return replace_uniforms(token, out);
+    if (replace_uniforms(d, token, NULL))
+        return replace_uniforms(d, token, out);
 
     /* Browsers clear an `out` parameter, and short shaders add to the colour without setting it first. */
     if (glsl_token_is(token, "mainImage") && glsl_token_is(next, "(")) {
@@ -164,6 +187,11 @@ static const char *translate_token(const dialect *d, glsl_token token, FILE *out
             fputs("mainImage(inout", out);
             return qualifier.start + qualifier.length;
         }
+    }
+
+    if (d->is_vertex && glsl_token_in(token, "attribute varying")) {
+        fputs(glsl_token_is(token, "varying") ? "out" : "in", out);
+        return token.start + token.length;
     }
 
     const char *modern = substitute(old_names, COUNT_OF(old_names), token);
@@ -177,16 +205,35 @@ static const char *translate_token(const dialect *d, glsl_token token, FILE *out
     return token.start + token.length;
 }
 
-void dialect_translate(const dialect *d, const char *text, FILE *out)
+static void translate_text(const dialect *d, const char *text, FILE *out)
 {
-    write_prelude(d, out);
+    const char *block_end = NULL;
     while (*text) {
         glsl_token token = glsl_token_at(text);
         fwrite(text, 1, (size_t)(token.start - text), out);
         text = translate_token(d, token, out);
         for (unsigned lines = count_newlines(token.start, text); lines; lines--)
             fputc('\n', out);
+        if (text == block_end)
+            fputs(" };", out);
+        bool is_as_written = text == token.start + token.length;
+        if (d->wraps_uniforms && is_as_written && loose_uniform_end(token)) {
+            block_end = loose_uniform_end(token);
+            fprintf(out, " tilewave_block_%ld {", ftell(out));
+        }
     }
+}
+
+void dialect_translate(const dialect *d, const char *common, const char *text, FILE *out)
+{
+    write_prelude(d, out);
+    if (common) {
+        fputs("#line 1 \"" DIALECT_COMMON "\"\n", out);
+        translate_text(d, common, out);
+        fputs("\n", out);
+    }
+    fputs(common ? "#line 1 \"shader\"\n" : "#line 1\n", out);
+    translate_text(d, text, out);
 }
 
 void dialect_write_main(const dialect *d, FILE *out)

@@ -36,7 +36,7 @@ typedef struct run {
 
 /* The array that an accessor is unpacked into: `floats` or `integers`. */
 typedef struct unpacking {
-    gltf_value accessor;
+    doc_value accessor;
     const component_type *type;
     bool normalized;
     uint32_t count, stored_width, width;
@@ -44,30 +44,30 @@ typedef struct unpacking {
     uint32_t *integers;
 } unpacking;
 
-static const component_type *read_component_type(gltf_value owner, bool unsigned_only)
+static const component_type *read_component_type(doc_value owner, bool unsigned_only)
 {
-    gltf_value value = gltf_required(owner, "componentType");
-    uint32_t code = gltf_unsigned(value, 0);
+    doc_value value = doc_required(owner, "componentType");
+    uint32_t code = doc_unsigned(value, 0);
     for (size_t i = 0; i < COUNT_OF(component_types); i++) {
         if (component_types[i].code == code && !(unsigned_only && component_types[i].is_signed))
             return &component_types[i];
     }
-    gltf_fail(value, "%u is not %s", code, unsigned_only ? "an unsigned integer type" : "a component type");
+    doc_fail(value, "%u is not %s", code, unsigned_only ? "an unsigned integer type" : "a component type");
 }
 
-static run locate(gltf_value owner, const component_type *type, uint32_t count, uint32_t width)
+static run locate(doc_value owner, const component_type *type, uint32_t count, uint32_t width)
 {
-    gltf_value view = gltf_follow(gltf_required(owner, "bufferView"), "bufferViews");
+    doc_value view = gltf_follow(doc_required(owner, "bufferView"), "bufferViews");
     gltf_bytes bytes = gltf_view_bytes(view);
-    size_t element = (size_t)type->size * width, offset = gltf_unsigned(gltf_member(owner, "byteOffset"), 0);
-    size_t stride = gltf_unsigned(gltf_member(view, "byteStride"), 0);
+    size_t element = (size_t)type->size * width, offset = doc_unsigned(doc_member(owner, "byteOffset"), 0);
+    size_t stride = doc_unsigned(doc_member(view, "byteStride"), 0);
     if (stride && stride < element)
-        gltf_fail(owner, "its elements take %zu bytes, but the stride of %s is %zu", element, view.place,
-                  stride);
+        doc_fail(owner, "its elements take %zu bytes, but the stride of %s is %zu", element, view.place,
+                 stride);
     stride = stride ? stride : element;
     size_t end = offset + (count ? (count - 1) * stride + element : 0);
     if (end > bytes.size)
-        gltf_fail(owner, "it ends at byte %zu of %s, which has %zu", end, view.place, bytes.size);
+        doc_fail(owner, "it ends at byte %zu of %s, which has %zu", end, view.place, bytes.size);
     return (run){bytes.data + offset, stride, type};
 }
 
@@ -103,46 +103,46 @@ static void copy_element(const unpacking *u, size_t to, const run *from, size_t 
     }
 }
 
-static void apply_sparse(const unpacking *u, gltf_value sparse)
+static void apply_sparse(const unpacking *u, doc_value sparse)
 {
-    uint32_t count = gltf_unsigned(gltf_required(sparse, "count"), 0);
-    gltf_value indices = gltf_required(sparse, "indices");
+    uint32_t count = doc_unsigned(doc_required(sparse, "count"), 0);
+    doc_value indices = doc_required(sparse, "indices");
     run places = locate(indices, read_component_type(indices, true), count, 1);
-    run values = locate(gltf_required(sparse, "values"), u->type, count, u->stored_width);
+    run values = locate(doc_required(sparse, "values"), u->type, count, u->stored_width);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t place = read_bits(&places, i, 0);
         if (place >= u->count)
-            gltf_fail(indices, "index %u is past the accessor's %u elements", place, u->count);
+            doc_fail(indices, "index %u is past the accessor's %u elements", place, u->count);
         copy_element(u, place, &values, i);
     }
 }
 
-uint32_t gltf_accessor_count(gltf_value index)
+uint32_t gltf_accessor_count(doc_value index)
 {
-    gltf_value count = gltf_required(gltf_follow(index, "accessors"), "count");
-    if (gltf_unsigned(count, 0) > MAX_ELEMENTS)
-        gltf_fail(count, "%u is more than the limit of %d", gltf_unsigned(count, 0), MAX_ELEMENTS);
-    return gltf_unsigned(count, 0);
+    doc_value count = doc_required(gltf_follow(index, "accessors"), "count");
+    if (doc_unsigned(count, 0) > MAX_ELEMENTS)
+        doc_fail(count, "%u is more than the limit of %d", doc_unsigned(count, 0), MAX_ELEMENTS);
+    return doc_unsigned(count, 0);
 }
 
 /* `u` comes with its count and widths. An accessor without a view starts as zeros. */
-static void *unpack(gltf_value index, arena *a, unpacking u, bool as_integers)
+static void *unpack(doc_value index, arena *a, unpacking u, bool as_integers)
 {
     u.accessor = gltf_follow(index, "accessors");
     u.type = read_component_type(u.accessor, as_integers);
-    u.normalized = gltf_flag(gltf_member(u.accessor, "normalized"));
-    const char *shape = gltf_text(gltf_required(u.accessor, "type"), "");
+    u.normalized = doc_flag(doc_member(u.accessor, "normalized"));
+    const char *shape = doc_text(doc_required(u.accessor, "type"), "");
     if (strcmp(shape, shape_names[u.width]) == 0)
         u.stored_width = u.width;
     else if (strcmp(shape, shape_names[u.stored_width]) != 0)
-        gltf_fail(index, "%s is a %s, where a %s is needed", u.accessor.place, shape, shape_names[u.width]);
+        doc_fail(index, "%s is a %s, where a %s is needed", u.accessor.place, shape, shape_names[u.width]);
     if (gltf_accessor_count(index) < u.count)
-        gltf_fail(index, "%s has %u elements, where %u are needed", u.accessor.place,
-                  gltf_accessor_count(index), u.count);
+        doc_fail(index, "%s has %u elements, where %u are needed", u.accessor.place,
+                 gltf_accessor_count(index), u.count);
     u.count = gltf_accessor_count(index);
 
     run dense = {0};
-    if (gltf_member(u.accessor, "bufferView").json)
+    if (doc_member(u.accessor, "bufferView").json)
         dense = locate(u.accessor, u.type, u.count, u.stored_width);
     void *values = arena_alloc(a, (size_t)u.count * u.width, sizeof(float));
     if (as_integers)
@@ -153,19 +153,19 @@ static void *unpack(gltf_value index, arena *a, unpacking u, bool as_integers)
         u.floats[i * u.width + u.stored_width] = 1;
     for (size_t i = 0; dense.data && i < u.count; i++)
         copy_element(&u, i, &dense, i);
-    gltf_value sparse = gltf_member(u.accessor, "sparse");
+    doc_value sparse = doc_member(u.accessor, "sparse");
     if (sparse.json)
         apply_sparse(&u, sparse);
     return values;
 }
 
-float *gltf_read_floats(gltf_value index, arena *a, uint32_t count, uint32_t width, bool widen)
+float *gltf_read_floats(doc_value index, arena *a, uint32_t count, uint32_t width, bool widen)
 {
     return unpack(index, a, (unpacking){.count = count, .width = width, .stored_width = width - widen},
                   false);
 }
 
-uint32_t *gltf_read_integers(gltf_value index, arena *a, uint32_t count, uint32_t width)
+uint32_t *gltf_read_integers(doc_value index, arena *a, uint32_t count, uint32_t width)
 {
     return unpack(index, a, (unpacking){.count = count, .width = width, .stored_width = width}, true);
 }

@@ -19,30 +19,30 @@ static uint32_t read_word(const uint8_t *bytes)
 }
 
 /* Sets the binary chunk and returns the JSON one. */
-static gltf_bytes split_glb(gltf_reader *r, gltf_bytes file)
+static gltf_bytes split_glb(doc_reader *r, gltf_bytes file)
 {
     if (file.size < GLB_HEADER_SIZE)
-        gltf_fail(gltf_root(r), "the file is cut off in its header");
+        doc_fail(doc_root(r), "the file is cut off in its header");
     uint32_t version = read_word(file.data + 4), length = read_word(file.data + 8);
     if (version != 2)
-        gltf_fail(gltf_root(r), "binary glTF version %u is not supported, only 2", version);
+        doc_fail(doc_root(r), "binary glTF version %u is not supported, only 2", version);
     if (length > file.size)
-        gltf_fail(gltf_root(r), "the file is cut off: it has %zu of its %u bytes", file.size, length);
+        doc_fail(doc_root(r), "the file is cut off: it has %zu of its %u bytes", file.size, length);
 
     gltf_bytes json = {0};
     for (size_t at = GLB_HEADER_SIZE; at + CHUNK_HEADER_SIZE <= length;) {
         const uint8_t *type = file.data + at + 4;
         gltf_bytes chunk = {file.data + at + CHUNK_HEADER_SIZE, read_word(file.data + at)};
         if (chunk.size > length - at - CHUNK_HEADER_SIZE)
-            gltf_fail(gltf_root(r), "the chunk at byte %zu runs past the end of the file", at);
+            doc_fail(doc_root(r), "the chunk at byte %zu runs past the end of the file", at);
         if (!json.data && memcmp(type, "JSON", 4) == 0)
             json = chunk;
-        else if (!r->binary_chunk.data && memcmp(type, "BIN", 4) == 0)
-            r->binary_chunk = chunk;
+        else if (!gltf_of(r)->binary_chunk.data && memcmp(type, "BIN", 4) == 0)
+            gltf_of(r)->binary_chunk = chunk;
         at += CHUNK_HEADER_SIZE + chunk.size;
     }
     if (!json.data)
-        gltf_fail(gltf_root(r), "the file has no JSON chunk");
+        doc_fail(doc_root(r), "the file has no JSON chunk");
     while (json.size && !json.data[json.size - 1]) /* some exporters pad with zeros, not spaces */
         json.size--;
     return json;
@@ -53,7 +53,7 @@ static bool starts_with(gltf_bytes bytes, const char *prefix)
     return bytes.size >= strlen(prefix) && memcmp(bytes.data, prefix, strlen(prefix)) == 0;
 }
 
-void gltf_open(gltf_reader *r)
+void gltf_open(doc_reader *r)
 {
     const char *path = r->scene->path;
     gltf_bytes text;
@@ -61,22 +61,17 @@ void gltf_open(gltf_reader *r)
     if (!text.data)
         longjmp(r->failed, 1);
     if (!text.size)
-        gltf_fail(gltf_root(r), "the file is empty");
+        doc_fail(doc_root(r), "the file is empty");
     bool binary = starts_with(text, "glTF");
     if (binary)
         text = split_glb(r, text);
-    if (starts_with(text, "\xef\xbb\xbf"))
-        text = (gltf_bytes){text.data + 3, text.size - 3};
-
-    json_error_t cause;
-    r->root = json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL, &cause);
-    if (r->root)
+    if (doc_parse(r, (const char *)text.data, text.size, 0))
         return;
+    tw_error cause = *r->error;
     if (binary)
-        gltf_fail(gltf_root(r), "the JSON chunk is not valid: %s", cause.text);
+        doc_fail(doc_root(r), "the JSON chunk is %s", strstr(cause.text + strlen(path), "not valid"));
     if (file_has_extension(path, ".glb"))
-        gltf_fail(gltf_root(r), "not binary glTF: it does not start with 'glTF'");
-    error_format(r->error, "%s:%d: not valid JSON: %s", path, cause.line, cause.text);
+        doc_fail(doc_root(r), "not binary glTF: it does not start with 'glTF'");
     longjmp(r->failed, 1);
 }
 
@@ -91,19 +86,19 @@ static int base64_digit(char c)
     return c == '+' ? 62 : c == '/' ? 63 : -1;
 }
 
-static gltf_bytes decode_data_uri(gltf_value uri, const char *text)
+static gltf_bytes decode_data_uri(doc_value uri, const char *text)
 {
     static const char marker[] = ";base64,";
     const char *digits = strstr(text, marker);
     if (!digits)
-        gltf_fail(uri, "a data URI must be in base64");
+        doc_fail(uri, "a data URI must be in base64");
     digits += strlen(marker);
     uint8_t *data = arena_alloc_raw(&uri.reader->scene->bulk, strlen(digits) / 4 + 1, 3);
     size_t size = 0;
     for (uint32_t bits = 0, bit_count = 0; *digits && *digits != '='; digits++) {
         int digit = base64_digit(*digits);
         if (digit < 0)
-            gltf_fail(uri, "the data URI is not valid base64");
+            doc_fail(uri, "the data URI is not valid base64");
         bits = bits << 6 | (uint32_t)digit;
         bit_count += 6;
         if (bit_count >= 8) {
@@ -130,49 +125,49 @@ static const char *decode_path(arena *a, const char *text)
     return path;
 }
 
-gltf_bytes gltf_load_uri(gltf_value uri)
+gltf_bytes gltf_load_uri(doc_value uri)
 {
-    gltf_reader *r = uri.reader;
-    const char *text = gltf_text(uri, "");
+    doc_reader *r = uri.reader;
+    const char *text = doc_text(uri, "");
     if (strncasecmp(text, "data:", strlen("data:")) == 0)
         return decode_data_uri(uri, text);
     const char *name = decode_path(&r->scratch, text), *model = r->scene->path, *slash = strrchr(model, '/');
     if (name[0] == '/' || strstr(name, ":/"))
-        gltf_fail(uri, "'%s' is not a path relative to the model", text);
+        doc_fail(uri, "'%s' is not a path relative to the model", text);
 
     const char *path = arena_printf(&r->scratch, "%.*s%s", slash ? (int)(slash + 1 - model) : 0, model, name);
     gltf_bytes bytes;
     tw_error cause;
     bytes.data = (const uint8_t *)scene_read_file(r->scene, path, &bytes.size, &cause);
     if (!bytes.data)
-        gltf_fail(uri, "%s", cause.text);
+        doc_fail(uri, "%s", cause.text);
     return bytes;
 }
 
-static gltf_bytes buffer_bytes(gltf_value buffer)
+static gltf_bytes buffer_bytes(doc_value buffer)
 {
     void **cached = gltf_cached(buffer, 0);
     if (!*cached) {
-        gltf_value uri = gltf_member(buffer, "uri");
-        gltf_bytes bytes = uri.json ? gltf_load_uri(uri) : buffer.reader->binary_chunk;
-        uint32_t length = gltf_unsigned(gltf_required(buffer, "byteLength"), 0);
+        doc_value uri = doc_member(buffer, "uri");
+        gltf_bytes bytes = uri.json ? gltf_load_uri(uri) : gltf_of(buffer.reader)->binary_chunk;
+        uint32_t length = doc_unsigned(doc_required(buffer, "byteLength"), 0);
         if (!bytes.data)
-            gltf_fail(buffer, "it has no 'uri', and the file has no binary chunk");
+            doc_fail(buffer, "it has no 'uri', and the file has no binary chunk");
         if (bytes.size < length)
-            gltf_fail(buffer, "'%.64s' is cut off: it has %zu of its %u bytes",
-                      gltf_text(uri, "the binary chunk"), bytes.size, length);
+            doc_fail(buffer, "'%.64s' is cut off: it has %zu of its %u bytes",
+                     doc_text(uri, "the binary chunk"), bytes.size, length);
         bytes.size = length;
         *cached = arena_copy(&buffer.reader->scratch, &bytes, sizeof bytes);
     }
     return *(gltf_bytes *)*cached;
 }
 
-gltf_bytes gltf_view_bytes(gltf_value view)
+gltf_bytes gltf_view_bytes(doc_value view)
 {
-    gltf_bytes buffer = buffer_bytes(gltf_follow(gltf_required(view, "buffer"), "buffers"));
-    size_t offset = gltf_unsigned(gltf_member(view, "byteOffset"), 0);
-    size_t length = gltf_unsigned(gltf_required(view, "byteLength"), 0);
+    gltf_bytes buffer = buffer_bytes(gltf_follow(doc_required(view, "buffer"), "buffers"));
+    size_t offset = doc_unsigned(doc_member(view, "byteOffset"), 0);
+    size_t length = doc_unsigned(doc_required(view, "byteLength"), 0);
     if (offset + length > buffer.size)
-        gltf_fail(view, "it ends at byte %zu of a buffer that has %zu", offset + length, buffer.size);
+        doc_fail(view, "it ends at byte %zu of a buffer that has %zu", offset + length, buffer.size);
     return (gltf_bytes){buffer.data + offset, length};
 }

@@ -5,10 +5,10 @@ enum {
     JOINTS_PER_SET = 4
 };
 
-static void morph(gltf_value target, float weight, float *attributes[], uint32_t vertex_count)
+static void morph(doc_value target, float weight, float *attributes[], uint32_t vertex_count)
 {
     for (scene_attribute a = 0; a < SCENE_ATTRIBUTE_COUNT; a++) {
-        gltf_value accessor = gltf_member(target, gltf_attribute_names[a]);
+        doc_value accessor = doc_member(target, gltf_attribute_names[a]);
         if (!accessor.json || !attributes[a])
             continue;
         /* The fourth component of a tangent is its hand, which does not morph; nor does alpha here. */
@@ -21,7 +21,7 @@ static void morph(gltf_value target, float weight, float *attributes[], uint32_t
 }
 
 typedef struct influence_set {
-    gltf_value place;
+    doc_value place;
     const uint32_t *joints;
     const float *weights;
 } influence_set;
@@ -34,7 +34,7 @@ static mat4 blend_joints(const influence_set *sets, size_t set_count, const gltf
             if (set->weights[i] == 0)
                 continue;
             if (set->joints[i] >= pose->joint_count)
-                gltf_fail(set->place, "joint %u is past the skin's %zu", set->joints[i], pose->joint_count);
+                doc_fail(set->place, "joint %u is past the skin's %zu", set->joints[i], pose->joint_count);
             for (int k = 0; k < 16; k++)
                 sum.m[k / 4][k % 4] += set->weights[i] * pose->joints[set->joints[i]].m[k / 4][k % 4];
         }
@@ -58,16 +58,16 @@ static void transform_vertex(const mat4 *transform, float *attributes[], size_t 
     }
 }
 
-static void skin(gltf_value primitive, const gltf_pose *pose, float *attributes[], uint32_t vertex_count)
+static void skin(doc_value primitive, const gltf_pose *pose, float *attributes[], uint32_t vertex_count)
 {
     arena *scratch = &primitive.reader->scratch;
-    gltf_value names = gltf_required(primitive, "attributes");
+    doc_value names = doc_required(primitive, "attributes");
     ARRAY(influence_set) sets = {0};
     for (;;) {
-        gltf_value joints = gltf_member(names, arena_printf(scratch, "JOINTS_%zu", sets.count));
+        doc_value joints = doc_member(names, arena_printf(scratch, "JOINTS_%zu", sets.count));
         if (!joints.json)
             break;
-        gltf_value weights = gltf_required(names, arena_printf(scratch, "WEIGHTS_%zu", sets.count));
+        doc_value weights = doc_required(names, arena_printf(scratch, "WEIGHTS_%zu", sets.count));
         influence_set set = {.place = joints};
         set.joints = gltf_read_integers(joints, scratch, vertex_count, JOINTS_PER_SET);
         set.weights = gltf_read_floats(weights, scratch, vertex_count, JOINTS_PER_SET, false);
@@ -79,13 +79,13 @@ static void skin(gltf_value primitive, const gltf_pose *pose, float *attributes[
     }
 }
 
-void gltf_deform(gltf_value primitive, const gltf_pose *pose, float *attributes[], uint32_t vertex_count)
+void gltf_deform(doc_value primitive, const gltf_pose *pose, float *attributes[], uint32_t vertex_count)
 {
-    gltf_value targets = gltf_member(primitive, "targets");
-    for (size_t i = 0; i < MIN(gltf_length(targets), gltf_length(pose->weights)); i++) {
-        float weight = (float)gltf_number(gltf_item(pose->weights, i), 0);
+    doc_value targets = doc_member(primitive, "targets");
+    for (size_t i = 0; i < MIN(doc_length(targets), doc_length(pose->weights)); i++) {
+        float weight = (float)doc_number(doc_item(pose->weights, i), 0);
         if (weight != 0)
-            morph(gltf_item(targets, i), weight, attributes, vertex_count);
+            morph(doc_item(targets, i), weight, attributes, vertex_count);
     }
     if (pose->joints)
         skin(primitive, pose, attributes, vertex_count);

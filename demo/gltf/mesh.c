@@ -49,13 +49,13 @@ static void unshare(arena *a, scene_mesh *mesh, primitive_mode mode, uint32_t co
 }
 
 /* False when there are too few vertices for one shape. */
-static bool read_shapes(gltf_value primitive, scene_mesh *mesh)
+static bool read_shapes(doc_value primitive, scene_mesh *mesh)
 {
     arena *bulk = &primitive.reader->scene->bulk;
-    gltf_value indices = gltf_member(primitive, "indices"), mode_value = gltf_member(primitive, "mode");
-    uint32_t mode = gltf_unsigned(mode_value, TRIANGLES);
+    doc_value indices = doc_member(primitive, "indices"), mode_value = doc_member(primitive, "mode");
+    uint32_t mode = doc_unsigned(mode_value, TRIANGLES);
     if (mode >= COUNT_OF(modes))
-        gltf_fail(mode_value, "%u is not a primitive mode", mode);
+        doc_fail(mode_value, "%u is not a primitive mode", mode);
     mesh->topology = modes[mode].topology;
     if (indices.json) {
         mesh->index_count = gltf_accessor_count(indices);
@@ -63,7 +63,7 @@ static bool read_shapes(gltf_value primitive, scene_mesh *mesh)
     }
     for (uint32_t i = 0; i < mesh->index_count; i++) {
         if (mesh->indices[i] >= mesh->vertex_count)
-            gltf_fail(indices, "index %u is past the %u vertices", mesh->indices[i], mesh->vertex_count);
+            doc_fail(indices, "index %u is past the %u vertices", mesh->indices[i], mesh->vertex_count);
     }
     uint32_t count = indices.json ? mesh->index_count : mesh->vertex_count;
     if (count < modes[mode].corners)
@@ -75,9 +75,9 @@ static bool read_shapes(gltf_value primitive, scene_mesh *mesh)
 
 /* Some exporters give every primitive all of a model's vertices, so an array that will not change is shared.
  */
-static float *read_attribute(gltf_value attributes, scene_attribute attribute, uint32_t count, bool shared)
+static float *read_attribute(doc_value attributes, scene_attribute attribute, uint32_t count, bool shared)
 {
-    gltf_value index = gltf_member(attributes, gltf_attribute_names[attribute]);
+    doc_value index = doc_member(attributes, gltf_attribute_names[attribute]);
     if (!index.json)
         return NULL;
     void *own = NULL;
@@ -89,18 +89,18 @@ static float *read_attribute(gltf_value attributes, scene_attribute attribute, u
     return *values;
 }
 
-const scene_mesh *gltf_read_primitive(gltf_value primitive, const gltf_pose *pose)
+const scene_mesh *gltf_read_primitive(doc_value primitive, const gltf_pose *pose)
 {
     scene *s = primitive.reader->scene;
-    gltf_value attributes = gltf_required(primitive, "attributes");
-    gltf_value positions = gltf_member(attributes, gltf_attribute_names[SCENE_POSITION]);
+    doc_value attributes = doc_required(primitive, "attributes");
+    doc_value positions = doc_member(attributes, gltf_attribute_names[SCENE_POSITION]);
     if (!positions.json)
         return NULL;
     scene_mesh mesh = {.vertex_count = gltf_accessor_count(positions)};
     if (!read_shapes(primitive, &mesh))
         return NULL;
 
-    bool deforms = pose->joints || gltf_length(gltf_member(primitive, "targets"));
+    bool deforms = pose->joints || doc_length(doc_member(primitive, "targets"));
     float *values[SCENE_ATTRIBUTE_COUNT];
     for (scene_attribute i = 0; i < SCENE_ATTRIBUTE_COUNT; i++)
         mesh.attributes[i] = values[i] = read_attribute(attributes, i, mesh.vertex_count, !deforms);

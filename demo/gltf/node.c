@@ -6,7 +6,7 @@
 static const uint32_t no_parent = UINT32_MAX;
 
 typedef struct node {
-    gltf_value value;
+    doc_value value;
     uint32_t parent;
     uint32_t root;
     mat4 world;
@@ -14,7 +14,7 @@ typedef struct node {
 } node;
 
 typedef struct hierarchy {
-    gltf_reader *reader;
+    doc_reader *reader;
     node *nodes;
     size_t count;
 } hierarchy;
@@ -22,37 +22,37 @@ typedef struct hierarchy {
 /* The draws of a mesh, before any transform. */
 typedef ARRAY(scene_draw) draw_list;
 
-static node *follow_node(const hierarchy *h, gltf_value index)
+static node *follow_node(const hierarchy *h, doc_value index)
 {
     gltf_follow(index, "nodes");
-    return &h->nodes[gltf_unsigned(index, 0)];
+    return &h->nodes[doc_unsigned(index, 0)];
 }
 
-static mat4 local_transform(gltf_value value)
+static mat4 local_transform(doc_value value)
 {
-    gltf_value matrix = gltf_member(value, "matrix");
+    doc_value matrix = doc_member(value, "matrix");
     if (matrix.json) {
         double numbers[16];
         mat4 transform;
-        gltf_numbers(matrix, numbers, 16);
+        doc_numbers(matrix, numbers, 16);
         memcpy(transform.m, numbers, sizeof numbers);
         return transform;
     }
     double t[3] = {0, 0, 0}, rotation[4] = {0, 0, 0, 1}, s[3] = {1, 1, 1};
-    gltf_numbers(gltf_member(value, "translation"), t, 3);
-    gltf_numbers(gltf_member(value, "rotation"), rotation, 4);
-    gltf_numbers(gltf_member(value, "scale"), s, 3);
+    doc_numbers(doc_member(value, "translation"), t, 3);
+    doc_numbers(doc_member(value, "rotation"), rotation, 4);
+    doc_numbers(doc_member(value, "scale"), s, 3);
     return mat4_compose((vec3){t[0], t[1], t[2]}, rotation, (vec3){s[0], s[1], s[2]});
 }
 
 static void link_parents(const hierarchy *h)
 {
     for (uint32_t i = 0; i < h->count; i++) {
-        gltf_value children = gltf_member(h->nodes[i].value, "children");
-        for (size_t k = 0; k < gltf_length(children); k++) {
-            node *child = follow_node(h, gltf_item(children, k));
+        doc_value children = doc_member(h->nodes[i].value, "children");
+        for (size_t k = 0; k < doc_length(children); k++) {
+            node *child = follow_node(h, doc_item(children, k));
             if (child->parent != no_parent)
-                gltf_fail(child->value, "it is the child of more than one node");
+                doc_fail(child->value, "it is the child of more than one node");
             child->parent = i;
         }
     }
@@ -74,45 +74,45 @@ static void place_nodes(const hierarchy *h)
         n->root = n->parent == no_parent ? (uint32_t)(n - h->nodes) : h->nodes[n->parent].root;
         if (n->parent != no_parent)
             n->world = mat4_multiply(&h->nodes[n->parent].world, &n->world);
-        gltf_value children = gltf_member(n->value, "children");
-        for (size_t k = 0; k < gltf_length(children); k++)
-            queue[queued++] = follow_node(h, gltf_item(children, k));
+        doc_value children = doc_member(n->value, "children");
+        for (size_t k = 0; k < doc_length(children); k++)
+            queue[queued++] = follow_node(h, doc_item(children, k));
     }
     if (queued < h->count)
-        gltf_fail(gltf_member(gltf_root(h->reader), "nodes"), "a node is its own ancestor");
+        doc_fail(doc_member(doc_root(h->reader), "nodes"), "a node is its own ancestor");
 }
 
 /* A file with no scenes shows all of its nodes. */
 static void mark_default_scene(const hierarchy *h)
 {
-    gltf_value root = gltf_root(h->reader), scenes = gltf_member(root, "scenes");
-    gltf_value chosen = gltf_follow(gltf_member(root, "scene"), "scenes");
-    if (!chosen.json && gltf_length(scenes))
-        chosen = gltf_item(scenes, 0);
+    doc_value root = doc_root(h->reader), scenes = doc_member(root, "scenes");
+    doc_value chosen = gltf_follow(doc_member(root, "scene"), "scenes");
+    if (!chosen.json && doc_length(scenes))
+        chosen = doc_item(scenes, 0);
     for (size_t i = 0; i < h->count; i++)
         h->nodes[i].shown = !chosen.json;
-    gltf_value roots = gltf_member(chosen, "nodes");
-    for (size_t i = 0; i < gltf_length(roots); i++)
-        h->nodes[follow_node(h, gltf_item(roots, i))->root].shown = true;
+    doc_value roots = doc_member(chosen, "nodes");
+    for (size_t i = 0; i < doc_length(roots); i++)
+        h->nodes[follow_node(h, doc_item(roots, i))->root].shown = true;
 }
 
-static hierarchy read_hierarchy(gltf_reader *r)
+static hierarchy read_hierarchy(doc_reader *r)
 {
-    gltf_value list = gltf_member(gltf_root(r), "nodes");
-    hierarchy h = {r, arena_array(&r->scratch, node, gltf_length(list)), gltf_length(list)};
+    doc_value list = doc_member(doc_root(r), "nodes");
+    hierarchy h = {r, arena_array(&r->scratch, node, doc_length(list)), doc_length(list)};
     for (size_t i = 0; i < h.count; i++)
-        h.nodes[i] = (node){.value = gltf_item(list, i), .parent = no_parent};
+        h.nodes[i] = (node){.value = doc_item(list, i), .parent = no_parent};
     link_parents(&h);
     place_nodes(&h);
     mark_default_scene(&h);
     return h;
 }
 
-static void read_skin(const hierarchy *h, gltf_value skin, gltf_pose *pose)
+static void read_skin(const hierarchy *h, doc_value skin, gltf_pose *pose)
 {
     arena *scratch = &h->reader->scratch;
-    gltf_value joints = gltf_required(skin, "joints"), accessor = gltf_member(skin, "inverseBindMatrices");
-    pose->joint_count = gltf_length(joints);
+    doc_value joints = doc_required(skin, "joints"), accessor = doc_member(skin, "inverseBindMatrices");
+    pose->joint_count = doc_length(joints);
     const float *binds =
         accessor.json ? gltf_read_floats(accessor, scratch, pose->joint_count, 16, false) : NULL;
     mat4 *matrices = arena_array(scratch, mat4, pose->joint_count);
@@ -120,18 +120,18 @@ static void read_skin(const hierarchy *h, gltf_value skin, gltf_pose *pose)
         mat4 bind = mat4_identity();
         for (int k = 0; binds && k < 16; k++)
             bind.m[k / 4][k % 4] = binds[16 * i + k];
-        matrices[i] = mat4_multiply(&follow_node(h, gltf_item(joints, i))->world, &bind);
+        matrices[i] = mat4_multiply(&follow_node(h, doc_item(joints, i))->world, &bind);
     }
     pose->joints = matrices;
 }
 
-static draw_list *read_mesh(gltf_value mesh, const gltf_pose *pose)
+static draw_list *read_mesh(doc_value mesh, const gltf_pose *pose)
 {
     arena *scratch = &mesh.reader->scratch;
     draw_list *draws = arena_new(scratch, draw_list);
-    gltf_value primitives = gltf_required(mesh, "primitives");
-    for (size_t i = 0; i < gltf_length(primitives); i++) {
-        gltf_value primitive = gltf_item(primitives, i);
+    doc_value primitives = doc_required(mesh, "primitives");
+    for (size_t i = 0; i < doc_length(primitives); i++) {
+        doc_value primitive = doc_item(primitives, i);
         scene_draw draw = {.mesh = gltf_read_primitive(primitive, pose)};
         if (!draw.mesh)
             continue;
@@ -142,11 +142,11 @@ static draw_list *read_mesh(gltf_value mesh, const gltf_pose *pose)
     return draws;
 }
 
-static void add_draws(const hierarchy *h, const node *n, gltf_value mesh, scene_pass *pass)
+static void add_draws(const hierarchy *h, const node *n, doc_value mesh, scene_pass *pass)
 {
-    gltf_value skin = gltf_follow(gltf_member(n->value, "skin"), "skins");
-    gltf_value own_weights = gltf_member(n->value, "weights");
-    gltf_pose pose = {.weights = own_weights.json ? own_weights : gltf_member(mesh, "weights")};
+    doc_value skin = gltf_follow(doc_member(n->value, "skin"), "skins");
+    doc_value own_weights = doc_member(n->value, "weights");
+    gltf_pose pose = {.weights = own_weights.json ? own_weights : doc_member(mesh, "weights")};
     if (skin.json)
         read_skin(h, skin, &pose);
 
@@ -160,30 +160,30 @@ static void add_draws(const hierarchy *h, const node *n, gltf_value mesh, scene_
     }
 }
 
-static camera read_camera(gltf_value value, const mat4 *world)
+static camera read_camera(doc_value value, const mat4 *world)
 {
     vec3 back = vec3_normalize(mat4_column(world, 2));
     vec3 right = vec3_normalize(vec3_cross(mat4_column(world, 1), back));
     if (!(vec3_length(right) > 0))
-        gltf_fail(value, "its node's transform gives it no direction");
+        doc_fail(value, "its node's transform gives it no direction");
     camera c = {.pose = mat4_from_axes(right, vec3_cross(back, right), back, mat4_column(world, 3))};
 
-    gltf_value lens = gltf_member(value, "orthographic");
+    doc_value lens = doc_member(value, "orthographic");
     if (lens.json) {
-        c.half_height = fabs(gltf_number(gltf_required(lens, "ymag"), 0));
+        c.half_height = fabs(doc_number(doc_required(lens, "ymag"), 0));
     } else {
-        lens = gltf_required(value, "perspective");
-        double half_fov = gltf_number(gltf_required(lens, "yfov"), 0) / 2;
+        lens = doc_required(value, "perspective");
+        double half_fov = doc_number(doc_required(lens, "yfov"), 0) / 2;
         c.tan_half_fov = half_fov > 0 && half_fov < M_PI / 2 ? angle_sin(half_fov) / angle_cos(half_fov) : 0;
     }
     if (c.half_height == 0 && c.tan_half_fov == 0)
-        gltf_fail(lens, "the field of view is out of range");
-    c.z_near = gltf_number(gltf_member(lens, "znear"), 0);
-    c.z_far = gltf_number(gltf_member(lens, "zfar"), 0);
+        doc_fail(lens, "the field of view is out of range");
+    c.z_near = doc_number(doc_member(lens, "znear"), 0);
+    c.z_far = doc_number(doc_member(lens, "zfar"), 0);
     return c;
 }
 
-void gltf_read_nodes(gltf_reader *r, scene_pass *pass)
+void gltf_read_nodes(doc_reader *r, scene_pass *pass)
 {
     hierarchy h = read_hierarchy(r);
     r->scene->has_camera = true;
@@ -191,8 +191,8 @@ void gltf_read_nodes(gltf_reader *r, scene_pass *pass)
     for (const node *n = h.nodes; n < h.nodes + h.count; n++) {
         if (!h.nodes[n->root].shown)
             continue;
-        gltf_value mesh = gltf_follow(gltf_member(n->value, "mesh"), "meshes");
-        gltf_value own_camera = gltf_follow(gltf_member(n->value, "camera"), "cameras");
+        doc_value mesh = gltf_follow(doc_member(n->value, "mesh"), "meshes");
+        doc_value own_camera = gltf_follow(doc_member(n->value, "camera"), "cameras");
         if (mesh.json)
             add_draws(&h, n, mesh, pass);
         if (own_camera.json && r->scene->camera.fits_subject)

@@ -19,44 +19,44 @@ static const struct filter {
 static const uint32_t wrap_codes[] = {
     [SCENE_REPEAT] = GL_REPEAT, [SCENE_CLAMP] = 33071, [SCENE_MIRROR] = 33648};
 
-static const struct filter *read_filter(gltf_value value, uint32_t fallback)
+static const struct filter *read_filter(doc_value value, uint32_t fallback)
 {
-    uint32_t code = gltf_unsigned(value, fallback);
+    uint32_t code = doc_unsigned(value, fallback);
     for (size_t i = 0; i < COUNT_OF(filters); i++) {
         if (filters[i].code == code)
             return &filters[i];
     }
-    gltf_fail(value, "%u is not a filter", code);
+    doc_fail(value, "%u is not a filter", code);
 }
 
-static scene_wrap read_wrap(gltf_value value)
+static scene_wrap read_wrap(doc_value value)
 {
-    uint32_t code = gltf_unsigned(value, GL_REPEAT);
+    uint32_t code = doc_unsigned(value, GL_REPEAT);
     for (scene_wrap wrap = 0; wrap < COUNT_OF(wrap_codes); wrap++) {
         if (wrap_codes[wrap] == code)
             return wrap;
     }
-    gltf_fail(value, "%u is not a wrapping mode", code);
+    doc_fail(value, "%u is not a wrapping mode", code);
 }
 
-static scene_sampler read_sampler(gltf_value sampler)
+static scene_sampler read_sampler(doc_value sampler)
 {
-    const struct filter *minify = read_filter(gltf_member(sampler, "minFilter"), GL_LINEAR_MIPMAP_LINEAR);
+    const struct filter *minify = read_filter(doc_member(sampler, "minFilter"), GL_LINEAR_MIPMAP_LINEAR);
     scene_sampler result = {.minify = minify->within_level, .between_levels = minify->between_levels};
-    result.magnify = read_filter(gltf_member(sampler, "magFilter"), GL_LINEAR)->within_level;
-    result.wrap_u = read_wrap(gltf_member(sampler, "wrapS"));
-    result.wrap_v = read_wrap(gltf_member(sampler, "wrapT"));
+    result.magnify = read_filter(doc_member(sampler, "magFilter"), GL_LINEAR)->within_level;
+    result.wrap_u = read_wrap(doc_member(sampler, "wrapS"));
+    result.wrap_v = read_wrap(doc_member(sampler, "wrapT"));
     return result;
 }
 
-static scene_image *read_image(gltf_value image, scene_format format)
+static scene_image *read_image(doc_value image, scene_format format)
 {
     scene *s = image.reader->scene;
-    gltf_value uri = gltf_member(image, "uri");
+    doc_value uri = doc_member(image, "uri");
     size_t files_before = s->files.count;
     gltf_bytes bytes = uri.json
                            ? gltf_load_uri(uri)
-                           : gltf_view_bytes(gltf_follow(gltf_required(image, "bufferView"), "bufferViews"));
+                           : gltf_view_bytes(gltf_follow(doc_required(image, "bufferView"), "bufferViews"));
     bool has_own_file = uri.json && s->files.count > files_before;
     const char *name =
         has_own_file ? s->files.data[files_before] : arena_printf(&s->memory, "%s: %s", s->path, image.place);
@@ -64,11 +64,10 @@ static scene_image *read_image(gltf_value image, scene_format format)
         s, (scene_image){.name = name, .format = format, .encoded = bytes.data, .encoded_size = bytes.size});
 }
 
-scene_texture gltf_read_texture(gltf_value texture, scene_format format)
+scene_texture gltf_read_texture(doc_value texture, scene_format format)
 {
-    scene_texture result = {.sampler =
-                                read_sampler(gltf_follow(gltf_member(texture, "sampler"), "samplers"))};
-    gltf_value source = gltf_follow(gltf_member(texture, "source"), "images");
+    scene_texture result = {.sampler = read_sampler(gltf_follow(doc_member(texture, "sampler"), "samplers"))};
+    doc_value source = gltf_follow(doc_member(texture, "source"), "images");
     if (source.json) {
         void **cached = gltf_cached(source, format);
         if (!*cached)

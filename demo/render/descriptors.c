@@ -20,12 +20,11 @@ static bool create_layouts(renderer *r, tw_error *error)
     device *d = r->device;
     VkDescriptorSetLayoutBinding bindings[BINDING_COUNT];
     for (uint32_t i = 0; i < BINDING_COUNT; i++)
-        bindings[i] = (VkDescriptorSetLayoutBinding){
-            i, binding_type(i), 1, VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT, NULL};
+        bindings[i] = (VkDescriptorSetLayoutBinding){i, binding_type(i), 1, BOTH_STAGES, NULL};
     VkDescriptorSetLayoutCreateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                            .bindingCount = BINDING_COUNT,
                                            .pBindings = bindings};
-    VkPushConstantRange constants = {VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(draw_block)};
+    VkPushConstantRange constants = {BOTH_STAGES, 0, SCENE_PUSH_BYTES};
     VkPipelineLayoutCreateInfo pipeline = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                            .setLayoutCount = 1,
                                            .pSetLayouts = &r->set_layout,

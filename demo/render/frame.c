@@ -6,15 +6,16 @@
 
 static mat4 write_camera(const renderer *r, const scene_frame *frame)
 {
-    camera_view seen = {mat4_identity(), mat4_identity()};
-    if (r->scene->has_camera)
-        seen = camera_look(&r->scene->camera, &frame->orbit, (double)r->size.width / r->size.height);
-    if (r->scene->has_camera && r->scene->bottom_up)
-        seen.projection.m[1][1] *= -1;
+    camera_view seen = scene_look(r->scene, frame, (double)r->size.width / r->size.height);
     camera_block *block = (camera_block *)(r->buffer.mapped + r->camera);
     mat4_store(&seen.view, 4, block->view);
     mat4_store(&seen.projection, 4, block->projection);
     return seen.view;
+}
+
+static uint8_t *uniforms_of(const renderer *r, const scene_draw *draw)
+{
+    return r->buffer.mapped + r->materials[draw->material->index].uniforms;
 }
 
 static void write_inputs(const renderer *r, const render_pass *pass, const scene_frame *frame)
@@ -38,6 +39,8 @@ static void write_inputs(const renderer *r, const render_pass *pass, const scene
         vec3_store((vec3){channel->width, channel->height, 1}, inputs.channel_resolution[i]);
     }
     memcpy(r->buffer.mapped + pass->inputs, &inputs, sizeof inputs);
+    array_foreach (draw, &pass->source->draws)
+        scene_write_live(r->scene, draw, frame, target->width, target->height, uniforms_of(r, draw));
 }
 
 /* Ties keep the scene's order, so the result does not depend on qsort or on earlier frames. */
@@ -93,7 +96,9 @@ static void record_draw(const renderer *r, const render_pass *pass, const render
     draw_block block;
     mat4_store(&model_view, 4, block.model_view);
     mat4_store(&for_normals, 3, block.normal_to_view);
-    vkCmdPushConstants(commands, r->pipeline_layout, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof block, &block);
+    uint32_t own_size = source->material->push_size;
+    vkCmdPushConstants(commands, r->pipeline_layout, BOTH_STAGES, 0, own_size ? own_size : sizeof block,
+                       own_size ? uniforms_of(r, source) : (uint8_t *)&block);
     if (mesh && mesh->index_count)
         vkCmdDrawIndexed(commands, mesh->index_count, 1, 0, 0, 0);
     else
@@ -104,7 +109,7 @@ static void record_pass(const renderer *r, const render_pass *pass, const mat4 *
 {
     VkCommandBuffer commands = r->device->commands;
     const device_image *target = renderer_image(r, pass->source->target, r->parity);
-    VkClearValue clears[2] = {[1].depthStencil.depth = 1};
+    VkClearValue clears[2] = {[1].depthStencil.depth = pass->source->clear_depth};
     memcpy(clears[0].color.float32, pass->source->clear_color, sizeof pass->source->clear_color);
     VkRenderPassBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                    .renderPass = pass->handle,

@@ -11,6 +11,8 @@ enum {
     PARITIES = 2
 };
 
+#define BOTH_STAGES (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
+
 typedef struct render_image {
     device_image copies[PARITIES];
     bool has_history;

@@ -12,6 +12,8 @@ typedef struct pipeline_key {
     VkFrontFace front;
     scene_blend blend;
     VkBool32 depth_test, depth_write;
+    VkCompareOp depth_compare;
+    uint32_t unused;
     uint32_t attributes; /* a bit for each that the mesh has; 0 without a mesh */
 } pipeline_key;
 
@@ -60,16 +62,23 @@ static void describe_vertices(uint32_t present, vertex_layout *layout)
 
 static VkPipelineColorBlendAttachmentState describe_blend(scene_blend blend)
 {
-    bool over = blend == SCENE_BLEND_OVER;
-    VkBlendFactor kept = over ? VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA : VK_BLEND_FACTOR_ONE;
-    return (VkPipelineColorBlendAttachmentState){
-        .blendEnable = blend != SCENE_OPAQUE,
-        .srcColorBlendFactor = over ? VK_BLEND_FACTOR_SRC_ALPHA : VK_BLEND_FACTOR_ONE,
-        .dstColorBlendFactor = kept,
-        .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
-        .dstAlphaBlendFactor = kept,
-        .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT |
-                          VK_COLOR_COMPONENT_A_BIT};
+    static const struct {
+        VkBlendFactor color, alpha, kept;
+    } factors[] = {[SCENE_BLEND_OVER] = {VK_BLEND_FACTOR_SRC_ALPHA, VK_BLEND_FACTOR_ONE,
+                                         VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA},
+                   [SCENE_BLEND_ADD] = {VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE},
+                   [SCENE_BLEND_PREMULTIPLIED] = {VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE,
+                                                  VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA},
+                   [SCENE_BLEND_MULTIPLY] = {VK_BLEND_FACTOR_DST_COLOR, VK_BLEND_FACTOR_DST_ALPHA,
+                                             VK_BLEND_FACTOR_ZERO}};
+    return (VkPipelineColorBlendAttachmentState){.blendEnable = blend != SCENE_OPAQUE,
+                                                 .srcColorBlendFactor = factors[blend].color,
+                                                 .dstColorBlendFactor = factors[blend].kept,
+                                                 .srcAlphaBlendFactor = factors[blend].alpha,
+                                                 .dstAlphaBlendFactor = factors[blend].kept,
+                                                 .colorWriteMask =
+                                                     VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
+                                                     VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT};
 }
 
 static VkPipelineShaderStageCreateInfo describe_stage(VkShaderStageFlagBits stage, VkShaderModule module,
@@ -112,7 +121,7 @@ static bool create_pipeline(renderer *r, const pipeline_key *key, VkPipeline *pi
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
         .depthTestEnable = key->depth_test,
         .depthWriteEnable = key->depth_write,
-        .depthCompareOp = VK_COMPARE_OP_LESS_OR_EQUAL};
+        .depthCompareOp = key->depth_compare};
     VkPipelineColorBlendAttachmentState target = describe_blend(key->blend);
     VkPipelineColorBlendStateCreateInfo blend = {.sType =
                                                      VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
@@ -145,17 +154,28 @@ bool renderer_find_pipeline(renderer *r, const render_pass *pass, render_draw *d
     static const VkPrimitiveTopology topologies[] = {[SCENE_TRIANGLES] = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
                                                      [SCENE_LINES] = VK_PRIMITIVE_TOPOLOGY_LINE_LIST,
                                                      [SCENE_POINTS] = VK_PRIMITIVE_TOPOLOGY_POINT_LIST};
+    static const VkCullModeFlags culls[] = {
+        [SCENE_CULL_BACK] = VK_CULL_MODE_BACK_BIT, [SCENE_CULL_FRONT] = VK_CULL_MODE_FRONT_BIT};
+    static const VkCompareOp compares[] = {[SCENE_LESS_EQUAL] = VK_COMPARE_OP_LESS_OR_EQUAL,
+                                           [SCENE_LESS] = VK_COMPARE_OP_LESS,
+                                           [SCENE_EQUAL] = VK_COMPARE_OP_EQUAL,
+                                           [SCENE_NOT_EQUAL] = VK_COMPARE_OP_NOT_EQUAL,
+                                           [SCENE_GREATER_EQUAL] = VK_COMPARE_OP_GREATER_OR_EQUAL,
+                                           [SCENE_GREATER] = VK_COMPARE_OP_GREATER,
+                                           [SCENE_ALWAYS] = VK_COMPARE_OP_ALWAYS,
+                                           [SCENE_NEVER] = VK_COMPARE_OP_NEVER};
     const scene_program *program = &draw->source->material->program;
     const scene_mesh *mesh = draw->source->mesh;
     bool mirrored = mat4_mirrors(&draw->source->transform) != r->scene->bottom_up;
     pipeline_key key = {.pass = pass->handle,
                         .samples = pass->samples,
                         .topology = topologies[mesh ? mesh->topology : SCENE_TRIANGLES],
-                        .cull = program->cull_back_faces ? VK_CULL_MODE_BACK_BIT : VK_CULL_MODE_NONE,
+                        .cull = culls[program->cull],
                         .front = mirrored ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE,
                         .blend = program->blend,
                         .depth_test = program->depth_test,
                         .depth_write = program->depth_write,
+                        .depth_compare = compares[program->depth_compare],
                         .attributes = mesh ? r->meshes[mesh->index].present : 0};
     memcpy(key.constants, program->constants, sizeof key.constants);
     if (!find_module(r, program->vertex, &key.vertex, error) ||

@@ -3,6 +3,10 @@
 
 #include <stdio.h>
 
+enum {
+    MAX_CATCH_UP = 100000
+};
+
 bool stage_load(stage *s, const char *path, const stage_settings *settings, tw_error *error)
 {
     *s = (stage){0};
@@ -10,13 +14,17 @@ bool stage_load(stage *s, const char *path, const stage_settings *settings, tw_e
         return false;
     array_foreach (warning, &s->scene.warnings)
         fprintf(stderr, "%s: warning: %s\n", path, *warning);
+    const scene_wishes *wishes = &s->scene.wishes;
+    s->size = settings->size_is_set || !wishes->width ? settings->size
+                                                      : (frame_size){wishes->width, wishes->height};
+    s->samples = settings->samples_is_set || !wishes->samples ? settings->samples : wishes->samples;
+    s->time = settings->time_is_set ? settings->time : wishes->time;
     return true;
 }
 
-bool stage_prepare(stage *s, device *d, const stage_settings *settings, tw_error *error)
+bool stage_prepare(stage *s, device *d, tw_error *error)
 {
-    s->size = settings->size;
-    s->renderer = renderer_create(d, &s->scene, s->size, settings->samples, error);
+    s->renderer = renderer_create(d, &s->scene, s->size, s->samples, error);
     scene_drop_bulk(&s->scene);
     return s->renderer != NULL;
 }
@@ -27,6 +35,24 @@ bool stage_resize(stage *s, frame_size size, tw_error *error)
         return true;
     s->size = size;
     return renderer_resize(s->renderer, size, error);
+}
+
+bool stage_catch_up(stage *s, const scene_frame *frame, tw_error *error)
+{
+    if (!scene_has_feedback(&s->scene))
+        return true;
+    if (frame->index - s->frames_drawn > MAX_CATCH_UP)
+        return error_set(error,
+                         "%s: its feedback needs every frame before %g s, which is more than %d frames",
+                         s->scene.path, frame->time, MAX_CATCH_UP);
+    for (scene_frame earlier = *frame; s->frames_drawn < frame->index; s->frames_drawn++) {
+        earlier.index = (int32_t)s->frames_drawn;
+        earlier.time = earlier.index * frame->time_step;
+        if (!renderer_draw(s->renderer, &earlier, NULL, error))
+            return false;
+    }
+    s->frames_drawn++;
+    return true;
 }
 
 bool stage_shoot(stage *s, const scene_frame *frame, arena *a, picture *shot, tw_error *error)

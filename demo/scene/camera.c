@@ -54,6 +54,10 @@ camera_view camera_look(const camera *c, const camera_orbit *orbit, double aspec
     double depth = -mat4_point(&result.view, mat4_point(&c->pose, centre)).z;
     double z_near = MAX(depth - radius, c->z_near > 0 ? c->z_near : radius / 256);
     double z_far = c->z_far > 0 ? MIN(depth + radius, c->z_far * MAX(1, 1 + orbit->retreat)) : depth + radius;
+    if (c->keeps_depth_range) {
+        z_near = c->z_near;
+        z_far = c->z_far;
+    }
     result.projection = project(c, 1 + orbit->retreat, aspect, z_near, MAX(z_far, z_near * 1.001));
     return result;
 }

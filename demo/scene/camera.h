@@ -4,12 +4,13 @@
 #include "demo/scene/linear.h"
 
 typedef struct camera {
-    mat4 pose;            /* a rotation and a translation; the camera looks down its -z */
-    double tan_half_fov;  /* vertical; 0 for an orthographic camera */
-    double half_height;   /* of an orthographic view */
-    double z_near, z_far; /* either is 0 to leave it to the subject's size */
-    box3 subject;         /* all that is drawn, in the camera's own space */
-    bool fits_subject;    /* whether it moves so that the subject fills a picture of any shape */
+    mat4 pose;              /* a rotation and a translation; the camera looks down its -z */
+    double tan_half_fov;    /* vertical; 0 for an orthographic camera */
+    double half_height;     /* of an orthographic view */
+    double z_near, z_far;   /* either is 0 to leave it to the subject's size */
+    box3 subject;           /* all that is drawn, in the camera's own space */
+    bool fits_subject;      /* whether it moves so that the subject fills a picture of any shape */
+    bool keeps_depth_range; /* z_near and z_far are used as they are */
 } camera;
 
 /* How the user has moved the camera about its subject. Zero leaves it where it was. */

@@ -3,14 +3,20 @@
 
 #include "base/file.h"
 #include "demo/gltf/gltf.h"
+#include "demo/scenefile/scenefile.h"
 
 /* The first match counts. */
 static const struct {
     const char *extension;
     scene_reader *read;
 } kinds[] = {
-    {".vert.glsl", NULL},         {".comp.glsl", NULL}, {".frag", scene_read_shader},
-    {".glsl", scene_read_shader}, {".gltf", gltf_read}, {".glb", gltf_read},
+    {".vert.glsl", NULL},
+    {".comp.glsl", NULL},
+    {".frag", scene_read_shader},
+    {".glsl", scene_read_shader},
+    {".gltf", gltf_read},
+    {".glb", gltf_read},
+    {SCENEFILE_EXTENSION, scenefile_read},
 };
 
 static scene_reader *find_reader(const char *path)
@@ -42,8 +48,8 @@ bool scene_load(scene *s, const char *path, const scene_options *options, tw_err
     *s = (scene){0};
     if (!scene_is_scene_file(path))
         return error_set(error,
-                         "%s: unsupported kind of file; a scene is a fragment shader (.frag, .glsl) or a "
-                         "model (.gltf, .glb)",
+                         "%s: unsupported kind of file; a scene is a fragment shader (.frag, .glsl), a "
+                         "model (.gltf, .glb) or a scene file (.scene.json)",
                          path);
     bool ok = read_guarded(s, path, options, error);
     s->memory.on_failure = s->bulk.on_failure = NULL;

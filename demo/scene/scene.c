@@ -6,11 +6,35 @@
 #include "base/file.h"
 #include "demo/shaders/shaders.h"
 
-scene_frame scene_frame_at(double time)
+scene_frame scene_frame_at(double time, double rate)
 {
-    double index = floor(time * SCENE_FRAME_RATE + 0.5);
-    return (scene_frame){
-        .time = time, .time_step = 1.0 / SCENE_FRAME_RATE, .index = (int32_t)CLAMP(index, 0, INT32_MAX)};
+    double index = floor(time * rate + 0.5);
+    return (scene_frame){.time = time, .time_step = 1 / rate, .index = (int32_t)CLAMP(index, 0, INT32_MAX)};
+}
+
+bool scene_has_feedback(const scene *s)
+{
+    array_foreach (material, &s->materials) {
+        for (size_t i = 0; i < BINDING_TEXTURE_COUNT; i++) {
+            if ((*material)->textures[i].previous_frame)
+                return true;
+        }
+    }
+    return false;
+}
+
+box3 scene_bounds_seen_by(const scene *s, const camera *c)
+{
+    mat4 view = mat4_invert_rigid(&c->pose);
+    box3 bounds = box3_empty();
+    array_foreach (pass, &s->passes) {
+        array_foreach (draw, &(*pass)->draws) {
+            mat4 model_view = mat4_multiply(&view, &draw->transform);
+            if (draw->mesh && draw->mesh->attributes[SCENE_POSITION])
+                scene_mesh_bounds(draw->mesh, &model_view, &bounds);
+        }
+    }
+    return bounds;
 }
 
 #define APPEND_COPY(s, list, item)                                                    \

@@ -8,7 +8,9 @@
 
 enum {
     SCENE_MAX_CONSTANTS = 16,
-    SCENE_FRAME_RATE = 60
+    SCENE_FRAME_RATE = 60,
+    SCENE_MAX_SIDE = 16384,
+    SCENE_PUSH_BYTES = 128
 };
 
 typedef enum scene_format {
@@ -91,17 +93,59 @@ typedef struct scene_mesh {
 typedef enum scene_blend {
     SCENE_OPAQUE,
     SCENE_BLEND_OVER, /* by source alpha, not multiplied in */
-    SCENE_BLEND_ADD
+    SCENE_BLEND_ADD,
+    SCENE_BLEND_PREMULTIPLIED,
+    SCENE_BLEND_MULTIPLY
 } scene_blend;
+
+/* The front is counter-clockwise, unless the draw's transform mirrors. */
+typedef enum scene_cull {
+    SCENE_CULL_NONE,
+    SCENE_CULL_BACK,
+    SCENE_CULL_FRONT
+} scene_cull;
+
+typedef enum scene_compare {
+    SCENE_LESS_EQUAL,
+    SCENE_LESS,
+    SCENE_EQUAL,
+    SCENE_NOT_EQUAL,
+    SCENE_GREATER_EQUAL,
+    SCENE_GREATER,
+    SCENE_ALWAYS,
+    SCENE_NEVER
+} scene_compare;
 
 /* All of a material that a pipeline is made from. */
 typedef struct scene_program {
     const glsl_spirv *vertex, *fragment;
     uint32_t constants[SCENE_MAX_CONSTANTS]; /* specialization constants, by id */
     scene_blend blend;
-    bool cull_back_faces; /* the front is counter-clockwise, unless the draw's transform mirrors */
+    scene_cull cull;
+    scene_compare depth_compare;
     bool depth_test, depth_write;
 } scene_program;
+
+typedef enum scene_quantity {
+    SCENE_MODEL_MATRIX,
+    SCENE_VIEW_MATRIX,
+    SCENE_PROJECTION_MATRIX,
+    SCENE_MODEL_VIEW_MATRIX,
+    SCENE_MODEL_VIEW_PROJECTION_MATRIX,
+    SCENE_NORMAL_MATRIX,
+    SCENE_CAMERA_POSITION,
+    SCENE_RESOLUTION,
+    SCENE_TIME,
+    SCENE_FRAME_INDEX,
+    SCENE_QUANTITY_COUNT
+} scene_quantity;
+
+/* Bytes of a material's uniforms that are written anew for each frame. Only one draw may use that material.
+ */
+typedef struct scene_live {
+    scene_quantity quantity;
+    uint32_t offset, size;
+} scene_live;
 
 typedef struct scene_material {
     uint32_t index;
@@ -109,6 +153,8 @@ typedef struct scene_material {
     scene_texture textures[BINDING_TEXTURE_COUNT];
     const void *uniforms; /* the block at BINDING_MATERIAL */
     size_t uniform_size;
+    uint32_t push_size; /* if not 0, so many of its first bytes are the push constants */
+    ARRAY(scene_live) live;
 } scene_material;
 
 /* The vertex shader gets push constants made from the transform: mat4 model_view, mat3 normal_to_view. */
@@ -121,10 +167,22 @@ typedef struct scene_draw {
 
 typedef struct scene_pass {
     const scene_image *target;
-    float clear_color[4];
+    float clear_color[4], clear_depth;
     bool has_depth;
     ARRAY(scene_draw) draws; /* iChannelResolution describes the textures of the first */
 } scene_pass;
+
+typedef struct scene_region {
+    uint32_t x, y, width, height;
+} scene_region;
+
+/* How a scene file asks to be rendered and tested. Zero asks for nothing. */
+typedef struct scene_wishes {
+    uint32_t width, height, samples;
+    double time;
+    uint32_t tolerated_levels, tolerated_pixels;
+    ARRAY(scene_region) ignored;
+} scene_wishes;
 
 /* The functions that add to a scene rely on `on_failure` of its arenas, which scene_load sets. */
 typedef struct scene {
@@ -139,6 +197,7 @@ typedef struct scene {
     bool bottom_up;            /* the output's first row is the bottom of the picture, as in OpenGL */
     bool has_camera;
     camera camera;
+    scene_wishes wishes;
     ARRAY(const char *) files;    /* every file that was read or looked for, even if loading failed */
     ARRAY(const char *) warnings; /* what will not look as the author meant */
 } scene;
@@ -151,8 +210,18 @@ typedef struct scene_frame {
     camera_orbit orbit;
 } scene_frame;
 
-/* The frame that shows at that time, had the scene been playing at SCENE_FRAME_RATE. */
-scene_frame scene_frame_at(double time);
+/* The frame that shows at that time, had the scene been playing at `rate` frames a second. */
+scene_frame scene_frame_at(double time, double rate);
+
+/* Whether a frame depends on the one before. */
+bool scene_has_feedback(const scene *s);
+/* The box around all meshes, in the camera's own space. */
+box3 scene_bounds_seen_by(const scene *s, const camera *c);
+/* Identities for a scene without a camera. */
+camera_view scene_look(const scene *s, const scene_frame *frame, double aspect);
+/* Brings the live values in a copy of the draw's uniforms up to date, for a target of that size. */
+void scene_write_live(const scene *s, const scene_draw *draw, const scene_frame *frame, uint32_t width,
+                      uint32_t height, uint8_t *uniforms);
 
 /* Each returns the scene's own copy, with its index set. */
 scene_image *scene_add_image(scene *s, scene_image image);

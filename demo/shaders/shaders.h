@@ -3,4 +3,5 @@
 
 #include "demo/glsl/glsl.h"
 
-extern const glsl_spirv shader_full_screen_vert, shader_backdrop_frag, shader_model_vert, shader_model_frag;
+extern const glsl_spirv shader_full_screen_vert, shader_backdrop_frag, shader_mesh_vert, shader_model_vert,
+    shader_model_frag;

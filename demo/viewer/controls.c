@@ -7,7 +7,7 @@ static const double zoom_step = 1.12, nearest = 0.05, farthest = 20;
 
 controls controls_start(double time)
 {
-    return (controls){.frame = scene_frame_at(time), .start_time = time};
+    return (controls){.frame = scene_frame_at(time, SCENE_FRAME_RATE), .start_time = time};
 }
 
 /* On Shadertoy, xy follows a drag and zw is where it began. z is positive while the button is down, and w for
@@ -35,7 +35,7 @@ static void zoom(camera_orbit *orbit, int notches)
 static bool press(controls *c, SDL_Keycode key)
 {
     if (key == SDLK_r)
-        c->frame = scene_frame_at(c->start_time);
+        c->frame = scene_frame_at(c->start_time, SCENE_FRAME_RATE);
     c->paused ^= key == SDLK_SPACE;
     c->quit |= key == SDLK_ESCAPE || key == SDLK_q;
     return key == SDLK_r;

@@ -38,8 +38,7 @@ static bool sdl_failed(const char *action, tw_error *error)
 static bool load(viewer *v, tw_error *error)
 {
     stage *next = &v->stages[v->shown == v->stages];
-    bool ok =
-        stage_load(next, v->path, &v->settings, error) && stage_prepare(next, v->device, &v->settings, error);
+    bool ok = stage_load(next, v->path, &v->settings, error) && stage_prepare(next, v->device, error);
     array_foreach (path, &next->scene.files)
         watch_add(&v->watch, *path);
     if (!ok) {

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,8 +16,8 @@
 static bool loads_foreign_code(const char *const *words)
 {
     for (; *words; words++) {
-        if (strstr(*words, "lvp_icd") || strstr(*words, "VK_LAYER") || strstr(*words, "DISPLAY=") ||
-            strcmp(*words, "devices") == 0)
+        if (strstr(*words, "lvp_icd") || strstr(*words, "swiftshader") || strstr(*words, "VK_LAYER") ||
+            strstr(*words, "DISPLAY=") || strcmp(*words, "devices") == 0)
             return true;
     }
     return false;
@@ -45,14 +46,32 @@ pid_t run_start(const char *name, const char *const *words)
 outcome run_wait(const char *name, pid_t pid)
 {
     int status;
-    assert_int_equal(waitpid(pid, &status, 0), pid);
+    struct rusage usage;
+    assert_int_equal(wait4(pid, &status, 0, &usage), pid);
     return (outcome){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-                     read_text(format("%s.out", name)), read_text(format("%s.err", name))};
+                     read_text(format("%s.out", name)), read_text(format("%s.err", name)), usage.ru_maxrss};
 }
 
 outcome run(const char *const *words)
 {
     return run_wait("run", run_start("run", words));
+}
+
+outcome run_expecting(int status, const char *const *words)
+{
+    outcome result = run(words);
+    if (result.status != status)
+        fail_msg("status %d, not %d: %s%s", result.status, status, result.out, result.err);
+    return result;
+}
+
+picture read_picture(const char *path)
+{
+    picture p;
+    tw_error error;
+    if (!picture_read(scratch_memory(), path, PICTURE_8_BITS, &p, &error))
+        fail_msg("%s", error.text);
+    return p;
 }
 
 picture render_with(const char *variable, const char *device, const char *scene, const char *size,
@@ -70,9 +89,7 @@ picture render_with(const char *variable, const char *device, const char *scene,
     outcome result = run(words.data);
     if (result.status != 0 || *result.out || *result.err)
         fail_msg("%s: status %d: %s%s", scene, result.status, result.out, result.err);
-    picture p;
-    tw_error error;
-    assert_true(picture_read(scratch_memory(), "rendered.png", PICTURE_8_BITS, &p, &error));
+    picture p = read_picture("rendered.png");
     assert_string_equal(format("%ux%u", p.width, p.height), size);
     return p;
 }

@@ -13,6 +13,7 @@
 typedef struct outcome {
     int status; /* or 128 and the signal */
     const char *out, *err;
+    long peak_kib; /* of resident memory */
 } outcome;
 
 /* Starts a program whose output goes to NAME.out and NAME.err. If there is no such program, it exits with
@@ -20,6 +21,12 @@ typedef struct outcome {
 pid_t run_start(const char *name, const char *const *words);
 outcome run_wait(const char *name, pid_t pid);
 outcome run(const char *const *words);
+
+/* Runs `tilewave` with the words, and expects that exit status. */
+#define tilewave(status, ...) run_expecting(status, WORDS(TILEWAVE, __VA_ARGS__))
+outcome run_expecting(int status, const char *const *words);
+
+picture read_picture(const char *path);
 
 /* Runs `tilewave render` with `variable` (NAME=VALUE, or NULL) set, expects it to succeed in silence, and
  * reads the picture. `options` may be NULL. */

@@ -39,6 +39,8 @@ int scratch_leave(void **state)
 
 void write_bytes(const char *path, const void *data, size_t size)
 {
+    tw_error error;
+    assert_true(file_make_parent(path, &error));
     FILE *file = fopen(path, "wb");
     bool written = file && fwrite(data, 1, size, file) == size;
     assert_true(file && fclose(file) == 0 && written);
@@ -80,6 +82,11 @@ const char *require_lavapipe(void)
     const char *path = exists ? format("%s", found.gl_pathv[found.gl_pathc - 1]) : "";
     globfree(&found);
     return require_path(path);
+}
+
+const char *require_swiftshader(void)
+{
+    return require_path("/usr/lib/chromium/vk_swiftshader_icd.json");
 }
 
 const char *require_driver(void)

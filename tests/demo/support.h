@@ -5,6 +5,7 @@
 #include "tests/test.h"
 
 #define DEMO_SCENES TEST_SOURCE_DIR "/demo/scenes/"
+#define DEMO_EXAMPLES TEST_SOURCE_DIR "/demo/examples/"
 
 /* A group's set-up and tear-down: the tests run in a new, empty folder. */
 int scratch_enter(void **state);
@@ -21,6 +22,7 @@ char *read_text(const char *path);
 /* Each gives a driver's manifest, or skips the test. */
 const char *require_tilewave(void);
 const char *require_lavapipe(void);
+const char *require_swiftshader(void);
 /* Tilewave where it has been built, or else lavapipe. */
 const char *require_driver(void);
 /* Skips the test unless the file or folder exists. */

@@ -31,7 +31,9 @@ static scene_pass *start_output(scene *s)
 static void prepare(stage *s, device *d)
 {
     tw_error error;
-    if (!stage_prepare(s, d, &(stage_settings){.size = {8, 8}, .samples = 1}, &error))
+    s->size = (frame_size){8, 8};
+    s->samples = 1;
+    if (!stage_prepare(s, d, &error))
         fail_msg("%s", error.text);
 }
 
@@ -39,7 +41,7 @@ static picture shoot(stage *s)
 {
     picture shot;
     tw_error error;
-    scene_frame frame = scene_frame_at(0);
+    scene_frame frame = scene_frame_at(0, SCENE_FRAME_RATE);
     if (!stage_shoot(s, &frame, scratch_memory(), &shot, &error))
         fail_msg("%s", error.text);
     return shot;

@@ -1,0 +1,94 @@
+#include "cli/shot.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "golden/origin.h"
+
+bool shooter_open(shooter *s, const char *spelling, const driver_options *options, tw_error *error)
+{
+    s->spelling = spelling;
+    s->options = options;
+    s->device = driver_open(spelling, options, error);
+    if (s->device)
+        s->info = *device_describe(s->device);
+    return s->device;
+}
+
+void shooter_close(shooter *s)
+{
+    device_close(s->device);
+    s->device = NULL;
+}
+
+static const char *profile_of(const device_info *info)
+{
+    const char *chosen = getenv("TILEWAVE_PROFILE");
+    if (!strcasestr(info->name, "tilewave"))
+        return NULL;
+    return chosen && *chosen ? chosen : "portable";
+}
+
+bool shot_of_frame(stage *s, const device *d, const scene_frame *frame, const char *source, arena *a,
+                   picture *shot, tw_error *error)
+{
+    const device_info *info = device_describe(d);
+    golden_origin origin = {info->name, profile_of(info), frame->time, s->samples, source};
+    return stage_catch_up(s, frame, error) && stage_shoot(s, frame, a, shot, error) &&
+           (golden_record_origin(a, shot, &origin) || error_set(error, "%s: out of memory", s->scene.path));
+}
+
+static const char *hash_source(arena *a, const scene *s)
+{
+    uint64_t hashes[2] = {0, 0};
+    array_foreach (path, &s->files) {
+        arena scratch = {0};
+        size_t size;
+        tw_error ignored;
+        const char *bytes = file_read(&scratch, *path, &size, &ignored);
+        hashes[1] = bytes ? hash_bytes(bytes, size) : 0;
+        hashes[0] = hash_bytes(hashes, sizeof hashes);
+        arena_free(&scratch);
+    }
+    return arena_printf(a, "%016" PRIx64, hashes[0]);
+}
+
+static bool copy_allowance(arena *a, const scene *s, golden_allowance *allowance, tw_error *error)
+{
+    const scene_wishes *wishes = &s->wishes;
+    golden_region *regions = arena_array(a, golden_region, wishes->ignored.count);
+    if (!regions)
+        return error_set(error, "%s: out of memory", s->path);
+    *allowance = (golden_allowance){wishes->tolerated_levels, wishes->tolerated_pixels, regions,
+                                    wishes->ignored.count};
+    array_foreach (region, &wishes->ignored)
+        *regions++ = (golden_region){region->x, region->y, region->width, region->height};
+    return true;
+}
+
+static bool draw_loaded(shooter *s, stage *loaded, arena *a, picture *shot, tw_error *error)
+{
+    if (!s->device)
+        s->device = driver_open(s->spelling, s->options, error);
+    scene_frame frame = scene_frame_at(loaded->time, SCENE_FRAME_RATE);
+    const char *source = s->records_source ? hash_source(a, &loaded->scene) : NULL;
+    return s->device && stage_prepare(loaded, s->device, error) &&
+           shot_of_frame(loaded, s->device, &frame, source, a, shot, error);
+}
+
+bool shooter_take(shooter *s, const char *path, const stage_settings *settings, arena *a, picture *shot,
+                  golden_allowance *allowance, tw_error *error)
+{
+    stage loaded;
+    bool is_loaded = stage_load(&loaded, path, settings, error) &&
+                     (!allowance || copy_allowance(a, &loaded.scene, allowance, error));
+    bool ok = is_loaded && draw_loaded(s, &loaded, a, shot, error);
+    stage_close(&loaded);
+    if (is_loaded && !ok)
+        shooter_close(s);
+    if (!ok)
+        *shot = (picture){0};
+    return ok;
+}

@@ -1,0 +1,27 @@
+/* Scenes rendered to pictures that record what made them. */
+#pragma once
+
+#include "cli/render_options.h"
+#include "golden/judge.h"
+
+/* A device for one scene after another. A scene that fails on it may have lost it, so it is opened anew. */
+typedef struct shooter {
+    const char *spelling;
+    const driver_options *options;
+    device *device;
+    device_info info;
+    bool records_source; /* see golden_origin */
+} shooter;
+
+/* Whether or not it works, the caller calls shooter_close. */
+bool shooter_open(shooter *s, const char *spelling, const driver_options *options, tw_error *error);
+void shooter_close(shooter *s);
+
+/* Renders the scene at `path`. The picture, and what the scene allows if that is wanted, live in the arena.
+ */
+bool shooter_take(shooter *s, const char *path, const stage_settings *settings, arena *a, picture *shot,
+                  golden_allowance *allowance, tw_error *error);
+
+/* One frame of a scene that is on the device already. `source` may be NULL. */
+bool shot_of_frame(stage *s, const device *d, const scene_frame *frame, const char *source, arena *a,
+                   picture *shot, tw_error *error);

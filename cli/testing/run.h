@@ -1,0 +1,36 @@
+/* What test, diff and compare do alike: judge one item after another, and present the verdicts. */
+#pragma once
+
+#include "cli/options.h"
+#include "golden/results.h"
+#include "golden/suite.h"
+
+typedef struct run_outputs {
+    const char *junit, *report;
+    bool json;
+} run_outputs;
+
+/* --junit, --report and --json. */
+extern const option run_option_table[];
+
+/* Fills in a zeroed verdict, with memory from `scratch`. */
+typedef void run_judge(void *context, const char *name, arena *scratch, golden_verdict *verdict);
+
+typedef struct run {
+    run_outputs outputs;
+    golden_results results; /* the caller sets its title, labels and legend */
+    run_judge *judge;
+    void *context;
+    bool has_kinds;    /* the verdicts come from golden_judge_devices */
+    bool is_single;    /* one verdict, printed with no name, list or totals around it */
+    int broken_status; /* the exit status when an item could not be judged */
+} run;
+
+#define RUN_HEAT_LEGEND \
+    "The difference shows each differing pixel by how visible it is (FLIP): blue, then red, then yellow."
+
+/* Judges and prints each name, writes the outputs, and returns the exit status. */
+int run_all(run *r, const golden_names *names);
+
+/* Calls `work` with an arena, and turns that arena's running out of memory into an exit status. */
+int run_guarded(int (*work)(void *context, arena *a), void *context);

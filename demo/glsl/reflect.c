@@ -1,0 +1,153 @@
+#include "demo/glsl/reflect.h"
+
+#include <stdio.h>
+
+enum {
+    HEADER_WORDS = 5,
+    BOUND_WORD = 3
+};
+
+static void note_decoration(glsl_id *id, SpvDecoration decoration, uint32_t *operand)
+{
+    if (decoration == SpvDecorationDescriptorSet)
+        id->set = operand;
+    else if (decoration == SpvDecorationBinding)
+        id->binding = operand;
+    else if (decoration == SpvDecorationLocation)
+        id->location = operand;
+    else if (decoration == SpvDecorationArrayStride)
+        id->array_stride = operand;
+    id->built_in |= decoration == SpvDecorationBuiltIn;
+    id->is_storage_block |= decoration == SpvDecorationBufferBlock;
+}
+
+static void note_id(glsl_id *ids, uint32_t *words, uint32_t length)
+{
+    SpvOp op = *words & SpvOpCodeMask;
+    if (op >= SpvOpTypeVoid && op <= SpvOpTypePointer) {
+        ids[words[1]].definition = words;
+        ids[words[1]].member_count = op == SpvOpTypeStruct ? length - 2 : 0;
+    } else if (op == SpvOpVariable || op == SpvOpConstant || op == SpvOpSpecConstant) {
+        ids[words[2]].definition = words;
+    } else if (op == SpvOpName) {
+        ids[words[1]].name = (const char *)&words[2];
+    } else if (op == SpvOpDecorate) {
+        note_decoration(&ids[words[1]], words[2], &words[3]);
+    } else if (op == SpvOpLoad || op == SpvOpAccessChain || op == SpvOpImageTexelPointer ||
+               op == SpvOpArrayLength) {
+        ids[words[3]].used = true;
+    } else if (op == SpvOpFunctionCall) {
+        for (uint32_t i = 4; i < length; i++)
+            ids[words[i]].used = true;
+    }
+}
+
+static void note_member(glsl_id *ids, uint32_t *words, uint32_t length)
+{
+    (void)length;
+    SpvOp op = *words & SpvOpCodeMask;
+    if (op == SpvOpMemberName)
+        ids[words[1]].members[words[2]].name = (const char *)&words[3];
+    if (op != SpvOpMemberDecorate)
+        return;
+    glsl_member *member = &ids[words[1]].members[words[2]];
+    if (words[3] == SpvDecorationOffset)
+        member->offset = &words[4];
+    else if (words[3] == SpvDecorationMatrixStride)
+        member->matrix_stride = &words[4];
+    member->row_major |= words[3] == SpvDecorationRowMajor;
+    ids[words[1]].built_in |= words[3] == SpvDecorationBuiltIn;
+}
+
+static void note_all(glsl_module *m, uint32_t *words, void (*note)(glsl_id *, uint32_t *, uint32_t))
+{
+    for (size_t at = HEADER_WORDS; at < m->spirv.word_count; at += words[at] >> SpvWordCountShift)
+        note(m->ids, &words[at], words[at] >> SpvWordCountShift);
+}
+
+bool glsl_reflect(arena *a, const glsl_spirv *spirv, glsl_module *module)
+{
+    uint32_t *words = arena_copy(a, spirv->words, spirv->word_count * sizeof *words);
+    uint32_t bound = spirv->words[BOUND_WORD];
+    *module = (glsl_module){{words, spirv->word_count}, arena_array(a, glsl_id, bound), bound};
+    if (!words || !module->ids)
+        return false;
+    note_all(module, words, note_id);
+    for (glsl_id *id = module->ids; id < module->ids + bound; id++) {
+        id->name = id->name ? id->name : "";
+        id->members = arena_array(a, glsl_member, id->member_count);
+        if (!id->members)
+            return false;
+    }
+    note_all(module, words, note_member);
+    return true;
+}
+
+glsl_id *glsl_next_variable(const glsl_module *m, SpvStorageClass storage, const glsl_id *after)
+{
+    for (glsl_id *id = m->ids + (after ? after - m->ids + 1 : 0); id < m->ids + m->id_count; id++) {
+        if (glsl_opcode(id) == SpvOpVariable && id->definition[3] == storage && !id->built_in &&
+            !glsl_variable_type(m, id)->built_in)
+            return id;
+    }
+    return NULL;
+}
+
+glsl_id *glsl_variable_type(const glsl_module *m, const glsl_id *variable)
+{
+    return glsl_operand(m, glsl_operand(m, variable, 1), 3);
+}
+
+const char *glsl_variable_name(const glsl_module *m, const glsl_id *variable)
+{
+    return *variable->name ? variable->name : glsl_variable_type(m, variable)->name;
+}
+
+uint32_t glsl_part_count(const glsl_module *m, const glsl_id *type)
+{
+    SpvOp op = glsl_opcode(type);
+    if (op == SpvOpTypeArray) {
+        const glsl_id *length = glsl_operand(m, type, 3);
+        return length->definition ? length->definition[3] : 0;
+    }
+    return op == SpvOpTypeVector || op == SpvOpTypeMatrix ? type->definition[3] : 0;
+}
+
+static const char *name_scalar(const glsl_id *type)
+{
+    SpvOp op = glsl_opcode(type);
+    if ((op != SpvOpTypeFloat && op != SpvOpTypeInt) || type->definition[2] != 32)
+        return "?";
+    return op == SpvOpTypeFloat ? "float" : type->definition[3] ? "int" : "uint";
+}
+
+static bool is_sampler_2d(const glsl_module *m, const glsl_id *type)
+{
+    const glsl_id *image = glsl_operand(m, type, 2);
+    const uint32_t *words = image->definition;
+    bool shadow = words[4] == 1, arrayed = words[5], multisampled = words[6];
+    return glsl_opcode(glsl_operand(m, image, 2)) == SpvOpTypeFloat && words[3] == SpvDim2D && !shadow &&
+           !arrayed && !multisampled;
+}
+
+glsl_type_name glsl_name_type(const glsl_module *m, const glsl_id *type)
+{
+    glsl_type_name name;
+    SpvOp op = glsl_opcode(type);
+    uint32_t count = glsl_part_count(m, type);
+    const glsl_id *part = count ? glsl_operand(m, type, 2) : type;
+    if (op == SpvOpTypeArray)
+        snprintf(name.text, sizeof name.text, "%.80s[%u]", glsl_name_type(m, part).text, count);
+    else if (op == SpvOpTypeVector)
+        snprintf(name.text, sizeof name.text, "%.*svec%u", *name_scalar(part) != 'f', name_scalar(part),
+                 count);
+    else if (op == SpvOpTypeMatrix && glsl_part_count(m, part) == count)
+        snprintf(name.text, sizeof name.text, "mat%u", count);
+    else if (op == SpvOpTypeMatrix)
+        snprintf(name.text, sizeof name.text, "mat%ux%u", count, glsl_part_count(m, part));
+    else if (op == SpvOpTypeSampledImage && is_sampler_2d(m, type))
+        snprintf(name.text, sizeof name.text, "sampler2D");
+    else
+        snprintf(name.text, sizeof name.text, "%s", op == SpvOpTypeStruct ? type->name : name_scalar(type));
+    return name;
+}

@@ -1,0 +1,60 @@
+/* The types and variables of a compiled shader. The SPIR-V comes straight from shaderc and is trusted to be
+ * well formed. */
+#pragma once
+
+#include <spirv/unified1/spirv.h>
+
+#include "demo/glsl/glsl.h"
+
+/* A decoration is a pointer to its word in the module, through which it can be changed; NULL if absent. */
+typedef struct glsl_member {
+    const char *name;
+    uint32_t *offset, *matrix_stride;
+    bool row_major;
+} glsl_member;
+
+typedef struct glsl_id {
+    const uint32_t *definition; /* of a type, constant or variable */
+    const char *name;           /* empty if it has none */
+    uint32_t *set, *binding, *location, *array_stride;
+    bool built_in; /* of a struct: a member is */
+    bool is_storage_block;
+    bool used;
+    glsl_member *members;
+    uint32_t member_count;
+} glsl_id;
+
+typedef struct glsl_module {
+    glsl_spirv spirv; /* a copy */
+    glsl_id *ids;
+    uint32_t id_count;
+} glsl_module;
+
+/* Everything lives in the arena. False if that fails. */
+bool glsl_reflect(arena *a, const glsl_spirv *spirv, glsl_module *module);
+
+static inline SpvOp glsl_opcode(const glsl_id *id)
+{
+    return id->definition ? *id->definition & SpvOpCodeMask : SpvOpNop;
+}
+
+/* The id in a word of another's definition. */
+static inline glsl_id *glsl_operand(const glsl_module *m, const glsl_id *id, uint32_t word)
+{
+    return &m->ids[id->definition[word]];
+}
+
+/* The next variable of a storage class that is not built in, or NULL. Start with NULL. */
+glsl_id *glsl_next_variable(const glsl_module *m, SpvStorageClass storage, const glsl_id *after);
+glsl_id *glsl_variable_type(const glsl_module *m, const glsl_id *variable);
+/* For a block, the name of its type if the variable has none. */
+const char *glsl_variable_name(const glsl_module *m, const glsl_id *variable);
+
+/* Of a vector, a matrix or an array: how many components, columns or elements. Otherwise 0. */
+uint32_t glsl_part_count(const glsl_module *m, const glsl_id *type);
+/* The type as GLSL spells it, such as "ivec2" or "mat4[3]". Only 32-bit numbers and sampler2D are known; for
+ * others it is "?". */
+typedef struct glsl_type_name {
+    char text[96];
+} glsl_type_name;
+glsl_type_name glsl_name_type(const glsl_module *m, const glsl_id *type);

@@ -1,0 +1,42 @@
+/* Checked access to the JSON of a scene's file. Every message names the member at fault. */
+#pragma once
+
+#include <jansson.h>
+
+#include "demo/scene/scene.h"
+
+typedef struct doc_reader {
+    scene *scene;
+    arena scratch;
+    json_t *root;
+    const char *text; /* of the JSON, if messages are to give lines */
+    tw_error *error;
+    jmp_buf failed;
+} doc_reader;
+
+/* A JSON value that knows where it is, for messages. `json` is NULL when the file leaves it out. */
+typedef struct doc_value {
+    doc_reader *reader;
+    json_t *json;
+    const char *place; /* such as meshes[2].primitives[0].mode */
+} doc_value;
+
+/* Calls `read`, then frees the JSON and the scratch memory. False if the reading failed. */
+bool doc_run(doc_reader *r, void (*read)(doc_reader *r));
+/* Sets `root`, with Jansson's decoding flags, or else the error. */
+bool doc_parse(doc_reader *r, const char *text, size_t size, size_t flags);
+
+/* The rest may end the reading. A value that is absent gives the fallback; one of the wrong type fails. */
+
+_Noreturn void doc_fail(doc_value at, const char *format, ...) PRINTF_LIKE(2);
+doc_value doc_root(doc_reader *r);
+doc_value doc_member(doc_value object, const char *key);
+doc_value doc_required(doc_value object, const char *key);
+size_t doc_length(doc_value array);
+doc_value doc_item(doc_value array, size_t index);
+uint32_t doc_unsigned(doc_value value, uint32_t fallback);
+double doc_number(doc_value value, double fallback);
+/* Leaves `numbers` as they are when the array is absent. */
+void doc_numbers(doc_value array, double *numbers, size_t count);
+bool doc_flag(doc_value value);
+const char *doc_text(doc_value value, const char *fallback);

@@ -1,0 +1,37 @@
+/* The values that change from frame to frame, in the form in which shaders read them. */
+#include "demo/scene/scene.h"
+
+camera_view scene_look(const scene *s, const scene_frame *frame, double aspect)
+{
+    if (!s->has_camera)
+        return (camera_view){mat4_identity(), mat4_identity()};
+    camera_view seen = camera_look(&s->camera, &frame->orbit, aspect);
+    if (s->bottom_up)
+        seen.projection.m[1][1] *= -1;
+    return seen;
+}
+
+void scene_write_live(const scene *s, const scene_draw *draw, const scene_frame *frame, uint32_t width,
+                      uint32_t height, uint8_t *uniforms)
+{
+    if (!draw->material->live.count)
+        return;
+    camera_view seen = scene_look(s, frame, (double)width / height);
+    mat4 model_view = mat4_multiply(&seen.view, &draw->transform), pose = mat4_invert_rigid(&seen.view);
+    const mat4 matrices[] = {[SCENE_MODEL_MATRIX] = draw->transform,
+                             [SCENE_VIEW_MATRIX] = seen.view,
+                             [SCENE_PROJECTION_MATRIX] = seen.projection,
+                             [SCENE_MODEL_VIEW_MATRIX] = model_view,
+                             [SCENE_MODEL_VIEW_PROJECTION_MATRIX] =
+                                 mat4_multiply(&seen.projection, &model_view),
+                             [SCENE_NORMAL_MATRIX] = mat4_for_normals(&model_view)};
+
+    float values[SCENE_QUANTITY_COUNT][4][4] = {
+        [SCENE_RESOLUTION] = {{(float)width, (float)height, 1}}, [SCENE_TIME] = {{(float)frame->time}}};
+    for (size_t i = 0; i < COUNT_OF(matrices); i++)
+        mat4_store(&matrices[i], 4, values[i]);
+    vec3_store(mat4_column(&pose, 3), values[SCENE_CAMERA_POSITION][0]);
+    memcpy(values[SCENE_FRAME_INDEX], &frame->index, sizeof frame->index);
+    array_foreach (live, &draw->material->live)
+        memcpy(uniforms + live->offset, values[live->quantity], live->size);
+}

@@ -1,0 +1,132 @@
+/* One draw of a scene file: its shaders, its fixed-function state, and where its mesh stands. */
+#include <math.h>
+
+#include "demo/scenefile/reader.h"
+#include "demo/shaders/shaders.h"
+
+static scenefile_shader reflect(doc_value any, const char *name, const glsl_spirv *spirv)
+{
+    scenefile_shader shader = {.name = name};
+    glsl_reflect(&any.reader->scratch, spirv, &shader.module);
+    return shader;
+}
+
+static scenefile_shader compile(doc_value file, glsl_stage stage)
+{
+    scenefile_reader *r = scenefile_of(file);
+    arena *scratch = &r->file.scratch;
+    const char *path = scenefile_path(file), *key = arena_printf(scratch, "%d%s", stage, path);
+    void **slot = hash_map_slot(scratch, &r->compiled, key, strlen(key));
+    if (!*slot) {
+        scenefile_shader *fresh = *slot = arena_new(scratch, scenefile_shader);
+        scene_note_file(r->file.scene, path);
+        if (!glsl_compile_for_scene(scratch, path, stage, r->common, &fresh->module.spirv,
+                                    &fresh->states_locations, r->file.error))
+            longjmp(r->file.failed, 1); /* editors want a compile error to start with its own place */
+    }
+    const scenefile_shader *compiled = *slot;
+    scenefile_shader shader = reflect(file, path, &compiled->module.spirv);
+    shader.states_locations = compiled->states_locations;
+    return shader;
+}
+
+/* Draws whose shaders are linked alike share them, and so share a pipeline. */
+static const glsl_spirv *keep(scenefile_reader *r, const scenefile_shader *shader)
+{
+    const glsl_spirv *spirv = &shader->module.spirv;
+    size_t size = spirv->word_count * sizeof *spirv->words;
+    arena *memory = &r->file.scene->memory;
+    void **slot = hash_map_slot(&r->file.scratch, &r->linked, spirv->words, size);
+    if (!*slot) {
+        glsl_spirv kept = {arena_copy(memory, spirv->words, size), spirv->word_count};
+        *slot = arena_copy(memory, &kept, sizeof kept);
+    }
+    return *slot;
+}
+
+static void read_depth(doc_value depth, bool fallback, scene_program *program)
+{
+    if (!json_is_object(depth.json)) {
+        program->depth_test = program->depth_write = scenefile_flag(depth, fallback);
+        return;
+    }
+    scenefile_check_keys(depth, "compare write");
+    program->depth_test = true;
+    program->depth_write = scenefile_flag(doc_member(depth, "write"), true);
+    program->depth_compare =
+        scenefile_choice(doc_member(depth, "compare"),
+                         "less-equal less equal not-equal greater-equal greater always never", 0);
+}
+
+static scene_program read_state(doc_value draw)
+{
+    scene_program program = {
+        .blend = scenefile_choice(doc_member(draw, "blend"), "none alpha add premultiplied multiply", 0),
+        .cull = scenefile_choice(doc_member(draw, "cull"), "none back front", 0)};
+    read_depth(doc_member(draw, "depth"), doc_member(draw, "mesh").json, &program);
+    return program;
+}
+
+static mat4 read_transform(doc_value value)
+{
+    if (json_is_array(value.json)) {
+        double numbers[16];
+        mat4 matrix;
+        scenefile_numbers(value, numbers, 16);
+        memcpy(matrix.m, numbers, sizeof numbers);
+        return matrix;
+    }
+    scenefile_check_keys(value, "scale rotate translate");
+    doc_value scale_value = doc_member(value, "scale");
+    double even = json_is_number(scale_value.json) ? doc_number(scale_value, 1) : 1;
+    vec3 scale = json_is_number(scale_value.json) ? (vec3){even, even, even}
+                                                  : scenefile_vector(scale_value, (vec3){1, 1, 1});
+    vec3 turn = vec3_scale(scenefile_vector(doc_member(value, "rotate"), (vec3){0}), M_PI / 180);
+    vec3 axes[3] = {{scale.x, 0, 0}, {0, scale.y, 0}, {0, 0, scale.z}};
+    for (int i = 0; i < 3; i++) {
+        axes[i] = vec3_rotate(axes[i], (vec3){1, 0, 0}, turn.x);
+        axes[i] = vec3_rotate(axes[i], (vec3){0, 1, 0}, turn.y);
+        axes[i] = vec3_rotate(axes[i], (vec3){0, 0, 1}, turn.z);
+    }
+    return mat4_from_axes(axes[0], axes[1], axes[2],
+                          scenefile_vector(doc_member(value, "translate"), (vec3){0}));
+}
+
+static scene_material read_material(doc_value draw, const scene_pass *pass)
+{
+    doc_value vertex = doc_member(draw, "vertex");
+    scenefile_shader shaders[SCENEFILE_STAGE_COUNT];
+    if (vertex.json)
+        shaders[SCENEFILE_VERTEX] = compile(vertex, GLSL_VERTEX);
+    else if (doc_member(draw, "mesh").json)
+        shaders[SCENEFILE_VERTEX] = reflect(draw, "the built-in vertex shader", &shader_mesh_vert);
+    else
+        shaders[SCENEFILE_VERTEX] = reflect(draw, "a draw without a mesh", &shader_full_screen_vert);
+    shaders[SCENEFILE_FRAGMENT] = compile(doc_required(draw, "fragment"), GLSL_FRAGMENT);
+
+    scene_material material = {.program = read_state(draw)};
+    scenefile_link_attributes(draw, &shaders[SCENEFILE_VERTEX]);
+    scenefile_link_stages(draw, shaders);
+    scenefile_bind_textures(draw, shaders, pass, &material);
+    scenefile_bind_uniforms(draw, shaders, &material);
+    material.program.vertex = keep(scenefile_of(draw), &shaders[SCENEFILE_VERTEX]);
+    material.program.fragment = keep(scenefile_of(draw), &shaders[SCENEFILE_FRAGMENT]);
+    return material;
+}
+
+void scenefile_read_draw(doc_value draw, scene_pass *pass)
+{
+    scene *s = draw.reader->scene;
+    scene_material material = read_material(draw, pass);
+    mat4 transform = read_transform(doc_member(draw, "transform"));
+    pass->has_depth |= material.program.depth_test;
+    /* Each part has a material of its own, to hold its matrices. */
+    const scenefile_draws *parts = scenefile_read_mesh(doc_member(draw, "mesh"));
+    array_foreach (part, parts) {
+        material.uniforms = arena_copy(&s->memory, material.uniforms, material.uniform_size);
+        scene_draw placed = {.mesh = part->mesh,
+                             .material = scene_add_material(s, material),
+                             .transform = mat4_multiply(&transform, &part->transform)};
+        array_push(&s->memory, &pass->draws, placed);
+    }
+}

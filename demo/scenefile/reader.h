@@ -1,0 +1,98 @@
+/* What the parts of the scene file reader share. Any of these functions may end the reading through
+ * doc_fail. */
+#pragma once
+
+#include "base/hash.h"
+#include "demo/glsl/reflect.h"
+#include "demo/scene/document.h"
+#include "demo/scenefile/scenefile.h"
+
+enum {
+    SCENEFILE_MAX_UNIFORM_BYTES = 16384 /* what every Vulkan device offers */
+};
+
+typedef struct scenefile_reader {
+    doc_reader file; /* first, so that a value leads here */
+    const scene_options *options;
+    const char *common;
+    hash_map targets;                              /* by pass name */
+    hash_map compiled;                             /* shaders, by path */
+    hash_map linked;                               /* shaders, by their words */
+    hash_map pictures;                             /* by source and the way it is read */
+    hash_map meshes;                               /* lists of draws, by source */
+    scene model;                                   /* while its meshes are being taken */
+    uint8_t uniforms[SCENEFILE_MAX_UNIFORM_BYTES]; /* of the draw that is being read */
+} scenefile_reader;
+
+static inline scenefile_reader *scenefile_of(doc_value value)
+{
+    return (scenefile_reader *)value.reader;
+}
+
+typedef ARRAY(scene_draw) scenefile_draws;
+
+/* A draw's shaders, while their interfaces are being connected. */
+enum {
+    SCENEFILE_VERTEX,
+    SCENEFILE_FRAGMENT,
+    SCENEFILE_STAGE_COUNT
+};
+
+typedef struct scenefile_shader {
+    const char *name;
+    glsl_module module;
+    bool states_locations;
+} scenefile_shader;
+
+/* words.c: keys and choices. A list of words is one string, with a space between them. */
+
+/* Fails on a key that is not in the list, and suggests the nearest one. */
+void scenefile_check_keys(doc_value object, const char *keys);
+/* Fails on any key of the list, since the object has the key `because`. */
+void scenefile_refuse_keys(doc_value object, const char *keys, const char *because);
+/* The place of a string in the list. */
+uint32_t scenefile_choice(doc_value value, const char *words, uint32_t fallback);
+/* The place of a word in the list, or -1. */
+int scenefile_find_word(const char *words, const char *word);
+const char *scenefile_add_word(doc_value any, const char *words, const char *word);
+
+/* fields.c: other small values. */
+
+/* `name`, seen from the folder of the file at `beside`. */
+const char *scenefile_resolve(arena *a, const char *beside, const char *name);
+const char *scenefile_path(doc_value name);
+/* Ends the reading with the error that another reader has set, after the place of the value. */
+_Noreturn void scenefile_pass_on_error(doc_value at);
+vec3 scenefile_vector(doc_value array, vec3 fallback);
+void scenefile_size(doc_value array, uint32_t *width, uint32_t *height);
+bool scenefile_flag(doc_value value, bool fallback);
+/* Takes exactly `count` numbers from an array, which may group them in arrays of its own. */
+void scenefile_numbers(doc_value array, double *numbers, size_t count);
+size_t scenefile_count_numbers(doc_value array);
+
+/* pass.c */
+
+#define SCENEFILE_DRAW_KEYS "vertex fragment mesh attributes textures uniforms transform depth blend cull"
+#define SCENEFILE_PASS_KEYS "name format clear clear_depth draws " SCENEFILE_DRAW_KEYS
+
+void scenefile_read_passes(doc_value root);
+
+/* draw.c */
+void scenefile_read_draw(doc_value draw, scene_pass *pass);
+
+/* mesh.c and shapes.c: the draws have a mesh and a transform, but no material. */
+const scenefile_draws *scenefile_read_mesh(doc_value mesh);
+bool scenefile_is_model(doc_value mesh);
+#define SCENEFILE_SHAPES "builtin:quad builtin:cube builtin:sphere"
+/* `shape` is a place in that list. */
+scene_mesh scenefile_make_shape(arena *a, uint32_t shape);
+
+/* link.c, texture.c and uniform.c: each rewrites the shaders' decorations to suit the renderer. */
+void scenefile_link_attributes(doc_value draw, const scenefile_shader *vertex);
+void scenefile_link_stages(doc_value draw, const scenefile_shader shaders[]);
+void scenefile_bind_textures(doc_value draw, const scenefile_shader shaders[], const scene_pass *pass,
+                             scene_material *material);
+void scenefile_bind_uniforms(doc_value draw, const scenefile_shader shaders[], scene_material *material);
+
+/* camera.c: to follow the passes, whose meshes it may frame. */
+void scenefile_read_camera(doc_value value);
