@@ -18,12 +18,12 @@ bool golden_record_origin(arena *a, picture *p, const golden_origin *origin)
 {
     const char *values[GOLDEN_FACT_COUNT] = {
         [GOLDEN_SOFTWARE] = ("Tilewave " TILEWAVE_VERSION),
-        [GOLDEN_DEVICE] = origin->device,
-        [GOLDEN_PROFILE] = origin->profile ? origin->profile : "none",
+        [GOLDEN_DEVICE] = arena_strdup(a, origin->device),
+        [GOLDEN_PROFILE] = arena_strdup(a, origin->profile ? origin->profile : "none"),
         [GOLDEN_SIZE] = arena_printf(a, "%ux%u", p->width, p->height),
         [GOLDEN_TIME] = arena_printf(a, "%.15g", origin->time),
         [GOLDEN_SAMPLES] = arena_printf(a, "%u", origin->samples),
-        [GOLDEN_SOURCE] = origin->source,
+        [GOLDEN_SOURCE] = origin->source ? arena_strdup(a, origin->source) : NULL,
     };
     picture_text *texts = arena_array(a, picture_text, GOLDEN_FACT_COUNT + 1);
     if (!texts)

@@ -207,8 +207,8 @@ static void other_bad_data_is_refused_with_its_cause(void **state)
     const uint8_t *data = picture_encode_png(&a, &strip, &size, &error);
     assert_refused(data, size, "too large: 32769x1");
 
-    assert_false(picture_read(&a, __FILE__, PICTURE_8_BITS, &strip, &error));
-    assert_string_equal(error.text, __FILE__ ": not a PNG or JPEG picture");
+    assert_false(picture_read(&a, TEST_SOURCE_DIR "/LICENSE", PICTURE_8_BITS, &strip, &error));
+    assert_string_equal(error.text, TEST_SOURCE_DIR "/LICENSE: not a PNG or JPEG picture");
     arena_free(&a);
 }
 
