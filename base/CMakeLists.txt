@@ -4,4 +4,5 @@ add_library(tw_base STATIC ${sources})
 target_link_libraries(tw_base PUBLIC Threads::Threads m)
 target_include_directories(tw_base PRIVATE ${XXHASH_INCLUDE_DIR})
 
+add_subdirectory(finding)
 add_subdirectory(picture)

@@ -138,6 +138,7 @@ void spirv_run(spirv_reader *r, spirv_level level)
     spirv_require(r, op->level & level, "it is out of place");
     if (op->statement) {
         op->statement(r);
+        spirv_mark(r, NULL);
         return;
     }
     r->in.type = spirv_type_operand(r, 0);
@@ -149,6 +150,7 @@ void spirv_run(spirv_reader *r, spirv_level level)
     if (is_mediump && r->in.code == SpvOpLoad)
         value = mark_mediump(r, value);
     r->b.flags &= ~IR_MEDIUMP;
+    spirv_mark(r, value);
     if (value)
         spirv_define(r, id, SPIRV_ID_VALUE)->value = value;
 }

@@ -294,6 +294,13 @@ ir_instr *spirv_insert_dynamic(ir_builder *b, ir_instr *vector, ir_instr *index,
 /* A built-in input that describes the subgroup, or a lane's place in it. */
 ir_instr *spirv_subgroup_builtin(spirv_reader *r, SpvBuiltIn builtin);
 
+/* marks.c: these do nothing unless the source wants marks. */
+
+/* Marks the instruction that has just run. `result` may be NULL. */
+void spirv_mark(spirv_reader *r, const spirv_value *result);
+/* A length of 0 is not known. */
+void spirv_mark_index(spirv_reader *r, ir_instr *index, uint32_t length);
+
 /* constants.c */
 
 /* A constant of the module that is an integer scalar or vector. */

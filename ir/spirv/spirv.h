@@ -17,6 +17,7 @@ typedef struct ir_spirv_source {
     const ir_specialization *specializations;
     size_t specialization_count;
     const ir_profile *profile; /* becomes the module's; NULL for `portable` */
+    bool wants_marks;          /* for the sanitizer; see ir/mark.h */
 } ir_spirv_source;
 
 /* NULL, with the reason, for a module that is malformed or needs something that the IR lacks. Call it in

@@ -1,0 +1,45 @@
+/* One finding of the sanitizer, as the driver reports it and as the command reads it back. docs/check.md has
+ * the formats. Its library is tw_finding. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/arena.h"
+
+typedef struct finding {
+    const char *kind, *message, *file;
+    const char *stage; /* "vertex", "fragment" or "compute" */
+    uint32_t line;     /* 0 if it is not known */
+    uint64_t count;    /* of invocations */
+
+    bool has_pixel;
+    uint32_t x, y; /* the topmost, then leftmost */
+
+    /* Where it fell: a bit a pixel, row after row. NULL unless that was asked for. */
+    uint8_t *map;
+    uint32_t width, height;
+} finding;
+
+static inline size_t finding_map_size(const finding *f)
+{
+    return divide_up((size_t)f->width * f->height, 8);
+}
+
+static inline bool finding_covers(const finding *f, size_t pixel)
+{
+    return f->map[pixel / 8] >> pixel % 8 & 1;
+}
+
+/* Counts one more invocation, at that pixel. */
+void finding_add_pixel(finding *f, uint32_t x, uint32_t y);
+
+/* By file, line and message. */
+void finding_sort(finding *list, size_t count);
+
+/* `file:line: message [kind]: count, and the first pixel`, in the arena. NULL if that fails. */
+const char *finding_describe(arena *a, const finding *f);
+
+/* A new JSON list. It lacks what memory did not suffice for. */
+json_t *finding_list_to_json(const finding *list, size_t count);
+/* Reads one item of such a list into the arena. False if it is none, or the arena fails. */
+bool finding_from_json(arena *a, json_t *object, finding *f);

@@ -1,0 +1,2 @@
+pkg_check_modules(FINDING_JANSSON REQUIRED IMPORTED_TARGET jansson)
+tilewave_library(finding tw_base PkgConfig::FINDING_JANSSON)

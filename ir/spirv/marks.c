@@ -1,0 +1,129 @@
+/* Marks for the sanitizer: each operation that can go wrong, with its operands as the shader gave them. */
+#include "ir/mark.h"
+#include "ir/spirv/memory.h"
+
+typedef struct marked_op {
+    uint32_t code;
+    ir_mark mark;
+} marked_op;
+
+/* clang-format off */
+#define CORE(op, mark) {SpvOp##op, IR_MARK_##mark}
+static const marked_op core_ops[] = {
+    CORE(FAdd, ARITHMETIC), CORE(FSub, ARITHMETIC), CORE(FMul, ARITHMETIC), CORE(FDiv, ARITHMETIC),
+    CORE(Dot, ARITHMETIC), CORE(OuterProduct, ARITHMETIC), CORE(VectorTimesScalar, ARITHMETIC),
+    CORE(VectorTimesMatrix, ARITHMETIC), CORE(MatrixTimesScalar, ARITHMETIC),
+    CORE(MatrixTimesVector, ARITHMETIC), CORE(MatrixTimesMatrix, ARITHMETIC),
+    CORE(FConvert, ARITHMETIC), CORE(ConvertSToF, ARITHMETIC), CORE(ConvertUToF, ARITHMETIC),
+    CORE(FRem, FLOAT_MODULO), CORE(FMod, FLOAT_MODULO),
+    CORE(ConvertFToS, TO_SIGNED), CORE(ConvertFToU, TO_UNSIGNED),
+    CORE(UDiv, INTEGER_DIVISION), CORE(SDiv, INTEGER_DIVISION), CORE(UMod, INTEGER_DIVISION),
+    CORE(SRem, SIGNED_MODULO), CORE(SMod, SIGNED_MODULO),
+    CORE(ShiftLeftLogical, SHIFT), CORE(ShiftRightLogical, SHIFT), CORE(ShiftRightArithmetic, SHIFT),
+    CORE(BitFieldInsert, BIT_FIELD), CORE(BitFieldSExtract, BIT_FIELD), CORE(BitFieldUExtract, BIT_FIELD),
+};
+
+#define GLSL(op, mark) {GLSLstd450##op, IR_MARK_##mark}
+static const marked_op glsl_ops[] = {
+    GLSL(Fma, ARITHMETIC), GLSL(Fract, ARITHMETIC), GLSL(FMix, ARITHMETIC), GLSL(Degrees, ARITHMETIC),
+    GLSL(Exp, ARITHMETIC), GLSL(Exp2, ARITHMETIC), GLSL(Ldexp, ARITHMETIC), GLSL(Sinh, ARITHMETIC),
+    GLSL(Cosh, ARITHMETIC), GLSL(Asinh, ARITHMETIC), GLSL(Cross, ARITHMETIC), GLSL(Reflect, ARITHMETIC),
+    GLSL(Refract, ARITHMETIC), GLSL(Determinant, ARITHMETIC), GLSL(MatrixInverse, ARITHMETIC),
+    GLSL(Pow, POW), GLSL(Sqrt, SQRT), GLSL(InverseSqrt, INVERSE_SQRT), GLSL(Log, LOG), GLSL(Log2, LOG),
+    GLSL(Asin, ASIN_ACOS), GLSL(Acos, ASIN_ACOS), GLSL(Atan2, ATAN2), GLSL(Acosh, ACOSH), GLSL(Atanh, ATANH),
+    GLSL(Sin, ANGLE), GLSL(Cos, ANGLE), GLSL(Tan, ANGLE), GLSL(Tanh, TANH),
+    GLSL(Normalize, NORMALIZE), GLSL(Length, LENGTH), GLSL(Distance, LENGTH), GLSL(SmoothStep, SMOOTHSTEP),
+    GLSL(FClamp, FLOAT_CLAMP), GLSL(NClamp, FLOAT_CLAMP), GLSL(SClamp, SIGNED_CLAMP),
+    GLSL(UClamp, UNSIGNED_CLAMP),
+};
+/* clang-format on */
+
+static const marked_op *find_marked(const spirv_instr *in)
+{
+    bool is_glsl = in->code == SpvOpExtInst;
+    const marked_op *ops = is_glsl ? glsl_ops : core_ops;
+    for (size_t i = 0; i < (is_glsl ? COUNT_OF(glsl_ops) : COUNT_OF(core_ops)); i++) {
+        if (ops[i].code == in->op->code)
+            return &ops[i];
+    }
+    return NULL;
+}
+
+static bool is_mediump(const spirv_reader *r, uint32_t id)
+{
+    return spirv_decoration(r, id, SPIRV_WHOLE, SpvDecorationRelaxedPrecision);
+}
+
+static ir_instr *emit_mark(spirv_reader *r, ir_mark which, ir_instr *first, bool mediump)
+{
+    ir_instr *mark = ir_emit(&r->b, IR_OP_MARK, IR_VOID, first);
+    mark->imm[0] = which;
+    mark->imm[1] = mediump && ir_type_scalar(first->type) == IR_F32;
+    return mark;
+}
+
+/* A matrix has one for each column, and any other number is its own. */
+static unsigned column_count(const spirv_value *value)
+{
+    return value->type->kind == SPIRV_MATRIX ? value->type->length : 1;
+}
+
+static ir_instr *column(spirv_reader *r, const spirv_value *value, unsigned index)
+{
+    return spirv_use(r, value->leaf ? value->leaf : value->parts[index]->leaf);
+}
+
+static void mark_operation(spirv_reader *r, ir_mark which, ir_instr *result)
+{
+    uint32_t count = r->in.op->formula            ? (uint32_t)strlen(r->in.op->text + 2)
+                     : r->in.code == SpvOpExtInst ? 1
+                                                  : 2;
+    ir_instr *mark = emit_mark(r, which, result, is_mediump(r, r->in.result));
+    for (uint32_t i = 0; i < count; i++) {
+        const spirv_value *operand = spirv_operand(r, i);
+        for (unsigned k = 0; k < column_count(operand); k++)
+            ir_add_source(r->b.fn, mark, column(r, operand, k));
+    }
+    ir_move(mark, r->b.cursor); /* past the loads of any operands that were out of sight */
+}
+
+static void mark_narrowing(spirv_reader *r, const spirv_value *value)
+{
+    if (ir_type_scalar(value->type->ir) == IR_F32)
+        emit_mark(r, IR_MARK_MEDIUMP, spirv_use(r, value->leaf), true);
+}
+
+/* The shader's own variables are marked where they are written. */
+static bool comes_from_outside(const spirv_variable *variable)
+{
+    return variable && variable->storage != SpvStorageClassFunction &&
+           variable->storage != SpvStorageClassPrivate && variable->storage != SpvStorageClassOutput;
+}
+
+void spirv_mark_index(spirv_reader *r, ir_instr *index, uint32_t length)
+{
+    if (r->source->wants_marks && length && !(ir_is_const(index) && index->constant->bits[0] < length))
+        ir_add_source(r->b.fn, emit_mark(r, IR_MARK_INDEX, ir_i32(&r->b, length), false), index);
+}
+
+void spirv_mark(spirv_reader *r, const spirv_value *result)
+{
+    uint32_t code = r->in.code;
+    if (!r->source->wants_marks || !r->body.fn)
+        return;
+    if (code == SpvOpStore) {
+        const spirv_variable *variable = spirv_slot(r, spirv_word(r, 0))->variable;
+        if (variable && is_mediump(r, variable->id) && !is_mediump(r, spirv_word(r, 1)))
+            mark_narrowing(r, spirv_operand(r, 1));
+    } else if (code == SpvOpLoad) {
+        if (is_mediump(r, r->in.result) && comes_from_outside(spirv_slot(r, spirv_word(r, 0))->variable))
+            mark_narrowing(r, result);
+    } else if (code == SpvOpVectorExtractDynamic || code == SpvOpVectorInsertDynamic) {
+        spirv_mark_index(r, spirv_index(r, code == SpvOpVectorInsertDynamic ? 2 : 1),
+                         spirv_operand(r, 0)->type->length);
+    } else if (result) {
+        const marked_op *marked = find_marked(&r->in);
+        for (unsigned i = 0; marked && i < column_count(result); i++)
+            mark_operation(r, marked->mark, column(r, result, i));
+    }
+}

@@ -1,0 +1,108 @@
+/* The sanitizer from start to end.
+ *
+ * Guards change what can be flattened and fused, and so the last bits of a result. So they go into a twin of
+ * the shader, which runs first and has no effect, and the picture comes from the shader as it always is.
+ *
+ *   shader   ->   scope { twin with guards; report }; shader
+ *
+ * A shader that writes to memory cannot run twice, and carries its guards itself.
+ */
+#include "passes/check/steps.h"
+
+enum {
+    SIMPLIFY_ROUNDS = 8
+};
+
+static bool inline_and_scalarize(ir_module *module, tw_error *error)
+{
+    pass_runner runner = pass_runner_begin(module, NULL, error);
+    pass_run(&runner, PASS_INLINE);
+    pass_run(&runner, PASS_SCALARIZE);
+    return pass_runner_end(&runner, "check");
+}
+
+/* Without `cse`, which would merge the reads of different lines. */
+static bool simplify(ir_module *module, tw_error *error)
+{
+    pass_runner runner = pass_runner_begin(module, NULL, error), *r = &runner;
+    bool progress = true;
+    for (unsigned round = 0; progress && round < SIMPLIFY_ROUNDS; round++) {
+        progress = pass_run(r, PASS_PROMOTE_LOCALS);
+        progress |= pass_run(r, PASS_FOLD);
+        progress |= pass_run(r, PASS_ALGEBRA);
+        progress |= pass_run(r, PASS_DEAD_CODE);
+    }
+    return pass_runner_end(r, "check");
+}
+
+static bool add_guards(ir_module *module, check_context *context, tw_error *error)
+{
+    ir_function *fn = ir_entry(module);
+    check_track_writes(fn, context);
+    if (!simplify(module, error))
+        return false;
+    check_trace_suspects(fn);
+    check_guard_operations(fn);
+    if (module->info.stage == IR_STAGE_FRAGMENT)
+        check_guard_quads(fn);
+    if (!simplify(module, error))
+        return false;
+    check_number_sites(fn, context);
+    return true;
+}
+
+static bool writes_memory(const ir_function *fn)
+{
+    ir_foreach_nested (instr, fn->root) {
+        if (instr->op == IR_OP_STORE_BUFFER || instr->op == IR_OP_ATOMIC_BUFFER)
+            return true;
+    }
+    return fn->module->info.stage == IR_STAGE_COMPUTE;
+}
+
+static void prepend(ir_module *module, const ir_module *twin)
+{
+    ir_builder b = check_builder_at_start(ir_entry(module));
+    ir_remap remap = {0};
+    ir_instr *copy = ir_clone_instr(&b, ir_entry(twin)->root, &remap);
+    ir_foreach_nested (instr, copy) {
+        if (instr->op == IR_OP_TABLE)
+            instr->imm[0] += (uint32_t)module->tables.count;
+    }
+    array_foreach (table, &twin->tables)
+        array_push(module->arena, &module->tables, *table);
+}
+
+/* Garbage would count as a write, and a lane that has ended cannot tell its quad why. */
+static ir_module *read_marked(arena *a, arena *scratch, const ir_spirv_source *source, tw_error *error)
+{
+    const ir_profile *given = source->profile ? source->profile : &ir_portable_profile;
+    ir_profile profile = *given;
+    profile.uninitialised = IR_UNINITIALISED_ZERO;
+    profile.after_discard = IR_DISCARD_HELPS;
+    ir_spirv_source marked = *source;
+    marked.profile = &profile;
+    marked.wants_marks = true;
+    ir_module *module = ir_read_spirv(a, scratch, &marked, error);
+    if (module)
+        module->profile = given;
+    return module;
+}
+
+ir_module *check_read_shader(arena *a, arena *scratch, const ir_spirv_source *source, check_context *context,
+                             tw_error *error)
+{
+    *context = (check_context){.vertex_outputs = context->vertex_outputs};
+    ir_module *twin = read_marked(a, scratch, source, error);
+    if (!twin || !inline_and_scalarize(twin, error) || !add_guards(twin, context, error))
+        return NULL;
+    if (writes_memory(ir_entry(twin)))
+        return pass_prepare(twin, error) ? twin : NULL;
+
+    check_silence(ir_entry(twin), context);
+    ir_module *module = pass_prepare(twin, error) ? ir_read_spirv(a, scratch, source, error) : NULL;
+    if (!module || !pass_prepare(module, error))
+        return NULL;
+    prepend(module, twin);
+    return module;
+}

@@ -1,0 +1,277 @@
+/* Guards each marked operation: first its operands, then its result, unless the operands explain that.
+ *
+ *   mark[sqrt] r, x   ->   guard[sqrt] x < 0; guard[nan] r is NaN && x is not && !(x < 0); ...
+ */
+#include <math.h>
+
+#include "ir/mark.h"
+#include "passes/check/steps.h"
+
+enum {
+    MAX_OPERANDS = 2 * IR_MAX_COMPONENTS, /* the columns of two matrices */
+    FP16_OVERFLOW = 65520,                /* the least number that rounds to infinity */
+    /* Above this, one rounding in a GPU's range reduction is more than the 2^-11 that Vulkan allows sin. */
+    LARGE_ANGLE = 8192,
+    HASH_GAIN = 1000,
+    LARGE_TANH = 44, /* exp(2x) overflows soon after */
+};
+
+typedef struct operation {
+    ir_builder *b;
+    const ir_instr *mark;
+    ir_instr *result;
+    union {
+        struct {
+            ir_instr *x, *y, *z;
+        };
+        ir_instr *operands[MAX_OPERANDS];
+    };
+    unsigned count;
+    ir_instr *is_explained; /* a guard on the operands has found something */
+} operation;
+
+static ir_instr *like(const operation *o, const ir_instr *value, double number)
+{
+    return ir_type_is_float(value->type) ? ir_const_float(o->b, value->type, number)
+                                         : ir_const_bits(o->b, value->type, (uint64_t)number);
+}
+
+static ir_instr *below(const operation *o, ir_instr *value, double limit)
+{
+    return ir_flt(o->b, value, like(o, value, limit));
+}
+
+static ir_instr *at_most(const operation *o, ir_instr *value, double limit)
+{
+    return ir_fle(o->b, value, like(o, value, limit));
+}
+
+static ir_instr *size_above(const operation *o, ir_instr *value, double limit)
+{
+    return ir_flt(o->b, like(o, value, limit), ir_fabs(o->b, value));
+}
+
+static ir_instr *size_reaches(const operation *o, ir_instr *value, double limit)
+{
+    return ir_fle(o->b, like(o, value, limit), ir_fabs(o->b, value));
+}
+
+static ir_instr *is_zero(const operation *o, ir_instr *value)
+{
+    return ir_alu(o->b, ir_type_is_float(value->type) ? IR_OP_FEQ : IR_OP_IEQ, value, like(o, value, 0),
+                  NULL);
+}
+
+static void find(operation *o, check_cause cause, ir_instr *condition)
+{
+    o->is_explained = ir_or(o->b, o->is_explained, check_guard(o->b, cause, condition));
+}
+
+static void find_unless_explained(operation *o, check_cause cause, ir_instr *condition)
+{
+    find(o, cause, ir_and(o->b, check_any(o->b, condition), ir_not(o->b, o->is_explained)));
+}
+
+/* The constant k, where a value goes into fract(value * k), or else 0. */
+static double hash_gain(const ir_instr *value)
+{
+    ir_foreach_use (use, value) {
+        const ir_instr *product = use->user;
+        const ir_instr *gain = product->op == IR_OP_FMUL ? ir_source(product, use == product->sources) : NULL;
+        if (!gain || !ir_is_const(gain))
+            continue;
+        ir_foreach_use (next, product) {
+            if (next->user->op == IR_OP_FFLOOR)
+                return fabs(pass_float(gain));
+        }
+    }
+    return 0;
+}
+
+/* A range reduction is off by about |x| / 2^24, and a hash shows it when that grows to 1 / 256. */
+static void guard_angle(operation *o)
+{
+    double gain = hash_gain(ir_extract(o->b, ir_source(o->mark, 0), 0));
+    if (gain >= HASH_GAIN)
+        find(o, CHECK_SINE_HASH, size_above(o, o->x, MAX(M_PI, 0x1p16 / gain)));
+    else
+        find(o, CHECK_LARGE_ANGLE, size_above(o, o->x, LARGE_ANGLE));
+}
+
+static ir_instr *squared_length(ir_builder *b, ir_instr *vector)
+{
+    ir_instr *squares = ir_fmul(b, vector, vector), *sum = ir_extract(b, squares, 0);
+    for (unsigned i = 1; i < ir_type_count(vector->type); i++)
+        sum = ir_fadd(b, sum, ir_extract(b, squares, i));
+    return sum;
+}
+
+static void guard_conversion(operation *o, bool is_signed)
+{
+    double end = ldexp(1, (int)ir_type_bits(o->result->type) - is_signed);
+    ir_instr *too_low = is_signed ? below(o, o->x, -end) : at_most(o, o->x, -1);
+    find(o, CHECK_CONVERSION, ir_or(o->b, too_low, ir_fle(o->b, like(o, o->x, end), o->x)));
+}
+
+static void guard_bit_field(operation *o)
+{
+    ir_builder *b = o->b;
+    ir_instr *offset = ir_uconvert(b, IR_I64, o->operands[o->count - 2]);
+    ir_instr *end = ir_iadd(b, offset, ir_uconvert(b, IR_I64, o->operands[o->count - 1]));
+    find(o, CHECK_BIT_FIELD, ir_ult(b, like(o, end, ir_type_bits(o->x->type)), end));
+}
+
+static void guard_operands(operation *o, ir_mark mark)
+{
+    ir_builder *b = o->b;
+    ir_instr *x = o->x, *y = o->y, *z = o->z;
+    /* clang-format off */
+    switch (mark) {
+    case IR_MARK_SQRT:             find(o, CHECK_SQRT, below(o, x, 0)); break;
+    case IR_MARK_INVERSE_SQRT:     find(o, CHECK_INVERSE_SQRT, at_most(o, x, 0)); break;
+    case IR_MARK_LOG:              find(o, CHECK_LOG, at_most(o, x, 0)); break;
+    case IR_MARK_ASIN_ACOS:        find(o, CHECK_ASIN_ACOS, size_above(o, x, 1)); break;
+    case IR_MARK_ATAN2:            find(o, CHECK_ATAN2, ir_and(b, is_zero(o, x), is_zero(o, y))); break;
+    case IR_MARK_ACOSH:            find(o, CHECK_ACOSH, below(o, x, 1)); break;
+    case IR_MARK_ATANH:            find(o, CHECK_ATANH, size_reaches(o, x, 1)); break;
+    case IR_MARK_ANGLE:            guard_angle(o); break;
+    case IR_MARK_TANH:             find(o, CHECK_LARGE_TANH, size_above(o, x, LARGE_TANH)); break;
+    case IR_MARK_NORMALIZE:        find(o, CHECK_NORMALIZE, is_zero(o, squared_length(b, x))); break;
+    case IR_MARK_FLOAT_CLAMP:      find(o, CHECK_CLAMP, ir_flt(b, z, y)); break;
+    case IR_MARK_SIGNED_CLAMP:     find(o, CHECK_CLAMP, ir_ilt(b, z, y)); break;
+    case IR_MARK_UNSIGNED_CLAMP:   find(o, CHECK_CLAMP, ir_ult(b, z, y)); break;
+    case IR_MARK_FLOAT_MODULO:     find(o, CHECK_MODULO_ZERO, is_zero(o, y)); break;
+    case IR_MARK_TO_SIGNED:        guard_conversion(o, true); break;
+    case IR_MARK_TO_UNSIGNED:      guard_conversion(o, false); break;
+    case IR_MARK_INTEGER_DIVISION: find(o, CHECK_DIVISION, is_zero(o, y)); break;
+    case IR_MARK_SHIFT:            find(o, CHECK_SHIFT, ir_ule(b, like(o, y, ir_type_bits(x->type)), y)); break;
+    case IR_MARK_BIT_FIELD:        guard_bit_field(o); break;
+    case IR_MARK_INDEX:            find(o, CHECK_INDEX, ir_ule(b, o->result, x)); break;
+    /* clang-format on */
+    case IR_MARK_POW:
+        find(o, CHECK_POW_OF_NEGATIVE, below(o, x, 0));
+        find(o, CHECK_POW_OF_ZERO, ir_and(b, is_zero(o, x), at_most(o, y, 0)));
+        break;
+    case IR_MARK_SMOOTHSTEP:
+        find(o, CHECK_EQUAL_EDGES, ir_feq(b, x, y));
+        find(o, CHECK_REVERSED_EDGES, ir_flt(b, y, x));
+        break;
+    case IR_MARK_SIGNED_MODULO:
+        find(o, CHECK_DIVISION, is_zero(o, y));
+        find_unless_explained(o, CHECK_NEGATIVE_MODULO, ir_ilt(b, ir_or(b, x, y), like(o, x, 0)));
+        break;
+    default:
+        break;
+    }
+}
+
+/* One number that is NaN if any component is, or else infinite if any is. It cannot overflow. */
+static ir_instr *digest(const operation *o, ir_instr *value)
+{
+    ir_builder *b = o->b;
+    ir_instr *sum = ir_fabs(b, ir_extract(b, value, 0)), *half = like(o, sum, 0.5);
+    for (unsigned i = 1; i < ir_type_count(value->type); i++)
+        sum = ir_ffma(b, sum, half, ir_fmul(b, ir_fabs(b, ir_extract(b, value, i)), half));
+    return sum;
+}
+
+typedef ir_instr *value_test(const operation *o, ir_instr *value);
+
+static ir_instr *has_nan(const operation *o, ir_instr *value)
+{
+    ir_instr *sum = digest(o, value);
+    return ir_fne(o->b, sum, sum);
+}
+
+static ir_instr *is_not_finite(const operation *o, ir_instr *value)
+{
+    return ir_not(o->b, below(o, digest(o, value), INFINITY));
+}
+
+/* A constant has no precision of its own, so it overflows in the operation that takes it. */
+static ir_instr *has_overflowed(const operation *o, ir_instr *value)
+{
+    return ir_is_const(value) ? ir_bool(o->b, false) : check_any(o->b, size_reaches(o, value, FP16_OVERFLOW));
+}
+
+/* Finds `cause` where it is true of the result, and was not of any operand. */
+static void find_first(operation *o, check_cause cause, ir_instr *holds, value_test *held)
+{
+    for (unsigned i = 0; i < o->count; i++) {
+        if (ir_type_is_float(o->operands[i]->type))
+            holds = ir_and(o->b, holds, ir_not(o->b, held(o, o->operands[i])));
+    }
+    find_unless_explained(o, cause, holds);
+}
+
+static void guard_mediump(operation *o, ir_mark mark)
+{
+    ir_builder *b = o->b;
+    ir_instr *largest = o->result;
+    if ((mark == IR_MARK_LENGTH || mark == IR_MARK_NORMALIZE) && ir_type_count(o->x->type) > 1)
+        largest = squared_length(b, o->count > 1 ? ir_fsub(b, o->x, o->y) : o->x);
+    ir_instr *overflows = size_reaches(o, largest, FP16_OVERFLOW);
+    if (b->fn->module->profile->mediump == IR_MEDIUMP_FP32) /* where an infinity has another cause */
+        overflows = ir_and(b, overflows, below(o, ir_fabs(b, largest), INFINITY));
+    find_first(o, CHECK_MEDIUMP, check_any(b, overflows), has_overflowed);
+}
+
+/* The same value, with a product computed anew: only one that has a single use is fused. */
+static ir_instr *unshared(ir_builder *b, ir_instr *value)
+{
+    if (value->op != IR_OP_VEC && value->op != IR_OP_FNEG && value->op != IR_OP_FMUL)
+        return value;
+    ir_instr *sources[IR_MAX_COMPONENTS];
+    for (unsigned i = 0; i < value->source_count; i++)
+        sources[i] = value->op == IR_OP_FMUL ? ir_source(value, i) : unshared(b, ir_source(value, i));
+    ir_instr *copy = ir_emit_array(b, value->op, value->type, value->source_count, sources);
+    copy->flags |= value->flags;
+    return copy;
+}
+
+static void guard_mark(ir_builder *b, const ir_instr *mark)
+{
+    operation o = {b, mark, unshared(b, ir_source(mark, 0)), .count = mark->source_count - 1,
+                   .is_explained = ir_bool(b, false)};
+    for (unsigned i = 0; i < o.count; i++)
+        o.operands[i] = unshared(b, ir_source(mark, i + 1));
+    guard_operands(&o, mark->imm[0]);
+    if (mark->imm[1])
+        guard_mediump(&o, mark->imm[0]);
+    if (ir_type_is_float(o.result->type) && o.count) {
+        find_first(&o, CHECK_NAN, has_nan(&o, o.result), has_nan);
+        find_first(&o, CHECK_INFINITY, is_not_finite(&o, o.result), is_not_finite);
+    }
+}
+
+static void guard_buffer_access(ir_builder *b, const ir_instr *access)
+{
+    ir_type type = access->type ? access->type : ir_source(access, 2)->type;
+    ir_instr *size = ir_emit(b, IR_OP_BUFFER_SIZE, IR_I32, ir_source(access, 0));
+    ir_instr *room = ir_isub(b, size, ir_umin(b, ir_source(access, 1), size));
+    check_guard(b, CHECK_BUFFER, ir_ult(b, room, ir_i32(b, ir_type_size(type))));
+}
+
+static void guard_fetch(ir_builder *b, const ir_instr *fetch)
+{
+    ir_instr *image = ir_source(fetch, 0), *texel = ir_source(fetch, 1), *level = ir_source(fetch, 2);
+    ir_instr *size = ir_emit(b, IR_OP_IMAGE_SIZE, texel->type, image, level);
+    size->imm[0] = fetch->imm[0];
+    ir_instr *lacks_level = ir_ule(b, ir_emit(b, IR_OP_IMAGE_LEVELS, IR_I32, image), level);
+    check_guard(b, CHECK_TEXEL, ir_or(b, lacks_level, check_any(b, ir_ule(b, size, texel))));
+}
+
+void check_guard_operations(ir_function *fn)
+{
+    ir_foreach_nested (instr, fn->root) {
+        ir_builder b = check_builder_before(fn, instr);
+        if (instr->op == IR_OP_MARK) {
+            guard_mark(&b, instr);
+            ir_remove(instr);
+        } else if (instr->op == IR_OP_FETCH) {
+            guard_fetch(&b, instr);
+        } else if (instr->op >= IR_OP_LOAD_BUFFER && instr->op <= IR_OP_ATOMIC_BUFFER) {
+            guard_buffer_access(&b, instr);
+        }
+    }
+}

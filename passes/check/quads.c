@@ -1,0 +1,71 @@
+/* Guards the derivatives and implicit mip levels that need a lane which is elsewhere, or has been discarded.
+ *
+ * A lane learns of its neighbours through fine derivatives, which are zero unless both lanes are active. A
+ * ballot would do too, but would tie the shader to the profile's width.
+ */
+#include "passes/check/steps.h"
+
+static ir_instr *across(ir_builder *b, ir_instr *x)
+{
+    return ir_emit(b, IR_OP_DDX_FINE, IR_F32, x);
+}
+
+static ir_instr *down(ir_builder *b, ir_instr *x)
+{
+    return ir_emit(b, IR_OP_DDY_FINE, IR_F32, x);
+}
+
+static ir_instr *is_quad_split(ir_builder *b)
+{
+    ir_instr *at = ir_emit_imm(b, IR_OP_LOAD_BUILTIN, ir_type_vector(IR_F32, 4), IR_BUILTIN_FRAG_COORD);
+    ir_instr *zero = ir_f32(b, 0), *row = across(b, ir_extract(b, at, 0));
+    ir_instr *lacks_next = ir_or(b, ir_feq(b, row, zero), ir_feq(b, down(b, ir_extract(b, at, 1)), zero));
+    return ir_or(b, lacks_next, ir_fne(b, down(b, row), zero));
+}
+
+/* Sets a variable in each active lane of the quads where it is set in one. Returns it. */
+static ir_instr *spread(ir_builder *b, ir_instr *variable)
+{
+    ir_instr *zero = ir_f32(b, 0), *is_set = ir_get(b, IR_BOOL, variable);
+    for (unsigned axis = 0; axis < 2; axis++) {
+        ir_instr *number = ir_select(b, is_set, ir_f32(b, 1), zero);
+        is_set = ir_or(b, is_set, ir_fne(b, axis ? down(b, number) : across(b, number), zero));
+    }
+    ir_set(b, variable, is_set);
+    return is_set;
+}
+
+static bool needs_quad(const ir_instr *instr)
+{
+    return instr->op == IR_OP_SAMPLE || (instr->op >= IR_OP_DDX_COARSE && instr->op <= IR_OP_DDY_FINE);
+}
+
+/* The other kind, `demote`, keeps its lane for the derivatives on every GPU. */
+static bool is_final_discard(const ir_instr *instr)
+{
+    return instr->op == IR_OP_DISCARD && instr->imm[0];
+}
+
+void check_guard_quads(ir_function *fn)
+{
+    bool discards = false;
+    ir_foreach_nested (instr, fn->root)
+        discards |= is_final_discard(instr);
+
+    ir_builder b = check_builder_at_start(fn);
+    ir_instr *has_lost_lane = ir_local(&b, 1, 32);
+    ir_foreach_nested (instr, fn->root) {
+        b = check_builder_before(fn, instr);
+        if (is_final_discard(instr)) {
+            ir_set(&b, has_lost_lane, ir_bool(&b, true));
+        } else if (discards && (instr->op == IR_OP_LOOP || instr->op == IR_OP_REPEAT)) {
+            spread(&b, has_lost_lane); /* before the discarded lanes end there */
+        } else if (needs_quad(instr)) {
+            bool samples = instr->op == IR_OP_SAMPLE;
+            ir_instr *is_lost = discards ? spread(&b, has_lost_lane) : ir_bool(&b, false);
+            check_guard(&b, samples ? CHECK_DISCARDED_SAMPLE : CHECK_DISCARDED, is_lost);
+            check_guard(&b, samples ? CHECK_DIVERGENT_SAMPLE : CHECK_DIVERGENT,
+                        ir_and(&b, is_quad_split(&b), ir_not(&b, is_lost)));
+        }
+    }
+}

@@ -1,0 +1,107 @@
+/* Tracks which slots of each variable have been written, in a second variable of flags.
+ *
+ *   store v, x; y = load v   ->   store v, x; store flags, true; y = suspect (load v), !(load flags)
+ *
+ * The flags of a vertex shader's outputs reach the fragment shader as varyings, 1 or 0, in the location that
+ * mirrors the output's own. One that nothing stores reads as 0.
+ */
+#include "passes/check/steps.h"
+
+enum {
+    LAST_LOCATION = 31
+};
+
+typedef struct variable {
+    ir_instr *flags;
+    ir_place last_write;
+    bool is_input;
+} variable;
+
+typedef struct tracker {
+    ir_function *fn;
+    variable *variables; /* by id */
+    uint32_t vertex_outputs;
+} tracker;
+
+static bool has_free_mirror(const tracker *t, const ir_instr *access)
+{
+    return !(t->vertex_outputs >> (LAST_LOCATION - access->imm[0]) & 1);
+}
+
+static ir_instr *mirror(ir_instr *flag_access, const ir_instr *access, unsigned component)
+{
+    flag_access->imm[0] = LAST_LOCATION - access->imm[0];
+    flag_access->imm[1] = access->imm[1] + component;
+    flag_access->imm[2] = access->imm[2];
+    return flag_access;
+}
+
+static void track_store(const tracker *t, ir_builder *b, const ir_instr *store)
+{
+    variable *v = &t->variables[ir_source(store, 0)->id];
+    const ir_instr *value = ir_source(store, 2);
+    const ir_instr *whole = value->op == IR_OP_EXTRACT ? ir_source(value, 0) : value;
+    ir_instr *is_written = ir_bool(b, true);
+    if (whole->op == IR_OP_LOAD_INPUT && t->fn->module->info.stage == IR_STAGE_FRAGMENT &&
+        has_free_mirror(t, whole)) {
+        ir_instr *flag = ir_emit_array(b, IR_OP_LOAD_INPUT, IR_F32, 0, NULL);
+        is_written =
+            ir_not(b, ir_flt(b, mirror(flag, whole, whole == value ? 0 : value->imm[0]), ir_f32(b, 1)));
+        v->is_input = true;
+    }
+    ir_emit(b, IR_OP_STORE_LOCAL, IR_VOID, v->flags, ir_source(store, 1), is_written);
+    v->last_write = store->place;
+}
+
+static void track_load(const tracker *t, ir_builder *b, ir_instr *load)
+{
+    const variable *v = &t->variables[ir_source(load, 0)->id];
+    ir_instr *slot = ir_source(load, 1);
+    ir_instr *value = ir_emit(b, IR_OP_LOAD_LOCAL, load->type, ir_source(load, 0), slot);
+    ir_instr *is_unwritten = ir_not(b, ir_emit(b, IR_OP_LOAD_LOCAL, IR_BOOL, v->flags, slot));
+    ir_instr *suspect = ir_emit(b, IR_OP_SUSPECT, load->type, value, is_unwritten);
+    suspect->imm[0] = v->is_input ? CHECK_UNWRITTEN_VARYING : CHECK_UNINITIALISED;
+    ir_replace(load, suspect);
+}
+
+/* The load before the store of an output is not the user's. A varying matters only where it is read, and a
+ * colour may have more components than its attachment. */
+static void track_output(const tracker *t, ir_builder *b, const ir_instr *store)
+{
+    bool is_varying = store->op == IR_OP_STORE_OUTPUT && t->fn->module->info.stage == IR_STAGE_VERTEX;
+    for (unsigned c = 0; c < ir_type_count(ir_source(store, 0)->type); c++) {
+        ir_instr *value = ir_extract(b, ir_source(store, 0), c), *is_unwritten = ir_bool(b, false);
+        if (value->op == IR_OP_SUSPECT) {
+            ir_instr *load = ir_source(value, 0);
+            is_unwritten = ir_source(value, 1);
+            b->place = t->variables[ir_source(load, 0)->id].last_write;
+            ir_replace(value, load);
+        }
+        if (is_varying && has_free_mirror(t, store)) {
+            ir_instr *flag = ir_select(b, is_unwritten, ir_f32(b, 0), ir_f32(b, 1));
+            mirror(ir_emit(b, IR_OP_STORE_OUTPUT, IR_VOID, flag), store, c);
+        } else if (!is_varying && (c == 0 || store->op == IR_OP_STORE_BUILTIN)) {
+            check_guard(b, CHECK_UNWRITTEN_OUTPUT, is_unwritten);
+        }
+    }
+}
+
+void check_track_writes(ir_function *fn, check_context *context)
+{
+    ir_foreach_nested (instr, fn->root) {
+        if (instr->op == IR_OP_STORE_OUTPUT && fn->module->info.stage == IR_STAGE_VERTEX)
+            context->vertex_outputs |= 1u << instr->imm[0];
+    }
+    tracker t = {fn, pass_side_table(fn, variable), context->vertex_outputs};
+    ir_foreach_nested (instr, fn->root) {
+        ir_builder b = check_builder_before(fn, instr);
+        if (instr->op == IR_OP_LOCAL)
+            t.variables[instr->id].flags = ir_local(&b, instr->imm[0], 32);
+        else if (instr->op == IR_OP_STORE_LOCAL)
+            track_store(&t, &b, instr);
+        else if (instr->op == IR_OP_LOAD_LOCAL)
+            track_load(&t, &b, instr);
+        else if (instr->op == IR_OP_STORE_OUTPUT || instr->op == IR_OP_STORE_BUILTIN)
+            track_output(&t, &b, instr);
+    }
+}
