@@ -1,4 +1,4 @@
-/* Copies a large function afresh when most of its instructions have been deleted.
+/* Copies a large function afresh when a third of its instructions have been deleted.
  *
  * What is left of it by then lies scattered, and every walk misses the cache at each step. Packed in program
  * order, it costs each later pass about as much for an instruction as a small function does.
@@ -7,7 +7,6 @@
 
 enum {
     MIN_IDS = 1 << 13, /* below this, it all fits in the cache */
-    SPARSENESS = 3,    /* ids for each one in use */
 };
 
 bool pass_compact(ir_function *fn)
@@ -19,7 +18,7 @@ bool pass_compact(ir_function *fn)
         in_use +=
             1 +
             (ir_block_count(instr) ? instr->control->header.phis.count + instr->control->exit.phis.count : 0);
-        if (in_use * SPARSENESS > fn->id_count)
+        if (in_use * 3 > (size_t)fn->id_count * 2)
             return false;
     }
     ir_renew_function(fn);

@@ -14,12 +14,12 @@ static void clean_up(pass_runner *r)
     for (unsigned round = 0; progress && round < CLEAN_UP_ROUNDS; round++) {
         progress = pass_run(r, PASS_PROMOTE_LOCALS);
         progress |= pass_run(r, PASS_FOLD);
-        pass_run(r, PASS_COMPACT);
         progress |= pass_run(r, PASS_ALGEBRA);
         progress |= pass_run(r, PASS_CSE);
         progress |= pass_run(r, PASS_DEAD_CODE);
         progress |= pass_run(r, PASS_DEAD_CONTROL);
         progress |= pass_run(r, PASS_FLATTEN);
+        pass_run(r, PASS_COMPACT);
     }
 }
 
