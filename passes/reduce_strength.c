@@ -106,13 +106,13 @@ static void remove_unused_terms(const reducer *r)
 }
 
 /* Whether nothing but the exit's comparison needs a counter. */
-static bool only_counts(const reducer *r, const loop_induction *counter, const ir_instr *comparison)
+static bool only_counts(const loop_induction *counter, const ir_instr *comparison)
 {
     bool is_compared = false;
     const ir_instr *parts[] = {counter->value, counter->update};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         ir_foreach_use (use, parts[i]) {
-            bool renews = use->user == loop_repeat(r->loop) && pass_phi_of_use(use) == counter->value;
+            bool renews = use->user->op == IR_OP_REPEAT && pass_phi_of_use(use) == counter->value;
             if (use->user != comparison && use->user != counter->update && !renews)
                 return false;
             is_compared |= use->user == comparison;
@@ -131,8 +131,7 @@ static void move_exit_test(const reducer *r, const loop_induction *var, ir_instr
         return;
     ir_instr *comparison = ir_source(exit->top, 0);
     uint64_t last = exit->window.latest, distinct = bit_mask(ir_type_bits(sum->type) - __builtin_ctzll(step));
-    if (last > distinct || sum->divergence > comparison->divergence ||
-        !only_counts(r, var->basis, comparison))
+    if (last > distinct || sum->divergence > comparison->divergence || !only_counts(var->basis, comparison))
         return;
     ir_builder b = ir_builder_before(r->fn, r->loop);
     ir_instr *end = ir_iadd(&b, ir_phi_source(sum, r->loop), ir_const_bits(&b, sum->type, last * step));

@@ -40,7 +40,7 @@ pass_runner pass_runner_begin(ir_module *module, const pass_target *target, tw_e
 /* Runs a pass on each function, after the analyses that it needs. Says whether it changed anything. */
 bool pass_run(pass_runner *runner, pass_id id);
 /* Brings these pass_analysis results up to date. */
-void pass_require(pass_runner *runner, unsigned analyses);
+void pass_require(pass_runner *runner, unsigned wanted);
 /* False, with the error set, if a pass has failed. `title` heads the times, if they are asked for. */
 bool pass_runner_end(const pass_runner *runner, const char *title);
 

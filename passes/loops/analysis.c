@@ -30,6 +30,16 @@ static void set_phi_depths(const loop_analysis *a, const ir_join *join, unsigned
         a->values[(*phi)->id].depth = depth;
 }
 
+/* Enters a break in each loop that it leaves. */
+static void note_exit(arena *a, ir_instr *jump)
+{
+    for (const ir_instr *left = jump; left != jump->join->construct;) {
+        left = left->block->construct;
+        if (left->op == IR_OP_LOOP)
+            array_push(a, &left->control->loop_info->exits, (loop_exit){.jump = jump});
+    }
+}
+
 static void gather(walker *w, ir_instr *instr, unsigned depth)
 {
     const loop_analysis *a = w->analysis;
@@ -37,11 +47,8 @@ static void gather(walker *w, ir_instr *instr, unsigned depth)
     a->values[instr->id] = (loop_value){.depth = depth, .position = w->position++};
     if (depth)
         pass_push(a->fn, &w->open[depth]->own, instr);
-    if (instr->op == IR_OP_BREAK) {
-        for (unsigned left = depth; left > a->values[instr->join->construct->id].depth; left--)
-            array_push(module->arena, &w->open[left]->loop->control->loop_info->exits,
-                       (loop_exit){.jump = instr});
-    }
+    if (instr->op == IR_OP_BREAK && depth)
+        note_exit(module->arena, instr);
     if (!ir_has_trait(instr, IR_CONSTRUCT))
         return;
 

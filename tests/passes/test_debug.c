@@ -4,6 +4,7 @@
 #include "passes/runner.h"
 #include "tests/cli/run.h"
 
+static const char COMMAND[] = TILEWAVE;
 static const char SCENE[] = DEMO_SCENES "fireflies.frag";
 
 static const char *skip_every_optional_pass(void)
@@ -45,7 +46,7 @@ static void skipping_a_pass_changes_no_pixel(void **state)
 
 static outcome compile_with(const char *words)
 {
-    outcome result = run(WORDS(format("TILEWAVE_DEBUG=%s", words), TILEWAVE, "compile", SCENE));
+    outcome result = run(WORDS(format("TILEWAVE_DEBUG=%s", words), COMMAND, "compile", SCENE));
     assert_int_equal(result.status, 0);
     return result;
 }

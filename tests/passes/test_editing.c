@@ -150,6 +150,21 @@ static void a_range_is_cloned(void **state)
     check(add_the_term_twice, 0, "#! count if == 3\n#! run 1 -> 18\n#! run 2 -> 99");
 }
 
+static void renew(const subject *s)
+{
+    uint32_t ids = s->fn->id_count;
+    ir_remove(s->at[IF_OVER]);
+    ir_renew_function(s->fn);
+    assert_ptr_not_equal(ir_body(s->fn->root)->first, s->x);
+    assert_true(s->fn->id_count < ids);
+}
+
+static void a_renewed_function_does_the_same(void **state)
+{
+    (void)state;
+    check(renew, 0, "#! run 1 -> 9\n#! run 11 -> 39");
+}
+
 /* Variant 0 leaves the loop. Variant 1 returns, so that nothing leaves the loop and the store after it goes
  * too. */
 static void insert_a_jump(const subject *s)
@@ -234,6 +249,7 @@ int main(void)
         cmocka_unit_test(insertion_registers_each_use_once),
         cmocka_unit_test(a_range_is_extracted_and_reinserted),
         cmocka_unit_test(a_range_is_cloned),
+        cmocka_unit_test(a_renewed_function_does_the_same),
         cmocka_unit_test(stitching_after_a_jump_drops_what_follows),
         cmocka_unit_test(an_analysis_lasts_until_a_pass_changes_something),
         cmocka_unit_test(a_phi_of_a_texture_result_stays_whole),

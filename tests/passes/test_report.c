@@ -3,6 +3,8 @@
 
 #include "tests/cli/run.h"
 
+static const char COMMAND[] = TILEWAVE;
+
 typedef struct row {
     const char *functions, *statements;
     const char *loops; /* for each, `trip_count/max_trip_count action;` with - for null. An action's start is
@@ -59,7 +61,7 @@ static const char *explain(const char *shader, const char *option)
 {
     write_text("s.frag", shader);
     outcome result =
-        run(WORDS("TILEWAVE_DEBUG=validate", TILEWAVE, "compile", "s.frag", "--emit", "loops", option));
+        run(WORDS("TILEWAVE_DEBUG=validate", COMMAND, "compile", "s.frag", "--emit", "loops", option));
     assert_string_equal(result.err, "");
     assert_int_equal(result.status, 0);
     return result.out;
@@ -162,7 +164,7 @@ static void the_text_says_what_and_why(void **state)
 static void json_is_only_for_loops(void **state)
 {
     (void)state;
-    outcome result = run(WORDS(TILEWAVE, "compile", "s.frag", "--json"));
+    outcome result = run(WORDS(COMMAND, "compile", "s.frag", "--json"));
     assert_int_equal(result.status, 2);
     assert_contains(result.err, "--emit loops");
 }

@@ -89,9 +89,10 @@ static void ten_times_the_code_is_ten_times_the_work(void **state)
         {"", "if (c.x > #.) return; c.x *= p.y;\n", "", 3},
     };
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        /* Both are large enough for `compact`, whose copy is a step in the memory taken. */
         work sizes[2];
         for (unsigned k = 0; k < 2; k++) {
-            const char *pieces = repeat(*state, shapes[i].piece, (k ? 10000 : 1000) / shapes[i].statements);
+            const char *pieces = repeat(*state, shapes[i].piece, (k ? 20000 : 2000) / shapes[i].statements);
             sizes[k] =
                 measure(*state, arena_printf(*state, "%s%s%s", shapes[i].before, pieces, shapes[i].after));
         }
