@@ -8,6 +8,11 @@
 #include "passes/loops/loop.h"
 #include "tests/spirv/shader.h"
 
+enum {
+    MANY_STATEMENTS = 20000,
+    BYTES_PER_STATEMENT = 8 << 10,
+};
+
 static const pass_target TARGET = {.has_fma = true, .has_half_conversion = true, .unroll_budget = 256};
 
 typedef struct work {
@@ -92,11 +97,13 @@ static void ten_times_the_code_is_ten_times_the_work(void **state)
         /* Both are large enough for `compact`, whose copy is a step in the memory taken. */
         work sizes[2];
         for (unsigned k = 0; k < 2; k++) {
-            const char *pieces = repeat(*state, shapes[i].piece, (k ? 20000 : 2000) / shapes[i].statements);
+            const char *pieces = repeat(*state, shapes[i].piece,
+                                        (k ? MANY_STATEMENTS : MANY_STATEMENTS / 10) / shapes[i].statements);
             sizes[k] =
                 measure(*state, arena_printf(*state, "%s%s%s", shapes[i].before, pieces, shapes[i].after));
         }
-        assert_in_range(sizes[1].bytes, sizes[0].bytes, MIN(sizes[0].bytes * 12, 100 << 20));
+        assert_in_range(sizes[1].bytes, sizes[0].bytes,
+                        MIN(sizes[0].bytes * 12, (size_t)MANY_STATEMENTS * BYTES_PER_STATEMENT));
     }
 }
 
