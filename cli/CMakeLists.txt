@@ -1,8 +1,8 @@
-add_library(tw_options STATIC options.c)
-target_link_libraries(tw_options PUBLIC tw_base)
+add_library(tw_options STATIC options.c driver_options.c)
+target_link_libraries(tw_options PUBLIC tw_base tw_profile)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c bench/*.c testing/*.c)
-list(FILTER sources EXCLUDE REGEX "/(options|cmd_view)\\.c$")
+list(FILTER sources EXCLUDE REGEX "/(options|driver_options|cmd_view)\\.c$")
 add_executable(tilewave ${sources})
 target_link_libraries(tilewave PRIVATE tw_options tw_render tw_golden)
 if(TILEWAVE_CLIENT_ONLY)

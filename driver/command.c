@@ -154,7 +154,7 @@ VkResult driver_ResetCommandPool(VkDevice device, VkCommandPool pool, VkCommandP
     return VK_SUCCESS;
 }
 
-void driver_TrimCommandPoolKHR(VkDevice device, VkCommandPool pool, VkCommandPoolTrimFlags flags)
+void driver_TrimCommandPool(VkDevice device, VkCommandPool pool, VkCommandPoolTrimFlags flags)
 {
     for (VkCommandBuffer each = LIST_FIRST(&pool->buffers); each; each = LIST_NEXT(each, link)) {
         if (STAILQ_EMPTY(&each->list))

@@ -8,11 +8,15 @@
 #include "driver/render_pass.h"
 #include "driver/resource.h"
 
-/* What the binding and setting commands leave for the draws. */
-typedef struct driver_bound_state {
+typedef struct driver_bind_point {
     VkPipeline pipeline;
-    raster_state dynamic;
     driver_bound_set sets[DRIVER_MAX_SETS];
+} driver_bind_point;
+
+/* What the binding and setting commands leave for the draws and dispatches. */
+typedef struct driver_bound_state {
+    driver_bind_point points[VK_PIPELINE_BIND_POINT_COMPUTE + 1];
+    raster_state dynamic;
     driver_span vertex_buffers[RASTER_MAX_ATTRIBUTES];
     driver_span indices;
     uint32_t index_size;
@@ -26,7 +30,7 @@ typedef struct driver_executor {
     tw_error *error;
     arena scratch;
     driver_bound_state bound;
-    ARRAY(raster_descriptor) descriptors; /* of the latest draw */
+    ARRAY(raster_descriptor) descriptors; /* of the latest draw or dispatch */
 
     const struct driver_pass_instance *pass;
     uint32_t subpass;
@@ -57,6 +61,9 @@ const void *driver_keep(VkCommandBuffer commands, const void *items, size_t coun
 /* Makes vkEndCommandBuffer fail. `what` is as for driver_refuse, and only a recording's first failure is
  * logged. */
 void driver_refuse_command(VkCommandBuffer commands, const char *what);
+
+/* Fills executor->descriptors with those that the bind point's pipeline uses. */
+bool driver_gather_bound_descriptors(driver_executor *executor, const driver_bind_point *point);
 
 /* Runs a primary command buffer to its end, on the queue's thread. */
 bool driver_execute(VkDevice device, VkCommandBuffer commands, tw_error *error);

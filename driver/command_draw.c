@@ -9,17 +9,17 @@ typedef struct draws {
     bool indexed;
 } draws;
 
-static bool gather_descriptors(driver_executor *executor, const raster_program *program)
+bool driver_gather_bound_descriptors(driver_executor *executor, const driver_bind_point *point)
 {
     uint32_t count;
-    const raster_binding *bindings = raster_program_bindings(program, &count);
+    const raster_binding *bindings = raster_program_bindings(point->pipeline->program, &count);
     executor->descriptors.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         raster_binding binding = bindings[i];
         if (!array_reserve(&executor->scratch, &executor->descriptors, binding.count))
-            return error_set(executor->error, "out of memory for a draw's descriptors");
+            return error_set(executor->error, "out of memory for a pipeline's descriptors");
         driver_bound_set set =
-            binding.set < DRIVER_MAX_SETS ? executor->bound.sets[binding.set] : (driver_bound_set){0};
+            binding.set < DRIVER_MAX_SETS ? point->sets[binding.set] : (driver_bound_set){0};
         driver_gather_descriptors(set, binding, executor->descriptors.data + executor->descriptors.count);
         executor->descriptors.count += binding.count;
     }
@@ -51,10 +51,11 @@ static bool run_draws(driver_executor *executor, const void *arguments)
 {
     const draws *list = arguments;
     const driver_bound_state *bound = &executor->bound;
-    VkPipeline pipeline = bound->pipeline;
+    const driver_bind_point *point = &bound->points[VK_PIPELINE_BIND_POINT_GRAPHICS];
+    VkPipeline pipeline = point->pipeline;
     if (!executor->rasterizing || !pipeline || (list->indexed && !bound->index_size))
         return error_set(executor->error, "a draw lacks a render pass, a pipeline or an index buffer");
-    if (!gather_descriptors(executor, pipeline->program))
+    if (!driver_gather_bound_descriptors(executor, point))
         return false;
     raster_state state = driver_apply_dynamic_state(&pipeline->state, &bound->dynamic);
     raster_vertex_buffer vertex_buffers[RASTER_MAX_ATTRIBUTES];

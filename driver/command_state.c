@@ -30,17 +30,17 @@ static void record_write(VkCommandBuffer commands, size_t offset, const void *by
 
 void driver_CmdBindPipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline)
 {
-    if (point != VK_PIPELINE_BIND_POINT_GRAPHICS)
-        driver_refuse_command(commands, "compute pipelines");
-    RECORD_SET(commands, pipeline, pipeline);
+    if (point > VK_PIPELINE_BIND_POINT_COMPUTE)
+        driver_refuse_command(commands, "bind points other than graphics and compute");
+    RECORD_SET(commands, points[point].pipeline, pipeline);
 }
 
 void driver_CmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint point,
                                   VkPipelineLayout layout, uint32_t first, uint32_t count,
                                   const VkDescriptorSet *sets, uint32_t offset_count, const uint32_t *offsets)
 {
-    if (point != VK_PIPELINE_BIND_POINT_GRAPHICS)
-        driver_refuse_command(commands, "compute pipelines");
+    if (point > VK_PIPELINE_BIND_POINT_COMPUTE)
+        driver_refuse_command(commands, "bind points other than graphics and compute");
     if ((uint64_t)first + count > DRIVER_MAX_SETS)
         driver_refuse_command(commands, "sets past maxBoundDescriptorSets");
     for (uint32_t i = 0; i < count; i++) {
@@ -49,7 +49,7 @@ void driver_CmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint 
             bound.offsets = driver_keep(commands, offsets, bound.set->offset_count, sizeof *offsets);
             offsets += bound.set->offset_count;
         }
-        RECORD_SET(commands, sets[first + i], bound);
+        RECORD_SET(commands, points[point].sets[first + i], bound);
     }
 }
 

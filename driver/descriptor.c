@@ -83,19 +83,33 @@ static void set_immutable_samplers(driver_set *set, const VkDescriptorSetLayoutB
         set->descriptors[binding->first + i].sampler = &info->pImmutableSamplers[i]->raster;
 }
 
+/* Counts the layout's descriptors. Returns what is unsupported in it, or NULL. */
+static const char *measure_layout(const VkDescriptorSetLayoutCreateInfo *info, uint32_t *count)
+{
+    if (info->flags)
+        return "push and update-after-bind descriptors";
+    for (uint32_t i = 0; i < info->bindingCount; i++) {
+        if ((size_t)info->pBindings[i].descriptorType >= COUNT_OF(kinds))
+            return "descriptor types beyond those of Vulkan 1.0";
+        if (__builtin_add_overflow(*count, info->pBindings[i].descriptorCount, count))
+            return "sets of 2^32 descriptors";
+    }
+    return NULL;
+}
+
+void driver_GetDescriptorSetLayoutSupport(VkDevice device, const VkDescriptorSetLayoutCreateInfo *info,
+                                          VkDescriptorSetLayoutSupport *out)
+{
+    out->supported = !measure_layout(info, &(uint32_t){0});
+}
+
 VkResult driver_CreateDescriptorSetLayout(VkDevice device, const VkDescriptorSetLayoutCreateInfo *info,
                                           const VkAllocationCallbacks *callbacks, VkDescriptorSetLayout *out)
 {
-    if (info->flags)
-        return driver_refuse(device, "push and update-after-bind descriptors");
     driver_set set = {.binding_count = info->bindingCount};
-    for (uint32_t i = 0; i < info->bindingCount; i++) {
-        if ((size_t)info->pBindings[i].descriptorType >= COUNT_OF(kinds))
-            return driver_refuse(device, "descriptor types beyond those of Vulkan 1.0");
-        if (__builtin_add_overflow(set.descriptor_count, info->pBindings[i].descriptorCount,
-                                   &set.descriptor_count))
-            return driver_refuse(device, "sets of 2^32 descriptors");
-    }
+    const char *unsupported = measure_layout(info, &set.descriptor_count);
+    if (unsupported)
+        return driver_refuse(device, unsupported);
     VkDescriptorSetLayout layout = driver_new(device, callbacks, sizeof *layout + arrays_size(&set));
     if (!layout)
         return VK_ERROR_OUT_OF_HOST_MEMORY;

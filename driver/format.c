@@ -57,7 +57,8 @@ bool driver_image_limits(const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFo
 {
     const VkImageCreateFlags known_flags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT |
                                            VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT |
-                                           VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT;
+                                           VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT |
+                                           VK_IMAGE_CREATE_ALIAS_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
     *limits = (VkImageFormatProperties){0};
     VkFormatProperties properties = driver_format_properties(kind->format);
     VkFormatFeatureFlags features = kind->tiling == VK_IMAGE_TILING_LINEAR ? properties.linearTilingFeatures
@@ -66,6 +67,10 @@ bool driver_image_limits(const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFo
         return error_set(error, "images of format %d are not supported", kind->format);
     if (kind->flags & ~known_flags)
         return error_set(error, "the image flags 0x%x are not supported", kind->flags & ~known_flags);
+    const VkPhysicalDeviceExternalImageFormatInfo *external =
+        driver_find_in_chain(kind->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
+    if (external && external->handleType)
+        return error_set(error, "external memory is not supported");
     for (size_t i = 0; i < COUNT_OF(usages); i++) {
         if ((kind->usage & usages[i].usage) && !(features & usages[i].needs))
             return error_set(error, "format %d is not supported as %s", kind->format, usages[i].name);

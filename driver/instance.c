@@ -3,6 +3,12 @@
 
 #include "base/error.h"
 
+VkResult driver_EnumerateInstanceVersion(uint32_t *out)
+{
+    *out = DRIVER_API_VERSION;
+    return VK_SUCCESS;
+}
+
 VkResult driver_CreateInstance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *callbacks,
                                VkInstance *out)
 {

@@ -24,12 +24,14 @@ static const VkPhysicalDeviceFeatures core_features = {
     .multiDrawIndirect = true,
     .drawIndirectFirstInstance = true,
     .largePoints = true,
+    .vertexPipelineStoresAndAtomics = true,
+    .fragmentStoresAndAtomics = true,
     .shaderUniformBufferArrayDynamicIndexing = true,
     .shaderStorageBufferArrayDynamicIndexing = true,
 };
 
 const VkPhysicalDeviceProperties driver_properties = {
-    .apiVersion = VK_MAKE_API_VERSION(0, 1, 0, VK_HEADER_VERSION),
+    .apiVersion = DRIVER_API_VERSION,
     .driverVersion =
         VK_MAKE_API_VERSION(0, TILEWAVE_VERSION_MAJOR, TILEWAVE_VERSION_MINOR, TILEWAVE_VERSION_PATCH),
     .deviceType = VK_PHYSICAL_DEVICE_TYPE_CPU,
@@ -70,6 +72,12 @@ const VkPhysicalDeviceProperties driver_properties = {
             .maxFragmentInputComponents = 4 * RASTER_MAX_VARYINGS,
             .maxFragmentOutputAttachments = RASTER_MAX_COLOR_TARGETS,
             .maxFragmentCombinedOutputResources = STAGE_RESOURCES,
+            .maxComputeSharedMemorySize =
+                IR_MAX_SHARED_SIZE / 4, /* a component may take twice its size, or more */
+            .maxComputeWorkGroupCount = {INT32_MAX, UINT16_MAX, UINT16_MAX},
+            .maxComputeWorkGroupInvocations = RASTER_MAX_INVOCATIONS,
+            .maxComputeWorkGroupSize = {RASTER_MAX_INVOCATIONS, RASTER_MAX_INVOCATIONS,
+                                        RASTER_MAX_INVOCATIONS},
             .maxDrawIndexedIndexValue = UINT32_MAX,
             .maxDrawIndirectCount = UINT32_MAX,
 
@@ -109,7 +117,7 @@ const VkPhysicalDeviceProperties driver_properties = {
 };
 
 static const VkQueueFamilyProperties queue_family = {
-    .queueFlags = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_TRANSFER_BIT,
+    .queueFlags = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT,
     .queueCount = 1,
     .minImageTransferGranularity = {1, 1, 1},
 };
@@ -125,6 +133,18 @@ typedef struct chained {
     {&(const type){__VA_ARGS__}, offsetof(type, last) + sizeof((type *)0)->last, #type}
 
 static const chained chained_features[] = {
+    CHAINED(VkPhysicalDevice16BitStorageFeatures, storageInputOutput16,
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES),
+    CHAINED(VkPhysicalDeviceMultiviewFeatures, multiviewTessellationShader,
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_FEATURES),
+    CHAINED(VkPhysicalDeviceProtectedMemoryFeatures, protectedMemory,
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROTECTED_MEMORY_FEATURES),
+    CHAINED(VkPhysicalDeviceSamplerYcbcrConversionFeatures, samplerYcbcrConversion,
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SAMPLER_YCBCR_CONVERSION_FEATURES),
+    CHAINED(VkPhysicalDeviceShaderDrawParametersFeatures, shaderDrawParameters,
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DRAW_PARAMETERS_FEATURES),
+    CHAINED(VkPhysicalDeviceVariablePointersFeatures, variablePointers,
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VARIABLE_POINTERS_FEATURES),
     CHAINED(VkPhysicalDevice4444FormatsFeaturesEXT, formatA4B4G4R4,
             .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_4444_FORMATS_FEATURES_EXT, .formatA4R4G4B4 = true,
             .formatA4B4G4R4 = true),
@@ -132,6 +152,19 @@ static const chained chained_features[] = {
 
 /* Khronos has given Tilewave no vendor or driver ID and has not certified it, so those fields are zero. */
 static const chained chained_properties[] = {
+    CHAINED(VkPhysicalDeviceIDProperties, deviceLUIDValid,
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES, .deviceUUID = "Tilewave device",
+            .driverUUID = "Tilewave driver"),
+    CHAINED(VkPhysicalDeviceMaintenance3Properties, maxMemoryAllocationSize,
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES,
+            .maxPerSetDescriptors = INT32_MAX, .maxMemoryAllocationSize = (VkDeviceSize)1 << 31),
+    CHAINED(VkPhysicalDeviceMultiviewProperties, maxMultiviewInstanceIndex,
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_PROPERTIES),
+    CHAINED(VkPhysicalDevicePointClippingProperties, pointClippingBehavior,
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_POINT_CLIPPING_PROPERTIES,
+            .pointClippingBehavior = VK_POINT_CLIPPING_BEHAVIOR_USER_CLIP_PLANES_ONLY),
+    CHAINED(VkPhysicalDeviceProtectedMemoryProperties, protectedNoFault,
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROTECTED_MEMORY_PROPERTIES),
     CHAINED(VkPhysicalDeviceDriverProperties, conformanceVersion,
             .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES, .driverName = "Tilewave",
             .driverInfo = TILEWAVE_VERSION),
@@ -219,6 +252,18 @@ void driver_GetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDe
 {
     driver_GetPhysicalDeviceProperties(physical, &out->properties);
     answer_chain(out->pNext, chained_properties, COUNT_OF(chained_properties));
+    const chained subgroups = CHAINED(
+        VkPhysicalDeviceSubgroupProperties, quadOperationsInAllStages,
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES,
+        .subgroupSize = physical->profile.subgroup_size,
+        .supportedStages =
+            VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT,
+        .supportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT |
+                               VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT |
+                               VK_SUBGROUP_FEATURE_SHUFFLE_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT |
+                               VK_SUBGROUP_FEATURE_CLUSTERED_BIT | VK_SUBGROUP_FEATURE_QUAD_BIT,
+        .quadOperationsInAllStages = true);
+    answer_chain(out->pNext, &subgroups, 1);
 }
 
 void driver_GetPhysicalDeviceMemoryProperties(VkPhysicalDevice physical,

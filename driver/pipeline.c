@@ -1,4 +1,4 @@
-/* Shader modules, graphics pipelines and the pipeline cache. */
+/* Shader modules, pipelines and the pipeline cache. */
 #include "driver/pipeline.h"
 
 #include "base/arena.h"
@@ -60,9 +60,25 @@ static bool read_stage(arena *a, const VkPipelineShaderStageCreateInfo *info, ir
     return true;
 }
 
-static VkResult link_program(VkDevice device, arena *scratch, const VkGraphicsPipelineCreateInfo *info,
-                             raster_program **program)
+/* Fills in a zeroed pipeline from one kind of create info. */
+typedef VkResult pipeline_builder(VkDevice device, arena *scratch, const void *info, VkPipeline pipeline);
+
+static VkResult create_program(VkDevice device, const ir_spirv_source *first, const ir_spirv_source *fragment,
+                               VkPipeline pipeline)
 {
+    tw_error error;
+    pipeline->program = raster_program_create(device->raster, first, fragment, &error);
+    return pipeline->program
+               ? VK_SUCCESS
+               : driver_fail(device->instance, VK_ERROR_UNKNOWN, "cannot create a pipeline: %s", error.text);
+}
+
+static VkResult build_graphics(VkDevice device, arena *scratch, const void *create_info, VkPipeline pipeline)
+{
+    const VkGraphicsPipelineCreateInfo *info = create_info;
+    const char *unsupported = driver_read_fixed_state(&pipeline->state, info);
+    if (unsupported)
+        return driver_refuse(device, unsupported);
     ir_spirv_source vertex = {0}, fragment = {0};
     for (uint32_t i = 0; i < info->stageCount; i++) {
         const VkPipelineShaderStageCreateInfo *stage = &info->pStages[i];
@@ -75,43 +91,49 @@ static VkResult link_program(VkDevice device, arena *scratch, const VkGraphicsPi
     }
     if (!vertex.words)
         return driver_refuse(device, "pipelines without a vertex shader");
-    tw_error error;
-    *program = raster_program_create(device->raster, &vertex, fragment.words ? &fragment : NULL, &error);
-    if (!*program)
-        return driver_fail(device->instance, VK_ERROR_UNKNOWN, "cannot create a pipeline: %s", error.text);
-    return VK_SUCCESS;
+    return create_program(device, &vertex, fragment.words ? &fragment : NULL, pipeline);
 }
 
-static VkResult create_pipeline(VkDevice device, const VkGraphicsPipelineCreateInfo *info,
-                                const VkAllocationCallbacks *callbacks, VkPipeline *out)
+static VkResult build_compute(VkDevice device, arena *scratch, const void *create_info, VkPipeline pipeline)
 {
-    *out = VK_NULL_HANDLE;
-    VkPipeline pipeline = driver_new(device, callbacks, sizeof *pipeline);
-    if (!pipeline)
-        return VK_ERROR_OUT_OF_HOST_MEMORY;
-    arena scratch = {0};
-    const char *unsupported = driver_read_fixed_state(&pipeline->state, info);
-    VkResult result = unsupported ? driver_refuse(device, unsupported)
-                                  : link_program(device, &scratch, info, &pipeline->program);
-    arena_free(&scratch);
-    if (result == VK_SUCCESS)
-        *out = pipeline;
-    else
-        driver_delete(device, callbacks, pipeline);
-    return result;
+    const VkComputePipelineCreateInfo *info = create_info;
+    ir_spirv_source source;
+    if (!read_stage(scratch, &info->stage, IR_STAGE_COMPUTE, &source))
+        return driver_fail(device->instance, VK_ERROR_OUT_OF_HOST_MEMORY, "out of host memory");
+    return create_program(device, &source, NULL, pipeline);
+}
+
+static VkResult create_pipelines(VkDevice device, pipeline_builder *build, uint32_t count, const void *infos,
+                                 size_t info_size, const VkAllocationCallbacks *callbacks, VkPipeline *out)
+{
+    VkResult first_failure = VK_SUCCESS;
+    for (uint32_t i = 0; i < count; i++) {
+        arena scratch = {0};
+        out[i] = driver_new(device, callbacks, sizeof *out[i]);
+        VkResult result = out[i] ? build(device, &scratch, (const char *)infos + i * info_size, out[i])
+                                 : VK_ERROR_OUT_OF_HOST_MEMORY;
+        arena_free(&scratch);
+        if (result == VK_SUCCESS)
+            continue;
+        driver_delete(device, callbacks, out[i]);
+        out[i] = VK_NULL_HANDLE;
+        first_failure = first_failure == VK_SUCCESS ? result : first_failure;
+    }
+    return first_failure;
 }
 
 VkResult driver_CreateGraphicsPipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                                         const VkGraphicsPipelineCreateInfo *infos,
                                         const VkAllocationCallbacks *callbacks, VkPipeline *out)
 {
-    VkResult first_failure = VK_SUCCESS;
-    for (uint32_t i = 0; i < count; i++) {
-        VkResult result = create_pipeline(device, &infos[i], callbacks, &out[i]);
-        if (first_failure == VK_SUCCESS)
-            first_failure = result;
-    }
-    return first_failure;
+    return create_pipelines(device, build_graphics, count, infos, sizeof *infos, callbacks, out);
+}
+
+VkResult driver_CreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
+                                       const VkComputePipelineCreateInfo *infos,
+                                       const VkAllocationCallbacks *callbacks, VkPipeline *out)
+{
+    return create_pipelines(device, build_compute, count, infos, sizeof *infos, callbacks, out);
 }
 
 void driver_DestroyPipeline(VkDevice device, VkPipeline pipeline, const VkAllocationCallbacks *callbacks)

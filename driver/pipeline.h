@@ -1,4 +1,4 @@
-/* Graphics pipelines: a program of the rasterizer and the fixed-function state that goes with it. */
+/* Pipelines: a program of the rasterizer and, for graphics, the fixed-function state that goes with it. */
 #pragma once
 
 #include "driver/device.h"

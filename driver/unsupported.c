@@ -1,24 +1,6 @@
-/* The entry points of Vulkan 1.0 whose features the driver lacks. Each fails and says why. Since none of
+/* The entry points of Vulkan 1.1 whose features the driver lacks. Each fails and says why. Since none of
  * their objects can be created, the destroyers only ever get a null handle. */
 #include "driver/command.h"
-
-VkResult driver_CreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
-                                       const VkComputePipelineCreateInfo *infos,
-                                       const VkAllocationCallbacks *callbacks, VkPipeline *out)
-{
-    memset(out, 0, count * sizeof *out);
-    return driver_refuse(device, "compute pipelines");
-}
-
-void driver_CmdDispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z)
-{
-    driver_refuse_command(commands, "compute dispatches");
-}
-
-void driver_CmdDispatchIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset)
-{
-    driver_refuse_command(commands, "compute dispatches");
-}
 
 void driver_CmdBlitImage(VkCommandBuffer commands, VkImage from, VkImageLayout from_layout, VkImage to,
                          VkImageLayout to_layout, uint32_t count, const VkImageBlit *regions, VkFilter filter)
@@ -39,6 +21,18 @@ VkResult driver_CreateBufferView(VkDevice device, const VkBufferViewCreateInfo *
 }
 
 void driver_DestroyBufferView(VkDevice device, VkBufferView view, const VkAllocationCallbacks *callbacks)
+{
+}
+
+VkResult driver_CreateSamplerYcbcrConversion(VkDevice device, const VkSamplerYcbcrConversionCreateInfo *info,
+                                             const VkAllocationCallbacks *callbacks,
+                                             VkSamplerYcbcrConversion *out)
+{
+    return driver_refuse(device, "YCbCr conversions");
+}
+
+void driver_DestroySamplerYcbcrConversion(VkDevice device, VkSamplerYcbcrConversion conversion,
+                                          const VkAllocationCallbacks *callbacks)
 {
 }
 
@@ -94,6 +88,13 @@ VkResult driver_QueueBindSparse(VkQueue queue, uint32_t count, const VkBindSpars
 
 void driver_GetImageSparseMemoryRequirements(VkDevice device, VkImage image, uint32_t *count,
                                              VkSparseImageMemoryRequirements *out)
+{
+    *count = 0;
+}
+
+void driver_GetImageSparseMemoryRequirements2(VkDevice device,
+                                              const VkImageSparseMemoryRequirementsInfo2 *info,
+                                              uint32_t *count, VkSparseImageMemoryRequirements2 *out)
 {
     *count = 0;
 }

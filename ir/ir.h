@@ -147,6 +147,11 @@ typedef struct ir_shader_info {
     bool early_fragment_tests;
 } ir_shader_info;
 
+static inline uint32_t ir_workgroup_invocations(const ir_shader_info *info)
+{
+    return info->workgroup_size[0] * info->workgroup_size[1] * info->workgroup_size[2];
+}
+
 /* Everything in a module lives in `arena`, which must have an `on_failure`: see ir_guard. */
 struct ir_module {
     arena *arena;

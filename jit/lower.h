@@ -80,5 +80,11 @@ jit_lower_op jit_lower_local, jit_lower_load_local, jit_lower_store_local;
 void jit_lower_instr(jit_lowering *l, const ir_instr *instr);
 void jit_lower_body(jit_lowering *l, const ir_function *fn);
 
+/* One scalar or one part of a componentwise op. Only a conversion looks at `instr`'s own sources. */
+LLVMValueRef jit_emit_alu(const jit_lowering *l, const ir_instr *instr, bool vector, LLVMValueRef *x);
+/* One lane's atomic, for the whole machine. Returns what was there. */
+LLVMValueRef jit_emit_atomic(const jit_lowering *l, ir_combiner combiner, LLVMValueRef pointer,
+                             LLVMValueRef value, LLVMValueRef expected);
+
 /* `extra` bytes past the place that a load or store names, in one quad's first lane. */
 LLVMValueRef jit_quad_pointer(const jit_lowering *l, const ir_instr *access, unsigned quad, unsigned extra);

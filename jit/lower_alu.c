@@ -187,7 +187,7 @@ static LLVMValueRef emit_compound(const jit_lowering *l, const ir_instr *instr, 
     }
 }
 
-static LLVMValueRef emit(const jit_lowering *l, const ir_instr *instr, bool vector, LLVMValueRef *x)
+LLVMValueRef jit_emit_alu(const jit_lowering *l, const ir_instr *instr, bool vector, LLVMValueRef *x)
 {
     LLVMBuilderRef b = l->builder;
     LLVMTypeRef type = jit_type(l, instr->type, vector);
@@ -230,7 +230,7 @@ void jit_lower_alu(jit_lowering *l, const ir_instr *instr)
     for (unsigned part = 0; part < jit_part_count(l, instr); part++) {
         for (unsigned i = 0; i < instr->source_count; i++)
             operands[i] = jit_part(l, ir_source(instr, i), 0, part, vector);
-        result->parts[part] = emit(l, instr, vector, operands);
+        result->parts[part] = jit_emit_alu(l, instr, vector, operands);
     }
     if (!keeps_quads(l, instr))
         return;
@@ -238,6 +238,6 @@ void jit_lower_alu(jit_lowering *l, const ir_instr *instr)
     for (unsigned quad = 0; quad < l->shape.width / 4; quad++) {
         for (unsigned i = 0; i < instr->source_count; i++)
             operands[i] = jit_quad(l, ir_source(instr, i), quad);
-        quads[quad] = emit(l, instr, false, operands);
+        quads[quad] = jit_emit_alu(l, instr, false, operands);
     }
 }

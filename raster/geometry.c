@@ -197,8 +197,10 @@ bool raster_bin_chunk(raster_binner *binner, raster_chunk *chunk, uint32_t numbe
     };
     raster_run_kernel(job->vertex_kernel, &params);
 
-    cull_and_clip(binner, job, &params);
-    if (!binner->primitive_count) {
+    bool draws = job->depth_kernel || job->fragment_kernel;
+    if (draws)
+        cull_and_clip(binner, job, &params);
+    if (!draws || !binner->primitive_count) {
         arena_take_back(a, screen);
         return true;
     }

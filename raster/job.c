@@ -14,10 +14,10 @@ static const raster_view null_view = {
                 VK_COMPONENT_SWIZZLE_A},
 };
 
-static raster_descriptor *copy_descriptors(arena *a, const raster_draw *draw)
+raster_descriptor *raster_complete_descriptors(arena *a, const raster_program *program, const raster_descriptor *bound)
 {
-    uint32_t count = draw->program->linkage.descriptor_count;
-    raster_descriptor *descriptors = arena_copy(a, draw->descriptors, count * sizeof *descriptors);
+    uint32_t count = program->linkage.descriptor_count;
+    raster_descriptor *descriptors = arena_copy(a, bound, count * sizeof *descriptors);
     for (uint32_t i = 0; descriptors && i < count; i++) {
         descriptors[i].view = descriptors[i].view ? descriptors[i].view : &null_view;
         descriptors[i].sampler = descriptors[i].sampler ? descriptors[i].sampler : &null_sampler;
@@ -51,7 +51,7 @@ static bool fill_uniforms(arena *a, const raster_draw *draw, raster_uniforms *un
     const VkViewport *v = &draw->state->viewport;
     *uniforms = (raster_uniforms){
         .push_constants = arena_copy(a, draw->push_constants, RASTER_MAX_PUSH_BYTES),
-        .descriptors = copy_descriptors(a, draw),
+        .descriptors = raster_complete_descriptors(a, draw->program, draw->descriptors),
         .streams = find_streams(a, draw),
         .viewport_scale = {v->width / 2, v->height / 2, v->maxDepth - v->minDepth},
         .viewport_offset = {v->x + v->width / 2, v->y + v->height / 2, v->minDepth},
@@ -95,6 +95,13 @@ static raster_kernel *find_kernel(raster_variants *variants, raster_key *key,
 static void clear_key(raster_key *key)
 {
     memset(key, 0, offsetof(raster_key, textures));
+}
+
+raster_kernel *raster_find_compute_kernel(raster_program *program, const raster_descriptor *descriptors)
+{
+    raster_key key;
+    clear_key(&key);
+    return find_kernel(&program->compute_kernels, &key, descriptors);
 }
 
 static raster_kernel *find_vertex_kernel(const raster_draw *draw, const raster_job *job)
@@ -157,7 +164,7 @@ static bool find_pixel_kernels(raster_variants *depth_kernels, const raster_pass
     raster_depth_key depth = {0};
     if (pass->depth.view && state->depth_test)
         depth = (raster_depth_key){pass->depth.view->image.format, state->depth_compare, state->depth_write};
-    job->tests_depth_late = depth.format && (shader->writes_depth || (shader->discards && depth.writes)) &&
+    job->tests_depth_late = depth.format && (shader->writes_depth || shader->writes_buffers || (shader->discards && depth.writes)) &&
                             !shader->module->info.early_fragment_tests;
     if (depth.format && !job->tests_depth_late) {
         clear_key(&key);
@@ -170,10 +177,11 @@ static bool find_pixel_kernels(raster_variants *depth_kernels, const raster_pass
     clear_key(&key);
     if (job->tests_depth_late)
         key.fragment.depth = depth;
-    if (!fill_targets(pass, draw, &key.fragment, job) && !job->tests_depth_late)
+    if (!fill_targets(pass, draw, &key.fragment, job) && !job->tests_depth_late && !shader->writes_buffers)
         return true;
+    job->shades_hidden = job->tests_depth_late || shader->writes_buffers || shader->observes_wave;
     job->reads_tile |= job->tests_depth_late;
-    job->hides &= !shader->discards && !job->tests_depth_late;
+    job->hides &= !shader->discards && !job->shades_hidden;
     job->fragment_kernel = find_kernel(&draw->program->fragment_kernels, &key, job->uniforms.descriptors);
     return job->fragment_kernel;
 }

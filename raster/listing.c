@@ -59,6 +59,7 @@ static bool list(arena *a, arena *scratch, void *context, tw_error *error)
     ir_module *kernel = ir_clone_module(a, scratch, job->shader);
     raster_shader shader = {.module = kernel};
     ir_stage stage = kernel->info.stage;
+    unsigned lanes = jit_register_lanes(job->jit);
     if (stage != IR_STAGE_KERNEL) {
         raster_linkage *linkage = arena_new(a, raster_linkage);
         raster_linkage_init(linkage);
@@ -68,9 +69,9 @@ static bool list(arena *a, arena *scratch, void *context, tw_error *error)
             keep_all_outputs(linkage, &shader);
         raster_key *key = arena_new(a, raster_key);
         fill_ordinary_key(key, &shader);
-        kernel = builders[stage](a, scratch, &(raster_kernel_source){&shader, linkage, key});
+        kernel = builders[stage](a, scratch, &(raster_kernel_source){&shader, linkage, key, raster_choose_width(&shader, lanes)});
     }
-    unsigned width = raster_choose_width(&shader, jit_register_lanes(job->jit));
+    unsigned width = raster_choose_width(&shader, lanes);
     return pass_finish(kernel, jit_pass_target(job->jit), error) &&
            jit_list(job->jit, kernel, width, job->listing, job->out, error);
 }

@@ -2,6 +2,7 @@
 #include "raster/assemble.h"
 #include "raster/flush.h"
 #include "raster/job.h"
+#include "raster/program.h"
 
 enum {
     MAX_WAITING_CHUNKS = 1 << 15
@@ -72,13 +73,16 @@ static bool flush(raster_device *device, bool ends_pass, tw_error *error)
 bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *error)
 {
     raster_recording *r = &device->recording;
-    if (r->has_failed || draw->state->discard_primitives)
+    bool must_shade_vertices = draw->program->vertex.writes_buffers;
+    if (r->has_failed || (draw->state->discard_primitives && !must_shade_vertices))
         return true;
     raster_job *job = raster_job_create(&r->arena, &device->depth_kernels, &r->pass, draw);
     if (!job)
         return fail(r, error);
     job->bounds = raster_box_intersect(job->bounds, r->area);
-    if (raster_box_is_empty(job->bounds) || (!job->depth_kernel && !job->fragment_kernel))
+    if (raster_box_is_empty(job->bounds) || draw->state->discard_primitives)
+        job->depth_kernel = job->fragment_kernel = NULL;
+    if (!job->depth_kernel && !job->fragment_kernel && !must_shade_vertices)
         return true;
     if (!require_kernel(r, job->fragment_kernel) || !require_kernel(r, job->vertex_kernel) ||
         !require_kernel(r, job->depth_kernel))

@@ -6,52 +6,55 @@
 #include "ir/guard.h"
 #include "raster/device.h"
 
+/* One shader on its way into a program, from SPIR-V or from a prepared module. */
 typedef struct shader_job {
-    const jit *jit;
     const ir_spirv_source *source;
-    raster_program *program;
     const ir_module *module;
+    const raster_device *device;
+    raster_program *program;
 } shader_job;
 
 static bool keep_module(arena *a, arena *scratch, void *context, tw_error *error)
 {
-    shader_job *job = context;
+    const shader_job *job = context;
     raster_program *program = job->program;
-    raster_shader *shader =
-        job->module->info.stage == IR_STAGE_VERTEX ? &program->vertex : &program->fragment;
-    return raster_link_shader(&program->linkage, shader, ir_clone_module(a, scratch, job->module), error);
+    const struct {
+        raster_shader *shader;
+        raster_variants *kernels;
+        raster_kernel_builder *build;
+    } stages[] = {
+        [IR_STAGE_VERTEX] = {&program->vertex, &program->vertex_kernels, raster_build_vertex_kernel},
+        [IR_STAGE_FRAGMENT] = {&program->fragment, &program->fragment_kernels, raster_build_fragment_kernel},
+        [IR_STAGE_COMPUTE] = {&program->compute, &program->compute_kernels, raster_build_compute_kernel},
+    }, *stage = &stages[job->module->info.stage];
+    if (!raster_link_shader(&program->linkage, stage->shader, ir_clone_module(a, scratch, job->module), error))
+        return false;
+    unsigned width = raster_choose_width(stage->shader, jit_register_lanes(job->device->jit));
+    *stage->kernels = (raster_variants){.build = stage->build, .shader = stage->shader, .linkage = &program->linkage, .width = width};
+    return true;
+}
+
+static ir_module *prepare_shader(arena *a, arena *scratch, const shader_job *job, tw_error *error)
+{
+    if (job->module)
+        return ir_clone_module(a, scratch, job->module);
+    ir_spirv_source under_profile = *job->source;
+    under_profile.profile = &job->device->profile;
+    ir_module *module = ir_read_spirv(a, scratch, &under_profile, error);
+    return module && pass_prepare(module, error) ? module : NULL;
 }
 
 /* The passes leave a great deal behind in their arena, so the program keeps a fresh copy. */
-static bool read_shader(arena *a, arena *scratch, void *context, tw_error *error)
+static bool add_shader(arena *a, arena *scratch, void *context, tw_error *error)
 {
     shader_job *job = context;
-    ir_module *module = ir_read_spirv(a, scratch, job->source, error);
+    ir_module *module = prepare_shader(a, scratch, job, error);
     job->module = module;
-    return module && pass_prepare(module, error) && pass_optimize(module, jit_pass_target(job->jit), error) &&
+    return module && pass_optimize(module, jit_pass_target(job->device->jit), error) &&
            ir_guard(&job->program->arena, keep_module, job, error);
 }
 
-static bool add_shader(const raster_device *device, raster_program *program, const ir_spirv_source *source,
-                       tw_error *error)
-{
-    ir_spirv_source under_profile = *source;
-    under_profile.profile = &device->profile;
-    arena a = {0};
-    bool ok = ir_guard(&a, read_shader, &(shader_job){device->jit, &under_profile, program, NULL}, error);
-    arena_free(&a);
-    return ok;
-}
-
-static raster_variants variants_of(const raster_device *device, const raster_program *program,
-                                   const raster_shader *shader, raster_kernel_builder *build)
-{
-    unsigned width = shader->module ? raster_choose_width(shader, jit_register_lanes(device->jit)) : 0;
-    return (raster_variants){.build = build, .shader = shader, .linkage = &program->linkage, .width = width};
-}
-
-raster_program *raster_program_create(raster_device *device, const ir_spirv_source *vertex,
-                                      const ir_spirv_source *fragment, tw_error *error)
+static raster_program *create(const raster_device *device, shader_job *jobs, size_t count, tw_error *error)
 {
     raster_program *program = calloc(1, sizeof *program);
     if (!program) {
@@ -59,15 +62,29 @@ raster_program *raster_program_create(raster_device *device, const ir_spirv_sour
         return NULL;
     }
     raster_linkage_init(&program->linkage);
-    if (!add_shader(device, program, vertex, error) ||
-        (fragment && !add_shader(device, program, fragment, error))) {
-        raster_program_destroy(program);
-        return NULL;
+    for (shader_job *job = jobs; job < jobs + count; job++) {
+        job->device = device;
+        job->program = program;
+        arena a = {0};
+        bool ok = ir_guard(&a, add_shader, job, error);
+        arena_free(&a);
+        if (!ok) {
+            raster_program_destroy(program);
+            return NULL;
+        }
     }
-    program->vertex_kernels = variants_of(device, program, &program->vertex, raster_build_vertex_kernel);
-    program->fragment_kernels =
-        variants_of(device, program, &program->fragment, raster_build_fragment_kernel);
     return program;
+}
+
+raster_program *raster_program_create(raster_device *device, const ir_spirv_source *first,
+                                      const ir_spirv_source *fragment, tw_error *error)
+{
+    return create(device, (shader_job[]){{.source = first}, {.source = fragment}}, fragment ? 2 : 1, error);
+}
+
+raster_program *raster_program_from_module(raster_device *device, const ir_module *compute, tw_error *error)
+{
+    return create(device, &(shader_job){.module = compute}, 1, error);
 }
 
 void raster_program_destroy(raster_program *program)
@@ -76,6 +93,7 @@ void raster_program_destroy(raster_program *program)
         return;
     raster_variants_free(&program->vertex_kernels);
     raster_variants_free(&program->fragment_kernels);
+    raster_variants_free(&program->compute_kernels);
     arena_free(&program->arena);
     free(program);
 }

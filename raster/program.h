@@ -5,6 +5,6 @@
 struct raster_program {
     arena arena; /* the optimized shaders */
     raster_linkage linkage;
-    raster_shader vertex, fragment;
-    raster_variants vertex_kernels, fragment_kernels;
+    raster_shader vertex, fragment, compute;
+    raster_variants vertex_kernels, fragment_kernels, compute_kernels;
 };

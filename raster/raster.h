@@ -12,6 +12,7 @@ enum {
     RASTER_MAX_VARYINGS = 32,     /* locations */
     RASTER_MAX_DESCRIPTORS = 512, /* that one program uses */
     RASTER_MAX_PUSH_BYTES = 256,
+    RASTER_MAX_INVOCATIONS = 1024, /* in a workgroup */
     RASTER_MAX_POINT_SIZE = 256,
     RASTER_SUBPIXEL_BITS = 8,
 };
@@ -24,13 +25,17 @@ raster_device *raster_device_create(tw_error *error);
 /* Its programs must have been destroyed. */
 void raster_device_destroy(raster_device *device);
 
-/* A vertex and a fragment shader, linked, with the kernels that have been generated from them. */
+/* A compute shader, or a vertex and a fragment shader, linked, with the kernels that have been generated from them. */
 typedef struct raster_program raster_program;
 
-/* `fragment` may be NULL. NULL, with the reason, for shaders that cannot be run. Any thread may call it. */
-raster_program *raster_program_create(raster_device *device, const ir_spirv_source *vertex,
+/* `first` is the vertex or compute shader, and `fragment` may be NULL. NULL, with the reason, for shaders that cannot be run. Any thread may call it. */
+raster_program *raster_program_create(raster_device *device, const ir_spirv_source *first,
                                       const ir_spirv_source *fragment, tw_error *error);
+/* The same for a compute shader that has been through pass_prepare. Its profile must outlive the program. */
+raster_program *raster_program_from_module(raster_device *device, const ir_module *compute, tw_error *error);
 void raster_program_destroy(raster_program *program);
+/* False for a workgroup size that no program may have. */
+bool raster_check_compute_shader(const ir_module *module, tw_error *error);
 
 typedef struct raster_binding {
     uint32_t set, binding, count;
@@ -111,3 +116,13 @@ typedef struct raster_pass {
 bool raster_begin_pass(raster_device *device, const raster_pass *pass, tw_error *error);
 bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *error);
 bool raster_end_pass(raster_device *device, tw_error *error);
+
+typedef struct raster_dispatch {
+    raster_program *program;
+    const raster_descriptor *descriptors;
+    const uint8_t *push_constants; /* RASTER_MAX_PUSH_BYTES of them */
+    uint32_t base[3], counts[3];   /* of workgroups */
+} raster_dispatch;
+
+/* Runs a compute program to its end. The rule for threads is that of rendering, and no pass may be open. */
+bool raster_run_dispatch(raster_device *device, const raster_dispatch *work, tw_error *error);

@@ -34,8 +34,8 @@ static void remove_hidden(raster_queue *queue)
 {
     uint16_t hidden[RASTER_TILE_QUADS] = {0};
     for (raster_span *span = queue->spans + queue->span_count; span-- > queue->spans;) {
-        if (span->job->tests_depth_late)
-            continue; /* it may write depth that later draws rely on */
+        if (span->job->shades_hidden)
+            continue;
         uint16_t hides = span->job->hides ? UINT16_MAX : 0;
         raster_quad *kept = &queue->quads[span->end], *first = &queue->quads[span->first];
         for (const raster_quad *next = kept; next > first;) {
@@ -71,7 +71,7 @@ static void shade_span(raster_queue *queue, const raster_span *span)
 {
     const raster_job *job = span->job;
     for (uint32_t first = span->first, end; first < span->end; first = end) {
-        end = job->reads_tile ? find_overlap(queue->quads, first, span->end, job->fragment_kernel->width / 4)
+        end = job->reads_tile ? find_overlap(queue->quads, first, span->end, job->fragment_kernel->source.width / 4)
                               : span->end;
         run_kernel(queue, job, job->fragment_kernel, first, end);
     }

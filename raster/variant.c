@@ -17,9 +17,8 @@ raster_kernel *raster_variants_get(raster_variants *variants, const raster_key *
     if (!kernel || !kept)
         return NULL;
     *kernel = (raster_kernel){
-        .width = variants->width,
         .build = variants->build,
-        .source = {variants->shader, variants->linkage, memcpy(kept, key, size)},
+        .source = {variants->shader, variants->linkage, memcpy(kept, key, size), variants->width},
         .next = variants->kernels,
     };
     return *slot = variants->kernels = kernel;
@@ -51,7 +50,8 @@ static bool compile_kernel(arena *a, arena *scratch, void *context, tw_error *er
     ir_module *module = kernel->build(a, scratch, &kernel->source);
     if (!pass_finish(module, jit_pass_target(job->jit), error))
         return false;
-    kernel->code = jit_compile(job->jit, module, kernel->width, error);
+    kernel->memory_size = module->info.shared_size;
+    kernel->code = jit_compile(job->jit, module, kernel->source.width, error);
     kernel->entry = kernel->code ? jit_code_entry(kernel->code) : NULL;
     return kernel->code;
 }

@@ -9,7 +9,7 @@
 typedef struct raster_kernel {
     jit_entry *entry; /* NULL until it is compiled */
     jit_code *code;
-    unsigned width;
+    uint32_t memory_size; /* of a compute kernel, for one workgroup */
     raster_kernel_builder *build;
     raster_kernel_source source;
     struct raster_kernel *next;

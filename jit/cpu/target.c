@@ -1,6 +1,7 @@
-/* The ops that depend on a wave being a vector: parameters, lane numbers, and what crosses lanes. */
+/* The ops that depend on a wave being a vector: parameters, lane numbers, quads, and those of wave.h. */
 #include "jit/cpu/target.h"
 
+#include "jit/cpu/wave.h"
 #include "jit/transpose.h"
 
 static LLVMValueRef add_function(jit_lowering *l, const char *name)
@@ -43,19 +44,6 @@ static void lower_wave_width(jit_lowering *l, const ir_instr *instr)
 static LLVMValueRef where_active(const jit_lowering *l, const ir_instr *condition, unsigned part)
 {
     return LLVMBuildAnd(l->builder, jit_part(l, condition, 0, part, true), jit_exec(l, part), "");
-}
-
-static void lower_ballot(jit_lowering *l, const ir_instr *instr)
-{
-    LLVMTypeRef type = jit_int_type(l, 64);
-    LLVMValueRef ballot = LLVMConstNull(type);
-    for (unsigned part = 0; part < l->part_count; part++) {
-        LLVMValueRef bits = jit_mask_bits(l, where_active(l, ir_source(instr, 0), part));
-        bits = LLVMBuildShl(l->builder, LLVMBuildZExt(l->builder, bits, type, ""),
-                            jit_const_int(type, part * l->lanes), "");
-        ballot = LLVMBuildOr(l->builder, bits, ballot, "");
-    }
-    jit_define(l, instr)->parts[0] = ballot;
 }
 
 static void lower_derivative(jit_lowering *l, const ir_instr *instr)
@@ -145,7 +133,8 @@ const jit_target jit_cpu_target = {
             [IR_OP_LANE_ID] = lower_lane_id,
             [IR_OP_QUAD_ID] = lower_quad_id,
             [IR_OP_WAVE_WIDTH] = lower_wave_width,
-            [IR_OP_BALLOT] = lower_ballot,
+            [IR_OP_BALLOT] = jit_cpu_lower_ballot,
+            [IR_OP_FENCE] = jit_cpu_lower_fence,
             [IR_OP_DDX_COARSE] = lower_derivative,
             [IR_OP_DDY_COARSE] = lower_derivative,
             [IR_OP_DDX_FINE] = lower_derivative,

@@ -12,6 +12,8 @@ enum {
     /* Triangles are clipped this far outside the largest image. That keeps their edge functions within 32
      * bits across a tile. */
     RASTER_GUARD_BAND = 8000,
+
+    RASTER_MEMORY_ALIGNMENT = 64, /* of a workgroup's */
 };
 
 /* Where a vertex attribute comes from. An element past the last reads the last. */
@@ -91,9 +93,9 @@ typedef struct raster_fragment_params {
     uint8_t *colors[RASTER_MAX_COLOR_TARGETS];
 } raster_fragment_params;
 
-/* One wave of a workgroup. */
+/* One workgroup. Its memory is zeroed, and holds its shared variables and then the state of its waves. */
 typedef struct raster_compute_params {
     const raster_uniforms *uniforms;
     uint64_t workgroup_id[3], workgroup_count[3];
-    uint64_t first_index;
+    uint8_t *memory;
 } raster_compute_params;

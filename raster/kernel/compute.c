@@ -1,30 +1,106 @@
-/* The compute kernel: one wave of a workgroup. */
+/* The compute kernel: one workgroup, a wave at a time. With barriers it goes round the waves, running each up
+ * to its next one, until all have ended. */
+#include "ir/clone.h"
+#include "passes/phases.h"
 #include "raster/kernel/frame.h"
 
-static ir_instr *compute_op(raster_frame *frame, const ir_instr *instr, void *local_index)
+#define PARAM(type, field) raster_param(b, type, raster_compute_params, field)
+
+static const uint32_t ENDED = UINT32_MAX; /* in place of a barrier's number */
+
+typedef struct compute_stage {
+    ir_instr *local_index, *memory;
+} compute_stage;
+
+static ir_instr *load_builtin(ir_builder *b, const compute_stage *stage, ir_builtin builtin)
+{
+    if (builtin == IR_BUILTIN_LOCAL_INDEX)
+        return stage->local_index;
+    ir_instr *components[3];
+    for (unsigned c = 0; c < 3; c++)
+        components[c] =
+            builtin == IR_BUILTIN_WORKGROUP_ID ? PARAM(IR_I32, workgroup_id[c]) : PARAM(IR_I32, workgroup_count[c]);
+    return ir_vec(b, 3, components);
+}
+
+static ir_instr *compute_op(raster_frame *frame, const ir_instr *instr, void *context)
+{
+    const compute_stage *stage = context;
+    ir_builder *b = &frame->b;
+    if (instr->op == IR_OP_LOAD_BUILTIN)
+        return load_builtin(b, stage, instr->imm[0]);
+    ir_type type = instr->type ? instr->type : ir_source(instr, 1)->type;
+    uint32_t last = frame->source->shader->module->info.shared_size - ir_type_size(type);
+    ir_instr *offset = ir_umin(b, ir_source(instr, 0), ir_i32(b, last));
+    if (instr->op == IR_OP_LOAD_SHARED)
+        return ir_load(b, type, stage->memory, offset, 0, IR_SAFE);
+    if (instr->op == IR_OP_ATOMIC_SHARED)
+        return raster_atomic(b, instr, stage->memory, offset, IR_SCOPE_WORKGROUP);
+    ir_store(b, stage->memory, offset, 0, ir_source(instr, 1));
+    return NULL;
+}
+
+static void bind_parameters(const raster_frame *frame, ir_instr *phase, ir_instr *state)
+{
+    ir_foreach_nested (instr, frame->shader) {
+        if (instr->op == IR_OP_PARAM)
+            ir_replace(instr, instr->imm[0] == PASS_PHASE_PARAM ? phase : state);
+    }
+}
+
+/* Runs the lanes that wait at the wave's earliest barrier: all that are left, unless the shader has broken the
+ * rules. Memory starts as zeros, so in the first round they all wait at the start. */
+static void resume_wave(raster_frame *frame, compute_stage *stage, ir_instr *exists, ir_instr *state,
+                        ir_instr *any_ran)
 {
     ir_builder *b = &frame->b;
-    if (instr->imm[0] == IR_BUILTIN_LOCAL_INDEX)
-        return local_index;
-    ir_instr *components[3];
-    for (unsigned c = 0; c < 3; c++) {
-        components[c] = instr->imm[0] == IR_BUILTIN_WORKGROUP_ID
-                            ? raster_param(b, IR_I32, raster_compute_params, workgroup_id[c])
-                            : raster_param(b, IR_I32, raster_compute_params, workgroup_count[c]);
-    }
-    return ir_vec(b, 3, components);
+    ir_instr *offset = raster_mul_imm(b, raster_nullary(b, IR_OP_QUAD_ID), 4 * sizeof(uint32_t));
+    ir_instr *ended = ir_i32(b, ENDED);
+    ir_instr *waits_at = ir_select(b, exists, ir_emit(b, IR_OP_LOAD_QUAD, IR_I32, state, offset), ended);
+    ir_instr *phase = ir_emit(b, IR_OP_REDUCE, IR_I32, waits_at);
+    phase->imm[0] = IR_COMBINE_UMIN;
+    ir_instr *has_lanes = ir_begin_if(b, ir_ine(b, phase, ended));
+    ir_set(b, any_ran, ir_bool(b, true));
+    ir_instr *is_due = ir_begin_if(b, ir_ieq(b, waits_at, phase));
+    ir_emit(b, IR_OP_STORE_QUAD, IR_VOID, state, offset, ended, ir_bool(b, true));
+    bind_parameters(frame, phase, state);
+    raster_frame_run_shader(frame, compute_op, stage);
+    ir_end(b, is_due);
+    ir_end(b, has_lanes);
 }
 
 ir_module *raster_build_compute_kernel(arena *a, arena *scratch, const raster_kernel_source *source)
 {
+    raster_shader *shader = arena_copy(a, source->shader, sizeof *shader);
+    ir_module *split = ir_clone_module(a, scratch, shader->module);
+    uint64_t lane_state = pass_split_phases(ir_entry(split));
+    raster_kernel_source split_source = *source;
+    split_source.shader = shader;
+    shader->module = split;
+
     raster_frame frame;
-    raster_frame_begin(&frame, a, scratch, source, "compute");
+    raster_frame_begin(&frame, a, scratch, &split_source, "compute");
     ir_builder *b = &frame.b;
-    const uint32_t *size = source->shader->module->info.workgroup_size;
-    ir_instr *first = raster_param(b, IR_I32, raster_compute_params, first_index);
-    ir_instr *local_index = ir_iadd(b, first, raster_nullary(b, IR_OP_LANE_ID));
-    ir_instr *exists = ir_begin_if(b, ir_ult(b, local_index, ir_i32(b, size[0] * size[1] * size[2])));
-    raster_frame_run_shader(&frame, compute_op, local_index);
-    ir_end(b, exists);
-    return raster_frame_end(&frame);
+    uint32_t count = ir_workgroup_invocations(&split->info);
+    uint32_t shared_size = (uint32_t)align_up(split->info.shared_size, RASTER_MEMORY_ALIGNMENT);
+    compute_stage stage = {.memory = PARAM(IR_I64, memory)};
+    ir_instr *rounds = ir_begin_loop(b), *any_ran = ir_variable(b, ir_bool(b, false));
+    ir_instr *first = raster_begin_count(b);
+    stage.local_index = ir_iadd(b, first, raster_nullary(b, IR_OP_LANE_ID));
+    ir_instr *exists = count % source->width ? ir_ult(b, stage.local_index, ir_i32(b, count)) : ir_bool(b, true);
+    if (lane_state) {
+        ir_instr *offset = raster_add_imm(b, raster_mul_imm(b, first, lane_state), (int32_t)shared_size);
+        resume_wave(&frame, &stage, exists, ir_iadd(b, stage.memory, ir_uconvert(b, IR_I64, offset)), any_ran);
+    } else {
+        raster_frame_limit_lanes(&frame, exists);
+        raster_frame_run_shader(&frame, compute_op, &stage);
+    }
+    raster_end_count(b, first, ir_i32(b, source->width), ir_i32(b, count));
+    ir_break_if(b, ir_not(b, ir_get(b, IR_BOOL, any_ran)), rounds);
+    ir_end(b, rounds);
+
+    ir_module *kernel = raster_frame_end(&frame);
+    uint64_t memory_size = shared_size + lane_state * align_up(count, source->width);
+    kernel->info.shared_size = (uint32_t)MIN(memory_size, UINT32_MAX);
+    return kernel;
 }

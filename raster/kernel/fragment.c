@@ -14,8 +14,7 @@ enum {
 typedef struct fragment_stage {
     raster_pixels pixels;
     ir_instr *weights[2];   /* of the second and third vertex, with perspective */
-    ir_instr *is_discarded; /* variables */
-    ir_instr *may_end;
+    ir_instr *may_end; /* a variable */
 } fragment_stage;
 
 static ir_instr *load_varying(const raster_pixels *p, ir_type type, unsigned vertex, unsigned index)
@@ -83,9 +82,9 @@ static ir_instr *fragment_op(raster_frame *frame, const ir_instr *instr, void *c
     case IR_OP_LOAD_BUILTIN:
         return load_builtin(b, stage, instr->imm[0]);
     case IR_OP_IS_HELPER:
-        return ir_or(b, ir_not(b, stage->pixels.is_covered), ir_get(b, IR_BOOL, stage->is_discarded));
+        return ir_get(b, IR_BOOL, frame->is_helper);
     default:
-        ir_set(b, stage->is_discarded, ir_bool(b, true));
+        ir_set(b, frame->is_helper, ir_bool(b, true));
         if (instr->imm[0])
             ir_set(b, stage->may_end, ir_bool(b, true));
         return NULL;
@@ -124,6 +123,19 @@ static void end_lanes_at_loops(const raster_frame *frame, ir_instr *may_end)
     }
 }
 
+/* A lane that runs on after a final discard counts as inactive in ballots, reductions and scans. */
+static void leave_out_ended_lanes(const raster_frame *frame, ir_instr *may_end)
+{
+    ir_foreach_nested (instr, frame->shader) {
+        if (instr->op != IR_OP_BALLOT && instr->op != IR_OP_REDUCE && instr->op != IR_OP_SCAN)
+            continue;
+        ir_builder b = ir_builder_before(frame->b.fn, instr);
+        ir_instr *value = ir_source(instr, 0);
+        uint64_t nothing = instr->op == IR_OP_BALLOT ? 0 : ir_combiner_identity(instr->imm[0], value->type);
+        ir_set_source(instr, 0, ir_select(&b, ir_get(&b, IR_BOOL, may_end), ir_const_bits(&b, value->type, nothing), value));
+    }
+}
+
 static void write_colors(raster_frame *frame, const raster_pixels *p, ir_instr *mask)
 {
     for (unsigned i = 0; i < RASTER_MAX_COLOR_TARGETS; i++) {
@@ -146,7 +158,9 @@ static void shade_wave(raster_frame *frame, fragment_stage *stage, ir_instr *mas
     const raster_shader *shader = frame->source->shader;
     const raster_depth_key *depth = &frame->source->key->fragment.depth;
     ir_instr *z = p->planes[PLANE_Z], *wave = ir_begin_scope(b);
-    if (depth->format && !shader->writes_depth) {
+    /* A shader with effects runs for hidden pixels too. */
+    bool tests_first = !shader->writes_depth && !shader->writes_buffers;
+    if (depth->format && tests_first) {
         mask = ir_and(b, mask, raster_test_depth(p, depth, z));
         ir_break_if(b, ir_not(b, raster_any(b, mask)), wave);
     }
@@ -154,17 +168,19 @@ static void shade_wave(raster_frame *frame, fragment_stage *stage, ir_instr *mas
     ir_instr *w = ir_fdiv(b, ir_f32(b, 1), p->planes[PLANE_INVERSE_W]);
     for (unsigned i = 0; i < 2; i++)
         stage->weights[i] = ir_fmul(b, p->planes[PLANE_WEIGHTS + i], w);
-    stage->is_discarded = ir_variable(b, ir_bool(b, false));
+    frame->is_helper = ir_variable(b, ir_not(b, mask));
     stage->may_end = ir_variable(b, ir_bool(b, false));
     if (shader->discards)
         end_lanes_at_loops(frame, stage->may_end);
+    if (shader->discards && shader->observes_wave)
+        leave_out_ended_lanes(frame, stage->may_end);
     raster_frame_run_shader(frame, fragment_op, stage);
-    mask = ir_and(b, mask, ir_not(b, ir_get(b, IR_BOOL, stage->is_discarded)));
+    mask = shader->discards ? ir_not(b, ir_get(b, IR_BOOL, frame->is_helper)) : mask;
 
-    if (depth->format && shader->writes_depth) {
+    if (shader->writes_depth)
         z = raster_frame_output(frame, frame->builtin_outputs[IR_BUILTIN_FRAG_DEPTH], IR_F32, 0);
+    if (depth->format && !tests_first)
         mask = ir_and(b, mask, raster_test_depth(p, depth, z));
-    }
     raster_write_depth(p, depth, z, mask);
     write_colors(frame, p, mask);
     ir_end(b, wave);
@@ -177,14 +193,18 @@ ir_module *raster_build_fragment_kernel(arena *a, arena *scratch, const raster_k
     ir_builder *b = &frame.b;
     ir_instr *count = raster_fragment_param(b, IR_I32, count), *first = raster_begin_count(b);
 
-    /* The last wave is filled up with copies of the last quad, which write nothing. */
+    /* The last wave is filled up with copies of the last quad, which write nothing, and which are
+     * inactive in a shader that could see them. */
     ir_instr *index = ir_iadd(b, first, raster_nullary(b, IR_OP_QUAD_ID));
     ir_instr *offset =
         raster_mul_imm(b, ir_umin(b, index, raster_add_imm(b, count, -1)), sizeof(raster_quad));
     ir_instr *quad =
         raster_read(b, ir_type_vector(IR_I32, 2), raster_fragment_param(b, IR_I64, quads), offset, 0);
     fragment_stage stage = {.pixels = raster_locate_pixels(b, quad)};
-    shade_wave(&frame, &stage, ir_and(b, stage.pixels.is_covered, ir_ilt(b, index, count)));
+    ir_instr *exists = ir_ilt(b, index, count);
+    if (source->shader->observes_wave)
+        raster_frame_limit_lanes(&frame, exists);
+    shade_wave(&frame, &stage, ir_and(b, stage.pixels.is_covered, exists));
 
     raster_end_count(b, first, ir_ushr(b, raster_nullary(b, IR_OP_WAVE_WIDTH), ir_i32(b, 2)), count);
     return raster_frame_end(&frame);

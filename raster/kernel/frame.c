@@ -44,18 +44,13 @@ void raster_end_count(ir_builder *b, ir_instr *i, ir_instr *step, ir_instr *coun
     ir_set_phi_source(i, ir_body(loop)->last, next);
 }
 
-static unsigned access_size(ir_type type)
-{
-    return ir_type_count(type) * ir_type_bits(type) / 8;
-}
-
 static ir_instr *load_push_constant(raster_frame *frame, const ir_instr *load)
 {
     ir_builder *b = &frame->b;
     ir_instr *address =
         raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, push_constants));
     ir_instr *offset =
-        ir_umin(b, ir_source(load, 0), ir_i32(b, RASTER_MAX_PUSH_BYTES - access_size(load->type)));
+        ir_umin(b, ir_source(load, 0), ir_i32(b, RASTER_MAX_PUSH_BYTES - ir_type_size(load->type)));
     return raster_read(b, load->type, address, offset, 0);
 }
 
@@ -76,7 +71,7 @@ static ir_instr *buffer_size(ir_builder *b, ir_instr *descriptor)
 
 static ir_instr *is_in_buffer(ir_builder *b, const ir_instr *access, ir_type type)
 {
-    ir_instr *room = raster_add_imm(b, buffer_size(b, ir_source(access, 0)), 1 - (int32_t)access_size(type));
+    ir_instr *room = raster_add_imm(b, buffer_size(b, ir_source(access, 0)), 1 - (int32_t)ir_type_size(type));
     return ir_ult(b, ir_source(access, 1), ir_imax(b, room, ir_i32(b, 0)));
 }
 
@@ -91,16 +86,25 @@ static ir_instr *load_buffer(raster_frame *frame, const ir_instr *load)
     ir_builder *b = &frame->b;
     ir_instr *address = ir_iadd(b, buffer_address(b, load), ir_uconvert(b, IR_I64, ir_source(load, 1)));
     address = ir_select(b, is_in_buffer(b, load, load->type), address, frame->zeros);
-    bool nothing_stores = frame->source->shader->module->info.stage != IR_STAGE_COMPUTE;
+    bool nothing_stores = !frame->source->shader->writes_buffers;
     return ir_load(b, load->type, address, NULL, 0,
                    IR_SAFE | (nothing_stores ? IR_READ_ONLY : load->flags & IR_READ_ONLY));
 }
 
-static void store_buffer(ir_builder *b, const ir_instr *store)
+/* A store or an atomic. One that is dropped gives zero. */
+static ir_instr *write_buffer(raster_frame *frame, const ir_instr *write)
 {
-    ir_instr *branch = ir_begin_if(b, is_in_buffer(b, store, ir_source(store, 2)->type));
-    ir_store(b, buffer_address(b, store), ir_source(store, 1), 0, ir_source(store, 2));
+    ir_builder *b = &frame->b;
+    ir_instr *may_write = is_in_buffer(b, write, ir_source(write, 2)->type), *old = NULL;
+    if (frame->is_helper)
+        may_write = ir_and(b, may_write, ir_not(b, ir_get(b, IR_BOOL, frame->is_helper)));
+    ir_instr *branch = ir_begin_if(b, may_write);
+    if (write->type)
+        old = raster_atomic(b, write, buffer_address(b, write), ir_source(write, 1), IR_SCOPE_DEVICE);
+    else
+        ir_store(b, buffer_address(b, write), ir_source(write, 1), 0, ir_source(write, 2));
     ir_end(b, branch);
+    return old ? ir_if_phi(b, branch, old, ir_const_bits(b, old->type, 0)) : NULL;
 }
 
 static void store_output(raster_frame *frame, ir_instr **variable, unsigned component, ir_instr *value)
@@ -132,6 +136,9 @@ static bool replace_op(raster_frame *frame, ir_instr *instr, raster_stage_op *st
     case IR_OP_LOAD_BUILTIN:
     case IR_OP_DISCARD:
     case IR_OP_IS_HELPER:
+    case IR_OP_LOAD_SHARED:
+    case IR_OP_STORE_SHARED:
+    case IR_OP_ATOMIC_SHARED:
         *value = stage_op(frame, instr, stage);
         return true;
     case IR_OP_STORE_OUTPUT:
@@ -147,7 +154,8 @@ static bool replace_op(raster_frame *frame, ir_instr *instr, raster_stage_op *st
         *value = load_buffer(frame, instr);
         return true;
     case IR_OP_STORE_BUFFER:
-        store_buffer(&frame->b, instr);
+    case IR_OP_ATOMIC_BUFFER:
+        *value = write_buffer(frame, instr);
         return true;
     case IR_OP_BUFFER_SIZE:
         *value = buffer_size(&frame->b, ir_source(instr, 0));
@@ -163,6 +171,12 @@ static bool replace_op(raster_frame *frame, ir_instr *instr, raster_stage_op *st
     default:
         return false;
     }
+}
+
+void raster_frame_limit_lanes(const raster_frame *frame, ir_instr *exists)
+{
+    ir_builder b = {.fn = frame->b.fn, .cursor = ir_at_start(ir_body(frame->shader))};
+    ir_break_if(&b, ir_not(&b, exists), frame->shader);
 }
 
 void raster_frame_run_shader(raster_frame *frame, raster_stage_op *stage_op, void *stage)
@@ -186,8 +200,14 @@ void raster_frame_run_shader(raster_frame *frame, raster_stage_op *stage_op, voi
 
 unsigned raster_choose_width(const raster_shader *shader, unsigned register_lanes)
 {
+    const ir_module *module = shader->module;
+    if (shader->observes_wave)
+        return module->profile->subgroup_size;
     unsigned width = debug_number("width", 0);
     if (width >= 4 && width <= IR_MAX_WIDTH && (width & (width - 1)) == 0)
         return width;
-    return shader->module->info.stage == IR_STAGE_FRAGMENT ? register_lanes * 2 : register_lanes;
+    width = module->info.stage == IR_STAGE_FRAGMENT ? register_lanes * 2 : register_lanes;
+    while (module->info.stage == IR_STAGE_COMPUTE && width > 4 && width / 2 >= ir_workgroup_invocations(&module->info))
+        width /= 2;
+    return width;
 }

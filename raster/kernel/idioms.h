@@ -1,7 +1,7 @@
 /* Short sequences of IR that fixed function uses everywhere. */
 #pragma once
 
-#include "ir/builder.h"
+#include "ir/wave.h"
 
 /* A load of something that the rasterizer has set up, which is always there and does not change. */
 static inline ir_instr *raster_read(ir_builder *b, ir_type type, ir_instr *address, ir_instr *offset,
@@ -61,5 +61,17 @@ static inline ir_instr *raster_round_small(ir_builder *b, ir_instr *x, ir_instr 
 /* Whether `condition` holds in any active lane. */
 static inline ir_instr *raster_any(ir_builder *b, ir_instr *condition)
 {
-    return ir_ine(b, ir_emit(b, IR_OP_BALLOT, IR_I64, condition), ir_const_bits(b, IR_I64, 0));
+    ir_instr *lanes = ir_or(b, ir_ballot(b, condition, 0), ir_ballot(b, condition, 1));
+    return ir_ine(b, lanes, ir_const_bits(b, IR_I64, 0));
+}
+
+/* The `atomic` for a shader's own, whose last two sources are its values. */
+static inline ir_instr *raster_atomic(ir_builder *b, const ir_instr *original, ir_instr *address, ir_instr *offset, ir_scope scope)
+{
+    unsigned last = original->source_count - 1;
+    ir_instr *aligned = raster_and_imm(b, offset, -ir_type_size(original->type));
+    ir_instr *atomic = ir_emit(b, IR_OP_ATOMIC, original->type, address, aligned, ir_source(original, last - 1), ir_source(original, last));
+    atomic->imm[0] = original->imm[0];
+    atomic->imm[1] = scope;
+    return atomic;
 }

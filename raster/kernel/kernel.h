@@ -53,13 +53,17 @@ typedef struct raster_kernel_source {
     const raster_shader *shader; /* NULL for the depth kernel */
     const raster_linkage *linkage;
     const raster_key *key;
+    unsigned width;
 } raster_kernel_source;
 
 /* Each returns a module that is ready for pass_finish. Call them in ir_guard. */
 typedef ir_module *raster_kernel_builder(arena *a, arena *scratch, const raster_kernel_source *source);
-raster_kernel_builder raster_build_vertex_kernel, raster_build_fragment_kernel, raster_build_compute_kernel;
+raster_kernel_builder raster_build_vertex_kernel, raster_build_fragment_kernel;
+/* The module's shared_size is all the memory that a workgroup needs. */
+raster_kernel_builder raster_build_compute_kernel;
 /* It must run at width 4. */
 raster_kernel_builder raster_build_depth_kernel;
 
-/* The fastest wave for a shader, on a CPU with that many lanes in a register. */
+/* The profile's subgroup size for a shader that can tell. For any other, the fastest wave on a CPU with that
+ * many lanes in a register. */
 unsigned raster_choose_width(const raster_shader *shader, unsigned register_lanes);

@@ -1,5 +1,7 @@
 #include "raster/kernel/shader.h"
 
+#include "ir/wave.h"
+
 void raster_linkage_init(raster_linkage *linkage)
 {
     *linkage = (raster_linkage){.w_varying = RASTER_NO_VARYING};
@@ -92,6 +94,7 @@ static bool add_location(uint32_t *locations, const ir_instr *access, ir_type ty
 
 /* The stages that have an op or a built-in, as bits. */
 enum {
+    KERNEL = 1 << IR_STAGE_KERNEL,
     VERTEX = 1 << IR_STAGE_VERTEX,
     FRAGMENT = 1 << IR_STAGE_FRAGMENT,
     COMPUTE = 1 << IR_STAGE_COMPUTE,
@@ -104,7 +107,11 @@ static bool suits_stage(const ir_instr *instr, ir_stage stage)
         [IR_OP_STORE_OUTPUT] = VERTEX | FRAGMENT,
         [IR_OP_DISCARD] = FRAGMENT,
         [IR_OP_IS_HELPER] = FRAGMENT,
-        [IR_OP_STORE_BUFFER] = COMPUTE,
+        [IR_OP_LOAD_SHARED] = COMPUTE,
+        [IR_OP_STORE_SHARED] = COMPUTE,
+        [IR_OP_ATOMIC_SHARED] = COMPUTE,
+        [IR_OP_BARRIER] = COMPUTE,
+        [IR_OP_PARAM] = KERNEL,
     };
     static const struct {
         uint8_t loads, stores;
@@ -153,6 +160,10 @@ static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_
     case IR_OP_DISCARD:
         shader->discards = true;
         return true;
+    case IR_OP_STORE_BUFFER:
+    case IR_OP_ATOMIC_BUFFER:
+        shader->writes_buffers = true;
+        return true;
     case IR_OP_RESOURCE:
         return add_binding(linkage, instr, error);
     case IR_OP_SAMPLE:
@@ -167,10 +178,23 @@ static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_
     }
 }
 
+bool raster_check_compute_shader(const ir_module *module, tw_error *error)
+{
+    const uint32_t *size = module->info.workgroup_size;
+    uint64_t count = 1;
+    for (unsigned i = 0; i < 3; i++)
+        count *= MIN(size[i], RASTER_MAX_INVOCATIONS + 1);
+    return (count && count <= RASTER_MAX_INVOCATIONS) ||
+           error_set(error, "the workgroup size is %ux%ux%u; a workgroup has from 1 to %d invocations", size[0],
+                     size[1], size[2], RASTER_MAX_INVOCATIONS);
+}
+
 bool raster_link_shader(raster_linkage *linkage, raster_shader *shader, const ir_module *module,
                         tw_error *error)
 {
-    *shader = (raster_shader){.module = module};
+    *shader = (raster_shader){.module = module, .observes_wave = ir_observes_wave(module)};
+    if (module->info.stage == IR_STAGE_COMPUTE && !raster_check_compute_shader(module, error))
+        return false;
     ir_foreach_nested (instr, ir_entry(module)->root) {
         if (!link_instr(linkage, shader, instr, error))
             return error_wrap(error, "%s", ir_place_prefix(module, instr->place));

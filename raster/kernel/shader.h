@@ -11,7 +11,7 @@ enum {
 typedef struct raster_shader {
     const ir_module *module;  /* NULL for an absent fragment shader */
     uint32_t inputs, outputs; /* a bit for each location */
-    bool discards, writes_depth;
+    bool discards, writes_depth, writes_buffers, observes_wave;
     bool is_texture[RASTER_MAX_DESCRIPTORS]; /* the descriptors that it uses as an image or a sampler */
 } raster_shader;
 

@@ -134,6 +134,9 @@ ir_module *raster_build_vertex_kernel(arena *a, arena *scratch, const raster_ker
     stage.first = raster_begin_count(b);
     stage.index = ir_emit(b, IR_OP_LOAD_QUAD, IR_I32, PARAM(IR_I64, indices), quad_offset(b, &stage, IR_I32));
 
+    /* The last wave is filled up with copies, which is quicker than a mask where nothing can tell. */
+    if (source->shader->observes_wave || source->shader->writes_buffers)
+        raster_frame_limit_lanes(&frame, ir_ult(b, ir_iadd(b, stage.first, raster_nullary(b, IR_OP_LANE_ID)), PARAM(IR_I32, count)));
     raster_frame_run_shader(&frame, vertex_op, &stage);
 
     store_varyings(&frame, &stage, store_position(&frame, &stage));

@@ -144,8 +144,13 @@ VkShaderModule draw_new_module(gpu *g, const uint32_t *words, size_t size)
 uint32_t *draw_compile(gpu *g, shaderc_shader_kind kind, const char *text, size_t *size)
 {
     const char *source = arena_printf(&g->memory, "#version 450\n%s\n", text);
+    shaderc_compile_options_t options = shaderc_compile_options_initialize();
+    if (strstr(text, "GL_KHR_shader_subgroup"))
+        shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan,
+                                               shaderc_env_version_vulkan_1_1);
     shaderc_compilation_result_t result =
-        shaderc_compile_into_spv(g->compiler, source, strlen(source), kind, "test", "main", NULL);
+        shaderc_compile_into_spv(g->compiler, source, strlen(source), kind, "test", "main", options);
+    shaderc_compile_options_release(options);
     if (shaderc_result_get_compilation_status(result) != shaderc_compilation_status_success)
         fail_msg("%s%s", source, shaderc_result_get_error_message(result));
     *size = shaderc_result_get_length(result);
@@ -245,13 +250,14 @@ void draw_bind(gpu *g, const descriptor *descriptors, uint32_t count)
 {
     VkDescriptorSetLayoutBinding *bindings = arena_array(&g->memory, VkDescriptorSetLayoutBinding, count);
     for (uint32_t i = 0; i < count; i++)
-        bindings[i] = (VkDescriptorSetLayoutBinding){i, descriptors[i].type, 1, both_stages, NULL};
+        bindings[i] = (VkDescriptorSetLayoutBinding){i, descriptors[i].type, 1, VK_SHADER_STAGE_ALL, NULL};
     VkDescriptorSet set;
     draw_new_sets(g, &(VkDescriptorSetLayoutCreateInfo){.bindingCount = count, .pBindings = bindings}, 1,
                   &set);
     for (uint32_t i = 0; i < count; i++)
         draw_write_descriptor(g, set, i, 0, descriptors[i]);
     vkCmdBindDescriptorSets(g->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, g->layout, 0, 1, &set, 0, NULL);
+    vkCmdBindDescriptorSets(g->commands, VK_PIPELINE_BIND_POINT_COMPUTE, g->layout, 0, 1, &set, 0, NULL);
 }
 
 descriptor draw_storage(gpu *g, const void *data, size_t size)

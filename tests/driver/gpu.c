@@ -33,12 +33,13 @@ VkInstance gpu_create_instance(bool validated)
     setenv("NODEVICE_SELECT", "1", true); /* Mesa's implicit layer would probe for a display */
     static const char *const extensions[] = {"VK_EXT_debug_utils", "VK_KHR_get_physical_device_properties2"};
     VkInstance instance;
-    CHECK(vkCreateInstance(INFO(VkInstanceCreateInfo, INSTANCE_CREATE_INFO,
-                                .enabledLayerCount = validated && has_validation_layer(),
-                                .ppEnabledLayerNames = (const char *[]){validation_layer},
-                                .enabledExtensionCount = COUNT_OF(extensions),
-                                .ppEnabledExtensionNames = extensions),
-                           NULL, &instance));
+    CHECK(vkCreateInstance(
+        INFO(VkInstanceCreateInfo, INSTANCE_CREATE_INFO,
+             .pApplicationInfo = INFO(VkApplicationInfo, APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_1),
+             .enabledLayerCount = validated && has_validation_layer(),
+             .ppEnabledLayerNames = (const char *[]){validation_layer},
+             .enabledExtensionCount = COUNT_OF(extensions), .ppEnabledExtensionNames = extensions),
+        NULL, &instance));
     return instance;
 }
 

@@ -4,5 +4,5 @@
 
 #include "tests/driver/gpu.h"
 
-/* The header's text for Vulkan 1.0, which ends where 1.1 starts. */
-char *header_read_version_1_0(arena *a);
+/* The header's text up to where a version, such as "1_1", starts. */
+char *header_read_before(arena *a, const char *version);

@@ -48,14 +48,14 @@ static void has_every_core_entry_point_and_exports_none(void **state)
         INFO(VkInstanceCreateInfo, INSTANCE_CREATE_INFO), NULL, &instance));
 
     unsigned found = 0;
-    for (const char *at = header_read_version_1_0(&g->memory); (at = strstr(at, "VKAPI_CALL vk")); at++) {
+    for (const char *at = header_read_before(&g->memory, "1_2"); (at = strstr(at, "VKAPI_CALL vk")); at++) {
         char name[128];
         assert_int_equal(sscanf(at, "VKAPI_CALL %127[^(]", name), 1);
         if (!find(instance, name) || dlsym(library, name))
             fail_msg("%s is missing or exported", name);
         found++;
     }
-    assert_int_equal(found, 137);
+    assert_int_equal(found, 137 + 28);
     ((PFN_vkDestroyInstance)find(instance, "vkDestroyInstance"))(instance, NULL);
     dlclose(library);
 }

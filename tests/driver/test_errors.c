@@ -111,13 +111,6 @@ static void unsupported_objects_are_not_created(void **state)
                                      INFO(VkQueryPoolCreateInfo, QUERY_POOL_CREATE_INFO, .queryCount = 1),
                                      NULL, &(VkQueryPool){0}),
                    "queries");
-    VkPipeline pipeline = (VkPipeline)g;
-    expect_refusal(g,
-                   vkCreateComputePipelines(g->device, VK_NULL_HANDLE, 1,
-                                            INFO(VkComputePipelineCreateInfo, COMPUTE_PIPELINE_CREATE_INFO),
-                                            NULL, &pipeline),
-                   "compute");
-    assert_null(pipeline);
     VkSubpassDescription subpass = {.inputAttachmentCount = 1,
                                     .pInputAttachments = &(VkAttachmentReference){0}};
     expect_refusal(g,
@@ -207,9 +200,9 @@ static void unsupported_shaders_fail_the_pipeline(void **state)
 static void unsupported_commands_fail_the_recording(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
-    vkCmdDispatch(g->commands, 1, 1, 1);
-    vkCmdDispatch(g->commands, 1, 1, 1);
-    expect_refusal(g, vkEndCommandBuffer(g->commands), "compute");
+    vkCmdSetLineWidth(g->commands, 2);
+    vkCmdSetLineWidth(g->commands, 2);
+    expect_refusal(g, vkEndCommandBuffer(g->commands), "wide lines");
 
     gpu_begin_commands(g->commands);
     gpu_image *a = draw_new_target(g, VK_FORMAT_R8_UNORM), *b = draw_new_target(g, VK_FORMAT_R8_UNORM);

@@ -1,4 +1,5 @@
-/* tilewave compile: hands over to a second executable, so that this one starts without LLVM. */
+/* tilewave compile and tilewave run: each hands over to a second executable, so that this one starts without
+ * LLVM. */
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -7,7 +8,7 @@
 #include "cli/install.h"
 #include "cli/options.h"
 
-int cmd_compile(int argc, char **argv)
+int cmd_compiler(int argc, char **argv)
 {
     install_path compiler;
     tw_error error;

@@ -1,0 +1,42 @@
+/* Compute dispatches. A direct one is an indirect one whose counts lie in the command buffer. */
+#include "driver/command.h"
+#include "driver/pipeline.h"
+
+typedef struct dispatch {
+    const VkDispatchIndirectCommand *counts;
+    uint32_t base[3];
+} dispatch;
+
+static bool run_dispatch(driver_executor *executor, const void *arguments)
+{
+    const dispatch *command = arguments;
+    const driver_bind_point *point = &executor->bound.points[VK_PIPELINE_BIND_POINT_COMPUTE];
+    if (executor->rasterizing || !point->pipeline)
+        return error_set(executor->error, "a dispatch lacks a compute pipeline, or is inside a render pass");
+    if (!driver_gather_bound_descriptors(executor, point))
+        return false;
+    raster_dispatch work = {.program = point->pipeline->program,
+                            .descriptors = executor->descriptors.data,
+                            .push_constants = executor->bound.push_constants,
+                            .counts = {command->counts->x, command->counts->y, command->counts->z}};
+    memcpy(work.base, command->base, sizeof work.base);
+    return raster_run_dispatch(executor->device->raster, &work, executor->error);
+}
+
+void driver_CmdDispatchBase(VkCommandBuffer commands, uint32_t base_x, uint32_t base_y, uint32_t base_z,
+                            uint32_t x, uint32_t y, uint32_t z)
+{
+    VkDispatchIndirectCommand counts = {x, y, z};
+    DRIVER_RECORD(commands, run_dispatch,
+                  (dispatch){driver_keep(commands, &counts, 1, sizeof counts), {base_x, base_y, base_z}});
+}
+
+void driver_CmdDispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z)
+{
+    driver_CmdDispatchBase(commands, 0, 0, 0, x, y, z);
+}
+
+void driver_CmdDispatchIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset)
+{
+    DRIVER_RECORD(commands, run_dispatch, (dispatch){.counts = (const void *)(buffer->address + offset)});
+}

@@ -1,0 +1,40 @@
+/* The extensible forms, from Vulkan 1.1, of the calls that give buffers and images their memory. */
+#include "driver/resource.h"
+
+static void decline_dedication(const VkMemoryRequirements2 *out)
+{
+    VkMemoryDedicatedRequirements *dedicated =
+        (void *)driver_find_in_chain(out->pNext, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS);
+    if (dedicated)
+        dedicated->prefersDedicatedAllocation = dedicated->requiresDedicatedAllocation = false;
+}
+
+void driver_GetBufferMemoryRequirements2(VkDevice device, const VkBufferMemoryRequirementsInfo2 *info,
+                                         VkMemoryRequirements2 *out)
+{
+    driver_GetBufferMemoryRequirements(device, info->buffer, &out->memoryRequirements);
+    decline_dedication(out);
+}
+
+void driver_GetImageMemoryRequirements2(VkDevice device, const VkImageMemoryRequirementsInfo2 *info,
+                                        VkMemoryRequirements2 *out)
+{
+    driver_GetImageMemoryRequirements(device, info->image, &out->memoryRequirements);
+    decline_dedication(out);
+}
+
+/* Binding cannot fail. */
+
+VkResult driver_BindBufferMemory2(VkDevice device, uint32_t count, const VkBindBufferMemoryInfo *infos)
+{
+    for (uint32_t i = 0; i < count; i++)
+        driver_BindBufferMemory(device, infos[i].buffer, infos[i].memory, infos[i].memoryOffset);
+    return VK_SUCCESS;
+}
+
+VkResult driver_BindImageMemory2(VkDevice device, uint32_t count, const VkBindImageMemoryInfo *infos)
+{
+    for (uint32_t i = 0; i < count; i++)
+        driver_BindImageMemory(device, infos[i].image, infos[i].memory, infos[i].memoryOffset);
+    return VK_SUCCESS;
+}

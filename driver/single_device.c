@@ -1,0 +1,54 @@
+/* The entry points of Vulkan 1.1 for groups of devices, and for sharing with other interfaces. The one device
+ * is a group by itself, and has no kind of external handle. */
+#include "driver/command.h"
+
+VkResult driver_EnumeratePhysicalDeviceGroups(VkInstance instance, uint32_t *count,
+                                              VkPhysicalDeviceGroupProperties *out)
+{
+    VkPhysicalDevice physical = &instance->physical;
+    VkResult result = driver_enumerate(count, out ? out->physicalDevices : NULL, &physical, 1, sizeof physical);
+    if (out && *count) {
+        out->physicalDeviceCount = 1;
+        out->subsetAllocation = false;
+    }
+    return result;
+}
+
+void driver_GetDeviceGroupPeerMemoryFeatures(VkDevice device, uint32_t heap, uint32_t local, uint32_t remote,
+                                             VkPeerMemoryFeatureFlags *out)
+{
+    *out = VK_PEER_MEMORY_FEATURE_COPY_SRC_BIT | VK_PEER_MEMORY_FEATURE_COPY_DST_BIT |
+           VK_PEER_MEMORY_FEATURE_GENERIC_SRC_BIT | VK_PEER_MEMORY_FEATURE_GENERIC_DST_BIT;
+}
+
+/* The only valid mask names the one device. */
+void driver_CmdSetDeviceMask(VkCommandBuffer commands, uint32_t mask)
+{
+}
+
+/* No queue is created with flags, since there is no protected memory. */
+void driver_GetDeviceQueue2(VkDevice device, const VkDeviceQueueInfo2 *info, VkQueue *out)
+{
+    *out = info->flags ? VK_NULL_HANDLE : &device->queue;
+}
+
+void driver_GetPhysicalDeviceExternalBufferProperties(VkPhysicalDevice physical,
+                                                      const VkPhysicalDeviceExternalBufferInfo *info,
+                                                      VkExternalBufferProperties *out)
+{
+    out->externalMemoryProperties = (VkExternalMemoryProperties){.compatibleHandleTypes = info->handleType};
+}
+
+void driver_GetPhysicalDeviceExternalFenceProperties(VkPhysicalDevice physical,
+                                                     const VkPhysicalDeviceExternalFenceInfo *info,
+                                                     VkExternalFenceProperties *out)
+{
+    *out = (VkExternalFenceProperties){.sType = out->sType, .pNext = out->pNext};
+}
+
+void driver_GetPhysicalDeviceExternalSemaphoreProperties(VkPhysicalDevice physical,
+                                                         const VkPhysicalDeviceExternalSemaphoreInfo *info,
+                                                         VkExternalSemaphoreProperties *out)
+{
+    *out = (VkExternalSemaphoreProperties){.sType = out->sType, .pNext = out->pNext};
+}

@@ -1,0 +1,87 @@
+/* Atomics, as a loop over the active lanes. One thread runs a whole workgroup, so only an atomic or a fence
+ * for the device needs the CPU's own. */
+#include "ir/wave.h"
+#include "jit/cpu/wave.h"
+#include "jit/transpose.h"
+
+enum {
+    ADDRESS,
+    OFFSET,
+    VALUE,
+    EXPECTED,
+    SOURCE_COUNT
+};
+
+static LLVMValueRef update_plainly(const jit_lowering *l, const ir_instr *instr, LLVMValueRef pointer,
+                                   LLVMValueRef value, LLVMValueRef expected)
+{
+    LLVMValueRef old = jit_load_at(l, LLVMTypeOf(value), pointer);
+    if (instr->imm[0] == IR_COMBINE_COMPARE_EXCHANGE) {
+        LLVMValueRef matches = LLVMBuildICmp(l->builder, LLVMIntEQ, old, expected, "");
+        value = LLVMBuildSelect(l->builder, matches, value, old, "");
+    } else if (instr->imm[0] != IR_COMBINE_EXCHANGE) {
+        ir_instr binary = {.op = ir_combiner_op(instr->imm[0]), .type = instr->type, .source_count = 2};
+        value = jit_emit_alu(l, &binary, false, (LLVMValueRef[3]){old, value});
+    }
+    jit_store_at(l, value, pointer);
+    return old;
+}
+
+/* NULL for a uniform value, which needs no array. */
+static LLVMValueRef spread_out(const jit_lowering *l, const ir_instr *value)
+{
+    return jit_is_vector(l, value) ? jit_cpu_lane_array(l, value->type, l->values[value->id]->parts) : NULL;
+}
+
+static LLVMValueRef run_lane(const jit_lowering *l, const ir_instr *instr, const LLVMValueRef *arrays,
+                             LLVMValueRef lane)
+{
+    LLVMValueRef x[SOURCE_COUNT];
+    for (unsigned i = 0; i < SOURCE_COUNT; i++) {
+        ir_type type = ir_source(instr, i)->type;
+        x[i] = arrays[i] ? jit_load_at(l, jit_type(l, type, false), jit_cpu_lane_pointer(l, arrays[i], type, lane))
+                         : jit_scalar(l, ir_source(instr, i), 0);
+    }
+    LLVMValueRef pointer = jit_offset_pointer(l, jit_to_pointer(l, x[ADDRESS]), x[OFFSET]);
+    if (instr->imm[1] == IR_SCOPE_DEVICE)
+        return jit_emit_atomic(l, instr->imm[0], pointer, x[VALUE], x[EXPECTED]);
+    return update_plainly(l, instr, pointer, x[VALUE], x[EXPECTED]);
+}
+
+void jit_cpu_lower_atomic(jit_lowering *l, const ir_instr *instr)
+{
+    LLVMBuilderRef b = l->builder;
+    ir_type type = instr->type;
+    LLVMValueRef arrays[SOURCE_COUNT], results = jit_cpu_lane_array(l, type, NULL);
+    for (unsigned i = 0; i < SOURCE_COUNT; i++)
+        arrays[i] = spread_out(l, ir_source(instr, i));
+    /* An inactive lane's result may be anything but undefined to LLVM. */
+    LLVMBuildStore(l->prologue, LLVMConstNull(LLVMGetAllocatedType(results)), results);
+    LLVMValueRef active = jit_cpu_lane_bits(l, NULL), pending = jit_variable(l, LLVMTypeOf(active));
+    LLVMBuildStore(b, active, pending);
+
+    LLVMBasicBlockRef loop = LLVMAppendBasicBlockInContext(l->context, l->function, "lane");
+    LLVMBasicBlockRef done = LLVMAppendBasicBlockInContext(l->context, l->function, "done");
+    LLVMBuildBr(b, loop);
+    LLVMPositionBuilderAtEnd(b, loop);
+    LLVMValueRef left = LLVMBuildLoad2(b, LLVMTypeOf(active), pending, "");
+    LLVMValueRef lane =
+        jit_intrinsic(l, "llvm.cttz", (LLVMValueRef[]){left, LLVMConstAllOnes(jit_int_type(l, 1))}, 2);
+    lane = LLVMBuildTrunc(b, lane, jit_int_type(l, 32), "");
+    jit_store_at(l, run_lane(l, instr, arrays, lane), jit_cpu_lane_pointer(l, results, type, lane));
+    left = LLVMBuildAnd(b, left, LLVMBuildSub(b, left, jit_const_int(LLVMTypeOf(left), 1), ""), "");
+    LLVMBuildStore(b, left, pending);
+    LLVMBuildCondBr(b, LLVMBuildIsNotNull(b, left, ""), loop, done);
+
+    LLVMPositionBuilderAtEnd(b, done);
+    jit_component *result = jit_define(l, instr);
+    for (unsigned part = 0; part < l->part_count; part++)
+        result->parts[part] = jit_load_at(l, jit_type(l, type, true),
+                                          jit_cpu_lane_pointer(l, results, type, jit_i32(l, part * l->lanes)));
+}
+
+void jit_cpu_lower_fence(jit_lowering *l, const ir_instr *instr)
+{
+    if (instr->imm[0] == IR_SCOPE_DEVICE)
+        LLVMBuildFence(l->builder, LLVMAtomicOrderingSequentiallyConsistent, false, "");
+}

@@ -1,0 +1,168 @@
+/* Ballots, shuffles, reductions and scans. An inactive lane is given its defined value first, and after that
+ * the whole wave takes part. */
+#include "jit/cpu/wave.h"
+
+#include "ir/wave.h"
+#include "jit/transpose.h"
+
+typedef struct row {
+    LLVMValueRef parts[JIT_MAX_PARTS];
+} row;
+
+LLVMValueRef jit_cpu_lane_bits(const jit_lowering *l, const ir_instr *condition)
+{
+    LLVMBuilderRef b = l->builder;
+    LLVMTypeRef type = jit_int_type(l, MAX(l->shape.width, 64));
+    LLVMValueRef all = LLVMConstNull(type);
+    for (unsigned part = 0; part < l->part_count; part++) {
+        LLVMValueRef mask = jit_exec(l, part);
+        if (condition)
+            mask = LLVMBuildAnd(b, jit_part(l, condition, 0, part, true), mask, "");
+        LLVMValueRef bits = LLVMBuildZExt(b, jit_mask_bits(l, mask), type, "");
+        all = LLVMBuildOr(b, LLVMBuildShl(b, bits, jit_const_int(type, part * l->lanes), ""), all, "");
+    }
+    return all;
+}
+
+void jit_cpu_lower_ballot(jit_lowering *l, const ir_instr *instr)
+{
+    LLVMValueRef bits = jit_cpu_lane_bits(l, ir_source(instr, 0));
+    LLVMTypeRef type = LLVMTypeOf(bits);
+    if (instr->imm[0])
+        bits = l->shape.width > 64 ? LLVMBuildLShr(l->builder, bits, jit_const_int(type, 64), "")
+                                   : LLVMConstNull(type);
+    jit_define(l, instr)->parts[0] = LLVMBuildTruncOrBitCast(l->builder, bits, jit_int_type(l, 64), "");
+}
+
+LLVMValueRef jit_cpu_lane_pointer(const jit_lowering *l, LLVMValueRef array, ir_type type, LLVMValueRef lane)
+{
+    return jit_offset_pointer(l, array, LLVMBuildMul(l->builder, lane, jit_i32(l, ir_type_size(type)), ""));
+}
+
+LLVMValueRef jit_cpu_lane_array(const jit_lowering *l, ir_type type, const LLVMValueRef *parts)
+{
+    LLVMValueRef array = jit_variable(l, LLVMArrayType2(jit_type(l, type, true), l->part_count));
+    for (unsigned part = 0; parts && part < l->part_count; part++)
+        jit_store_at(l, parts[part], jit_cpu_lane_pointer(l, array, type, jit_i32(l, part * l->lanes)));
+    return array;
+}
+
+static LLVMValueRef filled_part(const jit_lowering *l, ir_type type, uint64_t bits)
+{
+    return LLVMConstBitCast(jit_const_int(jit_type(l, ir_type_as_int(type), true), bits),
+                            jit_type(l, type, true));
+}
+
+static row active_or(const jit_lowering *l, const ir_instr *value, uint64_t otherwise)
+{
+    row result = {0};
+    for (unsigned part = 0; part < l->part_count; part++)
+        result.parts[part] = jit_select(l, jit_exec(l, part), jit_part(l, value, 0, part, true),
+                                        filled_part(l, value->type, otherwise));
+    return result;
+}
+
+/* A part whose lanes come from fixed places in the wave, with a shuffle for each part that they lie in. */
+static LLVMValueRef pick_lanes(const jit_lowering *l, const row *from, const unsigned *lanes)
+{
+    LLVMValueRef result = LLVMGetPoison(LLVMTypeOf(from->parts[0]));
+    for (unsigned part = 0; part < l->part_count; part++) {
+        unsigned order[JIT_MAX_PART_LANES];
+        bool is_used = false;
+        for (unsigned i = 0; i < l->lanes; i++) {
+            bool is_here = lanes[i] / l->lanes == part;
+            order[i] = is_here ? l->lanes + lanes[i] % l->lanes : i;
+            is_used |= is_here;
+        }
+        if (is_used)
+            result = jit_shuffle(l, result, from->parts[part], order, l->lanes);
+    }
+    return result;
+}
+
+/* Lane numbers are constants to LLVM, and its builder has folded the arithmetic on them. */
+static bool find_fixed_lanes(const jit_lowering *l, LLVMValueRef indices, unsigned *lanes)
+{
+    for (unsigned i = 0; i < l->lanes; i++) {
+        LLVMValueRef index = LLVMIsConstant(indices) ? LLVMGetAggregateElement(indices, i) : NULL;
+        if (!index || !LLVMIsAConstantInt(index))
+            return false;
+        lanes[i] = (unsigned)LLVMConstIntGetZExtValue(index);
+    }
+    return true;
+}
+
+void jit_cpu_lower_shuffle(jit_lowering *l, const ir_instr *instr)
+{
+    LLVMBuilderRef b = l->builder;
+    ir_type type = instr->type;
+    bool is_vector = jit_is_vector(l, instr);
+    row values = active_or(l, ir_source(instr, 0), 0);
+    jit_component *result = jit_define(l, instr);
+    LLVMValueRef array = NULL;
+    for (unsigned part = 0; part < jit_part_count(l, instr); part++) {
+        LLVMValueRef index = jit_part(l, ir_source(instr, 1), 0, part, is_vector);
+        index = LLVMBuildAnd(b, index, jit_const_int(LLVMTypeOf(index), l->shape.width - 1), "");
+        unsigned lanes[JIT_MAX_PART_LANES];
+        if (is_vector && find_fixed_lanes(l, index, lanes)) {
+            result->parts[part] = pick_lanes(l, &values, lanes);
+            continue;
+        }
+        array = array ? array : jit_cpu_lane_array(l, type, values.parts);
+        if (!is_vector) {
+            result->parts[0] =
+                jit_load_at(l, jit_type(l, type, false), jit_cpu_lane_pointer(l, array, type, index));
+            continue;
+        }
+        LLVMValueRef pointers[JIT_MAX_PART_LANES], components[IR_MAX_COMPONENTS];
+        LLVMValueRef size = jit_const_int(LLVMTypeOf(index), ir_type_size(type));
+        jit_lane_pointers(l, array, LLVMBuildMul(b, index, size, ""), pointers);
+        jit_gather(l, type, pointers, components);
+        result->parts[part] = components[0];
+    }
+}
+
+static LLVMValueRef combine(const jit_lowering *l, const ir_instr *instr, LLVMValueRef left,
+                            LLVMValueRef right)
+{
+    ir_instr binary = {.op = ir_combiner_op(instr->imm[0]), .type = instr->type, .source_count = 2};
+    return jit_emit_alu(l, &binary, true, (LLVMValueRef[3]){left, right});
+}
+
+/* One level of the tree. Each lane holds the total of its subtree, which has `size` lanes. */
+static void join_subtrees(const jit_lowering *l, const ir_instr *instr, unsigned size, row *totals,
+                          row *prefixes)
+{
+    const row before = *totals;
+    for (unsigned part = 0; part < l->part_count; part++) {
+        unsigned left[JIT_MAX_PART_LANES], right[JIT_MAX_PART_LANES], where_upper[JIT_MAX_PART_LANES];
+        for (unsigned i = 0; i < l->lanes; i++) {
+            unsigned lane = part * l->lanes + i;
+            /* The parts of a large subtree are all alike, so taking its first lets LLVM share the work. */
+            left[i] = size < l->lanes ? lane & ~size : (lane & -(2 * size)) + i;
+            right[i] = left[i] + size;
+            where_upper[i] = lane & size ? l->lanes + i : i;
+        }
+        LLVMValueRef lower = pick_lanes(l, &before, left);
+        totals->parts[part] = combine(l, instr, lower, pick_lanes(l, &before, right));
+        LLVMValueRef *prefix = &prefixes->parts[part];
+        if (instr->op == IR_OP_SCAN)
+            *prefix = jit_shuffle(l, *prefix, combine(l, instr, lower, *prefix), where_upper, l->lanes);
+    }
+}
+
+void jit_cpu_lower_wave_arithmetic(jit_lowering *l, const ir_instr *instr)
+{
+    uint64_t identity = ir_combiner_identity(instr->imm[0], instr->type);
+    row totals = active_or(l, ir_source(instr, 0), identity), prefixes = totals;
+    for (unsigned part = 0; instr->imm[1] && part < l->part_count; part++)
+        prefixes.parts[part] = filled_part(l, instr->type, identity);
+    for (unsigned size = 1; size < ir_cluster_size(instr, l->shape.width); size *= 2)
+        join_subtrees(l, instr, size, &totals, &prefixes);
+
+    jit_component *result = jit_define(l, instr);
+    if (!jit_is_vector(l, instr))
+        result->parts[0] = jit_slice(l, totals.parts[0], 0, 1);
+    for (unsigned part = 0; jit_is_vector(l, instr) && part < l->part_count; part++)
+        result->parts[part] = (instr->op == IR_OP_SCAN ? prefixes : totals).parts[part];
+}

@@ -1,0 +1,14 @@
+/* The CPU's lowering of the ops that move values between lanes, or take the lanes in turn. */
+#pragma once
+
+#include "jit/lower.h"
+
+jit_lower_op jit_cpu_lower_ballot, jit_cpu_lower_shuffle, jit_cpu_lower_wave_arithmetic;
+jit_lower_op jit_cpu_lower_atomic, jit_cpu_lower_fence;
+
+/* The active lanes where a bool is true, or all of them for NULL, as an integer of 64 bits or more. */
+LLVMValueRef jit_cpu_lane_bits(const jit_lowering *l, const ir_instr *condition);
+/* Stack memory with an element for each lane, which holds these parts unless they are NULL. */
+LLVMValueRef jit_cpu_lane_array(const jit_lowering *l, ir_type type, const LLVMValueRef *parts);
+/* `lane` is an i32. */
+LLVMValueRef jit_cpu_lane_pointer(const jit_lowering *l, LLVMValueRef array, ir_type type, LLVMValueRef lane);

@@ -1,0 +1,321 @@
+/* Splits a shader at its barriers into phases, so that a wave can stop at one and go on from there later.
+ *
+ *   a; barrier; b   ->   if (from <= 0) { a, and spill what b needs }
+ *                        if (from < 1) { state = 1; return }
+ *                        reload; b
+ *
+ * No code is copied. A wave that resumes walks down to its barrier past the stretches of code before it, which
+ * are called segments here. A loop's later iterations start from 0, and an `if` reloads its condition. A value
+ * is spilled only when another segment uses it: once for the wave if it is uniform, and not at all if it can
+ * be made again.
+ */
+#include "passes/phases.h"
+
+#include "passes/passes.h"
+
+typedef struct value_info {
+    const ir_instr *segment; /* where it is defined; NULL for the phi of a construct that holds a barrier */
+    ir_instr *first_source;  /* as it was before the split */
+    uint64_t slot;           /* in bytes of a lane's state; 0 until it has one */
+    uint32_t last_barrier;   /* of a barrier, or a construct that holds any: the number of the last */
+} value_info;
+
+typedef struct splitter {
+    ir_function *fn;
+    uint32_t id_count; /* before the split */
+    value_info *values;
+    uint64_t state_size;
+    uint32_t barriers_passed;
+    ir_instr *segment; /* an instruction that marks the start of the current one; reloads go before it */
+    ir_instr *before_segment; /* the last instruction of its block that is no part of it, or NULL */
+    hash_map reloads;      /* by segment and value */
+    pass_instrs phis, locals; /* that now live in the state */
+} splitter;
+
+static ir_instr *nullary(ir_builder *b, ir_op op)
+{
+    return ir_emit_array(b, op, IR_I32, 0, NULL);
+}
+
+static ir_instr *state_address(ir_builder *b)
+{
+    return ir_emit_imm(b, IR_OP_PARAM, IR_I64, PASS_STATE_PARAM);
+}
+
+/* A slot holds all the lanes side by side. */
+static ir_instr *slot_offset(ir_builder *b, ir_instr *slot, ir_op place, unsigned stride)
+{
+    ir_instr *start = ir_imul(b, slot, nullary(b, IR_OP_WAVE_WIDTH));
+    return stride ? ir_iadd(b, start, ir_imul(b, nullary(b, place), ir_i32(b, stride))) : start;
+}
+
+static ir_type stored_type(ir_type type)
+{
+    return ir_type_is_bool(type) ? IR_I32 : ir_type_scalar(type);
+}
+
+static ir_instr *to_stored(ir_builder *b, ir_instr *value)
+{
+    return ir_type_is_bool(value->type) ? ir_select(b, value, ir_i32(b, 1), ir_i32(b, 0)) : value;
+}
+
+static ir_instr *from_stored(ir_builder *b, ir_instr *stored, ir_type type)
+{
+    return ir_type_is_bool(type) ? ir_ine(b, stored, ir_i32(b, 0)) : stored;
+}
+
+static uint64_t take_slot(splitter *s, const ir_instr *value, uint64_t size)
+{
+    value_info *info = &s->values[value->id];
+    if (!info->slot) {
+        info->slot = s->state_size;
+        s->state_size += size;
+    }
+    return info->slot;
+}
+
+static ir_instr *component_offset(splitter *s, ir_builder *b, const ir_instr *owner, unsigned component)
+{
+    unsigned size = ir_type_size(stored_type(owner->type));
+    uint64_t slot = take_slot(s, owner, (uint64_t)size * ir_type_count(owner->type));
+    return slot_offset(b, ir_i32(b, (uint32_t)slot + component * size), IR_OP_QUAD_ID,
+                       owner->divergence == IR_UNIFORM ? 0 : 4 * size);
+}
+
+static void spill(splitter *s, ir_builder *b, const ir_instr *owner, ir_instr *value)
+{
+    for (unsigned c = 0; c < ir_type_count(value->type); c++) {
+        ir_instr *offset = component_offset(s, b, owner, c), *stored = to_stored(b, ir_extract(b, value, c));
+        if (owner->divergence == IR_UNIFORM)
+            ir_store(b, state_address(b), offset, 0, stored);
+        else
+            ir_emit(b, IR_OP_STORE_QUAD, IR_VOID, state_address(b), offset, stored, ir_bool(b, true));
+    }
+}
+
+static ir_instr *reload(splitter *s, ir_builder *b, ir_instr *value)
+{
+    if (s->values[value->id].segment && !s->values[value->id].slot) {
+        ir_instr *maker = value->op == IR_OP_PHI ? value->join->construct : value;
+        ir_builder after = {.fn = s->fn, .cursor = ir_after(maker), .place = maker->place};
+        spill(s, &after, value, value);
+    }
+    ir_op load = value->divergence == IR_UNIFORM ? IR_OP_LOAD : IR_OP_LOAD_QUAD;
+    ir_instr *components[IR_MAX_COMPONENTS];
+    for (unsigned c = 0; c < ir_type_count(value->type); c++) {
+        ir_instr *offset = component_offset(s, b, value, c);
+        components[c] =
+            from_stored(b, ir_emit(b, load, stored_type(value->type), state_address(b), offset), value->type);
+    }
+    return ir_vec(b, ir_type_count(value->type), components);
+}
+
+/* A resource is always made again, so that its users see which binding it is. */
+static bool can_remake(const splitter *s, const ir_instr *value)
+{
+    return ir_is_const(value) || value->op == IR_OP_RESOURCE || (ir_is_pure(value) && !value->source_count) ||
+           (value->op == IR_OP_EXTRACT && can_remake(s, s->values[value->id].first_source));
+}
+
+static ir_instr *in_segment(splitter *s, ir_instr *value);
+
+static ir_instr *remake(splitter *s, ir_builder *b, const ir_instr *value)
+{
+    ir_instr *source = value->source_count ? in_segment(s, s->values[value->id].first_source) : NULL;
+    ir_instr *copy = ir_emit_array(b, value->op, value->type, value->source_count, &source);
+    memcpy(copy->imm, value->imm, sizeof copy->imm);
+    return copy;
+}
+
+/* What stands for a value in the current segment. */
+static ir_instr *in_segment(splitter *s, ir_instr *value)
+{
+    if (ir_is_const(value) || s->values[value->id].segment == s->segment)
+        return value;
+    if (value->op == IR_OP_LOCAL) {
+        if (!s->values[value->id].slot)
+            pass_push(s->fn, &s->locals, value);
+        take_slot(s, value, (uint64_t)value->imm[0] * value->imm[1] / 8);
+        return value;
+    }
+    uint32_t key[] = {s->segment->id, value->id};
+    ir_instr *copy = hash_map_get(&s->reloads, key, sizeof key);
+    if (!copy) {
+        ir_builder b = ir_builder_before(s->fn, s->segment);
+        copy = can_remake(s, value) ? remake(s, &b, value) : reload(s, &b, value);
+        *hash_map_slot(s->fn->module->scratch, &s->reloads, key, sizeof key) = copy;
+    }
+    return copy;
+}
+
+/* An edge into a construct that holds a barrier also stores its phi values. */
+static void take_sources(splitter *s, ir_instr *instr)
+{
+    for (unsigned i = 0; i < instr->source_count; i++)
+        ir_set_source(instr, i, in_segment(s, ir_source(instr, i)));
+    if (!instr->join || !s->values[instr->join->construct->id].last_barrier)
+        return;
+    ir_builder b = ir_builder_before(s->fn, instr);
+    array_foreach (phi, &instr->join->phis) {
+        if ((*phi)->id < s->id_count)
+            spill(s, &b, *phi, ir_phi_source(*phi, instr));
+    }
+}
+
+static void define_phis(const splitter *s, const ir_join *join)
+{
+    array_foreach (phi, &join->phis)
+        s->values[(*phi)->id].segment = s->segment;
+}
+
+/* Adds an instruction that holds no barrier to the current segment. */
+static void add_to_segment(splitter *s, ir_instr *instr)
+{
+    s->values[instr->id].first_source = instr->source_count ? ir_source(instr, 0) : NULL;
+    take_sources(s, instr);
+    s->values[instr->id].segment = s->segment;
+    if (!ir_has_trait(instr, IR_CONSTRUCT))
+        return;
+    define_phis(s, &instr->control->header);
+    define_phis(s, &instr->control->exit);
+    ir_foreach_block (block, instr) {
+        ir_foreach_instr (inner, block)
+            add_to_segment(s, inner);
+    }
+}
+
+static void begin_segment(splitter *s, ir_instr *first)
+{
+    ir_builder b = ir_builder_before(s->fn, first);
+    s->before_segment = first->previous;
+    s->segment = nullary(&b, IR_OP_WAVE_WIDTH);
+}
+
+/* A wave that resumes from a later barrier than `last` skips the range. */
+static void guard(const splitter *s, ir_range range, ir_instr *from, uint32_t last)
+{
+    ir_builder b = ir_builder_before(s->fn, range.first);
+    ir_instr *branch = ir_begin_if(&b, ir_ule(&b, from, ir_i32(&b, last)));
+    ir_move_range(range, b.cursor);
+    ir_end(&b, branch);
+}
+
+static void stop_at(splitter *s, ir_instr *barrier, ir_instr *from)
+{
+    ir_builder b = ir_builder_before(s->fn, barrier);
+    ir_instr *number = ir_i32(&b, ++s->barriers_passed), *branch = ir_begin_if(&b, ir_ult(&b, from, number));
+    ir_instr *offset = slot_offset(&b, ir_i32(&b, 0), IR_OP_QUAD_ID, 4 * sizeof(uint32_t));
+    ir_emit(&b, IR_OP_STORE_QUAD, IR_VOID, state_address(&b), offset, number, ir_bool(&b, true));
+    ir_break(&b, s->fn->root);
+    ir_end(&b, branch);
+    ir_remove(barrier);
+}
+
+static void split_block(splitter *s, ir_block *block, ir_instr *from);
+
+static void split_construct(splitter *s, ir_instr *construct, ir_instr *from)
+{
+    ir_control *control = construct->control;
+    if (!ir_is_terminator(construct))
+        guard(s, (ir_range){construct, construct->next}, from, s->values[construct->id].last_barrier);
+    array_foreach (phi, &control->header.phis)
+        pass_push(s->fn, &s->phis, *phi);
+    array_foreach (phi, &control->exit.phis)
+        pass_push(s->fn, &s->phis, *phi);
+    if (construct->op == IR_OP_IF) {
+        begin_segment(s, construct);
+        take_sources(s, construct);
+    } else if (construct->op == IR_OP_LOOP) {
+        ir_instr *first_time = ir_add_phi(s->fn, &control->header, IR_I32);
+        ir_set_phi_source(first_time, construct, from);
+        from = first_time;
+    }
+    ir_foreach_block (block, construct)
+        split_block(s, block, from);
+}
+
+static void split_block(splitter *s, ir_block *block, ir_instr *from)
+{
+    ir_instr *instr = block->first;
+    begin_segment(s, instr);
+    for (ir_instr *next; instr; instr = next) {
+        next = instr->next;
+        if (!s->values[instr->id].last_barrier) {
+            add_to_segment(s, instr);
+            continue;
+        }
+        if (instr->op == IR_OP_LOOP)
+            take_sources(s, instr);
+        ir_instr *first = s->before_segment ? s->before_segment->next : block->first;
+        guard(s, (ir_range){first, instr}, from, s->barriers_passed);
+        if (instr->op == IR_OP_BARRIER)
+            stop_at(s, instr, from);
+        else
+            split_construct(s, instr, from);
+        if (next)
+            begin_segment(s, next);
+    }
+}
+
+static ir_instr *local_offset(const splitter *s, ir_builder *b, const ir_instr *local, ir_instr *index)
+{
+    unsigned size = local->imm[1] / 8;
+    ir_instr *element = ir_imul(b, ir_umin(b, index, ir_i32(b, local->imm[0] - 1)), ir_i32(b, size));
+    ir_instr *slot = ir_iadd(b, element, ir_i32(b, (uint32_t)s->values[local->id].slot));
+    return slot_offset(b, slot, IR_OP_LANE_ID, size);
+}
+
+static void move_local(const splitter *s, ir_instr *local)
+{
+    ir_foreach_use (use, local) {
+        ir_instr *access = use->user, *loaded = NULL;
+        ir_builder b = ir_builder_before(s->fn, access);
+        ir_instr *offset = local_offset(s, &b, local, ir_source(access, 1));
+        if (access->type)
+            loaded = from_stored(&b, ir_load(&b, stored_type(access->type), state_address(&b), offset, 0, 0),
+                                 access->type);
+        else
+            ir_store(&b, state_address(&b), offset, 0, to_stored(&b, ir_source(access, 2)));
+        ir_replace(access, loaded);
+    }
+    ir_builder b = ir_builder_before(s->fn, local);
+    ir_instr *loop = ir_begin_loop(&b), *index = ir_add_phi(s->fn, &loop->control->header, IR_I32);
+    ir_instr *zero = ir_const_bits(&b, IR_KIND_INT | local->imm[1], 0), *next = ir_iadd(&b, index, ir_i32(&b, 1));
+    ir_store(&b, state_address(&b), local_offset(s, &b, local, index), 0, zero);
+    ir_break_if(&b, ir_ieq(&b, next, ir_i32(&b, local->imm[0])), loop);
+    ir_end(&b, loop);
+    ir_set_phi_source(index, ir_body(loop)->last, next);
+    ir_remove(local);
+}
+
+static uint32_t number_barriers(const splitter *s)
+{
+    uint32_t count = 0;
+    ir_foreach_nested (instr, s->fn->root) {
+        count += instr->op == IR_OP_BARRIER;
+        for (const ir_instr *around = instr; instr->op == IR_OP_BARRIER && around; around = ir_parent(around))
+            s->values[around->id].last_barrier = count;
+    }
+    return count;
+}
+
+uint64_t pass_split_phases(ir_function *fn)
+{
+    splitter s = {.fn = fn,
+                  .id_count = fn->id_count,
+                  .values = pass_side_table(fn, value_info),
+                  .state_size = sizeof(uint32_t)};
+    if (!number_barriers(&s))
+        return 0;
+    pass_analyze_divergence(fn);
+    ir_instr *from = ir_create(fn, IR_OP_PARAM, IR_I32);
+    from->imm[0] = PASS_PHASE_PARAM;
+    split_block(&s, ir_body(fn->root), from);
+    ir_move(from, ir_at_start(ir_body(fn->root)));
+    array_foreach (local, &s.locals)
+        move_local(&s, *local);
+    array_foreach (phi, &s.phis)
+        ir_remove_phi(*phi);
+    fn->valid_analyses = 0;
+    return s.state_size;
+}

@@ -1,0 +1,80 @@
+/* Compute dispatch. The workers take runs of workgroups, and each workgroup stays on one thread. */
+#include <stdlib.h>
+
+#include "raster/device.h"
+#include "raster/job.h"
+#include "raster/program.h"
+
+enum {
+    MAX_WORKGROUP_MEMORY = 64 << 20,
+    RUNS_A_WORKER = 64, /* enough to even out workgroups of unequal length */
+};
+
+typedef struct dispatch {
+    const raster_kernel *kernel;
+    raster_uniforms uniforms;
+    const uint32_t *base, *counts;
+    uint64_t total, run_length;
+    uint8_t *memory; /* a stretch for each worker */
+    size_t memory_stride;
+} dispatch;
+
+static void run_workgroups(void *context, uint32_t run, unsigned worker)
+{
+    const dispatch *d = context;
+    const uint32_t *base = d->base, *counts = d->counts;
+    uint64_t first = run * d->run_length;
+    raster_compute_params params = {
+        .uniforms = &d->uniforms,
+        .workgroup_id = {base[0] + first % counts[0], base[1] + first / counts[0] % counts[1], base[2] + first / counts[0] / counts[1]},
+        .workgroup_count = {counts[0], counts[1], counts[2]},
+        .memory = d->memory + worker * d->memory_stride,
+    };
+    for (uint64_t left = MIN(d->run_length, d->total - first); left; left--) {
+        memset(params.memory, 0, d->kernel->memory_size);
+        raster_run_kernel(d->kernel, &params);
+        for (unsigned axis = 0; axis < 3 && ++params.workgroup_id[axis] - base[axis] == counts[axis]; axis++)
+            params.workgroup_id[axis] = base[axis];
+    }
+}
+
+static bool find_kernel(raster_device *device, arena *a, const raster_dispatch *work, dispatch *d,
+                        tw_error *error)
+{
+    d->uniforms.push_constants = work->push_constants;
+    d->uniforms.descriptors = raster_complete_descriptors(a, work->program, work->descriptors);
+    raster_kernel *kernel =
+        d->uniforms.descriptors ? raster_find_compute_kernel(work->program, d->uniforms.descriptors) : NULL;
+    if (!kernel)
+        return error_set(error, "out of memory in a dispatch");
+    d->kernel = kernel;
+    if (!kernel->entry && !raster_compile_kernels(device->jit, device->pool, &kernel, 1, error))
+        return false;
+    return kernel->memory_size <= MAX_WORKGROUP_MEMORY ||
+           error_set(error, "the variables that a workgroup keeps across barriers pass the limit of %d MiB",
+                     MAX_WORKGROUP_MEMORY >> 20);
+}
+
+static bool run_dispatch(pool *workers, dispatch *d, tw_error *error)
+{
+    d->memory_stride = align_up(d->kernel->memory_size + 1, RASTER_MEMORY_ALIGNMENT);
+    d->memory = aligned_alloc(RASTER_MEMORY_ALIGNMENT, d->memory_stride * pool_size(workers));
+    if (!d->memory)
+        return error_set(error, "out of memory in a dispatch");
+    d->run_length = divide_up(d->total, (uint64_t)RUNS_A_WORKER * pool_size(workers));
+    pool_run(workers, (uint32_t)divide_up(d->total, d->run_length), run_workgroups, d);
+    free(d->memory);
+    return true;
+}
+
+bool raster_run_dispatch(raster_device *device, const raster_dispatch *work, tw_error *error)
+{
+    dispatch d = {.base = work->base, .counts = work->counts};
+    if (__builtin_mul_overflow((uint64_t)work->counts[0] * work->counts[1], work->counts[2], &d.total) ||
+        d.total > INT64_MAX)
+        return error_set(error, "a dispatch has too many workgroups");
+    arena a = {0};
+    bool ok = !d.total || (find_kernel(device, &a, work, &d, error) && run_dispatch(device->pool, &d, error));
+    arena_free(&a);
+    return ok;
+}
