@@ -10,7 +10,7 @@ static bool passes_bits_on(const ir_instr *instr)
 {
     return instr->op == IR_OP_VEC || instr->op == IR_OP_EXTRACT || instr->op == IR_OP_SELECT ||
            instr->op == IR_OP_FMIN || instr->op == IR_OP_FMAX || instr->op == IR_OP_FNEG ||
-           instr->op == IR_OP_FABS || instr->op == IR_OP_LOAD_LOCAL;
+           instr->op == IR_OP_FABS || instr->op == IR_OP_LOAD_LOCAL || instr->op == IR_OP_SHUFFLE;
 }
 
 bool pass_computes_float(const ir_instr *instr)
@@ -79,11 +79,11 @@ bool pass_canonicalize_nans(ir_function *fn)
     const bool *computed = find_computed(fn);
     bool progress = false;
     ir_foreach_nested (instr, fn->root) {
-        bool stores =
-            instr->op == IR_OP_STORE || instr->op == IR_OP_STORE_BUFFER || instr->op == IR_OP_STORE_QUAD;
+        bool stores = instr->op == IR_OP_STORE || instr->op == IR_OP_STORE_BUFFER ||
+                      instr->op == IR_OP_STORE_QUAD || instr->op == IR_OP_STORE_SHARED;
         if (!stores && (instr->op != IR_OP_BITCAST || !ir_type_is_int(instr->type)))
             continue;
-        unsigned index = stores ? 2 : 0;
+        unsigned index = instr->op == IR_OP_STORE_SHARED ? 1 : stores ? 2 : 0;
         if (computed[ir_source(instr, index)->id]) {
             ir_builder b = ir_builder_before(fn, instr);
             ir_set_source(instr, index, canonicalize(&b, computed, ir_source(instr, index)));

@@ -17,14 +17,30 @@ static const struct {
     bool is_fixed;
     uint8_t divergence;
 } fixed[IR_OP_COUNT] = {
-    [IR_OP_BALLOT] = {true, IR_UNIFORM},       [IR_OP_QUAD_ID] = {true, IR_PER_QUAD},
-    [IR_OP_DDX_COARSE] = {true, IR_PER_QUAD},  [IR_OP_DDY_COARSE] = {true, IR_PER_QUAD},
-    [IR_OP_LANE_ID] = {true, IR_VARYING},      [IR_OP_DDX_FINE] = {true, IR_VARYING},
-    [IR_OP_DDY_FINE] = {true, IR_VARYING},     [IR_OP_LOAD_LOCAL] = {true, IR_VARYING},
-    [IR_OP_LOAD_QUAD] = {true, IR_VARYING},    [IR_OP_LOAD_INPUT] = {true, IR_VARYING},
-    [IR_OP_LOAD_BUILTIN] = {true, IR_VARYING}, [IR_OP_IS_HELPER] = {true, IR_VARYING},
-    [IR_OP_SAMPLE] = {true, IR_VARYING},
+    [IR_OP_BALLOT] = {true, IR_UNIFORM},        [IR_OP_QUAD_ID] = {true, IR_PER_QUAD},
+    [IR_OP_DDX_COARSE] = {true, IR_PER_QUAD},   [IR_OP_DDY_COARSE] = {true, IR_PER_QUAD},
+    [IR_OP_LANE_ID] = {true, IR_VARYING},       [IR_OP_DDX_FINE] = {true, IR_VARYING},
+    [IR_OP_DDY_FINE] = {true, IR_VARYING},      [IR_OP_LOAD_LOCAL] = {true, IR_VARYING},
+    [IR_OP_LOAD_QUAD] = {true, IR_VARYING},     [IR_OP_LOAD_INPUT] = {true, IR_VARYING},
+    [IR_OP_LOAD_BUILTIN] = {true, IR_VARYING},  [IR_OP_IS_HELPER] = {true, IR_VARYING},
+    [IR_OP_SAMPLE] = {true, IR_VARYING},        [IR_OP_REDUCE] = {true, IR_UNIFORM},
+    [IR_OP_SCAN] = {true, IR_VARYING},          [IR_OP_ATOMIC] = {true, IR_VARYING},
+    [IR_OP_ATOMIC_SHARED] = {true, IR_VARYING}, [IR_OP_ATOMIC_BUFFER] = {true, IR_VARYING},
 };
+
+static ir_divergence own_divergence(const ir_instr *instr)
+{
+    if (instr->op == IR_OP_LOAD_BUILTIN &&
+        (instr->imm[0] == IR_BUILTIN_WORKGROUP_ID || instr->imm[0] == IR_BUILTIN_WORKGROUP_COUNT))
+        return IR_UNIFORM;
+    return instr->op == IR_OP_REDUCE && instr->imm[1] ? IR_VARYING : fixed[instr->op].divergence;
+}
+
+/* A shuffle is the same in all the lanes that name one lane. */
+static bool follows(const ir_instr *user, const ir_use *use)
+{
+    return user->op == IR_OP_SHUFFLE ? use == &user->sources[1] : !fixed[user->op].is_fixed;
+}
 
 static void raise_to(analysis *a, ir_instr *instr, ir_divergence divergence)
 {
@@ -45,7 +61,7 @@ static void mask(analysis *a, ir_instr *construct)
 static void reset(analysis *a, ir_instr *instr, unsigned depth)
 {
     instr->divergence = IR_UNIFORM;
-    raise_to(a, instr, fixed[instr->op].divergence);
+    raise_to(a, instr, own_divergence(instr));
     if (!ir_has_trait(instr, IR_CONSTRUCT))
         return;
     a->depths[instr->id] = depth;
@@ -80,7 +96,7 @@ static void spread_value(analysis *a, const ir_instr *value)
         ir_instr *phi = pass_phi_of_use(use), *user = phi ? phi : use->user;
         if (user->op == IR_OP_IF)
             mask(a, user);
-        else if (!fixed[user->op].is_fixed)
+        else if (follows(user, use))
             raise_to(a, user, value->divergence);
     }
 }
