@@ -47,7 +47,7 @@ typedef struct generator {
     arena *arena;
     ir_builder builder, *b;
     ir_type types[GEN_TYPE_COUNT]; /* the numeric types in use; the first is i32 */
-    bool is_exact, sees_wave;
+    bool is_exact, sees_wave, may_race;
     ARRAY(gen_function) functions;
     unsigned output_rows;
 

@@ -158,7 +158,7 @@ ir_instr *gen_area_offset(generator *g, unsigned size)
 {
     ir_builder *b = g->b;
     ir_instr *area = ir_imul(b, ir_emit(b, IR_OP_LANE_ID, IR_I32), ir_i32(b, GEN_AREA_SIZE));
-    if (g->sees_wave && gen_chance(g, 30))
+    if (g->sees_wave && gen_chance(g, 30) && g->may_race)
         area = ir_i32(b, 0);
     ir_instr *index = gen_chance(g, 50) ? ir_i32(b, gen_below(g, 2)) : ir_and(b, some_index(g), ir_i32(b, 3));
     return ir_iadd(b, area, ir_imul(b, index, ir_i32(b, size)));

@@ -108,7 +108,7 @@ static kernel_io make_wave(generator *g)
     return io;
 }
 
-random_shader random_shader_create(arena *a, uint64_t seed)
+static random_shader create(arena *a, uint64_t seed, bool may_race)
 {
     generator state = {.seed = seed, .arena = a, .builder = kernel_begin(a), .types = {IR_I32}}, *g = &state;
     g->b = &g->builder;
@@ -119,6 +119,7 @@ random_shader random_shader_create(arena *a, uint64_t seed)
             gen_chance(g, 50) ? usual : test_scalar_types[1 + gen_below(g, TEST_SCALAR_TYPE_COUNT - 1)];
     }
     g->is_exact = gen_chance(g, 60);
+    g->may_race = may_race;
     g->sees_wave = gen_chance(g, 25);
     if (gen_chance(g, 25))
         array_push(a, &module->globals, (ir_global){1 + gen_below(g, 3), MAX(32, ir_type_bits(g->types[1]))});
@@ -130,4 +131,14 @@ random_shader random_shader_create(arena *a, uint64_t seed)
     for (unsigned i = 0; i < RANDOM_WAVE_COUNT; i++)
         shader.waves[i] = make_wave(g);
     return shader;
+}
+
+random_shader random_shader_create(arena *a, uint64_t seed)
+{
+    return create(a, seed, true);
+}
+
+random_shader random_shader_create_for_threads(arena *a, uint64_t seed)
+{
+    return create(a, seed, false);
 }
