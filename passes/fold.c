@@ -49,7 +49,10 @@ ir_instr *pass_fold_instr(ir_function *fn, const ir_instr *instr)
             return NULL;
         sources[i] = *ir_source(instr, i)->constant;
     }
-    return ir_constant(fn, instr->type, settle_nans(instr, ir_eval(instr, sources)));
+    ir_instr *result = ir_constant(fn, instr->type, settle_nans(instr, ir_eval(instr, sources)));
+    /* Such an op must still be there when pass_flush_denormals comes. */
+    bool flushes = fn->module->profile->denormals == IR_DENORMALS_FLUSHED;
+    return flushes && pass_meets_denormal(instr, result) ? NULL : result;
 }
 
 static bool fold_block(ir_function *fn, const ir_block *block);

@@ -6,12 +6,14 @@
 
 static bool is_loose(const ir_instr *instr, ir_op op)
 {
-    return instr->op == op && instr->type == IR_F32 && !(instr->flags & IR_PRECISE);
+    return instr->op == op && !(instr->flags & IR_PRECISE);
 }
 
 static ir_instr *fuse(ir_builder *b, ir_instr *sum, const void *context)
 {
-    (void)context;
+    const ir_profile *profile = context;
+    if (sum->type != IR_F32 && (sum->type != IR_F16 || profile->mediump != IR_MEDIUMP_FP16))
+        return NULL;
     bool subtracts = is_loose(sum, IR_OP_FSUB);
     if (!subtracts && !is_loose(sum, IR_OP_FADD))
         return NULL;
@@ -34,5 +36,6 @@ static ir_instr *fuse(ir_builder *b, ir_instr *sum, const void *context)
 
 bool pass_fuse(ir_function *fn)
 {
-    return pass_rewrite(fn, fuse, NULL);
+    const ir_profile *profile = fn->module->profile;
+    return profile->multiply_add == IR_MULTIPLY_ADD_FUSED && pass_rewrite(fn, fuse, profile);
 }

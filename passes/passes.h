@@ -75,6 +75,8 @@ ir_block *pass_other_branch(const ir_block *block);
 ir_instr *pass_fold_instr(ir_function *fn, const ir_instr *instr);
 /* Whether it is float arithmetic, which may make any NaN, and not an op that hands bits on. */
 bool pass_computes_float(const ir_instr *instr);
+/* Whether it is arithmetic with an f32 denormal among its sources, all constants, or as its result. */
+bool pass_meets_denormal(const ir_instr *instr, const ir_instr *result);
 /* Replaces a load_local or store_local of a vector by one for each component. */
 void pass_split_local_access(ir_function *fn, ir_instr *access);
 /* Replaces a vector phi by one for each component. */

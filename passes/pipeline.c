@@ -29,10 +29,15 @@ bool pass_prepare(ir_module *module, tw_error *error)
     pass_run(r, PASS_INLINE);
     pass_run(r, PASS_SCALARIZE);
     pass_run(r, PASS_SCALARIZE_PHIS);
+    pass_run(r, PASS_PROMOTE_LOCALS);
+    pass_run(r, PASS_NARROW_MEDIUMP);
+    pass_run(r, PASS_REDUCE_ANGLES);
+    pass_run(r, PASS_CHOOSE_UNDEFINED);
     clean_up(r);
     pass_run(r, PASS_RELAX);
     clean_up(r);
     pass_run(r, PASS_FUSE);
+    pass_run(r, PASS_FLUSH_DENORMALS);
     pass_run(r, PASS_CANONICALIZE_NANS);
     return pass_runner_end(r, "prepare");
 }

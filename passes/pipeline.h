@@ -12,8 +12,8 @@ typedef struct pass_target {
 } pass_target;
 
 /* Takes a module as it was read, and leaves one function with no calls or globals, in SSA form, with scalar
- * arithmetic. It also makes every choice that affects results (fusion, NaN bits), the same way for every
- * target. All later passes preserve values exactly. */
+ * arithmetic. It also makes every choice that affects results (the traits of the module's profile, NaN bits),
+ * the same way for every target. All later passes preserve values exactly. */
 bool pass_prepare(ir_module *module, tw_error *error);
 
 /* Optimizes a prepared shader. */

@@ -1,0 +1,69 @@
+/* Reduces the argument of sin and cos as the profile's GPU does. Each way loses other bits of a large angle,
+ * which is why a hash built on sin gives other noise on each GPU. What is left goes to the accurate op.
+ *
+ *   fsin x   ->   t = fmul x, 1 / 2pi; fsin (fmul (fsub t, (fround t)), 2pi)
+ */
+#include <math.h>
+
+#include "passes/passes.h"
+
+enum {
+    TABLE_SIZE = 64, /* entries in a turn */
+};
+
+static ir_instr *times(ir_builder *b, ir_instr *x, double factor)
+{
+    return ir_fmul(b, x, ir_f32(b, (float)factor));
+}
+
+static ir_instr *fraction(ir_builder *b, ir_instr *x)
+{
+    return ir_fsub(b, x, ir_ffloor(b, x));
+}
+
+/* From about -1/2 to 1/2, or from 0 to 1. */
+static ir_instr *part_of_turn(ir_builder *b, ir_instr *angle, unsigned reduction)
+{
+    ir_instr *turns = times(b, angle, M_1_PI / 2), *half = ir_f32(b, 0.5f);
+    if (reduction == IR_ANGLES_TURNS)
+        return ir_fsub(b, turns, ir_fround(b, turns));
+    if (reduction == IR_ANGLES_FRACT)
+        return fraction(b, turns);
+    return ir_fsub(b, fraction(b, ir_fadd(b, turns, half)), half);
+}
+
+/* f(a + e) is about f(a) + e f'(a) - e^2 f(a) / 2, where a is the table's nearest angle. Adding the bias
+ * rounds a count of quadrants to sixteenths, and leaves the table's index in the low bits. */
+static ir_instr *from_table(ir_builder *b, ir_op op, ir_instr *angle)
+{
+    ir_instr *bias = ir_f32(b, 0x1.8p19f), *biased = ir_ffma(b, angle, ir_f32(b, (float)M_2_PI), bias);
+    ir_instr *rest = ir_ffma(b, ir_fsub(b, biased, bias), ir_f32(b, (float)-M_PI_2), angle);
+    ir_instr *index = ir_and(b, ir_bitcast(b, IR_I32, biased), ir_i32(b, TABLE_SIZE - 1));
+    ir_instr *nearest = times(b, ir_i2f(b, IR_F32, index), 2 * M_PI / TABLE_SIZE);
+    ir_instr *sine = ir_fsin(b, nearest), *cosine = ir_fcos(b, nearest);
+    ir_instr *value = op == IR_OP_FSIN ? sine : cosine, *slope = op == IR_OP_FSIN ? cosine : ir_fneg(b, sine);
+    ir_instr *bend = ir_fmul(b, times(b, ir_fmul(b, rest, rest), -0.5), value);
+    ir_instr *sum = ir_fadd(b, value, ir_ffma(b, rest, slope, bend));
+    /* Past the reach of the bias the series runs away. A NaN stays. */
+    ir_instr *is_over = ir_flt(b, ir_f32(b, 1), ir_fabs(b, sum));
+    return ir_select(b, is_over, ir_fmin(b, ir_fmax(b, sum, ir_f32(b, -1)), ir_f32(b, 1)), sum);
+}
+
+static ir_instr *reduce(ir_builder *b, ir_instr *instr, const void *context)
+{
+    const ir_profile *profile = context;
+    if (instr->op != IR_OP_FSIN && instr->op != IR_OP_FCOS)
+        return NULL;
+    b->flags = IR_PRECISE;
+    if (profile->angle_reduction == IR_ANGLES_TABLE)
+        return from_table(b, instr->op, ir_source(instr, 0));
+    ir_set_source(instr, 0,
+                  times(b, part_of_turn(b, ir_source(instr, 0), profile->angle_reduction), 2 * M_PI));
+    return instr;
+}
+
+bool pass_reduce_angles(ir_function *fn)
+{
+    const ir_profile *profile = fn->module->profile;
+    return profile->angle_reduction != IR_ANGLES_ACCURATE && pass_rewrite(fn, reduce, profile);
+}
