@@ -18,7 +18,8 @@ typedef struct compilation compilation;
 typedef bool emitter(const compilation *c, ir_module *module, tw_error *error);
 
 struct compilation {
-    const char *input, *output;
+    const char *input, *output, *profile_name;
+    ir_profile profile;
     emitter *emit;
     bool json;
     jit *compiler;
@@ -85,6 +86,8 @@ static const option options[] = {
     {"emit", 0, "FORM", read_form, offsetof(compilation, emit), "ir (the default), loops, llvm or asm"},
     {"json", 0, NULL, option_read_flag, offsetof(compilation, json), "print the loops as JSON"},
     {"target", 0, "NAME", read_target, 0, "cpu (the default); TILEWAVE_CPU picks its instruction set"},
+    {"profile", 0, "NAME|FILE", option_read_text, offsetof(compilation, profile_name),
+     "the GPU whose arithmetic to follow (default: portable)"},
     {"output", 'o', "FILE", option_read_text, offsetof(compilation, output),
      "write here, not to standard output"},
     {0},
@@ -93,7 +96,7 @@ static const option options[] = {
 static bool compile(arena *a, arena *scratch, void *context, tw_error *error)
 {
     const compilation *c = context;
-    ir_module *module = compiler_read_shader(a, scratch, c->input, error);
+    ir_module *module = compiler_read_shader(a, scratch, c->input, &c->profile, error);
     return module && c->emit(c, module, error);
 }
 
@@ -154,6 +157,8 @@ int compiler_compile(int argc, char **argv)
     c.input = line.operands[0];
 
     tw_error error;
+    if (!ir_profile_choose(c.profile_name, &c.profile, &error))
+        return options_fail(&error);
     char *text = NULL;
     size_t size = 0;
     c.compiler = jit_create_for_listing(getenv("TILEWAVE_CPU"), &error);

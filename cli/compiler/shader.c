@@ -27,13 +27,19 @@ static ir_module *read_text(arena *a, arena *scratch, const char *path, tw_error
     return text ? ir_parse(a, scratch, path, text, error) : NULL;
 }
 
-ir_module *compiler_read_shader(arena *a, arena *scratch, const char *path, tw_error *error)
+ir_module *compiler_read_shader(arena *a, arena *scratch, const char *path, const ir_profile *profile,
+                                tw_error *error)
 {
-    if (file_has_extension(path, ".tir"))
-        return read_text(a, scratch, path, error);
+    if (file_has_extension(path, ".tir")) {
+        ir_module *module = read_text(a, scratch, path, error);
+        if (module)
+            module->profile = profile;
+        return module;
+    }
     glsl_spirv spirv;
     if (!(file_has_extension(path, ".spv") ? read_words : glsl_compile_file)(a, path, &spirv, error))
         return NULL;
-    return ir_read_spirv(a, scratch, &(ir_spirv_source){.words = spirv.words, .word_count = spirv.word_count},
-                         error);
+    return ir_read_spirv(
+        a, scratch,
+        &(ir_spirv_source){.words = spirv.words, .word_count = spirv.word_count, .profile = profile}, error);
 }
