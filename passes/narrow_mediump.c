@@ -15,6 +15,8 @@ static ir_instr *convert(ir_builder *b, ir_type type, ir_instr *x)
 
 static ir_instr *narrow(ir_builder *b, ir_instr *instr)
 {
+    if (instr->op == IR_OP_FCONVERT)
+        return ir_fconvert(b, IR_F32, convert(b, IR_F16, ir_source(instr, 0)));
     ir_type type = ir_has_trait(instr, IR_MATH) ? IR_F32 : IR_F16;
     ir_instr *sources[3] = {0};
     for (unsigned i = 0; i < instr->source_count; i++) {
@@ -22,9 +24,7 @@ static ir_instr *narrow(ir_builder *b, ir_instr *instr)
         if (sources[i]->type == IR_F32)
             sources[i] = convert(b, type, convert(b, IR_F16, sources[i]));
     }
-    ir_instr *result = instr->op == IR_OP_FCONVERT
-                           ? sources[0]
-                           : ir_emit_array(b, instr->op, type, instr->source_count, sources);
+    ir_instr *result = ir_emit_array(b, instr->op, type, instr->source_count, sources);
     return ir_fconvert(b, IR_F32, convert(b, IR_F16, result));
 }
 

@@ -7,7 +7,7 @@ enum {
     MAX_WORDS = 32,
     MAX_COMPARED = 64, /* letters of a word that count towards its distance */
 };
-_Static_assert((int)IR_PROFILE_TRAIT_COUNT <= MAX_WORDS, "the keys are listed in an array of words");
+_Static_assert(COUNT_OF(ir_profile_traits) <= MAX_WORDS, "the keys are listed in an array of words");
 
 /* Levenshtein's, without regard to case. */
 static size_t edit_distance(const char *a, const char *b)
