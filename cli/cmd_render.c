@@ -23,8 +23,9 @@ typedef struct film {
 static bool read_frames(const char *value, void *field, tw_error *error)
 {
     frame_range *range = field;
-    range->is_set = option_scan_unsigned(&value, &range->first) && *value++ == ':' &&
-                    option_scan_unsigned(&value, &range->last) && !*value && range->first <= range->last &&
+    const char *last = strchr(value, ':') ? strchr(value, ':') + 1 : "";
+    range->is_set = option_scan_unsigned(&value, &range->first) && *value == ':' &&
+                    option_scan_unsigned(&last, &range->last) && !*last && range->first <= range->last &&
                     range->last <= INT32_MAX;
     return range->is_set || error_set(error, "expected FIRST:LAST, such as 0:119");
 }
@@ -97,10 +98,10 @@ static bool deliver(const film *f, const char *path, const picture *shot, tw_err
 static bool render(const film *f, const render_options *options, const char *scene_path, tw_error *error)
 {
     stage s;
-    device *d = NULL;
-    if (stage_load(&s, scene_path, &options->stage, error) && check_outputs(f, &s.scene, error))
-        d = driver_open(options->device, &options->driver, error);
-    bool ok = d && stage_prepare(&s, d, error);
+    shooter maker = {0};
+    bool ok = stage_load(&s, scene_path, &options->stage, error) && check_outputs(f, &s.scene, error) &&
+              shooter_open(&maker, options->device, &options->driver, error) &&
+              stage_prepare(&s, maker.device, error);
 
     arena memory = {0};
     picture shot;
@@ -113,13 +114,13 @@ static bool render(const film *f, const render_options *options, const char *sce
         arena_reset(&memory);
         path = frame_path(f, number, numbered);
         scene_frame frame = scene_frame_at(s.time + number / f->rate, f->rate);
-        ok = shot_of_frame(&s, d, &frame, NULL, &memory, &shot, error) &&
+        ok = shooter_take_frame(&maker, &s, &frame, &memory, &shot, error) &&
              (number == f->frames.last || deliver(f, path, &shot, error));
     }
     progress_clear(&line);
     /* The last frame is encoded after the device's memory is given back, which lowers the peak of a still. */
     stage_close(&s);
-    device_close(d);
+    shooter_close(&maker);
     ok = ok && (!path || deliver(f, path, &shot, error));
     arena_free(&memory);
     return ok;

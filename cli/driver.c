@@ -6,7 +6,6 @@
 
 #include "base/file.h"
 #include "cli/install.h"
-#include "ir/profile.h"
 
 /* The loader would pass over a manifest that it cannot read, and say only that it found no driver. */
 static bool check_readable(const char *path, tw_error *error)
@@ -17,15 +16,30 @@ static bool check_readable(const char *path, tw_error *error)
     return ok;
 }
 
+static const char profile_variable[] = "TILEWAVE_PROFILE";
+
+/* The NAME of profile:NAME, or NULL. */
+static const char *named_profile(const char *spelling)
+{
+    static const char prefix[] = "profile:";
+    return strncmp(spelling, prefix, strlen(prefix)) == 0 ? spelling + strlen(prefix) : NULL;
+}
+
+ir_profile_spelling driver_profile(const char *spelling)
+{
+    ir_profile profile;
+    tw_error reported_by_driver_open;
+    return ir_profile_spell(ir_profile_choose(named_profile(spelling), &profile, &reported_by_driver_open)
+                                ? &profile
+                                : &ir_portable_profile);
+}
+
 static bool choose(const char *spelling, device_choice *choice, install_path *manifest, tw_error *error)
 {
-    static const char profile_prefix[] = "profile:";
-    bool is_profile = strncmp(spelling, profile_prefix, strlen(profile_prefix)) == 0;
-    if (is_profile && !ir_profile_load(spelling + strlen(profile_prefix), &(ir_profile){0}, error))
+    const char *profile = named_profile(spelling);
+    if (profile && !ir_profile_load(profile, &(ir_profile){0}, error))
         return error_wrap(error, "device '%s': ", spelling);
-    if (is_profile)
-        setenv("TILEWAVE_PROFILE", spelling + strlen(profile_prefix), true);
-    if (is_profile || strcasecmp(spelling, "tilewave") == 0) {
+    if (profile || strcasecmp(spelling, "tilewave") == 0) {
         choice->manifest = manifest->text;
         return install_find_manifest(manifest, error);
     }
@@ -39,13 +53,30 @@ static bool choose(const char *spelling, device_choice *choice, install_path *ma
     return true;
 }
 
+/* The profile holds for this device alone, not for one that is opened beside it. */
+static device *open_with_profile(const device_choice *choice, const char *profile, tw_error *error)
+{
+    const char *others = getenv(profile_variable);
+    char *saved = strdup(others ? others : "");
+    if (!saved) {
+        error_format(error, "out of memory");
+        return NULL;
+    }
+    setenv(profile_variable, profile, true);
+    device *d = device_open(choice, error);
+    setenv(profile_variable, saved, true);
+    free(saved);
+    return d;
+}
+
 device *driver_open(const char *spelling, const driver_options *options, tw_error *error)
 {
     device_choice choice = {0};
     install_path manifest;
     if (!driver_configure(options, error) || !choose(spelling, &choice, &manifest, error))
         return NULL;
-    device *d = device_open(&choice, error);
+    const char *profile = named_profile(spelling);
+    device *d = profile ? open_with_profile(&choice, profile, error) : device_open(&choice, error);
     if (!d)
         error_prepend(error, "device '%s': ", spelling);
     return d;

@@ -1,7 +1,6 @@
 #include "cli/shot.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "base/file.h"
 #include "base/hash.h"
@@ -12,32 +11,17 @@ bool shooter_open(shooter *s, const char *spelling, const driver_options *option
     s->spelling = spelling;
     s->options = options;
     s->device = driver_open(spelling, options, error);
-    if (s->device)
-        s->info = *device_describe(s->device);
-    return s->device;
+    if (!s->device)
+        return false;
+    s->info = *device_describe(s->device);
+    s->profile = driver_profile(spelling);
+    return true;
 }
 
 void shooter_close(shooter *s)
 {
     device_close(s->device);
     s->device = NULL;
-}
-
-static const char *profile_of(const device_info *info)
-{
-    const char *chosen = getenv("TILEWAVE_PROFILE");
-    if (!strcasestr(info->name, "tilewave"))
-        return NULL;
-    return chosen && *chosen ? chosen : "portable";
-}
-
-bool shot_of_frame(stage *s, const device *d, const scene_frame *frame, const char *source, arena *a,
-                   picture *shot, tw_error *error)
-{
-    const device_info *info = device_describe(d);
-    golden_origin origin = {info->name, profile_of(info), frame->time, s->samples, source};
-    return stage_catch_up(s, frame, error) && stage_shoot(s, frame, a, shot, error) &&
-           (golden_record_origin(a, shot, &origin) || error_set(error, "%s: out of memory", s->scene.path));
 }
 
 static const char *hash_source(arena *a, const scene *s)
@@ -53,6 +37,19 @@ static const char *hash_source(arena *a, const scene *s)
         arena_free(&scratch);
     }
     return arena_printf(a, "%016" PRIx64, hashes[0]);
+}
+
+bool shooter_take_frame(const shooter *s, stage *prepared, const scene_frame *frame, arena *a, picture *shot,
+                        tw_error *error)
+{
+    golden_origin origin = {.device = s->info.name,
+                            .profile = strcasestr(s->info.name, "tilewave") ? s->profile.text : NULL,
+                            .time = frame->time,
+                            .samples = prepared->samples,
+                            .source = s->records_source ? hash_source(a, &prepared->scene) : NULL};
+    return stage_catch_up(prepared, frame, error) && stage_shoot(prepared, frame, a, shot, error) &&
+           (golden_record_origin(a, shot, &origin) ||
+            error_set(error, "%s: out of memory", prepared->scene.path));
 }
 
 static bool copy_allowance(arena *a, const scene *s, golden_allowance *allowance, tw_error *error)
@@ -73,9 +70,9 @@ static bool draw_loaded(shooter *s, stage *loaded, arena *a, picture *shot, tw_e
     if (!s->device)
         s->device = driver_open(s->spelling, s->options, error);
     scene_frame frame = scene_frame_at(loaded->time, SCENE_FRAME_RATE);
-    const char *source = s->records_source ? hash_source(a, &loaded->scene) : NULL;
+
     return s->device && stage_prepare(loaded, s->device, error) &&
-           shot_of_frame(loaded, s->device, &frame, source, a, shot, error);
+           shooter_take_frame(s, loaded, &frame, a, shot, error);
 }
 
 bool shooter_take(shooter *s, const char *path, const stage_settings *settings, arena *a, picture *shot,

@@ -10,6 +10,7 @@ typedef struct shooter {
     const driver_options *options;
     device *device;
     device_info info;
+    ir_profile_spelling profile;
     bool records_source; /* see golden_origin */
 } shooter;
 
@@ -22,6 +23,6 @@ void shooter_close(shooter *s);
 bool shooter_take(shooter *s, const char *path, const stage_settings *settings, arena *a, picture *shot,
                   golden_allowance *allowance, tw_error *error);
 
-/* One frame of a scene that is on the device already. `source` may be NULL. */
-bool shot_of_frame(stage *s, const device *d, const scene_frame *frame, const char *source, arena *a,
-                   picture *shot, tw_error *error);
+/* One frame of a scene that is on the device already. */
+bool shooter_take_frame(const shooter *s, stage *prepared, const scene_frame *frame, arena *a, picture *shot,
+                        tw_error *error);

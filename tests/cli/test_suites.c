@@ -47,6 +47,8 @@ static void a_golden_is_missing_then_written_then_guards_its_scene(void **state)
     write_shader("life/001.frag", 11, 1);
     outcome result = tilewave(1, "test", "life", SMALL, "--junit", "out/junit.xml", "--report", "out/report");
     assert_contains(result.out, "001.frag: 256 of 256 pixels differ; largest error 1");
+    assert_contains(tilewave(1, "test", "life", SMALL, "--device", "profile:mali").out,
+                    "this golden came from another profile: portable, not mali");
     assert_contains(read_text("out/junit.xml"), "tests=\"2\" failures=\"1\"");
     assert_contains(read_text("out/report/index.html"), "data:image/png");
     tilewave(0, "test", "life", SMALL, "--filter", "000");
