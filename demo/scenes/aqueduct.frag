@@ -40,7 +40,7 @@ float storey(vec3 p, float base, float height, float half_depth, float bay)
     float along = (fract(p.z / bay) - 0.5) * bay, up = p.y - base, across = abs(p.x) - half_depth;
     float radius = 0.37 * bay, spring = height - 0.52 * bay;
     float opening = length(vec2(along, max(up - spring, 0.0))) - radius;
-    float impost = 0.06 * smoothstep(0.2, 0.08, abs(up - spring));
+    float impost = 0.06 * smoothstep(-0.2, -0.08, -abs(up - spring));
     float wall = max(max(across, -opening) - impost, abs(up - 0.5 * height) - 0.5 * height);
     return min(wall, max(across - 0.16, abs(up - height) - 0.11));
 }
@@ -101,7 +101,7 @@ vec3 sky(vec3 ray)
         float near = float(range);
         float ridge = (0.105 - 0.055 * near) * rough_noise(vec2(bearing * (5.0 + 3.0 * near), 7.3 * near));
         vec3 slope = mix(air, vec3(0.07, 0.055, 0.11), 0.5 + 0.27 * near);
-        color = mix(color, slope, smoothstep(0.0008, -0.0008, ray.y - ridge));
+        color = mix(color, slope, smoothstep(-0.0008, 0.0008, ridge - ray.y));
     }
     return color;
 }
@@ -133,7 +133,9 @@ vec3 water_normal(vec2 p, float distance_from_eye)
 {
     vec2 slope = vec2(0.0), wave = vec2(0.5, 0.9);
     for (int i = 0; i < 6; i++) {
-        slope += normalize(wave) * cos(dot(p, wave) + 1.7 * slope.x + iTime * (0.8 + 0.3 * float(i)));
+        // GPUs disagree on the cos of a large angle, and that far away the water is flat.
+        float phase = clamp(dot(p, wave), -8000.0, 8000.0);
+        slope += normalize(wave) * cos(phase + 1.7 * slope.x + iTime * (0.8 + 0.3 * float(i)));
         wave = mat2(-0.9, 1.2, -1.2, -0.9) * wave;
     }
     slope *= 0.011 / (1.0 + 0.002 * distance_from_eye * distance_from_eye);

@@ -43,7 +43,7 @@ Surface floor_at(vec3 p, float distance_from_eye)
     vec2 offset = dot(a, a) < dot(b, b) ? a : b;
     float edge = 0.45 - max(abs(offset.x), dot(abs(offset), vec2(0.5, 0.8660254)));
     float tile = smoothstep(0.004, 0.012 + 0.003 * distance_from_eye, edge);
-    vec2 tilt = offset * (0.05 + 0.5 * smoothstep(0.06, 0.0, edge) * tile);
+    vec2 tilt = offset * (0.05 + 0.5 * smoothstep(-0.06, 0.0, -edge) * tile);
     return Surface(p, normalize(vec3(tilt.x, 1.0, tilt.y)), vec3(0.02 + 0.13 * tile), vec3(0.07 * tile),
                    mix(0.7, 0.27, tile), vec4(0.0));
 }
