@@ -20,6 +20,7 @@ static const struct {
     {"compare", cmd_compare, "compare Tilewave's pictures with another device's"},
     {"capture", cmd_capture, "save a device's pictures, to compare on another machine"},
 #ifndef TILEWAVE_CLIENT_ONLY
+    {"check", cmd_check, "name the lines of a shader that make GPUs disagree"},
     {"compile", cmd_compiler, "show what the compiler makes of a shader"},
     {"exec", cmd_exec, "run any Vulkan program on Tilewave"},
 #endif

@@ -1,2 +1,2 @@
 find_package(Vulkan REQUIRED)
-tilewave_library(raster tw_jit Vulkan::Headers)
+tilewave_library(raster tw_jit tw_finding Vulkan::Headers)

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "base/thread.h"
+#include "raster/check/check.h"
 
 /* Mapped, so that the buffers of attachments that no pass has never take memory. */
 static raster_worker *create_worker(void)
@@ -30,7 +31,8 @@ static bool start_workers(raster_device *device, unsigned count)
 
 static bool start(raster_device *device, tw_error *error)
 {
-    if (!ir_profile_from_environment(&device->profile, error))
+    if (!ir_profile_from_environment(&device->profile, error) ||
+        !raster_check_create(device, &device->check, error))
         return false;
     unsigned threads = thread_default_count(error);
     device->jit = threads ? jit_create(getenv("TILEWAVE_CPU"), error) : NULL;
@@ -53,6 +55,7 @@ void raster_device_destroy(raster_device *device)
     if (!device)
         return;
     pool_destroy(device->pool);
+    raster_check_destroy(device->check);
     for (raster_worker **worker = device->workers; worker && *worker; worker++) {
         raster_binner_destroy((*worker)->binner);
         munmap(*worker, sizeof **worker);

@@ -33,6 +33,7 @@ typedef struct raster_recording {
 
 struct raster_device {
     ir_profile profile;
+    struct raster_check *check; /* NULL without TILEWAVE_CHECK */
     jit *jit;
     pool *pool;
     raster_worker **workers;

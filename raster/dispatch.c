@@ -1,6 +1,7 @@
 /* Compute dispatch. The workers take runs of workgroups, and each workgroup stays on one thread. */
 #include <stdlib.h>
 
+#include "raster/check/check.h"
 #include "raster/device.h"
 #include "raster/job.h"
 #include "raster/program.h"
@@ -26,7 +27,8 @@ static void run_workgroups(void *context, uint32_t run, unsigned worker)
     uint64_t first = run * d->run_length;
     raster_compute_params params = {
         .uniforms = &d->uniforms,
-        .workgroup_id = {base[0] + first % counts[0], base[1] + first / counts[0] % counts[1], base[2] + first / counts[0] / counts[1]},
+        .workgroup_id = {base[0] + first % counts[0], base[1] + first / counts[0] % counts[1],
+                         base[2] + first / counts[0] / counts[1]},
         .workgroup_count = {counts[0], counts[1], counts[2]},
         .memory = d->memory + worker * d->memory_stride,
     };
@@ -76,5 +78,6 @@ bool raster_run_dispatch(raster_device *device, const raster_dispatch *work, tw_
     arena a = {0};
     bool ok = !d.total || (find_kernel(device, &a, work, &d, error) && run_dispatch(device->pool, &d, error));
     arena_free(&a);
+    raster_check_publish(device->check);
     return ok;
 }

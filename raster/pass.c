@@ -1,5 +1,6 @@
 /* Recording a render pass. Draws only pile up here, until the pass ends or there are too many. */
 #include "raster/assemble.h"
+#include "raster/check/check.h"
 #include "raster/flush.h"
 #include "raster/job.h"
 #include "raster/program.h"
@@ -67,6 +68,7 @@ static bool require_kernel(raster_recording *r, raster_kernel *kernel)
 static bool flush(raster_device *device, bool ends_pass, tw_error *error)
 {
     device->recording.has_failed = !raster_flush(device, ends_pass, error);
+    raster_check_publish(device->check);
     return !device->recording.has_failed;
 }
 

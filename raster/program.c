@@ -4,6 +4,7 @@
 
 #include "ir/clone.h"
 #include "ir/guard.h"
+#include "raster/check/check.h"
 #include "raster/device.h"
 
 /* One shader on its way into a program, from SPIR-V or from a prepared module. */
@@ -12,6 +13,7 @@ typedef struct shader_job {
     const ir_module *module;
     const raster_device *device;
     raster_program *program;
+    check_context *check; /* NULL to add no guards */
 } shader_job;
 
 static bool keep_module(arena *a, arena *scratch, void *context, tw_error *error)
@@ -22,16 +24,22 @@ static bool keep_module(arena *a, arena *scratch, void *context, tw_error *error
         raster_shader *shader;
         raster_variants *kernels;
         raster_kernel_builder *build;
-    } stages[] = {
-        [IR_STAGE_VERTEX] = {&program->vertex, &program->vertex_kernels, raster_build_vertex_kernel},
-        [IR_STAGE_FRAGMENT] = {&program->fragment, &program->fragment_kernels, raster_build_fragment_kernel},
-        [IR_STAGE_COMPUTE] = {&program->compute, &program->compute_kernels, raster_build_compute_kernel},
-    }, *stage = &stages[job->module->info.stage];
-    if (!raster_link_shader(&program->linkage, stage->shader, ir_clone_module(a, scratch, job->module), error))
+    } stages[] =
+        {
+            [IR_STAGE_VERTEX] = {&program->vertex, &program->vertex_kernels, raster_build_vertex_kernel},
+            [IR_STAGE_FRAGMENT] = {&program->fragment, &program->fragment_kernels,
+                                   raster_build_fragment_kernel},
+            [IR_STAGE_COMPUTE] = {&program->compute, &program->compute_kernels, raster_build_compute_kernel},
+        },
+      *stage = &stages[job->module->info.stage];
+    if (!raster_link_shader(&program->linkage, stage->shader, ir_clone_module(a, scratch, job->module),
+                            error))
         return false;
     unsigned width = raster_choose_width(stage->shader, jit_register_lanes(job->device->jit));
-    *stage->kernels = (raster_variants){.build = stage->build, .shader = stage->shader, .linkage = &program->linkage, .width = width};
-    return true;
+    *stage->kernels = (raster_variants){
+        .build = stage->build, .shader = stage->shader, .linkage = &program->linkage, .width = width};
+    return !job->check ||
+           raster_check_adopt(job->device->check, stage->shader, job->check, job->source, error);
 }
 
 static ir_module *prepare_shader(arena *a, arena *scratch, const shader_job *job, tw_error *error)
@@ -40,6 +48,8 @@ static ir_module *prepare_shader(arena *a, arena *scratch, const shader_job *job
         return ir_clone_module(a, scratch, job->module);
     ir_spirv_source under_profile = *job->source;
     under_profile.profile = &job->device->profile;
+    if (job->check)
+        return check_read_shader(a, scratch, &under_profile, job->check, error);
     ir_module *module = ir_read_spirv(a, scratch, &under_profile, error);
     return module && pass_prepare(module, error) ? module : NULL;
 }
@@ -54,7 +64,8 @@ static bool add_shader(arena *a, arena *scratch, void *context, tw_error *error)
            ir_guard(&job->program->arena, keep_module, job, error);
 }
 
-static raster_program *create(const raster_device *device, shader_job *jobs, size_t count, tw_error *error)
+static raster_program *create(const raster_device *device, shader_job *jobs, size_t count,
+                              check_context *check, tw_error *error)
 {
     raster_program *program = calloc(1, sizeof *program);
     if (!program) {
@@ -65,6 +76,7 @@ static raster_program *create(const raster_device *device, shader_job *jobs, siz
     for (shader_job *job = jobs; job < jobs + count; job++) {
         job->device = device;
         job->program = program;
+        job->check = check;
         arena a = {0};
         bool ok = ir_guard(&a, add_shader, job, error);
         arena_free(&a);
@@ -76,15 +88,32 @@ static raster_program *create(const raster_device *device, shader_job *jobs, siz
     return program;
 }
 
+static raster_program *create_from_spirv(const raster_device *device, const ir_spirv_source *first,
+                                         const ir_spirv_source *fragment, check_context *check,
+                                         tw_error *error)
+{
+    return create(device, (shader_job[]){{.source = first}, {.source = fragment}}, fragment ? 2 : 1, check,
+                  error);
+}
+
 raster_program *raster_program_create(raster_device *device, const ir_spirv_source *first,
                                       const ir_spirv_source *fragment, tw_error *error)
 {
-    return create(device, (shader_job[]){{.source = first}, {.source = fragment}}, fragment ? 2 : 1, error);
+    raster_program *program =
+        create_from_spirv(device, first, fragment, device->check ? &(check_context){0} : NULL, error);
+    if (program || !device->check)
+        return program;
+    /* Guards can take a shader past a limit, or keep a loop over samplers from being unrolled. */
+    tw_error cause = *error;
+    program = create_from_spirv(device, first, fragment, NULL, error);
+    if (program)
+        raster_check_note_unchecked(device->check, fragment ? fragment : first, &cause);
+    return program;
 }
 
 raster_program *raster_program_from_module(raster_device *device, const ir_module *compute, tw_error *error)
 {
-    return create(device, &(shader_job){.module = compute}, 1, error);
+    return create(device, &(shader_job){.module = compute}, 1, NULL, error);
 }
 
 void raster_program_destroy(raster_program *program)

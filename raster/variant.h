@@ -36,8 +36,14 @@ void raster_variants_free(raster_variants *variants);
 bool raster_compile_kernels(jit *j, pool *workers, raster_kernel *const *kernels, uint32_t count,
                             tw_error *error);
 
+/* For a shader with sites: it also counts what the guards report. */
+void raster_run_guarded_kernel(const raster_kernel *kernel, const void *params);
+
 /* `params` is the struct of abi.h that suits the kernel. */
 static inline void raster_run_kernel(const raster_kernel *kernel, const void *params)
 {
-    kernel->entry(params);
+    if (kernel->source.shader && kernel->source.shader->site_count)
+        raster_run_guarded_kernel(kernel, params);
+    else
+        kernel->entry(params);
 }

@@ -52,6 +52,9 @@ typedef enum raster_outcode {
     RASTER_OUT_BOTTOM = 1 << 5,
 } raster_outcode;
 
+/* In the parameters below, `records` is for a shader that the sanitizer guards. It has the words that each
+ * lane reports, for whole waves, or is NULL. */
+
 /* The vertex kernel shades `count` vertices. It works in whole waves, so each array has room for that. */
 typedef struct raster_vertex_params {
     const raster_uniforms *uniforms;
@@ -62,6 +65,7 @@ typedef struct raster_vertex_params {
     uint32_t *outcodes;
     float *point_sizes;
     uint8_t *varyings;
+    uint32_t *records;
 } raster_vertex_params;
 
 /* A triangle, set up for one tile. Its planes give (z, 1/w, b1/w, b2/w) at a pixel, where b1 and b2 are the
@@ -91,6 +95,7 @@ typedef struct raster_fragment_params {
     uint64_t tile_x, tile_y; /* in pixels */
     uint8_t *depth;
     uint8_t *colors[RASTER_MAX_COLOR_TARGETS];
+    uint32_t *records;
 } raster_fragment_params;
 
 /* One workgroup. Its memory is zeroed, and holds its shared variables and then the state of its waves. */
@@ -98,4 +103,5 @@ typedef struct raster_compute_params {
     const raster_uniforms *uniforms;
     uint64_t workgroup_id[3], workgroup_count[3];
     uint8_t *memory;
+    uint32_t *records;
 } raster_compute_params;

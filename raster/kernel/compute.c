@@ -18,8 +18,8 @@ static ir_instr *load_builtin(ir_builder *b, const compute_stage *stage, ir_buil
         return stage->local_index;
     ir_instr *components[3];
     for (unsigned c = 0; c < 3; c++)
-        components[c] =
-            builtin == IR_BUILTIN_WORKGROUP_ID ? PARAM(IR_I32, workgroup_id[c]) : PARAM(IR_I32, workgroup_count[c]);
+        components[c] = builtin == IR_BUILTIN_WORKGROUP_ID ? PARAM(IR_I32, workgroup_id[c])
+                                                           : PARAM(IR_I32, workgroup_count[c]);
     return ir_vec(b, 3, components);
 }
 
@@ -48,8 +48,8 @@ static void bind_parameters(const raster_frame *frame, ir_instr *phase, ir_instr
     }
 }
 
-/* Runs the lanes that wait at the wave's earliest barrier: all that are left, unless the shader has broken the
- * rules. Memory starts as zeros, so in the first round they all wait at the start. */
+/* Runs the lanes that wait at the wave's earliest barrier: all that are left, unless the shader has broken
+ * the rules. Memory starts as zeros, so in the first round they all wait at the start. */
 static void resume_wave(raster_frame *frame, compute_stage *stage, ir_instr *exists, ir_instr *state,
                         ir_instr *any_ran)
 {
@@ -87,10 +87,14 @@ ir_module *raster_build_compute_kernel(arena *a, arena *scratch, const raster_ke
     ir_instr *rounds = ir_begin_loop(b), *any_ran = ir_variable(b, ir_bool(b, false));
     ir_instr *first = raster_begin_count(b);
     stage.local_index = ir_iadd(b, first, raster_nullary(b, IR_OP_LANE_ID));
-    ir_instr *exists = count % source->width ? ir_ult(b, stage.local_index, ir_i32(b, count)) : ir_bool(b, true);
+    frame.records = PARAM(IR_I64, records);
+    frame.invocation = stage.local_index;
+    ir_instr *exists =
+        count % source->width ? ir_ult(b, stage.local_index, ir_i32(b, count)) : ir_bool(b, true);
     if (lane_state) {
         ir_instr *offset = raster_add_imm(b, raster_mul_imm(b, first, lane_state), (int32_t)shared_size);
-        resume_wave(&frame, &stage, exists, ir_iadd(b, stage.memory, ir_uconvert(b, IR_I64, offset)), any_ran);
+        resume_wave(&frame, &stage, exists, ir_iadd(b, stage.memory, ir_uconvert(b, IR_I64, offset)),
+                    any_ran);
     } else {
         raster_frame_limit_lanes(&frame, exists);
         raster_frame_run_shader(&frame, compute_op, &stage);

@@ -13,8 +13,8 @@ enum {
 
 typedef struct fragment_stage {
     raster_pixels pixels;
-    ir_instr *weights[2];   /* of the second and third vertex, with perspective */
-    ir_instr *may_end; /* a variable */
+    ir_instr *weights[2]; /* of the second and third vertex, with perspective */
+    ir_instr *may_end;    /* a variable */
 } fragment_stage;
 
 static ir_instr *load_varying(const raster_pixels *p, ir_type type, unsigned vertex, unsigned index)
@@ -132,7 +132,9 @@ static void leave_out_ended_lanes(const raster_frame *frame, ir_instr *may_end)
         ir_builder b = ir_builder_before(frame->b.fn, instr);
         ir_instr *value = ir_source(instr, 0);
         uint64_t nothing = instr->op == IR_OP_BALLOT ? 0 : ir_combiner_identity(instr->imm[0], value->type);
-        ir_set_source(instr, 0, ir_select(&b, ir_get(&b, IR_BOOL, may_end), ir_const_bits(&b, value->type, nothing), value));
+        ir_set_source(
+            instr, 0,
+            ir_select(&b, ir_get(&b, IR_BOOL, may_end), ir_const_bits(&b, value->type, nothing), value));
     }
 }
 
@@ -201,6 +203,8 @@ ir_module *raster_build_fragment_kernel(arena *a, arena *scratch, const raster_k
     ir_instr *quad =
         raster_read(b, ir_type_vector(IR_I32, 2), raster_fragment_param(b, IR_I64, quads), offset, 0);
     fragment_stage stage = {.pixels = raster_locate_pixels(b, quad)};
+    frame.records = raster_fragment_param(b, IR_I64, records);
+    frame.invocation = ir_iadd(b, raster_mul_imm(b, first, 4), raster_nullary(b, IR_OP_LANE_ID));
     ir_instr *exists = ir_ilt(b, index, count);
     if (source->shader->observes_wave)
         raster_frame_limit_lanes(&frame, exists);

@@ -2,6 +2,7 @@
 
 #include "base/debug.h"
 #include "ir/clone.h"
+#include "passes/check/check.h"
 #include "raster/kernel/sample.h"
 
 enum {
@@ -107,6 +108,18 @@ static ir_instr *write_buffer(raster_frame *frame, const ir_instr *write)
     return old ? ir_if_phi(b, branch, old, ir_const_bits(b, old->type, 0)) : NULL;
 }
 
+static void store_report(raster_frame *frame, const ir_instr *report)
+{
+    ir_builder *b = &frame->b;
+    ir_instr *bits = ir_source(report, 0),
+             *has_records = ir_ine(b, frame->records, ir_const_bits(b, IR_I64, 0));
+    size_t stride = check_word_count(frame->source->shader->site_count) * sizeof(uint32_t);
+    ir_instr *branch = ir_begin_if(b, ir_and(b, has_records, ir_ine(b, bits, ir_i32(b, 0))));
+    ir_store(b, frame->records, raster_mul_imm(b, frame->invocation, stride),
+             report->imm[0] * sizeof(uint32_t), bits);
+    ir_end(b, branch);
+}
+
 static void store_output(raster_frame *frame, ir_instr **variable, unsigned component, ir_instr *value)
 {
     ir_builder *b = &frame->b;
@@ -146,6 +159,9 @@ static bool replace_op(raster_frame *frame, ir_instr *instr, raster_stage_op *st
         return true;
     case IR_OP_STORE_BUILTIN:
         store_output(frame, &frame->builtin_outputs[instr->imm[0]], 0, ir_source(instr, 0));
+        return true;
+    case IR_OP_REPORT:
+        store_report(frame, instr);
         return true;
     case IR_OP_LOAD_PUSH:
         *value = load_push_constant(frame, instr);
@@ -207,7 +223,8 @@ unsigned raster_choose_width(const raster_shader *shader, unsigned register_lane
     if (width >= 4 && width <= IR_MAX_WIDTH && (width & (width - 1)) == 0)
         return width;
     width = module->info.stage == IR_STAGE_FRAGMENT ? register_lanes * 2 : register_lanes;
-    while (module->info.stage == IR_STAGE_COMPUTE && width > 4 && width / 2 >= ir_workgroup_invocations(&module->info))
+    while (module->info.stage == IR_STAGE_COMPUTE && width > 4 &&
+           width / 2 >= ir_workgroup_invocations(&module->info))
         width /= 2;
     return width;
 }

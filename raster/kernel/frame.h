@@ -7,10 +7,11 @@
 typedef struct raster_frame {
     ir_builder b;
     const raster_kernel_source *source;
-    ir_instr *uniforms; /* a raster_uniforms */
-    ir_instr *shader;   /* the shader's code, as a scope */
-    ir_instr *zeros;    /* the address that an out-of-range load reads */
-    ir_instr *is_helper; /* a variable that keeps a lane from writing to buffers, or NULL */
+    ir_instr *uniforms;             /* a raster_uniforms */
+    ir_instr *shader;               /* the shader's code, as a scope */
+    ir_instr *zeros;                /* the address that an out-of-range load reads */
+    ir_instr *is_helper;            /* a variable that keeps a lane from writing to buffers, or NULL */
+    ir_instr *records, *invocation; /* for `report`: the parameter, and the lane's index there */
 
     /* Variables that take the shader's outputs, as i32. */
     ir_instr *outputs[RASTER_MAX_VARYINGS], *builtin_outputs[IR_BUILTIN_COUNT];
@@ -25,8 +26,8 @@ void raster_frame_begin(raster_frame *frame, arena *a, arena *scratch, const ras
                         const char *name);
 /* Keeps the lanes that only fill up a wave out of the shader. Call it before raster_frame_run_shader. */
 void raster_frame_limit_lanes(const raster_frame *frame, ir_instr *exists);
-/* Puts the shader at the cursor, with all its pipeline ops replaced: inputs, built-ins, discards and shared memory by
- * `stage_op`, and the rest here. */
+/* Puts the shader at the cursor, with all its pipeline ops replaced: inputs, built-ins, discards and shared
+ * memory by `stage_op`, and the rest here. */
 void raster_frame_run_shader(raster_frame *frame, raster_stage_op *stage_op, void *stage);
 /* A component that the shader wrote, or zero. */
 ir_instr *raster_frame_output(raster_frame *frame, ir_instr *variable, ir_type type, unsigned component);

@@ -13,6 +13,9 @@ typedef struct raster_shader {
     uint32_t inputs, outputs; /* a bit for each location */
     bool discards, writes_depth, writes_buffers, observes_wave;
     bool is_texture[RASTER_MAX_DESCRIPTORS]; /* the descriptors that it uses as an image or a sampler */
+
+    uint32_t site_count; /* the sanitizer's, or 0 */
+    const struct raster_guards *guards;
 } raster_shader;
 
 typedef struct raster_linkage {

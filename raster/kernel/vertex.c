@@ -133,10 +133,12 @@ ir_module *raster_build_vertex_kernel(arena *a, arena *scratch, const raster_ker
     vertex_stage stage = {.instance = PARAM(IR_I32, instance)};
     stage.first = raster_begin_count(b);
     stage.index = ir_emit(b, IR_OP_LOAD_QUAD, IR_I32, PARAM(IR_I64, indices), quad_offset(b, &stage, IR_I32));
+    frame.records = PARAM(IR_I64, records);
+    frame.invocation = ir_iadd(b, stage.first, raster_nullary(b, IR_OP_LANE_ID));
 
     /* The last wave is filled up with copies, which is quicker than a mask where nothing can tell. */
     if (source->shader->observes_wave || source->shader->writes_buffers)
-        raster_frame_limit_lanes(&frame, ir_ult(b, ir_iadd(b, stage.first, raster_nullary(b, IR_OP_LANE_ID)), PARAM(IR_I32, count)));
+        raster_frame_limit_lanes(&frame, ir_ult(b, frame.invocation, PARAM(IR_I32, count)));
     raster_frame_run_shader(&frame, vertex_op, &stage);
 
     store_varyings(&frame, &stage, store_position(&frame, &stage));

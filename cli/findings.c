@@ -1,0 +1,103 @@
+#include "cli/findings.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "cli/shot.h"
+
+static bool read_report(arena *a, const char *path, findings *list, tw_error *error)
+{
+    size_t size;
+    const char *text = file_read(a, path, &size, error);
+    if (!text)
+        return false;
+    if (!size)
+        return error_set(error, "only Tilewave can check a shader, and the device is another");
+    json_t *report = json_loads(text, 0, NULL);
+    bool ok = json_is_array(report);
+    for (size_t i = 0; ok && i < json_array_size(report); i++) {
+        finding f;
+        ok = finding_from_json(a, json_array_get(report, i), &f) && array_push(a, list, f);
+    }
+    json_decref(report);
+    return ok || error_set(error, "%s: cannot read the driver's report", path);
+}
+
+bool findings_collect(arena *a, bool (*work)(void *context, tw_error *error), void *context, findings *list,
+                      tw_error *error)
+{
+    static const char extension[] = ".json";
+    const char *folder = getenv("TMPDIR");
+    char *path =
+        arena_printf(a, "%s/tilewave-check-XXXXXX%s", folder && *folder ? folder : "/tmp", extension);
+    if (!path)
+        return error_set(error, "out of memory");
+    int file = mkstemps(path, (int)strlen(extension));
+    if (file < 0)
+        return error_set(error, "%s: %s", path, strerror(errno));
+    close(file);
+
+    setenv("TILEWAVE_CHECK", path, true);
+    setenv("TILEWAVE_CHECK_MAPS", "1", true);
+    *list = (findings){0};
+    bool ok = work(context, error) && read_report(a, path, list, error);
+    unsetenv("TILEWAVE_CHECK");
+    unsetenv("TILEWAVE_CHECK_MAPS");
+    unlink(path);
+    return ok;
+}
+
+typedef struct checked_scene {
+    const char *path;
+    const render_options *options;
+    bool is_bottom_up;
+} checked_scene;
+
+static bool draw(void *context, tw_error *error)
+{
+    checked_scene *c = context;
+    stage s;
+    device *d = NULL;
+    if (stage_load(&s, c->path, &c->options->stage, error))
+        d = driver_open(c->options->device, &c->options->driver, error);
+    c->is_bottom_up = s.scene.bottom_up;
+    arena scratch = {0};
+    picture shot;
+    scene_frame frame = scene_frame_at(s.time, SCENE_FRAME_RATE);
+    bool ok = d && stage_prepare(&s, d, error) && shot_of_frame(&s, d, &frame, NULL, &scratch, &shot, error);
+    stage_close(&s);
+    device_close(d);
+    arena_free(&scratch);
+    return ok;
+}
+
+static bool turn_over(arena *a, finding *f)
+{
+    finding turned = *f;
+    turned.has_pixel = false;
+    turned.map = arena_alloc(a, finding_map_size(f), 1);
+    for (uint32_t y = 0; turned.map && y < f->height; y++) {
+        for (uint32_t x = 0; x < f->width; x++) {
+            if (finding_covers(f, (size_t)y * f->width + x))
+                finding_add_pixel(&turned, x, f->height - 1 - y);
+        }
+    }
+    turned.count = f->count;
+    *f = turned;
+    return f->map;
+}
+
+bool findings_of_scene(arena *a, const char *path, const render_options *options, findings *list,
+                       tw_error *error)
+{
+    checked_scene c = {.path = path, .options = options};
+    if (!findings_collect(a, draw, &c, list, error))
+        return false;
+    array_foreach (f, list) {
+        if (c.is_bottom_up && f->map && !turn_over(a, f))
+            return error_set(error, "%s: out of memory", path);
+    }
+    return true;
+}
