@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cli/shot.h"
 
 static bool read_report(arena *a, const char *path, findings *list, tw_error *error)
 {
@@ -66,7 +65,8 @@ static bool draw(void *context, tw_error *error)
     arena scratch = {0};
     picture shot;
     scene_frame frame = scene_frame_at(s.time, SCENE_FRAME_RATE);
-    bool ok = d && stage_prepare(&s, d, error) && shot_of_frame(&s, d, &frame, NULL, &scratch, &shot, error);
+    bool ok = d && stage_prepare(&s, d, error) && stage_catch_up(&s, &frame, error) &&
+              stage_shoot(&s, &frame, &scratch, &shot, error);
     stage_close(&s);
     device_close(d);
     arena_free(&scratch);
