@@ -22,6 +22,7 @@ static const struct {
 #ifndef TILEWAVE_CLIENT_ONLY
     {"check", cmd_check, "name the lines of a shader that make GPUs disagree"},
     {"compile", cmd_compiler, "show what the compiler makes of a shader"},
+    {"run", cmd_compiler, "run a compute shader on files"},
     {"exec", cmd_exec, "run any Vulkan program on Tilewave"},
 #endif
     {"devices", cmd_devices, "list the devices that can render"},

@@ -1,11 +1,13 @@
 /* A wave runs in lockstep under a mask. A lane that jumps takes its phi values along and waits at the join
- * until the construct has no running lane left. */
+ * until the construct has no running lane left. At a barrier the wave returns, and each construct notes where
+ * it was; it comes back down the same way once the workgroup's other waves have had their turns. */
 #include "ir/interp.h"
 
 #include <inttypes.h>
 
 #include "ir/eval.h"
 #include "ir/guard.h"
+#include "ir/interp_wave.h"
 #include "ir/signature.h"
 #include "ir/text.h"
 
@@ -13,11 +15,6 @@ enum {
     MAX_SOURCES = 6,                /* of any op but a call or a jump */
     MAX_DEPTH = 16 * IR_MAX_NESTING /* of constructs, counted through calls */
 };
-
-typedef uint64_t lane_mask;
-
-#define foreach_lane(lane, mask) \
-    for (lane_mask rest_ = (mask), lane; rest_ && ((lane) = __builtin_ctzll(rest_), true); rest_ &= rest_ - 1)
 
 typedef struct variable {
     uint32_t slots;
@@ -27,8 +24,10 @@ typedef struct variable {
 /* What a frame keeps for one id. */
 typedef struct cell {
     ir_value *lanes;
-    lane_mask at_exit, at_header; /* of a construct: the lanes that wait there */
-    uint32_t variable;            /* of a `local` that has run: its handle + 1 */
+    ir_lane_mask at_exit, at_header; /* of a construct: the lanes that wait there */
+    const ir_instr *paused_at;       /* of a construct: what it holds that leads to the wave's barrier */
+    ir_lane_mask paused_lanes;       /* the lanes that began that */
+    uint32_t variable;               /* of a `local` that has run: its handle + 1 */
 } cell;
 
 /* There is no recursion, so a function has one frame. */
@@ -43,13 +42,15 @@ typedef struct machine {
     const ir_module *module;
     const ir_wave *wave;
     arena *memory;
+    uint8_t *shared;
+    unsigned first_invocation;
     frame *frames;
     ARRAY(variable) variables; /* by handle; the globals come first */
     ARRAY(ir_value) phi_values;
     uint64_t steps;
     unsigned depth;
     tw_error *error;
-    bool failed;
+    bool failed, is_paused;
 } machine;
 
 /* Puts the instruction before the message that `error` has just been given. */
@@ -126,27 +127,27 @@ static bool may_access(const machine *m, uint64_t address, size_t size, bool is_
     return !m->wave->region_count;
 }
 
-/* Every supported CPU is little-endian, so a component's first bytes are its low ones. */
 static bool access_memory(const machine *m, const ir_instr *instr, unsigned lane, const ir_value *sources,
                           ir_value *result)
 {
-    ir_type type = ir_data_type(instr);
-    size_t size = ir_type_bits(type) / 8, count = ir_type_count(type);
+    size_t size = ir_type_size(ir_data_type(instr));
     bool by_quad = instr->op == IR_OP_LOAD_QUAD || instr->op == IR_OP_STORE_QUAD;
     if (instr->op == IR_OP_STORE_QUAD && !sources[3].bits[0])
         return true;
-    uint64_t offset = sources[1].bits[0] + (by_quad ? lane % 4 * count * size : instr->imm[0]);
+    uint64_t offset = sources[1].bits[0] + (by_quad                     ? lane % 4 * size
+                                            : instr->op == IR_OP_ATOMIC ? 0
+                                                                        : instr->imm[0]);
     uint64_t address = sources[0].bits[0] + offset;
-    if (sources[1].bits[0] > INT32_MAX || !may_access(m, address, count * size, instr->type != IR_VOID))
+    if (sources[1].bits[0] > INT32_MAX || !may_access(m, address, size, !ir_has_trait(instr, IR_WRITES)))
         return error_set(m->error, "lane %u leaves its memory, at offset %" PRIu64, lane, offset);
-    for (size_t i = 0; i < count; i++) {
-        void *place = (void *)(uintptr_t)(address + i * size);
-        if (instr->type)
-            memcpy(&result->bits[i], place, size);
-        else
-            memcpy(place, &sources[2].bits[i], size);
-    }
+    ir_eval_access(instr, (uint8_t *)(uintptr_t)address, 0, &sources[2], result);
     return true;
+}
+
+static void access_shared(const machine *m, const ir_instr *instr, const ir_value *sources, ir_value *result)
+{
+    uint32_t last = m->module->info.shared_size - ir_type_size(ir_data_type(instr));
+    ir_eval_access(instr, m->shared, MIN(sources[0].bits[0], last), &sources[1], result);
 }
 
 static bool read_param(const machine *m, const frame *f, const ir_instr *param, unsigned lane,
@@ -162,15 +163,15 @@ static bool read_param(const machine *m, const frame *f, const ir_instr *param, 
     return true;
 }
 
-static lane_mask lanes_where(const frame *f, const ir_instr *condition, lane_mask active)
+static ir_lane_mask lanes_where(const frame *f, const ir_instr *condition, ir_lane_mask active)
 {
-    lane_mask mask = 0;
+    ir_lane_mask mask = 0;
     foreach_lane (lane, active)
-        mask |= value_of(f, condition, lane).bits[0] << lane;
+        mask |= (ir_lane_mask)value_of(f, condition, lane).bits[0] << lane;
     return mask;
 }
 
-static ir_value derivative(const frame *f, const ir_instr *instr, unsigned lane, lane_mask active)
+static ir_value derivative(const frame *f, const ir_instr *instr, unsigned lane, ir_lane_mask active)
 {
     bool is_fine = instr->op == IR_OP_DDX_FINE || instr->op == IR_OP_DDY_FINE;
     unsigned step = instr->op == IR_OP_DDX_FINE || instr->op == IR_OP_DDX_COARSE ? 1 : 2;
@@ -185,17 +186,25 @@ static ir_value derivative(const frame *f, const ir_instr *instr, unsigned lane,
     return result;
 }
 
+static ir_value shuffle(const machine *m, const frame *f, const ir_instr *instr, unsigned lane,
+                        ir_lane_mask active)
+{
+    unsigned from = value_of(f, ir_source(instr, 1), lane).bits[0] % m->wave->width;
+    return active >> from & 1 ? value_of(f, ir_source(instr, 0), from) : (ir_value){0};
+}
+
 static bool run_pipeline_op(const machine *m, const ir_instr *instr, unsigned lane, const ir_value *sources,
                             ir_value *result)
 {
-    if (!m->wave->pipeline || !m->wave->pipeline(m->wave->context, instr, lane, sources, result))
+    unsigned invocation = m->first_invocation + lane;
+    if (!m->wave->pipeline || !m->wave->pipeline(m->wave->context, instr, invocation, sources, result))
         return error_set(m->error, "the wave has no pipeline for this op");
     for (unsigned i = 0; i < IR_MAX_COMPONENTS; i++)
         result->bits[i] &= i < ir_type_count(instr->type) ? bit_mask(ir_type_bits(instr->type)) : 0;
     return true;
 }
 
-static bool run_lane(machine *m, const frame *f, const ir_instr *instr, unsigned lane, lane_mask active,
+static bool run_lane(machine *m, const frame *f, const ir_instr *instr, unsigned lane, ir_lane_mask active,
                      ir_value *result)
 {
     ir_value sources[MAX_SOURCES] = {0};
@@ -210,7 +219,11 @@ static bool run_lane(machine *m, const frame *f, const ir_instr *instr, unsigned
     case IR_OP_LANE_ID:     result->bits[0] = lane; return true;
     case IR_OP_QUAD_ID:     result->bits[0] = lane / 4; return true;
     case IR_OP_WAVE_WIDTH:  result->bits[0] = m->wave->width; return true;
-    case IR_OP_BALLOT:      result->bits[0] = lanes_where(f, ir_source(instr, 0), active); return true;
+    case IR_OP_SHUFFLE:     *result = shuffle(m, f, instr, lane, active); return true;
+    case IR_OP_FENCE:       return true;
+    case IR_OP_LOAD_SHARED:
+    case IR_OP_STORE_SHARED:
+    case IR_OP_ATOMIC_SHARED: access_shared(m, instr, sources, result); return true;
     case IR_OP_LOCAL:       result->bits[0] = run_local(m, f, instr, lane); return true;
     case IR_OP_GLOBAL:      result->bits[0] = instr->imm[0]; return true;
     case IR_OP_TABLE:       result->bits[0] = (uintptr_t)m->module->tables.data[instr->imm[0]].data; return true;
@@ -223,6 +236,7 @@ static bool run_lane(machine *m, const frame *f, const ir_instr *instr, unsigned
     case IR_OP_STORE_LOCAL: return access_variable(m, instr, lane, sources, result);
     case IR_OP_LOAD:
     case IR_OP_STORE:
+    case IR_OP_ATOMIC:
     case IR_OP_LOAD_QUAD:
     case IR_OP_STORE_QUAD:  return access_memory(m, instr, lane, sources, result);
     default:                return run_pipeline_op(m, instr, lane, sources, result);
@@ -230,7 +244,22 @@ static bool run_lane(machine *m, const frame *f, const ir_instr *instr, unsigned
     /* clang-format on */
 }
 
-static void run_operation(machine *m, const frame *f, const ir_instr *instr, lane_mask active)
+/* The ops that are worked out once for the whole wave. */
+static void run_across_lanes(const machine *m, const frame *f, const ir_instr *instr, ir_lane_mask active)
+{
+    bool is_ballot = instr->op == IR_OP_BALLOT;
+    uint64_t ballot =
+        is_ballot ? (uint64_t)(lanes_where(f, ir_source(instr, 0), active) >> 64 * instr->imm[0]) : 0;
+    uint64_t values[IR_MAX_WIDTH] = {0};
+    foreach_lane (lane, active)
+        values[lane] = is_ballot ? ballot : value_of(f, ir_source(instr, 0), lane).bits[0];
+    if (!is_ballot)
+        ir_eval_wave_arithmetic(instr, m->wave->width, active, values);
+    foreach_lane (lane, active)
+        lanes_of(m, f, instr)[lane] = (ir_value){{values[lane]}};
+}
+
+static void run_operation(machine *m, const frame *f, const ir_instr *instr, ir_lane_mask active)
 {
     ir_value *results = lanes_of(m, f, instr);
     foreach_lane (lane, active) {
@@ -243,7 +272,7 @@ static void run_operation(machine *m, const frame *f, const ir_instr *instr, lan
 }
 
 /* A header's phis may be each other's sources, so all are read before any is written. */
-static void take_edge(machine *m, const frame *f, const ir_instr *edge, lane_mask active)
+static void take_edge(machine *m, const frame *f, const ir_instr *edge, ir_lane_mask active)
 {
     foreach_lane (lane, active) {
         m->phi_values.count = 0;
@@ -256,10 +285,10 @@ static void take_edge(machine *m, const frame *f, const ir_instr *edge, lane_mas
     *(edge->op == IR_OP_BREAK ? &target->at_exit : &target->at_header) |= active;
 }
 
-static lane_mask run_construct(machine *m, const frame *f, const ir_instr *construct, lane_mask active);
+static ir_lane_mask run_construct(machine *m, const frame *f, const ir_instr *construct, ir_lane_mask active);
 
 static void run_function(machine *m, size_t index, const frame *caller, const ir_instr *call,
-                         lane_mask active)
+                         ir_lane_mask active)
 {
     frame *f = &m->frames[index];
     const ir_function *fn = m->module->functions.data[index];
@@ -267,72 +296,123 @@ static void run_function(machine *m, size_t index, const frame *caller, const ir
     run_construct(m, f, fn->root, active);
 }
 
-static void run_block(machine *m, const frame *f, const ir_block *block, lane_mask active)
+/* Returns the lanes that go on after it. */
+static ir_lane_mask run_instr(machine *m, const frame *f, const ir_instr *instr, ir_lane_mask active)
 {
-    for (const ir_instr *instr = block->first; instr && active && !m->failed; instr = instr->next) {
-        if (m->wave->step_limit && ++m->steps > m->wave->step_limit) {
-            error_format(m->error, "the wave has run its limit of %" PRIu64 " steps", m->wave->step_limit);
-            blame(m, f, instr);
-        } else if (m->depth > MAX_DEPTH) {
-            error_format(m->error, "calls are nested too deeply");
-            blame(m, f, instr);
-        } else if (ir_has_trait(instr, IR_CONSTRUCT)) {
-            active = run_construct(m, f, instr, active);
-        } else if (ir_has_trait(instr, IR_JUMP)) {
-            take_edge(m, f, instr, active);
-        } else if (instr->op == IR_OP_CALL) {
-            run_function(m, instr->imm[0], f, instr, active);
-        } else {
-            run_operation(m, f, instr, active);
-        }
+    if (m->wave->step_limit && ++m->steps > m->wave->step_limit) {
+        error_format(m->error, "the wave has run its limit of %" PRIu64 " steps", m->wave->step_limit);
+        blame(m, f, instr);
+    } else if (m->depth > MAX_DEPTH) {
+        error_format(m->error, "calls are nested too deeply");
+        blame(m, f, instr);
+    } else if (ir_has_trait(instr, IR_CONSTRUCT)) {
+        return run_construct(m, f, instr, active);
+    } else if (ir_has_trait(instr, IR_JUMP)) {
+        take_edge(m, f, instr, active);
+    } else if (instr->op == IR_OP_CALL) {
+        run_function(m, instr->imm[0], f, instr, active);
+    } else if (instr->op == IR_OP_BARRIER) {
+        m->is_paused = !m->is_paused;
+    } else if (instr->op == IR_OP_BALLOT || instr->op == IR_OP_REDUCE || instr->op == IR_OP_SCAN) {
+        run_across_lanes(m, f, instr, active);
+    } else {
+        run_operation(m, f, instr, active);
+    }
+    return active;
+}
+
+/* A paused wave runs only the block that it paused in. */
+static void run_block(machine *m, const frame *f, const ir_block *block, ir_lane_mask active)
+{
+    cell *own = &f->cells[block->construct->id];
+    const ir_instr *instr = block->first;
+    if (m->is_paused) {
+        instr = own->paused_at->block == block ? own->paused_at : NULL;
+        active = own->paused_lanes;
+    }
+    for (; instr && active && !m->failed; instr = instr->next) {
+        own->paused_at = instr;
+        own->paused_lanes = active;
+        active = run_instr(m, f, instr, active);
+        if (m->is_paused)
+            return;
     }
 }
 
-static lane_mask take_waiting(lane_mask *waiting)
+static ir_lane_mask take_waiting(ir_lane_mask *waiting)
 {
-    lane_mask lanes = *waiting;
+    ir_lane_mask lanes = *waiting;
     *waiting = 0;
     return lanes;
 }
 
 /* Returns the lanes that reach its exit. */
-static lane_mask run_construct(machine *m, const frame *f, const ir_instr *construct, lane_mask active)
+static ir_lane_mask run_construct(machine *m, const frame *f, const ir_instr *construct, ir_lane_mask active)
 {
     cell *own = &f->cells[construct->id];
     m->depth++;
     if (construct->op == IR_OP_IF) {
-        lane_mask taken = lanes_where(f, ir_source(construct, 0), active);
+        ir_lane_mask taken = lanes_where(f, ir_source(construct, 0), active);
         run_block(m, f, &construct->control->blocks[0], taken);
         run_block(m, f, &construct->control->blocks[1], active & ~taken);
     } else if (construct->op == IR_OP_LOOP) {
-        take_edge(m, f, construct, active);
-        while (own->at_header)
+        if (m->is_paused)
+            run_block(m, f, ir_body(construct), 0);
+        else
+            take_edge(m, f, construct, active);
+        while (own->at_header && !m->is_paused)
             run_block(m, f, ir_body(construct), take_waiting(&own->at_header));
     } else {
         run_block(m, f, ir_body(construct), active);
     }
     m->depth--;
-    return take_waiting(&own->at_exit);
+    return m->is_paused ? 0 : take_waiting(&own->at_exit);
 }
 
-static bool run_wave(arena *a, arena *scratch, void *context, tw_error *error)
+static void start_wave(machine *m, const machine *common, unsigned first_invocation)
 {
-    (void)scratch;
-    machine *m = context;
-    m->memory = a;
-    m->error = error;
-    m->frames = arena_array(a, frame, m->module->functions.count);
+    *m = *common;
+    m->first_invocation = first_invocation;
+    m->frames = arena_array(m->memory, frame, m->module->functions.count);
     array_foreach (global, &m->module->globals)
         add_variable(m, global->slots);
-    run_function(m, 0, NULL, NULL, bit_mask(m->wave->width));
-    return !m->failed;
+}
+
+static void run_wave(machine *m, unsigned invocations)
+{
+    run_function(m, 0, NULL, NULL, ir_first_lanes(MIN(m->wave->width, invocations - m->first_invocation)));
+}
+
+static bool run_workgroup(arena *a, arena *scratch, void *context, tw_error *error)
+{
+    (void)scratch;
+    machine *common = context;
+    common->memory = a;
+    common->error = error;
+    common->shared = arena_alloc(a, 1, common->module->info.shared_size);
+    unsigned width = common->wave->width;
+    unsigned invocations = common->wave->invocations ? common->wave->invocations : width;
+    size_t count = divide_up(invocations, width);
+    machine *waves = arena_array(a, machine, count);
+    for (bool starts = true, any_paused = true; any_paused; starts = false) {
+        any_paused = false;
+        for (machine *m = waves; m < waves + count; m++) {
+            if (starts)
+                start_wave(m, common, (unsigned)(m - waves) * width);
+            if (starts || m->is_paused)
+                run_wave(m, invocations);
+            if (m->failed)
+                return false;
+            any_paused |= m->is_paused;
+        }
+    }
+    return true;
 }
 
 bool ir_interpret(const ir_module *module, const ir_wave *wave, tw_error *error)
 {
     arena memory = {0};
-    machine m = {.module = module, .wave = wave};
-    bool ok = ir_guard(&memory, run_wave, &m, error);
+    bool ok = ir_guard(&memory, run_workgroup, &(machine){.module = module, .wave = wave}, error);
     arena_free(&memory);
     return ok;
 }

@@ -5,6 +5,7 @@
 #include "ir/ir.h"
 
 /* Runs an op of "a shader's view of its pipeline" for one lane; the active lanes come in rising order.
+ * In a workgroup, `lane` counts on through its waves.
  * `result` starts as zero. False if it does not support the op. */
 typedef bool ir_pipeline_op(void *context, const ir_instr *instr, unsigned lane, const ir_value *sources,
                             ir_value *result);
@@ -14,7 +15,8 @@ typedef struct ir_region {
     size_t size;
 } ir_region;
 
-/* One run of the entry function, with all lanes active at its start. */
+/* One run of the entry function: a wave with all its lanes active, or a workgroup of waves that take turns
+ * between barriers. */
 typedef struct ir_wave {
     unsigned width;         /* 1 to IR_MAX_WIDTH */
     const uint64_t *params; /* `param` N is the low bits of params[N] */
@@ -27,6 +29,8 @@ typedef struct ir_wave {
 
     ir_pipeline_op *pipeline; /* may be NULL */
     void *context;
+
+    unsigned invocations; /* in the workgroup; 0 for one whole wave */
 } ir_wave;
 
 /* Runs a valid module, which it does not change. It needs no ir_guard. False if the wave passes its limit,

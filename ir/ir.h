@@ -33,7 +33,7 @@ typedef struct ir_function ir_function;
 typedef struct ir_module ir_module;
 
 enum {
-    IR_MAX_WIDTH = 64,    /* lanes in a wave */
+    IR_MAX_WIDTH = 128,   /* lanes in a wave */
     IR_MAX_NESTING = 256, /* of constructs; it bounds the recursion of whatever walks a function */
     IR_MAX_IMMEDIATES = 3,
     IR_MAX_SHARED_SIZE = 256 << 10,

@@ -3,3 +3,4 @@
 #pragma once
 
 int compiler_compile(int argc, char **argv);
+int compiler_run(int argc, char **argv);

@@ -1,9 +1,6 @@
 /* tilewave compile: what the compiler makes of a shader. */
-#include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
-#include "base/file.h"
 #include "cli/compiler/commands.h"
 #include "cli/compiler/loops.h"
 #include "cli/compiler/shader.h"
@@ -111,27 +108,7 @@ static bool compile_to_text(compilation *c, char **text, size_t *size, tw_error 
     arena_free(&memory);
     if (fclose(c->out) != 0 && ok)
         ok = error_set(error, "out of memory");
-
-    size_t length = strlen(c->input);
-    if (!ok && (strncmp(error->text, c->input, length) != 0 || error->text[length] != ':'))
-        error_prepend(error, "%s: ", c->input);
-    return ok;
-}
-
-static bool check_not_the_input(const compilation *c, tw_error *error)
-{
-    struct stat read, written;
-    bool same = c->output && stat(c->input, &read) == 0 && stat(c->output, &written) == 0 &&
-                S_ISREG(read.st_mode) && read.st_dev == written.st_dev && read.st_ino == written.st_ino;
-    return !same || error_set(error, "%s: this is the shader, so it cannot be the output", c->output);
-}
-
-static bool write_result(const char *output, const char *text, size_t size, tw_error *error)
-{
-    if (output && strcmp(output, "-") != 0)
-        return file_write(output, text, size, error);
-    return (fwrite(text, 1, size, stdout) == size && fflush(stdout) == 0) ||
-           error_set(error, "tilewave: cannot write to standard output: %s", strerror(errno));
+    return ok || compiler_blame_shader(c->input, error);
 }
 
 int compiler_compile(int argc, char **argv)
@@ -162,8 +139,9 @@ int compiler_compile(int argc, char **argv)
     char *text = NULL;
     size_t size = 0;
     c.compiler = jit_create_for_listing(getenv("TILEWAVE_CPU"), &error);
-    bool ok = c.compiler && check_not_the_input(&c, &error) && compile_to_text(&c, &text, &size, &error) &&
-              write_result(c.output, text, size, &error);
+    bool ok = c.compiler && compiler_check_output(c.input, c.output, &error) &&
+              compile_to_text(&c, &text, &size, &error) &&
+              compiler_write_output(c.output, text, size, &error);
     free(text);
     jit_destroy(c.compiler);
     return ok ? STATUS_DONE : options_fail(&error);

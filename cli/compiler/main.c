@@ -6,9 +6,10 @@
 
 int main(int argc, char **argv)
 {
-    if (argc < 2 || strcmp(argv[1], "compile") != 0) {
-        fputs("tilewave-compiler: this program is run by 'tilewave compile'\n", stderr);
-        return STATUS_BAD_INPUT;
-    }
-    return compiler_compile(argc - 1, argv + 1);
+    if (argc >= 2 && strcmp(argv[1], "compile") == 0)
+        return compiler_compile(argc - 1, argv + 1);
+    if (argc >= 2 && strcmp(argv[1], "run") == 0)
+        return compiler_run(argc - 1, argv + 1);
+    fputs("tilewave-compiler: this program is run by 'tilewave compile' and 'tilewave run'\n", stderr);
+    return STATUS_BAD_INPUT;
 }

@@ -35,7 +35,7 @@ bool kernel_interpret(const ir_module *module, unsigned width, const kernel_io *
     uint64_t params[PARAM_COUNT];
     fill_params(params, io);
     ir_region regions[] = {{io->input, io->input_size}, {io->output, io->output_size}};
-    ir_wave wave = {width, params, PARAM_COUNT, STEP_LIMIT, regions, COUNT_OF(regions), NULL, NULL};
+    ir_wave wave = {width, params, PARAM_COUNT, STEP_LIMIT, regions, .region_count = COUNT_OF(regions)};
     return ir_interpret(module, &wave, error);
 }
 

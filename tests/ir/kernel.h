@@ -14,10 +14,11 @@ enum {
     KERNEL_FIRST_UNIFORM,
     KERNEL_MAX_UNIFORMS = 14,
     KERNEL_MIN_WIDTH = 4,
+    KERNEL_MAX_WIDTH = 64, /* so that a mask is one parameter; tests/compute goes up to IR_MAX_WIDTH */
 };
 
 #define kernel_foreach_width(width) \
-    for (unsigned(width) = KERNEL_MIN_WIDTH; (width) <= IR_MAX_WIDTH; (width) *= 2)
+    for (unsigned(width) = KERNEL_MIN_WIDTH; (width) <= KERNEL_MAX_WIDTH; (width) *= 2)
 
 /* What one wave runs on. The output may be read too, and every run starts from what the caller put there. */
 typedef struct kernel_io {

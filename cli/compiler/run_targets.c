@@ -1,0 +1,77 @@
+/* Running a compute shader on this machine: compiled, or on the interpreter. */
+#include "cli/compiler/run.h"
+#include "cli/compiler/shader.h"
+#include "passes/pipeline.h"
+#include "raster/raster.h"
+
+static bool check_bound(const run_job *job, const ir_instr *instr, tw_error *error)
+{
+    if (instr->op == IR_OP_LOAD_PUSH)
+        return error_set(error, "the shader uses push constants, and 'run' binds only buffers");
+    if (instr->op >= IR_OP_SAMPLE && instr->op <= IR_OP_IMAGE_LEVELS)
+        return error_set(error, "the shader uses an image, and 'run' binds only buffers");
+    if (instr->op != IR_OP_RESOURCE)
+        return true;
+    ir_foreach_use (use, instr) {
+        if (!check_bound(job, use->user, error))
+            return false;
+    }
+    uint32_t set = instr->imm[0], binding = instr->imm[1];
+    if (set != 0)
+        return error_set(error, "the shader uses set %u, and 'run' binds only set 0", set);
+    if (instr->imm[2] > 1)
+        return error_set(error, "binding %u is an array, and 'run' binds one buffer to each", binding);
+    return ir_find_buffer(&job->dispatch, binding) ||
+           error_set(error, "binding %u has no file; give it one with --buffer %u=FILE", binding, binding);
+}
+
+ir_module *run_read_shader(arena *a, arena *scratch, const run_job *job, tw_error *error)
+{
+    ir_module *module = compiler_read_shader(a, scratch, job->shader, job->profile, error);
+    if (module && module->info.stage != IR_STAGE_COMPUTE) {
+        error_format(error, "this is not a compute shader");
+        return NULL;
+    }
+    if (!module || !pass_prepare(module, error) || !raster_check_compute_shader(module, error))
+        return NULL;
+    ir_foreach_nested (instr, ir_entry(module)->root) {
+        if (!check_bound(job, instr, error)) {
+            error_prepend(error, "%s", ir_place_prefix(module, instr->place));
+            return NULL;
+        }
+    }
+    return module;
+}
+
+bool run_on_interpreter(arena *a, arena *scratch, void *job, tw_error *error)
+{
+    const ir_module *module = run_read_shader(a, scratch, job, error);
+    return module && ir_interpret_dispatch(module, &((const run_job *)job)->dispatch, error);
+}
+
+static bool dispatch(raster_device *device, raster_program *program, const ir_dispatch *bound,
+                     tw_error *error)
+{
+    static const _Alignas(16) uint8_t push_constants[RASTER_MAX_PUSH_BYTES];
+    raster_descriptor descriptors[RASTER_MAX_DESCRIPTORS];
+    uint32_t count;
+    const raster_binding *bindings = raster_program_bindings(program, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        const ir_buffer *buffer = ir_find_buffer(bound, bindings[i].binding);
+        descriptors[i] = (raster_descriptor){.address = buffer->data, .size = (uint32_t)buffer->size};
+    }
+    raster_dispatch work = {.program = program, .descriptors = descriptors, .push_constants = push_constants};
+    memcpy(work.counts, bound->counts, sizeof work.counts);
+    return raster_run_dispatch(device, &work, error);
+}
+
+bool run_on_cpu(arena *a, arena *scratch, void *job, tw_error *error)
+{
+    const ir_module *module = run_read_shader(a, scratch, job, error);
+    raster_device *device = module ? raster_device_create(error) : NULL;
+    raster_program *program = device ? raster_program_from_module(device, module, error) : NULL;
+    bool ok = program && dispatch(device, program, &((const run_job *)job)->dispatch, error);
+    raster_program_destroy(program);
+    raster_device_destroy(device);
+    return ok;
+}

@@ -1,0 +1,25 @@
+/* A compute dispatch on the reference interpreter. */
+#pragma once
+
+#include "base/error.h"
+#include "ir/ir.h"
+
+/* The buffer at one binding of set 0. */
+typedef struct ir_buffer {
+    uint32_t binding;
+    uint8_t *data;
+    size_t size; /* below 2^31 */
+} ir_buffer;
+
+typedef struct ir_dispatch {
+    uint32_t counts[3]; /* of workgroups */
+    const ir_buffer *buffers;
+    size_t buffer_count;
+} ir_dispatch;
+
+/* NULL if nothing is bound there. */
+const ir_buffer *ir_find_buffer(const ir_dispatch *dispatch, uint32_t binding);
+
+/* Runs the workgroups of a compute shader one after another, in waves of its profile's subgroup size. False
+ * if it uses anything but those buffers. */
+bool ir_interpret_dispatch(const ir_module *module, const ir_dispatch *dispatch, tw_error *error);

@@ -1,0 +1,1 @@
+tilewave_tests(tw_raster tw_glsl)
