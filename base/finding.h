@@ -39,7 +39,8 @@ void finding_sort(finding *list, size_t count);
 /* `file:line: message [kind]: count, and the first pixel`, in the arena. NULL if that fails. */
 const char *finding_describe(arena *a, const finding *f);
 
-/* A new JSON list. It lacks what memory did not suffice for. */
+/* A new JSON object, and a list of them. They lack what memory did not suffice for. */
+json_t *finding_to_json(const finding *f);
 json_t *finding_list_to_json(const finding *list, size_t count);
-/* Reads one item of such a list into the arena. False if it is none, or the arena fails. */
+/* Reads such an object into the arena. False if it is none, or the arena fails. */
 bool finding_from_json(arena *a, json_t *object, finding *f);

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/shot.h"
 #include "cli/testing/capture.h"
+#include "cli/testing/explain.h"
 #include "cli/testing/run.h"
 #include "cli/testing/scenes.h"
 #include "golden/origin.h"
@@ -15,6 +16,7 @@ typedef struct comparer {
     run_outputs outputs;
     shooter ours, theirs;
     arena *memory;
+    json_t *explanations; /* by scene */
 } comparer;
 
 static const option compare_options[] = {
@@ -29,6 +31,9 @@ static void judge_ours(comparer *c, const char *path, const stage_settings *sett
     golden_allowance allowance;
     if (shooter_take(&c->ours, path, settings, scratch, &v->actual, &allowance, &v->message))
         golden_judge_devices(scratch, v, &allowance, expected_name, "the rendered picture");
+    if (v->status == GOLDEN_FAILED)
+        json_object_set_new_nocheck(c->explanations, path,
+                                    explain_difference(scratch, path, settings, &c->ours, &c->theirs, v));
 }
 
 static void judge_against_device(void *context, const char *path, arena *scratch, golden_verdict *v)
@@ -85,6 +90,7 @@ static int compare_all(void *context, arena *a)
                              "Red ones are really different; only those fail."},
              .judge = is_capture ? judge_against_capture : judge_against_device,
              .context = c,
+             .details = c->explanations,
              .has_kinds = true,
              .broken_status = STATUS_BAD_INPUT};
     fprintf(stderr, "%s\n", r.results.title);
@@ -98,8 +104,12 @@ int cmd_compare(int argc, char **argv)
         .usage = "SCENE... --against DEVICE|DIR [OPTION]...",
         .about =
             "Renders each scene on Tilewave and on another device, and sorts the differences into rounding,\n"
-            "edge coverage and real ones. Only the last fail. A SCENE may be a folder of scenes.",
+            "edge coverage and real ones. Only the last fail, and come with the findings of 'check' that "
+            "fall on\n"
+            "them, and against profile:NAME with the traits that cause them. A SCENE may be a folder of "
+            "scenes.",
         .examples = "  tilewave compare scenes --against gpu --report report\n"
+                    "  tilewave compare water.frag --against profile:mali\n"
                     "  tilewave compare water.scene.json --against captures/laptop\n",
         .groups = {{compare_options, &c}, {run_option_table, &c.outputs}, RENDER_OPTION_GROUPS(&c.options)},
         .operand = "SCENE",
@@ -110,7 +120,9 @@ int cmd_compare(int argc, char **argv)
     if (!c.against)
         return options_usage_error(&line, "missing --against DEVICE|DIR");
     c.operands = line.operands;
+    c.explanations = json_object();
     int status = run_guarded(compare_all, &c);
+    json_decref(c.explanations);
     shooter_close(&c.ours);
     shooter_close(&c.theirs);
     return status;

@@ -24,6 +24,11 @@ void shooter_close(shooter *s)
     s->device = NULL;
 }
 
+bool shooter_is_tilewave(const shooter *s)
+{
+    return strcasestr(s->info.name, "tilewave");
+}
+
 static const char *hash_source(arena *a, const scene *s)
 {
     uint64_t hashes[2] = {0, 0};
@@ -43,7 +48,7 @@ bool shooter_take_frame(const shooter *s, stage *prepared, const scene_frame *fr
                         tw_error *error)
 {
     golden_origin origin = {.device = s->info.name,
-                            .profile = strcasestr(s->info.name, "tilewave") ? s->profile.text : NULL,
+                            .profile = shooter_is_tilewave(s) ? s->profile.text : NULL,
                             .time = frame->time,
                             .samples = prepared->samples,
                             .source = s->records_source ? hash_source(a, &prepared->scene) : NULL};

@@ -17,6 +17,8 @@ typedef struct shooter {
 /* Whether or not it works, the caller calls shooter_close. */
 bool shooter_open(shooter *s, const char *spelling, const driver_options *options, tw_error *error);
 void shooter_close(shooter *s);
+/* False for one that was never opened. */
+bool shooter_is_tilewave(const shooter *s);
 
 /* Renders the scene at `path`. The picture, and what the scene allows if that is wanted, live in the arena.
  */

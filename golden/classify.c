@@ -265,7 +265,7 @@ static void judge_windows(const comparison *c, int side, bool (*is_real)(const c
 
 static void summarize(const comparison *c, golden_kinds *kinds, picture *map)
 {
-    *kinds = (golden_kinds){0};
+    *kinds = (golden_kinds){.of_pixel = c->kinds};
     int left = c->width, right = 0, top = c->height, bottom = 0;
     for (int y = 0; y < c->height; y++) {
         for (int x = 0; x < c->width; x++) {
@@ -302,4 +302,9 @@ bool golden_classify(arena *a, const picture *first, const picture *second, gold
         judge_windows(&c, side, is_shifted);
     summarize(&c, kinds, map);
     return true;
+}
+
+bool golden_is_beyond_rounding(const picture *first, const picture *second, size_t pixel)
+{
+    return distance(first->pixels + pixel * 4, second->pixels + pixel * 4) > ROUNDING_LEVELS;
 }

@@ -17,10 +17,14 @@ typedef struct golden_region {
 
 typedef struct golden_kinds {
     size_t pixels[GOLDEN_KIND_COUNT];
-    golden_region real; /* the box around the real differences */
+    golden_region real;      /* the box around the real differences */
+    const uint8_t *of_pixel; /* in the arena */
 } golden_kinds;
 
 /* Sorts the pixels of two 8-bit pictures of one size into kinds; their order does not matter. The map, in the
  * arena, shows rounding in blue, edges in yellow and real differences in red. False if the arena fails. */
 bool golden_classify(arena *a, const picture *first, const picture *second, golden_kinds *kinds,
                      picture *map);
+
+/* For two 8-bit pictures of one size. */
+bool golden_is_beyond_rounding(const picture *first, const picture *second, size_t pixel);

@@ -27,7 +27,8 @@ typedef struct golden_verdict {
     golden_status status;
     tw_error message; /* empty for an exact match */
     golden_metrics metrics;
-    golden_kinds kinds; /* only from golden_judge_devices */
+    golden_kinds kinds;      /* only from golden_judge_devices */
+    const char *explanation; /* lines that say why it differs, or NULL; the caller sets it */
 } golden_verdict;
 
 /* Each judge keeps the pictures that it makes in the arena. An allowance with regions needs 8-bit pictures.

@@ -19,6 +19,8 @@ static void write_case(FILE *out, const golden_results *results, const golden_re
         }
         fputs(">", out);
         markup_text(out, result->message);
+        fputs(*result->explanation ? "\n" : "", out);
+        markup_text(out, result->explanation);
         fprintf(out, "</%s>", elements[result->status]);
     }
     fputs("</testcase>\n", out);

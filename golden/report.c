@@ -72,6 +72,8 @@ static void write_result(FILE *out, const golden_results *results, const golden_
     fputs("</header>", out);
     if (*result->message)
         write_element(out, "p", result->message);
+    if (*result->explanation)
+        write_element(out, "pre", result->explanation);
     if (result->figures[GOLDEN_EXPECTED].shown.data || result->figures[GOLDEN_ACTUAL].shown.data)
         write_figures(out, results, result);
     fputs("</section>\n", out);

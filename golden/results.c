@@ -55,11 +55,13 @@ bool golden_add_result(golden_results *results, const char *name, const golden_v
     arena *a = &results->memory;
     golden_result result = {.name = arena_strdup(a, name),
                             .message = arena_strdup(a, verdict->message.text),
+                            .explanation = arena_strdup(a, verdict->explanation ? verdict->explanation : ""),
                             .status = verdict->status,
                             .seconds = seconds,
                             .metrics = verdict->metrics,
                             .kinds = verdict->kinds};
-    bool ok = result.name && result.message;
+    result.kinds.of_pixel = NULL;
+    bool ok = result.name && result.message && result.explanation;
     bool passed = verdict->status == GOLDEN_PASSED;
     /* Passes stop at half of the budget, to leave room for later failures. */
     if (results->keep_pictures && (!passed || verdict->metrics.differing_pixels) &&

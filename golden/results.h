@@ -23,11 +23,11 @@ typedef struct golden_figure {
 } golden_figure;
 
 typedef struct golden_result {
-    const char *name, *message;
+    const char *name, *message, *explanation;
     golden_status status;
     double seconds;
     golden_metrics metrics; /* of 0 pixels, if nothing was compared */
-    golden_kinds kinds;
+    golden_kinds kinds;     /* without `of_pixel` */
     golden_figure figures[GOLDEN_ROLE_COUNT];
 } golden_result;
 

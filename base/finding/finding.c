@@ -48,7 +48,7 @@ const char *finding_describe(arena *a, const finding *f)
 }
 
 /* JSON must be UTF-8. A name that is not keeps its ASCII. */
-static json_t *name_to_json(const char *name)
+static json_t *text_to_json(const char *name)
 {
     json_t *text = json_string(name);
     char *plain = text ? NULL : strdup(name);
@@ -74,21 +74,25 @@ static json_t *runs_to_json(const finding *f)
     return runs;
 }
 
+json_t *finding_to_json(const finding *f)
+{
+    json_t *pixel = f->has_pixel ? json_pack("[i, i]", f->x, f->y) : json_null();
+    json_t *object =
+        json_pack("{s:s, s:o, s:o, s:I, s:s, s:I, s:o}", "kind", f->kind, "message", text_to_json(f->message),
+                  "file", text_to_json(f->file), "line", (json_int_t)f->line, "stage", f->stage, "count",
+                  (json_int_t)f->count, "pixel", pixel);
+    if (f->map)
+        json_object_set_new(
+            object, "map",
+            json_pack("{s:i, s:i, s:o}", "width", f->width, "height", f->height, "runs", runs_to_json(f)));
+    return object;
+}
+
 json_t *finding_list_to_json(const finding *list, size_t count)
 {
     json_t *array = json_array();
-    for (size_t i = 0; i < count; i++) {
-        const finding *f = &list[i];
-        json_t *object = json_pack("{s:s, s:s, s:o, s:I, s:s, s:I, s:o}", "kind", f->kind, "message",
-                                   f->message, "file", name_to_json(f->file), "line", (json_int_t)f->line,
-                                   "stage", f->stage, "count", (json_int_t)f->count, "pixel",
-                                   f->has_pixel ? json_pack("[i, i]", f->x, f->y) : json_null());
-        if (f->map)
-            json_object_set_new(object, "map",
-                                json_pack("{s:i, s:i, s:o}", "width", f->width, "height", f->height, "runs",
-                                          runs_to_json(f)));
-        json_array_append_new(array, object);
-    }
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(array, finding_to_json(&list[i]));
     return array;
 }
 

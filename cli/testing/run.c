@@ -44,6 +44,7 @@ static json_t *json_of_result(const run *r, const golden_result *result)
         if (r->has_kinds || !figures[i].is_kind)
             json_object_set_new(object, figures[i].key, json_of_number(figures[i].value));
     }
+    json_object_update(object, json_object_get(r->details, result->name));
     return object;
 }
 
@@ -56,6 +57,15 @@ static void print_json(const run *r)
                JSON_INDENT(2) | JSON_REAL_PRECISION(7));
     putchar('\n');
     json_decref(list);
+}
+
+static void print_indented(const char *lines)
+{
+    while (*lines) {
+        int length = (int)strcspn(lines, "\n");
+        printf("        %.*s\n", length, lines);
+        lines += length + (lines[length] != '\0');
+    }
 }
 
 static void print_verdict(const run *r, const char *name, const golden_verdict *v)
@@ -71,6 +81,8 @@ static void print_verdict(const run *r, const char *name, const golden_verdict *
         printf("%-7s %s: %s\n", golden_status_name(v->status), name, message);
     else
         printf("%-7s %s\n", golden_status_name(v->status), name);
+    if (v->explanation)
+        print_indented(v->explanation);
     fflush(stdout);
 }
 

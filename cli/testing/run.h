@@ -1,6 +1,8 @@
 /* What test, diff and compare do alike: judge one item after another, and present the verdicts. */
 #pragma once
 
+#include <jansson.h>
+
 #include "cli/options.h"
 #include "golden/results.h"
 #include "golden/suite.h"
@@ -21,6 +23,7 @@ typedef struct run {
     golden_results results; /* the caller sets its title, labels and legend */
     run_judge *judge;
     void *context;
+    json_t *details;   /* NULL, or by name an object with more fields for that result */
     bool has_kinds;    /* the verdicts come from golden_judge_devices */
     bool is_single;    /* one verdict, printed with no name, list or totals around it */
     int broken_status; /* the exit status when an item could not be judged */

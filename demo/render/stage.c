@@ -12,8 +12,8 @@ bool stage_load(stage *s, const char *path, const stage_settings *settings, tw_e
     *s = (stage){0};
     if (!scene_load(&s->scene, path, &settings->scene, error))
         return false;
-    array_foreach (warning, &s->scene.warnings)
-        fprintf(stderr, "%s: warning: %s\n", path, *warning);
+    for (size_t i = 0; !settings->is_quiet && i < s->scene.warnings.count; i++)
+        fprintf(stderr, "%s: warning: %s\n", path, s->scene.warnings.data[i]);
     const scene_wishes *wishes = &s->scene.wishes;
     s->size = settings->size_is_set || !wishes->width ? settings->size
                                                       : (frame_size){wishes->width, wishes->height};

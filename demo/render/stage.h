@@ -10,6 +10,7 @@ typedef struct stage_settings {
     uint32_t samples;
     double time;
     bool size_is_set, samples_is_set, time_is_set; /* if not, what the scene asks for comes first */
+    bool is_quiet;                                 /* the scene's warnings have been printed before */
     scene_options scene;
 } stage_settings;
 

@@ -1,0 +1,160 @@
+#include "cli/testing/explain.h"
+
+#include <stdlib.h>
+
+#include "cli/findings.h"
+
+typedef struct explainer {
+    arena *arena;
+    const char *path;
+    render_options options;
+    const golden_verdict *verdict;
+    FILE *text;
+    json_t *findings, *traits;
+} explainer;
+
+typedef struct trait_effect {
+    ir_profile_trait trait;
+    size_t pixels;
+} trait_effect;
+
+static bool is_real(const explainer *e, size_t pixel)
+{
+    return e->verdict->kinds.of_pixel[pixel] == GOLDEN_REAL;
+}
+
+static size_t count_covered(const explainer *e, const finding *f)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < picture_pixel_count(&e->verdict->actual); i++)
+        count += is_real(e, i) && finding_covers(f, i);
+    return count;
+}
+
+/* One of a vertex shader, or of a pass of another size, has no place in the picture. It may still be the
+ * cause. */
+static bool add_finding(explainer *e, finding f)
+{
+    bool is_placed = f.map && f.width == e->verdict->actual.width && f.height == e->verdict->actual.height;
+    size_t covered = is_placed ? count_covered(e, &f) : 0;
+    if (is_placed && !covered)
+        return true;
+    const char *description = finding_describe(e->arena, &f);
+    if (!description)
+        return false;
+    if (is_placed)
+        fprintf(e->text, "on %zu of them: %s\n", covered, description);
+    else
+        fprintf(e->text, "perhaps: %s\n", description);
+    f.map = NULL;
+    json_t *object = finding_to_json(&f);
+    json_object_set_new(object, "really_different_pixels",
+                        is_placed ? json_integer((json_int_t)covered) : json_null());
+    return json_array_append_new(e->findings, object) == 0;
+}
+
+static bool add_findings(explainer *e, tw_error *error)
+{
+    findings list;
+    if (!findings_of_scene(e->arena, e->path, &e->options, &list, error))
+        return false;
+    array_foreach (f, &list) {
+        if (!add_finding(e, *f))
+            return error_set(error, "out of memory");
+    }
+    return true;
+}
+
+/* Counts the really different pixels that change from `before`, the picture under `base`, when one trait of
+ * that profile becomes the other's. */
+static bool try_trait(const explainer *e, ir_profile base, const picture *before, const ir_profile *other,
+                      trait_effect *effect, tw_error *error)
+{
+    base.values[effect->trait] = other->values[effect->trait];
+    char spelling[sizeof "profile:" + sizeof(ir_profile_spelling)];
+    snprintf(spelling, sizeof spelling, "profile:%s", ir_profile_spell(&base).text);
+    arena scratch = {0};
+    shooter s = {0};
+    picture after;
+    bool ok = shooter_open(&s, spelling, &e->options.driver, error) &&
+              shooter_take(&s, e->path, &e->options.stage, &scratch, &after, NULL, error);
+    for (size_t i = 0; ok && i < picture_pixel_count(before); i++)
+        effect->pixels += is_real(e, i) && golden_is_beyond_rounding(before, &after, i);
+    shooter_close(&s);
+    arena_free(&scratch);
+    return ok;
+}
+
+static int largest_first(const void *first, const void *second)
+{
+    const trait_effect *a = first, *b = second;
+    return a->pixels != b->pixels ? (a->pixels < b->pixels ? 1 : -1) : (int)a->trait - (int)b->trait;
+}
+
+/* Leaves the largest effect first. */
+static bool try_traits(const explainer *e, const ir_profile *base, const picture *before,
+                       const ir_profile *other, trait_effect effects[IR_PROFILE_TRAIT_COUNT], tw_error *error)
+{
+    for (ir_profile_trait trait = 0; trait < IR_PROFILE_TRAIT_COUNT; trait++) {
+        effects[trait] = (trait_effect){.trait = trait};
+        if (base->values[trait] != other->values[trait] &&
+            !try_trait(e, *base, before, other, &effects[trait], error))
+            return false;
+    }
+    qsort(effects, IR_PROFILE_TRAIT_COUNT, sizeof *effects, largest_first);
+    return true;
+}
+
+/* Traits that matter only together do nothing when added alone, but each shows when it is taken away. */
+static bool add_traits(explainer *e, const char *our_profile, const char *their_profile, tw_error *error)
+{
+    ir_profile ours, theirs;
+    trait_effect effects[IR_PROFILE_TRAIT_COUNT];
+    if (!ir_profile_load(our_profile, &ours, error) || !ir_profile_load(their_profile, &theirs, error) ||
+        !try_traits(e, &ours, &e->verdict->actual, &theirs, effects, error) ||
+        (!effects[0].pixels && !try_traits(e, &theirs, &e->verdict->expected, &ours, effects, error)))
+        return false;
+    for (const trait_effect *effect = effects; effect < effects + COUNT_OF(effects) && effect->pixels;
+         effect++) {
+        const ir_profile_choice *choice = ir_profile_get(&theirs, effect->trait);
+        const char *key = ir_profile_traits[effect->trait].key;
+        fprintf(e->text, "%zu of them change with %s (%s=%s)\n", effect->pixels, choice->phrase, key,
+                choice->word);
+        json_array_append_new(e->traits, json_pack("{s:s, s:s, s:s, s:I}", "trait", key, "value",
+                                                   choice->word, "description", choice->phrase,
+                                                   "really_different_pixels", (json_int_t)effect->pixels));
+    }
+    return true;
+}
+
+static bool explain(explainer *e, const shooter *ours, const shooter *theirs, tw_error *error)
+{
+    if (shooter_is_tilewave(ours) && shooter_is_tilewave(theirs) &&
+        !add_traits(e, ours->profile.text, theirs->profile.text, error))
+        return false;
+    const shooter *checker = shooter_is_tilewave(ours) ? ours : theirs;
+    e->options.device = checker->spelling;
+    return !shooter_is_tilewave(checker) || add_findings(e, error);
+}
+
+json_t *explain_difference(arena *a, const char *path, const stage_settings *settings, const shooter *ours,
+                           const shooter *theirs, golden_verdict *v)
+{
+    char *text = NULL;
+    size_t size = 0;
+    explainer e = {a,
+                   path,
+                   {.stage = *settings, .driver = *ours->options},
+                   v,
+                   open_memstream(&text, &size),
+                   json_array(),
+                   json_array()};
+    e.options.stage.is_quiet = true;
+    tw_error error = {"out of memory"};
+    if (!e.text || !explain(&e, ours, theirs, &error))
+        fprintf(stderr, "%s: warning: cannot explain the difference: %s\n", path, error.text);
+    if (e.text && fclose(e.text) == 0)
+        v->explanation = arena_strdup(a, text);
+    free(text);
+    return json_pack("{s:o, s:o}", "traits", e.traits, "findings", e.findings);
+}
