@@ -36,7 +36,9 @@ static bool list_demo_scenes(arena *a, path_list *paths, tw_error *error)
     for (int i = 0; i < count; i++) {
         const char *path = arena_printf(a, "%s/%s", folder.text, entries[i]->d_name);
         ok =
-            ok && ((path && array_push(a, paths, path)) || error_set(error, "tilewave bench: out of memory"));
+            ok && ((path && array_reserve(a, paths, 1)) || error_set(error, "tilewave bench: out of memory"));
+        if (ok)
+            paths->data[paths->count++] = path;
         free(entries[i]);
     }
     free(entries);

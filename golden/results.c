@@ -71,6 +71,8 @@ bool golden_add_result(golden_results *results, const char *name, const golden_v
              keep_figure(a, &verdict->difference, &result.figures[GOLDEN_DIFFERENCE]);
     }
     results->counts[verdict->status]++;
-    return (ok && array_push(a, &results->list, result)) ||
-           error_set(error, "%s: not enough memory to keep the result", name);
+    if (!ok || !array_reserve(a, &results->list, 1))
+        return error_set(error, "%s: not enough memory to keep the result", name);
+    results->list.data[results->list.count++] = result;
+    return true;
 }

@@ -34,7 +34,10 @@ static bool visit(arena *a, FTS *walk, FTSENT *entry, size_t root_length, golden
     /* A dangling link is listed too, so that its scene fails rather than vanishes. */
     const char *below = entry->fts_path + root_length;
     const char *name = arena_strdup(a, below + strspn(below, "/"));
-    return (name && array_push(a, names, name)) || error_set(error, "%s: not enough memory", entry->fts_path);
+    if (!name || !array_reserve(a, names, 1))
+        return error_set(error, "%s: not enough memory", entry->fts_path);
+    names->data[names->count++] = name;
+    return true;
 }
 
 bool golden_list_files(arena *a, const char *folder, golden_names *names, tw_error *error)

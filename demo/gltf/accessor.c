@@ -95,7 +95,7 @@ static void copy_element(const unpacking *u, size_t to, const run *from, size_t 
         uint32_t bits = read_bits(from, element, c);
         if (u->integers) {
             u->integers[to * u->width + c] = bits;
-        } else {
+        } else if (u->floats) {
             /* Exporters leave NaN in the normals and tangents of collapsed triangles. */
             float value = to_float(u, bits);
             u->floats[to * u->width + c] = isfinite(value) ? value : 0;

@@ -53,8 +53,8 @@ void scenefile_refuse_keys(doc_value object, const char *keys, const char *becau
 /* The place of a string in the list. */
 uint32_t scenefile_choice(doc_value value, const char *words, uint32_t fallback);
 /* The place of a word in the list, or -1. */
-int scenefile_find_word(const char *words, const char *word);
-const char *scenefile_add_word(doc_value any, const char *words, const char *word);
+int scenefile_find_word(const char *words, const char *wanted);
+const char *scenefile_add_word(doc_value any, const char *words, const char *added);
 
 /* fields.c: other small values. */
 
@@ -81,11 +81,11 @@ void scenefile_read_passes(doc_value root);
 void scenefile_read_draw(doc_value draw, scene_pass *pass);
 
 /* mesh.c and shapes.c: the draws have a mesh and a transform, but no material. */
-const scenefile_draws *scenefile_read_mesh(doc_value mesh);
+const scenefile_draws *scenefile_read_mesh(doc_value value);
 bool scenefile_is_model(doc_value mesh);
 #define SCENEFILE_SHAPES "builtin:quad builtin:cube builtin:sphere"
-/* `shape` is a place in that list. */
-scene_mesh scenefile_make_shape(arena *a, uint32_t shape);
+/* `index` is a place in that list. */
+scene_mesh scenefile_make_shape(arena *a, uint32_t index);
 
 /* link.c, texture.c and uniform.c: each rewrites the shaders' decorations to suit the renderer. */
 void scenefile_link_attributes(doc_value draw, const scenefile_shader *vertex);

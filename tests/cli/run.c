@@ -36,9 +36,9 @@ pid_t run_start(const char *name, const char *const *words)
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     if (loads_foreign_code(words))
         setenv("ASAN_OPTIONS", "detect_leaks=0", true);
-    for (; strchr(*words, '=') && **words != '/'; words++)
-        putenv((char *)*words);
-    if (freopen(out, "w", stdout) && freopen(err, "w", stderr))
+    for (; *words && strchr(*words, '=') && **words != '/'; words++)
+        setenv(format("%.*s", (int)strcspn(*words, "="), *words), strchr(*words, '=') + 1, true);
+    if (*words && freopen(out, "w", stdout) && freopen(err, "w", stderr))
         execvp(words[0], (char *const *)words);
     _exit(127);
 }

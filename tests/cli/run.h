@@ -5,7 +5,7 @@
 
 #include "tests/demo/support.h"
 
-#define TILEWAVE TEST_BUILD_DIR "/tilewave"
+#define TILEWAVE (TEST_BUILD_DIR "/tilewave")
 
 /* A command line. As in a shell, it may start with NAME=VALUE words. A NULL ends it early. */
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -37,7 +37,8 @@ static void write_scene(const fault *f)
 static void check_peer(const char *manifest, const char *capture)
 {
     assert_contains(
-        tilewave(0, "compare", DEMO_SCENES, DEMO_EXAMPLES, "--size", "192x108", "--against", manifest).out,
+        tilewave(0, "compare", (DEMO_SCENES), (DEMO_EXAMPLES), "--size", "192x108", "--against", manifest)
+            .out,
         "7 passed, 0 failed");
 
     static const fault faults[] = {{"a wrong colour", .green = 0.53},

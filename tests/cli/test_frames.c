@@ -49,9 +49,10 @@ static void a_terminal_shows_progress_and_the_time_left(void **state)
 {
     (void)state;
     write_text("clock.frag", clock_shader);
-    outcome result = run(
-        WORDS("TERM=xterm", "script", "-qec",
-              "'" TILEWAVE "' render clock.frag --size 2x2 --frames 0:2 -o p%d.png </dev/null", "/dev/null"));
+    outcome result =
+        run(WORDS("TERM=xterm", "script", "-qec",
+                  format("'%s' render clock.frag --size 2x2 --frames 0:2 -o p%%d.png </dev/null", TILEWAVE),
+                  "/dev/null"));
     if (result.status == 127)
         skip();
     assert_int_equal(result.status, 0);
