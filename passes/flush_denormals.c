@@ -32,15 +32,15 @@ static bool only_moves_bits(const ir_instr *instr)
            instr->op == IR_OP_FCANON;
 }
 
-static bool is_derivative(const ir_instr *instr)
+static bool computes_across_lanes(const ir_instr *instr)
 {
     return instr->op == IR_OP_DDX_COARSE || instr->op == IR_OP_DDY_COARSE || instr->op == IR_OP_DDX_FINE ||
-           instr->op == IR_OP_DDY_FINE;
+           instr->op == IR_OP_DDY_FINE || instr->op == IR_OP_REDUCE || instr->op == IR_OP_SCAN;
 }
 
 static bool is_arithmetic(const ir_instr *instr)
 {
-    return is_derivative(instr) ||
+    return computes_across_lanes(instr) ||
            (ir_has_trait(instr, IR_COMPONENTWISE) && !only_moves_bits(instr) && instr->op != IR_OP_BITCAST);
 }
 
@@ -79,7 +79,7 @@ static bool can_make_denormal(const ir_instr *instr)
     case IR_OP_FCONVERT:
         return ir_source(instr, 0)->type == IR_F64;
     default:
-        return is_derivative(instr);
+        return computes_across_lanes(instr);
     }
 }
 
