@@ -1,14 +1,21 @@
 /* tilewave check: the lines of a scene's shaders whose results are undefined, or differ between GPUs. */
+#include <spawn.h>
 #include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include "base/file.h"
 #include "cli/commands.h"
 #include "cli/findings.h"
+#include "cli/install.h"
 #include "cli/testing/run.h"
 
 typedef struct checker {
     render_options options;
     const char *path;
     bool json;
+    char **words; /* for a compute shader, all that follow the subcommand */
+    size_t word_count;
 } checker;
 
 static const option check_options[] = {
@@ -26,35 +33,95 @@ static void print_json(const findings *list)
     json_decref(json);
 }
 
-static int check(void *context, arena *a)
+static int print_findings(arena *a, const checker *c, const findings *list)
+{
+    if (c->json) {
+        print_json(list);
+    } else {
+        array_foreach (f, list)
+            puts(finding_describe(a, f));
+        if (!list->count)
+            fprintf(stderr, "%s: no findings\n", c->path);
+    }
+    return list->count ? STATUS_DIFFERENT : STATUS_DONE;
+}
+
+static int check_scene(void *context, arena *a)
 {
     const checker *c = context;
     findings list;
     tw_error error;
-    if (!findings_of_scene(a, c->path, &c->options, &list, &error))
-        return options_fail(&error);
-    if (c->json) {
-        print_json(&list);
-    } else {
-        array_foreach (f, &list)
-            puts(finding_describe(a, f));
-        if (!list.count)
-            fprintf(stderr, "%s: no findings\n", c->path);
+    return findings_of_scene(a, c->path, &c->options, &list, &error) ? print_findings(a, c, &list)
+                                                                     : options_fail(&error);
+}
+
+/* The message stays empty where the program has printed its own. */
+static bool run_program(void *context, tw_error *error)
+{
+    char **words = context;
+    pid_t child;
+    int status = 0, failure = posix_spawn(&child, words[0], NULL, NULL, words, environ);
+    if (failure)
+        return error_set(error, "%s: cannot run: %s", words[0], strerror(failure));
+    if (waitpid(child, &status, 0) < 0 || !WIFEXITED(status))
+        return error_set(error, "%s: it did not run to its end", words[0]);
+    return WEXITSTATUS(status) != STATUS_BAD_INPUT;
+}
+
+/* It goes to `tilewave run`, with every option but our own. */
+static int check_compute_shader(void *context, arena *a)
+{
+    checker *c = context;
+    install_path compiler;
+    char run_word[] = "run", **words = arena_array(a, char *, c->word_count + 3), **end = words;
+    *end++ = compiler.text;
+    *end++ = run_word;
+    for (size_t i = 0; i < c->word_count; i++) {
+        if (strcmp(c->words[i], "--json") == 0)
+            c->json = true;
+        else
+            *end++ = c->words[i];
     }
-    return list.count ? STATUS_DIFFERENT : STATUS_DONE;
+    findings list;
+    tw_error error = {""};
+    if (install_find_compiler(&compiler, &error) && findings_collect(a, run_program, words, &list, &error))
+        return print_findings(a, c, &list);
+    return *error.text ? options_fail(&error) : STATUS_BAD_INPUT;
+}
+
+/* NULL if there is none, or help is asked for. */
+static const char *find_compute_shader(char **words, size_t count)
+{
+    const char *shader = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(words[i], "--help") == 0 || strcmp(words[i], "-h") == 0)
+            return NULL;
+        if (!shader && (file_has_extension(words[i], ".comp") || file_has_extension(words[i], ".comp.glsl") ||
+                        file_has_extension(words[i], ".spv")))
+            shader = words[i];
+    }
+    return shader;
 }
 
 int cmd_check(int argc, char **argv)
 {
-    checker c = {.options = render_options_default(RENDER_DEFAULT_WIDTH, RENDER_DEFAULT_HEIGHT)};
+    checker c = {.options = render_options_default(RENDER_DEFAULT_WIDTH, RENDER_DEFAULT_HEIGHT),
+                 .words = argv + 1,
+                 .word_count = (size_t)argc - 1};
+    c.path = find_compute_shader(c.words, c.word_count);
+    if (c.path)
+        return run_guarded(check_compute_shader, &c);
     command_line line = {
         .usage = "SCENE [OPTION]...",
         .about =
             "Draws one frame, and names the source lines whose results are undefined or differ between "
             "GPUs.\n"
-            "The exit status is 1 if there are any. TILEWAVE_CHECK=1 does the same for any Vulkan program.",
+            "The exit status is 1 if there are any. TILEWAVE_CHECK=1 does the same for any Vulkan program.\n"
+            "In place of a SCENE it takes a compute shader (.comp, .spv), with the options of 'tilewave "
+            "run'.",
         .examples = "  tilewave check water.frag --time 2.5\n"
-                    "  tilewave check forest.scene.json --json\n",
+                    "  tilewave check forest.scene.json --json\n"
+                    "  tilewave check scan.comp --groups 16 --buffer 0=numbers.bin\n",
         .groups = {{check_options, &c}, RENDER_OPTION_GROUPS(&c.options)},
         .operand = "SCENE",
         .min_operands = 1,
@@ -62,5 +129,5 @@ int cmd_check(int argc, char **argv)
     if (!options_parse(&line, argc, argv))
         return line.status;
     c.path = line.operands[0];
-    return run_guarded(check, &c);
+    return run_guarded(check_scene, &c);
 }

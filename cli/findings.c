@@ -13,7 +13,8 @@ static bool read_report(arena *a, const char *path, findings *list, tw_error *er
     if (!text)
         return false;
     if (!size)
-        return error_set(error, "only Tilewave can check a shader, and the device is another");
+        return error_set(error,
+                         "only Tilewave can check a shader, and this one ran on another device or target");
     json_t *report = json_loads(text, 0, NULL);
     bool ok = json_is_array(report);
     for (size_t i = 0; ok && i < json_array_size(report); i++) {

@@ -1,4 +1,7 @@
 /* Running a compute shader on this machine: compiled, or on the interpreter. */
+#include <stdlib.h>
+
+#include "base/file.h"
 #include "cli/compiler/run.h"
 #include "cli/compiler/shader.h"
 #include "passes/pipeline.h"
@@ -53,23 +56,36 @@ static bool dispatch(raster_device *device, raster_program *program, const ir_di
                      tw_error *error)
 {
     static const _Alignas(16) uint8_t push_constants[RASTER_MAX_PUSH_BYTES];
-    raster_descriptor descriptors[RASTER_MAX_DESCRIPTORS];
+    raster_descriptor descriptors[RASTER_MAX_DESCRIPTORS] = {0};
     uint32_t count;
     const raster_binding *bindings = raster_program_bindings(program, &count);
     for (uint32_t i = 0; i < count; i++) {
         const ir_buffer *buffer = ir_find_buffer(bound, bindings[i].binding);
-        descriptors[i] = (raster_descriptor){.address = buffer->data, .size = (uint32_t)buffer->size};
+        if (buffer) /* guards may keep a read whose result is never used */
+            descriptors[i] = (raster_descriptor){.address = buffer->data, .size = (uint32_t)buffer->size};
     }
     raster_dispatch work = {.program = program, .descriptors = descriptors, .push_constants = push_constants};
     memcpy(work.counts, bound->counts, sizeof work.counts);
     return raster_run_dispatch(device, &work, error);
 }
 
+/* The sanitizer starts from SPIR-V. */
+static raster_program *create_program(arena *a, raster_device *device, const run_job *job,
+                                      const ir_module *module, tw_error *error)
+{
+    if (!getenv("TILEWAVE_CHECK") || file_has_extension(job->shader, ".tir"))
+        return raster_program_from_module(device, module, error);
+    ir_spirv_source source = {.stage = IR_STAGE_COMPUTE};
+    return compiler_read_spirv(a, job->shader, &source, error)
+               ? raster_program_create(device, &source, NULL, error)
+               : NULL;
+}
+
 bool run_on_cpu(arena *a, arena *scratch, void *job, tw_error *error)
 {
     const ir_module *module = run_read_shader(a, scratch, job, error);
     raster_device *device = module ? raster_device_create(error) : NULL;
-    raster_program *program = device ? raster_program_from_module(device, module, error) : NULL;
+    raster_program *program = device ? create_program(a, device, job, module, error) : NULL;
     bool ok = program && dispatch(device, program, &((const run_job *)job)->dispatch, error);
     raster_program_destroy(program);
     raster_device_destroy(device);

@@ -5,7 +5,6 @@
 
 #include "base/file.h"
 #include "demo/glsl/glsl.h"
-#include "ir/spirv/spirv.h"
 #include "ir/text.h"
 
 static bool read_words(arena *a, const char *path, glsl_spirv *spirv, tw_error *error)
@@ -30,6 +29,16 @@ static ir_module *read_text(arena *a, arena *scratch, const char *path, tw_error
     return text ? ir_parse(a, scratch, path, text, error) : NULL;
 }
 
+bool compiler_read_spirv(arena *a, const char *path, ir_spirv_source *source, tw_error *error)
+{
+    glsl_spirv spirv;
+    if (!(file_has_extension(path, ".spv") ? read_words : glsl_compile_file)(a, path, &spirv, error))
+        return false;
+    source->words = spirv.words;
+    source->word_count = spirv.word_count;
+    return true;
+}
+
 ir_module *compiler_read_shader(arena *a, arena *scratch, const char *path, const ir_profile *profile,
                                 tw_error *error)
 {
@@ -39,12 +48,8 @@ ir_module *compiler_read_shader(arena *a, arena *scratch, const char *path, cons
             module->profile = profile;
         return module;
     }
-    glsl_spirv spirv;
-    if (!(file_has_extension(path, ".spv") ? read_words : glsl_compile_file)(a, path, &spirv, error))
-        return NULL;
-    return ir_read_spirv(
-        a, scratch,
-        &(ir_spirv_source){.words = spirv.words, .word_count = spirv.word_count, .profile = profile}, error);
+    ir_spirv_source source = {.profile = profile};
+    return compiler_read_spirv(a, path, &source, error) ? ir_read_spirv(a, scratch, &source, error) : NULL;
 }
 
 bool compiler_blame_shader(const char *shader, tw_error *error)

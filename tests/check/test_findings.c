@@ -74,6 +74,20 @@ static void test_varyings_and_helpers(void **state)
     check_file(report, HERE "stages.frag");
 }
 
+static void test_compute(void **state)
+{
+    (void)state;
+    const char *shader = HERE "compute.comp";
+    write_bytes("numbers.bin", (uint32_t[18]){0}, 18 * sizeof(uint32_t));
+    check_file(tilewave(1, "check", shader, "--groups", "2", "--buffer", "0=numbers.bin", "--json", "--out",
+                        "0=checked.bin")
+                   .out,
+               shader);
+    tilewave(0, "run", shader, "--groups", "2", "--buffer", "0=numbers.bin", "--out", "0=plain.bin");
+    assert_memory_equal(read_text("plain.bin"), read_text("checked.bin"), 18 * sizeof(uint32_t));
+    assert_contains(tilewave(2, "check", shader).err, "binding 0 has no file");
+}
+
 static void test_constants_hide_nothing(void **state)
 {
     (void)state;
@@ -115,6 +129,7 @@ int main(void)
         cmocka_unit_test(test_varyings_and_helpers),
         cmocka_unit_test(test_constants_hide_nothing),
         cmocka_unit_test(test_more_suspect_lines_than_bits),
+        cmocka_unit_test(test_compute),
         cmocka_unit_test(test_sound_scenes_are_quiet),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
