@@ -27,13 +27,16 @@ const option driver_option_table[] = {
 
 bool driver_configure(const driver_options *options, tw_error *error)
 {
-    if (options->profile)
-        setenv("TILEWAVE_PROFILE", options->profile, true);
+    ir_profile profile;
+    if (!ir_profile_choose(options->profile, &profile, error))
+        return false;
+    /* The driver is given the values and not a path, since a program may change its folder. */
+    setenv("TILEWAVE_PROFILE", ir_profile_spell(&profile).text, true);
     if (options->threads) {
         char count[16];
         snprintf(count, sizeof count, "%u", options->threads);
         setenv("TILEWAVE_THREADS", count, true);
         setenv("LP_NUM_THREADS", count, true);
     }
-    return ir_profile_from_environment(&(ir_profile){0}, error) && thread_default_count(error) > 0;
+    return thread_default_count(error) > 0;
 }

@@ -26,6 +26,7 @@ static const struct {
     {"exec", cmd_exec, "run any Vulkan program on Tilewave"},
 #endif
     {"devices", cmd_devices, "list the devices that can render"},
+    {"profiles", cmd_profiles, "list the GPUs that Tilewave can behave as, or measure one"},
 };
 
 static void print_help(FILE *out)

@@ -47,8 +47,11 @@ static const char *hash_source(arena *a, const scene *s)
 bool shooter_take_frame(const shooter *s, stage *prepared, const scene_frame *frame, arena *a, picture *shot,
                         tw_error *error)
 {
-    golden_origin origin = {.device = s->info.name,
-                            .profile = shooter_is_tilewave(s) ? s->profile.text : NULL,
+    /* Our device's name holds its profile, which is a fact of its own here. */
+    bool is_own = shooter_is_tilewave(s);
+    golden_origin origin = {.device = is_own ? "Tilewave" : s->info.name,
+                            .profile = is_own ? s->profile.text : NULL,
+                            .arithmetic = is_own ? IR_ARITHMETIC_VERSION : 0,
                             .time = frame->time,
                             .samples = prepared->samples,
                             .source = s->records_source ? hash_source(a, &prepared->scene) : NULL};

@@ -10,6 +10,7 @@ typedef enum golden_fact {
     GOLDEN_SOFTWARE,
     GOLDEN_DEVICE,
     GOLDEN_PROFILE,
+    GOLDEN_ARITHMETIC,
     GOLDEN_SIZE,
     GOLDEN_TIME,
     GOLDEN_SAMPLES,
@@ -22,7 +23,8 @@ typedef struct golden_origin {
     const char *profile; /* NULL for another driver */
     double time;
     unsigned samples;
-    const char *source; /* a hash of the scene's files, or NULL to leave that out */
+    const char *source;  /* a hash of the scene's files, or NULL to leave that out */
+    unsigned arithmetic; /* the version of Tilewave's arithmetic; 0 for another driver */
 } golden_origin;
 
 /* Sets the picture's texts, which live in the arena. False if that fails. */

@@ -31,6 +31,8 @@ static const substitution old_names[] = {
     {"gl_FragColor", "tilewave_color"},
     {"gl_VertexID", "gl_VertexIndex"},
     {"varying", "in"},
+    {"GL_ES",
+     "TILEWAVE_ES"}, /* it guards `precision mediump float`, and may not be defined under its own name */
 };
 
 /* The uniforms of GLSL Sandbox and glslViewer. */
@@ -147,7 +149,7 @@ dialect dialect_detect(const char *common, const char *text)
 
 static void write_prelude(const dialect *d, FILE *out)
 {
-    fputs("#version 460\n#define HW_PERFORMANCE 0\n", out);
+    fputs("#version 460\n#define HW_PERFORMANCE 0\n#define TILEWAVE_ES 1\n", out);
     if (d->uses_inputs || !d->has_main) {
         fprintf(out, "layout(std140, binding = %d) uniform %s { %s };\n", BINDING_INPUTS, GLSL_INPUTS_BLOCK,
                 GLSL_INPUTS_MEMBERS);

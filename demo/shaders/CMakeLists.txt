@@ -4,9 +4,14 @@ file(GLOB shaders CONFIGURE_DEPENDS *.vert *.frag)
 foreach(shader ${shaders})
     get_filename_component(name ${shader} NAME)
     string(MAKE_C_IDENTIFIER ${name} name)
+    set(vulkan vulkan1.0)
+    if(name MATCHES subgroup)
+        set(vulkan vulkan1.1)
+    endif()
     set(words ${CMAKE_CURRENT_BINARY_DIR}/${name}.inc)
     add_custom_command(OUTPUT ${words}
-        COMMAND ${GLSLC} -Werror -mfmt=c -I ${PROJECT_SOURCE_DIR} -MD -MF ${words}.d -o ${words} ${shader}
+        COMMAND ${GLSLC} -Werror --target-env=${vulkan} -mfmt=c -I ${PROJECT_SOURCE_DIR}
+            -MD -MF ${words}.d -o ${words} ${shader}
         DEPENDS ${shader} DEPFILE ${words}.d VERBATIM)
     file(CONFIGURE OUTPUT ${name}.c CONTENT [[
 #include "demo/shaders/shaders.h"

@@ -1,0 +1,148 @@
+/* tilewave profiles: lists the profiles, shows one with its evidence, or measures a device's. */
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "cli/calibrate.h"
+#include "cli/commands.h"
+#include "cli/driver.h"
+
+typedef struct profiles_options {
+    const char *device, *output;
+    bool json;
+} profiles_options;
+
+static const option profiles_option_table[] = {
+    {"measure", 0, "DEVICE", option_read_text, offsetof(profiles_options, device),
+     "run probe shaders on a device, and write its profile"},
+    {"output", 'o', "FILE", option_read_text, offsetof(profiles_options, output),
+     "write the profile's file here"},
+    {"json", 0, NULL, option_read_flag, offsetof(profiles_options, json), "print profiles as their files"},
+    {0},
+};
+
+static void print_profile(const ir_profile *profile)
+{
+    printf("%s%s%s\n\n", profile->name, *profile->description ? ": " : "", profile->description);
+    printf("%-18s %-10s %-9s %s\n", "TRAIT", "VALUE", "EVIDENCE", "NOTE");
+    for (ir_profile_trait trait = 0; trait < IR_PROFILE_TRAIT_COUNT; trait++)
+        printf("%-18s %-10s %-9s %s\n", ir_profile_traits[trait].key, ir_profile_get(profile, trait)->word,
+               ir_evidence_words[profile->evidence[trait]], profile->notes[trait]);
+}
+
+static int column_width(const ir_profile *profile)
+{
+    size_t width = strlen(profile->name);
+    for (ir_profile_trait trait = 0; trait < IR_PROFILE_TRAIT_COUNT; trait++)
+        width = MAX(width, strlen(ir_profile_get(profile, trait)->word) + 1);
+    return (int)width;
+}
+
+/* A row for each trait, and a column for each profile. */
+static void print_table(const ir_profile *profiles, size_t count)
+{
+    static const char *const marks[IR_EVIDENCE_COUNT] = {
+        [IR_ASSUMED] = "?", [IR_FROM_SOURCE] = "", [IR_MEASURED] = "!"};
+    const ir_profile *end = profiles + count;
+    for (const ir_profile *p = profiles; p < end; p++)
+        printf("%-10s %s\n", p->name, p->description);
+    printf("\n%-18s", "");
+    for (const ir_profile *p = profiles; p < end; p++)
+        printf(" %-*s", p + 1 < end ? column_width(p) : 0, p->name);
+    for (ir_profile_trait trait = 0; trait < IR_PROFILE_TRAIT_COUNT; trait++) {
+        printf("\n%-18s", ir_profile_traits[trait].key);
+        for (const ir_profile *p = profiles; p < end; p++) {
+            const char *word = ir_profile_get(p, trait)->word;
+            printf(" %s%-*s", word, p + 1 < end ? column_width(p) - (int)strlen(word) : 0,
+                   marks[p->evidence[trait]]);
+        }
+    }
+    puts("\n\nEvidence: ? is assumed, ! is measured, and the rest is from a driver's source.\n"
+         "'tilewave profiles NAME' shows the note on each value.");
+}
+
+static bool print_json_list(const ir_profile *profiles, size_t count, tw_error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        puts(i ? "," : "[");
+        if (!ir_profile_write(&profiles[i], stdout))
+            return error_set(error, "tilewave: cannot write to standard output");
+    }
+    puts("]");
+    return true;
+}
+
+static bool list_builtins(bool as_json, tw_error *error)
+{
+    size_t count = 0;
+    while (ir_profile_builtin_name(count))
+        count++;
+    ir_profile *profiles = calloc(count + 1, sizeof *profiles);
+    bool ok = profiles || error_set(error, "tilewave: out of memory");
+    for (size_t i = 0; ok && i < count; i++)
+        ok = ir_profile_load(ir_profile_builtin_name(i), &profiles[i], error);
+    if (ok && as_json)
+        ok = print_json_list(profiles, count, error);
+    else if (ok)
+        print_table(profiles, count);
+    free(profiles);
+    return ok;
+}
+
+static bool write_file(const ir_profile *profile, const char *path, tw_error *error)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    bool ok = out && ir_profile_write(profile, out);
+    ok = (out && fclose(out) == 0 && ok) || error_set(error, "tilewave: cannot write the profile as JSON");
+    if (ok && path && strcmp(path, "-") != 0)
+        ok = file_write(path, text, size, error);
+    else if (ok)
+        fputs(text, stdout);
+    free(text);
+    return ok;
+}
+
+static bool measure(const char *spelling, ir_profile *profile, tw_error *error)
+{
+    device *d = driver_open(spelling, &(driver_options){0}, error);
+    bool ok = d && (calibrate(d, profile, error) || error_wrap(error, "device '%s': ", spelling));
+    device_close(d);
+    return ok;
+}
+
+static bool show(const profiles_options *options, const char *name, tw_error *error)
+{
+    ir_profile profile;
+    if (!(options->device ? measure(options->device, &profile, error)
+                          : ir_profile_load(name, &profile, error)))
+        return false;
+    if (options->device || options->output || options->json)
+        return write_file(&profile, options->output, error);
+    print_profile(&profile);
+    return true;
+}
+
+int cmd_profiles(int argc, char **argv)
+{
+    profiles_options options = {0};
+    command_line line = {.usage = "[NAME|FILE] [OPTION]...",
+                         .about = "Lists the GPUs that Tilewave can behave as, or shows one profile with the "
+                                  "evidence for each trait.",
+                         .examples = "  tilewave profiles mali\n"
+                                     "  tilewave profiles mali,mediump=fp32 -o phone.json\n"
+                                     "  tilewave profiles --measure gpu -o my-gpu.json\n",
+                         .groups = {{profiles_option_table, &options}},
+                         .max_operands = 1};
+    if (!options_parse(&line, argc, argv))
+        return line.status;
+    const char *name = line.operand_count ? line.operands[0] : NULL;
+    if (name && options.device)
+        return options_usage_error(&line, "give a profile or --measure, not both");
+    if (options.output && !name && !options.device)
+        return options_usage_error(&line, "-o needs a profile or --measure");
+
+    tw_error error;
+    bool ok = name || options.device ? show(&options, name, &error) : list_builtins(options.json, &error);
+    return ok ? STATUS_DONE : options_fail(&error);
+}

@@ -1,0 +1,96 @@
+#include "cli/probe.h"
+
+#include "demo/render/renderer.h"
+#include "demo/render/resources.h"
+#include "demo/shaders/shaders.h"
+
+enum {
+    CORNERS = 6, /* of a rectangle's two triangles */
+};
+
+static const char scene_name[] = "probe shader";
+
+/* Its edges are given in pixels. */
+static void write_rectangle(float left, float right, float positions[CORNERS][3])
+{
+    for (unsigned i = 0; i < CORNERS; i++) {
+        positions[i][0] = (i % 2 ? right : left) * 2 / PROBE_COLUMNS - 1;
+        positions[i][1] = i >= 2 && i != 3 ? 1 : -1;
+    }
+}
+
+static scene_mesh make_mesh(scene *s, const probe *p)
+{
+    bool is_striped = p->question == PROBE_COVERAGE;
+    uint32_t count = is_striped ? PROBE_COLUMNS : 1;
+    float(*rectangles)[CORNERS][3] = arena_alloc(&s->memory, count, sizeof *rectangles);
+    for (uint32_t x = 0; x < count; x++) {
+        float left = is_striped ? (float)x + 0.5f + p->arguments[x][0] : 0;
+        write_rectangle(left, is_striped ? (float)x + 1 : PROBE_COLUMNS, rectangles[x]);
+    }
+    return (scene_mesh){.vertex_count = count * CORNERS, .attributes[SCENE_POSITION] = rectangles[0][0]};
+}
+
+static void describe(scene *s, const probe *p)
+{
+    static const uint32_t corner[] = {0, UINT32_MAX, UINT32_MAX, UINT32_MAX};
+    scene_image texture = {
+        .name = scene_name, .pixels = (const uint8_t *)corner, .width = 2, .height = 2, .mipmapped = true};
+    scene_material material = {
+        .program = {.vertex = &shader_probe_vert,
+                    .fragment =
+                        p->question == PROBE_SUBGROUP_SIZE ? &shader_probe_subgroup_frag : &shader_probe_frag,
+                    .constants = {(uint32_t)p->question}},
+        .textures[0] = {scene_add_image(s, texture), {.wrap_u = SCENE_CLAMP, .wrap_v = SCENE_CLAMP}},
+        .uniforms = p->arguments,
+        .uniform_size = sizeof p->arguments,
+    };
+    s->output = scene_add_image(s, (scene_image){.name = scene_name, .format = SCENE_RGBA8});
+    scene_draw draw = {.mesh = scene_add_mesh(s, make_mesh(s, p)),
+                       .material = scene_add_material(s, material),
+                       .transform = mat4_identity()};
+    scene_pass *pass = scene_add_pass(s, (scene_pass){.target = s->output});
+    array_push(&s->memory, &pass->draws, draw);
+}
+
+static bool build_scene(scene *s, const probe *p, tw_error *error)
+{
+    jmp_buf out_of_memory;
+    s->memory.on_failure = &out_of_memory;
+    bool ok = false;
+    if (setjmp(out_of_memory) == 0) {
+        describe(s, p);
+        ok = true;
+    }
+    s->memory.on_failure = NULL;
+    return ok || error_set(error, "out of memory");
+}
+
+bool probe_run(device *d, probe *p, tw_error *error)
+{
+    scene s = {.path = scene_name};
+    frame_size size = {PROBE_COLUMNS, PROBE_ROWS};
+    renderer *r = build_scene(&s, p, error) ? renderer_create(d, &s, size, 1, error) : NULL;
+    uint8_t pixels[PROBE_ROWS][PROBE_COLUMNS][4];
+    bool ok = r && renderer_draw(r, &(scene_frame){0}, NULL, error) && renderer_read(r, pixels[0][0], error);
+    for (unsigned x = 0; ok && x < PROBE_COLUMNS; x++) {
+        const uint8_t *low = pixels[0][x], *high = pixels[2][x];
+        p->answers[x] = float_from_bits(low[0] | low[1] << 8 | high[0] << 16 | (uint32_t)high[1] << 24);
+    }
+    renderer_destroy(r);
+    scene_free(&s);
+    return ok;
+}
+
+uint32_t probe_reported_subgroup_size(const device *d, bool *can_run)
+{
+    VkPhysicalDeviceSubgroupProperties subgroup = {.sType =
+                                                       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                       .pNext = &subgroup};
+    vkGetPhysicalDeviceProperties(d->physical, &all.properties);
+    if (all.properties.apiVersion >= VK_API_VERSION_1_1)
+        vkGetPhysicalDeviceProperties2(d->physical, &all);
+    *can_run = subgroup.supportedStages & VK_SHADER_STAGE_FRAGMENT_BIT;
+    return subgroup.subgroupSize;
+}

@@ -1,0 +1,23 @@
+/* Putting one question to a device, as a scene for the ordinary renderer. */
+#pragma once
+
+#include "demo/render/device.h"
+#include "demo/shaders/probe.h"
+
+enum {
+    PROBE_SUBGROUP_SIZE = -1 /* a question with a shader of its own */
+};
+
+typedef struct probe {
+    int question;
+    float arguments[PROBE_COLUMNS][4];
+    float answers[PROBE_COLUMNS];
+} probe;
+
+/* Fills in the answers. For PROBE_COVERAGE, a column's first argument is how far to the right of its pixel's
+ * centre a polygon starts, in pixels, and the answer is 1 if that still covers the pixel. */
+bool probe_run(device *d, probe *p, tw_error *error);
+
+/* The subgroup size that the device reports, or 0 before Vulkan 1.1, and whether PROBE_SUBGROUP_SIZE can run.
+ */
+uint32_t probe_reported_subgroup_size(const device *d, bool *can_run);

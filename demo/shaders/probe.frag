@@ -1,0 +1,62 @@
+#version 450
+// Finds out what a device does where Vulkan leaves a choice. The arguments come at run time, so that the answer
+// is the device's and not that of its compiler's constant folder.
+
+#include "demo/glsl/bindings.h"
+#include "demo/shaders/probe.h"
+#include "demo/shaders/probe_answer.glsl"
+
+precision highp float;
+precision highp int;
+
+layout(constant_id = 0) const int probe = 0;
+layout(binding = 0) uniform sampler2D corner; // 2x2, white but for the first texel
+layout(binding = BINDING_MATERIAL) uniform Arguments {
+    vec4 arguments[PROBE_COLUMNS];
+};
+
+float mediump_sum(mediump float x, mediump float y)
+{
+    mediump float sum = x + y;
+    return sum;
+}
+
+float maybe_unwritten(bool writes, float value)
+{
+    float variable;
+    if (writes)
+        variable = value;
+    return variable;
+}
+
+float slope_past_discard(float right, float scale)
+{
+    if (right > 0.0)
+        discard;
+    return dFdx(right * scale);
+}
+
+float ask(vec4 a)
+{
+    vec2 in_quad = vec2(ivec2(gl_FragCoord.xy) & 1);
+    switch (probe) {
+    case PROBE_PRODUCT:       return a.x * a.y;
+    case PROBE_MULTIPLY_ADD:  return a.x * a.y + a.z;
+    case PROBE_MEDIUMP_SUM:   return mediump_sum(a.x, a.y);
+    case PROBE_DERIVATIVE:    return abs(dFdyFine(dFdx(in_quad.x * in_quad.y * a.x))); // do the rows differ?
+    case PROBE_SINE:          return sin(a.x);
+    case PROBE_POWER:         return pow(a.x, a.y);
+    case PROBE_TANH:          return tanh(a.x);
+    case PROBE_QUOTIENT:      return float(int(uint(a.x) / uint(a.y)));
+    case PROBE_REMAINDER:     return float(int(uint(a.x) % uint(a.y)));
+    case PROBE_UNINITIALISED: return float(floatBitsToUint(maybe_unwritten(a.x > 0.0, a.y)) != 0u);
+    case PROBE_DISCARD:       return float(slope_past_discard(in_quad.x, a.x) == a.x);
+    case PROBE_TEXTURE:       return textureLod(corner, a.xy, a.z).r;
+    default:                  return 1.0;
+    }
+}
+
+void main()
+{
+    give(floatBitsToUint(ask(arguments[int(gl_FragCoord.x)])));
+}
