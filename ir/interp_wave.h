@@ -10,10 +10,9 @@ static inline unsigned ir_first_lane(ir_lane_mask mask)
     return (uint64_t)mask ? __builtin_ctzll((uint64_t)mask) : 64 + __builtin_ctzll((uint64_t)(mask >> 64));
 }
 
-/* `count` is from 1 to IR_MAX_WIDTH. */
 static inline ir_lane_mask ir_first_lanes(unsigned count)
 {
-    return ~(ir_lane_mask)0 >> (IR_MAX_WIDTH - count);
+    return (count < IR_MAX_WIDTH ? (ir_lane_mask)1 << count : 0) - 1;
 }
 
 #define foreach_lane(lane, mask)                                                            \

@@ -32,6 +32,8 @@ static bool keep_module(arena *a, arena *scratch, void *context, tw_error *error
             [IR_STAGE_COMPUTE] = {&program->compute, &program->compute_kernels, raster_build_compute_kernel},
         },
       *stage = &stages[job->module->info.stage];
+    if (!stage->kernels)
+        return error_set(error, "the module is a plain kernel, not a shader");
     if (!raster_link_shader(&program->linkage, stage->shader, ir_clone_module(a, scratch, job->module),
                             error))
         return false;

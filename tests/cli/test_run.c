@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "tests/cli/run.h"
 
-#define RUN(...) WORDS(TILEWAVE, "run", __VA_ARGS__)
+#define RUN(...) WORDS((TILEWAVE), "run", __VA_ARGS__)
 #define PRELUDE \
     "#version 450\n#extension GL_KHR_shader_subgroup_basic : require\nlayout(local_size_x = 2) in;\n"
 
@@ -54,7 +54,7 @@ static void against_reports_agreement_and_differences(void **state)
                "#version 450\nlayout(local_size_x = 8) in; layout(binding = 0) buffer B { uint words[]; };\n"
                "void main() { uint i = gl_LocalInvocationIndex; if (i == 7) words[0] = 9; if (i == 0) "
                "words[1] = words[0]; }\n");
-    result = run(WORDS("TILEWAVE_DEBUG=width=4", TILEWAVE, "run", "race.comp", "--buffer", "0=words.bin",
+    result = run(WORDS("TILEWAVE_DEBUG=width=4", (TILEWAVE), "run", "race.comp", "--buffer", "0=words.bin",
                        "--against", "interp"));
     assert_contains(result.out, "binding 0, word 1: cpu has 0x00000001 (");
     assert_contains(result.out, "interp has 0x00000009 (");

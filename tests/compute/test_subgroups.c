@@ -128,14 +128,14 @@ SUBGROUP_TEST(shuffle)
 }
 
 /* The active lanes from `first` up to `end`, one after another, as `total` and `x` in an expression. */
-#define FOLD(first, end, start, ...)                             \
-    __extension__({                                              \
-        uint32_t total = (start);                                \
-        for (unsigned i = (first); i < MIN(end, v->size); i++) { \
-            uint32_t x = v->x[MIN(i, v->count - 1)];             \
-            total = is_active(v, i) ? (__VA_ARGS__) : total;     \
-        }                                                        \
-        total;                                                   \
+#define FOLD(first, end, start, ...)                                 \
+    __extension__({                                                  \
+        uint32_t total = (start);                                    \
+        for (unsigned i = (first); i < (end) && i < v->count; i++) { \
+            uint32_t x = v->x[i];                                    \
+            total = is_active(v, i) ? (__VA_ARGS__) : total;         \
+        }                                                            \
+        total;                                                       \
     })
 
 /* NOLINTNEXTLINE(readability-function-cognitive-complexity): it is a list, each of whose rows is a loop. */
