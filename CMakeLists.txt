@@ -23,18 +23,14 @@ endif()
 
 add_subdirectory(base)
 foreach(folder ${folders})
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
 endforeach()
 
 # What a user runs, without the tests.
 add_custom_target(product DEPENDS tilewave)
-foreach(target vulkan_tilewave tilewave-compiler)
-    if(TARGET ${target})
-        add_dependencies(product ${target})
-    endif()
-endforeach()
+if(NOT TILEWAVE_CLIENT_ONLY)
+    add_dependencies(product vulkan_tilewave tilewave-compiler)
+endif()
 
 if(TILEWAVE_TESTS AND NOT TILEWAVE_CLIENT_ONLY)
     pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)

@@ -19,6 +19,6 @@ file(RELATIVE_PATH program_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_F
 set_source_files_properties(install.c PROPERTIES COMPILE_DEFINITIONS
     "INSTALL_DATA_FOLDER=\"${data_folder}\";INSTALL_PROGRAM_FOLDER=\"${program_folder}\"")
 
-if(NOT TILEWAVE_CLIENT_ONLY AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/compiler/CMakeLists.txt)
+if(NOT TILEWAVE_CLIENT_ONLY)
     add_subdirectory(compiler)
 endif()
