@@ -81,9 +81,8 @@ static void test_traits_that_matter_together(void **state)
 static void test_against_another_driver(void **state)
 {
     (void)state;
-    const char *text = tilewave(1, "compare", PITFALLS "negative_pow.frag", "--size", "64x48", "--against",
-                                require_lavapipe())
-                           .out;
+    const char *scene = PITFALLS "negative_pow.frag";
+    const char *text = tilewave(1, "compare", scene, "--size", "64x48", "--against", require_lavapipe()).out;
     assert_contains(text, "negative_pow.frag:6: pow of a negative base");
 }
 

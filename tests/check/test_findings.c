@@ -69,7 +69,8 @@ static void test_derivatives(void **state)
 static void test_varyings_and_helpers(void **state)
 {
     (void)state;
-    const char *report = tilewave(1, "check", HERE "stages.scene.json", "--size", "8x8", "--json").out;
+    const char *scene = HERE "stages.scene.json";
+    const char *report = tilewave(1, "check", scene, "--size", "8x8", "--json").out;
     check_file(report, HERE "stages.vert");
     check_file(report, HERE "stages.frag");
 }

@@ -1,0 +1,67 @@
+/* TILEWAVE_CHECK under a plain Vulkan program, whose shaders have no debug information. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "tests/driver/draw.h"
+
+#define TWO_SAMPLERS FRAGMENT_OUTPUT "layout(binding = 0) uniform sampler2D layers[2];"
+
+/* What the report has after a pass, with the device still alive. */
+static const char *report_after(gpu *g, gpu_image *target)
+{
+    draw_end(g, target);
+    tw_error error;
+    const char *report = file_read(&g->memory, getenv("TILEWAVE_CHECK"), NULL, &error);
+    REQUIRE(report);
+    return report;
+}
+
+static void a_finding_is_written_when_its_pass_ends(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    gpu_image *target = draw_begin(g);
+    draw_everywhere(g, FRAGMENT_OUTPUT "void main() { result = vec4(log(70.0 - gl_FragCoord.x)); }");
+    const char *report = report_after(g, target);
+    assert_non_null(strstr(report, "\"file\":\"shader "));
+    assert_non_null(strstr(report, "\"line\":0,\"stage\":\"fragment\",\"count\":720,\"pixel\":[70,0]"));
+}
+
+static const char *report_with_samplers(gpu *g, const char *fragment)
+{
+    VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 2,
+                                            VK_SHADER_STAGE_ALL, NULL};
+    VkDescriptorSet set;
+    draw_new_sets(g,
+                  INFO(VkDescriptorSetLayoutCreateInfo, DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 1,
+                       .pBindings = &binding),
+                  1, &set);
+    gpu_image *target = draw_begin(g);
+    draw_use_pipeline(g, draw_screen_pipeline(fragment));
+    draw_everywhere(g, FRAGMENT_OUTPUT "void main() { result = vec4(1); }");
+    return report_after(g, target);
+}
+
+/* Only the guards keep this sample, whose sampler is chosen at run time. */
+static void a_pipeline_that_cannot_take_guards_says_so(void **state)
+{
+    const char *fragment = TWO_SAMPLERS "void main() { result = vec4(1);"
+                                        "sqrt(texture(layers[int(gl_FragCoord.z)], vec2(0))); }";
+    assert_non_null(
+        strstr(report_with_samplers(gpu_only_tilewave(state), fragment), "\"kind\":\"unchecked\""));
+}
+
+int main(void)
+{
+    char path[] = TEST_BUILD_DIR "/check-XXXXXX.json";
+    int file = mkstemps(path, (int)strlen(".json"));
+    if (file < 0 || close(file) != 0 || setenv("TILEWAVE_CHECK", path, true) != 0)
+        return 1;
+    const struct CMUnitTest tests[] = {
+        GPU_TEST(a_finding_is_written_when_its_pass_ends),
+        GPU_TEST(a_pipeline_that_cannot_take_guards_says_so),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    unlink(path);
+    return failures;
+}
