@@ -20,7 +20,8 @@ static bool read_report(arena *a, const char *path, findings *list, tw_error *er
     for (size_t i = 0; ok && i < json_array_size(report); i++) {
         finding f;
         ok = finding_from_json(a, json_array_get(report, i), &f);
-        ok = ok && array_push(a, list, f);
+        if (ok)
+            ok = array_push(a, list, f);
     }
     json_decref(report);
     return ok || error_set(error, "%s: cannot read the driver's report", path);

@@ -23,8 +23,9 @@ static raster_tally *find_tally(raster_check *check, arena *scratch, finding wan
     wanted.file = arena_strdup(a, wanted.file);
     wanted.message = arena_strdup(a, wanted.message);
     raster_tally *tally = arena_copy(a, &(raster_tally){.finding = wanted}, sizeof *tally);
-    bool ok = wanted.file && wanted.message && tally;
-    return *slot = ok && array_push(a, &check->tallies, tally) ? tally : NULL;
+    if (!wanted.file || !wanted.message || !tally)
+        return NULL;
+    return *slot = array_push(a, &check->tallies, tally) ? tally : NULL;
 }
 
 typedef struct shader_name {
