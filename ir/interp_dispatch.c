@@ -9,15 +9,6 @@ typedef struct workgroup {
     uint32_t id[3];
 } workgroup;
 
-const ir_buffer *ir_find_buffer(const ir_dispatch *dispatch, uint32_t binding)
-{
-    for (size_t i = 0; i < dispatch->buffer_count; i++) {
-        if (dispatch->buffers[i].binding == binding)
-            return &dispatch->buffers[i];
-    }
-    return NULL;
-}
-
 static bool load_builtin(const workgroup *group, ir_builtin builtin, unsigned invocation, ir_value *result)
 {
     const uint32_t *vector = builtin == IR_BUILTIN_WORKGROUP_ID ? group->id : group->dispatch->counts;

@@ -18,7 +18,14 @@ typedef struct ir_dispatch {
 } ir_dispatch;
 
 /* NULL if nothing is bound there. */
-const ir_buffer *ir_find_buffer(const ir_dispatch *dispatch, uint32_t binding);
+static inline const ir_buffer *ir_find_buffer(const ir_dispatch *dispatch, uint32_t binding)
+{
+    for (size_t i = 0; i < dispatch->buffer_count; i++) {
+        if (dispatch->buffers[i].binding == binding)
+            return &dispatch->buffers[i];
+    }
+    return NULL;
+}
 
 /* Runs the workgroups of a compute shader one after another, in waves of its profile's subgroup size. False
  * if it uses anything but those buffers. */

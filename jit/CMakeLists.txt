@@ -15,5 +15,9 @@ if(NOT llvm_lacks_archives AND ZSTD_LIBRARY AND Z_LIBRARY)
     set(llvm_libs "$<IF:$<BOOL:$<TARGET_PROPERTY:PRIVATE_LLVM>>,${llvm_archives},${llvm_libs}>")
 endif()
 
-tilewave_library(jit tw_passes -L${llvm_libdir} ${llvm_libs})
+file(GLOB sources CONFIGURE_DEPENDS *.c cpu/*.c)
+add_library(tw_jit STATIC ${sources})
+target_link_libraries(tw_jit PUBLIC tw_passes -L${llvm_libdir} ${llvm_libs})
 target_include_directories(tw_jit SYSTEM PRIVATE ${llvm_includedir})
+
+add_subdirectory(gpu)

@@ -1,12 +1,7 @@
 /* The frame of a lowered function, and the choice of who lowers each op. */
 #include "jit/lower.h"
 
-#include "base/thread.h"
 #include "jit/value.h"
-
-enum {
-    STACK_LIMIT = THREAD_STACK_SIZE / 2
-};
 
 static void lower_vec(jit_lowering *l, const ir_instr *instr)
 {
@@ -24,6 +19,24 @@ static void lower_extract(jit_lowering *l, const ir_instr *instr)
         jit_define(l, instr)->parts[0] = jit_scalar(l, vector, instr->imm[0]);
     else
         l->values[instr->id] = &l->values[vector->id][instr->imm[0]];
+}
+
+void jit_define_param(jit_lowering *l, const ir_instr *param, LLVMValueRef word)
+{
+    LLVMValueRef bits =
+        LLVMBuildTruncOrBitCast(l->builder, word, jit_int_type(l, ir_type_bits(param->type)), "");
+    jit_define(l, param)->parts[0] = LLVMBuildBitCast(l->builder, bits, jit_type(l, param->type, false), "");
+}
+
+const jit_derivative *jit_derivative_lanes(ir_op op)
+{
+    static const jit_derivative patterns[] = {
+        {{0, 0, 0, 0}, {1, 1, 1, 1}}, /* in the order of the ops */
+        {{0, 0, 0, 0}, {2, 2, 2, 2}},
+        {{0, 0, 2, 2}, {1, 1, 3, 3}},
+        {{0, 1, 0, 1}, {2, 3, 2, 3}},
+    };
+    return &patterns[op - IR_OP_DDX_COARSE];
 }
 
 static jit_lower_op *const shared_ops[IR_OP_COUNT] = {
@@ -47,7 +60,11 @@ static jit_lower_op *find_lowering(const jit_target *target, ir_op op)
 
 void jit_lower_instr(jit_lowering *l, const ir_instr *instr)
 {
-    find_lowering(l->target, instr->op)(l, instr);
+    jit_lower_op *lower = find_lowering(l->target, instr->op);
+    if (jit_needs_guard(l, instr))
+        jit_lower_guarded(l, instr, lower);
+    else
+        lower(l, instr);
 }
 
 static bool check_support(const jit_lowering *l, const ir_function *fn, tw_error *error)
@@ -59,9 +76,10 @@ static bool check_support(const jit_lowering *l, const ir_function *fn, tw_error
                              ir_place_prefix(l->source, instr->place), ir_ops[instr->op].name);
         if (instr->op == IR_OP_LOCAL)
             stack_bytes += (uint64_t)instr->imm[0] * (instr->imm[1] / 8) * l->shape.width;
-        if (stack_bytes > STACK_LIMIT)
+        if (stack_bytes > l->target->local_limit)
             return error_set(error, "%sthe local arrays take more than the limit of %u KiB an invocation",
-                             ir_place_prefix(l->source, instr->place), STACK_LIMIT / 1024 / l->shape.width);
+                             ir_place_prefix(l->source, instr->place),
+                             l->target->local_limit / 1024 / l->shape.width);
     }
     return true;
 }
@@ -77,10 +95,15 @@ bool jit_lower(jit_lowering *l, const char *name, tw_error *error)
     l->tables = arena_array(l->source->scratch, LLVMValueRef, l->source->tables.count);
 
     l->function = l->target->add_function(l, name);
+    jit_add_attribute(l, l->function, LLVMAttributeFunctionIndex, "nounwind");
     LLVMPositionBuilderAtEnd(l->prologue, LLVMAppendBasicBlockInContext(l->context, l->function, "entry"));
     LLVMBasicBlockRef body = LLVMAppendBasicBlockInContext(l->context, l->function, "body");
     LLVMPositionBuilderAtEnd(l->builder, body);
+    if (l->target->begin)
+        l->target->begin(l);
     jit_lower_body(l, fn);
+    if (l->target->end)
+        l->target->end(l);
     LLVMBuildRetVoid(l->builder);
     LLVMBuildBr(l->prologue, body);
     return true;

@@ -2,7 +2,7 @@
  *
  * A uniform value is a scalar. Any other is a row of parts, each a vector that fills one register, so a wave
  * wider than a register steps several independent chains together. A target whose lanes are threads lowers
- * at width 1, where everything is a scalar and every branch is real.
+ * at width 1, where everything is a scalar and, unless it asks for lockstep, every branch is real.
  *
  * The wave's execution mask is never empty while code runs, so a uniform op needs no guard. Arithmetic
  * ignores the mask: an inactive lane holds garbage that nothing may show or fault on.
@@ -26,6 +26,15 @@ typedef void jit_lower_op(jit_lowering *l, const ir_instr *instr);
 typedef struct jit_target {
     /* Adds the function, with the target's calling convention. */
     LLVMValueRef (*add_function)(jit_lowering *l, const char *name);
+    /* Code before and after the body. Either may be NULL. */
+    void (*begin)(jit_lowering *l), (*end)(jit_lowering *l);
+    /* Where lanes are threads: an integer with a bit for each thread in which the i1 is true. */
+    LLVMValueRef (*ballot)(const jit_lowering *l, LLVMValueRef condition);
+
+    unsigned memory_space, read_only_space; /* LLVM's address spaces for the IR's addresses */
+    bool aligns_accesses;                   /* an address must be a multiple of its component's size */
+    unsigned local_limit;                   /* on the bytes of local arrays, of all the lanes in a shape */
+
     /* The ops that only the target can do; NULL for the others. */
     jit_lower_op *ops[IR_OP_COUNT];
 } jit_target;
@@ -35,6 +44,8 @@ typedef struct jit_shape {
     unsigned width;
     unsigned register_lanes;
     bool has_mask_registers; /* without them, a lane's bool is an i32 of all ones or all zeros */
+    /* At width 1: the wave's threads stay together under an execution mask, as the lanes of a vector do. */
+    bool lockstep;
 } jit_shape;
 
 /* One component of a lowered value. */
@@ -69,6 +80,9 @@ struct jit_lowering {
     LLVMBasicBlockRef resume; /* where to go when no lane is left: on with the innermost masked construct */
 };
 
+/* The LLVM passes that clear up after the lowering. */
+#define JIT_CLEAN_UP "mem2reg,early-cse,adce,simplifycfg"
+
 /* Lowers the entry function of `l->source`, which has been through pass_finish, into `l->module`. The caller
  * fills in the first three fields, and owns the context, the module and the two builders. */
 bool jit_lower(jit_lowering *l, const char *name, tw_error *error);
@@ -79,6 +93,22 @@ jit_lower_op jit_lower_table, jit_lower_load, jit_lower_store;
 jit_lower_op jit_lower_local, jit_lower_load_local, jit_lower_store_local;
 void jit_lower_instr(jit_lowering *l, const ir_instr *instr);
 void jit_lower_body(jit_lowering *l, const ir_function *fn);
+
+bool jit_needs_guard(const jit_lowering *l, const ir_instr *instr);
+void jit_lower_guarded(jit_lowering *l, const ir_instr *instr, jit_lower_op *lower);
+
+/* Gives a `param` its value, from the low bits of an i64. */
+void jit_define_param(jit_lowering *l, const ir_instr *param, LLVMValueRef word);
+/* A load or store of a value that is held as scalars, side by side from `pointer` on. */
+void jit_load_scalars(jit_lowering *l, const ir_instr *load, LLVMValueRef pointer);
+void jit_store_scalars(const jit_lowering *l, const ir_instr *value, LLVMValueRef pointer);
+
+/* The two lanes of its quad whose difference each lane's derivative is. */
+typedef struct jit_derivative {
+    unsigned from[4], to[4];
+} jit_derivative;
+
+const jit_derivative *jit_derivative_lanes(ir_op op);
 
 /* One scalar or one part of a componentwise op. Only a conversion looks at `instr`'s own sources. */
 LLVMValueRef jit_emit_alu(const jit_lowering *l, const ir_instr *instr, bool vector, LLVMValueRef *x);

@@ -23,7 +23,7 @@ static void lower_block(jit_lowering *l, const ir_block *block);
 
 static bool is_masked(const jit_lowering *l, const ir_instr *construct)
 {
-    return l->shape.width > 1 && construct->control->masked;
+    return (l->shape.width > 1 || l->shape.lockstep) && construct->control->masked;
 }
 
 static jit_construct *state_of(const jit_lowering *l, const ir_instr *construct)

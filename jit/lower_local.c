@@ -22,7 +22,7 @@ void jit_lower_local(jit_lowering *l, const ir_instr *instr)
     uint64_t size = (uint64_t)instr->imm[0] * slot_size(l, instr);
     LLVMTypeRef byte = jit_int_type(l, 8);
     LLVMValueRef memory = jit_variable(l, LLVMArrayType2(byte, size + slot_size(l, instr)));
-    unsigned alignment = l->lanes * 4;
+    unsigned alignment = MAX(l->lanes * 4, lane_size(instr));
     LLVMSetAlignment(memory, alignment);
     LLVMBuildMemSet(l->builder, memory, LLVMConstNull(byte), jit_const_int(jit_int_type(l, 64), size),
                     alignment);
@@ -35,7 +35,7 @@ static LLVMValueRef to_slot(const jit_lowering *l, LLVMValueRef value, ir_type t
         value = jit_to_condition(l, value);
     value =
         LLVMBuildBitCast(l->builder, value, jit_type_like(jit_int_type(l, ir_type_bits(type)), value), "");
-    return LLVMBuildZExtOrBitCast(l->builder, value, jit_type(l, slot_type(local), l->shape.width > 1), "");
+    return LLVMBuildZExtOrBitCast(l->builder, value, jit_type(l, slot_type(local), true), "");
 }
 
 static LLVMValueRef from_slot(const jit_lowering *l, LLVMValueRef value, ir_type type)
@@ -44,7 +44,7 @@ static LLVMValueRef from_slot(const jit_lowering *l, LLVMValueRef value, ir_type
         return jit_to_bool(l, LLVMBuildIsNotNull(l->builder, value, ""));
     value = LLVMBuildTruncOrBitCast(l->builder, value,
                                     jit_type_like(jit_int_type(l, ir_type_bits(type)), value), "");
-    return LLVMBuildBitCast(l->builder, value, jit_type(l, type, l->shape.width > 1), "");
+    return LLVMBuildBitCast(l->builder, value, jit_type(l, type, true), "");
 }
 
 /* The slot of one component of an access: a scalar if the index is uniform. */
@@ -90,7 +90,7 @@ void jit_lower_load_local(jit_lowering *l, const ir_instr *instr)
                 lane_pointers(l, local, slot, part, pointers);
                 jit_gather(l, slot_type(local), pointers, value);
             } else {
-                LLVMTypeRef type = jit_type(l, slot_type(local), l->shape.width > 1);
+                LLVMTypeRef type = jit_type(l, slot_type(local), true);
                 value[0] = jit_load_at(l, type, part_pointer(l, local, slot, part));
             }
             result[c].parts[part] = from_slot(l, value[0], instr->type);
@@ -101,8 +101,7 @@ void jit_lower_load_local(jit_lowering *l, const ir_instr *instr)
 static void store_part(const jit_lowering *l, const ir_instr *store, unsigned component, unsigned part)
 {
     const ir_instr *local = ir_source(store, 0), *source = ir_source(store, 2);
-    LLVMValueRef value =
-        to_slot(l, jit_part(l, source, component, part, l->shape.width > 1), source->type, local);
+    LLVMValueRef value = to_slot(l, jit_part(l, source, component, part, true), source->type, local);
     LLVMValueRef slot = find_slot(l, store, component, part);
     if (jit_is_vector(l, ir_source(store, 1))) {
         LLVMValueRef pointers[JIT_MAX_PART_LANES], spare = jit_const_int(LLVMTypeOf(slot), local->imm[0]);

@@ -3,7 +3,9 @@
 
 LLVMValueRef jit_quad_pointer(const jit_lowering *l, const ir_instr *access, unsigned quad, unsigned extra)
 {
-    LLVMValueRef base = jit_to_pointer(l, jit_quad(l, ir_source(access, 0), quad));
+    unsigned space = access->flags & IR_READ_ONLY ? l->target->read_only_space : l->target->memory_space;
+    LLVMValueRef base = LLVMBuildIntToPtr(l->builder, jit_quad(l, ir_source(access, 0), quad),
+                                          LLVMPointerTypeInContext(l->context, space), "");
     LLVMValueRef pointer = jit_offset_pointer(l, base, jit_quad(l, ir_source(access, 1), quad));
     return jit_offset_pointer(l, pointer, jit_i32(l, access->imm[0] + extra));
 }
@@ -11,6 +13,26 @@ LLVMValueRef jit_quad_pointer(const jit_lowering *l, const ir_instr *access, uns
 static unsigned component_size(ir_type type)
 {
     return ir_type_bits(type) / 8;
+}
+
+static LLVMValueRef component_pointer(const jit_lowering *l, LLVMValueRef first, ir_type type,
+                                      unsigned component)
+{
+    return component ? jit_offset_pointer(l, first, jit_i32(l, component * component_size(type))) : first;
+}
+
+void jit_load_scalars(jit_lowering *l, const ir_instr *load, LLVMValueRef pointer)
+{
+    jit_component *result = jit_define(l, load);
+    for (unsigned c = 0; c < ir_type_count(load->type); c++)
+        result[c].parts[0] =
+            jit_load_at(l, jit_type(l, load->type, false), component_pointer(l, pointer, load->type, c));
+}
+
+void jit_store_scalars(const jit_lowering *l, const ir_instr *value, LLVMValueRef pointer)
+{
+    for (unsigned c = 0; c < ir_type_count(value->type); c++)
+        jit_store_at(l, jit_scalar(l, value, c), component_pointer(l, pointer, value->type, c));
 }
 
 static bool has_uniform_address(const jit_lowering *l, const ir_instr *access)
@@ -89,12 +111,13 @@ static void load_per_quad(const jit_lowering *l, const ir_instr *load, jit_compo
 
 void jit_lower_load(jit_lowering *l, const ir_instr *instr)
 {
+    if (!jit_is_vector(l, instr)) {
+        jit_load_scalars(l, instr, jit_quad_pointer(l, instr, 0, 0));
+        return;
+    }
     jit_component *result = jit_define(l, instr);
     unsigned count = ir_type_count(instr->type);
-    if (!jit_is_vector(l, instr)) {
-        for (unsigned c = 0; c < count; c++)
-            result[c].parts[0] = load_scalar(l, instr, 0, c);
-    } else if (instr->divergence == IR_PER_QUAD && may_ignore_mask(l, instr)) {
+    if (instr->divergence == IR_PER_QUAD && may_ignore_mask(l, instr)) {
         load_per_quad(l, instr, result);
     } else {
         for (unsigned part = 0; part < l->part_count; part++) {
@@ -112,9 +135,7 @@ void jit_lower_store(jit_lowering *l, const ir_instr *instr)
     const ir_instr *value = ir_source(instr, 2);
     unsigned count = ir_type_count(value->type);
     if (has_uniform_address(l, instr) && !jit_is_vector(l, value)) {
-        for (unsigned c = 0; c < count; c++)
-            jit_store_at(l, jit_scalar(l, value, c),
-                         jit_quad_pointer(l, instr, 0, c * component_size(value->type)));
+        jit_store_scalars(l, value, jit_quad_pointer(l, instr, 0, 0));
         return;
     }
     for (unsigned part = 0; part < l->part_count; part++) {
@@ -132,7 +153,7 @@ void jit_lower_table(jit_lowering *l, const ir_instr *instr)
     if (!*global) {
         const ir_table *table = &l->source->tables.data[instr->imm[0]];
         LLVMValueRef bytes = LLVMConstStringInContext2(l->context, table->data, table->size, true);
-        *global = LLVMAddGlobal(l->module, LLVMTypeOf(bytes), "table");
+        *global = LLVMAddGlobalInAddressSpace(l->module, LLVMTypeOf(bytes), "table", l->target->memory_space);
         LLVMSetInitializer(*global, bytes);
         LLVMSetGlobalConstant(*global, true);
         LLVMSetLinkage(*global, LLVMPrivateLinkage);

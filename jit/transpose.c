@@ -1,5 +1,7 @@
 #include "jit/transpose.h"
 
+#include <llvm-c/Target.h>
+
 LLVMValueRef jit_shuffle_quads(const jit_lowering *l, LLVMValueRef a, LLVMValueRef b, const unsigned *pattern)
 {
     unsigned indices[JIT_MAX_PART_LANES];
@@ -65,16 +67,24 @@ LLVMValueRef jit_join_pieces(const jit_lowering *l, ir_type type, LLVMValueRef *
     return pieces[0];
 }
 
+static unsigned alignment(const jit_lowering *l, LLVMTypeRef type)
+{
+    if (!l->target->aligns_accesses)
+        return 1;
+    LLVMTypeRef component = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+    return (unsigned)LLVMStoreSizeOfType(LLVMGetModuleDataLayout(l->module), component);
+}
+
 LLVMValueRef jit_load_at(const jit_lowering *l, LLVMTypeRef type, LLVMValueRef pointer)
 {
     LLVMValueRef load = LLVMBuildLoad2(l->builder, type, pointer, "");
-    LLVMSetAlignment(load, 1);
+    LLVMSetAlignment(load, alignment(l, type));
     return load;
 }
 
 void jit_store_at(const jit_lowering *l, LLVMValueRef value, LLVMValueRef pointer)
 {
-    LLVMSetAlignment(LLVMBuildStore(l->builder, value, pointer), 1);
+    LLVMSetAlignment(LLVMBuildStore(l->builder, value, pointer), alignment(l, LLVMTypeOf(value)));
 }
 
 LLVMValueRef jit_offset_pointer(const jit_lowering *l, LLVMValueRef pointer, LLVMValueRef offset)
@@ -146,7 +156,8 @@ static void split_lanes(const jit_lowering *l, LLVMValueRef vector, LLVMValueRef
 
 LLVMValueRef jit_to_pointer(const jit_lowering *l, LLVMValueRef address)
 {
-    return LLVMBuildIntToPtr(l->builder, address, LLVMPointerTypeInContext(l->context, 0), "");
+    return LLVMBuildIntToPtr(l->builder, address,
+                             LLVMPointerTypeInContext(l->context, l->target->memory_space), "");
 }
 
 void jit_lane_pointers(const jit_lowering *l, LLVMValueRef base, LLVMValueRef offsets, LLVMValueRef *pointers)

@@ -30,7 +30,7 @@ LLVMValueRef jit_join_pieces(const jit_lowering *l, ir_type type, LLVMValueRef *
 LLVMValueRef jit_slice(const jit_lowering *l, LLVMValueRef vector, unsigned first, unsigned count);
 
 LLVMValueRef jit_to_pointer(const jit_lowering *l, LLVMValueRef address);
-/* Accesses with any alignment, and the address `offset` bytes past a pointer. */
+/* Accesses with no more alignment than the target demands, and the address `offset` bytes past a pointer. */
 LLVMValueRef jit_load_at(const jit_lowering *l, LLVMTypeRef type, LLVMValueRef pointer);
 void jit_store_at(const jit_lowering *l, LLVMValueRef value, LLVMValueRef pointer);
 LLVMValueRef jit_offset_pointer(const jit_lowering *l, LLVMValueRef pointer, LLVMValueRef offset);

@@ -8,6 +8,7 @@ static bool is_vector_type(LLVMTypeRef type)
 LLVMTypeRef jit_type(const jit_lowering *l, ir_type type, bool vector)
 {
     type = ir_type_scalar(type);
+    vector = vector && l->shape.width > 1;
     bool wide_bool = type == IR_BOOL && vector && !l->shape.has_mask_registers;
     LLVMTypeRef element = type == IR_F32   ? LLVMFloatTypeInContext(l->context)
                           : type == IR_F64 ? LLVMDoubleTypeInContext(l->context)
@@ -80,7 +81,7 @@ LLVMValueRef jit_part(const jit_lowering *l, const ir_instr *value, unsigned com
     if (jit_is_vector(l, value))
         return l->values[value->id][component].parts[part];
     LLVMValueRef scalar = jit_scalar(l, value, component);
-    if (!vector)
+    if (!vector || l->shape.width == 1)
         return scalar;
     LLVMTypeRef type = jit_type(l, value->type, true);
     if (ir_type_is_bool(value->type))
@@ -141,6 +142,8 @@ LLVMValueRef jit_exec(const jit_lowering *l, unsigned part)
 
 LLVMValueRef jit_mask_bits(const jit_lowering *l, LLVMValueRef mask)
 {
+    if (l->shape.width == 1)
+        return l->target->ballot(l, mask);
     return LLVMBuildBitCast(l->builder, jit_to_condition(l, mask), jit_int_type(l, l->lanes), "");
 }
 
@@ -160,6 +163,13 @@ LLVMValueRef jit_intrinsic(const jit_lowering *l, const char *name, LLVMValueRef
     LLVMValueRef callee =
         LLVMGetIntrinsicDeclaration(l->module, LLVMLookupIntrinsicID(name, strlen(name)), &type, 1);
     return LLVMBuildCall2(l->builder, LLVMGlobalGetValueType(callee), callee, arguments, count, "");
+}
+
+void jit_add_attribute(const jit_lowering *l, LLVMValueRef function, LLVMAttributeIndex index,
+                       const char *name)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(l->context, kind, 0));
 }
 
 LLVMValueRef jit_variable(const jit_lowering *l, LLVMTypeRef type)

@@ -25,7 +25,7 @@ static inline LLVMValueRef jit_i32(const jit_lowering *l, unsigned value)
     return LLVMConstInt(jit_int_type(l, 32), value, false);
 }
 
-/* One component, as a scalar or as a part. An f16 is held as an i16. */
+/* One component, as a scalar or as a part, which at width 1 is a scalar too. An f16 is held as an i16. */
 LLVMTypeRef jit_type(const jit_lowering *l, ir_type type, bool vector);
 /* `element`, or a vector of it if `like` is a vector. */
 LLVMTypeRef jit_type_like(LLVMTypeRef element, LLVMValueRef like);
@@ -57,7 +57,7 @@ LLVMValueRef jit_to_condition(const jit_lowering *l, LLVMValueRef boolean);
 LLVMValueRef jit_select(const jit_lowering *l, LLVMValueRef boolean, LLVMValueRef yes, LLVMValueRef no);
 /* One part of the execution mask. */
 LLVMValueRef jit_exec(const jit_lowering *l, unsigned part);
-/* A part of bools as an integer with a bit a lane. */
+/* A part of bools as an integer with a bit a lane. At width 1, the lanes are the wave's threads. */
 LLVMValueRef jit_mask_bits(const jit_lowering *l, LLVMValueRef mask);
 
 /* `second` may be NULL. */
@@ -65,5 +65,8 @@ LLVMValueRef jit_shuffle(const jit_lowering *l, LLVMValueRef first, LLVMValueRef
                          const unsigned *indices, unsigned count);
 /* Calls an intrinsic that is overloaded on the type of its first argument. */
 LLVMValueRef jit_intrinsic(const jit_lowering *l, const char *name, LLVMValueRef *arguments, unsigned count);
+/* Adds one of LLVM's attributes that have no value. */
+void jit_add_attribute(const jit_lowering *l, LLVMValueRef function, LLVMAttributeIndex index,
+                       const char *name);
 /* Stack memory that lives as long as the function. */
 LLVMValueRef jit_variable(const jit_lowering *l, LLVMTypeRef type);

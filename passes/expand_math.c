@@ -1,18 +1,34 @@
 /* Replaces each transcendental op by its definition in ir/math.h. Until now it was one op, which was cheaper
- * to merge, move and unroll. */
+ * to merge, move and unroll. A GPU may keep those that it has instructions for. */
 #include "ir/math.h"
 #include "passes/passes.h"
 
-static ir_instr *expand(ir_builder *b, ir_instr *instr, const void *context)
+static const bool is_instruction[IR_OP_COUNT] = {
+    [IR_OP_FRSQRT] = true, [IR_OP_FSIN] = true,  [IR_OP_FCOS] = true,
+    [IR_OP_FEXP2] = true,  [IR_OP_FLOG2] = true,
+};
+
+/* Zero times infinity is zero here, for pow(0, 0) and pow(1, inf). */
+static ir_instr *approximate_power(ir_builder *b, ir_instr *x, ir_instr *y)
 {
-    (void)context;
-    if (!ir_has_trait(instr, IR_MATH))
-        return NULL;
-    return ir_expand_math(b, instr->op, ir_source(instr, 0),
-                          instr->source_count > 1 ? ir_source(instr, 1) : NULL);
+    ir_instr *logarithm = ir_flog2(b, ir_fabs(b, x)), *zero = ir_f32(b, 0);
+    ir_instr *is_one = ir_feq(b, y, zero);
+    is_one = ir_or(b, is_one, ir_feq(b, logarithm, zero));
+    return ir_fexp2(b, ir_select(b, is_one, zero, ir_fmul(b, y, logarithm)));
 }
 
-bool pass_expand_math(ir_function *fn)
+static ir_instr *expand(ir_builder *b, ir_instr *instr, const void *context)
 {
-    return pass_rewrite(fn, expand, NULL);
+    const pass_target *target = context;
+    if (!ir_has_trait(instr, IR_MATH) || (target->has_approximations && is_instruction[instr->op]))
+        return NULL;
+    ir_instr *x = ir_source(instr, 0), *y = instr->source_count > 1 ? ir_source(instr, 1) : NULL;
+    if (target->has_approximations && instr->op == IR_OP_FPOW)
+        return approximate_power(b, x, y);
+    return ir_expand_math(b, instr->op, x, y);
+}
+
+bool pass_expand_math(ir_function *fn, pass_runner *runner)
+{
+    return pass_rewrite(fn, expand, runner->target);
 }

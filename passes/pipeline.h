@@ -8,6 +8,7 @@
 typedef struct pass_target {
     bool has_fma;             /* without it, `ffma` is expanded */
     bool has_half_conversion; /* without it, conversions between f16 and f32 are expanded */
+    bool has_approximations;  /* its own frsqrt, fsin, fcos, fexp2 and flog2 are used, with other bits */
     unsigned unroll_budget;   /* the cost, in plain ops, that unrolling may grow one loop to */
 } pass_target;
 
@@ -20,7 +21,7 @@ bool pass_prepare(ir_module *module, tw_error *error);
 bool pass_optimize(ir_module *module, const pass_target *target, tw_error *error);
 
 /* Readies a kernel for lowering: an optimized shader with fixed function built around it, or any other single
- * function without calls. It promotes locals, scalarizes, expands what the target lacks (IR_MATH ops and f16
+ * function without calls. It promotes locals, scalarizes, expands what the target lacks (f16
  * arithmetic always), cleans up, hoists invariants, and leaves divergence analysis valid. Afterwards only
  * memory ops, `vec` and `extract` have vector operands or results, and the only ops that see an f16 are
  * those, `bitcast`, `select`, phis and, where the target has it, `fconvert` to and from f32. */

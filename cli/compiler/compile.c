@@ -1,10 +1,13 @@
 /* tilewave compile: what the compiler makes of a shader. */
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/compiler/commands.h"
+#include "cli/compiler/gpu_options.h"
 #include "cli/compiler/loops.h"
+#include "cli/compiler/output.h"
 #include "cli/compiler/shader.h"
-#include "cli/options.h"
+#include "cli/compiler/statistics.h"
 #include "ir/guard.h"
 #include "ir/text.h"
 #include "raster/listing.h"
@@ -19,13 +22,15 @@ struct compilation {
     ir_profile profile;
     emitter *emit;
     bool json;
-    jit *compiler;
+    const gpu_target *gpu; /* NULL for the CPU */
+    compiler_gpu_options gpu_options;
+    pass_target passes;
     FILE *out;
 };
 
 static bool optimize(const compilation *c, ir_module *module, tw_error *error)
 {
-    return pass_prepare(module, error) && pass_optimize(module, jit_pass_target(c->compiler), error);
+    return pass_prepare(module, error) && pass_optimize(module, &c->passes, error);
 }
 
 static bool emit_ir(const compilation *c, ir_module *module, tw_error *error)
@@ -39,7 +44,7 @@ static bool emit_ir(const compilation *c, ir_module *module, tw_error *error)
 static bool emit_loops(const compilation *c, ir_module *module, tw_error *error)
 {
     loop_report report;
-    if (!loop_report_create(module, jit_pass_target(c->compiler), &report, error))
+    if (!loop_report_create(module, &c->passes, &report, error))
         return false;
     compiler_find_do_lines(module, c->input, &report);
     if (c->json)
@@ -48,14 +53,46 @@ static bool emit_loops(const compilation *c, ir_module *module, tw_error *error)
     return true;
 }
 
+static gpu_options options_for_gpu(const compilation *c)
+{
+    return (gpu_options){c->gpu, c->gpu_options.exact_math};
+}
+
+static bool emit_gpu_code(const compilation *c, ir_module *module, gpu_form form, tw_error *error)
+{
+    gpu_options options = options_for_gpu(c);
+    const gpu_code *code = optimize(c, module, error) ? gpu_compile(&options, module, form, error) : NULL;
+    return code &&
+           (fwrite(code->data, 1, code->size, c->out) == code->size || error_set(error, "out of memory"));
+}
+
 static bool emit_llvm(const compilation *c, ir_module *module, tw_error *error)
 {
+    if (c->gpu)
+        return emit_gpu_code(c, module, GPU_FORM_LLVM, error);
     return optimize(c, module, error) && raster_list_kernel(module, JIT_LISTING_LLVM, c->out, error);
 }
 
 static bool emit_asm(const compilation *c, ir_module *module, tw_error *error)
 {
+    if (c->gpu)
+        return emit_gpu_code(c, module, GPU_FORM_ASM, error);
     return optimize(c, module, error) && raster_list_kernel(module, JIT_LISTING_ASM, c->out, error);
+}
+
+static bool emit_object(const compilation *c, ir_module *module, tw_error *error)
+{
+    return emit_gpu_code(c, module, GPU_FORM_OBJECT, error);
+}
+
+static bool emit_statistics(const compilation *c, ir_module *module, tw_error *error)
+{
+    gpu_options options = options_for_gpu(c);
+    gpu_statistics statistics;
+    if (!optimize(c, module, error) || !gpu_measure(&options, module, &statistics, error))
+        return false;
+    compiler_print_statistics(c->out, c->gpu, &statistics, c->json);
+    return true;
 }
 
 static bool read_form(const char *value, void *field, tw_error *error)
@@ -63,28 +100,33 @@ static bool read_form(const char *value, void *field, tw_error *error)
     static const struct {
         const char *name;
         emitter *emit;
-    } forms[] = {{"ir", emit_ir}, {"loops", emit_loops}, {"llvm", emit_llvm}, {"asm", emit_asm}};
+    } forms[] = {{"ir", emit_ir},   {"loops", emit_loops}, {"llvm", emit_llvm},
+                 {"asm", emit_asm}, {"obj", emit_object},  {"stats", emit_statistics}};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         if (strcmp(value, forms[i].name) == 0) {
             *(emitter **)field = forms[i].emit;
             return true;
         }
     }
-    return error_set(error, "not supported; expected ir, loops, llvm or asm");
+    return error_set(error, "expected ir, loops, llvm, asm, obj or stats");
 }
 
 static bool read_target(const char *value, void *field, tw_error *error)
 {
-    (void)field;
-    return strcmp(value, "cpu") == 0 || error_set(error, "not supported; the only target is cpu");
+    const gpu_target **gpu = field;
+    *gpu = gpu_find_target(value);
+    return *gpu || strcmp(value, "cpu") == 0 || error_set(error, "expected cpu, %s", gpu_target_names);
 }
 
 static const option options[] = {
-    {"emit", 0, "FORM", read_form, offsetof(compilation, emit), "ir (the default), loops, llvm or asm"},
-    {"json", 0, NULL, option_read_flag, offsetof(compilation, json), "print the loops as JSON"},
-    {"target", 0, "NAME", read_target, 0, "cpu (the default); TILEWAVE_CPU picks its instruction set"},
+    {"emit", 0, "FORM", read_form, offsetof(compilation, emit),
+     "ir (the default), loops, llvm, asm, obj or stats"},
+    {"json", 0, NULL, option_read_flag, offsetof(compilation, json),
+     "print the loops or the statistics as JSON"},
+    {"target", 0, "NAME", read_target, offsetof(compilation, gpu),
+     "cpu (the default), gfx1030, gfx1100, or sm_90 and the like"},
     {"profile", 0, "NAME|FILE", option_read_text, offsetof(compilation, profile_name),
-     "the GPU whose arithmetic to follow (default: portable)"},
+     "the GPU whose arithmetic to follow (default: the target's own)"},
     {"output", 'o', "FILE", option_read_text, offsetof(compilation, output),
      "write here, not to standard output"},
     {0},
@@ -111,6 +153,33 @@ static bool compile_to_text(compilation *c, char **text, size_t *size, tw_error 
     return ok || compiler_blame_shader(c->input, error);
 }
 
+static bool choose_passes(compilation *c, tw_error *error)
+{
+    if (c->gpu) {
+        gpu_options gpu = options_for_gpu(c);
+        c->passes = gpu_pass_target(&gpu);
+        return true;
+    }
+    jit *compiler = jit_create_for_listing(getenv("TILEWAVE_CPU"), error);
+    if (!compiler)
+        return false;
+    c->passes = *jit_pass_target(compiler);
+    jit_destroy(compiler);
+    return true;
+}
+
+/* What is wrong with the options taken together, or NULL. */
+static const char *find_conflict(const compilation *c)
+{
+    if (c->json && c->emit != emit_loops && c->emit != emit_statistics)
+        return "--json needs --emit loops or --emit stats";
+    if (!c->gpu && (c->emit == emit_object || c->emit == emit_statistics))
+        return "--emit obj and --emit stats need a GPU as the --target";
+    if (c->emit == emit_object && !c->output && isatty(STDOUT_FILENO))
+        return "an object is not text; name a file with -o";
+    return NULL;
+}
+
 int compiler_compile(int argc, char **argv)
 {
     compilation c = {.emit = emit_ir};
@@ -118,31 +187,34 @@ int compiler_compile(int argc, char **argv)
         .usage = "SHADER [OPTION]...",
         .about =
             "Compiles GLSL (.vert, .frag, .comp, or a Shadertoy file), SPIR-V (.spv) or IR text (.tir).\n"
-            "ir is the optimized shader; llvm and asm are its kernel, with default fixed function.\n"
+            "ir is the optimized shader; llvm and asm are its code for the target.\n"
+            "For the CPU that has default fixed function, and TILEWAVE_CPU picks the instruction set.\n"
+            "For a GPU, obj is the object file, and stats counts instructions, registers and waves.\n"
             "loops explains each loop: its counters, its trip count, and what was done to it.",
         .examples = "  tilewave compile waves.frag\n"
                     "  tilewave compile waves.frag --emit loops\n"
-                    "  TILEWAVE_CPU=avx2 tilewave compile waves.frag --emit asm -o waves.s\n",
-        .groups = {{options, &c}},
+                    "  TILEWAVE_CPU=avx2 tilewave compile waves.frag --emit asm -o waves.s\n"
+                    "  tilewave compile waves.frag --target gfx1100 --emit stats\n"
+                    "  tilewave compile scan.comp --target sm_90 --emit asm -o scan.ptx\n",
+        .groups = {{options, &c}, {compiler_gpu_option_table, &c.gpu_options}},
         .operand = "SHADER",
         .min_operands = 1,
         .max_operands = 1};
     if (!options_parse(&line, argc, argv))
         return line.status;
-    if (c.json && c.emit != emit_loops)
-        return options_usage_error(&line, "--json needs --emit loops");
+    if (find_conflict(&c))
+        return options_usage_error(&line, "%s", find_conflict(&c));
     c.input = line.operands[0];
+    compiler_catch_llvm_failure(c.input);
 
     tw_error error;
-    if (!ir_profile_choose(c.profile_name, &c.profile, &error))
+    if (!compiler_choose_profile(c.profile_name, c.gpu, &c.gpu_options, &c.profile, &error))
         return options_fail(&error);
     char *text = NULL;
     size_t size = 0;
-    c.compiler = jit_create_for_listing(getenv("TILEWAVE_CPU"), &error);
-    bool ok = c.compiler && compiler_check_output(c.input, c.output, &error) &&
+    bool ok = choose_passes(&c, &error) && compiler_check_output(c.input, c.output, &error) &&
               compile_to_text(&c, &text, &size, &error) &&
               compiler_write_output(c.output, text, size, &error);
     free(text);
-    jit_destroy(c.compiler);
     return ok ? STATUS_DONE : options_fail(&error);
 }

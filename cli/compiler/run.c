@@ -4,8 +4,10 @@
 #include "base/file.h"
 #include "base/thread.h"
 #include "cli/compiler/commands.h"
+#include "cli/compiler/gpu_options.h"
+#include "cli/compiler/output.h"
 #include "cli/compiler/run.h"
-#include "cli/compiler/shader.h"
+#include "cli/compiler/run_files.h"
 #include "cli/driver_options.h"
 #include "ir/guard.h"
 
@@ -21,21 +23,11 @@ static const struct {
     {"interp", run_on_interpreter},
 };
 
-typedef struct binding_file {
-    uint32_t binding;
-    const char *path;
-} binding_file;
-
-typedef struct binding_files {
-    binding_file items[OPTIONS_MAX_REPEATS];
-    size_t count;
-} binding_files;
-
 typedef struct settings {
-    const char *shader, *target, *against;
-    uint32_t groups[3];
-    binding_files buffers, outputs;
+    const char *target, *against; /* NULL where not given */
+    run_files files;
     driver_options driver;
+    compiler_gpu_options gpu;
 } settings;
 
 static run_target *find_target(const char *name)
@@ -44,74 +36,23 @@ static run_target *find_target(const char *name)
         if (strcmp(name, targets[i].name) == 0)
             return targets[i].run;
     }
-    return NULL;
+    return gpu_find_target(name) ? run_on_gpu : NULL;
 }
 
 static bool read_target(const char *value, void *field, tw_error *error)
 {
-    if (find_target(value))
-        return option_read_text(value, field, error);
-    error_format(error, "or %s", targets[COUNT_OF(targets) - 1].name);
-    for (size_t i = COUNT_OF(targets) - 1; i-- > 0;)
-        error_prepend(error, "%s%s ", targets[i].name, i + 2 < COUNT_OF(targets) ? "," : "");
-    return error_wrap(error, "expected ");
-}
-
-static bool read_groups(const char *value, void *field, tw_error *error)
-{
-    uint32_t *counts = field;
-    counts[1] = counts[2] = 1;
-    for (unsigned i = 0; i < 3 && option_scan_unsigned(&value, &counts[i]) && counts[i]; i++) {
-        if (!*value)
-            return true;
-        if (*value++ != ',')
-            break;
-    }
-    return error_set(error, "expected X, X,Y or X,Y,Z, each 1 or more");
-}
-
-static bool read_binding_file(const char *value, void *field, tw_error *error)
-{
-    binding_files *files = field;
-    uint32_t binding;
-    if (!option_scan_unsigned(&value, &binding) || value[0] != '=' || !value[1])
-        return error_set(error, "expected N=FILE, where N is a binding");
-    for (size_t i = 0; i < files->count; i++) {
-        if (files->items[i].binding == binding)
-            return error_set(error, "binding %u has a file already", binding);
-    }
-    if (files->count == COUNT_OF(files->items))
-        return error_set(error, "at most %zu may be given", COUNT_OF(files->items));
-    files->items[files->count++] = (binding_file){binding, value + 1};
-    return true;
+    return find_target(value)
+               ? option_read_text(value, field, error)
+               : error_set(error, "expected cpu, interp, gfx1100, or an sm_ name such as sm_90");
 }
 
 static const option options[] = {
-    {"groups", 0, "X[,Y,Z]", read_groups, offsetof(settings, groups), "how many workgroups (default: 1)"},
-    {"buffer", 0, "N=FILE", read_binding_file, offsetof(settings, buffers),
-     "the bytes of the buffer at set 0, binding N"},
-    {"out", 0, "N=FILE", read_binding_file, offsetof(settings, outputs),
-     "write that buffer here afterwards; - is standard output"},
     {"target", 0, "NAME", read_target, offsetof(settings, target),
-     "cpu (the default), or interp for the reference interpreter"},
+     "cpu (the default), interp, gfx1100 (simulated), or sm_90 and the like"},
     {"against", 0, "NAME", read_target, offsetof(settings, against),
      "run on this target too, and show the first words that differ"},
     {0},
 };
-
-static bool read_buffers(arena *a, const binding_files *files, ir_buffer *buffers, tw_error *error)
-{
-    for (size_t i = 0; i < files->count; i++) {
-        const char *path = files->items[i].path;
-        buffers[i].binding = files->items[i].binding;
-        buffers[i].data = (uint8_t *)file_read(a, path, &buffers[i].size, error);
-        if (!buffers[i].data)
-            return false;
-        if (buffers[i].size > INT32_MAX)
-            return error_set(error, "%s: a buffer must be smaller than 2 GiB", path);
-    }
-    return true;
-}
 
 static bool copy_buffers(arena *a, const ir_dispatch *from, ir_buffer *buffers, tw_error *error)
 {
@@ -120,18 +61,6 @@ static bool copy_buffers(arena *a, const ir_dispatch *from, ir_buffer *buffers, 
         buffers[i].data = arena_copy(a, buffers[i].data, buffers[i].size);
         if (!buffers[i].data)
             return error_set(error, "tilewave: out of memory for a second copy of the buffers");
-    }
-    return true;
-}
-
-static bool check_outputs(const settings *s, const ir_dispatch *dispatch, tw_error *error)
-{
-    for (const binding_file *out = s->outputs.items; out < s->outputs.items + s->outputs.count; out++) {
-        if (!ir_find_buffer(dispatch, out->binding))
-            return error_set(error, "%s: binding %u has no bytes to start from; give it --buffer %u=FILE",
-                             out->path, out->binding, out->binding);
-        if (!compiler_check_output(s->shader, out->path, error))
-            return false;
     }
     return true;
 }
@@ -160,16 +89,6 @@ static bool run(run_job *job, tw_error *error)
         return error_set(error, "tilewave: cannot start a thread");
     pthread_join(thread, NULL);
     return t.ok || compiler_blame_shader(job->shader, error);
-}
-
-static bool write_outputs(const settings *s, const ir_dispatch *dispatch, tw_error *error)
-{
-    for (const binding_file *out = s->outputs.items; out < s->outputs.items + s->outputs.count; out++) {
-        const ir_buffer *buffer = ir_find_buffer(dispatch, out->binding);
-        if (!compiler_write_output(out->path, buffer->data, buffer->size, error))
-            return false;
-    }
-    return true;
 }
 
 static uint32_t word_at(const ir_buffer *buffer, size_t index)
@@ -203,51 +122,79 @@ static bool compare(FILE *out, const run_job *job, const run_job *other)
 /* Where words may go without getting into a buffer's bytes. */
 static FILE *report_stream(const settings *s)
 {
-    for (size_t i = 0; i < s->outputs.count; i++) {
-        if (strcmp(s->outputs.items[i].path, "-") == 0)
+    for (size_t i = 0; i < s->files.outputs.count; i++) {
+        if (strcmp(s->files.outputs.items[i].path, "-") == 0)
             return stderr;
     }
     return stdout;
+}
+
+/* Both targets run under one profile, which by default is that of the first GPU among them. */
+static bool configure(const settings *s, ir_profile *profile, tw_error *error)
+{
+    const gpu_target *gpu = s->target ? gpu_find_target(s->target) : NULL;
+    if (!gpu && s->against)
+        gpu = gpu_find_target(s->against);
+    if (!compiler_choose_profile(s->driver.profile, gpu, &s->gpu, profile, error))
+        return false;
+    ir_profile_spelling spelling = ir_profile_spell(profile);
+    return driver_configure(&(driver_options){spelling.text, s->driver.threads}, error);
 }
 
 static int run_settings(arena *a, const settings *s)
 {
     tw_error error;
     ir_profile profile;
-    ir_buffer buffers[OPTIONS_MAX_REPEATS], copies[OPTIONS_MAX_REPEATS];
-    run_job job = {s->shader,
-                   s->target,
-                   &profile,
-                   {{s->groups[0], s->groups[1], s->groups[2]}, buffers, s->buffers.count}};
+    run_job job = {s->files.shader, s->target ? s->target : "cpu", &profile, .exact_math = s->gpu.exact_math};
+    if (!configure(s, &profile, &error) || !run_read_files(a, &s->files, &job.dispatch, &error))
+        return options_fail(&error);
+    ir_buffer copies[OPTIONS_MAX_REPEATS];
     run_job other = job;
     other.target = s->against;
     other.dispatch.buffers = copies;
-    bool ok = driver_configure(&s->driver, &error) && ir_profile_from_environment(&profile, &error) &&
-              read_buffers(a, &s->buffers, buffers, &error) && check_outputs(s, &job.dispatch, &error) &&
-              (!s->against || copy_buffers(a, &job.dispatch, copies, &error)) && run(&job, &error) &&
-              (!s->against || run(&other, &error)) && write_outputs(s, &job.dispatch, &error);
+    bool ok = (!s->against || copy_buffers(a, &job.dispatch, copies, &error)) && run(&job, &error) &&
+              (!s->against || run(&other, &error)) && run_write_files(&s->files, &job.dispatch, &error);
     if (!ok)
         return options_fail(&error);
     return !s->against || compare(report_stream(s), &job, &other) ? STATUS_DONE : STATUS_DIFFERENT;
 }
 
+/* PTX was compiled with its profile, and has one place to run. */
+static bool suits_ptx(const settings *s)
+{
+    const gpu_target *gpu = s->target ? gpu_find_target(s->target) : NULL;
+    return (!s->target || (gpu && gpu->family == GPU_NVIDIA)) && !s->against && !s->driver.profile &&
+           !s->gpu.wave && !s->gpu.exact_math;
+}
+
 int compiler_run(int argc, char **argv)
 {
-    settings s = {.target = "cpu", .groups = {1, 1, 1}};
+    settings s = {0};
     command_line line = {
         .usage = "SHADER --groups X[,Y,Z] --buffer N=FILE... --out N=FILE...",
-        .about = "Runs a compute shader (.comp, .spv or .tir). Each buffer is the raw bytes of its file.\n"
+        .about = "Runs a compute shader (.comp, .spv or .tir), or a .ptx file that 'compile' wrote.\n"
+                 "Each buffer is the raw bytes of its file. A GPU target brings its own default profile.\n"
                  "The exit status is 1 if the two targets of --against differ.",
         .examples =
             "  tilewave run scan.comp --groups 16 --buffer 0=numbers.bin --out 0=sums.bin\n"
-            "  tilewave run scan.comp --groups 16 --buffer 0=numbers.bin --profile mali --against interp\n",
-        .groups = {{options, &s}, {driver_option_table, &s.driver}},
+            "  tilewave run scan.comp --groups 16 --buffer 0=numbers.bin --profile mali --against interp\n"
+            "  tilewave run scan.comp --groups 16 --buffer 0=numbers.bin --target gfx1100 --against cpu\n",
+        .groups = {{run_file_option_table, &s.files},
+                   {options, &s},
+                   {compiler_gpu_option_table, &s.gpu},
+                   {driver_option_table, &s.driver}},
         .operand = "SHADER",
         .min_operands = 1,
         .max_operands = 1};
     if (!options_parse(&line, argc, argv))
         return line.status;
-    s.shader = line.operands[0];
+    s.files.shader = line.operands[0];
+    if (file_has_extension(s.files.shader, ".ptx"))
+        return suits_ptx(&s)
+                   ? run_ptx(&s.files)
+                   : options_usage_error(&line, "PTX runs only on an sm_ target, without --against, "
+                                                "--profile, --wave or --exact-math");
+    compiler_catch_llvm_failure(s.files.shader);
     arena memory = {0};
     int status = run_settings(&memory, &s);
     arena_free(&memory);

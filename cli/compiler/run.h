@@ -9,12 +9,13 @@ typedef struct run_job {
     const char *target; /* as the user spelled it */
     const ir_profile *profile;
     ir_dispatch dispatch; /* the target changes the buffers in place; each is aligned to 16 bytes */
+    bool exact_math;      /* see gpu_options */
 } run_job;
 
 /* It runs in ir_guard, with the run_job as its context, on a thread from thread_start. */
 typedef bool run_target(arena *a, arena *scratch, void *job, tw_error *error);
 
-run_target run_on_cpu, run_on_interpreter;
+run_target run_on_cpu, run_on_interpreter, run_on_gpu;
 
 /* The job's compute shader after pass_prepare. NULL if it needs anything that the job does not bind. */
 ir_module *run_read_shader(arena *a, arena *scratch, const run_job *job, tw_error *error);

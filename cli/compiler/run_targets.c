@@ -1,10 +1,10 @@
-/* Running a compute shader on this machine: compiled, or on the interpreter. */
+/* Running a compute shader on each kind of target. */
 #include <stdlib.h>
 
 #include "base/file.h"
 #include "cli/compiler/run.h"
 #include "cli/compiler/shader.h"
-#include "passes/pipeline.h"
+#include "jit/gpu/gpu.h"
 #include "raster/raster.h"
 
 static bool check_bound(const run_job *job, const ir_instr *instr, tw_error *error)
@@ -90,4 +90,13 @@ bool run_on_cpu(arena *a, arena *scratch, void *job, tw_error *error)
     raster_program_destroy(program);
     raster_device_destroy(device);
     return ok;
+}
+
+bool run_on_gpu(arena *a, arena *scratch, void *job, tw_error *error)
+{
+    const run_job *j = job;
+    gpu_options options = {gpu_find_target(j->target), j->exact_math};
+    pass_target passes = gpu_pass_target(&options);
+    ir_module *module = run_read_shader(a, scratch, j, error);
+    return module && pass_optimize(module, &passes, error) && gpu_run(&options, module, &j->dispatch, error);
 }

@@ -1,5 +1,4 @@
-/* A SHADER operand: GLSL, SPIR-V or the IR's text form, told apart by the file's name. And what is written
- * from it. */
+/* A SHADER operand: GLSL, SPIR-V or the IR's text form, told apart by the file's name. */
 #pragma once
 
 #include "ir/spirv/spirv.h"
@@ -10,10 +9,3 @@ bool compiler_read_spirv(arena *a, const char *path, ir_spirv_source *source, tw
  * in ir_guard. */
 ir_module *compiler_read_shader(arena *a, arena *scratch, const char *path, const ir_profile *profile,
                                 tw_error *error);
-/* Puts the shader's name before a message, unless it starts with that. Returns false. */
-bool compiler_blame_shader(const char *shader, tw_error *error);
-
-/* False if writing `output`, which may be NULL, would replace the shader. */
-bool compiler_check_output(const char *shader, const char *output, tw_error *error);
-/* NULL and "-" are standard output. */
-bool compiler_write_output(const char *output, const void *data, size_t size, tw_error *error);

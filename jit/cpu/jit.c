@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "base/debug.h"
-#include "jit/cpu/codegen.h"
+#include "jit/cpu/target.h"
 
 struct jit {
     const jit_isa *isa;
@@ -91,7 +91,7 @@ bool jit_list(const jit *j, const ir_module *module, unsigned width, jit_listing
               tw_error *error)
 {
     jit_output output = listing == JIT_LISTING_ASM ? JIT_OUTPUT_ASM : JIT_OUTPUT_LLVM;
-    LLVMMemoryBufferRef text = jit_generate(j->isa, module, width, ir_entry(module)->name, output, error);
+    LLVMMemoryBufferRef text = jit_cpu_generate(j->isa, module, width, ir_entry(module)->name, output, error);
     if (!text)
         return false;
     fwrite(LLVMGetBufferStart(text), 1, LLVMGetBufferSize(text), out);
@@ -134,7 +134,7 @@ jit_code *jit_compile(jit *j, const ir_module *module, unsigned width, tw_error 
     char name[64];
     snprintf(name, sizeof name, "tilewave_%.32s_%u", ir_entry(module)->name,
              atomic_fetch_add(&j->next_symbol, 1));
-    LLVMMemoryBufferRef object = jit_generate(j->isa, module, width, name, JIT_OUTPUT_OBJECT, error);
+    LLVMMemoryBufferRef object = jit_cpu_generate(j->isa, module, width, name, JIT_OUTPUT_OBJECT, error);
     if (!object)
         return NULL;
     jit_code *code = calloc(1, sizeof *code);

@@ -1,22 +1,27 @@
 /* The ops that depend on a wave being a vector: parameters, lane numbers, quads, and those of wave.h. */
 #include "jit/cpu/target.h"
 
+#include "base/thread.h"
 #include "jit/cpu/wave.h"
 #include "jit/transpose.h"
 
 static LLVMValueRef add_function(jit_lowering *l, const char *name)
 {
     LLVMTypeRef params = LLVMPointerTypeInContext(l->context, 0);
-    return LLVMAddFunction(l->module, name,
-                           LLVMFunctionType(LLVMVoidTypeInContext(l->context), &params, 1, false));
+    LLVMValueRef function = LLVMAddFunction(
+        l->module, name, LLVMFunctionType(LLVMVoidTypeInContext(l->context), &params, 1, false));
+    char *host = LLVMGetHostCPUName();
+    LLVMAddTargetDependentFunctionAttr(function, "tune-cpu", host);
+    LLVMDisposeMessage(host);
+    LLVMAddTargetDependentFunctionAttr(function, "prefer-vector-width", "512");
+    LLVMAddTargetDependentFunctionAttr(function, "min-legal-vector-width", "512");
+    return function;
 }
 
 static void lower_param(jit_lowering *l, const ir_instr *instr)
 {
     LLVMValueRef pointer = jit_offset_pointer(l, LLVMGetParam(l->function, 0), jit_i32(l, instr->imm[0] * 8));
-    LLVMValueRef value = jit_load_at(l, jit_int_type(l, 64), pointer);
-    value = LLVMBuildTruncOrBitCast(l->builder, value, jit_int_type(l, ir_type_bits(instr->type)), "");
-    jit_define(l, instr)->parts[0] = LLVMBuildBitCast(l->builder, value, jit_type(l, instr->type, false), "");
+    jit_define_param(l, instr, jit_load_at(l, jit_int_type(l, 64), pointer));
 }
 
 static void lower_lane_id(jit_lowering *l, const ir_instr *instr)
@@ -48,16 +53,7 @@ static LLVMValueRef where_active(const jit_lowering *l, const ir_instr *conditio
 
 static void lower_derivative(jit_lowering *l, const ir_instr *instr)
 {
-    static const struct {
-        unsigned from[4], to[4];
-    } patterns[] = {
-        {{0, 0, 0, 0}, {1, 1, 1, 1}}, /* in the order of the ops */
-        {{0, 0, 0, 0}, {2, 2, 2, 2}},
-        {{0, 0, 2, 2}, {1, 1, 3, 3}},
-        {{0, 1, 0, 1}, {2, 3, 2, 3}},
-    };
-    const unsigned *from = patterns[instr->op - IR_OP_DDX_COARSE].from,
-                   *to = patterns[instr->op - IR_OP_DDX_COARSE].to;
+    const unsigned *from = jit_derivative_lanes(instr->op)->from, *to = jit_derivative_lanes(instr->op)->to;
     jit_component *result = jit_define(l, instr);
     for (unsigned part = 0; part < l->part_count; part++) {
         LLVMValueRef x = jit_part(l, ir_source(instr, 0), 0, part, true), exec = jit_exec(l, part);
@@ -125,8 +121,9 @@ static void lower_store_quad(jit_lowering *l, const ir_instr *instr)
     }
 }
 
-const jit_target jit_cpu_target = {
+static const jit_target cpu_target = {
     .add_function = add_function,
+    .local_limit = THREAD_STACK_SIZE / 2,
     .ops =
         {
             [IR_OP_PARAM] = lower_param,
@@ -147,3 +144,19 @@ const jit_target jit_cpu_target = {
             [IR_OP_STORE_QUAD] = lower_store_quad,
         },
 };
+
+/* The IR arrives optimized. LLVM's own pipelines cost as much again as code generation and gain nothing. */
+LLVMMemoryBufferRef jit_cpu_generate(const jit_isa *isa, const ir_module *module, unsigned width,
+                                     const char *name, jit_output output, tw_error *error)
+{
+    jit_lowering l = {
+        .source = module,
+        .target = &cpu_target,
+        .shape = {width, isa->register_lanes, .has_mask_registers = isa->has_mask_registers},
+    };
+    jit_machine machine = {.cpu = isa->llvm_cpu,
+                           .features = "",
+                           .level = LLVMCodeGenLevelLess,
+                           .passes = "function(" JIT_CLEAN_UP ")"};
+    return jit_generate(&l, &machine, name, output, error);
+}

@@ -1,6 +1,9 @@
+/* The CPU as a target of the shared lowering. */
 #pragma once
 
-#include "jit/lower.h"
+#include "jit/codegen.h"
+#include "jit/cpu/isa.h"
 
-/* The CPU's entry in the lowering's table of targets. Its functions are jit_entry. */
-extern const jit_target jit_cpu_target;
+/* jit_generate, for waves of `width` lanes. */
+LLVMMemoryBufferRef jit_cpu_generate(const jit_isa *isa, const ir_module *module, unsigned width,
+                                     const char *name, jit_output output, tw_error *error);

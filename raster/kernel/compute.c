@@ -1,5 +1,6 @@
 /* The compute kernel: one workgroup, a wave at a time. With barriers it goes round the waves, running each up
  * to its next one, until all have ended. */
+#include "ir/bounded.h"
 #include "ir/clone.h"
 #include "passes/phases.h"
 #include "raster/kernel/frame.h"
@@ -29,13 +30,11 @@ static ir_instr *compute_op(raster_frame *frame, const ir_instr *instr, void *co
     ir_builder *b = &frame->b;
     if (instr->op == IR_OP_LOAD_BUILTIN)
         return load_builtin(b, stage, instr->imm[0]);
-    ir_type type = instr->type ? instr->type : ir_source(instr, 1)->type;
-    uint32_t last = frame->source->shader->module->info.shared_size - ir_type_size(type);
-    ir_instr *offset = ir_umin(b, ir_source(instr, 0), ir_i32(b, last));
+    ir_instr *offset = ir_bounded_offset(b, instr, frame->source->shader->module->info.shared_size);
     if (instr->op == IR_OP_LOAD_SHARED)
-        return ir_load(b, type, stage->memory, offset, 0, IR_SAFE);
+        return ir_load(b, instr->type, stage->memory, offset, 0, IR_SAFE);
     if (instr->op == IR_OP_ATOMIC_SHARED)
-        return raster_atomic(b, instr, stage->memory, offset, IR_SCOPE_WORKGROUP);
+        return ir_bounded_atomic(b, instr, stage->memory, offset, IR_SCOPE_WORKGROUP);
     ir_store(b, stage->memory, offset, 0, ir_source(instr, 1));
     return NULL;
 }

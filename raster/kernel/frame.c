@@ -1,13 +1,10 @@
 #include "raster/kernel/frame.h"
 
 #include "base/debug.h"
+#include "ir/bounded.h"
 #include "ir/clone.h"
 #include "passes/check/check.h"
 #include "raster/kernel/sample.h"
-
-enum {
-    LARGEST_ACCESS = IR_MAX_COMPONENTS * 8
-};
 
 void raster_frame_begin(raster_frame *frame, arena *a, arena *scratch, const raster_kernel_source *source,
                         const char *name)
@@ -20,8 +17,7 @@ void raster_frame_begin(raster_frame *frame, arena *a, arena *scratch, const ras
     fn->root = ir_create(fn, IR_OP_SCOPE, IR_VOID);
     frame->b = ir_builder_at_end(fn);
     frame->uniforms = ir_emit_imm(&frame->b, IR_OP_PARAM, IR_I64, 0);
-    frame->zeros = ir_emit_imm(&frame->b, IR_OP_TABLE, IR_I64, (uint32_t)module->tables.count);
-    array_push(a, &module->tables, (ir_table){arena_alloc(a, 1, LARGEST_ACCESS), LARGEST_ACCESS});
+    frame->zeros = ir_add_zeros(&frame->b);
 }
 
 ir_module *raster_frame_end(raster_frame *frame)
@@ -50,62 +46,37 @@ static ir_instr *load_push_constant(raster_frame *frame, const ir_instr *load)
     ir_builder *b = &frame->b;
     ir_instr *address =
         raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, push_constants));
-    ir_instr *offset =
-        ir_umin(b, ir_source(load, 0), ir_i32(b, RASTER_MAX_PUSH_BYTES - ir_type_size(load->type)));
-    return raster_read(b, load->type, address, offset, 0);
+    return raster_read(b, load->type, address, ir_bounded_offset(b, load, RASTER_MAX_PUSH_BYTES), 0);
 }
 
 static ir_instr *descriptor_address(raster_frame *frame, const ir_instr *resource)
 {
     ir_builder *b = &frame->b;
-    ir_instr *element = ir_umin(b, ir_source(resource, 0), ir_i32(b, MAX(resource->imm[2], 1) - 1));
+    ir_instr *element = ir_bounded_element(b, resource);
     ir_instr *index =
         raster_add_imm(b, element, (int32_t)raster_first_descriptor(frame->source->linkage, resource));
     ir_instr *first = raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, descriptors));
     return ir_iadd(b, first, ir_uconvert(b, IR_I64, raster_mul_imm(b, index, sizeof(raster_descriptor))));
 }
 
-static ir_instr *buffer_size(ir_builder *b, ir_instr *descriptor)
+static ir_span buffer_of(ir_builder *b, const ir_instr *access)
 {
-    return raster_read(b, IR_I32, descriptor, NULL, offsetof(raster_descriptor, size));
+    ir_instr *descriptor = ir_source(access, 0);
+    ir_instr *address = raster_read(b, IR_I64, descriptor, NULL, offsetof(raster_descriptor, address));
+    return (ir_span){address, raster_read(b, IR_I32, descriptor, NULL, offsetof(raster_descriptor, size))};
 }
 
-static ir_instr *is_in_buffer(ir_builder *b, const ir_instr *access, ir_type type)
-{
-    ir_instr *room = raster_add_imm(b, buffer_size(b, ir_source(access, 0)), 1 - (int32_t)ir_type_size(type));
-    return ir_ult(b, ir_source(access, 1), ir_imax(b, room, ir_i32(b, 0)));
-}
-
-static ir_instr *buffer_address(ir_builder *b, const ir_instr *access)
-{
-    return raster_read(b, IR_I64, ir_source(access, 0), NULL, offsetof(raster_descriptor, address));
-}
-
-/* Choosing the address costs one select however wide the value, and makes the load safe to hoist. */
 static ir_instr *load_buffer(raster_frame *frame, const ir_instr *load)
 {
-    ir_builder *b = &frame->b;
-    ir_instr *address = ir_iadd(b, buffer_address(b, load), ir_uconvert(b, IR_I64, ir_source(load, 1)));
-    address = ir_select(b, is_in_buffer(b, load, load->type), address, frame->zeros);
-    bool nothing_stores = !frame->source->shader->writes_buffers;
-    return ir_load(b, load->type, address, NULL, 0,
-                   IR_SAFE | (nothing_stores ? IR_READ_ONLY : load->flags & IR_READ_ONLY));
+    unsigned flags = frame->source->shader->writes_buffers ? 0 : IR_READ_ONLY;
+    return ir_bounded_load(&frame->b, load, buffer_of(&frame->b, load), frame->zeros, flags);
 }
 
-/* A store or an atomic. One that is dropped gives zero. */
 static ir_instr *write_buffer(raster_frame *frame, const ir_instr *write)
 {
     ir_builder *b = &frame->b;
-    ir_instr *may_write = is_in_buffer(b, write, ir_source(write, 2)->type), *old = NULL;
-    if (frame->is_helper)
-        may_write = ir_and(b, may_write, ir_not(b, ir_get(b, IR_BOOL, frame->is_helper)));
-    ir_instr *branch = ir_begin_if(b, may_write);
-    if (write->type)
-        old = raster_atomic(b, write, buffer_address(b, write), ir_source(write, 1), IR_SCOPE_DEVICE);
-    else
-        ir_store(b, buffer_address(b, write), ir_source(write, 1), 0, ir_source(write, 2));
-    ir_end(b, branch);
-    return old ? ir_if_phi(b, branch, old, ir_const_bits(b, old->type, 0)) : NULL;
+    ir_instr *is_real = frame->is_helper ? ir_not(b, ir_get(b, IR_BOOL, frame->is_helper)) : NULL;
+    return ir_bounded_write(b, write, buffer_of(b, write), is_real);
 }
 
 static void store_report(raster_frame *frame, const ir_instr *report)
@@ -174,7 +145,7 @@ static bool replace_op(raster_frame *frame, ir_instr *instr, raster_stage_op *st
         *value = write_buffer(frame, instr);
         return true;
     case IR_OP_BUFFER_SIZE:
-        *value = buffer_size(&frame->b, ir_source(instr, 0));
+        *value = buffer_of(&frame->b, instr).size;
         return true;
     case IR_OP_SAMPLE:
     case IR_OP_SAMPLE_LOD:

@@ -64,14 +64,3 @@ static inline ir_instr *raster_any(ir_builder *b, ir_instr *condition)
     ir_instr *lanes = ir_or(b, ir_ballot(b, condition, 0), ir_ballot(b, condition, 1));
     return ir_ine(b, lanes, ir_const_bits(b, IR_I64, 0));
 }
-
-/* The `atomic` for a shader's own, whose last two sources are its values. */
-static inline ir_instr *raster_atomic(ir_builder *b, const ir_instr *original, ir_instr *address, ir_instr *offset, ir_scope scope)
-{
-    unsigned last = original->source_count - 1;
-    ir_instr *aligned = raster_and_imm(b, offset, -ir_type_size(original->type));
-    ir_instr *atomic = ir_emit(b, IR_OP_ATOMIC, original->type, address, aligned, ir_source(original, last - 1), ir_source(original, last));
-    atomic->imm[0] = original->imm[0];
-    atomic->imm[1] = scope;
-    return atomic;
-}

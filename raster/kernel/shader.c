@@ -1,6 +1,9 @@
 #include "raster/kernel/shader.h"
 
+#include "ir/interface.h"
 #include "ir/wave.h"
+
+_Static_assert((int)RASTER_MAX_VARYINGS == IR_MAX_LOCATIONS, "each location needs a varying");
 
 void raster_linkage_init(raster_linkage *linkage)
 {
@@ -82,78 +85,20 @@ static void add_varyings(raster_linkage *linkage, const ir_instr *load)
         add_varying(linkage, &linkage->w_varying);
 }
 
-static bool add_location(uint32_t *locations, const ir_instr *access, ir_type type, tw_error *error)
-{
-    if (ir_type_bits(type) != 32)
-        return error_set(error, "%u-bit shader inputs and outputs are not supported", ir_type_bits(type));
-    if (access->imm[0] >= RASTER_MAX_VARYINGS || access->imm[1] > IR_MAX_COMPONENTS - ir_type_count(type))
-        return error_set(error, "location %u, component %u is out of range", access->imm[0], access->imm[1]);
-    *locations |= 1u << access->imm[0];
-    return true;
-}
-
-/* The stages that have an op or a built-in, as bits. */
-enum {
-    KERNEL = 1 << IR_STAGE_KERNEL,
-    VERTEX = 1 << IR_STAGE_VERTEX,
-    FRAGMENT = 1 << IR_STAGE_FRAGMENT,
-    COMPUTE = 1 << IR_STAGE_COMPUTE,
-};
-
-static bool suits_stage(const ir_instr *instr, ir_stage stage)
-{
-    static const uint8_t ops[IR_OP_COUNT] = {
-        [IR_OP_LOAD_INPUT] = VERTEX | FRAGMENT,
-        [IR_OP_STORE_OUTPUT] = VERTEX | FRAGMENT,
-        [IR_OP_DISCARD] = FRAGMENT,
-        [IR_OP_IS_HELPER] = FRAGMENT,
-        [IR_OP_LOAD_SHARED] = COMPUTE,
-        [IR_OP_STORE_SHARED] = COMPUTE,
-        [IR_OP_ATOMIC_SHARED] = COMPUTE,
-        [IR_OP_BARRIER] = COMPUTE,
-        [IR_OP_PARAM] = KERNEL,
-    };
-    static const struct {
-        uint8_t loads, stores;
-        ir_type type;
-        uint8_t count;
-    } builtins[IR_BUILTIN_COUNT] = {
-        [IR_BUILTIN_POSITION] = {0, VERTEX, IR_F32, 4},
-        [IR_BUILTIN_POINT_SIZE] = {0, VERTEX, IR_F32, 1},
-        [IR_BUILTIN_VERTEX_INDEX] = {VERTEX, 0, IR_I32, 1},
-        [IR_BUILTIN_INSTANCE_INDEX] = {VERTEX, 0, IR_I32, 1},
-        [IR_BUILTIN_FRAG_COORD] = {FRAGMENT, 0, IR_F32, 4},
-        [IR_BUILTIN_FRONT_FACING] = {FRAGMENT, 0, IR_BOOL, 1},
-        [IR_BUILTIN_POINT_COORD] = {FRAGMENT, 0, IR_F32, 2},
-        [IR_BUILTIN_FRAG_DEPTH] = {0, FRAGMENT, IR_F32, 1},
-        [IR_BUILTIN_WORKGROUP_ID] = {COMPUTE, 0, IR_I32, 3},
-        [IR_BUILTIN_WORKGROUP_COUNT] = {COMPUTE, 0, IR_I32, 3},
-        [IR_BUILTIN_LOCAL_INDEX] = {COMPUTE, 0, IR_I32, 1},
-    };
-    bool loads = instr->op == IR_OP_LOAD_BUILTIN;
-    if (!loads && instr->op != IR_OP_STORE_BUILTIN)
-        return !ops[instr->op] || ops[instr->op] >> stage & 1;
-    uint32_t which = instr->imm[0];
-    return which < IR_BUILTIN_COUNT &&
-           (loads ? builtins[which].loads : builtins[which].stores) >> stage & 1 &&
-           (loads ? instr : ir_source(instr, 0))->type ==
-               ir_type_vector(builtins[which].type, builtins[which].count);
-}
-
 static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_instr *instr, tw_error *error)
 {
     ir_stage stage = shader->module->info.stage;
-    if (!suits_stage(instr, stage))
-        return error_set(error, "this '%s' is not supported in this shader stage", ir_ops[instr->op].name);
+    if (!ir_check_interface(stage, instr, error))
+        return false;
     switch (instr->op) {
     case IR_OP_LOAD_INPUT:
-        if (!add_location(&shader->inputs, instr, instr->type, error))
-            return false;
+        shader->inputs |= 1u << instr->imm[0];
         if (stage == IR_STAGE_FRAGMENT)
             add_varyings(linkage, instr);
         return true;
     case IR_OP_STORE_OUTPUT:
-        return add_location(&shader->outputs, instr, ir_source(instr, 0)->type, error);
+        shader->outputs |= 1u << instr->imm[0];
+        return true;
     case IR_OP_STORE_BUILTIN:
         shader->writes_depth |= instr->imm[0] == IR_BUILTIN_FRAG_DEPTH;
         return true;
@@ -185,8 +130,8 @@ bool raster_check_compute_shader(const ir_module *module, tw_error *error)
     for (unsigned i = 0; i < 3; i++)
         count *= MIN(size[i], RASTER_MAX_INVOCATIONS + 1);
     return (count && count <= RASTER_MAX_INVOCATIONS) ||
-           error_set(error, "the workgroup size is %ux%ux%u; a workgroup has from 1 to %d invocations", size[0],
-                     size[1], size[2], RASTER_MAX_INVOCATIONS);
+           error_set(error, "the workgroup size is %ux%ux%u; a workgroup has from 1 to %d invocations",
+                     size[0], size[1], size[2], RASTER_MAX_INVOCATIONS);
 }
 
 bool raster_link_shader(raster_linkage *linkage, raster_shader *shader, const ir_module *module,

@@ -1,5 +1,5 @@
 execute_process(COMMAND ${LLVM_CONFIG} --includedir OUTPUT_VARIABLE llvm_includedir OUTPUT_STRIP_TRAILING_WHITESPACE)
-tilewave_tests(tw_jit)
+tilewave_tests(tw_gpu)
 target_include_directories(tests_rdna SYSTEM PRIVATE ${llvm_includedir})
 
 find_program(LLD NAMES ld.lld ld.lld-19)

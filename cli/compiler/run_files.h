@@ -1,0 +1,34 @@
+/* The part of `tilewave run` that needs no compiler: the files of its buffers, and running PTX. The
+ * client-only build has this alone. */
+#pragma once
+
+#include "cli/options.h"
+#include "ir/interp_dispatch.h"
+
+typedef struct run_file {
+    uint32_t binding;
+    const char *path;
+} run_file;
+
+typedef struct run_file_list {
+    run_file items[OPTIONS_MAX_REPEATS];
+    size_t count;
+} run_file_list;
+
+typedef struct run_files {
+    const char *shader;
+    uint32_t groups[3]; /* zeros for one */
+    run_file_list buffers, outputs;
+} run_files;
+
+/* --groups, --buffer and --out. */
+extern const option run_file_option_table[];
+
+/* Reads the buffers into the arena, and checks that each output can come of them. */
+bool run_read_files(arena *a, const run_files *files, ir_dispatch *dispatch, tw_error *error);
+bool run_write_files(const run_files *files, const ir_dispatch *dispatch, tw_error *error);
+
+/* Runs a shader that is PTX, and returns the exit status. */
+int run_ptx(const run_files *files);
+/* The whole subcommand, for a build with no compiler. */
+int run_ptx_command(int argc, char **argv);

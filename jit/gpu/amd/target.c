@@ -1,0 +1,198 @@
+/* AMD's operations and its compute kernels, through LLVM's AMDGPU. */
+#include <llvm-c/Target.h>
+#include <math.h>
+
+#include "jit/gpu/amd/amd.h"
+
+static const char *const intrinsics[] = {
+    AMDGCN("workitem.id."),
+    AMDGCN("workgroup.id."),
+    AMDGCN("mbcnt."),
+    AMDGCN("ballot."),
+    AMDGCN("readlane"),
+    AMDGCN("ds.bpermute"),
+    AMDGCN("ds.swizzle"),
+    AMDGCN("update.dpp."),
+    AMDGCN("s.barrier"),
+    AMDGCN("wave.barrier"),
+    AMDGCN("rsq."),
+    AMDGCN("rcp."),
+    AMDGCN("sin."),
+    AMDGCN("cos."),
+    AMDGCN("exp2."),
+    AMDGCN("log."),
+    AMDGCN("image."),
+    AMDGCN("cube"),
+    AMDGCN("wqm."),
+    AMDGCN("live.mask"),
+    AMDGCN("exp.f32"),
+    AMDGCN("struct.buffer."),
+    NULL,
+};
+
+static const char *const rdna2_intrinsics[] = {AMDGCN("interp.p1"), AMDGCN("interp.p2"), AMDGCN("interp.mov"),
+                                               NULL};
+
+static const char *const rdna3_intrinsics[] = {
+    AMDGCN("permlane64"), AMDGCN("lds.param.load"), AMDGCN("interp.inreg."),
+    AMDGCN("init.exec"),  AMDGCN("s.sendmsg"),      NULL,
+};
+
+static LLVMValueRef add_kernel(jit_lowering *l, const char *name)
+{
+    LLVMValueRef kernel = gpu_add_kernel(l, name, LLVMAMDGPUKERNELCallConv);
+    unsigned threads = gpu_of(l)->group_size;
+    LLVMAddTargetDependentFunctionAttr(kernel, "amdgpu-flat-work-group-size",
+                                       arena_printf(l->source->scratch, "%u,%u", threads, threads));
+    LLVMAddTargetDependentFunctionAttr(kernel, "uniform-work-group-size", "true");
+    LLVMValueRef size =
+        gpu_metadata(l, (LLVMValueRef[]){jit_i32(l, threads), jit_i32(l, 1), jit_i32(l, 1)}, 3);
+    static const char kind[] = "reqd_work_group_size";
+    LLVMGlobalSetMetadata(kernel, LLVMGetMDKindIDInContext(l->context, kind, sizeof kind - 1),
+                          LLVMValueAsMetadata(size));
+    return kernel;
+}
+
+static LLVMValueRef local_index(const jit_lowering *l)
+{
+    return gpu_call(l, AMDGCN("workitem.id.x"), gpu_int(l), );
+}
+
+static LLVMValueRef workgroup_id(const jit_lowering *l, unsigned axis)
+{
+    return gpu_call(l, arena_printf(l->source->scratch, AMDGCN("workgroup.id.%c"), "xyz"[axis]),
+                    gpu_int(l), );
+}
+
+static void lower_barrier(jit_lowering *l, const ir_instr *instr)
+{
+    (void)instr;
+    amd_fence(l, LLVMAtomicOrderingRelease, IR_SCOPE_WORKGROUP);
+    gpu_call(l, AMDGCN("s.barrier"), gpu_void(l), );
+    amd_fence(l, LLVMAtomicOrderingAcquire, IR_SCOPE_WORKGROUP);
+}
+
+static void lower_fence(jit_lowering *l, const ir_instr *instr)
+{
+    amd_fence(l, LLVMAtomicOrderingAcquireRelease, instr->imm[0]);
+    if (instr->imm[0] == IR_SCOPE_WAVE)
+        gpu_call(l, AMDGCN("wave.barrier"), gpu_void(l), );
+}
+
+/* The hardware measures angles in turns. AMD's profile has made them radians again, which is undone here. */
+static LLVMValueRef turns(const jit_lowering *l, const ir_instr *angle)
+{
+    const ir_instr *factor = angle->op == IR_OP_FMUL ? ir_source(angle, 1) : angle;
+    if (factor != angle && ir_is_const(factor) &&
+        factor->constant->bits[0] == float_to_bits((float)(2 * M_PI)))
+        return jit_scalar(l, ir_source(angle, 0), 0);
+    return LLVMBuildFMul(l->builder, jit_scalar(l, angle, 0),
+                         LLVMConstReal(gpu_float(l), (float)(M_1_PI / 2)), "");
+}
+
+static void lower_approximation(jit_lowering *l, const ir_instr *instr)
+{
+    static const char *const names[IR_OP_COUNT] = {
+        [IR_OP_FRSQRT] = AMDGCN("rsq.f32"), [IR_OP_FSIN] = AMDGCN("sin.f32"),
+        [IR_OP_FCOS] = AMDGCN("cos.f32"),   [IR_OP_FEXP2] = AMDGCN("exp2.f32"),
+        [IR_OP_FLOG2] = AMDGCN("log.f32"),
+    };
+    bool takes_angle = instr->op == IR_OP_FSIN || instr->op == IR_OP_FCOS;
+    LLVMValueRef x = takes_angle ? turns(l, ir_source(instr, 0)) : jit_scalar(l, ir_source(instr, 0), 0);
+    gpu_define(l, instr, gpu_call(l, names[instr->op], gpu_float(l), x));
+}
+
+static jit_lower_op *const ops[IR_OP_COUNT] = {
+    [IR_OP_BARRIER] = lower_barrier,
+    [IR_OP_FENCE] = lower_fence,
+    [IR_OP_FRSQRT] = lower_approximation,
+    [IR_OP_FSIN] = lower_approximation,
+    [IR_OP_FCOS] = lower_approximation,
+    [IR_OP_FEXP2] = lower_approximation,
+    [IR_OP_FLOG2] = lower_approximation,
+    [IR_OP_DDX_COARSE] = amd_lower_derivative,
+    [IR_OP_DDY_COARSE] = amd_lower_derivative,
+    [IR_OP_DDX_FINE] = amd_lower_derivative,
+    [IR_OP_DDY_FINE] = amd_lower_derivative,
+    [IR_OP_SAMPLE] = amd_lower_sample,
+    [IR_OP_SAMPLE_LOD] = amd_lower_sample,
+    [IR_OP_SAMPLE_GRAD] = amd_lower_sample,
+    [IR_OP_FETCH] = amd_lower_fetch,
+    [IR_OP_IMAGE_SIZE] = amd_lower_image_query,
+    [IR_OP_IMAGE_LEVELS] = amd_lower_image_query,
+};
+
+/* The first sources are descriptors. */
+static bool has_only_words(const ir_instr *image_op)
+{
+    for (unsigned i = image_op->op <= IR_OP_SAMPLE_GRAD ? 2 : 1; i < image_op->source_count; i++) {
+        if (ir_type_bits(ir_source(image_op, i)->type) != 32)
+            return false;
+    }
+    return ir_type_bits(image_op->type) == 32;
+}
+
+static const char *objection(const ir_module *module, const ir_instr *instr)
+{
+    bool moves_values = instr->op == IR_OP_SHUFFLE || instr->op == IR_OP_REDUCE || instr->op == IR_OP_SCAN;
+    if (moves_values && gpu_is_graphics(module))
+        return "only a compute shader can pass values across its subgroup";
+    if (instr->op >= IR_OP_DDX_COARSE && instr->op <= IR_OP_DDY_FINE && ir_type_bits(instr->type) == 64)
+        return "it has no derivatives of doubles";
+    if (instr->op >= IR_OP_SAMPLE && instr->op <= IR_OP_IMAGE_LEVELS && !has_only_words(instr))
+        return "its images take and give 32-bit values";
+    if (instr->op == IR_OP_SAMPLE_GRAD && instr->imm[0] % IR_IMAGE_ARRAYED == IR_IMAGE_CUBE)
+        return "it has no gradients for cube maps";
+    if (instr->op == IR_OP_FETCH && instr->imm[0] % IR_IMAGE_ARRAYED == IR_IMAGE_CUBE)
+        return "a cube map has no texel coordinates";
+    if (instr->op == IR_OP_STORE_OUTPUT && module->info.stage == IR_STAGE_FRAGMENT &&
+        instr->imm[0] >= AMD_COLOR_TARGETS)
+        return "it has 8 colour targets";
+    if (instr->op == IR_OP_LOAD_BUILTIN && instr->imm[0] == IR_BUILTIN_POINT_COORD &&
+        amd_point_attribute(module) == IR_MAX_LOCATIONS)
+        return "gl_PointCoord needs an attribute, and the inputs take them all";
+    return NULL;
+}
+
+static void set_up(gpu_lowering *g, jit_machine *machine, jit_target *target)
+{
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
+    LLVMInitializeAMDGPUAsmPrinter();
+    const ir_module *module = g->l.source;
+    g->family_intrinsics = amd_is_rdna3(&g->l) ? rdna3_intrinsics : rdna2_intrinsics;
+    machine->triple = gpu_is_graphics(module) ? "amdgcn-mesa-mesa3d" : "amdgcn-amd-amdhsa";
+    machine->features = g->wave_size == 32 ? "+wavefrontsize32" : "+wavefrontsize64";
+    /* The attributor finds the hidden arguments that a kernel can do without. */
+    machine->passes = "function(" JIT_CLEAN_UP "),amdgpu-attributor";
+
+    target->add_function = add_kernel;
+    target->ballot = amd_ballot;
+    target->read_only_space = GPU_SPACE_CONSTANT; /* which the scalar unit can load from */
+    for (ir_op op = 0; op < IR_OP_COUNT; op++) {
+        if (ops[op])
+            target->ops[op] = ops[op];
+    }
+    if (module->info.stage == IR_STAGE_VERTEX)
+        amd_set_up_vertex(g, target);
+    if (module->info.stage == IR_STAGE_FRAGMENT)
+        amd_set_up_fragment(target);
+}
+
+const gpu_backend amd_backend = {
+    .profile = "amd-rdna",
+    .comment = ";",
+    .unroll_budget = 1024, /* about a quarter of the instruction cache */
+    .largest_wave = 64,
+    .shared_limit = 64 << 10,
+    .set_up = set_up,
+    .objection = objection,
+    .intrinsics = intrinsics,
+    .shuffle = amd_shuffle,
+    .swap_blocks = amd_swap_blocks,
+    .lane_id = amd_lane_id,
+    .local_index = local_index,
+    .workgroup_id = workgroup_id,
+    .measure = amd_measure,
+};

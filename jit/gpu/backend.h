@@ -1,0 +1,149 @@
+/* What a GPU vendor adds to the shared lowering, and what the vendors have in common.
+ *
+ * A shader that crosses lanes in divergent control flow is lowered in lockstep (see jit_shape), and its
+ * workgroup is padded to whole waves. So wherever a ballot, shuffle or barrier runs, every thread of the
+ * hardware's wave runs it, and jit_exec says which of them count.
+ */
+#pragma once
+
+#include "jit/codegen.h"
+#include "jit/gpu/gpu.h"
+#include "jit/value.h"
+
+/* LLVM's address spaces, which the two vendors number alike. */
+enum {
+    GPU_SPACE_GLOBAL = 1,
+    GPU_SPACE_SHARED = 3,
+    GPU_SPACE_CONSTANT = 4,
+};
+
+typedef struct gpu_lowering gpu_lowering;
+
+typedef struct gpu_backend {
+    const char *profile, *comment;
+    unsigned unroll_budget, largest_wave;
+    uint32_t shared_limit; /* in bytes */
+
+    /* Initializes LLVM's target, and fills in `family_intrinsics` and its own part of the other two. */
+    void (*set_up)(gpu_lowering *g, jit_machine *machine, jit_target *target);
+    /* Why it cannot take an op that it has a lowering for, or NULL. */
+    const char *(*objection)(const ir_module *module, const ir_instr *instr);
+    /* The beginnings of the names of the intrinsics that all its families have, up to a NULL. */
+    const char *const *intrinsics;
+
+    /* These move an i32 between lanes. `index` is below the wave's size. */
+    LLVMValueRef (*shuffle)(gpu_lowering *g, LLVMValueRef x, LLVMValueRef index, bool index_is_uniform);
+    /* From the neighbouring block of `size` lanes, given that the lanes of a block all have one value. */
+    LLVMValueRef (*swap_blocks)(gpu_lowering *g, LLVMValueRef x, unsigned size);
+    LLVMValueRef (*lane_id)(const jit_lowering *l);
+    LLVMValueRef (*local_index)(const jit_lowering *l);
+    LLVMValueRef (*workgroup_id)(const jit_lowering *l, unsigned axis);
+
+    /* Reads the figures off the assembly. */
+    bool (*measure)(arena *a, const gpu_target *target, const gpu_code *assembly, gpu_statistics *statistics,
+                    tw_error *error);
+} gpu_backend;
+
+extern const gpu_backend amd_backend, nvidia_backend;
+
+const gpu_backend *gpu_backend_of(const gpu_target *target);
+
+struct gpu_lowering {
+    jit_lowering l;
+    const gpu_target *gpu;
+    const gpu_backend *backend;
+    const char *const *family_intrinsics; /* as the back end's */
+    unsigned wave_size, group_size;
+    bool flushes_denormals;
+    unsigned first_param;          /* the argument that holds `param` 0 */
+    LLVMValueRef shared, exchange; /* shared memory once it is used: the shader's, and a back end's own */
+    struct amd_stage *stage;
+};
+
+static inline gpu_lowering *gpu_of(const jit_lowering *l)
+{
+    return (gpu_lowering *)l;
+}
+
+/* A copy that builds in the entry block. */
+static inline gpu_lowering gpu_at_start(const jit_lowering *l)
+{
+    gpu_lowering copy = *gpu_of(l);
+    copy.l.builder = l->prologue;
+    return copy;
+}
+
+static inline bool gpu_is_graphics(const ir_module *module)
+{
+    return module->info.stage == IR_STAGE_VERTEX || module->info.stage == IR_STAGE_FRAGMENT;
+}
+
+/* frame.c: rewrites a shader's view of its pipeline into what the lowering takes, and fills in the layout. */
+bool gpu_build_frame(ir_module *module, gpu_layout *layout, tw_error *error);
+
+/* denormals.c: for code that will run with f32 denormals flushed. */
+void gpu_leave_denormals_to_hardware(ir_function *fn);
+
+/* lockstep.c: whether a finished module crosses lanes where they may have parted. */
+bool gpu_needs_lockstep(const ir_module *module);
+
+/* lower.c */
+extern const jit_target gpu_common_target;
+/* Adds a function that returns nothing, in the shader's floating-point mode. */
+LLVMValueRef gpu_add_function(jit_lowering *l, const char *name, LLVMCallConv convention,
+                              LLVMTypeRef *arguments, unsigned count);
+/* Adds a kernel with an i64 argument for each `param`. */
+LLVMValueRef gpu_add_kernel(jit_lowering *l, const char *name, LLVMCallConv convention);
+void gpu_lower_compute_builtin(jit_lowering *l, const ir_instr *instr);
+LLVMValueRef gpu_shared_array(const jit_lowering *l, const char *name, unsigned size);
+/* Calls an intrinsic by its full name. */
+LLVMValueRef gpu_call_array(const jit_lowering *l, const char *name, LLVMTypeRef result,
+                            LLVMValueRef *arguments, unsigned count);
+#define gpu_call(l, name, result, ...)                                       \
+    gpu_call_array(l, name, result, (LLVMValueRef[]){NULL, __VA_ARGS__} + 1, \
+                   sizeof((LLVMValueRef[]){NULL, __VA_ARGS__}) / sizeof(LLVMValueRef) - 1)
+/* Gives an op with one component its value. */
+void gpu_define(jit_lowering *l, const ir_instr *instr, LLVMValueRef value);
+/* A node of metadata, as a value. */
+LLVMValueRef gpu_metadata(const jit_lowering *l, LLVMValueRef *operands, unsigned count);
+
+static inline LLVMTypeRef gpu_void(const jit_lowering *l)
+{
+    return LLVMVoidTypeInContext(l->context);
+}
+
+static inline LLVMTypeRef gpu_int(const jit_lowering *l)
+{
+    return jit_int_type(l, 32);
+}
+
+static inline LLVMTypeRef gpu_float(const jit_lowering *l)
+{
+    return LLVMFloatTypeInContext(l->context);
+}
+
+static inline LLVMValueRef gpu_bool(const jit_lowering *l, bool value)
+{
+    return LLVMConstInt(jit_int_type(l, 1), value, false);
+}
+
+/* wave.c */
+jit_lower_op gpu_lower_ballot, gpu_lower_shuffle, gpu_lower_wave_arithmetic;
+
+/* statistics.c */
+typedef enum gpu_instruction_kind {
+    GPU_VECTOR,
+    GPU_SCALAR,
+    GPU_MEMORY,
+    GPU_BRANCH,
+} gpu_instruction_kind;
+
+typedef struct gpu_mnemonic {
+    const char *prefix; /* the first that matches counts; the last of a list is "" */
+    gpu_instruction_kind kind;
+} gpu_mnemonic;
+
+/* Counts the lines of a listing that are instructions. */
+void gpu_count_instructions(const char *listing, const gpu_mnemonic *kinds, gpu_statistics *statistics);
+/* The number that follows `label`, or GPU_UNKNOWN. */
+int gpu_number_after(const char *text, const char *label);

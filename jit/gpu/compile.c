@@ -1,0 +1,155 @@
+/* The steps from an optimized shader to a GPU's code. */
+#include <llvm-c/ErrorHandling.h>
+#include <stdlib.h>
+
+#include "ir/clone.h"
+#include "ir/interface.h"
+#include "jit/gpu/backend.h"
+#include "jit/gpu/nvidia/ptxas.h"
+
+enum {
+    SMALLEST_WAVE = 32,
+    MOST_PARAMS = 256,
+};
+
+/* Those of the shared lowering. */
+static const char *const common_intrinsics[] = {
+    "llvm.smin.",  "llvm.smax.",  "llvm.umin.",       "llvm.umax.",   "llvm.abs.",  "llvm.ctlz.",
+    "llvm.ctpop.", "llvm.fma.",   "llvm.bitreverse.", "llvm.fabs.",   "llvm.sqrt.", "llvm.floor.",
+    "llvm.ceil.",  "llvm.trunc.", "llvm.roundeven.",  "llvm.memset.", NULL,
+};
+
+static bool starts_with_any(const char *name, const char *const *prefixes)
+{
+    while (*prefixes && strncmp(name, *prefixes, strlen(*prefixes)) != 0)
+        prefixes++;
+    return *prefixes;
+}
+
+static bool has_intrinsic(const jit_lowering *l, const char *name)
+{
+    const gpu_lowering *g = gpu_of(l);
+    return starts_with_any(name, common_intrinsics) || starts_with_any(name, g->backend->intrinsics) ||
+           starts_with_any(name, g->family_intrinsics);
+}
+
+static bool check_op(const gpu_lowering *g, const ir_module *module, const ir_instr *instr, tw_error *error)
+{
+    const char *objection = g->backend->objection(module, instr);
+    if (instr->op == IR_OP_PARAM && instr->imm[0] >= MOST_PARAMS)
+        objection = "there is no such parameter";
+    if (objection)
+        return error_set(error, "%s cannot take this '%s': %s", g->gpu->name, ir_ops[instr->op].name,
+                         objection);
+    bool is_shared =
+        instr->op == IR_OP_LOAD_SHARED || instr->op == IR_OP_STORE_SHARED || instr->op == IR_OP_ATOMIC_SHARED;
+    if (is_shared && module->info.shared_size > g->backend->shared_limit)
+        return error_set(
+            error, "%s cannot take this '%s': the shader has %u bytes of shared memory, over the limit of %u",
+            g->gpu->name, ir_ops[instr->op].name, module->info.shared_size, g->backend->shared_limit);
+    return ir_check_interface(module->info.stage, instr, error);
+}
+
+static bool check_shader(const gpu_lowering *g, const ir_module *module, tw_error *error)
+{
+    const char *name = g->gpu->name;
+    ir_stage stage = module->info.stage;
+    const uint32_t *size = module->info.workgroup_size;
+    if (g->wave_size < SMALLEST_WAVE || g->wave_size > g->backend->largest_wave)
+        return error_set(error, "%s has no waves of %u lanes, which the profile '%s' asks for", name,
+                         g->wave_size, module->profile->name);
+    double invocations = (double)size[0] * size[1] * size[2];
+    if (stage == IR_STAGE_COMPUTE && (invocations < 1 || invocations > GPU_MAX_GROUP_SIZE))
+        return error_set(error, "a workgroup on %s has 1 to %d invocations, not %.0f", name,
+                         GPU_MAX_GROUP_SIZE, invocations);
+    ir_foreach_nested (instr, ir_entry(module)->root) {
+        if (!check_op(g, module, instr, error))
+            return error_wrap(error, "%s", ir_place_prefix(module, instr->place));
+    }
+    if (g->gpu->family == GPU_NVIDIA && gpu_is_graphics(module))
+        return error_set(error, "%s takes only compute shaders", name);
+    return true;
+}
+
+/* A listing starts with its layout. */
+static bool keep(arena *a, LLVMMemoryBufferRef buffer, const char *comment, gpu_code *code, tw_error *error)
+{
+    char *text = NULL;
+    FILE *out = open_memstream(&text, &code->size);
+    if (out && comment)
+        gpu_layout_print(&code->layout, comment, out);
+    bool ok = out && fwrite(LLVMGetBufferStart(buffer), 1, LLVMGetBufferSize(buffer), out) > 0;
+    ok = out && fclose(out) == 0 && ok;
+    LLVMDisposeMemoryBuffer(buffer);
+
+    jmp_buf *handler = a->on_failure;
+    a->on_failure = NULL; /* its jump would leak `text` */
+    code->data = ok ? arena_copy(a, text, code->size + 1) : NULL;
+    a->on_failure = handler;
+    free(text);
+    return code->data || error_set(error, "out of memory while generating code");
+}
+
+static bool generate(const gpu_options *options, const ir_module *shader, jit_output output, gpu_code *code,
+                     tw_error *error)
+{
+    ir_module *module = ir_clone_module(shader->arena, shader->scratch, shader);
+    jit_target target = gpu_common_target;
+    gpu_lowering g = {
+        .l = {.source = module, .target = &target, .shape = {1, 1, .has_mask_registers = true}},
+        .gpu = options->target,
+        .backend = gpu_backend_of(options->target),
+        .wave_size = module->profile->subgroup_size,
+        .flushes_denormals = !options->exact_math && module->profile->denormals == IR_DENORMALS_FLUSHED,
+    };
+    if (g.flushes_denormals)
+        gpu_leave_denormals_to_hardware(ir_entry(module));
+    pass_target passes = gpu_pass_target(options);
+    if (!check_shader(&g, module, error) || !gpu_build_frame(module, &code->layout, error) ||
+        !pass_finish(module, &passes, error))
+        return false;
+    g.group_size = code->layout.group_size;
+    g.l.shape.lockstep = !gpu_is_graphics(module) && gpu_needs_lockstep(module);
+
+    jit_machine machine = {.cpu = g.gpu->llvm_cpu,
+                           .level = LLVMCodeGenLevelDefault,
+                           .comments = true,
+                           .has_intrinsic = has_intrinsic};
+    g.backend->set_up(&g, &machine, &target);
+    LLVMMemoryBufferRef buffer = jit_generate(&g.l, &machine, GPU_ENTRY_NAME, output, error);
+    const char *comments[] = {[JIT_OUTPUT_LLVM] = ";", [JIT_OUTPUT_ASM] = g.backend->comment};
+    return buffer && keep(module->arena, buffer, comments[output], code, error);
+}
+
+const gpu_code *gpu_compile(const gpu_options *options, const ir_module *module, gpu_form form,
+                            tw_error *error)
+{
+    static const jit_output outputs[] = {[GPU_FORM_LLVM] = JIT_OUTPUT_LLVM,
+                                         [GPU_FORM_ASM] = JIT_OUTPUT_ASM,
+                                         [GPU_FORM_OBJECT] = JIT_OUTPUT_OBJECT};
+    gpu_code *code = arena_new(module->arena, gpu_code);
+    if (form != GPU_FORM_OBJECT || options->target->family != GPU_NVIDIA)
+        return generate(options, module, outputs[form], code, error) ? code : NULL;
+    ptxas_result result;
+    if (!generate(options, module, JIT_OUTPUT_ASM, code, error) ||
+        !ptxas_assemble(module->arena, options->target->name, code->data, &result, error))
+        return NULL;
+    code->data = result.cubin;
+    code->size = result.cubin_size;
+    return code;
+}
+
+bool gpu_measure(const gpu_options *options, const ir_module *module, gpu_statistics *statistics,
+                 tw_error *error)
+{
+    const gpu_target *target = options->target;
+    *statistics = (gpu_statistics){.wave_size = module->profile->subgroup_size,
+                                   .max_occupancy = (int)target->most_waves};
+    const gpu_code *assembly = gpu_compile(options, module, GPU_FORM_ASM, error);
+    return assembly && gpu_backend_of(target)->measure(module->arena, target, assembly, statistics, error);
+}
+
+void gpu_on_fatal_error(void (*handler)(const char *reason))
+{
+    LLVMInstallFatalErrorHandler(handler);
+}

@@ -1,0 +1,60 @@
+/* Leaves the flushing of denormals to the GPU, which has a mode for it. Spelled out, as pass_prepare has it,
+ * a flush costs three instructions:
+ *
+ *   p = fmul a, b; y = select (flt (fabs p), 2^-126), (fmul p, 0), p   ->   y = fmul a, b
+ *
+ * One stays where the hardware would only move the bits.
+ */
+#include <float.h>
+
+#include "ir/edit.h"
+#include "jit/gpu/backend.h"
+
+static bool is_f32(const ir_instr *value, float number)
+{
+    return ir_is_const(value) && value->type == IR_F32 && value->constant->bits[0] == float_to_bits(number);
+}
+
+static bool is_flush(const ir_instr *instr)
+{
+    if (instr->op != IR_OP_SELECT)
+        return false;
+    const ir_instr *test = ir_source(instr, 0), *zero = ir_source(instr, 1), *x = ir_source(instr, 2);
+    return test->op == IR_OP_FLT && is_f32(ir_source(test, 1), FLT_MIN) &&
+           ir_source(test, 0)->op == IR_OP_FABS && ir_source(ir_source(test, 0), 0) == x &&
+           zero->op == IR_OP_FMUL && ir_source(zero, 0) == x && is_f32(ir_source(zero, 1), 0);
+}
+
+/* LLVM turns a product with 1 or -1, and a sum with 0, into a move. */
+static bool may_become_move(const ir_instr *instr)
+{
+    float neutral = instr->op == IR_OP_FMUL ? 1 : 0;
+    for (unsigned i = 0; i < instr->source_count; i++) {
+        if (is_f32(ir_source(instr, i), neutral) || is_f32(ir_source(instr, i), -neutral))
+            return true;
+    }
+    return false;
+}
+
+/* Both its sources and its result. */
+static bool flushes(const ir_instr *instr)
+{
+    static const bool ops[IR_OP_COUNT] = {
+        [IR_OP_FADD] = true, [IR_OP_FSUB] = true, [IR_OP_FMUL] = true, [IR_OP_FFMA] = true,
+        [IR_OP_FEQ] = true,  [IR_OP_FNE] = true,  [IR_OP_FLT] = true,  [IR_OP_FLE] = true,
+    };
+    return ops[instr->op] && (ir_type_is_bool(instr->type) || !may_become_move(instr));
+}
+
+void gpu_leave_denormals_to_hardware(ir_function *fn)
+{
+    ir_foreach_nested (instr, fn->root) {
+        if (!is_flush(instr))
+            continue;
+        ir_instr *x = ir_source(instr, 2);
+        ir_foreach_use (use, instr) {
+            if (flushes(x) || flushes(use->user))
+                ir_set_source(use->user, (unsigned)(use - use->user->sources), x);
+        }
+    }
+}

@@ -1,0 +1,1 @@
+tilewave_library(launch tw_base ${CMAKE_DL_LIBS})

@@ -1,0 +1,37 @@
+/* Finds the shaders whose branches cannot be left to the GPU.
+ *
+ * The IR says exactly which lanes take part in a ballot. LLVM does not: it moves the block that leaves a loop
+ * to after that loop, where lanes of different iterations meet. And NVIDIA's threads need not meet again at
+ * all.
+ *
+ *   loop { if (is_first_lane) { n = ballot(true); break } }     n has one bit in the IR, and all on the GPU
+ */
+#include "jit/gpu/backend.h"
+
+static bool crosses_lanes(const ir_instr *instr)
+{
+    return ir_has_trait(instr, IR_CONVERGENT) || (instr->op == IR_OP_FENCE && instr->imm[0] == IR_SCOPE_WAVE);
+}
+
+/* A scope has all its lanes until the first break from it. */
+static bool may_lack_lanes(const ir_instr *instr, const bool *has_been_left)
+{
+    for (const ir_instr *around = ir_parent(instr); around; around = ir_parent(around)) {
+        if (around->control->masked && (around->op != IR_OP_SCOPE || has_been_left[around->id]))
+            return true;
+    }
+    return false;
+}
+
+bool gpu_needs_lockstep(const ir_module *module)
+{
+    const ir_function *fn = ir_entry(module);
+    bool *has_been_left = arena_array(module->scratch, bool, fn->id_count);
+    ir_foreach_nested (instr, fn->root) {
+        if (instr->op == IR_OP_BREAK)
+            has_been_left[instr->join->construct->id] = true;
+        else if (crosses_lanes(instr) && may_lack_lanes(instr, has_been_left))
+            return true;
+    }
+    return false;
+}

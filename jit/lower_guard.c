@@ -1,0 +1,34 @@
+/* Threads in lockstep all run the same code, whether or not their lanes are active. So an access that an
+ * inactive lane must not make gets a branch of its own:
+ *
+ *   x = load p   ->   x = 0; if (exec) x = load p
+ */
+#include "jit/value.h"
+
+bool jit_needs_guard(const jit_lowering *l, const ir_instr *instr)
+{
+    if (!l->shape.lockstep || l->all_active)
+        return false;
+    if (instr->op == IR_OP_LOAD)
+        return instr->divergence != IR_UNIFORM && !(instr->flags & IR_SAFE);
+    return instr->op == IR_OP_STORE || instr->op == IR_OP_ATOMIC || instr->op == IR_OP_STORE_SHARED ||
+           instr->op == IR_OP_ATOMIC_SHARED;
+}
+
+void jit_lower_guarded(jit_lowering *l, const ir_instr *instr, jit_lower_op *lower)
+{
+    LLVMBasicBlockRef active = LLVMAppendBasicBlockInContext(l->context, l->function, "active");
+    LLVMBasicBlockRef after = LLVMAppendBasicBlockInContext(l->context, l->function, "all");
+    LLVMBasicBlockRef edges[] = {LLVMGetInsertBlock(l->builder), active};
+    LLVMBuildCondBr(l->builder, jit_exec(l, 0), active, after);
+    LLVMPositionBuilderAtEnd(l->builder, active);
+    lower(l, instr);
+    LLVMBuildBr(l->builder, after);
+    LLVMPositionBuilderAtEnd(l->builder, after);
+    for (unsigned c = 0; instr->type != IR_VOID && c < ir_type_count(instr->type); c++) {
+        LLVMValueRef *value = l->values[instr->id][c].parts;
+        LLVMValueRef phi = LLVMBuildPhi(l->builder, LLVMTypeOf(*value), "");
+        LLVMAddIncoming(phi, (LLVMValueRef[]){LLVMConstNull(LLVMTypeOf(*value)), *value}, edges, 2);
+        *value = phi;
+    }
+}
