@@ -6,7 +6,8 @@ VkResult driver_EnumeratePhysicalDeviceGroups(VkInstance instance, uint32_t *cou
                                               VkPhysicalDeviceGroupProperties *out)
 {
     VkPhysicalDevice physical = &instance->physical;
-    VkResult result = driver_enumerate(count, out ? out->physicalDevices : NULL, &physical, 1, sizeof physical);
+    VkResult result =
+        driver_enumerate(count, out ? out->physicalDevices : NULL, &physical, 1, sizeof physical);
     if (out && *count) {
         out->physicalDeviceCount = 1;
         out->subsetAllocation = false;

@@ -5,10 +5,10 @@ LLVMValueRef jit_emit_atomic(const jit_lowering *l, ir_combiner combiner, LLVMVa
                              LLVMValueRef value, LLVMValueRef expected)
 {
     static const LLVMAtomicRMWBinOp operations[IR_COMBINER_COUNT] = {
-        [IR_COMBINE_IADD] = LLVMAtomicRMWBinOpAdd,     [IR_COMBINE_IMIN] = LLVMAtomicRMWBinOpMin,
-        [IR_COMBINE_IMAX] = LLVMAtomicRMWBinOpMax,     [IR_COMBINE_UMIN] = LLVMAtomicRMWBinOpUMin,
-        [IR_COMBINE_UMAX] = LLVMAtomicRMWBinOpUMax,    [IR_COMBINE_AND] = LLVMAtomicRMWBinOpAnd,
-        [IR_COMBINE_OR] = LLVMAtomicRMWBinOpOr,        [IR_COMBINE_XOR] = LLVMAtomicRMWBinOpXor,
+        [IR_COMBINE_IADD] = LLVMAtomicRMWBinOpAdd,      [IR_COMBINE_IMIN] = LLVMAtomicRMWBinOpMin,
+        [IR_COMBINE_IMAX] = LLVMAtomicRMWBinOpMax,      [IR_COMBINE_UMIN] = LLVMAtomicRMWBinOpUMin,
+        [IR_COMBINE_UMAX] = LLVMAtomicRMWBinOpUMax,     [IR_COMBINE_AND] = LLVMAtomicRMWBinOpAnd,
+        [IR_COMBINE_OR] = LLVMAtomicRMWBinOpOr,         [IR_COMBINE_XOR] = LLVMAtomicRMWBinOpXor,
         [IR_COMBINE_EXCHANGE] = LLVMAtomicRMWBinOpXchg,
     };
     const LLVMAtomicOrdering relaxed = LLVMAtomicOrderingMonotonic;

@@ -4,10 +4,10 @@
  *                        if (from < 1) { state = 1; return }
  *                        reload; b
  *
- * No code is copied. A wave that resumes walks down to its barrier past the stretches of code before it, which
- * are called segments here. A loop's later iterations start from 0, and an `if` reloads its condition. A value
- * is spilled only when another segment uses it: once for the wave if it is uniform, and not at all if it can
- * be made again.
+ * No code is copied. A wave that resumes walks down to its barrier past the stretches of code before it,
+ * which are called segments here. A loop's later iterations start from 0, and an `if` reloads its condition.
+ * A value is spilled only when another segment uses it: once for the wave if it is uniform, and not at all if
+ * it can be made again.
  */
 #include "passes/phases.h"
 
@@ -28,7 +28,7 @@ typedef struct splitter {
     uint32_t barriers_passed;
     ir_instr *segment; /* an instruction that marks the start of the current one; reloads go before it */
     ir_instr *before_segment; /* the last instruction of its block that is no part of it, or NULL */
-    hash_map reloads;      /* by segment and value */
+    hash_map reloads;         /* by segment and value */
     pass_instrs phis, locals; /* that now live in the state */
 } splitter;
 
@@ -280,7 +280,8 @@ static void move_local(const splitter *s, ir_instr *local)
     }
     ir_builder b = ir_builder_before(s->fn, local);
     ir_instr *loop = ir_begin_loop(&b), *index = ir_add_phi(s->fn, &loop->control->header, IR_I32);
-    ir_instr *zero = ir_const_bits(&b, IR_KIND_INT | local->imm[1], 0), *next = ir_iadd(&b, index, ir_i32(&b, 1));
+    ir_instr *zero = ir_const_bits(&b, IR_KIND_INT | local->imm[1], 0),
+             *next = ir_iadd(&b, index, ir_i32(&b, 1));
     ir_store(&b, state_address(&b), local_offset(s, &b, local, index), 0, zero);
     ir_break_if(&b, ir_ieq(&b, next, ir_i32(&b, local->imm[0])), loop);
     ir_end(&b, loop);

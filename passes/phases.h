@@ -9,7 +9,8 @@ enum {
     PASS_STATE_PARAM, /* i64: the address of the wave's state */
 };
 
-/* Makes each barrier of a prepared shader, which has no parameters, return from it. A wave's state begins with
- * an i32 for each lane, where a lane that stops at a barrier leaves that barrier's number, counted from 1.
- * Returns the bytes of state for each lane, or 0 for a shader with no barrier. Call it in ir_guard. */
+/* Makes each barrier of a prepared shader, which has no parameters, return from it. A wave's state begins
+ * with an i32 for each lane, where a lane that stops at a barrier leaves that barrier's number, counted
+ * from 1. Returns the bytes of state for each lane, or 0 for a shader with no barrier. Call it in ir_guard.
+ */
 uint64_t pass_split_phases(ir_function *fn);

@@ -14,7 +14,8 @@ static const raster_view null_view = {
                 VK_COMPONENT_SWIZZLE_A},
 };
 
-raster_descriptor *raster_complete_descriptors(arena *a, const raster_program *program, const raster_descriptor *bound)
+raster_descriptor *raster_complete_descriptors(arena *a, const raster_program *program,
+                                               const raster_descriptor *bound)
 {
     uint32_t count = program->linkage.descriptor_count;
     raster_descriptor *descriptors = arena_copy(a, bound, count * sizeof *descriptors);
@@ -164,8 +165,10 @@ static bool find_pixel_kernels(raster_variants *depth_kernels, const raster_pass
     raster_depth_key depth = {0};
     if (pass->depth.view && state->depth_test)
         depth = (raster_depth_key){pass->depth.view->image.format, state->depth_compare, state->depth_write};
-    job->tests_depth_late = depth.format && (shader->writes_depth || shader->writes_buffers || (shader->discards && depth.writes)) &&
-                            !shader->module->info.early_fragment_tests;
+    job->tests_depth_late =
+        depth.format &&
+        (shader->writes_depth || shader->writes_buffers || (shader->discards && depth.writes)) &&
+        !shader->module->info.early_fragment_tests;
     if (depth.format && !job->tests_depth_late) {
         clear_key(&key);
         key.depth = depth;

@@ -69,7 +69,8 @@ static bool list(arena *a, arena *scratch, void *context, tw_error *error)
             keep_all_outputs(linkage, &shader);
         raster_key *key = arena_new(a, raster_key);
         fill_ordinary_key(key, &shader);
-        kernel = builders[stage](a, scratch, &(raster_kernel_source){&shader, linkage, key, raster_choose_width(&shader, lanes)});
+        kernel = builders[stage](
+            a, scratch, &(raster_kernel_source){&shader, linkage, key, raster_choose_width(&shader, lanes)});
     }
     unsigned width = raster_choose_width(&shader, lanes);
     return pass_finish(kernel, jit_pass_target(job->jit), error) &&

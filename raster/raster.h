@@ -25,10 +25,12 @@ raster_device *raster_device_create(tw_error *error);
 /* Its programs must have been destroyed. */
 void raster_device_destroy(raster_device *device);
 
-/* A compute shader, or a vertex and a fragment shader, linked, with the kernels that have been generated from them. */
+/* A compute shader, or a vertex and a fragment shader, linked, with the kernels that have been generated from
+ * them. */
 typedef struct raster_program raster_program;
 
-/* `first` is the vertex or compute shader, and `fragment` may be NULL. NULL, with the reason, for shaders that cannot be run. Any thread may call it. */
+/* `first` is the vertex or compute shader, and `fragment` may be NULL. NULL, with the reason, for shaders
+ * that cannot be run. Any thread may call it. */
 raster_program *raster_program_create(raster_device *device, const ir_spirv_source *first,
                                       const ir_spirv_source *fragment, tw_error *error);
 /* The same for a compute shader that has been through pass_prepare. Its profile must outlive the program. */

@@ -71,8 +71,9 @@ static void shade_span(raster_queue *queue, const raster_span *span)
 {
     const raster_job *job = span->job;
     for (uint32_t first = span->first, end; first < span->end; first = end) {
-        end = job->reads_tile ? find_overlap(queue->quads, first, span->end, job->fragment_kernel->source.width / 4)
-                              : span->end;
+        end = job->reads_tile
+                  ? find_overlap(queue->quads, first, span->end, job->fragment_kernel->source.width / 4)
+                  : span->end;
         run_kernel(queue, job, job->fragment_kernel, first, end);
     }
 }

@@ -39,8 +39,9 @@ static LLVMValueRef run_lane(const jit_lowering *l, const ir_instr *instr, const
     LLVMValueRef x[SOURCE_COUNT];
     for (unsigned i = 0; i < SOURCE_COUNT; i++) {
         ir_type type = ir_source(instr, i)->type;
-        x[i] = arrays[i] ? jit_load_at(l, jit_type(l, type, false), jit_cpu_lane_pointer(l, arrays[i], type, lane))
-                         : jit_scalar(l, ir_source(instr, i), 0);
+        x[i] = arrays[i]
+                   ? jit_load_at(l, jit_type(l, type, false), jit_cpu_lane_pointer(l, arrays[i], type, lane))
+                   : jit_scalar(l, ir_source(instr, i), 0);
     }
     LLVMValueRef pointer = jit_offset_pointer(l, jit_to_pointer(l, x[ADDRESS]), x[OFFSET]);
     if (instr->imm[1] == IR_SCOPE_DEVICE)
@@ -76,8 +77,8 @@ void jit_cpu_lower_atomic(jit_lowering *l, const ir_instr *instr)
     LLVMPositionBuilderAtEnd(b, done);
     jit_component *result = jit_define(l, instr);
     for (unsigned part = 0; part < l->part_count; part++)
-        result->parts[part] = jit_load_at(l, jit_type(l, type, true),
-                                          jit_cpu_lane_pointer(l, results, type, jit_i32(l, part * l->lanes)));
+        result->parts[part] = jit_load_at(
+            l, jit_type(l, type, true), jit_cpu_lane_pointer(l, results, type, jit_i32(l, part * l->lanes)));
 }
 
 void jit_cpu_lower_fence(jit_lowering *l, const ir_instr *instr)
