@@ -15,7 +15,7 @@ find_package(Threads REQUIRED)
 set(folders ir passes jit raster driver demo golden cli)
 if(TILEWAVE_CLIENT_ONLY)
     # One file to copy to another machine: it needs only the C library and the Vulkan loader there.
-    set(folders ir/profile demo golden cli)
+    set(folders ir/profile jit/gpu/launch demo golden cli)
     set(CMAKE_FIND_LIBRARY_SUFFIXES .a .so)
     add_compile_options(-ffunction-sections -fdata-sections)
     add_link_options(-static-libgcc LINKER:--gc-sections $<$<CONFIG:Release>:-s>)

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "cli/commands.h"
+#include "cli/compiler/run_files.h"
 #include "cli/options.h"
 
 static const struct {
@@ -24,6 +25,8 @@ static const struct {
     {"compile", cmd_compiler, "show what the compiler makes of a shader"},
     {"run", cmd_compiler, "run a compute shader on files"},
     {"exec", cmd_exec, "run any Vulkan program on Tilewave"},
+#else
+    {"run", run_ptx_command, "run PTX that was compiled elsewhere"},
 #endif
     {"devices", cmd_devices, "list the devices that can render"},
     {"profiles", cmd_profiles, "list the GPUs that Tilewave can behave as, or measure one"},

@@ -67,31 +67,3 @@ ir_instr *ir_lowest_bit(ir_builder *b, ir_instr *bits)
 {
     return ir_uconvert(b, IR_I32, ir_clz(b, ir_bit_reverse(b, bits)));
 }
-
-/* All the active lanes of a block hold its total, so the first of them can speak for it. */
-static ir_instr *block_total(ir_builder *b, ir_instr *total, ir_instr *identity, ir_instr *first_lane,
-                             unsigned size)
-{
-    ir_instr *active = ir_ushr(b, ir_ballot(b, ir_bool(b, true), 0), ir_uconvert(b, IR_I64, first_lane));
-    ir_instr *place = ir_lowest_bit(b, active);
-    ir_instr *value = ir_emit(b, IR_OP_SHUFFLE, total->type, total, ir_iadd(b, first_lane, place));
-    return ir_select(b, ir_ult(b, place, ir_i32(b, size)), value, identity);
-}
-
-ir_instr *ir_expand_wave_arithmetic(ir_builder *b, const ir_instr *instr, unsigned width)
-{
-    ir_op op = ir_combiner_op(instr->imm[0]);
-    ir_instr *identity = ir_const_bits(b, instr->type, ir_combiner_identity(instr->imm[0], instr->type));
-    ir_instr *lane = ir_emit_array(b, IR_OP_LANE_ID, IR_I32, 0, NULL);
-    ir_instr *total = ir_source(instr, 0), *prefix = instr->imm[1] ? identity : total;
-    for (unsigned size = 1; size < ir_cluster_size(instr, width); size *= 2) {
-        ir_instr *sibling = ir_and(b, ir_xor(b, lane, ir_i32(b, size)), ir_i32(b, -size));
-        ir_instr *other = block_total(b, total, identity, sibling, size);
-        ir_instr *is_upper = ir_ult(b, sibling, lane);
-        if (instr->op == IR_OP_SCAN)
-            prefix = ir_select(b, is_upper, ir_alu(b, op, other, prefix, NULL), prefix);
-        ir_instr *lower = ir_select(b, is_upper, other, total);
-        total = ir_alu(b, op, lower, ir_select(b, is_upper, total, other), NULL);
-    }
-    return instr->op == IR_OP_SCAN ? prefix : total;
-}

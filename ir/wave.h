@@ -17,7 +17,3 @@ bool ir_observes_wave(const ir_module *module);
 ir_instr *ir_ballot(ir_builder *b, ir_instr *condition, unsigned word);
 /* The number of an i64's lowest set bit, as an i32; 64 for 0. */
 ir_instr *ir_lowest_bit(ir_builder *b, ir_instr *bits);
-
-/* Emits a `reduce` or `scan` as ballots and shuffles, for a wave of at most 64 lanes. It gives the same bits,
- * and reads no inactive lane, so it suits a target that cannot wake those. */
-ir_instr *ir_expand_wave_arithmetic(ir_builder *b, const ir_instr *instr, unsigned width);

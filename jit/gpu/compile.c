@@ -10,6 +10,7 @@
 enum {
     SMALLEST_WAVE = 32,
     MOST_PARAMS = 256,
+    MOST_STEPS_TO_A_LINE = 8,
 };
 
 /* Those of the shared lowering. */
@@ -50,21 +51,28 @@ static bool check_op(const gpu_lowering *g, const ir_module *module, const ir_in
     return ir_check_interface(module->info.stage, instr, error);
 }
 
+/* An input is loaded at the start, from no line, so a line that uses it stands in. */
+static ir_place place_of(const ir_instr *instr)
+{
+    for (unsigned steps = 0; steps < MOST_STEPS_TO_A_LINE && !instr->place.line && instr->uses; steps++)
+        instr = instr->uses->user;
+    return instr->place;
+}
+
 static bool check_shader(const gpu_lowering *g, const ir_module *module, tw_error *error)
 {
     const char *name = g->gpu->name;
     ir_stage stage = module->info.stage;
     const uint32_t *size = module->info.workgroup_size;
     if (g->wave_size < SMALLEST_WAVE || g->wave_size > g->backend->largest_wave)
-        return error_set(error, "%s has no waves of %u lanes, which the profile '%s' asks for", name,
-                         g->wave_size, module->profile->name);
+        return error_set(error, "%s has no waves of %u lanes; choose a size with --wave", name, g->wave_size);
     double invocations = (double)size[0] * size[1] * size[2];
     if (stage == IR_STAGE_COMPUTE && (invocations < 1 || invocations > GPU_MAX_GROUP_SIZE))
         return error_set(error, "a workgroup on %s has 1 to %d invocations, not %.0f", name,
                          GPU_MAX_GROUP_SIZE, invocations);
     ir_foreach_nested (instr, ir_entry(module)->root) {
         if (!check_op(g, module, instr, error))
-            return error_wrap(error, "%s", ir_place_prefix(module, instr->place));
+            return error_wrap(error, "%s", ir_place_prefix(module, place_of(instr)));
     }
     if (g->gpu->family == GPU_NVIDIA && gpu_is_graphics(module))
         return error_set(error, "%s takes only compute shaders", name);

@@ -56,20 +56,6 @@ static bool run_compiled(trial *t, const ir_module *module, tw_error *error)
     return ok;
 }
 
-/* The form for targets that cannot wake an inactive lane. */
-static bool expand_wave_arithmetic(const trial *t, ir_function *fn)
-{
-    bool progress = false;
-    ir_foreach_nested (instr, fn->root) {
-        if ((instr->op == IR_OP_REDUCE || instr->op == IR_OP_SCAN) && t->profile.subgroup_size <= 64) {
-            ir_builder b = ir_builder_before(fn, instr);
-            ir_replace(instr, ir_expand_wave_arithmetic(&b, instr, t->profile.subgroup_size));
-            progress = true;
-        }
-    }
-    return progress;
-}
-
 /* The interpreter first runs the shader as it was read, with its calls. */
 static bool run_trial(arena *a, arena *scratch, void *context, tw_error *error)
 {
@@ -81,7 +67,7 @@ static bool run_trial(arena *a, arena *scratch, void *context, tw_error *error)
         !run_compiled(t, module, error))
         return false;
     t->observes_wave = ir_observes_wave(module);
-    return !expand_wave_arithmetic(t, ir_entry(module)) || interpret(t, module, error);
+    return true;
 }
 
 static void choose_instruction_set(unsigned turn)

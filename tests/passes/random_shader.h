@@ -1,4 +1,5 @@
-/* Seeded random shaders, written with variables as a front end writes them. Every one terminates. */
+/* Seeded random shaders, written with variables as a front end writes them. Every one terminates
+ * under the portable profile. */
 #pragma once
 
 #include "tests/ir/kernel.h"

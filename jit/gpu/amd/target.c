@@ -4,6 +4,10 @@
 
 #include "jit/gpu/amd/amd.h"
 
+enum {
+    CODE_OBJECT_VERSION = 400 /* later ones add nothing that is used, and older tools refuse them */
+};
+
 static const char *const intrinsics[] = {
     AMDGCN("workitem.id."),
     AMDGCN("workgroup.id."),
@@ -50,6 +54,9 @@ static LLVMValueRef add_kernel(jit_lowering *l, const char *name)
     static const char kind[] = "reqd_work_group_size";
     LLVMGlobalSetMetadata(kernel, LLVMGetMDKindIDInContext(l->context, kind, sizeof kind - 1),
                           LLVMValueAsMetadata(size));
+    static const char version[] = "amdhsa_code_object_version";
+    LLVMAddModuleFlag(l->module, LLVMModuleFlagBehaviorError, version, sizeof version - 1,
+                      LLVMValueAsMetadata(jit_i32(l, CODE_OBJECT_VERSION)));
     return kernel;
 }
 
@@ -102,9 +109,29 @@ static void lower_approximation(jit_lowering *l, const ir_instr *instr)
     gpu_define(l, instr, gpu_call(l, names[instr->op], gpu_float(l), x));
 }
 
+/* Empty assembly that hands a vector register on. */
+static LLVMValueRef hide_from_llvm(const jit_lowering *l, LLVMValueRef x)
+{
+    static const char constraints[] = "=v,0";
+    LLVMTypeRef value_type = LLVMTypeOf(x), type = LLVMFunctionType(value_type, &value_type, 1, false);
+    LLVMValueRef nothing = LLVMGetInlineAsm(type, "", 0, constraints, sizeof constraints - 1, false, false,
+                                            LLVMInlineAsmDialectATT, false);
+    return LLVMBuildCall2(l->builder, type, nothing, &x, 1, "");
+}
+
+/* Left alone, LLVM merges the narrowing with a product before it. It adds +0 to do so, which loses a -0. */
+static void lower_fconvert(jit_lowering *l, const ir_instr *instr)
+{
+    LLVMValueRef x = jit_scalar(l, ir_source(instr, 0), 0);
+    if (instr->type == IR_F16)
+        x = hide_from_llvm(l, x);
+    gpu_define(l, instr, jit_emit_alu(l, instr, false, (LLVMValueRef[3]){x}));
+}
+
 static jit_lower_op *const ops[IR_OP_COUNT] = {
     [IR_OP_BARRIER] = lower_barrier,
     [IR_OP_FENCE] = lower_fence,
+    [IR_OP_FCONVERT] = lower_fconvert,
     [IR_OP_FRSQRT] = lower_approximation,
     [IR_OP_FSIN] = lower_approximation,
     [IR_OP_FCOS] = lower_approximation,

@@ -18,11 +18,13 @@ enum {
     USER_COUNT
 };
 
+/* The hardware's eight scalar arguments, less the two that LLVM keeps for the scratch descriptor's address.
+ */
 enum {
-    NGG_GROUP_INFO = 2,
-    NGG_WAVE_INFO = 3,
-    NGG_RING_OFFSET = 5,
-    NGG_SYSTEM_COUNT = 8,
+    NGG_GROUP_INFO = 0,
+    NGG_WAVE_INFO = 1,
+    NGG_RING_OFFSET = 3,
+    NGG_SYSTEM_COUNT = 6,
     NGG_PRIMITIVE = NGG_SYSTEM_COUNT + USER_COUNT,
     NGG_GEOMETRY_COUNT = 5, /* the vector arguments before the vertex's own */
     INSTANCE_AFTER_VERTEX = 3,
@@ -44,7 +46,7 @@ static LLVMValueRef add_function(jit_lowering *l, const char *name)
     if (!amd_is_rdna3(l))
         return amd_add_shader(l, name, LLVMAMDGPUVSCallConv, USER_ARGUMENTS "iiii");
     return amd_add_shader(l, name, LLVMAMDGPUGSCallConv,
-                          "IIIIIIII" USER_ARGUMENTS "fiiii"
+                          "IIIIII" USER_ARGUMENTS "fiiii"
                           "iiii");
 }
 
