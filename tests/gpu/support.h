@@ -6,8 +6,8 @@
 #include "cli/options.h"
 #include "tests/cli/run.h"
 
-#define KERNELS TEST_SOURCE_DIR "/tests/gpu/kernels/"
-#define SHADERS TEST_SOURCE_DIR "/tests/gpu/shaders/"
+#define KERNEL(name) (TEST_SOURCE_DIR "/tests/gpu/kernels/" name)
+#define SHADER(name) (TEST_SOURCE_DIR "/tests/gpu/shaders/" name)
 /* The options that run a kernel as tests/compute/kernels.h describes. */
 #define KERNEL_FILES "--groups", "3", "--buffer", "0=source", "--buffer", "1=zeros"
 

@@ -89,7 +89,7 @@ static void fragment_shaders_use_the_hardware(void **state)
     const char *const *own[] = {WORDS("v_interp_p1_f32", "v_interp_p2_f32", "p0, attr3.y", "done vm"),
                                 WORDS("lds_param_load", "v_interp_p10_f32", "v_interp_p2_f32", "attr3.y")};
     for (size_t t = 0; t < COUNT_OF(targets); t++) {
-        const char *text = disassemble(SHADERS "everything.frag", targets[t], "64");
+        const char *text = disassemble(SHADER("everything.frag"), targets[t], "64");
         expect_all(text, own[t]);
         expect_all(text, WORDS("s_wqm_b64", "image_sample_b", "image_sample_l_o", "image_sample_d",
                                "v_cubeid_f32", "IMG_2D_ARRAY", "image_load_mip", "image_get_resinfo",
@@ -101,10 +101,10 @@ static void fragment_shaders_use_the_hardware(void **state)
 static void vertex_shaders_follow_their_generation(void **state)
 {
     (void)state;
-    const char *legacy = disassemble(SHADERS "everything.vert", "gfx1030", "32");
+    const char *legacy = disassemble(SHADER("everything.vert"), "gfx1030", "32");
     expect_all(legacy, WORDS("buffer_load_format", "s[2:3], 0x140", "exp pos0", "exp pos1", "exp param0",
                              "exp param3"));
-    const char *ngg = disassemble(SHADERS "everything.vert", "gfx1100", "32");
+    const char *ngg = disassemble(SHADER("everything.vert"), "gfx1100", "32");
     expect_all(ngg, WORDS("MSG_GS_ALLOC_REQ", "s2, 0x9000c", "s3, 0x40018", "exp prim v0", "s[8:9], 0x140",
                           "s[10:11], 0x200", "buffer_store_b128", "offset:48"));
     assert_null(strstr(ngg, "exp param"));
@@ -124,7 +124,7 @@ static void rdna2_shuffles_a_wave64_through_shared_memory(void **state)
 static void a_kernel_links_into_a_loadable_code_object(void **state)
 {
     (void)state;
-    disassemble(KERNELS "blur.comp", "gfx1100", "32");
+    disassemble(KERNEL("blur.comp"), "gfx1100", "32");
     outcome linked = run(WORDS("ld.lld", "-shared", "--no-undefined", "object", "-o", "blur.hsaco"));
     if (linked.status == 127)
         skip();

@@ -29,7 +29,7 @@ static int figure(const char *text, const char *key)
 static void statistics_describe_a_kernel(void **state)
 {
     (void)state;
-    const char *amd = statistics(KERNELS "blur.comp", "gfx1100");
+    const char *amd = statistics(KERNEL("blur.comp"), "gfx1100");
     assert_int_equal(figure(amd, "instructions"),
                      figure(amd, "vector_instructions") + figure(amd, "scalar_instructions") +
                          figure(amd, "memory_instructions") + figure(amd, "branches"));
@@ -40,10 +40,10 @@ static void statistics_describe_a_kernel(void **state)
     assert_int_equal(figure(amd, "shared_bytes"), 1600);
     assert_int_equal(figure(amd, "vector_spills"), 0);
     assert_int_equal(figure(amd, "occupancy"), 16);
-    assert_in_range(figure(statistics(KERNELS "insertion_sort.comp", "gfx1030"), "scratch_bytes"), 24 * 4,
+    assert_in_range(figure(statistics(KERNEL("insertion_sort.comp"), "gfx1030"), "scratch_bytes"), 24 * 4,
                     32 * 4);
 
-    const char *nvidia = statistics(KERNELS "blur.comp", "sm_86");
+    const char *nvidia = statistics(KERNEL("blur.comp"), "sm_86");
     assert_int_equal(figure(nvidia, "shared_bytes"), 1600);
     assert_int_equal(figure(nvidia, "scalar_registers"), -1);
     assert_int_equal(figure(nvidia, "occupancy"), has_ptxas() ? 32 : -1); /* 16 workgroups of 2 warps */
@@ -72,7 +72,7 @@ static void statistics_count_spills(void **state)
 static void without_ptxas_there_are_no_registers_and_no_object(void **state)
 {
     (void)state;
-    const char *kernel = KERNELS "collatz.comp";
+    const char *kernel = KERNEL("collatz.comp");
     assert_contains(succeed(WORDS("PATH=/nowhere", "CUDA_PATH=/nowhere", TILEWAVE, "compile", kernel,
                                   "--target", "sm_90", "--emit", "stats")),
                     "known only to a ptxas");
@@ -129,10 +129,20 @@ static void a_refusal_names_the_operation_and_its_line(void **state)
                        cases[i].message);
 }
 
+static void the_oldest_and_newest_chips_take_subgroup_operations(void **state)
+{
+    (void)state;
+    const char *const chips[][2] = {{"sm_60", ".target sm_60"}, {"sm_121", ".target sm_90"}};
+    for (size_t i = 0; i < COUNT_OF(chips); i++)
+        assert_contains(succeed(WORDS(TILEWAVE, "compile", KERNEL("compaction.comp"), "--target", chips[i][0],
+                                      "--emit", "asm")),
+                        chips[i][1]);
+}
+
 static void options_that_do_not_fit_are_refused(void **state)
 {
     (void)state;
-    const char *kernel = KERNELS "collatz.comp";
+    const char *kernel = KERNEL("collatz.comp");
     expect_refusal(WORDS(TILEWAVE, "compile", kernel, "--target", "sm_91"),
                    "expected cpu, gfx1030, gfx1100, or sm_");
     expect_refusal(WORDS(TILEWAVE, "compile", kernel, "--emit", "stats"), "need a GPU as the --target");
@@ -150,6 +160,7 @@ int main(void)
         cmocka_unit_test(without_ptxas_there_are_no_registers_and_no_object),
         cmocka_unit_test(unrolling_limits_come_from_the_target),
         cmocka_unit_test(a_refusal_names_the_operation_and_its_line),
+        cmocka_unit_test(the_oldest_and_newest_chips_take_subgroup_operations),
         cmocka_unit_test(options_that_do_not_fit_are_refused),
     };
     return cmocka_run_group_tests(tests, enter_with_buffers, scratch_leave);

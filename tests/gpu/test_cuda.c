@@ -3,12 +3,12 @@
 
 #include "tests/gpu/support.h"
 
-#define MOCK "LD_LIBRARY_PATH=" MOCK_FOLDER
+#define MOCK ("LD_LIBRARY_PATH=" MOCK_FOLDER)
 
 static int enter_with_ptx(void **state)
 {
     int status = enter_with_buffers(state);
-    succeed(WORDS(TILEWAVE, "compile", KERNELS "blur.comp", "--target", "sm_90", "--emit", "asm", "-o",
+    succeed(WORDS(TILEWAVE, "compile", KERNEL("blur.comp"), "--target", "sm_90", "--emit", "asm", "-o",
                   "blur.ptx"));
     write_text("a", "ABC");
     write_text("b", "   !");
@@ -18,7 +18,7 @@ static int enter_with_ptx(void **state)
 static void a_shader_and_its_ptx_launch_alike(void **state)
 {
     (void)state;
-    const char *const shaders[] = {KERNELS "blur.comp", "blur.ptx"};
+    const char *const shaders[] = {KERNEL("blur.comp"), "blur.ptx"};
     for (size_t i = 0; i < COUNT_OF(shaders); i++) {
         outcome result = run(WORDS(MOCK, TILEWAVE, "run", shaders[i], "--target", "sm_90", "--groups",
                                    "4,3,2", "--buffer", "1=b", "--buffer", "0=a", "--out", "1=sum"));

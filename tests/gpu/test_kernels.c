@@ -61,7 +61,7 @@ static void ptx_passes_ptxas(void **state)
 static void nvidia_gpu_agrees_with_cpu(void **state)
 {
     (void)state;
-    outcome first = run(WORDS(TILEWAVE, "run", KERNELS "collatz.comp", KERNEL_FILES, "--target", "sm_75"));
+    outcome first = run(WORDS(TILEWAVE, "run", KERNEL("collatz.comp"), KERNEL_FILES, "--target", "sm_75"));
     if (strstr(first.err, "there is no NVIDIA GPU"))
         skip();
     glob_t kernels = list_kernels();
@@ -82,9 +82,9 @@ static const struct {
 
 static const float *approximate_on(const char *target)
 {
-    succeed(WORDS(TILEWAVE, "run", SHADERS "approximations.comp", KERNEL_FILES, "--out", "1=result",
+    succeed(WORDS(TILEWAVE, "run", SHADER("approximations.comp"), KERNEL_FILES, "--out", "1=result",
                   "--target", target, "--profile", "amd-rdna"));
-    return (const float *)(void *)read_text("result");
+    return (const float *)read_text("result");
 }
 
 static void approximations_are_within_their_bounds(void **state)

@@ -4,7 +4,7 @@
 #include "ir/interface.h"
 #include "jit/gpu/backend.h"
 
-#define AMDGCN(name) "llvm.amdgcn." name
+#define AMDGCN(name) ("llvm.amdgcn." name)
 
 enum {
     AMD_COLOR_TARGETS = 8

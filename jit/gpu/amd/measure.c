@@ -7,12 +7,14 @@ static void read_spills(const char *listing, gpu_statistics *s)
 {
     s->vector_spills = gpu_number_after(listing, ".vgpr_spill_count:");
     s->scalar_spills = gpu_number_after(listing, ".sgpr_spill_count:");
-    static const char key[] = "\t.long\t";
+    static const char key[] = "\n\t.long\t";
     const char *line = strstr(listing, ".AMDGPU.config");
-    for (int number = 0, index = 0;
-         line && (line = strchr(line, '\n')) && !strncmp(++line, key, strlen(key));) {
+    for (int number = 0, index = 0; line; index++) {
+        line = strchr(line + 1, '\n');
+        if (!line || strncmp(line, key, strlen(key)) != 0)
+            break;
         int value = gpu_number_after(line, key);
-        if (index++ % 2 == 0)
+        if (index % 2 == 0)
             number = value;
         else if (number == 4 || number == 8)
             *(number == 4 ? &s->scalar_spills : &s->vector_spills) = value;

@@ -137,7 +137,8 @@ static void set_up(gpu_lowering *g, jit_machine *machine, jit_target *target)
     static const char *const none[] = {NULL};
     g->family_intrinsics = none;
     machine->triple = "nvptx64-nvidia-cuda";
-    machine->features = ""; /* the oldest PTX that the chip has, which the most drivers take */
+    /* The oldest PTX that has the chip and the .sync instructions, since the most drivers take that. */
+    machine->features = strcmp(g->gpu->llvm_cpu, "sm_70") < 0 ? "+ptx60" : "";
     machine->passes = "function(" JIT_CLEAN_UP ")";
 
     target->add_function = add_function;
