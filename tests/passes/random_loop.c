@@ -44,6 +44,9 @@ static bool ends_within(const counter *c, unsigned trips)
         if ((trip || !c->tests_last) &&
             evaluate(c->compare, IR_BOOL, c, value, c->limit, c->limit_first) == c->leaves_when)
             return true;
+        bool divides = c->advance == IR_OP_IDIV || c->advance == IR_OP_UDIV;
+        if (divides && (c->step_first ? value : c->step->constant->bits[0]) == 0)
+            return false; /* what comes next is up to the profile */
     }
     return false;
 }

@@ -131,21 +131,21 @@ static void test_bad_input_gets_one_message_and_loses_nothing(void **state)
     static const char *const cases[][2] = {
         {"missing.frag", "missing.frag: "},
         {"typo.frag", "typo.frag:2: "},
-        {"atomic.comp", "atomic.comp:3: OpAtomicIAdd: "},
+        {"gather.comp", "gather.comp:3: OpImageGather: "},
         {"cut.spv", "cut.spv: "},
         {"bad.tir", "bad.tir:2: "},
         {"result.tir", "result.tir: this is the shader"},
-        {"whole.spv --target gfx1100", "not supported"},
-        {"whole.spv --emit obj", "not supported"},
-        {"whole.spv --emit stats", "not supported"},
+        {"whole.spv --target gfx900", "gfx900"},
+        {"whole.spv --emit obj", "obj"},
+        {"whole.spv --emit stats", "stats"},
     };
     ir_spirv_source source = shader_compile(*state, IR_STAGE_COMPUTE, "void main() {}", true);
     put("whole.spv", source.words, source.word_count * sizeof(uint32_t));
     put("cut.spv", source.words, (source.word_count - 1) * sizeof(uint32_t));
     assert_non_null(strstr(output_of(*state, "whole.spv"), "stage compute"));
     put_text("typo.frag", "void mainImage(out vec4 c, in vec2 p) {\n c = vec4(q); }\n");
-    put_text("atomic.comp",
-             "#version 450\nlayout(binding = 0) buffer B { int n; };\nvoid main() { atomicAdd(n, 1); }");
+    put_text("gather.comp", "#version 450\nlayout(binding = 0) uniform sampler2D t;\n"
+                            "void main() { vec4 v = textureGather(t, vec2(0)); }");
     put_text("bad.tir", "function main {\n    frobnicate\n}\n");
     put_text("result.tir", "earlier");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
