@@ -10,15 +10,13 @@ static const struct {
 
 static bool make(model *m, size_t which, const char *folder, tw_error *error)
 {
-    jmp_buf out_of_memory;
+    static jmp_buf out_of_memory;
     m->memory.on_failure = &out_of_memory;
     if (setjmp(out_of_memory))
         return error_set(error, "%s: out of memory", models[which].name);
     model_start(m);
     models[which].build(m);
-    bool ok = model_write(m, arena_printf(&m->memory, "%s/%s", folder, models[which].name), error);
-    m->memory.on_failure = NULL;
-    return ok;
+    return model_write(m, arena_printf(&m->memory, "%s/%s", folder, models[which].name), error);
 }
 
 int main(int argc, char **argv)

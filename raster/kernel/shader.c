@@ -3,7 +3,7 @@
 #include "ir/interface.h"
 #include "ir/wave.h"
 
-_Static_assert((int)RASTER_MAX_VARYINGS == IR_MAX_LOCATIONS, "each location needs a varying");
+_Static_assert(RASTER_MAX_VARYINGS - IR_MAX_LOCATIONS == 0, "each location needs a varying");
 
 void raster_linkage_init(raster_linkage *linkage)
 {
