@@ -128,6 +128,21 @@ static LLVMValueRef float_to_int(const jit_lowering *l, const ir_instr *instr, L
     return is_signed ? LLVMBuildSelect(b, is_nan(l, x), LLVMConstNull(type), result, "") : result;
 }
 
+/* On AArch64, LLVM converts a vector of i64 to f32 by way of f64, which rounds twice. This folds the bits
+ * that an f64 cannot hold into the lowest that it can, so that the first step is exact. */
+static LLVMValueRef round_to_odd(const jit_lowering *l, bool is_signed, LLVMValueRef x)
+{
+    LLVMBuilderRef b = l->builder;
+    LLVMTypeRef type = LLVMTypeOf(x);
+    const uint64_t exact = (uint64_t)1 << 53;
+    LLVMValueRef low = jit_const_int(type, bit_mask(64 - 53));
+    LLVMValueRef carry = LLVMBuildAdd(b, LLVMBuildAnd(b, x, low, ""), low, "");
+    LLVMValueRef odd = LLVMBuildAnd(b, LLVMBuildOr(b, x, carry, ""), LLVMBuildNot(b, low, ""), "");
+    LLVMValueRef from_least = LLVMBuildAdd(b, x, jit_const_int(type, is_signed ? exact : 0), "");
+    LLVMValueRef fits = LLVMBuildICmp(b, LLVMIntULT, from_least, jit_const_int(type, exact << is_signed), "");
+    return LLVMBuildSelect(b, fits, x, odd, "");
+}
+
 static LLVMValueRef convert_float(const jit_lowering *l, const ir_instr *instr, LLVMValueRef x,
                                   LLVMTypeRef type)
 {
@@ -198,6 +213,8 @@ LLVMValueRef jit_emit_alu(const jit_lowering *l, const ir_instr *instr, bool vec
         LLVMValueRef count = LLVMBuildAnd(b, x[1], jit_const_int(type, ir_type_bits(instr->type) - 1), "");
         return LLVMBuildBinOp(b, shifts[op], x[0], count, "");
     }
+    if ((op == IR_OP_I2F || op == IR_OP_U2F) && instr->type == IR_F32 && ir_source(instr, 0)->type == IR_I64)
+        return LLVMBuildCast(b, casts[op], round_to_odd(l, op == IR_OP_I2F, x[0]), type, "");
     if (casts[op])
         return LLVMBuildCast(b, casts[op], x[0], type, "");
     if (int_comparisons[op])
