@@ -37,3 +37,8 @@ static inline bool raster_format_is_integer(const raster_format *format)
 {
     return format->encoding == RASTER_UINT || format->encoding == RASTER_SINT;
 }
+
+static inline bool raster_format_is_float(const raster_format *format)
+{
+    return format->encoding == RASTER_SFLOAT || format->encoding == RASTER_UFLOAT;
+}

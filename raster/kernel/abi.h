@@ -42,16 +42,6 @@ typedef struct raster_screen_vertex {
     float z, inverse_w;
 } raster_screen_vertex;
 
-/* The planes that a vertex is outside of, or near enough to for the clipper to decide. */
-typedef enum raster_outcode {
-    RASTER_OUT_NEAR = 1 << 0,
-    RASTER_OUT_FAR = 1 << 1,
-    RASTER_OUT_LEFT = 1 << 2,
-    RASTER_OUT_RIGHT = 1 << 3,
-    RASTER_OUT_TOP = 1 << 4,
-    RASTER_OUT_BOTTOM = 1 << 5,
-} raster_outcode;
-
 /* In the parameters below, `records` is for a shader that the sanitizer guards. It has the words that each
  * lane reports, for whole waves, or is NULL. */
 
@@ -62,6 +52,7 @@ typedef struct raster_vertex_params {
     const uint32_t *indices;
     raster_screen_vertex *screen;
     raster_vec4 *clip; /* homogeneous, with the viewport already applied to x and y */
+    /* A bit for each plane that a vertex is outside of, or near enough to for the clipper to decide. */
     uint32_t *outcodes;
     float *point_sizes;
     uint8_t *varyings;

@@ -155,7 +155,7 @@ static void blend_levels(const raster_texture *t, const raster_sample_point *poi
 
     ir_instr *is_second = ir_begin_if(b, ir_ine(b, i, ir_i32(b, 0)));
     ir_instr *finer = ir_get(b, four, first);
-    bool is_finite = t->format->encoding != RASTER_SFLOAT && t->format->encoding != RASTER_UFLOAT;
+    bool is_finite = !raster_format_is_float(t->format);
     for (unsigned c = 0; c < 4; c++) {
         ir_instr *from = ir_extract(b, finer, c),
                  *mixed = ir_ffma(b, ir_fsub(b, channels[c], from), fraction, from);

@@ -225,8 +225,7 @@ void raster_filter_level(const raster_texture *t, const raster_sample_point *poi
         axes[d] = find_axis(t, point, d, values.sizes[d]);
     footprint f = find_footprint(t, point, &values, axes);
 
-    bool is_float = t->format->encoding == RASTER_SFLOAT || t->format->encoding == RASTER_UFLOAT;
-    if (f.count > 1 && t->format->size == 4 && !is_float && !t->is_cube) {
+    if (f.count > 1 && t->format->size == 4 && !raster_format_is_float(t->format) && !t->is_cube) {
         load_pairs(t, &f, axes[0].wraps);
     } else {
         for (unsigned corner = 0; corner < f.count; corner++)
