@@ -82,7 +82,7 @@ typedef struct raster_primitive {
 /* Consecutive primitives of one instance of a draw. */
 typedef struct raster_chunk {
     const raster_job *job;
-    uint32_t instance;
+    uint32_t instance, view;
     uint32_t first,
         count; /* the positions, among the draw's vertices or indices, where its primitives may start */
     uint32_t strip_start; /* the position where the strip or fan at `first` began */

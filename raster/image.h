@@ -6,6 +6,7 @@
 enum {
     RASTER_MAX_LEVELS = 15,
     RASTER_MAX_IMAGE_SIZE = 1 << (RASTER_MAX_LEVELS - 1),
+    RASTER_MAX_SAMPLES = 4,
     RASTER_MAX_IMAGE_BYTES = INT32_MAX,
     RASTER_IMAGE_SLACK = 16, /* bytes after the last texel, which sampling may read and ignore */
 };
@@ -18,13 +19,22 @@ typedef struct raster_level {
     uint32_t unused[2];
 } raster_level;
 
+/* One aspect of an image: a format with depth and stencil takes two of these. */
 typedef struct raster_image {
     uint8_t *memory; /* the caller's */
     size_t size;     /* with the slack */
     VkFormat format;
     uint32_t level_count;
     raster_level levels[RASTER_MAX_LEVELS];
+    /* Each sample has all the layers to itself, this many bytes after the sample before. 0 with one sample.
+     */
+    uint32_t sample_pitch;
 } raster_image;
+
+static inline uint32_t raster_image_samples(const raster_image *image)
+{
+    return image->sample_pitch ? RASTER_MAX_SAMPLES : 1;
+}
 
 /* Fills in all but `memory`. False if the image would pass RASTER_MAX_IMAGE_BYTES. Unless `linear`, rows are
  * padded so that those of a wide power-of-two image do not all fall in the same cache sets. */

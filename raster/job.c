@@ -9,7 +9,7 @@
 static uint8_t zeros[16 + RASTER_IMAGE_SLACK];
 static const raster_sampler null_sampler;
 static const raster_view null_view = {
-    .image = {zeros, sizeof zeros, VK_FORMAT_R8G8B8A8_UNORM, 1, {{.width = 1, .height = 1, .slices = 1}}},
+    .image = {zeros, sizeof zeros, VK_FORMAT_R8G8B8A8_UNORM, 1, {{.width = 1, .height = 1, .slices = 1}}, 0},
     .swizzle = {VK_COMPONENT_SWIZZLE_R, VK_COMPONENT_SWIZZLE_G, VK_COMPONENT_SWIZZLE_B,
                 VK_COMPONENT_SWIZZLE_A},
 };

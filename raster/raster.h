@@ -15,6 +15,7 @@ enum {
     RASTER_MAX_INVOCATIONS = 1024, /* in a workgroup */
     RASTER_MAX_POINT_SIZE = 256,
     RASTER_SUBPIXEL_BITS = 8,
+    RASTER_MAX_VIEWS = 16,
 };
 
 /* The worker threads and the JIT. TILEWAVE_PROFILE, TILEWAVE_THREADS and TILEWAVE_CPU are read when it is
@@ -76,11 +77,26 @@ typedef struct raster_state {
     VkRect2D scissor;
     VkCullModeFlags cull_mode;
     VkFrontFace front_face;
+    VkPolygonMode polygon_mode;
+    float line_width;
+
+    bool depth_clamp; /* to the viewport's range */
     bool depth_test, depth_write;
     VkCompareOp depth_compare;
-    float depth_bias_constant, depth_bias_slope;                         /* zero when depth bias is off */
-    VkPipelineColorBlendAttachmentState blend[RASTER_MAX_COLOR_TARGETS]; /* no dual-source factors */
+    float depth_bias_constant, depth_bias_slope, depth_bias_clamp; /* zero when depth bias is off */
+    bool depth_bounds_test, stencil_test;
+    float depth_bounds[2];
+    VkStencilOpState stencil[2]; /* front, back */
+
+    bool is_multisampled;    /* with RASTER_MAX_SAMPLES, as the attachments are */
+    bool shades_samples;     /* the pipeline asks for it; a shader can too */
+    uint32_t masked_samples; /* a bit for each sample that is not drawn */
+    bool alpha_to_coverage, alpha_to_one;
+
+    VkPipelineColorBlendAttachmentState blend[RASTER_MAX_COLOR_TARGETS];
     float blend_constants[4];
+    bool uses_logic_op;
+    VkLogicOp logic_op;
 } raster_state;
 
 typedef struct raster_draw {
@@ -95,6 +111,10 @@ typedef struct raster_draw {
     uint32_t count;         /* of vertices, or of indices, all of which can be read */
     int32_t first_vertex;   /* added to each index */
     uint32_t first_instance, instance_count;
+    uint32_t draw_index; /* among those of one indirect command */
+
+    /* An occlusion query's count, or NULL. The samples that pass, in all views, are added to it. */
+    _Atomic uint64_t *samples_passed;
 } raster_draw;
 
 typedef struct raster_attachment {
@@ -107,7 +127,8 @@ typedef struct raster_attachment {
 typedef struct raster_pass {
     VkRect2D area;
     raster_attachment colors[RASTER_MAX_COLOR_TARGETS];
-    raster_attachment depth;
+    raster_attachment depth, stencil;
+    uint32_t view_mask; /* the layers that each draw goes to; 0 for the first alone */
 } raster_pass;
 
 /* Rendering. One thread at a time may call these, and it must have come from thread_start.

@@ -48,7 +48,7 @@ typedef struct raster_screen_vertex {
 /* The vertex kernel shades `count` vertices. It works in whole waves, so each array has room for that. */
 typedef struct raster_vertex_params {
     const raster_uniforms *uniforms;
-    uint64_t count, instance;
+    uint64_t count, instance, view;
     const uint32_t *indices;
     raster_screen_vertex *screen;
     raster_vec4 *clip; /* homogeneous, with the viewport already applied to x and y */
@@ -68,11 +68,12 @@ typedef struct raster_triangle {
     const uint8_t *varyings[3];
 } raster_triangle;
 
-/* Four pixels of one triangle. A tile's pixels are stored quad after quad, in the order of `position`. */
+/* Four pixels of one triangle. A tile's pixels are stored quad after quad, in the order of `position`, and
+ * its samples one whole tile after another. */
 typedef struct raster_quad {
     uint32_t triangle; /* a byte offset */
     uint16_t position;
-    uint16_t coverage; /* a bit a lane */
+    uint16_t coverage; /* a bit a lane, for each sample in turn */
 } raster_quad;
 
 /* The fragment kernel shades `count` quads, at least one. Where it reads the tile, no two quads of a wave
@@ -84,7 +85,8 @@ typedef struct raster_fragment_params {
     uint32_t *count_left;
     const raster_triangle *triangles;
     uint64_t tile_x, tile_y; /* in pixels */
-    uint8_t *depth;
+    uint64_t view;
+    uint8_t *depth, *stencil;
     uint8_t *colors[RASTER_MAX_COLOR_TARGETS];
     uint32_t *records;
 } raster_fragment_params;
