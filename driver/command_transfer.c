@@ -60,7 +60,8 @@ typedef struct buffer_image_copy {
 static bool run_copy_to_image(driver_executor *executor, const void *arguments)
 {
     const buffer_image_copy *copy = arguments;
-    raster_copy_buffer_to_image(&copy->image->raster, copy->buffer->address, &copy->region);
+    raster_copy_buffer_to_image(driver_image_plane(copy->image, copy->region.imageSubresource.aspectMask),
+                                copy->buffer->address, &copy->region);
     return true;
 }
 
@@ -74,7 +75,9 @@ void driver_CmdCopyBufferToImage(VkCommandBuffer commands, VkBuffer buffer, VkIm
 static bool run_copy_to_buffer(driver_executor *executor, const void *arguments)
 {
     const buffer_image_copy *copy = arguments;
-    raster_copy_image_to_buffer(copy->buffer->address, &copy->image->raster, &copy->region);
+    raster_copy_image_to_buffer(copy->buffer->address,
+                                driver_image_plane(copy->image, copy->region.imageSubresource.aspectMask),
+                                &copy->region);
     return true;
 }
 
@@ -93,7 +96,11 @@ typedef struct image_copy {
 static bool run_copy_image(driver_executor *executor, const void *arguments)
 {
     const image_copy *copy = arguments;
-    raster_copy_image(&copy->to->raster, &copy->from->raster, &copy->region);
+    VkImageAspectFlags aspects = copy->region.srcSubresource.aspectMask;
+    if (aspects & ~VK_IMAGE_ASPECT_STENCIL_BIT)
+        raster_copy_image(&copy->to->raster, &copy->from->raster, &copy->region);
+    if (aspects & VK_IMAGE_ASPECT_STENCIL_BIT)
+        raster_copy_image(&copy->to->stencil, &copy->from->stencil, &copy->region);
     return true;
 }
 
@@ -113,7 +120,7 @@ typedef struct image_clear {
 static bool run_clear(driver_executor *executor, const void *arguments)
 {
     const image_clear *clear = arguments;
-    const raster_image *image = &clear->image->raster;
+    const raster_image *image = driver_image_plane(clear->image, clear->range.aspectMask);
     VkImageSubresourceRange range = clear->range;
     if (clear->image->is_3d)
         range.layerCount = VK_REMAINING_ARRAY_LAYERS;
@@ -133,6 +140,13 @@ void driver_CmdClearDepthStencilImage(VkCommandBuffer commands, VkImage image, V
                                       const VkClearDepthStencilValue *value, uint32_t count,
                                       const VkImageSubresourceRange *ranges)
 {
-    driver_CmdClearColorImage(commands, image, layout, &(VkClearColorValue){.float32 = {value->depth}}, count,
-                              ranges);
+    for (uint32_t i = 0; i < count; i++) {
+        VkImageSubresourceRange depth = ranges[i], stencil = ranges[i];
+        depth.aspectMask &= VK_IMAGE_ASPECT_DEPTH_BIT;
+        stencil.aspectMask &= VK_IMAGE_ASPECT_STENCIL_BIT;
+        if (depth.aspectMask)
+            DRIVER_RECORD(commands, run_clear, (image_clear){image, depth, {.float32 = {value->depth}}});
+        if (stencil.aspectMask)
+            DRIVER_RECORD(commands, run_clear, (image_clear){image, stencil, {.uint32 = {value->stencil}}});
+    }
 }

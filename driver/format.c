@@ -2,6 +2,11 @@
 #include "driver/physical_device.h"
 #include "raster/image.h"
 
+enum {
+    ATTACHMENT_FEATURES =
+        VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT
+};
+
 static const struct {
     VkImageUsageFlags usage;
     VkFormatFeatureFlags needs;
@@ -14,7 +19,7 @@ static const struct {
     {VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT, "a colour attachment"},
     {VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT,
      "a depth attachment"},
-    {VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT, 0, "an input attachment"},
+    {VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT, ATTACHMENT_FEATURES, "an input attachment"},
 };
 
 static const VkImageFormatProperties limits_by_type[] = {
@@ -26,30 +31,38 @@ static const VkImageFormatProperties limits_by_type[] = {
                           .maxArrayLayers = 1},
 };
 
-static VkFormatFeatureFlags image_features(const raster_format *format)
+static VkFormatFeatureFlags image_features(VkFormat name)
 {
-    if (__builtin_popcount(format->size) != 1)
+    VkImageAspectFlags aspects = raster_format_aspects(name);
+    const raster_format *format = raster_format_get(raster_format_plane(name, aspects & -aspects));
+    if (!format || __builtin_popcount(format->size) != 1)
         return 0;
     VkFormatFeatureFlags features = VK_FORMAT_FEATURE_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
                                     VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT;
-    if (raster_format_is_integer(format))
-        return features | VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT;
-    features |= VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
-    if (format->is_depth)
+    if (!raster_format_is_integer(format))
+        features |= VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+    if (aspects != VK_IMAGE_ASPECT_COLOR_BIT)
         return features | VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT;
-    return features | VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT;
+    if (!raster_format_is_integer(format))
+        features |= VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT;
+    return features | VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT;
 }
 
 VkFormatProperties driver_format_properties(VkFormat format)
 {
-    const raster_format *description = raster_format_get(format);
-    if (!description)
-        return (VkFormatProperties){0};
+    bool is_color = raster_format_aspects(format) == VK_IMAGE_ASPECT_COLOR_BIT;
     return (VkFormatProperties){
-        .linearTilingFeatures = image_features(description),
-        .optimalTilingFeatures = image_features(description),
-        .bufferFeatures = description->is_depth ? 0 : VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT,
+        .linearTilingFeatures = image_features(format),
+        .optimalTilingFeatures = image_features(format),
+        .bufferFeatures = is_color ? VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT : 0,
     };
+}
+
+/* Vulkan fixes which images have one sample only. */
+static bool can_multisample(const VkPhysicalDeviceImageFormatInfo2 *kind, VkFormatFeatureFlags features)
+{
+    return kind->tiling == VK_IMAGE_TILING_OPTIMAL && kind->type == VK_IMAGE_TYPE_2D &&
+           !(kind->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) && (features & ATTACHMENT_FEATURES);
 }
 
 bool driver_image_limits(const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFormatProperties *limits,
@@ -77,7 +90,7 @@ bool driver_image_limits(const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFo
     }
     *limits = limits_by_type[kind->type];
     limits->maxMipLevels = __builtin_ctz(limits->maxExtent.width) + 1;
-    limits->sampleCounts = VK_SAMPLE_COUNT_1_BIT;
+    limits->sampleCounts = VK_SAMPLE_COUNT_1_BIT | (can_multisample(kind, features) ? RASTER_MAX_SAMPLES : 0);
     limits->maxResourceSize = (VkDeviceSize)RASTER_MAX_IMAGE_BYTES + 1;
     return true;
 }

@@ -24,20 +24,64 @@ static bool check_image(const VkImageCreateInfo *info, tw_error *error)
     return true;
 }
 
+static bool lay_out_plane(raster_image *plane, VkFormat format, const VkImageCreateInfo *info)
+{
+    if (!format)
+        return true;
+    return raster_image_lay_out(plane, format, info->extent, info->mipLevels, info->arrayLayers,
+                                info->tiling == VK_IMAGE_TILING_LINEAR) &&
+           (info->samples == VK_SAMPLE_COUNT_1_BIT || raster_image_add_samples(plane));
+}
+
+static VkFormat color_or_depth_format(VkFormat format)
+{
+    return raster_format_plane(format, VK_IMAGE_ASPECT_COLOR_BIT)
+               ?: raster_format_plane(format, VK_IMAGE_ASPECT_DEPTH_BIT);
+}
+
+static bool lay_out(VkImage image, const VkImageCreateInfo *info)
+{
+    *image = (struct VkImage_T){.is_3d = info->imageType == VK_IMAGE_TYPE_3D};
+    return lay_out_plane(&image->raster, color_or_depth_format(info->format), info) &&
+           lay_out_plane(&image->stencil, raster_format_plane(info->format, VK_IMAGE_ASPECT_STENCIL_BIT),
+                         info);
+}
+
+static size_t stencil_offset(VkImage image)
+{
+    return align_up(image->raster.size, DRIVER_MEMORY_ALIGNMENT);
+}
+
+static size_t image_size(VkImage image)
+{
+    return image->stencil.size ? stencil_offset(image) + image->stencil.size : image->raster.size;
+}
+
+const raster_image *driver_image_plane(VkImage image, VkImageAspectFlags aspect)
+{
+    const raster_image *plane = aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? &image->stencil : &image->raster;
+    return raster_format_aspects(plane->format) & aspect ? plane : NULL;
+}
+
+const raster_view *driver_view_plane(VkImageView view, VkImageAspectFlags aspect)
+{
+    const raster_view *plane = aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? &view->stencil : &view->color_or_depth;
+    return raster_format_aspects(plane->image.format) & aspect ? plane : NULL;
+}
+
 VkResult driver_CreateImage(VkDevice device, const VkImageCreateInfo *info,
                             const VkAllocationCallbacks *callbacks, VkImage *out)
 {
     tw_error error;
     if (!check_image(info, &error))
         return driver_fail(device->instance, VK_ERROR_FORMAT_NOT_SUPPORTED, "%s", error.text);
-    raster_image layout = {0};
-    if (!raster_image_lay_out(&layout, info->format, info->extent, info->mipLevels, info->arrayLayers,
-                              info->tiling == VK_IMAGE_TILING_LINEAR))
+    struct VkImage_T image;
+    if (!lay_out(&image, info))
         return driver_fail(device->instance, VK_ERROR_OUT_OF_DEVICE_MEMORY,
                            "an image must take less than 2 GiB");
     *out = driver_new(device, callbacks, sizeof **out);
     if (*out)
-        **out = (struct VkImage_T){layout, info->imageType == VK_IMAGE_TYPE_3D};
+        **out = image;
     return driver_created(*out);
 }
 
@@ -48,21 +92,25 @@ void driver_DestroyImage(VkDevice device, VkImage image, const VkAllocationCallb
 
 void driver_GetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryRequirements *out)
 {
-    *out = driver_memory_requirements(image->raster.size);
+    *out = driver_memory_requirements(image_size(image));
 }
 
 VkResult driver_BindImageMemory(VkDevice device, VkImage image, VkDeviceMemory memory, VkDeviceSize offset)
 {
     image->raster.memory = memory->address + offset;
+    image->stencil.memory = image->raster.memory + stencil_offset(image);
     return VK_SUCCESS;
 }
 
 void driver_GetImageSubresourceLayout(VkDevice device, VkImage image, const VkImageSubresource *subresource,
                                       VkSubresourceLayout *out)
 {
-    const raster_level *level = &image->raster.levels[subresource->mipLevel];
+    bool is_stencil = subresource->aspectMask == VK_IMAGE_ASPECT_STENCIL_BIT;
+    const raster_level *level =
+        &(is_stencil ? &image->stencil : &image->raster)->levels[subresource->mipLevel];
     *out = (VkSubresourceLayout){
-        .offset = level->offset + subresource->arrayLayer * level->slice_pitch,
+        .offset = (is_stencil ? stencil_offset(image) : 0) + level->offset +
+                  subresource->arrayLayer * level->slice_pitch,
         .size = level->slice_pitch * (image->is_3d ? level->slices : 1),
         .rowPitch = level->row_pitch,
         .arrayPitch = level->slice_pitch,
@@ -70,24 +118,42 @@ void driver_GetImageSubresourceLayout(VkDevice device, VkImage image, const VkIm
     };
 }
 
-VkResult driver_CreateImageView(VkDevice device, const VkImageViewCreateInfo *info,
-                                const VkAllocationCallbacks *callbacks, VkImageView *out)
+static bool can_view(const raster_image *plane, VkFormat format)
 {
-    const raster_image *image = &info->image->raster;
-    const raster_format *format = raster_format_get(info->format);
-    if (!format || format->size != raster_format_get(image->format)->size)
-        return driver_fail(device->instance, VK_ERROR_FORMAT_NOT_SUPPORTED,
-                           "an image of format %d cannot be viewed as format %d", image->format,
-                           info->format);
+    if (!format || !plane->format)
+        return format == plane->format;
+    return raster_format_get(format)->size == raster_format_get(plane->format)->size;
+}
+
+static raster_view view_plane(const raster_image *plane, VkFormat format, const VkImageViewCreateInfo *info)
+{
+    if (!format)
+        return (raster_view){0};
     VkImageSubresourceRange range = info->subresourceRange;
     if (info->viewType == VK_IMAGE_VIEW_TYPE_3D)
         range.layerCount = VK_REMAINING_ARRAY_LAYERS;
     else if (info->viewType == VK_IMAGE_VIEW_TYPE_1D || info->viewType == VK_IMAGE_VIEW_TYPE_2D)
         range.layerCount = 1;
-    *out = driver_new(device, callbacks, sizeof **out);
-    if (*out)
-        (*out)->raster = raster_image_view(image, info->format, range, info->components);
-    return driver_created(*out);
+    return raster_image_view(plane, format, range, info->components);
+}
+
+VkResult driver_CreateImageView(VkDevice device, const VkImageViewCreateInfo *info,
+                                const VkAllocationCallbacks *callbacks, VkImageView *out)
+{
+    VkImage image = info->image;
+    VkFormat format = color_or_depth_format(info->format);
+    if (!can_view(&image->raster, format))
+        return driver_fail(device->instance, VK_ERROR_FORMAT_NOT_SUPPORTED,
+                           "an image of format %d cannot be viewed as format %d",
+                           image->raster.format ?: image->stencil.format, info->format);
+    VkImageView view = *out = driver_new(device, callbacks, sizeof **out);
+    if (view) {
+        view->color_or_depth = view_plane(&image->raster, format, info);
+        view->stencil = view_plane(&image->stencil, image->stencil.format, info);
+        bool sees_stencil = info->subresourceRange.aspectMask == VK_IMAGE_ASPECT_STENCIL_BIT;
+        view->raster = sees_stencil ? view->stencil : view->color_or_depth;
+    }
+    return driver_created(view);
 }
 
 void driver_DestroyImageView(VkDevice device, VkImageView view, const VkAllocationCallbacks *callbacks)

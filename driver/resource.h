@@ -13,14 +13,22 @@ struct VkBuffer_T {
     size_t size;
 };
 
+/* A plane that the format lacks has VK_FORMAT_UNDEFINED. */
 struct VkImage_T {
-    raster_image raster;
+    raster_image raster; /* colour or depth */
+    raster_image stencil;
     bool is_3d;
 };
 
 struct VkImageView_T {
-    raster_view raster;
+    raster_view raster; /* what a shader sees: the plane of the view's aspect */
+    /* As an attachment, a view has every plane of its image, whatever its aspect. */
+    raster_view color_or_depth, stencil;
 };
+
+/* The plane that holds one aspect, or NULL if the format lacks it. */
+const raster_image *driver_image_plane(VkImage image, VkImageAspectFlags aspect);
+const raster_view *driver_view_plane(VkImageView view, VkImageAspectFlags aspect);
 
 struct VkSampler_T {
     raster_sampler raster;

@@ -13,7 +13,7 @@
 
 /* VK_FORMAT_<name>_<encoding><suffix>; the last argument is the channels. */
 #define FORMAT(name, encoding, suffix, size, ...) \
-    [VK_FORMAT_##name##_##encoding##suffix] = {size, RASTER_##encoding, false, __VA_ARGS__}
+    [VK_FORMAT_##name##_##encoding##suffix] = {size, RASTER_##encoding, .channels = __VA_ARGS__}
 #define INTEGERS(name, ...) FORMAT(name, UINT, __VA_ARGS__), FORMAT(name, SINT, __VA_ARGS__)
 #define FIXED(name, ...)                                                    \
     FORMAT(name, UNORM, __VA_ARGS__), FORMAT(name, SNORM, __VA_ARGS__),     \
@@ -54,8 +54,10 @@ static const raster_format core_formats[] = {
     FAMILY_32(R32G32B32,    , 12, RGB(32)),
     FAMILY_32(R32G32B32A32, , 16, RGBA(32)),
 
-    [VK_FORMAT_D16_UNORM]  = {2, RASTER_UNORM,  true, R(16)},
-    [VK_FORMAT_D32_SFLOAT] = {4, RASTER_SFLOAT, true, R(32)},
+    [VK_FORMAT_D16_UNORM]           = {2, RASTER_UNORM,  .is_depth = true,   .channels = R(16)},
+    [VK_FORMAT_X8_D24_UNORM_PACK32] = {4, RASTER_UNORM,  .is_depth = true,   .channels = R(24)},
+    [VK_FORMAT_D32_SFLOAT]          = {4, RASTER_SFLOAT, .is_depth = true,   .channels = R(32)},
+    [VK_FORMAT_S8_UINT]             = {1, RASTER_UINT,   .is_stencil = true, .channels = R(8)},
 };
 /* clang-format on */
 
@@ -64,8 +66,8 @@ static const struct {
     VkFormat name;
     raster_format format;
 } extension_formats[] = {
-    {VK_FORMAT_A4R4G4B4_UNORM_PACK16, {2, RASTER_UNORM, false, BGRA(4)}},
-    {VK_FORMAT_A4B4G4R4_UNORM_PACK16, {2, RASTER_UNORM, false, RGBA(4)}},
+    {VK_FORMAT_A4R4G4B4_UNORM_PACK16, {2, RASTER_UNORM, .channels = BGRA(4)}},
+    {VK_FORMAT_A4B4G4R4_UNORM_PACK16, {2, RASTER_UNORM, .channels = RGBA(4)}},
 };
 
 const raster_format *raster_format_get(VkFormat format)
@@ -77,4 +79,41 @@ const raster_format *raster_format_get(VkFormat format)
             return &extension_formats[i].format;
     }
     return NULL;
+}
+
+/* Depth and stencil are kept apart, so that a pass which needs only one never touches the other. */
+static const struct {
+    VkFormat name, depth;
+} combined_formats[] = {
+    {VK_FORMAT_D16_UNORM_S8_UINT, VK_FORMAT_D16_UNORM},
+    {VK_FORMAT_D24_UNORM_S8_UINT, VK_FORMAT_X8_D24_UNORM_PACK32},
+    {VK_FORMAT_D32_SFLOAT_S8_UINT, VK_FORMAT_D32_SFLOAT},
+};
+
+static VkFormat depth_of_combined(VkFormat format)
+{
+    for (size_t i = 0; i < COUNT_OF(combined_formats); i++) {
+        if (combined_formats[i].name == format)
+            return combined_formats[i].depth;
+    }
+    return VK_FORMAT_UNDEFINED;
+}
+
+VkImageAspectFlags raster_format_aspects(VkFormat format)
+{
+    const raster_format *description = raster_format_get(format);
+    if (!description)
+        return depth_of_combined(format) ? VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT : 0;
+    if (description->is_depth)
+        return VK_IMAGE_ASPECT_DEPTH_BIT;
+    return description->is_stencil ? VK_IMAGE_ASPECT_STENCIL_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+}
+
+VkFormat raster_format_plane(VkFormat format, VkImageAspectFlagBits aspect)
+{
+    if (!(raster_format_aspects(format) & aspect))
+        return VK_FORMAT_UNDEFINED;
+    if (aspect == VK_IMAGE_ASPECT_STENCIL_BIT)
+        return VK_FORMAT_S8_UINT;
+    return depth_of_combined(format) ?: format;
 }

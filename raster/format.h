@@ -27,11 +27,17 @@ typedef struct raster_format {
     raster_encoding encoding;
     bool is_depth;              /* then the first channel is depth */
     raster_channel channels[4]; /* red, green, blue, alpha */
+    bool is_stencil;
 } raster_format;
 
-/* NULL for a format that is not supported. Every colour format can be fetched as a vertex attribute. One
- * whose size is a power of two can also be sampled and rendered to. */
+/* NULL for a format that is not supported, or that has both depth and stencil. Every colour format can be
+ * fetched as a vertex attribute. One whose size is a power of two can also be sampled and rendered to. */
 const raster_format *raster_format_get(VkFormat format);
+
+/* The format of the raster_image that holds one aspect of `format`; VK_FORMAT_UNDEFINED if it lacks that. */
+VkFormat raster_format_plane(VkFormat format, VkImageAspectFlagBits aspect);
+/* 0 for a format that is not supported. */
+VkImageAspectFlags raster_format_aspects(VkFormat format);
 
 static inline bool raster_format_is_integer(const raster_format *format)
 {

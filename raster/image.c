@@ -43,6 +43,13 @@ bool raster_image_lay_out(raster_image *image, VkFormat format, VkExtent3D exten
     return true;
 }
 
+bool raster_image_add_samples(raster_image *image)
+{
+    image->sample_pitch = align_up(image->size - RASTER_IMAGE_SLACK, CACHE_LINE);
+    image->size = (size_t)image->sample_pitch * RASTER_MAX_SAMPLES + RASTER_IMAGE_SLACK;
+    return image->size <= RASTER_MAX_IMAGE_BYTES;
+}
+
 raster_view raster_image_view(const raster_image *image, VkFormat format, VkImageSubresourceRange range,
                               VkComponentMapping components)
 {
@@ -50,6 +57,7 @@ raster_view raster_image_view(const raster_image *image, VkFormat format, VkImag
         .image = {.memory = image->memory,
                   .size = image->size,
                   .format = format,
+                  .sample_pitch = image->sample_pitch,
                   .level_count = MIN(range.levelCount, image->level_count - range.baseMipLevel)},
         .swizzle = {components.r, components.g, components.b, components.a},
     };

@@ -41,6 +41,9 @@ static inline uint32_t raster_image_samples(const raster_image *image)
 bool raster_image_lay_out(raster_image *image, VkFormat format, VkExtent3D extent, uint32_t level_count,
                           uint32_t layer_count, bool linear);
 
+/* Turns an image that has just been laid out into one with RASTER_MAX_SAMPLES. False if it gets too large. */
+bool raster_image_add_samples(raster_image *image);
+
 static inline uint8_t *raster_image_row(const raster_image *image, uint32_t level, uint32_t y, uint32_t slice)
 {
     const raster_level *l = &image->levels[level];

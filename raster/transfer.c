@@ -52,9 +52,13 @@ void raster_copy_image_to_buffer(uint8_t *buffer, const raster_image *image, con
 
 void raster_copy_image(const raster_image *to, const raster_image *from, const VkImageCopy *region)
 {
-    copy_box(image_box(to, region->dstSubresource, region->dstOffset),
-             image_box(from, region->srcSubresource, region->srcOffset), texel_size(from), region->extent,
-             region->srcSubresource.layerCount);
+    box target = image_box(to, region->dstSubresource, region->dstOffset);
+    box source = image_box(from, region->srcSubresource, region->srcOffset);
+    for (uint32_t sample = 0; sample < raster_image_samples(from); sample++) {
+        copy_box(target, source, texel_size(from), region->extent, region->srcSubresource.layerCount);
+        target.start += to->sample_pitch;
+        source.start += from->sample_pitch;
+    }
 }
 
 void raster_fill(uint8_t *to, size_t size, const void *pattern, size_t pattern_size)
@@ -83,8 +87,11 @@ bool raster_clear_view(const raster_view *view, VkClearColorValue color)
     for (uint32_t index = 0; index < image->level_count; index++) {
         const raster_level *level = &image->levels[index];
         for (uint32_t slice = 0; slice < level->slices; slice++) {
-            for (uint32_t y = 0; y < level->height; y++)
-                raster_fill(raster_image_row(image, index, y, slice), level->width * size, texel, size);
+            for (uint32_t y = 0; y < level->height; y++) {
+                for (size_t sample = 0; sample < raster_image_samples(image); sample++)
+                    raster_fill(raster_image_row(image, index, y, slice) + sample * image->sample_pitch,
+                                level->width * size, texel, size);
+            }
         }
     }
     return true;

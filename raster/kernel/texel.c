@@ -7,7 +7,8 @@
 #include "raster/image.h"
 
 enum {
-    ALPHA = 3
+    ALPHA = 3,
+    WIDE_UNORM_BITS = 24, /* as many as an f32 has, so the usual short cuts would be a level off */
 };
 
 ir_type raster_texel_type(const raster_format *format)
@@ -87,6 +88,13 @@ static ir_instr *encode_half(ir_builder *b, ir_instr *value)
     return ir_uconvert(b, IR_I32, ir_bitcast(b, IR_I16, ir_fconvert(b, IR_F16, value)));
 }
 
+/* The value times 2^24. */
+static ir_instr *decode_wide_unorm(ir_builder *b, ir_instr *bits)
+{
+    ir_instr *level = ir_i2f(b, IR_F32, bits);
+    return ir_ffma(b, level, ir_f32(b, 0x1p-24f), level);
+}
+
 ir_instr *raster_decode_unscaled(ir_builder *b, const raster_format *format, ir_instr *texel,
                                  unsigned channel)
 {
@@ -103,6 +111,7 @@ ir_instr *raster_decode_unscaled(ir_builder *b, const raster_format *format, ir_
     ir_instr *signed_bits = ir_ishr(b, ir_shl(b, word, ir_i32(b, 32 - bits - shift)), ir_i32(b, 32 - bits));
     switch (encoding_of(format, channel)) {
     case RASTER_UNORM:
+        return bits == WIDE_UNORM_BITS ? decode_wide_unorm(b, in_place) : ir_i2f(b, IR_F32, in_place);
     case RASTER_USCALED:
         return ir_i2f(b, IR_F32, in_place);
     case RASTER_SNORM:
@@ -130,7 +139,7 @@ float raster_decode_scale(const raster_format *format, unsigned channel)
     float excess = (float)(1u << excess_of(format, channel));
     switch (bits ? encoding_of(format, channel) : RASTER_SFLOAT) {
     case RASTER_UNORM:
-        return 1 / ((float)bit_mask(bits) * excess);
+        return bits == WIDE_UNORM_BITS ? 0x1p-24f : 1 / ((float)bit_mask(bits) * excess);
     case RASTER_USCALED:
         return 1 / excess;
     case RASTER_SNORM:
@@ -161,6 +170,8 @@ ir_instr *raster_encode_channel(ir_builder *b, const raster_format *format, ir_i
     float top = (float)mask, signed_top = (float)bit_mask(bits - 1);
     switch (encoding_of(format, channel)) {
     case RASTER_UNORM:
+        if (bits == WIDE_UNORM_BITS)
+            return ir_f2i(b, IR_I32, ir_fround(b, ir_fmul(b, raster_clamp(b, value, 0, 1), ir_f32(b, top))));
         return raster_round_small(b, raster_clamp(b, value, 0, 1), ir_f32(b, top), 0);
     case RASTER_SRGB:
         return raster_round_small(b, encode_srgb(b, raster_clamp(b, value, 0, 1)), ir_f32(b, top), 0);
