@@ -10,7 +10,7 @@
 
 #include "base/util.h"
 
-#define DRIVER_API_VERSION VK_MAKE_API_VERSION(0, 1, 1, VK_HEADER_VERSION)
+#define DRIVER_API_VERSION VK_MAKE_API_VERSION(0, 1, 3, VK_HEADER_VERSION)
 
 #define ENTRY(name, level, extension) __typeof__(vk##name) driver_##name;
 #define ALIAS(name, suffix, level, extension)

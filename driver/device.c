@@ -1,8 +1,6 @@
 /* The logical device. Creating one starts the rasterizer, with its threads and its compiler. */
 #include "driver/device.h"
 
-#include "driver/physical_device.h"
-
 void *driver_new(VkDevice device, const VkAllocationCallbacks *callbacks, size_t size)
 {
     void *object = driver_host_alloc(driver_choose_allocator(callbacks, &device->allocator), size,
@@ -51,7 +49,8 @@ VkResult driver_CreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo
         return driver_fail(instance, VK_ERROR_EXTENSION_NOT_PRESENT,
                            "the device extension %s is not supported", missing);
     tw_error error;
-    if (!driver_check_features(info, &error))
+    driver_features features;
+    if (!driver_enable_features(info, &features, &error))
         return driver_fail(instance, VK_ERROR_FEATURE_NOT_PRESENT, "%s", error.text);
 
     VkAllocationCallbacks allocator = driver_choose_allocator(callbacks, &instance->allocator);
@@ -63,6 +62,7 @@ VkResult driver_CreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo
         .instance = instance,
         .allocator = allocator,
         .extensions = extensions,
+        .features = features,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
     };

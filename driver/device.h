@@ -1,6 +1,7 @@
 /* The logical device, its one queue, and the memory of its objects. */
 #pragma once
 
+#include "driver/feature.h"
 #include "driver/instance.h"
 #include "raster/raster.h"
 
@@ -17,6 +18,7 @@ struct VkDevice_T {
     VkInstance instance;
     VkAllocationCallbacks allocator;
     driver_extensions extensions; /* the instance's too */
+    driver_features features;     /* those that are enabled */
     raster_device *raster;
 
     /* One lock guards all that follows, and every fence and event. Any change to them is broadcast. */

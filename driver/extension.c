@@ -1,13 +1,18 @@
 /* Listing and enabling extensions. The driver has no layers. */
 #include "driver/extension.h"
 
+enum {
+    OF_INSTANCE,
+    OF_DEVICE
+};
+
 static const struct {
     VkExtensionProperties properties;
     bool of_device;
 } extensions[] = {
-#define X(name, revision, of_device) [DRIVER_##name] = {{"VK_" #name, revision}, of_device},
-    DRIVER_EXTENSIONS(X)
-#undef X
+#define EXTENSION(name, revision, level) [DRIVER_##name] = {{"VK_" #name, revision}, OF_##level},
+#include "driver/extensions.def"
+#undef EXTENSION
 };
 
 bool driver_extension_is_of_device(driver_extension extension)

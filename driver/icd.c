@@ -43,8 +43,10 @@ PFN_vkVoidFunction driver_GetInstanceProcAddr(VkInstance instance, const char *n
     const entry_point *entry = find_entry_point(name);
     if (!entry)
         return NULL;
-    if (!instance)
-        return entry->level == LEVEL_GLOBAL ? entry->function : NULL;
+    if (entry->function == (PFN_vkVoidFunction)driver_GetInstanceProcAddr)
+        return entry->function;
+    if (!instance || entry->level == LEVEL_GLOBAL)
+        return !instance && entry->level == LEVEL_GLOBAL ? entry->function : NULL;
     bool visible =
         instance->extensions.enabled[entry->extension] || driver_extension_is_of_device(entry->extension);
     return visible ? entry->function : NULL;

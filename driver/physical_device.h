@@ -11,13 +11,23 @@ enum {
     DRIVER_MEMORY_ALIGNMENT = 64, /* of allocations, buffers and images: a cache line */
 };
 
-extern const VkPhysicalDeviceProperties driver_properties;
+#define DRIVER_SAMPLE_COUNTS (VK_SAMPLE_COUNT_1_BIT | VK_SAMPLE_COUNT_4_BIT)
+
+/* The sType and pNext of each member are unused. */
+typedef struct driver_property_record {
+    VkPhysicalDeviceProperties core;
+    VkPhysicalDeviceVulkan11Properties core_1_1;
+    VkPhysicalDeviceVulkan12Properties core_1_2;
+    VkPhysicalDeviceVulkan13Properties core_1_3;
+    VkPhysicalDevicePushDescriptorPropertiesKHR push_descriptor;
+    VkPhysicalDeviceRobustness2PropertiesEXT robustness2;
+} driver_property_record;
+
+/* Those that do not depend on the profile. */
+extern const driver_property_record driver_properties;
 
 /* The size of the one heap, which is the machine's memory. */
 VkDeviceSize driver_heap_size(void);
-
-/* False, with the reason, if a device is asked for a feature that it lacks. */
-bool driver_check_features(const VkDeviceCreateInfo *info, tw_error *error);
 
 VkFormatProperties driver_format_properties(VkFormat format);
 /* The limits on images of this kind. False, with the reason, if there can be none. */

@@ -160,9 +160,9 @@ VkResult driver_GetPipelineCacheData(VkDevice device, VkPipelineCache cache, siz
 {
     VkPipelineCacheHeaderVersionOne header = {.headerSize = sizeof header,
                                               .headerVersion = VK_PIPELINE_CACHE_HEADER_VERSION_ONE,
-                                              .vendorID = driver_properties.vendorID,
-                                              .deviceID = driver_properties.deviceID};
-    memcpy(header.pipelineCacheUUID, driver_properties.pipelineCacheUUID, VK_UUID_SIZE);
+                                              .vendorID = driver_properties.core.vendorID,
+                                              .deviceID = driver_properties.core.deviceID};
+    memcpy(header.pipelineCacheUUID, driver_properties.core.pipelineCacheUUID, VK_UUID_SIZE);
     uint32_t count = data && *size >= sizeof header;
     VkResult result = driver_enumerate(&count, data, &header, 1, sizeof header);
     *size = count * sizeof header;

@@ -1,0 +1,22 @@
+/* The features that the device has, and those that an application enables. */
+#pragma once
+
+#include "base/error.h"
+#include "driver/api.h"
+
+/* The sType and pNext of each member are unused. */
+typedef struct driver_features {
+    VkPhysicalDeviceFeatures core;
+    VkPhysicalDeviceVulkan11Features core_1_1;
+    VkPhysicalDeviceVulkan12Features core_1_2;
+    VkPhysicalDeviceVulkan13Features core_1_3;
+    VkPhysicalDevice4444FormatsFeaturesEXT formats_4444;
+    VkPhysicalDeviceExtendedDynamicStateFeaturesEXT dynamic_state;
+    VkPhysicalDeviceExtendedDynamicState2FeaturesEXT dynamic_state2;
+    VkPhysicalDeviceRobustness2FeaturesEXT robustness2;
+    VkPhysicalDeviceTexelBufferAlignmentFeaturesEXT texel_buffer_alignment;
+} driver_features;
+
+/* Collects the features that a device is asked for, whichever structs name them. False, with the reason, if
+ * it lacks one. */
+bool driver_enable_features(const VkDeviceCreateInfo *info, driver_features *enabled, tw_error *error);
