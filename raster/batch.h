@@ -49,8 +49,12 @@ typedef struct raster_job {
 
     raster_box bounds; /* the scissor, the viewport and the render area */
     bool culls_clockwise, culls_counter_clockwise, front_is_clockwise;
-    float bias_constant, bias_slope;
+    float bias_constant, bias_slope, bias_clamp;
     bool bias_follows_exponent; /* with a float depth buffer */
+
+    int32_t sample_reach;             /* how far from a pixel's centre its samples lie, in subpixels */
+    uint16_t drawn_samples;           /* the pipeline's sample mask, as a quad's coverage */
+    _Atomic uint64_t *samples_passed; /* an occlusion query's count, or NULL */
 
     bool tests_depth_late; /* in the fragment kernel */
     bool shades_hidden;    /* a pixel that is drawn over still affects depth, buffers or its subgroup */

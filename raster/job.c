@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "raster/kernel/texel.h"
+#include "raster/pixel_plan.h"
 #include "raster/program.h"
 
 /* What a shader finds where nothing is bound. */
@@ -58,7 +58,6 @@ static bool fill_uniforms(arena *a, const raster_draw *draw, raster_uniforms *un
         .viewport_offset = {v->x + v->width / 2, v->y + v->height / 2, v->minDepth},
         .subpixel_bits = draw->program->vertex.module->profile->subpixel_bits,
     };
-    memcpy(uniforms->blend_constants, draw->state->blend_constants, sizeof uniforms->blend_constants);
     return uniforms->push_constants && uniforms->descriptors && uniforms->streams;
 }
 
@@ -119,72 +118,23 @@ static raster_kernel *find_vertex_kernel(const raster_draw *draw, const raster_j
     return find_kernel(&draw->program->vertex_kernels, &key, job->uniforms.descriptors);
 }
 
-static raster_target_key target_key(VkFormat vk_format, const VkPipelineColorBlendAttachmentState *blend)
-{
-    const raster_format *format = raster_format_get(vk_format);
-    raster_target_key key = {.write_mask = blend->colorWriteMask & raster_channel_mask(format)};
-    key.format = key.write_mask ? vk_format : VK_FORMAT_UNDEFINED;
-    if (!key.write_mask || !blend->blendEnable || raster_format_is_integer(format))
-        return key;
-    key.blends = true;
-    key.equations[0] =
-        (raster_blend_equation){blend->srcColorBlendFactor, blend->dstColorBlendFactor, blend->colorBlendOp};
-    key.equations[1] =
-        (raster_blend_equation){blend->srcAlphaBlendFactor, blend->dstAlphaBlendFactor, blend->alphaBlendOp};
-    return key;
-}
-
-/* Says whether any target is written. */
-static bool fill_targets(const raster_pass *pass, const raster_draw *draw, raster_fragment_key *key,
-                         raster_job *job)
-{
-    bool writes = false;
-    job->hides = true;
-    for (unsigned i = 0; i < RASTER_MAX_COLOR_TARGETS; i++) {
-        if (!pass->colors[i].view)
-            continue;
-        VkFormat format = pass->colors[i].view->image.format;
-        raster_target_key *target = &key->targets[i];
-        if (draw->program->fragment.outputs >> i & 1)
-            *target = target_key(format, &draw->state->blend[i]);
-        bool replaces =
-            !target->blends && target->write_mask == raster_channel_mask(raster_format_get(format));
-        writes |= target->write_mask != 0;
-        job->reads_tile |= target->write_mask && !replaces;
-        job->hides &= replaces;
-    }
-    return writes;
-}
-
 static bool find_pixel_kernels(raster_variants *depth_kernels, const raster_pass *pass,
                                const raster_draw *draw, raster_job *job)
 {
-    const raster_state *state = draw->state;
-    const raster_shader *shader = &draw->program->fragment;
+    raster_pixel_plan plan;
+    raster_plan_pixels(pass, draw, job, &plan);
     raster_key key;
-    raster_depth_key depth = {0};
-    if (pass->depth.view && state->depth_test)
-        depth = (raster_depth_key){pass->depth.view->image.format, state->depth_compare, state->depth_write};
-    job->tests_depth_late =
-        depth.format &&
-        (shader->writes_depth || shader->writes_buffers || (shader->discards && depth.writes)) &&
-        !shader->module->info.early_fragment_tests;
-    if (depth.format && !job->tests_depth_late) {
+    if (plan.tests_early) {
         clear_key(&key);
-        key.depth = depth;
+        key.depth = plan.early;
         job->depth_kernel = raster_variants_get(depth_kernels, &key, 0);
         if (!job->depth_kernel)
             return false;
     }
-
-    clear_key(&key);
-    if (job->tests_depth_late)
-        key.fragment.depth = depth;
-    if (!fill_targets(pass, draw, &key.fragment, job) && !job->tests_depth_late && !shader->writes_buffers)
+    if (!plan.shades)
         return true;
-    job->shades_hidden = job->tests_depth_late || shader->writes_buffers || shader->observes_wave;
-    job->reads_tile |= job->tests_depth_late;
-    job->hides &= !shader->discards && !job->shades_hidden;
+    clear_key(&key);
+    key.fragment = plan.fragment;
     job->fragment_kernel = find_kernel(&draw->program->fragment_kernels, &key, job->uniforms.descriptors);
     return job->fragment_kernel;
 }
@@ -202,20 +152,13 @@ static raster_box viewport_box(const VkViewport *v)
                         first_centre_from(fmaxf(v->y, v->y + v->height)) - 1};
 }
 
-static void fill_triangle_state(const raster_pass *pass, const raster_state *state, raster_job *job)
+static void fill_triangle_state(const raster_state *state, raster_job *job)
 {
     job->front_is_clockwise = state->front_face == VK_FRONT_FACE_CLOCKWISE;
     bool culls_front = state->cull_mode & VK_CULL_MODE_FRONT_BIT,
          culls_back = state->cull_mode & VK_CULL_MODE_BACK_BIT;
     job->culls_clockwise = job->front_is_clockwise ? culls_front : culls_back;
     job->culls_counter_clockwise = job->front_is_clockwise ? culls_back : culls_front;
-    if (pass->depth.view) {
-        const raster_format *format = raster_format_get(pass->depth.view->image.format);
-        job->bias_follows_exponent = format->encoding == RASTER_SFLOAT;
-        job->bias_constant =
-            ldexpf(state->depth_bias_constant, job->bias_follows_exponent ? -23 : -format->channels[0].bits);
-        job->bias_slope = state->depth_bias_slope;
-    }
 }
 
 raster_job *raster_job_create(arena *a, raster_variants *depth_kernels, const raster_pass *pass,
@@ -233,7 +176,7 @@ raster_job *raster_job_create(arena *a, raster_variants *depth_kernels, const ra
     job->varying_stride = raster_varying_stride(&draw->program->linkage);
     job->bounds = raster_box_intersect(raster_box_of(state->scissor), viewport_box(&state->viewport));
     if (raster_job_draws_triangles(job))
-        fill_triangle_state(pass, state, job);
+        fill_triangle_state(state, job);
     job->vertex_kernel = find_vertex_kernel(draw, job);
     return job->vertex_kernel && find_pixel_kernels(depth_kernels, pass, draw, job) ? job : NULL;
 }

@@ -123,9 +123,9 @@ void raster_queue_add_run(raster_queue *queue, const raster_chunk *chunk, const 
                 raster_queue_drain(queue);
             begin_span(queue, chunk->job);
         }
-        uint32_t count = raster_scan(
-            chunk, chunk->primitives[run->primitives[i]], &window, &queue->triangles[queue->triangle_count],
-            queue->triangle_count * sizeof(raster_triangle), &queue->quads[queue->quad_count]);
+        uint32_t count = raster_scan(chunk, chunk->primitives[run->primitives[i]], &window,
+                                     &queue->triangles[queue->triangle_count], queue->triangle_count,
+                                     &queue->quads[queue->quad_count]);
         queue->quad_count += count;
         queue->triangle_count += count != 0;
     }

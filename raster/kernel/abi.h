@@ -22,6 +22,10 @@ typedef struct raster_stream {
     uint32_t stride, last;
 } raster_stream;
 
+typedef struct raster_stencil_face {
+    uint32_t reference, compare_mask, write_mask; /* of 8 bits */
+} raster_stencil_face;
+
 /* What stays the same for a whole draw. */
 typedef struct raster_uniforms {
     const uint8_t *push_constants;
@@ -29,6 +33,8 @@ typedef struct raster_uniforms {
     const raster_stream *streams;         /* by location */
     float viewport_scale[3], viewport_offset[3];
     float blend_constants[4];
+    float depth_range[2], depth_bounds[2]; /* the least and the greatest */
+    raster_stencil_face stencil[2];        /* front, back */
     uint32_t subpixel_bits; /* the profile's: vertices snap to that many of the RASTER_SUBPIXEL_BITS */
 } raster_uniforms;
 
@@ -71,7 +77,8 @@ typedef struct raster_triangle {
 /* Four pixels of one triangle. A tile's pixels are stored quad after quad, in the order of `position`, and
  * its samples one whole tile after another. */
 typedef struct raster_quad {
-    uint32_t triangle; /* a byte offset */
+    uint16_t triangle;   /* its index */
+    uint16_t rasterized; /* with several samples, the coverage before any test */
     uint16_t position;
     uint16_t coverage; /* a bit a lane, for each sample in turn */
 } raster_quad;
@@ -83,6 +90,7 @@ typedef struct raster_fragment_params {
     raster_quad *quads;
     uint64_t count;
     uint32_t *count_left;
+    uint64_t *samples_passed; /* a kernel that counts them adds to it */
     const raster_triangle *triangles;
     uint64_t tile_x, tile_y; /* in pixels */
     uint64_t view;

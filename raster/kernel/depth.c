@@ -61,7 +61,7 @@ ir_module *raster_build_depth_kernel(arena *a, arena *scratch, const raster_kern
     raster_write_depth(&p, &source->key->depth, p.planes[0], passes);
 
     ir_instr *coverage = ir_uconvert(b, IR_I32, ir_emit(b, IR_OP_BALLOT, IR_I64, passes));
-    ir_instr *words[2] = {p.triangle, ir_or(b, p.position, ir_shl(b, coverage, ir_i32(b, 16)))};
+    ir_instr *words[2] = {ir_extract(b, quad, 0), ir_or(b, p.position, ir_shl(b, coverage, ir_i32(b, 16)))};
     ir_instr *count = ir_get(b, IR_I32, kept);
     ir_store(b, quads, raster_mul_imm(b, count, sizeof(raster_quad)), 0, ir_vec(b, 2, words));
     ir_set(b, kept, ir_iadd(b, count, ir_umin(b, coverage, ir_i32(b, 1))));

@@ -10,7 +10,8 @@ raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad)
     raster_pixels p = {
         .b = b,
         .triangles = raster_fragment_param(b, IR_I64, triangles),
-        .triangle = ir_extract(b, quad, 0),
+        .triangle =
+            raster_mul_imm(b, raster_and_imm(b, ir_extract(b, quad, 0), UINT16_MAX), sizeof(raster_triangle)),
         .position = raster_and_imm(b, word, UINT16_MAX),
         .is_covered = ir_ieq(b, ir_and(b, word, lane_bit), lane_bit),
         .x = ir_or(b, raster_and_imm(b, ir_iadd(b, word, word), even), raster_and_imm(b, lane, 1)),
