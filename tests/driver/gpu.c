@@ -35,7 +35,7 @@ VkInstance gpu_create_instance(bool validated)
     VkInstance instance;
     CHECK(vkCreateInstance(
         INFO(VkInstanceCreateInfo, INSTANCE_CREATE_INFO,
-             .pApplicationInfo = INFO(VkApplicationInfo, APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_1),
+             .pApplicationInfo = INFO(VkApplicationInfo, APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3),
              .enabledLayerCount = validated && has_validation_layer(),
              .ppEnabledLayerNames = (const char *[]){validation_layer},
              .enabledExtensionCount = COUNT_OF(extensions), .ppEnabledExtensionNames = extensions),
@@ -45,20 +45,21 @@ VkInstance gpu_create_instance(bool validated)
 
 VkResult gpu_create_device(gpu *g, const VkAllocationCallbacks *callbacks, VkDevice *device)
 {
-    static const char *const extensions[] = {"VK_KHR_maintenance1", "VK_KHR_sampler_mirror_clamp_to_edge",
-                                             "VK_KHR_storage_buffer_storage_class", "VK_EXT_4444_formats"};
-    VkPhysicalDeviceFeatures features;
-    vkGetPhysicalDeviceFeatures(g->physical, &features);
+    static const char *const extensions[] = {"VK_EXT_4444_formats", "VK_KHR_maintenance1",
+                                             "VK_KHR_push_descriptor"};
+    void *chain = INFO(VkPhysicalDevice4444FormatsFeaturesEXT, PHYSICAL_DEVICE_4444_FORMATS_FEATURES_EXT);
+    chain = INFO(VkPhysicalDeviceVulkan13Features, PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .pNext = chain);
+    chain = INFO(VkPhysicalDeviceVulkan12Features, PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = chain);
+    chain = INFO(VkPhysicalDeviceVulkan11Features, PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = chain);
+    chain = INFO(VkPhysicalDeviceFeatures2, PHYSICAL_DEVICE_FEATURES_2, .pNext = chain);
+    vkGetPhysicalDeviceFeatures2(g->physical, chain);
     VkDeviceQueueCreateInfo *queue = INFO(VkDeviceQueueCreateInfo, DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
                                           .pQueuePriorities = &(float){1});
-    const void *chain =
-        INFO(VkPhysicalDevice4444FormatsFeaturesEXT, PHYSICAL_DEVICE_4444_FORMATS_FEATURES_EXT,
-             .formatA4R4G4B4 = true, .formatA4B4G4R4 = true);
     return vkCreateDevice(g->physical,
                           INFO(VkDeviceCreateInfo, DEVICE_CREATE_INFO, .pNext = chain,
                                .queueCreateInfoCount = 1, .pQueueCreateInfos = queue,
                                .enabledExtensionCount = COUNT_OF(extensions),
-                               .ppEnabledExtensionNames = extensions, .pEnabledFeatures = &features),
+                               .ppEnabledExtensionNames = extensions),
                           callbacks, device);
 }
 

@@ -84,7 +84,7 @@ int gpu_tear_down(void **state);
 gpu *gpu_only_tilewave(void **state);
 /* An instance on the driver under test. */
 VkInstance gpu_create_instance(bool validated);
-/* With every feature and extension that the tests use. */
+/* With every feature of Vulkan 1.3 that the driver has, and the extensions that the tests use. */
 VkResult gpu_create_device(gpu *g, const VkAllocationCallbacks *callbacks, VkDevice *device);
 /* Asserts that exactly one message came since the last call, and that it holds `text`. */
 void gpu_expect_message(gpu *g, const char *text);

@@ -31,7 +31,7 @@ static void says_what_it_is(void **state)
     assert_int_equal(vkEnumerateDeviceExtensionProperties(g->physical, NULL, &count, &extension),
                      VK_INCOMPLETE);
     assert_int_equal(count, 1);
-    assert_null(vkGetDeviceProcAddr(g->device, "vkCmdBeginRendering"));
+    assert_null(vkGetDeviceProcAddr(g->device, "vkCmdBeginRenderingKHR"));
     assert_null(vkGetDeviceProcAddr(g->device, "vkCreateSwapchainKHR"));
 }
 
@@ -51,7 +51,7 @@ static void has_every_core_entry_point_and_exports_none(void **state)
     for (const char *at = header_read_before(&g->memory, "1_2"); (at = strstr(at, "VKAPI_CALL vk")); at++) {
         char name[128];
         assert_int_equal(sscanf(at, "VKAPI_CALL %127[^(]", name), 1);
-        if (!find(instance, name) || dlsym(library, name))
+        if (!(find(instance, name) || find(NULL, name)) || dlsym(library, name))
             fail_msg("%s is missing or exported", name);
         found++;
     }
