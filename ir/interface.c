@@ -13,6 +13,7 @@ static bool suits_stage(const ir_instr *instr, ir_stage stage)
     static const uint8_t ops[IR_OP_COUNT] = {
         [IR_OP_LOAD_INPUT] = VERTEX | FRAGMENT,
         [IR_OP_STORE_OUTPUT] = VERTEX | FRAGMENT,
+        [IR_OP_INTERPOLATE] = FRAGMENT,
         [IR_OP_DISCARD] = FRAGMENT,
         [IR_OP_IS_HELPER] = FRAGMENT,
         [IR_OP_LOAD_SHARED] = COMPUTE,
@@ -34,6 +35,10 @@ static bool suits_stage(const ir_instr *instr, ir_stage stage)
         [IR_BUILTIN_FRONT_FACING] = {FRAGMENT, 0, IR_BOOL, 1},
         [IR_BUILTIN_POINT_COORD] = {FRAGMENT, 0, IR_F32, 2},
         [IR_BUILTIN_FRAG_DEPTH] = {0, FRAGMENT, IR_F32, 1},
+        [IR_BUILTIN_FRAG_STENCIL] = {0, FRAGMENT, IR_I32, 1},
+        [IR_BUILTIN_SAMPLE_INDEX] = {FRAGMENT, 0, IR_I32, 1},
+        [IR_BUILTIN_SAMPLE_POSITION] = {FRAGMENT, 0, IR_F32, 2},
+        [IR_BUILTIN_SAMPLE_MASK] = {FRAGMENT, FRAGMENT, IR_I32, 1},
         [IR_BUILTIN_WORKGROUP_ID] = {COMPUTE, 0, IR_I32, 3},
         [IR_BUILTIN_WORKGROUP_COUNT] = {COMPUTE, 0, IR_I32, 3},
         [IR_BUILTIN_LOCAL_INDEX] = {COMPUTE, 0, IR_I32, 1},
@@ -63,5 +68,6 @@ bool ir_check_interface(ir_stage stage, const ir_instr *instr, tw_error *error)
         return error_set(error, "this '%s' is not supported in this shader stage", ir_ops[instr->op].name);
     if (instr->op == IR_OP_STORE_OUTPUT)
         return check_location(instr, ir_source(instr, 0)->type, error);
-    return instr->op != IR_OP_LOAD_INPUT || check_location(instr, instr->type, error);
+    return (instr->op != IR_OP_LOAD_INPUT && instr->op != IR_OP_INTERPOLATE) ||
+           check_location(instr, instr->type, error);
 }

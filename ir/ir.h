@@ -145,6 +145,7 @@ typedef struct ir_shader_info {
     uint32_t workgroup_size[3];
     uint32_t shared_size; /* in bytes */
     bool early_fragment_tests;
+    bool sample_shading; /* it runs once for each sample, and its inputs are interpolated there */
 } ir_shader_info;
 
 static inline uint32_t ir_workgroup_invocations(const ir_shader_info *info)

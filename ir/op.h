@@ -67,7 +67,24 @@ typedef enum ir_interpolation {
     IR_SMOOTH,
     IR_FLAT,
     IR_NO_PERSPECTIVE,
+    IR_SMOOTH_CENTROID,
+    IR_NO_PERSPECTIVE_CENTROID,
+    IR_INTERPOLATION_COUNT
 } ir_interpolation;
+
+static inline bool ir_lacks_perspective(ir_interpolation how)
+{
+    return how == IR_NO_PERSPECTIVE || how == IR_NO_PERSPECTIVE_CENTROID;
+}
+
+static inline bool ir_is_at_centroid(ir_interpolation how)
+{
+    return how == IR_SMOOTH_CENTROID || how == IR_NO_PERSPECTIVE_CENTROID;
+}
+
+enum {
+    IR_SECOND_SOURCE = 8 /* the location of the fragment shader's output that dual-source blending takes */
+};
 
 typedef enum ir_builtin {
     IR_BUILTIN_POSITION,        /* f32x4 */
@@ -78,6 +95,10 @@ typedef enum ir_builtin {
     IR_BUILTIN_FRONT_FACING,    /* bool */
     IR_BUILTIN_POINT_COORD,     /* f32x2 */
     IR_BUILTIN_FRAG_DEPTH,      /* f32 */
+    IR_BUILTIN_FRAG_STENCIL,    /* i32 */
+    IR_BUILTIN_SAMPLE_INDEX,    /* i32 */
+    IR_BUILTIN_SAMPLE_POSITION, /* f32x2 */
+    IR_BUILTIN_SAMPLE_MASK,     /* i32 */
     IR_BUILTIN_WORKGROUP_ID,    /* i32x3 */
     IR_BUILTIN_WORKGROUP_COUNT, /* i32x3 */
     IR_BUILTIN_LOCAL_INDEX,     /* i32; the other invocation ids are computed from these */

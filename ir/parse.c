@@ -233,6 +233,11 @@ static void parse_early_fragment_tests(ir_parser *p)
     p->module->info.early_fragment_tests = true;
 }
 
+static void parse_sample_shading(ir_parser *p)
+{
+    p->module->info.sample_shading = true;
+}
+
 static void parse_file(ir_parser *p)
 {
     arena *a = p->module->arena;
@@ -275,6 +280,7 @@ static void parse_declaration(ir_parser *p)
         {"workgroup_size", parse_workgroup_size},
         {"shared_size", parse_shared_size},
         {"early_fragment_tests", parse_early_fragment_tests},
+        {"sample_shading", parse_sample_shading},
         {"file", parse_file},
         {"global", parse_global},
         {"table", parse_table},

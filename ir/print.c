@@ -257,6 +257,8 @@ void ir_print(FILE *out, const ir_module *module)
         fprintf(out, "shared_size %u\n", module->info.shared_size);
     if (module->info.early_fragment_tests)
         fputs("early_fragment_tests\n", out);
+    if (module->info.sample_shading)
+        fputs("sample_shading\n", out);
     array_foreach (file, &module->files) {
         fputs("file ", out);
         print_string(out, *file);

@@ -51,11 +51,13 @@ ir_type ir_builtin_type(ir_builtin builtin)
     static const struct {
         ir_type scalar, count;
     } types[IR_BUILTIN_COUNT] = {
-        [IR_BUILTIN_POSITION] = {IR_F32, 4},     [IR_BUILTIN_POINT_SIZE] = {IR_F32, 1},
-        [IR_BUILTIN_VERTEX_INDEX] = {IR_I32, 1}, [IR_BUILTIN_INSTANCE_INDEX] = {IR_I32, 1},
-        [IR_BUILTIN_FRAG_COORD] = {IR_F32, 4},   [IR_BUILTIN_FRONT_FACING] = {IR_BOOL, 1},
-        [IR_BUILTIN_POINT_COORD] = {IR_F32, 2},  [IR_BUILTIN_FRAG_DEPTH] = {IR_F32, 1},
-        [IR_BUILTIN_WORKGROUP_ID] = {IR_I32, 3}, [IR_BUILTIN_WORKGROUP_COUNT] = {IR_I32, 3},
+        [IR_BUILTIN_POSITION] = {IR_F32, 4},        [IR_BUILTIN_POINT_SIZE] = {IR_F32, 1},
+        [IR_BUILTIN_VERTEX_INDEX] = {IR_I32, 1},    [IR_BUILTIN_INSTANCE_INDEX] = {IR_I32, 1},
+        [IR_BUILTIN_FRAG_COORD] = {IR_F32, 4},      [IR_BUILTIN_FRONT_FACING] = {IR_BOOL, 1},
+        [IR_BUILTIN_POINT_COORD] = {IR_F32, 2},     [IR_BUILTIN_FRAG_DEPTH] = {IR_F32, 1},
+        [IR_BUILTIN_FRAG_STENCIL] = {IR_I32, 1},    [IR_BUILTIN_SAMPLE_INDEX] = {IR_I32, 1},
+        [IR_BUILTIN_SAMPLE_POSITION] = {IR_F32, 2}, [IR_BUILTIN_SAMPLE_MASK] = {IR_I32, 1},
+        [IR_BUILTIN_WORKGROUP_ID] = {IR_I32, 3},    [IR_BUILTIN_WORKGROUP_COUNT] = {IR_I32, 3},
         [IR_BUILTIN_LOCAL_INDEX] = {IR_I32, 1},
     };
     return builtin < IR_BUILTIN_COUNT ? ir_type_vector(types[builtin].scalar, types[builtin].count) : IR_VOID;
@@ -147,7 +149,15 @@ static const char *interface_fault(const ir_instr *instr, ir_type type)
 {
     if (instr->imm[1] >= IR_MAX_COMPONENTS || instr->imm[1] + ir_type_count(type) > IR_MAX_COMPONENTS)
         return "the components run past the end of the location";
-    return unless(instr->imm[2] <= IR_NO_PERSPECTIVE, "there is no such interpolation");
+    return unless(instr->imm[2] < IR_INTERPOLATION_COUNT, "there is no such interpolation");
+}
+
+static const char *interpolate_fault(const ir_instr *instr)
+{
+    ir_type where = ir_source(instr, 0)->type;
+    if (where != IR_I32 && where != ir_type_vector(IR_F32, 2))
+        return "the source is neither a sample nor an offset";
+    return interface_fault(instr, instr->type);
 }
 
 static const char *word_fault(ir_type type)
@@ -228,6 +238,8 @@ static const char *op_fault(const ir_module *module, const ir_instr *instr)
     case IR_OP_LOAD_INPUT:
     case IR_OP_STORE_OUTPUT:
         return interface_fault(instr, type);
+    case IR_OP_INTERPOLATE:
+        return interpolate_fault(instr);
     case IR_OP_LOAD_BUILTIN:
     case IR_OP_STORE_BUILTIN:
         return unless(type == ir_builtin_type(imm), "there is no such built-in of that type");

@@ -14,12 +14,15 @@ const char *const ir_flag_words[] = {"precise",     "read_only", "safe", "unroll
                                      "dont_unroll", "mediump",   NULL};
 
 static const char *const bool_words[] = {"false", "true", NULL};
-static const char *const interpolation_words[] = {"smooth", "flat", "no_perspective", NULL};
+static const char *const interpolation_words[] = {
+    "smooth", "flat", "no_perspective", "smooth_centroid", "no_perspective_centroid", NULL};
 static const char *const shape_words[] = {"1d",       "2d",       "3d",         "cube", "1d_array",
                                           "2d_array", "3d_array", "cube_array", NULL};
 static const char *const builtin_words[] = {
-    "position",    "point_size", "vertex_index", "instance_index",  "frag_coord",  "front_facing",
-    "point_coord", "frag_depth", "workgroup_id", "workgroup_count", "local_index", NULL};
+    "position",     "point_size",      "vertex_index",    "instance_index",
+    "frag_coord",   "front_facing",    "point_coord",     "frag_depth",
+    "frag_stencil", "sample_index",    "sample_position", "sample_mask",
+    "workgroup_id", "workgroup_count", "local_index",     NULL};
 _Static_assert(COUNT_OF(builtin_words) == IR_BUILTIN_COUNT + 1, "each built-in needs a word");
 static const char *const combiner_words[] = {"iadd", "imin", "imax", "umin",     "umax",
                                              "and",  "or",   "xor",  "imul",     "fadd",
@@ -39,6 +42,7 @@ const char *const *ir_immediate_words(ir_op op, unsigned index)
         [IR_OP_ATOMIC_BUFFER][0] = combiner_words,
         [IR_OP_FENCE][0] = scope_words,
         [IR_OP_LOAD_INPUT][2] = interpolation_words,
+        [IR_OP_INTERPOLATE][2] = interpolation_words,
         [IR_OP_LOAD_BUILTIN][0] = builtin_words,
         [IR_OP_STORE_BUILTIN][0] = builtin_words,
         [IR_OP_SAMPLE][0] = shape_words,

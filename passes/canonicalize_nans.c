@@ -22,7 +22,7 @@ bool pass_computes_float(const ir_instr *instr)
 
 static bool may_make_nan(const ir_module *module, const ir_instr *instr)
 {
-    if (instr->op == IR_OP_LOAD_INPUT)
+    if (instr->op == IR_OP_LOAD_INPUT || instr->op == IR_OP_INTERPOLATE)
         return ir_type_is_float(instr->type) && module->info.stage == IR_STAGE_FRAGMENT &&
                instr->imm[2] != IR_FLAT;
     return pass_computes_float(instr) && instr->op != IR_OP_FCANON && instr->op != IR_OP_I2F &&

@@ -80,7 +80,7 @@ void spirv_index_ops(spirv_reader *r)
         NULL,
     };
     static const spirv_op *const glsl[] = {spirv_glsl_math_ops, spirv_glsl_bit_ops, spirv_glsl_matrix_ops,
-                                           spirv_glsl_unsupported_ops, NULL};
+                                           spirv_glsl_interpolation_ops, NULL};
     r->ops = index_tables(r, core, OPCODE_LIMIT);
     r->glsl_ops = index_tables(r, glsl, GLSLstd450Count);
 }

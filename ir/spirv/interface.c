@@ -40,6 +40,11 @@ static const builtin builtins[] = {
     BUILTIN(PointCoord, FRAGMENT, Input, F32X2, IR_BUILTIN_POINT_COORD),
     BUILTIN(HelperInvocation, FRAGMENT, Input, IR_BOOL, COMPUTED),
     BUILTIN(FragDepth, FRAGMENT, Output, IR_F32, IR_BUILTIN_FRAG_DEPTH),
+    BUILTIN(FragStencilRefEXT, FRAGMENT, Output, IR_I32, IR_BUILTIN_FRAG_STENCIL),
+    BUILTIN(SampleId, FRAGMENT, Input, IR_I32, IR_BUILTIN_SAMPLE_INDEX),
+    BUILTIN(SamplePosition, FRAGMENT, Input, F32X2, IR_BUILTIN_SAMPLE_POSITION),
+    BUILTIN(SampleMask, FRAGMENT, Input, IR_I32, IR_BUILTIN_SAMPLE_MASK),
+    BUILTIN(SampleMask, FRAGMENT, Output, IR_I32, IR_BUILTIN_SAMPLE_MASK),
     BUILTIN(WorkgroupId, COMPUTE, Input, I32X3, IR_BUILTIN_WORKGROUP_ID),
     BUILTIN(NumWorkgroups, COMPUTE, Input, I32X3, IR_BUILTIN_WORKGROUP_COUNT),
     BUILTIN(LocalInvocationIndex, COMPUTE, Input, IR_I32, IR_BUILTIN_LOCAL_INDEX),
@@ -62,9 +67,6 @@ static const builtin builtins[] = {
     LACKS(Layer),
     LACKS(ViewportIndex),
     LACKS(ViewIndex),
-    LACKS(SampleId),
-    LACKS(SamplePosition),
-    LACKS(SampleMask),
     LACKS(BaseVertex),
     LACKS(BaseInstance),
     LACKS(DrawIndex),
@@ -74,7 +76,8 @@ static const builtin builtins[] = {
 typedef struct site {
     uint32_t location, component;
     ir_interpolation interpolation;
-    bool is_output;
+    bool is_output, is_centroid;
+    ir_instr *where; /* the source of an `interpolate`, or NULL */
 } site;
 
 /* NULL if the variable or member is not a built-in. Fails if it is one that this shader cannot have. */
@@ -86,8 +89,11 @@ static const builtin *find_builtin(spirv_reader *r, const spirv_variable *variab
     if (!code)
         return NULL;
     const spirv_type *type = is_whole ? variable->type : variable->type->members[member].type;
+    if (*code == SpvBuiltInSampleMask && type->kind == SPIRV_ARRAY && type->length)
+        type = type->element;
     for (const builtin *known = builtins; known < builtins + COUNT_OF(builtins); known++) {
-        if (known->code != *code)
+        bool has_twin = known + 1 < builtins + COUNT_OF(builtins) && known[1].code == *code;
+        if (known->code != *code || (has_twin && known->storage != variable->storage))
             continue;
         spirv_require(r, known->stages, "there is no support for the built-in %s", known->name);
         spirv_require(r,
@@ -103,13 +109,6 @@ void spirv_use_interface(spirv_reader *r, spirv_variable *variable, int member)
 {
     if (find_builtin(r, variable, member) && member != SPIRV_WHOLE)
         variable->used_members |= (uint64_t)1 << member;
-    uint32_t id = member == SPIRV_WHOLE ? variable->id : variable->type->id;
-    const uint32_t *index = spirv_decoration(r, id, member, SpvDecorationIndex);
-    spirv_require(r, !index || !*index, "there is no support for dual-source blending");
-    spirv_require(r,
-                  variable->storage == SpvStorageClassOutput ||
-                      !spirv_decoration(r, id, member, SpvDecorationSample),
-                  "there is no support for per-sample inputs");
 }
 
 static ir_instr *local_id(ir_builder *b, const uint32_t size[3])
@@ -148,10 +147,25 @@ static ir_instr *builtin_input(spirv_reader *r, const builtin *known)
 
 static void move_builtin(spirv_reader *r, spirv_pointer pointer, const builtin *known)
 {
+    /* Its first word has a bit for every sample. */
+    if (known->code == SpvBuiltInSampleMask && !pointer.to.type->ir)
+        pointer = spirv_step(r, pointer, ir_i32(&r->b, 0));
     if (known->storage == SpvStorageClassInput)
         spirv_store(r, pointer, spirv_leaf(r, pointer.to.type, builtin_input(r, known)));
     else
         ir_emit(&r->b, IR_OP_STORE_BUILTIN, IR_VOID, spirv_load(r, pointer)->leaf)->imm[0] = known->ir;
+}
+
+static ir_instr *read_location(spirv_reader *r, const site *at, ir_type type)
+{
+    ir_interpolation how = ir_type_is_float(type) ? at->interpolation : IR_FLAT;
+    ir_instr *access = at->where && how != IR_FLAT ? ir_emit(&r->b, IR_OP_INTERPOLATE, type, at->where)
+                                                   : ir_emit_array(&r->b, IR_OP_LOAD_INPUT, type, 0, NULL);
+    if (at->is_centroid && !at->where && how != IR_FLAT)
+        how = how == IR_SMOOTH ? IR_SMOOTH_CENTROID : IR_NO_PERSPECTIVE_CENTROID;
+    if (r->module->info.stage == IR_STAGE_FRAGMENT)
+        access->imm[2] = how;
+    return access;
 }
 
 /* Moves what one location holds of a number. For an input, `value` is NULL and the result is what was read.
@@ -171,9 +185,7 @@ static ir_instr *move_location(spirv_reader *r, site *at, ir_type type, bool is_
         value = is_split ? spirv_bitcast(b, wide, value) : spirv_convert(b, resize, wide, value);
         access = ir_emit(b, IR_OP_STORE_OUTPUT, IR_VOID, value);
     } else {
-        access = ir_emit_array(b, IR_OP_LOAD_INPUT, wide, 0, NULL);
-        if (r->module->info.stage == IR_STAGE_FRAGMENT)
-            access->imm[2] = is_float ? at->interpolation : IR_FLAT;
+        access = read_location(r, at, wide);
         value = is_split ? spirv_bitcast(b, type, access) : spirv_convert(b, resize, type, access);
     }
     access->imm[0] = at->location++;
@@ -208,6 +220,13 @@ static void read_site(const spirv_reader *r, uint32_t id, int member, site *at)
         at->interpolation = IR_FLAT;
     else if (spirv_decoration(r, id, member, SpvDecorationNoPerspective))
         at->interpolation = IR_NO_PERSPECTIVE;
+    if (r->module->info.stage != IR_STAGE_FRAGMENT)
+        return;
+    const uint32_t *index = spirv_decoration(r, id, member, SpvDecorationIndex);
+    if (at->is_output && index && *index)
+        at->location += IR_SECOND_SOURCE;
+    at->is_centroid |= spirv_decoration(r, id, member, SpvDecorationCentroid) != NULL;
+    r->module->info.sample_shading |= !at->is_output && spirv_decoration(r, id, member, SpvDecorationSample);
 }
 
 static void move_locations(spirv_reader *r, spirv_pointer pointer, site *at)
@@ -225,6 +244,13 @@ static void move_locations(spirv_reader *r, spirv_pointer pointer, site *at)
         move_locations(r, spirv_step(r, pointer, ir_i32(&r->b, i)), &inner);
         at->location = inner.location;
     }
+}
+
+void spirv_read_input(spirv_reader *r, const spirv_variable *variable, ir_instr *local, ir_instr *where)
+{
+    site at = {.location = MAX_LOCATIONS, .is_centroid = true, .where = where};
+    read_site(r, variable->id, SPIRV_WHOLE, &at);
+    move_locations(r, spirv_slots_pointer(variable->type, local), &at);
 }
 
 static spirv_pointer global_pointer(spirv_reader *r, const spirv_variable *variable)
@@ -251,13 +277,24 @@ static void move_variable(spirv_reader *r, const spirv_variable *variable)
     }
 }
 
-/* An output with an initializer has a value though no code uses it. */
-static void use_initialized_outputs(spirv_reader *r)
+static bool is_per_sample(const spirv_reader *r, const spirv_variable *input)
+{
+    const uint32_t *code = spirv_decoration(r, input->id, SPIRV_WHOLE, SpvDecorationBuiltIn);
+    return code ? *code == SpvBuiltInSampleId || *code == SpvBuiltInSamplePosition
+                : spirv_decoration(r, input->id, SPIRV_WHOLE, SpvDecorationSample) != NULL;
+}
+
+/* Though no code uses them, an output with an initializer has a value, and an input can ask for sample
+ * shading. */
+static void use_listed_variables(spirv_reader *r)
 {
     for (uint32_t i = 0; i < r->entry.interface_count; i++) {
         const spirv_id *id = spirv_find(r, r->entry.interface[i], SPIRV_ID_VALUE);
         if (id->variable && id->variable->storage == SpvStorageClassOutput && id->variable->initializer)
             spirv_variable_pointer(r, id->variable);
+        if (id->variable && id->variable->storage == SpvStorageClassInput &&
+            r->module->info.stage == IR_STAGE_FRAGMENT)
+            r->module->info.sample_shading |= is_per_sample(r, id->variable);
     }
 }
 
@@ -265,7 +302,7 @@ void spirv_build_entry(spirv_reader *r, uint32_t main_index)
 {
     spirv_begin_body(r, ir_entry(r->module));
     r->in = (spirv_instr){0};
-    use_initialized_outputs(r);
+    use_listed_variables(r);
     array_foreach (variable, &r->globals) {
         if ((*variable)->storage == SpvStorageClassInput)
             move_variable(r, *variable);

@@ -105,5 +105,8 @@ ir_instr *spirv_written_buffer(spirv_reader *r, const spirv_pointer *pointer);
 
 /* Fails if an input or output, or that member of it, is a built-in that the IR lacks. */
 void spirv_use_interface(spirv_reader *r, spirv_variable *variable, int member);
+/* Fills a local of an input's type with that input, at the source of an `interpolate`, or with `where` NULL
+ * at the centroid. */
+void spirv_read_input(spirv_reader *r, const spirv_variable *variable, ir_instr *local, ir_instr *where);
 /* Fills in the entry function, once every other one is translated. */
 void spirv_build_entry(spirv_reader *r, uint32_t main_index);

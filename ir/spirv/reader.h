@@ -149,7 +149,7 @@ extern const spirv_op spirv_annotation_ops[], spirv_type_ops[], spirv_constant_o
     spirv_arithmetic_ops[], spirv_bit_ops[], spirv_matrix_ops[], spirv_image_ops[], spirv_subgroup_ops[],
     spirv_atomic_ops[], spirv_unsupported_ops[];
 extern const spirv_op spirv_glsl_math_ops[], spirv_glsl_bit_ops[], spirv_glsl_matrix_ops[],
-    spirv_glsl_unsupported_ops[];
+    spirv_glsl_interpolation_ops[];
 
 typedef struct spirv_instr {
     uint32_t code;

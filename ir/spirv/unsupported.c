@@ -33,10 +33,3 @@ const spirv_op spirv_unsupported_ops[] = {
     {0},
 };
 /* clang-format on */
-
-const spirv_op spirv_glsl_unsupported_ops[] = {
-    SPIRV_GLSL_OP(InterpolateAtCentroid, .text = "interpolation functions"),
-    SPIRV_GLSL_OP(InterpolateAtSample, .text = "interpolation functions"),
-    SPIRV_GLSL_OP(InterpolateAtOffset, .text = "interpolation functions"),
-    {0},
-};

@@ -27,9 +27,8 @@ static void test_unsupported_features_are_named_with_their_line(void **state)
          "OpImageSampleDrefImplicitLod: there is no support for depth comparison"},
         {IR_STAGE_FRAGMENT, "layout(binding = 1) uniform isampler2DMS s;", "n = texelFetch(s, ivec2(n), 0).x",
          "OpImageFetch: there is no support for multisampled images"},
-        {IR_STAGE_FRAGMENT, "layout(location = 0) in float x;", "n = int(interpolateAtCentroid(x))",
-         "GLSL.std.450 InterpolateAtCentroid: there is no support"},
-        {IR_STAGE_FRAGMENT, "", "n = gl_SampleID", "OpLoad: there is no support for the built-in SampleId"},
+        {IR_STAGE_FRAGMENT, "", "n = gl_PrimitiveID",
+         "OpLoad: there is no support for the built-in PrimitiveId"},
         {IR_STAGE_VERTEX, "", "gl_ClipDistance[0] = n",
          "OpAccessChain: there is no support for the built-in ClipDistance"},
     };

@@ -11,7 +11,9 @@ static const char ARGUMENTS[] = "LI"
 enum {
     PRIMITIVE_MASK = 1,
     PERSPECTIVE_CENTRE = 3,
+    PERSPECTIVE_CENTROID = 4,
     LINEAR_CENTRE = 7,
+    LINEAR_CENTROID = 8,
     POSITION = 10,
     FRONT_FACE = 14,
 };
@@ -29,7 +31,13 @@ static LLVMValueRef add_function(jit_lowering *l, const char *name)
 
 static LLVMValueRef weight(const jit_lowering *l, ir_interpolation mode, unsigned index)
 {
-    LLVMValueRef pair = LLVMGetParam(l->function, mode == IR_SMOOTH ? PERSPECTIVE_CENTRE : LINEAR_CENTRE);
+    static const uint8_t arguments[IR_INTERPOLATION_COUNT] = {
+        [IR_SMOOTH] = PERSPECTIVE_CENTRE,
+        [IR_NO_PERSPECTIVE] = LINEAR_CENTRE,
+        [IR_SMOOTH_CENTROID] = PERSPECTIVE_CENTROID,
+        [IR_NO_PERSPECTIVE_CENTROID] = LINEAR_CENTROID,
+    };
+    LLVMValueRef pair = LLVMGetParam(l->function, arguments[mode]);
     return LLVMBuildExtractElement(l->builder, pair, jit_i32(l, index), "");
 }
 

@@ -159,6 +159,13 @@ static bool has_only_words(const ir_instr *image_op)
     return ir_type_bits(image_op->type) == 32;
 }
 
+static bool concerns_samples(const ir_module *module, const ir_instr *instr)
+{
+    if (instr->op == IR_OP_LOAD_BUILTIN || instr->op == IR_OP_STORE_BUILTIN)
+        return instr->imm[0] >= IR_BUILTIN_SAMPLE_INDEX && instr->imm[0] <= IR_BUILTIN_SAMPLE_MASK;
+    return instr->op == IR_OP_INTERPOLATE || (instr->op == IR_OP_LOAD_INPUT && module->info.sample_shading);
+}
+
 static const char *objection(const ir_module *module, const ir_instr *instr)
 {
     bool moves_values = instr->op == IR_OP_SHUFFLE || instr->op == IR_OP_REDUCE || instr->op == IR_OP_SCAN;
@@ -174,7 +181,11 @@ static const char *objection(const ir_module *module, const ir_instr *instr)
         return "a cube map has no texel coordinates";
     if (instr->op == IR_OP_STORE_OUTPUT && module->info.stage == IR_STAGE_FRAGMENT &&
         instr->imm[0] >= AMD_COLOR_TARGETS)
-        return "it has 8 colour targets";
+        return "it has 8 colour targets, and one source for each";
+    if (concerns_samples(module, instr))
+        return "it shades whole pixels, and interpolates only at their centres and centroids";
+    if (instr->op == IR_OP_STORE_BUILTIN && instr->imm[0] == IR_BUILTIN_FRAG_STENCIL)
+        return "it exports no stencil reference";
     if (instr->op == IR_OP_LOAD_BUILTIN && instr->imm[0] == IR_BUILTIN_POINT_COORD &&
         amd_point_attribute(module) == IR_MAX_LOCATIONS)
         return "gl_PointCoord needs an attribute, and the inputs take them all";
