@@ -73,6 +73,7 @@ static void read_entry_point(spirv_reader *r)
 
 static void read_execution_mode(spirv_reader *r)
 {
+    static const uint32_t to_nearest = SpvFPRoundingModeRTE;
     if (spirv_word(r, 0) != r->entry.function)
         return;
     switch (spirv_word(r, 1)) {
@@ -86,6 +87,12 @@ static void read_execution_mode(spirv_reader *r)
         break;
     case SpvExecutionModeEarlyFragmentTests:
         r->module->info.early_fragment_tests = true;
+        break;
+    case SpvExecutionModeSignedZeroInfNanPreserve:
+        r->is_precise = true;
+        break;
+    case SpvExecutionModeRoundingModeRTE:
+        r->rounding = &to_nearest;
         break;
     case SpvExecutionModeDenormFlushToZero:
     case SpvExecutionModeRoundingModeRTZ:

@@ -1,4 +1,4 @@
-/* The core arithmetic, comparisons, conversions and derivatives. */
+/* The core arithmetic, comparisons and derivatives. */
 #include <math.h>
 
 #include "ir/spirv/reader.h"
@@ -50,20 +50,6 @@ static ir_instr *is_infinite(ir_builder *b, const spirv_args *a)
 static ir_instr *reduce(ir_builder *b, const spirv_args *a)
 {
     return spirv_reduce(b, a->variant, a->x);
-}
-
-static ir_instr *convert(ir_builder *b, const spirv_args *a)
-{
-    return spirv_convert(b, a->variant, a->type, a->x);
-}
-
-/* Rounds to f16, and flushes what would be a denormal there to a zero of the same sign. */
-static ir_instr *quantize(ir_builder *b, const spirv_args *a)
-{
-    ir_instr *half = spirv_convert(b, IR_OP_FCONVERT, ir_type_vector(IR_F16, ir_type_count(a->type)), a->x);
-    ir_instr *rounded = spirv_convert(b, IR_OP_FCONVERT, a->type, half);
-    ir_instr *is_tiny = ir_flt(b, ir_fabs(b, rounded), ir_const_float(b, a->type, 0x1p-14));
-    return ir_select(b, is_tiny, ir_ftrunc(b, rounded), rounded);
 }
 
 /* The variant rounds the quotient. */
@@ -222,15 +208,6 @@ const spirv_op spirv_arithmetic_ops[] = {
     SPIRV_FORMULA(FUnordEqual, "B:ff", less_or_greater, NEGATED),
     SPIRV_FORMULA(IsNan, "B:f", is_nan, 0),
     SPIRV_FORMULA(IsInf, "B:f", is_infinite, 0),
-
-    SPIRV_FORMULA(ConvertFToU, "I:f", convert, IR_OP_F2U),
-    SPIRV_FORMULA(ConvertFToS, "I:f", convert, IR_OP_F2I),
-    SPIRV_FORMULA(ConvertSToF, "F:i", convert, IR_OP_I2F),
-    SPIRV_FORMULA(ConvertUToF, "F:i", convert, IR_OP_U2F),
-    SPIRV_FORMULA(UConvert, "I:i", convert, IR_OP_UCONVERT),
-    SPIRV_FORMULA(SConvert, "I:i", convert, IR_OP_ICONVERT),
-    SPIRV_FORMULA(FConvert, "F:f", convert, IR_OP_FCONVERT),
-    SPIRV_FORMULA(QuantizeToF16, "f:f", quantize, 0),
 
     SPIRV_FORMULA(DPdx, "f:f", derivative, 0),
     SPIRV_FORMULA(DPdy, "f:f", derivative, ALONG_Y),

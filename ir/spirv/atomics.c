@@ -6,6 +6,7 @@ enum {
                SpvMemorySemanticsSequentiallyConsistentMask,
     ACQUIRES = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsAcquireReleaseMask |
                SpvMemorySemanticsSequentiallyConsistentMask,
+    DEVICE_MEMORY = SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsImageMemoryMask,
 };
 
 static uint64_t literal(spirv_reader *r, uint32_t operand)
@@ -20,8 +21,7 @@ static ir_scope memory_scope(spirv_reader *r, uint32_t operand)
     if (scope == SpvScopeSubgroup)
         return IR_SCOPE_WAVE;
     bool is_wide = scope <= SpvScopeDevice || scope == SpvScopeQueueFamily;
-    return is_wide && (literal(r, operand + 1) & SpvMemorySemanticsUniformMemoryMask) ? IR_SCOPE_DEVICE
-                                                                                      : IR_SCOPE_WORKGROUP;
+    return is_wide && (literal(r, operand + 1) & DEVICE_MEMORY) ? IR_SCOPE_DEVICE : IR_SCOPE_WORKGROUP;
 }
 
 static void fence_if(spirv_reader *r, uint32_t scope_operand, uint32_t orderings)
@@ -89,10 +89,13 @@ static ir_instr *emit_atomic(spirv_reader *r, ir_combiner combiner)
 
     fence_if(r, 1, RELEASES);
     if (pointer.to.space == SPIRV_SHARED) {
-        atomic = ir_emit(b, IR_OP_ATOMIC_SHARED, bits, spirv_shared_offset(r, &pointer, 0), value, expected);
+        atomic = ir_emit(b, IR_OP_ATOMIC_SHARED, bits, spirv_offset(r, &pointer), value, expected);
     } else {
         ir_instr *buffer = spirv_written_buffer(r, &pointer);
-        atomic = ir_emit(b, IR_OP_ATOMIC_BUFFER, bits, buffer, spirv_offset(r, &pointer), value, expected);
+        bool by_address = pointer.to.space == SPIRV_ADDRESS;
+        atomic = ir_emit(b, by_address ? IR_OP_ATOMIC : IR_OP_ATOMIC_BUFFER, bits, buffer,
+                         spirv_offset(r, &pointer), value, expected);
+        atomic->imm[1] = by_address ? IR_SCOPE_DEVICE : 0;
     }
     atomic->imm[0] = combiner;
     fence_if(r, 1, ACQUIRES);

@@ -34,13 +34,14 @@ const spirv_value *spirv_apply_formula(spirv_reader *r)
 {
     const spirv_op *op = r->in.op;
     const char result = op->text[0], *letters = op->text + 2;
-    ir_type type = r->in.type->kind == SPIRV_NUMBER ? r->in.type->ir : IR_VOID;
+    ir_type type = spirv_is_numeric(r->in.type) ? r->in.type->ir : IR_VOID;
     ir_type common =
         spirv_operand(r, 0)->type->ir; /* the first operand is always a T, or else there is none */
     ir_type wide = ir_type_vector(IR_F32, ir_type_count(common));
     spirv_require(r, fits(result, type, common), "its result has the wrong type");
     const uint32_t *rounding = spirv_decoration(r, r->in.result, SPIRV_WHOLE, SpvDecorationFPRoundingMode);
-    spirv_require(r, !rounding || *rounding == SpvFPRoundingModeRTE, "only rounding to nearest is supported");
+    spirv_require(r, !rounding || *rounding == SpvFPRoundingModeRTE || op->code == SpvOpFConvert,
+                  "only a conversion between floats can round other than to nearest");
 
     ir_instr *x[MAX_OPERANDS] = {0};
     for (uint32_t i = 0; letters[i]; i++) {
@@ -49,7 +50,8 @@ const spirv_value *spirv_apply_formula(spirv_reader *r)
         if (letters[i] == 'w')
             x[i] = spirv_convert(&r->b, IR_OP_FCONVERT, wide, x[i]);
     }
-    spirv_args args = {x[0], x[1], x[2], x[3], result == 'w' ? wide : type, op->variant};
+    spirv_args args = {
+        x[0], x[1], x[2], x[3], result == 'w' ? wide : type, op->variant, rounding ? rounding : r->rounding};
     ir_instr *value = op->formula(&r->b, &args);
     return spirv_leaf(r, r->in.type,
                       result == 'w' ? spirv_convert(&r->b, IR_OP_FCONVERT, type, value) : value);

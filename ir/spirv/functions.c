@@ -48,7 +48,7 @@ static void pass_leaves(spirv_reader *r, const spirv_value *value, argument_list
 
 static spirv_target pass_argument(spirv_reader *r, uint32_t operand, argument_list *arguments)
 {
-    const spirv_value *value = spirv_operand(r, operand);
+    const spirv_value *value = spirv_find(r, spirv_word(r, operand), SPIRV_ID_VALUE)->value;
     if (!value->pointer) {
         pass_leaves(r, value, arguments);
         return (spirv_target){.type = value->type->shape, .space = SPIRV_BY_VALUE};
@@ -103,7 +103,9 @@ static const spirv_value *receive_argument(spirv_reader *r, const spirv_type *ty
         spirv_require_shape(r, target->type, type);
         return receive_leaves(r, type);
     }
-    spirv_pointer pointer = {.to = *target, .base = next_parameter(r, IR_I32)};
+    bool is_chosen = target->space == SPIRV_BUFFER && !target->variable;
+    ir_type base = target->space == SPIRV_ADDRESS ? IR_I64 : ir_type_vector(IR_I32, 1 + is_chosen);
+    spirv_pointer pointer = {.to = *target, .base = next_parameter(r, base)};
     pointer.dynamic = next_parameter(r, IR_I32);
     return spirv_pointer_value(r, type, &pointer);
 }

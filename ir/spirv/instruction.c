@@ -66,6 +66,8 @@ void spirv_index_ops(spirv_reader *r)
         spirv_constant_ops,
         spirv_variable_ops,
         spirv_memory_ops,
+        spirv_pointer_ops,
+        spirv_conversion_ops,
         spirv_function_ops,
         spirv_control_ops,
         spirv_composite_ops,
@@ -143,7 +145,7 @@ void spirv_run(spirv_reader *r, spirv_level level)
     }
     r->in.type = spirv_type_operand(r, 0);
     uint32_t id = r->in.result = spirv_word(r, 1);
-    bool precise = r->invariant || spirv_decoration(r, id, SPIRV_WHOLE, SpvDecorationNoContraction);
+    bool precise = r->is_precise || spirv_decoration(r, id, SPIRV_WHOLE, SpvDecorationNoContraction);
     bool is_mediump = spirv_decoration(r, id, SPIRV_WHOLE, SpvDecorationRelaxedPrecision);
     r->b.flags = (precise ? IR_PRECISE : 0) | (is_mediump ? IR_MEDIUMP : 0);
     const spirv_value *value = spirv_delegate(r, op, 2);

@@ -12,9 +12,11 @@ static bool is_scattered(const spirv_pointer *pointer)
     return (pointer->to.flags & SPIRV_ROW_MAJOR) && pointer->to.type->length;
 }
 
-static ir_instr *resource(spirv_reader *r, const spirv_pointer *pointer)
+ir_instr *spirv_resource(spirv_reader *r, const spirv_pointer *pointer)
 {
     const spirv_variable *variable = pointer->to.variable;
+    if (!variable)
+        return spirv_chosen_resource(r, pointer);
     const uint32_t *set = spirv_decoration(r, variable->id, SPIRV_WHOLE, SpvDecorationDescriptorSet);
     ir_instr *handle = ir_emit(&r->b, IR_OP_RESOURCE, IR_I64, pointer->base);
     handle->imm[0] = set ? *set : 0;
@@ -25,7 +27,7 @@ static ir_instr *resource(spirv_reader *r, const spirv_pointer *pointer)
 
 static void require_layout(spirv_reader *r, const spirv_type *type)
 {
-    spirv_require(r, type->kind == SPIRV_NUMBER && !ir_type_is_bool(type->ir),
+    spirv_require(r, spirv_is_numeric(type) && !ir_type_is_bool(type->ir),
                   "the type %%%u cannot be in a buffer", type->id);
 }
 
@@ -33,10 +35,11 @@ static ir_instr *load_buffer(spirv_reader *r, const spirv_pointer *pointer)
 {
     const unsigned unaliased = SPIRV_NON_WRITABLE | SPIRV_RESTRICT;
     unsigned flags = pointer->to.flags;
-    ir_instr *buffer = resource(r, pointer);
-    ir_instr *load =
-        ir_emit(&r->b, IR_OP_LOAD_BUFFER, pointer->to.type->ir, buffer, spirv_offset(r, pointer));
-    if (!(flags & SPIRV_STORAGE) || (flags & (unaliased | SPIRV_VOLATILE)) == unaliased)
+    bool by_address = pointer->to.space == SPIRV_ADDRESS;
+    ir_instr *buffer = by_address ? pointer->base : spirv_resource(r, pointer);
+    ir_instr *load = ir_emit(&r->b, by_address ? IR_OP_LOAD : IR_OP_LOAD_BUFFER, pointer->to.type->ir, buffer,
+                             spirv_offset(r, pointer));
+    if (!(by_address || (flags & SPIRV_STORAGE)) || (flags & (unaliased | SPIRV_VOLATILE)) == unaliased)
         load->flags |= IR_READ_ONLY;
     else if (!(flags & SPIRV_VOLATILE))
         array_push(r->scratch, &r->storage_loads, load);
@@ -60,6 +63,12 @@ static ir_instr *load_leaf(spirv_reader *r, const spirv_pointer *pointer)
 {
     ir_builder *b = &r->b;
     const spirv_type *type = pointer->to.type;
+    if (is_scattered(pointer)) {
+        ir_instr *components[IR_MAX_COMPONENTS];
+        for (uint32_t i = 0; i < type->length; i++)
+            components[i] = spirv_load(r, part(r, *pointer, i))->leaf;
+        return ir_vec(b, type->length, components);
+    }
     switch (pointer->to.space) {
     case SPIRV_SLOTS:
         if (is_helper_flag(r, pointer->to.variable))
@@ -72,17 +81,11 @@ static ir_instr *load_leaf(spirv_reader *r, const spirv_pointer *pointer)
     case SPIRV_SHARED:
         return spirv_load_shared(r, pointer);
     case SPIRV_OPAQUE:
-        return resource(r, pointer);
+        return spirv_resource(r, pointer);
     default:
         break;
     }
     require_layout(r, type);
-    if (is_scattered(pointer)) {
-        ir_instr *components[IR_MAX_COMPONENTS];
-        for (uint32_t i = 0; i < type->length; i++)
-            components[i] = spirv_load(r, part(r, *pointer, i))->leaf;
-        return ir_vec(b, type->length, components);
-    }
     if (pointer->to.space == SPIRV_PUSH)
         return ir_emit(b, IR_OP_LOAD_PUSH, type->ir, spirv_offset(r, pointer));
     return load_buffer(r, pointer);
@@ -102,10 +105,12 @@ const spirv_value *spirv_load(spirv_reader *r, spirv_pointer pointer)
 
 ir_instr *spirv_written_buffer(spirv_reader *r, const spirv_pointer *pointer)
 {
+    r->writes_buffers = true;
+    if (pointer->to.space == SPIRV_ADDRESS)
+        return pointer->base;
     spirv_require(r, pointer->to.space == SPIRV_BUFFER && (pointer->to.flags & SPIRV_STORAGE),
                   "it writes to read-only memory");
-    r->writes_buffers = true;
-    return resource(r, pointer);
+    return spirv_resource(r, pointer);
 }
 
 static void store_leaf(spirv_reader *r, const spirv_pointer *pointer, ir_instr *value)
@@ -118,12 +123,6 @@ static void store_leaf(spirv_reader *r, const spirv_pointer *pointer, ir_instr *
         ir_emit(b, IR_OP_STORE_LOCAL, IR_VOID, pointer->base, spirv_offset(r, pointer), value);
         return;
     }
-    if (pointer->to.space == SPIRV_SHARED) {
-        spirv_store_shared(r, pointer, value);
-        return;
-    }
-    ir_instr *buffer = spirv_written_buffer(r, pointer);
-    require_layout(r, pointer->to.type);
     if (is_scattered(pointer)) {
         for (uint32_t i = 0; i < pointer->to.type->length; i++) {
             spirv_pointer component = part(r, *pointer, i);
@@ -131,7 +130,14 @@ static void store_leaf(spirv_reader *r, const spirv_pointer *pointer, ir_instr *
         }
         return;
     }
-    ir_emit(b, IR_OP_STORE_BUFFER, IR_VOID, buffer, spirv_offset(r, pointer), value);
+    if (pointer->to.space == SPIRV_SHARED) {
+        spirv_store_shared(r, pointer, value);
+        return;
+    }
+    ir_instr *buffer = spirv_written_buffer(r, pointer);
+    require_layout(r, pointer->to.type);
+    ir_op op = pointer->to.space == SPIRV_ADDRESS ? IR_OP_STORE : IR_OP_STORE_BUFFER;
+    ir_emit(b, op, IR_VOID, buffer, spirv_offset(r, pointer), value);
 }
 
 void spirv_store(spirv_reader *r, spirv_pointer pointer, const spirv_value *value)
@@ -142,6 +148,7 @@ void spirv_store(spirv_reader *r, spirv_pointer pointer, const spirv_value *valu
     spirv_require_holdable(r, type);
     if (pointer.to.space == SPIRV_TABLE)
         return; /* it holds this value already */
+    value = spirv_encode_pointer(r, value);
     if (value->leaf) {
         store_leaf(r, &pointer, spirv_use(r, value->leaf));
         return;
@@ -152,7 +159,11 @@ void spirv_store(spirv_reader *r, spirv_pointer pointer, const spirv_value *valu
 
 static const spirv_value *read_load(spirv_reader *r)
 {
-    return spirv_load(r, spirv_pointer_operand(r, 0));
+    const uint32_t sees_others = SpvMemoryAccessVolatileMask | SpvMemoryAccessNonPrivatePointerMask;
+    spirv_pointer pointer = spirv_pointer_operand(r, 0);
+    if (r->in.count > 1 && (spirv_word(r, 1) & sees_others))
+        pointer.to.flags |= SPIRV_VOLATILE;
+    return spirv_load(r, pointer);
 }
 
 static void read_store(spirv_reader *r)
@@ -168,10 +179,7 @@ static void read_copy(spirv_reader *r)
 
 static const spirv_value *read_access_chain(spirv_reader *r)
 {
-    spirv_pointer pointer = spirv_pointer_operand(r, 0);
-    for (uint32_t i = 1; i < r->in.count; i++)
-        pointer = spirv_step(r, pointer, spirv_index(r, i));
-    return spirv_pointer_value(r, r->in.type, &pointer);
+    return spirv_follow_indices(r, spirv_pointer_operand(r, 0), 1);
 }
 
 static const spirv_value *read_array_length(spirv_reader *r)
@@ -182,7 +190,7 @@ static const spirv_value *read_array_length(spirv_reader *r)
     uint32_t stride =
         spirv_require_decoration(r, array.to.type->id, SPIRV_WHOLE, SpvDecorationArrayStride, "ArrayStride");
     ir_instr *start = spirv_offset(r, &array);
-    ir_instr *end = ir_umax(b, ir_emit(b, IR_OP_BUFFER_SIZE, IR_I32, resource(r, &array)), start);
+    ir_instr *end = ir_umax(b, ir_emit(b, IR_OP_BUFFER_SIZE, IR_I32, spirv_resource(r, &array)), start);
     return spirv_leaf(r, r->in.type, ir_udiv(b, ir_isub(b, end, start), ir_i32(b, stride)));
 }
 

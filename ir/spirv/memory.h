@@ -1,5 +1,5 @@
-/* Variables and pointers. A pointer exists only in the reader: each access through it becomes the IR op for
- * the memory that it leads into. */
+/* Variables and pointers. Most pointers exist only in the reader: each access through one becomes the IR op
+ * for the memory that it leads into. pointer_values.c has those that are chosen at run time. */
 #pragma once
 
 #include "ir/spirv/reader.h"
@@ -7,8 +7,9 @@
 typedef enum spirv_space {
     SPIRV_SLOTS,    /* a local or global; offsets count slots */
     SPIRV_TABLE,    /* a variable that only ever holds one constant; likewise */
-    SPIRV_SHARED,   /* a workgroup variable; likewise */
+    SPIRV_SHARED,   /* workgroup variables; offsets count bytes, from the start of them all */
     SPIRV_BUFFER,   /* offsets count bytes */
+    SPIRV_ADDRESS,  /* likewise, from a buffer address */
     SPIRV_PUSH,     /* likewise */
     SPIRV_OPAQUE,   /* images and samplers */
     SPIRV_BY_VALUE, /* in a function's signature: not a pointer at all */
@@ -34,14 +35,15 @@ struct spirv_variable {
 
     struct spirv_table *table;
     uint32_t global;       /* its index in the module's globals, plus one */
-    uint32_t shared_end;   /* in shared memory, in bytes; 0 until it has a place there */
+    uint32_t shared_start; /* in shared memory, in bytes, plus one */
+    bool can_be_chosen;    /* it is among the reader's candidates */
     uint64_t used_members; /* of a block of built-ins */
 };
 
 /* What is known of a pointer at compile time. It has no padding, so it can be a hash key. */
 typedef struct spirv_target {
     const spirv_type *type;
-    spirv_variable *variable; /* may be NULL for SPIRV_SLOTS */
+    spirv_variable *variable; /* NULL if it is chosen at run time, and may be for SPIRV_SLOTS */
     uint32_t matrix_stride;
     uint16_t space; /* spirv_space */
     uint16_t flags; /* spirv_access_flag */
@@ -49,7 +51,9 @@ typedef struct spirv_target {
 
 struct spirv_pointer {
     spirv_target to;
-    ir_instr *base;    /* the variable's handle, or the element in an array of descriptors */
+    /* The variable's handle, an address, or the element in an array of descriptors. For a buffer that is
+     * chosen at run time, the variable's id and then that element. */
+    ir_instr *base;
     ir_instr *dynamic; /* added to `offset`; may be NULL */
     uint32_t offset;
     /* A computed component of a vector in slots is picked from the whole, which can then stay in registers.
@@ -77,28 +81,47 @@ ir_instr *spirv_load_table(spirv_reader *r, const spirv_pointer *pointer);
 
 /* shared.c */
 
-void spirv_place_shared(spirv_reader *r, spirv_variable *variable);
-/* The byte offset of one component of what it points to. */
-ir_instr *spirv_shared_offset(spirv_reader *r, const spirv_pointer *pointer, unsigned component);
+/* A pointer to the whole of a workgroup variable, which gets its place at the first call. */
+spirv_pointer spirv_shared_pointer(spirv_reader *r, spirv_variable *variable);
 /* These two move a scalar or vector. */
 ir_instr *spirv_load_shared(spirv_reader *r, const spirv_pointer *pointer);
 void spirv_store_shared(spirv_reader *r, const spirv_pointer *pointer, ir_instr *value);
 
 /* pointers.c */
 
-/* An operand that is a pointer, ready for use. */
+/* A value or an operand that is a pointer, ready for use. */
+spirv_pointer spirv_pointer_of(spirv_reader *r, const spirv_value *value);
 spirv_pointer spirv_pointer_operand(spirv_reader *r, uint32_t operand);
 const spirv_value *spirv_pointer_value(spirv_reader *r, const spirv_type *type, const spirv_pointer *pointer);
 spirv_pointer spirv_slots_pointer(const spirv_type *type, ir_instr *handle);
 /* A pointer to a member, element, column or component. */
 spirv_pointer spirv_step(spirv_reader *r, spirv_pointer pointer, ir_instr *index);
+/* Moves by `index` times `stride`. The index is an i32, or for an address any integer. */
+void spirv_advance(spirv_reader *r, spirv_pointer *pointer, ir_instr *index, uint32_t stride);
+/* The result of an access chain whose indices begin at `operand`. */
+const spirv_value *spirv_follow_indices(spirv_reader *r, spirv_pointer pointer, uint32_t operand);
 ir_instr *spirv_offset(spirv_reader *r, const spirv_pointer *pointer);
+/* Whether decorations say where the parts of what it points to are. */
+bool spirv_has_layout(const spirv_reader *r, const spirv_pointer *pointer);
+/* The bytes from such a pointer to the end of its last part. */
+uint32_t spirv_explicit_size(spirv_reader *r, const spirv_pointer *pointer);
+
+/* pointer_values.c */
+
+/* The pointer that a value with only a leaf stands for. */
+spirv_pointer spirv_decode_pointer(spirv_reader *r, const spirv_value *value);
+/* Which buffers a variable pointer may lead into is known only at the end. The first of these gives a
+ * stand-in for its `resource`, for one user, and the second replaces all the stand-ins. */
+ir_instr *spirv_chosen_resource(spirv_reader *r, const spirv_pointer *pointer);
+void spirv_resolve_choices(spirv_reader *r);
 
 /* memory.c */
 
+/* The `resource` of the buffer, image or sampler that it leads into. */
+ir_instr *spirv_resource(spirv_reader *r, const spirv_pointer *pointer);
 const spirv_value *spirv_load(spirv_reader *r, spirv_pointer pointer);
 void spirv_store(spirv_reader *r, spirv_pointer pointer, const spirv_value *value);
-/* The `resource` of a storage buffer that the shader is about to change. Fails for any other memory. */
+/* The `resource` or address of a storage buffer that is about to change. Fails for any other memory. */
 ir_instr *spirv_written_buffer(spirv_reader *r, const spirv_pointer *pointer);
 
 /* interface.c */

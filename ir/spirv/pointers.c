@@ -1,10 +1,10 @@
 /* Address arithmetic: the way from a variable to one of its parts, by slots or by an explicit layout. */
 #include "ir/spirv/memory.h"
 
-spirv_pointer spirv_pointer_operand(spirv_reader *r, uint32_t operand)
+spirv_pointer spirv_pointer_of(spirv_reader *r, const spirv_value *value)
 {
-    const spirv_value *value = spirv_operand(r, operand);
-    spirv_require(r, value->pointer, "%%%u is not a pointer", spirv_word(r, operand));
+    if (!value->pointer)
+        return spirv_decode_pointer(r, value);
     spirv_pointer pointer = *value->pointer;
     if (!pointer.to.type)
         return spirv_variable_pointer(r, pointer.to.variable);
@@ -16,9 +16,17 @@ spirv_pointer spirv_pointer_operand(spirv_reader *r, uint32_t operand)
     return pointer;
 }
 
+spirv_pointer spirv_pointer_operand(spirv_reader *r, uint32_t operand)
+{
+    const spirv_value *value = spirv_find(r, spirv_word(r, operand), SPIRV_ID_VALUE)->value;
+    spirv_require(r, value->type->kind == SPIRV_POINTER, "%%%u is not a pointer", spirv_word(r, operand));
+    return spirv_pointer_of(r, value);
+}
+
 const spirv_value *spirv_pointer_value(spirv_reader *r, const spirv_type *type, const spirv_pointer *pointer)
 {
-    spirv_require(r, type->kind == SPIRV_POINTER, "the type %%%u is not a pointer", type->id);
+    spirv_require(r, type->kind == SPIRV_POINTER && type->element, "the type %%%u is not a pointer",
+                  type->id);
     if (pointer->to.type)
         spirv_require_shape(r, pointer->to.type, type->element);
     spirv_value *value = arena_new(r->scratch, spirv_value);
@@ -40,9 +48,11 @@ ir_instr *spirv_offset(spirv_reader *r, const spirv_pointer *pointer)
     return pointer->offset ? ir_iadd(&r->b, pointer->dynamic, fixed) : pointer->dynamic;
 }
 
-static bool has_layout(const spirv_pointer *pointer)
+bool spirv_has_layout(const spirv_reader *r, const spirv_pointer *pointer)
 {
-    return pointer->to.space == SPIRV_BUFFER || pointer->to.space == SPIRV_PUSH;
+    spirv_space space = pointer->to.space;
+    return space == SPIRV_SHARED ? r->has_shared_blocks
+                                 : space == SPIRV_BUFFER || space == SPIRV_ADDRESS || space == SPIRV_PUSH;
 }
 
 static spirv_pointer step_to_member(spirv_reader *r, spirv_pointer pointer, const ir_instr *index)
@@ -53,10 +63,11 @@ static spirv_pointer step_to_member(spirv_reader *r, spirv_pointer pointer, cons
     int member = (int)index->constant->bits[0];
     spirv_target *to = &pointer.to;
     to->type = type->members[member].type;
-    if (!has_layout(&pointer)) {
+    if (!spirv_has_layout(r, &pointer)) {
         if (to->space == SPIRV_SLOTS && to->variable && to->variable->type == type)
             spirv_use_interface(r, to->variable, member);
-        pointer.offset += type->members[member].slot;
+        pointer.offset +=
+            to->space == SPIRV_SHARED ? type->members[member].offset : type->members[member].slot;
         return pointer;
     }
     const uint32_t *stride = spirv_decoration(r, type->id, member, SpvDecorationMatrixStride);
@@ -72,8 +83,8 @@ static spirv_pointer step_to_member(spirv_reader *r, spirv_pointer pointer, cons
 static uint32_t stride_of(spirv_reader *r, const spirv_pointer *pointer)
 {
     const spirv_type *type = pointer->to.type;
-    if (!has_layout(pointer))
-        return type->element->slots;
+    if (!spirv_has_layout(r, pointer))
+        return pointer->to.space == SPIRV_SHARED ? type->element->size : type->element->slots;
     if (type->kind == SPIRV_ARRAY)
         return spirv_require_decoration(r, type->id, SPIRV_WHOLE, SpvDecorationArrayStride, "ArrayStride");
     bool is_matrix = type->kind == SPIRV_MATRIX, is_row_major = pointer->to.flags & SPIRV_ROW_MAJOR;
@@ -86,6 +97,20 @@ static ir_instr *clamp_index(ir_builder *b, ir_instr *index, uint32_t length)
     if (ir_is_const(index))
         return ir_i32(b, (uint32_t)MIN(index->constant->bits[0], length - 1));
     return ir_umin(b, index, ir_i32(b, length - 1));
+}
+
+void spirv_advance(spirv_reader *r, spirv_pointer *pointer, ir_instr *index, uint32_t stride)
+{
+    ir_builder *b = &r->b;
+    if (pointer->to.space == SPIRV_ADDRESS) {
+        index = spirv_convert(b, IR_OP_ICONVERT, IR_I64, index);
+        pointer->base = ir_iadd(b, pointer->base, ir_imul(b, index, ir_const_bits(b, IR_I64, stride)));
+    } else if (ir_is_const(index)) {
+        pointer->offset += (uint32_t)index->constant->bits[0] * stride;
+    } else {
+        ir_instr *distance = stride == 1 ? index : ir_imul(b, index, ir_i32(b, stride));
+        pointer->dynamic = pointer->dynamic ? ir_iadd(b, pointer->dynamic, distance) : distance;
+    }
 }
 
 spirv_pointer spirv_step(spirv_reader *r, spirv_pointer pointer, ir_instr *index)
@@ -108,15 +133,45 @@ spirv_pointer spirv_step(spirv_reader *r, spirv_pointer pointer, ir_instr *index
         /* A storage buffer checks its own bounds, and a clamp would hide that lanes read side by side. */
         if (type->length && !(type->kind == SPIRV_ARRAY && (pointer.to.flags & SPIRV_STORAGE)))
             index = clamp_index(b, index, type->length);
-        spirv_require(r, type->length || space == SPIRV_BUFFER, "only a buffer can hold a runtime array");
-        uint32_t stride = stride_of(r, &pointer);
-        if (ir_is_const(index)) {
-            pointer.offset += (uint32_t)index->constant->bits[0] * stride;
-        } else {
-            ir_instr *distance = stride == 1 ? index : ir_imul(b, index, ir_i32(b, stride));
-            pointer.dynamic = pointer.dynamic ? ir_iadd(b, pointer.dynamic, distance) : distance;
-        }
+        spirv_require(r, type->length || space == SPIRV_BUFFER || space == SPIRV_ADDRESS,
+                      "only a buffer can hold a runtime array");
+        spirv_advance(r, &pointer, index, stride_of(r, &pointer));
     }
     pointer.to.type = type->element;
     return pointer;
+}
+
+const spirv_value *spirv_follow_indices(spirv_reader *r, spirv_pointer pointer, uint32_t operand)
+{
+    for (; operand < r->in.count; operand++) {
+        const spirv_type *type = pointer.to.type;
+        /* Behind an address, a runtime array may be longer than an i32 can count. */
+        bool is_endless = pointer.to.space == SPIRV_ADDRESS && type->kind == SPIRV_ARRAY && !type->length;
+        pointer = spirv_step(r, pointer,
+                             is_endless ? spirv_signed_index(r, operand, IR_I64) : spirv_index(r, operand));
+    }
+    return spirv_pointer_value(r, r->in.type, &pointer);
+}
+
+uint32_t spirv_explicit_size(spirv_reader *r, const spirv_pointer *pointer)
+{
+    const spirv_type *type = pointer->to.type;
+    spirv_spend(r, 1);
+    if (!type->length)
+        return type->size;
+    uint64_t end = 0;
+    for (uint32_t i = type->kind == SPIRV_STRUCT ? 0 : type->length - 1; i < type->length; i++) {
+        spirv_pointer part = {.to = pointer->to};
+        uint64_t offset = 0;
+        if (type->kind == SPIRV_STRUCT) {
+            part = step_to_member(r, part, ir_i32(&r->b, i));
+            offset = part.offset;
+        } else {
+            offset = (uint64_t)i * stride_of(r, pointer);
+            part.to.type = type->element;
+        }
+        uint64_t part_end = offset + spirv_explicit_size(r, &part);
+        end = MAX(end, part_end);
+    }
+    return (uint32_t)MIN(end, UINT32_MAX);
 }

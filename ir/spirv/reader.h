@@ -43,7 +43,8 @@ typedef enum spirv_kind {
 
 typedef struct spirv_member {
     const spirv_type *type;
-    uint32_t slot; /* its first, within the struct */
+    uint32_t slot;   /* its first, within the struct */
+    uint32_t offset; /* in shared memory, in bytes */
 } spirv_member;
 
 struct spirv_type {
@@ -55,13 +56,27 @@ struct spirv_type {
     const spirv_type *element; /* component, column, element, pointee, or a sampled image's image */
     const spirv_member *members;
     uint32_t slots, slot_bits; /* as a variable; more than SPIRV_MAX_SLOTS if none can hold it */
+    uint32_t size, alignment;  /* in bytes, in shared memory that has no explicit layout */
+    SpvStorageClass storage;   /* of a pointer */
     uint32_t depth;            /* of nesting */
     const spirv_type *shape;   /* the same for types that differ only in layout and signedness */
     SpvDim dimension;          /* these three are an image's */
     bool arrayed, multisampled;
 };
 
-/* A tree with IR values for leaves, or a pointer. It never changes, so trees share their parts. */
+/* Whether it is a pointer that holds a buffer's address, which is an i64 like any other. */
+static inline bool spirv_is_address(const spirv_type *type)
+{
+    return type->kind == SPIRV_POINTER && type->storage == SpvStorageClassPhysicalStorageBuffer;
+}
+
+static inline bool spirv_is_numeric(const spirv_type *type)
+{
+    return type->kind == SPIRV_NUMBER || spirv_is_address(type);
+}
+
+/* A tree with IR values for leaves, or a pointer. It never changes, so trees share their parts. A pointer
+ * that can be chosen at run time may have a leaf as well as `pointer`, or in its place. */
 struct spirv_value {
     const spirv_type *type;
     ir_instr *leaf; /* take it through spirv_use */
@@ -103,6 +118,7 @@ typedef struct spirv_args {
     ir_instr *x, *y, *z, *w;
     ir_type type;
     unsigned variant;
+    const uint32_t *rounding; /* the SpvFPRoundingMode that the shader asks for, or NULL */
 } spirv_args;
 
 typedef enum spirv_level {
@@ -145,9 +161,9 @@ struct spirv_op {
     SPIRV_GLSL_OP(op, .formula = (handler), .text = (signature), .variant = (which))
 
 extern const spirv_op spirv_annotation_ops[], spirv_type_ops[], spirv_constant_ops[], spirv_variable_ops[],
-    spirv_memory_ops[], spirv_function_ops[], spirv_control_ops[], spirv_composite_ops[],
-    spirv_arithmetic_ops[], spirv_bit_ops[], spirv_matrix_ops[], spirv_image_ops[], spirv_subgroup_ops[],
-    spirv_atomic_ops[], spirv_unsupported_ops[];
+    spirv_memory_ops[], spirv_pointer_ops[], spirv_conversion_ops[], spirv_function_ops[],
+    spirv_control_ops[], spirv_composite_ops[], spirv_arithmetic_ops[], spirv_bit_ops[], spirv_matrix_ops[],
+    spirv_image_ops[], spirv_subgroup_ops[], spirv_atomic_ops[], spirv_unsupported_ops[];
 extern const spirv_op spirv_glsl_math_ops[], spirv_glsl_bit_ops[], spirv_glsl_matrix_ops[],
     spirv_glsl_interpolation_ops[];
 
@@ -191,7 +207,9 @@ struct spirv_reader {
     uint32_t id_bound;
     hash_map decorations, shapes;
     spirv_entry entry;
-    bool invariant; /* an output is, so all arithmetic is precise */
+    bool is_precise;          /* all arithmetic is: an output is invariant, or special values must survive */
+    const uint32_t *rounding; /* of all conversions; see spirv_args */
+    bool has_shared_blocks;   /* shared memory has an explicit layout */
 
     ir_module *module;
     ir_builder b; /* at module level, in a function that only holds constants */
@@ -201,6 +219,8 @@ struct spirv_reader {
     ARRAY(spirv_variable *) globals; /* in the order of the module's */
     ARRAY(ir_instr *) storage_loads; /* read-only, unless the shader writes to a buffer */
     bool writes_buffers;
+    ARRAY(spirv_variable *) candidates;   /* the buffers that a variable pointer may lead into */
+    ARRAY(struct spirv_choice *) choices; /* the accesses through such pointers */
 };
 
 /* instruction.c */
@@ -258,10 +278,17 @@ ir_instr *spirv_number(spirv_reader *r, uint32_t operand, unsigned kinds);
 ir_instr *spirv_typed(spirv_reader *r, uint32_t operand, ir_type type);
 /* A scalar integer operand of any size, as an i32. */
 ir_instr *spirv_index(spirv_reader *r, uint32_t operand);
+/* Likewise as `type`, with its sign extended. */
+ir_instr *spirv_signed_index(spirv_reader *r, uint32_t operand, ir_type type);
 /* What stands for an IR value at the cursor, where the value itself may not be visible. */
 ir_instr *spirv_use(spirv_reader *r, ir_instr *value);
 /* A local that the whole function sees. */
 ir_instr *spirv_local(spirv_reader *r, const spirv_type *type);
+
+/* pointer_values.c */
+
+/* In a function, gives a pointer its leaf if its type has one. Any other value is returned as it is. */
+const spirv_value *spirv_encode_pointer(spirv_reader *r, const spirv_value *value);
 
 /* formula.c */
 

@@ -79,6 +79,7 @@ static bool read_module(spirv_reader *r)
         array_foreach (load, &r->storage_loads)
             (*load)->flags |= IR_READ_ONLY;
     }
+    spirv_resolve_choices(r);
     return true;
 }
 

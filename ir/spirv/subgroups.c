@@ -123,22 +123,48 @@ static lane_set mask_operand(spirv_reader *r, uint32_t operand, ir_instr *end)
     return merge_sets(b, IR_OP_AND, set, lanes_below(b, end));
 }
 
-/* Applies a `shuffle`, `reduce` or `scan` to each component. A bool travels as all ones or all zeros. */
+/* How far up an i32 a narrow integer travels. At the top, it has the order and the extremes of an i32. */
+static unsigned narrow_shift(ir_type type, ir_op op, ir_combiner combiner)
+{
+    return op != IR_OP_SHUFFLE && combiner != IR_COMBINE_IMUL ? 32 - ir_type_bits(type) : 0;
+}
+
+/* Only scalars of 32 or 64 bits cross lanes. A bool travels as all ones or all zeros, and arithmetic on f16
+ * is done in f32. */
+static ir_instr *widen(ir_builder *b, ir_instr *x, ir_op op, ir_combiner combiner)
+{
+    if (ir_type_is_bool(x->type))
+        return ir_select(b, x, ir_i32(b, UINT32_MAX), ir_i32(b, 0));
+    if (ir_type_bits(x->type) >= 32)
+        return x;
+    if (ir_combines_floats(combiner))
+        return ir_fconvert(b, IR_F32, x);
+    ir_instr *bits = ir_uconvert(b, IR_I32, spirv_bitcast(b, ir_type_as_int(x->type), x));
+    return ir_shl(b, bits, ir_i32(b, narrow_shift(x->type, op, combiner)));
+}
+
+static ir_instr *narrow(ir_builder *b, ir_type type, ir_instr *crossed)
+{
+    if (ir_type_is_bool(type))
+        return ir_ine(b, crossed, ir_i32(b, 0));
+    if (crossed->type == type || crossed->type == IR_F32)
+        return spirv_convert(b, IR_OP_FCONVERT, type, crossed);
+    ir_instr *bits = ir_ushr(b, crossed, ir_i32(b, narrow_shift(type, crossed->op, crossed->imm[0])));
+    return spirv_bitcast(b, type, ir_uconvert(b, ir_type_as_int(type), bits));
+}
+
+/* Applies a `shuffle`, `reduce` or `scan` to each component. */
 static ir_instr *across_lanes(spirv_reader *r, ir_op op, ir_instr *value, ir_instr *lane, uint32_t combiner,
                               uint32_t detail)
 {
     ir_builder *b = &r->b;
-    bool is_bool = ir_type_is_bool(value->type);
-    spirv_require(r, is_bool || ir_type_bits(value->type) >= 32,
-                  "there is no support for subgroup operations on 8-bit and 16-bit types");
     ir_instr *components[IR_MAX_COMPONENTS];
     for (unsigned c = 0; c < ir_type_count(value->type); c++) {
-        ir_instr *x = ir_extract(b, value, c);
-        x = is_bool ? ir_select(b, x, ir_i32(b, UINT32_MAX), ir_i32(b, 0)) : x;
+        ir_instr *x = widen(b, ir_extract(b, value, c), op, combiner);
         x = ir_emit_array(b, op, x->type, lane ? 2 : 1, (ir_instr *[]){x, lane});
         x->imm[0] = combiner;
         x->imm[1] = detail;
-        components[c] = is_bool ? ir_ine(b, x, ir_i32(b, 0)) : x;
+        components[c] = narrow(b, ir_type_scalar(value->type), x);
     }
     return ir_vec(b, ir_type_count(value->type), components);
 }

@@ -4,6 +4,7 @@
 enum {
     MAX_DEPTH = 64,
     UNHOLDABLE = SPIRV_MAX_SLOTS + 1,
+    TOO_LARGE = IR_MAX_SHARED_SIZE + 8, /* a size that keeps any alignment */
 };
 
 const spirv_type *spirv_type_operand(spirv_reader *r, uint32_t operand)
@@ -24,7 +25,8 @@ void spirv_require_shape(spirv_reader *r, const spirv_type *type, const spirv_ty
 
 void spirv_require_holdable(spirv_reader *r, const spirv_type *type)
 {
-    spirv_require(r, type->kind != SPIRV_POINTER, "there is no support for variable pointers");
+    spirv_require(r, type->kind != SPIRV_POINTER || type->ir,
+                  "only a pointer into a storage buffer or shared memory can be a value");
     spirv_require(r, type->slots <= SPIRV_MAX_SLOTS,
                   "the type %%%u has no fixed size, or more than %d components", type->id, SPIRV_MAX_SLOTS);
 }
@@ -37,7 +39,7 @@ static const spirv_type *find_shape(spirv_reader *r, const spirv_type *type)
                         type->dimension,
                         type->arrayed,
                         type->multisampled,
-                        (uintptr_t)(type->element ? type->element->shape : NULL)};
+                        (uintptr_t)(type->element && !spirv_is_address(type) ? type->element->shape : NULL)};
     size_t member_count = type->kind == SPIRV_STRUCT ? type->length : 0;
     size_t count = COUNT_OF(head) + member_count;
     uintptr_t *key = memcpy(arena_array(r->scratch, uintptr_t, count), head, sizeof head);
@@ -57,6 +59,8 @@ static void declare(spirv_reader *r, spirv_type type)
     if (type.ir) {
         type.slots = ir_type_count(type.ir);
         type.slot_bits = MAX(32, ir_type_bits(type.ir));
+        type.alignment = ir_type_is_bool(type.ir) ? sizeof(uint32_t) : ir_type_bits(type.ir) / 8;
+        type.size = type.slots * type.alignment;
     }
     spirv_type *copy = arena_copy(r->scratch, &type, sizeof type);
     copy->shape = find_shape(r, copy);
@@ -71,7 +75,9 @@ static void declare_repeated(spirv_reader *r, spirv_kind kind, const spirv_type 
                             .length = length,
                             .depth = element->depth + 1,
                             .slots = (uint32_t)MIN(slots, UNHOLDABLE),
-                            .slot_bits = element->slot_bits});
+                            .slot_bits = element->slot_bits,
+                            .size = (uint32_t)MIN((uint64_t)element->size * length, TOO_LARGE),
+                            .alignment = element->alignment});
 }
 
 /* Function types too: a function's own instructions give the types of its parameters and result. */
@@ -139,21 +145,49 @@ static void read_struct(spirv_reader *r)
 {
     spirv_word(r, 0);
     spirv_member *members = arena_array(r->scratch, spirv_member, r->in.count - 1);
-    spirv_type type = {.kind = SPIRV_STRUCT, .length = r->in.count - 1, .members = members, .slot_bits = 32};
+    spirv_type type = {
+        .kind = SPIRV_STRUCT, .length = r->in.count - 1, .members = members, .slot_bits = 32, .alignment = 1};
     for (uint32_t i = 0; i < type.length; i++) {
         const spirv_type *member = spirv_type_operand(r, 1 + i);
-        members[i] = (spirv_member){member, type.slots};
+        members[i] =
+            (spirv_member){member, type.slots, (uint32_t)align_up(type.size, MAX(member->alignment, 1))};
+        type.size = MIN(members[i].offset + member->size, TOO_LARGE);
+        type.alignment = MAX(type.alignment, member->alignment);
         type.slots = MIN(type.slots + member->slots, UNHOLDABLE);
         type.slot_bits = MAX(type.slot_bits, member->slot_bits);
         type.depth = MAX(type.depth, member->depth + 1);
     }
+    type.size = (uint32_t)align_up(type.size, type.alignment);
     type.slots = MAX(type.slots, 1); /* so that the slots also bound a tree of empty structs */
     declare(r, type);
 }
 
+static void declare_pointer(spirv_reader *r, const spirv_type *pointee)
+{
+    spirv_type type = {
+        .kind = SPIRV_POINTER, .storage = spirv_word(r, 1), .element = pointee, .slots = UNHOLDABLE};
+    if (type.storage == SpvStorageClassStorageBuffer || type.storage == SpvStorageClassWorkgroup)
+        type.ir = ir_type_vector(IR_I32, 3);
+    else if (spirv_is_address(&type))
+        type.ir = IR_I64;
+    declare(r, type);
+}
+
+static void read_forward_pointer(spirv_reader *r)
+{
+    spirv_require(r, spirv_word(r, 1) == SpvStorageClassPhysicalStorageBuffer, "it is not a buffer address");
+    declare_pointer(r, NULL);
+}
+
 static void read_pointer(spirv_reader *r)
 {
-    declare(r, (spirv_type){.kind = SPIRV_POINTER, .element = spirv_type_operand(r, 2), .slots = UNHOLDABLE});
+    const spirv_id *id = spirv_slot(r, spirv_word(r, 0));
+    const spirv_type *pointee = spirv_type_operand(r, 2);
+    /* Structs already hold the type that was declared ahead, so it is completed in place. */
+    if (id->kind == SPIRV_ID_TYPE && spirv_is_address(id->type) && !id->type->element)
+        ((spirv_type *)id->type)->element = pointee;
+    else
+        declare_pointer(r, pointee);
 }
 
 static void read_image(spirv_reader *r)
@@ -189,6 +223,7 @@ const spirv_op spirv_type_ops[] = {
     SPIRV_DECLARATION(TypeRuntimeArray, read_runtime_array),
     SPIRV_DECLARATION(TypeStruct, read_struct),
     SPIRV_DECLARATION(TypePointer, read_pointer),
+    SPIRV_DECLARATION(TypeForwardPointer, read_forward_pointer),
     SPIRV_DECLARATION(TypeImage, read_image),
     SPIRV_DECLARATION(TypeSampler, read_sampler),
     SPIRV_DECLARATION(TypeSampledImage, read_sampled_image),

@@ -6,7 +6,6 @@
 #define STORAGE_IMAGE(op) LACKS(op, "storage images, texel buffers and input attachments")
 #define DEPTH_COMPARE(op) LACKS(op, "depth comparison")
 #define SPARSE(op) LACKS(op, "sparse images")
-#define POINTER(op) LACKS(op, "variable pointers and buffer addresses")
 
 /* clang-format off */
 const spirv_op spirv_unsupported_ops[] = {
@@ -21,9 +20,6 @@ const spirv_op spirv_unsupported_ops[] = {
 
     SPARSE(ImageSparseSampleImplicitLod), SPARSE(ImageSparseSampleExplicitLod), SPARSE(ImageSparseFetch),
     SPARSE(ImageSparseGather), SPARSE(ImageSparseRead),
-
-    POINTER(TypeForwardPointer), POINTER(PtrAccessChain), POINTER(PtrEqual), POINTER(PtrNotEqual),
-    POINTER(PtrDiff), POINTER(ConvertUToPtr), POINTER(ConvertPtrToU),
 
     LACKS(ImageGather, "gathers"),
     LACKS(ImageQueryLod, "level-of-detail queries"),

@@ -63,7 +63,7 @@ const spirv_value *spirv_uninitialised(spirv_reader *r, const spirv_type *type)
 
 const spirv_value *spirv_value_of(spirv_reader *r, uint32_t id)
 {
-    return spirv_find(r, id, SPIRV_ID_VALUE)->value;
+    return spirv_encode_pointer(r, spirv_find(r, id, SPIRV_ID_VALUE)->value);
 }
 
 const spirv_value *spirv_operand(spirv_reader *r, uint32_t operand)
@@ -74,7 +74,7 @@ const spirv_value *spirv_operand(spirv_reader *r, uint32_t operand)
 ir_instr *spirv_number(spirv_reader *r, uint32_t operand, unsigned kinds)
 {
     const spirv_value *value = spirv_operand(r, operand);
-    spirv_require(r, value->type->kind == SPIRV_NUMBER && (value->type->ir & kinds),
+    spirv_require(r, spirv_is_numeric(value->type) && value->leaf && (value->type->ir & kinds),
                   "%%%u has the wrong type", spirv_word(r, operand));
     return spirv_use(r, value->leaf);
 }
@@ -86,13 +86,23 @@ ir_instr *spirv_typed(spirv_reader *r, uint32_t operand, ir_type type)
     return number;
 }
 
-ir_instr *spirv_index(spirv_reader *r, uint32_t operand)
+static ir_instr *resized_index(spirv_reader *r, uint32_t operand, ir_op resize, ir_type type)
 {
     ir_instr *index = spirv_number(r, operand, IR_KIND_INT);
     spirv_require(r, ir_type_count(index->type) == 1, "%%%u is not a scalar", spirv_word(r, operand));
-    if (ir_is_const(index))
-        return ir_i32(&r->b, (uint32_t)index->constant->bits[0]);
-    return spirv_convert(&r->b, IR_OP_UCONVERT, IR_I32, index);
+    if (ir_is_const(index) && (resize == IR_OP_UCONVERT || ir_type_bits(index->type) >= ir_type_bits(type)))
+        return ir_const_bits(&r->b, type, index->constant->bits[0]);
+    return spirv_convert(&r->b, resize, type, index);
+}
+
+ir_instr *spirv_index(spirv_reader *r, uint32_t operand)
+{
+    return resized_index(r, operand, IR_OP_UCONVERT, IR_I32);
+}
+
+ir_instr *spirv_signed_index(spirv_reader *r, uint32_t operand, ir_type type)
+{
+    return resized_index(r, operand, IR_OP_ICONVERT, type);
 }
 
 static ir_instr *local_at_top(const spirv_reader *r, uint32_t slots, uint32_t slot_bits)

@@ -138,9 +138,7 @@ spirv_pointer spirv_variable_pointer(spirv_reader *r, spirv_variable *variable)
     case SpvStorageClassUniformConstant:
         return descriptor_pointer(r, variable);
     case SpvStorageClassWorkgroup:
-        spirv_place_shared(r, variable);
-        pointer.to.space = SPIRV_SHARED;
-        return pointer;
+        return spirv_shared_pointer(r, variable);
     default:
         spirv_fail(r, "there is no support for storage class %u", variable->storage);
     }
@@ -191,9 +189,12 @@ static const spirv_value *read_variable(spirv_reader *r)
 
     if (variable->initializer)
         note_write(r, id, spirv_word(r, 1));
+    if (variable->storage == SpvStorageClassWorkgroup)
+        r->has_shared_blocks |=
+            spirv_decoration(r, variable->type->id, SPIRV_WHOLE, SpvDecorationBlock) != NULL;
     if (variable->storage == SpvStorageClassOutput) {
         spirv_spend(r, variable->type->kind == SPIRV_STRUCT ? variable->type->length : 0);
-        r->invariant |= is_invariant(r, variable);
+        r->is_precise |= is_invariant(r, variable);
     }
     /* A pointer with no type yet stands for the variable until a function uses it. */
     return spirv_pointer_value(r, r->in.type, &(spirv_pointer){.to.variable = variable});
