@@ -1,4 +1,4 @@
-/* Images, views and samplers: wrappers of the rasterizer's. */
+/* Images and views: wrappers of the rasterizer's. */
 #include "driver/physical_device.h"
 #include "driver/resource.h"
 
@@ -159,33 +159,4 @@ VkResult driver_CreateImageView(VkDevice device, const VkImageViewCreateInfo *in
 void driver_DestroyImageView(VkDevice device, VkImageView view, const VkAllocationCallbacks *callbacks)
 {
     driver_delete(device, callbacks, view);
-}
-
-VkResult driver_CreateSampler(VkDevice device, const VkSamplerCreateInfo *info,
-                              const VkAllocationCallbacks *callbacks, VkSampler *out)
-{
-    if (info->anisotropyEnable)
-        return driver_refuse(device, "anisotropic samplers");
-    if (info->compareEnable)
-        return driver_refuse(device, "depth-compare samplers");
-    *out = driver_new(device, callbacks, sizeof **out);
-    if (*out)
-        (*out)->raster = (raster_sampler){
-            .mag_filter = info->magFilter,
-            .min_filter = info->minFilter,
-            .mipmap_mode = info->mipmapMode,
-            .address_modes = {info->addressModeU, info->addressModeV, info->addressModeW},
-            /* It may hold anything when no address mode uses it. */
-            .border_color = MIN((uint32_t)info->borderColor, VK_BORDER_COLOR_INT_OPAQUE_WHITE),
-            .unnormalized = info->unnormalizedCoordinates,
-            .lod_bias = info->mipLodBias,
-            .min_lod = info->minLod,
-            .max_lod = info->maxLod,
-        };
-    return driver_created(*out);
-}
-
-void driver_DestroySampler(VkDevice device, VkSampler sampler, const VkAllocationCallbacks *callbacks)
-{
-    driver_delete(device, callbacks, sampler);
 }

@@ -1,4 +1,4 @@
-/* Images in memory, and the views and samplers that shaders read them through. */
+/* Images in memory, and the views that shaders read them through. */
 #pragma once
 
 #include "raster/format.h"
@@ -60,15 +60,6 @@ typedef struct raster_view {
  * has the texel size of the image's own. */
 raster_view raster_image_view(const raster_image *image, VkFormat format, VkImageSubresourceRange range,
                               VkComponentMapping components);
-
-typedef struct raster_sampler {
-    VkFilter mag_filter, min_filter;
-    VkSamplerMipmapMode mipmap_mode;
-    VkSamplerAddressMode address_modes[3];
-    VkBorderColor border_color;
-    bool unnormalized;
-    float lod_bias, min_lod, max_lod;
-} raster_sampler;
 
 /* Writes one texel of a clear value to `texel`, which has room for 16 bytes, with the bits that a shader's
  * output would get. A depth format takes `color.float32[0]`. False if memory runs out. */

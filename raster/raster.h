@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "ir/spirv/spirv.h"
 #include "raster/image.h"
+#include "raster/sampler.h"
 
 enum {
     RASTER_MAX_COLOR_TARGETS = 8,

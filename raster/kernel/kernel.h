@@ -4,15 +4,7 @@
 
 #include "raster/kernel/abi.h"
 #include "raster/kernel/shader.h"
-
-/* A descriptor's view and sampler. The fields are Vulkan enums. */
-typedef struct raster_texture_key {
-    uint32_t format;
-    uint8_t swizzle[4];
-    uint8_t mag_filter, min_filter, mipmap_mode, border_color;
-    uint8_t address_modes[3];
-    uint8_t has_one_level : 1, is_unnormalized : 7;
-} raster_texture_key;
+#include "raster/texture_key.h"
 
 typedef struct raster_vertex_key {
     uint32_t formats[RASTER_MAX_ATTRIBUTES];
