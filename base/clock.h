@@ -1,11 +1,17 @@
 #pragma once
 
+#include <stdint.h>
 #include <time.h>
 
-/* Seconds on a clock that never goes back. Only differences mean anything. */
-static inline double clock_seconds(void)
+/* The time on a clock that never goes back. Only differences mean anything. */
+static inline uint64_t clock_nanoseconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static inline double clock_seconds(void)
+{
+    return (double)clock_nanoseconds() * 1e-9;
 }

@@ -58,6 +58,8 @@ static bool run_buffer(driver_executor *executor, const void *arguments)
     for (driver_command *each = STAILQ_FIRST(&commands->list); each; each = STAILQ_NEXT(each, link)) {
         if (!each->run(executor, each->arguments))
             return false;
+        if (executor->ended_queries.count && !executor->rasterizing)
+            driver_publish_queries(executor);
     }
     return true;
 }
@@ -108,7 +110,7 @@ void driver_FreeCommandBuffers(VkDevice device, VkCommandPool pool, uint32_t cou
             continue;
         LIST_REMOVE(buffers[i], link);
         arena_free(&buffers[i]->memory);
-        driver_host_free(pool->allocator, buffers[i]);
+        driver_delete(device, &pool->allocator, buffers[i]);
     }
 }
 

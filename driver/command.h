@@ -23,6 +23,14 @@ typedef struct driver_bound_state {
     _Alignas(16) uint8_t push_constants[RASTER_MAX_PUSH_BYTES];
 } driver_bound_state;
 
+/* A query that is not available yet. With multiview it takes one place for each view. The first has the
+ * result, and the others zero. */
+typedef struct driver_ended_query {
+    struct driver_query *first;
+    uint32_t count;
+    bool needs_time;
+} driver_ended_query;
+
 /* The run of one primary command buffer. */
 typedef struct driver_executor {
     VkDevice device;
@@ -34,7 +42,11 @@ typedef struct driver_executor {
 
     const struct driver_pass_instance *pass;
     uint32_t subpass;
-    bool rasterizing; /* between raster_begin_pass and raster_end_pass */
+    bool rasterizing;   /* between raster_begin_pass and raster_end_pass */
+    uint32_t view_mask; /* of the subpass; 0 outside one */
+
+    _Atomic uint64_t *samples_passed; /* the active occlusion query's count, or NULL */
+    ARRAY(driver_ended_query) ended_queries;
 } driver_executor;
 
 /* False, with the reason in executor->error, loses the device. */
@@ -64,6 +76,9 @@ void driver_refuse_command(VkCommandBuffer commands, const char *what);
 
 /* Fills executor->descriptors with those that the bind point's pipeline uses. */
 bool driver_gather_bound_descriptors(driver_executor *executor, const driver_bind_point *point);
+
+/* Makes the queries that have ended available. All draws before them must have run. */
+void driver_publish_queries(driver_executor *executor);
 
 /* Runs a primary command buffer to its end, on the queue's thread. */
 bool driver_execute(VkDevice device, VkCommandBuffer commands, tw_error *error);

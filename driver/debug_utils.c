@@ -144,3 +144,11 @@ void driver_CmdEndDebugUtilsLabelEXT(VkCommandBuffer commands)
 void driver_CmdInsertDebugUtilsLabelEXT(VkCommandBuffer commands, const VkDebugUtilsLabelEXT *label)
 {
 }
+
+/* Tools are layers, which add themselves to this list. */
+VkResult driver_GetPhysicalDeviceToolProperties(VkPhysicalDevice physical, uint32_t *count,
+                                                VkPhysicalDeviceToolProperties *out)
+{
+    *count = 0;
+    return VK_SUCCESS;
+}

@@ -1,6 +1,8 @@
 /* The logical device. Creating one starts the rasterizer, with its threads and its compiler. */
 #include "driver/device.h"
 
+#include "driver/queue.h"
+
 void *driver_new(VkDevice device, const VkAllocationCallbacks *callbacks, size_t size)
 {
     void *object = driver_host_alloc(driver_choose_allocator(callbacks, &device->allocator), size,
@@ -12,6 +14,7 @@ void *driver_new(VkDevice device, const VkAllocationCallbacks *callbacks, size_t
 
 void driver_delete(VkDevice device, const VkAllocationCallbacks *callbacks, void *object)
 {
+    driver_forget_private_data(device, object);
     driver_host_free(driver_choose_allocator(callbacks, &device->allocator), object);
 }
 
@@ -35,6 +38,7 @@ static void free_device(VkDevice device)
 {
     pthread_cond_destroy(&device->changed);
     pthread_mutex_destroy(&device->lock);
+    pthread_mutex_destroy(&device->private_data.lock);
     driver_host_free(device->allocator, device);
 }
 
@@ -63,6 +67,7 @@ VkResult driver_CreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo
         .allocator = allocator,
         .extensions = extensions,
         .features = features,
+        .private_data.lock = PTHREAD_MUTEX_INITIALIZER,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
     };

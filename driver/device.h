@@ -21,7 +21,14 @@ struct VkDevice_T {
     driver_features features;     /* those that are enabled */
     raster_device *raster;
 
-    /* One lock guards all that follows, and every fence and event. Any change to them is broadcast. */
+    struct {
+        pthread_mutex_t lock; /* guards the list and what its slots hold */
+        LIST_HEAD(, VkPrivateDataSlot_T) slots;
+        _Atomic bool is_used; /* a slot has been created */
+    } private_data;
+
+    /* One lock guards all that follows, and every fence, semaphore, event and query. Any change that a thread
+     * could wait for is broadcast. */
     pthread_mutex_t lock;
     pthread_cond_t changed;
     struct VkQueue_T queue;
@@ -33,10 +40,18 @@ struct VkFence_T {
     bool signaled;
 };
 
+struct VkSemaphore_T {
+    bool is_timeline; /* the queue's order does all of a binary semaphore's work */
+    uint64_t value;
+};
+
 /* Zeroed memory for an object of the device. NULL, logged, if there is none. */
 void *driver_new(VkDevice device, const VkAllocationCallbacks *callbacks, size_t size);
 /* `object` may be NULL. */
 void driver_delete(VkDevice device, const VkAllocationCallbacks *callbacks, void *object);
+
+/* Keeps a later object at the same address from inheriting private data. driver_delete calls it. */
+void driver_forget_private_data(VkDevice device, const void *object);
 
 /* The result of a call that has just set `handle` from driver_new. */
 static inline VkResult driver_created(const void *handle)
@@ -46,11 +61,3 @@ static inline VkResult driver_created(const void *handle)
 
 /* Logs that `what`, a plural, "are not supported", and gives the result for that. */
 VkResult driver_refuse(VkDevice device, const char *what);
-
-bool driver_queue_start(VkDevice device);
-/* Lets the queue finish its work, then ends its thread. */
-void driver_queue_stop(VkDevice device);
-
-/* Releases the device's lock and returns `result`, or VK_ERROR_DEVICE_LOST. The first caller to see the loss
- * logs its reason, since messengers must run on the application's threads. */
-VkResult driver_unlock_with_result(VkDevice device, VkResult result);

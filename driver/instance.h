@@ -10,7 +10,8 @@
 struct VkPhysicalDevice_T {
     VK_LOADER_DATA loader;
     VkInstance instance;
-    ir_profile profile; /* what the properties describe */
+    ir_profile profile;              /* what the properties describe */
+    _Atomic VkDeviceSize heap_usage; /* by all of its logical devices */
 };
 
 struct VkInstance_T {

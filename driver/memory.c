@@ -34,6 +34,7 @@ VkResult driver_AllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info
         return driver_fail(device->instance, VK_ERROR_OUT_OF_DEVICE_MEMORY,
                            "cannot allocate %" PRIu64 " bytes of device memory", info->allocationSize);
     }
+    device->instance->physical.heap_usage += memory->size;
     *out = memory;
     return VK_SUCCESS;
 }
@@ -42,6 +43,7 @@ void driver_FreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocatio
 {
     if (!memory)
         return;
+    device->instance->physical.heap_usage -= memory->size;
     if (memory->size >= SMALLEST_MAPPING)
         munmap(memory->address, memory->size);
     else
@@ -111,4 +113,9 @@ VkResult driver_BindBufferMemory(VkDevice device, VkBuffer buffer, VkDeviceMemor
 {
     buffer->address = memory->address + offset;
     return VK_SUCCESS;
+}
+
+VkDeviceAddress driver_GetBufferDeviceAddress(VkDevice device, const VkBufferDeviceAddressInfo *info)
+{
+    return (uintptr_t)info->buffer->address;
 }

@@ -1,4 +1,4 @@
-/* The extensible forms, from Vulkan 1.1, of the calls that give buffers and images their memory. */
+/* The extensible forms of the calls that give buffers and images their memory. */
 #include "driver/resource.h"
 
 static void decline_dedication(const VkMemoryRequirements2 *out)
@@ -20,6 +20,27 @@ void driver_GetImageMemoryRequirements2(VkDevice device, const VkImageMemoryRequ
                                         VkMemoryRequirements2 *out)
 {
     driver_GetImageMemoryRequirements(device, info->image, &out->memoryRequirements);
+    decline_dedication(out);
+}
+
+void driver_GetDeviceBufferMemoryRequirements(VkDevice device, const VkDeviceBufferMemoryRequirements *info,
+                                              VkMemoryRequirements2 *out)
+{
+    out->memoryRequirements = driver_memory_requirements(info->pCreateInfo->size);
+    decline_dedication(out);
+}
+
+/* An image that cannot be created has no size, and no memory type will do for it. */
+void driver_GetDeviceImageMemoryRequirements(VkDevice device, const VkDeviceImageMemoryRequirements *info,
+                                             VkMemoryRequirements2 *out)
+{
+    static const VkAllocationCallbacks from_c_library;
+    VkImage image;
+    out->memoryRequirements = (VkMemoryRequirements){.alignment = 1};
+    if (driver_CreateImage(device, info->pCreateInfo, &from_c_library, &image) == VK_SUCCESS) {
+        driver_GetImageMemoryRequirements(device, image, &out->memoryRequirements);
+        driver_DestroyImage(device, image, &from_c_library);
+    }
     decline_dedication(out);
 }
 

@@ -3,6 +3,8 @@
 
 #include <unistd.h>
 
+#include "driver/instance.h"
+
 static const VkQueueFamilyProperties queue_family = {
     .queueFlags = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT,
     .queueCount = 1,
@@ -32,6 +34,12 @@ void driver_GetPhysicalDeviceMemoryProperties2(VkPhysicalDevice physical,
                                                VkPhysicalDeviceMemoryProperties2 *out)
 {
     driver_GetPhysicalDeviceMemoryProperties(physical, &out->memoryProperties);
+    VkPhysicalDeviceMemoryBudgetPropertiesEXT *budget = (void *)driver_find_in_chain(
+        out->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT);
+    if (budget)
+        *budget = (VkPhysicalDeviceMemoryBudgetPropertiesEXT){budget->sType, budget->pNext,
+                                                              .heapBudget = {driver_heap_size()},
+                                                              .heapUsage = {physical->heap_usage}};
 }
 
 void driver_GetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physical, uint32_t *count,

@@ -1,23 +1,24 @@
-/* The queue: one thread that runs submissions in order, each to its end.
- *
- * That order is all that a binary semaphore can ask for, since its signal is submitted before its wait. */
+/* The queue: one thread that runs submissions in order, each to its end. */
+#include "driver/queue.h"
+
+#include <errno.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "base/thread.h"
-#include "driver/command.h"
 
 /* From malloc, because the queue's thread frees it and may not call the application's allocator. */
 typedef struct driver_submission {
     STAILQ_ENTRY(driver_submission) link;
     VkFence fence;
     size_t count;
-    VkCommandBuffer buffers[];
+    driver_step steps[];
 } driver_submission;
 
 static bool run_submission(VkDevice device, const driver_submission *submission, tw_error *error)
 {
-    for (size_t i = 0; i < submission->count; i++) {
-        if (!driver_execute(device, submission->buffers[i], error))
+    for (const driver_step *step = submission->steps; step < submission->steps + submission->count; step++) {
+        if (!step->run(device, step, error))
             return false;
     }
     return true;
@@ -82,25 +83,22 @@ VkResult driver_unlock_with_result(VkDevice device, VkResult result)
     return lost ? VK_ERROR_DEVICE_LOST : result;
 }
 
-void driver_GetDeviceQueue(VkDevice device, uint32_t family, uint32_t index, VkQueue *out)
+void driver_unlock_changed(VkDevice device)
 {
-    *out = &device->queue;
+    pthread_cond_broadcast(&device->changed);
+    pthread_mutex_unlock(&device->lock);
 }
 
-VkResult driver_QueueSubmit(VkQueue queue, uint32_t batch_count, const VkSubmitInfo *batches, VkFence fence)
+VkResult driver_queue_submit(VkQueue queue, const driver_step *steps, size_t count, VkFence fence)
 {
     VkDevice device = queue->device;
-    size_t count = 0;
-    for (uint32_t i = 0; i < batch_count; i++)
-        count += batches[i].commandBufferCount;
-    driver_submission *submission = calloc(1, sizeof *submission + count * sizeof(VkCommandBuffer));
+    driver_submission *submission = malloc(sizeof *submission + count * sizeof *steps);
     if (!submission)
         return driver_fail(device->instance, VK_ERROR_OUT_OF_HOST_MEMORY, "out of host memory");
     submission->fence = fence;
-    for (uint32_t i = 0; i < batch_count; i++) {
-        for (uint32_t j = 0; j < batches[i].commandBufferCount; j++)
-            submission->buffers[submission->count++] = batches[i].pCommandBuffers[j];
-    }
+    submission->count = count;
+    if (count)
+        memcpy(submission->steps, steps, count * sizeof *steps);
 
     pthread_mutex_lock(&device->lock);
     if (device->lost)
@@ -111,15 +109,54 @@ VkResult driver_QueueSubmit(VkQueue queue, uint32_t batch_count, const VkSubmitI
     return driver_unlock_with_result(device, VK_SUCCESS);
 }
 
-VkResult driver_DeviceWaitIdle(VkDevice device)
+static struct timespec deadline_after(uint64_t nanoseconds)
+{
+    const uint64_t second = 1000000000;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    uint64_t fraction = now.tv_nsec + nanoseconds % second;
+    return (struct timespec){now.tv_sec + nanoseconds / second + fraction / second, fraction % second};
+}
+
+VkResult driver_wait(VkDevice device, driver_condition *holds, const void *context, uint64_t timeout)
+{
+    struct timespec deadline = deadline_after(timeout);
+    bool expired = timeout == 0;
+    pthread_mutex_lock(&device->lock);
+    while (!holds(context) && !device->lost && !expired)
+        expired =
+            pthread_cond_clockwait(&device->changed, &device->lock, CLOCK_MONOTONIC, &deadline) == ETIMEDOUT;
+    return driver_unlock_with_result(device, holds(context) ? VK_SUCCESS : VK_TIMEOUT);
+}
+
+bool driver_queue_wait(VkDevice device, driver_condition *holds, const void *context, const char *what,
+                       tw_error *error)
 {
     pthread_mutex_lock(&device->lock);
-    while (!STAILQ_EMPTY(&device->queue.submissions))
+    while (!holds(context) && !device->queue.stopping)
         pthread_cond_wait(&device->changed, &device->lock);
-    return driver_unlock_with_result(device, VK_SUCCESS);
+    bool held = holds(context);
+    pthread_mutex_unlock(&device->lock);
+    return held || error_set(error, "the device was destroyed while it waited for %s", what);
+}
+
+static bool is_idle(const void *context)
+{
+    const struct VkQueue_T *queue = context;
+    return STAILQ_EMPTY(&queue->submissions);
 }
 
 VkResult driver_QueueWaitIdle(VkQueue queue)
 {
-    return driver_DeviceWaitIdle(queue->device);
+    return driver_wait(queue->device, is_idle, queue, UINT64_MAX);
+}
+
+VkResult driver_DeviceWaitIdle(VkDevice device)
+{
+    return driver_QueueWaitIdle(&device->queue);
+}
+
+void driver_GetDeviceQueue(VkDevice device, uint32_t family, uint32_t index, VkQueue *out)
+{
+    *out = &device->queue;
 }

@@ -1,4 +1,4 @@
-/* The entry points of Vulkan 1.1 for groups of devices, and for sharing with other interfaces. The one device
+/* The entry points for groups of devices, and for sharing with other interfaces. The one device
  * is a group by itself, and has no kind of external handle. */
 #include "driver/command.h"
 

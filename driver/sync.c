@@ -1,16 +1,5 @@
-/* Fences, semaphores, events and barriers. */
-#include <errno.h>
-#include <time.h>
-
-#include "driver/command.h"
-
-struct VkSemaphore_T {
-    char unused; /* the queue's order does all of a binary semaphore's work */
-};
-
-struct VkEvent_T {
-    bool set;
-};
+/* Fences and semaphores. The device's lock guards their state. */
+#include "driver/queue.h"
 
 VkResult driver_CreateFence(VkDevice device, const VkFenceCreateInfo *info,
                             const VkAllocationCallbacks *callbacks, VkFence *out)
@@ -41,34 +30,34 @@ VkResult driver_GetFenceStatus(VkDevice device, VkFence fence)
     return driver_unlock_with_result(device, fence->signaled ? VK_SUCCESS : VK_NOT_READY);
 }
 
-static struct timespec deadline_after(uint64_t nanoseconds)
+void driver_signal_fence(VkDevice device, VkFence fence)
 {
-    const uint64_t second = 1000000000;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    uint64_t fraction = now.tv_nsec + nanoseconds % second;
-    return (struct timespec){now.tv_sec + nanoseconds / second + fraction / second, fraction % second};
+    if (!fence)
+        return;
+    pthread_mutex_lock(&device->lock);
+    fence->signaled = true;
+    driver_unlock_changed(device);
 }
 
-static bool fences_are_signaled(const VkFence *fences, uint32_t count, bool all)
+typedef struct fence_wait {
+    const VkFence *fences;
+    uint32_t count;
+    bool all;
+} fence_wait;
+
+static bool fences_are_signaled(const void *context)
 {
+    const fence_wait *wait = context;
     uint32_t signaled = 0;
-    for (uint32_t i = 0; i < count; i++)
-        signaled += fences[i]->signaled;
-    return all ? signaled == count : signaled > 0;
+    for (uint32_t i = 0; i < wait->count; i++)
+        signaled += wait->fences[i]->signaled;
+    return wait->all ? signaled == wait->count : signaled > 0;
 }
 
 VkResult driver_WaitForFences(VkDevice device, uint32_t count, const VkFence *fences, VkBool32 all,
                               uint64_t timeout)
 {
-    struct timespec deadline = deadline_after(timeout);
-    bool expired = timeout == 0;
-    pthread_mutex_lock(&device->lock);
-    while (!fences_are_signaled(fences, count, all) && !device->lost && !expired)
-        expired =
-            pthread_cond_clockwait(&device->changed, &device->lock, CLOCK_MONOTONIC, &deadline) == ETIMEDOUT;
-    return driver_unlock_with_result(device,
-                                     fences_are_signaled(fences, count, all) ? VK_SUCCESS : VK_TIMEOUT);
+    return driver_wait(device, fences_are_signaled, &(fence_wait){fences, count, all}, timeout);
 }
 
 VkResult driver_CreateSemaphore(VkDevice device, const VkSemaphoreCreateInfo *info,
@@ -76,9 +65,9 @@ VkResult driver_CreateSemaphore(VkDevice device, const VkSemaphoreCreateInfo *in
 {
     const VkSemaphoreTypeCreateInfo *type =
         driver_find_in_chain(info->pNext, VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO);
-    if (type && type->semaphoreType != VK_SEMAPHORE_TYPE_BINARY)
-        return driver_refuse(device, "timeline semaphores");
     *out = driver_new(device, callbacks, sizeof **out);
+    if (*out && type && type->semaphoreType == VK_SEMAPHORE_TYPE_TIMELINE)
+        **out = (struct VkSemaphore_T){.is_timeline = true, .value = type->initialValue};
     return driver_created(*out);
 }
 
@@ -87,95 +76,50 @@ void driver_DestroySemaphore(VkDevice device, VkSemaphore semaphore, const VkAll
     driver_delete(device, callbacks, semaphore);
 }
 
-VkResult driver_CreateEvent(VkDevice device, const VkEventCreateInfo *info,
-                            const VkAllocationCallbacks *callbacks, VkEvent *out)
-{
-    *out = driver_new(device, callbacks, sizeof **out);
-    return driver_created(*out);
-}
-
-void driver_DestroyEvent(VkDevice device, VkEvent event, const VkAllocationCallbacks *callbacks)
-{
-    driver_delete(device, callbacks, event);
-}
-
-VkResult driver_GetEventStatus(VkDevice device, VkEvent event)
+VkResult driver_GetSemaphoreCounterValue(VkDevice device, VkSemaphore semaphore, uint64_t *out)
 {
     pthread_mutex_lock(&device->lock);
-    return driver_unlock_with_result(device, event->set ? VK_EVENT_SET : VK_EVENT_RESET);
+    *out = semaphore->value;
+    return driver_unlock_with_result(device, VK_SUCCESS);
 }
 
-static void change_event(VkDevice device, VkEvent event, bool set)
+/* The signals of one batch come in any order, so a smaller value may follow a larger. */
+static void raise_timeline(VkDevice device, VkSemaphore semaphore, uint64_t value)
 {
     pthread_mutex_lock(&device->lock);
-    event->set = set;
-    pthread_cond_broadcast(&device->changed);
-    pthread_mutex_unlock(&device->lock);
+    semaphore->value = MAX(semaphore->value, value);
+    driver_unlock_changed(device);
 }
 
-VkResult driver_SetEvent(VkDevice device, VkEvent event)
+VkResult driver_SignalSemaphore(VkDevice device, const VkSemaphoreSignalInfo *info)
 {
-    change_event(device, event, true);
+    raise_timeline(device, info->semaphore, info->value);
     return VK_SUCCESS;
 }
 
-VkResult driver_ResetEvent(VkDevice device, VkEvent event)
+bool driver_raise_timeline(VkDevice device, const driver_step *step, tw_error *error)
 {
-    change_event(device, event, false);
-    return VK_SUCCESS;
-}
-
-typedef struct event_change {
-    VkEvent event;
-    bool set;
-} event_change;
-
-static bool run_change_event(driver_executor *executor, const void *arguments)
-{
-    const event_change *change = arguments;
-    change_event(executor->device, change->event, change->set);
+    raise_timeline(device, step->object, step->value);
     return true;
 }
 
-void driver_CmdSetEvent(VkCommandBuffer commands, VkEvent event, VkPipelineStageFlags stages)
+static bool timelines_are_reached(const void *context)
 {
-    DRIVER_RECORD(commands, run_change_event, (event_change){event, true});
+    const VkSemaphoreWaitInfo *wait = context;
+    uint32_t reached = 0;
+    for (uint32_t i = 0; i < wait->semaphoreCount; i++)
+        reached += wait->pSemaphores[i]->value >= wait->pValues[i];
+    return wait->flags & VK_SEMAPHORE_WAIT_ANY_BIT ? reached > 0 : reached == wait->semaphoreCount;
 }
 
-void driver_CmdResetEvent(VkCommandBuffer commands, VkEvent event, VkPipelineStageFlags stages)
+VkResult driver_WaitSemaphores(VkDevice device, const VkSemaphoreWaitInfo *info, uint64_t timeout)
 {
-    DRIVER_RECORD(commands, run_change_event, (event_change){event, false});
+    return driver_wait(device, timelines_are_reached, info, timeout);
 }
 
-static bool run_wait_event(driver_executor *executor, const void *arguments)
+bool driver_await_timeline(VkDevice device, const driver_step *step, tw_error *error)
 {
-    const VkEvent *event = arguments;
-    VkDevice device = executor->device;
-    pthread_mutex_lock(&device->lock);
-    while (!(*event)->set && !device->queue.stopping)
-        pthread_cond_wait(&device->changed, &device->lock);
-    bool set = (*event)->set;
-    pthread_mutex_unlock(&device->lock);
-    return set || error_set(executor->error, "the device was destroyed while it waited for an event");
-}
-
-/* Barriers have nothing to do: each transfer and each subpass is finished before the next command starts, an
- * image has one layout, and no draw can read what another in its subpass wrote. */
-
-void driver_CmdWaitEvents(VkCommandBuffer commands, uint32_t count, const VkEvent *events,
-                          VkPipelineStageFlags source, VkPipelineStageFlags destination,
-                          uint32_t memory_count, const VkMemoryBarrier *memory, uint32_t buffer_count,
-                          const VkBufferMemoryBarrier *buffers, uint32_t image_count,
-                          const VkImageMemoryBarrier *images)
-{
-    for (uint32_t i = 0; i < count; i++)
-        DRIVER_RECORD(commands, run_wait_event, events[i]);
-}
-
-void driver_CmdPipelineBarrier(VkCommandBuffer commands, VkPipelineStageFlags source,
-                               VkPipelineStageFlags destination, VkDependencyFlags flags,
-                               uint32_t memory_count, const VkMemoryBarrier *memory, uint32_t buffer_count,
-                               const VkBufferMemoryBarrier *buffers, uint32_t image_count,
-                               const VkImageMemoryBarrier *images)
-{
+    VkSemaphoreWaitInfo wait = {
+        .semaphoreCount = 1, .pSemaphores = &(VkSemaphore){step->object}, .pValues = &step->value};
+    return driver_queue_wait(device, timelines_are_reached, &wait, "a semaphore", error);
 }

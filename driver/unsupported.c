@@ -1,4 +1,4 @@
-/* The entry points of Vulkan 1.1 whose features the driver lacks. Each fails and says why. Since none of
+/* The entry points whose features the driver lacks. Each fails and says why. Since none of
  * their objects can be created, the destroyers only ever get a null handle. */
 #include "driver/command.h"
 
@@ -36,51 +36,6 @@ void driver_DestroySamplerYcbcrConversion(VkDevice device, VkSamplerYcbcrConvers
 {
 }
 
-VkResult driver_CreateQueryPool(VkDevice device, const VkQueryPoolCreateInfo *info,
-                                const VkAllocationCallbacks *callbacks, VkQueryPool *out)
-{
-    return driver_refuse(device, "queries");
-}
-
-void driver_DestroyQueryPool(VkDevice device, VkQueryPool pool, const VkAllocationCallbacks *callbacks)
-{
-}
-
-VkResult driver_GetQueryPoolResults(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count,
-                                    size_t size, void *data, VkDeviceSize stride, VkQueryResultFlags flags)
-{
-    return driver_refuse(device, "queries");
-}
-
-void driver_CmdBeginQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t query,
-                          VkQueryControlFlags flags)
-{
-    driver_refuse_command(commands, "queries");
-}
-
-void driver_CmdEndQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t query)
-{
-    driver_refuse_command(commands, "queries");
-}
-
-void driver_CmdResetQueryPool(VkCommandBuffer commands, VkQueryPool pool, uint32_t first, uint32_t count)
-{
-    driver_refuse_command(commands, "queries");
-}
-
-void driver_CmdWriteTimestamp(VkCommandBuffer commands, VkPipelineStageFlagBits stage, VkQueryPool pool,
-                              uint32_t query)
-{
-    driver_refuse_command(commands, "timestamps");
-}
-
-void driver_CmdCopyQueryPoolResults(VkCommandBuffer commands, VkQueryPool pool, uint32_t first,
-                                    uint32_t count, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize stride,
-                                    VkQueryResultFlags flags)
-{
-    driver_refuse_command(commands, "queries");
-}
-
 VkResult driver_QueueBindSparse(VkQueue queue, uint32_t count, const VkBindSparseInfo *infos, VkFence fence)
 {
     return driver_refuse(queue->device, "sparse resources");
@@ -99,6 +54,13 @@ void driver_GetImageSparseMemoryRequirements2(VkDevice device,
     *count = 0;
 }
 
+void driver_GetDeviceImageSparseMemoryRequirements(VkDevice device,
+                                                   const VkDeviceImageMemoryRequirements *info,
+                                                   uint32_t *count, VkSparseImageMemoryRequirements2 *out)
+{
+    *count = 0;
+}
+
 void driver_GetPhysicalDeviceSparseImageFormatProperties(VkPhysicalDevice physical, VkFormat format,
                                                          VkImageType type, VkSampleCountFlagBits samples,
                                                          VkImageUsageFlags usage, VkImageTiling tiling,
@@ -113,4 +75,17 @@ void driver_GetPhysicalDeviceSparseImageFormatProperties2(VkPhysicalDevice physi
                                                           VkSparseImageFormatProperties2 *out)
 {
     *count = 0;
+}
+
+/* Zero is the address that asks for none in particular. */
+
+uint64_t driver_GetBufferOpaqueCaptureAddress(VkDevice device, const VkBufferDeviceAddressInfo *info)
+{
+    return 0;
+}
+
+uint64_t driver_GetDeviceMemoryOpaqueCaptureAddress(VkDevice device,
+                                                    const VkDeviceMemoryOpaqueCaptureAddressInfo *info)
+{
+    return 0;
 }

@@ -1,0 +1,16 @@
+/* Pipeline barriers. Each transfer, dispatch and subpass is finished before the next command starts, and an
+ * image has one layout, so a barrier between them has nothing to do. */
+#include "driver/command.h"
+
+void driver_CmdPipelineBarrier2(VkCommandBuffer commands, const VkDependencyInfo *dependency)
+{
+}
+
+void driver_CmdPipelineBarrier(VkCommandBuffer commands, VkPipelineStageFlags source,
+                               VkPipelineStageFlags destination, VkDependencyFlags flags,
+                               uint32_t memory_count, const VkMemoryBarrier *memory, uint32_t buffer_count,
+                               const VkBufferMemoryBarrier *buffers, uint32_t image_count,
+                               const VkImageMemoryBarrier *images)
+{
+    driver_CmdPipelineBarrier2(commands, NULL);
+}

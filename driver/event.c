@@ -1,0 +1,105 @@
+/* Events. Their barriers have nothing to do: each transfer, dispatch and subpass is finished before the next
+ * command starts, an image has one layout, and no event can be set inside a render pass. */
+#include "driver/command.h"
+#include "driver/queue.h"
+
+struct VkEvent_T {
+    bool set; /* under the device's lock */
+};
+
+VkResult driver_CreateEvent(VkDevice device, const VkEventCreateInfo *info,
+                            const VkAllocationCallbacks *callbacks, VkEvent *out)
+{
+    *out = driver_new(device, callbacks, sizeof **out);
+    return driver_created(*out);
+}
+
+void driver_DestroyEvent(VkDevice device, VkEvent event, const VkAllocationCallbacks *callbacks)
+{
+    driver_delete(device, callbacks, event);
+}
+
+VkResult driver_GetEventStatus(VkDevice device, VkEvent event)
+{
+    pthread_mutex_lock(&device->lock);
+    return driver_unlock_with_result(device, event->set ? VK_EVENT_SET : VK_EVENT_RESET);
+}
+
+static void change_event(VkDevice device, VkEvent event, bool set)
+{
+    pthread_mutex_lock(&device->lock);
+    event->set = set;
+    driver_unlock_changed(device);
+}
+
+VkResult driver_SetEvent(VkDevice device, VkEvent event)
+{
+    change_event(device, event, true);
+    return VK_SUCCESS;
+}
+
+VkResult driver_ResetEvent(VkDevice device, VkEvent event)
+{
+    change_event(device, event, false);
+    return VK_SUCCESS;
+}
+
+typedef struct event_change {
+    VkEvent event;
+    bool set;
+} event_change;
+
+static bool run_change_event(driver_executor *executor, const void *arguments)
+{
+    const event_change *change = arguments;
+    change_event(executor->device, change->event, change->set);
+    return true;
+}
+
+void driver_CmdSetEvent2(VkCommandBuffer commands, VkEvent event, const VkDependencyInfo *dependency)
+{
+    DRIVER_RECORD(commands, run_change_event, (event_change){event, true});
+}
+
+void driver_CmdSetEvent(VkCommandBuffer commands, VkEvent event, VkPipelineStageFlags stages)
+{
+    driver_CmdSetEvent2(commands, event, NULL);
+}
+
+void driver_CmdResetEvent2(VkCommandBuffer commands, VkEvent event, VkPipelineStageFlags2 stages)
+{
+    DRIVER_RECORD(commands, run_change_event, (event_change){event, false});
+}
+
+void driver_CmdResetEvent(VkCommandBuffer commands, VkEvent event, VkPipelineStageFlags stages)
+{
+    driver_CmdResetEvent2(commands, event, stages);
+}
+
+static bool is_set(const void *context)
+{
+    const struct VkEvent_T *event = context;
+    return event->set;
+}
+
+static bool run_wait_event(driver_executor *executor, const void *arguments)
+{
+    return driver_queue_wait(executor->device, is_set, *(const VkEvent *)arguments, "an event",
+                             executor->error);
+}
+
+void driver_CmdWaitEvents2(VkCommandBuffer commands, uint32_t count, const VkEvent *events,
+                           const VkDependencyInfo *dependencies)
+{
+    for (uint32_t i = 0; i < count; i++)
+        DRIVER_RECORD(commands, run_wait_event, events[i]);
+}
+
+void driver_CmdWaitEvents(VkCommandBuffer commands, uint32_t count, const VkEvent *events,
+                          VkPipelineStageFlags source, VkPipelineStageFlags destination,
+                          uint32_t memory_count, const VkMemoryBarrier *memory, uint32_t buffer_count,
+                          const VkBufferMemoryBarrier *buffers, uint32_t image_count,
+                          const VkImageMemoryBarrier *images)
+{
+    driver_CmdWaitEvents2(commands, count, events, NULL);
+}

@@ -1,0 +1,208 @@
+/* Occlusion queries and timestamps.
+ *
+ * The rasterizer may hold a draw back until its pass ends. A query that ends inside a pass therefore stays on
+ * the executor's list, and becomes available only then. */
+#include "base/clock.h"
+#include "driver/command.h"
+#include "driver/queue.h"
+
+typedef struct driver_query {
+    _Atomic uint64_t value; /* samples, or nanoseconds */
+    bool available;         /* under the device's lock */
+} query;
+
+struct VkQueryPool_T {
+    VkQueryType type;
+    query queries[];
+};
+
+typedef struct query_range {
+    VkQueryPool pool;
+    uint32_t first, count;
+} query_range;
+
+VkResult driver_CreateQueryPool(VkDevice device, const VkQueryPoolCreateInfo *info,
+                                const VkAllocationCallbacks *callbacks, VkQueryPool *out)
+{
+    if (info->queryType != VK_QUERY_TYPE_OCCLUSION && info->queryType != VK_QUERY_TYPE_TIMESTAMP)
+        return driver_refuse(device, "queries other than occlusion queries and timestamps");
+    *out = driver_new(device, callbacks, sizeof **out + info->queryCount * sizeof(query));
+    if (*out)
+        (*out)->type = info->queryType;
+    return driver_created(*out);
+}
+
+void driver_DestroyQueryPool(VkDevice device, VkQueryPool pool, const VkAllocationCallbacks *callbacks)
+{
+    driver_delete(device, callbacks, pool);
+}
+
+void driver_ResetQueryPool(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count)
+{
+    pthread_mutex_lock(&device->lock);
+    for (query *each = pool->queries + first; each < pool->queries + first + count; each++) {
+        each->value = 0;
+        each->available = false;
+    }
+    pthread_mutex_unlock(&device->lock);
+}
+
+static bool run_reset(driver_executor *executor, const void *arguments)
+{
+    const query_range *range = arguments;
+    driver_ResetQueryPool(executor->device, range->pool, range->first, range->count);
+    return true;
+}
+
+void driver_CmdResetQueryPool(VkCommandBuffer commands, VkQueryPool pool, uint32_t first, uint32_t count)
+{
+    DRIVER_RECORD(commands, run_reset, (query_range){pool, first, count});
+}
+
+typedef struct query_command {
+    query *target;
+    bool at_start; /* a timestamp that need not wait for earlier commands */
+} query_command;
+
+void driver_publish_queries(driver_executor *executor)
+{
+    uint64_t now = clock_nanoseconds();
+    pthread_mutex_lock(&executor->device->lock);
+    array_foreach (ended, &executor->ended_queries) {
+        if (ended->needs_time)
+            ended->first->value = now;
+        for (uint32_t i = 0; i < ended->count; i++)
+            ended->first[i].available = true;
+    }
+    driver_unlock_changed(executor->device);
+    executor->ended_queries.count = 0;
+}
+
+static bool end_query(driver_executor *executor, query *target, bool needs_time)
+{
+    uint32_t views = __builtin_popcount(executor->view_mask);
+    return array_push(&executor->scratch, &executor->ended_queries,
+                      (driver_ended_query){target, MAX(views, 1), needs_time}) ||
+           error_set(executor->error, "out of memory for a pass's queries");
+}
+
+/* The count is always precise. */
+static bool run_begin(driver_executor *executor, const void *arguments)
+{
+    query *target = ((const query_command *)arguments)->target;
+    target->value = 0;
+    executor->samples_passed = &target->value;
+    return true;
+}
+
+void driver_CmdBeginQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t index,
+                          VkQueryControlFlags flags)
+{
+    DRIVER_RECORD(commands, run_begin, (query_command){.target = &pool->queries[index]});
+}
+
+static bool run_end(driver_executor *executor, const void *arguments)
+{
+    executor->samples_passed = NULL;
+    return end_query(executor, ((const query_command *)arguments)->target, false);
+}
+
+void driver_CmdEndQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t index)
+{
+    DRIVER_RECORD(commands, run_end, (query_command){.target = &pool->queries[index]});
+}
+
+/* Timestamps never run backwards: none is taken at once while an earlier one may still wait for its pass. */
+static bool run_timestamp(driver_executor *executor, const void *arguments)
+{
+    const query_command *command = arguments;
+    bool at_once = command->at_start && !executor->ended_queries.count;
+    if (at_once)
+        command->target->value = clock_nanoseconds();
+    return end_query(executor, command->target, !at_once);
+}
+
+void driver_CmdWriteTimestamp2(VkCommandBuffer commands, VkPipelineStageFlags2 stage, VkQueryPool pool,
+                               uint32_t index)
+{
+    bool at_start = stage == VK_PIPELINE_STAGE_2_NONE || stage == VK_PIPELINE_STAGE_2_TOP_OF_PIPE_BIT;
+    DRIVER_RECORD(commands, run_timestamp, (query_command){&pool->queries[index], at_start});
+}
+
+void driver_CmdWriteTimestamp(VkCommandBuffer commands, VkPipelineStageFlagBits stage, VkQueryPool pool,
+                              uint32_t index)
+{
+    driver_CmdWriteTimestamp2(commands, stage, pool, index);
+}
+
+typedef struct result_copy {
+    query_range range;
+    uint8_t *to;
+    VkDeviceSize stride;
+    VkQueryResultFlags flags;
+} result_copy;
+
+static void write_number(uint8_t *to, uint64_t number, size_t size)
+{
+    uint32_t low = (uint32_t)number;
+    memcpy(to, size == sizeof low ? (const void *)&low : &number, size);
+}
+
+/* Called with the device's lock held. In 32 bits a time wraps, and a count saturates so that it stays above
+ * zero. */
+static VkResult copy_results(const result_copy *copy)
+{
+    size_t size = copy->flags & VK_QUERY_RESULT_64_BIT ? sizeof(uint64_t) : sizeof(uint32_t);
+    VkQueryPool pool = copy->range.pool;
+    uint64_t most = pool->type == VK_QUERY_TYPE_OCCLUSION ? bit_mask(8 * size) : UINT64_MAX;
+    VkResult result = VK_SUCCESS;
+    for (uint32_t i = 0; i < copy->range.count; i++) {
+        const query *from = &pool->queries[copy->range.first + i];
+        uint8_t *to = copy->to + i * copy->stride;
+        uint64_t value = from->value;
+        if (from->available || copy->flags & VK_QUERY_RESULT_PARTIAL_BIT)
+            write_number(to, MIN(value, most), size);
+        if (copy->flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT)
+            write_number(to + size, from->available, size);
+        if (!from->available)
+            result = VK_NOT_READY;
+    }
+    return result;
+}
+
+static bool are_available(const void *context)
+{
+    const query_range *range = context;
+    for (uint32_t i = 0; i < range->count; i++) {
+        if (!range->pool->queries[range->first + i].available)
+            return false;
+    }
+    return true;
+}
+
+VkResult driver_GetQueryPoolResults(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count,
+                                    size_t size, void *data, VkDeviceSize stride, VkQueryResultFlags flags)
+{
+    result_copy copy = {{pool, first, count}, data, stride, flags};
+    if (flags & VK_QUERY_RESULT_WAIT_BIT)
+        driver_wait(device, are_available, &copy.range, UINT64_MAX);
+    pthread_mutex_lock(&device->lock);
+    return driver_unlock_with_result(device, copy_results(&copy));
+}
+
+/* It runs outside a pass, so every query that came before it is available: there is nothing to wait for. */
+static bool run_copy(driver_executor *executor, const void *arguments)
+{
+    pthread_mutex_lock(&executor->device->lock);
+    copy_results(arguments);
+    pthread_mutex_unlock(&executor->device->lock);
+    return true;
+}
+
+void driver_CmdCopyQueryPoolResults(VkCommandBuffer commands, VkQueryPool pool, uint32_t first,
+                                    uint32_t count, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize stride,
+                                    VkQueryResultFlags flags)
+{
+    DRIVER_RECORD(commands, run_copy,
+                  (result_copy){{pool, first, count}, buffer->address + offset, stride, flags});
+}
