@@ -1,6 +1,12 @@
-/* Copies, fills and clears outside a render pass, recorded as one command for each region. */
+/* Copies, blits, fills and clears outside a render pass, recorded as one command for each region of each
+ * plane. */
 #include "driver/command.h"
 #include "raster/transfer.h"
+
+static const raster_image *first_plane(VkImage image, VkImageAspectFlags aspects)
+{
+    return driver_image_plane(image, aspects & -aspects);
+}
 
 typedef struct byte_copy {
     driver_span to;
@@ -10,17 +16,18 @@ typedef struct byte_copy {
 static bool run_copy_bytes(driver_executor *executor, const void *arguments)
 {
     const byte_copy *copy = arguments;
-    memmove(copy->to.address, copy->from, copy->to.size);
+    raster_copy_bytes(executor->device->raster, copy->to.address, copy->from, copy->to.size);
     return true;
 }
 
-void driver_CmdCopyBuffer(VkCommandBuffer commands, VkBuffer from, VkBuffer to, uint32_t count,
-                          const VkBufferCopy *regions)
+void driver_CmdCopyBuffer2(VkCommandBuffer commands, const VkCopyBufferInfo2 *info)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        driver_span source = driver_buffer_span(from, regions[i].srcOffset, regions[i].size);
-        DRIVER_RECORD(commands, run_copy_bytes,
-                      (byte_copy){driver_buffer_span(to, regions[i].dstOffset, source.size), source.address});
+    for (uint32_t i = 0; i < info->regionCount; i++) {
+        const VkBufferCopy2 *region = &info->pRegions[i];
+        driver_span source = driver_buffer_span(info->srcBuffer, region->srcOffset, region->size);
+        DRIVER_RECORD(
+            commands, run_copy_bytes,
+            (byte_copy){driver_buffer_span(info->dstBuffer, region->dstOffset, source.size), source.address});
     }
 }
 
@@ -40,8 +47,7 @@ typedef struct buffer_fill {
 static bool run_fill(driver_executor *executor, const void *arguments)
 {
     const buffer_fill *fill = arguments;
-    raster_fill(fill->to.address, fill->to.size - fill->to.size % sizeof fill->word, &fill->word,
-                sizeof fill->word);
+    raster_fill_words(executor->device->raster, fill->to.address, fill->to.size, fill->word);
     return true;
 }
 
@@ -52,67 +58,75 @@ void driver_CmdFillBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSiz
 }
 
 typedef struct buffer_image_copy {
-    VkBuffer buffer;
-    VkImage image;
-    VkBufferImageCopy region;
+    uint8_t *buffer;
+    const raster_image *image;
+    VkBufferImageCopy2 region;
 } buffer_image_copy;
+
+static void record_buffer_image_copies(VkCommandBuffer commands, driver_run *run, VkBuffer buffer,
+                                       VkImage image, uint32_t count, const VkBufferImageCopy2 *regions)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const raster_image *plane = driver_image_plane(image, regions[i].imageSubresource.aspectMask);
+        DRIVER_RECORD(commands, run, (buffer_image_copy){buffer->address, plane, regions[i]});
+    }
+}
 
 static bool run_copy_to_image(driver_executor *executor, const void *arguments)
 {
     const buffer_image_copy *copy = arguments;
-    raster_copy_buffer_to_image(driver_image_plane(copy->image, copy->region.imageSubresource.aspectMask),
-                                copy->buffer->address, &copy->region);
+    raster_copy_buffer_to_image(executor->device->raster, copy->image, copy->buffer, &copy->region);
     return true;
 }
 
-void driver_CmdCopyBufferToImage(VkCommandBuffer commands, VkBuffer buffer, VkImage image,
-                                 VkImageLayout layout, uint32_t count, const VkBufferImageCopy *regions)
+void driver_CmdCopyBufferToImage2(VkCommandBuffer commands, const VkCopyBufferToImageInfo2 *info)
 {
-    for (uint32_t i = 0; i < count; i++)
-        DRIVER_RECORD(commands, run_copy_to_image, (buffer_image_copy){buffer, image, regions[i]});
+    record_buffer_image_copies(commands, run_copy_to_image, info->srcBuffer, info->dstImage,
+                               info->regionCount, info->pRegions);
 }
 
 static bool run_copy_to_buffer(driver_executor *executor, const void *arguments)
 {
     const buffer_image_copy *copy = arguments;
-    raster_copy_image_to_buffer(copy->buffer->address,
-                                driver_image_plane(copy->image, copy->region.imageSubresource.aspectMask),
-                                &copy->region);
+    raster_copy_image_to_buffer(executor->device->raster, copy->buffer, copy->image, &copy->region);
     return true;
 }
 
-void driver_CmdCopyImageToBuffer(VkCommandBuffer commands, VkImage image, VkImageLayout layout,
-                                 VkBuffer buffer, uint32_t count, const VkBufferImageCopy *regions)
+void driver_CmdCopyImageToBuffer2(VkCommandBuffer commands, const VkCopyImageToBufferInfo2 *info)
 {
-    for (uint32_t i = 0; i < count; i++)
-        DRIVER_RECORD(commands, run_copy_to_buffer, (buffer_image_copy){buffer, image, regions[i]});
+    record_buffer_image_copies(commands, run_copy_to_buffer, info->dstBuffer, info->srcImage,
+                               info->regionCount, info->pRegions);
 }
 
 typedef struct image_copy {
-    VkImage to, from;
-    VkImageCopy region;
+    const raster_image *to, *from;
+    VkImageCopy2 region;
 } image_copy;
 
 static bool run_copy_image(driver_executor *executor, const void *arguments)
 {
     const image_copy *copy = arguments;
-    VkImageAspectFlags aspects = copy->region.srcSubresource.aspectMask;
-    if (aspects & ~VK_IMAGE_ASPECT_STENCIL_BIT)
-        raster_copy_image(&copy->to->raster, &copy->from->raster, &copy->region);
-    if (aspects & VK_IMAGE_ASPECT_STENCIL_BIT)
-        raster_copy_image(&copy->to->stencil, &copy->from->stencil, &copy->region);
+    raster_copy_image(executor->device->raster, copy->to, copy->from, &copy->region);
     return true;
 }
 
-void driver_CmdCopyImage(VkCommandBuffer commands, VkImage from, VkImageLayout from_layout, VkImage to,
-                         VkImageLayout to_layout, uint32_t count, const VkImageCopy *regions)
+void driver_CmdCopyImage2(VkCommandBuffer commands, const VkCopyImageInfo2 *info)
 {
-    for (uint32_t i = 0; i < count; i++)
-        DRIVER_RECORD(commands, run_copy_image, (image_copy){to, from, regions[i]});
+    for (uint32_t i = 0; i < info->regionCount; i++) {
+        for (VkImageAspectFlags left = info->pRegions[i].srcSubresource.aspectMask; left; left &= left - 1)
+            DRIVER_RECORD(commands, run_copy_image,
+                          (image_copy){first_plane(info->dstImage, left), first_plane(info->srcImage, left),
+                                       info->pRegions[i]});
+    }
+}
+
+void driver_CmdBlitImage2(VkCommandBuffer commands, const VkBlitImageInfo2 *info)
+{
+    driver_refuse_command(commands, "blits");
 }
 
 typedef struct image_clear {
-    VkImage image;
+    const raster_image *image;
     VkImageSubresourceRange range;
     VkClearColorValue color;
 } image_clear;
@@ -120,33 +134,37 @@ typedef struct image_clear {
 static bool run_clear(driver_executor *executor, const void *arguments)
 {
     const image_clear *clear = arguments;
-    const raster_image *image = driver_image_plane(clear->image, clear->range.aspectMask);
-    VkImageSubresourceRange range = clear->range;
-    if (clear->image->is_3d)
-        range.layerCount = VK_REMAINING_ARRAY_LAYERS;
-    raster_view view = raster_image_view(image, image->format, range, (VkComponentMapping){0});
-    return raster_clear_view(&view, clear->color) || error_set(executor->error, "out of memory for a clear");
+    raster_view view =
+        raster_image_view(clear->image, clear->image->format, clear->range, (VkComponentMapping){0});
+    return raster_clear_view(executor->device->raster, &view, clear->color) ||
+           error_set(executor->error, "out of memory for a clear");
+}
+
+static void record_clears(VkCommandBuffer commands, VkImage image, VkImageAspectFlagBits aspect,
+                          VkClearColorValue color, uint32_t count, const VkImageSubresourceRange *ranges)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        image_clear clear = {driver_image_plane(image, aspect), ranges[i], color};
+        if (image->is_3d)
+            clear.range.layerCount = VK_REMAINING_ARRAY_LAYERS;
+        if (clear.image && (clear.range.aspectMask & aspect))
+            DRIVER_RECORD(commands, run_clear, clear);
+    }
 }
 
 void driver_CmdClearColorImage(VkCommandBuffer commands, VkImage image, VkImageLayout layout,
                                const VkClearColorValue *color, uint32_t count,
                                const VkImageSubresourceRange *ranges)
 {
-    for (uint32_t i = 0; i < count; i++)
-        DRIVER_RECORD(commands, run_clear, (image_clear){image, ranges[i], *color});
+    record_clears(commands, image, VK_IMAGE_ASPECT_COLOR_BIT, *color, count, ranges);
 }
 
 void driver_CmdClearDepthStencilImage(VkCommandBuffer commands, VkImage image, VkImageLayout layout,
                                       const VkClearDepthStencilValue *value, uint32_t count,
                                       const VkImageSubresourceRange *ranges)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        VkImageSubresourceRange depth = ranges[i], stencil = ranges[i];
-        depth.aspectMask &= VK_IMAGE_ASPECT_DEPTH_BIT;
-        stencil.aspectMask &= VK_IMAGE_ASPECT_STENCIL_BIT;
-        if (depth.aspectMask)
-            DRIVER_RECORD(commands, run_clear, (image_clear){image, depth, {.float32 = {value->depth}}});
-        if (stencil.aspectMask)
-            DRIVER_RECORD(commands, run_clear, (image_clear){image, stencil, {.uint32 = {value->stencil}}});
-    }
+    record_clears(commands, image, VK_IMAGE_ASPECT_DEPTH_BIT, (VkClearColorValue){.float32 = {value->depth}},
+                  count, ranges);
+    record_clears(commands, image, VK_IMAGE_ASPECT_STENCIL_BIT,
+                  (VkClearColorValue){.uint32 = {value->stencil}}, count, ranges);
 }

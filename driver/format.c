@@ -31,31 +31,95 @@ static const VkImageFormatProperties limits_by_type[] = {
                           .maxArrayLayers = 1},
 };
 
-static VkFormatFeatureFlags image_features(VkFormat name)
+static bool has_atomics(const raster_format *format)
 {
-    VkImageAspectFlags aspects = raster_format_aspects(name);
-    const raster_format *format = raster_format_get(raster_format_plane(name, aspects & -aspects));
-    if (!format || __builtin_popcount(format->size) != 1)
-        return 0;
-    VkFormatFeatureFlags features = VK_FORMAT_FEATURE_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
-                                    VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT;
+    return format->size == sizeof(uint32_t) && format->channels[0].bits == 32;
+}
+
+/* A kernel has its images' formats built in, so a shader need not name them. */
+static const VkFormatFeatureFlags2 WITHOUT_FORMAT = VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT |
+                                                    VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
+
+static VkFormatFeatureFlags2 image_features(const raster_format *format)
+{
+    VkFormatFeatureFlags2 features = VK_FORMAT_FEATURE_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
+                                     VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT |
+                                     VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT;
     if (!raster_format_is_integer(format))
         features |= VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
-    if (aspects != VK_IMAGE_ASPECT_COLOR_BIT)
+    if (format->is_depth)
+        features |= VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT;
+    if (format->is_depth || format->is_stencil)
         return features | VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT;
+    if (!raster_format_is_writable(format))
+        return features;
     if (!raster_format_is_integer(format))
         features |= VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT;
-    return features | VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT;
+    if (has_atomics(format))
+        features |= VK_FORMAT_FEATURE_STORAGE_IMAGE_ATOMIC_BIT;
+    return features | VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT |
+           WITHOUT_FORMAT;
+}
+
+static VkFormatFeatureFlags2 buffer_features(const raster_format *format)
+{
+    if (format->is_depth || format->is_stencil)
+        return 0;
+    VkFormatFeatureFlags2 features =
+        VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT | VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT;
+    if (raster_format_is_writable(format))
+        features |= VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT | WITHOUT_FORMAT;
+    return features | (has_atomics(format) ? VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_ATOMIC_BIT : 0);
+}
+
+/* Tiling changes only the padding of rows. A format with depth and stencil can do what its depth can. */
+static VkFormatProperties3 all_features(VkFormat name)
+{
+    const raster_format *format =
+        raster_format_get(raster_format_plane(name, VK_IMAGE_ASPECT_DEPTH_BIT) ?: name);
+    if (!format)
+        return (VkFormatProperties3){0};
+    return (VkFormatProperties3){.linearTilingFeatures = image_features(format),
+                                 .optimalTilingFeatures = image_features(format),
+                                 .bufferFeatures = buffer_features(format)};
 }
 
 VkFormatProperties driver_format_properties(VkFormat format)
 {
-    bool is_color = raster_format_aspects(format) == VK_IMAGE_ASPECT_COLOR_BIT;
-    return (VkFormatProperties){
-        .linearTilingFeatures = image_features(format),
-        .optimalTilingFeatures = image_features(format),
-        .bufferFeatures = is_color ? VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT : 0,
-    };
+    const VkFormatFeatureFlags old_bits = VK_FORMAT_FEATURE_FLAG_BITS_MAX_ENUM;
+    VkFormatProperties3 all = all_features(format);
+    return (VkFormatProperties){all.linearTilingFeatures & old_bits, all.optimalTilingFeatures & old_bits,
+                                all.bufferFeatures & old_bits};
+}
+
+/* With extended usage, an image may be used in any way that the format of some view allows. */
+static VkFormatFeatureFlags view_features(const VkPhysicalDeviceImageFormatInfo2 *kind)
+{
+    VkFormatFeatureFlags features = driver_format_properties(kind->format).optimalTilingFeatures;
+    if (!(kind->flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT) ||
+        raster_format_aspects(kind->format) != VK_IMAGE_ASPECT_COLOR_BIT)
+        return features;
+    for (VkFormat other = VK_FORMAT_UNDEFINED; other < VK_FORMAT_D16_UNORM; other++) {
+        const raster_format *format = raster_format_get(other);
+        if (format && format->size == raster_format_get(kind->format)->size)
+            features |= image_features(format);
+    }
+    return features;
+}
+
+static bool check_usage(const VkPhysicalDeviceImageFormatInfo2 *kind, tw_error *error)
+{
+    const VkImageStencilUsageCreateInfo *stencil =
+        driver_find_in_chain(kind->pNext, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_CREATE_INFO);
+    VkImageUsageFlags usage = kind->usage;
+    if (stencil && (raster_format_aspects(kind->format) & VK_IMAGE_ASPECT_STENCIL_BIT))
+        usage |= stencil->stencilUsage;
+    VkFormatFeatureFlags features = view_features(kind);
+    for (size_t i = 0; i < COUNT_OF(usages); i++) {
+        if ((usage & usages[i].usage) && !(features & usages[i].needs))
+            return error_set(error, "format %d is not supported as %s", kind->format, usages[i].name);
+    }
+    return true;
 }
 
 /* Vulkan fixes which images have one sample only. */
@@ -73,9 +137,7 @@ bool driver_image_limits(const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFo
                                            VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT |
                                            VK_IMAGE_CREATE_ALIAS_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
     *limits = (VkImageFormatProperties){0};
-    VkFormatProperties properties = driver_format_properties(kind->format);
-    VkFormatFeatureFlags features = kind->tiling == VK_IMAGE_TILING_LINEAR ? properties.linearTilingFeatures
-                                                                           : properties.optimalTilingFeatures;
+    VkFormatFeatureFlags features = driver_format_properties(kind->format).optimalTilingFeatures;
     if (!features || (size_t)kind->type >= COUNT_OF(limits_by_type))
         return error_set(error, "images of format %d are not supported", kind->format);
     if (kind->flags & ~known_flags)
@@ -84,10 +146,8 @@ bool driver_image_limits(const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFo
         driver_find_in_chain(kind->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
     if (external && external->handleType)
         return error_set(error, "external memory is not supported");
-    for (size_t i = 0; i < COUNT_OF(usages); i++) {
-        if ((kind->usage & usages[i].usage) && !(features & usages[i].needs))
-            return error_set(error, "format %d is not supported as %s", kind->format, usages[i].name);
-    }
+    if (!check_usage(kind, error))
+        return false;
     *limits = limits_by_type[kind->type];
     limits->maxMipLevels = __builtin_ctz(limits->maxExtent.width) + 1;
     limits->sampleCounts = VK_SAMPLE_COUNT_1_BIT | (can_multisample(kind, features) ? RASTER_MAX_SAMPLES : 0);
@@ -105,6 +165,14 @@ void driver_GetPhysicalDeviceFormatProperties2(VkPhysicalDevice physical, VkForm
                                                VkFormatProperties2 *out)
 {
     out->formatProperties = driver_format_properties(format);
+    VkFormatProperties3 *wide =
+        (void *)driver_find_in_chain(out->pNext, VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3);
+    if (wide) {
+        VkFormatProperties3 all = all_features(format);
+        all.sType = wide->sType;
+        all.pNext = wide->pNext;
+        *wide = all;
+    }
 }
 
 /* "No" is an answer to a question and not a failure, so it is not logged. */
@@ -128,5 +196,13 @@ VkResult driver_GetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice physica
                                                         const VkPhysicalDeviceImageFormatInfo2 *kind,
                                                         VkImageFormatProperties2 *out)
 {
+    VkExternalImageFormatProperties *external =
+        (void *)driver_find_in_chain(out->pNext, VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES);
+    if (external)
+        external->externalMemoryProperties = (VkExternalMemoryProperties){0};
+    VkSamplerYcbcrConversionImageFormatProperties *conversion = (void *)driver_find_in_chain(
+        out->pNext, VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_IMAGE_FORMAT_PROPERTIES);
+    if (conversion)
+        conversion->combinedImageSamplerDescriptorCount = 1;
     return query_image_limits(kind, &out->imageFormatProperties);
 }

@@ -1,10 +1,11 @@
-/* Images and views: wrappers of the rasterizer's. */
+/* Images, and views of images and buffers: wrappers of the rasterizer's. */
 #include "driver/physical_device.h"
 #include "driver/resource.h"
 
 static bool check_image(const VkImageCreateInfo *info, tw_error *error)
 {
-    VkPhysicalDeviceImageFormatInfo2 kind = {.format = info->format,
+    VkPhysicalDeviceImageFormatInfo2 kind = {.pNext = info->pNext,
+                                             .format = info->format,
                                              .type = info->imageType,
                                              .tiling = info->tiling,
                                              .usage = info->usage,
@@ -157,6 +158,24 @@ VkResult driver_CreateImageView(VkDevice device, const VkImageViewCreateInfo *in
 }
 
 void driver_DestroyImageView(VkDevice device, VkImageView view, const VkAllocationCallbacks *callbacks)
+{
+    driver_delete(device, callbacks, view);
+}
+
+VkResult driver_CreateBufferView(VkDevice device, const VkBufferViewCreateInfo *info,
+                                 const VkAllocationCallbacks *callbacks, VkBufferView *out)
+{
+    if (!driver_format_properties(info->format).bufferFeatures)
+        return driver_fail(device->instance, VK_ERROR_FORMAT_NOT_SUPPORTED,
+                           "texel buffers of format %d are not supported", info->format);
+    driver_span span = driver_buffer_span(info->buffer, info->offset, info->range);
+    *out = driver_new(device, callbacks, sizeof **out);
+    if (*out)
+        (*out)->raster = raster_buffer_view(span.address, span.size, info->format);
+    return driver_created(*out);
+}
+
+void driver_DestroyBufferView(VkDevice device, VkBufferView view, const VkAllocationCallbacks *callbacks)
 {
     driver_delete(device, callbacks, view);
 }

@@ -26,6 +26,10 @@ struct VkImageView_T {
     raster_view color_or_depth, stencil;
 };
 
+struct VkBufferView_T {
+    raster_view raster;
+};
+
 /* The plane that holds one aspect, or NULL if the format lacks it. */
 const raster_image *driver_image_plane(VkImage image, VkImageAspectFlags aspect);
 const raster_view *driver_view_plane(VkImageView view, VkImageAspectFlags aspect);

@@ -2,26 +2,10 @@
  * their objects can be created, the destroyers only ever get a null handle. */
 #include "driver/command.h"
 
-void driver_CmdBlitImage(VkCommandBuffer commands, VkImage from, VkImageLayout from_layout, VkImage to,
-                         VkImageLayout to_layout, uint32_t count, const VkImageBlit *regions, VkFilter filter)
-{
-    driver_refuse_command(commands, "blits");
-}
-
 void driver_CmdResolveImage(VkCommandBuffer commands, VkImage from, VkImageLayout from_layout, VkImage to,
                             VkImageLayout to_layout, uint32_t count, const VkImageResolve *regions)
 {
     driver_refuse_command(commands, "resolves");
-}
-
-VkResult driver_CreateBufferView(VkDevice device, const VkBufferViewCreateInfo *info,
-                                 const VkAllocationCallbacks *callbacks, VkBufferView *out)
-{
-    return driver_refuse(device, "texel buffers");
-}
-
-void driver_DestroyBufferView(VkDevice device, VkBufferView view, const VkAllocationCallbacks *callbacks)
-{
 }
 
 VkResult driver_CreateSamplerYcbcrConversion(VkDevice device, const VkSamplerYcbcrConversionCreateInfo *info,

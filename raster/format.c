@@ -54,6 +54,8 @@ static const raster_format core_formats[] = {
     FAMILY_32(R32G32B32,    , 12, RGB(32)),
     FAMILY_32(R32G32B32A32, , 16, RGBA(32)),
 
+    [VK_FORMAT_E5B9G9R9_UFLOAT_PACK32] = {4, RASTER_SHARED_EXPONENT, .channels = RGB(9)},
+
     [VK_FORMAT_D16_UNORM]           = {2, RASTER_UNORM,  .is_depth = true,   .channels = R(16)},
     [VK_FORMAT_X8_D24_UNORM_PACK32] = {4, RASTER_UNORM,  .is_depth = true,   .channels = R(24)},
     [VK_FORMAT_D32_SFLOAT]          = {4, RASTER_SFLOAT, .is_depth = true,   .channels = R(32)},

@@ -12,9 +12,10 @@ typedef enum raster_encoding {
     RASTER_SSCALED,
     RASTER_UINT,
     RASTER_SINT,
-    RASTER_SFLOAT, /* 16 or 32 bits */
-    RASTER_UFLOAT, /* 10 or 11 bits */
-    RASTER_SRGB,   /* alpha is UNORM */
+    RASTER_SFLOAT,          /* 16 or 32 bits */
+    RASTER_UFLOAT,          /* 10 or 11 bits */
+    RASTER_SHARED_EXPONENT, /* mantissas, with one exponent in the texel's top 5 bits */
+    RASTER_SRGB,            /* alpha is UNORM */
 } raster_encoding;
 
 /* Bits of the texel, read as one little-endian number. A channel never straddles two 32-bit words. */
@@ -30,9 +31,14 @@ typedef struct raster_format {
     bool is_stencil;
 } raster_format;
 
-/* NULL for a format that is not supported, or that has both depth and stencil. Every colour format can be
- * fetched as a vertex attribute. One whose size is a power of two can also be sampled and rendered to. */
+/* NULL for a format that is not supported, or that has both depth and stencil. */
 const raster_format *raster_format_get(VkFormat format);
+
+/* Whether a tile can hold it, and a shader's store write it in one piece. */
+static inline bool raster_format_is_writable(const raster_format *format)
+{
+    return __builtin_popcount(format->size) == 1 && format->encoding != RASTER_SHARED_EXPONENT;
+}
 
 /* The format of the raster_image that holds one aspect of `format`; VK_FORMAT_UNDEFINED if it lacks that. */
 VkFormat raster_format_plane(VkFormat format, VkImageAspectFlagBits aspect);
@@ -46,5 +52,6 @@ static inline bool raster_format_is_integer(const raster_format *format)
 
 static inline bool raster_format_is_float(const raster_format *format)
 {
-    return format->encoding == RASTER_SFLOAT || format->encoding == RASTER_UFLOAT;
+    return format->encoding == RASTER_SFLOAT || format->encoding == RASTER_UFLOAT ||
+           format->encoding == RASTER_SHARED_EXPONENT;
 }

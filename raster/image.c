@@ -73,3 +73,18 @@ raster_view raster_image_view(const raster_image *image, VkFormat format, VkImag
     }
     return view;
 }
+
+raster_view raster_buffer_view(uint8_t *memory, size_t size, VkFormat format)
+{
+    /* A read that is out of range goes to the first texel, and nothing is ever written there. */
+    static const uint8_t no_texel[RASTER_IMAGE_SLACK];
+    size_t texel_size = raster_format_get(format)->size;
+    uint32_t width = MIN(size, RASTER_MAX_IMAGE_BYTES + (size_t)1) / texel_size;
+    raster_image row = {.memory = width ? memory : (uint8_t *)no_texel,
+                        .size = width * texel_size,
+                        .format = format,
+                        .level_count = 1,
+                        .levels = {{.width = width, .height = 1, .slices = 1}}};
+    return raster_image_view(&row, format, (VkImageSubresourceRange){.levelCount = 1, .layerCount = 1},
+                             (VkComponentMapping){0});
+}

@@ -61,6 +61,10 @@ typedef struct raster_view {
 raster_view raster_image_view(const raster_image *image, VkFormat format, VkImageSubresourceRange range,
                               VkComponentMapping components);
 
+/* As many whole texels as `size` bytes hold, as an image of one row. It has no slack, so it can be fetched
+ * from and not sampled. */
+raster_view raster_buffer_view(uint8_t *memory, size_t size, VkFormat format);
+
 /* Writes one texel of a clear value to `texel`, which has room for 16 bytes, with the bits that a shader's
  * output would get. A depth format takes `color.float32[0]`. False if memory runs out. */
 bool raster_encode_texel(VkFormat format, VkClearColorValue color, uint8_t *texel);

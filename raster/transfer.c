@@ -1,61 +1,83 @@
-/* Every copy is one between two boxes of rows, each in a buffer or an image. */
+/* Every copy is one between two boxes of rows, each in a buffer or an image, and every clear fills one. */
 #include "raster/transfer.h"
 
-typedef struct box {
-    uint8_t *start;
-    size_t row_pitch, slice_pitch;
-} box;
+#include "raster/rows.h"
+
+enum {
+    BYTES_A_ROW = 64 << 10 /* when a plain range is cut into rows */
+};
+
+typedef struct box_copy {
+    raster_rows to, from;
+    size_t row_size;
+} box_copy;
+
+typedef struct box_fill {
+    raster_rows to;
+    size_t row_size;
+    const void *pattern;
+    size_t pattern_size;
+} box_fill;
 
 static size_t texel_size(const raster_image *image)
 {
     return raster_format_get(image->format)->size;
 }
 
-static box image_box(const raster_image *image, VkImageSubresourceLayers layers, VkOffset3D offset)
-{
-    const raster_level *level = &image->levels[layers.mipLevel];
-    uint8_t *row = raster_image_row(image, layers.mipLevel, offset.y, layers.baseArrayLayer + offset.z);
-    return (box){row + offset.x * texel_size(image), level->row_pitch, level->slice_pitch};
-}
-
-static box buffer_box(const uint8_t *buffer, const raster_image *image, const VkBufferImageCopy *region)
+static raster_rows buffer_rows(const uint8_t *buffer, const raster_image *image,
+                               const VkBufferImageCopy2 *region)
 {
     size_t width = region->bufferRowLength ? region->bufferRowLength : region->imageExtent.width;
     size_t height = region->bufferImageHeight ? region->bufferImageHeight : region->imageExtent.height;
     size_t row_pitch = width * texel_size(image);
-    return (box){(uint8_t *)buffer + region->bufferOffset, row_pitch, row_pitch * height};
+    return (raster_rows){(uint8_t *)buffer + region->bufferOffset, row_pitch, row_pitch * height};
 }
 
-static void copy_box(box to, box from, size_t texel, VkExtent3D extent, uint32_t layer_count)
+static void copy_row(const void *context, uint32_t y, uint32_t z)
 {
-    for (uint32_t z = 0; z < MAX(extent.depth, layer_count); z++) {
-        for (uint32_t y = 0; y < extent.height; y++)
-            memcpy(to.start + z * to.slice_pitch + y * to.row_pitch,
-                   from.start + z * from.slice_pitch + y * from.row_pitch, extent.width * texel);
-    }
+    const box_copy *copy = context;
+    memcpy(raster_row(copy->to, y, z), raster_row(copy->from, y, z), copy->row_size);
 }
 
-void raster_copy_buffer_to_image(const raster_image *image, const uint8_t *buffer,
-                                 const VkBufferImageCopy *region)
+static void copy_box(raster_device *device, raster_rows to, raster_rows from, size_t texel, VkExtent3D extent,
+                     uint32_t layer_count)
 {
-    copy_box(image_box(image, region->imageSubresource, region->imageOffset),
-             buffer_box(buffer, image, region), texel_size(image), region->imageExtent,
+    box_copy copy = {to, from, extent.width * texel};
+    raster_for_each_row(device, copy.row_size, extent.height, MAX(extent.depth, layer_count), copy_row,
+                        &copy);
+}
+
+void raster_copy_bytes(raster_device *device, uint8_t *to, const uint8_t *from, size_t size)
+{
+    size_t rest = size % BYTES_A_ROW, whole = size - rest;
+    copy_box(device, (raster_rows){to, BYTES_A_ROW, 0}, (raster_rows){(uint8_t *)from, BYTES_A_ROW, 0}, 1,
+             (VkExtent3D){BYTES_A_ROW, whole / BYTES_A_ROW, 1}, 1);
+    memcpy(to + whole, from + whole, rest);
+}
+
+void raster_copy_buffer_to_image(raster_device *device, const raster_image *image, const uint8_t *buffer,
+                                 const VkBufferImageCopy2 *region)
+{
+    copy_box(device, raster_image_rows(image, region->imageSubresource, region->imageOffset),
+             buffer_rows(buffer, image, region), texel_size(image), region->imageExtent,
              region->imageSubresource.layerCount);
 }
 
-void raster_copy_image_to_buffer(uint8_t *buffer, const raster_image *image, const VkBufferImageCopy *region)
+void raster_copy_image_to_buffer(raster_device *device, uint8_t *buffer, const raster_image *image,
+                                 const VkBufferImageCopy2 *region)
 {
-    copy_box(buffer_box(buffer, image, region),
-             image_box(image, region->imageSubresource, region->imageOffset), texel_size(image),
+    copy_box(device, buffer_rows(buffer, image, region),
+             raster_image_rows(image, region->imageSubresource, region->imageOffset), texel_size(image),
              region->imageExtent, region->imageSubresource.layerCount);
 }
 
-void raster_copy_image(const raster_image *to, const raster_image *from, const VkImageCopy *region)
+void raster_copy_image(raster_device *device, const raster_image *to, const raster_image *from,
+                       const VkImageCopy2 *region)
 {
-    box target = image_box(to, region->dstSubresource, region->dstOffset);
-    box source = image_box(from, region->srcSubresource, region->srcOffset);
+    raster_rows target = raster_image_rows(to, region->dstSubresource, region->dstOffset);
+    raster_rows source = raster_image_rows(from, region->srcSubresource, region->srcOffset);
     for (uint32_t sample = 0; sample < raster_image_samples(from); sample++) {
-        copy_box(target, source, texel_size(from), region->extent, region->srcSubresource.layerCount);
+        copy_box(device, target, source, texel_size(from), region->extent, region->srcSubresource.layerCount);
         target.start += to->sample_pitch;
         source.start += from->sample_pitch;
     }
@@ -77,21 +99,34 @@ void raster_fill(uint8_t *to, size_t size, const void *pattern, size_t pattern_s
     }
 }
 
-bool raster_clear_view(const raster_view *view, VkClearColorValue color)
+static void fill_row(const void *context, uint32_t y, uint32_t z)
+{
+    const box_fill *fill = context;
+    raster_fill(raster_row(fill->to, y, z), fill->row_size, fill->pattern, fill->pattern_size);
+}
+
+void raster_fill_words(raster_device *device, uint8_t *to, size_t size, uint32_t word)
+{
+    size_t rest = size % BYTES_A_ROW, whole = size - rest;
+    box_fill fill = {{to, BYTES_A_ROW, 0}, BYTES_A_ROW, &word, sizeof word};
+    raster_for_each_row(device, fill.row_size, whole / BYTES_A_ROW, 1, fill_row, &fill);
+    raster_fill(to + whole, rest - rest % sizeof word, &word, sizeof word);
+}
+
+bool raster_clear_view(raster_device *device, const raster_view *view, VkClearColorValue color)
 {
     const raster_image *image = &view->image;
     uint8_t texel[16];
     if (!raster_encode_texel(image->format, color, texel))
         return false;
-    size_t size = texel_size(image);
     for (uint32_t index = 0; index < image->level_count; index++) {
         const raster_level *level = &image->levels[index];
-        for (uint32_t slice = 0; slice < level->slices; slice++) {
-            for (uint32_t y = 0; y < level->height; y++) {
-                for (size_t sample = 0; sample < raster_image_samples(image); sample++)
-                    raster_fill(raster_image_row(image, index, y, slice) + sample * image->sample_pitch,
-                                level->width * size, texel, size);
-            }
+        box_fill fill = {
+            raster_image_rows(image, (VkImageSubresourceLayers){.mipLevel = index}, (VkOffset3D){0}),
+            level->width * texel_size(image), texel, texel_size(image)};
+        for (uint32_t sample = 0; sample < raster_image_samples(image); sample++) {
+            raster_for_each_row(device, fill.row_size, level->height, level->slices, fill_row, &fill);
+            fill.to.start += image->sample_pitch;
         }
     }
     return true;

@@ -32,11 +32,17 @@ typedef struct raster_fragment_key {
     raster_target_key targets[RASTER_MAX_COLOR_TARGETS];
 } raster_fragment_key;
 
+typedef struct raster_blit_key {
+    uint32_t from, to;
+    uint32_t filtered_dimensions; /* 0 for the nearest texel */
+} raster_blit_key;
+
 typedef struct raster_key {
     union {
         raster_vertex_key vertex;
         raster_fragment_key fragment;
         raster_depth_key depth;
+        raster_blit_key blit;
     };
     raster_texture_key textures[RASTER_MAX_DESCRIPTORS]; /* only the program's descriptors are kept */
 } raster_key;

@@ -9,6 +9,11 @@
 enum {
     ALPHA = 3,
     WIDE_UNORM_BITS = 24, /* as many as an f32 has, so the usual short cuts would be a level off */
+    F32_MANTISSA_BITS = 23,
+    SHARED_MANTISSA_BITS = 9,
+    SHARED_EXPONENT_SHIFT = 3 * SHARED_MANTISSA_BITS,
+    /* Added to a shared exponent, it gives that of the f32 which is one step of the mantissas. */
+    SHARED_STEP_BIAS = 127 - 15 - SHARED_MANTISSA_BITS,
 };
 
 ir_type raster_texel_type(const raster_format *format)
@@ -88,6 +93,40 @@ static ir_instr *encode_half(ir_builder *b, ir_instr *value)
     return ir_uconvert(b, IR_I32, ir_bitcast(b, IR_I16, ir_fconvert(b, IR_F16, value)));
 }
 
+static ir_instr *power_of_two(ir_builder *b, ir_instr *biased_exponent)
+{
+    return ir_bitcast(b, IR_F32, ir_shl(b, biased_exponent, ir_i32(b, F32_MANTISSA_BITS)));
+}
+
+static ir_instr *decode_shared_exponent(ir_builder *b, ir_instr *texel, ir_instr *mantissa)
+{
+    ir_instr *exponent = ir_ushr(b, texel, ir_i32(b, SHARED_EXPONENT_SHIFT));
+    return ir_fmul(b, ir_i2f(b, IR_F32, mantissa),
+                   power_of_two(b, raster_add_imm(b, exponent, SHARED_STEP_BIAS)));
+}
+
+/* Ties go up, as the specification has it. The largest channel is rounded first, since that can carry into
+ * the exponent. */
+static ir_instr *encode_shared_exponent(ir_builder *b, ir_instr *const values[3])
+{
+    ir_instr *clamped[3], *largest = ir_f32(b, 0x1p-16f);
+    for (unsigned c = 0; c < 3; c++) {
+        clamped[c] = raster_clamp(b, values[c], 0, 0x1.ffp15f);
+        largest = raster_greater(b, largest, clamped[c]);
+    }
+    ir_instr *rounded =
+        raster_add_imm(b, ir_bitcast(b, IR_I32, largest), 1 << (F32_MANTISSA_BITS - SHARED_MANTISSA_BITS));
+    ir_instr *step =
+        raster_add_imm(b, ir_ushr(b, rounded, ir_i32(b, F32_MANTISSA_BITS)), 1 - SHARED_MANTISSA_BITS);
+    ir_instr *per_step = power_of_two(b, ir_isub(b, ir_i32(b, 2 * 127), step));
+    ir_instr *texel = raster_add_imm(b, step, -SHARED_STEP_BIAS);
+    for (unsigned c = 3; c-- > 0;) {
+        ir_instr *mantissa = ir_f2i(b, IR_I32, ir_ffma(b, clamped[c], per_step, ir_f32(b, 0.5f)));
+        texel = ir_or(b, ir_shl(b, texel, ir_i32(b, SHARED_MANTISSA_BITS)), mantissa);
+    }
+    return texel;
+}
+
 /* The value times 2^24. */
 static ir_instr *decode_wide_unorm(ir_builder *b, ir_instr *bits)
 {
@@ -126,6 +165,8 @@ ir_instr *raster_decode_unscaled(ir_builder *b, const raster_format *format, ir_
         return bits == 32 ? ir_bitcast(b, IR_F32, word) : decode_half(b, from_top);
     case RASTER_UFLOAT:
         return decode_half(b, ir_shl(b, unsigned_bits, ir_i32(b, 15 - bits)));
+    case RASTER_SHARED_EXPONENT:
+        return decode_shared_exponent(b, word, unsigned_bits);
     case RASTER_SRGB:
         return decode_srgb(b, ir_i2f(b, IR_F32, in_place), excess);
     }
@@ -190,6 +231,8 @@ ir_instr *raster_encode_channel(ir_builder *b, const raster_format *format, ir_i
     case RASTER_UFLOAT:
         value = ir_select(b, ir_fle(b, value, ir_f32(b, 0)), ir_f32(b, 0), ir_fcanon(b, value));
         return ir_ushr(b, encode_half(b, value), ir_i32(b, 15 - bits));
+    case RASTER_SHARED_EXPONENT:
+        break;
     }
     return NULL;
 }
@@ -197,6 +240,8 @@ ir_instr *raster_encode_channel(ir_builder *b, const raster_format *format, ir_i
 ir_instr *raster_encode(ir_builder *b, const raster_format *format, ir_instr *const values[4],
                         unsigned write_mask, ir_instr *old)
 {
+    if (format->encoding == RASTER_SHARED_EXPONENT)
+        return encode_shared_exponent(b, values);
     ir_type type = raster_texel_type(format);
     ir_instr *elements[IR_MAX_COMPONENTS];
     for (unsigned i = 0; i < ir_type_count(type); i++) {

@@ -1,5 +1,5 @@
-/* Between a format's bits and a shader's values, as IR. Sampling, vertex fetch, blending, depth and clears
- * all convert here. Values are f32, or i32 for an integer format. */
+/* Between a format's bits and a shader's values, as IR. Sampling, storage images, vertex fetch, blending,
+ * depth, blits and clears all convert here. Values are f32, or i32 for an integer format. */
 #pragma once
 
 #include "raster/format.h"
@@ -16,11 +16,11 @@ ir_instr *raster_decode_unscaled(ir_builder *b, const raster_format *format, ir_
                                  unsigned channel);
 float raster_decode_scale(const raster_format *format, unsigned channel);
 
-/* A channel's bits, as the low bits of an i32. */
+/* A channel's bits, as the low bits of an i32. The format has no shared exponent. */
 ir_instr *raster_encode_channel(ir_builder *b, const raster_format *format, ir_instr *value,
                                 unsigned channel);
 /* A texel with the channels in `write_mask` from `values`, and the others from `old`, which may be NULL if
- * there are no others. */
+ * there are no others. A shared exponent takes them all. */
 ir_instr *raster_encode(ir_builder *b, const raster_format *format, ir_instr *const values[4],
                         unsigned write_mask, ir_instr *old);
 

@@ -1,0 +1,46 @@
+#include "raster/rows.h"
+
+#include "raster/device.h"
+
+enum {
+    BAND_COST = 256 << 10 /* of the rows that a worker takes at once */
+};
+
+typedef struct bands {
+    raster_row_job *job;
+    const void *context;
+    uint32_t height;
+    uint64_t row_count, rows_a_band;
+} bands;
+
+raster_rows raster_image_rows(const raster_image *image, VkImageSubresourceLayers layers, VkOffset3D offset)
+{
+    const raster_level *level = &image->levels[layers.mipLevel];
+    uint8_t *row = raster_image_row(image, layers.mipLevel, offset.y, layers.baseArrayLayer + offset.z);
+    return (raster_rows){row + (size_t)offset.x * raster_format_get(image->format)->size, level->row_pitch,
+                         level->slice_pitch};
+}
+
+static void run_band(void *context, uint32_t band, unsigned worker)
+{
+    (void)worker;
+    const bands *all = context;
+    uint64_t first = band * all->rows_a_band;
+    uint32_t y = first % all->height, z = first / all->height;
+    for (uint64_t left = MIN(all->rows_a_band, all->row_count - first); left; left--) {
+        all->job(all->context, y, z);
+        if (++y == all->height) {
+            y = 0;
+            z++;
+        }
+    }
+}
+
+void raster_for_each_row(raster_device *device, size_t row_cost, uint32_t height, uint32_t slices,
+                         raster_row_job *job, const void *context)
+{
+    if (!row_cost)
+        return;
+    bands all = {job, context, height, (uint64_t)height * slices, divide_up(BAND_COST, row_cost)};
+    pool_run(device->pool, (uint32_t)divide_up(all.row_count, all.rows_a_band), run_band, &all);
+}
