@@ -1,5 +1,7 @@
 #include "ir/signature.h"
 
+#include "ir/sampling.h"
+
 enum {
     ANY_KIND = IR_KIND_BOOL | IR_KIND_INT | IR_KIND_FLOAT,
     FIRST_SOURCE_LETTER = 2
@@ -192,6 +194,27 @@ static const char *shared_fault(const ir_module *module, const ir_instr *instr, 
     return instr->op == IR_OP_ATOMIC_SHARED ? atomic_fault(instr) : NULL;
 }
 
+static const char *shape_fault(const ir_instr *instr)
+{
+    return unless(instr->imm[0] <= IR_IMAGE_CUBE + IR_IMAGE_ARRAYED, "there is no such image shape");
+}
+
+static const char *sampling_fault(const ir_instr *instr)
+{
+    unsigned first_extra = (unsigned)strcspn(ir_ops[instr->op].signature + FIRST_SOURCE_LETTER, "*");
+    if (instr->imm[1] > (IR_SAMPLE_REFERENCE | IR_SAMPLE_MIN_LOD) ||
+        instr->source_count != first_extra + (unsigned)__builtin_popcount(instr->imm[1]))
+        return "the extras are not those that the immediate lists";
+    for (unsigned i = first_extra; i < instr->source_count; i++) {
+        if (ir_source(instr, i)->type != IR_F32)
+            return "an extra is an f32";
+    }
+    unsigned shape = instr->imm[0] % IR_IMAGE_ARRAYED;
+    if (instr->op == IR_OP_GATHER && (instr->imm[2] > 3 || (shape != IR_IMAGE_2D && shape != IR_IMAGE_CUBE)))
+        return "a gather takes one of the four channels of a 2D or cube image";
+    return shape_fault(instr);
+}
+
 /* The rules that the comments of ops.def add to the signatures. */
 static const char *op_fault(const ir_module *module, const ir_instr *instr)
 {
@@ -246,9 +269,13 @@ static const char *op_fault(const ir_module *module, const ir_instr *instr)
     case IR_OP_SAMPLE:
     case IR_OP_SAMPLE_LOD:
     case IR_OP_SAMPLE_GRAD:
+    case IR_OP_GATHER:
+        return sampling_fault(instr);
+    case IR_OP_QUERY_LOD:
     case IR_OP_FETCH:
+    case IR_OP_FETCH_SAMPLE:
     case IR_OP_IMAGE_SIZE:
-        return unless(imm <= IR_IMAGE_CUBE + IR_IMAGE_ARRAYED, "there is no such image shape");
+        return shape_fault(instr);
     default:
         return NULL;
     }

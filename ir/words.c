@@ -18,6 +18,7 @@ static const char *const interpolation_words[] = {
     "smooth", "flat", "no_perspective", "smooth_centroid", "no_perspective_centroid", NULL};
 static const char *const shape_words[] = {"1d",       "2d",       "3d",         "cube", "1d_array",
                                           "2d_array", "3d_array", "cube_array", NULL};
+static const char *const extra_words[] = {"plain", "reference", "min_lod", "reference_min_lod", NULL};
 static const char *const builtin_words[] = {
     "position",     "point_size",      "vertex_index",    "instance_index",
     "frag_coord",   "front_facing",    "point_coord",     "frag_depth",
@@ -45,9 +46,12 @@ const char *const *ir_immediate_words(ir_op op, unsigned index)
         [IR_OP_INTERPOLATE][2] = interpolation_words,
         [IR_OP_LOAD_BUILTIN][0] = builtin_words,
         [IR_OP_STORE_BUILTIN][0] = builtin_words,
-        [IR_OP_SAMPLE][0] = shape_words,
-        [IR_OP_SAMPLE_LOD][0] = shape_words,
-        [IR_OP_SAMPLE_GRAD][0] = shape_words,
+        [IR_OP_SAMPLE] = {shape_words, extra_words},
+        [IR_OP_SAMPLE_LOD] = {shape_words, extra_words},
+        [IR_OP_SAMPLE_GRAD] = {shape_words, extra_words},
+        [IR_OP_GATHER] = {shape_words, extra_words},
+        [IR_OP_QUERY_LOD][0] = shape_words,
+        [IR_OP_FETCH_SAMPLE][0] = shape_words,
         [IR_OP_FETCH][0] = shape_words,
         [IR_OP_IMAGE_SIZE][0] = shape_words,
     };

@@ -23,7 +23,9 @@ unsigned pass_cost(const ir_instr *instr)
     case IR_OP_SAMPLE:
     case IR_OP_SAMPLE_LOD:
     case IR_OP_SAMPLE_GRAD:
+    case IR_OP_GATHER:
     case IR_OP_FETCH:
+    case IR_OP_FETCH_SAMPLE:
         return COST_TEXTURE;
     case IR_OP_IF:
     case IR_OP_LOOP:

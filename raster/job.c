@@ -61,24 +61,6 @@ static bool fill_uniforms(arena *a, const raster_draw *draw, raster_uniforms *un
     return uniforms->push_constants && uniforms->descriptors && uniforms->streams;
 }
 
-static raster_texture_key texture_key(const raster_view *view, const raster_sampler *sampler)
-{
-    raster_texture_key key = {
-        .format = view->image.format,
-        .mag_filter = sampler->mag_filter,
-        .min_filter = sampler->min_filter,
-        .mipmap_mode = sampler->mipmap_mode,
-        .border_color = sampler->border_color,
-        .has_one_level = view->image.level_count == 1,
-        .is_unnormalized = sampler->unnormalized,
-    };
-    for (unsigned i = 0; i < 4; i++)
-        key.swizzle[i] = view->swizzle[i];
-    for (unsigned i = 0; i < 3; i++)
-        key.address_modes[i] = sampler->address_modes[i];
-    return key;
-}
-
 /* Completes a key with the shader's textures, and looks it up. */
 static raster_kernel *find_kernel(raster_variants *variants, raster_key *key,
                                   const raster_descriptor *descriptors)
@@ -86,7 +68,7 @@ static raster_kernel *find_kernel(raster_variants *variants, raster_key *key,
     uint32_t count = variants->linkage->descriptor_count;
     for (uint32_t i = 0; i < count; i++) {
         key->textures[i] = variants->shader->is_texture[i]
-                               ? texture_key(descriptors[i].view, descriptors[i].sampler)
+                               ? raster_texture_key_of(descriptors[i].view, descriptors[i].sampler)
                                : (raster_texture_key){0};
     }
     return raster_variants_get(variants, key, count);

@@ -1,8 +1,16 @@
 /* Sampling, fetching from and asking about images. */
+#include "ir/sampling.h"
 #include "ir/spirv/reader.h"
 
+/* The bits of a sampling instruction's variant. */
 enum {
-    PROJECTIVE = 1 /* a sampling instruction's variant */
+    PROJECTIVE = 1,
+    COMPARES = 2,
+};
+
+enum {
+    THIRD_OPERAND = 2, /* the reference or the component, or with neither, the mask of image operands */
+    MAX_SOURCES = IR_SOURCE_DETAIL + 4,
 };
 
 typedef struct image {
@@ -10,11 +18,12 @@ typedef struct image {
     unsigned shape;       /* ir_image_shape */
     unsigned dimensions;  /* of an offset or gradient */
     unsigned coordinates; /* with the layer */
+    bool is_multisampled;
 } image;
 
 /* An instruction's optional operands. One that is absent is 0. */
 typedef struct image_operands {
-    uint32_t bias, lod, gradients, offset;
+    uint32_t bias, lod, gradients, offset, four_offsets, sample, min_lod;
 } image_operands;
 
 static const spirv_value *operand_of_kind(spirv_reader *r, uint32_t operand, spirv_kind kind)
@@ -34,12 +43,12 @@ static image describe(spirv_reader *r, const spirv_value *value)
     };
     const spirv_type *type = value->type;
     spirv_require(r, type->dimension < COUNT_OF(shapes), "only 1D, 2D, 3D and cube images are supported");
-    spirv_require(r, !type->multisampled, "there is no support for multisampled images");
     spirv_require(r, !type->arrayed || type->dimension != SpvDim3D, "a 3D image cannot be an array");
     image result = shapes[type->dimension];
     result.handle = spirv_use(r, value->leaf);
     result.shape += type->arrayed ? IR_IMAGE_ARRAYED : 0;
     result.coordinates = result.dimensions + type->arrayed;
+    result.is_multisampled = type->multisampled;
     return result;
 }
 
@@ -48,25 +57,34 @@ static image image_operand(spirv_reader *r)
     return describe(r, operand_of_kind(r, 0, SPIRV_IMAGE));
 }
 
-static image_operands read_operands(spirv_reader *r)
+/* `at` is the operand that holds their mask, if the instruction is that long. */
+static image_operands read_operands(spirv_reader *r, uint32_t at)
 {
-    const uint32_t offsets = SpvImageOperandsConstOffsetMask | SpvImageOperandsOffsetMask;
-    const uint32_t known = SpvImageOperandsBiasMask | SpvImageOperandsLodMask | SpvImageOperandsGradMask |
-                           offsets | SpvImageOperandsSignExtendMask | SpvImageOperandsZeroExtendMask |
-                           SpvImageOperandsNontemporalMask;
-    uint32_t mask = r->in.count > 2 ? spirv_word(r, 2) : 0, next = 3;
-    spirv_require(r, !(mask & ~known), "there is no support for the image operands 0x%x", mask & ~known);
     image_operands operands = {0};
-    if (mask & SpvImageOperandsBiasMask)
-        operands.bias = next++;
-    if (mask & SpvImageOperandsLodMask)
-        operands.lod = next++;
-    if (mask & SpvImageOperandsGradMask) {
-        operands.gradients = next;
-        next += 2;
+    const struct {
+        uint32_t mask, words, *first;
+    } kinds[] = {
+        {SpvImageOperandsBiasMask, 1, &operands.bias},
+        {SpvImageOperandsLodMask, 1, &operands.lod},
+        {SpvImageOperandsGradMask, 2, &operands.gradients},
+        {SpvImageOperandsConstOffsetMask | SpvImageOperandsOffsetMask, 1, &operands.offset},
+        {SpvImageOperandsConstOffsetsMask, 1, &operands.four_offsets},
+        {SpvImageOperandsSampleMask, 1, &operands.sample},
+        {SpvImageOperandsMinLodMask, 1, &operands.min_lod},
+        {SpvImageOperandsOffsetsMask, 1, &operands.four_offsets},
+    };
+    const uint32_t hints = SpvImageOperandsSignExtendMask | SpvImageOperandsZeroExtendMask |
+                           SpvImageOperandsNontemporalMask | SpvImageOperandsNonPrivateTexelMask |
+                           SpvImageOperandsVolatileTexelMask;
+    uint32_t mask = r->in.count > at ? spirv_word(r, at) & ~hints : 0, next = at + 1;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (mask & kinds[i].mask) {
+            *kinds[i].first = next;
+            next += kinds[i].words;
+            mask &= ~kinds[i].mask;
+        }
     }
-    if (mask & offsets)
-        operands.offset = next;
+    spirv_require(r, !mask, "there is no support for the image operands 0x%x", mask);
     return operands;
 }
 
@@ -82,52 +100,134 @@ static ir_instr *components(spirv_reader *r, uint32_t operand, ir_type scalar, u
                          ir_type_vector(scalar, count), spirv_slice(&r->b, value, 0, count));
 }
 
-/* Emits an op that gives four 32-bit components, and converts them to the result's type. */
-static const spirv_value *emit_texel(spirv_reader *r, ir_op op, const image *from, unsigned count,
-                                     ir_instr *const *sources)
+/* The 32-bit type that stands for the instruction's result, which must have `count` components. */
+static ir_type wide_result_type(spirv_reader *r, unsigned count)
 {
     ir_type type = r->in.type->ir;
-    spirv_require(r, ir_type_count(type) == 4 && !ir_type_is_bool(type), "its result is not four numbers");
-    bool is_float = ir_type_is_float(type);
-    ir_instr *texel = ir_emit_array(&r->b, op, ir_type_vector(is_float ? IR_F32 : IR_I32, 4), count, sources);
-    texel->imm[0] = from->shape;
-    return spirv_leaf(r, r->in.type,
-                      spirv_convert(&r->b, is_float ? IR_OP_FCONVERT : IR_OP_ICONVERT, type, texel));
+    spirv_require(r, type && ir_type_count(type) == count && !ir_type_is_bool(type), "its result is not %s",
+                  count == 4   ? "four numbers"
+                  : count == 2 ? "two numbers"
+                               : "one number");
+    return ir_type_vector(ir_type_is_float(type) ? IR_F32 : IR_I32, count);
 }
 
-static ir_instr *sample_coordinates(spirv_reader *r, unsigned count)
+static const spirv_value *as_result(spirv_reader *r, ir_instr *wide)
 {
-    if (r->in.op->variant != PROJECTIVE)
-        return components(r, 1, IR_F32, count);
-    spirv_require(r, count < IR_MAX_COMPONENTS, "a cube array cannot be projected");
-    ir_instr *all = components(r, 1, IR_F32, count + 1), *point = spirv_slice(&r->b, all, 0, count);
-    return ir_fdiv(&r->b, point, spirv_splat(&r->b, ir_extract(&r->b, all, count), point->type));
+    ir_op op = ir_type_is_float(wide->type) ? IR_OP_FCONVERT : IR_OP_ICONVERT;
+    return spirv_leaf(r, r->in.type, spirv_convert(&r->b, op, r->in.type->ir, wide));
+}
+
+/* An op with a sampler, as its sources come together. */
+typedef struct sampling {
+    image from;
+    unsigned count;
+    ir_instr *sources[MAX_SOURCES];
+    ir_instr *reference, *min_lod; /* NULL when absent */
+} sampling;
+
+static ir_instr *project(spirv_reader *r, ir_instr *value, const image *from)
+{
+    if (!(r->in.op->variant & PROJECTIVE))
+        return value;
+    spirv_require(r, from->coordinates < IR_MAX_COMPONENTS, "a cube array cannot be projected");
+    ir_instr *divisor = ir_extract(&r->b, components(r, 1, IR_F32, from->coordinates + 1), from->coordinates);
+    return ir_fdiv(&r->b, value, spirv_splat(&r->b, divisor, value->type));
+}
+
+/* Reads the sampled image, the coordinates and any reference. */
+static sampling begin_sampling(spirv_reader *r, bool has_layer)
+{
+    const spirv_value *sampled = operand_of_kind(r, 0, SPIRV_SAMPLED_IMAGE);
+    sampling s = {.from = describe(r, sampled->parts[0])};
+    spirv_require(r, !s.from.is_multisampled, "a multisampled image cannot be sampled");
+    s.sources[s.count++] = s.from.handle;
+    s.sources[s.count++] = spirv_use(r, sampled->parts[1]->leaf);
+    ir_instr *point = components(r, 1, IR_F32, has_layer ? s.from.coordinates : s.from.dimensions);
+    s.sources[s.count++] = project(r, point, &s.from);
+    if (r->in.op->variant & COMPARES)
+        s.reference = project(r, components(r, THIRD_OPERAND, IR_F32, 1), &s.from);
+    return s;
+}
+
+static ir_instr *emit_sampling(spirv_reader *r, ir_op op, ir_type type, sampling s)
+{
+    if (s.reference)
+        s.sources[s.count++] = s.reference;
+    if (s.min_lod)
+        s.sources[s.count++] = s.min_lod;
+    ir_instr *instr = ir_emit_array(&r->b, op, type, s.count, s.sources);
+    instr->imm[0] = s.from.shape;
+    instr->imm[1] = (s.reference ? IR_SAMPLE_REFERENCE : 0) | (s.min_lod ? IR_SAMPLE_MIN_LOD : 0);
+    return instr;
 }
 
 static const spirv_value *read_sample(spirv_reader *r)
 {
-    const spirv_value *sampled = operand_of_kind(r, 0, SPIRV_SAMPLED_IMAGE);
-    image from = describe(r, sampled->parts[0]);
-    image_operands operands = read_operands(r);
-    ir_instr *sources[6] = {from.handle, spirv_use(r, sampled->parts[1]->leaf)};
-    sources[2] = sample_coordinates(r, from.coordinates);
-    sources[3] = components(r, operands.offset, IR_I32, from.dimensions);
+    sampling s = begin_sampling(r, true);
+    image_operands operands = read_operands(r, THIRD_OPERAND + !!s.reference);
+    s.sources[s.count++] = components(r, operands.offset, IR_I32, s.from.dimensions);
+    s.min_lod = operands.min_lod ? components(r, operands.min_lod, IR_F32, 1) : NULL;
+    ir_op op = IR_OP_SAMPLE_LOD;
     if (operands.gradients) {
-        sources[4] = components(r, operands.gradients, IR_F32, from.dimensions);
-        sources[5] = components(r, operands.gradients + 1, IR_F32, from.dimensions);
-        return emit_texel(r, IR_OP_SAMPLE_GRAD, &from, 6, sources);
+        op = IR_OP_SAMPLE_GRAD;
+        s.sources[s.count++] = components(r, operands.gradients, IR_F32, s.from.dimensions);
+        s.sources[s.count++] = components(r, operands.gradients + 1, IR_F32, s.from.dimensions);
+    } else {
+        /* Only a fragment shader has derivatives. Elsewhere the implicit level is the first. */
+        if (!operands.lod && r->module->info.stage == IR_STAGE_FRAGMENT)
+            op = IR_OP_SAMPLE;
+        s.sources[s.count++] = components(r, op == IR_OP_SAMPLE ? operands.bias : operands.lod, IR_F32, 1);
     }
-    /* Only a fragment shader has derivatives. Elsewhere the implicit level is the first. */
-    bool is_implicit = !operands.lod && r->module->info.stage == IR_STAGE_FRAGMENT;
-    sources[4] = components(r, is_implicit ? operands.bias : operands.lod, IR_F32, 1);
-    return emit_texel(r, is_implicit ? IR_OP_SAMPLE : IR_OP_SAMPLE_LOD, &from, 5, sources);
+    return as_result(r, emit_sampling(r, op, wide_result_type(r, s.reference ? 1 : 4), s));
+}
+
+static ir_instr *emit_gather(spirv_reader *r, sampling s, ir_instr *offset)
+{
+    ir_instr *component = s.reference ? ir_i32(&r->b, 0) : spirv_index(r, THIRD_OPERAND);
+    spirv_require(r, ir_is_const(component) && component->constant->bits[0] < 4,
+                  "its component is not a constant from 0 to 3");
+    s.sources[s.count++] = offset;
+    ir_instr *gather = emit_sampling(r, IR_OP_GATHER, wide_result_type(r, 4), s);
+    gather->imm[2] = (uint32_t)component->constant->bits[0];
+    return gather;
+}
+
+/* With four offsets, each gives the texel that comes last in a gather of its own. */
+static const spirv_value *read_gather(spirv_reader *r)
+{
+    sampling s = begin_sampling(r, true);
+    unsigned shape = s.from.shape % IR_IMAGE_ARRAYED;
+    spirv_require(r, shape == IR_IMAGE_2D || shape == IR_IMAGE_CUBE, "only 2D and cube images have gathers");
+    image_operands operands = read_operands(r, THIRD_OPERAND + 1);
+    if (!operands.four_offsets)
+        return as_result(r, emit_gather(r, s, components(r, operands.offset, IR_I32, s.from.dimensions)));
+    const spirv_value *offsets = operand_of_kind(r, operands.four_offsets, SPIRV_ARRAY);
+    ir_type element = offsets->type->element->ir;
+    spirv_require(r, offsets->type->length == 4 && ir_type_is_int(element) && ir_type_count(element) == 2,
+                  "its offsets are not four pairs of integers");
+    ir_instr *texels[4];
+    for (unsigned i = 0; i < 4; i++) {
+        ir_instr *offset = spirv_convert(&r->b, IR_OP_ICONVERT, ir_type_vector(IR_I32, 2),
+                                         spirv_use(r, offsets->parts[i]->leaf));
+        texels[i] = ir_extract(&r->b, emit_gather(r, s, offset), 3);
+    }
+    return as_result(r, ir_vec(&r->b, 4, texels));
+}
+
+static const spirv_value *read_lod(spirv_reader *r)
+{
+    spirv_require(r, r->module->info.stage == IR_STAGE_FRAGMENT,
+                  "only a fragment shader has a level of detail");
+    ir_type type = wide_result_type(r, 2);
+    spirv_require(r, ir_type_is_float(type), "its result is not two floats");
+    return as_result(r, emit_sampling(r, IR_OP_QUERY_LOD, type, begin_sampling(r, false)));
 }
 
 static const spirv_value *read_fetch(spirv_reader *r)
 {
     ir_builder *b = &r->b;
     image from = image_operand(r);
-    image_operands operands = read_operands(r);
+    image_operands operands = read_operands(r, THIRD_OPERAND);
     ir_instr *texel = components(r, 1, IR_I32, from.coordinates);
     if (operands.offset) {
         ir_instr *offset = components(r, operands.offset, IR_I32, from.dimensions), *steps[IR_MAX_COMPONENTS];
@@ -135,24 +235,29 @@ static const spirv_value *read_fetch(spirv_reader *r)
             steps[i] = i < from.dimensions ? ir_extract(b, offset, i) : ir_i32(b, 0);
         texel = ir_iadd(b, texel, ir_vec(b, from.coordinates, steps));
     }
-    ir_instr *level = components(r, operands.lod, IR_I32, 1);
-    return emit_texel(r, IR_OP_FETCH, &from, 3, (ir_instr *[]){from.handle, texel, level});
+    ir_instr *index = components(r, from.is_multisampled ? operands.sample : operands.lod, IR_I32, 1);
+    ir_op op = from.is_multisampled ? IR_OP_FETCH_SAMPLE : IR_OP_FETCH;
+    ir_instr *fetch = ir_emit(b, op, wide_result_type(r, 4), from.handle, texel, index);
+    fetch->imm[0] = from.shape;
+    return as_result(r, fetch);
 }
 
+/* The variant is the operand that has the level, or 0. */
 static const spirv_value *read_size(spirv_reader *r)
 {
     image from = image_operand(r);
     unsigned count = from.coordinates - ((from.shape & ~IR_IMAGE_ARRAYED) == IR_IMAGE_CUBE);
-    ir_instr *level = components(r, 1, IR_I32, 1);
+    ir_instr *level = components(r, r->in.op->variant, IR_I32, 1);
     ir_instr *size = ir_emit(&r->b, IR_OP_IMAGE_SIZE, ir_type_vector(IR_I32, count), from.handle, level);
     size->imm[0] = from.shape;
     return spirv_leaf(r, r->in.type, size);
 }
 
-static const spirv_value *read_levels(spirv_reader *r)
+/* The variant is the op. */
+static const spirv_value *read_count(spirv_reader *r)
 {
     ir_instr *handle = image_operand(r).handle;
-    return spirv_leaf(r, r->in.type, ir_emit(&r->b, IR_OP_IMAGE_LEVELS, IR_I32, handle));
+    return spirv_leaf(r, r->in.type, ir_emit(&r->b, r->in.op->variant, IR_I32, handle));
 }
 
 static const spirv_value *read_sampled_image(spirv_reader *r)
@@ -177,8 +282,17 @@ const spirv_op spirv_image_ops[] = {
     SPIRV_VALUE(ImageSampleExplicitLod, read_sample, 0),
     SPIRV_VALUE(ImageSampleProjImplicitLod, read_sample, PROJECTIVE),
     SPIRV_VALUE(ImageSampleProjExplicitLod, read_sample, PROJECTIVE),
+    SPIRV_VALUE(ImageSampleDrefImplicitLod, read_sample, COMPARES),
+    SPIRV_VALUE(ImageSampleDrefExplicitLod, read_sample, COMPARES),
+    SPIRV_VALUE(ImageSampleProjDrefImplicitLod, read_sample, PROJECTIVE | COMPARES),
+    SPIRV_VALUE(ImageSampleProjDrefExplicitLod, read_sample, PROJECTIVE | COMPARES),
+    SPIRV_VALUE(ImageGather, read_gather, 0),
+    SPIRV_VALUE(ImageDrefGather, read_gather, COMPARES),
     SPIRV_VALUE(ImageFetch, read_fetch, 0),
-    SPIRV_VALUE(ImageQuerySizeLod, read_size, 0),
-    SPIRV_VALUE(ImageQueryLevels, read_levels, 0),
+    SPIRV_VALUE(ImageQueryLod, read_lod, 0),
+    SPIRV_VALUE(ImageQuerySize, read_size, 0),
+    SPIRV_VALUE(ImageQuerySizeLod, read_size, 1),
+    SPIRV_VALUE(ImageQueryLevels, read_count, IR_OP_IMAGE_LEVELS),
+    SPIRV_VALUE(ImageQuerySamples, read_count, IR_OP_IMAGE_SAMPLES),
     {0},
 };

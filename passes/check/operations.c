@@ -254,11 +254,12 @@ static void guard_buffer_access(ir_builder *b, const ir_instr *access)
 
 static void guard_fetch(ir_builder *b, const ir_instr *fetch)
 {
-    ir_instr *image = ir_source(fetch, 0), *texel = ir_source(fetch, 1), *level = ir_source(fetch, 2);
-    ir_instr *size = ir_emit(b, IR_OP_IMAGE_SIZE, texel->type, image, level);
+    bool has_samples = fetch->op == IR_OP_FETCH_SAMPLE;
+    ir_instr *image = ir_source(fetch, 0), *texel = ir_source(fetch, 1), *index = ir_source(fetch, 2);
+    ir_instr *size = ir_emit(b, IR_OP_IMAGE_SIZE, texel->type, image, has_samples ? ir_i32(b, 0) : index);
     size->imm[0] = fetch->imm[0];
-    ir_instr *lacks_level = ir_ule(b, ir_emit(b, IR_OP_IMAGE_LEVELS, IR_I32, image), level);
-    check_guard(b, CHECK_TEXEL, ir_or(b, lacks_level, check_any(b, ir_ule(b, size, texel))));
+    ir_instr *count = ir_emit(b, has_samples ? IR_OP_IMAGE_SAMPLES : IR_OP_IMAGE_LEVELS, IR_I32, image);
+    check_guard(b, CHECK_TEXEL, ir_or(b, ir_ule(b, count, index), check_any(b, ir_ule(b, size, texel))));
 }
 
 void check_guard_operations(ir_function *fn)
@@ -268,7 +269,7 @@ void check_guard_operations(ir_function *fn)
         if (instr->op == IR_OP_MARK) {
             guard_mark(&b, instr);
             ir_remove(instr);
-        } else if (instr->op == IR_OP_FETCH) {
+        } else if (instr->op == IR_OP_FETCH || instr->op == IR_OP_FETCH_SAMPLE) {
             guard_fetch(&b, instr);
         } else if (instr->op >= IR_OP_LOAD_BUFFER && instr->op <= IR_OP_ATOMIC_BUFFER) {
             guard_buffer_access(&b, instr);

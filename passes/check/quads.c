@@ -3,6 +3,7 @@
  * A lane learns of its neighbours through fine derivatives, which are zero unless both lanes are active. A
  * ballot would do too, but would tie the shader to the profile's width.
  */
+#include "ir/sampling.h"
 #include "passes/check/steps.h"
 
 static ir_instr *across(ir_builder *b, ir_instr *x)
@@ -37,7 +38,8 @@ static ir_instr *spread(ir_builder *b, ir_instr *variable)
 
 static bool needs_quad(const ir_instr *instr)
 {
-    return instr->op == IR_OP_SAMPLE || (instr->op >= IR_OP_DDX_COARSE && instr->op <= IR_OP_DDY_FINE);
+    return instr->op == IR_OP_SAMPLE || instr->op == IR_OP_QUERY_LOD ||
+           (instr->op >= IR_OP_DDX_COARSE && instr->op <= IR_OP_DDY_FINE);
 }
 
 /* The other kind, `demote`, keeps its lane for the derivatives on every GPU. */
@@ -61,7 +63,7 @@ void check_guard_quads(ir_function *fn)
         } else if (discards && (instr->op == IR_OP_LOOP || instr->op == IR_OP_REPEAT)) {
             spread(&b, has_lost_lane); /* before the discarded lanes end there */
         } else if (needs_quad(instr)) {
-            bool samples = instr->op == IR_OP_SAMPLE;
+            bool samples = ir_takes_sampler(instr);
             ir_instr *is_lost = discards ? spread(&b, has_lost_lane) : ir_bool(&b, false);
             check_guard(&b, samples ? CHECK_DISCARDED_SAMPLE : CHECK_DISCARDED, is_lost);
             check_guard(&b, samples ? CHECK_DIVERGENT_SAMPLE : CHECK_DIVERGENT,

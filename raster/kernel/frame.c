@@ -150,7 +150,11 @@ static bool replace_op(raster_frame *frame, ir_instr *instr, raster_stage_op *st
     case IR_OP_SAMPLE:
     case IR_OP_SAMPLE_LOD:
     case IR_OP_SAMPLE_GRAD:
+    case IR_OP_GATHER:
+    case IR_OP_QUERY_LOD:
     case IR_OP_FETCH:
+    case IR_OP_FETCH_SAMPLE:
+    case IR_OP_IMAGE_SAMPLES:
     case IR_OP_IMAGE_SIZE:
     case IR_OP_IMAGE_LEVELS:
         *value = raster_build_image_op(&frame->b, frame->source, instr);

@@ -114,9 +114,12 @@ static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_
     case IR_OP_SAMPLE:
     case IR_OP_SAMPLE_LOD:
     case IR_OP_SAMPLE_GRAD:
+    case IR_OP_GATHER:
+    case IR_OP_QUERY_LOD:
         return add_texture(linkage, shader, ir_source(instr, 0), error) &&
                add_texture(linkage, shader, ir_source(instr, 1), error);
     case IR_OP_FETCH:
+    case IR_OP_FETCH_SAMPLE:
         return add_texture(linkage, shader, ir_source(instr, 0), error);
     default:
         return true;

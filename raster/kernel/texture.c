@@ -1,24 +1,26 @@
-/* Weights have 8 bits an axis, as on GPUs, or fewer if the profile says so. That also makes a bilinear sum of
- * 8-bit texels exact, so a flat area of a texture filters to its own value. */
 #include "raster/kernel/texture.h"
 
 #include <math.h>
 
+#include "raster/kernel/address.h"
 #include "raster/kernel/cube.h"
 
-enum {
-    SUBTEXEL_BITS = 8,
-    SUBTEXELS = 1 << SUBTEXEL_BITS,
-};
+ir_instr *raster_component(ir_builder *b, ir_instr *vector, unsigned index, ir_type type)
+{
+    if (index >= ir_type_count(vector->type))
+        return ir_const_bits(b, type, 0);
+    ir_instr *value = ir_extract(b, vector, index);
+    return value->type == type
+               ? value
+               : ir_emit(b, ir_type_is_float(type) ? IR_OP_FCONVERT : IR_OP_ICONVERT, type, value);
+}
 
-/* The texels that a filter takes along one axis. */
-typedef struct axis {
-    unsigned count;       /* 1 or 2 */
-    ir_instr *texels[2];  /* in range, except on a cube */
-    ir_instr *weights[2]; /* NULL with one texel */
-    ir_instr *inside[2];  /* with a border colour: false where that stands in */
-    ir_instr *wraps;      /* where the second texel does not follow the first in memory and counts; or NULL */
-} axis;
+ir_instr *raster_last_level(const raster_texture *t)
+{
+    ir_builder *b = t->b;
+    ir_instr *count = raster_read(b, IR_I32, t->view, NULL, offsetof(raster_view, image.level_count));
+    return ir_imax(b, raster_add_imm(b, count, -1), ir_i32(b, 0));
+}
 
 raster_level_values raster_load_level(const raster_texture *t, ir_instr *level)
 {
@@ -41,84 +43,6 @@ ir_instr *raster_load_texel(const raster_texture *t, ir_instr *offset)
     return raster_read(t->b, raster_texel_type(t->format), t->memory, offset, 0);
 }
 
-/* Folds a coordinate into 0 to 1. Mirroring then behaves as clamping does. */
-static ir_instr *fold_coordinate(ir_builder *b, ir_instr *u, VkSamplerAddressMode mode)
-{
-    switch (mode) {
-    case VK_SAMPLER_ADDRESS_MODE_REPEAT:
-        return ir_fmax(b, ir_fsub(b, u, ir_ffloor(b, u)), ir_f32(b, 0));
-    case VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT:
-        u = ir_ffma(b, ir_fround(b, ir_fmul(b, u, ir_f32(b, 0.5f))), ir_f32(b, -2), u);
-        return ir_fmin(b, ir_fabs(b, u), ir_f32(b, 1));
-    case VK_SAMPLER_ADDRESS_MODE_MIRROR_CLAMP_TO_EDGE:
-        return ir_fmin(b, ir_fabs(b, u), ir_f32(b, 1));
-    default:
-        return raster_clamp(b, u, 0, 1);
-    }
-}
-
-/* The position in subtexels, counted from the centre of texel -1. Where the filter is not linear, it is the
- * centre of the texel that holds the coordinate. */
-static ir_instr *subtexel_position(ir_builder *b, ir_instr *u, ir_instr *size, VkSamplerAddressMode mode,
-                                   ir_instr *is_linear)
-{
-    ir_instr *extent = ir_i2f(b, IR_F32, size), *x, *last = extent;
-    if (mode == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER) {
-        x = ir_fmax(b, ir_fmul(b, u, extent), ir_f32(b, -0.5f));
-        x = raster_lesser(b, x, ir_fadd(b, extent, ir_f32(b, 0.5f)));
-    } else {
-        x = ir_fmul(b, fold_coordinate(b, u, mode), extent);
-        last = ir_fsub(b, extent, ir_f32(b, 1));
-    }
-    ir_instr *centre = ir_fadd(b, raster_lesser(b, ir_ffloor(b, x), last), ir_f32(b, 0.5f));
-    unsigned bits = b->fn->module->profile->subtexel_bits;
-    float steps = (float)(1 << bits);
-    ir_instr *position =
-        raster_round_small(b, ir_select(b, is_linear, x, centre), ir_f32(b, steps), steps / 2);
-    return ir_shl(b, position, ir_i32(b, SUBTEXEL_BITS - bits));
-}
-
-static axis find_axis(const raster_texture *t, const raster_sample_point *point, unsigned dimension,
-                      ir_instr *size)
-{
-    ir_builder *b = t->b;
-    VkSamplerAddressMode mode =
-        t->is_cube ? VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE : t->sampler->address_modes[dimension];
-    ir_instr *u = point->coordinates[dimension], *offset = point->texel_offsets[dimension];
-    if (!ir_is_const(offset) || offset->constant->bits[0])
-        u = ir_fadd(b, u, ir_fdiv(b, ir_i2f(b, IR_F32, offset), ir_i2f(b, IR_F32, size)));
-    ir_instr *position = subtexel_position(b, u, size, mode, point->is_linear);
-
-    bool repeats = mode == VK_SAMPLER_ADDRESS_MODE_REPEAT,
-         has_border = mode == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER;
-    if (!repeats && !has_border && !t->is_cube) /* between the outer centres, so that an edge has weight 1 */
-        position = ir_imin(b, ir_imax(b, position, ir_i32(b, SUBTEXELS)), raster_mul_imm(b, size, SUBTEXELS));
-    ir_instr *second = ir_ushr(b, position, ir_i32(b, SUBTEXEL_BITS)), *first = raster_add_imm(b, second, -1);
-    ir_instr *last = raster_add_imm(b, size, -1);
-
-    axis a = {.count = 1, .texels = {first, second}};
-    if (has_border) {
-        a.inside[0] = ir_ult(b, first, size);
-        a.inside[1] = ir_ult(b, second, size);
-    }
-    if (repeats || has_border)
-        a.texels[0] = ir_umin(b, first, last);
-    if (repeats)
-        a.texels[1] = ir_select(b, ir_ieq(b, second, size), ir_i32(b, 0), second);
-    else if (!t->is_cube)
-        a.texels[1] = ir_imin(b, second, last);
-    if (repeats || has_border)
-        a.wraps = ir_ieq(b, a.texels[0], last);
-
-    if (point->is_linear != ir_bool(b, false)) {
-        ir_instr *fraction = ir_i2f(b, IR_F32, raster_and_imm(b, position, SUBTEXELS - 1));
-        a.count = 2;
-        a.weights[1] = ir_fmul(b, fraction, ir_f32(b, 1.0f / SUBTEXELS));
-        a.weights[0] = ir_fsub(b, ir_f32(b, 1), a.weights[1]);
-    }
-    return a;
-}
-
 /* The corners of a filter's footprint, with x varying fastest. */
 typedef struct footprint {
     unsigned count;
@@ -133,7 +57,7 @@ static ir_instr *combine(ir_builder *b, ir_op op, ir_instr *x, ir_instr *y)
 }
 
 static footprint find_footprint(const raster_texture *t, const raster_sample_point *point,
-                                const raster_level_values *level, const axis *axes)
+                                const raster_level_values *level, const raster_axis *axes)
 {
     ir_builder *b = t->b;
     footprint f = {.count = axes[0].count == 2 ? 1u << t->dimensions : 1};
@@ -167,17 +91,32 @@ static ir_instr *load_corner(const raster_texture *t, const footprint *f, unsign
     return raster_load_texel(t, ir_iadd(t->b, f->rows[corner], f->columns[corner]));
 }
 
+static void load_pair(const raster_texture *t, ir_instr *offset, ir_instr *texels[2])
+{
+    ir_builder *b = t->b;
+    ir_type type = raster_texel_type(t->format);
+    ir_instr *pair = raster_read(b, ir_type_vector(IR_I32, type == IR_I32 ? 2 : 1), t->memory, offset, 0);
+    for (unsigned i = 0; i < 2; i++) {
+        texels[i] = type == IR_I32
+                        ? ir_extract(b, pair, i)
+                        : ir_uconvert(b, type, ir_ushr(b, pair, ir_i32(b, i * ir_type_bits(type))));
+    }
+}
+
+/* Whether a weight of 0 hides whatever bits a texel has, and two texels fit in one load. */
+static bool loads_pairs(const raster_texture *t)
+{
+    bool is_finite = !raster_format_is_float(t->format) || t->reference;
+    return is_finite && ir_type_count(raster_texel_type(t->format)) == 1 && !t->is_cube;
+}
+
 /* Neighbours in a row come in one load. Past the row's end that brings in bytes of something else: these have
- * weight 0, which hides any integer, or else the wave goes back for the right texel. */
+ * weight 0, or else the wave goes back for the right texel. */
 static void load_pairs(const raster_texture *t, footprint *f, ir_instr *wraps)
 {
     ir_builder *b = t->b;
-    for (unsigned corner = 0; corner < f->count; corner += 2) {
-        ir_instr *offset = ir_iadd(b, f->rows[corner], f->columns[corner]);
-        ir_instr *pair = raster_read(b, ir_type_vector(IR_I32, 2), t->memory, offset, 0);
-        f->texels[corner] = ir_extract(b, pair, 0);
-        f->texels[corner + 1] = ir_extract(b, pair, 1);
-    }
+    for (unsigned corner = 0; corner < f->count; corner += 2)
+        load_pair(t, ir_iadd(b, f->rows[corner], f->columns[corner]), &f->texels[corner]);
     if (!wraps)
         return;
     ir_instr *branch = ir_begin_if(b, raster_any(b, wraps)), *again[8] = {0};
@@ -190,47 +129,145 @@ static void load_pairs(const raster_texture *t, footprint *f, ir_instr *wraps)
         f->texels[corner] = ir_if_phi(b, branch, again[corner], f->texels[corner]);
 }
 
+/* A custom colour is held to what the format could store. */
+static ir_instr *custom_border(const raster_texture *t, unsigned channel)
+{
+    ir_builder *b = t->b;
+    unsigned bits = t->format->channels[channel].bits;
+    ir_instr *value = raster_read(b, raster_value_type(t->format), t->sampler_state, NULL,
+                                  offsetof(raster_sampler, custom_border_color) + channel * sizeof(uint32_t));
+    uint32_t largest = (uint32_t)bit_mask(bits);
+    switch (t->format->encoding) {
+    case RASTER_UINT:
+        return ir_umin(b, value, ir_i32(b, largest));
+    case RASTER_SINT:
+        return ir_imin(b, ir_imax(b, value, ir_i32(b, ~(largest / 2))), ir_i32(b, largest / 2));
+    case RASTER_UNORM:
+    case RASTER_SRGB:
+        return raster_clamp(b, value, 0, 1);
+    case RASTER_SNORM:
+        return raster_clamp(b, value, -1, 1);
+    case RASTER_UFLOAT:
+        return ir_fmax(b, value, ir_f32(b, 0));
+    default:
+        return value;
+    }
+}
+
 static ir_instr *border_value(const raster_texture *t, unsigned channel)
 {
+    ir_builder *b = t->b;
     VkBorderColor color = t->sampler->border_color;
     bool is_one =
         color >= (channel == 3 ? VK_BORDER_COLOR_FLOAT_OPAQUE_BLACK : VK_BORDER_COLOR_FLOAT_OPAQUE_WHITE);
+    ir_instr *custom = color == RASTER_BORDER_CUSTOM ? custom_border(t, channel) : NULL;
     if (raster_format_is_integer(t->format))
-        return ir_i32(t->b, is_one);
-    return ir_f32(t->b, is_one ? rintf(1 / raster_decode_scale(t->format, channel)) : 0);
+        return custom ? custom : ir_i32(b, is_one);
+    float one = rintf(1 / raster_decode_scale(t->format, channel));
+    return custom ? ir_fmul(b, custom, ir_f32(b, one)) : ir_f32(b, is_one ? one : 0);
 }
 
-static ir_instr *sum_channel(const raster_texture *t, const footprint *f, unsigned channel)
+static ir_instr *passes_comparison(const raster_texture *t, ir_instr *depth)
+{
+    static const struct {
+        ir_op op;
+        bool swapped;
+    } tests[] = {
+        [VK_COMPARE_OP_LESS] = {IR_OP_FLT, false},
+        [VK_COMPARE_OP_EQUAL] = {IR_OP_FEQ, false},
+        [VK_COMPARE_OP_LESS_OR_EQUAL] = {IR_OP_FLE, false},
+        [VK_COMPARE_OP_GREATER] = {IR_OP_FLT, true},
+        [VK_COMPARE_OP_NOT_EQUAL] = {IR_OP_FNE, false},
+        [VK_COMPARE_OP_GREATER_OR_EQUAL] = {IR_OP_FLE, true},
+    };
+    VkCompareOp compare = t->sampler->compare;
+    if (compare == VK_COMPARE_OP_NEVER || compare >= VK_COMPARE_OP_ALWAYS)
+        return ir_bool(t->b, compare != VK_COMPARE_OP_NEVER);
+    ir_instr *sides[2] = {t->reference, depth};
+    bool swapped = tests[compare].swapped;
+    return ir_alu(t->b, tests[compare].op, sides[swapped], sides[!swapped], NULL);
+}
+
+static ir_instr *scale_channel(const raster_texture *t, ir_instr *value, unsigned channel)
+{
+    float scale = raster_decode_scale(t->format, channel);
+    return scale == 1 ? value : ir_fmul(t->b, value, ir_f32(t->b, scale));
+}
+
+ir_instr *raster_scale_filtered(const raster_texture *t, ir_instr *value, unsigned channel)
+{
+    return t->reference && !channel ? value : scale_channel(t, value, channel);
+}
+
+static ir_instr *corner_value(const raster_texture *t, const footprint *f, unsigned corner, unsigned channel)
 {
     ir_builder *b = t->b;
-    ir_instr *sum = NULL;
-    for (unsigned corner = 0; corner < f->count; corner++) {
-        ir_instr *value = raster_decode_unscaled(b, t->format, f->texels[corner], channel);
-        if (!t->format->channels[channel].bits)
-            return value;
-        if (f->inside[corner])
-            value = ir_select(b, f->inside[corner], value, border_value(t, channel));
-        ir_instr *weight = f->weights[corner];
-        sum = !weight ? value : sum ? ir_ffma(b, value, weight, sum) : ir_fmul(b, value, weight);
-    }
+    ir_instr *value = raster_decode_unscaled(b, t->format, f->texels[corner], channel);
+    if (f->inside[corner] && t->format->channels[channel].bits)
+        value = ir_select(b, f->inside[corner], value, border_value(t, channel));
+    if (!t->reference || channel)
+        return value;
+    return ir_select(b, passes_comparison(t, scale_channel(t, value, 0)), ir_f32(b, 1), ir_f32(b, 0));
+}
+
+static ir_instr *average_channel(const raster_texture *t, const footprint *f, unsigned channel)
+{
+    ir_instr *sum = ir_fmul(t->b, corner_value(t, f, 0, channel), f->weights[0]);
+    for (unsigned corner = 1; corner < f->count; corner++)
+        sum = ir_ffma(t->b, corner_value(t, f, corner, channel), f->weights[corner], sum);
     return sum;
+}
+
+ir_instr *raster_reduce(const raster_texture *t, ir_instr *x, ir_instr *y)
+{
+    return t->sampler->reduction == VK_SAMPLER_REDUCTION_MODE_MIN ? ir_fmin(t->b, x, y) : ir_fmax(t->b, x, y);
+}
+
+/* The first corner never has weight 0. */
+static ir_instr *reduce_channel(const raster_texture *t, const footprint *f, unsigned channel)
+{
+    ir_builder *b = t->b;
+    ir_instr *extreme = corner_value(t, f, 0, channel);
+    for (unsigned corner = 1; corner < f->count; corner++) {
+        extreme = ir_select(b, ir_flt(b, ir_f32(b, 0), f->weights[corner]),
+                            raster_reduce(t, extreme, corner_value(t, f, corner, channel)), extreme);
+    }
+    return extreme;
 }
 
 void raster_filter_level(const raster_texture *t, const raster_sample_point *point, ir_instr *level,
                          ir_instr *channels[4])
 {
     raster_level_values values = raster_load_level(t, level);
-    axis axes[3] = {0};
+    raster_axis axes[3] = {0};
     for (unsigned d = 0; d < t->dimensions; d++)
-        axes[d] = find_axis(t, point, d, values.sizes[d]);
+        axes[d] = raster_filter_axis(t, point, d, values.sizes[d]);
     footprint f = find_footprint(t, point, &values, axes);
 
-    if (f.count > 1 && t->format->size == 4 && !raster_format_is_float(t->format) && !t->is_cube) {
+    if (f.count > 1 && loads_pairs(t)) {
         load_pairs(t, &f, axes[0].wraps);
     } else {
         for (unsigned corner = 0; corner < f.count; corner++)
             f.texels[corner] = load_corner(t, &f, corner);
     }
-    for (unsigned c = 0; c < 4; c++)
-        channels[c] = sum_channel(t, &f, c);
+    for (unsigned c = 0; c < 4; c++) {
+        if (f.count == 1 || !t->format->channels[c].bits)
+            channels[c] = corner_value(t, &f, 0, c);
+        else
+            channels[c] = t->sampler->reduction ? reduce_channel(t, &f, c) : average_channel(t, &f, c);
+    }
+}
+
+void raster_gather_corners(const raster_texture *t, const raster_sample_point *point, ir_instr *corners[4][4])
+{
+    raster_level_values values = raster_load_level(t, ir_i32(t->b, 0));
+    raster_axis axes[3] = {0};
+    for (unsigned d = 0; d < t->dimensions; d++)
+        axes[d] = raster_gather_axis(t, point, d, values.sizes[d]);
+    footprint f = find_footprint(t, point, &values, axes);
+    for (unsigned corner = 0; corner < 4; corner++) {
+        f.texels[corner] = load_corner(t, &f, corner);
+        for (unsigned c = 0; c < 4; c++)
+            corners[corner][c] = raster_scale_filtered(t, corner_value(t, &f, corner, c), c);
+    }
 }

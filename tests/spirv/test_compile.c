@@ -131,7 +131,7 @@ static void test_bad_input_gets_one_message_and_loses_nothing(void **state)
     static const char *const cases[][2] = {
         {"missing.frag", "missing.frag: "},
         {"typo.frag", "typo.frag:2: "},
-        {"gather.comp", "gather.comp:3: OpImageGather: "},
+        {"sparse.comp", "sparse.comp:4: OpImageSparseFetch: "},
         {"cut.spv", "cut.spv: "},
         {"bad.tir", "bad.tir:2: "},
         {"result.tir", "result.tir: this is the shader"},
@@ -144,8 +144,9 @@ static void test_bad_input_gets_one_message_and_loses_nothing(void **state)
     put("cut.spv", source.words, (source.word_count - 1) * sizeof(uint32_t));
     assert_non_null(strstr(output_of(*state, "whole.spv"), "stage compute"));
     put_text("typo.frag", "void mainImage(out vec4 c, in vec2 p) {\n c = vec4(q); }\n");
-    put_text("gather.comp", "#version 450\nlayout(binding = 0) uniform sampler2D t;\n"
-                            "void main() { vec4 v = textureGather(t, vec2(0)); }");
+    put_text("sparse.comp", "#version 450\n#extension GL_ARB_sparse_texture2 : require\n"
+                            "layout(binding = 0) uniform sampler2D t;\n"
+                            "void main() { vec4 v; sparseTexelFetchARB(t, ivec2(0), 0, v); }");
     put_text("bad.tir", "function main {\n    frobnicate\n}\n");
     put_text("result.tir", "earlier");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

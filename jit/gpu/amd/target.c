@@ -2,6 +2,7 @@
 #include <llvm-c/Target.h>
 #include <math.h>
 
+#include "ir/sampling.h"
 #include "jit/gpu/amd/amd.h"
 
 enum {
@@ -152,7 +153,7 @@ static jit_lower_op *const ops[IR_OP_COUNT] = {
 /* The first sources are descriptors. */
 static bool has_only_words(const ir_instr *image_op)
 {
-    for (unsigned i = image_op->op <= IR_OP_SAMPLE_GRAD ? 2 : 1; i < image_op->source_count; i++) {
+    for (unsigned i = ir_takes_sampler(image_op) ? 2 : 1; i < image_op->source_count; i++) {
         if (ir_type_bits(ir_source(image_op, i)->type) != 32)
             return false;
     }
@@ -173,6 +174,12 @@ static const char *objection(const ir_module *module, const ir_instr *instr)
         return "only a compute shader can pass values across its subgroup";
     if (instr->op >= IR_OP_DDX_COARSE && instr->op <= IR_OP_DDY_FINE && ir_type_bits(instr->type) == 64)
         return "it has no derivatives of doubles";
+    if (instr->op == IR_OP_GATHER || instr->op == IR_OP_QUERY_LOD)
+        return "it has no gathers or level-of-detail queries";
+    if (ir_takes_sampler(instr) && instr->imm[1])
+        return "it has no depth comparison or minimum level of detail";
+    if (instr->op == IR_OP_FETCH_SAMPLE || instr->op == IR_OP_IMAGE_SAMPLES)
+        return "it has no multisampled images";
     if (instr->op >= IR_OP_SAMPLE && instr->op <= IR_OP_IMAGE_LEVELS && !has_only_words(instr))
         return "its images take and give 32-bit values";
     if (instr->op == IR_OP_SAMPLE_GRAD && instr->imm[0] % IR_IMAGE_ARRAYED == IR_IMAGE_CUBE)
