@@ -19,14 +19,13 @@ struct VkPipelineLayout_T {
     char unused; /* a draw finds its descriptors by set and binding number, in the sets themselves */
 };
 
-/* Texel buffers take nothing, because no buffer view can be created. */
 static const driver_descriptor_kind kinds[] = {
     [VK_DESCRIPTOR_TYPE_SAMPLER] = {.sampler = true},
     [VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER] = {.view = true, .sampler = true},
     [VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE] = {.view = true},
     [VK_DESCRIPTOR_TYPE_STORAGE_IMAGE] = {.view = true},
-    [VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER] = {0},
-    [VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER] = {0},
+    [VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER] = {.texels = true},
+    [VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER] = {.texels = true},
     [VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER] = {.buffer = true},
     [VK_DESCRIPTOR_TYPE_STORAGE_BUFFER] = {.buffer = true},
     [VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC] = {.buffer = true, .dynamic = true},
@@ -223,6 +222,8 @@ static void write_descriptors(const VkWriteDescriptorSet *write)
             driver_span span = driver_buffer_span(info->buffer, info->offset, MIN(info->range, INT32_MAX));
             to[i] = (raster_descriptor){.address = span.address, .size = span.size};
         }
+        if (binding->kind.texels)
+            to[i].view = write->pTexelBufferView[i] ? &write->pTexelBufferView[i]->raster : NULL;
         if (binding->kind.view)
             to[i].view = &write->pImageInfo[i].imageView->raster;
         if (binding->kind.sampler)

@@ -5,7 +5,7 @@
 
 /* Which of a VkWriteDescriptorSet's arrays a descriptor type reads, and what it takes from it. */
 typedef struct driver_descriptor_kind {
-    bool buffer, dynamic, view, sampler;
+    bool buffer, dynamic, view, sampler, texels;
 } driver_descriptor_kind;
 
 typedef struct driver_binding {

@@ -41,7 +41,8 @@ void driver_UpdateDescriptorSetWithTemplate(VkDevice device, VkDescriptorSet set
                                           .descriptorCount = 1,
                                           .descriptorType = entry->descriptorType,
                                           .pImageInfo = info,
-                                          .pBufferInfo = info};
+                                          .pBufferInfo = info,
+                                          .pTexelBufferView = info};
             driver_UpdateDescriptorSets(device, 1, &write, 0, NULL);
         }
     }
