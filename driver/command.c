@@ -14,7 +14,7 @@ typedef struct driver_command {
     alignas(max_align_t) unsigned char arguments[];
 } driver_command;
 
-static void *allocate(VkCommandBuffer commands, size_t size)
+void *driver_reserve(VkCommandBuffer commands, size_t size)
 {
     if (commands->result != VK_SUCCESS)
         return NULL;
@@ -27,7 +27,7 @@ static void *allocate(VkCommandBuffer commands, size_t size)
 
 void driver_record(VkCommandBuffer commands, driver_run *run, const void *arguments, size_t size)
 {
-    driver_command *command = allocate(commands, sizeof *command + size);
+    driver_command *command = driver_reserve(commands, sizeof *command + size);
     if (!command)
         return;
     command->run = run;
@@ -38,7 +38,7 @@ void driver_record(VkCommandBuffer commands, driver_run *run, const void *argume
 
 const void *driver_keep(VkCommandBuffer commands, const void *items, size_t count, size_t item_size)
 {
-    void *copy = count ? allocate(commands, count * item_size) : NULL;
+    void *copy = count ? driver_reserve(commands, count * item_size) : NULL;
     return copy ? memcpy(copy, items, count * item_size) : NULL;
 }
 

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "driver/descriptor.h"
 #include "driver/physical_device.h"
+#include "driver/pipeline_state.h"
 #include "driver/render_pass.h"
 #include "driver/resource.h"
 
@@ -16,7 +17,7 @@ typedef struct driver_bind_point {
 /* What the binding and setting commands leave for the draws and dispatches. */
 typedef struct driver_bound_state {
     driver_bind_point points[VK_PIPELINE_BIND_POINT_COMPUTE + 1];
-    raster_state dynamic;
+    driver_settings dynamic;
     driver_span vertex_buffers[RASTER_MAX_ATTRIBUTES];
     driver_span indices;
     uint32_t index_size;
@@ -66,6 +67,8 @@ void driver_record(VkCommandBuffer commands, driver_run *run, const void *argume
 /* Records a copy of an lvalue, such as a compound literal. */
 #define DRIVER_RECORD(commands, run, ...) driver_record(commands, run, &(__VA_ARGS__), sizeof(__VA_ARGS__))
 
+/* Memory that lasts as long as the recording. When it runs out, as for driver_keep. */
+void *driver_reserve(VkCommandBuffer commands, size_t size);
 /* A copy of an array that lasts as long as the recording. When memory runs out it is NULL, and the buffer has
  * failed and will never run. */
 const void *driver_keep(VkCommandBuffer commands, const void *items, size_t count, size_t item_size);

@@ -7,6 +7,7 @@ typedef struct draws {
     const uint8_t *parameters; /* VkDrawIndexedIndirectCommand if `indexed`, else VkDrawIndirectCommand */
     uint32_t count, stride;
     bool indexed;
+    const uint32_t *limit; /* on `count`, in a buffer; or NULL */
 } draws;
 
 bool driver_gather_bound_descriptors(driver_executor *executor, const driver_bind_point *point)
@@ -34,14 +35,14 @@ static void read_parameters(raster_draw *draw, const VkDrawIndirectCommand *para
     draw->instance_count = parameters->instanceCount;
 }
 
-/* Indices past the end of their buffer are not drawn. */
 static void read_indexed_parameters(raster_draw *draw, const VkDrawIndexedIndirectCommand *parameters,
                                     const driver_bound_state *bound)
 {
     size_t present = bound->indices.size / bound->index_size, first = MIN(parameters->firstIndex, present);
     draw->indices = bound->indices.address + first * bound->index_size;
     draw->index_size = bound->index_size;
-    draw->count = MIN(parameters->indexCount, present - first);
+    draw->count = parameters->indexCount;
+    draw->missing_indices = draw->count - MIN(draw->count, present - first);
     draw->first_vertex = parameters->vertexOffset;
     draw->first_instance = parameters->firstInstance;
     draw->instance_count = parameters->instanceCount;
@@ -57,21 +58,24 @@ static bool run_draws(driver_executor *executor, const void *arguments)
         return error_set(executor->error, "a draw lacks a render pass, a pipeline or an index buffer");
     if (!driver_gather_bound_descriptors(executor, point))
         return false;
-    raster_state state = driver_apply_dynamic_state(&pipeline->state, &bound->dynamic);
+    driver_settings settings;
+    driver_apply_dynamic_state(&pipeline->state, &bound->dynamic, &settings);
     raster_vertex_buffer vertex_buffers[RASTER_MAX_ATTRIBUTES];
     for (size_t i = 0; i < COUNT_OF(vertex_buffers); i++) {
-        vertex_buffers[i] = pipeline->state.vertex_layouts[i];
-        vertex_buffers[i].address = bound->vertex_buffers[i].address;
-        vertex_buffers[i].size = bound->vertex_buffers[i].size;
+        vertex_buffers[i] = (raster_vertex_buffer){bound->vertex_buffers[i].address,
+                                                   bound->vertex_buffers[i].size, settings.strides[i],
+                                                   settings.rates[i].per_instance, settings.rates[i].divisor};
     }
 
     raster_draw draw = {.program = pipeline->program,
-                        .state = &state,
+                        .state = &settings.raster,
                         .descriptors = executor->descriptors.data,
                         .push_constants = bound->push_constants,
-                        .vertex_buffers = vertex_buffers};
-    for (size_t i = 0; i < list->count; i++) {
-        const void *parameters = list->parameters + i * list->stride;
+                        .vertex_buffers = vertex_buffers,
+                        .samples_passed = executor->samples_passed};
+    uint32_t count = list->limit ? MIN(list->count, *list->limit) : list->count;
+    for (; draw.draw_index < count; draw.draw_index++) {
+        const void *parameters = list->parameters + (size_t)draw.draw_index * list->stride;
         if (list->indexed)
             read_indexed_parameters(&draw, parameters, bound);
         else
@@ -83,30 +87,76 @@ static bool run_draws(driver_executor *executor, const void *arguments)
     return true;
 }
 
+void driver_CmdDrawMultiEXT(VkCommandBuffer commands, uint32_t count, const VkMultiDrawInfoEXT *infos,
+                            uint32_t instance_count, uint32_t first_instance, uint32_t stride)
+{
+    VkDrawIndirectCommand *parameters = driver_reserve(commands, count * sizeof *parameters);
+    for (size_t i = 0; parameters && i < count; i++) {
+        const VkMultiDrawInfoEXT *info = (const void *)((const char *)infos + i * stride);
+        parameters[i] =
+            (VkDrawIndirectCommand){info->vertexCount, instance_count, info->firstVertex, first_instance};
+    }
+    DRIVER_RECORD(commands, run_draws,
+                  (draws){(const void *)parameters, count, sizeof *parameters, false, NULL});
+}
+
+void driver_CmdDrawMultiIndexedEXT(VkCommandBuffer commands, uint32_t count,
+                                   const VkMultiDrawIndexedInfoEXT *infos, uint32_t instance_count,
+                                   uint32_t first_instance, uint32_t stride, const int32_t *vertex_offset)
+{
+    VkDrawIndexedIndirectCommand *parameters = driver_reserve(commands, count * sizeof *parameters);
+    for (size_t i = 0; parameters && i < count; i++) {
+        const VkMultiDrawIndexedInfoEXT *info = (const void *)((const char *)infos + i * stride);
+        parameters[i] = (VkDrawIndexedIndirectCommand){info->indexCount, instance_count, info->firstIndex,
+                                                       vertex_offset ? *vertex_offset : info->vertexOffset,
+                                                       first_instance};
+    }
+    DRIVER_RECORD(commands, run_draws,
+                  (draws){(const void *)parameters, count, sizeof *parameters, true, NULL});
+}
+
 void driver_CmdDraw(VkCommandBuffer commands, uint32_t count, uint32_t instance_count, uint32_t first,
                     uint32_t first_instance)
 {
-    VkDrawIndirectCommand parameters = {count, instance_count, first, first_instance};
-    DRIVER_RECORD(commands, run_draws,
-                  (draws){driver_keep(commands, &parameters, 1, sizeof parameters), 1, 0, false});
+    driver_CmdDrawMultiEXT(commands, 1, &(VkMultiDrawInfoEXT){first, count}, instance_count, first_instance,
+                           0);
 }
 
 void driver_CmdDrawIndexed(VkCommandBuffer commands, uint32_t count, uint32_t instance_count, uint32_t first,
                            int32_t vertex_offset, uint32_t first_instance)
 {
-    VkDrawIndexedIndirectCommand parameters = {count, instance_count, first, vertex_offset, first_instance};
-    DRIVER_RECORD(commands, run_draws,
-                  (draws){driver_keep(commands, &parameters, 1, sizeof parameters), 1, 0, true});
+    driver_CmdDrawMultiIndexedEXT(commands, 1, &(VkMultiDrawIndexedInfoEXT){first, count, vertex_offset},
+                                  instance_count, first_instance, 0, NULL);
 }
 
 void driver_CmdDrawIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, uint32_t count,
                             uint32_t stride)
 {
-    DRIVER_RECORD(commands, run_draws, (draws){buffer->address + offset, count, stride, false});
+    DRIVER_RECORD(commands, run_draws, (draws){buffer->address + offset, count, stride, false, NULL});
 }
 
 void driver_CmdDrawIndexedIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
                                    uint32_t count, uint32_t stride)
 {
-    DRIVER_RECORD(commands, run_draws, (draws){buffer->address + offset, count, stride, true});
+    DRIVER_RECORD(commands, run_draws, (draws){buffer->address + offset, count, stride, true, NULL});
+}
+
+static const uint32_t *count_in(VkBuffer buffer, VkDeviceSize offset)
+{
+    return (const void *)(buffer->address + offset);
+}
+
+void driver_CmdDrawIndirectCount(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
+                                 VkBuffer counts, VkDeviceSize count_offset, uint32_t most, uint32_t stride)
+{
+    DRIVER_RECORD(commands, run_draws,
+                  (draws){buffer->address + offset, most, stride, false, count_in(counts, count_offset)});
+}
+
+void driver_CmdDrawIndexedIndirectCount(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
+                                        VkBuffer counts, VkDeviceSize count_offset, uint32_t most,
+                                        uint32_t stride)
+{
+    DRIVER_RECORD(commands, run_draws,
+                  (draws){buffer->address + offset, most, stride, true, count_in(counts, count_offset)});
 }

@@ -13,6 +13,16 @@ typedef struct driver_features {
     VkPhysicalDevice4444FormatsFeaturesEXT formats_4444;
     VkPhysicalDeviceExtendedDynamicStateFeaturesEXT dynamic_state;
     VkPhysicalDeviceExtendedDynamicState2FeaturesEXT dynamic_state2;
+    VkPhysicalDeviceColorWriteEnableFeaturesEXT color_write;
+    VkPhysicalDeviceDepthClipControlFeaturesEXT depth_clip_control;
+    VkPhysicalDeviceDepthClipEnableFeaturesEXT depth_clip;
+    VkPhysicalDeviceIndexTypeUint8FeaturesEXT byte_indices;
+    VkPhysicalDeviceLineRasterizationFeaturesEXT lines;
+    VkPhysicalDeviceMultiDrawFeaturesEXT multi_draw;
+    VkPhysicalDevicePrimitiveTopologyListRestartFeaturesEXT list_restart;
+    VkPhysicalDeviceProvokingVertexFeaturesEXT provoking_vertex;
+    VkPhysicalDeviceVertexAttributeDivisorFeaturesEXT divisor;
+    VkPhysicalDeviceVertexInputDynamicStateFeaturesEXT dynamic_vertex_input;
     VkPhysicalDeviceRobustness2FeaturesEXT robustness2;
     VkPhysicalDeviceTexelBufferAlignmentFeaturesEXT texel_buffer_alignment;
 } driver_features;

@@ -20,6 +20,10 @@ typedef struct driver_property_record {
     VkPhysicalDeviceVulkan12Properties core_1_2;
     VkPhysicalDeviceVulkan13Properties core_1_3;
     VkPhysicalDevicePushDescriptorPropertiesKHR push_descriptor;
+    VkPhysicalDeviceLineRasterizationPropertiesEXT lines;
+    VkPhysicalDeviceMultiDrawPropertiesEXT multi_draw;
+    VkPhysicalDeviceProvokingVertexPropertiesEXT provoking_vertex;
+    VkPhysicalDeviceVertexAttributeDivisorPropertiesEXT divisor;
     VkPhysicalDeviceRobustness2PropertiesEXT robustness2;
 } driver_property_record;
 

@@ -93,11 +93,10 @@ const driver_property_record driver_properties = {
     .core.limits.maxFramebufferLayers = DRIVER_MAX_LAYERS,
     .core.limits.maxColorAttachments = RASTER_MAX_COLOR_TARGETS,
     .core.limits.pointSizeRange = {1, RASTER_MAX_POINT_SIZE},
-    .core.limits.lineWidthRange = {1, 8},
-    .core.limits.lineWidthGranularity = 1,
+    .core.limits.lineWidthRange = {1, RASTER_MAX_LINE_WIDTH},
     .core.limits.maxClipDistances = 8,
     .core.limits.maxCullDistances = 8,
-    .core.limits.maxCombinedClipAndCullDistances = 8,
+    .core.limits.maxCombinedClipAndCullDistances = 16,
 
     .core.limits.framebufferColorSampleCounts = DRIVER_SAMPLE_COUNTS,
     .core.limits.framebufferDepthSampleCounts = DRIVER_SAMPLE_COUNTS,
@@ -180,6 +179,9 @@ const driver_property_record driver_properties = {
     .core_1_3.maxBufferSize = MAX_ALLOCATION_SIZE,
 
     .push_descriptor.maxPushDescriptors = 32,
+    .multi_draw.maxMultiDrawCount = UINT32_MAX,
+    .provoking_vertex.provokingVertexModePerPipeline = true,
+    .divisor.maxVertexAttribDivisor = UINT32_MAX,
     .robustness2.robustStorageBufferAccessSizeAlignment = 4,
     .robustness2.robustUniformBufferAccessSizeAlignment = 4,
 };
@@ -223,6 +225,14 @@ static const driver_slice slices[] = {
     SLICE(Maintenance4Properties, MAINTENANCE_4_PROPERTIES, core_1_3.maxBufferSize, maxBufferSize),
     SLICE(PushDescriptorPropertiesKHR, PUSH_DESCRIPTOR_PROPERTIES_KHR, push_descriptor.maxPushDescriptors,
           maxPushDescriptors),
+    SLICE(LineRasterizationPropertiesEXT, LINE_RASTERIZATION_PROPERTIES_EXT, lines.lineSubPixelPrecisionBits,
+          lineSubPixelPrecisionBits),
+    SLICE(MultiDrawPropertiesEXT, MULTI_DRAW_PROPERTIES_EXT, multi_draw.maxMultiDrawCount, maxMultiDrawCount),
+    SLICE(ProvokingVertexPropertiesEXT, PROVOKING_VERTEX_PROPERTIES_EXT,
+          provoking_vertex.provokingVertexModePerPipeline,
+          transformFeedbackPreservesTriangleFanProvokingVertex),
+    SLICE(VertexAttributeDivisorPropertiesEXT, VERTEX_ATTRIBUTE_DIVISOR_PROPERTIES_EXT,
+          divisor.maxVertexAttribDivisor, maxVertexAttribDivisor),
     SLICE(Robustness2PropertiesEXT, ROBUSTNESS_2_PROPERTIES_EXT,
           robustness2.robustStorageBufferAccessSizeAlignment, robustUniformBufferAccessSizeAlignment),
 };
@@ -231,7 +241,9 @@ static driver_property_record properties_under(const ir_profile *profile)
 {
     driver_property_record all = driver_properties;
     all.core.limits.subPixelPrecisionBits = profile->subpixel_bits;
-    all.core.limits.pointSizeGranularity = 2.0f / (float)(1 << profile->subpixel_bits);
+    all.lines.lineSubPixelPrecisionBits = profile->subpixel_bits;
+    all.core.limits.pointSizeGranularity = all.core.limits.lineWidthGranularity =
+        2.0f / (float)(1 << profile->subpixel_bits);
     all.core.limits.subTexelPrecisionBits = profile->subtexel_bits;
     all.core.limits.mipmapPrecisionBits = MIN(profile->mipmap_bits, DETAIL_BITS);
     all.core_1_1.subgroupSize = profile->subgroup_size;

@@ -15,6 +15,7 @@ enum {
     RASTER_MAX_PUSH_BYTES = 256,
     RASTER_MAX_INVOCATIONS = 1024, /* in a workgroup */
     RASTER_MAX_POINT_SIZE = 256,
+    RASTER_MAX_LINE_WIDTH = RASTER_MAX_POINT_SIZE,
     RASTER_SUBPIXEL_BITS = 8,
     RASTER_MAX_VIEWS = 16,
 };
@@ -66,12 +67,13 @@ typedef struct raster_vertex_buffer {
     size_t size;
     uint32_t stride;
     bool per_instance;
+    uint32_t divisor; /* the instances that share an element; 0 for all */
 } raster_vertex_buffer;
 
 /* Fixed-function state. Any of it may change from draw to draw. */
 typedef struct raster_state {
     raster_attribute attributes[RASTER_MAX_ATTRIBUTES]; /* by location */
-    VkPrimitiveTopology topology;                       /* points, lines or triangles, without adjacency */
+    VkPrimitiveTopology topology;                       /* any but patches */
     bool primitive_restart;
     bool discard_primitives;
     VkViewport viewport;
@@ -80,6 +82,10 @@ typedef struct raster_state {
     VkFrontFace front_face;
     VkPolygonMode polygon_mode;
     float line_width;
+    VkLineRasterizationModeEXT line_mode; /* any but smooth */
+    bool last_vertex_provokes;
+    bool skips_depth_clip;
+    bool has_signed_depth; /* the view volume starts at z = -w */
 
     bool depth_clamp; /* to the viewport's range */
     bool depth_test, depth_write;
@@ -107,10 +113,11 @@ typedef struct raster_draw {
     const uint8_t *push_constants;              /* RASTER_MAX_PUSH_BYTES of them */
     const raster_vertex_buffer *vertex_buffers; /* RASTER_MAX_ATTRIBUTES of them */
 
-    const uint8_t *indices; /* the first one to draw; NULL when the draw is not indexed */
-    uint32_t index_size;    /* 2 or 4 */
-    uint32_t count;         /* of vertices, or of indices, all of which can be read */
-    int32_t first_vertex;   /* added to each index */
+    const uint8_t *indices;   /* the first one to draw; NULL when the draw is not indexed */
+    uint32_t index_size;      /* 1, 2 or 4 */
+    uint32_t count;           /* of vertices or indices */
+    uint32_t missing_indices; /* that many at the end lie past their buffer, and are taken to be zero */
+    int32_t first_vertex;     /* added to each index */
     uint32_t first_instance, instance_count;
     uint32_t draw_index; /* among those of one indirect command */
 

@@ -137,16 +137,13 @@ static void unsupported_pipelines_are_not_created(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
     gpu_image *target = draw_begin(g);
-    static const char *const reasons[] = {"polygon modes", "adjacency", "dual-source", "multisampled",
-                                          "wide lines"};
+    static const char *const reasons[] = {"patches", "advanced blend", "1 or 4 samples"};
     pipeline_info infos[COUNT_OF(reasons)];
     for (size_t i = 0; i < COUNT_OF(infos); i++)
         infos[i] = draw_adding_pipeline();
-    infos[0].rasterization.polygonMode = VK_POLYGON_MODE_LINE;
-    infos[1].assembly.topology = VK_PRIMITIVE_TOPOLOGY_LINE_LIST_WITH_ADJACENCY;
-    infos[2].blend[0].dstAlphaBlendFactor = VK_BLEND_FACTOR_SRC1_ALPHA;
-    infos[3].multisample.rasterizationSamples = VK_SAMPLE_COUNT_4_BIT;
-    infos[4].rasterization.lineWidth = 3;
+    infos[0].assembly.topology = VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
+    infos[1].blend[0].colorBlendOp = VK_BLEND_OP_MULTIPLY_EXT;
+    infos[2].multisample.rasterizationSamples = VK_SAMPLE_COUNT_8_BIT;
     for (size_t i = 0; i < COUNT_OF(infos); i++)
         expect_refusal(g, draw_try_pipeline(g, &infos[i], VK_NULL_HANDLE, &(VkPipeline){0}), reasons[i]);
     expect_device_still_draws(g, target);
@@ -199,9 +196,9 @@ static void unsupported_shaders_fail_the_pipeline(void **state)
 static void unsupported_commands_fail_the_recording(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
-    vkCmdSetLineWidth(g->commands, 2);
-    vkCmdSetLineWidth(g->commands, 2);
-    expect_refusal(g, vkEndCommandBuffer(g->commands), "wide lines");
+    vkCmdSetScissor(g->commands, 1, 1, &(VkRect2D){0});
+    vkCmdSetScissor(g->commands, 1, 1, &(VkRect2D){0});
+    expect_refusal(g, vkEndCommandBuffer(g->commands), "multiple scissors");
 
     gpu_begin_commands(g->commands);
     gpu_image *a = draw_new_target(g, VK_FORMAT_R8_UNORM), *b = draw_new_target(g, VK_FORMAT_R8_UNORM);
