@@ -73,7 +73,7 @@ raster_run *raster_binner_runs(const raster_binner *binner, uint32_t tile)
     return binner->bins[tile].runs;
 }
 
-/* Keeps a triangle unless it is culled or covers no pixel's centre in the job's bounds. */
+/* Keeps a triangle unless it is culled or covers no sample in the job's bounds. */
 static inline bool add_triangle(raster_binner *binner, const raster_job *job, raster_primitive primitive,
                                 const raster_screen_vertex *a, const raster_screen_vertex *b,
                                 const raster_screen_vertex *c)
@@ -81,7 +81,7 @@ static inline bool add_triangle(raster_binner *binner, const raster_job *job, ra
     int64_t area = raster_signed_area(a, b, c);
     if ((area >= 0 && job->culls_clockwise) || (area <= 0 && job->culls_counter_clockwise))
         return false;
-    raster_box box = raster_box_intersect(raster_pixel_bounds(a, b, c), job->bounds);
+    raster_box box = raster_box_intersect(raster_pixel_bounds(a, b, c, job->sample_reach), job->bounds);
     bool is_kept = ((box.right - box.left) | (box.bottom - box.top)) >= 0 && area;
     binner->primitives[binner->primitive_count] = primitive;
     binner->ranges[binner->primitive_count] =

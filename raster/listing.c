@@ -24,7 +24,8 @@ static void fill_ordinary_key(raster_key *key, const raster_shader *shader)
         return;
     }
     if (shader->writes_depth)
-        key->fragment.depth = (raster_depth_key){VK_FORMAT_D32_SFLOAT, VK_COMPARE_OP_LESS, true};
+        key->fragment.depth =
+            (raster_depth_key){.format = VK_FORMAT_D32_SFLOAT, .compare = VK_COMPARE_OP_LESS, .writes = true};
     for (unsigned i = 0; i < RASTER_MAX_COLOR_TARGETS; i++) {
         if (shader->outputs >> i & 1)
             key->fragment.targets[i] =

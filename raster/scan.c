@@ -1,11 +1,13 @@
 /* Coverage is exact. An edge function is linear in the pixel's position, with the subpixel part of the
  * vertices and the top-left rule folded into its constant, and is negative outside. Blocks of four quads are
- * tested at once, and come out in an order that keeps a wave's quads close together. */
+ * tested at once, and come out in an order that keeps a wave's quads close together. Each sample has a
+ * constant of its own. */
 #include "raster/scan.h"
 
 #include <math.h>
 
 #include "raster/edges.h"
+#include "raster/kernel/pattern.h"
 
 #if defined(__x86_64__)
 #include <emmintrin.h>
@@ -31,13 +33,14 @@ typedef struct edge {
     int32_t per_x, per_y, constant;
 } edge;
 
-/* The inside is to the right of from -> to. The constant is for the tile's first pixel. */
+/* The inside is to the right of from -> to. The constant is for the point that is (dx, dy) subpixels from the
+ * centre of the tile's first pixel. */
 static inline edge make_edge(const raster_screen_vertex *from, const raster_screen_vertex *to,
-                             const raster_window *window)
+                             const raster_window *window, int32_t dx, int32_t dy)
 {
     int32_t per_x = from->y - to->y, per_y = to->x - from->x;
-    int32_t x = window->x * SUBPIXELS + HALF_PIXEL - from->x,
-            y = window->y * SUBPIXELS + HALF_PIXEL - from->y;
+    int32_t x = window->x * SUBPIXELS + HALF_PIXEL + dx - from->x,
+            y = window->y * SUBPIXELS + HALF_PIXEL + dy - from->y;
     bool owns_its_pixels = (per_x ? per_x : per_y) > 0; /* a left edge, or a top one */
     int64_t constant = ((int64_t)per_x * x + (int64_t)per_y * y - !owns_its_pixels) >> RASTER_SUBPIXEL_BITS;
     return (edge){per_x, per_y, (int32_t)CLAMP(constant, -FAR_FROM_EDGE, FAR_FROM_EDGE)};
@@ -48,6 +51,32 @@ static int32_t extreme(edge e, raster_box box, bool greatest)
 {
     return e.constant + e.per_x * ((e.per_x > 0) == greatest ? box.right : box.left) +
            e.per_y * ((e.per_y > 0) == greatest ? box.bottom : box.top);
+}
+
+typedef enum overlap {
+    OUTSIDE,
+    CROSSED, /* or not known to be either */
+    INSIDE,
+} overlap;
+
+/* Each edge comes with the least and the greatest of its samples' constants. */
+static inline overlap classify(const edge least[3], const edge greatest[3], raster_box box)
+{
+    bool is_inside = true;
+    for (unsigned i = 0; i < 3; i++) {
+        if (extreme(greatest[i], box, true) < 0)
+            return OUTSIDE;
+        is_inside &= extreme(least[i], box, false) >= 0;
+    }
+    return is_inside ? INSIDE : CROSSED;
+}
+
+/* An edge function in the four lanes of the quad at (x, y), less its constant. */
+static inline lanes in_quad(edge e, int32_t x, int32_t y)
+{
+    lanes per_x = (lanes){0} + (uint32_t)e.per_x, per_y = (lanes){0} + (uint32_t)e.per_y;
+    return (uint32_t)(e.per_x * x + e.per_y * y) + (per_x & (lanes){0, ~0u, 0, ~0u}) +
+           (per_y & (lanes){0, 0, ~0u, ~0u});
 }
 
 /* The sign bits of four quads, four bits each. */
@@ -74,11 +103,16 @@ static inline unsigned between(const uint16_t *from, int32_t start, int32_t firs
     return from[MAX(first - start, 0)] & ~from[MIN(last + 1 - start, BLOCK)];
 }
 
+static inline uint32_t quad_position(int32_t x, int32_t y)
+{
+    return (uint32_t)y / 2 << RASTER_TILE_ROW_SHIFT | (uint32_t)x / 2;
+}
+
 /* Every quad is written, and the count moves past only those that are covered. */
 static inline raster_quad *emit_block(raster_quad *out, uint32_t triangle, int32_t x, int32_t y,
                                       unsigned coverage)
 {
-    uint32_t position = (uint32_t)y / 2 << RASTER_TILE_ROW_SHIFT | (uint32_t)x / 2;
+    uint32_t position = quad_position(x, y);
 #pragma GCC unroll 4
     for (unsigned quad = 0; quad < 4; quad++) {
         uint64_t bits = coverage >> 4 * quad & 15;
@@ -107,11 +141,9 @@ static inline raster_quad *test_box(const edge edges[3], raster_box box, uint32_
     lanes row[3], right[3], down[3]; /* at the row's first quad, and the steps to the next quads */
 #pragma GCC unroll 3
     for (unsigned i = 0; i < 3; i++) {
-        lanes per_x = (lanes){0} + (uint32_t)edges[i].per_x, per_y = (lanes){0} + (uint32_t)edges[i].per_y;
-        row[i] = (uint32_t)(edges[i].constant + edges[i].per_x * left + edges[i].per_y * top) +
-                 (per_x & (lanes){0, ~0u, 0, ~0u}) + (per_y & (lanes){0, 0, ~0u, ~0u});
-        right[i] = per_x + per_x;
-        down[i] = per_y + per_y;
+        row[i] = in_quad(edges[i], left, top) + (uint32_t)edges[i].constant;
+        right[i] = (lanes){0} + 2 * (uint32_t)edges[i].per_x;
+        down[i] = (lanes){0} + 2 * (uint32_t)edges[i].per_y;
     }
     for (int32_t y = top; y <= box.bottom; y += BLOCK) {
         unsigned rows = between(from_row, y, box.top, box.bottom);
@@ -137,20 +169,84 @@ static inline raster_quad *test_box(const edge edges[3], raster_box box, uint32_
     return out;
 }
 
-/* `box` is in the tile's coordinates. */
-static inline raster_quad *cover(const edge edges[3], raster_box box, uint32_t triangle, raster_quad *out)
+/* `v` runs clockwise, and `box` is in the tile's coordinates. */
+static inline raster_quad *cover(const raster_screen_vertex *const v[3], const raster_window *window,
+                                 raster_box box, uint32_t triangle, raster_quad *out)
 {
-    if (box.right - box.left + box.bottom - box.top > 8 * BLOCK) {
-        bool is_inside = true;
-        for (unsigned i = 0; i < 3; i++) {
-            if (extreme(edges[i], box, true) < 0)
-                return out;
-            is_inside &= extreme(edges[i], box, false) >= 0;
+    edge edges[3] = {make_edge(v[0], v[1], window, 0, 0), make_edge(v[1], v[2], window, 0, 0),
+                     make_edge(v[2], v[0], window, 0, 0)};
+    overlap whole =
+        box.right - box.left + box.bottom - box.top > 8 * BLOCK ? classify(edges, edges, box) : CROSSED;
+    if (whole == CROSSED)
+        return test_box(edges, box, triangle, out);
+    return whole == INSIDE ? fill_box(box, triangle, out) : out;
+}
+
+typedef struct sample_edges {
+    edge least[3], greatest[3];
+    lanes constants[3][RASTER_MAX_SAMPLES];
+} sample_edges;
+
+static void make_sample_edges(const raster_screen_vertex *const v[3], const raster_window *window,
+                              sample_edges *edges)
+{
+#pragma GCC unroll 3
+    for (unsigned i = 0; i < 3; i++) {
+        edge e = make_edge(v[i], v[(i + 1) % 3], window, 0, 0);
+        int32_t least = e.constant, greatest = e.constant;
+#pragma GCC unroll 4
+        for (unsigned s = 0; s < RASTER_MAX_SAMPLES; s++) {
+            e = make_edge(v[i], v[(i + 1) % 3], window, raster_sample_offset(s, 0),
+                          raster_sample_offset(s, 1));
+            edges->constants[i][s] = (lanes){0} + (uint32_t)e.constant;
+            least = MIN(least, e.constant);
+            greatest = MAX(greatest, e.constant);
         }
-        if (is_inside)
-            return fill_box(box, triangle, out);
+        edges->least[i] = (edge){e.per_x, e.per_y, least};
+        edges->greatest[i] = (edge){e.per_x, e.per_y, greatest};
     }
-    return test_box(edges, box, triangle, out);
+}
+
+static inline unsigned test_samples(const sample_edges *edges, int32_t x, int32_t y)
+{
+    lanes outside[RASTER_MAX_SAMPLES] = {0};
+#pragma GCC unroll 3
+    for (unsigned i = 0; i < 3; i++) {
+        lanes at = in_quad(edges->least[i], x, y);
+#pragma GCC unroll 4
+        for (unsigned s = 0; s < RASTER_MAX_SAMPLES; s++)
+            outside[s] |= at + edges->constants[i][s];
+    }
+    return ~sign_bits(outside);
+}
+
+/* The samples are tested only in the blocks that an edge crosses. Each quad is a copy of `model`, with part
+ * of its coverage. */
+static raster_quad *cover_samples(const raster_screen_vertex *const v[3], const raster_window *window,
+                                  raster_box box, raster_quad model, raster_quad *out)
+{
+    sample_edges edges;
+    make_sample_edges(v, window, &edges);
+    bool is_large = box.right - box.left + box.bottom - box.top > 2 * BLOCK;
+    overlap whole = is_large ? classify(edges.least, edges.greatest, box) : CROSSED;
+    for (int32_t y = box.top & ~1; whole != OUTSIDE && y <= box.bottom; y += BLOCK) {
+        unsigned rows = between(from_row, y, box.top, box.bottom);
+        for (int32_t x = box.left & ~1; x <= box.right; x += BLOCK) {
+            raster_box block = {x, y, MIN(x + BLOCK - 1, box.right), MIN(y + BLOCK - 1, box.bottom)};
+            overlap part =
+                is_large && whole == CROSSED ? classify(edges.least, edges.greatest, block) : whole;
+            unsigned pixels = part == OUTSIDE ? 0 : rows & between(from_column, x, box.left, box.right);
+            for (int32_t quad = 0; pixels; quad++, pixels >>= 4) {
+                int32_t left = x + quad % 2 * 2, top = y + quad / 2 * 2;
+                uint16_t coverage = (pixels & 15) * RASTER_LANE_SAMPLES & model.coverage;
+                if (coverage && part == CROSSED)
+                    coverage &= test_samples(&edges, left, top);
+                *out = (raster_quad){model.triangle, coverage, quad_position(left, top), coverage};
+                out += coverage != 0;
+            }
+        }
+    }
+    return out;
 }
 
 static float depth_bias(const raster_job *job, const raster_triangle *triangle, const raster_vec4 values[3])
@@ -160,8 +256,11 @@ static float depth_bias(const raster_job *job, const raster_triangle *triangle, 
         float deepest = fmaxf(fabsf(values[0][0]), fmaxf(fabsf(values[1][0]), fabsf(values[2][0])));
         unit = float_from_bits(float_to_bits(deepest) & 0x7f800000);
     }
-    return job->bias_constant * unit +
-           job->bias_slope * fmaxf(fabsf(triangle->per_x[0]), fabsf(triangle->per_y[0]));
+    float bias = job->bias_constant * unit +
+                 job->bias_slope * fmaxf(fabsf(triangle->per_x[0]), fabsf(triangle->per_y[0]));
+    if (job->bias_clamp > 0)
+        return fminf(bias, job->bias_clamp);
+    return job->bias_clamp < 0 ? fmaxf(bias, job->bias_clamp) : bias;
 }
 
 static inline void set_up(const raster_job *job, const raster_screen_vertex *const v[3],
@@ -191,7 +290,7 @@ static inline void set_up(const raster_job *job, const raster_screen_vertex *con
 }
 
 uint32_t raster_scan(const raster_chunk *chunk, raster_primitive primitive, const raster_window *window,
-                     raster_triangle *triangle, uint32_t triangle_offset, raster_quad *quads)
+                     raster_triangle *triangle, uint32_t triangle_index, raster_quad *quads)
 {
     const raster_piece *piece = primitive.piece ? &chunk->pieces[primitive.piece - 1] : NULL;
     const raster_screen_vertex *v[3];
@@ -200,14 +299,19 @@ uint32_t raster_scan(const raster_chunk *chunk, raster_primitive primitive, cons
         v[i] = piece ? &piece->corners[i].screen : &chunk->screen[primitive.vertices[i]];
 
     int64_t area = raster_signed_area(v[0], v[1], v[2]);
-    const raster_screen_vertex *second = area > 0 ? v[1] : v[2], *third = area > 0 ? v[2] : v[1];
-    edge edges[3] = {make_edge(v[0], second, window), make_edge(second, third, window),
-                     make_edge(third, v[0], window)};
-    raster_box box = raster_box_intersect(raster_pixel_bounds(v[0], v[1], v[2]), window->bounds);
+    const raster_screen_vertex *clockwise[3] = {v[0], area > 0 ? v[1] : v[2], area > 0 ? v[2] : v[1]};
+    int32_t reach = chunk->job->sample_reach;
+    raster_box box = raster_box_intersect(raster_pixel_bounds(v[0], v[1], v[2], reach), window->bounds);
     box = (raster_box){box.left - window->x, box.top - window->y, box.right - window->x,
                        box.bottom - window->y};
 
-    uint32_t count = (uint32_t)(cover(edges, box, triangle_offset, quads) - quads);
+    raster_quad *end =
+        reach
+            ? cover_samples(clockwise, window, box,
+                            (raster_quad){.triangle = triangle_index, .coverage = chunk->job->drawn_samples},
+                            quads)
+            : cover(clockwise, window, box, triangle_index, quads);
+    uint32_t count = (uint32_t)(end - quads);
     if (count) {
         set_up(chunk->job, v, piece, area, window, triangle);
 #pragma GCC unroll 3

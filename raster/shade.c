@@ -1,9 +1,12 @@
 #include "raster/shade.h"
 
-static void run_kernel(raster_queue *queue, const raster_job *job, const raster_kernel *kernel,
-                       uint32_t first, uint32_t end)
+#include <stdatomic.h>
+
+static void run_kernel(raster_queue *queue, raster_span *span, const raster_kernel *kernel, uint32_t first,
+                       uint32_t end)
 {
-    queue->params.uniforms = &job->uniforms;
+    queue->params.uniforms = &span->job->uniforms;
+    queue->params.samples_passed = &span->samples_passed;
     queue->params.triangles = queue->triangles;
     queue->params.quads = &queue->quads[first];
     queue->params.count = end - first;
@@ -19,7 +22,7 @@ static void test_depth(raster_queue *queue)
     if (span->job->depth_kernel) {
         uint32_t left = 0;
         queue->params.count_left = &left;
-        run_kernel(queue, span->job, span->job->depth_kernel, queue->tested_count, queue->quad_count);
+        run_kernel(queue, span, span->job->depth_kernel, queue->tested_count, queue->quad_count);
         queue->params.count_left = NULL;
         queue->quad_count = queue->tested_count + (span->job->fragment_kernel ? left : 0);
     }
@@ -28,8 +31,8 @@ static void test_depth(raster_queue *queue)
         queue->triangle_count = 0;
 }
 
-/* Goes from the last quad to the first, taking away the pixels that have been hidden by then. What is left of
- * a span is packed at its end. */
+/* Goes from the last quad to the first, taking away the samples that have been hidden by then. What is left
+ * of a span is packed at its end. */
 static void remove_hidden(raster_queue *queue)
 {
     uint16_t hidden[RASTER_TILE_QUADS] = {0};
@@ -50,7 +53,7 @@ static void remove_hidden(raster_queue *queue)
     }
 }
 
-/* The first quad that covers a pixel which an earlier quad of its wave covers too, or `end`. */
+/* The first quad that covers a sample which an earlier quad of its wave covers too, or `end`. */
 static uint32_t find_overlap(const raster_quad *quads, uint32_t first, uint32_t end, uint32_t wave_quads)
 {
     for (uint32_t wave = first; wave < end; wave += wave_quads) {
@@ -67,15 +70,17 @@ static uint32_t find_overlap(const raster_quad *quads, uint32_t first, uint32_t 
     return end;
 }
 
-static void shade_span(raster_queue *queue, const raster_span *span)
+static void shade_span(raster_queue *queue, raster_span *span)
 {
     const raster_job *job = span->job;
     for (uint32_t first = span->first, end; first < span->end; first = end) {
         end = job->reads_tile
                   ? find_overlap(queue->quads, first, span->end, job->fragment_kernel->source.width / 4)
                   : span->end;
-        run_kernel(queue, job, job->fragment_kernel, first, end);
+        run_kernel(queue, span, job->fragment_kernel, first, end);
     }
+    if (span->samples_passed)
+        atomic_fetch_add_explicit(job->samples_passed, span->samples_passed, memory_order_relaxed);
 }
 
 void raster_queue_drain(raster_queue *queue)
@@ -97,11 +102,11 @@ static void begin_span(raster_queue *queue, const raster_job *job)
     if (last && last->job == job)
         return;
     test_depth(queue);
-    /* A depth test that waits for its shader must not be overtaken by one that does not. */
+    /* A test that waits for its shader must not be overtaken by one that does not. */
     if (queue->span_count == RASTER_QUEUE_SPANS ||
         (last && last->job->tests_depth_late && !job->tests_depth_late))
         raster_queue_drain(queue);
-    queue->spans[queue->span_count++] = (raster_span){job, queue->quad_count, queue->quad_count};
+    queue->spans[queue->span_count++] = (raster_span){job, queue->quad_count, queue->quad_count, 0};
 }
 
 static bool is_full(const raster_queue *queue)

@@ -1,7 +1,7 @@
 /* The queue of quads between scanning and shading, in one tile.
  *
- * Depth is tested as quads come in. Shading waits until the queue is full or the tile ends, so that the
- * pixels which a later opaque triangle hides are never shaded, whatever order things were drawn in.
+ * Depth and stencil are tested as quads come in. Shading waits until the queue is full or the tile ends, so
+ * that the pixels which a later opaque triangle hides are never shaded, whatever order things were drawn in.
  */
 #pragma once
 
@@ -17,6 +17,7 @@ enum {
 typedef struct raster_span {
     const raster_job *job;
     uint32_t first, end;
+    uint64_t samples_passed; /* for an occlusion query, which gets it when the span has been shaded */
 } raster_span;
 
 /* A zeroed one is empty. The caller sets the tile's place and buffers in `params`. */

@@ -1,4 +1,5 @@
-/* Blending and the write mask. Colour is worked out in f32 and rounded to the target's format every time. */
+/* Blending, logic ops and the write mask. Colour is worked out in f32 and rounded to the target's format
+ * every time. */
 #include "raster/kernel/pixel.h"
 #include "raster/kernel/texel.h"
 
@@ -9,6 +10,7 @@ enum {
 typedef enum operand {
     NOTHING,
     SOURCE,
+    SECOND_SOURCE,
     DESTINATION,
     CONSTANT,
     OPERAND_COUNT
@@ -16,6 +18,7 @@ typedef enum operand {
 
 typedef struct operands {
     ir_instr *values[OPERAND_COUNT][4];
+    bool is_signed_fixed; /* then a factor, which could reach 2, stops at 1 */
 } operands;
 
 static ir_instr *factor_value(ir_builder *b, const operands *in, VkBlendFactor factor, unsigned channel)
@@ -36,6 +39,10 @@ static ir_instr *factor_value(ir_builder *b, const operands *in, VkBlendFactor f
         [VK_BLEND_FACTOR_ONE_MINUS_CONSTANT_COLOR] = {CONSTANT, false, true},
         [VK_BLEND_FACTOR_CONSTANT_ALPHA] = {CONSTANT, true, false},
         [VK_BLEND_FACTOR_ONE_MINUS_CONSTANT_ALPHA] = {CONSTANT, true, true},
+        [VK_BLEND_FACTOR_SRC1_COLOR] = {SECOND_SOURCE, false, false},
+        [VK_BLEND_FACTOR_ONE_MINUS_SRC1_COLOR] = {SECOND_SOURCE, false, true},
+        [VK_BLEND_FACTOR_SRC1_ALPHA] = {SECOND_SOURCE, true, false},
+        [VK_BLEND_FACTOR_ONE_MINUS_SRC1_ALPHA] = {SECOND_SOURCE, true, true},
     };
     ir_instr *one = ir_f32(b, 1);
     if (factor == VK_BLEND_FACTOR_SRC_ALPHA_SATURATE && channel != ALPHA)
@@ -43,7 +50,9 @@ static ir_instr *factor_value(ir_builder *b, const operands *in, VkBlendFactor f
     if (factor >= COUNT_OF(factors) || factors[factor].operand == NOTHING)
         return one;
     ir_instr *value = in->values[factors[factor].operand][factors[factor].alpha ? ALPHA : channel];
-    return factors[factor].inverted ? ir_fsub(b, one, value) : value;
+    if (!factors[factor].inverted)
+        return value;
+    return in->is_signed_fixed ? ir_fmin(b, ir_fsub(b, one, value), one) : ir_fsub(b, one, value);
 }
 
 /* sum + value * factor. A factor of zero drops its term, infinite or not, as on GPUs. `sum` may be NULL. */
@@ -87,24 +96,67 @@ static ir_instr *clamp_to_format(ir_builder *b, const raster_format *format, ir_
                                                         : value;
 }
 
+static void blend(ir_builder *b, const raster_target_key *key, const raster_sources *sources, ir_instr *old,
+                  ir_instr *result[4])
+{
+    const raster_format *format = raster_format_get(key->format);
+    operands in = {.is_signed_fixed = format->encoding == RASTER_SNORM};
+    for (unsigned c = 0; c < 4; c++) {
+        in.values[SOURCE][c] = clamp_to_format(b, format, sources->first[c]);
+        in.values[SECOND_SOURCE][c] = clamp_to_format(b, format, sources->second[c]);
+        in.values[DESTINATION][c] = raster_decode(b, format, old, c);
+        in.values[CONSTANT][c] = clamp_to_format(b, format, raster_uniform(b, IR_F32, blend_constants[c]));
+    }
+    for (unsigned c = 0; c < 4; c++)
+        result[c] = blend_channel(b, key, &in, c);
+}
+
+/* The bits of one element of a texel that are in the write mask. */
+static uint32_t written_bits(const raster_target_key *key, unsigned element, unsigned element_bits)
+{
+    const raster_channel *channels = raster_format_get(key->format)->channels;
+    uint32_t bits = 0;
+    for (unsigned c = 0; c < 4; c++) {
+        if (key->write_mask >> c & 1 && channels[c].shift / element_bits == element)
+            bits |= bit_mask(channels[c].bits) << channels[c].shift % element_bits;
+    }
+    return bits;
+}
+
+/* A VkLogicOp is its own truth table. From the lowest bit: both set, the source alone, the destination alone,
+ * neither. */
+static ir_instr *logic_op(ir_builder *b, unsigned op, ir_instr *source, ir_instr *destination)
+{
+    ir_instr *result = ir_const_bits(b, source->type, 0);
+    for (unsigned row = 0; row < 4; row++) {
+        ir_instr *x = row & 2 ? ir_not(b, source) : source,
+                 *y = row & 1 ? ir_not(b, destination) : destination;
+        if (op >> row & 1)
+            result = ir_or(b, ir_and(b, x, y), result);
+    }
+    return result;
+}
+
+static ir_instr *combine_texels(ir_builder *b, const raster_target_key *key, ir_instr *source, ir_instr *old)
+{
+    ir_instr *elements[IR_MAX_COMPONENTS];
+    for (unsigned i = 0; i < ir_type_count(old->type); i++) {
+        ir_instr *before = ir_extract(b, old, i);
+        ir_instr *change = ir_xor(b, logic_op(b, key->logic_op, ir_extract(b, source, i), before), before);
+        ir_instr *written = ir_const_bits(b, before->type, written_bits(key, i, ir_type_bits(old->type)));
+        elements[i] = ir_xor(b, before, ir_and(b, change, written));
+    }
+    return ir_vec(b, ir_type_count(old->type), elements);
+}
+
 void raster_write_color(const raster_pixels *p, const raster_target_key *key, ir_instr *buffer,
-                        ir_instr *uniforms, ir_instr *const color[4], ir_instr *mask)
+                        const raster_sources *sources, ir_instr *mask)
 {
     ir_builder *b = p->b;
     const raster_format *format = raster_format_get(key->format);
     ir_instr *old = raster_load_pixels(p, format, buffer), *blended[4];
-    if (key->blends) {
-        operands in = {0};
-        for (unsigned c = 0; c < 4; c++) {
-            ir_instr *constant =
-                raster_read(b, IR_F32, uniforms, NULL, offsetof(raster_uniforms, blend_constants[c]));
-            in.values[SOURCE][c] = clamp_to_format(b, format, color[c]);
-            in.values[DESTINATION][c] = raster_decode(b, format, old, c);
-            in.values[CONSTANT][c] = clamp_to_format(b, format, constant);
-        }
-        for (unsigned c = 0; c < 4; c++)
-            blended[c] = blend_channel(b, key, &in, c);
-    }
-    raster_store_pixels(p, buffer,
-                        raster_encode(b, format, key->blends ? blended : color, key->write_mask, old), mask);
+    if (key->blends)
+        blend(b, key, sources, old, blended);
+    ir_instr *texels = raster_encode(b, format, key->blends ? blended : sources->first, key->write_mask, old);
+    raster_store_pixels(p, buffer, key->uses_logic_op ? combine_texels(b, key, texels, old) : texels, mask);
 }

@@ -1,93 +1,37 @@
-/* The fragment kernel: interpolation, the shader, any depth test that depends on it, and blending. A wave
- * takes its quads from a list, so it may hold parts of several triangles. Uncovered lanes run too, as
- * helpers. */
+/* The fragment kernel: interpolation, the shader, any tests that depend on it, and blending. A wave takes its
+ * quads from a list, so it may hold parts of several triangles. Uncovered lanes run too, as helpers. */
 #include "raster/kernel/frame.h"
-#include "raster/kernel/pixel.h"
+#include "raster/kernel/inputs.h"
 #include "raster/kernel/texel.h"
 
 enum {
-    PLANE_Z,
-    PLANE_INVERSE_W,
-    PLANE_WEIGHTS
+    ALPHA = 3
 };
 
 typedef struct fragment_stage {
-    raster_pixels pixels;
-    ir_instr *weights[2]; /* of the second and third vertex, with perspective */
-    ir_instr *may_end;    /* a variable */
+    raster_inputs inputs;
+    ir_instr *may_end, *passed; /* variables */
+
+    /* For each sample that the shader is run for. */
+    raster_pixels samples[RASTER_MAX_SAMPLES];
+    ir_instr *masks[RASTER_MAX_SAMPLES];
+    raster_verdict verdicts[RASTER_MAX_SAMPLES];
 } fragment_stage;
-
-static ir_instr *load_varying(const raster_pixels *p, ir_type type, unsigned vertex, unsigned index)
-{
-    ir_builder *b = p->b;
-    ir_instr *address =
-        raster_read(b, IR_I64, p->triangles, p->triangle, offsetof(raster_triangle, varyings[vertex]));
-    return ir_extract(b, raster_read(b, ir_type_vector(type, 4), address, NULL, index / 4 * 16), index % 4);
-}
-
-static ir_instr *interpolate(const raster_frame *frame, const fragment_stage *stage, ir_type type,
-                             unsigned index, ir_interpolation how)
-{
-    const raster_pixels *p = &stage->pixels;
-    ir_builder *b = p->b;
-    if (index == RASTER_NO_VARYING)
-        return ir_const_bits(b, type, 0);
-    ir_instr *first = load_varying(p, type, 0, index), *value = first;
-    for (unsigned v = 1; v < 3 && how != IR_FLAT && type == IR_F32; v++) {
-        ir_instr *weight = stage->weights[v - 1];
-        if (how == IR_NO_PERSPECTIVE)
-            weight = ir_fmul(b, p->planes[PLANE_WEIGHTS + v - 1],
-                             load_varying(p, IR_F32, v, frame->source->linkage->w_varying));
-        value = ir_ffma(b, ir_fsub(b, load_varying(p, IR_F32, v, index), first), weight, value);
-    }
-    return value;
-}
-
-static ir_instr *load_input(raster_frame *frame, const fragment_stage *stage, const ir_instr *load)
-{
-    const uint8_t *indices = &frame->source->linkage->varyings[load->imm[0]][load->imm[1]];
-    ir_instr *values[IR_MAX_COMPONENTS];
-    for (unsigned c = 0; c < ir_type_count(load->type); c++)
-        values[c] = interpolate(frame, stage, ir_type_scalar(load->type), indices[c], load->imm[2]);
-    return ir_vec(&frame->b, ir_type_count(load->type), values);
-}
-
-static ir_instr *pixel_centre(ir_builder *b, ir_instr *in_tile, ir_instr *tile)
-{
-    return ir_fadd(b, ir_i2f(b, IR_F32, in_tile), ir_fadd(b, ir_i2f(b, IR_F32, tile), ir_f32(b, 0.5f)));
-}
-
-static ir_instr *load_builtin(ir_builder *b, const fragment_stage *stage, ir_builtin builtin)
-{
-    const raster_pixels *p = &stage->pixels;
-    if (builtin == IR_BUILTIN_FRONT_FACING) {
-        ir_instr *front =
-            raster_read(b, IR_I32, p->triangles, p->triangle, offsetof(raster_triangle, front_facing));
-        return ir_ine(b, front, ir_i32(b, 0));
-    }
-    if (builtin == IR_BUILTIN_POINT_COORD) /* a point's corners have their coordinates as weights */
-        return ir_vec(b, 2, stage->weights);
-    ir_instr *x = pixel_centre(b, p->x, raster_fragment_param(b, IR_I32, tile_x));
-    ir_instr *y = pixel_centre(b, p->y, raster_fragment_param(b, IR_I32, tile_y));
-    return ir_vec(b, 4, (ir_instr *[]){x, y, p->planes[PLANE_Z], p->planes[PLANE_INVERSE_W]});
-}
 
 static ir_instr *fragment_op(raster_frame *frame, const ir_instr *instr, void *context)
 {
     const fragment_stage *stage = context;
     ir_builder *b = &frame->b;
     switch (instr->op) {
-    case IR_OP_LOAD_INPUT:
-        return load_input(frame, stage, instr);
-    case IR_OP_LOAD_BUILTIN:
-        return load_builtin(b, stage, instr->imm[0]);
     case IR_OP_IS_HELPER:
         return ir_get(b, IR_BOOL, frame->is_helper);
-    default:
+    case IR_OP_DISCARD:
         ir_set(b, frame->is_helper, ir_bool(b, true));
         if (instr->imm[0])
             ir_set(b, stage->may_end, ir_bool(b, true));
         return NULL;
+    default:
+        return raster_read_input(&stage->inputs, instr);
     }
 }
 
@@ -138,61 +82,139 @@ static void leave_out_ended_lanes(const raster_frame *frame, ir_instr *may_end)
     }
 }
 
-static void write_colors(raster_frame *frame, const raster_pixels *p, ir_instr *mask)
-{
-    for (unsigned i = 0; i < RASTER_MAX_COLOR_TARGETS; i++) {
-        const raster_target_key *target = &frame->source->key->fragment.targets[i];
-        if (!target->format)
-            continue;
-        ir_instr *color[4];
-        for (unsigned c = 0; c < 4; c++)
-            color[c] = raster_frame_output(frame, frame->outputs[i],
-                                           raster_value_type(raster_format_get(target->format)), c);
-        raster_write_color(p, target, raster_fragment_param(p->b, IR_I64, colors[i]), frame->uniforms, color,
-                           mask);
-    }
-}
-
-static void shade_wave(raster_frame *frame, fragment_stage *stage, ir_instr *mask)
+static void run_shader(raster_frame *frame, fragment_stage *stage, ir_instr *is_covered)
 {
     ir_builder *b = &frame->b;
-    const raster_pixels *p = &stage->pixels;
     const raster_shader *shader = frame->source->shader;
-    const raster_depth_key *depth = &frame->source->key->fragment.depth;
-    ir_instr *z = p->planes[PLANE_Z], *wave = ir_begin_scope(b);
-    /* A shader with effects runs for hidden pixels too. */
-    bool tests_first = !shader->writes_depth && !shader->writes_buffers;
-    if (depth->format && tests_first) {
-        mask = ir_and(b, mask, raster_test_depth(p, depth, z));
-        ir_break_if(b, ir_not(b, raster_any(b, mask)), wave);
-    }
-
-    ir_instr *w = ir_fdiv(b, ir_f32(b, 1), p->planes[PLANE_INVERSE_W]);
-    for (unsigned i = 0; i < 2; i++)
-        stage->weights[i] = ir_fmul(b, p->planes[PLANE_WEIGHTS + i], w);
-    frame->is_helper = ir_variable(b, ir_not(b, mask));
+    frame->is_helper = ir_variable(b, ir_not(b, is_covered));
     stage->may_end = ir_variable(b, ir_bool(b, false));
     if (shader->discards)
         end_lanes_at_loops(frame, stage->may_end);
     if (shader->discards && shader->observes_wave)
         leave_out_ended_lanes(frame, stage->may_end);
     raster_frame_run_shader(frame, fragment_op, stage);
-    mask = shader->discards ? ir_not(b, ir_get(b, IR_BOOL, frame->is_helper)) : mask;
+}
 
-    if (shader->writes_depth)
-        z = raster_frame_output(frame, frame->builtin_outputs[IR_BUILTIN_FRAG_DEPTH], IR_F32, 0);
-    if (depth->format && !tests_first)
-        mask = ir_and(b, mask, raster_test_depth(p, depth, z));
-    raster_write_depth(p, depth, z, mask);
-    write_colors(frame, p, mask);
+/* NULL if the shader does not write it. */
+static ir_instr *builtin_output(raster_frame *frame, ir_builtin builtin, ir_type type)
+{
+    ir_instr *variable = frame->builtin_outputs[builtin];
+    return variable ? raster_frame_output(frame, variable, type, 0) : NULL;
+}
+
+/* Whether a sample outlives discards, the shader's sample mask, and alpha to coverage. That last keeps the
+ * whole number of samples that is nearest to alpha's share, from the first on. */
+static ir_instr *is_kept(raster_frame *frame, ir_instr *sample)
+{
+    ir_builder *b = &frame->b;
+    const raster_fragment_key *key = &frame->source->key->fragment;
+    ir_instr *kept =
+        frame->source->shader->discards ? ir_not(b, ir_get(b, IR_BOOL, frame->is_helper)) : ir_bool(b, true);
+    ir_instr *mask = builtin_output(frame, IR_BUILTIN_SAMPLE_MASK, IR_I32);
+    if (mask)
+        kept = ir_and(b, ir_ine(b, raster_and_imm(b, ir_ushr(b, mask, sample), 1), ir_i32(b, 0)), kept);
+    if (key->alpha_to_coverage) {
+        float share = key->is_multisampled ? 1.0f / RASTER_MAX_SAMPLES : 1;
+        ir_instr *least = ir_ffma(b, ir_i2f(b, IR_F32, sample), ir_f32(b, share), ir_f32(b, share / 2));
+        kept =
+            ir_and(b, ir_fle(b, least, raster_frame_output(frame, frame->outputs[0], IR_F32, ALPHA)), kept);
+    }
+    return kept;
+}
+
+static void write_target(raster_frame *frame, const fragment_stage *stage, unsigned location)
+{
+    ir_builder *b = &frame->b;
+    const raster_fragment_key *key = &frame->source->key->fragment;
+    const raster_target_key *target = &key->targets[location];
+    ir_type type = raster_value_type(raster_format_get(target->format));
+    raster_sources sources;
+    for (unsigned c = 0; c < 4; c++) {
+        sources.first[c] = raster_frame_output(frame, frame->outputs[location], type, c);
+        sources.second[c] = raster_frame_output(frame, frame->outputs[IR_SECOND_SOURCE + location], type, c);
+    }
+    if (key->alpha_to_one && location == 0 && type == IR_F32)
+        sources.first[ALPHA] = ir_f32(b, 1);
+    ir_instr *buffer = raster_fragment_param(b, IR_I64, colors[location]);
+    for (unsigned s = 0; s < stage->inputs.pixels.sample_count; s++)
+        raster_write_color(&stage->samples[s], target, buffer, &sources, stage->masks[s]);
+}
+
+/* Whether the tests can go ahead of the shader, with only their writes left to wait for it. */
+static bool tests_first(const raster_kernel_source *source)
+{
+    const raster_shader *shader = source->shader;
+    return !shader->writes_depth && !shader->writes_stencil && !shader->writes_buffers &&
+           !raster_marks_failures(&source->key->fragment.depth);
+}
+
+/* Returns the lanes that have any sample. */
+static ir_instr *find_samples(const raster_kernel_source *source, fragment_stage *stage, ir_instr *exists)
+{
+    const raster_pixels *p = &stage->inputs.pixels;
+    ir_builder *b = p->b;
+    ir_instr *is_covered = ir_bool(b, false);
+    for (unsigned s = 0; s < p->sample_count; s++) {
+        stage->samples[s] = raster_pick_sample(p, ir_i32(b, s));
+        stage->masks[s] = ir_and(b, raster_has_sample(p, p->coverage, s), exists);
+        if (tests_first(source)) {
+            stage->verdicts[s] =
+                raster_test_sample(&stage->samples[s], &source->key->fragment.depth, NULL, NULL);
+            stage->masks[s] = ir_and(b, stage->masks[s], stage->verdicts[s].passes);
+        }
+        is_covered = ir_or(b, is_covered, stage->masks[s]);
+    }
+    return is_covered;
+}
+
+static void finish_tests(raster_frame *frame, fragment_stage *stage)
+{
+    ir_builder *b = &frame->b;
+    const raster_depth_key *key = &frame->source->key->fragment.depth;
+    ir_instr *z = builtin_output(frame, IR_BUILTIN_FRAG_DEPTH, IR_F32);
+    ir_instr *reference = builtin_output(frame, IR_BUILTIN_FRAG_STENCIL, IR_I32);
+    for (unsigned s = 0; s < stage->inputs.pixels.sample_count; s++) {
+        const raster_pixels *p = &stage->samples[s];
+        ir_instr *kept = is_kept(frame, stage->inputs.sample ? stage->inputs.sample : ir_i32(b, s));
+        raster_verdict verdict =
+            tests_first(frame->source) ? stage->verdicts[s] : raster_test_sample(p, key, z, reference);
+        stage->masks[s] =
+            raster_apply_verdict(p, key, &verdict, ir_and(b, stage->masks[s], kept), stage->passed);
+    }
+}
+
+static void shade_wave(raster_frame *frame, fragment_stage *stage, ir_instr *exists)
+{
+    ir_builder *b = &frame->b;
+    const raster_fragment_key *key = &frame->source->key->fragment;
+    ir_instr *wave = ir_begin_scope(b), *is_covered = find_samples(frame->source, stage, exists);
+    if (key->shades_samples || (raster_has_tests(&key->depth) && tests_first(frame->source)))
+        ir_break_if(b, ir_not(b, raster_any(b, is_covered)), wave);
+    run_shader(frame, stage, is_covered);
+    finish_tests(frame, stage);
+    for (unsigned i = 0; i < RASTER_MAX_COLOR_TARGETS; i++) {
+        if (key->targets[i].format)
+            write_target(frame, stage, i);
+    }
     ir_end(b, wave);
+}
+
+static void shade_each_sample(raster_frame *frame, fragment_stage *stage, ir_instr *exists)
+{
+    ir_builder *b = &frame->b;
+    stage->inputs.sample = raster_begin_count(b);
+    stage->inputs.pixels = raster_pick_sample(&stage->inputs.pixels, stage->inputs.sample);
+    shade_wave(frame, stage, exists);
+    raster_end_count(b, stage->inputs.sample, ir_i32(b, 1), ir_i32(b, RASTER_MAX_SAMPLES));
 }
 
 ir_module *raster_build_fragment_kernel(arena *a, arena *scratch, const raster_kernel_source *source)
 {
+    const raster_fragment_key *key = &source->key->fragment;
     raster_frame frame;
     raster_frame_begin(&frame, a, scratch, source, "fragment");
     ir_builder *b = &frame.b;
+    fragment_stage stage = {.inputs.source = source, .passed = ir_variable(b, ir_i32(b, 0))};
     ir_instr *count = raster_fragment_param(b, IR_I32, count), *first = raster_begin_count(b);
 
     /* The last wave is filled up with copies of the last quad, which write nothing, and which are
@@ -202,14 +224,15 @@ ir_module *raster_build_fragment_kernel(arena *a, arena *scratch, const raster_k
         raster_mul_imm(b, ir_umin(b, index, raster_add_imm(b, count, -1)), sizeof(raster_quad));
     ir_instr *quad =
         raster_read(b, ir_type_vector(IR_I32, 2), raster_fragment_param(b, IR_I64, quads), offset, 0);
-    fragment_stage stage = {.pixels = raster_locate_pixels(b, quad)};
+    stage.inputs.pixels = raster_locate_pixels(b, quad, key->is_multisampled);
     frame.records = raster_fragment_param(b, IR_I64, records);
     frame.invocation = ir_iadd(b, raster_mul_imm(b, first, 4), raster_nullary(b, IR_OP_LANE_ID));
     ir_instr *exists = ir_ilt(b, index, count);
     if (source->shader->observes_wave)
         raster_frame_limit_lanes(&frame, exists);
-    shade_wave(&frame, &stage, ir_and(b, stage.pixels.is_covered, exists));
+    (key->shades_samples ? shade_each_sample : shade_wave)(&frame, &stage, exists);
 
     raster_end_count(b, first, ir_ushr(b, raster_nullary(b, IR_OP_WAVE_WIDTH), ir_i32(b, 2)), count);
+    raster_report_count(b, &key->depth, stage.passed);
     return raster_frame_end(&frame);
 }

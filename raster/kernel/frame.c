@@ -117,6 +117,7 @@ static bool replace_op(raster_frame *frame, ir_instr *instr, raster_stage_op *st
 {
     switch (instr->op) {
     case IR_OP_LOAD_INPUT:
+    case IR_OP_INTERPOLATE:
     case IR_OP_LOAD_BUILTIN:
     case IR_OP_DISCARD:
     case IR_OP_IS_HELPER:

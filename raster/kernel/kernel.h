@@ -3,6 +3,7 @@
 #pragma once
 
 #include "raster/kernel/abi.h"
+#include "raster/kernel/pixel_key.h"
 #include "raster/kernel/shader.h"
 #include "raster/texture_key.h"
 
@@ -11,26 +12,6 @@ typedef struct raster_vertex_key {
     uint32_t per_instance; /* a bit for each location */
     uint32_t draws_points;
 } raster_vertex_key;
-
-typedef struct raster_depth_key {
-    uint32_t format; /* UNDEFINED for no test */
-    uint16_t compare, writes;
-} raster_depth_key;
-
-typedef struct raster_blend_equation {
-    uint8_t source, destination, op;
-} raster_blend_equation;
-
-typedef struct raster_target_key {
-    uint32_t format; /* UNDEFINED where nothing is written */
-    uint8_t write_mask, blends;
-    raster_blend_equation equations[2]; /* for colour, and for alpha */
-} raster_target_key;
-
-typedef struct raster_fragment_key {
-    raster_depth_key depth; /* only a test that depends on the shader; any other is the depth kernel's */
-    raster_target_key targets[RASTER_MAX_COLOR_TARGETS];
-} raster_fragment_key;
 
 typedef struct raster_blit_key {
     uint32_t from, to;

@@ -1,36 +1,99 @@
 #include "raster/kernel/pixel.h"
 
+#include "raster/kernel/pattern.h"
 #include "raster/kernel/texel.h"
 
-raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad)
+static raster_planes read_planes(const raster_pixels *p, size_t field)
 {
-    ir_instr *word = ir_extract(b, quad, 1), *lane = raster_and_imm(b, raster_nullary(b, IR_OP_LANE_ID), 3);
-    ir_instr *lane_bit = ir_shl(b, ir_i32(b, 1 << 16), lane);
+    ir_instr *all =
+        raster_read(p->b, ir_type_vector(IR_F32, RASTER_PLANE_COUNT), p->triangles, p->triangle, field);
+    raster_planes planes;
+    for (unsigned i = 0; i < RASTER_PLANE_COUNT; i++)
+        planes.values[i] = ir_extract(p->b, all, i);
+    return planes;
+}
+
+static raster_planes move_planes(const raster_pixels *p, raster_planes planes, ir_instr *dx, ir_instr *dy)
+{
+    raster_planes per_x = read_planes(p, offsetof(raster_triangle, per_x));
+    raster_planes per_y = read_planes(p, offsetof(raster_triangle, per_y));
+    for (unsigned i = 0; i < RASTER_PLANE_COUNT; i++) {
+        ir_instr *along_x = ir_ffma(p->b, per_x.values[i], dx, planes.values[i]);
+        planes.values[i] = ir_ffma(p->b, per_y.values[i], dy, along_x);
+    }
+    return planes;
+}
+
+raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, bool is_multisampled)
+{
+    ir_instr *head = ir_extract(b, quad, 0), *word = ir_extract(b, quad, 1);
+    ir_instr *lane = raster_and_imm(b, raster_nullary(b, IR_OP_LANE_ID), 3);
     const uint32_t even = RASTER_TILE_SIZE - 2;
     raster_pixels p = {
         .b = b,
         .triangles = raster_fragment_param(b, IR_I64, triangles),
-        .triangle =
-            raster_mul_imm(b, raster_and_imm(b, ir_extract(b, quad, 0), UINT16_MAX), sizeof(raster_triangle)),
+        .triangle = raster_mul_imm(b, raster_and_imm(b, head, UINT16_MAX), sizeof(raster_triangle)),
         .position = raster_and_imm(b, word, UINT16_MAX),
-        .is_covered = ir_ieq(b, ir_and(b, word, lane_bit), lane_bit),
+        .sample_count = is_multisampled ? RASTER_MAX_SAMPLES : 1,
+        .coverage = word,
+        .rasterized = is_multisampled ? head : word,
+        .first_bit = ir_shl(b, ir_i32(b, 1 << 16), lane),
         .x = ir_or(b, raster_and_imm(b, ir_iadd(b, word, word), even), raster_and_imm(b, lane, 1)),
         .y = ir_or(b, raster_and_imm(b, ir_ushr(b, word, ir_i32(b, RASTER_TILE_ROW_SHIFT - 1)), even),
                    ir_ushr(b, lane, ir_i32(b, 1))),
     };
-    ir_type four = ir_type_vector(IR_F32, 4);
     ir_instr *origin =
         raster_read(b, ir_type_vector(IR_F32, 2), p.triangles, p.triangle, offsetof(raster_triangle, origin));
-    ir_instr *at_origin = raster_read(b, four, p.triangles, p.triangle, offsetof(raster_triangle, at_origin));
-    ir_instr *per_x = raster_read(b, four, p.triangles, p.triangle, offsetof(raster_triangle, per_x));
-    ir_instr *per_y = raster_read(b, four, p.triangles, p.triangle, offsetof(raster_triangle, per_y));
+    raster_planes at_origin = read_planes(&p, offsetof(raster_triangle, at_origin));
     ir_instr *dx = ir_fsub(b, ir_i2f(b, IR_F32, p.x), ir_extract(b, origin, 0));
     ir_instr *dy = ir_fsub(b, ir_i2f(b, IR_F32, p.y), ir_extract(b, origin, 1));
-    for (unsigned i = 0; i < 4; i++) {
-        ir_instr *along_x = ir_ffma(b, ir_extract(b, per_x, i), dx, ir_extract(b, at_origin, i));
-        p.planes[i] = ir_ffma(b, ir_extract(b, per_y, i), dy, along_x);
-    }
+    p.planes = p.centre = move_planes(&p, at_origin, dx, dy);
     return p;
+}
+
+raster_pixels raster_pick_sample(const raster_pixels *p, ir_instr *sample)
+{
+    ir_builder *b = p->b;
+    raster_pixels picked = *p;
+    if (p->sample_count == 1)
+        return picked;
+    picked.sample_count = 1;
+    picked.position = ir_iadd(b, p->position, raster_mul_imm(b, sample, RASTER_TILE_QUADS));
+    picked.first_bit = ir_shl(b, p->first_bit, raster_mul_imm(b, sample, 4));
+    picked.planes = raster_planes_at(p, raster_offset_of_sample(b, sample));
+    return picked;
+}
+
+ir_instr *raster_has_sample(const raster_pixels *p, ir_instr *word, unsigned sample)
+{
+    ir_instr *bit = ir_shl(p->b, p->first_bit, ir_i32(p->b, 4 * sample));
+    return ir_ieq(p->b, ir_and(p->b, word, bit), bit);
+}
+
+ir_instr *raster_offset_of_sample(ir_builder *b, ir_instr *sample)
+{
+    ir_instr *offset[2] = {ir_f32(b, 0), ir_f32(b, 0)};
+    for (unsigned s = 0; s < RASTER_MAX_SAMPLES; s++) {
+        ir_instr *is_it = ir_ieq(b, sample, ir_i32(b, s));
+        for (unsigned axis = 0; axis < 2; axis++) {
+            float pixels = (float)raster_sample_offset(s, axis) / (1 << RASTER_SUBPIXEL_BITS);
+            offset[axis] = ir_select(b, is_it, ir_f32(b, pixels), offset[axis]);
+        }
+    }
+    return ir_vec(b, 2, offset);
+}
+
+raster_planes raster_planes_at(const raster_pixels *p, ir_instr *offset)
+{
+    ir_instr *dx = ir_extract(p->b, offset, 0), *dy = ir_extract(p->b, offset, 1);
+    return move_planes(p, p->centre, dx, dy);
+}
+
+ir_instr *raster_is_front_facing(const raster_pixels *p)
+{
+    ir_instr *front =
+        raster_read(p->b, IR_I32, p->triangles, p->triangle, offsetof(raster_triangle, front_facing));
+    return ir_ine(p->b, front, ir_i32(p->b, 0));
 }
 
 static ir_instr *quad_offset(const raster_pixels *p, ir_type texel)

@@ -81,8 +81,14 @@ static void add_varyings(raster_linkage *linkage, const ir_instr *load)
         if (used >> c & 1)
             add_varying(linkage, &linkage->varyings[load->imm[0]][load->imm[1] + c]);
     }
-    if (load->imm[2] == IR_NO_PERSPECTIVE)
+    if (ir_lacks_perspective(load->imm[2]))
         add_varying(linkage, &linkage->w_varying);
+}
+
+static bool is_alpha(const ir_instr *store)
+{
+    ir_type type = ir_source(store, 0)->type;
+    return store->imm[0] == 0 && store->imm[1] + ir_type_count(type) == 4 && ir_type_is_float(type);
 }
 
 static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_instr *instr, tw_error *error)
@@ -92,15 +98,19 @@ static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_
         return false;
     switch (instr->op) {
     case IR_OP_LOAD_INPUT:
+    case IR_OP_INTERPOLATE:
         shader->inputs |= 1u << instr->imm[0];
         if (stage == IR_STAGE_FRAGMENT)
             add_varyings(linkage, instr);
         return true;
     case IR_OP_STORE_OUTPUT:
         shader->outputs |= 1u << instr->imm[0];
+        shader->writes_alpha |= is_alpha(instr);
         return true;
     case IR_OP_STORE_BUILTIN:
         shader->writes_depth |= instr->imm[0] == IR_BUILTIN_FRAG_DEPTH;
+        shader->writes_stencil |= instr->imm[0] == IR_BUILTIN_FRAG_STENCIL;
+        shader->writes_sample_mask |= instr->imm[0] == IR_BUILTIN_SAMPLE_MASK;
         return true;
     case IR_OP_DISCARD:
         shader->discards = true;

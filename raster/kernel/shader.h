@@ -12,6 +12,8 @@ typedef struct raster_shader {
     const ir_module *module;  /* NULL for an absent fragment shader */
     uint32_t inputs, outputs; /* a bit for each location */
     bool discards, writes_depth, writes_buffers, observes_wave;
+    bool writes_stencil, writes_sample_mask;
+    bool writes_alpha;                       /* as a float, at location 0 */
     bool is_texture[RASTER_MAX_DESCRIPTORS]; /* the descriptors that it uses as an image or a sampler */
 
     uint32_t site_count; /* the sanitizer's, or 0 */

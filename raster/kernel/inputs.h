@@ -1,0 +1,13 @@
+/* What a fragment shader reads: its interpolated inputs and its built-ins. */
+#pragma once
+
+#include "raster/kernel/pixel.h"
+
+typedef struct raster_inputs {
+    const raster_kernel_source *source;
+    raster_pixels pixels;
+    ir_instr *sample; /* the one that is being shaded, or NULL for the whole pixel */
+} raster_inputs;
+
+/* Emits the value of a `load_input`, `interpolate` or `load_builtin`. */
+ir_instr *raster_read_input(const raster_inputs *inputs, const ir_instr *instr);

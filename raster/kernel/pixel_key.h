@@ -1,0 +1,53 @@
+/* The state that shapes the depth and fragment kernels; see kernel.h for the rules of a key. Fields that name
+ * an operation or a format are Vulkan enums. */
+#pragma once
+
+#include "raster/raster.h"
+
+typedef struct raster_stencil_key {
+    uint8_t compare, on_fail, on_depth_fail, on_pass;
+} raster_stencil_key;
+
+/* The tests of a sample, in their order: depth bounds, stencil, depth. A zeroed key has none. */
+typedef struct raster_depth_key {
+    uint32_t format; /* UNDEFINED where the depth buffer plays no part */
+    uint8_t compare, writes, clamps, tests_bounds;
+    uint16_t tests_stencil;
+    uint8_t counts; /* the samples that pass */
+    uint8_t is_multisampled;
+    raster_stencil_key stencil[2]; /* front, back */
+} raster_depth_key;
+
+static inline bool raster_has_tests(const raster_depth_key *key)
+{
+    return key->format || key->tests_stencil || key->counts;
+}
+
+/* Whether a sample that fails can change the stencil buffer. */
+static inline bool raster_marks_failures(const raster_depth_key *key)
+{
+    const raster_stencil_key *faces = key->stencil;
+    return faces[0].on_fail || faces[0].on_depth_fail || faces[1].on_fail || faces[1].on_depth_fail;
+}
+
+static inline bool raster_writes_stencil(const raster_depth_key *key)
+{
+    return raster_marks_failures(key) || key->stencil[0].on_pass || key->stencil[1].on_pass;
+}
+
+typedef struct raster_blend_equation {
+    uint8_t source, destination, op;
+} raster_blend_equation;
+
+typedef struct raster_target_key {
+    uint32_t format; /* UNDEFINED where nothing is written */
+    uint8_t write_mask;
+    uint8_t blends : 1, uses_logic_op : 1, logic_op : 6;
+    raster_blend_equation equations[2]; /* for colour, and for alpha */
+} raster_target_key;
+
+typedef struct raster_fragment_key {
+    raster_depth_key depth; /* only tests that depend on the shader; any others are the depth kernel's */
+    raster_target_key targets[RASTER_MAX_COLOR_TARGETS];
+    uint8_t is_multisampled, shades_samples, alpha_to_coverage, alpha_to_one;
+} raster_fragment_key;
