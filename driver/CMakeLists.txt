@@ -1,6 +1,9 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(vulkan_tilewave MODULE ${sources})
-target_link_libraries(vulkan_tilewave PRIVATE tw_raster)
+# Only xcb's headers are needed. The library is loaded when a program makes a surface.
+pkg_check_modules(XCB REQUIRED xcb)
+target_include_directories(vulkan_tilewave SYSTEM PRIVATE ${XCB_INCLUDE_DIRS})
+target_link_libraries(vulkan_tilewave PRIVATE tw_raster ${CMAKE_DL_LIBS})
 target_compile_definitions(vulkan_tilewave PRIVATE
     TILEWAVE_VERSION_MAJOR=${PROJECT_VERSION_MAJOR}
     TILEWAVE_VERSION_MINOR=${PROJECT_VERSION_MINOR}

@@ -12,13 +12,19 @@ const void *driver_find_in_chain(const void *chain, VkStructureType type)
     return link;
 }
 
+VkResult driver_limit_count(uint32_t *count, const void *out, uint32_t item_count)
+{
+    *count = out ? MIN(*count, item_count) : item_count;
+    return *count < item_count ? VK_INCOMPLETE : VK_SUCCESS;
+}
+
 VkResult driver_enumerate(uint32_t *count, void *out, const void *items, uint32_t item_count,
                           size_t item_size)
 {
-    *count = out ? MIN(*count, item_count) : item_count;
+    VkResult result = driver_limit_count(count, out, item_count);
     if (out && *count)
         memcpy(out, items, *count * item_size);
-    return *count < item_count ? VK_INCOMPLETE : VK_SUCCESS;
+    return result;
 }
 
 VkAllocationCallbacks driver_choose_allocator(const VkAllocationCallbacks *own,

@@ -9,6 +9,7 @@
 #include <vulkan/vk_icd.h>
 
 #include "base/util.h"
+#include "driver/wsi/platforms.h"
 
 #define DRIVER_API_VERSION VK_MAKE_API_VERSION(0, 1, 3, VK_HEADER_VERSION)
 
@@ -21,7 +22,9 @@
 /* The struct of this type in a pNext chain, or NULL. */
 const void *driver_find_in_chain(const void *chain, VkStructureType type);
 
-/* Answers a query that is called once for the count and again for the items. */
+/* Sets `count` for a query that is called once for the count and again, with `out`, for the items. */
+VkResult driver_limit_count(uint32_t *count, const void *out, uint32_t item_count);
+/* The same, and copies the items. */
 VkResult driver_enumerate(uint32_t *count, void *out, const void *items, uint32_t item_count,
                           size_t item_size);
 

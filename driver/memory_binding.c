@@ -1,5 +1,6 @@
 /* The extensible forms of the calls that give buffers and images their memory. */
 #include "driver/resource.h"
+#include "driver/wsi/swapchain.h"
 
 static void decline_dedication(const VkMemoryRequirements2 *out)
 {
@@ -55,7 +56,14 @@ VkResult driver_BindBufferMemory2(VkDevice device, uint32_t count, const VkBindB
 
 VkResult driver_BindImageMemory2(VkDevice device, uint32_t count, const VkBindImageMemoryInfo *infos)
 {
-    for (uint32_t i = 0; i < count; i++)
-        driver_BindImageMemory(device, infos[i].image, infos[i].memory, infos[i].memoryOffset);
+    for (const VkBindImageMemoryInfo *info = infos; info < infos + count; info++) {
+        const VkBindImageMemorySwapchainInfoKHR *shared =
+            driver_find_in_chain(info->pNext, VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_SWAPCHAIN_INFO_KHR);
+        if (shared && shared->swapchain)
+            driver_BindImageMemory(device, info->image,
+                                   driver_swapchain_memory(shared->swapchain, shared->imageIndex), 0);
+        else
+            driver_BindImageMemory(device, info->image, info->memory, info->memoryOffset);
+    }
     return VK_SUCCESS;
 }

@@ -49,7 +49,7 @@ static bool emit_loops(const compilation *c, ir_module *module, tw_error *error)
     compiler_find_do_lines(module, c->input, &report);
     if (c->json)
         return compiler_print_loops_json(c->out, module, &report, error);
-    compiler_print_loops(c->out, module, &report);
+    loop_report_print(c->out, module, &report);
     return true;
 }
 

@@ -1,6 +1,8 @@
 /* An account of each source loop, for the author of a shader. */
 #pragma once
 
+#include <stdio.h>
+
 #include "passes/loops/loop.h"
 
 /* What can be done to a loop. The copies of one that is inlined twice may fare differently. */
@@ -43,6 +45,7 @@ typedef struct loop_report {
 /* Takes a module as it was read through pass_prepare and pass_optimize, and reports on its loops. Call it in
  * ir_guard. */
 bool loop_report_create(ir_module *module, const pass_target *target, loop_report *report, tw_error *error);
+void loop_report_print(FILE *out, const ir_module *module, const loop_report *report);
 
 /* For passes: records an action and its reason, if the runner is making a report. */
 void loop_note(const pass_runner *runner, const ir_instr *loop, loop_action action, const char *format, ...)

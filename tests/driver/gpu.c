@@ -31,14 +31,19 @@ VkInstance gpu_create_instance(bool validated)
     setenv("VK_DRIVER_FILES", manifest, true);
     setenv("VK_ICD_FILENAMES", manifest, true);
     setenv("NODEVICE_SELECT", "1", true); /* Mesa's implicit layer would probe for a display */
-    static const char *const extensions[] = {"VK_EXT_debug_utils", "VK_KHR_get_physical_device_properties2"};
+    static const char *const extensions[] = {
+        "VK_EXT_debug_utils",  "VK_KHR_get_physical_device_properties2",
+        "VK_KHR_surface",      "VK_KHR_xcb_surface",
+        "VK_KHR_xlib_surface", "VK_EXT_headless_surface", /* last, as other drivers may lack it */
+    };
     VkInstance instance;
     CHECK(vkCreateInstance(
         INFO(VkInstanceCreateInfo, INSTANCE_CREATE_INFO,
              .pApplicationInfo = INFO(VkApplicationInfo, APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3),
              .enabledLayerCount = validated && has_validation_layer(),
              .ppEnabledLayerNames = (const char *[]){validation_layer},
-             .enabledExtensionCount = COUNT_OF(extensions), .ppEnabledExtensionNames = extensions),
+             .enabledExtensionCount = COUNT_OF(extensions) - (other_driver() != NULL),
+             .ppEnabledExtensionNames = extensions),
         NULL, &instance));
     return instance;
 }
@@ -46,7 +51,7 @@ VkInstance gpu_create_instance(bool validated)
 VkResult gpu_create_device(gpu *g, const VkAllocationCallbacks *callbacks, VkDevice *device)
 {
     static const char *const extensions[] = {"VK_EXT_4444_formats", "VK_KHR_maintenance1",
-                                             "VK_KHR_push_descriptor"};
+                                             "VK_KHR_push_descriptor", "VK_KHR_swapchain"};
     void *chain = INFO(VkPhysicalDevice4444FormatsFeaturesEXT, PHYSICAL_DEVICE_4444_FORMATS_FEATURES_EXT);
     chain = INFO(VkPhysicalDeviceVulkan13Features, PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .pNext = chain);
     chain = INFO(VkPhysicalDeviceVulkan12Features, PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = chain);

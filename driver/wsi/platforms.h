@@ -1,0 +1,13 @@
+/* Vulkan's declarations for xcb and Xlib, without those libraries' headers and their many macros. */
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+typedef struct xcb_connection_t xcb_connection_t;
+typedef uint32_t xcb_window_t, xcb_visualid_t;
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the tag is Xlib's. */
+typedef struct _XDisplay Display;
+typedef unsigned long Window, VisualID;
+
+#include <vulkan/vulkan_xcb.h>
+#include <vulkan/vulkan_xlib.h>

@@ -1,0 +1,164 @@
+/* Surfaces, and what can be presented to them. */
+#include "driver/wsi/surface.h"
+
+#include "raster/image.h"
+
+static const VkSurfaceFormatKHR formats[] = {
+    {VK_FORMAT_B8G8R8A8_SRGB, VK_COLOR_SPACE_SRGB_NONLINEAR_KHR},
+    {VK_FORMAT_B8G8R8A8_UNORM, VK_COLOR_SPACE_SRGB_NONLINEAR_KHR},
+};
+
+/* There is no vertical blank to wait for, so the modes all show an image at once. */
+static const VkPresentModeKHR present_modes[] = {
+    VK_PRESENT_MODE_FIFO_KHR,
+    VK_PRESENT_MODE_FIFO_RELAXED_KHR,
+    VK_PRESENT_MODE_MAILBOX_KHR,
+    VK_PRESENT_MODE_IMMEDIATE_KHR,
+};
+
+static VkResult create_surface(VkInstance instance, driver_x11_window window,
+                               const VkAllocationCallbacks *callbacks, VkSurfaceKHR *out)
+{
+    tw_error error;
+    if (window.connection && !driver_x11_load(&error))
+        return driver_fail(instance, VK_ERROR_INITIALIZATION_FAILED, "%s", error.text);
+    *out = driver_host_alloc(driver_choose_allocator(callbacks, &instance->allocator), sizeof **out,
+                             VK_SYSTEM_ALLOCATION_SCOPE_OBJECT);
+    if (!*out)
+        return driver_fail(instance, VK_ERROR_OUT_OF_HOST_MEMORY, "out of host memory");
+    (*out)->window = window;
+    return VK_SUCCESS;
+}
+
+VkResult driver_CreateXcbSurfaceKHR(VkInstance instance, const VkXcbSurfaceCreateInfoKHR *info,
+                                    const VkAllocationCallbacks *callbacks, VkSurfaceKHR *out)
+{
+    return create_surface(instance, (driver_x11_window){info->connection, info->window}, callbacks, out);
+}
+
+VkResult driver_CreateXlibSurfaceKHR(VkInstance instance, const VkXlibSurfaceCreateInfoKHR *info,
+                                     const VkAllocationCallbacks *callbacks, VkSurfaceKHR *out)
+{
+    tw_error error;
+    driver_x11_window window = {driver_x11_connection_of(info->dpy, &error), info->window};
+    return window.connection ? create_surface(instance, window, callbacks, out)
+                             : driver_fail(instance, VK_ERROR_INITIALIZATION_FAILED, "%s", error.text);
+}
+
+VkResult driver_CreateHeadlessSurfaceEXT(VkInstance instance, const VkHeadlessSurfaceCreateInfoEXT *info,
+                                         const VkAllocationCallbacks *callbacks, VkSurfaceKHR *out)
+{
+    return create_surface(instance, (driver_x11_window){0}, callbacks, out);
+}
+
+void driver_DestroySurfaceKHR(VkInstance instance, VkSurfaceKHR surface,
+                              const VkAllocationCallbacks *callbacks)
+{
+    if (surface)
+        driver_host_free(driver_choose_allocator(callbacks, &instance->allocator), surface);
+}
+
+VkBool32 driver_GetPhysicalDeviceXcbPresentationSupportKHR(VkPhysicalDevice physical, uint32_t family,
+                                                           xcb_connection_t *connection,
+                                                           xcb_visualid_t visual)
+{
+    tw_error error;
+    return connection && driver_x11_load(&error) && driver_x11_can_show_visual(connection, visual);
+}
+
+VkBool32 driver_GetPhysicalDeviceXlibPresentationSupportKHR(VkPhysicalDevice physical, uint32_t family,
+                                                            Display *display, VisualID visual)
+{
+    tw_error error;
+    return driver_GetPhysicalDeviceXcbPresentationSupportKHR(
+        physical, family, driver_x11_connection_of(display, &error), visual);
+}
+
+VkResult driver_GetPhysicalDeviceSurfaceSupportKHR(VkPhysicalDevice physical, uint32_t family,
+                                                   VkSurfaceKHR surface, VkBool32 *out)
+{
+    *out = !surface->window.connection || driver_x11_can_show_window(surface->window);
+    return VK_SUCCESS;
+}
+
+VkResult driver_measure_surface(VkInstance instance, VkSurfaceKHR surface, driver_x11_shape *shape)
+{
+    return !surface->window.connection || driver_x11_measure(surface->window, shape)
+               ? VK_SUCCESS
+               : driver_fail(instance, VK_ERROR_SURFACE_LOST_KHR, "the surface's window is gone");
+}
+
+VkResult driver_GetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice physical, VkSurfaceKHR surface,
+                                                        VkSurfaceCapabilitiesKHR *out)
+{
+    driver_x11_shape shape = {.size = {UINT32_MAX, UINT32_MAX}};
+    VkResult result = driver_measure_surface(physical->instance, surface, &shape);
+    bool has_window = surface->window.connection;
+    *out = (VkSurfaceCapabilitiesKHR){
+        .minImageCount = 2,
+        .currentExtent = shape.size,
+        .minImageExtent = has_window ? shape.size : (VkExtent2D){1, 1},
+        .maxImageExtent =
+            has_window ? shape.size : (VkExtent2D){RASTER_MAX_IMAGE_SIZE, RASTER_MAX_IMAGE_SIZE},
+        .maxImageArrayLayers = 1,
+        .supportedTransforms = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
+        .currentTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
+        .supportedCompositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR | VK_COMPOSITE_ALPHA_INHERIT_BIT_KHR,
+        .supportedUsageFlags = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+                               VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT |
+                               VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT,
+    };
+    return result;
+}
+
+VkResult driver_GetPhysicalDeviceSurfaceCapabilities2KHR(VkPhysicalDevice physical,
+                                                         const VkPhysicalDeviceSurfaceInfo2KHR *info,
+                                                         VkSurfaceCapabilities2KHR *out)
+{
+    return driver_GetPhysicalDeviceSurfaceCapabilitiesKHR(physical, info->surface, &out->surfaceCapabilities);
+}
+
+VkResult driver_GetPhysicalDeviceSurfaceFormatsKHR(VkPhysicalDevice physical, VkSurfaceKHR surface,
+                                                   uint32_t *count, VkSurfaceFormatKHR *out)
+{
+    return driver_enumerate(count, out, formats, COUNT_OF(formats), sizeof *formats);
+}
+
+VkResult driver_GetPhysicalDeviceSurfaceFormats2KHR(VkPhysicalDevice physical,
+                                                    const VkPhysicalDeviceSurfaceInfo2KHR *info,
+                                                    uint32_t *count, VkSurfaceFormat2KHR *out)
+{
+    VkResult result = driver_limit_count(count, out, COUNT_OF(formats));
+    for (uint32_t i = 0; out && i < *count; i++)
+        out[i].surfaceFormat = formats[i];
+    return result;
+}
+
+VkResult driver_GetPhysicalDeviceSurfacePresentModesKHR(VkPhysicalDevice physical, VkSurfaceKHR surface,
+                                                        uint32_t *count, VkPresentModeKHR *out)
+{
+    return driver_enumerate(count, out, present_modes, COUNT_OF(present_modes), sizeof *present_modes);
+}
+
+VkResult driver_GetPhysicalDevicePresentRectanglesKHR(VkPhysicalDevice physical, VkSurfaceKHR surface,
+                                                      uint32_t *count, VkRect2D *out)
+{
+    driver_x11_shape shape = {.size = {RASTER_MAX_IMAGE_SIZE, RASTER_MAX_IMAGE_SIZE}};
+    bool exists = driver_measure_surface(physical->instance, surface, &shape) == VK_SUCCESS;
+    return driver_enumerate(count, out, &(VkRect2D){.extent = shape.size}, exists, sizeof *out);
+}
+
+VkResult driver_GetDeviceGroupPresentCapabilitiesKHR(VkDevice device,
+                                                     VkDeviceGroupPresentCapabilitiesKHR *out)
+{
+    *out = (VkDeviceGroupPresentCapabilitiesKHR){
+        out->sType, out->pNext, {1}, VK_DEVICE_GROUP_PRESENT_MODE_LOCAL_BIT_KHR};
+    return VK_SUCCESS;
+}
+
+VkResult driver_GetDeviceGroupSurfacePresentModesKHR(VkDevice device, VkSurfaceKHR surface,
+                                                     VkDeviceGroupPresentModeFlagsKHR *out)
+{
+    *out = VK_DEVICE_GROUP_PRESENT_MODE_LOCAL_BIT_KHR;
+    return VK_SUCCESS;
+}

@@ -1,0 +1,31 @@
+/* Showing pixels in an X window. The X libraries are loaded on first use, so that the driver runs on a
+ * machine that lacks them. */
+#pragma once
+
+#include "base/error.h"
+#include "driver/wsi/platforms.h"
+
+typedef struct driver_x11_window {
+    xcb_connection_t *connection;
+    xcb_window_t id;
+} driver_x11_window;
+
+/* False if libxcb is missing. It must have succeeded before any of the calls below but the next. */
+bool driver_x11_load(tw_error *error);
+/* NULL if libX11-xcb is missing. */
+xcb_connection_t *driver_x11_connection_of(Display *display, tw_error *error);
+
+/* Whether its pixels are B8G8R8A8. */
+bool driver_x11_can_show_visual(xcb_connection_t *connection, xcb_visualid_t visual);
+bool driver_x11_can_show_window(driver_x11_window window);
+
+typedef struct driver_x11_shape {
+    VkExtent2D size;
+    uint8_t depth; /* 32 if the window has alpha */
+} driver_x11_shape;
+
+/* False once the window or the connection is gone. */
+bool driver_x11_measure(driver_x11_window window, driver_x11_shape *shape);
+
+/* Rows of B8G8R8A8 pixels without padding, for the window's top left corner. */
+void driver_x11_show(driver_x11_window window, const uint32_t *pixels, driver_x11_shape shape);
