@@ -54,6 +54,8 @@ static const driver_features supported = {
     .core_1_2.storageBuffer8BitAccess = true,
     .core_1_2.uniformAndStorageBuffer8BitAccess = true,
     .core_1_2.storagePushConstant8 = true,
+    .core_1_2.shaderBufferInt64Atomics = true,
+    .core_1_2.shaderSharedInt64Atomics = true,
     .core_1_2.shaderFloat16 = true,
     .core_1_2.shaderInt8 = true,
     .core_1_2.descriptorIndexing = true,
@@ -126,6 +128,11 @@ static const driver_features supported = {
     .robustness2.robustImageAccess2 = true,
     .robustness2.nullDescriptor = true,
     .texel_buffer_alignment.texelBufferAlignment = true,
+    .uniform_control_flow.shaderSubgroupUniformControlFlow = true,
+    .workgroup_layout.workgroupMemoryExplicitLayout = true,
+    .workgroup_layout.workgroupMemoryExplicitLayoutScalarBlockLayout = true,
+    .workgroup_layout.workgroupMemoryExplicitLayout8BitAccess = true,
+    .workgroup_layout.workgroupMemoryExplicitLayout16BitAccess = true,
 };
 
 #define SLICE(...) DRIVER_SLICE(driver_features, __VA_ARGS__)
@@ -220,6 +227,10 @@ static const driver_slice slices[] = {
     SLICE(Robustness2FeaturesEXT, ROBUSTNESS_2_FEATURES_EXT, robustness2.robustBufferAccess2, nullDescriptor),
     SLICE(TexelBufferAlignmentFeaturesEXT, TEXEL_BUFFER_ALIGNMENT_FEATURES_EXT,
           texel_buffer_alignment.texelBufferAlignment, texelBufferAlignment),
+    SLICE(ShaderSubgroupUniformControlFlowFeaturesKHR, SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR,
+          uniform_control_flow.shaderSubgroupUniformControlFlow, shaderSubgroupUniformControlFlow),
+    SLICE(WorkgroupMemoryExplicitLayoutFeaturesKHR, WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR,
+          workgroup_layout.workgroupMemoryExplicitLayout, workgroupMemoryExplicitLayout16BitAccess),
 };
 
 static bool enable_slice(const driver_slice *slice, const VkBool32 *wanted, driver_features *enabled,

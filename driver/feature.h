@@ -25,6 +25,8 @@ typedef struct driver_features {
     VkPhysicalDeviceVertexInputDynamicStateFeaturesEXT dynamic_vertex_input;
     VkPhysicalDeviceRobustness2FeaturesEXT robustness2;
     VkPhysicalDeviceTexelBufferAlignmentFeaturesEXT texel_buffer_alignment;
+    VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR uniform_control_flow;
+    VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR workgroup_layout;
 } driver_features;
 
 /* Collects the features that a device is asked for, whichever structs name them. False, with the reason, if

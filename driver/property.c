@@ -139,8 +139,16 @@ const driver_property_record driver_properties = {
 
     .core_1_2.driverName = "Tilewave",
     .core_1_2.driverInfo = TILEWAVE_VERSION,
-    .core_1_2.denormBehaviorIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE,
-    .core_1_2.roundingModeIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE,
+    .core_1_2.denormBehaviorIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL,
+    .core_1_2.roundingModeIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL,
+    .core_1_2.shaderSignedZeroInfNanPreserveFloat16 = true,
+    .core_1_2.shaderSignedZeroInfNanPreserveFloat32 = true,
+    .core_1_2.shaderSignedZeroInfNanPreserveFloat64 = true,
+    .core_1_2.shaderDenormPreserveFloat16 = true,
+    .core_1_2.shaderDenormPreserveFloat64 = true,
+    .core_1_2.shaderRoundingModeRTEFloat16 = true,
+    .core_1_2.shaderRoundingModeRTEFloat32 = true,
+    .core_1_2.shaderRoundingModeRTEFloat64 = true,
     .core_1_2.maxUpdateAfterBindDescriptorsInAllPools = UINT32_MAX,
     .core_1_2.robustBufferAccessUpdateAfterBind = true,
     .core_1_2.maxPerStageDescriptorUpdateAfterBindSamplers = BINDLESS_DESCRIPTORS,
@@ -247,6 +255,7 @@ static driver_property_record properties_under(const ir_profile *profile)
     all.core.limits.subTexelPrecisionBits = profile->subtexel_bits;
     all.core.limits.mipmapPrecisionBits = MIN(profile->mipmap_bits, DETAIL_BITS);
     all.core_1_1.subgroupSize = profile->subgroup_size;
+    all.core_1_2.shaderDenormPreserveFloat32 = profile->denormals == IR_DENORMALS_KEPT;
     all.core_1_3.minSubgroupSize = profile->subgroup_size;
     all.core_1_3.maxSubgroupSize = profile->subgroup_size;
     all.core_1_3.maxComputeWorkgroupSubgroups = RASTER_MAX_INVOCATIONS / profile->subgroup_size;

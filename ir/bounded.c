@@ -1,5 +1,7 @@
 #include "ir/bounded.h"
 
+#include "ir/clone.h"
+
 enum {
     LARGEST_ACCESS = IR_MAX_COMPONENTS * 8
 };
@@ -43,6 +45,13 @@ ir_instr *ir_bounded_write(ir_builder *b, const ir_instr *write, ir_span buffer,
         ir_store(b, buffer.address, ir_source(write, 1), 0, ir_source(write, 2));
     ir_end(b, branch);
     return old ? ir_if_phi(b, branch, old, ir_const_bits(b, old->type, 0)) : NULL;
+}
+
+ir_instr *ir_write_if(ir_builder *b, const ir_instr *write, ir_instr *allowed)
+{
+    ir_instr *branch = ir_begin_if(b, allowed), *copy = ir_clone_instr(b, write, &(ir_remap){0});
+    ir_end(b, branch);
+    return copy->type ? ir_if_phi(b, branch, copy, ir_const_bits(b, copy->type, 0)) : NULL;
 }
 
 ir_instr *ir_bounded_offset(ir_builder *b, const ir_instr *access, uint32_t size)

@@ -19,6 +19,9 @@ ir_instr *ir_bounded_load(ir_builder *b, const ir_instr *load, ir_span buffer, i
  * `allowed` is false, the write is dropped as one out of range is. `allowed` may be NULL. */
 ir_instr *ir_bounded_write(ir_builder *b, const ir_instr *write, ir_span buffer, ir_instr *allowed);
 
+/* What stands for a `store` or an `atomic` that is dropped, likewise, where `allowed` is false. */
+ir_instr *ir_write_if(ir_builder *b, const ir_instr *write, ir_instr *allowed);
+
 /* The offset of an access to push constants or shared memory, brought inside their `size` bytes. */
 ir_instr *ir_bounded_offset(ir_builder *b, const ir_instr *access, uint32_t size);
 /* The `atomic` that stands for an `atomic_buffer` or an `atomic_shared`, at an offset that is in range. */

@@ -13,6 +13,9 @@ static bool check_bound(const run_job *job, const ir_instr *instr, tw_error *err
         return error_set(error, "the shader uses push constants, and 'run' binds only buffers");
     if (instr->op >= IR_OP_SAMPLE && instr->op <= IR_OP_IMAGE_LEVELS)
         return error_set(error, "the shader uses an image, and 'run' binds only buffers");
+    bool has_address = instr->op == IR_OP_LOAD || instr->op == IR_OP_STORE || instr->op == IR_OP_ATOMIC;
+    if (has_address && !(instr->flags & IR_SAFE) && ir_source(instr, 0)->op != IR_OP_TABLE)
+        return error_set(error, "the shader follows a buffer address, and 'run' gives its buffers none");
     if (instr->op != IR_OP_RESOURCE)
         return true;
     ir_foreach_use (use, instr) {

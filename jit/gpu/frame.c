@@ -96,6 +96,11 @@ static ir_instr *bound_shared(ir_builder *b, ir_instr *access, ir_type type)
     return access;
 }
 
+static ir_instr *is_real_lane(ir_builder *b)
+{
+    return ir_not(b, ir_emit_array(b, IR_OP_IS_HELPER, IR_BOOL, 0, NULL));
+}
+
 /* What stands for an instruction, which may be itself. */
 static ir_instr *replacement(frame *f, ir_instr *instr)
 {
@@ -112,9 +117,10 @@ static ir_instr *replacement(frame *f, ir_instr *instr)
     case IR_OP_STORE_BUFFER:
     case IR_OP_ATOMIC_BUFFER:
         return ir_bounded_write(b, instr, buffer_of(b, instr),
-                                module->info.stage == IR_STAGE_FRAGMENT
-                                    ? ir_not(b, ir_emit_array(b, IR_OP_IS_HELPER, IR_BOOL, 0, NULL))
-                                    : NULL);
+                                module->info.stage == IR_STAGE_FRAGMENT ? is_real_lane(b) : NULL);
+    case IR_OP_STORE:
+    case IR_OP_ATOMIC:
+        return module->info.stage == IR_STAGE_FRAGMENT ? ir_write_if(b, instr, is_real_lane(b)) : instr;
     case IR_OP_BUFFER_SIZE:
         return buffer_of(b, instr).size;
     case IR_OP_LOAD_SHARED:

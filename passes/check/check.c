@@ -54,7 +54,8 @@ static bool add_guards(ir_module *module, check_context *context, tw_error *erro
 static bool writes_memory(const ir_function *fn)
 {
     ir_foreach_nested (instr, fn->root) {
-        if (instr->op == IR_OP_STORE_BUFFER || instr->op == IR_OP_ATOMIC_BUFFER)
+        if (instr->op == IR_OP_STORE || instr->op == IR_OP_ATOMIC || instr->op == IR_OP_STORE_BUFFER ||
+            instr->op == IR_OP_ATOMIC_BUFFER)
             return true;
     }
     return fn->module->info.stage == IR_STAGE_COMPUTE;

@@ -49,14 +49,15 @@ static bool holds_final_discard(const ir_instr *loop)
     return false;
 }
 
-/* A discarded lane runs on, to keep its quad's derivatives right, but only as far as the next loop: the
- * shader may rely on the discard for that loop to end. */
+/* A discarded lane runs on, to keep its quad's derivatives right, but only as far as the next loop or load
+ * from a buffer address: the shader may rely on the discard for that loop to end, or that address to be
+ * valid. */
 static void end_lanes_at_loops(const raster_frame *frame, ir_instr *may_end)
 {
     bool is_past_discard = false;
     ir_foreach_nested (instr, frame->shader) {
         is_past_discard |= is_final_discard(instr);
-        if (instr->op != IR_OP_LOOP)
+        if (instr->op != IR_OP_LOOP && (instr->op != IR_OP_LOAD || (instr->flags & IR_SAFE)))
             continue;
         ir_builder b = ir_builder_before(frame->b.fn, instr);
         if (holds_final_discard(instr))

@@ -145,6 +145,12 @@ static bool replace_op(raster_frame *frame, ir_instr *instr, raster_stage_op *st
     case IR_OP_ATOMIC_BUFFER:
         *value = write_buffer(frame, instr);
         return true;
+    case IR_OP_STORE:
+    case IR_OP_ATOMIC:
+        if (frame->is_helper)
+            *value = ir_write_if(&frame->b, instr,
+                                 ir_not(&frame->b, ir_get(&frame->b, IR_BOOL, frame->is_helper)));
+        return frame->is_helper;
     case IR_OP_BUFFER_SIZE:
         *value = buffer_of(&frame->b, instr).size;
         return true;

@@ -115,6 +115,8 @@ static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_
     case IR_OP_DISCARD:
         shader->discards = true;
         return true;
+    case IR_OP_STORE:
+    case IR_OP_ATOMIC:
     case IR_OP_STORE_BUFFER:
     case IR_OP_ATOMIC_BUFFER:
         shader->writes_buffers = true;
