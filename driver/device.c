@@ -14,6 +14,8 @@ void *driver_new(VkDevice device, const VkAllocationCallbacks *callbacks, size_t
 
 void driver_delete(VkDevice device, const VkAllocationCallbacks *callbacks, void *object)
 {
+    if (!object)
+        return;
     driver_forget_private_data(device, object);
     driver_host_free(driver_choose_allocator(callbacks, &device->allocator), object);
 }
@@ -38,6 +40,7 @@ static void free_device(VkDevice device)
 {
     pthread_cond_destroy(&device->changed);
     pthread_mutex_destroy(&device->lock);
+    pthread_mutex_destroy(&device->programs.lock);
     pthread_mutex_destroy(&device->private_data.lock);
     driver_host_free(device->allocator, device);
 }
@@ -67,6 +70,7 @@ VkResult driver_CreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo
         .allocator = allocator,
         .extensions = extensions,
         .features = features,
+        .programs.lock = PTHREAD_MUTEX_INITIALIZER,
         .private_data.lock = PTHREAD_MUTEX_INITIALIZER,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,

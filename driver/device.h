@@ -22,6 +22,11 @@ struct VkDevice_T {
     raster_device *raster;
 
     struct {
+        pthread_mutex_t lock; /* guards the lists, and each program's count of references */
+        LIST_HEAD(driver_program_list, driver_program) buckets[1024];
+    } programs;
+
+    struct {
         pthread_mutex_t lock; /* guards the list and what its slots hold */
         LIST_HEAD(, VkPrivateDataSlot_T) slots;
         _Atomic bool is_used; /* a slot has been created */

@@ -1,18 +1,15 @@
-/* Shader modules, pipelines and the pipeline cache. */
+/* Shader modules and pipelines. */
 #include "driver/pipeline.h"
 
 #include "base/arena.h"
-#include "driver/physical_device.h"
+#include "base/clock.h"
+#include "driver/program.h"
 
 /* The code is only checked when a pipeline uses it, since its entry point and constants are known only then.
  */
 struct VkShaderModule_T {
     size_t word_count;
     uint32_t words[];
-};
-
-struct VkPipelineCache_T {
-    char unused; /* kernels depend on a draw's state, so a pipeline has no code to save when it is created */
 };
 
 VkResult driver_CreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *info,
@@ -60,117 +57,129 @@ static bool read_stage(arena *a, const VkPipelineShaderStageCreateInfo *info, ir
     return true;
 }
 
-/* Fills in a zeroed pipeline from one kind of create info. */
-typedef VkResult pipeline_builder(VkDevice device, arena *scratch, const void *info, VkPipeline pipeline);
+/* A pipeline in the making. */
+typedef struct creation {
+    VkDevice device;
+    VkPipelineCache cache;
+    arena scratch;
+    VkPipeline pipeline; /* zeroed */
 
-static VkResult create_program(VkDevice device, const ir_spirv_source *first, const ir_spirv_source *fragment,
-                               VkPipeline pipeline)
-{
-    tw_error error;
-    pipeline->program = raster_program_create(device->raster, first, fragment, &error);
-    return pipeline->program
-               ? VK_SUCCESS
-               : driver_fail(device->instance, VK_ERROR_UNKNOWN, "cannot create a pipeline: %s", error.text);
-}
+    /* From the create info. */
+    VkPipelineCreateFlags flags;
+    const void *chain;
+    driver_shaders shaders;
+} creation;
 
-static VkResult build_graphics(VkDevice device, arena *scratch, const void *create_info, VkPipeline pipeline)
+/* Reads one kind of create info: its flags and chain first, even if it then fails. */
+typedef VkResult info_reader(creation *c, const void *info);
+
+static VkResult read_graphics(creation *c, const void *create_info)
 {
     const VkGraphicsPipelineCreateInfo *info = create_info;
-    const char *unsupported = driver_read_fixed_state(&pipeline->state, info);
+    VkDevice device = c->device;
+    c->flags = info->flags;
+    c->chain = info->pNext;
+    const char *unsupported = driver_read_fixed_state(&c->pipeline->state, info);
     if (unsupported)
         return driver_refuse(device, unsupported);
-    ir_spirv_source vertex = {0}, fragment = {0};
     for (uint32_t i = 0; i < info->stageCount; i++) {
         const VkPipelineShaderStageCreateInfo *stage = &info->pStages[i];
         bool is_vertex = stage->stage == VK_SHADER_STAGE_VERTEX_BIT;
         if (!is_vertex && stage->stage != VK_SHADER_STAGE_FRAGMENT_BIT)
             return driver_refuse(device, "shader stages other than vertex and fragment");
-        if (!read_stage(scratch, stage, is_vertex ? IR_STAGE_VERTEX : IR_STAGE_FRAGMENT,
-                        is_vertex ? &vertex : &fragment))
+        if (!read_stage(&c->scratch, stage, is_vertex ? IR_STAGE_VERTEX : IR_STAGE_FRAGMENT,
+                        is_vertex ? &c->shaders.first : &c->shaders.fragment))
             return driver_fail(device->instance, VK_ERROR_OUT_OF_HOST_MEMORY, "out of host memory");
     }
-    if (!vertex.words)
-        return driver_refuse(device, "pipelines without a vertex shader");
-    return create_program(device, &vertex, fragment.words ? &fragment : NULL, pipeline);
+    return c->shaders.first.words ? VK_SUCCESS : driver_refuse(device, "pipelines without a vertex shader");
 }
 
-static VkResult build_compute(VkDevice device, arena *scratch, const void *create_info, VkPipeline pipeline)
+static VkResult read_compute(creation *c, const void *create_info)
 {
     const VkComputePipelineCreateInfo *info = create_info;
-    ir_spirv_source source;
-    if (!read_stage(scratch, &info->stage, IR_STAGE_COMPUTE, &source))
-        return driver_fail(device->instance, VK_ERROR_OUT_OF_HOST_MEMORY, "out of host memory");
-    return create_program(device, &source, NULL, pipeline);
+    c->flags = info->flags;
+    c->chain = info->pNext;
+    if (!read_stage(&c->scratch, &info->stage, IR_STAGE_COMPUTE, &c->shaders.first))
+        return driver_fail(c->device->instance, VK_ERROR_OUT_OF_HOST_MEMORY, "out of host memory");
+    return VK_SUCCESS;
 }
 
-static VkResult create_pipelines(VkDevice device, pipeline_builder *build, uint32_t count, const void *infos,
-                                 size_t info_size, const VkAllocationCallbacks *callbacks, VkPipeline *out)
+/* The stages are compiled together, so there is no feedback on each. */
+static void give_feedback(const void *chain, VkPipelineCreationFeedback whole)
 {
-    VkResult first_failure = VK_SUCCESS;
-    for (uint32_t i = 0; i < count; i++) {
-        arena scratch = {0};
-        out[i] = driver_new(device, callbacks, sizeof *out[i]);
-        VkResult result = out[i] ? build(device, &scratch, (const char *)infos + i * info_size, out[i])
-                                 : VK_ERROR_OUT_OF_HOST_MEMORY;
-        arena_free(&scratch);
-        if (result == VK_SUCCESS)
-            continue;
-        driver_delete(device, callbacks, out[i]);
-        out[i] = VK_NULL_HANDLE;
-        first_failure = first_failure == VK_SUCCESS ? result : first_failure;
+    const VkPipelineCreationFeedbackCreateInfo *wanted =
+        driver_find_in_chain(chain, VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO);
+    if (!wanted)
+        return;
+    *wanted->pPipelineCreationFeedback = whole;
+    for (uint32_t i = 0; i < wanted->pipelineStageCreationFeedbackCount; i++)
+        wanted->pPipelineStageCreationFeedbacks[i] = (VkPipelineCreationFeedback){0};
+}
+
+static VkResult create_pipeline(creation *c, info_reader *read, const void *info)
+{
+    uint64_t start = clock_nanoseconds();
+    VkResult result = read(c, info);
+    bool may_compile = !(c->flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT);
+    if (result == VK_SUCCESS)
+        result = driver_get_program(c->device, &c->shaders, may_compile, &c->pipeline->shared);
+    arena_free(&c->scratch);
+
+    VkPipelineCreationFeedback feedback = {0};
+    if (result == VK_SUCCESS) {
+        c->pipeline->program = c->pipeline->shared->raster;
+        feedback.flags = VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT;
+        if (c->cache && driver_cache_program(c->device, c->cache, c->pipeline->shared))
+            feedback.flags |= VK_PIPELINE_CREATION_FEEDBACK_APPLICATION_PIPELINE_CACHE_HIT_BIT;
+        feedback.duration = clock_nanoseconds() - start;
     }
-    return first_failure;
+    give_feedback(c->chain, feedback);
+    return result;
+}
+
+/* The result is an error if there was one, or else VK_PIPELINE_COMPILE_REQUIRED if that stopped any pipeline.
+ */
+static VkResult create_pipelines(VkDevice device, VkPipelineCache cache, info_reader *read, uint32_t count,
+                                 const void *infos, size_t info_size, const VkAllocationCallbacks *callbacks,
+                                 VkPipeline *out)
+{
+    VkResult overall = VK_SUCCESS;
+    memset(out, 0, count * sizeof *out);
+    for (uint32_t i = 0; i < count; i++) {
+        creation c = {
+            .device = device, .cache = cache, .pipeline = driver_new(device, callbacks, sizeof *c.pipeline)};
+        if (!c.pipeline)
+            return VK_ERROR_OUT_OF_HOST_MEMORY;
+        VkResult result = create_pipeline(&c, read, (const char *)infos + i * info_size);
+        if (result == VK_SUCCESS) {
+            out[i] = c.pipeline;
+            continue;
+        }
+        driver_DestroyPipeline(device, c.pipeline, callbacks);
+        overall = overall < VK_SUCCESS ? overall : result;
+        if (c.flags & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT)
+            break;
+    }
+    return overall;
 }
 
 VkResult driver_CreateGraphicsPipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                                         const VkGraphicsPipelineCreateInfo *infos,
                                         const VkAllocationCallbacks *callbacks, VkPipeline *out)
 {
-    return create_pipelines(device, build_graphics, count, infos, sizeof *infos, callbacks, out);
+    return create_pipelines(device, cache, read_graphics, count, infos, sizeof *infos, callbacks, out);
 }
 
 VkResult driver_CreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                                        const VkComputePipelineCreateInfo *infos,
                                        const VkAllocationCallbacks *callbacks, VkPipeline *out)
 {
-    return create_pipelines(device, build_compute, count, infos, sizeof *infos, callbacks, out);
+    return create_pipelines(device, cache, read_compute, count, infos, sizeof *infos, callbacks, out);
 }
 
 void driver_DestroyPipeline(VkDevice device, VkPipeline pipeline, const VkAllocationCallbacks *callbacks)
 {
     if (pipeline)
-        raster_program_destroy(pipeline->program);
+        driver_release_program(device, pipeline->shared);
     driver_delete(device, callbacks, pipeline);
-}
-
-VkResult driver_CreatePipelineCache(VkDevice device, const VkPipelineCacheCreateInfo *info,
-                                    const VkAllocationCallbacks *callbacks, VkPipelineCache *out)
-{
-    *out = driver_new(device, callbacks, sizeof **out);
-    return driver_created(*out);
-}
-
-void driver_DestroyPipelineCache(VkDevice device, VkPipelineCache cache,
-                                 const VkAllocationCallbacks *callbacks)
-{
-    driver_delete(device, callbacks, cache);
-}
-
-VkResult driver_GetPipelineCacheData(VkDevice device, VkPipelineCache cache, size_t *size, void *data)
-{
-    VkPipelineCacheHeaderVersionOne header = {.headerSize = sizeof header,
-                                              .headerVersion = VK_PIPELINE_CACHE_HEADER_VERSION_ONE,
-                                              .vendorID = driver_properties.core.vendorID,
-                                              .deviceID = driver_properties.core.deviceID};
-    memcpy(header.pipelineCacheUUID, driver_properties.core.pipelineCacheUUID, VK_UUID_SIZE);
-    uint32_t count = data && *size >= sizeof header;
-    VkResult result = driver_enumerate(&count, data, &header, 1, sizeof header);
-    *size = count * sizeof header;
-    return result;
-}
-
-VkResult driver_MergePipelineCaches(VkDevice device, VkPipelineCache cache, uint32_t count,
-                                    const VkPipelineCache *sources)
-{
-    return VK_SUCCESS;
 }

@@ -4,6 +4,7 @@
 #include "driver/pipeline_state.h"
 
 struct VkPipeline_T {
+    struct driver_program *shared; /* a reference, which keeps `program` alive */
     raster_program *program;
     driver_fixed_state state;
 };

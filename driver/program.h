@@ -1,0 +1,30 @@
+/* The device's programs. Pipelines with the same shaders share one, and so its kernels; a pipeline cache
+ * keeps programs alive after their pipelines are gone. Any thread may call these. */
+#pragma once
+
+#include "driver/device.h"
+
+typedef struct driver_shaders {
+    ir_spirv_source first;    /* the vertex or compute shader */
+    ir_spirv_source fragment; /* without words if there is none */
+} driver_shaders;
+
+typedef struct driver_program {
+    raster_program *raster;
+    LIST_ENTRY(driver_program) link;
+    size_t references; /* under the table's lock */
+    uint64_t hash;
+    size_t key_size;
+    uint8_t key[];
+} driver_program;
+
+/* A reference to the program of these shaders. If the device has none yet and may not compile, the result is
+ * VK_PIPELINE_COMPILE_REQUIRED. An error is logged. */
+VkResult driver_get_program(VkDevice device, const driver_shaders *shaders, bool may_compile,
+                            driver_program **out);
+void driver_retain_program(VkDevice device, driver_program *program);
+/* `program` may be NULL. */
+void driver_release_program(VkDevice device, driver_program *program);
+
+/* Adds a program to a cache, if there is memory for that. True if it was there already. */
+bool driver_cache_program(VkDevice device, VkPipelineCache cache, driver_program *program);
