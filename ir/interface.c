@@ -21,6 +21,7 @@ static bool suits_stage(const ir_instr *instr, ir_stage stage)
         [IR_OP_ATOMIC_SHARED] = COMPUTE,
         [IR_OP_BARRIER] = COMPUTE,
         [IR_OP_PARAM] = KERNEL,
+        [IR_OP_INVOKE] = KERNEL,
     };
     static const struct {
         uint8_t loads, stores;

@@ -8,12 +8,13 @@
 #include "ir/eval.h"
 #include "ir/guard.h"
 #include "ir/interp_wave.h"
+#include "ir/invoke.h"
 #include "ir/signature.h"
 #include "ir/text.h"
 
 enum {
-    MAX_SOURCES = 6,                /* of any op but a call or a jump */
-    MAX_DEPTH = 16 * IR_MAX_NESTING /* of constructs, counted through calls */
+    MAX_SOURCES = IR_INVOKE_MAX_SOURCES, /* of any op but a call or a jump */
+    MAX_DEPTH = 16 * IR_MAX_NESTING      /* of constructs, counted through calls */
 };
 
 typedef struct variable {

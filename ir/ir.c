@@ -75,8 +75,17 @@ bool ir_is_pure(const ir_instr *instr)
            !ir_has_trait(instr, IR_WRITES | IR_CONVERGENT | IR_PINNED | IR_CONSTRUCT | IR_JUMP);
 }
 
+bool ir_may_be_stale(const ir_instr *descriptor)
+{
+    return descriptor->op != IR_OP_RESOURCE || (descriptor->flags & IR_PARTIAL);
+}
+
 bool ir_can_speculate(const ir_instr *instr)
 {
+    for (unsigned i = 0; i < ir_descriptor_count(instr->op); i++) {
+        if (ir_may_be_stale(ir_source(instr, i)))
+            return false;
+    }
     return ir_is_pure(instr) && (instr->op != IR_OP_LOAD || (instr->flags & IR_SAFE));
 }
 

@@ -51,6 +51,7 @@ typedef enum ir_flag {
     IR_UNROLL = 1 << 3,      /* a loop with its author's hint */
     IR_DONT_UNROLL = 1 << 4, /* likewise */
     IR_MEDIUMP = 1 << 5,     /* f32 arithmetic that may be done in f16; pass_prepare settles that */
+    IR_PARTIAL = 1 << 6,     /* a resource that may name something destroyed, unless an op really uses it */
 } ir_flag;
 
 /* How a value differs between lanes. Each level includes those before it. */
@@ -231,6 +232,8 @@ bool ir_is_inside(const ir_instr *instr, const ir_instr *construct);
 bool ir_is_terminator(const ir_instr *instr);
 /* Whether its value depends on its sources alone, so that two alike are one. */
 bool ir_is_pure(const ir_instr *instr);
+/* Whether a descriptor is a `partial` resource, or comes from somewhere that could hide one. */
+bool ir_may_be_stale(const ir_instr *descriptor);
 /* Whether it is pure and harmless to run where it would not have run. */
 bool ir_can_speculate(const ir_instr *instr);
 /* The instruction after `instr` in program order, going into constructs and staying inside `top`. */

@@ -1,5 +1,6 @@
 #include "ir/signature.h"
 
+#include "ir/invoke.h"
 #include "ir/sampling.h"
 
 enum {
@@ -215,6 +216,15 @@ static const char *sampling_fault(const ir_instr *instr)
     return shape_fault(instr);
 }
 
+static const char *invoke_fault(const ir_instr *invoke)
+{
+    for (unsigned i = 0; i < invoke->source_count; i++) {
+        if (ir_type_is_bool(ir_source(invoke, i)->type))
+            return "an argument is a bool";
+    }
+    return unless(invoke->source_count <= IR_INVOKE_MAX_SOURCES, "too many sources");
+}
+
 /* The rules that the comments of ops.def add to the signatures. */
 static const char *op_fault(const ir_module *module, const ir_instr *instr)
 {
@@ -229,6 +239,8 @@ static const char *op_fault(const ir_module *module, const ir_instr *instr)
         return unless(ir_type_bits(type) == ir_type_bits(ir_source(instr, 0)->type), "the sizes differ");
     case IR_OP_CALL:
         return unless(imm > 0 && imm < module->functions.count, "there is no such function to call");
+    case IR_OP_INVOKE:
+        return invoke_fault(instr);
     case IR_OP_BALLOT:
         return unless(imm <= 1, "a ballot has two words");
     case IR_OP_SHUFFLE:
@@ -286,6 +298,8 @@ static const char *flag_fault(const ir_instr *instr)
     unsigned allowed = IR_PRECISE | IR_MEDIUMP;
     if (ir_has_trait(instr, IR_READS) && !ir_has_trait(instr, IR_WRITES))
         allowed |= IR_READ_ONLY | IR_SAFE;
+    if (instr->op == IR_OP_RESOURCE)
+        allowed |= IR_PARTIAL;
     if (instr->op == IR_OP_LOOP)
         allowed |= IR_UNROLL | IR_DONT_UNROLL;
     return unless(!(instr->flags & ~allowed), "a flag does not apply to the op");

@@ -124,6 +124,7 @@ static ir_instr *remake(splitter *s, ir_builder *b, const ir_instr *value)
     ir_instr *source = value->source_count ? in_segment(s, s->values[value->id].first_source) : NULL;
     ir_instr *copy = ir_emit_array(b, value->op, value->type, value->source_count, &source);
     memcpy(copy->imm, value->imm, sizeof copy->imm);
+    copy->flags = value->flags;
     return copy;
 }
 

@@ -12,6 +12,13 @@ static bool is_scattered(const spirv_pointer *pointer)
     return (pointer->to.flags & SPIRV_ROW_MAJOR) && pointer->to.type->length;
 }
 
+static uint32_t array_length(const spirv_type *descriptors)
+{
+    if (descriptors->kind != SPIRV_ARRAY)
+        return 1;
+    return descriptors->length ? descriptors->length : IR_UNKNOWN_LENGTH;
+}
+
 ir_instr *spirv_resource(spirv_reader *r, const spirv_pointer *pointer)
 {
     const spirv_variable *variable = pointer->to.variable;
@@ -21,7 +28,12 @@ ir_instr *spirv_resource(spirv_reader *r, const spirv_pointer *pointer)
     ir_instr *handle = ir_emit(&r->b, IR_OP_RESOURCE, IR_I64, pointer->base);
     handle->imm[0] = set ? *set : 0;
     handle->imm[1] = spirv_require_decoration(r, variable->id, SPIRV_WHOLE, SpvDecorationBinding, "Binding");
-    handle->imm[2] = variable->type->kind == SPIRV_ARRAY ? variable->type->length : 1;
+    handle->imm[2] = array_length(variable->type);
+    for (size_t i = 0; i < r->source->partial_binding_count; i++) {
+        ir_binding partial = r->source->partial_bindings[i];
+        if (partial.set == handle->imm[0] && partial.binding == handle->imm[1])
+            handle->flags = IR_PARTIAL;
+    }
     return handle;
 }
 

@@ -125,7 +125,7 @@ spirv_pointer spirv_step(spirv_reader *r, spirv_pointer pointer, ir_instr *index
 
     if (space == SPIRV_OPAQUE || (space == SPIRV_BUFFER && !(pointer.to.flags & SPIRV_IN_BUFFER))) {
         if (type->kind == SPIRV_ARRAY)
-            pointer.base = clamp_index(b, index, type->length);
+            pointer.base = type->length ? clamp_index(b, index, type->length) : index;
     } else if (space == SPIRV_SLOTS && type->ir && !ir_is_const(index)) {
         pointer.component = index;
         pointer.vector = type->ir;

@@ -9,6 +9,10 @@ typedef struct ir_specialization {
     uint64_t bits;
 } ir_specialization;
 
+typedef struct ir_binding {
+    uint32_t set, binding;
+} ir_binding;
+
 typedef struct ir_spirv_source {
     const uint32_t *words;
     size_t word_count;
@@ -16,6 +20,8 @@ typedef struct ir_spirv_source {
     ir_stage stage;
     const ir_specialization *specializations;
     size_t specialization_count;
+    const ir_binding *partial_bindings; /* those whose resources are IR_PARTIAL */
+    size_t partial_binding_count;
     const ir_profile *profile; /* becomes the module's; NULL for `portable` */
     bool wants_marks;          /* for the sanitizer; see ir/mark.h */
 } ir_spirv_source;

@@ -151,5 +151,6 @@ ir_instr *spirv_use(spirv_reader *r, ir_instr *value)
     ir_instr *element = value->source_count ? spirv_use(r, ir_source(value, 0)) : NULL;
     ir_instr *handle = ir_emit_array(&r->b, value->op, value->type, value->source_count, &element);
     memcpy(handle->imm, value->imm, sizeof handle->imm);
+    handle->flags = value->flags;
     return handle;
 }

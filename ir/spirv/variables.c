@@ -98,11 +98,7 @@ static ir_instr *global_handle(spirv_reader *r, spirv_variable *variable)
 
 static spirv_pointer descriptor_pointer(spirv_reader *r, spirv_variable *variable)
 {
-    const spirv_type *type = variable->type;
-    if (type->kind == SPIRV_ARRAY) {
-        spirv_require(r, type->length, "there is no support for descriptor arrays of unknown length");
-        type = type->element;
-    }
+    const spirv_type *type = variable->type->kind == SPIRV_ARRAY ? variable->type->element : variable->type;
     bool is_opaque = variable->storage == SpvStorageClassUniformConstant;
     spirv_require(r,
                   is_opaque ? type->kind >= SPIRV_IMAGE && type->kind <= SPIRV_SAMPLED_IMAGE

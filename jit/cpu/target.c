@@ -135,6 +135,7 @@ static const jit_target cpu_target = {
             [IR_OP_REDUCE] = jit_cpu_lower_wave_arithmetic,
             [IR_OP_SCAN] = jit_cpu_lower_wave_arithmetic,
             [IR_OP_ATOMIC] = jit_cpu_lower_atomic,
+            [IR_OP_INVOKE] = jit_cpu_lower_invoke,
             [IR_OP_FENCE] = jit_cpu_lower_fence,
             [IR_OP_DDX_COARSE] = lower_derivative,
             [IR_OP_DDY_COARSE] = lower_derivative,

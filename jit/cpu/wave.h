@@ -4,7 +4,7 @@
 #include "jit/lower.h"
 
 jit_lower_op jit_cpu_lower_ballot, jit_cpu_lower_shuffle, jit_cpu_lower_wave_arithmetic;
-jit_lower_op jit_cpu_lower_atomic, jit_cpu_lower_fence;
+jit_lower_op jit_cpu_lower_atomic, jit_cpu_lower_fence, jit_cpu_lower_invoke;
 
 /* The active lanes where a bool is true, or all of them for NULL, as an integer of 64 bits or more. */
 LLVMValueRef jit_cpu_lane_bits(const jit_lowering *l, const ir_instr *condition);
