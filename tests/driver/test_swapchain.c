@@ -111,7 +111,7 @@ static VkResult present_pattern(gpu *g, VkSwapchainKHR swapchain, uint32_t frame
     gpu_buffer pixels = gpu_new_buffer(g, NULL, PIXELS * sizeof(uint32_t));
     foreach_pixel(x, y)((uint32_t *)pixels.data)[y * WIDTH + x] = pattern(x, y, frame);
     gpu_image image = {.handle = images[index], .whole = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-    gpu_transition(g, &image, VK_IMAGE_LAYOUT_GENERAL);
+    gpu_transition(g, &image, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     vkCmdCopyBufferToImage(g->commands, pixels.handle, image.handle, image.layout, 1,
                            &(VkBufferImageCopy){.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                                 .imageExtent = {WIDTH, HEIGHT, 1}});
