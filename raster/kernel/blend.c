@@ -18,7 +18,6 @@ typedef enum operand {
 
 typedef struct operands {
     ir_instr *values[OPERAND_COUNT][4];
-    bool is_signed_fixed; /* then a factor, which could reach 2, stops at 1 */
 } operands;
 
 static ir_instr *factor_value(ir_builder *b, const operands *in, VkBlendFactor factor, unsigned channel)
@@ -50,9 +49,8 @@ static ir_instr *factor_value(ir_builder *b, const operands *in, VkBlendFactor f
     if (factor >= COUNT_OF(factors) || factors[factor].operand == NOTHING)
         return one;
     ir_instr *value = in->values[factors[factor].operand][factors[factor].alpha ? ALPHA : channel];
-    if (!factors[factor].inverted)
-        return value;
-    return in->is_signed_fixed ? ir_fmin(b, ir_fsub(b, one, value), one) : ir_fsub(b, one, value);
+    /* On an SNORM target this can reach 2. The Khronos reference renderer does not clamp it either. */
+    return factors[factor].inverted ? ir_fsub(b, one, value) : value;
 }
 
 /* sum + value * factor. A factor of zero drops its term, infinite or not, as on GPUs. `sum` may be NULL. */
@@ -100,7 +98,7 @@ static void blend(ir_builder *b, const raster_target_key *key, const raster_sour
                   ir_instr *result[4])
 {
     const raster_format *format = raster_format_get(key->format);
-    operands in = {.is_signed_fixed = format->encoding == RASTER_SNORM};
+    operands in = {0};
     for (unsigned c = 0; c < 4; c++) {
         in.values[SOURCE][c] = clamp_to_format(b, format, sources->first[c]);
         in.values[SECOND_SOURCE][c] = clamp_to_format(b, format, sources->second[c]);
