@@ -66,7 +66,7 @@ static bool run_buffer(driver_executor *executor, const void *arguments)
 
 bool driver_execute(VkDevice device, VkCommandBuffer commands, tw_error *error)
 {
-    driver_executor executor = {.device = device, .primary = commands, .error = error};
+    driver_executor executor = {.device = device, .error = error};
     bool done = run_buffer(&executor, &commands);
     arena_free(&executor.scratch);
     return done;
@@ -74,10 +74,8 @@ bool driver_execute(VkDevice device, VkCommandBuffer commands, tw_error *error)
 
 void driver_CmdExecuteCommands(VkCommandBuffer commands, uint32_t count, const VkCommandBuffer *secondaries)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        commands->clears_attachments |= secondaries[i]->clears_attachments;
+    for (uint32_t i = 0; i < count; i++)
         DRIVER_RECORD(commands, run_buffer, secondaries[i]);
-    }
 }
 
 VkResult driver_ResetCommandBuffer(VkCommandBuffer commands, VkCommandBufferResetFlags flags)
@@ -88,7 +86,6 @@ VkResult driver_ResetCommandBuffer(VkCommandBuffer commands, VkCommandBufferRese
         arena_reset(&commands->memory);
     STAILQ_INIT(&commands->list);
     commands->result = VK_SUCCESS;
-    commands->clears_attachments = false;
     return VK_SUCCESS;
 }
 

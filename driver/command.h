@@ -35,7 +35,6 @@ typedef struct driver_ended_query {
 /* The run of one primary command buffer. */
 typedef struct driver_executor {
     VkDevice device;
-    VkCommandBuffer primary;
     tw_error *error;
     arena scratch;
     driver_bound_state bound;
@@ -59,8 +58,7 @@ struct VkCommandBuffer_T {
     LIST_ENTRY(VkCommandBuffer_T) link;
     arena memory;
     STAILQ_HEAD(, driver_command) list;
-    VkResult result;         /* of the first command that could not be recorded */
-    bool clears_attachments; /* here or in a secondary buffer */
+    VkResult result; /* of the first command that could not be recorded */
 };
 
 void driver_record(VkCommandBuffer commands, driver_run *run, const void *arguments, size_t size);
@@ -82,6 +80,9 @@ bool driver_gather_bound_descriptors(driver_executor *executor, const driver_bin
 
 /* Makes the queries that have ended available. All draws before them must have run. */
 void driver_publish_queries(driver_executor *executor);
+
+/* Inside a render pass, does the draws and clears so far and puts them in memory. Outside one, nothing. */
+bool driver_finish_draws(driver_executor *executor);
 
 /* Runs a primary command buffer to its end, on the queue's thread. */
 bool driver_execute(VkDevice device, VkCommandBuffer commands, tw_error *error);

@@ -1,9 +1,16 @@
 /* Pipeline barriers. Each transfer, dispatch and subpass is finished before the next command starts, and an
- * image has one layout, so a barrier between them has nothing to do. */
+ * image has one layout, so a barrier between them has nothing to do. One inside a subpass
+ * finishes the draws before it. */
 #include "driver/command.h"
+
+static bool run_barrier(driver_executor *executor, const void *arguments)
+{
+    return driver_finish_draws(executor);
+}
 
 void driver_CmdPipelineBarrier2(VkCommandBuffer commands, const VkDependencyInfo *dependency)
 {
+    driver_record(commands, run_barrier, NULL, 0);
 }
 
 void driver_CmdPipelineBarrier(VkCommandBuffer commands, VkPipelineStageFlags source,

@@ -1,153 +1,141 @@
-/* Running render passes. Draws reach only a framebuffer's first layer, so the others are only ever cleared.
- */
-#include "driver/command.h"
+/* Dynamic rendering, and the commands that work inside any render pass. */
+#include "driver/command_pass.h"
 
-typedef struct driver_pass_instance {
-    VkRenderPass pass;
-    VkFramebuffer framebuffer;
-    VkRect2D area;
-    const VkClearValue *clears;
-} driver_pass_instance;
-
-typedef struct attachment_clears {
-    const VkClearAttachment *attachments;
-    const VkClearRect *rectangles;
-    uint32_t attachment_count, rectangle_count;
-} attachment_clears;
-
-static raster_attachment *attachment_in_slot(raster_pass *pass, unsigned slot)
+static VkImageAspectFlags aspect_of(unsigned slot)
 {
-    return slot == DRIVER_DEPTH_SLOT ? &pass->depth : &pass->colors[slot];
+    if (slot < RASTER_MAX_COLOR_TARGETS)
+        return VK_IMAGE_ASPECT_COLOR_BIT;
+    return slot == RASTER_DEPTH_SLOT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_STENCIL_BIT;
 }
 
-static const driver_attachment_use *current_use(const driver_executor *executor, unsigned slot)
+static const raster_view *plane_for(unsigned slot, VkImageView view)
 {
-    return &executor->pass->pass->subpasses[executor->subpass].slots[slot];
-}
-
-/* NULL for a slot that the subpass leaves empty. */
-static const raster_view *current_view(const driver_executor *executor, unsigned slot)
-{
-    uint32_t index = current_use(executor, slot)->index;
-    return index == VK_ATTACHMENT_UNUSED ? NULL : &executor->pass->framebuffer->attachments[index]->raster;
-}
-
-static bool begin_rasterizing(driver_executor *executor, const raster_pass *pass)
-{
-    executor->rasterizing = true;
-    return raster_begin_pass(executor->device->raster, pass, executor->error);
-}
-
-static bool end_rasterizing(driver_executor *executor)
-{
-    executor->rasterizing = false;
-    return raster_end_pass(executor->device->raster, executor->error);
+    return view ? driver_view_plane(view, aspect_of(slot)) : NULL;
 }
 
 /* A depth value shares its place in a VkClearValue with color.float32[0], where the rasterizer wants it. */
-static bool clear_layers(driver_executor *executor, unsigned slot, VkClearRect where, VkClearValue value)
+static VkClearColorValue value_for(unsigned slot, VkClearValue value)
 {
-    const raster_view *view = current_view(executor, slot);
-    for (uint32_t i = 0; view && i < where.layerCount; i++) {
-        VkImageSubresourceRange range = {
-            .levelCount = 1, .baseArrayLayer = where.baseArrayLayer + i, .layerCount = 1};
-        raster_view layer =
-            raster_image_view(&view->image, view->image.format, range, (VkComponentMapping){0});
-        raster_pass pass = {.area = where.rect};
-        *attachment_in_slot(&pass, slot) =
-            (raster_attachment){&layer, VK_ATTACHMENT_LOAD_OP_CLEAR, true, value.color};
-        if (!begin_rasterizing(executor, &pass) || !end_rasterizing(executor))
-            return false;
-    }
-    return true;
+    return slot == RASTER_STENCIL_SLOT ? (VkClearColorValue){.uint32 = {value.depthStencil.stencil}}
+                                       : value.color;
 }
 
-/* vkCmdClearAttachments splits a subpass in parts. All but the first are `resumed`, and load what the one
- * before has stored. */
-static bool begin_subpass(driver_executor *executor, bool resumed)
+void driver_attach(raster_pass *pass, unsigned slot, const driver_target *target)
 {
-    const driver_pass_instance *instance = executor->pass;
-    raster_pass pass = {.area = instance->area};
-    for (unsigned slot = 0; slot < DRIVER_SLOT_COUNT; slot++) {
-        const driver_attachment_use *use = current_use(executor, slot);
-        raster_attachment *attachment = attachment_in_slot(&pass, slot);
-        attachment->view = current_view(executor, slot);
-        attachment->load = resumed ? VK_ATTACHMENT_LOAD_OP_LOAD : use->load;
-        attachment->store = use->store || executor->primary->clears_attachments;
-        if (attachment->load != VK_ATTACHMENT_LOAD_OP_CLEAR)
+    const raster_view *plane = plane_for(slot, target->view);
+    pass->slots[slot] = (raster_attachment){
+        .view = plane,
+        /* Pixels that nothing draws in must keep their values under that op too. */
+        .load = target->load == VK_ATTACHMENT_LOAD_OP_NONE_EXT ? VK_ATTACHMENT_LOAD_OP_LOAD : target->load,
+        .store = target->store,
+        .clear = value_for(slot, target->clear),
+        .resolve = plane && target->resolve_mode ? plane_for(slot, target->resolve) : NULL,
+        .resolve_mode = target->resolve_mode,
+    };
+}
+
+VkRect2D driver_render_area(const void *chain, VkRect2D area)
+{
+    const VkDeviceGroupRenderPassBeginInfo *group =
+        driver_find_in_chain(chain, VK_STRUCTURE_TYPE_DEVICE_GROUP_RENDER_PASS_BEGIN_INFO);
+    return group && group->deviceRenderAreaCount ? group->pDeviceRenderAreas[0] : area;
+}
+
+bool driver_begin_rasterizing(driver_executor *executor, const raster_pass *pass)
+{
+    executor->rasterizing = true;
+    executor->view_mask = pass->view_mask;
+    return raster_begin_pass(executor->device->raster, pass, executor->error);
+}
+
+bool driver_end_rasterizing(driver_executor *executor)
+{
+    executor->rasterizing = false;
+    executor->view_mask = 0;
+    return raster_end_pass(executor->device->raster, executor->error);
+}
+
+static const VkRenderingAttachmentInfo *attachment_in(const VkRenderingInfo *info, unsigned slot)
+{
+    if (slot < RASTER_MAX_COLOR_TARGETS)
+        return slot < info->colorAttachmentCount ? &info->pColorAttachments[slot] : NULL;
+    return slot == RASTER_DEPTH_SLOT ? info->pDepthAttachment : info->pStencilAttachment;
+}
+
+static bool run_begin_rendering(driver_executor *executor, const void *arguments)
+{
+    return driver_begin_rasterizing(executor, arguments);
+}
+
+/* A pass that is suspended stores everything and resolves nothing, and one that resumes loads everything. */
+void driver_CmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *info)
+{
+    bool suspends = info->flags & VK_RENDERING_SUSPENDING_BIT,
+         resumes = info->flags & VK_RENDERING_RESUMING_BIT;
+    raster_pass pass = {.area = driver_render_area(info->pNext, info->renderArea),
+                        .view_mask = info->viewMask,
+                        .layer_count = info->layerCount};
+    for (unsigned slot = 0; slot < RASTER_SLOT_COUNT; slot++) {
+        const VkRenderingAttachmentInfo *attachment = attachment_in(info, slot);
+        if (!attachment)
             continue;
-        VkClearValue value = instance->clears[use->index];
-        attachment->clear = value.color;
-        if (!clear_layers(executor, slot,
-                          (VkClearRect){instance->area, 1, instance->framebuffer->layer_count - 1}, value))
-            return false;
+        driver_target target = {
+            .view = attachment->imageView,
+            .resolve = attachment->resolveImageView,
+            .resolve_mode = suspends ? VK_RESOLVE_MODE_NONE : attachment->resolveMode,
+            .load = resumes ? VK_ATTACHMENT_LOAD_OP_LOAD : attachment->loadOp,
+            .store = suspends || attachment->storeOp == VK_ATTACHMENT_STORE_OP_STORE,
+            .clear = attachment->clearValue,
+        };
+        driver_attach(&pass, slot, &target);
     }
-    return begin_rasterizing(executor, &pass);
+    DRIVER_RECORD(commands, run_begin_rendering, pass);
 }
 
-static bool run_begin_pass(driver_executor *executor, const void *arguments)
+static bool run_end_rendering(driver_executor *executor, const void *arguments)
 {
-    executor->pass = arguments;
-    executor->subpass = 0;
-    return begin_subpass(executor, false);
+    return driver_end_rasterizing(executor);
 }
 
-void driver_CmdBeginRenderPass(VkCommandBuffer commands, const VkRenderPassBeginInfo *info,
-                               VkSubpassContents contents)
+void driver_CmdEndRendering(VkCommandBuffer commands)
 {
-    const VkClearValue *clears = driver_keep(commands, info->pClearValues,
-                                             info->pClearValues ? info->clearValueCount : 0, sizeof *clears);
-    DRIVER_RECORD(commands, run_begin_pass,
-                  (driver_pass_instance){info->renderPass, info->framebuffer, info->renderArea, clears});
+    driver_record(commands, run_end_rendering, NULL, 0);
 }
 
-static bool run_next_subpass(driver_executor *executor, const void *arguments)
+bool driver_finish_draws(driver_executor *executor)
 {
-    executor->subpass++;
-    return end_rasterizing(executor) && begin_subpass(executor, false);
+    return !executor->rasterizing || raster_settle_pass(executor->device->raster, executor->error);
 }
 
-void driver_CmdNextSubpass(VkCommandBuffer commands, VkSubpassContents contents)
+typedef struct attachment_clear {
+    unsigned slot;
+    VkClearColorValue value;
+    VkClearRect where;
+} attachment_clear;
+
+static bool run_clear_attachment(driver_executor *executor, const void *arguments)
 {
-    driver_record(commands, run_next_subpass, NULL, 0);
+    const attachment_clear *clear = arguments;
+    if (!executor->rasterizing)
+        return error_set(executor->error, "an attachment is cleared outside a render pass");
+    return raster_add_clear(executor->device->raster, clear->slot, clear->value, clear->where,
+                            executor->error);
 }
 
-static bool run_end_pass(driver_executor *executor, const void *arguments)
+static bool clears_slot(const VkClearAttachment *clear, unsigned slot)
 {
-    return end_rasterizing(executor);
+    return clear->aspectMask & aspect_of(slot) &&
+           (slot >= RASTER_MAX_COLOR_TARGETS || slot == clear->colorAttachment);
 }
 
-void driver_CmdEndRenderPass(VkCommandBuffer commands)
+void driver_CmdClearAttachments(VkCommandBuffer commands, uint32_t count, const VkClearAttachment *clears,
+                                uint32_t rectangle_count, const VkClearRect *rectangles)
 {
-    driver_record(commands, run_end_pass, NULL, 0);
-}
-
-static bool run_clear_attachments(driver_executor *executor, const void *arguments)
-{
-    const attachment_clears *clears = arguments;
-    if (!end_rasterizing(executor))
-        return false;
-    for (uint32_t i = 0; i < clears->attachment_count; i++) {
-        const VkClearAttachment *clear = &clears->attachments[i];
-        if (clear->aspectMask == VK_IMAGE_ASPECT_STENCIL_BIT)
-            continue;
-        unsigned slot =
-            clear->aspectMask & VK_IMAGE_ASPECT_COLOR_BIT ? clear->colorAttachment : DRIVER_DEPTH_SLOT;
-        for (uint32_t j = 0; slot < DRIVER_SLOT_COUNT && j < clears->rectangle_count; j++) {
-            if (!clear_layers(executor, slot, clears->rectangles[j], clear->clearValue))
-                return false;
+    for (const VkClearAttachment *clear = clears; clear < clears + count; clear++) {
+        for (unsigned slot = 0; slot < RASTER_SLOT_COUNT; slot++) {
+            for (uint32_t i = 0; i < rectangle_count && clears_slot(clear, slot); i++)
+                DRIVER_RECORD(commands, run_clear_attachment,
+                              (attachment_clear){slot, value_for(slot, clear->clearValue), rectangles[i]});
         }
     }
-    return begin_subpass(executor, true);
-}
-
-void driver_CmdClearAttachments(VkCommandBuffer commands, uint32_t attachment_count,
-                                const VkClearAttachment *attachments, uint32_t rectangle_count,
-                                const VkClearRect *rectangles)
-{
-    commands->clears_attachments = true;
-    attachment_clears clears = {driver_keep(commands, attachments, attachment_count, sizeof *attachments),
-                                driver_keep(commands, rectangles, rectangle_count, sizeof *rectangles),
-                                attachment_count, rectangle_count};
-    DRIVER_RECORD(commands, run_clear_attachments, clears);
 }

@@ -166,8 +166,10 @@ const driver_property_record driver_properties = {
     .core_1_2.maxDescriptorSetUpdateAfterBindSampledImages = BINDLESS_DESCRIPTORS,
     .core_1_2.maxDescriptorSetUpdateAfterBindStorageImages = BINDLESS_DESCRIPTORS,
     .core_1_2.maxDescriptorSetUpdateAfterBindInputAttachments = BINDLESS_DESCRIPTORS,
-    .core_1_2.supportedDepthResolveModes = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT,
-    .core_1_2.supportedStencilResolveModes = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT,
+    .core_1_2.supportedDepthResolveModes = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT | VK_RESOLVE_MODE_MIN_BIT |
+                                           VK_RESOLVE_MODE_MAX_BIT | VK_RESOLVE_MODE_AVERAGE_BIT,
+    .core_1_2.supportedStencilResolveModes =
+        VK_RESOLVE_MODE_SAMPLE_ZERO_BIT | VK_RESOLVE_MODE_MIN_BIT | VK_RESOLVE_MODE_MAX_BIT,
     .core_1_2.independentResolveNone = true,
     .core_1_2.independentResolve = true,
     .core_1_2.maxTimelineSemaphoreValueDifference = UINT64_MAX,

@@ -1,79 +1,171 @@
-/* Creating render passes and framebuffers. */
+/* Creating render passes and framebuffers. Layouts and dependencies are not kept: an image has one layout,
+ * and a subpass is finished before the next begins. */
 #include "driver/render_pass.h"
 
-#include "driver/physical_device.h"
+#include "base/arena.h"
 
 /* The first thing in the pass that cannot be done, or NULL. */
-static const char *find_unsupported(const VkRenderPassCreateInfo *info)
+static const char *find_unsupported(const VkRenderPassCreateInfo2 *info)
 {
-    for (uint32_t i = 0; i < info->attachmentCount; i++) {
-        if (info->pAttachments[i].samples != VK_SAMPLE_COUNT_1_BIT)
-            return "multisampled attachments";
-        if (!driver_format_properties(info->pAttachments[i].format).optimalTilingFeatures)
-            return "attachments with stencil or in a format without the attachment feature";
-    }
     for (uint32_t i = 0; i < info->subpassCount; i++) {
-        if (info->pSubpasses[i].inputAttachmentCount)
-            return "input attachments";
         if (info->pSubpasses[i].colorAttachmentCount > RASTER_MAX_COLOR_TARGETS)
             return "subpasses with more than maxColorAttachments";
+        if (info->pSubpasses[i].viewMask >> RASTER_MAX_VIEWS)
+            return "views past maxMultiviewViewCount";
+    }
+    return NULL;
+}
+
+/* `references` may be NULL. */
+static uint32_t index_at(const VkAttachmentReference2 *references, unsigned i)
+{
+    return references ? references[i].attachment : VK_ATTACHMENT_UNUSED;
+}
+
+static driver_slot describe_slot(const VkSubpassDescription2 *subpass, unsigned slot)
+{
+    if (slot < subpass->colorAttachmentCount)
+        return (driver_slot){index_at(subpass->pColorAttachments, slot),
+                             index_at(subpass->pResolveAttachments, slot), VK_RESOLVE_MODE_AVERAGE_BIT};
+    driver_slot result = {VK_ATTACHMENT_UNUSED, VK_ATTACHMENT_UNUSED, VK_RESOLVE_MODE_NONE};
+    if (slot < RASTER_DEPTH_SLOT)
+        return result;
+    result.drawn = index_at(subpass->pDepthStencilAttachment, 0);
+    const VkSubpassDescriptionDepthStencilResolve *resolve =
+        driver_find_in_chain(subpass->pNext, VK_STRUCTURE_TYPE_SUBPASS_DESCRIPTION_DEPTH_STENCIL_RESOLVE);
+    if (resolve) {
+        result.resolved = index_at(resolve->pDepthStencilResolveAttachment, 0);
+        result.resolve_mode =
+            slot == RASTER_DEPTH_SLOT ? resolve->depthResolveMode : resolve->stencilResolveMode;
+    }
+    return result;
+}
+
+static void note_use(VkRenderPass pass, uint32_t subpass, uint32_t index)
+{
+    if (index == VK_ATTACHMENT_UNUSED)
+        return;
+    driver_attachment *attachment = &pass->attachments[index];
+    attachment->last_subpass = subpass;
+    for (uint32_t views = MAX(pass->subpasses[subpass].view_mask, 1); views; views &= views - 1) {
+        uint32_t *first = &attachment->first_subpass[__builtin_ctz(views)];
+        *first = MIN(*first, subpass);
+    }
+}
+
+static bool may_draw_in(const VkRenderPassCreateInfo2 *info, const driver_subpass *subpass, uint32_t index)
+{
+    if (index == VK_ATTACHMENT_UNUSED)
+        return false;
+    for (unsigned slot = 0; slot < RASTER_SLOT_COUNT; slot++) {
+        if (subpass->slots[slot].drawn == index)
+            return true;
+    }
+    return info->pAttachments[index].flags & VK_ATTACHMENT_DESCRIPTION_MAY_ALIAS_BIT;
+}
+
+static void describe_subpass(VkRenderPass pass, const VkRenderPassCreateInfo2 *info, uint32_t number)
+{
+    const VkSubpassDescription2 *description = &info->pSubpasses[number];
+    driver_subpass *subpass = &pass->subpasses[number];
+    subpass->view_mask = description->viewMask;
+    for (unsigned slot = 0; slot < RASTER_SLOT_COUNT; slot++) {
+        subpass->slots[slot] = describe_slot(description, slot);
+        note_use(pass, number, subpass->slots[slot].drawn);
+        note_use(pass, number, subpass->slots[slot].resolved);
+    }
+    for (uint32_t i = 0; i < description->inputAttachmentCount; i++) {
+        uint32_t index = description->pInputAttachments[i].attachment;
+        note_use(pass, number, index);
+        subpass->feeds_back |= may_draw_in(info, subpass, index);
+    }
+}
+
+VkResult driver_CreateRenderPass2(VkDevice device, const VkRenderPassCreateInfo2 *info,
+                                  const VkAllocationCallbacks *callbacks, VkRenderPass *out)
+{
+    const char *unsupported = find_unsupported(info);
+    if (unsupported)
+        return driver_refuse(device, unsupported);
+    VkRenderPass pass = driver_new(device, callbacks,
+                                   sizeof *pass + info->subpassCount * sizeof(driver_subpass) +
+                                       info->attachmentCount * sizeof(driver_attachment));
+    if (!pass)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    pass->attachment_count = info->attachmentCount;
+    pass->attachments = (driver_attachment *)(pass->subpasses + info->subpassCount);
+    for (uint32_t i = 0; i < info->attachmentCount; i++) {
+        const VkAttachmentDescription2 *a = &info->pAttachments[i];
+        pass->attachments[i] =
+            (driver_attachment){.ops = {{a->loadOp, a->storeOp}, {a->stencilLoadOp, a->stencilStoreOp}}};
+        memset(pass->attachments[i].first_subpass, 0xff, sizeof pass->attachments[i].first_subpass);
+    }
+    for (uint32_t i = 0; i < info->subpassCount; i++)
+        describe_subpass(pass, info, i);
+    *out = pass;
+    return VK_SUCCESS;
+}
+
+/* NULL stays NULL. Returns false when memory runs out. */
+static bool translate_references(arena *a, const VkAttachmentReference *old, uint32_t count,
+                                 const VkAttachmentReference2 **out)
+{
+    VkAttachmentReference2 *references = old ? arena_array(a, VkAttachmentReference2, count) : NULL;
+    for (uint32_t i = 0; references && i < count; i++)
+        references[i].attachment = old[i].attachment;
+    *out = references;
+    return references || !old;
+}
+
+static bool translate_subpass(arena *a, const VkSubpassDescription *old, VkSubpassDescription2 *out)
+{
+    uint32_t inputs = out->inputAttachmentCount = old->inputAttachmentCount;
+    uint32_t colors = out->colorAttachmentCount = old->colorAttachmentCount;
+    return translate_references(a, old->pInputAttachments, inputs, &out->pInputAttachments) &&
+           translate_references(a, old->pColorAttachments, colors, &out->pColorAttachments) &&
+           translate_references(a, old->pResolveAttachments, colors, &out->pResolveAttachments) &&
+           translate_references(a, old->pDepthStencilAttachment, 1, &out->pDepthStencilAttachment);
+}
+
+/* Only the fields that driver_CreateRenderPass2 reads. */
+static bool translate_pass(arena *a, const VkRenderPassCreateInfo *old, VkRenderPassCreateInfo2 *out)
+{
+    VkAttachmentDescription2 *attachments = arena_array(a, VkAttachmentDescription2, old->attachmentCount);
+    VkSubpassDescription2 *subpasses = arena_array(a, VkSubpassDescription2, old->subpassCount);
+    if (!attachments || !subpasses)
+        return false;
+    for (uint32_t i = 0; i < old->attachmentCount; i++) {
+        const VkAttachmentDescription *each = &old->pAttachments[i];
+        attachments[i] = (VkAttachmentDescription2){.flags = each->flags,
+                                                    .loadOp = each->loadOp,
+                                                    .storeOp = each->storeOp,
+                                                    .stencilLoadOp = each->stencilLoadOp,
+                                                    .stencilStoreOp = each->stencilStoreOp};
     }
     const VkRenderPassMultiviewCreateInfo *multiview =
-        driver_find_in_chain(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO);
-    return multiview && multiview->subpassCount && multiview->pViewMasks[0] ? "multiview passes" : NULL;
-}
-
-static uint32_t attachment_in_slot(const VkSubpassDescription *subpass, unsigned slot)
-{
-    if (slot == DRIVER_DEPTH_SLOT && subpass->pDepthStencilAttachment)
-        return subpass->pDepthStencilAttachment->attachment;
-    return slot < subpass->colorAttachmentCount ? subpass->pColorAttachments[slot].attachment
-                                                : VK_ATTACHMENT_UNUSED;
-}
-
-/* Whether any of the subpasses from `first` up to `end` uses the attachment. */
-static bool is_used(const VkRenderPassCreateInfo *info, uint32_t attachment, uint32_t first, uint32_t end)
-{
-    for (uint32_t i = first; i < end; i++) {
-        for (unsigned slot = 0; slot < DRIVER_SLOT_COUNT; slot++) {
-            if (attachment_in_slot(&info->pSubpasses[i], slot) == attachment)
-                return true;
-        }
+        driver_find_in_chain(old->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO);
+    for (uint32_t i = 0; i < old->subpassCount; i++) {
+        subpasses[i].viewMask = multiview && multiview->subpassCount ? multiview->pViewMasks[i] : 0;
+        if (!translate_subpass(a, &old->pSubpasses[i], &subpasses[i]))
+            return false;
     }
-    return false;
-}
-
-static driver_attachment_use describe_use(const VkRenderPassCreateInfo *info, uint32_t subpass, unsigned slot)
-{
-    uint32_t index = attachment_in_slot(&info->pSubpasses[subpass], slot);
-    if (index == VK_ATTACHMENT_UNUSED)
-        return (driver_attachment_use){.index = index};
-    const VkAttachmentDescription *attachment = &info->pAttachments[index];
-    return (driver_attachment_use){
-        .index = index,
-        .load = is_used(info, index, 0, subpass) ? VK_ATTACHMENT_LOAD_OP_LOAD : attachment->loadOp,
-        .store = is_used(info, index, subpass + 1, info->subpassCount) ||
-                 attachment->storeOp == VK_ATTACHMENT_STORE_OP_STORE,
-    };
+    *out = (VkRenderPassCreateInfo2){.attachmentCount = old->attachmentCount,
+                                     .pAttachments = attachments,
+                                     .subpassCount = old->subpassCount,
+                                     .pSubpasses = subpasses};
+    return true;
 }
 
 VkResult driver_CreateRenderPass(VkDevice device, const VkRenderPassCreateInfo *info,
                                  const VkAllocationCallbacks *callbacks, VkRenderPass *out)
 {
-    const char *unsupported = find_unsupported(info);
-    if (unsupported)
-        return driver_refuse(device, unsupported);
-    VkRenderPass pass =
-        driver_new(device, callbacks, sizeof *pass + info->subpassCount * sizeof(driver_subpass));
-    if (!pass)
-        return VK_ERROR_OUT_OF_HOST_MEMORY;
-    pass->subpass_count = info->subpassCount;
-    for (uint32_t i = 0; i < info->subpassCount; i++) {
-        for (unsigned slot = 0; slot < DRIVER_SLOT_COUNT; slot++)
-            pass->subpasses[i].slots[slot] = describe_use(info, i, slot);
-    }
-    *out = pass;
-    return VK_SUCCESS;
+    arena a = {0};
+    VkRenderPassCreateInfo2 newer;
+    VkResult result = translate_pass(&a, info, &newer)
+                          ? driver_CreateRenderPass2(device, &newer, callbacks, out)
+                          : VK_ERROR_OUT_OF_HOST_MEMORY;
+    arena_free(&a);
+    return result;
 }
 
 void driver_DestroyRenderPass(VkDevice device, VkRenderPass pass, const VkAllocationCallbacks *callbacks)
@@ -89,14 +181,13 @@ void driver_GetRenderAreaGranularity(VkDevice device, VkRenderPass pass, VkExten
 VkResult driver_CreateFramebuffer(VkDevice device, const VkFramebufferCreateInfo *info,
                                   const VkAllocationCallbacks *callbacks, VkFramebuffer *out)
 {
-    if (info->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT)
-        return driver_refuse(device, "imageless framebuffers");
+    uint32_t count = info->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT ? 0 : info->attachmentCount;
     VkFramebuffer framebuffer =
-        driver_new(device, callbacks, sizeof *framebuffer + info->attachmentCount * sizeof(VkImageView));
+        driver_new(device, callbacks, sizeof *framebuffer + count * sizeof(VkImageView));
     if (!framebuffer)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     framebuffer->layer_count = info->layers;
-    for (uint32_t i = 0; i < info->attachmentCount; i++)
+    for (uint32_t i = 0; i < count; i++)
         framebuffer->attachments[i] = info->pAttachments[i];
     *out = framebuffer;
     return VK_SUCCESS;

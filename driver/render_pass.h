@@ -3,33 +3,44 @@
 
 #include "driver/device.h"
 
-/* How a subpass uses an attachment. The pass's load op applies at the first use, its store op at the last. */
-typedef struct driver_attachment_use {
-    uint32_t index; /* in the framebuffer, or VK_ATTACHMENT_UNUSED */
-    VkAttachmentLoadOp load;
-    bool store;
-} driver_attachment_use;
-
 enum {
-    DRIVER_DEPTH_SLOT = RASTER_MAX_COLOR_TARGETS,
-    DRIVER_SLOT_COUNT
+    DRIVER_DEPTH_SLOT = RASTER_DEPTH_SLOT
 };
 
+/* An attachment, and when the pass uses it. Its load ops apply to each view at that view's first use. */
+typedef struct driver_attachment {
+    struct {
+        VkAttachmentLoadOp load;
+        VkAttachmentStoreOp store;
+    } ops[2];                                 /* for colour or depth, and for stencil */
+    uint32_t first_subpass[RASTER_MAX_VIEWS]; /* UINT32_MAX for none. Without multiview all is view 0. */
+    uint32_t last_subpass;
+} driver_attachment;
+
+/* The attachments in one slot of a subpass, as indices that may be VK_ATTACHMENT_UNUSED. */
+typedef struct driver_slot {
+    uint32_t drawn, resolved;
+    VkResolveModeFlagBits resolve_mode;
+} driver_slot;
+
 typedef struct driver_subpass {
-    driver_attachment_use slots[DRIVER_SLOT_COUNT]; /* the colour attachments, then depth */
+    driver_slot slots[RASTER_SLOT_COUNT]; /* depth and stencil name one attachment, whatever its format */
+    uint32_t view_mask;
+    bool feeds_back; /* an input attachment may be one that it draws in */
 } driver_subpass;
 
 struct VkRenderPass_T {
-    uint32_t subpass_count;
+    uint32_t attachment_count;
+    driver_attachment *attachments; /* in the same allocation */
     driver_subpass subpasses[];
 };
 
 struct VkFramebuffer_T {
     uint32_t layer_count;
-    VkImageView attachments[];
+    VkImageView attachments[]; /* none if it is imageless */
 };
 
 static inline bool driver_subpass_has(const driver_subpass *subpass, unsigned slot)
 {
-    return subpass->slots[slot].index != VK_ATTACHMENT_UNUSED;
+    return subpass->slots[slot].drawn != VK_ATTACHMENT_UNUSED;
 }

@@ -2,12 +2,6 @@
  * their objects can be created, the destroyers only ever get a null handle. */
 #include "driver/command.h"
 
-void driver_CmdResolveImage(VkCommandBuffer commands, VkImage from, VkImageLayout from_layout, VkImage to,
-                            VkImageLayout to_layout, uint32_t count, const VkImageResolve *regions)
-{
-    driver_refuse_command(commands, "resolves");
-}
-
 VkResult driver_CreateSamplerYcbcrConversion(VkDevice device, const VkSamplerYcbcrConversionCreateInfo *info,
                                              const VkAllocationCallbacks *callbacks,
                                              VkSamplerYcbcrConversion *out)

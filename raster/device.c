@@ -6,13 +6,15 @@
 #include "base/thread.h"
 #include "raster/check/check.h"
 
-/* Mapped, so that the buffers of attachments that no pass has never take memory. */
+/* Mapped, so that the buffers of attachments that no pass has never take memory. A huge page
+ * would take it for all of them. */
 static raster_worker *create_worker(void)
 {
     raster_worker *worker =
         mmap(NULL, sizeof *worker, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (worker == MAP_FAILED)
         return NULL;
+    madvise(worker, sizeof *worker, MADV_NOHUGEPAGE);
     worker->binner = raster_binner_create();
     return worker;
 }
@@ -37,6 +39,7 @@ static bool start(raster_device *device, tw_error *error)
     unsigned threads = thread_default_count(error);
     device->jit = threads ? jit_create(getenv("TILEWAVE_CPU"), error) : NULL;
     device->depth_kernels = (raster_variants){.build = raster_build_depth_kernel, .width = 4};
+    device->resolve_kernels = (raster_variants){.build = raster_build_resolve_kernel, .width = 16};
     return device->jit &&
            (start_workers(device, threads) || error_set(error, "cannot start %u threads", threads));
 }
@@ -63,6 +66,7 @@ void raster_device_destroy(raster_device *device)
     free(device->workers);
     arena_free(&device->recording.arena);
     raster_variants_free(&device->depth_kernels);
+    raster_variants_free(&device->resolve_kernels);
     jit_destroy(device->jit);
     free(device);
 }

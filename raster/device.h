@@ -2,32 +2,48 @@
 
 #include "base/array.h"
 #include "raster/geometry.h"
+#include "raster/kernel/resolve.h"
 #include "raster/shade.h"
 #include "raster/tile.h"
-
-enum {
-    RASTER_MAX_TARGETS = RASTER_MAX_COLOR_TARGETS + 1
-};
 
 /* All that one thread writes while it works. */
 typedef struct raster_worker {
     raster_binner *binner;
     raster_queue queue;
-    _Alignas(64) uint8_t buffers[RASTER_MAX_TARGETS * RASTER_TILE_PIXELS * RASTER_MAX_TEXEL_SIZE];
+    /* A pass packs its targets' tiles at the start. */
+    _Alignas(64)
+        uint8_t buffers[RASTER_SLOT_COUNT * RASTER_MAX_SAMPLES * RASTER_TILE_PIXELS * RASTER_MAX_TEXEL_SIZE];
 } raster_worker;
+
+/* A bit for each slot. */
+typedef uint16_t raster_slots;
+
+/* A clear between the draws of a pass. */
+typedef struct raster_waiting_clear {
+    const raster_target *target;
+    raster_box box;
+    uint32_t first_layer, layer_count;
+    uint32_t next_chunk; /* the first that comes after it */
+    uint8_t texel[RASTER_MAX_TEXEL_SIZE];
+} raster_waiting_clear;
 
 /* The render pass at hand. */
 typedef struct raster_recording {
     raster_pass pass;
     raster_box area;
     raster_grid grid;
-    raster_target targets[RASTER_MAX_TARGETS];
+    uint32_t layer_count; /* with a view mask, up to the last view */
+    raster_target targets[RASTER_SLOT_COUNT];
     unsigned target_count;
+    raster_slots loaded, resolved; /* by the pass's own ops */
+    raster_slots used, written;    /* by its draws and clears so far */
 
     arena arena; /* for the rest */
     ARRAY(raster_chunk) chunks;
+    ARRAY(raster_waiting_clear) clears;
     ARRAY(raster_kernel *) uncompiled;
-    bool *is_started; /* by tile: an earlier batch has applied the load ops and stored every attachment */
+    raster_slots
+        *stored; /* for each layer of each tile: those that an earlier batch has put in their images */
     bool has_failed;
 } raster_recording;
 
@@ -37,6 +53,6 @@ struct raster_device {
     jit *jit;
     pool *pool;
     raster_worker **workers;
-    raster_variants depth_kernels;
+    raster_variants depth_kernels, resolve_kernels;
     raster_recording recording;
 };

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "raster/device.h"
+#include "raster/paint.h"
 
-/* Draws the recording's chunks, and empties that list. Unless this `ends_pass`, the attachments are left
- * ready for more. */
-bool raster_flush(raster_device *device, bool ends_pass, tw_error *error);
+/* Does the recording's chunks and clears, and empties those lists. */
+bool raster_flush(raster_device *device, raster_goal goal, tw_error *error);

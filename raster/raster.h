@@ -126,17 +126,35 @@ typedef struct raster_draw {
 } raster_draw;
 
 typedef struct raster_attachment {
-    const raster_view *view; /* its first level and layer; NULL for none */
+    const raster_view *view; /* its first level; NULL for none */
     VkAttachmentLoadOp load;
     bool store;
-    VkClearColorValue clear; /* depth is float32[0] */
+    VkClearColorValue clear; /* depth is float32[0], and stencil uint32[0] */
+
+    /* Takes the samples' resolved value when the pass ends, or is NULL. It has the same format. */
+    const raster_view *resolve;
+    VkResolveModeFlagBits resolve_mode; /* the average of integers is their first sample */
 } raster_attachment;
+
+/* An attachment's place in a pass. A colour attachment's slot is its location. */
+enum {
+    RASTER_DEPTH_SLOT = RASTER_MAX_COLOR_TARGETS,
+    RASTER_STENCIL_SLOT,
+    RASTER_SLOT_COUNT
+};
 
 typedef struct raster_pass {
     VkRect2D area;
-    raster_attachment colors[RASTER_MAX_COLOR_TARGETS];
-    raster_attachment depth, stencil;
-    uint32_t view_mask; /* the layers that each draw goes to; 0 for the first alone */
+    union {
+        struct {
+            raster_attachment colors[RASTER_MAX_COLOR_TARGETS];
+            raster_attachment depth, stencil;
+        };
+        raster_attachment slots[RASTER_SLOT_COUNT];
+    };
+    /* The layers of the pass, each of which gets every draw. Without any, the pass has `layer_count` layers,
+     * at least one, and draws go to the first. */
+    uint32_t view_mask, layer_count;
 } raster_pass;
 
 /* Rendering. One thread at a time may call these, and it must have come from thread_start.
@@ -146,6 +164,11 @@ typedef struct raster_pass {
  * cannot be compiled) the attachments hold anything, and the rest of the pass does nothing. */
 bool raster_begin_pass(raster_device *device, const raster_pass *pass, tw_error *error);
 bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *error);
+/* Clears part of an attachment, in order with the draws. With a view mask it clears every view. */
+bool raster_add_clear(raster_device *device, unsigned slot, VkClearColorValue value, VkClearRect where,
+                      tw_error *error);
+/* Does all the work so far and puts it in the attachments' memory. The pass goes on. */
+bool raster_settle_pass(raster_device *device, tw_error *error);
 bool raster_end_pass(raster_device *device, tw_error *error);
 
 typedef struct raster_dispatch {

@@ -2,6 +2,12 @@
 
 #include "raster/transfer.h"
 
+/* The first texel of a box in linear memory, and the way to the next row. */
+typedef struct rows {
+    uint8_t *first;
+    size_t pitch;
+} rows;
+
 static inline void move(uint8_t *in_image, uint8_t *in_tile, size_t size, bool to_image)
 {
     memcpy(to_image ? in_image : in_tile, to_image ? in_tile : in_image, size);
@@ -9,13 +15,13 @@ static inline void move(uint8_t *in_image, uint8_t *in_tile, size_t size, bool t
 
 /* Inlined for each texel size and direction, so that every copy is one move. A quad holds two pixels of a
  * row. */
-static inline __attribute__((always_inline)) void move_rows(const raster_target *target, raster_box box,
-                                                            uint8_t *buffer, size_t size, bool to_image)
+static inline __attribute__((always_inline)) void move_rows(rows image, raster_box box, uint8_t *buffer,
+                                                            size_t size, bool to_image)
 {
     for (int32_t y = box.top; y <= box.bottom; y++) {
         uint32_t x = (uint32_t)box.left % RASTER_TILE_SIZE, end = (uint32_t)box.right % RASTER_TILE_SIZE + 1;
         uint32_t row = (uint32_t)y % RASTER_TILE_SIZE;
-        uint8_t *texel = raster_image_row(target->image, 0, (uint32_t)y, 0) + box.left * size;
+        uint8_t *texel = image.first + (y - box.top) * image.pitch;
         uint8_t *pair = buffer + (row / 2 * 2 * RASTER_TILE_SIZE + row % 2 * 2 + x / 2 * 4) * size;
         if (x % 2) {
             move(texel, pair + size, size, to_image);
@@ -29,36 +35,85 @@ static inline __attribute__((always_inline)) void move_rows(const raster_target 
     }
 }
 
-static inline __attribute__((always_inline)) void move_box(const raster_target *target, raster_box box,
-                                                           uint8_t *buffer, bool to_image)
+static inline __attribute__((always_inline)) void move_sample(const raster_target *target, rows image,
+                                                              raster_box box, uint8_t *buffer, bool to_image)
 {
     if (target->texel_size == 4)
-        move_rows(target, box, buffer, 4, to_image);
+        move_rows(image, box, buffer, 4, to_image);
     else if (target->texel_size == 8)
-        move_rows(target, box, buffer, 8, to_image);
+        move_rows(image, box, buffer, 8, to_image);
     else if (target->texel_size == 16)
-        move_rows(target, box, buffer, 16, to_image);
+        move_rows(image, box, buffer, 16, to_image);
     else if (target->texel_size == 2)
-        move_rows(target, box, buffer, 2, to_image);
+        move_rows(image, box, buffer, 2, to_image);
     else
-        move_rows(target, box, buffer, 1, to_image);
+        move_rows(image, box, buffer, 1, to_image);
 }
 
-void raster_tile_load(const raster_target *target, raster_box box, uint8_t *buffer)
+static size_t sample_size(const raster_target *target)
 {
-    move_box(target, box, buffer, false);
+    return (size_t)RASTER_TILE_PIXELS * target->texel_size;
 }
 
-void raster_tile_store(const raster_target *target, raster_box box, uint8_t *buffer)
+static rows rows_of(const raster_target *target, const raster_image *image, raster_patch patch, size_t sample)
 {
-    move_box(target, box, buffer, true);
+    uint8_t *row = raster_image_row(image, 0, (uint32_t)patch.box.top, patch.layer);
+    return (rows){row + sample * image->sample_pitch + (size_t)patch.box.left * target->texel_size,
+                  image->levels[0].row_pitch};
 }
 
-void raster_tile_clear_image(const raster_target *target, raster_box box)
+static void read_samples(const raster_target *target, rows image, size_t sample_pitch, raster_box box,
+                         uint8_t *buffer)
+{
+    for (unsigned i = 0; i < target->samples; i++, image.first += sample_pitch)
+        move_sample(target, image, box, buffer + i * sample_size(target), false);
+}
+
+static void write_samples(const raster_target *target, const raster_image *image, raster_patch patch,
+                          uint8_t *buffer)
+{
+    for (unsigned i = 0; i < raster_image_samples(image); i++)
+        move_sample(target, rows_of(target, image, patch, i), patch.box, buffer + i * sample_size(target),
+                    true);
+}
+
+void raster_tile_load(const raster_target *target, raster_patch patch, uint8_t *buffer)
+{
+    read_samples(target, rows_of(target, target->image, patch, 0), target->image->sample_pitch, patch.box,
+                 buffer);
+}
+
+void raster_tile_store(const raster_target *target, raster_patch patch, uint8_t *buffer)
+{
+    write_samples(target, target->image, patch, buffer);
+}
+
+void raster_tile_resolve(const raster_target *target, raster_patch patch, uint8_t *buffer)
+{
+    if (target->resolve_kernel)
+        raster_run_kernel(target->resolve_kernel, &(raster_resolve_params){buffer});
+    write_samples(target, target->resolve, patch, buffer);
+}
+
+void raster_tile_fill(const raster_target *target, raster_box box, const uint8_t *texel, uint8_t *buffer)
+{
+    if (box.right - box.left == RASTER_TILE_SIZE - 1 && box.bottom - box.top == RASTER_TILE_SIZE - 1) {
+        raster_fill(buffer, raster_tile_size(target), texel, target->texel_size);
+        return;
+    }
+    uint8_t row[RASTER_TILE_SIZE * RASTER_MAX_TEXEL_SIZE];
+    raster_fill(row, (size_t)RASTER_TILE_SIZE * target->texel_size, texel, target->texel_size);
+    read_samples(target, (rows){row, 0}, 0, box, buffer);
+}
+
+void raster_tile_clear_image(const raster_target *target, const raster_image *image, raster_patch patch)
 {
     uint8_t row[RASTER_TILE_SIZE * RASTER_MAX_TEXEL_SIZE];
-    size_t size = (size_t)(box.right - box.left + 1) * target->texel_size;
+    size_t size = (size_t)(patch.box.right - patch.box.left + 1) * target->texel_size;
     raster_fill(row, size, target->clear, target->texel_size);
-    for (int32_t y = box.top; y <= box.bottom; y++)
-        memcpy(raster_image_row(target->image, 0, (uint32_t)y, 0) + box.left * target->texel_size, row, size);
+    for (unsigned i = 0; i < raster_image_samples(image); i++) {
+        rows to = rows_of(target, image, patch, i);
+        for (int32_t y = 0; y <= patch.box.bottom - patch.box.top; y++)
+            memcpy(to.first + y * to.pitch, row, size);
+    }
 }

@@ -1,5 +1,5 @@
 /* A tile's copy of an attachment. It stays in the worker's cache while the tile is drawn, and holds its
- * pixels quad after quad, as the kernels want them. */
+ * pixels quad after quad, as the kernels want them. Each sample has a whole tile to itself. */
 #pragma once
 
 #include "raster/batch.h"
@@ -11,15 +11,31 @@ enum {
 /* An attachment of the render pass at hand. */
 typedef struct raster_target {
     const raster_image *image;
-    unsigned slot; /* its colour location, or RASTER_MAX_COLOR_TARGETS for depth */
-    unsigned texel_size;
-    VkAttachmentLoadOp load;
+    const raster_image *resolve;   /* NULL for none */
+    raster_kernel *resolve_kernel; /* NULL where the first sample is the result */
+    unsigned slot;
+    unsigned texel_size, samples;
+    size_t offset; /* of its tile in a worker's buffers */
     bool store;
     uint8_t clear[RASTER_MAX_TEXEL_SIZE];
 } raster_target;
 
-/* `box` is on screen, within one tile. */
-void raster_tile_load(const raster_target *target, raster_box box, uint8_t *buffer);
-void raster_tile_store(const raster_target *target, raster_box box, uint8_t *buffer);
-/* Clears the image itself, for a tile that nothing was drawn in. */
-void raster_tile_clear_image(const raster_target *target, raster_box box);
+/* Pixels of one layer, on screen and within one tile. */
+typedef struct raster_patch {
+    raster_box box;
+    uint32_t layer;
+} raster_patch;
+
+static inline size_t raster_tile_size(const raster_target *target)
+{
+    return (size_t)RASTER_TILE_PIXELS * target->texel_size * target->samples;
+}
+
+void raster_tile_load(const raster_target *target, raster_patch patch, uint8_t *buffer);
+void raster_tile_store(const raster_target *target, raster_patch patch, uint8_t *buffer);
+/* Stores the samples' resolved value in the target's resolve image. That takes the first sample's place. */
+void raster_tile_resolve(const raster_target *target, raster_patch patch, uint8_t *buffer);
+/* Sets every sample of the pixels in `box`. */
+void raster_tile_fill(const raster_target *target, raster_box box, const uint8_t *texel, uint8_t *buffer);
+/* Gives the target's clear value to one of its two images, for a tile that nothing was drawn in. */
+void raster_tile_clear_image(const raster_target *target, const raster_image *image, raster_patch patch);

@@ -99,6 +99,11 @@ typedef struct raster_fragment_params {
     uint32_t *records;
 } raster_fragment_params;
 
+/* The resolve kernel combines all the samples of a tile's buffer into the first. */
+typedef struct raster_resolve_params {
+    uint8_t *tile;
+} raster_resolve_params;
+
 /* One workgroup. Its memory is zeroed, and holds its shared variables and then the state of its waves. */
 typedef struct raster_compute_params {
     const raster_uniforms *uniforms;

@@ -82,7 +82,7 @@ static void begin(canvas *c, VkAttachmentLoadOp load)
     raster_pass pass = {
         .area = {.extent = {CANVAS_WIDTH, CANVAS_HEIGHT}},
         .colors = {{.view = &c->color, .load = load, .store = true}},
-        .depth = {&c->depth, load, true, {.float32 = {1}}},
+        .depth = {.view = &c->depth, .load = load, .store = true, .clear.float32 = {1}},
     };
     CHECK(raster_begin_pass(c->device, &pass, &error));
 }

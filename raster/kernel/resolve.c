@@ -1,0 +1,86 @@
+/* The kernel that combines a tile's samples, and leaves the result in place of the first. */
+#include "raster/kernel/resolve.h"
+
+#include "raster/kernel/frame.h"
+#include "raster/kernel/texel.h"
+
+_Static_assert(RASTER_MAX_SAMPLES == 4, "an average is of four");
+
+static bool is_four_unorm_bytes(const raster_format *format)
+{
+    return format->encoding == RASTER_UNORM && format->size == 4 && format->channels[0].bits == 8;
+}
+
+/* Every other byte has room above it for the sum, so two channels are averaged at once. */
+static ir_instr *average_bytes(ir_builder *b, ir_instr *const texels[])
+{
+    const uint32_t even_bytes = 0x00ff00ff, halves = 0x00020002;
+    ir_instr *result = ir_i32(b, 0);
+    for (uint32_t shift = 0; shift <= 8; shift += 8) {
+        ir_instr *sum = ir_i32(b, halves);
+        for (unsigned i = 0; i < RASTER_MAX_SAMPLES; i++)
+            sum = ir_iadd(b, sum, raster_and_imm(b, ir_ushr(b, texels[i], ir_i32(b, shift)), even_bytes));
+        ir_instr *mean = raster_and_imm(b, ir_ushr(b, sum, ir_i32(b, 2)), even_bytes);
+        result = ir_or(b, result, ir_shl(b, mean, ir_i32(b, shift)));
+    }
+    return result;
+}
+
+/* Quartered first, so that the sum cannot overflow, and added in pairs, so that equal samples give their own
+ * value. */
+static ir_instr *average(ir_builder *b, const raster_format *format, ir_instr *const texels[])
+{
+    ir_instr *means[4];
+    for (unsigned c = 0; c < COUNT_OF(means); c++) {
+        ir_instr *parts[RASTER_MAX_SAMPLES];
+        for (unsigned i = 0; i < RASTER_MAX_SAMPLES; i++)
+            parts[i] = ir_fmul(b, raster_decode(b, format, texels[i], c), ir_f32(b, 0.25f));
+        means[c] = ir_fadd(b, ir_fadd(b, parts[0], parts[1]), ir_fadd(b, parts[2], parts[3]));
+    }
+    return raster_encode(b, format, means, raster_channel_mask(format), NULL);
+}
+
+/* The texel with the least or the greatest depth or stencil. */
+static ir_instr *extreme(ir_builder *b, const raster_format *format, ir_instr *const texels[], bool is_least)
+{
+    ir_op less = raster_format_is_integer(format) ? IR_OP_ILT : IR_OP_FLT;
+    ir_instr *best = texels[0];
+    for (unsigned i = 1; i < RASTER_MAX_SAMPLES; i++) {
+        ir_instr *values[] = {raster_decode_unscaled(b, format, best, 0),
+                              raster_decode_unscaled(b, format, texels[i], 0)};
+        best = ir_select(b, ir_alu(b, less, values[is_least], values[!is_least], NULL), texels[i], best);
+    }
+    return best;
+}
+
+static ir_instr *combine(ir_builder *b, const raster_resolve_key *key, ir_instr *const texels[])
+{
+    const raster_format *format = raster_format_get(key->format);
+    if (key->mode != VK_RESOLVE_MODE_AVERAGE_BIT)
+        return extreme(b, format, texels, key->mode == VK_RESOLVE_MODE_MIN_BIT);
+    return is_four_unorm_bytes(format) ? average_bytes(b, texels) : average(b, format, texels);
+}
+
+ir_module *raster_build_resolve_kernel(arena *a, arena *scratch, const raster_kernel_source *source)
+{
+    raster_resolve_key key;
+    memcpy(&key, source->key, sizeof key);
+    const raster_format *format = raster_format_get(key.format);
+    ir_function *fn = ir_function_create(ir_module_create(a, scratch, IR_STAGE_KERNEL), "resolve");
+    ir_builder builder = ir_builder_at_end(fn), *b = &builder;
+    ir_instr *tile = raster_param(b, IR_I64, raster_resolve_params, tile);
+
+    ir_instr *first = raster_begin_count(b), *texels[RASTER_MAX_SAMPLES];
+    ir_instr *quad = ir_iadd(b, first, raster_nullary(b, IR_OP_QUAD_ID));
+    ir_instr *offset = raster_mul_imm(b, quad, (size_t)4 * format->size);
+    for (unsigned i = 0; i < RASTER_MAX_SAMPLES; i++) {
+        ir_instr *in_sample = raster_add_imm(b, offset, (int32_t)(i * RASTER_TILE_PIXELS * format->size));
+        texels[i] = ir_emit(b, IR_OP_LOAD_QUAD, raster_texel_type(format), tile, in_sample);
+    }
+    ir_instr *result = combine(b, &key, texels);
+    ir_emit(b, IR_OP_STORE_QUAD, IR_VOID, tile, offset, result, ir_bool(b, true));
+    raster_end_count(b, first, ir_i32(b, source->width / 4), ir_i32(b, RASTER_TILE_QUADS));
+
+    ir_break(b, fn->root);
+    return fn->module;
+}
