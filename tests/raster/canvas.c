@@ -101,8 +101,9 @@ void canvas_draw(canvas *c, raster_program *program, const raster_state *state, 
                  size_t vertex_count, const uint32_t *indices, size_t index_count)
 {
     static const uint8_t push_constants[RASTER_MAX_PUSH_BYTES];
-    raster_vertex_buffer buffers[RASTER_MAX_ATTRIBUTES] = {
-        {(const uint8_t *)vertices, vertex_count * sizeof *vertices, sizeof *vertices, false}};
+    raster_vertex_buffer buffers[RASTER_MAX_ATTRIBUTES] = {{.address = (const uint8_t *)vertices,
+                                                            .size = vertex_count * sizeof *vertices,
+                                                            .stride = sizeof *vertices}};
     raster_draw draw = {
         .program = program,
         .state = state,
