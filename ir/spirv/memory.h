@@ -98,6 +98,8 @@ spirv_pointer spirv_slots_pointer(const spirv_type *type, ir_instr *handle);
 spirv_pointer spirv_step(spirv_reader *r, spirv_pointer pointer, ir_instr *index);
 /* Moves by `index` times `stride`. The index is an i32, or for an address any integer. */
 void spirv_advance(spirv_reader *r, spirv_pointer *pointer, ir_instr *index, uint32_t stride);
+/* Moves along an array of descriptors. */
+void spirv_next_descriptor(spirv_reader *r, spirv_pointer *pointer, ir_instr *count);
 /* The result of an access chain whose indices begin at `operand`. */
 const spirv_value *spirv_follow_indices(spirv_reader *r, spirv_pointer pointer, uint32_t operand);
 ir_instr *spirv_offset(spirv_reader *r, const spirv_pointer *pointer);

@@ -61,7 +61,9 @@ spirv_pointer spirv_decode_pointer(spirv_reader *r, const spirv_value *value)
     }
     pointer.dynamic = ir_extract(&r->b, leaf, 2);
     if (pointer.to.space == SPIRV_BUFFER) {
-        pointer.to.flags = SPIRV_STORAGE | SPIRV_IN_BUFFER;
+        const spirv_type *inner = type->element->kind == SPIRV_ARRAY ? type->element->element : type->element;
+        bool is_whole = spirv_decoration(r, inner->id, SPIRV_WHOLE, SpvDecorationBlock);
+        pointer.to.flags = SPIRV_STORAGE | (is_whole ? 0 : SPIRV_IN_BUFFER);
         pointer.base = spirv_slice(&r->b, leaf, 0, 2);
     }
     return pointer;
@@ -150,7 +152,7 @@ static const spirv_value *read_element_chain(spirv_reader *r)
                   "its base is in neither a buffer nor shared memory");
     ir_instr *element = spirv_signed_index(r, 1, space == SPIRV_ADDRESS ? IR_I64 : IR_I32);
     if (space == SPIRV_BUFFER && !(pointer.to.flags & SPIRV_IN_BUFFER))
-        pointer.base = ir_iadd(&r->b, pointer.base, element); /* from one descriptor to another */
+        spirv_next_descriptor(r, &pointer, element);
     else
         spirv_advance(r, &pointer, element, element_stride(r, &pointer));
     return spirv_follow_indices(r, pointer, 2);

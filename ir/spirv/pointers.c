@@ -113,6 +113,15 @@ void spirv_advance(spirv_reader *r, spirv_pointer *pointer, ir_instr *index, uin
     }
 }
 
+void spirv_next_descriptor(spirv_reader *r, spirv_pointer *pointer, ir_instr *count)
+{
+    ir_builder *b = &r->b;
+    if (!pointer->to.variable)
+        count = ir_vec(b, 2, (ir_instr *[]){ir_i32(b, 0), count});
+    bool is_first = ir_is_const(pointer->base) && count->type == IR_I32 && !pointer->base->constant->bits[0];
+    pointer->base = is_first ? count : ir_iadd(b, pointer->base, count);
+}
+
 spirv_pointer spirv_step(spirv_reader *r, spirv_pointer pointer, ir_instr *index)
 {
     ir_builder *b = &r->b;
@@ -125,7 +134,7 @@ spirv_pointer spirv_step(spirv_reader *r, spirv_pointer pointer, ir_instr *index
 
     if (space == SPIRV_OPAQUE || (space == SPIRV_BUFFER && !(pointer.to.flags & SPIRV_IN_BUFFER))) {
         if (type->kind == SPIRV_ARRAY)
-            pointer.base = type->length ? clamp_index(b, index, type->length) : index;
+            spirv_next_descriptor(r, &pointer, type->length ? clamp_index(b, index, type->length) : index);
     } else if (space == SPIRV_SLOTS && type->ir && !ir_is_const(index)) {
         pointer.component = index;
         pointer.vector = type->ir;
