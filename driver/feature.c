@@ -38,6 +38,7 @@ static const driver_features supported = {
     .core.shaderFloat64 = true,
     .core.shaderInt64 = true,
     .core.shaderInt16 = true,
+    .core.variableMultisampleRate = true,
     .core.inheritedQueries = true,
 
     .core_1_1.storageBuffer16BitAccess = true,

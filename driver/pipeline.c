@@ -82,6 +82,8 @@ static VkResult read_graphics(creation *c, const void *create_info)
     const char *unsupported = driver_read_fixed_state(&c->pipeline->state, info);
     if (unsupported)
         return driver_refuse(device, unsupported);
+    c->pipeline->state.settings.raster.has_unrestricted_depth =
+        device->extensions.enabled[DRIVER_EXT_depth_range_unrestricted];
     for (uint32_t i = 0; i < info->stageCount; i++) {
         const VkPipelineShaderStageCreateInfo *stage = &info->pStages[i];
         bool is_vertex = stage->stage == VK_SHADER_STAGE_VERTEX_BIT;

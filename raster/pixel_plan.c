@@ -64,6 +64,14 @@ static raster_stencil_key stencil_key(const VkStencilOpState *face, const raster
     return key;
 }
 
+/* Whether only rounding can take depth out of the viewport's range. */
+static bool is_depth_in_range(const raster_draw *draw)
+{
+    const raster_state *state = draw->state;
+    return !state->skips_depth_clip && !draw->program->fragment.writes_depth &&
+           state->depth_bias_constant == 0 && state->depth_bias_slope == 0;
+}
+
 static raster_depth_key tests_key(const raster_pass *pass, const raster_draw *draw)
 {
     const raster_state *state = draw->state;
@@ -72,7 +80,10 @@ static raster_depth_key tests_key(const raster_pass *pass, const raster_draw *dr
         key.format = pass->depth.view->image.format;
         key.compare = state->depth_test ? state->depth_compare : VK_COMPARE_OP_ALWAYS;
         key.writes = state->depth_test && state->depth_write;
-        key.clamps = state->depth_test && state->depth_clamp;
+        key.is_unrestricted =
+            state->has_unrestricted_depth && raster_format_is_float(raster_format_get(key.format));
+        key.clamps =
+            state->depth_test && (state->depth_clamp || (key.is_unrestricted && is_depth_in_range(draw)));
         key.tests_bounds = state->depth_bounds_test;
     }
     key.tests_stencil = pass->stencil.view && state->stencil_test;

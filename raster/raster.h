@@ -87,7 +87,8 @@ typedef struct raster_state {
     bool skips_depth_clip;
     bool has_signed_depth; /* the view volume starts at z = -w */
 
-    bool depth_clamp; /* to the viewport's range */
+    bool depth_clamp;            /* to the viewport's range */
+    bool has_unrestricted_depth; /* a float depth buffer takes values outside 0 to 1 */
     bool depth_test, depth_write;
     VkCompareOp depth_compare;
     float depth_bias_constant, depth_bias_slope, depth_bias_clamp; /* zero when depth bias is off */

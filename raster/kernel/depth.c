@@ -28,10 +28,12 @@ static ir_instr *compare(ir_builder *b, VkCompareOp op, ir_instr *x, ir_instr *y
 }
 
 /* A depth as the format holds it: an f32, or the level of a UNORM. */
-static ir_instr *quantize(ir_builder *b, const raster_format *format, ir_instr *z)
+static ir_instr *quantize(ir_builder *b, const raster_depth_key *key, ir_instr *z)
 {
-    return format->encoding == RASTER_SFLOAT ? raster_clamp(b, z, 0, 1)
-                                             : raster_encode_channel(b, format, z, 0);
+    const raster_format *format = raster_format_get(key->format);
+    if (format->encoding != RASTER_SFLOAT)
+        return raster_encode_channel(b, format, z, 0);
+    return key->is_unrestricted ? ir_fcanon(b, z) : raster_clamp(b, z, 0, 1);
 }
 
 static ir_instr *load_depth(const raster_pixels *p, const raster_format *format)
@@ -52,8 +54,8 @@ static void test_depth(const raster_pixels *p, const raster_depth_key *key, ir_i
     const raster_format *format = raster_format_get(key->format);
     ir_instr *stored = load_depth(p, format);
     if (key->tests_bounds) {
-        ir_instr *least = quantize(b, format, raster_uniform(b, IR_F32, depth_bounds[0]));
-        ir_instr *greatest = quantize(b, format, raster_uniform(b, IR_F32, depth_bounds[1]));
+        ir_instr *least = quantize(b, key, raster_uniform(b, IR_F32, depth_bounds[0]));
+        ir_instr *greatest = quantize(b, key, raster_uniform(b, IR_F32, depth_bounds[1]));
         ir_instr *is_above = compare(b, VK_COMPARE_OP_LESS_OR_EQUAL, least, stored);
         verdict->is_in_bounds =
             ir_and(b, is_above, compare(b, VK_COMPARE_OP_LESS_OR_EQUAL, stored, greatest));
@@ -62,7 +64,7 @@ static void test_depth(const raster_pixels *p, const raster_depth_key *key, ir_i
         z = raster_greater(b, z, raster_uniform(b, IR_F32, depth_range[0]));
         z = raster_lesser(b, z, raster_uniform(b, IR_F32, depth_range[1]));
     }
-    z = quantize(b, format, z);
+    z = quantize(b, key, z);
     verdict->passes = ir_and(b, compare(b, key->compare, z, stored), verdict->is_in_bounds);
     verdict->depth =
         z->type == IR_F32 ? ir_bitcast(b, IR_I32, z) : ir_uconvert(b, raster_texel_type(format), z);

@@ -12,7 +12,8 @@ typedef struct raster_stencil_key {
 typedef struct raster_depth_key {
     uint32_t format; /* UNDEFINED where the depth buffer plays no part */
     uint8_t compare, writes, clamps, tests_bounds;
-    uint16_t tests_stencil;
+    uint8_t is_unrestricted; /* a float depth is not clamped from 0 to 1 */
+    uint8_t tests_stencil;
     uint8_t counts; /* the samples that pass */
     uint8_t is_multisampled;
     raster_stencil_key stencil[2]; /* front, back */
