@@ -1,4 +1,4 @@
-/* VK_EXT_debug_utils: the messengers that hear why a call failed. */
+/* VK_EXT_debug_utils and the older VK_EXT_debug_report: the callbacks that hear why a call failed. */
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -7,6 +7,11 @@
 struct VkDebugUtilsMessengerEXT_T {
     LIST_ENTRY(VkDebugUtilsMessengerEXT_T) link;
     VkDebugUtilsMessengerCreateInfoEXT info;
+};
+
+struct VkDebugReportCallbackEXT_T {
+    LIST_ENTRY(VkDebugReportCallbackEXT_T) link;
+    VkDebugReportCallbackCreateInfoEXT info;
 };
 
 typedef struct message {
@@ -49,6 +54,27 @@ static bool broadcast(VkInstance instance, const message *m)
     return heard;
 }
 
+/* False if the callback does not listen for errors. */
+static bool report(const VkDebugReportCallbackCreateInfoEXT *callback, const char *text)
+{
+    if (!(callback->flags & VK_DEBUG_REPORT_ERROR_BIT_EXT))
+        return false;
+    callback->pfnCallback(VK_DEBUG_REPORT_ERROR_BIT_EXT, VK_DEBUG_REPORT_OBJECT_TYPE_UNKNOWN_EXT, 0, 0, 0,
+                          "Tilewave", text, callback->pUserData);
+    return true;
+}
+
+static bool report_to_all(VkInstance instance, const char *text)
+{
+    bool heard = false;
+    pthread_mutex_lock(&instance->messenger_lock);
+    for (VkDebugReportCallbackEXT each = LIST_FIRST(&instance->report_callbacks); each;
+         each = LIST_NEXT(each, link))
+        heard |= report(&each->info, text);
+    pthread_mutex_unlock(&instance->messenger_lock);
+    return heard;
+}
+
 void driver_log(VkInstance instance, const char *format, ...)
 {
     char text[2048];
@@ -57,7 +83,8 @@ void driver_log(VkInstance instance, const char *format, ...)
     vsnprintf(text, sizeof text, format, args);
     va_end(args);
     message m = failure_message(text);
-    if (!broadcast(instance, &m))
+    bool heard = broadcast(instance, &m);
+    if (!report_to_all(instance, text) && !heard)
         print_failure(text);
 }
 
@@ -68,6 +95,8 @@ void driver_log_without_instance(const VkInstanceCreateInfo *info, const char *t
     for (const VkBaseInStructure *link = info->pNext; link; link = link->pNext) {
         if (link->sType == VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT)
             heard |= deliver((const VkDebugUtilsMessengerCreateInfoEXT *)link, &m);
+        if (link->sType == VK_STRUCTURE_TYPE_DEBUG_REPORT_CALLBACK_CREATE_INFO_EXT)
+            heard |= report((const VkDebugReportCallbackCreateInfoEXT *)link, text);
     }
     if (!heard)
         print_failure(text);
@@ -78,11 +107,9 @@ VkResult driver_CreateDebugUtilsMessengerEXT(VkInstance instance,
                                              const VkAllocationCallbacks *callbacks,
                                              VkDebugUtilsMessengerEXT *out)
 {
-    VkDebugUtilsMessengerEXT messenger =
-        driver_host_alloc(driver_choose_allocator(callbacks, &instance->allocator), sizeof *messenger,
-                          VK_SYSTEM_ALLOCATION_SCOPE_OBJECT);
+    VkDebugUtilsMessengerEXT messenger = driver_instance_new(instance, callbacks, sizeof *messenger);
     if (!messenger)
-        return driver_fail(instance, VK_ERROR_OUT_OF_HOST_MEMORY, "out of host memory");
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
     messenger->info = *info;
     pthread_mutex_lock(&instance->messenger_lock);
     LIST_INSERT_HEAD(&instance->messengers, messenger, link);
@@ -99,7 +126,7 @@ void driver_DestroyDebugUtilsMessengerEXT(VkInstance instance, VkDebugUtilsMesse
     pthread_mutex_lock(&instance->messenger_lock);
     LIST_REMOVE(messenger, link);
     pthread_mutex_unlock(&instance->messenger_lock);
-    driver_host_free(driver_choose_allocator(callbacks, &instance->allocator), messenger);
+    driver_instance_delete(instance, callbacks, messenger);
 }
 
 void driver_SubmitDebugUtilsMessageEXT(VkInstance instance, VkDebugUtilsMessageSeverityFlagBitsEXT severity,
@@ -107,6 +134,41 @@ void driver_SubmitDebugUtilsMessageEXT(VkInstance instance, VkDebugUtilsMessageS
                                        const VkDebugUtilsMessengerCallbackDataEXT *data)
 {
     broadcast(instance, &(message){severity, types, *data});
+}
+
+VkResult driver_CreateDebugReportCallbackEXT(VkInstance instance,
+                                             const VkDebugReportCallbackCreateInfoEXT *info,
+                                             const VkAllocationCallbacks *callbacks,
+                                             VkDebugReportCallbackEXT *out)
+{
+    VkDebugReportCallbackEXT callback = driver_instance_new(instance, callbacks, sizeof *callback);
+    if (!callback)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    callback->info = *info;
+    pthread_mutex_lock(&instance->messenger_lock);
+    LIST_INSERT_HEAD(&instance->report_callbacks, callback, link);
+    pthread_mutex_unlock(&instance->messenger_lock);
+    *out = callback;
+    return VK_SUCCESS;
+}
+
+void driver_DestroyDebugReportCallbackEXT(VkInstance instance, VkDebugReportCallbackEXT callback,
+                                          const VkAllocationCallbacks *callbacks)
+{
+    if (!callback)
+        return;
+    pthread_mutex_lock(&instance->messenger_lock);
+    LIST_REMOVE(callback, link);
+    pthread_mutex_unlock(&instance->messenger_lock);
+    driver_instance_delete(instance, callbacks, callback);
+}
+
+/* The loader shows the message to each driver and then calls the callbacks itself, so it would be heard
+ * twice. */
+void driver_DebugReportMessageEXT(VkInstance instance, VkDebugReportFlagsEXT flags,
+                                  VkDebugReportObjectTypeEXT type, uint64_t object, size_t location,
+                                  int32_t code, const char *prefix, const char *text)
+{
 }
 
 /* Names, tags and labels are for the layers and tools above a driver, which is free to ignore them. */

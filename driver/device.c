@@ -5,11 +5,8 @@
 
 void *driver_new(VkDevice device, const VkAllocationCallbacks *callbacks, size_t size)
 {
-    void *object = driver_host_alloc(driver_choose_allocator(callbacks, &device->allocator), size,
-                                     VK_SYSTEM_ALLOCATION_SCOPE_OBJECT);
-    if (!object)
-        driver_log(device->instance, "out of host memory");
-    return object;
+    VkAllocationCallbacks allocator = driver_choose_allocator(callbacks, &device->allocator);
+    return driver_instance_new(device->instance, &allocator, size);
 }
 
 void driver_delete(VkDevice device, const VkAllocationCallbacks *callbacks, void *object)

@@ -3,6 +3,21 @@
 
 #include "base/error.h"
 
+void *driver_instance_new(VkInstance instance, const VkAllocationCallbacks *callbacks, size_t size)
+{
+    void *object = driver_host_alloc(driver_choose_allocator(callbacks, &instance->allocator), size,
+                                     VK_SYSTEM_ALLOCATION_SCOPE_OBJECT);
+    if (!object)
+        driver_log(instance, "out of host memory");
+    return object;
+}
+
+void driver_instance_delete(VkInstance instance, const VkAllocationCallbacks *callbacks, void *object)
+{
+    if (object)
+        driver_host_free(driver_choose_allocator(callbacks, &instance->allocator), object);
+}
+
 VkResult driver_EnumerateInstanceVersion(uint32_t *out)
 {
     *out = DRIVER_API_VERSION;

@@ -21,7 +21,13 @@ struct VkInstance_T {
     struct VkPhysicalDevice_T physical;
     pthread_mutex_t messenger_lock;
     LIST_HEAD(, VkDebugUtilsMessengerEXT_T) messengers;
+    LIST_HEAD(, VkDebugReportCallbackEXT_T) report_callbacks;
 };
+
+/* Zeroed memory for an object of the instance. NULL, logged, if there is none. */
+void *driver_instance_new(VkInstance instance, const VkAllocationCallbacks *callbacks, size_t size);
+/* `object` may be NULL. */
+void driver_instance_delete(VkInstance instance, const VkAllocationCallbacks *callbacks, void *object);
 
 /* Gives the reason for a failure to the application's messengers, or to stderr if none listens for errors.
  * Call it on the application's thread. */
