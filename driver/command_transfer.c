@@ -120,9 +120,27 @@ void driver_CmdCopyImage2(VkCommandBuffer commands, const VkCopyImageInfo2 *info
     }
 }
 
+typedef struct image_blit {
+    const raster_image *to, *from;
+    VkImageBlit2 region;
+    VkFilter filter;
+} image_blit;
+
+static bool run_blit(driver_executor *executor, const void *arguments)
+{
+    const image_blit *blit = arguments;
+    return raster_blit(executor->device->raster, blit->to, blit->from, &blit->region, blit->filter,
+                       executor->error);
+}
+
 void driver_CmdBlitImage2(VkCommandBuffer commands, const VkBlitImageInfo2 *info)
 {
-    driver_refuse_command(commands, "blits");
+    for (uint32_t i = 0; i < info->regionCount; i++) {
+        for (VkImageAspectFlags left = info->pRegions[i].srcSubresource.aspectMask; left; left &= left - 1)
+            DRIVER_RECORD(commands, run_blit,
+                          (image_blit){first_plane(info->dstImage, left), first_plane(info->srcImage, left),
+                                       info->pRegions[i], info->filter});
+    }
 }
 
 typedef struct image_clear {

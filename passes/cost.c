@@ -26,6 +26,8 @@ unsigned pass_cost(const ir_instr *instr)
     case IR_OP_GATHER:
     case IR_OP_FETCH:
     case IR_OP_FETCH_SAMPLE:
+    case IR_OP_LOAD_IMAGE:
+    case IR_OP_STORE_IMAGE:
         return COST_TEXTURE;
     case IR_OP_IF:
     case IR_OP_LOOP:

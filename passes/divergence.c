@@ -27,7 +27,7 @@ static const struct {
     [IR_OP_SCAN] = {true, IR_VARYING},          [IR_OP_INVOKE] = {true, IR_VARYING},
     [IR_OP_ATOMIC] = {true, IR_VARYING},        [IR_OP_INTERPOLATE] = {true, IR_VARYING},
     [IR_OP_ATOMIC_SHARED] = {true, IR_VARYING}, [IR_OP_ATOMIC_BUFFER] = {true, IR_VARYING},
-    [IR_OP_QUERY_LOD] = {true, IR_VARYING},
+    [IR_OP_QUERY_LOD] = {true, IR_VARYING},     [IR_OP_ATOMIC_IMAGE] = {true, IR_VARYING},
 };
 
 static ir_divergence own_divergence(const ir_instr *instr)

@@ -5,6 +5,7 @@
 
 #include "base/thread.h"
 #include "raster/check/check.h"
+#include "raster/kernel/blit.h"
 
 /* Mapped, so that the buffers of attachments that no pass has never take memory. A huge page
  * would take it for all of them. */
@@ -40,6 +41,7 @@ static bool start(raster_device *device, tw_error *error)
     device->jit = threads ? jit_create(getenv("TILEWAVE_CPU"), error) : NULL;
     device->depth_kernels = (raster_variants){.build = raster_build_depth_kernel, .width = 4};
     device->resolve_kernels = (raster_variants){.build = raster_build_resolve_kernel, .width = 16};
+    device->blit_kernels = (raster_variants){.build = raster_build_blit_kernel, .width = 16};
     return device->jit &&
            (start_workers(device, threads) || error_set(error, "cannot start %u threads", threads));
 }
@@ -67,6 +69,7 @@ void raster_device_destroy(raster_device *device)
     arena_free(&device->recording.arena);
     raster_variants_free(&device->depth_kernels);
     raster_variants_free(&device->resolve_kernels);
+    raster_variants_free(&device->blit_kernels);
     jit_destroy(device->jit);
     free(device);
 }

@@ -53,6 +53,6 @@ struct raster_device {
     jit *jit;
     pool *pool;
     raster_worker **workers;
-    raster_variants depth_kernels, resolve_kernels;
+    raster_variants depth_kernels, resolve_kernels, blit_kernels;
     raster_recording recording;
 };

@@ -90,6 +90,8 @@ static ir_instr *emit_atomic(spirv_reader *r, ir_combiner combiner)
     fence_if(r, 1, RELEASES);
     if (pointer.to.space == SPIRV_SHARED) {
         atomic = ir_emit(b, IR_OP_ATOMIC_SHARED, bits, spirv_offset(r, &pointer), value, expected);
+    } else if (pointer.to.space == SPIRV_TEXEL) {
+        atomic = ir_emit(b, IR_OP_ATOMIC_IMAGE, bits, pointer.base, pointer.dynamic, value, expected);
     } else {
         ir_instr *buffer = spirv_written_buffer(r, &pointer);
         bool by_address = pointer.to.space == SPIRV_ADDRESS;

@@ -1,6 +1,7 @@
 /* Sampling, fetching from and asking about images. */
+#include "ir/spirv/images.h"
+
 #include "ir/sampling.h"
-#include "ir/spirv/reader.h"
 
 /* The bits of a sampling instruction's variant. */
 enum {
@@ -13,19 +14,6 @@ enum {
     MAX_SOURCES = IR_SOURCE_DETAIL + 4,
 };
 
-typedef struct image {
-    ir_instr *handle;
-    unsigned shape;       /* ir_image_shape */
-    unsigned dimensions;  /* of an offset or gradient */
-    unsigned coordinates; /* with the layer */
-    bool is_multisampled;
-} image;
-
-/* An instruction's optional operands. One that is absent is 0. */
-typedef struct image_operands {
-    uint32_t bias, lod, gradients, offset, four_offsets, sample, min_lod;
-} image_operands;
-
 static const spirv_value *operand_of_kind(spirv_reader *r, uint32_t operand, spirv_kind kind)
 {
     const spirv_value *value = spirv_operand(r, operand);
@@ -33,18 +21,22 @@ static const spirv_value *operand_of_kind(spirv_reader *r, uint32_t operand, spi
     return value;
 }
 
-static image describe(spirv_reader *r, const spirv_value *value)
+spirv_image spirv_describe_image(spirv_reader *r, const spirv_value *value)
 {
-    static const image shapes[] = {
+    static const spirv_image shapes[] = {
         [SpvDim1D] = {.shape = IR_IMAGE_1D, .dimensions = 1},
         [SpvDim2D] = {.shape = IR_IMAGE_2D, .dimensions = 2},
         [SpvDim3D] = {.shape = IR_IMAGE_3D, .dimensions = 3},
         [SpvDimCube] = {.shape = IR_IMAGE_CUBE, .dimensions = 3},
+        [SpvDimBuffer] = {.shape = IR_IMAGE_1D, .dimensions = 1},
+        [SpvDimSubpassData] = {.shape = IR_IMAGE_2D, .dimensions = 2, .is_attachment = true},
     };
     const spirv_type *type = value->type;
-    spirv_require(r, type->dimension < COUNT_OF(shapes), "only 1D, 2D, 3D and cube images are supported");
+    spirv_require(r, type->kind == SPIRV_IMAGE, "the type %%%u is not an image", type->id);
+    spirv_require(r, type->dimension < COUNT_OF(shapes) && shapes[type->dimension].dimensions,
+                  "Vulkan has no images with the Dim %u", type->dimension);
     spirv_require(r, !type->arrayed || type->dimension != SpvDim3D, "a 3D image cannot be an array");
-    image result = shapes[type->dimension];
+    spirv_image result = shapes[type->dimension];
     result.handle = spirv_use(r, value->leaf);
     result.shape += type->arrayed ? IR_IMAGE_ARRAYED : 0;
     result.coordinates = result.dimensions + type->arrayed;
@@ -52,15 +44,14 @@ static image describe(spirv_reader *r, const spirv_value *value)
     return result;
 }
 
-static image image_operand(spirv_reader *r)
+static spirv_image image_operand(spirv_reader *r)
 {
-    return describe(r, operand_of_kind(r, 0, SPIRV_IMAGE));
+    return spirv_describe_image(r, operand_of_kind(r, 0, SPIRV_IMAGE));
 }
 
-/* `at` is the operand that holds their mask, if the instruction is that long. */
-static image_operands read_operands(spirv_reader *r, uint32_t at)
+spirv_image_operands spirv_read_image_operands(spirv_reader *r, uint32_t at)
 {
-    image_operands operands = {0};
+    spirv_image_operands operands = {0};
     const struct {
         uint32_t mask, words, *first;
     } kinds[] = {
@@ -71,6 +62,7 @@ static image_operands read_operands(spirv_reader *r, uint32_t at)
         {SpvImageOperandsConstOffsetsMask, 1, &operands.four_offsets},
         {SpvImageOperandsSampleMask, 1, &operands.sample},
         {SpvImageOperandsMinLodMask, 1, &operands.min_lod},
+        {SpvImageOperandsMakeTexelAvailableMask | SpvImageOperandsMakeTexelVisibleMask, 1, &operands.scope},
         {SpvImageOperandsOffsetsMask, 1, &operands.four_offsets},
     };
     const uint32_t hints = SpvImageOperandsSignExtendMask | SpvImageOperandsZeroExtendMask |
@@ -88,8 +80,7 @@ static image_operands read_operands(spirv_reader *r, uint32_t at)
     return operands;
 }
 
-/* The first `count` components of an operand, as `scalar`, which is IR_F32 or IR_I32. Zeros for operand 0. */
-static ir_instr *components(spirv_reader *r, uint32_t operand, ir_type scalar, unsigned count)
+ir_instr *spirv_components(spirv_reader *r, uint32_t operand, ir_type scalar, unsigned count)
 {
     if (!operand)
         return ir_const_bits(&r->b, ir_type_vector(scalar, count), 0);
@@ -111,7 +102,7 @@ static ir_type wide_result_type(spirv_reader *r, unsigned count)
     return ir_type_vector(ir_type_is_float(type) ? IR_F32 : IR_I32, count);
 }
 
-static const spirv_value *as_result(spirv_reader *r, ir_instr *wide)
+const spirv_value *spirv_from_wide(spirv_reader *r, ir_instr *wide)
 {
     ir_op op = ir_type_is_float(wide->type) ? IR_OP_FCONVERT : IR_OP_ICONVERT;
     return spirv_leaf(r, r->in.type, spirv_convert(&r->b, op, r->in.type->ir, wide));
@@ -119,18 +110,19 @@ static const spirv_value *as_result(spirv_reader *r, ir_instr *wide)
 
 /* An op with a sampler, as its sources come together. */
 typedef struct sampling {
-    image from;
+    spirv_image from;
     unsigned count;
     ir_instr *sources[MAX_SOURCES];
     ir_instr *reference, *min_lod; /* NULL when absent */
 } sampling;
 
-static ir_instr *project(spirv_reader *r, ir_instr *value, const image *from)
+static ir_instr *project(spirv_reader *r, ir_instr *value, const spirv_image *from)
 {
     if (!(r->in.op->variant & PROJECTIVE))
         return value;
     spirv_require(r, from->coordinates < IR_MAX_COMPONENTS, "a cube array cannot be projected");
-    ir_instr *divisor = ir_extract(&r->b, components(r, 1, IR_F32, from->coordinates + 1), from->coordinates);
+    ir_instr *divisor =
+        ir_extract(&r->b, spirv_components(r, 1, IR_F32, from->coordinates + 1), from->coordinates);
     return ir_fdiv(&r->b, value, spirv_splat(&r->b, divisor, value->type));
 }
 
@@ -138,14 +130,14 @@ static ir_instr *project(spirv_reader *r, ir_instr *value, const image *from)
 static sampling begin_sampling(spirv_reader *r, bool has_layer)
 {
     const spirv_value *sampled = operand_of_kind(r, 0, SPIRV_SAMPLED_IMAGE);
-    sampling s = {.from = describe(r, sampled->parts[0])};
+    sampling s = {.from = spirv_describe_image(r, sampled->parts[0])};
     spirv_require(r, !s.from.is_multisampled, "a multisampled image cannot be sampled");
     s.sources[s.count++] = s.from.handle;
     s.sources[s.count++] = spirv_use(r, sampled->parts[1]->leaf);
-    ir_instr *point = components(r, 1, IR_F32, has_layer ? s.from.coordinates : s.from.dimensions);
+    ir_instr *point = spirv_components(r, 1, IR_F32, has_layer ? s.from.coordinates : s.from.dimensions);
     s.sources[s.count++] = project(r, point, &s.from);
     if (r->in.op->variant & COMPARES)
-        s.reference = project(r, components(r, THIRD_OPERAND, IR_F32, 1), &s.from);
+        s.reference = project(r, spirv_components(r, THIRD_OPERAND, IR_F32, 1), &s.from);
     return s;
 }
 
@@ -164,21 +156,22 @@ static ir_instr *emit_sampling(spirv_reader *r, ir_op op, ir_type type, sampling
 static const spirv_value *read_sample(spirv_reader *r)
 {
     sampling s = begin_sampling(r, true);
-    image_operands operands = read_operands(r, THIRD_OPERAND + !!s.reference);
-    s.sources[s.count++] = components(r, operands.offset, IR_I32, s.from.dimensions);
-    s.min_lod = operands.min_lod ? components(r, operands.min_lod, IR_F32, 1) : NULL;
+    spirv_image_operands operands = spirv_read_image_operands(r, THIRD_OPERAND + !!s.reference);
+    s.sources[s.count++] = spirv_components(r, operands.offset, IR_I32, s.from.dimensions);
+    s.min_lod = operands.min_lod ? spirv_components(r, operands.min_lod, IR_F32, 1) : NULL;
     ir_op op = IR_OP_SAMPLE_LOD;
     if (operands.gradients) {
         op = IR_OP_SAMPLE_GRAD;
-        s.sources[s.count++] = components(r, operands.gradients, IR_F32, s.from.dimensions);
-        s.sources[s.count++] = components(r, operands.gradients + 1, IR_F32, s.from.dimensions);
+        s.sources[s.count++] = spirv_components(r, operands.gradients, IR_F32, s.from.dimensions);
+        s.sources[s.count++] = spirv_components(r, operands.gradients + 1, IR_F32, s.from.dimensions);
     } else {
         /* Only a fragment shader has derivatives. Elsewhere the implicit level is the first. */
         if (!operands.lod && r->module->info.stage == IR_STAGE_FRAGMENT)
             op = IR_OP_SAMPLE;
-        s.sources[s.count++] = components(r, op == IR_OP_SAMPLE ? operands.bias : operands.lod, IR_F32, 1);
+        s.sources[s.count++] =
+            spirv_components(r, op == IR_OP_SAMPLE ? operands.bias : operands.lod, IR_F32, 1);
     }
-    return as_result(r, emit_sampling(r, op, wide_result_type(r, s.reference ? 1 : 4), s));
+    return spirv_from_wide(r, emit_sampling(r, op, wide_result_type(r, s.reference ? 1 : 4), s));
 }
 
 static ir_instr *emit_gather(spirv_reader *r, sampling s, ir_instr *offset)
@@ -198,9 +191,10 @@ static const spirv_value *read_gather(spirv_reader *r)
     sampling s = begin_sampling(r, true);
     unsigned shape = s.from.shape % IR_IMAGE_ARRAYED;
     spirv_require(r, shape == IR_IMAGE_2D || shape == IR_IMAGE_CUBE, "only 2D and cube images have gathers");
-    image_operands operands = read_operands(r, THIRD_OPERAND + 1);
+    spirv_image_operands operands = spirv_read_image_operands(r, THIRD_OPERAND + 1);
     if (!operands.four_offsets)
-        return as_result(r, emit_gather(r, s, components(r, operands.offset, IR_I32, s.from.dimensions)));
+        return spirv_from_wide(
+            r, emit_gather(r, s, spirv_components(r, operands.offset, IR_I32, s.from.dimensions)));
     const spirv_value *offsets = operand_of_kind(r, operands.four_offsets, SPIRV_ARRAY);
     ir_type element = offsets->type->element->ir;
     spirv_require(r, offsets->type->length == 4 && ir_type_is_int(element) && ir_type_count(element) == 2,
@@ -211,7 +205,7 @@ static const spirv_value *read_gather(spirv_reader *r)
                                          spirv_use(r, offsets->parts[i]->leaf));
         texels[i] = ir_extract(&r->b, emit_gather(r, s, offset), 3);
     }
-    return as_result(r, ir_vec(&r->b, 4, texels));
+    return spirv_from_wide(r, ir_vec(&r->b, 4, texels));
 }
 
 static const spirv_value *read_lod(spirv_reader *r)
@@ -220,34 +214,35 @@ static const spirv_value *read_lod(spirv_reader *r)
                   "only a fragment shader has a level of detail");
     ir_type type = wide_result_type(r, 2);
     spirv_require(r, ir_type_is_float(type), "its result is not two floats");
-    return as_result(r, emit_sampling(r, IR_OP_QUERY_LOD, type, begin_sampling(r, false)));
+    return spirv_from_wide(r, emit_sampling(r, IR_OP_QUERY_LOD, type, begin_sampling(r, false)));
 }
 
 static const spirv_value *read_fetch(spirv_reader *r)
 {
     ir_builder *b = &r->b;
-    image from = image_operand(r);
-    image_operands operands = read_operands(r, THIRD_OPERAND);
-    ir_instr *texel = components(r, 1, IR_I32, from.coordinates);
+    spirv_image from = image_operand(r);
+    spirv_image_operands operands = spirv_read_image_operands(r, THIRD_OPERAND);
+    ir_instr *texel = spirv_components(r, 1, IR_I32, from.coordinates);
     if (operands.offset) {
-        ir_instr *offset = components(r, operands.offset, IR_I32, from.dimensions), *steps[IR_MAX_COMPONENTS];
+        ir_instr *offset = spirv_components(r, operands.offset, IR_I32, from.dimensions),
+                 *steps[IR_MAX_COMPONENTS];
         for (unsigned i = 0; i < from.coordinates; i++)
             steps[i] = i < from.dimensions ? ir_extract(b, offset, i) : ir_i32(b, 0);
         texel = ir_iadd(b, texel, ir_vec(b, from.coordinates, steps));
     }
-    ir_instr *index = components(r, from.is_multisampled ? operands.sample : operands.lod, IR_I32, 1);
+    ir_instr *index = spirv_components(r, from.is_multisampled ? operands.sample : operands.lod, IR_I32, 1);
     ir_op op = from.is_multisampled ? IR_OP_FETCH_SAMPLE : IR_OP_FETCH;
     ir_instr *fetch = ir_emit(b, op, wide_result_type(r, 4), from.handle, texel, index);
     fetch->imm[0] = from.shape;
-    return as_result(r, fetch);
+    return spirv_from_wide(r, fetch);
 }
 
 /* The variant is the operand that has the level, or 0. */
 static const spirv_value *read_size(spirv_reader *r)
 {
-    image from = image_operand(r);
+    spirv_image from = image_operand(r);
     unsigned count = from.coordinates - ((from.shape & ~IR_IMAGE_ARRAYED) == IR_IMAGE_CUBE);
-    ir_instr *level = components(r, r->in.op->variant, IR_I32, 1);
+    ir_instr *level = spirv_components(r, r->in.op->variant, IR_I32, 1);
     ir_instr *size = ir_emit(&r->b, IR_OP_IMAGE_SIZE, ir_type_vector(IR_I32, count), from.handle, level);
     size->imm[0] = from.shape;
     return spirv_leaf(r, r->in.type, size);

@@ -22,6 +22,7 @@ static uint32_t array_length(const spirv_type *descriptors)
 ir_instr *spirv_resource(spirv_reader *r, const spirv_pointer *pointer)
 {
     const spirv_variable *variable = pointer->to.variable;
+    spirv_require(r, pointer->to.space != SPIRV_TEXEL, "only an atomic can use a pointer into an image");
     if (!variable)
         return spirv_chosen_resource(r, pointer);
     const uint32_t *set = spirv_decoration(r, variable->id, SPIRV_WHOLE, SpvDecorationDescriptorSet);

@@ -12,6 +12,7 @@ typedef enum spirv_space {
     SPIRV_ADDRESS,  /* likewise, from a buffer address */
     SPIRV_PUSH,     /* likewise */
     SPIRV_OPAQUE,   /* images and samplers */
+    SPIRV_TEXEL,    /* for atomics alone: `base` is the image, and `dynamic` the texel's coordinates */
     SPIRV_BY_VALUE, /* in a function's signature: not a pointer at all */
 } spirv_space;
 

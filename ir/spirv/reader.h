@@ -163,7 +163,7 @@ struct spirv_op {
 extern const spirv_op spirv_annotation_ops[], spirv_type_ops[], spirv_constant_ops[], spirv_variable_ops[],
     spirv_memory_ops[], spirv_pointer_ops[], spirv_conversion_ops[], spirv_function_ops[],
     spirv_control_ops[], spirv_composite_ops[], spirv_arithmetic_ops[], spirv_bit_ops[], spirv_matrix_ops[],
-    spirv_image_ops[], spirv_subgroup_ops[], spirv_atomic_ops[], spirv_unsupported_ops[];
+    spirv_image_ops[], spirv_texel_ops[], spirv_subgroup_ops[], spirv_atomic_ops[], spirv_unsupported_ops[];
 extern const spirv_op spirv_glsl_math_ops[], spirv_glsl_bit_ops[], spirv_glsl_matrix_ops[],
     spirv_glsl_interpolation_ops[];
 

@@ -3,14 +3,11 @@
 
 #define LACKS(op, feature) SPIRV_OP(op, SPIRV_ANYWHERE, .text = (feature))
 #define FLOAT_ATOMIC(op) LACKS(op, "atomic arithmetic on floats")
-#define STORAGE_IMAGE(op) LACKS(op, "storage images, texel buffers and input attachments")
 #define SPARSE(op) LACKS(op, "sparse images")
 
 /* clang-format off */
 const spirv_op spirv_unsupported_ops[] = {
     FLOAT_ATOMIC(AtomicFAddEXT), FLOAT_ATOMIC(AtomicFMinEXT), FLOAT_ATOMIC(AtomicFMaxEXT),
-
-    STORAGE_IMAGE(ImageRead), STORAGE_IMAGE(ImageWrite), STORAGE_IMAGE(ImageTexelPointer),
 
     SPARSE(ImageSparseSampleImplicitLod), SPARSE(ImageSparseSampleExplicitLod), SPARSE(ImageSparseFetch),
     SPARSE(ImageSparseGather), SPARSE(ImageSparseRead),

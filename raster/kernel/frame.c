@@ -5,6 +5,7 @@
 #include "ir/clone.h"
 #include "passes/check/check.h"
 #include "raster/kernel/sample.h"
+#include "raster/kernel/storage.h"
 
 void raster_frame_begin(raster_frame *frame, arena *a, arena *scratch, const raster_kernel_source *source,
                         const char *name)
@@ -77,6 +78,22 @@ static ir_instr *write_buffer(raster_frame *frame, const ir_instr *write)
     ir_builder *b = &frame->b;
     ir_instr *is_real = frame->is_helper ? ir_not(b, ir_get(b, IR_BOOL, frame->is_helper)) : NULL;
     return ir_bounded_write(b, write, buffer_of(b, write), is_real);
+}
+
+static ir_instr *access_storage(raster_frame *frame, const ir_instr *access)
+{
+    ir_builder *b = &frame->b;
+    const raster_kernel_source *source = frame->source;
+    uint32_t texture = raster_texture_descriptor(source->linkage, ir_source(access, 0));
+    raster_storage image = {
+        .format = raster_format_get(source->key->textures[texture].format),
+        .view = raster_read(b, IR_I64, ir_source(access, 0), NULL, offsetof(raster_descriptor, view)),
+        .may_write = frame->is_helper ? ir_not(b, ir_get(b, IR_BOOL, frame->is_helper)) : NULL,
+        .is_read_only = !source->shader->writes_buffers,
+    };
+    if (!image.format)
+        return access->type ? ir_const_bits(b, access->type, 0) : NULL;
+    return raster_build_storage_op(b, &image, access);
 }
 
 static void store_report(raster_frame *frame, const ir_instr *report)
@@ -153,6 +170,11 @@ static bool replace_op(raster_frame *frame, ir_instr *instr, raster_stage_op *st
         return frame->is_helper;
     case IR_OP_BUFFER_SIZE:
         *value = buffer_of(&frame->b, instr).size;
+        return true;
+    case IR_OP_LOAD_IMAGE:
+    case IR_OP_STORE_IMAGE:
+    case IR_OP_ATOMIC_IMAGE:
+        *value = access_storage(frame, instr);
         return true;
     case IR_OP_SAMPLE:
     case IR_OP_SAMPLE_LOD:

@@ -181,12 +181,10 @@ static void unsupported_shaders_fail_the_pipeline(void **state)
     gpu *g = gpu_only_tilewave(state);
     gpu_image *target = draw_begin(g);
     static const char *const shaders[] = {
-        FRAGMENT_OUTPUT
-        "layout(binding = 0, r32f) uniform image2D i; void main() { result = imageLoad(i, ivec2(0)); }",
-        FRAGMENT_OUTPUT
-        "layout(binding = 0) uniform sampler2DShadow s; void main() { result = vec4(texture(s, vec3(0))); }",
-        FRAGMENT_OUTPUT
-        "layout(binding = 0) uniform samplerBuffer s; void main() { result = texelFetch(s, 0); }",
+        "#extension GL_EXT_shader_atomic_float : require\n"
+        "layout(binding = 0, r32f) uniform image2D i; void main() { imageAtomicAdd(i, ivec2(0), 1.0); }",
+        "#extension GL_ARB_sparse_texture2 : require\n" FRAGMENT_OUTPUT
+        "layout(binding = 0) uniform sampler2D s; void main() { sparseTextureARB(s, vec2(0), result); }",
     };
     for (size_t i = 0; i < COUNT_OF(shaders); i++)
         expect_bad_shader(g, draw_screen_pipeline(shaders[i]), VK_NULL_HANDLE);
@@ -199,12 +197,6 @@ static void unsupported_commands_fail_the_recording(void **state)
     vkCmdSetScissor(g->commands, 1, 1, &(VkRect2D){0});
     vkCmdSetScissor(g->commands, 1, 1, &(VkRect2D){0});
     expect_refusal(g, vkEndCommandBuffer(g->commands), "multiple scissors");
-
-    gpu_begin_commands(g->commands);
-    gpu_image *a = draw_new_target(g, VK_FORMAT_R8_UNORM), *b = draw_new_target(g, VK_FORMAT_R8_UNORM);
-    vkCmdBlitImage(g->commands, a->handle, a->layout, b->handle, b->layout, 1, &(VkImageBlit){0},
-                   VK_FILTER_NEAREST);
-    expect_refusal(g, vkEndCommandBuffer(g->commands), "blits");
 
     gpu_begin_commands(g->commands);
     expect_device_still_draws(g, draw_begin(g));

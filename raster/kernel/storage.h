@@ -1,0 +1,17 @@
+/* Images that a shader reads and writes a texel at a time: storage images, storage texel buffers and input
+ * attachments. */
+#pragma once
+
+#include "raster/format.h"
+#include "raster/kernel/idioms.h"
+
+typedef struct raster_storage {
+    const raster_format *format;
+    ir_instr *view;      /* a raster_view, of which the first level is used */
+    ir_instr *may_write; /* a bool, or NULL for true */
+    bool is_read_only;   /* nothing changes it while the kernel runs */
+} raster_storage;
+
+/* Emits what stands for a `load_image`, `store_image` or `atomic_image`, and returns its value if it has one.
+ */
+ir_instr *raster_build_storage_op(ir_builder *b, const raster_storage *image, const ir_instr *instr);
