@@ -175,7 +175,8 @@ const driver_property_record driver_properties = {
     .core_1_2.maxTimelineSemaphoreValueDifference = UINT64_MAX,
     .core_1_2.framebufferIntegerColorSampleCounts = DRIVER_SAMPLE_COUNTS,
 
-    .core_1_3.requiredSubgroupSizeStages = VK_SHADER_STAGE_COMPUTE_BIT,
+    .core_1_3.requiredSubgroupSizeStages =
+        VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT,
     .core_1_3.maxInlineUniformBlockSize = 4096,
     .core_1_3.maxPerStageDescriptorInlineUniformBlocks = 8,
     .core_1_3.maxPerStageDescriptorUpdateAfterBindInlineUniformBlocks = 8,

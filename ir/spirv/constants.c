@@ -44,8 +44,12 @@ static const spirv_value *read_composite(spirv_reader *r)
     return spirv_find_op(r, SpvOpCompositeConstruct)->value(r);
 }
 
+/* A pointer or runtime array that cannot be a value may still be undefined, so long as nothing uses it. */
 static const spirv_value *read_zero(spirv_reader *r)
 {
+    const spirv_type *type = r->in.type;
+    if (type->element && !type->ir && !type->length)
+        return arena_copy(r->scratch, &(spirv_value){.type = type}, sizeof(spirv_value));
     return spirv_zero(r, r->in.type);
 }
 

@@ -53,6 +53,7 @@ spirv_pointer spirv_decode_pointer(spirv_reader *r, const spirv_value *value)
 {
     const spirv_type *type = value->type;
     spirv_require(r, type->element, "the type %%%u is declared but never defined", type->id);
+    spirv_require(r, value->leaf, "its pointer is undefined");
     ir_instr *leaf = spirv_use(r, value->leaf);
     spirv_pointer pointer = {.to = {.type = type->element, .space = space_of(type)}};
     if (pointer.to.space == SPIRV_ADDRESS) {
