@@ -35,14 +35,18 @@ static void read_parameters(raster_draw *draw, const VkDrawIndirectCommand *para
     draw->instance_count = parameters->instanceCount;
 }
 
+/* Indices past the end of their buffer are zeros with robustBufferAccess2, and are not drawn without it. */
 static void read_indexed_parameters(raster_draw *draw, const VkDrawIndexedIndirectCommand *parameters,
-                                    const driver_bound_state *bound)
+                                    const driver_executor *executor)
 {
+    const driver_bound_state *bound = &executor->bound;
     size_t present = bound->indices.size / bound->index_size, first = MIN(parameters->firstIndex, present);
     draw->indices = bound->indices.address + first * bound->index_size;
     draw->index_size = bound->index_size;
-    draw->count = parameters->indexCount;
-    draw->missing_indices = draw->count - MIN(draw->count, present - first);
+    uint32_t readable = MIN(parameters->indexCount, present - first);
+    draw->count =
+        executor->device->features.robustness2.robustBufferAccess2 ? parameters->indexCount : readable;
+    draw->missing_indices = draw->count - readable;
     draw->first_vertex = parameters->vertexOffset;
     draw->first_instance = parameters->firstInstance;
     draw->instance_count = parameters->instanceCount;
@@ -77,7 +81,7 @@ static bool run_draws(driver_executor *executor, const void *arguments)
     for (; draw.draw_index < count; draw.draw_index++) {
         const void *parameters = list->parameters + (size_t)draw.draw_index * list->stride;
         if (list->indexed)
-            read_indexed_parameters(&draw, parameters, bound);
+            read_indexed_parameters(&draw, parameters, executor);
         else
             read_parameters(&draw, parameters);
         if (draw.count && draw.instance_count &&

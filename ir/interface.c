@@ -32,6 +32,9 @@ static bool suits_stage(const ir_instr *instr, ir_stage stage)
         [IR_BUILTIN_POINT_SIZE] = {0, VERTEX, IR_F32, 1},
         [IR_BUILTIN_VERTEX_INDEX] = {VERTEX, 0, IR_I32, 1},
         [IR_BUILTIN_INSTANCE_INDEX] = {VERTEX, 0, IR_I32, 1},
+        [IR_BUILTIN_BASE_VERTEX] = {VERTEX, 0, IR_I32, 1},
+        [IR_BUILTIN_BASE_INSTANCE] = {VERTEX, 0, IR_I32, 1},
+        [IR_BUILTIN_DRAW_INDEX] = {VERTEX, 0, IR_I32, 1},
         [IR_BUILTIN_FRAG_COORD] = {FRAGMENT, 0, IR_F32, 4},
         [IR_BUILTIN_FRONT_FACING] = {FRAGMENT, 0, IR_BOOL, 1},
         [IR_BUILTIN_POINT_COORD] = {FRAGMENT, 0, IR_F32, 2},
@@ -54,11 +57,12 @@ static bool suits_stage(const ir_instr *instr, ir_stage stage)
                ir_type_vector(builtins[which].type, builtins[which].count);
 }
 
-static bool check_location(const ir_instr *access, ir_type type, tw_error *error)
+static bool check_location(const ir_instr *access, ir_type type, bool is_varying, tw_error *error)
 {
     if (ir_type_bits(type) != 32)
         return error_set(error, "%u-bit shader inputs and outputs are not supported", ir_type_bits(type));
-    if (access->imm[0] >= IR_MAX_LOCATIONS || access->imm[1] > IR_MAX_COMPONENTS - ir_type_count(type))
+    if (access->imm[0] >= (is_varying ? IR_LOCATION_COUNT : IR_MAX_LOCATIONS) ||
+        access->imm[1] > IR_MAX_COMPONENTS - ir_type_count(type))
         return error_set(error, "location %u, component %u is out of range", access->imm[0], access->imm[1]);
     return true;
 }
@@ -68,7 +72,7 @@ bool ir_check_interface(ir_stage stage, const ir_instr *instr, tw_error *error)
     if (!suits_stage(instr, stage))
         return error_set(error, "this '%s' is not supported in this shader stage", ir_ops[instr->op].name);
     if (instr->op == IR_OP_STORE_OUTPUT)
-        return check_location(instr, ir_source(instr, 0)->type, error);
+        return check_location(instr, ir_source(instr, 0)->type, stage == IR_STAGE_VERTEX, error);
     return (instr->op != IR_OP_LOAD_INPUT && instr->op != IR_OP_INTERPOLATE) ||
-           check_location(instr, instr->type, error);
+           check_location(instr, instr->type, stage == IR_STAGE_FRAGMENT, error);
 }

@@ -4,8 +4,13 @@
 #include "base/error.h"
 #include "ir/ir.h"
 
+/* Clip and cull distances pass from stage to stage in locations of their own, after the shader's. */
 enum {
-    IR_MAX_LOCATIONS = 32
+    IR_MAX_LOCATIONS = 32,
+    IR_MAX_DISTANCES = 8, /* of each kind */
+    IR_CLIP_DISTANCES = IR_MAX_LOCATIONS,
+    IR_CULL_DISTANCES = IR_CLIP_DISTANCES + IR_MAX_DISTANCES / 4,
+    IR_LOCATION_COUNT = IR_CULL_DISTANCES + IR_MAX_DISTANCES / 4,
 };
 
 /* Whether a shader of that stage may hold the instruction. The message has no place. */

@@ -56,12 +56,13 @@ ir_type ir_builtin_type(ir_builtin builtin)
     } types[IR_BUILTIN_COUNT] = {
         [IR_BUILTIN_POSITION] = {IR_F32, 4},        [IR_BUILTIN_POINT_SIZE] = {IR_F32, 1},
         [IR_BUILTIN_VERTEX_INDEX] = {IR_I32, 1},    [IR_BUILTIN_INSTANCE_INDEX] = {IR_I32, 1},
-        [IR_BUILTIN_FRAG_COORD] = {IR_F32, 4},      [IR_BUILTIN_FRONT_FACING] = {IR_BOOL, 1},
-        [IR_BUILTIN_POINT_COORD] = {IR_F32, 2},     [IR_BUILTIN_FRAG_DEPTH] = {IR_F32, 1},
-        [IR_BUILTIN_FRAG_STENCIL] = {IR_I32, 1},    [IR_BUILTIN_SAMPLE_INDEX] = {IR_I32, 1},
-        [IR_BUILTIN_SAMPLE_POSITION] = {IR_F32, 2}, [IR_BUILTIN_SAMPLE_MASK] = {IR_I32, 1},
-        [IR_BUILTIN_WORKGROUP_ID] = {IR_I32, 3},    [IR_BUILTIN_WORKGROUP_COUNT] = {IR_I32, 3},
-        [IR_BUILTIN_LOCAL_INDEX] = {IR_I32, 1},
+        [IR_BUILTIN_BASE_VERTEX] = {IR_I32, 1},     [IR_BUILTIN_BASE_INSTANCE] = {IR_I32, 1},
+        [IR_BUILTIN_DRAW_INDEX] = {IR_I32, 1},      [IR_BUILTIN_FRAG_COORD] = {IR_F32, 4},
+        [IR_BUILTIN_FRONT_FACING] = {IR_BOOL, 1},   [IR_BUILTIN_POINT_COORD] = {IR_F32, 2},
+        [IR_BUILTIN_FRAG_DEPTH] = {IR_F32, 1},      [IR_BUILTIN_FRAG_STENCIL] = {IR_I32, 1},
+        [IR_BUILTIN_SAMPLE_INDEX] = {IR_I32, 1},    [IR_BUILTIN_SAMPLE_POSITION] = {IR_F32, 2},
+        [IR_BUILTIN_SAMPLE_MASK] = {IR_I32, 1},     [IR_BUILTIN_WORKGROUP_ID] = {IR_I32, 3},
+        [IR_BUILTIN_WORKGROUP_COUNT] = {IR_I32, 3}, [IR_BUILTIN_LOCAL_INDEX] = {IR_I32, 1},
     };
     return builtin < IR_BUILTIN_COUNT ? ir_type_vector(types[builtin].scalar, types[builtin].count) : IR_VOID;
 }

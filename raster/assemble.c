@@ -1,19 +1,36 @@
 #include "raster/assemble.h"
 
+/* A primitive takes `span` vertices, and the next starts `step` further on. Its corners are every `spacing`th
+ * of them from `first`; any others are the adjacent vertices, which only a geometry shader would see. */
 typedef struct topology {
-    uint8_t corners, step; /* the vertices of a primitive, and how far apart primitives start */
+    uint8_t corners, span, step, first, spacing;
+    bool alternates; /* every other triangle is wound backwards */
 } topology;
 
 static const topology topologies[] = {
-    [VK_PRIMITIVE_TOPOLOGY_POINT_LIST] = {1, 1},     [VK_PRIMITIVE_TOPOLOGY_LINE_LIST] = {2, 2},
-    [VK_PRIMITIVE_TOPOLOGY_LINE_STRIP] = {2, 1},     [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST] = {3, 3},
-    [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP] = {3, 1}, [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN] = {3, 1},
+    [VK_PRIMITIVE_TOPOLOGY_POINT_LIST] = {1, 1, 1, 0, 1, false},
+    [VK_PRIMITIVE_TOPOLOGY_LINE_LIST] = {2, 2, 2, 0, 1, false},
+    [VK_PRIMITIVE_TOPOLOGY_LINE_STRIP] = {2, 2, 1, 0, 1, false},
+    [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST] = {3, 3, 3, 0, 1, false},
+    [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP] = {3, 3, 1, 0, 1, true},
+    [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN] = {3, 3, 1, 0, 1, false},
+    [VK_PRIMITIVE_TOPOLOGY_LINE_LIST_WITH_ADJACENCY] = {2, 4, 4, 1, 1, false},
+    [VK_PRIMITIVE_TOPOLOGY_LINE_STRIP_WITH_ADJACENCY] = {2, 4, 1, 1, 1, false},
+    [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST_WITH_ADJACENCY] = {3, 6, 6, 0, 2, false},
+    [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP_WITH_ADJACENCY] = {3, 6, 2, 0, 2, true},
 };
+
+unsigned raster_corner_count(VkPrimitiveTopology shape)
+{
+    return topologies[shape].corners;
+}
 
 static inline uint32_t read_index(const uint8_t *indices, unsigned size, uint32_t position)
 {
     if (size == 0)
         return position;
+    if (size == 1)
+        return indices[position];
     uint32_t index = 0;
     if (size == 2)
         memcpy(&index, indices + (size_t)position * 2, 2);
@@ -22,15 +39,14 @@ static inline uint32_t read_index(const uint8_t *indices, unsigned size, uint32_
     return index;
 }
 
-static unsigned index_size(const raster_job *job)
+static uint32_t index_at(const raster_job *job, uint32_t position)
 {
-    return job->indices ? job->index_size : 0;
+    return position < job->present_indices ? read_index(job->indices, job->index_size, position) : 0;
 }
 
 static bool is_restart(const raster_job *job, uint32_t position)
 {
-    return job->restarts &&
-           read_index(job->indices, job->index_size, position) == bit_mask(8 * job->index_size);
+    return job->restarts && index_at(job, position) == bit_mask(8 * job->index_size);
 }
 
 bool raster_next_chunk(raster_chunk *chunk, uint32_t count)
@@ -42,10 +58,11 @@ bool raster_next_chunk(raster_chunk *chunk, uint32_t count)
             chunk->strip_start = chunk->first + i + 1;
     }
     chunk->first += chunk->count;
-    if (count - chunk->first < shape.corners)
+    if (count - chunk->first < shape.span)
         return false;
-    uint32_t primitives = (count - chunk->first - shape.corners) / shape.step + 1;
-    chunk->count = MIN(primitives, RASTER_CHUNK_PRIMITIVES) * shape.step;
+    uint32_t most =
+        job->polygon_mode == VK_POLYGON_MODE_FILL ? RASTER_CHUNK_PRIMITIVES : RASTER_CHUNK_OUTLINES;
+    chunk->count = MIN(count - chunk->first - shape.span + 1, most * shape.step);
     return true;
 }
 
@@ -60,52 +77,74 @@ static inline uint16_t add_vertex(raster_assembly *out, uint32_t *count, uint32_
     return *hint = (uint16_t)place;
 }
 
-/* Inlined once for each index size. */
-static inline void assemble_list(const raster_chunk *chunk, unsigned size, raster_assembly *out)
+/* A list whose indices are all there, and are all corners. Inlined once for each common index size. */
+static inline void assemble_list(const raster_chunk *chunk, uint32_t corners, unsigned size,
+                                 raster_assembly *out)
 {
     const uint8_t *indices = chunk->job->indices;
-    uint32_t count = 0, first = chunk->first, corners = chunk->count,
-             base = (uint32_t)chunk->job->first_vertex;
+    uint32_t count = 0, first = chunk->first, base = (uint32_t)chunk->job->first_vertex;
     for (uint32_t i = 0; i < corners; i++)
         out->corners[i] = add_vertex(out, &count, read_index(indices, size, first + i) + base);
     out->vertex_count = count;
-    out->primitive_count = corners / out->corner_count;
+    out->primitive_count = corners / chunk->job->corner_count;
 }
 
-static void assemble_strip(const raster_chunk *chunk, raster_assembly *out)
+static bool is_cut_short(const raster_job *job, uint32_t at, unsigned span)
+{
+    for (unsigned i = 1; job->restarts && i < span; i++) {
+        if (is_restart(job, at + i))
+            return true;
+    }
+    return false;
+}
+
+/* Adds the primitive at `at`, in a strip that began at `start`. Turning its corners to bring the provoking
+ * one to the front keeps its winding. */
+static void add_primitive(const raster_job *job, uint32_t start, uint32_t at, raster_assembly *out)
+{
+    topology shape = topologies[job->topology];
+    unsigned odd = shape.alternates && (at - start) / shape.step % 2;
+    uint32_t first = at + shape.first;
+    uint32_t strip[] = {first, first + (1 + odd) * shape.spacing, first + (2 - odd) * shape.spacing};
+    uint32_t fan[] = {at + 1, at + 2, start};
+    bool is_fan = job->topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN;
+    unsigned corner = job->last_vertex_provokes ? shape.corners - 1 - (odd || is_fan) : 0;
+    uint16_t *corners = &out->corners[out->primitive_count++ * shape.corners];
+    for (unsigned i = 0; i < shape.corners; i++) {
+        uint32_t vertex = index_at(job, (is_fan ? fan : strip)[corner]) + (uint32_t)job->first_vertex;
+        corners[i] = add_vertex(out, &out->vertex_count, vertex);
+        corner = corner + 1 < shape.corners ? corner + 1 : 0;
+    }
+}
+
+static void assemble_any(const raster_chunk *chunk, raster_assembly *out)
 {
     const raster_job *job = chunk->job;
+    topology shape = topologies[job->topology];
     uint32_t start = chunk->strip_start;
     out->vertex_count = out->primitive_count = 0;
     for (uint32_t at = chunk->first; at < chunk->first + chunk->count; at++) {
         if (is_restart(job, at))
             start = at + 1;
-        if (at < start || is_restart(job, at + 1) || is_restart(job, at + out->corner_count - 1))
-            continue;
-        uint32_t odd = job->topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP && (at - start) % 2;
-        uint32_t strip[] = {at, at + 1 + odd, at + 2 - odd}, fan[] = {at + 1, at + 2, start};
-        const uint32_t *positions = job->topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN ? fan : strip;
-        uint16_t *corners = &out->corners[out->primitive_count++ * out->corner_count];
-        for (unsigned i = 0; i < MIN(out->corner_count, COUNT_OF(fan)); i++) {
-            uint32_t vertex =
-                read_index(job->indices, index_size(job), positions[i]) + (uint32_t)job->first_vertex;
-            corners[i] = add_vertex(out, &out->vertex_count, vertex);
-        }
+        else if ((at - start) % shape.step == 0 && !is_cut_short(job, at, shape.span))
+            add_primitive(job, start, at, out);
     }
 }
 
 void raster_assemble(const raster_chunk *chunk, raster_assembly *out)
 {
-    topology shape = topologies[chunk->job->topology];
-    out->corner_count = shape.corners;
-    if (shape.step != shape.corners)
-        assemble_strip(chunk, out);
-    else if (index_size(chunk->job) == 4)
-        assemble_list(chunk, 4, out);
-    else if (index_size(chunk->job) == 2)
-        assemble_list(chunk, 2, out);
+    const raster_job *job = chunk->job;
+    topology shape = topologies[job->topology];
+    uint32_t corners = (chunk->count + shape.step - 1) / shape.step * shape.step;
+    if (shape.step != shape.corners || job->restarts || job->last_vertex_provokes || job->index_size == 1 ||
+        chunk->first + corners > job->present_indices)
+        assemble_any(chunk, out);
+    else if (job->index_size == 4)
+        assemble_list(chunk, corners, 4, out);
+    else if (job->index_size == 2)
+        assemble_list(chunk, corners, 2, out);
     else
-        assemble_list(chunk, 0, out);
+        assemble_list(chunk, corners, 0, out);
 
     /* The vertex kernel's last wave shades copies of a real vertex. */
     for (uint32_t i = 0; i < IR_MAX_WIDTH; i++)

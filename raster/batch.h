@@ -6,6 +6,7 @@
 
 enum {
     RASTER_CHUNK_PRIMITIVES = 2048,
+    RASTER_CHUNK_OUTLINES = 512, /* of triangles that are drawn as their edges or their corners */
     RASTER_CHUNK_VERTICES = 3 * RASTER_CHUNK_PRIMITIVES,
 };
 
@@ -42,10 +43,19 @@ typedef struct raster_job {
     raster_kernel *fragment_kernel; /* NULL if there is nothing to shade */
 
     VkPrimitiveTopology topology;
+    unsigned corner_count; /* of each primitive */
     const uint8_t *indices;
-    uint32_t index_size, varying_stride;
+    uint32_t index_size;      /* 0 without indices */
+    uint32_t present_indices; /* any after them are zero */
     int32_t first_vertex;
-    bool restarts;
+    bool restarts, last_vertex_provokes;
+
+    const raster_linkage *linkage;
+    uint32_t varying_stride;
+    uint32_t planes; /* that clip, as an outcode's bits */
+    VkPolygonMode polygon_mode;
+    VkLineRasterizationModeEXT line_mode;
+    float line_width;
 
     raster_box bounds; /* the scissor, the viewport and the render area */
     bool culls_clockwise, culls_counter_clockwise, front_is_clockwise;
@@ -64,7 +74,7 @@ typedef struct raster_job {
 
 static inline bool raster_job_draws_triangles(const raster_job *job)
 {
-    return job->topology >= VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+    return job->corner_count == 3;
 }
 
 /* A corner of a piece of a primitive: of a clipped triangle, or of the rectangle of a line or a point. */
@@ -75,6 +85,7 @@ typedef struct raster_corner {
 
 typedef struct raster_piece {
     raster_corner corners[3];
+    float depth_slope; /* in an outline, that of its triangle */
 } raster_piece;
 
 /* A triangle that has been through culling. */

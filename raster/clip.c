@@ -3,11 +3,10 @@
  * that survives keeps the screen position that the vertex kernel gave it. */
 #include "raster/clip.h"
 
+#include <float.h>
 #include <math.h>
-#include <stdlib.h>
 
 enum {
-    PLANE_COUNT = 6,
     SUBPIXELS = 1 << RASTER_SUBPIXEL_BITS,
     LOW = -RASTER_GUARD_BAND,
     HIGH = RASTER_MAX_IMAGE_SIZE + RASTER_GUARD_BAND,
@@ -15,18 +14,22 @@ enum {
 
 typedef struct clip_point {
     double values[6];                   /* x, y, z, w, and the two weights */
+    double distances[IR_MAX_DISTANCES]; /* the shader's, as many as the job has */
     const raster_screen_vertex *screen; /* of a vertex that is inside every plane */
 } clip_point;
 
 static double distance(const clip_point *point, unsigned plane)
 {
-    static const double planes[PLANE_COUNT][4] = {
-        {0, 0, 1, 0}, {0, 0, -1, 1}, {1, 0, 0, -LOW}, {-1, 0, 0, HIGH}, {0, 1, 0, -LOW}, {0, -1, 0, HIGH},
-    };
-    double sum = 0;
-    for (unsigned i = 0; i < 4; i++)
-        sum += planes[plane][i] * point->values[i];
-    return sum;
+    if (plane >= RASTER_FIXED_PLANES)
+        return point->distances[plane - RASTER_FIXED_PLANES];
+    const raster_plane *fixed = &raster_planes[plane];
+    return fixed->sign * point->values[fixed->axis] + fixed->reach * point->values[3];
+}
+
+static void mix(double *out, const double *from, const double *to, size_t count, double t)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = from[i] + t * (to[i] - from[i]);
 }
 
 static clip_point cut(const clip_point *inner, const clip_point *outer, unsigned plane)
@@ -35,26 +38,41 @@ static clip_point cut(const clip_point *inner, const clip_point *outer, unsigned
     if (reach == 0)
         return *inner;
     clip_point point = {0};
-    for (size_t i = 0; i < COUNT_OF(point.values); i++)
-        point.values[i] = inner->values[i] + t * (outer->values[i] - inner->values[i]);
+    mix(point.values, inner->values, outer->values, COUNT_OF(point.values), t);
+    mix(point.distances, inner->distances, outer->distances, COUNT_OF(point.distances), t);
     return point;
 }
 
+/* NaN is outside. An infinity is made finite, so that it can be interpolated. */
+static void load_distances(const raster_job *job, const uint8_t *varyings, clip_point *point)
+{
+    for (uint32_t left = job->planes >> RASTER_FIXED_PLANES; left; left &= left - 1) {
+        unsigned i = __builtin_ctz(left);
+        float value;
+        memcpy(&value, varyings + job->linkage->varyings[IR_CLIP_DISTANCES + i / 4][i % 4] * sizeof value,
+               sizeof value);
+        point->distances[i] = fminf(fmaxf(value, -FLT_MAX), FLT_MAX);
+    }
+}
+
 /* False if a coordinate is not finite. */
-static bool load_points(const raster_vertex_params *shaded, const uint16_t *vertices, unsigned count,
+static bool load_points(const raster_job *job, const raster_vertex_params *shaded, const uint16_t *vertices,
                         clip_point *points)
 {
-    for (unsigned i = 0; i < count; i++) {
-        raster_vec4 p = shaded->clip[vertices[i]];
-        points[i] = (clip_point){{p[0], p[1], p[2], p[3], i == 1, i == 2},
-                                 shaded->outcodes[vertices[i]] ? NULL : &shaded->screen[vertices[i]]};
+    for (unsigned i = 0; i < job->corner_count; i++) {
+        size_t vertex = vertices[i];
+        raster_vec4 p = shaded->clip[vertex];
+        points[i] = (clip_point){
+            .values = {p[0], p[1], p[2], p[3], i == 1, i == 2},
+            .screen = shaded->outcodes[vertex] & RASTER_CLIP_BITS ? NULL : &shaded->screen[vertex]};
+        load_distances(job, shaded->varyings + vertex * job->varying_stride, &points[i]);
         if (!isfinite(points[i].values[0] + points[i].values[1] + points[i].values[2] + points[i].values[3]))
             return false;
     }
     return true;
 }
 
-static int32_t snap(const raster_uniforms *uniforms, double pixels)
+int32_t raster_snap(const raster_uniforms *uniforms, double pixels)
 {
     unsigned bits = uniforms->subpixel_bits;
     return (int32_t)lrint(CLAMP(pixels, LOW, HIGH) * (1 << bits)) * (SUBPIXELS >> bits);
@@ -69,8 +87,8 @@ static bool project(const raster_uniforms *uniforms, const clip_point *point, ra
     float z = (float)(v[2] / v[3] * uniforms->viewport_scale[2] + uniforms->viewport_offset[2]);
     corner->screen = point->screen
                          ? *point->screen
-                         : (raster_screen_vertex){snap(uniforms, v[0] / v[3]), snap(uniforms, v[1] / v[3]), z,
-                                                  (float)(1 / v[3])};
+                         : (raster_screen_vertex){raster_snap(uniforms, v[0] / v[3]),
+                                                  raster_snap(uniforms, v[1] / v[3]), z, (float)(1 / v[3])};
     corner->weights[0] = (float)v[4];
     corner->weights[1] = (float)v[5];
     return true;
@@ -79,6 +97,12 @@ static bool project(const raster_uniforms *uniforms, const clip_point *point, ra
 /* Returns the new count. Rounding could make a sliver cross a plane more than twice; that is dropped. */
 static unsigned clip_polygon(clip_point *points, unsigned count, unsigned plane)
 {
+    unsigned inside_count = 0;
+    while (inside_count < count && distance(&points[inside_count], plane) >= 0)
+        inside_count++;
+    if (inside_count == count)
+        return count;
+
     clip_point kept[2 * RASTER_MAX_POLYGON];
     unsigned kept_count = 0;
     for (unsigned i = 0; i < count; i++) {
@@ -95,55 +119,26 @@ static unsigned clip_polygon(clip_point *points, unsigned count, unsigned plane)
     return kept_count;
 }
 
-void raster_clip_triangle(const raster_vertex_params *shaded, const uint16_t vertices[3], raster_polygon *out)
+static unsigned clip_line(clip_point *points, unsigned plane)
+{
+    bool inside[2] = {distance(&points[0], plane) >= 0, distance(&points[1], plane) >= 0};
+    if (inside[0] != inside[1])
+        points[inside[0]] = cut(&points[inside[1]], &points[inside[0]], plane);
+    return inside[0] || inside[1] ? 2 : 0;
+}
+
+void raster_clip(const raster_job *job, const raster_vertex_params *shaded, const uint16_t *vertices,
+                 raster_polygon *out)
 {
     clip_point points[RASTER_MAX_POLYGON];
-    unsigned count = load_points(shaded, vertices, 3, points) ? 3 : 0;
-    for (unsigned plane = 0; plane < PLANE_COUNT; plane++)
-        count = clip_polygon(points, count, plane);
+    unsigned count = load_points(job, shaded, vertices, points) ? job->corner_count : 0;
+    for (uint32_t planes = job->planes; planes && count; planes &= planes - 1) {
+        unsigned plane = __builtin_ctz(planes);
+        count = job->corner_count == 2 ? clip_line(points, plane) : clip_polygon(points, count, plane);
+    }
     out->count = count;
     for (unsigned i = 0; i < count; i++) {
         if (!project(shaded->uniforms, &points[i], &out->corners[i]))
             out->count = 0;
-    }
-}
-
-static raster_corner shifted(raster_corner corner, int32_t x, int32_t y)
-{
-    corner.screen.x += x;
-    corner.screen.y += y;
-    return corner;
-}
-
-void raster_expand_line(const raster_vertex_params *shaded, const uint16_t vertices[2], raster_polygon *out)
-{
-    out->count = 0;
-    clip_point points[2];
-    if (!load_points(shaded, vertices, 2, points))
-        return;
-    for (unsigned plane = 0; plane < PLANE_COUNT; plane++) {
-        bool inside[2] = {distance(&points[0], plane) >= 0, distance(&points[1], plane) >= 0};
-        if (!inside[0] && !inside[1])
-            return;
-        if (inside[0] != inside[1])
-            points[inside[0]] = cut(&points[inside[1]], &points[inside[0]], plane);
-    }
-    raster_corner from, to;
-    if (!project(shaded->uniforms, &points[0], &from) || !project(shaded->uniforms, &points[1], &to))
-        return;
-    bool is_x_major = abs(to.screen.x - from.screen.x) >= abs(to.screen.y - from.screen.y);
-    int32_t x = is_x_major ? 0 : SUBPIXELS / 2, y = SUBPIXELS / 2 - x;
-    *out = (raster_polygon){
-        4, {shifted(from, -x, -y), shifted(to, -x, -y), shifted(to, x, y), shifted(from, x, y)}};
-}
-
-void raster_expand_point(const raster_vertex_params *shaded, uint16_t vertex, raster_polygon *out)
-{
-    out->count = shaded->outcodes[vertex] ? 0 : 4;
-    int32_t radius = snap(shaded->uniforms, shaded->point_sizes[vertex] / 2.0);
-    for (unsigned i = 0; i < out->count; i++) {
-        bool right = i == 1 || i == 2, below = i >= 2;
-        out->corners[i] = shifted((raster_corner){shaded->screen[vertex], {right, below}},
-                                  right ? radius : -radius, below ? radius : -radius);
     }
 }

@@ -3,13 +3,17 @@
 #include <stdlib.h>
 
 #include "raster/assemble.h"
-#include "raster/clip.h"
 #include "raster/edges.h"
+#include "raster/outline.h"
+#include "raster/widen.h"
 
 enum {
     MAX_TRIANGLES = RASTER_CHUNK_PRIMITIVES * (RASTER_MAX_POLYGON - 2),
     PADDED_VERTICES = RASTER_CHUNK_VERTICES + IR_MAX_WIDTH,
 };
+
+_Static_assert(RASTER_CHUNK_OUTLINES *RASTER_MAX_POLYGON * 2 <= MAX_TRIANGLES, "each edge makes two pieces");
+_Static_assert(MAX_TRIANGLES < UINT16_MAX, "a run and a primitive can name any piece");
 
 typedef struct tile_range {
     uint8_t left, top, right, bottom;
@@ -91,20 +95,14 @@ static inline bool add_triangle(raster_binner *binner, const raster_job *job, ra
     return is_kept;
 }
 
-static void add_polygon(raster_binner *binner, const raster_job *job, const raster_vertex_params *shaded,
-                        const uint16_t *corners, unsigned corner_count)
+static void add_polygon(raster_binner *binner, const raster_job *job, const uint16_t *vertices,
+                        const raster_polygon *polygon, float depth_slope)
 {
-    raster_polygon polygon;
-    if (corner_count == 3)
-        raster_clip_triangle(shaded, corners, &polygon);
-    else if (corner_count == 2)
-        raster_expand_line(shaded, corners, &polygon);
-    else
-        raster_expand_point(shaded, corners[0], &polygon);
-
-    raster_primitive primitive = {{corners[0], corners[corner_count > 1], corners[corner_count - 1]}, 0};
-    for (unsigned i = 2; i < polygon.count; i++) {
-        raster_piece piece = {{polygon.corners[0], polygon.corners[i - 1], polygon.corners[i]}};
+    raster_primitive primitive = {
+        {vertices[0], vertices[job->corner_count > 1], vertices[job->corner_count - 1]}, 0};
+    for (unsigned i = 2; i < polygon->count; i++) {
+        raster_piece piece = {{polygon->corners[0], polygon->corners[i - 1], polygon->corners[i]},
+                              depth_slope};
         primitive.piece = binner->piece_count + 1;
         if (add_triangle(binner, job, primitive, &piece.corners[0].screen, &piece.corners[1].screen,
                          &piece.corners[2].screen))
@@ -112,24 +110,55 @@ static void add_polygon(raster_binner *binner, const raster_job *job, const rast
     }
 }
 
+static void add_outline(raster_binner *binner, const raster_job *job, const raster_vertex_params *shaded,
+                        const uint16_t *vertices, const raster_polygon *clipped)
+{
+    raster_outline outline = raster_begin_outline(job, shaded, vertices, clipped);
+    for (raster_polygon part; raster_next_in_outline(&outline, &part);)
+        add_polygon(binner, job, vertices, &part, outline.depth_slope);
+}
+
+/* Anything but a filled triangle that needs no clipping. */
+static void add_pieces(raster_binner *binner, const raster_job *job, const raster_vertex_params *shaded,
+                       const uint16_t *vertices)
+{
+    raster_polygon polygon;
+    if (job->corner_count == 1)
+        raster_widen_point(job, shaded->screen[vertices[0]], shaded->point_sizes[vertices[0]], &polygon);
+    else
+        raster_clip(job, shaded, vertices, &polygon);
+    if (job->corner_count == 2 && polygon.count)
+        raster_widen_line(job, polygon.corners[0], polygon.corners[1], &polygon);
+    if (job->polygon_mode == VK_POLYGON_MODE_FILL)
+        add_polygon(binner, job, vertices, &polygon, 0);
+    else if (polygon.count)
+        add_outline(binner, job, shaded, vertices, &polygon);
+}
+
 static void cull_and_clip(raster_binner *binner, const raster_job *job, const raster_vertex_params *shaded)
 {
-    const raster_assembly *assembly = &binner->assembly;
-    const uint16_t *v = assembly->corners;
+    const uint32_t *outcodes = binner->outcodes;
+    const unsigned corners = job->corner_count;
+    const uint16_t *v = binner->assembly.corners,
+                   *end = v + (size_t)corners * binner->assembly.primitive_count;
     binner->primitive_count = binner->piece_count = 0;
-    if (assembly->corner_count < 3) {
-        for (uint32_t i = 0; i < assembly->primitive_count; i++, v += assembly->corner_count)
-            add_polygon(binner, job, shaded, v, assembly->corner_count);
+    if (corners < 3 || job->polygon_mode != VK_POLYGON_MODE_FILL) {
+        for (; v < end; v += corners) {
+            if (!(outcodes[v[0]] & outcodes[v[corners / 2]] & outcodes[v[corners - 1]]))
+                add_pieces(binner, job, shaded, v);
+        }
         return;
     }
     const raster_screen_vertex *screen = shaded->screen;
-    for (const uint16_t *end = v + 3 * assembly->primitive_count; v < end; v += 3) {
-        uint32_t a = binner->outcodes[v[0]], b = binner->outcodes[v[1]], c = binner->outcodes[v[2]];
-        if (!(a | b | c))
+    for (; v < end; v += 3) {
+        uint32_t a = outcodes[v[0]], b = outcodes[v[1]], c = outcodes[v[2]];
+        if (a & b & c)
+            continue;
+        if ((a | b | c) & RASTER_CLIP_BITS)
+            add_pieces(binner, job, shaded, v);
+        else
             add_triangle(binner, job, (raster_primitive){{v[0], v[1], v[2]}, 0}, &screen[v[0]], &screen[v[1]],
                          &screen[v[2]]);
-        else if (!(a & b & c))
-            add_polygon(binner, job, shaded, v, 3);
     }
 }
 

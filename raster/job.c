@@ -1,7 +1,6 @@
 #include "raster/job.h"
 
-#include <math.h>
-
+#include "raster/geometry_plan.h"
 #include "raster/pixel_plan.h"
 #include "raster/program.h"
 
@@ -26,39 +25,13 @@ raster_descriptor *raster_complete_descriptors(arena *a, const raster_program *p
     return descriptors;
 }
 
-static raster_stream find_stream(const raster_draw *draw, const raster_attribute *attribute)
-{
-    const raster_format *format = raster_format_get(attribute->format);
-    const raster_vertex_buffer *buffer = &draw->vertex_buffers[attribute->buffer];
-    size_t size = MIN(buffer->size, (size_t)INT32_MAX);
-    if (!format || !buffer->address || size < (size_t)attribute->offset + format->size)
-        return (raster_stream){zeros, 0, 0};
-    uint32_t room = (uint32_t)(size - attribute->offset - format->size);
-    return (raster_stream){buffer->address + attribute->offset, buffer->stride,
-                           buffer->stride ? room / buffer->stride : 0};
-}
-
-static raster_stream *find_streams(arena *a, const raster_draw *draw)
-{
-    uint32_t inputs = draw->program->vertex.inputs, count = inputs ? 32 - __builtin_clz(inputs) : 0;
-    raster_stream *streams = arena_array(a, raster_stream, count);
-    for (uint32_t i = 0; streams && i < count; i++)
-        streams[i] = find_stream(draw, &draw->state->attributes[i]);
-    return streams;
-}
-
 static bool fill_uniforms(arena *a, const raster_draw *draw, raster_uniforms *uniforms)
 {
-    const VkViewport *v = &draw->state->viewport;
     *uniforms = (raster_uniforms){
         .push_constants = arena_copy(a, draw->push_constants, RASTER_MAX_PUSH_BYTES),
         .descriptors = raster_complete_descriptors(a, draw->program, draw->descriptors),
-        .streams = find_streams(a, draw),
-        .viewport_scale = {v->width / 2, v->height / 2, v->maxDepth - v->minDepth},
-        .viewport_offset = {v->x + v->width / 2, v->y + v->height / 2, v->minDepth},
-        .subpixel_bits = draw->program->vertex.module->profile->subpixel_bits,
     };
-    return uniforms->push_constants && uniforms->descriptors && uniforms->streams;
+    return uniforms->push_constants && uniforms->descriptors;
 }
 
 /* Completes a key with the shader's textures, and looks it up. */
@@ -86,17 +59,12 @@ raster_kernel *raster_find_compute_kernel(raster_program *program, const raster_
     return find_kernel(&program->compute_kernels, &key, descriptors);
 }
 
-static raster_kernel *find_vertex_kernel(const raster_draw *draw, const raster_job *job)
+static raster_kernel *find_vertex_kernel(arena *a, const raster_draw *draw, raster_job *job)
 {
     raster_key key;
     clear_key(&key);
-    for (uint32_t inputs = draw->program->vertex.inputs; inputs; inputs &= inputs - 1) {
-        unsigned location = __builtin_ctz(inputs);
-        const raster_attribute *attribute = &draw->state->attributes[location];
-        key.vertex.formats[location] = attribute->format;
-        key.vertex.per_instance |= (uint32_t)draw->vertex_buffers[attribute->buffer].per_instance << location;
-    }
-    key.vertex.draws_points = job->topology == VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
+    if (!raster_plan_geometry(a, draw, job, &key.vertex))
+        return NULL;
     return find_kernel(&draw->program->vertex_kernels, &key, job->uniforms.descriptors);
 }
 
@@ -121,44 +89,12 @@ static bool find_pixel_kernels(raster_variants *depth_kernels, const raster_pass
     return job->fragment_kernel;
 }
 
-static int32_t first_centre_from(float edge)
-{
-    return (int32_t)ceilf(fminf(fmaxf(edge, 0), RASTER_MAX_IMAGE_SIZE) - 0.5f);
-}
-
-/* The pixels whose centres are in the viewport, which stand in for clipping to its sides. */
-static raster_box viewport_box(const VkViewport *v)
-{
-    return (raster_box){first_centre_from(v->x), first_centre_from(fminf(v->y, v->y + v->height)),
-                        first_centre_from(v->x + v->width) - 1,
-                        first_centre_from(fmaxf(v->y, v->y + v->height)) - 1};
-}
-
-static void fill_triangle_state(const raster_state *state, raster_job *job)
-{
-    job->front_is_clockwise = state->front_face == VK_FRONT_FACE_CLOCKWISE;
-    bool culls_front = state->cull_mode & VK_CULL_MODE_FRONT_BIT,
-         culls_back = state->cull_mode & VK_CULL_MODE_BACK_BIT;
-    job->culls_clockwise = job->front_is_clockwise ? culls_front : culls_back;
-    job->culls_counter_clockwise = job->front_is_clockwise ? culls_back : culls_front;
-}
-
 raster_job *raster_job_create(arena *a, raster_variants *depth_kernels, const raster_pass *pass,
                               const raster_draw *draw)
 {
-    const raster_state *state = draw->state;
     raster_job *job = arena_new(a, raster_job);
     if (!job || !fill_uniforms(a, draw, &job->uniforms))
         return NULL;
-    job->topology = state->topology;
-    job->indices = draw->indices;
-    job->index_size = draw->index_size;
-    job->first_vertex = draw->first_vertex;
-    job->restarts = state->primitive_restart && draw->indices;
-    job->varying_stride = raster_varying_stride(&draw->program->linkage);
-    job->bounds = raster_box_intersect(raster_box_of(state->scissor), viewport_box(&state->viewport));
-    if (raster_job_draws_triangles(job))
-        fill_triangle_state(state, job);
-    job->vertex_kernel = find_vertex_kernel(draw, job);
+    job->vertex_kernel = find_vertex_kernel(a, draw, job);
     return job->vertex_kernel && find_pixel_kernels(depth_kernels, pass, draw, job) ? job : NULL;
 }

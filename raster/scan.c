@@ -249,15 +249,18 @@ static raster_quad *cover_samples(const raster_screen_vertex *const v[3], const 
     return out;
 }
 
-static float depth_bias(const raster_job *job, const raster_triangle *triangle, const raster_vec4 values[3])
+static float depth_bias(const raster_job *job, const raster_triangle *triangle, const raster_piece *piece,
+                        const raster_vec4 values[3])
 {
     float unit = 1;
     if (job->bias_follows_exponent) {
         float deepest = fmaxf(fabsf(values[0][0]), fmaxf(fabsf(values[1][0]), fabsf(values[2][0])));
         unit = float_from_bits(float_to_bits(deepest) & 0x7f800000);
     }
-    float bias = job->bias_constant * unit +
-                 job->bias_slope * fmaxf(fabsf(triangle->per_x[0]), fabsf(triangle->per_y[0]));
+    float slope = piece && job->polygon_mode != VK_POLYGON_MODE_FILL
+                      ? piece->depth_slope
+                      : fmaxf(fabsf(triangle->per_x[0]), fabsf(triangle->per_y[0]));
+    float bias = job->bias_constant * unit + job->bias_slope * slope;
     if (job->bias_clamp > 0)
         return fminf(bias, job->bias_clamp);
     return job->bias_clamp < 0 ? fmaxf(bias, job->bias_clamp) : bias;
@@ -286,7 +289,7 @@ static inline void set_up(const raster_job *job, const raster_screen_vertex *con
     triangle->origin[1] = (float)(v[0]->y - window->y * SUBPIXELS - HALF_PIXEL) / SUBPIXELS;
     triangle->front_facing = (area > 0) == job->front_is_clockwise || !raster_job_draws_triangles(job);
     if (job->bias_constant != 0 || job->bias_slope != 0)
-        triangle->at_origin[0] += depth_bias(job, triangle, values);
+        triangle->at_origin[0] += depth_bias(job, triangle, piece, values);
 }
 
 uint32_t raster_scan(const raster_chunk *chunk, raster_primitive primitive, const raster_window *window,
@@ -305,12 +308,16 @@ uint32_t raster_scan(const raster_chunk *chunk, raster_primitive primitive, cons
     box = (raster_box){box.left - window->x, box.top - window->y, box.right - window->x,
                        box.bottom - window->y};
 
+    bool is_bresenham = chunk->job->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT;
     raster_quad *end =
-        reach
+        reach && !is_bresenham
             ? cover_samples(clockwise, window, box,
                             (raster_quad){.triangle = triangle_index, .coverage = chunk->job->drawn_samples},
                             quads)
             : cover(clockwise, window, box, triangle_index, quads);
+    /* Such a line covers all of a pixel's samples or none. */
+    for (raster_quad *quad = quads; reach && is_bresenham && quad < end; quad++)
+        quad->coverage = quad->rasterized = quad->coverage * RASTER_LANE_SAMPLES & chunk->job->drawn_samples;
     uint32_t count = (uint32_t)(end - quads);
     if (count) {
         set_up(chunk->job, v, piece, area, window, triangle);

@@ -2,14 +2,15 @@
  *
  * A location holds four 32-bit components. Narrower types are widened to that, and 64-bit ones are split.
  */
+#include "ir/interface.h"
 #include "ir/spirv/flow.h"
 #include "ir/spirv/memory.h"
 
 enum {
-    MAX_LOCATIONS = 32,
     MAX_BLOCK_BUILTINS = 64,
     COMPUTED = IR_BUILTIN_COUNT,
     OF_SUBGROUP,
+    DISTANCES,
     F32X2 = IR_F32 | 1 << IR_COUNT_SHIFT,
     F32X4 = IR_F32 | 3 << IR_COUNT_SHIFT,
     I32X3 = IR_I32 | 2 << IR_COUNT_SHIFT,
@@ -22,7 +23,7 @@ typedef struct builtin {
     unsigned stages; /* a bit for each that has it; none if it is not supported */
     SpvStorageClass storage;
     ir_type type;
-    unsigned ir; /* an ir_builtin, COMPUTED or OF_SUBGROUP */
+    unsigned ir; /* an ir_builtin, COMPUTED, OF_SUBGROUP or DISTANCES */
 } builtin;
 
 #define BUILTIN(name, stage, storage, type, ir) \
@@ -35,6 +36,13 @@ static const builtin builtins[] = {
     BUILTIN(PointSize, VERTEX, Output, IR_F32, IR_BUILTIN_POINT_SIZE),
     BUILTIN(VertexIndex, VERTEX, Input, IR_I32, IR_BUILTIN_VERTEX_INDEX),
     BUILTIN(InstanceIndex, VERTEX, Input, IR_I32, IR_BUILTIN_INSTANCE_INDEX),
+    BUILTIN(BaseVertex, VERTEX, Input, IR_I32, IR_BUILTIN_BASE_VERTEX),
+    BUILTIN(BaseInstance, VERTEX, Input, IR_I32, IR_BUILTIN_BASE_INSTANCE),
+    BUILTIN(DrawIndex, VERTEX, Input, IR_I32, IR_BUILTIN_DRAW_INDEX),
+    BUILTIN(ClipDistance, VERTEX, Output, IR_F32, DISTANCES),
+    BUILTIN(ClipDistance, FRAGMENT, Input, IR_F32, DISTANCES),
+    BUILTIN(CullDistance, VERTEX, Output, IR_F32, DISTANCES),
+    BUILTIN(CullDistance, FRAGMENT, Input, IR_F32, DISTANCES),
     BUILTIN(FragCoord, FRAGMENT, Input, F32X4, IR_BUILTIN_FRAG_COORD),
     BUILTIN(FrontFacing, FRAGMENT, Input, IR_BOOL, IR_BUILTIN_FRONT_FACING),
     BUILTIN(PointCoord, FRAGMENT, Input, F32X2, IR_BUILTIN_POINT_COORD),
@@ -61,15 +69,10 @@ static const builtin builtins[] = {
     EVERYWHERE(SubgroupLeMask, I32X4, OF_SUBGROUP),
     EVERYWHERE(SubgroupLtMask, I32X4, OF_SUBGROUP),
     EVERYWHERE(DeviceIndex, IR_I32, COMPUTED),
-    LACKS(ClipDistance),
-    LACKS(CullDistance),
     LACKS(PrimitiveId),
     LACKS(Layer),
     LACKS(ViewportIndex),
     LACKS(ViewIndex),
-    LACKS(BaseVertex),
-    LACKS(BaseInstance),
-    LACKS(DrawIndex),
 };
 
 /* Where the next part of a variable is in the stage's interface. */
@@ -89,7 +92,9 @@ static const builtin *find_builtin(spirv_reader *r, const spirv_variable *variab
     if (!code)
         return NULL;
     const spirv_type *type = is_whole ? variable->type : variable->type->members[member].type;
-    if (*code == SpvBuiltInSampleMask && type->kind == SPIRV_ARRAY && type->length)
+    bool is_array =
+        *code == SpvBuiltInSampleMask || *code == SpvBuiltInClipDistance || *code == SpvBuiltInCullDistance;
+    if (is_array && type->kind == SPIRV_ARRAY && type->length)
         type = type->element;
     for (const builtin *known = builtins; known < builtins + COUNT_OF(builtins); known++) {
         bool has_twin = known + 1 < builtins + COUNT_OF(builtins) && known[1].code == *code;
@@ -145,12 +150,34 @@ static ir_instr *builtin_input(spirv_reader *r, const builtin *known)
     return ir_iadd(b, corner, local_id(b, size));
 }
 
+static void move_distances(spirv_reader *r, spirv_pointer array, const builtin *known)
+{
+    const spirv_type *type = array.to.type;
+    spirv_require(r, type->kind == SPIRV_ARRAY && type->length <= IR_MAX_DISTANCES,
+                  "the built-in %s must be an array of at most %d", known->name, IR_MAX_DISTANCES);
+    for (uint32_t i = 0; i < type->length; i++) {
+        spirv_pointer pointer = spirv_step(r, array, ir_i32(&r->b, i));
+        ir_instr *access;
+        if (known->storage == SpvStorageClassInput) {
+            access = ir_emit_array(&r->b, IR_OP_LOAD_INPUT, IR_F32, 0, NULL);
+            spirv_store(r, pointer, spirv_leaf(r, pointer.to.type, access));
+        } else {
+            access = ir_emit(&r->b, IR_OP_STORE_OUTPUT, IR_VOID, spirv_load(r, pointer)->leaf);
+        }
+        access->imm[0] =
+            (known->code == SpvBuiltInClipDistance ? IR_CLIP_DISTANCES : IR_CULL_DISTANCES) + i / 4;
+        access->imm[1] = i % 4;
+    }
+}
+
 static void move_builtin(spirv_reader *r, spirv_pointer pointer, const builtin *known)
 {
     /* Its first word has a bit for every sample. */
     if (known->code == SpvBuiltInSampleMask && !pointer.to.type->ir)
         pointer = spirv_step(r, pointer, ir_i32(&r->b, 0));
-    if (known->storage == SpvStorageClassInput)
+    if (known->ir == DISTANCES)
+        move_distances(r, pointer, known);
+    else if (known->storage == SpvStorageClassInput)
         spirv_store(r, pointer, spirv_leaf(r, pointer.to.type, builtin_input(r, known)));
     else
         ir_emit(&r->b, IR_OP_STORE_BUILTIN, IR_VOID, spirv_load(r, pointer)->leaf)->imm[0] = known->ir;
@@ -175,9 +202,9 @@ static ir_instr *move_location(spirv_reader *r, site *at, ir_type type, bool is_
     ir_builder *b = &r->b;
     bool is_split = ir_type_bits(type) == 64, is_float = ir_type_is_float(type) && !is_split;
     unsigned count = ir_type_count(type) << is_split;
-    spirv_require(r, at->location < MAX_LOCATIONS && at->component <= IR_MAX_COMPONENTS - count,
+    spirv_require(r, at->location < IR_MAX_LOCATIONS && at->component <= IR_MAX_COMPONENTS - count,
                   "an input or output is missing its location, or lies beyond the %d that there are",
-                  MAX_LOCATIONS);
+                  IR_MAX_LOCATIONS);
     ir_type wide = ir_type_vector(is_float ? IR_F32 : IR_I32, count);
     ir_op resize = is_float ? IR_OP_FCONVERT : is_signed ? IR_OP_ICONVERT : IR_OP_UCONVERT;
     ir_instr *access;
@@ -248,7 +275,7 @@ static void move_locations(spirv_reader *r, spirv_pointer pointer, site *at)
 
 void spirv_read_input(spirv_reader *r, const spirv_variable *variable, ir_instr *local, ir_instr *where)
 {
-    site at = {.location = MAX_LOCATIONS, .is_centroid = true, .where = where};
+    site at = {.location = IR_MAX_LOCATIONS, .is_centroid = true, .where = where};
     read_site(r, variable->id, SPIRV_WHOLE, &at);
     move_locations(r, spirv_slots_pointer(variable->type, local), &at);
 }
@@ -271,7 +298,7 @@ static void move_variable(spirv_reader *r, const spirv_variable *variable)
             move_builtin(r, spirv_step(r, pointer, ir_i32(&r->b, member)), find_builtin(r, variable, member));
         }
     } else {
-        site at = {.location = MAX_LOCATIONS, .is_output = variable->storage == SpvStorageClassOutput};
+        site at = {.location = IR_MAX_LOCATIONS, .is_output = variable->storage == SpvStorageClassOutput};
         read_site(r, variable->id, SPIRV_WHOLE, &at);
         move_locations(r, pointer, &at);
     }

@@ -25,7 +25,7 @@ typedef struct tracker {
 
 static bool has_free_mirror(const tracker *t, const ir_instr *access)
 {
-    return !(t->vertex_outputs >> (LAST_LOCATION - access->imm[0]) & 1);
+    return access->imm[0] <= LAST_LOCATION && !(t->vertex_outputs >> (LAST_LOCATION - access->imm[0]) & 1);
 }
 
 static ir_instr *mirror(ir_instr *flag_access, const ir_instr *access, unsigned component)
@@ -89,7 +89,8 @@ static void track_output(const tracker *t, ir_builder *b, const ir_instr *store)
 void check_track_writes(ir_function *fn, check_context *context)
 {
     ir_foreach_nested (instr, fn->root) {
-        if (instr->op == IR_OP_STORE_OUTPUT && fn->module->info.stage == IR_STAGE_VERTEX)
+        if (instr->op == IR_OP_STORE_OUTPUT && fn->module->info.stage == IR_STAGE_VERTEX &&
+            instr->imm[0] <= LAST_LOCATION)
             context->vertex_outputs |= 1u << instr->imm[0];
     }
     tracker t = {fn, pass_side_table(fn, variable), context->vertex_outputs};

@@ -16,10 +16,11 @@ enum {
     RASTER_MEMORY_ALIGNMENT = 64, /* of a workgroup's */
 };
 
-/* Where a vertex attribute comes from. An element past the last reads the last. */
+/* Where a vertex attribute comes from. An element past the last is zeros. */
 typedef struct raster_stream {
     const uint8_t *address;
     uint32_t stride, last;
+    uint32_t divisor; /* at least 1 */
 } raster_stream;
 
 typedef struct raster_stencil_face {
@@ -31,6 +32,7 @@ typedef struct raster_uniforms {
     const uint8_t *push_constants;
     const raster_descriptor *descriptors; /* each has a view and a sampler */
     const raster_stream *streams;         /* by location */
+    uint32_t base_vertex, base_instance, draw_index;
     float viewport_scale[3], viewport_offset[3];
     float blend_constants[4];
     float depth_range[2], depth_bounds[2]; /* the least and the greatest */

@@ -14,7 +14,7 @@ typedef struct raster_frame {
     ir_instr *records, *invocation; /* for `report`: the parameter, and the lane's index there */
 
     /* Variables that take the shader's outputs, as i32. */
-    ir_instr *outputs[RASTER_MAX_VARYINGS], *builtin_outputs[IR_BUILTIN_COUNT];
+    ir_instr *outputs[IR_LOCATION_COUNT], *builtin_outputs[IR_BUILTIN_COUNT];
 } raster_frame;
 
 /* Emits the value of an op that only the stage understands. NULL for one that has none. */

@@ -1,6 +1,5 @@
 #include "raster/kernel/shader.h"
 
-#include "ir/interface.h"
 #include "ir/wave.h"
 
 _Static_assert(RASTER_MAX_VARYINGS - IR_MAX_LOCATIONS == 0, "each location needs a varying");
@@ -91,6 +90,16 @@ static bool is_alpha(const ir_instr *store)
     return store->imm[0] == 0 && store->imm[1] + ir_type_count(type) == 4 && ir_type_is_float(type);
 }
 
+static void add_distances(raster_linkage *linkage, raster_shader *shader, const ir_instr *store)
+{
+    unsigned location = store->imm[0], end = store->imm[1] + ir_type_count(ir_source(store, 0)->type);
+    for (unsigned c = store->imm[1]; c < end; c++) {
+        shader->distances |= 1u << ((location - IR_CLIP_DISTANCES) * 4 + c);
+        if (location < IR_CULL_DISTANCES)
+            add_varying(linkage, &linkage->varyings[location][c]);
+    }
+}
+
 static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_instr *instr, tw_error *error)
 {
     ir_stage stage = shader->module->info.stage;
@@ -99,12 +108,14 @@ static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_
     switch (instr->op) {
     case IR_OP_LOAD_INPUT:
     case IR_OP_INTERPOLATE:
-        shader->inputs |= 1u << instr->imm[0];
+        shader->inputs |= (uint64_t)1 << instr->imm[0];
         if (stage == IR_STAGE_FRAGMENT)
             add_varyings(linkage, instr);
         return true;
     case IR_OP_STORE_OUTPUT:
-        shader->outputs |= 1u << instr->imm[0];
+        shader->outputs |= (uint64_t)1 << instr->imm[0];
+        if (instr->imm[0] >= IR_CLIP_DISTANCES)
+            add_distances(linkage, shader, instr);
         shader->writes_alpha |= is_alpha(instr);
         return true;
     case IR_OP_STORE_BUILTIN:

@@ -1,7 +1,7 @@
 /* Optimized shaders, and how they meet each other and their descriptors. */
 #pragma once
 
-#include "ir/ir.h"
+#include "ir/interface.h"
 #include "raster/raster.h"
 
 enum {
@@ -10,7 +10,8 @@ enum {
 
 typedef struct raster_shader {
     const ir_module *module;  /* NULL for an absent fragment shader */
-    uint32_t inputs, outputs; /* a bit for each location */
+    uint64_t inputs, outputs; /* a bit for each location */
+    uint32_t distances;       /* a bit for each clip distance that it writes, and then each cull distance */
     bool discards, writes_depth, writes_buffers, observes_wave;
     bool writes_stencil, writes_sample_mask;
     bool writes_alpha;                       /* as a float, at location 0 */
@@ -24,9 +25,9 @@ typedef struct raster_linkage {
     raster_binding bindings[RASTER_MAX_DESCRIPTORS];
     uint32_t binding_count, descriptor_count;
 
-    /* The components that the fragment shader reads are packed into a vertex's varyings; the rest are
-     * dropped. Interpolation without perspective needs the vertex's w there too. */
-    uint8_t varyings[RASTER_MAX_VARYINGS][4], w_varying;
+    /* The components that the fragment shader or the clipper reads are packed into a vertex's varyings; the
+     * rest are dropped. Interpolation without perspective needs the vertex's w there too. */
+    uint8_t varyings[IR_LOCATION_COUNT][4], w_varying;
     uint32_t varying_count;
 } raster_linkage;
 

@@ -1,33 +1,48 @@
 /* The vertex kernel: attribute fetch, the shader, the viewport transform, and the tests against the clip
  * planes. */
 #include "raster/kernel/frame.h"
+#include "raster/kernel/planes.h"
 #include "raster/kernel/texel.h"
 
 #define PARAM(type, field) raster_param(b, type, raster_vertex_params, field)
+#define UNIFORM(type, field) raster_read(b, type, frame->uniforms, NULL, offsetof(raster_uniforms, field))
 
 typedef struct vertex_stage {
     ir_instr *first; /* the number of the wave's first vertex */
     ir_instr *index, *instance;
 } vertex_stage;
 
+/* The bits of a location's element, which are zeros if it is out of range. */
+static ir_instr *fetch_element(raster_frame *frame, const vertex_stage *stage, unsigned location,
+                               ir_type type)
+{
+    ir_builder *b = &frame->b;
+    ir_instr *streams = UNIFORM(IR_I64, streams), *stream = ir_i32(b, location * sizeof(raster_stream));
+    ir_instr *element = stage->index;
+    if (frame->source->key->vertex.per_instance >> location & 1) {
+        ir_instr *base = UNIFORM(IR_I32, base_instance);
+        ir_instr *divisor = raster_read(b, IR_I32, streams, stream, offsetof(raster_stream, divisor));
+        element = ir_iadd(b, base, ir_udiv(b, ir_isub(b, stage->instance, base), divisor));
+    }
+    ir_instr *near =
+        ir_umin(b, element, raster_read(b, IR_I32, streams, stream, offsetof(raster_stream, last)));
+    ir_instr *offset =
+        ir_imul(b, near, raster_read(b, IR_I32, streams, stream, offsetof(raster_stream, stride)));
+    ir_instr *address = raster_read(b, IR_I64, streams, stream, offsetof(raster_stream, address));
+    ir_instr *bits = raster_read(b, type, address, offset, 0), *words[IR_MAX_COMPONENTS];
+    for (unsigned c = 0; c < ir_type_count(type); c++)
+        words[c] = ir_select(b, ir_ieq(b, near, element), ir_extract(b, bits, c),
+                             ir_const_bits(b, ir_type_scalar(type), 0));
+    return ir_vec(b, ir_type_count(type), words);
+}
+
 static ir_instr *fetch_attribute(raster_frame *frame, const ir_instr *load, const vertex_stage *stage)
 {
     ir_builder *b = &frame->b;
-    const raster_vertex_key *key = &frame->source->key->vertex;
-    unsigned location = load->imm[0];
-    const raster_format *format = raster_format_get(key->formats[location]);
+    const raster_format *format = raster_format_get(frame->source->key->vertex.formats[load->imm[0]]);
     if (!format)
         return ir_const_bits(b, load->type, 0);
-
-    ir_instr *streams = raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, streams));
-    ir_instr *stream = ir_i32(b, location * sizeof(raster_stream));
-    ir_instr *element = key->per_instance >> location & 1 ? stage->instance : stage->index;
-    element = ir_umin(b, element, raster_read(b, IR_I32, streams, stream, offsetof(raster_stream, last)));
-    ir_instr *offset =
-        ir_imul(b, element, raster_read(b, IR_I32, streams, stream, offsetof(raster_stream, stride)));
-    ir_instr *address = raster_read(b, IR_I64, streams, stream, offsetof(raster_stream, address));
-    ir_instr *texel = raster_read(b, raster_texel_type(format), address, offset, 0);
-
+    ir_instr *texel = fetch_element(frame, stage, load->imm[0], raster_texel_type(format));
     ir_type type = ir_type_scalar(load->type);
     ir_instr *values[IR_MAX_COMPONENTS];
     for (unsigned c = 0; c < ir_type_count(load->type); c++) {
@@ -42,7 +57,19 @@ static ir_instr *vertex_op(raster_frame *frame, const ir_instr *instr, void *con
     const vertex_stage *stage = context;
     if (instr->op == IR_OP_LOAD_INPUT)
         return fetch_attribute(frame, instr, stage);
-    return instr->imm[0] == IR_BUILTIN_VERTEX_INDEX ? stage->index : stage->instance;
+    ir_builder *b = &frame->b;
+    switch (instr->imm[0]) {
+    case IR_BUILTIN_VERTEX_INDEX:
+        return stage->index;
+    case IR_BUILTIN_BASE_VERTEX:
+        return UNIFORM(IR_I32, base_vertex);
+    case IR_BUILTIN_BASE_INSTANCE:
+        return UNIFORM(IR_I32, base_instance);
+    case IR_BUILTIN_DRAW_INDEX:
+        return UNIFORM(IR_I32, draw_index);
+    default:
+        return stage->instance;
+    }
 }
 
 /* The offset of each quad's four elements in an array with one for every vertex. */
@@ -58,20 +85,35 @@ static void store_array(ir_builder *b, const vertex_stage *stage, ir_instr *arra
 }
 
 /* A vertex on a plane of the guard band goes to the clipper from a little way inside it, so that rounding
- * cannot make the two disagree. NaN is outside every plane, and so is a w of zero outside the near one. */
-static ir_instr *outcode(ir_builder *b, ir_instr *const clip[4])
+ * cannot make the two disagree. NaN is outside every plane, and a w of zero is outside the guard band. */
+static ir_instr *is_inside(ir_builder *b, const raster_plane *plane, ir_instr *const clip[4])
 {
-    const float margin = RASTER_GUARD_BAND - 64;
-    ir_instr *w = clip[3], *zero = ir_f32(b, 0);
-    ir_instr *low = ir_fmul(b, w, ir_f32(b, -margin)),
-             *high = ir_fmul(b, w, ir_f32(b, RASTER_MAX_IMAGE_SIZE + margin));
-    ir_instr *inside[] = {
-        ir_fle(b, zero, clip[2]), ir_fle(b, clip[2], w),   ir_flt(b, low, clip[0]),
-        ir_flt(b, clip[0], high), ir_flt(b, low, clip[1]), ir_flt(b, clip[1], high),
-    };
+    bool is_guard = plane->axis < 2;
+    int limit = -plane->sign * (plane->reach - (is_guard ? 64 : 0));
+    ir_instr *at = clip[plane->axis],
+             *bound = limit ? ir_fmul(b, clip[3], ir_f32(b, (float)limit)) : ir_f32(b, 0);
+    return ir_alu(b, is_guard ? IR_OP_FLT : IR_OP_FLE, plane->sign > 0 ? bound : at,
+                  plane->sign > 0 ? at : bound, NULL);
+}
+
+static ir_instr *add_outcode_bit(ir_builder *b, ir_instr *code, unsigned bit, ir_instr *inside)
+{
+    return ir_or(b, ir_select(b, inside, ir_i32(b, 0), ir_i32(b, 1u << bit)), code);
+}
+
+static ir_instr *outcode(raster_frame *frame, ir_instr *const clip[4])
+{
+    ir_builder *b = &frame->b;
     ir_instr *code = ir_i32(b, 0);
-    for (unsigned plane = 0; plane < COUNT_OF(inside); plane++)
-        code = ir_or(b, ir_select(b, inside[plane], ir_i32(b, 0), ir_i32(b, 1u << plane)), code);
+    unsigned first = frame->source->key->vertex.skips_depth_clip ? RASTER_DEPTH_PLANES : 0;
+    for (unsigned plane = first; plane < RASTER_FIXED_PLANES; plane++)
+        code = add_outcode_bit(b, code, plane, is_inside(b, &raster_planes[plane], clip));
+    for (uint32_t left = frame->source->shader->distances; left; left &= left - 1) {
+        unsigned i = __builtin_ctz(left);
+        ir_instr *distance =
+            raster_frame_output(frame, frame->outputs[IR_CLIP_DISTANCES + i / 4], IR_F32, i % 4);
+        code = add_outcode_bit(b, code, RASTER_FIXED_PLANES + i, ir_fle(b, ir_f32(b, 0), distance));
+    }
     return code;
 }
 
@@ -82,11 +124,11 @@ static ir_instr *store_position(raster_frame *frame, const vertex_stage *stage)
     ir_instr *clip[4], *screen[4], *scale[3], *offset[3];
     for (unsigned c = 0; c < 4; c++)
         clip[c] = raster_frame_output(frame, frame->builtin_outputs[IR_BUILTIN_POSITION], IR_F32, c);
+    if (frame->source->key->vertex.has_signed_depth)
+        clip[2] = ir_fmul(b, ir_fadd(b, clip[2], clip[3]), ir_f32(b, 0.5f));
     for (unsigned c = 0; c < 3; c++) {
-        scale[c] =
-            raster_read(b, IR_F32, frame->uniforms, NULL, offsetof(raster_uniforms, viewport_scale[c]));
-        offset[c] =
-            raster_read(b, IR_F32, frame->uniforms, NULL, offsetof(raster_uniforms, viewport_offset[c]));
+        scale[c] = UNIFORM(IR_F32, viewport_scale[c]);
+        offset[c] = UNIFORM(IR_F32, viewport_offset[c]);
     }
     unsigned bits = b->fn->module->profile->subpixel_bits;
     ir_instr *inverse_w = ir_fdiv(b, ir_f32(b, 1), clip[3]);
@@ -99,7 +141,7 @@ static ir_instr *store_position(raster_frame *frame, const vertex_stage *stage)
     screen[3] = ir_bitcast(b, IR_I32, inverse_w);
     store_array(b, stage, PARAM(IR_I64, screen), ir_vec(b, 4, screen));
     store_array(b, stage, PARAM(IR_I64, clip), ir_vec(b, 4, clip));
-    store_array(b, stage, PARAM(IR_I64, outcodes), outcode(b, clip));
+    store_array(b, stage, PARAM(IR_I64, outcodes), outcode(frame, clip));
     return clip[3];
 }
 
@@ -107,10 +149,10 @@ static void store_varyings(raster_frame *frame, const vertex_stage *stage, ir_in
 {
     ir_builder *b = &frame->b;
     const raster_linkage *linkage = frame->source->linkage;
-    ir_instr *packed[RASTER_MAX_VARYINGS * 4 + 4];
+    ir_instr *packed[IR_LOCATION_COUNT * 4 + 4];
     for (unsigned i = 0; i < COUNT_OF(packed); i++)
         packed[i] = i == linkage->w_varying ? w : ir_f32(b, 0);
-    for (unsigned location = 0; location < RASTER_MAX_VARYINGS; location++) {
+    for (unsigned location = 0; location < IR_LOCATION_COUNT; location++) {
         for (unsigned c = 0; c < 4; c++) {
             if (linkage->varyings[location][c] != RASTER_NO_VARYING)
                 packed[linkage->varyings[location][c]] =

@@ -193,9 +193,9 @@ VkResult draw_try_pipeline(gpu *g, const pipeline_info *info, VkShaderModule ver
     VkGraphicsPipelineCreateInfo *create = INFO(
         VkGraphicsPipelineCreateInfo, GRAPHICS_PIPELINE_CREATE_INFO, .stageCount = info->fragment ? 2 : 1,
         .pStages = stages, .pVertexInputState = &info->input, .pInputAssemblyState = &info->assembly,
-        .pViewportState =
-            INFO(VkPipelineViewportStateCreateInfo, PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1,
-                 .pViewports = &info->viewport, .scissorCount = 1, .pScissors = &info->scissor),
+        .pViewportState = INFO(VkPipelineViewportStateCreateInfo, PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+                               .pNext = info->viewport_chain, .viewportCount = 1,
+                               .pViewports = &info->viewport, .scissorCount = 1, .pScissors = &info->scissor),
         .pRasterizationState = &info->rasterization, .pMultisampleState = &info->multisample,
         .pDepthStencilState = &info->depth, .pColorBlendState = blend, .pDynamicState = &info->dynamic,
         .layout = g->layout, .renderPass = g->pass, .subpass = info->subpass);

@@ -48,6 +48,7 @@ typedef struct pipeline_info {
     VkPipelineInputAssemblyStateCreateInfo assembly;
     VkViewport viewport;
     VkRect2D scissor;
+    const void *viewport_chain;
     VkPipelineRasterizationStateCreateInfo rasterization;
     VkPipelineMultisampleStateCreateInfo multisample;
     VkPipelineDepthStencilStateCreateInfo depth;

@@ -50,9 +50,44 @@ VkInstance gpu_create_instance(bool validated)
 
 VkResult gpu_create_device(gpu *g, const VkAllocationCallbacks *callbacks, VkDevice *device)
 {
-    static const char *const extensions[] = {"VK_EXT_4444_formats", "VK_KHR_maintenance1",
-                                             "VK_KHR_push_descriptor", "VK_KHR_swapchain"};
+    static const char *const extensions[] = {"VK_EXT_4444_formats",
+                                             "VK_EXT_color_write_enable",
+                                             "VK_EXT_depth_clip_control",
+                                             "VK_EXT_depth_clip_enable",
+                                             "VK_EXT_index_type_uint8",
+                                             "VK_EXT_line_rasterization",
+                                             "VK_EXT_multi_draw",
+                                             "VK_EXT_primitive_topology_list_restart",
+                                             "VK_EXT_provoking_vertex",
+                                             "VK_EXT_robustness2",
+                                             "VK_EXT_vertex_attribute_divisor",
+                                             "VK_EXT_vertex_input_dynamic_state",
+                                             "VK_KHR_maintenance1",
+                                             "VK_KHR_push_descriptor",
+                                             "VK_KHR_swapchain"};
     void *chain = INFO(VkPhysicalDevice4444FormatsFeaturesEXT, PHYSICAL_DEVICE_4444_FORMATS_FEATURES_EXT);
+    chain = INFO(VkPhysicalDeviceColorWriteEnableFeaturesEXT, PHYSICAL_DEVICE_COLOR_WRITE_ENABLE_FEATURES_EXT,
+                 .pNext = chain);
+    chain = INFO(VkPhysicalDeviceDepthClipControlFeaturesEXT, PHYSICAL_DEVICE_DEPTH_CLIP_CONTROL_FEATURES_EXT,
+                 .pNext = chain);
+    chain = INFO(VkPhysicalDeviceDepthClipEnableFeaturesEXT, PHYSICAL_DEVICE_DEPTH_CLIP_ENABLE_FEATURES_EXT,
+                 .pNext = chain);
+    chain = INFO(VkPhysicalDeviceIndexTypeUint8FeaturesEXT, PHYSICAL_DEVICE_INDEX_TYPE_UINT8_FEATURES_EXT,
+                 .pNext = chain);
+    chain = INFO(VkPhysicalDeviceLineRasterizationFeaturesEXT,
+                 PHYSICAL_DEVICE_LINE_RASTERIZATION_FEATURES_EXT, .pNext = chain);
+    chain =
+        INFO(VkPhysicalDeviceMultiDrawFeaturesEXT, PHYSICAL_DEVICE_MULTI_DRAW_FEATURES_EXT, .pNext = chain);
+    chain = INFO(VkPhysicalDevicePrimitiveTopologyListRestartFeaturesEXT,
+                 PHYSICAL_DEVICE_PRIMITIVE_TOPOLOGY_LIST_RESTART_FEATURES_EXT, .pNext = chain);
+    chain = INFO(VkPhysicalDeviceProvokingVertexFeaturesEXT, PHYSICAL_DEVICE_PROVOKING_VERTEX_FEATURES_EXT,
+                 .pNext = chain);
+    chain = INFO(VkPhysicalDeviceRobustness2FeaturesEXT, PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT,
+                 .pNext = chain);
+    chain = INFO(VkPhysicalDeviceVertexAttributeDivisorFeaturesEXT,
+                 PHYSICAL_DEVICE_VERTEX_ATTRIBUTE_DIVISOR_FEATURES_EXT, .pNext = chain);
+    chain = INFO(VkPhysicalDeviceVertexInputDynamicStateFeaturesEXT,
+                 PHYSICAL_DEVICE_VERTEX_INPUT_DYNAMIC_STATE_FEATURES_EXT, .pNext = chain);
     chain = INFO(VkPhysicalDeviceVulkan13Features, PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .pNext = chain);
     chain = INFO(VkPhysicalDeviceVulkan12Features, PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = chain);
     chain = INFO(VkPhysicalDeviceVulkan11Features, PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = chain);

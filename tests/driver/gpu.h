@@ -33,6 +33,9 @@
         object_;                                                         \
     })
 
+/* An extension's command, which the loader does not export. */
+#define GPU_FUNCTION(g, name) ((PFN_##name)vkGetDeviceProcAddr((g)->device, #name))
+
 #define GPU_TEST(test) cmocka_unit_test_setup_teardown(test, gpu_set_up, gpu_tear_down)
 /* For what validation would forbid, or what only Tilewave promises. */
 #define GPU_TEST_UNVALIDATED(test) \

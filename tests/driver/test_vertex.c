@@ -12,9 +12,12 @@ static const float rounding = 1e-4f;
     "layout(location = 0) flat in vec4 shade;" FRAGMENT_OUTPUT "void main() { result = shade; }"
 
 /* Shows the colour of the provoking vertex, with the facing in alpha. */
-static void use_topology(gpu *g, VkPrimitiveTopology topology, bool restart)
+static void use_topology(gpu *g, VkPrimitiveTopology topology, bool restart, bool last_provokes)
 {
     pipeline_info info = draw_adding_pipeline();
+    info.rasterization.pNext = INFO(VkPipelineRasterizationProvokingVertexStateCreateInfoEXT,
+                                    PIPELINE_RASTERIZATION_PROVOKING_VERTEX_STATE_CREATE_INFO_EXT,
+                                    .provokingVertexMode = last_provokes);
     info.vertex = FLAT_VERTEX "void main() { gl_Position = position; gl_PointSize = 1; shade = color; }";
     info.fragment = "layout(location = 0) flat in vec4 shade;" FRAGMENT_OUTPUT
                     "void main() { result = vec4(shade.rgb, gl_FrontFacing ? 1 : 1000); }";
@@ -26,86 +29,122 @@ static void use_topology(gpu *g, VkPrimitiveTopology topology, bool restart)
 static void bind_indices(gpu *g, const uint32_t *indices, uint32_t count, VkIndexType type)
 {
     const size_t offset = 8;
-    gpu_buffer buffer = gpu_new_buffer(g, NULL, offset + count * sizeof *indices);
-    size_t size = type == VK_INDEX_TYPE_UINT16 ? 2 : 4;
+    size_t size = type == VK_INDEX_TYPE_UINT8_EXT ? 1 : 2u << type;
+    gpu_buffer buffer = gpu_new_buffer(g, NULL, offset + count * size);
     for (uint32_t i = 0; i < count; i++)
         memcpy((char *)buffer.data + offset + i * size, &indices[i], size);
     vkCmdBindIndexBuffer(g->commands, buffer.handle, offset, type);
 }
 
-/* Appends the list that a run of `count` indices stands for, by the specification's equations. */
-static uint32_t unroll(VkPrimitiveTopology topology, const uint32_t *run, uint32_t count, uint32_t *list)
+/* By the specification's equations: the vertices of primitive i, where the first provokes. Returns the one
+ * that provokes in the other mode. */
+static uint32_t find_corners(VkPrimitiveTopology topology, uint32_t i, uint32_t corners[4])
 {
-    uint32_t length = 0;
-    for (uint32_t i = 0; i + 1 < count; i++) {
-        if (topology == VK_PRIMITIVE_TOPOLOGY_LINE_STRIP) {
-            list[length++] = run[i];
-            list[length++] = run[i + 1];
-        } else if (i + 2 < count) {
-            bool fan = topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN;
-            list[length++] = fan ? run[i + 1] : run[i];
-            list[length++] = fan ? run[i + 2] : run[i + 1 + i % 2];
-            list[length++] = fan ? run[0] : run[i + 2 - i % 2];
-        }
-    }
-    return length;
+    /* The corners, and then the last vertex that the primitive needs. A line's third corner is unused. */
+    const uint32_t odd = i % 2,
+                   all[][4] = {
+                       [VK_PRIMITIVE_TOPOLOGY_LINE_LIST] = {2 * i, 2 * i + 1, 0, 2 * i + 1},
+                       [VK_PRIMITIVE_TOPOLOGY_LINE_STRIP] = {i, i + 1, 0, i + 1},
+                       [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST] = {3 * i, 3 * i + 1, 3 * i + 2, 3 * i + 2},
+                       [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP] = {i, i + 1 + odd, i + 2 - odd, i + 2},
+                       [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN] = {i + 1, i + 2, 0, i + 2},
+                       [VK_PRIMITIVE_TOPOLOGY_LINE_LIST_WITH_ADJACENCY] = {4 * i + 1, 4 * i + 2, 0,
+                                                                           4 * i + 3},
+                       [VK_PRIMITIVE_TOPOLOGY_LINE_STRIP_WITH_ADJACENCY] = {i + 1, i + 2, 0, i + 3},
+                       [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST_WITH_ADJACENCY] = {6 * i, 6 * i + 2, 6 * i + 4,
+                                                                               6 * i + 5},
+                       [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP_WITH_ADJACENCY] = {2 * i, 2 * (i + 1 + odd),
+                                                                                2 * (i + 2 - odd), 2 * i + 5},
+                   };
+    memcpy(corners, all[topology], sizeof all[0]);
+    return corners[2] > corners[1] ? 2 : 1;
 }
 
-/* Long enough that runs cross any batch of vertices. Without restart, the draw is not indexed. */
-static void expect_same_as_list(gpu *g, VkPrimitiveTopology topology, bool restart, VkIndexType type)
+typedef struct sequence {
+    VkPrimitiveTopology topology;
+    VkIndexType type; /* NONE for a draw with no indices, and so with no restarts */
+    bool last_provokes;
+} sequence;
+
+static bool draws_lines(VkPrimitiveTopology topology)
 {
-    enum {
-        COUNT = 2500
-    };
-    uint64_t seed = topology + 10 * type;
-    vertex *vertices = arena_array(&g->memory, vertex, COUNT);
-    uint32_t *indices = arena_array(&g->memory, uint32_t, COUNT),
-             *list = arena_array(&g->memory, uint32_t, 3 * COUNT);
-    uint32_t length = 0, start = 0;
-    for (uint32_t i = 0; i < COUNT; i++) {
+    return topology < VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST ||
+           topology == VK_PRIMITIVE_TOPOLOGY_LINE_LIST_WITH_ADJACENCY ||
+           topology == VK_PRIMITIVE_TOPOLOGY_LINE_STRIP_WITH_ADJACENCY;
+}
+
+/* Appends the list that a run of `count` indices stands for, with each provoking vertex first. */
+static uint32_t unroll(sequence s, const uint32_t *run, uint32_t count, uint32_t *list)
+{
+    uint32_t length = 0, corners[4], corner_count = draws_lines(s.topology) ? 2 : 3;
+    for (uint32_t i = 0;; i++) {
+        uint32_t last = find_corners(s.topology, i, corners);
+        if (corners[3] >= count)
+            return length;
+        for (uint32_t c = 0; c < corner_count; c++)
+            list[length++] = run[corners[(c + (s.last_provokes ? last : 0)) % corner_count]];
+    }
+}
+
+/* Long enough that runs cross any batch of vertices. */
+static void expect_same_as_list(gpu *g, sequence s)
+{
+    const uint32_t count = 2500 + 12000 * (s.topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST_WITH_ADJACENCY);
+    bool restart = s.type != VK_INDEX_TYPE_NONE_KHR;
+    uint64_t seed = s.topology + 10 * (uint64_t)s.type;
+    vertex *vertices = arena_array(&g->memory, vertex, count);
+    uint32_t *indices = arena_array(&g->memory, uint32_t, count),
+             *list = arena_array(&g->memory, uint32_t, 3 * (size_t)count);
+    uint32_t length = 0, start = 0, most = s.type == VK_INDEX_TYPE_UINT8_EXT ? UINT8_MAX : count;
+    for (uint32_t i = 0; i < count; i++) {
         vertices[i] = draw_vertex(test_random(&seed) % (4 * WIDTH) / 4.0f,
                                   test_random(&seed) % (4 * HEIGHT) / 4.0f, 0, (vec4){i, 1, 0, 0});
-        indices[i] = restart ? test_random(&seed) % COUNT : i;
+        indices[i] = restart ? test_random(&seed) % most : i;
         if (restart && (i < 400 || i > 2000) && test_random(&seed) % 5 == 0) {
             indices[i] = UINT32_MAX;
-            length += unroll(topology, indices + start, i - start, list + length);
+            length += unroll(s, indices + start, i - start, list + length);
             start = i + 1;
         }
     }
-    length += unroll(topology, indices + start, COUNT - start, list + length);
-    draw_bind_vertices(g, 0, vertices, COUNT * sizeof *vertices);
+    length += unroll(s, indices + start, count - start, list + length);
+    draw_bind_vertices(g, 0, vertices, count * sizeof *vertices);
 
     gpu_image *listed = draw_begin(g);
-    use_topology(g,
-                 topology == VK_PRIMITIVE_TOPOLOGY_LINE_STRIP ? VK_PRIMITIVE_TOPOLOGY_LINE_LIST
-                                                              : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
-                 false);
+    use_topology(
+        g, draws_lines(s.topology) ? VK_PRIMITIVE_TOPOLOGY_LINE_LIST : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+        false, false);
     bind_indices(g, list, length, VK_INDEX_TYPE_UINT32);
     vkCmdDrawIndexed(g->commands, length, 1, 0, 0, 0);
     vkCmdEndRenderPass(g->commands);
 
     gpu_image *target = draw_begin(g);
-    use_topology(g, topology, restart);
-    bind_indices(g, indices, COUNT, type);
-    if (restart)
-        vkCmdDrawIndexed(g->commands, COUNT, 1, 0, 0, 0);
-    else
-        vkCmdDraw(g->commands, COUNT, 1, 0, 0);
+    use_topology(g, s.topology, restart, s.last_provokes);
+    if (restart) {
+        bind_indices(g, indices, count, s.type);
+        vkCmdDrawIndexed(g->commands, count, 1, 0, 0, 0);
+    } else {
+        vkCmdDraw(g->commands, count, 1, 0, 0);
+    }
     const vec4 *pixels = draw_end(g, target), *expected = gpu_read_image(g, listed, 0);
     assert_true(expected[HEIGHT / 2 * WIDTH + WIDTH / 2][1] > 5);
     expect_picture(pixels, 0, expected[y * WIDTH + x]);
 }
 
-static void strips_and_fans_equal_their_lists(void **state)
+static void topologies_equal_their_lists(void **state)
 {
-    static const VkPrimitiveTopology topologies[] = {VK_PRIMITIVE_TOPOLOGY_LINE_STRIP,
-                                                     VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP,
-                                                     VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN};
-    for (size_t i = 0; i < COUNT_OF(topologies); i++) {
-        expect_same_as_list(*state, topologies[i], false, VK_INDEX_TYPE_UINT16);
-        expect_same_as_list(*state, topologies[i], true, VK_INDEX_TYPE_UINT16);
-        expect_same_as_list(*state, topologies[i], true, VK_INDEX_TYPE_UINT32);
+    static const VkIndexType types[] = {VK_INDEX_TYPE_UINT16, VK_INDEX_TYPE_UINT32, VK_INDEX_TYPE_UINT8_EXT};
+    for (unsigned i = VK_PRIMITIVE_TOPOLOGY_LINE_LIST; i <= VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN; i++) {
+        expect_same_as_list(*state, (sequence){i, VK_INDEX_TYPE_NONE_KHR, true});
+        expect_same_as_list(*state, (sequence){i, types[i % COUNT_OF(types)], false});
     }
+}
+
+/* Validation would ask for the geometry shader feature. */
+static void adjacent_vertices_are_passed_over(void **state)
+{
+    for (unsigned i = VK_PRIMITIVE_TOPOLOGY_LINE_LIST_WITH_ADJACENCY; i < VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
+         i++)
+        expect_same_as_list(*state, (sequence){i, VK_INDEX_TYPE_UINT16, i % 2});
 }
 
 static void a_list_is_shaded_by_first_vertices_and_drops_its_remainder(void **state)
@@ -118,7 +157,7 @@ static void a_list_is_shaded_by_first_vertices_and_drops_its_remainder(void **st
     vertices[6] = draw_vertex(0, 0, 0, BLUE);
     vertices[7] = draw_vertex(WIDTH, 0, 0, BLUE);
     gpu_image *target = draw_begin(g);
-    use_topology(g, VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST, false);
+    use_topology(g, VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST, false, false);
     draw_vertices(g, vertices, COUNT_OF(vertices));
     expect_picture(draw_end(g, target), 0, draw_contains(rectangle, x, y) ? (vec4){1, 0, 0, 1000} : BLANK);
 }
@@ -170,7 +209,7 @@ static void points_are_squares_with_their_own_coordinates(void **state)
 
 /* Vertex x of instance y is a point at pixel (x, y) that shows its two attributes. The buffers hold 100 + x
  * and 200 + y, except that the first has only `vertex_count` items. */
-static gpu_image *begin_grid(gpu *g, uint32_t vertex_count)
+static gpu_image *begin_divided_grid(gpu *g, uint32_t vertex_count, uint32_t divisor)
 {
     static const VkVertexInputBindingDescription bindings[] = {{1, 12, VK_VERTEX_INPUT_RATE_VERTEX},
                                                                {5, 4, VK_VERTEX_INPUT_RATE_INSTANCE}};
@@ -190,6 +229,10 @@ static gpu_image *begin_grid(gpu *g, uint32_t vertex_count)
     info.assembly.topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
     info.input.vertexBindingDescriptionCount = COUNT_OF(bindings);
     info.input.pVertexBindingDescriptions = bindings;
+    info.input.pNext =
+        INFO(VkPipelineVertexInputDivisorStateCreateInfoEXT,
+             PIPELINE_VERTEX_INPUT_DIVISOR_STATE_CREATE_INFO_EXT, .vertexBindingDivisorCount = 1,
+             .pVertexBindingDivisors = &(VkVertexInputBindingDivisorDescriptionEXT){5, divisor});
     info.input.pVertexAttributeDescriptions = attributes;
     info.vertex =
         arena_printf(&g->memory,
@@ -202,6 +245,11 @@ static gpu_image *begin_grid(gpu *g, uint32_t vertex_count)
     info.fragment = FLAT_FRAGMENT;
     draw_use_pipeline(g, info);
     return target;
+}
+
+static gpu_image *begin_grid(gpu *g, uint32_t vertex_count)
+{
+    return begin_divided_grid(g, vertex_count, 1);
 }
 
 static void expect_grid(gpu *g, gpu_image *target, VkRect2D a, VkRect2D b)
@@ -237,33 +285,83 @@ static void indirect_draws_read_their_buffer_when_they_run(void **state)
     expect_grid(g, target, (VkRect2D){{1, 2}, {30, 5}}, (VkRect2D){{50, 40}, {3, 3}});
 }
 
-/* Vulkan allows zero or any value from inside the buffer. Tilewave gives the last one, if there is one. */
-static void vertices_past_their_buffer_stay_inside_it(void **state)
+static void a_count_in_a_buffer_limits_indirect_draws(void **state)
 {
-    gpu *g = gpu_only_tilewave(state);
+    gpu *g = *state;
+    const uint32_t words[] = {1,      7, /**/ 10, 5,  1,  2,      /**/ 20, 5, 11, 2,
+                              /**/ 2, 3, 1,       50, 40, /**/ 1, 3,       0, 50, 40};
+    VkBuffer buffer = gpu_new_buffer(g, words, sizeof words).handle;
+    gpu_image *target = begin_grid(g, WIDTH);
+    bind_indices(g, (uint32_t[]){2, 0, 1}, 3, VK_INDEX_TYPE_UINT16);
+    vkCmdDrawIndirectCount(g->commands, buffer, 8, buffer, 0, 2, 16);
+    vkCmdDrawIndexedIndirectCount(g->commands, buffer, 40, buffer, 4, 1, 20);
+    expect_grid(g, target, (VkRect2D){{1, 2}, {10, 5}}, (VkRect2D){{50, 40}, {2, 3}});
+}
+
+static void a_divisor_counts_from_the_first_instance(void **state)
+{
+    for (int divisor = 0; divisor < 4; divisor += 3) {
+        gpu *g = *state;
+        gpu_image *target = begin_divided_grid(g, WIDTH, divisor);
+        vkCmdDraw(g->commands, WIDTH, HEIGHT - 5, 0, 5);
+        const vec4 *pixels = draw_end(g, target);
+        foreach_pixel(x, y)
+        {
+            int element = 5 + (divisor ? (y - 5) / divisor : 0);
+            expect_pixel(pixels, x, y, 0, y < 5 ? BLANK : (vec4){100 + x, 200 + element, 0, 1});
+        }
+    }
+}
+
+static void shaders_see_the_parameters_of_their_draw(void **state)
+{
+    gpu *g = *state;
+    gpu_image *target = draw_begin(g);
+    pipeline_info info = draw_screen_pipeline(FLAT_FRAGMENT);
+    info.assembly.topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
+    info.viewport = (VkViewport){0, 0, 2, 2, 0, 1};
+    info.vertex = "#extension GL_ARB_shader_draw_parameters : require\n"
+                  "layout(location = 0) flat out vec4 shade; void main() { gl_PointSize = 1;"
+                  "  gl_Position = vec4(gl_VertexIndex - 0.5, gl_InstanceIndex - 0.5, 0, 1);"
+                  "  shade = vec4(gl_BaseVertexARB, gl_BaseInstanceARB, gl_DrawIDARB, 1); }";
+    draw_use_pipeline(g, info);
+    const VkMultiDrawInfoEXT direct[] = {{0, 0}, {1, 1}};
+    GPU_FUNCTION(g, vkCmdDrawMultiEXT)(g->commands, 2, direct, 1, 0, sizeof direct[0]);
+    bind_indices(g, (uint32_t[]){7, 4}, 2, VK_INDEX_TYPE_UINT16);
+    const VkMultiDrawIndexedInfoEXT indexed[] = {{0, 1, -7}, {0, 0, 0}, {1, 1, -3}};
+    GPU_FUNCTION(g, vkCmdDrawMultiIndexedEXT)(g->commands, 3, indexed, 1, 1, sizeof indexed[0], NULL);
+    const vec4 expected[2][2] = {{BLANK, {1, 0, 1, 1}}, {{-7, 1, 0, 1}, {-3, 1, 2, 1}}};
+    expect_picture(draw_end(g, target), 0, x < 2 && y < 2 ? expected[y][x] : BLANK);
+}
+
+static void vertices_past_their_buffer_are_zeros(void **state)
+{
+    gpu *g = *state;
     gpu_image *target = begin_grid(g, 10);
     vkCmdDraw(g->commands, WIDTH, 1, 0, 0);
     /* 12 times the second index wraps around to 12 in 32 bits. */
     bind_indices(g, (uint32_t[]){0x7fff0000, 0x40000001, 0xffff0002}, 3, VK_INDEX_TYPE_UINT32);
     vkCmdDrawIndexed(g->commands, 3, 1, 0, 0, 1);
+    vkCmdBindVertexBuffers(g->commands, 1, 1, &(VkBuffer){VK_NULL_HANDLE}, &(VkDeviceSize){0});
+    vkCmdDraw(g->commands, 3, 1, 0, 2);
     expect_picture(draw_end(g, target), 0,
-                   y == 0            ? (vec4){100 + MIN(x, 9), 200, 0, 1}
-                   : y == 1 && x < 3 ? (vec4){109, 201, 0, 1}
-                                     : BLANK);
+                   y == 0           ? (vec4){x < 10 ? 100 + x : 0, 200, 0, 1}
+                   : y < 3 && x < 3 ? (vec4){0, 200 + y, 0, 1}
+                                    : BLANK);
 
     target = begin_grid(g, 0);
     vkCmdDraw(g->commands, WIDTH, 1, 0, 0);
     expect_picture(draw_end(g, target), 0, y == 0 ? (vec4){0, 200, 0, 1} : BLANK);
 }
 
-static void indices_past_their_buffer_are_not_drawn(void **state)
+static void indices_past_their_buffer_are_zeros(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
     gpu_image *target = begin_grid(g, WIDTH);
-    bind_indices(g, (uint32_t[]){4, 5, 6}, 3, VK_INDEX_TYPE_UINT32);
-    vkCmdDrawIndexed(g->commands, UINT32_MAX, 1, 1, 0, 0);
-    vkCmdDrawIndexed(g->commands, 100, 1, UINT32_MAX, 0, 1);
-    expect_grid(g, target, (VkRect2D){{5, 0}, {2, 1}}, (VkRect2D){0});
+    bind_indices(g, (uint32_t[]){4, 2, 3}, 3, VK_INDEX_TYPE_UINT32);
+    vkCmdDrawIndexed(g->commands, 3, 1, 1, 0, 0);
+    vkCmdDrawIndexed(g->commands, 1, 1, UINT32_MAX, 1, 0);
+    expect_grid(g, target, (VkRect2D){{0, 0}, {4, 1}}, (VkRect2D){0});
 }
 
 static void positions_that_are_not_finite_draw_nothing(void **state)
@@ -281,14 +379,18 @@ static void positions_that_are_not_finite_draw_nothing(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        GPU_TEST(strips_and_fans_equal_their_lists),
+        GPU_TEST(topologies_equal_their_lists),
+        GPU_TEST_UNVALIDATED(adjacent_vertices_are_passed_over),
         GPU_TEST(a_list_is_shaded_by_first_vertices_and_drops_its_remainder),
         GPU_TEST(lines_are_one_pixel_wide_and_interpolated),
         GPU_TEST(points_are_squares_with_their_own_coordinates),
         GPU_TEST(draws_start_at_their_first_vertex_and_instance),
         GPU_TEST(indirect_draws_read_their_buffer_when_they_run),
-        GPU_TEST(vertices_past_their_buffer_stay_inside_it),
-        GPU_TEST_UNVALIDATED(indices_past_their_buffer_are_not_drawn),
+        GPU_TEST(a_count_in_a_buffer_limits_indirect_draws),
+        GPU_TEST(a_divisor_counts_from_the_first_instance),
+        GPU_TEST(shaders_see_the_parameters_of_their_draw),
+        GPU_TEST(vertices_past_their_buffer_are_zeros),
+        GPU_TEST_UNVALIDATED(indices_past_their_buffer_are_zeros),
         GPU_TEST(positions_that_are_not_finite_draw_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -23,8 +23,6 @@ static void test_unsupported_features_are_named_with_their_line(void **state)
          "OpImageRead: there is no support for storage images"},
         {IR_STAGE_FRAGMENT, "", "n = gl_PrimitiveID",
          "OpLoad: there is no support for the built-in PrimitiveId"},
-        {IR_STAGE_VERTEX, "", "gl_ClipDistance[0] = n",
-         "OpAccessChain: there is no support for the built-in ClipDistance"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *start =

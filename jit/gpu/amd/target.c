@@ -191,6 +191,12 @@ static const char *objection(const ir_module *module, const ir_instr *instr)
         return "it has 8 colour targets, and one source for each";
     if (concerns_samples(module, instr))
         return "it shades whole pixels, and interpolates only at their centres and centroids";
+    if ((instr->op == IR_OP_LOAD_INPUT || instr->op == IR_OP_STORE_OUTPUT) &&
+        instr->imm[0] >= IR_CLIP_DISTANCES)
+        return "it has no clip or cull distances";
+    if (instr->op == IR_OP_LOAD_BUILTIN && instr->imm[0] >= IR_BUILTIN_BASE_VERTEX &&
+        instr->imm[0] <= IR_BUILTIN_DRAW_INDEX)
+        return "it is not given a draw's parameters";
     if (instr->op == IR_OP_STORE_BUILTIN && instr->imm[0] == IR_BUILTIN_FRAG_STENCIL)
         return "it exports no stencil reference";
     if (instr->op == IR_OP_LOAD_BUILTIN && instr->imm[0] == IR_BUILTIN_POINT_COORD &&

@@ -1,0 +1,112 @@
+#include "raster/geometry_plan.h"
+
+#include <math.h>
+
+#include "raster/assemble.h"
+#include "raster/kernel/planes.h"
+#include "raster/program.h"
+
+static raster_stream find_stream(const raster_draw *draw, const raster_attribute *attribute)
+{
+    static const uint8_t zeros[32];
+    const raster_format *format = raster_format_get(attribute->format);
+    const raster_vertex_buffer *buffer = &draw->vertex_buffers[attribute->buffer];
+    size_t size = MIN(buffer->size, (size_t)INT32_MAX);
+    if (!format || !buffer->address || size < (size_t)attribute->offset + format->size)
+        return (raster_stream){.address = zeros, .divisor = 1};
+    uint32_t room = (uint32_t)(size - attribute->offset - format->size);
+    return (raster_stream){.address = buffer->address + attribute->offset,
+                           .stride = buffer->stride,
+                           .last = buffer->stride ? room / buffer->stride : UINT32_MAX,
+                           .divisor = buffer->divisor ? buffer->divisor : UINT32_MAX};
+}
+
+static bool plan_attributes(arena *a, const raster_draw *draw, raster_uniforms *uniforms,
+                            raster_vertex_key *key)
+{
+    uint32_t inputs = (uint32_t)draw->program->vertex.inputs;
+    raster_stream *streams = arena_array(a, raster_stream, inputs ? 32 - __builtin_clz(inputs) : 0);
+    for (; streams && inputs; inputs &= inputs - 1) {
+        unsigned location = __builtin_ctz(inputs);
+        const raster_attribute *attribute = &draw->state->attributes[location];
+        streams[location] = find_stream(draw, attribute);
+        key->formats[location] = attribute->format;
+        key->per_instance |= (uint32_t)draw->vertex_buffers[attribute->buffer].per_instance << location;
+    }
+    uniforms->streams = streams;
+    uniforms->base_vertex = (uint32_t)draw->first_vertex;
+    uniforms->base_instance = draw->first_instance;
+    uniforms->draw_index = draw->draw_index;
+    return streams;
+}
+
+static void plan_assembly(const raster_draw *draw, raster_job *job)
+{
+    job->topology = draw->state->topology;
+    job->corner_count = raster_corner_count(job->topology);
+    job->indices = draw->indices;
+    job->index_size = draw->indices ? draw->index_size : 0;
+    job->present_indices = draw->count - draw->missing_indices;
+    job->first_vertex = draw->first_vertex;
+    job->restarts = draw->state->primitive_restart && draw->indices;
+    job->last_vertex_provokes = draw->state->last_vertex_provokes;
+}
+
+static int32_t first_centre_from(float edge)
+{
+    return (int32_t)ceilf(fminf(fmaxf(edge, 0), RASTER_MAX_IMAGE_SIZE) - 0.5f);
+}
+
+/* The pixels whose centres are in the viewport stand in for clipping to its sides. */
+static void plan_viewport(const raster_state *state, raster_job *job)
+{
+    const VkViewport *v = &state->viewport;
+    const float scale[] = {v->width / 2, v->height / 2, v->maxDepth - v->minDepth};
+    const float offset[] = {v->x + v->width / 2, v->y + v->height / 2, v->minDepth};
+    memcpy(job->uniforms.viewport_scale, scale, sizeof scale);
+    memcpy(job->uniforms.viewport_offset, offset, sizeof offset);
+    raster_box inside = {first_centre_from(v->x), first_centre_from(fminf(v->y, v->y + v->height)),
+                         first_centre_from(v->x + v->width) - 1,
+                         first_centre_from(fmaxf(v->y, v->y + v->height)) - 1};
+    job->bounds = raster_box_intersect(raster_box_of(state->scissor), inside);
+}
+
+static void plan_triangles(const raster_state *state, raster_job *job)
+{
+    job->polygon_mode = state->polygon_mode;
+    job->front_is_clockwise = state->front_face == VK_FRONT_FACE_CLOCKWISE;
+    bool culls_front = state->cull_mode & VK_CULL_MODE_FRONT_BIT,
+         culls_back = state->cull_mode & VK_CULL_MODE_BACK_BIT;
+    job->culls_clockwise = job->front_is_clockwise ? culls_front : culls_back;
+    job->culls_counter_clockwise = job->front_is_clockwise ? culls_back : culls_front;
+}
+
+static void plan_lines(const raster_state *state, raster_job *job)
+{
+    float width = fminf(fmaxf(state->line_width, 1), RASTER_MAX_LINE_WIDTH);
+    job->line_mode = state->line_mode;
+    job->line_width = job->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT ? roundf(width) : width;
+}
+
+bool raster_plan_geometry(arena *a, const raster_draw *draw, raster_job *job, raster_vertex_key *key)
+{
+    const raster_state *state = draw->state;
+    job->linkage = &draw->program->linkage;
+    job->varying_stride = raster_varying_stride(job->linkage);
+    job->uniforms.subpixel_bits = draw->program->vertex.module->profile->subpixel_bits;
+    plan_assembly(draw, job);
+    plan_viewport(state, job);
+    if (job->corner_count == 3)
+        plan_triangles(state, job);
+    if (job->corner_count == 2 || job->polygon_mode == VK_POLYGON_MODE_LINE)
+        plan_lines(state, job);
+
+    uint32_t distances = draw->program->vertex.distances;
+    job->planes = (distances << RASTER_FIXED_PLANES | bit_mask(RASTER_FIXED_PLANES)) & RASTER_CLIP_BITS;
+    if (state->skips_depth_clip)
+        job->planes &= ~bit_mask(RASTER_DEPTH_PLANES);
+    key->skips_depth_clip = state->skips_depth_clip;
+    key->has_signed_depth = state->has_signed_depth;
+    key->draws_points = job->corner_count == 1 || job->polygon_mode == VK_POLYGON_MODE_POINT;
+    return plan_attributes(a, draw, &job->uniforms, key);
+}

@@ -1,0 +1,21 @@
+/* Triangles that are drawn as their edges or as their corners. Each part is wound as the triangle is, so it
+ * is culled as the triangle would be, and faces the same way. */
+#pragma once
+
+#include "raster/clip.h"
+
+typedef struct raster_outline {
+    const raster_job *job;
+    const raster_vertex_params *shaded;
+    const uint16_t *vertices;
+    const raster_polygon *clipped;
+    unsigned next;
+    bool is_clockwise;
+    float depth_slope; /* the triangle's, for depth bias */
+} raster_outline;
+
+/* `clipped` is what raster_clip left of the triangle. The outline keeps the pointers. */
+raster_outline raster_begin_outline(const raster_job *job, const raster_vertex_params *shaded,
+                                    const uint16_t vertices[3], const raster_polygon *clipped);
+/* False at the end. A part may be empty. */
+bool raster_next_in_outline(raster_outline *outline, raster_polygon *part);

@@ -1,0 +1,39 @@
+#include "raster/widen.h"
+
+#include <math.h>
+
+static raster_corner shifted(raster_corner corner, int32_t x, int32_t y)
+{
+    corner.screen.x += x;
+    corner.screen.y += y;
+    return corner;
+}
+
+void raster_widen_line(const raster_job *job, raster_corner from, raster_corner to, raster_polygon *out)
+{
+    double dx = to.screen.x - from.screen.x, dy = to.screen.y - from.screen.y, radius = job->line_width / 2;
+    double across_x = fabs(dx) < fabs(dy), across_y = 1 - across_x;
+    if (job->line_mode == VK_LINE_RASTERIZATION_MODE_RECTANGULAR_EXT) {
+        double length = fmax(sqrt(dx * dx + dy * dy), 1);
+        across_x = -dy / length;
+        across_y = dx / length;
+    }
+    int32_t x = raster_snap(&job->uniforms, across_x * radius),
+            y = raster_snap(&job->uniforms, across_y * radius);
+    out->count = 4;
+    out->corners[0] = shifted(from, -x, -y);
+    out->corners[1] = shifted(to, -x, -y);
+    out->corners[2] = shifted(to, x, y);
+    out->corners[3] = shifted(from, x, y);
+}
+
+void raster_widen_point(const raster_job *job, raster_screen_vertex centre, float size, raster_polygon *out)
+{
+    int32_t radius = raster_snap(&job->uniforms, size / 2.0);
+    out->count = 4;
+    for (unsigned i = 0; i < out->count; i++) {
+        bool right = i == 1 || i == 2, below = i >= 2;
+        out->corners[i] = shifted((raster_corner){centre, {right, below}}, right ? radius : -radius,
+                                  below ? radius : -radius);
+    }
+}
