@@ -227,6 +227,16 @@ static const char *invoke_fault(const ir_instr *invoke)
 }
 
 /* The rules that the comments of ops.def add to the signatures. */
+static const char *texel_access_fault(const ir_instr *instr)
+{
+    if (ir_source(instr, 1)->type != ir_type_vector(IR_I32, 4))
+        return "a texel's place is an i32x4";
+    if (instr->op == IR_OP_ATOMIC_IMAGE)
+        return atomic_fault(instr);
+    return unless(ir_type_as_int(ir_data_type(instr)) == ir_type_vector(IR_I32, 4),
+                  "a texel is four components of 32 bits");
+}
+
 static const char *op_fault(const ir_module *module, const ir_instr *instr)
 {
     uint32_t imm = instr->imm[0];
@@ -289,6 +299,10 @@ static const char *op_fault(const ir_module *module, const ir_instr *instr)
     case IR_OP_FETCH_SAMPLE:
     case IR_OP_IMAGE_SIZE:
         return shape_fault(instr);
+    case IR_OP_LOAD_IMAGE:
+    case IR_OP_STORE_IMAGE:
+    case IR_OP_ATOMIC_IMAGE:
+        return texel_access_fault(instr);
     default:
         return NULL;
     }

@@ -55,6 +55,7 @@ const char *const *ir_immediate_words(ir_op op, unsigned index)
         [IR_OP_ATOMIC] = {combiner_words, scope_words},
         [IR_OP_ATOMIC_SHARED][0] = combiner_words,
         [IR_OP_ATOMIC_BUFFER][0] = combiner_words,
+        [IR_OP_ATOMIC_IMAGE][0] = combiner_words,
         [IR_OP_FENCE][0] = scope_words,
         [IR_OP_LOAD_INPUT][2] = interpolation_words,
         [IR_OP_INTERPOLATE][2] = interpolation_words,

@@ -19,8 +19,6 @@ static void test_unsupported_features_are_named_with_their_line(void **state)
     } cases[] = {
         {IR_STAGE_COMPUTE, "shared int s[70000];", "s[n] = n",
          "OpAccessChain: the shared variables take more than the limit of 256 KiB"},
-        {IR_STAGE_COMPUTE, "layout(binding = 1, r32i) uniform iimage2D i;", "n = imageLoad(i, ivec2(n)).x",
-         "OpImageRead: there is no support for storage images"},
         {IR_STAGE_FRAGMENT, "", "n = gl_PrimitiveID",
          "OpLoad: there is no support for the built-in PrimitiveId"},
     };

@@ -180,6 +180,8 @@ static const char *objection(const ir_module *module, const ir_instr *instr)
         return "it has no depth comparison or minimum level of detail";
     if (instr->op == IR_OP_FETCH_SAMPLE || instr->op == IR_OP_IMAGE_SAMPLES)
         return "it has no multisampled images";
+    if (instr->op >= IR_OP_LOAD_IMAGE && instr->op <= IR_OP_ATOMIC_IMAGE)
+        return "it has no storage images or input attachments";
     if (instr->op >= IR_OP_SAMPLE && instr->op <= IR_OP_IMAGE_LEVELS && !has_only_words(instr))
         return "its images take and give 32-bit values";
     if (instr->op == IR_OP_SAMPLE_GRAD && instr->imm[0] % IR_IMAGE_ARRAYED == IR_IMAGE_CUBE)
