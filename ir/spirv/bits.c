@@ -144,17 +144,21 @@ static ir_instr *power_of_two(ir_builder *b, ir_type type, ir_instr *exponent)
     return ir_bitcast(b, type, shift_by(b, IR_OP_SHL, biased, fraction_bits(type)));
 }
 
-/* In two steps, since the power itself may be out of range where the product is not. */
+/* The power itself may be out of range where the product is not, and three factors span every float. The
+ * largest comes last, so that a denormal result is rounded only once. */
 static ir_instr *load_exponent(ir_builder *b, const spirv_args *a)
 {
     ir_type integers = ir_type_vector(IR_I32, ir_type_count(a->type));
     int64_t bias = exponent_bias(a->type);
-    ir_instr *exponent = spirv_convert(b, IR_OP_ICONVERT, integers, a->y);
-    exponent = ir_imax(b, exponent, ir_const_bits(b, integers, 2 - 2 * bias));
-    exponent = ir_imin(b, exponent, ir_const_bits(b, integers, 2 * bias));
-    ir_instr *half = shift_by(b, IR_OP_ISHR, exponent, 1);
-    ir_instr *partial = ir_fmul(b, a->x, power_of_two(b, a->type, half));
-    return ir_fmul(b, partial, power_of_two(b, a->type, ir_isub(b, exponent, half)));
+    ir_instr *rest = spirv_convert(b, IR_OP_ICONVERT, integers, a->y), *steps[3], *product = a->x;
+    for (size_t i = COUNT_OF(steps); i--;) {
+        steps[i] = ir_imin(b, ir_imax(b, rest, ir_const_bits(b, integers, 1 - bias)),
+                           ir_const_bits(b, integers, bias));
+        rest = ir_isub(b, rest, steps[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(steps); i++)
+        product = ir_fmul(b, product, power_of_two(b, a->type, steps[i]));
+    return product;
 }
 
 /* Gives the first result, and stores the second through operand 1; or with no such operand, gives both. */
