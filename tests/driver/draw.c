@@ -6,7 +6,7 @@ static const VkShaderStageFlags both_stages = VK_SHADER_STAGE_VERTEX_BIT | VK_SH
 
 gpu_image *draw_new_target(gpu *g, VkFormat format)
 {
-    bool is_depth = format == VK_FORMAT_D16_UNORM || format == VK_FORMAT_D32_SFLOAT;
+    bool is_depth = gpu_aspects(format) != VK_IMAGE_ASPECT_COLOR_BIT;
     VkImageUsageFlags usage =
         is_depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
     return gpu_new_image(g, (VkImageCreateInfo){.imageType = VK_IMAGE_TYPE_2D,
@@ -51,11 +51,13 @@ void draw_begin_pass(gpu *g, pass_info info)
         gpu_transition(g, a->image, layout);
         descriptions[count] = (VkAttachmentDescription){
             .format = a->image->info.format,
-            .samples = VK_SAMPLE_COUNT_1_BIT,
+            .samples = a->image->info.samples,
             .loadOp = a->keep ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_CLEAR,
             .storeOp = a->drop ? VK_ATTACHMENT_STORE_OP_DONT_CARE : VK_ATTACHMENT_STORE_OP_STORE,
             .initialLayout = layout,
             .finalLayout = layout};
+        descriptions[count].stencilLoadOp = descriptions[count].loadOp;
+        descriptions[count].stencilStoreOp = descriptions[count].storeOp;
         layers = a->image->info.arrayLayers;
         views[count] =
             gpu_new_view(g, a->image, (VkImageViewCreateInfo){.viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY});
@@ -188,6 +190,7 @@ VkResult draw_try_pipeline(gpu *g, const pipeline_info *info, VkShaderModule ver
         stages[1].module = compile_module(g, shaderc_fragment_shader, info->fragment);
     VkPipelineColorBlendStateCreateInfo *blend =
         INFO(VkPipelineColorBlendStateCreateInfo, PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+             .logicOpEnable = info->uses_logic_op, .logicOp = info->logic_op,
              .attachmentCount = g->color_count, .pAttachments = info->blend);
     memcpy(blend->blendConstants, &info->blend_constants, sizeof blend->blendConstants);
     VkGraphicsPipelineCreateInfo *create = INFO(

@@ -54,6 +54,8 @@ typedef struct pipeline_info {
     VkPipelineDepthStencilStateCreateInfo depth;
     VkPipelineColorBlendAttachmentState blend[MAX_TARGETS];
     vec4 blend_constants;
+    bool uses_logic_op;
+    VkLogicOp logic_op;
     VkPipelineDynamicStateCreateInfo dynamic;
     uint32_t subpass;
 } pipeline_info;

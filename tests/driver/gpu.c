@@ -50,21 +50,22 @@ VkInstance gpu_create_instance(bool validated)
 
 VkResult gpu_create_device(gpu *g, const VkAllocationCallbacks *callbacks, VkDevice *device)
 {
-    static const char *const extensions[] = {"VK_EXT_4444_formats",
-                                             "VK_EXT_color_write_enable",
-                                             "VK_EXT_depth_clip_control",
-                                             "VK_EXT_depth_clip_enable",
-                                             "VK_EXT_index_type_uint8",
-                                             "VK_EXT_line_rasterization",
-                                             "VK_EXT_multi_draw",
-                                             "VK_EXT_primitive_topology_list_restart",
-                                             "VK_EXT_provoking_vertex",
-                                             "VK_EXT_robustness2",
-                                             "VK_EXT_vertex_attribute_divisor",
-                                             "VK_EXT_vertex_input_dynamic_state",
-                                             "VK_KHR_maintenance1",
-                                             "VK_KHR_push_descriptor",
-                                             "VK_KHR_swapchain"};
+    const char *const extensions[] = {"VK_EXT_4444_formats",
+                                      "VK_EXT_color_write_enable",
+                                      "VK_EXT_depth_clip_control",
+                                      "VK_EXT_depth_clip_enable",
+                                      "VK_EXT_index_type_uint8",
+                                      "VK_EXT_line_rasterization",
+                                      "VK_EXT_multi_draw",
+                                      "VK_EXT_primitive_topology_list_restart",
+                                      "VK_EXT_provoking_vertex",
+                                      "VK_EXT_robustness2",
+                                      "VK_EXT_vertex_attribute_divisor",
+                                      "VK_EXT_vertex_input_dynamic_state",
+                                      "VK_KHR_maintenance1",
+                                      "VK_KHR_push_descriptor",
+                                      "VK_KHR_swapchain",
+                                      g->extension};
     void *chain = INFO(VkPhysicalDevice4444FormatsFeaturesEXT, PHYSICAL_DEVICE_4444_FORMATS_FEATURES_EXT);
     chain = INFO(VkPhysicalDeviceColorWriteEnableFeaturesEXT, PHYSICAL_DEVICE_COLOR_WRITE_ENABLE_FEATURES_EXT,
                  .pNext = chain);
@@ -98,7 +99,7 @@ VkResult gpu_create_device(gpu *g, const VkAllocationCallbacks *callbacks, VkDev
     return vkCreateDevice(g->physical,
                           INFO(VkDeviceCreateInfo, DEVICE_CREATE_INFO, .pNext = chain,
                                .queueCreateInfoCount = 1, .pQueueCreateInfos = queue,
-                               .enabledExtensionCount = COUNT_OF(extensions),
+                               .enabledExtensionCount = COUNT_OF(extensions) - !g->extension,
                                .ppEnabledExtensionNames = extensions),
                           callbacks, device);
 }
@@ -118,11 +119,12 @@ static VkBool32 on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
 
 #define INSTANCE_FUNCTION(g, name) ((PFN_##name)vkGetInstanceProcAddr((g)->instance, #name))
 
-static gpu *open_gpu(bool validated)
+static gpu *open_gpu(bool validated, const char *const *extension)
 {
     gpu *g = calloc(1, sizeof *g);
     assert_non_null(g);
     g->is_tilewave = !other_driver();
+    g->extension = extension ? *extension : NULL;
     g->compiler = shaderc_compiler_initialize();
     g->instance = gpu_create_instance(validated);
     CHECK(INSTANCE_FUNCTION(g, vkCreateDebugUtilsMessengerEXT)(
@@ -148,13 +150,13 @@ static gpu *open_gpu(bool validated)
 
 int gpu_set_up(void **state)
 {
-    *state = open_gpu(true);
+    *state = open_gpu(true, *state);
     return 0;
 }
 
 int gpu_set_up_unvalidated(void **state)
 {
-    *state = open_gpu(false);
+    *state = open_gpu(false, NULL);
     return 0;
 }
 
@@ -270,21 +272,27 @@ gpu_buffer gpu_new_buffer(gpu *g, const void *data, size_t size)
     return buffer;
 }
 
+VkImageAspectFlags gpu_aspects(VkFormat format)
+{
+    if (format < VK_FORMAT_D16_UNORM || format > VK_FORMAT_D32_SFLOAT_S8_UINT)
+        return VK_IMAGE_ASPECT_COLOR_BIT;
+    return (format != VK_FORMAT_S8_UINT ? VK_IMAGE_ASPECT_DEPTH_BIT : 0) |
+           (format >= VK_FORMAT_S8_UINT ? VK_IMAGE_ASPECT_STENCIL_BIT : 0);
+}
+
 gpu_image *gpu_new_image(gpu *g, VkImageCreateInfo info)
 {
     info.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO;
     info.extent = (VkExtent3D){info.extent.width, MAX(info.extent.height, 1), MAX(info.extent.depth, 1)};
     info.mipLevels = MAX(info.mipLevels, 1);
     info.arrayLayers = MAX(info.arrayLayers, 1);
-    info.samples = VK_SAMPLE_COUNT_1_BIT;
+    info.samples = MAX(info.samples, VK_SAMPLE_COUNT_1_BIT);
     info.usage |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
-    bool is_depth = info.format == VK_FORMAT_D16_UNORM || info.format == VK_FORMAT_D32_SFLOAT;
     gpu_image *image = arena_new(&g->memory, gpu_image);
     *image = (gpu_image){
         .handle = GPU_CREATE(g, Image, &info),
         .info = info,
-        .whole = {is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0, info.mipLevels, 0,
-                  info.arrayLayers},
+        .whole = {gpu_aspects(info.format), 0, info.mipLevels, 0, info.arrayLayers},
     };
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(g->device, image->handle, &needs);

@@ -37,6 +37,9 @@
 #define GPU_FUNCTION(g, name) ((PFN_##name)vkGetDeviceProcAddr((g)->device, #name))
 
 #define GPU_TEST(test) cmocka_unit_test_setup_teardown(test, gpu_set_up, gpu_tear_down)
+/* With one more device extension, which the other tests do without. */
+#define GPU_TEST_WITH(test, extension) \
+    cmocka_unit_test_prestate_setup_teardown(test, gpu_set_up, gpu_tear_down, &(const char *){extension})
 /* For what validation would forbid, or what only Tilewave promises. */
 #define GPU_TEST_UNVALIDATED(test) \
     cmocka_unit_test_setup_teardown(test, gpu_set_up_unvalidated, gpu_tear_down)
@@ -48,6 +51,7 @@ typedef struct gpu_object {
 
 typedef struct gpu {
     bool is_tilewave;
+    const char *extension; /* that of GPU_TEST_WITH, or NULL */
     VkInstance instance;
     VkDebugUtilsMessengerEXT messenger;
     VkPhysicalDevice physical;
@@ -103,6 +107,7 @@ void gpu_barrier(gpu *g);
 
 /* Mapped, and good for any use. `data` may be NULL. */
 gpu_buffer gpu_new_buffer(gpu *g, const void *data, size_t size);
+VkImageAspectFlags gpu_aspects(VkFormat format);
 /* Counts and sizes left at zero become one. It can be copied to and from, besides its `usage`. */
 gpu_image *gpu_new_image(gpu *g, VkImageCreateInfo info);
 /* Takes the image's format and all of it, unless `info` says otherwise. */

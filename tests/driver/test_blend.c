@@ -1,4 +1,4 @@
-/* Blending, write masks, several targets, and the order of primitives. */
+/* Blending, logic ops, write masks, several targets, and the order of primitives. */
 #include <math.h>
 
 #include "tests/driver/draw.h"
@@ -115,6 +115,53 @@ static void fixed_point_targets_clamp_the_source_first(void **state)
     expect_picture(read_bytes(g, target), byte_tolerance(g), to_bytes(stored + (vec4){0, 1, 0.2f, 0}));
 }
 
+static void an_inverted_factor_reaches_two_on_a_signed_target(void **state)
+{
+    gpu *g = *state;
+    gpu_image *target = draw_new_target(g, VK_FORMAT_R8G8B8A8_SNORM);
+    draw_begin_pass(g, (pass_info){.colors = {{target, .clear = {40 / 127.0f, 0, 0, 1}}}});
+    draw_use_pipeline(g, over_pipeline());
+    draw_rectangle(g, WHOLE_TARGET, 0, (vec4){0, 0, 0, -1});
+    vkCmdEndRenderPass(g->commands);
+    expect_picture(read_bytes(g, target), 0, (vec4){80});
+}
+
+static void a_second_source_gives_factors(void **state)
+{
+    gpu *g = *state;
+    gpu_image *target = draw_new_target(g, VK_FORMAT_R32G32B32A32_SFLOAT);
+    draw_begin_pass(g, (pass_info){.colors = {{target, .clear = stored}}});
+    pipeline_info info = draw_adding_pipeline();
+    info.fragment = FRAGMENT_PRELUDE "layout(location = 0, index = 1) out vec4 second;"
+                                     "void main() { result = shade; second = vec4(2, 3, 4, 5); }";
+    info.blend[0].srcColorBlendFactor = VK_BLEND_FACTOR_SRC1_COLOR;
+    info.blend[0].dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC1_ALPHA;
+    info.blend[0].srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC1_COLOR;
+    info.blend[0].dstAlphaBlendFactor = VK_BLEND_FACTOR_SRC1_ALPHA;
+    draw_use_pipeline(g, info);
+    draw_rectangle(g, WHOLE_TARGET, 0, source);
+    expect_picture(draw_end(g, target), 1e-5f, source * (vec4){2, 3, 4, -4} + stored * (vec4){-4, -4, -4, 5});
+}
+
+/* The source's bits are 0011 and the target's 0101, so each op leaves its own number. Green is masked. */
+static void every_logic_op_combines_bits_and_turns_blending_off(void **state)
+{
+    gpu *g = *state;
+    gpu_image *bytes = draw_new_target(g, VK_FORMAT_R8G8B8A8_UNORM);
+    draw_begin_pass(g, (pass_info){.colors = {{bytes, .clear = BLANK + 0x55 / 255.0f}}});
+    pipeline_info info = draw_adding_pipeline();
+    info.blend[0].colorWriteMask &= ~VK_COLOR_COMPONENT_G_BIT;
+    info.uses_logic_op = true;
+    for (int op = 0; op <= VK_LOGIC_OP_SET; op++) {
+        info.logic_op = op;
+        draw_use_pipeline(g, info);
+        draw_rectangle(g, (VkRect2D){{op * WIDTH / 16, 0}, {WIDTH / 16, HEIGHT}}, 0, BLANK + 0x33 / 255.0f);
+    }
+    vkCmdEndRenderPass(g->commands);
+    expect_picture(read_bytes(g, bytes), 0,
+                   (vec4){1, 0, 1, 1} * (float)(0x11 * (int)(16 * x / WIDTH)) + (vec4){0, 0x55});
+}
+
 static void srgb_targets_blend_in_linear_light(void **state)
 {
     gpu *g = *state;
@@ -208,9 +255,15 @@ static void overlapping_primitives_blend_in_order(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        GPU_TEST(every_factor_and_op_blends),          GPU_TEST(fixed_point_targets_clamp_the_source_first),
-        GPU_TEST(srgb_targets_blend_in_linear_light),  GPU_TEST(a_target_without_alpha_blends_as_opaque),
-        GPU_TEST(write_masks_keep_the_other_channels), GPU_TEST(overlapping_primitives_blend_in_order),
+        GPU_TEST(every_factor_and_op_blends),
+        GPU_TEST(an_inverted_factor_reaches_two_on_a_signed_target),
+        GPU_TEST(a_second_source_gives_factors),
+        GPU_TEST(every_logic_op_combines_bits_and_turns_blending_off),
+        GPU_TEST(fixed_point_targets_clamp_the_source_first),
+        GPU_TEST(srgb_targets_blend_in_linear_light),
+        GPU_TEST(a_target_without_alpha_blends_as_opaque),
+        GPU_TEST(write_masks_keep_the_other_channels),
+        GPU_TEST(overlapping_primitives_blend_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
