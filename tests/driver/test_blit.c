@@ -32,8 +32,8 @@ static picture new_noise(gpu *g, VkExtent3D extent, uint32_t layers, uint64_t se
 
 static void blit(gpu *g, gpu_image *to, gpu_image *from, VkImageBlit region, VkFilter filter)
 {
-    gpu_transition(g, from, VK_IMAGE_LAYOUT_GENERAL);
-    gpu_transition(g, to, VK_IMAGE_LAYOUT_GENERAL);
+    gpu_transition(g, from, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    gpu_transition(g, to, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     region.srcSubresource.aspectMask = region.dstSubresource.aspectMask = from->whole.aspectMask;
     region.srcSubresource.layerCount = region.dstSubresource.layerCount =
         MAX(region.srcSubresource.layerCount, 1);
@@ -123,17 +123,23 @@ static void mipmaps_are_averaged_in_linear_light(void **state)
         texels[i] = i % 2 ? 0xfeff00ff : 0x00ff0000;
     gpu_image *image = new_image(g, VK_FORMAT_R8G8B8A8_SRGB, (VkExtent3D){size, size, 1}, levels, 1);
     gpu_write_image(g, image, 0, texels, sizeof *texels * size * size);
+    gpu_image finer = *image; /* each level has a layout of its own */
+    finer.whole.levelCount = 1;
     for (int level = 1; level < levels; level++) {
         int side = size >> level;
-        blit(g, image, image,
+        gpu_image coarser = finer;
+        coarser.whole.baseMipLevel = level;
+        coarser.layout = image->layout;
+        blit(g, &coarser, &finer,
              (VkImageBlit){{.mipLevel = level - 1},
                            {{0}, {2 * side, 2 * side, 1}},
                            {.mipLevel = level},
                            {{0}, {side, side, 1}}},
              VK_FILTER_LINEAR);
-        const uint32_t *got = gpu_read_image(g, image, level);
+        const uint32_t *got = gpu_read_image(g, &coarser, level);
         for (int i = 0; i < side * side; i++)
             assert_int_equal(got[i], 0x7fff00bc);
+        finer = coarser;
     }
 }
 
