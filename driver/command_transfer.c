@@ -1,11 +1,30 @@
 /* Copies, blits, fills and clears outside a render pass, recorded as one command for each region of each
  * plane. */
 #include "driver/command.h"
+#include "driver/compressed.h"
 #include "raster/transfer.h"
 
 static const raster_image *first_plane(VkImage image, VkImageAspectFlags aspects)
 {
     return driver_image_plane(image, aspects & -aspects);
+}
+
+typedef struct written_blocks {
+    VkImage image;
+    raster_block_box box;
+} written_blocks;
+
+static bool run_decode(driver_executor *executor, const void *arguments)
+{
+    const written_blocks *written = arguments;
+    driver_decode_blocks(executor->device, written->image, written->box);
+    return true;
+}
+
+static void record_decode(VkCommandBuffer commands, VkImage image, raster_block_box box)
+{
+    if (image->decoded.count)
+        DRIVER_RECORD(commands, run_decode, (written_blocks){image, box});
 }
 
 typedef struct byte_copy {
@@ -68,7 +87,9 @@ static void record_buffer_image_copies(VkCommandBuffer commands, driver_run *run
 {
     for (uint32_t i = 0; i < count; i++) {
         const raster_image *plane = driver_image_plane(image, regions[i].imageSubresource.aspectMask);
-        DRIVER_RECORD(commands, run, (buffer_image_copy){buffer->address, plane, regions[i]});
+        DRIVER_RECORD(
+            commands, run,
+            (buffer_image_copy){buffer->address, plane, driver_stored_buffer_region(image, regions[i])});
     }
 }
 
@@ -83,6 +104,11 @@ void driver_CmdCopyBufferToImage2(VkCommandBuffer commands, const VkCopyBufferTo
 {
     record_buffer_image_copies(commands, run_copy_to_image, info->srcBuffer, info->dstImage,
                                info->regionCount, info->pRegions);
+    for (uint32_t i = 0; i < info->regionCount; i++) {
+        VkBufferImageCopy2 region = driver_stored_buffer_region(info->dstImage, info->pRegions[i]);
+        record_decode(commands, info->dstImage,
+                      (raster_block_box){region.imageSubresource, region.imageOffset, region.imageExtent});
+    }
 }
 
 static bool run_copy_to_buffer(driver_executor *executor, const void *arguments)
@@ -113,10 +139,13 @@ static bool run_copy_image(driver_executor *executor, const void *arguments)
 void driver_CmdCopyImage2(VkCommandBuffer commands, const VkCopyImageInfo2 *info)
 {
     for (uint32_t i = 0; i < info->regionCount; i++) {
-        for (VkImageAspectFlags left = info->pRegions[i].srcSubresource.aspectMask; left; left &= left - 1)
-            DRIVER_RECORD(commands, run_copy_image,
-                          (image_copy){first_plane(info->dstImage, left), first_plane(info->srcImage, left),
-                                       info->pRegions[i]});
+        VkImageCopy2 region = driver_stored_image_region(info->dstImage, info->srcImage, info->pRegions[i]);
+        for (VkImageAspectFlags left = region.srcSubresource.aspectMask; left; left &= left - 1)
+            DRIVER_RECORD(
+                commands, run_copy_image,
+                (image_copy){first_plane(info->dstImage, left), first_plane(info->srcImage, left), region});
+        record_decode(commands, info->dstImage,
+                      (raster_block_box){region.dstSubresource, region.dstOffset, region.extent});
     }
 }
 
@@ -133,12 +162,17 @@ static bool run_blit(driver_executor *executor, const void *arguments)
                        executor->error);
 }
 
+static const raster_image *blit_source(VkImage image, VkImageAspectFlags aspects)
+{
+    return image->decoded.count ? &image->decoded.copies[0] : first_plane(image, aspects);
+}
+
 void driver_CmdBlitImage2(VkCommandBuffer commands, const VkBlitImageInfo2 *info)
 {
     for (uint32_t i = 0; i < info->regionCount; i++) {
         for (VkImageAspectFlags left = info->pRegions[i].srcSubresource.aspectMask; left; left &= left - 1)
             DRIVER_RECORD(commands, run_blit,
-                          (image_blit){first_plane(info->dstImage, left), first_plane(info->srcImage, left),
+                          (image_blit){first_plane(info->dstImage, left), blit_source(info->srcImage, left),
                                        info->pRegions[i], info->filter});
     }
 }

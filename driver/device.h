@@ -37,6 +37,8 @@ struct VkDevice_T {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     struct VkQueue_T queue;
+    LIST_HEAD(, VkImageView_T) block_views;
+    _Atomic size_t block_view_count; /* may be read without the lock */
     bool lost, loss_logged;
     tw_error loss;
 };

@@ -21,6 +21,7 @@ static const driver_features supported = {
     .core.largePoints = true,
     .core.alphaToOne = true,
     .core.samplerAnisotropy = true,
+    .core.textureCompressionETC2 = true,
     .core.textureCompressionBC = true,
     .core.occlusionQueryPrecise = true,
     .core.vertexPipelineStoresAndAtomics = true,
@@ -38,6 +39,7 @@ static const driver_features supported = {
     .core.shaderFloat64 = true,
     .core.shaderInt64 = true,
     .core.shaderInt16 = true,
+    .core.shaderResourceMinLod = true,
     .core.variableMultisampleRate = true,
     .core.inheritedQueries = true,
 

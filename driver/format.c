@@ -1,6 +1,6 @@
 /* What each format can be used for, derived from the rasterizer's format table. */
 #include "driver/physical_device.h"
-#include "raster/image.h"
+#include "raster/compressed/compressed.h"
 
 enum {
     ATTACHMENT_FEATURES =
@@ -40,13 +40,20 @@ static bool has_atomics(const raster_format *format)
 static const VkFormatFeatureFlags2 WITHOUT_FORMAT = VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT |
                                                     VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
 
-static VkFormatFeatureFlags2 image_features(const raster_format *format)
+/* What any image can do, compressed or not. */
+static VkFormatFeatureFlags2 source_features(const raster_format *format)
 {
     VkFormatFeatureFlags2 features = VK_FORMAT_FEATURE_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
-                                     VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT |
-                                     VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT;
-    if (!raster_format_is_integer(format))
-        features |= VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+                                     VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT;
+    if (raster_format_is_integer(format))
+        return features;
+    return features | VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT |
+           VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_MINMAX_BIT;
+}
+
+static VkFormatFeatureFlags2 image_features(const raster_format *format)
+{
+    VkFormatFeatureFlags2 features = source_features(format) | VK_FORMAT_FEATURE_BLIT_DST_BIT;
     if (format->is_depth)
         features |= VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT;
     if (format->is_depth || format->is_stencil)
@@ -75,6 +82,10 @@ static VkFormatFeatureFlags2 buffer_features(const raster_format *format)
 /* Tiling changes only the padding of rows. A format with depth and stencil can do what its depth can. */
 static VkFormatProperties3 all_features(VkFormat name)
 {
+    /* The host could write a linear image's blocks unseen, and leave its decoded copy behind. */
+    if (raster_decoded_format(name))
+        return (VkFormatProperties3){.optimalTilingFeatures =
+                                         source_features(raster_format_get(raster_decoded_format(name)))};
     const raster_format *format =
         raster_format_get(raster_format_plane(name, VK_IMAGE_ASPECT_DEPTH_BIT) ?: name);
     if (!format)
@@ -96,12 +107,15 @@ VkFormatProperties driver_format_properties(VkFormat format)
 static VkFormatFeatureFlags view_features(const VkPhysicalDeviceImageFormatInfo2 *kind)
 {
     VkFormatFeatureFlags features = driver_format_properties(kind->format).optimalTilingFeatures;
+    VkFormat stored = kind->flags & VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT
+                          ? raster_block_format(kind->format)
+                          : kind->format;
     if (!(kind->flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT) ||
-        raster_format_aspects(kind->format) != VK_IMAGE_ASPECT_COLOR_BIT)
+        raster_format_aspects(stored) != VK_IMAGE_ASPECT_COLOR_BIT)
         return features;
     for (VkFormat other = VK_FORMAT_UNDEFINED; other < VK_FORMAT_D16_UNORM; other++) {
         const raster_format *format = raster_format_get(other);
-        if (format && format->size == raster_format_get(kind->format)->size)
+        if (format && format->size == raster_format_get(stored)->size)
             features |= image_features(format);
     }
     return features;
@@ -132,12 +146,14 @@ static bool can_multisample(const VkPhysicalDeviceImageFormatInfo2 *kind, VkForm
 bool driver_image_limits(const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFormatProperties *limits,
                          tw_error *error)
 {
-    const VkImageCreateFlags known_flags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT |
-                                           VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT |
-                                           VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT |
-                                           VK_IMAGE_CREATE_ALIAS_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
+    const VkImageCreateFlags known_flags =
+        VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT |
+        VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT | VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT |
+        VK_IMAGE_CREATE_ALIAS_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
     *limits = (VkImageFormatProperties){0};
-    VkFormatFeatureFlags features = driver_format_properties(kind->format).optimalTilingFeatures;
+    VkFormatProperties properties = driver_format_properties(kind->format);
+    VkFormatFeatureFlags features = kind->tiling == VK_IMAGE_TILING_LINEAR ? properties.linearTilingFeatures
+                                                                           : properties.optimalTilingFeatures;
     if (!features || (size_t)kind->type >= COUNT_OF(limits_by_type))
         return error_set(error, "images of format %d are not supported", kind->format);
     if (kind->flags & ~known_flags)

@@ -1,6 +1,6 @@
 /* Images, and views of images and buffers: wrappers of the rasterizer's. */
+#include "driver/compressed.h"
 #include "driver/physical_device.h"
-#include "driver/resource.h"
 
 static bool check_image(const VkImageCreateInfo *info, tw_error *error)
 {
@@ -43,6 +43,8 @@ static VkFormat color_or_depth_format(VkFormat format)
 static bool lay_out(VkImage image, const VkImageCreateInfo *info)
 {
     *image = (struct VkImage_T){.is_3d = info->imageType == VK_IMAGE_TYPE_3D};
+    if (raster_block_format(info->format))
+        return raster_compressed_lay_out(&image->raster, &image->decoded, info);
     return lay_out_plane(&image->raster, color_or_depth_format(info->format), info) &&
            lay_out_plane(&image->stencil, raster_format_plane(info->format, VK_IMAGE_ASPECT_STENCIL_BIT),
                          info);
@@ -53,9 +55,25 @@ static size_t stencil_offset(VkImage image)
     return align_up(image->raster.size, DRIVER_MEMORY_ALIGNMENT);
 }
 
-static size_t image_size(VkImage image)
+/* Puts a part of an image after the others, which end at `*end`. */
+static void place_part(raster_image *part, uint8_t *memory, size_t *end)
 {
-    return image->stencil.size ? stencil_offset(image) + image->stencil.size : image->raster.size;
+    size_t offset = align_up(*end, DRIVER_MEMORY_ALIGNMENT);
+    if (memory)
+        part->memory = memory + offset;
+    if (part->size)
+        *end = offset + part->size;
+}
+
+/* Returns the size of them all. With NULL for `memory` that is all it does. */
+static size_t place_parts(VkImage image, uint8_t *memory)
+{
+    size_t end = 0;
+    place_part(&image->raster, memory, &end);
+    place_part(&image->stencil, memory, &end);
+    for (uint32_t i = 0; i < image->decoded.count; i++)
+        place_part(&image->decoded.copies[i], memory, &end);
+    return end;
 }
 
 const raster_image *driver_image_plane(VkImage image, VkImageAspectFlags aspect)
@@ -93,13 +111,12 @@ void driver_DestroyImage(VkDevice device, VkImage image, const VkAllocationCallb
 
 void driver_GetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryRequirements *out)
 {
-    *out = driver_memory_requirements(image_size(image));
+    *out = driver_memory_requirements(place_parts(image, NULL));
 }
 
 VkResult driver_BindImageMemory(VkDevice device, VkImage image, VkDeviceMemory memory, VkDeviceSize offset)
 {
-    image->raster.memory = memory->address + offset;
-    image->stencil.memory = image->raster.memory + stencil_offset(image);
+    place_parts(image, memory->address + offset);
     return VK_SUCCESS;
 }
 
@@ -126,39 +143,59 @@ static bool can_view(const raster_image *plane, VkFormat format)
     return raster_format_get(format)->size == raster_format_get(plane->format)->size;
 }
 
-static raster_view view_plane(const raster_image *plane, VkFormat format, const VkImageViewCreateInfo *info)
+static VkImageSubresourceRange range_of(const VkImageViewCreateInfo *info)
 {
-    if (!format)
-        return (raster_view){0};
     VkImageSubresourceRange range = info->subresourceRange;
     if (info->viewType == VK_IMAGE_VIEW_TYPE_3D)
         range.layerCount = VK_REMAINING_ARRAY_LAYERS;
     else if (info->viewType == VK_IMAGE_VIEW_TYPE_1D || info->viewType == VK_IMAGE_VIEW_TYPE_2D)
         range.layerCount = 1;
-    return raster_image_view(plane, format, range, info->components);
+    return range;
+}
+
+static raster_view view_plane(const raster_image *plane, VkFormat format, const VkImageViewCreateInfo *info)
+{
+    return format ? raster_image_view(plane, format, range_of(info), info->components) : (raster_view){0};
+}
+
+/* False if the image cannot have the view's format. */
+static bool fill_view(VkImageView view, const VkImageViewCreateInfo *info)
+{
+    VkImage image = info->image;
+    if (raster_block_format(info->format))
+        return raster_decoded_view(&image->decoded, info->format, range_of(info), info->components,
+                                   &view->raster);
+    VkFormat format = color_or_depth_format(info->format);
+    if (!can_view(&image->raster, format))
+        return false;
+    view->color_or_depth = view_plane(&image->raster, format, info);
+    view->stencil = view_plane(&image->stencil, image->stencil.format, info);
+    bool sees_stencil = info->subresourceRange.aspectMask == VK_IMAGE_ASPECT_STENCIL_BIT;
+    view->raster = sees_stencil ? view->stencil : view->color_or_depth;
+    return true;
 }
 
 VkResult driver_CreateImageView(VkDevice device, const VkImageViewCreateInfo *info,
                                 const VkAllocationCallbacks *callbacks, VkImageView *out)
 {
     VkImage image = info->image;
-    VkFormat format = color_or_depth_format(info->format);
-    if (!can_view(&image->raster, format))
+    struct VkImageView_T view = {0};
+    if (!fill_view(&view, info))
         return driver_fail(device->instance, VK_ERROR_FORMAT_NOT_SUPPORTED,
                            "an image of format %d cannot be viewed as format %d",
-                           image->raster.format ?: image->stencil.format, info->format);
-    VkImageView view = *out = driver_new(device, callbacks, sizeof **out);
-    if (view) {
-        view->color_or_depth = view_plane(&image->raster, format, info);
-        view->stencil = view_plane(&image->stencil, image->stencil.format, info);
-        bool sees_stencil = info->subresourceRange.aspectMask == VK_IMAGE_ASPECT_STENCIL_BIT;
-        view->raster = sees_stencil ? view->stencil : view->color_or_depth;
-    }
-    return driver_created(view);
+                           image->decoded.formats[0] ?: image->raster.format ?: image->stencil.format, info->format);
+    *out = driver_new(device, callbacks, sizeof **out);
+    if (!*out)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    **out = view;
+    if (image->decoded.count && !raster_block_format(info->format))
+        driver_watch_block_view(device, *out, info);
+    return VK_SUCCESS;
 }
 
 void driver_DestroyImageView(VkDevice device, VkImageView view, const VkAllocationCallbacks *callbacks)
 {
+    driver_forget_block_view(device, view);
     driver_delete(device, callbacks, view);
 }
 

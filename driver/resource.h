@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/device.h"
+#include "raster/compressed/compressed.h"
 
 struct VkDeviceMemory_T {
     uint8_t *address;
@@ -15,8 +16,9 @@ struct VkBuffer_T {
 
 /* A plane that the format lacks has VK_FORMAT_UNDEFINED. */
 struct VkImage_T {
-    raster_image raster; /* colour or depth */
+    raster_image raster; /* colour, depth, or the blocks of a compressed image */
     raster_image stencil;
+    raster_decoded decoded;
     bool is_3d;
 };
 
@@ -24,6 +26,13 @@ struct VkImageView_T {
     raster_view raster; /* what a shader sees: the plane of the view's aspect */
     /* As an attachment, a view has every plane of its image, whatever its aspect. */
     raster_view color_or_depth, stencil;
+
+    struct {
+        VkImage image; /* NULL unless this is an uncompressed view of a compressed image */
+        raster_block_box box;
+        bool is_written;
+        LIST_ENTRY(VkImageView_T) link;
+    } blocks;
 };
 
 struct VkBufferView_T {

@@ -9,37 +9,50 @@ enum {
     ALIASING_PITCH = 512,
 };
 
+/* Puts a level after the image's last. */
+static bool add_level(raster_image *image, uint32_t width, uint32_t height, uint64_t slices, bool linear)
+{
+    const raster_format *description = raster_format_get(image->format);
+    assert(description);
+    uint64_t row_pitch = (uint64_t)width * description->size;
+    if (!linear && height > 1 && row_pitch % ALIASING_PITCH == 0)
+        row_pitch += CACHE_LINE;
+
+    uint64_t offset = align_up(image->size - RASTER_IMAGE_SLACK, CACHE_LINE), slice_pitch, size;
+    if (image->level_count == RASTER_MAX_LEVELS || __builtin_mul_overflow(row_pitch, height, &slice_pitch) ||
+        __builtin_mul_overflow(slice_pitch, slices, &size) || size > RASTER_MAX_IMAGE_BYTES ||
+        offset + size + RASTER_IMAGE_SLACK > RASTER_MAX_IMAGE_BYTES)
+        return false;
+    image->levels[image->level_count++] = (raster_level){.offset = offset,
+                                                         .row_pitch = row_pitch,
+                                                         .width = width,
+                                                         .height = height,
+                                                         .slice_pitch = slice_pitch,
+                                                         .slices = slices};
+    image->size = offset + size + RASTER_IMAGE_SLACK;
+    return true;
+}
+
 bool raster_image_lay_out(raster_image *image, VkFormat format, VkExtent3D extent, uint32_t level_count,
                           uint32_t layer_count, bool linear)
 {
-    const raster_format *description = raster_format_get(format);
-    assert(description);
-    if (level_count > RASTER_MAX_LEVELS)
-        return false;
-    *image = (raster_image){.memory = image->memory, .format = format, .level_count = level_count};
-
-    uint64_t end = 0;
+    *image = (raster_image){.memory = image->memory, .size = RASTER_IMAGE_SLACK, .format = format};
     for (uint32_t level = 0; level < level_count; level++) {
-        uint32_t width = MAX(extent.width >> level, 1), height = MAX(extent.height >> level, 1);
-        uint64_t slices = (uint64_t)MAX(extent.depth >> level, 1) * layer_count;
-        uint64_t row_pitch = (uint64_t)width * description->size;
-        if (!linear && height > 1 && row_pitch % ALIASING_PITCH == 0)
-            row_pitch += CACHE_LINE;
-
-        uint64_t offset = align_up(end, CACHE_LINE), slice_pitch, size;
-        if (__builtin_mul_overflow(row_pitch, height, &slice_pitch) ||
-            __builtin_mul_overflow(slice_pitch, slices, &size) || size > RASTER_MAX_IMAGE_BYTES ||
-            offset + size + RASTER_IMAGE_SLACK > RASTER_MAX_IMAGE_BYTES)
+        if (!add_level(image, MAX(extent.width >> level, 1), MAX(extent.height >> level, 1),
+                       (uint64_t)MAX(extent.depth >> level, 1) * layer_count, linear))
             return false;
-        image->levels[level] = (raster_level){.offset = offset,
-                                              .row_pitch = row_pitch,
-                                              .width = width,
-                                              .height = height,
-                                              .slice_pitch = slice_pitch,
-                                              .slices = slices};
-        end = offset + size;
     }
-    image->size = end + RASTER_IMAGE_SLACK;
+    return true;
+}
+
+bool raster_image_lay_out_blocks(raster_image *image, VkFormat format, const raster_image *whole,
+                                 uint32_t side)
+{
+    *image = (raster_image){.memory = image->memory, .size = RASTER_IMAGE_SLACK, .format = format};
+    for (const raster_level *l = whole->levels; l < whole->levels + whole->level_count; l++) {
+        if (!add_level(image, (l->width + side - 1) / side, (l->height + side - 1) / side, l->slices, true))
+            return false;
+    }
     return true;
 }
 

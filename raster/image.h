@@ -41,6 +41,10 @@ static inline uint32_t raster_image_samples(const raster_image *image)
 bool raster_image_lay_out(raster_image *image, VkFormat format, VkExtent3D extent, uint32_t level_count,
                           uint32_t layer_count, bool linear);
 
+/* The same for an image with a texel of `format` for each square of `side` texels of `whole`. */
+bool raster_image_lay_out_blocks(raster_image *image, VkFormat format, const raster_image *whole,
+                                 uint32_t side);
+
 /* Turns an image that has just been laid out into one with RASTER_MAX_SAMPLES. False if it gets too large. */
 bool raster_image_add_samples(raster_image *image);
 
@@ -54,6 +58,7 @@ static inline uint8_t *raster_image_row(const raster_image *image, uint32_t leve
 typedef struct raster_view {
     raster_image image;
     VkComponentSwizzle swizzle[4]; /* never IDENTITY */
+    bool *written; /* a shader or a pass that writes through the view sets this; may be NULL */
 } raster_view;
 
 /* The range's layers are slices, so VK_REMAINING_ARRAY_LAYERS takes the whole depth of a 3D image. `format`

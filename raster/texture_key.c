@@ -3,7 +3,8 @@
 /* A footprint is worth several taps only where they are averaged. */
 static bool is_anisotropic(const raster_sampler *sampler)
 {
-    return sampler->max_anisotropy > 1 && sampler->min_filter == VK_FILTER_LINEAR &&
+    bool filters = sampler->min_filter == VK_FILTER_LINEAR || sampler->mag_filter == VK_FILTER_LINEAR;
+    return sampler->max_anisotropy > 1 && filters &&
            sampler->reduction == VK_SAMPLER_REDUCTION_MODE_WEIGHTED_AVERAGE;
 }
 

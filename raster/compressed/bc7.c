@@ -9,7 +9,7 @@ enum {
 /* After the first, the fields are sizes in bits, in the order that a block has them. */
 typedef struct block_mode {
     uint8_t subsets, partition, rotation, index_selection;
-    uint8_t color, alpha;            /* for each channel of an endpoint */
+    uint8_t color, alpha;             /* for each channel of an endpoint */
     uint8_t endpoint_low, subset_low; /* a lowest bit that all channels share */
     uint8_t index, second_index;
 } block_mode;
@@ -39,8 +39,8 @@ static void take_endpoints(raster_bptc_bits *bits, const block_mode *mode, uint8
         if (mode->endpoint_low || e % 2 == 0)
             low = raster_bptc_take(bits, low_bits);
         for (unsigned c = 0; c < 4; c++) {
-            ends[e][c] =
-                sizes[c] ? raster_widen_to_byte(ends[e][c] << low_bits | low, sizes[c] + low_bits) : UINT8_MAX;
+            ends[e][c] = sizes[c] ? raster_widen_to_byte(ends[e][c] << low_bits | low, sizes[c] + low_bits)
+                                  : UINT8_MAX;
         }
     }
 }

@@ -15,11 +15,12 @@ typedef struct codec {
 } codec;
 
 #define CODEC(name, twin, size, decoder, traits, decoded) \
-    [VK_FORMAT_##name##_BLOCK] = {raster_decode_##decoder, size, traits, VK_FORMAT_##decoded, VK_FORMAT_##twin##_BLOCK}
-#define COLOR_PAIR(name, size, decoder, traits)                                  \
+    [VK_FORMAT_##name##                                   \
+        _BLOCK] = {raster_decode_##decoder, size, traits, VK_FORMAT_##decoded, VK_FORMAT_##twin##_BLOCK}
+#define COLOR_PAIR(name, size, decoder, traits)                              \
     CODEC(name##_UNORM, name##_SRGB, size, decoder, traits, R8G8B8A8_UNORM), \
         CODEC(name##_SRGB, name##_UNORM, size, decoder, traits, R8G8B8A8_SRGB)
-#define SIGNED_PAIR(name, size, decoder, traits, decoded)                          \
+#define SIGNED_PAIR(name, size, decoder, traits, decoded)                      \
     CODEC(name##_UNORM, name##_SNORM, size, decoder, traits, decoded##_UNORM), \
         CODEC(name##_SNORM, name##_UNORM, size, decoder, (traits) | RASTER_BLOCK_SIGNED, decoded##_SNORM)
 
@@ -48,7 +49,9 @@ static const codec *codec_of(VkFormat format)
 VkFormat raster_block_format(VkFormat format)
 {
     const codec *c = codec_of(format);
-    return !c ? VK_FORMAT_UNDEFINED : c->block_size == 8 ? VK_FORMAT_R32G32_UINT : VK_FORMAT_R32G32B32A32_UINT;
+    return !c                   ? VK_FORMAT_UNDEFINED
+           : c->block_size == 8 ? VK_FORMAT_R32G32_UINT
+                                : VK_FORMAT_R32G32B32A32_UINT;
 }
 
 VkFormat raster_decoded_format(VkFormat format)
@@ -70,11 +73,12 @@ static bool decode_alike(const codec *a, const codec *b)
 bool raster_compressed_lay_out(raster_image *blocks, raster_decoded *decoded, const VkImageCreateInfo *info)
 {
     const codec *own = codec_of(info->format);
-    bool needs_twin = (info->flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT) && !decode_alike(own, codec_of(own->twin));
+    bool needs_twin =
+        (info->flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT) && !decode_alike(own, codec_of(own->twin));
     *decoded = (raster_decoded){.count = needs_twin ? 2 : 1, .formats = {info->format, own->twin}};
     for (uint32_t i = 0; i < decoded->count; i++) {
-        if (!raster_image_lay_out(&decoded->copies[i], raster_decoded_format(decoded->formats[i]), info->extent,
-                                  info->mipLevels, info->arrayLayers, false))
+        if (!raster_image_lay_out(&decoded->copies[i], raster_decoded_format(decoded->formats[i]),
+                                  info->extent, info->mipLevels, info->arrayLayers, false))
             return false;
     }
     return raster_image_lay_out_blocks(blocks, raster_block_format(info->format), &decoded->copies[0],

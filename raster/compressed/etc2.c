@@ -46,7 +46,8 @@ static color from_444(int red, int green, int blue)
 
 static color from_676(int red, int green, int blue)
 {
-    return (color){{raster_widen_to_byte(red, 6), raster_widen_to_byte(green, 7), raster_widen_to_byte(blue, 6)}};
+    return (color){
+        {raster_widen_to_byte(red, 6), raster_widen_to_byte(green, 7), raster_widen_to_byte(blue, 6)}};
 }
 
 static void paint(uint8_t texel[4], color base, int brightness)

@@ -36,7 +36,8 @@ static void decode_channel(uint64_t word, bool is_signed, int one, int values[RA
 {
     int top = is_signed ? INT8_MAX : UINT8_MAX, ends[2], ramp[8] = {[6] = is_signed ? -one : 0, [7] = one};
     for (unsigned i = 0; i < 2; i++)
-        ends[i] = is_signed ? (int)sign_extend(word >> 8 * i & UINT8_MAX, 8) : (int)(word >> 8 * i & UINT8_MAX);
+        ends[i] =
+            is_signed ? (int)sign_extend(word >> 8 * i & UINT8_MAX, 8) : (int)(word >> 8 * i & UINT8_MAX);
     int steps = ends[0] > ends[1] ? 7 : 5;
     for (int i = 0; i <= steps; i++) {
         int along = i == 0 ? 0 : i == 1 ? steps : i - 1;
@@ -77,7 +78,8 @@ void raster_decode_rgtc(const uint8_t *block, unsigned traits, raster_block_texe
     size_t channels = traits & RASTER_BLOCK_TWO_CHANNELS ? 2 : 1;
     for (size_t c = 0; c < channels; c++) {
         int values[RASTER_BLOCK_TEXELS];
-        decode_channel(raster_block_word(block + 8 * c), is_signed, is_signed ? INT16_MAX : UINT16_MAX, values);
+        decode_channel(raster_block_word(block + 8 * c), is_signed, is_signed ? INT16_MAX : UINT16_MAX,
+                       values);
         for (unsigned i = 0; i < RASTER_BLOCK_TEXELS; i++)
             out->channels16[i * channels + c] = (uint16_t)values[i];
     }

@@ -58,6 +58,17 @@ static void store(ir_builder *b, const raster_format *format, ir_instr *value, t
     ir_store(b, place.address, place.offset, 0, raster_encode(b, format, values, 0xf, NULL));
 }
 
+/* Only a view of a compressed image's blocks asks for this, and a block has 8 or 16 bytes. */
+static void report_write(ir_builder *b, const raster_storage *image)
+{
+    if (image->format->size < 8)
+        return;
+    ir_instr *flag = raster_read(b, IR_I64, image->view, NULL, offsetof(raster_view, written));
+    ir_instr *branch = ir_begin_if(b, ir_ine(b, flag, ir_const_bits(b, IR_I64, 0)));
+    ir_store(b, flag, NULL, 0, ir_const_bits(b, IR_I8, true));
+    ir_end(b, branch);
+}
+
 ir_instr *raster_build_storage_op(ir_builder *b, const raster_storage *image, const ir_instr *instr)
 {
     texel_place place = locate(b, image, ir_source(instr, 1));
@@ -73,6 +84,7 @@ ir_instr *raster_build_storage_op(ir_builder *b, const raster_storage *image, co
         old = ir_bounded_atomic(b, instr, place.address, place.offset, IR_SCOPE_DEVICE);
     else
         store(b, image->format, ir_source(instr, 2), place);
+    report_write(b, image);
     ir_end(b, branch);
     return old ? ir_if_phi(b, branch, old, ir_const_bits(b, old->type, 0)) : NULL;
 }
