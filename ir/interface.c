@@ -35,6 +35,7 @@ static bool suits_stage(const ir_instr *instr, ir_stage stage)
         [IR_BUILTIN_BASE_VERTEX] = {VERTEX, 0, IR_I32, 1},
         [IR_BUILTIN_BASE_INSTANCE] = {VERTEX, 0, IR_I32, 1},
         [IR_BUILTIN_DRAW_INDEX] = {VERTEX, 0, IR_I32, 1},
+        [IR_BUILTIN_VIEW_INDEX] = {VERTEX | FRAGMENT, 0, IR_I32, 1},
         [IR_BUILTIN_FRAG_COORD] = {FRAGMENT, 0, IR_F32, 4},
         [IR_BUILTIN_FRONT_FACING] = {FRAGMENT, 0, IR_BOOL, 1},
         [IR_BUILTIN_POINT_COORD] = {FRAGMENT, 0, IR_F32, 2},

@@ -105,6 +105,7 @@ typedef enum ir_builtin {
     IR_BUILTIN_BASE_VERTEX,     /* i32 */
     IR_BUILTIN_BASE_INSTANCE,   /* i32 */
     IR_BUILTIN_DRAW_INDEX,      /* i32 */
+    IR_BUILTIN_VIEW_INDEX,      /* i32 */
     IR_BUILTIN_FRAG_COORD,      /* f32x4 */
     IR_BUILTIN_FRONT_FACING,    /* bool */
     IR_BUILTIN_POINT_COORD,     /* f32x2 */

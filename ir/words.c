@@ -19,25 +19,11 @@ static const char *const interpolation_words[] = {
 static const char *const shape_words[] = {"1d",       "2d",       "3d",         "cube", "1d_array",
                                           "2d_array", "3d_array", "cube_array", NULL};
 static const char *const extra_words[] = {"plain", "reference", "min_lod", "reference_min_lod", NULL};
-static const char *const builtin_words[] = {"position",
-                                            "point_size",
-                                            "vertex_index",
-                                            "instance_index",
-                                            "base_vertex",
-                                            "base_instance",
-                                            "draw_index",
-                                            "frag_coord",
-                                            "front_facing",
-                                            "point_coord",
-                                            "frag_depth",
-                                            "frag_stencil",
-                                            "sample_index",
-                                            "sample_position",
-                                            "sample_mask",
-                                            "workgroup_id",
-                                            "workgroup_count",
-                                            "local_index",
-                                            NULL};
+static const char *const builtin_words[] = {
+    "position",      "point_size",   "vertex_index",    "instance_index", "base_vertex",
+    "base_instance", "draw_index",   "view_index",      "frag_coord",     "front_facing",
+    "point_coord",   "frag_depth",   "frag_stencil",    "sample_index",   "sample_position",
+    "sample_mask",   "workgroup_id", "workgroup_count", "local_index",    NULL};
 _Static_assert(COUNT_OF(builtin_words) == IR_BUILTIN_COUNT + 1, "each built-in needs a word");
 static const char *const combiner_words[] = {"iadd", "imin", "imax", "umin",     "umax",
                                              "and",  "or",   "xor",  "imul",     "fadd",

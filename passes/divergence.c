@@ -33,7 +33,8 @@ static const struct {
 static ir_divergence own_divergence(const ir_instr *instr)
 {
     if (instr->op == IR_OP_LOAD_BUILTIN &&
-        (instr->imm[0] == IR_BUILTIN_WORKGROUP_ID || instr->imm[0] == IR_BUILTIN_WORKGROUP_COUNT))
+        (instr->imm[0] == IR_BUILTIN_WORKGROUP_ID || instr->imm[0] == IR_BUILTIN_WORKGROUP_COUNT ||
+         instr->imm[0] == IR_BUILTIN_VIEW_INDEX))
         return IR_UNIFORM;
     return instr->op == IR_OP_REDUCE && instr->imm[1] ? IR_VARYING : fixed[instr->op].divergence;
 }

@@ -217,6 +217,7 @@ bool raster_bin_chunk(raster_binner *binner, raster_chunk *chunk, uint32_t numbe
         .uniforms = &job->uniforms,
         .count = binner->assembly.vertex_count,
         .instance = chunk->instance,
+        .view = chunk->view,
         .indices = binner->assembly.vertices,
         .screen = screen,
         .clip = binner->clip,

@@ -43,6 +43,8 @@ static const builtin builtins[] = {
     BUILTIN(ClipDistance, FRAGMENT, Input, IR_F32, DISTANCES),
     BUILTIN(CullDistance, VERTEX, Output, IR_F32, DISTANCES),
     BUILTIN(CullDistance, FRAGMENT, Input, IR_F32, DISTANCES),
+    {SpvBuiltInViewIndex, "ViewIndex", 1u << IR_STAGE_VERTEX | 1u << IR_STAGE_FRAGMENT, SpvStorageClassInput,
+     IR_I32, IR_BUILTIN_VIEW_INDEX},
     BUILTIN(FragCoord, FRAGMENT, Input, F32X4, IR_BUILTIN_FRAG_COORD),
     BUILTIN(FrontFacing, FRAGMENT, Input, IR_BOOL, IR_BUILTIN_FRONT_FACING),
     BUILTIN(PointCoord, FRAGMENT, Input, F32X2, IR_BUILTIN_POINT_COORD),
@@ -72,7 +74,6 @@ static const builtin builtins[] = {
     LACKS(PrimitiveId),
     LACKS(Layer),
     LACKS(ViewportIndex),
-    LACKS(ViewIndex),
 };
 
 /* Where the next part of a variable is in the stage's interface. */

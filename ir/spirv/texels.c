@@ -11,6 +11,7 @@ static void move_to_fragment(spirv_reader *r, ir_instr *place[3])
     ir_instr *position = ir_emit_imm(b, IR_OP_LOAD_BUILTIN, ir_type_vector(IR_F32, 4), IR_BUILTIN_FRAG_COORD);
     for (unsigned i = 0; i < 2; i++)
         place[i] = ir_iadd(b, place[i], ir_f2i(b, IR_I32, ir_extract(b, position, i)));
+    place[2] = ir_emit_imm(b, IR_OP_LOAD_BUILTIN, IR_I32, IR_BUILTIN_VIEW_INDEX);
 }
 
 /* The coordinates are operand 1. A cube's third counts the faces of all its layers. */

@@ -130,6 +130,8 @@ ir_instr *raster_read_input(const raster_inputs *inputs, const ir_instr *instr)
     if (instr->op != IR_OP_LOAD_BUILTIN)
         return load_input(inputs, instr);
     switch (instr->imm[0]) {
+    case IR_BUILTIN_VIEW_INDEX:
+        return raster_fragment_param(inputs->pixels.b, IR_I32, view);
     case IR_BUILTIN_FRONT_FACING:
         return raster_is_front_facing(&inputs->pixels);
     case IR_BUILTIN_POINT_COORD:

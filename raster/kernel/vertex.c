@@ -67,6 +67,8 @@ static ir_instr *vertex_op(raster_frame *frame, const ir_instr *instr, void *con
         return UNIFORM(IR_I32, base_instance);
     case IR_BUILTIN_DRAW_INDEX:
         return UNIFORM(IR_I32, draw_index);
+    case IR_BUILTIN_VIEW_INDEX:
+        return PARAM(IR_I32, view);
     default:
         return stage->instance;
     }

@@ -199,6 +199,8 @@ static const char *objection(const ir_module *module, const ir_instr *instr)
     if (instr->op == IR_OP_LOAD_BUILTIN && instr->imm[0] >= IR_BUILTIN_BASE_VERTEX &&
         instr->imm[0] <= IR_BUILTIN_DRAW_INDEX)
         return "it is not given a draw's parameters";
+    if (instr->op == IR_OP_LOAD_BUILTIN && instr->imm[0] == IR_BUILTIN_VIEW_INDEX)
+        return "it has no views or input attachments";
     if (instr->op == IR_OP_STORE_BUILTIN && instr->imm[0] == IR_BUILTIN_FRAG_STENCIL)
         return "it exports no stencil reference";
     if (instr->op == IR_OP_LOAD_BUILTIN && instr->imm[0] == IR_BUILTIN_POINT_COORD &&
