@@ -245,7 +245,8 @@ void draw_write_descriptor(gpu *g, VkDescriptorSet set, uint32_t binding, uint32
     vkUpdateDescriptorSets(g->device, 1,
                            INFO(VkWriteDescriptorSet, WRITE_DESCRIPTOR_SET, .dstSet = set,
                                 .dstBinding = binding, .dstArrayElement = element, .descriptorCount = 1,
-                                .descriptorType = d.type, .pImageInfo = &d.image, .pBufferInfo = &d.buffer),
+                                .descriptorType = d.type, .pImageInfo = &d.image, .pBufferInfo = &d.buffer,
+                                .pTexelBufferView = &d.texels),
                            0, NULL);
 }
 

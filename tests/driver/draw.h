@@ -97,6 +97,7 @@ typedef struct descriptor {
     VkDescriptorType type;
     VkDescriptorBufferInfo buffer;
     VkDescriptorImageInfo image;
+    VkBufferView texels;
 } descriptor;
 void draw_write_descriptor(gpu *g, VkDescriptorSet set, uint32_t binding, uint32_t element, descriptor d);
 /* Binds a set 0 whose bindings, from 0 up, hold these. */

@@ -188,6 +188,60 @@ static void a_linear_image_lies_where_it_says(void **state)
     assert_int_equal(row[63], code_of(1, 63, 4, 3));
 }
 
+static const void *read_aspect(gpu *g, gpu_image *image, VkImageAspectFlags aspect)
+{
+    gpu_transition(g, image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    gpu_buffer buffer = gpu_new_buffer(g, NULL, 2 * sizeof(uint32_t));
+    VkBufferImageCopy2 *region = INFO(VkBufferImageCopy2, BUFFER_IMAGE_COPY_2,
+                                      .imageSubresource = {aspect, 0, 0, 1}, .imageExtent = {2, 1, 1});
+    vkCmdCopyImageToBuffer2(g->commands,
+                            INFO(VkCopyImageToBufferInfo2, COPY_IMAGE_TO_BUFFER_INFO_2,
+                                 .srcImage = image->handle, .srcImageLayout = image->layout,
+                                 .dstBuffer = buffer.handle, .regionCount = 1, .pRegions = region));
+    gpu_run(g);
+    return buffer.data;
+}
+
+static void depth_and_stencil_move_apart_or_together(void **state)
+{
+    gpu *g = *state;
+    gpu_image *images[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        images[i] = gpu_new_image(g, (VkImageCreateInfo){.imageType = VK_IMAGE_TYPE_2D,
+                                                         .format = VK_FORMAT_D24_UNORM_S8_UINT,
+                                                         .extent = {2, 1, 1}});
+        gpu_transition(g, images[i], VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+        vkCmdClearDepthStencilImage(g->commands, images[i]->handle, images[i]->layout,
+                                    &(VkClearDepthStencilValue){i ? 1 : 0.25f, 7 + i}, 1, &images[i]->whole);
+    }
+    gpu_transition(g, images[0], VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    gpu_barrier(g);
+    const VkImageSubresourceLayers both = {images[0]->whole.aspectMask, 0, 0, 1},
+                                   stencil = {VK_IMAGE_ASPECT_STENCIL_BIT, 0, 0, 1};
+    const VkImageCopy regions[] = {{both, {0}, both, {0}, {1, 1, 1}},
+                                   {stencil, {0}, stencil, {1, 0, 0}, {1, 1, 1}}};
+    vkCmdCopyImage(g->commands, images[0]->handle, images[0]->layout, images[1]->handle, images[1]->layout, 2,
+                   regions);
+    const uint32_t *depths = read_aspect(g, images[1], VK_IMAGE_ASPECT_DEPTH_BIT);
+    assert_int_equal(depths[0] & 0xffffff, 0x400000);
+    assert_int_equal(depths[1] & 0xffffff, 0xffffff);
+    assert_memory_equal(read_aspect(g, images[1], VK_IMAGE_ASPECT_STENCIL_BIT), ((uint8_t[]){7, 7, 0}), 3);
+}
+
+/* Enough bytes for several workers, and not a round number of them. */
+static void large_fills_and_copies_end_where_they_should(void **state)
+{
+    gpu *g = *state;
+    const size_t words = 300001, size = words * sizeof(uint32_t);
+    gpu_buffer from = gpu_new_buffer(g, NULL, size), to = gpu_new_buffer(g, NULL, size);
+    vkCmdFillBuffer(g->commands, from.handle, 8, size - 12, 0x01020304);
+    gpu_barrier(g);
+    vkCmdCopyBuffer(g->commands, from.handle, to.handle, 1, &(VkBufferCopy){4, 0, size - 4});
+    gpu_run(g);
+    for (size_t i = 0; i < words; i++)
+        assert_int_equal(((const uint32_t *)to.data)[i], i && i < words - 2 ? 0x01020304 : 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -196,6 +250,8 @@ int main(void)
         GPU_TEST(layers_and_slices_are_copied_into_each_other),
         GPU_TEST(clears_keep_to_their_range),
         GPU_TEST(depth_images_are_cleared),
+        GPU_TEST(depth_and_stencil_move_apart_or_together),
+        GPU_TEST(large_fills_and_copies_end_where_they_should),
         GPU_TEST(a_linear_image_lies_where_it_says),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
