@@ -262,6 +262,17 @@ static void guard_fetch(ir_builder *b, const ir_instr *fetch)
     check_guard(b, CHECK_TEXEL, ir_or(b, ir_ule(b, count, index), check_any(b, ir_ule(b, size, texel))));
 }
 
+/* Vulkan drops a store that is outside, so only what gives a value is guarded. */
+static void guard_texel_read(ir_builder *b, const ir_instr *read)
+{
+    ir_instr *image = ir_source(read, 0);
+    ir_instr *size = ir_emit(b, IR_OP_IMAGE_SIZE, ir_type_vector(IR_I32, 3), image, ir_i32(b, 0));
+    size->imm[0] = IR_IMAGE_3D;
+    ir_instr *limits[] = {ir_extract(b, size, 0), ir_extract(b, size, 1), ir_extract(b, size, 2),
+                          ir_emit(b, IR_OP_IMAGE_SAMPLES, IR_I32, image)};
+    check_guard(b, CHECK_STORED_TEXEL, check_any(b, ir_ule(b, ir_vec(b, 4, limits), ir_source(read, 1))));
+}
+
 void check_guard_operations(ir_function *fn)
 {
     ir_foreach_nested (instr, fn->root) {
@@ -271,6 +282,8 @@ void check_guard_operations(ir_function *fn)
             ir_remove(instr);
         } else if (instr->op == IR_OP_FETCH || instr->op == IR_OP_FETCH_SAMPLE) {
             guard_fetch(&b, instr);
+        } else if (instr->op == IR_OP_LOAD_IMAGE || instr->op == IR_OP_ATOMIC_IMAGE) {
+            guard_texel_read(&b, instr);
         } else if (instr->op >= IR_OP_LOAD_BUFFER && instr->op <= IR_OP_ATOMIC_BUFFER) {
             guard_buffer_access(&b, instr);
         }
