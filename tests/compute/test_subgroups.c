@@ -225,11 +225,35 @@ SUBGROUP_TEST(reconverge)
     }
 }
 
+SUBGROUP_TEST(narrow_types)
+{
+    if (!is_active(v, v->lane))
+        return;
+    uint32_t sum = 0, product = 1;
+    int least = INT8_MAX, most = INT16_MIN;
+    for (unsigned lane = 0; lane < v->lane; lane++) {
+        uint32_t x = v->x[lane];
+        if (!is_active(v, lane))
+            continue;
+        sum += x;
+        product *= x | 1;
+        least = MIN(least, (int8_t)x);
+        most = MAX(most, (int16_t)x);
+        out[4] += x & 7;
+    }
+    out[0] = (uint32_t)(int8_t)sum;
+    out[1] = (uint16_t)product;
+    out[2] = least;
+    out[3] = most;
+    out[5] = v->x[first_active(v)] & 255;
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(basic),          cmocka_unit_test(ballot),           cmocka_unit_test(shuffle),
         cmocka_unit_test(arithmetic_int), cmocka_unit_test(arithmetic_float), cmocka_unit_test(reconverge),
+        cmocka_unit_test(narrow_types),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

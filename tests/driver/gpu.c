@@ -245,10 +245,12 @@ void gpu_run(gpu *g)
 static VkDeviceMemory allocate(gpu *g, VkMemoryRequirements needs, void **data)
 {
     VkDeviceMemory memory;
-    CHECK(vkAllocateMemory(
-        g->device,
-        INFO(VkMemoryAllocateInfo, MEMORY_ALLOCATE_INFO, .allocationSize = needs.alignment + needs.size),
-        NULL, &memory));
+    CHECK(vkAllocateMemory(g->device,
+                           INFO(VkMemoryAllocateInfo, MEMORY_ALLOCATE_INFO,
+                                .pNext = INFO(VkMemoryAllocateFlagsInfo, MEMORY_ALLOCATE_FLAGS_INFO,
+                                              .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT),
+                                .allocationSize = needs.alignment + needs.size),
+                           NULL, &memory));
     gpu_own(g, memory, (PFN_vkVoidFunction)vkFreeMemory);
     CHECK(vkMapMemory(g->device, memory, needs.alignment, VK_WHOLE_SIZE, 0, data));
     return memory;
@@ -256,12 +258,12 @@ static VkDeviceMemory allocate(gpu *g, VkMemoryRequirements needs, void **data)
 
 gpu_buffer gpu_new_buffer(gpu *g, const void *data, size_t size)
 {
-    VkBufferUsageFlags usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                               VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                               VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
-                               VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
-                               VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
-                               VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
+    VkBufferUsageFlags usage =
+        VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+        VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+        VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+        VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
+        VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
     gpu_buffer buffer = {
         .handle = GPU_CREATE(g, Buffer,
                              INFO(VkBufferCreateInfo, BUFFER_CREATE_INFO, .size = size, .usage = usage))};

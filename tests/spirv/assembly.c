@@ -1,5 +1,7 @@
 #include "tests/spirv/assembly.h"
 
+#include "tests/spirv/machine.h"
+
 static const char *or_nothing(const char *text)
 {
     return text ? text : "";
@@ -14,11 +16,11 @@ ir_spirv_source assembly_build(arena *a, assembly parts, bool is_valid)
         a,
         "OpCapability Shader  OpCapability Int64  OpCapability Int8\n"
         "OpCapability DotProduct  OpCapability DotProductInput4x8BitPacked  OpCapability DotProductInputAll\n"
-        "OpExtension \"SPV_KHR_integer_dot_product\"\n"
+        "%s\nOpExtension \"SPV_KHR_integer_dot_product\"\n"
         "%%glsl = OpExtInstImport \"GLSL.std.450\"\n"
         "OpMemoryModel Logical GLSL450\n"
-        "OpEntryPoint GLCompute %%main \"main\" %%lane %%values\n"
-        "OpExecutionMode %%main LocalSize 32 1 1\n"
+        "OpEntryPoint GLCompute %%main \"main\" %%lane %%values %s\n"
+        "OpExecutionMode %%main LocalSize 32 1 1\n%s\n"
         "OpDecorate %%lane BuiltIn LocalInvocationIndex\n"
         "OpDecorate %%values DescriptorSet 0  OpDecorate %%values Binding 0\n"
         "OpDecorate %%ints ArrayStride 4  OpDecorate %%block Block  OpMemberDecorate %%block 0 Offset 0\n%s\n"
@@ -38,7 +40,14 @@ ir_spirv_source assembly_build(arena *a, assembly parts, bool is_valid)
         "OpStore %%main_place %%main_new  OpReturn  OpFunctionEnd\n"
         "%%f = OpFunction %%int None %%f_type  %%x = OpFunctionParameter %%int  %%start = OpLabel\n%s\n"
         "OpFunctionEnd\n%s",
+        or_nothing(parts.preamble), or_nothing(parts.interface), or_nothing(parts.modes),
         or_nothing(parts.decorations), constants, or_nothing(parts.declarations), parts.body,
         or_nothing(parts.functions));
     return shader_assemble(a, text, is_valid);
+}
+
+void assembly_check(arena *a, ir_spirv_source source, int (*expected)(int x))
+{
+    machine_check_function(shader_read(a, source, false), expected, "as read, f");
+    machine_check_function(shader_read(a, source, true), expected, "optimized, f");
 }

@@ -2,24 +2,8 @@
 #include "tests/spirv/assembly.h"
 #include "tests/spirv/machine.h"
 
-static void check_source(arena *a, ir_spirv_source source, int (*expected)(int x))
-{
-    machine_check_function(shader_read(a, source, false), expected, "as read, f");
-    machine_check_function(shader_read(a, source, true), expected, "optimized, f");
-}
-
-#define CASE(name, expected, ...)                                                          \
-    static int name(int x)                                                                 \
-    {                                                                                      \
-        return expected;                                                                   \
-    }                                                                                      \
-    static void test_##name(void **state)                                                  \
-    {                                                                                      \
-        check_source(*state, assembly_build(*state, (assembly){__VA_ARGS__}, true), name); \
-    }
-
 /* clang-format off */
-CASE(single_block_loop, MAX(x, 1) % 2 ? 17 : 71, .body =
+ASSEMBLY_CASE(single_block_loop, MAX(x, 1) % 2 ? 17 : 71, .body =
     "OpBranch %loop\n"
     "%loop = OpLabel  %i = OpPhi %int %0 %start %next %loop\n"
     "    %a = OpPhi %int %1 %start %b %loop  %b = OpPhi %int %7 %start %a %loop\n"
@@ -28,7 +12,7 @@ CASE(single_block_loop, MAX(x, 1) % 2 ? 17 : 71, .body =
     "%done = OpLabel  %nine = OpIMul %int %a %9  %ten = OpIAdd %int %nine %a  %sum = OpIAdd %int %ten %b\n"
     "    OpReturnValue %sum")
 
-CASE(header_that_branches, x <= 0 ? 2 : x / 2 * 5 + (x % 2 ? 5 : 2), .body =
+ASSEMBLY_CASE(header_that_branches, x <= 0 ? 2 : x / 2 * 5 + (x % 2 ? 5 : 2), .body =
     "OpBranch %loop\n"
     "%loop = OpLabel  %i = OpPhi %int %0 %start %next %continue  %sum = OpPhi %int %0 %start %more %continue\n"
     "    %low = OpBitwiseAnd %int %i %1  %odd = OpIEqual %bool %low %1\n"
@@ -40,7 +24,7 @@ CASE(header_that_branches, x <= 0 ? 2 : x / 2 * 5 + (x % 2 ? 5 : 2), .body =
     "    OpBranchConditional %over %done %loop\n"
     "%done = OpLabel  OpReturnValue %more")
 
-CASE(breaks_from_a_single_case_switch, x > 7 ? 1 : x > 4 ? x * 2 : x * 2 + 9, .body =
+ASSEMBLY_CASE(breaks_from_a_single_case_switch, x > 7 ? 1 : x > 4 ? x * 2 : x * 2 + 9, .body =
     "OpSelectionMerge %done None  OpSwitch %0 %only\n"
     "%only = OpLabel  %big = OpSGreaterThan %bool %x %4\n"
     "    OpSelectionMerge %small None  OpBranchConditional %big %outer %small\n"
@@ -50,7 +34,7 @@ CASE(breaks_from_a_single_case_switch, x > 7 ? 1 : x > 4 ? x * 2 : x * 2 + 9, .b
     "%small = OpLabel  %double = OpIAdd %int %x %x  %plus = OpIAdd %int %double %9  OpBranch %done\n"
     "%done = OpLabel  %result = OpPhi %int %1 %outer %twice %inner %plus %small  OpReturnValue %result")
 
-CASE(unreachable_merges, x < 3 ? 4 : x, .body =
+ASSEMBLY_CASE(unreachable_merges, x < 3 ? 4 : x, .body =
     "OpBranch %loop\n"
     "%loop = OpLabel  OpLoopMerge %never %continue None  OpBranch %body\n"
     "%body = OpLabel  %small = OpSLessThan %bool %x %3\n"
@@ -61,7 +45,7 @@ CASE(unreachable_merges, x < 3 ? 4 : x, .body =
     "%continue = OpLabel  OpBranch %loop\n"
     "%never = OpLabel  OpUnreachable")
 
-CASE(arms_that_meet_before_the_merge, (x < 5 ? 3 : x) * 7, .body =
+ASSEMBLY_CASE(arms_that_meet_before_the_merge, (x < 5 ? 3 : x) * 7, .body =
     "%small = OpSLessThan %bool %x %5  OpSelectionMerge %merge None  OpBranchConditional %small %yes %no\n"
     "%yes = OpLabel  OpBranch %meet\n"
     "%no = OpLabel  OpBranch %meet\n"
@@ -70,7 +54,7 @@ CASE(arms_that_meet_before_the_merge, (x < 5 ? 3 : x) * 7, .body =
     "%same = OpLabel  OpBranch %end\n"
     "%end = OpLabel  OpReturnValue %result")
 
-CASE(wide_switch, x == 1 || x == -2 ? 5 : x == 2 ? 0 : 9,
+ASSEMBLY_CASE(wide_switch, x == 1 || x == -2 ? 5 : x == 2 ? 0 : 9,
     .declarations = "%32 = OpConstant %int 32", .body =
     "%wide = OpSConvert %long %x  %high = OpShiftLeftLogical %long %wide %32  OpSelectionMerge %done None\n"
     "    OpSwitch %high %other 0x100000000 %five 3 %five -8589934592 %five 0x200000000 %done\n"
@@ -78,7 +62,7 @@ CASE(wide_switch, x == 1 || x == -2 ? 5 : x == 2 ? 0 : 9,
     "%other = OpLabel  OpBranch %done\n"
     "%done = OpLabel  %result = OpPhi %int %0 %start %5 %five %9 %other  OpReturnValue %result")
 
-CASE(composites, x > 2 ? 3 + x : 8 + x,
+ASSEMBLY_CASE(composites, x > 2 ? 3 + x : 8 + x,
     .decorations = "OpDecorate %laid_out ArrayStride 16",
     .declarations =
     "%pair = OpTypeArray %int2 %2  %laid_out = OpTypeArray %int2 %2  %nothing = OpConstantNull %pair\n"
@@ -93,7 +77,7 @@ CASE(composites, x > 2 ? 3 + x : 8 + x,
     "%v = OpVectorInsertDynamic %int2 %unknown %x %1  %w = OpVectorShuffle %int2 %v %v 3 0xffffffff\n"
     "%z = OpVectorExtractDynamic %int %w %0  %result = OpIAdd %int %y %z  OpReturnValue %result")
 
-CASE(pointers_into_an_array, x < 1 ? 41 : 14,
+ASSEMBLY_CASE(pointers_into_an_array, x < 1 ? 41 : 14,
     .declarations =
     "%pair = OpTypeArray %int %2  %pair_in_function = OpTypePointer Function %pair\n"
     "%ones = OpConstantComposite %pair %1 %1  %10 = OpConstant %int 10\n"
@@ -108,13 +92,13 @@ CASE(pointers_into_an_array, x < 1 ? 41 : 14,
     "%at = OpFunctionParameter %int  %bump_start = OpLabel\n"
     "%place = OpAccessChain %int_in_function %p %at  OpStore %place %4  OpReturn  OpFunctionEnd")
 
-CASE(remainders, x % 3 * 8 + x % 5, .declarations = "%five = OpConstant %float 5", .body =
+ASSEMBLY_CASE(remainders, x % 3 * 8 + x % 5, .declarations = "%five = OpConstant %float 5", .body =
     "%a = OpSRem %int %x %3  %real = OpConvertSToF %float %x  %rest = OpFRem %float %real %five\n"
     "%b = OpConvertFToS %int %rest  %high = OpIMul %int %a %8  %result = OpIAdd %int %high %b\n"
     "OpReturnValue %result")
 
 /* The square root is NaN below zero. */
-CASE(unordered_comparisons, (x < 4) + 2 * (x < 0 || x >= 4) + 4 * (x < 0 || x == 4) + 8 * (x >= 0 && x != 4),
+ASSEMBLY_CASE(unordered_comparisons, (x < 4) + 2 * (x < 0 || x >= 4) + 4 * (x < 0 || x == 4) + 8 * (x >= 0 && x != 4),
     .declarations = "%two = OpConstant %float 2", .body =
     "%real = OpConvertSToF %float %x  %root = OpExtInst %float %glsl Sqrt %real\n"
     "%lt = OpFUnordLessThan %bool %root %two  %ge = OpFUnordGreaterThanEqual %bool %root %two\n"
@@ -124,12 +108,12 @@ CASE(unordered_comparisons, (x < 4) + 2 * (x < 0 || x >= 4) + 4 * (x < 0 || x ==
     "%result = OpIAdd %int %ab %cd  OpReturnValue %result")
 
 /* 2^-17 times 8 is the smallest normal f16. */
-CASE(quantizing, x < 0 ? INT32_MIN : x < 8 ? 0 : (int)float_to_bits((float)x * 0x1p-17f),
+ASSEMBLY_CASE(quantizing, x < 0 ? INT32_MIN : x < 8 ? 0 : (int)float_to_bits((float)x * 0x1p-17f),
     .declarations = "%unit = OpConstant %float 0x1.0001p-17", .body =
     "%real = OpConvertSToF %float %x  %small = OpFMul %float %real %unit\n"
     "%rounded = OpQuantizeToF16 %float %small  %result = OpBitcast %int %rounded  OpReturnValue %result")
 
-CASE(integer_dot_products, (x < 0 ? 2 * x + 3 : 2 * x) + MIN(x * x, 100),
+ASSEMBLY_CASE(integer_dot_products, (x < 0 ? 2 * x + 3 : 2 * x) + MIN(x * x, 100),
     .declarations =
     "%weights = OpConstant %int 0x00ffff02  %hundred = OpConstant %int 100\n"
     "%near_top = OpConstant %int 2147483547  %minus_one = OpConstant %int -1",
@@ -165,10 +149,10 @@ static void test_specialization(void **state)
                         "%term = OpSpecConstantOp %int Select %flip %negated %product",
         .body = "%result = OpIAdd %int %x %term  OpReturnValue %result"};
     ir_spirv_source source = assembly_build(*state, parts, true);
-    check_source(*state, source, by_default);
+    assembly_check(*state, source, by_default);
     source.specializations = (ir_specialization[]){{8, 1}, {99, 4}, {7, 8}};
     source.specialization_count = 3;
-    check_source(*state, source, specialized);
+    assembly_check(*state, source, specialized);
 }
 
 static void test_entry_point_is_chosen_by_name_and_stage(void **state)
