@@ -8,6 +8,7 @@
 #include "cli/bench/bench.h"
 #include "cli/commands.h"
 #include "cli/install.h"
+#include "demo/workloads/workloads.h"
 
 typedef ARRAY(const char *) path_list;
 
@@ -25,8 +26,17 @@ static int is_scene(const struct dirent *entry)
     return scene_is_scene_file(entry->d_name);
 }
 
-static bool list_demo_scenes(arena *a, path_list *paths, tw_error *error)
+static bool add_path(arena *a, path_list *paths, const char *path, tw_error *error)
 {
+    return (path && array_push(a, paths, path)) || error_set(error, "tilewave bench: out of memory");
+}
+
+static bool list_default_scenes(arena *a, path_list *paths, tw_error *error)
+{
+    for (size_t i = 0; workload_path(i); i++) {
+        if (!add_path(a, paths, workload_path(i), error))
+            return false;
+    }
     install_path folder;
     if (!install_find_scenes(&folder, error))
         return false;
@@ -34,11 +44,7 @@ static bool list_demo_scenes(arena *a, path_list *paths, tw_error *error)
     int count = scandir(folder.text, &entries, is_scene, alphasort);
     bool ok = count > 0 || error_set(error, "%s: holds no scenes", folder.text);
     for (int i = 0; i < count; i++) {
-        const char *path = arena_printf(a, "%s/%s", folder.text, entries[i]->d_name);
-        ok =
-            ok && ((path && array_reserve(a, paths, 1)) || error_set(error, "tilewave bench: out of memory"));
-        if (ok)
-            paths->data[paths->count++] = path;
+        ok = ok && add_path(a, paths, arena_printf(a, "%s/%s", folder.text, entries[i]->d_name), error);
         free(entries[i]);
     }
     free(entries);
@@ -69,7 +75,8 @@ int cmd_bench(int argc, char **argv)
     settings.render.stage.size_is_set = settings.render.stage.samples_is_set = true;
     command_line line = {
         .usage = "[SCENE]... [--against DEVICE]... [OPTION]...",
-        .about = "Times scenes, or with none the demo scenes, at 1920x1080 unless --size says otherwise.\n"
+        .about = "Times scenes at 1920x1080, unless --size says otherwise. With none, it times the ten\n"
+                 "built-in workloads, such as workload:triangles, and the demo scenes.\n"
                  "Exits with 1 if the devices' pictures differ.",
         .examples = "  tilewave bench --against lavapipe\n"
                     "  tilewave bench waves.frag --against gpu --size 1280x720 --json\n",
@@ -81,7 +88,7 @@ int cmd_bench(int argc, char **argv)
     arena memory = {0};
     tw_error error;
     path_list paths = {(const char **)line.operands, line.operand_count, line.operand_count};
-    bool have_scenes = paths.count || list_demo_scenes(&memory, &paths, &error);
+    bool have_scenes = paths.count || list_default_scenes(&memory, &paths, &error);
     int status = have_scenes ? run(&settings, &paths, &memory, &error) : options_fail(&error);
     arena_free(&memory);
     return status;

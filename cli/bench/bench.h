@@ -19,7 +19,7 @@ typedef struct bench_figures {
     device_info device;
     double median, fastest;
     double spread; /* the interquartile range, as a share of the median */
-    double first_frame;
+    double first_frame, shader_to_frame;
     size_t peak_bytes;
     double differing; /* the share of pixels that are further from the subject's than is allowed */
 } bench_figures;

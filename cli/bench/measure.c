@@ -33,7 +33,9 @@ static bool start_workers(trial *t)
         options.device = bench_device(t->settings, i);
         if (!worker_start(&t->workers[i], t->result->scene, &options, &t->reply))
             return false;
-        t->result->figures[i] = (bench_figures){.device = t->reply.device, .first_frame = t->reply.seconds};
+        t->result->figures[i] = (bench_figures){.device = t->reply.device,
+                                                .first_frame = t->reply.seconds,
+                                                .shader_to_frame = t->reply.shader_seconds};
     }
     return true;
 }

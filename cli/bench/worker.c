@@ -40,6 +40,7 @@ static bool draw_first_frame(const worker *w, const render_options *options, sta
     if (!d || !stage_prepare(s, d, &reply->error) || !renderer_draw(s->renderer, &frame, NULL, &reply->error))
         return false;
     reply->seconds = clock_seconds() - started_at;
+    reply->shader_seconds = clock_seconds() - renderer_shaders_started_at(s->renderer);
     reply->device = *device_describe(d);
     return true;
 }

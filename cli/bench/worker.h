@@ -18,6 +18,7 @@ typedef struct worker_reply {
     tw_error error;
     device_info device;
     double seconds;
+    double shader_seconds; /* from the first shader module to the end of the first frame */
     size_t peak_bytes;
 } worker_reply;
 

@@ -8,5 +8,6 @@
 #define BINDING_INPUTS 8
 #define BINDING_CAMERA 9
 #define BINDING_MATERIAL 10
+#define BINDING_STORAGE 11 /* only in a scene with a compute shader */
 
 #endif

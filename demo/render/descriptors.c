@@ -3,13 +3,20 @@
 #include "demo/render/internal.h"
 
 enum {
-    BINDING_COUNT = BINDING_MATERIAL + 1
+    BINDING_COUNT = BINDING_STORAGE + 1
 };
+
+static uint32_t bindings_in_use(const renderer *r)
+{
+    return r->scene->compute.shader ? BINDING_COUNT : BINDING_STORAGE;
+}
 
 static VkDescriptorType binding_type(uint32_t binding)
 {
     if (binding < BINDING_TEXTURE_COUNT)
         return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    if (binding == BINDING_STORAGE)
+        return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
     /* Passes can share a material, and each has inputs of its own. */
     return binding == BINDING_INPUTS ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC
                                      : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
@@ -20,9 +27,10 @@ static bool create_layouts(renderer *r, tw_error *error)
     device *d = r->device;
     VkDescriptorSetLayoutBinding bindings[BINDING_COUNT];
     for (uint32_t i = 0; i < BINDING_COUNT; i++)
-        bindings[i] = (VkDescriptorSetLayoutBinding){i, binding_type(i), 1, BOTH_STAGES, NULL};
+        bindings[i] = (VkDescriptorSetLayoutBinding){i, binding_type(i), 1,
+                                                     BOTH_STAGES | VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     VkDescriptorSetLayoutCreateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                           .bindingCount = BINDING_COUNT,
+                                           .bindingCount = bindings_in_use(r),
                                            .pBindings = bindings};
     VkPushConstantRange constants = {BOTH_STAGES, 0, SCENE_PUSH_BYTES};
     VkPipelineLayoutCreateInfo pipeline = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -45,7 +53,7 @@ bool renderer_create_descriptors(renderer *r, tw_error *error)
         sizes[i] = (VkDescriptorPoolSize){binding_type(i), set_count};
     VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                        .maxSets = set_count,
-                                       .poolSizeCount = BINDING_COUNT,
+                                       .poolSizeCount = bindings_in_use(r),
                                        .pPoolSizes = sizes};
     bool ok = create_layouts(r, error) &&
               device_check(d, vkCreateDescriptorPool(d->handle, &pool, NULL, &r->descriptor_pool),
@@ -80,6 +88,8 @@ static bool find_sampler(renderer *r, scene_sampler key, VkSampler *sampler, tw_
                                                              : VK_SAMPLER_MIPMAP_MODE_NEAREST,
             .addressModeU = wraps[key.wrap_u],
             .addressModeV = wraps[key.wrap_v],
+            .compareEnable = key.compares,
+            .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
             .maxLod = key.between_levels == SCENE_NO_MIPMAPS ? 0.25f : VK_LOD_CLAMP_NONE};
         if (!device_check(r->device, vkCreateSampler(r->device->handle, &info, NULL, sampler),
                           "create a sampler", error))
@@ -103,7 +113,8 @@ static bool write_set(renderer *r, const scene_material *source, uint32_t parity
     VkDescriptorBufferInfo buffers[BINDING_COUNT] = {
         [BINDING_INPUTS] = {r->buffer.handle, r->passes[0].inputs, sizeof(glsl_inputs)},
         [BINDING_CAMERA] = {r->buffer.handle, r->camera, sizeof(camera_block)},
-        [BINDING_MATERIAL] = {r->buffer.handle, material->uniforms, source->uniform_size}};
+        [BINDING_MATERIAL] = {r->buffer.handle, material->uniforms, source->uniform_size},
+        [BINDING_STORAGE] = {r->buffer.handle, r->storage, r->scene->compute.storage_size}};
     if (!source->uniform_size) /* some drivers follow every descriptor, used or not */
         buffers[BINDING_MATERIAL] = buffers[BINDING_CAMERA];
 
@@ -116,7 +127,7 @@ static bool write_set(renderer *r, const scene_material *source, uint32_t parity
                                            .descriptorType = binding_type(i),
                                            .pImageInfo = &images[i],
                                            .pBufferInfo = &buffers[i]};
-    vkUpdateDescriptorSets(r->device->handle, BINDING_COUNT, writes, 0, NULL);
+    vkUpdateDescriptorSets(r->device->handle, bindings_in_use(r), writes, 0, NULL);
     return true;
 }
 

@@ -111,12 +111,13 @@ static void record_pass(const renderer *r, const render_pass *pass, const mat4 *
     const device_image *target = renderer_image(r, pass->source->target, r->parity);
     VkClearValue clears[2] = {[1].depthStencil.depth = pass->source->clear_depth};
     memcpy(clears[0].color.float32, pass->source->clear_color, sizeof pass->source->clear_color);
+    bool has_color = render_pass_has_color(pass);
     VkRenderPassBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                    .renderPass = pass->handle,
                                    .framebuffer = pass->framebuffers[r->parity],
                                    .renderArea.extent = {target->width, target->height},
-                                   .clearValueCount = 1 + pass->source->has_depth,
-                                   .pClearValues = clears};
+                                   .clearValueCount = has_color + pass->source->has_depth,
+                                   .pClearValues = clears + !has_color};
     VkViewport viewport = {0, 0, (float)target->width, (float)target->height, 0, 1};
     vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
     vkCmdSetViewport(commands, 0, 1, &viewport);
@@ -132,6 +133,7 @@ bool renderer_draw(renderer *r, const scene_frame *frame, double *seconds, tw_er
         return renderer_blame_scene(r, error);
     r->parity = (r->parity + 1) % r->parity_count;
     mat4 view = write_camera(r, frame);
+    renderer_record_compute(r);
     for (const render_pass *pass = r->passes; pass < r->passes + r->scene->passes.count; pass++) {
         write_inputs(r, pass, frame);
         sort_draws(pass, &view);

@@ -60,6 +60,8 @@ static void place_scene(renderer *r, packer *p)
     for (size_t i = 0; i < s->materials.count; i++)
         r->materials[i].uniforms =
             place(p, s->materials.data[i]->uniforms, s->materials.data[i]->uniform_size);
+    p->alignment = MAX(16, r->device->limits.minStorageBufferOffsetAlignment);
+    r->storage = place(p, s->compute.storage, s->compute.storage_size);
     p->alignment = 16;
     for (size_t i = 0; i < s->meshes.count; i++)
         place_mesh(p, s->meshes.data[i], &r->meshes[i]);
@@ -72,7 +74,7 @@ static bool pack(renderer *r, packer *p, tw_error *error)
         return error_set(error, "out of memory");
     place_scene(r, p);
     VkBufferUsageFlags usage = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
-                               VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
+                               VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
     if (!device_create_buffer(r->device, p->size, usage, &r->buffer, error))
         return false;
     array_foreach (each, &p->pieces)

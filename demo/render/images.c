@@ -9,7 +9,8 @@ VkFormat renderer_format(scene_format format)
     static const VkFormat formats[] = {[SCENE_RGBA8] = VK_FORMAT_R8G8B8A8_UNORM,
                                        [SCENE_SRGBA8] = VK_FORMAT_R8G8B8A8_SRGB,
                                        [SCENE_RGBA16F] = VK_FORMAT_R16G16B16A16_SFLOAT,
-                                       [SCENE_RGBA32F] = VK_FORMAT_R32G32B32A32_SFLOAT};
+                                       [SCENE_RGBA32F] = VK_FORMAT_R32G32B32A32_SFLOAT,
+                                       [SCENE_DEPTH] = VK_FORMAT_D32_SFLOAT};
     return formats[format];
 }
 
@@ -87,8 +88,11 @@ static bool create_target(renderer *r, const scene_image *source, device_image *
                             .samples = VK_SAMPLE_COUNT_1_BIT,
                             .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
                                      VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
-    /* The output is drawn before anything can see it, unless it feeds back. */
-    bool seen_undrawn = source != r->scene->output || r->images[source->index].has_history;
+    if (source->format == SCENE_DEPTH)
+        image->usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT;
+    /* Depths and the output are drawn before anything can see them, unless they feed back. */
+    bool seen_undrawn =
+        (source != r->scene->output && source->format != SCENE_DEPTH) || r->images[source->index].has_history;
     return device_create_image(r->device, image, error) &&
            (!seen_undrawn || fill_with_zero(r->device, image, error));
 }

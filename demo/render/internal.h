@@ -46,6 +46,11 @@ typedef struct render_pass {
     size_t unsorted_count;
 } render_pass;
 
+static inline bool render_pass_has_color(const render_pass *pass)
+{
+    return pass->source->target->format != SCENE_DEPTH;
+}
+
 /* The block at BINDING_CAMERA. */
 typedef struct camera_block {
     float view[4][4], projection[4][4];
@@ -61,6 +66,7 @@ struct renderer {
     const scene *scene;
     arena memory;
     frame_size size;
+    double shaders_started_at;
     uint32_t parity_count, parity; /* `parity` is that of the last frame */
 
     render_image *images;
@@ -69,7 +75,8 @@ struct renderer {
     render_pass *passes;
 
     device_buffer buffer; /* vertices, indices and uniforms */
-    VkDeviceSize camera;
+    VkDeviceSize camera, storage;
+    VkPipeline compute;
     device_image white;
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout pipeline_layout;
@@ -109,5 +116,10 @@ bool renderer_create_pass(renderer *r, render_pass *pass, tw_error *error);
 bool renderer_create_framebuffers(renderer *r, render_pass *pass, tw_error *error);
 void renderer_destroy_framebuffers(renderer *r, render_pass *pass);
 
+/* compute.c: both do nothing for a scene without a compute shader. */
+bool renderer_create_compute(renderer *r, tw_error *error);
+void renderer_record_compute(const renderer *r);
+
 /* pipeline.c */
+bool renderer_find_module(renderer *r, const glsl_spirv *spirv, VkShaderModule *module, tw_error *error);
 bool renderer_find_pipeline(renderer *r, const render_pass *pass, render_draw *draw, tw_error *error);

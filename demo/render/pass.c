@@ -1,4 +1,5 @@
-/* Render passes and their framebuffers. The attachments are colour, then any depth, then any resolve target.
+/* Render passes and their framebuffers. The attachments are the target, any depth besides it, and any resolve
+ * target.
  */
 #include "demo/render/internal.h"
 
@@ -40,7 +41,8 @@ static VkSubpassDependency dependency(uint32_t from, uint32_t to)
 
 bool renderer_create_pass(renderer *r, render_pass *pass, tw_error *error)
 {
-    bool resolves = pass->samples != VK_SAMPLE_COUNT_1_BIT, has_depth = pass->source->has_depth;
+    bool resolves = pass->samples != VK_SAMPLE_COUNT_1_BIT, has_color = render_pass_has_color(pass);
+    bool has_depth = pass->source->has_depth && has_color;
     VkFormat format = renderer_format(pass->source->target->format);
     VkImageLayout resting = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
     VkAttachmentReference color = {0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
@@ -59,6 +61,10 @@ bool renderer_create_pass(renderer *r, render_pass *pass, tw_error *error)
                                     .pColorAttachments = &color,
                                     .pResolveAttachments = resolves ? &resolve : NULL,
                                     .pDepthStencilAttachment = has_depth ? &depth : NULL};
+    if (!has_color) {
+        depth.attachment = 0;
+        subpass = (VkSubpassDescription){.pDepthStencilAttachment = &depth};
+    }
     VkSubpassDependency dependencies[] = {dependency(VK_SUBPASS_EXTERNAL, 0),
                                           dependency(0, VK_SUBPASS_EXTERNAL)};
     VkRenderPassCreateInfo info = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
@@ -112,7 +118,7 @@ bool renderer_create_framebuffers(renderer *r, render_pass *pass, tw_error *erro
     if (pass->samples != VK_SAMPLE_COUNT_1_BIT)
         ok = create_attachment(r, pass, renderer_format(pass->source->target->format),
                                VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, &pass->multisampled, error);
-    if (ok && pass->source->has_depth)
+    if (ok && pass->source->has_depth && render_pass_has_color(pass))
         ok = create_attachment(r, pass, depth_format, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
                                &pass->depth, error);
     for (uint32_t parity = 0; ok && parity < r->parity_count; parity++)

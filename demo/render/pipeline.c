@@ -17,7 +17,7 @@ typedef struct pipeline_key {
     uint32_t attributes; /* a bit for each that the mesh has; 0 without a mesh */
 } pipeline_key;
 
-static bool find_module(renderer *r, const glsl_spirv *spirv, VkShaderModule *module, tw_error *error)
+bool renderer_find_module(renderer *r, const glsl_spirv *spirv, VkShaderModule *module, tw_error *error)
 {
     void **slot = renderer_slot(r, &r->modules, spirv);
     if (!slot)
@@ -125,7 +125,7 @@ static bool create_pipeline(renderer *r, const pipeline_key *key, VkPipeline *pi
     VkPipelineColorBlendAttachmentState target = describe_blend(key->blend);
     VkPipelineColorBlendStateCreateInfo blend = {.sType =
                                                      VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-                                                 .attachmentCount = 1,
+                                                 .attachmentCount = key->fragment != VK_NULL_HANDLE,
                                                  .pAttachments = &target};
     VkDynamicState resizable[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     VkPipelineDynamicStateCreateInfo dynamic = {.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
@@ -133,7 +133,7 @@ static bool create_pipeline(renderer *r, const pipeline_key *key, VkPipeline *pi
                                                 .pDynamicStates = resizable};
 
     VkGraphicsPipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                         .stageCount = COUNT_OF(stages),
+                                         .stageCount = key->fragment ? 2 : 1,
                                          .pStages = stages,
                                          .pVertexInputState = &vertices.info,
                                          .pInputAssemblyState = &assembly,
@@ -178,8 +178,8 @@ bool renderer_find_pipeline(renderer *r, const render_pass *pass, render_draw *d
                         .depth_compare = compares[program->depth_compare],
                         .attributes = mesh ? r->meshes[mesh->index].present : 0};
     memcpy(key.constants, program->constants, sizeof key.constants);
-    if (!find_module(r, program->vertex, &key.vertex, error) ||
-        !find_module(r, program->fragment, &key.fragment, error))
+    if (!renderer_find_module(r, program->vertex, &key.vertex, error) ||
+        (program->fragment && !renderer_find_module(r, program->fragment, &key.fragment, error)))
         return false;
 
     void **slot = renderer_slot(r, &r->pipelines, key);

@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "demo/render/internal.h"
 
 bool renderer_blame_scene(const renderer *r, tw_error *error)
@@ -62,6 +63,7 @@ static bool prepare_passes(renderer *r, uint32_t samples, tw_error *error)
     const VkPhysicalDeviceLimits *limits = &r->device->limits;
     if (!(limits->framebufferColorSampleCounts & limits->framebufferDepthSampleCounts & samples))
         return error_set(error, "%s cannot draw with %u samples a pixel", r->device->info.name, samples);
+    r->shaders_started_at = clock_seconds();
     for (size_t i = 0; i < r->scene->passes.count; i++) {
         render_pass *pass = &r->passes[i];
         pass->source = r->scene->passes.data[i];
@@ -78,7 +80,7 @@ static bool prepare(renderer *r, frame_size size, uint32_t samples, tw_error *er
         return false;
     find_feedback(r);
     if (!renderer_fill_buffer(r, error) || !renderer_create_descriptors(r, error) ||
-        !prepare_passes(r, samples, error))
+        !prepare_passes(r, samples, error) || !renderer_create_compute(r, error))
         return renderer_blame_scene(r, error);
     return renderer_resize(r, size, error);
 }
@@ -96,6 +98,11 @@ renderer *renderer_create(device *d, const scene *s, frame_size size, uint32_t s
         return r;
     renderer_destroy(r);
     return NULL;
+}
+
+double renderer_shaders_started_at(const renderer *r)
+{
+    return r->shaders_started_at;
 }
 
 bool renderer_resize(renderer *r, frame_size size, tw_error *error)
@@ -118,6 +125,7 @@ void renderer_destroy(renderer *r)
     vkResetCommandBuffer(d->commands, 0);
     array_foreach (pipeline, &r->pipelines)
         vkDestroyPipeline(d->handle, *pipeline, NULL);
+    vkDestroyPipeline(d->handle, r->compute, NULL);
     array_foreach (module, &r->modules)
         vkDestroyShaderModule(d->handle, *module, NULL);
     for (size_t i = 0; r->passes && i < r->scene->passes.count; i++) {

@@ -17,6 +17,9 @@ renderer *renderer_create(device *d, const scene *s, frame_size size, uint32_t s
 /* NULL is allowed. */
 void renderer_destroy(renderer *r);
 
+/* When it handed the driver its first shader, by clock_seconds. */
+double renderer_shaders_started_at(const renderer *r);
+
 /* Clears every target. After a failure the renderer can only be destroyed. */
 bool renderer_resize(renderer *r, frame_size size, tw_error *error);
 

@@ -18,6 +18,7 @@ bool stage_load(stage *s, const char *path, const stage_settings *settings, tw_e
     s->size = settings->size_is_set || !wishes->width ? settings->size
                                                       : (frame_size){wishes->width, wishes->height};
     s->samples = settings->samples_is_set || !wishes->samples ? settings->samples : wishes->samples;
+    s->samples = MAX(s->samples, s->scene.min_samples);
     s->time = settings->time_is_set ? settings->time : wishes->time;
     return true;
 }

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "demo/gltf/gltf.h"
 #include "demo/scenefile/scenefile.h"
+#include "demo/workloads/workloads.h"
 
 /* The first match counts. */
 static const struct {
@@ -21,6 +22,8 @@ static const struct {
 
 static scene_reader *find_reader(const char *path)
 {
+    if (strncmp(path, WORKLOAD_PREFIX, strlen(WORKLOAD_PREFIX)) == 0)
+        return workload_read;
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (file_has_extension(path, kinds[i].extension))
             return kinds[i].read;

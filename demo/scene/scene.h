@@ -17,7 +17,8 @@ typedef enum scene_format {
     SCENE_RGBA8,
     SCENE_SRGBA8,
     SCENE_RGBA16F, /* the float formats are for targets only */
-    SCENE_RGBA32F
+    SCENE_RGBA32F,
+    SCENE_DEPTH /* the target of a pass that has no colour, and whose programs have no fragment shader */
 } scene_format;
 
 /* A picture, given as `encoded` or `pixels`, or with neither a target for a pass, which starts as zero. */
@@ -49,6 +50,7 @@ typedef enum scene_filter {
 typedef struct scene_sampler {
     scene_filter magnify, minify, between_levels;
     scene_wrap wrap_u, wrap_v;
+    uint32_t compares; /* a bool: a depth texture gives 1 where the reference is not beyond it */
 } scene_sampler;
 
 typedef struct scene_texture {
@@ -172,6 +174,15 @@ typedef struct scene_pass {
     ARRAY(scene_draw) draws; /* iChannelResolution describes the textures of the first */
 } scene_pass;
 
+/* A dispatch at the start of each frame. It has the first material's bindings, and the first pass's inputs.
+ */
+typedef struct scene_compute {
+    const glsl_spirv *shader; /* NULL for none */
+    uint32_t groups[3];
+    const void *storage; /* what the buffer at BINDING_STORAGE starts as */
+    size_t storage_size;
+} scene_compute;
+
 typedef struct scene_region {
     uint32_t x, y, width, height;
 } scene_region;
@@ -193,6 +204,8 @@ typedef struct scene {
     ARRAY(scene_mesh *) meshes;
     ARRAY(scene_material *) materials;
     ARRAY(scene_pass *) passes;
+    scene_compute compute;
+    uint32_t min_samples;      /* whatever the options say */
     const scene_image *output; /* an 8-bit target of the frame's size */
     bool bottom_up;            /* the output's first row is the bottom of the picture, as in OpenGL */
     bool has_camera;

@@ -1,5 +1,6 @@
 /* A draw's mesh: written out in the scene file, a built-in shape, or the geometry of a glTF model. */
 #include "base/file.h"
+#include "demo/scene/shapes.h"
 #include "demo/scenefile/reader.h"
 
 enum {
@@ -133,9 +134,8 @@ static const scene_mesh *read_single(doc_value value)
         return NULL;
     if (name && strchr(name, '.'))
         doc_fail(value, "'%s' is not a glTF model (.gltf, .glb)", name);
-    return scene_add_mesh(s,
-                          name ? scenefile_make_shape(&s->bulk, scenefile_choice(value, SCENEFILE_SHAPES, 0))
-                               : read_written(value));
+    return scene_add_mesh(s, name ? scene_make_shape(&s->bulk, scenefile_choice(value, SCENEFILE_SHAPES, 0))
+                                  : read_written(value));
 }
 
 const scenefile_draws *scenefile_read_mesh(doc_value value)

@@ -80,12 +80,12 @@ void scenefile_read_passes(doc_value root);
 /* draw.c */
 void scenefile_read_draw(doc_value draw, scene_pass *pass);
 
-/* mesh.c and shapes.c: the draws have a mesh and a transform, but no material. */
+/* mesh.c: the draws have a mesh and a transform, but no material. */
 const scenefile_draws *scenefile_read_mesh(doc_value value);
 bool scenefile_is_model(doc_value mesh);
+/* In the order of scene_shape. */
 #define SCENEFILE_SHAPES "builtin:quad builtin:cube builtin:sphere"
 /* `index` is a place in that list. */
-scene_mesh scenefile_make_shape(arena *a, uint32_t index);
 
 /* link.c, texture.c and uniform.c: each rewrites the shaders' decorations to suit the renderer. */
 void scenefile_link_attributes(doc_value draw, const scenefile_shader *vertex);

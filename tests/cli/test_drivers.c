@@ -1,5 +1,6 @@
 /* Whole scenes: valid Vulkan, the same as lavapipe within a tolerance, and the same as ourselves to the bit.
  */
+#include "demo/workloads/workloads.h"
 #include "tests/cli/run.h"
 
 #define SAMPLE_MODELS TEST_SOURCE_DIR "/../shared/gltf/"
@@ -25,14 +26,14 @@ static void the_validation_layer_has_nothing_to_say(void **state)
     }
 }
 
-static void expect_agreement(const char *scene)
+static void expect_agreement(const char *path)
 {
     const char *ours = require_tilewave(), *peer = require_lavapipe();
-    picture a = render_with(NULL, ours, scene, "640x360", NULL),
-            b = render_with(NULL, peer, scene, "640x360", NULL);
+    picture a = render_with(NULL, ours, path, "640x360", NULL),
+            b = render_with(NULL, peer, path, "640x360", NULL);
     double differing = share_differing(&a, &b, 8);
     if (differing > 0.01)
-        fail_msg("%s: %.2f%% of the pixels differ from lavapipe's", scene, 100 * differing);
+        fail_msg("%s: %.2f%% of the pixels differ from lavapipe's", path, 100 * differing);
     assert_true(is_lively(&a));
 }
 
@@ -41,6 +42,15 @@ static void the_demo_scenes_agree_with_lavapipe(void **state)
     (void)state;
     for (size_t i = 0; i < COUNT_OF(demo_scenes); i++)
         expect_agreement(demo_scenes[i]);
+}
+
+static void the_workloads_agree_with_lavapipe(void **state)
+{
+    (void)state;
+    for (size_t i = 0; workload_path(i); i++)
+        expect_agreement(workload_path(i));
+    assert_contains(tilewave(2, "render", "workload:fil", "-o", "x.png").err, "they are fill, textures");
+    assert_contains(tilewave(2, "render", "workload:draws:0", "-o", "x.png").err, "from 1 to");
 }
 
 static void the_sample_models_agree_with_lavapipe(void **state)
@@ -85,6 +95,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_validation_layer_has_nothing_to_say),
         cmocka_unit_test(the_demo_scenes_agree_with_lavapipe),
+        cmocka_unit_test(the_workloads_agree_with_lavapipe),
         cmocka_unit_test(the_sample_models_agree_with_lavapipe),
         cmocka_unit_test(threads_and_instruction_sets_change_no_bit),
     };

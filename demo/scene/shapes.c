@@ -1,7 +1,6 @@
-/* The built-in meshes. Each spans -1 to 1, and is one or more grids of quads wrapped onto a surface. */
-#include <math.h>
+#include "demo/scene/shapes.h"
 
-#include "demo/scenefile/reader.h"
+#include <math.h>
 
 typedef struct surface_point {
     vec3 position, normal, tangent;
@@ -30,16 +29,17 @@ static surface_point on_sphere(uint32_t face, double u, double v)
     return (surface_point){point, point, {-angle_cos(around), 0, angle_sin(around)}};
 }
 
-/* In the order of SCENEFILE_SHAPES. */
 static const struct shape {
     surface_point (*point)(uint32_t face, double u, double v);
     uint32_t faces, columns, rows;
-} shapes[] = {{on_quad, 1, 1, 1}, {on_cube, 6, 1, 1}, {on_sphere, 1, 48, 24}};
+} shapes[] = {[SCENE_QUAD] = {on_quad, 1, 1, 1},
+              [SCENE_CUBE] = {on_cube, 6, 1, 1},
+              [SCENE_SPHERE] = {on_sphere, 1, 48, 24}};
 
-scene_mesh scenefile_make_shape(arena *a, uint32_t index)
+scene_mesh scene_make_grid(arena *a, scene_shape kind, uint32_t columns, uint32_t rows)
 {
-    const struct shape *shape = &shapes[index];
-    uint32_t stride = shape->columns + 1, per_face = stride * (shape->rows + 1);
+    const struct shape *shape = &shapes[kind];
+    uint32_t stride = columns + 1, per_face = stride * (rows + 1);
     scene_mesh mesh = {.vertex_count = shape->faces * per_face};
     float *values[SCENE_UV0 + 1];
     for (scene_attribute i = 0; i <= SCENE_UV0; i++)
@@ -49,7 +49,7 @@ scene_mesh scenefile_make_shape(arena *a, uint32_t index)
 
     for (uint32_t i = 0; i < mesh.vertex_count; i++) {
         uint32_t column = i % stride, row = i % per_face / stride;
-        double u = (double)column / shape->columns, v = (double)row / shape->rows;
+        double u = (double)column / columns, v = (double)row / rows;
         surface_point point = shape->point(i / per_face, u, v);
         vec3_store(point.position, &values[SCENE_POSITION][3 * i]);
         vec3_store(point.normal, &values[SCENE_NORMAL][3 * i]);
@@ -57,11 +57,16 @@ scene_mesh scenefile_make_shape(arena *a, uint32_t index)
         values[SCENE_TANGENT][4 * i + 3] = 1;
         values[SCENE_UV0][2 * i] = (float)u;
         values[SCENE_UV0][2 * i + 1] = (float)v;
-        if (column < shape->columns && row < shape->rows) {
+        if (column < columns && row < rows) {
             uint32_t corners[] = {i, i + 1, i + stride + 1, i, i + stride + 1, i + stride};
             memcpy(indices + mesh.index_count, corners, sizeof corners);
             mesh.index_count += COUNT_OF(corners);
         }
     }
     return mesh;
+}
+
+scene_mesh scene_make_shape(arena *a, scene_shape kind)
+{
+    return scene_make_grid(a, kind, shapes[kind].columns, shapes[kind].rows);
 }

@@ -1,0 +1,29 @@
+# tilewave_shaders(LIBRARY PREFIX): the library tw_LIBRARY, in which each NAME.STAGE of this folder is the SPIR-V
+# constant PREFIX_NAME_STAGE. The folder's shaders.h declares them.
+function(tilewave_shaders library prefix)
+    find_program(GLSLC glslc REQUIRED)
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+    file(GLOB shaders CONFIGURE_DEPENDS *.vert *.frag *.comp)
+    foreach(shader ${shaders})
+        get_filename_component(name ${shader} NAME)
+        string(MAKE_C_IDENTIFIER ${name} name)
+        set(vulkan vulkan1.0)
+        if(name MATCHES subgroup)
+            set(vulkan vulkan1.1)
+        endif()
+        set(words ${CMAKE_CURRENT_BINARY_DIR}/${name}.inc)
+        add_custom_command(OUTPUT ${words}
+            COMMAND ${GLSLC} -Werror --target-env=${vulkan} -mfmt=c -I ${PROJECT_SOURCE_DIR}
+                -MD -MF ${words}.d -o ${words} ${shader}
+            DEPENDS ${shader} DEPFILE ${words}.d VERBATIM)
+        file(CONFIGURE OUTPUT ${name}.c CONTENT [[
+#include "@folder@/shaders.h"
+static const uint32_t words[] =
+#include "@name@.inc"
+;
+const glsl_spirv @prefix@_@name@ = {words, COUNT_OF(words)};
+]] @ONLY)
+        list(APPEND generated ${CMAKE_CURRENT_BINARY_DIR}/${name}.c ${words})
+    endforeach()
+    add_library(tw_${library} STATIC ${generated})
+endfunction()

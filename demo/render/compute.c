@@ -1,0 +1,36 @@
+/* The dispatch that may start a scene's frames. */
+#include "demo/render/internal.h"
+
+bool renderer_create_compute(renderer *r, tw_error *error)
+{
+    if (!r->scene->compute.shader)
+        return true;
+    VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .pName = "main"},
+        .layout = r->pipeline_layout};
+    return renderer_find_module(r, r->scene->compute.shader, &info.stage.module, error) &&
+           device_check(
+               r->device,
+               vkCreateComputePipelines(r->device->handle, VK_NULL_HANDLE, 1, &info, NULL, &r->compute),
+               "build a pipeline", error);
+}
+
+void renderer_record_compute(const renderer *r)
+{
+    if (!r->compute)
+        return;
+    VkCommandBuffer commands = r->device->commands;
+    const uint32_t *groups = r->scene->compute.groups;
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, r->compute);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, r->pipeline_layout, 0, 1,
+                            &r->materials[0].sets[r->parity], 1, &(uint32_t){0});
+    vkCmdDispatch(commands, groups[0], groups[1], groups[2]);
+    VkMemoryBarrier written = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                               .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
+                               .dstAccessMask = VK_ACCESS_SHADER_READ_BIT};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT,
+                         0, 1, &written, 0, NULL, 0, NULL);
+}

@@ -1,0 +1,20 @@
+#include "demo/glsl/bindings.h"
+
+layout(std140, binding = BINDING_INPUTS) uniform tilewave_inputs {
+    vec3 resolution;
+    float time;
+};
+
+const vec3 TO_SUN = vec3(0.48, 0.8, 0.36);
+
+mat2 turn(float angle)
+{
+    return mat2(cos(angle), sin(angle), -sin(angle), cos(angle));
+}
+
+// The sun's orthographic view of the world within 12 units of the origin.
+vec3 seen_from_sun(vec3 world)
+{
+    const vec3 right = vec3(0.6, 0.0, -0.8), up = cross(TO_SUN, right);
+    return vec3(dot(world, right) / 12.0, -dot(world, up) / 12.0, 0.5 - dot(world, TO_SUN) / 30.0);
+}

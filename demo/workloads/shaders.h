@@ -1,0 +1,9 @@
+/* The shaders of this folder, compiled when the project is built. */
+#pragma once
+
+#include "demo/glsl/glsl.h"
+
+extern const glsl_spirv workload_object_vert, workload_sheet_vert, workload_multiply_comp;
+extern const glsl_spirv workload_blur_frag, workload_fill_frag, workload_glow_frag, workload_lights_frag,
+    workload_lit_frag, workload_march_frag, workload_product_frag, workload_shadowed_frag,
+    workload_textures_frag;

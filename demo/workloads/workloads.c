@@ -1,0 +1,253 @@
+#include "demo/workloads/workloads.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "demo/scene/noise.h"
+#include "demo/scene/shapes.h"
+#include "demo/workloads/shaders.h"
+#include "demo/workloads/sizes.h"
+
+enum {
+    MAX_FACTOR = 16
+};
+
+static scene_texture make_texture(scene *s, uint32_t side, uint32_t seed)
+{
+    uint8_t *pixels = arena_array(&s->bulk, uint8_t, (size_t)4 * side * side);
+    for (uint32_t i = 0; i < 4 * side * side; i++) {
+        uint32_t x = i / 4 % side, y = i / 4 / side, channel = 4 * seed + i % 4;
+        pixels[i] = (uint8_t)(200 * noise_white(8 * x / side, 8 * y / side, channel) +
+                              55 * noise_white(x / 4, y / 4, channel));
+    }
+    scene_image image = {.name = s->path,
+                         .format = SCENE_SRGBA8,
+                         .pixels = pixels,
+                         .width = side,
+                         .height = side,
+                         .mipmapped = true};
+    return (scene_texture){.image = scene_add_image(s, image)};
+}
+
+static scene_material tinted(scene *s, scene_program program, uint32_t seed)
+{
+    float *tint = arena_array(&s->memory, float, 4);
+    for (uint32_t i = 0; i < 4; i++)
+        tint[i] = (float)noise_white(seed, i, 0);
+    return (scene_material){.program = program, .uniforms = tint, .uniform_size = 4 * sizeof *tint};
+}
+
+static scene_program solid(const glsl_spirv *vertex, const glsl_spirv *fragment, bool is_textured)
+{
+    return (scene_program){.vertex = vertex,
+                           .fragment = fragment,
+                           .constants[1] = is_textured,
+                           .cull = SCENE_CULL_BACK,
+                           .depth_test = true,
+                           .depth_write = true};
+}
+
+static scene_pass *add_pass(scene *s, const scene_image *target, bool has_depth)
+{
+    return scene_add_pass(s, (scene_pass){.target = target,
+                                          .clear_color = {0.1f, 0.1f, 0.15f, 1},
+                                          .clear_depth = 1,
+                                          .has_depth = has_depth});
+}
+
+static const scene_mesh *add_shape(scene *s, scene_shape shape, uint32_t columns, uint32_t rows)
+{
+    return scene_add_mesh(s, scene_make_grid(&s->bulk, shape, columns, rows));
+}
+
+static void add_draw(scene *s, scene_pass *pass, const scene_mesh *mesh, const scene_material *material,
+                     vec3 place, double size)
+{
+    mat4 transform = {{{size}, {0, size}, {0, 0, size}, {place.x, place.y, place.z, 1}}};
+    array_push(&s->memory, &pass->draws,
+               (scene_draw){.mesh = mesh, .material = material, .transform = transform});
+}
+
+/* One of `side` by `side` places on the ground, `width` across. */
+static vec3 grid_place(uint32_t index, uint32_t side, double width, double height)
+{
+    uint32_t column = index % side, row = index / side;
+    return (vec3){((column + 0.5) / side - 0.5) * width, height, ((row + 0.5) / side - 0.5) * width};
+}
+
+/* A hundred balls on a floor that fills the view. */
+static void add_balls(scene *s, scene_pass *pass, scene_material material)
+{
+    const scene_material *own = scene_add_material(s, material);
+    const scene_mesh *ball = add_shape(s, SCENE_SPHERE, 32, 16);
+    add_draw(s, pass, add_shape(s, SCENE_CUBE, 1, 1), own, (vec3){0, -20, 0}, 20);
+    for (uint32_t i = 0; i < 100; i++)
+        add_draw(s, pass, ball, own, grid_place(i, 10, 14, 0.5), 0.45);
+}
+
+static void build_fill(scene *s, uint32_t factor)
+{
+    scene_pass *pass = add_pass(s, s->output, false);
+    for (uint32_t i = 0; i < 8 * factor; i++)
+        scene_add_full_screen(
+            s, pass,
+            tinted(s, (scene_program){.fragment = &workload_fill_frag, .blend = SCENE_BLEND_OVER}, i));
+}
+
+static void build_textures(scene *s, uint32_t factor)
+{
+    scene_material material = {.program.fragment = &workload_textures_frag};
+    for (uint32_t i = 0; i < 3; i++)
+        material.textures[i] = make_texture(s, 1024, i);
+    scene_add_full_screen(s, add_pass(s, s->output, false), material);
+}
+
+static void build_triangles(scene *s, uint32_t factor)
+{
+    uint32_t rows = (uint32_t)(500 * sqrt(factor));
+    scene_material material = tinted(s, solid(&workload_sheet_vert, &workload_lit_frag, false), 1);
+    add_draw(s, add_pass(s, s->output, true), add_shape(s, SCENE_QUAD, 2 * rows, rows),
+             scene_add_material(s, material), (vec3){0, 0, 0.5}, 1);
+}
+
+/* Every other layer is nearer than all before it, so no one order of drawing is favoured. */
+static void build_overdraw(scene *s, uint32_t factor)
+{
+    scene_pass *pass = add_pass(s, s->output, true);
+    const scene_mesh *quad = add_shape(s, SCENE_QUAD, 1, 1);
+    scene_texture paint = make_texture(s, 512, 0);
+    for (uint32_t i = 0, count = 16 * factor; i < count; i++) {
+        scene_material material = tinted(s, solid(&workload_sheet_vert, &workload_lit_frag, true), i);
+        material.textures[0] = paint;
+        double depth = 0.5 + (i % 2 ? 0.4 : -0.4) * i / count;
+        add_draw(s, pass, quad, scene_add_material(s, material), (vec3){0, 0, depth}, 1);
+    }
+}
+
+static void build_march(scene *s, uint32_t factor)
+{
+    scene_add_full_screen(s, add_pass(s, s->output, false),
+                          (scene_material){.program.fragment = &workload_march_frag});
+}
+
+static void build_lights(scene *s, uint32_t factor)
+{
+    struct {
+        struct {
+            float position[4], power[4];
+        } lights[WORKLOAD_LIGHTS];
+        int32_t count[4];
+    } block = {.count = {WORKLOAD_LIGHTS}};
+    for (uint32_t i = 0; i < WORKLOAD_LIGHTS; i++) {
+        vec3_store(grid_place(i, 6, 16, 1.6), block.lights[i].position);
+        for (uint32_t channel = 0; channel < 3; channel++)
+            block.lights[i].power[channel] = (float)(6 * noise_white(i, channel, 1));
+    }
+    add_balls(s, add_pass(s, s->output, true),
+              (scene_material){.program = solid(&workload_object_vert, &workload_lights_frag, false),
+                               .uniforms = arena_copy(&s->memory, &block, sizeof block),
+                               .uniform_size = sizeof block});
+}
+
+/* Each cube has a descriptor set of its own, with its own uniforms and one of sixteen textures. */
+static void build_draws(scene *s, uint32_t factor)
+{
+    scene_pass *pass = add_pass(s, s->output, true);
+    const scene_mesh *cube = add_shape(s, SCENE_CUBE, 1, 1);
+    scene_texture paints[16];
+    for (uint32_t i = 0; i < COUNT_OF(paints); i++)
+        paints[i] = make_texture(s, 32, i);
+    uint32_t side = (uint32_t)(100 * sqrt(factor));
+    for (uint32_t i = 0; i < side * side; i++) {
+        scene_material material = tinted(s, solid(&workload_object_vert, &workload_lit_frag, true), i);
+        material.textures[0] = paints[i % COUNT_OF(paints)];
+        add_draw(s, pass, cube, scene_add_material(s, material), grid_place(i, side, 10, 0), 2.5 / side);
+    }
+}
+
+static void build_shadows(scene *s, uint32_t factor)
+{
+    scene_image *depths = scene_add_image(
+        s, (scene_image){.name = s->path, .format = SCENE_DEPTH, .width = 2048, .height = 2048});
+    scene_material material = {.program = solid(&workload_object_vert, NULL, false)};
+    material.program.constants[0] = true;
+    add_balls(s, add_pass(s, depths, true), material);
+
+    scene_sampler compares = {
+        .between_levels = SCENE_NO_MIPMAPS, .wrap_u = SCENE_CLAMP, .wrap_v = SCENE_CLAMP, .compares = true};
+    add_balls(s, add_pass(s, s->output, true),
+              (scene_material){.program = solid(&workload_object_vert, &workload_shadowed_frag, false),
+                               .textures = {{depths, compares, false}}});
+    s->min_samples = 4;
+}
+
+static void build_matmul(scene *s, uint32_t factor)
+{
+    const uint32_t elements = WORKLOAD_MATRIX_SIDE * WORKLOAD_MATRIX_SIDE,
+                   groups = WORKLOAD_MATRIX_SIDE / WORKLOAD_MATRIX_TILE;
+    float *matrices = arena_array(&s->bulk, float, 3 * elements);
+    for (uint32_t i = 0; i < 2 * elements; i++)
+        matrices[i] = (float)(2 * noise_white(i, 0, 0) - 1);
+    s->compute = (scene_compute){
+        &workload_multiply_comp, {groups, groups, 1}, matrices, 3 * elements * sizeof *matrices};
+    scene_add_full_screen(s, add_pass(s, s->output, false),
+                          (scene_material){.program.fragment = &workload_product_frag});
+}
+
+static void build_blur(scene *s, uint32_t factor)
+{
+    scene_material material = {.program.fragment = &workload_glow_frag};
+    for (uint32_t i = 0; i < 3; i++) {
+        const scene_image *target =
+            i < 2 ? scene_add_image(s, (scene_image){.name = s->path, .format = SCENE_RGBA16F}) : s->output;
+        scene_add_full_screen(s, add_pass(s, target, false), material);
+        material.program = (scene_program){.fragment = &workload_blur_frag, .constants = {i == 1}};
+        material.textures[0] = (scene_texture){
+            target,
+            {.between_levels = SCENE_NO_MIPMAPS, .wrap_u = SCENE_CLAMP, .wrap_v = SCENE_CLAMP},
+            false};
+    }
+}
+
+static const struct workload {
+    const char *path;
+    void (*build)(scene *s, uint32_t factor);
+    bool scales;
+} workloads[] = {
+    {WORKLOAD_PREFIX "fill", build_fill, true},           {WORKLOAD_PREFIX "textures", build_textures, false},
+    {WORKLOAD_PREFIX "triangles", build_triangles, true}, {WORKLOAD_PREFIX "overdraw", build_overdraw, true},
+    {WORKLOAD_PREFIX "march", build_march, false},        {WORKLOAD_PREFIX "lights", build_lights, false},
+    {WORKLOAD_PREFIX "draws", build_draws, true},         {WORKLOAD_PREFIX "shadows", build_shadows, false},
+    {WORKLOAD_PREFIX "matmul", build_matmul, false},      {WORKLOAD_PREFIX "blur", build_blur, false},
+};
+
+const char *workload_path(size_t index)
+{
+    return index < COUNT_OF(workloads) ? workloads[index].path : NULL;
+}
+
+static bool build(scene *s, const struct workload *workload, const char *suffix, tw_error *error)
+{
+    char *end = NULL;
+    long factor = *suffix ? strtol(suffix + 1, &end, 10) : 1;
+    if (*suffix && !workload->scales)
+        return error_set(error, "%s: this workload takes no factor", s->path);
+    if ((end && *end) || factor < 1 || factor > MAX_FACTOR)
+        return error_set(error, "%s: the factor must be from 1 to %d", s->path, MAX_FACTOR);
+    s->output = scene_add_image(s, (scene_image){.name = s->path, .format = SCENE_RGBA8});
+    workload->build(s, (uint32_t)factor);
+    return true;
+}
+
+bool workload_read(scene *s, const scene_options *options, tw_error *error)
+{
+    const char *names = "";
+    for (const struct workload *w = workloads; w < workloads + COUNT_OF(workloads); w++) {
+        size_t length = strlen(w->path);
+        if (strncmp(s->path, w->path, length) == 0 && (!s->path[length] || s->path[length] == ':'))
+            return build(s, w, s->path + length, error);
+        names =
+            arena_printf(&s->memory, "%s%s%s", names, *names ? ", " : "", w->path + strlen(WORKLOAD_PREFIX));
+    }
+    return error_set(error, "%s: there is no such workload; they are %s", s->path, names);
+}
