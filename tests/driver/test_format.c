@@ -283,12 +283,54 @@ static void values_out_of_range_are_clamped(void **state)
     }
 }
 
+static void the_wide_features_extend_the_old_ones(void **state)
+{
+    gpu *g = *state;
+    VkFormatProperties3 *wide = INFO(VkFormatProperties3, FORMAT_PROPERTIES_3);
+    VkFormatProperties2 *old = INFO(VkFormatProperties2, FORMAT_PROPERTIES_2, .pNext = wide);
+    vkGetPhysicalDeviceFormatProperties2(g->physical, VK_FORMAT_D16_UNORM, old);
+    assert_int_equal(wide->optimalTilingFeatures, old->formatProperties.optimalTilingFeatures |
+                                                      VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT);
+    vkGetPhysicalDeviceFormatProperties2(g->physical, VK_FORMAT_R32_UINT, old);
+    assert_int_equal(wide->bufferFeatures, old->formatProperties.bufferFeatures |
+                                               VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT |
+                                               VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT);
+}
+
+static void image_limits_follow_usage_and_flags(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    const VkImageCreateFlags extended =
+        VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
+    const struct {
+        VkFormat format;
+        VkImageUsageFlags usage;
+        VkImageCreateFlags flags;
+        VkSampleCountFlags samples; /* 0 for no support */
+    } cases[] = {
+        {VK_FORMAT_D24_UNORM_S8_UINT, VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT, 0, 1 | 4},
+        {VK_FORMAT_R8_UNORM, VK_IMAGE_USAGE_STORAGE_BIT, VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT, 1},
+        {VK_FORMAT_E5B9G9R9_UFLOAT_PACK32, VK_IMAGE_USAGE_STORAGE_BIT, 0, 0},
+        {VK_FORMAT_E5B9G9R9_UFLOAT_PACK32, VK_IMAGE_USAGE_STORAGE_BIT, extended, 1},
+        {VK_FORMAT_R8G8B8_UNORM, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, extended, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        VkImageFormatProperties limits;
+        assert_int_equal(vkGetPhysicalDeviceImageFormatProperties(g->physical, cases[i].format,
+                                                                  VK_IMAGE_TYPE_2D, VK_IMAGE_TILING_OPTIMAL,
+                                                                  cases[i].usage, cases[i].flags, &limits),
+                         cases[i].samples ? VK_SUCCESS : VK_ERROR_FORMAT_NOT_SUPPORTED);
+        assert_int_equal(limits.sampleCounts, cases[i].samples);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        GPU_TEST(vertex_formats_are_decoded),      GPU_TEST(texture_formats_are_decoded),
-        GPU_TEST(target_formats_are_encoded),      GPU_TEST(srgb_comes_back_from_a_texture_unchanged),
-        GPU_TEST(values_out_of_range_are_clamped),
+        GPU_TEST(vertex_formats_are_decoded),          GPU_TEST(texture_formats_are_decoded),
+        GPU_TEST(target_formats_are_encoded),          GPU_TEST(srgb_comes_back_from_a_texture_unchanged),
+        GPU_TEST(values_out_of_range_are_clamped),     GPU_TEST(the_wide_features_extend_the_old_ones),
+        GPU_TEST(image_limits_follow_usage_and_flags),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
