@@ -42,7 +42,8 @@ static VkFormat color_or_depth_format(VkFormat format)
 
 static bool lay_out(VkImage image, const VkImageCreateInfo *info)
 {
-    *image = (struct VkImage_T){.is_3d = info->imageType == VK_IMAGE_TYPE_3D};
+    *image = (struct VkImage_T){.is_3d = info->imageType == VK_IMAGE_TYPE_3D,
+                                .is_transient = info->usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT};
     if (raster_block_format(info->format))
         return raster_compressed_lay_out(&image->raster, &image->decoded, info);
     return lay_out_plane(&image->raster, color_or_depth_format(info->format), info) &&
@@ -112,6 +113,7 @@ void driver_DestroyImage(VkDevice device, VkImage image, const VkAllocationCallb
 void driver_GetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryRequirements *out)
 {
     *out = driver_memory_requirements(place_parts(image, NULL));
+    out->memoryTypeBits |= (uint32_t)image->is_transient << DRIVER_LAZY_MEMORY;
 }
 
 VkResult driver_BindImageMemory(VkDevice device, VkImage image, VkDeviceMemory memory, VkDeviceSize offset)

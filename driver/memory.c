@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "driver/physical_device.h"
 #include "driver/resource.h"
@@ -34,6 +35,9 @@ VkResult driver_AllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info
         return driver_fail(device->instance, VK_ERROR_OUT_OF_DEVICE_MEMORY,
                            "cannot allocate %" PRIu64 " bytes of device memory", info->allocationSize);
     }
+    /* A huge page would commit it together with its neighbours. */
+    if (info->memoryTypeIndex == DRIVER_LAZY_MEMORY && memory->size >= SMALLEST_MAPPING)
+        madvise(memory->address, memory->size, MADV_NOHUGEPAGE);
     device->instance->physical.heap_usage += memory->size;
     *out = memory;
     return VK_SUCCESS;
@@ -75,14 +79,26 @@ VkResult driver_InvalidateMappedMemoryRanges(VkDevice device, uint32_t count,
     return VK_SUCCESS;
 }
 
+/* The pages of a mapping that are in memory. */
 void driver_GetDeviceMemoryCommitment(VkDevice device, VkDeviceMemory memory, VkDeviceSize *out)
 {
-    *out = memory->size;
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), missing = 0;
+    unsigned char is_present[4096];
+    for (size_t at = 0; memory->size >= SMALLEST_MAPPING && at < memory->size;
+         at += sizeof is_present * page) {
+        size_t size = MIN(memory->size - at, sizeof is_present * page);
+        if (mincore(memory->address + at, size, is_present) != 0)
+            break;
+        for (size_t i = 0; i * page < size; i++)
+            missing += is_present[i] & 1 ? 0 : MIN(page, size - i * page);
+    }
+    *out = memory->size - missing;
 }
 
 VkMemoryRequirements driver_memory_requirements(size_t size)
 {
-    return (VkMemoryRequirements){align_up(size, DRIVER_MEMORY_ALIGNMENT), DRIVER_MEMORY_ALIGNMENT, 1};
+    return (VkMemoryRequirements){align_up(size, DRIVER_MEMORY_ALIGNMENT), DRIVER_MEMORY_ALIGNMENT,
+                                  1 << DRIVER_PLAIN_MEMORY};
 }
 
 VkResult driver_CreateBuffer(VkDevice device, const VkBufferCreateInfo *info,

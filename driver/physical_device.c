@@ -21,10 +21,13 @@ void driver_GetPhysicalDeviceMemoryProperties(VkPhysicalDevice physical,
                                               VkPhysicalDeviceMemoryProperties *out)
 {
     *out = (VkPhysicalDeviceMemoryProperties){
-        .memoryTypeCount = 1,
-        .memoryTypes = {{.propertyFlags =
-                             VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
-                             VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT}},
+        .memoryTypeCount = 2,
+        .memoryTypes = {[DRIVER_PLAIN_MEMORY] = {.propertyFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT |
+                                                                  VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+                                                                  VK_MEMORY_PROPERTY_HOST_COHERENT_BIT |
+                                                                  VK_MEMORY_PROPERTY_HOST_CACHED_BIT},
+                        [DRIVER_LAZY_MEMORY] = {.propertyFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT |
+                                                                 VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT}},
         .memoryHeapCount = 1,
         .memoryHeaps = {{driver_heap_size(), VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}},
     };

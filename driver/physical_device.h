@@ -11,6 +11,13 @@ enum {
     DRIVER_MEMORY_ALIGNMENT = 64, /* of allocations, buffers and images: a cache line */
 };
 
+/* The memory types. Both are the host's pages, which cost nothing until they are touched. The second is for
+ * programs that look for such memory for their transient attachments. */
+enum {
+    DRIVER_PLAIN_MEMORY,
+    DRIVER_LAZY_MEMORY
+};
+
 #define DRIVER_SAMPLE_COUNTS (VK_SAMPLE_COUNT_1_BIT | VK_SAMPLE_COUNT_4_BIT)
 
 /* The sType and pNext of each member are unused. */

@@ -19,7 +19,7 @@ struct VkImage_T {
     raster_image raster; /* colour, depth, or the blocks of a compressed image */
     raster_image stencil;
     raster_decoded decoded;
-    bool is_3d;
+    bool is_3d, is_transient;
 };
 
 struct VkImageView_T {
