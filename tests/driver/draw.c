@@ -194,8 +194,9 @@ VkResult draw_try_pipeline(gpu *g, const pipeline_info *info, VkShaderModule ver
              .attachmentCount = g->color_count, .pAttachments = info->blend);
     memcpy(blend->blendConstants, &info->blend_constants, sizeof blend->blendConstants);
     VkGraphicsPipelineCreateInfo *create = INFO(
-        VkGraphicsPipelineCreateInfo, GRAPHICS_PIPELINE_CREATE_INFO, .stageCount = info->fragment ? 2 : 1,
-        .pStages = stages, .pVertexInputState = &info->input, .pInputAssemblyState = &info->assembly,
+        VkGraphicsPipelineCreateInfo, GRAPHICS_PIPELINE_CREATE_INFO, .pNext = info->next,
+        .stageCount = info->fragment ? 2 : 1, .pStages = stages, .pVertexInputState = &info->input,
+        .pInputAssemblyState = &info->assembly,
         .pViewportState = INFO(VkPipelineViewportStateCreateInfo, PIPELINE_VIEWPORT_STATE_CREATE_INFO,
                                .pNext = info->viewport_chain, .viewportCount = 1,
                                .pViewports = &info->viewport, .scissorCount = 1, .pScissors = &info->scissor),

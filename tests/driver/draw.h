@@ -58,6 +58,7 @@ typedef struct pipeline_info {
     VkLogicOp logic_op;
     VkPipelineDynamicStateCreateInfo dynamic;
     uint32_t subpass;
+    const void *next; /* the create info's pNext */
 } pipeline_info;
 
 /* The start of a shader that works with the default one of the other stage. */
