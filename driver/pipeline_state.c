@@ -104,7 +104,7 @@ static bool has_color(const VkGraphicsPipelineCreateInfo *info, unsigned slot)
 static bool has_depth_or_stencil(const VkGraphicsPipelineCreateInfo *info)
 {
     if (info->renderPass)
-        return driver_subpass_has(&info->renderPass->subpasses[info->subpass], DRIVER_DEPTH_SLOT);
+        return driver_subpass_has(&info->renderPass->subpasses[info->subpass], RASTER_DEPTH_SLOT);
     const VkPipelineRenderingCreateInfo *rendering = rendering_of(info);
     return rendering->depthAttachmentFormat || rendering->stencilAttachmentFormat;
 }

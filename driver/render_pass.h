@@ -3,10 +3,6 @@
 
 #include "driver/device.h"
 
-enum {
-    DRIVER_DEPTH_SLOT = RASTER_DEPTH_SLOT
-};
-
 /* An attachment, and when the pass uses it. Its load ops apply to each view at that view's first use. */
 typedef struct driver_attachment {
     struct {
