@@ -47,11 +47,12 @@ static driver_target target_in(const driver_executor *executor, const driver_sub
     };
 }
 
-/* Whether the pass replaces all of the plane that is in its area. */
-static bool replaces(const raster_pass *pass, const raster_view *plane)
+/* Whether the pass replaces all of the plane that is in its area, before anything can read it. */
+static bool replaces(const raster_pass *pass, const raster_view *plane, bool feeds_back)
 {
     for (const raster_attachment *each = pass->slots; each < pass->slots + RASTER_SLOT_COUNT; each++) {
-        if (each->resolve == plane || (each->view == plane && each->load == VK_ATTACHMENT_LOAD_OP_CLEAR))
+        if ((each->resolve == plane && !feeds_back) ||
+            (each->view == plane && each->load == VK_ATTACHMENT_LOAD_OP_CLEAR))
             return true;
     }
     return false;
@@ -65,6 +66,7 @@ static bool clear_ahead(driver_executor *executor, const raster_pass *pass, uint
     const driver_pass_instance *instance = executor->pass;
     const driver_attachment *attachment = &instance->pass->attachments[index];
     uint32_t views = new_views(executor, attachment);
+    bool feeds_back = instance->pass->subpasses[executor->subpass].feeds_back;
     for (size_t i = 0; views && i < COUNT_OF(slots); i++) {
         unsigned slot = slots[i];
         if (attachment->ops[slot == RASTER_STENCIL_SLOT].load != VK_ATTACHMENT_LOAD_OP_CLEAR)
@@ -75,7 +77,7 @@ static bool clear_ahead(driver_executor *executor, const raster_pass *pass, uint
                                        .load = VK_ATTACHMENT_LOAD_OP_CLEAR,
                                        .store = true,
                                        .clear = clear_value(instance, index)});
-        if (clear.slots[slot].view && !replaces(pass, clear.slots[slot].view) &&
+        if (clear.slots[slot].view && !replaces(pass, clear.slots[slot].view, feeds_back) &&
             !(driver_begin_rasterizing(executor, &clear) && driver_end_rasterizing(executor)))
             return false;
     }

@@ -53,12 +53,12 @@ static void note_use(VkRenderPass pass, uint32_t subpass, uint32_t index)
     }
 }
 
-static bool may_draw_in(const VkRenderPassCreateInfo2 *info, const driver_subpass *subpass, uint32_t index)
+static bool may_write(const VkRenderPassCreateInfo2 *info, const driver_subpass *subpass, uint32_t index)
 {
     if (index == VK_ATTACHMENT_UNUSED)
         return false;
     for (unsigned slot = 0; slot < RASTER_SLOT_COUNT; slot++) {
-        if (subpass->slots[slot].drawn == index)
+        if (subpass->slots[slot].drawn == index || subpass->slots[slot].resolved == index)
             return true;
     }
     return info->pAttachments[index].flags & VK_ATTACHMENT_DESCRIPTION_MAY_ALIAS_BIT;
@@ -77,7 +77,7 @@ static void describe_subpass(VkRenderPass pass, const VkRenderPassCreateInfo2 *i
     for (uint32_t i = 0; i < description->inputAttachmentCount; i++) {
         uint32_t index = description->pInputAttachments[i].attachment;
         note_use(pass, number, index);
-        subpass->feeds_back |= may_draw_in(info, subpass, index);
+        subpass->feeds_back |= may_write(info, subpass, index);
     }
 }
 

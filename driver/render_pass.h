@@ -22,7 +22,7 @@ typedef struct driver_slot {
 typedef struct driver_subpass {
     driver_slot slots[RASTER_SLOT_COUNT]; /* depth and stencil name one attachment, whatever its format */
     uint32_t view_mask;
-    bool feeds_back; /* an input attachment may be one that it draws in */
+    bool feeds_back; /* an input attachment may be one that it writes */
 } driver_subpass;
 
 struct VkRenderPass_T {
