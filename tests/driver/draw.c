@@ -86,6 +86,25 @@ void *draw_end(gpu *g, gpu_image *target)
     return gpu_read_image(g, target, 0);
 }
 
+VkCommandBuffer draw_begin_secondary(gpu *g, VkCommandBufferInheritanceInfo inherited)
+{
+    VkCommandBuffer primary = g->commands;
+    inherited.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO;
+    inherited.renderPass = g->pass;
+    g->commands = gpu_new_commands(g, VK_COMMAND_BUFFER_LEVEL_SECONDARY);
+    CHECK(vkBeginCommandBuffer(g->commands, INFO(VkCommandBufferBeginInfo, COMMAND_BUFFER_BEGIN_INFO,
+                                                 .flags = VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT,
+                                                 .pInheritanceInfo = &inherited)));
+    return primary;
+}
+
+void draw_execute_secondary(gpu *g, VkCommandBuffer primary)
+{
+    CHECK(vkEndCommandBuffer(g->commands));
+    vkCmdExecuteCommands(primary, 1, &g->commands);
+    g->commands = primary;
+}
+
 pipeline_info draw_default_pipeline(void)
 {
     static const VkVertexInputBindingDescription binding = {.stride = sizeof(vertex)};

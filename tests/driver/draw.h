@@ -78,6 +78,11 @@ gpu_image *draw_begin(gpu *g);
 /* Ends the pass and reads one of its targets. */
 void *draw_end(gpu *g, gpu_image *target);
 
+/* Records into a new secondary buffer that continues the pass. Returns the primary one. */
+VkCommandBuffer draw_begin_secondary(gpu *g, VkCommandBufferInheritanceInfo inherited);
+/* Ends the secondary buffer, goes back to `primary`, and executes it there. */
+void draw_execute_secondary(gpu *g, VkCommandBuffer primary);
+
 /* Triangle lists of `vertex`, in their colours. */
 pipeline_info draw_default_pipeline(void);
 /* Sums of all that lands on a pixel, so that drawing it twice shows. */

@@ -32,9 +32,9 @@ VkInstance gpu_create_instance(bool validated)
     setenv("VK_ICD_FILENAMES", manifest, true);
     setenv("NODEVICE_SELECT", "1", true); /* Mesa's implicit layer would probe for a display */
     static const char *const extensions[] = {
-        "VK_EXT_debug_utils",  "VK_KHR_get_physical_device_properties2",
-        "VK_KHR_surface",      "VK_KHR_xcb_surface",
-        "VK_KHR_xlib_surface", "VK_EXT_headless_surface", /* last, as other drivers may lack it */
+        "VK_EXT_debug_report",     "VK_EXT_debug_utils", "VK_KHR_get_physical_device_properties2",
+        "VK_KHR_surface",          "VK_KHR_xcb_surface", "VK_KHR_xlib_surface",
+        "VK_EXT_headless_surface", /* last, as other drivers may lack it */
     };
     VkInstance instance;
     CHECK(vkCreateInstance(
@@ -117,8 +117,6 @@ static VkBool32 on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
     return VK_FALSE;
 }
 
-#define INSTANCE_FUNCTION(g, name) ((PFN_##name)vkGetInstanceProcAddr((g)->instance, #name))
-
 static gpu *open_gpu(bool validated, const char *const *extension)
 {
     gpu *g = calloc(1, sizeof *g);
@@ -127,7 +125,7 @@ static gpu *open_gpu(bool validated, const char *const *extension)
     g->extension = extension ? *extension : NULL;
     g->compiler = shaderc_compiler_initialize();
     g->instance = gpu_create_instance(validated);
-    CHECK(INSTANCE_FUNCTION(g, vkCreateDebugUtilsMessengerEXT)(
+    CHECK(GPU_INSTANCE_FUNCTION(g, vkCreateDebugUtilsMessengerEXT)(
         g->instance,
         INFO(VkDebugUtilsMessengerCreateInfoEXT, DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
              .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
@@ -169,7 +167,7 @@ int gpu_tear_down(void **state)
     for (size_t i = g->objects.count; i-- > 0;)
         ((destroyer *)g->objects.data[i].destroy)(g->device, g->objects.data[i].handle, NULL);
     vkDestroyDevice(g->device, NULL);
-    INSTANCE_FUNCTION(g, vkDestroyDebugUtilsMessengerEXT)(g->instance, g->messenger, NULL);
+    GPU_INSTANCE_FUNCTION(g, vkDestroyDebugUtilsMessengerEXT)(g->instance, g->messenger, NULL);
     vkDestroyInstance(g->instance, NULL);
     shaderc_compiler_release(g->compiler);
 

@@ -35,6 +35,7 @@
 
 /* An extension's command, which the loader does not export. */
 #define GPU_FUNCTION(g, name) ((PFN_##name)vkGetDeviceProcAddr((g)->device, #name))
+#define GPU_INSTANCE_FUNCTION(g, name) ((PFN_##name)vkGetInstanceProcAddr((g)->instance, #name))
 
 #define GPU_TEST(test) cmocka_unit_test_setup_teardown(test, gpu_set_up, gpu_tear_down)
 /* With one more device extension, which the other tests do without. */

@@ -4,5 +4,5 @@
 
 #include "tests/driver/gpu.h"
 
-/* The header's text up to where a version, such as "1_1", starts. */
-char *header_read_before(arena *a, const char *version);
+/* The header's text up to where a version or an extension, such as "VK_VERSION_1_1", starts. */
+char *header_read_before(arena *a, const char *part);

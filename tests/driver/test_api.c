@@ -18,8 +18,7 @@ static void says_what_it_is(void **state)
              .conformanceVersion = {9, 9, 9, 9});
     VkPhysicalDeviceProperties2 *all =
         INFO(VkPhysicalDeviceProperties2, PHYSICAL_DEVICE_PROPERTIES_2, .pNext = driver);
-    ((PFN_vkGetPhysicalDeviceProperties2)vkGetInstanceProcAddr(
-        g->instance, "vkGetPhysicalDeviceProperties2KHR"))(g->physical, all);
+    GPU_INSTANCE_FUNCTION(g, vkGetPhysicalDeviceProperties2KHR)(g->physical, all);
     assert_memory_equal(all->properties.deviceName, "Tilewave", strlen("Tilewave"));
     assert_int_equal(all->properties.deviceType, VK_PHYSICAL_DEVICE_TYPE_CPU);
     assert_string_equal(driver->driverName, "Tilewave");
@@ -32,7 +31,7 @@ static void says_what_it_is(void **state)
                      VK_INCOMPLETE);
     assert_int_equal(count, 1);
     assert_null(vkGetDeviceProcAddr(g->device, "vkCmdBeginRenderingKHR"));
-    assert_null(vkGetDeviceProcAddr(g->device, "vkCreateSwapchainKHR"));
+    assert_null(vkGetDeviceProcAddr(g->device, "vkCmdDrawMeshTasksEXT"));
 }
 
 static void has_every_core_entry_point_and_exports_none(void **state)
@@ -48,14 +47,15 @@ static void has_every_core_entry_point_and_exports_none(void **state)
         INFO(VkInstanceCreateInfo, INSTANCE_CREATE_INFO), NULL, &instance));
 
     unsigned found = 0;
-    for (const char *at = header_read_before(&g->memory, "1_2"); (at = strstr(at, "VKAPI_CALL vk")); at++) {
+    for (const char *at = header_read_before(&g->memory, "VK_KHR_surface");
+         (at = strstr(at, "VKAPI_CALL vk")); at++) {
         char name[128];
         assert_int_equal(sscanf(at, "VKAPI_CALL %127[^(]", name), 1);
         if (!(find(instance, name) || find(NULL, name)) || dlsym(library, name))
             fail_msg("%s is missing or exported", name);
         found++;
     }
-    assert_int_equal(found, 137 + 28);
+    assert_int_equal(found, 137 + 28 + 13 + 37);
     ((PFN_vkDestroyInstance)find(instance, "vkDestroyInstance"))(instance, NULL);
     dlclose(library);
 }
@@ -106,21 +106,55 @@ static void memory_is_zeroed_and_committed_lazily(void **state)
     }
 }
 
-static void pipeline_cache_has_a_header(void **state)
+/* The structs are slices of one record, so a wrong slice would show a neighbour's value. */
+static void small_structs_agree_with_those_of_a_version(void **state)
 {
     gpu *g = *state;
-    VkPipelineCache cache =
-        GPU_CREATE(g, PipelineCache, INFO(VkPipelineCacheCreateInfo, PIPELINE_CACHE_CREATE_INFO));
-    size_t size = 0;
-    CHECK(vkGetPipelineCacheData(g->device, cache, &size, NULL));
-    VkPipelineCacheHeaderVersionOne *header = arena_alloc(&g->memory, 1, size);
-    CHECK(vkGetPipelineCacheData(g->device, cache, &size, header));
-    VkPhysicalDeviceProperties properties;
-    vkGetPhysicalDeviceProperties(g->physical, &properties);
-    assert_int_equal(header->headerSize, sizeof *header);
-    assert_memory_equal(header->pipelineCacheUUID, properties.pipelineCacheUUID, VK_UUID_SIZE);
-    size = sizeof *header - 1;
-    assert_int_equal(vkGetPipelineCacheData(g->device, cache, &size, header), VK_INCOMPLETE);
+    VkPhysicalDeviceVulkan11Properties *v11 =
+        INFO(VkPhysicalDeviceVulkan11Properties, PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES);
+    VkPhysicalDeviceVulkan13Properties *v13 =
+        INFO(VkPhysicalDeviceVulkan13Properties, PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES, .pNext = v11);
+    VkPhysicalDeviceMaintenance3Properties *sizes =
+        INFO(VkPhysicalDeviceMaintenance3Properties, PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES, .pNext = v13);
+    VkPhysicalDeviceSubgroupProperties *subgroups =
+        INFO(VkPhysicalDeviceSubgroupProperties, PHYSICAL_DEVICE_SUBGROUP_PROPERTIES, .pNext = sizes);
+    VkPhysicalDeviceProperties2 *all =
+        INFO(VkPhysicalDeviceProperties2, PHYSICAL_DEVICE_PROPERTIES_2, .pNext = subgroups);
+    vkGetPhysicalDeviceProperties2(g->physical, all);
+    assert_true(all->properties.apiVersion >= VK_API_VERSION_1_3);
+    assert_true(sizes->maxMemoryAllocationSize >= 1 << 30);
+    assert_int_equal(sizes->maxMemoryAllocationSize, v11->maxMemoryAllocationSize);
+    assert_int_equal(subgroups->supportedOperations, v11->subgroupSupportedOperations);
+    assert_in_range(subgroups->subgroupSize, v13->minSubgroupSize, v13->maxSubgroupSize);
+}
+
+static VkBool32 on_report(VkDebugReportFlagsEXT flags, VkDebugReportObjectTypeEXT type, uint64_t object,
+                          size_t location, int32_t code, const char *prefix, const char *text, void *heard)
+{
+    (void)flags, (void)type, (void)object, (void)location, (void)code, (void)prefix;
+    *(int *)heard += strstr(text, "feature number 2 of VkPhysicalDeviceBufferDeviceAddressFeatures") != NULL;
+    return VK_FALSE;
+}
+
+static void a_missing_feature_is_named_to_both_kinds_of_callback(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    int heard = 0;
+    VkDebugReportCallbackEXT callback;
+    CHECK(GPU_INSTANCE_FUNCTION(g, vkCreateDebugReportCallbackEXT)(
+        g->instance,
+        INFO(VkDebugReportCallbackCreateInfoEXT, DEBUG_REPORT_CALLBACK_CREATE_INFO_EXT,
+             .flags = VK_DEBUG_REPORT_ERROR_BIT_EXT, .pfnCallback = on_report, .pUserData = &heard),
+        NULL, &callback));
+    const void *wanted =
+        INFO(VkPhysicalDeviceBufferDeviceAddressFeatures, PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES,
+             .bufferDeviceAddress = true, .bufferDeviceAddressCaptureReplay = true);
+    VkResult result = vkCreateDevice(
+        g->physical, INFO(VkDeviceCreateInfo, DEVICE_CREATE_INFO, .pNext = wanted), NULL, &(VkDevice){0});
+    GPU_INSTANCE_FUNCTION(g, vkDestroyDebugReportCallbackEXT)(g->instance, callback, NULL);
+    assert_int_equal(result, VK_ERROR_FEATURE_NOT_PRESENT);
+    assert_int_equal(heard, 1);
+    gpu_expect_message(g, "feature number 2");
 }
 
 typedef struct ledger {
@@ -182,7 +216,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(listing_devices_starts_no_thread),
         GPU_TEST(says_what_it_is),
-        GPU_TEST(pipeline_cache_has_a_header),
+        GPU_TEST(small_structs_agree_with_those_of_a_version),
+        GPU_TEST_UNVALIDATED(a_missing_feature_is_named_to_both_kinds_of_callback),
         GPU_TEST_UNVALIDATED(has_every_core_entry_point_and_exports_none),
         GPU_TEST_UNVALIDATED(memory_is_zeroed_and_committed_lazily),
         GPU_TEST_UNVALIDATED(objects_use_the_allocation_callbacks),

@@ -109,7 +109,8 @@ static void for_each_format(gpu *g, VkFormatFeatureFlags feature, unsigned at_le
                             bool (*test)(gpu *, const format *))
 {
     unsigned tested = 0, failed = 0;
-    for (const char *at = header_read_before(&g->memory, "1_1"); (at = strstr(at + 1, " VK_FORMAT_"));) {
+    for (const char *at = header_read_before(&g->memory, "VK_VERSION_1_1");
+         (at = strstr(at + 1, " VK_FORMAT_"));) {
         format f = {0};
         int length = 0;
         if (sscanf(at, " VK_FORMAT_%63s = %n", f.name, &length) != 1 || !length || !isdigit(at[length]) ||

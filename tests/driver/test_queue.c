@@ -84,7 +84,7 @@ static void resetting_a_pool_forgets_its_commands(void **state)
     vkCmdFillBuffer(g->commands, buffer.handle, 0, 8, 1);
     CHECK(vkEndCommandBuffer(g->commands));
     CHECK(vkResetCommandPool(g->device, g->pool, 0));
-    ((PFN_vkTrimCommandPool)vkGetDeviceProcAddr(g->device, "vkTrimCommandPoolKHR"))(g->device, g->pool, 0);
+    GPU_FUNCTION(g, vkTrimCommandPoolKHR)(g->device, g->pool, 0);
     gpu_begin_commands(g->commands);
     vkCmdFillBuffer(g->commands, buffer.handle, 4, 4, 2);
     gpu_run(g);
@@ -101,28 +101,18 @@ static void secondary_buffers_draw_and_clear(void **state)
         g, (pass_info){.colors = {{.image = target}},
                        .depth = {draw_new_target(g, VK_FORMAT_D32_SFLOAT), .drop = true, .clear = {1}},
                        .contents = VK_SUBPASS_CONTENTS_SECONDARY_COMMAND_BUFFERS});
-    VkCommandBuffer primary = g->commands, secondaries[2];
-    for (size_t i = 0; i < COUNT_OF(secondaries); i++) {
-        g->commands = secondaries[i] = gpu_new_commands(g, VK_COMMAND_BUFFER_LEVEL_SECONDARY);
-        CHECK(vkBeginCommandBuffer(
-            g->commands,
-            INFO(VkCommandBufferBeginInfo, COMMAND_BUFFER_BEGIN_INFO,
-                 .flags = VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT,
-                 .pInheritanceInfo = INFO(VkCommandBufferInheritanceInfo, COMMAND_BUFFER_INHERITANCE_INFO,
-                                          .renderPass = g->pass))));
-        draw_use_pipeline(g, draw_default_pipeline());
-        if (i == 0) {
-            draw_rectangle(g, near, 0.25f, RED);
-            vkCmdClearAttachments(
-                g->commands, 1, &(VkClearAttachment){VK_IMAGE_ASPECT_DEPTH_BIT, 0, {.depthStencil = {1, 0}}},
-                1, &(VkClearRect){cleared, 0, 1});
-        } else {
-            draw_rectangle(g, WHOLE_TARGET, 0.5f, GREEN);
-        }
-        CHECK(vkEndCommandBuffer(g->commands));
-    }
-    g->commands = primary;
-    vkCmdExecuteCommands(primary, COUNT_OF(secondaries), secondaries);
+    VkCommandBuffer primary = draw_begin_secondary(g, (VkCommandBufferInheritanceInfo){0});
+    draw_use_pipeline(g, draw_default_pipeline());
+    draw_rectangle(g, near, 0.25f, RED);
+    vkCmdClearAttachments(g->commands, 1,
+                          &(VkClearAttachment){VK_IMAGE_ASPECT_DEPTH_BIT, 0, {.depthStencil = {1, 0}}}, 1,
+                          &(VkClearRect){cleared, 0, 1});
+    draw_execute_secondary(g, primary);
+
+    draw_begin_secondary(g, (VkCommandBufferInheritanceInfo){0});
+    draw_use_pipeline(g, draw_default_pipeline());
+    draw_rectangle(g, WHOLE_TARGET, 0.5f, GREEN);
+    draw_execute_secondary(g, primary);
     expect_picture(draw_end(g, target), 1e-6f,
                    draw_contains(near, x, y) && !draw_contains(cleared, x, y) ? RED : GREEN);
 }

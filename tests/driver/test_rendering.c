@@ -83,20 +83,14 @@ static void a_suspended_pass_resumes_with_a_secondary_buffer(void **state)
     draw_rectangle(g, drawn, 0, RED);
     vkCmdEndRendering(g->commands);
 
-    VkCommandBuffer secondary = gpu_new_commands(g, VK_COMMAND_BUFFER_LEVEL_SECONDARY);
+    begin(g, &color, 0, VK_RENDERING_RESUMING_BIT | VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
     const void *formats =
         INFO(VkCommandBufferInheritanceRenderingInfo, COMMAND_BUFFER_INHERITANCE_RENDERING_INFO,
              .flags = VK_RENDERING_RESUMING_BIT, .colorAttachmentCount = 1,
              .pColorAttachmentFormats = &floats, .rasterizationSamples = samples->info.samples);
-    CHECK(vkBeginCommandBuffer(
-        secondary, INFO(VkCommandBufferBeginInfo, COMMAND_BUFFER_BEGIN_INFO,
-                        .flags = VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT,
-                        .pInheritanceInfo = INFO(VkCommandBufferInheritanceInfo,
-                                                 COMMAND_BUFFER_INHERITANCE_INFO, .pNext = formats))));
-    clear_to_green(secondary, cleared);
-    CHECK(vkEndCommandBuffer(secondary));
-    begin(g, &color, 0, VK_RENDERING_RESUMING_BIT | VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
-    vkCmdExecuteCommands(g->commands, 1, &secondary);
+    VkCommandBuffer primary = draw_begin_secondary(g, (VkCommandBufferInheritanceInfo){.pNext = formats});
+    clear_to_green(g->commands, cleared);
+    draw_execute_secondary(g, primary);
     vkCmdEndRendering(g->commands);
     expect_picture(gpu_read_image(g, target, 0), rounding,
                    draw_contains(cleared, x, y) ? GREEN
