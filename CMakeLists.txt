@@ -32,6 +32,8 @@ if(NOT TILEWAVE_CLIENT_ONLY)
     add_dependencies(product vulkan_tilewave tilewave-compiler)
 endif()
 
+add_subdirectory(packaging)
+
 if(TILEWAVE_TESTS AND NOT TILEWAVE_CLIENT_ONLY)
     pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
     if(CMOCKA_FOUND)

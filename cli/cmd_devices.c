@@ -30,7 +30,8 @@ int cmd_devices(int argc, char **argv)
 {
     command_line line = {
         .usage = "",
-        .about = "Lists Tilewave and the installed Vulkan devices. --device takes any part of a name."};
+        .about = "Lists Tilewave and the installed Vulkan devices. --device takes any part of a name.",
+        .examples = "  tilewave devices\n"};
     if (!options_parse(&line, argc, argv))
         return line.status;
 
