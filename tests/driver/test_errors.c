@@ -78,8 +78,8 @@ static void unsupported_images_are_not_created(void **state)
         const char *reason;
     } cases[] = {
         {VK_FORMAT_R64_SFLOAT, VK_IMAGE_USAGE_SAMPLED_BIT, 1, 4, VK_ERROR_FORMAT_NOT_SUPPORTED, "format 112"},
-        {VK_FORMAT_BC1_RGB_UNORM_BLOCK, VK_IMAGE_USAGE_SAMPLED_BIT, 1, 4, VK_ERROR_FORMAT_NOT_SUPPORTED,
-         "format 131"},
+        {VK_FORMAT_ASTC_4x4_UNORM_BLOCK, VK_IMAGE_USAGE_SAMPLED_BIT, 1, 4, VK_ERROR_FORMAT_NOT_SUPPORTED,
+         "format 157"},
         {VK_FORMAT_D16_UNORM, VK_IMAGE_USAGE_STORAGE_BIT, 1, 4, VK_ERROR_FORMAT_NOT_SUPPORTED,
          "storage image"},
         {VK_FORMAT_R32_UINT, VK_IMAGE_USAGE_SAMPLED_BIT, 8, 4, VK_ERROR_FORMAT_NOT_SUPPORTED, "8 samples"},
@@ -101,23 +101,18 @@ static void unsupported_objects_are_not_created(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
     expect_refusal(g,
-                   vkCreateSampler(g->device,
-                                   INFO(VkSamplerCreateInfo, SAMPLER_CREATE_INFO, .compareEnable = true),
-                                   NULL, &(VkSampler){0}),
-                   "compare");
-    expect_refusal(g,
                    vkCreateQueryPool(g->device,
-                                     INFO(VkQueryPoolCreateInfo, QUERY_POOL_CREATE_INFO, .queryCount = 1),
+                                     INFO(VkQueryPoolCreateInfo, QUERY_POOL_CREATE_INFO,
+                                          .queryType = VK_QUERY_TYPE_PIPELINE_STATISTICS, .queryCount = 1),
                                      NULL, &(VkQueryPool){0}),
                    "queries");
-    VkSubpassDescription subpass = {.inputAttachmentCount = 1,
-                                    .pInputAttachments = &(VkAttachmentReference){0}};
+    VkSubpassDescription subpass = {.colorAttachmentCount = 9};
     expect_refusal(g,
                    vkCreateRenderPass(g->device,
                                       INFO(VkRenderPassCreateInfo, RENDER_PASS_CREATE_INFO, .subpassCount = 1,
                                            .pSubpasses = &subpass),
                                       NULL, &(VkRenderPass){0}),
-                   "input attachments");
+                   "maxColorAttachments");
     expect_failure(
         g,
         vkAllocateMemory(g->device,
