@@ -272,10 +272,31 @@ static void an_element_to_interpolate_is_chosen_at_run_time(void **state)
     expect_slanted(end(g, target), y % 2 ? y + sample_y[1] : x + sample_x[1]);
 }
 
+/* The line's upper edge runs between the first two samples of row 10, and above its centres. */
+static void lines_cover_samples_unless_they_are_bresenhams(void **state)
+{
+    gpu *g = *state;
+    for (int is_bresenham = 0; is_bresenham < 2; is_bresenham++) {
+        gpu_image *target = begin(g, false);
+        pipeline_info info = multisampled(draw_default_pipeline(), NULL);
+        info.assembly.topology = VK_PRIMITIVE_TOPOLOGY_LINE_LIST;
+        info.rasterization.pNext = INFO(
+            VkPipelineRasterizationLineStateCreateInfoEXT, PIPELINE_RASTERIZATION_LINE_STATE_CREATE_INFO_EXT,
+            .lineRasterizationMode = is_bresenham ? VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT
+                                                  : VK_LINE_RASTERIZATION_MODE_RECTANGULAR_EXT);
+        draw_use_pipeline(g, info);
+        draw_vertices(g, (vertex[]){draw_vertex(-5, 10.75f, 0, RED), draw_vertex(WIDTH + 5, 10.75f, 0, RED)},
+                      2);
+        unsigned upper = is_bresenham ? 15 : 14;
+        expect_picture(end(g, target), rounding, from_bits(y == 10 ? upper : y == 11 ? ~upper : 0));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         GPU_TEST(triangles_of_every_size_cover_their_samples),
+        GPU_TEST(lines_cover_samples_unless_they_are_bresenhams),
         GPU_TEST(each_sample_has_its_own_depth),
         GPU_TEST(each_sample_has_its_own_stencil),
         GPU_TEST(the_input_mask_is_the_rasterized_coverage),
