@@ -85,6 +85,7 @@ VkResult driver_ResetCommandBuffer(VkCommandBuffer commands, VkCommandBufferRese
     else
         arena_reset(&commands->memory);
     STAILQ_INIT(&commands->list);
+    memset(commands->pushed, 0, sizeof commands->pushed);
     commands->result = VK_SUCCESS;
     return VK_SUCCESS;
 }

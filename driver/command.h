@@ -38,7 +38,7 @@ typedef struct driver_executor {
     tw_error *error;
     arena scratch;
     driver_bound_state bound;
-    ARRAY(raster_descriptor) descriptors; /* of the latest draw or dispatch */
+    ARRAY(raster_descriptor_array) descriptors; /* of the latest draw or dispatch */
 
     const struct driver_pass_instance *pass;
     uint32_t subpass;
@@ -58,6 +58,7 @@ struct VkCommandBuffer_T {
     LIST_ENTRY(VkCommandBuffer_T) link;
     arena memory;
     STAILQ_HEAD(, driver_command) list;
+    const driver_set *pushed[VK_PIPELINE_BIND_POINT_COMPUTE + 1]; /* the latest push descriptors */
     VkResult result; /* of the first command that could not be recorded */
 };
 

@@ -10,23 +10,6 @@ typedef struct draws {
     const uint32_t *limit; /* on `count`, in a buffer; or NULL */
 } draws;
 
-bool driver_gather_bound_descriptors(driver_executor *executor, const driver_bind_point *point)
-{
-    uint32_t count;
-    const raster_binding *bindings = raster_program_bindings(point->pipeline->program, &count);
-    executor->descriptors.count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        raster_binding binding = bindings[i];
-        if (!array_reserve(&executor->scratch, &executor->descriptors, binding.count))
-            return error_set(executor->error, "out of memory for a pipeline's descriptors");
-        driver_bound_set set =
-            binding.set < DRIVER_MAX_SETS ? point->sets[binding.set] : (driver_bound_set){0};
-        driver_gather_descriptors(set, binding, executor->descriptors.data + executor->descriptors.count);
-        executor->descriptors.count += binding.count;
-    }
-    return true;
-}
-
 static void read_parameters(raster_draw *draw, const VkDrawIndirectCommand *parameters)
 {
     draw->count = parameters->vertexCount;

@@ -27,24 +27,6 @@ void driver_CmdBindPipeline(VkCommandBuffer commands, VkPipelineBindPoint point,
     DRIVER_RECORD_SET(commands, points[point].pipeline, pipeline);
 }
 
-void driver_CmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint point,
-                                  VkPipelineLayout layout, uint32_t first, uint32_t count,
-                                  const VkDescriptorSet *sets, uint32_t offset_count, const uint32_t *offsets)
-{
-    if (point > VK_PIPELINE_BIND_POINT_COMPUTE)
-        driver_refuse_command(commands, "bind points other than graphics and compute");
-    if ((uint64_t)first + count > DRIVER_MAX_SETS)
-        driver_refuse_command(commands, "sets past maxBoundDescriptorSets");
-    for (uint32_t i = 0; i < count; i++) {
-        driver_bound_set bound = {.set = &sets[i]->contents};
-        if (bound.set->offset_count) {
-            bound.offsets = driver_keep(commands, offsets, bound.set->offset_count, sizeof *offsets);
-            offsets += bound.set->offset_count;
-        }
-        DRIVER_RECORD_SET(commands, points[point].sets[first + i], bound);
-    }
-}
-
 void driver_CmdBindVertexBuffers2(VkCommandBuffer commands, uint32_t first, uint32_t count,
                                   const VkBuffer *buffers, const VkDeviceSize *offsets,
                                   const VkDeviceSize *sizes, const VkDeviceSize *strides)

@@ -1,247 +1,132 @@
-/* Descriptor set layouts, pools and sets, and the pipeline layout. */
+/* Making a set's contents, and updating them. */
 #include "driver/descriptor.h"
-
-#include <stdlib.h>
 
 #include "driver/resource.h"
 
-struct VkDescriptorSetLayout_T {
-    driver_set contents;
-};
+typedef struct set_extent {
+    uint32_t descriptors, bytes;
+} set_extent;
 
-struct VkDescriptorPool_T {
-    VkAllocationCallbacks allocator;
-    LIST_HEAD(, VkDescriptorSet_T) sets;
-    uint32_t sets_left;
-};
-
-struct VkPipelineLayout_T {
-    char unused; /* a draw finds its descriptors by set and binding number, in the sets themselves */
-};
-
-static const driver_descriptor_kind kinds[] = {
-    [VK_DESCRIPTOR_TYPE_SAMPLER] = {.sampler = true},
-    [VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER] = {.view = true, .sampler = true},
-    [VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE] = {.view = true},
-    [VK_DESCRIPTOR_TYPE_STORAGE_IMAGE] = {.view = true},
-    [VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER] = {.texels = true},
-    [VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER] = {.texels = true},
-    [VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER] = {.buffer = true},
-    [VK_DESCRIPTOR_TYPE_STORAGE_BUFFER] = {.buffer = true},
-    [VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC] = {.buffer = true, .dynamic = true},
-    [VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC] = {.buffer = true, .dynamic = true},
-    [VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT] = {.view = true},
-};
-
-static size_t arrays_size(const driver_set *set)
+/* Only the last binding may have a variable count. */
+static set_extent extent_of(const driver_layout *layout, uint32_t variable_count)
 {
-    return set->descriptor_count * sizeof(raster_descriptor) + set->binding_count * sizeof(driver_binding);
+    set_extent extent = {layout->descriptor_count, layout->byte_count};
+    const driver_binding *last = layout->binding_count ? &layout->bindings[layout->binding_count - 1] : NULL;
+    if (last && last->has_variable_count)
+        *(last->kind.bytes ? &extent.bytes : &extent.descriptors) += MIN(variable_count, last->count);
+    return extent;
 }
 
-static void place_arrays(driver_set *set, void *memory)
+size_t driver_set_size(const driver_layout *layout, uint32_t variable_count)
 {
-    set->descriptors = memory;
-    set->bindings = (driver_binding *)(set->descriptors + set->descriptor_count);
+    set_extent extent = extent_of(layout, variable_count);
+    return extent.descriptors * sizeof(raster_descriptor) + layout->binding_count * sizeof(driver_binding) +
+           extent.bytes;
 }
 
-static int compare_bindings(const void *a, const void *b)
+static bool has_same_bindings(const driver_set *set, const driver_layout *layout)
 {
-    uint32_t left = ((const driver_binding *)a)->number, right = ((const driver_binding *)b)->number;
-    return (left > right) - (left < right);
-}
-
-static driver_binding *find_binding(const driver_set *set, uint32_t number)
-{
-    return bsearch(&(driver_binding){.number = number}, set->bindings, set->binding_count,
-                   sizeof(driver_binding), compare_bindings);
-}
-
-static void lay_out_bindings(driver_set *set, const VkDescriptorSetLayoutBinding *infos)
-{
-    for (uint32_t i = 0; i < set->binding_count; i++)
-        set->bindings[i] = (driver_binding){.number = infos[i].binding,
-                                            .count = infos[i].descriptorCount,
-                                            .kind = kinds[infos[i].descriptorType]};
-    qsort(set->bindings, set->binding_count, sizeof(driver_binding), compare_bindings);
-    uint32_t first = 0;
-    for (driver_binding *binding = set->bindings; binding < set->bindings + set->binding_count; binding++) {
-        binding->first = first;
-        binding->first_offset = set->offset_count;
-        first += binding->count;
-        set->offset_count += binding->kind.dynamic ? binding->count : 0;
+    bool is_same = set->binding_count == layout->binding_count;
+    for (uint32_t i = 0; is_same && i < set->binding_count; i++) {
+        const driver_binding *x = &set->bindings[i], *y = &layout->bindings[i];
+        is_same = x->number == y->number && x->count == y->count && x->first == y->first &&
+                  x->kind.bytes == y->kind.bytes;
     }
+    return is_same;
 }
 
-static void set_immutable_samplers(driver_set *set, const VkDescriptorSetLayoutBinding *info)
+driver_set driver_set_create(const driver_layout *layout, uint32_t variable_count, const driver_set *previous,
+                             void *memory)
 {
-    driver_binding *binding = find_binding(set, info->binding);
-    if (!binding->kind.sampler || !info->pImmutableSamplers)
-        return;
-    binding->kind.sampler = false;
-    for (uint32_t i = 0; i < binding->count; i++)
-        set->descriptors[binding->first + i].sampler = &info->pImmutableSamplers[i]->raster;
-}
-
-/* Counts the layout's descriptors. Returns what is unsupported in it, or NULL. */
-static const char *measure_layout(const VkDescriptorSetLayoutCreateInfo *info, uint32_t *count)
-{
-    if (info->flags)
-        return "push and update-after-bind descriptors";
-    for (uint32_t i = 0; i < info->bindingCount; i++) {
-        if ((size_t)info->pBindings[i].descriptorType >= COUNT_OF(kinds))
-            return "descriptor types beyond those of Vulkan 1.0";
-        if (__builtin_add_overflow(*count, info->pBindings[i].descriptorCount, count))
-            return "sets of 2^32 descriptors";
+    driver_set set = {layout->binding_count, extent_of(layout, variable_count).descriptors,
+                      layout->dynamic_count, .descriptors = memory};
+    set.bindings = (driver_binding *)(set.descriptors + set.descriptor_count);
+    if (previous && has_same_bindings(previous, layout))
+        memcpy(set.descriptors, previous->descriptors, set.descriptor_count * sizeof *set.descriptors);
+    uint8_t *bytes = (uint8_t *)(set.bindings + set.binding_count);
+    for (uint32_t i = 0; i < set.binding_count; i++) {
+        driver_binding binding = layout->bindings[i];
+        if (binding.has_variable_count)
+            binding.count = i + 1 == set.binding_count ? MIN(variable_count, binding.count) : 0;
+        raster_descriptor *first = &set.descriptors[binding.first];
+        if (binding.kind.bytes) {
+            *first = (raster_descriptor){.address = bytes, .size = binding.count};
+            bytes += binding.count;
+        }
+        for (uint32_t k = 0; binding.has_immutable_samplers && k < binding.count; k++)
+            raster_descriptor_set_sampler(&first[k], layout->samplers[binding.first_sampler + k]);
+        set.bindings[i] = binding;
     }
-    return NULL;
-}
-
-void driver_GetDescriptorSetLayoutSupport(VkDevice device, const VkDescriptorSetLayoutCreateInfo *info,
-                                          VkDescriptorSetLayoutSupport *out)
-{
-    out->supported = !measure_layout(info, &(uint32_t){0});
-}
-
-VkResult driver_CreateDescriptorSetLayout(VkDevice device, const VkDescriptorSetLayoutCreateInfo *info,
-                                          const VkAllocationCallbacks *callbacks, VkDescriptorSetLayout *out)
-{
-    driver_set set = {.binding_count = info->bindingCount};
-    const char *unsupported = measure_layout(info, &set.descriptor_count);
-    if (unsupported)
-        return driver_refuse(device, unsupported);
-    VkDescriptorSetLayout layout = driver_new(device, callbacks, sizeof *layout + arrays_size(&set));
-    if (!layout)
-        return VK_ERROR_OUT_OF_HOST_MEMORY;
-    place_arrays(&set, layout + 1);
-    lay_out_bindings(&set, info->pBindings);
-    for (uint32_t i = 0; i < info->bindingCount; i++)
-        set_immutable_samplers(&set, &info->pBindings[i]);
-    layout->contents = set;
-    *out = layout;
-    return VK_SUCCESS;
-}
-
-void driver_DestroyDescriptorSetLayout(VkDevice device, VkDescriptorSetLayout layout,
-                                       const VkAllocationCallbacks *callbacks)
-{
-    driver_delete(device, callbacks, layout);
-}
-
-VkResult driver_CreatePipelineLayout(VkDevice device, const VkPipelineLayoutCreateInfo *info,
-                                     const VkAllocationCallbacks *callbacks, VkPipelineLayout *out)
-{
-    *out = driver_new(device, callbacks, sizeof **out);
-    return driver_created(*out);
-}
-
-void driver_DestroyPipelineLayout(VkDevice device, VkPipelineLayout layout,
-                                  const VkAllocationCallbacks *callbacks)
-{
-    driver_delete(device, callbacks, layout);
-}
-
-VkResult driver_CreateDescriptorPool(VkDevice device, const VkDescriptorPoolCreateInfo *info,
-                                     const VkAllocationCallbacks *callbacks, VkDescriptorPool *out)
-{
-    *out = driver_new(device, callbacks, sizeof **out);
-    if (*out)
-        **out = (struct VkDescriptorPool_T){
-            .allocator = driver_choose_allocator(callbacks, &device->allocator), .sets_left = info->maxSets};
-    return driver_created(*out);
-}
-
-VkResult driver_FreeDescriptorSets(VkDevice device, VkDescriptorPool pool, uint32_t count,
-                                   const VkDescriptorSet *sets)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        if (!sets[i])
-            continue;
-        LIST_REMOVE(sets[i], link);
-        driver_host_free(pool->allocator, sets[i]);
-        pool->sets_left++;
-    }
-    return VK_SUCCESS;
-}
-
-VkResult driver_ResetDescriptorPool(VkDevice device, VkDescriptorPool pool, VkDescriptorPoolResetFlags flags)
-{
-    while (!LIST_EMPTY(&pool->sets))
-        driver_FreeDescriptorSets(device, pool, 1, &(VkDescriptorSet){LIST_FIRST(&pool->sets)});
-    return VK_SUCCESS;
-}
-
-void driver_DestroyDescriptorPool(VkDevice device, VkDescriptorPool pool,
-                                  const VkAllocationCallbacks *callbacks)
-{
-    if (pool)
-        driver_ResetDescriptorPool(device, pool, 0);
-    driver_delete(device, callbacks, pool);
-}
-
-static VkDescriptorSet new_set(VkDevice device, VkDescriptorPool pool, const driver_set *initial)
-{
-    VkDescriptorSet set = driver_new(device, &pool->allocator, sizeof *set + arrays_size(initial));
-    if (!set)
-        return NULL;
-    set->contents = *initial;
-    place_arrays(&set->contents, memcpy(set + 1, initial->descriptors, arrays_size(initial)));
-    LIST_INSERT_HEAD(&pool->sets, set, link);
-    pool->sets_left--;
     return set;
 }
 
-VkResult driver_AllocateDescriptorSets(VkDevice device, const VkDescriptorSetAllocateInfo *info,
-                                       VkDescriptorSet *out)
+/* An update may run on into the next bindings. They are of the same kind, and so their descriptors, or the
+ * bytes of their inline blocks, come next in memory. */
+
+static const driver_binding *find_binding(const driver_set *set, uint32_t number)
 {
-    uint32_t count = info->descriptorSetCount;
-    memset(out, 0, count * sizeof *out);
-    /* Applications fill a pool until it says so, which makes this an answer and not a failure to log. */
-    if (count > info->descriptorPool->sets_left)
-        return VK_ERROR_OUT_OF_POOL_MEMORY;
-    for (uint32_t i = 0; i < count; i++) {
-        out[i] = new_set(device, info->descriptorPool, &info->pSetLayouts[i]->contents);
-        if (!out[i]) {
-            driver_FreeDescriptorSets(device, info->descriptorPool, i, out);
-            memset(out, 0, count * sizeof *out);
-            return VK_ERROR_OUT_OF_HOST_MEMORY;
-        }
-    }
-    return VK_SUCCESS;
+    return driver_find_binding(set->bindings, set->binding_count, number);
 }
 
-/* An update may run on into the next bindings, which are of the same kind and come next in the array. */
-
-static void write_descriptors(const VkWriteDescriptorSet *write)
+static void write_buffer(raster_descriptor *to, const VkDescriptorBufferInfo *info)
 {
-    const driver_set *set = &write->dstSet->contents;
+    driver_span span = info->buffer
+                           ? driver_buffer_span(info->buffer, info->offset, MIN(info->range, INT32_MAX))
+                           : (driver_span){0};
+    *to = (raster_descriptor){.address = span.address, .size = span.size};
+}
+
+static void write_image(raster_descriptor *to, const driver_binding *binding,
+                        const VkDescriptorImageInfo *info)
+{
+    if (binding->kind.view)
+        raster_descriptor_set_view(to, info->imageView ? &info->imageView->raster : NULL);
+    if (binding->kind.sampler && !binding->has_immutable_samplers)
+        raster_descriptor_set_sampler(to, info->sampler ? &info->sampler->raster : NULL);
+}
+
+void driver_write_set(const driver_set *set, const VkWriteDescriptorSet *write)
+{
     const driver_binding *binding = find_binding(set, write->dstBinding);
-    raster_descriptor *to = &set->descriptors[binding->first + write->dstArrayElement];
+    raster_descriptor *first = &set->descriptors[binding->first];
+    if (binding->kind.bytes) {
+        const VkWriteDescriptorSetInlineUniformBlock *block =
+            driver_find_in_chain(write->pNext, VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK);
+        memcpy(first->address + write->dstArrayElement, block->pData, block->dataSize);
+        return;
+    }
+    raster_descriptor *to = first + write->dstArrayElement;
     for (uint32_t i = 0; i < write->descriptorCount; i++) {
         if (binding->kind.buffer) {
-            const VkDescriptorBufferInfo *info = &write->pBufferInfo[i];
-            driver_span span = driver_buffer_span(info->buffer, info->offset, MIN(info->range, INT32_MAX));
-            to[i] = (raster_descriptor){.address = span.address, .size = span.size};
+            write_buffer(&to[i], &write->pBufferInfo[i]);
+        } else if (binding->kind.texels) {
+            VkBufferView view = write->pTexelBufferView[i];
+            raster_descriptor_set_view(&to[i], view ? &view->raster : NULL);
+        } else {
+            write_image(&to[i], binding, &write->pImageInfo[i]);
         }
-        if (binding->kind.texels)
-            to[i].view = write->pTexelBufferView[i] ? &write->pTexelBufferView[i]->raster : NULL;
-        if (binding->kind.view)
-            to[i].view = &write->pImageInfo[i].imageView->raster;
-        if (binding->kind.sampler)
-            to[i].sampler = &write->pImageInfo[i].sampler->raster;
     }
 }
 
+/* What the source names may have been destroyed, so nothing here follows its pointers. */
 static void copy_descriptors(const VkCopyDescriptorSet *copy)
 {
     const driver_set *source = &copy->srcSet->contents, *set = &copy->dstSet->contents;
     const driver_binding *binding = find_binding(set, copy->dstBinding);
-    const raster_descriptor *from =
-        &source->descriptors[find_binding(source, copy->srcBinding)->first + copy->srcArrayElement];
-    raster_descriptor *to = &set->descriptors[binding->first + copy->dstArrayElement];
+    const raster_descriptor *from = &source->descriptors[find_binding(source, copy->srcBinding)->first];
+    raster_descriptor *to = &set->descriptors[binding->first];
+    if (binding->kind.bytes) {
+        memmove(to->address + copy->dstArrayElement, from->address + copy->srcArrayElement,
+                copy->descriptorCount);
+        return;
+    }
+    from += copy->srcArrayElement;
+    to += copy->dstArrayElement;
     for (uint32_t i = 0; i < copy->descriptorCount; i++) {
-        const raster_sampler *sampler = binding->kind.sampler ? from[i].sampler : to[i].sampler;
+        const raster_sampler *sampler = to[i].sampler;
         to[i] = from[i];
-        to[i].sampler = sampler;
+        if (binding->has_immutable_samplers)
+            raster_descriptor_set_sampler(&to[i], sampler);
     }
 }
 
@@ -249,19 +134,7 @@ void driver_UpdateDescriptorSets(VkDevice device, uint32_t write_count, const Vk
                                  uint32_t copy_count, const VkCopyDescriptorSet *copies)
 {
     for (uint32_t i = 0; i < write_count; i++)
-        write_descriptors(&writes[i]);
+        driver_write_set(&writes[i].dstSet->contents, &writes[i]);
     for (uint32_t i = 0; i < copy_count; i++)
         copy_descriptors(&copies[i]);
-}
-
-void driver_gather_descriptors(driver_bound_set bound, raster_binding wanted, raster_descriptor *out)
-{
-    const driver_binding *binding = bound.set ? find_binding(bound.set, wanted.binding) : NULL;
-    uint32_t present = binding ? MIN(binding->count, wanted.count) : 0;
-    for (uint32_t i = 0; i < present; i++) {
-        out[i] = bound.set->descriptors[binding->first + i];
-        if (binding->kind.dynamic && out[i].address)
-            out[i].address += bound.offsets[binding->first_offset + i];
-    }
-    memset(out + present, 0, (wanted.count - present) * sizeof *out);
 }

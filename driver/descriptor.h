@@ -1,38 +1,95 @@
-/* Descriptor sets: flat arrays of the rasterizer's descriptors. */
+/* Descriptor sets: flat arrays of the rasterizer's descriptors, which kernels read in place. */
 #pragma once
 
 #include "driver/device.h"
 
-/* Which of a VkWriteDescriptorSet's arrays a descriptor type reads, and what it takes from it. */
+enum {
+    DRIVER_MAX_DESCRIPTORS = 1 << 20, /* of each type, in a stage or a pipeline */
+    DRIVER_MAX_DYNAMIC_BUFFERS = 64,  /* likewise; binding a set copies them */
+    DRIVER_MAX_PUSH_DESCRIPTORS = 32,
+    DRIVER_MAX_INLINE_BYTES = 4096, /* in a block */
+};
+
+/* What a descriptor type takes from a write. */
 typedef struct driver_descriptor_kind {
-    bool buffer, dynamic, view, sampler, texels;
+    bool buffer, view, sampler, texels;
+    bool dynamic; /* a buffer that has an offset added when its set is bound */
+    bool bytes;   /* an inline uniform block: one buffer descriptor, for memory in the set itself */
 } driver_descriptor_kind;
 
 typedef struct driver_binding {
     uint32_t number;
-    uint32_t first, count;       /* in the set's descriptors */
-    uint32_t first_offset;       /* in the set's dynamic offsets */
-    driver_descriptor_kind kind; /* immutable samplers are not written, so `sampler` is false for them */
+    uint32_t count;         /* as Vulkan counts: bytes for an inline block */
+    uint32_t first;         /* in the set's descriptors */
+    uint32_t first_sampler; /* in the layout's immutable samplers */
+    driver_descriptor_kind kind;
+    bool has_immutable_samplers, is_partially_bound, has_variable_count;
 } driver_binding;
 
-/* A layout is a set in its initial state. Allocating a set copies it, so the layout need not outlive it.
- * Bindings and descriptors are in the order of the binding numbers, and follow the struct in its memory. */
+/* Bindings are in the order of their numbers. So are their descriptors, except that the dynamic ones come
+ * first. Whatever needs a layout copies it, since the application may destroy it at any time. */
+typedef struct driver_layout {
+    uint32_t binding_count, sampler_count, dynamic_count;
+    uint32_t descriptor_count, byte_count; /* without the elements or bytes of a variable count */
+    const driver_binding *bindings;
+    const raster_sampler *const *samplers;
+} driver_layout;
+
+struct VkDescriptorSetLayout_T {
+    driver_layout contents;
+    bool is_for_pushing;
+};
+
+struct VkPipelineLayout_T {
+    driver_layout pushed; /* of its set of push descriptors, if any */
+    ir_binding *partial_bindings;
+    uint32_t partial_binding_count;
+};
+
 typedef struct driver_set {
-    uint32_t binding_count, descriptor_count, offset_count;
+    uint32_t binding_count, descriptor_count, dynamic_count;
     driver_binding *bindings;
     raster_descriptor *descriptors;
 } driver_set;
 
 struct VkDescriptorSet_T {
     LIST_ENTRY(VkDescriptorSet_T) link;
+    uint64_t cost; /* to its pool */
     driver_set contents;
 };
 
 typedef struct driver_bound_set {
-    const driver_set *set; /* NULL when none is bound */
-    const uint32_t *offsets;
+    const driver_set *set;            /* NULL when none is bound */
+    const raster_descriptor *dynamic; /* copies, with their offsets added */
 } driver_bound_set;
 
-/* Writes the `wanted.count` descriptors that a shader reads from a binding; zeroed ones for any that the set
- * lacks. */
-void driver_gather_descriptors(driver_bound_set bound, raster_binding wanted, raster_descriptor *out);
+/* NULL if there is no binding with that number. */
+static inline const driver_binding *driver_find_binding(const driver_binding *bindings, uint32_t count,
+                                                        uint32_t number)
+{
+    if (number < count && bindings[number].number == number)
+        return &bindings[number];
+    for (uint32_t low = 0, high = MIN(count, number); low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (bindings[middle].number == number)
+            return &bindings[middle];
+        if (bindings[middle].number < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+/* The memory for a set's arrays. `variable_count` matters only if the last binding has one. */
+size_t driver_set_size(const driver_layout *layout, uint32_t variable_count);
+/* Makes a set in that much zeroed memory. Its descriptors are null, but for the immutable samplers. Where
+ * `previous` is not NULL and has the same bindings, they start as its own instead. */
+driver_set driver_set_create(const driver_layout *layout, uint32_t variable_count, const driver_set *previous,
+                             void *memory);
+
+/* These two ignore the set that the write or the template was made for. */
+void driver_write_set(const driver_set *set, const VkWriteDescriptorSet *write);
+void driver_apply_template(const driver_set *set, VkDescriptorUpdateTemplate update, const void *data);
+/* For a template of push descriptors. */
+VkPipelineBindPoint driver_template_bind_point(VkDescriptorUpdateTemplate update);

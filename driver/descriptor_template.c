@@ -1,7 +1,8 @@
 /* Descriptor update templates: a list of writes whose data comes later. */
-#include "driver/device.h"
+#include "driver/descriptor.h"
 
 struct VkDescriptorUpdateTemplate_T {
+    VkPipelineBindPoint bind_point;
     uint32_t count;
     VkDescriptorUpdateTemplateEntry entries[];
 };
@@ -11,11 +12,10 @@ VkResult driver_CreateDescriptorUpdateTemplate(VkDevice device,
                                                const VkAllocationCallbacks *callbacks,
                                                VkDescriptorUpdateTemplate *out)
 {
-    if (info->templateType != VK_DESCRIPTOR_UPDATE_TEMPLATE_TYPE_DESCRIPTOR_SET)
-        return driver_refuse(device, "push descriptors");
     size_t size = info->descriptorUpdateEntryCount * sizeof(VkDescriptorUpdateTemplateEntry);
     *out = driver_new(device, callbacks, sizeof **out + size);
     if (*out) {
+        (*out)->bind_point = info->pipelineBindPoint;
         (*out)->count = info->descriptorUpdateEntryCount;
         memcpy((*out)->entries, info->pDescriptorUpdateEntries, size);
     }
@@ -28,22 +28,37 @@ void driver_DestroyDescriptorUpdateTemplate(VkDevice device, VkDescriptorUpdateT
     driver_delete(device, callbacks, update);
 }
 
+VkPipelineBindPoint driver_template_bind_point(VkDescriptorUpdateTemplate update)
+{
+    return update->bind_point;
+}
+
+/* An inline block's bytes lie together, whatever the stride. */
+static void apply_entry(const driver_set *set, const VkDescriptorUpdateTemplateEntry *entry, const char *data)
+{
+    VkWriteDescriptorSetInlineUniformBlock block = {
+        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK, NULL, entry->descriptorCount, data};
+    bool is_block = entry->descriptorType == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
+    for (uint32_t i = 0; i < (is_block ? 1 : entry->descriptorCount); i++) {
+        const void *info = data + i * entry->stride;
+        driver_write_set(set, &(VkWriteDescriptorSet){.pNext = &block,
+                                                      .dstBinding = entry->dstBinding,
+                                                      .dstArrayElement = entry->dstArrayElement + i,
+                                                      .descriptorCount = 1,
+                                                      .pImageInfo = info,
+                                                      .pBufferInfo = info,
+                                                      .pTexelBufferView = info});
+    }
+}
+
+void driver_apply_template(const driver_set *set, VkDescriptorUpdateTemplate update, const void *data)
+{
+    for (uint32_t i = 0; i < update->count; i++)
+        apply_entry(set, &update->entries[i], (const char *)data + update->entries[i].offset);
+}
+
 void driver_UpdateDescriptorSetWithTemplate(VkDevice device, VkDescriptorSet set,
                                             VkDescriptorUpdateTemplate update, const void *data)
 {
-    for (uint32_t i = 0; i < update->count; i++) {
-        const VkDescriptorUpdateTemplateEntry *entry = &update->entries[i];
-        for (uint32_t k = 0; k < entry->descriptorCount; k++) {
-            const void *info = (const char *)data + entry->offset + k * entry->stride;
-            VkWriteDescriptorSet write = {.dstSet = set,
-                                          .dstBinding = entry->dstBinding,
-                                          .dstArrayElement = entry->dstArrayElement + k,
-                                          .descriptorCount = 1,
-                                          .descriptorType = entry->descriptorType,
-                                          .pImageInfo = info,
-                                          .pBufferInfo = info,
-                                          .pTexelBufferView = info};
-            driver_UpdateDescriptorSets(device, 1, &write, 0, NULL);
-        }
-    }
+    driver_apply_template(&set->contents, update, data);
 }

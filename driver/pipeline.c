@@ -1,6 +1,8 @@
 /* Shader modules and pipelines. */
 #include "driver/pipeline.h"
 
+#include "driver/descriptor.h"
+
 #include "base/arena.h"
 #include "base/clock.h"
 #include "driver/program.h"
@@ -32,13 +34,15 @@ void driver_DestroyShaderModule(VkDevice device, VkShaderModule module,
 }
 
 /* False if the arena fails. */
-static bool read_stage(arena *a, const VkPipelineShaderStageCreateInfo *info, ir_stage stage,
-                       ir_spirv_source *source)
+static bool read_stage(arena *a, VkPipelineLayout layout, const VkPipelineShaderStageCreateInfo *info,
+                       ir_stage stage, ir_spirv_source *source)
 {
     *source = (ir_spirv_source){.words = info->module->words,
                                 .word_count = info->module->word_count,
                                 .entry_name = info->pName,
-                                .stage = stage};
+                                .stage = stage,
+                                .partial_bindings = layout->partial_bindings,
+                                .partial_binding_count = layout->partial_binding_count};
     const VkSpecializationInfo *constants = info->pSpecializationInfo;
     if (!constants)
         return true;
@@ -89,7 +93,7 @@ static VkResult read_graphics(creation *c, const void *create_info)
         bool is_vertex = stage->stage == VK_SHADER_STAGE_VERTEX_BIT;
         if (!is_vertex && stage->stage != VK_SHADER_STAGE_FRAGMENT_BIT)
             return driver_refuse(device, "shader stages other than vertex and fragment");
-        if (!read_stage(&c->scratch, stage, is_vertex ? IR_STAGE_VERTEX : IR_STAGE_FRAGMENT,
+        if (!read_stage(&c->scratch, info->layout, stage, is_vertex ? IR_STAGE_VERTEX : IR_STAGE_FRAGMENT,
                         is_vertex ? &c->shaders.first : &c->shaders.fragment))
             return driver_fail(device->instance, VK_ERROR_OUT_OF_HOST_MEMORY, "out of host memory");
     }
@@ -101,7 +105,7 @@ static VkResult read_compute(creation *c, const void *create_info)
     const VkComputePipelineCreateInfo *info = create_info;
     c->flags = info->flags;
     c->chain = info->pNext;
-    if (!read_stage(&c->scratch, &info->stage, IR_STAGE_COMPUTE, &c->shaders.first))
+    if (!read_stage(&c->scratch, info->layout, &info->stage, IR_STAGE_COMPUTE, &c->shaders.first))
         return driver_fail(c->device->instance, VK_ERROR_OUT_OF_HOST_MEMORY, "out of host memory");
     return VK_SUCCESS;
 }

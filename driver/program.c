@@ -18,10 +18,12 @@ static size_t append(uint8_t *key, size_t size, const void *bytes, size_t count)
 static size_t append_source(uint8_t *key, size_t size, const ir_spirv_source *source)
 {
     size_t name_length = source->entry_name ? strlen(source->entry_name) : 0;
-    const uint64_t numbers[] = {source->word_count, name_length, source->specialization_count, source->stage};
+    const uint64_t numbers[] = {source->word_count, name_length, source->specialization_count,
+                                source->partial_binding_count, source->stage};
     size = append(key, size, numbers, sizeof numbers);
     size = append(key, size, source->words, source->word_count * sizeof *source->words);
     size = append(key, size, source->entry_name, name_length);
+    size = append(key, size, source->partial_bindings, source->partial_binding_count * sizeof(ir_binding));
     for (size_t i = 0; i < source->specialization_count; i++) {
         const uint64_t constant[] = {source->specializations[i].id, source->specializations[i].bits};
         size = append(key, size, constant, sizeof constant);

@@ -1,17 +1,11 @@
 /* The device's properties and limits. One that is not listed is zero, or comes from the profile. */
 #include "driver/chain.h"
+#include "driver/descriptor.h"
 #include "driver/instance.h"
 #include "driver/physical_device.h"
 #include "raster/raster.h"
 
-/* Two stages that are both at these limits just fit in one program. */
 enum {
-    STAGE_SAMPLERS = RASTER_MAX_DESCRIPTORS / 8,
-    STAGE_RESOURCES = RASTER_MAX_DESCRIPTORS / 2 - STAGE_SAMPLERS,
-};
-
-enum {
-    BINDLESS_DESCRIPTORS = 1 << 20,
     DETAIL_BITS = 8, /* a level of detail from derivatives is right to that many */
 };
 
@@ -41,21 +35,21 @@ const driver_property_record driver_properties = {
     .core.limits.bufferImageGranularity = 1,
 
     .core.limits.maxBoundDescriptorSets = DRIVER_MAX_SETS,
-    .core.limits.maxPerStageDescriptorSamplers = STAGE_SAMPLERS,
-    .core.limits.maxPerStageDescriptorUniformBuffers = STAGE_RESOURCES,
-    .core.limits.maxPerStageDescriptorStorageBuffers = STAGE_RESOURCES,
-    .core.limits.maxPerStageDescriptorSampledImages = STAGE_RESOURCES,
-    .core.limits.maxPerStageDescriptorStorageImages = STAGE_RESOURCES,
-    .core.limits.maxPerStageDescriptorInputAttachments = STAGE_RESOURCES,
-    .core.limits.maxPerStageResources = STAGE_RESOURCES,
-    .core.limits.maxDescriptorSetSamplers = 2 * STAGE_SAMPLERS,
-    .core.limits.maxDescriptorSetUniformBuffers = 2 * STAGE_RESOURCES,
-    .core.limits.maxDescriptorSetUniformBuffersDynamic = 2 * STAGE_RESOURCES,
-    .core.limits.maxDescriptorSetStorageBuffers = 2 * STAGE_RESOURCES,
-    .core.limits.maxDescriptorSetStorageBuffersDynamic = 2 * STAGE_RESOURCES,
-    .core.limits.maxDescriptorSetSampledImages = 2 * STAGE_RESOURCES,
-    .core.limits.maxDescriptorSetStorageImages = 2 * STAGE_RESOURCES,
-    .core.limits.maxDescriptorSetInputAttachments = STAGE_RESOURCES,
+    .core.limits.maxPerStageDescriptorSamplers = DRIVER_MAX_DESCRIPTORS,
+    .core.limits.maxPerStageDescriptorUniformBuffers = DRIVER_MAX_DESCRIPTORS,
+    .core.limits.maxPerStageDescriptorStorageBuffers = DRIVER_MAX_DESCRIPTORS,
+    .core.limits.maxPerStageDescriptorSampledImages = DRIVER_MAX_DESCRIPTORS,
+    .core.limits.maxPerStageDescriptorStorageImages = DRIVER_MAX_DESCRIPTORS,
+    .core.limits.maxPerStageDescriptorInputAttachments = DRIVER_MAX_DESCRIPTORS,
+    .core.limits.maxPerStageResources = DRIVER_MAX_DESCRIPTORS,
+    .core.limits.maxDescriptorSetSamplers = DRIVER_MAX_DESCRIPTORS,
+    .core.limits.maxDescriptorSetUniformBuffers = DRIVER_MAX_DESCRIPTORS,
+    .core.limits.maxDescriptorSetUniformBuffersDynamic = DRIVER_MAX_DYNAMIC_BUFFERS,
+    .core.limits.maxDescriptorSetStorageBuffers = DRIVER_MAX_DESCRIPTORS,
+    .core.limits.maxDescriptorSetStorageBuffersDynamic = DRIVER_MAX_DYNAMIC_BUFFERS,
+    .core.limits.maxDescriptorSetSampledImages = DRIVER_MAX_DESCRIPTORS,
+    .core.limits.maxDescriptorSetStorageImages = DRIVER_MAX_DESCRIPTORS,
+    .core.limits.maxDescriptorSetInputAttachments = DRIVER_MAX_DESCRIPTORS,
 
     .core.limits.maxVertexInputAttributes = RASTER_MAX_ATTRIBUTES,
     .core.limits.maxVertexInputBindings = RASTER_MAX_ATTRIBUTES,
@@ -65,7 +59,7 @@ const driver_property_record driver_properties = {
     .core.limits.maxFragmentInputComponents = 4 * RASTER_MAX_VARYINGS,
     .core.limits.maxFragmentOutputAttachments = RASTER_MAX_COLOR_TARGETS,
     .core.limits.maxFragmentDualSrcAttachments = 1,
-    .core.limits.maxFragmentCombinedOutputResources = STAGE_RESOURCES,
+    .core.limits.maxFragmentCombinedOutputResources = DRIVER_MAX_DESCRIPTORS,
     .core.limits.maxComputeSharedMemorySize =
         IR_MAX_SHARED_SIZE / 4, /* a component may take twice its size, or more */
     .core.limits.maxComputeWorkGroupCount = {INT32_MAX, UINT16_MAX, UINT16_MAX},
@@ -134,7 +128,7 @@ const driver_property_record driver_properties = {
     .core_1_1.pointClippingBehavior = VK_POINT_CLIPPING_BEHAVIOR_USER_CLIP_PLANES_ONLY,
     .core_1_1.maxMultiviewViewCount = RASTER_MAX_VIEWS,
     .core_1_1.maxMultiviewInstanceIndex = INT32_MAX,
-    .core_1_1.maxPerSetDescriptors = INT32_MAX,
+    .core_1_1.maxPerSetDescriptors = DRIVER_MAX_DESCRIPTORS,
     .core_1_1.maxMemoryAllocationSize = MAX_ALLOCATION_SIZE,
 
     .core_1_2.driverName = "Tilewave",
@@ -151,21 +145,21 @@ const driver_property_record driver_properties = {
     .core_1_2.shaderRoundingModeRTEFloat64 = true,
     .core_1_2.maxUpdateAfterBindDescriptorsInAllPools = UINT32_MAX,
     .core_1_2.robustBufferAccessUpdateAfterBind = true,
-    .core_1_2.maxPerStageDescriptorUpdateAfterBindSamplers = BINDLESS_DESCRIPTORS,
-    .core_1_2.maxPerStageDescriptorUpdateAfterBindUniformBuffers = BINDLESS_DESCRIPTORS,
-    .core_1_2.maxPerStageDescriptorUpdateAfterBindStorageBuffers = BINDLESS_DESCRIPTORS,
-    .core_1_2.maxPerStageDescriptorUpdateAfterBindSampledImages = BINDLESS_DESCRIPTORS,
-    .core_1_2.maxPerStageDescriptorUpdateAfterBindStorageImages = BINDLESS_DESCRIPTORS,
-    .core_1_2.maxPerStageDescriptorUpdateAfterBindInputAttachments = BINDLESS_DESCRIPTORS,
-    .core_1_2.maxPerStageUpdateAfterBindResources = BINDLESS_DESCRIPTORS,
-    .core_1_2.maxDescriptorSetUpdateAfterBindSamplers = BINDLESS_DESCRIPTORS,
-    .core_1_2.maxDescriptorSetUpdateAfterBindUniformBuffers = BINDLESS_DESCRIPTORS,
-    .core_1_2.maxDescriptorSetUpdateAfterBindUniformBuffersDynamic = 2 * STAGE_RESOURCES,
-    .core_1_2.maxDescriptorSetUpdateAfterBindStorageBuffers = BINDLESS_DESCRIPTORS,
-    .core_1_2.maxDescriptorSetUpdateAfterBindStorageBuffersDynamic = 2 * STAGE_RESOURCES,
-    .core_1_2.maxDescriptorSetUpdateAfterBindSampledImages = BINDLESS_DESCRIPTORS,
-    .core_1_2.maxDescriptorSetUpdateAfterBindStorageImages = BINDLESS_DESCRIPTORS,
-    .core_1_2.maxDescriptorSetUpdateAfterBindInputAttachments = BINDLESS_DESCRIPTORS,
+    .core_1_2.maxPerStageDescriptorUpdateAfterBindSamplers = DRIVER_MAX_DESCRIPTORS,
+    .core_1_2.maxPerStageDescriptorUpdateAfterBindUniformBuffers = DRIVER_MAX_DESCRIPTORS,
+    .core_1_2.maxPerStageDescriptorUpdateAfterBindStorageBuffers = DRIVER_MAX_DESCRIPTORS,
+    .core_1_2.maxPerStageDescriptorUpdateAfterBindSampledImages = DRIVER_MAX_DESCRIPTORS,
+    .core_1_2.maxPerStageDescriptorUpdateAfterBindStorageImages = DRIVER_MAX_DESCRIPTORS,
+    .core_1_2.maxPerStageDescriptorUpdateAfterBindInputAttachments = DRIVER_MAX_DESCRIPTORS,
+    .core_1_2.maxPerStageUpdateAfterBindResources = DRIVER_MAX_DESCRIPTORS,
+    .core_1_2.maxDescriptorSetUpdateAfterBindSamplers = DRIVER_MAX_DESCRIPTORS,
+    .core_1_2.maxDescriptorSetUpdateAfterBindUniformBuffers = DRIVER_MAX_DESCRIPTORS,
+    .core_1_2.maxDescriptorSetUpdateAfterBindUniformBuffersDynamic = DRIVER_MAX_DYNAMIC_BUFFERS,
+    .core_1_2.maxDescriptorSetUpdateAfterBindStorageBuffers = DRIVER_MAX_DESCRIPTORS,
+    .core_1_2.maxDescriptorSetUpdateAfterBindStorageBuffersDynamic = DRIVER_MAX_DYNAMIC_BUFFERS,
+    .core_1_2.maxDescriptorSetUpdateAfterBindSampledImages = DRIVER_MAX_DESCRIPTORS,
+    .core_1_2.maxDescriptorSetUpdateAfterBindStorageImages = DRIVER_MAX_DESCRIPTORS,
+    .core_1_2.maxDescriptorSetUpdateAfterBindInputAttachments = DRIVER_MAX_DESCRIPTORS,
     .core_1_2.supportedDepthResolveModes = VK_RESOLVE_MODE_SAMPLE_ZERO_BIT | VK_RESOLVE_MODE_MIN_BIT |
                                            VK_RESOLVE_MODE_MAX_BIT | VK_RESOLVE_MODE_AVERAGE_BIT,
     .core_1_2.supportedStencilResolveModes =
@@ -177,19 +171,19 @@ const driver_property_record driver_properties = {
 
     .core_1_3.requiredSubgroupSizeStages =
         VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT,
-    .core_1_3.maxInlineUniformBlockSize = 4096,
+    .core_1_3.maxInlineUniformBlockSize = DRIVER_MAX_INLINE_BYTES,
     .core_1_3.maxPerStageDescriptorInlineUniformBlocks = 8,
     .core_1_3.maxPerStageDescriptorUpdateAfterBindInlineUniformBlocks = 8,
     .core_1_3.maxDescriptorSetInlineUniformBlocks = 8,
     .core_1_3.maxDescriptorSetUpdateAfterBindInlineUniformBlocks = 8,
-    .core_1_3.maxInlineUniformTotalSize = 8 * 4096,
+    .core_1_3.maxInlineUniformTotalSize = 8 * DRIVER_MAX_INLINE_BYTES,
     .core_1_3.storageTexelBufferOffsetAlignmentBytes = 16,
     .core_1_3.storageTexelBufferOffsetSingleTexelAlignment = true,
     .core_1_3.uniformTexelBufferOffsetAlignmentBytes = 16,
     .core_1_3.uniformTexelBufferOffsetSingleTexelAlignment = true,
     .core_1_3.maxBufferSize = MAX_ALLOCATION_SIZE,
 
-    .push_descriptor.maxPushDescriptors = 32,
+    .push_descriptor.maxPushDescriptors = DRIVER_MAX_PUSH_DESCRIPTORS,
     .multi_draw.maxMultiDrawCount = UINT32_MAX,
     .provoking_vertex.provokingVertexModePerPipeline = true,
     .divisor.maxVertexAttribDivisor = UINT32_MAX,

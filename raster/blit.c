@@ -81,9 +81,9 @@ static bool find_taps(arena *a, blit *job, const axis axes[3], unsigned dimensio
 static const raster_kernel *find_kernel(raster_device *device, raster_blit_key formats, tw_error *error)
 {
     raster_key key;
-    memset(&key, 0, sizeof key);
+    raster_clear_key(&key);
     key.blit = formats;
-    raster_kernel *kernel = raster_variants_get(&device->blit_kernels, &key, 0);
+    raster_kernel *kernel = raster_variants_find(&device->blit_kernels, &key, NULL);
     if (!kernel)
         error_format(error, "out of memory in a blit");
     else if (kernel->entry || raster_compile_kernels(device->jit, device->pool, &kernel, 1, error))

@@ -42,8 +42,12 @@ static bool start(raster_device *device, tw_error *error)
     device->depth_kernels = (raster_variants){.build = raster_build_depth_kernel, .width = 4};
     device->resolve_kernels = (raster_variants){.build = raster_build_resolve_kernel, .width = 16};
     device->blit_kernels = (raster_variants){.build = raster_build_blit_kernel, .width = 16};
-    return device->jit &&
-           (start_workers(device, threads) || error_set(error, "cannot start %u threads", threads));
+    if (!device->jit)
+        return false;
+    device->routines = raster_routines_create(device->jit, &device->profile);
+    if (!device->routines)
+        return error_set(error, "out of memory");
+    return start_workers(device, threads) || error_set(error, "cannot start %u threads", threads);
 }
 
 raster_device *raster_device_create(tw_error *error)
@@ -70,6 +74,7 @@ void raster_device_destroy(raster_device *device)
     raster_variants_free(&device->depth_kernels);
     raster_variants_free(&device->resolve_kernels);
     raster_variants_free(&device->blit_kernels);
+    raster_routines_destroy(device->routines);
     jit_destroy(device->jit);
     free(device);
 }

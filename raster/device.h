@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "raster/geometry.h"
 #include "raster/kernel/resolve.h"
+#include "raster/routines.h"
 #include "raster/shade.h"
 #include "raster/tile.h"
 
@@ -52,6 +53,7 @@ struct raster_device {
     struct raster_check *check; /* NULL without TILEWAVE_CHECK */
     jit *jit;
     pool *pool;
+    raster_routines *routines;
     raster_worker **workers;
     raster_variants depth_kernels, resolve_kernels, blit_kernels;
     raster_recording recording;

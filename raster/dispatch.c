@@ -1,10 +1,9 @@
 /* Compute dispatch. The workers take runs of workgroups, and each workgroup stays on one thread. */
 #include <stdlib.h>
 
+#include "raster/bindings.h"
 #include "raster/check/check.h"
 #include "raster/device.h"
-#include "raster/job.h"
-#include "raster/program.h"
 
 enum {
     MAX_WORKGROUP_MEMORY = 64 << 20,
@@ -43,10 +42,12 @@ static void run_workgroups(void *context, uint32_t run, unsigned worker)
 static bool find_kernel(raster_device *device, arena *a, const raster_dispatch *work, dispatch *d,
                         tw_error *error)
 {
-    d->uniforms.push_constants = work->push_constants;
-    d->uniforms.descriptors = raster_complete_descriptors(a, work->program, work->descriptors);
+    raster_key key;
+    raster_clear_key(&key);
     raster_kernel *kernel =
-        d->uniforms.descriptors ? raster_find_compute_kernel(work->program, d->uniforms.descriptors) : NULL;
+        raster_bind(a, work->program, work->descriptors, work->push_constants, &d->uniforms)
+            ? raster_variants_find(&work->program->compute_kernels, &key, d->uniforms.descriptors)
+            : NULL;
     if (!kernel)
         return error_set(error, "out of memory in a dispatch");
     d->kernel = kernel;
@@ -79,5 +80,5 @@ bool raster_run_dispatch(raster_device *device, const raster_dispatch *work, tw_
     bool ok = !d.total || (find_kernel(device, &a, work, &d, error) && run_dispatch(device->pool, &d, error));
     arena_free(&a);
     raster_check_publish(device->check);
-    return ok;
+    return ok && raster_routines_check(device->routines, error);
 }

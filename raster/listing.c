@@ -13,6 +13,7 @@ static void fill_ordinary_key(raster_key *key, const raster_shader *shader)
             .format = VK_FORMAT_R8G8B8A8_UNORM,
             .swizzle = {VK_COMPONENT_SWIZZLE_R, VK_COMPONENT_SWIZZLE_G, VK_COMPONENT_SWIZZLE_B,
                         VK_COMPONENT_SWIZZLE_A},
+            .has_sampler = true,
             .mag_filter = VK_FILTER_LINEAR,
             .min_filter = VK_FILTER_LINEAR,
             .mipmap_mode = VK_SAMPLER_MIPMAP_MODE_LINEAR,

@@ -47,9 +47,9 @@ static bool add_resolve(raster_device *device, raster_target *target, const rast
         (mode == VK_RESOLVE_MODE_AVERAGE_BIT && raster_format_is_integer(raster_format_get(format))))
         return true;
     raster_key key;
-    memset(&key, 0, offsetof(raster_key, textures));
+    raster_clear_key(&key);
     memcpy(&key, &(raster_resolve_key){format, mode}, sizeof(raster_resolve_key));
-    target->resolve_kernel = raster_variants_get(&device->resolve_kernels, &key, 0);
+    target->resolve_kernel = raster_variants_find(&device->resolve_kernels, &key, NULL);
     return target->resolve_kernel && require_kernel(r, target->resolve_kernel);
 }
 
@@ -104,7 +104,8 @@ bool raster_begin_pass(raster_device *device, const raster_pass *pass, tw_error 
 
 static bool flush(raster_device *device, raster_goal goal, tw_error *error)
 {
-    device->recording.has_failed = !raster_flush(device, goal, error);
+    device->recording.has_failed =
+        !raster_flush(device, goal, error) || !raster_routines_check(device->routines, error);
     raster_check_publish(device->check);
     return !device->recording.has_failed;
 }

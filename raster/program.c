@@ -74,6 +74,7 @@ static raster_program *create(const raster_device *device, shader_job *jobs, siz
         error_format(error, "out of memory");
         return NULL;
     }
+    program->routines = device->routines;
     raster_linkage_init(&program->linkage);
     for (shader_job *job = jobs; job < jobs + count; job++) {
         job->device = device;
@@ -105,7 +106,7 @@ raster_program *raster_program_create(raster_device *device, const ir_spirv_sour
         create_from_spirv(device, first, fragment, device->check ? &(check_context){0} : NULL, error);
     if (program || !device->check)
         return program;
-    /* Guards can take a shader past a limit, or keep a loop over samplers from being unrolled. */
+    /* Guards can take a shader past a limit. */
     tw_error cause = *error;
     program = create_from_spirv(device, first, fragment, NULL, error);
     if (program)
@@ -129,8 +130,8 @@ void raster_program_destroy(raster_program *program)
     free(program);
 }
 
-const raster_binding *raster_program_bindings(const raster_program *program, uint32_t *count)
+const ir_binding *raster_program_bindings(const raster_program *program, uint32_t *count)
 {
-    *count = program->linkage.binding_count;
-    return program->linkage.bindings;
+    *count = (uint32_t)program->linkage.resources.bindings.count;
+    return program->linkage.resources.bindings.data;
 }

@@ -4,14 +4,14 @@
 
 #include "base/error.h"
 #include "ir/spirv/spirv.h"
+#include "raster/descriptor.h"
 #include "raster/image.h"
 #include "raster/sampler.h"
 
 enum {
     RASTER_MAX_COLOR_TARGETS = 8,
-    RASTER_MAX_ATTRIBUTES = 32,   /* and vertex buffers */
-    RASTER_MAX_VARYINGS = 32,     /* locations */
-    RASTER_MAX_DESCRIPTORS = 512, /* that one program uses */
+    RASTER_MAX_ATTRIBUTES = 32, /* and vertex buffers */
+    RASTER_MAX_VARYINGS = 32,   /* locations */
     RASTER_MAX_PUSH_BYTES = 256,
     RASTER_MAX_INVOCATIONS = 1024, /* in a workgroup */
     RASTER_MAX_POINT_SIZE = 256,
@@ -42,20 +42,8 @@ void raster_program_destroy(raster_program *program);
 /* False for a workgroup size that no program may have. */
 bool raster_check_compute_shader(const ir_module *module, tw_error *error);
 
-typedef struct raster_binding {
-    uint32_t set, binding, count;
-} raster_binding;
-
-/* The bindings that the program uses. A draw brings their descriptors, in this order, in one array. */
-const raster_binding *raster_program_bindings(const raster_program *program, uint32_t *count);
-
-/* The fields that the descriptor's type does not use are zero. A zeroed one reads as zeros. */
-typedef struct raster_descriptor {
-    uint8_t *address; /* of a buffer, with any dynamic offset added */
-    uint32_t size;    /* below 2^31 */
-    const raster_view *view;
-    const raster_sampler *sampler;
-} raster_descriptor;
+/* The bindings that the program uses. A draw brings an array of descriptors for each, in this order. */
+const ir_binding *raster_program_bindings(const raster_program *program, uint32_t *count);
 
 typedef struct raster_attribute {
     VkFormat format; /* UNDEFINED for an unused location */
@@ -110,7 +98,7 @@ typedef struct raster_state {
 typedef struct raster_draw {
     raster_program *program;
     const raster_state *state;
-    const raster_descriptor *descriptors;
+    const raster_descriptor_array *descriptors;
     const uint8_t *push_constants;              /* RASTER_MAX_PUSH_BYTES of them */
     const raster_vertex_buffer *vertex_buffers; /* RASTER_MAX_ATTRIBUTES of them */
 
@@ -160,9 +148,9 @@ typedef struct raster_pass {
 
 /* Rendering. One thread at a time may call these, and it must have come from thread_start.
  *
- * The structs are copied, but the memory, views, samplers and programs that they point to are in use until
- * raster_end_pass returns; only then is the work sure to be done. After a failure (memory, or a kernel that
- * cannot be compiled) the attachments hold anything, and the rest of the pass does nothing. */
+ * The structs are copied, but the memory, descriptors, views, samplers and programs that they point to are in
+ * use until raster_end_pass returns; only then is the work sure to be done. After a failure (memory, or a
+ * kernel that cannot be compiled) the attachments hold anything, and the rest of the pass does nothing. */
 bool raster_begin_pass(raster_device *device, const raster_pass *pass, tw_error *error);
 bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *error);
 /* Clears part of an attachment, in order with the draws. With a view mask it clears every view. */
@@ -174,7 +162,7 @@ bool raster_end_pass(raster_device *device, tw_error *error);
 
 typedef struct raster_dispatch {
     raster_program *program;
-    const raster_descriptor *descriptors;
+    const raster_descriptor_array *descriptors;
     const uint8_t *push_constants; /* RASTER_MAX_PUSH_BYTES of them */
     uint32_t base[3], counts[3];   /* of workgroups */
 } raster_dispatch;

@@ -8,25 +8,30 @@ static bool is_anisotropic(const raster_sampler *sampler)
            sampler->reduction == VK_SAMPLER_REDUCTION_MODE_WEIGHTED_AVERAGE;
 }
 
-raster_texture_key raster_texture_key_of(const raster_view *view, const raster_sampler *sampler)
+void raster_texture_key_set_view(raster_texture_key *key, const raster_view *view)
 {
-    raster_texture_key key = {
-        .format = view->image.format,
-        .mag_filter = sampler->mag_filter,
-        .min_filter = sampler->min_filter,
-        .mipmap_mode = sampler->mipmap_mode,
-        .has_one_level = view->image.level_count == 1,
-        .is_unnormalized = sampler->unnormalized,
-        .is_anisotropic = is_anisotropic(sampler),
-        .reduction = sampler->reduction,
-        .compare = sampler->compare,
-    };
+    key->format = view ? view->image.format : VK_FORMAT_UNDEFINED;
+    key->has_one_level = view && view->image.level_count == 1;
     for (unsigned i = 0; i < 4; i++)
-        key.swizzle[i] = view->swizzle[i];
+        key->swizzle[i] = view ? view->swizzle[i] : 0;
+}
+
+void raster_texture_key_set_sampler(raster_texture_key *key, const raster_sampler *sampler)
+{
+    static const raster_sampler none;
+    key->has_sampler = sampler != NULL;
+    sampler = sampler ? sampler : &none;
+    key->mag_filter = sampler->mag_filter;
+    key->min_filter = sampler->min_filter;
+    key->mipmap_mode = sampler->mipmap_mode;
+    key->is_unnormalized = sampler->unnormalized;
+    key->is_anisotropic = is_anisotropic(sampler);
+    key->reduction = sampler->reduction;
+    key->compare = sampler->compare;
+    key->border_color = 0;
     for (unsigned i = 0; i < 3; i++) {
-        key.address_modes[i] = sampler->address_modes[i];
+        key->address_modes[i] = sampler->address_modes[i];
         if (sampler->address_modes[i] == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER)
-            key.border_color = MIN((uint32_t)sampler->border_color, RASTER_BORDER_CUSTOM);
+            key->border_color = MIN((uint32_t)sampler->border_color, RASTER_BORDER_CUSTOM);
     }
-    return key;
 }

@@ -9,12 +9,15 @@
 
 /* The fields are Vulkan enums. Keys are compared as bytes, so there is no padding. */
 typedef struct raster_texture_key {
-    uint32_t format;
+    uint32_t format; /* UNDEFINED without a view */
     uint8_t swizzle[4];
-    uint8_t mag_filter, min_filter, mipmap_mode, border_color;
+    uint8_t has_sampler : 1, mag_filter : 7;
+    uint8_t min_filter, mipmap_mode, border_color;
     uint8_t address_modes[3];
     uint8_t has_one_level : 1, is_unnormalized : 1, is_anisotropic : 1, reduction : 2, compare : 3;
 } raster_texture_key;
 
-/* State that cannot affect a result is left out, so that it makes no new kernel. */
-raster_texture_key raster_texture_key_of(const raster_view *view, const raster_sampler *sampler);
+/* Each sets its own fields, to zeros for NULL. State that cannot affect a result is left out, so that it
+ * makes no new kernel. */
+void raster_texture_key_set_view(raster_texture_key *key, const raster_view *view);
+void raster_texture_key_set_sampler(raster_texture_key *key, const raster_sampler *sampler);

@@ -4,10 +4,12 @@
 
 #include "ir/guard.h"
 
-raster_kernel *raster_variants_get(raster_variants *variants, const raster_key *key,
-                                   uint32_t descriptor_count)
+enum {
+    MAX_TEXTURE_STATES = 8
+};
+
+static raster_kernel *get_kernel(raster_variants *variants, const raster_key *key, size_t size)
 {
-    size_t size = offsetof(raster_key, textures) + descriptor_count * sizeof key->textures[0];
     void **slot = hash_map_slot(&variants->arena, &variants->by_key, key, size);
     if (!slot || *slot)
         return slot ? *slot : NULL;
@@ -22,6 +24,43 @@ raster_kernel *raster_variants_get(raster_variants *variants, const raster_key *
         .next = variants->kernels,
     };
     return *slot = variants->kernels = kernel;
+}
+
+/* Returns the bytes of the key's textures that it has filled in. */
+static size_t fill_textures(const raster_variants *variants, raster_key *key,
+                            const raster_descriptor_array *descriptors)
+{
+    size_t count = 0;
+    for (uint64_t used = variants->shader ? variants->shader->textures : 0; used; used >>= 1, count++) {
+        key->textures[count] = (raster_texture_key){0};
+        if (used & 1) {
+            raster_texture_slot slot = variants->linkage->resources.textures[count];
+            raster_descriptor_array array = descriptors[slot.binding];
+            key->textures[count] = array.first[MIN(slot.element, array.count - 1)].key;
+        }
+    }
+    return count * sizeof key->textures[0];
+}
+
+static bool admit_textures(raster_variants *variants, const raster_key *key, size_t size)
+{
+    if (variants->texture_states.count == MAX_TEXTURE_STATES)
+        return hash_map_get(&variants->texture_states, key->textures, size);
+    void **slot = hash_map_slot(&variants->arena, &variants->texture_states, key->textures, size);
+    if (slot)
+        *slot = variants;
+    return slot;
+}
+
+raster_kernel *raster_variants_find(raster_variants *variants, raster_key *key,
+                                    const raster_descriptor_array *descriptors)
+{
+    size_t start = offsetof(raster_key, textures), size = fill_textures(variants, key, descriptors);
+    raster_kernel *kernel = hash_map_get(&variants->by_key, key, start + size);
+    if (kernel)
+        return kernel;
+    key->calls_routines = size && !admit_textures(variants, key, size);
+    return get_kernel(variants, key, key->calls_routines ? start : start + size);
 }
 
 void raster_variants_free(raster_variants *variants)

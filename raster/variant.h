@@ -24,12 +24,21 @@ typedef struct raster_variants {
 
     arena arena;
     hash_map by_key;
+    hash_map texture_states; /* that have kernels of their own */
     raster_kernel *kernels;
 } raster_variants;
 
-/* The kernel for a key, of which the first `descriptor_count` textures matter. NULL if memory runs out. */
-raster_kernel *raster_variants_get(raster_variants *variants, const raster_key *key,
-                                   uint32_t descriptor_count);
+/* Readies a key for its stage's part to be filled in. */
+static inline void raster_clear_key(raster_key *key)
+{
+    memset(key, 0, offsetof(raster_key, textures));
+}
+
+/* Completes a key with the state of the shader's textures, and gives its kernel, which may not have been
+ * compiled yet. Past a few such states, the rest share kernels that call routines. `descriptors` are those of
+ * raster_uniforms. NULL if memory runs out. */
+raster_kernel *raster_variants_find(raster_variants *variants, raster_key *key,
+                                    const raster_descriptor_array *descriptors);
 void raster_variants_free(raster_variants *variants);
 
 /* Compiles kernels, several at once. One that fails stays uncompiled. */

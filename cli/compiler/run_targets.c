@@ -11,7 +11,7 @@ static bool check_bound(const run_job *job, const ir_instr *instr, tw_error *err
 {
     if (instr->op == IR_OP_LOAD_PUSH)
         return error_set(error, "the shader uses push constants, and 'run' binds only buffers");
-    if (instr->op >= IR_OP_SAMPLE && instr->op <= IR_OP_IMAGE_LEVELS)
+    if (ir_has_trait(instr, IR_IMAGE))
         return error_set(error, "the shader uses an image, and 'run' binds only buffers");
     bool has_address = instr->op == IR_OP_LOAD || instr->op == IR_OP_STORE || instr->op == IR_OP_ATOMIC;
     if (has_address && !(instr->flags & IR_SAFE) && ir_source(instr, 0)->op != IR_OP_TABLE)
@@ -59,17 +59,23 @@ static bool dispatch(raster_device *device, raster_program *program, const ir_di
                      tw_error *error)
 {
     static const _Alignas(16) uint8_t push_constants[RASTER_MAX_PUSH_BYTES];
-    raster_descriptor descriptors[RASTER_MAX_DESCRIPTORS] = {0};
     uint32_t count;
-    const raster_binding *bindings = raster_program_bindings(program, &count);
-    for (uint32_t i = 0; i < count; i++) {
+    const ir_binding *bindings = raster_program_bindings(program, &count);
+    arena memory = {0};
+    raster_descriptor *descriptors = arena_array(&memory, raster_descriptor, count);
+    raster_descriptor_array *arrays = arena_array(&memory, raster_descriptor_array, count);
+    bool ok = (descriptors && arrays) || error_set(error, "out of memory for the shader's bindings");
+    for (uint32_t i = 0; ok && i < count; i++) {
         const ir_buffer *buffer = ir_find_buffer(bound, bindings[i].binding);
         if (buffer) /* guards may keep a read whose result is never used */
             descriptors[i] = (raster_descriptor){.address = buffer->data, .size = (uint32_t)buffer->size};
+        arrays[i] = (raster_descriptor_array){&descriptors[i], 1};
     }
-    raster_dispatch work = {.program = program, .descriptors = descriptors, .push_constants = push_constants};
+    raster_dispatch work = {.program = program, .descriptors = arrays, .push_constants = push_constants};
     memcpy(work.counts, bound->counts, sizeof work.counts);
-    return raster_run_dispatch(device, &work, error);
+    ok = ok && raster_run_dispatch(device, &work, error);
+    arena_free(&memory);
+    return ok;
 }
 
 /* The sanitizer starts from SPIR-V. */

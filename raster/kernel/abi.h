@@ -1,6 +1,7 @@
 /* The memory that the rasterizer's C code and its generated kernels share. */
 #pragma once
 
+#include "ir/invoke.h"
 #include "raster/raster.h"
 
 enum {
@@ -30,8 +31,10 @@ typedef struct raster_stencil_face {
 /* What stays the same for a whole draw. */
 typedef struct raster_uniforms {
     const uint8_t *push_constants;
-    const raster_descriptor *descriptors; /* each has a view and a sampler */
-    const raster_stream *streams;         /* by location */
+    const raster_descriptor_array *descriptors; /* by the program's bindings; none is empty */
+    ir_host_function *run_routine;
+    struct raster_routines *routines;
+    const raster_stream *streams; /* by location */
     uint32_t base_vertex, base_instance, draw_index;
     float viewport_scale[3], viewport_offset[3];
     float blend_constants[4];

@@ -4,8 +4,7 @@
 #include "ir/bounded.h"
 #include "ir/clone.h"
 #include "passes/check/check.h"
-#include "raster/kernel/sample.h"
-#include "raster/kernel/storage.h"
+#include "raster/kernel/access.h"
 
 void raster_frame_begin(raster_frame *frame, arena *a, arena *scratch, const raster_kernel_source *source,
                         const char *name)
@@ -42,58 +41,9 @@ void raster_end_count(ir_builder *b, ir_instr *i, ir_instr *step, ir_instr *coun
     ir_set_phi_source(i, ir_body(loop)->last, next);
 }
 
-static ir_instr *load_push_constant(raster_frame *frame, const ir_instr *load)
+ir_instr *raster_frame_may_write(raster_frame *frame)
 {
-    ir_builder *b = &frame->b;
-    ir_instr *address =
-        raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, push_constants));
-    return raster_read(b, load->type, address, ir_bounded_offset(b, load, RASTER_MAX_PUSH_BYTES), 0);
-}
-
-static ir_instr *descriptor_address(raster_frame *frame, const ir_instr *resource)
-{
-    ir_builder *b = &frame->b;
-    ir_instr *element = ir_bounded_element(b, resource);
-    ir_instr *index =
-        raster_add_imm(b, element, (int32_t)raster_first_descriptor(frame->source->linkage, resource));
-    ir_instr *first = raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, descriptors));
-    return ir_iadd(b, first, ir_uconvert(b, IR_I64, raster_mul_imm(b, index, sizeof(raster_descriptor))));
-}
-
-static ir_span buffer_of(ir_builder *b, const ir_instr *access)
-{
-    ir_instr *descriptor = ir_source(access, 0);
-    ir_instr *address = raster_read(b, IR_I64, descriptor, NULL, offsetof(raster_descriptor, address));
-    return (ir_span){address, raster_read(b, IR_I32, descriptor, NULL, offsetof(raster_descriptor, size))};
-}
-
-static ir_instr *load_buffer(raster_frame *frame, const ir_instr *load)
-{
-    unsigned flags = frame->source->shader->writes_buffers ? 0 : IR_READ_ONLY;
-    return ir_bounded_load(&frame->b, load, buffer_of(&frame->b, load), frame->zeros, flags);
-}
-
-static ir_instr *write_buffer(raster_frame *frame, const ir_instr *write)
-{
-    ir_builder *b = &frame->b;
-    ir_instr *is_real = frame->is_helper ? ir_not(b, ir_get(b, IR_BOOL, frame->is_helper)) : NULL;
-    return ir_bounded_write(b, write, buffer_of(b, write), is_real);
-}
-
-static ir_instr *access_storage(raster_frame *frame, const ir_instr *access)
-{
-    ir_builder *b = &frame->b;
-    const raster_kernel_source *source = frame->source;
-    uint32_t texture = raster_texture_descriptor(source->linkage, ir_source(access, 0));
-    raster_storage image = {
-        .format = raster_format_get(source->key->textures[texture].format),
-        .view = raster_read(b, IR_I64, ir_source(access, 0), NULL, offsetof(raster_descriptor, view)),
-        .may_write = frame->is_helper ? ir_not(b, ir_get(b, IR_BOOL, frame->is_helper)) : NULL,
-        .is_read_only = !source->shader->writes_buffers,
-    };
-    if (!image.format)
-        return access->type ? ir_const_bits(b, access->type, 0) : NULL;
-    return raster_build_storage_op(b, &image, access);
+    return frame->is_helper ? ir_not(&frame->b, ir_get(&frame->b, IR_BOOL, frame->is_helper)) : NULL;
 }
 
 static void store_report(raster_frame *frame, const ir_instr *report)
@@ -152,44 +102,16 @@ static bool replace_op(raster_frame *frame, ir_instr *instr, raster_stage_op *st
     case IR_OP_REPORT:
         store_report(frame, instr);
         return true;
-    case IR_OP_LOAD_PUSH:
-        *value = load_push_constant(frame, instr);
-        return true;
-    case IR_OP_LOAD_BUFFER:
-        *value = load_buffer(frame, instr);
-        return true;
-    case IR_OP_STORE_BUFFER:
-    case IR_OP_ATOMIC_BUFFER:
-        *value = write_buffer(frame, instr);
-        return true;
     case IR_OP_STORE:
     case IR_OP_ATOMIC:
         if (frame->is_helper)
-            *value = ir_write_if(&frame->b, instr,
-                                 ir_not(&frame->b, ir_get(&frame->b, IR_BOOL, frame->is_helper)));
+            *value = ir_write_if(&frame->b, instr, raster_frame_may_write(frame));
         return frame->is_helper;
-    case IR_OP_BUFFER_SIZE:
-        *value = buffer_of(&frame->b, instr).size;
-        return true;
-    case IR_OP_LOAD_IMAGE:
-    case IR_OP_STORE_IMAGE:
-    case IR_OP_ATOMIC_IMAGE:
-        *value = access_storage(frame, instr);
-        return true;
-    case IR_OP_SAMPLE:
-    case IR_OP_SAMPLE_LOD:
-    case IR_OP_SAMPLE_GRAD:
-    case IR_OP_GATHER:
-    case IR_OP_QUERY_LOD:
-    case IR_OP_FETCH:
-    case IR_OP_FETCH_SAMPLE:
-    case IR_OP_IMAGE_SAMPLES:
-    case IR_OP_IMAGE_SIZE:
-    case IR_OP_IMAGE_LEVELS:
-        *value = raster_build_image_op(&frame->b, frame->source, instr);
-        return true;
     default:
-        return false;
+        if (instr->op != IR_OP_LOAD_PUSH && !ir_descriptor_count(instr->op))
+            return false;
+        *value = raster_build_access(frame, instr);
+        return true;
     }
 }
 
@@ -213,7 +135,7 @@ void raster_frame_run_shader(raster_frame *frame, raster_stage_op *stage_op, voi
     ir_foreach_nested (instr, frame->shader) {
         frame->b = ir_builder_before(after.fn, instr);
         if (instr->op == IR_OP_RESOURCE)
-            ir_replace(instr, descriptor_address(frame, instr));
+            ir_replace(instr, raster_descriptor_address(frame, instr));
     }
     frame->b = after;
 }

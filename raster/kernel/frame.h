@@ -29,6 +29,8 @@ void raster_frame_limit_lanes(const raster_frame *frame, ir_instr *exists);
 /* Puts the shader at the cursor, with all its pipeline ops replaced: inputs, built-ins, discards and shared
  * memory by `stage_op`, and the rest here. */
 void raster_frame_run_shader(raster_frame *frame, raster_stage_op *stage_op, void *stage);
+/* A bool that is false in helper lanes, whose writes are dropped. NULL where there are none. */
+ir_instr *raster_frame_may_write(raster_frame *frame);
 /* A component that the shader wrote, or zero. */
 ir_instr *raster_frame_output(raster_frame *frame, ir_instr *variable, ir_type type, unsigned component);
 ir_module *raster_frame_end(raster_frame *frame);

@@ -26,7 +26,8 @@ typedef struct raster_key {
         raster_depth_key depth;
         raster_blit_key blit;
     };
-    raster_texture_key textures[RASTER_MAX_DESCRIPTORS]; /* only the program's descriptors are kept */
+    uint32_t calls_routines; /* for every image op, so that no texture matters */
+    raster_texture_key textures[RASTER_MAX_INLINED_TEXTURES]; /* by slot, up to the shader's last */
 } raster_key;
 
 typedef struct raster_kernel_source {

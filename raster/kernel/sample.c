@@ -288,7 +288,7 @@ ir_instr *raster_expand_image_op(ir_builder *b, const ir_instr *instr, const ras
 
 static const raster_texture_key *key_of(const raster_kernel_source *source, const ir_instr *resource)
 {
-    return &source->key->textures[raster_texture_descriptor(source->linkage, resource)];
+    return &source->key->textures[raster_texture_index(&source->linkage->resources, resource)];
 }
 
 ir_instr *raster_build_image_op(ir_builder *b, const raster_kernel_source *source, const ir_instr *instr)

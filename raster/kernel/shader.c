@@ -10,54 +10,6 @@ void raster_linkage_init(raster_linkage *linkage)
     memset(linkage->varyings, RASTER_NO_VARYING, sizeof linkage->varyings);
 }
 
-/* The resource's binding, or the end of the list. */
-static const raster_binding *find_binding(const raster_linkage *linkage, const ir_instr *resource,
-                                          uint32_t *first)
-{
-    const raster_binding *binding = linkage->bindings;
-    for (*first = 0; binding < linkage->bindings + linkage->binding_count; *first += binding++->count) {
-        if (binding->set == resource->imm[0] && binding->binding == resource->imm[1] &&
-            binding->count == MAX(resource->imm[2], 1))
-            break;
-    }
-    return binding;
-}
-
-uint32_t raster_first_descriptor(const raster_linkage *linkage, const ir_instr *resource)
-{
-    uint32_t first;
-    find_binding(linkage, resource, &first);
-    return first;
-}
-
-uint32_t raster_texture_descriptor(const raster_linkage *linkage, const ir_instr *resource)
-{
-    uint32_t first, last = find_binding(linkage, resource, &first)->count - 1;
-    return first + (last ? (uint32_t)MIN(ir_source(resource, 0)->constant->bits[0], last) : 0);
-}
-
-static bool add_binding(raster_linkage *linkage, const ir_instr *resource, tw_error *error)
-{
-    uint32_t first, count = MAX(resource->imm[2], 1);
-    if (find_binding(linkage, resource, &first) < linkage->bindings + linkage->binding_count)
-        return true;
-    if (count > RASTER_MAX_DESCRIPTORS - linkage->descriptor_count)
-        return error_set(error, "a pipeline may use at most %d descriptors", RASTER_MAX_DESCRIPTORS);
-    linkage->bindings[linkage->binding_count++] = (raster_binding){resource->imm[0], resource->imm[1], count};
-    linkage->descriptor_count += count;
-    return true;
-}
-
-/* A kernel has its textures' formats and filters built in, so it must know which they are. */
-static bool add_texture(const raster_linkage *linkage, raster_shader *shader, const ir_instr *resource,
-                        tw_error *error)
-{
-    if (resource->op != IR_OP_RESOURCE || (resource->imm[2] > 1 && !ir_is_const(ir_source(resource, 0))))
-        return error_set(error, "choosing among images or samplers at run time is not supported");
-    shader->is_texture[raster_texture_descriptor(linkage, resource)] = true;
-    return true;
-}
-
 static unsigned used_components(const ir_instr *value)
 {
     unsigned used = 0;
@@ -105,6 +57,7 @@ static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_
     ir_stage stage = shader->module->info.stage;
     if (!ir_check_interface(stage, instr, error))
         return false;
+    shader->textures |= raster_resources_add(&linkage->resources, shader->module->arena, instr);
     switch (instr->op) {
     case IR_OP_LOAD_INPUT:
     case IR_OP_INTERPOLATE:
@@ -132,18 +85,6 @@ static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_
     case IR_OP_ATOMIC_BUFFER:
         shader->writes_buffers = true;
         return true;
-    case IR_OP_RESOURCE:
-        return add_binding(linkage, instr, error);
-    case IR_OP_SAMPLE:
-    case IR_OP_SAMPLE_LOD:
-    case IR_OP_SAMPLE_GRAD:
-    case IR_OP_GATHER:
-    case IR_OP_QUERY_LOD:
-        return add_texture(linkage, shader, ir_source(instr, 0), error) &&
-               add_texture(linkage, shader, ir_source(instr, 1), error);
-    case IR_OP_FETCH:
-    case IR_OP_FETCH_SAMPLE:
-        return add_texture(linkage, shader, ir_source(instr, 0), error);
     default:
         return true;
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/interface.h"
+#include "raster/kernel/resources.h"
 #include "raster/raster.h"
 
 enum {
@@ -14,16 +15,15 @@ typedef struct raster_shader {
     uint32_t distances;       /* a bit for each clip distance that it writes, and then each cull distance */
     bool discards, writes_depth, writes_buffers, observes_wave;
     bool writes_stencil, writes_sample_mask;
-    bool writes_alpha;                       /* as a float, at location 0 */
-    bool is_texture[RASTER_MAX_DESCRIPTORS]; /* the descriptors that it uses as an image or a sampler */
+    bool writes_alpha; /* as a float, at location 0 */
+    uint64_t textures; /* a bit for each slot that it can inline */
 
     uint32_t site_count; /* the sanitizer's, or 0 */
     const struct raster_guards *guards;
 } raster_shader;
 
 typedef struct raster_linkage {
-    raster_binding bindings[RASTER_MAX_DESCRIPTORS];
-    uint32_t binding_count, descriptor_count;
+    raster_resources resources;
 
     /* The components that the fragment shader or the clipper reads are packed into a vertex's varyings; the
      * rest are dropped. Interpolation without perspective needs the vertex's w there too. */
@@ -34,14 +34,9 @@ typedef struct raster_linkage {
 void raster_linkage_init(raster_linkage *linkage);
 
 /* Fills in `shader` from an optimized module, and adds its needs to `linkage`. False for a shader that asks
- * for what the rasterizer lacks. */
+ * for what the rasterizer lacks. The linkage takes memory from the module's arena. */
 bool raster_link_shader(raster_linkage *linkage, raster_shader *shader, const ir_module *module,
                         tw_error *error);
-
-/* The index, among a draw's descriptors, of the first element of a `resource`. */
-uint32_t raster_first_descriptor(const raster_linkage *linkage, const ir_instr *resource);
-/* The index of the very descriptor, for a `resource` that is an image or a sampler. */
-uint32_t raster_texture_descriptor(const raster_linkage *linkage, const ir_instr *resource);
 
 /* Bytes of varyings in a vertex: whole vectors of four. */
 static inline uint32_t raster_varying_stride(const raster_linkage *linkage)

@@ -37,12 +37,13 @@ static bool interpret(trial *t, const ir_module *module, tw_error *error)
 static bool dispatch(trial *t, raster_device *device, raster_program *program, tw_error *error)
 {
     uint32_t count;
-    const raster_binding *bindings = raster_program_bindings(program, &count);
+    const ir_binding *bindings = raster_program_bindings(program, &count);
     raster_descriptor descriptors[2];
     for (uint32_t i = 0; i < MIN(count, COUNT_OF(descriptors)); i++)
         descriptors[i] = (raster_descriptor){
             .address = (uint8_t *)(bindings[i].binding ? t->result : t->source), .size = sizeof t->source};
-    raster_dispatch work = {.program = program, .descriptors = descriptors, .counts = {KERNELS_GROUPS, 1, 1}};
+    raster_descriptor_array arrays[] = {{&descriptors[0], 1}, {&descriptors[1], 1}};
+    raster_dispatch work = {.program = program, .descriptors = arrays, .counts = {KERNELS_GROUPS, 1, 1}};
     return raster_run_dispatch(device, &work, error) && check_result(t, "JIT", error);
 }
 

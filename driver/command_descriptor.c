@@ -1,0 +1,109 @@
+/* Binding and pushing descriptors. The copies that dynamic offsets and pushes need are made while recording,
+ * so that the queue only looks up one pointer for each binding that a pipeline uses. */
+#include "driver/command.h"
+#include "driver/pipeline.h"
+
+typedef struct set_binding {
+    VkPipelineBindPoint point;
+    uint32_t index;
+    driver_bound_set bound;
+} set_binding;
+
+static bool run_bind(driver_executor *executor, const void *arguments)
+{
+    const set_binding *bind = arguments;
+    executor->bound.points[bind->point].sets[bind->index] = bind->bound;
+    return true;
+}
+
+static bool can_bind(VkCommandBuffer commands, VkPipelineBindPoint point, uint32_t first, uint32_t count)
+{
+    if (point > VK_PIPELINE_BIND_POINT_COMPUTE)
+        driver_refuse_command(commands, "bind points other than graphics and compute");
+    if ((uint64_t)first + count > DRIVER_MAX_SETS)
+        driver_refuse_command(commands, "sets past maxBoundDescriptorSets");
+    return commands->result == VK_SUCCESS;
+}
+
+static const raster_descriptor *add_offsets(VkCommandBuffer commands, const driver_set *set,
+                                            const uint32_t *offsets)
+{
+    raster_descriptor *copies = driver_reserve(commands, set->dynamic_count * sizeof *copies);
+    for (uint32_t i = 0; copies && i < set->dynamic_count; i++) {
+        copies[i] = set->descriptors[i];
+        if (copies[i].address)
+            copies[i].address += offsets[i];
+    }
+    return copies;
+}
+
+void driver_CmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint point,
+                                  VkPipelineLayout layout, uint32_t first, uint32_t count,
+                                  const VkDescriptorSet *sets, uint32_t offset_count, const uint32_t *offsets)
+{
+    if (!can_bind(commands, point, first, count))
+        return;
+    for (uint32_t i = 0; i < count; i++) {
+        driver_bound_set bound = {.set = &sets[i]->contents};
+        if (bound.set->dynamic_count) {
+            bound.dynamic = add_offsets(commands, bound.set, offsets);
+            offsets += bound.set->dynamic_count;
+        }
+        DRIVER_RECORD(commands, run_bind, (set_binding){point, first + i, bound});
+    }
+}
+
+/* Binds a new set that starts as the one pushed last, for the caller to write. NULL if recording fails. */
+static const driver_set *push_set(VkCommandBuffer commands, VkPipelineBindPoint point,
+                                  VkPipelineLayout layout, uint32_t index)
+{
+    size_t size = driver_set_size(&layout->pushed, 0);
+    driver_set *set =
+        can_bind(commands, point, index, 1) ? driver_reserve(commands, sizeof *set + size) : NULL;
+    if (!set)
+        return NULL;
+    *set = driver_set_create(&layout->pushed, 0, commands->pushed[point], memset(set + 1, 0, size));
+    commands->pushed[point] = set;
+    DRIVER_RECORD(commands, run_bind, (set_binding){point, index, {.set = set}});
+    return set;
+}
+
+void driver_CmdPushDescriptorSetKHR(VkCommandBuffer commands, VkPipelineBindPoint point,
+                                    VkPipelineLayout layout, uint32_t index, uint32_t count,
+                                    const VkWriteDescriptorSet *writes)
+{
+    const driver_set *set = push_set(commands, point, layout, index);
+    for (uint32_t i = 0; set && i < count; i++)
+        driver_write_set(set, &writes[i]);
+}
+
+void driver_CmdPushDescriptorSetWithTemplateKHR(VkCommandBuffer commands, VkDescriptorUpdateTemplate update,
+                                                VkPipelineLayout layout, uint32_t index, const void *data)
+{
+    const driver_set *set = push_set(commands, driver_template_bind_point(update), layout, index);
+    if (set)
+        driver_apply_template(set, update, data);
+}
+
+static raster_descriptor_array find_array(const driver_bind_point *point, ir_binding wanted)
+{
+    driver_bound_set bound = wanted.set < DRIVER_MAX_SETS ? point->sets[wanted.set] : (driver_bound_set){0};
+    const driver_binding *binding =
+        bound.set ? driver_find_binding(bound.set->bindings, bound.set->binding_count, wanted.binding) : NULL;
+    if (!binding || !binding->count)
+        return (raster_descriptor_array){0};
+    const raster_descriptor *all = binding->kind.dynamic ? bound.dynamic : bound.set->descriptors;
+    return (raster_descriptor_array){all + binding->first, binding->kind.bytes ? 1 : binding->count};
+}
+
+bool driver_gather_bound_descriptors(driver_executor *executor, const driver_bind_point *point)
+{
+    uint32_t count;
+    const ir_binding *bindings = raster_program_bindings(point->pipeline->program, &count);
+    executor->descriptors.count = 0;
+    if (!array_reserve(&executor->scratch, &executor->descriptors, count))
+        return error_set(executor->error, "out of memory for a pipeline's descriptors");
+    for (uint32_t i = 0; i < count; i++)
+        executor->descriptors.data[executor->descriptors.count++] = find_array(point, bindings[i]);
+    return true;
+}

@@ -1,0 +1,101 @@
+#include "raster/kernel/access.h"
+
+#include "ir/bounded.h"
+#include "raster/kernel/routine.h"
+#include "raster/kernel/sample.h"
+#include "raster/kernel/storage.h"
+
+static ir_instr *load_push_constant(raster_frame *frame, const ir_instr *load)
+{
+    ir_builder *b = &frame->b;
+    ir_instr *address =
+        raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, push_constants));
+    return raster_read(b, load->type, address, ir_bounded_offset(b, load, RASTER_MAX_PUSH_BYTES), 0);
+}
+
+ir_instr *raster_descriptor_address(raster_frame *frame, const ir_instr *resource)
+{
+    ir_builder *b = &frame->b;
+    ir_instr *arrays = raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, descriptors));
+    size_t array =
+        raster_binding_index(&frame->source->linkage->resources, resource) * sizeof(raster_descriptor_array);
+    ir_instr *first = raster_read(b, IR_I64, arrays, NULL, array + offsetof(raster_descriptor_array, first));
+    if (resource->imm[2] <= 1)
+        return first;
+    ir_instr *count = raster_read(b, IR_I32, arrays, NULL, array + offsetof(raster_descriptor_array, count));
+    ir_instr *element = ir_umin(b, ir_bounded_element(b, resource), raster_add_imm(b, count, -1));
+    return ir_iadd(b, first, ir_uconvert(b, IR_I64, raster_mul_imm(b, element, sizeof(raster_descriptor))));
+}
+
+/* What comes through a phi may be no address at all in an inactive lane. */
+static ir_span buffer_of(ir_builder *b, const ir_instr *access)
+{
+    ir_instr *descriptor = ir_source(access, 0);
+    unsigned flags = IR_READ_ONLY | (descriptor->op == IR_OP_RESOURCE ? IR_SAFE : 0);
+    ir_instr *address = ir_load(b, IR_I64, descriptor, NULL, offsetof(raster_descriptor, address), flags);
+    return (ir_span){address, ir_load(b, IR_I32, descriptor, NULL, offsetof(raster_descriptor, size), flags)};
+}
+
+static ir_instr *load_buffer(raster_frame *frame, const ir_instr *load)
+{
+    unsigned flags = frame->source->shader->writes_buffers ? 0 : IR_READ_ONLY;
+    ir_instr *value = ir_bounded_load(&frame->b, load, buffer_of(&frame->b, load), frame->zeros, flags);
+    if (ir_may_be_stale(ir_source(load, 0)))
+        value->flags &= ~IR_SAFE;
+    return value;
+}
+
+static ir_instr *write_buffer(raster_frame *frame, const ir_instr *write)
+{
+    ir_instr *allowed = raster_frame_may_write(frame);
+    return ir_bounded_write(&frame->b, write, buffer_of(&frame->b, write), allowed);
+}
+
+static const raster_texture_key *key_of(const raster_kernel_source *source, const ir_instr *descriptor)
+{
+    return &source->key->textures[raster_texture_index(&source->linkage->resources, descriptor)];
+}
+
+static ir_instr *access_storage(raster_frame *frame, const ir_instr *access, VkFormat format)
+{
+    ir_builder *b = &frame->b;
+    raster_storage image = {
+        .format = raster_format_get(format),
+        .view = raster_read(b, IR_I64, ir_source(access, 0), NULL, offsetof(raster_descriptor, view)),
+        .is_read_only = !frame->source->shader->writes_buffers,
+    };
+    image.may_write = raster_frame_may_write(frame);
+    return raster_build_storage_op(b, &image, access);
+}
+
+static ir_instr *access_image(raster_frame *frame, const ir_instr *instr)
+{
+    const raster_kernel_source *source = frame->source;
+    if (source->key->calls_routines ||
+        !raster_has_textures(&source->linkage->resources, source->shader->textures, instr))
+        return raster_call_routine(frame, instr);
+    VkFormat format = key_of(source, ir_source(instr, 0))->format;
+    if (!raster_format_get(format) ||
+        (ir_descriptor_count(instr->op) == 2 && !key_of(source, ir_source(instr, 1))->has_sampler))
+        return instr->type ? ir_const_bits(&frame->b, instr->type, 0) : NULL;
+    if (ir_has_trait(instr, IR_READS | IR_WRITES))
+        return access_storage(frame, instr, format);
+    return raster_build_image_op(&frame->b, source, instr);
+}
+
+ir_instr *raster_build_access(raster_frame *frame, const ir_instr *instr)
+{
+    switch (instr->op) {
+    case IR_OP_LOAD_PUSH:
+        return load_push_constant(frame, instr);
+    case IR_OP_LOAD_BUFFER:
+        return load_buffer(frame, instr);
+    case IR_OP_STORE_BUFFER:
+    case IR_OP_ATOMIC_BUFFER:
+        return write_buffer(frame, instr);
+    case IR_OP_BUFFER_SIZE:
+        return buffer_of(&frame->b, instr).size;
+    default:
+        return access_image(frame, instr);
+    }
+}

@@ -1,0 +1,146 @@
+#include "raster/kernel/routine.h"
+
+#include <assert.h>
+
+#include "ir/invoke.h"
+
+#define PARAM(field) raster_param(b, IR_I64, raster_routine_params, field)
+
+/* An offset or a bias of zero makes for shorter code. Other constants would only make for more routines. */
+static bool is_zero(const ir_instr *value)
+{
+    return ir_is_const(value) && memcmp(value->constant, &(ir_value){0}, sizeof(ir_value)) == 0;
+}
+
+static raster_op_signature signature_of(const ir_instr *instr, unsigned width)
+{
+    assert(instr->source_count <= RASTER_MAX_OP_SOURCES);
+    raster_op_signature s = {.op = instr->op,
+                             .type = instr->type,
+                             .flags = instr->flags,
+                             .width = width,
+                             .source_count = instr->source_count};
+    memcpy(s.imm, instr->imm, sizeof s.imm);
+    for (unsigned i = 0; i < instr->source_count; i++) {
+        s.source_types[i] = ir_source(instr, i)->type;
+        if (i >= ir_descriptor_count(instr->op) && is_zero(ir_source(instr, i)))
+            s.zeros |= 1u << i;
+    }
+    s.hash = hash_bytes(&s, sizeof s);
+    return s;
+}
+
+static ir_instr *emit_invoke(raster_frame *frame, const ir_instr *instr)
+{
+    ir_builder *b = &frame->b;
+    ir_module *module = b->fn->module;
+    raster_op_signature signature = signature_of(instr, frame->source->width);
+    array_push(module->arena, &module->tables,
+               (ir_table){arena_copy(module->arena, &signature, sizeof signature), sizeof signature});
+
+    ir_instr *sources[IR_INVOKE_MAX_SOURCES];
+    unsigned count = 0;
+    sources[count++] = raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, run_routine));
+    sources[count++] = raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, routines));
+    sources[count++] = ir_emit_imm(b, IR_OP_TABLE, IR_I64, (uint32_t)module->tables.count - 1);
+    for (unsigned i = 0; i < instr->source_count; i++) {
+        if (!(signature.zeros >> i & 1))
+            sources[count++] = ir_source(instr, i);
+    }
+    return ir_emit_array(b, IR_OP_INVOKE, instr->type ? instr->type : IR_I32, count, sources);
+}
+
+ir_instr *raster_call_routine(raster_frame *frame, const ir_instr *instr)
+{
+    ir_builder *b = &frame->b;
+    ir_instr *allowed = ir_has_trait(instr, IR_WRITES) ? raster_frame_may_write(frame) : NULL;
+    ir_instr *is_real = allowed ? ir_begin_if(b, allowed) : NULL;
+    ir_instr *value = emit_invoke(frame, instr);
+    if (is_real)
+        ir_end(b, is_real);
+    if (!instr->type)
+        return NULL;
+    return is_real ? ir_if_phi(b, is_real, value, ir_const_bits(b, value->type, 0)) : value;
+}
+
+static ir_instr *has_lane(ir_builder *b, ir_instr *words, unsigned width)
+{
+    ir_instr *lane = raster_nullary(b, IR_OP_LANE_ID), *bits = raster_read(b, IR_I32, words, NULL, 0);
+    for (unsigned first = 32; first < width; first += 32)
+        bits = ir_select(b, ir_ult(b, lane, ir_i32(b, first)), bits,
+                         raster_read(b, IR_I32, words, NULL, first / 8));
+    return ir_ine(b, raster_and_imm(b, ir_ushr(b, bits, lane), 1), ir_i32(b, 0));
+}
+
+static ir_instr *quad_offset(ir_builder *b, unsigned row, ir_type scalar, unsigned width)
+{
+    ir_instr *in_row = raster_mul_imm(b, raster_nullary(b, IR_OP_QUAD_ID), (size_t)4 * ir_type_size(scalar));
+    return raster_add_imm(b, in_row, (int32_t)(row * width * IR_INVOKE_LANE_ROOM));
+}
+
+static ir_instr *load_argument(ir_builder *b, unsigned row, ir_type type, unsigned width)
+{
+    ir_type scalar = ir_type_scalar(type);
+    ir_instr *components[IR_MAX_COMPONENTS];
+    for (unsigned c = 0; c < ir_type_count(type); c++)
+        components[c] =
+            ir_emit(b, IR_OP_LOAD_QUAD, scalar, PARAM(rows), quad_offset(b, row + c, scalar, width));
+    return ir_vec(b, ir_type_count(type), components);
+}
+
+/* Its descriptors are bindings 0 and 1. */
+static ir_instr *emit_op(ir_builder *b, const raster_op_signature *s)
+{
+    ir_instr *sources[RASTER_MAX_OP_SOURCES];
+    for (unsigned i = 0, row = IR_MAX_COMPONENTS; i < s->source_count; i++) {
+        if (s->zeros >> i & 1) {
+            sources[i] = ir_const_bits(b, s->source_types[i], 0);
+            continue;
+        }
+        if (i < ir_descriptor_count(s->op)) {
+            sources[i] = ir_emit(b, IR_OP_RESOURCE, IR_I64, ir_i32(b, 0));
+            sources[i]->imm[1] = i;
+        } else {
+            sources[i] = load_argument(b, row, s->source_types[i], s->width);
+        }
+        row += ir_type_count(s->source_types[i]);
+    }
+    ir_instr *instr = ir_emit_array(b, s->op, s->type, s->source_count, sources);
+    memcpy(instr->imm, s->imm, sizeof instr->imm);
+    instr->flags = s->flags;
+    return instr;
+}
+
+static ir_module *build_shader(arena *a, arena *scratch, const raster_op_signature *s)
+{
+    ir_module *module = ir_module_create(a, scratch, IR_STAGE_KERNEL);
+    ir_builder builder = ir_builder_at_end(ir_function_create(module, "main")), *b = &builder;
+    ir_instr *runs = ir_begin_if(b, has_lane(b, PARAM(running), s->width));
+    ir_instr *value = emit_op(b, s), *is_chosen = has_lane(b, PARAM(chosen), s->width);
+    for (unsigned c = 0; s->type && c < ir_type_count(s->type); c++) {
+        ir_instr *offset = quad_offset(b, c, ir_type_scalar(s->type), s->width);
+        ir_emit(b, IR_OP_STORE_QUAD, IR_VOID, PARAM(rows), offset, ir_extract(b, value, c), is_chosen);
+    }
+    ir_end(b, runs);
+    ir_break(b, b->fn->root);
+    return module;
+}
+
+ir_module *raster_build_routine(arena *a, arena *scratch, const raster_routine_key *key,
+                                const ir_profile *profile)
+{
+    ir_module *module = build_shader(a, scratch, &key->signature);
+    module->profile = profile;
+    raster_shader shader = {.module = module, .writes_buffers = true};
+    raster_linkage *linkage = arena_new(a, raster_linkage);
+    ir_foreach_nested (instr, ir_entry(module)->root)
+        shader.textures |= raster_resources_add(&linkage->resources, a, instr);
+    raster_key *kernel_key = arena_new(a, raster_key);
+    memcpy(kernel_key->textures, key->textures, sizeof key->textures);
+
+    raster_kernel_source source = {&shader, linkage, kernel_key, key->signature.width};
+    raster_frame frame;
+    raster_frame_begin(&frame, a, scratch, &source, "routine");
+    raster_frame_run_shader(&frame, NULL, NULL);
+    return raster_frame_end(&frame);
+}
