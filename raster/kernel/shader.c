@@ -83,6 +83,8 @@ static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_
     case IR_OP_ATOMIC:
     case IR_OP_STORE_BUFFER:
     case IR_OP_ATOMIC_BUFFER:
+    case IR_OP_STORE_IMAGE:
+    case IR_OP_ATOMIC_IMAGE:
         shader->writes_buffers = true;
         return true;
     default:
