@@ -5,6 +5,7 @@
 #include "raster/scan.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "raster/edges.h"
 #include "raster/kernel/pattern.h"
@@ -17,12 +18,13 @@ enum {
     SUBPIXELS = 1 << RASTER_SUBPIXEL_BITS,
     HALF_PIXEL = SUBPIXELS / 2,
     BLOCK = 4,
+    PATCH = 2 * BLOCK,
     /* An edge function changes by less than this across a tile, so a larger constant need not be exact. */
     FAR_FROM_EDGE = 1 << 30,
 };
 
 _Static_assert((RASTER_MAX_IMAGE_SIZE + 2 * RASTER_GUARD_BAND + RASTER_MAX_POINT_SIZE) * (int64_t)SUBPIXELS *
-                       2 * (RASTER_TILE_SIZE - 1) <
+                       2 * RASTER_TILE_SIZE <
                    FAR_FROM_EDGE,
                "edge functions fit in 32 bits");
 
@@ -31,19 +33,21 @@ typedef uint32_t lanes __attribute__((vector_size(16)));
 
 typedef struct edge {
     int32_t per_x, per_y, constant;
+    int32_t fraction; /* the subpixel part that the constant drops, which samples need */
 } edge;
 
-/* The inside is to the right of from -> to. The constant is for the point that is (dx, dy) subpixels from the
- * centre of the tile's first pixel. */
+/* The inside is to the right of from -> to. The constant is for the tile's first pixel. */
 static inline edge make_edge(const raster_screen_vertex *from, const raster_screen_vertex *to,
-                             const raster_window *window, int32_t dx, int32_t dy)
+                             const raster_window *window)
 {
     int32_t per_x = from->y - to->y, per_y = to->x - from->x;
-    int32_t x = window->x * SUBPIXELS + HALF_PIXEL + dx - from->x,
-            y = window->y * SUBPIXELS + HALF_PIXEL + dy - from->y;
+    int32_t x = window->x * SUBPIXELS + HALF_PIXEL - from->x,
+            y = window->y * SUBPIXELS + HALF_PIXEL - from->y;
     bool owns_its_pixels = (per_x ? per_x : per_y) > 0; /* a left edge, or a top one */
-    int64_t constant = ((int64_t)per_x * x + (int64_t)per_y * y - !owns_its_pixels) >> RASTER_SUBPIXEL_BITS;
-    return (edge){per_x, per_y, (int32_t)CLAMP(constant, -FAR_FROM_EDGE, FAR_FROM_EDGE)};
+    int64_t exact = (int64_t)per_x * x + (int64_t)per_y * y - !owns_its_pixels;
+    int64_t constant = exact >> RASTER_SUBPIXEL_BITS;
+    return (edge){per_x, per_y, (int32_t)CLAMP(constant, -FAR_FROM_EDGE, FAR_FROM_EDGE),
+                  (int32_t)(exact & (SUBPIXELS - 1))};
 }
 
 /* The function's greatest or least value in a box of the tile. */
@@ -59,16 +63,22 @@ typedef enum overlap {
     INSIDE,
 } overlap;
 
-/* Each edge comes with the least and the greatest of its samples' constants. */
-static inline overlap classify(const edge least[3], const edge greatest[3], raster_box box)
+/* Of the pixels' centres, or of all their samples, which are less than half a pixel from there. */
+static inline overlap classify(const edge edges[3], raster_box box, bool has_samples)
 {
     bool is_inside = true;
     for (unsigned i = 0; i < 3; i++) {
-        if (extreme(greatest[i], box, true) < 0)
+        int32_t margin = has_samples ? (abs(edges[i].per_x) + abs(edges[i].per_y)) / 2 + 1 : 0;
+        if (extreme(edges[i], box, true) < -margin)
             return OUTSIDE;
-        is_inside &= extreme(least[i], box, false) >= 0;
+        is_inside &= extreme(edges[i], box, false) >= margin;
     }
     return is_inside ? INSIDE : CROSSED;
+}
+
+static inline int32_t girth(raster_box box)
+{
+    return box.right - box.left + box.bottom - box.top;
 }
 
 /* An edge function in the four lanes of the quad at (x, y), less its constant. */
@@ -169,80 +179,78 @@ static inline raster_quad *test_box(const edge edges[3], raster_box box, uint32_
     return out;
 }
 
-/* `v` runs clockwise, and `box` is in the tile's coordinates. */
-static inline raster_quad *cover(const raster_screen_vertex *const v[3], const raster_window *window,
-                                 raster_box box, uint32_t triangle, raster_quad *out)
+/* `box` is in the tile's coordinates. */
+static inline raster_quad *cover(const edge edges[3], raster_box box, uint32_t triangle, raster_quad *out)
 {
-    edge edges[3] = {make_edge(v[0], v[1], window, 0, 0), make_edge(v[1], v[2], window, 0, 0),
-                     make_edge(v[2], v[0], window, 0, 0)};
-    overlap whole =
-        box.right - box.left + box.bottom - box.top > 8 * BLOCK ? classify(edges, edges, box) : CROSSED;
+    overlap whole = girth(box) > 8 * BLOCK ? classify(edges, box, false) : CROSSED;
     if (whole == CROSSED)
         return test_box(edges, box, triangle, out);
     return whole == INSIDE ? fill_box(box, triangle, out) : out;
 }
 
-typedef struct sample_edges {
-    edge least[3], greatest[3];
-    lanes constants[3][RASTER_MAX_SAMPLES];
-} sample_edges;
-
-static void make_sample_edges(const raster_screen_vertex *const v[3], const raster_window *window,
-                              sample_edges *edges)
+/* Gives quads that cover pixels all the `drawn` samples of those. */
+static void spread_to_samples(raster_quad *quads, const raster_quad *end, uint16_t drawn)
 {
+    for (raster_quad *quad = quads; quad < end; quad++)
+        quad->coverage = quad->rasterized = quad->coverage * RASTER_LANE_SAMPLES & drawn;
+}
+
+/* `constants` has each edge's, for each sample. */
+static inline raster_quad *test_samples(const edge edges[3], const lanes constants[3], raster_box box,
+                                        raster_quad model, raster_quad *out)
+{
+    int32_t left = box.left & ~1;
+    for (int32_t y = box.top & ~1; y <= box.bottom; y += 2) {
+        unsigned rows = between(from_row, y, box.top, box.bottom) & 15;
+        lanes at[3] = {in_quad(edges[0], left, y), in_quad(edges[1], left, y), in_quad(edges[2], left, y)};
+        for (int32_t x = left; x <= box.right; x += 2) {
+            lanes outside[RASTER_MAX_SAMPLES] = {0};
 #pragma GCC unroll 3
-    for (unsigned i = 0; i < 3; i++) {
-        edge e = make_edge(v[i], v[(i + 1) % 3], window, 0, 0);
-        int32_t least = e.constant, greatest = e.constant;
+            for (unsigned i = 0; i < 3; i++) {
 #pragma GCC unroll 4
-        for (unsigned s = 0; s < RASTER_MAX_SAMPLES; s++) {
-            e = make_edge(v[i], v[(i + 1) % 3], window, raster_sample_offset(s, 0),
-                          raster_sample_offset(s, 1));
-            edges->constants[i][s] = (lanes){0} + (uint32_t)e.constant;
-            least = MIN(least, e.constant);
-            greatest = MAX(greatest, e.constant);
+                for (unsigned s = 0; s < RASTER_MAX_SAMPLES; s++)
+                    outside[s] |= at[i] + constants[i][s];
+                at[i] += 2 * (uint32_t)edges[i].per_x;
+            }
+            unsigned pixels = rows & between(from_column, x, box.left, box.right);
+            uint16_t coverage = ~sign_bits(outside) & pixels * RASTER_LANE_SAMPLES & model.coverage;
+            *out = (raster_quad){model.triangle, coverage, quad_position(x, y), coverage};
+            out += coverage != 0;
         }
-        edges->least[i] = (edge){e.per_x, e.per_y, least};
-        edges->greatest[i] = (edge){e.per_x, e.per_y, greatest};
     }
+    return out;
 }
 
-static inline unsigned test_samples(const sample_edges *edges, int32_t x, int32_t y)
+static inline lanes sample_constants(edge e)
 {
-    lanes outside[RASTER_MAX_SAMPLES] = {0};
-#pragma GCC unroll 3
-    for (unsigned i = 0; i < 3; i++) {
-        lanes at = in_quad(edges->least[i], x, y);
+    raster_ivec4 dx, dy;
 #pragma GCC unroll 4
-        for (unsigned s = 0; s < RASTER_MAX_SAMPLES; s++)
-            outside[s] |= at + edges->constants[i][s];
+    for (unsigned s = 0; s < RASTER_MAX_SAMPLES; s++) {
+        dx[s] = raster_sample_offset(s, 0);
+        dy[s] = raster_sample_offset(s, 1);
     }
-    return ~sign_bits(outside);
+    return (lanes)(e.constant + ((e.fraction + e.per_x * dx + e.per_y * dy) >> RASTER_SUBPIXEL_BITS));
 }
 
-/* The samples are tested only in the blocks that an edge crosses. Each quad is a copy of `model`, with part
- * of its coverage. */
-static raster_quad *cover_samples(const raster_screen_vertex *const v[3], const raster_window *window,
-                                  raster_box box, raster_quad model, raster_quad *out)
+/* A large box is cut into patches, and samples are tested only in those that an edge crosses. Each quad is a
+ * copy of `model`, with part of its coverage. */
+static inline raster_quad *cover_samples(const edge edges[3], raster_box box, raster_quad model,
+                                         raster_quad *out)
 {
-    sample_edges edges;
-    make_sample_edges(v, window, &edges);
-    bool is_large = box.right - box.left + box.bottom - box.top > 2 * BLOCK;
-    overlap whole = is_large ? classify(edges.least, edges.greatest, box) : CROSSED;
-    for (int32_t y = box.top & ~1; whole != OUTSIDE && y <= box.bottom; y += BLOCK) {
-        unsigned rows = between(from_row, y, box.top, box.bottom);
-        for (int32_t x = box.left & ~1; x <= box.right; x += BLOCK) {
-            raster_box block = {x, y, MIN(x + BLOCK - 1, box.right), MIN(y + BLOCK - 1, box.bottom)};
-            overlap part =
-                is_large && whole == CROSSED ? classify(edges.least, edges.greatest, block) : whole;
-            unsigned pixels = part == OUTSIDE ? 0 : rows & between(from_column, x, box.left, box.right);
-            for (int32_t quad = 0; pixels; quad++, pixels >>= 4) {
-                int32_t left = x + quad % 2 * 2, top = y + quad / 2 * 2;
-                uint16_t coverage = (pixels & 15) * RASTER_LANE_SAMPLES & model.coverage;
-                if (coverage && part == CROSSED)
-                    coverage &= test_samples(&edges, left, top);
-                *out = (raster_quad){model.triangle, coverage, quad_position(left, top), coverage};
-                out += coverage != 0;
+    lanes constants[3] = {sample_constants(edges[0]), sample_constants(edges[1]), sample_constants(edges[2])};
+    if (girth(box) <= 2 * PATCH)
+        return test_samples(edges, constants, box, model, out);
+    overlap whole = classify(edges, box, true);
+    for (int32_t y = box.top & ~1; whole != OUTSIDE && y <= box.bottom; y += PATCH) {
+        for (int32_t x = box.left & ~1; x <= box.right; x += PATCH) {
+            raster_box patch = raster_box_intersect(box, (raster_box){x, y, x + PATCH - 1, y + PATCH - 1});
+            overlap part = whole == CROSSED ? classify(edges, patch, true) : whole;
+            if (part == CROSSED) {
+                out = test_samples(edges, constants, patch, model, out);
+            } else if (part == INSIDE) {
+                raster_quad *first = out;
+                out = fill_box(patch, model.triangle, out);
+                spread_to_samples(first, out, model.coverage);
             }
         }
     }
@@ -292,9 +300,12 @@ static inline void set_up(const raster_job *job, const raster_screen_vertex *con
         triangle->at_origin[0] += depth_bias(job, triangle, piece, values);
 }
 
-uint32_t raster_scan(const raster_chunk *chunk, raster_primitive primitive, const raster_window *window,
-                     raster_triangle *triangle, uint32_t triangle_index, raster_quad *quads)
+/* Inlined twice, so that a draw with one sample pays nothing for the others. */
+static inline uint32_t scan(const raster_chunk *chunk, raster_primitive primitive,
+                            const raster_window *window, raster_triangle *triangle, uint32_t triangle_index,
+                            raster_quad *quads, int32_t reach)
 {
+    const raster_job *job = chunk->job;
     const raster_piece *piece = primitive.piece ? &chunk->pieces[primitive.piece - 1] : NULL;
     const raster_screen_vertex *v[3];
 #pragma GCC unroll 3
@@ -302,28 +313,34 @@ uint32_t raster_scan(const raster_chunk *chunk, raster_primitive primitive, cons
         v[i] = piece ? &piece->corners[i].screen : &chunk->screen[primitive.vertices[i]];
 
     int64_t area = raster_signed_area(v[0], v[1], v[2]);
-    const raster_screen_vertex *clockwise[3] = {v[0], area > 0 ? v[1] : v[2], area > 0 ? v[2] : v[1]};
-    int32_t reach = chunk->job->sample_reach;
+    const raster_screen_vertex *second = area > 0 ? v[1] : v[2], *third = area > 0 ? v[2] : v[1];
+    edge edges[3] = {make_edge(v[0], second, window), make_edge(second, third, window),
+                     make_edge(third, v[0], window)};
     raster_box box = raster_box_intersect(raster_pixel_bounds(v[0], v[1], v[2], reach), window->bounds);
     box = (raster_box){box.left - window->x, box.top - window->y, box.right - window->x,
                        box.bottom - window->y};
 
-    bool is_bresenham = chunk->job->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT;
+    /* A Bresenham line covers all of a pixel's samples or none. */
+    bool tests_samples = reach && job->line_mode != VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT;
+    raster_quad model = {.triangle = triangle_index, .coverage = job->drawn_samples};
     raster_quad *end =
-        reach && !is_bresenham
-            ? cover_samples(clockwise, window, box,
-                            (raster_quad){.triangle = triangle_index, .coverage = chunk->job->drawn_samples},
-                            quads)
-            : cover(clockwise, window, box, triangle_index, quads);
-    /* Such a line covers all of a pixel's samples or none. */
-    for (raster_quad *quad = quads; reach && is_bresenham && quad < end; quad++)
-        quad->coverage = quad->rasterized = quad->coverage * RASTER_LANE_SAMPLES & chunk->job->drawn_samples;
-    uint32_t count = (uint32_t)(end - quads);
-    if (count) {
-        set_up(chunk->job, v, piece, area, window, triangle);
+        tests_samples ? cover_samples(edges, box, model, quads) : cover(edges, box, triangle_index, quads);
+    if (reach && !tests_samples)
+        spread_to_samples(quads, end, job->drawn_samples);
+    if (end != quads) {
+        set_up(job, v, piece, area, window, triangle);
 #pragma GCC unroll 3
         for (unsigned i = 0; i < 3; i++)
-            triangle->varyings[i] = chunk->varyings + primitive.vertices[i] * chunk->job->varying_stride;
+            triangle->varyings[i] = chunk->varyings + primitive.vertices[i] * job->varying_stride;
     }
-    return count;
+    return (uint32_t)(end - quads);
+}
+
+__attribute__((flatten)) uint32_t raster_scan(const raster_chunk *chunk, raster_primitive primitive,
+                                              const raster_window *window, raster_triangle *triangle,
+                                              uint32_t triangle_index, raster_quad *quads)
+{
+    return chunk->job->sample_reach
+               ? scan(chunk, primitive, window, triangle, triangle_index, quads, RASTER_SAMPLE_REACH)
+               : scan(chunk, primitive, window, triangle, triangle_index, quads, 0);
 }
