@@ -3,6 +3,8 @@ project(Tilewave VERSION 0.1.0 LANGUAGES C CXX)
 
 option(TILEWAVE_CLIENT_ONLY "Build only the Vulkan client, without LLVM, SDL2 or the driver" OFF)
 option(TILEWAVE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TILEWAVE_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
+option(TILEWAVE_FUZZ "Add libFuzzer's coverage counters; needs Clang" OFF)
 option(TILEWAVE_WERROR "Treat warnings as errors" OFF)
 option(TILEWAVE_TESTS "Build the tests, if cmocka is installed" ON)
 

@@ -1,0 +1,8 @@
+tilewave_tests(tests_demo tw_passes tw_scene)
+
+foreach(target spirv ir gltf scene profile)
+    add_executable(fuzz_${target} EXCLUDE_FROM_ALL libfuzzer/entry.c)
+    target_compile_definitions(fuzz_${target} PRIVATE FUZZ_TARGET=fuzz_${target})
+    target_link_libraries(fuzz_${target} PRIVATE tests_fuzz)
+    target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+endforeach()

@@ -1,0 +1,104 @@
+#include "tests/fuzz/targets.h"
+
+#include <stdlib.h>
+
+#include "demo/scene/load.h"
+#include "ir/guard.h"
+#include "ir/spirv/spirv.h"
+#include "ir/text.h"
+#include "ir/validate.h"
+#include "passes/pipeline.h"
+
+typedef struct input {
+    const uint8_t *data;
+    size_t size;
+} input;
+
+static void insist(bool holds, const char *what, const tw_error *error)
+{
+    if (!holds) {
+        fprintf(stderr, "%s: %s\n", what, error->text);
+        abort();
+    }
+}
+
+/* Aligned for words, and with a NUL after it. */
+static char *copy_input(arena *a, input in)
+{
+    return memcpy(arena_array(a, uint32_t, in.size / 4 + 1), in.data, in.size);
+}
+
+/* Whatever a reader accepts must be valid, and stay so through the passes. */
+static bool compile(ir_module *module, tw_error *error)
+{
+    if (!module)
+        return false;
+    insist(ir_validate(module, error), "a reader made invalid IR", error);
+    if (!pass_prepare(module, error) || !pass_optimize(module, &(pass_target){.unroll_budget = 200}, error))
+        return false;
+    insist(ir_validate(module, error), "the passes made invalid IR", error);
+    return true;
+}
+
+static bool read_spirv(arena *a, arena *scratch, void *context, tw_error *error)
+{
+    const input *in = context;
+    ir_spirv_source source = {.words = (const uint32_t *)copy_input(a, *in), .word_count = in->size / 4};
+    return compile(ir_read_spirv(a, scratch, &source, error), error);
+}
+
+static bool read_ir(arena *a, arena *scratch, void *context, tw_error *error)
+{
+    return compile(ir_parse(a, scratch, "input.tir", copy_input(a, *(input *)context), error), error);
+}
+
+static bool read_profile(arena *a, arena *scratch, void *context, tw_error *error)
+{
+    (void)scratch;
+    ir_profile profile;
+    return ir_profile_parse(copy_input(a, *(input *)context), "input.json", &profile, error);
+}
+
+static void run_guarded(ir_job *job, input in)
+{
+    arena a = {0};
+    tw_error error = {0};
+    insist(ir_guard(&a, job, &in, &error) || error.text[0], "a failure has no reason", &error);
+    arena_free(&a);
+}
+
+static void load_scene(const char *path, input in)
+{
+    tw_error error = {0};
+    FILE *file = fopen(path, "wb");
+    insist(file && fwrite(in.data, 1, in.size, file) == in.size && fclose(file) == 0, "cannot write", &error);
+    scene s;
+    insist(scene_load(&s, path, &(scene_options){0}, &error) || error.text[0], "a failure has no reason",
+           &error);
+    scene_free(&s);
+}
+
+void fuzz_spirv(const uint8_t *data, size_t size)
+{
+    run_guarded(read_spirv, (input){data, size});
+}
+
+void fuzz_ir(const uint8_t *data, size_t size)
+{
+    run_guarded(read_ir, (input){data, size});
+}
+
+void fuzz_profile(const uint8_t *data, size_t size)
+{
+    run_guarded(read_profile, (input){data, size});
+}
+
+void fuzz_gltf(const uint8_t *data, size_t size)
+{
+    load_scene(size >= 4 && memcmp(data, "glTF", 4) == 0 ? "input.glb" : "input.gltf", (input){data, size});
+}
+
+void fuzz_scene(const uint8_t *data, size_t size)
+{
+    load_scene("input.scene.json", (input){data, size});
+}

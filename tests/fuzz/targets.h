@@ -1,0 +1,11 @@
+/* One function for each of our parsers. It takes any bytes, and aborts only on a fault of the parser's. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef void fuzz_target(const uint8_t *data, size_t size);
+
+fuzz_target fuzz_spirv, fuzz_ir, fuzz_profile;
+/* These write a file in the current folder, and read those that the input names. */
+fuzz_target fuzz_gltf, fuzz_scene;
