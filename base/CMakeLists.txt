@@ -6,3 +6,6 @@ target_include_directories(tw_base PRIVATE ${XXHASH_INCLUDE_DIR})
 
 add_subdirectory(finding)
 add_subdirectory(picture)
+if(TILEWAVE_SANITIZE)
+    set_source_files_properties(arena.c PROPERTIES COMPILE_DEFINITIONS TILEWAVE_SANITIZE)
+endif()

@@ -5,6 +5,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* AddressSanitizer is told which bytes of a chunk are allocated, and each allocation has a gap after it. */
+#ifdef TILEWAVE_SANITIZE
+#include <sanitizer/asan_interface.h>
+#define GAP 16
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
+#define GAP 0
+#endif
+
 enum {
     ALIGNMENT = 16,
     FIRST_CHUNK = 4 << 10,
@@ -51,16 +61,18 @@ void *arena_alloc_raw(arena *a, size_t count, size_t size)
         return fail(a);
 
     arena_chunk *chunk = a->chunks;
-    if (!chunk || chunk->size - chunk->used < bytes) {
-        chunk = take_chunk(a, bytes);
+    if (!chunk || chunk->size - chunk->used < bytes + GAP) {
+        chunk = take_chunk(a, bytes + GAP);
         if (!chunk)
             return fail(a);
+        ASAN_POISON_MEMORY_REGION(chunk->data, chunk->size);
         chunk->used = 0;
         chunk->next = a->chunks;
         a->chunks = chunk;
     }
     void *memory = chunk->data + chunk->used;
-    chunk->used += bytes;
+    ASAN_UNPOISON_MEMORY_REGION(memory, count * size);
+    chunk->used += bytes + GAP;
     a->used += bytes;
     return memory;
 }
@@ -100,7 +112,7 @@ char *arena_printf(arena *a, const char *format, ...)
 void arena_take_back(arena *a, void *latest)
 {
     size_t start = (size_t)((unsigned char *)latest - a->chunks->data);
-    a->used -= a->chunks->used - start;
+    a->used -= a->chunks->used - start - GAP;
     a->chunks->used = start;
 }
 
@@ -108,6 +120,7 @@ void arena_reset(arena *a)
 {
     while (a->chunks) {
         arena_chunk *chunk = a->chunks;
+        ASAN_POISON_MEMORY_REGION(chunk->data, chunk->size);
         a->chunks = chunk->next;
         chunk->next = a->spare;
         a->spare = chunk;

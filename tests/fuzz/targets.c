@@ -22,10 +22,10 @@ static void insist(bool holds, const char *what, const tw_error *error)
     }
 }
 
-/* Aligned for words, and with a NUL after it. */
+/* With a NUL after it. */
 static char *copy_input(arena *a, input in)
 {
-    return memcpy(arena_array(a, uint32_t, in.size / 4 + 1), in.data, in.size);
+    return memcpy(arena_array(a, char, in.size + 1), in.data, in.size);
 }
 
 /* Whatever a reader accepts must be valid, and stay so through the passes. */
