@@ -34,6 +34,14 @@ static void says_what_it_is(void **state)
     assert_null(vkGetDeviceProcAddr(g->device, "vkCmdDrawMeshTasksEXT"));
 }
 
+/* Moves past the next prototype in a header's text. False if there is none. */
+static bool next_command(const char **at, char name[128])
+{
+    const char *found = strstr(*at, "VKAPI_CALL vk");
+    *at = found ? found + 1 : NULL;
+    return found && sscanf(found, "VKAPI_CALL %127[^(]", name) == 1;
+}
+
 static void has_every_core_entry_point_and_exports_none(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
@@ -47,10 +55,8 @@ static void has_every_core_entry_point_and_exports_none(void **state)
         INFO(VkInstanceCreateInfo, INSTANCE_CREATE_INFO), NULL, &instance));
 
     unsigned found = 0;
-    for (const char *at = header_read_before(&g->memory, "VK_KHR_surface");
-         (at = strstr(at, "VKAPI_CALL vk")); at++) {
-        char name[128];
-        assert_int_equal(sscanf(at, "VKAPI_CALL %127[^(]", name), 1);
+    char name[128];
+    for (const char *at = header_read_before(&g->memory, "VK_KHR_surface"); next_command(&at, name);) {
         if (!(find(instance, name) || find(NULL, name)) || dlsym(library, name))
             fail_msg("%s is missing or exported", name);
         found++;
@@ -58,6 +64,35 @@ static void has_every_core_entry_point_and_exports_none(void **state)
     assert_int_equal(found, 137 + 28 + 13 + 37);
     ((PFN_vkDestroyInstance)find(instance, "vkDestroyInstance"))(instance, NULL);
     dlclose(library);
+}
+
+/* Other vendors' commands in an extension's part of the header need a second extension. */
+static void has_the_commands_of_every_device_extension(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    VkExtensionProperties extensions[256];
+    uint32_t count = COUNT_OF(extensions), found = 0;
+    CHECK(vkEnumerateDeviceExtensionProperties(g->physical, NULL, &count, extensions));
+    const char *names[COUNT_OF(extensions)], *header = header_read(&g->memory);
+    for (uint32_t i = 0; i < count; i++)
+        names[i] = extensions[i].extensionName;
+    VkDevice device;
+    CHECK(vkCreateDevice(g->physical,
+                         INFO(VkDeviceCreateInfo, DEVICE_CREATE_INFO, .enabledExtensionCount = count,
+                              .ppEnabledExtensionNames = names),
+                         NULL, &device));
+    for (uint32_t i = 0; i < count; i++) {
+        char name[128];
+        for (const char *at = header_extension(&g->memory, header, names[i]); next_command(&at, name);) {
+            if (strstr(name, "PhysicalDevice") || !(strstr(name, "KHR") || strstr(name, "EXT")))
+                continue;
+            if (!vkGetDeviceProcAddr(device, name))
+                fail_msg("%s lacks %s", names[i], name);
+            found++;
+        }
+    }
+    assert_true(found > count);
+    vkDestroyDevice(device, NULL);
 }
 
 static int count_threads(void)
@@ -219,6 +254,7 @@ int main(void)
         GPU_TEST(small_structs_agree_with_those_of_a_version),
         GPU_TEST_UNVALIDATED(a_missing_feature_is_named_to_both_kinds_of_callback),
         GPU_TEST_UNVALIDATED(has_every_core_entry_point_and_exports_none),
+        GPU_TEST_UNVALIDATED(has_the_commands_of_every_device_extension),
         GPU_TEST_UNVALIDATED(memory_is_zeroed_and_committed_lazily),
         GPU_TEST_UNVALIDATED(objects_use_the_allocation_callbacks),
     };
