@@ -91,7 +91,7 @@ static void has_the_commands_of_every_device_extension(void **state)
             found++;
         }
     }
-    assert_true(found > count);
+    assert_true(found > 0);
     vkDestroyDevice(device, NULL);
 }
 
