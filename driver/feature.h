@@ -23,6 +23,8 @@ typedef struct driver_features {
     VkPhysicalDeviceProvokingVertexFeaturesEXT provoking_vertex;
     VkPhysicalDeviceVertexAttributeDivisorFeaturesEXT divisor;
     VkPhysicalDeviceVertexInputDynamicStateFeaturesEXT dynamic_vertex_input;
+    VkPhysicalDeviceCustomBorderColorFeaturesEXT custom_border_color;
+    VkPhysicalDeviceBorderColorSwizzleFeaturesEXT border_color_swizzle;
     VkPhysicalDeviceRobustness2FeaturesEXT robustness2;
     VkPhysicalDeviceTexelBufferAlignmentFeaturesEXT texel_buffer_alignment;
     VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR uniform_control_flow;

@@ -31,6 +31,7 @@ typedef struct driver_property_record {
     VkPhysicalDeviceMultiDrawPropertiesEXT multi_draw;
     VkPhysicalDeviceProvokingVertexPropertiesEXT provoking_vertex;
     VkPhysicalDeviceVertexAttributeDivisorPropertiesEXT divisor;
+    VkPhysicalDeviceCustomBorderColorPropertiesEXT custom_border_color;
     VkPhysicalDeviceRobustness2PropertiesEXT robustness2;
 } driver_property_record;
 

@@ -52,6 +52,7 @@ VkResult gpu_create_device(gpu *g, const VkAllocationCallbacks *callbacks, VkDev
 {
     const char *const extensions[] = {"VK_EXT_4444_formats",
                                       "VK_EXT_color_write_enable",
+                                      "VK_EXT_custom_border_color",
                                       "VK_EXT_depth_clip_control",
                                       "VK_EXT_depth_clip_enable",
                                       "VK_EXT_index_type_uint8",
@@ -69,6 +70,8 @@ VkResult gpu_create_device(gpu *g, const VkAllocationCallbacks *callbacks, VkDev
     void *chain = INFO(VkPhysicalDevice4444FormatsFeaturesEXT, PHYSICAL_DEVICE_4444_FORMATS_FEATURES_EXT);
     chain = INFO(VkPhysicalDeviceColorWriteEnableFeaturesEXT, PHYSICAL_DEVICE_COLOR_WRITE_ENABLE_FEATURES_EXT,
                  .pNext = chain);
+    chain = INFO(VkPhysicalDeviceCustomBorderColorFeaturesEXT,
+                 PHYSICAL_DEVICE_CUSTOM_BORDER_COLOR_FEATURES_EXT, .pNext = chain);
     chain = INFO(VkPhysicalDeviceDepthClipControlFeaturesEXT, PHYSICAL_DEVICE_DEPTH_CLIP_CONTROL_FEATURES_EXT,
                  .pNext = chain);
     chain = INFO(VkPhysicalDeviceDepthClipEnableFeaturesEXT, PHYSICAL_DEVICE_DEPTH_CLIP_ENABLE_FEATURES_EXT,
