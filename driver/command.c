@@ -3,6 +3,7 @@
 
 #include <stdalign.h>
 
+#include "driver/compressed.h"
 struct VkCommandPool_T {
     VkAllocationCallbacks allocator;
     LIST_HEAD(, VkCommandBuffer_T) buffers;
@@ -58,6 +59,7 @@ static bool run_buffer(driver_executor *executor, const void *arguments)
     for (driver_command *each = STAILQ_FIRST(&commands->list); each; each = STAILQ_NEXT(each, link)) {
         if (!each->run(executor, each->arguments))
             return false;
+        driver_decode_written_views(executor->device);
         if (executor->ended_queries.count && !executor->rasterizing)
             driver_publish_queries(executor);
     }

@@ -69,8 +69,8 @@ const driver_property_record driver_properties = {
     .core.limits.maxDrawIndexedIndexValue = UINT32_MAX,
     .core.limits.maxDrawIndirectCount = UINT32_MAX,
 
-    .core.limits.maxSamplerLodBias = RASTER_MAX_LEVELS,
-    .core.limits.maxSamplerAnisotropy = 16,
+    .core.limits.maxSamplerLodBias = RASTER_MAX_LOD_BIAS,
+    .core.limits.maxSamplerAnisotropy = RASTER_MAX_ANISOTROPY,
     .core.limits.minTexelOffset = -8,
     .core.limits.maxTexelOffset = 7,
     .core.limits.minTexelGatherOffset = -32,
@@ -166,6 +166,8 @@ const driver_property_record driver_properties = {
         VK_RESOLVE_MODE_SAMPLE_ZERO_BIT | VK_RESOLVE_MODE_MIN_BIT | VK_RESOLVE_MODE_MAX_BIT,
     .core_1_2.independentResolveNone = true,
     .core_1_2.independentResolve = true,
+    .core_1_2.filterMinmaxSingleComponentFormats = true,
+    .core_1_2.filterMinmaxImageComponentMapping = true,
     .core_1_2.maxTimelineSemaphoreValueDifference = UINT64_MAX,
     .core_1_2.framebufferIntegerColorSampleCounts = DRIVER_SAMPLE_COUNTS,
 
@@ -187,6 +189,7 @@ const driver_property_record driver_properties = {
     .multi_draw.maxMultiDrawCount = UINT32_MAX,
     .provoking_vertex.provokingVertexModePerPipeline = true,
     .divisor.maxVertexAttribDivisor = UINT32_MAX,
+    .custom_border_color.maxCustomBorderColorSamplers = UINT32_MAX,
     .robustness2.robustStorageBufferAccessSizeAlignment = 4,
     .robustness2.robustUniformBufferAccessSizeAlignment = 4,
 };
@@ -238,6 +241,8 @@ static const driver_slice slices[] = {
           transformFeedbackPreservesTriangleFanProvokingVertex),
     SLICE(VertexAttributeDivisorPropertiesEXT, VERTEX_ATTRIBUTE_DIVISOR_PROPERTIES_EXT,
           divisor.maxVertexAttribDivisor, maxVertexAttribDivisor),
+    SLICE(CustomBorderColorPropertiesEXT, CUSTOM_BORDER_COLOR_PROPERTIES_EXT,
+          custom_border_color.maxCustomBorderColorSamplers, maxCustomBorderColorSamplers),
     SLICE(Robustness2PropertiesEXT, ROBUSTNESS_2_PROPERTIES_EXT,
           robustness2.robustStorageBufferAccessSizeAlignment, robustUniformBufferAccessSizeAlignment),
 };

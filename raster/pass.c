@@ -208,7 +208,17 @@ bool raster_settle_pass(raster_device *device, tw_error *error)
     return device->recording.has_failed || flush(device, RASTER_GOAL_SETTLE, error);
 }
 
+static void report_write(const raster_view *view)
+{
+    if (view && view->written)
+        *view->written = true;
+}
+
 bool raster_end_pass(raster_device *device, tw_error *error)
 {
+    for (unsigned i = 0; i < RASTER_MAX_COLOR_TARGETS; i++) {
+        report_write(device->recording.pass.colors[i].view);
+        report_write(device->recording.pass.colors[i].resolve);
+    }
     return device->recording.has_failed || flush(device, RASTER_GOAL_END, error);
 }
