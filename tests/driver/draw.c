@@ -273,8 +273,11 @@ void draw_write_descriptor(gpu *g, VkDescriptorSet set, uint32_t binding, uint32
 void draw_bind(gpu *g, const descriptor *descriptors, uint32_t count)
 {
     VkDescriptorSetLayoutBinding *bindings = arena_array(&g->memory, VkDescriptorSetLayoutBinding, count);
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         bindings[i] = (VkDescriptorSetLayoutBinding){i, descriptors[i].type, 1, VK_SHADER_STAGE_ALL, NULL};
+        if (descriptors[i].type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT)
+            bindings[i].stageFlags = VK_SHADER_STAGE_FRAGMENT_BIT;
+    }
     VkDescriptorSet set;
     draw_new_sets(g, &(VkDescriptorSetLayoutCreateInfo){.bindingCount = count, .pBindings = bindings}, 1,
                   &set);

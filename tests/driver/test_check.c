@@ -27,6 +27,24 @@ static void a_finding_is_written_when_its_pass_ends(void **state)
     assert_non_null(strstr(report, "\"line\":0,\"stage\":\"fragment\",\"count\":720,\"pixel\":[70,0]"));
 }
 
+static void a_load_outside_a_storage_image_is_found(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    gpu_image *image = gpu_new_image(g, (VkImageCreateInfo){.imageType = VK_IMAGE_TYPE_2D,
+                                                            .format = VK_FORMAT_R32_SFLOAT,
+                                                            .extent = {WIDTH, HEIGHT - 1, 1},
+                                                            .usage = VK_IMAGE_USAGE_STORAGE_BIT});
+    gpu_transition(g, image, VK_IMAGE_LAYOUT_GENERAL);
+    VkImageView view = gpu_new_view(g, image, (VkImageViewCreateInfo){.viewType = VK_IMAGE_VIEW_TYPE_2D});
+    draw_bind(g, &(descriptor){VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, .image = {NULL, view, image->layout}}, 1);
+    gpu_image *target = draw_begin(g);
+    draw_everywhere(g, FRAGMENT_OUTPUT "layout(binding = 0, r32f) uniform image2D image;"
+                                       "void main() { result = imageLoad(image, ivec2(gl_FragCoord)); }");
+    const char *report = report_after(g, target);
+    assert_non_null(strstr(report, "imageLoad or an atomic outside the image"));
+    assert_non_null(strstr(report, "\"count\":80,\"pixel\":[0,71]"));
+}
+
 static const char *report_with_samplers(gpu *g, const char *fragment)
 {
     VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 2,
@@ -59,6 +77,7 @@ int main(void)
         return 1;
     const struct CMUnitTest tests[] = {
         GPU_TEST(a_finding_is_written_when_its_pass_ends),
+        GPU_TEST(a_load_outside_a_storage_image_is_found),
         GPU_TEST(a_pipeline_that_cannot_take_guards_says_so),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
