@@ -108,7 +108,7 @@ static void commands_set_the_topology_and_the_vertex_layout(void **state)
     gpu *g = *state;
     vertex vertices[8];
     for (int i = 0; i < 8; i++)
-        vertices[i] = draw_vertex(i / 4 * 20 + i % 2 * 10, i / 2 % 2 * HEIGHT, 0, GREEN);
+        vertices[i] = draw_vertex((i & 4 ? 20 : 0) + (i & 1 ? 10 : 0), i & 2 ? HEIGHT : 0, 0, GREEN);
     VkBuffer buffer = gpu_new_buffer(g, vertices, sizeof vertices).handle;
     VkBuffer indices = gpu_new_buffer(g, (uint16_t[]){0, 1, 2, 3, UINT16_MAX, 4, 5, 6, 7}, 18).handle;
     gpu_image *target = draw_begin(g);
