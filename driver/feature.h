@@ -26,6 +26,7 @@ typedef struct driver_features {
     VkPhysicalDeviceCustomBorderColorFeaturesEXT custom_border_color;
     VkPhysicalDeviceBorderColorSwizzleFeaturesEXT border_color_swizzle;
     VkPhysicalDeviceRobustness2FeaturesEXT robustness2;
+    VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables;
     VkPhysicalDeviceTexelBufferAlignmentFeaturesEXT texel_buffer_alignment;
     VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR uniform_control_flow;
     VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR workgroup_layout;

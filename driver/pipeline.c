@@ -122,6 +122,18 @@ static void give_feedback(const void *chain, VkPipelineCreationFeedback whole)
         wanted->pPipelineStageCreationFeedbacks[i] = (VkPipelineCreationFeedback){0};
 }
 
+static VkResult list_executables(const creation *c)
+{
+    const ir_spirv_source *sources[] = {&c->shaders.first, &c->shaders.fragment};
+    tw_error error;
+    for (size_t i = 0; i < COUNT_OF(sources) && sources[i]->words; i++) {
+        if (!driver_add_executable(c->device, &c->pipeline->executables, sources[i], c->flags, &error))
+            return driver_fail(c->device->instance, VK_ERROR_UNKNOWN, "cannot capture a shader: %s",
+                               error.text);
+    }
+    return VK_SUCCESS;
+}
+
 static VkResult create_pipeline(creation *c, info_reader *read, const void *info)
 {
     uint64_t start = clock_nanoseconds();
@@ -129,6 +141,8 @@ static VkResult create_pipeline(creation *c, info_reader *read, const void *info
     bool may_compile = !(c->flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT);
     if (result == VK_SUCCESS)
         result = driver_get_program(c->device, &c->shaders, may_compile, &c->pipeline->shared);
+    if (result == VK_SUCCESS)
+        result = list_executables(c);
     arena_free(&c->scratch);
 
     VkPipelineCreationFeedback feedback = {0};
@@ -185,7 +199,9 @@ VkResult driver_CreateComputePipelines(VkDevice device, VkPipelineCache cache, u
 
 void driver_DestroyPipeline(VkDevice device, VkPipeline pipeline, const VkAllocationCallbacks *callbacks)
 {
-    if (pipeline)
-        driver_release_program(device, pipeline->shared);
+    if (!pipeline)
+        return;
+    driver_release_program(device, pipeline->shared);
+    driver_free_executables(&pipeline->executables);
     driver_delete(device, callbacks, pipeline);
 }

@@ -1,10 +1,12 @@
 /* Pipelines: a program of the rasterizer and, for graphics, the fixed-function state that goes with it. */
 #pragma once
 
+#include "driver/executable.h"
 #include "driver/pipeline_state.h"
 
 struct VkPipeline_T {
     struct driver_program *shared; /* a reference, which keeps `program` alive */
     raster_program *program;
     driver_fixed_state state;
+    driver_executables executables;
 };

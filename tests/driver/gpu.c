@@ -64,6 +64,7 @@ VkResult gpu_create_device(gpu *g, const VkAllocationCallbacks *callbacks, VkDev
                                       "VK_EXT_vertex_attribute_divisor",
                                       "VK_EXT_vertex_input_dynamic_state",
                                       "VK_KHR_maintenance1",
+                                      "VK_KHR_pipeline_executable_properties",
                                       "VK_KHR_push_descriptor",
                                       "VK_KHR_swapchain",
                                       g->extension};
@@ -92,6 +93,8 @@ VkResult gpu_create_device(gpu *g, const VkAllocationCallbacks *callbacks, VkDev
                  PHYSICAL_DEVICE_VERTEX_ATTRIBUTE_DIVISOR_FEATURES_EXT, .pNext = chain);
     chain = INFO(VkPhysicalDeviceVertexInputDynamicStateFeaturesEXT,
                  PHYSICAL_DEVICE_VERTEX_INPUT_DYNAMIC_STATE_FEATURES_EXT, .pNext = chain);
+    chain = INFO(VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR,
+                 PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR, .pNext = chain);
     chain = INFO(VkPhysicalDeviceVulkan13Features, PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .pNext = chain);
     chain = INFO(VkPhysicalDeviceVulkan12Features, PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = chain);
     chain = INFO(VkPhysicalDeviceVulkan11Features, PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = chain);

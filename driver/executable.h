@@ -1,0 +1,17 @@
+/* VK_KHR_pipeline_executable_properties. Each shader of a pipeline is one executable. */
+#pragma once
+
+#include "driver/device.h"
+#include "raster/report.h"
+
+typedef struct driver_executables {
+    uint32_t count;
+    struct {
+        ir_stage stage;
+        raster_report report; /* zero unless the pipeline's flags ask for a capture */
+    } items[2];
+} driver_executables;
+
+bool driver_add_executable(VkDevice device, driver_executables *list, const ir_spirv_source *source,
+                           VkPipelineCreateFlags flags, tw_error *error);
+void driver_free_executables(driver_executables *list);
