@@ -28,6 +28,7 @@ static const driver_features supported = {
     .core.fragmentStoresAndAtomics = true,
     .core.shaderImageGatherExtended = true,
     .core.shaderStorageImageExtendedFormats = true,
+    .core.shaderStorageImageMultisample = true,
     .core.shaderStorageImageReadWithoutFormat = true,
     .core.shaderStorageImageWriteWithoutFormat = true,
     .core.shaderUniformBufferArrayDynamicIndexing = true,

@@ -100,7 +100,7 @@ const driver_property_record driver_properties = {
     .core.limits.sampledImageIntegerSampleCounts = DRIVER_SAMPLE_COUNTS,
     .core.limits.sampledImageDepthSampleCounts = DRIVER_SAMPLE_COUNTS,
     .core.limits.sampledImageStencilSampleCounts = DRIVER_SAMPLE_COUNTS,
-    .core.limits.storageImageSampleCounts = VK_SAMPLE_COUNT_1_BIT,
+    .core.limits.storageImageSampleCounts = DRIVER_SAMPLE_COUNTS,
     .core.limits.maxSampleMaskWords = 1,
     .core.limits.standardSampleLocations = true,
 
