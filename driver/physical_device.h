@@ -5,7 +5,7 @@
 #include "driver/api.h"
 
 enum {
-    DRIVER_MAX_SETS = 8,
+    DRIVER_MAX_SETS = 32,
     DRIVER_MAX_LAYERS = 2048,
     DRIVER_MAX_IMAGE_SIZE_3D = 2048,
     DRIVER_MEMORY_ALIGNMENT = 64, /* of allocations, buffers and images: a cache line */

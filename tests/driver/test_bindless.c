@@ -254,6 +254,37 @@ static void null_descriptors_read_as_zeros_and_have_no_size(void **state)
     expect_picture(pixels, 0, x % 2 ? BLANK : (vec4){3, 0, 5, 0});
 }
 
+/* The rectangle's edges cut through quads, whose helper lanes must add nothing. */
+static void each_lane_writes_to_the_image_that_it_chose(void **state)
+{
+    gpu *g = *state;
+    gpu_image *images[3];
+    descriptor elements[3];
+    for (unsigned i = 0; i < 3; i++) {
+        images[i] = gpu_new_image(g, (VkImageCreateInfo){.imageType = VK_IMAGE_TYPE_2D,
+                                                         .format = VK_FORMAT_R32_UINT,
+                                                         .extent = {1, 1, 1},
+                                                         .usage = VK_IMAGE_USAGE_STORAGE_BIT});
+        gpu_write_image(g, images[i], 0, &(uint32_t){0}, sizeof(uint32_t));
+        gpu_transition(g, images[i], VK_IMAGE_LAYOUT_GENERAL);
+        VkImageView view =
+            gpu_new_view(g, images[i], (VkImageViewCreateInfo){.viewType = VK_IMAGE_VIEW_TYPE_2D});
+        elements[i] = (descriptor){.image = {.imageView = view, .imageLayout = VK_IMAGE_LAYOUT_GENERAL}};
+    }
+    bind_arrays(g, &(VkDescriptorType){VK_DESCRIPTOR_TYPE_STORAGE_IMAGE}, 1, elements, 3);
+    gpu_image *target = draw_begin(g);
+    pipeline_info info = draw_default_pipeline();
+    info.fragment =
+        NONUNIFORM FRAGMENT_PRELUDE "layout(binding = 0, r32ui) uniform uimage2D counts[3];"
+                                    "void main() { int i = int(gl_FragCoord.x) % 3; result = shade;"
+                                    "  imageAtomicAdd(counts[nonuniformEXT(i)], ivec2(0), i + 1); }";
+    draw_use_pipeline(g, info);
+    draw_rectangle(g, (VkRect2D){{1, 1}, {30, 11}}, 0, RED);
+    draw_end(g, target);
+    for (unsigned i = 0; i < 3; i++)
+        assert_int_equal(*(uint32_t *)gpu_read_image(g, images[i], 0), 10 * 11 * (i + 1));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -261,6 +292,7 @@ int main(void)
         GPU_TEST(each_of_many_texture_states_draws_with_its_own),
         GPU_TEST(a_long_array_is_written_after_it_is_bound),
         GPU_TEST(stale_descriptors_that_are_not_used_are_not_read),
+        GPU_TEST(each_lane_writes_to_the_image_that_it_chose),
         GPU_TEST(null_descriptors_read_as_zeros_and_have_no_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
