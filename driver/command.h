@@ -45,6 +45,7 @@ typedef struct driver_executor {
     bool rasterizing;   /* between raster_begin_pass and raster_end_pass */
     uint32_t view_mask; /* of the subpass; 0 outside one */
 
+    bool skips_rendering;             /* conditional rendering is on, and its condition is false */
     _Atomic uint64_t *samples_passed; /* the active occlusion query's count, or NULL */
     ARRAY(driver_ended_query) ended_queries;
 } driver_executor;

@@ -9,6 +9,8 @@ typedef struct dispatch {
 
 static bool run_dispatch(driver_executor *executor, const void *arguments)
 {
+    if (executor->skips_rendering)
+        return true;
     const dispatch *command = arguments;
     const driver_bind_point *point = &executor->bound.points[VK_PIPELINE_BIND_POINT_COMPUTE];
     if (executor->rasterizing || !point->pipeline)

@@ -37,6 +37,8 @@ static void read_indexed_parameters(raster_draw *draw, const VkDrawIndexedIndire
 
 static bool run_draws(driver_executor *executor, const void *arguments)
 {
+    if (executor->skips_rendering)
+        return true;
     const draws *list = arguments;
     const driver_bound_state *bound = &executor->bound;
     const driver_bind_point *point = &bound->points[VK_PIPELINE_BIND_POINT_GRAPHICS];

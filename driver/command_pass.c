@@ -115,6 +115,8 @@ typedef struct attachment_clear {
 
 static bool run_clear_attachment(driver_executor *executor, const void *arguments)
 {
+    if (executor->skips_rendering)
+        return true;
     const attachment_clear *clear = arguments;
     if (!executor->rasterizing)
         return error_set(executor->error, "an attachment is cleared outside a render pass");

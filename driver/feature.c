@@ -114,6 +114,8 @@ static const driver_features supported = {
 
     .formats_4444.formatA4R4G4B4 = true,
     .formats_4444.formatA4B4G4R4 = true,
+    .conditions.conditionalRendering = true,
+    .conditions.inheritedConditionalRendering = true,
     .dynamic_state.extendedDynamicState = true,
     .dynamic_state2.extendedDynamicState2 = true,
     .dynamic_state2.extendedDynamicState2LogicOp = true,
@@ -211,6 +213,8 @@ static const driver_slice slices[] = {
           core_1_3.shaderIntegerDotProduct, shaderIntegerDotProduct),
     SLICE(Maintenance4Features, MAINTENANCE_4_FEATURES, core_1_3.maintenance4, maintenance4),
     SLICE(4444FormatsFeaturesEXT, 4444_FORMATS_FEATURES_EXT, formats_4444.formatA4R4G4B4, formatA4B4G4R4),
+    SLICE(ConditionalRenderingFeaturesEXT, CONDITIONAL_RENDERING_FEATURES_EXT,
+          conditions.conditionalRendering, inheritedConditionalRendering),
     SLICE(ExtendedDynamicStateFeaturesEXT, EXTENDED_DYNAMIC_STATE_FEATURES_EXT,
           dynamic_state.extendedDynamicState, extendedDynamicState),
     SLICE(ExtendedDynamicState2FeaturesEXT, EXTENDED_DYNAMIC_STATE_2_FEATURES_EXT,

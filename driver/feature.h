@@ -11,6 +11,7 @@ typedef struct driver_features {
     VkPhysicalDeviceVulkan12Features core_1_2;
     VkPhysicalDeviceVulkan13Features core_1_3;
     VkPhysicalDevice4444FormatsFeaturesEXT formats_4444;
+    VkPhysicalDeviceConditionalRenderingFeaturesEXT conditions;
     VkPhysicalDeviceExtendedDynamicStateFeaturesEXT dynamic_state;
     VkPhysicalDeviceExtendedDynamicState2FeaturesEXT dynamic_state2;
     VkPhysicalDeviceColorWriteEnableFeaturesEXT color_write;

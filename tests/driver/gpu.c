@@ -52,6 +52,7 @@ VkResult gpu_create_device(gpu *g, const VkAllocationCallbacks *callbacks, VkDev
 {
     const char *const extensions[] = {"VK_EXT_4444_formats",
                                       "VK_EXT_color_write_enable",
+                                      "VK_EXT_conditional_rendering",
                                       "VK_EXT_custom_border_color",
                                       "VK_EXT_depth_clip_control",
                                       "VK_EXT_depth_clip_enable",
@@ -73,6 +74,8 @@ VkResult gpu_create_device(gpu *g, const VkAllocationCallbacks *callbacks, VkDev
                  .pNext = chain);
     chain = INFO(VkPhysicalDeviceCustomBorderColorFeaturesEXT,
                  PHYSICAL_DEVICE_CUSTOM_BORDER_COLOR_FEATURES_EXT, .pNext = chain);
+    chain = INFO(VkPhysicalDeviceConditionalRenderingFeaturesEXT,
+                 PHYSICAL_DEVICE_CONDITIONAL_RENDERING_FEATURES_EXT, .pNext = chain);
     chain = INFO(VkPhysicalDeviceDepthClipControlFeaturesEXT, PHYSICAL_DEVICE_DEPTH_CLIP_CONTROL_FEATURES_EXT,
                  .pNext = chain);
     chain = INFO(VkPhysicalDeviceDepthClipEnableFeaturesEXT, PHYSICAL_DEVICE_DEPTH_CLIP_ENABLE_FEATURES_EXT,
@@ -267,7 +270,8 @@ gpu_buffer gpu_new_buffer(gpu *g, const void *data, size_t size)
         VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
         VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
         VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
-        VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
+        VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
+        VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT;
     gpu_buffer buffer = {
         .handle = GPU_CREATE(g, Buffer,
                              INFO(VkBufferCreateInfo, BUFFER_CREATE_INFO, .size = size, .usage = usage))};

@@ -164,6 +164,40 @@ static void timestamps_keep_order_on_the_hosts_clock(void **state)
     assert_true(latest <= calibrated && calibrated <= clock_nanoseconds());
 }
 
+/* The condition is a query's result. */
+static void a_word_in_a_buffer_decides_what_is_drawn(void **state)
+{
+    gpu *g = *state;
+    VkQueryPool pool = new_pool(g, VK_QUERY_TYPE_OCCLUSION, 1);
+    gpu_buffer word = gpu_new_buffer(g, NULL, 8);
+    draw_begin(g);
+    draw_use_pipeline(g, draw_default_pipeline());
+    count_rectangle(g, pool, 0, wide, 0);
+    vkCmdEndRenderPass(g->commands);
+    vkCmdCopyQueryPoolResults(g->commands, pool, 0, 1, word.handle, 4, 4, VK_QUERY_RESULT_WAIT_BIT);
+    gpu_barrier(g);
+
+    gpu_image *target = draw_begin(g);
+    draw_use_pipeline(g, draw_default_pipeline());
+    for (int inverted = 0; inverted < 2; inverted++) {
+        GPU_FUNCTION(g, vkCmdBeginConditionalRenderingEXT)(
+            g->commands, INFO(VkConditionalRenderingBeginInfoEXT, CONDITIONAL_RENDERING_BEGIN_INFO_EXT,
+                              .buffer = word.handle, .offset = 4,
+                              .flags = inverted ? VK_CONDITIONAL_RENDERING_INVERTED_BIT_EXT : 0));
+        vkCmdClearAttachments(
+            g->commands, 1,
+            &(VkClearAttachment){VK_IMAGE_ASPECT_COLOR_BIT, 0, {.color = {{0, 0, !inverted, 1}}}}, 1,
+            &(VkClearRect){WHOLE_TARGET, 0, 1});
+        draw_rectangle(g, inverted ? WHOLE_TARGET : wide, 0, RED);
+        GPU_FUNCTION(g, vkCmdEndConditionalRenderingEXT)(g->commands);
+    }
+    draw_rectangle(g, tall, 0, GREEN);
+    expect_picture(draw_end(g, target), 1e-6f,
+                   draw_contains(tall, x, y)   ? GREEN
+                   : draw_contains(wide, x, y) ? RED
+                                               : BLUE);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -172,6 +206,7 @@ int main(void)
         GPU_TEST(a_query_takes_a_place_for_each_view),
         GPU_TEST(results_follow_the_flags),
         GPU_TEST_WITH(timestamps_keep_order_on_the_hosts_clock, "VK_EXT_calibrated_timestamps"),
+        GPU_TEST(a_word_in_a_buffer_decides_what_is_drawn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
