@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "raster/geometry.h"
-#include "raster/kernel/resolve.h"
 #include "raster/routines.h"
 #include "raster/shade.h"
 #include "raster/tile.h"

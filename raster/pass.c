@@ -48,7 +48,7 @@ static bool add_resolve(raster_device *device, raster_target *target, const rast
         return true;
     raster_key key;
     raster_clear_key(&key);
-    memcpy(&key, &(raster_resolve_key){format, mode}, sizeof(raster_resolve_key));
+    key.resolve = (raster_resolve_key){format, mode};
     target->resolve_kernel = raster_variants_find(&device->resolve_kernels, &key, NULL);
     return target->resolve_kernel && require_kernel(r, target->resolve_kernel);
 }
@@ -97,6 +97,8 @@ bool raster_begin_pass(raster_device *device, const raster_pass *pass, tw_error 
         if (pass->slots[slot].view && !add_target(device, &pass->slots[slot], slot))
             return fail(r, error);
     }
+    if (!r->target_count && !pass->view_mask)
+        r->layer_count = 1; /* the others have nothing to clear or resolve */
     r->grid = grid_of(r->area);
     r->stored = arena_array(&r->arena, raster_slots, (size_t)r->grid.count * r->layer_count);
     return r->stored || fail(r, error);

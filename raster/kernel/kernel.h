@@ -19,12 +19,17 @@ typedef struct raster_blit_key {
     uint32_t filtered_dimensions; /* 0 for the nearest texel */
 } raster_blit_key;
 
+typedef struct raster_resolve_key {
+    uint32_t format, mode; /* the mode is not SAMPLE_ZERO */
+} raster_resolve_key;
+
 typedef struct raster_key {
     union {
         raster_vertex_key vertex;
         raster_fragment_key fragment;
         raster_depth_key depth;
         raster_blit_key blit;
+        raster_resolve_key resolve;
     };
     uint32_t calls_routines; /* for every image op, so that no texture matters */
     raster_texture_key textures[RASTER_MAX_INLINED_TEXTURES]; /* by slot, up to the shader's last */
@@ -44,6 +49,8 @@ raster_kernel_builder raster_build_vertex_kernel, raster_build_fragment_kernel;
 raster_kernel_builder raster_build_compute_kernel;
 /* It must run at width 4. */
 raster_kernel_builder raster_build_depth_kernel;
+/* It takes raster_resolve_params, and runs at any width. */
+raster_kernel_builder raster_build_resolve_kernel;
 
 /* The profile's subgroup size for a shader that can tell. For any other, the fastest wave on a CPU with that
  * many lanes in a register. */

@@ -1,6 +1,4 @@
 /* The kernel that combines a tile's samples, and leaves the result in place of the first. */
-#include "raster/kernel/resolve.h"
-
 #include "raster/kernel/frame.h"
 #include "raster/kernel/texel.h"
 
@@ -63,9 +61,8 @@ static ir_instr *combine(ir_builder *b, const raster_resolve_key *key, ir_instr 
 
 ir_module *raster_build_resolve_kernel(arena *a, arena *scratch, const raster_kernel_source *source)
 {
-    raster_resolve_key key;
-    memcpy(&key, source->key, sizeof key);
-    const raster_format *format = raster_format_get(key.format);
+    const raster_resolve_key *key = &source->key->resolve;
+    const raster_format *format = raster_format_get(key->format);
     ir_function *fn = ir_function_create(ir_module_create(a, scratch, IR_STAGE_KERNEL), "resolve");
     ir_builder builder = ir_builder_at_end(fn), *b = &builder;
     ir_instr *tile = raster_param(b, IR_I64, raster_resolve_params, tile);
@@ -77,7 +74,7 @@ ir_module *raster_build_resolve_kernel(arena *a, arena *scratch, const raster_ke
         ir_instr *in_sample = raster_add_imm(b, offset, (int32_t)(i * RASTER_TILE_PIXELS * format->size));
         texels[i] = ir_emit(b, IR_OP_LOAD_QUAD, raster_texel_type(format), tile, in_sample);
     }
-    ir_instr *result = combine(b, &key, texels);
+    ir_instr *result = combine(b, key, texels);
     ir_emit(b, IR_OP_STORE_QUAD, IR_VOID, tile, offset, result, ir_bool(b, true));
     raster_end_count(b, first, ir_i32(b, source->width / 4), ir_i32(b, RASTER_TILE_QUADS));
 
