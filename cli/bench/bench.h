@@ -17,7 +17,7 @@ typedef struct bench_settings {
 /* One scene on one device. Times are in seconds. */
 typedef struct bench_figures {
     device_info device;
-    double median, fastest;
+    double median, fastest, cpu_median;
     double spread; /* the interquartile range, as a share of the median */
     double first_frame, shader_to_frame;
     size_t peak_bytes;

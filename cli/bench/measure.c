@@ -21,7 +21,7 @@ typedef struct trial {
     bench_result *result;
     size_t device_count;
     worker workers[BENCH_MAX_DEVICES];
-    ARRAY(double) times[BENCH_MAX_DEVICES];
+    ARRAY(double) times[BENCH_MAX_DEVICES], cpu_times[BENCH_MAX_DEVICES];
     arena memory;
     worker_reply reply;
 } trial;
@@ -45,7 +45,8 @@ static bool run_round(trial *t, uint32_t step, bool counts)
     for (size_t i = 0; i < t->device_count; i++) {
         if (!worker_draw(&t->workers[i], step, &t->reply))
             return false;
-        if (counts && !array_push(&t->memory, &t->times[i], t->reply.seconds))
+        if (counts && (!array_push(&t->memory, &t->times[i], t->reply.seconds) ||
+                       !array_push(&t->memory, &t->cpu_times[i], t->reply.cpu_seconds)))
             return error_set(&t->reply.error, "tilewave bench: out of memory");
     }
     t->result->rounds += counts;
@@ -93,9 +94,11 @@ static bool collect_figures(trial *t)
         double *times = t->times[i].data;
         size_t count = t->times[i].count;
         qsort(times, count, sizeof *times, ascending);
+        qsort(t->cpu_times[i].data, count, sizeof *times, ascending);
         bench_figures *f = &t->result->figures[i];
         f->fastest = times[0];
         f->median = quantile(times, count, 0.5);
+        f->cpu_median = quantile(t->cpu_times[i].data, count, 0.5);
         f->spread = (quantile(times, count, 0.75) - quantile(times, count, 0.25)) / f->median;
         f->peak_bytes = t->reply.peak_bytes;
         const picture *own = &t->workers[i].picture;

@@ -29,9 +29,9 @@ static void print_row(const bench_settings *settings, const bench_result *result
                       int scene_width)
 {
     const bench_figures *f = &result->figures[index];
-    printf("%-*s  %zu %-12.*s %9.2f %6.1f%% %9.0f %9.0f %9.1f", scene_width,
+    printf("%-*s  %zu %-12.*s %9.2f %6.1f%% %9.1f %9.0f %9.0f %9.1f", scene_width,
            index ? "" : basename(result->scene), index + 1, (int)MIN(strcspn(f->device.name, " "), 12),
-           f->device.name, 1000 * f->median, 100 * f->spread, 1000 * f->first_frame,
+           f->device.name, 1000 * f->median, 100 * f->spread, 1000 * f->cpu_median, 1000 * f->first_frame,
            1000 * f->shader_to_frame, (double)f->peak_bytes / mebibyte);
     if (index)
         printf(" %8.2f%%", 100 * f->differing);
@@ -53,8 +53,8 @@ void bench_print_table(const bench_settings *settings, const bench_result *resul
            frame->samples > 1 ? "s" : "");
     for (size_t i = 0; i <= settings->peers.count; i++)
         printf("%zu: %s, from %s\n", i + 1, results->figures[i].device.name, bench_device(settings, i));
-    printf("\n%-*s  %-14s %9s %7s %9s %9s %9s%s\n", scene_width, "scene", "device", "frame ms", "spread",
-           "first ms", "shader ms", "peak MiB", has_peers ? " differing  speed-up" : "");
+    printf("\n%-*s  %-14s %9s %7s %9s %9s %9s %9s%s\n", scene_width, "scene", "device", "frame ms", "spread",
+           "CPU ms", "first ms", "shader ms", "peak MiB", has_peers ? " differing  speed-up" : "");
     for (const bench_result *result = results; result < results + count; result++) {
         for (size_t i = 0; i <= settings->peers.count; i++)
             print_row(settings, result, i, scene_width);
@@ -69,13 +69,14 @@ static json_t *result_to_json(const bench_settings *settings, const bench_result
     json_t *devices = json_array();
     for (size_t i = 0; i <= settings->peers.count; i++) {
         const bench_figures *f = &result->figures[i];
-        json_array_append_new(
-            devices,
-            json_pack("{so so sf sf sf sf sf sI sf}", "device", json_of_text(bench_device(settings, i)),
-                      "name", json_of_text(f->device.name), "median_ms", 1000 * f->median, "min_ms",
-                      1000 * f->fastest, "spread", f->spread, "first_frame_ms", 1000 * f->first_frame,
-                      "shader_to_frame_ms", 1000 * f->shader_to_frame, "peak_memory_bytes",
-                      (json_int_t)f->peak_bytes, "differing_share", f->differing));
+        json_array_append_new(devices,
+                              json_pack("{so so sf sf sf sf sf sf sI sf}", "device",
+                                        json_of_text(bench_device(settings, i)), "name",
+                                        json_of_text(f->device.name), "median_ms", 1000 * f->median, "min_ms",
+                                        1000 * f->fastest, "spread", f->spread, "cpu_ms",
+                                        1000 * f->cpu_median, "first_frame_ms", 1000 * f->first_frame,
+                                        "shader_to_frame_ms", 1000 * f->shader_to_frame, "peak_memory_bytes",
+                                        (json_int_t)f->peak_bytes, "differing_share", f->differing));
     }
     return json_pack("{so si so sb so}", "scene", json_of_text(result->scene), "frames", (int)result->rounds,
                      "speedup", settings->peers.count ? json_real(speedup(settings, result)) : json_null(),

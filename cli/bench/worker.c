@@ -10,6 +10,7 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -59,8 +60,10 @@ static _Noreturn void serve(const worker *w, const render_options *options)
         getrusage(RUSAGE_SELF, &usage);
         reply.peak_bytes = (size_t)usage.ru_maxrss * 1024;
         scene_frame frame = frame_at_step(options, request == finish ? 0 : request);
+        clock_t used = clock();
         reply.ok = renderer_draw(s.renderer, &frame, &reply.seconds, &reply.error) &&
                    (request != finish || renderer_read(s.renderer, w->picture.pixels, &reply.error));
+        reply.cpu_seconds = (double)(clock() - used) / CLOCKS_PER_SEC;
     }
     _exit(0);
 }

@@ -18,6 +18,7 @@ typedef struct worker_reply {
     tw_error error;
     device_info device;
     double seconds;
+    double cpu_seconds;    /* of all the process's threads, recording included */
     double shader_seconds; /* from the first shader module to the end of the first frame */
     size_t peak_bytes;
 } worker_reply;
