@@ -4,15 +4,17 @@
 
 #include "driver/instance.h"
 
-struct VkDebugUtilsMessengerEXT_T {
-    LIST_ENTRY(VkDebugUtilsMessengerEXT_T) link;
-    VkDebugUtilsMessengerCreateInfoEXT info;
-};
+/* The create info of either extension. */
+typedef union listener_info {
+    VkDebugUtilsMessengerCreateInfoEXT messenger;
+    VkDebugReportCallbackCreateInfoEXT report;
+} listener_info;
 
-struct VkDebugReportCallbackEXT_T {
-    LIST_ENTRY(VkDebugReportCallbackEXT_T) link;
-    VkDebugReportCallbackCreateInfoEXT info;
-};
+/* What the handle of a messenger or of a report callback points to. */
+typedef struct driver_listener {
+    LIST_ENTRY(driver_listener) link;
+    listener_info info;
+} driver_listener;
 
 typedef struct message {
     VkDebugUtilsMessageSeverityFlagBitsEXT severity;
@@ -34,8 +36,9 @@ static void print_failure(const char *text)
     fprintf(stderr, "tilewave: %s\n", text);
 }
 
-/* False if the messenger does not listen for such messages. */
-static bool deliver(const VkDebugUtilsMessengerCreateInfoEXT *messenger, const message *m)
+/* These return false if the message is not of a kind that is listened for. */
+
+static bool tell_messenger(const VkDebugUtilsMessengerCreateInfoEXT *messenger, const message *m)
 {
     if (!(messenger->messageSeverity & m->severity) || !(messenger->messageType & m->types))
         return false;
@@ -43,34 +46,31 @@ static bool deliver(const VkDebugUtilsMessengerCreateInfoEXT *messenger, const m
     return true;
 }
 
+static bool report_error(const VkDebugReportCallbackCreateInfoEXT *callback, const message *m)
+{
+    if (m->severity != VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT ||
+        !(callback->flags & VK_DEBUG_REPORT_ERROR_BIT_EXT))
+        return false;
+    callback->pfnCallback(VK_DEBUG_REPORT_ERROR_BIT_EXT, VK_DEBUG_REPORT_OBJECT_TYPE_UNKNOWN_EXT, 0, 0, 0,
+                          "Tilewave", m->data.pMessage, callback->pUserData);
+    return true;
+}
+
+/* `info` is any struct that starts with its type. */
+static bool deliver(const void *info, const message *m)
+{
+    VkStructureType type = *(const VkStructureType *)info;
+    if (type == VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT)
+        return tell_messenger(info, m);
+    return type == VK_STRUCTURE_TYPE_DEBUG_REPORT_CALLBACK_CREATE_INFO_EXT && report_error(info, m);
+}
+
 static bool broadcast(VkInstance instance, const message *m)
 {
     bool heard = false;
     pthread_mutex_lock(&instance->messenger_lock);
-    for (VkDebugUtilsMessengerEXT each = LIST_FIRST(&instance->messengers); each;
-         each = LIST_NEXT(each, link))
+    for (const driver_listener *each = LIST_FIRST(&instance->listeners); each; each = LIST_NEXT(each, link))
         heard |= deliver(&each->info, m);
-    pthread_mutex_unlock(&instance->messenger_lock);
-    return heard;
-}
-
-/* False if the callback does not listen for errors. */
-static bool report(const VkDebugReportCallbackCreateInfoEXT *callback, const char *text)
-{
-    if (!(callback->flags & VK_DEBUG_REPORT_ERROR_BIT_EXT))
-        return false;
-    callback->pfnCallback(VK_DEBUG_REPORT_ERROR_BIT_EXT, VK_DEBUG_REPORT_OBJECT_TYPE_UNKNOWN_EXT, 0, 0, 0,
-                          "Tilewave", text, callback->pUserData);
-    return true;
-}
-
-static bool report_to_all(VkInstance instance, const char *text)
-{
-    bool heard = false;
-    pthread_mutex_lock(&instance->messenger_lock);
-    for (VkDebugReportCallbackEXT each = LIST_FIRST(&instance->report_callbacks); each;
-         each = LIST_NEXT(each, link))
-        heard |= report(&each->info, text);
     pthread_mutex_unlock(&instance->messenger_lock);
     return heard;
 }
@@ -83,8 +83,7 @@ void driver_log(VkInstance instance, const char *format, ...)
     vsnprintf(text, sizeof text, format, args);
     va_end(args);
     message m = failure_message(text);
-    bool heard = broadcast(instance, &m);
-    if (!report_to_all(instance, text) && !heard)
+    if (!broadcast(instance, &m))
         print_failure(text);
 }
 
@@ -92,14 +91,34 @@ void driver_log_without_instance(const VkInstanceCreateInfo *info, const char *t
 {
     message m = failure_message(text);
     bool heard = false;
-    for (const VkBaseInStructure *link = info->pNext; link; link = link->pNext) {
-        if (link->sType == VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT)
-            heard |= deliver((const VkDebugUtilsMessengerCreateInfoEXT *)link, &m);
-        if (link->sType == VK_STRUCTURE_TYPE_DEBUG_REPORT_CALLBACK_CREATE_INFO_EXT)
-            heard |= report((const VkDebugReportCallbackCreateInfoEXT *)link, text);
-    }
+    for (const VkBaseInStructure *link = info->pNext; link; link = link->pNext)
+        heard |= deliver(link, &m);
     if (!heard)
         print_failure(text);
+}
+
+/* NULL, logged, if there is no memory. */
+static void *add_listener(VkInstance instance, listener_info info, const VkAllocationCallbacks *callbacks)
+{
+    driver_listener *listener = driver_instance_new(instance, callbacks, sizeof *listener);
+    if (!listener)
+        return NULL;
+    listener->info = info;
+    pthread_mutex_lock(&instance->messenger_lock);
+    LIST_INSERT_HEAD(&instance->listeners, listener, link);
+    pthread_mutex_unlock(&instance->messenger_lock);
+    return listener;
+}
+
+static void remove_listener(VkInstance instance, void *handle, const VkAllocationCallbacks *callbacks)
+{
+    driver_listener *listener = handle;
+    if (!listener)
+        return;
+    pthread_mutex_lock(&instance->messenger_lock);
+    LIST_REMOVE(listener, link);
+    pthread_mutex_unlock(&instance->messenger_lock);
+    driver_instance_delete(instance, callbacks, listener);
 }
 
 VkResult driver_CreateDebugUtilsMessengerEXT(VkInstance instance,
@@ -107,26 +126,14 @@ VkResult driver_CreateDebugUtilsMessengerEXT(VkInstance instance,
                                              const VkAllocationCallbacks *callbacks,
                                              VkDebugUtilsMessengerEXT *out)
 {
-    VkDebugUtilsMessengerEXT messenger = driver_instance_new(instance, callbacks, sizeof *messenger);
-    if (!messenger)
-        return VK_ERROR_OUT_OF_HOST_MEMORY;
-    messenger->info = *info;
-    pthread_mutex_lock(&instance->messenger_lock);
-    LIST_INSERT_HEAD(&instance->messengers, messenger, link);
-    pthread_mutex_unlock(&instance->messenger_lock);
-    *out = messenger;
-    return VK_SUCCESS;
+    *out = add_listener(instance, (listener_info){.messenger = *info}, callbacks);
+    return *out ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
 }
 
 void driver_DestroyDebugUtilsMessengerEXT(VkInstance instance, VkDebugUtilsMessengerEXT messenger,
                                           const VkAllocationCallbacks *callbacks)
 {
-    if (!messenger)
-        return;
-    pthread_mutex_lock(&instance->messenger_lock);
-    LIST_REMOVE(messenger, link);
-    pthread_mutex_unlock(&instance->messenger_lock);
-    driver_instance_delete(instance, callbacks, messenger);
+    remove_listener(instance, messenger, callbacks);
 }
 
 void driver_SubmitDebugUtilsMessageEXT(VkInstance instance, VkDebugUtilsMessageSeverityFlagBitsEXT severity,
@@ -141,26 +148,14 @@ VkResult driver_CreateDebugReportCallbackEXT(VkInstance instance,
                                              const VkAllocationCallbacks *callbacks,
                                              VkDebugReportCallbackEXT *out)
 {
-    VkDebugReportCallbackEXT callback = driver_instance_new(instance, callbacks, sizeof *callback);
-    if (!callback)
-        return VK_ERROR_OUT_OF_HOST_MEMORY;
-    callback->info = *info;
-    pthread_mutex_lock(&instance->messenger_lock);
-    LIST_INSERT_HEAD(&instance->report_callbacks, callback, link);
-    pthread_mutex_unlock(&instance->messenger_lock);
-    *out = callback;
-    return VK_SUCCESS;
+    *out = add_listener(instance, (listener_info){.report = *info}, callbacks);
+    return *out ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
 }
 
 void driver_DestroyDebugReportCallbackEXT(VkInstance instance, VkDebugReportCallbackEXT callback,
                                           const VkAllocationCallbacks *callbacks)
 {
-    if (!callback)
-        return;
-    pthread_mutex_lock(&instance->messenger_lock);
-    LIST_REMOVE(callback, link);
-    pthread_mutex_unlock(&instance->messenger_lock);
-    driver_instance_delete(instance, callbacks, callback);
+    remove_listener(instance, callback, callbacks);
 }
 
 /* The loader shows the message to each driver and then calls the callbacks itself, so it would be heard

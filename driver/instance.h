@@ -20,8 +20,7 @@ struct VkInstance_T {
     driver_extensions extensions;
     struct VkPhysicalDevice_T physical;
     pthread_mutex_t messenger_lock;
-    LIST_HEAD(, VkDebugUtilsMessengerEXT_T) messengers;
-    LIST_HEAD(, VkDebugReportCallbackEXT_T) report_callbacks;
+    LIST_HEAD(, driver_listener) listeners;
 };
 
 /* Zeroed memory for an object of the instance. NULL, logged, if there is none. */
