@@ -53,8 +53,11 @@ static void store_report(raster_frame *frame, const ir_instr *report)
              *has_records = ir_ine(b, frame->records, ir_const_bits(b, IR_I64, 0));
     size_t stride = check_word_count(frame->source->shader->site_count) * sizeof(uint32_t);
     ir_instr *branch = ir_begin_if(b, ir_and(b, has_records, ir_ine(b, bits, ir_i32(b, 0))));
-    ir_store(b, frame->records, raster_mul_imm(b, frame->invocation, stride),
-             report->imm[0] * sizeof(uint32_t), bits);
+    /* The samples of a pixel share its record. */
+    ir_instr *offset = raster_mul_imm(b, frame->invocation, stride);
+    uint32_t word = report->imm[0] * sizeof(uint32_t);
+    ir_store(b, frame->records, offset, word,
+             ir_or(b, ir_load(b, IR_I32, frame->records, offset, word, 0), bits));
     ir_end(b, branch);
 }
 

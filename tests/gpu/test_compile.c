@@ -117,6 +117,10 @@ static void a_refusal_names_the_operation_and_its_line(void **state)
          "#extension GL_KHR_shader_subgroup_arithmetic : require\nvoid main() { gl_PointSize = "
          "subgroupAdd(gl_VertexIndex); }",
          "a.vert:3: gfx1030 cannot take this 'reduce'"},
+        {"gfx1100", "a.frag", "void main() { gl_FragDepth = gl_SampleID; }", "it shades whole pixels"},
+        {"gfx1030", "a.frag",
+         "layout(location = 0) in float x; void main() { gl_FragDepth = interpolateAtSample(x, 1); }",
+         "gfx1030 cannot take this 'interpolate'"},
         {"gfx1100", "a.vert", "void main() { gl_ClipDistance[0] = 1; }", "it has no clip or cull distances"},
         {"gfx1100", "a.vert",
          "#extension GL_ARB_shader_draw_parameters : require\nvoid main() { gl_PointSize = gl_DrawIDARB; }",

@@ -10,6 +10,7 @@ static const char everything[] =
     "stage fragment\n"
     "workgroup_size 8, 4, 1\n"
     "early_fragment_tests\n"
+    "sample_shading\n"
     "file \"a \\22b\\22\\5c.frag\"\n"
     "global 3, 64\n"
     "table {\n"
@@ -43,7 +44,8 @@ static const char everything[] =
     "        return\n"
     "    }\n"
     "    %1 = resource.i64[0, 1, 1] 0\n"
-    "    %2 = sample_lod.f32x4[2d_array] %1, %1, f32x3(0.5, 0.25, 1.0), i32x2(0, -1), 0.0\n"
+    "    %2 = sample_lod.f32x4[2d_array, plain] %1, %1, f32x3(0.5, 0.25, 1.0), i32x2(0, -1), 0.0\n"
+    "    %3 = interpolate.f32[1, 2, no_perspective] f32x2(0.25, -0.5)\n"
     "}\n";
 
 static const char *reprint(arena *a, const char *text)
