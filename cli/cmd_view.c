@@ -23,7 +23,7 @@ int cmd_view(int argc, char **argv)
 
     tw_error error;
     device *d = driver_open(options.device, &options.driver, &error);
-    bool ok = d && viewer_run(d, line.operands[0], &options.stage, options.stage.time, &error);
+    bool ok = d && viewer_run(d, line.operands[0], &options.stage, &error);
     device_close(d);
     return ok ? STATUS_DONE : options_fail(&error);
 }

@@ -166,11 +166,22 @@ static bool play(viewer *v, tw_error *error)
     return true;
 }
 
-bool viewer_run(device *d, const char *path, const stage_settings *settings, double time, tw_error *error)
+/* The scene has its say on the size and the time once. A reload leaves both where the user has taken them. */
+static bool start(viewer *v, tw_error *error)
 {
-    viewer v = {.device = d, .path = path, .settings = *settings, .controls = controls_start(time)};
+    if (!load(v, error))
+        return false;
+    v->settings.size = v->shown->size;
+    v->settings.size_is_set = true;
+    v->controls = controls_start(v->shown->time);
+    return open_window(v, error);
+}
+
+bool viewer_run(device *d, const char *path, const stage_settings *settings, tw_error *error)
+{
+    viewer v = {.device = d, .path = path, .settings = *settings};
     watch_add(&v.watch, path);
-    bool ok = load(&v, error) && open_window(&v, error) && play(&v, error);
+    bool ok = start(&v, error) && play(&v, error);
     if (v.window)
         SDL_DestroyWindow(v.window);
     SDL_Quit();

@@ -3,7 +3,8 @@
 
 #include "demo/render/stage.h"
 
-/* Shows the scene from `time` on, reloading it whenever one of its files is saved, until the user closes the
- * window. Only the first load has to succeed: after that, an error is printed and the last good scene stays.
+/* Shows the scene from its time on, reloading it whenever one of its files is saved, until the user closes
+ * the window. Only the first load has to succeed: after that, an error is printed and the last good scene
+ * stays.
  */
-bool viewer_run(device *d, const char *path, const stage_settings *settings, double time, tw_error *error);
+bool viewer_run(device *d, const char *path, const stage_settings *settings, tw_error *error);
