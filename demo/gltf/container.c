@@ -131,14 +131,15 @@ gltf_bytes gltf_load_uri(doc_value uri)
     const char *text = doc_text(uri, "");
     if (strncasecmp(text, "data:", strlen("data:")) == 0)
         return decode_data_uri(uri, text);
-    const char *name = decode_path(&r->scratch, text), *model = r->scene->path, *slash = strrchr(model, '/');
-    if (name[0] == '/' || strstr(name, ":/"))
-        doc_fail(uri, "'%s' is not a path relative to the model", text);
+    if (strstr(text, "%00"))
+        doc_fail(uri, "a file's name cannot hold %%00");
 
-    const char *path = arena_printf(&r->scratch, "%.*s%s", slash ? (int)(slash + 1 - model) : 0, model, name);
-    gltf_bytes bytes;
+    scene *s = r->scene;
+    gltf_bytes bytes = {0};
     tw_error cause;
-    bytes.data = (const uint8_t *)scene_read_file(r->scene, path, &bytes.size, &cause);
+    const char *path = path_follow(&r->scratch, &s->fence, s->path, decode_path(&r->scratch, text), &cause);
+    if (path)
+        bytes.data = (const uint8_t *)scene_read_file(s, path, &bytes.size, &cause);
     if (!bytes.data)
         doc_fail(uri, "%s", cause.text);
     return bytes;

@@ -43,6 +43,9 @@ static bool read_guarded(scene *s, const char *path, const scene_options *option
     if (setjmp(out_of_memory))
         return error_set(error, "%s: out of memory", path);
     s->path = arena_strdup(&s->memory, path);
+    s->fence = options->fence;
+    if (!s->fence.anchor)
+        s->fence.anchor = s->path;
     return find_reader(path)(s, options, error);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/path.h"
 #include "demo/glsl/bindings.h"
 #include "demo/glsl/glsl.h"
 #include "demo/scene/camera.h"
@@ -200,6 +201,7 @@ typedef struct scene {
     arena memory;
     arena bulk; /* pictures and vertices, which a renderer needs only while it is being created */
     const char *path;
+    path_fence fence; /* around the files that it may name */
     ARRAY(scene_image *) images;
     ARRAY(scene_mesh *) meshes;
     ARRAY(scene_material *) materials;

@@ -4,15 +4,14 @@
 #include "base/file.h"
 #include "demo/scenefile/reader.h"
 
-const char *scenefile_resolve(arena *a, const char *beside, const char *name)
-{
-    const char *slash = strrchr(beside, '/');
-    return arena_printf(a, "%.*s%s", slash && *name != '/' ? (int)(slash + 1 - beside) : 0, beside, name);
-}
-
 const char *scenefile_path(doc_value name)
 {
-    return scenefile_resolve(&name.reader->scratch, name.reader->scene->path, doc_text(name, ""));
+    doc_reader *r = name.reader;
+    const char *path =
+        path_follow(&r->scratch, &r->scene->fence, r->scene->path, doc_text(name, ""), r->error);
+    if (!path)
+        scenefile_pass_on_error(name);
+    return path;
 }
 
 void scenefile_pass_on_error(doc_value at)
@@ -80,7 +79,7 @@ void scenefile_list_mentions(arena *a, const char *path, scenefile_paths *paths)
         json_error_t end;
         json_t *string = json_loads(quote, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &end);
         if (string)
-            array_push(a, paths, scenefile_resolve(a, path, json_string_value(string)));
+            array_push(a, paths, path_beside(a, path, json_string_value(string)));
         quote = strchr(quote + (string ? end.position : 1), '"');
         json_decref(string);
     }

@@ -103,7 +103,8 @@ static void take_model(doc_value name, scenefile_draws *draws)
 {
     scenefile_reader *r = scenefile_of(name);
     scene *s = r->file.scene, *model = &r->model;
-    bool ok = scene_load(model, scenefile_path(name), r->options, r->file.error);
+    scene_options options = {.fence = s->fence};
+    bool ok = scene_load(model, scenefile_path(name), &options, r->file.error);
     array_foreach (file, &model->files)
         scene_note_file(s, *file);
     if (!ok)

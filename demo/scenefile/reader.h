@@ -58,8 +58,7 @@ const char *scenefile_add_word(doc_value any, const char *words, const char *add
 
 /* fields.c: other small values. */
 
-/* `name`, seen from the folder of the file at `beside`. */
-const char *scenefile_resolve(arena *a, const char *beside, const char *name);
+/* Fails on a name that the scene's fence does not let through. */
 const char *scenefile_path(doc_value name);
 /* Ends the reading with the error that another reader has set, after the place of the value. */
 _Noreturn void scenefile_pass_on_error(doc_value at);

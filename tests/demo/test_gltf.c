@@ -187,7 +187,7 @@ static void errors_name_the_member_at_fault(void **state)
         {"{'buffers': [{'uri': 'square.bin', 'byteLength': 999}]}", "'square.bin' is cut off"},
         {"{'buffers': [{'uri': 'square.bin', 'byteLength': 50}]}", "bufferViews[1]: it ends at byte 56"},
         {"{'buffers': [{'uri': 'data:;base64,#', 'byteLength': 1}]}", "not valid base64"},
-        {"{'buffers': [{'uri': 'file:///square.bin', 'byteLength': 1}]}", "not a path relative to the model"},
+        {"{'buffers': [{'uri': 'file:///square.bin', 'byteLength': 1}]}", "is a URL"},
         {POSITIONS_FROM("'bufferView': 0, 'componentType': 5126, 'count': 5, 'type': 'VEC3'"),
          "accessors[3]: it ends at byte 60"},
         {POSITIONS_FROM("'componentType': 5126, 'count': 4000000000, 'type': 'VEC3'"), "more than the limit"},
