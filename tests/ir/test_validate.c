@@ -38,7 +38,7 @@ static void faults_in_text_are_found(void **state)
         {"store_local (local[1, 32]), 0, i64(1)", "wider than a slot"},
         {"ineg (local[1, 32])", "a variable is used as a value"},
         {"load_input.f32x2[0, 3]", "past the end of the location"},
-        {"load_input.f32[0, 0, 3]", "no such interpolation"},
+        {"load_input.f32[0, 0, 5]", "no such interpolation"},
         {"load_builtin.f32[frag_coord]", "no such built-in"},
         {"image_size.i32[8] 0, 0", "no such image shape"},
         {"sample_lod.f32[2d, reference] 0, 0, 0.5, 0, 0.0", "the extras are not those"},
