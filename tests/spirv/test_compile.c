@@ -27,7 +27,7 @@ static int enter_folder(void **state)
 static int remove_folder(void **state)
 {
     static const char *const files[] = {"out",         "messages",   "toy.glsl",   "typo.frag",
-                                        "atomic.comp", "plain.vert", "plain.comp", "whole.spv",
+                                        "sparse.comp", "plain.vert", "plain.comp", "whole.spv",
                                         "cut.spv",     "bad.tir",    "result.tir"};
     (void)state;
     for (size_t i = 0; i < COUNT_OF(files); i++)
