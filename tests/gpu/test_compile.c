@@ -98,6 +98,14 @@ static void a_refusal_names_the_operation_and_its_line(void **state)
     static const struct {
         const char *target, *name, *text, *message;
     } cases[] = {
+        {"gfx1100", "gather.comp",
+         BUFFER
+         "layout(binding = 1) uniform usampler2D t;\nvoid main() { b[0] = textureGather(t, vec2(0)).x; }",
+         "it has no gathers"},
+        {"gfx1100", "shadow.comp",
+         BUFFER "layout(binding = 1) uniform sampler2DShadow t;\nvoid main() { b[0] = uint(textureLod(t, "
+                "vec3(0), 0)); }",
+         "it has no depth comparison"},
         {"sm_90", "a.comp",
          BUFFER "layout(binding = 1) uniform sampler2D t;\nvoid main() { b[0] = uint(textureLod(t, vec2(0), "
                 "0).x); }",
