@@ -53,10 +53,10 @@ static VkFormatFeatureFlags2 source_features(const raster_format *format)
 
 static VkFormatFeatureFlags2 image_features(const raster_format *format)
 {
-    VkFormatFeatureFlags2 features = source_features(format) | VK_FORMAT_FEATURE_BLIT_DST_BIT;
-    /* The specification blits these as floats and the Khronos suite as integers, so neither is promised. */
+    /* The specification treats these as floats and the Khronos suite as integers, so neither is promised. */
     if (format->encoding == RASTER_USCALED || format->encoding == RASTER_SSCALED)
-        features &= ~(VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT);
+        return 0;
+    VkFormatFeatureFlags2 features = source_features(format) | VK_FORMAT_FEATURE_BLIT_DST_BIT;
     if (format->is_depth)
         features |= VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT;
     if (format->is_depth || format->is_stencil)
