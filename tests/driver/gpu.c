@@ -357,10 +357,11 @@ void gpu_write_image(gpu *g, gpu_image *image, uint32_t level, const void *data,
                            &region);
 }
 
-void *gpu_read_image(gpu *g, gpu_image *image, uint32_t level)
+void *gpu_read_aspect(gpu *g, gpu_image *image, uint32_t level, VkImageAspectFlags aspect)
 {
     const size_t largest_texel = 16;
     VkBufferImageCopy region = whole_level(image, level);
+    region.imageSubresource.aspectMask = aspect;
     VkExtent3D size = region.imageExtent;
     gpu_buffer buffer = gpu_new_buffer(
         g, NULL, largest_texel * size.width * size.height * size.depth * image->info.arrayLayers);
@@ -368,4 +369,9 @@ void *gpu_read_image(gpu *g, gpu_image *image, uint32_t level)
     vkCmdCopyImageToBuffer(g->commands, image->handle, image->layout, buffer.handle, 1, &region);
     gpu_run(g);
     return buffer.data;
+}
+
+void *gpu_read_image(gpu *g, gpu_image *image, uint32_t level)
+{
+    return gpu_read_aspect(g, image, level, image->whole.aspectMask);
 }

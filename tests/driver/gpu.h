@@ -119,3 +119,4 @@ VkExtent3D gpu_level_extent(const gpu_image *image, uint32_t level);
 /* These move all layers of a level, tightly packed. Reading runs what has been recorded. */
 void gpu_write_image(gpu *g, gpu_image *image, uint32_t level, const void *data, size_t size);
 void *gpu_read_image(gpu *g, gpu_image *image, uint32_t level);
+void *gpu_read_aspect(gpu *g, gpu_image *image, uint32_t level, VkImageAspectFlags aspect);

@@ -179,12 +179,6 @@ static void colours_resolve_by_their_format(void **state)
     }
 }
 
-static const void *read_aspect(gpu *g, gpu_image image, VkImageAspectFlags aspect)
-{
-    image.whole.aspectMask = aspect;
-    return gpu_read_image(g, &image, 0);
-}
-
 static void depth_and_stencil_resolve_independently(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
@@ -211,8 +205,8 @@ static void depth_and_stencil_resolve_independently(void **state)
         draw_samples(g, samples, "layout(location = 0) in vec4 shade; void main() {}",
                      (float[]){0.5f, 0.75f, 0.25f, 0.125f});
         vkCmdEndRendering(g->commands);
-        const float *depths = read_aspect(g, *target, VK_IMAGE_ASPECT_DEPTH_BIT);
-        const uint8_t *stencils = read_aspect(g, *target, VK_IMAGE_ASPECT_STENCIL_BIT);
+        const float *depths = gpu_read_aspect(g, target, 0, VK_IMAGE_ASPECT_DEPTH_BIT);
+        const uint8_t *stencils = gpu_read_aspect(g, target, 0, VK_IMAGE_ASPECT_STENCIL_BIT);
         foreach_pixel(x, y)
         {
             assert_true(depths[y * WIDTH + x] == (draw_contains(drawn, x, y) ? cases[i].depth : 1));

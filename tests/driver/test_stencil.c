@@ -33,20 +33,10 @@ static pipeline_info stencil_pipeline(VkStencilOpState face)
     return info;
 }
 
-static const void *read_aspect(gpu *g, gpu_image *image, VkImageAspectFlags aspect)
-{
-    gpu_buffer buffer = gpu_new_buffer(g, NULL, PIXELS * sizeof(float));
-    gpu_transition(g, image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
-    VkBufferImageCopy region = {.imageSubresource = {aspect, 0, 0, 1}, .imageExtent = {WIDTH, HEIGHT, 1}};
-    vkCmdCopyImageToBuffer(g->commands, image->handle, image->layout, buffer.handle, 1, &region);
-    gpu_run(g);
-    return buffer.data;
-}
-
 /* Of an image whose depth is a float. */
 static const vec4 *read_values(gpu *g, gpu_image *image, VkImageAspectFlags aspect)
 {
-    const void *data = read_aspect(g, image, aspect);
+    const void *data = gpu_read_aspect(g, image, 0, aspect);
     vec4 *values = arena_array(&g->memory, vec4, PIXELS);
     for (int i = 0; i < PIXELS; i++)
         values[i][0] =
