@@ -80,7 +80,9 @@ static ir_instr *access_image(raster_frame *frame, const ir_instr *instr)
         return instr->type ? ir_const_bits(&frame->b, instr->type, 0) : NULL;
     if (ir_has_trait(instr, IR_READS | IR_WRITES))
         return access_storage(frame, instr, format);
-    return raster_build_image_op(&frame->b, source, instr);
+    const ir_instr *sampler = ir_source(instr, ir_descriptor_count(instr->op) - 1);
+    return raster_build_image_op(&frame->b, instr, key_of(source, ir_source(instr, 0)),
+                                 key_of(source, sampler));
 }
 
 ir_instr *raster_build_access(raster_frame *frame, const ir_instr *instr)

@@ -240,13 +240,8 @@ static void add_sampler(raster_texture *t, const ir_instr *sample, const raster_
         t->reference = raster_clamp(b, t->reference, 0, 1);
 }
 
-static bool needs_key(const ir_instr *instr)
-{
-    return ir_takes_sampler(instr) || instr->op == IR_OP_FETCH || instr->op == IR_OP_FETCH_SAMPLE;
-}
-
-ir_instr *raster_expand_image_op(ir_builder *b, const ir_instr *instr, const raster_texture_key *image,
-                                 const raster_texture_key *sampler)
+ir_instr *raster_build_image_op(ir_builder *b, const ir_instr *instr, const raster_texture_key *image,
+                                const raster_texture_key *sampler)
 {
     static const uint8_t dimensions[] = {
         [IR_IMAGE_1D] = 1, [IR_IMAGE_2D] = 2, [IR_IMAGE_3D] = 3, [IR_IMAGE_CUBE] = 2};
@@ -257,43 +252,26 @@ ir_instr *raster_expand_image_op(ir_builder *b, const ir_instr *instr, const ras
         .dimensions = dimensions[shape],
         .is_cube = shape == IR_IMAGE_CUBE,
     };
-    if (needs_key(instr)) {
-        t.image = image;
-        t.format = raster_format_get(image->format);
-        t.memory = raster_read(b, IR_I64, t.view, NULL, offsetof(raster_view, image.memory));
+    if (instr->op == IR_OP_IMAGE_LEVELS)
+        return level_count(&t);
+    if (instr->op == IR_OP_IMAGE_SAMPLES)
+        return sample_count(&t);
+    ir_instr *result[4] = {0};
+    if (instr->op == IR_OP_IMAGE_SIZE) {
+        query_size(&t, instr, result);
+        return convert_result(b, result, instr->type);
     }
+
+    t.image = image;
+    t.format = raster_format_get(image->format);
+    t.memory = raster_read(b, IR_I64, t.view, NULL, offsetof(raster_view, image.memory));
     if (ir_takes_sampler(instr))
         add_sampler(&t, instr, sampler);
-
-    ir_instr *result[4] = {0};
-    switch (instr->op) {
-    case IR_OP_IMAGE_LEVELS:
-        return level_count(&t);
-    case IR_OP_IMAGE_SAMPLES:
-        return sample_count(&t);
-    case IR_OP_IMAGE_SIZE:
-        query_size(&t, instr, result);
-        break;
-    case IR_OP_QUERY_LOD:
+    if (instr->op == IR_OP_QUERY_LOD)
         query_lod(&t, instr, result);
-        break;
-    case IR_OP_GATHER:
+    else if (instr->op == IR_OP_GATHER)
         gather(&t, instr, result);
-        break;
-    default:
+    else
         read_texel(&t, instr, result);
-    }
     return convert_result(b, result, instr->type);
-}
-
-static const raster_texture_key *key_of(const raster_kernel_source *source, const ir_instr *resource)
-{
-    return &source->key->textures[raster_texture_index(&source->linkage->resources, resource)];
-}
-
-ir_instr *raster_build_image_op(ir_builder *b, const raster_kernel_source *source, const ir_instr *instr)
-{
-    return raster_expand_image_op(
-        b, instr, needs_key(instr) ? key_of(source, ir_source(instr, IR_SOURCE_IMAGE)) : NULL,
-        ir_takes_sampler(instr) ? key_of(source, ir_source(instr, IR_SOURCE_SAMPLER)) : NULL);
 }

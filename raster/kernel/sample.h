@@ -3,11 +3,7 @@
 #include "ir/builder.h"
 #include "raster/kernel/kernel.h"
 
-/* Emits the value of a sample, a fetch or an image query, with the formats and filters of the key built in.
- * The op's image and sampler are still `resource`s, which will become the addresses of their descriptors. */
-ir_instr *raster_build_image_op(ir_builder *b, const raster_kernel_source *source, const ir_instr *instr);
-
-/* The same for any descriptors that have these keys. `image` is not read for a query of sizes or counts, nor
- * `sampler` for an op that takes none. */
-ir_instr *raster_expand_image_op(ir_builder *b, const ir_instr *instr, const raster_texture_key *image,
-                                 const raster_texture_key *sampler);
+/* Emits the value of a sample, a fetch or an image query, for any descriptors that have these keys. `image`
+ * is not read for a query of sizes or counts, nor `sampler` for an op that takes none. */
+ir_instr *raster_build_image_op(ir_builder *b, const ir_instr *instr, const raster_texture_key *image,
+                                const raster_texture_key *sampler);
