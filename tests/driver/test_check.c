@@ -5,8 +5,6 @@
 #include "base/file.h"
 #include "tests/driver/draw.h"
 
-#define TWO_SAMPLERS FRAGMENT_OUTPUT "layout(binding = 0) uniform sampler2D layers[2];"
-
 /* What the report has after a pass, with the device still alive. */
 static const char *report_after(gpu *g, gpu_image *target)
 {
@@ -45,8 +43,10 @@ static void a_load_outside_a_storage_image_is_found(void **state)
     assert_non_null(strstr(report, "\"count\":80,\"pixel\":[0,71]"));
 }
 
-static const char *report_with_samplers(gpu *g, const char *fragment)
+/* Its image is null, and reads as zeros. */
+static void a_sampler_chosen_at_run_time_is_checked_too(void **state)
 {
+    gpu *g = gpu_only_tilewave(state);
     VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 2,
                                             VK_SHADER_STAGE_ALL, NULL};
     VkDescriptorSet set;
@@ -54,19 +54,17 @@ static const char *report_with_samplers(gpu *g, const char *fragment)
                   INFO(VkDescriptorSetLayoutCreateInfo, DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 1,
                        .pBindings = &binding),
                   1, &set);
+    VkSampler sampler = GPU_CREATE(g, Sampler, INFO(VkSamplerCreateInfo, SAMPLER_CREATE_INFO, .flags = 0));
+    for (uint32_t i = 0; i < 2; i++)
+        draw_write_descriptor(g, set, 0, i,
+                              (descriptor){binding.descriptorType, .image = {.sampler = sampler}});
+    vkCmdBindDescriptorSets(g->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, g->layout, 0, 1, &set, 0, NULL);
     gpu_image *target = draw_begin(g);
-    draw_use_pipeline(g, draw_screen_pipeline(fragment));
-    draw_everywhere(g, FRAGMENT_OUTPUT "void main() { result = vec4(1); }");
-    return report_after(g, target);
-}
-
-/* Only the guards keep this sample, whose sampler is chosen at run time. */
-static void a_pipeline_that_cannot_take_guards_says_so(void **state)
-{
-    const char *fragment = TWO_SAMPLERS "void main() { result = vec4(1);"
-                                        "sqrt(texture(layers[int(gl_FragCoord.z)], vec2(0))); }";
-    assert_non_null(
-        strstr(report_with_samplers(gpu_only_tilewave(state), fragment), "\"kind\":\"unchecked\""));
+    draw_everywhere(g,
+                    FRAGMENT_OUTPUT "layout(binding = 0) uniform sampler2D layers[2];"
+                                    "void main() { result = vec4(sqrt(texture(layers[int(gl_FragCoord.z)], "
+                                    "vec2(0)).x + gl_FragCoord.x - 2)); }");
+    assert_non_null(strstr(report_after(g, target), "\"count\":144,\"pixel\":[0,0]"));
 }
 
 int main(void)
@@ -78,7 +76,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         GPU_TEST(a_finding_is_written_when_its_pass_ends),
         GPU_TEST(a_load_outside_a_storage_image_is_found),
-        GPU_TEST(a_pipeline_that_cannot_take_guards_says_so),
+        GPU_TEST(a_sampler_chosen_at_run_time_is_checked_too),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     unlink(path);
