@@ -23,11 +23,17 @@ static bool read_all(int fd, char *data, size_t capacity, size_t *size)
     return true;
 }
 
-static char *read_open_file(arena *a, int fd, const char *path, size_t *size, tw_error *error)
+static char *read_open_file(arena *a, int fd, const char *path, size_t limit, size_t *size, tw_error *error)
 {
-    struct stat info;
+    struct stat info = {0};
     if (fstat(fd, &info) != 0 || !S_ISREG(info.st_mode)) {
-        error_format(error, "%s: not a regular file", path);
+        error_format(error, "%s: not a regular file, but %s", path,
+                     S_ISDIR(info.st_mode) ? "a folder" : "a device or a pipe");
+        return NULL;
+    }
+    if ((size_t)info.st_size > limit) {
+        error_format(error, "%s: the file is too large: %lld bytes (the limit is %zu MiB)", path,
+                     (long long)info.st_size, limit >> 20);
         return NULL;
     }
     /* A jump out of here would leak the descriptor. */
@@ -47,7 +53,7 @@ static char *read_open_file(arena *a, int fd, const char *path, size_t *size, tw
     return data;
 }
 
-char *file_read(arena *a, const char *path, size_t *size, tw_error *error)
+char *file_read_at_most(arena *a, const char *path, size_t limit, size_t *size, tw_error *error)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* opening a pipe must not hang */
     if (fd < 0) {
@@ -55,9 +61,14 @@ char *file_read(arena *a, const char *path, size_t *size, tw_error *error)
         return NULL;
     }
     size_t unwanted;
-    char *data = read_open_file(a, fd, path, size ? size : &unwanted, error);
+    char *data = read_open_file(a, fd, path, limit, size ? size : &unwanted, error);
     close(fd);
     return data;
+}
+
+char *file_read(arena *a, const char *path, size_t *size, tw_error *error)
+{
+    return file_read_at_most(a, path, FILE_MAX_SIZE, size, error);
 }
 
 /* Closes `fd` in any case. On failure errno holds the cause. */

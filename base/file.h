@@ -4,8 +4,12 @@
 #include "base/arena.h"
 #include "base/error.h"
 
+#define FILE_MAX_SIZE ((size_t)4 << 30)
+
 /* The file's bytes with a NUL after them, in the arena. NULL on failure. `size` may be NULL. */
 char *file_read(arena *a, const char *path, size_t *size, tw_error *error);
+/* The same with a limit below FILE_MAX_SIZE, in whole MiB. */
+char *file_read_at_most(arena *a, const char *path, size_t limit, size_t *size, tw_error *error);
 
 /* Writes a file beside `path` and renames it into place, so `path` holds either its old bytes or the new.
  * A symbolic link is followed, and a device or pipe is written directly. */

@@ -8,6 +8,7 @@
 enum {
     PICTURE_MAX_SIDE = 1 << 15,
     PICTURE_MAX_PIXELS = 1 << 28,
+    PICTURE_MAX_FILE_SIZE = 1 << 30,
     PICTURE_WIDE_LEVEL = 257 /* one 8-bit level on the 16-bit scale */
 };
 

@@ -7,8 +7,13 @@
 
 #include "base/picture/codec.h"
 
+enum {
+    MAX_SCANS = 256 /* encoders write about ten, and each costs a pass over the picture however short it is */
+};
+
 typedef struct handler {
     struct jpeg_error_mgr manager; /* first, so that libjpeg's pointer to it is one to the handler */
+    struct jpeg_progress_mgr progress;
     jmp_buf exit;
     tw_error *error;
 } handler;
@@ -36,6 +41,15 @@ static void on_message(j_common_ptr jpeg, int level)
         on_error(jpeg);
 }
 
+static void on_progress(j_common_ptr jpeg)
+{
+    handler *h = (handler *)jpeg->err;
+    if (((j_decompress_ptr)jpeg)->input_scan_number > MAX_SCANS) {
+        error_format(h->error, "the JPEG has more than the limit of %d scans", MAX_SCANS);
+        longjmp(h->exit, 1);
+    }
+}
+
 /* Adobe's programs, the source of CMYK files, store each ink inverted. */
 static void convert_inks(picture *p, bool inverted)
 {
@@ -54,6 +68,7 @@ static bool read_picture(arena *a, j_decompress_ptr jpeg, const uint8_t *data, s
     if (setjmp(h->exit))
         return false;
     jpeg_create_decompress(jpeg);
+    jpeg->progress = &h->progress;
     jpeg_mem_src(jpeg, data, size);
     jpeg_read_header(jpeg, TRUE);
     out->width = jpeg->image_width;
@@ -76,7 +91,7 @@ static bool read_picture(arena *a, j_decompress_ptr jpeg, const uint8_t *data, s
 
 bool picture_decode_jpeg(arena *a, const uint8_t *data, size_t size, picture *out, tw_error *error)
 {
-    handler h = {.error = error};
+    handler h = {.progress.progress_monitor = on_progress, .error = error};
     struct jpeg_decompress_struct jpeg = {.err = jpeg_std_error(&h.manager)};
     h.manager.error_exit = on_error;
     h.manager.emit_message = on_message;

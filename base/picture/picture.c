@@ -58,7 +58,7 @@ bool picture_read(arena *a, const char *path, picture_depth depth, picture *out,
 {
     arena scratch = {0};
     size_t size;
-    const char *data = file_read(&scratch, path, &size, error);
+    const char *data = file_read_at_most(&scratch, path, PICTURE_MAX_FILE_SIZE, &size, error);
     bool ok = data && (picture_decode(a, data, size, depth, out, error) || error_wrap(error, "%s: ", path));
     arena_free(&scratch);
     return ok;

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/text.h"
 #include "ir/profile/internal.h"
 
 const char *ir_profile_builtin_name(size_t index)
@@ -26,10 +26,8 @@ static bool starts_with_builtin(const char *spelling)
 static bool load_file(const char *path, ir_profile *profile, tw_error *error)
 {
     arena memory = {0};
-    size_t size;
-    const char *text = file_read(&memory, path, &size, error);
-    bool ok = text && (strlen(text) == size || error_set(error, "%s:1: this is not UTF-8 text", path)) &&
-              ir_profile_parse(text, path, profile, error);
+    const char *text = text_read(&memory, path, error);
+    bool ok = text && ir_profile_parse(text, path, profile, error);
     arena_free(&memory);
     return ok;
 }

@@ -124,8 +124,8 @@ static void a_bad_file_gets_its_line(void **state)
     }
     write_text("bad.json", format("{\"version\": 1, \"name\": \"%0100d\"}", 0));
     expect_refusal("bad.json", "bad.json:1: 'name' may have at most 63 bytes");
-    write_bytes("bad.json", "{\0}\0", 4);
-    expect_refusal("bad.json", "bad.json:1: this is not UTF-8 text");
+    write_bytes("bad.json", "{\"version\": \0\0}", 15);
+    expect_refusal("bad.json", "bad.json: not a text file");
 }
 
 static void a_bad_spelling_is_explained(void **state)

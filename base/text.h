@@ -1,0 +1,23 @@
+/* Text as any editor saves it, brought to one form; and text that is built piece by piece. */
+#pragma once
+
+#include "base/array.h"
+#include "base/error.h"
+
+enum {
+    TEXT_MAX_SIZE = 16 << 20 /* of a file, in bytes */
+};
+
+/* The bytes as UTF-8 in the arena, with no byte-order mark and with \n alone between lines. They may be
+ * UTF-8, UTF-16 or UTF-32 in either order, with or without a mark; a byte that is not UTF-8 is taken as
+ * Latin-1. NULL on failure, with the cause alone. */
+char *text_decode(arena *a, const void *bytes, size_t size, tw_error *error);
+/* The same from a file, which the message names. */
+char *text_read(arena *a, const char *path, tw_error *error);
+
+/* A zeroed buffer is empty. After any append, `data` ends with a NUL that `count` leaves out. */
+typedef ARRAY(char) text_buffer;
+
+/* Both fail as array_reserve does. */
+bool text_append(arena *a, text_buffer *buffer, const char *text, size_t length);
+bool text_print(arena *a, text_buffer *buffer, const char *format, ...) PRINTF_LIKE(3);
