@@ -11,6 +11,16 @@ static inline uint64_t clock_nanoseconds(void)
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
+/* A deadline on the same clock, for pthread_cond_clockwait. */
+static inline struct timespec clock_after(uint64_t nanoseconds)
+{
+    const uint64_t second = 1000000000;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    uint64_t fraction = now.tv_nsec + nanoseconds % second;
+    return (struct timespec){now.tv_sec + nanoseconds / second + fraction / second, fraction % second};
+}
+
 static inline double clock_seconds(void)
 {
     return (double)clock_nanoseconds() * 1e-9;

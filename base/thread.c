@@ -7,6 +7,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/limit.h"
+
+enum {
+    SMALL_STACK_SIZE = 2 << 20, /* the application's thread-local variables come out of it too */
+    /* A stack and a heap of the C library's take a quarter of this, and leave the rest to the work. */
+    MEMORY_A_THREAD = 8 * THREAD_STACK_SIZE,
+};
+
 fenv_t thread_enter_float_mode(void)
 {
     fenv_t saved;
@@ -20,12 +28,12 @@ void thread_leave_float_mode(const fenv_t *saved)
     fesetenv(saved);
 }
 
-bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
+static bool start(pthread_t *thread, size_t stack_size, void *(*run)(void *), void *argument)
 {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return false;
-    pthread_attr_setstacksize(&attributes, THREAD_STACK_SIZE);
+    pthread_attr_setstacksize(&attributes, stack_size);
 
     /* A new thread inherits its creator's signal mask and floating-point mode. */
     sigset_t blocked, saved_mask;
@@ -40,6 +48,16 @@ bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
     pthread_sigmask(SIG_SETMASK, &saved_mask, NULL);
     pthread_attr_destroy(&attributes);
     return started;
+}
+
+bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
+{
+    return start(thread, THREAD_STACK_SIZE, run, argument);
+}
+
+bool thread_start_small(pthread_t *thread, void *(*run)(void *), void *argument)
+{
+    return start(thread, SMALL_STACK_SIZE, run, argument);
 }
 
 static bool read_line(const char *path, const char *prefix, char *line, int size)
@@ -106,6 +124,7 @@ unsigned thread_default_count(tw_error *error)
     cpu_set_t set;
     long cpus = sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : sysconf(_SC_NPROCESSORS_ONLN);
     long v1 = cgroup_v1_cpus(), v2 = cgroup_v2_cpus();
-    cpus = MIN(cpus, MIN(v1, v2));
+    long affordable = (long)(limit_memory_left() / MEMORY_A_THREAD);
+    cpus = MIN(MIN(cpus, affordable), MIN(v1, v2));
     return (unsigned)CLAMP(cpus, 1, THREAD_MAX_COUNT);
 }

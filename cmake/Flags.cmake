@@ -24,6 +24,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     add_compile_options(-msse4.1)
 endif()
 
+# The disk cache tells builds apart by this id.
+add_link_options(LINKER:--build-id)
+
 # Most programs here link shaderc's large archives, which takes the default linker seconds each.
 include(CheckLinkerFlag)
 check_linker_flag(C -fuse-ld=mold HAVE_MOLD)

@@ -3,50 +3,18 @@
 
 #include <stdlib.h>
 
-#include "base/hash.h"
-
-/* Appends to a key, or only measures it if `key` is NULL. Returns the new size. */
-static size_t append(uint8_t *key, size_t size, const void *bytes, size_t count)
-{
-    if (key && count)
-        memcpy(key + size, bytes, count);
-    return size + count;
-}
-
-/* Whatever the driver sets in a source must be here. The lengths come first, so no two sources give one key.
- */
-static size_t append_source(uint8_t *key, size_t size, const ir_spirv_source *source)
-{
-    size_t name_length = source->entry_name ? strlen(source->entry_name) : 0;
-    const uint64_t numbers[] = {source->word_count, name_length, source->specialization_count,
-                                source->partial_binding_count, source->stage};
-    size = append(key, size, numbers, sizeof numbers);
-    size = append(key, size, source->words, source->word_count * sizeof *source->words);
-    size = append(key, size, source->entry_name, name_length);
-    size = append(key, size, source->partial_bindings, source->partial_binding_count * sizeof(ir_binding));
-    for (size_t i = 0; i < source->specialization_count; i++) {
-        const uint64_t constant[] = {source->specializations[i].id, source->specializations[i].bits};
-        size = append(key, size, constant, sizeof constant);
-    }
-    return size;
-}
-
-static size_t write_key(uint8_t *key, const driver_shaders *shaders)
-{
-    return append_source(key, append_source(key, 0, &shaders->first), &shaders->fragment);
-}
+#include "ir/spirv/digest.h"
 
 /* One that has its key and one reference, is not compiled, and is not in the table. From malloc, since it can
  * outlive the object whose allocator is at hand. */
 static driver_program *new_program(const driver_shaders *shaders)
 {
-    size_t size = write_key(NULL, shaders);
-    driver_program *program = malloc(sizeof *program + size);
+    driver_program *program = malloc(sizeof *program);
     if (!program)
         return NULL;
-    *program = (driver_program){.references = 1, .key_size = size};
-    write_key(program->key, shaders);
-    program->hash = hash_bytes(program->key, size);
+    *program = (driver_program){.references = 1};
+    ir_digest_spirv(&program->key, &shaders->first);
+    ir_digest_spirv(&program->key, &shaders->fragment);
     return program;
 }
 
@@ -56,20 +24,15 @@ static void free_program(driver_program *program)
     free(program);
 }
 
-static bool same_key(const driver_program *a, const driver_program *b)
-{
-    return a->hash == b->hash && a->key_size == b->key_size && memcmp(a->key, b->key, a->key_size) == 0;
-}
-
 /* A reference to the table's program with the key of `wanted`. Where there is none, `wanted` joins the table
  * if it is compiled; otherwise the result is NULL. */
 static driver_program *find_or_add(VkDevice device, driver_program *wanted)
 {
     struct driver_program_list *bucket =
-        &device->programs.buckets[wanted->hash % COUNT_OF(device->programs.buckets)];
+        &device->programs.buckets[wanted->key.words[0] % COUNT_OF(device->programs.buckets)];
     pthread_mutex_lock(&device->programs.lock);
     driver_program *found = LIST_FIRST(bucket);
-    while (found && !same_key(found, wanted))
+    while (found && !digest_equal(found->key, wanted->key))
         found = LIST_NEXT(found, link);
     if (found) {
         found->references++;

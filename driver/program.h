@@ -2,6 +2,7 @@
  * keeps programs alive after their pipelines are gone. Any thread may call these. */
 #pragma once
 
+#include "base/digest.h"
 #include "driver/device.h"
 
 typedef struct driver_shaders {
@@ -13,9 +14,7 @@ typedef struct driver_program {
     raster_program *raster;
     LIST_ENTRY(driver_program) link;
     size_t references; /* under the table's lock */
-    uint64_t hash;
-    size_t key_size;
-    uint8_t key[];
+    digest key;
 } driver_program;
 
 /* A reference to the program of these shaders. If the device has none yet and may not compile, the result is

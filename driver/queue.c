@@ -3,8 +3,8 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <time.h>
 
+#include "base/clock.h"
 #include "base/thread.h"
 
 /* From malloc, because the queue's thread frees it and may not call the application's allocator. */
@@ -109,18 +109,9 @@ VkResult driver_queue_submit(VkQueue queue, const driver_step *steps, size_t cou
     return driver_unlock_with_result(device, VK_SUCCESS);
 }
 
-static struct timespec deadline_after(uint64_t nanoseconds)
-{
-    const uint64_t second = 1000000000;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    uint64_t fraction = now.tv_nsec + nanoseconds % second;
-    return (struct timespec){now.tv_sec + nanoseconds / second + fraction / second, fraction % second};
-}
-
 VkResult driver_wait(VkDevice device, driver_condition *holds, const void *context, uint64_t timeout)
 {
-    struct timespec deadline = deadline_after(timeout);
+    struct timespec deadline = clock_after(timeout);
     bool expired = timeout == 0;
     pthread_mutex_lock(&device->lock);
     while (!holds(context) && !device->lost && !expired)

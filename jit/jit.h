@@ -3,7 +3,8 @@
 
 #include <stdio.h>
 
-#include "base/error.h"
+#include "base/cache.h"
+#include "base/watchdog.h"
 #include "passes/pipeline.h"
 
 typedef struct jit jit;
@@ -32,9 +33,21 @@ const char *jit_isa_name(const jit *j);
 /* The 32-bit lanes in one register. */
 unsigned jit_register_lanes(const jit *j);
 
+/* What the watched loops of all its code look at. */
+watchdog_alarm *jit_alarm(jit *j);
+
+/* The disk cache. It is off while TILEWAVE_DEBUG is set, so that every step can be seen. */
+const cache *jit_cache(const jit *j);
+/* The start of a key there, for one kind of entry: the build, LLVM, the CPU, TILEWAVE_DEBUG and the profile.
+ */
+digest jit_begin_key(const jit *j, const char *kind, const ir_profile *profile);
+
 /* Compiles a module that has been through pass_finish, for waves of `width` lanes: a power of two from 4 to
  * IR_MAX_WIDTH. NULL on failure. Call it in ir_guard. */
 jit_code *jit_compile(jit *j, const ir_module *module, unsigned width, tw_error *error);
+/* Does pass_finish and jit_compile, unless an equal module's code is loaded already or is in the disk cache.
+ */
+jit_code *jit_finish_and_compile(jit *j, ir_module *module, unsigned width, tw_error *error);
 jit_entry *jit_code_entry(const jit_code *code);
 void jit_code_free(jit_code *code);
 

@@ -6,6 +6,7 @@
 #include "ir/guard.h"
 #include "raster/check/check.h"
 #include "raster/device.h"
+#include "raster/optimize.h"
 
 /* One shader on its way into a program, from SPIR-V or from a prepared module. */
 typedef struct shader_job {
@@ -44,26 +45,14 @@ static bool keep_module(arena *a, arena *scratch, void *context, tw_error *error
            raster_check_adopt(job->device->check, stage->shader, job->check, job->source, error);
 }
 
-static ir_module *prepare_shader(arena *a, arena *scratch, const shader_job *job, tw_error *error)
-{
-    if (job->module)
-        return ir_clone_module(a, scratch, job->module);
-    ir_spirv_source under_profile = *job->source;
-    under_profile.profile = &job->device->profile;
-    if (job->check)
-        return check_read_shader(a, scratch, &under_profile, job->check, error);
-    ir_module *module = ir_read_spirv(a, scratch, &under_profile, error);
-    return module && pass_prepare(module, error) ? module : NULL;
-}
-
 /* The passes leave a great deal behind in their arena, so the program keeps a fresh copy. */
 static bool add_shader(arena *a, arena *scratch, void *context, tw_error *error)
 {
     shader_job *job = context;
-    ir_module *module = prepare_shader(a, scratch, job, error);
-    job->module = module;
-    return module && pass_optimize(module, jit_pass_target(job->device->jit), error) &&
-           ir_guard(&job->program->arena, keep_module, job, error);
+    job->module = job->module
+                      ? raster_optimize_module(job->device, ir_clone_module(a, scratch, job->module), error)
+                      : raster_optimize_spirv(a, scratch, job->device, job->source, job->check, error);
+    return job->module && ir_guard(&job->program->arena, keep_module, job, error);
 }
 
 static raster_program *create(const raster_device *device, shader_job *jobs, size_t count,

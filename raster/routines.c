@@ -76,9 +76,7 @@ static bool compile(arena *a, arena *scratch, void *context, tw_error *error)
     jit *j = job->routines->jit;
     routine *r = job->routine;
     ir_module *module = raster_build_routine(a, scratch, &r->key, job->routines->profile);
-    r->code = pass_finish(module, jit_pass_target(j), error)
-                  ? jit_compile(j, module, r->key.signature.width, error)
-                  : NULL;
+    r->code = jit_finish_and_compile(j, module, r->key.signature.width, error);
     r->entry = r->code ? jit_code_entry(r->code) : NULL;
     return r->code;
 }

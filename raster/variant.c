@@ -87,10 +87,8 @@ static bool compile_kernel(arena *a, arena *scratch, void *context, tw_error *er
     const compile_job *job = context;
     raster_kernel *kernel = job->kernel;
     ir_module *module = kernel->build(a, scratch, &kernel->source);
-    if (!pass_finish(module, jit_pass_target(job->jit), error))
-        return false;
     kernel->memory_size = module->info.shared_size;
-    kernel->code = jit_compile(job->jit, module, kernel->source.width, error);
+    kernel->code = jit_finish_and_compile(job->jit, module, kernel->source.width, error);
     kernel->entry = kernel->code ? jit_code_entry(kernel->code) : NULL;
     return kernel->code;
 }

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 
@@ -12,6 +13,12 @@
 enum {
     TEST_SKIPPED = 77
 };
+
+/* No test writes to the user's cache, or passes because of what is there. */
+__attribute__((constructor)) static void test_leave_cache_alone(void)
+{
+    setenv("TILEWAVE_CACHE", "off", 1);
+}
 
 /* The next number of a seeded sequence (SplitMix64), the same on every machine. */
 static inline uint64_t test_random(uint64_t *state)

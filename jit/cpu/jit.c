@@ -1,30 +1,33 @@
-/* Loading generated objects into the process. ORC only links: handing it IR from several threads is not safe,
- * and handing it objects is. */
+/* The way from a kernel to its code: from memory, from the disk cache, or from LLVM. A kernel's key is made
+ * of its own IR, so whatever state shaped the kernel is in the key. */
 #include "jit/jit.h"
 
-#include <inttypes.h>
 #include <llvm-c/Core.h>
-#include <llvm-c/LLJIT.h>
 #include <llvm-c/Target.h>
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/debug.h"
+#include "ir/pack.h"
+#include "jit/cpu/headroom.h"
+#include "jit/cpu/linker.h"
 #include "jit/cpu/target.h"
+#include "jit/cpu/watch.h"
+
+/* What LLVM may map, generously. The C library's heaps grow by 64 MiB at a time. */
+enum {
+    BASE_HEADROOM = 80 << 20,
+    HEADROOM_AN_OP = 4 << 10, /* for each register of a wave */
+    HEADROOM_A_LINKED_BYTE = 4,
+};
 
 struct jit {
     const jit_isa *isa;
-    LLVMOrcLLJITRef linker;
-    pthread_mutex_t lock; /* around the linker */
-    atomic_uint next_symbol;
-};
-
-struct jit_code {
-    jit *owner;
-    LLVMOrcResourceTrackerRef tracker;
-    jit_entry *entry;
+    jit_linker *linker;
+    jit_headroom headroom;
+    digest identity; /* of all that affects code, besides the module and the width */
+    atomic_uint_fast64_t unkeyed_count;
+    cache cache;
+    watchdog_alarm alarm;
 };
 
 static void initialize_llvm(void)
@@ -33,22 +36,44 @@ static void initialize_llvm(void)
     LLVMInitializeNativeAsmPrinter();
 }
 
-static jit *create(const jit_isa *isa, tw_error *error)
+/* False if the build cannot be told from another. */
+static bool identify(digest *identity, const jit_isa *isa, const char *debug_words)
+{
+    unsigned version[3];
+    LLVMGetVersion(&version[0], &version[1], &version[2]);
+    digest_add(identity, version, sizeof version);
+    char *host = LLVMGetHostCPUName(); /* code is tuned for it */
+    digest_add_text(identity, host);
+    LLVMDisposeMessage(host);
+    digest_add_text(identity, isa->name);
+    digest_add_text(identity, debug_words);
+    digest_add_build(identity, (uintptr_t)LLVMGetVersion);
+    return digest_add_build(identity, (uintptr_t)identify);
+}
+
+static bool start(jit *j, tw_error *error)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!cache_from_environment(&j->cache, error) || !jit_claim_headroom(&j->headroom, BASE_HEADROOM, error))
+        return false;
     pthread_once(&once, initialize_llvm);
-    jit *j = calloc(1, sizeof *j);
-    if (!j) {
-        error_format(error, "out of memory");
-        return NULL;
-    }
-    j->isa = isa;
-    if (!jit_check_llvm(LLVMOrcCreateLLJIT(&j->linker, NULL), error)) {
-        free(j);
-        return NULL;
-    }
-    pthread_mutex_init(&j->lock, NULL);
-    return j;
+    const char *debug_words = getenv("TILEWAVE_DEBUG") ?: "";
+    if (!identify(&j->identity, j->isa, debug_words) || *debug_words)
+        j->cache = (cache){0};
+    j->linker = jit_linker_create(error);
+    jit_release_headroom(&j->headroom, BASE_HEADROOM);
+    return j->linker && jit_linker_define(j->linker, JIT_ALARM_SYMBOL, &j->alarm, error);
+}
+
+static jit *create(const jit_isa *isa, tw_error *error)
+{
+    jit *j = malloc(sizeof *j);
+    if (j)
+        *j = (jit){.isa = isa, .headroom = JIT_HEADROOM_INITIALIZER};
+    if (j ? start(j, error) : error_set(error, "out of memory"))
+        return j;
+    jit_destroy(j);
+    return NULL;
 }
 
 jit *jit_create(const char *cap, tw_error *error)
@@ -67,8 +92,7 @@ void jit_destroy(jit *j)
 {
     if (!j)
         return;
-    LLVMConsumeError(LLVMOrcDisposeLLJIT(j->linker));
-    pthread_mutex_destroy(&j->lock);
+    jit_linker_destroy(j->linker);
     free(j);
 }
 
@@ -87,6 +111,24 @@ unsigned jit_register_lanes(const jit *j)
     return j->isa->register_lanes;
 }
 
+watchdog_alarm *jit_alarm(jit *j)
+{
+    return &j->alarm;
+}
+
+const cache *jit_cache(const jit *j)
+{
+    return &j->cache;
+}
+
+digest jit_begin_key(const jit *j, const char *kind, const ir_profile *profile)
+{
+    digest key = j->identity;
+    digest_add_text(&key, kind);
+    digest_add(&key, profile->values, sizeof profile->values);
+    return key;
+}
+
 bool jit_list(const jit *j, const ir_module *module, unsigned width, jit_listing listing, FILE *out,
               tw_error *error)
 {
@@ -99,76 +141,74 @@ bool jit_list(const jit *j, const ir_module *module, unsigned width, jit_listing
     return true;
 }
 
-/* perf reads this file to name addresses that belong to no mapped file. The object's size bounds the code's.
- */
-static void announce_to_perf(const jit_code *code, size_t size, const char *name)
+static jit_symbol symbol_for(const ir_module *module, digest key)
 {
-    char path[64];
-    snprintf(path, sizeof path, "/tmp/perf-%d.map", (int)getpid());
-    FILE *map = fopen(path, "ae");
-    if (map) {
-        fprintf(map, "%" PRIxPTR " %zx %s\n", (uintptr_t)code->entry, size, name);
-        fclose(map);
-    }
+    jit_symbol symbol = {.key = key};
+    snprintf(symbol.name, sizeof symbol.name, "tilewave_%.32s_%s", ir_entry(module)->name,
+             digest_spell(key).text);
+    return symbol;
 }
 
-/* Takes the object. */
-static bool link_object(jit_code *code, LLVMMemoryBufferRef object, const char *name, tw_error *error)
+static uint64_t headroom_for(const jit *j, const ir_module *module, unsigned width)
 {
-    jit *j = code->owner;
-    LLVMOrcExecutorAddress address = 0;
-    pthread_mutex_lock(&j->lock);
-    code->tracker = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(j->linker));
-    bool ok = jit_check_llvm(LLVMOrcLLJITAddObjectFileWithRT(j->linker, code->tracker, object), error) &&
-              jit_check_llvm(LLVMOrcLLJITLookup(j->linker, &address, name), error);
-    pthread_mutex_unlock(&j->lock);
-    code->entry = (jit_entry *)(uintptr_t)address;
-    return ok;
+    uint64_t ops = 0;
+    ir_foreach_nested (instr, ir_entry(module)->root)
+        ops += instr->divergence == IR_UNIFORM ? 1 : divide_up(width, j->isa->register_lanes);
+    return BASE_HEADROOM + ops * HEADROOM_AN_OP;
+}
+
+/* The object goes into `kept`, unless that is NULL. */
+static jit_code *compile(jit *j, const ir_module *module, unsigned width, const jit_symbol *symbol,
+                         const cache *kept, tw_error *error)
+{
+    uint64_t headroom = headroom_for(j, module, width);
+    if ((debug_has("llvm", NULL) && !jit_list(j, module, width, JIT_LISTING_LLVM, stderr, error)) ||
+        (debug_has("asm", NULL) && !jit_list(j, module, width, JIT_LISTING_ASM, stderr, error)) ||
+        !jit_claim_headroom(&j->headroom, headroom, error))
+        return NULL;
+    j->alarm.excuses++;
+    LLVMMemoryBufferRef object =
+        jit_cpu_generate(j->isa, module, width, symbol->name, JIT_OUTPUT_OBJECT, error);
+    if (object && kept)
+        cache_store(kept, symbol->key, LLVMGetBufferStart(object), LLVMGetBufferSize(object));
+    jit_code *code = object ? jit_linker_add(j->linker, symbol, object, error) : NULL;
+    j->alarm.excuses--;
+    jit_release_headroom(&j->headroom, headroom);
+    return code;
 }
 
 jit_code *jit_compile(jit *j, const ir_module *module, unsigned width, tw_error *error)
 {
-    if ((debug_has("llvm", NULL) && !jit_list(j, module, width, JIT_LISTING_LLVM, stderr, error)) ||
-        (debug_has("asm", NULL) && !jit_list(j, module, width, JIT_LISTING_ASM, stderr, error)))
+    jit_symbol symbol = symbol_for(module, (digest){{j->unkeyed_count++}});
+    return compile(j, module, width, &symbol, NULL, error);
+}
+
+/* NULL for a miss, and for an object that cannot be linked. */
+static jit_code *load(jit *j, arena *scratch, const jit_symbol *symbol)
+{
+    size_t size = 0;
+    const char *object = cache_load(&j->cache, symbol->key, scratch, &size);
+    uint64_t headroom = BASE_HEADROOM + size * HEADROOM_A_LINKED_BYTE;
+    tw_error ignored;
+    if (!object || !jit_claim_headroom(&j->headroom, headroom, &ignored))
         return NULL;
-    char name[64];
-    snprintf(name, sizeof name, "tilewave_%.32s_%u", ir_entry(module)->name,
-             atomic_fetch_add(&j->next_symbol, 1));
-    LLVMMemoryBufferRef object = jit_cpu_generate(j->isa, module, width, name, JIT_OUTPUT_OBJECT, error);
-    if (!object)
-        return NULL;
-    jit_code *code = calloc(1, sizeof *code);
-    if (!code) {
-        LLVMDisposeMemoryBuffer(object);
-        error_format(error, "out of memory");
-        return NULL;
-    }
-    code->owner = j;
-    size_t size = LLVMGetBufferSize(object);
-    if (!link_object(code, object, name, error)) {
-        jit_code_free(code);
-        return NULL;
-    }
-    if (debug_has("perf", NULL))
-        announce_to_perf(code, size, name);
+    jit_code *code = jit_linker_add(j->linker, symbol,
+                                    LLVMCreateMemoryBufferWithMemoryRangeCopy(object, size, ""), &ignored);
+    jit_release_headroom(&j->headroom, headroom);
     return code;
 }
 
-jit_entry *jit_code_entry(const jit_code *code)
+jit_code *jit_finish_and_compile(jit *j, ir_module *module, unsigned width, tw_error *error)
 {
-    return code->entry;
-}
-
-void jit_code_free(jit_code *code)
-{
-    if (!code)
-        return;
-    jit *j = code->owner;
-    pthread_mutex_lock(&j->lock);
-    LLVMConsumeError(LLVMOrcResourceTrackerRemove(code->tracker));
-    LLVMOrcReleaseResourceTracker(code->tracker);
-    LLVMOrcSymbolStringPoolClearDeadEntries(
-        LLVMOrcExecutionSessionGetSymbolStringPool(LLVMOrcLLJITGetExecutionSession(j->linker)));
-    pthread_mutex_unlock(&j->lock);
-    free(code);
+    size_t size;
+    const void *packed = ir_pack(module, &size);
+    digest key = jit_begin_key(j, "kernel", module->profile);
+    digest_add(&key, packed, size);
+    digest_add(&key, &width, sizeof width);
+    jit_symbol symbol = symbol_for(module, key);
+    jit_code *code = jit_linker_find(j->linker, key) ?: load(j, module->scratch, &symbol);
+    if (code)
+        return code;
+    return pass_finish(module, &j->isa->passes, error) ? compile(j, module, width, &symbol, &j->cache, error)
+                                                       : NULL;
 }

@@ -1,0 +1,28 @@
+/* The disk cache: bytes under a digest, shared by any number of threads and processes without a lock. It is
+ * only ever a short cut, so whatever goes wrong with the disk is a miss and not an error. */
+#pragma once
+
+#include <limits.h>
+
+#include "base/arena.h"
+#include "base/digest.h"
+#include "base/error.h"
+
+enum {
+    CACHE_SHELF_COUNT = 16 /* subfolders, each with an equal share of the limit */
+};
+
+/* A zeroed cache is off. It holds nothing that must be freed. */
+typedef struct cache {
+    char folder[PATH_MAX - 8];
+    uint64_t limit; /* in bytes */
+} cache;
+
+/* Follows TILEWAVE_CACHE and TILEWAVE_CACHE_SIZE, and touches no file. False for a bad variable. */
+bool cache_from_environment(cache *c, tw_error *error);
+
+/* The bytes that were stored under the key, whole and unchanged, in the arena; or NULL. It never jumps to the
+ * arena's `on_failure`. */
+const void *cache_load(const cache *c, digest key, arena *a, size_t *size);
+/* Stores them if it can, and drops the entries that have gone unused the longest to make room. */
+void cache_store(const cache *c, digest key, const void *data, size_t size);

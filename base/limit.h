@@ -1,0 +1,11 @@
+/* The limits that `ulimit` sets on the process. */
+#pragma once
+
+#include <stdint.h>
+
+/* Each is in bytes, and UINT64_MAX where there is no limit. */
+
+/* The memory that may still be mapped, by the limits on address space and on data. */
+uint64_t limit_memory_left(void);
+/* A write past this size ends the process with a signal. */
+uint64_t limit_file_size(void);

@@ -1,0 +1,138 @@
+/* It counts ticks rather than read a clock, so a process that a debugger or the shell has stopped is charged
+ * one tick for all that time. Work that starts and ends within a tick never wakes it. */
+#include "base/watchdog.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/thread.h"
+
+enum {
+    DEFAULT_SECONDS = 120,
+    TICKS_A_SECOND = 20,
+};
+
+struct watchdog {
+    watchdog_alarm *alarm;
+    double limit; /* in seconds; with 0 there is no thread */
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t wake;
+    /* Under the lock. */
+    uint64_t ticks;
+    bool is_counting, has_ended, is_idle, is_closing;
+};
+
+static void count_tick(watchdog *w)
+{
+    struct timespec deadline = clock_after(1000000000 / TICKS_A_SECOND);
+    w->has_ended = false;
+    if (pthread_cond_clockwait(&w->wake, &w->lock, CLOCK_MONOTONIC, &deadline) != ETIMEDOUT || w->has_ended ||
+        w->alarm->excuses)
+        return;
+    if ((double)++w->ticks >= w->limit * TICKS_A_SECOND)
+        w->alarm->level++;
+}
+
+static void *watch(void *argument)
+{
+    watchdog *w = argument;
+    pthread_mutex_lock(&w->lock);
+    while (!w->is_closing && !watchdog_says_stop(w->alarm)) {
+        w->is_idle = !w->is_counting;
+        if (w->is_idle)
+            pthread_cond_wait(&w->wake, &w->lock);
+        else
+            count_tick(w);
+    }
+    pthread_mutex_unlock(&w->lock);
+    return NULL;
+}
+
+/* strtod would follow the application's locale. */
+static bool read_limit(double *seconds, tw_error *error)
+{
+    static const char digits[] = "0123456789";
+    const char *text = getenv("TILEWAVE_TIMEOUT") ?: "", *point = text + strspn(text, digits);
+    const char *end = *point == '.' ? point + 1 + strspn(point + 1, digits) : point;
+    if (*end || strcmp(text, ".") == 0)
+        return error_set(error, "TILEWAVE_TIMEOUT is '%s'; expected a number of seconds, or 0 for no limit",
+                         text);
+    *seconds = *text ? 0 : DEFAULT_SECONDS;
+    for (const char *digit = text; digit < point; digit++)
+        *seconds = *seconds * 10 + (*digit - '0');
+    double fraction = 0;
+    for (const char *digit = end; --digit > point;)
+        fraction = (fraction + (*digit - '0')) / 10;
+    *seconds += fraction;
+    return true;
+}
+
+watchdog *watchdog_create(watchdog_alarm *alarm, tw_error *error)
+{
+    double limit;
+    if (!read_limit(&limit, error))
+        return NULL;
+    watchdog *w = malloc(sizeof *w);
+    if (w)
+        *w = (watchdog){.alarm = alarm,
+                        .limit = limit,
+                        .lock = PTHREAD_MUTEX_INITIALIZER,
+                        .wake = PTHREAD_COND_INITIALIZER};
+    if (w && (limit == 0 || thread_start_small(&w->thread, watch, w)))
+        return w;
+    free(w);
+    error_format(error, "cannot start the thread that keeps TILEWAVE_TIMEOUT");
+    return NULL;
+}
+
+void watchdog_destroy(watchdog *w)
+{
+    if (!w)
+        return;
+    pthread_mutex_lock(&w->lock);
+    w->is_closing = true;
+    pthread_cond_signal(&w->wake);
+    pthread_mutex_unlock(&w->lock);
+    if (w->limit != 0)
+        pthread_join(w->thread, NULL);
+    pthread_cond_destroy(&w->wake);
+    pthread_mutex_destroy(&w->lock);
+    free(w);
+}
+
+void watchdog_begin(watchdog *w)
+{
+    pthread_mutex_lock(&w->lock);
+    w->ticks = 0;
+    w->is_counting = true;
+    if (w->is_idle)
+        pthread_cond_signal(&w->wake);
+    pthread_mutex_unlock(&w->lock);
+}
+
+/* Clears the places, and gives the outermost. */
+static const char *take_places(watchdog_alarm *alarm)
+{
+    const char *outermost = NULL;
+    for (size_t depth = WATCHDOG_DEPTHS; depth--;)
+        outermost = atomic_exchange(&alarm->places[depth], NULL) ?: outermost;
+    return outermost;
+}
+
+bool watchdog_end(watchdog *w, tw_error *error)
+{
+    pthread_mutex_lock(&w->lock);
+    w->is_counting = false;
+    w->has_ended = true;
+    pthread_mutex_unlock(&w->lock);
+    const char *place = w->alarm->level == WATCHDOG_CALM ? NULL : take_places(w->alarm);
+    if (!watchdog_says_stop(w->alarm)) {
+        w->alarm->level = WATCHDOG_CALM; /* work that ended while it was being asked is whole */
+        return true;
+    }
+    const char *subject = !place ? "the work" : *place ? "this loop" : "a shader's loop";
+    return error_set(error, "%s%s was still running after %g s; TILEWAVE_TIMEOUT sets the limit", place ?: "",
+                     subject, w->limit);
+}
