@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static int folder_length(const char *path)
 {
@@ -14,7 +15,13 @@ static int folder_length(const char *path)
 
 char *path_beside(arena *a, const char *from, const char *name)
 {
-    return arena_printf(a, "%.*s%s", *name == '/' ? 0 : folder_length(from), from, name);
+    int folder = *name == '/' ? 0 : folder_length(from);
+    char *path = arena_printf(a, "%.*s%s", folder, from, name);
+    if (path && strchr(name, '\\') && access(path, F_OK) != 0) {
+        for (char *slash = path + folder + 1; (slash = strchr(slash, '\\'));)
+            *slash = '/';
+    }
+    return path;
 }
 
 bool path_is_absolute(const char *name)

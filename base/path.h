@@ -10,7 +10,8 @@ typedef struct path_fence {
     bool is_open;       /* --allow-outside */
 } path_fence;
 
-/* `name` as seen from the folder of the file at `from`, in the arena. Nothing is checked. */
+/* `name` as seen from the folder of the file at `from`, in the arena. A backslash parts folders, as on
+ * Windows, unless a file has just that name. Nothing is checked. */
 char *path_beside(arena *a, const char *from, const char *name);
 
 /* From the root, or from a Windows drive. */

@@ -1,5 +1,5 @@
 add_library(tw_options STATIC options.c driver_options.c)
-target_link_libraries(tw_options PUBLIC tw_base tw_profile)
+target_link_libraries(tw_options PUBLIC tw_base tw_glsl tw_profile)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c bench/*.c testing/*.c)
 list(FILTER sources EXCLUDE REGEX "/(options|driver_options|cmd_view)\\.c$")

@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "demo/glsl/setting.h"
+
 bool option_read_flag(const char *value, void *field, tw_error *error)
 {
     *(bool *)field = true;
@@ -25,6 +27,11 @@ bool option_read_list(const char *value, void *field, tw_error *error)
     if (list->count == OPTIONS_MAX_REPEATS)
         return error_set(error, "it may be given at most %d times", OPTIONS_MAX_REPEATS);
     return option_read_text(value, &list->items[list->count++], error);
+}
+
+bool option_read_setting(const char *value, void *field, tw_error *error)
+{
+    return glsl_settings_add(field, value, error);
 }
 
 bool option_scan_unsigned(const char **cursor, uint32_t *number)

@@ -62,11 +62,14 @@ bool options_parse(command_line *line, int argc, char **argv);
 int options_usage_error(const command_line *line, const char *format, ...) PRINTF_LIKE(2);
 int options_fail(const tw_error *error);
 
-option_reader option_read_flag;   /* bool */
-option_reader option_read_text;   /* const char * */
-option_reader option_read_list;   /* option_list */
-option_reader option_read_count;  /* uint32_t, 1 or more */
-option_reader option_read_number; /* double, finite as a float too */
+option_reader option_read_flag;    /* bool */
+option_reader option_read_text;    /* const char * */
+option_reader option_read_list;    /* option_list */
+option_reader option_read_setting; /* glsl_settings */
+option_reader option_read_count;   /* uint32_t, 1 or more */
+option_reader option_read_number;  /* double, finite as a float too */
+
+#define OPTION_SET_HELP "a value for a uniform, such as speed=2 or tint=1,0.5,0"
 
 /* For other readers: reads decimal digits and steps past them. False if there are none, or too many. */
 bool option_scan_unsigned(const char **cursor, uint32_t *number);

@@ -54,6 +54,8 @@ const option render_option_table[] = {
     {"samples", 0, "1|4", read_samples, offsetof(render_options, stage), "samples a pixel (default: 1)"},
     {"channel", 0, "N=FILE", read_channel, offsetof(render_options, stage.scene.channels),
      "a PNG, a JPEG or builtin:NAME for iChannelN"},
+    {"set", 0, "NAME=VALUE", option_read_setting, offsetof(render_options, stage.scene.settings),
+     OPTION_SET_HELP},
     {"allow-outside", 0, NULL, option_read_flag, offsetof(render_options, stage.scene.fence.is_open),
      "let a scene name files outside its folder"},
     {"device", 0, "DEVICE", option_read_text, offsetof(render_options, device), DEVICE_HELP},

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(tilewave-compiler ${sources})
-target_link_libraries(tilewave-compiler PRIVATE tw_options tw_glsl tw_raster tw_gpu PkgConfig::JANSSON)
+target_link_libraries(tilewave-compiler PRIVATE tw_options tw_scene tw_raster tw_gpu PkgConfig::JANSSON)
 set_target_properties(tilewave-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS tilewave-compiler DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/tilewave)
 add_dependencies(tilewave tilewave-compiler)

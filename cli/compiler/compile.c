@@ -18,7 +18,8 @@ typedef struct compilation compilation;
 typedef bool emitter(const compilation *c, ir_module *module, tw_error *error);
 
 struct compilation {
-    const char *input, *output, *profile_name;
+    compiler_source input;
+    const char *output, *profile_name;
     ir_profile profile;
     emitter *emit;
     bool json;
@@ -46,7 +47,7 @@ static bool emit_loops(const compilation *c, ir_module *module, tw_error *error)
     loop_report report;
     if (!loop_report_create(module, &c->passes, &report, error))
         return false;
-    compiler_find_do_lines(module, c->input, &report);
+    compiler_find_do_lines(module, c->input.path, &report);
     if (c->json)
         return compiler_print_loops_json(c->out, module, &report, error);
     loop_report_print(c->out, module, &report);
@@ -127,6 +128,10 @@ static const option options[] = {
      "cpu (the default), gfx1030, gfx1100, or sm_90 and the like"},
     {"profile", 0, "NAME|FILE", option_read_text, offsetof(compilation, profile_name),
      "the GPU whose arithmetic to follow (default: the target's own)"},
+    {"set", 0, "NAME=VALUE", option_read_setting, offsetof(compilation, input.options.settings),
+     OPTION_SET_HELP},
+    {"allow-outside", 0, NULL, option_read_flag, offsetof(compilation, input.options.fence.is_open),
+     "let the shader include files outside its folder"},
     {"output", 'o', "FILE", option_read_text, offsetof(compilation, output),
      "write here, not to standard output"},
     {0},
@@ -135,7 +140,7 @@ static const option options[] = {
 static bool compile(arena *a, arena *scratch, void *context, tw_error *error)
 {
     const compilation *c = context;
-    ir_module *module = compiler_read_shader(a, scratch, c->input, &c->profile, error);
+    ir_module *module = compiler_read_shader(a, scratch, &c->input, &c->profile, error);
     return module && c->emit(c, module, error);
 }
 
@@ -144,13 +149,13 @@ static bool compile_to_text(compilation *c, char **text, size_t *size, tw_error 
 {
     c->out = open_memstream(text, size);
     if (!c->out)
-        return error_set(error, "%s: out of memory", c->input);
+        return error_set(error, "%s: out of memory", c->input.path);
     arena memory = {0};
     bool ok = ir_guard(&memory, compile, c, error);
     arena_free(&memory);
     if (fclose(c->out) != 0 && ok)
         ok = error_set(error, "out of memory");
-    return ok || compiler_blame_shader(c->input, error);
+    return ok || compiler_blame_shader(c->input.path, error);
 }
 
 static bool choose_passes(compilation *c, tw_error *error)
@@ -204,15 +209,15 @@ int compiler_compile(int argc, char **argv)
         return line.status;
     if (find_conflict(&c))
         return options_usage_error(&line, "%s", find_conflict(&c));
-    c.input = line.operands[0];
-    compiler_catch_llvm_failure(c.input);
+    c.input.path = line.operands[0];
+    compiler_catch_llvm_failure(c.input.path);
 
     tw_error error;
     if (!compiler_choose_profile(c.profile_name, c.gpu, &c.gpu_options, &c.profile, &error))
         return options_fail(&error);
     char *text = NULL;
     size_t size = 0;
-    bool ok = choose_passes(&c, &error) && compiler_check_output(c.input, c.output, &error) &&
+    bool ok = choose_passes(&c, &error) && compiler_check_output(c.input.path, c.output, &error) &&
               compile_to_text(&c, &text, &size, &error) &&
               compiler_write_output(c.output, text, size, &error);
     free(text);

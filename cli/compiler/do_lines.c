@@ -1,8 +1,7 @@
 /* glslang places a `do` loop at its closing `while`, and the line of the `do` is not in the SPIR-V. So it is
  * looked up in the source. */
-#include <sys/stat.h>
-
 #include "base/file.h"
+#include "base/text.h"
 #include "cli/compiler/loops.h"
 #include "demo/glsl/token.h"
 
@@ -48,14 +47,11 @@ static void scan(arena *a, const char *text, uint32_t file, loop_report *report)
 
 void compiler_find_do_lines(const ir_module *module, const char *path, loop_report *report)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return;
-    for (uint32_t file = 0; file < module->files.count; file++) {
+    /* Only GLSL names files that were just read; other shaders could name any. */
+    bool is_glsl = !file_has_extension(path, ".spv") && !file_has_extension(path, ".tir");
+    for (uint32_t file = 0; is_glsl && file < module->files.count; file++) {
         tw_error ignored; /* the `while` is a fair place too */
-        const char *text = strcmp(module->files.data[file], path) == 0
-                               ? file_read(module->scratch, path, NULL, &ignored)
-                               : NULL;
+        const char *text = text_read(module->scratch, module->files.data[file], &ignored);
         if (text)
             scan(module->scratch, text, file, report);
     }

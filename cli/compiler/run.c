@@ -25,6 +25,7 @@ static const struct {
 
 typedef struct settings {
     const char *target, *against; /* NULL where not given */
+    bool allows_outside;
     run_files files;
     driver_options driver;
     compiler_gpu_options gpu;
@@ -51,6 +52,8 @@ static const option options[] = {
      "cpu (the default), interp, gfx1100 (simulated), or sm_90 and the like"},
     {"against", 0, "NAME", read_target, offsetof(settings, against),
      "run on this target too, and show the first words that differ"},
+    {"allow-outside", 0, NULL, option_read_flag, offsetof(settings, allows_outside),
+     "let the shader include files outside its folder"},
     {0},
 };
 
@@ -88,7 +91,7 @@ static bool run(run_job *job, tw_error *error)
     if (!thread_start(&thread, run_attempt, &t))
         return error_set(error, "tilewave: cannot start a thread");
     pthread_join(thread, NULL);
-    return t.ok || compiler_blame_shader(job->shader, error);
+    return t.ok || compiler_blame_shader(job->shader.path, error);
 }
 
 static uint32_t word_at(const ir_buffer *buffer, size_t index)
@@ -145,7 +148,10 @@ static int run_settings(arena *a, const settings *s)
 {
     tw_error error;
     ir_profile profile;
-    run_job job = {s->files.shader, s->target ? s->target : "cpu", &profile, .exact_math = s->gpu.exact_math};
+    run_job job = {{s->files.shader, {.fence.is_open = s->allows_outside}},
+                   s->target ? s->target : "cpu",
+                   &profile,
+                   .exact_math = s->gpu.exact_math};
     if (!configure(s, &profile, &error) || !run_read_files(a, &s->files, &job.dispatch, &error))
         return options_fail(&error);
     ir_buffer copies[OPTIONS_MAX_REPEATS];

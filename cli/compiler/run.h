@@ -1,11 +1,12 @@
 /* The targets of `tilewave run`. */
 #pragma once
 
+#include "cli/compiler/shader.h"
 #include "ir/interp_dispatch.h"
 #include "ir/profile.h"
 
 typedef struct run_job {
-    const char *shader;
+    compiler_source shader;
     const char *target; /* as the user spelled it */
     const ir_profile *profile;
     ir_dispatch dispatch; /* the target changes the buffers in place; each is aligned to 16 bytes */

@@ -33,7 +33,7 @@ static bool check_bound(const run_job *job, const ir_instr *instr, tw_error *err
 
 ir_module *run_read_shader(arena *a, arena *scratch, const run_job *job, tw_error *error)
 {
-    ir_module *module = compiler_read_shader(a, scratch, job->shader, job->profile, error);
+    ir_module *module = compiler_read_shader(a, scratch, &job->shader, job->profile, error);
     if (module && module->info.stage != IR_STAGE_COMPUTE) {
         error_format(error, "this is not a compute shader");
         return NULL;
@@ -82,10 +82,10 @@ static bool dispatch(raster_device *device, raster_program *program, const ir_di
 static raster_program *create_program(arena *a, raster_device *device, const run_job *job,
                                       const ir_module *module, tw_error *error)
 {
-    if (!getenv("TILEWAVE_CHECK") || file_has_extension(job->shader, ".tir"))
+    if (!getenv("TILEWAVE_CHECK") || file_has_extension(job->shader.path, ".tir"))
         return raster_program_from_module(device, module, error);
     ir_spirv_source source = {.stage = IR_STAGE_COMPUTE};
-    return compiler_read_spirv(a, job->shader, &source, error)
+    return compiler_read_spirv(a, &job->shader, &source, error)
                ? raster_program_create(device, &source, NULL, error)
                : NULL;
 }

@@ -1,7 +1,8 @@
 #include "cli/compiler/shader.h"
 
 #include "base/file.h"
-#include "demo/glsl/glsl.h"
+#include "base/text.h"
+#include "demo/scenefile/scenefile.h"
 #include "ir/text.h"
 
 static bool read_words(arena *a, const char *path, glsl_spirv *spirv, tw_error *error)
@@ -15,36 +16,72 @@ static bool read_words(arena *a, const char *path, glsl_spirv *spirv, tw_error *
            error_set(error, "%s: this is not a SPIR-V module, or it is cut off", path);
 }
 
-static ir_module *read_text(arena *a, arena *scratch, const char *path, tw_error *error)
+/* Of an export's tabs, the Image is drawn last. */
+static bool read_export(arena *a, const compiler_source *file, glsl_spirv *spirv, tw_error *error)
 {
-    size_t size;
-    const char *text = file_read(a, path, &size, error);
-    if (text && strlen(text) != size) {
-        error_format(error, "%s: this is not a text file", path);
-        return NULL;
+    scene loaded;
+    bool ok = scene_load(&loaded, file->path, &file->options, error);
+    if (ok) {
+        /* A jump out of here would leak the scene. */
+        jmp_buf *on_failure = a->on_failure;
+        a->on_failure = NULL;
+        *spirv = *loaded.materials.data[loaded.materials.count - 1]->program.fragment;
+        spirv->words = arena_copy(a, spirv->words, spirv->word_count * sizeof *spirv->words);
+        a->on_failure = on_failure;
+        ok = spirv->words || error_set(error, "%s: out of memory", file->path);
     }
-    return text ? ir_parse(a, scratch, path, text, error) : NULL;
+    scene_free(&loaded);
+    return ok;
 }
 
-bool compiler_read_spirv(arena *a, const char *path, ir_spirv_source *source, tw_error *error)
+static bool read_glsl(arena *a, const compiler_source *file, glsl_spirv *spirv, tw_error *error)
+{
+    glsl_setting_use use = {0};
+    glsl_request request = {.shader.path = file->path,
+                            .fence = file->options.fence,
+                            .settings = &file->options.settings,
+                            .use = &use};
+    glsl_result result;
+    bool ok = glsl_compile(a, &request, &result, error) &&
+              glsl_settings_check_use(request.settings, &use, file->path, error);
+    *spirv = result.spirv;
+    return ok;
+}
+
+static bool check_nothing_is_set(const compiler_source *file, tw_error *error)
+{
+    return !file->options.settings.count || error_set(error, "%s: --set needs a shader in GLSL", file->path);
+}
+
+static bool read_any(arena *a, const compiler_source *file, glsl_spirv *spirv, tw_error *error)
+{
+    if (file_has_extension(file->path, ".spv"))
+        return check_nothing_is_set(file, error) && read_words(a, file->path, spirv, error);
+    bool is_export =
+        file_has_extension(file->path, ".json") && !file_has_extension(file->path, SCENEFILE_EXTENSION);
+    return (is_export ? read_export : read_glsl)(a, file, spirv, error);
+}
+
+bool compiler_read_spirv(arena *a, const compiler_source *file, ir_spirv_source *source, tw_error *error)
 {
     glsl_spirv spirv;
-    if (!(file_has_extension(path, ".spv") ? read_words : glsl_compile_file)(a, path, &spirv, error))
+    if (!read_any(a, file, &spirv, error))
         return false;
     source->words = spirv.words;
     source->word_count = spirv.word_count;
     return true;
 }
 
-ir_module *compiler_read_shader(arena *a, arena *scratch, const char *path, const ir_profile *profile,
-                                tw_error *error)
+ir_module *compiler_read_shader(arena *a, arena *scratch, const compiler_source *file,
+                                const ir_profile *profile, tw_error *error)
 {
-    if (file_has_extension(path, ".tir")) {
-        ir_module *module = read_text(a, scratch, path, error);
+    if (file_has_extension(file->path, ".tir")) {
+        const char *text = check_nothing_is_set(file, error) ? text_read(a, file->path, error) : NULL;
+        ir_module *module = text ? ir_parse(a, scratch, file->path, text, error) : NULL;
         if (module)
             module->profile = profile;
         return module;
     }
     ir_spirv_source source = {.profile = profile};
-    return compiler_read_spirv(a, path, &source, error) ? ir_read_spirv(a, scratch, &source, error) : NULL;
+    return compiler_read_spirv(a, file, &source, error) ? ir_read_spirv(a, scratch, &source, error) : NULL;
 }

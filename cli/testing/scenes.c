@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "demo/scene/shadertoy.h"
 #include "demo/scenefile/scenefile.h"
 
 bool scenes_is_folder(const char *path)
@@ -44,6 +45,8 @@ static bool is_only_a_part(const char *path, const hash_map *parts)
     file_identity identity = identify(path);
     if (hash_map_get(parts, &identity, sizeof identity))
         return true;
+    if (file_has_extension(path, ".json"))
+        return !file_has_extension(path, SCENEFILE_EXTENSION) && !shadertoy_is_export(path);
     return file_has_extension(path, ".glsl") && glsl_is_library(path);
 }
 

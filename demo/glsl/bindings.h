@@ -4,6 +4,7 @@
 
 /* All are in set 0. A material's textures come first, and Shadertoy's channels are the first of those. */
 #define BINDING_CHANNEL_COUNT 4
+#define BINDING_BACKBUFFER 4 /* a lone shader's own frame before */
 #define BINDING_TEXTURE_COUNT 8
 #define BINDING_INPUTS 8
 #define BINDING_CAMERA 9

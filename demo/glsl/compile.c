@@ -1,203 +1,211 @@
-/* Reads a shader's text, runs shaderc on it, and turns shaderc's log into one message. */
-#include <ctype.h>
-#include <pthread.h>
-#include <shaderc/shaderc.h>
-#include <stdlib.h>
-
+/* A shader's way to SPIR-V. It is preprocessed first, so that the look at its dialect and the translation see
+ * only code that counts, with its includes and macros in place. */
 #include "base/file.h"
 #include "demo/glsl/dialect.h"
-#include "demo/glsl/glsl.h"
 
-typedef struct compilation {
-    arena *arena;
-    const char *path;
-    shaderc_shader_kind stage;
-    glsl_spirv *spirv;
-    tw_error *error;
-    bool error_has_line;
+enum {
+    SCRATCH_LIMIT = 512 << 20
+};
 
-    bool for_scene;
-    const char *common_path, *common;
-    bool states_locations;
-} compilation;
+static const char preamble[] = "#version 460\n#define HW_PERFORMANCE 0\n#define TILEWAVE_ES 1\n";
 
-static shaderc_shader_kind stage_of(const char *path)
+static glsl_stage stage_of(const char *path)
 {
     if (file_has_extension(path, ".vert") || file_has_extension(path, ".vert.glsl"))
-        return shaderc_vertex_shader;
+        return GLSL_VERTEX;
     if (file_has_extension(path, ".comp") || file_has_extension(path, ".comp.glsl"))
-        return shaderc_compute_shader;
-    return shaderc_fragment_shader;
+        return GLSL_COMPUTE;
+    return GLSL_FRAGMENT;
 }
 
-/* The file's text without a byte-order mark, with lines parted by \n alone, and trimmed, so that an error at
- * its end has a line that exists. */
-static const char *read_text(arena *a, const char *path, tw_error *error)
+/* glslang words these two poorly, and its preprocessor leaves that phrase for a character that it does not
+ * know. */
+static bool check_tokens(glsl_unit *u, const char *expanded)
 {
-    size_t size;
-    char *text = file_read(a, path, &size, error);
-    if (!text)
-        return NULL;
-    if (strlen(text) != size) {
-        error_format(error, "%s: not UTF-8 text (it holds zero bytes, as UTF-16 and binary files do)", path);
-        return NULL;
+    int depth = 0;
+    for (glsl_token token = glsl_code_at(expanded); token.length; token = glsl_code_after(token)) {
+        depth += glsl_token_nesting(token);
+        if (depth > GLSL_MAX_NESTING)
+            return error_set(u->error, "%s: brackets are nested more than the limit of %d deep",
+                             dialect_place(u, expanded, token.start), GLSL_MAX_NESTING);
+        if (strncmp(token.start, "<bad token>", strlen("<bad token>")) == 0)
+            return error_set(u->error, "%s: a character that GLSL allows only in comments",
+                             dialect_place(u, expanded, token.start));
     }
-    char *to = text;
-    for (const char *from = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text; *from; from++) {
-        if (*from != '\r')
-            *to++ = *from;
-        else if (from[1] != '\n')
-            *to++ = '\n';
+    return true;
+}
+
+static const char *expand(glsl_unit *u, const char *text)
+{
+    const char *expanded = glsl_preprocess(u, text);
+    return expanded && check_tokens(u, expanded) ? expanded : NULL;
+}
+
+static bool compile_for_vulkan(glsl_unit *u, const char *text)
+{
+    u->is_vulkan = true;
+    const char *expanded = expand(u, text);
+    if (!expanded)
+        return false;
+    u->result.states_locations = dialect_detect(u, expanded).states_input_locations;
+    return glsl_generate(u, text, strlen(expanded));
+}
+
+static const char *read_source(glsl_unit *u, glsl_source source)
+{
+    if (!source.text)
+        array_push(&u->scratch, &u->result.files, source.path);
+    return glsl_read_source(u, source);
+}
+
+static void append_source(glsl_unit *u, const char *path, const char *text, text_buffer *out)
+{
+    /* The blank line stands between the directive and a backslash at the end of what came before. */
+    text_print(&u->scratch, out, "\n\n#line 1 \"%s\"\n", glsl_line_name(&u->scratch, path));
+    glsl_write_source(u, text, out);
+}
+
+static bool join_sources(glsl_unit *u, const char *text, text_buffer *out)
+{
+    glsl_source common = u->request->common;
+    text_print(&u->scratch, out, "%s", preamble);
+    if (common.path) {
+        const char *common_text = read_source(u, common);
+        if (!common_text)
+            return false;
+        append_source(u, common.path, common_text, out);
     }
-    while (to > text && isspace((unsigned char)to[-1]))
-        to--;
-    *to = '\0';
-    return text;
+    append_source(u, u->request->shader.path, text, out);
+    return true;
 }
 
-/* The log has lines such as `path:12: error: 'x' : undeclared identifier`, and others with no line. */
-static void report_first_error(compilation *c, const char *log)
+static bool compile_translated(glsl_unit *u, const dialect *d, bool adds_main)
 {
-    static const char marker[] = ": error: ", no_token[] = "'' :";
-    const char *found = strstr(log, marker);
-    const char *message = found ? found + strlen(marker) : log;
-    if (strncmp(message, no_token, strlen(no_token)) == 0)
-        message += strlen(no_token);
-    message += strspn(message, " ");
-
-    const char *line = found;
-    while (found && line > log && isdigit((unsigned char)line[-1]))
-        line--;
-    c->error_has_line = line != found && line > log && line[-1] == ':';
-    int length = (int)strcspn(message, "\n");
-    bool in_common = c->error_has_line && memmem(log, line - log, DIALECT_COMMON, strlen(DIALECT_COMMON));
-    if (c->error_has_line)
-        error_format(c->error, "%s:%.*s: %.*s", in_common ? c->common_path : c->path, (int)(found - line),
-                     line, length, message);
-    else
-        error_format(c->error, "%s: %.*s", c->path, length, message);
-}
-
-static bool keep_result(compilation *c, shaderc_compilation_result_t result)
-{
-    if (result && shaderc_result_get_compilation_status(result) != shaderc_compilation_status_success) {
-        report_first_error(c, shaderc_result_get_error_message(result));
+    text_buffer translated = {0};
+    u->result.warnings.count = 0;
+    if (!dialect_translate(u, d, &translated)) {
+        u->error_has_line = true;
         return false;
     }
-    size_t size = result ? shaderc_result_get_length(result) : 0;
-    c->spirv->words = result ? arena_copy(c->arena, shaderc_result_get_bytes(result), size) : NULL;
-    c->spirv->word_count = size / sizeof(uint32_t);
-    return c->spirv->words || error_set(c->error, "%s: out of memory", c->path);
+    if (adds_main)
+        dialect_write_main(u, d, &translated);
+    return glsl_generate(u, translated.data, translated.count);
 }
 
-/* It is never released: glslang would parse all the built-in functions again for the next shader. */
-static shaderc_compiler_t compiler;
-
-static void start_compiler(void)
+/* An author may have added an overload to a built-in function, rather than brought one of their own. */
+static bool compile_either_way(glsl_unit *u, dialect d, bool adds_main)
 {
-    compiler = shaderc_compiler_initialize();
-}
-
-static bool run_shaderc(compilation *c, const char *text)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_compiler);
-    shaderc_compile_options_t options = shaderc_compile_options_initialize();
-    shaderc_compilation_result_t result = NULL;
-    if (compiler && options) {
-        shaderc_compile_options_set_generate_debug_info(options);
-        shaderc_compile_options_set_auto_map_locations(options, true);
-        shaderc_compile_options_set_auto_bind_uniforms(options, c->for_scene);
-        shaderc_compile_options_set_suppress_warnings(options);
-        if (strstr(text, "GL_KHR_shader_subgroup"))
-            shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan,
-                                                   shaderc_env_version_vulkan_1_1);
-        result = shaderc_compile_into_spv(compiler, text, strlen(text), c->stage, c->path, "main", options);
-    }
-    bool ok = keep_result(c, result);
-    shaderc_result_release(result);
-    shaderc_compile_options_release(options);
-
-    return ok;
-}
-
-static bool compile_translated(compilation *c, const dialect *d, const char *text, bool add_main)
-{
-    char *translated = NULL;
-    size_t size;
-    FILE *out = open_memstream(&translated, &size);
-    if (out) {
-        dialect_translate(d, c->common, text, out);
-        if (add_main)
-            dialect_write_main(d, out);
-    }
-    bool ok = out && fclose(out) == 0 ? run_shaderc(c, translated)
-                                      : error_set(c->error, "%s: out of memory", c->path);
-    free(translated);
-    return ok;
-}
-
-static bool compile_any_dialect(compilation *c, const char *text)
-{
-    dialect d = dialect_detect(c->common, text);
-    d.is_vertex = c->stage == shaderc_vertex_shader;
-    d.wraps_uniforms = c->for_scene;
-    c->states_locations = d.states_input_locations;
-    if (dialect_is_vulkan(&d))
-        return run_shaderc(c, text);
-    if (d.has_main || d.is_vertex)
-        return compile_translated(c, &d, text, false);
-    if (d.main_image_line && compile_translated(c, &d, text, true))
+    if (compile_translated(u, &d, adds_main))
         return true;
+    if (!u->error_has_line || !d.has_own_functions)
+        return false;
+    tw_error first = *u->error;
+    d.overloads_functions = true;
+    if (compile_translated(u, &d, adds_main))
+        return true;
+    *u->error = first;
+    u->error_has_line = true;
+    return false;
+}
+
+static bool compile_main_image(glsl_unit *u, const dialect *d)
+{
+    if (d->main_image && compile_either_way(u, *d, true))
+        return true;
+    if (d->main_image && strstr(u->error->text, "the shader is too large"))
+        return false;
 
     /* An error can surface in the added main. Without that, it shows where the user made it. */
-    compile_translated(c, &d, text, false);
-    if (c->error_has_line)
+    compile_either_way(u, *d, false);
+    if (u->error_has_line)
         return false;
-    if (!d.main_image_line)
-        return error_set(c->error, "%s: defines neither mainImage nor main", c->path);
-    return error_set(
-        c->error,
-        "%s:%u: expected 'void mainImage(out vec4 fragColor, in vec2 fragCoord)', and a body for "
-        "every function that it calls",
-        c->path, d.main_image_line);
+    if (!d->main_image)
+        return error_set(u->error, "%s: defines neither mainImage nor main", u->request->shader.path);
+    return error_set(u->error,
+                     "%s: expected 'void mainImage(out vec4 fragColor, in vec2 fragCoord)', and a body for "
+                     "every function that it calls",
+                     dialect_place(u, d->text, d->main_image));
 }
 
-static bool compile(compilation *c)
+static bool compile_for_web(glsl_unit *u, const char *text, const dialect *as_written)
 {
-    /* A jump out of here would leak what shaderc holds. */
-    jmp_buf *on_failure = c->arena->on_failure;
-    c->arena->on_failure = NULL;
-    arena scratch = {0};
-    const char *text = read_text(&scratch, c->path, c->error);
-    if (text && c->common_path)
-        c->common = read_text(&scratch, c->common_path, c->error);
-    bool ok = text && (c->common || !c->common_path) &&
-              (c->for_scene || c->stage == shaderc_fragment_shader ? compile_any_dialect(c, text)
-                                                                   : run_shaderc(c, text));
-    arena_free(&scratch);
-    c->arena->on_failure = on_failure;
+    text_buffer joined = {0};
+    const char *expanded = join_sources(u, text, &joined) ? expand(u, joined.data) : NULL;
+    if (!expanded)
+        return false;
+    dialect d = dialect_detect(u, expanded);
+    if (dialect_is_vulkan(u, &d) && !u->request->common.path)
+        return compile_for_vulkan(u, text);
+    if (!d.has_main && !d.main_image && as_written->defines_main_image) {
+        /* Very short shaders make mainImage a macro, which only a call brings to light. */
+        dialect_write_main(u, as_written, &joined);
+        expanded = expand(u, joined.data);
+        if (!expanded)
+            return false;
+        d = dialect_detect(u, expanded);
+    }
+    u->result.states_locations = d.states_input_locations;
+    return d.has_main || u->stage == GLSL_VERTEX ? compile_either_way(u, d, false)
+                                                 : compile_main_image(u, &d);
+}
+
+static bool compile(glsl_unit *u)
+{
+    const char *text = read_source(u, u->request->shader);
+    if (!text)
+        return false;
+    u->uses_subgroups = strstr(text, "GL_KHR_shader_subgroup");
+    dialect as_written = dialect_detect(u, text);
+    return dialect_is_vulkan(u, &as_written) ? compile_for_vulkan(u, text)
+                                             : compile_for_web(u, text, &as_written);
+}
+
+static void copy_strings(arena *a, const glsl_strings *from, glsl_strings *to)
+{
+    array_foreach (text, from)
+        array_push(a, to, arena_strdup(a, *text));
+}
+
+static bool compile_guarded(glsl_unit *u, arena *a, glsl_result *result)
+{
+    jmp_buf out_of_memory;
+    u->scratch.on_failure = a->on_failure = &out_of_memory;
+    if (setjmp(out_of_memory))
+        return error_set(u->error, "%s: out of memory", u->request->shader.path);
+    bool ok = compile(u);
+    glsl_spirv spirv = u->result.spirv;
+    result->spirv =
+        (glsl_spirv){arena_copy(a, spirv.words, spirv.word_count * sizeof *spirv.words), spirv.word_count};
+    result->states_locations = u->result.states_locations;
+    copy_strings(a, &u->result.files, &result->files);
+    copy_strings(a, &u->result.warnings, &result->warnings);
+    return ok;
+}
+
+bool glsl_compile(arena *a, const glsl_request *request, glsl_result *result, tw_error *error)
+{
+    glsl_setting_use unwanted = {0};
+    glsl_unit u = {.scratch.limit = SCRATCH_LIMIT,
+                   .request = request,
+                   .fence = request->fence,
+                   .stage = request->stage ? request->stage : stage_of(request->shader.path),
+                   .use = request->use ? request->use : &unwanted,
+                   .error = error};
+    if (!u.fence.anchor)
+        u.fence.anchor = request->shader.path;
+    *result = (glsl_result){0};
+    jmp_buf *on_failure = a->on_failure;
+    bool ok = compile_guarded(&u, a, result);
+    a->on_failure = on_failure;
+    arena_free(&u.scratch);
     return ok;
 }
 
 bool glsl_compile_file(arena *a, const char *path, glsl_spirv *spirv, tw_error *error)
 {
-    return compile(
-        &(compilation){.arena = a, .path = path, .stage = stage_of(path), .spirv = spirv, .error = error});
-}
-
-bool glsl_compile_for_scene(arena *a, const char *path, glsl_stage stage, const char *common,
-                            glsl_spirv *spirv, bool *states_locations, tw_error *error)
-{
-    compilation c = {.arena = a,
-                     .path = path,
-                     .stage = stage == GLSL_VERTEX ? shaderc_vertex_shader : shaderc_fragment_shader,
-                     .spirv = spirv,
-                     .error = error,
-                     .for_scene = true,
-                     .common_path = common};
-    bool ok = compile(&c);
-    *states_locations = c.states_locations;
+    glsl_result result;
+    bool ok = glsl_compile(a, &(glsl_request){.shader.path = path}, &result, error);
+    *spirv = result.spirv;
     return ok;
 }
 
@@ -205,8 +213,10 @@ bool glsl_is_library(const char *path)
 {
     arena scratch = {0};
     tw_error ignored;
-    const char *text = read_text(&scratch, path, &ignored);
-    dialect d = dialect_detect(NULL, text ? text : "");
+    const char *text = text_read(&scratch, path, &ignored);
+    glsl_token token = glsl_token_at(text ? text : "");
+    while (token.length && !glsl_token_in(token, "main mainImage"))
+        token = glsl_token_after(token);
     arena_free(&scratch);
-    return text && !d.has_main && !d.main_image_line;
+    return text && !token.length;
 }

@@ -1,38 +1,84 @@
-/* Fragment shaders as people write them for Shadertoy and WebGL, turned into GLSL for Vulkan. */
+/* Shaders as people write them for Shadertoy, WebGL and OpenGL, turned into GLSL for Vulkan. */
 #pragma once
 
-#include <stdio.h>
+#include "base/hash.h"
+#include "demo/glsl/token.h"
+#include "demo/glsl/unit.h"
 
-#include "base/util.h"
-
-/* What a look through a fragment shader's tokens found. */
+/* What a look through a shader's tokens found. */
 typedef struct dialect {
+    const char *text;
     bool has_main;
-    unsigned main_image_line; /* where mainImage is first named; 0 if it never is */
-    bool declares_resources;  /* as only a shader for Vulkan would */
+    const char *main_image;  /* where mainImage is first named; NULL if it never is */
+    bool defines_main_image; /* as a macro */
+    bool declares_resources; /* as a shader for Vulkan would */
+    bool has_loose_uniforms, has_old_qualifiers, uses_frag_color; /* as none for Vulkan could */
     bool uses_inputs;
-    bool uses_frag_color;
+    bool has_cube_samplers;
     bool states_input_locations;
-    uint32_t own_functions; /* the built-in functions that it defines for itself */
+    hash_map
+        own_names; /* what the author declares, though GLSL 4.60 or the renderer has a use for the word */
+    bool has_own_functions;
 
-    /* Set by the caller. */
-    bool is_vertex;
-    bool wraps_uniforms; /* each loose uniform gets a block of its own */
+    bool overloads_functions; /* set by the caller, to leave the names of the author's functions alone */
 } dialect;
 
-#define DIALECT_COMMON "<common>"
-
-/* `common` may be NULL. */
-dialect dialect_detect(const char *common, const char *text);
-
+/* The text, which must outlive the result, may be as it was written or preprocessed. */
+dialect dialect_detect(glsl_unit *u, const char *text);
 /* Whether the shader is GLSL for Vulkan as it stands. */
-static inline bool dialect_is_vulkan(const dialect *d)
-{
-    return d->has_main && d->declares_resources && !d->uses_frag_color;
-}
+bool dialect_is_vulkan(const glsl_unit *u, const dialect *d);
 
-/* Writes the shader, after the `common` text if there is one, as GLSL 4.60 for Vulkan. Every line keeps its
- * number; those of `common` are in a file called DIALECT_COMMON. */
-void dialect_translate(const dialect *d, const char *common, const char *text, FILE *out);
-/* Writes a `main` that calls mainImage, to follow the translated shader. */
-void dialect_write_main(const dialect *d, FILE *out);
+/* Writes a preprocessed shader as GLSL 4.60 for Vulkan. Every line keeps its file and number. It fails on a
+ * setting that does not suit its uniform. */
+bool dialect_translate(glsl_unit *u, const dialect *d, text_buffer *out);
+/* Writes a `main` that calls mainImage, to follow the shader. */
+void dialect_write_main(glsl_unit *u, const dialect *d, text_buffer *out);
+
+/* `file:line` of a character in the text. */
+const char *dialect_place(glsl_unit *u, const char *text, const char *at);
+
+/* The rest is between dialect.c, translate.c and uniform.c. */
+
+typedef struct translator {
+    glsl_unit *unit;
+    const dialect *dialect;
+    text_buffer *out;
+    hash_map replacements; /* of words */
+    unsigned block_count, sampler_count;
+} translator;
+
+/* What a word in `own_names` is. */
+typedef enum dialect_role {
+    DIALECT_VARIABLE = 1,
+    DIALECT_FUNCTION
+} dialect_role;
+
+dialect_role dialect_own_role(const dialect *d, glsl_token word);
+
+/* Writes the text from `start` to `end`, with its words replaced. */
+void translate_words(translator *t, const char *start, const char *end);
+
+/* A scalar, vector or matrix type. */
+typedef struct value_type {
+    char scalar; /* b, i, u, f or d; 0 for any other type */
+    unsigned components;
+    bool is_matrix;
+} value_type;
+
+value_type dialect_value_type(glsl_token word);
+/* The type of a standard input, such as vec3 for iResolution, or NULL. */
+const char *dialect_input_type(glsl_token name);
+
+/* `[layout(...)] uniform [precision] type name[...] = value, ...;`, or the same with `in` or `varying`. */
+typedef struct declaration {
+    glsl_token first, storage, precision, type, name; /* `name` is the first; `precision` may be empty */
+    const char *end;
+} declaration;
+
+/* Whether such a declaration, which is not a block, starts at the token. */
+bool uniform_parse(glsl_token first, declaration *out);
+/* Whether the renderer has a value for a variable of that name. */
+bool uniform_is_supplied(glsl_token name);
+bool uniform_is_opaque(const declaration *decl);
+/* Writes what stands for the declaration, on as many lines. */
+bool uniform_translate(translator *t, const declaration *decl);

@@ -1,34 +1,75 @@
 /* GLSL files to SPIR-V, with no need of Vulkan. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/error.h"
+#include "base/array.h"
+#include "base/path.h"
+#include "demo/glsl/setting.h"
+
+enum {
+    GLSL_MAX_SIZE = 4 << 20, /* bytes of source, before and after includes and macros are expanded */
+    GLSL_MAX_INCLUDE_DEPTH = 64,
+    GLSL_MAX_INCLUDES = 10000,
+    GLSL_MAX_NESTING = 1000 /* of brackets */
+};
 
 typedef struct glsl_spirv {
     const uint32_t *words;
     size_t word_count;
 } glsl_spirv;
 
-/* Compiles a shader into the arena, unoptimized, with OpLine instructions that name the user's file and
- * lines.
- *
- * .vert and .comp (also before .glsl) give those stages; any other file is a fragment shader, which may be
- * written for Shadertoy or WebGL. The error is the first one, as `file:line: message`. */
+typedef enum glsl_stage {
+    GLSL_STAGE_BY_NAME, /* .vert and .comp (also before .glsl) give those stages; any other is a fragment
+                           shader */
+    GLSL_VERTEX,
+    GLSL_FRAGMENT,
+    GLSL_COMPUTE
+} glsl_stage;
+
+/* It decides what becomes of a uniform outside a block that has no setting and is not a standard input. */
+typedef enum glsl_purpose {
+    GLSL_FOR_COMPILER,  /* it stays unknown, in a block of its own */
+    GLSL_FOR_PICTURE,   /* it is its initialiser, or zero; and each sampler is a channel */
+    GLSL_FOR_SCENE_FILE /* it is in a block if it is `given` or has no initialiser; samplers need no binding
+                         */
+} glsl_purpose;
+
+typedef struct glsl_source {
+    const char *path; /* messages name it, and includes start at its folder */
+    const char *text; /* as text_decode gives it; NULL to read the file */
+} glsl_source;
+
+typedef struct glsl_request {
+    glsl_source shader;
+    glsl_source common; /* if it has a path, it goes before any shader that is not written for Vulkan */
+    glsl_stage stage;
+    glsl_purpose purpose;
+    path_fence fence;              /* around includes; without an anchor, it is the shader's own folder */
+    const glsl_settings *settings; /* or NULL */
+    glsl_setting_use *use;         /* is added to; or NULL */
+    const char *given;             /* names with spaces between them, or NULL */
+    bool has_panoramas;            /* a channel may be looked up by a direction, as a cube map is */
+} glsl_request;
+
+typedef ARRAY(const char *) glsl_strings;
+
+typedef struct glsl_result {
+    glsl_spirv spirv;
+    bool states_locations; /* of its inputs */
+    glsl_strings files;    /* all that it read or looked for, even after a failure */
+    glsl_strings warnings;
+} glsl_result;
+
+/* Compiles a shader into the arena, unoptimized, with OpLine instructions that name the user's files and
+ * lines. It may be written for Vulkan, OpenGL, WebGL or Shadertoy. The error is the first one, as `file:line:
+ * message`. */
+bool glsl_compile(arena *a, const glsl_request *request, glsl_result *result, tw_error *error);
+/* The same for a file with no options. */
 bool glsl_compile_file(arena *a, const char *path, glsl_spirv *spirv, tw_error *error);
 
 /* Whether the file can be read and names neither main nor mainImage, so that it is only a part of others. */
 bool glsl_is_library(const char *path);
 
-typedef enum glsl_stage {
-    GLSL_VERTEX,
-    GLSL_FRAGMENT
-} glsl_stage;
-
-/* The same for a shader of a scene file, which may also have uniforms outside blocks and samplers without a
- * binding. The file `common`, if given, goes before any shader that is not written for Vulkan. */
-bool glsl_compile_for_scene(arena *a, const char *path, glsl_stage stage, const char *common,
-                            glsl_spirv *spirv, bool *states_locations, tw_error *error);
-
 /* Checks that a fragment shader needs no more than a full-screen pass supplies: the standard inputs, the
- * channels, and a vec2 at location 0. Sets a bit in `channels` for each one that it reads. */
-bool glsl_check_full_screen(const glsl_spirv *spirv, const char *path, uint32_t *channels, tw_error *error);
+ * channels, the frame before, and a vec2 at location 0. Sets a bit in `textures` for each binding that it
+ * reads. */
+bool glsl_check_full_screen(const glsl_spirv *spirv, const char *path, uint32_t *textures, tw_error *error);

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "demo/glsl/token.h"
+
 enum {
     HEADER_WORDS = 5,
     BOUND_WORD = 3
@@ -65,6 +67,28 @@ static void note_all(glsl_module *m, uint32_t *words, void (*note)(glsl_id *, ui
         note(m->ids, &words[at], words[at] >> SpvWordCountShift);
 }
 
+static bool restore_name(arena *a, const char **name)
+{
+    if (!*name || !strstr(*name, GLSL_OWN_SUFFIX))
+        return true;
+    char *restored = arena_strdup(a, *name);
+    if (restored)
+        glsl_restore_names(restored);
+    *name = restored;
+    return restored != NULL;
+}
+
+static bool restore_names(arena *a, const glsl_module *m)
+{
+    bool ok = true;
+    for (glsl_id *id = m->ids; id < m->ids + m->id_count; id++) {
+        ok &= restore_name(a, &id->name);
+        for (uint32_t i = 0; i < id->member_count; i++)
+            ok &= restore_name(a, &id->members[i].name);
+    }
+    return ok;
+}
+
 bool glsl_reflect(arena *a, const glsl_spirv *spirv, glsl_module *module)
 {
     uint32_t *words = arena_copy(a, spirv->words, spirv->word_count * sizeof *words);
@@ -80,7 +104,7 @@ bool glsl_reflect(arena *a, const glsl_spirv *spirv, glsl_module *module)
             return false;
     }
     note_all(module, words, note_member);
-    return true;
+    return restore_names(a, module);
 }
 
 glsl_id *glsl_next_variable(const glsl_module *m, SpvStorageClass storage, const glsl_id *after)

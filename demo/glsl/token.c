@@ -1,7 +1,8 @@
-/* The scanner behind the rewriting of fragment shaders. */
+/* The scanner behind the rewriting of shaders. */
 #include "demo/glsl/token.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
 static const char *skip_blanks(const char *text)
 {
@@ -30,13 +31,65 @@ glsl_token glsl_token_at(const char *text)
     return token;
 }
 
+int glsl_token_nesting(glsl_token token)
+{
+    char c = *token.start;
+    return (c == '(' || c == '[' || c == '{') - (c == ')' || c == ']' || c == '}');
+}
+
+bool glsl_token_is_word(glsl_token token)
+{
+    return isalpha((unsigned char)*token.start) || *token.start == '_';
+}
+
 bool glsl_token_in(glsl_token token, const char *list)
 {
-    while (*list) {
-        size_t length = strcspn(list, " ");
-        if (length == token.length && memcmp(list, token.start, length) == 0)
+    for (const char *at = list; token.length && (at = strchr(at, *token.start)); at++) {
+        if ((at == list || at[-1] == ' ') && strncmp(at, token.start, token.length) == 0 &&
+            (at[token.length] == ' ' || !at[token.length]))
             return true;
-        list += length + (list[length] == ' ');
     }
     return false;
+}
+
+glsl_token glsl_token_directive(glsl_token token, const char *name)
+{
+    bool matches = *token.start == '#' && glsl_token_is(glsl_token_after(token), name);
+    return (glsl_token){token.start, matches ? strcspn(token.start, "\n/") : 0};
+}
+
+glsl_token glsl_code_at(const char *text)
+{
+    glsl_token token = glsl_token_at(text);
+    while (*token.start == '#' && glsl_token_in(glsl_token_after(token), "line extension pragma version"))
+        token = glsl_token_at(token.start + strcspn(token.start, "\n"));
+    return token;
+}
+
+glsl_place glsl_place_of(const char *text, const char *at, const char *file)
+{
+    glsl_place place = {{file, strlen(file)}, 1};
+    for (const char *end; (end = memchr(text, '\n', (size_t)(at - text))); text = end + 1) {
+        place.line++;
+        if (strncmp(text, "#line ", strlen("#line ")) != 0)
+            continue;
+        char *rest;
+        place.line = (unsigned)strtoul(text + strlen("#line "), &rest, 10);
+        if (strncmp(rest, " \"", 2) == 0)
+            place.file = (glsl_token){rest + 2, strcspn(rest + 2, "\"\n")};
+    }
+    return place;
+}
+
+void glsl_restore_names(char *text)
+{
+    char *to = text;
+    for (const char *from = text; *from;) {
+        if (strncmp(from, GLSL_OWN_SUFFIX "'", strlen(GLSL_OWN_SUFFIX) + 1) == 0 ||
+            strcmp(from, GLSL_OWN_SUFFIX) == 0)
+            from += strlen(GLSL_OWN_SUFFIX);
+        else
+            *to++ = *from++;
+    }
+    *to = '\0';
 }

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "base/file.h"
+#include "base/picture.h"
 #include "demo/scene/noise.h"
 
 enum {
@@ -114,6 +116,7 @@ bool channel_load(scene *s, const char *source, scene_texture *texture, tw_error
         return error_set(error, "%s: the built-in textures are clouds, bricks, noise, checker and audio",
                          source);
     image->flip = true;
-    image->encoded = scene_read_file(s, source, &image->encoded_size, error);
+    scene_note_file(s, source);
+    image->encoded = file_read_at_most(&s->bulk, source, PICTURE_MAX_FILE_SIZE, &image->encoded_size, error);
     return image->encoded != NULL;
 }

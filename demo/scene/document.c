@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/text.h"
 #include "demo/scene/locate.h"
 
 void doc_fail(doc_value at, const char *format, ...)
@@ -18,6 +19,12 @@ void doc_fail(doc_value at, const char *format, ...)
     error_format(r->error, "%s%s%.0u: %s%s%s", r->scene->path, line ? ":" : "", line, at.place,
                  *at.place ? ": " : "", cause);
     longjmp(r->failed, 1);
+}
+
+void doc_pass_on_error(doc_value at)
+{
+    tw_error cause = *at.reader->error;
+    doc_fail(at, "%s", cause.text);
 }
 
 static bool read_guarded(doc_reader *r, void (*read)(doc_reader *r))
@@ -48,7 +55,17 @@ bool doc_parse(doc_reader *r, const char *text, size_t size, size_t flags)
     json_error_t cause;
     r->root = json_loadb(text + mark, size - mark, flags | JSON_DECODE_INT_AS_REAL, &cause);
     return r->root ||
-           error_set(r->error, "%s:%d: not valid JSON: %s", r->scene->path, cause.line, cause.text);
+           error_set(r->error, "%s:%d: not valid JSON: %s%s", r->scene->path, cause.line, cause.text,
+                     strstr(cause.text, "invalid escape") ? "; in a path, write / or \\\\" : "");
+}
+
+void doc_read_text(doc_reader *r)
+{
+    scene_note_file(r->scene, r->scene->path);
+    const char *text = text_read(&r->scratch, r->scene->path, r->error);
+    if (!text || !doc_parse(r, text, strlen(text), JSON_REJECT_DUPLICATES))
+        longjmp(r->failed, 1);
+    r->text = text;
 }
 
 static void expect(doc_value value, bool has_type, const char *type)

@@ -29,6 +29,10 @@ bool doc_parse(doc_reader *r, const char *text, size_t size, size_t flags);
 /* The rest may end the reading. A value that is absent gives the fallback; one of the wrong type fails. */
 
 _Noreturn void doc_fail(doc_value at, const char *format, ...) PRINTF_LIKE(2);
+/* Ends the reading with the error that another reader has set, after the place of the value. */
+_Noreturn void doc_pass_on_error(doc_value at);
+/* Sets `root` and `text` from the scene's own file, in whatever encoding an editor saved it. */
+void doc_read_text(doc_reader *r);
 doc_value doc_root(doc_reader *r);
 doc_value doc_member(doc_value object, const char *key);
 doc_value doc_required(doc_value object, const char *key);

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "demo/gltf/gltf.h"
+#include "demo/scene/shadertoy.h"
 #include "demo/scenefile/scenefile.h"
 #include "demo/workloads/workloads.h"
 
@@ -18,6 +19,7 @@ static const struct {
     {".gltf", gltf_read},
     {".glb", gltf_read},
     {SCENEFILE_EXTENSION, scenefile_read},
+    {".json", shadertoy_read},
 };
 
 static scene_reader *find_reader(const char *path)
@@ -46,7 +48,8 @@ static bool read_guarded(scene *s, const char *path, const scene_options *option
     s->fence = options->fence;
     if (!s->fence.anchor)
         s->fence.anchor = s->path;
-    return find_reader(path)(s, options, error);
+    return find_reader(path)(s, options, error) &&
+           glsl_settings_check_use(&options->settings, &s->settings, path, error);
 }
 
 bool scene_load(scene *s, const char *path, const scene_options *options, tw_error *error)
@@ -55,7 +58,7 @@ bool scene_load(scene *s, const char *path, const scene_options *options, tw_err
     if (!scene_is_scene_file(path))
         return error_set(error,
                          "%s: unsupported kind of file; a scene is a fragment shader (.frag, .glsl), a "
-                         "model (.gltf, .glb) or a scene file (.scene.json)",
+                         "model (.gltf, .glb), a scene file (.scene.json) or a Shadertoy export (.json)",
                          path);
     bool ok = read_guarded(s, path, options, error);
     s->memory.on_failure = s->bulk.on_failure = NULL;

@@ -6,6 +6,7 @@
 typedef struct scene_options {
     const char *channels[BINDING_CHANNEL_COUNT]; /* sources for channel_load; NULL for the default */
     path_fence fence;                            /* without an anchor, it is the scene's own folder */
+    glsl_settings settings;
 } scene_options;
 
 /* Fills in an empty scene from the file at its `path`. */

@@ -2,9 +2,15 @@
 #include "demo/scene/scene.h"
 
 #include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 #include "base/file.h"
 #include "demo/shaders/shaders.h"
+
+enum {
+    MAX_WARNINGS = 100
+};
 
 scene_frame scene_frame_at(double time, double rate)
 {
@@ -77,6 +83,21 @@ void scene_add_full_screen(scene *s, scene_pass *pass, scene_material material)
     material.program.vertex = &shader_full_screen_vert;
     scene_draw draw = {.material = scene_add_material(s, material), .transform = mat4_identity()};
     array_push(&s->memory, &pass->draws, draw);
+}
+
+void scene_warn(scene *s, const char *format, ...)
+{
+    char text[sizeof(tw_error)];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    array_foreach (earlier, &s->warnings) {
+        if (strcmp(*earlier, text) == 0)
+            return;
+    }
+    if (s->warnings.count < MAX_WARNINGS)
+        array_push(&s->memory, &s->warnings, arena_strdup(&s->memory, text));
 }
 
 void scene_note_file(scene *s, const char *path)

@@ -213,6 +213,7 @@ typedef struct scene {
     bool has_camera;
     camera camera;
     scene_wishes wishes;
+    glsl_setting_use settings;
     ARRAY(const char *) files;    /* every file that was read or looked for, even if loading failed */
     ARRAY(const char *) warnings; /* what will not look as the author meant */
 } scene;
@@ -250,6 +251,8 @@ void scene_mesh_bounds(const scene_mesh *mesh, const mat4 *transform, box3 *boun
 /* Adds a draw of one triangle that covers the target, behind all else. It supplies the vertex shader. */
 void scene_add_full_screen(scene *s, scene_pass *pass, scene_material material);
 
+/* Adds a warning, unless the scene has it already. */
+void scene_warn(scene *s, const char *format, ...) PRINTF_LIKE(2);
 void scene_note_file(scene *s, const char *path);
 /* Notes the file and reads it into the bulk arena. */
 char *scene_read_file(scene *s, const char *path, size_t *size, tw_error *error);

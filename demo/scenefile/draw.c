@@ -1,6 +1,8 @@
 /* One draw of a scene file: its shaders, its fixed-function state, and where its mesh stands. */
 #include <math.h>
 
+#include "base/text.h"
+#include "demo/scene/shader.h"
 #include "demo/scenefile/reader.h"
 #include "demo/shaders/shaders.h"
 
@@ -11,21 +13,35 @@ static scenefile_shader reflect(doc_value any, const char *name, const glsl_spir
     return shader;
 }
 
-static scenefile_shader compile(doc_value file, glsl_stage stage)
+/* The names of the uniforms that the draw has values for. */
+static const char *given_names(doc_value draw)
+{
+    text_buffer names = {0};
+    json_t *uniforms = doc_member(draw, "uniforms").json;
+    for (void *member = json_object_iter(uniforms); member; member = json_object_iter_next(uniforms, member))
+        text_print(&draw.reader->scratch, &names, "%s ", json_object_iter_key(member));
+    return names.count ? names.data : "";
+}
+
+static scenefile_shader compile(doc_value draw, doc_value file, glsl_stage stage)
 {
     scenefile_reader *r = scenefile_of(file);
     arena *scratch = &r->file.scratch;
-    const char *path = scenefile_path(file), *key = arena_printf(scratch, "%d%s", stage, path);
+    const char *path = scenefile_path(file), *given = given_names(draw);
+    const char *key = arena_printf(scratch, "%d%s\n%s", stage, given, path);
     void **slot = hash_map_slot(scratch, &r->compiled, key, strlen(key));
     if (!*slot) {
-        scenefile_shader *fresh = *slot = arena_new(scratch, scenefile_shader);
-        scene_note_file(r->file.scene, path);
-        if (!glsl_compile_for_scene(scratch, path, stage, r->common, &fresh->module.spirv,
-                                    &fresh->states_locations, r->file.error))
+        glsl_request request = {.shader.path = path,
+                                .common.path = r->common,
+                                .stage = stage,
+                                .purpose = GLSL_FOR_SCENE_FILE,
+                                .given = given};
+        *slot = arena_new(scratch, glsl_result);
+        if (!scene_compile(r->file.scene, r->options, scratch, request, *slot, r->file.error))
             longjmp(r->file.failed, 1); /* editors want a compile error to start with its own place */
     }
-    const scenefile_shader *compiled = *slot;
-    scenefile_shader shader = reflect(file, path, &compiled->module.spirv);
+    const glsl_result *compiled = *slot;
+    scenefile_shader shader = reflect(file, path, &compiled->spirv);
     shader.states_locations = compiled->states_locations;
     return shader;
 }
@@ -97,12 +113,12 @@ static scene_material read_material(doc_value draw, const scene_pass *pass)
     doc_value vertex = doc_member(draw, "vertex");
     scenefile_shader shaders[SCENEFILE_STAGE_COUNT];
     if (vertex.json)
-        shaders[SCENEFILE_VERTEX] = compile(vertex, GLSL_VERTEX);
+        shaders[SCENEFILE_VERTEX] = compile(draw, vertex, GLSL_VERTEX);
     else if (doc_member(draw, "mesh").json)
         shaders[SCENEFILE_VERTEX] = reflect(draw, "the built-in vertex shader", &shader_mesh_vert);
     else
         shaders[SCENEFILE_VERTEX] = reflect(draw, "a draw without a mesh", &shader_full_screen_vert);
-    shaders[SCENEFILE_FRAGMENT] = compile(doc_required(draw, "fragment"), GLSL_FRAGMENT);
+    shaders[SCENEFILE_FRAGMENT] = compile(draw, doc_required(draw, "fragment"), GLSL_FRAGMENT);
 
     scene_material material = {.program = read_state(draw)};
     scenefile_link_attributes(draw, &shaders[SCENEFILE_VERTEX]);

@@ -1,7 +1,7 @@
 /* Small values that several parts of a scene file have: paths, vectors, sizes and lists of numbers. */
 #include <math.h>
 
-#include "base/file.h"
+#include "base/text.h"
 #include "demo/scenefile/reader.h"
 
 const char *scenefile_path(doc_value name)
@@ -10,14 +10,8 @@ const char *scenefile_path(doc_value name)
     const char *path =
         path_follow(&r->scratch, &r->scene->fence, r->scene->path, doc_text(name, ""), r->error);
     if (!path)
-        scenefile_pass_on_error(name);
+        doc_pass_on_error(name);
     return path;
-}
-
-void scenefile_pass_on_error(doc_value at)
-{
-    tw_error cause = *at.reader->error;
-    doc_fail(at, "%s", cause.text);
 }
 
 size_t scenefile_count_numbers(doc_value array)
@@ -74,7 +68,7 @@ bool scenefile_flag(doc_value value, bool fallback)
 void scenefile_list_mentions(arena *a, const char *path, scenefile_paths *paths)
 {
     tw_error left_to_the_reader;
-    const char *text = file_read(a, path, NULL, &left_to_the_reader);
+    const char *text = text_read(a, path, &left_to_the_reader);
     for (const char *quote = text ? strchr(text, '"') : NULL; quote;) {
         json_error_t end;
         json_t *string = json_loads(quote, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &end);

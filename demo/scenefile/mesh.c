@@ -108,7 +108,7 @@ static void take_model(doc_value name, scenefile_draws *draws)
     array_foreach (file, &model->files)
         scene_note_file(s, *file);
     if (!ok)
-        scenefile_pass_on_error(name);
+        doc_pass_on_error(name);
     size_t first = s->meshes.count;
     array_foreach (mesh, &model->meshes)
         copy_mesh(s, *mesh);

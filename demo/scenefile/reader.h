@@ -60,8 +60,6 @@ const char *scenefile_add_word(doc_value any, const char *words, const char *add
 
 /* Fails on a name that the scene's fence does not let through. */
 const char *scenefile_path(doc_value name);
-/* Ends the reading with the error that another reader has set, after the place of the value. */
-_Noreturn void scenefile_pass_on_error(doc_value at);
 vec3 scenefile_vector(doc_value array, vec3 fallback);
 void scenefile_size(doc_value array, uint32_t *width, uint32_t *height);
 bool scenefile_flag(doc_value value, bool fallback);

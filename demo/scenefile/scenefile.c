@@ -62,18 +62,13 @@ static void read_model(doc_value model, scene *s)
     bool ok = gltf_read(s, scenefile_of(model)->options, model.reader->error);
     s->path = own_path;
     if (!ok)
-        scenefile_pass_on_error(model);
+        doc_pass_on_error(model);
 }
 
 static void read_scene(doc_reader *file)
 {
     scene *s = file->scene;
-    size_t size;
-    const char *text = scene_read_file(s, s->path, &size, file->error);
-    if (!text || !doc_parse(file, text, size, JSON_REJECT_DUPLICATES))
-        longjmp(file->failed, 1);
-    file->text = text;
-
+    doc_read_text(file);
     doc_value root = doc_root(file);
     /* A newer file's keys are not mistakes, but a misspelt `version` is. */
     if (doc_member(root, "version").json)
@@ -89,8 +84,6 @@ static void read_scene(doc_reader *file)
     } else {
         s->bottom_up = scenefile_choice(doc_member(root, "origin"), "top-left bottom-left", 1);
         scenefile_of(root)->common = common.json ? scenefile_path(common) : NULL;
-        if (common.json)
-            scene_note_file(s, scenefile_path(common));
         scenefile_read_passes(root);
     }
     scenefile_read_camera(doc_member(root, "camera"));

@@ -34,7 +34,7 @@ static scene_texture load_picture(doc_value at, const char *source, bool srgb, b
         scene *s = r->file.scene;
         *slot = arena_new(scratch, scene_texture);
         if (!channel_load(s, source, *slot, r->file.error))
-            scenefile_pass_on_error(at);
+            doc_pass_on_error(at);
         scene_image *image = s->images.data[s->images.count - 1];
         image->format = srgb ? SCENE_SRGBA8 : SCENE_RGBA8;
         image->flip &= flip;

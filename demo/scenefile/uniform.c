@@ -56,26 +56,56 @@ static void store_number(filler *f, doc_value value, const glsl_id *type, size_t
     memcpy(claim(f, value, offset, sizeof bits), &bits, sizeof bits);
 }
 
-/* A vector, or a matrix column by column. */
+/* How many numbers a scalar, vector, matrix or array holds. */
+static size_t count_numbers(const filler *f, const glsl_id *type)
+{
+    uint32_t parts = glsl_part_count(f->module, type);
+    return parts ? parts * count_numbers(f, glsl_operand(f->module, type, 2)) : 1;
+}
+
+/* A matrix goes column by column. */
+static void store_flat(filler *f, doc_value value, place at, const double *numbers)
+{
+    uint32_t parts = glsl_part_count(f->module, at.type);
+    if (!parts) {
+        store_number(f, value, at.type, at.offset, *numbers);
+        return;
+    }
+    place part = {glsl_operand(f->module, at.type, 2), at.member, at.offset};
+    size_t stride = sizeof(float);
+    if (glsl_opcode(at.type) == SpvOpTypeArray)
+        stride = *at.type->array_stride;
+    else if (at.member->matrix_stride && (glsl_opcode(at.type) == SpvOpTypeMatrix) != at.member->row_major)
+        stride = *at.member->matrix_stride;
+    for (uint32_t i = 0; i < parts; i++, part.offset += stride)
+        store_flat(f, value, part, numbers + i * count_numbers(f, part.type));
+}
+
+/* A vector or a matrix. */
 static void store_numbers(filler *f, doc_value value, place at)
 {
-    bool is_matrix = glsl_opcode(at.type) == SpvOpTypeMatrix;
-    const glsl_id *vector = is_matrix ? glsl_operand(f->module, at.type, 2) : at.type;
-    uint32_t rows = glsl_part_count(f->module, vector),
-             columns = is_matrix ? glsl_part_count(f->module, at.type) : 1;
+    size_t count = count_numbers(f, at.type);
     if (!json_is_array(value.json))
-        doc_fail(value, "expected %u numbers for a %s", rows * columns,
-                 glsl_name_type(f->module, at.type).text);
+        doc_fail(value, "expected %zu numbers for a %s", count, glsl_name_type(f->module, at.type).text);
     double numbers[16];
-    scenefile_numbers(value, numbers, rows * columns);
-    size_t stride = is_matrix ? *at.member->matrix_stride : 0;
-    bool by_rows = is_matrix && at.member->row_major;
-    for (uint32_t i = 0; i < rows * columns; i++) {
-        size_t row = i % rows, column = i / rows;
-        size_t offset =
-            by_rows ? row * stride + column * sizeof(float) : column * stride + row * sizeof(float);
-        store_number(f, value, glsl_operand(f->module, vector, 2), at.offset + offset, numbers[i]);
-    }
+    scenefile_numbers(value, numbers, count);
+    store_flat(f, value, at, numbers);
+}
+
+/* False if --set does not name the member. */
+static bool store_setting(filler *f, doc_value any, place at)
+{
+    glsl_numbers numbers;
+    const char *setting = glsl_settings_take(&scenefile_of(any)->options->settings, at.member->name,
+                                             &any.reader->scene->settings, &numbers);
+    if (!setting)
+        return false;
+    doc_value value = {any.reader, NULL, arena_printf(&any.reader->scratch, "--set %.200s", setting)};
+    size_t count = count_numbers(f, at.type);
+    if (numbers.count != count)
+        doc_fail(value, "expected %zu numbers for a %s", count, glsl_name_type(f->module, at.type).text);
+    store_flat(f, value, at, numbers.values);
+    return true;
 }
 
 static void store_quantity(filler *f, doc_value value, place at, scene_quantity quantity)
@@ -107,7 +137,7 @@ static const char *add_member_names(doc_value any, const glsl_id *type, const ch
     return names;
 }
 
-static void store_members(filler *f, doc_value object, const glsl_id *type, size_t offset);
+static void store_members(filler *f, doc_value object, const glsl_id *type, size_t offset, bool is_block);
 
 static void store(filler *f, doc_value value, place at)
 {
@@ -117,7 +147,7 @@ static void store(filler *f, doc_value value, place at)
         store_quantity(f, value, at, scenefile_choice(value, quantity_names, 0));
     } else if (op == SpvOpTypeStruct) {
         scenefile_check_keys(value, add_member_names(value, at.type, ""));
-        store_members(f, value, at.type, at.offset);
+        store_members(f, value, at.type, at.offset, false);
     } else if (op == SpvOpTypeArray) {
         if (json_array_size(value.json) != count)
             doc_fail(value, "expected %u items for a %s", count, glsl_name_type(f->module, at.type).text);
@@ -133,11 +163,13 @@ static void store(filler *f, doc_value value, place at)
     }
 }
 
-static void store_members(filler *f, doc_value object, const glsl_id *type, size_t offset)
+static void store_members(filler *f, doc_value object, const glsl_id *type, size_t offset, bool is_block)
 {
     for (uint32_t i = 0; i < type->member_count; i++) {
         const glsl_member *member = &type->members[i];
         place at = {glsl_operand(f->module, type, 2 + i), member, offset + *member->offset};
+        if (is_block && store_setting(f, object, at))
+            continue;
         doc_value value = doc_member(object, member->name);
         int quantity = quantity_of_name(member->name);
         if (value.json)
@@ -172,7 +204,7 @@ static void fill_block(filler *f, doc_value uniforms, const scenefile_shader *sh
         for (uint32_t i = 0; i < type->member_count; i++)
             *type->members[i].offset += align_up(f->size, BLOCK_ALIGNMENT);
     }
-    store_members(f, uniforms, type, 0);
+    store_members(f, uniforms, type, 0, true);
 }
 
 static void fill_blocks(filler *f, doc_value uniforms, const scenefile_shader shaders[],

@@ -43,7 +43,7 @@ static void missing_cut_off_and_unsupported_files(void **state)
     write_text("text.glb", "version https");
     expect_refusal(RENDER("text.glb"), "text.glb: not binary glTF");
     write_bytes("binary.frag", "\3\2#\7\0\0\1", 8);
-    expect_refusal(RENDER("binary.frag"), "binary.frag: not UTF-8 text");
+    expect_refusal(RENDER("binary.frag"), "binary.frag: not a text file");
 }
 
 static void a_corrupt_picture_is_named(void **state)

@@ -1,0 +1,97 @@
+/* glslang cannot be interrupted, recurses as deep as the source goes, and expands macros and types without
+ * limit. A process of its own is the one guard that holds for every such shader. */
+#include "demo/glsl/confine.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Ends a whole output. The exit status would not do: a parent that ignores SIGCHLD gets none. */
+static const char end_mark[] = "\0end of job";
+
+static void limit_memory(void)
+{
+    char pages[64] = "";
+    int fd = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+    struct rlimit limit;
+    if (fd < 0 || read(fd, pages, sizeof pages - 1) <= 0 || getrlimit(RLIMIT_AS, &limit) != 0)
+        return;
+    rlim_t wanted = strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) + CONFINE_MEMORY;
+    limit.rlim_cur = MIN(limit.rlim_cur, wanted);
+    setrlimit(RLIMIT_AS, &limit);
+}
+
+static void limit_time(double seconds)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    signal(SIGPROF, SIG_DFL);
+    long microseconds = (long)(seconds * 1e6);
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {microseconds / 1000000, microseconds % 1000000}},
+              NULL);
+}
+
+static _Noreturn void be_child(confine_job *job, void *context, double seconds, int fd)
+{
+    FILE *out = fdopen(fcntl(fd, F_DUPFD, STDERR_FILENO + 1), "w");
+    limit_memory();
+    limit_time(seconds);
+    /* The parent reports a crash, which is to leave no core file and no words of its own. */
+    prctl(PR_SET_DUMPABLE, 0);
+    close(STDERR_FILENO);
+    if (out) {
+        job(context, out);
+        fwrite(end_mark, 1, sizeof end_mark, out);
+        fclose(out);
+    }
+    _exit(0);
+}
+
+static bool collect(arena *a, int fd, text_buffer *output)
+{
+    /* A jump out of here would leave the child behind. */
+    jmp_buf *on_failure = a->on_failure;
+    a->on_failure = NULL;
+    char block[1 << 14];
+    for (ssize_t got; (got = read(fd, block, sizeof block)) != 0;) {
+        if (got < 0 ? errno != EINTR : !text_append(a, output, block, (size_t)got))
+            break;
+    }
+    a->on_failure = on_failure;
+    if (output->count < sizeof end_mark)
+        return false;
+    output->count -= sizeof end_mark;
+    return memcmp(output->data + output->count, end_mark, sizeof end_mark) == 0;
+}
+
+confine_outcome confine_run(arena *a, confine_job *job, void *context, double seconds, text_buffer *output)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return CONFINE_NOT_STARTED;
+    pid_t child = fork();
+    if (child == 0) {
+        close(ends[0]);
+        be_child(job, context, seconds, ends[1]);
+    }
+    int cause = errno, status = 0;
+    close(ends[1]);
+    bool is_whole = child > 0 && collect(a, ends[0], output);
+    close(ends[0]);
+    if (child < 0) {
+        errno = cause;
+        return CONFINE_NOT_STARTED;
+    }
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    if (is_whole)
+        return CONFINE_DONE;
+    return WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF ? CONFINE_OUT_OF_TIME : CONFINE_CRASHED;
+}

@@ -1,0 +1,216 @@
+/* Runs glslang, through shaderc and in a process of its own, and turns its log into one message.
+ *
+ * The child's answer is the files that it opened, each with a NUL after it; another NUL; a byte that is 1 for
+ * success; and then the product or the log. */
+#include <ctype.h>
+#include <errno.h>
+#include <pthread.h>
+#include <shaderc/shaderc.h>
+
+#include "demo/glsl/confine.h"
+#include "demo/glsl/token.h"
+#include "demo/glsl/unit.h"
+
+/* Of processor time. Real shaders take a few hundredths of a second, and a MiB of code about one. */
+static const double base_seconds = 1, seconds_per_byte = 8.0 / (1 << 20);
+
+typedef struct job {
+    glsl_includer includer;
+    const char *text, *name;
+    bool preprocesses;
+    shaderc_compile_options_t options;
+} job;
+
+/* It is never released: glslang would parse all the built-in functions again for the next shader. The lock
+ * keeps a fork from copying glslang's own while another thread holds them. */
+static shaderc_compiler_t compiler;
+static pthread_mutex_t compiler_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static shaderc_include_result *resolve_include(void *context, const char *name, int type, const char *from,
+                                               size_t depth)
+{
+    (void)type;
+    glsl_includer *in = context;
+    glsl_unit *u = in->unit;
+    const glsl_request *request = u->request;
+    bool is_common =
+        request->common.path && strcmp(from, glsl_line_name(&u->scratch, request->common.path)) == 0;
+    glsl_source found =
+        glsl_include(in, name, is_common ? request->common.path : request->shader.path, depth);
+    const char *found_name = found.text ? glsl_line_name(&u->scratch, found.path) : "";
+    const char *text = found.text ? found.text : arena_strdup(&u->scratch, u->error->text);
+    shaderc_include_result result = {found_name, strlen(found_name), text, strlen(text), NULL};
+    return arena_copy(&u->scratch, &result, sizeof result);
+}
+
+static void keep_include(void *context, shaderc_include_result *result)
+{
+    (void)context;
+    (void)result;
+}
+
+static shaderc_compilation_result_t run_shaderc(const job *j, const char *text)
+{
+    static const shaderc_shader_kind kinds[] = {[GLSL_VERTEX] = shaderc_vertex_shader,
+                                                [GLSL_FRAGMENT] = shaderc_fragment_shader,
+                                                [GLSL_COMPUTE] = shaderc_compute_shader};
+    return (j->preprocesses ? shaderc_compile_into_preprocessed_text : shaderc_compile_into_spv)(
+        compiler, text, strlen(text), kinds[j->includer.unit->stage], j->name, "main", j->options);
+}
+
+static void answer(void *context, FILE *out)
+{
+    job *j = context;
+    jmp_buf out_of_memory;
+    j->includer.unit->scratch.on_failure = &out_of_memory;
+    if (setjmp(out_of_memory))
+        return;
+    shaderc_compilation_result_t result = run_shaderc(j, j->text);
+    shaderc_compilation_status status =
+        result ? shaderc_result_get_compilation_status(result) : shaderc_compilation_status_internal_error;
+    bool ok = status == shaderc_compilation_status_success;
+    if (!ok && (!result || !*shaderc_result_get_error_message(result)))
+        return;
+    array_foreach (path, &j->includer.opened)
+        fwrite(*path, 1, strlen(*path) + 1, out);
+    fputc('\0', out);
+    fputc(ok, out);
+    if (ok)
+        fwrite(shaderc_result_get_bytes(result), 1, shaderc_result_get_length(result), out);
+    else
+        fputs(shaderc_result_get_error_message(result), out);
+}
+
+/* Has glslang parse the built-in functions of the text's version here, where every later child finds them. */
+static void warm_up(const job *j)
+{
+    char text[128];
+    glsl_token version = glsl_token_directive(glsl_token_at(j->text), "version");
+    snprintf(text, sizeof text, "%.*s\nvoid main() {}\n", (int)MIN(version.length, 64), version.start);
+    shaderc_result_release(run_shaderc(j, text));
+}
+
+static void set_options(job *j)
+{
+    const glsl_unit *u = j->includer.unit;
+    shaderc_compile_options_set_generate_debug_info(j->options);
+    shaderc_compile_options_set_auto_map_locations(j->options, true);
+    shaderc_compile_options_set_auto_bind_uniforms(j->options, !u->is_vulkan || u->request->purpose ==
+                                                                                    GLSL_FOR_SCENE_FILE);
+    shaderc_compile_options_set_suppress_warnings(j->options);
+    shaderc_compile_options_set_include_callbacks(j->options, resolve_include, keep_include, &j->includer);
+    if (u->uses_subgroups)
+        shaderc_compile_options_set_target_env(j->options, shaderc_target_env_vulkan,
+                                               shaderc_env_version_vulkan_1_1);
+}
+
+static confine_outcome run_job(job *j, double seconds, text_buffer *output)
+{
+    pthread_mutex_lock(&compiler_lock);
+    if (!compiler)
+        compiler = shaderc_compiler_initialize();
+    j->options = shaderc_compile_options_initialize();
+    confine_outcome outcome = CONFINE_CRASHED;
+    if (compiler && j->options) {
+        set_options(j);
+        warm_up(j);
+        outcome = confine_run(&j->includer.unit->scratch, answer, j, seconds, output);
+    }
+    shaderc_compile_options_release(j->options);
+    pthread_mutex_unlock(&compiler_lock);
+    return outcome;
+}
+
+/* The log has lines such as `path:12: error: 'x' : undeclared identifier`, and others with no line. */
+static void report_first_error(glsl_unit *u, char *log)
+{
+    static const char marker[] = ": error: ", no_token[] = "'' :";
+    glsl_restore_names(log);
+    const char *found = strstr(log, marker);
+    const char *message = found ? found + strlen(marker) : log;
+    if (strncmp(message, no_token, strlen(no_token)) == 0)
+        message += strlen(no_token);
+    message += strspn(message, " ");
+
+    const char *line = found;
+    while (found && line > log && isdigit((unsigned char)line[-1]))
+        line--;
+    u->error_has_line = line != found && line > log && line[-1] == ':';
+    int length = (int)strcspn(message, "\n");
+    const char *tail = memmem(message, (size_t)length, " for header name:", strlen(" for header name:"));
+    length = tail ? (int)(tail - message) : length;
+    if (u->error_has_line)
+        error_format(u->error, "%.*s: %.*s", (int)(found - log), log, length, message);
+    else
+        error_format(u->error, "%s: %.*s", u->request->shader.path, length, message);
+}
+
+static void report_outcome(const job *j, confine_outcome outcome, double seconds)
+{
+    const glsl_unit *u = j->includer.unit;
+    const char *path = u->request->shader.path;
+    if (outcome == CONFINE_NOT_STARTED)
+        error_format(u->error, "%s: cannot start the GLSL compiler: %s", path, strerror(errno));
+    else if (outcome == CONFINE_OUT_OF_TIME)
+        error_format(u->error, "%s: the shader is too large: %s passes the limit of %.1f s of processor time",
+                     path, j->preprocesses ? "expanding its macros" : "compiling its types and expressions",
+                     seconds);
+    else
+        error_format(
+            u->error,
+            "%s: the shader is too large or too deeply nested: the GLSL compiler ran out of stack or memory",
+            path);
+}
+
+/* The product, with a NUL after it, or NULL. */
+static char *run(glsl_unit *u, job *j, size_t source_size, size_t *size)
+{
+    j->includer = (glsl_includer){.unit = u, .chain = {u->request->shader.path}};
+    j->name = glsl_line_name(&u->scratch, u->request->shader.path);
+    u->error_has_line = false;
+    double seconds = base_seconds + (double)source_size * seconds_per_byte;
+    text_buffer output = {0};
+    confine_outcome outcome = run_job(j, seconds, &output);
+    if (outcome != CONFINE_DONE || !output.count) {
+        report_outcome(j, outcome, seconds);
+        return NULL;
+    }
+    char *at = output.data;
+    for (; *at; at += strlen(at) + 1) {
+        if (j->preprocesses)
+            array_push(&u->scratch, &u->result.files, at);
+    }
+    char *product = at + 2;
+    *size = output.count - (size_t)(product - output.data);
+    if (at[1])
+        return product;
+    report_first_error(u, product);
+    return NULL;
+}
+
+char *glsl_preprocess(glsl_unit *u, const char *text)
+{
+    size_t size;
+    char *expanded = run(u, &(job){.text = text, .preprocesses = true}, strlen(text), &size);
+    if (!expanded)
+        return NULL;
+    if (size > GLSL_MAX_SIZE) {
+        error_format(u->error,
+                     "%s: the shader is too large: its includes and macros expand past the limit of %d MiB",
+                     u->request->shader.path, GLSL_MAX_SIZE >> 20);
+        return NULL;
+    }
+    while (size && isspace((unsigned char)expanded[size - 1]))
+        expanded[--size] = '\0';
+    u->uses_subgroups |= strstr(expanded, "GL_KHR_shader_subgroup") != NULL;
+    return expanded;
+}
+
+bool glsl_generate(glsl_unit *u, const char *text, size_t source_size)
+{
+    size_t size;
+    const char *words = run(u, &(job){.text = text}, source_size, &size);
+    if (words)
+        u->result.spirv = (glsl_spirv){arena_copy(&u->scratch, words, size), size / sizeof(uint32_t)};
+    return words != NULL;
+}

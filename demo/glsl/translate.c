@@ -1,0 +1,170 @@
+/* Translates the web's GLSL token by token.
+ *
+ *   uniform float u_time;                        float u_time = float(iTime);
+ *   vec4 sample = texture2D(iChannel0, p);  ->   vec4 sample_tilewave = texture(iChannel0, p);
+ *
+ * The target is desktop GLSL, which accepts all that GLSL ES does and is as lenient as browsers about
+ * initialisers. */
+#include "demo/glsl/dialect.h"
+#include "demo/glsl/inputs.h"
+
+static const struct {
+    const char *words, *replacement;
+} old_names[] = {
+    {"iGlobalTime", "iTime"},
+    {"iGlobalDelta", "iTimeDelta"},
+    {"iGlobalFrame", "iFrame"},
+    {"texture2D textureCube texture3D", "texture"},
+    {"texture2DLod texture2DLodEXT textureCubeLod textureCubeLodEXT", "textureLod"},
+    {"texture2DGrad texture2DGradEXT textureCubeGradEXT", "textureGrad"},
+    {"texture2DProj", "textureProj"},
+    {"texture2DProjLod texture2DProjLodEXT", "textureProjLod"},
+    {"texture2DProjGradEXT", "textureProjGrad"},
+    {"gl_FragColor", "tilewave_color"},
+    {"gl_FragDepthEXT", "gl_FragDepth"},
+    {"gl_VertexID", "gl_VertexIndex"},
+    {"gl_InstanceID", "gl_InstanceIndex"},
+};
+
+/* Keywords of desktop or Vulkan GLSL that some version of WebGL leaves to the author. */
+static const char newer_keywords[] = "sample buffer shared patch sampler samplerShadow subroutine filter "
+                                     "active common partition resource coherent "
+                                     "restrict readonly writeonly texture1D texture1DArray texture2DArray "
+                                     "texture2DRect textureBuffer textureCubeArray "
+                                     "subpassInput image1D image2D image3D imageCube imageBuffer atomic_uint";
+
+/* A channel that stands for a cube map or a volume is a picture of all directions, by longitude and latitude.
+ * Its level is fixed, since derivatives would draw a seam. */
+static const char panorama_functions[] =
+    "vec4 textureLod(sampler2D s, vec3 d, float lod) { return textureLod(s, .5 + vec2(atan(d.x, 1e-20 - d.z) "
+    "/ 6.2831853, "
+    "atan(d.y, length(d.xz) + 1e-20) / 3.1415927), lod); } "
+    "vec4 texture(sampler2D s, vec3 d) { return textureLod(s, d, 0.); } "
+    "vec4 texture(sampler2D s, vec3 d, float bias) { return textureLod(s, d, max(bias, 0.)); } "
+    "vec4 textureGrad(sampler2D s, vec3 d, vec3 x, vec3 y) { return textureLod(s, d, 0.); }";
+
+static bool has_panoramas(const translator *t)
+{
+    const glsl_request *request = t->unit->request;
+    return request->has_panoramas || (request->purpose == GLSL_FOR_PICTURE && t->dialect->has_cube_samplers);
+}
+
+/* Without a replacement, each word gets the suffix. */
+static void replace(translator *t, const char *words, const char *replacement)
+{
+    arena *a = &t->unit->scratch;
+    for (glsl_token word = glsl_token_at(words); word.length; word = glsl_token_after(word))
+        *hash_map_slot(a, &t->replacements, word.start, word.length) =
+            replacement ? arena_strdup(a, replacement)
+                        : arena_printf(a, "%.*s" GLSL_OWN_SUFFIX, GLSL_SPELL(word));
+}
+
+static void choose_replacements(translator *t)
+{
+    for (size_t i = 0; i < COUNT_OF(old_names); i++)
+        replace(t, old_names[i].words, old_names[i].replacement);
+    replace(t, newer_keywords, NULL);
+    replace(t, "varying", t->unit->stage == GLSL_VERTEX ? "out" : "in");
+    if (t->unit->stage == GLSL_VERTEX)
+        replace(t, "attribute", "in");
+    if (has_panoramas(t))
+        replace(t, "samplerCube sampler3D", "sampler2D");
+}
+
+static void write_word(translator *t, glsl_token word)
+{
+    arena *a = &t->unit->scratch;
+    dialect_role role = dialect_own_role(t->dialect, word);
+    bool is_own = role == DIALECT_VARIABLE || (role == DIALECT_FUNCTION && !t->dialect->overloads_functions);
+    const char *replacement = is_own ? NULL : hash_map_get(&t->replacements, word.start, word.length);
+    if (replacement && !(glsl_token_is(word, "sample") && glsl_token_in(glsl_code_after(word), "in out")))
+        text_append(a, t->out, replacement, strlen(replacement));
+    else
+        text_append(a, t->out, word.start, word.length);
+    if (is_own)
+        text_print(a, t->out, GLSL_OWN_SUFFIX);
+}
+
+/* Writes what stands for the token, and perhaps for some after it. Returns the last that it has replaced. */
+static glsl_token translate_token(translator *t, glsl_token token)
+{
+    if (glsl_token_in(token, "mainImage gl_FragData")) {
+        glsl_token bracket = glsl_token_after(token), inside = glsl_token_after(bracket),
+                   after = glsl_token_after(inside);
+        /* Browsers clear an `out` parameter, and short shaders add to the colour without setting it first. */
+        if (glsl_token_is(bracket, "(") && glsl_token_is(inside, "out")) {
+            text_print(&t->unit->scratch, t->out, "mainImage%.*sinout",
+                       (int)(inside.start - token.start - token.length), token.start + token.length);
+            return inside;
+        }
+        if (glsl_token_is(bracket, "[") && glsl_token_is(inside, "0") && glsl_token_is(after, "]")) {
+            text_print(&t->unit->scratch, t->out, "tilewave_color");
+            return after;
+        }
+    }
+    write_word(t, token);
+    return token;
+}
+
+void translate_words(translator *t, const char *start, const char *end)
+{
+    for (glsl_token token = glsl_code_at(start); token.start < end; token = glsl_code_after(token)) {
+        text_append(&t->unit->scratch, t->out, start, (size_t)(token.start - start));
+        token = translate_token(t, token);
+        start = token.start + token.length;
+    }
+    if (start < end)
+        text_append(&t->unit->scratch, t->out, start, (size_t)(end - start));
+}
+
+/* It takes one line, so that none of its code claims a line that the user's file lacks. */
+static void write_prelude(translator *t)
+{
+    const dialect *d = t->dialect;
+    arena *a = &t->unit->scratch;
+    text_print(a, t->out, "#version 460\n#extension GL_EXT_null_initializer : enable\n#line 1\n");
+    if (d->uses_inputs || !d->has_main) {
+        text_print(a, t->out, "layout(std140, binding = %d) uniform %s { %s }; ", BINDING_INPUTS,
+                   GLSL_INPUTS_BLOCK, GLSL_INPUTS_MEMBERS);
+        for (int i = 0; i < BINDING_CHANNEL_COUNT; i++)
+            text_print(a, t->out, "layout(binding = %d) uniform sampler2D iChannel%d; ", i, i);
+    }
+    if (t->unit->stage == GLSL_FRAGMENT && (d->uses_frag_color || !d->has_main))
+        text_print(a, t->out, "layout(location = 0) out vec4 tilewave_color; ");
+    text_print(a, t->out, "%s\n", has_panoramas(t) ? panorama_functions : "");
+}
+
+bool dialect_translate(glsl_unit *u, const dialect *d, text_buffer *out)
+{
+    translator t = {.unit = u, .dialect = d, .out = out};
+    choose_replacements(&t);
+    write_prelude(&t);
+    const char *written = d->text + strcspn(d->text, "\n"); /* the #version */
+    int depth = 0;
+    for (glsl_token token = glsl_code_at(written); token.length;) {
+        declaration decl;
+        if (!depth && uniform_parse(token, &decl)) {
+            translate_words(&t, written, token.start);
+            if (!uniform_translate(&t, &decl))
+                return false;
+            written = decl.end;
+            token = glsl_code_at(written);
+        } else {
+            depth += glsl_token_nesting(token);
+            token = glsl_code_after(token);
+        }
+    }
+    translate_words(&t, written, written + strlen(written));
+    return true;
+}
+
+void dialect_write_main(glsl_unit *u, const dialect *d, text_buffer *out)
+{
+    glsl_place place =
+        glsl_place_of(d->text, d->main_image, glsl_line_name(&u->scratch, u->request->shader.path));
+    text_print(&u->scratch, out,
+               "\n\n#line %u \"%.*s\"\n"
+               "void main() { highp vec4 tilewave_out = vec4(0); highp vec2 tilewave_at = gl_FragCoord.xy; "
+               "mainImage(tilewave_out, tilewave_at); %s = tilewave_out; }\n",
+               place.line, GLSL_SPELL(place.file), d->defines_main_image ? "gl_FragColor" : "tilewave_color");
+}

@@ -1,0 +1,50 @@
+/* One shader on its way to SPIR-V: what the steps of glsl_compile share. */
+#pragma once
+
+#include "base/text.h"
+#include "demo/glsl/glsl.h"
+
+typedef struct glsl_unit {
+    arena scratch; /* it has an `on_failure`, so nothing checks an allocation */
+    const glsl_request *request;
+    path_fence fence;
+    glsl_stage stage;
+    bool is_vulkan; /* its text is compiled as it stands */
+    bool uses_subgroups;
+    glsl_setting_use *use;
+    glsl_result result; /* in `scratch` */
+    tw_error *error;
+    bool error_has_line;
+} glsl_unit;
+
+/* source.c: the text before the preprocessor sees it. */
+
+/* The text, with no blank at its end, so that an error there has a line that exists; only a directive keeps
+ * its newline. NULL on failure. */
+char *glsl_read_source(glsl_unit *u, glsl_source source);
+/* Appends the text, line for line, less what would stop it from being read as GLSL 4.60. */
+void glsl_write_source(glsl_unit *u, const char *text, text_buffer *out);
+/* The path as a #line directive can hold it. */
+const char *glsl_line_name(arena *a, const char *path);
+
+/* include.c */
+
+typedef struct glsl_includer {
+    glsl_unit *unit;
+    glsl_strings opened; /* each file once */
+    const char *chain[GLSL_MAX_INCLUDE_DEPTH + 1];
+    size_t count, size;
+} glsl_includer;
+
+/* What `#include "name"` stands for at that depth, where the shader's own directives have depth 1 and are in
+ * the file at `from`. Its text is
+ * NULL on failure, and the unit has the error. */
+glsl_source glsl_include(glsl_includer *in, const char *name, const char *from, size_t depth);
+
+/* glslang.c */
+
+/* The text with its includes, conditions and macros worked out, and #line directives that keep each token's
+ * place. NULL on failure. */
+char *glsl_preprocess(glsl_unit *u, const char *text);
+/* Sets the result's SPIR-V. `size` is that of the text once it is preprocessed. */
+bool glsl_generate(glsl_unit *u, const char *text, size_t size);
