@@ -45,10 +45,10 @@ typedef struct ir_value {
 } ir_value;
 
 typedef enum ir_flag {
-    IR_PRECISE = 1 << 0,     /* float arithmetic that must not be fused or rewritten */
-    IR_READ_ONLY = 1 << 1,   /* a load of memory that nothing changes while the function runs */
-    IR_SAFE = 1 << 2,        /* a load whose address is valid whatever happens, in inactive lanes too */
-    IR_UNROLL = 1 << 3,      /* a loop with its author's hint */
+    IR_PRECISE = 1 << 0,   /* float arithmetic that must not be fused or rewritten */
+    IR_READ_ONLY = 1 << 1, /* a load of memory that nothing changes while the function runs */
+    IR_SAFE = 1 << 2,      /* an address that is always valid, in inactive lanes too; a store's is private */
+    IR_UNROLL = 1 << 3,    /* a loop with its author's hint */
     IR_DONT_UNROLL = 1 << 4, /* likewise */
     IR_MEDIUMP = 1 << 5,     /* f32 arithmetic that may be done in f16; pass_prepare settles that */
     IR_PARTIAL = 1 << 6,     /* a resource that may name something destroyed, unless an op really uses it */
@@ -146,7 +146,8 @@ typedef struct ir_shader_info {
     uint32_t workgroup_size[3];
     uint32_t shared_size; /* in bytes */
     bool early_fragment_tests;
-    bool sample_shading; /* it runs once for each sample, and its inputs are interpolated there */
+    bool sample_shading;       /* it runs once for each sample, and its inputs are interpolated there */
+    bool loops_over_workgroup; /* of a kernel: it has a compute shader inside */
 } ir_shader_info;
 
 static inline uint32_t ir_workgroup_invocations(const ir_shader_info *info)

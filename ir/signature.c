@@ -314,6 +314,8 @@ static const char *flag_fault(const ir_instr *instr)
     unsigned allowed = IR_PRECISE | IR_MEDIUMP;
     if (ir_has_trait(instr, IR_READS) && !ir_has_trait(instr, IR_WRITES))
         allowed |= IR_READ_ONLY | IR_SAFE;
+    if (instr->op == IR_OP_STORE)
+        allowed |= IR_SAFE;
     if (instr->op == IR_OP_RESOURCE)
         allowed |= IR_PARTIAL;
     if (instr->op == IR_OP_LOOP)

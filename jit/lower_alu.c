@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "ir/float.h"
-#include "jit/value.h"
+#include "jit/runs.h"
 
 /* The ops that are one LLVM instruction or intrinsic. A zero entry means that the op is not of that kind. */
 static const LLVMOpcode instructions[IR_OP_COUNT] = {
@@ -249,6 +249,7 @@ void jit_lower_alu(jit_lowering *l, const ir_instr *instr)
             operands[i] = jit_part(l, ir_source(instr, i), 0, part, vector);
         result->parts[part] = jit_emit_alu(l, instr, vector, operands);
     }
+    jit_follow_runs(l, instr);
     if (!keeps_quads(l, instr))
         return;
     LLVMValueRef *quads = jit_define_quads(l, result);

@@ -172,6 +172,16 @@ void jit_add_attribute(const jit_lowering *l, LLVMValueRef function, LLVMAttribu
     LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(l->context, kind, 0));
 }
 
+void jit_expect_first(const jit_lowering *l, LLVMValueRef branch)
+{
+    static const char kind[] = "prof", name[] = "branch_weights";
+    LLVMMetadataRef fields[] = {LLVMMDStringInContext2(l->context, name, strlen(name)),
+                                LLVMValueAsMetadata(jit_i32(l, 1000)), LLVMValueAsMetadata(jit_i32(l, 1))};
+    LLVMMetadataRef weights = LLVMMDNodeInContext2(l->context, fields, COUNT_OF(fields));
+    LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(l->context, kind, (unsigned)strlen(kind)),
+                    LLVMMetadataAsValue(l->context, weights));
+}
+
 LLVMValueRef jit_variable(const jit_lowering *l, LLVMTypeRef type)
 {
     return LLVMBuildAlloca(l->prologue, type, "");

@@ -68,5 +68,7 @@ LLVMValueRef jit_intrinsic(const jit_lowering *l, const char *name, LLVMValueRef
 /* Adds one of LLVM's attributes that have no value. */
 void jit_add_attribute(const jit_lowering *l, LLVMValueRef function, LLVMAttributeIndex index,
                        const char *name);
+/* Says that a conditional branch nearly always takes its first side. */
+void jit_expect_first(const jit_lowering *l, LLVMValueRef branch);
 /* Stack memory that lives as long as the function. */
 LLVMValueRef jit_variable(const jit_lowering *l, LLVMTypeRef type);

@@ -1,12 +1,23 @@
 #include "passes/bounds.h"
 
-#include "passes/passes.h"
+#include "passes/loops/loop.h"
 
 enum {
     MAX_DEPTH = 6
 };
 
-static pass_bounds bounds_at(const ir_instr *value, bool is_signed, unsigned depth);
+typedef struct known_bounds {
+    bool is_known;
+    pass_bounds by_sign[2];
+} known_bounds;
+
+struct pass_bounds_table {
+    known_bounds *values; /* by id */
+    uint32_t count;
+};
+
+static pass_bounds bounds_at(const pass_bounds_table *table, const ir_instr *value, bool is_signed,
+                             unsigned depth);
 
 pass_bounds pass_type_bounds(unsigned bits, bool is_signed)
 {
@@ -33,15 +44,16 @@ static pass_bounds of_product(pass_bounds x, pass_bounds y)
 }
 
 /* Bounds of a number that has the value's bits, before it wraps. False if the op gives none. */
-static bool of_binary(const ir_instr *value, bool is_signed, unsigned depth, pass_bounds *result)
+static bool of_binary(const pass_bounds_table *table, const ir_instr *value, bool is_signed, unsigned depth,
+                      pass_bounds *result)
 {
     ir_op op = value->op;
     if (op == IR_OP_IMIN || op == IR_OP_IMAX || op == IR_OP_ISHR || op == IR_OP_IREM)
         is_signed = true;
     else if (op != IR_OP_IADD && op != IR_OP_ISUB && op != IR_OP_IMUL && op != IR_OP_SHL)
         is_signed = false;
-    pass_bounds x = bounds_at(ir_source(value, 0), is_signed, depth + 1);
-    pass_bounds y = bounds_at(ir_source(value, 1), is_signed, depth + 1);
+    pass_bounds x = bounds_at(table, ir_source(value, 0), is_signed, depth + 1);
+    pass_bounds y = bounds_at(table, ir_source(value, 1), is_signed, depth + 1);
     unsigned bits = ir_type_bits(value->type), shift = (unsigned)y.low & (bits - 1);
 
     if (op == IR_OP_IADD)
@@ -60,6 +72,10 @@ static bool of_binary(const ir_instr *value, bool is_signed, unsigned depth, pas
         *result = (pass_bounds){MAX(x.low, y.low), MAX(x.high, y.high)};
     else if (op == IR_OP_AND)
         *result = (pass_bounds){0, MIN(x.high, y.high)};
+    else if (op == IR_OP_OR || op == IR_OP_XOR)
+        *result = (pass_bounds){0, x.high + y.high};
+    else if (op == IR_OP_UDIV && y.low > 0)
+        *result = (pass_bounds){x.low / y.high, x.high / y.low};
     else if ((op == IR_OP_UREM || op == IR_OP_IREM) && y.low > 0)
         *result = (pass_bounds){x.low < 0 ? 1 - y.high : 0, y.high - 1};
     else
@@ -67,7 +83,8 @@ static bool of_binary(const ir_instr *value, bool is_signed, unsigned depth, pas
     return true;
 }
 
-static pass_bounds of_op(const ir_instr *value, bool is_signed, unsigned depth, pass_bounds any)
+static pass_bounds of_op(const pass_bounds_table *table, const ir_instr *value, bool is_signed,
+                         unsigned depth, pass_bounds any)
 {
     pass_bounds x, y;
     switch (value->op) {
@@ -79,29 +96,83 @@ static pass_bounds of_op(const ir_instr *value, bool is_signed, unsigned depth, 
         return (pass_bounds){1, IR_MAX_WIDTH};
     case IR_OP_ICONVERT:
     case IR_OP_UCONVERT:
-        return bounds_at(ir_source(value, 0), value->op == IR_OP_ICONVERT, depth + 1);
+        return bounds_at(table, ir_source(value, 0), value->op == IR_OP_ICONVERT, depth + 1);
     case IR_OP_SELECT:
-        x = bounds_at(ir_source(value, 1), is_signed, depth + 1);
-        y = bounds_at(ir_source(value, 2), is_signed, depth + 1);
+        x = bounds_at(table, ir_source(value, 1), is_signed, depth + 1);
+        y = bounds_at(table, ir_source(value, 2), is_signed, depth + 1);
         return (pass_bounds){MIN(x.low, y.low), MAX(x.high, y.high)};
     default:
         if (ir_has_trait(value, IR_COMPONENTWISE) && value->source_count == 2 &&
-            of_binary(value, is_signed, depth, &x))
+            of_binary(table, value, is_signed, depth, &x))
             return x;
         return any;
     }
 }
 
-static pass_bounds bounds_at(const ir_instr *value, bool is_signed, unsigned depth)
+static pass_bounds bounds_at(const pass_bounds_table *table, const ir_instr *value, bool is_signed,
+                             unsigned depth)
 {
     unsigned bits = ir_type_bits(value->type);
     if (ir_is_const(value))
         return pass_bits_bounds(pass_bits(value), bits, is_signed);
+    if (table && value->id < table->count && table->values[value->id].is_known)
+        return table->values[value->id].by_sign[is_signed];
     pass_bounds any = pass_type_bounds(bits, is_signed);
-    return depth < MAX_DEPTH ? pass_bounds_within(of_op(value, is_signed, depth, any), any) : any;
+    return depth < MAX_DEPTH ? pass_bounds_within(of_op(table, value, is_signed, depth, any), any) : any;
 }
 
 pass_bounds pass_value_bounds(const ir_instr *value, bool is_signed)
 {
-    return bounds_at(value, is_signed, 0);
+    return bounds_at(NULL, value, is_signed, 0);
+}
+
+pass_bounds pass_known_bounds(const pass_bounds_table *table, const ir_instr *value, bool is_signed)
+{
+    return bounds_at(table, value, is_signed, 0);
+}
+
+/* Where the loop is in one of the iterations from 0 to `last`. */
+static void bound_counters(const pass_bounds_table *table, const ir_instr *loop, uint64_t last)
+{
+    array_foreach (var, &loop->control->loop_info->inductions) {
+        const ir_instr *phi = (*var)->value;
+        uint64_t step;
+        if ((*var)->basis != *var || phi->type != IR_I32 || last > UINT32_MAX ||
+            !loop_constant_step(*var, &step))
+            continue;
+        pass_integer change = (pass_integer)sign_extend(step, 32) * last;
+        known_bounds *known = &table->values[phi->id];
+        for (unsigned is_signed = 0; is_signed < 2; is_signed++) {
+            pass_bounds start = pass_known_bounds(table, ir_phi_source(phi, loop), is_signed);
+            pass_bounds swept = {start.low + MIN(change, 0), start.high + MAX(change, 0)};
+            known->by_sign[is_signed] = pass_bounds_within(swept, pass_type_bounds(32, is_signed));
+        }
+        known->is_known = true;
+    }
+}
+
+/* The last iteration gets no further than the exit that limits the loop. */
+static void follow_loops(const pass_bounds_table *table, const ir_instr *instr)
+{
+    if (instr->op == IR_OP_LOOP)
+        bound_counters(table, instr, instr->control->loop_info->last.latest);
+    const ir_instr *around = ir_parent(instr);
+    const loop_info *info = around->op == IR_OP_LOOP ? around->control->loop_info : NULL;
+    if (info && info->limit && info->limit->top == instr->previous && info->last.latest)
+        bound_counters(table, around, info->last.latest - 1);
+}
+
+bool pass_walk_bounds(ir_function *fn, pass_bounds_visitor *visit)
+{
+    pass_bounds_table table = {pass_side_table(fn, known_bounds), fn->id_count};
+    bool progress = false;
+    ir_foreach_nested (instr, fn->root) {
+        if (fn->valid_analyses & PASS_LOOPS)
+            follow_loops(&table, instr);
+        if (ir_type_is_int(instr->type) && ir_type_count(instr->type) == 1)
+            table.values[instr->id] = (known_bounds){
+                true, {pass_known_bounds(&table, instr, false), pass_known_bounds(&table, instr, true)}};
+        progress |= visit(fn, instr, &table);
+    }
+    return progress;
 }

@@ -7,7 +7,7 @@
 #include "passes/bounds.h"
 #include "passes/passes.h"
 
-static bool fold_term(ir_function *fn, ir_instr *access, unsigned index)
+static bool fold_term(ir_function *fn, ir_instr *access, unsigned index, const pass_bounds_table *table)
 {
     const ir_instr *sum = ir_source(access, index), *term = sum;
     bool is_offset = index == 1;
@@ -21,21 +21,22 @@ static bool fold_term(ir_function *fn, ir_instr *access, unsigned index)
         return false;
     }
     if ((pass_integer)pass_bits(term) + access->imm[0] > INT32_MAX ||
-        (is_offset && pass_value_bounds(rest, true).low < 0))
+        (is_offset && pass_known_bounds(table, rest, true).low < 0))
         return false;
     access->imm[0] += (uint32_t)pass_bits(term);
     ir_set_source(access, index, rest);
     return true;
 }
 
+static bool visit(ir_function *fn, ir_instr *instr, const pass_bounds_table *table)
+{
+    if (instr->op != IR_OP_LOAD && instr->op != IR_OP_STORE)
+        return false;
+    bool progress = fold_term(fn, instr, 0, table);
+    return fold_term(fn, instr, 1, table) || progress;
+}
+
 bool pass_fold_offsets(ir_function *fn)
 {
-    bool progress = false;
-    ir_foreach_nested (instr, fn->root) {
-        if (instr->op == IR_OP_LOAD || instr->op == IR_OP_STORE) {
-            progress |= fold_term(fn, instr, 0);
-            progress |= fold_term(fn, instr, 1);
-        }
-    }
-    return progress;
+    return pass_walk_bounds(fn, visit);
 }

@@ -13,15 +13,22 @@
 
 #include "passes/passes.h"
 
+enum {
+    MAX_REMADE = 24, /* ops that are done again to save one spill */
+    MAX_SOURCES = 3, /* of such an op */
+};
+
 typedef struct value_info {
     const ir_instr *segment; /* where it is defined; NULL for the phi of a construct that holds a barrier */
-    ir_instr *first_source;  /* as it was before the split */
-    uint64_t slot;           /* in bytes of a lane's state; 0 until it has one */
-    uint32_t last_barrier;   /* of a barrier, or a construct that holds any: the number of the last */
+    ir_instr *sources[MAX_SOURCES]; /* as they were before the split */
+    unsigned remake_cost;           /* the ops that would make it again, or 0 if it has to be spilled */
+    uint64_t slot;                  /* in bytes of a lane's state; 0 until it has one */
+    uint32_t last_barrier;          /* of a barrier, or a construct that holds any: the number of the last */
 } value_info;
 
 typedef struct splitter {
     ir_function *fn;
+    bool together;
     uint32_t id_count; /* before the split */
     value_info *values;
     uint64_t state_size;
@@ -78,18 +85,15 @@ static ir_instr *component_offset(splitter *s, ir_builder *b, const ir_instr *ow
 {
     unsigned size = ir_type_size(stored_type(owner->type));
     uint64_t slot = take_slot(s, owner, (uint64_t)size * ir_type_count(owner->type));
-    return slot_offset(b, ir_i32(b, (uint32_t)slot + component * size), IR_OP_QUAD_ID,
-                       owner->divergence == IR_UNIFORM ? 0 : 4 * size);
+    return slot_offset(b, ir_i32(b, (uint32_t)slot + component * size), IR_OP_LANE_ID,
+                       owner->divergence == IR_UNIFORM ? 0 : size);
 }
 
 static void spill(splitter *s, ir_builder *b, const ir_instr *owner, ir_instr *value)
 {
     for (unsigned c = 0; c < ir_type_count(value->type); c++) {
         ir_instr *offset = component_offset(s, b, owner, c), *stored = to_stored(b, ir_extract(b, value, c));
-        if (owner->divergence == IR_UNIFORM)
-            ir_store(b, state_address(b), offset, 0, stored);
-        else
-            ir_emit(b, IR_OP_STORE_QUAD, IR_VOID, state_address(b), offset, stored, ir_bool(b, true));
+        ir_store(b, state_address(b), offset, 0, stored)->flags = IR_SAFE;
     }
 }
 
@@ -100,29 +104,46 @@ static ir_instr *reload(splitter *s, ir_builder *b, ir_instr *value)
         ir_builder after = {.fn = s->fn, .cursor = ir_after(maker), .place = maker->place};
         spill(s, &after, value, value);
     }
-    ir_op load = value->divergence == IR_UNIFORM ? IR_OP_LOAD : IR_OP_LOAD_QUAD;
     ir_instr *components[IR_MAX_COMPONENTS];
     for (unsigned c = 0; c < ir_type_count(value->type); c++) {
         ir_instr *offset = component_offset(s, b, value, c);
-        components[c] =
-            from_stored(b, ir_emit(b, load, stored_type(value->type), state_address(b), offset), value->type);
+        components[c] = from_stored(
+            b, ir_load(b, stored_type(value->type), state_address(b), offset, 0, IR_SAFE), value->type);
     }
     return ir_vec(b, ir_type_count(value->type), components);
 }
 
-/* A resource is always made again, so that its users see which binding it is. */
-static bool can_remake(const splitter *s, const ir_instr *value)
+/* A resource is always made again, so that its users see which binding it is. So is an index that follows
+ * from the lane's id and uniform values, so that the lowering sees how its lanes lie. */
+static unsigned find_remake_cost(const splitter *s, const ir_instr *value)
 {
-    return ir_is_const(value) || value->op == IR_OP_RESOURCE || (ir_is_pure(value) && !value->source_count) ||
-           (value->op == IR_OP_EXTRACT && can_remake(s, s->values[value->id].first_source));
+    if (value->op == IR_OP_RESOURCE || (ir_is_pure(value) && !value->source_count))
+        return 1;
+    if (value->op == IR_OP_EXTRACT)
+        return ir_is_const(ir_source(value, 0)) ? 1 : s->values[ir_source(value, 0)->id].remake_cost;
+    if (!ir_has_trait(value, IR_COMPONENTWISE) || ir_type_is_float(value->type) ||
+        value->divergence == IR_UNIFORM)
+        return 0;
+    unsigned total = 1;
+    for (unsigned i = 0; i < value->source_count; i++) {
+        const ir_instr *source = ir_source(value, i);
+        if (source->divergence == IR_UNIFORM)
+            continue;
+        if (!s->values[source->id].remake_cost)
+            return 0;
+        total += s->values[source->id].remake_cost;
+    }
+    return total <= MAX_REMADE ? total : 0;
 }
 
 static ir_instr *in_segment(splitter *s, ir_instr *value);
 
 static ir_instr *remake(splitter *s, ir_builder *b, const ir_instr *value)
 {
-    ir_instr *source = value->source_count ? in_segment(s, s->values[value->id].first_source) : NULL;
-    ir_instr *copy = ir_emit_array(b, value->op, value->type, value->source_count, &source);
+    ir_instr *sources[MAX_SOURCES] = {0};
+    for (unsigned i = 0; i < value->source_count; i++)
+        sources[i] = in_segment(s, s->values[value->id].sources[i]);
+    ir_instr *copy = ir_emit_array(b, value->op, value->type, value->source_count, sources);
     memcpy(copy->imm, value->imm, sizeof copy->imm);
     copy->flags = value->flags;
     return copy;
@@ -143,7 +164,7 @@ static ir_instr *in_segment(splitter *s, ir_instr *value)
     ir_instr *copy = hash_map_get(&s->reloads, key, sizeof key);
     if (!copy) {
         ir_builder b = ir_builder_before(s->fn, s->segment);
-        copy = can_remake(s, value) ? remake(s, &b, value) : reload(s, &b, value);
+        copy = s->values[value->id].remake_cost ? remake(s, &b, value) : reload(s, &b, value);
         *hash_map_slot(s->fn->module->scratch, &s->reloads, key, sizeof key) = copy;
     }
     return copy;
@@ -172,7 +193,9 @@ static void define_phis(const splitter *s, const ir_join *join)
 /* Adds an instruction that holds no barrier to the current segment. */
 static void add_to_segment(splitter *s, ir_instr *instr)
 {
-    s->values[instr->id].first_source = instr->source_count ? ir_source(instr, 0) : NULL;
+    s->values[instr->id].remake_cost = find_remake_cost(s, instr);
+    for (unsigned i = 0; i < MIN(instr->source_count, MAX_SOURCES); i++)
+        s->values[instr->id].sources[i] = ir_source(instr, i);
     take_sources(s, instr);
     s->values[instr->id].segment = s->segment;
     if (!ir_has_trait(instr, IR_CONSTRUCT))
@@ -205,8 +228,8 @@ static void stop_at(splitter *s, ir_instr *barrier, ir_instr *from)
 {
     ir_builder b = ir_builder_before(s->fn, barrier);
     ir_instr *number = ir_i32(&b, ++s->barriers_passed), *branch = ir_begin_if(&b, ir_ult(&b, from, number));
-    ir_instr *offset = slot_offset(&b, ir_i32(&b, 0), IR_OP_QUAD_ID, 4 * sizeof(uint32_t));
-    ir_emit(&b, IR_OP_STORE_QUAD, IR_VOID, state_address(&b), offset, number, ir_bool(&b, true));
+    ir_instr *offset = slot_offset(&b, ir_i32(&b, 0), IR_OP_LANE_ID, s->together ? 0 : sizeof(uint32_t));
+    ir_store(&b, state_address(&b), offset, 0, number)->flags = IR_SAFE;
     ir_break(&b, s->fn->root);
     ir_end(&b, branch);
     ir_remove(barrier);
@@ -273,10 +296,11 @@ static void move_local(const splitter *s, ir_instr *local)
         ir_builder b = ir_builder_before(s->fn, access);
         ir_instr *offset = local_offset(s, &b, local, ir_source(access, 1));
         if (access->type)
-            loaded = from_stored(&b, ir_load(&b, stored_type(access->type), state_address(&b), offset, 0, 0),
-                                 access->type);
+            loaded =
+                from_stored(&b, ir_load(&b, stored_type(access->type), state_address(&b), offset, 0, IR_SAFE),
+                            access->type);
         else
-            ir_store(&b, state_address(&b), offset, 0, to_stored(&b, ir_source(access, 2)));
+            ir_store(&b, state_address(&b), offset, 0, to_stored(&b, ir_source(access, 2)))->flags = IR_SAFE;
         ir_replace(access, loaded);
     }
     ir_builder b = ir_builder_before(s->fn, local);
@@ -301,9 +325,23 @@ static uint32_t number_barriers(const splitter *s)
     return count;
 }
 
-uint64_t pass_split_phases(ir_function *fn)
+bool pass_barriers_are_uniform(ir_function *fn)
+{
+    pass_analyze_divergence(fn);
+    ir_foreach_nested (instr, fn->root) {
+        for (const ir_instr *around = ir_parent(instr); instr->op == IR_OP_BARRIER && around;
+             around = ir_parent(around)) {
+            if (around->control->masked)
+                return false;
+        }
+    }
+    return true;
+}
+
+uint64_t pass_split_phases(ir_function *fn, bool together)
 {
     splitter s = {.fn = fn,
+                  .together = together,
                   .id_count = fn->id_count,
                   .values = pass_side_table(fn, value_info),
                   .state_size = sizeof(uint32_t)};

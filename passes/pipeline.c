@@ -66,6 +66,17 @@ bool pass_optimize(ir_module *module, const pass_target *target, tw_error *error
     return pass_optimize_with(&runner);
 }
 
+/* A compute kernel spends much of its time on addresses, and knows the bounds of most. */
+static void simplify_indices(pass_runner *r)
+{
+    pass_run(r, PASS_APPLY_BOUNDS);
+    clean_up(r);
+    pass_run(r, PASS_APPLY_BOUNDS);
+    pass_run(r, PASS_GATHER_CONSTANTS);
+    clean_up(r);
+    pass_require(r, PASS_LOOPS);
+}
+
 bool pass_finish(ir_module *module, const pass_target *target, tw_error *error)
 {
     pass_runner runner = pass_runner_begin(module, target, error), *r = &runner;
@@ -77,6 +88,8 @@ bool pass_finish(ir_module *module, const pass_target *target, tw_error *error)
     pass_run(r, PASS_EXPAND_MATH);
     clean_up(r);
     pass_run(r, PASS_EXPAND_FMA);
+    if (module->info.loops_over_workgroup)
+        simplify_indices(r);
     pass_run(r, PASS_FOLD_OFFSETS);
     pass_run(r, PASS_HOIST);
     clean_up(r);

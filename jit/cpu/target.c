@@ -3,6 +3,7 @@
 
 #include "base/thread.h"
 #include "jit/cpu/wave.h"
+#include "jit/runs.h"
 #include "jit/transpose.h"
 
 static LLVMValueRef add_function(jit_lowering *l, const char *name)
@@ -29,6 +30,7 @@ static void lower_lane_id(jit_lowering *l, const ir_instr *instr)
     jit_component *result = jit_define(l, instr);
     for (unsigned part = 0; part < l->part_count; part++)
         result->parts[part] = jit_lane_numbers(l, part, 0, 1);
+    jit_start_runs(l, instr);
 }
 
 static void lower_quad_id(jit_lowering *l, const ir_instr *instr)

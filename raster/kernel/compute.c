@@ -2,6 +2,7 @@
  * to its next one, until all have ended. */
 #include "ir/bounded.h"
 #include "ir/clone.h"
+#include "passes/passes.h"
 #include "passes/phases.h"
 #include "raster/kernel/frame.h"
 
@@ -11,6 +12,7 @@ static const uint32_t ENDED = UINT32_MAX; /* in place of a barrier's number */
 
 typedef struct compute_stage {
     ir_instr *local_index, *memory;
+    bool together; /* a wave is full, and its lanes all wait at one barrier */
 } compute_stage;
 
 static ir_instr *load_builtin(ir_builder *b, const compute_stage *stage, ir_builtin builtin)
@@ -35,7 +37,7 @@ static ir_instr *compute_op(raster_frame *frame, const ir_instr *instr, void *co
         return ir_load(b, instr->type, stage->memory, offset, 0, IR_SAFE);
     if (instr->op == IR_OP_ATOMIC_SHARED)
         return ir_bounded_atomic(b, instr, stage->memory, offset, IR_SCOPE_WORKGROUP);
-    ir_store(b, stage->memory, offset, 0, ir_source(instr, 1));
+    ir_store(b, stage->memory, offset, 0, ir_source(instr, 1))->flags = IR_SAFE;
     return NULL;
 }
 
@@ -53,15 +55,19 @@ static void resume_wave(raster_frame *frame, compute_stage *stage, ir_instr *exi
                         ir_instr *any_ran)
 {
     ir_builder *b = &frame->b;
-    ir_instr *offset = raster_mul_imm(b, raster_nullary(b, IR_OP_QUAD_ID), 4 * sizeof(uint32_t));
+    ir_instr *offset =
+        stage->together ? NULL : raster_mul_imm(b, raster_nullary(b, IR_OP_LANE_ID), sizeof(uint32_t));
     ir_instr *ended = ir_i32(b, ENDED);
-    ir_instr *waits_at = ir_select(b, exists, ir_emit(b, IR_OP_LOAD_QUAD, IR_I32, state, offset), ended);
-    ir_instr *phase = ir_emit(b, IR_OP_REDUCE, IR_I32, waits_at);
-    phase->imm[0] = IR_COMBINE_UMIN;
+    ir_instr *waits_at = ir_select(b, exists, ir_load(b, IR_I32, state, offset, 0, IR_SAFE), ended),
+             *phase = waits_at;
+    if (!stage->together) {
+        phase = ir_emit(b, IR_OP_REDUCE, IR_I32, waits_at);
+        phase->imm[0] = IR_COMBINE_UMIN;
+    }
     ir_instr *has_lanes = ir_begin_if(b, ir_ine(b, phase, ended));
     ir_set(b, any_ran, ir_bool(b, true));
     ir_instr *is_due = ir_begin_if(b, ir_ieq(b, waits_at, phase));
-    ir_emit(b, IR_OP_STORE_QUAD, IR_VOID, state, offset, ended, ir_bool(b, true));
+    ir_store(b, state, offset, 0, ended)->flags = IR_SAFE;
     bind_parameters(frame, phase, state);
     raster_frame_run_shader(frame, compute_op, stage);
     ir_end(b, is_due);
@@ -72,7 +78,10 @@ ir_module *raster_build_compute_kernel(arena *a, arena *scratch, const raster_ke
 {
     raster_shader *shader = arena_copy(a, source->shader, sizeof *shader);
     ir_module *split = ir_clone_module(a, scratch, shader->module);
-    uint64_t lane_state = pass_split_phases(ir_entry(split));
+    uint32_t count = ir_workgroup_invocations(&split->info);
+    bool together = pass_barriers_are_uniform(ir_entry(split)) && count % source->width == 0;
+    pass_split_counters(ir_entry(split));
+    uint64_t lane_state = pass_split_phases(ir_entry(split), together);
     raster_kernel_source split_source = *source;
     split_source.shader = shader;
     shader->module = split;
@@ -80,12 +89,13 @@ ir_module *raster_build_compute_kernel(arena *a, arena *scratch, const raster_ke
     raster_frame frame;
     raster_frame_begin(&frame, a, scratch, &split_source, "compute");
     ir_builder *b = &frame.b;
-    uint32_t count = ir_workgroup_invocations(&split->info);
     uint32_t shared_size = (uint32_t)align_up(split->info.shared_size, RASTER_MEMORY_ALIGNMENT);
-    compute_stage stage = {.memory = PARAM(IR_I64, memory)};
+    compute_stage stage = {.memory = PARAM(IR_I64, memory), .together = together};
     ir_instr *rounds = ir_begin_loop(b), *any_ran = ir_variable(b, ir_bool(b, false));
-    ir_instr *first = raster_begin_count(b);
-    stage.local_index = ir_iadd(b, first, raster_nullary(b, IR_OP_LANE_ID));
+    ir_instr *wave = raster_begin_count(b), *first = raster_mul_imm(b, wave, source->width);
+    /* The mask changes nothing, but tells the passes the width. */
+    stage.local_index =
+        ir_iadd(b, first, raster_and_imm(b, raster_nullary(b, IR_OP_LANE_ID), source->width - 1));
     frame.records = PARAM(IR_I64, records);
     frame.invocation = stage.local_index;
     ir_instr *exists =
@@ -98,12 +108,13 @@ ir_module *raster_build_compute_kernel(arena *a, arena *scratch, const raster_ke
         raster_frame_limit_lanes(&frame, exists);
         raster_frame_run_shader(&frame, compute_op, &stage);
     }
-    raster_end_count(b, first, ir_i32(b, source->width), ir_i32(b, count));
+    raster_end_count(b, wave, ir_i32(b, 1), ir_i32(b, (uint32_t)divide_up(count, source->width)));
     ir_break_if(b, ir_not(b, ir_get(b, IR_BOOL, any_ran)), rounds);
     ir_end(b, rounds);
 
     ir_module *kernel = raster_frame_end(&frame);
     uint64_t memory_size = shared_size + lane_state * align_up(count, source->width);
     kernel->info.shared_size = (uint32_t)MIN(memory_size, UINT32_MAX);
+    kernel->info.loops_over_workgroup = true;
     return kernel;
 }

@@ -1,0 +1,239 @@
+/* Loads and stores whose address has runs.
+ *
+ *   x = load p   ->   if (the runs hold) x = a plain load for each run; else a loop over the lanes
+ *
+ * The loop is for the edges of an array or a mask, so it is made to be small and not to be quick.
+ */
+#include "jit/runs.h"
+#include "jit/transpose.h"
+
+typedef struct run_access {
+    const ir_instr *instr;
+    ir_type type;
+    unsigned length, stride; /* of the runs */
+    LLVMValueRef starts[JIT_MAX_PARTS];
+    LLVMValueRef holds; /* NULL for always */
+    bool blends;        /* a store that keeps what its inactive lanes find there */
+} run_access;
+
+typedef struct wave_value {
+    LLVMValueRef parts[JIT_MAX_PARTS][IR_MAX_COMPONENTS];
+} wave_value;
+
+static bool is_dense(const run_access *a)
+{
+    return ir_type_count(a->type) == 1 && a->stride == ir_type_size(a->type);
+}
+
+static bool plan_access(const jit_lowering *l, const ir_instr *instr, ir_type type, run_access *a)
+{
+    const ir_instr *base = ir_source(instr, 0), *index = ir_source(instr, 1);
+    if (!jit_is_vector(l, base) && !jit_is_vector(l, index))
+        return false;
+    const jit_runs *address = jit_runs_of(l, base), *offset = jit_runs_of(l, index);
+    if (!address || !offset)
+        return false;
+    *a = (run_access){.instr = instr,
+                      .type = type,
+                      .length = MIN(address->length, offset->length),
+                      .stride = address->stride + offset->stride,
+                      .holds = jit_both(l, address->holds, offset->holds)};
+    /* Each lane's offset is below 2^31, so none wraps. */
+    for (unsigned lane = 0; lane < l->shape.width; lane += a->length) {
+        LLVMValueRef pointer = jit_to_pointer(l, jit_run_value(l, address, lane));
+        a->starts[lane / a->length] = jit_offset_pointer(l, pointer, jit_run_value(l, offset, lane));
+    }
+    bool is_safe = instr->flags & IR_SAFE, is_store = instr->op == IR_OP_STORE;
+    a->blends = !l->all_active && is_safe && is_store && is_dense(a);
+    if (!l->all_active && !a->blends && (is_store || !is_safe)) {
+        jit_mask exec = {0};
+        for (unsigned part = 0; part < l->part_count; part++)
+            exec.parts[part] = jit_exec(l, part);
+        a->holds = jit_both(l, a->holds, jit_all_lanes(l, exec.parts));
+    }
+    return true;
+}
+
+static LLVMValueRef lane_pointer(const jit_lowering *l, const run_access *a, unsigned lane, unsigned extra)
+{
+    unsigned distance = a->instr->imm[0] + lane % a->length * a->stride + extra;
+    return jit_offset_pointer(l, a->starts[lane / a->length], jit_i32(l, distance));
+}
+
+/* `count` lanes of one run, whose values lie side by side or are all one. */
+static LLVMValueRef load_piece(const jit_lowering *l, const run_access *a, unsigned lane, unsigned count,
+                               unsigned component)
+{
+    LLVMTypeRef element = jit_type(l, a->type, false);
+    LLVMValueRef pointer = lane_pointer(l, a, lane, component * ir_type_bits(a->type) / 8);
+    LLVMTypeRef type = LLVMVectorType(element, count);
+    if (a->stride)
+        return jit_load_at(l, type, pointer);
+    LLVMValueRef value = jit_load_at(l, element, pointer);
+    LLVMValueRef seed = LLVMBuildInsertElement(l->builder, LLVMGetPoison(type), value, jit_i32(l, 0), "");
+    return jit_shuffle(l, seed, NULL, (const unsigned[JIT_MAX_PART_LANES]){0}, count);
+}
+
+static void find_pointers(const jit_lowering *l, const run_access *a, unsigned part, LLVMValueRef *pointers)
+{
+    for (unsigned lane = 0; lane < l->lanes; lane++)
+        pointers[lane] = lane_pointer(l, a, part * l->lanes + lane, 0);
+}
+
+static void load_part(const jit_lowering *l, const run_access *a, unsigned part, LLVMValueRef *components)
+{
+    LLVMValueRef pieces[JIT_MAX_PART_LANES] = {0};
+    if (a->stride && !is_dense(a)) {
+        find_pointers(l, a, part, pieces);
+        jit_gather(l, a->type, pieces, components);
+        return;
+    }
+    unsigned count = MIN(a->length, l->lanes);
+    for (unsigned c = 0; c < ir_type_count(a->type); c++) {
+        for (unsigned lane = 0; lane < l->lanes; lane += count)
+            pieces[lane / count] = load_piece(l, a, part * l->lanes + lane, count, c);
+        components[c] = jit_join_pieces(l, a->type, pieces, l->lanes / count);
+    }
+}
+
+/* Runs may overlap, so each reads, blends and writes in turn. */
+static void store_part(const jit_lowering *l, const run_access *a, unsigned part, LLVMValueRef *components)
+{
+    if (!is_dense(a)) {
+        LLVMValueRef pointers[JIT_MAX_PART_LANES];
+        find_pointers(l, a, part, pointers);
+        jit_scatter(l, a->type, pointers, components);
+        return;
+    }
+    unsigned count = MIN(a->length, l->lanes);
+    for (unsigned lane = 0; lane < l->lanes; lane += count) {
+        LLVMValueRef pointer = lane_pointer(l, a, part * l->lanes + lane, 0);
+        LLVMValueRef piece = jit_slice(l, components[0], lane, count);
+        if (a->blends)
+            piece = jit_select(l, jit_slice(l, jit_exec(l, part), lane, count), piece,
+                               jit_load_at(l, LLVMTypeOf(piece), pointer));
+        jit_store_at(l, piece, pointer);
+    }
+}
+
+static LLVMValueRef element_pointer(const jit_lowering *l, LLVMValueRef array, ir_type type,
+                                    LLVMValueRef index)
+{
+    return LLVMBuildGEP2(l->builder, jit_type(l, type, false), array, &index, 1, "");
+}
+
+static LLVMBasicBlockRef add_block(const jit_lowering *l, const char *name)
+{
+    return LLVMAppendBasicBlockInContext(l->context, l->function, name);
+}
+
+/* Copies each lane between its address and `values`, which has one component's lanes after another's. */
+static void copy_lanes(jit_lowering *l, const run_access *a, LLVMValueRef values)
+{
+    LLVMBuilderRef b = l->builder;
+    LLVMTypeRef word = jit_int_type(l, 64), element = jit_type(l, a->type, false);
+    LLVMValueRef addresses = jit_variable(l, LLVMArrayType2(word, l->shape.width));
+    for (unsigned part = 0; part < l->part_count; part++)
+        jit_store_at(l, jit_lane_addresses(l, a->instr, part),
+                     element_pointer(l, addresses, IR_I64, jit_i32(l, part * l->lanes)));
+    LLVMBasicBlockRef edges[] = {LLVMGetInsertBlock(b), add_block(l, "lane")}, done = add_block(l, "copied");
+    LLVMBuildBr(b, edges[1]);
+    LLVMPositionBuilderAtEnd(b, edges[1]);
+    LLVMValueRef lane = LLVMBuildPhi(b, word, "");
+    LLVMValueRef outside =
+        jit_to_pointer(l, jit_load_at(l, word, element_pointer(l, addresses, IR_I64, lane)));
+    LLVMValueRef inside = element_pointer(l, values, a->type, lane);
+    bool is_store = a->instr->op == IR_OP_STORE;
+    for (unsigned c = 0; c < ir_type_count(a->type); c++) {
+        LLVMValueRef ends[] = {element_pointer(l, outside, a->type, jit_i32(l, c)),
+                               element_pointer(l, inside, a->type, jit_i32(l, c * l->shape.width))};
+        jit_store_at(l, jit_load_at(l, element, ends[is_store]), ends[!is_store]);
+    }
+    LLVMValueRef next = LLVMBuildAdd(b, lane, jit_const_int(word, 1), "");
+    LLVMAddIncoming(lane, (LLVMValueRef[]){LLVMConstNull(word), next}, edges, 2);
+    LLVMBuildCondBr(b, LLVMBuildICmp(b, LLVMIntEQ, next, jit_const_int(word, l->shape.width), ""), done,
+                    edges[1]);
+    LLVMPositionBuilderAtEnd(b, done);
+}
+
+static void access_by_lanes(jit_lowering *l, const run_access *a, wave_value *value)
+{
+    unsigned count = ir_type_count(a->type) * l->part_count;
+    LLVMTypeRef type = jit_type(l, a->type, true);
+    LLVMValueRef values = jit_variable(l, LLVMArrayType2(type, count));
+    bool is_store = a->instr->op == IR_OP_STORE;
+    if (!is_store)
+        copy_lanes(l, a, values);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef pointer = element_pointer(l, values, a->type, jit_i32(l, i * l->lanes));
+        LLVMValueRef *part = &value->parts[i % l->part_count][i / l->part_count];
+        if (is_store)
+            jit_store_at(l, *part, pointer);
+        else
+            *part = jit_load_at(l, type, pointer);
+    }
+    if (is_store)
+        copy_lanes(l, a, values);
+}
+
+static void access_by_runs(const jit_lowering *l, const run_access *a, wave_value *value)
+{
+    for (unsigned part = 0; part < l->part_count; part++)
+        (a->instr->op == IR_OP_STORE ? store_part : load_part)(l, a, part, value->parts[part]);
+}
+
+static void emit_access(jit_lowering *l, const run_access *a, wave_value *value)
+{
+    if (!a->holds) {
+        access_by_runs(l, a, value);
+        return;
+    }
+    LLVMBuilderRef b = l->builder;
+    LLVMBasicBlockRef sides[] = {add_block(l, "runs"), add_block(l, "lanes")},
+                      after = add_block(l, "accessed");
+    jit_expect_first(l, LLVMBuildCondBr(b, a->holds, sides[0], sides[1]));
+    wave_value other = *value;
+    LLVMPositionBuilderAtEnd(b, sides[0]);
+    access_by_runs(l, a, value);
+    LLVMBuildBr(b, after);
+    LLVMPositionBuilderAtEnd(b, sides[1]);
+    access_by_lanes(l, a, &other);
+    LLVMBuildBr(b, after);
+    sides[1] = LLVMGetInsertBlock(b);
+    LLVMPositionBuilderAtEnd(b, after);
+    for (unsigned i = 0; a->instr->op == IR_OP_LOAD && i < ir_type_count(a->type) * l->part_count; i++) {
+        unsigned part = i % l->part_count, c = i / l->part_count;
+        LLVMValueRef phi = LLVMBuildPhi(b, jit_type(l, a->type, true), "");
+        LLVMAddIncoming(phi, (LLVMValueRef[]){value->parts[part][c], other.parts[part][c]}, sides, 2);
+        value->parts[part][c] = phi;
+    }
+}
+
+bool jit_load_runs(jit_lowering *l, const ir_instr *load)
+{
+    run_access a;
+    if (!plan_access(l, load, load->type, &a))
+        return false;
+    wave_value value = {0};
+    emit_access(l, &a, &value);
+    jit_component *result = jit_define(l, load);
+    for (unsigned c = 0; c < ir_type_count(a.type); c++) {
+        for (unsigned part = 0; part < l->part_count; part++)
+            result[c].parts[part] = value.parts[part][c];
+    }
+    return true;
+}
+
+bool jit_store_runs(jit_lowering *l, const ir_instr *store)
+{
+    run_access a;
+    if (!plan_access(l, store, ir_source(store, 2)->type, &a))
+        return false;
+    wave_value value = {0};
+    for (unsigned c = 0; c < ir_type_count(a.type); c++) {
+        for (unsigned part = 0; part < l->part_count; part++)
+            value.parts[part][c] = jit_part(l, ir_source(store, 2), c, part, true);
+    }
+    emit_access(l, &a, &value);
+    return true;
+}

@@ -1,0 +1,344 @@
+/* How each op carries runs from its sources to its result. */
+#include "jit/runs.h"
+
+enum {
+    SHORTEST_RUN = 4,
+    MAX_STRIDE = 1 << 20,
+    RUNS_IN_LONG_ROW = 8, /* in a row this long, few runs straddle its end */
+    ZERO_BITS_DEPTH = 4,
+};
+
+/* An op, the runs of its sources, and the result's so far. */
+typedef struct step {
+    const jit_lowering *l;
+    const ir_instr *instr;
+    const jit_runs *x[3];
+    unsigned length, zero_bits;
+    uint32_t stride;
+    LLVMValueRef holds;
+    const jit_runs *same_as; /* the source whose starts are the result's, or NULL to do the op on them */
+} step;
+
+typedef bool run_rule(step *s);
+
+static jit_runs *new_runs(const jit_lowering *l, unsigned length)
+{
+    size_t size = sizeof(jit_runs) + l->shape.width / length * sizeof(LLVMValueRef);
+    jit_runs *runs = arena_alloc(l->source->scratch, 1, size);
+    runs->length = length;
+    return runs;
+}
+
+static unsigned low_zeros(uint64_t bits)
+{
+    return (unsigned)__builtin_ctzll(bits | (uint64_t)1 << 32);
+}
+
+static uint64_t constant_bits(const ir_instr *constant)
+{
+    return constant->constant->bits[0];
+}
+
+/* Of `value`, given that `counter` has enough of them. */
+static unsigned uniform_zero_bits(const ir_instr *value, const ir_instr *counter, unsigned depth)
+{
+    if (ir_is_const(value) || value == counter)
+        return low_zeros(value == counter ? 0 : constant_bits(value));
+    if (depth == ZERO_BITS_DEPTH)
+        return 0;
+    if (value->op == IR_OP_PHI) {
+        unsigned fewest = low_zeros(0);
+        ir_foreach_edge (edge, value->join) {
+            unsigned bits = uniform_zero_bits(ir_phi_source(value, edge), value, depth + 1);
+            fewest = MIN(fewest, bits);
+        }
+        return fewest;
+    }
+    if (value->op != IR_OP_IADD && value->op != IR_OP_IMUL && value->op != IR_OP_SHL)
+        return 0;
+    const ir_instr *right = ir_source(value, 1);
+    unsigned x = uniform_zero_bits(ir_source(value, 0), counter, depth + 1);
+    if (value->op == IR_OP_SHL)
+        return x + (ir_is_const(right) ? constant_bits(right) % ir_type_bits(value->type) : 0);
+    unsigned y = uniform_zero_bits(right, counter, depth + 1);
+    return value->op == IR_OP_IADD ? MIN(x, y) : x + y;
+}
+
+const jit_runs *jit_runs_of(const jit_lowering *l, const ir_instr *value)
+{
+    if (jit_is_vector(l, value))
+        return l->values[value->id]->runs;
+    jit_runs *runs = new_runs(l, l->shape.width);
+    runs->zero_bits = uniform_zero_bits(value, NULL, 0);
+    runs->starts[0] = jit_scalar(l, value, 0);
+    return runs;
+}
+
+LLVMValueRef jit_run_value(const jit_lowering *l, const jit_runs *runs, unsigned lane)
+{
+    LLVMValueRef start = runs->starts[lane / runs->length];
+    uint64_t distance = (uint64_t)runs->stride * (lane % runs->length);
+    return distance ? LLVMBuildAdd(l->builder, start, jit_const_int(LLVMTypeOf(start), distance), "") : start;
+}
+
+LLVMValueRef jit_both(const jit_lowering *l, LLVMValueRef a, LLVMValueRef b)
+{
+    LLVMValueRef always = LLVMConstAllOnes(jit_int_type(l, 1));
+    if (!b || b == always || b == a)
+        return a;
+    return a ? LLVMBuildAnd(l->builder, a, b, "") : b;
+}
+
+LLVMValueRef jit_all_lanes(const jit_lowering *l, const LLVMValueRef *parts)
+{
+    LLVMValueRef all = parts[0];
+    for (unsigned part = 1; part < l->part_count; part++)
+        all = LLVMBuildAnd(l->builder, all, parts[part], "");
+    LLVMValueRef bits = jit_mask_bits(l, all);
+    return LLVMBuildICmp(l->builder, LLVMIntEQ, bits, LLVMConstAllOnes(LLVMTypeOf(bits)), "");
+}
+
+void jit_start_runs(const jit_lowering *l, const ir_instr *lane_id)
+{
+    jit_runs *runs = new_runs(l, l->shape.width);
+    runs->stride = 1;
+    runs->zero_bits = low_zeros(0);
+    runs->starts[0] = jit_i32(l, 0);
+    l->values[lane_id->id]->runs = runs;
+}
+
+/* At the start of each of the step's runs, which may be shorter than the source's. */
+static unsigned zero_bits_of(const step *s, const jit_runs *x)
+{
+    return s->length == x->length ? x->zero_bits
+                                  : MIN(x->zero_bits, low_zeros((uint64_t)x->stride * s->length));
+}
+
+static LLVMValueRef widen(const step *s, LLVMValueRef value, bool is_signed)
+{
+    return LLVMBuildIntCast2(s->l->builder, value, jit_int_type(s->l, 64), is_signed, "");
+}
+
+/* The last value of the run that starts so, as an i64 that has not wrapped. */
+static LLVMValueRef run_end(const step *s, const jit_runs *x, LLVMValueRef start, bool is_signed)
+{
+    LLVMValueRef span = jit_const_int(jit_int_type(s->l, 64), (uint64_t)x->stride * (s->length - 1));
+    return LLVMBuildAdd(s->l->builder, widen(s, start, is_signed), span, "");
+}
+
+static void assume(step *s, LLVMIntPredicate predicate, LLVMValueRef a, LLVMValueRef b)
+{
+    s->holds = jit_both(s->l, s->holds, LLVMBuildICmp(s->l->builder, predicate, a, b, ""));
+}
+
+static void assume_no_wrap(step *s, const jit_runs *x, bool is_signed)
+{
+    uint64_t span = (uint64_t)x->stride * (s->length - 1);
+    if (span >> MIN(zero_bits_of(s, x), 31) == 0)
+        return;
+    LLVMValueRef highest = jit_i32(s->l, (unsigned)(bit_mask(32 - is_signed) - span));
+    for (unsigned lane = 0; lane < s->l->shape.width; lane += s->length)
+        assume(s, is_signed ? LLVMIntSLE : LLVMIntULE, jit_run_value(s->l, x, lane), highest);
+}
+
+/* `limit` has no stride. A run that passes this test does not wrap. */
+static void assume_under(step *s, const jit_runs *x, LLVMIntPredicate predicate, const jit_runs *limit,
+                         bool is_signed)
+{
+    for (unsigned lane = 0; lane < s->l->shape.width; lane += s->length) {
+        LLVMValueRef end = run_end(s, x, jit_run_value(s->l, x, lane), is_signed);
+        assume(s, predicate, end, widen(s, jit_run_value(s->l, limit, lane), is_signed));
+    }
+}
+
+static bool copy_source(step *s, const jit_runs *x)
+{
+    s->same_as = x;
+    s->stride = x->stride;
+    s->zero_bits = zero_bits_of(s, x);
+    return true;
+}
+
+static bool follow_sum(step *s)
+{
+    s->stride = s->x[0]->stride + (s->instr->op == IR_OP_IADD ? s->x[1]->stride : -s->x[1]->stride);
+    s->zero_bits = MIN(zero_bits_of(s, s->x[0]), zero_bits_of(s, s->x[1]));
+    return true;
+}
+
+/* The constant that the op multiplies or divides by, or 0 if there is none. */
+static uint64_t constant_factor(const ir_instr *instr)
+{
+    if (!ir_is_const(ir_source(instr, 1)))
+        return 0;
+    uint64_t bits = constant_bits(ir_source(instr, 1));
+    if (instr->op == IR_OP_SHL || instr->op == IR_OP_USHR || instr->op == IR_OP_ISHR)
+        return (uint64_t)1 << bits % ir_type_bits(instr->type);
+    if (instr->op == IR_OP_AND)
+        return bits & (bits + 1) ? 0 : bits + 1;
+    return bits;
+}
+
+static bool follow_product(step *s)
+{
+    uint64_t factor = constant_factor(s->instr);
+    s->stride = (uint32_t)(s->x[0]->stride * factor);
+    s->zero_bits = zero_bits_of(s, s->x[0]) + low_zeros(factor);
+    return factor && (!s->x[0]->stride || factor <= MAX_STRIDE / s->x[0]->stride);
+}
+
+static bool follow_widening(step *s)
+{
+    if (s->instr->type != IR_I64 || ir_source(s->instr, 0)->type != IR_I32)
+        return false;
+    assume_no_wrap(s, s->x[0], s->instr->op == IR_OP_ICONVERT);
+    s->stride = s->x[0]->stride;
+    return true;
+}
+
+static bool follow_clamp(step *s)
+{
+    ir_op op = s->instr->op;
+    bool is_signed = op == IR_OP_IMIN || op == IR_OP_IMAX;
+    const jit_runs *x = s->x[!s->x[0]->stride], *limit = s->x[s->x[0]->stride != 0];
+    if (limit->stride || s->instr->type != IR_I32)
+        return false;
+    if (op == IR_OP_IMIN || op == IR_OP_UMIN) {
+        assume_under(s, x, LLVMIntSLE, limit, is_signed);
+        return copy_source(s, x);
+    }
+    assume_no_wrap(s, x, is_signed);
+    for (unsigned lane = 0; lane < s->l->shape.width; lane += s->length)
+        assume(s, is_signed ? LLVMIntSGE : LLVMIntUGE, jit_run_value(s->l, x, lane),
+               jit_run_value(s->l, limit, lane));
+    return copy_source(s, x);
+}
+
+/* Assumes that each run lies within one row of that length, and is not negative. */
+static void assume_in_one_row(step *s, uint64_t row)
+{
+    const jit_lowering *l = s->l;
+    ir_instr remainder = {.op = IR_OP_UREM, .type = IR_I32, .source_count = 2};
+    for (unsigned lane = 0; lane < l->shape.width; lane += s->length) {
+        LLVMValueRef start = jit_run_value(l, s->x[0], lane);
+        LLVMValueRef divisor = row ? jit_i32(l, (unsigned)row) : jit_run_value(l, s->x[1], lane);
+        LLVMValueRef column = jit_emit_alu(l, &remainder, false, (LLVMValueRef[3]){start, divisor});
+        assume(s, LLVMIntSLT, run_end(s, s->x[0], column, false), widen(s, divisor, true));
+        assume(s, LLVMIntSLE, run_end(s, s->x[0], start, false), widen(s, jit_i32(l, INT32_MAX), true));
+    }
+}
+
+/* An index into rows: a run within one row has one quotient, and remainders that step as it does. */
+static bool follow_division(step *s)
+{
+    ir_op op = s->instr->op;
+    bool divides = op != IR_OP_AND && op != IR_OP_USHR && op != IR_OP_ISHR;
+    uint64_t row = constant_factor(s->instr), stride = s->x[0]->stride;
+    if (s->instr->type != IR_I32 || s->x[1]->stride || row > INT32_MAX || (!row && !divides))
+        return false;
+    unsigned whole_length = s->length, row_bits = low_zeros(row);
+    while (row && s->length > SHORTEST_RUN && stride * s->length > (uint64_t)1 << row_bits)
+        s->length /= 2;
+    unsigned aligned_bits = MIN(row_bits, zero_bits_of(s, s->x[0]));
+    bool is_exact =
+        row && op != IR_OP_IDIV && op != IR_OP_IREM && stride * (s->length - 1) >> aligned_bits == 0;
+    if (!is_exact) {
+        s->length = whole_length;
+        if (row && row < RUNS_IN_LONG_ROW * stride * s->length)
+            return false;
+        assume_in_one_row(s, row);
+    }
+    if (op == IR_OP_AND || op == IR_OP_UREM || op == IR_OP_IREM) {
+        s->stride = (uint32_t)stride;
+        s->zero_bits = is_exact ? aligned_bits : 0;
+    }
+    return true;
+}
+
+static bool is_index_test(const jit_lowering *l, const ir_instr *condition)
+{
+    if (condition->op != IR_OP_ULT || ir_source(condition, 0)->type != IR_I32)
+        return false;
+    return jit_runs_of(l, ir_source(condition, 0)) && !jit_is_vector(l, ir_source(condition, 1));
+}
+
+/* A bounds check chooses between the lane's own place and one that stands in for all that are outside. */
+static bool follow_check(step *s)
+{
+    const jit_lowering *l = s->l;
+    const ir_instr *condition = ir_source(s->instr, 0);
+    if (!s->x[1] || jit_is_vector(l, ir_source(s->instr, 2)) || !jit_is_vector(l, ir_source(s->instr, 1)))
+        return false;
+    if (is_index_test(l, condition)) {
+        const jit_runs *index = jit_runs_of(l, ir_source(condition, 0));
+        s->length = MIN(s->length, index->length);
+        s->holds = jit_both(l, s->holds, index->holds);
+        assume_under(s, index, LLVMIntSLT, jit_runs_of(l, ir_source(condition, 1)), false);
+    } else {
+        LLVMValueRef holds = jit_is_vector(l, condition) ? jit_all_lanes(l, l->values[condition->id]->parts)
+                                                         : jit_scalar(l, condition, 0);
+        s->holds = jit_both(l, s->holds, holds);
+    }
+    return copy_source(s, s->x[1]);
+}
+
+static run_rule *const rules[IR_OP_COUNT] = {
+    [IR_OP_IADD] = follow_sum,      [IR_OP_ISUB] = follow_sum,          [IR_OP_IMUL] = follow_product,
+    [IR_OP_SHL] = follow_product,   [IR_OP_ICONVERT] = follow_widening, [IR_OP_UCONVERT] = follow_widening,
+    [IR_OP_IMIN] = follow_clamp,    [IR_OP_UMIN] = follow_clamp,        [IR_OP_IMAX] = follow_clamp,
+    [IR_OP_UMAX] = follow_clamp,    [IR_OP_AND] = follow_division,      [IR_OP_USHR] = follow_division,
+    [IR_OP_ISHR] = follow_division, [IR_OP_UDIV] = follow_division,     [IR_OP_IDIV] = follow_division,
+    [IR_OP_UREM] = follow_division, [IR_OP_IREM] = follow_division,
+};
+
+static bool is_index_type(ir_type type)
+{
+    return type == IR_I32 || type == IR_I64 || type == IR_BOOL;
+}
+
+static bool find_runs(step *s)
+{
+    const ir_instr *instr = s->instr;
+    bool is_complete = true, has_stride = false;
+    for (unsigned i = 0; i < instr->source_count; i++) {
+        const ir_instr *source = ir_source(instr, i);
+        const jit_runs *x = s->x[i] = is_index_type(source->type) ? jit_runs_of(s->l, source) : NULL;
+        is_complete = is_complete && x;
+        if (x) {
+            has_stride |= x->stride != 0;
+            s->length = MIN(s->length, x->length);
+            s->holds = jit_both(s->l, s->holds, x->holds);
+        }
+    }
+    run_rule *rule = rules[instr->op];
+    if (is_complete && !has_stride) {
+        if (rule == follow_sum || rule == follow_product)
+            rule(s); /* for the zero bits */
+        return true;
+    }
+    if (instr->op == IR_OP_SELECT)
+        return follow_check(s);
+    return is_complete && rule && rule(s) && s->stride <= MAX_STRIDE;
+}
+
+void jit_follow_runs(const jit_lowering *l, const ir_instr *instr)
+{
+    bool has_source = false;
+    for (unsigned i = 0; i < instr->source_count; i++)
+        has_source |= jit_is_vector(l, ir_source(instr, i)) && jit_runs_of(l, ir_source(instr, i));
+    step s = {.l = l, .instr = instr, .length = l->shape.width};
+    if (!has_source || !is_index_type(instr->type) || !find_runs(&s))
+        return;
+    jit_runs *runs = new_runs(l, s.length);
+    runs->stride = s.stride;
+    runs->zero_bits = MIN(s.zero_bits, low_zeros(0));
+    runs->holds = s.holds;
+    for (unsigned lane = 0; lane < l->shape.width; lane += s.length) {
+        LLVMValueRef operands[3] = {0};
+        for (unsigned i = 0; i < instr->source_count && !s.same_as; i++)
+            operands[i] = jit_run_value(l, s.x[i], lane);
+        runs->starts[lane / s.length] =
+            s.same_as ? jit_run_value(l, s.same_as, lane) : jit_emit_alu(l, instr, false, operands);
+    }
+    l->values[instr->id]->runs = runs;
+}
