@@ -146,10 +146,12 @@ int cmd_render(int argc, char **argv)
     film f = {.rate = SCENE_FRAME_RATE};
     command_line line = {
         .usage = "SCENE -o OUT.png [OPTION]...",
-        .about = "Draws a fragment shader (.frag, .glsl), a glTF model (.gltf, .glb) or a scene file\n"
-                 "(.scene.json), at 1280x720 unless the scene or --size says otherwise.",
+        .about = "Draws a fragment shader (.frag, .glsl), a model (.gltf, .glb; with assimp also .obj,\n"
+                 ".ply, .stl, .fbx) or a scene file (.scene.json), at 1280x720 unless the scene or --size\n"
+                 "says otherwise.",
         .examples = "  tilewave render waves.frag --time 2.5 --channel 0=stone.jpg -o waves.png\n"
                     "  tilewave render helmet.glb --size 1920x1080 --device gpu -o helmet.png\n"
+                    "  tilewave render fox.glb --animation Run --time 0.4 -o fox.png\n"
                     "  tilewave render waves.frag --frames 0:299 -o - |\n"
                     "      ffmpeg -f rawvideo -pix_fmt rgba -s 1280x720 -r 60 -i - waves.mp4\n",
         .groups = {{film_options, &f}, RENDER_OPTION_GROUPS(&options)},

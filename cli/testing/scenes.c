@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "demo/gltf/convert.h"
 #include "demo/scene/shadertoy.h"
 #include "demo/scenefile/scenefile.h"
 
@@ -43,7 +44,8 @@ static void note_parts(arena *a, const char *scene_file, hash_map *parts)
 static bool is_only_a_part(const char *path, const hash_map *parts)
 {
     file_identity identity = identify(path);
-    if (hash_map_get(parts, &identity, sizeof identity))
+    /* A suite must not come to need assimp because such a file lies in it. */
+    if (hash_map_get(parts, &identity, sizeof identity) || gltf_is_convertible(path))
         return true;
     if (file_has_extension(path, ".json"))
         return !file_has_extension(path, SCENEFILE_EXTENSION) && !shadertoy_is_export(path);

@@ -11,4 +11,7 @@
 #define BINDING_MATERIAL 10
 #define BINDING_STORAGE 11 /* only in a scene with a compute shader */
 
+/* How many lights the camera's block has room for. */
+#define BINDING_CAMERA_LIGHTS 256
+
 #endif

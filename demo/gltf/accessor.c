@@ -4,7 +4,6 @@
 #include "demo/gltf/reader.h"
 
 enum {
-    MAX_ELEMENTS = 1 << 27,
     TYPE_BYTE = 5120,
     TYPE_UNSIGNED_BYTE = 5121,
     TYPE_SHORT = 5122,
@@ -38,7 +37,8 @@ typedef struct run {
 typedef struct unpacking {
     doc_value accessor;
     const component_type *type;
-    bool normalized;
+    bool normalized, as_integers;
+    gltf_padding padding;
     uint32_t count, stored_width, width;
     float *floats;
     uint32_t *integers;
@@ -106,6 +106,8 @@ static void copy_element(const unpacking *u, size_t to, const run *from, size_t 
 static void apply_sparse(const unpacking *u, doc_value sparse)
 {
     uint32_t count = doc_unsigned(doc_required(sparse, "count"), 0);
+    if (count > u->count)
+        doc_fail(sparse, "it replaces %u of the accessor's %u elements", count, u->count);
     doc_value indices = doc_required(sparse, "indices");
     run places = locate(indices, read_component_type(indices, true), count, 1);
     run values = locate(doc_required(sparse, "values"), u->type, count, u->stored_width);
@@ -119,38 +121,36 @@ static void apply_sparse(const unpacking *u, doc_value sparse)
 
 uint32_t gltf_accessor_count(doc_value index)
 {
-    doc_value count = doc_required(gltf_follow(index, "accessors"), "count");
-    if (doc_unsigned(count, 0) > MAX_ELEMENTS)
-        doc_fail(count, "%u is more than the limit of %d", doc_unsigned(count, 0), MAX_ELEMENTS);
-    return doc_unsigned(count, 0);
+    doc_value accessor = gltf_follow(index, "accessors"), value = doc_required(accessor, "count");
+    bool is_stored = doc_member(accessor, "bufferView").json;
+    uint32_t count = doc_unsigned(value, 0);
+    uint32_t limit = is_stored ? SCENE_MAX_ELEMENTS : SCENE_MAX_UNSTORED_ELEMENTS;
+    if (count > limit)
+        doc_fail(value, "%u is more than the limit of %u%s", count, limit,
+                 is_stored ? "" : " for an accessor without a 'bufferView'");
+    return count;
 }
 
-/* `u` comes with its count and widths. An accessor without a view starts as zeros. */
-static void *unpack(doc_value index, arena *a, unpacking u, bool as_integers)
+/* An accessor without a view starts as zeros. */
+static void *unpack(doc_value index, arena *a, unpacking u)
 {
-    u.accessor = gltf_follow(index, "accessors");
-    u.type = read_component_type(u.accessor, as_integers);
+    u.type = read_component_type(u.accessor, u.as_integers);
     u.normalized = doc_flag(doc_member(u.accessor, "normalized"));
     const char *shape = doc_text(doc_required(u.accessor, "type"), "");
-    if (strcmp(shape, shape_names[u.width]) == 0)
-        u.stored_width = u.width;
-    else if (strcmp(shape, shape_names[u.stored_width]) != 0)
+    u.stored_width = u.width - (u.padding != GLTF_EXACT && strcmp(shape, shape_names[u.width]) != 0);
+    if (strcmp(shape, shape_names[u.stored_width]) != 0)
         doc_fail(index, "%s is a %s, where a %s is needed", u.accessor.place, shape, shape_names[u.width]);
-    if (gltf_accessor_count(index) < u.count)
-        doc_fail(index, "%s has %u elements, where %u are needed", u.accessor.place,
-                 gltf_accessor_count(index), u.count);
-    u.count = gltf_accessor_count(index);
 
     run dense = {0};
     if (doc_member(u.accessor, "bufferView").json)
         dense = locate(u.accessor, u.type, u.count, u.stored_width);
-    void *values = arena_alloc(a, (size_t)u.count * u.width, sizeof(float));
-    if (as_integers)
+    void *values = gltf_allocate(u.accessor, a, (size_t)u.count * u.width, sizeof(float));
+    if (u.as_integers)
         u.integers = values;
     else
         u.floats = values;
-    for (size_t i = 0; u.floats && u.stored_width < u.width && i < u.count; i++)
-        u.floats[i * u.width + u.stored_width] = 1;
+    for (size_t i = 0; u.floats && u.padding == GLTF_PAD_WITH_ONE && i < u.count; i++)
+        u.floats[(i + 1) * u.width - 1] = 1;
     for (size_t i = 0; dense.data && i < u.count; i++)
         copy_element(&u, i, &dense, i);
     doc_value sparse = doc_member(u.accessor, "sparse");
@@ -159,13 +159,26 @@ static void *unpack(doc_value index, arena *a, unpacking u, bool as_integers)
     return values;
 }
 
-float *gltf_read_floats(doc_value index, arena *a, uint32_t count, uint32_t width, bool widen)
+/* Some exporters give every primitive all of a model's vertices, so an array is unpacked once. */
+static const void *find_array(doc_value index, arena *a, uint32_t needed, unpacking u)
 {
-    return unpack(index, a, (unpacking){.count = count, .width = width, .stored_width = width - widen},
-                  false);
+    u.accessor = gltf_follow(index, "accessors");
+    u.count = gltf_accessor_count(index);
+    if (u.count < needed)
+        doc_fail(index, "%s has %u elements, where %u are needed", u.accessor.place, u.count, needed);
+    bool is_bulk = a == &index.reader->scene->bulk;
+    void **cached = gltf_cached(u.accessor, u.width << 4 | u.padding << 2 | u.as_integers << 1 | is_bulk);
+    if (!*cached)
+        *cached = unpack(index, a, u);
+    return *cached;
 }
 
-uint32_t *gltf_read_integers(doc_value index, arena *a, uint32_t count, uint32_t width)
+const float *gltf_read_floats(doc_value index, arena *a, uint32_t count, uint32_t width, gltf_padding padding)
 {
-    return unpack(index, a, (unpacking){.count = count, .width = width, .stored_width = width}, true);
+    return find_array(index, a, count, (unpacking){.width = width, .padding = padding});
+}
+
+const uint32_t *gltf_read_integers(doc_value index, arena *a, uint32_t count, uint32_t width)
+{
+    return find_array(index, a, count, (unpacking){.width = width, .as_integers = true});
 }

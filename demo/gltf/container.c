@@ -2,8 +2,10 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "base/file.h"
+#include "demo/gltf/convert.h"
 #include "demo/gltf/reader.h"
 
 enum {
@@ -57,7 +59,9 @@ void gltf_open(doc_reader *r)
 {
     const char *path = r->scene->path;
     gltf_bytes text;
-    text.data = (const uint8_t *)scene_read_file(r->scene, path, &text.size, r->error);
+    text.data = gltf_of(r)->is_converted
+                    ? gltf_convert(r->scene, &text.size, r->error)
+                    : (const uint8_t *)scene_read_file(r->scene, path, &text.size, r->error);
     if (!text.data)
         longjmp(r->failed, 1);
     if (!text.size)
@@ -68,9 +72,10 @@ void gltf_open(doc_reader *r)
     if (doc_parse(r, (const char *)text.data, text.size, 0))
         return;
     tw_error cause = *r->error;
-    if (binary)
-        doc_fail(doc_root(r), "the JSON chunk is %s", strstr(cause.text + strlen(path), "not valid"));
-    if (file_has_extension(path, ".glb"))
+    const char *fault = strstr(cause.text, "not valid JSON");
+    if (binary && fault)
+        doc_fail(doc_root(r), "the JSON chunk is %s", fault);
+    if (!binary && file_has_extension(path, ".glb"))
         doc_fail(doc_root(r), "not binary glTF: it does not start with 'glTF'");
     longjmp(r->failed, 1);
 }
@@ -109,40 +114,61 @@ static gltf_bytes decode_data_uri(doc_value uri, const char *text)
     return (gltf_bytes){data, size};
 }
 
-/* Undoes percent-encoding, and turns the backslashes that Windows exporters leave into slashes. */
-static const char *decode_path(arena *a, const char *text)
+/* Undoes percent-encoding. */
+static const char *decode_name(doc_value uri, const char *text)
 {
-    char *path = arena_strdup(a, text), *out = path;
-    for (; *text; text++) {
-        if (text[0] == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2])) {
-            *out++ = (char)strtol((char[]){text[1], text[2], '\0'}, NULL, 16);
-            text += 2;
+    if (strstr(text, "%00"))
+        doc_fail(uri, "a file's name cannot hold %%00");
+    char *name = arena_strdup(&uri.reader->scratch, text), *out = name;
+    for (const char *in = name; *in; in++) {
+        if (in[0] == '%' && isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2])) {
+            *out++ = (char)strtol((char[]){in[1], in[2], '\0'}, NULL, 16);
+            in += 2;
         } else {
-            *out++ = *text == '\\' ? '/' : *text;
+            *out++ = *in;
         }
     }
     *out = '\0';
-    return path;
+    return name;
 }
 
-gltf_bytes gltf_load_uri(doc_value uri)
+/* Other formats give plain names, often those that the pictures had on the author's machine. */
+static const char *converted_name(doc_reader *r, const char *name)
+{
+    const char *last = name + strlen(name);
+    while (last > name && last[-1] != '/' && last[-1] != '\\')
+        last--;
+    tw_error unused;
+    const char *path = path_follow(&r->scratch, &r->scene->fence, r->scene->path, name, &unused);
+    bool has_moved = (!path || access(path, F_OK) != 0) && *last &&
+                     access(path_beside(&r->scratch, r->scene->path, last), F_OK) == 0;
+    return has_moved ? last : name;
+}
+
+gltf_bytes gltf_load_uri(doc_value uri, const char **path)
 {
     doc_reader *r = uri.reader;
     const char *text = doc_text(uri, "");
+    *path = NULL;
     if (strncasecmp(text, "data:", strlen("data:")) == 0)
         return decode_data_uri(uri, text);
-    if (strstr(text, "%00"))
-        doc_fail(uri, "a file's name cannot hold %%00");
 
     scene *s = r->scene;
-    gltf_bytes bytes = {0};
+    bool is_converted = gltf_of(r)->is_converted;
+    doc_value place = is_converted ? doc_root(r) : uri; /* the user has not seen the converted JSON */
     tw_error cause;
-    const char *path = path_follow(&r->scratch, &s->fence, s->path, decode_path(&r->scratch, text), &cause);
-    if (path)
-        bytes.data = (const uint8_t *)scene_read_file(s, path, &bytes.size, &cause);
-    if (!bytes.data)
-        doc_fail(uri, "%s", cause.text);
-    return bytes;
+    *path = path_follow(&s->memory, &s->fence, s->path,
+                        is_converted ? converted_name(r, text) : decode_name(uri, text), &cause);
+    if (!*path)
+        doc_fail(place, "%s", cause.text);
+    void **known = hash_map_slot(&r->scratch, &gltf_of(r)->files, *path, strlen(*path));
+    if (!*known) {
+        gltf_bytes *bytes = *known = arena_new(&r->scratch, gltf_bytes);
+        bytes->data = (const uint8_t *)scene_read_file(s, *path, &bytes->size, &cause);
+        if (!bytes->data && !is_converted)
+            doc_fail(place, "%s", cause.text);
+    }
+    return *(gltf_bytes *)*known;
 }
 
 static gltf_bytes buffer_bytes(doc_value buffer)
@@ -150,7 +176,8 @@ static gltf_bytes buffer_bytes(doc_value buffer)
     void **cached = gltf_cached(buffer, 0);
     if (!*cached) {
         doc_value uri = doc_member(buffer, "uri");
-        gltf_bytes bytes = uri.json ? gltf_load_uri(uri) : gltf_of(buffer.reader)->binary_chunk;
+        const char *path;
+        gltf_bytes bytes = uri.json ? gltf_load_uri(uri, &path) : gltf_of(buffer.reader)->binary_chunk;
         uint32_t length = doc_unsigned(doc_required(buffer, "byteLength"), 0);
         if (!bytes.data)
             doc_fail(buffer, "it has no 'uri', and the file has no binary chunk");

@@ -3,11 +3,14 @@
 
 #include <math.h>
 
+#include "base/file.h"
+#include "demo/gltf/convert.h"
 #include "demo/gltf/reader.h"
 #include "demo/shaders/shaders.h"
 
 static const char *const known_extensions[] = {"KHR_texture_transform", "KHR_mesh_quantization",
-                                               "KHR_materials_unlit", "KHR_materials_emissive_strength"};
+                                               "KHR_lights_punctual", "KHR_materials_unlit",
+                                               "KHR_materials_emissive_strength"};
 
 /* The names in a list that are not known here, joined by commas. NULL if there are none. */
 static const char *unknown_extensions(doc_value list)
@@ -36,8 +39,8 @@ static void check_features(doc_value root)
     if (required)
         doc_fail(root, "the model requires %s, which is not supported", required);
     const char *ignored = unknown_extensions(doc_member(root, "extensionsUsed"));
-    if (ignored)
-        array_push(&s->memory, &s->warnings, arena_printf(&s->memory, "drawn without %s", ignored));
+    if (ignored && !gltf_of(root.reader)->is_converted)
+        scene_warn(s, "drawn without %s", ignored);
 }
 
 static void read_model(doc_reader *r)
@@ -49,19 +52,33 @@ static void read_model(doc_reader *r)
     s->output = scene_add_image(s, (scene_image){.name = s->path, .format = SCENE_SRGBA8});
     scene_pass *pass =
         scene_add_pass(s, (scene_pass){.target = s->output, .has_depth = true, .clear_depth = 1});
-    gltf_read_nodes(r, pass);
+    s->rig = arena_new(&s->memory, rig);
+    gltf_read_nodes(r);
+    gltf_read_animations(r);
+    gltf_read_lights(r);
+    gltf_read_draws(r, pass);
+    gltf_read_camera(r);
     if (!pass->draws.count)
         doc_fail(doc_root(r), "its scene has no mesh to draw");
-    s->camera.subject = scene_bounds_seen_by(s, &s->camera);
-    if (!isfinite((float)vec3_length(vec3_subtract(s->camera.subject.high, s->camera.subject.low))))
+    rig_start(s);
+    if (s->rig->camera_node && !camera_place(&s->camera, &s->rig->camera_node->world))
+        doc_fail(doc_root(r), "the transform of the camera's node gives it no direction");
+    if (!isfinite((float)(2 * box3_radius(&s->camera.subject))))
         doc_fail(doc_root(r), "its coordinates are too large to draw");
+    gltf_expose_lights(s);
     scene_add_full_screen(
         s, pass, (scene_material){.program = {.fragment = &shader_backdrop_frag, .depth_test = true}});
 }
 
+bool gltf_is_model(const char *path)
+{
+    return file_has_extension(path, ".gltf") || file_has_extension(path, ".glb") || gltf_is_convertible(path);
+}
+
 bool gltf_read(scene *s, const scene_options *options, tw_error *error)
 {
-    (void)options;
-    gltf_reader r = {.file = {.scene = s, .error = error}};
+    gltf_reader r = {.file = {.scene = s, .error = error},
+                     .options = options,
+                     .is_converted = gltf_is_convertible(s->path)};
     return doc_run(&r.file, read_model);
 }

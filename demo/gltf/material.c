@@ -41,10 +41,8 @@ static void read_map(doc_value info, int map, scene_material *material, material
     uint32_t uv_set = doc_unsigned(doc_member(info, "texCoord"), 0);
     uv_set = doc_unsigned(doc_member(transform, "texCoord"), uv_set);
     if (uv_set > 1) {
-        scene *s = info.reader->scene;
-        array_push(&s->memory, &s->warnings,
-                   arena_printf(&s->memory, "%s is left out: only two sets of texture coordinates are read",
-                                info.place));
+        scene_warn(info.reader->scene, "%s is left out: only two sets of texture coordinates are read",
+                   info.place);
         return;
     }
     material->textures[map] =
@@ -86,12 +84,14 @@ static scene_program read_program(doc_value source, uint32_t flags)
     bool blended = strcmp(mode, "BLEND") == 0, masked = strcmp(mode, "MASK") == 0;
     if (!blended && !masked && strcmp(mode, "OPAQUE") != 0)
         doc_fail(mode_value, "'%s' is not OPAQUE, MASK or BLEND", mode);
-    bool double_sided = doc_flag(doc_member(source, "doubleSided"));
+    /* Other formats have no rule for which side is the front. */
+    bool double_sided = doc_flag(doc_member(source, "doubleSided")) || gltf_of(source.reader)->is_converted;
     flags |= (masked ? MODEL_MASKED : 0) | (double_sided ? MODEL_DOUBLE_SIDED : 0);
     flags |= gltf_extension(source, "KHR_materials_unlit").json ? MODEL_UNLIT : 0;
     return (scene_program){.vertex = &shader_model_vert,
                            .fragment = &shader_model_frag,
                            .constants[MODEL_FLAGS] = flags,
+                           .constants[MODEL_LIGHT_COUNT] = source.reader->scene->lights.count,
                            .blend = blended ? SCENE_BLEND_OVER : SCENE_OPAQUE,
                            .cull = double_sided ? SCENE_CULL_NONE : SCENE_CULL_BACK,
                            .depth_test = true,

@@ -36,10 +36,10 @@ static uint32_t shared_corner(primitive_mode mode, uint32_t shape, uint32_t corn
 }
 
 /* Lists each shape's corners, so that the renderer has three topologies, not seven. */
-static void unshare(arena *a, scene_mesh *mesh, primitive_mode mode, uint32_t count)
+static void unshare(doc_value primitive, arena *a, scene_mesh *mesh, primitive_mode mode, uint32_t count)
 {
     uint32_t corners = modes[mode].corners, shapes = mode == LINE_LOOP ? count : count - corners + 1;
-    uint32_t *list = arena_array(a, uint32_t, (size_t)shapes *corners);
+    uint32_t *list = gltf_allocate(primitive, a, (size_t)shapes * corners, sizeof *list);
     for (uint32_t i = 0; i < shapes * corners; i++) {
         uint32_t at = shared_corner(mode, i / corners, i % corners, count);
         list[i] = mesh->indices ? mesh->indices[at] : at;
@@ -49,9 +49,8 @@ static void unshare(arena *a, scene_mesh *mesh, primitive_mode mode, uint32_t co
 }
 
 /* False when there are too few vertices for one shape. */
-static bool read_shapes(doc_value primitive, scene_mesh *mesh)
+static bool read_shapes(doc_value primitive, arena *a, scene_mesh *mesh)
 {
-    arena *bulk = &primitive.reader->scene->bulk;
     doc_value indices = doc_member(primitive, "indices"), mode_value = doc_member(primitive, "mode");
     uint32_t mode = doc_unsigned(mode_value, TRIANGLES);
     if (mode >= COUNT_OF(modes))
@@ -59,7 +58,7 @@ static bool read_shapes(doc_value primitive, scene_mesh *mesh)
     mesh->topology = modes[mode].topology;
     if (indices.json) {
         mesh->index_count = gltf_accessor_count(indices);
-        mesh->indices = gltf_read_integers(indices, bulk, mesh->index_count, 1);
+        mesh->indices = gltf_read_integers(indices, a, mesh->index_count, 1);
     }
     for (uint32_t i = 0; i < mesh->index_count; i++) {
         if (mesh->indices[i] >= mesh->vertex_count)
@@ -69,46 +68,24 @@ static bool read_shapes(doc_value primitive, scene_mesh *mesh)
     if (count < modes[mode].corners)
         return false;
     if (modes[mode].shares_vertices)
-        unshare(bulk, mesh, mode, count);
+        unshare(primitive, a, mesh, mode, count);
     return true;
 }
 
-/* Some exporters give every primitive all of a model's vertices, so an array that will not change is shared.
- */
-static float *read_attribute(doc_value attributes, scene_attribute attribute, uint32_t count, bool shared)
+bool gltf_read_primitive(doc_value primitive, arena *a, scene_mesh *mesh)
 {
-    doc_value index = doc_member(attributes, gltf_attribute_names[attribute]);
-    if (!index.json)
-        return NULL;
-    void *own = NULL;
-    void **values =
-        shared ? gltf_cached(gltf_follow(index, "accessors"), (uint64_t)attribute << 32 | count) : &own;
-    if (!*values)
-        *values = gltf_read_floats(index, &index.reader->scene->bulk, count, scene_attribute_size(attribute),
-                                   attribute == SCENE_COLOR);
-    return *values;
-}
-
-const scene_mesh *gltf_read_primitive(doc_value primitive, const gltf_pose *pose)
-{
-    scene *s = primitive.reader->scene;
     doc_value attributes = doc_required(primitive, "attributes");
     doc_value positions = doc_member(attributes, gltf_attribute_names[SCENE_POSITION]);
     if (!positions.json)
-        return NULL;
-    scene_mesh mesh = {.vertex_count = gltf_accessor_count(positions)};
-    if (!read_shapes(primitive, &mesh))
-        return NULL;
-
-    bool deforms = pose->joints || doc_length(doc_member(primitive, "targets"));
-    float *values[SCENE_ATTRIBUTE_COUNT];
-    for (scene_attribute i = 0; i < SCENE_ATTRIBUTE_COUNT; i++)
-        mesh.attributes[i] = values[i] = read_attribute(attributes, i, mesh.vertex_count, !deforms);
-    gltf_deform(primitive, pose, values, mesh.vertex_count);
-
-    box3 bounds = box3_empty();
-    mat4 in_place = mat4_identity();
-    scene_mesh_bounds(&mesh, &in_place, &bounds);
-    mesh.centre = box3_centre(&bounds);
-    return scene_add_mesh(s, mesh);
+        return false;
+    *mesh = (scene_mesh){.vertex_count = gltf_accessor_count(positions)};
+    if (!read_shapes(primitive, a, mesh))
+        return false;
+    for (scene_attribute i = 0; i < SCENE_ATTRIBUTE_COUNT; i++) {
+        doc_value index = doc_member(attributes, gltf_attribute_names[i]);
+        if (index.json)
+            mesh->attributes[i] = gltf_read_floats(index, a, mesh->vertex_count, scene_attribute_size(i),
+                                                   i == SCENE_COLOR ? GLTF_PAD_WITH_ONE : GLTF_EXACT);
+    }
+    return true;
 }

@@ -3,16 +3,33 @@
 
 #include "base/hash.h"
 #include "demo/scene/document.h"
+#include "demo/scene/limits.h"
+#include "demo/scene/load.h"
+#include "demo/scene/rig.h"
 
 typedef struct gltf_bytes {
     const uint8_t *data;
     size_t size;
 } gltf_bytes;
 
+typedef struct gltf_node {
+    doc_value value;
+    rig_node *place;
+    struct gltf_node *root;
+    bool in_scene;       /* of a root: whether it is in the default scene */
+    uint32_t animated;   /* a bit for each property that has a track */
+    deform_pose weights; /* those that a track writes */
+} gltf_node;
+
 typedef struct gltf_reader {
     doc_reader file; /* first, so that a value leads here */
+    const scene_options *options;
+    bool is_converted; /* from another format */
     gltf_bytes binary_chunk;
     hash_map cache; /* for gltf_cached */
+    hash_map files; /* their bytes, by path */
+    ARRAY(gltf_node) nodes;
+    uint64_t array_bytes, deform_steps; /* counted against their limits */
 } gltf_reader;
 
 static inline gltf_reader *gltf_of(doc_reader *r)
@@ -23,44 +40,64 @@ static inline gltf_reader *gltf_of(doc_reader *r)
 /* value.c */
 
 doc_value gltf_extension(doc_value object, const char *name);
-/* The item of a top-level list that `index` refers to. */
+/* The item of a list that `index` refers to; absent if `index` is. */
+doc_value gltf_follow_in(doc_value index, doc_value list, const char *list_name);
+/* The same for a top-level list. */
 doc_value gltf_follow(doc_value index, const char *list);
 /* Where to keep what has been made from an object, so that it is made once. Starts as NULL; does not move. */
 void **gltf_cached(doc_value object, uint64_t variant);
+/* Zeroed room for something whose size the file states, rather than holds. It counts against a limit. */
+void *gltf_allocate(doc_value cause, arena *a, size_t count, size_t size);
+/* The item of the top-level list of `noun`s that the user has chosen by index or name. Absent for
+ * SCENE_CHOOSE_NONE. */
+doc_value gltf_choose(doc_reader *r, const char *noun, const char *choice);
 
 /* container.c: files, buffers and views. The bytes live in the scene's bulk arena. */
 
 /* Reads the scene's file, and sets `root` and `binary_chunk`. */
 void gltf_open(doc_reader *r);
-gltf_bytes gltf_load_uri(doc_value uri);
+/* `path` gets that of the file, or NULL for a data URI. A converted model's file may be missing: then there
+ * is no data. */
+gltf_bytes gltf_load_uri(doc_value uri, const char **path);
 gltf_bytes gltf_view_bytes(doc_value view);
 
-/* accessor.c: typed arrays. `index` refers to an accessor. */
+/* accessor.c: typed arrays, which all who ask for the same one share. `index` refers to an accessor. */
+
+/* Whether a VEC3 may stand for a VEC4, and what it then ends in. */
+typedef enum gltf_padding {
+    GLTF_EXACT,
+    GLTF_PAD_WITH_ZERO,
+    GLTF_PAD_WITH_ONE
+} gltf_padding;
 
 uint32_t gltf_accessor_count(doc_value index);
-/* At least `count` elements of `width` floats each. With `widen`, a VEC3 may stand for a VEC4 that ends in 1.
- */
-float *gltf_read_floats(doc_value index, arena *a, uint32_t count, uint32_t width, bool widen);
-uint32_t *gltf_read_integers(doc_value index, arena *a, uint32_t count, uint32_t width);
+/* At least `count` elements of `width` numbers each. */
+const float *gltf_read_floats(doc_value index, arena *a, uint32_t count, uint32_t width,
+                              gltf_padding padding);
+const uint32_t *gltf_read_integers(doc_value index, arena *a, uint32_t count, uint32_t width);
 
-/* mesh.c and deform.c: geometry. */
-
-/* How a node poses its mesh. */
-typedef struct gltf_pose {
-    doc_value weights;  /* of the morph targets */
-    const mat4 *joints; /* NULL without a skin */
-    size_t joint_count;
-} gltf_pose;
-
-/* NULL when the primitive has nothing to draw. */
-const scene_mesh *gltf_read_primitive(doc_value primitive, const gltf_pose *pose);
-void gltf_deform(doc_value primitive, const gltf_pose *pose, float *attributes[], uint32_t vertex_count);
+/* mesh.c: false when the primitive has nothing to draw. */
+bool gltf_read_primitive(doc_value primitive, arena *a, scene_mesh *mesh);
 extern const char *const gltf_attribute_names[SCENE_ATTRIBUTE_COUNT];
+
+/* shape.c: adds the primitive's mesh as the pose bends it. NULL when it has nothing to draw. */
+const scene_mesh *gltf_add_mesh(doc_value primitive, const deform_pose *pose, size_t joint_count);
 
 /* material.c and texture.c. */
 
 const scene_material *gltf_read_material(doc_value primitive, const scene_mesh *mesh);
 scene_texture gltf_read_texture(doc_value texture, scene_format format);
 
-/* node.c: adds the draws of the default scene to the pass, and sets the scene's camera. */
-void gltf_read_nodes(doc_reader *r, scene_pass *pass);
+/* node.c: the tree. */
+
+void gltf_read_nodes(doc_reader *r);
+gltf_node *gltf_follow_node(doc_value index);
+
+/* animation.c, light.c, draw.c and camera.c, in this order: what hangs on the tree. */
+
+void gltf_read_animations(doc_reader *r);
+void gltf_read_lights(doc_reader *r);
+void gltf_read_draws(doc_reader *r, scene_pass *pass);
+void gltf_read_camera(doc_reader *r);
+/* Dims lights that would wash out the camera's subject. */
+void gltf_expose_lights(scene *s);

@@ -49,17 +49,28 @@ static scene_sampler read_sampler(doc_value sampler)
     return result;
 }
 
+static bool is_png_or_jpeg(gltf_bytes bytes)
+{
+    return bytes.data && bytes.size > 4 &&
+           (memcmp(bytes.data, "\x89PNG", 4) == 0 || memcmp(bytes.data, "\xff\xd8", 2) == 0);
+}
+
+/* Models in other formats often come without their pictures, or with kinds that glTF lacks: NULL for those.
+ */
 static scene_image *read_image(doc_value image, scene_format format)
 {
     scene *s = image.reader->scene;
     doc_value uri = doc_member(image, "uri");
-    size_t files_before = s->files.count;
+    const char *path = NULL;
     gltf_bytes bytes = uri.json
-                           ? gltf_load_uri(uri)
+                           ? gltf_load_uri(uri, &path)
                            : gltf_view_bytes(gltf_follow(doc_required(image, "bufferView"), "bufferViews"));
-    bool has_own_file = uri.json && s->files.count > files_before;
-    const char *name =
-        has_own_file ? s->files.data[files_before] : arena_printf(&s->memory, "%s: %s", s->path, image.place);
+    if (gltf_of(image.reader)->is_converted && !is_png_or_jpeg(bytes)) {
+        scene_warn(s, "drawn without %s, which %s", path ? path : "a picture in it",
+                   bytes.data ? "is not a PNG or JPEG" : "cannot be read");
+        return NULL;
+    }
+    const char *name = path ? path : arena_printf(&s->memory, "%s: %s", s->path, image.place);
     return scene_add_image(
         s, (scene_image){.name = name, .format = format, .encoded = bytes.data, .encoded_size = bytes.size});
 }
@@ -73,7 +84,8 @@ scene_texture gltf_read_texture(doc_value texture, scene_format format)
         if (!*cached)
             *cached = read_image(source, format);
         scene_image *image = *cached;
-        image->mipmapped |= result.sampler.between_levels != SCENE_NO_MIPMAPS;
+        if (image)
+            image->mipmapped |= result.sampler.between_levels != SCENE_NO_MIPMAPS;
         result.image = image;
     }
     return result;

@@ -3,6 +3,41 @@
 
 #include "demo/glsl/inputs.h"
 #include "demo/render/internal.h"
+#include "demo/scene/rig.h"
+
+static void write_changes(const renderer *r, const scene_mesh *mesh)
+{
+    for (scene_attribute a = 0; a < SCENE_ATTRIBUTE_COUNT; a++) {
+        if (mesh->changes >> a & 1)
+            memcpy(r->buffer.mapped + r->meshes[mesh->index].attributes[a], mesh->attributes[a],
+                   sizeof(float) * scene_attribute_size(a) * mesh->vertex_count);
+    }
+}
+
+/* A scale that passes through zero turns a mesh's front to the back, which takes another pipeline. */
+static bool follow_pose(renderer *r, tw_error *error)
+{
+    array_foreach (mesh, &r->scene->meshes)
+        write_changes(r, *mesh);
+    const render_pass *pass = r->passes;
+    for (render_draw *draw = pass->draws; draw < pass->draws + pass->source->draws.count; draw++) {
+        if (draw->mirrors != mat4_mirrors(&draw->source->transform) &&
+            !renderer_find_pipeline(r, pass, draw, error))
+            return false;
+    }
+    return true;
+}
+
+static void write_light(const scene_light *light, const mat4 *view, light_block *block)
+{
+    vec3_store(mat4_point(view, light->position), block->position);
+    vec3_store(mat4_direction(view, light->direction), block->direction);
+    vec3_store(light->color, block->color);
+    double inverse_range = light->range > 0 ? 1 / light->range : 0;
+    block->inverse_range_squared = light->is_directional ? -1 : (float)(inverse_range * inverse_range);
+    block->cone_scale = (float)light->cone_scale;
+    block->cone_offset = (float)light->cone_offset;
+}
 
 static mat4 write_camera(const renderer *r, const scene_frame *frame)
 {
@@ -10,6 +45,8 @@ static mat4 write_camera(const renderer *r, const scene_frame *frame)
     camera_block *block = (camera_block *)(r->buffer.mapped + r->camera);
     mat4_store(&seen.view, 4, block->view);
     mat4_store(&seen.projection, 4, block->projection);
+    for (size_t i = 0; i < r->scene->lights.count; i++)
+        write_light(&r->scene->lights.data[i], &seen.view, &block->lights[i]);
     return seen.view;
 }
 
@@ -58,7 +95,7 @@ static void sort_draws(const render_pass *pass, const mat4 *view)
     size_t count = pass->source->draws.count - pass->unsorted_count;
     for (render_draw *draw = sorted; draw < sorted + count; draw++) {
         const scene_draw *source = draw->source;
-        vec3 centre = source->mesh ? source->mesh->centre : (vec3){0, 0, 0};
+        vec3 centre = source->mesh ? box3_centre(&source->mesh->bounds) : (vec3){0, 0, 0};
         draw->view_z = mat4_point(view, mat4_point(&source->transform, centre)).z;
     }
     qsort(sorted, count, sizeof *sorted, farthest_first);
@@ -129,7 +166,7 @@ static void record_pass(const renderer *r, const render_pass *pass, const mat4 *
 
 bool renderer_draw(renderer *r, const scene_frame *frame, double *seconds, tw_error *error)
 {
-    if (!device_begin(r->device, error))
+    if ((rig_pose(r->scene, frame->time) && !follow_pose(r, error)) || !device_begin(r->device, error))
         return renderer_blame_scene(r, error);
     r->parity = (r->parity + 1) % r->parity_count;
     mat4 view = write_camera(r, frame);

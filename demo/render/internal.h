@@ -32,6 +32,7 @@ typedef struct render_material {
 typedef struct render_draw {
     const scene_draw *source;
     VkPipeline pipeline;
+    bool mirrors;  /* whether the transform did when the pipeline was found */
     double view_z; /* of a sorted draw, in this frame */
 } render_draw;
 
@@ -51,9 +52,17 @@ static inline bool render_pass_has_color(const render_pass *pass)
     return pass->source->target->format != SCENE_DEPTH;
 }
 
+/* See demo/shaders/camera.glsl. */
+typedef struct light_block {
+    float position[3], inverse_range_squared;
+    float direction[3], cone_scale;
+    float color[3], cone_offset;
+} light_block;
+
 /* The block at BINDING_CAMERA. */
 typedef struct camera_block {
     float view[4][4], projection[4][4];
+    light_block lights[BINDING_CAMERA_LIGHTS];
 } camera_block;
 
 /* The push constants. */
@@ -63,7 +72,7 @@ typedef struct draw_block {
 
 struct renderer {
     device *device;
-    const scene *scene;
+    scene *scene;
     arena memory;
     frame_size size;
     double shaders_started_at;

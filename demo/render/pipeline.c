@@ -166,7 +166,8 @@ bool renderer_find_pipeline(renderer *r, const render_pass *pass, render_draw *d
                                            [SCENE_NEVER] = VK_COMPARE_OP_NEVER};
     const scene_program *program = &draw->source->material->program;
     const scene_mesh *mesh = draw->source->mesh;
-    bool mirrored = mat4_mirrors(&draw->source->transform) != r->scene->bottom_up;
+    draw->mirrors = mat4_mirrors(&draw->source->transform);
+    bool mirrored = draw->mirrors != r->scene->bottom_up;
     pipeline_key key = {.pass = pass->handle,
                         .samples = pass->samples,
                         .topology = topologies[mesh ? mesh->topology : SCENE_TRIANGLES],

@@ -85,7 +85,7 @@ static bool prepare(renderer *r, frame_size size, uint32_t samples, tw_error *er
     return renderer_resize(r, size, error);
 }
 
-renderer *renderer_create(device *d, const scene *s, frame_size size, uint32_t samples, tw_error *error)
+renderer *renderer_create(device *d, scene *s, frame_size size, uint32_t samples, tw_error *error)
 {
     renderer *r = calloc(1, sizeof *r);
     if (!r) {

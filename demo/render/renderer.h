@@ -13,7 +13,7 @@ typedef struct frame_size {
 /* Uploads the scene and builds its pipelines. `samples` (1 or 4) applies to the pass that draws the output.
  * The device and the scene must outlive the renderer, but the scene's bulk need not. NULL on failure. Every
  * error here names the scene, or the picture at fault. */
-renderer *renderer_create(device *d, const scene *s, frame_size size, uint32_t samples, tw_error *error);
+renderer *renderer_create(device *d, scene *s, frame_size size, uint32_t samples, tw_error *error);
 /* NULL is allowed. */
 void renderer_destroy(renderer *r);
 
@@ -23,7 +23,8 @@ double renderer_shaders_started_at(const renderer *r);
 /* Clears every target. After a failure the renderer can only be destroyed. */
 bool renderer_resize(renderer *r, frame_size size, tw_error *error);
 
-/* Draws a frame and waits for it. `seconds`, if given, gets the time from submission to completion. */
+/* Poses the scene, draws a frame and waits for it. `seconds`, if given, gets the time from submission to
+ * completion. */
 bool renderer_draw(renderer *r, const scene_frame *frame, double *seconds, tw_error *error);
 
 /* Copies out the last frame as opaque RGBA, top row first, with no padding. */

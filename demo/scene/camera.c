@@ -17,6 +17,16 @@ camera camera_default(void)
     return (camera){.pose = turn(&front, 0.3, 0.22), .tan_half_fov = 0.27, .fits_subject = true};
 }
 
+bool camera_place(camera *c, const mat4 *world)
+{
+    vec3 back = vec3_normalize(mat4_column(world, 2));
+    vec3 right = vec3_normalize(vec3_cross(mat4_column(world, 1), back));
+    if (!(vec3_length(right) > 0))
+        return false;
+    c->pose = mat4_from_axes(right, vec3_cross(back, right), back, mat4_column(world, 3));
+    return true;
+}
+
 /* From the subject's centre, the distance at which its nearest face fits the picture with a margin. */
 static double fitting_distance(const camera *c, vec3 half_size, double aspect)
 {
@@ -52,8 +62,9 @@ camera_view camera_look(const camera *c, const camera_orbit *orbit, double aspec
 
     /* Depth is most precise when its range hugs the subject. */
     double depth = -mat4_point(&result.view, mat4_point(&c->pose, centre)).z;
-    double z_near = MAX(depth - radius, c->z_near > 0 ? c->z_near : radius / 256);
-    double z_far = c->z_far > 0 ? MIN(depth + radius, c->z_far * MAX(1, 1 + orbit->retreat)) : depth + radius;
+    double reach = MAX(radius, 1.01 * c->reach);
+    double z_near = MAX(depth - reach, c->z_near > 0 ? c->z_near : radius / 256);
+    double z_far = c->z_far > 0 ? MIN(depth + reach, c->z_far * MAX(1, 1 + orbit->retreat)) : depth + reach;
     if (c->keeps_depth_range) {
         z_near = c->z_near;
         z_far = c->z_far;

@@ -9,6 +9,7 @@ typedef struct camera {
     double half_height;     /* of an orthographic view */
     double z_near, z_far;   /* either is 0 to leave it to the subject's size */
     box3 subject;           /* all that is drawn, in the camera's own space */
+    double reach;           /* how far from its centre a moving subject now goes, if that is farther */
     bool fits_subject;      /* whether it moves so that the subject fills a picture of any shape */
     bool keeps_depth_range; /* z_near and z_far are used as they are */
 } camera;
@@ -26,5 +27,8 @@ typedef struct camera_view {
 
 /* A camera that looks from the front, a little above and to the right, and fits its subject. */
 camera camera_default(void);
+
+/* Sets the pose from a transform that may scale or shear. False, with no change, if that has no direction. */
+bool camera_place(camera *c, const mat4 *world);
 
 camera_view camera_look(const camera *c, const camera_orbit *orbit, double aspect);

@@ -51,6 +51,7 @@ bool doc_run(doc_reader *r, void (*read)(doc_reader *r))
 
 bool doc_parse(doc_reader *r, const char *text, size_t size, size_t flags)
 {
+    doc_check_size(r, text, size);
     size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     json_error_t cause;
     r->root = json_loadb(text + mark, size - mark, flags | JSON_DECODE_INT_AS_REAL, &cause);

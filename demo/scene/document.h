@@ -23,7 +23,7 @@ typedef struct doc_value {
 
 /* Calls `read`, then frees the JSON and the scratch memory. False if the reading failed. */
 bool doc_run(doc_reader *r, void (*read)(doc_reader *r));
-/* Sets `root`, with Jansson's decoding flags, or else the error. */
+/* Sets `root`, with Jansson's decoding flags, or else the error. Too much JSON ends the reading. */
 bool doc_parse(doc_reader *r, const char *text, size_t size, size_t flags);
 
 /* The rest may end the reading. A value that is absent gives the fallback; one of the wrong type fails. */
@@ -44,3 +44,11 @@ double doc_number(doc_value value, double fallback);
 void doc_numbers(doc_value array, double *numbers, size_t count);
 bool doc_flag(doc_value value);
 const char *doc_text(doc_value value, const char *fallback);
+
+/* limits.c: each fails past a limit of demo/scene/limits.h. */
+
+/* For JSON that is yet to be parsed, whose values would each take memory. */
+void doc_check_size(doc_reader *r, const char *text, size_t size);
+/* Whether the scene has room for so many more draws. */
+void doc_check_draw_count(doc_value cause, size_t more);
+void doc_add_draw(doc_value cause, scene_pass *pass, const scene_draw *draw);

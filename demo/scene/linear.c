@@ -52,6 +52,17 @@ double angle_cos(double radians)
     return alternating_series(radians, 0);
 }
 
+/* Halving the angle three times leaves a tangent below 0.1, where 9 terms of the series are enough. */
+double angle_atan(double tangent)
+{
+    double x = tangent, sum = 0;
+    for (int i = 0; i < 3; i++)
+        x /= 1 + sqrt(1 + x * x);
+    for (int power = 17; power > 0; power -= 2)
+        sum = 1.0 / power - x * x * sum;
+    return 8 * x * sum;
+}
+
 mat4 mat4_from_axes(vec3 x, vec3 y, vec3 z, vec3 origin)
 {
     return (mat4){
@@ -149,6 +160,18 @@ void box3_include(box3 *box, vec3 point)
 {
     box->low = (vec3){MIN(box->low.x, point.x), MIN(box->low.y, point.y), MIN(box->low.z, point.z)};
     box->high = (vec3){MAX(box->high.x, point.x), MAX(box->high.y, point.y), MAX(box->high.z, point.z)};
+}
+
+void box3_include_box(box3 *box, const box3 *other, const mat4 *transform)
+{
+    const vec3 ends[] = {other->low, other->high};
+    for (int i = 0; i < 8; i++)
+        box3_include(box, mat4_point(transform, (vec3){ends[i & 1].x, ends[i >> 1 & 1].y, ends[i >> 2].z}));
+}
+
+double box3_radius(const box3 *box)
+{
+    return vec3_length(vec3_subtract(box->high, box->low)) / 2;
 }
 
 vec3 box3_centre(const box3 *box)

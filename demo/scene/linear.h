@@ -69,6 +69,8 @@ vec3 vec3_rotate(vec3 v, vec3 axis, double radians);
 
 double angle_sin(double radians);
 double angle_cos(double radians);
+/* For a tangent from -1 to 1. */
+double angle_atan(double tangent);
 
 mat4 mat4_identity(void);
 /* The affine transform that takes the axes and the origin to these. */
@@ -89,4 +91,8 @@ void mat4_store(const mat4 *a, int columns, float out[][4]);
 
 box3 box3_empty(void);
 void box3_include(box3 *box, vec3 point);
+/* Grows a box to hold the corners of another, transformed. */
+void box3_include_box(box3 *box, const box3 *other, const mat4 *transform);
 vec3 box3_centre(const box3 *box);
+/* From the centre to a corner. */
+double box3_radius(const box3 *box);

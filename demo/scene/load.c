@@ -16,8 +16,6 @@ static const struct {
     {".comp.glsl", NULL},
     {".frag", scene_read_shader},
     {".glsl", scene_read_shader},
-    {".gltf", gltf_read},
-    {".glb", gltf_read},
     {SCENEFILE_EXTENSION, scenefile_read},
     {".json", shadertoy_read},
 };
@@ -30,12 +28,18 @@ static scene_reader *find_reader(const char *path)
         if (file_has_extension(path, kinds[i].extension))
             return kinds[i].read;
     }
-    return NULL;
+    return gltf_is_model(path) ? gltf_read : NULL;
 }
 
 bool scene_is_scene_file(const char *path)
 {
     return find_reader(path) != NULL;
+}
+
+static bool check_choice(const scene *s, const char *noun, const char *choice, tw_error *error)
+{
+    return s->rig || !choice || strcmp(choice, SCENE_CHOOSE_NONE) == 0 ||
+           error_set(error, "%s: --%s %s: only a model has %ss to choose from", s->path, noun, choice, noun);
 }
 
 static bool read_guarded(scene *s, const char *path, const scene_options *options, tw_error *error)
@@ -48,7 +52,8 @@ static bool read_guarded(scene *s, const char *path, const scene_options *option
     s->fence = options->fence;
     if (!s->fence.anchor)
         s->fence.anchor = s->path;
-    return find_reader(path)(s, options, error) &&
+    return find_reader(path)(s, options, error) && check_choice(s, "camera", options->camera, error) &&
+           check_choice(s, "animation", options->animation, error) &&
            glsl_settings_check_use(&options->settings, &s->settings, path, error);
 }
 
@@ -58,7 +63,8 @@ bool scene_load(scene *s, const char *path, const scene_options *options, tw_err
     if (!scene_is_scene_file(path))
         return error_set(error,
                          "%s: unsupported kind of file; a scene is a fragment shader (.frag, .glsl), a "
-                         "model (.gltf, .glb), a scene file (.scene.json) or a Shadertoy export (.json)",
+                         "model (" GLTF_EXTENSIONS
+                         "), a scene file (.scene.json) or a Shadertoy export (.json)",
                          path);
     bool ok = read_guarded(s, path, options, error);
     s->memory.on_failure = s->bulk.on_failure = NULL;

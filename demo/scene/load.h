@@ -3,10 +3,14 @@
 
 #include "demo/scene/scene.h"
 
+/* As a camera, the one that frames the model; as an animation, the pose at rest. */
+#define SCENE_CHOOSE_NONE "none"
+
 typedef struct scene_options {
     const char *channels[BINDING_CHANNEL_COUNT]; /* sources for channel_load; NULL for the default */
     path_fence fence;                            /* without an anchor, it is the scene's own folder */
     glsl_settings settings;
+    const char *camera, *animation; /* a model's, by index or name; NULL for the default */
 } scene_options;
 
 /* Fills in an empty scene from the file at its `path`. */

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "base/file.h"
+#include "demo/scene/limits.h"
 #include "demo/shaders/shaders.h"
 
 enum {
@@ -108,7 +109,14 @@ void scene_note_file(scene *s, const char *path)
 char *scene_read_file(scene *s, const char *path, size_t *size, tw_error *error)
 {
     scene_note_file(s, path);
-    return file_read(&s->bulk, path, size, error);
+    if (s->file_bytes > scene_mebibytes(SCENE_MAX_TOTAL_FILE_MIB)) {
+        error_format(error, "%s: the scene's files are larger than the limit of %d MiB", path,
+                     SCENE_MAX_TOTAL_FILE_MIB);
+        return NULL;
+    }
+    char *data = file_read_at_most(&s->bulk, path, scene_mebibytes(SCENE_MAX_FILE_MIB), size, error);
+    s->file_bytes += data ? *size : 0;
+    return data;
 }
 
 void scene_drop_bulk(scene *s)

@@ -90,7 +90,8 @@ typedef struct scene_mesh {
     uint32_t vertex_count, index_count;
     const float *attributes[SCENE_ATTRIBUTE_COUNT]; /* one that is NULL reads as 0, or as white */
     const uint32_t *indices;                        /* NULL takes the vertices in order */
-    vec3 centre;                                    /* to sort by */
+    box3 bounds;                                    /* in a model, of the vertices that it draws */
+    uint32_t changes;                               /* a bit for each attribute that a pose rewrites */
 } scene_mesh;
 
 typedef enum scene_blend {
@@ -184,6 +185,15 @@ typedef struct scene_compute {
     size_t storage_size;
 } scene_compute;
 
+/* One of a model's own, in world space. */
+typedef struct scene_light {
+    bool is_directional;
+    vec3 position, direction;
+    vec3 color;                     /* 1 makes a white surface that faces it white, at a distance of 1 */
+    double range;                   /* 0 for no limit */
+    double cone_scale, cone_offset; /* turn the cosine of the angle from `direction` into 0 to 1 */
+} scene_light;
+
 typedef struct scene_region {
     uint32_t x, y, width, height;
 } scene_region;
@@ -212,6 +222,9 @@ typedef struct scene {
     bool bottom_up;            /* the output's first row is the bottom of the picture, as in OpenGL */
     bool has_camera;
     camera camera;
+    ARRAY(scene_light) lights;
+    struct rig *rig;                               /* NULL but for a model */
+    uint64_t file_bytes, draw_count, corner_count; /* counted against their limits */
     scene_wishes wishes;
     glsl_setting_use settings;
     ARRAY(const char *) files;    /* every file that was read or looked for, even if loading failed */

@@ -1,6 +1,7 @@
 /* A scene file's camera: the one it states, or one that frames its meshes. */
 #include <math.h>
 
+#include "demo/scene/rig.h"
 #include "demo/scenefile/reader.h"
 
 static double read_positive(doc_value object, const char *key, double fallback)
@@ -63,9 +64,13 @@ static camera frame_meshes(const scene *s)
 void scenefile_read_camera(doc_value value)
 {
     scene *s = value.reader->scene;
+    if (s->rig && scenefile_of(value)->options->camera)
+        return;
     if (value.json)
         s->camera = read_stated(value);
     else if (s->meshes.count && !s->has_camera)
         s->camera = frame_meshes(s);
+    if (value.json && s->rig)
+        s->rig->camera_node = NULL;
     s->has_camera = value.json || s->meshes.count;
 }

@@ -143,6 +143,6 @@ void scenefile_read_draw(doc_value draw, scene_pass *pass)
         scene_draw placed = {.mesh = part->mesh,
                              .material = scene_add_material(s, material),
                              .transform = mat4_multiply(&transform, &part->transform)};
-        array_push(&s->memory, &pass->draws, placed);
+        doc_add_draw(draw, pass, &placed);
     }
 }

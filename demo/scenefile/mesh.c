@@ -1,5 +1,5 @@
-/* A draw's mesh: written out in the scene file, a built-in shape, or the geometry of a glTF model. */
-#include "base/file.h"
+/* A draw's mesh: written out in the scene file, a built-in shape, or the geometry of a model. */
+#include "demo/gltf/gltf.h"
 #include "demo/scene/shapes.h"
 #include "demo/scenefile/reader.h"
 
@@ -86,32 +86,41 @@ static scene_mesh read_written(doc_value value)
     return mesh;
 }
 
-static const scene_mesh *copy_mesh(scene *s, const scene_mesh *source)
+/* Meshes that share an array share its copy. */
+static const void *copy_array(doc_reader *r, hash_map *copies, const void *array, size_t size)
 {
-    scene_mesh mesh = *source;
-    for (scene_attribute a = 0; a < SCENE_ATTRIBUTE_COUNT; a++) {
-        if (mesh.attributes[a])
-            mesh.attributes[a] = arena_copy(&s->bulk, mesh.attributes[a],
-                                            sizeof(float) * scene_attribute_size(a) * mesh.vertex_count);
-    }
-    if (mesh.indices)
-        mesh.indices = arena_copy(&s->bulk, mesh.indices, sizeof(uint32_t) * mesh.index_count);
-    return scene_add_mesh(s, mesh);
+    if (!array)
+        return NULL;
+    uintptr_t key[] = {(uintptr_t)array, size};
+    void **copy = hash_map_slot(&r->scratch, copies, key, sizeof key);
+    if (!*copy)
+        *copy = arena_copy(&r->scene->bulk, array, size);
+    return *copy;
+}
+
+static void copy_mesh(doc_reader *r, hash_map *copies, scene_mesh mesh)
+{
+    for (scene_attribute a = 0; a < SCENE_ATTRIBUTE_COUNT; a++)
+        mesh.attributes[a] = copy_array(r, copies, mesh.attributes[a],
+                                        sizeof(float) * scene_attribute_size(a) * mesh.vertex_count);
+    mesh.indices = copy_array(r, copies, mesh.indices, sizeof(uint32_t) * mesh.index_count);
+    scene_add_mesh(r->scene, mesh);
 }
 
 static void take_model(doc_value name, scenefile_draws *draws)
 {
     scenefile_reader *r = scenefile_of(name);
     scene *s = r->file.scene, *model = &r->model;
-    scene_options options = {.fence = s->fence};
+    scene_options options = {.fence = s->fence, .animation = SCENE_CHOOSE_NONE};
     bool ok = scene_load(model, scenefile_path(name), &options, r->file.error);
     array_foreach (file, &model->files)
         scene_note_file(s, *file);
     if (!ok)
         doc_pass_on_error(name);
     size_t first = s->meshes.count;
+    hash_map copies = {0};
     array_foreach (mesh, &model->meshes)
-        copy_mesh(s, *mesh);
+        copy_mesh(&r->file, &copies, **mesh);
     array_foreach (draw, &model->passes.data[0]->draws) {
         if (draw->mesh)
             array_push(&r->file.scratch, draws,
@@ -124,7 +133,7 @@ static void take_model(doc_value name, scenefile_draws *draws)
 bool scenefile_is_model(doc_value mesh)
 {
     const char *name = json_string_value(mesh.json);
-    return name && (file_has_extension(name, ".gltf") || file_has_extension(name, ".glb"));
+    return name && gltf_is_model(name);
 }
 
 static const scene_mesh *read_single(doc_value value)
@@ -134,7 +143,7 @@ static const scene_mesh *read_single(doc_value value)
     if (!value.json)
         return NULL;
     if (name && strchr(name, '.'))
-        doc_fail(value, "'%s' is not a glTF model (.gltf, .glb)", name);
+        doc_fail(value, "'%s' is not a model (" GLTF_EXTENSIONS ")", name);
     return scene_add_mesh(s, name ? scene_make_shape(&s->bulk, scenefile_choice(value, SCENEFILE_SHAPES, 0))
                                   : read_written(value));
 }

@@ -10,6 +10,7 @@ layout(constant_id = MODEL_NORMAL_MAP) const uint normal_use = 0u;
 layout(constant_id = MODEL_OCCLUSION_MAP) const uint occlusion_use = 0u;
 layout(constant_id = MODEL_EMISSIVE_MAP) const uint emissive_use = 0u;
 layout(constant_id = MODEL_FLAGS) const uint flags = 0u;
+layout(constant_id = MODEL_LIGHT_COUNT) const uint light_count = 0u;
 
 layout(binding = MODEL_BASE_COLOR_MAP) uniform sampler2D base_color_map;
 layout(binding = MODEL_METAL_ROUGH_MAP) uniform sampler2D metal_rough_map;
@@ -87,6 +88,28 @@ vec3 shading_normal()
     return side * n;
 }
 
+vec3 shine(surface s, punctual_light light)
+{
+    const float SIZE = 0.02;
+    if (light.inverse_range_squared < 0.0)
+        return lamp(s, -light.direction, light.color, SIZE);
+    vec3 offset = light.position - position, to_light = unit(offset);
+    float distance_squared = max(dot(offset, offset), 1e-12);
+    float of_range = distance_squared * light.inverse_range_squared;
+    float within_range = max(1.0 - of_range * of_range, 0.0);
+    float in_cone = clamp(light.cone_offset - light.cone_scale * dot(light.direction, to_light), 0.0, 1.0);
+    return lamp(s, to_light, light.color * (within_range * in_cone * in_cone / distance_squared), SIZE);
+}
+
+// The model's lights take the place of the studio's lamps. The room stays, so that no side is black.
+vec3 own_light(surface s, vec3 up)
+{
+    vec3 light = room_light(s, up);
+    for (uint i = 0u; i < light_count; i++)
+        light += shine(s, camera.lights[i]);
+    return light;
+}
+
 vec3 shade(vec3 base_color)
 {
     vec4 metal_rough = read_map(metal_rough_map, metal_rough_use, MODEL_METAL_ROUGH_MAP);
@@ -102,6 +125,8 @@ vec3 shade(vec3 base_color)
     s.normal = shading_normal();
     s.to_eye = orthographic ? vec3(0.0, 0.0, 1.0) : unit(-position);
     vec3 emitted = material.emissive * read_map(emissive_map, emissive_use, MODEL_EMISSIVE_MAP).rgb;
+    if (light_count != 0u)
+        return tone_map(own_light(s, camera.view[1].xyz) + emitted);
     return tone_map(studio_light(s, camera.view[1].xyz) + emitted);
 }
 

@@ -24,4 +24,8 @@
 #define MODEL_MASKED 16u
 #define MODEL_DOUBLE_SIDED 32u
 
+/* The id of the constant that says how many of the camera block's lights shine. With none, the studio's do.
+ */
+#define MODEL_LIGHT_COUNT 6
+
 #endif

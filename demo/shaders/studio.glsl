@@ -52,7 +52,7 @@ vec3 room(vec3 direction, vec3 up, float blur)
     return light + vec3(1.5, 1.45, 1.35) * (1.0 - 0.7 * blur) * band * panes;
 }
 
-vec3 studio_light(surface s, vec3 up)
+vec3 room_light(surface s, vec3 up)
 {
     float n_v = clamp(dot(s.normal, s.to_eye), 0.0, 1.0);
     float alpha = s.roughness * s.roughness;
@@ -60,7 +60,12 @@ vec3 studio_light(surface s, vec3 up)
     vec3 mirrored = mix(reflect(-s.to_eye, s.normal), s.normal, alpha);
     vec3 ambient = 0.7 * mix(FLOOR, CEILING, 0.5 + 0.5 * dot(s.normal, up));
 
-    vec3 light = s.occlusion * (fresnel * room(mirrored, up, alpha) + (1.0 - fresnel) * s.diffuse * ambient);
+    return s.occlusion * (fresnel * room(mirrored, up, alpha) + (1.0 - fresnel) * s.diffuse * ambient);
+}
+
+vec3 studio_light(surface s, vec3 up)
+{
+    vec3 light = room_light(s, up);
     light += lamp(s, normalize(vec3(-0.55, 0.6, 0.58)), vec3(0.92, 0.86, 0.76), 0.07);
     light += lamp(s, normalize(vec3(0.75, 0.05, 0.65)), vec3(0.17, 0.19, 0.23), 0.14);
     light += lamp(s, normalize(vec3(0.72, 0.55, -0.42)), vec3(0.36, 0.39, 0.45), 0.12);

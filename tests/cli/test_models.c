@@ -1,4 +1,4 @@
-/* glTF materials, seen square on through an orthographic camera that the square just fills. */
+/* glTF materials, lights and motion, seen square on through an orthographic camera. */
 #include "tests/cli/run.h"
 #include "tests/demo/square.h"
 
@@ -117,6 +117,41 @@ static void four_samples_soften_an_edge(void **state)
     assert_true(pixel_is(&p, 4, 4, 0xbcbcbc) || pixel_is(&p, 4, 4, 0x808080));
 }
 
+/* How much more of a channel a pixel of a 16x16 picture has than the one in the bottom left corner. */
+static int gain(const picture *p, size_t x, size_t y, size_t channel)
+{
+    uint8_t(*rows)[16][4] = (uint8_t(*)[16][4])p->pixels;
+    return rows[y][x][channel] - rows[15][0][channel];
+}
+
+/* A white wall has a red point light at the top left, a green spot at the bottom right, and a blue sun. */
+static void lights_shine_within_their_range_and_cone(void **state)
+{
+    (void)state;
+    picture p = render(TEST_MODELS "lamps.gltf", "16x16", NULL);
+    assert_true(gain(&p, 3, 3, 0) > 60 && gain(&p, 12, 12, 1) > 60);
+    assert_in_range(gain(&p, 8, 3, 0) + 2, 0, 4);
+    assert_in_range(gain(&p, 9, 12, 1) + 2, 0, 4);
+    const uint8_t *dark = p.pixels + (size_t)4 * 16 * 15;
+    assert_true(dark[2] > dark[0] + 40);
+
+    /* By then the red light has crossed over, and the wall has become its own mirror image. */
+    p = render(TEST_MODELS "lamps.gltf", "16x16", WORDS("--time", "1"));
+    assert_true(gain(&p, 12, 3, 0) > 60 && gain(&p, 3, 3, 0) < 3);
+}
+
+static void a_frame_of_a_film_is_the_still_of_its_time(void **state)
+{
+    (void)state;
+    const char *arm = TEST_MODELS "arm.gltf";
+    tilewave(0, "render", arm, "--size=16x16", "--device", require_driver(), "--camera=none", "--frames=0:2",
+             "--fps=2", "-o", "%d.png");
+    picture first = read_picture("0.png"), last = read_picture("2.png");
+    picture still = render(arm, "16x16", WORDS("--camera=none", "--time=1"));
+    assert_memory_equal(last.pixels, still.pixels, picture_byte_count(&still));
+    assert_true(share_differing(&first, &last, 50) > 0.05);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -126,6 +161,8 @@ int main(void)
         cmocka_unit_test(back_faces_are_culled_unless_double_sided),
         cmocka_unit_test(a_normal_map_leans_the_right_way),
         cmocka_unit_test(four_samples_soften_an_edge),
+        cmocka_unit_test(lights_shine_within_their_range_and_cone),
+        cmocka_unit_test(a_frame_of_a_film_is_the_still_of_its_time),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

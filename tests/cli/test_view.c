@@ -55,7 +55,8 @@ static bool title_has(const char *part)
     return strstr(xdotool("getwindowname", session.window).out, part) != NULL;
 }
 
-static void open_viewer(const char *scene)
+/* `size` is an option, or NULL. */
+static void open_viewer_at(const char *scene, const char *size)
 {
     const char *device = require_driver();
     if (run(WORDS("Xvfb", "-help")).status == 127 || run(WORDS("xdotool", "version")).status == 127)
@@ -65,10 +66,15 @@ static void open_viewer(const char *scene)
     eventually(strchr(read_text("server.out"), '\n'));
     session.display = format("DISPLAY=:%s", first_line(read_text("server.out")));
     session.viewer = run_start("viewer", WORDS(session.display, "SDL_VIDEODRIVER=x11", TILEWAVE, "view",
-                                               scene, "--size", "100x100", "--device", device));
+                                               scene, "--device", device, size));
     eventually(*(session.window = first_line(xdotool("search", "--name", " fps ").out)));
     xdotool("windowmove", "--sync", session.window, "0", "0", "windowfocus", session.window, "mousemove",
             "50", "50");
+}
+
+static void open_viewer(const char *scene)
+{
+    open_viewer_at(scene, "--size=100x100");
 }
 
 static void stop(pid_t *pid, const char *name)
@@ -155,12 +161,23 @@ static void the_mouse_orbits_and_zooms_a_model(void **state)
     eventually(screen_pixel(50, 25) == 0xffffff);
 }
 
+static void a_scene_file_gives_the_size_and_the_time(void **state)
+{
+    (void)state;
+    write_shader("late.frag", "vec4(0, iTime >= 1000., 1, 1)");
+    write_text("late.scene.json",
+               "{\"version\": 1, \"size\": [90, 70], \"time\": 1000, \"fragment\": \"late.frag\"}");
+    open_viewer_at("late.scene.json", NULL);
+    eventually(title_has("90x70") && screen_pixel(20, 20) == 0x00ffff);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(reloads_on_save_and_keeps_the_last_good_shader, close_session),
         cmocka_unit_test_teardown(pausing_stops_time_but_not_the_mouse, close_session),
         cmocka_unit_test_teardown(the_mouse_orbits_and_zooms_a_model, close_session),
+        cmocka_unit_test_teardown(a_scene_file_gives_the_size_and_the_time, close_session),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

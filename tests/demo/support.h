@@ -5,6 +5,7 @@
 #include "tests/test.h"
 
 #define DEMO_SCENES TEST_SOURCE_DIR "/demo/scenes/"
+#define TEST_MODELS TEST_SOURCE_DIR "/tests/demo/models/"
 #define DEMO_EXAMPLES TEST_SOURCE_DIR "/demo/examples/"
 
 /* A group's set-up and tear-down: the tests run in a new, empty folder. */

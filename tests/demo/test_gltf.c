@@ -115,7 +115,7 @@ static void primitives_share_vertices_and_are_bounded_by_those_they_use(void **s
              " 'meshes': [{'primitives': [{'attributes': {'POSITION': 0}, 'indices': 3, 'mode': 1},"
              " {'attributes': {'POSITION': 0}, 'indices': 1}]}]}");
     assert_ptr_equal(draws[0].mesh->attributes[SCENE_POSITION], draws[1].mesh->attributes[SCENE_POSITION]);
-    assert_true(draws[0].mesh->centre.y == -1 && draws[1].mesh->centre.y == 0);
+    assert_true(draws[0].mesh->bounds.high.y == -1 && draws[1].mesh->bounds.high.y == 1);
 }
 
 static void morph_weights_come_from_the_node_or_else_the_mesh(void **state)

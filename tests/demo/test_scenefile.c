@@ -266,7 +266,7 @@ static void a_mistake_is_told_with_its_line_and_the_nearest_key(void **state)
         {"{'positions': [[0, 0], [0, 0, 0]]}", "positions[1]: expected 2 numbers"},
         {"{'positions': [0, 0, 0], 'uvs': [0]}", "uvs: expected 2 numbers"},
         {"'builtin:cueb'", "did you mean 'builtin:cube'?"},
-        {"'teapot.obj'", "not a glTF model"}};
+        {"'teapot.3ds'", "not a model"}};
     for (size_t i = 0; i < COUNT_OF(meshes); i++)
         assert_refused(
             format("{'version': 1, " FLAT "'uniforms': {'color': [1, 1, 1, 1]}, 'mesh': %s}", meshes[i][0]),

@@ -1,0 +1,124 @@
+#include "demo/scene/rig.h"
+
+enum {
+    /* The extent of a motion is taken from evenly spaced poses: fewer for a large model. */
+    MOST_SURVEY_POSES = 48,
+    FEWEST_SURVEY_POSES = 3,
+    SURVEY_CORNERS = 8000000
+};
+
+static void place_nodes(const rig *r)
+{
+    array_foreach (each, &r->nodes) {
+        rig_node *n = *each;
+        const double *t = n->translation, *s = n->scale;
+        n->world = n->matrix ? *n->matrix
+                             : mat4_compose((vec3){t[0], t[1], t[2]}, n->rotation, (vec3){s[0], s[1], s[2]});
+        if (n->parent)
+            n->world = mat4_multiply(&n->parent->world, &n->world);
+    }
+    array_foreach (joint, &r->joints)
+        *joint->posed = mat4_multiply(&joint->node->world, &joint->inverse_bind);
+}
+
+static void measure(scene_mesh *mesh)
+{
+    mat4 in_place = mat4_identity();
+    mesh->bounds = box3_empty();
+    scene_mesh_bounds(mesh, &in_place, &mesh->bounds);
+}
+
+static void place_attachments(scene *s)
+{
+    const rig *r = s->rig;
+    for (size_t i = 0; i < r->draw_nodes.count; i++) {
+        if (r->draw_nodes.data[i])
+            s->passes.data[0]->draws.data[i].transform = r->draw_nodes.data[i]->world;
+    }
+    for (size_t i = 0; i < r->light_nodes.count; i++) {
+        const mat4 *world = &r->light_nodes.data[i]->world;
+        s->lights.data[i].position = mat4_column(world, 3);
+        s->lights.data[i].direction = vec3_normalize(vec3_scale(mat4_column(world, 2), -1));
+    }
+    if (r->camera_node)
+        camera_place(&s->camera, &r->camera_node->world);
+}
+
+static void take_pose(scene *s, double time)
+{
+    rig *r = s->rig;
+    r->time = time;
+    array_foreach (t, &r->tracks)
+        track_apply(t, time);
+    place_nodes(r);
+    place_attachments(s);
+    array_foreach (body, &r->bodies) {
+        deform_apply(body->shape, &body->pose, body->posed);
+        measure(body->mesh);
+    }
+}
+
+/* Looser than scene_bounds_seen_by, but it reads no vertices. */
+static box3 rough_bounds(const scene *s)
+{
+    mat4 view = mat4_invert_rigid(&s->camera.pose);
+    box3 bounds = box3_empty();
+    array_foreach (draw, &s->passes.data[0]->draws) {
+        mat4 model_view = mat4_multiply(&view, &draw->transform);
+        if (draw->mesh)
+            box3_include_box(&bounds, &draw->mesh->bounds, &model_view);
+    }
+    return bounds;
+}
+
+/* Keeps all that has moved within the camera's range of depths. */
+static void follow_subject(scene *s)
+{
+    camera *c = &s->camera;
+    box3 now = rough_bounds(s);
+    if (c->fits_subject)
+        c->reach =
+            vec3_length(vec3_subtract(box3_centre(&now), box3_centre(&c->subject))) + box3_radius(&now);
+    else if (!c->keeps_depth_range)
+        c->subject = now;
+}
+
+static void survey_motion(scene *s)
+{
+    double duration = 0;
+    array_foreach (t, &s->rig->tracks)
+        duration = MAX(duration, t->period);
+    uint64_t poses = CLAMP(SURVEY_CORNERS / (s->corner_count + s->rig->bodies.count + s->rig->nodes.count),
+                           FEWEST_SURVEY_POSES, MOST_SURVEY_POSES);
+    mat4 in_place = mat4_identity();
+    for (uint64_t i = poses; i > 0; i--) {
+        take_pose(s, duration * (double)i / (double)poses);
+        box3 bounds = scene_bounds_seen_by(s, &s->camera);
+        box3_include_box(&s->camera.subject, &bounds, &in_place);
+    }
+    take_pose(s, 0);
+}
+
+void rig_start(scene *s)
+{
+    take_pose(s, 0);
+    array_foreach (mesh, &s->meshes) {
+        if (!(*mesh)->changes)
+            measure(*mesh);
+    }
+    s->camera.subject = scene_bounds_seen_by(s, &s->camera);
+    if (!s->rig->tracks.count)
+        return;
+    if (s->camera.fits_subject)
+        survey_motion(s);
+    follow_subject(s);
+}
+
+bool rig_pose(scene *s, double time)
+{
+    if (!s->rig || !s->rig->tracks.count || time == s->rig->time)
+        return false;
+    take_pose(s, time);
+    follow_subject(s);
+    return true;
+}

@@ -1,0 +1,47 @@
+/* The moving parts of a model: a tree of nodes, the tracks that drive them, and all that hangs on them.
+ *
+ * A pose depends on the time alone, never on the poses before it. */
+#pragma once
+
+#include "demo/scene/deform.h"
+#include "demo/scene/track.h"
+
+typedef struct rig_node {
+    const struct rig_node *parent;
+    const mat4 *matrix; /* if not NULL, in place of the next three */
+    double translation[3], rotation[4], scale[3];
+    mat4 world;
+} rig_node;
+
+typedef struct rig_joint {
+    const rig_node *node;
+    mat4 inverse_bind;
+    mat4 *posed;
+} rig_joint;
+
+/* A mesh whose vertices are made from a shape. */
+typedef struct rig_body {
+    scene_mesh *mesh;
+    const deform_shape *shape;
+    deform_pose pose;
+    float *posed[SCENE_ATTRIBUTE_COUNT];
+} rig_body;
+
+typedef struct rig {
+    ARRAY(rig_node *) nodes; /* each after its parent */
+    ARRAY(track) tracks;
+    ARRAY(rig_joint) joints;
+    ARRAY(rig_body) bodies;
+    ARRAY(const rig_node *) draw_nodes;  /* for the first pass's first draws; NULL leaves one in place */
+    ARRAY(const rig_node *) light_nodes; /* for the scene's lights */
+    const rig_node *camera_node;         /* NULL leaves the camera in place */
+    double time;                         /* of the pose */
+} rig;
+
+/* Takes the pose at time 0, while the scene still has its bulk, and gives the camera its subject. For a
+ * camera that fits its subject, that is the whole of the motion, so that it can stand still. */
+void rig_start(scene *s);
+
+/* Moves the scene's draws, vertices, lights and camera to where they are at that time. False if they were
+ * there already, as in any scene without animation. */
+bool rig_pose(scene *s, double time);
