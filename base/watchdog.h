@@ -41,3 +41,9 @@ static inline bool watchdog_says_stop(const watchdog_alarm *alarm)
 {
     return atomic_load_explicit(&alarm->level, memory_order_relaxed) == WATCHDOG_STOPPING;
 }
+
+/* The same as a failure, whose message watchdog_end will improve on. */
+static inline bool watchdog_check(const watchdog_alarm *alarm, tw_error *error)
+{
+    return !watchdog_says_stop(alarm) || error_set(error, "the time is up");
+}

@@ -62,6 +62,14 @@ bool ir_is_inside(const ir_instr *instr, const ir_instr *construct)
     return false;
 }
 
+unsigned ir_loop_depth(const ir_instr *instr)
+{
+    unsigned depth = 0;
+    for (const ir_instr *around = ir_parent(instr); around; around = ir_parent(around))
+        depth += around->op == IR_OP_LOOP;
+    return depth;
+}
+
 bool ir_is_terminator(const ir_instr *instr)
 {
     return ir_has_trait(instr, IR_JUMP) || (ir_has_trait(instr, IR_CONSTRUCT) && !instr->control->exit.edges);

@@ -52,6 +52,7 @@ typedef enum ir_flag {
     IR_DONT_UNROLL = 1 << 4, /* likewise */
     IR_MEDIUMP = 1 << 5,     /* f32 arithmetic that may be done in f16; pass_prepare settles that */
     IR_PARTIAL = 1 << 6,     /* a resource that may name something destroyed, unless an op really uses it */
+    IR_WATCHED = 1 << 7,     /* a loop that looks at the watchdog's alarm each time that it repeats */
 } ir_flag;
 
 /* How a value differs between lanes. Each level includes those before it. */
@@ -229,6 +230,8 @@ static inline ir_instr *ir_parent(const ir_instr *instr)
 ir_block *ir_defining_block(const ir_instr *value);
 /* Whether a value or instruction is defined somewhere inside `construct`; a header phi is inside its loop. */
 bool ir_is_inside(const ir_instr *instr, const ir_instr *construct);
+/* The number of loops around an instruction. */
+unsigned ir_loop_depth(const ir_instr *instr);
 /* Whether control cannot pass it: a jump, or a construct that nothing breaks from. */
 bool ir_is_terminator(const ir_instr *instr);
 /* Whether its value depends on its sources alone, so that two alike are one. */

@@ -28,6 +28,8 @@ typedef struct jit_target {
     LLVMValueRef (*add_function)(jit_lowering *l, const char *name);
     /* Code before and after the body. Either may be NULL. */
     void (*begin)(jit_lowering *l), (*end)(jit_lowering *l);
+    /* Code before an IR_WATCHED loop repeats. May be NULL. */
+    jit_lower_op *watch;
     /* Where lanes are threads: an integer with a bit for each thread in which the i1 is true. */
     LLVMValueRef (*ballot)(const jit_lowering *l, LLVMValueRef condition);
 

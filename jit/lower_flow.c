@@ -167,8 +167,10 @@ static void park_lanes(const jit_lowering *l, const ir_instr *jump, const jit_ma
     }
 }
 
-static void lower_jump(const jit_lowering *l, const ir_instr *jump)
+static void lower_jump(jit_lowering *l, const ir_instr *jump)
 {
+    if (jump->op == IR_OP_REPEAT && (jump->join->construct->flags & IR_WATCHED) && l->target->watch)
+        l->target->watch(l, jump->join->construct);
     const jit_construct *target = state_of(l, jump->join->construct);
     if (jump->op == IR_OP_BREAK && is_masked(l, jump->join->construct)) {
         jit_mask mask = current_mask(l);

@@ -77,6 +77,13 @@ static void simplify_indices(pass_runner *r)
     pass_require(r, PASS_LOOPS);
 }
 
+bool pass_watch(ir_module *module, tw_error *error)
+{
+    pass_runner runner = pass_runner_begin(module, NULL, error);
+    pass_run(&runner, PASS_WATCH_LOOPS);
+    return pass_runner_end(&runner, "watch");
+}
+
 bool pass_finish(ir_module *module, const pass_target *target, tw_error *error)
 {
     pass_runner runner = pass_runner_begin(module, target, error), *r = &runner;

@@ -6,7 +6,8 @@
 
 ir_module *raster_optimize_module(const raster_device *device, ir_module *module, tw_error *error)
 {
-    return pass_optimize(module, jit_pass_target(device->jit), error) ? module : NULL;
+    return pass_optimize(module, jit_pass_target(device->jit), error) && pass_watch(module, error) ? module
+                                                                                                   : NULL;
 }
 
 static ir_module *read_or_load(arena *a, arena *scratch, const raster_device *device,

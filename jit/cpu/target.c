@@ -2,6 +2,7 @@
 #include "jit/cpu/target.h"
 
 #include "base/thread.h"
+#include "jit/cpu/watch.h"
 #include "jit/cpu/wave.h"
 #include "jit/runs.h"
 #include "jit/transpose.h"
@@ -125,6 +126,7 @@ static void lower_store_quad(jit_lowering *l, const ir_instr *instr)
 
 static const jit_target cpu_target = {
     .add_function = add_function,
+    .watch = jit_cpu_watch,
     .local_limit = THREAD_STACK_SIZE / 2,
     .ops =
         {

@@ -110,6 +110,24 @@ static void indirect_counts_are_read_when_the_dispatch_runs(void **state)
     assert_int_equal(b.words[8], 2 * 3 * 4 * 4);
 }
 
+/* The state that waves keep across a barrier lies just after the shared variables. */
+static void wild_indices_stay_in_shared_memory(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    bench b = bind_words(g);
+    use_pipeline(g,
+                 "layout(local_size_x = 32) in;" WORDS_AT_0 "shared uint own[16];"
+                 "void main() { uint lane = gl_LocalInvocationIndex, kept = words[lane] + lane;"
+                 "uint i = 16 + (1 << lane); barrier(); own[i] = 1; own[-i] = 1; atomicOr(own[lane + 16], "
+                 "1); barrier();"
+                 "words[lane] = own[i] <= 1 ? kept : 99; }",
+                 NULL);
+    vkCmdDispatch(g->commands, 1, 1, 1);
+    finish(g);
+    for (uint32_t lane = 0; lane < 32; lane++)
+        assert_int_equal(b.words[lane], lane);
+}
+
 static void writes_past_the_buffer_are_dropped(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
@@ -229,6 +247,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         GPU_TEST(each_workgroup_runs_once),
         GPU_TEST(indirect_counts_are_read_when_the_dispatch_runs),
+        GPU_TEST(wild_indices_stay_in_shared_memory),
         GPU_TEST(writes_past_the_buffer_are_dropped),
         GPU_TEST(a_dispatch_can_sample),
         GPU_TEST(subgroups_have_the_size_that_the_device_reports),

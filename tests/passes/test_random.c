@@ -10,6 +10,7 @@
 
 #include "ir/clone.h"
 #include "ir/guard.h"
+#include "ir/pack.h"
 #include "ir/text.h"
 #include "ir/validate.h"
 #include "ir/words.h"
@@ -64,6 +65,17 @@ static bool survives_text(const trial *t, const ir_module *module)
     const ir_module *parsed = ir_parse(t->arena, t->scratch, "the printed shader", text, t->error);
     return parsed && (strcmp(text, test_print(t->arena, parsed)) == 0 ||
                       error_set(t->error, "the shader prints differently once it has been parsed"));
+}
+
+static bool survives_packing(const trial *t, const ir_module *module)
+{
+    size_t size, size_again;
+    const void *packed = ir_pack(module, &size);
+    const ir_module *unpacked = ir_unpack(t->arena, t->scratch, packed, module->profile);
+    const void *again = ir_pack(unpacked, &size_again);
+    return (size == size_again && memcmp(packed, again, size) == 0 &&
+            strcmp(test_print(t->arena, module), test_print(t->arena, unpacked)) == 0) ||
+           error_set(t->error, "the shader is not the same once it has been unpacked");
 }
 
 /* In the pipeline each pass meets only what those before it leave. Here it meets anything. */
@@ -124,7 +136,8 @@ static bool run_trial(arena *a, arena *scratch, void *context, tw_error *error)
     const ir_module *original = t->shader.module;
     if (t->plan->count == 1)
         ir_print(stdout, original);
-    if (!ir_validate(original, error) || !survives_text(t, original))
+    if (!ir_validate(original, error) || !survives_text(t, original) ||
+        !survives_packing(t, copy_of(t, original)))
         return false;
 
     ir_module *prepared = copy_of(t, original);

@@ -1,0 +1,59 @@
+/* The usual path is one comparison with memory and a branch that is never taken. The other calls nothing, so
+ * it costs the loop no registers:
+ *
+ *   if (alarm.level) { alarm.places[depth] = "file:line: "; if (alarm.level is STOPPING) return; }
+ */
+#include "jit/cpu/watch.h"
+
+#include "base/watchdog.h"
+#include "jit/transpose.h"
+
+static LLVMValueRef alarm_field(const jit_lowering *l, size_t offset)
+{
+    LLVMValueRef alarm = LLVMGetNamedGlobal(l->module, JIT_ALARM_SYMBOL);
+    if (!alarm)
+        alarm = LLVMAddGlobal(l->module, LLVMArrayType2(jit_int_type(l, 8), sizeof(watchdog_alarm)),
+                              JIT_ALARM_SYMBOL);
+    return jit_offset_pointer(l, alarm, jit_i32(l, (unsigned)offset));
+}
+
+static LLVMValueRef level_is(const jit_lowering *l, watchdog_level wanted)
+{
+    LLVMValueRef level =
+        LLVMBuildLoad2(l->builder, jit_int_type(l, 32), alarm_field(l, offsetof(watchdog_alarm, level)), "");
+    LLVMSetVolatile(level, true);
+    return LLVMBuildICmp(l->builder, LLVMIntEQ, level, jit_i32(l, wanted), "");
+}
+
+static void note_place(const jit_lowering *l, const ir_instr *loop)
+{
+    size_t offset =
+        offsetof(watchdog_alarm, places) + MIN(ir_loop_depth(loop), WATCHDOG_DEPTHS - 1) * sizeof(char *);
+    LLVMValueRef place = LLVMBuildGlobalString(l->builder, ir_place_prefix(l->source, loop->place), "");
+    LLVMSetVolatile(LLVMBuildStore(l->builder, place, alarm_field(l, offset)), true);
+}
+
+static void expect_first_side(const jit_lowering *l, LLVMValueRef branch)
+{
+    static const char kind[] = "prof", name[] = "branch_weights";
+    LLVMMetadataRef weights[] = {LLVMMDStringInContext2(l->context, name, strlen(name)),
+                                 LLVMValueAsMetadata(jit_i32(l, 1 << 20)),
+                                 LLVMValueAsMetadata(jit_i32(l, 1))};
+    LLVMSetMetadata(
+        branch, LLVMGetMDKindIDInContext(l->context, kind, strlen(kind)),
+        LLVMMetadataAsValue(l->context, LLVMMDNodeInContext2(l->context, weights, COUNT_OF(weights))));
+}
+
+void jit_cpu_watch(jit_lowering *l, const ir_instr *loop)
+{
+    LLVMBasicBlockRef overdue = LLVMAppendBasicBlockInContext(l->context, l->function, "overdue");
+    LLVMBasicBlockRef stop = LLVMAppendBasicBlockInContext(l->context, l->function, "stop");
+    LLVMBasicBlockRef go_on = LLVMAppendBasicBlockInContext(l->context, l->function, "go_on");
+    expect_first_side(l, LLVMBuildCondBr(l->builder, level_is(l, WATCHDOG_CALM), go_on, overdue));
+    LLVMPositionBuilderAtEnd(l->builder, overdue);
+    note_place(l, loop);
+    LLVMBuildCondBr(l->builder, level_is(l, WATCHDOG_STOPPING), stop, go_on);
+    LLVMPositionBuilderAtEnd(l->builder, stop);
+    LLVMBuildRetVoid(l->builder);
+    LLVMPositionBuilderAtEnd(l->builder, go_on);
+}

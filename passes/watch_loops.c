@@ -1,0 +1,35 @@
+/* Flags the loops that must look at the watchdog's alarm: all but those that are known to end soon, together
+ * with the unflagged loops inside them.
+ *
+ *   for (i < 1000) { for (j < 1000) { a } }   ->   for (i < 1000) watched { for (j < 1000) { a } }
+ */
+#include "passes/loops/loop.h"
+
+enum {
+    MAX_UNWATCHED_STEPS = 1 << 16 /* instructions */
+};
+
+/* The most instructions that it can run between two looks at the alarm. */
+static uint64_t watch_inside(ir_instr *instr, bool *progress)
+{
+    uint64_t steps = 1;
+    ir_foreach_block (block, instr) {
+        ir_foreach_instr (inner, block)
+            steps += watch_inside(inner, progress);
+    }
+    if (instr->op != IR_OP_LOOP)
+        return steps;
+    uint64_t last = instr->control->loop_info->last.latest;
+    if (last < MAX_UNWATCHED_STEPS / steps)
+        return (last + 1) * steps;
+    *progress |= !(instr->flags & IR_WATCHED);
+    instr->flags |= IR_WATCHED;
+    return steps;
+}
+
+bool pass_watch_loops(ir_function *fn)
+{
+    bool progress = false;
+    watch_inside(fn->root, &progress);
+    return progress;
+}
