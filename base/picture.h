@@ -58,6 +58,9 @@ bool picture_decode(arena *a, const void *data, size_t size, picture_depth depth
 /* The same from a file, which the message names. */
 bool picture_read(arena *a, const char *path, picture_depth depth, picture *out, tw_error *error);
 
+/* How many pixels the header of a PNG or JPEG claims. 0 for other data. */
+uint64_t picture_measure(const void *data, size_t size);
+
 /* The value of a text chunk, or NULL. */
 const char *picture_find_text(const picture *p, const char *key);
 

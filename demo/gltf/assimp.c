@@ -143,14 +143,23 @@ static bool open_library(library *assimp, tw_error *error)
                             "(libassimp5 on Debian 12), or convert the model to glTF");
 }
 
+static const void *import(const library *assimp, fenced_files *files)
+{
+    const char *name = basename(files->model);
+    const void *model =
+        assimp->import(name, TRIANGULATE | VALIDATE | SORT_BY_PRIMITIVE | DROP_INVALID_DATA, &files->calls);
+    /* Validation turns away a cloud of points, which has no index that could be wrong. */
+    bool is_cloud =
+        !model && file_has_extension(name, ".ply") && strstr(assimp->last_error(), "contains no faces");
+    return is_cloud ? assimp->import(name, 0, &files->calls) : model;
+}
+
 static const ai_blob *convert(fenced_files *files, tw_error *error)
 {
     library assimp;
     if (!open_library(&assimp, error) || !load(&files->memory, files->model, &files->model_file, error))
         return NULL;
-    const void *model =
-        assimp.import(basename(files->model), TRIANGULATE | VALIDATE | SORT_BY_PRIMITIVE | DROP_INVALID_DATA,
-                      &files->calls);
+    const void *model = import(&assimp, files);
     if (files->has_refused)
         return NULL;
     const ai_blob *blob = model ? assimp.export(model, "glb2", 0) : NULL;

@@ -16,8 +16,8 @@
 #include "demo/scene/limits.h"
 
 enum {
-    FREE_SECONDS = 2,
-    SECONDS_PER_MIB = 2,
+    FREE_SECONDS = 1,
+    SECONDS_PER_MIB = 4,
     FREE_MIB = 512,
     MEMORY_GROWTH = 200
 };

@@ -12,6 +12,7 @@ enum {
     SCENE_MAX_ELEMENTS = 1 << 27,     /* of one accessor */
     SCENE_MAX_UNSTORED_ELEMENTS = 1 << 24,
 
+    SCENE_MAX_MEGAPIXELS = 2000, /* in all of its pictures */
     SCENE_MAX_FILE_MIB = 1024,
     SCENE_MAX_TOTAL_FILE_MIB = 4096,
     /* A model's arrays may take so much, and so many times the size of its files. */

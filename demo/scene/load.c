@@ -2,7 +2,9 @@
 #include "demo/scene/load.h"
 
 #include "base/file.h"
+#include "base/picture.h"
 #include "demo/gltf/gltf.h"
+#include "demo/scene/limits.h"
 #include "demo/scene/shadertoy.h"
 #include "demo/scenefile/scenefile.h"
 #include "demo/workloads/workloads.h"
@@ -42,6 +44,17 @@ static bool check_choice(const scene *s, const char *noun, const char *choice, t
            error_set(error, "%s: --%s %s: only a model has %ss to choose from", s->path, noun, choice, noun);
 }
 
+/* One that is too large by itself is left to its decoder, whose message names it. */
+static bool check_pictures(const scene *s, tw_error *error)
+{
+    uint64_t pixels = 0;
+    array_foreach (image, &s->images)
+        pixels += MIN(picture_measure((*image)->encoded, (*image)->encoded_size), PICTURE_MAX_PIXELS);
+    return pixels <= SCENE_MAX_MEGAPIXELS * UINT64_C(1000000) ||
+           error_set(error, "%s: its pictures have more than the limit of %d million pixels", s->path,
+                     SCENE_MAX_MEGAPIXELS);
+}
+
 static bool read_guarded(scene *s, const char *path, const scene_options *options, tw_error *error)
 {
     jmp_buf out_of_memory;
@@ -52,7 +65,8 @@ static bool read_guarded(scene *s, const char *path, const scene_options *option
     s->fence = options->fence;
     if (!s->fence.anchor)
         s->fence.anchor = s->path;
-    return find_reader(path)(s, options, error) && check_choice(s, "camera", options->camera, error) &&
+    return find_reader(path)(s, options, error) && check_pictures(s, error) &&
+           check_choice(s, "camera", options->camera, error) &&
            check_choice(s, "animation", options->animation, error) &&
            glsl_settings_check_use(&options->settings, &s->settings, path, error);
 }

@@ -112,6 +112,9 @@ static void ply_stl_and_fbx_are_drawn(void **state)
     write_text("m.ply", PLY_HEADER("4", PLY_FACE) PLY_CORNERS "4 0 1 2 3\n");
     draw("m.ply", NULL);
     assert_tinted(8, GREEN);
+    write_text("cloud.ply", PLY_HEADER("5", "") PLY_CORNERS "0.05 -0.05 0 0 255 0\n");
+    draw("cloud.ply", NULL);
+    assert_tinted(8, GREEN);
     write_text("m.stl",
                "solid s\nfacet normal 0 0 0\nouter loop\nvertex -1 -1 0\nvertex 1 -1 0\nvertex 0 1 0\n"
                "endloop\nendfacet\nendsolid s\n");
@@ -140,6 +143,19 @@ static void damaged_models_get_one_message(void **state)
     expect_refusal("bad.stl", "the file is empty");
 }
 
+/* Files that are no libraries hide the installed one. */
+static void without_assimp_the_message_says_what_to_install(void **state)
+{
+    (void)state;
+    write_text("hidden/libassimp.so", "");
+    write_text("hidden/libassimp.so.5", "");
+    write_text("hidden/libassimp.so.6", "");
+    write_text("m.obj", SQUARE_OBJ);
+    outcome result =
+        run_expecting(2, WORDS("LD_LIBRARY_PATH=hidden", TILEWAVE, "render", "m.obj", "-o", "none.png"));
+    assert_contains(result.err, "m.obj: this format needs the assimp library");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -148,6 +164,7 @@ int main(void)
         cmocka_unit_test(an_obj_stays_in_its_folder),
         cmocka_unit_test(ply_stl_and_fbx_are_drawn),
         cmocka_unit_test(damaged_models_get_one_message),
+        cmocka_unit_test(without_assimp_the_message_says_what_to_install),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -149,6 +149,32 @@ static void oversized_files_are_refused_unread(void **state)
     assert_contains(outcome_of("m.gltf", false), "limit of 8000000 values");
 }
 
+/* Each header claims 16384 by 16384. */
+static void pictures_are_added_up_before_they_are_decoded(void **state)
+{
+    (void)state;
+    static const char png[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x40\0\0\0\x40\0";
+    static const char jpeg[] = "\xff\xd8\xff\xe1\0\4\xff\xc0\xff\xc2\0\x11\x08\x40\0\x40\0";
+    write_bytes("a.png", png, sizeof png);
+    write_bytes("a.jpg", jpeg, sizeof jpeg);
+    for (int count = 3; count <= 4; count++) {
+        const char *textures = "", *materials = "", *primitives = "";
+        for (int i = 0; i < 2 * count; i++) {
+            const char *comma = i ? "," : "";
+            textures = format("%s%s{'source': %d}", textures, comma, i);
+            materials = format("%s%s{'normalTexture': {'index': %d}}", materials, comma, i);
+            primitives = format("%s%s{'attributes': {'POSITION': 0}, 'material': %d}", primitives, comma, i);
+        }
+        square_write(
+            "m.gltf",
+            format("{'images': [%s], 'textures': [%s], 'materials': [%s], 'meshes': [{'primitives': [%s]}]}",
+                   repeat("{'uri': 'a.png'}, {'uri': 'a.jpg'}", count), textures, materials, primitives));
+        assert_string_equal(
+            outcome_of("m.gltf", false),
+            count == 3 ? "" : "m.gltf: its pictures have more than the limit of 2000 million pixels");
+    }
+}
+
 static void a_deep_tree_needs_no_stack(void **state)
 {
     (void)state;
@@ -183,6 +209,7 @@ int main(void)
         cmocka_unit_test(a_scene_file_sets_the_folder_for_all_that_it_uses),
         cmocka_unit_test(counts_that_multiply_are_refused),
         cmocka_unit_test(oversized_files_are_refused_unread),
+        cmocka_unit_test(pictures_are_added_up_before_they_are_decoded),
         cmocka_unit_test(a_deep_tree_needs_no_stack),
         cmocka_unit_test(a_joint_past_the_skin_is_refused),
     };
