@@ -90,7 +90,7 @@ scene_texture gltf_read_texture(doc_value texture, scene_format format);
 
 /* node.c: the tree. */
 
-void gltf_read_nodes(doc_reader *r);
+void gltf_read_nodes(doc_reader *file);
 gltf_node *gltf_follow_node(doc_value index);
 
 /* animation.c, light.c, draw.c and camera.c, in this order: what hangs on the tree. */
@@ -98,6 +98,6 @@ gltf_node *gltf_follow_node(doc_value index);
 void gltf_read_animations(doc_reader *r);
 void gltf_read_lights(doc_reader *r);
 void gltf_read_draws(doc_reader *r, scene_pass *pass);
-void gltf_read_camera(doc_reader *r);
+void gltf_read_camera(doc_reader *file);
 /* Dims lights that would wash out the camera's subject. */
 void gltf_expose_lights(scene *s);
