@@ -118,7 +118,10 @@ void driver_GetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryR
 
 VkResult driver_BindImageMemory(VkDevice device, VkImage image, VkDeviceMemory memory, VkDeviceSize offset)
 {
-    place_parts(image, memory->address + offset);
+    size_t size = place_parts(image, memory->address + offset);
+    /* With small pages, each row of a tile or of a filter's footprint takes its own entry of the TLB. */
+    if (!image->is_transient)
+        driver_prefer_huge_pages(memory->address + offset, size);
     return VK_SUCCESS;
 }
 

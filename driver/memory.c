@@ -10,14 +10,35 @@
 enum {
     /* A block this large is mapped, so that pages which are never touched cost nothing. */
     SMALLEST_MAPPING = 64 << 10,
+    HUGE_PAGE = 2 << 20,
 };
+
+/* A block that can fill a huge page starts at one. */
+static uint8_t *map_block(size_t size)
+{
+    size_t used = align_up(size, (size_t)sysconf(_SC_PAGESIZE)), spare = size >= HUGE_PAGE ? HUGE_PAGE : 0;
+    uint8_t *pages = mmap(NULL, used + spare, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED)
+        return NULL;
+    size_t before = spare ? -(uintptr_t)pages % HUGE_PAGE : 0;
+    if (before)
+        munmap(pages, before);
+    if (spare)
+        munmap(pages + before + used, spare - before);
+    return pages + before;
+}
+
+void driver_prefer_huge_pages(uint8_t *address, size_t size)
+{
+    size_t before = -(uintptr_t)address % HUGE_PAGE;
+    if (size >= before + HUGE_PAGE)
+        madvise(address + before, (size - before) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
 
 static uint8_t *allocate_zeroed(size_t size)
 {
-    if (size >= SMALLEST_MAPPING) {
-        void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        return pages == MAP_FAILED ? NULL : pages;
-    }
+    if (size >= SMALLEST_MAPPING)
+        return map_block(size);
     void *block;
     return posix_memalign(&block, DRIVER_MEMORY_ALIGNMENT, size) == 0 ? memset(block, 0, size) : NULL;
 }

@@ -9,6 +9,9 @@ struct VkDeviceMemory_T {
     size_t size;
 };
 
+/* Asks for huge pages wherever the range covers a whole one. */
+void driver_prefer_huge_pages(uint8_t *address, size_t size);
+
 struct VkBuffer_T {
     uint8_t *address; /* NULL until memory is bound */
     size_t size;
