@@ -221,6 +221,7 @@ static bool run_lane(machine *m, const frame *f, const ir_instr *instr, unsigned
     case IR_OP_QUAD_ID:     result->bits[0] = lane / 4; return true;
     case IR_OP_WAVE_WIDTH:  result->bits[0] = m->wave->width; return true;
     case IR_OP_SHUFFLE:     *result = shuffle(m, f, instr, lane, active); return true;
+    case IR_OP_PREFETCH:
     case IR_OP_FENCE:       return true;
     case IR_OP_LOAD_SHARED:
     case IR_OP_STORE_SHARED:

@@ -2,6 +2,7 @@
 #include "jit/cpu/target.h"
 
 #include "base/thread.h"
+#include "jit/cpu/texels.h"
 #include "jit/cpu/watch.h"
 #include "jit/cpu/wave.h"
 #include "jit/runs.h"
@@ -147,6 +148,8 @@ static const jit_target cpu_target = {
             [IR_OP_DDY_FINE] = lower_derivative,
             [IR_OP_LOAD_QUAD] = lower_load_quad,
             [IR_OP_STORE_QUAD] = lower_store_quad,
+            [IR_OP_PREFETCH] = jit_cpu_lower_prefetch,
+            [IR_OP_FCONVERT] = jit_cpu_lower_fconvert,
         },
 };
 

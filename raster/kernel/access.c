@@ -70,6 +70,7 @@ static ir_instr *access_storage(raster_frame *frame, const ir_instr *access, VkF
 
 static ir_instr *access_image(raster_frame *frame, const ir_instr *instr)
 {
+    static const uint8_t quad_columns[] = {[IR_STAGE_FRAGMENT] = 2, [IR_STAGE_COMPUTE] = 4};
     const raster_kernel_source *source = frame->source;
     if (source->key->calls_routines ||
         !raster_has_textures(&source->linkage->resources, source->shader->textures, instr))
@@ -82,7 +83,7 @@ static ir_instr *access_image(raster_frame *frame, const ir_instr *instr)
         return access_storage(frame, instr, format);
     const ir_instr *sampler = ir_source(instr, ir_descriptor_count(instr->op) - 1);
     return raster_build_image_op(&frame->b, instr, key_of(source, ir_source(instr, 0)),
-                                 key_of(source, sampler));
+                                 key_of(source, sampler), quad_columns[source->shader->module->info.stage]);
 }
 
 ir_instr *raster_build_access(raster_frame *frame, const ir_instr *instr)

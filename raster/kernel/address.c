@@ -3,8 +3,8 @@
 #include "raster/kernel/address.h"
 
 enum {
-    SUBTEXEL_BITS = 8,
-    SUBTEXELS = 1 << SUBTEXEL_BITS,
+    F32_MANTISSA_BITS = 23,
+    F32_EXPONENT_BIAS = 127,
 };
 
 static VkSamplerAddressMode mode_of(const raster_texture *t, unsigned dimension)
@@ -33,66 +33,71 @@ static ir_instr *fold_coordinate(ir_builder *b, ir_instr *u, VkSamplerAddressMod
     }
 }
 
-/* The position in subtexels, counted from the centre of texel -1. Where the filter is not linear, it is the
- * centre of the texel that holds the coordinate. */
-static ir_instr *subtexel_position(const raster_texture *t, ir_instr *u, ir_instr *size,
-                                   VkSamplerAddressMode mode, ir_instr *is_linear)
+static bool stops_at_edges(const raster_texture *t, VkSamplerAddressMode mode)
+{
+    return mode != VK_SAMPLER_ADDRESS_MODE_REPEAT && mode != VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER &&
+           !t->is_cube;
+}
+
+/* The position in texels. Where the filter is not linear, it is the centre of the texel that holds it. */
+static ir_instr *find_position(const raster_texture *t, ir_instr *u, ir_instr *size,
+                               VkSamplerAddressMode mode, ir_instr *is_linear)
 {
     ir_builder *b = t->b;
-    ir_instr *extent = ir_i2f(b, IR_F32, size), *x, *last = extent;
-    if (mode == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER) {
-        x = ir_fmax(b, in_texels(t, u, extent), ir_f32(b, -0.5f));
-        x = raster_lesser(b, x, ir_fadd(b, extent, ir_f32(b, 0.5f)));
+    bool has_border = mode == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER;
+    bool folds = t->is_cube || (!has_border && mode != VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE);
+    ir_instr *extent = ir_i2f(b, IR_F32, size);
+    ir_instr *x = folds ? ir_fmul(b, fold_coordinate(b, u, mode), extent) : in_texels(t, u, extent), *cell;
+    if (has_border || stops_at_edges(t, mode)) {
+        /* Between the outer centres, so that an edge or a border has weight 1. */
+        ir_instr *margin = ir_f32(b, has_border ? -0.5f : 0.5f);
+        x = raster_lesser(b, ir_fmax(b, x, margin), ir_fsub(b, extent, margin));
+        cell = ir_ffloor(b, x);
     } else {
-        x = t->sampler->is_unnormalized ? raster_lesser(b, ir_fmax(b, u, ir_f32(b, 0)), extent)
-                                        : ir_fmul(b, fold_coordinate(b, u, mode), extent);
-        last = ir_fsub(b, extent, ir_f32(b, 1));
+        cell = raster_lesser(b, ir_ffloor(b, x), ir_fsub(b, extent, ir_f32(b, 1)));
     }
-    ir_instr *centre = ir_fadd(b, raster_lesser(b, ir_ffloor(b, x), last), ir_f32(b, 0.5f));
-    unsigned bits = b->fn->module->profile->subtexel_bits;
-    float steps = (float)(1 << bits);
-    ir_instr *position =
-        raster_round_small(b, ir_select(b, is_linear, x, centre), ir_f32(b, steps), steps / 2);
-    return ir_shl(b, position, ir_i32(b, SUBTEXEL_BITS - bits));
+    return ir_select(b, is_linear, x, ir_fadd(b, cell, ir_f32(b, 0.5f)));
+}
+
+/* Added to a float whose last place is one subtexel, a position is rounded and left in fixed point. This
+ * gives the axis its weights, and returns the texel whose centre comes after the position. */
+static ir_instr *split_position(ir_builder *b, ir_instr *x, ir_instr *weights[2])
+{
+    unsigned bits = b->fn->module->profile->subtexel_bits, exponent = F32_MANTISSA_BITS - bits;
+    uint32_t origin_bits = (F32_EXPONENT_BIAS + exponent) << F32_MANTISSA_BITS;
+    float origin = (float)(1 << exponent);
+    ir_instr *fixed = ir_bitcast(b, IR_I32, ir_fadd(b, x, ir_f32(b, origin + 0.5f)));
+    ir_instr *fraction = ir_bitcast(b, IR_F32, raster_and_imm(b, fixed, origin_bits | bit_mask(bits)));
+    weights[0] = ir_fsub(b, ir_f32(b, origin + 1), fraction);
+    weights[1] = ir_fsub(b, fraction, ir_f32(b, origin));
+    return raster_add_imm(b, ir_ushr(b, fixed, ir_i32(b, bits)), -(int32_t)(origin_bits >> bits));
 }
 
 raster_axis raster_filter_axis(const raster_texture *t, const raster_sample_point *point, unsigned dimension,
-                               ir_instr *size)
+                               const raster_level_values *level)
 {
     ir_builder *b = t->b;
     VkSamplerAddressMode mode = mode_of(t, dimension);
+    ir_instr *size = level->sizes[dimension], *pitch = level->pitches[dimension];
     ir_instr *u = point->coordinates[dimension], *offset = point->texel_offsets[dimension];
     if (!ir_is_const(offset) || offset->constant->bits[0])
         u = ir_fadd(b, u, ir_fdiv(b, ir_i2f(b, IR_F32, offset), ir_i2f(b, IR_F32, size)));
-    ir_instr *position = subtexel_position(t, u, size, mode, point->is_linear);
 
-    bool repeats = mode == VK_SAMPLER_ADDRESS_MODE_REPEAT,
-         has_border = mode == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER;
-    if (!repeats && !has_border && !t->is_cube) /* between the outer centres, so that an edge has weight 1 */
-        position = ir_imin(b, ir_imax(b, position, ir_i32(b, SUBTEXELS)), raster_mul_imm(b, size, SUBTEXELS));
-    ir_instr *second = ir_ushr(b, position, ir_i32(b, SUBTEXEL_BITS)), *first = raster_add_imm(b, second, -1);
-    ir_instr *last = raster_add_imm(b, size, -1);
+    raster_axis a = {.count = point->is_linear == ir_bool(b, false) ? 1 : 2};
+    a.texels[1] = split_position(b, find_position(t, u, size, mode, point->is_linear), a.weights);
+    a.texels[0] = raster_add_imm(b, a.texels[1], -1);
+    if (t->is_cube)
+        return a;
+    for (unsigned side = 0; mode == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER && side < 2; side++)
+        a.inside[side] = ir_ult(b, a.texels[side], size);
 
-    raster_axis a = {.count = 1, .texels = {first, second}};
-    if (has_border) {
-        a.inside[0] = ir_ult(b, first, size);
-        a.inside[1] = ir_ult(b, second, size);
-    }
-    if (repeats || has_border)
-        a.texels[0] = ir_umin(b, first, last);
-    if (repeats)
-        a.texels[1] = ir_select(b, ir_ieq(b, second, size), ir_i32(b, 0), second);
-    else if (!t->is_cube)
-        a.texels[1] = ir_imin(b, second, last);
-    if (repeats || has_border)
-        a.wraps = ir_ieq(b, a.texels[0], last);
-
-    if (point->is_linear != ir_bool(b, false)) {
-        ir_instr *fraction = ir_i2f(b, IR_F32, raster_and_imm(b, position, SUBTEXELS - 1));
-        a.count = 2;
-        a.weights[1] = ir_fmul(b, fraction, ir_f32(b, 1.0f / SUBTEXELS));
-        a.weights[0] = ir_fsub(b, ir_f32(b, 1), a.weights[1]);
-    }
+    a.wraps = !stops_at_edges(t, mode);
+    ir_instr *last = raster_add_imm(b, size, -1), *zero = ir_i32(b, 0);
+    ir_instr *first = a.wraps ? ir_umin(b, a.texels[0], last) : a.texels[0];
+    a.is_last = ir_ieq(b, first, last);
+    a.offsets[0] = ir_imul(b, first, pitch);
+    a.offsets[1] = a.wraps ? ir_select(b, a.is_last, zero, ir_iadd(b, a.offsets[0], pitch))
+                           : ir_iadd(b, a.offsets[0], ir_select(b, a.is_last, zero, pitch));
     return a;
 }
 
@@ -125,17 +130,17 @@ static ir_instr *wrap_texel(ir_builder *b, ir_instr *texel, ir_instr *extent, Vk
 }
 
 raster_axis raster_gather_axis(const raster_texture *t, const raster_sample_point *point, unsigned dimension,
-                               ir_instr *size)
+                               const raster_level_values *level)
 {
     if (t->is_cube) {
         raster_sample_point linear = *point;
         linear.is_linear = ir_bool(t->b, true);
-        return raster_filter_axis(t, &linear, dimension, size);
+        return raster_filter_axis(t, &linear, dimension, level);
     }
     ir_builder *b = t->b;
     VkSamplerAddressMode mode = mode_of(t, dimension);
     float steps = (float)(1 << b->fn->module->profile->subtexel_bits);
-    ir_instr *extent = ir_i2f(b, IR_F32, size), *last = ir_fsub(b, extent, ir_f32(b, 1));
+    ir_instr *extent = ir_i2f(b, IR_F32, level->sizes[dimension]), *last = ir_fsub(b, extent, ir_f32(b, 1));
     ir_instr *position =
         ir_fround(b, ir_fmul(b, in_texels(t, point->coordinates[dimension], extent), ir_f32(b, steps)));
     ir_instr *first = ir_fadd(b, ir_ffloor(b, ir_ffma(b, position, ir_f32(b, 1 / steps), ir_f32(b, -0.5f))),
@@ -144,7 +149,8 @@ raster_axis raster_gather_axis(const raster_texture *t, const raster_sample_poin
     for (unsigned side = 0; side < 2; side++) {
         ir_instr *texel = wrap_texel(b, side ? ir_fadd(b, first, ir_f32(b, 1)) : first, extent, mode);
         ir_instr *clamped = raster_lesser(b, ir_fmax(b, texel, ir_f32(b, 0)), last);
-        a.texels[side] = raster_round_small(b, clamped, ir_f32(b, 1), 0);
+        a.offsets[side] =
+            ir_imul(b, raster_round_small(b, clamped, ir_f32(b, 1), 0), level->pitches[dimension]);
         if (mode == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER)
             a.inside[side] = ir_feq(b, texel, clamped);
     }

@@ -18,6 +18,13 @@ static ir_instr *find_slice(const raster_texture *t, const ir_instr *sample)
                    raster_add_imm(b, slices, -(int32_t)faces));
 }
 
+/* Waves go along a tile's rows and then down, so the pixel 8 to the right and 4 below is still to come. */
+static ir_instr *find_heading(ir_builder *b, ir_instr *u)
+{
+    ir_instr *right = ir_emit(b, IR_OP_DDX_COARSE, IR_F32, u);
+    return ir_fadd(b, ir_fadd(b, right, right), ir_emit(b, IR_OP_DDY_COARSE, IR_F32, u));
+}
+
 raster_sample_point raster_find_point(const raster_texture *t, const ir_instr *sample)
 {
     ir_builder *b = t->b;
@@ -27,6 +34,10 @@ raster_sample_point raster_find_point(const raster_texture *t, const ir_instr *s
         if (sample->op != IR_OP_QUERY_LOD)
             point.texel_offsets[d] = raster_component(b, ir_source(sample, IR_SOURCE_OFFSET), d, IR_I32);
     }
+    bool looks_ahead =
+        sample->op == IR_OP_SAMPLE && t->dimensions == 2 && !t->is_cube && !t->image->has_one_level;
+    for (unsigned d = 0; looks_ahead && d < 2; d++)
+        point.heading[d] = find_heading(b, point.coordinates[d]);
     if (!t->is_cube)
         return point;
     point.face = raster_cube_face(b, point.coordinates);

@@ -4,6 +4,7 @@
 
 #include "raster/kernel/address.h"
 #include "raster/kernel/cube.h"
+#include "raster/kernel/window.h"
 
 ir_instr *raster_component(ir_builder *b, ir_instr *vector, unsigned index, ir_type type)
 {
@@ -46,14 +47,38 @@ ir_instr *raster_load_texel(const raster_texture *t, ir_instr *offset)
 /* The corners of a filter's footprint, with x varying fastest. */
 typedef struct footprint {
     unsigned count;
-    ir_instr *rows[8]; /* the offset of the texel's row */
-    ir_instr *columns[8];
-    ir_instr *weights[8], *inside[8], *texels[8];
+    ir_instr *offsets[8], *weights[8], *inside[8], *texels[8];
 } footprint;
 
 static ir_instr *combine(ir_builder *b, ir_op op, ir_instr *x, ir_instr *y)
 {
     return x && y ? ir_alu(b, op, x, y, NULL) : x ? x : y;
+}
+
+static ir_instr *cube_offset(const raster_texture *t, const raster_sample_point *point,
+                             const raster_level_values *level, const raster_axis *axes, unsigned corner)
+{
+    ir_builder *b = t->b;
+    ir_instr *texel[3] = {axes[0].texels[corner & 1], axes[1].texels[corner >> 1]}, *offset = level->offset;
+    ir_instr *face =
+        axes[0].count > 1 ? raster_cube_cross_edge(b, point->face, level->sizes[0], texel) : point->face;
+    texel[2] = ir_umin(b, combine(b, IR_OP_IADD, face, point->slice), raster_add_imm(b, level->sizes[2], -1));
+    texel[1] = ir_umin(b, texel[1], raster_add_imm(b, level->sizes[1], -1));
+    for (unsigned d = 0; d < 3; d++)
+        offset = ir_iadd(b, offset, ir_imul(b, texel[d], level->pitches[d]));
+    return offset;
+}
+
+static ir_instr *flat_offset(const raster_texture *t, const raster_sample_point *point,
+                             const raster_level_values *level, const raster_axis *axes, unsigned corner)
+{
+    ir_builder *b = t->b;
+    ir_instr *offset = level->offset;
+    if (point->slice)
+        offset = ir_iadd(b, offset, ir_imul(b, point->slice, level->pitches[2]));
+    for (unsigned d = 0; d < t->dimensions; d++)
+        offset = ir_iadd(b, offset, axes[d].offsets[corner >> d & 1]);
+    return offset;
 }
 
 static footprint find_footprint(const raster_texture *t, const raster_sample_point *point,
@@ -62,71 +87,92 @@ static footprint find_footprint(const raster_texture *t, const raster_sample_poi
     ir_builder *b = t->b;
     footprint f = {.count = axes[0].count == 2 ? 1u << t->dimensions : 1};
     for (unsigned corner = 0; corner < f.count; corner++) {
-        ir_instr *texel[3] = {NULL, NULL, point->slice};
+        f.offsets[corner] = (t->is_cube ? cube_offset : flat_offset)(t, point, level, axes, corner);
         for (unsigned d = t->dimensions; d-- > 0;) {
             unsigned side = corner >> d & 1;
-            texel[d] = axes[d].texels[side];
             f.weights[corner] = combine(b, IR_OP_FMUL, f.weights[corner], axes[d].weights[side]);
             f.inside[corner] = combine(b, IR_OP_AND, f.inside[corner], axes[d].inside[side]);
         }
-        if (t->is_cube) {
-            ir_instr *face =
-                f.count > 1 ? raster_cube_cross_edge(b, point->face, level->sizes[0], texel) : point->face;
-            texel[2] = ir_umin(b, combine(b, IR_OP_IADD, face, point->slice),
-                               raster_add_imm(b, level->sizes[2], -1));
-            texel[1] = ir_umin(b, texel[1], raster_add_imm(b, level->sizes[1], -1));
-        }
-        f.rows[corner] = level->offset;
-        for (unsigned d = 2; d > 0; d--) {
-            if (texel[d])
-                f.rows[corner] = ir_iadd(b, f.rows[corner], ir_imul(b, texel[d], level->pitches[d]));
-        }
-        f.columns[corner] = ir_imul(b, texel[0], level->pitches[0]);
     }
     return f;
 }
 
-static ir_instr *load_corner(const raster_texture *t, const footprint *f, unsigned corner)
+static bool loads_pairs(const raster_texture *t)
 {
-    return raster_load_texel(t, ir_iadd(t->b, f->rows[corner], f->columns[corner]));
+    return t->format->size <= 8 && __builtin_popcount(t->format->size) == 1 && !t->is_cube;
 }
 
 static void load_pair(const raster_texture *t, ir_instr *offset, ir_instr *texels[2])
 {
     ir_builder *b = t->b;
     ir_type type = raster_texel_type(t->format);
-    ir_instr *pair = raster_read(b, ir_type_vector(IR_I32, type == IR_I32 ? 2 : 1), t->memory, offset, 0);
+    unsigned words = t->format->size / 4;
+    ir_instr *pair = raster_read(b, ir_type_vector(IR_I32, MAX(2 * words, 1)), t->memory, offset, 0);
     for (unsigned i = 0; i < 2; i++) {
-        texels[i] = type == IR_I32
-                        ? ir_extract(b, pair, i)
-                        : ir_uconvert(b, type, ir_ushr(b, pair, ir_i32(b, i * ir_type_bits(type))));
+        ir_instr *parts[2];
+        for (unsigned k = 0; k < words; k++)
+            parts[k] = ir_extract(b, pair, i * words + k);
+        texels[i] = words ? ir_vec(b, words, parts)
+                          : ir_uconvert(b, type, ir_ushr(b, pair, ir_i32(b, i * ir_type_bits(type))));
     }
 }
 
-/* Whether a weight of 0 hides whatever bits a texel has, and two texels fit in one load. */
-static bool loads_pairs(const raster_texture *t)
+static ir_instr *select_texel(ir_builder *b, ir_instr *condition, ir_instr *yes, ir_instr *no)
 {
-    bool is_finite = !raster_format_is_float(t->format) || t->reference;
-    return is_finite && ir_type_count(raster_texel_type(t->format)) == 1 && !t->is_cube;
+    ir_instr *parts[IR_MAX_COMPONENTS];
+    for (unsigned i = 0; i < ir_type_count(yes->type); i++)
+        parts[i] = ir_select(b, condition, ir_extract(b, yes, i), ir_extract(b, no, i));
+    return ir_vec(b, ir_type_count(yes->type), parts);
 }
 
-/* Neighbours in a row come in one load. Past the row's end that brings in bytes of something else: these have
- * weight 0, or else the wave goes back for the right texel. */
-static void load_pairs(const raster_texture *t, footprint *f, ir_instr *wraps)
+static void reload_wrapped(const raster_texture *t, footprint *f, ir_instr *is_last)
 {
     ir_builder *b = t->b;
-    for (unsigned corner = 0; corner < f->count; corner += 2)
-        load_pair(t, ir_iadd(b, f->rows[corner], f->columns[corner]), &f->texels[corner]);
-    if (!wraps)
-        return;
-    ir_instr *branch = ir_begin_if(b, raster_any(b, wraps)), *again[8] = {0};
+    ir_instr *branch = ir_begin_if(b, raster_any(b, is_last)), *again[8] = {0};
     for (unsigned corner = 1; corner < f->count; corner += 2) {
-        again[corner] = load_corner(t, f, corner);
+        again[corner] = raster_load_texel(t, f->offsets[corner]);
         again[corner]->flags = IR_SAFE; /* not read-only, so that no pass runs it before the branch */
     }
     ir_end(b, branch);
     for (unsigned corner = 1; corner < f->count; corner += 2)
         f->texels[corner] = ir_if_phi(b, branch, again[corner], f->texels[corner]);
+}
+
+/* Neighbours in a row come in one load. Past the row's end that brings in bytes of something else. Where the
+ * row wraps, the wave goes back for the right texel. Elsewhere a weight of 0 hides them, unless they may be
+ * an infinity or a NaN. */
+static void load_pairs(const raster_texture *t, footprint *f, const raster_axis *x)
+{
+    bool is_finite = !raster_format_is_float(t->format) || t->reference;
+    for (unsigned corner = 0; corner < f->count; corner += 2) {
+        ir_instr **pair = &f->texels[corner];
+        load_pair(t, f->offsets[corner], pair);
+        if (!x->wraps && !is_finite)
+            pair[1] = select_texel(t->b, x->is_last, pair[0], pair[1]);
+    }
+    if (x->wraps)
+        reload_wrapped(t, f, x->is_last);
+}
+
+/* The sum leaves four times the product, rounded, in its low bits. */
+static ir_instr *texels_ahead(ir_builder *b, ir_instr *heading, ir_instr *size)
+{
+    ir_instr *origin = ir_f32(b, 0x1.8p21f);
+    ir_instr *sum = ir_ffma(b, heading, ir_i2f(b, IR_F32, size), origin);
+    return ir_isub(b, ir_bitcast(b, IR_I32, sum), ir_bitcast(b, IR_I32, origin));
+}
+
+/* A turned or minified texture is read in an order that no CPU foresees, and a wave would wait for about one
+ * line at each level. */
+static void prefetch_ahead(const raster_texture *t, const raster_sample_point *point,
+                           const raster_level_values *level, ir_instr *offset)
+{
+    ir_builder *b = t->b;
+    for (unsigned d = 0; d < 2; d++)
+        offset = ir_iadd(b, offset,
+                         ir_imul(b, texels_ahead(b, point->heading[d], level->sizes[d]), level->pitches[d]));
+    ir_emit(b, IR_OP_PREFETCH, IR_VOID, t->memory, offset);
+    ir_emit(b, IR_OP_PREFETCH, IR_VOID, t->memory, ir_iadd(b, offset, level->pitches[1]));
 }
 
 /* A custom colour is held to what the format could store. */
@@ -235,27 +281,50 @@ static ir_instr *reduce_channel(const raster_texture *t, const footprint *f, uns
     return extreme;
 }
 
+static void filter_lanes(const raster_texture *t, footprint *f, const raster_axis *x, ir_instr *channels[4])
+{
+    if (f->count > 1 && loads_pairs(t)) {
+        load_pairs(t, f, x);
+    } else {
+        for (unsigned corner = 0; corner < f->count; corner++)
+            f->texels[corner] = raster_load_texel(t, f->offsets[corner]);
+    }
+    for (unsigned c = 0; c < 4; c++) {
+        if (f->count == 1 || !t->format->channels[c].bits)
+            channels[c] = corner_value(t, f, 0, c);
+        else
+            channels[c] = t->sampler->reduction ? reduce_channel(t, f, c) : average_channel(t, f, c);
+    }
+}
+
+static void filter_windows_or_lanes(const raster_texture *t, footprint *f, const raster_axis *axes,
+                                    ir_instr *row_pitch, ir_instr *channels[4])
+{
+    ir_builder *b = t->b;
+    ir_instr *is_plain = ir_not(b, ir_or(b, axes[0].is_last, axes[1].is_last)), *by_window[4];
+    ir_instr *branch = ir_begin_if(b, raster_fits_windows(t, f->offsets[0], row_pitch, is_plain));
+    raster_filter_windows(t, f->offsets[0], row_pitch, f->weights, by_window);
+    ir_begin_else(b, branch);
+    filter_lanes(t, f, &axes[0], channels);
+    ir_end(b, branch);
+    for (unsigned c = 0; c < 4; c++)
+        channels[c] = ir_if_phi(b, branch, by_window[c], channels[c]);
+}
+
 void raster_filter_level(const raster_texture *t, const raster_sample_point *point, ir_instr *level,
                          ir_instr *channels[4])
 {
     raster_level_values values = raster_load_level(t, level);
     raster_axis axes[3] = {0};
     for (unsigned d = 0; d < t->dimensions; d++)
-        axes[d] = raster_filter_axis(t, point, d, values.sizes[d]);
+        axes[d] = raster_filter_axis(t, point, d, &values);
     footprint f = find_footprint(t, point, &values, axes);
-
-    if (f.count > 1 && loads_pairs(t)) {
-        load_pairs(t, &f, axes[0].wraps);
-    } else {
-        for (unsigned corner = 0; corner < f.count; corner++)
-            f.texels[corner] = load_corner(t, &f, corner);
-    }
-    for (unsigned c = 0; c < 4; c++) {
-        if (f.count == 1 || !t->format->channels[c].bits)
-            channels[c] = corner_value(t, &f, 0, c);
-        else
-            channels[c] = t->sampler->reduction ? reduce_channel(t, &f, c) : average_channel(t, &f, c);
-    }
+    if (point->heading[0])
+        prefetch_ahead(t, point, &values, f.offsets[0]);
+    if (f.count > 1 && raster_has_windows(t))
+        filter_windows_or_lanes(t, &f, axes, values.pitches[1], channels);
+    else
+        filter_lanes(t, &f, &axes[0], channels);
 }
 
 void raster_gather_corners(const raster_texture *t, const raster_sample_point *point, ir_instr *corners[4][4])
@@ -263,10 +332,10 @@ void raster_gather_corners(const raster_texture *t, const raster_sample_point *p
     raster_level_values values = raster_load_level(t, ir_i32(t->b, 0));
     raster_axis axes[3] = {0};
     for (unsigned d = 0; d < t->dimensions; d++)
-        axes[d] = raster_gather_axis(t, point, d, values.sizes[d]);
+        axes[d] = raster_gather_axis(t, point, d, &values);
     footprint f = find_footprint(t, point, &values, axes);
     for (unsigned corner = 0; corner < 4; corner++) {
-        f.texels[corner] = load_corner(t, &f, corner);
+        f.texels[corner] = raster_load_texel(t, f.offsets[corner]);
         for (unsigned c = 0; c < 4; c++)
             corners[corner][c] = raster_scale_filtered(t, corner_value(t, &f, corner, c), c);
     }

@@ -11,6 +11,7 @@ typedef struct raster_texture {
     ir_instr *view, *memory, *sampler_state;   /* addresses */
     ir_instr *reference;                       /* that depth is compared with; NULL for none */
     unsigned dimensions;                       /* that are filtered; a cube has 2 */
+    unsigned quad_columns;                     /* see raster_build_image_op */
     bool is_cube;
 } raster_texture;
 
@@ -27,6 +28,7 @@ typedef struct raster_sample_point {
     ir_instr *texel_offsets[3]; /* i32 */
     ir_instr *slice;            /* the array layer, or the first face of a cube's; NULL for none */
     ir_instr *face;             /* of a cube */
+    ir_instr *heading[2];       /* a quarter of the way to a later wave's coordinates; NULL if unknown */
     ir_instr *is_linear;        /* a bool; often a constant */
 } raster_sample_point;
 
