@@ -21,6 +21,14 @@ static inline struct timespec clock_after(uint64_t nanoseconds)
     return (struct timespec){now.tv_sec + nanoseconds / second + fraction / second, fraction % second};
 }
 
+/* The processor time that the calling thread has used. */
+static inline double clock_thread_seconds(void)
+{
+    struct timespec used = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}
+
 static inline double clock_seconds(void)
 {
     return (double)clock_nanoseconds() * 1e-9;

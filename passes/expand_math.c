@@ -3,6 +3,11 @@
 #include "ir/math.h"
 #include "passes/passes.h"
 
+/* The function is at its largest here. Code generation would take many minutes and gigabytes for more. */
+enum {
+    MAX_INSTRUCTIONS = 400000
+};
+
 static const bool is_instruction[IR_OP_COUNT] = {
     [IR_OP_FRSQRT] = true, [IR_OP_FSIN] = true,  [IR_OP_FCOS] = true,
     [IR_OP_FEXP2] = true,  [IR_OP_FLOG2] = true,
@@ -30,5 +35,16 @@ static ir_instr *expand(ir_builder *b, ir_instr *instr, const void *context)
 
 bool pass_expand_math(ir_function *fn, pass_runner *runner)
 {
-    return pass_rewrite(fn, expand, runner->target);
+    bool progress = pass_rewrite(fn, expand, runner->target);
+    size_t count = 0;
+    ir_foreach_nested (instr, fn->root)
+        count++;
+    if (count > MAX_INSTRUCTIONS) {
+        runner->failed = true;
+        error_format(runner->error,
+                     "with its calls inlined and its built-in functions expanded, the shader has more than "
+                     "%d instructions",
+                     MAX_INSTRUCTIONS);
+    }
+    return progress;
 }

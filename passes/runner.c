@@ -2,8 +2,8 @@
 
 #include <pthread.h>
 #include <stdio.h>
-#include <time.h>
 
+#include "base/clock.h"
 #include "base/debug.h"
 #include "ir/text.h"
 #include "ir/validate.h"
@@ -76,10 +76,7 @@ pass_runner pass_runner_begin(ir_module *module, const pass_target *target, tw_e
 /* This thread's own time, which other work on the machine does not add to; 0 unless times are asked for. */
 static double thread_seconds(const pass_runner *runner)
 {
-    struct timespec used = {0};
-    if (runner->is_timed)
-        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+    return runner->is_timed ? clock_thread_seconds() : 0;
 }
 
 static uint64_t mix(uint64_t hash, uint64_t word)

@@ -97,13 +97,15 @@ static bool compile_either_way(glsl_unit *u, dialect d, bool adds_main)
 {
     if (compile_translated(u, &d, adds_main))
         return true;
-    if (!u->error_has_line || !d.has_own_functions)
+    if (u->is_hopeless || !u->error_has_line || !d.has_own_functions)
         return false;
     tw_error first = *u->error;
     d.overloads_functions = true;
     if (compile_translated(u, &d, adds_main))
         return true;
-    *u->error = first;
+    /* One of the two errors may come of the wrong guess. */
+    if (!strstr(first.text, "no matching overloaded") || strstr(u->error->text, "overloaded functions must"))
+        *u->error = first;
     u->error_has_line = true;
     return false;
 }
@@ -112,12 +114,12 @@ static bool compile_main_image(glsl_unit *u, const dialect *d)
 {
     if (d->main_image && compile_either_way(u, *d, true))
         return true;
-    if (d->main_image && strstr(u->error->text, "the shader is too large"))
+    if (u->is_hopeless)
         return false;
 
     /* An error can surface in the added main. Without that, it shows where the user made it. */
     compile_either_way(u, *d, false);
-    if (u->error_has_line)
+    if (u->error_has_line || u->is_hopeless)
         return false;
     if (!d->main_image)
         return error_set(u->error, "%s: defines neither mainImage nor main", u->request->shader.path);

@@ -17,8 +17,11 @@ static const char newer_functions[] =
     "unpackUnorm4x8 packSnorm4x8 unpackSnorm4x8 dFdxFine dFdyFine dFdxCoarse dFdyCoarse fwidthFine "
     "fwidthCoarse";
 
-/* Words that GLSL ES 1.00 leaves to the author, while later shaders need their newer meaning. */
-static const char later_words[] = "smooth flat noperspective centroid precise layout case uint texture";
+/* Words that some old GLSL or lenient driver leaves to the author, while other shaders need their newer
+ * meaning. */
+static const char later_words[] =
+    "smooth flat noperspective centroid precise layout case uint texture input output half fixed long short "
+    "class union enum template this public static external interface cast using";
 
 static const struct {
     const char *names, *type;
@@ -70,6 +73,8 @@ typedef struct detector {
 
 static void claim_name(detector *at, glsl_token word, dialect_role role)
 {
+    if (dialect_own_role(&at->found, word) == DIALECT_FUNCTION)
+        return;
     *hash_map_slot(at->scratch, &at->found.own_names, word.start, word.length) =
         arena_copy(at->scratch, &role, sizeof role);
     at->found.has_own_functions |= role == DIALECT_FUNCTION;
@@ -84,10 +89,8 @@ dialect_role dialect_own_role(const dialect *d, glsl_token word)
 static void detect_declared(detector *at, glsl_token name, bool is_function)
 {
     const char *input_type = dialect_input_type(name);
-    if (is_function && glsl_token_in(name, newer_functions))
-        claim_name(at, name, DIALECT_FUNCTION);
-    else if (glsl_token_in(name, later_words))
-        claim_name(at, name, DIALECT_VARIABLE);
+    if (glsl_token_in(name, later_words) || (is_function && glsl_token_in(name, newer_functions)))
+        claim_name(at, name, is_function ? DIALECT_FUNCTION : DIALECT_VARIABLE);
     else if (input_type && !at->depth && *input_type != 's' && !glsl_token_is(at->uniform_type, input_type))
         claim_name(at, name, DIALECT_VARIABLE);
     at->found.uses_inputs |= !at->depth && uniform_is_supplied(name);
@@ -112,7 +115,7 @@ static void detect_interface(detector *at, glsl_token token)
             return;
         at->uniform_type = decl.type;
         d->has_loose_uniforms |= !uniform_is_opaque(&decl);
-        d->has_cube_samplers |= glsl_token_is(decl.type, "samplerCube");
+        d->has_cube_samplers |= glsl_token_in(decl.type, "samplerCube sampler3D");
     }
 }
 
@@ -128,7 +131,7 @@ static void detect_word(detector *at, glsl_token token, glsl_token next)
         d->defines_main_image |= glsl_token_is(at->before, "define");
     }
     if (dialect_value_type(at->before).scalar || glsl_token_in(at->before, "void sampler2D samplerCube") ||
-        (glsl_token_is(at->before, ",") && !at->depth))
+        (glsl_token_is(at->before, ",") && (!at->depth || glsl_token_in(next, "; ="))))
         detect_declared(at, token, is_call);
 }
 

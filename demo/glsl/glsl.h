@@ -6,7 +6,7 @@
 #include "demo/glsl/setting.h"
 
 enum {
-    GLSL_MAX_SIZE = 4 << 20, /* bytes of source, before and after includes and macros are expanded */
+    GLSL_MAX_SIZE = 2 << 20, /* bytes of source, before and after includes and macros are expanded */
     GLSL_MAX_INCLUDE_DEPTH = 64,
     GLSL_MAX_INCLUDES = 10000,
     GLSL_MAX_NESTING = 1000 /* of brackets */

@@ -4,15 +4,19 @@
  * success; and then the product or the log. */
 #include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <pthread.h>
 #include <shaderc/shaderc.h>
 
+#include "base/clock.h"
 #include "demo/glsl/confine.h"
 #include "demo/glsl/token.h"
 #include "demo/glsl/unit.h"
 
 /* Of processor time. Real shaders take a few hundredths of a second, and a MiB of code about one. */
 static const double base_seconds = 1, seconds_per_byte = 8.0 / (1 << 20);
+/* Where warming up takes longer than this, as in an emulator, the time allowed grows in step. */
+static const double usual_warm_up_seconds = 0.15;
 
 typedef struct job {
     glsl_includer includer;
@@ -24,6 +28,7 @@ typedef struct job {
 /* It is never released: glslang would parse all the built-in functions again for the next shader. The lock
  * keeps a fork from copying glslang's own while another thread holds them. */
 static shaderc_compiler_t compiler;
+static double slowness = 1;
 static pthread_mutex_t compiler_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static shaderc_include_result *resolve_include(void *context, const char *name, int type, const char *from,
@@ -87,7 +92,9 @@ static void warm_up(const job *j)
     char text[128];
     glsl_token version = glsl_token_directive(glsl_token_at(j->text), "version");
     snprintf(text, sizeof text, "%.*s\nvoid main() {}\n", (int)MIN(version.length, 64), version.start);
+    double start = clock_thread_seconds();
     shaderc_result_release(run_shaderc(j, text));
+    slowness = fmax(slowness, (clock_thread_seconds() - start) / usual_warm_up_seconds);
 }
 
 static void set_options(job *j)
@@ -104,7 +111,7 @@ static void set_options(job *j)
                                                shaderc_env_version_vulkan_1_1);
 }
 
-static confine_outcome run_job(job *j, double seconds, text_buffer *output)
+static confine_outcome run_job(job *j, double *seconds, text_buffer *output)
 {
     pthread_mutex_lock(&compiler_lock);
     if (!compiler)
@@ -114,7 +121,8 @@ static confine_outcome run_job(job *j, double seconds, text_buffer *output)
     if (compiler && j->options) {
         set_options(j);
         warm_up(j);
-        outcome = confine_run(&j->includer.unit->scratch, answer, j, seconds, output);
+        *seconds *= slowness;
+        outcome = confine_run(&j->includer.unit->scratch, answer, j, *seconds, output);
     }
     shaderc_compile_options_release(j->options);
     pthread_mutex_unlock(&compiler_lock);
@@ -131,6 +139,12 @@ static void report_first_error(glsl_unit *u, char *log)
     if (strncmp(message, no_token, strlen(no_token)) == 0)
         message += strlen(no_token);
     message += strspn(message, " ");
+    if (strncmp(message, "memory exhausted", strlen("memory exhausted")) == 0)
+        message = "statements or expressions are nested too deeply";
+    if (strstr(log, "Recursion detected")) {
+        message = "a function calls itself, directly or through others, which GLSL does not allow";
+        u->is_hopeless = true;
+    }
 
     const char *line = found;
     while (found && line > log && isdigit((unsigned char)line[-1]))
@@ -170,9 +184,10 @@ static char *run(glsl_unit *u, job *j, size_t source_size, size_t *size)
     u->error_has_line = false;
     double seconds = base_seconds + (double)source_size * seconds_per_byte;
     text_buffer output = {0};
-    confine_outcome outcome = run_job(j, seconds, &output);
+    confine_outcome outcome = run_job(j, &seconds, &output);
     if (outcome != CONFINE_DONE || !output.count) {
         report_outcome(j, outcome, seconds);
+        u->is_hopeless = true;
         return NULL;
     }
     char *at = output.data;

@@ -23,14 +23,42 @@ static bool is_among(const char *path, const char *const *others, size_t count)
     return false;
 }
 
-static bool was_opened(glsl_includer *in, const char *path)
+typedef struct included_file {
+    glsl_source source;
+    size_t size;
+    bool is_once; /* it has #pragma once */
+} included_file;
+
+static included_file *read_file(glsl_includer *in, const char *path)
 {
-    array_foreach (other, &in->opened) {
-        if (strcmp(*other, path) == 0)
-            return true;
+    glsl_unit *u = in->unit;
+    array_push(&u->scratch, &in->opened, path);
+    const char *text = glsl_read_source(u, (glsl_source){.path = path});
+    if (!text)
+        return NULL;
+    included_file file = {.is_once = has_pragma_once(text)};
+    bool came_by_another_name = file.is_once && is_among(path, in->opened.data, in->opened.count - 1);
+    text_buffer written = {0};
+    glsl_write_source(u, came_by_another_name ? "" : text, &written);
+    text_append(&u->scratch, &written, "\n", 1);
+    file.source = (glsl_source){path, written.data};
+    file.size = written.count;
+    return arena_copy(&u->scratch, &file, sizeof file);
+}
+
+static included_file *find_file(glsl_includer *in, const char *name, const char *from)
+{
+    glsl_unit *u = in->unit;
+    const char *key = path_beside(&u->scratch, from, name);
+    included_file *file = hash_map_get(&in->files, key, strlen(key));
+    if (!file) {
+        const char *path = path_follow(&u->scratch, &u->fence, from, name, u->error);
+        file = *hash_map_slot(&u->scratch, &in->files, key, strlen(key)) = path ? read_file(in, path) : NULL;
+    } else if (file->is_once) {
+        file->source.text = "";
+        file->size = 0;
     }
-    array_push(&in->unit->scratch, &in->opened, path);
-    return false;
+    return file;
 }
 
 static bool check_depth(const glsl_includer *in, const char *path, const char *name, size_t depth)
@@ -43,9 +71,9 @@ static bool check_depth(const glsl_includer *in, const char *path, const char *n
                      GLSL_MAX_INCLUDE_DEPTH);
 }
 
-static bool count_include(glsl_includer *in, const char *text)
+static bool count_include(glsl_includer *in, size_t size)
 {
-    in->size += strlen(text);
+    in->size += size;
     if (++in->count > GLSL_MAX_INCLUDES)
         return error_set(in->unit->error, "files are included more than the limit of %d times",
                          GLSL_MAX_INCLUDES);
@@ -56,20 +84,12 @@ static bool count_include(glsl_includer *in, const char *text)
 
 glsl_source glsl_include(glsl_includer *in, const char *name, const char *from, size_t depth)
 {
-    glsl_unit *u = in->unit;
-    const char *path =
-        path_follow(&u->scratch, &u->fence, depth > 1 ? in->chain[depth - 1] : from, name, u->error);
-    if (!path || !check_depth(in, path, name, depth))
+    /* The preprocessor goes on after an error, and must find nothing more to do. */
+    const included_file *file =
+        in->failed ? NULL : find_file(in, name, depth > 1 ? in->chain[depth - 1] : from);
+    in->failed = !file || !check_depth(in, file->source.path, name, depth) || !count_include(in, file->size);
+    if (in->failed)
         return (glsl_source){0};
-    in->chain[depth] = path;
-    bool is_repeated = was_opened(in, path);
-    const char *text = glsl_read_source(u, (glsl_source){.path = path});
-    if (!text || !count_include(in, text))
-        return (glsl_source){0};
-    if (has_pragma_once(text) && (is_repeated || is_among(path, in->opened.data, in->opened.count - 1)))
-        text = "";
-    text_buffer written = {0};
-    glsl_write_source(u, text, &written);
-    text_append(&u->scratch, &written, "\n", 1);
-    return (glsl_source){path, written.data};
+    in->chain[depth] = file->source.path;
+    return file->source;
 }

@@ -1,6 +1,7 @@
 /* One shader on its way to SPIR-V: what the steps of glsl_compile share. */
 #pragma once
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "demo/glsl/glsl.h"
 
@@ -15,6 +16,7 @@ typedef struct glsl_unit {
     glsl_result result; /* in `scratch` */
     tw_error *error;
     bool error_has_line;
+    bool is_hopeless; /* no other translation would mend the error */
 } glsl_unit;
 
 /* source.c: the text before the preprocessor sees it. */
@@ -33,7 +35,9 @@ typedef struct glsl_includer {
     glsl_unit *unit;
     glsl_strings opened; /* each file once */
     const char *chain[GLSL_MAX_INCLUDE_DEPTH + 1];
+    hash_map files; /* by path */
     size_t count, size;
+    bool failed;
 } glsl_includer;
 
 /* What `#include "name"` stands for at that depth, where the shader's own directives have depth 1 and are in

@@ -28,7 +28,8 @@ void spirv_require_holdable(spirv_reader *r, const spirv_type *type)
     spirv_require(r, type->kind != SPIRV_POINTER || type->ir,
                   "only a pointer into a storage buffer or shared memory can be a value");
     spirv_require(r, type->slots <= SPIRV_MAX_SLOTS,
-                  "the type %%%u has no fixed size, or more than %d components", type->id, SPIRV_MAX_SLOTS);
+                  "an array or struct (type %%%u) has more than the limit of %d components, or no fixed size",
+                  type->id, SPIRV_MAX_SLOTS);
 }
 
 static const spirv_type *find_shape(spirv_reader *r, const spirv_type *type)

@@ -25,7 +25,7 @@ static unsigned grey_at(unsigned x, unsigned y)
 
 static void fill_row(uint8_t *row, unsigned y, int type, int depth, unsigned channels)
 {
-    unsigned scale = type == PNG_COLOR_TYPE_PALETTE ? 1 : bit_mask(MIN(depth, 8)) / 3;
+    unsigned scale = type == PNG_COLOR_TYPE_PALETTE || depth == 1 ? 1 : bit_mask(MIN(depth, 8)) / 3;
     size_t width = depth == 16 ? 2 : 1;
     for (unsigned i = 0; i < WIDTH * channels; i++) {
         bool alpha = (type & PNG_COLOR_MASK_ALPHA) && i % channels == channels - 1;
@@ -33,7 +33,7 @@ static void fill_row(uint8_t *row, unsigned y, int type, int depth, unsigned cha
     }
 }
 
-static bytes make_png(int type, int depth, int interlace)
+static bytes make_png(int type, int depth, int interlace, bool hides_black)
 {
     bytes file;
     FILE *stream = open_memstream(&file.data, &file.size);
@@ -43,7 +43,10 @@ static bytes make_png(int type, int depth, int interlace)
     png_set_IHDR(png, info, WIDTH, HEIGHT, depth, type, interlace, 0, 0);
     png_set_gAMA(png, info, 1.0);
     if (type == PNG_COLOR_TYPE_PALETTE)
-        png_set_PLTE(png, info, (png_color[]){{0, 0, 0}, {85, 85, 85}, {170, 170, 170}, {255, 255, 255}}, 4);
+        png_set_PLTE(png, info, (png_color[]){{0, 0, 0}, {85, 85, 85}, {170, 170, 170}, {255, 255, 255}},
+                     depth == 1 ? 2 : 4);
+    if (hides_black)
+        png_set_tRNS(png, info, (png_byte[]){0}, 1, &(png_color_16){0});
     png_write_info(png, info);
     png_set_packing(png);
     for (int pass = png_set_interlace_handling(png); pass > 0; pass--) {
@@ -114,16 +117,38 @@ static void every_png_encoding_gives_the_same_pixels(void **state)
     static const int kinds[][2] = {
         {PNG_COLOR_TYPE_GRAY, 2},    {PNG_COLOR_TYPE_GRAY, 4},    {PNG_COLOR_TYPE_GRAY, 8},
         {PNG_COLOR_TYPE_GRAY, 16},   {PNG_COLOR_TYPE_GA, 8},      {PNG_COLOR_TYPE_GA, 16},
-        {PNG_COLOR_TYPE_PALETTE, 2}, {PNG_COLOR_TYPE_PALETTE, 8}, {PNG_COLOR_TYPE_RGB, 8},
-        {PNG_COLOR_TYPE_RGB, 16},    {PNG_COLOR_TYPE_RGBA, 8},    {PNG_COLOR_TYPE_RGBA, 16}};
+        {PNG_COLOR_TYPE_PALETTE, 2}, {PNG_COLOR_TYPE_PALETTE, 4}, {PNG_COLOR_TYPE_PALETTE, 8},
+        {PNG_COLOR_TYPE_RGB, 8},     {PNG_COLOR_TYPE_RGB, 16},    {PNG_COLOR_TYPE_RGBA, 8},
+        {PNG_COLOR_TYPE_RGBA, 16}};
     arena a = {0};
     for (size_t k = 0; k < COUNT_OF(kinds) * 2; k++) {
-        bytes file = make_png(kinds[k / 2][0], kinds[k / 2][1], k % 2);
+        bytes file = make_png(kinds[k / 2][0], kinds[k / 2][1], k % 2, false);
         picture p = decode(&a, file.data, file.size, PICTURE_8_BITS);
         assert_int_equal(picture_byte_count(&p), WIDTH * HEIGHT * 4);
         for (unsigned i = 0; i < WIDTH * HEIGHT * 4; i++)
             assert_int_equal(p.pixels[i], i % 4 == 3 ? 255 : 85 * grey_at(i / 4 % WIDTH, i / 4 / WIDTH));
         assert_int_equal(decode(&a, file.data, file.size, PICTURE_FILE_DEPTH).wide, kinds[k / 2][1] == 16);
+        free(file.data);
+    }
+    arena_free(&a);
+}
+
+/* With one bit, the picture keeps only whether a pixel is black. */
+static void a_transparent_colour_becomes_alpha(void **state)
+{
+    (void)state;
+    static const int kinds[][2] = {{PNG_COLOR_TYPE_GRAY, 1},  {PNG_COLOR_TYPE_PALETTE, 1},
+                                   {PNG_COLOR_TYPE_GRAY, 16}, {PNG_COLOR_TYPE_PALETTE, 8},
+                                   {PNG_COLOR_TYPE_RGB, 8},   {PNG_COLOR_TYPE_RGB, 16}};
+    arena a = {0};
+    for (size_t k = 0; k < COUNT_OF(kinds); k++) {
+        bytes file = make_png(kinds[k][0], kinds[k][1], 0, true);
+        picture p = decode(&a, file.data, file.size, PICTURE_8_BITS);
+        for (size_t i = 0; i < picture_pixel_count(&p); i++) {
+            bool is_black = grey_at(i % WIDTH, i / WIDTH) == 0;
+            assert_int_equal(p.pixels[4 * i] == 0, is_black);
+            assert_int_equal(p.pixels[4 * i + 3], is_black ? 0 : 255);
+        }
         free(file.data);
     }
     arena_free(&a);
@@ -177,7 +202,8 @@ static void jpegs_of_each_colour_space_decode(void **state)
 static void every_cut_off_file_is_refused(void **state)
 {
     (void)state;
-    bytes files[] = {make_png(PNG_COLOR_TYPE_RGB, 8, 0), make_jpeg(JCS_RGB, 3, (uint8_t[]){1, 2, 3}, false)};
+    bytes files[] = {make_png(PNG_COLOR_TYPE_RGB, 8, 0, false),
+                     make_jpeg(JCS_RGB, 3, (uint8_t[]){1, 2, 3}, false)};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         for (size_t size = 4; size < files[i].size; size++)
             assert_refused(files[i].data, size, "cut off");
@@ -191,7 +217,7 @@ static void other_bad_data_is_refused_with_its_cause(void **state)
     assert_refused("", 0, "empty");
     assert_refused("GIF89a", 6, "not a PNG or JPEG");
 
-    bytes file = make_png(PNG_COLOR_TYPE_RGB, 8, 0);
+    bytes file = make_png(PNG_COLOR_TYPE_RGB, 8, 0, false);
     for (size_t i = 4; i < file.size; i++) {
         file.data[i] ^= 4;
         assert_refused(file.data, file.size, "corrupt PNG");
@@ -212,13 +238,33 @@ static void other_bad_data_is_refused_with_its_cause(void **state)
     arena_free(&a);
 }
 
+/* The first scan comes again and again. */
+static void a_jpeg_of_endless_scans_is_refused(void **state)
+{
+    (void)state;
+    bytes file = make_jpeg(JCS_GRAYSCALE, 1, (uint8_t[]){9}, true), endless;
+    const char *scan = memmem(file.data, file.size, "\xff\xda", 2);
+    const char *end = memmem(scan, file.size - (size_t)(scan - file.data), "\xff\xc4", 2);
+    file.data[scan - file.data + 9] = 0; /* with all its bits, so that it needs no refinement */
+    FILE *stream = open_memstream(&endless.data, &endless.size);
+    fwrite(file.data, 1, (size_t)(scan - file.data), stream);
+    for (int i = 0; i < 300; i++)
+        fwrite(scan, 1, (size_t)(end - scan), stream);
+    fclose(stream);
+    assert_refused(endless.data, endless.size, "limit of 256 scans");
+    free(endless.data);
+    free(file.data);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_png_encoding_gives_the_same_pixels),
+        cmocka_unit_test(a_transparent_colour_becomes_alpha),
         cmocka_unit_test(pixels_and_texts_survive_a_round_trip),
         cmocka_unit_test(jpegs_of_each_colour_space_decode),
         cmocka_unit_test(every_cut_off_file_is_refused),
+        cmocka_unit_test(a_jpeg_of_endless_scans_is_refused),
         cmocka_unit_test(other_bad_data_is_refused_with_its_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

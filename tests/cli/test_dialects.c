@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "demo/scene/load.h"
+#include "tests/cli/refusal.h"
 #include "tests/cli/run.h"
 
 #define MAIN_IMAGE(body) "void mainImage(out vec4 c, in vec2 p) { " body " }\n"
@@ -37,17 +38,6 @@ static void write_encoded(const char *path, const char *encoding, const char *te
     write_bytes(path, bytes, (size_t)(to - bytes));
 }
 
-static void expect_error(const char *path, const char *setting, const char *message)
-{
-    scene s;
-    scene_options options = {0};
-    tw_error error;
-    assert_true(!setting || glsl_settings_add(&options.settings, setting, &error));
-    assert_false(scene_load(&s, path, &options, &error));
-    scene_free(&s);
-    assert_contains(format("^%s", error.text), format("^%s", message));
-}
-
 static void files_as_windows_saves_them(void **state)
 {
     (void)state;
@@ -62,7 +52,7 @@ static void files_as_windows_saves_them(void **state)
     expect_clean("s.Scene.JSON", WORDS("--profile", "gpu.json"));
 
     write_encoded("s.scene.json", "UTF-16", "{\"version\": 1,\r\n\r\n\"sise\": 1}");
-    expect_error("s.scene.json", NULL, "s.scene.json:3: sise: unknown key");
+    expect_load_error("s.scene.json", NULL, "s.scene.json:3: sise: unknown key");
     write_text("s.scene.json", "{\"version\": 1,\n\"fragment\": \"shaders\\a.frag\"}");
     assert_contains(tilewave(2, "check", "s.scene.json").err, "in a path, write / or \\\\");
 }
@@ -141,14 +131,16 @@ static void wrong_settings_are_explained(void **state)
 {
     (void)state;
     write_text("u.frag", loose);
-    expect_error("u.frag", "gian=1",
-                 "u.frag: --set: there is no uniform 'gian' to set; it has: gain time buffer m steps on n");
-    expect_error("u.frag", "time=1,2", "u.frag:2: --set time=1,2: expected 1 number for this float, not 2");
-    expect_error("u.frag", "steps=1,2",
-                 "u.frag:4: --set steps=1,2: expected 4 numbers for this ivec2 array, not 2");
-    expect_error("u.frag", "n=-1", "u.frag:5: --set n=-1: -1 does not fit the type uint");
-    expect_error(DEMO_EXAMPLES "triangle.scene.json", "x=1",
-                 DEMO_EXAMPLES "triangle.scene.json: --set: there is no uniform 'x'");
+    expect_load_error(
+        "u.frag", "gian=1",
+        "u.frag: --set: there is no uniform 'gian' to set; it has: gain time buffer m steps on n");
+    expect_load_error("u.frag", "time=1,2",
+                      "u.frag:2: --set time=1,2: expected 1 number for this float, not 2");
+    expect_load_error("u.frag", "steps=1,2",
+                      "u.frag:4: --set steps=1,2: expected 4 numbers for this ivec2 array, not 2");
+    expect_load_error("u.frag", "n=-1", "u.frag:5: --set n=-1: -1 does not fit the type uint");
+    expect_load_error(DEMO_EXAMPLES "triangle.scene.json", "x=1",
+                      DEMO_EXAMPLES "triangle.scene.json: --set: there is no uniform 'x'");
     assert_contains(tilewave(2, "check", "u.frag", "--set", "gain").err, "expected NAME=VALUE");
     assert_contains(tilewave(2, "check", "u.frag", "--set", "gain=1e99").err, "expected true, false, or");
 }
@@ -176,11 +168,11 @@ static void includes_nest_and_keep_their_lines(void **state)
     expect_clean("art/s.frag", NULL);
 
     write_file("art/lib/once.glsl", "#pragma once\n\nfloat buffer() { return sample; }");
-    expect_error("art/s.frag", NULL, "art/lib/once.glsl:3: 'sample' : undeclared identifier");
+    expect_load_error("art/s.frag", NULL, "art/lib/once.glsl:3: 'sample' : undeclared identifier");
     write_file("art/lib/once.glsl", "\n\n\n");
-    expect_error("art/s.frag", NULL, "art/s.frag:3: 'buffer' : no matching");
+    expect_load_error("art/s.frag", NULL, "art/s.frag:3: 'buffer' : no matching");
     write_file("art/lib/once.glsl", "\n#include \"gone.glsl\"");
-    expect_error("art/s.frag", NULL, "art/lib/once.glsl:2: '#include' : art/lib/gone.glsl: cannot open");
+    expect_load_error("art/s.frag", NULL, "art/lib/once.glsl:2: '#include' : art/lib/gone.glsl: cannot open");
 
     /* These are what the viewer watches. */
     scene s;
@@ -197,7 +189,7 @@ static void an_include_leaves_the_folder_only_with_the_flag(void **state)
     (void)state;
     write_file("far.glsl", CLEAN);
     write_file("near/s.frag", "\n#include \"..\\far.glsl\"");
-    expect_error(
+    expect_load_error(
         "near/s.frag", NULL,
         "near/s.frag:2: '#include' : '..\\far.glsl' leads out of the folder of s.frag; pass --allow-outside");
     expect_clean("near/s.frag", WORDS("--allow-outside"));
@@ -244,18 +236,18 @@ static void exports_of_each_shape_feed_back(void **state)
     static const char *const shapes[][2] = {
         {"", ""}, {"{\"Shader\": ", "}"}, {"[", "]"}, {"{\"shaders\": [", "]}"}};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        write_text("toy.json", format("%s%s%s", shapes[i][0], export_with("#define STEP 1."), shapes[i][1]));
-        expect_clean("toy.json", NULL);
+        write_text("toy.json", format("%s%s%s", shapes[i][0], export_with(""), shapes[i][1]));
+        expect_load_error("toy.json", NULL, "toy.json (Buffer A):3: 'STEP' : undeclared identifier");
     }
-    write_text("toy.json", export_with(""));
-    expect_error("toy.json", NULL, "toy.json (Buffer A):3: 'STEP' : undeclared identifier");
+    write_text("toy.json", export_with("#define STEP 1."));
+    expect_clean("toy.json", NULL);
     write_text("toy.json", export_with("\\nfloat x = y;"));
-    expect_error("toy.json", NULL, "toy.json (Common):2: 'y' : undeclared identifier");
+    expect_load_error("toy.json", NULL, "toy.json (Common):2: 'y' : undeclared identifier");
     write_text("toy.json", "{\"Error\": \"Shader not found\"}");
-    expect_error("toy.json", NULL,
-                 "toy.json: Shadertoy answered with an error, not a shader: Shader not found");
+    expect_load_error("toy.json", NULL,
+                      "toy.json: Shadertoy answered with an error, not a shader: Shader not found");
     write_text("toy.json", "{\"version\": 1}");
-    expect_error("toy.json", NULL, "toy.json: not a Shadertoy export");
+    expect_load_error("toy.json", NULL, "toy.json: not a Shadertoy export");
 }
 
 static void an_exports_media_is_local_or_stood_in_for(void **state)

@@ -46,6 +46,9 @@ static void accepts_the_habits_of_the_web(void **state)
                    "filter, sampler);"),
         "float round(float x) { return floor(x + .5); }\nmat2 inverse(mat2 m) { return m; }\n" MAIN_IMAGE(
             "c = vec4(round(p.x), inverse(mat2(1)) * p, 1);"),
+        MAIN_IMAGE(
+            "vec4 texture = texture(iChannel0, p), input = texture; float half = .5; c = input * half;"),
+        "struct S { float sample; };\nuniform S s;\nuniform float[2] a, b;\n" MAIN_IMAGE("c = vec4(1);"),
         "float t = iTime * 2.;\n" MAIN_IMAGE("c = vec4(t);"),
         "#define mainImage(O, U) O = vec4(U, 0, 1)\n",
         "void mainImage(out vec4, vec2);\n" MAIN_IMAGE("c += p.x;"),
@@ -81,6 +84,12 @@ static void errors_name_the_users_line(void **state)
         {"\nvoid mainImage(out vec3 c) {}\n", "bad: x.frag:2: expected 'void mainImage(out vec4"},
         {"#version 450\nvoid main()\n{\n    nothing();\n}\n", "bad: x.frag:4: 'nothing'"},
         {"\n#extension GL_no_such : require\n" MAIN_IMAGE(""), "bad: x.frag:2: '#extension'"},
+        {"\n" MAIN_IMAGE("c = c \u2212 1.;"), "bad: x.frag:2: a character that GLSL allows only in comments"},
+        {"#define A \\\n 1\n#if A\n#error old\n#endif", "bad: x.frag:4: '#error' : old"},
+        {"float f(float x) { return f(x); }\n" MAIN_IMAGE("c.x = f(1.);"),
+         "bad: x.frag: a function calls itself"},
+        {"float round(float x, int n) { return round(x); }\n" MAIN_IMAGE("c = d;"), "bad: x.frag:2: 'd'"},
+        {"float round(float x) { return x; }\n" MAIN_IMAGE("c.x = f();"), "bad: x.frag:2: 'f'"},
         {"float f;\n", "bad: x.frag: defines neither mainImage nor main"},
         {"", "bad: x.frag: defines neither mainImage nor main"},
     };
