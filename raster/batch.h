@@ -69,6 +69,7 @@ typedef struct raster_job {
     bool tests_depth_late; /* in the fragment kernel */
     bool shades_hidden;    /* a pixel that is drawn over still affects depth, buffers or its subgroup */
     bool reads_tile;       /* the fragment kernel does */
+    bool makes_blocks;     /* a large triangle may be drawn as whole blocks */
     bool hides;            /* every pixel that reaches the fragment kernel has all its colour replaced */
 } raster_job;
 

@@ -1,5 +1,6 @@
 /* Recording a render pass. Draws only pile up here, until the pass ends or there are too many. */
 #include "raster/assemble.h"
+#include "raster/block_kernel.h"
 #include "raster/check/check.h"
 #include "raster/flush.h"
 #include "raster/job.h"
@@ -24,6 +25,15 @@ static bool require_kernel(raster_recording *r, raster_kernel *kernel)
             return true;
     }
     return array_push(&r->arena, &r->uncompiled, kernel);
+}
+
+static bool require_block_kernels(raster_device *device, const raster_draw *draw, const raster_job *job)
+{
+    raster_kernel *fragment =
+        raster_plan_block_kernel(&draw->program->fragment_kernels, job->fragment_kernel, job, draw->count);
+    raster_kernel *depth =
+        raster_plan_block_kernel(&device->depth_kernels, job->depth_kernel, job, draw->count);
+    return require_kernel(&device->recording, fragment) && require_kernel(&device->recording, depth);
 }
 
 static void fit_inside(raster_recording *r, const raster_image *image)
@@ -162,7 +172,7 @@ bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *e
     if (!job->depth_kernel && !job->fragment_kernel && !must_shade_vertices)
         return true;
     if (!require_kernel(r, job->fragment_kernel) || !require_kernel(r, job->vertex_kernel) ||
-        !require_kernel(r, job->depth_kernel))
+        !require_kernel(r, job->depth_kernel) || !require_block_kernels(device, draw, job))
         return fail(r, error);
 
     note_accesses(r, draw->state);

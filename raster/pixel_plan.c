@@ -163,5 +163,8 @@ void raster_plan_pixels(const raster_pass *pass, const raster_draw *draw, raster
         fill_targets(pass, draw, &plan->fragment, job) || job->tests_depth_late || shader->writes_buffers;
     job->shades_hidden = job->tests_depth_late || shader->writes_buffers || shader->observes_wave;
     job->reads_tile |= job->tests_depth_late;
+    /* Blocks put other pixels together in a wave, which these shaders could tell. */
+    job->makes_blocks = job->drawn_samples == bit_mask(job->sample_reach ? 4 * RASTER_MAX_SAMPLES : 4) &&
+                        !shader->writes_buffers && !shader->observes_wave && !shader->site_count;
     job->hides &= !drops_samples && !job->shades_hidden;
 }

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "raster/blocks.h"
 #include "raster/edges.h"
 #include "raster/kernel/pattern.h"
 
@@ -18,7 +19,7 @@ enum {
     SUBPIXELS = 1 << RASTER_SUBPIXEL_BITS,
     HALF_PIXEL = SUBPIXELS / 2,
     BLOCK = 4,
-    PATCH = 2 * BLOCK,
+    LARGE_GIRTH = 3 * RASTER_BLOCK_SIZE,
     /* An edge function changes by less than this across a tile, so a larger constant need not be exact. */
     FAR_FROM_EDGE = 1 << 30,
 };
@@ -57,23 +58,27 @@ static int32_t extreme(edge e, raster_box box, bool greatest)
            e.per_y * ((e.per_y > 0) == greatest ? box.bottom : box.top);
 }
 
-typedef enum overlap {
-    OUTSIDE,
-    CROSSED, /* or not known to be either */
-    INSIDE,
+typedef struct overlap {
+    raster_blocks inside;
+    raster_blocks touched; /* or not known to be outside */
 } overlap;
 
 /* Of the pixels' centres, or of all their samples, which are less than half a pixel from there. */
-static inline overlap classify(const edge edges[3], raster_box box, bool has_samples)
+static overlap classify(const edge edges[3], raster_box box, bool has_samples)
 {
-    bool is_inside = true;
-    for (unsigned i = 0; i < 3; i++) {
-        int32_t margin = has_samples ? (abs(edges[i].per_x) + abs(edges[i].per_y)) / 2 + 1 : 0;
-        if (extreme(edges[i], box, true) < -margin)
-            return OUTSIDE;
-        is_inside &= extreme(edges[i], box, false) >= margin;
+    overlap o = {raster_blocks_within(box), raster_blocks_touching(box)};
+    for (const edge *e = edges; e < edges + 3; e++) {
+        int32_t margin = has_samples ? (abs(e->per_x) + abs(e->per_y)) / 2 + 1 : 0;
+        if (extreme(*e, box, true) < -margin)
+            return (overlap){0};
+        if (extreme(*e, box, false) >= margin)
+            continue;
+        o.inside &=
+            raster_blocks_on_side(extreme(*e, raster_block_box(0), false) - margin, e->per_x, e->per_y);
+        o.touched &=
+            raster_blocks_on_side(extreme(*e, raster_block_box(0), true) + margin, e->per_x, e->per_y);
     }
-    return is_inside ? INSIDE : CROSSED;
+    return o;
 }
 
 static inline int32_t girth(raster_box box)
@@ -135,16 +140,6 @@ static inline raster_quad *emit_block(raster_quad *out, uint32_t triangle, int32
     return out;
 }
 
-static raster_quad *fill_box(raster_box box, uint32_t triangle, raster_quad *out)
-{
-    for (int32_t y = box.top & ~1; y <= box.bottom; y += BLOCK) {
-        unsigned rows = between(from_row, y, box.top, box.bottom);
-        for (int32_t x = box.left & ~1; x <= box.right; x += BLOCK)
-            out = emit_block(out, triangle, x, y, rows & between(from_column, x, box.left, box.right));
-    }
-    return out;
-}
-
 static inline raster_quad *test_box(const edge edges[3], raster_box box, uint32_t triangle, raster_quad *out)
 {
     int32_t left = box.left & ~1, top = box.top & ~1;
@@ -177,15 +172,6 @@ static inline raster_quad *test_box(const edge edges[3], raster_box box, uint32_
             row[i] += down[i] + down[i];
     }
     return out;
-}
-
-/* `box` is in the tile's coordinates. */
-static inline raster_quad *cover(const edge edges[3], raster_box box, uint32_t triangle, raster_quad *out)
-{
-    overlap whole = girth(box) > 8 * BLOCK ? classify(edges, box, false) : CROSSED;
-    if (whole == CROSSED)
-        return test_box(edges, box, triangle, out);
-    return whole == INSIDE ? fill_box(box, triangle, out) : out;
 }
 
 /* Gives quads that cover pixels all the `drawn` samples of those. */
@@ -232,28 +218,29 @@ static inline lanes sample_constants(edge e)
     return (lanes)(e.constant + ((e.fraction + e.per_x * dx + e.per_y * dy) >> RASTER_SUBPIXEL_BITS));
 }
 
-/* A large box is cut into patches, and samples are tested only in those that an edge crosses. Each quad is a
- * copy of `model`, with part of its coverage. */
-static inline raster_quad *cover_samples(const edge edges[3], raster_box box, raster_quad model,
-                                         raster_quad *out)
+/* `box` is in the tile's coordinates. Each quad is a copy of `model`, with part of its coverage. */
+static inline raster_quad *test(const edge edges[3], raster_box box, raster_quad model, bool tests_samples,
+                                raster_quad *out)
 {
+    if (!tests_samples)
+        return test_box(edges, box, model.triangle, out);
     lanes constants[3] = {sample_constants(edges[0]), sample_constants(edges[1]), sample_constants(edges[2])};
-    if (girth(box) <= 2 * PATCH)
-        return test_samples(edges, constants, box, model, out);
-    overlap whole = classify(edges, box, true);
-    for (int32_t y = box.top & ~1; whole != OUTSIDE && y <= box.bottom; y += PATCH) {
-        for (int32_t x = box.left & ~1; x <= box.right; x += PATCH) {
-            raster_box patch = raster_box_intersect(box, (raster_box){x, y, x + PATCH - 1, y + PATCH - 1});
-            overlap part = whole == CROSSED ? classify(edges, patch, true) : whole;
-            if (part == CROSSED) {
-                out = test_samples(edges, constants, patch, model, out);
-            } else if (part == INSIDE) {
-                raster_quad *first = out;
-                out = fill_box(patch, model.triangle, out);
-                spread_to_samples(first, out, model.coverage);
-            }
-        }
+    return test_samples(edges, constants, box, model, out);
+}
+
+/* Only the blocks that an edge crosses are tested, unless `inside` is NULL. */
+static __attribute__((noinline)) raster_quad *cover_large(const edge edges[3], raster_box box,
+                                                          raster_quad model, bool tests_samples,
+                                                          raster_quad *out, raster_blocks *inside)
+{
+    overlap o = classify(edges, box, tests_samples);
+    if (!inside)
+        return o.touched ? test(edges, box, model, tests_samples, out) : out;
+    for (raster_blocks crossed = o.touched & ~o.inside; crossed; crossed &= crossed - 1) {
+        raster_box part = raster_box_intersect(box, raster_block_box(raster_first_block(crossed)));
+        out = test(edges, part, model, tests_samples, out);
     }
+    *inside = o.inside;
     return out;
 }
 
@@ -303,7 +290,7 @@ static inline void set_up(const raster_job *job, const raster_screen_vertex *con
 /* Inlined twice, so that a draw with one sample pays nothing for the others. */
 static inline uint32_t scan(const raster_chunk *chunk, raster_primitive primitive,
                             const raster_window *window, raster_triangle *triangle, uint32_t triangle_index,
-                            raster_quad *quads, int32_t reach)
+                            raster_quad *quads, raster_blocks *blocks, int32_t reach)
 {
     const raster_job *job = chunk->job;
     const raster_piece *piece = primitive.piece ? &chunk->pieces[primitive.piece - 1] : NULL;
@@ -324,10 +311,12 @@ static inline uint32_t scan(const raster_chunk *chunk, raster_primitive primitiv
     bool tests_samples = reach && job->line_mode != VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT;
     raster_quad model = {.triangle = triangle_index, .coverage = job->drawn_samples};
     raster_quad *end =
-        tests_samples ? cover_samples(edges, box, model, quads) : cover(edges, box, triangle_index, quads);
+        girth(box) > LARGE_GIRTH && !raster_box_is_empty(box)
+            ? cover_large(edges, box, model, tests_samples, quads, job->makes_blocks ? blocks : NULL)
+            : test(edges, box, model, tests_samples, quads);
     if (reach && !tests_samples)
         spread_to_samples(quads, end, job->drawn_samples);
-    if (end != quads) {
+    if (end != quads || *blocks) {
         set_up(job, v, piece, area, window, triangle);
 #pragma GCC unroll 3
         for (unsigned i = 0; i < 3; i++)
@@ -338,9 +327,10 @@ static inline uint32_t scan(const raster_chunk *chunk, raster_primitive primitiv
 
 __attribute__((flatten)) uint32_t raster_scan(const raster_chunk *chunk, raster_primitive primitive,
                                               const raster_window *window, raster_triangle *triangle,
-                                              uint32_t triangle_index, raster_quad *quads)
+                                              uint32_t triangle_index, raster_quad *quads,
+                                              raster_blocks *blocks)
 {
     return chunk->job->sample_reach
-               ? scan(chunk, primitive, window, triangle, triangle_index, quads, RASTER_SAMPLE_REACH)
-               : scan(chunk, primitive, window, triangle, triangle_index, quads, 0);
+               ? scan(chunk, primitive, window, triangle, triangle_index, quads, blocks, RASTER_SAMPLE_REACH)
+               : scan(chunk, primitive, window, triangle, triangle_index, quads, blocks, 0);
 }

@@ -14,7 +14,9 @@ typedef struct raster_window {
     raster_box bounds; /* on screen */
 } raster_window;
 
-/* Writes the covered quads, each naming `triangle_index`, and returns how many. If there are any, it also
+/* Writes the covered quads, each naming `triangle_index`, and returns how many. Of a large triangle, it may
+ * put whole blocks in `blocks`, which starts empty, and leave out their quads. If there is anything, it also
  * sets up `triangle`. */
 uint32_t raster_scan(const raster_chunk *chunk, raster_primitive primitive, const raster_window *window,
-                     raster_triangle *triangle, uint32_t triangle_index, raster_quad *quads);
+                     raster_triangle *triangle, uint32_t triangle_index, raster_quad *quads,
+                     raster_blocks *blocks);

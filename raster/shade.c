@@ -2,15 +2,33 @@
 
 #include <stdatomic.h>
 
-static void run_kernel(raster_queue *queue, raster_span *span, const raster_kernel *kernel, uint32_t first,
-                       uint32_t end)
+#include "raster/block_kernel.h"
+#include "raster/blocks.h"
+#include "raster/hidden.h"
+
+static void run_kernel(raster_queue *queue, raster_span *span, const raster_kernel *kernel)
 {
     queue->params.uniforms = &span->job->uniforms;
     queue->params.samples_passed = &span->samples_passed;
+    raster_run_kernel(kernel, &queue->params);
+}
+
+static void run_on_quads(raster_queue *queue, raster_span *span, const raster_kernel *kernel, uint32_t first,
+                         uint32_t end)
+{
     queue->params.triangles = queue->triangles;
     queue->params.quads = &queue->quads[first];
     queue->params.count = end - first;
-    raster_run_kernel(kernel, &queue->params);
+    run_kernel(queue, span, kernel);
+}
+
+static void run_on_blocks(raster_queue *queue, raster_span *span, const raster_kernel *kernel,
+                          raster_blocks blocks)
+{
+    queue->params.triangles = &queue->triangles[span->triangle];
+    queue->params.blocks = blocks;
+    queue->params.block_results = &queue->block_results;
+    run_kernel(queue, span, kernel);
 }
 
 /* Brings the last span up to date with the quads that have been scanned. */
@@ -22,35 +40,13 @@ static void test_depth(raster_queue *queue)
     if (span->job->depth_kernel) {
         uint32_t left = 0;
         queue->params.count_left = &left;
-        run_kernel(queue, span, span->job->depth_kernel, queue->tested_count, queue->quad_count);
+        run_on_quads(queue, span, span->job->depth_kernel, queue->tested_count, queue->quad_count);
         queue->params.count_left = NULL;
         queue->quad_count = queue->tested_count + (span->job->fragment_kernel ? left : 0);
     }
     span->end = queue->tested_count = queue->quad_count;
-    if (!queue->quad_count)
+    if (!queue->quad_count && !queue->has_blocks)
         queue->triangle_count = 0;
-}
-
-/* Goes from the last quad to the first, taking away the samples that have been hidden by then. What is left
- * of a span is packed at its end. */
-static void remove_hidden(raster_queue *queue)
-{
-    uint16_t hidden[RASTER_TILE_QUADS] = {0};
-    for (raster_span *span = queue->spans + queue->span_count; span-- > queue->spans;) {
-        if (span->job->shades_hidden)
-            continue;
-        uint16_t hides = span->job->hides ? UINT16_MAX : 0;
-        raster_quad *kept = &queue->quads[span->end], *first = &queue->quads[span->first];
-        for (const raster_quad *next = kept; next > first;) {
-            raster_quad quad = *--next;
-            uint16_t before = hidden[quad.position];
-            hidden[quad.position] = before | (quad.coverage & hides);
-            quad.coverage &= ~before;
-            kept[-1] = quad;
-            kept -= quad.coverage != 0;
-        }
-        span->first = (uint32_t)(kept - queue->quads);
-    }
 }
 
 /* The first quad that covers a sample which an earlier quad of its wave covers too, or `end`. */
@@ -70,6 +66,18 @@ static uint32_t find_overlap(const raster_quad *quads, uint32_t first, uint32_t 
     return end;
 }
 
+static void shade_blocks(raster_queue *queue, raster_span *span)
+{
+    const raster_kernel *twin = raster_use_block_kernel(span->job->fragment_kernel, span->blocks);
+    if (twin) {
+        run_on_blocks(queue, span, twin, span->blocks);
+        return;
+    }
+    const raster_quad *end =
+        raster_blocks_to_quads(span->blocks, raster_whole_quad(span), &queue->quads[RASTER_QUEUE_QUADS]);
+    run_on_quads(queue, span, span->job->fragment_kernel, RASTER_QUEUE_QUADS, (uint32_t)(end - queue->quads));
+}
+
 static void shade_span(raster_queue *queue, raster_span *span)
 {
     const raster_job *job = span->job;
@@ -77,8 +85,12 @@ static void shade_span(raster_queue *queue, raster_span *span)
         end = job->reads_tile
                   ? find_overlap(queue->quads, first, span->end, job->fragment_kernel->source.width / 4)
                   : span->end;
-        run_kernel(queue, span, job->fragment_kernel, first, end);
+        run_on_quads(queue, span, job->fragment_kernel, first, end);
     }
+    if (span->first_exposed < span->end_exposed)
+        run_on_quads(queue, span, job->fragment_kernel, span->first_exposed, span->end_exposed);
+    if (span->blocks)
+        shade_blocks(queue, span);
     if (span->samples_passed)
         atomic_fetch_add_explicit(job->samples_passed, span->samples_passed, memory_order_relaxed);
 }
@@ -90,23 +102,71 @@ void raster_queue_drain(raster_queue *queue)
     for (uint32_t i = 0; i < queue->span_count; i++)
         any_hides |= queue->spans[i].job->hides;
     if (any_hides && queue->triangle_count > 1)
-        remove_hidden(queue);
+        raster_remove_hidden(queue);
     for (uint32_t i = 0; i < queue->span_count; i++)
         shade_span(queue, &queue->spans[i]);
     queue->span_count = queue->triangle_count = queue->quad_count = queue->tested_count = 0;
+    queue->has_blocks = false;
 }
 
 static void begin_span(raster_queue *queue, const raster_job *job)
 {
     const raster_span *last = queue->span_count ? &queue->spans[queue->span_count - 1] : NULL;
-    if (last && last->job == job)
+    if (last && last->job == job && !last->blocks)
         return;
     test_depth(queue);
     /* A test that waits for its shader must not be overtaken by one that does not. */
     if (queue->span_count == RASTER_QUEUE_SPANS ||
         (last && last->job->tests_depth_late && !job->tests_depth_late))
         raster_queue_drain(queue);
-    queue->spans[queue->span_count++] = (raster_span){job, queue->quad_count, queue->quad_count, 0};
+    queue->spans[queue->span_count++] =
+        (raster_span){.job = job, .first = queue->quad_count, .end = queue->quad_count};
+}
+
+/* Adds the quads of a block that has passed the depth kernel in part. */
+static void add_survivors(raster_queue *queue, const raster_span *span, unsigned block)
+{
+    const uint64_t *passed = queue->block_results.passed[block];
+    unsigned sample_count = span->job->sample_reach ? RASTER_MAX_SAMPLES : 1;
+    raster_quad quad = raster_whole_quad(span);
+    for (unsigned i = 0; i < RASTER_BLOCK_QUADS; i++) {
+        quad.position = raster_block_quad(block, i);
+        quad.coverage = 0;
+        for (unsigned s = 0; s < sample_count; s++)
+            quad.coverage |= (passed[s] >> 4 * i & 15) << 4 * s;
+        queue->quads[queue->quad_count] = quad;
+        queue->quad_count += quad.coverage != 0;
+    }
+}
+
+/* Returns the blocks that are still whole. What is left of the others goes on as quads. */
+static raster_blocks test_blocks(raster_queue *queue, raster_span *span, raster_blocks blocks)
+{
+    const raster_kernel *twin = raster_use_block_kernel(span->job->depth_kernel, blocks);
+    if (!twin) {
+        const raster_quad *end =
+            raster_blocks_to_quads(blocks, raster_whole_quad(span), &queue->quads[queue->quad_count]);
+        queue->quad_count = (uint32_t)(end - queue->quads);
+        return 0;
+    }
+    run_on_blocks(queue, span, twin, blocks);
+    if (!span->job->fragment_kernel)
+        return 0;
+    for (raster_blocks left = queue->block_results.partial; left; left &= left - 1)
+        add_survivors(queue, span, raster_first_block(left));
+    span->end = queue->tested_count = queue->quad_count;
+    return queue->block_results.whole;
+}
+
+/* They belong to the latest triangle. If any are left, they end its span. */
+static void add_blocks(raster_queue *queue, raster_blocks blocks)
+{
+    raster_span *span = &queue->spans[queue->span_count - 1];
+    span->triangle = queue->triangle_count - 1;
+    queue->has_blocks = true;
+    test_depth(queue);
+    span->blocks = span->job->depth_kernel ? test_blocks(queue, span, blocks) : blocks;
+    begin_span(queue, span->job);
 }
 
 static bool is_full(const raster_queue *queue)
@@ -128,10 +188,13 @@ void raster_queue_add_run(raster_queue *queue, const raster_chunk *chunk, const 
                 raster_queue_drain(queue);
             begin_span(queue, chunk->job);
         }
+        raster_blocks blocks = 0;
         uint32_t count = raster_scan(chunk, chunk->primitives[run->primitives[i]], &window,
                                      &queue->triangles[queue->triangle_count], queue->triangle_count,
-                                     &queue->quads[queue->quad_count]);
+                                     &queue->quads[queue->quad_count], &blocks);
         queue->quad_count += count;
-        queue->triangle_count += count != 0;
+        queue->triangle_count += count || blocks;
+        if (blocks)
+            add_blocks(queue, blocks);
     }
 }

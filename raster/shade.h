@@ -13,21 +13,34 @@ enum {
     RASTER_QUEUE_SPANS = 256,
 };
 
-/* The consecutive quads of one job. */
+/* The consecutive quads of one job, and then the whole blocks of one of its triangles. */
 typedef struct raster_span {
     const raster_job *job;
     uint32_t first, end;
     uint64_t samples_passed; /* for an occlusion query, which gets it when the span has been shaded */
+    raster_blocks blocks;
+    uint32_t triangle;                   /* of the blocks */
+    uint32_t first_exposed, end_exposed; /* the quads that are left of those which are partly hidden */
 } raster_span;
+
+/* A quad of the span's blocks, but for its position. */
+static inline raster_quad raster_whole_quad(const raster_span *span)
+{
+    uint16_t samples = span->job->drawn_samples;
+    return (raster_quad){.triangle = span->triangle, .rasterized = samples, .coverage = samples};
+}
 
 /* A zeroed one is empty. The caller sets the tile's place and buffers in `params`. */
 typedef struct raster_queue {
     raster_fragment_params params;
     uint32_t triangle_count, span_count;
     uint32_t quad_count, tested_count; /* those past the second have yet to meet the depth kernel */
+    bool has_blocks;                   /* so triangles may be needed that no quad names */
+    raster_block_results block_results;
     raster_span spans[RASTER_QUEUE_SPANS];
     raster_triangle triangles[RASTER_QUEUE_TRIANGLES];
-    raster_quad quads[RASTER_QUEUE_QUADS];
+    /* The part past the queue is for blocks that a kernel must be given as quads. */
+    raster_quad quads[RASTER_QUEUE_QUADS + RASTER_TILE_QUADS];
 } raster_queue;
 
 void raster_queue_add_run(raster_queue *queue, const raster_chunk *chunk, const raster_run *run);

@@ -13,6 +13,11 @@ typedef struct raster_kernel {
     raster_kernel_builder *build;
     raster_kernel_source source;
     struct raster_kernel *next;
+
+    /* See block_kernel.h. */
+    struct raster_kernel *twin;
+    bool is_twin_decided;
+    _Atomic uint32_t blocks_met;
 } raster_kernel;
 
 /* The kernels of one shader, or the depth kernels. Set the first four fields; the others start as zero. */

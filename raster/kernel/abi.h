@@ -10,6 +10,12 @@ enum {
     RASTER_TILE_ROW_SHIFT = 5, /* a row has 1 << this quads */
     RASTER_TILE_QUADS = RASTER_TILE_PIXELS / 4,
 
+    RASTER_BLOCK_SIZE = 8,
+    RASTER_BLOCK_PIXELS = RASTER_BLOCK_SIZE * RASTER_BLOCK_SIZE,
+    RASTER_BLOCK_QUADS = RASTER_BLOCK_PIXELS / 4,
+    RASTER_BLOCKS_ACROSS = RASTER_TILE_SIZE / RASTER_BLOCK_SIZE,
+    RASTER_TILE_BLOCKS = RASTER_BLOCKS_ACROSS * RASTER_BLOCKS_ACROSS,
+
     /* Triangles are clipped this far outside the largest image. That keeps their edge functions within 32
      * bits across a tile. */
     RASTER_GUARD_BAND = 8000,
@@ -88,14 +94,27 @@ typedef struct raster_quad {
     uint16_t coverage; /* a bit a lane, for each sample in turn */
 } raster_quad;
 
+/* A bit for each block of a tile, row by row. */
+typedef uint64_t raster_blocks;
+
+typedef struct raster_block_results {
+    raster_blocks whole, partial; /* where all samples have passed, and where some but not all have */
+    uint64_t passed[RASTER_TILE_BLOCKS][RASTER_MAX_SAMPLES]; /* a bit a lane, for each quad of the block */
+} raster_block_results;
+
 /* The fragment kernel shades `count` quads, at least one. Where it reads the tile, no two quads of a wave
- * may cover one pixel. The depth kernel tests them, drops those that fail, and returns the new count. */
+ * may cover one pixel. The depth kernel tests them, drops those that fail, and returns the new count.
+ *
+ * A kernel that takes blocks reads no quads. It draws every sample of `blocks`, at least one, with the first
+ * of the triangles. */
 typedef struct raster_fragment_params {
     const raster_uniforms *uniforms;
     raster_quad *quads;
     uint64_t count;
     uint32_t *count_left;
-    uint64_t *samples_passed; /* a kernel that counts them adds to it */
+    raster_blocks blocks;
+    raster_block_results *block_results; /* the depth kernel's */
+    uint64_t *samples_passed;            /* a kernel that counts them adds to it */
     const raster_triangle *triangles;
     uint64_t tile_x, tile_y; /* in pixels */
     uint64_t view;

@@ -1,10 +1,10 @@
 /* The depth bounds, stencil and depth tests, and the kernel that runs them ahead of shading.
  *
  * That kernel takes one quad at a time. So quads that overlap need no care, and the survivors can be packed
- * as they go, which keeps the waves of the fragment kernel full.
+ * as they go, which keeps the waves of the fragment kernel full. Its twin takes a block at a time.
  */
+#include "raster/kernel/block.h"
 #include "raster/kernel/frame.h"
-#include "raster/kernel/pixel.h"
 #include "raster/kernel/texel.h"
 
 /* `x` and `y` are f32, or i32 and not negative. */
@@ -183,14 +183,9 @@ static ir_instr *test_quad(const raster_pixels *p, const raster_depth_key *key, 
     return coverage;
 }
 
-ir_module *raster_build_depth_kernel(arena *a, arena *scratch, const raster_kernel_source *source)
+static void test_quads(ir_builder *b, const raster_depth_key *key, ir_instr *passed)
 {
-    const raster_depth_key *key = &source->key->depth;
-    ir_function *fn = ir_function_create(ir_module_create(a, scratch, IR_STAGE_KERNEL), "depth");
-    ir_builder builder = ir_builder_at_end(fn), *b = &builder;
     ir_instr *quads = raster_fragment_param(b, IR_I64, quads), *kept = ir_variable(b, ir_i32(b, 0));
-    ir_instr *passed = ir_variable(b, ir_i32(b, 0));
-
     ir_instr *i = raster_begin_count(b);
     ir_instr *quad =
         ir_load(b, ir_type_vector(IR_I32, 2), quads, raster_mul_imm(b, i, sizeof(raster_quad)), 0, 0);
@@ -203,6 +198,55 @@ ir_module *raster_build_depth_kernel(arena *a, arena *scratch, const raster_kern
     raster_end_count(b, i, ir_i32(b, 1), raster_fragment_param(b, IR_I32, count));
 
     ir_store(b, raster_fragment_param(b, IR_I64, count_left), NULL, 0, ir_get(b, IR_I32, kept));
+}
+
+/* Returns the lanes that pass, as bits. */
+static ir_instr *test_block_sample(const raster_pixels *p, const raster_depth_key *key, ir_instr *sample,
+                                   ir_instr *passed)
+{
+    raster_pixels picked = raster_pick_sample(p, sample);
+    raster_verdict verdict = raster_test_sample(&picked, key, NULL, NULL);
+    return ir_ballot(p->b, raster_apply_verdict(&picked, key, &verdict, ir_bool(p->b, true), passed), 0);
+}
+
+static void join_into(ir_builder *b, ir_instr *variable, ir_instr *bits)
+{
+    ir_set(b, variable, ir_or(b, ir_get(b, IR_I64, variable), bits));
+}
+
+static void test_blocks(ir_builder *b, const raster_depth_key *key, ir_instr *passed)
+{
+    ir_instr *results = raster_fragment_param(b, IR_I64, block_results), *none = ir_const_bits(b, IR_I64, 0);
+    ir_instr *some_pass = ir_variable(b, none), *some_fail = ir_variable(b, none);
+    raster_block_walk walk;
+    raster_pixels p = raster_begin_blocks(b, RASTER_BLOCK_PIXELS, key->is_multisampled, &walk);
+    ir_instr *bit = ir_shl(b, ir_const_bits(b, IR_I64, 1), ir_uconvert(b, IR_I64, walk.block));
+
+    ir_instr *sample = key->is_multisampled ? raster_begin_count(b) : ir_i32(b, 0);
+    ir_instr *lanes = test_block_sample(&p, key, sample, passed);
+    ir_instr *index = ir_iadd(b, raster_mul_imm(b, walk.block, RASTER_MAX_SAMPLES), sample);
+    ir_store(b, results, raster_mul_imm(b, index, sizeof(uint64_t)), offsetof(raster_block_results, passed),
+             lanes);
+    join_into(b, some_pass, ir_select(b, ir_ieq(b, lanes, none), none, bit));
+    join_into(b, some_fail, ir_select(b, ir_ieq(b, ir_not(b, lanes), none), none, bit));
+    if (key->is_multisampled)
+        raster_end_count(b, sample, ir_i32(b, 1), ir_i32(b, RASTER_MAX_SAMPLES));
+    raster_end_blocks(b, &walk);
+
+    ir_instr *pass = ir_get(b, IR_I64, some_pass), *fail = ir_get(b, IR_I64, some_fail);
+    ir_store(b, results, NULL, offsetof(raster_block_results, whole), ir_and(b, pass, ir_not(b, fail)));
+    ir_store(b, results, NULL, offsetof(raster_block_results, partial), ir_and(b, pass, fail));
+}
+
+ir_module *raster_build_depth_kernel(arena *a, arena *scratch, const raster_kernel_source *source)
+{
+    const raster_depth_key *key = &source->key->depth;
+    bool takes_blocks = source->key->takes_blocks;
+    ir_function *fn = ir_function_create(ir_module_create(a, scratch, IR_STAGE_KERNEL),
+                                         takes_blocks ? "depth_blocks" : "depth");
+    ir_builder builder = ir_builder_at_end(fn), *b = &builder;
+    ir_instr *passed = ir_variable(b, ir_i32(b, 0));
+    (takes_blocks ? test_blocks : test_quads)(b, key, passed);
     raster_report_count(b, key, passed);
     ir_break(b, fn->root);
     return fn->module;

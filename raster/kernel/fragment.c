@@ -1,5 +1,7 @@
 /* The fragment kernel: interpolation, the shader, any tests that depend on it, and blending. A wave takes its
- * quads from a list, so it may hold parts of several triangles. Uncovered lanes run too, as helpers. */
+ * quads from a list, so it may hold parts of several triangles. Uncovered lanes run too, as helpers.
+ * Its twin for blocks has the same body in other loops. */
+#include "raster/kernel/block.h"
 #include "raster/kernel/frame.h"
 #include "raster/kernel/inputs.h"
 #include "raster/kernel/texel.h"
@@ -209,13 +211,14 @@ static void shade_each_sample(raster_frame *frame, fragment_stage *stage, ir_ins
     raster_end_count(b, stage->inputs.sample, ir_i32(b, 1), ir_i32(b, RASTER_MAX_SAMPLES));
 }
 
-ir_module *raster_build_fragment_kernel(arena *a, arena *scratch, const raster_kernel_source *source)
+static void shade(raster_frame *frame, fragment_stage *stage, ir_instr *exists)
 {
-    const raster_fragment_key *key = &source->key->fragment;
-    raster_frame frame;
-    raster_frame_begin(&frame, a, scratch, source, "fragment");
-    ir_builder *b = &frame.b;
-    fragment_stage stage = {.inputs.source = source, .passed = ir_variable(b, ir_i32(b, 0))};
+    (frame->source->key->fragment.shades_samples ? shade_each_sample : shade_wave)(frame, stage, exists);
+}
+
+static void shade_quads(raster_frame *frame, fragment_stage *stage)
+{
+    ir_builder *b = &frame->b;
     ir_instr *count = raster_fragment_param(b, IR_I32, count), *first = raster_begin_count(b);
 
     /* The last wave is filled up with copies of the last quad, which write nothing, and which are
@@ -225,15 +228,35 @@ ir_module *raster_build_fragment_kernel(arena *a, arena *scratch, const raster_k
         raster_mul_imm(b, ir_umin(b, index, raster_add_imm(b, count, -1)), sizeof(raster_quad));
     ir_instr *quad =
         raster_read(b, ir_type_vector(IR_I32, 2), raster_fragment_param(b, IR_I64, quads), offset, 0);
-    stage.inputs.pixels = raster_locate_pixels(b, quad, key->is_multisampled);
-    frame.records = raster_fragment_param(b, IR_I64, records);
-    frame.invocation = ir_iadd(b, raster_mul_imm(b, first, 4), raster_nullary(b, IR_OP_LANE_ID));
+    stage->inputs.pixels = raster_locate_pixels(b, quad, frame->source->key->fragment.is_multisampled);
+    frame->records = raster_fragment_param(b, IR_I64, records);
+    frame->invocation = ir_iadd(b, raster_mul_imm(b, first, 4), raster_nullary(b, IR_OP_LANE_ID));
     ir_instr *exists = ir_ilt(b, index, count);
-    if (source->shader->observes_wave)
-        raster_frame_limit_lanes(&frame, exists);
-    (key->shades_samples ? shade_each_sample : shade_wave)(&frame, &stage, exists);
+    if (frame->source->shader->observes_wave)
+        raster_frame_limit_lanes(frame, exists);
+    shade(frame, stage, exists);
 
     raster_end_count(b, first, ir_ushr(b, raster_nullary(b, IR_OP_WAVE_WIDTH), ir_i32(b, 2)), count);
-    raster_report_count(b, &key->depth, stage.passed);
+}
+
+static void shade_blocks(raster_frame *frame, fragment_stage *stage)
+{
+    const raster_kernel_source *source = frame->source;
+    raster_block_walk walk;
+    stage->inputs.pixels =
+        raster_begin_blocks(&frame->b, source->width, source->key->fragment.is_multisampled, &walk);
+    shade(frame, stage, ir_bool(&frame->b, true));
+    raster_end_blocks(&frame->b, &walk);
+}
+
+ir_module *raster_build_fragment_kernel(arena *a, arena *scratch, const raster_kernel_source *source)
+{
+    bool takes_blocks = source->key->takes_blocks;
+    raster_frame frame;
+    raster_frame_begin(&frame, a, scratch, source, takes_blocks ? "fragment_blocks" : "fragment");
+    ir_builder *b = &frame.b;
+    fragment_stage stage = {.inputs.source = source, .passed = ir_variable(b, ir_i32(b, 0))};
+    (takes_blocks ? shade_blocks : shade_quads)(&frame, &stage);
+    raster_report_count(b, &source->key->fragment.depth, stage.passed);
     return raster_frame_end(&frame);
 }

@@ -31,7 +31,8 @@ typedef struct raster_key {
         raster_blit_key blit;
         raster_resolve_key resolve;
     };
-    uint32_t calls_routines; /* for every image op, so that no texture matters */
+    uint16_t calls_routines; /* for every image op, so that no texture matters */
+    uint16_t takes_blocks;   /* a depth or fragment kernel does, in place of quads */
     raster_texture_key textures[RASTER_MAX_INLINED_TEXTURES]; /* by slot, up to the shader's last */
 } raster_key;
 
@@ -47,7 +48,7 @@ typedef ir_module *raster_kernel_builder(arena *a, arena *scratch, const raster_
 raster_kernel_builder raster_build_vertex_kernel, raster_build_fragment_kernel;
 /* The module's shared_size is all the memory that a workgroup needs. */
 raster_kernel_builder raster_build_compute_kernel;
-/* It must run at width 4. */
+/* It must run at width 4, or if it takes blocks, at a block a wave. */
 raster_kernel_builder raster_build_depth_kernel;
 /* It takes raster_resolve_params, and runs at any width. */
 raster_kernel_builder raster_build_resolve_kernel;

@@ -24,6 +24,17 @@ static raster_planes move_planes(const raster_pixels *p, raster_planes planes, i
     return planes;
 }
 
+void raster_find_planes(raster_pixels *p)
+{
+    ir_builder *b = p->b;
+    ir_instr *origin = raster_read(b, ir_type_vector(IR_F32, 2), p->triangles, p->triangle,
+                                   offsetof(raster_triangle, origin));
+    raster_planes at_origin = read_planes(p, offsetof(raster_triangle, at_origin));
+    ir_instr *dx = ir_fsub(b, ir_i2f(b, IR_F32, p->x), ir_extract(b, origin, 0));
+    ir_instr *dy = ir_fsub(b, ir_i2f(b, IR_F32, p->y), ir_extract(b, origin, 1));
+    p->planes = p->centre = move_planes(p, at_origin, dx, dy);
+}
+
 raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, bool is_multisampled)
 {
     ir_instr *head = ir_extract(b, quad, 0), *word = ir_extract(b, quad, 1);
@@ -42,12 +53,7 @@ raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, bool is_multis
         .y = ir_or(b, raster_and_imm(b, ir_ushr(b, word, ir_i32(b, RASTER_TILE_ROW_SHIFT - 1)), even),
                    ir_ushr(b, lane, ir_i32(b, 1))),
     };
-    ir_instr *origin =
-        raster_read(b, ir_type_vector(IR_F32, 2), p.triangles, p.triangle, offsetof(raster_triangle, origin));
-    raster_planes at_origin = read_planes(&p, offsetof(raster_triangle, at_origin));
-    ir_instr *dx = ir_fsub(b, ir_i2f(b, IR_F32, p.x), ir_extract(b, origin, 0));
-    ir_instr *dy = ir_fsub(b, ir_i2f(b, IR_F32, p.y), ir_extract(b, origin, 1));
-    p.planes = p.centre = move_planes(&p, at_origin, dx, dy);
+    raster_find_planes(&p);
     return p;
 }
 
@@ -58,7 +64,8 @@ raster_pixels raster_pick_sample(const raster_pixels *p, ir_instr *sample)
     if (p->sample_count == 1)
         return picked;
     picked.sample_count = 1;
-    picked.position = ir_iadd(b, p->position, raster_mul_imm(b, sample, RASTER_TILE_QUADS));
+    ir_instr **position = p->first_position ? &picked.first_position : &picked.position;
+    *position = ir_iadd(b, *position, raster_mul_imm(b, sample, RASTER_TILE_QUADS));
     picked.first_bit = ir_shl(b, p->first_bit, raster_mul_imm(b, sample, 4));
     picked.planes = raster_planes_at(p, raster_offset_of_sample(b, sample));
     return picked;
@@ -66,6 +73,8 @@ raster_pixels raster_pick_sample(const raster_pixels *p, ir_instr *sample)
 
 ir_instr *raster_has_sample(const raster_pixels *p, ir_instr *word, unsigned sample)
 {
+    if (p->first_position)
+        return ir_bool(p->b, true);
     ir_instr *bit = ir_shl(p->b, p->first_bit, ir_i32(p->b, 4 * sample));
     return ir_ieq(p->b, ir_and(p->b, word, bit), bit);
 }
@@ -96,18 +105,47 @@ ir_instr *raster_is_front_facing(const raster_pixels *p)
     return ir_ine(p->b, front, ir_i32(p->b, 0));
 }
 
-static ir_instr *quad_offset(const raster_pixels *p, ir_type texel)
+static ir_instr *quad_offset(ir_builder *b, ir_instr *position, ir_type texel)
 {
-    return raster_mul_imm(p->b, p->position, 4 * ir_type_count(texel) * ir_type_bits(texel) / 8);
+    return raster_mul_imm(b, position, 4 * ir_type_count(texel) * ir_type_bits(texel) / 8);
+}
+
+/* A block's quads are at constant offsets from this, so neighbours can be moved as one. */
+static ir_instr *wave_address(const raster_pixels *p, ir_instr *buffer, ir_type texel)
+{
+    ir_builder *b = p->b;
+    return p->first_position
+               ? ir_iadd(b, buffer, ir_uconvert(b, IR_I64, quad_offset(b, p->first_position, texel)))
+               : buffer;
+}
+
+static ir_instr *load_texels(const raster_pixels *p, ir_instr *buffer, ir_type type)
+{
+    ir_instr *address = wave_address(p, buffer, type);
+    return ir_emit(p->b, IR_OP_LOAD_QUAD, type, address, quad_offset(p->b, p->position, type));
 }
 
 ir_instr *raster_load_pixels(const raster_pixels *p, const raster_format *format, ir_instr *buffer)
 {
-    ir_type type = raster_texel_type(format);
-    return ir_emit(p->b, IR_OP_LOAD_QUAD, type, buffer, quad_offset(p, type));
+    return load_texels(p, buffer, raster_texel_type(format));
+}
+
+/* No two quads of a block share a place, so the mask can be applied to the whole wave at once. */
+static ir_instr *merge_texels(const raster_pixels *p, ir_instr *buffer, ir_instr *texels, ir_instr *mask)
+{
+    ir_instr *old = load_texels(p, buffer, texels->type), *elements[IR_MAX_COMPONENTS];
+    for (unsigned i = 0; i < ir_type_count(texels->type); i++)
+        elements[i] = ir_select(p->b, mask, ir_extract(p->b, texels, i), ir_extract(p->b, old, i));
+    return ir_vec(p->b, ir_type_count(texels->type), elements);
 }
 
 void raster_store_pixels(const raster_pixels *p, ir_instr *buffer, ir_instr *texels, ir_instr *mask)
 {
-    ir_emit(p->b, IR_OP_STORE_QUAD, IR_VOID, buffer, quad_offset(p, texels->type), texels, mask);
+    if (p->first_position) {
+        texels = merge_texels(p, buffer, texels, mask);
+        mask = ir_bool(p->b, true);
+    }
+    ir_instr *address = wave_address(p, buffer, texels->type);
+    ir_emit(p->b, IR_OP_STORE_QUAD, IR_VOID, address, quad_offset(p->b, p->position, texels->type), texels,
+            mask);
 }

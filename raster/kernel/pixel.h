@@ -24,8 +24,11 @@ typedef struct raster_pixels {
     ir_builder *b;
     ir_instr *triangles, *triangle; /* the address and offset of its raster_triangle */
     ir_instr *position;             /* in the tile's buffers, in quads */
+    /* NULL for quads from a list. In a block it is uniform, and `position` counts from there. */
+    ir_instr *first_position;
     unsigned sample_count;
-    /* Words of the raster_quad, and the bit in them that stands for the lane's first sample. */
+    /* Words of the raster_quad, and the bit in them that stands for the lane's first sample. A block has
+     * all its samples, and no such words. */
     ir_instr *coverage, *rasterized, *first_bit;
     ir_instr *x, *y;      /* i32, in the tile */
     raster_planes centre; /* at the pixel's centre */
@@ -34,6 +37,8 @@ typedef struct raster_pixels {
 
 /* `quad` is each lane's raster_quad, as two words. */
 raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, bool is_multisampled);
+/* Sets the planes from the triangle, `x` and `y`. */
+void raster_find_planes(raster_pixels *p);
 /* The same pixels, with only that sample. Pixels that have just one come back as they are. */
 raster_pixels raster_pick_sample(const raster_pixels *p, ir_instr *sample);
 /* Whether `word`, which is their `coverage` or `rasterized`, has one of the pixels' samples. */

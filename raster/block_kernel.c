@@ -1,0 +1,73 @@
+#include "raster/block_kernel.h"
+
+#include <stdatomic.h>
+
+#include "passes/passes.h"
+
+enum {
+    HOT_BLOCKS = 1 << 13, /* half a million pixels */
+    FEW_VERTICES = 6,     /* of a draw that may well be a quad over the whole target */
+    /* In the units of pass_cost. Beside a large shader, the work that a twin saves does not show. */
+    SMALL_SHADER = 64,
+    LARGE_SHADER = 1200,
+};
+
+static bool costs_under(const raster_shader *shader, unsigned limit)
+{
+    if (!shader)
+        return true;
+    unsigned cost = 0;
+    ir_foreach_nested (instr, ir_entry(shader->module)->root) {
+        cost += pass_cost(instr);
+        if (cost >= limit)
+            return false;
+    }
+    return true;
+}
+
+static bool may_fill_large_target(const raster_job *job, uint32_t vertex_count)
+{
+    raster_box box = job->bounds;
+    return vertex_count <= FEW_VERTICES && raster_job_draws_triangles(job) &&
+           (int64_t)(box.right - box.left + 1) * (box.bottom - box.top + 1) >=
+               (int64_t)HOT_BLOCKS * RASTER_BLOCK_PIXELS;
+}
+
+static raster_kernel *make_twin(raster_variants *variants, const raster_kernel *kernel)
+{
+    raster_key *key = arena_copy(&variants->arena, kernel->source.key, sizeof *key);
+    raster_kernel *twin = arena_new(&variants->arena, raster_kernel);
+    if (!key || !twin)
+        return NULL;
+    key->takes_blocks = true;
+    *twin = (raster_kernel){.build = kernel->build, .source = kernel->source, .next = variants->kernels};
+    twin->source.key = key;
+    twin->source.width =
+        variants->shader ? MIN(kernel->source.width, RASTER_BLOCK_PIXELS) : RASTER_BLOCK_PIXELS;
+    return variants->kernels = twin;
+}
+
+raster_kernel *raster_plan_block_kernel(raster_variants *variants, raster_kernel *kernel,
+                                        const raster_job *job, uint32_t vertex_count)
+{
+    if (!kernel || !job->makes_blocks)
+        return NULL;
+    if (kernel->is_twin_decided)
+        return kernel->twin;
+    if (atomic_load_explicit(&kernel->blocks_met, memory_order_relaxed) >= HOT_BLOCKS ||
+        (may_fill_large_target(job, vertex_count) && costs_under(variants->shader, SMALL_SHADER))) {
+        kernel->is_twin_decided = true;
+        kernel->twin = costs_under(variants->shader, LARGE_SHADER) ? make_twin(variants, kernel) : NULL;
+    }
+    return kernel->twin;
+}
+
+const raster_kernel *raster_use_block_kernel(raster_kernel *kernel, raster_blocks blocks)
+{
+    if (kernel->twin && kernel->twin->entry)
+        return kernel->twin;
+    /* The count stops, so that the workers soon only read its cache line. */
+    if (atomic_load_explicit(&kernel->blocks_met, memory_order_relaxed) < HOT_BLOCKS)
+        atomic_fetch_add_explicit(&kernel->blocks_met, __builtin_popcountll(blocks), memory_order_relaxed);
+    return NULL;
+}

@@ -1,0 +1,35 @@
+/* Sets of a tile's blocks. What a large triangle covers of a tile is mostly whole blocks, and as the bits of
+ * one word they need no list, no coverage and no work a quad. */
+#pragma once
+
+#include "raster/batch.h"
+
+static inline unsigned raster_first_block(raster_blocks blocks)
+{
+    return (unsigned)__builtin_ctzll(blocks);
+}
+
+/* In the tile's coordinates. */
+static inline raster_box raster_block_box(unsigned block)
+{
+    int32_t x = (int32_t)(block % RASTER_BLOCKS_ACROSS * RASTER_BLOCK_SIZE);
+    int32_t y = (int32_t)(block / RASTER_BLOCKS_ACROSS * RASTER_BLOCK_SIZE);
+    return (raster_box){x, y, x + RASTER_BLOCK_SIZE - 1, y + RASTER_BLOCK_SIZE - 1};
+}
+
+/* The position of one of a block's quads, which are counted row by row. */
+static inline unsigned raster_block_quad(unsigned block, unsigned quad)
+{
+    const unsigned side = RASTER_BLOCK_SIZE / 2;
+    return (block / RASTER_BLOCKS_ACROSS * side + quad / side) << RASTER_TILE_ROW_SHIFT |
+           (block % RASTER_BLOCKS_ACROSS * side + quad % side);
+}
+
+/* `box` is in the tile's coordinates, and is not empty. */
+raster_blocks raster_blocks_touching(raster_box box);
+raster_blocks raster_blocks_within(raster_box box);
+/* Those whose first pixel has constant + per_x * x + per_y * y >= 0. The sum must fit in 32 bits. */
+raster_blocks raster_blocks_on_side(int32_t constant, int32_t per_x, int32_t per_y);
+
+/* Writes a copy of `model` for each quad of the blocks, with its position, and returns their end. */
+raster_quad *raster_blocks_to_quads(raster_blocks blocks, raster_quad model, raster_quad *out);
