@@ -15,14 +15,14 @@
 /* Ends a whole output. The exit status would not do: a parent that ignores SIGCHLD gets none. */
 static const char end_mark[] = "\0end of job";
 
-static void limit_memory(void)
+static void limit_memory(size_t bytes)
 {
     char pages[64] = "";
     int fd = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
     struct rlimit limit;
     if (fd < 0 || read(fd, pages, sizeof pages - 1) <= 0 || getrlimit(RLIMIT_AS, &limit) != 0)
         return;
-    rlim_t wanted = strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) + CONFINE_MEMORY;
+    rlim_t wanted = strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) + bytes;
     limit.rlim_cur = MIN(limit.rlim_cur, wanted);
     setrlimit(RLIMIT_AS, &limit);
 }
@@ -38,11 +38,11 @@ static void limit_time(double seconds)
               NULL);
 }
 
-static _Noreturn void be_child(confine_job *job, void *context, double seconds, int fd)
+static _Noreturn void be_child(confine_job *job, void *context, confine_budget budget, int fd)
 {
     FILE *out = fdopen(fcntl(fd, F_DUPFD, STDERR_FILENO + 1), "w");
-    limit_memory();
-    limit_time(seconds);
+    limit_memory(budget.memory);
+    limit_time(budget.seconds);
     /* The parent reports a crash, which is to leave no core file and no words of its own. */
     prctl(PR_SET_DUMPABLE, 0);
     close(STDERR_FILENO);
@@ -71,7 +71,8 @@ static bool collect(arena *a, int fd, text_buffer *output)
     return memcmp(output->data + output->count, end_mark, sizeof end_mark) == 0;
 }
 
-confine_outcome confine_run(arena *a, confine_job *job, void *context, double seconds, text_buffer *output)
+confine_outcome confine_run(arena *a, confine_job *job, void *context, confine_budget budget,
+                            text_buffer *output)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
@@ -79,7 +80,7 @@ confine_outcome confine_run(arena *a, confine_job *job, void *context, double se
     pid_t child = fork();
     if (child == 0) {
         close(ends[0]);
-        be_child(job, context, seconds, ends[1]);
+        be_child(job, context, budget, ends[1]);
     }
     int cause = errno, status = 0;
     close(ends[1]);

@@ -13,12 +13,17 @@ typedef enum confine_outcome {
 } confine_outcome;
 
 enum {
-    CONFINE_MEMORY = 1 << 30 /* bytes that the job may take beyond what the process has */
+    CONFINE_MEMORY = 1 << 30 /* enough for any job with a small input */
 };
+
+typedef struct confine_budget {
+    double seconds; /* of processor time, so a busy machine takes none of them */
+    size_t memory;  /* bytes that the job may take beyond what the process has */
+} confine_budget;
 
 /* What it writes to `out` is all that comes back. It need free nothing. */
 typedef void confine_job(void *context, FILE *out);
 
-/* `seconds` are of processor time, so a busy machine takes none of them. The output is appended in the arena.
- */
-confine_outcome confine_run(arena *a, confine_job *job, void *context, double seconds, text_buffer *output);
+/* The output is appended in the arena. */
+confine_outcome confine_run(arena *a, confine_job *job, void *context, confine_budget budget,
+                            text_buffer *output);

@@ -122,7 +122,8 @@ static confine_outcome run_job(job *j, double *seconds, text_buffer *output)
         set_options(j);
         warm_up(j);
         *seconds *= slowness;
-        outcome = confine_run(&j->includer.unit->scratch, answer, j, *seconds, output);
+        outcome = confine_run(&j->includer.unit->scratch, answer, j,
+                              (confine_budget){*seconds, CONFINE_MEMORY}, output);
     }
     shaderc_compile_options_release(j->options);
     pthread_mutex_unlock(&compiler_lock);
