@@ -170,9 +170,7 @@ static void copy_strings(arena *a, const glsl_strings *from, glsl_strings *to)
 
 static bool compile_guarded(glsl_unit *u, arena *a, glsl_result *result)
 {
-    jmp_buf out_of_memory;
-    u->scratch.on_failure = a->on_failure = &out_of_memory;
-    if (setjmp(out_of_memory))
+    if (setjmp(*a->on_failure))
         return error_set(u->error, "%s: out of memory", u->request->shader.path);
     bool ok = compile(u);
     glsl_spirv spirv = u->result.spirv;
@@ -196,7 +194,8 @@ bool glsl_compile(arena *a, const glsl_request *request, glsl_result *result, tw
     if (!u.fence.anchor)
         u.fence.anchor = request->shader.path;
     *result = (glsl_result){0};
-    jmp_buf *on_failure = a->on_failure;
+    jmp_buf out_of_memory, *on_failure = a->on_failure;
+    u.scratch.on_failure = a->on_failure = &out_of_memory;
     bool ok = compile_guarded(&u, a, result);
     a->on_failure = on_failure;
     arena_free(&u.scratch);

@@ -83,7 +83,7 @@ static void claim_name(detector *at, glsl_token word, dialect_role role)
 dialect_role dialect_own_role(const dialect *d, glsl_token word)
 {
     const dialect_role *role = hash_map_get(&d->own_names, word.start, word.length);
-    return role ? *role : 0;
+    return role ? *role : DIALECT_NOT_OWN;
 }
 
 static void detect_declared(detector *at, glsl_token name, bool is_function)

@@ -49,7 +49,8 @@ typedef struct translator {
 
 /* What a word in `own_names` is. */
 typedef enum dialect_role {
-    DIALECT_VARIABLE = 1,
+    DIALECT_NOT_OWN,
+    DIALECT_VARIABLE,
     DIALECT_FUNCTION
 } dialect_role;
 

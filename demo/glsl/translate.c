@@ -76,7 +76,7 @@ static void write_word(translator *t, glsl_token word)
     arena *a = &t->unit->scratch;
     dialect_role role = dialect_own_role(t->dialect, word);
     if (role == DIALECT_VARIABLE && glsl_token_is(glsl_code_after(word), "("))
-        role = 0; /* as in `vec4 texture = texture(s, p)` */
+        role = DIALECT_NOT_OWN; /* as in `vec4 texture = texture(s, p)` */
     bool is_own = role == DIALECT_VARIABLE || (role == DIALECT_FUNCTION && !t->dialect->overloads_functions);
     const char *replacement = is_own ? NULL : hash_map_get(&t->replacements, word.start, word.length);
     if (replacement && !(glsl_token_is(word, "sample") && glsl_token_in(glsl_code_after(word), "in out")))

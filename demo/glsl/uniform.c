@@ -170,7 +170,7 @@ static bool check_setting(const translator *t, const declarator *one, const char
     tw_error *error = t->unit->error;
     size_t wanted = count_components(one, type);
     bool ok =
-        type.scalar || error_set(error, "only scalars, vectors, matrices and arrays of them can be set");
+        type.components || error_set(error, "only scalars, vectors, matrices and arrays of them can be set");
     if (ok && (wanted ? numbers->count != wanted : numbers->count % type.components != 0))
         ok = error_set(error, "expected %zu number%s for this %.*s%s, not %zu",
                        wanted ? wanted : type.components, wanted == 1 ? "" : "s", GLSL_SPELL(spelt),

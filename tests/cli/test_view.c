@@ -119,6 +119,11 @@ static void reloads_on_save_and_keeps_the_last_good_shader(void **state)
     assert_int_equal(rename("live.frag.new", "live.frag"), 0);
     eventually(screen_pixel(20, 20) == 0x00ffff && !title_has("oops"));
 
+    write_text("live.frag", "#include \"part.glsl\"\n");
+    eventually(title_has("part.glsl: cannot open"));
+    write_shader("part.glsl", "vec4(1, 1, 0, 1)");
+    eventually(screen_pixel(20, 20) == 0xffff00);
+
     xdotool("key", "Escape");
     eventually(xdotool("getwindowname", session.window).status != 0);
     assert_int_equal(run_wait("viewer", session.viewer).status, 0);
