@@ -11,6 +11,7 @@
 enum {
     DEFAULT_SECONDS = 120,
     TICKS_A_SECOND = 20,
+    ASKING_TICKS = 3, /* enough for a busy machine to give each worker a turn */
 };
 
 struct watchdog {
@@ -31,8 +32,9 @@ static void count_tick(watchdog *w)
     if (pthread_cond_clockwait(&w->wake, &w->lock, CLOCK_MONOTONIC, &deadline) != ETIMEDOUT || w->has_ended ||
         w->alarm->excuses)
         return;
-    if ((double)++w->ticks >= w->limit * TICKS_A_SECOND)
-        w->alarm->level++;
+    double overdue = (double)++w->ticks - w->limit * TICKS_A_SECOND;
+    if (overdue >= 0)
+        w->alarm->level = overdue < ASKING_TICKS ? WATCHDOG_ASKING : WATCHDOG_STOPPING;
 }
 
 static void *watch(void *argument)

@@ -298,6 +298,17 @@ static void run_function(machine *m, size_t index, const frame *caller, const ir
     run_construct(m, f, fn->root, active);
 }
 
+static void answer_alarm(machine *m, const ir_instr *loop)
+{
+    watchdog_alarm *alarm = m->wave->alarm;
+    if (!alarm || alarm->level == WATCHDOG_CALM)
+        return;
+    size_t depth = MIN(ir_loop_depth(loop), WATCHDOG_DEPTHS - 1);
+    if (!alarm->places[depth])
+        alarm->places[depth] = ir_place_prefix(m->module, loop->place);
+    m->failed = !watchdog_check(alarm, m->error);
+}
+
 /* Returns the lanes that go on after it. */
 static ir_lane_mask run_instr(machine *m, const frame *f, const ir_instr *instr, ir_lane_mask active)
 {
@@ -311,6 +322,8 @@ static ir_lane_mask run_instr(machine *m, const frame *f, const ir_instr *instr,
         return run_construct(m, f, instr, active);
     } else if (ir_has_trait(instr, IR_JUMP)) {
         take_edge(m, f, instr, active);
+        if (instr->op == IR_OP_REPEAT)
+            answer_alarm(m, instr->join->construct);
     } else if (instr->op == IR_OP_CALL) {
         run_function(m, instr->imm[0], f, instr, active);
     } else if (instr->op == IR_OP_BARRIER) {

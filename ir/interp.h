@@ -1,7 +1,7 @@
 /* The reference interpreter: with eval.h, the definition of what every op means. It is plain and slow. */
 #pragma once
 
-#include "base/error.h"
+#include "base/watchdog.h"
 #include "ir/ir.h"
 
 /* Runs an op of "a shader's view of its pipeline" for one lane; the active lanes come in rising order.
@@ -31,8 +31,10 @@ typedef struct ir_wave {
     void *context;
 
     unsigned invocations; /* in the workgroup; 0 for one whole wave */
+    /* For every loop to look at, or NULL. The places that it gets are in the module's scratch arena. */
+    watchdog_alarm *alarm;
 } ir_wave;
 
-/* Runs a valid module, which it does not change. It needs no ir_guard. False if the wave passes its limit,
- * leaves its regions, or meets a parameter or pipeline op that it was not given. */
+/* Runs a valid module, which it does not change. It needs no ir_guard, except with an alarm. False if the
+ * wave passes a limit, leaves its regions, or meets a parameter or pipeline op that it was not given. */
 bool ir_interpret(const ir_module *module, const ir_wave *wave, tw_error *error);

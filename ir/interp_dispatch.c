@@ -43,13 +43,14 @@ bool ir_interpret_dispatch(const ir_module *module, const ir_dispatch *dispatch,
     workgroup group = {.dispatch = dispatch};
     ir_wave wave = {.width = module->profile->subgroup_size,
                     .invocations = ir_workgroup_invocations(&module->info),
+                    .alarm = dispatch->alarm,
                     .pipeline = run_op,
                     .context = &group};
     uint32_t *id = group.id;
     for (id[2] = 0; id[2] < dispatch->counts[2]; id[2]++) {
         for (id[1] = 0; id[1] < dispatch->counts[1]; id[1]++) {
             for (id[0] = 0; id[0] < dispatch->counts[0]; id[0]++) {
-                if (!ir_interpret(module, &wave, error))
+                if (!ir_interpret(module, &wave, error) || (wave.alarm && !watchdog_check(wave.alarm, error)))
                     return false;
             }
         }

@@ -1,7 +1,7 @@
 /* A compute dispatch on the reference interpreter. */
 #pragma once
 
-#include "base/error.h"
+#include "base/watchdog.h"
 #include "ir/ir.h"
 
 /* The buffer at one binding of set 0. */
@@ -15,6 +15,7 @@ typedef struct ir_dispatch {
     uint32_t counts[3]; /* of workgroups */
     const ir_buffer *buffers;
     size_t buffer_count;
+    watchdog_alarm *alarm; /* as an ir_wave has; the other targets ignore it */
 } ir_dispatch;
 
 /* NULL if nothing is bound there. */

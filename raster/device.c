@@ -78,3 +78,8 @@ void raster_device_destroy(raster_device *device)
     jit_destroy(device->jit);
     free(device);
 }
+
+watchdog_alarm *raster_device_alarm(const raster_device *device)
+{
+    return jit_alarm(device->jit);
+}

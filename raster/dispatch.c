@@ -33,7 +33,8 @@ static void run_workgroups(void *context, uint32_t run, unsigned worker)
     };
     for (uint64_t left = MIN(d->run_length, d->total - first); left; left--) {
         memset(params.memory, 0, d->kernel->memory_size);
-        raster_run_kernel(d->kernel, &params);
+        if (!raster_run_kernel(d->kernel, &params))
+            return;
         for (unsigned axis = 0; axis < 3 && ++params.workgroup_id[axis] - base[axis] == counts[axis]; axis++)
             params.workgroup_id[axis] = base[axis];
     }

@@ -106,7 +106,8 @@ static void apply_clears_before(painting *p, uint32_t chunk)
 static void draw(painting *p, const raster_run *runs)
 {
     aim_kernels(p);
-    for (const raster_run *run = runs; run; run = run->next) {
+    const watchdog_alarm *alarm = jit_alarm(p->batch->device->jit);
+    for (const raster_run *run = runs; run && !watchdog_says_stop(alarm); run = run->next) {
         const raster_chunk *chunk = &p->recording->chunks.data[run->chunk];
         if (chunk->view != p->patch.layer)
             continue;

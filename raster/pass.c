@@ -116,8 +116,9 @@ bool raster_begin_pass(raster_device *device, const raster_pass *pass, tw_error 
 
 static bool flush(raster_device *device, raster_goal goal, tw_error *error)
 {
-    device->recording.has_failed =
-        !raster_flush(device, goal, error) || !raster_routines_check(device->routines, error);
+    device->recording.has_failed = !raster_flush(device, goal, error) ||
+                                   !raster_routines_check(device->routines, error) ||
+                                   !watchdog_check(jit_alarm(device->jit), error);
     raster_check_publish(device->check);
     return !device->recording.has_failed;
 }

@@ -2,7 +2,7 @@
  * objects. */
 #pragma once
 
-#include "base/error.h"
+#include "base/watchdog.h"
 #include "ir/spirv/spirv.h"
 #include "raster/descriptor.h"
 #include "raster/image.h"
@@ -27,6 +27,8 @@ typedef struct raster_device raster_device;
 raster_device *raster_device_create(tw_error *error);
 /* Its programs must have been destroyed. */
 void raster_device_destroy(raster_device *device);
+/* For a watchdog. Once it says to stop, all rendering and dispatches end early. */
+watchdog_alarm *raster_device_alarm(const raster_device *device);
 
 /* A compute shader, or a vertex and a fragment shader, linked, with the kernels that have been generated from
  * them. */

@@ -87,6 +87,7 @@ static bool compile_kernel(arena *a, arena *scratch, void *context, tw_error *er
     const compile_job *job = context;
     raster_kernel *kernel = job->kernel;
     ir_module *module = kernel->build(a, scratch, &kernel->source);
+    kernel->alarm = jit_alarm(job->jit);
     kernel->memory_size = module->info.shared_size;
     kernel->code = jit_finish_and_compile(job->jit, module, kernel->source.width, error);
     kernel->entry = kernel->code ? jit_code_entry(kernel->code) : NULL;

@@ -9,6 +9,7 @@
 typedef struct raster_kernel {
     jit_entry *entry; /* NULL until it is compiled */
     jit_code *code;
+    const watchdog_alarm *alarm;
     uint32_t memory_size; /* of a compute kernel, for one workgroup */
     raster_kernel_builder *build;
     raster_kernel_source source;
@@ -53,11 +54,15 @@ bool raster_compile_kernels(jit *j, pool *workers, raster_kernel *const *kernels
 /* For a shader with sites: it also counts what the guards report. */
 void raster_run_guarded_kernel(const raster_kernel *kernel, const void *params);
 
-/* `params` is the struct of abi.h that suits the kernel. */
-static inline void raster_run_kernel(const raster_kernel *kernel, const void *params)
+/* `params` is the struct of abi.h that suits the kernel. False once the time is up: it may then have left its
+ * results unwritten. */
+static inline bool raster_run_kernel(const raster_kernel *kernel, const void *params)
 {
+    if (watchdog_says_stop(kernel->alarm))
+        return false;
     if (kernel->source.shader && kernel->source.shader->site_count)
         raster_run_guarded_kernel(kernel, params);
     else
         kernel->entry(params);
+    return !watchdog_says_stop(kernel->alarm);
 }

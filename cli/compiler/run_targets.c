@@ -52,7 +52,29 @@ ir_module *run_read_shader(arena *a, arena *scratch, const run_job *job, tw_erro
 bool run_on_interpreter(arena *a, arena *scratch, void *job, tw_error *error)
 {
     const ir_module *module = run_read_shader(a, scratch, job, error);
-    return module && ir_interpret_dispatch(module, &((const run_job *)job)->dispatch, error);
+    watchdog_alarm alarm = {0};
+    watchdog *w = module ? watchdog_create(&alarm, error) : NULL;
+    if (!w)
+        return false;
+    ir_dispatch watched = ((const run_job *)job)->dispatch;
+    watched.alarm = &alarm;
+    watchdog_begin(w);
+    bool ok = ir_interpret_dispatch(module, &watched, error);
+    ok = watchdog_end(w, error) && ok;
+    watchdog_destroy(w);
+    return ok;
+}
+
+static bool dispatch_in_time(raster_device *device, const raster_dispatch *work, tw_error *error)
+{
+    watchdog *w = watchdog_create(raster_device_alarm(device), error);
+    if (!w)
+        return false;
+    watchdog_begin(w);
+    bool ok = raster_run_dispatch(device, work, error);
+    ok = watchdog_end(w, error) && ok;
+    watchdog_destroy(w);
+    return ok;
 }
 
 static bool dispatch(raster_device *device, raster_program *program, const ir_dispatch *bound,
@@ -73,7 +95,7 @@ static bool dispatch(raster_device *device, raster_program *program, const ir_di
     }
     raster_dispatch work = {.program = program, .descriptors = arrays, .push_constants = push_constants};
     memcpy(work.counts, bound->counts, sizeof work.counts);
-    ok = ok && raster_run_dispatch(device, &work, error);
+    ok = ok && dispatch_in_time(device, &work, error);
     arena_free(&memory);
     return ok;
 }
