@@ -119,8 +119,5 @@ LLVMValueRef jit_emit_alu(const jit_lowering *l, const ir_instr *instr, bool vec
 LLVMValueRef jit_emit_atomic(const jit_lowering *l, ir_combiner combiner, LLVMValueRef pointer,
                              LLVMValueRef value, LLVMValueRef expected);
 
-/* The address of each lane in one part of a load or store. An inactive lane that might do harm gets that of a
- * scratch slot, so none needs a branch. */
-LLVMValueRef jit_lane_addresses(jit_lowering *l, const ir_instr *access, unsigned part);
 /* `extra` bytes past the place that a load or store names, in one quad's first lane. */
 LLVMValueRef jit_quad_pointer(const jit_lowering *l, const ir_instr *access, unsigned quad, unsigned extra);

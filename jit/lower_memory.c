@@ -1,6 +1,4 @@
-/* Loads and stores: once for the wave, for each run of lanes, for each quad or for each lane, as the
- * address allows. */
-#include "jit/runs.h"
+/* Loads and stores: once for the wave, once for each quad, or once for each lane, as the address allows. */
 #include "jit/transpose.h"
 
 LLVMValueRef jit_quad_pointer(const jit_lowering *l, const ir_instr *access, unsigned quad, unsigned extra)
@@ -60,29 +58,26 @@ static LLVMValueRef sink_address(jit_lowering *l)
     return jit_join_pieces(l, IR_I64, pieces, l->lanes);
 }
 
-LLVMValueRef jit_lane_addresses(jit_lowering *l, const ir_instr *access, unsigned part)
-{
-    LLVMBuilderRef b = l->builder;
-    LLVMTypeRef wide = jit_type(l, IR_I64, true);
-    LLVMValueRef addresses = jit_part(l, ir_source(access, 0), 0, part, true);
-    LLVMValueRef offsets = jit_part(l, ir_source(access, 1), 0, part, true);
-    addresses = LLVMBuildAdd(b, addresses, LLVMBuildZExt(b, offsets, wide, ""), "");
-    addresses = LLVMBuildAdd(b, addresses, jit_const_int(wide, access->imm[0]), "");
-    return may_ignore_mask(l, access) ? addresses
-                                      : jit_select(l, jit_exec(l, part), addresses, sink_address(l));
-}
-
+/* Where each lane of a part goes. An inactive lane that might fault goes to the sink, so none needs a branch.
+ */
 static void find_lane_pointers(jit_lowering *l, const ir_instr *access, unsigned part, LLVMValueRef *pointers)
 {
+    LLVMBuilderRef b = l->builder;
     const ir_instr *address = ir_source(access, 0);
-    if (!may_ignore_mask(l, access) || jit_is_vector(l, address)) {
-        jit_lane_pointers(l, NULL, jit_lane_addresses(l, access, part), pointers);
+    LLVMValueRef offsets = jit_part(l, ir_source(access, 1), 0, part, true);
+    if (may_ignore_mask(l, access) && !jit_is_vector(l, address)) {
+        jit_lane_pointers(l, jit_to_pointer(l, jit_scalar(l, address, 0)), offsets, pointers);
+        for (unsigned lane = 0; lane < l->lanes; lane++)
+            pointers[lane] = jit_offset_pointer(l, pointers[lane], jit_i32(l, access->imm[0]));
         return;
     }
-    LLVMValueRef offsets = jit_part(l, ir_source(access, 1), 0, part, true);
-    jit_lane_pointers(l, jit_to_pointer(l, jit_scalar(l, address, 0)), offsets, pointers);
-    for (unsigned lane = 0; lane < l->lanes; lane++)
-        pointers[lane] = jit_offset_pointer(l, pointers[lane], jit_i32(l, access->imm[0]));
+    LLVMTypeRef wide = jit_type(l, IR_I64, true);
+    LLVMValueRef addresses = jit_part(l, address, 0, part, true);
+    addresses = LLVMBuildAdd(b, addresses, LLVMBuildZExt(b, offsets, wide, ""), "");
+    addresses = LLVMBuildAdd(b, addresses, jit_const_int(wide, access->imm[0]), "");
+    if (!may_ignore_mask(l, access))
+        addresses = jit_select(l, jit_exec(l, part), addresses, sink_address(l));
+    jit_lane_pointers(l, NULL, addresses, pointers);
 }
 
 static LLVMValueRef load_scalar(const jit_lowering *l, const ir_instr *load, unsigned quad,
@@ -120,8 +115,6 @@ void jit_lower_load(jit_lowering *l, const ir_instr *instr)
         jit_load_scalars(l, instr, jit_quad_pointer(l, instr, 0, 0));
         return;
     }
-    if (jit_load_runs(l, instr))
-        return;
     jit_component *result = jit_define(l, instr);
     unsigned count = ir_type_count(instr->type);
     if (instr->divergence == IR_PER_QUAD && may_ignore_mask(l, instr)) {
@@ -145,8 +138,6 @@ void jit_lower_store(jit_lowering *l, const ir_instr *instr)
         jit_store_scalars(l, value, jit_quad_pointer(l, instr, 0, 0));
         return;
     }
-    if (jit_store_runs(l, instr))
-        return;
     for (unsigned part = 0; part < l->part_count; part++) {
         LLVMValueRef pointers[JIT_MAX_PART_LANES], components[IR_MAX_COMPONENTS];
         for (unsigned c = 0; c < count; c++)

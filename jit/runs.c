@@ -240,17 +240,19 @@ static bool follow_division(step *s)
     while (row && s->length > SHORTEST_RUN && stride * s->length > (uint64_t)1 << row_bits)
         s->length /= 2;
     unsigned aligned_bits = MIN(row_bits, zero_bits_of(s, s->x[0]));
-    bool is_exact =
-        row && op != IR_OP_IDIV && op != IR_OP_IREM && stride * (s->length - 1) >> aligned_bits == 0;
-    if (!is_exact) {
+    bool is_aligned = row && stride * (s->length - 1) >> aligned_bits == 0;
+    if (!is_aligned) {
         s->length = whole_length;
         if (row && row < RUNS_IN_LONG_ROW * stride * s->length)
             return false;
         assume_in_one_row(s, row);
+    } else if (op == IR_OP_IDIV || op == IR_OP_IREM) {
+        for (unsigned lane = 0; lane < s->l->shape.width; lane += s->length)
+            assume(s, LLVMIntSGE, jit_run_value(s->l, s->x[0], lane), jit_i32(s->l, 0));
     }
     if (op == IR_OP_AND || op == IR_OP_UREM || op == IR_OP_IREM) {
         s->stride = (uint32_t)stride;
-        s->zero_bits = is_exact ? aligned_bits : 0;
+        s->zero_bits = is_aligned ? aligned_bits : 0;
     }
     return true;
 }
@@ -280,6 +282,22 @@ static bool follow_check(step *s)
         s->holds = jit_both(l, s->holds, holds);
     }
     return copy_source(s, s->x[1]);
+}
+
+/* A signed modulo adds its divisor to a negative remainder, which an index seldom has. */
+static bool follow_correction(step *s)
+{
+    const jit_lowering *l = s->l;
+    const ir_instr *corrected = ir_source(s->instr, 1);
+    if (!s->x[2] || ir_source(s->instr, 2)->op != IR_OP_IREM || corrected->op != IR_OP_IADD ||
+        ir_source(corrected, 0) != ir_source(s->instr, 2))
+        return false;
+    jit_mask is_right = {0};
+    for (unsigned part = 0; part < l->part_count; part++)
+        is_right.parts[part] =
+            LLVMBuildNot(l->builder, jit_part(l, ir_source(s->instr, 0), 0, part, true), "");
+    s->holds = jit_both(l, s->holds, jit_all_lanes(l, is_right.parts));
+    return copy_source(s, s->x[2]);
 }
 
 static run_rule *const rules[IR_OP_COUNT] = {
@@ -317,7 +335,7 @@ static bool find_runs(step *s)
         return true;
     }
     if (instr->op == IR_OP_SELECT)
-        return follow_check(s);
+        return follow_check(s) || follow_correction(s);
     return is_complete && rule && rule(s) && s->stride <= MAX_STRIDE;
 }
 

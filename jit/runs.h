@@ -30,7 +30,3 @@ LLVMValueRef jit_run_value(const jit_lowering *l, const jit_runs *runs, unsigned
 LLVMValueRef jit_both(const jit_lowering *l, LLVMValueRef a, LLVMValueRef b);
 /* The condition that a bool is true in every lane, given its parts. */
 LLVMValueRef jit_all_lanes(const jit_lowering *l, const LLVMValueRef *parts);
-
-/* These lower a load or store whose address has runs. They emit nothing, and return false, for any other. */
-bool jit_load_runs(jit_lowering *l, const ir_instr *load);
-bool jit_store_runs(jit_lowering *l, const ir_instr *store);

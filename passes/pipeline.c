@@ -75,6 +75,8 @@ static void simplify_indices(pass_runner *r)
     pass_run(r, PASS_GATHER_CONSTANTS);
     clean_up(r);
     pass_require(r, PASS_LOOPS);
+    pass_run(r, PASS_FOLD_OFFSETS);
+    pass_run(r, PASS_MERGE_LOADS);
 }
 
 bool pass_watch(ir_module *module, tw_error *error)
@@ -97,7 +99,8 @@ bool pass_finish(ir_module *module, const pass_target *target, tw_error *error)
     pass_run(r, PASS_EXPAND_FMA);
     if (module->info.loops_over_workgroup)
         simplify_indices(r);
-    pass_run(r, PASS_FOLD_OFFSETS);
+    else
+        pass_run(r, PASS_FOLD_OFFSETS);
     pass_run(r, PASS_HOIST);
     clean_up(r);
     pass_require(r, PASS_DIVERGENCE);

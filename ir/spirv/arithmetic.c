@@ -62,6 +62,9 @@ static ir_instr *float_remainder(ir_builder *b, const spirv_args *a)
 /* The remainder that has the sign of the divisor. */
 static ir_instr *signed_modulo(ir_builder *b, const spirv_args *a)
 {
+    uint64_t divisor = ir_is_const(a->y) && ir_type_count(a->type) == 1 ? a->y->constant->bits[0] : 0;
+    if (__builtin_popcountll(divisor) == 1 && divisor <= bit_mask(ir_type_bits(a->type) - 1))
+        return ir_and(b, a->x, ir_const_bits(b, a->type, divisor - 1));
     ir_instr *zero = ir_const_bits(b, a->type, 0);
     ir_instr *remainder = ir_irem(b, a->x, a->y);
     ir_instr *signs_differ = ir_ilt(b, ir_xor(b, remainder, a->y), zero);

@@ -51,30 +51,17 @@ static LLVMValueRef run_lane(const jit_lowering *l, const ir_instr *instr, const
 
 void jit_cpu_lower_atomic(jit_lowering *l, const ir_instr *instr)
 {
-    LLVMBuilderRef b = l->builder;
     ir_type type = instr->type;
     LLVMValueRef arrays[SOURCE_COUNT], results = jit_cpu_lane_array(l, type, NULL);
     for (unsigned i = 0; i < SOURCE_COUNT; i++)
         arrays[i] = spread_out(l, ir_source(instr, i));
     /* An inactive lane's result may be anything but undefined to LLVM. */
     LLVMBuildStore(l->prologue, LLVMConstNull(LLVMGetAllocatedType(results)), results);
-    LLVMValueRef active = jit_cpu_lane_bits(l, NULL), pending = jit_variable(l, LLVMTypeOf(active));
-    LLVMBuildStore(b, active, pending);
 
-    LLVMBasicBlockRef loop = LLVMAppendBasicBlockInContext(l->context, l->function, "lane");
-    LLVMBasicBlockRef done = LLVMAppendBasicBlockInContext(l->context, l->function, "done");
-    LLVMBuildBr(b, loop);
-    LLVMPositionBuilderAtEnd(b, loop);
-    LLVMValueRef left = LLVMBuildLoad2(b, LLVMTypeOf(active), pending, "");
-    LLVMValueRef lane =
-        jit_intrinsic(l, "llvm.cttz", (LLVMValueRef[]){left, LLVMConstAllOnes(jit_int_type(l, 1))}, 2);
-    lane = LLVMBuildTrunc(b, lane, jit_int_type(l, 32), "");
-    jit_store_at(l, run_lane(l, instr, arrays, lane), jit_cpu_lane_pointer(l, results, type, lane));
-    left = LLVMBuildAnd(b, left, LLVMBuildSub(b, left, jit_const_int(LLVMTypeOf(left), 1), ""), "");
-    LLVMBuildStore(b, left, pending);
-    LLVMBuildCondBr(b, LLVMBuildIsNotNull(b, left, ""), loop, done);
+    jit_cpu_lane_loop loop = jit_cpu_begin_lanes(l, jit_cpu_lane_bits(l, NULL));
+    jit_store_at(l, run_lane(l, instr, arrays, loop.lane), jit_cpu_lane_pointer(l, results, type, loop.lane));
+    jit_cpu_end_lanes(l, &loop);
 
-    LLVMPositionBuilderAtEnd(b, done);
     jit_component *result = jit_define(l, instr);
     for (unsigned part = 0; part < l->part_count; part++)
         result->parts[part] = jit_load_at(

@@ -1,5 +1,7 @@
 #include "jit/cpu/isa.h"
 
+#include "base/debug.h"
+
 enum {
     UNROLL_BUDGET = 256
 };
@@ -39,6 +41,19 @@ static const jit_isa isas[] = {
     {"sse4", "x86-64-v2", 4, false, {.unroll_budget = UNROLL_BUDGET}, has_sse4},
 };
 
+/* The lowering of AVX-512, for a CPU without it: LLVM splits each part in two. It is slow, and for tests. */
+static const jit_isa *imitate_widest(const jit_isa *isa)
+{
+    static const jit_isa imitation = {
+        "avx512-on-avx2",
+        "x86-64-v3",
+        16,
+        true,
+        {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
+        has_avx2};
+    return isa->host_has_it == has_avx2 ? &imitation : isa;
+}
+
 #elif defined(__aarch64__)
 
 static bool has_neon(void)
@@ -54,6 +69,11 @@ static const jit_isa isas[] = {
      {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
      has_neon},
 };
+
+static const jit_isa *imitate_widest(const jit_isa *isa)
+{
+    return isa;
+}
 
 #else
 #error "Tilewave runs on x86-64 and AArch64"
@@ -88,7 +108,7 @@ const jit_isa *jit_isa_choose(const char *cap, tw_error *error)
     const jit_isa *best = jit_isa_find(cap);
     for (const jit_isa *isa = best ? best : isas; isa < isas + COUNT_OF(isas); isa++) {
         if (isa->host_has_it())
-            return isa;
+            return debug_has("as_avx512", NULL) ? imitate_widest(isa) : isa;
     }
     error_format(error, "this CPU lacks %s, the least that Tilewave needs", isas[COUNT_OF(isas) - 1].name);
     return NULL;

@@ -33,23 +33,12 @@ static void note_place(const jit_lowering *l, const ir_instr *loop)
     LLVMSetVolatile(LLVMBuildStore(l->builder, place, alarm_field(l, offset)), true);
 }
 
-static void expect_first_side(const jit_lowering *l, LLVMValueRef branch)
-{
-    static const char kind[] = "prof", name[] = "branch_weights";
-    LLVMMetadataRef weights[] = {LLVMMDStringInContext2(l->context, name, strlen(name)),
-                                 LLVMValueAsMetadata(jit_i32(l, 1 << 20)),
-                                 LLVMValueAsMetadata(jit_i32(l, 1))};
-    LLVMSetMetadata(
-        branch, LLVMGetMDKindIDInContext(l->context, kind, strlen(kind)),
-        LLVMMetadataAsValue(l->context, LLVMMDNodeInContext2(l->context, weights, COUNT_OF(weights))));
-}
-
 void jit_cpu_watch(jit_lowering *l, const ir_instr *loop)
 {
     LLVMBasicBlockRef overdue = LLVMAppendBasicBlockInContext(l->context, l->function, "overdue");
     LLVMBasicBlockRef stop = LLVMAppendBasicBlockInContext(l->context, l->function, "stop");
     LLVMBasicBlockRef go_on = LLVMAppendBasicBlockInContext(l->context, l->function, "go_on");
-    expect_first_side(l, LLVMBuildCondBr(l->builder, level_is(l, WATCHDOG_CALM), go_on, overdue));
+    jit_expect_first(l, LLVMBuildCondBr(l->builder, level_is(l, WATCHDOG_CALM), go_on, overdue));
     LLVMPositionBuilderAtEnd(l->builder, overdue);
     note_place(l, loop);
     LLVMBuildCondBr(l->builder, level_is(l, WATCHDOG_STOPPING), stop, go_on);

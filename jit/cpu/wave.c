@@ -47,6 +47,33 @@ LLVMValueRef jit_cpu_lane_array(const jit_lowering *l, ir_type type, const LLVMV
     return array;
 }
 
+jit_cpu_lane_loop jit_cpu_begin_lanes(const jit_lowering *l, LLVMValueRef lanes)
+{
+    LLVMBuilderRef b = l->builder;
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(b);
+    jit_cpu_lane_loop loop = {.header = LLVMAppendBasicBlockInContext(l->context, l->function, "lane")};
+    LLVMBuildBr(b, loop.header);
+    LLVMPositionBuilderAtEnd(b, loop.header);
+    loop.pending = LLVMBuildPhi(b, LLVMTypeOf(lanes), "");
+    LLVMAddIncoming(loop.pending, &lanes, &before, 1);
+    LLVMValueRef lane = jit_intrinsic(
+        l, "llvm.cttz", (LLVMValueRef[]){loop.pending, LLVMConstAllOnes(jit_int_type(l, 1))}, 2);
+    loop.lane = LLVMBuildTrunc(b, lane, jit_int_type(l, 32), "");
+    return loop;
+}
+
+void jit_cpu_end_lanes(const jit_lowering *l, const jit_cpu_lane_loop *loop)
+{
+    LLVMBuilderRef b = l->builder;
+    LLVMValueRef below = LLVMBuildSub(b, loop->pending, jit_const_int(LLVMTypeOf(loop->pending), 1), "");
+    LLVMValueRef left = LLVMBuildAnd(b, loop->pending, below, "");
+    LLVMBasicBlockRef last = LLVMGetInsertBlock(b);
+    LLVMAddIncoming(loop->pending, &left, &last, 1);
+    LLVMBasicBlockRef done = LLVMAppendBasicBlockInContext(l->context, l->function, "done");
+    LLVMBuildCondBr(b, LLVMBuildIsNotNull(b, left, ""), loop->header, done);
+    LLVMPositionBuilderAtEnd(b, done);
+}
+
 static LLVMValueRef filled_part(const jit_lowering *l, ir_type type, uint64_t bits)
 {
     return LLVMConstBitCast(jit_const_int(jit_type(l, ir_type_as_int(type), true), bits),

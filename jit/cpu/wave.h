@@ -4,6 +4,8 @@
 #include "jit/lower.h"
 
 jit_lower_op jit_cpu_lower_ballot, jit_cpu_lower_shuffle, jit_cpu_lower_wave_arithmetic;
+/* These take an address that has runs, and leave any other to the shared lowering. */
+jit_lower_op jit_cpu_lower_load, jit_cpu_lower_store;
 jit_lower_op jit_cpu_lower_atomic, jit_cpu_lower_fence, jit_cpu_lower_invoke;
 
 /* The active lanes where a bool is true, or all of them for NULL, as an integer of 64 bits or more. */
@@ -12,3 +14,14 @@ LLVMValueRef jit_cpu_lane_bits(const jit_lowering *l, const ir_instr *condition)
 LLVMValueRef jit_cpu_lane_array(const jit_lowering *l, ir_type type, const LLVMValueRef *parts);
 /* `lane` is an i32. */
 LLVMValueRef jit_cpu_lane_pointer(const jit_lowering *l, LLVMValueRef array, ir_type type, LLVMValueRef lane);
+
+typedef struct jit_cpu_lane_loop {
+    LLVMValueRef lane; /* an i32 */
+    LLVMValueRef pending;
+    LLVMBasicBlockRef header;
+} jit_cpu_lane_loop;
+
+/* The code between these two runs for each lane that has a bit in `lanes`, lowest first. One at least must.
+ */
+jit_cpu_lane_loop jit_cpu_begin_lanes(const jit_lowering *l, LLVMValueRef lanes);
+void jit_cpu_end_lanes(const jit_lowering *l, const jit_cpu_lane_loop *loop);

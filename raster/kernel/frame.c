@@ -1,6 +1,5 @@
 #include "raster/kernel/frame.h"
 
-#include "base/debug.h"
 #include "ir/bounded.h"
 #include "ir/clone.h"
 #include "passes/check/check.h"
@@ -141,19 +140,4 @@ void raster_frame_run_shader(raster_frame *frame, raster_stage_op *stage_op, voi
             ir_replace(instr, raster_descriptor_address(frame, instr));
     }
     frame->b = after;
-}
-
-unsigned raster_choose_width(const raster_shader *shader, unsigned register_lanes)
-{
-    const ir_module *module = shader->module;
-    if (shader->observes_wave)
-        return module->profile->subgroup_size;
-    unsigned width = debug_number("width", 0);
-    if (width >= 4 && width <= IR_MAX_WIDTH && (width & (width - 1)) == 0)
-        return width;
-    width = module->info.stage == IR_STAGE_FRAGMENT ? register_lanes * 2 : register_lanes;
-    while (module->info.stage == IR_STAGE_COMPUTE && width > 4 &&
-           width / 2 >= ir_workgroup_invocations(&module->info))
-        width /= 2;
-    return width;
 }

@@ -41,6 +41,52 @@ WORKGROUP_TEST(matrix_multiply, 64)
     }
 }
 
+WORKGROUP_TEST(blocked_multiply, 1024)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (size_t k = 0; k < 32; k++)
+            out[group * count + i] += x[i / 32 * 32 + k] * x[count + k * 32 + i % 32];
+    }
+}
+
+static uint32_t word_or_zero(const uint32_t *source, int index)
+{
+    return index >= 0 && index < KERNELS_WORDS ? source[index] : 0;
+}
+
+static uint32_t sum_of_indexed(const uint32_t *source, const uint32_t *tile, int own, int id)
+{
+    const int row = KERNELS_GROUPS * 23;
+    uint32_t sum = 0;
+    for (int k = -2; k <= 2; k++)
+        sum = sum * 3 + source[MIN(MAX(id + k, 1), 170)] + tile[own + 2 + k];
+    for (int k = 0; k < 40; k++)
+        sum = sum * 3 + tile[MIN(k * 5 + own % 16, 199)] + tile[k + own / 16];
+    sum = sum * 3 + source[(id - 70) / row + 1] + source[id % row] + source[(id + 3) & 255];
+    sum = sum * 3 + source[(id + 4) / 8] + source[(uint32_t)(id - 9) % 1000];
+    sum = sum * 3 + word_or_zero(source, 8100 + id) + word_or_zero(source, id - 5) +
+          word_or_zero(source, 8001 + 2 * id);
+    sum = sum * 3 + source[source[id] & 31 ? id : 7];
+    for (int k = 0; k < 4; k++)
+        sum = sum * 3 + tile[(own & 31) * 4 + k];
+    return sum;
+}
+
+WORKGROUP_TEST(indices, 64)
+{
+    const uint32_t *source = x - group * count;
+    uint32_t tile[200];
+    for (size_t i = 0; i < COUNT_OF(tile); i++)
+        tile[i] = source[i / 20 * 32 + i % 20];
+    for (size_t own = 1; own < count; own += 3)
+        tile[own + 5] = group * count + own;
+    for (size_t own = 0, id = group * count; own < count; own++, id++) {
+        out[id] = sum_of_indexed(source, tile, (int)own, (int)id);
+        if (8100 + id < KERNELS_WORDS)
+            out[8100 + id] = id;
+    }
+}
+
 WORKGROUP_TEST(atomics, 150)
 {
     for (size_t i = 0; i < count; i++) {
@@ -109,8 +155,10 @@ WORKGROUP_TEST(early_return, 150)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(tree_sum),     cmocka_unit_test(prefix_sum), cmocka_unit_test(matrix_multiply),
-        cmocka_unit_test(atomics),      cmocka_unit_test(odd_size),   cmocka_unit_test(nested_barriers),
+        cmocka_unit_test(tree_sum),        cmocka_unit_test(prefix_sum),
+        cmocka_unit_test(matrix_multiply), cmocka_unit_test(blocked_multiply),
+        cmocka_unit_test(indices),         cmocka_unit_test(atomics),
+        cmocka_unit_test(odd_size),        cmocka_unit_test(nested_barriers),
         cmocka_unit_test(early_return),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,8 @@
  *
  * The loop is for the edges of an array or a mask, so it is made to be small and not to be quick.
  */
+#include "jit/cpu/wave.h"
+#include "jit/lane_value.h"
 #include "jit/runs.h"
 #include "jit/transpose.h"
 
@@ -20,9 +22,11 @@ typedef struct wave_value {
     LLVMValueRef parts[JIT_MAX_PARTS][IR_MAX_COMPONENTS];
 } wave_value;
 
+/* Whether each component's lanes lie side by side. In a store, they must not overlap another's. */
 static bool is_dense(const run_access *a)
 {
-    return ir_type_count(a->type) == 1 && a->stride == ir_type_size(a->type);
+    return a->stride == ir_type_bits(a->type) / 8 &&
+           (a->instr->op == IR_OP_LOAD || ir_type_count(a->type) == 1);
 }
 
 static bool plan_access(const jit_lowering *l, const ir_instr *instr, ir_type type, run_access *a)
@@ -128,35 +132,28 @@ static LLVMBasicBlockRef add_block(const jit_lowering *l, const char *name)
 }
 
 /* Copies each lane between its address and `values`, which has one component's lanes after another's. */
-static void copy_lanes(jit_lowering *l, const run_access *a, LLVMValueRef values)
+static void copy_lanes(const jit_lowering *l, const run_access *a, LLVMValueRef values)
 {
-    LLVMBuilderRef b = l->builder;
-    LLVMTypeRef word = jit_int_type(l, 64), element = jit_type(l, a->type, false);
-    LLVMValueRef addresses = jit_variable(l, LLVMArrayType2(word, l->shape.width));
-    for (unsigned part = 0; part < l->part_count; part++)
-        jit_store_at(l, jit_lane_addresses(l, a->instr, part),
-                     element_pointer(l, addresses, IR_I64, jit_i32(l, part * l->lanes)));
-    LLVMBasicBlockRef edges[] = {LLVMGetInsertBlock(b), add_block(l, "lane")}, done = add_block(l, "copied");
-    LLVMBuildBr(b, edges[1]);
-    LLVMPositionBuilderAtEnd(b, edges[1]);
-    LLVMValueRef lane = LLVMBuildPhi(b, word, "");
-    LLVMValueRef outside =
-        jit_to_pointer(l, jit_load_at(l, word, element_pointer(l, addresses, IR_I64, lane)));
-    LLVMValueRef inside = element_pointer(l, values, a->type, lane);
     bool is_store = a->instr->op == IR_OP_STORE;
+    LLVMValueRef lanes = !is_store && (a->instr->flags & IR_SAFE)
+                             ? LLVMConstAllOnes(jit_int_type(l, l->shape.width))
+                             : jit_cpu_lane_bits(l, NULL);
+    jit_cpu_lane_loop loop = jit_cpu_begin_lanes(
+        l, LLVMBuildZExtOrBitCast(l->builder, lanes, jit_int_type(l, MAX(l->shape.width, 64)), ""));
+    jit_lane lane = {.number = loop.lane};
+    LLVMValueRef outside = jit_to_pointer(l, jit_lane_value(l, &lane, ir_source(a->instr, 0)));
+    outside = jit_offset_pointer(l, outside, jit_lane_value(l, &lane, ir_source(a->instr, 1)));
+    outside = jit_offset_pointer(l, outside, jit_i32(l, a->instr->imm[0]));
+    LLVMValueRef inside = element_pointer(l, values, a->type, loop.lane);
     for (unsigned c = 0; c < ir_type_count(a->type); c++) {
         LLVMValueRef ends[] = {element_pointer(l, outside, a->type, jit_i32(l, c)),
                                element_pointer(l, inside, a->type, jit_i32(l, c * l->shape.width))};
-        jit_store_at(l, jit_load_at(l, element, ends[is_store]), ends[!is_store]);
+        jit_store_at(l, jit_load_at(l, jit_type(l, a->type, false), ends[is_store]), ends[!is_store]);
     }
-    LLVMValueRef next = LLVMBuildAdd(b, lane, jit_const_int(word, 1), "");
-    LLVMAddIncoming(lane, (LLVMValueRef[]){LLVMConstNull(word), next}, edges, 2);
-    LLVMBuildCondBr(b, LLVMBuildICmp(b, LLVMIntEQ, next, jit_const_int(word, l->shape.width), ""), done,
-                    edges[1]);
-    LLVMPositionBuilderAtEnd(b, done);
+    jit_cpu_end_lanes(l, &loop);
 }
 
-static void access_by_lanes(jit_lowering *l, const run_access *a, wave_value *value)
+static void access_by_lanes(const jit_lowering *l, const run_access *a, wave_value *value)
 {
     unsigned count = ir_type_count(a->type) * l->part_count;
     LLVMTypeRef type = jit_type(l, a->type, true);
@@ -182,7 +179,7 @@ static void access_by_runs(const jit_lowering *l, const run_access *a, wave_valu
         (a->instr->op == IR_OP_STORE ? store_part : load_part)(l, a, part, value->parts[part]);
 }
 
-static void emit_access(jit_lowering *l, const run_access *a, wave_value *value)
+static void emit_access(const jit_lowering *l, const run_access *a, wave_value *value)
 {
     if (!a->holds) {
         access_by_runs(l, a, value);
@@ -209,11 +206,13 @@ static void emit_access(jit_lowering *l, const run_access *a, wave_value *value)
     }
 }
 
-bool jit_load_runs(jit_lowering *l, const ir_instr *load)
+void jit_cpu_lower_load(jit_lowering *l, const ir_instr *load)
 {
     run_access a;
-    if (!plan_access(l, load, load->type, &a))
-        return false;
+    if (!plan_access(l, load, load->type, &a)) {
+        jit_lower_load(l, load);
+        return;
+    }
     wave_value value = {0};
     emit_access(l, &a, &value);
     jit_component *result = jit_define(l, load);
@@ -221,19 +220,19 @@ bool jit_load_runs(jit_lowering *l, const ir_instr *load)
         for (unsigned part = 0; part < l->part_count; part++)
             result[c].parts[part] = value.parts[part][c];
     }
-    return true;
 }
 
-bool jit_store_runs(jit_lowering *l, const ir_instr *store)
+void jit_cpu_lower_store(jit_lowering *l, const ir_instr *store)
 {
     run_access a;
-    if (!plan_access(l, store, ir_source(store, 2)->type, &a))
-        return false;
+    if (!plan_access(l, store, ir_source(store, 2)->type, &a)) {
+        jit_lower_store(l, store);
+        return;
+    }
     wave_value value = {0};
     for (unsigned c = 0; c < ir_type_count(a.type); c++) {
         for (unsigned part = 0; part < l->part_count; part++)
             value.parts[part][c] = jit_part(l, ir_source(store, 2), c, part, true);
     }
     emit_access(l, &a, &value);
-    return true;
 }
