@@ -93,12 +93,27 @@ LLVMValueRef jit_offset_pointer(const jit_lowering *l, LLVMValueRef pointer, LLV
     return LLVMBuildGEP2(l->builder, jit_int_type(l, 8), pointer, &offset, 1, "");
 }
 
+/* As two doubles that overlap. LLVM would take a vector of three through the general registers. */
+static LLVMValueRef load_three_words(const jit_lowering *l, LLVMTypeRef element, LLVMValueRef pointer)
+{
+    LLVMTypeRef half = jit_type(l, IR_F64, false);
+    LLVMValueRef halves = LLVMGetPoison(LLVMVectorType(half, 2));
+    for (unsigned i = 0; i < 2; i++) {
+        LLVMValueRef two = jit_load_at(l, half, jit_offset_pointer(l, pointer, jit_i32(l, 4 * i)));
+        halves = LLVMBuildInsertElement(l->builder, halves, two, jit_i32(l, i), "");
+    }
+    LLVMValueRef words = LLVMBuildBitCast(l->builder, halves, LLVMVectorType(element, 4), "");
+    return jit_shuffle(l, words, NULL, (unsigned[]){0, 1, 3, 2}, 4);
+}
+
 LLVMValueRef jit_load_piece(const jit_lowering *l, ir_type type, LLVMValueRef pointer)
 {
     unsigned count = ir_type_count(type), bits = count * ir_type_bits(type);
     LLVMTypeRef element = jit_type(l, type, false);
     if (count == 1)
         return jit_load_at(l, element, pointer);
+    if (count == 3 && bits == 96)
+        return load_three_words(l, element, pointer);
     if (count == 3) {
         LLVMValueRef three = jit_load_at(l, LLVMVectorType(element, 3), pointer);
         return jit_shuffle(l, three, NULL, (unsigned[]){0, 1, 2, 3}, 4);
