@@ -1,9 +1,23 @@
+/* No lock is taken. An item is claimed by lowering a count of those that are free, and then drawing a number.
+ * A thread that runs out of work spins for a moment before it sleeps, since the next phase of a frame is
+ * usually microseconds away. Sleepers are woken as a tree, so that no one thread pays for them all. */
 #include "base/pool.h"
 
+#include <limits.h>
+#include <linux/futex.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
+#include "base/clock.h"
+#include "base/prefetch.h"
 #include "base/thread.h"
+
+enum {
+    SPIN_NANOSECONDS = 40000, /* about what it costs to sleep and be woken */
+    WAKES_EACH = 3,
+};
 
 typedef struct worker {
     pool *pool;
@@ -11,60 +25,117 @@ typedef struct worker {
     unsigned index;
 } worker;
 
+/* Where threads sleep until a condition holds. */
+typedef struct bell {
+    _Alignas(CACHE_LINE) atomic_uint rings;
+    atomic_uint sleepers;
+} bell;
+
 struct pool {
-    pthread_mutex_t lock;
-    pthread_cond_t wake, idle;
-    /* Under the lock. A worker joins a job only while it is open, so a late one costs the caller nothing. */
-    uint64_t serial;
-    bool open, stopping;
-    unsigned busy;
+    /* The caller changes these only when no item is unfinished. */
     pool_job *job;
     void *context;
-    uint32_t count;
-
-    atomic_uint_fast64_t next_item;
     unsigned size;
+    atomic_bool stopping;
+
+    /* It dips below its true value for a moment when a claim fails. */
+    _Alignas(CACHE_LINE) _Atomic int64_t free_items;
+    atomic_uint next_item;
+
+    _Alignas(CACHE_LINE) _Atomic int64_t unfinished;
+    bell for_workers, for_caller;
     worker workers[];
 };
 
+static void relax(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#else
+    __asm__ volatile("yield");
+#endif
+}
+
+static void ring(bell *b, int most)
+{
+    if (!b->sleepers)
+        return;
+    b->rings++;
+    syscall(SYS_futex, &b->rings, FUTEX_WAKE_PRIVATE, most, NULL, NULL, 0);
+}
+
+/* Whoever makes the condition true must ring the bell after. It may return early. */
+static void wait_for(pool *p, bell *b, bool (*holds)(pool *))
+{
+    for (uint64_t start = clock_nanoseconds(); clock_nanoseconds() - start < SPIN_NANOSECONDS; relax()) {
+        if (holds(p))
+            return;
+    }
+    b->sleepers++;
+    unsigned rings = b->rings;
+    if (!holds(p))
+        syscall(SYS_futex, &b->rings, FUTEX_WAIT_PRIVATE, rings, NULL, NULL, 0);
+    b->sleepers--;
+}
+
+static bool has_items(pool *p)
+{
+    return p->free_items > 0;
+}
+
+static bool needs_worker(pool *p)
+{
+    return has_items(p) || p->stopping;
+}
+
+static bool needs_caller(pool *p)
+{
+    return has_items(p) || !p->unfinished;
+}
+
+static void call_workers(pool *p, int64_t items)
+{
+    if (items > 0)
+        ring(&p->for_workers, (int)MIN(items, WAKES_EACH));
+}
+
+/* A thread whose claim fails looks again, so an item that the dip hid from others is not left. */
 static void take_items(pool *p, unsigned index)
 {
-    for (uint64_t item;
-         (item = atomic_fetch_add_explicit(&p->next_item, 1, memory_order_relaxed)) < p->count;)
-        p->job(p->context, (uint32_t)item, index);
+    int64_t done = 0;
+    while (has_items(p)) {
+        int64_t left = --p->free_items;
+        if (left < 0) {
+            p->free_items++;
+            continue;
+        }
+        if (!done)
+            call_workers(p, left);
+        p->job(p->context, p->next_item++, index);
+        done++;
+    }
+    if (done && (p->unfinished -= done) == 0)
+        ring(&p->for_caller, 1);
 }
 
 static void *work(void *argument)
 {
     const worker *self = argument;
     pool *p = self->pool;
-    uint64_t seen = 0;
-    pthread_mutex_lock(&p->lock);
     while (!p->stopping) {
-        if (!p->open || p->serial == seen) {
-            pthread_cond_wait(&p->wake, &p->lock);
-            continue;
-        }
-        seen = p->serial;
-        p->busy++;
-        pthread_mutex_unlock(&p->lock);
         take_items(p, self->index);
-        pthread_mutex_lock(&p->lock);
-        if (--p->busy == 0)
-            pthread_cond_signal(&p->idle);
+        wait_for(p, &p->for_workers, needs_worker);
     }
-    pthread_mutex_unlock(&p->lock);
     return NULL;
 }
 
 pool *pool_create(unsigned size)
 {
-    pool *p = calloc(1, sizeof *p + size * sizeof(worker));
+    size_t bytes = align_up(sizeof(pool) + size * sizeof(worker), CACHE_LINE);
+    pool *p = aligned_alloc(CACHE_LINE, bytes);
     if (!p)
         return NULL;
-    pthread_mutex_init(&p->lock, NULL);
-    pthread_cond_init(&p->wake, NULL);
-    pthread_cond_init(&p->idle, NULL);
+    memset(p, 0, bytes);
     for (p->size = 1; p->size < size; p->size++) {
         worker *w = &p->workers[p->size];
         *w = (worker){.pool = p, .index = p->size};
@@ -80,15 +151,10 @@ void pool_destroy(pool *p)
 {
     if (!p)
         return;
-    pthread_mutex_lock(&p->lock);
     p->stopping = true;
-    pthread_cond_broadcast(&p->wake);
-    pthread_mutex_unlock(&p->lock);
+    ring(&p->for_workers, INT_MAX);
     for (unsigned i = 1; i < p->size; i++)
         pthread_join(p->workers[i].thread, NULL);
-    pthread_cond_destroy(&p->idle);
-    pthread_cond_destroy(&p->wake);
-    pthread_mutex_destroy(&p->lock);
     free(p);
 }
 
@@ -97,24 +163,38 @@ unsigned pool_size(const pool *p)
     return p->size;
 }
 
-void pool_run(pool *p, uint32_t count, pool_job *job, void *context)
+void pool_start(pool *p, pool_job *job, void *context)
 {
-    pthread_mutex_lock(&p->lock);
+    pool_finish(p, 0);
     p->job = job;
     p->context = context;
-    p->count = count;
-    atomic_store_explicit(&p->next_item, 0, memory_order_relaxed);
-    p->serial++;
-    p->open = count > 1;
-    pthread_mutex_unlock(&p->lock);
-    if (count > 1)
-        pthread_cond_broadcast(&p->wake);
+    p->next_item = 0;
+}
 
-    take_items(p, 0);
+static void offer(pool *p, uint32_t count)
+{
+    p->unfinished += count;
+    p->free_items += count;
+}
 
-    pthread_mutex_lock(&p->lock);
-    p->open = false;
-    while (p->busy)
-        pthread_cond_wait(&p->idle, &p->lock);
-    pthread_mutex_unlock(&p->lock);
+void pool_add(pool *p, uint32_t count)
+{
+    offer(p, count);
+    if (p->size == 1)
+        take_items(p, 0);
+    else
+        call_workers(p, count);
+}
+
+void pool_finish(pool *p, uint32_t count)
+{
+    offer(p, count);
+    for (take_items(p, 0); p->unfinished; take_items(p, 0))
+        wait_for(p, &p->for_caller, needs_caller);
+}
+
+void pool_run(pool *p, uint32_t count, pool_job *job, void *context)
+{
+    pool_start(p, job, context);
+    pool_finish(p, count);
 }

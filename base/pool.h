@@ -15,3 +15,11 @@ unsigned pool_size(const pool *p);
 
 /* Does items 0 to count - 1, started in order, and returns when all are done. One caller at a time. */
 void pool_run(pool *p, uint32_t count, pool_job *job, void *context);
+
+/* pool_run in steps, for a caller that makes the items while the others work on them. Starting a job finishes
+ * the one before. */
+void pool_start(pool *p, pool_job *job, void *context);
+/* Adds that many items. A pool of one thread does them at once. */
+void pool_add(pool *p, uint32_t count);
+/* Adds that many, and works until all so far are done. */
+void pool_finish(pool *p, uint32_t count);

@@ -81,6 +81,22 @@ static void the_pool_does_each_item_once(void **state)
         assert_int_equal(counts[i], COUNT_OF(counts) - i);
 }
 
+static void the_pool_takes_items_while_it_works(void **state)
+{
+    (void)state;
+    static atomic_uint counts[3 * 1000];
+    pool *p = pool_create(4);
+    pool_start(p, count_item, counts);
+    for (uint32_t given = 0; given < COUNT_OF(counts); given += 3) {
+        pool_add(p, 2);
+        (given % 300 ? pool_add : pool_finish)(p, 1);
+    }
+    pool_finish(p, 0);
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        assert_int_equal(counts[i], 1);
+    pool_destroy(p);
+}
+
 static void *report_rounding(void *mode)
 {
     *(int *)mode = fegetround();
@@ -118,6 +134,7 @@ int main(void)
         cmocka_unit_test(arrays_and_maps_keep_their_items_as_they_grow),
         cmocka_unit_test(writing_through_a_link_replaces_its_target),
         cmocka_unit_test(the_pool_does_each_item_once),
+        cmocka_unit_test(the_pool_takes_items_while_it_works),
         cmocka_unit_test(a_thread_ignores_its_creators_float_mode),
         cmocka_unit_test(a_bad_thread_count_is_named),
     };
