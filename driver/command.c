@@ -26,15 +26,16 @@ void *driver_reserve(VkCommandBuffer commands, size_t size)
     return memory;
 }
 
-void driver_record(VkCommandBuffer commands, driver_run *run, const void *arguments, size_t size)
+void *driver_record(VkCommandBuffer commands, driver_run *run, const void *arguments, size_t size)
 {
     driver_command *command = driver_reserve(commands, sizeof *command + size);
     if (!command)
-        return;
+        return NULL;
     command->run = run;
     if (size)
         memcpy(command->arguments, arguments, size);
     STAILQ_INSERT_TAIL(&commands->list, command, link);
+    return command->arguments;
 }
 
 const void *driver_keep(VkCommandBuffer commands, const void *items, size_t count, size_t item_size)
@@ -70,6 +71,8 @@ bool driver_execute(VkDevice device, VkCommandBuffer commands, tw_error *error)
 {
     driver_executor executor = {.device = device, .error = error};
     bool done = run_buffer(&executor, &commands);
+    if (executor.rasterizing)
+        raster_abandon_pass(device->raster);
     arena_free(&executor.scratch);
     return done;
 }
@@ -88,6 +91,7 @@ VkResult driver_ResetCommandBuffer(VkCommandBuffer commands, VkCommandBufferRese
         arena_reset(&commands->memory);
     STAILQ_INIT(&commands->list);
     memset(commands->pushed, 0, sizeof commands->pushed);
+    commands->bind_count = 0;
     commands->result = VK_SUCCESS;
     return VK_SUCCESS;
 }

@@ -17,7 +17,7 @@ typedef struct driver_bind_point {
 /* What the binding and setting commands leave for the draws and dispatches. */
 typedef struct driver_bound_state {
     driver_bind_point points[VK_PIPELINE_BIND_POINT_COMPUTE + 1];
-    driver_settings dynamic;
+    driver_settings dynamic; /* a draw's settings depend on nothing after this */
     driver_span vertex_buffers[RASTER_MAX_ATTRIBUTES];
     driver_span indices;
     uint32_t index_size;
@@ -32,12 +32,21 @@ typedef struct driver_ended_query {
     bool needs_time;
 } driver_ended_query;
 
+/* The bound state as a draw takes it. Each part is kept until a command changes what it was made from. */
+typedef struct driver_draw_state {
+    bool has_settings, has_vertex_buffers;
+    bool has_been_drawn_with; /* these settings */
+    driver_settings settings;
+    raster_vertex_buffer vertex_buffers[RASTER_MAX_ATTRIBUTES];
+} driver_draw_state;
+
 /* The run of one primary command buffer. */
 typedef struct driver_executor {
     VkDevice device;
     tw_error *error;
     arena scratch;
     driver_bound_state bound;
+    driver_draw_state draw_state;
     ARRAY(raster_descriptor_array) descriptors; /* of the latest draw or dispatch */
 
     const struct driver_pass_instance *pass;
@@ -53,6 +62,10 @@ typedef struct driver_executor {
 /* False, with the reason in executor->error, loses the device. */
 typedef bool driver_run(driver_executor *executor, const void *arguments);
 
+enum {
+    DRIVER_BINDS_AHEAD = 4
+};
+
 struct VkCommandBuffer_T {
     VK_LOADER_DATA loader;
     VkDevice device;
@@ -60,10 +73,13 @@ struct VkCommandBuffer_T {
     arena memory;
     STAILQ_HEAD(, driver_command) list;
     const driver_set *pushed[VK_PIPELINE_BIND_POINT_COMPUTE + 1]; /* the latest push descriptors */
+    struct driver_set_binding *latest_binds[DRIVER_BINDS_AHEAD];  /* a ring */
+    uint32_t bind_count;
     VkResult result; /* of the first command that could not be recorded */
 };
 
-void driver_record(VkCommandBuffer commands, driver_run *run, const void *arguments, size_t size);
+/* Returns its copy of the arguments, or NULL as driver_reserve does. */
+void *driver_record(VkCommandBuffer commands, driver_run *run, const void *arguments, size_t size);
 /* Records a copy of an lvalue, such as a compound literal. */
 #define DRIVER_RECORD(commands, run, ...) driver_record(commands, run, &(__VA_ARGS__), sizeof(__VA_ARGS__))
 

@@ -1,19 +1,50 @@
 /* Binding and pushing descriptors. The copies that dynamic offsets and pushes need are made while recording,
  * so that the queue only looks up one pointer for each binding that a pipeline uses. */
+#include "base/prefetch.h"
 #include "driver/command.h"
 #include "driver/pipeline.h"
 
-typedef struct set_binding {
+enum {
+    PREFETCHED_ELEMENTS = 12
+};
+
+typedef struct driver_set_binding {
     VkPipelineBindPoint point;
     uint32_t index;
     driver_bound_set bound;
+    const struct driver_set_binding *later; /* DRIVER_BINDS_AHEAD binds on, or NULL */
 } set_binding;
+
+/* Where every draw has a set of its own, the queue's thread would otherwise wait for memory most of the time.
+ */
+static void prefetch_sets(const set_binding *later)
+{
+    const driver_set *set = later->bound.set;
+    prefetch(set->bindings, MIN(set->binding_count, PREFETCHED_ELEMENTS) * sizeof *set->bindings);
+    prefetch(set->descriptors, MIN(set->descriptor_count, PREFETCHED_ELEMENTS) * sizeof *set->descriptors);
+    if (later->later)
+        prefetch(later->later->bound.set, sizeof *set);
+}
 
 static bool run_bind(driver_executor *executor, const void *arguments)
 {
     const set_binding *bind = arguments;
     executor->bound.points[bind->point].sets[bind->index] = bind->bound;
+    if (bind->later)
+        prefetch_sets(bind->later);
     return true;
+}
+
+static void record_bind(VkCommandBuffer commands, VkPipelineBindPoint point, uint32_t index,
+                        driver_bound_set bound)
+{
+    set_binding *bind = DRIVER_RECORD(commands, run_bind, (set_binding){point, index, bound, NULL});
+    if (!bind)
+        return;
+    set_binding **place = &commands->latest_binds[commands->bind_count % DRIVER_BINDS_AHEAD];
+    if (commands->bind_count++ >= DRIVER_BINDS_AHEAD)
+        (*place)->later = bind;
+    *place = bind;
 }
 
 static bool can_bind(VkCommandBuffer commands, VkPipelineBindPoint point, uint32_t first, uint32_t count)
@@ -45,11 +76,11 @@ void driver_CmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint 
         return;
     for (uint32_t i = 0; i < count; i++) {
         driver_bound_set bound = {.set = &sets[i]->contents};
-        if (bound.set->dynamic_count) {
+        if (offset_count && bound.set->dynamic_count) {
             bound.dynamic = add_offsets(commands, bound.set, offsets);
             offsets += bound.set->dynamic_count;
         }
-        DRIVER_RECORD(commands, run_bind, (set_binding){point, first + i, bound});
+        record_bind(commands, point, first + i, bound);
     }
 }
 
@@ -64,7 +95,7 @@ static const driver_set *push_set(VkCommandBuffer commands, VkPipelineBindPoint 
         return NULL;
     *set = driver_set_create(&layout->pushed, 0, commands->pushed[point], memset(set + 1, 0, size));
     commands->pushed[point] = set;
-    DRIVER_RECORD(commands, run_bind, (set_binding){point, index, {.set = set}});
+    record_bind(commands, point, index, (driver_bound_set){.set = set});
     return set;
 }
 

@@ -35,6 +35,21 @@ static void read_indexed_parameters(raster_draw *draw, const VkDrawIndexedIndire
     draw->instance_count = parameters->instanceCount;
 }
 
+static void update_state(driver_draw_state *state, VkPipeline pipeline, const driver_bound_state *bound)
+{
+    const driver_settings *settings = &state->settings;
+    if (!state->has_settings) {
+        driver_apply_dynamic_state(&pipeline->state, &bound->dynamic, &state->settings);
+        state->has_been_drawn_with = false;
+    }
+    for (size_t i = 0; !state->has_vertex_buffers && i < RASTER_MAX_ATTRIBUTES; i++) {
+        state->vertex_buffers[i] = (raster_vertex_buffer){
+            bound->vertex_buffers[i].address, bound->vertex_buffers[i].size, settings->strides[i],
+            settings->rates[i].per_instance, settings->rates[i].divisor};
+    }
+    state->has_settings = state->has_vertex_buffers = true;
+}
+
 static bool run_draws(driver_executor *executor, const void *arguments)
 {
     if (executor->skips_rendering)
@@ -47,20 +62,14 @@ static bool run_draws(driver_executor *executor, const void *arguments)
         return error_set(executor->error, "a draw lacks a render pass, a pipeline or an index buffer");
     if (!driver_gather_bound_descriptors(executor, point))
         return false;
-    driver_settings settings;
-    driver_apply_dynamic_state(&pipeline->state, &bound->dynamic, &settings);
-    raster_vertex_buffer vertex_buffers[RASTER_MAX_ATTRIBUTES];
-    for (size_t i = 0; i < COUNT_OF(vertex_buffers); i++) {
-        vertex_buffers[i] = (raster_vertex_buffer){bound->vertex_buffers[i].address,
-                                                   bound->vertex_buffers[i].size, settings.strides[i],
-                                                   settings.rates[i].per_instance, settings.rates[i].divisor};
-    }
+    driver_draw_state *state = &executor->draw_state;
+    update_state(state, pipeline, bound);
 
     raster_draw draw = {.program = pipeline->program,
-                        .state = &settings.raster,
+                        .state = &state->settings.raster,
                         .descriptors = executor->descriptors.data,
                         .push_constants = bound->push_constants,
-                        .vertex_buffers = vertex_buffers,
+                        .vertex_buffers = state->vertex_buffers,
                         .samples_passed = executor->samples_passed};
     uint32_t count = list->limit ? MIN(list->count, *list->limit) : list->count;
     for (; draw.draw_index < count; draw.draw_index++) {
@@ -69,8 +78,11 @@ static bool run_draws(driver_executor *executor, const void *arguments)
             read_indexed_parameters(&draw, parameters, executor);
         else
             read_parameters(&draw, parameters);
-        if (draw.count && draw.instance_count &&
-            !raster_add_draw(executor->device->raster, &draw, executor->error))
+        if (!draw.count || !draw.instance_count)
+            continue;
+        draw.repeats_state = state->has_been_drawn_with;
+        state->has_been_drawn_with = true;
+        if (!raster_add_draw(executor->device->raster, &draw, executor->error))
             return false;
     }
     return true;

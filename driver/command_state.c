@@ -9,7 +9,13 @@ typedef struct state_write {
 static bool run_write(driver_executor *executor, const void *arguments)
 {
     const state_write *write = arguments;
-    memcpy((char *)&executor->bound + write->offset, write->bytes, write->size);
+    char *field = (char *)&executor->bound + write->offset;
+    if (write->offset < offsetof(driver_bound_state, indices) &&
+        memcmp(field, write->bytes, write->size) != 0) {
+        executor->draw_state.has_vertex_buffers = false;
+        executor->draw_state.has_settings &= write->offset >= offsetof(driver_bound_state, vertex_buffers);
+    }
+    memcpy(field, write->bytes, write->size);
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "raster/assemble.h"
 
+#include "raster/lanes/lanes.h"
+
 /* A primitive takes `span` vertices, and the next starts `step` further on. Its corners are every `spacing`th
  * of them from `first`; any others are the adjacent vertices, which only a geometry shader would see. */
 typedef struct topology {
@@ -49,44 +51,86 @@ static bool is_restart(const raster_job *job, uint32_t position)
     return job->restarts && index_at(job, position) == bit_mask(8 * job->index_size);
 }
 
+/* The position after the chunk's last restart. This is on the queue's thread, so it searches from the end,
+ * for the byte that a restart is made of. */
+static uint32_t find_last_strip(const raster_chunk *chunk)
+{
+    const raster_job *job = chunk->job;
+    size_t size = job->index_size, end = MIN(chunk->first + chunk->count, job->present_indices);
+    while (end > chunk->first) {
+        const uint8_t *byte =
+            memrchr(job->indices + chunk->first * size, UINT8_MAX, (end - chunk->first) * size);
+        if (!byte)
+            break;
+        end = (size_t)(byte - job->indices) / size;
+        if (is_restart(job, (uint32_t)end))
+            return (uint32_t)end + 1;
+    }
+    return chunk->strip_start;
+}
+
+static uint32_t most_primitives(const raster_job *job)
+{
+    return job->polygon_mode == VK_POLYGON_MODE_FILL ? RASTER_CHUNK_PRIMITIVES : RASTER_CHUNK_OUTLINES;
+}
+
+uint32_t raster_instances_in_chunk(const raster_job *job, uint32_t count)
+{
+    return most_primitives(job) / (uint32_t)divide_up(MAX(count, 1), topologies[job->topology].step);
+}
+
 bool raster_next_chunk(raster_chunk *chunk, uint32_t count)
 {
     const raster_job *job = chunk->job;
     topology shape = topologies[job->topology];
-    for (uint32_t i = 0; job->restarts && i < chunk->count; i++) {
-        if (is_restart(job, chunk->first + i))
-            chunk->strip_start = chunk->first + i + 1;
-    }
-    chunk->first += chunk->count;
-    if (count - chunk->first < shape.span)
+    uint32_t left = count - chunk->first - chunk->count;
+    if (left < shape.span)
         return false;
-    uint32_t most =
-        job->polygon_mode == VK_POLYGON_MODE_FILL ? RASTER_CHUNK_PRIMITIVES : RASTER_CHUNK_OUTLINES;
-    chunk->count = MIN(count - chunk->first - shape.span + 1, most * shape.step);
+    if (job->restarts)
+        chunk->strip_start = find_last_strip(chunk);
+    chunk->first += chunk->count;
+    chunk->count = MIN(left - shape.span + 1, most_primitives(job) * shape.step);
     return true;
 }
 
-/* Without a branch, since whether a vertex has been seen is as good as random. */
-static inline uint16_t add_vertex(raster_assembly *out, uint32_t *count, uint32_t vertex)
+typedef uint32_t four_indices __attribute__((vector_size(16)));
+
+/* Writes `count` consecutive numbers, and up to three more. */
+static void count_from(uint32_t first, uint32_t count, uint32_t *out)
 {
-    uint16_t *hint = &out->seen[vertex % COUNT_OF(out->seen)];
-    out->vertices[*count] = vertex;
-    uint32_t candidate = MIN(*hint, *count);
-    uint32_t place = out->vertices[candidate] == vertex ? candidate : *count;
-    *count += place == *count;
-    return *hint = (uint16_t)place;
+    four_indices next = first + (four_indices){0, 1, 2, 3};
+    for (uint32_t i = 0; i < count; i += 4, next += 4)
+        memcpy(out + i, &next, sizeof next);
 }
 
-/* A list whose indices are all there, and are all corners. Inlined once for each common index size. */
-static inline void assemble_list(const raster_chunk *chunk, uint32_t corners, unsigned size,
-                                 raster_assembly *out)
+/* A list without indices shares no vertex. */
+static void assemble_in_order(const raster_chunk *chunk, uint32_t corners, raster_assembly *out)
 {
-    const uint8_t *indices = chunk->job->indices;
-    uint32_t count = 0, first = chunk->first, base = (uint32_t)chunk->job->first_vertex;
-    for (uint32_t i = 0; i < corners; i++)
-        out->corners[i] = add_vertex(out, &count, read_index(indices, size, first + i) + base);
-    out->vertex_count = count;
-    out->primitive_count = corners / chunk->job->corner_count;
+    typedef uint16_t eight_corners __attribute__((vector_size(16)));
+    eight_corners next = {0, 1, 2, 3, 4, 5, 6, 7};
+    for (uint32_t i = 0; i < corners; i += 8, next += 8)
+        memcpy(&out->corners[i], &next, sizeof next);
+    count_from(chunk->first + (uint32_t)chunk->job->first_vertex, corners, out->vertices);
+    out->vertex_count = corners;
+}
+
+/* A list whose indices are all there, and are all corners. */
+static void copy_indices(const raster_chunk *chunk, uint32_t corners, uint32_t *out)
+{
+    const raster_job *job = chunk->job;
+    const uint8_t *indices = job->indices + (size_t)chunk->first * job->index_size;
+    if (job->index_size == 4) {
+        memcpy(out, indices, corners * sizeof *out);
+        return;
+    }
+    uint32_t i = 0;
+    for (uint16_t eight[8]; i + COUNT_OF(eight) <= corners; i += COUNT_OF(eight)) {
+        memcpy(eight, indices + i * sizeof *eight, sizeof eight);
+        for (size_t k = 0; k < COUNT_OF(eight); k++)
+            out[i + k] = eight[k];
+    }
+    for (; i < corners; i++)
+        out[i] = read_index(indices, 2, i);
 }
 
 static bool is_cut_short(const raster_job *job, uint32_t at, unsigned span)
@@ -109,20 +153,19 @@ static void add_primitive(const raster_job *job, uint32_t start, uint32_t at, ra
     uint32_t fan[] = {at + 1, at + 2, start};
     bool is_fan = job->topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN;
     unsigned corner = job->last_vertex_provokes ? shape.corners - 1 - (odd || is_fan) : 0;
-    uint16_t *corners = &out->corners[out->primitive_count++ * shape.corners];
+    uint32_t *indices = &out->indices[out->primitive_count++ * shape.corners];
     for (unsigned i = 0; i < shape.corners; i++) {
-        uint32_t vertex = index_at(job, (is_fan ? fan : strip)[corner]) + (uint32_t)job->first_vertex;
-        corners[i] = add_vertex(out, &out->vertex_count, vertex);
+        indices[i] = index_at(job, (is_fan ? fan : strip)[corner]);
         corner = corner + 1 < shape.corners ? corner + 1 : 0;
     }
 }
 
-static void assemble_any(const raster_chunk *chunk, raster_assembly *out)
+static void list_indices(const raster_chunk *chunk, raster_assembly *out)
 {
     const raster_job *job = chunk->job;
     topology shape = topologies[job->topology];
     uint32_t start = chunk->strip_start;
-    out->vertex_count = out->primitive_count = 0;
+    out->primitive_count = 0;
     for (uint32_t at = chunk->first; at < chunk->first + chunk->count; at++) {
         if (is_restart(job, at))
             start = at + 1;
@@ -131,22 +174,54 @@ static void assemble_any(const raster_chunk *chunk, raster_assembly *out)
     }
 }
 
-void raster_assemble(const raster_chunk *chunk, raster_assembly *out)
+static void assemble_instance(const raster_chunk *chunk, raster_assembly *out)
 {
     const raster_job *job = chunk->job;
     topology shape = topologies[job->topology];
-    uint32_t corners = (chunk->count + shape.step - 1) / shape.step * shape.step;
-    if (shape.step != shape.corners || job->restarts || job->last_vertex_provokes || job->index_size == 1 ||
-        chunk->first + corners > job->present_indices)
-        assemble_any(chunk, out);
-    else if (job->index_size == 4)
-        assemble_list(chunk, corners, 4, out);
-    else if (job->index_size == 2)
-        assemble_list(chunk, corners, 2, out);
+    out->primitive_count = (chunk->count + shape.step - 1) / shape.step;
+    uint32_t corners = out->primitive_count * shape.corners;
+    bool is_plain_list = shape.step == shape.corners && !job->restarts && !job->last_vertex_provokes &&
+                         job->index_size != 1 && chunk->first + corners <= job->present_indices;
+    if (is_plain_list && !job->index_size) {
+        assemble_in_order(chunk, corners, out);
+        return;
+    }
+    if (is_plain_list)
+        copy_indices(chunk, corners, out->indices);
     else
-        assemble_list(chunk, corners, 0, out);
+        list_indices(chunk, out);
+    job->lanes->share_vertices(out, out->primitive_count * shape.corners, (uint32_t)job->first_vertex);
+}
 
-    /* The vertex kernel's last wave shades copies of a real vertex. */
-    for (uint32_t i = 0; i < IR_MAX_WIDTH; i++)
-        out->vertices[out->vertex_count + i] = out->vertices[0];
+static void repeat_for_instances(const raster_chunk *chunk, raster_assembly *out)
+{
+    const uint32_t vertices = out->vertex_count, corners = out->primitive_count * chunk->job->corner_count;
+    for (uint32_t n = 0; n < chunk->instance_count; n++) {
+        for (uint32_t i = 0; i < vertices; i++) {
+            out->vertices[n * vertices + i] = out->vertices[i];
+            out->instances[n * vertices + i] = chunk->instance + n;
+        }
+        for (uint32_t i = 0; i < corners; i++)
+            out->corners[n * corners + i] = (uint16_t)(out->corners[i] + n * vertices);
+    }
+    out->vertex_count *= chunk->instance_count;
+    out->primitive_count *= chunk->instance_count;
+}
+
+/* The vertex kernel's last wave shades copies of a real vertex. */
+static void fill_last_wave(uint32_t *values, uint32_t count, unsigned width)
+{
+    for (uint32_t i = count; i & (width - 1); i++)
+        values[i] = values[0];
+}
+
+void raster_assemble(const raster_chunk *chunk, raster_assembly *out)
+{
+    unsigned width = chunk->job->vertex_kernel->source.width;
+    assemble_instance(chunk, out);
+    if (chunk->job->mixes_instances) {
+        repeat_for_instances(chunk, out);
+        fill_last_wave(out->instances, out->vertex_count, width);
+    }
+    fill_last_wave(out->vertices, out->vertex_count, width);
 }

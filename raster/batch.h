@@ -38,6 +38,7 @@ static inline bool raster_box_is_empty(raster_box box)
 /* A draw, with its state reduced to kernels and to what the C stages need. */
 typedef struct raster_job {
     raster_uniforms uniforms;
+    const struct raster_lanes *lanes;
     raster_kernel *vertex_kernel;
     raster_kernel *depth_kernel;    /* NULL unless depth is tested ahead of shading */
     raster_kernel *fragment_kernel; /* NULL if there is nothing to shade */
@@ -49,6 +50,7 @@ typedef struct raster_job {
     uint32_t present_indices; /* any after them are zero */
     int32_t first_vertex;
     bool restarts, last_vertex_provokes;
+    bool mixes_instances; /* in its chunks and waves */
 
     const raster_linkage *linkage;
     uint32_t varying_stride;
@@ -89,16 +91,21 @@ typedef struct raster_piece {
     float depth_slope; /* in an outline, that of its triangle */
 } raster_piece;
 
+enum {
+    /* In place of a piece: the vertices' own triangle, and one for raster/lanes to scan. */
+    RASTER_SMALL = UINT16_MAX
+};
+
 /* A triangle that has been through culling. */
 typedef struct raster_primitive {
     uint16_t vertices[3]; /* in the chunk; the first provokes */
     uint16_t piece;       /* 1 + its index in the chunk's pieces, or 0 if it is the vertices' own triangle */
 } raster_primitive;
 
-/* Consecutive primitives of one instance of a draw. */
+/* Consecutive primitives of one instance of a draw, or all those of several. */
 typedef struct raster_chunk {
     const raster_job *job;
-    uint32_t instance, view;
+    uint32_t instance, instance_count, view;
     uint32_t first,
         count; /* the positions, among the draw's vertices or indices, where its primitives may start */
     uint32_t strip_start; /* the position where the strip or fan at `first` began */
@@ -113,7 +120,7 @@ typedef struct raster_chunk {
 /* The primitives of one chunk that may touch one tile. */
 typedef struct raster_run {
     struct raster_run *next; /* an earlier chunk's, in the same tile and from the same worker */
-    uint32_t chunk;          /* its index in the pass */
+    uint32_t chunk;          /* its index in the batch */
     uint32_t count;
     uint16_t primitives[];
 } raster_run;

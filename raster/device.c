@@ -71,6 +71,8 @@ void raster_device_destroy(raster_device *device)
     }
     free(device->workers);
     arena_free(&device->recording.arena);
+    for (size_t i = 0; i < COUNT_OF(device->backlog.job_arenas); i++)
+        arena_free(&device->backlog.job_arenas[i]);
     raster_variants_free(&device->depth_kernels);
     raster_variants_free(&device->resolve_kernels);
     raster_variants_free(&device->blit_kernels);

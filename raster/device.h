@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "raster/backlog.h"
 #include "raster/geometry.h"
 #include "raster/routines.h"
 #include "raster/shade.h"
@@ -38,8 +39,9 @@ typedef struct raster_recording {
     raster_slots loaded, resolved; /* by the pass's own ops */
     raster_slots used, written;    /* by its draws and clears so far */
 
+    const raster_job *last_job; /* of the previous draw, or NULL */
+
     arena arena; /* for the rest */
-    ARRAY(raster_chunk) chunks;
     ARRAY(raster_waiting_clear) clears;
     ARRAY(raster_kernel *) uncompiled;
     raster_slots
@@ -56,4 +58,5 @@ struct raster_device {
     raster_worker **workers;
     raster_variants depth_kernels, resolve_kernels, blit_kernels;
     raster_recording recording;
+    raster_backlog backlog;
 };

@@ -2,46 +2,35 @@
 
 #include <stdlib.h>
 
-#include "raster/assemble.h"
 #include "raster/edges.h"
+#include "raster/lanes/lanes.h"
 #include "raster/outline.h"
 #include "raster/widen.h"
 
 enum {
     MAX_TRIANGLES = RASTER_CHUNK_PRIMITIVES * (RASTER_MAX_POLYGON - 2),
-    PADDED_VERTICES = RASTER_CHUNK_VERTICES + IR_MAX_WIDTH,
 };
 
 _Static_assert(RASTER_CHUNK_OUTLINES *RASTER_MAX_POLYGON * 2 <= MAX_TRIANGLES, "each edge makes two pieces");
-_Static_assert(MAX_TRIANGLES < UINT16_MAX, "a run and a primitive can name any piece");
-
-typedef struct tile_range {
-    uint8_t left, top, right, bottom;
-} tile_range;
-
-_Static_assert(RASTER_MAX_IMAGE_SIZE / RASTER_TILE_SIZE <= UINT8_MAX + 1, "a tile_range holds any tile");
-
-typedef struct bin {
-    raster_run *runs;
-    uint32_t coming; /* primitives of the chunk at hand */
-} bin;
+_Static_assert((int)MAX_TRIANGLES < RASTER_SMALL, "a run and a primitive can name any piece");
 
 /* The arrays are sized for the worst chunk. Pages that no chunk reaches are never touched. */
 struct raster_binner {
     arena arena;
-    size_t empty_bytes;
-    raster_grid grid;
-    bin *bins;
-    uint32_t *touched; /* the bins with something coming */
+    bool is_open;
+    size_t bytes; /* of vertices and primitives */
+    raster_bins bins;
 
     raster_assembly assembly;
-    raster_vec4 clip[PADDED_VERTICES];
-    uint32_t outcodes[PADDED_VERTICES];
-    float point_sizes[PADDED_VERTICES];
+    raster_vec4 clip[RASTER_PADDED_VERTICES];
+    uint32_t outcodes[RASTER_PADDED_VERTICES];
+    float point_sizes[RASTER_PADDED_VERTICES];
+    raster_survivor survivors[RASTER_CHUNK_PRIMITIVES + RASTER_MAX_LANES];
 
     uint32_t primitive_count, piece_count;
     raster_primitive primitives[MAX_TRIANGLES + 1];
-    tile_range ranges[MAX_TRIANGLES + 1];
+    raster_tile_range ranges[MAX_TRIANGLES + 1];
+    uint16_t stretches[MAX_TRIANGLES + 1];
     raster_piece pieces[MAX_TRIANGLES];
 };
 
@@ -57,24 +46,26 @@ void raster_binner_destroy(raster_binner *binner)
     free(binner);
 }
 
-bool raster_binner_reset(raster_binner *binner, raster_grid grid)
+bool raster_binner_open(raster_binner *binner, raster_grid grid)
 {
     arena_reset(&binner->arena);
-    binner->grid = grid;
-    binner->bins = arena_array(&binner->arena, bin, grid.count);
-    binner->touched = arena_alloc_raw(&binner->arena, grid.count, sizeof(uint32_t));
-    binner->empty_bytes = binner->arena.used;
-    return binner->bins && binner->touched;
+    binner->bytes = 0;
+    return binner->is_open = raster_bins_init(&binner->bins, &binner->arena, grid);
+}
+
+void raster_binner_close(raster_binner *binner)
+{
+    binner->is_open = false;
 }
 
 size_t raster_binner_bytes(const raster_binner *binner)
 {
-    return binner->arena.used - binner->empty_bytes;
+    return binner->is_open ? binner->bytes + binner->bins.bytes : 0;
 }
 
-raster_run *raster_binner_runs(const raster_binner *binner, uint32_t tile)
+const raster_bins *raster_binner_bins(const raster_binner *binner)
 {
-    return binner->bins[tile].runs;
+    return binner->is_open ? &binner->bins : NULL;
 }
 
 /* Keeps a triangle unless it is culled or covers no sample in the job's bounds. */
@@ -89,8 +80,8 @@ static inline bool add_triangle(raster_binner *binner, const raster_job *job, ra
     bool is_kept = ((box.right - box.left) | (box.bottom - box.top)) >= 0 && area;
     binner->primitives[binner->primitive_count] = primitive;
     binner->ranges[binner->primitive_count] =
-        (tile_range){(uint32_t)box.left / RASTER_TILE_SIZE, (uint32_t)box.top / RASTER_TILE_SIZE,
-                     (uint32_t)box.right / RASTER_TILE_SIZE, (uint32_t)box.bottom / RASTER_TILE_SIZE};
+        (raster_tile_range){(uint32_t)box.left / RASTER_TILE_SIZE, (uint32_t)box.top / RASTER_TILE_SIZE,
+                            (uint32_t)box.right / RASTER_TILE_SIZE, (uint32_t)box.bottom / RASTER_TILE_SIZE};
     binner->primitive_count += is_kept;
     return is_kept;
 }
@@ -135,69 +126,52 @@ static void add_pieces(raster_binner *binner, const raster_job *job, const raste
         add_outline(binner, job, shaded, vertices, &polygon);
 }
 
-static void cull_and_clip(raster_binner *binner, const raster_job *job, const raster_vertex_params *shaded)
+static void add_large_triangle(raster_binner *binner, const raster_job *job,
+                               const raster_vertex_params *shaded, const uint16_t *v)
 {
-    const uint32_t *outcodes = binner->outcodes;
-    const unsigned corners = job->corner_count;
-    const uint16_t *v = binner->assembly.corners,
-                   *end = v + (size_t)corners * binner->assembly.primitive_count;
-    binner->primitive_count = binner->piece_count = 0;
-    if (corners < 3 || job->polygon_mode != VK_POLYGON_MODE_FILL) {
-        for (; v < end; v += corners) {
-            if (!(outcodes[v[0]] & outcodes[v[corners / 2]] & outcodes[v[corners - 1]]))
-                add_pieces(binner, job, shaded, v);
-        }
-        return;
-    }
     const raster_screen_vertex *screen = shaded->screen;
-    for (; v < end; v += 3) {
-        uint32_t a = outcodes[v[0]], b = outcodes[v[1]], c = outcodes[v[2]];
-        if (a & b & c)
-            continue;
-        if ((a | b | c) & RASTER_CLIP_BITS)
-            add_pieces(binner, job, shaded, v);
-        else
-            add_triangle(binner, job, (raster_primitive){{v[0], v[1], v[2]}, 0}, &screen[v[0]], &screen[v[1]],
-                         &screen[v[2]]);
+    if ((binner->outcodes[v[0]] | binner->outcodes[v[1]] | binner->outcodes[v[2]]) & RASTER_CLIP_BITS)
+        add_pieces(binner, job, shaded, v);
+    else
+        add_triangle(binner, job, (raster_primitive){{v[0], v[1], v[2]}, 0}, &screen[v[0]], &screen[v[1]],
+                     &screen[v[2]]);
+}
+
+static void add_filled_triangles(raster_binner *binner, const raster_job *job,
+                                 const raster_vertex_params *shaded)
+{
+    const raster_survivor *next = binner->survivors,
+                          *end = next + job->lanes->cull(job, shaded, &binner->assembly, binner->survivors);
+    const uint16_t *corners = binner->assembly.corners;
+    while (next < end) {
+        size_t count = binner->primitive_count;
+        for (; next < end && next->is_small; next++, count++) {
+            /* In one move, with the next corner standing in for the piece. */
+            memcpy(&binner->primitives[count], &corners[3 * next->primitive], sizeof(raster_primitive));
+            binner->primitives[count].piece = RASTER_SMALL;
+            binner->ranges[count] = next->tiles;
+        }
+        binner->primitive_count = (uint32_t)count;
+        for (; next < end && !next->is_small; next++)
+            add_large_triangle(binner, job, shaded, &corners[3 * next->primitive]);
     }
 }
 
-#define foreach_tile(tile, range, grid)                                                          \
-    for (uint32_t row_ = (range).top; row_ <= (range).bottom; row_++)                            \
-        for (uint32_t(tile) = (row_ - (grid).top) * (grid).columns + (range).left - (grid).left, \
-            last_ = (tile) + (range).right - (range).left;                                       \
-             (tile) <= last_; (tile)++)
-
-/* A counting sort: first the size of each tile's run, then its contents. */
-static bool sort_into_bins(raster_binner *binner, uint32_t number)
+static void cull_and_clip(raster_binner *binner, const raster_job *job, const raster_vertex_params *shaded)
 {
-    const raster_grid grid = binner->grid;
-    bin *bins = binner->bins;
-    uint32_t touched_count = 0;
-    for (uint32_t i = 0; i < binner->primitive_count; i++) {
-        tile_range range = binner->ranges[i];
-        foreach_tile (tile, range, grid) {
-            if (bins[tile].coming++ == 0)
-                binner->touched[touched_count++] = tile;
-        }
+    const unsigned corners = job->corner_count;
+    binner->primitive_count = binner->piece_count = 0;
+    if (corners == 3 && job->polygon_mode == VK_POLYGON_MODE_FILL) {
+        add_filled_triangles(binner, job, shaded);
+        return;
     }
-    for (uint32_t i = 0; i < touched_count; i++) {
-        bin *b = &bins[binner->touched[i]];
-        raster_run *run =
-            arena_alloc_raw(&binner->arena, 1, sizeof *run + b->coming * sizeof run->primitives[0]);
-        if (!run)
-            return false;
-        *run = (raster_run){.next = b->runs, .chunk = number};
-        *b = (bin){.runs = run};
+    const uint32_t *outcodes = binner->outcodes;
+    const uint16_t *v = binner->assembly.corners,
+                   *end = v + (size_t)corners * binner->assembly.primitive_count;
+    for (; v < end; v += corners) {
+        if (!(outcodes[v[0]] & outcodes[v[corners / 2]] & outcodes[v[corners - 1]]))
+            add_pieces(binner, job, shaded, v);
     }
-    for (uint32_t i = 0; i < binner->primitive_count; i++) {
-        tile_range range = binner->ranges[i];
-        foreach_tile (tile, range, grid) {
-            raster_run *run = bins[tile].runs;
-            run->primitives[run->count++] = (uint16_t)i;
-        }
-    }
-    return true;
 }
 
 bool raster_bin_chunk(raster_binner *binner, raster_chunk *chunk, uint32_t number)
@@ -208,9 +182,9 @@ bool raster_bin_chunk(raster_binner *binner, raster_chunk *chunk, uint32_t numbe
     if (!binner->assembly.primitive_count)
         return true;
 
-    /* Room for the widest wave, so that the size of a batch is the same on every CPU. */
-    size_t room = align_up(binner->assembly.vertex_count, IR_MAX_WIDTH);
-    raster_screen_vertex *screen = arena_alloc_raw(a, room, sizeof *screen + job->varying_stride);
+    size_t room = align_up(binner->assembly.vertex_count, job->vertex_kernel->source.width),
+           vertex_size = sizeof(raster_screen_vertex) + job->varying_stride;
+    raster_screen_vertex *screen = arena_alloc_raw(a, room, vertex_size);
     if (!screen)
         return false;
     raster_vertex_params params = {
@@ -219,6 +193,7 @@ bool raster_bin_chunk(raster_binner *binner, raster_chunk *chunk, uint32_t numbe
         .instance = chunk->instance,
         .view = chunk->view,
         .indices = binner->assembly.vertices,
+        .instances = binner->assembly.instances,
         .screen = screen,
         .clip = binner->clip,
         .outcodes = binner->outcodes,
@@ -236,7 +211,12 @@ bool raster_bin_chunk(raster_binner *binner, raster_chunk *chunk, uint32_t numbe
     }
     chunk->screen = screen;
     chunk->varyings = params.varyings;
-    chunk->primitives = arena_copy(a, binner->primitives, binner->primitive_count * sizeof(raster_primitive));
-    chunk->pieces = arena_copy(a, binner->pieces, binner->piece_count * sizeof(raster_piece));
-    return chunk->primitives && chunk->pieces && sort_into_bins(binner, number);
+    size_t primitives_size = binner->primitive_count * sizeof(raster_primitive),
+           pieces_size = binner->piece_count * sizeof(raster_piece);
+    binner->bytes += params.count * vertex_size + primitives_size + pieces_size;
+    chunk->primitives = arena_copy(a, binner->primitives, primitives_size);
+    chunk->pieces = pieces_size ? arena_copy(a, binner->pieces, pieces_size) : NULL;
+    return chunk->primitives && (chunk->pieces || !pieces_size) &&
+           raster_bins_add(&binner->bins, a, number, binner->ranges, binner->primitive_count,
+                           binner->stretches);
 }

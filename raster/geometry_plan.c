@@ -6,6 +6,14 @@
 #include "raster/kernel/planes.h"
 #include "raster/program.h"
 
+/* Outside these, a kernel of its own would not pay. */
+enum {
+    LEAST_MIXED_INSTANCES = 8,
+    LARGEST_MIXED_DRAW = 128,
+};
+
+_Static_assert((int)LARGEST_MIXED_DRAW <= RASTER_CHUNK_OUTLINES, "an instance fits in a chunk");
+
 static raster_stream find_stream(const raster_draw *draw, const raster_attribute *attribute)
 {
     static const uint8_t zeros[32];
@@ -21,35 +29,44 @@ static raster_stream find_stream(const raster_draw *draw, const raster_attribute
                            .divisor = buffer->divisor ? buffer->divisor : UINT32_MAX};
 }
 
-static bool plan_attributes(arena *a, const raster_draw *draw, raster_uniforms *uniforms,
-                            raster_vertex_key *key)
+bool raster_plan_sources(arena *a, const raster_draw *draw, raster_job *job)
 {
     uint32_t inputs = (uint32_t)draw->program->vertex.inputs;
-    raster_stream *streams = arena_array(a, raster_stream, inputs ? 32 - __builtin_clz(inputs) : 0);
+    raster_stream *streams = arena_alloc_raw(a, inputs ? 32 - __builtin_clz(inputs) : 0, sizeof *streams);
     for (; streams && inputs; inputs &= inputs - 1) {
         unsigned location = __builtin_ctz(inputs);
-        const raster_attribute *attribute = &draw->state->attributes[location];
-        streams[location] = find_stream(draw, attribute);
-        key->formats[location] = attribute->format;
-        key->per_instance |= (uint32_t)draw->vertex_buffers[attribute->buffer].per_instance << location;
+        streams[location] = find_stream(draw, &draw->state->attributes[location]);
     }
-    uniforms->streams = streams;
-    uniforms->base_vertex = (uint32_t)draw->first_vertex;
-    uniforms->base_instance = draw->first_instance;
-    uniforms->draw_index = draw->draw_index;
-    return streams;
-}
-
-static void plan_assembly(const raster_draw *draw, raster_job *job)
-{
-    job->topology = draw->state->topology;
-    job->corner_count = raster_corner_count(job->topology);
+    job->uniforms.streams = streams;
+    job->uniforms.base_vertex = (uint32_t)draw->first_vertex;
+    job->uniforms.base_instance = draw->first_instance;
+    job->uniforms.draw_index = draw->draw_index;
     job->indices = draw->indices;
     job->index_size = draw->indices ? draw->index_size : 0;
     job->present_indices = draw->count - draw->missing_indices;
     job->first_vertex = draw->first_vertex;
     job->restarts = draw->state->primitive_restart && draw->indices;
-    job->last_vertex_provokes = draw->state->last_vertex_provokes;
+    return streams;
+}
+
+/* A shader that can see its wave, or whose findings name an instance, gets waves of one instance. */
+bool raster_mixes_instances(const raster_draw *draw)
+{
+    const raster_shader *shader = &draw->program->vertex;
+    return draw->instance_count >= LEAST_MIXED_INSTANCES && draw->count <= LARGEST_MIXED_DRAW &&
+           !shader->observes_wave && !shader->site_count;
+}
+
+static void plan_attributes(const raster_draw *draw, raster_vertex_key *key)
+{
+    for (uint32_t inputs = (uint32_t)draw->program->vertex.inputs; inputs; inputs &= inputs - 1) {
+        unsigned location = __builtin_ctz(inputs);
+        const raster_attribute *attribute = &draw->state->attributes[location];
+        const raster_vertex_buffer *buffer = &draw->vertex_buffers[attribute->buffer];
+        key->formats[location] = attribute->format;
+        key->per_instance |= (uint32_t)buffer->per_instance << location;
+        key->divided |= (uint32_t)(buffer->per_instance && buffer->divisor != 1) << location;
+    }
 }
 
 static int32_t first_centre_from(float edge)
@@ -88,13 +105,16 @@ static void plan_lines(const raster_state *state, raster_job *job)
     job->line_width = job->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT ? roundf(width) : width;
 }
 
-bool raster_plan_geometry(arena *a, const raster_draw *draw, raster_job *job, raster_vertex_key *key)
+void raster_plan_geometry(const raster_draw *draw, raster_job *job, raster_vertex_key *key)
 {
     const raster_state *state = draw->state;
     job->linkage = &draw->program->linkage;
     job->varying_stride = raster_varying_stride(job->linkage);
     job->uniforms.subpixel_bits = draw->program->vertex.module->profile->subpixel_bits;
-    plan_assembly(draw, job);
+    job->topology = state->topology;
+    job->corner_count = raster_corner_count(job->topology);
+    job->last_vertex_provokes = state->last_vertex_provokes;
+    key->mixes_instances = job->mixes_instances = raster_mixes_instances(draw);
     plan_viewport(state, job);
     if (job->corner_count == 3)
         plan_triangles(state, job);
@@ -108,5 +128,5 @@ bool raster_plan_geometry(arena *a, const raster_draw *draw, raster_job *job, ra
     key->skips_depth_clip = state->skips_depth_clip;
     key->has_signed_depth = state->has_signed_depth;
     key->draws_points = job->corner_count == 1 || job->polygon_mode == VK_POLYGON_MODE_POINT;
-    return plan_attributes(a, draw, &job->uniforms, key);
+    plan_attributes(draw, key);
 }

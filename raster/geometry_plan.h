@@ -3,6 +3,11 @@
 
 #include "raster/batch.h"
 
-/* Fills in the job's fields and uniforms that concern geometry, and the zeroed key of its vertex kernel.
- * False if memory runs out. */
-bool raster_plan_geometry(arena *a, const raster_draw *draw, raster_job *job, raster_vertex_key *key);
+/* Fills in the job's fields and uniforms that the geometry state decides, and the zeroed key of its vertex
+ * kernel. */
+void raster_plan_geometry(const raster_draw *draw, raster_job *job, raster_vertex_key *key);
+/* Fills in the rest: where its indices and vertices come from. False if memory runs out. */
+bool raster_plan_sources(arena *a, const raster_draw *draw, raster_job *job);
+
+/* Whether the draw is of many small instances, which then share chunks and waves. */
+bool raster_mixes_instances(const raster_draw *draw);

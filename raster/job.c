@@ -4,18 +4,17 @@
 #include "raster/geometry_plan.h"
 #include "raster/pixel_plan.h"
 
-static bool fill_uniforms(arena *a, const raster_draw *draw, raster_uniforms *uniforms)
+static bool fill_inputs(arena *a, const raster_draw *draw, raster_job *job)
 {
-    *uniforms = (raster_uniforms){};
-    return raster_bind(a, draw->program, draw->descriptors, draw->push_constants, uniforms);
+    return raster_bind(a, draw->program, draw->descriptors, draw->push_constants, &job->uniforms) &&
+           raster_plan_sources(a, draw, job);
 }
 
-static raster_kernel *find_vertex_kernel(arena *a, const raster_draw *draw, raster_job *job)
+static raster_kernel *find_vertex_kernel(const raster_draw *draw, raster_job *job)
 {
     raster_key key;
     raster_clear_key(&key);
-    if (!raster_plan_geometry(a, draw, job, &key.vertex))
-        return NULL;
+    raster_plan_geometry(draw, job, &key.vertex);
     return raster_variants_find(&draw->program->vertex_kernels, &key, job->uniforms.descriptors);
 }
 
@@ -45,8 +44,35 @@ raster_job *raster_job_create(arena *a, raster_variants *depth_kernels, const ra
                               const raster_draw *draw)
 {
     raster_job *job = arena_new(a, raster_job);
-    if (!job || !fill_uniforms(a, draw, &job->uniforms))
+    if (!job || !fill_inputs(a, draw, job))
         return NULL;
-    job->vertex_kernel = find_vertex_kernel(a, draw, job);
+    job->vertex_kernel = find_vertex_kernel(draw, job);
     return job->vertex_kernel && find_pixel_kernels(depth_kernels, pass, draw, job) ? job : NULL;
+}
+
+bool raster_job_is_repeated(const raster_job *last, const raster_draw *draw)
+{
+    return last && draw->repeats_state && last->samples_passed == draw->samples_passed &&
+           last->mixes_instances == raster_mixes_instances(draw);
+}
+
+/* Of a repeated job's keys, only the textures can have changed. */
+static bool follow_textures(raster_variants *variants, const raster_job *job, raster_kernel **kernel)
+{
+    if (!*kernel || !variants->shader->textures)
+        return true;
+    raster_key key;
+    memcpy(&key, (*kernel)->source.key, offsetof(raster_key, textures));
+    key.calls_routines = false;
+    *kernel = raster_variants_find(variants, &key, job->uniforms.descriptors);
+    return *kernel;
+}
+
+raster_job *raster_job_repeat(arena *a, const raster_job *last, const raster_draw *draw)
+{
+    raster_job *job = arena_copy(a, last, sizeof *last);
+    bool ok = job && fill_inputs(a, draw, job) &&
+              follow_textures(&draw->program->vertex_kernels, job, &job->vertex_kernel) &&
+              follow_textures(&draw->program->fragment_kernels, job, &job->fragment_kernel);
+    return ok ? job : NULL;
 }

@@ -6,3 +6,8 @@
  * have been compiled yet. NULL if memory runs out. */
 raster_job *raster_job_create(arena *a, raster_variants *depth_kernels, const raster_pass *pass,
                               const raster_draw *draw);
+
+/* The same for a draw that repeats the state of `last`, which saves planning it. */
+raster_job *raster_job_repeat(arena *a, const raster_job *last, const raster_draw *draw);
+/* Whether it does. `last` is the job of the pass's previous draw, or NULL. */
+bool raster_job_is_repeated(const raster_job *last, const raster_draw *draw);

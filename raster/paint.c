@@ -2,7 +2,7 @@
  * changed. The layers of a tile share its bins, and are painted one after another. */
 #include "raster/paint.h"
 
-#include "base/thread.h"
+#include "raster/prefetch.h"
 
 /* One layer of one tile. */
 typedef struct painting {
@@ -32,27 +32,6 @@ static raster_box tile_box(const raster_grid *grid, uint32_t tile)
     int32_t x = (int32_t)(grid->left + tile % grid->columns) * RASTER_TILE_SIZE;
     int32_t y = (int32_t)(grid->top + tile / grid->columns) * RASTER_TILE_SIZE;
     return (raster_box){x, y, x + RASTER_TILE_SIZE - 1, y + RASTER_TILE_SIZE - 1};
-}
-
-/* Each worker's list of runs is latest first. This merges them, turning the links round as it goes. */
-static raster_run *runs_in_order(const raster_device *device, uint32_t tile)
-{
-    raster_run *lists[THREAD_MAX_COUNT], *ordered = NULL;
-    unsigned count = 0;
-    for (unsigned i = 0; i < pool_size(device->pool); i++) {
-        lists[count] = raster_binner_runs(device->workers[i]->binner, tile);
-        count += lists[count] != NULL;
-    }
-    while (count) {
-        unsigned latest = 0;
-        for (unsigned i = 1; i < count; i++)
-            latest = lists[i]->chunk > lists[latest]->chunk ? i : latest;
-        raster_run *run = lists[latest];
-        lists[latest] = run->next ? run->next : lists[--count];
-        run->next = ordered;
-        ordered = run;
-    }
-    return ordered;
 }
 
 static void aim_kernels(const painting *p)
@@ -99,8 +78,22 @@ static void apply_clear(painting *p, const raster_waiting_clear *clear)
 static void apply_clears_before(painting *p, uint32_t chunk)
 {
     const raster_waiting_clear *clears = p->recording->clears.data;
-    while (p->next_clear < p->batch->end_clear && clears[p->next_clear].next_chunk <= chunk)
+    while (p->next_clear < p->recording->clears.count && clears[p->next_clear].next_chunk <= chunk)
         apply_clear(p, &clears[p->next_clear++]);
+}
+
+static void prefetch_after(const raster_run *run, const raster_chunk *chunks)
+{
+    const raster_run *next = run->next;
+    if (!next)
+        return;
+    if (next->next)
+        prefetch(&chunks[next->next->chunk], sizeof *chunks);
+    const raster_chunk *chunk = &chunks[next->chunk];
+    if (chunk->job != chunks[run->chunk].job)
+        raster_prefetch_job(chunk->job);
+    for (uint32_t i = 0; i < next->count; i += CACHE_LINE / sizeof(raster_primitive))
+        __builtin_prefetch(&chunk->primitives[next->primitives[i]]);
 }
 
 static void draw(painting *p, const raster_run *runs)
@@ -108,7 +101,8 @@ static void draw(painting *p, const raster_run *runs)
     aim_kernels(p);
     const watchdog_alarm *alarm = jit_alarm(p->batch->device->jit);
     for (const raster_run *run = runs; run && !watchdog_says_stop(alarm); run = run->next) {
-        const raster_chunk *chunk = &p->recording->chunks.data[run->chunk];
+        const raster_chunk *chunk = &p->batch->device->backlog.chunks[run->chunk];
+        prefetch_after(run, p->batch->device->backlog.chunks);
         if (chunk->view != p->patch.layer)
             continue;
         apply_clears_before(p, run->chunk);
@@ -155,7 +149,7 @@ void raster_paint_tile(void *context, uint32_t tile, unsigned worker)
 {
     const raster_batch *batch = context;
     const raster_recording *r = &batch->device->recording;
-    const raster_run *runs = runs_in_order(batch->device, tile);
+    const raster_run *runs = raster_bins_merge(batch->bins, batch->bins_count, tile);
     raster_box box = tile_box(&r->grid, tile);
     for (uint32_t layer = 0; layer < r->layer_count; layer++) {
         if (r->pass.view_mask && !(r->pass.view_mask >> layer & 1))
@@ -168,8 +162,7 @@ void raster_paint_tile(void *context, uint32_t tile, unsigned worker)
                       .worker = batch->device->workers[worker],
                       .tile = box,
                       .patch = {raster_box_intersect(box, r->area), layer},
-                      .stored = *stored | r->loaded,
-                      .next_clear = batch->first_clear};
+                      .stored = *stored | r->loaded};
         draw(&p, runs);
         close_targets(&p);
         *stored = p.stored;

@@ -10,11 +10,12 @@ typedef enum raster_goal {
     RASTER_GOAL_END,      /* what the pass stores and resolves */
 } raster_goal;
 
-/* The batch's chunks are those in the workers' bins. */
+/* The backlog's chunks, in the bins of the workers that took any, and the recording's clears. */
 typedef struct raster_batch {
     raster_device *device;
     raster_goal goal;
-    uint32_t first_clear, end_clear;
+    const raster_bins *const *bins;
+    unsigned bins_count;
 } raster_batch;
 
 /* A task for the pool: `context` is a raster_batch. */

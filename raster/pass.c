@@ -1,18 +1,19 @@
-/* Recording a render pass. Draws only pile up here, until the pass ends or there are too many. */
-#include "raster/assemble.h"
+/* Recording a render pass. A draw becomes a job and its chunks, which go straight to the workers. */
 #include "raster/block_kernel.h"
-#include "raster/check/check.h"
 #include "raster/flush.h"
 #include "raster/job.h"
+#include "raster/lanes/lanes.h"
 #include "raster/program.h"
 
-enum {
-    MAX_WAITING_CHUNKS = 1 << 15
-};
-
-static bool fail(raster_recording *r, tw_error *error)
+void raster_abandon_pass(raster_device *device)
 {
-    r->has_failed = true;
+    raster_drop_chunks(device);
+    device->recording.has_failed = true;
+}
+
+static bool fail(raster_device *device, tw_error *error)
+{
+    raster_abandon_pass(device);
     return error_set(error, "out of memory in a render pass");
 }
 
@@ -105,22 +106,13 @@ bool raster_begin_pass(raster_device *device, const raster_pass *pass, tw_error 
         pass->view_mask ? 32 - (uint32_t)__builtin_clz(pass->view_mask) : MAX(pass->layer_count, 1);
     for (unsigned slot = 0; slot < RASTER_SLOT_COUNT; slot++) {
         if (pass->slots[slot].view && !add_target(device, &pass->slots[slot], slot))
-            return fail(r, error);
+            return fail(device, error);
     }
     if (!r->target_count && !pass->view_mask)
         r->layer_count = 1; /* the others have nothing to clear or resolve */
     r->grid = grid_of(r->area);
     r->stored = arena_array(&r->arena, raster_slots, (size_t)r->grid.count * r->layer_count);
-    return r->stored || fail(r, error);
-}
-
-static bool flush(raster_device *device, raster_goal goal, tw_error *error)
-{
-    device->recording.has_failed = !raster_flush(device, goal, error) ||
-                                   !raster_routines_check(device->routines, error) ||
-                                   !watchdog_check(jit_alarm(device->jit), error);
-    raster_check_publish(device->check);
-    return !device->recording.has_failed;
+    return r->stored || fail(device, error);
 }
 
 static void note_access(raster_recording *r, unsigned slot, bool is_used, bool is_written)
@@ -145,45 +137,63 @@ static void note_accesses(raster_recording *r, const raster_state *state)
                 changes_stencil(&state->stencil[0]) || changes_stencil(&state->stencil[1]));
 }
 
-/* `chunk` has its job, instance and view. */
-static bool add_chunks(raster_device *device, raster_chunk chunk, uint32_t count, tw_error *error)
+static bool add_chunks(raster_device *device, const raster_job *job, const raster_draw *draw, uint32_t view,
+                       tw_error *error)
 {
-    raster_recording *r = &device->recording;
-    while (raster_next_chunk(&chunk, count)) {
-        if (r->chunks.count == MAX_WAITING_CHUNKS && !flush(device, RASTER_GOAL_CONTINUE, error))
-            return false;
-        if (!array_push(&r->arena, &r->chunks, chunk))
-            return fail(r, error);
+    uint32_t step = job->mixes_instances ? raster_instances_in_chunk(job, draw->count) : 1;
+    for (uint64_t i = 0; i < draw->instance_count; i += step) {
+        raster_chunk chunk = {.job = job,
+                              .instance = draw->first_instance + (uint32_t)i,
+                              .instance_count = (uint32_t)MIN(step, draw->instance_count - i),
+                              .view = view};
+        while (raster_next_chunk(&chunk, draw->count)) {
+            if (!raster_add_chunk(device, &chunk, error))
+                return false;
+        }
     }
     return true;
+}
+
+static raster_job *plan_job(raster_device *device, arena *a, const raster_draw *draw)
+{
+    raster_recording *r = &device->recording;
+    raster_job *job = raster_job_create(a, &device->depth_kernels, &r->pass, draw);
+    if (!job)
+        return NULL;
+    job->lanes = raster_lanes_choose(jit_register_lanes(device->jit));
+    job->bounds = raster_box_intersect(job->bounds, r->area);
+    if (raster_box_is_empty(job->bounds) || draw->state->discard_primitives)
+        job->depth_kernel = job->fragment_kernel = NULL;
+    if (job->depth_kernel || job->fragment_kernel)
+        note_accesses(r, draw->state);
+    return job;
 }
 
 bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *error)
 {
     raster_recording *r = &device->recording;
     bool must_shade_vertices = draw->program->vertex.writes_buffers;
-    if (r->has_failed || (draw->state->discard_primitives && !must_shade_vertices))
+    if (r->has_failed || (draw->state->discard_primitives && !must_shade_vertices)) {
+        r->last_job = NULL;
         return true;
-    raster_job *job = raster_job_create(&r->arena, &device->depth_kernels, &r->pass, draw);
+    }
+    arena *a = raster_make_room_for_job(device, error);
+    if (!a)
+        return false;
+    const raster_job *job = r->last_job = raster_job_is_repeated(r->last_job, draw)
+                                              ? raster_job_repeat(a, r->last_job, draw)
+                                              : plan_job(device, a, draw);
     if (!job)
-        return fail(r, error);
-    job->bounds = raster_box_intersect(job->bounds, r->area);
-    if (raster_box_is_empty(job->bounds) || draw->state->discard_primitives)
-        job->depth_kernel = job->fragment_kernel = NULL;
+        return fail(device, error);
     if (!job->depth_kernel && !job->fragment_kernel && !must_shade_vertices)
         return true;
     if (!require_kernel(r, job->fragment_kernel) || !require_kernel(r, job->vertex_kernel) ||
         !require_kernel(r, job->depth_kernel) || !require_block_kernels(device, draw, job))
-        return fail(r, error);
+        return fail(device, error);
 
-    note_accesses(r, draw->state);
     for (uint32_t views = MAX(r->pass.view_mask, 1); views; views &= views - 1) {
-        raster_chunk chunk = {.job = job, .view = (uint32_t)__builtin_ctz(views)};
-        for (uint32_t i = 0; i < draw->instance_count; i++) {
-            chunk.instance = draw->first_instance + i;
-            if (!add_chunks(device, chunk, draw->count, error))
-                return false;
-        }
+        if (!add_chunks(device, job, draw, (uint32_t)__builtin_ctz(views), error))
+            return false;
     }
     return true;
 }
@@ -206,19 +216,19 @@ bool raster_add_clear(raster_device *device, unsigned slot, VkClearColorValue va
         .box = raster_box_intersect(raster_box_of(where.rect), r->area),
         .first_layer = where.baseArrayLayer,
         .layer_count = r->pass.view_mask ? r->layer_count : where.layerCount,
-        .next_chunk = (uint32_t)r->chunks.count,
+        .next_chunk = device->backlog.chunk_count,
     };
     if (r->has_failed || !clear.target)
         return true;
     note_access(r, slot, true, true);
     return (raster_encode_texel(clear.target->image->format, value, clear.texel) &&
             array_push(&r->arena, &r->clears, clear)) ||
-           fail(r, error);
+           fail(device, error);
 }
 
 bool raster_settle_pass(raster_device *device, tw_error *error)
 {
-    return device->recording.has_failed || flush(device, RASTER_GOAL_SETTLE, error);
+    return device->recording.has_failed || raster_flush(device, RASTER_GOAL_SETTLE, error);
 }
 
 static void report_write(const raster_view *view)
@@ -233,5 +243,5 @@ bool raster_end_pass(raster_device *device, tw_error *error)
         report_write(device->recording.pass.colors[i].view);
         report_write(device->recording.pass.colors[i].resolve);
     }
-    return device->recording.has_failed || flush(device, RASTER_GOAL_END, error);
+    return device->recording.has_failed || raster_flush(device, RASTER_GOAL_END, error);
 }

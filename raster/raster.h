@@ -114,6 +114,10 @@ typedef struct raster_draw {
 
     /* An occlusion query's count, or NULL. The samples that pass, in all views, are added to it. */
     _Atomic uint64_t *samples_passed;
+
+    /* A promise that makes the draw cheaper: its program, its state and its vertex buffers' rates are those
+     * of the pass's previous draw, if there is one. */
+    bool repeats_state;
 } raster_draw;
 
 typedef struct raster_attachment {
@@ -161,6 +165,9 @@ bool raster_add_clear(raster_device *device, unsigned slot, VkClearColorValue va
 /* Does all the work so far and puts it in the attachments' memory. The pass goes on. */
 bool raster_settle_pass(raster_device *device, tw_error *error);
 bool raster_end_pass(raster_device *device, tw_error *error);
+/* Gives up the pass, as a failure does. Work begins before a pass ends, so one that will not end needs this.
+ */
+void raster_abandon_pass(raster_device *device);
 
 typedef struct raster_dispatch {
     raster_program *program;

@@ -4,9 +4,9 @@
  * constant of its own. */
 #include "raster/scan.h"
 
-#include <math.h>
 #include <stdlib.h>
 
+#include "raster/bias.h"
 #include "raster/blocks.h"
 #include "raster/edges.h"
 #include "raster/kernel/pattern.h"
@@ -244,23 +244,6 @@ static __attribute__((noinline)) raster_quad *cover_large(const edge edges[3], r
     return out;
 }
 
-static float depth_bias(const raster_job *job, const raster_triangle *triangle, const raster_piece *piece,
-                        const raster_vec4 values[3])
-{
-    float unit = 1;
-    if (job->bias_follows_exponent) {
-        float deepest = fmaxf(fabsf(values[0][0]), fmaxf(fabsf(values[1][0]), fabsf(values[2][0])));
-        unit = float_from_bits(float_to_bits(deepest) & 0x7f800000);
-    }
-    float slope = piece && job->polygon_mode != VK_POLYGON_MODE_FILL
-                      ? piece->depth_slope
-                      : fmaxf(fabsf(triangle->per_x[0]), fabsf(triangle->per_y[0]));
-    float bias = job->bias_constant * unit + job->bias_slope * slope;
-    if (job->bias_clamp > 0)
-        return fminf(bias, job->bias_clamp);
-    return job->bias_clamp < 0 ? fmaxf(bias, job->bias_clamp) : bias;
-}
-
 static inline void set_up(const raster_job *job, const raster_screen_vertex *const v[3],
                           const raster_piece *piece, int64_t area, const raster_window *window,
                           raster_triangle *triangle)
@@ -283,8 +266,8 @@ static inline void set_up(const raster_job *job, const raster_screen_vertex *con
     triangle->origin[0] = (float)(v[0]->x - window->x * SUBPIXELS - HALF_PIXEL) / SUBPIXELS;
     triangle->origin[1] = (float)(v[0]->y - window->y * SUBPIXELS - HALF_PIXEL) / SUBPIXELS;
     triangle->front_facing = (area > 0) == job->front_is_clockwise || !raster_job_draws_triangles(job);
-    if (job->bias_constant != 0 || job->bias_slope != 0)
-        triangle->at_origin[0] += depth_bias(job, triangle, piece, values);
+    if (raster_has_depth_bias(job))
+        raster_bias_depth(job, v, piece, triangle);
 }
 
 /* Inlined twice, so that a draw with one sample pays nothing for the others. */

@@ -5,6 +5,7 @@
 #include "raster/block_kernel.h"
 #include "raster/blocks.h"
 #include "raster/hidden.h"
+#include "raster/prefetch.h"
 
 static void run_kernel(raster_queue *queue, raster_span *span, const raster_kernel *kernel)
 {
@@ -31,9 +32,21 @@ static void run_on_blocks(raster_queue *queue, raster_span *span, const raster_k
     run_kernel(queue, span, kernel);
 }
 
-/* Brings the last span up to date with the quads that have been scanned. */
+static void scan_group(raster_queue *queue)
+{
+    if (!queue->group.count)
+        return;
+    const raster_job *job = queue->spans[queue->span_count - 1].job;
+    queue->quad_count += job->lanes->scan(job, &queue->window, &queue->group, queue->triangles,
+                                          queue->triangle_count, &queue->quads[queue->quad_count]);
+    queue->triangle_count += queue->group.count;
+    queue->group.count = 0;
+}
+
+/* Brings the last span up to date with the triangles that have come in. */
 static void test_depth(raster_queue *queue)
 {
+    scan_group(queue);
     if (queue->tested_count == queue->quad_count)
         return;
     raster_span *span = &queue->spans[queue->span_count - 1];
@@ -103,8 +116,13 @@ void raster_queue_drain(raster_queue *queue)
         any_hides |= queue->spans[i].job->hides;
     if (any_hides && queue->triangle_count > 1)
         raster_remove_hidden(queue);
-    for (uint32_t i = 0; i < queue->span_count; i++)
+    for (uint32_t i = 0; i < queue->span_count; i++) {
+        if (i + 2 < queue->span_count)
+            raster_prefetch_descriptors(queue->spans[i + 2].job);
+        if (i + 1 < queue->span_count)
+            raster_prefetch_buffers(queue->spans[i + 1].job);
         shade_span(queue, &queue->spans[i]);
+    }
     queue->span_count = queue->triangle_count = queue->quad_count = queue->tested_count = 0;
     queue->has_blocks = false;
 }
@@ -169,32 +187,72 @@ static void add_blocks(raster_queue *queue, raster_blocks blocks)
     begin_span(queue, span->job);
 }
 
-static bool is_full(const raster_queue *queue)
+/* Whether the next triangle, or the next group of small ones, might not fit. */
+static bool is_full(const raster_queue *queue, uint32_t quad_room)
 {
-    return queue->triangle_count == RASTER_QUEUE_TRIANGLES ||
-           queue->quad_count > RASTER_QUEUE_QUADS - RASTER_SCAN_ROOM;
+    return queue->triangle_count > RASTER_QUEUE_TRIANGLES - RASTER_SMALL_GROUP ||
+           queue->quad_count > RASTER_QUEUE_QUADS - quad_room;
+}
+
+static void make_room(raster_queue *queue, const raster_job *job, uint32_t quad_room)
+{
+    if (!is_full(queue, quad_room))
+        return;
+    test_depth(queue);
+    if (is_full(queue, quad_room))
+        raster_queue_drain(queue);
+    begin_span(queue, job);
+}
+
+static void add_triangle(raster_queue *queue, const raster_chunk *chunk, raster_primitive primitive)
+{
+    scan_group(queue);
+    make_room(queue, chunk->job, RASTER_SCAN_ROOM);
+    raster_blocks blocks = 0;
+    uint32_t count = raster_scan(chunk, primitive, &queue->window, &queue->triangles[queue->triangle_count],
+                                 queue->triangle_count, &queue->quads[queue->quad_count], &blocks);
+    queue->quad_count += count;
+    queue->triangle_count += count || blocks;
+    if (blocks)
+        add_blocks(queue, blocks);
+}
+
+/* Takes the small triangles from `next` on, as far as the group has room, and returns where it stopped. Their
+ * vertices come from memory while it fills. */
+static const uint16_t *add_to_group(raster_queue *queue, const raster_chunk *chunk, const uint16_t *next,
+                                    const uint16_t *end)
+{
+    if (!queue->group.count)
+        make_room(queue, chunk->job, RASTER_GROUP_ROOM);
+    const raster_chunk from = *chunk;
+    size_t count = queue->group.count, stride = chunk->job->varying_stride;
+    raster_triangle *triangles = &queue->triangles[queue->triangle_count];
+    end = next + MIN((size_t)(end - next), RASTER_SMALL_GROUP - count);
+    for (; next < end && from.primitives[*next].piece == RASTER_SMALL; next++, count++) {
+        const uint16_t *vertices = from.primitives[*next].vertices;
+#pragma GCC unroll 3
+        for (unsigned i = 0; i < 3; i++) {
+            size_t vertex = vertices[i];
+            __builtin_prefetch(queue->group.corners[count][i] = &from.screen[vertex]);
+            __builtin_prefetch(triangles[count].varyings[i] = from.varyings + vertex * stride);
+        }
+    }
+    queue->group.count = (uint32_t)count;
+    if (count == RASTER_SMALL_GROUP)
+        scan_group(queue);
+    return next;
 }
 
 void raster_queue_add_run(raster_queue *queue, const raster_chunk *chunk, const raster_run *run)
 {
     int32_t x = (int32_t)queue->params.tile_x, y = (int32_t)queue->params.tile_y;
     raster_box tile = {x, y, x + RASTER_TILE_SIZE - 1, y + RASTER_TILE_SIZE - 1};
-    raster_window window = {x, y, raster_box_intersect(tile, chunk->job->bounds)};
     begin_span(queue, chunk->job);
-    for (uint32_t i = 0; i < run->count; i++) {
-        if (is_full(queue)) {
-            test_depth(queue);
-            if (is_full(queue))
-                raster_queue_drain(queue);
-            begin_span(queue, chunk->job);
-        }
-        raster_blocks blocks = 0;
-        uint32_t count = raster_scan(chunk, chunk->primitives[run->primitives[i]], &window,
-                                     &queue->triangles[queue->triangle_count], queue->triangle_count,
-                                     &queue->quads[queue->quad_count], &blocks);
-        queue->quad_count += count;
-        queue->triangle_count += count || blocks;
-        if (blocks)
-            add_blocks(queue, blocks);
+    queue->window = (raster_window){x, y, raster_box_intersect(tile, chunk->job->bounds)};
+    for (const uint16_t *next = run->primitives, *end = next + run->count; next < end;) {
+        if (chunk->primitives[*next].piece == RASTER_SMALL)
+            next = add_to_group(queue, chunk, next, end);
+        else
+            add_triangle(queue, chunk, chunk->primitives[*next++]);
     }
 }

@@ -5,10 +5,10 @@
  */
 #pragma once
 
-#include "raster/scan.h"
+#include "raster/lanes/lanes.h"
 
 enum {
-    RASTER_QUEUE_QUADS = 8 * RASTER_TILE_QUADS,
+    RASTER_QUEUE_QUADS = 16 * RASTER_TILE_QUADS,
     RASTER_QUEUE_TRIANGLES = 2048,
     RASTER_QUEUE_SPANS = 256,
 };
@@ -37,6 +37,8 @@ typedef struct raster_queue {
     uint32_t quad_count, tested_count; /* those past the second have yet to meet the depth kernel */
     bool has_blocks;                   /* so triangles may be needed that no quad names */
     raster_block_results block_results;
+    raster_window window;     /* of the last span */
+    raster_small_group group; /* of the last span, and yet to be scanned */
     raster_span spans[RASTER_QUEUE_SPANS];
     raster_triangle triangles[RASTER_QUEUE_TRIANGLES];
     /* The part past the queue is for blocks that a kernel must be given as quads. */

@@ -67,6 +67,7 @@ typedef struct raster_vertex_params {
     const raster_uniforms *uniforms;
     uint64_t count, instance, view;
     const uint32_t *indices;
+    const uint32_t *instances; /* in place of `instance`, where the key mixes them */
     raster_screen_vertex *screen;
     raster_vec4 *clip; /* homogeneous, with the viewport already applied to x and y */
     /* A bit for each plane that a vertex is outside of, or near enough to for the clipper to decide. */

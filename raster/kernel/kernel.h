@@ -9,9 +9,9 @@
 
 typedef struct raster_vertex_key {
     uint32_t formats[RASTER_MAX_ATTRIBUTES];
-    uint32_t per_instance; /* a bit for each location */
+    uint32_t per_instance, divided; /* a bit for each location; the second where the divisor is not 1 */
     uint8_t skips_depth_clip, has_signed_depth;
-    uint16_t draws_points;
+    uint8_t draws_points, mixes_instances;
 } raster_vertex_key;
 
 typedef struct raster_blit_key {

@@ -19,7 +19,9 @@ static ir_instr *fetch_element(raster_frame *frame, const vertex_stage *stage, u
     ir_builder *b = &frame->b;
     ir_instr *streams = UNIFORM(IR_I64, streams), *stream = ir_i32(b, location * sizeof(raster_stream));
     ir_instr *element = stage->index;
-    if (frame->source->key->vertex.per_instance >> location & 1) {
+    if (frame->source->key->vertex.per_instance >> location & 1)
+        element = stage->instance;
+    if (frame->source->key->vertex.divided >> location & 1) {
         ir_instr *base = UNIFORM(IR_I32, base_instance);
         ir_instr *divisor = raster_read(b, IR_I32, streams, stream, offsetof(raster_stream, divisor));
         element = ir_iadd(b, base, ir_udiv(b, ir_isub(b, stage->instance, base), divisor));
@@ -82,6 +84,11 @@ static ir_instr *quad_offset(ir_builder *b, const vertex_stage *stage, ir_type t
 {
     ir_instr *vertex = ir_iadd(b, stage->first, raster_mul_imm(b, raster_nullary(b, IR_OP_QUAD_ID), 4));
     return raster_mul_imm(b, vertex, 4 * ir_type_count(type));
+}
+
+static ir_instr *load_array(ir_builder *b, const vertex_stage *stage, ir_instr *array)
+{
+    return ir_emit(b, IR_OP_LOAD_QUAD, IR_I32, array, quad_offset(b, stage, IR_I32));
 }
 
 static void store_array(ir_builder *b, const vertex_stage *stage, ir_instr *array, ir_instr *value)
@@ -177,9 +184,10 @@ ir_module *raster_build_vertex_kernel(arena *a, arena *scratch, const raster_ker
     raster_frame frame;
     raster_frame_begin(&frame, a, scratch, source, "vertex");
     ir_builder *b = &frame.b;
-    vertex_stage stage = {.instance = PARAM(IR_I32, instance)};
-    stage.first = raster_begin_count(b);
-    stage.index = ir_emit(b, IR_OP_LOAD_QUAD, IR_I32, PARAM(IR_I64, indices), quad_offset(b, &stage, IR_I32));
+    vertex_stage stage = {.first = raster_begin_count(b)};
+    stage.index = load_array(b, &stage, PARAM(IR_I64, indices));
+    stage.instance = source->key->vertex.mixes_instances ? load_array(b, &stage, PARAM(IR_I64, instances))
+                                                         : PARAM(IR_I32, instance);
     frame.records = PARAM(IR_I64, records);
     frame.invocation = ir_iadd(b, stage.first, raster_nullary(b, IR_OP_LANE_ID));
 

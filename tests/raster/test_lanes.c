@@ -1,0 +1,168 @@
+/* The stages for small triangles, in each build that this CPU can run, against the code for any triangle. */
+#include "raster/edges.h"
+#include "raster/kernel/pattern.h"
+#include "raster/lanes/lanes.h"
+#include "tests/test.h"
+
+enum {
+    SUBPIXELS = 1 << RASTER_SUBPIXEL_BITS,
+    TILE_X = 2 * RASTER_TILE_SIZE,
+    TILE_Y = RASTER_TILE_SIZE,
+    TRIANGLES = 29, /* not whole registers */
+};
+
+static unsigned most_lanes(void)
+{
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2"))
+        return 8;
+#endif
+    return 4;
+}
+
+static int32_t below(uint64_t *random, int32_t limit)
+{
+    return (int32_t)(test_random(random) % (uint64_t)limit);
+}
+
+/* On a coarse grid, so that many edges go through samples. Some are long and thin, and some are large. */
+static void make_triangle(uint64_t *random, raster_screen_vertex v[3])
+{
+    static const int32_t sizes[][2] = {{2, 2}, {5, 5}, {14, 14}, {120, 1}, {1, 120}, {300, 300}};
+    const int32_t *size = sizes[below(random, COUNT_OF(sizes))], grid = 1 << below(random, 8);
+    int32_t x = (TILE_X + below(random, RASTER_TILE_SIZE) - size[0] / 2) * SUBPIXELS,
+            y = (TILE_Y + below(random, RASTER_TILE_SIZE) - size[1] / 2) * SUBPIXELS;
+    for (unsigned i = 0; i < 3; i++) {
+        v[i].x = x + (below(random, size[0] * SUBPIXELS) & -grid);
+        v[i].y = y + (below(random, size[1] * SUBPIXELS) & -grid);
+        v[i].z = test_random_float(random, 0, 1);
+        v[i].inverse_w = test_random_float(random, 0.1f, 2);
+    }
+}
+
+static raster_job make_job(uint64_t *random)
+{
+    bool has_samples = below(random, 2);
+    int32_t inset = below(random, 2) * below(random, 9);
+    return (raster_job){
+        .corner_count = 3,
+        .bounds = {TILE_X + inset, TILE_Y + inset / 2, TILE_X + RASTER_TILE_SIZE - 1 - inset / 3,
+                   TILE_Y + RASTER_TILE_SIZE - 1 - inset},
+        .culls_clockwise = below(random, 4) == 0,
+        .culls_counter_clockwise = below(random, 4) == 0,
+        .front_is_clockwise = below(random, 2),
+        .bias_slope = (float)below(random, 2),
+        .sample_reach = has_samples ? RASTER_SAMPLE_REACH : 0,
+        .drawn_samples = !has_samples       ? 0xf
+                         : below(random, 2) ? 0xffff
+                                            : 0x0f0f,
+    };
+}
+
+static bool is_visible(const raster_job *job, const raster_screen_vertex v[3])
+{
+    int64_t area = raster_signed_area(&v[0], &v[1], &v[2]);
+    raster_box box = raster_pixel_bounds(&v[0], &v[1], &v[2], job->sample_reach);
+    return area && !(area > 0 ? job->culls_clockwise : job->culls_counter_clockwise) &&
+           !raster_box_is_empty(raster_box_intersect(box, job->bounds));
+}
+
+/* Returns the small ones that survive, having checked that no visible one is lost. */
+static raster_small_group cull(const raster_lanes *lanes, const raster_job *job, raster_screen_vertex *screen)
+{
+    static raster_assembly assembly;
+    static uint32_t outcodes[3 * TRIANGLES];
+    assembly.primitive_count = TRIANGLES;
+    for (unsigned i = 0; i < 3 * TRIANGLES; i++)
+        assembly.corners[i] = i;
+    raster_vertex_params shaded = {.count = COUNT_OF(outcodes), .screen = screen, .outcodes = outcodes};
+    raster_survivor survivors[TRIANGLES + RASTER_MAX_LANES];
+    const raster_survivor *next = survivors, *end = next + lanes->cull(job, &shaded, &assembly, survivors);
+
+    raster_small_group group = {0};
+    for (unsigned i = 0; i < TRIANGLES; i++) {
+        bool survives = next < end && next->primitive == i;
+        if (survives && !next++->is_small)
+            continue;
+        assert_int_equal(survives, is_visible(job, &screen[3 * i]));
+        for (unsigned k = 0; survives && k < 3; k++)
+            group.corners[group.count][k] = &screen[3 * i + k];
+        group.count += survives;
+    }
+    return group;
+}
+
+static void check_triangle(const raster_job *job, const raster_window *window, const raster_screen_vertex *v,
+                           const raster_triangle *triangle, const uint16_t *coverage)
+{
+    static const uint8_t varyings[1];
+    static raster_quad quads[RASTER_SCAN_ROOM];
+    raster_triangle expected;
+    raster_blocks blocks = 0;
+    uint32_t count = raster_scan(&(raster_chunk){.job = job, .screen = v, .varyings = varyings},
+                                 (raster_primitive){{0, 1, 2}, 0}, window, &expected, 0, quads, &blocks);
+    uint16_t expected_coverage[RASTER_TILE_QUADS] = {0};
+    for (uint32_t i = 0; i < count; i++)
+        expected_coverage[quads[i].position] = quads[i].coverage;
+    assert_int_equal(memcmp(coverage, expected_coverage, sizeof expected_coverage), 0);
+    if (count)
+        assert_memory_equal(triangle, &expected, offsetof(raster_triangle, front_facing) + sizeof(uint32_t));
+}
+
+static void small_triangles_get_the_coverage_and_planes_of_any(void **state)
+{
+    (void)state;
+    static raster_quad quads[RASTER_GROUP_ROOM];
+    uint64_t random = 1, quad_total = 0;
+    for (unsigned round = 0; round < 2000; round++) {
+        const raster_lanes *lanes = raster_lanes_choose(round % 2 ? most_lanes() : 4);
+        raster_job job = make_job(&random);
+        raster_window window = {.x = TILE_X, .y = TILE_Y, .bounds = job.bounds};
+        raster_screen_vertex screen[3 * TRIANGLES];
+        for (unsigned i = 0; i < TRIANGLES; i++)
+            make_triangle(&random, &screen[3 * i]);
+        raster_small_group group = cull(lanes, &job, screen);
+        raster_triangle triangles[RASTER_SMALL_GROUP];
+        const raster_quad *next = quads,
+                          *end = next + lanes->scan(&job, &window, &group, triangles, 0, quads);
+        for (uint32_t i = 0; i < group.count; i++) {
+            uint16_t coverage[RASTER_TILE_QUADS] = {0};
+            for (; next < end && next->triangle == i; next++, quad_total++)
+                coverage[next->position] = next->coverage;
+            check_triangle(&job, &window, group.corners[i][0], &triangles[i], coverage);
+        }
+        assert_ptr_equal(next, end);
+    }
+    assert_true(quad_total > 10000);
+}
+
+/* From indices that fill their range, through ones that leave gaps, to ones too scattered for a table. */
+static void corners_keep_their_vertices_and_no_other_is_shaded(void **state)
+{
+    (void)state;
+    static raster_assembly assembly;
+    static const int32_t ranges[] = {1, 50, RASTER_CHUNK_VERTICES, RASTER_MAX_RANGE, 1 << 30};
+    uint64_t random = 2;
+    for (unsigned round = 0; round < 2 * COUNT_OF(ranges); round++) {
+        const uint32_t count = RASTER_CHUNK_VERTICES, base = (uint32_t)-7;
+        for (uint32_t i = 0; i < count; i++)
+            assembly.indices[i] = 1000 + below(&random, ranges[round / 2]);
+        raster_lanes_choose(round % 2 ? most_lanes() : 4)->share_vertices(&assembly, count, base);
+        assert_in_range(assembly.vertex_count, 1, MIN(count, (uint32_t)ranges[round / 2]));
+        bool is_named[RASTER_CHUNK_VERTICES] = {0};
+        for (uint32_t i = 0; i < count; i++) {
+            assert_int_equal(assembly.vertices[assembly.corners[i]], assembly.indices[i] + base);
+            is_named[assembly.corners[i]] = true;
+        }
+        assert_null(memchr(is_named, false, assembly.vertex_count));
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(small_triangles_get_the_coverage_and_planes_of_any),
+        cmocka_unit_test(corners_keep_their_vertices_and_no_other_is_shaded),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
