@@ -55,3 +55,8 @@ static inline bool raster_format_is_float(const raster_format *format)
     return format->encoding == RASTER_SFLOAT || format->encoding == RASTER_UFLOAT ||
            format->encoding == RASTER_SHARED_EXPONENT;
 }
+
+static inline bool raster_is_four_unorm_bytes(const raster_format *format)
+{
+    return format->encoding == RASTER_UNORM && format->size == 4 && format->channels[0].bits == 8;
+}

@@ -2,6 +2,11 @@
 
 #include "raster/transfer.h"
 
+enum {
+    CACHE_LINE = 64,
+    ROWS_AHEAD = 8, /* a tile's rows are too short and too far apart for the CPU to fetch ahead by itself */
+};
+
 /* The first texel of a box in linear memory, and the way to the next row. */
 typedef struct rows {
     uint8_t *first;
@@ -35,10 +40,49 @@ static inline __attribute__((always_inline)) void move_rows(rows image, raster_b
     }
 }
 
+/* Two quads of 4-byte texels are four texels of each of two rows, with their halves exchanged. */
+static inline void move_quad_pair(uint8_t *upper, uint8_t *lower, uint8_t *quads, bool to_image)
+{
+    typedef uint64_t halves __attribute__((vector_size(16)));
+    uint8_t *const places[2][2] = {{upper, lower}, {quads, quads + sizeof(halves)}};
+    halves first, second;
+    memcpy(&first, places[to_image][0], sizeof first);
+    memcpy(&second, places[to_image][1], sizeof second);
+    halves low = __builtin_shufflevector(first, second, 0, 2),
+           high = __builtin_shufflevector(first, second, 1, 3);
+    memcpy(places[!to_image][0], &low, sizeof low);
+    memcpy(places[!to_image][1], &high, sizeof high);
+}
+
+/* For 4-byte texels, in a box of whole rows of quads. */
+static inline __attribute__((always_inline)) void move_quad_rows(rows image, raster_box box, uint8_t *buffer,
+                                                                 bool to_image)
+{
+    const size_t row_size = RASTER_TILE_SIZE * sizeof(uint32_t), step = 4 * sizeof(uint32_t);
+    buffer += box.top % RASTER_TILE_SIZE * row_size;
+    for (int32_t y = box.top; y < box.bottom;
+         y += 2, image.first += 2 * image.pitch, buffer += 2 * row_size) {
+        for (size_t x = 0; y + ROWS_AHEAD < box.bottom && x < row_size; x += CACHE_LINE) {
+            __builtin_prefetch(image.first + ROWS_AHEAD * image.pitch + x);
+            __builtin_prefetch(image.first + (ROWS_AHEAD + 1) * image.pitch + x);
+        }
+#pragma GCC unroll 4
+        for (size_t x = 0; x < row_size; x += step)
+            move_quad_pair(image.first + x, image.first + image.pitch + x, buffer + 2 * x, to_image);
+    }
+}
+
+static bool has_whole_quad_rows(raster_box box)
+{
+    return box.right - box.left == RASTER_TILE_SIZE - 1 && box.top % 2 == 0 && box.bottom % 2 == 1;
+}
+
 static inline __attribute__((always_inline)) void move_sample(const raster_target *target, rows image,
                                                               raster_box box, uint8_t *buffer, bool to_image)
 {
-    if (target->texel_size == 4)
+    if (target->texel_size == 4 && has_whole_quad_rows(box))
+        move_quad_rows(image, box, buffer, to_image);
+    else if (target->texel_size == 4)
         move_rows(image, box, buffer, 4, to_image);
     else if (target->texel_size == 8)
         move_rows(image, box, buffer, 8, to_image);

@@ -147,6 +147,42 @@ static ir_instr *combine_texels(ir_builder *b, const raster_target_key *key, ir_
     return ir_vec(b, ir_type_count(old->type), elements);
 }
 
+/* Whether a channel's two weights add up to at most 1, or one of its terms is dropped. */
+static bool is_mixture(const raster_blend_equation *equation, unsigned channel)
+{
+    VkBlendFactor source = equation->source, destination = equation->destination;
+    if (source == VK_BLEND_FACTOR_ZERO || destination == VK_BLEND_FACTOR_ZERO)
+        return true;
+    return destination == VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA &&
+           (source == VK_BLEND_FACTOR_SRC_ALPHA || (source == VK_BLEND_FACTOR_ONE && channel == ALPHA));
+}
+
+/* A blend's operands are from 0 to 1. So a sum is never below that, and a mixture is above it by no more than
+ * rounding to a level takes away. */
+static ir_instr *clamp_result(ir_builder *b, const raster_target_key *key, ir_instr *value, unsigned channel)
+{
+    const raster_blend_equation *equation = &key->equations[channel == ALPHA];
+    if (!key->blends || equation->op != VK_BLEND_OP_ADD)
+        return raster_clamp(b, value, 0, 1);
+    return is_mixture(equation, channel) ? value : ir_fmin(b, value, ir_f32(b, 1));
+}
+
+/* The bits of raster_encode, for the commonest targets, with fewer clamps and no masks. Adding 2^23 leaves a
+ * level in a float's low bits, and a shift drops the exponent. The lowest byte has no shift, so the third
+ * brings a bias that cancels its exponent. */
+static ir_instr *encode_bytes(ir_builder *b, const raster_target_key *key, ir_instr *const values[4])
+{
+    const uint32_t bias = -float_to_bits(0x1p23f) >> 16;
+    ir_instr *texel = ir_i32(b, 0);
+    for (unsigned c = 0; c < 4; c++) {
+        unsigned shift = raster_format_get(key->format)->channels[c].shift;
+        ir_instr *level = ir_ffma(b, clamp_result(b, key, values[c], c), ir_f32(b, UINT8_MAX),
+                                  ir_f32(b, 0x1p23f + (float)(shift == 16 ? bias : 0)));
+        texel = ir_iadd(b, ir_shl(b, ir_bitcast(b, IR_I32, level), ir_i32(b, shift)), texel);
+    }
+    return texel;
+}
+
 void raster_write_color(const raster_pixels *p, const raster_target_key *key, ir_instr *buffer,
                         const raster_sources *sources, ir_instr *mask)
 {
@@ -155,6 +191,9 @@ void raster_write_color(const raster_pixels *p, const raster_target_key *key, ir
     ir_instr *old = raster_load_pixels(p, format, buffer), *blended[4];
     if (key->blends)
         blend(b, key, sources, old, blended);
-    ir_instr *texels = raster_encode(b, format, key->blends ? blended : sources->first, key->write_mask, old);
+    ir_instr *const *values = key->blends ? blended : sources->first;
+    ir_instr *texels = raster_is_four_unorm_bytes(format) && key->write_mask == 0xf
+                           ? encode_bytes(b, key, values)
+                           : raster_encode(b, format, values, key->write_mask, old);
     raster_store_pixels(p, buffer, key->uses_logic_op ? combine_texels(b, key, texels, old) : texels, mask);
 }

@@ -4,11 +4,6 @@
 
 _Static_assert(RASTER_MAX_SAMPLES == 4, "an average is of four");
 
-static bool is_four_unorm_bytes(const raster_format *format)
-{
-    return format->encoding == RASTER_UNORM && format->size == 4 && format->channels[0].bits == 8;
-}
-
 /* Every other byte has room above it for the sum, so two channels are averaged at once. */
 static ir_instr *average_bytes(ir_builder *b, ir_instr *const texels[])
 {
@@ -56,7 +51,7 @@ static ir_instr *combine(ir_builder *b, const raster_resolve_key *key, ir_instr 
     const raster_format *format = raster_format_get(key->format);
     if (key->mode != VK_RESOLVE_MODE_AVERAGE_BIT)
         return extreme(b, format, texels, key->mode == VK_RESOLVE_MODE_MIN_BIT);
-    return is_four_unorm_bytes(format) ? average_bytes(b, texels) : average(b, format, texels);
+    return raster_is_four_unorm_bytes(format) ? average_bytes(b, texels) : average(b, format, texels);
 }
 
 ir_module *raster_build_resolve_kernel(arena *a, arena *scratch, const raster_kernel_source *source)
