@@ -45,7 +45,7 @@ static const jit_isa isas[] = {
 static const jit_isa *imitate_widest(const jit_isa *isa)
 {
     static const jit_isa imitation = {
-        "avx512-on-avx2",
+        "avx2",
         "x86-64-v3",
         16,
         true,

@@ -30,7 +30,7 @@ static bool interpret(trial *t, const ir_module *module, tw_error *error)
 {
     ir_buffer buffers[] = {{0, (uint8_t *)t->source, sizeof t->source},
                            {1, (uint8_t *)t->result, sizeof t->result}};
-    return ir_interpret_dispatch(module, &(ir_dispatch){{KERNELS_GROUPS, 1, 1}, buffers, 2}, error) &&
+    return ir_interpret_dispatch(module, &(ir_dispatch){{KERNELS_GROUPS, 1, 1}, buffers, 2, NULL}, error) &&
            check_result(t, "interpreter", error);
 }
 

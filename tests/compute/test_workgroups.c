@@ -1,4 +1,6 @@
 /* Shared memory, barriers and atomics, against values worked out here. */
+#include <stdlib.h>
+
 #include "tests/compute/kernels.h"
 
 /* Defines the test `name`, and begins the function that models one workgroup of that kernel. `x` holds its
@@ -87,6 +89,15 @@ WORKGROUP_TEST(indices, 64)
     }
 }
 
+/* A part of 16 lanes holds several runs, and its masks are bits. */
+static void indices_as_avx512(void **state)
+{
+    (void)state;
+    setenv("TILEWAVE_DEBUG", "validate,as_avx512", true);
+    kernels_check("indices", indices_model);
+    unsetenv("TILEWAVE_DEBUG");
+}
+
 WORKGROUP_TEST(atomics, 150)
 {
     for (size_t i = 0; i < count; i++) {
@@ -155,10 +166,9 @@ WORKGROUP_TEST(early_return, 150)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(tree_sum),        cmocka_unit_test(prefix_sum),
-        cmocka_unit_test(matrix_multiply), cmocka_unit_test(blocked_multiply),
-        cmocka_unit_test(indices),         cmocka_unit_test(atomics),
-        cmocka_unit_test(odd_size),        cmocka_unit_test(nested_barriers),
+        cmocka_unit_test(tree_sum),         cmocka_unit_test(prefix_sum), cmocka_unit_test(matrix_multiply),
+        cmocka_unit_test(blocked_multiply), cmocka_unit_test(indices),    cmocka_unit_test(indices_as_avx512),
+        cmocka_unit_test(atomics),          cmocka_unit_test(odd_size),   cmocka_unit_test(nested_barriers),
         cmocka_unit_test(early_return),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
