@@ -183,7 +183,7 @@ static bool follow_product(step *s)
 {
     uint64_t factor = constant_factor(s->instr);
     s->stride = (uint32_t)(s->x[0]->stride * factor);
-    s->zero_bits = zero_bits_of(s, s->x[0]) + low_zeros(factor);
+    s->zero_bits = zero_bits_of(s, s->x[0]) + (factor ? low_zeros(factor) : 0);
     return factor && (!s->x[0]->stride || factor <= MAX_STRIDE / s->x[0]->stride);
 }
 
