@@ -49,6 +49,7 @@ static void print_help(void)
           "  asm         print each kernel's machine code\n"
           "  perf        write the kernels' symbols where perf finds them\n"
           "  width=N     run waves of N lanes\n"
+          "  blocks      compile the kernels for whole blocks at once\n"
           "  help        print this\n"
           "The passes, with * for those that are optional:\n",
           stderr);

@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 
+#include "base/debug.h"
 #include "passes/passes.h"
 
 enum {
@@ -33,6 +34,21 @@ static bool may_fill_large_target(const raster_job *job, uint32_t vertex_count)
                (int64_t)HOT_BLOCKS * RASTER_BLOCK_PIXELS;
 }
 
+/* A small shader is one long chain from the divide to the store, which a wider wave hides. */
+static unsigned twin_width(const raster_kernel_source *source)
+{
+    if (!source->shader)
+        return RASTER_BLOCK_PIXELS;
+    return MIN(source->width * (costs_under(source->shader, SMALL_SHADER) ? 2 : 1), RASTER_BLOCK_PIXELS);
+}
+
+static bool is_due(const raster_kernel *kernel, const raster_job *job, uint32_t vertex_count)
+{
+    return atomic_load_explicit(&kernel->blocks_met, memory_order_relaxed) >= HOT_BLOCKS ||
+           (may_fill_large_target(job, vertex_count) && costs_under(kernel->source.shader, SMALL_SHADER)) ||
+           (!kernel->entry && debug_has("blocks", NULL));
+}
+
 static raster_kernel *make_twin(raster_variants *variants, const raster_kernel *kernel)
 {
     raster_key *key = arena_copy(&variants->arena, kernel->source.key, sizeof *key);
@@ -42,8 +58,7 @@ static raster_kernel *make_twin(raster_variants *variants, const raster_kernel *
     key->takes_blocks = true;
     *twin = (raster_kernel){.build = kernel->build, .source = kernel->source, .next = variants->kernels};
     twin->source.key = key;
-    twin->source.width =
-        variants->shader ? MIN(kernel->source.width, RASTER_BLOCK_PIXELS) : RASTER_BLOCK_PIXELS;
+    twin->source.width = twin_width(&kernel->source);
     return variants->kernels = twin;
 }
 
@@ -52,10 +67,7 @@ raster_kernel *raster_plan_block_kernel(raster_variants *variants, raster_kernel
 {
     if (!kernel || !job->makes_blocks)
         return NULL;
-    if (kernel->is_twin_decided)
-        return kernel->twin;
-    if (atomic_load_explicit(&kernel->blocks_met, memory_order_relaxed) >= HOT_BLOCKS ||
-        (may_fill_large_target(job, vertex_count) && costs_under(variants->shader, SMALL_SHADER))) {
+    if (!kernel->is_twin_decided && is_due(kernel, job, vertex_count)) {
         kernel->is_twin_decided = true;
         kernel->twin = costs_under(variants->shader, LARGE_SHADER) ? make_twin(variants, kernel) : NULL;
     }

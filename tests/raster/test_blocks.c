@@ -1,0 +1,122 @@
+/* Large triangles are drawn as whole blocks, with kernels of their own once those are due, and hierarchical
+ * depth drops some untested. Through a scissor too low for a block, the same triangles are drawn as quads. */
+#include "raster/blocks.h"
+#include "raster/program.h"
+#include "tests/raster/canvas.h"
+
+enum {
+    LAYERS = 40,
+    VERTICES = 6,
+    LOW = RASTER_BLOCK_SIZE - 1,
+};
+
+static raster_box random_box(uint64_t *random)
+{
+    int32_t v[4];
+    for (unsigned i = 0; i < 4; i++)
+        v[i] = (int32_t)(test_random(random) % RASTER_TILE_SIZE);
+    return (raster_box){MIN(v[0], v[1]), MIN(v[2], v[3]), MAX(v[0], v[1]), MAX(v[2], v[3])};
+}
+
+static void sets_of_blocks_match_their_definitions(void **state)
+{
+    (void)state;
+    uint64_t random = 1;
+    for (unsigned round = 0; round < 500; round++) {
+        raster_box box = random_box(&random);
+        int32_t per_x = (int32_t)(test_random(&random) % 9) - 4,
+                per_y = (int32_t)(test_random(&random) % 9) - 4;
+        int32_t constant = -per_x * box.left - per_y * box.top;
+        for (unsigned i = 0; i < RASTER_TILE_BLOCKS; i++) {
+            raster_box block = raster_block_box(i), common = raster_box_intersect(box, block);
+            assert_int_equal(raster_blocks_touching(box) >> i & 1, !raster_box_is_empty(common));
+            assert_int_equal(raster_blocks_within(box) >> i & 1, !memcmp(&common, &block, sizeof block));
+            assert_int_equal(raster_blocks_on_side(constant, per_x, per_y) >> i & 1,
+                             constant + per_x * block.left + per_y * block.top >= 0);
+        }
+    }
+}
+
+/* Two triangles. Layers are level or tilted, and their few depths make for ties, at 0 and 1 too. */
+static canvas_vertex *random_layer(canvas *c, uint64_t *random)
+{
+    canvas_vertex *vertices = arena_array(&c->arena, canvas_vertex, VERTICES);
+    float depth = (float)(test_random(random) % 6) / 5, tilt = test_random(random) % 2 ? 0.3f : 0;
+    for (canvas_vertex *v = vertices; v < vertices + VERTICES; v++) {
+        float w = tilt > 0 ? test_random_float(random, 1, 2) : 1;
+        v->position[0] = w * test_random_float(random, -3, 3);
+        v->position[1] = w * test_random_float(random, -3, 3);
+        v->position[2] = w * (depth + tilt * test_random_float(random, -1, 1));
+        v->position[3] = w;
+        for (unsigned k = 0; k < 4; k++)
+            v->color[k] = test_random_float(random, 0, 1);
+    }
+    return vertices;
+}
+
+static raster_state random_state(uint64_t *random, VkCompareOp usual)
+{
+    raster_state state = canvas_state();
+    state.depth_test = state.depth_write = true;
+    uint64_t kind = test_random(random) % 12;
+    state.depth_compare = kind == 0   ? VK_COMPARE_OP_ALWAYS
+                          : kind == 1 ? VK_COMPARE_OP_GREATER_OR_EQUAL
+                                      : usual;
+    if (kind == 2) {
+        state.blend[0] = canvas_blend(VK_BLEND_FACTOR_SRC_ALPHA, VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA);
+        state.depth_write = false;
+    }
+    return state;
+}
+
+static uint64_t draw_layers(canvas *c, uint64_t seed, uint32_t scissor_height)
+{
+    uint64_t random = seed;
+    VkCompareOp usual = seed % 2 ? VK_COMPARE_OP_GREATER_OR_EQUAL : VK_COMPARE_OP_LESS_OR_EQUAL;
+    canvas_begin(c);
+    for (unsigned layer = 0; layer < LAYERS; layer++) {
+        raster_state state = random_state(&random, usual);
+        bool has_holes = test_random(&random) % 4 == 0 && state.depth_compare == VK_COMPARE_OP_LESS_OR_EQUAL;
+        const canvas_vertex *vertices = random_layer(c, &random);
+        for (uint32_t y = 0; y < CANVAS_HEIGHT; y += scissor_height) {
+            state.scissor = (VkRect2D){{0, (int32_t)y}, {CANVAS_WIDTH, scissor_height}};
+            canvas_draw(c, has_holes ? c->holes : c->solid, &state, vertices, VERTICES, NULL, 0);
+        }
+    }
+    canvas_end(c);
+    return canvas_hash(c);
+}
+
+static bool has_twin(const raster_program *program)
+{
+    for (const raster_kernel *kernel = program->fragment_kernels.kernels; kernel; kernel = kernel->next) {
+        if (kernel->twin)
+            return true;
+    }
+    return false;
+}
+
+static void blocks_equal_quads_before_and_after_their_kernels_are_due(void **state)
+{
+    (void)state;
+    static const char *const cpus[] = {NULL, "sse4"};
+    for (size_t i = 0; i < COUNT_OF(cpus); i++) {
+        canvas *c = canvas_create("2", cpus[i]);
+        for (uint64_t seed = 0; seed < 40; seed++) {
+            assert_int_equal(draw_layers(c, seed, CANVAS_HEIGHT), draw_layers(c, seed, LOW));
+            assert_true(seed > 0 || !has_twin(c->solid));
+        }
+        assert_true(has_twin(c->solid));
+        assert_true(has_twin(c->holes));
+        canvas_destroy(c);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sets_of_blocks_match_their_definitions),
+        cmocka_unit_test(blocks_equal_quads_before_and_after_their_kernels_are_due),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
