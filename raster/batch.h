@@ -35,6 +35,14 @@ static inline bool raster_box_is_empty(raster_box box)
     return box.right < box.left || box.bottom < box.top;
 }
 
+/* What hierarchical depth needs to know of a draw. */
+typedef struct raster_depth_order {
+    int8_t direction; /* 1 where lesser depths pass, -1 where greater ones do, and 0 for any other test */
+    bool writes;
+    bool is_plain; /* it has a direction, and its triangles' own depths alone decide, ahead of shading */
+    float step;    /* depths that differ by more stay apart in the buffer's format */
+} raster_depth_order;
+
 /* A draw, with its state reduced to kernels and to what the C stages need. */
 typedef struct raster_job {
     raster_uniforms uniforms;
@@ -63,6 +71,7 @@ typedef struct raster_job {
     bool culls_clockwise, culls_counter_clockwise, front_is_clockwise;
     float bias_constant, bias_slope, bias_clamp;
     bool bias_follows_exponent; /* with a float depth buffer */
+    raster_depth_order depth_order;
 
     int32_t sample_reach;             /* how far from a pixel's centre its samples lie, in subpixels */
     uint16_t drawn_samples;           /* the pipeline's sample mask, as a quad's coverage */

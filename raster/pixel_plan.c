@@ -143,6 +143,26 @@ static bool must_test_late(const raster_depth_key *tests, const raster_shader *s
            (drops_samples && (tests->writes || raster_writes_stencil(tests) || tests->counts));
 }
 
+static raster_depth_order depth_order(const raster_depth_key *tests, bool is_late)
+{
+    static const int8_t directions[VK_COMPARE_OP_ALWAYS + 1] = {
+        [VK_COMPARE_OP_LESS] = 1,
+        [VK_COMPARE_OP_LESS_OR_EQUAL] = 1,
+        [VK_COMPARE_OP_GREATER] = -1,
+        [VK_COMPARE_OP_GREATER_OR_EQUAL] = -1,
+    };
+    if (!tests->format || tests->compare >= COUNT_OF(directions))
+        return (raster_depth_order){.writes = tests->writes};
+    const raster_format *format = raster_format_get(tests->format);
+    return (raster_depth_order){
+        .direction = directions[tests->compare],
+        .writes = tests->writes,
+        .is_plain = directions[tests->compare] && !is_late && !tests->tests_stencil && !tests->tests_bounds &&
+                    !tests->clamps && !tests->is_unrestricted,
+        .step = raster_format_is_float(format) ? 0 : 4 / (float)bit_mask(format->channels[0].bits),
+    };
+}
+
 void raster_plan_pixels(const raster_pass *pass, const raster_draw *draw, raster_job *job,
                         raster_pixel_plan *plan)
 {
@@ -158,6 +178,7 @@ void raster_plan_pixels(const raster_pass *pass, const raster_draw *draw, raster
     bool drops_samples = shader->discards || shader->writes_sample_mask || plan->fragment.alpha_to_coverage;
     job->tests_depth_late = must_test_late(&tests, shader, drops_samples);
     *(job->tests_depth_late ? &plan->fragment.depth : &plan->early) = tests;
+    job->depth_order = depth_order(&tests, job->tests_depth_late);
     plan->tests_early = raster_has_tests(&plan->early);
     plan->shades =
         fill_targets(pass, draw, &plan->fragment, job) || job->tests_depth_late || shader->writes_buffers;

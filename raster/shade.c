@@ -125,6 +125,7 @@ void raster_queue_drain(raster_queue *queue)
     }
     queue->span_count = queue->triangle_count = queue->quad_count = queue->tested_count = 0;
     queue->has_blocks = false;
+    queue->occlusion.direction = 0;
 }
 
 static void begin_span(raster_queue *queue, const raster_job *job)
@@ -137,6 +138,7 @@ static void begin_span(raster_queue *queue, const raster_job *job)
     if (queue->span_count == RASTER_QUEUE_SPANS ||
         (last && last->job->tests_depth_late && !job->tests_depth_late))
         raster_queue_drain(queue);
+    raster_occlusion_admit(&queue->occlusion, job);
     queue->spans[queue->span_count++] =
         (raster_span){.job = job, .first = queue->quad_count, .end = queue->quad_count};
 }
@@ -160,6 +162,9 @@ static void add_survivors(raster_queue *queue, const raster_span *span, unsigned
 /* Returns the blocks that are still whole. What is left of the others goes on as quads. */
 static raster_blocks test_blocks(raster_queue *queue, raster_span *span, raster_blocks blocks)
 {
+    blocks = raster_occlusion_sift(&queue->occlusion, span->job, &queue->triangles[span->triangle], blocks);
+    if (!blocks)
+        return 0;
     const raster_kernel *twin = raster_use_block_kernel(span->job->depth_kernel, blocks);
     if (!twin) {
         const raster_quad *end =

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "raster/lanes/lanes.h"
+#include "raster/occlusion.h"
 
 enum {
     RASTER_QUEUE_QUADS = 16 * RASTER_TILE_QUADS,
@@ -36,6 +37,7 @@ typedef struct raster_queue {
     uint32_t triangle_count, span_count;
     uint32_t quad_count, tested_count; /* those past the second have yet to meet the depth kernel */
     bool has_blocks;                   /* so triangles may be needed that no quad names */
+    raster_occlusion occlusion; /* forgotten at each drain, after which the depth buffer may be any other */
     raster_block_results block_results;
     raster_window window;     /* of the last span */
     raster_small_group group; /* of the last span, and yet to be scanned */
