@@ -57,8 +57,9 @@ static bool run_buffer(driver_executor *executor, const void *arguments)
     if (commands->result != VK_SUCCESS)
         return error_set(executor->error,
                          "a command buffer was submitted although vkEndCommandBuffer had failed");
+    const watchdog_alarm *alarm = raster_device_alarm(executor->device->raster);
     for (driver_command *each = STAILQ_FIRST(&commands->list); each; each = STAILQ_NEXT(each, link)) {
-        if (!each->run(executor, each->arguments))
+        if (!each->run(executor, each->arguments) || !watchdog_check(alarm, executor->error))
             return false;
         driver_decode_written_views(executor->device);
         if (executor->ended_queries.count && !executor->rasterizing)

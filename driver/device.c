@@ -27,10 +27,10 @@ static bool start(VkDevice device, tw_error *error)
     device->raster = raster_device_create(error);
     if (!device->raster)
         return false;
-    if (driver_queue_start(device))
+    if (driver_queue_start(device, error))
         return true;
     raster_device_destroy(device->raster);
-    return error_set(error, "cannot start the queue's thread");
+    return false;
 }
 
 static void free_device(VkDevice device)

@@ -9,6 +9,7 @@ struct VkQueue_T {
     VK_LOADER_DATA loader;
     VkDevice device;
     pthread_t thread;
+    watchdog *watchdog;
     STAILQ_HEAD(, driver_submission) submissions; /* the first stays here while it runs */
     bool stopping;
 };

@@ -17,11 +17,12 @@ typedef struct driver_submission {
 
 static bool run_submission(VkDevice device, const driver_submission *submission, tw_error *error)
 {
-    for (const driver_step *step = submission->steps; step < submission->steps + submission->count; step++) {
-        if (!step->run(device, step, error))
-            return false;
-    }
-    return true;
+    watchdog_begin(device->queue.watchdog);
+    bool done = true;
+    for (const driver_step *step = submission->steps; done && step < submission->steps + submission->count;
+         step++)
+        done = step->run(device, step, error) && watchdog_check(raster_device_alarm(device->raster), error);
+    return watchdog_end(device->queue.watchdog, error) && done;
 }
 
 /* Called and returns with the lock held. A lost device drops its work. */
@@ -56,12 +57,18 @@ static void *run_queue(void *argument)
     return NULL;
 }
 
-bool driver_queue_start(VkDevice device)
+bool driver_queue_start(VkDevice device, tw_error *error)
 {
     VkQueue queue = &device->queue;
     *queue = (struct VkQueue_T){.loader = {ICD_LOADER_MAGIC}, .device = device};
     STAILQ_INIT(&queue->submissions);
-    return thread_start(&queue->thread, run_queue, device);
+    queue->watchdog = watchdog_create(raster_device_alarm(device->raster), error);
+    if (!queue->watchdog)
+        return false;
+    if (thread_start(&queue->thread, run_queue, device))
+        return true;
+    watchdog_destroy(queue->watchdog);
+    return error_set(error, "cannot start the queue's thread");
 }
 
 void driver_queue_stop(VkDevice device)
@@ -71,6 +78,7 @@ void driver_queue_stop(VkDevice device)
     pthread_cond_broadcast(&device->changed);
     driver_unlock_with_result(device, VK_SUCCESS);
     pthread_join(device->queue.thread, NULL);
+    watchdog_destroy(device->queue.watchdog);
 }
 
 VkResult driver_unlock_with_result(VkDevice device, VkResult result)
@@ -123,11 +131,14 @@ VkResult driver_wait(VkDevice device, driver_condition *holds, const void *conte
 bool driver_queue_wait(VkDevice device, driver_condition *holds, const void *context, const char *what,
                        tw_error *error)
 {
+    watchdog_alarm *alarm = raster_device_alarm(device->raster);
+    alarm->excuses++;
     pthread_mutex_lock(&device->lock);
     while (!holds(context) && !device->queue.stopping)
         pthread_cond_wait(&device->changed, &device->lock);
     bool held = holds(context);
     pthread_mutex_unlock(&device->lock);
+    alarm->excuses--;
     return held || error_set(error, "the device was destroyed while it waited for %s", what);
 }
 

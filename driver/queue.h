@@ -11,7 +11,7 @@ typedef struct driver_step {
     uint64_t value;
 } driver_step;
 
-bool driver_queue_start(VkDevice device);
+bool driver_queue_start(VkDevice device, tw_error *error);
 /* Lets the queue finish its work, then ends its thread. */
 void driver_queue_stop(VkDevice device);
 
@@ -33,7 +33,8 @@ typedef bool driver_condition(const void *context);
 /* Blocks an application's thread for at most `timeout` nanoseconds: VK_SUCCESS, VK_TIMEOUT or
  * VK_ERROR_DEVICE_LOST. */
 VkResult driver_wait(VkDevice device, driver_condition *holds, const void *context, uint64_t timeout);
-/* Blocks the queue's thread. False if the device is destroyed first; `what` is what it waited for. */
+/* Blocks the queue's thread, and TILEWAVE_TIMEOUT's count with it. False if the device is destroyed first;
+ * `what` is what it waited for. */
 bool driver_queue_wait(VkDevice device, driver_condition *holds, const void *context, const char *what,
                        tw_error *error);
 

@@ -200,9 +200,9 @@ bool raster_bin_chunk(raster_binner *binner, raster_chunk *chunk, uint32_t numbe
         .point_sizes = binner->point_sizes,
         .varyings = (uint8_t *)(screen + room),
     };
-    raster_run_kernel(job->vertex_kernel, &params);
+    bool is_shaded = raster_run_kernel(job->vertex_kernel, &params);
 
-    bool draws = job->depth_kernel || job->fragment_kernel;
+    bool draws = is_shaded && (job->depth_kernel || job->fragment_kernel);
     if (draws)
         cull_and_clip(binner, job, &params);
     if (!draws || !binner->primitive_count) {

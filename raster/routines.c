@@ -88,8 +88,10 @@ static routine *add_routine(raster_routines *routines, bucket *to, const raster_
     routine *r = malloc(sizeof *r);
     if (r)
         *r = (routine){.key = *key, .next = to->first};
+    jit_alarm(routines->jit)->excuses++;
     bool ok = r ? ir_guard(&a, compile, &(compile_job){routines, r}, &error)
                 : error_set(&error, "out of memory for an image routine");
+    jit_alarm(routines->jit)->excuses--;
     arena_free(&a);
     if (ok)
         return to->first = r;

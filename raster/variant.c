@@ -100,9 +100,11 @@ static void compile_item(void *context, uint32_t item, unsigned worker)
     compile_batch *batch = context;
     arena a = {0};
     tw_error error;
+    jit_alarm(batch->jit)->excuses++;
     if (!ir_guard(&a, compile_kernel, &(compile_job){batch->jit, batch->kernels[item]}, &error) &&
         !atomic_exchange(&batch->failed, true))
         *batch->error = error;
+    jit_alarm(batch->jit)->excuses--;
     arena_free(&a);
 }
 

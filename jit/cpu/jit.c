@@ -16,7 +16,7 @@
 /* What LLVM may map, generously. The C library's heaps grow by 64 MiB at a time. */
 enum {
     BASE_HEADROOM = 80 << 20,
-    HEADROOM_AN_OP = 4 << 10, /* for each register of a wave */
+    HEADROOM_AN_OP = 6 << 10, /* for each register of a wave */
     HEADROOM_A_LINKED_BYTE = 4,
 };
 
@@ -166,13 +166,11 @@ static jit_code *compile(jit *j, const ir_module *module, unsigned width, const 
         (debug_has("asm", NULL) && !jit_list(j, module, width, JIT_LISTING_ASM, stderr, error)) ||
         !jit_claim_headroom(&j->headroom, headroom, error))
         return NULL;
-    j->alarm.excuses++;
     LLVMMemoryBufferRef object =
         jit_cpu_generate(j->isa, module, width, symbol->name, JIT_OUTPUT_OBJECT, error);
     if (object && kept)
         cache_store(kept, symbol->key, LLVMGetBufferStart(object), LLVMGetBufferSize(object));
     jit_code *code = object ? jit_linker_add(j->linker, symbol, object, error) : NULL;
-    j->alarm.excuses--;
     jit_release_headroom(&j->headroom, headroom);
     return code;
 }

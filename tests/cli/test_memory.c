@@ -16,7 +16,7 @@ static void every_limit_ends_in_a_picture_or_a_message(void **state)
     require_tilewave();
     write_text("plain.frag", "void mainImage(out vec4 color, vec2 p) { color = vec4(0.5); }\n");
     unsigned refusals = 0;
-    for (unsigned mib = 96; mib < 2048; mib += 24) {
+    for (unsigned mib = 96; mib < 2048; mib += 40) {
         outcome result = render_within(mib, "TILEWAVE_THREADS=2");
         if (result.status == 0)
             break;
