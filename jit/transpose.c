@@ -53,6 +53,10 @@ LLVMValueRef jit_slice(const jit_lowering *l, LLVMValueRef vector, unsigned firs
 
 LLVMValueRef jit_join_pieces(const jit_lowering *l, ir_type type, LLVMValueRef *pieces, unsigned count)
 {
+    /* As a double, a piece goes straight from memory into either half of a register. */
+    for (unsigned i = 0; ir_type_bits(type) < 64 && ir_type_bits(type) * l->lanes == 64 * count && i < count;
+         i++)
+        pieces[i] = LLVMBuildBitCast(l->builder, pieces[i], jit_type(l, IR_F64, false), "");
     LLVMTypeRef piece_type = LLVMTypeOf(pieces[0]);
     if (LLVMGetTypeKind(piece_type) != LLVMVectorTypeKind) {
         LLVMValueRef row = LLVMGetPoison(LLVMVectorType(piece_type, count));
@@ -118,12 +122,7 @@ LLVMValueRef jit_load_piece(const jit_lowering *l, ir_type type, LLVMValueRef po
         LLVMValueRef three = jit_load_at(l, LLVMVectorType(element, 3), pointer);
         return jit_shuffle(l, three, NULL, (unsigned[]){0, 1, 2, 3}, 4);
     }
-    /* As a double, a piece goes straight from memory into either half of a register. */
-    return jit_load_at(l,
-                       bits > 64    ? LLVMVectorType(element, count)
-                       : bits == 64 ? jit_type(l, IR_F64, false)
-                                    : jit_int_type(l, bits),
-                       pointer);
+    return jit_load_at(l, bits >= 64 ? LLVMVectorType(element, count) : jit_int_type(l, bits), pointer);
 }
 
 void jit_gather(const jit_lowering *l, ir_type type, const LLVMValueRef *pointers, LLVMValueRef *components)

@@ -75,6 +75,24 @@ LLVMValueRef jit_scalar(const jit_lowering *l, const ir_instr *value, unsigned c
     return LLVMConstBitCast(bits, jit_type(l, value->type, false));
 }
 
+static LLVMValueRef splat(const jit_lowering *l, LLVMTypeRef type, LLVMValueRef scalar)
+{
+    static const unsigned first_lane[JIT_MAX_PART_LANES];
+    LLVMValueRef seed = LLVMBuildInsertElement(l->builder, LLVMGetPoison(type), scalar, jit_i32(l, 0), "");
+    return jit_shuffle(l, seed, NULL, first_lane, l->lanes);
+}
+
+/* An integer takes two instructions to reach the lanes, so one from before the function's loops goes there at
+ * once. */
+static LLVMValueRef splat_early(const jit_lowering *l, LLVMTypeRef type, LLVMValueRef scalar)
+{
+    LLVMBasicBlockRef here = LLVMGetInsertBlock(l->builder);
+    LLVMPositionBuilder(l->builder, LLVMGetInstructionParent(scalar), LLVMGetNextInstruction(scalar));
+    LLVMValueRef vector = splat(l, type, scalar);
+    LLVMPositionBuilderAtEnd(l->builder, here);
+    return vector;
+}
+
 LLVMValueRef jit_part(const jit_lowering *l, const ir_instr *value, unsigned component, unsigned part,
                       bool vector)
 {
@@ -88,9 +106,9 @@ LLVMValueRef jit_part(const jit_lowering *l, const ir_instr *value, unsigned com
         scalar = LLVMBuildSExtOrBitCast(l->builder, scalar, LLVMGetElementType(type), "");
     if (LLVMIsConstant(scalar))
         return const_splat(scalar, l->lanes);
-    static const unsigned first_lane[JIT_MAX_PART_LANES];
-    LLVMValueRef seed = LLVMBuildInsertElement(l->builder, LLVMGetPoison(type), scalar, jit_i32(l, 0), "");
-    return jit_shuffle(l, seed, NULL, first_lane, l->lanes);
+    bool is_early = value->type == IR_I32 && value->op != IR_OP_PHI && LLVMIsAInstruction(scalar) &&
+                    ir_parent(value) == ir_entry(l->source)->root;
+    return (is_early ? splat_early : splat)(l, type, scalar);
 }
 
 bool jit_has_quads(const jit_lowering *l, const ir_instr *value)

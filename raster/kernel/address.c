@@ -3,8 +3,7 @@
 #include "raster/kernel/address.h"
 
 enum {
-    F32_MANTISSA_BITS = 23,
-    F32_EXPONENT_BIAS = 127,
+    F32_MANTISSA_BITS = 23
 };
 
 static VkSamplerAddressMode mode_of(const raster_texture *t, unsigned dimension)
@@ -59,33 +58,46 @@ static ir_instr *find_position(const raster_texture *t, ir_instr *u, ir_instr *s
     return ir_select(b, is_linear, x, ir_fadd(b, cell, ir_f32(b, 0.5f)));
 }
 
-/* Added to a float whose last place is one subtexel, a position is rounded and left in fixed point. This
- * gives the axis its weights, and returns the texel whose centre comes after the position. */
-static ir_instr *split_position(ir_builder *b, ir_instr *x, ir_instr *weights[2])
+/* The float whose last place is one subtexel. */
+static float fixed_origin(const ir_builder *b)
 {
-    unsigned bits = b->fn->module->profile->subtexel_bits, exponent = F32_MANTISSA_BITS - bits;
-    uint32_t origin_bits = (F32_EXPONENT_BIAS + exponent) << F32_MANTISSA_BITS;
-    float origin = (float)(1 << exponent);
-    ir_instr *fixed = ir_bitcast(b, IR_I32, ir_fadd(b, x, ir_f32(b, origin + 0.5f)));
-    ir_instr *fraction = ir_bitcast(b, IR_F32, raster_and_imm(b, fixed, origin_bits | bit_mask(bits)));
-    weights[0] = ir_fsub(b, ir_f32(b, origin + 1), fraction);
-    weights[1] = ir_fsub(b, fraction, ir_f32(b, origin));
-    return raster_add_imm(b, ir_ushr(b, fixed, ir_i32(b, bits)), -(int32_t)(origin_bits >> bits));
+    return (float)(1 << (F32_MANTISSA_BITS - b->fn->module->profile->subtexel_bits));
+}
+
+/* The sum rounds the position, and leaves it in fixed point in the low bits. */
+ir_instr *raster_filter_position(const raster_texture *t, const raster_sample_point *point,
+                                 unsigned dimension, ir_instr *size)
+{
+    ir_builder *b = t->b;
+    ir_instr *u = point->coordinates[dimension], *offset = point->texel_offsets[dimension];
+    if (!ir_is_const(offset) || offset->constant->bits[0])
+        u = ir_fadd(b, u, ir_fdiv(b, ir_i2f(b, IR_F32, offset), ir_i2f(b, IR_F32, size)));
+    ir_instr *x = find_position(t, u, size, mode_of(t, dimension), point->is_linear);
+    return ir_bitcast(b, IR_I32, ir_fadd(b, x, ir_f32(b, fixed_origin(b) + 0.5f)));
+}
+
+static raster_axis split_position(ir_builder *b, ir_instr *position)
+{
+    unsigned bits = b->fn->module->profile->subtexel_bits;
+    ir_instr *origin = ir_f32(b, fixed_origin(b));
+    uint32_t origin_bits = (uint32_t)origin->constant->bits[0];
+    ir_instr *fraction = ir_bitcast(b, IR_F32, raster_and_imm(b, position, origin_bits | bit_mask(bits)));
+    raster_axis a = {0};
+    a.weights[0] = ir_fsub(b, ir_f32(b, fixed_origin(b) + 1), fraction);
+    a.weights[1] = ir_fsub(b, fraction, origin);
+    a.texels[1] = raster_add_imm(b, ir_ushr(b, position, ir_i32(b, bits)), -(int32_t)(origin_bits >> bits));
+    a.texels[0] = raster_add_imm(b, a.texels[1], -1);
+    return a;
 }
 
 raster_axis raster_filter_axis(const raster_texture *t, const raster_sample_point *point, unsigned dimension,
-                               const raster_level_values *level)
+                               const raster_level_values *level, ir_instr *position)
 {
     ir_builder *b = t->b;
     VkSamplerAddressMode mode = mode_of(t, dimension);
     ir_instr *size = level->sizes[dimension], *pitch = level->pitches[dimension];
-    ir_instr *u = point->coordinates[dimension], *offset = point->texel_offsets[dimension];
-    if (!ir_is_const(offset) || offset->constant->bits[0])
-        u = ir_fadd(b, u, ir_fdiv(b, ir_i2f(b, IR_F32, offset), ir_i2f(b, IR_F32, size)));
-
-    raster_axis a = {.count = point->is_linear == ir_bool(b, false) ? 1 : 2};
-    a.texels[1] = split_position(b, find_position(t, u, size, mode, point->is_linear), a.weights);
-    a.texels[0] = raster_add_imm(b, a.texels[1], -1);
+    raster_axis a = split_position(b, position);
+    a.count = point->is_linear == ir_bool(b, false) ? 1 : 2;
     if (t->is_cube)
         return a;
     for (unsigned side = 0; mode == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER && side < 2; side++)
@@ -135,7 +147,8 @@ raster_axis raster_gather_axis(const raster_texture *t, const raster_sample_poin
     if (t->is_cube) {
         raster_sample_point linear = *point;
         linear.is_linear = ir_bool(t->b, true);
-        return raster_filter_axis(t, &linear, dimension, level);
+        return raster_filter_axis(t, &linear, dimension, level,
+                                  raster_filter_position(t, &linear, dimension, level->sizes[dimension]));
     }
     ir_builder *b = t->b;
     VkSamplerAddressMode mode = mode_of(t, dimension);

@@ -15,9 +15,12 @@ typedef struct raster_axis {
     bool wraps;
 } raster_axis;
 
+/* Where a filter is centred, as an i32 count of subtexels from some fixed origin. */
+ir_instr *raster_filter_position(const raster_texture *t, const raster_sample_point *point,
+                                 unsigned dimension, ir_instr *size);
 /* For a filter, which cannot tell the order of its texels, nor which one has weight 0. */
 raster_axis raster_filter_axis(const raster_texture *t, const raster_sample_point *point, unsigned dimension,
-                               const raster_level_values *level);
+                               const raster_level_values *level, ir_instr *position);
 /* Slower, but each texel is the one that the specification names. */
 raster_axis raster_gather_axis(const raster_texture *t, const raster_sample_point *point, unsigned dimension,
                                const raster_level_values *level);

@@ -8,7 +8,8 @@
 
 enum {
     ALPHA = 3,
-    WIDE_UNORM_BITS = 24, /* as many as an f32 has, so the usual short cuts would be a level off */
+    FIRST_CURVED_LEVEL = 11, /* of sRGB, whose straight part ends at 0.04045 */
+    WIDE_UNORM_BITS = 24,    /* as many as an f32 has, so the usual short cuts would be a level off */
     F32_MANTISSA_BITS = 23,
     SHARED_MANTISSA_BITS = 9,
     SHARED_EXPONENT_SHIFT = 3 * SHARED_MANTISSA_BITS,
@@ -55,13 +56,14 @@ static unsigned excess_of(const raster_format *format, unsigned channel)
 }
 
 /* The curved part is a minimax quintic, exact at white and within 0.03 of an 8-bit level both in linear light
- * and once encoded again. `x` is the level times 2^excess. */
-static ir_instr *decode_srgb(ir_builder *b, ir_instr *x, unsigned excess)
+ * and once encoded again. `bits` is the level times 2^excess. It is compared as an integer, since the
+ * floating-point units are the busy ones. */
+static ir_instr *decode_srgb(ir_builder *b, ir_instr *bits, unsigned excess)
 {
     static const double curve[] = {0.0813644661, -0.294956793, 0.658153172, 0.522084465, 0.0324261968};
     float white = (float)(255 << excess), at_white = 0;
     double power = (double)white * white * white * white * white;
-    ir_instr *sum = NULL;
+    ir_instr *x = ir_i2f(b, IR_F32, bits), *sum = NULL;
     for (size_t i = 0; i < COUNT_OF(curve); i++) {
         float coefficient = (float)(curve[i] / power);
         sum = sum ? ir_ffma(b, sum, x, ir_f32(b, coefficient)) : ir_f32(b, coefficient);
@@ -70,7 +72,7 @@ static ir_instr *decode_srgb(ir_builder *b, ir_instr *x, unsigned excess)
     }
     sum = ir_ffma(b, sum, x, ir_f32(b, fmaf(-at_white, white, 1)));
     ir_instr *line = ir_fmul(b, x, ir_f32(b, 1 / (12.92f * white)));
-    return ir_select(b, ir_flt(b, x, ir_f32(b, white * 0.04045f)), line, sum);
+    return ir_select(b, ir_ilt(b, bits, ir_i32(b, FIRST_CURVED_LEVEL << excess)), line, sum);
 }
 
 /* The curved part is a minimax fit in powers of the fourth root, within 0.01 of an 8-bit level. */
@@ -168,7 +170,7 @@ ir_instr *raster_decode_unscaled(ir_builder *b, const raster_format *format, ir_
     case RASTER_SHARED_EXPONENT:
         return decode_shared_exponent(b, word, unsigned_bits);
     case RASTER_SRGB:
-        return decode_srgb(b, ir_i2f(b, IR_F32, in_place), excess);
+        return decode_srgb(b, in_place, excess);
     }
     return NULL;
 }

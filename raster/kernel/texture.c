@@ -6,6 +6,10 @@
 #include "raster/kernel/cube.h"
 #include "raster/kernel/window.h"
 
+enum {
+    CACHED_BYTES = 2 << 20 /* an image up to this size gains less from prefetching than that costs */
+};
+
 ir_instr *raster_component(ir_builder *b, ir_instr *vector, unsigned index, ir_type type)
 {
     if (index >= ir_type_count(vector->type))
@@ -168,11 +172,14 @@ static void prefetch_ahead(const raster_texture *t, const raster_sample_point *p
                            const raster_level_values *level, ir_instr *offset)
 {
     ir_builder *b = t->b;
+    ir_instr *size = raster_read(b, IR_I64, t->view, NULL, offsetof(raster_view, image.size));
+    ir_instr *is_large = ir_begin_if(b, ir_ult(b, ir_const_bits(b, IR_I64, CACHED_BYTES), size));
     for (unsigned d = 0; d < 2; d++)
         offset = ir_iadd(b, offset,
                          ir_imul(b, texels_ahead(b, point->heading[d], level->sizes[d]), level->pitches[d]));
     ir_emit(b, IR_OP_PREFETCH, IR_VOID, t->memory, offset);
     ir_emit(b, IR_OP_PREFETCH, IR_VOID, t->memory, ir_iadd(b, offset, level->pitches[1]));
+    ir_end(b, is_large);
 }
 
 /* A custom colour is held to what the format could store. */
@@ -281,50 +288,71 @@ static ir_instr *reduce_channel(const raster_texture *t, const footprint *f, uns
     return extreme;
 }
 
-static void filter_lanes(const raster_texture *t, footprint *f, const raster_axis *x, ir_instr *channels[4])
+static void filter_lanes(const raster_texture *t, const raster_sample_point *point,
+                         const raster_level_values *level, const raster_axis *axes, ir_instr *channels[4])
 {
-    if (f->count > 1 && loads_pairs(t)) {
-        load_pairs(t, f, x);
+    footprint f = find_footprint(t, point, level, axes);
+    if (point->heading[0])
+        prefetch_ahead(t, point, level, f.offsets[0]);
+    if (f.count > 1 && loads_pairs(t)) {
+        load_pairs(t, &f, &axes[0]);
     } else {
-        for (unsigned corner = 0; corner < f->count; corner++)
-            f->texels[corner] = raster_load_texel(t, f->offsets[corner]);
+        for (unsigned corner = 0; corner < f.count; corner++)
+            f.texels[corner] = raster_load_texel(t, f.offsets[corner]);
     }
     for (unsigned c = 0; c < 4; c++) {
-        if (f->count == 1 || !t->format->channels[c].bits)
-            channels[c] = corner_value(t, f, 0, c);
+        if (f.count == 1 || !t->format->channels[c].bits)
+            channels[c] = corner_value(t, &f, 0, c);
         else
-            channels[c] = t->sampler->reduction ? reduce_channel(t, f, c) : average_channel(t, f, c);
+            channels[c] = t->sampler->reduction ? reduce_channel(t, &f, c) : average_channel(t, &f, c);
     }
 }
 
-static void filter_windows_or_lanes(const raster_texture *t, footprint *f, const raster_axis *axes,
-                                    ir_instr *row_pitch, ir_instr *channels[4])
+/* The windows' weights come from positions of their own, so that none of the lanes' is worked out before the
+ * branch, to wait in memory. */
+static void filter_windows_or_lanes(const raster_texture *t, const raster_sample_point *point,
+                                    const raster_level_values *level, ir_instr *const positions[2],
+                                    const raster_axis *axes, ir_instr *channels[4])
 {
     ir_builder *b = t->b;
-    ir_instr *is_plain = ir_not(b, ir_or(b, axes[0].is_last, axes[1].is_last)), *by_window[4];
-    ir_instr *branch = ir_begin_if(b, raster_fits_windows(t, f->offsets[0], row_pitch, is_plain));
-    raster_filter_windows(t, f->offsets[0], row_pitch, f->weights, by_window);
+    ir_instr *is_at_edge = ir_or(b, axes[0].is_last, axes[1].is_last), *by_window[4];
+    ir_instr *branch = ir_begin_if(b, raster_fits_windows(t, positions, point->slice, is_at_edge));
+    raster_axis first[3] = {0};
+    for (unsigned d = 0; d < 2; d++)
+        first[d] = raster_filter_axis(t, point, d, level, raster_from_first_lane(b, positions[d]));
+    footprint f = find_footprint(t, point, level, first);
+    raster_filter_windows(t, f.offsets[0], level->pitches[1], f.weights, by_window);
     ir_begin_else(b, branch);
-    filter_lanes(t, f, &axes[0], channels);
+    filter_lanes(t, point, level, axes, channels);
     ir_end(b, branch);
     for (unsigned c = 0; c < 4; c++)
         channels[c] = ir_if_phi(b, branch, by_window[c], channels[c]);
 }
 
+/* Halving gives the sizes sooner than a load for each quad does, and the addresses wait for them. */
+static raster_level_values find_level(const raster_texture *t, ir_instr *level)
+{
+    ir_builder *b = t->b;
+    raster_level_values values = raster_load_level(t, level), base = raster_load_level(t, ir_i32(b, 0));
+    for (unsigned d = 0; !t->image->has_one_level && d < t->dimensions; d++)
+        values.sizes[d] = ir_umax(b, ir_ushr(b, base.sizes[d], level), ir_i32(b, 1));
+    return values;
+}
+
 void raster_filter_level(const raster_texture *t, const raster_sample_point *point, ir_instr *level,
                          ir_instr *channels[4])
 {
-    raster_level_values values = raster_load_level(t, level);
+    raster_level_values values = find_level(t, level);
     raster_axis axes[3] = {0};
-    for (unsigned d = 0; d < t->dimensions; d++)
-        axes[d] = raster_filter_axis(t, point, d, &values);
-    footprint f = find_footprint(t, point, &values, axes);
-    if (point->heading[0])
-        prefetch_ahead(t, point, &values, f.offsets[0]);
-    if (f.count > 1 && raster_has_windows(t))
-        filter_windows_or_lanes(t, &f, axes, values.pitches[1], channels);
+    ir_instr *positions[3] = {0};
+    for (unsigned d = 0; d < t->dimensions; d++) {
+        positions[d] = raster_filter_position(t, point, d, values.sizes[d]);
+        axes[d] = raster_filter_axis(t, point, d, &values, positions[d]);
+    }
+    if (axes[0].count > 1 && raster_has_windows(t))
+        filter_windows_or_lanes(t, point, &values, positions, axes, channels);
     else
-        filter_lanes(t, &f, &axes[0], channels);
+        filter_lanes(t, point, &values, axes, channels);
 }
 
 void raster_gather_corners(const raster_texture *t, const raster_sample_point *point, ir_instr *corners[4][4])

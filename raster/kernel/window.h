@@ -12,10 +12,12 @@
 /* Whether that is possible and pays. */
 bool raster_has_windows(const raster_texture *t);
 
-/* Whether every lane is active and inside its quad's window. `offset` is that of a lane's first texel, and
- * `is_plain` says that its other three are next to that in memory. */
-ir_instr *raster_fits_windows(const raster_texture *t, ir_instr *offset, ir_instr *row_pitch,
-                              ir_instr *is_plain);
-/* Only where it does. */
+/* A value as the first lane of each quad has it. */
+ir_instr *raster_from_first_lane(ir_builder *b, ir_instr *value);
+/* Whether every lane is active, is not at an edge, and is as many whole texels from its quad's first lane as
+ * it is pixels in the picture. A quad's lanes then have the same weights. `slice` may be NULL. */
+ir_instr *raster_fits_windows(const raster_texture *t, ir_instr *const positions[2], ir_instr *slice,
+                              ir_instr *is_at_edge);
+/* Only where they fit. `offset` is that of the window's first texel, and is the same across a quad. */
 void raster_filter_windows(const raster_texture *t, ir_instr *offset, ir_instr *row_pitch,
                            ir_instr *const weights[4], ir_instr *channels[4]);

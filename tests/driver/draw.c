@@ -234,6 +234,29 @@ void draw_use_pipeline(gpu *g, pipeline_info info)
     vkCmdBindPipeline(g->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
 }
 
+VkResult draw_try_compute(gpu *g, const char *text, const VkSpecializationInfo *constants, VkPipeline *out)
+{
+    size_t size;
+    const uint32_t *code = draw_compile(g, shaderc_compute_shader, text, &size);
+    VkPipelineShaderStageCreateInfo *stage =
+        INFO(VkPipelineShaderStageCreateInfo, PIPELINE_SHADER_STAGE_CREATE_INFO,
+             .stage = VK_SHADER_STAGE_COMPUTE_BIT, .module = draw_new_module(g, code, size), .pName = "main",
+             .pSpecializationInfo = constants);
+    return vkCreateComputePipelines(g->device, VK_NULL_HANDLE, 1,
+                                    INFO(VkComputePipelineCreateInfo, COMPUTE_PIPELINE_CREATE_INFO,
+                                         .flags = VK_PIPELINE_CREATE_DISPATCH_BASE_BIT, .stage = *stage,
+                                         .layout = g->layout),
+                                    NULL, out);
+}
+
+void draw_use_compute(gpu *g, const char *text, const VkSpecializationInfo *constants)
+{
+    VkPipeline pipeline;
+    CHECK(draw_try_compute(g, text, constants, &pipeline));
+    gpu_own(g, pipeline, (PFN_vkVoidFunction)vkDestroyPipeline);
+    vkCmdBindPipeline(g->commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+}
+
 void draw_new_sets(gpu *g, const VkDescriptorSetLayoutCreateInfo *layouts, uint32_t count,
                    VkDescriptorSet *sets)
 {

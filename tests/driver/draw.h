@@ -95,6 +95,9 @@ uint32_t *draw_compile(gpu *g, shaderc_shader_kind kind, const char *text, size_
 /* `vertex_module` takes the place of info->vertex unless it is null. */
 VkResult draw_try_pipeline(gpu *g, const pipeline_info *info, VkShaderModule vertex_module, VkPipeline *out);
 void draw_use_pipeline(gpu *g, pipeline_info info);
+/* The same two for a compute shader. `constants` may be NULL. */
+VkResult draw_try_compute(gpu *g, const char *text, const VkSpecializationInfo *constants, VkPipeline *out);
+void draw_use_compute(gpu *g, const char *text, const VkSpecializationInfo *constants);
 
 /* Makes sets of these layouts, and the layout of the pipelines that follow. */
 void draw_new_sets(gpu *g, const VkDescriptorSetLayoutCreateInfo *layouts, uint32_t count,

@@ -48,29 +48,6 @@ static bench bind_words(gpu *g)
     return b;
 }
 
-static VkResult try_pipeline(gpu *g, const char *text, const VkSpecializationInfo *constants, VkPipeline *out)
-{
-    size_t size;
-    const uint32_t *code = draw_compile(g, shaderc_compute_shader, text, &size);
-    VkPipelineShaderStageCreateInfo *stage =
-        INFO(VkPipelineShaderStageCreateInfo, PIPELINE_SHADER_STAGE_CREATE_INFO,
-             .stage = VK_SHADER_STAGE_COMPUTE_BIT, .module = draw_new_module(g, code, size), .pName = "main",
-             .pSpecializationInfo = constants);
-    return vkCreateComputePipelines(g->device, VK_NULL_HANDLE, 1,
-                                    INFO(VkComputePipelineCreateInfo, COMPUTE_PIPELINE_CREATE_INFO,
-                                         .flags = VK_PIPELINE_CREATE_DISPATCH_BASE_BIT, .stage = *stage,
-                                         .layout = g->layout),
-                                    NULL, out);
-}
-
-static void use_pipeline(gpu *g, const char *text, const VkSpecializationInfo *constants)
-{
-    VkPipeline pipeline;
-    CHECK(try_pipeline(g, text, constants, &pipeline));
-    gpu_own(g, pipeline, (PFN_vkVoidFunction)vkDestroyPipeline);
-    vkCmdBindPipeline(g->commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-}
-
 static void finish(gpu *g)
 {
     gpu_barrier(g);
@@ -81,7 +58,7 @@ static void each_workgroup_runs_once(void **state)
 {
     gpu *g = *state;
     bench b = bind_words(g);
-    use_pipeline(
+    draw_use_compute(
         g,
         WORDS_AT_0
         "layout(local_size_x_id = 0) in; layout(push_constant) uniform P { uint step; };"
@@ -101,10 +78,10 @@ static void indirect_counts_are_read_when_the_dispatch_runs(void **state)
 {
     gpu *g = *state;
     bench b = bind_words(g);
-    use_pipeline(g, WORDS_AT_0 "void main() { words[1] = 2; words[2] = 3; words[3] = 4; }", NULL);
+    draw_use_compute(g, WORDS_AT_0 "void main() { words[1] = 2; words[2] = 3; words[3] = 4; }", NULL);
     vkCmdDispatch(g->commands, 1, 1, 1);
     gpu_barrier(g);
-    use_pipeline(g, WORDS_AT_0 "void main() { atomicAdd(words[8], gl_NumWorkGroups.z); }", NULL);
+    draw_use_compute(g, WORDS_AT_0 "void main() { atomicAdd(words[8], gl_NumWorkGroups.z); }", NULL);
     vkCmdDispatchIndirect(g->commands, b.buffer.handle, 4);
     finish(g);
     assert_int_equal(b.words[8], 2 * 3 * 4 * 4);
@@ -115,13 +92,14 @@ static void wild_indices_stay_in_shared_memory(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
     bench b = bind_words(g);
-    use_pipeline(g,
-                 "layout(local_size_x = 32) in;" WORDS_AT_0 "shared uint own[16];"
-                 "void main() { uint lane = gl_LocalInvocationIndex, kept = words[lane] + lane;"
-                 "uint i = 16 + (1 << lane); barrier(); own[i] = 1; own[-i] = 1; atomicOr(own[lane + 16], "
-                 "1); barrier();"
-                 "words[lane] = own[i] <= 1 ? kept : 99; }",
-                 NULL);
+    draw_use_compute(
+        g,
+        "layout(local_size_x = 32) in;" WORDS_AT_0 "shared uint own[16];"
+        "void main() { uint lane = gl_LocalInvocationIndex, kept = words[lane] + lane;"
+        "uint i = 16 + (1 << lane); barrier(); own[i] = 1; own[-i] = 1; atomicOr(own[lane + 16], "
+        "1); barrier();"
+        "words[lane] = own[i] <= 1 ? kept : 99; }",
+        NULL);
     vkCmdDispatch(g->commands, 1, 1, 1);
     finish(g);
     for (uint32_t lane = 0; lane < 32; lane++)
@@ -132,11 +110,11 @@ static void writes_past_the_buffer_are_dropped(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
     bench b = bind_words(g);
-    use_pipeline(g,
-                 WORDS_AT_0
-                 "layout(local_size_x = 8) in; void main() { uint i = gl_LocalInvocationIndex;"
-                 "words[1020 + i] = 7; words[i] = 1 + atomicAdd(words[1020 + i * i * i * 1000], 1); }",
-                 NULL);
+    draw_use_compute(g,
+                     WORDS_AT_0
+                     "layout(local_size_x = 8) in; void main() { uint i = gl_LocalInvocationIndex;"
+                     "words[1020 + i] = 7; words[i] = 1 + atomicAdd(words[1020 + i * i * i * 1000], 1); }",
+                     NULL);
     vkCmdDispatch(g->commands, 1, 1, 1);
     finish(g);
     assert_memory_equal(b.words, ((uint32_t[]){8, 1, 1, 1, 1, 1, 1, 1, 0}), 9 * sizeof(uint32_t));
@@ -157,7 +135,7 @@ static void a_dispatch_can_sample(void **state)
         draw_texture(g, image, (VkImageViewCreateInfo){.viewType = VK_IMAGE_VIEW_TYPE_2D},
                      (VkSamplerCreateInfo){0})};
     draw_bind(g, descriptors, 2);
-    use_pipeline(
+    draw_use_compute(
         g,
         WORDS_AT_0
         "layout(binding = 1) uniform usampler2D s; layout(local_size_x = 2) in; void main() {"
@@ -176,11 +154,11 @@ static void subgroups_have_the_size_that_the_device_reports(void **state)
     vkGetPhysicalDeviceProperties2(
         g->physical, INFO(VkPhysicalDeviceProperties2, PHYSICAL_DEVICE_PROPERTIES_2, .pNext = subgroups));
     bench b = bind_words(g);
-    use_pipeline(g,
-                 "#extension GL_KHR_shader_subgroup_arithmetic : require\n" WORDS_AT_0
-                 "layout(local_size_x = 128) in; void main() { words[0] = gl_SubgroupSize; words[1] = "
-                 "subgroupAdd(1); }",
-                 NULL);
+    draw_use_compute(g,
+                     "#extension GL_KHR_shader_subgroup_arithmetic : require\n" WORDS_AT_0
+                     "layout(local_size_x = 128) in; void main() { words[0] = gl_SubgroupSize; words[1] = "
+                     "subgroupAdd(1); }",
+                     NULL);
     vkCmdDispatch(g->commands, 1, 1, 1);
     finish(g);
     assert_int_equal(b.words[0], subgroups->subgroupSize);
@@ -192,9 +170,9 @@ static void too_large_a_workgroup_is_refused(void **state)
     gpu *g = gpu_only_tilewave(state);
     bind_words(g);
     VkPipeline pipeline = (VkPipeline)g;
-    assert_int_equal(
-        try_pipeline(g, "layout(local_size_x = 64, local_size_y = 32) in; void main() {}", NULL, &pipeline),
-        VK_ERROR_UNKNOWN);
+    assert_int_equal(draw_try_compute(g, "layout(local_size_x = 64, local_size_y = 32) in; void main() {}",
+                                      NULL, &pipeline),
+                     VK_ERROR_UNKNOWN);
     assert_null(pipeline);
     gpu_expect_message(g, "the workgroup size is 64x32x1");
 }
