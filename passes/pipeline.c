@@ -96,6 +96,7 @@ bool pass_finish(ir_module *module, const pass_target *target, tw_error *error)
     pass_run(r, PASS_EXPAND_HALF);
     pass_run(r, PASS_EXPAND_MATH);
     clean_up(r);
+    pass_run(r, PASS_AVOID_DIVISION);
     pass_run(r, PASS_EXPAND_FMA);
     if (module->info.loops_over_workgroup)
         simplify_indices(r);

@@ -66,7 +66,7 @@ static uint32_t sum_of_indexed(const uint32_t *source, const uint32_t *tile, int
         sum = sum * 3 + tile[MIN(k * 5 + own % 16, 199)] + tile[k + own / 16];
     sum = sum * 3 + source[(id - 70) / row + 1] + source[id % row] + source[(id + 3) & 255];
     sum = sum * 3 + source[(id + 4) / 8] + source[(uint32_t)(id - 9) % 1000];
-    sum = sum * 3 + source[(own / 16 * row + own % 16) & 31];
+    sum = sum * 3 + source[(own / 16 * row + own % 16) & 15];
     sum = sum * 3 + word_or_zero(source, 8100 + id) + word_or_zero(source, id - 5) +
           word_or_zero(source, 8001 + 2 * id);
     sum = sum * 3 + source[source[id] & 31 ? id : 7];

@@ -25,7 +25,7 @@ void main()
         sum = sum * 3u + tile[k * 5 + int(gl_LocalInvocationID.x)] + tile[k + int(gl_LocalInvocationID.y)];
     sum = sum * 3u + source[(id - 70) / row + 1] + source[id % row] + source[(id + 3) & 255];
     sum = sum * 3u + source[((id - 100) >> 3) + 13] + source[uint(id - 9) % 1000u];
-    sum = sum * 3u + source[(int(gl_LocalInvocationID.y) * row + int(gl_LocalInvocationID.x)) & 31];
+    sum = sum * 3u + source[(int(gl_LocalInvocationID.y) * row + int(gl_LocalInvocationID.x)) & 15];
     sum = sum * 3u + source[8100 + id] + source[id - 5] + pairs[4000 + id].y;
     sum = sum * 3u + source[(source[id] & 31u) != 0u ? id : 7];
     for (int k = 0; k < 4; k++)
