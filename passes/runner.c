@@ -50,6 +50,7 @@ static void print_help(void)
           "  perf        write the kernels' symbols where perf finds them\n"
           "  width=N     run waves of N lanes\n"
           "  blocks      compile the kernels for whole blocks at once\n"
+          "  as_avx512   on AVX2, lower as for AVX-512\n"
           "  help        print this\n"
           "The passes, with * for those that are optional:\n",
           stderr);
