@@ -1,9 +1,9 @@
 #include "raster/tile.h"
 
+#include "base/prefetch.h"
 #include "raster/transfer.h"
 
 enum {
-    CACHE_LINE = 64,
     ROWS_AHEAD = 8, /* a tile's rows are too short and too far apart for the CPU to fetch ahead by itself */
 };
 
@@ -18,12 +18,19 @@ static inline void move(uint8_t *in_image, uint8_t *in_tile, size_t size, bool t
     memcpy(to_image ? in_image : in_tile, to_image ? in_tile : in_image, size);
 }
 
+static inline void prefetch_row(rows image, raster_box box, int32_t y, size_t texel_size)
+{
+    if (y <= box.bottom)
+        prefetch(image.first + (y - box.top) * image.pitch, (size_t)(box.right - box.left + 1) * texel_size);
+}
+
 /* Inlined for each texel size and direction, so that every copy is one move. A quad holds two pixels of a
  * row. */
 static inline __attribute__((always_inline)) void move_rows(rows image, raster_box box, uint8_t *buffer,
                                                             size_t size, bool to_image)
 {
     for (int32_t y = box.top; y <= box.bottom; y++) {
+        prefetch_row(image, box, y + ROWS_AHEAD, size);
         uint32_t x = (uint32_t)box.left % RASTER_TILE_SIZE, end = (uint32_t)box.right % RASTER_TILE_SIZE + 1;
         uint32_t row = (uint32_t)y % RASTER_TILE_SIZE;
         uint8_t *texel = image.first + (y - box.top) * image.pitch;
@@ -60,15 +67,13 @@ static inline __attribute__((always_inline)) void move_quad_rows(rows image, ras
 {
     const size_t row_size = RASTER_TILE_SIZE * sizeof(uint32_t), step = 4 * sizeof(uint32_t);
     buffer += box.top % RASTER_TILE_SIZE * row_size;
-    for (int32_t y = box.top; y < box.bottom;
-         y += 2, image.first += 2 * image.pitch, buffer += 2 * row_size) {
-        for (size_t x = 0; y + ROWS_AHEAD < box.bottom && x < row_size; x += CACHE_LINE) {
-            __builtin_prefetch(image.first + ROWS_AHEAD * image.pitch + x);
-            __builtin_prefetch(image.first + (ROWS_AHEAD + 1) * image.pitch + x);
-        }
+    for (int32_t y = box.top; y < box.bottom; y += 2, buffer += 2 * row_size) {
+        uint8_t *upper = image.first + (y - box.top) * image.pitch;
+        prefetch_row(image, box, y + ROWS_AHEAD, sizeof(uint32_t));
+        prefetch_row(image, box, y + ROWS_AHEAD + 1, sizeof(uint32_t));
 #pragma GCC unroll 4
         for (size_t x = 0; x < row_size; x += step)
-            move_quad_pair(image.first + x, image.first + image.pitch + x, buffer + 2 * x, to_image);
+            move_quad_pair(upper + x, upper + image.pitch + x, buffer + 2 * x, to_image);
     }
 }
 
