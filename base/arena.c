@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 /* AddressSanitizer is told which bytes of a chunk are allocated, and each allocation has a gap after it. */
 #ifdef TILEWAVE_SANITIZE
@@ -18,7 +19,8 @@
 enum {
     ALIGNMENT = 16,
     FIRST_CHUNK = 4 << 10,
-    LARGEST_CHUNK = 1 << 20
+    LARGEST_CHUNK = 1 << 20,
+    HUGE_PAGE = 2 << 20,
 };
 
 typedef struct arena_chunk {
@@ -34,6 +36,17 @@ static void *fail(const arena *a)
     return NULL;
 }
 
+static arena_chunk *take_huge_chunk(size_t size)
+{
+    size_t whole = align_up(sizeof(arena_chunk) + size, HUGE_PAGE);
+    arena_chunk *chunk = aligned_alloc(HUGE_PAGE, whole);
+    if (chunk) {
+        madvise(chunk, whole, MADV_HUGEPAGE);
+        chunk->size = whole - sizeof *chunk;
+    }
+    return chunk;
+}
+
 static arena_chunk *take_chunk(arena *a, size_t size)
 {
     if (a->spare) {
@@ -43,6 +56,8 @@ static arena_chunk *take_chunk(arena *a, size_t size)
             return spare;
         free(spare); /* so that spares cannot pile up when sizes keep changing */
     }
+    if (a->wants_huge_pages && a->used >= HUGE_PAGE)
+        return take_huge_chunk(size);
     size_t usual = CLAMP(a->used, (size_t)FIRST_CHUNK, (size_t)LARGEST_CHUNK);
     size = MAX(size, usual);
     arena_chunk *chunk = malloc(sizeof *chunk + size);

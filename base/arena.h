@@ -16,6 +16,7 @@ typedef struct arena {
     struct arena_chunk *spare;  /* kept by arena_reset */
     size_t used;                /* bytes handed out */
     size_t limit;               /* on `used`; 0 for none */
+    bool wants_huge_pages;      /* once it is large: for memory that is read in no order */
     jmp_buf *on_failure;
 } arena;
 

@@ -174,6 +174,27 @@ static void list_indices(const raster_chunk *chunk, raster_assembly *out)
     }
 }
 
+/* What list_indices gives for a triangle strip whose indices are all there and whose first vertices provoke.
+ */
+static void list_strip(const raster_chunk *chunk, raster_assembly *out)
+{
+    const raster_job *job = chunk->job;
+    const uint64_t restart = job->restarts ? bit_mask(8 * job->index_size) : UINT64_MAX;
+    uint32_t a = index_at(job, chunk->first), b = index_at(job, chunk->first + 1), *next = out->indices;
+    uint32_t odd = (chunk->first - chunk->strip_start) % 2;
+    for (uint32_t at = chunk->first, end = at + chunk->count; at < end; at++) {
+        uint32_t c = read_index(job->indices, job->index_size, at + 2);
+        next[0] = a;
+        next[1 + odd] = b;
+        next[2 - odd] = c;
+        next += a != restart && b != restart && c != restart ? 3 : 0;
+        odd = a != restart && !odd;
+        a = b;
+        b = c;
+    }
+    out->primitive_count = (uint32_t)(next - out->indices) / 3;
+}
+
 static void assemble_instance(const raster_chunk *chunk, raster_assembly *out)
 {
     const raster_job *job = chunk->job;
@@ -188,6 +209,9 @@ static void assemble_instance(const raster_chunk *chunk, raster_assembly *out)
     }
     if (is_plain_list)
         copy_indices(chunk, corners, out->indices);
+    else if (job->topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP && !job->last_vertex_provokes &&
+             chunk->first + chunk->count + 2 <= job->present_indices)
+        list_strip(chunk, out);
     else
         list_indices(chunk, out);
     job->lanes->share_vertices(out, out->primitive_count * shape.corners, (uint32_t)job->first_vertex);

@@ -128,7 +128,7 @@ typedef struct raster_chunk {
 
 /* The primitives of one chunk that may touch one tile. */
 typedef struct raster_run {
-    struct raster_run *next; /* an earlier chunk's, in the same tile and from the same worker */
+    struct raster_run *next; /* a later chunk's, in the same tile */
     uint32_t chunk;          /* its index in the batch */
     uint32_t count;
     uint16_t primitives[];

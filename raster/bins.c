@@ -7,11 +7,14 @@
 typedef uint16_t numbers __attribute__((vector_size(16)));
 
 enum {
-    NUMBERS = sizeof(numbers) / sizeof(uint16_t)
+    NUMBERS = sizeof(numbers) / sizeof(uint16_t),
+    SMALLEST_BLOCK = 128,
+    LARGEST_BLOCK = 2048,
 };
 
 bool raster_bins_init(raster_bins *bins, arena *a, raster_grid grid)
 {
+    a->wants_huge_pages = true;
     *bins = (raster_bins){.grid = grid};
     bins->tiles = arena_array(a, raster_bin, grid.count);
     bins->touched = arena_alloc_raw(a, grid.count + 1, sizeof(uint32_t));
@@ -37,26 +40,27 @@ static uint32_t find_stretches(const raster_tile_range *ranges, uint32_t count, 
             last_ = (tile) + (range).right - (range).left;                                       \
              (tile) <= last_; (tile)++)
 
-/* Each has room to be written in whole vectors. */
-static bool begin_runs(raster_bins *bins, arena *a, uint32_t chunk, uint32_t touched_count)
+/* It has room to be written in whole vectors, which the next run then takes. */
+static bool begin_run(raster_bins *bins, arena *a, raster_bin *bin, uint32_t chunk)
 {
-    size_t total = 0;
-    for (uint32_t i = 0; i < touched_count; i++) {
-        uint32_t *coming = &bins->tiles[bins->touched[i]].coming;
-        *coming =
-            align_up(sizeof(raster_run) + (*coming + NUMBERS - 1) * sizeof(uint16_t), _Alignof(raster_run));
-        total += *coming;
+    size_t size = align_up(sizeof(raster_run) + bin->coming * sizeof(uint16_t), _Alignof(raster_run));
+    size_t room = bin->room;
+    if (room < size + sizeof(numbers)) {
+        bin->block_size = CLAMP(2 * bin->block_size, SMALLEST_BLOCK, LARGEST_BLOCK);
+        room = MAX(bin->block_size, size + sizeof(numbers));
+        bin->free = arena_alloc_raw(a, 1, room);
+        if (!bin->free)
+            return false;
     }
-    uint8_t *memory = arena_alloc_raw(a, 1, total);
-    for (uint32_t i = 0; memory && i < touched_count; i++) {
-        raster_bin *bin = &bins->tiles[bins->touched[i]];
-        raster_run *run = (raster_run *)memory;
-        memory += bin->coming;
-        *run = (raster_run){.next = bin->runs, .chunk = chunk};
-        *bin = (raster_bin){.runs = run};
-    }
-    bins->bytes += total;
-    return memory;
+    raster_run *run = (raster_run *)bin->free;
+    *run = (raster_run){.chunk = chunk};
+    *(bin->last ? &bin->last->next : &bin->first) = run;
+    bin->last = run;
+    bin->free += size;
+    bin->room = (uint16_t)(room - size);
+    bin->coming = 0;
+    bins->bytes += size;
+    return true;
 }
 
 static inline void append(raster_run *run, uint16_t first, uint32_t length)
@@ -84,26 +88,27 @@ bool raster_bins_add(raster_bins *bins, arena *a, uint32_t chunk, const raster_t
             touched_count += !before;
         }
     }
-    if (!begin_runs(bins, a, chunk, touched_count))
-        return false;
+    for (uint32_t i = 0; i < touched_count; i++) {
+        if (!begin_run(bins, a, &tiles[touched[i]], chunk))
+            return false;
+    }
     for (const uint16_t *start = scratch; start < end; start++) {
         raster_tile_range range = ranges[*start];
         uint16_t first = start[0], length = start[1] - first;
         foreach_tile (tile, range, grid)
-            append(tiles[tile].runs, first, length);
+            append(tiles[tile].last, first, length);
     }
     return true;
 }
 
-/* All three lists are latest first. */
 static raster_run *merge(raster_run *a, raster_run *b)
 {
     raster_run *merged, **link = &merged;
     while (a && b) {
-        raster_run **later = a->chunk > b->chunk ? &a : &b;
-        *link = *later;
-        link = &(*later)->next;
-        *later = *link;
+        raster_run **earlier = a->chunk < b->chunk ? &a : &b;
+        *link = *earlier;
+        link = &(*earlier)->next;
+        *earlier = *link;
     }
     *link = a ? a : b;
     return merged;
@@ -112,20 +117,15 @@ static raster_run *merge(raster_run *a, raster_run *b)
 /* In pairs, so that a run costs the logarithm of the number of workers. */
 raster_run *raster_bins_merge(const raster_bins *const *bins, unsigned count, uint32_t tile)
 {
-    raster_run *lists[THREAD_MAX_COUNT], *ordered = NULL;
+    raster_run *lists[THREAD_MAX_COUNT];
     unsigned left = 0;
     for (unsigned i = 0; i < count; i++) {
-        lists[left] = bins[i]->tiles[tile].runs;
+        lists[left] = bins[i]->tiles[tile].first;
         left += lists[left] != NULL;
     }
     for (; left > 1; left -= left / 2) {
         for (unsigned i = 0; i < left / 2; i++)
             lists[i] = merge(lists[i], lists[left - 1 - i]);
     }
-    for (raster_run *run = left ? lists[0] : NULL, *earlier; run; run = earlier) {
-        earlier = run->next;
-        run->next = ordered;
-        ordered = run;
-    }
-    return ordered;
+    return left ? lists[0] : NULL;
 }

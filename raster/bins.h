@@ -9,9 +9,12 @@ typedef struct raster_tile_range {
 
 _Static_assert(RASTER_MAX_IMAGE_SIZE / RASTER_TILE_SIZE <= UINT8_MAX + 1, "a range holds any tile");
 
+/* A tile's runs lie one after another in a few blocks, so that short ones do not cost a cache miss each. */
 typedef struct raster_bin {
-    raster_run *runs; /* latest first */
-    uint32_t coming;  /* primitives of the chunk at hand */
+    raster_run *first, *last;
+    uint8_t *free;   /* in the latest block */
+    uint32_t coming; /* primitives of the chunk at hand */
+    uint16_t room, block_size;
 } raster_bin;
 
 typedef struct raster_bins {
@@ -21,7 +24,8 @@ typedef struct raster_bins {
     size_t bytes;      /* of the runs */
 } raster_bins;
 
-/* Empty bins, in memory from `a`. False if that runs out. */
+/* Empty bins, in memory from `a`. False if that runs out. The tiles read that memory in no order, so it is
+ * given huge pages. */
 bool raster_bins_init(raster_bins *bins, arena *a, raster_grid grid);
 
 /* Adds a run to each tile that a chunk's primitives touch. `chunk` must grow from call to call. `scratch` has

@@ -4,6 +4,10 @@
 
 #include "raster/prefetch.h"
 
+enum {
+    PREFETCHED_RUN_BYTES = 3 * CACHE_LINE /* later runs mostly follow in memory */
+};
+
 /* One layer of one tile. */
 typedef struct painting {
     const raster_batch *batch;
@@ -92,7 +96,8 @@ static void prefetch_after(const raster_run *run, const raster_chunk *chunks)
     const raster_chunk *chunk = &chunks[next->chunk];
     if (chunk->job != chunks[run->chunk].job)
         raster_prefetch_job(chunk->job);
-    for (uint32_t i = 0; i < next->count; i += CACHE_LINE / sizeof(raster_primitive))
+    prefetch(next, PREFETCHED_RUN_BYTES);
+    for (uint32_t i = 0; i < MIN(next->count, RASTER_SMALL_GROUP); i++)
         __builtin_prefetch(&chunk->primitives[next->primitives[i]]);
 }
 

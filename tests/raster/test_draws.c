@@ -114,28 +114,36 @@ static void instances_that_share_waves_equal_those_drawn_alone(void **state)
 }
 
 /* Some are longer than a chunk, and many indices have a byte in common with a restart. */
-static void fans_with_restarts_equal_their_triangles(void **state)
+static void check_restarts(VkPrimitiveTopology topology)
 {
-    (void)state;
     static const uint32_t lengths[] = {5000, 3, 1, 2047, 40, 4097, 2};
     scatter s = make_scatter(512);
-    ARRAY(uint32_t) fans = {0}, list = {0};
-    for (size_t fan = 0; fan < COUNT_OF(lengths); fan++) {
-        uint32_t centre = 250 + (uint32_t)fan;
-        for (uint32_t i = 0; i < lengths[fan]; i++) {
-            array_push(&s.canvas->arena, &fans, centre + i % 13);
-            const uint32_t corners[] = {centre + (i - 1) % 13, centre + i % 13, centre};
+    ARRAY(uint32_t) joined = {0}, list = {0};
+    for (size_t part = 0; part < COUNT_OF(lengths); part++) {
+        uint32_t first = 250 + (uint32_t)part;
+        for (uint32_t i = 0; i < lengths[part]; i++) {
+            array_push(&s.canvas->arena, &joined, first + i % 13);
+            const uint32_t fan[] = {i - 1, i, 0}, strip[] = {i - 2, i - 1 + i % 2, i - i % 2};
+            const uint32_t *corners = topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN ? fan : strip;
             for (unsigned k = 0; i >= 2 && k < 3; k++)
-                array_push(&s.canvas->arena, &list, corners[k]);
+                array_push(&s.canvas->arena, &list, first + corners[k] % 13);
         }
-        array_push(&s.canvas->arena, &fans, UINT32_MAX);
+        array_push(&s.canvas->arena, &joined, UINT32_MAX);
     }
     s.state.blend[0] = canvas_blend(VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE);
+    s.state.cull_mode = VK_CULL_MODE_BACK_BIT;
     uint64_t expected = draw_at_once(&s, list.data, list.count);
-    s.state.topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN;
+    s.state.topology = topology;
     s.state.primitive_restart = true;
-    assert_int_equal(draw_at_once(&s, fans.data, fans.count), expected);
+    assert_int_equal(draw_at_once(&s, joined.data, joined.count), expected);
     canvas_destroy(s.canvas);
+}
+
+static void strips_and_fans_with_restarts_equal_their_triangles(void **state)
+{
+    (void)state;
+    check_restarts(VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP);
+    check_restarts(VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN);
 }
 
 int main(void)
@@ -143,7 +151,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(draws_that_repeat_their_state_equal_one_draw),
         cmocka_unit_test(instances_that_share_waves_equal_those_drawn_alone),
-        cmocka_unit_test(fans_with_restarts_equal_their_triangles),
+        cmocka_unit_test(strips_and_fans_with_restarts_equal_their_triangles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
