@@ -164,13 +164,13 @@ static bool is_ours(const char *name)
 }
 
 /* Keeps the latest files that fit in `room`. */
-static void evict(DIR *shelf, uint64_t room)
+static void evict(int shelf, DIR *listing, uint64_t room)
 {
     arena memory = {0};
     ARRAY(shelved_file) files = {0};
-    for (const struct dirent *each; (each = readdir(shelf));) {
+    for (const struct dirent *each; (each = readdir(listing));) {
         struct stat info;
-        if (!is_ours(each->d_name) || fstatat(dirfd(shelf), each->d_name, &info, AT_SYMLINK_NOFOLLOW) != 0)
+        if (!is_ours(each->d_name) || fstatat(shelf, each->d_name, &info, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
         shelved_file file = {.used = info.st_mtim, .size = align_up(info.st_size, BLOCK_SIZE)};
         memcpy(file.name, each->d_name, strlen(each->d_name));
@@ -183,7 +183,7 @@ static void evict(DIR *shelf, uint64_t room)
     array_foreach (file, &files) {
         total += file->size;
         if (total > room)
-            unlinkat(dirfd(shelf), file->name, 0);
+            unlinkat(shelf, file->name, 0);
     }
     arena_free(&memory);
 }
@@ -216,7 +216,7 @@ void cache_store(const cache *c, digest key, const void *data, size_t size)
         close(fd);
         return;
     }
-    evict(shelf, share - needed);
+    evict(fd, shelf, share - needed);
     write_entry(fd, key, data, size);
     closedir(shelf);
 }

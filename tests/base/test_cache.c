@@ -122,9 +122,7 @@ static void a_damaged_entry_is_a_miss_and_is_replaced(void **state)
     assert_non_null(whole);
     for (size_t i = 0; i < size; i += i < 64 ? 4 : 500) {
         whole[i] ^= 1;
-        FILE *file = fopen(path_of(f, 1), "wb");
-        assert_int_equal(fwrite(whole, 1, size, file), size);
-        fclose(file);
+        assert_true(file_write(path_of(f, 1), whole, size, &f->error));
         assert_int_equal(hits(f, 1), 0);
         whole[i] ^= 1;
     }

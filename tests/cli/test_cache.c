@@ -1,6 +1,7 @@
 /* The disk cache under the command. An entry that is written again is a new file, so a run that changes no
  * entry's inode has hit every time. */
 #include <glob.h>
+#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -71,9 +72,9 @@ static void a_second_run_hits_and_draws_the_same(void **state)
 /* Returns the number of entries afterwards. */
 static size_t render_by_default(const char *variable)
 {
-    char *here = getcwd(NULL, 0);
+    char here[PATH_MAX];
+    assert_non_null(getcwd(here, sizeof here));
     const char *xdg = format("XDG_CACHE_HOME=%s/xdg", here);
-    free(here);
     require_tilewave();
     run_expecting(0, WORDS("TILEWAVE_CACHE=", "TILEWAVE_CPU=", "TILEWAVE_PROFILE=", xdg, variable, TILEWAVE,
                            "render", "rings.frag", "--size", "8x8", "-o", "out.png"));
