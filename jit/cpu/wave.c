@@ -135,6 +135,11 @@ void jit_cpu_lower_shuffle(jit_lowering *l, const ir_instr *instr)
             result->parts[part] = pick_lanes(l, &values, lanes);
             continue;
         }
+        if (LLVMIsAConstantInt(index)) {
+            unsigned lane = (unsigned)LLVMConstIntGetZExtValue(index);
+            result->parts[0] = jit_slice(l, values.parts[lane / l->lanes], lane % l->lanes, 1);
+            continue;
+        }
         array = array ? array : jit_cpu_lane_array(l, type, values.parts);
         if (!is_vector) {
             result->parts[0] =

@@ -68,9 +68,20 @@ static ir_instr *access_storage(raster_frame *frame, const ir_instr *access, VkF
     return raster_build_storage_op(b, &image, access);
 }
 
+static raster_lane_grid find_lane_grid(raster_frame *frame)
+{
+    ir_builder *b = &frame->b;
+    const ir_module *module = frame->source->shader->module;
+    if (frame->pixel[0])
+        return (raster_lane_grid){{frame->pixel[0], frame->pixel[1]}, .quad_columns = 2};
+    if (module->info.stage != IR_STAGE_COMPUTE || module->info.workgroup_size[0] % 4)
+        return (raster_lane_grid){0};
+    ir_instr *lane = raster_nullary(b, IR_OP_LANE_ID), *row = ir_i32(b, module->info.workgroup_size[0]);
+    return (raster_lane_grid){{ir_urem(b, lane, row), ir_udiv(b, lane, row)}, .quad_columns = 4};
+}
+
 static ir_instr *access_image(raster_frame *frame, const ir_instr *instr)
 {
-    static const uint8_t quad_columns[] = {[IR_STAGE_FRAGMENT] = 2, [IR_STAGE_COMPUTE] = 4};
     const raster_kernel_source *source = frame->source;
     if (source->key->calls_routines ||
         !raster_has_textures(&source->linkage->resources, source->shader->textures, instr))
@@ -83,7 +94,7 @@ static ir_instr *access_image(raster_frame *frame, const ir_instr *instr)
         return access_storage(frame, instr, format);
     const ir_instr *sampler = ir_source(instr, ir_descriptor_count(instr->op) - 1);
     return raster_build_image_op(&frame->b, instr, key_of(source, ir_source(instr, 0)),
-                                 key_of(source, sampler), quad_columns[source->shader->module->info.stage]);
+                                 key_of(source, sampler), find_lane_grid(frame));
 }
 
 ir_instr *raster_build_access(raster_frame *frame, const ir_instr *instr)

@@ -81,7 +81,7 @@ static raster_axis split_position(ir_builder *b, ir_instr *position)
     unsigned bits = b->fn->module->profile->subtexel_bits;
     ir_instr *origin = ir_f32(b, fixed_origin(b));
     uint32_t origin_bits = (uint32_t)origin->constant->bits[0];
-    ir_instr *fraction = ir_bitcast(b, IR_F32, raster_and_imm(b, position, origin_bits | bit_mask(bits)));
+    ir_instr *fraction = ir_bitcast(b, IR_F32, raster_and_imm(b, position, origin_bits | ((1u << bits) - 1)));
     raster_axis a = {0};
     a.weights[0] = ir_fsub(b, ir_f32(b, fixed_origin(b) + 1), fraction);
     a.weights[1] = ir_fsub(b, fraction, origin);

@@ -89,6 +89,8 @@ static void run_shader(raster_frame *frame, fragment_stage *stage, ir_instr *is_
 {
     ir_builder *b = &frame->b;
     const raster_shader *shader = frame->source->shader;
+    frame->pixel[0] = stage->inputs.pixels.x;
+    frame->pixel[1] = stage->inputs.pixels.y;
     frame->is_helper = ir_variable(b, ir_not(b, is_covered));
     stage->may_end = ir_variable(b, ir_bool(b, false));
     if (shader->discards)

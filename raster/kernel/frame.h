@@ -11,6 +11,7 @@ typedef struct raster_frame {
     ir_instr *shader;               /* the shader's code, as a scope */
     ir_instr *zeros;                /* the address that an out-of-range load reads */
     ir_instr *is_helper;            /* a variable that keeps a lane from writing to buffers, or NULL */
+    ir_instr *pixel[2];             /* a fragment's x and y in its tile */
     ir_instr *records, *invocation; /* for `report`: the parameter, and the lane's index there */
 
     /* Variables that take the shader's outputs, as i32. */

@@ -241,7 +241,7 @@ static void add_sampler(raster_texture *t, const ir_instr *sample, const raster_
 }
 
 ir_instr *raster_build_image_op(ir_builder *b, const ir_instr *instr, const raster_texture_key *image,
-                                const raster_texture_key *sampler, unsigned quad_columns)
+                                const raster_texture_key *sampler, raster_lane_grid grid)
 {
     static const uint8_t dimensions[] = {
         [IR_IMAGE_1D] = 1, [IR_IMAGE_2D] = 2, [IR_IMAGE_3D] = 3, [IR_IMAGE_CUBE] = 2};
@@ -250,7 +250,7 @@ ir_instr *raster_build_image_op(ir_builder *b, const ir_instr *instr, const rast
         .b = b,
         .view = raster_read(b, IR_I64, ir_source(instr, 0), NULL, offsetof(raster_descriptor, view)),
         .dimensions = dimensions[shape],
-        .quad_columns = quad_columns,
+        .grid = grid,
         .is_cube = shape == IR_IMAGE_CUBE,
     };
     if (instr->op == IR_OP_IMAGE_LEVELS)

@@ -308,15 +308,14 @@ static void filter_lanes(const raster_texture *t, const raster_sample_point *poi
     }
 }
 
-/* The windows' weights come from positions of their own, so that none of the lanes' is worked out before the
- * branch, to wait in memory. */
+/* Windows share the weights of the first lane, which are scalars. */
 static void filter_windows_or_lanes(const raster_texture *t, const raster_sample_point *point,
                                     const raster_level_values *level, ir_instr *const positions[2],
                                     const raster_axis *axes, ir_instr *channels[4])
 {
     ir_builder *b = t->b;
     ir_instr *is_at_edge = ir_or(b, axes[0].is_last, axes[1].is_last), *by_window[4];
-    ir_instr *branch = ir_begin_if(b, raster_fits_windows(t, positions, point->slice, is_at_edge));
+    ir_instr *branch = ir_begin_if(b, raster_fits_windows(t, positions, is_at_edge));
     raster_axis first[3] = {0};
     for (unsigned d = 0; d < 2; d++)
         first[d] = raster_filter_axis(t, point, d, level, raster_from_first_lane(b, positions[d]));
@@ -349,7 +348,7 @@ void raster_filter_level(const raster_texture *t, const raster_sample_point *poi
         positions[d] = raster_filter_position(t, point, d, values.sizes[d]);
         axes[d] = raster_filter_axis(t, point, d, &values, positions[d]);
     }
-    if (axes[0].count > 1 && raster_has_windows(t))
+    if (axes[0].count > 1 && !point->slice && raster_has_windows(t))
         filter_windows_or_lanes(t, point, &values, positions, axes, channels);
     else
         filter_lanes(t, point, &values, axes, channels);

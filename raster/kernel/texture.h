@@ -4,6 +4,12 @@
 #include "raster/kernel/kernel.h"
 #include "raster/kernel/texel.h"
 
+/* Where a wave's lanes are likely to lie in the picture. It affects only the speed. */
+typedef struct raster_lane_grid {
+    ir_instr *places[2];   /* x and y, from 0 to IR_MAX_WIDTH */
+    unsigned quad_columns; /* a quad's places are always rows of this many, 2 or 4; 0 without places */
+} raster_lane_grid;
+
 typedef struct raster_texture {
     ir_builder *b;
     const raster_format *format;               /* NULL for a query of sizes or counts */
@@ -11,7 +17,7 @@ typedef struct raster_texture {
     ir_instr *view, *memory, *sampler_state;   /* addresses */
     ir_instr *reference;                       /* that depth is compared with; NULL for none */
     unsigned dimensions;                       /* that are filtered; a cube has 2 */
-    unsigned quad_columns;                     /* see raster_build_image_op */
+    raster_lane_grid grid;
     bool is_cube;
 } raster_texture;
 

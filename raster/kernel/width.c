@@ -15,7 +15,7 @@ enum {
 
 typedef struct summary {
     uint64_t cost;
-    bool has_loop, has_barrier;
+    bool has_loop, has_barrier, samples;
 } summary;
 
 static summary summarize(const ir_module *module)
@@ -24,16 +24,18 @@ static summary summarize(const ir_module *module)
     ir_foreach_nested (instr, ir_entry(module)->root) {
         found.cost += pass_cost(instr);
         found.has_loop |= instr->op == IR_OP_LOOP;
+        found.samples |= ir_descriptor_count(instr->op) == 2;
         found.has_barrier |= instr->op == IR_OP_BARRIER;
     }
     return found;
 }
 
-/* The time of a small shader with a loop goes on the loop's chain, and compiling it again costs little. */
+/* The time of a small shader with a loop goes on the loop's chain, and compiling it again costs little. A
+ * filter fills the registers at half that width, and gains nothing from more. */
 static unsigned fragment_width(const ir_module *module, unsigned register_lanes)
 {
     summary shader = summarize(module);
-    return register_lanes * (shader.has_loop && shader.cost <= MAX_WIDE_FRAGMENT ? 4 : 2);
+    return register_lanes * (shader.has_loop && !shader.samples && shader.cost <= MAX_WIDE_FRAGMENT ? 4 : 2);
 }
 
 /* A barrier costs the same for a wave of any width. A wave that is not full needs masks throughout. */

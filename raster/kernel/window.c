@@ -2,59 +2,72 @@
 
 enum {
     MAX_ROWS = 3,
-    MAX_COLUMNS = 5,
     BYTES_AHEAD = 192, /* a tile reads too many rows at once for the CPU to follow them by itself */
 };
 
 /* Texels of 8-bit channels are as cheap to load and take apart a lane at a time. */
 bool raster_has_windows(const raster_texture *t)
 {
-    return t->quad_columns && t->image->has_one_level && t->dimensions == 2 && !t->is_cube &&
+    return t->grid.quad_columns && t->image->has_one_level && t->dimensions == 2 && !t->is_cube &&
            t->format->encoding == RASTER_SFLOAT && raster_channel_mask(t->format) == 0xf && !t->reference &&
            !t->sampler->reduction;
 }
 
 ir_instr *raster_from_first_lane(ir_builder *b, ir_instr *value)
 {
-    ir_instr *first = raster_mul_imm(b, raster_nullary(b, IR_OP_QUAD_ID), 4);
-    return ir_emit(b, IR_OP_SHUFFLE, value->type, value, first);
+    return ir_emit(b, IR_OP_SHUFFLE, value->type, value, ir_i32(b, 0));
 }
 
-ir_instr *raster_fits_windows(const raster_texture *t, ir_instr *const positions[2], ir_instr *slice,
-                              ir_instr *is_at_edge)
+ir_instr *raster_fits_windows(const raster_texture *t, ir_instr *const positions[2], ir_instr *is_at_edge)
 {
     ir_builder *b = t->b;
-    ir_instr *columns = ir_i32(b, t->quad_columns),
-             *lane = raster_and_imm(b, raster_nullary(b, IR_OP_LANE_ID), 3);
-    ir_instr *texels[2] = {ir_urem(b, lane, columns), ir_udiv(b, lane, columns)};
-    ir_instr *fits = ir_not(b, is_at_edge);
+    ir_instr *fits = ir_not(b, is_at_edge), *bits = ir_i32(b, b->fn->module->profile->subtexel_bits);
     for (unsigned d = 0; d < 2; d++) {
-        ir_instr *step = ir_shl(b, texels[d], ir_i32(b, b->fn->module->profile->subtexel_bits));
-        fits = ir_and(b, fits,
-                      ir_ieq(b, positions[d], ir_iadd(b, raster_from_first_lane(b, positions[d]), step)));
+        ir_instr *origin = ir_isub(b, positions[d], ir_shl(b, t->grid.places[d], bits));
+        fits = ir_and(b, fits, ir_ieq(b, origin, raster_from_first_lane(b, origin)));
     }
-    if (slice)
-        fits = ir_and(b, fits, ir_ieq(b, slice, raster_from_first_lane(b, slice)));
     ir_instr *count =
         ir_iadd(b, ir_bit_count(b, ir_ballot(b, fits, 0)), ir_bit_count(b, ir_ballot(b, fits, 1)));
     return ir_ieq(b, ir_uconvert(b, IR_I32, count), raster_nullary(b, IR_OP_WAVE_WIDTH));
 }
 
-static void load_window(const raster_texture *t, ir_instr *offset, ir_instr *row_pitch,
-                        ir_instr *window[MAX_ROWS][MAX_COLUMNS])
+/* Finds the addresses of the windows' rows, which the wave shares. Returns each quad's offset from those. */
+static ir_instr *locate_rows(const raster_texture *t, ir_instr *first_offset, ir_instr *row_pitch,
+                             ir_instr *rows[MAX_ROWS])
+{
+    ir_builder *b = t->b;
+    ir_instr *place = ir_iadd(b, raster_mul_imm(b, t->grid.places[0], t->format->size),
+                              ir_imul(b, t->grid.places[1], row_pitch));
+    ir_instr *offset =
+        ir_emit(b, IR_OP_SHUFFLE, IR_I32, place, raster_mul_imm(b, raster_nullary(b, IR_OP_QUAD_ID), 4));
+    ir_instr *origin = ir_isub(b, first_offset, raster_from_first_lane(b, place));
+    rows[0] = ir_iadd(b, t->memory, ir_iconvert(b, IR_I64, origin));
+    for (unsigned y = 0; y < 4 / t->grid.quad_columns; y++) {
+        ir_emit(b, IR_OP_PREFETCH, IR_VOID, ir_iadd(b, rows[y], ir_const_bits(b, IR_I64, BYTES_AHEAD)),
+                offset);
+        rows[y + 1] = ir_iadd(b, rows[y], ir_uconvert(b, IR_I64, row_pitch));
+    }
+    return offset;
+}
+
+static ir_instr *load_texel(const raster_texture *t, ir_instr *row, unsigned x, ir_instr *offset)
 {
     ir_builder *b = t->b;
     ir_type type = t->format->channels[0].bits == 16 ? IR_F16 : IR_F32;
-    ir_instr *row = t->memory;
-    for (unsigned y = 0; y <= 4 / t->quad_columns; y++) {
-        for (unsigned x = 0; x <= t->quad_columns; x++) {
-            ir_instr *address = ir_iadd(b, row, ir_const_bits(b, IR_I64, (uint64_t)x * t->format->size));
-            window[y][x] = ir_fconvert(b, IR_F32, ir_emit(b, IR_OP_LOAD_QUAD, type, address, offset));
-        }
-        if (y < 4 / t->quad_columns)
-            ir_emit(b, IR_OP_PREFETCH, IR_VOID, ir_iadd(b, row, ir_const_bits(b, IR_I64, BYTES_AHEAD)),
-                    offset);
-        row = ir_iadd(b, row, ir_uconvert(b, IR_I64, row_pitch));
+    ir_instr *address = ir_iadd(b, row, ir_const_bits(b, IR_I64, (uint64_t)x * t->format->size));
+    return ir_fconvert(b, IR_F32, ir_emit(b, IR_OP_LOAD_QUAD, type, address, offset));
+}
+
+/* Adds the window's texel to the sum of each lane whose footprint has it. */
+static void add_texel(const raster_texture *t, ir_instr *texel, unsigned x, unsigned y,
+                      ir_instr *const weights[4], ir_instr *sums[4])
+{
+    for (unsigned lane = 0; lane < 4; lane++) {
+        unsigned column = x - lane % t->grid.quad_columns, row = y - lane / t->grid.quad_columns;
+        if (column > 1 || row > 1)
+            continue;
+        ir_instr *weight = weights[2 * row + column];
+        sums[lane] = row || column ? ir_ffma(t->b, texel, weight, sums[lane]) : ir_fmul(t->b, texel, weight);
     }
 }
 
@@ -79,16 +92,10 @@ static void transpose_quads(ir_builder *b, ir_instr *values[4])
 void raster_filter_windows(const raster_texture *t, ir_instr *offset, ir_instr *row_pitch,
                            ir_instr *const weights[4], ir_instr *channels[4])
 {
-    ir_builder *b = t->b;
-    ir_instr *window[MAX_ROWS][MAX_COLUMNS] = {0};
-    load_window(t, offset, row_pitch, window);
-    for (unsigned corner = 0; corner < 4; corner++) {
-        for (unsigned lane = 0; lane < 4; lane++) {
-            ir_instr *texel =
-                window[lane / t->quad_columns + corner / 2][lane % t->quad_columns + corner % 2];
-            channels[lane] = corner ? ir_ffma(b, texel, weights[corner], channels[lane])
-                                    : ir_fmul(b, texel, weights[corner]);
-        }
+    ir_instr *rows[MAX_ROWS] = {0}, *quad_offset = locate_rows(t, offset, row_pitch, rows);
+    for (unsigned y = 0; y <= 4 / t->grid.quad_columns; y++) {
+        for (unsigned x = 0; x <= t->grid.quad_columns; x++)
+            add_texel(t, load_texel(t, rows[y], x, quad_offset), x, y, weights, channels);
     }
-    transpose_quads(b, channels);
+    transpose_quads(t->b, channels);
 }

@@ -12,12 +12,11 @@
 /* Whether that is possible and pays. */
 bool raster_has_windows(const raster_texture *t);
 
-/* A value as the first lane of each quad has it. */
+/* A value as the wave's first lane has it. */
 ir_instr *raster_from_first_lane(ir_builder *b, ir_instr *value);
-/* Whether every lane is active, is not at an edge, and is as many whole texels from its quad's first lane as
- * it is pixels in the picture. A quad's lanes then have the same weights. `slice` may be NULL. */
-ir_instr *raster_fits_windows(const raster_texture *t, ir_instr *const positions[2], ir_instr *slice,
-                              ir_instr *is_at_edge);
-/* Only where they fit. `offset` is that of the window's first texel, and is the same across a quad. */
+/* Whether every lane is active, is not at an edge, and is as many whole texels from the first lane as it is
+ * places in the grid. All then have the same weights. */
+ir_instr *raster_fits_windows(const raster_texture *t, ir_instr *const positions[2], ir_instr *is_at_edge);
+/* Only where they fit. `offset` is that of the first lane's first texel. */
 void raster_filter_windows(const raster_texture *t, ir_instr *offset, ir_instr *row_pitch,
                            ir_instr *const weights[4], ir_instr *channels[4]);
