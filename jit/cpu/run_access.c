@@ -94,9 +94,10 @@ static void load_part(const jit_lowering *l, const run_access *a, unsigned part,
     }
     unsigned count = MIN(a->length, l->lanes);
     for (unsigned c = 0; c < ir_type_count(a->type); c++) {
+        unsigned piece_count = 0;
         for (unsigned lane = 0; lane < l->lanes; lane += count)
-            pieces[lane / count] = load_piece(l, a, part * l->lanes + lane, count, c);
-        components[c] = jit_join_pieces(l, a->type, pieces, l->lanes / count);
+            pieces[piece_count++] = load_piece(l, a, part * l->lanes + lane, count, c);
+        components[c] = jit_join_pieces(l, a->type, pieces, piece_count);
     }
 }
 
