@@ -37,7 +37,7 @@ static inline bool raster_box_is_empty(raster_box box)
 
 /* What hierarchical depth needs to know of a draw. */
 typedef struct raster_depth_order {
-    int8_t direction; /* 1 where lesser depths pass, -1 where greater ones do, and 0 for any other test */
+    int direction; /* 1 where lesser depths pass, -1 where greater ones do, and 0 for any other test */
     bool writes;
     bool is_plain; /* it has a direction, and its triangles' own depths alone decide, ahead of shading */
     float step;    /* depths that differ by more stay apart in the buffer's format */

@@ -145,7 +145,7 @@ static bool must_test_late(const raster_depth_key *tests, const raster_shader *s
 
 static raster_depth_order depth_order(const raster_depth_key *tests, bool is_late)
 {
-    static const int8_t directions[VK_COMPARE_OP_ALWAYS + 1] = {
+    static const int directions[VK_COMPARE_OP_ALWAYS + 1] = {
         [VK_COMPARE_OP_LESS] = 1,
         [VK_COMPARE_OP_LESS_OR_EQUAL] = 1,
         [VK_COMPARE_OP_GREATER] = -1,
