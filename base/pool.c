@@ -171,6 +171,11 @@ void pool_start(pool *p, pool_job *job, void *context)
     p->next_item = 0;
 }
 
+pool_job *pool_latest_job(const pool *p)
+{
+    return p->job;
+}
+
 static void offer(pool *p, uint32_t count)
 {
     p->unfinished += count;

@@ -19,6 +19,8 @@ void pool_run(pool *p, uint32_t count, pool_job *job, void *context);
 /* pool_run in steps, for a caller that makes the items while the others work on them. Starting a job finishes
  * the one before. */
 void pool_start(pool *p, pool_job *job, void *context);
+/* The one that was started last, or NULL. */
+pool_job *pool_latest_job(const pool *p);
 /* Adds that many items. A pool of one thread does them at once. */
 void pool_add(pool *p, uint32_t count);
 /* Adds that many, and works until all so far are done. */

@@ -3,8 +3,7 @@ tilewave_library(raster tw_jit tw_finding Vulkan::Headers)
 
 # raster/lanes is built for four lanes with the rest, and again for eight with AVX2.
 file(GLOB lanes_sources CONFIGURE_DEPENDS lanes/*.c)
-set_source_files_properties(${lanes_sources} PROPERTIES COMPILE_OPTIONS
-    "-fwrapv;$<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>")
+set_source_files_properties(${lanes_sources} PROPERTIES COMPILE_OPTIONS "-fwrapv;-ftree-vectorize")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     add_library(tw_raster_avx2 OBJECT ${lanes_sources})
     target_compile_definitions(tw_raster_avx2 PRIVATE RASTER_LANES=8)

@@ -53,17 +53,14 @@ static void close_parcel(raster_backlog *b)
 static uint32_t give_parcels(raster_device *device)
 {
     raster_backlog *b = &device->backlog;
-    if (b->given_count == b->first_parcel)
+    /* Any other use of the pool, even in the middle of a pass, has finished those that it had. */
+    if (!b->given_count || pool_latest_job(device->pool) != bin_parcel) {
         pool_start(device->pool, bin_parcel, device);
+        b->first_parcel = b->given_count;
+    }
     uint32_t count = b->parcel_count - b->given_count;
     b->given_count = b->parcel_count;
     return count;
-}
-
-static void finish_parcels(raster_device *device, uint32_t more)
-{
-    pool_finish(device->pool, more);
-    device->backlog.first_parcel = device->backlog.given_count;
 }
 
 void raster_drop_chunks(raster_device *device)
@@ -85,7 +82,7 @@ static bool compile_kernels(raster_device *device, tw_error *error)
     if (!count)
         return true;
     r->uncompiled.count = 0;
-    finish_parcels(device, 0);
+    pool_finish(device->pool, 0);
     return raster_compile_kernels(device->jit, device->pool, r->uncompiled.data, count, error);
 }
 
@@ -95,7 +92,7 @@ static bool bin_all(raster_device *device, tw_error *error)
     if (!compile_kernels(device, error))
         return false;
     close_parcel(b);
-    finish_parcels(device, give_parcels(device));
+    pool_finish(device->pool, give_parcels(device));
     b->binned_bytes = 0;
     for (unsigned i = 0; i < pool_size(device->pool); i++)
         b->binned_bytes += raster_binner_bytes(device->workers[i]->binner);

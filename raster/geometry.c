@@ -12,7 +12,7 @@ enum {
 };
 
 _Static_assert(RASTER_CHUNK_OUTLINES *RASTER_MAX_POLYGON * 2 <= MAX_TRIANGLES, "each edge makes two pieces");
-_Static_assert((int)MAX_TRIANGLES < RASTER_SMALL, "a run and a primitive can name any piece");
+_Static_assert(MAX_TRIANGLES + 1 <= RASTER_SMALL, "a run and a primitive can name any piece");
 
 /* The arrays are sized for the worst chunk. Pages that no chunk reaches are never touched. */
 struct raster_binner {

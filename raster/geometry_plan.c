@@ -12,7 +12,7 @@ enum {
     LARGEST_MIXED_DRAW = 128,
 };
 
-_Static_assert((int)LARGEST_MIXED_DRAW <= RASTER_CHUNK_OUTLINES, "an instance fits in a chunk");
+_Static_assert(RASTER_CHUNK_OUTLINES / LARGEST_MIXED_DRAW >= 1, "an instance fits in a chunk");
 
 static raster_stream find_stream(const raster_draw *draw, const raster_attribute *attribute)
 {
