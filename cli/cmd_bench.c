@@ -17,6 +17,8 @@ static const option bench_option_table[] = {
      "a device to compare with; may be repeated"},
     {"rounds", 0, "N", option_read_count, offsetof(bench_settings, rounds),
      "frames to time (default: a few seconds' worth)"},
+    {"all", 0, NULL, option_read_flag, offsetof(bench_settings, adds_defaults),
+     "time the workloads and demo scenes besides those named"},
     {"json", 0, NULL, option_read_flag, offsetof(bench_settings, json), "print JSON, not a table"},
     {0},
 };
@@ -87,8 +89,11 @@ int cmd_bench(int argc, char **argv)
 
     arena memory = {0};
     tw_error error;
-    path_list paths = {(const char **)line.operands, line.operand_count, line.operand_count};
-    bool have_scenes = paths.count || list_default_scenes(&memory, &paths, &error);
+    path_list paths = {0};
+    bool have_scenes =
+        (line.operand_count && !settings.adds_defaults) || list_default_scenes(&memory, &paths, &error);
+    for (size_t i = 0; have_scenes && i < line.operand_count; i++)
+        have_scenes = add_path(&memory, &paths, line.operands[i], &error);
     int status = have_scenes ? run(&settings, &paths, &memory, &error) : options_fail(&error);
     arena_free(&memory);
     return status;

@@ -11,7 +11,7 @@ typedef struct bench_settings {
     render_options render; /* its device is the subject */
     option_list peers;
     uint32_t rounds; /* 0 to fit the time */
-    bool json;
+    bool json, adds_defaults;
 } bench_settings;
 
 /* One scene on one device. Times are in seconds. */

@@ -56,7 +56,7 @@ static void test_malformed_modules_say_what_is_wrong(void **state)
         {{.declarations = "%n = OpConstant %int 2000000000  %huge = OpTypeArray %int %n\n"
                           "%zeros = OpConstantNull %huge",
           .body = "OpReturnValue %x"},
-         "more than 131072 components"},
+         "more than the limit of 131072 components"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refused(*state, assembly_build(*state, cases[i].parts, false), cases[i].message);

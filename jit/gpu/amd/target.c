@@ -1,6 +1,8 @@
 /* AMD's operations and its compute kernels, through LLVM's AMDGPU. */
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <math.h>
+#include <pthread.h>
 
 #include "ir/sampling.h"
 #include "jit/gpu/amd/amd.h"
@@ -209,12 +211,22 @@ static const char *objection(const ir_module *module, const ir_instr *instr)
     return NULL;
 }
 
-static void set_up(gpu_lowering *g, jit_machine *machine, jit_target *target)
+/* LLVM 19's early expansion of divisions narrows an unsigned one by its operands' sign bits, which is wrong
+ * for a value such as `c ? 2 : -1`. Instruction selection expands them correctly. */
+static void register_target(void)
 {
     LLVMInitializeAMDGPUTargetInfo();
     LLVMInitializeAMDGPUTarget();
     LLVMInitializeAMDGPUTargetMC();
     LLVMInitializeAMDGPUAsmPrinter();
+    static const char *const words[] = {"tilewave", "-amdgpu-codegenprepare-disable-idiv-expansion"};
+    LLVMParseCommandLineOptions(COUNT_OF(words), words, NULL);
+}
+
+static void set_up(gpu_lowering *g, jit_machine *machine, jit_target *target)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_target);
     const ir_module *module = g->l.source;
     g->family_intrinsics = amd_is_rdna3(&g->l) ? rdna3_intrinsics : rdna2_intrinsics;
     machine->triple = gpu_is_graphics(module) ? "amdgcn-mesa-mesa3d" : "amdgcn-amd-amdhsa";
