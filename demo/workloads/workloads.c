@@ -12,13 +12,15 @@ enum {
     MAX_FACTOR = 16
 };
 
-static scene_texture make_texture(scene *s, uint32_t side, uint32_t seed)
+/* Its values span the top `contrast` levels. */
+static scene_texture make_texture(scene *s, uint32_t side, uint32_t seed, double contrast)
 {
     uint8_t *pixels = arena_array(&s->bulk, uint8_t, (size_t)4 * side * side);
     for (uint32_t i = 0; i < 4 * side * side; i++) {
         uint32_t x = i / 4 % side, y = i / 4 / side, channel = 4 * seed + i % 4;
-        pixels[i] = (uint8_t)(200 * noise_white(8 * x / side, 8 * y / side, channel) +
-                              55 * noise_white(x / 4, y / 4, channel));
+        double noise =
+            0.8 * noise_white(8 * x / side, 8 * y / side, channel) + 0.2 * noise_white(x / 4, y / 4, channel);
+        pixels[i] = (uint8_t)(255 - contrast * noise);
     }
     scene_image image = {.name = s->path,
                          .format = SCENE_SRGBA8,
@@ -98,7 +100,7 @@ static void build_textures(scene *s, uint32_t factor)
 {
     scene_material material = {.program.fragment = &workload_textures_frag};
     for (uint32_t i = 0; i < 3; i++)
-        material.textures[i] = make_texture(s, 1024, i);
+        material.textures[i] = make_texture(s, 1024, i, 255);
     scene_add_full_screen(s, add_pass(s, s->output, false), material);
 }
 
@@ -115,7 +117,7 @@ static void build_overdraw(scene *s, uint32_t factor)
 {
     scene_pass *pass = add_pass(s, s->output, true);
     const scene_mesh *quad = add_shape(s, SCENE_QUAD, 1, 1);
-    scene_texture paint = make_texture(s, 512, 0);
+    scene_texture paint = make_texture(s, 512, 0, 255);
     for (uint32_t i = 0, count = 16 * factor; i < count; i++) {
         scene_material material = tinted(s, solid(&workload_sheet_vert, &workload_lit_frag, true), i);
         material.textures[0] = paint;
@@ -149,14 +151,15 @@ static void build_lights(scene *s, uint32_t factor)
                                .uniform_size = sizeof block});
 }
 
-/* Each cube has a descriptor set of its own, with its own uniforms and one of sixteen textures. */
+/* Each cube has a descriptor set of its own, with its own uniforms and one of sixteen textures. They are
+ * faint, since drivers place such small triangles differently. */
 static void build_draws(scene *s, uint32_t factor)
 {
     scene_pass *pass = add_pass(s, s->output, true);
     const scene_mesh *cube = add_shape(s, SCENE_CUBE, 1, 1);
     scene_texture paints[16];
     for (uint32_t i = 0; i < COUNT_OF(paints); i++)
-        paints[i] = make_texture(s, 32, i);
+        paints[i] = make_texture(s, 32, i, 40);
     uint32_t side = (uint32_t)(100 * sqrt(factor));
     for (uint32_t i = 0; i < side * side; i++) {
         scene_material material = tinted(s, solid(&workload_object_vert, &workload_lit_frag, true), i);
