@@ -24,7 +24,8 @@ char *path_beside(arena *a, const char *from, const char *name)
     return path;
 }
 
-bool path_is_absolute(const char *name)
+/* From the root, or from a Windows drive. */
+static bool is_absolute(const char *name)
 {
     return *name == '/' ||
            (isalpha((unsigned char)*name) && name[1] == ':' && name[2] && strchr("/\\", name[2]));
@@ -69,7 +70,7 @@ char *path_follow(arena *a, const path_fence *fence, const char *from, const cha
         error_format(error, "out of memory");
     else if (is_url(name))
         error_format(error, "'%.256s' is a URL, and only local files are read", name);
-    else if (!fence->is_open && path_is_absolute(name))
+    else if (!fence->is_open && is_absolute(name))
         error_format(error, "'%.256s' is an absolute path; pass --allow-outside to read it", name);
     else if (!fence->is_open && !is_inside(fence, path))
         error_format(error, "'%.256s' leads out of the folder of %s; pass --allow-outside to read it", name,

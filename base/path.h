@@ -14,9 +14,6 @@ typedef struct path_fence {
  * Windows, unless a file has just that name. Nothing is checked. */
 char *path_beside(arena *a, const char *from, const char *name);
 
-/* From the root, or from a Windows drive. */
-bool path_is_absolute(const char *name);
-
 /* The same as path_beside for a name that is read from a file. NULL, with an error that quotes the name, for
  * a URL and, unless the fence is open, for a path that is absolute or that leaves the fence through `..` or a
  * symbolic link. The file need not exist. */

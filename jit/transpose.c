@@ -110,7 +110,8 @@ static LLVMValueRef load_three_words(const jit_lowering *l, LLVMTypeRef element,
     return jit_shuffle(l, words, NULL, (unsigned[]){0, 1, 3, 2}, 4);
 }
 
-LLVMValueRef jit_load_piece(const jit_lowering *l, ir_type type, LLVMValueRef pointer)
+/* One lane's whole value, as a piece for jit_join_pieces. */
+static LLVMValueRef load_piece(const jit_lowering *l, ir_type type, LLVMValueRef pointer)
 {
     unsigned count = ir_type_count(type), bits = count * ir_type_bits(type);
     LLVMTypeRef element = jit_type(l, type, false);
@@ -132,7 +133,7 @@ void jit_gather(const jit_lowering *l, ir_type type, const LLVMValueRef *pointer
         LLVMValueRef pieces[JIT_MAX_PART_LANES] = {0};
         for (unsigned i = 0; i < piece_count; i++) {
             unsigned lane = i / lanes_in_group * 4 + row * lanes_in_group + i % lanes_in_group;
-            pieces[i] = jit_load_piece(l, type, pointers[lane]);
+            pieces[i] = load_piece(l, type, pointers[lane]);
         }
         components[row] = jit_join_pieces(l, type, pieces, piece_count);
     }

@@ -34,8 +34,6 @@ LLVMValueRef jit_to_pointer(const jit_lowering *l, LLVMValueRef address);
 LLVMValueRef jit_load_at(const jit_lowering *l, LLVMTypeRef type, LLVMValueRef pointer);
 void jit_store_at(const jit_lowering *l, LLVMValueRef value, LLVMValueRef pointer);
 LLVMValueRef jit_offset_pointer(const jit_lowering *l, LLVMValueRef pointer, LLVMValueRef offset);
-/* One lane's whole value, as a piece for jit_join_pieces. */
-LLVMValueRef jit_load_piece(const jit_lowering *l, ir_type type, LLVMValueRef pointer);
 
 /* One part's loads or stores of `type`, at a pointer for each lane. Stores go in lane order. Gather
  * instructions are not used: they gain a tenth at best, and lose several times over on CPUs whose microcode

@@ -58,7 +58,8 @@ static void print_help(void)
         fprintf(stderr, "  %c %-18s %s\n", pass->optional ? '*' : ' ', pass->name, pass->summary);
 }
 
-void pass_print_debug_help(void)
+/* If TILEWAVE_DEBUG holds `help`, lists its words on standard error, once in a process. */
+static void print_debug_help(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (debug_has("help", NULL))
@@ -67,7 +68,7 @@ void pass_print_debug_help(void)
 
 pass_runner pass_runner_begin(ir_module *module, const pass_target *target, tw_error *error)
 {
-    pass_print_debug_help();
+    print_debug_help();
     /* Whoever had the module may have built on it. */
     array_foreach (fn, &module->functions)
         (*fn)->valid_analyses = 0;

@@ -51,6 +51,3 @@ bool pass_optimize_with(pass_runner *r);
  * the result. False for an unknown name, or a pass that fails. `changed` may be NULL. */
 bool pass_run_named(ir_module *module, const char *name, const pass_target *target, bool *changed,
                     tw_error *error);
-
-/* If TILEWAVE_DEBUG holds `help`, lists its words on standard error, once in a process. */
-void pass_print_debug_help(void);

@@ -94,7 +94,6 @@ LLVMValueRef gpu_add_function(jit_lowering *l, const char *name, LLVMCallConv co
                               LLVMTypeRef *arguments, unsigned count);
 /* Adds a kernel with an i64 argument for each `param`. */
 LLVMValueRef gpu_add_kernel(jit_lowering *l, const char *name, LLVMCallConv convention);
-void gpu_lower_compute_builtin(jit_lowering *l, const ir_instr *instr);
 LLVMValueRef gpu_shared_array(const jit_lowering *l, const char *name, unsigned size);
 /* Calls an intrinsic by its full name. */
 LLVMValueRef gpu_call_array(const jit_lowering *l, const char *name, LLVMTypeRef result,

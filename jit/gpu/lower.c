@@ -65,7 +65,7 @@ static void lower_lane_id(jit_lowering *l, const ir_instr *instr)
     gpu_define(l, instr, gpu_of(l)->backend->lane_id(l));
 }
 
-void gpu_lower_compute_builtin(jit_lowering *l, const ir_instr *instr)
+static void lower_compute_builtin(jit_lowering *l, const ir_instr *instr)
 {
     const gpu_backend *backend = gpu_of(l)->backend;
     jit_component *result = jit_define(l, instr);
@@ -128,7 +128,7 @@ const jit_target gpu_common_target = {
             [IR_OP_SHUFFLE] = gpu_lower_shuffle,
             [IR_OP_REDUCE] = gpu_lower_wave_arithmetic,
             [IR_OP_SCAN] = gpu_lower_wave_arithmetic,
-            [IR_OP_LOAD_BUILTIN] = gpu_lower_compute_builtin,
+            [IR_OP_LOAD_BUILTIN] = lower_compute_builtin,
             [IR_OP_LOAD_SHARED] = lower_load_shared,
             [IR_OP_STORE_SHARED] = lower_store_shared,
             [IR_OP_ATOMIC_SHARED] = lower_atomic,

@@ -1,5 +1,5 @@
-/* The fuzz targets without a fuzzer. Each insists for itself that what it accepts is valid, and that a refusal has a
- * reason. */
+/* The fuzz targets without a fuzzer. Each insists for itself that what it accepts is valid, and that a
+ * refusal has a reason. */
 #include <glob.h>
 
 #include "base/file.h"
