@@ -12,12 +12,6 @@ const void *driver_find_in_chain(const void *chain, VkStructureType type)
     return link;
 }
 
-VkResult driver_limit_count(uint32_t *count, const void *out, uint32_t item_count)
-{
-    *count = out ? MIN(*count, item_count) : item_count;
-    return *count < item_count ? VK_INCOMPLETE : VK_SUCCESS;
-}
-
 VkResult driver_enumerate(uint32_t *count, void *out, const void *items, uint32_t item_count,
                           size_t item_size)
 {

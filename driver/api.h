@@ -23,7 +23,12 @@
 const void *driver_find_in_chain(const void *chain, VkStructureType type);
 
 /* Sets `count` for a query that is called once for the count and again, with `out`, for the items. */
-VkResult driver_limit_count(uint32_t *count, const void *out, uint32_t item_count);
+static inline VkResult driver_limit_count(uint32_t *count, const void *out, uint32_t item_count)
+{
+    *count = out ? MIN(*count, item_count) : item_count;
+    return *count < item_count ? VK_INCOMPLETE : VK_SUCCESS;
+}
+
 /* The same, and copies the items. */
 VkResult driver_enumerate(uint32_t *count, void *out, const void *items, uint32_t item_count,
                           size_t item_size);

@@ -319,7 +319,7 @@ static const char *flag_fault(const ir_instr *instr)
     if (instr->op == IR_OP_RESOURCE)
         allowed |= IR_PARTIAL;
     if (instr->op == IR_OP_LOOP)
-        allowed |= IR_UNROLL | IR_DONT_UNROLL | IR_WATCHED | IR_WATCHED;
+        allowed |= IR_UNROLL | IR_DONT_UNROLL | IR_WATCHED;
     return unless(!(instr->flags & ~allowed), "a flag does not apply to the op");
 }
 

@@ -96,7 +96,7 @@ static void build_fill(scene *s, uint32_t factor)
             tinted(s, (scene_program){.fragment = &workload_fill_frag, .blend = SCENE_BLEND_OVER}, i));
 }
 
-static void build_textures(scene *s, uint32_t factor)
+static void build_textures(scene *s)
 {
     scene_material material = {.program.fragment = &workload_textures_frag};
     for (uint32_t i = 0; i < 3; i++)
@@ -126,13 +126,13 @@ static void build_overdraw(scene *s, uint32_t factor)
     }
 }
 
-static void build_march(scene *s, uint32_t factor)
+static void build_march(scene *s)
 {
     scene_add_full_screen(s, add_pass(s, s->output, false),
                           (scene_material){.program.fragment = &workload_march_frag});
 }
 
-static void build_lights(scene *s, uint32_t factor)
+static void build_lights(scene *s)
 {
     struct {
         struct {
@@ -168,7 +168,7 @@ static void build_draws(scene *s, uint32_t factor)
     }
 }
 
-static void build_shadows(scene *s, uint32_t factor)
+static void build_shadows(scene *s)
 {
     scene_image *depths = scene_add_image(
         s, (scene_image){.name = s->path, .format = SCENE_DEPTH, .width = 2048, .height = 2048});
@@ -184,7 +184,7 @@ static void build_shadows(scene *s, uint32_t factor)
     s->min_samples = 4;
 }
 
-static void build_matmul(scene *s, uint32_t factor)
+static void build_matmul(scene *s)
 {
     const uint32_t elements = WORKLOAD_MATRIX_SIDE * WORKLOAD_MATRIX_SIDE,
                    groups = WORKLOAD_MATRIX_SIDE / WORKLOAD_MATRIX_TILE;
@@ -197,7 +197,7 @@ static void build_matmul(scene *s, uint32_t factor)
                           (scene_material){.program.fragment = &workload_product_frag});
 }
 
-static void build_blur(scene *s, uint32_t factor)
+static void build_blur(scene *s)
 {
     scene_material material = {.program.fragment = &workload_glow_frag};
     for (uint32_t i = 0; i < 3; i++) {
@@ -214,14 +214,14 @@ static void build_blur(scene *s, uint32_t factor)
 
 static const struct workload {
     const char *path;
-    void (*build)(scene *s, uint32_t factor);
-    bool scales;
+    void (*build)(scene *s);
+    void (*build_scaled)(scene *s, uint32_t factor); /* in its place */
 } workloads[] = {
-    {WORKLOAD_PREFIX "fill", build_fill, true},           {WORKLOAD_PREFIX "textures", build_textures, false},
-    {WORKLOAD_PREFIX "triangles", build_triangles, true}, {WORKLOAD_PREFIX "overdraw", build_overdraw, true},
-    {WORKLOAD_PREFIX "march", build_march, false},        {WORKLOAD_PREFIX "lights", build_lights, false},
-    {WORKLOAD_PREFIX "draws", build_draws, true},         {WORKLOAD_PREFIX "shadows", build_shadows, false},
-    {WORKLOAD_PREFIX "matmul", build_matmul, false},      {WORKLOAD_PREFIX "blur", build_blur, false},
+    {WORKLOAD_PREFIX "fill", NULL, build_fill},           {WORKLOAD_PREFIX "textures", build_textures, NULL},
+    {WORKLOAD_PREFIX "triangles", NULL, build_triangles}, {WORKLOAD_PREFIX "overdraw", NULL, build_overdraw},
+    {WORKLOAD_PREFIX "march", build_march, NULL},         {WORKLOAD_PREFIX "lights", build_lights, NULL},
+    {WORKLOAD_PREFIX "draws", NULL, build_draws},         {WORKLOAD_PREFIX "shadows", build_shadows, NULL},
+    {WORKLOAD_PREFIX "matmul", build_matmul, NULL},       {WORKLOAD_PREFIX "blur", build_blur, NULL},
 };
 
 const char *workload_path(size_t index)
@@ -233,17 +233,21 @@ static bool build(scene *s, const struct workload *workload, const char *suffix,
 {
     char *end = NULL;
     long factor = *suffix ? strtol(suffix + 1, &end, 10) : 1;
-    if (*suffix && !workload->scales)
+    if (*suffix && !workload->build_scaled)
         return error_set(error, "%s: this workload takes no factor", s->path);
     if ((end && *end) || factor < 1 || factor > MAX_FACTOR)
         return error_set(error, "%s: the factor must be from 1 to %d", s->path, MAX_FACTOR);
     s->output = scene_add_image(s, (scene_image){.name = s->path, .format = SCENE_RGBA8});
-    workload->build(s, (uint32_t)factor);
+    if (workload->build_scaled)
+        workload->build_scaled(s, (uint32_t)factor);
+    else
+        workload->build(s);
     return true;
 }
 
 bool workload_read(scene *s, const scene_options *options, tw_error *error)
 {
+    (void)options;
     const char *names = "";
     for (const struct workload *w = workloads; w < workloads + COUNT_OF(workloads); w++) {
         size_t length = strlen(w->path);

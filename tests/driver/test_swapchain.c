@@ -49,6 +49,7 @@ static Window open_window(void)
 {
     if (!display)
         skip();
+    REQUIRE(display);
     Window window = XCreateSimpleWindow(display, DefaultRootWindow(display), 0, 0, WIDTH, HEIGHT, 0, 0, 0);
     XMapRaised(display, window);
     XSync(display, False);
