@@ -44,7 +44,7 @@ static void a_huge_draw_loses_the_device(void **state)
     gpu *g = gpu_only_tilewave(state);
     draw_begin(g);
     draw_everywhere(g, FRAGMENT_OUTPUT "void main() { result = gl_FragCoord; }");
-    vkCmdDraw(g->commands, 3 << 30, UINT32_MAX, 0, 0);
+    vkCmdDraw(g->commands, 3u << 30, UINT32_MAX, 0, 0);
     expect_loss(g, "the work");
 }
 
