@@ -126,8 +126,10 @@ static void reloads_on_save_and_keeps_the_last_good_shader(void **state)
 
     xdotool("key", "Escape");
     eventually(xdotool("getwindowname", session.window).status != 0);
-    assert_int_equal(run_wait("viewer", session.viewer).status, 0);
+    outcome end = run_wait("viewer", session.viewer);
     session.viewer = 0;
+    if (end.status)
+        fail_msg("the viewer ended with %d: %s", end.status, end.err);
 }
 
 static void pausing_stops_time_but_not_the_mouse(void **state)
