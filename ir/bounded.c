@@ -26,13 +26,20 @@ static ir_instr *is_in_buffer(ir_builder *b, const ir_instr *access, ir_span buf
     return ir_ult(b, ir_source(access, 1), ir_imax(b, room, ir_i32(b, 0)));
 }
 
+unsigned ir_bounded_load_flags(const ir_instr *load, bool shader_writes)
+{
+    if (load->flags & IR_VOLATILE)
+        return IR_SAFE | IR_VOLATILE;
+    return IR_SAFE | (shader_writes ? load->flags & IR_READ_ONLY : IR_READ_ONLY);
+}
+
 /* Choosing the address costs one select however wide the value, and makes the load safe to hoist. */
 ir_instr *ir_bounded_load(ir_builder *b, const ir_instr *load, ir_span buffer, ir_instr *zeros,
-                          unsigned flags)
+                          bool shader_writes)
 {
     ir_instr *address = ir_iadd(b, buffer.address, ir_uconvert(b, IR_I64, ir_source(load, 1)));
     address = ir_select(b, is_in_buffer(b, load, buffer), address, zeros);
-    return ir_load(b, load->type, address, NULL, 0, IR_SAFE | flags | (load->flags & IR_READ_ONLY));
+    return ir_load(b, load->type, address, NULL, 0, ir_bounded_load_flags(load, shader_writes));
 }
 
 ir_instr *ir_bounded_write(ir_builder *b, const ir_instr *write, ir_span buffer, ir_instr *allowed)
@@ -42,7 +49,8 @@ ir_instr *ir_bounded_write(ir_builder *b, const ir_instr *write, ir_span buffer,
     if (write->type)
         old = ir_bounded_atomic(b, write, buffer.address, ir_source(write, 1), IR_SCOPE_DEVICE);
     else
-        ir_store(b, buffer.address, ir_source(write, 1), 0, ir_source(write, 2));
+        ir_store(b, buffer.address, ir_source(write, 1), 0, ir_source(write, 2))->flags =
+            write->flags & IR_VOLATILE;
     ir_end(b, branch);
     return old ? ir_if_phi(b, branch, old, ir_const_bits(b, old->type, 0)) : NULL;
 }

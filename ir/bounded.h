@@ -12,9 +12,12 @@ typedef struct ir_span {
 /* The address of as many zeros as the largest load takes, in a new table. */
 ir_instr *ir_add_zeros(ir_builder *b);
 
-/* What stands for a `load_buffer`. `flags` are added to its own. */
+/* The flags of the `load` that stands for a `load_buffer` or `load_image`. In a shader that writes no memory,
+ * nothing changes but what is volatile. */
+unsigned ir_bounded_load_flags(const ir_instr *load, bool shader_writes);
+/* What stands for a `load_buffer`. */
 ir_instr *ir_bounded_load(ir_builder *b, const ir_instr *load, ir_span buffer, ir_instr *zeros,
-                          unsigned flags);
+                          bool shader_writes);
 /* What stands for a `store_buffer`, or for an `atomic_buffer`, whose value it returns. Where the bool
  * `allowed` is false, the write is dropped as one out of range is. `allowed` may be NULL. */
 ir_instr *ir_bounded_write(ir_builder *b, const ir_instr *write, ir_span buffer, ir_instr *allowed);

@@ -75,6 +75,11 @@ bool ir_is_terminator(const ir_instr *instr)
     return ir_has_trait(instr, IR_JUMP) || (ir_has_trait(instr, IR_CONSTRUCT) && !instr->control->exit.edges);
 }
 
+bool ir_has_side_effect(const ir_instr *instr)
+{
+    return ir_has_trait(instr, IR_WRITES) || (instr->flags & IR_VOLATILE);
+}
+
 bool ir_is_pure(const ir_instr *instr)
 {
     if (ir_has_trait(instr, IR_READS))

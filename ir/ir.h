@@ -53,6 +53,7 @@ typedef enum ir_flag {
     IR_MEDIUMP = 1 << 5,     /* f32 arithmetic that may be done in f16; pass_prepare settles that */
     IR_PARTIAL = 1 << 6,     /* a resource that may name something destroyed, unless an op really uses it */
     IR_WATCHED = 1 << 7,     /* a loop that looks at the watchdog's alarm each time that it repeats */
+    IR_VOLATILE = 1 << 8,    /* a load or store that others may race with: never removed, merged or moved */
 } ir_flag;
 
 /* How a value differs between lanes. Each level includes those before it. */
@@ -96,7 +97,7 @@ typedef struct ir_control {
 struct ir_instr {
     ir_op op;
     ir_type type;
-    uint8_t flags;      /* ir_flag */
+    uint16_t flags;     /* ir_flag */
     uint8_t divergence; /* ir_divergence, from divergence analysis */
     uint32_t id;        /* unique in the function and below its id_count, to index side tables */
     uint32_t source_count, source_capacity;
@@ -234,6 +235,8 @@ bool ir_is_inside(const ir_instr *instr, const ir_instr *construct);
 unsigned ir_loop_depth(const ir_instr *instr);
 /* Whether control cannot pass it: a jump, or a construct that nothing breaks from. */
 bool ir_is_terminator(const ir_instr *instr);
+/* Whether it must run even if nothing uses its value: a write, or a volatile load. */
+bool ir_has_side_effect(const ir_instr *instr);
 /* Whether its value depends on its sources alone, so that two alike are one. */
 bool ir_is_pure(const ir_instr *instr);
 /* Whether a descriptor is a `partial` resource, or comes from somewhere that could hide one. */

@@ -309,6 +309,14 @@ static const char *op_fault(const ir_module *module, const ir_instr *instr)
     }
 }
 
+/* Whether it is a load or a store of memory that other invocations can reach. */
+static bool may_be_shared(ir_op op)
+{
+    return op == IR_OP_LOAD || op == IR_OP_LOAD_BUFFER || op == IR_OP_LOAD_SHARED || op == IR_OP_LOAD_IMAGE ||
+           op == IR_OP_STORE || op == IR_OP_STORE_BUFFER || op == IR_OP_STORE_SHARED ||
+           op == IR_OP_STORE_IMAGE;
+}
+
 static const char *flag_fault(const ir_instr *instr)
 {
     unsigned allowed = IR_PRECISE | IR_MEDIUMP;
@@ -316,6 +324,8 @@ static const char *flag_fault(const ir_instr *instr)
         allowed |= IR_READ_ONLY | IR_SAFE;
     if (instr->op == IR_OP_STORE)
         allowed |= IR_SAFE;
+    if (may_be_shared(instr->op) && !(instr->flags & IR_READ_ONLY))
+        allowed |= IR_VOLATILE;
     if (instr->op == IR_OP_RESOURCE)
         allowed |= IR_PARTIAL;
     if (instr->op == IR_OP_LOOP)

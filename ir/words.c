@@ -10,8 +10,8 @@
 #include "ir/signature.h"
 
 const char *const ir_stage_words[] = {"kernel", "vertex", "fragment", "compute", NULL};
-const char *const ir_flag_words[] = {"precise", "read_only", "safe",    "unroll", "dont_unroll",
-                                     "mediump", "partial",   "watched", NULL};
+const char *const ir_flag_words[] = {"precise", "read_only", "safe",    "unroll",   "dont_unroll",
+                                     "mediump", "partial",   "watched", "volatile", NULL};
 
 static const char *const bool_words[] = {"false", "true", NULL};
 static const char *const interpolation_words[] = {

@@ -61,10 +61,12 @@ static jit_lower_op *find_lowering(const jit_target *target, ir_op op)
 void jit_lower_instr(jit_lowering *l, const ir_instr *instr)
 {
     jit_lower_op *lower = find_lowering(l->target, instr->op);
+    l->is_volatile = instr->flags & IR_VOLATILE;
     if (jit_needs_guard(l, instr))
         jit_lower_guarded(l, instr, lower);
     else
         lower(l, instr);
+    l->is_volatile = false;
 }
 
 static bool check_support(const jit_lowering *l, const ir_function *fn, tw_error *error)

@@ -78,6 +78,8 @@ struct jit_lowering {
     LLVMValueRef *tables;              /* by index, once used */
     LLVMValueRef sink;                 /* where inactive lanes load and store */
 
+    bool is_volatile; /* the instruction at hand is */
+
     jit_mask exec;            /* variables that hold the execution mask */
     bool all_active;          /* it is known to be full here */
     LLVMBasicBlockRef resume; /* where to go when no lane is left: on with the innermost masked construct */

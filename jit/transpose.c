@@ -83,12 +83,15 @@ LLVMValueRef jit_load_at(const jit_lowering *l, LLVMTypeRef type, LLVMValueRef p
 {
     LLVMValueRef load = LLVMBuildLoad2(l->builder, type, pointer, "");
     LLVMSetAlignment(load, alignment(l, type));
+    LLVMSetVolatile(load, l->is_volatile);
     return load;
 }
 
 void jit_store_at(const jit_lowering *l, LLVMValueRef value, LLVMValueRef pointer)
 {
-    LLVMSetAlignment(LLVMBuildStore(l->builder, value, pointer), alignment(l, LLVMTypeOf(value)));
+    LLVMValueRef store = LLVMBuildStore(l->builder, value, pointer);
+    LLVMSetAlignment(store, alignment(l, LLVMTypeOf(value)));
+    LLVMSetVolatile(store, l->is_volatile);
 }
 
 LLVMValueRef jit_offset_pointer(const jit_lowering *l, LLVMValueRef pointer, LLVMValueRef offset)

@@ -3,6 +3,7 @@
  *   a = fadd x, y; if c { b = fadd y, x; use b }   ->   a = fadd x, y; if c { use a }
  *
  * Two convergent ops are one only with no control flow between them, and two reads only with no write either.
+ * A volatile load counts as a write.
  */
 #include "passes/passes.h"
 
@@ -88,7 +89,7 @@ static bool merge_in(merger *m, const ir_instr *construct)
         ir_foreach_instr (instr, block) {
             if (ir_has_trait(instr, IR_CONSTRUCT))
                 progress |= merge_in(m, instr);
-            else if (ir_has_trait(instr, IR_WRITES))
+            else if (ir_has_side_effect(instr))
                 m->writes++;
             else if (!ir_has_trait(instr, IR_JUMP | IR_PINNED) && instr->source_count <= MAX_SOURCES)
                 progress |= merge(m, instr);

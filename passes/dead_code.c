@@ -3,9 +3,9 @@
  *
  *   loop { i = phi 0, i + 1; s = phi 0, s + i; ... }; use i   ->   the same without s
  *
- * A loop with a break from it is taken to end, as GPU compilers take it. One with none stays.
+ * Not ending is an effect too, so a loop goes only if it is known to be finite.
  */
-#include "passes/passes.h"
+#include "passes/loops/loop.h"
 
 typedef struct marker {
     ir_function *fn;
@@ -25,7 +25,7 @@ static bool has_effect(const ir_instr *instr)
 {
     if (instr->op == IR_OP_LOOP)
         return ir_is_terminator(instr);
-    return ir_has_trait(instr, IR_WRITES) &&
+    return ir_has_side_effect(instr) &&
            (instr->op != IR_OP_STORE_LOCAL || ir_source(instr, 0)->op != IR_OP_LOCAL);
 }
 
@@ -82,7 +82,13 @@ static bool sweep(const marker *m, const ir_instr *construct)
     return progress;
 }
 
-bool pass_dead_code(ir_function *fn)
+static void propagate(marker *m)
+{
+    for (const ir_instr *instr; (instr = pass_pop(&m->work));)
+        mark_needs(m, instr);
+}
+
+bool *pass_find_live(ir_function *fn)
 {
     marker m = {.fn = fn, .live = pass_side_table(fn, bool)};
     mark(&m, fn->root);
@@ -90,7 +96,29 @@ bool pass_dead_code(ir_function *fn)
         if (has_effect(instr))
             mark(&m, instr);
     }
-    for (const ir_instr *instr; (instr = pass_pop(&m.work));)
-        mark_needs(&m, instr);
+    propagate(&m);
+    return m.live;
+}
+
+/* Few shaders have a loop that nothing needs, so the loops are analysed only when one turns up. */
+static void mark_possibly_endless_loops(marker *m)
+{
+    bool is_analysed = false;
+    ir_foreach_nested (instr, m->fn->root) {
+        if (instr->op != IR_OP_LOOP || m->live[instr->id])
+            continue;
+        if (!is_analysed)
+            loop_analyze(m->fn);
+        is_analysed = true;
+        if (!instr->control->loop_info->is_finite)
+            mark(m, instr);
+    }
+    propagate(m);
+}
+
+bool pass_dead_code(ir_function *fn)
+{
+    marker m = {.fn = fn, .live = pass_find_live(fn)};
+    mark_possibly_endless_loops(&m);
     return sweep(&m, fn->root);
 }

@@ -15,7 +15,8 @@ static unsigned find_neighbours(ir_instr **loads)
 {
     const ir_instr *first = loads[0];
     ir_instr *next = first->next;
-    for (unsigned left = WINDOW; left && next && !ir_has_trait(next, IR_WRITES | IR_CONSTRUCT);
+    for (unsigned left = WINDOW;
+         left && next && !ir_has_side_effect(next) && !ir_has_trait(next, IR_CONSTRUCT);
          left--, next = next->next) {
         uint32_t distance = next->imm[0] - first->imm[0];
         if (next->op == IR_OP_LOAD && next->type == first->type && next->flags == first->flags &&

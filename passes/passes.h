@@ -71,6 +71,10 @@ ir_block *pass_empty_branch(const ir_instr *branch);
 /* The other block of the `if` that holds this one. */
 ir_block *pass_other_branch(const ir_block *block);
 
+/* Whether a side effect depends on each instruction, as a side table. A loop that may not end is kept without
+ * that, and so is what decides its exits. */
+bool *pass_find_live(ir_function *fn);
+
 /* What an instruction is when its sources are constant enough to tell, or NULL. */
 ir_instr *pass_fold_instr(ir_function *fn, const ir_instr *instr);
 /* Whether it is float arithmetic, which may make any NaN, and not an op that hands bits on. */

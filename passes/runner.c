@@ -93,7 +93,7 @@ static uint64_t fingerprint(const ir_module *module)
     uint64_t hash = 0;
     array_foreach (fn, &module->functions) {
         ir_foreach_nested (instr, (*fn)->root) {
-            hash = mix(hash, (uint64_t)instr->id << 32 | instr->op << 8 | instr->flags);
+            hash = mix(hash, (uint64_t)instr->id << 32 | instr->op << 16 | instr->flags);
             hash = mix(hash, (uintptr_t)instr->block ^ hash_bytes(instr->imm, sizeof instr->imm));
             hash = mix(hash, (uintptr_t)instr->join);
             for (unsigned i = 0; i < instr->source_count; i++)

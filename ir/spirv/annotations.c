@@ -23,6 +23,8 @@ uint32_t spirv_require_decoration(spirv_reader *r, uint32_t id, int member, SpvD
 
 static void decorate(spirv_reader *r, decoration_key key, uint32_t literal)
 {
+    r->declares_volatile |=
+        key.decoration == SpvDecorationVolatile || key.decoration == SpvDecorationCoherent;
     *hash_map_slot(r->scratch, &r->decorations, &key, sizeof key) =
         arena_copy(r->scratch, &literal, sizeof literal);
 }

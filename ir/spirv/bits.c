@@ -150,7 +150,7 @@ static ir_instr *load_exponent(ir_builder *b, const spirv_args *a)
 {
     ir_type integers = ir_type_vector(IR_I32, ir_type_count(a->type));
     int64_t bias = exponent_bias(a->type);
-    ir_instr *rest = spirv_convert(b, IR_OP_ICONVERT, integers, a->y), *steps[3], *product = a->x;
+    ir_instr *rest = spirv_saturate_to_i32(b, a->y), *steps[3], *product = a->x;
     for (size_t i = COUNT_OF(steps); i--;) {
         steps[i] = ir_imin(b, ir_imax(b, rest, ir_const_bits(b, integers, 1 - bias)),
                            ir_const_bits(b, integers, bias));

@@ -1,6 +1,10 @@
 /* Loads and stores. A composite is taken apart, down to its scalars and vectors. */
 #include "ir/spirv/memory.h"
 
+enum {
+    SCOPED_ACCESSES = SpvMemoryAccessMakePointerAvailableMask | SpvMemoryAccessMakePointerVisibleMask
+};
+
 static spirv_pointer part(spirv_reader *r, spirv_pointer pointer, uint32_t index)
 {
     return spirv_step(r, pointer, ir_i32(&r->b, index));
@@ -52,9 +56,13 @@ static ir_instr *load_buffer(spirv_reader *r, const spirv_pointer *pointer)
     ir_instr *buffer = by_address ? pointer->base : spirv_resource(r, pointer);
     ir_instr *load = ir_emit(&r->b, by_address ? IR_OP_LOAD : IR_OP_LOAD_BUFFER, pointer->to.type->ir, buffer,
                              spirv_offset(r, pointer));
-    if (!(by_address || (flags & SPIRV_STORAGE)) || (flags & (unaliased | SPIRV_VOLATILE)) == unaliased)
-        load->flags |= IR_READ_ONLY;
-    else if (!(flags & SPIRV_VOLATILE))
+    bool is_uniform = !by_address && !(flags & SPIRV_STORAGE);
+    bool sees_others = flags & (SPIRV_VOLATILE | SPIRV_NON_PRIVATE);
+    if (is_uniform || (!sees_others && (flags & unaliased) == unaliased))
+        load->flags = IR_READ_ONLY;
+    else if (sees_others)
+        load->flags = spirv_volatility(pointer);
+    else
         array_push(r->scratch, &r->storage_loads, load);
     return load;
 }
@@ -150,7 +158,7 @@ static void store_leaf(spirv_reader *r, const spirv_pointer *pointer, ir_instr *
     ir_instr *buffer = spirv_written_buffer(r, pointer);
     require_layout(r, pointer->to.type);
     ir_op op = pointer->to.space == SPIRV_ADDRESS ? IR_OP_STORE : IR_OP_STORE_BUFFER;
-    ir_emit(b, op, IR_VOID, buffer, spirv_offset(r, pointer), value);
+    ir_emit(b, op, IR_VOID, buffer, spirv_offset(r, pointer), value)->flags = spirv_volatility(pointer);
 }
 
 void spirv_store(spirv_reader *r, spirv_pointer pointer, const spirv_value *value)
@@ -170,24 +178,37 @@ void spirv_store(spirv_reader *r, spirv_pointer pointer, const spirv_value *valu
         spirv_store(r, part(r, pointer, i), value->parts[i]);
 }
 
+/* A pointer operand, with what the memory operands from `mask_operand` on say of the access. The Vulkan
+ * memory model spells "coherent" as making each access available or visible. */
+static spirv_pointer accessed_pointer(spirv_reader *r, uint32_t operand, uint32_t mask_operand)
+{
+    spirv_pointer pointer = spirv_pointer_operand(r, operand);
+    uint32_t mask = mask_operand < r->in.count ? spirv_word(r, mask_operand) : 0;
+    if (mask & (SpvMemoryAccessVolatileMask | SCOPED_ACCESSES))
+        pointer.to.flags |= SPIRV_VOLATILE;
+    if (mask & SpvMemoryAccessNonPrivatePointerMask)
+        pointer.to.flags |= SPIRV_NON_PRIVATE;
+    return pointer;
+}
+
 static const spirv_value *read_load(spirv_reader *r)
 {
-    const uint32_t sees_others = SpvMemoryAccessVolatileMask | SpvMemoryAccessNonPrivatePointerMask;
-    spirv_pointer pointer = spirv_pointer_operand(r, 0);
-    if (r->in.count > 1 && (spirv_word(r, 1) & sees_others))
-        pointer.to.flags |= SPIRV_VOLATILE;
-    return spirv_load(r, pointer);
+    return spirv_load(r, accessed_pointer(r, 0, 1));
 }
 
 static void read_store(spirv_reader *r)
 {
-    spirv_store(r, spirv_pointer_operand(r, 0), spirv_operand(r, 1));
+    spirv_store(r, accessed_pointer(r, 0, 2), spirv_operand(r, 1));
 }
 
+/* The target's memory operands come first. They hold for the source too, unless a second set follows. */
 static void read_copy(spirv_reader *r)
 {
-    const spirv_value *value = spirv_load(r, spirv_pointer_operand(r, 1));
-    spirv_store(r, spirv_pointer_operand(r, 0), value);
+    const uint32_t first = 2, with_argument = SpvMemoryAccessAlignedMask | SCOPED_ACCESSES;
+    uint32_t second =
+        first < r->in.count ? first + 1 + __builtin_popcount(spirv_word(r, first) & with_argument) : first;
+    const spirv_value *value = spirv_load(r, accessed_pointer(r, 1, second < r->in.count ? second : first));
+    spirv_store(r, accessed_pointer(r, 0, first), value);
 }
 
 static const spirv_value *read_access_chain(spirv_reader *r)

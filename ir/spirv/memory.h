@@ -22,8 +22,13 @@ typedef enum spirv_access_flag {
     SPIRV_ROW_MAJOR = 1 << 2,
     SPIRV_NON_WRITABLE = 1 << 3,
     SPIRV_RESTRICT = 1 << 4,
-    SPIRV_VOLATILE = 1 << 5,
+    SPIRV_VOLATILE = 1 << 5,    /* or coherent */
+    SPIRV_NON_PRIVATE = 1 << 6, /* a barrier may make another invocation's write visible to it */
 } spirv_access_flag;
+
+enum {
+    SPIRV_PAST_ANY_BUFFER = INT32_MAX /* an offset: no descriptor's range is longer */
+};
 
 struct spirv_variable {
     uint32_t id;
@@ -62,6 +67,12 @@ struct spirv_pointer {
     ir_instr *component;
     ir_type vector;
 };
+
+/* The ir_flag of a load or store through a pointer. */
+static inline unsigned spirv_volatility(const spirv_pointer *pointer)
+{
+    return pointer->to.flags & SPIRV_VOLATILE ? IR_VOLATILE : 0;
+}
 
 /* variables.c */
 

@@ -56,6 +56,7 @@ spirv_pointer spirv_decode_pointer(spirv_reader *r, const spirv_value *value)
     spirv_require(r, value->leaf, "its pointer is undefined");
     ir_instr *leaf = spirv_use(r, value->leaf);
     spirv_pointer pointer = {.to = {.type = type->element, .space = space_of(type)}};
+    pointer.to.flags = r->declares_volatile ? SPIRV_VOLATILE : 0;
     if (pointer.to.space == SPIRV_ADDRESS) {
         pointer.base = leaf;
         return pointer;
@@ -64,7 +65,7 @@ spirv_pointer spirv_decode_pointer(spirv_reader *r, const spirv_value *value)
     if (pointer.to.space == SPIRV_BUFFER) {
         const spirv_type *inner = type->element->kind == SPIRV_ARRAY ? type->element->element : type->element;
         bool is_whole = spirv_decoration(r, inner->id, SPIRV_WHOLE, SpvDecorationBlock);
-        pointer.to.flags = SPIRV_STORAGE | (is_whole ? 0 : SPIRV_IN_BUFFER);
+        pointer.to.flags |= SPIRV_STORAGE | (is_whole ? 0 : SPIRV_IN_BUFFER);
         pointer.base = spirv_slice(&r->b, leaf, 0, 2);
     }
     return pointer;
@@ -145,17 +146,30 @@ static const spirv_value *read_difference(spirv_reader *r)
     return spirv_leaf(r, r->in.type, spirv_convert(b, IR_OP_ICONVERT, type, count));
 }
 
+/* The count is signed, and so is the offset here, so that a pointer may step before its buffer and back. */
+static void move_in_buffer(spirv_reader *r, spirv_pointer *pointer, ir_instr *count)
+{
+    ir_builder *b = &r->b;
+    ir_instr *distance =
+        ir_imul(b, ir_iconvert(b, IR_I64, count), ir_const_bits(b, IR_I64, element_stride(r, pointer)));
+    ir_instr *offset = ir_iadd(b, ir_iconvert(b, IR_I64, spirv_offset(r, pointer)), distance);
+    pointer->dynamic = spirv_saturate_to_i32(b, offset);
+    pointer->offset = 0;
+}
+
 static const spirv_value *read_element_chain(spirv_reader *r)
 {
     spirv_pointer pointer = spirv_pointer_operand(r, 0);
     spirv_space space = pointer.to.space;
     spirv_require(r, space == SPIRV_BUFFER || space == SPIRV_ADDRESS || space == SPIRV_SHARED,
                   "its base is in neither a buffer nor shared memory");
-    ir_instr *element = spirv_signed_index(r, 1, space == SPIRV_ADDRESS ? IR_I64 : IR_I32);
-    if (space == SPIRV_BUFFER && !(pointer.to.flags & SPIRV_IN_BUFFER))
-        spirv_next_descriptor(r, &pointer, element);
+    if (space != SPIRV_BUFFER)
+        spirv_advance(r, &pointer, spirv_signed_index(r, 1, space == SPIRV_ADDRESS ? IR_I64 : IR_I32),
+                      element_stride(r, &pointer));
+    else if (pointer.to.flags & SPIRV_IN_BUFFER)
+        move_in_buffer(r, &pointer, spirv_signed_index(r, 1, IR_I32));
     else
-        spirv_advance(r, &pointer, element, element_stride(r, &pointer));
+        spirv_next_descriptor(r, &pointer, spirv_signed_index(r, 1, IR_I32));
     return spirv_follow_indices(r, pointer, 2);
 }
 

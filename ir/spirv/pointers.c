@@ -40,12 +40,46 @@ spirv_pointer spirv_slots_pointer(const spirv_type *type, ir_instr *handle)
     return (spirv_pointer){.to = {.type = type, .space = SPIRV_SLOTS}, .base = handle};
 }
 
+/* An upper bound on an offset that this file has built. */
+static uint64_t greatest_value(const ir_instr *offset)
+{
+    switch (offset->op) {
+    case IR_OP_CONST:
+        return offset->constant->bits[0];
+    case IR_OP_UMIN:
+        return greatest_value(ir_source(offset, 1));
+    case IR_OP_IMUL:
+        return greatest_value(ir_source(offset, 0)) * greatest_value(ir_source(offset, 1));
+    case IR_OP_IADD:
+        return greatest_value(ir_source(offset, 0)) + greatest_value(ir_source(offset, 1));
+    default:
+        return UINT32_MAX;
+    }
+}
+
+/* In a buffer the sum saturates, so that an access far outside cannot wrap around and land inside. */
+static ir_instr *add_offsets(ir_builder *b, spirv_space space, ir_instr *x, ir_instr *y)
+{
+    if (space == SPIRV_BUFFER && greatest_value(x) + greatest_value(y) > UINT32_MAX) {
+        x = ir_umin(b, x, ir_i32(b, SPIRV_PAST_ANY_BUFFER));
+        y = ir_umin(b, y, ir_i32(b, SPIRV_PAST_ANY_BUFFER));
+    }
+    return ir_iadd(b, x, y);
+}
+
+static void add_constant_offset(spirv_pointer *pointer, uint64_t distance)
+{
+    uint64_t sum = pointer->offset + distance;
+    pointer->offset = (uint32_t)(pointer->to.space == SPIRV_BUFFER ? MIN(sum, SPIRV_PAST_ANY_BUFFER) : sum);
+}
+
 ir_instr *spirv_offset(spirv_reader *r, const spirv_pointer *pointer)
 {
     ir_instr *fixed = ir_i32(&r->b, pointer->offset);
     if (!pointer->dynamic)
         return fixed;
-    return pointer->offset ? ir_iadd(&r->b, pointer->dynamic, fixed) : pointer->dynamic;
+    return pointer->offset ? add_offsets(&r->b, pointer->to.space, pointer->dynamic, fixed)
+                           : pointer->dynamic;
 }
 
 bool spirv_has_layout(const spirv_reader *r, const spirv_pointer *pointer)
@@ -71,7 +105,8 @@ static spirv_pointer step_to_member(spirv_reader *r, spirv_pointer pointer, cons
         return pointer;
     }
     const uint32_t *stride = spirv_decoration(r, type->id, member, SpvDecorationMatrixStride);
-    pointer.offset += spirv_require_decoration(r, type->id, member, SpvDecorationOffset, "Offset");
+    add_constant_offset(&pointer,
+                        spirv_require_decoration(r, type->id, member, SpvDecorationOffset, "Offset"));
     to->matrix_stride = stride ? *stride : 0;
     to->flags = (to->flags & ~SPIRV_ROW_MAJOR) | SPIRV_IN_BUFFER | spirv_access_flags(r, type->id, member);
     if (!stride)
@@ -106,10 +141,11 @@ void spirv_advance(spirv_reader *r, spirv_pointer *pointer, ir_instr *index, uin
         index = spirv_convert(b, IR_OP_ICONVERT, IR_I64, index);
         pointer->base = ir_iadd(b, pointer->base, ir_imul(b, index, ir_const_bits(b, IR_I64, stride)));
     } else if (ir_is_const(index)) {
-        pointer->offset += (uint32_t)index->constant->bits[0] * stride;
+        add_constant_offset(pointer, index->constant->bits[0] * stride);
     } else {
         ir_instr *distance = stride == 1 ? index : ir_imul(b, index, ir_i32(b, stride));
-        pointer->dynamic = pointer->dynamic ? ir_iadd(b, pointer->dynamic, distance) : distance;
+        pointer->dynamic =
+            pointer->dynamic ? add_offsets(b, pointer->to.space, pointer->dynamic, distance) : distance;
     }
 }
 
@@ -120,6 +156,17 @@ void spirv_next_descriptor(spirv_reader *r, spirv_pointer *pointer, ir_instr *co
         count = ir_vec(b, 2, (ir_instr *[]){ir_i32(b, 0), count});
     bool is_first = ir_is_const(pointer->base) && count->type == IR_I32 && !pointer->base->constant->bits[0];
     pointer->base = is_first ? count : ir_iadd(b, pointer->base, count);
+}
+
+/* The number of parts that an index is clamped to, or 0 for no clamp. A buffer checks its own bounds, so an
+ * index there only has to stay small enough that its offset cannot wrap: it stops at the first element that
+ * is past any buffer. A negative index is a huge one. */
+static uint32_t reachable_length(const spirv_pointer *pointer, uint32_t stride)
+{
+    const spirv_target *to = &pointer->to;
+    bool is_checked = to->space == SPIRV_BUFFER && to->type->kind == SPIRV_ARRAY &&
+                      (!to->type->length || (to->flags & SPIRV_STORAGE));
+    return is_checked ? SPIRV_PAST_ANY_BUFFER / MAX(stride, 1) + 2 : to->type->length;
 }
 
 spirv_pointer spirv_step(spirv_reader *r, spirv_pointer pointer, ir_instr *index)
@@ -139,12 +186,10 @@ spirv_pointer spirv_step(spirv_reader *r, spirv_pointer pointer, ir_instr *index
         pointer.component = index;
         pointer.vector = type->ir;
     } else {
-        /* A storage buffer checks its own bounds, and a clamp would hide that lanes read side by side. */
-        if (type->length && !(type->kind == SPIRV_ARRAY && (pointer.to.flags & SPIRV_STORAGE)))
-            index = clamp_index(b, index, type->length);
         spirv_require(r, type->length || space == SPIRV_BUFFER || space == SPIRV_ADDRESS,
                       "only a buffer can hold a runtime array");
-        spirv_advance(r, &pointer, index, stride_of(r, &pointer));
+        uint32_t stride = stride_of(r, &pointer), length = reachable_length(&pointer, stride);
+        spirv_advance(r, &pointer, length ? clamp_index(b, index, length) : index, stride);
     }
     pointer.to.type = type->element;
     return pointer;

@@ -219,6 +219,9 @@ struct spirv_reader {
     ARRAY(spirv_variable *) globals; /* in the order of the module's */
     ARRAY(ir_instr *) storage_loads; /* read-only, unless the shader writes to a buffer */
     bool writes_buffers;
+    /* Something is decorated Volatile or Coherent. An image or a pointer that is passed as a value loses its
+     * variable's decorations, so every access through one is then taken to be volatile. */
+    bool declares_volatile;
     ARRAY(spirv_variable *) candidates;   /* the buffers that a variable pointer may lead into */
     ARRAY(struct spirv_choice *) choices; /* the accesses through such pointers */
 };
@@ -276,6 +279,8 @@ const spirv_value *spirv_operand(spirv_reader *r, uint32_t operand);
 ir_instr *spirv_number(spirv_reader *r, uint32_t operand, unsigned kinds);
 /* Likewise, of exactly one type. */
 ir_instr *spirv_typed(spirv_reader *r, uint32_t operand, ir_type type);
+/* Signed integers of any size, as the nearest i32s. */
+ir_instr *spirv_saturate_to_i32(ir_builder *b, ir_instr *value);
 /* A scalar integer operand of any size, as an i32. */
 ir_instr *spirv_index(spirv_reader *r, uint32_t operand);
 /* Likewise as `type`, with its sign extended. */

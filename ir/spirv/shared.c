@@ -6,7 +6,8 @@ spirv_pointer spirv_shared_pointer(spirv_reader *r, spirv_variable *variable)
 {
     ir_shader_info *info = &r->module->info;
     const spirv_type *type = variable->type;
-    spirv_pointer pointer = {.to = {type, variable, .space = SPIRV_SHARED}};
+    spirv_pointer pointer = {.to = {type, variable, .space = SPIRV_SHARED,
+                                    .flags = spirv_access_flags(r, variable->id, SPIRV_WHOLE)}};
     if (!variable->shared_start) {
         spirv_require(r, info->stage == IR_STAGE_COMPUTE, "only a compute shader has shared memory");
         spirv_require(r, type->alignment, "%%%u has no size", variable->id);
@@ -34,6 +35,7 @@ ir_instr *spirv_load_shared(spirv_reader *r, const spirv_pointer *pointer)
     ir_builder *b = &r->b;
     ir_type type = stored_type(r, pointer);
     ir_instr *value = ir_emit(b, IR_OP_LOAD_SHARED, type, spirv_offset(r, pointer));
+    value->flags = spirv_volatility(pointer);
     return type == pointer->to.type->ir ? value : ir_ine(b, value, ir_const_bits(b, type, 0));
 }
 
@@ -43,5 +45,6 @@ void spirv_store_shared(spirv_reader *r, const spirv_pointer *pointer, ir_instr 
     ir_type type = stored_type(r, pointer);
     if (type != value->type)
         value = ir_select(b, value, ir_const_bits(b, type, 1), ir_const_bits(b, type, 0));
-    ir_emit(b, IR_OP_STORE_SHARED, IR_VOID, spirv_offset(r, pointer), value);
+    ir_emit(b, IR_OP_STORE_SHARED, IR_VOID, spirv_offset(r, pointer), value)->flags =
+        spirv_volatility(pointer);
 }

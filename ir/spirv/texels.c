@@ -36,6 +36,15 @@ static ir_instr *read_operands_and_place(spirv_reader *r, const spirv_image *ima
     return read_place(r, image, operands.sample);
 }
 
+/* The ir_flag of a read or write whose image operands begin at `mask_operand`. */
+static unsigned volatility(spirv_reader *r, uint32_t mask_operand)
+{
+    const uint32_t shared = SpvImageOperandsVolatileTexelMask | SpvImageOperandsMakeTexelAvailableMask |
+                            SpvImageOperandsMakeTexelVisibleMask;
+    bool says_so = mask_operand < r->in.count && (spirv_word(r, mask_operand) & shared);
+    return says_so || r->declares_volatile ? IR_VOLATILE : 0;
+}
+
 static ir_type wide_scalar(ir_type type)
 {
     return ir_type_is_float(type) ? IR_F32 : IR_I32;
@@ -49,9 +58,8 @@ static const spirv_value *read_texel(spirv_reader *r)
     ir_instr *place = read_operands_and_place(r, &image, 2);
     ir_instr *load =
         ir_emit(&r->b, IR_OP_LOAD_IMAGE, ir_type_vector(wide_scalar(type), 4), image.handle, place);
-    if (image.is_attachment)
-        load->flags |= IR_READ_ONLY;
-    else
+    load->flags = image.is_attachment ? IR_READ_ONLY : volatility(r, 2);
+    if (!load->flags)
         array_push(r->scratch, &r->storage_loads, load);
     return spirv_from_wide(r, spirv_slice(&r->b, load, 0, ir_type_count(type)));
 }
@@ -75,7 +83,8 @@ static void write_texel(spirv_reader *r)
     for (unsigned c = 0; c < 4; c++)
         channels[c] =
             c < ir_type_count(type) ? ir_extract(b, given, c) : ir_const_bits(b, wide_scalar(type), 0);
-    ir_emit(b, IR_OP_STORE_IMAGE, IR_VOID, image.handle, place, ir_vec(b, 4, channels));
+    ir_emit(b, IR_OP_STORE_IMAGE, IR_VOID, image.handle, place, ir_vec(b, 4, channels))->flags =
+        volatility(r, 3);
 }
 
 static const spirv_value *read_texel_pointer(spirv_reader *r)

@@ -86,13 +86,26 @@ ir_instr *spirv_typed(spirv_reader *r, uint32_t operand, ir_type type)
     return number;
 }
 
+ir_instr *spirv_saturate_to_i32(ir_builder *b, ir_instr *value)
+{
+    if (ir_type_bits(value->type) > 32)
+        value = ir_imin(b, ir_imax(b, value, ir_const_bits(b, value->type, (uint64_t)INT32_MIN)),
+                        ir_const_bits(b, value->type, INT32_MAX));
+    return spirv_convert(b, IR_OP_ICONVERT, ir_type_vector(IR_I32, ir_type_count(value->type)), value);
+}
+
+/* A 64-bit index saturates, so that one which is out of range stays so. */
 static ir_instr *resized_index(spirv_reader *r, uint32_t operand, ir_op resize, ir_type type)
 {
     ir_instr *index = spirv_number(r, operand, IR_KIND_INT);
     spirv_require(r, ir_type_count(index->type) == 1, "%%%u is not a scalar", spirv_word(r, operand));
-    if (ir_is_const(index) && (resize == IR_OP_UCONVERT || ir_type_bits(index->type) >= ir_type_bits(type)))
-        return ir_const_bits(&r->b, type, index->constant->bits[0]);
-    return spirv_convert(&r->b, resize, type, index);
+    bool narrows = ir_type_bits(index->type) > ir_type_bits(type);
+    if (!ir_is_const(index))
+        return narrows ? spirv_saturate_to_i32(&r->b, index) : spirv_convert(&r->b, resize, type, index);
+    int64_t number = resize == IR_OP_ICONVERT
+                         ? sign_extend(index->constant->bits[0], ir_type_bits(index->type))
+                         : (int64_t)index->constant->bits[0];
+    return ir_const_bits(&r->b, type, (uint64_t)(narrows ? CLAMP(number, INT32_MIN, INT32_MAX) : number));
 }
 
 ir_instr *spirv_index(spirv_reader *r, uint32_t operand)

@@ -113,7 +113,7 @@ static ir_instr *replacement(frame *f, ir_instr *instr)
         return read_constant(b, instr->type, f->root, ir_bounded_offset(b, instr, GPU_MAX_PUSH_BYTES),
                              offsetof(gpu_root, push_constants));
     case IR_OP_LOAD_BUFFER:
-        return ir_bounded_load(b, instr, buffer_of(b, instr), f->zeros, 0);
+        return ir_bounded_load(b, instr, buffer_of(b, instr), f->zeros, true);
     case IR_OP_STORE_BUFFER:
     case IR_OP_ATOMIC_BUFFER:
         return ir_bounded_write(b, instr, buffer_of(b, instr),

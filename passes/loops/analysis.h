@@ -59,6 +59,12 @@ static inline bool loop_is_computable(const loop_analysis *a, const ir_instr *va
     return loop_computable_from(a, value) >= a->depth;
 }
 
+/* Whether a value is the same in every iteration of the loop in hand. */
+static inline bool loop_is_invariant(const loop_analysis *a, const ir_instr *value)
+{
+    return a->values[value->id].depth < a->depth || a->values[value->id].is_invariant;
+}
+
 /* The induction variable of the loop in hand that a value is, or NULL. */
 static inline const loop_induction *loop_induction_of(const loop_analysis *a, const ir_instr *value)
 {

@@ -80,6 +80,32 @@ static loop_timing when(loop_analysis *a, ir_instr *condition, bool wanted, unsi
     return tighter(timing, loop_simulate(a, &(loop_test){IR_OP_IEQ, condition, NULL, true, wanted}));
 }
 
+/* Whether a counter is sure to give the wanted answer at last, whatever its start and its limit. An odd step
+ * takes it through every value. Among those, only "equal" and "at least" or "at most" are sure to hold. */
+static bool counter_gets_there(const loop_analysis *a, const ir_instr *comparison, unsigned side, bool wanted)
+{
+    const loop_induction *var = loop_induction_of(a, ir_source(comparison, side));
+    uint64_t step;
+    if (!var || !loop_constant_step(var, &step) || step % 2 == 0 ||
+        !loop_is_invariant(a, ir_source(comparison, !side)))
+        return false;
+    ir_op op = comparison->op;
+    return op == IR_OP_IEQ || op == IR_OP_INE || (op == IR_OP_ILE || op == IR_OP_ULE) == wanted;
+}
+
+static bool comes_true(const loop_analysis *a, const ir_instr *condition, bool wanted, unsigned depth)
+{
+    if (depth == MAX_CONDITION_DEPTH)
+        return false;
+    if (condition->op == IR_OP_NOT)
+        return comes_true(a, ir_source(condition, 0), !wanted, depth + 1);
+    if (condition->op == (wanted ? IR_OP_OR : IR_OP_AND))
+        return comes_true(a, ir_source(condition, 0), wanted, depth + 1) ||
+               comes_true(a, ir_source(condition, 1), wanted, depth + 1);
+    return ir_ops[condition->op].signature[0] == 'b' &&
+           (counter_gets_there(a, condition, 0, wanted) || counter_gets_there(a, condition, 1, wanted));
+}
+
 /* The block of `construct` that holds an instruction, at any depth. */
 static const ir_block *block_within(const ir_instr *construct, const ir_instr *instr)
 {
@@ -121,6 +147,7 @@ static void time_exit(loop_analysis *a, loop_exit *exit, const loop_exit *previo
     exit->is_computable = loop_is_computable(a, exit->condition);
     loop_timing timing = when(a, exit->condition, exit->leaves_if, 0);
     exit->window = (loop_window){timing.earliest, exit->is_certain ? timing.latest : LOOP_NEVER};
+    exit->is_reached = exit->is_certain && comes_true(a, exit->condition, exit->leaves_if, 0);
 }
 
 void loop_time_exits(loop_analysis *a)
@@ -131,6 +158,7 @@ void loop_time_exits(loop_analysis *a)
     array_foreach (exit, &info->exits) {
         time_exit(a, exit, previous);
         previous = exit;
+        info->is_finite |= exit->is_reached;
         info->last.earliest = MIN(info->last.earliest, exit->window.earliest);
         if (exit->window.latest < info->last.latest) {
             info->last.latest = exit->window.latest;
@@ -139,4 +167,5 @@ void loop_time_exits(loop_analysis *a)
     }
     if (!loop_repeat(a->loop))
         info->last = (loop_window){0, 0};
+    info->is_finite |= info->last.latest != LOOP_NEVER;
 }

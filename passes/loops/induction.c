@@ -6,18 +6,13 @@
  */
 #include "passes/loops/analysis.h"
 
-static bool is_invariant(const loop_analysis *a, const ir_instr *value)
-{
-    return a->values[value->id].depth < a->depth || a->values[value->id].is_invariant;
-}
-
 static void find_invariants(const loop_analysis *a, const pass_instrs *own)
 {
     array_foreach (entry, own) {
         ir_instr *instr = *entry;
         bool invariant = ir_can_speculate(instr);
         for (unsigned i = 0; invariant && i < instr->source_count; i++)
-            invariant = is_invariant(a, ir_source(instr, i));
+            invariant = loop_is_invariant(a, ir_source(instr, i));
         a->values[instr->id].is_invariant = invariant;
         if (invariant)
             array_push(a->fn->module->arena, &a->loop->control->loop_info->invariants, instr);
@@ -45,7 +40,7 @@ static void find_basic(const loop_analysis *a, ir_instr *phi, ir_instr *update)
     for (unsigned i = 0; counter_positions[update->op] && i < update->source_count; i++) {
         if (ir_source(update, i) == phi)
             counters |= 1u << i;
-        else if (!is_invariant(a, ir_source(update, i)))
+        else if (!loop_is_invariant(a, ir_source(update, i)))
             return;
     }
     if (__builtin_popcount(counters) != 1 || !(counters & counter_positions[update->op]) ||
@@ -131,7 +126,7 @@ static void find_derived(const loop_analysis *a, ir_instr *instr)
     const loop_induction *basis = NULL;
     unsigned varying = 0;
     for (unsigned i = 0; i < instr->source_count; i++) {
-        if (is_invariant(a, ir_source(instr, i)))
+        if (loop_is_invariant(a, ir_source(instr, i)))
             continue;
         const loop_induction *source = loop_induction_of(a, ir_source(instr, i));
         if (!source || (basis && source->basis != basis))

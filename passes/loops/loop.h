@@ -32,6 +32,7 @@ typedef struct loop_exit {
     bool leaves_if;      /* the condition's value on the way to the jump */
     bool is_certain;     /* then no path stays in the loop */
     bool is_computable;  /* the condition follows from constants and the number of the iteration */
+    bool is_reached;     /* the jump is sure to be taken some time, unless another is first */
     loop_window window;
 } loop_exit;
 
@@ -47,6 +48,7 @@ typedef struct loop_info {
     ARRAY(loop_exit) exits;
     ARRAY(loop_array) arrays;
     loop_window last;       /* the iteration that leaves; the two are equal when that is known exactly */
+    bool is_finite;         /* it is sure to leave some time, even if `last.latest` cannot say when */
     const loop_exit *limit; /* the one that gives `last.latest`, or NULL */
     uint64_t size, cost;    /* of one iteration, with inner loops counted once: instructions, and pass_cost */
     uint64_t constant_cost; /* the part that would fold if the number of the iteration were known */

@@ -38,8 +38,8 @@ static ir_span buffer_of(ir_builder *b, const ir_instr *access)
 
 static ir_instr *load_buffer(raster_frame *frame, const ir_instr *load)
 {
-    unsigned flags = frame->source->shader->writes_buffers ? 0 : IR_READ_ONLY;
-    ir_instr *value = ir_bounded_load(&frame->b, load, buffer_of(&frame->b, load), frame->zeros, flags);
+    ir_instr *value = ir_bounded_load(&frame->b, load, buffer_of(&frame->b, load), frame->zeros,
+                                      frame->source->shader->writes_buffers);
     if (ir_may_be_stale(ir_source(load, 0)))
         value->flags &= ~IR_SAFE;
     return value;

@@ -32,6 +32,7 @@ static ir_instr *compute_op(raster_frame *frame, const ir_instr *instr, void *co
     ir_builder *b = &frame->b;
     if (instr->op == IR_OP_LOAD_BUILTIN)
         return load_builtin(b, stage, instr->imm[0]);
+    /* A workgroup stays on one thread, so no access to its shared memory needs to be volatile. */
     ir_instr *offset = ir_bounded_offset(b, instr, frame->source->shader->module->info.shared_size);
     if (instr->op == IR_OP_LOAD_SHARED)
         return ir_load(b, instr->type, stage->memory, offset, 0, IR_SAFE);

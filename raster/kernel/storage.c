@@ -38,7 +38,7 @@ static ir_instr *as_type(ir_builder *b, ir_type type, ir_instr *value)
 /* Outside, the texel is zeros, so a format without alpha still gives 1 for that. */
 static ir_instr *load(ir_builder *b, const raster_storage *image, const ir_instr *instr, texel_place place)
 {
-    unsigned flags = IR_SAFE | (image->is_read_only ? IR_READ_ONLY : instr->flags & IR_READ_ONLY);
+    unsigned flags = ir_bounded_load_flags(instr, !image->is_read_only);
     ir_instr *offset = ir_select(b, place.is_inside, place.offset, ir_i32(b, 0));
     ir_instr *texel = ir_load(b, raster_texel_type(image->format), place.address, offset, 0, flags);
     ir_instr *parts[IR_MAX_COMPONENTS], *zero = ir_const_bits(b, ir_type_scalar(texel->type), 0);
@@ -50,12 +50,13 @@ static ir_instr *load(ir_builder *b, const raster_storage *image, const ir_instr
     return ir_vec(b, 4, parts);
 }
 
-static void store(ir_builder *b, const raster_format *format, ir_instr *value, texel_place place)
+static void store(ir_builder *b, const raster_format *format, const ir_instr *instr, texel_place place)
 {
     ir_instr *values[4];
     for (unsigned c = 0; c < 4; c++)
-        values[c] = as_type(b, raster_value_type(format), ir_extract(b, value, c));
-    ir_store(b, place.address, place.offset, 0, raster_encode(b, format, values, 0xf, NULL));
+        values[c] = as_type(b, raster_value_type(format), ir_extract(b, ir_source(instr, 2), c));
+    ir_store(b, place.address, place.offset, 0, raster_encode(b, format, values, 0xf, NULL))->flags =
+        instr->flags & IR_VOLATILE;
 }
 
 /* Only a view of a compressed image's blocks asks for this, and a block has 8 or 16 bytes. */
@@ -83,7 +84,7 @@ ir_instr *raster_build_storage_op(ir_builder *b, const raster_storage *image, co
     if (instr->op == IR_OP_ATOMIC_IMAGE)
         old = ir_bounded_atomic(b, instr, place.address, place.offset, IR_SCOPE_DEVICE);
     else
-        store(b, image->format, ir_source(instr, 2), place);
+        store(b, image->format, instr, place);
     report_write(b, image);
     ir_end(b, branch);
     return old ? ir_if_phi(b, branch, old, ir_const_bits(b, old->type, 0)) : NULL;
