@@ -4,7 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
+
+#include "base/pages.h"
 
 /* AddressSanitizer is told which bytes of a chunk are allocated, and each allocation has a gap after it. */
 #ifdef TILEWAVE_SANITIZE
@@ -20,31 +21,40 @@ enum {
     ALIGNMENT = 16,
     FIRST_CHUNK = 4 << 10,
     LARGEST_CHUNK = 1 << 20,
-    HUGE_PAGE = 2 << 20,
 };
 
 typedef struct arena_chunk {
     struct arena_chunk *next;
     size_t size, used;
+    bool is_mapped; /* by pages_map, not malloc */
     alignas(ALIGNMENT) unsigned char data[];
 } arena_chunk;
 
-static void *fail(const arena *a)
+static void *fail(const arena *a, arena_failure cause)
 {
     if (a->on_failure)
-        longjmp(*a->on_failure, 1);
+        longjmp(*a->on_failure, (int)cause);
     return NULL;
 }
 
 static arena_chunk *take_huge_chunk(size_t size)
 {
-    size_t whole = align_up(sizeof(arena_chunk) + size, HUGE_PAGE);
-    arena_chunk *chunk = aligned_alloc(HUGE_PAGE, whole);
+    size_t whole = align_up(sizeof(arena_chunk) + size, PAGES_HUGE_SIZE);
+    arena_chunk *chunk = pages_map(whole);
     if (chunk) {
-        madvise(chunk, whole, MADV_HUGEPAGE);
-        chunk->size = whole - sizeof *chunk;
+        pages_prefer_huge(chunk, whole);
+        *chunk = (arena_chunk){.size = whole - sizeof *chunk, .is_mapped = true};
     }
     return chunk;
+}
+
+static void free_chunk(arena_chunk *chunk)
+{
+    ASAN_UNPOISON_MEMORY_REGION(chunk->data, chunk->size);
+    if (chunk->is_mapped)
+        pages_unmap(chunk, sizeof *chunk + chunk->size);
+    else
+        free(chunk);
 }
 
 static arena_chunk *take_chunk(arena *a, size_t size)
@@ -54,15 +64,15 @@ static arena_chunk *take_chunk(arena *a, size_t size)
         a->spare = spare->next;
         if (spare->size >= size)
             return spare;
-        free(spare); /* so that spares cannot pile up when sizes keep changing */
+        free_chunk(spare); /* so that spares cannot pile up when sizes keep changing */
     }
-    if (a->wants_huge_pages && a->used >= HUGE_PAGE)
+    if (a->wants_huge_pages && a->used >= PAGES_HUGE_SIZE)
         return take_huge_chunk(size);
     size_t usual = CLAMP(a->used, (size_t)FIRST_CHUNK, (size_t)LARGEST_CHUNK);
     size = MAX(size, usual);
     arena_chunk *chunk = malloc(sizeof *chunk + size);
     if (chunk)
-        chunk->size = size;
+        *chunk = (arena_chunk){.size = size};
     return chunk;
 }
 
@@ -70,16 +80,16 @@ void *arena_alloc_raw(arena *a, size_t count, size_t size)
 {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 4)
-        return fail(a);
+        return fail(a, ARENA_PAST_LIMIT);
     bytes = align_up(bytes, ALIGNMENT);
     if (a->limit && a->used + bytes > a->limit)
-        return fail(a);
+        return fail(a, ARENA_PAST_LIMIT);
 
     arena_chunk *chunk = a->chunks;
     if (!chunk || chunk->size - chunk->used < bytes + GAP) {
         chunk = take_chunk(a, bytes + GAP);
         if (!chunk)
-            return fail(a);
+            return fail(a, ARENA_OUT_OF_MEMORY);
         ASAN_POISON_MEMORY_REGION(chunk->data, chunk->size);
         chunk->used = 0;
         chunk->next = a->chunks;
@@ -115,7 +125,7 @@ char *arena_printf(arena *a, const char *format, ...)
     va_start(args, format);
     int length = vsnprintf(NULL, 0, format, args);
     va_end(args);
-    char *text = length < 0 ? fail(a) : arena_alloc_raw(a, 1, (size_t)length + 1);
+    char *text = length < 0 ? fail(a, ARENA_OUT_OF_MEMORY) : arena_alloc_raw(a, 1, (size_t)length + 1);
     if (text) {
         va_start(args, format);
         vsnprintf(text, (size_t)length + 1, format, args);
@@ -149,6 +159,6 @@ void arena_free(arena *a)
     while (a->spare) {
         arena_chunk *chunk = a->spare;
         a->spare = chunk->next;
-        free(chunk);
+        free_chunk(chunk);
     }
 }

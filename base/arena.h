@@ -5,6 +5,12 @@
 
 #include "base/util.h"
 
+/* What setjmp gives after an allocation has jumped. */
+typedef enum arena_failure {
+    ARENA_OUT_OF_MEMORY = 1,
+    ARENA_PAST_LIMIT,
+} arena_failure;
+
 /* A zeroed arena is empty and ready. It is not thread-safe.
  *
  * When memory or `limit` runs out, an allocation jumps to `on_failure` if that is set, so that code which

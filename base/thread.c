@@ -1,12 +1,11 @@
 #include "base/thread.h"
 
-#include <limits.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/cgroup.h"
 #include "base/limit.h"
 
 enum {
@@ -60,55 +59,6 @@ bool thread_start_small(pthread_t *thread, void *(*run)(void *), void *argument)
     return start(thread, SMALL_STACK_SIZE, run, argument);
 }
 
-static bool read_line(const char *path, const char *prefix, char *line, int size)
-{
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return false;
-    bool found = false;
-    while (!found && fgets(line, size, file))
-        found = strncmp(line, prefix, strlen(prefix)) == 0;
-    fclose(file);
-    if (found)
-        line[strcspn(line, "\n")] = '\0';
-    return found;
-}
-
-static unsigned quota_to_cpus(long quota, long period)
-{
-    return quota > 0 && period > 0 ? (unsigned)divide_up(quota, period) : UINT_MAX;
-}
-
-static unsigned cgroup_v1_cpus(void)
-{
-    char quota[32], period[32];
-    if (!read_line("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "", quota, sizeof quota) ||
-        !read_line("/sys/fs/cgroup/cpu/cpu.cfs_period_us", "", period, sizeof period))
-        return UINT_MAX;
-    return quota_to_cpus(strtol(quota, NULL, 10), strtol(period, NULL, 10));
-}
-
-/* The tightest quota of the process's group and the groups above it. */
-static unsigned cgroup_v2_cpus(void)
-{
-    char line[PATH_MAX];
-    if (!read_line("/proc/self/cgroup", "0::", line, sizeof line))
-        return UINT_MAX;
-    char *group = line + strlen("0::");
-    unsigned cpus = UINT_MAX;
-    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
-        *end = '\0';
-        char path[PATH_MAX + 32], limit[64], *rest;
-        snprintf(path, sizeof path, "/sys/fs/cgroup%s/cpu.max", group);
-        if (read_line(path, "", limit, sizeof limit)) {
-            long quota = strtol(limit, &rest, 10);
-            unsigned allowed = quota_to_cpus(quota, strtol(rest, NULL, 10));
-            cpus = MIN(cpus, allowed);
-        }
-    }
-    return cpus;
-}
-
 unsigned thread_default_count(tw_error *error)
 {
     const char *text = getenv("TILEWAVE_THREADS");
@@ -123,8 +73,7 @@ unsigned thread_default_count(tw_error *error)
     }
     cpu_set_t set;
     long cpus = sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : sysconf(_SC_NPROCESSORS_ONLN);
-    long v1 = cgroup_v1_cpus(), v2 = cgroup_v2_cpus();
-    long affordable = (long)(limit_memory_left() / MEMORY_A_THREAD);
-    cpus = MIN(MIN(cpus, affordable), MIN(v1, v2));
+    uint64_t quota = cgroup_cpu_limit(""), affordable = limit_memory_left() / MEMORY_A_THREAD;
+    cpus = MIN(cpus, (long)MIN(quota, affordable));
     return (unsigned)CLAMP(cpus, 1, THREAD_MAX_COUNT);
 }

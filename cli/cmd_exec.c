@@ -1,11 +1,32 @@
-/* tilewave exec: becomes another program, with Tilewave as its only Vulkan driver. */
-#include <errno.h>
+/* tilewave exec: runs another program, with Tilewave as its only Vulkan driver. */
+#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "base/use_mark.h"
 #include "cli/commands.h"
 #include "cli/driver.h"
 #include "cli/install.h"
+#include "cli/supervise.h"
+
+/* A program can fall back on another renderer without a word, and its tests then pass for the wrong reason.
+ */
+static int run_and_report_use(char *const *words)
+{
+    use_mark mark;
+    tw_error error;
+    bool has_mark = use_mark_create(&mark, &error);
+    if (!has_mark)
+        fprintf(stderr, "tilewave exec: cannot tell whether Tilewave gets used: %s\n", error.text);
+    int status;
+    bool has_run = supervise_run(words, &status, &error);
+    bool is_unused = has_mark && !use_mark_finish(&mark);
+    if (!has_run)
+        return options_fail(&error);
+    if (is_unused)
+        fprintf(stderr, "tilewave exec: %s never used Tilewave: it created no Vulkan device on it\n",
+                words[0]);
+    return supervise_pass_on(status);
+}
 
 int cmd_exec(int argc, char **argv)
 {
@@ -29,7 +50,6 @@ int cmd_exec(int argc, char **argv)
         return options_fail(&error);
     setenv("VK_ICD_FILENAMES", manifest.text, true);
     setenv("VK_DRIVER_FILES", manifest.text, true);
-    execvp(line.operands[0], line.operands);
-    error_format(&error, "%s: cannot run: %s", line.operands[0], strerror(errno));
-    return options_fail(&error);
+    setenv("TILEWAVE_ALLOW_WGPU", "1", false);
+    return run_and_report_use(line.operands);
 }

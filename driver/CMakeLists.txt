@@ -13,6 +13,7 @@ target_compile_options(vulkan_tilewave PRIVATE -Wno-unused-parameter)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 # LLVM keeps memory in globals that it never frees, so the library stays loaded rather than leak it each time.
 target_link_options(vulkan_tilewave PRIVATE LINKER:--version-script=${exports},--gc-sections,-z,nodelete)
+target_link_options(vulkan_tilewave PRIVATE LINKER:--wrap=__cxa_atexit) # see exit.c
 if(NOT TILEWAVE_SANITIZE)
     target_link_options(vulkan_tilewave PRIVATE LINKER:--no-undefined)
 endif()

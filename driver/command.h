@@ -57,6 +57,8 @@ typedef struct driver_executor {
     bool skips_rendering;             /* conditional rendering is on, and its condition is false */
     _Atomic uint64_t *samples_passed; /* the active occlusion query's count, or NULL */
     ARRAY(driver_ended_query) ended_queries;
+    bool has_waiting_draws;     /* or clears, which the rasterizer may not have run yet */
+    bool has_waiting_timestamp; /* for those */
 } driver_executor;
 
 /* False, with the reason in executor->error, loses the device. */
@@ -98,6 +100,9 @@ bool driver_gather_bound_descriptors(driver_executor *executor, const driver_bin
 
 /* Makes the queries that have ended available. All draws before them must have run. */
 void driver_publish_queries(driver_executor *executor);
+
+/* Call it before each draw or clear in a pass. It takes any timestamp that waits for the earlier ones. */
+bool driver_begin_timed_work(driver_executor *executor);
 
 /* Inside a render pass, does the draws and clears so far and puts them in memory. Outside one, nothing. */
 bool driver_finish_draws(driver_executor *executor);

@@ -60,7 +60,7 @@ static bool run_draws(driver_executor *executor, const void *arguments)
     VkPipeline pipeline = point->pipeline;
     if (!executor->rasterizing || !pipeline || (list->indexed && !bound->index_size))
         return error_set(executor->error, "a draw lacks a render pass, a pipeline or an index buffer");
-    if (!driver_gather_bound_descriptors(executor, point))
+    if (!driver_begin_timed_work(executor) || !driver_gather_bound_descriptors(executor, point))
         return false;
     driver_draw_state *state = &executor->draw_state;
     update_state(state, pipeline, bound);

@@ -50,7 +50,7 @@ bool driver_begin_rasterizing(driver_executor *executor, const raster_pass *pass
 
 bool driver_end_rasterizing(driver_executor *executor)
 {
-    executor->rasterizing = false;
+    executor->rasterizing = executor->has_waiting_draws = false;
     executor->view_mask = 0;
     return raster_end_pass(executor->device->raster, executor->error);
 }
@@ -120,8 +120,8 @@ static bool run_clear_attachment(driver_executor *executor, const void *argument
     const attachment_clear *clear = arguments;
     if (!executor->rasterizing)
         return error_set(executor->error, "an attachment is cleared outside a render pass");
-    return raster_add_clear(executor->device->raster, clear->slot, clear->value, clear->where,
-                            executor->error);
+    return driver_begin_timed_work(executor) && raster_add_clear(executor->device->raster, clear->slot,
+                                                                 clear->value, clear->where, executor->error);
 }
 
 static bool clears_slot(const VkClearAttachment *clear, unsigned slot)

@@ -1,6 +1,7 @@
 /* The logical device. Creating one starts the rasterizer, with its threads and its compiler. */
 #include "driver/device.h"
 
+#include "base/use_mark.h"
 #include "driver/queue.h"
 
 void *driver_new(VkDevice device, const VkAllocationCallbacks *callbacks, size_t size)
@@ -76,6 +77,7 @@ VkResult driver_CreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo
         free_device(device);
         return driver_fail(instance, VK_ERROR_INITIALIZATION_FAILED, "%s", error.text);
     }
+    use_mark_touch();
     *out = device;
     return VK_SUCCESS;
 }

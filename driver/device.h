@@ -11,6 +11,8 @@ struct VkQueue_T {
     pthread_t thread;
     watchdog *watchdog;
     STAILQ_HEAD(, driver_submission) submissions; /* the first stays here while it runs */
+    uint64_t submitted_count, retired_count;      /* so each submission has a serial number, from 1 */
+    const struct driver_stall *stall;             /* what the queue's thread is waiting for, or NULL */
     bool stopping;
 };
 

@@ -170,7 +170,7 @@ bool driver_image_limits(const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFo
     *limits = limits_by_type[kind->type];
     limits->maxMipLevels = __builtin_ctz(limits->maxExtent.width) + 1;
     limits->sampleCounts = VK_SAMPLE_COUNT_1_BIT | (can_multisample(kind, features) ? RASTER_MAX_SAMPLES : 0);
-    limits->maxResourceSize = (VkDeviceSize)RASTER_MAX_IMAGE_BYTES + 1;
+    limits->maxResourceSize = RASTER_MAX_IMAGE_BYTES;
     return true;
 }
 

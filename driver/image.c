@@ -1,4 +1,5 @@
 /* Images, and views of images and buffers: wrappers of the rasterizer's. */
+#include "base/pages.h"
 #include "driver/compressed.h"
 #include "driver/physical_device.h"
 
@@ -27,11 +28,7 @@ static bool check_image(const VkImageCreateInfo *info, tw_error *error)
 
 static bool lay_out_plane(raster_image *plane, VkFormat format, const VkImageCreateInfo *info)
 {
-    if (!format)
-        return true;
-    return raster_image_lay_out(plane, format, info->extent, info->mipLevels, info->arrayLayers,
-                                info->tiling == VK_IMAGE_TILING_LINEAR) &&
-           (info->samples == VK_SAMPLE_COUNT_1_BIT || raster_image_add_samples(plane));
+    return !format || raster_image_lay_out(plane, format, info);
 }
 
 static VkFormat color_or_depth_format(VkFormat format)
@@ -97,8 +94,9 @@ VkResult driver_CreateImage(VkDevice device, const VkImageCreateInfo *info,
         return driver_fail(device->instance, VK_ERROR_FORMAT_NOT_SUPPORTED, "%s", error.text);
     struct VkImage_T image;
     if (!lay_out(&image, info))
-        return driver_fail(device->instance, VK_ERROR_OUT_OF_DEVICE_MEMORY,
-                           "an image must take less than 2 GiB");
+        return driver_fail(
+            device->instance, VK_ERROR_OUT_OF_DEVICE_MEMORY,
+            "an image may take at most 2 GiB, and a compressed one counts as its decoded texels");
     *out = driver_new(device, callbacks, sizeof **out);
     if (*out)
         **out = image;
@@ -118,10 +116,10 @@ void driver_GetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryR
 
 VkResult driver_BindImageMemory(VkDevice device, VkImage image, VkDeviceMemory memory, VkDeviceSize offset)
 {
-    size_t size = place_parts(image, memory->address + offset);
+    size_t size = place_parts(image, memory->block.address + offset);
     /* With small pages, each row of a tile or of a filter's footprint takes its own entry of the TLB. */
     if (!image->is_transient)
-        driver_prefer_huge_pages(memory->address + offset, size);
+        pages_prefer_huge(memory->block.address + offset, size);
     return VK_SUCCESS;
 }
 

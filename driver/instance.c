@@ -1,6 +1,8 @@
 /* The instance. It starts no thread and no compiler: a program that only lists devices pays for neither. */
 #include "driver/instance.h"
 
+#include <stdlib.h>
+
 #include "base/error.h"
 
 void *driver_instance_new(VkInstance instance, const VkAllocationCallbacks *callbacks, size_t size)
@@ -22,6 +24,13 @@ VkResult driver_EnumerateInstanceVersion(uint32_t *out)
 {
     *out = DRIVER_API_VERSION;
     return VK_SUCCESS;
+}
+
+/* wgpu hides a device whose conformanceVersion is zero, and its native library has no switch against that. */
+static bool is_allowed_wgpu(const VkApplicationInfo *application)
+{
+    return strcmp(getenv("TILEWAVE_ALLOW_WGPU") ?: "", "1") == 0 && application && application->pEngineName &&
+           strcmp(application->pEngineName, "wgpu-hal") == 0;
 }
 
 VkResult driver_CreateInstance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *callbacks,
@@ -50,6 +59,8 @@ VkResult driver_CreateInstance(const VkInstanceCreateInfo *info, const VkAllocat
         .physical = {.loader = {ICD_LOADER_MAGIC}, .instance = instance},
         .messenger_lock = PTHREAD_MUTEX_INITIALIZER,
     };
+    driver_heap_init(&instance->physical.heap);
+    instance->physical.is_shown_to_wgpu = is_allowed_wgpu(info->pApplicationInfo);
     /* A bad profile is reported when a device is created. Failing here would only hide the driver. */
     tw_error ignored;
     if (!ir_profile_from_environment(&instance->physical.profile, &ignored))

@@ -5,13 +5,15 @@
 #include <sys/queue.h>
 
 #include "driver/extension.h"
+#include "driver/heap.h"
 #include "ir/profile.h"
 
 struct VkPhysicalDevice_T {
     VK_LOADER_DATA loader;
     VkInstance instance;
-    ir_profile profile;              /* what the properties describe */
-    _Atomic VkDeviceSize heap_usage; /* by all of its logical devices */
+    ir_profile profile;    /* what the properties describe */
+    driver_heap heap;      /* for all of its logical devices */
+    bool is_shown_to_wgpu; /* it reports a conformanceVersion that wgpu accepts */
 };
 
 struct VkInstance_T {

@@ -1,8 +1,6 @@
 /* The device's one heap and one queue family. */
 #include "driver/physical_device.h"
 
-#include <unistd.h>
-
 #include "driver/instance.h"
 
 static const VkQueueFamilyProperties queue_family = {
@@ -11,11 +9,6 @@ static const VkQueueFamilyProperties queue_family = {
     .timestampValidBits = 64,
     .minImageTransferGranularity = {1, 1, 1},
 };
-
-VkDeviceSize driver_heap_size(void)
-{
-    return (VkDeviceSize)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-}
 
 void driver_GetPhysicalDeviceMemoryProperties(VkPhysicalDevice physical,
                                               VkPhysicalDeviceMemoryProperties *out)
@@ -29,7 +22,7 @@ void driver_GetPhysicalDeviceMemoryProperties(VkPhysicalDevice physical,
                         [DRIVER_LAZY_MEMORY] = {.propertyFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT |
                                                                  VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT}},
         .memoryHeapCount = 1,
-        .memoryHeaps = {{driver_heap_size(), VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}},
+        .memoryHeaps = {{physical->heap.size, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}},
     };
 }
 
@@ -41,8 +34,8 @@ void driver_GetPhysicalDeviceMemoryProperties2(VkPhysicalDevice physical,
         out->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT);
     if (budget)
         *budget = (VkPhysicalDeviceMemoryBudgetPropertiesEXT){budget->sType, budget->pNext,
-                                                              .heapBudget = {driver_heap_size()},
-                                                              .heapUsage = {physical->heap_usage}};
+                                                              .heapBudget = {physical->heap.size},
+                                                              .heapUsage = {physical->heap.usage}};
 }
 
 void driver_GetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physical, uint32_t *count,

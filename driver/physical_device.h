@@ -38,9 +38,6 @@ typedef struct driver_property_record {
 /* Those that do not depend on the profile. */
 extern const driver_property_record driver_properties;
 
-/* The size of the one heap, which is the machine's memory. */
-VkDeviceSize driver_heap_size(void);
-
 VkFormatProperties driver_format_properties(VkFormat format);
 /* The limits on images of this kind. False, with the reason, if there can be none. */
 bool driver_image_limits(const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFormatProperties *limits,

@@ -9,7 +9,9 @@ enum {
     DETAIL_BITS = 8, /* a level of detail from derivatives is right to that many */
 };
 
-#define MAX_ALLOCATION_SIZE ((VkDeviceSize)1 << 31)
+#define MAX_BUFFER_SIZE ((VkDeviceSize)1 << 31)
+#define MAX_ALLOCATION_SIZE \
+    ((VkDeviceSize)1 << 32) /* the largest image needs a little more than its texels */
 
 /* Khronos has given Tilewave no vendor or driver ID and has not certified it, so those fields and
  * conformanceVersion are zero. */
@@ -183,7 +185,7 @@ const driver_property_record driver_properties = {
     .core_1_3.storageTexelBufferOffsetSingleTexelAlignment = true,
     .core_1_3.uniformTexelBufferOffsetAlignmentBytes = 16,
     .core_1_3.uniformTexelBufferOffsetSingleTexelAlignment = true,
-    .core_1_3.maxBufferSize = MAX_ALLOCATION_SIZE,
+    .core_1_3.maxBufferSize = MAX_BUFFER_SIZE,
 
     .push_descriptor.maxPushDescriptors = DRIVER_MAX_PUSH_DESCRIPTORS,
     .multi_draw.maxMultiDrawCount = UINT32_MAX,
@@ -247,9 +249,11 @@ static const driver_slice slices[] = {
           robustness2.robustStorageBufferAccessSizeAlignment, robustUniformBufferAccessSizeAlignment),
 };
 
-static driver_property_record properties_under(const ir_profile *profile)
+static driver_property_record properties_of(VkPhysicalDevice physical)
 {
+    const ir_profile *profile = &physical->profile;
     driver_property_record all = driver_properties;
+    all.core_1_2.conformanceVersion.major = physical->is_shown_to_wgpu;
     all.core.limits.subPixelPrecisionBits = profile->subpixel_bits;
     all.lines.lineSubPixelPrecisionBits = profile->subpixel_bits;
     all.core.limits.pointSizeGranularity = all.core.limits.lineWidthGranularity =
@@ -269,12 +273,12 @@ static driver_property_record properties_under(const ir_profile *profile)
 
 void driver_GetPhysicalDeviceProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties *out)
 {
-    *out = properties_under(&physical->profile).core;
+    *out = properties_of(physical).core;
 }
 
 void driver_GetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2 *out)
 {
-    const driver_property_record all = properties_under(&physical->profile);
+    const driver_property_record all = properties_of(physical);
     out->properties = all.core;
     driver_answer_chain(out->pNext, &all, slices, COUNT_OF(slices));
 }

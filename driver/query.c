@@ -1,7 +1,8 @@
 /* Occlusion queries and timestamps.
  *
  * The rasterizer may hold a draw back until its pass ends. A query that ends inside a pass therefore stays on
- * the executor's list, and becomes available only then. */
+ * the executor's list, and becomes available only then. A timestamp after such a draw is taken when the pass
+ * ends, or else before the next draw, for which the rasterizer has to catch up. */
 #include "base/clock.h"
 #include "driver/command.h"
 #include "driver/queue.h"
@@ -61,7 +62,6 @@ void driver_CmdResetQueryPool(VkCommandBuffer commands, VkQueryPool pool, uint32
 
 typedef struct query_command {
     query *target;
-    bool at_start; /* a timestamp that need not wait for earlier commands */
 } query_command;
 
 void driver_publish_queries(driver_executor *executor)
@@ -76,6 +76,18 @@ void driver_publish_queries(driver_executor *executor)
     }
     driver_unlock_changed(executor->device);
     executor->ended_queries.count = 0;
+    executor->has_waiting_timestamp = false;
+}
+
+bool driver_begin_timed_work(driver_executor *executor)
+{
+    executor->has_waiting_draws = true;
+    if (!executor->has_waiting_timestamp)
+        return true;
+    if (!raster_run_waiting_draws(executor->device->raster, executor->error))
+        return false;
+    driver_publish_queries(executor);
+    return true;
 }
 
 static bool end_query(driver_executor *executor, query *target, bool needs_time)
@@ -112,21 +124,19 @@ void driver_CmdEndQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t ind
     DRIVER_RECORD(commands, run_end, (query_command){.target = &pool->queries[index]});
 }
 
-/* Timestamps never run backwards: none is taken at once while an earlier one may still wait for its pass. */
 static bool run_timestamp(driver_executor *executor, const void *arguments)
 {
-    const query_command *command = arguments;
-    bool at_once = command->at_start && !executor->ended_queries.count;
-    if (at_once)
-        command->target->value = clock_nanoseconds();
-    return end_query(executor, command->target, !at_once);
+    query *target = ((const query_command *)arguments)->target;
+    executor->has_waiting_timestamp = executor->has_waiting_draws;
+    target->value = clock_nanoseconds();
+    return end_query(executor, target, executor->has_waiting_timestamp);
 }
 
+/* Every stage counts as the last, which Vulkan allows. */
 void driver_CmdWriteTimestamp2(VkCommandBuffer commands, VkPipelineStageFlags2 stage, VkQueryPool pool,
                                uint32_t index)
 {
-    bool at_start = stage == VK_PIPELINE_STAGE_2_NONE || stage == VK_PIPELINE_STAGE_2_TOP_OF_PIPE_BIT;
-    DRIVER_RECORD(commands, run_timestamp, (query_command){&pool->queries[index], at_start});
+    DRIVER_RECORD(commands, run_timestamp, (query_command){&pool->queries[index]});
 }
 
 void driver_CmdWriteTimestamp(VkCommandBuffer commands, VkPipelineStageFlagBits stage, VkQueryPool pool,

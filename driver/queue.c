@@ -15,6 +15,11 @@ typedef struct driver_submission {
     driver_step steps[];
 } driver_submission;
 
+typedef struct driver_stall {
+    driver_condition *ends;
+    const void *context;
+} driver_stall;
+
 static bool run_submission(VkDevice device, const driver_submission *submission, tw_error *error)
 {
     watchdog_begin(device->queue.watchdog);
@@ -38,6 +43,7 @@ static void retire_first(VkDevice device)
     if (submission->fence)
         submission->fence->signaled = true;
     STAILQ_REMOVE_HEAD(&device->queue.submissions, link);
+    device->queue.retired_count++;
     free(submission);
     pthread_cond_broadcast(&device->changed);
 }
@@ -109,12 +115,29 @@ VkResult driver_queue_submit(VkQueue queue, const driver_step *steps, size_t cou
         memcpy(submission->steps, steps, count * sizeof *steps);
 
     pthread_mutex_lock(&device->lock);
-    if (device->lost)
+    if (device->lost) {
         free(submission);
-    else
+    } else {
         STAILQ_INSERT_TAIL(&queue->submissions, submission, link);
+        queue->submitted_count++;
+    }
     pthread_cond_broadcast(&device->changed);
     return driver_unlock_with_result(device, VK_SUCCESS);
+}
+
+void driver_signal_fence_after(VkQueue queue, uint64_t serial, VkFence fence)
+{
+    if (!fence)
+        return;
+    pthread_mutex_lock(&queue->device->lock);
+    driver_submission *submission = STAILQ_FIRST(&queue->submissions);
+    for (uint64_t at = queue->retired_count + 1; at < serial; at++)
+        submission = STAILQ_NEXT(submission, link);
+    if (serial > queue->retired_count)
+        submission->fence = fence;
+    else
+        fence->signaled = true;
+    driver_unlock_changed(queue->device);
 }
 
 VkResult driver_wait(VkDevice device, driver_condition *holds, const void *context, uint64_t timeout)
@@ -134,12 +157,20 @@ bool driver_queue_wait(VkDevice device, driver_condition *holds, const void *con
     watchdog_alarm *alarm = raster_device_alarm(device->raster);
     alarm->excuses++;
     pthread_mutex_lock(&device->lock);
+    device->queue.stall = &(driver_stall){holds, context};
+    pthread_cond_broadcast(&device->changed);
     while (!holds(context) && !device->queue.stopping)
         pthread_cond_wait(&device->changed, &device->lock);
+    device->queue.stall = NULL;
     bool held = holds(context);
     pthread_mutex_unlock(&device->lock);
     alarm->excuses--;
     return held || error_set(error, "the device was destroyed while it waited for %s", what);
+}
+
+bool driver_queue_is_stalled(const struct VkQueue_T *queue)
+{
+    return queue->stall && !queue->stall->ends(queue->stall->context);
 }
 
 static bool is_idle(const void *context)

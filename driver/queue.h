@@ -20,8 +20,9 @@ void driver_queue_stop(VkDevice device);
  */
 VkResult driver_queue_submit(VkQueue queue, const driver_step *steps, size_t count, VkFence fence);
 
-/* Signals a fence from the host. It may be null. */
-void driver_signal_fence(VkDevice device, VkFence fence);
+/* Signals a fence, which may be null, once the submission with that serial number has run. That submission
+ * must have no fence yet. Serial 0 signals it at once. */
+void driver_signal_fence_after(VkQueue queue, uint64_t serial, VkFence fence);
 
 /* The steps that wait for a timeline semaphore, `object`, to reach `value`, and that raise it to `value`. */
 bool driver_await_timeline(VkDevice device, const driver_step *step, tw_error *error);
@@ -37,6 +38,9 @@ VkResult driver_wait(VkDevice device, driver_condition *holds, const void *conte
  * `what` is what it waited for. */
 bool driver_queue_wait(VkDevice device, driver_condition *holds, const void *context, const char *what,
                        tw_error *error);
+
+/* Whether the queue cannot go on until the host signals something. Call it with the device's lock held. */
+bool driver_queue_is_stalled(const struct VkQueue_T *queue);
 
 /* Wakes all that wait, and releases the device's lock. */
 void driver_unlock_changed(VkDevice device);

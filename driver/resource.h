@@ -5,12 +5,8 @@
 #include "raster/compressed/compressed.h"
 
 struct VkDeviceMemory_T {
-    uint8_t *address;
-    size_t size;
+    driver_heap_block block;
 };
-
-/* Asks for huge pages wherever the range covers a whole one. */
-void driver_prefer_huge_pages(uint8_t *address, size_t size);
 
 struct VkBuffer_T {
     uint8_t *address; /* NULL until memory is bound */

@@ -30,15 +30,6 @@ VkResult driver_GetFenceStatus(VkDevice device, VkFence fence)
     return driver_unlock_with_result(device, fence->signaled ? VK_SUCCESS : VK_NOT_READY);
 }
 
-void driver_signal_fence(VkDevice device, VkFence fence)
-{
-    if (!fence)
-        return;
-    pthread_mutex_lock(&device->lock);
-    fence->signaled = true;
-    driver_unlock_changed(device);
-}
-
 typedef struct fence_wait {
     const VkFence *fences;
     uint32_t count;

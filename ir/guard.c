@@ -10,8 +10,14 @@ enum {
 static bool run(arena *a, arena *scratch, ir_job *job, void *context, tw_error *error)
 {
     jmp_buf on_failure;
-    if (setjmp(on_failure) != 0)
-        return error_set(error, "the shader is too large to compile in the memory available");
+    switch (setjmp(on_failure)) {
+    case ARENA_PAST_LIMIT:
+        return error_set(error, "the shader is too large to compile in %d MiB of memory", ARENA_LIMIT >> 20);
+    case ARENA_OUT_OF_MEMORY:
+        return error_set(error, "out of memory while compiling a shader");
+    default:
+        break;
+    }
     a->on_failure = scratch->on_failure = &on_failure;
     bool ok = job(a, scratch, context, error);
     a->on_failure = scratch->on_failure = NULL;

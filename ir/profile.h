@@ -9,7 +9,7 @@
 enum {
     /* Goes up when a release changes the bits that a shader gives under `portable`, which it may do only to
      * correct a wrong result. */
-    IR_ARITHMETIC_VERSION = 1,
+    IR_ARITHMETIC_VERSION = 2,
     IR_PROFILE_FORMAT_VERSION = 1,
 };
 

@@ -42,6 +42,9 @@ const cache *jit_cache(const jit *j);
  */
 digest jit_begin_key(const jit *j, const char *kind, const ir_profile *profile);
 
+/* False if an optimized shader is sure to take any kernel of that width past a limit. Call it in ir_guard. */
+bool jit_check_limits(const jit *j, const ir_module *shader, unsigned width, tw_error *error);
+
 /* Compiles a module that has been through pass_finish, for waves of `width` lanes: a power of two from 4 to
  * IR_MAX_WIDTH. NULL on failure. Call it in ir_guard. */
 jit_code *jit_compile(jit *j, const ir_module *module, unsigned width, tw_error *error);

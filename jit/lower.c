@@ -71,19 +71,12 @@ void jit_lower_instr(jit_lowering *l, const ir_instr *instr)
 
 static bool check_support(const jit_lowering *l, const ir_function *fn, tw_error *error)
 {
-    uint64_t stack_bytes = 0;
     ir_foreach_nested (instr, fn->root) {
         if (!ir_has_trait(instr, IR_CONSTRUCT | IR_JUMP) && !find_lowering(l->target, instr->op))
             return error_set(error, "%s'%s' is not supported on this target",
                              ir_place_prefix(l->source, instr->place), ir_ops[instr->op].name);
-        if (instr->op == IR_OP_LOCAL)
-            stack_bytes += (uint64_t)instr->imm[0] * (instr->imm[1] / 8) * l->shape.width;
-        if (stack_bytes > l->target->local_limit)
-            return error_set(error, "%sthe local arrays take more than the limit of %u KiB an invocation",
-                             ir_place_prefix(l->source, instr->place),
-                             l->target->local_limit / 1024 / l->shape.width);
     }
-    return true;
+    return jit_check_local_size(l->source, l->shape.width, l->target->local_limit, error);
 }
 
 bool jit_lower(jit_lowering *l, const char *name, tw_error *error)

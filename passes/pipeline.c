@@ -1,6 +1,11 @@
 #include "passes/pipeline.h"
 
-#include "passes/runner.h"
+#include "ir/clone.h"
+#include "passes/passes.h"
+
+enum {
+    SURELY_SMALL_COST = 40000 /* in pass_cost's units, each of which expands to under ten instructions */
+};
 
 /* The limits keep the time linear for a shader that would not settle. */
 enum {
@@ -86,15 +91,34 @@ bool pass_watch(ir_module *module, tw_error *error)
     return pass_runner_end(&runner, "watch");
 }
 
-bool pass_finish(ir_module *module, const pass_target *target, tw_error *error)
+/* Takes the function to its largest, and fails if that is past the limit. */
+static void expand(pass_runner *r)
 {
-    pass_runner runner = pass_runner_begin(module, target, error), *r = &runner;
     pass_run(r, PASS_INLINE);
     pass_run(r, PASS_SPLIT_PHIS);
     pass_run(r, PASS_SCALARIZE);
     clean_up(r);
     pass_run(r, PASS_EXPAND_HALF);
     pass_run(r, PASS_EXPAND_MATH);
+}
+
+bool pass_check_expanded_size(const ir_module *shader, const pass_target *target, tw_error *error)
+{
+    uint64_t cost = 0;
+    ir_foreach_nested (instr, ir_entry(shader)->root)
+        cost += MAX(pass_cost(instr), 1);
+    if (cost < SURELY_SMALL_COST)
+        return true;
+    pass_runner runner =
+        pass_runner_begin(ir_clone_module(shader->arena, shader->scratch, shader), target, error);
+    expand(&runner);
+    return pass_runner_end(&runner, "size");
+}
+
+bool pass_finish(ir_module *module, const pass_target *target, tw_error *error)
+{
+    pass_runner runner = pass_runner_begin(module, target, error), *r = &runner;
+    expand(r);
     clean_up(r);
     pass_run(r, PASS_AVOID_DIVISION);
     pass_run(r, PASS_EXPAND_FMA);

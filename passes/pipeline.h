@@ -23,6 +23,9 @@ bool pass_optimize(ir_module *module, const pass_target *target, tw_error *error
 /* For the CPU: marks the loops of an optimized shader that TILEWAVE_TIMEOUT must be able to end. */
 bool pass_watch(ir_module *module, tw_error *error);
 
+/* False if an optimized shader has too many instructions for pass_finish. */
+bool pass_check_expanded_size(const ir_module *shader, const pass_target *target, tw_error *error);
+
 /* Readies a kernel for lowering: an optimized shader with fixed function built around it, or any other single
  * function without calls. It promotes locals, scalarizes, expands what the target lacks (f16
  * arithmetic always), cleans up, hoists invariants, and leaves divergence analysis valid. Afterwards only

@@ -67,7 +67,9 @@ typedef struct raster_job {
     VkLineRasterizationModeEXT line_mode;
     float line_width;
 
-    raster_box bounds; /* the scissor, the viewport and the render area */
+    raster_box bounds;   /* the scissor, the viewport and the render area */
+    raster_box viewport; /* in subpixels */
+    bool splits_pixels;  /* a side of the viewport passes between the samples of a pixel */
     bool culls_clockwise, culls_counter_clockwise, front_is_clockwise;
     float bias_constant, bias_slope, bias_clamp;
     bool bias_follows_exponent; /* with a float depth buffer */
@@ -79,6 +81,7 @@ typedef struct raster_job {
 
     bool tests_depth_late; /* in the fragment kernel */
     bool shades_hidden;    /* a pixel that is drawn over still affects depth, buffers or its subgroup */
+    bool observes_wave;    /* its fragment shader can tell which quads share a wave */
     bool reads_tile;       /* the fragment kernel does */
     bool makes_blocks;     /* a large triangle may be drawn as whole blocks */
     bool hides;            /* every pixel that reaches the fragment kernel has all its colour replaced */

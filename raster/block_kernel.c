@@ -56,7 +56,8 @@ static raster_kernel *make_twin(raster_variants *variants, const raster_kernel *
     if (!key || !twin)
         return NULL;
     key->takes_blocks = true;
-    *twin = (raster_kernel){.build = kernel->build, .source = kernel->source, .next = variants->kernels};
+    *twin = (raster_kernel){
+        .build = kernel->build, .source = kernel->source, .next = variants->kernels, .is_optional = true};
     twin->source.key = key;
     twin->source.width = twin_width(&kernel->source);
     return variants->kernels = twin;

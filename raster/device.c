@@ -1,8 +1,8 @@
 #include "raster/device.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
+#include "base/pages.h"
 #include "base/thread.h"
 #include "raster/check/check.h"
 #include "raster/kernel/blit.h"
@@ -11,11 +11,10 @@
  * would take it for all of them. */
 static raster_worker *create_worker(void)
 {
-    raster_worker *worker =
-        mmap(NULL, sizeof *worker, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (worker == MAP_FAILED)
+    raster_worker *worker = pages_map(sizeof *worker);
+    if (!worker)
         return NULL;
-    madvise(worker, sizeof *worker, MADV_NOHUGEPAGE);
+    pages_avoid_huge(worker, sizeof *worker);
     worker->binner = raster_binner_create();
     return worker;
 }
@@ -67,7 +66,7 @@ void raster_device_destroy(raster_device *device)
     raster_check_destroy(device->check);
     for (raster_worker **worker = device->workers; worker && *worker; worker++) {
         raster_binner_destroy((*worker)->binner);
-        munmap(*worker, sizeof **worker);
+        pages_unmap(*worker, sizeof **worker);
     }
     free(device->workers);
     arena_free(&device->recording.arena);

@@ -6,7 +6,6 @@
 #include "raster/device.h"
 
 enum {
-    MAX_WORKGROUP_MEMORY = 64 << 20,
     RUNS_A_WORKER = 64, /* enough to even out workgroups of unequal length */
 };
 
@@ -52,11 +51,7 @@ static bool find_kernel(raster_device *device, arena *a, const raster_dispatch *
     if (!kernel)
         return error_set(error, "out of memory in a dispatch");
     d->kernel = kernel;
-    if (!kernel->entry && !raster_compile_kernels(device->jit, device->pool, &kernel, 1, error))
-        return false;
-    return kernel->memory_size <= MAX_WORKGROUP_MEMORY ||
-           error_set(error, "the variables that a workgroup keeps across barriers pass the limit of %d MiB",
-                     MAX_WORKGROUP_MEMORY >> 20);
+    return kernel->entry || raster_compile_kernels(device->jit, device->pool, &kernel, 1, error);
 }
 
 static bool run_dispatch(pool *workers, dispatch *d, tw_error *error)

@@ -5,6 +5,7 @@
 #include "raster/assemble.h"
 #include "raster/kernel/planes.h"
 #include "raster/program.h"
+#include "raster/viewport.h"
 
 /* Outside these, a kernel of its own would not pay. */
 enum {
@@ -69,12 +70,6 @@ static void plan_attributes(const raster_draw *draw, raster_vertex_key *key)
     }
 }
 
-static int32_t first_centre_from(float edge)
-{
-    return (int32_t)ceilf(fminf(fmaxf(edge, 0), RASTER_MAX_IMAGE_SIZE) - 0.5f);
-}
-
-/* The pixels whose centres are in the viewport stand in for clipping to its sides. */
 static void plan_viewport(const raster_state *state, raster_job *job)
 {
     const VkViewport *v = &state->viewport;
@@ -82,10 +77,7 @@ static void plan_viewport(const raster_state *state, raster_job *job)
     const float offset[] = {v->x + v->width / 2, v->y + v->height / 2, v->minDepth};
     memcpy(job->uniforms.viewport_scale, scale, sizeof scale);
     memcpy(job->uniforms.viewport_offset, offset, sizeof offset);
-    raster_box inside = {first_centre_from(v->x), first_centre_from(fminf(v->y, v->y + v->height)),
-                         first_centre_from(v->x + v->width) - 1,
-                         first_centre_from(fmaxf(v->y, v->y + v->height)) - 1};
-    job->bounds = raster_box_intersect(raster_box_of(state->scissor), inside);
+    job->bounds = raster_box_intersect(raster_box_of(state->scissor), raster_plan_viewport_sides(state, job));
 }
 
 static void plan_triangles(const raster_state *state, raster_job *job)

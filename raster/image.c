@@ -10,18 +10,17 @@ enum {
 };
 
 /* Puts a level after the image's last. */
-static bool add_level(raster_image *image, uint32_t width, uint32_t height, uint64_t slices, bool linear)
+static bool add_level(raster_image *image, uint32_t width, uint32_t height, uint64_t slices, bool pads_rows)
 {
     const raster_format *description = raster_format_get(image->format);
     assert(description);
     uint64_t row_pitch = (uint64_t)width * description->size;
-    if (!linear && height > 1 && row_pitch % ALIASING_PITCH == 0)
+    if (pads_rows && height > 1 && row_pitch % ALIASING_PITCH == 0)
         row_pitch += CACHE_LINE;
 
     uint64_t offset = align_up(image->size - RASTER_IMAGE_SLACK, CACHE_LINE), slice_pitch, size;
     if (image->level_count == RASTER_MAX_LEVELS || __builtin_mul_overflow(row_pitch, height, &slice_pitch) ||
-        __builtin_mul_overflow(slice_pitch, slices, &size) || size > RASTER_MAX_IMAGE_BYTES ||
-        offset + size + RASTER_IMAGE_SLACK > RASTER_MAX_IMAGE_BYTES)
+        __builtin_mul_overflow(slice_pitch, slices, &size) || size > RASTER_MAX_IMAGE_BYTES - offset)
         return false;
     image->levels[image->level_count++] = (raster_level){.offset = offset,
                                                          .row_pitch = row_pitch,
@@ -33,16 +32,26 @@ static bool add_level(raster_image *image, uint32_t width, uint32_t height, uint
     return true;
 }
 
-bool raster_image_lay_out(raster_image *image, VkFormat format, VkExtent3D extent, uint32_t level_count,
-                          uint32_t layer_count, bool linear)
+static bool add_levels(raster_image *image, VkFormat format, const VkImageCreateInfo *info, bool pads_rows)
 {
     *image = (raster_image){.memory = image->memory, .size = RASTER_IMAGE_SLACK, .format = format};
-    for (uint32_t level = 0; level < level_count; level++) {
+    VkExtent3D extent = info->extent;
+    for (uint32_t level = 0; level < info->mipLevels; level++) {
         if (!add_level(image, MAX(extent.width >> level, 1), MAX(extent.height >> level, 1),
-                       (uint64_t)MAX(extent.depth >> level, 1) * layer_count, linear))
+                       (uint64_t)MAX(extent.depth >> level, 1) * info->arrayLayers, pads_rows))
             return false;
     }
-    return true;
+    if (info->samples != VK_SAMPLE_COUNT_4_BIT)
+        return true;
+    image->sample_pitch = align_up(image->size - RASTER_IMAGE_SLACK, CACHE_LINE);
+    image->size = (size_t)image->sample_pitch * RASTER_MAX_SAMPLES + RASTER_IMAGE_SLACK;
+    return image->size - RASTER_IMAGE_SLACK <= RASTER_MAX_IMAGE_BYTES;
+}
+
+bool raster_image_lay_out(raster_image *image, VkFormat format, const VkImageCreateInfo *info)
+{
+    return (info->tiling != VK_IMAGE_TILING_LINEAR && add_levels(image, format, info, true)) ||
+           add_levels(image, format, info, false);
 }
 
 bool raster_image_lay_out_blocks(raster_image *image, VkFormat format, const raster_image *whole,
@@ -50,17 +59,10 @@ bool raster_image_lay_out_blocks(raster_image *image, VkFormat format, const ras
 {
     *image = (raster_image){.memory = image->memory, .size = RASTER_IMAGE_SLACK, .format = format};
     for (const raster_level *l = whole->levels; l < whole->levels + whole->level_count; l++) {
-        if (!add_level(image, (l->width + side - 1) / side, (l->height + side - 1) / side, l->slices, true))
+        if (!add_level(image, (l->width + side - 1) / side, (l->height + side - 1) / side, l->slices, false))
             return false;
     }
     return true;
-}
-
-bool raster_image_add_samples(raster_image *image)
-{
-    image->sample_pitch = align_up(image->size - RASTER_IMAGE_SLACK, CACHE_LINE);
-    image->size = (size_t)image->sample_pitch * RASTER_MAX_SAMPLES + RASTER_IMAGE_SLACK;
-    return image->size <= RASTER_MAX_IMAGE_BYTES;
 }
 
 raster_view raster_image_view(const raster_image *image, VkFormat format, VkImageSubresourceRange range,
@@ -92,7 +94,7 @@ raster_view raster_buffer_view(uint8_t *memory, size_t size, VkFormat format)
     /* A read that is out of range goes to the first texel, and nothing is ever written there. */
     static const uint8_t no_texel[RASTER_IMAGE_SLACK];
     size_t texel_size = raster_format_get(format)->size;
-    uint32_t width = MIN(size, RASTER_MAX_IMAGE_BYTES + (size_t)1) / texel_size;
+    uint32_t width = MIN(size, RASTER_MAX_IMAGE_BYTES) / texel_size;
     raster_image row = {.memory = width ? memory : (uint8_t *)no_texel,
                         .size = width * texel_size,
                         .format = format,

@@ -7,9 +7,11 @@ enum {
     RASTER_MAX_LEVELS = 15,
     RASTER_MAX_IMAGE_SIZE = 1 << (RASTER_MAX_LEVELS - 1),
     RASTER_MAX_SAMPLES = 4,
-    RASTER_MAX_IMAGE_BYTES = INT32_MAX,
     RASTER_IMAGE_SLACK = 16, /* bytes after the last texel, which sampling may read and ignore */
 };
+
+/* Without the slack. Generated code reaches a texel by an offset below 2^31. */
+#define RASTER_MAX_IMAGE_BYTES ((size_t)1 << 31)
 
 /* One mip level: rows of texels, then slices, which are the layers of an array or the depth of a 3D image.
  * Generated code reads this as two vectors of four words. */
@@ -36,17 +38,14 @@ static inline uint32_t raster_image_samples(const raster_image *image)
     return image->sample_pitch ? RASTER_MAX_SAMPLES : 1;
 }
 
-/* Fills in all but `memory`. False if the image would pass RASTER_MAX_IMAGE_BYTES. Unless `linear`, rows are
- * padded so that those of a wide power-of-two image do not all fall in the same cache sets. */
-bool raster_image_lay_out(raster_image *image, VkFormat format, VkExtent3D extent, uint32_t level_count,
-                          uint32_t layer_count, bool linear);
+/* Fills in all but `memory`, for one plane of the image that `info` describes. False if it would pass
+ * RASTER_MAX_IMAGE_BYTES. With optimal tiling, and where that limit leaves room, rows are padded so that
+ * those of a wide power-of-two image do not all fall in the same cache sets. */
+bool raster_image_lay_out(raster_image *image, VkFormat format, const VkImageCreateInfo *info);
 
 /* The same for an image with a texel of `format` for each square of `side` texels of `whole`. */
 bool raster_image_lay_out_blocks(raster_image *image, VkFormat format, const raster_image *whole,
                                  uint32_t side);
-
-/* Turns an image that has just been laid out into one with RASTER_MAX_SAMPLES. False if it gets too large. */
-bool raster_image_add_samples(raster_image *image);
 
 static inline uint8_t *raster_image_row(const raster_image *image, uint32_t level, uint32_t y, uint32_t slice)
 {

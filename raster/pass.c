@@ -19,7 +19,7 @@ static bool fail(raster_device *device, tw_error *error)
 
 static bool require_kernel(raster_recording *r, raster_kernel *kernel)
 {
-    if (!kernel || kernel->entry)
+    if (!kernel || kernel->entry || kernel->is_given_up)
         return true;
     array_foreach (waiting, &r->uncompiled) {
         if (*waiting == kernel)
@@ -224,6 +224,11 @@ bool raster_add_clear(raster_device *device, unsigned slot, VkClearColorValue va
     return (raster_encode_texel(clear.target->image->format, value, clear.texel) &&
             array_push(&r->arena, &r->clears, clear)) ||
            fail(device, error);
+}
+
+bool raster_run_waiting_draws(raster_device *device, tw_error *error)
+{
+    return device->recording.has_failed || raster_flush(device, RASTER_GOAL_CONTINUE, error);
 }
 
 bool raster_settle_pass(raster_device *device, tw_error *error)

@@ -1,8 +1,6 @@
 /* State that can have no effect is left out of the keys, so that it makes no new kernel and costs no time. */
 #include "raster/pixel_plan.h"
 
-#include <math.h>
-
 #include "raster/kernel/pattern.h"
 #include "raster/kernel/texel.h"
 #include "raster/program.h"
@@ -106,14 +104,24 @@ static void fill_uniforms(const raster_state *state, raster_uniforms *uniforms)
     }
 }
 
+/* Vulkan's minimum resolvable difference: a bias of one unit must change the stored depth at every pixel. For
+ * a float format it is this times the triangle's exponent. For a UNORM one it is a level, rounded up to a
+ * multiple of 2^-23. That is an even number of an f32's steps anywhere below 1, so interpolation cannot round
+ * it away. */
+static float depth_bias_unit(const raster_format *format)
+{
+    if (format->encoding == RASTER_SFLOAT)
+        return 0x1p-23f;
+    return (float)divide_up(1 << 23, bit_mask(format->channels[0].bits)) * 0x1p-23f;
+}
+
 static void fill_depth_bias(const raster_pass *pass, const raster_state *state, raster_job *job)
 {
     if (!pass->depth.view || !raster_job_draws_triangles(job))
         return;
     const raster_format *format = raster_format_get(pass->depth.view->image.format);
     job->bias_follows_exponent = format->encoding == RASTER_SFLOAT;
-    job->bias_constant =
-        ldexpf(state->depth_bias_constant, job->bias_follows_exponent ? -23 : -format->channels[0].bits);
+    job->bias_constant = state->depth_bias_constant * depth_bias_unit(format);
     job->bias_slope = state->depth_bias_slope;
     job->bias_clamp = state->depth_bias_clamp;
 }
@@ -182,10 +190,12 @@ void raster_plan_pixels(const raster_pass *pass, const raster_draw *draw, raster
     plan->tests_early = raster_has_tests(&plan->early);
     plan->shades =
         fill_targets(pass, draw, &plan->fragment, job) || job->tests_depth_late || shader->writes_buffers;
+    job->observes_wave = shader->observes_wave;
     job->shades_hidden = job->tests_depth_late || shader->writes_buffers || shader->observes_wave;
     job->reads_tile |= job->tests_depth_late;
     /* Blocks put other pixels together in a wave, which these shaders could tell. */
     job->makes_blocks = job->drawn_samples == bit_mask(job->sample_reach ? 4 * RASTER_MAX_SAMPLES : 4) &&
-                        !shader->writes_buffers && !shader->observes_wave && !shader->site_count;
+                        !shader->writes_buffers && !shader->observes_wave && !shader->site_count &&
+                        !job->splits_pixels;
     job->hides &= !drops_samples && !job->shades_hidden;
 }

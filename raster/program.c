@@ -8,6 +8,10 @@
 #include "raster/device.h"
 #include "raster/optimize.h"
 
+enum {
+    MAX_WORKGROUP_MEMORY = 64 << 20
+};
+
 /* One shader on its way into a program, from SPIR-V or from a prepared module. */
 typedef struct shader_job {
     const ir_spirv_source *source;
@@ -15,11 +19,12 @@ typedef struct shader_job {
     const raster_device *device;
     raster_program *program;
     check_context *check; /* NULL to add no guards */
+    unsigned width;       /* of its waves, once it is linked */
 } shader_job;
 
 static bool keep_module(arena *a, arena *scratch, void *context, tw_error *error)
 {
-    const shader_job *job = context;
+    shader_job *job = context;
     raster_program *program = job->program;
     const struct {
         raster_shader *shader;
@@ -38,11 +43,27 @@ static bool keep_module(arena *a, arena *scratch, void *context, tw_error *error
     if (!raster_link_shader(&program->linkage, stage->shader, ir_clone_module(a, scratch, job->module),
                             error))
         return false;
-    unsigned width = raster_choose_width(stage->shader, jit_register_lanes(job->device->jit));
+    job->width = raster_choose_width(stage->shader, jit_register_lanes(job->device->jit));
     *stage->kernels = (raster_variants){
-        .build = stage->build, .shader = stage->shader, .linkage = &program->linkage, .width = width};
+        .build = stage->build, .shader = stage->shader, .linkage = &program->linkage, .width = job->width};
     return !job->check ||
            raster_check_adopt(job->device->check, stage->shader, job->check, job->source, error);
+}
+
+/* Kernels are compiled at the first draw, where a failure can only lose the device. So a shader that no
+ * kernel could hold is refused now. */
+static bool check_limits(arena *a, arena *scratch, const shader_job *job, tw_error *error)
+{
+    const ir_module *module = job->module;
+    if (module->info.stage == IR_STAGE_COMPUTE) {
+        raster_split_shader split = raster_split_at_barriers(a, scratch, module, job->width);
+        if (split.memory_size > MAX_WORKGROUP_MEMORY)
+            return error_set(error,
+                             "the variables that a workgroup keeps across barriers pass the limit of %d MiB",
+                             MAX_WORKGROUP_MEMORY >> 20);
+        module = split.module;
+    }
+    return jit_check_limits(job->device->jit, module, job->width, error);
 }
 
 /* The passes leave a great deal behind in their arena, so the program keeps a fresh copy. */
@@ -52,7 +73,8 @@ static bool add_shader(arena *a, arena *scratch, void *context, tw_error *error)
     job->module = job->module
                       ? raster_optimize_module(job->device, ir_clone_module(a, scratch, job->module), error)
                       : raster_optimize_spirv(a, scratch, job->device, job->source, job->check, error);
-    return job->module && ir_guard(&job->program->arena, keep_module, job, error);
+    return job->module && ir_guard(&job->program->arena, keep_module, job, error) &&
+           check_limits(a, scratch, job, error);
 }
 
 static raster_program *create(const raster_device *device, shader_job *jobs, size_t count,

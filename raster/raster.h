@@ -162,7 +162,9 @@ bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *e
 /* Clears part of an attachment, in order with the draws. With a view mask it clears every view. */
 bool raster_add_clear(raster_device *device, unsigned slot, VkClearColorValue value, VkClearRect where,
                       tw_error *error);
-/* Does all the work so far and puts it in the attachments' memory. The pass goes on. */
+/* Does all the work so far. The pass goes on. */
+bool raster_run_waiting_draws(raster_device *device, tw_error *error);
+/* The same, and brings all of the attachments' memory up to date. */
 bool raster_settle_pass(raster_device *device, tw_error *error);
 bool raster_end_pass(raster_device *device, tw_error *error);
 /* Gives up the pass, as a failure does. Work begins before a pass ends, so one that will not end needs this.

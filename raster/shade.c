@@ -6,6 +6,7 @@
 #include "raster/blocks.h"
 #include "raster/hidden.h"
 #include "raster/prefetch.h"
+#include "raster/viewport.h"
 
 static void run_kernel(raster_queue *queue, raster_span *span, const raster_kernel *kernel)
 {
@@ -43,6 +44,14 @@ static void scan_group(raster_queue *queue)
     queue->group.count = 0;
 }
 
+static void trim_to_viewport(raster_queue *queue, const raster_job *job)
+{
+    const raster_quad *end =
+        raster_trim_to_viewport(job, (int32_t)queue->params.tile_x, (int32_t)queue->params.tile_y,
+                                &queue->quads[queue->tested_count], &queue->quads[queue->quad_count]);
+    queue->quad_count = (uint32_t)(end - queue->quads);
+}
+
 /* Brings the last span up to date with the triangles that have come in. */
 static void test_depth(raster_queue *queue)
 {
@@ -50,7 +59,9 @@ static void test_depth(raster_queue *queue)
     if (queue->tested_count == queue->quad_count)
         return;
     raster_span *span = &queue->spans[queue->span_count - 1];
-    if (span->job->depth_kernel) {
+    if (span->job->splits_pixels)
+        trim_to_viewport(queue, span->job);
+    if (span->job->depth_kernel && queue->tested_count < queue->quad_count) {
         uint32_t left = 0;
         queue->params.count_left = &left;
         run_on_quads(queue, span, span->job->depth_kernel, queue->tested_count, queue->quad_count);
@@ -128,15 +139,23 @@ void raster_queue_drain(raster_queue *queue)
     queue->occlusion.direction = 0;
 }
 
+/* A test that waits for its shader must not be overtaken by one that does not.
+ *
+ * A drain in mid-draw ends a wave early. So a draw that observes its waves starts with an empty queue, and
+ * where the queue fills then depends on that draw alone. What earlier draws leave there is not even the same
+ * from frame to frame: their blocks take room as quads only until a block kernel has been compiled. */
+static bool must_drain_between(const raster_job *earlier, const raster_job *later)
+{
+    return (earlier->tests_depth_late && !later->tests_depth_late) || later->observes_wave;
+}
+
 static void begin_span(raster_queue *queue, const raster_job *job)
 {
     const raster_span *last = queue->span_count ? &queue->spans[queue->span_count - 1] : NULL;
     if (last && last->job == job && !last->blocks)
         return;
     test_depth(queue);
-    /* A test that waits for its shader must not be overtaken by one that does not. */
-    if (queue->span_count == RASTER_QUEUE_SPANS ||
-        (last && last->job->tests_depth_late && !job->tests_depth_late))
+    if (queue->span_count == RASTER_QUEUE_SPANS || (last && must_drain_between(last->job, job)))
         raster_queue_drain(queue);
     raster_occlusion_admit(&queue->occlusion, job);
     queue->spans[queue->span_count++] =

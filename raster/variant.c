@@ -101,8 +101,10 @@ static void compile_item(void *context, uint32_t item, unsigned worker)
     arena a = {0};
     tw_error error;
     jit_alarm(batch->jit)->excuses++;
-    if (!ir_guard(&a, compile_kernel, &(compile_job){batch->jit, batch->kernels[item]}, &error) &&
-        !atomic_exchange(&batch->failed, true))
+    raster_kernel *kernel = batch->kernels[item];
+    bool ok = ir_guard(&a, compile_kernel, &(compile_job){batch->jit, kernel}, &error);
+    kernel->is_given_up = !ok && kernel->is_optional;
+    if (!ok && !kernel->is_optional && !atomic_exchange(&batch->failed, true))
         *batch->error = error;
     jit_alarm(batch->jit)->excuses--;
     arena_free(&a);

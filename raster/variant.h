@@ -15,6 +15,9 @@ typedef struct raster_kernel {
     raster_kernel_source source;
     struct raster_kernel *next;
 
+    bool is_optional; /* it only saves time, so it is no error if it cannot be compiled */
+    bool is_given_up; /* an optional one that has failed */
+
     /* See block_kernel.h. */
     struct raster_kernel *twin;
     bool is_twin_decided;
@@ -47,7 +50,8 @@ raster_kernel *raster_variants_find(raster_variants *variants, raster_key *key,
                                     const raster_descriptor_array *descriptors);
 void raster_variants_free(raster_variants *variants);
 
-/* Compiles kernels, several at once. One that fails stays uncompiled. */
+/* Compiles kernels, several at once. One that fails stays uncompiled, which is an error unless it is
+ * optional. */
 bool raster_compile_kernels(jit *j, pool *workers, raster_kernel *const *kernels, uint32_t count,
                             tw_error *error);
 

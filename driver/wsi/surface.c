@@ -16,6 +16,14 @@ static const VkPresentModeKHR present_modes[] = {
     VK_PRESENT_MODE_IMMEDIATE_KHR,
 };
 
+/* A null surface comes from VK_GOOGLE_surfaceless_query, which another driver may have brought to the
+ * instance. */
+static bool is_own(VkSurfaceKHR surface)
+{
+    return surface && (surface->base.platform == VK_ICD_WSI_PLATFORM_XCB ||
+                       surface->base.platform == VK_ICD_WSI_PLATFORM_HEADLESS);
+}
+
 static VkResult create_surface(VkInstance instance, driver_x11_window window,
                                const VkAllocationCallbacks *callbacks, VkSurfaceKHR *out)
 {
@@ -26,7 +34,8 @@ static VkResult create_surface(VkInstance instance, driver_x11_window window,
                              VK_SYSTEM_ALLOCATION_SCOPE_OBJECT);
     if (!*out)
         return driver_fail(instance, VK_ERROR_OUT_OF_HOST_MEMORY, "out of host memory");
-    (*out)->window = window;
+    **out = (struct VkSurfaceKHR_T){
+        {window.connection ? VK_ICD_WSI_PLATFORM_XCB : VK_ICD_WSI_PLATFORM_HEADLESS}, window};
     return VK_SUCCESS;
 }
 
@@ -77,15 +86,18 @@ VkBool32 driver_GetPhysicalDeviceXlibPresentationSupportKHR(VkPhysicalDevice phy
 VkResult driver_GetPhysicalDeviceSurfaceSupportKHR(VkPhysicalDevice physical, uint32_t family,
                                                    VkSurfaceKHR surface, VkBool32 *out)
 {
-    *out = !surface->window.connection || driver_x11_can_show_window(surface->window);
+    *out = is_own(surface) && (!surface->window.connection || driver_x11_can_show_window(surface->window));
     return VK_SUCCESS;
 }
 
 VkResult driver_measure_surface(VkInstance instance, VkSurfaceKHR surface, driver_x11_shape *shape)
 {
+    if (!is_own(surface))
+        return driver_fail(instance, VK_ERROR_SURFACE_LOST_KHR,
+                           "only xcb, Xlib and headless surfaces are supported");
     return !surface->window.connection || driver_x11_measure(surface->window, shape)
                ? VK_SUCCESS
-               : driver_fail(instance, VK_ERROR_SURFACE_LOST_KHR, "the surface's window is gone");
+               : driver_fail(instance, VK_ERROR_SURFACE_LOST_KHR, DRIVER_WINDOW_IS_GONE);
 }
 
 VkResult driver_GetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice physical, VkSurfaceKHR surface,
@@ -93,7 +105,7 @@ VkResult driver_GetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice physica
 {
     driver_x11_shape shape = {.size = {UINT32_MAX, UINT32_MAX}};
     VkResult result = driver_measure_surface(physical->instance, surface, &shape);
-    bool has_window = surface->window.connection;
+    bool has_window = result == VK_SUCCESS && surface->window.connection;
     *out = (VkSurfaceCapabilitiesKHR){
         .minImageCount = 2,
         .currentExtent = shape.size,

@@ -1,5 +1,4 @@
-/* Swapchains. Presenting waits for the image and shows it from the caller's thread, since an Xlib display may
- * not be safe to use from another. So an image is free again as soon as it has been presented. */
+/* Swapchains and their images. */
 #include "driver/wsi/swapchain.h"
 
 #include <stdlib.h>
@@ -7,26 +6,9 @@
 #include "driver/queue.h"
 #include "driver/resource.h"
 #include "driver/wsi/surface.h"
-#include "raster/transfer.h"
-
-typedef struct swapchain_image {
-    VkImage handle;
-    VkDeviceMemory memory;
-    bool is_acquired;
-} swapchain_image;
-
-struct VkSwapchainKHR_T {
-    VkSurfaceKHR surface;
-    VkExtent2D size;
-    bool is_opaque, is_retired;
-    VkResult state;   /* what the latest present found: whether the window still fits, or is gone */
-    uint32_t *pixels; /* an image on its way to the window; NULL without one */
-    uint32_t next, image_count;
-    swapchain_image images[];
-};
 
 static VkResult create_image(VkDevice device, const VkSwapchainCreateInfoKHR *info,
-                             const VkAllocationCallbacks *callbacks, swapchain_image *image)
+                             const VkAllocationCallbacks *callbacks, driver_swapchain_image *image)
 {
     VkImageCreateInfo image_info = {
         .flags = info->flags & VK_SWAPCHAIN_CREATE_MUTABLE_FORMAT_BIT_KHR
@@ -82,8 +64,8 @@ VkResult driver_CreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoK
     VkResult result = driver_measure_surface(device->instance, info->surface, &(driver_x11_shape){0});
     if (result != VK_SUCCESS)
         return result;
-    VkSwapchainKHR swapchain =
-        driver_new(device, callbacks, sizeof *swapchain + info->minImageCount * sizeof(swapchain_image));
+    VkSwapchainKHR swapchain = driver_new(
+        device, callbacks, sizeof *swapchain + info->minImageCount * sizeof(driver_swapchain_image));
     if (!swapchain)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     result = fill_swapchain(device, info, callbacks, swapchain);
@@ -99,6 +81,7 @@ void driver_DestroySwapchainKHR(VkDevice device, VkSwapchainKHR swapchain,
 {
     if (!swapchain)
         return;
+    driver_finish_presents(device, swapchain);
     for (uint32_t i = 0; i < swapchain->image_count; i++) {
         driver_DestroyImage(device, swapchain->images[i].handle, callbacks);
         driver_FreeMemory(device, swapchain->images[i].memory, callbacks);
@@ -126,8 +109,9 @@ VkResult driver_AcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain, u
 {
     if (swapchain->is_retired)
         return VK_ERROR_OUT_OF_DATE_KHR;
-    if (swapchain->state < VK_SUCCESS)
-        return swapchain->state;
+    VkResult state = swapchain->state;
+    if (state < VK_SUCCESS)
+        return state;
     for (uint32_t i = 0; i < swapchain->image_count; i++) {
         uint32_t index = (swapchain->next + i) % swapchain->image_count;
         if (swapchain->images[index].is_acquired)
@@ -135,8 +119,10 @@ VkResult driver_AcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain, u
         swapchain->images[index].is_acquired = true;
         swapchain->next = index + 1;
         *out = index;
-        driver_signal_fence(device, fence);
-        return swapchain->state;
+        /* Its latest present may still be in the queue. The semaphore is waited for after that in any case.
+         */
+        driver_signal_fence_after(&device->queue, swapchain->images[index].present_serial, fence);
+        return state;
     }
     /* Only a present frees an image, and none may run during this call. */
     return timeout ? VK_TIMEOUT : VK_NOT_READY;
@@ -146,53 +132,4 @@ VkResult driver_AcquireNextImage2KHR(VkDevice device, const VkAcquireNextImageIn
 {
     return driver_AcquireNextImageKHR(device, info->swapchain, info->timeout, info->semaphore, info->fence,
                                       out);
-}
-
-/* Runs on the queue's thread, after all that the present's semaphores stand for. */
-static bool pack_image(VkDevice device, const driver_step *step, tw_error *error)
-{
-    VkSwapchainKHR swapchain = step->object;
-    VkBufferImageCopy2 whole = {.imageSubresource.layerCount = 1,
-                                .imageExtent = {swapchain->size.width, swapchain->size.height, 1}};
-    if (swapchain->pixels)
-        raster_copy_image_to_buffer(device->raster, (uint8_t *)swapchain->pixels,
-                                    &swapchain->images[step->value].handle->raster, &whole);
-    return true;
-}
-
-static VkResult present(VkQueue queue, VkSwapchainKHR swapchain, uint32_t index)
-{
-    VkExtent2D size = swapchain->size;
-    driver_x11_shape window = {.size = size};
-    VkResult result =
-        driver_queue_submit(queue, &(driver_step){pack_image, swapchain, index}, 1, VK_NULL_HANDLE);
-    if (result == VK_SUCCESS)
-        result = driver_QueueWaitIdle(queue);
-    if (result == VK_SUCCESS)
-        result = driver_measure_surface(queue->device->instance, swapchain->surface, &window);
-    if (result != VK_SUCCESS || !swapchain->pixels)
-        return result;
-
-    if (swapchain->is_opaque && window.depth == 32) {
-        for (size_t i = 0; i < (size_t)size.width * size.height; i++)
-            swapchain->pixels[i] |= 0xff000000;
-    }
-    driver_x11_show(swapchain->surface->window, swapchain->pixels, (driver_x11_shape){size, window.depth});
-    return window.size.width == size.width && window.size.height == size.height ? VK_SUCCESS
-                                                                                : VK_SUBOPTIMAL_KHR;
-}
-
-VkResult driver_QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info)
-{
-    VkResult worst = VK_SUCCESS;
-    for (uint32_t i = 0; i < info->swapchainCount; i++) {
-        VkSwapchainKHR swapchain = info->pSwapchains[i];
-        swapchain->state = present(queue, swapchain, info->pImageIndices[i]);
-        swapchain->images[info->pImageIndices[i]].is_acquired = false;
-        if (info->pResults)
-            info->pResults[i] = swapchain->state;
-        if (worst >= VK_SUCCESS && swapchain->state != VK_SUCCESS)
-            worst = swapchain->state;
-    }
-    return worst;
 }

@@ -141,6 +141,12 @@ bool jit_list(const jit *j, const ir_module *module, unsigned width, jit_listing
     return true;
 }
 
+bool jit_check_limits(const jit *j, const ir_module *shader, unsigned width, tw_error *error)
+{
+    return jit_check_local_size(shader, width, JIT_CPU_LOCAL_LIMIT, error) &&
+           pass_check_expanded_size(shader, &j->isa->passes, error);
+}
+
 static jit_symbol symbol_for(const ir_module *module, digest key)
 {
     jit_symbol symbol = {.key = key};

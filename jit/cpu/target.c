@@ -1,7 +1,6 @@
 /* The ops that depend on a wave being a vector: parameters, lane numbers, quads, and those of wave.h. */
 #include "jit/cpu/target.h"
 
-#include "base/thread.h"
 #include "jit/cpu/texels.h"
 #include "jit/cpu/watch.h"
 #include "jit/cpu/wave.h"
@@ -128,7 +127,7 @@ static void lower_store_quad(jit_lowering *l, const ir_instr *instr)
 static const jit_target cpu_target = {
     .add_function = add_function,
     .watch = jit_cpu_watch,
-    .local_limit = THREAD_STACK_SIZE / 2,
+    .local_limit = JIT_CPU_LOCAL_LIMIT,
     .ops =
         {
             [IR_OP_PARAM] = lower_param,

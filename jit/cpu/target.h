@@ -1,8 +1,13 @@
 /* The CPU as a target of the shared lowering. */
 #pragma once
 
+#include "base/thread.h"
 #include "jit/codegen.h"
 #include "jit/cpu/isa.h"
+
+enum {
+    JIT_CPU_LOCAL_LIMIT = THREAD_STACK_SIZE / 2 /* bytes of local arrays in a wave */
+};
 
 /* jit_generate, for waves of `width` lanes. */
 LLVMMemoryBufferRef jit_cpu_generate(const jit_isa *isa, const ir_module *module, unsigned width,

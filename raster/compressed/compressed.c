@@ -77,8 +77,7 @@ bool raster_compressed_lay_out(raster_image *blocks, raster_decoded *decoded, co
         (info->flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT) && !decode_alike(own, codec_of(own->twin));
     *decoded = (raster_decoded){.count = needs_twin ? 2 : 1, .formats = {info->format, own->twin}};
     for (uint32_t i = 0; i < decoded->count; i++) {
-        if (!raster_image_lay_out(&decoded->copies[i], raster_decoded_format(decoded->formats[i]),
-                                  info->extent, info->mipLevels, info->arrayLayers, false))
+        if (!raster_image_lay_out(&decoded->copies[i], raster_decoded_format(decoded->formats[i]), info))
             return false;
     }
     return raster_image_lay_out_blocks(blocks, raster_block_format(info->format), &decoded->copies[0],

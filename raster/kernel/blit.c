@@ -59,25 +59,13 @@ static ir_instr *filter_channel(const footprint *f, unsigned channel)
     return ir_fmul(b, values[0], ir_f32(b, raster_decode_scale(f->format, channel)));
 }
 
-/* Encoding clamps all but integers, of which it keeps the low bits. */
-static ir_instr *saturate(ir_builder *b, const raster_format *format, ir_instr *value, unsigned channel)
-{
-    unsigned bits = format->channels[channel].bits;
-    if (!bits || !raster_format_is_integer(format))
-        return value;
-    if (format->encoding == RASTER_UINT)
-        return ir_umin(b, value, ir_i32(b, bit_mask(bits)));
-    uint32_t most = bit_mask(bits - 1);
-    return ir_imax(b, ir_imin(b, value, ir_i32(b, most)), ir_i32(b, ~most));
-}
-
 static ir_instr *convert(const footprint *f, const raster_format *to)
 {
     if (to == f->format && !f->dimensions)
         return f->corners[0];
     ir_instr *values[4];
     for (unsigned c = 0; c < 4; c++)
-        values[c] = saturate(f->b, to, filter_channel(f, c), c);
+        values[c] = filter_channel(f, c);
     return raster_encode(f->b, to, values, 0xf, NULL);
 }
 

@@ -75,23 +75,33 @@ static void resume_wave(raster_frame *frame, compute_stage *stage, ir_instr *exi
     ir_end(b, has_lanes);
 }
 
+raster_split_shader raster_split_at_barriers(arena *a, arena *scratch, const ir_module *shader,
+                                             unsigned width)
+{
+    raster_split_shader split = {.module = ir_clone_module(a, scratch, shader)};
+    ir_function *fn = ir_entry(split.module);
+    uint32_t count = ir_workgroup_invocations(&shader->info);
+    split.together = pass_barriers_are_uniform(fn) && count % width == 0;
+    pass_split_counters(fn);
+    split.lane_state = pass_split_phases(fn, split.together);
+    split.shared_size = (uint32_t)align_up(shader->info.shared_size, RASTER_MEMORY_ALIGNMENT);
+    split.memory_size = split.shared_size + split.lane_state * align_up(count, width);
+    return split;
+}
+
 ir_module *raster_build_compute_kernel(arena *a, arena *scratch, const raster_kernel_source *source)
 {
     raster_shader *shader = arena_copy(a, source->shader, sizeof *shader);
-    ir_module *split = ir_clone_module(a, scratch, shader->module);
-    uint32_t count = ir_workgroup_invocations(&split->info);
-    bool together = pass_barriers_are_uniform(ir_entry(split)) && count % source->width == 0;
-    pass_split_counters(ir_entry(split));
-    uint64_t lane_state = pass_split_phases(ir_entry(split), together);
+    raster_split_shader split = raster_split_at_barriers(a, scratch, shader->module, source->width);
+    uint32_t count = ir_workgroup_invocations(&shader->module->info);
     raster_kernel_source split_source = *source;
     split_source.shader = shader;
-    shader->module = split;
+    shader->module = split.module;
 
     raster_frame frame;
     raster_frame_begin(&frame, a, scratch, &split_source, "compute");
     ir_builder *b = &frame.b;
-    uint32_t shared_size = (uint32_t)align_up(split->info.shared_size, RASTER_MEMORY_ALIGNMENT);
-    compute_stage stage = {.memory = PARAM(IR_I64, memory), .together = together};
+    compute_stage stage = {.memory = PARAM(IR_I64, memory), .together = split.together};
     ir_instr *rounds = ir_begin_loop(b), *any_ran = ir_variable(b, ir_bool(b, false));
     ir_instr *wave = raster_begin_count(b), *first = raster_mul_imm(b, wave, source->width);
     /* The mask changes nothing, but tells the passes the width. */
@@ -101,8 +111,9 @@ ir_module *raster_build_compute_kernel(arena *a, arena *scratch, const raster_ke
     frame.invocation = stage.local_index;
     ir_instr *exists =
         count % source->width ? ir_ult(b, stage.local_index, ir_i32(b, count)) : ir_bool(b, true);
-    if (lane_state) {
-        ir_instr *offset = raster_add_imm(b, raster_mul_imm(b, first, lane_state), (int32_t)shared_size);
+    if (split.lane_state) {
+        ir_instr *offset =
+            raster_add_imm(b, raster_mul_imm(b, first, split.lane_state), (int32_t)split.shared_size);
         resume_wave(&frame, &stage, exists, ir_iadd(b, stage.memory, ir_uconvert(b, IR_I64, offset)),
                     any_ran);
     } else {
@@ -114,8 +125,7 @@ ir_module *raster_build_compute_kernel(arena *a, arena *scratch, const raster_ke
     ir_end(b, rounds);
 
     ir_module *kernel = raster_frame_end(&frame);
-    uint64_t memory_size = shared_size + lane_state * align_up(count, source->width);
-    kernel->info.shared_size = (uint32_t)MIN(memory_size, UINT32_MAX);
+    kernel->info.shared_size = (uint32_t)MIN(split.memory_size, UINT32_MAX);
     kernel->info.loops_over_workgroup = true;
     return kernel;
 }

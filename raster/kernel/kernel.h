@@ -53,6 +53,19 @@ raster_kernel_builder raster_build_depth_kernel;
 /* It takes raster_resolve_params, and runs at any width. */
 raster_kernel_builder raster_build_resolve_kernel;
 
+/* A compute shader whose barriers have become returns, as its kernel holds it. See passes/phases.h. */
+typedef struct raster_split_shader {
+    ir_module *module;
+    bool together;        /* every wave is full, and its lanes all wait at one barrier */
+    uint64_t lane_state;  /* the bytes that a lane keeps across barriers */
+    uint32_t shared_size; /* where the lanes' state begins in the workgroup's memory */
+    uint64_t memory_size; /* of all that */
+} raster_split_shader;
+
+/* Call it in ir_guard. */
+raster_split_shader raster_split_at_barriers(arena *a, arena *scratch, const ir_module *shader,
+                                             unsigned width);
+
 /* The profile's subgroup size for a shader that can tell. For any other, the fastest wave on a CPU with that
  * many lanes in a register. */
 unsigned raster_choose_width(const raster_shader *shader, unsigned register_lanes);

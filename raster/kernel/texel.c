@@ -225,7 +225,9 @@ ir_instr *raster_encode_channel(ir_builder *b, const raster_format *format, ir_i
     case RASTER_SSCALED:
         return raster_and_imm(b, encode_signed(b, value, -signed_top - 1, signed_top, 1), mask);
     case RASTER_UINT:
+        return format->is_stencil ? raster_and_imm(b, value, mask) : ir_umin(b, value, ir_i32(b, mask));
     case RASTER_SINT:
+        value = ir_imax(b, ir_imin(b, value, ir_i32(b, mask / 2)), ir_i32(b, ~(mask / 2)));
         return raster_and_imm(b, value, mask);
     case RASTER_SFLOAT:
         value = ir_fcanon(b, value);

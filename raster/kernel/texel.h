@@ -16,7 +16,8 @@ ir_instr *raster_decode_unscaled(ir_builder *b, const raster_format *format, ir_
                                  unsigned channel);
 float raster_decode_scale(const raster_format *format, unsigned channel);
 
-/* A channel's bits, as the low bits of an i32. The format has no shared exponent. */
+/* A channel's bits, as the low bits of an i32. The format has no shared exponent. A value out of range
+ * saturates, except that a stencil value keeps its low bits. */
 ir_instr *raster_encode_channel(ir_builder *b, const raster_format *format, ir_instr *value,
                                 unsigned channel);
 /* A texel with the channels in `write_mask` from `values`, and the others from `old`, which may be NULL if

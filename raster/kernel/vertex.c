@@ -44,14 +44,11 @@ static ir_instr *fetch_attribute(raster_frame *frame, const ir_instr *load, cons
     const raster_format *format = raster_format_get(frame->source->key->vertex.formats[load->imm[0]]);
     if (!format)
         return ir_const_bits(b, load->type, 0);
-    /* Vulkan undoes the sRGB curve for images only. */
-    raster_format plain = *format;
-    plain.encoding = format->encoding == RASTER_SRGB ? RASTER_UNORM : format->encoding;
     ir_instr *texel = fetch_element(frame, stage, load->imm[0], raster_texel_type(format));
     ir_type type = ir_type_scalar(load->type);
     ir_instr *values[IR_MAX_COMPONENTS];
     for (unsigned c = 0; c < ir_type_count(load->type); c++) {
-        ir_instr *value = raster_decode(b, &plain, texel, load->imm[1] + c);
+        ir_instr *value = raster_decode(b, format, texel, load->imm[1] + c);
         values[c] = value->type == type ? value : ir_bitcast(b, type, value);
     }
     return ir_vec(b, ir_type_count(load->type), values);

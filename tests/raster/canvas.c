@@ -31,8 +31,11 @@ static raster_program *create_program(canvas *c, const char *fragment_name)
 static raster_view create_image(arena *a, VkFormat format)
 {
     raster_view view = {0};
-    assert_true(
-        raster_image_lay_out(&view.image, format, (VkExtent3D){CANVAS_WIDTH, CANVAS_HEIGHT, 1}, 1, 1, true));
+    assert_true(raster_image_lay_out(&view.image, format,
+                                     &(VkImageCreateInfo){.extent = {CANVAS_WIDTH, CANVAS_HEIGHT, 1},
+                                                          .mipLevels = 1,
+                                                          .arrayLayers = 1,
+                                                          .tiling = VK_IMAGE_TILING_LINEAR}));
     view.image.memory = arena_alloc(a, 1, view.image.size);
     return view;
 }

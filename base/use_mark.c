@@ -1,0 +1,50 @@
+#include "base/use_mark.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char variable[] = "TILEWAVE_USE_MARK";
+
+static void touch(const char *path)
+{
+    if (path)
+        utimensat(AT_FDCWD, path, NULL, AT_SYMLINK_NOFOLLOW);
+}
+
+bool use_mark_create(use_mark *mark, tw_error *error)
+{
+    const char *folder = getenv("TMPDIR");
+    folder = folder && *folder == '/' ? folder : P_tmpdir;
+    snprintf(mark->path, sizeof mark->path, "%s/tilewave-used-XXXXXX", folder);
+    int fd = mkstemp(mark->path);
+    if (fd < 0)
+        return error_set(error, "%s: cannot create a file: %s", folder, strerror(errno));
+    fchmod(fd, 0622); /* the program may go on as another user */
+    futimens(fd, (struct timespec[2]){0});
+    close(fd);
+    const char *outer = getenv(variable);
+    mark->outer = outer ? strdup(outer) : NULL;
+    setenv(variable, mark->path, true);
+    return true;
+}
+
+/* A mark that the program has deleted tells nothing, and is given the benefit of the doubt. */
+bool use_mark_finish(use_mark *mark)
+{
+    struct stat status;
+    bool is_touched = stat(mark->path, &status) != 0 || status.st_mtime != 0;
+    unlink(mark->path);
+    if (is_touched)
+        touch(mark->outer);
+    free(mark->outer);
+    return is_touched;
+}
+
+void use_mark_touch(void)
+{
+    touch(getenv(variable));
+}

@@ -1,0 +1,156 @@
+#include "cli/supervise.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* What the program is to start with. */
+typedef struct inheritance {
+    sigset_t mask;
+    sighandler_t on_child_end;
+    pid_t parent;
+} inheritance;
+
+/* On a failure it writes errno to `report`, which a successful exec closes. */
+static _Noreturn void become_program(char *const *words, const inheritance *inherited, int report)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != inherited->parent)
+        raise(SIGKILL);
+    signal(SIGCHLD, inherited->on_child_end);
+    sigprocmask(SIG_SETMASK, &inherited->mask, NULL);
+    execvp(words[0], words);
+    _exit(write(report, &errno, sizeof errno) < 0);
+}
+
+/* -1, with errno set, on a failure. */
+static pid_t start(char *const *words, const inheritance *inherited)
+{
+    int report[2], cause = 0;
+    if (pipe2(report, O_CLOEXEC) != 0)
+        return -1;
+    pid_t child = fork();
+    if (child == 0)
+        become_program(words, inherited, report[1]);
+    if (child < 0)
+        cause = errno;
+    close(report[1]);
+    if (read(report[0], &cause, sizeof cause) > 0)
+        waitpid(child, NULL, 0);
+    close(report[0]);
+    errno = cause;
+    return cause ? -1 : child;
+}
+
+static sigset_t signal_set_of(int number)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, number);
+    return set;
+}
+
+static void take_default_action(int number)
+{
+    sigset_t only = signal_set_of(number), before;
+    signal(number, SIG_DFL);
+    sigprocmask(SIG_UNBLOCK, &only, &before);
+    raise(number);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+}
+
+/* A signal that is sent to the whole process group, as by Ctrl-C, reaches the program by itself, and must not
+ * be forwarded as a second one. Nothing in a signal tells how it was sent. So a witness sits in the group
+ * with every signal blocked, and says on request whether it has had that one too. */
+typedef struct witness {
+    pid_t pid;
+    int line; /* a socket to it */
+} witness;
+
+static _Noreturn void bear_witness(int line)
+{
+    prctl(PR_SET_NAME, "signal witness"); /* or `pkill tilewave` would look like a signal to the group */
+    for (int number; read(line, &number, sizeof number) > 0;) {
+        sigset_t only = signal_set_of(number);
+        bool has_had = sigtimedwait(&only, NULL, &(struct timespec){0}) == number;
+        send(line, &has_had, sizeof has_had, 0);
+    }
+    _exit(0);
+}
+
+/* One that cannot be started answers no question. */
+static witness start_witness(void)
+{
+    int ends[2] = {-1, -1};
+    pid_t pid = socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) == 0 ? fork() : -1;
+    if (pid == 0) {
+        close(ends[0]);
+        bear_witness(ends[1]);
+    }
+    close(ends[1]);
+    return (witness){pid, ends[0]};
+}
+
+static void dismiss_witness(witness w)
+{
+    close(w.line);
+    if (w.pid > 0 && kill(w.pid, SIGKILL) == 0)
+        waitpid(w.pid, NULL, 0);
+}
+
+static bool went_to_group(witness w, int number)
+{
+    bool has_had = false;
+    return send(w.line, &number, sizeof number, MSG_NOSIGNAL) > 0 &&
+           read(w.line, &has_had, sizeof has_had) > 0 && has_had;
+}
+
+static int wait_for(pid_t child, witness w, const sigset_t *all)
+{
+    for (;;) {
+        int number = sigwaitinfo(all, NULL);
+        /* A program may have left the group, as a shell does for job control. */
+        if (number > 0 && number != SIGCHLD && !(went_to_group(w, number) && getpgid(child) == getpgrp()))
+            kill(child, number);
+        int status;
+        if (waitpid(child, &status, WNOHANG | WUNTRACED) != child)
+            continue;
+        if (!WIFSTOPPED(status))
+            return status;
+        /* A shell watches this process for its job to stop. SIGSTOP is left out: whoever sent that to the
+         * program may well continue the program alone. */
+        if (WSTOPSIG(status) != SIGSTOP)
+            take_default_action(WSTOPSIG(status));
+    }
+}
+
+bool supervise_run(char *const *words, int *status, tw_error *error)
+{
+    inheritance inherited = {.on_child_end = signal(SIGCHLD, SIG_DFL), .parent = getpid()};
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &inherited.mask);
+    pid_t child = start(words, &inherited);
+    if (child < 0)
+        return error_set(error, "%s: cannot run: %s", words[0], strerror(errno));
+    /* The other end of a pipe must see it close when the program closes it. */
+    close(STDIN_FILENO);
+    close(STDOUT_FILENO);
+    witness w = start_witness();
+    *status = wait_for(child, w, &all);
+    dismiss_witness(w);
+    return true;
+}
+
+int supervise_pass_on(int status)
+{
+    if (WIFEXITED(status))
+        return WEXITSTATUS(status);
+    prctl(PR_SET_DUMPABLE, 0); /* the core file is the program's */
+    take_default_action(WTERMSIG(status));
+    return 128 + WTERMSIG(status); /* a container's first process cannot kill itself */
+}

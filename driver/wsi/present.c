@@ -1,0 +1,103 @@
+/* Presenting. The queue's thread packs the image, after all that was submitted before it. The caller waits
+ * for that and shows the pixels itself, since an Xlib display may not be safe to use from another thread.
+ *
+ * But the queue may be stalled on a timeline semaphore or an event, which the caller might be about to
+ * signal. Then the call returns at once, and leaves the showing to the queue's thread. */
+#include "driver/queue.h"
+#include "driver/resource.h"
+#include "driver/wsi/surface.h"
+#include "driver/wsi/swapchain.h"
+#include "raster/transfer.h"
+
+static VkResult show(VkSwapchainKHR swapchain)
+{
+    VkExtent2D size = swapchain->size;
+    driver_x11_shape window;
+    if (!swapchain->pixels)
+        return VK_SUCCESS;
+    if (!driver_x11_measure(swapchain->surface->window, &window))
+        return VK_ERROR_SURFACE_LOST_KHR;
+    if (swapchain->is_opaque && window.depth == 32) {
+        for (size_t i = 0; i < (size_t)size.width * size.height; i++)
+            swapchain->pixels[i] |= 0xff000000;
+    }
+    driver_x11_show(swapchain->surface->window, swapchain->pixels, (driver_x11_shape){size, window.depth});
+    return window.size.width == size.width && window.size.height == size.height ? VK_SUCCESS
+                                                                                : VK_SUBOPTIMAL_KHR;
+}
+
+static bool run_present(VkDevice device, const driver_step *step, tw_error *error)
+{
+    VkSwapchainKHR swapchain = step->object;
+    VkBufferImageCopy2 whole = {.imageSubresource.layerCount = 1,
+                                .imageExtent = {swapchain->size.width, swapchain->size.height, 1}};
+    if (swapchain->pixels)
+        raster_copy_image_to_buffer(device->raster, (uint8_t *)swapchain->pixels,
+                                    &swapchain->images[step->value].handle->raster, &whole);
+    pthread_mutex_lock(&device->lock);
+    bool is_awaited = swapchain->awaited_serial == device->queue.retired_count + 1;
+    pthread_mutex_unlock(&device->lock);
+    if (!is_awaited)
+        swapchain->state = show(swapchain);
+    return true;
+}
+
+/* Returns whether the caller is to show the image, which has then been packed. */
+static bool wait_unless_stalled(VkQueue queue, VkSwapchainKHR swapchain, driver_swapchain_image *image)
+{
+    VkDevice device = queue->device;
+    pthread_mutex_lock(&device->lock);
+    image->present_serial = queue->submitted_count;
+    while (queue->retired_count < image->present_serial && !driver_queue_is_stalled(queue))
+        pthread_cond_wait(&device->changed, &device->lock);
+    bool is_packed = queue->retired_count >= image->present_serial;
+    swapchain->awaited_serial = 0;
+    pthread_mutex_unlock(&device->lock);
+    return is_packed;
+}
+
+static VkResult present(VkQueue queue, VkSwapchainKHR swapchain, uint32_t index)
+{
+    VkDevice device = queue->device;
+    /* No other thread may submit during this call, so the serial number is known. */
+    pthread_mutex_lock(&device->lock);
+    swapchain->awaited_serial = queue->submitted_count + 1;
+    pthread_mutex_unlock(&device->lock);
+    VkResult result =
+        driver_queue_submit(queue, &(driver_step){run_present, swapchain, index}, 1, VK_NULL_HANDLE);
+    if (result != VK_SUCCESS)
+        return swapchain->state = result;
+    if (!wait_unless_stalled(queue, swapchain, &swapchain->images[index]))
+        return swapchain->state;
+
+    pthread_mutex_lock(&device->lock);
+    result = driver_unlock_with_result(device, VK_SUCCESS) ?: show(swapchain);
+    if (result == VK_ERROR_SURFACE_LOST_KHR)
+        driver_log(device->instance, DRIVER_WINDOW_IS_GONE);
+    return swapchain->state = result;
+}
+
+VkResult driver_QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info)
+{
+    VkResult worst = VK_SUCCESS;
+    for (uint32_t i = 0; i < info->swapchainCount; i++) {
+        VkSwapchainKHR swapchain = info->pSwapchains[i];
+        VkResult result = present(queue, swapchain, info->pImageIndices[i]);
+        swapchain->images[info->pImageIndices[i]].is_acquired = false;
+        if (info->pResults)
+            info->pResults[i] = result;
+        if (worst >= VK_SUCCESS && result != VK_SUCCESS)
+            worst = result;
+    }
+    return worst;
+}
+
+void driver_finish_presents(VkDevice device, VkSwapchainKHR swapchain)
+{
+    pthread_mutex_lock(&device->lock);
+    for (uint32_t i = 0; i < swapchain->image_count; i++) {
+        while (device->queue.retired_count < swapchain->images[i].present_serial)
+            pthread_cond_wait(&device->changed, &device->lock);
+    }
+    pthread_mutex_unlock(&device->lock);
+}
