@@ -141,6 +141,11 @@ static bool access_memory(const machine *m, const ir_instr *instr, unsigned lane
     uint64_t address = sources[0].bits[0] + offset;
     if (sources[1].bits[0] > INT32_MAX || !may_access(m, address, size, !ir_has_trait(instr, IR_WRITES)))
         return error_set(m->error, "lane %u leaves its memory, at offset %" PRIu64, lane, offset);
+    uint64_t *trace = m->wave->volatile_trace;
+    if (trace && (instr->flags & IR_VOLATILE)) {
+        const uint64_t event[] = {*trace, instr->op, lane, address, size};
+        *trace = hash_bytes(event, sizeof event);
+    }
     ir_eval_access(instr, (uint8_t *)(uintptr_t)address, 0, &sources[2], result);
     return true;
 }

@@ -29,6 +29,8 @@ typedef struct ir_wave {
 
     ir_pipeline_op *pipeline; /* may be NULL */
     void *context;
+    /* A hash that each volatile `load` or `store` of each lane goes into, in order; or NULL. */
+    uint64_t *volatile_trace;
 
     unsigned invocations; /* in the workgroup; 0 for one whole wave */
     /* For every loop to look at, or NULL. The places that it gets are in the module's scratch arena. */

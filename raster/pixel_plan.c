@@ -1,6 +1,8 @@
 /* State that can have no effect is left out of the keys, so that it makes no new kernel and costs no time. */
 #include "raster/pixel_plan.h"
 
+#include <math.h>
+
 #include "raster/kernel/pattern.h"
 #include "raster/kernel/texel.h"
 #include "raster/program.h"
@@ -104,15 +106,15 @@ static void fill_uniforms(const raster_state *state, raster_uniforms *uniforms)
     }
 }
 
-/* Vulkan's minimum resolvable difference: a bias of one unit must change the stored depth at every pixel. For
- * a float format it is this times the triangle's exponent. For a UNORM one it is a level, rounded up to a
- * multiple of 2^-23. That is an even number of an f32's steps anywhere below 1, so interpolation cannot round
- * it away. */
-static float depth_bias_unit(const raster_format *format)
+/* A bias of one unit must change the stored depth at every pixel, but it is added to an f32 plane. A multiple
+ * of 2^-23 is an even number of an f32's steps anywhere below 1, so interpolation cannot round it away. Hence
+ * the unit is never less than that, which is two levels of a 24-bit format, as Vulkan allows. And 2^-16 is a
+ * hair under a 16-bit level, so a whole unit is raised to the next such multiple. */
+static float unorm_depth_bias(float units, unsigned bits)
 {
-    if (format->encoding == RASTER_SFLOAT)
-        return 0x1p-23f;
-    return (float)divide_up(1 << 23, bit_mask(format->channels[0].bits)) * 0x1p-23f;
+    float bias = ldexpf(fabsf(units), -(int)MIN(bits, 23));
+    float resolvable = (float)divide_up(1 << 23, bit_mask(bits)) * 0x1p-23f;
+    return copysignf(fabsf(units) >= 1 ? fmaxf(bias, resolvable) : bias, units);
 }
 
 static void fill_depth_bias(const raster_pass *pass, const raster_state *state, raster_job *job)
@@ -121,7 +123,9 @@ static void fill_depth_bias(const raster_pass *pass, const raster_state *state, 
         return;
     const raster_format *format = raster_format_get(pass->depth.view->image.format);
     job->bias_follows_exponent = format->encoding == RASTER_SFLOAT;
-    job->bias_constant = state->depth_bias_constant * depth_bias_unit(format);
+    job->bias_constant = job->bias_follows_exponent
+                             ? state->depth_bias_constant * 0x1p-23f
+                             : unorm_depth_bias(state->depth_bias_constant, format->channels[0].bits);
     job->bias_slope = state->depth_bias_slope;
     job->bias_clamp = state->depth_bias_clamp;
 }

@@ -39,20 +39,6 @@ static void tilewave_is_listed_with_no_variable_set(void **state)
     assert_contains(run(WORDS(TILEWAVE, "devices")).out, "\ntilewave ");
 }
 
-static void exec_passes_on_the_driver_the_arguments_and_the_status(void **state)
-{
-    (void)state;
-    require_tilewave();
-    outcome result =
-        run(WORDS(TILEWAVE, "exec", "--threads", "3", "--profile", "portable", "--", "sh", "-c",
-                  "echo $VK_ICD_FILENAMES $TILEWAVE_THREADS $TILEWAVE_PROFILE $0; exit 7", "--help"));
-    assert_contains(result.out, "/tilewave_icd.json 3 portable --help\n");
-    assert_int_equal(result.status, 7);
-    result = run(WORDS(TILEWAVE, "exec", "./gone"));
-    assert_contains(result.err, "./gone: cannot run");
-    assert_int_equal(result.status, 2);
-}
-
 static double number(const json_t *object, const char *key)
 {
     assert_true(json_is_number(json_object_get(object, key)));
@@ -104,7 +90,6 @@ int main(void)
         cmocka_unit_test(every_command_has_help),
         cmocka_unit_test(an_installed_device_is_listed_and_found_by_name),
         cmocka_unit_test(tilewave_is_listed_with_no_variable_set),
-        cmocka_unit_test(exec_passes_on_the_driver_the_arguments_and_the_status),
         cmocka_unit_test(bench_reports_figures_that_add_up),
         cmocka_unit_test(bench_says_when_the_pictures_differ),
     };

@@ -375,3 +375,12 @@ void *gpu_read_image(gpu *g, gpu_image *image, uint32_t level)
 {
     return gpu_read_aspect(g, image, level, image->whole.aspectMask);
 }
+
+VkSemaphore gpu_new_timeline(gpu *g, uint64_t value)
+{
+    return GPU_CREATE(
+        g, Semaphore,
+        INFO(VkSemaphoreCreateInfo, SEMAPHORE_CREATE_INFO,
+             .pNext = INFO(VkSemaphoreTypeCreateInfo, SEMAPHORE_TYPE_CREATE_INFO,
+                           .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE, .initialValue = value)));
+}

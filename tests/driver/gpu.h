@@ -106,6 +106,7 @@ void gpu_run(gpu *g);
 /* Orders everything recorded so far before everything that follows, and before the host. */
 void gpu_barrier(gpu *g);
 
+VkSemaphore gpu_new_timeline(gpu *g, uint64_t value);
 /* Mapped, and good for any use. `data` may be NULL. */
 gpu_buffer gpu_new_buffer(gpu *g, const void *data, size_t size);
 VkImageAspectFlags gpu_aspects(VkFormat format);

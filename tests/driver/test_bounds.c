@@ -91,6 +91,32 @@ static void buffers_and_arrays_of_descriptors(void **state)
     assert_memory_equal(buffer.data, words, sizeof words);
 }
 
+/* Every index here has a byte offset that is near zero, modulo 2^32. */
+static void offsets_never_wrap_into_a_buffer(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    uint32_t words[64];
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        words[i] = FOREIGN;
+    gpu_buffer buffer = gpu_new_buffer(g, words, sizeof words);
+    descriptor whole = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .buffer = {buffer.handle, 0, sizeof words}};
+    draw_bind(g, (descriptor[]){whole, whole, whole}, 3);
+    expect_green(
+        g, FRAGMENT_OUTPUT
+        "struct Pair { uint first; uint rest[3]; };"
+        "layout(binding = 0) buffer Endless { uvec4 before; uint endless[]; };"
+        "layout(binding = 1) buffer Sized { uvec4 head; uint sized[8]; };"
+        "layout(binding = 2) buffer Nested { uvec4 top; Pair pairs[]; };"
+        "const int wrapping[4] = int[](-1, -4, 1 << 30, -0x7fffffff - 1);"
+        "uint touch(int i) { uint seen = endless[i] | sized[i] | pairs[i].first | pairs[i].rest[i];"
+        "    endless[i] = sized[i] = pairs[i].first = pairs[i].rest[i] = 1;"
+        "    return seen | atomicAdd(endless[i], 1); }"
+        "void main() { uint seen = touch(wrapping[int(gl_FragCoord.x) % 4]) | touch(-1) | touch(1 << 30);"
+        "    for (int k = 0; k < 4; k++) seen |= touch(wrapping[k]);"
+        "    result = vec4(seen, 1, 0, 1); }");
+    assert_memory_equal(buffer.data, words, sizeof words);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -98,6 +124,7 @@ int main(void)
         GPU_TEST_UNVALIDATED(inputs_and_outputs),
         GPU_TEST_UNVALIDATED(push_constants),
         GPU_TEST_UNVALIDATED(buffers_and_arrays_of_descriptors),
+        GPU_TEST_UNVALIDATED(offsets_never_wrap_into_a_buffer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -220,6 +220,56 @@ static void memory_binds_through_the_extensible_calls(void **state)
     assert_int_equal(*words, 42);
 }
 
+/* A chained scan: each workgroup spins until the one before it has published its total. */
+static void a_workgroup_can_wait_for_an_earlier_one(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    bench b = bind_words(g);
+    draw_use_compute(g,
+                     "layout(binding = 0) coherent buffer Words { uint words[]; };"
+                     "void main() { uint group = gl_WorkGroupID.x, before = 0;"
+                     "    if (group > 0) { while (words[group - 1] == 0) {} before = words[group - 1]; }"
+                     "    for (uint i = 0; i < 20000; i++) before = before * words[1023] + before;"
+                     "    words[group] = before + 1; }",
+                     NULL);
+    vkCmdDispatch(g->commands, 1000, 1, 1);
+    gpu_run(g);
+    for (uint32_t i = 0; i < 1000; i++)
+        assert_int_equal(b.words[i], i + 1);
+}
+
+static void expect_refusal(gpu *g, const char *shader, const char *message)
+{
+    VkPipeline pipeline;
+    assert_int_equal(draw_try_compute(g, shader, NULL, &pipeline), VK_ERROR_UNKNOWN);
+    gpu_expect_message(g, message);
+}
+
+/* Kernels are built at the dispatch, where a failure could only lose the device. */
+static void a_shader_past_a_limit_is_refused_with_its_pipeline(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    bind_words(g);
+    const char *arrays = "", *sum = "0";
+    for (unsigned i = 0; i < 17; i++) {
+        arrays = arena_printf(&g->memory, "%s uint a%u[131072]; a%u[i] = %u;", arrays, i, i, i + 1);
+        sum = arena_printf(&g->memory, "%s + a%u[i ^ 1]", sum, i);
+    }
+    const char *start =
+        "#extension GL_KHR_shader_subgroup_arithmetic : require\n"
+        "layout(local_size_x = 64) in;" WORDS_AT_0 "void main() { uint i = words[gl_LocalInvocationIndex];";
+    expect_refusal(g, arena_printf(&g->memory, "%s %s words[0] = subgroupAdd(%s); }", start, arrays, sum),
+                   "the local arrays take more than");
+    expect_refusal(g, arena_printf(&g->memory, "%s %s barrier(); words[0] = %s; }", start, arrays, sum),
+                   "keeps across barriers");
+    expect_refusal(g,
+                   WORDS_AT_0 "\n#define TEN(x) x x x x x x x x x x\n"
+                              "float hundred(float x) { TEN(TEN(x = atan(x, 1 - x);)) return x; }"
+                              "void main() { float x = words[0]; TEN(TEN(x = hundred(hundred(x));))"
+                              "    words[0] = uint(x); }",
+                   "more than 400000 instructions");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -232,6 +282,8 @@ int main(void)
         GPU_TEST_UNVALIDATED(too_large_a_workgroup_is_refused),
         GPU_TEST(the_device_is_a_group_of_one),
         GPU_TEST(memory_binds_through_the_extensible_calls),
+        GPU_TEST(a_workgroup_can_wait_for_an_earlier_one),
+        GPU_TEST_UNVALIDATED(a_shader_past_a_limit_is_refused_with_its_pipeline),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -122,8 +122,6 @@ static void for_each_format(gpu *g, VkFormatFeatureFlags feature, unsigned at_le
             vkGetPhysicalDeviceFormatProperties(g->physical, f.number, &properties);
         if (!((properties.optimalTilingFeatures | properties.bufferFeatures) & feature))
             continue;
-        if (feature == VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT && is(&f, "SRGB"))
-            f.encoding = "UNORM"; /* the curve is for images only */
         choose_texels(g, &f);
         failed += !test(g, &f);
         tested++;

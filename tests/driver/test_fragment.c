@@ -194,6 +194,36 @@ static void fragments_that_fail_the_depth_test_still_feed_derivatives(void **sta
     expect_picture(draw_end(g, t.color), 0, x % 2 ? BLUE : (vec4){2});
 }
 
+/* A slanted plane meets every fraction of a level. Each layer must be in front of the one before. */
+static void one_unit_of_bias_wins_every_pixel(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    static const struct {
+        VkFormat format;
+        int layers;
+    } cases[] = {{VK_FORMAT_X8_D24_UNORM_PACK32, 4}, {VK_FORMAT_D16_UNORM, 2}};
+    uint64_t random = 1;
+    for (unsigned round = 0; round < 24; round++) {
+        int layers = cases[round % 2].layers;
+        float z = test_random_float(&random, 0.2f, 0.8f), per_x = test_random_float(&random, -0.1f, 0.1f);
+        targets t = begin_with_depth(g, cases[round % 2].format, 1);
+        pipeline_info info = draw_adding_pipeline();
+        info.rasterization.depthBiasEnable = true;
+        info.dynamic.dynamicStateCount = 1;
+        info.dynamic.pDynamicStates = &(VkDynamicState){VK_DYNAMIC_STATE_DEPTH_BIAS};
+        draw_use_pipeline(g, info);
+        vertex vertices[6];
+        draw_make_rectangle(vertices, WHOLE_TARGET, 0, RED);
+        for (vertex *v = vertices; v < vertices + COUNT_OF(vertices); v++)
+            v->position[2] = z + per_x * v->position[0] + 0.07f * v->position[1];
+        for (int layer = 0; layer < layers; layer++) {
+            vkCmdSetDepthBias(g->commands, (float)-layer, 0, 0);
+            draw_vertices(g, vertices, COUNT_OF(vertices));
+        }
+        expect_picture(draw_end(g, t.color), 0, (float)layers * RED);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -205,6 +235,7 @@ int main(void)
         GPU_TEST(derivatives_are_differences_in_a_quad),
         GPU_TEST(helper_lanes_feed_derivatives_and_write_nothing),
         GPU_TEST(fragments_that_fail_the_depth_test_still_feed_derivatives),
+        GPU_TEST(one_unit_of_bias_wins_every_pixel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -292,6 +292,27 @@ static void lines_cover_samples_unless_they_are_bresenhams(void **state)
     }
 }
 
+static void a_viewport_cuts_between_samples(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    gpu_image *target = begin(g, true);
+    pipeline_info info =
+        multisampled(draw_screen_pipeline(FRAGMENT_OUTPUT "void main() { result = vec4(1); }"), NULL);
+    info.viewport = (VkViewport){2.5f, 3.25f, 68.25f, 62.5f, 0, 1};
+    draw_use_pipeline(g, info);
+    vkCmdDraw(g->commands, 3, 1, 0, 0);
+    const vec4 *pixels = end(g, target);
+    foreach_pixel(x, y)
+    {
+        unsigned inside = 0;
+        for (unsigned s = 0; s < SAMPLES; s++) {
+            float at_x = (float)x + sample_x[s], at_y = (float)y + sample_y[s];
+            inside |= (at_x >= 2.5f && at_x < 70.75f && at_y >= 3.25f && at_y < 65.75f) << s;
+        }
+        expect_pixel(pixels, x, y, 0, from_bits(inside));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -305,6 +326,7 @@ int main(void)
         GPU_TEST(a_centroid_is_the_mean_of_the_covered_samples),
         GPU_TEST(inputs_are_interpolated_at_samples_and_offsets),
         GPU_TEST(an_element_to_interpolate_is_chosen_at_run_time),
+        GPU_TEST(a_viewport_cuts_between_samples),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -198,6 +198,27 @@ static void a_word_in_a_buffer_decides_what_is_drawn(void **state)
                                                : BLUE);
 }
 
+static void timestamps_in_a_pass_enclose_their_draws(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    static const VkPipelineStageFlagBits stages[] = {VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+                                                     VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT};
+    for (size_t s = 0; s < COUNT_OF(stages); s++) {
+        VkQueryPool pool = new_pool(g, VK_QUERY_TYPE_TIMESTAMP, 4);
+        gpu_image *target = draw_begin(g);
+        draw_use_pipeline(g, draw_adding_pipeline());
+        for (uint32_t i = 0; i < 4; i++) {
+            vkCmdWriteTimestamp(g->commands, stages[s], pool, i);
+            if (i < 3)
+                draw_rectangle(g, wide, 0, RED);
+        }
+        expect_picture(draw_end(g, target), 0, draw_contains(wide, x, y) ? 3 * RED : BLANK);
+        const uint64_t *times = await_results(g, pool, 4);
+        for (size_t i = 1; i < 4; i++)
+            assert_true(times[i] > times[i - 1]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -207,6 +228,7 @@ int main(void)
         GPU_TEST(results_follow_the_flags),
         GPU_TEST_WITH(timestamps_keep_order_on_the_hosts_clock, "VK_EXT_calibrated_timestamps"),
         GPU_TEST(a_word_in_a_buffer_decides_what_is_drawn),
+        GPU_TEST(timestamps_in_a_pass_enclose_their_draws),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -235,6 +235,63 @@ static void an_input_attachment_is_read_at_the_fragment(void **state)
     expect_picture(draw_end(g, images[0]), 0, (vec4){depths[y * WIDTH + x], 0, 0, 1});
 }
 
+static void a_stored_integer_saturates(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    static const struct {
+        VkFormat format;
+        const char *prefix, *value;
+        uint32_t expected;
+    } cases[] = {
+        {VK_FORMAT_A2R10G10B10_SINT_PACK32, "i", "600, -600, 5, 2", 1u << 30 | 511 << 20 | 512 << 10 | 5},
+        {VK_FORMAT_R8G8B8A8_UINT, "u", "256, 255, 0xffffffffu, 7", 0x07ffffff},
+        {VK_FORMAT_R16G16_SINT, "i", "32768, -32769, 0, 0", 0x80007fff},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        gpu_image *image = new_storage(
+            g,
+            (VkImageCreateInfo){.imageType = VK_IMAGE_TYPE_2D, .format = cases[i].format, .extent.width = 1},
+            NULL, 0);
+        descriptor d = storage_image(g, image, (VkImageViewCreateInfo){.viewType = VK_IMAGE_VIEW_TYPE_2D});
+        draw_bind(g, &d, 1);
+        shade(g, arena_printf(
+                     &g->memory,
+                     "layout(binding = 0) writeonly uniform %simage2D image;"
+                     "void main() { imageStore(image, ivec2(gl_FragCoord), %svec4(%s)); result = vec4(0); }",
+                     cases[i].prefix, cases[i].prefix, cases[i].value));
+        assert_int_equal(*(const uint32_t *)gpu_read_image(g, image, 0), cases[i].expected);
+    }
+}
+
+/* Only the pages around its last texel are ever touched. */
+static void an_image_can_be_as_large_as_its_limit(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    VkImageCreateInfo info = {.imageType = VK_IMAGE_TYPE_2D,
+                              .format = VK_FORMAT_R32G32_SFLOAT,
+                              .extent = {16384, 16384, 1},
+                              .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT};
+    VkImageFormatProperties limits;
+    CHECK(vkGetPhysicalDeviceImageFormatProperties(g->physical, info.format, info.imageType, info.tiling,
+                                                   info.usage, 0, &limits));
+    assert_int_equal(limits.maxResourceSize, (VkDeviceSize)16384 * 16384 * 8);
+    gpu_image *image = gpu_new_image(g, info);
+    gpu_transition(g, image, VK_IMAGE_LAYOUT_GENERAL);
+    const VkImageViewCreateInfo flat = {.viewType = VK_IMAGE_VIEW_TYPE_2D};
+    descriptor d = storage_image(g, image, flat);
+    draw_bind(g, &d, 1);
+    shade(g,
+          "layout(binding = 0, rg32f) uniform image2D image;"
+          "void main() { " PIXEL "imageStore(image, 16383 - pixel, vec4(pixel, 0, 0)); result = vec4(0); }");
+    gpu_barrier(g);
+    d = draw_texture(g, image, flat,
+                     (VkSamplerCreateInfo){.magFilter = VK_FILTER_LINEAR, .minFilter = VK_FILTER_LINEAR});
+    draw_bind(g, &d, 1);
+    expect_picture(shade(g, "layout(binding = 0) uniform sampler2D image;"
+                            "void main() { result = texture(image, 1 - gl_FragCoord.xy / 16384); }"),
+                   0, (vec4){x, y, 0, 1});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -244,6 +301,8 @@ int main(void)
         GPU_TEST(each_sample_is_stored_apart),
         GPU_TEST(texel_buffers_keep_to_their_range),
         GPU_TEST(an_input_attachment_is_read_at_the_fragment),
+        GPU_TEST(a_stored_integer_saturates),
+        GPU_TEST(an_image_can_be_as_large_as_its_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

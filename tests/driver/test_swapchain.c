@@ -131,15 +131,50 @@ static VkResult present_pattern(gpu *g, VkSwapchainKHR swapchain, uint32_t frame
                                             .pSwapchains = &swapchain, .pImageIndices = &index));
 }
 
+static void expect_pattern(Window window, uint32_t frame)
+{
+    XImage *shown = XGetImage(display, window, 0, 0, WIDTH, HEIGHT, AllPlanes, ZPixmap);
+    foreach_pixel(x, y) assert_int_equal(shown->f.get_pixel(shown, x, y), pattern(x, y, frame));
+    shown->f.destroy_image(shown);
+}
+
 static void expect_frames_in_window(gpu *g, VkSurfaceKHR surface, Window window)
 {
     VkSwapchainKHR swapchain = new_swapchain(g, surface, (VkExtent2D){WIDTH, HEIGHT}, VK_NULL_HANDLE);
     for (uint32_t frame = 0; frame < 5; frame++) {
         CHECK(present_pattern(g, swapchain, frame));
-        XImage *shown = XGetImage(display, window, 0, 0, WIDTH, HEIGHT, AllPlanes, ZPixmap);
-        foreach_pixel(x, y) assert_int_equal(shown->f.get_pixel(shown, x, y), pattern(x, y, frame));
-        shown->f.destroy_image(shown);
+        expect_pattern(window, frame);
     }
+    close_swapchain(g, swapchain, surface);
+}
+
+/* Every image is presented while the queue waits for the host, and one is acquired again. */
+static void presents_behind_a_timeline_wait(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    Window window = open_window();
+    VkSurfaceKHR surface = xlib_surface(g, window);
+    VkSwapchainKHR swapchain = new_swapchain(g, surface, (VkExtent2D){WIDTH, HEIGHT}, VK_NULL_HANDLE);
+    VkSemaphore timeline = gpu_new_timeline(g, 0);
+    VkSemaphoreSubmitInfo *wait =
+        INFO(VkSemaphoreSubmitInfo, SEMAPHORE_SUBMIT_INFO, .semaphore = timeline, .value = 1);
+    CHECK(vkQueueSubmit2(
+        g->queue, 1,
+        INFO(VkSubmitInfo2, SUBMIT_INFO_2, .waitSemaphoreInfoCount = 1, .pWaitSemaphoreInfos = wait),
+        VK_NULL_HANDLE));
+    for (uint32_t frame = 0; frame < 4; frame++)
+        CHECK(present_pattern(g, swapchain, frame));
+    VkFence fence = GPU_CREATE(g, Fence, INFO(VkFenceCreateInfo, FENCE_CREATE_INFO, .flags = 0));
+    CHECK(vkAcquireNextImageKHR(g->device, swapchain, UINT64_MAX, VK_NULL_HANDLE, fence, &(uint32_t){0}));
+    assert_int_equal(vkGetFenceStatus(g->device, fence), VK_NOT_READY);
+
+    CHECK(vkSignalSemaphore(
+        g->device, INFO(VkSemaphoreSignalInfo, SEMAPHORE_SIGNAL_INFO, .semaphore = timeline, .value = 1)));
+    CHECK(vkWaitForFences(g->device, 1, &fence, true, UINT64_MAX));
+    CHECK(vkQueueWaitIdle(g->queue));
+    expect_pattern(window, 3);
+    CHECK(present_pattern(g, swapchain, 4));
+    expect_pattern(window, 4);
     close_swapchain(g, swapchain, surface);
 }
 
@@ -229,6 +264,7 @@ int main(void)
         GPU_TEST(shows_frames_through_xlib),
         GPU_TEST(shows_frames_through_xcb),
         GPU_TEST_UNVALIDATED(tells_of_a_resized_and_a_closed_window),
+        GPU_TEST_UNVALIDATED(presents_behind_a_timeline_wait),
         GPU_TEST(presents_without_a_display),
         GPU_TEST_UNVALIDATED(runs_out_of_images_and_retires),
     };

@@ -5,15 +5,6 @@
 
 static const uint64_t moment = 1000000; /* a wait that is expected to time out */
 
-static VkSemaphore new_timeline(gpu *g, uint64_t value)
-{
-    return GPU_CREATE(
-        g, Semaphore,
-        INFO(VkSemaphoreCreateInfo, SEMAPHORE_CREATE_INFO,
-             .pNext = INFO(VkSemaphoreTypeCreateInfo, SEMAPHORE_TYPE_CREATE_INFO,
-                           .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE, .initialValue = value)));
-}
-
 static uint64_t value_of(gpu *g, VkSemaphore timeline)
 {
     uint64_t value;
@@ -59,7 +50,7 @@ static void the_host_waits_for_any_or_for_all(void **state)
 {
     gpu *g = *state;
     const uint64_t large = 1ull << 40;
-    VkSemaphore timelines[] = {new_timeline(g, 3), new_timeline(g, large)};
+    VkSemaphore timelines[] = {gpu_new_timeline(g, 3), gpu_new_timeline(g, large)};
     VkSemaphoreWaitInfo *wait = INFO(VkSemaphoreWaitInfo, SEMAPHORE_WAIT_INFO, .semaphoreCount = 2,
                                      .pSemaphores = timelines, .pValues = (uint64_t[]){2, large + 1});
     assert_int_equal(vkWaitSemaphores(g->device, wait, moment), VK_TIMEOUT);
@@ -75,7 +66,7 @@ static void the_host_waits_for_any_or_for_all(void **state)
 static void a_batch_may_wait_before_the_signal(void **state)
 {
     gpu *g = *state;
-    VkSemaphore timeline = new_timeline(g, 0);
+    VkSemaphore timeline = gpu_new_timeline(g, 0);
     gpu_buffer buffer = gpu_new_buffer(g, NULL, 8);
     vkCmdCopyBuffer(g->commands, buffer.handle, buffer.handle, 1, &(VkBufferCopy){0, 4, 4});
     gpu_barrier(g);
@@ -95,7 +86,7 @@ static void a_batch_may_wait_before_the_signal(void **state)
 static void each_batch_signals_before_the_next_waits(void **state)
 {
     gpu *g = *state;
-    VkSemaphore gate = new_timeline(g, 0), progress = new_timeline(g, 0);
+    VkSemaphore gate = gpu_new_timeline(g, 0), progress = gpu_new_timeline(g, 0);
     VkSemaphore binary = GPU_CREATE(g, Semaphore, INFO(VkSemaphoreCreateInfo, SEMAPHORE_CREATE_INFO));
     const VkPipelineStageFlags stages[] = {VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
                                            VK_PIPELINE_STAGE_ALL_COMMANDS_BIT};
@@ -142,7 +133,7 @@ static void *run_legs(void *argument)
 static void threads_and_the_queue_run_a_relay(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
-    VkSemaphore from_queue = new_timeline(g, 0), to_queue = new_timeline(g, 0);
+    VkSemaphore from_queue = gpu_new_timeline(g, 0), to_queue = gpu_new_timeline(g, 0);
     runner runners[RUNNERS];
     for (uint64_t i = 0; i < RUNNERS; i++) {
         runners[i] = (runner){.g = g, .from_queue = from_queue, .to_queue = to_queue, .first_leg = i};

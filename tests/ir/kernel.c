@@ -30,19 +30,28 @@ static void fill_params(uint64_t params[PARAM_COUNT], const kernel_io *io)
     memcpy(params + KERNEL_FIRST_UNIFORM, io->uniforms, sizeof io->uniforms);
 }
 
-bool kernel_interpret(const ir_module *module, unsigned width, const kernel_io *io, tw_error *error)
+static bool interpret(const ir_module *module, unsigned width, const kernel_io *io, uint64_t *trace,
+                      tw_error *error)
 {
     uint64_t params[PARAM_COUNT];
     fill_params(params, io);
     ir_region regions[] = {{io->input, io->input_size}, {io->output, io->output_size}};
     ir_wave wave = {width, params, PARAM_COUNT, STEP_LIMIT, regions, .region_count = COUNT_OF(regions)};
+    wave.volatile_trace = trace;
     return ir_interpret(module, &wave, error);
 }
 
-static bool run_candidate(const comparison *c, const kernel_io *io, tw_error *error)
+bool kernel_interpret(const ir_module *module, unsigned width, const kernel_io *io, tw_error *error)
 {
+    return interpret(module, width, io, NULL, error);
+}
+
+static bool run_candidate(const comparison *c, const kernel_io *io, uint64_t expected_trace, tw_error *error)
+{
+    uint64_t trace = 0;
     if (!c->entry)
-        return kernel_interpret(c->module, c->width, io, error);
+        return interpret(c->module, c->width, io, &trace, error) &&
+               (trace == expected_trace || error_set(error, "the volatile accesses are not the same"));
     uint64_t params[PARAM_COUNT];
     fill_params(params, io);
     c->entry(params);
@@ -66,10 +75,11 @@ static bool same_bytes(const uint8_t *expected, const uint8_t *actual, size_t si
 static bool compare_wave(arena *a, const comparison *c, const kernel_io *io, tw_error *error)
 {
     const void *initial = arena_copy(a, io->output, io->output_size);
-    bool ok = kernel_interpret(c->reference, c->width, io, error) || error_wrap(error, "the reference: ");
+    uint64_t trace = 0;
+    bool ok = interpret(c->reference, c->width, io, &trace, error) || error_wrap(error, "the reference: ");
     const void *expected = arena_copy(a, io->output, io->output_size);
     memcpy(io->output, initial, io->output_size);
-    ok = ok && run_candidate(c, io, error) && same_bytes(expected, io->output, io->output_size, error);
+    ok = ok && run_candidate(c, io, trace, error) && same_bytes(expected, io->output, io->output_size, error);
     memcpy(io->output, initial, io->output_size);
     return ok;
 }

@@ -35,7 +35,7 @@ bool kernel_interpret(const ir_module *module, unsigned width, const kernel_io *
 
 /* The functions below run each of `count` waves, and leave their outputs as they were. */
 
-/* Whether the interpreter gives the same output for both modules. */
+/* Whether the interpreter gives the same output for both modules, by the same volatile accesses. */
 bool kernel_compare(const ir_module *reference, const ir_module *module, unsigned width,
                     const kernel_io *waves, size_t count, tw_error *error);
 /* Whether `module`, put through pass_finish and compiled, gives what the interpreter gives for `reference`.

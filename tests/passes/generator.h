@@ -70,6 +70,13 @@ static inline bool gen_chance(generator *g, unsigned percent)
 
 #define GEN_PICK(g, array) ((array)[gen_below(g, COUNT_OF(array))])
 
+/* The flags of an access to memory that may be written. The SPIR-V reader makes coherent ones volatile too.
+ */
+static inline unsigned gen_volatility(generator *g)
+{
+    return gen_chance(g, 40) ? IR_VOLATILE : 0;
+}
+
 /* Whether control can reach the cursor. */
 static inline bool gen_is_open(const generator *g)
 {

@@ -173,9 +173,11 @@ ir_instr *gen_quad_offset(generator *g, ir_type scalar)
 static ir_instr *load_memory(generator *g)
 {
     ir_builder *b = g->b;
-    if (gen_chance(g, 40))
-        return ir_load(b, IR_I32, g->output, gen_area_offset(g, sizeof(uint32_t)), 0, 0);
-    static const unsigned flag_sets[] = {0, IR_READ_ONLY, IR_READ_ONLY | IR_SAFE};
+    if (gen_chance(g, 40)) {
+        ir_instr *offset = gen_area_offset(g, sizeof(uint32_t));
+        return ir_load(b, IR_I32, g->output, offset, 0, gen_volatility(g));
+    }
+    static const unsigned flag_sets[] = {0, IR_READ_ONLY, IR_READ_ONLY | IR_SAFE, IR_VOLATILE | IR_SAFE};
     unsigned row = gen_below(g, GEN_TYPE_COUNT), size = ir_type_bits(g->types[row]) / 8;
     ir_instr *index = ir_and(b, some_index(g), ir_i32(b, IR_MAX_WIDTH / 2 - 1));
     index = ir_iadd(b, index, ir_i32(b, gen_below(g, IR_MAX_WIDTH / 2)));
@@ -183,9 +185,29 @@ static ir_instr *load_memory(generator *g)
                    GEN_PICK(g, flag_sets));
 }
 
+/* A shuffle, a reduction or a scan. */
+static ir_instr *subgroup_op(generator *g, unsigned depth)
+{
+    static const ir_op ops[] = {IR_OP_SHUFFLE, IR_OP_REDUCE, IR_OP_SCAN};
+    ir_op op = GEN_PICK(g, ops);
+    ir_combiner combiner = gen_below(g, IR_COMBINE_EXCHANGE);
+    ir_type type = combiner >= IR_COMBINE_FADD ? IR_F32 : gen_chance(g, 20) ? IR_I64 : IR_I32;
+    ir_instr *value = gen_expression(g, type, depth);
+    if (op == IR_OP_SHUFFLE) {
+        ir_instr *lane = gen_expression(g, IR_I32, 0);
+        return ir_emit(g->b, op, type, value, lane);
+    }
+    ir_instr *result = ir_emit(g->b, op, type, value);
+    result->imm[0] = combiner;
+    result->imm[1] = gen_chance(g, 50) ? 0 : op == IR_OP_SCAN ? 1 : 2u << gen_below(g, 3);
+    return result;
+}
+
 static ir_instr *wave_op(generator *g, unsigned depth)
 {
     static const ir_op derivatives[] = {IR_OP_DDX_COARSE, IR_OP_DDY_COARSE, IR_OP_DDX_FINE, IR_OP_DDY_FINE};
+    if (gen_chance(g, 40))
+        return subgroup_op(g, depth);
     if (gen_chance(g, 50)) {
         ir_op op = GEN_PICK(g, derivatives);
         ir_instr *value = gen_expression(g, IR_F32, depth);

@@ -92,7 +92,28 @@ static void show_value(generator *g)
 static void store_memory(generator *g)
 {
     ir_instr *offset = gen_area_offset(g, sizeof(uint32_t));
-    ir_store(g->b, g->output, offset, 0, some_value(g, IR_I32));
+    ir_instr *store = ir_store(g->b, g->output, offset, 0, some_value(g, IR_I32));
+    store->flags = gen_volatility(g);
+}
+
+/* Loads of one word and its neighbour, which tempt a pass to merge or remove them, or a loop that polls a
+ * word. */
+static void poll_memory(generator *g)
+{
+    ir_builder *b = g->b;
+    ir_instr *offset = gen_area_offset(g, sizeof(uint32_t));
+    if (gen_chance(g, 50)) {
+        for (unsigned count = 2 + gen_below(g, 2); count; count--)
+            ir_load(b, IR_I32, g->output, offset, gen_below(g, 2) * sizeof(uint32_t), IR_VOLATILE);
+        return;
+    }
+    ir_instr *tries = ir_variable(b, ir_i32(b, 1 + gen_below(g, 3))), *loop = ir_begin_loop(b);
+    ir_instr *word = ir_load(b, IR_I32, g->output, offset, 0, IR_VOLATILE);
+    ir_break_if(b, ir_ine(b, word, ir_i32(b, 0)), loop);
+    ir_instr *left = ir_isub(b, ir_get(b, IR_I32, tries), ir_i32(b, 1));
+    ir_set(b, tries, left);
+    ir_break_if(b, ir_ieq(b, left, ir_i32(b, 0)), loop);
+    ir_end(b, loop);
 }
 
 static void jump_out(generator *g)
@@ -185,12 +206,12 @@ static void statement(generator *g)
         unsigned percent;
         bool nests;
     } kinds[] = {
-        {assign, 31, false},       {declare_variable, 4, false},
+        {assign, 29, false},       {declare_variable, 4, false},
         {declare_array, 4, false}, {show_value, 3, false},
         {store_memory, 3, false},  {call, 7, false},
         {choose_value, 3, false},  {gen_conditional_jump, 12, true},
         {branch, 10, true},        {switch_on_value, 3, true},
-        {gen_loop, 20, true},
+        {gen_loop, 20, true},      {poll_memory, 2, false},
     };
     size_t kind = 0;
     for (unsigned choice = gen_below(g, 100); choice >= kinds[kind].percent; kind++)

@@ -48,6 +48,7 @@ canvas *canvas_create(const char *threads, const char *cpu)
     CHECK(c->device = raster_device_create(&error));
     c->solid = create_program(c, "solid.frag");
     c->holes = create_program(c, "holes.frag");
+    c->waves = create_program(c, "waves.frag");
     c->color = create_image(&c->arena, VK_FORMAT_R32G32B32A32_SFLOAT);
     c->depth = create_image(&c->arena, VK_FORMAT_D32_SFLOAT);
     return c;
@@ -57,6 +58,7 @@ void canvas_destroy(canvas *c)
 {
     raster_program_destroy(c->solid);
     raster_program_destroy(c->holes);
+    raster_program_destroy(c->waves);
     raster_device_destroy(c->device);
     arena_free(&c->arena);
     test_free(c);

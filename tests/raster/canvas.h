@@ -17,6 +17,7 @@ typedef struct canvas {
     arena arena;
     raster_device *device;
     raster_program *solid, *holes; /* the second discards where alpha is below a half */
+    raster_program *waves;         /* its colour tells which pixels share a subgroup */
     raster_view color, depth;
 } canvas;
 

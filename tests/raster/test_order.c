@@ -89,6 +89,38 @@ static void threads_and_instruction_sets_change_nothing(void **state)
     }
 }
 
+/* Large triangles, which fill a tile's queue, and then a draw that can see its waves. */
+static uint64_t draw_waves_over_layers(canvas *c, uint64_t seed)
+{
+    uint64_t random = seed;
+    canvas_begin(c);
+    for (unsigned draw = 0; draw < 3; draw++) {
+        raster_state state = random_state(&random);
+        size_t layers = 10 + test_random(&random) % 60, count = 300 + test_random(&random) % 600;
+        canvas_draw(c, c->solid, &state, random_triangles(c, layers, 6, &random), 3 * layers, NULL, 0);
+        state = random_state(&random);
+        canvas_draw(c, c->waves, &state, random_triangles(c, count, 0.5f, &random), 3 * count, NULL, 0);
+    }
+    canvas_end(c);
+    return canvas_hash(c);
+}
+
+/* A device that has drawn much has compiled kernels that a new one lacks. */
+static void a_frame_does_not_depend_on_earlier_frames(void **state)
+{
+    (void)state;
+    canvas *veteran = canvas_create("2", NULL);
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        canvas *novice = canvas_create("1", NULL);
+        uint64_t first = draw_waves_over_layers(novice, seed);
+        canvas_destroy(novice);
+        draw_mixture(veteran, seed, false);
+        for (unsigned frame = 0; frame < 3; frame++)
+            assert_int_equal(draw_waves_over_layers(veteran, seed), first);
+    }
+    canvas_destroy(veteran);
+}
+
 static void a_draw_of_several_batches_equals_its_parts(void **state)
 {
     (void)state;
@@ -101,10 +133,14 @@ static void a_draw_of_several_batches_equals_its_parts(void **state)
     blended.depth_test = blended.depth_write = true;
     blended.depth_compare = VK_COMPARE_OP_LESS;
 
+    uint64_t untouched = canvas_hash(c);
     canvas_begin(c);
     canvas_draw(c, c->solid, &blended, vertices, 3 * parts * count, NULL, 0);
+    uint64_t after_first_batches = canvas_hash(c); /* only the end of a batch writes to the images */
     canvas_end(c);
     uint64_t whole = canvas_hash(c);
+    assert_int_not_equal(after_first_batches, untouched);
+    assert_int_not_equal(whole, after_first_batches);
 
     canvas_begin(c);
     for (size_t part = 0; part < parts; part++) {
@@ -122,6 +158,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pass_equals_its_triangles_drawn_one_by_one),
         cmocka_unit_test(threads_and_instruction_sets_change_nothing),
+        cmocka_unit_test(a_frame_does_not_depend_on_earlier_frames),
         cmocka_unit_test(a_draw_of_several_batches_equals_its_parts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -146,6 +146,33 @@ static void test_specialization_sizes_arrays_and_workgroups(void **state)
     assert_int_equal(seen[1], 16);
 }
 
+/* Each memory is read twice for nothing, and in a loop that has no other effect. */
+static void test_volatile_and_coherent_loads_all_stay(void **state)
+{
+    static const char model[] =
+        "#pragma use_vulkan_memory_model\n#extension GL_KHR_memory_scope_semantics : require\n";
+    static const struct {
+        const char *declaration, *read;
+        ir_op op;
+    } cases[] = {
+        {"layout(binding = 1) coherent readonly restrict buffer F { int flag; };", "flag", IR_OP_LOAD_BUFFER},
+        {"layout(binding = 1) buffer F { int plain; volatile int flag; };", "flag", IR_OP_LOAD_BUFFER},
+        {"layout(binding = 1, r32i) coherent uniform iimage2D flags;", "imageLoad(flags, ivec2(0)).x",
+         IR_OP_LOAD_IMAGE},
+        {"layout(binding = 1, r32i) volatile uniform iimageBuffer flags;", "imageLoad(flags, 0).x",
+         IR_OP_LOAD_IMAGE},
+    };
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        const char *read = cases[i / 2].read;
+        const char *text =
+            arena_printf(*state, "%s%s void main() { int twice = %s - %s; while (%s == 0) {} }",
+                         i % 2 ? model : "", cases[i / 2].declaration, read, read, read);
+        ir_module *module = shader_read(*state, shader_compile(*state, IR_STAGE_COMPUTE, text, false), true);
+        assert_int_equal(shader_count(module, cases[i / 2].op, IR_VOLATILE), 3);
+        assert_int_equal(shader_count(module, IR_OP_LOOP, 0), 1);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -154,6 +181,7 @@ int main(void)
         shader_test(test_layouts),
         shader_test(test_loads_are_read_only_where_nothing_can_change_them),
         shader_test(test_specialization_sizes_arrays_and_workgroups),
+        shader_test(test_volatile_and_coherent_loads_all_stay),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,6 +17,16 @@ ASSEMBLY_CASE(a_pointer_walks_through_a_loop, x + (x + 4),
     "%done = OpLabel  %found = OpLoad %int %p  %steps = OpPtrDiff %int %p %first\n"
     "    %sum = OpIAdd %int %found %steps  OpReturnValue %sum")
 
+ASSEMBLY_CASE(a_pointer_does_not_wrap_around, x,
+    .preamble = VARIABLE_POINTERS, .decorations = STRIDE, .declarations =
+    "%lap = OpConstant %int 1073741824  %back = OpConstant %int -100  %on = OpConstant %int 100\n"
+    "%long_lap = OpConstant %long 4294967296", .body =
+    OWN_VALUE "%far = OpPtrAccessChain %int_in_buffer %own %lap  OpStore %far %9\n"
+    "%wide = OpSConvert %long %me  %index = OpIAdd %long %wide %long_lap\n"
+    "%farther = OpAccessChain %int_in_buffer %values %0 %index  OpStore %farther %8\n"
+    "%before = OpPtrAccessChain %int_in_buffer %own %back  %again = OpPtrAccessChain %int_in_buffer %before %on\n"
+    "%y = OpLoad %int %again  OpReturnValue %y")
+
 ASSEMBLY_CASE(a_null_pointer_equals_no_other, x < 0 ? 7 : x,
     .preamble = VARIABLE_POINTERS, .declarations =
     "%null = OpConstantNull %int_in_buffer  %holder = OpTypePointer Function %int_in_buffer", .body =
@@ -95,6 +105,7 @@ int main(void)
         shader_test(test_a_pointer_chooses_between_arrays_of_buffers),
         shader_test(test_shared_blocks_lie_over_each_other),
         shader_test(test_an_undefined_pointer_may_go_unused),
+        shader_test(test_a_pointer_does_not_wrap_around),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

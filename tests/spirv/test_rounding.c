@@ -66,6 +66,12 @@ ASSEMBLY_CASE(ldexp_spans_every_float, (int)float_to_bits(ldexpf(0x1.7p127f, -26
     .declarations = "%large = OpConstant %float 0x1.7p127  %least = OpConstant %int -260", .body =
     "%exponent = OpISub %int %least %x  %y = OpExtInst %float %glsl Ldexp %large %exponent\n"
     "%bits = OpBitcast %int %y  OpReturnValue %bits")
+
+/* The exponent is x times 2^32, whose low half is zero. */
+ASSEMBLY_CASE(ldexp_takes_all_of_a_long_exponent, (int)float_to_bits(x < 0 ? 0 : x ? INFINITY : 1),
+    .declarations = "%one = OpConstant %float 1  %step = OpConstant %long 4294967296", .body =
+    "%wide = OpSConvert %long %x  %exponent = OpIMul %long %wide %step\n"
+    "%y = OpExtInst %float %glsl Ldexp %one %exponent  %bits = OpBitcast %int %y  OpReturnValue %bits")
 /* clang-format on */
 
 int main(void)
@@ -75,6 +81,7 @@ int main(void)
         shader_test(test_a_double_is_rounded_to_a_half_once),
         shader_test(test_a_product_with_zero_keeps_its_sign),
         shader_test(test_ldexp_spans_every_float),
+        shader_test(test_ldexp_takes_all_of_a_long_exponent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
