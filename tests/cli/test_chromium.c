@@ -4,15 +4,16 @@
 
 #include "tests/cli/run.h"
 
-/* The page writes its renderer's name and its picture into the document. */
+/* The page writes its renderer's name and its picture into the document. Chromium's list of workarounds
+ * denies WebGL 2 to Debian 12's lavapipe, so neither driver gets any. */
 static picture draw_knot(const char *manifest, const char *renderer)
 {
-    outcome result =
-        run(WORDS(format("VK_DRIVER_FILES=%s", manifest), "chromium", "--headless", "--use-angle=vulkan",
-                  "--enable-gpu", "--ignore-gpu-blocklist", "--no-first-run", "--disable-quic",
-                  "--disable-background-networking", "--disable-component-update", "--disable-sync",
-                  format("--user-data-dir=%s", renderer), "--dump-dom",
-                  "file://" TEST_SOURCE_DIR "/tests/cli/knot.html", geteuid() == 0 ? "--no-sandbox" : NULL));
+    outcome result = run(WORDS(
+        format("VK_DRIVER_FILES=%s", manifest), "chromium", "--headless", "--use-angle=vulkan",
+        "--enable-gpu", "--ignore-gpu-blocklist", "--disable-gpu-driver-bug-workarounds", "--no-first-run",
+        "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync",
+        format("--user-data-dir=%s", renderer), "--dump-dom",
+        "file://" TEST_SOURCE_DIR "/tests/cli/knot.html", geteuid() == 0 ? "--no-sandbox" : NULL));
     if (result.status == 127)
         skip();
     const char *report = strstr(result.out, "200000 triangles on ");

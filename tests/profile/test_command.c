@@ -60,9 +60,9 @@ static void each_way_to_choose_one_reaches_the_shader_and_the_png(void **state)
     assert_contains(succeed(WORDS("TILEWAVE_PROFILE=mali", program, "compile", scene)), "f16");
     assert_null(strstr(succeed(WORDS(program, "compile", scene)), "f16"));
     /* A program may leave the folder that the file was named from. */
-    assert_contains(succeed(WORDS(program, "exec", "--profile", "phone.json", "--", "env", "-C", "/", program,
-                                  "devices")),
-                    "Tilewave (mali,subgroup_size=8)");
+    outcome listed =
+        tilewave(0, "exec", "--profile", "phone.json", "--", "env", "-C", "/", program, "devices");
+    assert_contains(listed.out, "Tilewave (mali,subgroup_size=8)");
 }
 
 static void a_bad_file_stops_each_command_at_its_line(void **state)
