@@ -7,7 +7,7 @@ endfunction()
 
 # tilewave_tests(LIBS...): one cmocka program and one CTest entry, FOLDER.NAME, for each test_NAME.c in this
 # folder. The folder's other C files are shared by those programs, as the library tests_FOLDER.
-# A program that exits with 77 is reported as skipped.
+# A program in which a case is skipped, and none fails, is reported as skipped.
 function(tilewave_tests)
     get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
     file(GLOB programs CONFIGURE_DEPENDS test_*.c)
@@ -22,11 +22,13 @@ function(tilewave_tests)
     foreach(source ${programs})
         string(REGEX REPLACE ".*/test_(.*)\\.c$" "\\1" name ${source})
         add_executable(test_${folder}_${name} ${source})
-        target_link_libraries(test_${folder}_${name} PRIVATE ${libs})
+        target_link_libraries(test_${folder}_${name} PRIVATE ${libs} test_exit_status)
         add_test(NAME ${folder}.${name} COMMAND test_${folder}_${name})
         set_tests_properties(${folder}.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
         if(${folder}.${name} IN_LIST slow_tests)
             set_tests_properties(${folder}.${name} PROPERTIES LABELS slow COST 100)
+        elseif(${folder}.${name} IN_LIST differential_tests)
+            set_tests_properties(${folder}.${name} PROPERTIES LABELS differential COST 100)
         endif()
     endforeach()
 endfunction()

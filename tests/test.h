@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-/* The exit status of a test program that cannot run here. CTest reports it as skipped. */
+/* The exit status of a test program that cannot run here, or not all of it. CTest reports it as skipped. */
 enum {
     TEST_SKIPPED = 77
 };

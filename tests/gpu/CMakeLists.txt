@@ -5,7 +5,7 @@ target_link_libraries(test_gpu_compile PRIVATE PkgConfig::JANSSON)
 execute_process(COMMAND ${LLVM_CONFIG} --includedir OUTPUT_VARIABLE llvm_includedir OUTPUT_STRIP_TRAILING_WHITESPACE)
 target_include_directories(test_gpu_amd SYSTEM PRIVATE ${llvm_includedir})
 target_link_libraries(test_gpu_amd PRIVATE tw_gpu)
-target_compile_definitions(test_gpu_amd PRIVATE GLSLC="${GLSLC}")
+target_compile_definitions(test_gpu_amd PRIVATE GLSLC="${GLSLC}" LINKER="${LLD}")
 
 add_library(mock_cuda MODULE mock/cuda.c)
 set_target_properties(mock_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1

@@ -125,9 +125,8 @@ static void a_kernel_links_into_a_loadable_code_object(void **state)
 {
     (void)state;
     disassemble(KERNEL("blur.comp"), "gfx1100", "32");
-    outcome linked = run(WORDS("ld.lld", "-shared", "--no-undefined", "object", "-o", "blur.hsaco"));
-    if (linked.status == 127)
-        skip();
+    outcome linked =
+        run(WORDS(require_path(LINKER), "-shared", "--no-undefined", "object", "-o", "blur.hsaco"));
     assert_string_equal(linked.err, "");
     assert_int_equal(linked.status, 0);
 }

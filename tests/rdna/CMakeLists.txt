@@ -2,7 +2,6 @@ execute_process(COMMAND ${LLVM_CONFIG} --includedir OUTPUT_VARIABLE llvm_include
 tilewave_tests(tw_gpu)
 target_include_directories(tests_rdna SYSTEM PRIVATE ${llvm_includedir})
 
-find_program(LLD NAMES ld.lld ld.lld-19)
 if(LLD)
     target_compile_definitions(test_rdna_kernels PRIVATE LINKER="${LLD}")
 endif()
