@@ -17,7 +17,8 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c cpu/*.c)
 add_library(tw_jit STATIC ${sources})
-target_link_libraries(tw_jit PUBLIC tw_passes -L${llvm_libdir} ${llvm_libs})
+target_link_libraries(tw_jit PUBLIC tw_passes ${llvm_libs})
+target_link_directories(tw_jit PUBLIC ${llvm_libdir})
 target_include_directories(tw_jit SYSTEM PRIVATE ${llvm_includedir})
 
 add_subdirectory(gpu)

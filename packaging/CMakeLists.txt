@@ -21,11 +21,12 @@ set(CPACK_PACKAGE_NAME tilewave)
 set(CPACK_PACKAGE_CONTACT "The Tilewave project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Software GPU: a Vulkan driver and a command to render and test with it")
 set(CPACK_PACKAGE_DESCRIPTION "Tilewave draws the same bits on every CPU. Its driver is outside the Vulkan loader's
-search path: a program gets it through `tilewave exec`, and a real GPU stays the default.")
+search path: a program gets it through `tilewave exec`, and a real GPU stays the default.
+This software is based in part on the work of the Independent JPEG Group.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded only when a window or a model needs them.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libxcb1, libx11-xcb1, libassimp5")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libxcb1, libx11-xcb1, libassimp5 | libassimp6")
 include(CPack)

@@ -140,7 +140,7 @@ static bool open_library(library *assimp, tw_error *error)
             return true;
     }
     return error_set(error, "this format needs the assimp library, which is not installed; install it "
-                            "(libassimp5 on Debian 12), or convert the model to glTF");
+                            "(libassimp5 on Debian and Ubuntu), or convert the model to glTF");
 }
 
 static const void *import(const library *assimp, fenced_files *files)

@@ -49,7 +49,9 @@ static void the_package_works(void **state)
     succeed(WORDS(TEST_CPACK, "--config", (TEST_BUILD_DIR "/CPackConfig.cmake"), "-B",
                   format("%s/out", getcwd((char[4096]){0}, 4096)), "-D",
                   "CPACK_DEBIAN_FILE_NAME=tilewave.deb", "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=zstd"));
-    assert_contains(succeed(WORDS("dpkg-deb", "--field", "out/tilewave.deb", "Depends")), "libvulkan1");
+    const char *needs = succeed(WORDS("dpkg-deb", "--field", "out/tilewave.deb", "Depends"));
+    assert_contains(needs, "libvulkan1");
+    assert_null(strstr(needs, "libjpeg")); /* which has no name that both Debian and Ubuntu know */
     succeed(WORDS("dpkg-deb", "--extract", "out/tilewave.deb", "root"));
     expect_working_tree("root/usr");
 }

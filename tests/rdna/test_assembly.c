@@ -22,6 +22,9 @@ static const assembly_case VECTOR_CASES[] = {
     {"v_sub_f32 v6, v0, v0", {0x7f800000}, LOW(0xffc00000)},
     {"v_mul_f32 v6, 0.15915494, v0", {0x3f800000}, LOW(0x3e22f983)},
     {"v_add_f64 v[6:7], 0x40090000, v[0:1]", {0}, 0x4009000000000000},
+    /* Literals whose values could have been inline constants. */
+    {".long 0x4a0c00ff, 1 ; v_add_nc_u32 v6, lit(1), v0", {2}, LOW(3)},
+    {".long 0x060c00ff, 0x3f800000 ; v_add_f32 v6, lit(1.0), v0", {0x40000000}, LOW(0x40400000)},
     {"v_max_f32 v6, v0, v2", {0x7f800001, 0x3f800000}, LOW(0x7fc00001)},
     {"v_min_f32 v6, v0, v2", {0, 0x80000000}, LOW(0x80000000)},
     {"v_med3_f32 v6, v0, v2, v4", {0x40400000, 0x3f800000, 0x40000000}, LOW(0x40000000)},

@@ -126,6 +126,12 @@ static const char *parse_bare_operand(const char *text, rdna_operand *operand)
 {
     if (is_number(text))
         return parse_constant(text, operand);
+    /* LLVM 22 writes lit(1) for a literal whose value could have been an inline constant. */
+    if (strncmp(text, "lit(", strlen("lit(")) == 0 && is_number(text + strlen("lit("))) {
+        const char *end = parse_constant(text + strlen("lit("), operand);
+        operand->kind = operand->kind == RDNA_CONSTANT ? RDNA_LITERAL : operand->kind;
+        return end;
+    }
     if ((text[0] == 'v' || text[0] == 's') && (text[1] == '[' || is_number(text + 1)))
         return parse_registers(text, operand);
     size_t length = strcspn(text, "|)");
