@@ -28,7 +28,8 @@ typedef enum ir_mark {
     IR_MARK_SIGNED_MODULO,
     IR_MARK_SHIFT,
     IR_MARK_BIT_FIELD,
-    IR_MARK_MEDIUMP, /* a value alone, as it becomes mediump */
-    IR_MARK_INDEX,   /* a length, and an index before it is clamped */
+    IR_MARK_MEDIUMP,    /* a value alone, as it becomes mediump */
+    IR_MARK_INDEX,      /* a length, and an index before it is clamped */
+    IR_MARK_FORGETTING, /* true, then stores that leave their slots unwritten, then false */
     IR_MARK_COUNT
 } ir_mark;

@@ -53,6 +53,12 @@ static const spirv_value *read_zero(spirv_reader *r)
     return spirv_zero(r, r->in.type);
 }
 
+static const spirv_value *read_undef(spirv_reader *r)
+{
+    spirv_slot(r, r->in.result)->is_undef = true;
+    return read_zero(r);
+}
+
 static ir_value evaluate(spirv_reader *r, const ir_instr *instr)
 {
     if (ir_is_const(instr))
@@ -98,6 +104,6 @@ const spirv_op spirv_constant_ops[] = {
     CONSTANT(SpecConstant, read_scalar, 0),
     CONSTANT(SpecConstantComposite, read_composite, 0),
     CONSTANT(SpecConstantOp, read_operation, 0),
-    SPIRV_OP(Undef, SPIRV_ANYWHERE, .value = read_zero),
+    SPIRV_OP(Undef, SPIRV_ANYWHERE, .value = read_undef),
     {0},
 };

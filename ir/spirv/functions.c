@@ -145,6 +145,7 @@ uint32_t spirv_translate_functions(spirv_reader *r)
     for (size_t i = 0; i < r->pending.count; i++) {
         const spirv_instance *instance = r->pending.data[i];
         spirv_begin_body(r, instance->fn);
+        r->body.is_entry_point = instance->index == main_index;
         read_parameters(r, instance);
         spirv_emit_body(r, instance->function);
     }

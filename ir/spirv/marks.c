@@ -113,7 +113,8 @@ void spirv_mark(spirv_reader *r, const spirv_value *result)
         return;
     if (code == SpvOpStore) {
         const spirv_variable *variable = spirv_slot(r, spirv_word(r, 0))->variable;
-        if (variable && is_mediump(r, variable->id) && !is_mediump(r, spirv_word(r, 1)))
+        if (variable && is_mediump(r, variable->id) && !is_mediump(r, spirv_word(r, 1)) &&
+            !spirv_slot(r, spirv_word(r, 1))->is_undef)
             mark_narrowing(r, spirv_operand(r, 1));
     } else if (code == SpvOpLoad) {
         if (is_mediump(r, r->in.result) && comes_from_outside(spirv_slot(r, spirv_word(r, 0))->variable))

@@ -181,7 +181,9 @@ static const spirv_value *read_load(spirv_reader *r)
 
 static void read_store(spirv_reader *r)
 {
-    spirv_store(r, spirv_pointer_operand(r, 0), spirv_operand(r, 1));
+    spirv_pointer pointer = spirv_pointer_operand(r, 0);
+    if (!spirv_store_undefined(r, pointer))
+        spirv_store(r, pointer, spirv_operand(r, 1));
 }
 
 static void read_copy(spirv_reader *r)

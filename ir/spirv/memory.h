@@ -32,6 +32,7 @@ struct spirv_variable {
     const spirv_value *initializer;
 
     uint32_t write_count;   /* places that may write to it, in any function */
+    size_t first_write;     /* the offset of the first of them */
     uint32_t written_value; /* the id that the last of them stores to the whole, or 0 */
 
     struct spirv_table *table;
@@ -136,3 +137,7 @@ void spirv_use_interface(spirv_reader *r, spirv_variable *variable, int member);
 void spirv_read_input(spirv_reader *r, const spirv_variable *variable, ir_instr *local, ir_instr *where);
 /* Fills in the entry function, once every other one is translated. */
 void spirv_build_entry(spirv_reader *r, uint32_t main_index);
+
+/* undefined.c: handles the current OpStore, if it stores OpUndef to the whole of one of the shader's own
+ * variables. */
+bool spirv_store_undefined(spirv_reader *r, spirv_pointer pointer);

@@ -104,6 +104,7 @@ typedef struct spirv_id {
         const char *text; /* of a string or import */
     };
     const ir_function *owner; /* of a value; NULL at module level */
+    bool is_undef;            /* the value of an OpUndef */
 
     /* Known after the first pass. */
     const char *name;          /* from OpName, or NULL */
@@ -185,6 +186,7 @@ typedef struct spirv_body {
     uint32_t parameter_count;
     hash_map spills, phis;     /* locals, by IR value and by id */
     struct spirv_frame *frame; /* the innermost open construct */
+    bool is_entry_point;
 } spirv_body;
 
 typedef struct spirv_entry {

@@ -13,7 +13,8 @@ static void note_write(spirv_reader *r, uint32_t pointer, uint32_t value)
 {
     spirv_variable *variable = spirv_slot(r, pointer)->variable;
     if (variable) {
-        variable->write_count++;
+        if (!variable->write_count++)
+            variable->first_write = r->in.offset;
         variable->written_value = pointer == variable->id ? value : 0;
     }
 }

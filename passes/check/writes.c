@@ -5,6 +5,7 @@
  * The flags of a vertex shader's outputs reach the fragment shader as varyings, 1 or 0, in the location that
  * mirrors the output's own. One that nothing stores reads as 0.
  */
+#include "ir/mark.h"
 #include "passes/check/steps.h"
 
 enum {
@@ -21,6 +22,7 @@ typedef struct tracker {
     ir_function *fn;
     variable *variables; /* by id */
     uint32_t vertex_outputs;
+    bool is_forgetting; /* between the two marks of IR_MARK_FORGETTING */
 } tracker;
 
 static bool has_free_mirror(const tracker *t, const ir_instr *access)
@@ -41,7 +43,7 @@ static void track_store(const tracker *t, ir_builder *b, const ir_instr *store)
     variable *v = &t->variables[ir_source(store, 0)->id];
     const ir_instr *value = ir_source(store, 2);
     const ir_instr *whole = value->op == IR_OP_EXTRACT ? ir_source(value, 0) : value;
-    ir_instr *is_written = ir_bool(b, true);
+    ir_instr *is_written = ir_bool(b, !t->is_forgetting);
     if (whole->op == IR_OP_LOAD_INPUT && t->fn->module->info.stage == IR_STAGE_FRAGMENT &&
         has_free_mirror(t, whole)) {
         ir_instr *flag = ir_emit_array(b, IR_OP_LOAD_INPUT, IR_F32, 0, NULL);
@@ -51,6 +53,12 @@ static void track_store(const tracker *t, ir_builder *b, const ir_instr *store)
     }
     ir_emit(b, IR_OP_STORE_LOCAL, IR_VOID, v->flags, ir_source(store, 1), is_written);
     v->last_write = store->place;
+}
+
+static void track_forgetting(tracker *t, ir_instr *mark)
+{
+    t->is_forgetting = pass_bits(ir_source(mark, 0));
+    ir_remove(mark);
 }
 
 static void track_load(const tracker *t, ir_builder *b, ir_instr *load)
@@ -93,7 +101,7 @@ void check_track_writes(ir_function *fn, check_context *context)
             instr->imm[0] <= LAST_LOCATION)
             context->vertex_outputs |= 1u << instr->imm[0];
     }
-    tracker t = {fn, pass_side_table(fn, variable), context->vertex_outputs};
+    tracker t = {fn, pass_side_table(fn, variable), context->vertex_outputs, false};
     ir_foreach_nested (instr, fn->root) {
         ir_builder b = check_builder_before(fn, instr);
         if (instr->op == IR_OP_LOCAL)
@@ -104,5 +112,7 @@ void check_track_writes(ir_function *fn, check_context *context)
             track_load(&t, &b, instr);
         else if (instr->op == IR_OP_STORE_OUTPUT || instr->op == IR_OP_STORE_BUILTIN)
             track_output(&t, &b, instr);
+        else if (instr->op == IR_OP_MARK && instr->imm[0] == IR_MARK_FORGETTING)
+            track_forgetting(&t, instr);
     }
 }
