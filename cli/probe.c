@@ -84,13 +84,6 @@ bool probe_run(device *d, probe *p, tw_error *error)
 
 uint32_t probe_reported_subgroup_size(const device *d, bool *can_run)
 {
-    VkPhysicalDeviceSubgroupProperties subgroup = {.sType =
-                                                       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
-    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
-                                       .pNext = &subgroup};
-    vkGetPhysicalDeviceProperties(d->physical, &all.properties);
-    if (all.properties.apiVersion >= VK_API_VERSION_1_1)
-        vkGetPhysicalDeviceProperties2(d->physical, &all);
-    *can_run = subgroup.supportedStages & VK_SHADER_STAGE_FRAGMENT_BIT;
-    return subgroup.subgroupSize;
+    *can_run = d->features.subgroups.supportedStages & VK_SHADER_STAGE_FRAGMENT_BIT;
+    return d->features.subgroups.subgroupSize;
 }

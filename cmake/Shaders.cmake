@@ -21,7 +21,7 @@ function(tilewave_shaders library prefix)
 static const uint32_t words[] =
 #include "@name@.inc"
 ;
-const glsl_spirv @prefix@_@name@ = {words, COUNT_OF(words)};
+const glsl_spirv @prefix@_@name@ = {.words = words, .word_count = COUNT_OF(words)};
 ]] @ONLY)
         list(APPEND generated ${CMAKE_CURRENT_BINARY_DIR}/${name}.c ${words})
     endforeach()

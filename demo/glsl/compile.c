@@ -2,6 +2,7 @@
  * only code that counts, with its includes and macros in place. */
 #include "base/file.h"
 #include "demo/glsl/dialect.h"
+#include "demo/glsl/unset.h"
 
 enum {
     SCRATCH_LIMIT = 512 << 20
@@ -41,6 +42,17 @@ static const char *expand(glsl_unit *u, const char *text)
     return expanded && check_tokens(u, expanded) ? expanded : NULL;
 }
 
+/* `text` is what the user's errors are to be found in, and `expanded` is the same once preprocessed. */
+static bool generate(glsl_unit *u, const char *text, const char *expanded)
+{
+    const char *marked = unset_mark_text(u, expanded);
+    bool ok = marked && glsl_generate(u, marked, strlen(marked));
+    if (!ok && (u->is_hopeless || !glsl_generate(u, text, strlen(expanded))))
+        return false;
+    unset_rewrite_spirv(u);
+    return true;
+}
+
 static bool compile_for_vulkan(glsl_unit *u, const char *text)
 {
     u->is_vulkan = true;
@@ -48,7 +60,7 @@ static bool compile_for_vulkan(glsl_unit *u, const char *text)
     if (!expanded)
         return false;
     u->result.states_locations = dialect_detect(u, expanded).states_input_locations;
-    return glsl_generate(u, text, strlen(expanded));
+    return generate(u, text, expanded);
 }
 
 static const char *read_source(glsl_unit *u, glsl_source source)
@@ -89,7 +101,7 @@ static bool compile_translated(glsl_unit *u, const dialect *d, bool adds_main)
     }
     if (adds_main)
         dialect_write_main(u, d, &translated);
-    return glsl_generate(u, translated.data, translated.count);
+    return generate(u, translated.data, translated.data);
 }
 
 /* An author may have added an overload to a built-in function, rather than brought one of their own. */
@@ -138,7 +150,7 @@ static bool compile_for_web(glsl_unit *u, const char *text, const dialect *as_wr
     dialect d = dialect_detect(u, expanded);
     if (dialect_is_vulkan(u, &d) && !u->request->common.path)
         return compile_for_vulkan(u, text);
-    if (!d.has_main && !d.main_image && as_written->defines_main_image) {
+    if (!d.main && !d.main_image && as_written->defines_main_image) {
         /* Very short shaders make mainImage a macro, which only a call brings to light. */
         dialect_write_main(u, as_written, &joined);
         expanded = expand(u, joined.data);
@@ -147,8 +159,8 @@ static bool compile_for_web(glsl_unit *u, const char *text, const dialect *as_wr
         d = dialect_detect(u, expanded);
     }
     u->result.states_locations = d.states_input_locations;
-    return d.has_main || u->stage == GLSL_VERTEX ? compile_either_way(u, d, false)
-                                                 : compile_main_image(u, &d);
+    u->result.is_for_opengl = dialect_is_opengl(&d, text);
+    return d.main || u->stage == GLSL_VERTEX ? compile_either_way(u, d, false) : compile_main_image(u, &d);
 }
 
 static bool compile(glsl_unit *u)
@@ -173,10 +185,9 @@ static bool compile_guarded(glsl_unit *u, arena *a, glsl_result *result)
     if (setjmp(*a->on_failure))
         return error_set(u->error, "%s: out of memory", u->request->shader.path);
     bool ok = compile(u);
-    glsl_spirv spirv = u->result.spirv;
-    result->spirv =
-        (glsl_spirv){arena_copy(a, spirv.words, spirv.word_count * sizeof *spirv.words), spirv.word_count};
-    result->states_locations = u->result.states_locations;
+    *result = u->result;
+    result->spirv.words = arena_copy(a, result->spirv.words, result->spirv.word_count * sizeof(uint32_t));
+    result->files = result->warnings = (glsl_strings){0};
     copy_strings(a, &u->result.files, &result->files);
     copy_strings(a, &u->result.warnings, &result->warnings);
     return ok;

@@ -105,6 +105,9 @@ static void detect_interface(detector *at, glsl_token token)
                                      : at->has_location && !glsl_token_is(token, ";");
     d->states_input_locations |= at->has_location && glsl_token_is(token, "in");
     d->has_old_qualifiers |= glsl_token_in(token, "attribute varying");
+    bool is_varying = !at->depth && glsl_token_in(token, "in out") &&
+                      !glsl_token_in(glsl_code_after(token), "gl_PerVertex ;");
+    d->has_opengl_habits |= (is_varying && !at->has_location) || glsl_token_is(token, "uniform");
 
     declaration decl;
     if (glsl_token_is(token, ";")) {
@@ -123,7 +126,10 @@ static void detect_word(detector *at, glsl_token token, glsl_token next)
 {
     dialect *d = &at->found;
     bool is_call = glsl_token_is(next, "(");
-    d->has_main |= is_call && glsl_token_is(token, "main") && glsl_token_is(at->before, "void");
+    if (is_call && glsl_token_is(token, "main") && glsl_token_is(at->before, "void"))
+        d->main = token.start;
+    d->has_opengl_habits |= glsl_token_in(token, "gl_VertexID gl_InstanceID gl_DepthRange");
+    d->uses_vertex_index |= glsl_token_in(token, "gl_VertexIndex gl_InstanceIndex");
     d->uses_inputs |= dialect_input_type(token) != NULL;
     d->uses_frag_color |= glsl_token_in(token, "gl_FragColor gl_FragData");
     if (glsl_token_is(token, "mainImage")) {
@@ -155,7 +161,20 @@ bool dialect_is_vulkan(const glsl_unit *u, const dialect *d)
     if (d->uses_frag_color || d->has_loose_uniforms || d->has_old_qualifiers)
         return false;
     bool is_lone_vertex_shader = u->stage == GLSL_VERTEX && u->request->purpose == GLSL_FOR_COMPILER;
-    return (d->has_main && d->declares_resources) || (is_lone_vertex_shader && !d->uses_inputs);
+    return (d->main && d->declares_resources) || (is_lone_vertex_shader && !d->uses_inputs);
+}
+
+/* A shader without resources can suit both. Vulkan's own examples start with a bare `#version 450` or 460,
+ * and OpenGL's with an earlier number or a profile. */
+bool dialect_is_opengl(const dialect *d, const char *source)
+{
+    if (d->uses_frag_color || d->has_old_qualifiers || d->has_opengl_habits || !d->main)
+        return true;
+    glsl_token hash = glsl_token_at(source), number = glsl_token_after(glsl_token_after(hash));
+    bool has_vulkan_version = glsl_token_directive(hash, "version").length &&
+                              glsl_token_in(number, "450 460") &&
+                              !glsl_token_in(glsl_token_after(number), "core compatibility");
+    return !has_vulkan_version && !d->uses_vertex_index;
 }
 
 const char *dialect_place(glsl_unit *u, const char *text, const char *at)

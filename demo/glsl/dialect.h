@@ -8,11 +8,13 @@
 /* What a look through a shader's tokens found. */
 typedef struct dialect {
     const char *text;
-    bool has_main;
+    const char *main;        /* where it is declared; NULL if it is not */
     const char *main_image;  /* where mainImage is first named; NULL if it never is */
     bool defines_main_image; /* as a macro */
     bool declares_resources; /* as a shader for Vulkan would */
     bool has_loose_uniforms, has_old_qualifiers, uses_frag_color; /* as none for Vulkan could */
+    bool has_opengl_habits; /* gl_VertexID, a uniform without a binding, or a varying without a location */
+    bool uses_vertex_index; /* or gl_InstanceIndex, which only Vulkan has */
     bool uses_inputs;
     bool has_cube_samplers;
     bool states_input_locations;
@@ -27,6 +29,9 @@ typedef struct dialect {
 dialect dialect_detect(glsl_unit *u, const char *text);
 /* Whether the shader is GLSL for Vulkan as it stands. */
 bool dialect_is_vulkan(const glsl_unit *u, const dialect *d);
+
+/* Whether one that is not expects OpenGL's conventions. `source` is its text as written. */
+bool dialect_is_opengl(const dialect *d, const char *source);
 
 /* Writes a preprocessed shader as GLSL 4.60 for Vulkan. Every line keeps its file and number. It fails on a
  * setting that does not suit its uniform. */

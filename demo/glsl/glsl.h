@@ -15,6 +15,7 @@ enum {
 typedef struct glsl_spirv {
     const uint32_t *words;
     size_t word_count;
+    bool expects_zeros; /* where it has OpUndef, as a shader from the web does */
 } glsl_spirv;
 
 typedef enum glsl_stage {
@@ -48,6 +49,9 @@ typedef struct glsl_request {
     glsl_setting_use *use;         /* is added to; or NULL */
     const char *given;             /* names with spaces between them, or NULL */
     bool has_panoramas;            /* a channel may be looked up by a direction, as a cube map is */
+    /* These two apply to a shader that is written for OpenGL. */
+    bool converts_depth;    /* gl_Position.z is brought from -w..w to Vulkan's 0..w */
+    bool flips_point_coord; /* the target is bottom up, yet gl_PointCoord is to start at a point's top */
 } glsl_request;
 
 typedef ARRAY(const char *) glsl_strings;
@@ -55,6 +59,7 @@ typedef ARRAY(const char *) glsl_strings;
 typedef struct glsl_result {
     glsl_spirv spirv;
     bool states_locations; /* of its inputs */
+    bool is_for_opengl;    /* or WebGL: it expects their conventions rather than Vulkan's */
     glsl_strings files;    /* all that it read or looked for, even after a failure */
     glsl_strings warnings;
 } glsl_result;

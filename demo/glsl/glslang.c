@@ -227,6 +227,7 @@ bool glsl_generate(glsl_unit *u, const char *text, size_t source_size)
     size_t size;
     const char *words = run(u, &(job){.text = text}, source_size, &size);
     if (words)
-        u->result.spirv = (glsl_spirv){arena_copy(&u->scratch, words, size), size / sizeof(uint32_t)};
+        u->result.spirv = (glsl_spirv){.words = arena_copy(&u->scratch, words, size),
+                                       .word_count = size / sizeof(uint32_t)};
     return words != NULL;
 }

@@ -4,11 +4,6 @@
 
 #include "demo/glsl/token.h"
 
-enum {
-    HEADER_WORDS = 5,
-    BOUND_WORD = 3
-};
-
 static void note_decoration(glsl_id *id, SpvDecoration decoration, uint32_t *operand)
 {
     if (decoration == SpvDecorationDescriptorSet)
@@ -20,6 +15,7 @@ static void note_decoration(glsl_id *id, SpvDecoration decoration, uint32_t *ope
     else if (decoration == SpvDecorationArrayStride)
         id->array_stride = operand;
     id->built_in |= decoration == SpvDecorationBuiltIn;
+    id->is_flat |= decoration == SpvDecorationFlat;
     id->is_storage_block |= decoration == SpvDecorationBufferBlock;
 }
 
@@ -29,7 +25,7 @@ static void note_id(glsl_id *ids, uint32_t *words, uint32_t length)
     if (op >= SpvOpTypeVoid && op <= SpvOpTypePointer) {
         ids[words[1]].definition = words;
         ids[words[1]].member_count = op == SpvOpTypeStruct ? length - 2 : 0;
-    } else if (op == SpvOpVariable || op == SpvOpConstant || op == SpvOpSpecConstant) {
+    } else if (op == SpvOpVariable || op == SpvOpConstant || op == SpvOpSpecConstant || op == SpvOpUndef) {
         ids[words[2]].definition = words;
     } else if (op == SpvOpName) {
         ids[words[1]].name = (const char *)&words[2];
@@ -58,12 +54,13 @@ static void note_member(glsl_id *ids, uint32_t *words, uint32_t length)
     else if (words[3] == SpvDecorationMatrixStride)
         member->matrix_stride = &words[4];
     member->row_major |= words[3] == SpvDecorationRowMajor;
+    ids[words[1]].is_flat |= words[3] == SpvDecorationFlat;
     ids[words[1]].built_in |= words[3] == SpvDecorationBuiltIn;
 }
 
 static void note_all(glsl_module *m, uint32_t *words, void (*note)(glsl_id *, uint32_t *, uint32_t))
 {
-    for (size_t at = HEADER_WORDS; at < m->spirv.word_count; at += words[at] >> SpvWordCountShift)
+    for (size_t at = GLSL_HEADER_WORDS; at < m->spirv.word_count; at += words[at] >> SpvWordCountShift)
         note(m->ids, &words[at], words[at] >> SpvWordCountShift);
 }
 
@@ -92,8 +89,9 @@ static bool restore_names(arena *a, const glsl_module *m)
 bool glsl_reflect(arena *a, const glsl_spirv *spirv, glsl_module *module)
 {
     uint32_t *words = arena_copy(a, spirv->words, spirv->word_count * sizeof *words);
-    uint32_t bound = spirv->words[BOUND_WORD];
-    *module = (glsl_module){{words, spirv->word_count}, arena_array(a, glsl_id, bound), bound};
+    uint32_t bound = spirv->words[GLSL_BOUND_WORD];
+    *module = (glsl_module){
+        {words, spirv->word_count, spirv->expects_zeros}, arena_array(a, glsl_id, bound), bound};
     if (!words || !module->ids)
         return false;
     note_all(module, words, note_id);

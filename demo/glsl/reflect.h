@@ -6,6 +6,27 @@
 
 #include "demo/glsl/glsl.h"
 
+enum {
+    GLSL_VERSION_WORD = 1,
+    GLSL_BOUND_WORD = 3,
+    GLSL_HEADER_WORDS = 5
+};
+
+static inline SpvOp glsl_op_of(const uint32_t *instruction)
+{
+    return *instruction & SpvOpCodeMask;
+}
+
+/* In words, with the first. */
+static inline uint32_t glsl_length_of(const uint32_t *instruction)
+{
+    return *instruction >> SpvWordCountShift;
+}
+
+#define glsl_foreach_instruction(in, spirv)                                                                  \
+    for (const uint32_t *in = (spirv)->words + GLSL_HEADER_WORDS; in < (spirv)->words + (spirv)->word_count; \
+         in += glsl_length_of(in))
+
 /* A decoration is a pointer to its word in the module, through which it can be changed; NULL if absent. */
 typedef struct glsl_member {
     const char *name;
@@ -14,10 +35,11 @@ typedef struct glsl_member {
 } glsl_member;
 
 typedef struct glsl_id {
-    const uint32_t *definition; /* of a type, constant or variable */
+    const uint32_t *definition; /* of a type, constant, OpUndef or variable */
     const char *name;           /* empty if it has none */
     uint32_t *set, *binding, *location, *array_stride;
     bool built_in; /* of a struct: a member is */
+    bool is_flat;  /* likewise */
     bool is_storage_block;
     bool used;
     glsl_member *members;
@@ -33,9 +55,12 @@ typedef struct glsl_module {
 /* Everything lives in the arena. False if that fails. */
 bool glsl_reflect(arena *a, const glsl_spirv *spirv, glsl_module *module);
 
+/* Makes each OpUndef of a shader from glsl_compile a zero. */
+void glsl_zero_undefined(glsl_module *m);
+
 static inline SpvOp glsl_opcode(const glsl_id *id)
 {
-    return id->definition ? *id->definition & SpvOpCodeMask : SpvOpNop;
+    return id->definition ? glsl_op_of(id->definition) : SpvOpNop;
 }
 
 /* The id in a word of another's definition. */
@@ -58,3 +83,16 @@ typedef struct glsl_type_name {
     char text[96];
 } glsl_type_name;
 glsl_type_name glsl_name_type(const glsl_module *m, const glsl_id *type);
+
+/* demands.c */
+
+typedef struct glsl_demands {
+    uint32_t varying_components; /* up to the end of the last location */
+    uint32_t clip_distances, cull_distances;
+    uint32_t workgroup_size;
+} glsl_demands;
+
+/* `varyings` is Output for a vertex shader, and Input for a fragment shader. */
+glsl_demands glsl_find_demands(const glsl_module *m, SpvStorageClass varyings);
+/* Whether a vertex shader may set gl_PointSize to anything but 1. */
+bool glsl_sizes_points(const glsl_spirv *spirv);

@@ -66,6 +66,21 @@ glsl_token glsl_code_at(const char *text)
     return token;
 }
 
+glsl_token glsl_find_outside(glsl_token token, const char *stops)
+{
+    for (int depth = 0; token.length && (depth > 0 || !glsl_token_in(token, stops));
+         token = glsl_code_after(token))
+        depth += glsl_token_nesting(token);
+    return token;
+}
+
+glsl_token glsl_past_brackets(glsl_token token, const char *opening, const char *closing)
+{
+    while (glsl_token_is(token, opening))
+        token = glsl_code_after(glsl_find_outside(glsl_code_after(token), closing));
+    return token;
+}
+
 glsl_place glsl_place_of(const char *text, const char *at, const char *file)
 {
     glsl_place place = {{file, strlen(file)}, 1};

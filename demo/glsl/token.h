@@ -51,6 +51,11 @@ static inline glsl_token glsl_code_after(glsl_token token)
     return glsl_code_at(token.start + token.length);
 }
 
+/* From the token on, the first of the `stops` outside brackets, or the end of the text. */
+glsl_token glsl_find_outside(glsl_token token, const char *stops);
+/* The first token after any number of such pairs of brackets that start at this one. */
+glsl_token glsl_past_brackets(glsl_token token, const char *opening, const char *closing);
+
 typedef struct glsl_place {
     glsl_token file;
     unsigned line;

@@ -24,6 +24,7 @@ static const struct {
     {"gl_FragDepthEXT", "gl_FragDepth"},
     {"gl_VertexID", "gl_VertexIndex"},
     {"gl_InstanceID", "gl_InstanceIndex"},
+    {"gl_DepthRange", "tilewave_depth_range"},
 };
 
 /* Keywords of desktop or Vulkan GLSL that some version of WebGL leaves to the author. */
@@ -49,6 +50,11 @@ static bool has_panoramas(const translator *t)
     return request->has_panoramas || (request->purpose == GLSL_FOR_PICTURE && t->dialect->has_cube_samplers);
 }
 
+static bool converts_depth(const translator *t)
+{
+    return t->unit->request->converts_depth && t->dialect->main && strstr(t->dialect->text, "gl_Position");
+}
+
 /* Without a replacement, each word gets the suffix. */
 static void replace(translator *t, const char *words, const char *replacement)
 {
@@ -69,6 +75,10 @@ static void choose_replacements(translator *t)
         replace(t, "attribute", "in");
     if (has_panoramas(t))
         replace(t, "samplerCube sampler3D", "sampler2D");
+    if (converts_depth(t))
+        replace(t, "main", NULL);
+    if (t->unit->request->flips_point_coord && t->unit->result.is_for_opengl)
+        replace(t, "gl_PointCoord", "vec2(gl_PointCoord.x, 1. - gl_PointCoord.y)");
 }
 
 static void write_word(translator *t, glsl_token word)
@@ -90,15 +100,9 @@ static void write_word(translator *t, glsl_token word)
 /* Writes what stands for the token, and perhaps for some after it. Returns the last that it has replaced. */
 static glsl_token translate_token(translator *t, glsl_token token)
 {
-    if (glsl_token_in(token, "mainImage gl_FragData")) {
+    if (glsl_token_is(token, "gl_FragData")) {
         glsl_token bracket = glsl_token_after(token), inside = glsl_token_after(bracket),
                    after = glsl_token_after(inside);
-        /* Browsers clear an `out` parameter, and short shaders add to the colour without setting it first. */
-        if (glsl_token_is(bracket, "(") && glsl_token_is(inside, "out")) {
-            text_print(&t->unit->scratch, t->out, "mainImage%.*sinout",
-                       (int)(inside.start - token.start - token.length), token.start + token.length);
-            return inside;
-        }
         if (glsl_token_is(bracket, "[") && glsl_token_is(inside, "0") && glsl_token_is(after, "]")) {
             text_print(&t->unit->scratch, t->out, "tilewave_color");
             return after;
@@ -125,15 +129,25 @@ static void write_prelude(translator *t)
     const dialect *d = t->dialect;
     arena *a = &t->unit->scratch;
     text_print(a, t->out, "#version 460\n#extension GL_EXT_null_initializer : enable\n#line 1\n");
-    if (d->uses_inputs || !d->has_main) {
+    if (d->uses_inputs || !d->main) {
         text_print(a, t->out, "layout(std140, binding = %d) uniform %s { %s }; ", BINDING_INPUTS,
                    GLSL_INPUTS_BLOCK, GLSL_INPUTS_MEMBERS);
         for (int i = 0; i < BINDING_CHANNEL_COUNT; i++)
             text_print(a, t->out, "layout(binding = %d) uniform sampler2D iChannel%d; ", i, i);
     }
-    if (t->unit->stage == GLSL_FRAGMENT && (d->uses_frag_color || !d->has_main))
+    if (t->unit->stage == GLSL_FRAGMENT && (d->uses_frag_color || !d->main))
         text_print(a, t->out, "layout(location = 0) out vec4 tilewave_color; ");
+    if (strstr(d->text, "gl_DepthRange"))
+        text_print(a, t->out,
+                   "const struct { float near, far, diff; } tilewave_depth_range = {0., 1., 1.}; ");
     text_print(a, t->out, "%s\n", has_panoramas(t) ? panorama_functions : "");
+}
+
+/* What follows is to count as the line that has `at`. */
+static void write_line_of(glsl_unit *u, const dialect *d, const char *at, text_buffer *out)
+{
+    glsl_place place = glsl_place_of(d->text, at, glsl_line_name(&u->scratch, u->request->shader.path));
+    text_print(&u->scratch, out, "\n\n#line %u \"%.*s\"\n", place.line, GLSL_SPELL(place.file));
 }
 
 bool dialect_translate(glsl_unit *u, const dialect *d, text_buffer *out)
@@ -157,16 +171,20 @@ bool dialect_translate(glsl_unit *u, const dialect *d, text_buffer *out)
         }
     }
     translate_words(&t, written, written + strlen(written));
+    if (converts_depth(&t)) {
+        write_line_of(u, d, d->main, out);
+        text_print(&u->scratch, out,
+                   "void main() { main" GLSL_OWN_SUFFIX
+                   "(); gl_Position.z = (gl_Position.z + gl_Position.w) * .5; }\n");
+    }
     return true;
 }
 
 void dialect_write_main(glsl_unit *u, const dialect *d, text_buffer *out)
 {
-    glsl_place place =
-        glsl_place_of(d->text, d->main_image, glsl_line_name(&u->scratch, u->request->shader.path));
+    write_line_of(u, d, d->main_image, out);
     text_print(&u->scratch, out,
-               "\n\n#line %u \"%.*s\"\n"
                "void main() { highp vec4 tilewave_out = vec4(0); highp vec2 tilewave_at = gl_FragCoord.xy; "
                "mainImage(tilewave_out, tilewave_at); %s = tilewave_out; }\n",
-               place.line, GLSL_SPELL(place.file), d->defines_main_image ? "gl_FragColor" : "tilewave_color");
+               d->defines_main_image ? "gl_FragColor" : "tilewave_color");
 }

@@ -56,26 +56,10 @@ bool uniform_is_supplied(glsl_token name)
     return supplied_value(name) != NULL;
 }
 
-/* The first of the `stops` outside brackets, or the end of the text. */
-static glsl_token find_outside(glsl_token token, const char *stops)
-{
-    for (int depth = 0; token.length && (depth > 0 || !glsl_token_in(token, stops));
-         token = glsl_code_after(token))
-        depth += glsl_token_nesting(token);
-    return token;
-}
-
-static glsl_token past_brackets(glsl_token token, const char *opening, const char *closing)
-{
-    while (glsl_token_is(token, opening))
-        token = glsl_code_after(find_outside(glsl_code_after(token), closing));
-    return token;
-}
-
 bool uniform_parse(glsl_token first, declaration *out)
 {
     glsl_token storage =
-        glsl_token_is(first, "layout") ? past_brackets(glsl_code_after(first), "(", ")") : first;
+        glsl_token_is(first, "layout") ? glsl_past_brackets(glsl_code_after(first), "(", ")") : first;
     if (!glsl_token_in(storage, "uniform varying in"))
         return false;
     *out = (declaration){
@@ -84,13 +68,13 @@ bool uniform_parse(glsl_token first, declaration *out)
         out->precision = out->type;
         out->type = glsl_code_after(out->type);
     }
-    out->name = past_brackets(glsl_code_after(out->type), "[", "]");
+    out->name = glsl_past_brackets(glsl_code_after(out->type), "[", "]");
     if (!glsl_token_in(glsl_code_after(out->name), "; , = [") || !glsl_token_is_word(out->type) ||
         !glsl_token_is_word(out->name))
         return false;
     if (!glsl_token_is(storage, "uniform") && !glsl_token_is(out->name, "surfacePosition"))
         return false;
-    glsl_token last = find_outside(out->name, ";");
+    glsl_token last = glsl_find_outside(out->name, ";");
     out->end = last.start + last.length;
     return true;
 }
@@ -112,7 +96,7 @@ bool uniform_is_opaque(const declaration *decl)
 static declarator read_declarator(const declaration *decl, glsl_token name)
 {
     glsl_token after_name = glsl_code_after(name), after_type = glsl_code_after(decl->type);
-    declarator one = {decl, name, {"", 0}, find_outside(name, "= , ;"), find_outside(name, ", ;")};
+    declarator one = {decl, name, {"", 0}, glsl_find_outside(name, "= , ;"), glsl_find_outside(name, ", ;")};
     if (glsl_token_is(after_name, "[") || glsl_token_is(after_type, "["))
         one.bracket = glsl_token_is(after_name, "[") ? after_name : after_type;
     return one;

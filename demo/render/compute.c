@@ -11,7 +11,8 @@ bool renderer_create_compute(renderer *r, tw_error *error)
                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                   .pName = "main"},
         .layout = r->pipeline_layout};
-    return renderer_find_module(r, r->scene->compute.shader, &info.stage.module, error) &&
+    return renderer_find_module(r, r->scene->compute.shader, VK_SHADER_STAGE_COMPUTE_BIT, &info.stage.module,
+                                error) &&
            device_check(
                r->device,
                vkCreateComputePipelines(r->device->handle, VK_NULL_HANDLE, 1, &info, NULL, &r->compute),

@@ -111,10 +111,10 @@ static bool write_set(renderer *r, const scene_material *source, uint32_t parity
             return false;
     }
     VkDescriptorBufferInfo buffers[BINDING_COUNT] = {
-        [BINDING_INPUTS] = {r->buffer.handle, r->passes[0].inputs, sizeof(glsl_inputs)},
-        [BINDING_CAMERA] = {r->buffer.handle, r->camera, sizeof(camera_block)},
-        [BINDING_MATERIAL] = {r->buffer.handle, material->uniforms, source->uniform_size},
-        [BINDING_STORAGE] = {r->buffer.handle, r->storage, r->scene->compute.storage_size}};
+        [BINDING_INPUTS] = {r->uniforms.handle, r->passes[0].inputs, sizeof(glsl_inputs)},
+        [BINDING_CAMERA] = {r->uniforms.handle, r->camera, sizeof(camera_block)},
+        [BINDING_MATERIAL] = {r->uniforms.handle, material->uniforms, source->uniform_size},
+        [BINDING_STORAGE] = {r->geometry.handle, 0, r->scene->compute.storage_size}};
     if (!source->uniform_size) /* some drivers follow every descriptor, used or not */
         buffers[BINDING_MATERIAL] = buffers[BINDING_CAMERA];
 

@@ -5,20 +5,11 @@
 #include "demo/render/internal.h"
 #include "demo/scene/rig.h"
 
-static void write_changes(const renderer *r, const scene_mesh *mesh)
-{
-    for (scene_attribute a = 0; a < SCENE_ATTRIBUTE_COUNT; a++) {
-        if (mesh->changes >> a & 1)
-            memcpy(r->buffer.mapped + r->meshes[mesh->index].attributes[a], mesh->attributes[a],
-                   sizeof(float) * scene_attribute_size(a) * mesh->vertex_count);
-    }
-}
-
 /* A scale that passes through zero turns a mesh's front to the back, which takes another pipeline. */
 static bool follow_pose(renderer *r, tw_error *error)
 {
-    array_foreach (mesh, &r->scene->meshes)
-        write_changes(r, *mesh);
+    if (!device_write_buffer(r->device, &r->geometry, r->posed.data, r->posed.count, error))
+        return false;
     const render_pass *pass = r->passes;
     for (render_draw *draw = pass->draws; draw < pass->draws + pass->source->draws.count; draw++) {
         if (draw->mirrors != mat4_mirrors(&draw->source->transform) &&
@@ -42,7 +33,7 @@ static void write_light(const scene_light *light, const mat4 *view, light_block 
 static mat4 write_camera(const renderer *r, const scene_frame *frame)
 {
     camera_view seen = scene_look(r->scene, frame, (double)r->size.width / r->size.height);
-    camera_block *block = (camera_block *)(r->buffer.mapped + r->camera);
+    camera_block *block = (camera_block *)(r->uniforms.mapped + r->camera);
     mat4_store(&seen.view, 4, block->view);
     mat4_store(&seen.projection, 4, block->projection);
     for (size_t i = 0; i < r->scene->lights.count; i++)
@@ -52,7 +43,7 @@ static mat4 write_camera(const renderer *r, const scene_frame *frame)
 
 static uint8_t *uniforms_of(const renderer *r, const scene_draw *draw)
 {
-    return r->buffer.mapped + r->materials[draw->material->index].uniforms;
+    return r->uniforms.mapped + r->materials[draw->material->index].uniforms;
 }
 
 static void write_inputs(const renderer *r, const render_pass *pass, const scene_frame *frame)
@@ -75,7 +66,7 @@ static void write_inputs(const renderer *r, const render_pass *pass, const scene
         inputs.channel_time[i][0] = time;
         vec3_store((vec3){channel->width, channel->height, 1}, inputs.channel_resolution[i]);
     }
-    memcpy(r->buffer.mapped + pass->inputs, &inputs, sizeof inputs);
+    memcpy(r->uniforms.mapped + pass->inputs, &inputs, sizeof inputs);
     array_foreach (draw, &pass->source->draws)
         scene_write_live(r->scene, draw, frame, target->width, target->height, uniforms_of(r, draw));
 }
@@ -106,10 +97,10 @@ static void bind_mesh(const renderer *r, const scene_mesh *source)
     const render_mesh *mesh = &r->meshes[source->index];
     VkBuffer buffers[SCENE_ATTRIBUTE_COUNT];
     for (scene_attribute a = 0; a < SCENE_ATTRIBUTE_COUNT; a++)
-        buffers[a] = r->buffer.handle;
+        buffers[a] = r->geometry.handle;
     vkCmdBindVertexBuffers(r->device->commands, 0, SCENE_ATTRIBUTE_COUNT, buffers, mesh->attributes);
     if (source->index_count)
-        vkCmdBindIndexBuffer(r->device->commands, r->buffer.handle, mesh->indices, VK_INDEX_TYPE_UINT32);
+        vkCmdBindIndexBuffer(r->device->commands, r->geometry.handle, mesh->indices, VK_INDEX_TYPE_UINT32);
 }
 
 /* Binds only what differs from `before`, which is NULL for a pass's first draw. */

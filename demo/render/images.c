@@ -4,14 +4,13 @@
 #include "demo/render/internal.h"
 #include "demo/scene/mipmap.h"
 
-VkFormat renderer_format(scene_format format)
+VkFormat renderer_format(const device *d, scene_format format)
 {
     static const VkFormat formats[] = {[SCENE_RGBA8] = VK_FORMAT_R8G8B8A8_UNORM,
                                        [SCENE_SRGBA8] = VK_FORMAT_R8G8B8A8_SRGB,
                                        [SCENE_RGBA16F] = VK_FORMAT_R16G16B16A16_SFLOAT,
-                                       [SCENE_RGBA32F] = VK_FORMAT_R32G32B32A32_SFLOAT,
-                                       [SCENE_DEPTH] = VK_FORMAT_D32_SFLOAT};
-    return formats[format];
+                                       [SCENE_RGBA32F] = VK_FORMAT_R32G32B32A32_SFLOAT};
+    return format == SCENE_DEPTH ? d->depth_format : formats[format];
 }
 
 static bool is_target(const scene_image *image)
@@ -32,7 +31,7 @@ static bool unpack(arena *a, const scene_image *source, picture *p, tw_error *er
 static bool upload_levels(device *d, const scene_image *source, picture *p, device_image *image,
                           tw_error *error)
 {
-    *image = (device_image){.format = renderer_format(source->format),
+    *image = (device_image){.format = renderer_format(d, source->format),
                             .width = p->width,
                             .height = p->height,
                             .levels = source->mipmapped ? mipmap_level_count(p->width, p->height) : 1,
@@ -81,7 +80,7 @@ static bool fill_with_zero(device *d, const device_image *image, tw_error *error
 static bool create_target(renderer *r, const scene_image *source, device_image *image, tw_error *error)
 {
     device_destroy_image(r->device, image);
-    *image = (device_image){.format = renderer_format(source->format),
+    *image = (device_image){.format = renderer_format(r->device, source->format),
                             .width = source->width ? source->width : r->size.width,
                             .height = source->height ? source->height : r->size.height,
                             .levels = 1,

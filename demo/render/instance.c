@@ -32,7 +32,8 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL hear(VkDebugUtilsMessageSeverityFlagBitsEX
         return VK_FALSE;
     }
     pthread_mutex_lock(&in->lock);
-    if (!in->reason.text[0] || (!from_loader && !in->reason_from_driver)) {
+    /* A driver's last words are those that it gave up after. The loader's first name the file at fault. */
+    if (!from_loader || !in->reason.text[0]) {
         error_format(&in->reason, "%s", message->pMessage);
         in->reason_from_driver = !from_loader;
     }
@@ -49,7 +50,15 @@ static void describe_failure(VkResult result, const char *action, tw_error *erro
     }
 }
 
-bool instance_check(instance *in, VkResult result, const char *action, tw_error *error)
+void instance_forget_reason(instance *in)
+{
+    pthread_mutex_lock(&in->lock);
+    in->reason.text[0] = '\0';
+    in->reason_from_driver = false;
+    pthread_mutex_unlock(&in->lock);
+}
+
+bool instance_explain(instance *in, VkResult result, const char *action, tw_error *error)
 {
     pthread_mutex_lock(&in->lock);
     if (result < 0 && in->reason_from_driver)
@@ -58,12 +67,6 @@ bool instance_check(instance *in, VkResult result, const char *action, tw_error 
         error_format(error, "cannot %s: %s", action, in->reason.text);
     else if (result < 0)
         describe_failure(result, action, error);
-    /* The loader complains of broken drivers that it then does without. A driver's own reason may come before
-     * the call that fails, from a thread that was running commands. */
-    if (result < 0 || !in->reason_from_driver) {
-        in->reason.text[0] = '\0';
-        in->reason_from_driver = false;
-    }
     pthread_mutex_unlock(&in->lock);
     return result >= 0;
 }
@@ -90,6 +93,24 @@ static VkResult create_with_manifest(const VkInstanceCreateInfo *info, const cha
     return result;
 }
 
+/* The loader hides a driver that has only a subset of Vulkan, such as MoltenVK, unless it is asked for those.
+ * A loader from before that rule refuses the request, and lists them anyway. */
+static VkResult create(VkInstanceCreateInfo info, const char *manifest, instance *in, VkInstance *handle)
+{
+    const char *extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
+                                VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME};
+    info.ppEnabledExtensionNames = extensions;
+    VkResult result = VK_ERROR_EXTENSION_NOT_PRESENT;
+    for (uint32_t count = COUNT_OF(extensions); count && result == VK_ERROR_EXTENSION_NOT_PRESENT; count--) {
+        instance_forget_reason(in);
+        info.enabledExtensionCount = count;
+        info.flags = count == COUNT_OF(extensions) ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0;
+        result =
+            manifest ? create_with_manifest(&info, manifest, handle) : vkCreateInstance(&info, NULL, handle);
+    }
+    return result;
+}
+
 bool instance_create(instance *in, const char *manifest, tw_error *error)
 {
     *in = (instance){.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -101,20 +122,14 @@ bool instance_create(instance *in, const char *manifest, tw_error *error)
             VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
         .pfnUserCallback = hear,
         .pUserData = in};
-    /* Only shaders with subgroup operations need more than 1.0, and the loader allows asking a 1.0 driver. */
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                      .pApplicationName = "tilewave",
-                                     .apiVersion = VK_API_VERSION_1_1};
+                                     .apiVersion = INSTANCE_VERSION};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                  .pNext = &listener,
-                                 .pApplicationInfo = &application,
-                                 .enabledExtensionCount = 1,
-                                 .ppEnabledExtensionNames =
-                                     (const char *[]){VK_EXT_DEBUG_UTILS_EXTENSION_NAME}};
+                                 .pApplicationInfo = &application};
     VkInstance handle;
-    VkResult result =
-        manifest ? create_with_manifest(&info, manifest, &handle) : vkCreateInstance(&info, NULL, &handle);
-    if (!instance_check(in, result, "start Vulkan", error))
+    if (!instance_check(in, create(info, manifest, in, &handle), "start Vulkan", error))
         return false;
     in->handle = handle;
 

@@ -6,6 +6,9 @@
 
 #include "demo/render/device.h"
 
+/* The newest Vulkan whose features a shader may have. The renderer itself needs only 1.0. */
+#define INSTANCE_VERSION VK_API_VERSION_1_3
+
 enum {
     INSTANCE_MAX_DEVICES = 64
 };
@@ -25,9 +28,12 @@ typedef struct instance {
 bool instance_create(instance *in, const char *manifest, tw_error *error);
 void instance_destroy(instance *in);
 
-/* Whether `result` is a success. If not, the error is the driver's reason, or else "cannot ACTION: RESULT".
- */
-bool instance_check(instance *in, VkResult result, const char *action, tw_error *error);
+/* Makes a Vulkan call, and tells whether it worked. If not, the error is the reason that the driver gave
+ * during that call, or else "cannot ACTION: RESULT". What a driver said earlier, it has survived. */
+#define instance_check(in, call, action, error) \
+    (instance_forget_reason(in), instance_explain(in, call, action, error))
+void instance_forget_reason(instance *in);
+bool instance_explain(instance *in, VkResult result, const char *action, tw_error *error);
 
 device_info instance_describe(VkPhysicalDevice physical);
 /* The first device that fits the choice. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/hash.h"
+#include "demo/glsl/reflect.h"
 #include "demo/render/renderer.h"
 #include "demo/render/resources.h"
 
@@ -18,7 +19,7 @@ typedef struct render_image {
     bool has_history;
 } render_image;
 
-/* Places in the renderer's buffer. */
+/* Places in the renderer's `geometry`. */
 typedef struct render_mesh {
     VkDeviceSize attributes[SCENE_ATTRIBUTE_COUNT], indices;
     uint32_t present; /* a bit for each attribute that the mesh has */
@@ -83,8 +84,10 @@ struct renderer {
     render_material *materials;
     render_pass *passes;
 
-    device_buffer buffer; /* vertices, indices and uniforms */
-    VkDeviceSize camera, storage;
+    device_buffer uniforms;    /* which the host rewrites for each frame */
+    device_buffer geometry;    /* vertices, indices and the storage buffer */
+    ARRAY(buffer_write) posed; /* the arrays in `geometry` that a pose rewrites */
+    VkDeviceSize camera;
     VkPipeline compute;
     device_image white;
     VkDescriptorSetLayout set_layout;
@@ -105,8 +108,13 @@ struct renderer {
 /* Makes the error start with the scene's path, and its line if the driver has named one. Returns false. */
 bool renderer_blame_scene(const renderer *r, tw_error *error);
 
+/* support.c */
+bool renderer_check_scene(const renderer *r, tw_error *error);
+bool renderer_check_shader(const device *d, const glsl_module *module, VkShaderStageFlagBits stage,
+                           tw_error *error);
+
 /* images.c */
-VkFormat renderer_format(scene_format format);
+VkFormat renderer_format(const device *d, scene_format format);
 bool renderer_upload_pictures(renderer *r, tw_error *error);
 bool renderer_create_targets(renderer *r, tw_error *error);
 /* Which copy of an image a frame of that parity draws to or, through a texture, reads. */
@@ -114,7 +122,7 @@ const device_image *renderer_image(const renderer *r, const scene_image *image, 
 const device_image *renderer_texture_image(const renderer *r, const scene_texture *texture, uint32_t parity);
 
 /* geometry.c */
-bool renderer_fill_buffer(renderer *r, tw_error *error);
+bool renderer_fill_buffers(renderer *r, tw_error *error);
 
 /* descriptors.c */
 bool renderer_create_descriptors(renderer *r, tw_error *error);
@@ -130,5 +138,6 @@ bool renderer_create_compute(renderer *r, tw_error *error);
 void renderer_record_compute(const renderer *r);
 
 /* pipeline.c */
-bool renderer_find_module(renderer *r, const glsl_spirv *spirv, VkShaderModule *module, tw_error *error);
+bool renderer_find_module(renderer *r, const glsl_spirv *spirv, VkShaderStageFlagBits stage,
+                          VkShaderModule *module, tw_error *error);
 bool renderer_find_pipeline(renderer *r, const render_pass *pass, render_draw *draw, tw_error *error);

@@ -1,48 +1,90 @@
 /* Buffers and images, each in an allocation of its own. */
 #include "demo/render/resources.h"
 
-static bool find_memory_type(const device *d, uint32_t allowed, VkMemoryPropertyFlags wanted, uint32_t *type)
+#define MAPPABLE (VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
+
+static bool type_has(const device *d, uint32_t type, VkMemoryPropertyFlags wanted)
 {
-    for (*type = 0; *type < d->memory.memoryTypeCount; ++*type) {
-        if (allowed >> *type & 1 && (d->memory.memoryTypes[*type].propertyFlags & wanted) == wanted)
-            return true;
-    }
-    return false;
+    return (d->memory.memoryTypes[type].propertyFlags & wanted) == wanted;
 }
 
-static bool allocate(device *d, const VkMemoryRequirements *needs, VkMemoryPropertyFlags required,
-                     VkMemoryPropertyFlags preferred, VkDeviceMemory *memory, tw_error *error)
+/* Tries the types with the preferred properties and then the others, since a heap may be full. Vulkan orders
+ * the types so that the first that fits is the best. `info` is left with the one that was taken. */
+static VkResult allocate_first(device *d, VkMemoryAllocateInfo *info, uint32_t allowed,
+                               VkMemoryPropertyFlags preferred, VkDeviceMemory *memory)
 {
+    VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    uint32_t count = d->memory.memoryTypeCount;
+    for (uint32_t i = 0; i < 2 * count && result == VK_ERROR_OUT_OF_DEVICE_MEMORY; i++) {
+        uint32_t type = info->memoryTypeIndex = i % count;
+        if (allowed >> type & 1 && type_has(d, type, preferred) == (i < count) &&
+            info->allocationSize <= d->memory.memoryHeaps[d->memory.memoryTypes[type].heapIndex].size)
+            result = vkAllocateMemory(d->handle, info, NULL, memory);
+    }
+    return result;
+}
+
+typedef struct allocation {
+    VkDeviceMemory memory;
+    bool is_mappable;
+} allocation;
+
+static bool allocate(device *d, const VkMemoryRequirements *needs, VkMemoryPropertyFlags required,
+                     VkMemoryPropertyFlags preferred, allocation *made, tw_error *error)
+{
+    /* Memory with any other property needs a feature or a usage that we do not have. */
+    const VkMemoryPropertyFlags plain =
+        MAPPABLE | VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+    uint32_t allowed = 0;
+    for (uint32_t type = 0; type < d->memory.memoryTypeCount; type++) {
+        if (type_has(d, type, required) && !(d->memory.memoryTypes[type].propertyFlags & ~plain))
+            allowed |= needs->memoryTypeBits & 1u << type;
+    }
+    if (!allowed)
+        return error_set(error, "%s has no suitable kind of memory", d->info.name);
+    if (d->allocation_count == d->limits.maxMemoryAllocationCount)
+        return error_set(error, "there are too many images: %s has a maxMemoryAllocationCount of %u",
+                         d->info.name, d->allocation_count);
     VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                  .allocationSize = needs->size};
-    if (!find_memory_type(d, needs->memoryTypeBits, required | preferred, &info.memoryTypeIndex) &&
-        !find_memory_type(d, needs->memoryTypeBits, required, &info.memoryTypeIndex))
-        return error_set(error, "%s has no suitable kind of memory", d->info.name);
-    VkDeviceMemory allocated;
-    if (!device_check(d, vkAllocateMemory(d->handle, &info, NULL, &allocated), "allocate memory", error))
+    if (!device_check(d, allocate_first(d, &info, allowed, preferred, &made->memory), "allocate memory",
+                      error))
         return false;
-    *memory = allocated;
+    d->allocation_count++;
+    made->is_mappable = type_has(d, info.memoryTypeIndex, MAPPABLE);
     return true;
 }
 
-bool device_create_buffer(device *d, VkDeviceSize size, VkBufferUsageFlags usage, device_buffer *buffer,
-                          tw_error *error)
+static void free_memory(device *d, VkDeviceMemory memory)
 {
-    VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage};
+    d->allocation_count -= memory != VK_NULL_HANDLE;
+    vkFreeMemory(d->handle, memory, NULL);
+}
+
+bool device_create_buffer(device *d, VkDeviceSize size, VkBufferUsageFlags usage, buffer_home home,
+                          device_buffer *buffer, tw_error *error)
+{
+    bool on_device = home == BUFFER_ON_DEVICE;
+    VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                               .size = size,
+                               .usage = usage | (on_device ? VK_BUFFER_USAGE_TRANSFER_DST_BIT : 0)};
     if (!device_check(d, vkCreateBuffer(d->handle, &info, NULL, &buffer->handle), "create a buffer", error))
         return false;
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(d->handle, buffer->handle, &needs);
-    VkMemoryPropertyFlags mappable =
-        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-    VkMemoryPropertyFlags quick_to_read =
-        usage & VK_BUFFER_USAGE_TRANSFER_DST_BIT ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0;
+    bool is_read_back = !on_device && usage & VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+    VkMemoryPropertyFlags preferred =
+        is_read_back ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    allocation made;
+    if (!allocate(d, &needs, on_device ? 0 : MAPPABLE, preferred, &made, error))
+        return false;
+    buffer->memory = made.memory;
     void *mapped = NULL;
-    bool ok = allocate(d, &needs, mappable, quick_to_read, &buffer->memory, error) &&
-              device_check(d, vkBindBufferMemory(d->handle, buffer->handle, buffer->memory, 0), "bind memory",
+    bool ok = device_check(d, vkBindBufferMemory(d->handle, buffer->handle, made.memory, 0), "bind memory",
                            error) &&
-              device_check(d, vkMapMemory(d->handle, buffer->memory, 0, VK_WHOLE_SIZE, 0, &mapped),
-                           "map memory", error);
+              (!made.is_mappable ||
+               device_check(d, vkMapMemory(d->handle, made.memory, 0, VK_WHOLE_SIZE, 0, &mapped),
+                            "map memory", error));
     buffer->mapped = mapped;
     return ok;
 }
@@ -50,18 +92,20 @@ bool device_create_buffer(device *d, VkDeviceSize size, VkBufferUsageFlags usage
 void device_destroy_buffer(device *d, device_buffer *buffer)
 {
     vkDestroyBuffer(d->handle, buffer->handle, NULL);
-    vkFreeMemory(d->handle, buffer->memory, NULL);
+    free_memory(d, buffer->memory);
     *buffer = (device_buffer){0};
 }
 
 static bool check_image_support(device *d, const device_image *image, tw_error *error)
 {
     VkImageFormatProperties most;
-    VkResult result = vkGetPhysicalDeviceImageFormatProperties(
-        d->physical, image->format, VK_IMAGE_TYPE_2D, VK_IMAGE_TILING_OPTIMAL, image->usage, 0, &most);
-    if (!device_check(d, result, "create an image", error))
+    if (!device_check(d,
+                      vkGetPhysicalDeviceImageFormatProperties(d->physical, image->format, VK_IMAGE_TYPE_2D,
+                                                               VK_IMAGE_TILING_OPTIMAL, image->usage, 0,
+                                                               &most),
+                      "create an image", error))
         return false;
-    if (image->usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) {
+    if (image->usage & (VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT)) {
         most.maxExtent.width = MIN(most.maxExtent.width, d->limits.maxFramebufferWidth);
         most.maxExtent.height = MIN(most.maxExtent.height, d->limits.maxFramebufferHeight);
     }
@@ -101,8 +145,11 @@ bool device_create_image(device *d, device_image *image, tw_error *error)
         return false;
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(d->handle, image->handle, &needs);
-    return allocate(d, &needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &image->memory, error) &&
-           device_check(d, vkBindImageMemory(d->handle, image->handle, image->memory, 0), "bind memory",
+    allocation made;
+    if (!allocate(d, &needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &made, error))
+        return false;
+    image->memory = made.memory;
+    return device_check(d, vkBindImageMemory(d->handle, image->handle, image->memory, 0), "bind memory",
                         error) &&
            create_view(d, image, error);
 }
@@ -111,6 +158,6 @@ void device_destroy_image(device *d, device_image *image)
 {
     vkDestroyImageView(d->handle, image->view, NULL);
     vkDestroyImage(d->handle, image->handle, NULL);
-    vkFreeMemory(d->handle, image->memory, NULL);
+    free_memory(d, image->memory);
     *image = (device_image){0};
 }

@@ -7,8 +7,6 @@ enum {
     MAX_ATTACHMENTS = 3
 };
 
-static const VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
-
 /* Only the target is stored. */
 static VkAttachmentDescription attachment(VkFormat format, VkSampleCountFlagBits samples,
                                           VkAttachmentLoadOp load, VkImageLayout final)
@@ -43,7 +41,7 @@ bool renderer_create_pass(renderer *r, render_pass *pass, tw_error *error)
 {
     bool resolves = pass->samples != VK_SAMPLE_COUNT_1_BIT, has_color = render_pass_has_color(pass);
     bool has_depth = pass->source->has_depth && has_color;
-    VkFormat format = renderer_format(pass->source->target->format);
+    VkFormat format = renderer_format(r->device, pass->source->target->format);
     VkImageLayout resting = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
     VkAttachmentReference color = {0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
     VkAttachmentReference depth = {1, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
@@ -53,7 +51,7 @@ bool renderer_create_pass(renderer *r, render_pass *pass, tw_error *error)
     attachments[color.attachment] =
         attachment(format, pass->samples, VK_ATTACHMENT_LOAD_OP_CLEAR, resolves ? color.layout : resting);
     attachments[depth.attachment] =
-        attachment(depth_format, pass->samples, VK_ATTACHMENT_LOAD_OP_CLEAR, depth.layout);
+        attachment(r->device->depth_format, pass->samples, VK_ATTACHMENT_LOAD_OP_CLEAR, depth.layout);
     attachments[resolve.attachment] =
         attachment(format, VK_SAMPLE_COUNT_1_BIT, VK_ATTACHMENT_LOAD_OP_DONT_CARE, resting);
 
@@ -116,10 +114,10 @@ bool renderer_create_framebuffers(renderer *r, render_pass *pass, tw_error *erro
 {
     bool ok = true;
     if (pass->samples != VK_SAMPLE_COUNT_1_BIT)
-        ok = create_attachment(r, pass, renderer_format(pass->source->target->format),
+        ok = create_attachment(r, pass, renderer_format(r->device, pass->source->target->format),
                                VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, &pass->multisampled, error);
     if (ok && pass->source->has_depth && render_pass_has_color(pass))
-        ok = create_attachment(r, pass, depth_format, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
+        ok = create_attachment(r, pass, r->device->depth_format, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
                                &pass->depth, error);
     for (uint32_t parity = 0; ok && parity < r->parity_count; parity++)
         ok = create_framebuffer(r, pass, parity, error);

@@ -13,21 +13,35 @@ typedef struct pipeline_key {
     scene_blend blend;
     VkBool32 depth_test, depth_write;
     VkCompareOp depth_compare;
-    uint32_t unused;
+    VkBool32 keeps_constants;
     uint32_t attributes; /* a bit for each that the mesh has; 0 without a mesh */
 } pipeline_key;
 
-bool renderer_find_module(renderer *r, const glsl_spirv *spirv, VkShaderModule *module, tw_error *error)
+static bool create_module(device *d, const glsl_spirv *spirv, VkShaderStageFlagBits stage,
+                          VkShaderModule *module, tw_error *error)
+{
+    arena scratch = {0};
+    glsl_module copy;
+    bool ok = glsl_reflect(&scratch, spirv, &copy) ? renderer_check_shader(d, &copy, stage, error)
+                                                   : error_set(error, "out of memory");
+    if (ok && spirv->expects_zeros && !d->defines_undefined)
+        glsl_zero_undefined(&copy);
+    VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                     .codeSize = spirv->word_count * sizeof(uint32_t),
+                                     .pCode = copy.spirv.words};
+    ok = ok && device_check(d, vkCreateShaderModule(d->handle, &info, NULL, module), "load a shader", error);
+    arena_free(&scratch);
+    return ok;
+}
+
+bool renderer_find_module(renderer *r, const glsl_spirv *spirv, VkShaderStageFlagBits stage,
+                          VkShaderModule *module, tw_error *error)
 {
     void **slot = renderer_slot(r, &r->modules, spirv);
     if (!slot)
         return error_set(error, "out of memory");
     if (!*slot) {
-        VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                         .codeSize = spirv->word_count * sizeof(uint32_t),
-                                         .pCode = spirv->words};
-        if (!device_check(r->device, vkCreateShaderModule(r->device->handle, &info, NULL, module),
-                          "load a shader", error))
+        if (!create_module(r->device, spirv, stage, module, error))
             return false;
         *slot = r->modules.data[r->modules.count++] = *module;
     }
@@ -41,13 +55,20 @@ typedef struct vertex_layout {
     VkPipelineVertexInputStateCreateInfo info;
 } vertex_layout;
 
-static void describe_vertices(uint32_t present, vertex_layout *layout)
+/* An attribute that the mesh lacks has one value for all vertices, through a stride of 0. A portability
+ * driver forbids that, and there it belongs to the draw's one instance. */
+static void describe_vertices(const device *d, uint32_t present, vertex_layout *layout)
 {
     static const VkFormat formats[] = {
         [2] = VK_FORMAT_R32G32_SFLOAT, [3] = VK_FORMAT_R32G32B32_SFLOAT, [4] = VK_FORMAT_R32G32B32A32_SFLOAT};
     for (scene_attribute a = 0; a < SCENE_ATTRIBUTE_COUNT; a++) {
-        uint32_t stride = present >> a & 1 ? scene_attribute_size(a) * sizeof(float) : 0;
-        layout->bindings[a] = (VkVertexInputBindingDescription){a, stride, VK_VERTEX_INPUT_RATE_VERTEX};
+        VkVertexInputBindingDescription *binding = &layout->bindings[a];
+        *binding = (VkVertexInputBindingDescription){a, scene_attribute_size(a) * sizeof(float),
+                                                     VK_VERTEX_INPUT_RATE_VERTEX};
+        if (!(present >> a & 1) && d->features.is_subset)
+            binding->inputRate = VK_VERTEX_INPUT_RATE_INSTANCE;
+        else if (!(present >> a & 1))
+            binding->stride = 0;
         layout->attributes[a] =
             (VkVertexInputAttributeDescription){a, a, formats[scene_attribute_size(a)], 0};
     }
@@ -96,12 +117,13 @@ static bool create_pipeline(renderer *r, const pipeline_key *key, VkPipeline *pi
     VkSpecializationMapEntry entries[SCENE_MAX_CONSTANTS];
     for (uint32_t id = 0; id < SCENE_MAX_CONSTANTS; id++)
         entries[id] = (VkSpecializationMapEntry){id, id * sizeof(uint32_t), sizeof(uint32_t)};
-    VkSpecializationInfo constants = {SCENE_MAX_CONSTANTS, entries, sizeof key->constants, key->constants};
+    VkSpecializationInfo constants = {key->keeps_constants ? 0 : SCENE_MAX_CONSTANTS, entries,
+                                      sizeof key->constants, key->constants};
     VkPipelineShaderStageCreateInfo stages[] = {
         describe_stage(VK_SHADER_STAGE_VERTEX_BIT, key->vertex, &constants),
         describe_stage(VK_SHADER_STAGE_FRAGMENT_BIT, key->fragment, &constants)};
     vertex_layout vertices;
-    describe_vertices(key->attributes, &vertices);
+    describe_vertices(r->device, key->attributes, &vertices);
 
     VkPipelineInputAssemblyStateCreateInfo assembly = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, .topology = key->topology};
@@ -145,8 +167,9 @@ static bool create_pipeline(renderer *r, const pipeline_key *key, VkPipeline *pi
                                          .pDynamicState = &dynamic,
                                          .layout = r->pipeline_layout,
                                          .renderPass = key->pass};
-    VkResult result = vkCreateGraphicsPipelines(r->device->handle, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
-    return device_check(r->device, result, "build a pipeline", error);
+    return device_check(
+        r->device, vkCreateGraphicsPipelines(r->device->handle, VK_NULL_HANDLE, 1, &info, NULL, pipeline),
+        "build a pipeline", error);
 }
 
 bool renderer_find_pipeline(renderer *r, const render_pass *pass, render_draw *draw, tw_error *error)
@@ -173,14 +196,16 @@ bool renderer_find_pipeline(renderer *r, const render_pass *pass, render_draw *d
                         .topology = topologies[mesh ? mesh->topology : SCENE_TRIANGLES],
                         .cull = culls[program->cull],
                         .front = mirrored ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE,
+                        .keeps_constants = program->keeps_constants,
                         .blend = program->blend,
                         .depth_test = program->depth_test,
                         .depth_write = program->depth_write,
                         .depth_compare = compares[program->depth_compare],
                         .attributes = mesh ? r->meshes[mesh->index].present : 0};
     memcpy(key.constants, program->constants, sizeof key.constants);
-    if (!renderer_find_module(r, program->vertex, &key.vertex, error) ||
-        (program->fragment && !renderer_find_module(r, program->fragment, &key.fragment, error)))
+    if (!renderer_find_module(r, program->vertex, VK_SHADER_STAGE_VERTEX_BIT, &key.vertex, error) ||
+        (program->fragment &&
+         !renderer_find_module(r, program->fragment, VK_SHADER_STAGE_FRAGMENT_BIT, &key.fragment, error)))
         return false;
 
     void **slot = renderer_slot(r, &r->pipelines, key);

@@ -76,10 +76,12 @@ static bool prepare_passes(renderer *r, uint32_t samples, tw_error *error)
 
 static bool prepare(renderer *r, frame_size size, uint32_t samples, tw_error *error)
 {
+    if (!renderer_check_scene(r, error))
+        return renderer_blame_scene(r, error);
     if (!allocate_arrays(r, error) || !renderer_upload_pictures(r, error))
         return false;
     find_feedback(r);
-    if (!renderer_fill_buffer(r, error) || !renderer_create_descriptors(r, error) ||
+    if (!renderer_fill_buffers(r, error) || !renderer_create_descriptors(r, error) ||
         !prepare_passes(r, samples, error) || !renderer_create_compute(r, error))
         return renderer_blame_scene(r, error);
     return renderer_resize(r, size, error);
@@ -140,7 +142,8 @@ void renderer_destroy(renderer *r)
     for (size_t i = 0; r->images && i < r->scene->images.count * PARITIES; i++)
         device_destroy_image(d, &r->images[i / PARITIES].copies[i % PARITIES]);
     device_destroy_image(d, &r->white);
-    device_destroy_buffer(d, &r->buffer);
+    device_destroy_buffer(d, &r->uniforms);
+    device_destroy_buffer(d, &r->geometry);
     arena_free(&r->memory);
     free(r);
 }

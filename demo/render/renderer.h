@@ -1,4 +1,4 @@
-/* Draws any scene description on any Vulkan device, with nothing beyond core Vulkan 1.0. */
+/* Draws any scene description on any Vulkan device, or says what the device lacks for it. */
 #pragma once
 
 #include "demo/render/device.h"

@@ -4,13 +4,19 @@
  */
 #pragma once
 
+#include "demo/render/features.h"
 #include "demo/render/instance.h"
 
 typedef struct device_buffer {
     VkBuffer handle;
     VkDeviceMemory memory;
-    uint8_t *mapped;
+    uint8_t *mapped; /* NULL if the host cannot reach its memory */
 } device_buffer;
+
+typedef enum buffer_home {
+    BUFFER_ON_HOST,  /* always mapped */
+    BUFFER_ON_DEVICE /* device-local while there is room, and mapped only if that memory can be */
+} buffer_home;
 
 /* Between commands, a colour image that has been filled or drawn rests in SHADER_READ_ONLY_OPTIMAL. */
 typedef struct device_image {
@@ -30,6 +36,10 @@ struct device {
     device_info info;
     VkPhysicalDeviceLimits limits;
     VkPhysicalDeviceMemoryProperties memory;
+    uint32_t allocation_count;
+    device_features features;
+    VkFormat depth_format;
+    bool defines_undefined; /* it is Tilewave, whose profile says what OpUndef is */
     VkDevice handle;
     VkQueue queue;
     VkCommandPool pool;
@@ -42,20 +52,19 @@ enum {
     DEVICE_STAGING_SIZE = 1 << 20
 };
 
-static inline bool device_check(device *d, VkResult result, const char *action, tw_error *error)
-{
-    return instance_check(&d->instance, result, action, error);
-}
+#define device_check(d, call, action, error) instance_check(&(d)->instance, call, action, error)
 
 /* device.c: start recording `commands`; run them and wait. `seconds`, if given, is from submit to fence. */
 bool device_begin(device *d, tw_error *error);
 bool device_submit(device *d, double *seconds, tw_error *error);
 
+/* Whether an image of the format has all these features. */
+bool device_format_has(const device *d, VkFormat format, VkFormatFeatureFlags features);
+
 /* memory.c */
 
-/* A buffer that stays mapped. */
-bool device_create_buffer(device *d, VkDeviceSize size, VkBufferUsageFlags usage, device_buffer *buffer,
-                          tw_error *error);
+bool device_create_buffer(device *d, VkDeviceSize size, VkBufferUsageFlags usage, buffer_home home,
+                          device_buffer *buffer, tw_error *error);
 void device_destroy_buffer(device *d, device_buffer *buffer);
 /* The caller has filled in the fields before `handle`. */
 bool device_create_image(device *d, device_image *image, tw_error *error);
@@ -69,3 +78,14 @@ bool device_upload(device *d, const device_image *image, uint32_t level, const u
 bool device_download(device *d, const device_image *image, uint8_t *first_row, ptrdiff_t stride,
                      tw_error *error);
 size_t device_texel_size(VkFormat format);
+
+/* A range of a buffer, and what it is to hold. */
+typedef struct buffer_write {
+    const void *data;
+    size_t size;
+    VkDeviceSize offset;
+} buffer_write;
+
+/* Not while commands are being recorded. The ranges must not overlap. */
+bool device_write_buffer(device *d, const device_buffer *buffer, const buffer_write *writes, size_t count,
+                         tw_error *error);

@@ -1,4 +1,4 @@
-/* Copies between the host and images, a band of rows at a time, so that staging memory stays small. */
+/* Copies between the host and the device, a part at a time, so that staging memory stays small. */
 #include "demo/render/resources.h"
 
 typedef struct band {
@@ -91,4 +91,48 @@ bool device_download(device *d, const device_image *image, uint8_t *first_row, p
             memcpy(first_row + (b.first + row) * stride, d->staging.mapped + row * b.row_size, b.row_size);
     }
     return true;
+}
+
+/* Runs the copies that have been recorded. Earlier commands have ended, since each submission is waited for.
+ */
+static bool submit_copies(device *d, tw_error *error)
+{
+    VkMemoryBarrier written = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                               .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                               .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+    vkCmdPipelineBarrier(d->commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0,
+                         1, &written, 0, NULL, 0, NULL);
+    return device_submit(d, NULL, error);
+}
+
+/* Adds a write to the `staged` bytes that await their copies, and submits those whenever they fill the
+ * buffer. */
+static bool stage_write(device *d, VkBuffer buffer, buffer_write write, size_t *staged, tw_error *error)
+{
+    for (size_t done = 0; done < write.size;) {
+        if (!*staged && !device_begin(d, error))
+            return false;
+        VkBufferCopy copy = {*staged, write.offset + done,
+                             MIN(write.size - done, DEVICE_STAGING_SIZE - *staged)};
+        memcpy(d->staging.mapped + *staged, (const uint8_t *)write.data + done, copy.size);
+        vkCmdCopyBuffer(d->commands, d->staging.handle, buffer, 1, &copy);
+        done += copy.size;
+        *staged = (*staged + copy.size) % DEVICE_STAGING_SIZE;
+        if (!*staged && !submit_copies(d, error))
+            return false;
+    }
+    return true;
+}
+
+bool device_write_buffer(device *d, const device_buffer *buffer, const buffer_write *writes, size_t count,
+                         tw_error *error)
+{
+    size_t staged = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (buffer->mapped)
+            memcpy(buffer->mapped + writes[i].offset, writes[i].data, writes[i].size);
+        else if (!stage_write(d, buffer->handle, writes[i], &staged, error))
+            return false;
+    }
+    return !staged || submit_copies(d, error);
 }

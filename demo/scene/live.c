@@ -11,6 +11,13 @@ camera_view scene_look(const scene *s, const scene_frame *frame, double aspect)
     return seen;
 }
 
+static mat4 to_opengl_depth(mat4 projection)
+{
+    for (int column = 0; column < 4; column++)
+        projection.m[column][2] = 2 * projection.m[column][2] - projection.m[column][3];
+    return projection;
+}
+
 void scene_write_live(const scene *s, const scene_draw *draw, const scene_frame *frame, uint32_t width,
                       uint32_t height, uint8_t *uniforms)
 {
@@ -32,6 +39,13 @@ void scene_write_live(const scene *s, const scene_draw *draw, const scene_frame 
         mat4_store(&matrices[i], 4, values[i]);
     vec3_store(mat4_column(&pose, 3), values[SCENE_CAMERA_POSITION][0]);
     memcpy(values[SCENE_FRAME_INDEX], &frame->index, sizeof frame->index);
-    array_foreach (live, &draw->material->live)
+    array_foreach (live, &draw->material->live) {
+        /* Without a camera the projection is the identity, which suits either range. */
+        if (scene_is_projection(live->quantity) && s->has_camera) {
+            mat4 matrix = matrices[live->quantity];
+            matrix = live->has_opengl_depth ? to_opengl_depth(matrix) : matrix;
+            mat4_store(&matrix, 4, values[live->quantity]);
+        }
         memcpy(uniforms + live->offset, values[live->quantity], live->size);
+    }
 }

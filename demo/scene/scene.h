@@ -124,6 +124,7 @@ typedef enum scene_compare {
 typedef struct scene_program {
     const glsl_spirv *vertex, *fragment;
     uint32_t constants[SCENE_MAX_CONSTANTS]; /* specialization constants, by id */
+    bool keeps_constants;                    /* in place of those, as the user's shaders declare them */
     scene_blend blend;
     scene_cull cull;
     scene_compare depth_compare;
@@ -144,11 +145,17 @@ typedef enum scene_quantity {
     SCENE_QUANTITY_COUNT
 } scene_quantity;
 
+static inline bool scene_is_projection(scene_quantity quantity)
+{
+    return quantity == SCENE_PROJECTION_MATRIX || quantity == SCENE_MODEL_VIEW_PROJECTION_MATRIX;
+}
+
 /* Bytes of a material's uniforms that are written anew for each frame. Only one draw may use that material.
  */
 typedef struct scene_live {
     scene_quantity quantity;
     uint32_t offset, size;
+    bool has_opengl_depth; /* a projection takes z to -w..w, not to 0..w */
 } scene_live;
 
 typedef struct scene_material {

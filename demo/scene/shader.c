@@ -26,7 +26,7 @@ bool scene_compile_full_screen(scene *s, const scene_options *options, glsl_requ
     glsl_result *result = arena_new(&s->memory, glsl_result);
     request.stage = GLSL_FRAGMENT;
     request.purpose = GLSL_FOR_PICTURE;
-    *material = (scene_material){.program.fragment = &result->spirv};
+    *material = (scene_material){.program = {.fragment = &result->spirv, .keeps_constants = true}};
     return scene_compile(s, options, &s->memory, request, result, error) &&
            glsl_check_full_screen(&result->spirv, request.shader.path, textures, error);
 }

@@ -64,13 +64,14 @@ static camera frame_meshes(const scene *s)
 void scenefile_read_camera(doc_value value)
 {
     scene *s = value.reader->scene;
+    bool has_meshes = s->rig ? s->meshes.count > 0 : scenefile_of(value)->has_meshes;
     if (s->rig && scenefile_of(value)->options->camera)
         return;
     if (value.json)
         s->camera = read_stated(value);
-    else if (s->meshes.count && !s->has_camera)
+    else if (has_meshes && !s->has_camera)
         s->camera = frame_meshes(s);
     if (value.json && s->rig)
         s->rig->camera_node = NULL;
-    s->has_camera = value.json || s->meshes.count;
+    s->has_camera = value.json || has_meshes;
 }

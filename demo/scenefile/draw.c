@@ -23,19 +23,21 @@ static const char *given_names(doc_value draw)
     return names.count ? names.data : "";
 }
 
-static scenefile_shader compile(doc_value draw, doc_value file, glsl_stage stage)
+static scenefile_shader compile(doc_value draw, doc_value file, glsl_stage stage, bool converts_depth)
 {
     scenefile_reader *r = scenefile_of(file);
     arena *scratch = &r->file.scratch;
     const char *path = scenefile_path(file), *given = given_names(draw);
-    const char *key = arena_printf(scratch, "%d%s\n%s", stage, given, path);
+    const char *key = arena_printf(scratch, "%d%d%s\n%s", stage, converts_depth, given, path);
     void **slot = hash_map_slot(scratch, &r->compiled, key, strlen(key));
     if (!*slot) {
         glsl_request request = {.shader.path = path,
                                 .common.path = r->common,
                                 .stage = stage,
                                 .purpose = GLSL_FOR_SCENE_FILE,
-                                .given = given};
+                                .given = given,
+                                .converts_depth = converts_depth,
+                                .flips_point_coord = r->file.scene->bottom_up};
         *slot = arena_new(scratch, glsl_result);
         if (!scene_compile(r->file.scene, r->options, scratch, request, *slot, r->file.error))
             longjmp(r->file.failed, 1); /* editors want a compile error to start with its own place */
@@ -43,6 +45,8 @@ static scenefile_shader compile(doc_value draw, doc_value file, glsl_stage stage
     const glsl_result *compiled = *slot;
     scenefile_shader shader = reflect(file, path, &compiled->spirv);
     shader.states_locations = compiled->states_locations;
+    shader.is_for_opengl = compiled->is_for_opengl;
+    shader.has_opengl_depth = stage == GLSL_VERTEX ? converts_depth : compiled->is_for_opengl;
     return shader;
 }
 
@@ -54,7 +58,7 @@ static const glsl_spirv *keep(scenefile_reader *r, const scenefile_shader *shade
     arena *memory = &r->file.scene->memory;
     void **slot = hash_map_slot(&r->file.scratch, &r->linked, spirv->words, size);
     if (!*slot) {
-        glsl_spirv kept = {arena_copy(memory, spirv->words, size), spirv->word_count};
+        glsl_spirv kept = {arena_copy(memory, spirv->words, size), spirv->word_count, spirv->expects_zeros};
         *slot = arena_copy(memory, &kept, sizeof kept);
     }
     return *slot;
@@ -77,6 +81,7 @@ static void read_depth(doc_value depth, bool fallback, scene_program *program)
 static scene_program read_state(doc_value draw)
 {
     scene_program program = {
+        .keeps_constants = true,
         .blend = scenefile_choice(doc_member(draw, "blend"), "none alpha add premultiplied multiply", 0),
         .cull = scenefile_choice(doc_member(draw, "cull"), "none back front", 0)};
     read_depth(doc_member(draw, "depth"), doc_member(draw, "mesh").json, &program);
@@ -108,24 +113,36 @@ static mat4 read_transform(doc_value value)
                           scenefile_vector(doc_member(value, "translate"), (vec3){0}));
 }
 
-static scene_material read_material(doc_value draw, const scene_pass *pass)
+static scene_material link_material(doc_value draw, const scene_pass *pass, bool converts_depth,
+                                    scenefile_shader shaders[])
 {
     doc_value vertex = doc_member(draw, "vertex");
-    scenefile_shader shaders[SCENEFILE_STAGE_COUNT];
     if (vertex.json)
-        shaders[SCENEFILE_VERTEX] = compile(draw, vertex, GLSL_VERTEX);
+        shaders[SCENEFILE_VERTEX] = compile(draw, vertex, GLSL_VERTEX, converts_depth);
     else if (doc_member(draw, "mesh").json)
         shaders[SCENEFILE_VERTEX] = reflect(draw, "the built-in vertex shader", &shader_mesh_vert);
     else
         shaders[SCENEFILE_VERTEX] = reflect(draw, "a draw without a mesh", &shader_full_screen_vert);
-    shaders[SCENEFILE_FRAGMENT] = compile(draw, doc_required(draw, "fragment"), GLSL_FRAGMENT);
+    shaders[SCENEFILE_FRAGMENT] = compile(draw, doc_required(draw, "fragment"), GLSL_FRAGMENT, false);
 
     scene_material material = {.program = read_state(draw)};
     scenefile_link_attributes(draw, &shaders[SCENEFILE_VERTEX]);
     scenefile_link_stages(draw, shaders);
     scenefile_bind_textures(draw, shaders, pass, &material);
     scenefile_bind_uniforms(draw, shaders, &material);
-    material.program.vertex = keep(scenefile_of(draw), &shaders[SCENEFILE_VERTEX]);
+    return material;
+}
+
+/* An OpenGL vertex shader gets OpenGL's projection, and its z is converted to Vulkan's range. Those two steps
+ * cancel but for their rounding, so a shader that does nothing in between is spared both. Its depths then
+ * have the same bits as those of any other shader that draws the same surface. */
+static scene_material read_material(doc_value draw, const scene_pass *pass, scenefile_shader shaders[])
+{
+    scene_material material = link_material(draw, pass, false, shaders);
+    const scenefile_shader *vertex = &shaders[SCENEFILE_VERTEX];
+    if (vertex->is_for_opengl && !scenefile_only_projects(draw, vertex, &material))
+        material = link_material(draw, pass, true, shaders);
+    material.program.vertex = keep(scenefile_of(draw), vertex);
     material.program.fragment = keep(scenefile_of(draw), &shaders[SCENEFILE_FRAGMENT]);
     return material;
 }
@@ -133,7 +150,11 @@ static scene_material read_material(doc_value draw, const scene_pass *pass)
 void scenefile_read_draw(doc_value draw, scene_pass *pass)
 {
     scene *s = draw.reader->scene;
-    scene_material material = read_material(draw, pass);
+    scenefile_shader shaders[SCENEFILE_STAGE_COUNT];
+    scene_material material = read_material(draw, pass, shaders);
+    bool is_for_opengl =
+        shaders[doc_member(draw, "vertex").json ? SCENEFILE_VERTEX : SCENEFILE_FRAGMENT].is_for_opengl;
+    bool last_vertex_provokes = is_for_opengl && scenefile_reads_flat(&shaders[SCENEFILE_FRAGMENT]);
     mat4 transform = read_transform(doc_member(draw, "transform"));
     pass->has_depth |= material.program.depth_test;
     /* Each part has a material of its own, to hold its matrices. */
@@ -144,5 +165,8 @@ void scenefile_read_draw(doc_value draw, scene_pass *pass)
                              .material = scene_add_material(s, material),
                              .transform = mat4_multiply(&transform, &part->transform)};
         doc_add_draw(draw, pass, &placed);
+        scenefile_of(draw)->has_meshes |= part->mesh != NULL;
+        if (last_vertex_provokes)
+            pass->draws.data[pass->draws.count - 1].mesh = scenefile_put_last_vertex_first(draw, part->mesh);
     }
 }

@@ -15,12 +15,14 @@ typedef struct scenefile_reader {
     doc_reader file; /* first, so that a value leads here */
     const scene_options *options;
     const char *common;
-    hash_map targets;                              /* by pass name */
-    hash_map compiled;                             /* shaders, by path */
-    hash_map linked;                               /* shaders, by their words */
-    hash_map pictures;                             /* by source and the way it is read */
-    hash_map meshes;                               /* lists of draws, by source */
-    scene model;                                   /* while its meshes are being taken */
+    hash_map targets;  /* by pass name */
+    hash_map compiled; /* shaders, by path */
+    hash_map linked;   /* shaders, by their words */
+    hash_map pictures; /* by source and the way it is read */
+    hash_map meshes;   /* lists of draws, by source */
+    hash_map rotated;  /* meshes with the last vertex of each shape first, by the original */
+    bool has_meshes;   /* some draw names one */
+    scene model;       /* while its meshes are being taken */
     uint8_t uniforms[SCENEFILE_MAX_UNIFORM_BYTES]; /* of the draw that is being read */
 } scenefile_reader;
 
@@ -42,6 +44,8 @@ typedef struct scenefile_shader {
     const char *name;
     glsl_module module;
     bool states_locations;
+    bool is_for_opengl;
+    bool has_opengl_depth; /* its clip-space z runs from -w */
 } scenefile_shader;
 
 /* words.c: keys and choices. A list of words is one string, with a space between them. */
@@ -90,6 +94,16 @@ void scenefile_link_stages(doc_value draw, const scenefile_shader shaders[]);
 void scenefile_bind_textures(doc_value draw, const scenefile_shader shaders[], const scene_pass *pass,
                              scene_material *material);
 void scenefile_bind_uniforms(doc_value draw, const scenefile_shader shaders[], scene_material *material);
+
+/* opengl.c */
+
+/* Whether the shader uses the camera's projection for nothing but gl_Position, and sets that in no other way,
+ * as in `gl_Position = projectionMatrix * p`. Then it cannot tell one range of z from the other. */
+bool scenefile_only_projects(doc_value draw, const scenefile_shader *vertex, const scene_material *material);
+bool scenefile_reads_flat(const scenefile_shader *fragment);
+/* The same shapes, wound the same way. Vulkan's provoking vertex is the first, and OpenGL's the last. A NULL
+ * source stands for three bare vertices. */
+const scene_mesh *scenefile_put_last_vertex_first(doc_value draw, const scene_mesh *source);
 
 /* camera.c: to follow the passes, whose meshes it may frame. */
 void scenefile_read_camera(doc_value value);

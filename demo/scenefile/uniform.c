@@ -9,7 +9,6 @@
 #include "demo/scenefile/reader.h"
 
 enum {
-
     BLOCK_ALIGNMENT = 16,
     COLUMN_BYTES = 16
 };
@@ -26,6 +25,7 @@ typedef struct filler {
     scene_material *material;
     uint8_t *bytes;
     size_t size, limit;
+    bool has_opengl_depth; /* the module does */
 } filler;
 
 /* Where a value goes. `member` is the one that holds it, which knows how matrices are laid out. */
@@ -115,7 +115,8 @@ static void store_quantity(filler *f, doc_value value, place at, scene_quantity 
         doc_fail(value, "'%s' is declared as %s%s, but its value is a %.4s", at.member->name,
                  at.member->row_major ? "row_major " : "", type.text, quantity_types[quantity]);
     size_t part_size = glsl_opcode(at.type) == SpvOpTypeMatrix ? COLUMN_BYTES : sizeof(float);
-    scene_live live = {quantity, at.offset, MAX(glsl_part_count(f->module, at.type), 1) * part_size};
+    scene_live live = {quantity, at.offset, MAX(glsl_part_count(f->module, at.type), 1) * part_size,
+                       f->has_opengl_depth};
     claim(f, value, live.offset, live.size);
     array_push(&value.reader->scene->memory, &f->material->live, live);
 }
@@ -212,6 +213,7 @@ static void fill_blocks(filler *f, doc_value uniforms, const scenefile_shader sh
 {
     for (const scenefile_shader *shader = shaders; shader < shaders + SCENEFILE_STAGE_COUNT; shader++) {
         f->module = &shader->module;
+        f->has_opengl_depth = shader->has_opengl_depth;
         for (glsl_id *block = NULL; (block = next_block(f->module, storage, block));) {
             if (block->used)
                 fill_block(f, uniforms, shader, block);

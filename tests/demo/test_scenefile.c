@@ -114,6 +114,110 @@ static void varyings_link_by_name_and_up_is_up(void **state)
     assert_drawn("'vertex': 'two.vert', 'fragment': 'two.frag', 'origin': 'top-left'", 4, 5, 0x00ff00);
 }
 
+#define QUAD_AT(z) "layout(location = 0) in vec3 aPos; void main() { gl_Position = vec4(aPos.xy, " z ", 1); }"
+
+/* The quad's depth, as grey. Red where it is clipped. */
+static void assert_depth(const char *vertex_shader, const char *keys, uint32_t rgb)
+{
+    write_text("z.vert", vertex_shader);
+    write_text("z.frag", "void main() { gl_FragColor = vec4(gl_FragCoord.z); }");
+    assert_drawn(
+        format("'vertex': 'z.vert', 'fragment': 'z.frag', 'mesh': 'builtin:quad', 'clear': [1, 0, 0]%s",
+               keys),
+        4, 4, rgb);
+}
+
+static void clip_space_z_follows_the_shaders_dialect(void **state)
+{
+    (void)state;
+    assert_depth("#version 330 core\n" QUAD_AT("-.5"), "", 0x404040);
+    assert_depth("#version 330 core\n" QUAD_AT("-.5"), ", 'origin': 'top-left'", 0x404040);
+    assert_depth("#version 300 es\n" QUAD_AT("-1.01"), "", 0xff0000);
+    assert_depth("#version 460 core\n" QUAD_AT("1"), "", 0xffffff);
+    assert_depth("#version 450\nuniform float z = .5;" QUAD_AT("z"), "", 0xbfbfbf);
+    assert_depth(QUAD_AT("0, 1); if (aPos.x < 9.) return; gl_Position = vec4(9, 9, 9"), "", 0x808080);
+    assert_depth(QUAD_AT("gl_DepthRange.near"), "", 0x808080);
+    assert_depth("#version 450\n" QUAD_AT(".5"), "", 0x808080);
+    assert_depth("#version 450\n" QUAD_AT("-.5"), "", 0xff0000);
+}
+
+#define PROJECTING(body)                                                  \
+    "in vec3 position; uniform mat4 projectionMatrix, modelViewMatrix;\n" \
+    "void main() { vec4 p; p = projectionMatrix * (modelViewMatrix * vec4(position, 1)); " body " }"
+#define CAMERA ", 'camera': {'position': [0, 0, 2], 'height': 2, 'near': 1, 'far': 5}"
+
+static void an_opengl_shader_gets_opengls_projection(void **state)
+{
+    (void)state;
+    assert_depth(PROJECTING("gl_Position = p;"), CAMERA, 0x404040);
+    assert_depth(PROJECTING("gl_Position = p * 2.;"), CAMERA, 0x404040);
+    assert_depth(PROJECTING("p.z = -p.z; gl_Position = p;"), CAMERA, 0xbfbfbf);
+    assert_depth(PROJECTING("gl_Position = p; gl_Position.z += 1.;"), CAMERA, 0xbfbfbf);
+    assert_depth(PROJECTING("gl_Position = p;"),
+                 CAMERA
+                 ", 'uniforms': {'projectionMatrix': [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0.25, 0, 0, 0, 0, 1]}",
+                 0x404040);
+    write_text("z.frag", "uniform mat4 projectionMatrix; in vec3 position;\n"
+                         "void main() { gl_FragColor = vec4(-(projectionMatrix * vec4(position, 1)).z); }");
+    assert_drawn("'fragment': 'z.frag', 'mesh': 'builtin:quad'" CAMERA, 4, 4, 0x808080);
+}
+
+static void a_plain_projection_has_the_depths_of_the_built_in_shader(void **state)
+{
+    (void)state;
+    write_text("z.vert", PROJECTING("gl_Position = p;"));
+    picture p =
+        draw("'camera': {'position': [1, 1, 2], 'near': 0.9}, 'draws': [{'mesh': 'builtin:sphere', " FLAT
+             "'uniforms': {'color': [1, 0, 0, 1]}}, {'mesh': 'builtin:sphere', 'vertex': 'z.vert', " FLAT
+             "'uniforms': {'color': [0, 1, 0, 1]}, 'depth': {'compare': 'equal'}}]");
+    assert_pixel(&p, 4, 4, 0x00ff00);
+    for (uint32_t i = 0; i < 64; i++)
+        assert_false(pixel_is(&p, i % 8, i / 8, 0xff0000));
+}
+
+static void a_points_coordinates_start_at_its_top(void **state)
+{
+    (void)state;
+    write_text("dot.vert", "void main() { gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 8.; }");
+    write_text("dot.frag", "void main() { gl_FragColor = vec4(gl_PointCoord.x, gl_PointCoord.y, 0, 1); }");
+#define DOT "'vertex': 'dot.vert', 'fragment': 'dot.frag', 'mesh': {'count': 1, 'topology': 'points'}"
+    assert_drawn(DOT, 7, 0, 0xef1000);
+    assert_drawn(DOT ", 'origin': 'top-left'", 7, 0, 0xef1000);
+}
+
+static void opengls_flat_varyings_come_from_the_last_vertex(void **state)
+{
+    (void)state;
+    static const char shader[] = "#version %s\nlayout(location = 0) flat out vec3 tint;\n"
+                                 "void main() { int i = %s; tint = vec3(i == 0, i == 1, i == 2);\n"
+                                 "gl_Position = vec4(i %% 2 * 4 - 1, i / 2 * 4. - .9, 0, 1); }";
+    write_text("tint.frag", "flat in vec3 tint; void main() { gl_FragColor = vec4(tint, 1); }");
+#define TINTED "'vertex': 'tint.vert', 'fragment': 'tint.frag', 'cull': 'back'"
+    write_text("tint.vert", format(shader, "410", "gl_VertexID"));
+    assert_drawn(TINTED, 4, 4, 0x0000ff);
+    assert_drawn(TINTED ", 'mesh': {'positions': [0, 0, 0, 0, 0, 0, 0, 0, 0], 'indices': [2, 0, 1]}", 4, 4,
+                 0x00ff00);
+    assert_drawn(TINTED ", 'mesh': {'count': 2, 'topology': 'lines'}", 4, 7, 0x00ff00);
+    write_text("tint.vert", format(shader, "450", "gl_VertexIndex"));
+    assert_drawn(TINTED, 4, 4, 0xff0000);
+}
+
+static void facing_and_derivatives_are_opengls(void **state)
+{
+    (void)state;
+    write_text("face.frag", "in vec2 uv; void main() { gl_FragColor = vec4(gl_FrontFacing, dFdy(uv.y) > 0., "
+                            "gl_FragCoord.y / 8., 1); }");
+    assert_drawn("'fragment': 'face.frag', 'mesh': 'builtin:quad'" CAMERA, 4, 0, 0xffffef);
+}
+
+static void specialization_constants_keep_their_defaults(void **state)
+{
+    (void)state;
+    write_text("k.frag", "layout(constant_id = 0) const float green = 1.; void main() { gl_FragColor = "
+                         "vec4(0, green, 0, 1); }");
+    assert_drawn("'fragment': 'k.frag'", 4, 4, 0x00ff00);
+}
+
 static void depth_blend_and_cull_apply(void **state)
 {
     (void)state;
@@ -289,6 +393,13 @@ int main(void)
         cmocka_unit_test(uniforms_of_every_kind_reach_the_shader),
         cmocka_unit_test(vulkan_shaders_keep_their_sets_and_push_constants),
         cmocka_unit_test(varyings_link_by_name_and_up_is_up),
+        cmocka_unit_test(clip_space_z_follows_the_shaders_dialect),
+        cmocka_unit_test(an_opengl_shader_gets_opengls_projection),
+        cmocka_unit_test(a_plain_projection_has_the_depths_of_the_built_in_shader),
+        cmocka_unit_test(a_points_coordinates_start_at_its_top),
+        cmocka_unit_test(opengls_flat_varyings_come_from_the_last_vertex),
+        cmocka_unit_test(facing_and_derivatives_are_opengls),
+        cmocka_unit_test(specialization_constants_keep_their_defaults),
         cmocka_unit_test(depth_blend_and_cull_apply),
         cmocka_unit_test(the_camera_and_the_transform_place_a_mesh),
         cmocka_unit_test(a_model_gives_a_mesh_or_a_whole_scene),
