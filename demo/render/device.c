@@ -89,7 +89,7 @@ static bool start(device *d, const device_choice *choice, tw_error *error)
     d->limits = properties.limits;
     d->info = instance_describe(d->physical);
     d->depth_format = choose_depth_format(d);
-    d->defines_undefined = strncmp(d->info.name, "Tilewave", strlen("Tilewave")) == 0;
+    d->is_tilewave = strncmp(d->info.name, "Tilewave", strlen("Tilewave")) == 0;
 
     uint32_t family;
     VkBufferUsageFlags both_ways = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;

@@ -75,7 +75,7 @@ bool device_create_buffer(device *d, VkDeviceSize size, VkBufferUsageFlags usage
     bool is_read_back = !on_device && usage & VK_BUFFER_USAGE_TRANSFER_DST_BIT;
     VkMemoryPropertyFlags preferred =
         is_read_back ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
-    allocation made;
+    allocation made = {0};
     if (!allocate(d, &needs, on_device ? 0 : MAPPABLE, preferred, &made, error))
         return false;
     buffer->memory = made.memory;
@@ -145,7 +145,7 @@ bool device_create_image(device *d, device_image *image, tw_error *error)
         return false;
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(d->handle, image->handle, &needs);
-    allocation made;
+    allocation made = {0};
     if (!allocate(d, &needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &made, error))
         return false;
     image->memory = made.memory;

@@ -17,18 +17,28 @@ typedef struct pipeline_key {
     uint32_t attributes; /* a bit for each that the mesh has; 0 without a mesh */
 } pipeline_key;
 
-static bool create_module(device *d, const glsl_spirv *spirv, VkShaderStageFlagBits stage,
-                          VkShaderModule *module, tw_error *error)
+/* Checks a shader against the device, and gives it WebGL's zeros. Tilewave needs neither: it refuses what it
+ * lacks by itself, at the line that uses it, and its profile says what OpUndef is. */
+static bool adapt_shader(const device *d, arena *scratch, glsl_spirv *spirv, VkShaderStageFlagBits stage,
+                         tw_error *error)
+{
+    glsl_module copy;
+    if (!glsl_reflect(scratch, spirv, &copy))
+        return error_set(error, "out of memory");
+    if (spirv->expects_zeros)
+        glsl_zero_undefined(&copy);
+    *spirv = copy.spirv;
+    return renderer_check_shader(d, &copy, stage, error);
+}
+
+static bool create_module(device *d, glsl_spirv spirv, VkShaderStageFlagBits stage, VkShaderModule *module,
+                          tw_error *error)
 {
     arena scratch = {0};
-    glsl_module copy;
-    bool ok = glsl_reflect(&scratch, spirv, &copy) ? renderer_check_shader(d, &copy, stage, error)
-                                                   : error_set(error, "out of memory");
-    if (ok && spirv->expects_zeros && !d->defines_undefined)
-        glsl_zero_undefined(&copy);
+    bool ok = d->is_tilewave || adapt_shader(d, &scratch, &spirv, stage, error);
     VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                     .codeSize = spirv->word_count * sizeof(uint32_t),
-                                     .pCode = copy.spirv.words};
+                                     .codeSize = spirv.word_count * sizeof(uint32_t),
+                                     .pCode = spirv.words};
     ok = ok && device_check(d, vkCreateShaderModule(d->handle, &info, NULL, module), "load a shader", error);
     arena_free(&scratch);
     return ok;
@@ -41,7 +51,7 @@ bool renderer_find_module(renderer *r, const glsl_spirv *spirv, VkShaderStageFla
     if (!slot)
         return error_set(error, "out of memory");
     if (!*slot) {
-        if (!create_module(r->device, spirv, stage, module, error))
+        if (!create_module(r->device, *spirv, stage, module, error))
             return false;
         *slot = r->modules.data[r->modules.count++] = *module;
     }

@@ -39,7 +39,7 @@ struct device {
     uint32_t allocation_count;
     device_features features;
     VkFormat depth_format;
-    bool defines_undefined; /* it is Tilewave, whose profile says what OpUndef is */
+    bool is_tilewave;
     VkDevice handle;
     VkQueue queue;
     VkCommandPool pool;

@@ -24,9 +24,6 @@ enum {
     BOTH_TYPES = 1 << DEVICE_TYPE | 1 << HOST_TYPE
 };
 
-EXPORT VkResult vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version);
-EXPORT PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const char *name);
-
 static PFN_vkGetInstanceProcAddr real_lookup;
 static VkInstance the_instance;
 static VkDebugUtilsMessengerCreateInfoEXT listener;
@@ -248,12 +245,12 @@ static PFN_vkVoidFunction GetDeviceProcAddr(VkDevice device, const char *name)
     return replace(name, REAL(GetDeviceProcAddr)(device, name));
 }
 
-PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const char *name)
+EXPORT PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const char *name)
 {
     return replace(name, real_lookup(instance, name));
 }
 
-VkResult vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version)
+EXPORT VkResult vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version)
 {
     void *driver = dlopen(TEST_BUILD_DIR "/libvulkan_tilewave.so", RTLD_NOW);
     require(driver, "cannot load Tilewave");
