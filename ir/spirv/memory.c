@@ -198,7 +198,9 @@ static const spirv_value *read_load(spirv_reader *r)
 
 static void read_store(spirv_reader *r)
 {
-    spirv_store(r, accessed_pointer(r, 0, 2), spirv_operand(r, 1));
+    spirv_pointer pointer = accessed_pointer(r, 0, 2);
+    if (!spirv_store_undefined(r, pointer))
+        spirv_store(r, pointer, spirv_operand(r, 1));
 }
 
 /* The target's memory operands come first. They hold for the source too, unless a second set follows. */
