@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
-#include "base/clock.h"
+#include "base/file.h"
 #include "base/hash.h"
 #include "base/limit.h"
 
@@ -191,10 +191,9 @@ static void evict(int shelf, DIR *listing, uint64_t room)
 static void write_entry(int shelf, digest key, const void *data, size_t size)
 {
     digest_text name = digest_spell(key);
-    char temporary[NAME_SIZE]; /* thread ids repeat between containers */
-    snprintf(temporary, sizeof temporary, "%s.new.%d.%llx", name.text, (int)gettid(),
-             (unsigned long long)clock_nanoseconds());
-    int fd = openat(shelf, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    char stem[NAME_SIZE], temporary[NAME_SIZE];
+    snprintf(stem, sizeof stem, "%s.new.", name.text);
+    int fd = file_create_unique(shelf, stem, S_IRUSR | S_IWUSR, temporary, sizeof temporary);
     if (fd < 0)
         return;
     entry_header header = header_for(key, data, size);

@@ -6,8 +6,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/clock.h"
+#include "base/hash.h"
+#include "base/limit.h"
 
 static bool read_all(int fd, char *data, size_t capacity, size_t *size)
 {
@@ -71,6 +76,17 @@ char *file_read(arena *a, const char *path, size_t *size, tw_error *error)
     return file_read_at_most(a, path, FILE_MAX_SIZE, size, error);
 }
 
+uint64_t file_hash(const char *path)
+{
+    arena scratch = {0};
+    size_t size;
+    tw_error ignored;
+    const char *bytes = file_read(&scratch, path, &size, &ignored);
+    uint64_t hash = bytes ? hash_bytes(bytes, size) : 0;
+    arena_free(&scratch);
+    return hash;
+}
+
 /* Closes `fd` in any case. On failure errno holds the cause. */
 static bool write_and_close(int fd, const char *data, size_t size, bool sync)
 {
@@ -91,13 +107,43 @@ static bool write_and_close(int fd, const char *data, size_t size, bool sync)
     return ok && closed;
 }
 
+/* mkostemp would do, but it takes neither a folder's descriptor nor a mode that the umask then narrows. */
+int file_create_unique(int folder, const char *stem, mode_t mode, char *name, size_t capacity)
+{
+    enum {
+        ATTEMPTS = 100
+    };
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        unsigned long long number;
+        if (getrandom(&number, sizeof number, GRND_NONBLOCK) != sizeof number)
+            number = clock_nanoseconds(); /* a sandbox may forbid the call */
+        if ((size_t)snprintf(name, capacity, "%s%016llx.tmp", stem, number) >= capacity) {
+            errno = ENAMETOOLONG;
+            return -1;
+        }
+        int fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (fd >= 0 || errno != EEXIST)
+            return fd;
+    }
+    return -1;
+}
+
+/* A write past `ulimit -f` raises SIGXFSZ, which would kill a program that has loaded the driver. */
+static bool fits_size_limit(uint64_t size)
+{
+    if (size <= limit_file_size())
+        return true;
+    errno = EFBIG;
+    return false;
+}
+
 static bool replace_file(const char *path, const struct stat *old, const void *data, size_t size)
 {
     const char *slash = strrchr(path, '/');
-    char temporary[PATH_MAX + 32];
-    snprintf(temporary, sizeof temporary, "%.*s.tilewave-%d.tmp", slash ? (int)(slash + 1 - path) : 0, path,
-             (int)gettid());
-    int fd = open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+    char stem[PATH_MAX], temporary[PATH_MAX];
+    snprintf(stem, sizeof stem, "%.*s.tilewave-", slash ? (int)(slash + 1 - path) : 0, path);
+    int fd =
+        fits_size_limit(size) ? file_create_unique(AT_FDCWD, stem, 0666, temporary, sizeof temporary) : -1;
     if (fd < 0)
         return false;
     if (old)
@@ -124,6 +170,17 @@ bool file_write(const char *path, const void *data, size_t size, tw_error *error
         ok = fd >= 0 && write_and_close(fd, data, size, false);
     }
     return ok || error_set(error, "%s: cannot write: %s", path, strerror(errno));
+}
+
+bool file_append(const char *path, const void *data, size_t size, tw_error *error)
+{
+    struct stat old = {0};
+    bool is_limited = stat(path, &old) != 0 || S_ISREG(old.st_mode);
+    int fd = !is_limited || fits_size_limit((uint64_t)old.st_size + size)
+                 ? open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)
+                 : -1;
+    return (fd >= 0 && write_and_close(fd, data, size, false)) ||
+           error_set(error, "%s: cannot write: %s", path, strerror(errno));
 }
 
 bool file_make_folder(const char *path, tw_error *error)

@@ -1,10 +1,11 @@
 /* The report of TILEWAVE_CHECK. A finding is written as soon as it is seen, since many programs end without
  * destroying their device. Text is appended, so that one file can serve many devices and processes. */
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "raster/check/tally.h"
 
 static void warn(const char *what, const tw_error *why)
@@ -17,6 +18,8 @@ static bool write_json(const char *path, const finding *list, size_t count, tw_e
     json_t *json = finding_list_to_json(list, count);
     char *text = json_dumps(json, JSON_COMPACT);
     bool ok = text ? file_write(path, text, strlen(text), error) : error_set(error, "out of memory");
+    if (!ok && count)
+        unlink(path); /* the earlier, shorter list would pass for the whole report */
     free(text);
     json_decref(json);
     return ok;
@@ -25,12 +28,16 @@ static bool write_json(const char *path, const finding *list, size_t count, tw_e
 static bool write_text(arena *a, const char *path, const char *prefix, const finding *list, size_t count,
                        tw_error *error)
 {
-    FILE *out = path ? fopen(path, "ae") : stderr;
-    for (size_t i = 0; out && i < count; i++) {
+    text_buffer lines = {0};
+    for (size_t i = 0; i < count; i++) {
         const char *text = finding_describe(a, &list[i]);
-        fprintf(out, "%s%s%s\n", path ? "" : "tilewave: ", prefix, text ? text : list[i].message);
+        if (!text_print(a, &lines, "%s%s%s\n", path ? "" : "tilewave: ", prefix,
+                        text ? text : list[i].message))
+            return error_set(error, "out of memory");
     }
-    return !path || (out && fclose(out) == 0) || error_set(error, "%s: %s", path, strerror(errno));
+    if (!path && lines.count)
+        fputs(lines.data, stderr);
+    return !path || file_append(path, lines.data, lines.count, error);
 }
 
 /* Text has the new findings, or at the end those that have grown. JSON has them all. */
