@@ -21,12 +21,23 @@ static inline struct timespec clock_after(uint64_t nanoseconds)
     return (struct timespec){now.tv_sec + nanoseconds / second + fraction / second, fraction % second};
 }
 
+static inline double clock_read_seconds(clockid_t id)
+{
+    struct timespec used = {0};
+    clock_gettime(id, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}
+
 /* The processor time that the calling thread has used. */
 static inline double clock_thread_seconds(void)
 {
-    struct timespec used = {0};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+    return clock_read_seconds(CLOCK_THREAD_CPUTIME_ID);
+}
+
+/* The same for all threads together. */
+static inline double clock_process_seconds(void)
+{
+    return clock_read_seconds(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 static inline double clock_seconds(void)

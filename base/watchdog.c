@@ -11,8 +11,12 @@
 enum {
     DEFAULT_SECONDS = 120,
     TICKS_A_SECOND = 20,
-    ASKING_TICKS = 3, /* enough for a busy machine to give each worker a turn */
+    ASKING_TICKS = 3,
 };
+
+/* Asking also lasts until the process has had this much processor time. A busy machine may give the workers
+ * none for many ticks, and the outer loop would then be stopped before it had repeated. */
+static const double asking_cpu_seconds = 0.1;
 
 struct watchdog {
     watchdog_alarm *alarm;
@@ -22,6 +26,7 @@ struct watchdog {
     pthread_cond_t wake;
     /* Under the lock. */
     uint64_t ticks;
+    double asked_at; /* in processor time */
     bool is_counting, has_ended, is_idle, is_closing;
 };
 
@@ -33,8 +38,13 @@ static void count_tick(watchdog *w)
         w->alarm->excuses)
         return;
     double overdue = (double)++w->ticks - w->limit * TICKS_A_SECOND;
-    if (overdue >= 0)
-        w->alarm->level = overdue < ASKING_TICKS ? WATCHDOG_ASKING : WATCHDOG_STOPPING;
+    if (overdue < 0)
+        return;
+    if (w->alarm->level == WATCHDOG_CALM)
+        w->asked_at = clock_process_seconds();
+    bool has_answered =
+        overdue >= ASKING_TICKS && clock_process_seconds() - w->asked_at >= asking_cpu_seconds;
+    w->alarm->level = has_answered ? WATCHDOG_STOPPING : WATCHDOG_ASKING;
 }
 
 static void *watch(void *argument)
