@@ -1,8 +1,8 @@
-add_library(tw_options STATIC options.c driver_options.c)
+add_library(tw_options STATIC options.c driver_options.c guard.c process.c)
 target_link_libraries(tw_options PUBLIC tw_base tw_glsl tw_profile)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c bench/*.c testing/*.c)
-list(FILTER sources EXCLUDE REGEX "/(options|driver_options|cmd_view)\\.c$")
+list(FILTER sources EXCLUDE REGEX "/(options|driver_options|guard|process|cmd_view)\\.c$")
 add_executable(tilewave ${sources})
 target_link_libraries(tilewave PRIVATE tw_options tw_render tw_golden tw_finding)
 if(TILEWAVE_CLIENT_ONLY)

@@ -8,9 +8,8 @@
 #include "cli/bench/bench.h"
 #include "cli/commands.h"
 #include "cli/install.h"
+#include "cli/survey.h"
 #include "demo/workloads/workloads.h"
-
-typedef ARRAY(const char *) path_list;
 
 static const option bench_option_table[] = {
     {"against", 0, "DEVICE", option_read_list, offsetof(bench_settings, peers),
@@ -28,12 +27,12 @@ static int is_scene(const struct dirent *entry)
     return scene_is_scene_file(entry->d_name);
 }
 
-static bool add_path(arena *a, path_list *paths, const char *path, tw_error *error)
+static bool add_path(arena *a, golden_names *paths, const char *path, tw_error *error)
 {
     return (path && array_push(a, paths, path)) || error_set(error, "tilewave bench: out of memory");
 }
 
-static bool list_default_scenes(arena *a, path_list *paths, tw_error *error)
+static bool list_default_scenes(arena *a, golden_names *paths, tw_error *error)
 {
     for (size_t i = 0; workload_path(i); i++) {
         if (!add_path(a, paths, workload_path(i), error))
@@ -53,7 +52,7 @@ static bool list_default_scenes(arena *a, path_list *paths, tw_error *error)
     return ok;
 }
 
-static int run(const bench_settings *settings, const path_list *paths, arena *a, tw_error *error)
+static int run(const bench_settings *settings, const golden_names *paths, arena *a, tw_error *error)
 {
     bench_result *results = arena_array(a, bench_result, paths->count);
     bool ok = results || error_set(error, "tilewave bench: out of memory"), agree = true;
@@ -89,11 +88,12 @@ int cmd_bench(int argc, char **argv)
 
     arena memory = {0};
     tw_error error;
-    path_list paths = {0};
+    golden_names paths = {0};
     bool have_scenes =
         (line.operand_count && !settings.adds_defaults) || list_default_scenes(&memory, &paths, &error);
     for (size_t i = 0; have_scenes && i < line.operand_count; i++)
         have_scenes = add_path(&memory, &paths, line.operands[i], &error);
+    have_scenes = have_scenes && survey_options(&paths, &settings.render.stage.scene, &error);
     int status = have_scenes ? run(&settings, &paths, &memory, &error) : options_fail(&error);
     arena_free(&memory);
     return status;

@@ -16,6 +16,8 @@ typedef struct checker {
     bool json;
     char **words; /* for a compute shader, all that follow the subcommand */
     size_t word_count;
+    char **run_words;
+    bool targets_differ; /* under --against */
 } checker;
 
 static const option check_options[] = {
@@ -43,7 +45,7 @@ static int print_findings(arena *a, const checker *c, const findings *list)
         if (!list->count)
             fprintf(stderr, "%s: no findings\n", c->path);
     }
-    return list->count ? STATUS_DIFFERENT : STATUS_DONE;
+    return list->count || c->targets_differ ? STATUS_DIFFERENT : STATUS_DONE;
 }
 
 static int check_scene(void *context, arena *a)
@@ -58,13 +60,15 @@ static int check_scene(void *context, arena *a)
 /* The message stays empty where the program has printed its own. */
 static bool run_program(void *context, tw_error *error)
 {
-    char **words = context;
+    checker *c = context;
+    char **words = c->run_words;
     pid_t child;
     int status = 0, failure = posix_spawn(&child, words[0], NULL, NULL, words, environ);
     if (failure)
         return error_set(error, "%s: cannot run: %s", words[0], strerror(failure));
     if (waitpid(child, &status, 0) < 0 || !WIFEXITED(status))
         return error_set(error, "%s: it did not run to its end", words[0]);
+    c->targets_differ = WEXITSTATUS(status) == STATUS_DIFFERENT;
     return WEXITSTATUS(status) != STATUS_BAD_INPUT;
 }
 
@@ -82,9 +86,10 @@ static int check_compute_shader(void *context, arena *a)
         else
             *end++ = c->words[i];
     }
+    c->run_words = words;
     findings list;
     tw_error error = {""};
-    if (install_find_compiler(&compiler, &error) && findings_collect(a, run_program, words, &list, &error))
+    if (install_find_compiler(&compiler, &error) && findings_collect(a, run_program, c, &list, &error))
         return print_findings(a, c, &list);
     return *error.text ? options_fail(&error) : STATUS_BAD_INPUT;
 }

@@ -9,6 +9,8 @@ typedef struct differ {
     uint32_t levels, pixels;
     run_outputs outputs;
     golden_names files[2]; /* of two folders */
+    golden_names names;
+    file_guard guard;
     arena *memory;
 } differ;
 
@@ -41,17 +43,17 @@ static void judge_pair(const differ *d, const char *const paths[2], const char *
         v->status = GOLDEN_BROKEN;
 }
 
-static void judge_files(void *context, const char *name, arena *scratch, golden_verdict *v)
+static void judge_files(void *context, size_t index, arena *scratch, golden_verdict *v)
 {
-    (void)name;
+    (void)index;
     const differ *d = context;
     judge_pair(d, d->sides, d->heat, scratch, v);
 }
 
-static void judge_in_folders(void *context, const char *name, arena *scratch, golden_verdict *v)
+static void judge_in_folders(void *context, size_t index, arena *scratch, golden_verdict *v)
 {
     const differ *d = context;
-    const char *paths[2];
+    const char *name = d->names.data[index], *paths[2];
     for (int side = 0; side < 2; side++) {
         paths[side] = scenes_join(d->memory, d->sides[side], name);
         if (!golden_has_name(&d->files[side], name)) {
@@ -77,26 +79,49 @@ static bool list_pictures(differ *d, golden_names *names, tw_error *error)
     return names->count || error_set(error, "%s: holds no PNG, and nor does %s", d->sides[0], d->sides[1]);
 }
 
+static const char compared_use[] = "this file is being compared";
+
+static bool guard_files(differ *d, tw_error *error)
+{
+    return (!d->heat || option_check_picture_name(d->heat, error)) &&
+           guard_inputs(&d->guard, d->sides, COUNT_OF(d->sides), compared_use, error) &&
+           guard_output(&d->guard, d->heat, error);
+}
+
+static bool guard_folders(differ *d, tw_error *error)
+{
+    array_foreach (name, &d->names) {
+        const char *paths[] = {scenes_join(d->memory, d->sides[0], *name),
+                               scenes_join(d->memory, d->sides[1], *name)};
+        if (!guard_inputs(&d->guard, paths, COUNT_OF(paths), compared_use, error) ||
+            (d->heat && !guard_output(&d->guard, scenes_join(d->memory, d->heat, *name), error)))
+            return false;
+    }
+    return true;
+}
+
 static int diff_sides(void *context, arena *a)
 {
     differ *d = context;
     d->memory = a;
     bool folders = scenes_is_folder(d->sides[0]) || scenes_is_folder(d->sides[1]);
-    golden_names names = {0};
     tw_error error;
     if (!folders)
-        array_push(a, &names, d->sides[1]);
-    else if (!list_pictures(d, &names, &error))
+        array_push(a, &d->names, d->sides[1]);
+    bool ok =
+        folders ? list_pictures(d, &d->names, &error) && guard_folders(d, &error) : guard_files(d, &error);
+    if (!ok || !run_guard_outputs(a, &d->guard, &d->outputs, &error))
         return options_fail(&error);
     run r = {.outputs = d->outputs,
              .results = {.title = arena_printf(a, "%s against %s", d->sides[1], d->sides[0]),
                          .labels = {d->sides[0], d->sides[1], "difference"},
                          .legend = RUN_HEAT_LEGEND},
+             .guard = &d->guard,
              .judge = folders ? judge_in_folders : judge_files,
              .context = d,
              .is_single = !folders,
              .broken_status = STATUS_BAD_INPUT};
-    return run_all(&r, &names);
+    return run_all(&r, &d->names);
 }
 
 int cmd_diff(int argc, char **argv)
@@ -114,10 +139,9 @@ int cmd_diff(int argc, char **argv)
         .max_operands = 2};
     if (!options_parse(&line, argc, argv))
         return line.status;
-    for (int side = 0; side < 2; side++) {
-        d.sides[side] = line.operands[side];
-        if (d.heat && file_is_same(d.heat, d.sides[side]))
-            return options_usage_error(&line, "'%s' is being compared, so it cannot be the output", d.heat);
-    }
-    return run_guarded(diff_sides, &d);
+    d.sides[0] = line.operands[0];
+    d.sides[1] = line.operands[1];
+    int status = run_guarded(diff_sides, &d);
+    guard_free(&d.guard);
+    return status;
 }

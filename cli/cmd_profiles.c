@@ -111,11 +111,21 @@ static bool measure(const char *spelling, ir_profile *profile, tw_error *error)
     return ok;
 }
 
+static bool check_output(const profiles_options *options, const char *name, tw_error *error)
+{
+    file_guard guard = {0};
+    bool ok = guard_output(&guard, options->output, error) &&
+              (name ? guard_profile(&guard, name, error)
+                    : driver_guard_files(&guard, options->device, &(driver_options){0}, error));
+    guard_free(&guard);
+    return ok;
+}
+
 static bool show(const profiles_options *options, const char *name, tw_error *error)
 {
     ir_profile profile;
-    if (!(options->device ? measure(options->device, &profile, error)
-                          : ir_profile_load(name, &profile, error)))
+    if (!check_output(options, name, error) || !(options->device ? measure(options->device, &profile, error)
+                                                                 : ir_profile_load(name, &profile, error)))
         return false;
     if (options->device || options->output || options->json)
         return write_file(&profile, options->output, error);

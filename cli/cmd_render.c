@@ -72,17 +72,17 @@ static const char *frame_path(const film *f, uint32_t number, char numbered[PATH
 }
 
 /* A slip of the keyboard must not replace the scene, or one of its textures, with a picture. */
-static bool check_outputs(const film *f, const scene *s, tw_error *error)
+static bool check_outputs(const film *f, const render_options *options, const scene *s, tw_error *error)
 {
-    for (uint32_t number = f->frames.first; !is_raw(f) && number <= f->frames.last; number++) {
+    file_guard guard = {0};
+    bool ok = shot_guard_scene(&guard, s, error) &&
+              driver_guard_files(&guard, options->device, &options->driver, error);
+    for (uint32_t number = f->frames.first; ok && !is_raw(f) && number <= f->frames.last; number++) {
         char numbered[PATH_MAX];
-        const char *output = frame_path(f, number, numbered);
-        array_foreach (input, &s->files) {
-            if (file_is_same(output, *input))
-                return error_set(error, "%s: the scene reads this file, so it cannot be the output", output);
-        }
+        ok = guard_output(&guard, frame_path(f, number, numbered), error);
     }
-    return true;
+    guard_free(&guard);
+    return ok;
 }
 
 static bool deliver(const film *f, const char *path, const picture *shot, tw_error *error)
@@ -99,8 +99,8 @@ static bool render(const film *f, const render_options *options, const char *sce
 {
     stage s;
     shooter maker = {0};
-    bool ok = stage_load(&s, scene_path, &options->stage, error) && check_outputs(f, &s.scene, error) &&
-              shooter_open(&maker, options->device, &options->driver, error) &&
+    bool ok = stage_load(&s, scene_path, &options->stage, error) &&
+              check_outputs(f, options, &s.scene, error) && shooter_open_alone(&maker, options, error) &&
               stage_prepare(&s, maker.device, error);
 
     arena memory = {0};
@@ -131,8 +131,9 @@ static int check_output(const command_line *line, const film *f)
     char numbered[PATH_MAX];
     if (!f->output)
         return options_usage_error(line, "missing -o OUT.png");
-    if (scene_is_scene_file(f->output))
-        return options_usage_error(line, "the output is a PNG, but '%s' is the name of a scene", f->output);
+    tw_error error;
+    if (!option_check_picture_name(f->output, &error))
+        return options_usage_error(line, "%s", error.text);
     if (is_raw(f) && isatty(STDOUT_FILENO))
         return options_usage_error(line, "'-o -' writes raw pixels; pipe them to a program such as ffmpeg");
     if (f->frames.is_set && !is_raw(f) && !number_path(f->output, 0, numbered))

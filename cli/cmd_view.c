@@ -22,7 +22,7 @@ int cmd_view(int argc, char **argv)
         return line.status;
 
     tw_error error;
-    device *d = driver_open(options.device, &options.driver, &error);
+    device *d = driver_open_alone(options.device, &options.driver, &error);
     bool ok = d && viewer_run(d, line.operands[0], &options.stage, &error);
     device_close(d);
     return ok ? STATUS_DONE : options_fail(&error);

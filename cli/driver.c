@@ -81,3 +81,44 @@ device *driver_open(const char *spelling, const driver_options *options, tw_erro
         error_prepend(error, "device '%s': ", spelling);
     return d;
 }
+
+bool driver_is_tilewave(const device_info *info)
+{
+    return strcasestr(info->name, "tilewave");
+}
+
+void driver_note_uptake(driver_uptake *uptake, const char *spelling, const device_info *info)
+{
+    uptake->profile |= driver_is_tilewave(info) && !named_profile(spelling);
+    uptake->threads |= driver_is_tilewave(info) || strstr(info->name, "llvmpipe");
+}
+
+bool driver_check_uptake(const driver_uptake *uptake, const driver_options *options, tw_error *error)
+{
+    if (options->profile && !uptake->profile)
+        return error_set(error, "--profile %s would have no effect: it applies only to the device 'tilewave'",
+                         options->profile);
+    return !options->threads || uptake->threads ||
+           error_set(error, "--threads would have no effect: it applies only to Tilewave and lavapipe");
+}
+
+device *driver_open_alone(const char *spelling, const driver_options *options, tw_error *error)
+{
+    device *d = driver_open(spelling, options, error);
+    if (!d)
+        return NULL;
+    driver_uptake uptake = {0};
+    driver_note_uptake(&uptake, spelling, device_describe(d));
+    if (driver_check_uptake(&uptake, options, error))
+        return d;
+    device_close(d);
+    return NULL;
+}
+
+bool driver_guard_files(file_guard *g, const char *spelling, const driver_options *options, tw_error *error)
+{
+    const char *profile = named_profile(spelling);
+    return guard_profile(g, options->profile, error) && (!profile || guard_profile(g, profile, error)) &&
+           (!file_has_extension(spelling, ".json") ||
+            guard_input(g, spelling, "this is the driver's manifest", error));
+}

@@ -11,7 +11,7 @@ static bool read_report(arena *a, const char *path, findings *list, tw_error *er
     size_t size;
     const char *text = file_read(a, path, &size, error);
     if (!text)
-        return false;
+        return error_wrap(error, "the driver could not save its findings: ");
     if (!size)
         return error_set(error,
                          "only Tilewave can check a shader, and this one ran on another device or target");
@@ -63,7 +63,7 @@ static bool draw(void *context, tw_error *error)
     stage s;
     device *d = NULL;
     if (stage_load(&s, c->path, &c->options->stage, error))
-        d = driver_open(c->options->device, &c->options->driver, error);
+        d = driver_open_alone(c->options->device, &c->options->driver, error);
     c->is_bottom_up = s.scene.bottom_up;
     arena scratch = {0};
     picture shot;

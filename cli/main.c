@@ -1,10 +1,10 @@
 /* The tilewave command: picks the subcommand. */
-#include <errno.h>
 #include <stdio.h>
 
 #include "cli/commands.h"
 #include "cli/compiler/run_files.h"
 #include "cli/options.h"
+#include "cli/process.h"
 
 static const struct {
     const char *name;
@@ -68,9 +68,8 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    int status = dispatch(argc - 1, argv + 1);
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return status;
-    fprintf(stderr, "tilewave: cannot write to standard output: %s\n", strerror(errno));
-    return STATUS_BAD_INPUT;
+    /* The program under `exec` inherits our signal dispositions, and must get them as we did. */
+    if (argc < 2 || strcmp(argv[1], "exec") != 0)
+        process_set_signals();
+    return process_finish(dispatch(argc - 1, argv + 1));
 }

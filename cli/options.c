@@ -7,7 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "demo/glsl/setting.h"
+#include "demo/glsl/token.h"
 
 bool option_read_flag(const char *value, void *field, tw_error *error)
 {
@@ -61,6 +63,13 @@ bool option_read_number(const char *value, void *field, tw_error *error)
            error_set(error, "expected a number, such as 2.5");
 }
 
+bool option_check_picture_name(const char *path, tw_error *error)
+{
+    const char *extension = strrchr(basename(path), '.');
+    return !extension || file_has_extension(path, ".png") ||
+           error_set(error, "the output is a PNG, so '%s' must end in .png, not %s", path, extension);
+}
+
 int options_usage_error(const command_line *line, const char *format, ...)
 {
     char cause[sizeof(tw_error)];
@@ -105,8 +114,39 @@ static bool spells(const char *word, const option *o, const char **value)
     return length == strlen(o->name) && strncmp(word + 2, o->name, length) == 0;
 }
 
+/* Whether two values of one option ask for different things in the same place. */
+static bool values_conflict(const option *o, const char *first, const char *second)
+{
+    if (!o->value || o->read == option_read_list || strcmp(first, second) == 0)
+        return false;
+    return !strchr(o->value, '=') || strncmp(first, second, strcspn(first, "=") + 1) == 0;
+}
+
+static bool note_given(command_line *line, const option *o, const char *value, tw_error *error)
+{
+    for (size_t i = 0; i < line->given_count; i++) {
+        if (line->given[i].option == o && values_conflict(o, line->given[i].value, value))
+            return error_set(error, "it was given already, as '%s'", line->given[i].value);
+    }
+    if (line->given_count == OPTIONS_MAX_GIVEN)
+        return error_set(error, "at most %d options may be given", OPTIONS_MAX_GIVEN);
+    line->given[line->given_count].option = o;
+    line->given[line->given_count++].value = value;
+    return true;
+}
+
+const char *options_find_other(const command_line *line, const char *heeded)
+{
+    for (size_t i = 0; i < line->given_count; i++) {
+        const char *name = line->given[i].option->name;
+        if (!glsl_token_in((glsl_token){name, strlen(name)}, heeded))
+            return name;
+    }
+    return NULL;
+}
+
 /* Reads the option at argv[*at], and steps past its value if that is the next word. */
-static bool read_option(const command_line *line, char **argv, int *at, tw_error *error)
+static bool read_option(command_line *line, char **argv, int *at, tw_error *error)
 {
     const char *word = argv[*at], *value;
     for (size_t i = 0; i < OPTIONS_MAX_GROUPS; i++) {
@@ -118,8 +158,9 @@ static bool read_option(const command_line *line, char **argv, int *at, tw_error
                 value = argv[++*at];
             if (o->value && !value)
                 return error_set(error, "%s needs a value: %s", word, o->value);
-            return o->read(value, (char *)group->settings + o->offset, error) ||
-                   error_wrap(error, "--%s '%s': ", o->name, value);
+            return (o->read(value, (char *)group->settings + o->offset, error) &&
+                    note_given(line, o, value, error)) ||
+                   error_wrap(error, "--%s '%s': ", o->name, value ? value : "");
         }
     }
     return error_set(error, "unknown option '%s'", word);
@@ -129,7 +170,7 @@ bool options_parse(command_line *line, int argc, char **argv)
 {
     line->name = argv[0];
     line->operands = argv + 1;
-    line->operand_count = 0;
+    line->operand_count = line->given_count = 0;
     line->status = STATUS_DONE;
     bool only_operands = false;
     for (int at = 1; at < argc; at++) {

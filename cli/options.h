@@ -12,12 +12,15 @@ enum {
 
 enum {
     OPTIONS_MAX_GROUPS = 4,
-    OPTIONS_MAX_REPEATS = 64
+    OPTIONS_MAX_REPEATS = 64,
+    OPTIONS_MAX_GIVEN = 256
 };
 
 /* Stores an option's value in `field`. The error says what was expected; the parser adds the option. */
 typedef bool option_reader(const char *value, void *field, tw_error *error);
 
+/* An option may come again with another value only if it is read as a list, or if its value is called
+ * KEY=VALUE or the like and the key is new. Anything else would drop one of the values, and is refused. */
 typedef struct option {
     const char *name;  /* without dashes; NULL ends a table */
     char letter;       /* the short form, or 0 */
@@ -51,12 +54,21 @@ typedef struct command_line {
     const char *name;
     char **operands; /* in argv, followed by NULL */
     size_t operand_count;
+    struct {
+        const option *option;
+        const char *value;
+    } given[OPTIONS_MAX_GIVEN];
+    size_t given_count;
     int status; /* to exit with, when it returned false */
 } command_line;
 
 /* Parses argv, whose first word is the subcommand's name, and reorders it. False when the command has nothing
  * left to do, because the help or a usage error has been printed. */
 bool options_parse(command_line *line, int argc, char **argv);
+
+/* For a mode that heeds only some options, named with spaces between them: the name of the first other option
+ * that was given, or NULL. */
+const char *options_find_other(const command_line *line, const char *heeded);
 
 /* Print a message on standard error and return STATUS_BAD_INPUT. */
 int options_usage_error(const command_line *line, const char *format, ...) PRINTF_LIKE(2);
@@ -70,6 +82,10 @@ option_reader option_read_count;   /* uint32_t, 1 or more */
 option_reader option_read_number;  /* double, finite as a float too */
 
 #define OPTION_SET_HELP "a value for a uniform, such as speed=2 or tint=1,0.5,0"
+
+/* The name of a picture to write. The extension chooses the format, and so must be .png; a name with none,
+ * such as /dev/stdout, gets a PNG too. */
+bool option_check_picture_name(const char *path, tw_error *error);
 
 /* For other readers: reads decimal digits and steps past them. False if there are none, or too many. */
 bool option_scan_unsigned(const char **cursor, uint32_t *number);

@@ -45,6 +45,8 @@ static bool read_channel(const char *value, void *field, tw_error *error)
     uint32_t channel;
     if (!option_scan_unsigned(&value, &channel) || channel >= BINDING_CHANNEL_COUNT || *value != '=')
         return error_set(error, "expected N=FILE, with N from 0 to %d", BINDING_CHANNEL_COUNT - 1);
+    if (channels[channel] && strcmp(channels[channel], value + 1) != 0)
+        return error_set(error, "channel %u was given already, as '%s'", channel, channels[channel]);
     return option_read_text(value + 1, &channels[channel], error);
 }
 

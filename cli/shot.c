@@ -6,16 +6,27 @@
 #include "base/hash.h"
 #include "golden/origin.h"
 
-bool shooter_open(shooter *s, const char *spelling, const driver_options *options, tw_error *error)
+static bool take_device(shooter *s, device *d, const char *spelling, const driver_options *options)
 {
     s->spelling = spelling;
     s->options = options;
-    s->device = driver_open(spelling, options, error);
+    s->device = d;
     if (!s->device)
         return false;
     s->info = *device_describe(s->device);
     s->profile = driver_profile(spelling);
     return true;
+}
+
+bool shooter_open(shooter *s, const char *spelling, const driver_options *options, tw_error *error)
+{
+    return take_device(s, driver_open(spelling, options, error), spelling, options);
+}
+
+bool shooter_open_alone(shooter *s, const render_options *options, tw_error *error)
+{
+    device *d = driver_open_alone(options->device, &options->driver, error);
+    return take_device(s, d, options->device, &options->driver);
 }
 
 void shooter_close(shooter *s)
@@ -26,20 +37,15 @@ void shooter_close(shooter *s)
 
 bool shooter_is_tilewave(const shooter *s)
 {
-    return strcasestr(s->info.name, "tilewave");
+    return driver_is_tilewave(&s->info);
 }
 
 static const char *hash_source(arena *a, const scene *s)
 {
     uint64_t hashes[2] = {0, 0};
     array_foreach (path, &s->files) {
-        arena scratch = {0};
-        size_t size;
-        tw_error ignored;
-        const char *bytes = file_read(&scratch, *path, &size, &ignored);
-        hashes[1] = bytes ? hash_bytes(bytes, size) : 0;
+        hashes[1] = file_hash(*path);
         hashes[0] = hash_bytes(hashes, sizeof hashes);
-        arena_free(&scratch);
     }
     return arena_printf(a, "%016" PRIx64, hashes[0]);
 }
@@ -89,6 +95,9 @@ bool shooter_take(shooter *s, const char *path, const stage_settings *settings, 
     stage loaded;
     bool is_loaded = stage_load(&loaded, path, settings, error) &&
                      (!allowance || copy_allowance(a, &loaded.scene, allowance, error));
+    /* The files of a broken scene are worth as much. */
+    if (s->guard && !shot_guard_scene(s->guard, &loaded.scene, error))
+        is_loaded = false;
     bool ok = is_loaded && draw_loaded(s, &loaded, a, shot, error);
     stage_close(&loaded);
     if (is_loaded && !ok)
@@ -96,4 +105,23 @@ bool shooter_take(shooter *s, const char *path, const stage_settings *settings, 
     if (!ok)
         *shot = (picture){0};
     return ok;
+}
+
+bool shot_guard_scene(file_guard *g, const scene *s, tw_error *error)
+{
+    return guard_inputs(g, s->files.data, s->files.count, "the scene reads this file", error);
+}
+
+void shot_adopt_settings(const picture *recorded, stage_settings *settings)
+{
+    const char *time = golden_origin_fact(recorded, GOLDEN_TIME),
+               *samples = golden_origin_fact(recorded, GOLDEN_SAMPLES);
+    double seconds;
+    tw_error ignored;
+    if (!settings->size_is_set)
+        settings->size = (frame_size){recorded->width, recorded->height};
+    if (!settings->time_is_set && time && option_read_number(time, &seconds, &ignored))
+        settings->time = seconds;
+    if (!settings->samples_is_set && samples)
+        settings->samples = strcmp(samples, "4") == 0 ? 4 : 1;
 }

@@ -12,10 +12,13 @@ typedef struct shooter {
     device_info info;
     ir_profile_spelling profile;
     bool records_source; /* see golden_origin */
+    file_guard *guard;   /* is told the files of each scene; or NULL */
 } shooter;
 
 /* Whether or not it works, the caller calls shooter_close. */
 bool shooter_open(shooter *s, const char *spelling, const driver_options *options, tw_error *error);
+/* The same for the one device of a command: see driver_open_alone. */
+bool shooter_open_alone(shooter *s, const render_options *options, tw_error *error);
 void shooter_close(shooter *s);
 /* False for one that was never opened. */
 bool shooter_is_tilewave(const shooter *s);
@@ -28,3 +31,10 @@ bool shooter_take(shooter *s, const char *path, const stage_settings *settings, 
 /* One frame of a scene that is on the device already. */
 bool shooter_take_frame(const shooter *s, stage *prepared, const scene_frame *frame, arena *a, picture *shot,
                         tw_error *error);
+
+/* Declares the files that a scene has read as inputs. */
+bool shot_guard_scene(file_guard *g, const scene *s, tw_error *error);
+
+/* Takes the size, time and samples that a picture was made with, where no option has set them. A scene file
+ * still comes first. */
+void shot_adopt_settings(const picture *recorded, stage_settings *settings);

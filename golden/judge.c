@@ -90,7 +90,7 @@ void golden_judge_file(arena *a, golden_verdict *v, const golden_allowance *allo
         v->status = GOLDEN_FAILED;
         error_format(&v->message, update ? "wrote %s" : "%s: the golden is missing; --update writes it",
                      path);
-    } else if (!picture_read(a, path, PICTURE_8_BITS, &v->expected, &v->message)) {
+    } else if (!v->expected.pixels && !picture_read(a, path, PICTURE_8_BITS, &v->expected, &v->message)) {
         v->status = GOLDEN_BROKEN;
     } else {
         golden_judge_pixels(a, v, allowance, path, "the rendered picture");
@@ -99,4 +99,17 @@ void golden_judge_file(arena *a, golden_verdict *v, const golden_allowance *allo
     }
     if (update && v->status != GOLDEN_PASSED)
         v->status = picture_write_png(path, &v->actual, &v->message) ? GOLDEN_UPDATED : GOLDEN_BROKEN;
+}
+
+void golden_judge_orphan(golden_verdict *v, const char *path, bool prune)
+{
+    if (!prune) {
+        v->status = GOLDEN_FAILED;
+        error_format(&v->message, "this golden has no scene; --prune deletes it");
+    } else if (unlink(path) == 0) {
+        v->status = GOLDEN_PRUNED;
+    } else {
+        v->status = GOLDEN_BROKEN;
+        error_format(&v->message, "%s: cannot delete: %s", path, strerror(errno));
+    }
 }

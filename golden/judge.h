@@ -8,6 +8,7 @@
 typedef enum golden_status {
     GOLDEN_PASSED,
     GOLDEN_UPDATED,
+    GOLDEN_PRUNED, /* its scene had gone, and it was deleted */
     GOLDEN_FAILED,
     GOLDEN_BROKEN, /* there was nothing to compare */
     GOLDEN_STATUS_COUNT
@@ -42,7 +43,10 @@ void golden_judge_pixels(arena *a, golden_verdict *v, const golden_allowance *al
 void golden_judge_devices(arena *a, golden_verdict *v, const golden_allowance *allowance,
                           const char *expected_name, const char *actual_name);
 
-/* Reads `expected` from the golden at `path`, and judges the pixels. With `update`, a golden that does not
- * pass is replaced by `actual`. */
+/* Reads `expected` from the golden at `path`, unless the caller has, and judges the pixels. With `update`, a
+ * golden that does not pass is replaced by `actual`. */
 void golden_judge_file(arena *a, golden_verdict *v, const golden_allowance *allowance, const char *path,
                        bool update);
+
+/* Fails a golden whose scene has gone, or with `prune` deletes it. */
+void golden_judge_orphan(golden_verdict *v, const char *path, bool prune);

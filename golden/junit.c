@@ -4,7 +4,8 @@
 
 static void write_case(FILE *out, const golden_results *results, const golden_result *result)
 {
-    static const char *const elements[GOLDEN_STATUS_COUNT] = {"system-out", "system-out", "failure", "error"};
+    static const char *const elements[GOLDEN_STATUS_COUNT] = {"system-out", "system-out", "system-out",
+                                                              "failure", "error"};
     fputs("    <testcase classname=\"", out);
     markup_text(out, results->title);
     fputs("\" name=\"", out);

@@ -106,7 +106,7 @@ bool golden_write_report(const golden_results *results, const char *folder, tw_e
 {
     arena scratch = {0};
     golden_result *sorted = arena_copy(&scratch, results->list.data, results->list.count * sizeof *sorted);
-    const char *path = arena_printf(&scratch, "%s/index.html", folder);
+    const char *path = arena_printf(&scratch, "%s/" GOLDEN_REPORT_NAME, folder);
     bool ok = (sorted && path) || error_set(error, "%s: not enough memory for the report", folder);
     if (ok) {
         qsort(sorted, results->list.count, sizeof *sorted, worst_first);

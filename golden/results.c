@@ -7,7 +7,7 @@ enum {
 
 const char *golden_status_name(golden_status status)
 {
-    static const char *const names[GOLDEN_STATUS_COUNT] = {"passed", "updated", "failed", "broken"};
+    static const char *const names[GOLDEN_STATUS_COUNT] = {"passed", "updated", "pruned", "failed", "broken"};
     return names[status];
 }
 

@@ -49,6 +49,8 @@ const char *golden_status_name(golden_status status);
 bool golden_add_result(golden_results *results, const char *name, const golden_verdict *verdict,
                        double seconds, tw_error *error);
 
+#define GOLDEN_REPORT_NAME "index.html"
+
 /* Both write atomically, as file_write does. */
 bool golden_write_junit(const golden_results *results, const char *path, tw_error *error);
 /* Writes `folder`/index.html: one page, worst first, that needs no other file. */

@@ -28,6 +28,7 @@ typedef struct trial {
 
 static bool start_workers(trial *t)
 {
+    driver_uptake uptake = {0};
     for (size_t i = 0; i < t->device_count; i++) {
         render_options options = t->settings->render;
         options.device = bench_device(t->settings, i);
@@ -36,8 +37,9 @@ static bool start_workers(trial *t)
         t->result->figures[i] = (bench_figures){.device = t->reply.device,
                                                 .first_frame = t->reply.seconds,
                                                 .shader_to_frame = t->reply.shader_seconds};
+        driver_note_uptake(&uptake, options.device, &t->reply.device);
     }
-    return true;
+    return driver_check_uptake(&uptake, &t->settings->render.driver, &t->reply.error);
 }
 
 static bool run_round(trial *t, uint32_t step, bool counts)

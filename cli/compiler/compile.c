@@ -180,6 +180,8 @@ static const char *find_conflict(const compilation *c)
         return "--json needs --emit loops or --emit stats";
     if (!c->gpu && (c->emit == emit_object || c->emit == emit_statistics))
         return "--emit obj and --emit stats need a GPU as the --target";
+    if (!c->gpu && c->gpu_options.exact_math)
+        return "--exact-math needs a GPU as the --target";
     if (c->emit == emit_object && !c->output && isatty(STDOUT_FILENO))
         return "an object is not text; name a file with -o";
     return NULL;
@@ -187,7 +189,8 @@ static const char *find_conflict(const compilation *c)
 
 int compiler_compile(int argc, char **argv)
 {
-    compilation c = {.emit = emit_ir};
+    file_guard guard = {0};
+    compilation c = {.emit = emit_ir, .input.guard = &guard};
     command_line line = {
         .usage = "SHADER [OPTION]...",
         .about =
@@ -217,9 +220,11 @@ int compiler_compile(int argc, char **argv)
         return options_fail(&error);
     char *text = NULL;
     size_t size = 0;
-    bool ok = choose_passes(&c, &error) && compiler_check_output(c.input.path, c.output, &error) &&
-              compile_to_text(&c, &text, &size, &error) &&
+    bool ok = choose_passes(&c, &error) && guard_input(&guard, c.input.path, COMPILER_SHADER_USE, &error) &&
+              guard_profile(&guard, c.profile_name, &error) &&
+              compiler_guard_output(&guard, c.output, &error) && compile_to_text(&c, &text, &size, &error) &&
               compiler_write_output(c.output, text, size, &error);
     free(text);
+    guard_free(&guard);
     return ok ? STATUS_DONE : options_fail(&error);
 }

@@ -3,13 +3,15 @@
 
 #include "cli/compiler/commands.h"
 #include "cli/options.h"
+#include "cli/process.h"
 
 int main(int argc, char **argv)
 {
+    process_set_signals();
     if (argc >= 2 && strcmp(argv[1], "compile") == 0)
-        return compiler_compile(argc - 1, argv + 1);
+        return process_finish(compiler_compile(argc - 1, argv + 1));
     if (argc >= 2 && strcmp(argv[1], "run") == 0)
-        return compiler_run(argc - 1, argv + 1);
+        return process_finish(compiler_run(argc - 1, argv + 1));
     fputs("tilewave-compiler: this program is run by 'tilewave compile' and 'tilewave run'\n", stderr);
     return STATUS_BAD_INPUT;
 }

@@ -1,4 +1,4 @@
-/* tilewave run: a compute shader on files, on one target or on two. */
+/* tilewave run: a compute shader on files, on one target or on several. */
 #include <stdio.h>
 
 #include "base/file.h"
@@ -24,7 +24,8 @@ static const struct {
 };
 
 typedef struct settings {
-    const char *target, *against; /* NULL where not given */
+    const char *target; /* NULL if not given */
+    option_list against;
     bool allows_outside;
     run_files files;
     driver_options driver;
@@ -40,32 +41,39 @@ static run_target *find_target(const char *name)
     return gpu_find_target(name) ? run_on_gpu : NULL;
 }
 
+static bool check_target(const char *name, tw_error *error)
+{
+    return find_target(name) ||
+           error_set(error, "expected cpu, interp, gfx1100, or an sm_ name such as sm_90");
+}
+
 static bool read_target(const char *value, void *field, tw_error *error)
 {
-    return find_target(value)
-               ? option_read_text(value, field, error)
-               : error_set(error, "expected cpu, interp, gfx1100, or an sm_ name such as sm_90");
+    return check_target(value, error) && option_read_text(value, field, error);
 }
 
 static const option options[] = {
     {"target", 0, "NAME", read_target, offsetof(settings, target),
      "cpu (the default), interp, gfx1100 (simulated), or sm_90 and the like"},
-    {"against", 0, "NAME", read_target, offsetof(settings, against),
-     "run on this target too, and show the first words that differ"},
+    {"against", 0, "NAME", option_read_list, offsetof(settings, against),
+     "run on this target too, and show the words that differ; may be repeated"},
     {"allow-outside", 0, NULL, option_read_flag, offsetof(settings, allows_outside),
      "let the shader include files outside its folder"},
     {0},
 };
 
-static bool copy_buffers(arena *a, const ir_dispatch *from, ir_buffer *buffers, tw_error *error)
+/* Gives the dispatch buffers of its own. */
+static bool copy_buffers(arena *a, ir_dispatch *dispatch, tw_error *error)
 {
-    for (size_t i = 0; i < from->buffer_count; i++) {
-        buffers[i] = from->buffers[i];
+    ir_buffer *buffers = arena_array(a, ir_buffer, OPTIONS_MAX_REPEATS);
+    bool ok = buffers;
+    for (size_t i = 0; ok && i < dispatch->buffer_count; i++) {
+        buffers[i] = dispatch->buffers[i];
         buffers[i].data = arena_copy(a, buffers[i].data, buffers[i].size);
-        if (!buffers[i].data)
-            return error_set(error, "tilewave: out of memory for a second copy of the buffers");
+        ok = buffers[i].data;
     }
-    return true;
+    dispatch->buffers = buffers;
+    return ok || error_set(error, "tilewave: out of memory for another copy of the buffers");
 }
 
 typedef struct attempt {
@@ -132,45 +140,77 @@ static FILE *report_stream(const settings *s)
     return stdout;
 }
 
-/* Both targets run under one profile, which by default is that of the first GPU among them. */
+/* Counts from --target, through each --against. NULL past the last. */
+static const char *target_name(const settings *s, size_t index)
+{
+    if (index == 0)
+        return s->target ? s->target : "cpu";
+    return index <= s->against.count ? s->against.items[index - 1] : NULL;
+}
+
+/* The first target of that kind, or NULL. */
+static const char *find_target_of_kind(const settings *s, run_target *kind)
+{
+    size_t i = 0;
+    while (target_name(s, i) && find_target(target_name(s, i)) != kind)
+        i++;
+    return target_name(s, i);
+}
+
+/* All targets run under one profile, which by default is that of the first GPU among them. */
 static bool configure(const settings *s, ir_profile *profile, tw_error *error)
 {
-    const gpu_target *gpu = s->target ? gpu_find_target(s->target) : NULL;
-    if (!gpu && s->against)
-        gpu = gpu_find_target(s->against);
-    if (!compiler_choose_profile(s->driver.profile, gpu, &s->gpu, profile, error))
+    const char *gpu = find_target_of_kind(s, run_on_gpu);
+    if (!compiler_choose_profile(s->driver.profile, gpu ? gpu_find_target(gpu) : NULL, &s->gpu, profile,
+                                 error))
         return false;
     ir_profile_spelling spelling = ir_profile_spell(profile);
     return driver_configure(&(driver_options){spelling.text, s->driver.threads}, error);
 }
 
-static int run_settings(arena *a, const settings *s)
+static int run_settings(arena *a, file_guard *guard, const settings *s)
 {
     tw_error error;
     ir_profile profile;
-    run_job job = {{s->files.shader, {.fence.is_open = s->allows_outside}},
-                   s->target ? s->target : "cpu",
-                   &profile,
-                   .exact_math = s->gpu.exact_math};
-    if (!configure(s, &profile, &error) || !run_read_files(a, &s->files, &job.dispatch, &error))
+    run_job jobs[1 + OPTIONS_MAX_REPEATS] = {{{s->files.shader, {.fence.is_open = s->allows_outside}, guard},
+                                              target_name(s, 0),
+                                              &profile,
+                                              .exact_math = s->gpu.exact_math}};
+    bool ok = guard_profile(guard, s->driver.profile, &error) && configure(s, &profile, &error) &&
+              run_read_files(a, &s->files, guard, &jobs[0].dispatch, &error);
+    for (size_t i = 1; ok && target_name(s, i); i++) {
+        jobs[i] = jobs[0];
+        jobs[i].target = target_name(s, i);
+        ok = copy_buffers(a, &jobs[i].dispatch, &error);
+    }
+    for (size_t i = 0; ok && target_name(s, i); i++)
+        ok = run(&jobs[i], &error);
+    if (!ok || !run_write_files(&s->files, &jobs[0].dispatch, &error))
         return options_fail(&error);
-    ir_buffer copies[OPTIONS_MAX_REPEATS];
-    run_job other = job;
-    other.target = s->against;
-    other.dispatch.buffers = copies;
-    bool ok = (!s->against || copy_buffers(a, &job.dispatch, copies, &error)) && run(&job, &error) &&
-              (!s->against || run(&other, &error)) && run_write_files(&s->files, &job.dispatch, &error);
-    if (!ok)
-        return options_fail(&error);
-    return !s->against || compare(report_stream(s), &job, &other) ? STATUS_DONE : STATUS_DIFFERENT;
+    bool agree = true;
+    for (size_t i = 1; target_name(s, i); i++)
+        agree &= compare(report_stream(s), &jobs[0], &jobs[i]);
+    return agree ? STATUS_DONE : STATUS_DIFFERENT;
 }
 
 /* PTX was compiled with its profile, and has one place to run. */
-static bool suits_ptx(const settings *s)
+static bool suits_ptx(const command_line *line, const settings *s)
 {
     const gpu_target *gpu = s->target ? gpu_find_target(s->target) : NULL;
-    return (!s->target || (gpu && gpu->family == GPU_NVIDIA)) && !s->against && !s->driver.profile &&
-           !s->gpu.wave && !s->gpu.exact_math;
+    return (!s->target || (gpu && gpu->family == GPU_NVIDIA)) &&
+           !options_find_other(line, "groups buffer out target");
+}
+
+static bool check_targets(const settings *s, tw_error *error)
+{
+    for (size_t i = 0; i < s->against.count; i++) {
+        if (!check_target(s->against.items[i], error))
+            return error_wrap(error, "--against '%s': ", s->against.items[i]);
+    }
+    if (s->gpu.exact_math && !find_target_of_kind(s, run_on_gpu))
+        return error_set(error, "--exact-math needs a GPU as a target");
+    return !s->driver.threads || find_target_of_kind(s, run_on_cpu) ||
+           error_set(error, "--threads needs cpu as a target");
 }
 
 int compiler_run(int argc, char **argv)
@@ -180,7 +220,7 @@ int compiler_run(int argc, char **argv)
         .usage = "SHADER --groups X[,Y,Z] --buffer N=FILE... --out N=FILE...",
         .about = "Runs a compute shader (.comp, .spv or .tir), or a .ptx file that 'compile' wrote.\n"
                  "Each buffer is the raw bytes of its file. A GPU target brings its own default profile.\n"
-                 "The exit status is 1 if the two targets of --against differ.",
+                 "The exit status is 1 if a target of --against differs from the first.",
         .examples =
             "  tilewave run scan.comp --groups 16 --buffer 0=numbers.bin --out 0=sums.bin\n"
             "  tilewave run scan.comp --groups 16 --buffer 0=numbers.bin --profile mali --against interp\n"
@@ -196,13 +236,19 @@ int compiler_run(int argc, char **argv)
         return line.status;
     s.files.shader = line.operands[0];
     if (file_has_extension(s.files.shader, ".ptx"))
-        return suits_ptx(&s)
+        return suits_ptx(&line, &s)
                    ? run_ptx(&s.files)
-                   : options_usage_error(&line, "PTX runs only on an sm_ target, without --against, "
-                                                "--profile, --wave or --exact-math");
+                   : options_usage_error(&line,
+                                         "PTX runs only on an sm_ target, without --against, "
+                                         "--profile, --threads, --wave, --exact-math or --allow-outside");
+    tw_error error;
+    if (!check_targets(&s, &error))
+        return options_usage_error(&line, "%s", error.text);
     compiler_catch_llvm_failure(s.files.shader);
     arena memory = {0};
-    int status = run_settings(&memory, &s);
+    file_guard guard = {0};
+    int status = run_settings(&memory, &guard, &s);
+    guard_free(&guard);
     arena_free(&memory);
     return status;
 }

@@ -56,20 +56,28 @@ static bool read_buffers(arena *a, const run_file_list *files, ir_buffer *buffer
     return true;
 }
 
-static bool check_outputs(const run_files *files, const ir_dispatch *dispatch, tw_error *error)
+static bool check_outputs(const run_files *files, file_guard *guard, const ir_dispatch *dispatch,
+                          tw_error *error)
 {
+    if (!guard_input(guard, files->shader, COMPILER_SHADER_USE, error))
+        return false;
+    for (size_t i = 0; i < files->buffers.count; i++) {
+        if (!guard_input(guard, files->buffers.items[i].path, "--buffer reads this file", error))
+            return false;
+    }
     for (const run_file *out = files->outputs.items; out < files->outputs.items + files->outputs.count;
          out++) {
         if (!ir_find_buffer(dispatch, out->binding))
             return error_set(error, "%s: binding %u has no bytes to start from; give it --buffer %u=FILE",
                              out->path, out->binding, out->binding);
-        if (!compiler_check_output(files->shader, out->path, error))
+        if (!compiler_guard_output(guard, out->path, error))
             return false;
     }
     return true;
 }
 
-bool run_read_files(arena *a, const run_files *files, ir_dispatch *dispatch, tw_error *error)
+bool run_read_files(arena *a, const run_files *files, file_guard *guard, ir_dispatch *dispatch,
+                    tw_error *error)
 {
     ir_buffer *buffers = arena_array(a, ir_buffer, OPTIONS_MAX_REPEATS);
     if (!buffers)
@@ -77,7 +85,7 @@ bool run_read_files(arena *a, const run_files *files, ir_dispatch *dispatch, tw_
     *dispatch = (ir_dispatch){.buffers = buffers, .buffer_count = files->buffers.count};
     for (size_t i = 0; i < COUNT_OF(dispatch->counts); i++)
         dispatch->counts[i] = MAX(files->groups[i], 1);
-    return read_buffers(a, &files->buffers, buffers, error) && check_outputs(files, dispatch, error);
+    return read_buffers(a, &files->buffers, buffers, error) && check_outputs(files, guard, dispatch, error);
 }
 
 bool run_write_files(const run_files *files, const ir_dispatch *dispatch, tw_error *error)
@@ -96,11 +104,13 @@ int run_ptx(const run_files *files)
     arena memory = {0};
     tw_error error;
     ir_dispatch dispatch;
+    file_guard guard = {0};
     const char *ptx = file_read(&memory, files->shader, NULL, &error);
     bool ok =
-        ptx && run_read_files(&memory, files, &dispatch, &error) &&
+        ptx && run_read_files(&memory, files, &guard, &dispatch, &error) &&
         (gpu_run_ptx(&memory, ptx, &dispatch, &error) || compiler_blame_shader(files->shader, &error)) &&
         run_write_files(files, &dispatch, &error);
+    guard_free(&guard);
     arena_free(&memory);
     return ok ? STATUS_DONE : options_fail(&error);
 }

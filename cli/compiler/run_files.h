@@ -2,6 +2,7 @@
  * client-only build has this alone. */
 #pragma once
 
+#include "cli/guard.h"
 #include "cli/options.h"
 #include "ir/interp_dispatch.h"
 
@@ -24,8 +25,9 @@ typedef struct run_files {
 /* --groups, --buffer and --out. */
 extern const option run_file_option_table[];
 
-/* Reads the buffers into the arena, and checks that each output can come of them. */
-bool run_read_files(arena *a, const run_files *files, ir_dispatch *dispatch, tw_error *error);
+/* Reads the buffers into the arena, and checks that each output can come of them and replaces no input. */
+bool run_read_files(arena *a, const run_files *files, file_guard *guard, ir_dispatch *dispatch,
+                    tw_error *error);
 bool run_write_files(const run_files *files, const ir_dispatch *dispatch, tw_error *error);
 
 /* Runs a shader that is PTX, and returns the exit status. */

@@ -5,6 +5,8 @@
 #include "demo/scenefile/scenefile.h"
 #include "ir/text.h"
 
+static const char part_use[] = "the shader reads this file";
+
 static bool read_words(arena *a, const char *path, glsl_spirv *spirv, tw_error *error)
 {
     size_t size;
@@ -20,7 +22,8 @@ static bool read_words(arena *a, const char *path, glsl_spirv *spirv, tw_error *
 static bool read_export(arena *a, const compiler_source *file, glsl_spirv *spirv, tw_error *error)
 {
     scene loaded;
-    bool ok = scene_load(&loaded, file->path, &file->options, error);
+    bool ok = scene_load(&loaded, file->path, &file->options, error) &&
+              guard_inputs(file->guard, loaded.files.data, loaded.files.count, part_use, error);
     if (ok) {
         /* A jump out of here would leak the scene. */
         jmp_buf *on_failure = a->on_failure;
@@ -43,6 +46,7 @@ static bool read_glsl(arena *a, const compiler_source *file, glsl_spirv *spirv, 
                             .use = &use};
     glsl_result result;
     bool ok = glsl_compile(a, &request, &result, error) &&
+              guard_inputs(file->guard, result.files.data, result.files.count, part_use, error) &&
               glsl_settings_check_use(request.settings, &use, file->path, error);
     *spirv = result.spirv;
     return ok;

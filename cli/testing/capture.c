@@ -1,29 +1,45 @@
 #include "cli/testing/capture.h"
 
+#include <fcntl.h>
 #include <jansson.h>
-#include <limits.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cli/options.h"
 #include "cli/testing/scenes.h"
-#include "golden/origin.h"
 
-static const char index_name[] = "capture.json";
-
-const char *capture_read_device(arena *a, const char *folder, tw_error *error)
+/* A capture may come from anyone, and must not send its next picture out of the folder. */
+static bool is_picture_name(const char *name)
 {
-    const char *path = scenes_join(a, folder, index_name), *text = file_read(a, path, NULL, error);
-    if (!text) {
-        error_prepend(error, "%s: not a capture: ", folder);
-        return NULL;
+    return file_has_extension(name, ".png") && strncmp(name, "../", strlen("../")) != 0 &&
+           !strstr(name, "/../");
+}
+
+static bool read_entries(arena *a, json_t *list, capture_index *index)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *picture_name, *path, *relative, *hash;
+        if (json_unpack(json_array_get(list, i), "{s:s, s:s, s:s, s:s}", "picture", &picture_name, "scene",
+                        &path, "relative", &relative, "hash", &hash) != 0 ||
+            !is_picture_name(picture_name))
+            return false;
+        capture_scene of = {arena_strdup(a, path), arena_strdup(a, relative), arena_strdup(a, hash), NULL};
+        array_push(a, &index->entries, (capture_entry){arena_strdup(a, picture_name), of});
     }
+    return true;
+}
+
+bool capture_read(arena *a, const char *folder, capture_index *index, tw_error *error)
+{
+    *index = (capture_index){.folder = folder};
+    const char *path = scenes_join(a, folder, CAPTURE_INDEX_NAME), *text = file_read(a, path, NULL, error);
+    if (!text)
+        return error_wrap(error, "%s: not a capture: ", folder);
     json_error_t cause;
     json_t *root = json_loads(text, 0, &cause);
     json_int_t version = json_integer_value(json_object_get(root, "version"));
     const char *name = json_string_value(json_object_get(json_object_get(root, "device"), "name"));
-    const char *kept = NULL;
     if (!root)
         error_format(error, "%s:%d: not valid JSON: %s", path, cause.line, cause.text);
     else if (version != CAPTURE_VERSION)
@@ -31,98 +47,81 @@ const char *capture_read_device(arena *a, const char *folder, tw_error *error)
                      version);
     else if (!name)
         error_format(error, "%s: the device's name is missing", path);
+    else if (!read_entries(a, json_object_get(root, "pictures"), index))
+        error_format(error, "%s: the list of pictures is damaged", path);
     else
-        kept = arena_strdup(a, name);
+        index->device = arena_strdup(a, name);
     json_decref(root);
-    return kept;
+    return index->device;
 }
 
-static bool write_index(const char *path, const device_info *info, tw_error *error)
+static bool write_index(arena *a, const capture_index *index, const device_info *info, tw_error *error)
 {
-    json_t *root = json_pack("{s:i, s:s, s:{s:s, s:s, s:s, s:I, s:I, s:I}}", "version", CAPTURE_VERSION,
+    const char *path = scenes_join(a, index->folder, CAPTURE_INDEX_NAME);
+    json_t *list = json_array();
+    bool ok = true;
+    array_foreach (entry, &index->entries)
+        ok &= json_array_append_new(list, json_pack("{s:s, s:s, s:s, s:s}", "picture", entry->picture,
+                                                    "scene", entry->of.path, "relative", entry->of.relative,
+                                                    "hash", entry->of.hash)) == 0;
+    json_t *root = json_pack("{s:i, s:s, s:{s:s, s:s, s:s, s:I, s:I, s:I}, s:o}", "version", CAPTURE_VERSION,
                              "software", "Tilewave " TILEWAVE_VERSION, "device", "name", info->name, "kind",
                              info->kind, "vulkan_version", info->vulkan_version, "vendor_id",
                              (json_int_t)info->vendor_id, "device_id", (json_int_t)info->device_id,
-                             "driver_version", (json_int_t)info->driver_version);
-    char text[4096];
-    size_t size = json_dumpb(root, text, sizeof text - 1, JSON_INDENT(2));
+                             "driver_version", (json_int_t)info->driver_version, "pictures", list);
+    char *text = ok ? json_dumps(root, JSON_INDENT(2)) : NULL;
     json_decref(root);
-    if (!size || size >= sizeof text)
-        return error_set(error, "%s: cannot describe the device", path);
-    text[size++] = '\n';
-    return file_write(path, text, size, error);
+    if (!text)
+        return error_set(error, "%s: cannot describe the capture", path);
+    size_t length = strlen(text);
+    text[length] = '\n';
+    ok = file_write(path, text, length + 1, error);
+    free(text);
+    return ok;
+}
+
+/* Closing the result unlocks. A file system without locks still serves one process at a time. */
+static int lock_folder(const char *folder)
+{
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    flock(fd, LOCK_EX);
+    return fd;
+}
+
+static bool read_for_device(arena *a, const char *folder, const device_info *info, capture_index *index,
+                            tw_error *error)
+{
+    *index = (capture_index){.folder = folder};
+    if (access(scenes_join(a, folder, CAPTURE_INDEX_NAME), F_OK) != 0)
+        return true;
+    return capture_read(a, folder, index, error) &&
+           (strcmp(index->device, info->name) == 0 ||
+            error_set(error, "%s: holds a capture of %s; give %s a folder of its own", folder, index->device,
+                      info->name));
 }
 
 bool capture_start(arena *a, const char *folder, const device_info *info, tw_error *error)
 {
-    const char *path = scenes_join(a, folder, index_name);
-    const char *earlier = access(path, F_OK) == 0 ? capture_read_device(a, folder, error) : info->name;
-    if (earlier && strcmp(earlier, info->name) != 0)
-        return error_set(error, "%s: holds a capture of %s; give %s a folder of its own", folder, earlier,
-                         info->name);
-    return earlier && file_make_folder(folder, error) && write_index(path, info, error);
+    if (!file_make_folder(folder, error))
+        return false;
+    capture_index index;
+    int lock = lock_folder(folder);
+    bool ok = read_for_device(a, folder, info, &index, error) && write_index(a, &index, info, error);
+    close(lock);
+    return ok;
 }
 
-/* From the root, with no `..` among its folders. The file's own name stays, even if it is a link. */
-static const char *absolute_path(arena *a, const char *path)
+bool capture_add(arena *a, const char *folder, const device_info *info, const capture_scenes *scenes,
+                 size_t which, const picture *shot, file_guard *guard, tw_error *error)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    char folder[PATH_MAX];
-    bool exists = realpath(arena_printf(a, "%.*s.", (int)(name - path), path), folder);
-    return scenes_join(a, exists ? folder : "/", name);
-}
-
-static const char *picture_path(arena *a, const char *folder, const char *slash)
-{
-    return arena_printf(a, "%s.png", scenes_join(a, folder, slash + 1));
-}
-
-/* Whether another path has the end of this one that starts at `slash`. */
-static bool is_ambiguous(const golden_names *paths, const char *path, const char *slash)
-{
-    array_foreach (other, paths) {
-        if (file_has_extension(*other, slash) && strcmp(*other, path) != 0)
-            return true;
+    capture_index index;
+    int lock = lock_folder(folder);
+    bool ok = read_for_device(a, folder, info, &index, error);
+    if (ok) {
+        const char *path = capture_place_picture(a, &index, scenes, which, shot);
+        ok = guard_output(guard, path, error) && file_make_parent(path, error) &&
+             picture_write_png(path, shot, error) && write_index(a, &index, info, error);
     }
-    return false;
-}
-
-golden_names capture_name_pictures(arena *a, const char *folder, const golden_names *scenes)
-{
-    golden_names paths = {0}, pictures = {0};
-    array_foreach (scene_path, scenes)
-        array_push(a, &paths, absolute_path(a, *scene_path));
-    array_foreach (path, &paths) {
-        const char *slash = strrchr(*path, '/');
-        while (slash > *path && is_ambiguous(&paths, *path, slash))
-            slash = memrchr(*path, '/', slash - *path);
-        array_push(a, &pictures, picture_path(a, folder, slash));
-    }
-    return pictures;
-}
-
-const char *capture_find_picture(arena *a, const char *folder, const char *scene_path)
-{
-    for (const char *slash = absolute_path(a, scene_path); slash; slash = strchr(slash + 1, '/')) {
-        const char *path = picture_path(a, folder, slash);
-        if (access(path, F_OK) == 0)
-            return path;
-    }
-    return NULL;
-}
-
-void capture_adopt_settings(const picture *captured, stage_settings *settings)
-{
-    const char *time = golden_origin_fact(captured, GOLDEN_TIME),
-               *samples = golden_origin_fact(captured, GOLDEN_SAMPLES);
-    tw_error ignored;
-    if (!settings->size_is_set)
-        settings->size = (frame_size){captured->width, captured->height};
-    settings->size_is_set = true;
-    if (time && !settings->time_is_set)
-        settings->time_is_set = option_read_number(time, &settings->time, &ignored);
-    if (samples && !settings->samples_is_set) {
-        settings->samples = strcmp(samples, "4") == 0 ? 4 : 1;
-        settings->samples_is_set = true;
-    }
+    close(lock);
+    return ok;
 }

@@ -1,24 +1,23 @@
-/* A capture: a folder with capture.json, which identifies a device, and a PNG for each scene that it drew.
- *
- * Paths differ between machines, so a picture is named by the end of its scene's path: the file name, after
- * as many folders as it takes to tell the scenes apart. The arenas here must have `on_failure`. */
+/* A capture: a folder with capture.json, which identifies a device and says which scene each picture is of,
+ * and a PNG for each scene that the device drew. The arenas here must have `on_failure`. */
 #pragma once
 
-#include "demo/render/stage.h"
-#include "golden/suite.h"
+#include "cli/guard.h"
+#include "cli/testing/capture_names.h"
+#include "demo/render/device.h"
 
 enum {
     CAPTURE_VERSION = 1
 };
 
+#define CAPTURE_INDEX_NAME "capture.json"
+
+bool capture_read(arena *a, const char *folder, capture_index *index, tw_error *error);
+
 /* Makes the folder a capture of that device. One of another device is refused. */
 bool capture_start(arena *a, const char *folder, const device_info *info, tw_error *error);
-/* Where each scene's picture goes. */
-golden_names capture_name_pictures(arena *a, const char *folder, const golden_names *scenes);
 
-/* The name of the device that made a capture; NULL on failure. */
-const char *capture_read_device(arena *a, const char *folder, tw_error *error);
-/* The path of a scene's picture; NULL if there is none. */
-const char *capture_find_picture(arena *a, const char *folder, const char *scene_path);
-/* Sets what the user has left open to what the picture was made with. */
-void capture_adopt_settings(const picture *captured, stage_settings *settings);
+/* Adds the picture of one of the scenes, in place of any earlier one of the same scene. The guard is told
+ * where it goes. Several processes may add to one folder. */
+bool capture_add(arena *a, const char *folder, const device_info *info, const capture_scenes *scenes,
+                 size_t which, const picture *shot, file_guard *guard, tw_error *error);

@@ -134,6 +134,7 @@ static bool explain(explainer *e, const shooter *ours, const shooter *theirs, tw
         return false;
     const shooter *checker = shooter_is_tilewave(ours) ? ours : theirs;
     e->options.device = checker->spelling;
+    e->options.driver = (driver_options){0}; /* they are in the environment, and may be for the other side */
     return !shooter_is_tilewave(checker) || add_findings(e, error);
 }
 

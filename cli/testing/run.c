@@ -15,6 +15,13 @@ const option run_option_table[] = {
     {0},
 };
 
+bool run_guard_outputs(arena *a, file_guard *g, const run_outputs *outputs, tw_error *error)
+{
+    return guard_output(g, outputs->junit, error) &&
+           (!outputs->report ||
+            guard_output(g, arena_printf(a, "%s/" GOLDEN_REPORT_NAME, outputs->report), error));
+}
+
 static json_t *json_of_number(double number)
 {
     return isinf(number)             ? json_null()
@@ -91,6 +98,8 @@ static void print_totals(const size_t *counts)
     printf("%zu passed, %zu failed", counts[GOLDEN_PASSED], counts[GOLDEN_FAILED] + counts[GOLDEN_BROKEN]);
     if (counts[GOLDEN_UPDATED])
         printf(", %zu updated", counts[GOLDEN_UPDATED]);
+    if (counts[GOLDEN_PRUNED])
+        printf(", %zu pruned", counts[GOLDEN_PRUNED]);
     putchar('\n');
 }
 
@@ -104,10 +113,14 @@ static bool judge_each(run *r, const golden_names *names, tw_error *error)
         if (!r->is_single)
             progress_show(&line, i, names->data[i]);
         double start = clock_seconds();
-        r->judge(r->context, names->data[i], &scratch, &verdict);
+        r->judge(r->context, i, &scratch, &verdict);
         progress_clear(&line);
-        print_verdict(r, names->data[i], &verdict);
-        ok = golden_add_result(&r->results, names->data[i], &verdict, clock_seconds() - start, error);
+        if (r->guard->has_refused) {
+            ok = error_set(error, "%s", verdict.message.text);
+        } else {
+            print_verdict(r, names->data[i], &verdict);
+            ok = golden_add_result(&r->results, names->data[i], &verdict, clock_seconds() - start, error);
+        }
         arena_free(&scratch);
     }
     return ok;
@@ -123,7 +136,7 @@ static bool write_outputs(const run *r, tw_error *error)
         print_totals(r->results.counts);
     fflush(stdout);
     if (outputs->report && golden_write_report(&r->results, outputs->report, error))
-        fprintf(stderr, "wrote %s/index.html\n", outputs->report);
+        fprintf(stderr, "wrote %s/" GOLDEN_REPORT_NAME "\n", outputs->report);
     else if (outputs->report)
         return false;
     return !outputs->junit || golden_write_junit(&r->results, outputs->junit, error);

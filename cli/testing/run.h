@@ -3,6 +3,7 @@
 
 #include <jansson.h>
 
+#include "cli/guard.h"
 #include "cli/options.h"
 #include "golden/results.h"
 #include "golden/suite.h"
@@ -15,12 +16,16 @@ typedef struct run_outputs {
 /* --junit, --report and --json. */
 extern const option run_option_table[];
 
-/* Fills in a zeroed verdict, with memory from `scratch`. */
-typedef void run_judge(void *context, const char *name, arena *scratch, golden_verdict *verdict);
+/* Declares the files of --junit and --report. The arena must have `on_failure`. */
+bool run_guard_outputs(arena *a, file_guard *g, const run_outputs *outputs, tw_error *error);
+
+/* Fills in a zeroed verdict for the name at that index, with memory from `scratch`. */
+typedef void run_judge(void *context, size_t index, arena *scratch, golden_verdict *verdict);
 
 typedef struct run {
     run_outputs outputs;
-    golden_results results; /* the caller sets its title, labels and legend */
+    golden_results results;  /* the caller sets its title, labels and legend */
+    const file_guard *guard; /* once it has refused a file, the run ends with the last verdict's message */
     run_judge *judge;
     void *context;
     json_t *details;   /* NULL, or by name an object with more fields for that result */

@@ -1,5 +1,7 @@
 #include "cli/testing/scenes.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
@@ -16,7 +18,15 @@ bool scenes_is_folder(const char *path)
 
 const char *scenes_join(arena *a, const char *folder, const char *name)
 {
-    return arena_printf(a, "%s%s%s", folder, file_has_extension(folder, "/") ? "" : "/", name);
+    return arena_printf(a, "%s%s%s", folder, !*folder || file_has_extension(folder, "/") ? "" : "/", name);
+}
+
+golden_names scenes_join_all(arena *a, const char *folder, const golden_names *names)
+{
+    golden_names paths = {0};
+    array_foreach (name, names)
+        array_push(a, &paths, scenes_join(a, folder, *name));
+    return paths;
 }
 
 /* The same for every path that leads to one file. Zero if there is none. */
@@ -44,8 +54,7 @@ static void note_parts(arena *a, const char *scene_file, hash_map *parts)
 static bool is_only_a_part(const char *path, const hash_map *parts)
 {
     file_identity identity = identify(path);
-    /* A suite must not come to need assimp because such a file lies in it. */
-    if (hash_map_get(parts, &identity, sizeof identity) || gltf_is_convertible(path))
+    if (hash_map_get(parts, &identity, sizeof identity))
         return true;
     if (file_has_extension(path, ".json"))
         return !file_has_extension(path, SCENEFILE_EXTENSION) && !shadertoy_is_export(path);
@@ -54,14 +63,20 @@ static bool is_only_a_part(const char *path, const hash_map *parts)
 
 static bool is_orphan(arena *a, const golden_names *files, const char *name)
 {
-    return file_has_extension(name, GOLDEN_SUFFIX) &&
-           !golden_has_name(files,
-                            arena_printf(a, "%.*s", (int)(strlen(name) - strlen(GOLDEN_SUFFIX)), name));
+    if (!file_has_extension(name, GOLDEN_SUFFIX))
+        return false;
+    const char *scene_name = arena_printf(a, "%.*s", (int)(strlen(name) - strlen(GOLDEN_SUFFIX)), name);
+    return scene_is_scene_file(scene_name) && !golden_has_name(files, scene_name);
 }
 
-bool scenes_in_folder(arena *a, const char *folder, golden_names *scenes, golden_names *orphans,
-                      tw_error *error)
+static bool holds_no_scene(const char *folder, tw_error *error)
 {
+    return error_set(error, "%s: holds no scene (.scene.json, .frag, .glsl, .gltf, .glb)", folder);
+}
+
+static bool list_folder(arena *a, const char *folder, scene_listing *listing, tw_error *error)
+{
+    *listing = (scene_listing){.folder = folder};
     golden_names files = {0};
     if (!golden_list_files(a, folder, &files, error))
         return false;
@@ -69,30 +84,72 @@ bool scenes_in_folder(arena *a, const char *folder, golden_names *scenes, golden
     array_foreach (name, &files) {
         if (file_has_extension(*name, SCENEFILE_EXTENSION))
             note_parts(a, scenes_join(a, folder, *name), &parts);
-        if (orphans && is_orphan(a, &files, *name))
-            array_push(a, orphans, *name);
+        if (is_orphan(a, &files, *name))
+            array_push(a, &listing->orphans, *name);
     }
-    *scenes = (golden_names){0};
     array_foreach (name, &files) {
-        if (scene_is_scene_file(*name) &&
-            (golden_has_name(&files, arena_printf(a, "%s" GOLDEN_SUFFIX, *name)) ||
-             !is_only_a_part(scenes_join(a, folder, *name), &parts)))
-            array_push(a, scenes, *name);
+        if (!scene_is_scene_file(*name))
+            continue;
+        if (golden_has_name(&files, arena_printf(a, "%s" GOLDEN_SUFFIX, *name)))
+            array_push(a, &listing->scenes, *name);
+        else if (!is_only_a_part(scenes_join(a, folder, *name), &parts))
+            array_push(a, gltf_is_convertible(*name) ? &listing->unlisted_models : &listing->scenes, *name);
     }
-    return scenes->count ||
-           error_set(error, "%s: holds no scene (.scene.json, .frag, .glsl, .gltf, .glb)", folder);
+    return true;
+}
+
+static bool list_file(arena *a, const char *path, scene_listing *listing, tw_error *error)
+{
+    const char *name = basename(path), *golden = arena_printf(a, "%s" GOLDEN_SUFFIX, path);
+    *listing = (scene_listing){.folder = arena_printf(a, "%.*s", (int)(name - path), path)};
+    struct stat info;
+    bool exists = lstat(path, &info) == 0;
+    int cause = errno;
+    if (!exists && (!scene_is_scene_file(path) || lstat(golden, &info) != 0))
+        return error_set(error, "%s: cannot read: %s", path, strerror(cause));
+    if (!scene_is_scene_file(path))
+        return error_set(error, "%s: not a folder, nor a kind of file that is a scene", path);
+    if (exists)
+        array_push(a, &listing->scenes, name);
+    else
+        array_push(a, &listing->orphans, basename(golden));
+    return true;
+}
+
+bool scenes_list(arena *a, const char *path, scene_listing *listing, tw_error *error)
+{
+    if (!scenes_is_folder(path))
+        return list_file(a, path, listing, error);
+    if (!list_folder(a, path, listing, error))
+        return false;
+    array_foreach (name, &listing->unlisted_models) {
+        const char *model = scenes_join(a, path, *name);
+        fprintf(stderr, "%s: not tested until it has a golden; to add it, run: tilewave test '%s' --update\n",
+                model, model);
+    }
+    return listing->scenes.count || listing->orphans.count || holds_no_scene(path, error);
+}
+
+static bool add_folder(arena *a, const char *folder, golden_names *paths, tw_error *error)
+{
+    scene_listing listing;
+    if (!list_folder(a, folder, &listing, error))
+        return false;
+    array_foreach (name, &listing.unlisted_models)
+        fprintf(stderr, "%s: left out, since it has no golden; name it to include it\n",
+                scenes_join(a, folder, *name));
+    array_foreach (name, &listing.scenes)
+        array_push(a, paths, scenes_join(a, folder, *name));
+    return listing.scenes.count || holds_no_scene(folder, error);
 }
 
 bool scenes_of_operands(arena *a, char **operands, golden_names *paths, tw_error *error)
 {
     for (; *operands; operands++) {
-        golden_names inside = {0};
         if (!scenes_is_folder(*operands))
             array_push(a, paths, *operands);
-        else if (!scenes_in_folder(a, *operands, &inside, NULL, error))
+        else if (!add_folder(a, *operands, paths, error))
             return false;
-        array_foreach (name, &inside)
-            array_push(a, paths, scenes_join(a, *operands, *name));
     }
     return true;
 }

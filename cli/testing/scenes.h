@@ -3,14 +3,26 @@
 
 #include "golden/suite.h"
 
-/* The scenes in and below a folder, sorted and relative to it. A file without a golden is left out if it is
- * only a part: one that a scene file names, or a .glsl with no main function. `orphans`, if given, gets the
- * goldens that have no scene. A folder with no scene is an error. */
-bool scenes_in_folder(arena *a, const char *folder, golden_names *scenes, golden_names *orphans,
-                      tw_error *error);
+/* What is in and below a folder. Each list is sorted, and relative to the folder. */
+typedef struct scene_listing {
+    const char *folder;
+    /* A file without a golden is left out if it is only a part: one that a scene file names, or a .glsl with
+     * no main function. */
+    golden_names scenes;
+    /* The models that only assimp reads, and that have no golden. A suite must not come to need assimp
+     * because such a file lies in it. */
+    golden_names unlisted_models;
+    golden_names orphans; /* goldens whose scenes are gone */
+} scene_listing;
+
+/* Lists a folder, or one scene as if it were alone in its folder, for `tilewave test`. It says on
+ * standard error how to add each unlisted model. Finding no scene and no orphan is an error. */
+bool scenes_list(arena *a, const char *path, scene_listing *listing, tw_error *error);
 
 /* The paths of the scenes among a command's operands, which may be folders. */
 bool scenes_of_operands(arena *a, char **operands, golden_names *paths, tw_error *error);
 
 bool scenes_is_folder(const char *path);
+/* An empty `folder` is the current one. */
 const char *scenes_join(arena *a, const char *folder, const char *name);
+golden_names scenes_join_all(arena *a, const char *folder, const golden_names *names);

@@ -7,19 +7,25 @@ enum {
     MAX_CATCH_UP = 100000
 };
 
+void stage_print_warnings(const stage *s)
+{
+    array_foreach (warning, &s->scene.warnings)
+        fprintf(stderr, "%s: warning: %s\n", s->scene.path, *warning);
+}
+
 bool stage_load(stage *s, const char *path, const stage_settings *settings, tw_error *error)
 {
     *s = (stage){0};
     if (!scene_load(&s->scene, path, &settings->scene, error))
         return false;
-    for (size_t i = 0; !settings->is_quiet && i < s->scene.warnings.count; i++)
-        fprintf(stderr, "%s: warning: %s\n", path, s->scene.warnings.data[i]);
+    if (!settings->is_quiet)
+        stage_print_warnings(s);
     const scene_wishes *wishes = &s->scene.wishes;
     s->size = settings->size_is_set || !wishes->width ? settings->size
                                                       : (frame_size){wishes->width, wishes->height};
     s->samples = settings->samples_is_set || !wishes->samples ? settings->samples : wishes->samples;
     s->samples = MAX(s->samples, s->scene.min_samples);
-    s->time = settings->time_is_set ? settings->time : wishes->time;
+    s->time = settings->time_is_set || !wishes->has_time ? settings->time : wishes->time;
     return true;
 }
 

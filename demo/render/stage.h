@@ -10,7 +10,7 @@ typedef struct stage_settings {
     uint32_t samples;
     double time;
     bool size_is_set, samples_is_set, time_is_set; /* if not, what the scene asks for comes first */
-    bool is_quiet;                                 /* the scene's warnings have been printed before */
+    bool is_quiet;                                 /* stage_load is not to print the scene's warnings */
     scene_options scene;
 } stage_settings;
 
@@ -27,6 +27,7 @@ typedef struct stage {
 /* Reads the file, prints its warnings, and settles the size, samples and time. This needs no device, so bad
  * input is found before one is opened. Whether or not it works, the caller calls stage_close. */
 bool stage_load(stage *s, const char *path, const stage_settings *settings, tw_error *error);
+void stage_print_warnings(const stage *s);
 /* Puts the loaded scene on the device, and frees the host's copy of its pictures and vertices. */
 bool stage_prepare(stage *s, device *d, tw_error *error);
 /* Does nothing when the size is the same. */

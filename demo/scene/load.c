@@ -38,10 +38,39 @@ bool scene_is_scene_file(const char *path)
     return find_reader(path) != NULL;
 }
 
-static bool check_choice(const scene *s, const char *noun, const char *choice, tw_error *error)
+const char *scene_take_channel(scene *s, const scene_options *options, uint32_t channel)
 {
-    return s->rig || !choice || strcmp(choice, SCENE_CHOOSE_NONE) == 0 ||
-           error_set(error, "%s: --%s %s: only a model has %ss to choose from", s->path, noun, choice, noun);
+    s->channels_taken |= 1u << channel;
+    return options->channels[channel];
+}
+
+void scene_clear_taken_options(const scene *s, scene_options *options)
+{
+    for (uint32_t i = 0; i < BINDING_CHANNEL_COUNT; i++) {
+        if (s->channels_taken >> i & 1)
+            options->channels[i] = NULL;
+    }
+    if (s->rig)
+        options->camera = options->animation = NULL;
+}
+
+bool scene_check_options(const scene_options *left, const char *subject, tw_error *error)
+{
+    for (uint32_t i = 0; i < BINDING_CHANNEL_COUNT; i++) {
+        if (left->channels[i])
+            return error_set(error,
+                             "%s: --channel %u=%s: no shader here takes iChannel%u from the command line",
+                             subject, i, left->channels[i], i);
+    }
+    const char *noun = left->camera ? "camera" : "animation", *choice = left->camera ?: left->animation;
+    return !choice ||
+           error_set(error, "%s: --%s %s: only a model has %ss to choose from", subject, noun, choice, noun);
+}
+
+static bool check_use(const scene *s, scene_options left, tw_error *error)
+{
+    scene_clear_taken_options(s, &left);
+    return left.may_go_unused || scene_check_options(&left, s->path, error);
 }
 
 /* One that is too large by itself is left to its decoder, whose message names it. */
@@ -66,8 +95,7 @@ static bool read_guarded(scene *s, const char *path, const scene_options *option
     if (!s->fence.anchor)
         s->fence.anchor = s->path;
     return find_reader(path)(s, options, error) && check_pictures(s, error) &&
-           check_choice(s, "camera", options->camera, error) &&
-           check_choice(s, "animation", options->animation, error) &&
+           check_use(s, *options, error) &&
            glsl_settings_check_use(&options->settings, &s->settings, path, error);
 }
 

@@ -202,6 +202,7 @@ typedef struct scene_region {
 typedef struct scene_wishes {
     uint32_t width, height, samples;
     double time;
+    bool has_time;
     uint32_t tolerated_levels, tolerated_pixels;
     ARRAY(scene_region) ignored;
 } scene_wishes;
@@ -227,6 +228,7 @@ typedef struct scene {
     uint64_t file_bytes, draw_count, corner_count; /* counted against their limits */
     scene_wishes wishes;
     glsl_setting_use settings;
+    uint32_t channels_taken;      /* a bit for each: see scene_take_channel */
     ARRAY(const char *) files;    /* every file that was read or looked for, even if loading failed */
     ARRAY(const char *) warnings; /* what will not look as the author meant */
 } scene;

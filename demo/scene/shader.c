@@ -39,7 +39,9 @@ bool scene_read_shader(scene *s, const scene_options *options, tw_error *error)
                                    error))
         return false;
     for (uint32_t i = 0; i < BINDING_CHANNEL_COUNT; i++) {
-        const char *source = options->channels[i];
+        const char *source = scene_take_channel(s, options, i);
+        if (source && !(used >> i & 1))
+            scene_warn(s, "--channel gives iChannel%u a picture, but the shader does not read it", i);
         if (!source && used >> i & 1)
             source = channel_default(i);
         if (source && !channel_load(s, source, &material.textures[i], error))

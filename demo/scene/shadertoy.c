@@ -186,7 +186,8 @@ static scene_texture read_media(export_reader *r, doc_value input, int tab, uint
 {
     scene *s = r->file.scene;
     doc_value named = either_member(input, "src", "filepath"), sampler = doc_member(input, "sampler");
-    const char *kind = kind_of(input), *name = doc_text(named, kind), *source = r->options->channels[channel];
+    const char *kind = kind_of(input), *name = doc_text(named, kind),
+               *source = scene_take_channel(s, r->options, channel);
     if (!source && is_one_of(kind, "keyboard"))
         return black(s);
     if (!source && is_one_of(kind, "texture"))
@@ -247,7 +248,7 @@ static void read_tab(export_reader *r, int tab)
             material.textures[i] = read_input(r, inputs[i], tab, i);
         else if (used >> i & 1)
             material.textures[i] =
-                r->options->channels[i] ? load(r->tabs[tab], r->options->channels[i]) : black(s);
+                scene_take_channel(s, r->options, i) ? load(r->tabs[tab], r->options->channels[i]) : black(s);
     }
     scene_add_full_screen(s, scene_add_pass(s, (scene_pass){.target = r->targets[tab]}), material);
 }

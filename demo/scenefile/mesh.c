@@ -111,7 +111,7 @@ static void take_model(doc_value name, scenefile_draws *draws)
 {
     scenefile_reader *r = scenefile_of(name);
     scene *s = r->file.scene, *model = &r->model;
-    scene_options options = {.fence = s->fence, .animation = SCENE_CHOOSE_NONE};
+    scene_options options = {.fence = s->fence, .animation = SCENE_CHOOSE_NONE, .may_go_unused = true};
     bool ok = scene_load(model, scenefile_path(name), &options, r->file.error);
     array_foreach (file, &model->files)
         scene_note_file(s, *file);

@@ -45,10 +45,11 @@ static void read_wishes(doc_value root, scene *s)
     doc_value samples = doc_member(root, "samples"), time = doc_member(root, "time");
     scenefile_size(doc_member(root, "size"), &wishes->width, &wishes->height);
     wishes->time = doc_number(time, 0);
+    wishes->has_time = time.json;
     if (!isfinite((float)wishes->time))
         doc_fail(time, "expected a number that fits a float");
-    wishes->samples = doc_unsigned(samples, 1);
-    if (wishes->samples != 1 && wishes->samples != 4)
+    wishes->samples = doc_unsigned(samples, 0);
+    if (samples.json && wishes->samples != 1 && wishes->samples != 4)
         doc_fail(samples, "expected 1 or 4");
     read_tolerance(doc_member(root, "tolerance"), wishes);
     read_ignored(doc_member(root, "ignore"), s);

@@ -124,7 +124,9 @@ void scenefile_bind_textures(doc_value draw, const scenefile_shader shaders[], c
         if (!names[i])
             continue;
         doc_value value = doc_member(textures, names[i]);
-        const char *option = channel_of(names[i]) == i ? scenefile_of(draw)->options->channels[i] : NULL;
+        const char *option = channel_of(names[i]) == i && !value.json
+                                 ? scene_take_channel(draw.reader->scene, scenefile_of(draw)->options, i)
+                                 : NULL;
         if (value.json)
             material->textures[i] = read_texture(draw, value, pass);
         else if (option)

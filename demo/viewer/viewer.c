@@ -35,12 +35,27 @@ static bool sdl_failed(const char *action, tw_error *error)
     return error_set(error, "tilewave view: cannot %s: %s", action, SDL_GetError());
 }
 
+/* Only a file that was being watched before it was read is sure to have its next save noticed. So a load that
+ * comes upon new files is done again. */
+static bool load_watched(viewer *v, stage *s, tw_error *error)
+{
+    for (;;) {
+        bool ok = stage_load(s, v->path, &v->settings, error), has_new_files = false;
+        array_foreach (path, &s->scene.files)
+            has_new_files |= watch_add(&v->watch, *path);
+        if (!has_new_files)
+            return ok;
+        stage_close(s);
+    }
+}
+
 static bool load(viewer *v, tw_error *error)
 {
     stage *next = &v->stages[v->shown == v->stages];
-    bool ok = stage_load(next, v->path, &v->settings, error) && stage_prepare(next, v->device, error);
-    array_foreach (path, &next->scene.files)
-        watch_add(&v->watch, *path);
+    bool ok = load_watched(v, next, error);
+    if (ok)
+        stage_print_warnings(next);
+    ok = ok && stage_prepare(next, v->device, error);
     if (!ok) {
         stage_close(next);
         return false;
@@ -173,6 +188,7 @@ static bool start(viewer *v, tw_error *error)
         return false;
     v->settings.size = v->shown->size;
     v->settings.size_is_set = true;
+    v->settings.scene.may_go_unused = true; /* an edit may leave a channel out for a while */
     v->controls = controls_start(v->shown->time);
     return open_window(v, error);
 }
@@ -180,6 +196,7 @@ static bool start(viewer *v, tw_error *error)
 bool viewer_run(device *d, const char *path, const stage_settings *settings, tw_error *error)
 {
     viewer v = {.device = d, .path = path, .settings = *settings};
+    v.settings.is_quiet = true;
     watch_add(&v.watch, path);
     bool ok = start(&v, error) && play(&v, error);
     if (v.window)

@@ -20,15 +20,14 @@ static stamp stamp_of(const char *path)
     return (stamp){(int64_t)info.st_ino, info.st_size, info.st_ctim.tv_sec, info.st_ctim.tv_nsec};
 }
 
-void watch_add(watch *w, const char *path)
+bool watch_add(watch *w, const char *path)
 {
     array_foreach (file, &w->files) {
         if (strcmp(file->path, path) == 0)
-            return;
+            return false;
     }
     const char *copy = arena_strdup(&w->memory, path);
-    if (copy)
-        array_push(&w->memory, &w->files, (watched_file){copy, stamp_of(path)});
+    return copy && array_push(&w->memory, &w->files, (watched_file){copy, stamp_of(path)});
 }
 
 bool watch_poll(watch *w)

@@ -10,8 +10,8 @@ typedef struct watch {
     bool unsettled;
 } watch;
 
-/* The file need not exist. One that is watched already keeps its record. */
-void watch_add(watch *w, const char *path);
+/* The file need not exist. One that is watched already keeps its record. True if it is new. */
+bool watch_add(watch *w, const char *path);
 
 /* Looks at the files. True once after a change, at the first look that finds no further one, so that a file
  * is not read while it is being written. */

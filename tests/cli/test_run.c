@@ -26,9 +26,10 @@ static void both_targets_write_the_buffer(void **state)
     require_tilewave();
     static const char *const targets[] = {"cpu", "interp"};
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
-        outcome result = run(RUN("add.comp", "--target", targets[i], "--groups", "1,2,2", "--buffer",
-                                 "0=step.bin", "--buffer", "3=words.bin", "--out",
-                                 format("3=%s.bin", targets[i]), "--profile", "mali", "--threads", "2"));
+        outcome result =
+            run(RUN("add.comp", "--target", targets[i], "--groups", "1,2,2", "--buffer", "0=step.bin",
+                    "--buffer", "3=words.bin", "--out", format("3=%s.bin", targets[i]), "--profile", "mali",
+                    i ? NULL : "--threads=2"));
         assert_string_equal(result.err, "");
         assert_string_equal(result.out, "");
         assert_int_equal(result.status, 0);
