@@ -115,3 +115,13 @@ bool is_lively(const picture *p)
     }
     return colors >= 4;
 }
+
+void write_fill(const char *path, const char *color)
+{
+    write_text(path, format("void mainImage(out vec4 c, vec2 p)\n{\n    c = %s;\n}\n", color));
+}
+
+bool exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}

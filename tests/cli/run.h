@@ -39,3 +39,7 @@ picture render(const char *scene, const char *size, const char *const *options);
 double share_differing(const picture *a, const picture *b, int levels);
 /* Whether the picture has many colours. */
 bool is_lively(const picture *p);
+
+/* Writes a shader that fills the picture with a GLSL expression of type vec4, which may use the pixel `p`. */
+void write_fill(const char *path, const char *color);
+bool exists(const char *path);

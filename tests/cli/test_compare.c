@@ -96,12 +96,31 @@ static void a_capture_keeps_its_settings_and_moves_between_folders(void **state)
                     "version 1 of captures, not 2");
 }
 
+static void plainly_different_pictures_fail(void **state)
+{
+    (void)state;
+    static const char *const pairs[][2] = {{"q.x + q.y & 1", "q.x + q.y + 1 & 1"},
+                                           {"q.x & 1", "q.y & 1"},
+                                           {"q.x == 30", "q.x == 30 || q.x == 31"}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        write_text("pair.frag", format("#version 450\n#extension GL_KHR_shader_subgroup_basic : require\n"
+                                       "layout(location = 0) out vec4 o;\n"
+                                       "void main() { ivec2 q = ivec2(gl_FragCoord);"
+                                       " o = vec4(gl_SubgroupSize == 16u ? %s : %s); }",
+                                       pairs[i][0], pairs[i][1]));
+        assert_contains(
+            tilewave(1, "compare", "pair.frag", "--size", "64x64", "--against", "profile:mali").out,
+            "really different");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lavapipe_passes_and_planted_faults_fail),
         cmocka_unit_test(swiftshader_passes_and_planted_faults_fail),
         cmocka_unit_test(a_capture_keeps_its_settings_and_moves_between_folders),
+        cmocka_unit_test(plainly_different_pictures_fail),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

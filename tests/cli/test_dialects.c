@@ -103,9 +103,8 @@ static const char loose[] =
     "uniform highp float gain = 9.,\n  time, buffer = .25 * 2.;\nlayout(location = 3) uniform mat2x3 m;\n"
     "uniform ivec2 steps[2];\nuniform bool on; uniform uint n;\n" MAIN_IMAGE(
         "if (on) c = vec4(p * gain * m[1].x, time * buffer * float(steps[1].x + int(n)), 1);");
-#define LOOSE_SETTINGS                                                                             \
-    "--set", "gain=7", "--set=gain=0.25", "--set", "m=0,0,0, 2,0,0", "--set=steps=[[0,0],[-3,0]]", \
-        "--set=on=true", "--set=n=5"
+#define LOOSE_SETTINGS \
+    "--set=gain=0.25", "--set", "m=0,0,0, 2,0,0", "--set=steps=[[0,0],[-3,0]]", "--set=on=true", "--set=n=5"
 
 static void uniforms_are_set_by_name(void **state)
 {

@@ -73,8 +73,8 @@ static void broken_scenes_and_goldens_do_not_stop_the_rest(void **state)
     assert_contains(result.err, "broken/000.frag:2: 'nothing'");
     assert_contains(result.err, "broken/001.frag.golden.png: corrupt PNG: the file is cut off");
     assert_contains(result.err, "broken/002.frag.golden.png is 8x8, but the rendered picture is 16x16");
-    assert_contains(result.err, "broken/003.frag.golden.png: warning: this golden has no scene");
-    assert_contains(result.out, "1 passed, 3 failed");
+    assert_contains(result.out, "003.frag.golden.png: this golden has no scene");
+    assert_contains(result.out, "1 passed, 4 failed");
 
     ino_t kept = inode("broken/000.frag.golden.png");
     tilewave(1, "test", "broken", SMALL, "--update");
@@ -184,6 +184,74 @@ static void a_kill_during_update_leaves_each_golden_old_or_new(void **state)
     assert_contains(tilewave(0, "test", "killed", SMALL).out, "8 passed");
 }
 
+static void a_golden_keeps_its_size_time_and_samples(void **state)
+{
+    (void)state;
+    write_fill("kept/bare.frag", "vec4(iTime, 0, 0, 1)");
+    write_fill("kept/part.frag", "vec4(iTime, 0, 0, 1)");
+    write_text("kept/a.scene.json", "{\"version\": 1, \"fragment\": \"part.frag\"}");
+    tilewave(0, "test", "kept", "--size", "32x18", "--time", "0.4", "--samples", "4", "--update");
+    assert_contains(tilewave(0, "test", "kept").out, "2 passed");
+
+    write_fill("kept/bare.frag", "vec4(iTime, 1, 0, 1)");
+    write_fill("kept/part.frag", "vec4(iTime, 1, 0, 1)");
+    assert_contains(tilewave(0, "test", "kept", "--update").out, "2 updated");
+    static const char *const goldens[] = {"kept/bare.frag.golden.png", "kept/a.scene.json.golden.png"};
+    for (size_t i = 0; i < COUNT_OF(goldens); i++) {
+        picture golden = read_picture(goldens[i]);
+        assert_string_equal(golden_origin_fact(&golden, GOLDEN_SIZE), "32x18");
+        assert_string_equal(golden_origin_fact(&golden, GOLDEN_SAMPLES), "4");
+        assert_pixel(&golden, 0, 0, 0x66ff00);
+    }
+
+    assert_contains(tilewave(1, "test", "kept", "--time", "0").out, "0 passed");
+    write_text("kept/a.scene.json", "{\"version\": 1, \"fragment\": \"part.frag\", \"time\": 0}");
+    assert_contains(tilewave(1, "test", "kept").out, "another time: 0.4, not 0");
+    write_text("kept/a.scene.json", "{\"version\": 1, \"fragment\": \"part.frag\", \"size\": [8, 8]}");
+    assert_contains(tilewave(1, "test", "kept").err, "is 32x18, but the rendered picture is 8x8");
+}
+
+static void a_golden_without_its_scene_fails_until_it_is_pruned(void **state)
+{
+    (void)state;
+    write_suite("gone", 4, 0);
+    write_text("gone/logo.golden.png", "not the golden of any kind of scene");
+    tilewave(0, "test", "gone", SMALL, "--update");
+    for (int i = 1; i < 4; i++)
+        assert_int_equal(unlink(format("gone/%03d.frag", i)), 0);
+    assert_contains(tilewave(1, "test", "gone", "--update", "--junit", "gone.xml").out, "1 passed, 3 failed");
+    assert_contains(read_text("gone.xml"), "failures=\"3\"");
+    tilewave(1, "test", "gone", "--shard", "1/2");
+    tilewave(0, "test", "gone", "--filter", "000", "--prune");
+
+    assert_contains(tilewave(0, "test", "gone", "--filter", "*1.frag", "--prune").out, "0 failed, 1 pruned");
+    tilewave(1, "test", "gone/002.frag");
+    assert_contains(tilewave(0, "test", "gone/002.frag", "--prune").out, "pruned  002.frag.golden.png");
+    assert_contains(tilewave(2, "test", "gone/002.frag").err, "No such file");
+    assert_true(exists("gone/000.frag.golden.png") && exists("gone/003.frag.golden.png"));
+
+    assert_int_equal(unlink("gone/000.frag"), 0);
+    tilewave(1, "test", "gone");
+    assert_contains(tilewave(0, "test", "gone", "--prune").out, "2 pruned");
+    assert_string_equal(run(WORDS("ls", "gone")).out, "logo.golden.png\n");
+}
+
+static void a_new_model_is_added_by_naming_it(void **state)
+{
+    (void)state;
+    write_suite("models", 1, 0);
+    write_text("models/new.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    write_text("models/new.stl", "");
+    outcome result = tilewave(0, "test", "models", SMALL, "--update");
+    assert_contains(result.err, "tilewave test 'models/new.obj' --update");
+    assert_contains(result.err, "tilewave test 'models/new.stl' --update");
+    result = run(WORDS(TILEWAVE, "test", "models/new.obj", SMALL, "--update"));
+    if (strstr(result.err, "needs the assimp library"))
+        skip();
+    assert_contains(result.out, "0 passed, 0 failed, 1 updated");
+    assert_contains(tilewave(0, "test", "models").out, "2 passed");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -194,6 +262,9 @@ int main(void)
         cmocka_unit_test(shards_together_run_each_scene_once),
         cmocka_unit_test(memory_stays_flat_over_200_scenes),
         cmocka_unit_test(a_kill_during_update_leaves_each_golden_old_or_new),
+        cmocka_unit_test(a_golden_keeps_its_size_time_and_samples),
+        cmocka_unit_test(a_golden_without_its_scene_fails_until_it_is_pruned),
+        cmocka_unit_test(a_new_model_is_added_by_naming_it),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

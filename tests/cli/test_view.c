@@ -1,8 +1,10 @@
 /* The viewer in a real window, on an X server of the test's own, driven by xdotool. */
 #include <endian.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/inotify.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -94,34 +96,29 @@ static int close_session(void **state)
     return 0;
 }
 
-static void write_shader(const char *path, const char *color)
-{
-    write_text(path, format("void mainImage(out vec4 c, vec2 p)\n{\n    c = %s;\n}\n", color));
-}
-
 static void reloads_on_save_and_keeps_the_last_good_shader(void **state)
 {
     (void)state;
-    write_shader("live.frag", "vec4(1, 0, p.y > 50., 1)");
+    write_fill("live.frag", "vec4(1, 0, p.y > 50., 1)");
     open_viewer("live.frag");
     eventually(screen_pixel(20, 20) == 0xff00ff && screen_pixel(20, 80) == 0xff0000);
 
-    write_shader("live.frag", "vec4(0, 1, 0, 1)");
+    write_fill("live.frag", "vec4(0, 1, 0, 1)");
     eventually(screen_pixel(20, 20) == 0x00ff00);
 
-    write_shader("live.frag", "oops");
+    write_fill("live.frag", "oops");
     eventually(title_has("live.frag:3: 'oops'"));
     assert_contains(read_text("viewer.err"), "live.frag:3: 'oops' : undeclared identifier\n");
     xdotool("windowsize", session.window, "160", "120");
     eventually(screen_pixel(150, 110) == 0x00ff00);
 
-    write_shader("live.frag.new", "vec4(0, iResolution.xy == vec2(160, 120), 1, 1)");
+    write_fill("live.frag.new", "vec4(0, iResolution.xy == vec2(160, 120), 1, 1)");
     assert_int_equal(rename("live.frag.new", "live.frag"), 0);
     eventually(screen_pixel(20, 20) == 0x00ffff && !title_has("oops"));
 
     write_text("live.frag", "#include \"part.glsl\"\n");
     eventually(title_has("part.glsl: cannot open"));
-    write_shader("part.glsl", "vec4(1, 1, 0, 1)");
+    write_fill("part.glsl", "vec4(1, 1, 0, 1)");
     eventually(screen_pixel(20, 20) == 0xffff00);
 
     xdotool("key", "Escape");
@@ -132,11 +129,26 @@ static void reloads_on_save_and_keeps_the_last_good_shader(void **state)
         fail_msg("the viewer ended with %d: %s", end.status, end.err);
 }
 
+static void a_save_during_a_reload_is_reloaded(void **state)
+{
+    (void)state;
+    write_fill("busy.frag", "vec4(1, 0, 0, 1)");
+    open_viewer("busy.frag");
+    write_fill("new.glsl", "vec4(0, 0, 1, 1)");
+    struct pollfd was_read = {.fd = inotify_init1(IN_CLOEXEC), .events = POLLIN};
+    assert_true(inotify_add_watch(was_read.fd, "new.glsl", IN_ACCESS) >= 0);
+    write_text("busy.frag", "#include \"new.glsl\"\n");
+    assert_int_equal(poll(&was_read, 1, 1000 * PATIENCE_SECONDS), 1);
+    write_fill("new.glsl", "vec4(0, 1, 0, 1)");
+    close(was_read.fd);
+    eventually(screen_pixel(20, 20) == 0x00ff00);
+}
+
 static void pausing_stops_time_but_not_the_mouse(void **state)
 {
     (void)state;
-    write_shader("clock.frag", "p.y > 50. ? vec4(ivec4(iFrame) >> ivec4(16, 8, 0, 0) & 255) / 255. : "
-                               "vec4(floor(iMouse.xy) / 255., iMouse.z > 0., 1)");
+    write_fill("clock.frag", "p.y > 50. ? vec4(ivec4(iFrame) >> ivec4(16, 8, 0, 0) & 255) / 255. : "
+                             "vec4(floor(iMouse.xy) / 255., iMouse.z > 0., 1)");
     open_viewer("clock.frag");
     xdotool("key", "space");
     eventually(title_has("paused"));
@@ -171,7 +183,7 @@ static void the_mouse_orbits_and_zooms_a_model(void **state)
 static void a_scene_file_gives_the_size_and_the_time(void **state)
 {
     (void)state;
-    write_shader("late.frag", "vec4(0, iTime >= 1000., 1, 1)");
+    write_fill("late.frag", "vec4(0, iTime >= 1000., 1, 1)");
     write_text("late.scene.json",
                "{\"version\": 1, \"size\": [90, 70], \"time\": 1000, \"fragment\": \"late.frag\"}");
     open_viewer_at("late.scene.json", NULL);
@@ -182,6 +194,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(reloads_on_save_and_keeps_the_last_good_shader, close_session),
+        cmocka_unit_test_teardown(a_save_during_a_reload_is_reloaded, close_session),
         cmocka_unit_test_teardown(pausing_stops_time_but_not_the_mouse, close_session),
         cmocka_unit_test_teardown(the_mouse_orbits_and_zooms_a_model, close_session),
         cmocka_unit_test_teardown(a_scene_file_gives_the_size_and_the_time, close_session),

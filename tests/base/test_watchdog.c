@@ -1,0 +1,35 @@
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/watchdog.h"
+#include "tests/test.h"
+
+/* Sleeping stands for a worker that a busy machine does not run. However long that lasts, the worker has yet
+ * to be asked where it is. */
+static void work_is_stopped_only_after_it_has_run_while_being_asked(void **state)
+{
+    (void)state;
+    setenv("TILEWAVE_TIMEOUT", "0.05", true);
+    tw_error error;
+    watchdog_alarm alarm = {0};
+    watchdog *w = watchdog_create(&alarm, &error);
+    assert_non_null(w);
+    watchdog_begin(w);
+    while (alarm.level == WATCHDOG_CALM)
+        usleep(10 * 1000);
+    usleep(500 * 1000);
+    assert_int_equal(alarm.level, WATCHDOG_ASKING);
+
+    while (!watchdog_says_stop(&alarm))
+        alarm.places[0] = "outer: ";
+    assert_false(watchdog_end(w, &error));
+    assert_non_null(strstr(error.text, "outer: this loop"));
+    watchdog_destroy(w);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(work_is_stopped_only_after_it_has_run_while_being_asked)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,1 @@
+tilewave_tests(tests_cli)
