@@ -13,9 +13,10 @@
 enum {
     SHORTEST_TIE = 4,
     SHORTEST_DIAGONAL_TIE = 8, /* any slope near 45 degrees has short diagonal runs */
-    SHORTEST_CHAIN = 24,       /* between correct devices the longest seen is 13 */
+    SHORTEST_CHAIN = 24,       /* between correct devices the longest seen is 15 */
     SMALLEST_PICTURE = 8,      /* in which a chain from side to side still counts */
-    WIDEST_LINE = 4
+    WIDENING_GAP = 2,          /* a thin line gains pixels now on one side, now on the other */
+    WIDEST_LINE = 8
 };
 
 /* A line is wider than a tie explains when it has this many times the ink. */
@@ -59,13 +60,14 @@ static bool is_wider(const comparison *c, int x, int y, step across)
     return false;
 }
 
-/* Whether a run that ends before (x, y) goes on in the next row, as a stair does. */
+/* Whether a run that ends before (x, y) goes on in the next row, as a stair does. Diagonal rows lie so
+ * close together that the steps overlap. */
 static bool steps_aside(const comparison *c, int x, int y, step along, step across)
 {
     for (int sign = -1; sign <= 1; sign += 2) {
         int next_x = x + sign * across.x, next_y = y + sign * across.y;
         if (has_moved(c, next_x, next_y) && has_moved(c, next_x + along.x, next_y + along.y) &&
-            !has_moved(c, next_x - 2 * along.x, next_y - 2 * along.y))
+            ((along.x && along.y) || !has_moved(c, next_x - 2 * along.x, next_y - 2 * along.y)))
             return true;
     }
     return false;
@@ -103,6 +105,11 @@ static bool is_in_chain(const comparison *c, uint32_t seed, int x, int y)
 {
     (void)seed;
     return *kind_at(c, x, y) == MARK_MOVED;
+}
+
+static bool is_in_widening(const comparison *c, uint32_t seed, int x, int y)
+{
+    return is_in_chain(c, seed, x, y) && (is_wider(c, x, y, (step){0, 1}) || is_wider(c, x, y, (step){1, 0}));
 }
 
 static void judge_chain(const comparison *c, size_t count)
@@ -177,5 +184,6 @@ void comparison_judge_lines(const comparison *c)
 {
     find_ties(c);
     comparison_judge_groups(c, 1, is_in_chain, judge_chain);
+    comparison_judge_groups(c, WIDENING_GAP, is_in_widening, judge_chain);
     comparison_judge_groups(c, 1, is_in_faint_line, judge_faint_line);
 }
