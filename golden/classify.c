@@ -148,9 +148,8 @@ static void summarize(const comparison *c, golden_kinds *kinds, picture *map)
     int left = c->width, right = 0, top = c->height, bottom = 0;
     for (int y = 0; y < c->height; y++) {
         for (int x = 0; x < c->width; x++) {
-            if (is_excused(*kind_at(c, x, y)))
-                *kind_at(c, x, y) = GOLDEN_EDGE;
-            golden_kind kind = *kind_at(c, x, y);
+            uint8_t kind = *kind_at(c, x, y) < GOLDEN_KIND_COUNT ? *kind_at(c, x, y) : GOLDEN_EDGE;
+            *kind_at(c, x, y) = kind;
             kinds->pixels[kind]++;
             if (kind != GOLDEN_SAME)
                 memcpy(map->pixels + ((size_t)y * c->width + x) * 4, kind_colours[kind], 3);

@@ -14,7 +14,7 @@ enum {
     SHORTEST_TIE = 4,
     SHORTEST_DIAGONAL_TIE = 8, /* any slope near 45 degrees has short diagonal runs */
     SHORTEST_CHAIN = 24,       /* between correct devices the longest seen is 15 */
-    SMALLEST_PICTURE = 8,      /* in which a chain from side to side still counts */
+    SHORTEST_SMALL_CHAIN = 8,  /* in a small picture, one that crosses half of it counts */
     WIDENING_GAP = 2,          /* a thin line gains pixels now on one side, now on the other */
     WIDEST_LINE = 8
 };
@@ -115,7 +115,7 @@ static bool is_in_widening(const comparison *c, uint32_t seed, int x, int y)
 static void judge_chain(const comparison *c, size_t count)
 {
     if (comparison_group_extent(c, count) >=
-        CLAMP(MAX(c->width, c->height), SMALLEST_PICTURE, SHORTEST_CHAIN))
+        CLAMP(MAX(c->width, c->height) / 2, SHORTEST_SMALL_CHAIN, SHORTEST_CHAIN))
         comparison_mark_group(c, count, GOLDEN_REAL);
 }
 

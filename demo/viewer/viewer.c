@@ -153,15 +153,16 @@ static void update_title(viewer *v)
         SDL_SetWindowTitle(v->window, title);
 }
 
+/* SDL_WaitEventTimeout would be shorter. But under X11 each event that arrives while it waits makes SDL send
+ * the window a wake-up, over a second connection. If that event was the key to quit, the server may get the
+ * wake-up after the window has gone, and Xlib then ends the process with BadWindow. */
 static void handle_events(viewer *v, double until)
 {
-    SDL_Event event;
-    for (;;) {
-        double wait = until - clock_seconds();
-        if (!SDL_WaitEventTimeout(&event, wait > 0 ? (int)(1000 * wait + 0.5) : 0))
-            return;
+    double wait = until - clock_seconds();
+    if (wait > 0)
+        SDL_Delay((Uint32)(1000 * wait + 0.5));
+    for (SDL_Event event; SDL_PollEvent(&event);)
         v->stale |= controls_handle(&v->controls, &event, v->settings.size.height);
-    }
 }
 
 static bool play(viewer *v, tw_error *error)
