@@ -56,13 +56,26 @@ static bool read_buffers(arena *a, const run_file_list *files, ir_buffer *buffer
     return true;
 }
 
+/* `--buffer N=FILE --out N=FILE` asks for just that. */
+static bool is_updated_in_place(const run_files *files, const run_file *buffer)
+{
+    for (size_t i = 0; i < files->outputs.count; i++) {
+        const run_file *out = &files->outputs.items[i];
+        if (out->binding == buffer->binding && strcmp(out->path, buffer->path) == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool check_outputs(const run_files *files, file_guard *guard, const ir_dispatch *dispatch,
                           tw_error *error)
 {
     if (!guard_input(guard, files->shader, COMPILER_SHADER_USE, error))
         return false;
     for (size_t i = 0; i < files->buffers.count; i++) {
-        if (!guard_input(guard, files->buffers.items[i].path, "--buffer reads this file", error))
+        const run_file *buffer = &files->buffers.items[i];
+        if (!is_updated_in_place(files, buffer) &&
+            !guard_input(guard, buffer->path, "--buffer reads this file", error))
             return false;
     }
     for (const run_file *out = files->outputs.items; out < files->outputs.items + files->outputs.count;

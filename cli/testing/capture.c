@@ -19,12 +19,14 @@ static bool is_picture_name(const char *name)
 static bool read_entries(arena *a, json_t *list, capture_index *index)
 {
     for (size_t i = 0; i < json_array_size(list); i++) {
-        const char *picture_name, *path, *relative, *hash;
+        const char *picture_name, *trail, *relative, *hash;
         if (json_unpack(json_array_get(list, i), "{s:s, s:s, s:s, s:s}", "picture", &picture_name, "scene",
-                        &path, "relative", &relative, "hash", &hash) != 0 ||
+                        &trail, "relative", &relative, "hash", &hash) != 0 ||
             !is_picture_name(picture_name))
             return false;
-        capture_scene of = {arena_strdup(a, path), arena_strdup(a, relative), arena_strdup(a, hash), NULL};
+        capture_scene of = {.trail = arena_strdup(a, trail),
+                            .relative = arena_strdup(a, relative),
+                            .hash = arena_strdup(a, hash)};
         array_push(a, &index->entries, (capture_entry){arena_strdup(a, picture_name), of});
     }
     return true;
@@ -62,7 +64,7 @@ static bool write_index(arena *a, const capture_index *index, const device_info 
     bool ok = true;
     array_foreach (entry, &index->entries)
         ok &= json_array_append_new(list, json_pack("{s:s, s:s, s:s, s:s}", "picture", entry->picture,
-                                                    "scene", entry->of.path, "relative", entry->of.relative,
+                                                    "scene", entry->of.trail, "relative", entry->of.relative,
                                                     "hash", entry->of.hash)) == 0;
     json_t *root = json_pack("{s:i, s:s, s:{s:s, s:s, s:s, s:I, s:I, s:I}, s:o}", "version", CAPTURE_VERSION,
                              "software", "Tilewave " TILEWAVE_VERSION, "device", "name", info->name, "kind",

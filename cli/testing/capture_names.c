@@ -52,15 +52,30 @@ static const char *relative_path(arena *a, const char *folder, const char *path)
     return path;
 }
 
+static const char *hash_text(arena *a, const char *text, size_t length)
+{
+    return arena_printf(a, "%016" PRIx64, hash_bytes(text, length));
+}
+
+static const char *trail_of(arena *a, const char *path)
+{
+    text_buffer trail = {0};
+    for (size_t length; *path == '/'; path += 1 + length) {
+        length = strcspn(path + 1, "/");
+        text_print(a, &trail, "/%s", hash_text(a, path + 1, length));
+    }
+    return trail.data;
+}
+
 capture_scenes capture_identify(arena *a, const char *folder, const golden_names *paths)
 {
     const char *from = absolute_path(a, scenes_join(a, folder, ""));
     capture_scenes scenes = {0};
     array_foreach (given, paths) {
-        const char *path = absolute_path(a, *given);
+        const char *path = absolute_path(a, *given), *relative = relative_path(a, from, path);
         array_push(a, &scenes,
-                   (capture_scene){escape(a, path), escape(a, relative_path(a, from, path)),
-                                   arena_printf(a, "%016" PRIx64, file_hash(path)), path});
+                   (capture_scene){trail_of(a, path), hash_text(a, relative, strlen(relative)),
+                                   arena_printf(a, "%016" PRIx64, file_hash(path)), escape(a, path), path});
     }
     return scenes;
 }
@@ -68,12 +83,12 @@ capture_scenes capture_identify(arena *a, const char *folder, const golden_names
 /* SAME_SCENE, or else how many names the two paths share, counting from the file's. */
 static int likeness(const capture_scene *a, const capture_scene *b)
 {
-    if (strcmp(a->path, b->path) == 0 || strcmp(a->relative, b->relative) == 0)
+    if (strcmp(a->trail, b->trail) == 0 || strcmp(a->relative, b->relative) == 0)
         return SAME_SCENE;
     int names = 0;
-    for (size_t i = strlen(a->path), k = strlen(b->path); i && k && a->path[i - 1] == b->path[k - 1];
+    for (size_t i = strlen(a->trail), k = strlen(b->trail); i && k && a->trail[i - 1] == b->trail[k - 1];
          i--, k--)
-        names += a->path[i - 1] == '/';
+        names += a->trail[i - 1] == '/';
     return names;
 }
 
@@ -136,7 +151,7 @@ static const char *choose_name(arena *a, const capture_index *index, const captu
             return name;
     }
     /* Its whole path is the end of another's. */
-    return arena_printf(a, "%s.%016" PRIx64 ".png", basename(s->path), hash_bytes(s->path, strlen(s->path)));
+    return arena_printf(a, "%s.%s.png", basename(s->path), hash_text(a, s->path, strlen(s->path)));
 }
 
 const char *capture_place_picture(arena *a, capture_index *index, const capture_scenes *scenes, size_t which,

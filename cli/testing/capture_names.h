@@ -1,21 +1,25 @@
 /* Which picture of a capture belongs to which scene. The arenas here must have `on_failure`.
  *
  * A picture is named by the end of its scene's path: the file name, after as many folders as tell it from the
- * others. The index also records the whole path, so that a later capture of another `main.frag` does not take
- * its place. Paths differ between machines, so a scene that is not recorded gets the picture whose path ends
- * most like its own. For a picture that the index does not list, its name is all that is known of that path.
+ * others. The index also identifies the whole path, so that a later capture of another `main.frag` does not
+ * take its place. Paths differ between machines, so a scene that is not recorded gets the picture whose path
+ * ends most like its own. For a picture that the index does not list, its name is all that is known of that
+ * path.
  */
 #pragma once
 
 #include "base/picture.h"
 #include "golden/suite.h"
 
-/* What tells a scene from others. Both paths are valid UTF-8. */
+/* What tells a scene from others. A capture is passed around, so it gets no folder's name, only hashes. */
 typedef struct capture_scene {
-    const char *path;     /* from the root */
-    const char *relative; /* from the capture, which still holds when both are moved together */
+    const char *trail;    /* the path from the root, with a hash in place of each name */
+    const char *relative; /* a hash of the path from the capture, which holds when both are moved together */
     const char *hash;     /* of the scene's own file */
-    const char *raw_path; /* `path` as the file system spells it; NULL in an index */
+
+    /* These are NULL in an index. */
+    const char *path;     /* from the root, as valid UTF-8 */
+    const char *raw_path; /* the same, as the file system spells it */
 } capture_scene;
 
 typedef ARRAY(capture_scene) capture_scenes;

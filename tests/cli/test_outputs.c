@@ -44,8 +44,9 @@ static void compile_and_run_keep_their_inputs(void **state)
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
         KEEPS("step.glsl", "compile", "a.comp", "-o", spellings[i]);
     KEEPS("step.glsl", "run", "a.comp", "--buffer", "0=in.bin", "--out", "0=step.glsl");
-    KEEPS("in.bin", "run", "a.comp", "--buffer", "0=in.bin", "--out", "0=in.bin");
-    KEEPS("in.bin", "check", "a.comp", "--buffer", "0=in.bin", "--out", "0=in.bin");
+    KEEPS("in.bin", "run", "a.comp", "--buffer=0=in.bin", "--buffer=1=in.bin", "--out=0=in.bin");
+    KEEPS("in.bin", "check", "a.comp", "--buffer=0=in.bin", "--buffer=1=in.bin", "--out=1=in.bin");
+    tilewave(0, "run", "a.comp", "--buffer=0=in.bin", "--out=0=in.bin");
     assert_contains(
         tilewave(2, "run", "a.comp", "--buffer=0=in.bin", "--buffer=1=in.bin", "--out=0=x", "--out=1=./x")
             .err,
