@@ -13,14 +13,13 @@ static picture draw_knot(const char *manifest, const char *renderer)
         "--enable-gpu", "--ignore-gpu-blocklist", "--disable-gpu-driver-bug-workarounds", "--no-first-run",
         "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync",
         format("--user-data-dir=%s", renderer), "--dump-dom",
-        "file://" TEST_SOURCE_DIR "/tests/cli/knot.html", geteuid() == 0 ? "--no-sandbox" : NULL));
+        format("file://%s/tests/cli/knot.html", TEST_SOURCE_DIR), geteuid() == 0 ? "--no-sandbox" : NULL));
     if (result.status == 127)
         skip();
-    const char *report = strstr(result.out, "200000 triangles on ");
-    if (!report)
+    const char *report = strstr(result.out, "200000 triangles on ") ?: "",
+               *data = strstr(report, "base64,") ?: "";
+    if (!*data)
         fail_msg("status %d: %s", result.status, result.err);
-    const char *data = strstr(report, "base64,");
-    assert_non_null(data);
     assert_contains(format("%.*s", (int)(data - report), report), renderer);
     data += strlen("base64,");
     write_bytes("knot.base64", data, strcspn(data, "<"));
