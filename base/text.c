@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 
 enum {
     BYTE_ORDER_MARK = 0xfeff,

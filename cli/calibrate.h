@@ -1,8 +1,8 @@
 /* Measuring the profile of any Vulkan device. */
 #pragma once
 
-#include "demo/render/device.h"
-#include "ir/profile.h"
+#include "client/render/device.h"
+#include "ir/profile/profile.h"
 
 /* Each trait is `measured`, with a note of what was seen. Where the device does something that no value of a
  * trait describes, that keeps the value of `portable` and is `assumed`. */

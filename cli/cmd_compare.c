@@ -1,7 +1,7 @@
 /* tilewave compare: Tilewave's pictures against those of other devices, or of their captures. */
 #include <stdio.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "cli/commands.h"
 #include "cli/json_text.h"
 #include "cli/shot.h"

@@ -1,5 +1,5 @@
 /* tilewave diff: two pictures, or two folders of them, from any program. */
-#include "base/file.h"
+#include "base/os/file.h"
 #include "cli/commands.h"
 #include "cli/testing/run.h"
 #include "cli/testing/scenes.h"

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/use_mark.h"
+#include "base/os/use_mark.h"
 #include "cli/commands.h"
 #include "cli/driver.h"
 #include "cli/install.h"

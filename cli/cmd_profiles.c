@@ -1,7 +1,7 @@
 /* tilewave profiles: lists the profiles, shows one with its evidence, or measures a device's. */
 #include <stdlib.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "cli/calibrate.h"
 #include "cli/commands.h"
 #include "cli/driver.h"

@@ -1,7 +1,7 @@
 /* tilewave view: a scene in a window. */
 #include "cli/commands.h"
 #include "cli/render_options.h"
-#include "demo/viewer/viewer.h"
+#include "client/viewer/viewer.h"
 
 int cmd_view(int argc, char **argv)
 {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "cli/install.h"
 
 /* The loader would pass over a manifest that it cannot read, and say only that it found no driver. */

@@ -3,8 +3,8 @@
 
 #include "cli/driver_options.h"
 #include "cli/guard.h"
-#include "demo/render/device.h"
-#include "ir/profile.h"
+#include "client/render/device.h"
+#include "ir/profile/profile.h"
 
 /* Calls driver_configure, then opens a DEVICE as the command line spells it. NULL on failure. */
 device *driver_open(const char *spelling, const driver_options *options, tw_error *error);

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/thread.h"
-#include "ir/profile.h"
+#include "base/os/thread.h"
+#include "ir/profile/profile.h"
 
 static bool read_profile(const char *value, void *field, tw_error *error)
 {

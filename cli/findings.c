@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 
 static bool read_report(arena *a, const char *path, findings *list, tw_error *error)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "base/finding.h"
+#include "base/finding/finding.h"
 #include "cli/render_options.h"
 
 typedef ARRAY(finding) findings;

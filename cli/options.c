@@ -7,9 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/file.h"
-#include "demo/glsl/setting.h"
-#include "demo/glsl/token.h"
+#include "base/os/file.h"
+#include "client/glsl/setting.h"
+#include "client/glsl/token.h"
 
 bool option_read_flag(const char *value, void *field, tw_error *error)
 {

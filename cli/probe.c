@@ -1,8 +1,8 @@
 #include "cli/probe.h"
 
-#include "demo/render/renderer.h"
-#include "demo/render/resources.h"
-#include "demo/shaders/shaders.h"
+#include "client/render/renderer.h"
+#include "client/render/resources.h"
+#include "client/shaders/shaders.h"
 
 enum {
     CORNERS = 6, /* of a rectangle's two triangles */

@@ -1,8 +1,8 @@
 /* Putting one question to a device, as a scene for the ordinary renderer. */
 #pragma once
 
-#include "demo/render/device.h"
-#include "demo/shaders/probe.h"
+#include "client/render/device.h"
+#include "client/shaders/probe.h"
 
 enum {
     PROBE_SUBGROUP_SIZE = -1 /* a question with a shader of its own */

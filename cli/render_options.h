@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/driver.h"
-#include "demo/render/stage.h"
+#include "client/render/stage.h"
 
 enum {
     RENDER_DEFAULT_WIDTH = 1280,

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "base/file.h"
 #include "base/hash.h"
+#include "base/os/file.h"
 #include "golden/origin.h"
 
 static bool take_device(shooter *s, device *d, const char *spelling, const driver_options *options)

@@ -5,12 +5,12 @@ function(tilewave_library name)
     target_link_libraries(tw_${name} PUBLIC ${ARGN})
 endfunction()
 
-# tilewave_tests(LIBS...): one cmocka program and one CTest entry, FOLDER.NAME, for each test_NAME.c in this
-# folder. The folder's other C files are shared by those programs, as the library tests_FOLDER.
+# tilewave_tests(LIBS...): one cmocka program and one CTest entry, FOLDER.NAME, for each test_NAME.c in and
+# below this folder. The folder's own other C files are shared by those programs, as the library tests_FOLDER.
 # A program in which a case is skipped, and none fails, is reported as skipped.
 function(tilewave_tests)
     get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
-    file(GLOB programs CONFIGURE_DEPENDS test_*.c)
+    file(GLOB_RECURSE programs CONFIGURE_DEPENDS test_*.c)
     file(GLOB shared CONFIGURE_DEPENDS *.c)
     list(FILTER shared EXCLUDE REGEX "/test_[^/]*$")
     set(libs ${ARGN} PkgConfig::CMOCKA)

@@ -1,8 +1,8 @@
 /* The logical device. Creating one starts the rasterizer, with its threads and its compiler. */
 #include "driver/device.h"
 
-#include "base/use_mark.h"
-#include "driver/queue.h"
+#include "base/os/use_mark.h"
+#include "driver/queue/queue.h"
 
 void *driver_new(VkDevice device, const VkAllocationCallbacks *callbacks, size_t size)
 {

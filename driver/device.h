@@ -1,7 +1,7 @@
 /* The logical device, its one queue, and the memory of its objects. */
 #pragma once
 
-#include "driver/feature.h"
+#include "driver/api/feature.h"
 #include "driver/instance.h"
 #include "raster/raster.h"
 

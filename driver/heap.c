@@ -4,9 +4,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/cgroup.h"
+#include "base/os/cgroup.h"
 #include "base/pages.h"
-#include "driver/physical_device.h"
+#include "driver/caps/physical_device.h"
 
 enum {
     SMALLEST_SLOT = PAGES_HUGE_SIZE >> (DRIVER_SLOT_SIZES - 1),

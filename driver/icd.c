@@ -26,7 +26,7 @@ static const entry_point entry_points[] = {
 #define ALIAS(name, suffix, level, extension) \
     {"vk" #name #suffix, (PFN_vkVoidFunction)driver_##name, LEVEL_##level, DRIVER_##extension},
 #define ENTRY(name, level, extension) ALIAS(name, , level, extension)
-#include "driver/entry_points.def"
+#include "driver/api/entry_points.def"
 };
 
 static const entry_point *find_entry_point(const char *name)

@@ -4,9 +4,9 @@
 #include <pthread.h>
 #include <sys/queue.h>
 
-#include "driver/extension.h"
+#include "driver/api/extension.h"
 #include "driver/heap.h"
-#include "ir/profile.h"
+#include "ir/profile/profile.h"
 
 struct VkPhysicalDevice_T {
     VK_LOADER_DATA loader;

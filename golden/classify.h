@@ -1,7 +1,7 @@
 /* Tells the differences that Vulkan allows between two correct devices from those that it does not. */
 #pragma once
 
-#include "base/picture.h"
+#include "base/picture/picture.h"
 
 typedef enum golden_kind {
     GOLDEN_SAME,

@@ -3,7 +3,7 @@
  * Alternating Images", 2020. The viewer is the paper's default: 67 pixels a degree. */
 #pragma once
 
-#include "base/picture.h"
+#include "base/picture/picture.h"
 
 /* An error from 0 to 1 for each pixel of two pictures of one size, in the arena; NULL if that fails. Alpha is
  * not looked at. */

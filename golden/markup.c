@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 
 size_t markup_character_length(const char *text)
 {

@@ -1,7 +1,7 @@
 /* How far apart two pictures are, in figures and as a heat map. */
 #pragma once
 
-#include "base/picture.h"
+#include "base/picture/picture.h"
 
 /* Errors are in 8-bit levels, which have fractions for 16-bit pictures. */
 typedef struct golden_metrics {

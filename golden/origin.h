@@ -1,7 +1,7 @@
 /* What made a picture, kept in its PNG's text chunks. */
 #pragma once
 
-#include "base/picture.h"
+#include "base/picture/picture.h"
 
 /* The version of that record. A reader takes the keys that it knows from a newer one. */
 #define GOLDEN_ORIGIN_FORMAT "1"

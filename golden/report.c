@@ -1,7 +1,7 @@
 /* Results as one HTML page. The page is complete without its script, which adds the slider and the zoom. */
 #include <stdlib.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "golden/markup.h"
 #include "golden/results.h"
 

@@ -1,5 +1,6 @@
 add_subdirectory(profile)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c spirv/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/ir/profile/[^/]*$")
 add_library(tw_ir STATIC ${sources})
 target_link_libraries(tw_ir PUBLIC tw_profile)

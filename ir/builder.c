@@ -9,13 +9,13 @@ ir_builder ir_builder_at_end(ir_function *fn)
 
 ir_builder ir_builder_before(ir_function *fn, ir_instr *instr)
 {
-    return (ir_builder){fn, ir_before(instr), instr->place, instr->flags & IR_PRECISE};
+    return (ir_builder){fn, ir_before(instr), instr->source_location, instr->flags & IR_PRECISE};
 }
 
 ir_instr *ir_emit_array(ir_builder *b, ir_op op, ir_type type, unsigned count, ir_instr *const *sources)
 {
     ir_instr *instr = ir_create(b->fn, op, type);
-    instr->place = b->place;
+    instr->source_location = b->source_location;
     if (ir_type_is_float(type) && ir_has_trait(instr, IR_COMPONENTWISE))
         instr->flags = b->flags;
     ir_reserve_sources(b->fn, instr, count);

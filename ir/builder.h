@@ -10,8 +10,8 @@
 typedef struct ir_builder {
     ir_function *fn;
     ir_cursor cursor;
-    ir_place place; /* given to every new instruction */
-    uint8_t flags;  /* likewise, to float arithmetic: IR_PRECISE and IR_MEDIUMP */
+    ir_source_location source_location; /* given to every new instruction */
+    uint8_t flags;                      /* likewise, to float arithmetic: IR_PRECISE and IR_MEDIUMP */
 } ir_builder;
 
 /* A builder at the end of the function's root block. */

@@ -66,7 +66,7 @@ ir_instr *ir_clone_instr(ir_builder *b, const ir_instr *original, ir_remap *rema
 {
     ir_instr *copy = ir_emit_array(b, original->op, original->type, 0, NULL);
     copy->flags = original->flags;
-    copy->place = original->place;
+    copy->source_location = original->source_location;
     memcpy(copy->imm, original->imm, sizeof copy->imm);
     ir_reserve_sources(b->fn, copy, original->source_count);
     ir_remap_set(b, remap, original, copy);

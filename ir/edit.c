@@ -151,7 +151,7 @@ ir_instr *ir_add_phi(ir_function *fn, ir_join *join, ir_type type)
     ir_instr *phi = ir_create(fn, IR_OP_PHI, type);
     phi->join = join;
     phi->imm[0] = (uint32_t)join->phis.count;
-    phi->place = join->construct->place;
+    phi->source_location = join->construct->source_location;
     array_push(fn->module->arena, &join->phis, phi);
     ir_instr *zero = ir_constant(fn, type, (ir_value){0});
     ir_foreach_edge (edge, join)

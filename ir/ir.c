@@ -38,7 +38,7 @@ ir_instr *ir_constant(ir_function *fn, ir_type type, ir_value value)
     return *slot;
 }
 
-const char *ir_place_prefix(const ir_module *module, ir_place place)
+const char *ir_source_location_prefix(const ir_module *module, ir_source_location place)
 {
     if (!place.line || place.file >= module->files.count)
         return "";

@@ -24,7 +24,7 @@
 #include "base/array.h"
 #include "base/hash.h"
 #include "ir/op.h"
-#include "ir/profile.h"
+#include "ir/profile/profile.h"
 #include "ir/type.h"
 
 typedef struct ir_instr ir_instr;
@@ -64,10 +64,10 @@ typedef enum ir_divergence {
 } ir_divergence;
 
 /* A source position. Line 0 means unknown. */
-typedef struct ir_place {
+typedef struct ir_source_location {
     uint32_t file; /* index in the module's files */
     uint32_t line;
-} ir_place;
+} ir_source_location;
 
 /* One source of one instruction, and a link in its value's list of uses. */
 typedef struct ir_use {
@@ -102,7 +102,7 @@ struct ir_instr {
     uint32_t id;        /* unique in the function and below its id_count, to index side tables */
     uint32_t source_count, source_capacity;
     uint32_t imm[IR_MAX_IMMEDIATES]; /* a phi's first is its index in its join */
-    ir_place place;
+    ir_source_location source_location;
     ir_use *sources, *uses;
 
     ir_block *block; /* NULL for a constant, a phi, a function's root, and anything removed */
@@ -157,7 +157,7 @@ static inline uint32_t ir_workgroup_invocations(const ir_shader_info *info)
     return info->workgroup_size[0] * info->workgroup_size[1] * info->workgroup_size[2];
 }
 
-/* Everything in a module lives in `arena`, which must have an `on_failure`: see ir_guard. */
+/* Everything in a module lives in `arena`, which must have an `on_failure`: see ir_try. */
 struct ir_module {
     arena *arena;
     arena *scratch;            /* for side tables; the pass runner empties it after each pass */
@@ -175,7 +175,7 @@ ir_function *ir_function_create(ir_module *module, const char *name);
 /* The function's one constant of that type and value. Bits beyond the type are ignored. */
 ir_instr *ir_constant(ir_function *fn, ir_type type, ir_value value);
 /* "file:line: " for a message, or "" when the place is unknown. It lives in the scratch arena. */
-const char *ir_place_prefix(const ir_module *module, ir_place place);
+const char *ir_source_location_prefix(const ir_module *module, ir_source_location place);
 
 static inline ir_function *ir_entry(const ir_module *module)
 {

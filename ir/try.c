@@ -1,6 +1,6 @@
-#include "ir/guard.h"
+#include "ir/try.h"
 
-#include "base/thread.h"
+#include "base/os/thread.h"
 
 enum {
     ARENA_LIMIT = 768 << 20
@@ -24,7 +24,7 @@ static bool run(arena *a, arena *scratch, ir_job *job, void *context, tw_error *
     return ok;
 }
 
-bool ir_guard(arena *a, ir_job *job, void *context, tw_error *error)
+bool ir_try(arena *a, ir_job *job, void *context, tw_error *error)
 {
     jmp_buf *outer_handler = a->on_failure;
     size_t outer_limit = a->limit;

@@ -10,4 +10,4 @@ typedef bool ir_job(arena *a, arena *scratch, void *context, tw_error *error);
  * them needs a check: when either runs out of memory, or passes the limit for one shader, the job is cut
  * short and this fails with a message. A module in `a` that outlives the job may be read and cloned, but not
  * changed. */
-bool ir_guard(arena *a, ir_job *job, void *context, tw_error *error);
+bool ir_try(arena *a, ir_job *job, void *context, tw_error *error);

@@ -3,7 +3,7 @@
 #include "ir/validate.h"
 
 #include "ir/signature.h"
-#include "ir/text.h"
+#include "ir/text/text.h"
 
 typedef struct entry {
     const ir_instr *instr; /* the one with this id */
@@ -167,7 +167,7 @@ static bool check_instr(validator *v, const ir_instr *instr)
     const char *fault = ir_signature_fault(v->module, instr);
     if (fault)
         return fail(v, instr, fault);
-    if (instr->place.line && instr->place.file >= v->module->files.count)
+    if (instr->source_location.line && instr->source_location.file >= v->module->files.count)
         return fail(v, instr, "its place is in an unknown file");
     if (instr->next && ir_is_terminator(instr))
         return fail(v, instr->next, "control cannot reach it");

@@ -1,4 +1,4 @@
-/* Checking a module. It takes linear time, changes nothing, and needs no ir_guard. */
+/* Checking a module. It takes linear time, changes nothing, and needs no ir_try. */
 #pragma once
 
 #include "base/error.h"

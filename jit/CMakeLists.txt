@@ -15,7 +15,7 @@ if(NOT llvm_lacks_archives AND ZSTD_LIBRARY AND Z_LIBRARY)
     set(llvm_libs "$<IF:$<BOOL:$<TARGET_PROPERTY:PRIVATE_LLVM>>,${llvm_archives},${llvm_libs}>")
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS *.c cpu/*.c)
+file(GLOB sources CONFIGURE_DEPENDS lower/*.c cpu/*.c)
 add_library(tw_jit STATIC ${sources})
 target_link_libraries(tw_jit PUBLIC tw_passes ${llvm_libs})
 target_link_directories(tw_jit PUBLIC ${llvm_libdir})

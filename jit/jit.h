@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "base/cache.h"
-#include "base/watchdog.h"
+#include "base/os/cache.h"
+#include "base/os/watchdog.h"
 #include "passes/pipeline.h"
 
 typedef struct jit jit;
@@ -42,11 +42,11 @@ const cache *jit_cache(const jit *j);
  */
 digest jit_begin_key(const jit *j, const char *kind, const ir_profile *profile);
 
-/* False if an optimized shader is sure to take any kernel of that width past a limit. Call it in ir_guard. */
+/* False if an optimized shader is sure to take any kernel of that width past a limit. Call it in ir_try. */
 bool jit_check_limits(const jit *j, const ir_module *shader, unsigned width, tw_error *error);
 
 /* Compiles a module that has been through pass_finish, for waves of `width` lanes: a power of two from 4 to
- * IR_MAX_WIDTH. NULL on failure. Call it in ir_guard. */
+ * IR_MAX_WIDTH. NULL on failure. Call it in ir_try. */
 jit_code *jit_compile(jit *j, const ir_module *module, unsigned width, tw_error *error);
 /* Does pass_finish and jit_compile, unless an equal module's code is loaded already or is in the disk cache.
  */

@@ -1,4 +1,4 @@
-/* The passes that a shader goes through, in stages. Call them in ir_guard. */
+/* The passes that a shader goes through, in stages. Call them in ir_try. */
 #pragma once
 
 #include "base/error.h"

@@ -3,11 +3,11 @@
 #include <pthread.h>
 #include <stdio.h>
 
-#include "base/clock.h"
 #include "base/debug.h"
-#include "ir/text.h"
+#include "base/os/clock.h"
+#include "ir/text/text.h"
 #include "ir/validate.h"
-#include "passes/loops/loop.h"
+#include "passes/analysis/loops/loop.h"
 
 enum {
     ROLE_REQUIRED = false,

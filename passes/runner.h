@@ -1,5 +1,5 @@
 /* Running passes: the table of them, their analyses, and what TILEWAVE_DEBUG asks for. Call all of this in
- * ir_guard. Running a pass empties the module's scratch arena. */
+ * ir_try. Running a pass empties the module's scratch arena. */
 #pragma once
 
 #include "passes/pipeline.h"

@@ -1,11 +1,11 @@
 find_package(Vulkan REQUIRED)
 tilewave_library(raster tw_jit tw_finding Vulkan::Headers)
 
-# raster/lanes is built for four lanes with the rest, and again for eight with AVX2.
-file(GLOB lanes_sources CONFIGURE_DEPENDS lanes/*.c)
-set_source_files_properties(${lanes_sources} PROPERTIES COMPILE_OPTIONS "-fwrapv;-ftree-vectorize")
+# raster/simd is built for four lanes with the rest, and again for eight with AVX2.
+file(GLOB simd_sources CONFIGURE_DEPENDS simd/*.c)
+set_source_files_properties(${simd_sources} PROPERTIES COMPILE_OPTIONS "-fwrapv;-ftree-vectorize")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    add_library(tw_raster_avx2 OBJECT ${lanes_sources})
+    add_library(tw_raster_avx2 OBJECT ${simd_sources})
     target_compile_definitions(tw_raster_avx2 PRIVATE RASTER_LANES=8)
     target_compile_options(tw_raster_avx2 PRIVATE -mavx2)
     target_link_libraries(tw_raster_avx2 PRIVATE Vulkan::Headers)

@@ -3,7 +3,7 @@
 
 #include <stdatomic.h>
 
-#include "raster/batch.h"
+#include "raster/draw/draw_state.h"
 
 enum {
     RASTER_MAX_WAITING_CHUNKS = 1 << 15

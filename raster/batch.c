@@ -1,11 +1,11 @@
 /* The workers bin chunks as they come, until the batch holds enough memory, and then draw its tiles. They
  * meet only when an estimate says that it may be full. So where a batch ends depends on the draws alone,
  * never on the number of threads. */
-#include "raster/flush.h"
+#include "raster/batch.h"
 
-#include "base/thread.h"
+#include "base/os/thread.h"
 #include "raster/check/check.h"
-#include "raster/prefetch.h"
+#include "raster/draw/prefetch.h"
 
 enum {
     BATCH_BYTES = 32 << 20,
@@ -19,7 +19,7 @@ enum {
 static void prefetch_ahead(const raster_chunk *chunks, uint32_t count)
 {
     if (count > 3)
-        raster_prefetch_job(chunks[3].job);
+        raster_prefetch_draw_state(chunks[3].job);
     if (count > 2)
         raster_prefetch_descriptors(chunks[2].job);
     if (count > 1)
@@ -99,7 +99,7 @@ static bool bin_all(raster_device *device, tw_error *error)
     return !b->is_out_of_memory || error_set(error, "out of memory for a batch of triangles");
 }
 
-static void paint(raster_device *device, raster_goal goal)
+static void paint(raster_device *device, raster_flush_mode goal)
 {
     const raster_bins *bins[THREAD_MAX_COUNT];
     raster_batch batch = {.device = device, .goal = goal, .bins = bins};
@@ -107,7 +107,7 @@ static void paint(raster_device *device, raster_goal goal)
         bins[batch.bins_count] = raster_binner_bins(device->workers[i]->binner);
         batch.bins_count += bins[batch.bins_count] != NULL;
     }
-    pool_run(device->pool, device->recording.grid.count, raster_paint_tile, &batch);
+    pool_run(device->pool, device->recording.grid.count, raster_render_tile, &batch);
 }
 
 static bool end_batch(raster_device *device, bool ok)
@@ -119,12 +119,12 @@ static bool end_batch(raster_device *device, bool ok)
     return ok;
 }
 
-bool raster_flush(raster_device *device, raster_goal goal, tw_error *error)
+bool raster_flush(raster_device *device, raster_flush_mode goal, tw_error *error)
 {
     if (!bin_all(device, error))
         return end_batch(device, false);
     paint(device, goal);
-    return end_batch(device, raster_routines_check(device->routines, error) &&
+    return end_batch(device, raster_sampler_functions_check(device->routines, error) &&
                                  watchdog_check(jit_alarm(device->jit), error));
 }
 
@@ -141,10 +141,10 @@ static bool make_room(raster_device *device, tw_error *error)
         return true;
     if (!bin_all(device, error))
         return end_batch(device, false);
-    return (has_places && batch_bytes(b) < FULL_BYTES) || raster_flush(device, RASTER_GOAL_CONTINUE, error);
+    return (has_places && batch_bytes(b) < FULL_BYTES) || raster_flush(device, RASTER_FLUSH_CONTINUE, error);
 }
 
-arena *raster_make_room_for_job(raster_device *device, tw_error *error)
+arena *raster_make_room_for_draw(raster_device *device, tw_error *error)
 {
     raster_backlog *b = &device->backlog;
     if (!make_room(device, error))
@@ -159,11 +159,11 @@ arena *raster_make_room_for_job(raster_device *device, tw_error *error)
 }
 
 /* As if no vertex were shared and nothing were culled. */
-static size_t bytes_a_position(const raster_job *job)
+static size_t bytes_a_position(const raster_draw_state *job)
 {
-    bool is_widened = !raster_job_draws_triangles(job) || job->polygon_mode != VK_POLYGON_MODE_FILL;
+    bool is_widened = !raster_draws_triangles(job) || job->polygon_mode != VK_POLYGON_MODE_FILL;
     return sizeof(raster_screen_vertex) + job->varying_stride + BIN_BYTES +
-           (is_widened ? 2 * sizeof(raster_piece) : 0);
+           (is_widened ? 2 * sizeof(raster_clipped_triangle) : 0);
 }
 
 bool raster_add_chunk(raster_device *device, const raster_chunk *chunk, tw_error *error)
@@ -171,7 +171,7 @@ bool raster_add_chunk(raster_device *device, const raster_chunk *chunk, tw_error
     raster_backlog *b = &device->backlog;
     if (!make_room(device, error))
         return false;
-    uint32_t size = (chunk->count + chunk->job->corner_count - 1) * chunk->instance_count;
+    uint32_t size = (chunk->count + chunk->job->vertices_per_primitive - 1) * chunk->instance_count;
     b->chunks[b->chunk_count++] = *chunk;
     b->binned_bytes += size * bytes_a_position(chunk->job);
     b->open_size += size + CHUNK_OVERHEAD;

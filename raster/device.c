@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/os/thread.h"
 #include "base/pages.h"
-#include "base/thread.h"
 #include "raster/check/check.h"
 #include "raster/kernel/blit.h"
 
@@ -43,7 +43,7 @@ static bool start(raster_device *device, tw_error *error)
     device->blit_kernels = (raster_variants){.build = raster_build_blit_kernel, .width = 16};
     if (!device->jit)
         return false;
-    device->routines = raster_routines_create(device->jit, &device->profile);
+    device->routines = raster_sampler_functions_create(device->jit, &device->profile);
     if (!device->routines)
         return error_set(error, "out of memory");
     return start_workers(device, threads) || error_set(error, "cannot start %u threads", threads);
@@ -75,7 +75,7 @@ void raster_device_destroy(raster_device *device)
     raster_variants_free(&device->depth_kernels);
     raster_variants_free(&device->resolve_kernels);
     raster_variants_free(&device->blit_kernels);
-    raster_routines_destroy(device->routines);
+    raster_sampler_functions_destroy(device->routines);
     jit_destroy(device->jit);
     free(device);
 }

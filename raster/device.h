@@ -2,15 +2,15 @@
 
 #include "base/array.h"
 #include "raster/backlog.h"
-#include "raster/geometry.h"
-#include "raster/routines.h"
-#include "raster/shade.h"
-#include "raster/tile.h"
+#include "raster/geometry/binner.h"
+#include "raster/program/sampler_functions.h"
+#include "raster/tile/attachment.h"
+#include "raster/tile/quad_buffer.h"
 
 /* All that one thread writes while it works. */
 typedef struct raster_worker {
     raster_binner *binner;
-    raster_queue queue;
+    raster_quad_buffer queue;
     /* A pass packs its targets' tiles at the start. */
     _Alignas(64)
         uint8_t buffers[RASTER_SLOT_COUNT * RASTER_MAX_SAMPLES * RASTER_TILE_PIXELS * RASTER_MAX_TEXEL_SIZE];
@@ -39,7 +39,7 @@ typedef struct raster_recording {
     raster_slots loaded, resolved; /* by the pass's own ops */
     raster_slots used, written;    /* by its draws and clears so far */
 
-    const raster_job *last_job; /* of the previous draw, or NULL */
+    const raster_draw_state *last_job; /* of the previous draw, or NULL */
 
     arena arena; /* for the rest */
     ARRAY(raster_waiting_clear) clears;
@@ -54,7 +54,7 @@ struct raster_device {
     struct raster_check *check; /* NULL without TILEWAVE_CHECK */
     jit *jit;
     pool *pool;
-    raster_routines *routines;
+    raster_sampler_functions *routines;
     raster_worker **workers;
     raster_variants depth_kernels, resolve_kernels, blit_kernels;
     raster_recording recording;

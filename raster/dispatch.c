@@ -1,9 +1,9 @@
 /* Compute dispatch. The workers take runs of workgroups, and each workgroup stays on one thread. */
 #include <stdlib.h>
 
-#include "raster/bindings.h"
 #include "raster/check/check.h"
 #include "raster/device.h"
+#include "raster/program/bindings.h"
 
 enum {
     RUNS_A_WORKER = 64, /* enough to even out workgroups of unequal length */
@@ -76,5 +76,5 @@ bool raster_run_dispatch(raster_device *device, const raster_dispatch *work, tw_
     bool ok = !d.total || (find_kernel(device, &a, work, &d, error) && run_dispatch(device->pool, &d, error));
     arena_free(&a);
     raster_check_publish(device->check);
-    return ok && raster_routines_check(device->routines, error);
+    return ok && raster_sampler_functions_check(device->routines, error);
 }

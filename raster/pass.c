@@ -1,9 +1,9 @@
 /* Recording a render pass. A draw becomes a job and its chunks, which go straight to the workers. */
-#include "raster/block_kernel.h"
-#include "raster/flush.h"
-#include "raster/job.h"
-#include "raster/lanes/lanes.h"
-#include "raster/program.h"
+#include "raster/batch.h"
+#include "raster/draw/block_variant.h"
+#include "raster/draw/plan.h"
+#include "raster/program/program.h"
+#include "raster/simd/simd.h"
 
 void raster_abandon_pass(raster_device *device)
 {
@@ -28,12 +28,13 @@ static bool require_kernel(raster_recording *r, raster_kernel *kernel)
     return array_push(&r->arena, &r->uncompiled, kernel);
 }
 
-static bool require_block_kernels(raster_device *device, const raster_draw *draw, const raster_job *job)
+static bool require_block_kernels(raster_device *device, const raster_draw *draw,
+                                  const raster_draw_state *job)
 {
     raster_kernel *fragment =
-        raster_plan_block_kernel(&draw->program->fragment_kernels, job->fragment_kernel, job, draw->count);
+        raster_plan_block_variant(&draw->program->fragment_kernels, job->fragment_kernel, job, draw->count);
     raster_kernel *depth =
-        raster_plan_block_kernel(&device->depth_kernels, job->depth_kernel, job, draw->count);
+        raster_plan_block_variant(&device->depth_kernels, job->depth_kernel, job, draw->count);
     return require_kernel(&device->recording, fragment) && require_kernel(&device->recording, depth);
 }
 
@@ -137,8 +138,8 @@ static void note_accesses(raster_recording *r, const raster_state *state)
                 changes_stencil(&state->stencil[0]) || changes_stencil(&state->stencil[1]));
 }
 
-static bool add_chunks(raster_device *device, const raster_job *job, const raster_draw *draw, uint32_t view,
-                       tw_error *error)
+static bool add_chunks(raster_device *device, const raster_draw_state *job, const raster_draw *draw,
+                       uint32_t view, tw_error *error)
 {
     uint32_t step = job->mixes_instances ? raster_instances_in_chunk(job, draw->count) : 1;
     for (uint64_t i = 0; i < draw->instance_count; i += step) {
@@ -154,13 +155,13 @@ static bool add_chunks(raster_device *device, const raster_job *job, const raste
     return true;
 }
 
-static raster_job *plan_job(raster_device *device, arena *a, const raster_draw *draw)
+static raster_draw_state *plan_job(raster_device *device, arena *a, const raster_draw *draw)
 {
     raster_recording *r = &device->recording;
-    raster_job *job = raster_job_create(a, &device->depth_kernels, &r->pass, draw);
+    raster_draw_state *job = raster_plan_draw(a, &device->depth_kernels, &r->pass, draw);
     if (!job)
         return NULL;
-    job->lanes = raster_lanes_choose(jit_register_lanes(device->jit));
+    job->lanes = raster_choose_simd_stages(jit_register_lanes(device->jit));
     job->bounds = raster_box_intersect(job->bounds, r->area);
     if (raster_box_is_empty(job->bounds) || draw->state->discard_primitives)
         job->depth_kernel = job->fragment_kernel = NULL;
@@ -177,12 +178,12 @@ bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *e
         r->last_job = NULL;
         return true;
     }
-    arena *a = raster_make_room_for_job(device, error);
+    arena *a = raster_make_room_for_draw(device, error);
     if (!a)
         return false;
-    const raster_job *job = r->last_job = raster_job_is_repeated(r->last_job, draw)
-                                              ? raster_job_repeat(a, r->last_job, draw)
-                                              : plan_job(device, a, draw);
+    const raster_draw_state *job = r->last_job = raster_is_repeated_draw(r->last_job, draw)
+                                                     ? raster_repeat_draw(a, r->last_job, draw)
+                                                     : plan_job(device, a, draw);
     if (!job)
         return fail(device, error);
     if (!job->depth_kernel && !job->fragment_kernel && !must_shade_vertices)
@@ -228,12 +229,12 @@ bool raster_add_clear(raster_device *device, unsigned slot, VkClearColorValue va
 
 bool raster_run_waiting_draws(raster_device *device, tw_error *error)
 {
-    return device->recording.has_failed || raster_flush(device, RASTER_GOAL_CONTINUE, error);
+    return device->recording.has_failed || raster_flush(device, RASTER_FLUSH_CONTINUE, error);
 }
 
-bool raster_settle_pass(raster_device *device, tw_error *error)
+bool raster_flush_pass(raster_device *device, tw_error *error)
 {
-    return device->recording.has_failed || raster_flush(device, RASTER_GOAL_SETTLE, error);
+    return device->recording.has_failed || raster_flush(device, RASTER_FLUSH_STORE_ALL, error);
 }
 
 static void report_write(const raster_view *view)
@@ -248,5 +249,5 @@ bool raster_end_pass(raster_device *device, tw_error *error)
         report_write(device->recording.pass.colors[i].view);
         report_write(device->recording.pass.colors[i].resolve);
     }
-    return device->recording.has_failed || raster_flush(device, RASTER_GOAL_END, error);
+    return device->recording.has_failed || raster_flush(device, RASTER_FLUSH_END_PASS, error);
 }

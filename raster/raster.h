@@ -2,11 +2,11 @@
  * objects. */
 #pragma once
 
-#include "base/watchdog.h"
+#include "base/os/watchdog.h"
 #include "ir/spirv/spirv.h"
-#include "raster/descriptor.h"
-#include "raster/image.h"
-#include "raster/sampler.h"
+#include "raster/resource/descriptor.h"
+#include "raster/resource/image.h"
+#include "raster/resource/sampler.h"
 
 enum {
     RASTER_MAX_COLOR_TARGETS = 8,
@@ -165,7 +165,7 @@ bool raster_add_clear(raster_device *device, unsigned slot, VkClearColorValue va
 /* Does all the work so far. The pass goes on. */
 bool raster_run_waiting_draws(raster_device *device, tw_error *error);
 /* The same, and brings all of the attachments' memory up to date. */
-bool raster_settle_pass(raster_device *device, tw_error *error);
+bool raster_flush_pass(raster_device *device, tw_error *error);
 bool raster_end_pass(raster_device *device, tw_error *error);
 /* Gives up the pass, as a failure does. Work begins before a pass ends, so one that will not end needs this.
  */

@@ -1,4 +1,4 @@
-#include "base/finding.h"
+#include "base/finding/finding.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
  *
  * Entries hold machine code, so a shelf or an entry that another user could have written is never used.
  */
-#include "base/cache.h"
+#include "base/os/cache.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -15,9 +15,9 @@
 #include <unistd.h>
 
 #include "base/array.h"
-#include "base/file.h"
 #include "base/hash.h"
-#include "base/limit.h"
+#include "base/os/file.h"
+#include "base/os/limit.h"
 
 enum {
     FORMAT_VERSION = 1,

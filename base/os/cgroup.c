@@ -1,4 +1,4 @@
-#include "base/cgroup.h"
+#include "base/os/cgroup.h"
 
 #include <limits.h>
 #include <stdio.h>

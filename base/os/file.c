@@ -1,4 +1,4 @@
-#include "base/file.h"
+#include "base/os/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,9 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/hash.h"
-#include "base/limit.h"
+#include "base/os/clock.h"
+#include "base/os/limit.h"
 
 static bool read_all(int fd, char *data, size_t capacity, size_t *size)
 {

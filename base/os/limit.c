@@ -1,4 +1,4 @@
-#include "base/limit.h"
+#include "base/os/limit.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

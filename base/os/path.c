@@ -1,4 +1,4 @@
-#include "base/path.h"
+#include "base/os/path.h"
 
 #include <ctype.h>
 #include <errno.h>

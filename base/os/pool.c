@@ -1,7 +1,7 @@
 /* No lock is taken. An item is claimed by lowering a count of those that are free, and then drawing a number.
  * A thread that runs out of work spins for a moment before it sleeps, since the next phase of a frame is
  * usually microseconds away. Sleepers are woken as a tree, so that no one thread pays for them all. */
-#include "base/pool.h"
+#include "base/os/pool.h"
 
 #include <limits.h>
 #include <linux/futex.h>
@@ -10,9 +10,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
 #include "base/prefetch.h"
-#include "base/thread.h"
 
 enum {
     SPIN_NANOSECONDS = 40000, /* about what it costs to sleep and be woken */

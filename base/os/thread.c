@@ -1,12 +1,12 @@
-#include "base/thread.h"
+#include "base/os/thread.h"
 
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/cgroup.h"
-#include "base/limit.h"
+#include "base/os/cgroup.h"
+#include "base/os/limit.h"
 
 enum {
     SMALL_STACK_SIZE = 2 << 20, /* the application's thread-local variables come out of it too */

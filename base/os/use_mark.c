@@ -1,4 +1,4 @@
-#include "base/use_mark.h"
+#include "base/os/use_mark.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,12 +1,12 @@
 /* It counts ticks rather than read a clock, so a process that a debugger or the shell has stopped is charged
  * one tick for all that time. Work that starts and ends within a tick never wakes it. */
-#include "base/watchdog.h"
+#include "base/os/watchdog.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
-#include "base/thread.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
 
 enum {
     DEFAULT_SECONDS = 120,

@@ -1,7 +1,7 @@
 /* What the codecs behind picture.h share. */
 #pragma once
 
-#include "base/picture.h"
+#include "base/picture/picture.h"
 
 /* Checks the size that is set in `p` against the limits, and allocates its pixels. */
 bool picture_allocate(arena *a, picture *p, tw_error *error);

@@ -1,5 +1,5 @@
 /* A picture's size from its header, which is quick enough to add up before any is decoded. */
-#include "base/picture.h"
+#include "base/picture/picture.h"
 
 enum {
     PNG_WIDTH_AT = 16,

@@ -1,7 +1,7 @@
 /* Picks the codec for some bytes, and connects the codecs to files. */
-#include "base/picture.h"
+#include "base/picture/picture.h"
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "base/picture/codec.h"
 
 bool picture_allocate(arena *a, picture *p, tw_error *error)

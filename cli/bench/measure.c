@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "cli/bench/bench.h"
 #include "cli/bench/worker.h"
 #include "golden/measure.h"

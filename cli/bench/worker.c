@@ -13,7 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 
 /* A request is a step, or this. */
 static const uint32_t finish = UINT32_MAX;

@@ -8,9 +8,9 @@
 #include "cli/compiler/output.h"
 #include "cli/compiler/shader.h"
 #include "cli/compiler/statistics.h"
-#include "ir/guard.h"
-#include "ir/text.h"
-#include "raster/listing.h"
+#include "ir/text/text.h"
+#include "ir/try.h"
+#include "raster/program/listing.h"
 
 typedef struct compilation compilation;
 
@@ -151,7 +151,7 @@ static bool compile_to_text(compilation *c, char **text, size_t *size, tw_error 
     if (!c->out)
         return error_set(error, "%s: out of memory", c->input.path);
     arena memory = {0};
-    bool ok = ir_guard(&memory, compile, c, error);
+    bool ok = ir_try(&memory, compile, c, error);
     arena_free(&memory);
     if (fclose(c->out) != 0 && ok)
         ok = error_set(error, "out of memory");

@@ -1,9 +1,9 @@
 /* glslang places a `do` loop at its closing `while`, and the line of the `do` is not in the SPIR-V. So it is
  * looked up in the source. */
-#include "base/file.h"
+#include "base/os/file.h"
 #include "base/text.h"
 #include "cli/compiler/loops.h"
-#include "demo/glsl/token.h"
+#include "client/glsl/token.h"
 
 typedef struct open_do {
     uint32_t line;
@@ -11,14 +11,16 @@ typedef struct open_do {
 } open_do;
 
 /* Moves the first entry that fits, keeping the entries in order. */
-static void move_entry(loop_report *report, ir_place from, uint32_t line)
+static void move_entry(loop_report *report, ir_source_location from, uint32_t line)
 {
     array_foreach (entry, &report->entries) {
-        if (entry->tests_first || entry->place.file != from.file || entry->place.line != from.line)
+        if (entry->tests_first || entry->source_location.file != from.file ||
+            entry->source_location.line != from.line)
             continue;
         loop_entry moved = *entry, *slot = entry;
-        moved.place.line = line;
-        for (; slot > report->entries.data && slot[-1].place.file == from.file && slot[-1].place.line > line;
+        moved.source_location.line = line;
+        for (; slot > report->entries.data && slot[-1].source_location.file == from.file &&
+               slot[-1].source_location.line > line;
              slot--)
             slot[0] = slot[-1];
         *slot = moved;
@@ -29,7 +31,7 @@ static void move_entry(loop_report *report, ir_place from, uint32_t line)
 static void scan(arena *a, const char *text, uint32_t file, loop_report *report)
 {
     ARRAY(open_do) open = {0};
-    ir_place place = {file, 1};
+    ir_source_location place = {file, 1};
     int braces = 0;
     bool after_statement = false;
     for (glsl_token token = glsl_token_at(text); token.length; token = glsl_token_after(token)) {

@@ -39,9 +39,11 @@ static json_t *entry_json(const ir_module *module, const loop_entry *entry)
                                                   var->is_basic ? "basic" : "derived", "type", var->type,
                                                   "formula", var->formula, "line", (json_int_t)var->line));
     /* A path that is not UTF-8 has no JSON string, and becomes null. */
-    json_t *file = entry->place.line ? json_string(module->files.data[entry->place.file]) : NULL;
-    return json_pack("{so? sI so so ss? so ss ss}", "file", file, "line", (json_int_t)entry->place.line,
-                     "trip_count", count_json(!entry->unknown_because, entry->max_trips), "max_trip_count",
+    json_t *file =
+        entry->source_location.line ? json_string(module->files.data[entry->source_location.file]) : NULL;
+    return json_pack("{so? sI so so ss? so ss ss}", "file", file, "line",
+                     (json_int_t)entry->source_location.line, "trip_count",
+                     count_json(!entry->unknown_because, entry->max_trips), "max_trip_count",
                      count_json(true, entry->max_trips), "unknown_because", entry->unknown_because,
                      "inductions", inductions, "action", action, "reason", reason);
 }

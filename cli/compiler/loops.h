@@ -1,4 +1,4 @@
-/* `tilewave compile --emit loops`: the report on a shader's loops, as JSON. Call these in ir_guard.
+/* `tilewave compile --emit loops`: the report on a shader's loops, as JSON. Call these in ir_try.
  */
 #pragma once
 

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 
 bool compiler_blame_shader(const char *shader, tw_error *error)
 {

@@ -1,15 +1,15 @@
 /* tilewave run: a compute shader on files, on one target or on several. */
 #include <stdio.h>
 
-#include "base/file.h"
-#include "base/thread.h"
+#include "base/os/file.h"
+#include "base/os/thread.h"
 #include "cli/compiler/commands.h"
 #include "cli/compiler/gpu_options.h"
 #include "cli/compiler/output.h"
 #include "cli/compiler/run.h"
 #include "cli/compiler/run_files.h"
 #include "cli/driver_options.h"
-#include "ir/guard.h"
+#include "ir/try.h"
 
 enum {
     SHOWN_DIFFERENCES = 8
@@ -86,7 +86,7 @@ static void *run_attempt(void *context)
 {
     attempt *t = context;
     arena memory = {0};
-    t->ok = ir_guard(&memory, find_target(t->job->target), t->job, t->error);
+    t->ok = ir_try(&memory, find_target(t->job->target), t->job, t->error);
     arena_free(&memory);
     return NULL;
 }

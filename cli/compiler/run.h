@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/compiler/shader.h"
-#include "ir/interp_dispatch.h"
-#include "ir/profile.h"
+#include "ir/eval/interp_dispatch.h"
+#include "ir/profile/profile.h"
 
 typedef struct run_job {
     compiler_source shader;
@@ -13,7 +13,7 @@ typedef struct run_job {
     bool exact_math;      /* see gpu_options */
 } run_job;
 
-/* It runs in ir_guard, with the run_job as its context, on a thread from thread_start. */
+/* It runs in ir_try, with the run_job as its context, on a thread from thread_start. */
 typedef bool run_target(arena *a, arena *scratch, void *job, tw_error *error);
 
 run_target run_on_cpu, run_on_interpreter, run_on_gpu;

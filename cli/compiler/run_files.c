@@ -1,6 +1,6 @@
 #include "cli/compiler/run_files.h"
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "cli/compiler/output.h"
 #include "jit/gpu/launch/cuda.h"
 

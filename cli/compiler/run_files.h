@@ -4,7 +4,7 @@
 
 #include "cli/guard.h"
 #include "cli/options.h"
-#include "ir/interp_dispatch.h"
+#include "ir/eval/interp_dispatch.h"
 
 typedef struct run_file {
     uint32_t binding;

@@ -1,7 +1,7 @@
 /* Running a compute shader on each kind of target. */
 #include <stdlib.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "cli/compiler/run.h"
 #include "cli/compiler/shader.h"
 #include "jit/gpu/gpu.h"
@@ -42,7 +42,7 @@ ir_module *run_read_shader(arena *a, arena *scratch, const run_job *job, tw_erro
         return NULL;
     ir_foreach_nested (instr, ir_entry(module)->root) {
         if (!check_bound(job, instr, error)) {
-            error_prepend(error, "%s", ir_place_prefix(module, instr->place));
+            error_prepend(error, "%s", ir_source_location_prefix(module, instr->source_location));
             return NULL;
         }
     }

@@ -1,9 +1,9 @@
 #include "cli/compiler/shader.h"
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "base/text.h"
-#include "demo/scenefile/scenefile.h"
-#include "ir/text.h"
+#include "client/load/scenefile/scenefile.h"
+#include "ir/text/text.h"
 
 static const char part_use[] = "the shader reads this file";
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/guard.h"
-#include "demo/scene/load.h"
+#include "client/load/load.h"
 #include "ir/spirv/spirv.h"
 
 typedef struct compiler_source {
@@ -14,6 +14,6 @@ typedef struct compiler_source {
 /* Sets the source's words, in the arena. The IR's text form has none. */
 bool compiler_read_spirv(arena *a, const compiler_source *file, ir_spirv_source *source, tw_error *error);
 /* The module as it was read, before any pass, with a profile that must outlive it. NULL on failure. Call it
- * in ir_guard. */
+ * in ir_try. */
 ir_module *compiler_read_shader(arena *a, arena *scratch, const compiler_source *file,
                                 const ir_profile *profile, tw_error *error);

@@ -6,7 +6,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "cli/testing/scenes.h"
 
 /* A capture may come from anyone, and must not send its next picture out of the folder. */

@@ -4,7 +4,7 @@
 
 #include "cli/guard.h"
 #include "cli/testing/capture_names.h"
-#include "demo/render/device.h"
+#include "client/render/device.h"
 
 enum {
     CAPTURE_VERSION = 1

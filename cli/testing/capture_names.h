@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "base/picture.h"
+#include "base/picture/picture.h"
 #include "golden/suite.h"
 
 /* What tells a scene from others. A capture is passed around, so it gets no folder's name, only hashes. */

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "base/clock.h"
-#include "base/file.h"
+#include "base/os/clock.h"
+#include "base/os/file.h"
 #include "cli/json_text.h"
 #include "cli/progress.h"
 

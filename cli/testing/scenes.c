@@ -4,11 +4,11 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "base/file.h"
 #include "base/hash.h"
-#include "demo/gltf/convert.h"
-#include "demo/scene/shadertoy.h"
-#include "demo/scenefile/scenefile.h"
+#include "base/os/file.h"
+#include "client/load/gltf/convert.h"
+#include "client/load/scenefile/scenefile.h"
+#include "client/load/shadertoy.h"
 
 bool scenes_is_folder(const char *path)
 {

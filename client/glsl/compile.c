@@ -1,8 +1,8 @@
 /* A shader's way to SPIR-V. It is preprocessed first, so that the look at its dialect and the translation see
  * only code that counts, with its includes and macros in place. */
-#include "base/file.h"
-#include "demo/glsl/dialect.h"
-#include "demo/glsl/unset.h"
+#include "base/os/file.h"
+#include "client/glsl/dialect.h"
+#include "client/glsl/unset.h"
 
 enum {
     SCRATCH_LIMIT = 512 << 20

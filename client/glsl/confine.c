@@ -1,6 +1,6 @@
 /* glslang cannot be interrupted, recurses as deep as the source goes, and expands macros and types without
  * limit. A process of its own is the one guard that holds for every such shader. */
-#include "demo/glsl/confine.h"
+#include "client/glsl/confine.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 /* How much a shader takes of the things that devices have in different amounts. */
-#include "demo/glsl/reflect.h"
+#include "client/glsl/reflect.h"
 
 enum {
     LOCATION_COMPONENTS = 4

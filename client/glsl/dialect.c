@@ -1,5 +1,5 @@
 /* Tells from a shader's tokens whom it was written for, and which words it has taken for its own. */
-#include "demo/glsl/dialect.h"
+#include "client/glsl/dialect.h"
 
 #include <ctype.h>
 

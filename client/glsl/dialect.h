@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/hash.h"
-#include "demo/glsl/token.h"
-#include "demo/glsl/unit.h"
+#include "client/glsl/token.h"
+#include "client/glsl/unit.h"
 
 /* What a look through a shader's tokens found. */
 typedef struct dialect {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/array.h"
-#include "base/path.h"
-#include "demo/glsl/setting.h"
+#include "base/os/path.h"
+#include "client/glsl/setting.h"
 
 enum {
     GLSL_MAX_SIZE = 2 << 20, /* bytes of source, before and after includes and macros are expanded */

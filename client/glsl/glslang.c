@@ -8,10 +8,10 @@
 #include <pthread.h>
 #include <shaderc/shaderc.h>
 
-#include "base/clock.h"
-#include "demo/glsl/confine.h"
-#include "demo/glsl/token.h"
-#include "demo/glsl/unit.h"
+#include "base/os/clock.h"
+#include "client/glsl/confine.h"
+#include "client/glsl/token.h"
+#include "client/glsl/unit.h"
 
 /* Of processor time. Real shaders take a few hundredths of a second, and a MiB of code about one. */
 static const double base_seconds = 1, seconds_per_byte = 8.0 / (1 << 20);

@@ -1,8 +1,8 @@
 /* Finds and reads the files that a shader includes. The preprocessor asks only for those that its conditions
  * leave in, so guards work, and a cycle that has them ends by itself. */
-#include "base/file.h"
-#include "demo/glsl/token.h"
-#include "demo/glsl/unit.h"
+#include "base/os/file.h"
+#include "client/glsl/token.h"
+#include "client/glsl/unit.h"
 
 static bool has_pragma_once(const char *text)
 {

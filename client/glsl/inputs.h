@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/util.h"
-#include "demo/glsl/bindings.h"
+#include "client/glsl/bindings.h"
 
 #define GLSL_INPUTS_BLOCK "tilewave_inputs"
 #define GLSL_INPUTS_MEMBERS                                                                        \

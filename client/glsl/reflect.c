@@ -1,8 +1,8 @@
-#include "demo/glsl/reflect.h"
+#include "client/glsl/reflect.h"
 
 #include <stdio.h>
 
-#include "demo/glsl/token.h"
+#include "client/glsl/token.h"
 
 static void note_decoration(glsl_id *id, SpvDecoration decoration, uint32_t *operand)
 {

@@ -4,7 +4,7 @@
 
 #include <spirv/unified1/spirv.h>
 
-#include "demo/glsl/glsl.h"
+#include "client/glsl/glsl.h"
 
 enum {
     GLSL_VERSION_WORD = 1,

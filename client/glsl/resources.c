@@ -1,7 +1,7 @@
 /* Finds what a lone fragment shader reads. A driver may crash on a resource that nobody bound, so a shader
  * that wants one is refused first. */
-#include "demo/glsl/inputs.h"
-#include "demo/glsl/reflect.h"
+#include "client/glsl/inputs.h"
+#include "client/glsl/reflect.h"
 
 static uint32_t or_zero(const uint32_t *decoration)
 {

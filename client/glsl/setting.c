@@ -1,10 +1,10 @@
-#include "demo/glsl/setting.h"
+#include "client/glsl/setting.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "demo/glsl/token.h"
+#include "client/glsl/token.h"
 
 static glsl_token name_of(const char *setting)
 {

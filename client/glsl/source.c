@@ -1,8 +1,8 @@
 /* Makes a file's text fit for the preprocessor, which sees every shader as GLSL 4.60. */
 #include <ctype.h>
 
-#include "demo/glsl/token.h"
-#include "demo/glsl/unit.h"
+#include "client/glsl/token.h"
+#include "client/glsl/unit.h"
 
 char *glsl_read_source(glsl_unit *u, glsl_source source)
 {

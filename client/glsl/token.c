@@ -1,5 +1,5 @@
 /* The scanner behind the rewriting of shaders. */
-#include "demo/glsl/token.h"
+#include "client/glsl/token.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -5,8 +5,8 @@
  *
  * The target is desktop GLSL, which accepts all that GLSL ES does and is as lenient as browsers about
  * initialisers. */
-#include "demo/glsl/dialect.h"
-#include "demo/glsl/inputs.h"
+#include "client/glsl/dialect.h"
+#include "client/glsl/inputs.h"
 
 static const struct {
     const char *words, *replacement;

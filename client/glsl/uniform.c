@@ -6,8 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "demo/glsl/bindings.h"
-#include "demo/glsl/dialect.h"
+#include "client/glsl/bindings.h"
+#include "client/glsl/dialect.h"
 
 /* Of GLSL Sandbox, glslViewer and their kin, and standard inputs that are declared with another type. A
  * scalar or a vec4 converts to any scalar or vector. */

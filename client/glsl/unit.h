@@ -3,7 +3,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
-#include "demo/glsl/glsl.h"
+#include "client/glsl/glsl.h"
 
 typedef struct glsl_unit {
     arena scratch; /* it has an `on_failure`, so nothing checks an allocation */

@@ -12,7 +12,7 @@
  */
 #pragma once
 
-#include "demo/glsl/unit.h"
+#include "client/glsl/unit.h"
 
 /* The preprocessed text with its markers, on the same lines. NULL if it needs none. */
 const char *unset_mark_text(glsl_unit *u, const char *text);

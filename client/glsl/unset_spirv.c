@@ -1,6 +1,6 @@
 /* Turns the markers of unset.h into stores of OpUndef, and those into zeros for a driver that needs them. */
-#include "demo/glsl/reflect.h"
-#include "demo/glsl/unset.h"
+#include "client/glsl/reflect.h"
+#include "client/glsl/unset.h"
 
 typedef ARRAY(uint32_t) word_list;
 

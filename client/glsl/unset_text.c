@@ -1,6 +1,6 @@
 /* Finds the declarations that give no value, and marks them as unset.h describes. */
-#include "demo/glsl/token.h"
-#include "demo/glsl/unset.h"
+#include "client/glsl/token.h"
+#include "client/glsl/unset.h"
 
 /* What can start a statement and be followed by a name, yet is no type that can be copied. */
 static const char other_words[] =

@@ -1,11 +1,11 @@
 /* Channel textures, and the built-in ones that stand in for the site's media. */
-#include "demo/scene/channel.h"
+#include "client/load/channel.h"
 
 #include <math.h>
 
-#include "base/file.h"
-#include "base/picture.h"
-#include "demo/scene/noise.h"
+#include "base/os/file.h"
+#include "base/picture/picture.h"
+#include "client/scene/noise.h"
 
 enum {
     SIDE = 256

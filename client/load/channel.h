@@ -1,7 +1,7 @@
 /* The textures behind Shadertoy's iChannel0 to iChannel3. */
 #pragma once
 
-#include "demo/scene/scene.h"
+#include "client/scene/scene.h"
 
 /* The source of a channel that the user has not set. */
 const char *channel_default(uint32_t channel);

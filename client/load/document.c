@@ -1,11 +1,11 @@
-#include "demo/scene/document.h"
+#include "client/load/document.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 #include "base/text.h"
-#include "demo/scene/locate.h"
+#include "client/load/locate.h"
 
 void doc_fail(doc_value at, const char *format, ...)
 {

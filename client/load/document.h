@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "demo/scene/scene.h"
+#include "client/scene/scene.h"
 
 typedef struct doc_reader {
     scene *scene;
@@ -45,7 +45,7 @@ void doc_numbers(doc_value array, double *numbers, size_t count);
 bool doc_flag(doc_value value);
 const char *doc_text(doc_value value, const char *fallback);
 
-/* limits.c: each fails past a limit of demo/scene/limits.h. */
+/* limits.c: each fails past a limit of client/scene/limits.h. */
 
 /* For JSON that is yet to be parsed, whose values would each take memory. */
 void doc_check_size(doc_reader *r, const char *text, size_t size);

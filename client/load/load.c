@@ -1,12 +1,12 @@
 /* Picks the reader for a file, and catches its running out of memory. */
-#include "demo/scene/load.h"
+#include "client/load/load.h"
 
-#include "base/file.h"
-#include "base/picture.h"
-#include "demo/gltf/gltf.h"
-#include "demo/scene/limits.h"
-#include "demo/scene/shadertoy.h"
-#include "demo/scenefile/scenefile.h"
+#include "base/os/file.h"
+#include "base/picture/picture.h"
+#include "client/load/gltf/gltf.h"
+#include "client/load/scenefile/scenefile.h"
+#include "client/load/shadertoy.h"
+#include "client/scene/limits.h"
 #include "demo/workloads/workloads.h"
 
 /* The first match counts. */

@@ -1,7 +1,7 @@
 /* Reading any kind of scene file. */
 #pragma once
 
-#include "demo/scene/scene.h"
+#include "client/scene/scene.h"
 
 /* As a camera, the one that frames the model; as an animation, the pose at rest. */
 #define SCENE_CHOOSE_NONE "none"

@@ -1,6 +1,6 @@
 /* Jansson keeps an object's members in the order of the text. So a walk of the tree meets the values in the
  * order in which they start in the text, and can step through both together. */
-#include "demo/scene/locate.h"
+#include "client/load/locate.h"
 
 #include <stdio.h>
 

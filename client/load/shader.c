@@ -2,9 +2,9 @@
  *
  * It is drawn bottom up, as on the web. Then gl_FragCoord, derivatives and textures all have the direction
  * that the author saw, with no change to the shader. */
-#include "demo/scene/shader.h"
+#include "client/load/shader.h"
 
-#include "demo/scene/channel.h"
+#include "client/load/channel.h"
 
 bool scene_compile(scene *s, const scene_options *options, arena *a, glsl_request request,
                    glsl_result *result, tw_error *error)

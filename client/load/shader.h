@@ -1,7 +1,7 @@
 /* Compiling the shaders of a scene. */
 #pragma once
 
-#include "demo/scene/load.h"
+#include "client/load/load.h"
 
 /* glsl_compile into `a`, with the scene's fence and the options' settings. The scene notes the files and the
  * warnings. */

@@ -2,16 +2,16 @@
  *
  * The site's pictures and sounds are not in the export, and nothing is downloaded. A copy beside the file is
  * used, or else a built-in texture. */
-#include "demo/scene/shadertoy.h"
+#include "client/load/shadertoy.h"
 
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "base/text.h"
-#include "demo/glsl/token.h"
-#include "demo/scene/channel.h"
-#include "demo/scene/document.h"
-#include "demo/scene/shader.h"
+#include "client/glsl/token.h"
+#include "client/load/channel.h"
+#include "client/load/document.h"
+#include "client/load/shader.h"
 
 /* Those that are drawn come in the order of drawing. */
 enum {

@@ -1,7 +1,7 @@
 /* Shadertoy's JSON export as a scene. */
 #pragma once
 
-#include "demo/scene/load.h"
+#include "client/load/load.h"
 
 scene_reader shadertoy_read;
 

@@ -1,7 +1,7 @@
 /* What a device must have for each SPIR-V capability, after the "Vulkan Environment for SPIR-V" appendix of
  * the specification. A capability that is in no row belongs to a stage or a resource that no scene has. */
-#include "demo/glsl/reflect.h"
-#include "demo/render/features.h"
+#include "client/glsl/reflect.h"
+#include "client/render/features.h"
 
 /* A capability needs all of its rows. */
 typedef struct requirement {

@@ -1,5 +1,5 @@
 /* The dispatch that may start a scene's frames. */
-#include "demo/render/internal.h"
+#include "client/render/internal.h"
 
 bool renderer_create_compute(renderer *r, tw_error *error)
 {

@@ -1,6 +1,6 @@
-/* One descriptor set a material, all of one layout: see demo/glsl/bindings.h. */
-#include "demo/glsl/inputs.h"
-#include "demo/render/internal.h"
+/* One descriptor set a material, all of one layout: see client/glsl/bindings.h. */
+#include "client/glsl/inputs.h"
+#include "client/render/internal.h"
 
 enum {
     BINDING_COUNT = BINDING_STORAGE + 1

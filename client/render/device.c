@@ -1,8 +1,8 @@
 /* Opening a device, and running commands on its one queue. */
 #include <stdlib.h>
 
-#include "base/clock.h"
-#include "demo/render/resources.h"
+#include "base/os/clock.h"
+#include "client/render/resources.h"
 
 enum {
     MAX_QUEUE_FAMILIES = 16

@@ -1,9 +1,9 @@
 /* Choosing the extensions and features that a device is opened with. The tables follow vk.xml. */
-#include "demo/render/features.h"
+#include "client/render/features.h"
 
 #include <stdlib.h>
 
-#include "demo/render/instance.h"
+#include "client/render/instance.h"
 
 typedef struct extension {
     const char *name;

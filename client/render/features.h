@@ -6,7 +6,7 @@
 
 #include <vulkan/vulkan.h>
 
-#include "demo/glsl/glsl.h"
+#include "client/glsl/glsl.h"
 
 enum {
     FEATURES_MAX_EXTENSIONS = 48

@@ -1,9 +1,9 @@
 /* Drawing one frame, and reading it back. */
 #include <stdlib.h>
 
-#include "demo/glsl/inputs.h"
-#include "demo/render/internal.h"
-#include "demo/scene/rig.h"
+#include "client/glsl/inputs.h"
+#include "client/render/internal.h"
+#include "client/scene/rig.h"
 
 /* A scale that passes through zero turns a mesh's front to the back, which takes another pipeline. */
 static bool follow_pose(renderer *r, tw_error *error)

@@ -1,6 +1,6 @@
 /* Lays out a scene's vertices, indices and uniform blocks in two buffers. */
-#include "demo/glsl/inputs.h"
-#include "demo/render/internal.h"
+#include "client/glsl/inputs.h"
+#include "client/render/internal.h"
 
 typedef struct packer {
     arena memory;

@@ -1,8 +1,8 @@
 /* A scene's images on the device: pictures with their mip levels, and the targets of passes. */
 #include <stdlib.h>
 
-#include "demo/render/internal.h"
-#include "demo/scene/mipmap.h"
+#include "client/render/internal.h"
+#include "client/scene/mipmap.h"
 
 VkFormat renderer_format(const device *d, scene_format format)
 {

@@ -1,5 +1,5 @@
 /* Loading drivers, listing their devices, and hearing what they and the layers have to say. */
-#include "demo/render/instance.h"
+#include "client/render/instance.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <vulkan/vulkan.h>
 
-#include "demo/render/device.h"
+#include "client/render/device.h"
 
 /* The newest Vulkan whose features a shader may have. The renderer itself needs only 1.0. */
 #define INSTANCE_VERSION VK_API_VERSION_1_3

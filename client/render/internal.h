@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/hash.h"
-#include "demo/glsl/reflect.h"
-#include "demo/render/renderer.h"
-#include "demo/render/resources.h"
+#include "client/glsl/reflect.h"
+#include "client/render/renderer.h"
+#include "client/render/resources.h"
 
 /* A target that is read as it was a frame ago has two copies, drawn to in turn. Then so do descriptor sets
  * and framebuffers, indexed by the frame's parity. */
@@ -53,7 +53,7 @@ static inline bool render_pass_has_color(const render_pass *pass)
     return pass->source->target->format != SCENE_DEPTH;
 }
 
-/* See demo/shaders/camera.glsl. */
+/* See client/shaders/camera.glsl. */
 typedef struct light_block {
     float position[3], inverse_range_squared;
     float direction[3], cone_scale;

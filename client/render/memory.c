@@ -1,5 +1,5 @@
 /* Buffers and images, each in an allocation of its own. */
-#include "demo/render/resources.h"
+#include "client/render/resources.h"
 
 #define MAPPABLE (VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
 

@@ -1,7 +1,7 @@
 /* Render passes and their framebuffers. The attachments are the target, any depth besides it, and any resolve
  * target.
  */
-#include "demo/render/internal.h"
+#include "client/render/internal.h"
 
 enum {
     MAX_ATTACHMENTS = 3

@@ -1,5 +1,5 @@
 /* Graphics pipelines, one for each distinct combination of program, mesh layout and pass. */
-#include "demo/render/internal.h"
+#include "client/render/internal.h"
 
 /* It is hashed as bytes, so it has no padding. */
 typedef struct pipeline_key {

@@ -2,8 +2,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
-#include "demo/render/internal.h"
+#include "base/os/clock.h"
+#include "client/render/internal.h"
 
 bool renderer_blame_scene(const renderer *r, tw_error *error)
 {

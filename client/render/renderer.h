@@ -1,8 +1,8 @@
 /* Draws any scene description on any Vulkan device, or says what the device lacks for it. */
 #pragma once
 
-#include "demo/render/device.h"
-#include "demo/scene/scene.h"
+#include "client/render/device.h"
+#include "client/scene/scene.h"
 
 typedef struct renderer renderer;
 

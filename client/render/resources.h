@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "demo/render/features.h"
-#include "demo/render/instance.h"
+#include "client/render/features.h"
+#include "client/render/instance.h"
 
 typedef struct device_buffer {
     VkBuffer handle;

@@ -1,5 +1,5 @@
 /* From a scene file to pictures. */
-#include "demo/render/stage.h"
+#include "client/render/stage.h"
 
 #include <stdio.h>
 

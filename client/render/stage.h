@@ -1,9 +1,9 @@
 /* A scene file, loaded and ready to draw: the steps that every command which renders takes. */
 #pragma once
 
-#include "base/picture.h"
-#include "demo/render/renderer.h"
-#include "demo/scene/load.h"
+#include "base/picture/picture.h"
+#include "client/load/load.h"
+#include "client/render/renderer.h"
 
 typedef struct stage_settings {
     frame_size size;

@@ -1,7 +1,7 @@
 /* Refuses a scene that asks for more than the device has, and says what is missing. Vulkan leaves that to us:
  * a driver need not notice, and may then crash or draw nonsense. */
-#include "demo/glsl/reflect.h"
-#include "demo/render/internal.h"
+#include "client/glsl/reflect.h"
+#include "client/render/internal.h"
 
 static bool check_limit(const device *d, const char *what, uint64_t needed, const char *name, uint64_t limit,
                         tw_error *error)

@@ -1,5 +1,5 @@
 /* Copies between the host and the device, a part at a time, so that staging memory stays small. */
-#include "demo/render/resources.h"
+#include "client/render/resources.h"
 
 typedef struct band {
     const device_image *image;

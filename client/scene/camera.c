@@ -1,5 +1,5 @@
 /* Framing, orbiting and projection. */
-#include "demo/scene/camera.h"
+#include "client/scene/camera.h"
 
 static const vec3 world_up = {0, 1, 0};
 

@@ -1,7 +1,7 @@
 /* Where a scene is seen from. */
 #pragma once
 
-#include "demo/scene/linear.h"
+#include "client/scene/linear.h"
 
 typedef struct camera {
     mat4 pose;              /* a rotation and a translation; the camera looks down its -z */

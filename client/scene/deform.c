@@ -1,4 +1,4 @@
-#include "demo/scene/deform.h"
+#include "client/scene/deform.h"
 
 uint32_t deform_changes(const deform_shape *shape, const deform_pose *pose)
 {

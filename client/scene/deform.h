@@ -1,7 +1,7 @@
 /* Morph targets and skins, applied on the CPU so that every driver is given the same vertices. */
 #pragma once
 
-#include "demo/scene/scene.h"
+#include "client/scene/scene.h"
 
 enum {
     DEFORM_JOINTS_PER_SET = 4

@@ -1,7 +1,7 @@
 /* Counts what a file asks for before the work is done, so that a refusal is quick. */
-#include "demo/scene/limits.h"
+#include "client/scene/limits.h"
 
-#include "demo/scene/document.h"
+#include "client/load/document.h"
 
 void doc_check_size(doc_reader *r, const char *text, size_t size)
 {

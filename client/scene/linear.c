@@ -1,5 +1,5 @@
 /* Reproducible linear algebra in double precision. */
-#include "demo/scene/linear.h"
+#include "client/scene/linear.h"
 
 #include <math.h>
 

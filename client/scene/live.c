@@ -1,5 +1,5 @@
 /* The values that change from frame to frame, in the form in which shaders read them. */
-#include "demo/scene/scene.h"
+#include "client/scene/scene.h"
 
 camera_view scene_look(const scene *s, const scene_frame *frame, double aspect)
 {

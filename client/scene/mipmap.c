@@ -1,5 +1,5 @@
 /* A box filter in integers. */
-#include "demo/scene/mipmap.h"
+#include "client/scene/mipmap.h"
 
 #include <pthread.h>
 

@@ -1,7 +1,7 @@
 /* Mip levels made on the CPU, so that every driver samples the same texels. */
 #pragma once
 
-#include "base/picture.h"
+#include "base/picture/picture.h"
 
 uint32_t mipmap_level_count(uint32_t width, uint32_t height);
 

@@ -1,5 +1,5 @@
 /* Gradient noise over an integer hash. */
-#include "demo/scene/noise.h"
+#include "client/scene/noise.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "demo/scene/rig.h"
+#include "client/scene/rig.h"
 
 enum {
     /* The extent of a motion is taken from evenly spaced poses: fewer for a large model. */

@@ -3,8 +3,8 @@
  * A pose depends on the time alone, never on the poses before it. */
 #pragma once
 
-#include "demo/scene/deform.h"
-#include "demo/scene/track.h"
+#include "client/scene/deform.h"
+#include "client/scene/track.h"
 
 typedef struct rig_node {
     const struct rig_node *parent;

@@ -1,13 +1,13 @@
 /* Building a scene description. */
-#include "demo/scene/scene.h"
+#include "client/scene/scene.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/file.h"
-#include "demo/scene/limits.h"
-#include "demo/shaders/shaders.h"
+#include "base/os/file.h"
+#include "client/scene/limits.h"
+#include "client/shaders/shaders.h"
 
 enum {
     MAX_WARNINGS = 100

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/array.h"
-#include "base/path.h"
-#include "demo/glsl/bindings.h"
-#include "demo/glsl/glsl.h"
-#include "demo/scene/camera.h"
+#include "base/os/path.h"
+#include "client/glsl/bindings.h"
+#include "client/glsl/glsl.h"
+#include "client/scene/camera.h"
 
 enum {
     SCENE_MAX_CONSTANTS = 16,

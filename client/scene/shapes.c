@@ -1,4 +1,4 @@
-#include "demo/scene/shapes.h"
+#include "client/scene/shapes.h"
 
 #include <math.h>
 

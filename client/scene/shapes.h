@@ -1,7 +1,7 @@
 /* The built-in meshes. Each spans -1 to 1, and is one or more grids of quads wrapped onto a surface. */
 #pragma once
 
-#include "demo/scene/scene.h"
+#include "client/scene/scene.h"
 
 typedef enum scene_shape {
     SCENE_QUAD,

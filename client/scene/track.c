@@ -1,8 +1,8 @@
-#include "demo/scene/track.h"
+#include "client/scene/track.h"
 
 #include <math.h>
 
-#include "demo/scene/linear.h"
+#include "client/scene/linear.h"
 
 /* A float, as the keys' times are, so that 0.1 falls on the key at 0.1. The remainder is exact in any libm.
  */

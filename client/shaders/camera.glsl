@@ -1,4 +1,4 @@
-#include "demo/glsl/bindings.h"
+#include "client/glsl/bindings.h"
 
 // In view space.
 struct punctual_light {

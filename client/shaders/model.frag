@@ -1,8 +1,8 @@
 #version 450
 // glTF's metallic-roughness material. Specialization constants leave only what a material uses.
-#include "demo/shaders/camera.glsl"
-#include "demo/shaders/model.h"
-#include "demo/shaders/studio.glsl"
+#include "client/shaders/camera.glsl"
+#include "client/shaders/model.h"
+#include "client/shaders/studio.glsl"
 
 layout(constant_id = MODEL_BASE_COLOR_MAP) const uint base_color_use = 0u;
 layout(constant_id = MODEL_METAL_ROUGH_MAP) const uint metal_rough_use = 0u;

@@ -1,6 +1,6 @@
 #version 450
 // Shading happens in view space, which keeps its precision when a model lies far from the origin.
-#include "demo/shaders/camera.glsl"
+#include "client/shaders/camera.glsl"
 
 layout(push_constant) uniform tilewave_draw {
     mat4 model_view;

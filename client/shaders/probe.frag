@@ -2,9 +2,9 @@
 // Finds out what a device does where Vulkan leaves a choice. The arguments come at run time, so that the answer
 // is the device's and not that of its compiler's constant folder.
 
-#include "demo/glsl/bindings.h"
-#include "demo/shaders/probe.h"
-#include "demo/shaders/probe_answer.glsl"
+#include "client/glsl/bindings.h"
+#include "client/shaders/probe.h"
+#include "client/shaders/probe_answer.glsl"
 
 precision highp float;
 precision highp int;

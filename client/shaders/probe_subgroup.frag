@@ -2,7 +2,7 @@
 // Answers with the size of a subgroup. It is apart from probe.frag because it needs Vulkan 1.1.
 #extension GL_KHR_shader_subgroup_basic : require
 
-#include "demo/shaders/probe_answer.glsl"
+#include "client/shaders/probe_answer.glsl"
 
 void main()
 {

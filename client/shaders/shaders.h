@@ -1,7 +1,7 @@
 /* The shaders of this folder, compiled when the project is built. */
 #pragma once
 
-#include "demo/glsl/glsl.h"
+#include "client/glsl/glsl.h"
 
 extern const glsl_spirv shader_full_screen_vert, shader_backdrop_frag, shader_mesh_vert, shader_model_vert,
     shader_model_frag;

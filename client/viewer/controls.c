@@ -1,5 +1,5 @@
 /* A drag both orbits the camera and sets iMouse; a scene heeds whichever it has a use for. */
-#include "demo/viewer/controls.h"
+#include "client/viewer/controls.h"
 
 #include <math.h>
 

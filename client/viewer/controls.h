@@ -3,7 +3,7 @@
 
 #include <SDL.h>
 
-#include "demo/scene/scene.h"
+#include "client/scene/scene.h"
 
 typedef struct controls {
     scene_frame frame;

@@ -1,11 +1,11 @@
 /* The viewer's loop. Frames are read back and copied to the window, so a driver needs no swapchain. */
-#include "demo/viewer/viewer.h"
+#include "client/viewer/viewer.h"
 
 #include <stdio.h>
 
-#include "base/clock.h"
-#include "demo/viewer/controls.h"
-#include "demo/viewer/watch.h"
+#include "base/os/clock.h"
+#include "client/viewer/controls.h"
+#include "client/viewer/watch.h"
 
 static const double shortest_frame = 1.0 / SCENE_FRAME_RATE, poll_period = 0.1, readout_period = 0.5;
 

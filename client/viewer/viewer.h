@@ -1,7 +1,7 @@
 /* A window that plays a scene. */
 #pragma once
 
-#include "demo/render/stage.h"
+#include "client/render/stage.h"
 
 /* Shows the scene from its time on, reloading it whenever one of its files is saved, until the user closes
  * the window. Only the first load has to succeed: after that, an error is printed and the last good scene

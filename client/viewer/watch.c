@@ -1,5 +1,5 @@
 /* Polls by name. Unlike inotify, that follows editors that save by renaming, and works on network folders. */
-#include "demo/viewer/watch.h"
+#include "client/viewer/watch.h"
 
 #include <sys/stat.h>
 

@@ -1,8 +1,8 @@
 /* The dense mesh: three dahlias. One finely divided petal is drawn several hundred times. */
 #include <math.h>
 
+#include "client/scene/noise.h"
 #include "demo/modeller/model.h"
-#include "demo/scene/noise.h"
 
 enum {
     PETALS = 240, /* to a flower */

@@ -1,7 +1,7 @@
 /* The JSON and the binary chunk of a model that is being built. */
 #include "demo/modeller/model.h"
 
-#include "base/file.h"
+#include "base/os/file.h"
 
 void model_start(model *m)
 {

@@ -5,7 +5,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
-#include "demo/scene/linear.h"
+#include "client/scene/linear.h"
 
 /* The arena has `on_failure` set. */
 typedef struct model {

@@ -1,8 +1,8 @@
 /* The materials of the still life. */
 #include <math.h>
 
+#include "client/scene/noise.h"
 #include "demo/modeller/model.h"
-#include "demo/scene/noise.h"
 
 static double fraction(double x)
 {

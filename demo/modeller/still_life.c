@@ -3,8 +3,8 @@
  * The renderer casts no shadows, so they are worked out here and kept in the vertex colours. */
 #include <math.h>
 
+#include "client/scene/noise.h"
 #include "demo/modeller/model.h"
-#include "demo/scene/noise.h"
 
 enum {
     MAX_KNOTS = 14,
@@ -166,7 +166,7 @@ static double cone_visibility(vec3 point, vec3 direction, double spread, double 
 static vec3 shade(const void *own, double s, double t, vec3 position, vec3 normal)
 {
     (void)s, (void)t;
-    /* The main lamp of demo/shaders/studio.glsl, which is fixed to the camera. */
+    /* The main lamp of client/shaders/studio.glsl, which is fixed to the camera. */
     mat4 pose = camera_pose();
     vec3 to_lamp = vec3_normalize(mat4_direction(&pose, (vec3){-0.55, 0.6, 0.58}));
     double lit = cone_visibility(position, to_lamp, 0.14, 3.5, own);

@@ -1,4 +1,4 @@
-#include "demo/glsl/bindings.h"
+#include "client/glsl/bindings.h"
 
 layout(std140, binding = BINDING_INPUTS) uniform tilewave_inputs {
     vec3 resolution;

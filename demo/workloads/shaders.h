@@ -1,7 +1,7 @@
 /* The shaders of this folder, compiled when the project is built. */
 #pragma once
 
-#include "demo/glsl/glsl.h"
+#include "client/glsl/glsl.h"
 
 extern const glsl_spirv workload_object_vert, workload_sheet_vert, workload_multiply_comp;
 extern const glsl_spirv workload_blur_frag, workload_fill_frag, workload_glow_frag, workload_lights_frag,

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "demo/scene/noise.h"
-#include "demo/scene/shapes.h"
+#include "client/scene/noise.h"
+#include "client/scene/shapes.h"
 #include "demo/workloads/shaders.h"
 #include "demo/workloads/sizes.h"
 

@@ -1,7 +1,7 @@
 /* The benchmark's built-in scenes, one for each kind of frame that limits a software rasterizer. */
 #pragma once
 
-#include "demo/scene/load.h"
+#include "client/load/load.h"
 
 /* A scene's path is this, a name, and perhaps a colon and a factor for its triangles or draws. */
 #define WORKLOAD_PREFIX "workload:"

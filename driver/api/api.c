@@ -1,5 +1,5 @@
 /* Conventions that run through the whole API: chains, two-call queries and allocation callbacks. */
-#include "driver/api.h"
+#include "driver/api/api.h"
 
 #include <stdalign.h>
 #include <stdlib.h>

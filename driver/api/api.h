@@ -15,7 +15,7 @@
 
 #define ENTRY(name, level, extension) __typeof__(vk##name) driver_##name;
 #define ALIAS(name, suffix, level, extension)
-#include "driver/entry_points.def"
+#include "driver/api/entry_points.def"
 #undef ENTRY
 #undef ALIAS
 

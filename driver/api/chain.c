@@ -1,5 +1,5 @@
 /* Answering a chain of queries from a record. */
-#include "driver/chain.h"
+#include "driver/api/chain.h"
 
 void driver_answer_chain(void *chain, const void *record, const driver_slice *slices, size_t count)
 {

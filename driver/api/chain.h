@@ -5,7 +5,7 @@
  * a record that states every value once. */
 #pragma once
 
-#include "driver/api.h"
+#include "driver/api/api.h"
 
 typedef struct driver_slice {
     VkStructureType type;

@@ -1,5 +1,5 @@
 /* Listing and enabling extensions. The driver has no layers. */
-#include "driver/extension.h"
+#include "driver/api/extension.h"
 
 enum {
     OF_INSTANCE,
@@ -11,7 +11,7 @@ static const struct {
     bool of_device;
 } extensions[] = {
 #define EXTENSION(name, revision, level) [DRIVER_##name] = {{"VK_" #name, revision}, OF_##level},
-#include "driver/extensions.def"
+#include "driver/api/extensions.def"
 #undef EXTENSION
 };
 

@@ -1,12 +1,12 @@
 /* The extensions that the driver has. */
 #pragma once
 
-#include "driver/api.h"
+#include "driver/api/api.h"
 
 typedef enum driver_extension {
     DRIVER_CORE, /* always enabled */
 #define EXTENSION(name, revision, level) DRIVER_##name,
-#include "driver/extensions.def"
+#include "driver/api/extensions.def"
 #undef EXTENSION
     DRIVER_EXTENSION_COUNT
 } driver_extension;

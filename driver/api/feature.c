@@ -1,7 +1,7 @@
 /* The device's features. One that is not listed is absent. */
-#include "driver/feature.h"
+#include "driver/api/feature.h"
 
-#include "driver/chain.h"
+#include "driver/api/chain.h"
 
 static const driver_features supported = {
     .core.robustBufferAccess = true,

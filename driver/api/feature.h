@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "driver/api.h"
+#include "driver/api/api.h"
 
 /* The sType and pNext of each member are unused. */
 typedef struct driver_features {

@@ -1,6 +1,6 @@
 /* VK_EXT_calibrated_timestamps. The device's clock is the host's monotonic one, so the two agree exactly. */
-#include "base/clock.h"
-#include "driver/api.h"
+#include "base/os/clock.h"
+#include "driver/api/api.h"
 
 VkResult driver_GetPhysicalDeviceCalibrateableTimeDomainsEXT(VkPhysicalDevice physical, uint32_t *count,
                                                              VkTimeDomainEXT *out)

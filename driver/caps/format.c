@@ -1,6 +1,6 @@
 /* What each format can be used for, derived from the rasterizer's format table. */
-#include "driver/physical_device.h"
-#include "raster/compressed/compressed.h"
+#include "driver/caps/physical_device.h"
+#include "raster/transfer/compressed/compressed.h"
 
 enum {
     ATTACHMENT_FEATURES =

@@ -1,5 +1,5 @@
 /* The device's one heap and one queue family. */
-#include "driver/physical_device.h"
+#include "driver/caps/physical_device.h"
 
 #include "driver/instance.h"
 

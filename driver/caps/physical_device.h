@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "driver/api.h"
+#include "driver/api/api.h"
 
 enum {
     DRIVER_MAX_SETS = 32,

@@ -1,8 +1,8 @@
 /* The device's properties and limits. One that is not listed is zero, or comes from the profile. */
-#include "driver/chain.h"
-#include "driver/descriptor.h"
+#include "driver/api/chain.h"
+#include "driver/caps/physical_device.h"
+#include "driver/descriptor/descriptor.h"
 #include "driver/instance.h"
-#include "driver/physical_device.h"
 #include "raster/raster.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* The entry points for groups of devices, and for sharing with other interfaces. The one device
  * is a group by itself, and has no kind of external handle. */
-#include "driver/command.h"
+#include "driver/cmd/command.h"
 
 VkResult driver_EnumeratePhysicalDeviceGroups(VkInstance instance, uint32_t *count,
                                               VkPhysicalDeviceGroupProperties *out)

@@ -1,7 +1,7 @@
 /* Pipeline barriers. Each transfer, dispatch and subpass is finished before the next command starts, and an
  * image has one layout, so a barrier between them has nothing to do. One inside a subpass
  * finishes the draws before it. */
-#include "driver/command.h"
+#include "driver/cmd/command.h"
 
 static bool run_barrier(driver_executor *executor, const void *arguments)
 {

@@ -1,9 +1,9 @@
 /* Command pools, and the life of a command buffer from allocation to execution. */
-#include "driver/command.h"
+#include "driver/cmd/command.h"
 
 #include <stdalign.h>
 
-#include "driver/compressed.h"
+#include "driver/resource/compressed.h"
 struct VkCommandPool_T {
     VkAllocationCallbacks allocator;
     LIST_HEAD(, VkCommandBuffer_T) buffers;

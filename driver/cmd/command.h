@@ -3,11 +3,11 @@
 #pragma once
 
 #include "base/array.h"
-#include "driver/descriptor.h"
-#include "driver/physical_device.h"
-#include "driver/pipeline_state.h"
-#include "driver/render_pass.h"
-#include "driver/resource.h"
+#include "driver/caps/physical_device.h"
+#include "driver/descriptor/descriptor.h"
+#include "driver/pipeline/render_pass.h"
+#include "driver/pipeline/state.h"
+#include "driver/resource/resource.h"
 
 typedef struct driver_bind_point {
     VkPipeline pipeline;

@@ -1,6 +1,6 @@
 /* VK_EXT_conditional_rendering: a word in a buffer decides whether draws, dispatches and attachment clears
  * run. */
-#include "driver/command.h"
+#include "driver/cmd/command.h"
 
 typedef struct condition {
     const uint32_t *word;

@@ -1,8 +1,8 @@
 /* Binding and pushing descriptors. The copies that dynamic offsets and pushes need are made while recording,
  * so that the queue only looks up one pointer for each binding that a pipeline uses. */
 #include "base/prefetch.h"
-#include "driver/command.h"
-#include "driver/pipeline.h"
+#include "driver/cmd/command.h"
+#include "driver/pipeline/pipeline.h"
 
 enum {
     PREFETCHED_ELEMENTS = 12

@@ -1,6 +1,6 @@
 /* Compute dispatches. A direct one is an indirect one whose counts lie in the command buffer. */
-#include "driver/command.h"
-#include "driver/pipeline.h"
+#include "driver/cmd/command.h"
+#include "driver/pipeline/pipeline.h"
 
 typedef struct dispatch {
     const VkDispatchIndirectCommand *counts;

@@ -1,7 +1,7 @@
 /* Draws: gathering the bound state into a raster_draw. A direct draw is an indirect one whose parameters lie
  * in the command buffer. */
-#include "driver/command.h"
-#include "driver/pipeline.h"
+#include "driver/cmd/command.h"
+#include "driver/pipeline/pipeline.h"
 
 typedef struct draws {
     const uint8_t *parameters; /* VkDrawIndexedIndirectCommand if `indexed`, else VkDrawIndirectCommand */

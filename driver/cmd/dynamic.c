@@ -1,5 +1,5 @@
 /* The commands that set dynamic state. A draw takes what its pipeline leaves open from these settings. */
-#include "driver/command_state.h"
+#include "driver/cmd/state.h"
 
 #define SET(field, ...) DRIVER_RECORD_SET(commands, dynamic.field, __VA_ARGS__)
 #define SET_ARRAY(field, values)                                                       \

@@ -1,7 +1,7 @@
 /* Events. Their barriers have nothing to do: each transfer, dispatch and subpass is finished before the next
  * command starts, an image has one layout, and no event can be set inside a render pass. */
-#include "driver/command.h"
-#include "driver/queue.h"
+#include "driver/cmd/command.h"
+#include "driver/queue/queue.h"
 
 struct VkEvent_T {
     bool set; /* under the device's lock */

@@ -1,5 +1,5 @@
 /* Dynamic rendering, and the commands that work inside any render pass. */
-#include "driver/command_pass.h"
+#include "driver/cmd/pass.h"
 
 static VkImageAspectFlags aspect_of(unsigned slot)
 {
@@ -104,7 +104,7 @@ void driver_CmdEndRendering(VkCommandBuffer commands)
 
 bool driver_finish_draws(driver_executor *executor)
 {
-    return !executor->rasterizing || raster_settle_pass(executor->device->raster, executor->error);
+    return !executor->rasterizing || raster_flush_pass(executor->device->raster, executor->error);
 }
 
 typedef struct attachment_clear {

@@ -1,7 +1,7 @@
 /* What render pass objects share with dynamic rendering. */
 #pragma once
 
-#include "driver/command.h"
+#include "driver/cmd/command.h"
 
 /* One attachment in either form. */
 typedef struct driver_target {

@@ -3,9 +3,9 @@
  * The rasterizer may hold a draw back until its pass ends. A query that ends inside a pass therefore stays on
  * the executor's list, and becomes available only then. A timestamp after such a draw is taken when the pass
  * ends, or else before the next draw, for which the rasterizer has to catch up. */
-#include "base/clock.h"
-#include "driver/command.h"
-#include "driver/queue.h"
+#include "base/os/clock.h"
+#include "driver/cmd/command.h"
+#include "driver/queue/queue.h"
 
 typedef struct driver_query {
     _Atomic uint64_t value; /* samples, or nanoseconds */

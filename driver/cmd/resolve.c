@@ -1,6 +1,6 @@
 /* Resolves outside a render pass, recorded as one command for each region. */
-#include "driver/command.h"
-#include "raster/resolve.h"
+#include "raster/transfer/resolve.h"
+#include "driver/cmd/command.h"
 
 typedef struct image_resolve {
     VkImage to, from;

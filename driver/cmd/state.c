@@ -1,5 +1,5 @@
 /* The commands that bind something. */
-#include "driver/command_state.h"
+#include "driver/cmd/state.h"
 
 typedef struct state_write {
     size_t offset, size;

@@ -1,7 +1,7 @@
 /* A command that binds or sets something is recorded as a write of some bytes of driver_bound_state. */
 #pragma once
 
-#include "driver/command.h"
+#include "driver/cmd/command.h"
 
 void driver_record_write(VkCommandBuffer commands, size_t offset, const void *bytes, size_t size);
 

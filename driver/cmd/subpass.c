@@ -1,5 +1,5 @@
 /* Running a render pass object, one subpass after another. */
-#include "driver/command_pass.h"
+#include "driver/cmd/pass.h"
 
 typedef struct driver_pass_instance {
     VkRenderPass pass;

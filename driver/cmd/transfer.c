@@ -1,8 +1,8 @@
 /* Copies, blits, fills and clears outside a render pass, recorded as one command for each region of each
  * plane. */
-#include "driver/command.h"
-#include "driver/compressed.h"
-#include "raster/transfer.h"
+#include "raster/transfer/transfer.h"
+#include "driver/cmd/command.h"
+#include "driver/resource/compressed.h"
 
 static const raster_image *first_plane(VkImage image, VkImageAspectFlags aspects)
 {
@@ -11,7 +11,7 @@ static const raster_image *first_plane(VkImage image, VkImageAspectFlags aspects
 
 typedef struct written_blocks {
     VkImage image;
-    raster_block_box box;
+    raster_block_region box;
 } written_blocks;
 
 static bool run_decode(driver_executor *executor, const void *arguments)
@@ -21,7 +21,7 @@ static bool run_decode(driver_executor *executor, const void *arguments)
     return true;
 }
 
-static void record_decode(VkCommandBuffer commands, VkImage image, raster_block_box box)
+static void record_decode(VkCommandBuffer commands, VkImage image, raster_block_region box)
 {
     if (image->decoded.count)
         DRIVER_RECORD(commands, run_decode, (written_blocks){image, box});
@@ -107,7 +107,7 @@ void driver_CmdCopyBufferToImage2(VkCommandBuffer commands, const VkCopyBufferTo
     for (uint32_t i = 0; i < info->regionCount; i++) {
         VkBufferImageCopy2 region = driver_stored_buffer_region(info->dstImage, info->pRegions[i]);
         record_decode(commands, info->dstImage,
-                      (raster_block_box){region.imageSubresource, region.imageOffset, region.imageExtent});
+                      (raster_block_region){region.imageSubresource, region.imageOffset, region.imageExtent});
     }
 }
 
@@ -145,7 +145,7 @@ void driver_CmdCopyImage2(VkCommandBuffer commands, const VkCopyImageInfo2 *info
                 commands, run_copy_image,
                 (image_copy){first_plane(info->dstImage, left), first_plane(info->srcImage, left), region});
         record_decode(commands, info->dstImage,
-                      (raster_block_box){region.dstSubresource, region.dstOffset, region.extent});
+                      (raster_block_region){region.dstSubresource, region.dstOffset, region.extent});
     }
 }
 

@@ -1,5 +1,5 @@
 /* Vulkan 1.0's forms of the copies and blits. Each hands its regions, one by one, to the extensible form. */
-#include "driver/api.h"
+#include "driver/api/api.h"
 
 void driver_CmdCopyBuffer(VkCommandBuffer commands, VkBuffer from, VkBuffer to, uint32_t count,
                           const VkBufferCopy *regions)

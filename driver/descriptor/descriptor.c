@@ -1,7 +1,7 @@
 /* Making a set's contents, and updating them. */
-#include "driver/descriptor.h"
+#include "driver/descriptor/descriptor.h"
 
-#include "driver/resource.h"
+#include "driver/resource/resource.h"
 
 typedef struct set_extent {
     uint32_t descriptors, bytes;

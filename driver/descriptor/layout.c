@@ -1,8 +1,8 @@
 /* Descriptor set layouts and pipeline layouts. */
 #include <stdlib.h>
 
-#include "driver/descriptor.h"
-#include "driver/resource.h"
+#include "driver/descriptor/descriptor.h"
+#include "driver/resource/resource.h"
 
 static const driver_descriptor_kind kinds[] = {
     [VK_DESCRIPTOR_TYPE_SAMPLER] = {.sampler = true},

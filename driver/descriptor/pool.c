@@ -1,6 +1,6 @@
 /* Descriptor pools. A pool only keeps accounts: each set is an allocation of its own, so none fragments. All
  * types draw on one total, as in the drivers whose pools are plain memory, which applications rely on. */
-#include "driver/descriptor.h"
+#include "driver/descriptor/descriptor.h"
 
 struct VkDescriptorPool_T {
     VkAllocationCallbacks allocator;

@@ -1,5 +1,5 @@
 /* Descriptor update templates: a list of writes whose data comes later. */
-#include "driver/descriptor.h"
+#include "driver/descriptor/descriptor.h"
 
 struct VkDescriptorUpdateTemplate_T {
     VkPipelineBindPoint bind_point;

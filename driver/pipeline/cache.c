@@ -2,8 +2,8 @@
  * alone: kernels depend on a draw's state, so a pipeline has no code to save when it is created. */
 #include "base/array.h"
 #include "base/hash.h"
-#include "driver/physical_device.h"
-#include "driver/program.h"
+#include "driver/caps/physical_device.h"
+#include "driver/pipeline/program.h"
 
 struct VkPipelineCache_T {
     pthread_mutex_t lock;

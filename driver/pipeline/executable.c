@@ -1,8 +1,8 @@
-#include "driver/executable.h"
+#include "driver/pipeline/executable.h"
 
 #include <stdio.h>
 
-#include "driver/pipeline.h"
+#include "driver/pipeline/pipeline.h"
 
 #define SET_TEXT(field, text) snprintf(field, sizeof(field), "%s", text)
 

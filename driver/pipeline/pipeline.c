@@ -1,11 +1,11 @@
 /* Shader modules and pipelines. */
-#include "driver/pipeline.h"
+#include "driver/pipeline/pipeline.h"
 
-#include "driver/descriptor.h"
+#include "driver/descriptor/descriptor.h"
 
 #include "base/arena.h"
-#include "base/clock.h"
-#include "driver/program.h"
+#include "base/os/clock.h"
+#include "driver/pipeline/program.h"
 
 /* The code is only checked when a pipeline uses it, since its entry point and constants are known only then.
  */

@@ -1,8 +1,8 @@
 /* Pipelines: a program of the rasterizer and, for graphics, the fixed-function state that goes with it. */
 #pragma once
 
-#include "driver/executable.h"
-#include "driver/pipeline_state.h"
+#include "driver/pipeline/executable.h"
+#include "driver/pipeline/state.h"
 
 struct VkPipeline_T {
     struct driver_program *shared; /* a reference, which keeps `program` alive */

@@ -1,5 +1,5 @@
 /* The table of programs, by all that goes into one. */
-#include "driver/program.h"
+#include "driver/pipeline/program.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Creating render passes and framebuffers. Layouts and dependencies are not kept: an image has one layout,
  * and a subpass is finished before the next begins. */
-#include "driver/render_pass.h"
+#include "driver/pipeline/render_pass.h"
 
 #include "base/arena.h"
 

@@ -1,9 +1,9 @@
 /* From a pipeline's create info to the rasterizer's fixed-function state. Each reader returns NULL, or what
  * it found that cannot be done. None follows a pointer that Vulkan lets the application leave invalid. */
-#include "driver/pipeline_state.h"
+#include "driver/pipeline/state.h"
 
-#include "driver/physical_device.h"
-#include "driver/render_pass.h"
+#include "driver/caps/physical_device.h"
+#include "driver/pipeline/render_pass.h"
 
 #define FIELDS(state, first, last)                               \
     {VK_DYNAMIC_STATE_##state, offsetof(driver_settings, first), \

@@ -1,11 +1,11 @@
 /* The queue: one thread that runs submissions in order, each to its end. */
-#include "driver/queue.h"
+#include "driver/queue/queue.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
-#include "base/thread.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
 
 /* From malloc, because the queue's thread frees it and may not call the application's allocator. */
 typedef struct driver_submission {

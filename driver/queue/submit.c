@@ -1,6 +1,6 @@
 /* Turning the batches of a submission into the queue's steps. */
-#include "driver/command.h"
-#include "driver/queue.h"
+#include "driver/cmd/command.h"
+#include "driver/queue/queue.h"
 
 typedef struct step_list {
     arena memory;

@@ -1,5 +1,5 @@
 /* Fences and semaphores. The device's lock guards their state. */
-#include "driver/queue.h"
+#include "driver/queue/queue.h"
 
 VkResult driver_CreateFence(VkDevice device, const VkFenceCreateInfo *info,
                             const VkAllocationCallbacks *callbacks, VkFence *out)

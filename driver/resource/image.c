@@ -1,7 +1,7 @@
 /* Images, and views of images and buffers: wrappers of the rasterizer's. */
 #include "base/pages.h"
-#include "driver/compressed.h"
-#include "driver/physical_device.h"
+#include "driver/caps/physical_device.h"
+#include "driver/resource/compressed.h"
 
 static bool check_image(const VkImageCreateInfo *info, tw_error *error)
 {

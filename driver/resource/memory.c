@@ -1,8 +1,8 @@
 /* Device memory, which is the host's own, and buffers. */
 #include <inttypes.h>
 
-#include "driver/physical_device.h"
-#include "driver/resource.h"
+#include "driver/caps/physical_device.h"
+#include "driver/resource/resource.h"
 
 VkResult driver_AllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info,
                                const VkAllocationCallbacks *callbacks, VkDeviceMemory *out)

@@ -1,5 +1,5 @@
 /* The extensible forms of the calls that give buffers and images their memory. */
-#include "driver/resource.h"
+#include "driver/resource/resource.h"
 #include "driver/wsi/swapchain.h"
 
 static void decline_dedication(const VkMemoryRequirements2 *out)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/device.h"
-#include "raster/compressed/compressed.h"
+#include "raster/transfer/compressed/compressed.h"
 
 struct VkDeviceMemory_T {
     driver_heap_block block;
@@ -28,7 +28,7 @@ struct VkImageView_T {
 
     struct {
         VkImage image; /* NULL unless this is an uncompressed view of a compressed image */
-        raster_block_box box;
+        raster_block_region box;
         bool is_written;
         LIST_ENTRY(VkImageView_T) link;
     } blocks;

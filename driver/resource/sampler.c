@@ -1,5 +1,5 @@
 /* Samplers: wrappers of the rasterizer's. */
-#include "driver/resource.h"
+#include "driver/resource/resource.h"
 
 static VkSamplerReductionMode reduction_of(const VkSamplerCreateInfo *info)
 {

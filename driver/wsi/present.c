@@ -3,11 +3,11 @@
  *
  * But the queue may be stalled on a timeline semaphore or an event, which the caller might be about to
  * signal. Then the call returns at once, and leaves the showing to the queue's thread. */
-#include "driver/queue.h"
-#include "driver/resource.h"
+#include "driver/queue/queue.h"
+#include "driver/resource/resource.h"
 #include "driver/wsi/surface.h"
 #include "driver/wsi/swapchain.h"
-#include "raster/transfer.h"
+#include "raster/transfer/transfer.h"
 
 static VkResult show(VkSwapchainKHR swapchain)
 {

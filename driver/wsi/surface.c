@@ -1,7 +1,7 @@
 /* Surfaces, and what can be presented to them. */
 #include "driver/wsi/surface.h"
 
-#include "raster/image.h"
+#include "raster/resource/image.h"
 
 static const VkSurfaceFormatKHR formats[] = {
     {VK_FORMAT_B8G8R8A8_SRGB, VK_COLOR_SPACE_SRGB_NONLINEAR_KHR},

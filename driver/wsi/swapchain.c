@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "driver/queue.h"
-#include "driver/resource.h"
+#include "driver/queue/queue.h"
+#include "driver/resource/resource.h"
 #include "driver/wsi/surface.h"
 
 static VkResult create_image(VkDevice device, const VkSwapchainCreateInfoKHR *info,

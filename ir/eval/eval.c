@@ -1,10 +1,10 @@
-#include "ir/eval.h"
+#include "ir/eval/eval.h"
 
 #include <assert.h>
 #include <math.h>
 
+#include "ir/eval/math.h"
 #include "ir/float.h"
-#include "ir/math.h"
 
 static uint64_t reverse_bits(uint64_t value, unsigned bits)
 {

@@ -1,6 +1,6 @@
-#include "ir/formula.h"
+#include "ir/eval/formula.h"
 
-#include "ir/eval.h"
+#include "ir/eval/eval.h"
 
 ir_term ir_term_constant(ir_builder *b, ir_type type, uint32_t bits)
 {

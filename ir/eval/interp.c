@@ -1,16 +1,16 @@
 /* A wave runs in lockstep under a mask. A lane that jumps takes its phi values along and waits at the join
  * until the construct has no running lane left. At a barrier the wave returns, and each construct notes where
  * it was; it comes back down the same way once the workgroup's other waves have had their turns. */
-#include "ir/interp.h"
+#include "ir/eval/interp.h"
 
 #include <inttypes.h>
 
-#include "ir/eval.h"
-#include "ir/guard.h"
-#include "ir/interp_wave.h"
+#include "ir/eval/eval.h"
+#include "ir/eval/interp_wave.h"
 #include "ir/invoke.h"
 #include "ir/signature.h"
-#include "ir/text.h"
+#include "ir/text/text.h"
+#include "ir/try.h"
 
 enum {
     MAX_SOURCES = IR_INVOKE_MAX_SOURCES, /* of any op but a call or a jump */
@@ -310,7 +310,7 @@ static void answer_alarm(machine *m, const ir_instr *loop)
         return;
     size_t depth = MIN(ir_loop_depth(loop), WATCHDOG_DEPTHS - 1);
     if (!alarm->places[depth])
-        alarm->places[depth] = ir_place_prefix(m->module, loop->place);
+        alarm->places[depth] = ir_source_location_prefix(m->module, loop->source_location);
     m->failed = !watchdog_check(alarm, m->error);
 }
 
@@ -432,7 +432,7 @@ static bool run_workgroup(arena *a, arena *scratch, void *context, tw_error *err
 bool ir_interpret(const ir_module *module, const ir_wave *wave, tw_error *error)
 {
     arena memory = {0};
-    bool ok = ir_guard(&memory, run_workgroup, &(machine){.module = module, .wave = wave}, error);
+    bool ok = ir_try(&memory, run_workgroup, &(machine){.module = module, .wave = wave}, error);
     arena_free(&memory);
     return ok;
 }

@@ -1,7 +1,7 @@
 /* The reference interpreter: with eval.h, the definition of what every op means. It is plain and slow. */
 #pragma once
 
-#include "base/watchdog.h"
+#include "base/os/watchdog.h"
 #include "ir/ir.h"
 
 /* Runs an op of "a shader's view of its pipeline" for one lane; the active lanes come in rising order.
@@ -37,6 +37,6 @@ typedef struct ir_wave {
     watchdog_alarm *alarm;
 } ir_wave;
 
-/* Runs a valid module, which it does not change. It needs no ir_guard, except with an alarm. False if the
+/* Runs a valid module, which it does not change. It needs no ir_try, except with an alarm. False if the
  * wave passes a limit, leaves its regions, or meets a parameter or pipeline op that it was not given. */
 bool ir_interpret(const ir_module *module, const ir_wave *wave, tw_error *error);

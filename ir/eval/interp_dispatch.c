@@ -1,7 +1,7 @@
-#include "ir/interp_dispatch.h"
+#include "ir/eval/interp_dispatch.h"
 
-#include "ir/interp.h"
-#include "ir/interp_wave.h"
+#include "ir/eval/interp.h"
+#include "ir/eval/interp_wave.h"
 #include "ir/signature.h"
 
 typedef struct workgroup {

@@ -1,7 +1,7 @@
 /* A compute dispatch on the reference interpreter. */
 #pragma once
 
-#include "base/watchdog.h"
+#include "base/os/watchdog.h"
 #include "ir/ir.h"
 
 /* The buffer at one binding of set 0. */

@@ -1,8 +1,8 @@
-#include "ir/interp_wave.h"
+#include "ir/eval/interp_wave.h"
 
-#include "ir/eval.h"
+#include "ir/eval/eval.h"
+#include "ir/shader/wave.h"
 #include "ir/signature.h"
-#include "ir/wave.h"
 
 static uint64_t combine(const ir_instr *instr, uint64_t left, uint64_t right)
 {

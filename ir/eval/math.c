@@ -4,13 +4,13 @@
  * The polynomials are minimax fits at 1500 Chebyshev points, solved as linear programs. Each coefficient,
  * from the lowest up, was rounded to f32 before the rest were fitted again. They are listed lowest first.
  */
-#include "ir/math.h"
+#include "ir/eval/math.h"
 
 #include <assert.h>
 #include <float.h>
 #include <math.h>
 
-#include "ir/formula.h"
+#include "ir/eval/formula.h"
 
 /* These need a builder `b` in scope. */
 #define DO(op, ...) ir_term_apply(b, IR_OP_##op, (ir_term[3]){__VA_ARGS__})

@@ -1,7 +1,7 @@
 /* What the files of the profile library share. */
 #pragma once
 
-#include "ir/profile.h"
+#include "ir/profile/profile.h"
 
 typedef struct profile_builtin {
     const char *name, *text;

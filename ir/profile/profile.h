@@ -30,7 +30,7 @@ enum { IR_MIPMAP_FLOAT = 24 };
 
 typedef enum ir_profile_trait {
 #define TRAIT(id, key, portable, summary, ...) IR_PROFILE_##id,
-#include "ir/profile.def"
+#include "ir/profile/profile.def"
     IR_PROFILE_TRAIT_COUNT
 } ir_profile_trait;
 
@@ -62,7 +62,7 @@ typedef struct ir_profile {
     union {
         struct {
 #define TRAIT(id, key, portable, summary, ...) uint8_t key;
-#include "ir/profile.def"
+#include "ir/profile/profile.def"
         };
         uint8_t values[IR_PROFILE_TRAIT_COUNT];
     };

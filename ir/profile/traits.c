@@ -1,18 +1,18 @@
 /* The tables that profile.def describes. */
 #include <assert.h>
 
-#include "ir/profile.h"
+#include "ir/profile/profile.h"
 
 #define CHOICE(value, word, phrase) {value, word, phrase}
 const ir_profile_trait_info ir_profile_traits[IR_PROFILE_TRAIT_COUNT] = {
 #define TRAIT(id, key, portable, summary, ...) {#key, summary, (const ir_profile_choice[]){__VA_ARGS__, {0}}},
-#include "ir/profile.def"
+#include "ir/profile/profile.def"
 };
 
 const ir_profile ir_portable_profile = {
     .name = "portable",
 #define TRAIT(id, key, portable, summary, ...) .key = (portable),
-#include "ir/profile.def"
+#include "ir/profile/profile.def"
 };
 
 const char *const ir_evidence_words[IR_EVIDENCE_COUNT] = {

@@ -2,7 +2,7 @@
 #include <ctype.h>
 #include <jansson.h>
 
-#include "ir/profile.h"
+#include "ir/profile/profile.h"
 
 /* Takes over the value, which is NULL if it could not be made. */
 static bool write_member(FILE *out, const char *indent, const char *key, json_t *value, bool is_last)

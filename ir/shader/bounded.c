@@ -1,4 +1,4 @@
-#include "ir/bounded.h"
+#include "ir/shader/bounded.h"
 
 #include "ir/clone.h"
 

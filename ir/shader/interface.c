@@ -1,4 +1,4 @@
-#include "ir/interface.h"
+#include "ir/shader/interface.h"
 
 /* The stages that have an op or a built-in, as bits. */
 enum {

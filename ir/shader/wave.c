@@ -1,4 +1,4 @@
-#include "ir/wave.h"
+#include "ir/shader/wave.h"
 
 #include <math.h>
 

@@ -124,12 +124,12 @@ static void read_line(spirv_reader *r)
         array_push(r->module->arena, &r->module->files, arena_strdup(r->module->arena, file->text));
         file->file = (uint32_t)r->module->files.count;
     }
-    r->b.place = (ir_place){file->file - 1, spirv_word(r, 1)};
+    r->b.source_location = (ir_source_location){file->file - 1, spirv_word(r, 1)};
 }
 
 static void read_no_line(spirv_reader *r)
 {
-    r->b.place = (ir_place){0};
+    r->b.source_location = (ir_source_location){0};
 }
 
 static void ignore(spirv_reader *r)

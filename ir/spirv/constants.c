@@ -1,5 +1,5 @@
 /* Constants. Specialization happens here, so the IR sees only the final values. */
-#include "ir/eval.h"
+#include "ir/eval/eval.h"
 #include "ir/spirv/reader.h"
 
 const ir_value *spirv_integer_constant(spirv_reader *r, uint32_t id)

@@ -98,13 +98,13 @@ static spirv_block *take_edge(spirv_reader *r, const spirv_block *from, const sp
 static void emit_side_exit(spirv_reader *r, const spirv_block *from, const spirv_edge *edge,
                            ir_instr *condition, bool taken)
 {
-    ir_place place = r->b.place;
+    ir_source_location place = r->b.source_location;
     spirv_frame frame;
     open_frame(r, &frame, ir_begin_if(&r->b, condition), NULL);
     if (!taken)
         ir_begin_else(&r->b, frame.construct);
     emit_region(r, take_edge(r, from, edge));
-    r->b.place = place;
+    r->b.source_location = place;
     close_frame(r, &frame);
 }
 
@@ -210,14 +210,14 @@ static spirv_block *emit_selection(spirv_reader *r, const spirv_block *block)
     open_merge_frame(r, &frame, ir_begin_if(&r->b, spirv_typed(r, 0, IR_BOOL)), block);
     emit_region(r, take_edge(r, block, &block->edges[0]));
     ir_begin_else(&r->b, frame.construct);
-    r->b.place = frame.construct->place;
+    r->b.source_location = frame.construct->source_location;
     emit_region(r, take_edge(r, block, &block->edges[1]));
     return close_frame(r, &frame);
 }
 
 static void emit_instructions(spirv_reader *r, const spirv_block *block)
 {
-    r->b.place = block->place;
+    r->b.source_location = block->source_location;
     for (size_t offset = block->first; offset < block->last; offset = r->in.end) {
         spirv_decode(r, offset);
         if (offset != block->merge_offset)
@@ -229,7 +229,7 @@ static spirv_block *emit_loop(spirv_reader *r, spirv_block *header)
 {
     spirv_frame loop, body;
     bool has_continue_section = header->continue_target != header;
-    r->b.place = header->merge_place;
+    r->b.source_location = header->merge_place;
     open_merge_frame(r, &loop, ir_begin_loop(&r->b), header);
     header->loop = loop.construct;
     header->loop->flags = header->loop_flags;

@@ -14,7 +14,7 @@ struct spirv_block {
     uint32_t id;
     const spirv_function *function;
     size_t first, merge_offset, last; /* word offsets; `merge_offset` is 0 if it is not a header */
-    ir_place place, merge_place;
+    ir_source_location source_location, merge_place;
 
     /* Set by spirv_analyze_flow, for the blocks that can be reached. */
     bool is_reachable;

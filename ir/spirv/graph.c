@@ -21,8 +21,10 @@ static void scan_instruction(spirv_reader *r)
 static spirv_block *scan_block(spirv_reader *r, const spirv_function *function)
 {
     spirv_block *block = arena_new(r->scratch, spirv_block);
-    *block =
-        (spirv_block){.id = spirv_word(r, 0), .function = function, .first = r->in.end, .place = r->b.place};
+    *block = (spirv_block){.id = spirv_word(r, 0),
+                           .function = function,
+                           .first = r->in.end,
+                           .source_location = r->b.source_location};
     spirv_define(r, block->id, SPIRV_ID_BLOCK)->block = block;
     do {
         spirv_decode(r, r->in.end);
@@ -31,7 +33,7 @@ static spirv_block *scan_block(spirv_reader *r, const spirv_function *function)
         scan_instruction(r);
         if (r->in.code == SpvOpLoopMerge || r->in.code == SpvOpSelectionMerge) {
             block->merge_offset = r->in.offset;
-            block->merge_place = r->b.place;
+            block->merge_place = r->b.source_location;
         }
     } while (!ends_block(r->in.code));
     block->last = r->in.offset;
@@ -52,7 +54,7 @@ void spirv_scan_function(spirv_reader *r)
         if (!function->entry)
             function->entry = block;
     }
-    r->b.place = (ir_place){0};
+    r->b.source_location = (ir_source_location){0};
 }
 
 static spirv_block *block_operand(spirv_reader *r, const spirv_block *from, uint32_t operand)
@@ -102,7 +104,7 @@ static uint32_t literal_words(spirv_reader *r)
 static void read_edges(spirv_reader *r, spirv_block *block)
 {
     block->is_reachable = true;
-    r->b.place = block->place;
+    r->b.source_location = block->source_location;
     if (block->merge_offset)
         read_merge(r, block);
     spirv_decode(r, block->last);

@@ -17,7 +17,7 @@ void spirv_fail(spirv_reader *r, const char *format, ...)
     vsnprintf(cause, sizeof cause, format, args);
     va_end(args);
 
-    const char *place = ir_place_prefix(r->module, r->b.place);
+    const char *place = ir_source_location_prefix(r->module, r->b.source_location);
     const char *name = r->in.op ? r->in.op->name : arena_printf(r->scratch, "opcode %u", r->in.code);
     if (!r->in.offset)
         error_format(r->error, "%s", cause);

@@ -2,7 +2,7 @@
  *
  * A location holds four 32-bit components. Narrower types are widened to that, and 64-bit ones are split.
  */
-#include "ir/interface.h"
+#include "ir/shader/interface.h"
 #include "ir/spirv/flow.h"
 #include "ir/spirv/memory.h"
 

@@ -35,7 +35,7 @@ static void read_declarations(spirv_reader *r)
             spirv_run(r, SPIRV_IN_MODULE);
     }
     r->in = (spirv_instr){0};
-    r->b.place = (ir_place){0};
+    r->b.source_location = (ir_source_location){0};
 }
 
 static void check_entry(spirv_reader *r)

@@ -27,7 +27,7 @@ typedef struct ir_spirv_source {
 } ir_spirv_source;
 
 /* NULL, with the reason, for a module that is malformed or needs something that the IR lacks. Call it in
- * ir_guard.
+ * ir_try.
  *
  * The entry function loads its inputs, calls the shader's own main, and then stores its outputs. So
  * `store_output` and `store_builtin` come last in its root block, and every lane reaches them. */

@@ -145,7 +145,8 @@ static ir_instr *spill(spirv_reader *r, ir_instr *value)
     void **slot = hash_map_slot(r->scratch, &r->body.spills, &value->id, sizeof value->id);
     if (!*slot) {
         *slot = local_at_top(r, ir_type_count(value->type), MAX(32, ir_type_bits(value->type)));
-        ir_builder after = {.fn = r->b.fn, .cursor = ir_after(value), .place = value->place};
+        ir_builder after = {
+            .fn = r->b.fn, .cursor = ir_after(value), .source_location = value->source_location};
         ir_set(&after, *slot, value);
     }
     return *slot;

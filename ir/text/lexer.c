@@ -1,11 +1,11 @@
-#include "ir/lexer.h"
+#include "ir/text/lexer.h"
 
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "ir/words.h"
+#include "ir/text/words.h"
 
 void ir_lexer_fail(ir_lexer *lexer, unsigned line, const char *format, ...)
 {

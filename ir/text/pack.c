@@ -1,6 +1,6 @@
 /* Both directions walk a function in the order in which ir/clone.c does, and number what they meet from 1.
  * Numbers take seven bits a byte. A source is its value's number, or 0 and then a constant. */
-#include "ir/pack.h"
+#include "ir/text/pack.h"
 
 #include "ir/builder.h"
 
@@ -73,8 +73,12 @@ static void put_contents(packer *p, const ir_instr *construct)
 static void put_instr(packer *p, const ir_instr *instr)
 {
     p->numbers[instr->id] = ++p->count;
-    const uint32_t fields[] = {instr->op,         instr->type,       instr->flags,
-                               instr->place.file, instr->place.line, instr->source_count};
+    const uint32_t fields[] = {instr->op,
+                               instr->type,
+                               instr->flags,
+                               instr->source_location.file,
+                               instr->source_location.line,
+                               instr->source_count};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         put(p, fields[i]);
     for (size_t i = 0; i < IR_MAX_IMMEDIATES; i++)
@@ -170,8 +174,8 @@ static void take_instr(unpacker *u, ir_block *block, ir_op op)
     ir_move(instr, ir_at_end(block));
     array_push(u->module->scratch, &u->values, instr);
     instr->flags = take(u);
-    instr->place.file = take(u);
-    instr->place.line = take(u);
+    instr->source_location.file = take(u);
+    instr->source_location.line = take(u);
     unsigned source_count = take(u);
     ir_reserve_sources(u->fn, instr, source_count);
     for (size_t i = 0; i < IR_MAX_IMMEDIATES; i++)

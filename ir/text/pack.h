@@ -1,5 +1,5 @@
 /* A module as bytes, for the disk cache and its keys. Only the build that packed them can read them. Call
- * these in ir_guard. */
+ * these in ir_try. */
 #pragma once
 
 #include "ir/ir.h"

@@ -1,8 +1,8 @@
 /* Parsing a module, its functions and their control flow. The rules of the IR are left to the validator. */
-#include "ir/parser.h"
-#include "ir/text.h"
+#include "ir/text/parser.h"
+#include "ir/text/text.h"
+#include "ir/text/words.h"
 #include "ir/validate.h"
-#include "ir/words.h"
 
 static void **name_slot(ir_parser *p, const char *name)
 {
@@ -84,7 +84,7 @@ static void close_blocks(ir_parser *p, ir_instr *construct, unsigned line)
             ir_lexer_fail(&p->lexer, line, "a block of this `%s` ends without values for its phis",
                           ir_ops[construct->op].name);
     }
-    ir_builder b = {.fn = p->b.fn, .place = construct->place};
+    ir_builder b = {.fn = p->b.fn, .source_location = construct->source_location};
     ir_end(&b, construct);
 }
 

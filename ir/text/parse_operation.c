@@ -1,7 +1,7 @@
 /* Parsing plain instructions, and working out the types that the text leaves unsaid. */
-#include "ir/parser.h"
 #include "ir/signature.h"
-#include "ir/words.h"
+#include "ir/text/parser.h"
+#include "ir/text/words.h"
 
 /* A source as it was written: a value, or a bare number whose type is not known yet. */
 typedef struct operand {
@@ -96,9 +96,9 @@ void ir_parse_suffix(ir_parser *p, ir_instr *instr, unsigned line)
         instr->flags |= 1 << flag;
     }
     if (ir_lexer_accept_word(lexer, "at")) {
-        instr->place.file = ir_lexer_expect_number(lexer);
+        instr->source_location.file = ir_lexer_expect_number(lexer);
         ir_lexer_expect(lexer, ':');
-        instr->place.line = ir_lexer_expect_number(lexer);
+        instr->source_location.line = ir_lexer_expect_number(lexer);
     }
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ir/builder.h"
-#include "ir/lexer.h"
+#include "ir/text/lexer.h"
 
 typedef struct ir_parser {
     ir_lexer lexer;

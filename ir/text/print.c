@@ -2,8 +2,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "ir/text.h"
-#include "ir/words.h"
+#include "ir/text/text.h"
+#include "ir/text/words.h"
 
 typedef struct name {
     const ir_instr *instr;
@@ -176,8 +176,8 @@ static void print_line(const printer *p, const ir_instr *instr)
         if (instr->flags >> i & 1)
             fprintf(p->out, " %s", ir_flag_words[i]);
     }
-    if (instr->place.line)
-        fprintf(p->out, " at %u:%u", instr->place.file, instr->place.line);
+    if (instr->source_location.line)
+        fprintf(p->out, " at %u:%u", instr->source_location.file, instr->source_location.line);
 }
 
 /* Whether the parser adds this jump by itself, with the place of its construct. */
@@ -185,8 +185,9 @@ static bool is_implied(const ir_instr *instr)
 {
     const ir_instr *parent = ir_parent(instr);
     return instr->op == IR_OP_BREAK && instr->join == &parent->control->exit && parent->op != IR_OP_LOOP &&
-           !instr->next && !instr->source_count && !instr->flags && instr->place.line == parent->place.line &&
-           (!instr->place.line || instr->place.file == parent->place.file);
+           !instr->next && !instr->source_count && !instr->flags &&
+           instr->source_location.line == parent->source_location.line &&
+           (!instr->source_location.line || instr->source_location.file == parent->source_location.file);
 }
 
 static void print_blocks(const printer *p, const ir_instr *construct, int indent)

@@ -23,10 +23,10 @@
 #include "base/error.h"
 #include "ir/ir.h"
 
-/* Values are numbered in program order, so equal modules print alike. It needs no ir_guard. */
+/* Values are numbered in program order, so equal modules print alike. It needs no ir_try. */
 void ir_print(FILE *out, const ir_module *module);
 /* The line that ir_print writes for an instruction of `fn`, cut to `size`, for a message. */
 void ir_describe(char *text, size_t size, const ir_function *fn, const ir_instr *instr);
 
-/* Reads and validates what ir_print writes. `path` is for messages. NULL on failure. Call it in ir_guard. */
+/* Reads and validates what ir_print writes. `path` is for messages. NULL on failure. Call it in ir_try. */
 ir_module *ir_parse(arena *a, arena *scratch, const char *path, const char *text, tw_error *error);

@@ -1,4 +1,4 @@
-#include "ir/words.h"
+#include "ir/text/words.h"
 
 #include <errno.h>
 #include <inttypes.h>

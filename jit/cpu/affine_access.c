@@ -5,9 +5,9 @@
  * The loop is for the edges of an array or a mask, so it is made to be small and not to be quick.
  */
 #include "jit/cpu/wave.h"
-#include "jit/lane_value.h"
-#include "jit/runs.h"
-#include "jit/transpose.h"
+#include "jit/lower/affine.h"
+#include "jit/lower/lane_value.h"
+#include "jit/lower/transpose.h"
 
 typedef struct run_access {
     const ir_instr *instr;

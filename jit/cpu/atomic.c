@@ -1,8 +1,8 @@
 /* Atomics, as a loop over the active lanes. One thread runs a whole workgroup, so only an atomic or a fence
  * for the device needs the CPU's own. */
-#include "ir/wave.h"
+#include "ir/shader/wave.h"
 #include "jit/cpu/wave.h"
-#include "jit/transpose.h"
+#include "jit/lower/transpose.h"
 
 enum {
     ADDRESS,

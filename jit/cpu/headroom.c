@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/limit.h"
+#include "base/os/limit.h"
 
 bool jit_claim_headroom(jit_headroom *room, uint64_t bytes, tw_error *error)
 {

@@ -1,7 +1,7 @@
 /* Calls to the host, with the wave's values in memory on the stack. */
 #include "ir/invoke.h"
 #include "jit/cpu/wave.h"
-#include "jit/transpose.h"
+#include "jit/lower/transpose.h"
 
 static LLVMValueRef part_pointer(const jit_lowering *l, LLVMValueRef invocation, unsigned row, ir_type type,
                                  unsigned part)

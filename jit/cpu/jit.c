@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "base/debug.h"
-#include "ir/pack.h"
+#include "ir/text/pack.h"
 #include "jit/cpu/headroom.h"
 #include "jit/cpu/linker.h"
 #include "jit/cpu/target.h"

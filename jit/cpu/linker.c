@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/debug.h"
-#include "jit/codegen.h"
+#include "jit/lower/codegen.h"
 
 struct jit_code {
     jit_linker *owner;

@@ -4,8 +4,8 @@
 #include "jit/cpu/texels.h"
 #include "jit/cpu/watch.h"
 #include "jit/cpu/wave.h"
-#include "jit/runs.h"
-#include "jit/transpose.h"
+#include "jit/lower/affine.h"
+#include "jit/lower/transpose.h"
 
 static LLVMValueRef add_function(jit_lowering *l, const char *name)
 {

@@ -1,9 +1,9 @@
 /* The CPU as a target of the shared lowering. */
 #pragma once
 
-#include "base/thread.h"
-#include "jit/codegen.h"
+#include "base/os/thread.h"
 #include "jit/cpu/isa.h"
+#include "jit/lower/codegen.h"
 
 enum {
     JIT_CPU_LOCAL_LIMIT = THREAD_STACK_SIZE / 2 /* bytes of local arrays in a wave */

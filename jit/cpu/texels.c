@@ -1,6 +1,6 @@
 #include "jit/cpu/texels.h"
 
-#include "jit/transpose.h"
+#include "jit/lower/transpose.h"
 
 void jit_cpu_lower_prefetch(jit_lowering *l, const ir_instr *instr)
 {

@@ -5,8 +5,8 @@
  */
 #include "jit/cpu/watch.h"
 
-#include "base/watchdog.h"
-#include "jit/transpose.h"
+#include "base/os/watchdog.h"
+#include "jit/lower/transpose.h"
 
 static LLVMValueRef alarm_field(const jit_lowering *l, size_t offset)
 {
@@ -29,7 +29,8 @@ static void note_place(const jit_lowering *l, const ir_instr *loop)
 {
     size_t offset =
         offsetof(watchdog_alarm, places) + MIN(ir_loop_depth(loop), WATCHDOG_DEPTHS - 1) * sizeof(char *);
-    LLVMValueRef place = LLVMBuildGlobalString(l->builder, ir_place_prefix(l->source, loop->place), "");
+    LLVMValueRef place =
+        LLVMBuildGlobalString(l->builder, ir_source_location_prefix(l->source, loop->source_location), "");
     LLVMSetVolatile(LLVMBuildStore(l->builder, place, alarm_field(l, offset)), true);
 }
 

@@ -2,8 +2,8 @@
  * the whole wave takes part. */
 #include "jit/cpu/wave.h"
 
-#include "ir/wave.h"
-#include "jit/transpose.h"
+#include "ir/shader/wave.h"
+#include "jit/lower/transpose.h"
 
 typedef struct row {
     LLVMValueRef parts[JIT_MAX_PARTS];

@@ -1,7 +1,7 @@
 /* The CPU's lowering of the ops that move values between lanes, or take the lanes in turn. */
 #pragma once
 
-#include "jit/lower.h"
+#include "jit/lower/lower.h"
 
 jit_lower_op jit_cpu_lower_ballot, jit_cpu_lower_shuffle, jit_cpu_lower_wave_arithmetic;
 /* These take an address that has runs, and leave any other to the shared lowering. */

@@ -6,9 +6,9 @@
  */
 #pragma once
 
-#include "jit/codegen.h"
 #include "jit/gpu/gpu.h"
-#include "jit/value.h"
+#include "jit/lower/codegen.h"
+#include "jit/lower/value.h"
 
 /* LLVM's address spaces, which the two vendors number alike. */
 enum {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "ir/clone.h"
-#include "ir/interface.h"
+#include "ir/shader/interface.h"
 #include "jit/gpu/backend.h"
 #include "jit/gpu/nvidia/ptxas.h"
 
@@ -52,11 +52,12 @@ static bool check_op(const gpu_lowering *g, const ir_module *module, const ir_in
 }
 
 /* An input is loaded at the start, from no line, so a line that uses it stands in. */
-static ir_place place_of(const ir_instr *instr)
+static ir_source_location place_of(const ir_instr *instr)
 {
-    for (unsigned steps = 0; steps < MOST_STEPS_TO_A_LINE && !instr->place.line && instr->uses; steps++)
+    for (unsigned steps = 0; steps < MOST_STEPS_TO_A_LINE && !instr->source_location.line && instr->uses;
+         steps++)
         instr = instr->uses->user;
-    return instr->place;
+    return instr->source_location;
 }
 
 static bool check_shader(const gpu_lowering *g, const ir_module *module, tw_error *error)
@@ -72,7 +73,7 @@ static bool check_shader(const gpu_lowering *g, const ir_module *module, tw_erro
                          GPU_MAX_GROUP_SIZE, invocations);
     ir_foreach_nested (instr, ir_entry(module)->root) {
         if (!check_op(g, module, instr, error))
-            return error_wrap(error, "%s", ir_place_prefix(module, place_of(instr)));
+            return error_wrap(error, "%s", ir_source_location_prefix(module, place_of(instr)));
     }
     if (g->gpu->family == GPU_NVIDIA && gpu_is_graphics(module))
         return error_set(error, "%s takes only compute shaders", name);

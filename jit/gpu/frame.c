@@ -1,7 +1,7 @@
 /* The IR around a shader on a GPU: its descriptors, bounds checks, and the start of a workgroup. Inputs,
  * outputs and images stay as they are, for the hardware. */
-#include "ir/bounded.h"
-#include "ir/wave.h"
+#include "ir/shader/bounded.h"
+#include "ir/shader/wave.h"
 #include "jit/gpu/backend.h"
 
 typedef struct frame {
@@ -179,7 +179,7 @@ bool gpu_build_frame(ir_module *module, gpu_layout *layout, tw_error *error)
     ir_foreach_nested (instr, fn->root) {
         if (instr->op == IR_OP_RESOURCE && !add_binding(layout, instr))
             return error_set(error, "%sa shader may use at most %d descriptors",
-                             ir_place_prefix(module, instr->place), GPU_MAX_DESCRIPTORS);
+                             ir_source_location_prefix(module, instr->source_location), GPU_MAX_DESCRIPTORS);
     }
     bool observes_wave = ir_observes_wave(module);
     frame f = {.b = {.fn = fn, .cursor = ir_at_start(ir_body(fn->root))}, .layout = layout};

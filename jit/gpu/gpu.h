@@ -51,7 +51,7 @@ typedef struct gpu_code {
 } gpu_code;
 
 /* The functions below take a shader that has been through pass_prepare and pass_optimize, and leave it as it
- * is. Call them in ir_guard; their results live in the module's arena. A module of IR_STAGE_KERNEL becomes a
+ * is. Call them in ir_try; their results live in the module's arena. A module of IR_STAGE_KERNEL becomes a
  * workgroup of one wave, whose arguments are its parameters, of 8 bytes each. */
 
 const gpu_code *gpu_compile(const gpu_options *options, const ir_module *module, gpu_form form,

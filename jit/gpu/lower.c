@@ -1,6 +1,6 @@
 /* The ops that are the same on every GPU: arguments, invocation ids, shared memory and atomics. */
 #include "jit/gpu/backend.h"
-#include "jit/transpose.h"
+#include "jit/lower/transpose.h"
 
 enum {
     LOCAL_LIMIT = 64 << 10

@@ -1,7 +1,7 @@
 /* Running a compute shader's GPU code. */
 #include "jit/gpu/gpu.h"
 #include "jit/gpu/launch/cuda.h"
-#include "jit/gpu/rdna/rdna.h"
+#include "jit/gpu/sim/rdna.h"
 
 static bool simulate(arena *a, const gpu_code *code, const ir_dispatch *dispatch, tw_error *error)
 {

@@ -1,6 +1,6 @@
 /* Ballots, shuffles, reductions and scans, from a back end's moves of 32 bits between lanes. An inactive lane
  * is given its defined value first, and after that the whole wave takes part. */
-#include "ir/wave.h"
+#include "ir/shader/wave.h"
 
 #include "jit/gpu/backend.h"
 

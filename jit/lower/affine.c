@@ -1,5 +1,5 @@
 /* How each op carries runs from its sources to its result. */
-#include "jit/runs.h"
+#include "jit/lower/affine.h"
 
 enum {
     SHORTEST_RUN = 4,

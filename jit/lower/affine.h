@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "jit/value.h"
+#include "jit/lower/value.h"
 
 typedef struct jit_runs {
     unsigned length;       /* in lanes: a power of two, from 4 to the wave's width */

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "ir/float.h"
-#include "jit/runs.h"
+#include "jit/lower/affine.h"
 
 /* The ops that are one LLVM instruction or intrinsic. A zero entry means that the op is not of that kind. */
 static const LLVMOpcode instructions[IR_OP_COUNT] = {

@@ -1,5 +1,5 @@
 /* One lane's atomic, as LLVM's own instruction. */
-#include "jit/lower.h"
+#include "jit/lower/lower.h"
 
 LLVMValueRef jit_emit_atomic(const jit_lowering *l, ir_combiner combiner, LLVMValueRef pointer,
                              LLVMValueRef value, LLVMValueRef expected)

@@ -1,4 +1,4 @@
-#include "jit/codegen.h"
+#include "jit/lower/codegen.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Transforms/PassBuilder.h>

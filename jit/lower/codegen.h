@@ -5,7 +5,7 @@
 #include <llvm-c/Error.h>
 #include <llvm-c/TargetMachine.h>
 
-#include "jit/lower.h"
+#include "jit/lower/lower.h"
 
 typedef enum jit_output {
     JIT_OUTPUT_OBJECT,

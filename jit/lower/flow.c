@@ -9,7 +9,7 @@
  *
  * Masks and phis are stack variables here, and LLVM's mem2reg puts them back in registers.
  */
-#include "jit/value.h"
+#include "jit/lower/value.h"
 
 typedef struct jit_construct {
     LLVMBasicBlockRef header, exit;

@@ -1,4 +1,4 @@
-#include "jit/lane_value.h"
+#include "jit/lower/lane_value.h"
 
 static LLVMValueRef take_from_parts(const jit_lowering *l, LLVMValueRef lane, const ir_instr *value)
 {

@@ -1,7 +1,7 @@
 /* One lane's value, where the lane's number is known only at run time. */
 #pragma once
 
-#include "jit/value.h"
+#include "jit/lower/value.h"
 
 enum {
     JIT_LANE_VALUES = 48,

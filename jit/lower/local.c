@@ -1,6 +1,6 @@
 /* Local variables that stayed in memory. A slot holds all the lanes side by side, so a uniform index is a
  * plain vector access. One spare slot at the end takes the stores of inactive lanes. */
-#include "jit/transpose.h"
+#include "jit/lower/transpose.h"
 
 static ir_type slot_type(const ir_instr *local)
 {
@@ -25,7 +25,7 @@ bool jit_check_local_size(const ir_module *module, unsigned width, unsigned limi
             bytes += (uint64_t)instr->imm[0] * lane_size(instr) * width;
         if (bytes > limit)
             return error_set(error, "%sthe local arrays take more than the limit of %u KiB an invocation",
-                             ir_place_prefix(module, instr->place), limit / 1024 / width);
+                             ir_source_location_prefix(module, instr->source_location), limit / 1024 / width);
     }
     return true;
 }

@@ -1,7 +1,7 @@
 /* The frame of a lowered function, and the choice of who lowers each op. */
-#include "jit/lower.h"
+#include "jit/lower/lower.h"
 
-#include "jit/value.h"
+#include "jit/lower/value.h"
 
 static void lower_vec(jit_lowering *l, const ir_instr *instr)
 {
@@ -74,7 +74,8 @@ static bool check_support(const jit_lowering *l, const ir_function *fn, tw_error
     ir_foreach_nested (instr, fn->root) {
         if (!ir_has_trait(instr, IR_CONSTRUCT | IR_JUMP) && !find_lowering(l->target, instr->op))
             return error_set(error, "%s'%s' is not supported on this target",
-                             ir_place_prefix(l->source, instr->place), ir_ops[instr->op].name);
+                             ir_source_location_prefix(l->source, instr->source_location),
+                             ir_ops[instr->op].name);
     }
     return jit_check_local_size(l->source, l->shape.width, l->target->local_limit, error);
 }

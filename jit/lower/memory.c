@@ -1,5 +1,5 @@
 /* Loads and stores: once for the wave, once for each quad, or once for each lane, as the address allows. */
-#include "jit/transpose.h"
+#include "jit/lower/transpose.h"
 
 LLVMValueRef jit_quad_pointer(const jit_lowering *l, const ir_instr *access, unsigned quad, unsigned extra)
 {

@@ -3,7 +3,7 @@
  *
  *   x = load p   ->   x = 0; if (exec) x = load p
  */
-#include "jit/value.h"
+#include "jit/lower/value.h"
 
 bool jit_needs_guard(const jit_lowering *l, const ir_instr *instr)
 {

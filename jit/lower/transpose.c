@@ -1,4 +1,4 @@
-#include "jit/transpose.h"
+#include "jit/lower/transpose.h"
 
 #include <llvm-c/Target.h>
 

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "jit/value.h"
+#include "jit/lower/value.h"
 
 /* The N for a type: three components are padded to four. */
 static inline unsigned jit_row_count(ir_type type)

@@ -1,4 +1,4 @@
-#include "jit/value.h"
+#include "jit/lower/value.h"
 
 static bool is_vector_type(LLVMTypeRef type)
 {

@@ -1,7 +1,7 @@
 /* The LLVM form of the IR's types, values and masks. */
 #pragma once
 
-#include "jit/lower.h"
+#include "jit/lower/lower.h"
 
 /* Whether a value is held as vectors. */
 static inline bool jit_is_vector(const jit_lowering *l, const ir_instr *value)

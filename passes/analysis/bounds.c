@@ -1,6 +1,6 @@
-#include "passes/bounds.h"
+#include "passes/analysis/bounds.h"
 
-#include "passes/loops/loop.h"
+#include "passes/analysis/loops/loop.h"
 
 enum {
     MAX_DEPTH = 6

@@ -8,7 +8,7 @@
 
 typedef struct check_site {
     const char *kind, *message; /* static */
-    ir_place place;
+    ir_source_location source_location;
 } check_site;
 
 /* A zeroed one goes with a pipeline's shaders, in the order of their stages. */
@@ -17,7 +17,7 @@ typedef struct check_context {
     ARRAY(check_site) sites; /* of the latest shader, by bit, in its arena */
 } check_context;
 
-/* Stands for ir_read_spirv and pass_prepare, and adds the guards. Call it in ir_guard. */
+/* Stands for ir_read_spirv and pass_prepare, and adds the guards. Call it in ir_try. */
 ir_module *check_read_shader(arena *a, arena *scratch, const ir_spirv_source *source, check_context *context,
                              tw_error *error);
 

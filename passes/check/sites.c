@@ -44,11 +44,11 @@ pass_instrs check_list_ends(ir_function *fn)
 static uint32_t site_of(numbering *n, const ir_instr *guard)
 {
     ir_module *module = n->fn->module;
-    uint32_t key[] = {guard->imm[0], guard->place.file, guard->place.line};
+    uint32_t key[] = {guard->imm[0], guard->source_location.file, guard->source_location.line};
     void **slot = hash_map_slot(module->scratch, &n->numbers, key, sizeof key);
     if (!*slot) {
         check_site site = causes[guard->imm[0]];
-        site.place = guard->place;
+        site.source_location = guard->source_location;
         *slot = arena_copy(module->scratch, &(uint32_t){(uint32_t)n->context->sites.count}, sizeof(uint32_t));
         array_push(module->arena, &n->context->sites, site);
     }

@@ -38,5 +38,5 @@ static inline ir_builder check_builder_at_start(ir_function *fn)
 /* Its float arithmetic is precise, so no later pass takes a shortcut through a guard. */
 static inline ir_builder check_builder_before(ir_function *fn, ir_instr *instr)
 {
-    return (ir_builder){fn, ir_before(instr), instr->place, IR_PRECISE};
+    return (ir_builder){fn, ir_before(instr), instr->source_location, IR_PRECISE};
 }

@@ -14,7 +14,7 @@ enum {
 
 typedef struct origin {
     check_cause cause;
-    ir_place place;
+    ir_source_location source_location;
 } origin;
 
 typedef struct tracer {
@@ -71,7 +71,7 @@ static void find_reach(tracer *t)
 
 static ir_instr *bit_of(tracer *t, ir_builder *b, const ir_instr *suspect)
 {
-    origin wanted = {suspect->imm[0], suspect->place};
+    origin wanted = {suspect->imm[0], suspect->source_location};
     unsigned i = 0;
     while (i < MIN(t->origin_count, MAX_ORIGINS - 1) && memcmp(&t->origins[i], &wanted, sizeof wanted) != 0)
         i++;
@@ -162,7 +162,7 @@ static void guard_origins(const tracer *t, ir_instr *end)
     ir_builder b = ir_builder_before(t->fn, end);
     for (unsigned i = 0; i < t->origin_count; i++) {
         ir_instr *bit = ir_and(&b, ir_get(&b, IR_I64, t->used), ir_const_bits(&b, IR_I64, (uint64_t)1 << i));
-        b.place = t->origins[i].place;
+        b.source_location = t->origins[i].source_location;
         check_guard(&b, t->origins[i].cause, ir_ine(&b, bit, t->clean));
     }
 }

@@ -14,7 +14,7 @@ enum {
 
 typedef struct variable {
     ir_instr *flags;
-    ir_place last_write;
+    ir_source_location last_write;
     bool is_input;
 } variable;
 
@@ -52,7 +52,7 @@ static void track_store(const tracker *t, ir_builder *b, const ir_instr *store)
         v->is_input = true;
     }
     ir_emit(b, IR_OP_STORE_LOCAL, IR_VOID, v->flags, ir_source(store, 1), is_written);
-    v->last_write = store->place;
+    v->last_write = store->source_location;
 }
 
 static void track_forgetting(tracker *t, ir_instr *mark)
@@ -82,7 +82,7 @@ static void track_output(const tracker *t, ir_builder *b, const ir_instr *store)
         if (value->op == IR_OP_SUSPECT) {
             ir_instr *load = ir_source(value, 0);
             is_unwritten = ir_source(value, 1);
-            b->place = t->variables[ir_source(load, 0)->id].last_write;
+            b->source_location = t->variables[ir_source(load, 0)->id].last_write;
             ir_replace(value, load);
         }
         if (is_varying && has_free_mirror(t, store)) {

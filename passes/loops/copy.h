@@ -1,7 +1,7 @@
 /* Copying a loop's iterations, for the two unrollers. */
 #pragma once
 
-#include "passes/loops/loop.h"
+#include "passes/analysis/loops/loop.h"
 
 /* The copies go at the start of the loop's own block, one after another, and still break from the loop. */
 typedef struct loop_copier {

@@ -1,5 +1,5 @@
 /* Puts a loop's induction variables into words. */
-#include "ir/words.h"
+#include "ir/text/words.h"
 #include "passes/loops/report.h"
 
 static const char *const update_signs[IR_OP_COUNT] = {
@@ -59,7 +59,7 @@ void loop_report_describe(arena *a, const loop_info *info, loop_entry *entry)
                        .type = arena_strdup(a, ir_type_word(var->value->type).text),
                        .formula = is_basic ? basic_formula(a, var, name) : derived_formula(a, var, basis),
                        .is_basic = is_basic,
-                       .line = (is_basic ? var->update : var->value)->place.line,
+                       .line = (is_basic ? var->update : var->value)->source_location.line,
                    });
     }
 }

@@ -5,7 +5,7 @@
  * The loop is rotated: its head, up to the end of whatever holds the `if`, is copied before it and moved to
  * its end. A `continue` in a branch stays inside the head, and a scope around both takes the breaks.
  */
-#include "passes/loops/loop.h"
+#include "passes/analysis/loops/loop.h"
 #include "passes/loops/report.h"
 
 enum {

@@ -20,7 +20,7 @@ void loop_report_print(FILE *out, const ir_module *module, const loop_report *re
         fputs("no loops\n", out);
     array_foreach (entry, &report->entries) {
         fprintf(out, "%s%sloop\n  trip count: ", entry == report->entries.data ? "" : "\n",
-                ir_place_prefix(module, entry->place));
+                ir_source_location_prefix(module, entry->source_location));
         print_trips(out, entry);
         array_foreach (var, &entry->inductions)
             fprintf(out, "  %s induction variable: %s %s = %s\n", var->is_basic ? "basic" : "derived",

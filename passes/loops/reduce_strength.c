@@ -5,7 +5,7 @@
  *
  * Integers only: a running float sum rounds differently from the product.
  */
-#include "passes/loops/loop.h"
+#include "passes/analysis/loops/loop.h"
 #include "passes/loops/report.h"
 
 enum {

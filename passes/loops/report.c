@@ -36,8 +36,8 @@ typedef struct source_loop {
 static int compare_source_loops(const void *left, const void *right)
 {
     const source_loop *x = left, *y = right;
-    size_t keys[][2] = {{x->loop->place.file, y->loop->place.file},
-                        {x->loop->place.line, y->loop->place.line},
+    size_t keys[][2] = {{x->loop->source_location.file, y->loop->source_location.file},
+                        {x->loop->source_location.line, y->loop->source_location.line},
                         {x->function, y->function},
                         {x->ordinal, y->ordinal}};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
@@ -58,7 +58,7 @@ static void number_loops(const ir_module *module, loop_report *report)
         size_t ordinal = 0;
         ir_foreach_nested (instr, (*fn)->root) {
             /* Without lines, there is no telling whether two functions are one. */
-            ir_function **identity = instr->place.line ? *first : fn;
+            ir_function **identity = instr->source_location.line ? *first : fn;
             if (instr->op == IR_OP_LOOP)
                 array_push(module->scratch, &loops,
                            (source_loop){instr, ordinal++, identity - module->functions.data});
@@ -68,7 +68,8 @@ static void number_loops(const ir_module *module, loop_report *report)
         qsort(loops.data, loops.count, sizeof loops.data[0], compare_source_loops);
     array_foreach (source, &loops) {
         if (source == loops.data || compare_source_loops(source - 1, source) != 0)
-            array_push(module->arena, &report->entries, (loop_entry){.place = source->loop->place});
+            array_push(module->arena, &report->entries,
+                       (loop_entry){.source_location = source->loop->source_location});
         source->loop->imm[0] = (uint32_t)report->entries.count;
     }
 }

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "passes/loops/loop.h"
+#include "passes/analysis/loops/loop.h"
 
 /* What can be done to a loop. The copies of one that is inlined twice may fare differently. */
 typedef enum loop_action {
@@ -27,7 +27,7 @@ typedef struct loop_variable {
 } loop_variable;
 
 typedef struct loop_entry {
-    ir_place place;
+    ir_source_location source_location;
     bool tests_first; /* it is a `for` or `while` with a condition */
     bool is_reached;
     /* How often the source's body starts, over all the copies of the loop. LOOP_NEVER is no bound. */
@@ -43,7 +43,7 @@ typedef struct loop_report {
 } loop_report;
 
 /* Takes a module as it was read through pass_prepare and pass_optimize, and reports on its loops. Call it in
- * ir_guard. */
+ * ir_try. */
 bool loop_report_create(ir_module *module, const pass_target *target, loop_report *report, tw_error *error);
 void loop_report_print(FILE *out, const ir_module *module, const loop_report *report);
 

@@ -85,7 +85,7 @@ static const char *why_unknown(arena *a, const loop_info *info)
     array_foreach (exit, &info->exits) {
         if (exit->window.earliest != info->last.earliest || loop_is_exact(exit->window))
             continue;
-        uint32_t line = exit->top->place.line;
+        uint32_t line = exit->top->source_location.line;
         if (exit->window.earliest == LOOP_NEVER)
             return arena_printf(a, "the condition at line %u never ends it", line);
         if (exit->is_certain && exit->is_computable)

@@ -3,7 +3,7 @@
  *
  *   for (i < 1000) { for (j < 1000) { a } }   ->   for (i < 1000) watched { for (j < 1000) { a } }
  */
-#include "passes/loops/loop.h"
+#include "passes/analysis/loops/loop.h"
 
 enum {
     MAX_UNWATCHED_STEPS = 1 << 16 /* instructions */

@@ -1,6 +1,6 @@
-/* Replaces each transcendental op by its definition in ir/math.h. Until now it was one op, which was cheaper
- * to merge, move and unroll. A GPU may keep those that it has instructions for. */
-#include "ir/math.h"
+/* Replaces each transcendental op by its definition in ir/eval/math.h. Until now it was one op, which was
+ * cheaper to merge, move and unroll. A GPU may keep those that it has instructions for. */
+#include "ir/eval/math.h"
 #include "passes/passes.h"
 
 /* The function is at its largest here. Code generation would take many minutes and gigabytes for more. */

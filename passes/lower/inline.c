@@ -18,11 +18,11 @@ typedef struct inliner {
     bool progress;
 } inliner;
 
-static bool fail(const inliner *in, ir_place place, const char *cause, unsigned limit)
+static bool fail(const inliner *in, ir_source_location place, const char *cause, unsigned limit)
 {
     in->runner->failed = true;
     return error_set(in->runner->error, "%swith its calls inlined, the shader has more than %u %s",
-                     ir_place_prefix(in->fn->module, place), limit, cause);
+                     ir_source_location_prefix(in->fn->module, place), limit, cause);
 }
 
 static void inline_call(inliner *in, ir_instr *call)
@@ -31,7 +31,7 @@ static void inline_call(inliner *in, ir_instr *call)
     ir_builder b = ir_builder_before(in->fn, call);
     ir_remap remap = {0};
     ir_instr *scope = ir_clone_instr(&b, callee->root, &remap);
-    scope->place = call->place;
+    scope->source_location = call->source_location;
     ir_foreach_nested (instr, scope) {
         in->copied++;
         if (instr->op == IR_OP_PARAM)
@@ -57,12 +57,12 @@ static void replace_global(inliner *in, ir_instr *global)
 static bool inline_block(inliner *in, ir_block *block, unsigned depth)
 {
     if (depth > IR_MAX_NESTING)
-        return fail(in, block->construct->place, "levels of nested control flow", IR_MAX_NESTING);
+        return fail(in, block->construct->source_location, "levels of nested control flow", IR_MAX_NESTING);
     for (ir_instr *instr = block->first, *next; instr; instr = next) {
         next = instr->next;
         if (instr->op == IR_OP_CALL) {
             if (in->copied > MAX_INSTRUCTIONS)
-                return fail(in, instr->place, "instructions", MAX_INSTRUCTIONS);
+                return fail(in, instr->source_location, "instructions", MAX_INSTRUCTIONS);
             const ir_instr *previous = instr->previous;
             inline_call(in, instr);
             next = previous ? previous->next : block->first;

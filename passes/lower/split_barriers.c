@@ -9,7 +9,7 @@
  * A value is spilled only when another segment uses it: once for the wave if it is uniform, and not at all if
  * it can be made again.
  */
-#include "passes/phases.h"
+#include "passes/lower/split_barriers.h"
 
 #include "passes/passes.h"
 
@@ -101,7 +101,8 @@ static ir_instr *reload(splitter *s, ir_builder *b, ir_instr *value)
 {
     if (s->values[value->id].segment && !s->values[value->id].slot) {
         ir_instr *maker = value->op == IR_OP_PHI ? value->join->construct : value;
-        ir_builder after = {.fn = s->fn, .cursor = ir_after(maker), .place = maker->place};
+        ir_builder after = {
+            .fn = s->fn, .cursor = ir_after(maker), .source_location = maker->source_location};
         spill(s, &after, value, value);
     }
     ir_instr *components[IR_MAX_COMPONENTS];

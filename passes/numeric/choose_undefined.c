@@ -88,7 +88,7 @@ static bool end_discarded_lanes(ir_function *fn)
     ir_foreach_nested (instr, fn->root) {
         if (instr->op != IR_OP_DISCARD || !instr->imm[0])
             continue;
-        ir_builder b = {fn, ir_after(instr), instr->place, 0};
+        ir_builder b = {fn, ir_after(instr), instr->source_location, 0};
         ir_break_if(&b, ir_bool(&b, true), fn->root);
         progress = true;
     }

@@ -110,7 +110,7 @@ static void flush_sources(const flusher *f, ir_instr *instr)
 
 static void flush_result(const flusher *f, ir_instr *instr)
 {
-    ir_builder b = {f->fn, ir_after(instr), instr->place, 0};
+    ir_builder b = {f->fn, ir_after(instr), instr->source_location, 0};
     ir_instr *flushed = flush(&b, instr);
     ir_foreach_use (use, instr) {
         if (use->user->id < f->old_id_count)

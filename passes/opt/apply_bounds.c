@@ -2,7 +2,7 @@
  *
  *   loop { if k == 16 break; a[umin k, 15]; k += 1 }   ->   a[k]          idiv (and x, 255), 16   ->   udiv
  */
-#include "passes/bounds.h"
+#include "passes/analysis/bounds.h"
 #include "passes/passes.h"
 
 static const ir_op unsigned_twins[IR_OP_COUNT] = {

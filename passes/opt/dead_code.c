@@ -5,7 +5,7 @@
  *
  * Not ending is an effect too, so a loop goes only if it is known to be finite.
  */
-#include "passes/loops/loop.h"
+#include "passes/analysis/loops/loop.h"
 
 typedef struct marker {
     ir_function *fn;

@@ -4,7 +4,7 @@
  *
  * Branches are taken in the same walk as ops, so a chain through any number of both folds at once.
  */
-#include "ir/eval.h"
+#include "ir/eval/eval.h"
 #include "passes/passes.h"
 
 static ir_instr *fold_table_load(ir_function *fn, const ir_instr *load)

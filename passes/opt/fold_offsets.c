@@ -4,7 +4,7 @@
  *
  * An offset must not be negative, so this needs proof that `i` is not.
  */
-#include "passes/bounds.h"
+#include "passes/analysis/bounds.h"
 #include "passes/passes.h"
 
 static bool fold_term(ir_function *fn, ir_instr *access, unsigned index, const pass_bounds_table *table)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "passes/check/check.h"
-#include "raster/variant.h"
+#include "raster/program/variant.h"
 
 typedef struct raster_check raster_check;
 
@@ -13,7 +13,7 @@ void raster_check_destroy(raster_check *check);
 /* Writes the findings that are new. No kernel may be running. */
 void raster_check_publish(raster_check *check);
 
-/* Ties a shader's sites to the device's counts, with memory from its module's arena. Call it in ir_guard, on
+/* Ties a shader's sites to the device's counts, with memory from its module's arena. Call it in ir_try, on
  * any thread. False if memory runs out. */
 bool raster_check_adopt(raster_check *check, raster_shader *shader, const check_context *context,
                         const ir_spirv_source *source, tw_error *error);

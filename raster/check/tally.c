@@ -46,7 +46,8 @@ bool raster_check_adopt(raster_check *check, raster_shader *shader, const check_
 {
     const ir_module *module = shader->module;
     size_t count = context->sites.count;
-    raster_guards *guards = arena_alloc(module->arena, 1, sizeof *guards + count * sizeof(raster_tally *));
+    raster_site_tallies *guards =
+        arena_alloc(module->arena, 1, sizeof *guards + count * sizeof(raster_tally *));
     guards->check = check;
     shader->guards = guards;
     shader->site_count = (uint32_t)count;
@@ -57,10 +58,11 @@ bool raster_check_adopt(raster_check *check, raster_shader *shader, const check_
     pthread_mutex_lock(&check->lock);
     for (size_t i = 0; ok && i < count; i++) {
         const check_site *site = &context->sites.data[i];
-        const char *file =
-            site->place.file < module->files.count ? module->files.data[site->place.file] : nameless.text;
+        const char *file = site->source_location.file < module->files.count
+                               ? module->files.data[site->source_location.file]
+                               : nameless.text;
         finding wanted = {site->kind, site->message, file, stage_names[module->info.stage],
-                          .line = site->place.line};
+                          .line = site->source_location.line};
         guards->tallies[i] = find_tally(check, &scratch, wanted);
         ok = guards->tallies[i];
     }
@@ -101,7 +103,7 @@ static void fit_map(raster_check *check, finding *f)
     check->has_gaps |= !f->map;
 }
 
-static void count_site(const raster_guards *guards, uint32_t site, const raster_fragment_params *pixels,
+static void count_site(const raster_site_tallies *guards, uint32_t site, const raster_fragment_params *pixels,
                        size_t invocation)
 {
     finding *f = &guards->tallies[site]->finding;
@@ -133,7 +135,7 @@ static void count_records(const raster_shader *shader, const uint32_t *records, 
     pthread_mutex_unlock(&check->lock);
 }
 
-void raster_run_guarded_kernel(const raster_kernel *kernel, const void *params)
+void raster_run_checked_kernel(const raster_kernel *kernel, const void *params)
 {
     const raster_shader *shader = kernel->source.shader;
     const ir_shader_info *info = &shader->module->info;

@@ -3,7 +3,7 @@
 
 #include <pthread.h>
 
-#include "base/finding.h"
+#include "base/finding/finding.h"
 #include "raster/check/check.h"
 
 /* One cause on one line, for all the pipelines that have it. */
@@ -12,10 +12,10 @@ typedef struct raster_tally {
     uint64_t published_count;
 } raster_tally;
 
-typedef struct raster_guards {
+typedef struct raster_site_tallies {
     raster_check *check;
     raster_tally *tallies[]; /* by site */
-} raster_guards;
+} raster_site_tallies;
 
 struct raster_check {
     const raster_device *device;

@@ -1,4 +1,4 @@
-#include "raster/block_kernel.h"
+#include "raster/draw/block_variant.h"
 
 #include <stdatomic.h>
 
@@ -26,10 +26,10 @@ static bool costs_under(const raster_shader *shader, unsigned limit)
     return true;
 }
 
-static bool may_fill_large_target(const raster_job *job, uint32_t vertex_count)
+static bool may_fill_large_target(const raster_draw_state *job, uint32_t vertex_count)
 {
     raster_box box = job->bounds;
-    return vertex_count <= FEW_VERTICES && raster_job_draws_triangles(job) &&
+    return vertex_count <= FEW_VERTICES && raster_draws_triangles(job) &&
            (int64_t)(box.right - box.left + 1) * (box.bottom - box.top + 1) >=
                (int64_t)HOT_BLOCKS * RASTER_BLOCK_PIXELS;
 }
@@ -42,7 +42,7 @@ static unsigned twin_width(const raster_kernel_source *source)
     return MIN(source->width * (costs_under(source->shader, SMALL_SHADER) ? 2 : 1), RASTER_BLOCK_PIXELS);
 }
 
-static bool is_due(const raster_kernel *kernel, const raster_job *job, uint32_t vertex_count)
+static bool is_due(const raster_kernel *kernel, const raster_draw_state *job, uint32_t vertex_count)
 {
     return atomic_load_explicit(&kernel->blocks_met, memory_order_relaxed) >= HOT_BLOCKS ||
            (may_fill_large_target(job, vertex_count) && costs_under(kernel->source.shader, SMALL_SHADER)) ||
@@ -63,8 +63,8 @@ static raster_kernel *make_twin(raster_variants *variants, const raster_kernel *
     return variants->kernels = twin;
 }
 
-raster_kernel *raster_plan_block_kernel(raster_variants *variants, raster_kernel *kernel,
-                                        const raster_job *job, uint32_t vertex_count)
+raster_kernel *raster_plan_block_variant(raster_variants *variants, raster_kernel *kernel,
+                                         const raster_draw_state *job, uint32_t vertex_count)
 {
     if (!kernel || !job->makes_blocks)
         return NULL;
@@ -75,7 +75,7 @@ raster_kernel *raster_plan_block_kernel(raster_variants *variants, raster_kernel
     return kernel->twin;
 }
 
-const raster_kernel *raster_use_block_kernel(raster_kernel *kernel, raster_blocks blocks)
+const raster_kernel *raster_use_block_variant(raster_kernel *kernel, raster_blocks blocks)
 {
     if (kernel->twin && kernel->twin->entry)
         return kernel->twin;

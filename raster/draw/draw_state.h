@@ -2,7 +2,7 @@
  * their own; each tile then takes its triangles from the chunks in order. */
 #pragma once
 
-#include "raster/variant.h"
+#include "raster/program/variant.h"
 
 enum {
     RASTER_CHUNK_PRIMITIVES = 2048,
@@ -44,15 +44,15 @@ typedef struct raster_depth_order {
 } raster_depth_order;
 
 /* A draw, with its state reduced to kernels and to what the C stages need. */
-typedef struct raster_job {
+typedef struct raster_draw_state {
     raster_uniforms uniforms;
-    const struct raster_lanes *lanes;
+    const struct raster_simd_stages *lanes;
     raster_kernel *vertex_kernel;
     raster_kernel *depth_kernel;    /* NULL unless depth is tested ahead of shading */
     raster_kernel *fragment_kernel; /* NULL if there is nothing to shade */
 
     VkPrimitiveTopology topology;
-    unsigned corner_count; /* of each primitive */
+    unsigned vertices_per_primitive; /* of each primitive */
     const uint8_t *indices;
     uint32_t index_size;      /* 0 without indices */
     uint32_t present_indices; /* any after them are zero */
@@ -85,26 +85,26 @@ typedef struct raster_job {
     bool reads_tile;       /* the fragment kernel does */
     bool makes_blocks;     /* a large triangle may be drawn as whole blocks */
     bool hides;            /* every pixel that reaches the fragment kernel has all its colour replaced */
-} raster_job;
+} raster_draw_state;
 
-static inline bool raster_job_draws_triangles(const raster_job *job)
+static inline bool raster_draws_triangles(const raster_draw_state *job)
 {
-    return job->corner_count == 3;
+    return job->vertices_per_primitive == 3;
 }
 
 /* A corner of a piece of a primitive: of a clipped triangle, or of the rectangle of a line or a point. */
-typedef struct raster_corner {
+typedef struct raster_clipped_vertex {
     raster_screen_vertex screen;
     float weights[2]; /* of the primitive's second and third vertex */
-} raster_corner;
+} raster_clipped_vertex;
 
-typedef struct raster_piece {
-    raster_corner corners[3];
+typedef struct raster_clipped_triangle {
+    raster_clipped_vertex corners[3];
     float depth_slope; /* in an outline, that of its triangle */
-} raster_piece;
+} raster_clipped_triangle;
 
 enum {
-    /* In place of a piece: the vertices' own triangle, and one for raster/lanes to scan. */
+    /* In place of a piece: the vertices' own triangle, and one for raster/simd to scan. */
     RASTER_SMALL = UINT16_MAX
 };
 
@@ -116,7 +116,7 @@ typedef struct raster_primitive {
 
 /* Consecutive primitives of one instance of a draw, or all those of several. */
 typedef struct raster_chunk {
-    const raster_job *job;
+    const raster_draw_state *job;
     uint32_t instance, instance_count, view;
     uint32_t first,
         count; /* the positions, among the draw's vertices or indices, where its primitives may start */
@@ -126,16 +126,16 @@ typedef struct raster_chunk {
     const raster_screen_vertex *screen;
     const uint8_t *varyings;
     const raster_primitive *primitives;
-    const raster_piece *pieces;
+    const raster_clipped_triangle *pieces;
 } raster_chunk;
 
 /* The primitives of one chunk that may touch one tile. */
-typedef struct raster_run {
-    struct raster_run *next; /* a later chunk's, in the same tile */
-    uint32_t chunk;          /* its index in the batch */
+typedef struct raster_bin_entry {
+    struct raster_bin_entry *next; /* a later chunk's, in the same tile */
+    uint32_t chunk;                /* its index in the batch */
     uint32_t count;
     uint16_t primitives[];
-} raster_run;
+} raster_bin_entry;
 
 /* The tiles of a render pass. They are aligned to the image, not to the render area. */
 typedef struct raster_grid {

@@ -1,16 +1,16 @@
-#include "raster/job.h"
+#include "raster/draw/plan.h"
 
-#include "raster/bindings.h"
-#include "raster/geometry_plan.h"
-#include "raster/pixel_plan.h"
+#include "raster/draw/plan_geometry.h"
+#include "raster/draw/plan_pixels.h"
+#include "raster/program/bindings.h"
 
-static bool fill_inputs(arena *a, const raster_draw *draw, raster_job *job)
+static bool fill_inputs(arena *a, const raster_draw *draw, raster_draw_state *job)
 {
     return raster_bind(a, draw->program, draw->descriptors, draw->push_constants, &job->uniforms) &&
            raster_plan_sources(a, draw, job);
 }
 
-static raster_kernel *find_vertex_kernel(const raster_draw *draw, raster_job *job)
+static raster_kernel *find_vertex_kernel(const raster_draw *draw, raster_draw_state *job)
 {
     raster_key key;
     raster_clear_key(&key);
@@ -19,7 +19,7 @@ static raster_kernel *find_vertex_kernel(const raster_draw *draw, raster_job *jo
 }
 
 static bool find_pixel_kernels(raster_variants *depth_kernels, const raster_pass *pass,
-                               const raster_draw *draw, raster_job *job)
+                               const raster_draw *draw, raster_draw_state *job)
 {
     raster_pixel_plan plan;
     raster_plan_pixels(pass, draw, job, &plan);
@@ -40,37 +40,37 @@ static bool find_pixel_kernels(raster_variants *depth_kernels, const raster_pass
     return job->fragment_kernel;
 }
 
-raster_job *raster_job_create(arena *a, raster_variants *depth_kernels, const raster_pass *pass,
-                              const raster_draw *draw)
+raster_draw_state *raster_plan_draw(arena *a, raster_variants *depth_kernels, const raster_pass *pass,
+                                    const raster_draw *draw)
 {
-    raster_job *job = arena_new(a, raster_job);
+    raster_draw_state *job = arena_new(a, raster_draw_state);
     if (!job || !fill_inputs(a, draw, job))
         return NULL;
     job->vertex_kernel = find_vertex_kernel(draw, job);
     return job->vertex_kernel && find_pixel_kernels(depth_kernels, pass, draw, job) ? job : NULL;
 }
 
-bool raster_job_is_repeated(const raster_job *last, const raster_draw *draw)
+bool raster_is_repeated_draw(const raster_draw_state *last, const raster_draw *draw)
 {
     return last && draw->repeats_state && last->samples_passed == draw->samples_passed &&
            last->mixes_instances == raster_mixes_instances(draw);
 }
 
 /* Of a repeated job's keys, only the textures can have changed. */
-static bool follow_textures(raster_variants *variants, const raster_job *job, raster_kernel **kernel)
+static bool follow_textures(raster_variants *variants, const raster_draw_state *job, raster_kernel **kernel)
 {
     if (!*kernel || !variants->shader->textures)
         return true;
     raster_key key;
     memcpy(&key, (*kernel)->source.key, offsetof(raster_key, textures));
-    key.calls_routines = false;
+    key.calls_sampler_functions = false;
     *kernel = raster_variants_find(variants, &key, job->uniforms.descriptors);
     return *kernel;
 }
 
-raster_job *raster_job_repeat(arena *a, const raster_job *last, const raster_draw *draw)
+raster_draw_state *raster_repeat_draw(arena *a, const raster_draw_state *last, const raster_draw *draw)
 {
-    raster_job *job = arena_copy(a, last, sizeof *last);
+    raster_draw_state *job = arena_copy(a, last, sizeof *last);
     bool ok = job && fill_inputs(a, draw, job) &&
               follow_textures(&draw->program->vertex_kernels, job, &job->vertex_kernel) &&
               follow_textures(&draw->program->fragment_kernels, job, &job->fragment_kernel);

@@ -1,11 +1,11 @@
-#include "raster/geometry_plan.h"
+#include "raster/draw/plan_geometry.h"
 
 #include <math.h>
 
-#include "raster/assemble.h"
-#include "raster/kernel/planes.h"
-#include "raster/program.h"
-#include "raster/viewport.h"
+#include "raster/draw/viewport.h"
+#include "raster/geometry/assemble.h"
+#include "raster/kernel/clip_planes.h"
+#include "raster/program/program.h"
 
 /* Outside these, a kernel of its own would not pay. */
 enum {
@@ -15,25 +15,26 @@ enum {
 
 _Static_assert(RASTER_CHUNK_OUTLINES / LARGEST_MIXED_DRAW >= 1, "an instance fits in a chunk");
 
-static raster_stream find_stream(const raster_draw *draw, const raster_attribute *attribute)
+static raster_fetch_state find_stream(const raster_draw *draw, const raster_attribute *attribute)
 {
     static const uint8_t zeros[32];
     const raster_format *format = raster_format_get(attribute->format);
     const raster_vertex_buffer *buffer = &draw->vertex_buffers[attribute->buffer];
     size_t size = MIN(buffer->size, (size_t)INT32_MAX);
     if (!format || !buffer->address || size < (size_t)attribute->offset + format->size)
-        return (raster_stream){.address = zeros, .divisor = 1};
+        return (raster_fetch_state){.address = zeros, .divisor = 1};
     uint32_t room = (uint32_t)(size - attribute->offset - format->size);
-    return (raster_stream){.address = buffer->address + attribute->offset,
-                           .stride = buffer->stride,
-                           .last = buffer->stride ? room / buffer->stride : UINT32_MAX,
-                           .divisor = buffer->divisor ? buffer->divisor : UINT32_MAX};
+    return (raster_fetch_state){.address = buffer->address + attribute->offset,
+                                .stride = buffer->stride,
+                                .last = buffer->stride ? room / buffer->stride : UINT32_MAX,
+                                .divisor = buffer->divisor ? buffer->divisor : UINT32_MAX};
 }
 
-bool raster_plan_sources(arena *a, const raster_draw *draw, raster_job *job)
+bool raster_plan_sources(arena *a, const raster_draw *draw, raster_draw_state *job)
 {
     uint32_t inputs = (uint32_t)draw->program->vertex.inputs;
-    raster_stream *streams = arena_alloc_raw(a, inputs ? 32 - __builtin_clz(inputs) : 0, sizeof *streams);
+    raster_fetch_state *streams =
+        arena_alloc_raw(a, inputs ? 32 - __builtin_clz(inputs) : 0, sizeof *streams);
     for (; streams && inputs; inputs &= inputs - 1) {
         unsigned location = __builtin_ctz(inputs);
         streams[location] = find_stream(draw, &draw->state->attributes[location]);
@@ -70,7 +71,7 @@ static void plan_attributes(const raster_draw *draw, raster_vertex_key *key)
     }
 }
 
-static void plan_viewport(const raster_state *state, raster_job *job)
+static void plan_viewport(const raster_state *state, raster_draw_state *job)
 {
     const VkViewport *v = &state->viewport;
     const float scale[] = {v->width / 2, v->height / 2, v->maxDepth - v->minDepth};
@@ -80,7 +81,7 @@ static void plan_viewport(const raster_state *state, raster_job *job)
     job->bounds = raster_box_intersect(raster_box_of(state->scissor), raster_plan_viewport_sides(state, job));
 }
 
-static void plan_triangles(const raster_state *state, raster_job *job)
+static void plan_triangles(const raster_state *state, raster_draw_state *job)
 {
     job->polygon_mode = state->polygon_mode;
     job->front_is_clockwise = state->front_face == VK_FRONT_FACE_CLOCKWISE;
@@ -90,27 +91,27 @@ static void plan_triangles(const raster_state *state, raster_job *job)
     job->culls_counter_clockwise = job->front_is_clockwise ? culls_back : culls_front;
 }
 
-static void plan_lines(const raster_state *state, raster_job *job)
+static void plan_lines(const raster_state *state, raster_draw_state *job)
 {
     float width = fminf(fmaxf(state->line_width, 1), RASTER_MAX_LINE_WIDTH);
     job->line_mode = state->line_mode;
     job->line_width = job->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT ? roundf(width) : width;
 }
 
-void raster_plan_geometry(const raster_draw *draw, raster_job *job, raster_vertex_key *key)
+void raster_plan_geometry(const raster_draw *draw, raster_draw_state *job, raster_vertex_key *key)
 {
     const raster_state *state = draw->state;
     job->linkage = &draw->program->linkage;
     job->varying_stride = raster_varying_stride(job->linkage);
     job->uniforms.subpixel_bits = draw->program->vertex.module->profile->subpixel_bits;
     job->topology = state->topology;
-    job->corner_count = raster_corner_count(job->topology);
+    job->vertices_per_primitive = raster_vertices_per_primitive(job->topology);
     job->last_vertex_provokes = state->last_vertex_provokes;
     key->mixes_instances = job->mixes_instances = raster_mixes_instances(draw);
     plan_viewport(state, job);
-    if (job->corner_count == 3)
+    if (job->vertices_per_primitive == 3)
         plan_triangles(state, job);
-    if (job->corner_count == 2 || job->polygon_mode == VK_POLYGON_MODE_LINE)
+    if (job->vertices_per_primitive == 2 || job->polygon_mode == VK_POLYGON_MODE_LINE)
         plan_lines(state, job);
 
     uint32_t distances = draw->program->vertex.distances;
@@ -119,6 +120,6 @@ void raster_plan_geometry(const raster_draw *draw, raster_job *job, raster_verte
         job->planes &= ~bit_mask(RASTER_DEPTH_PLANES);
     key->skips_depth_clip = state->skips_depth_clip;
     key->has_signed_depth = state->has_signed_depth;
-    key->draws_points = job->corner_count == 1 || job->polygon_mode == VK_POLYGON_MODE_POINT;
+    key->draws_points = job->vertices_per_primitive == 1 || job->polygon_mode == VK_POLYGON_MODE_POINT;
     plan_attributes(draw, key);
 }

@@ -1,11 +1,11 @@
 /* State that can have no effect is left out of the keys, so that it makes no new kernel and costs no time. */
-#include "raster/pixel_plan.h"
+#include "raster/draw/plan_pixels.h"
 
 #include <math.h>
 
-#include "raster/kernel/pattern.h"
+#include "raster/kernel/sample_positions.h"
 #include "raster/kernel/texel.h"
-#include "raster/program.h"
+#include "raster/program/program.h"
 
 static raster_target_key target_key(VkFormat vk_format, const raster_state *state, unsigned location)
 {
@@ -31,7 +31,7 @@ static raster_target_key target_key(VkFormat vk_format, const raster_state *stat
 
 /* Says whether any target is written. */
 static bool fill_targets(const raster_pass *pass, const raster_draw *draw, raster_fragment_key *key,
-                         raster_job *job)
+                         raster_draw_state *job)
 {
     bool writes = false;
     job->hides = true;
@@ -117,9 +117,9 @@ static float unorm_depth_bias(float units, unsigned bits)
     return copysignf(fabsf(units) >= 1 ? fmaxf(bias, resolvable) : bias, units);
 }
 
-static void fill_depth_bias(const raster_pass *pass, const raster_state *state, raster_job *job)
+static void fill_depth_bias(const raster_pass *pass, const raster_state *state, raster_draw_state *job)
 {
-    if (!pass->depth.view || !raster_job_draws_triangles(job))
+    if (!pass->depth.view || !raster_draws_triangles(job))
         return;
     const raster_format *format = raster_format_get(pass->depth.view->image.format);
     job->bias_follows_exponent = format->encoding == RASTER_SFLOAT;
@@ -130,7 +130,7 @@ static void fill_depth_bias(const raster_pass *pass, const raster_state *state, 
     job->bias_clamp = state->depth_bias_clamp;
 }
 
-static void fill_samples(const raster_draw *draw, raster_fragment_key *key, raster_job *job)
+static void fill_samples(const raster_draw *draw, raster_fragment_key *key, raster_draw_state *job)
 {
     const raster_state *state = draw->state;
     const raster_shader *shader = &draw->program->fragment;
@@ -175,7 +175,7 @@ static raster_depth_order depth_order(const raster_depth_key *tests, bool is_lat
     };
 }
 
-void raster_plan_pixels(const raster_pass *pass, const raster_draw *draw, raster_job *job,
+void raster_plan_pixels(const raster_pass *pass, const raster_draw *draw, raster_draw_state *job,
                         raster_pixel_plan *plan)
 {
     const raster_shader *shader = &draw->program->fragment;

@@ -1,7 +1,7 @@
 /* What a draw's state asks of its pixels: which kernels they meet, and what the queue may assume of those. */
 #pragma once
 
-#include "raster/batch.h"
+#include "raster/draw/draw_state.h"
 
 typedef struct raster_pixel_plan {
     bool tests_early, shades; /* whether there is a depth kernel, and a fragment kernel */
@@ -10,5 +10,5 @@ typedef struct raster_pixel_plan {
 } raster_pixel_plan;
 
 /* Also fills in the job's fields and uniforms that concern pixels. The job must have its topology. */
-void raster_plan_pixels(const raster_pass *pass, const raster_draw *draw, raster_job *job,
+void raster_plan_pixels(const raster_pass *pass, const raster_draw *draw, raster_draw_state *job,
                         raster_pixel_plan *plan);

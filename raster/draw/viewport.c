@@ -1,8 +1,8 @@
-#include "raster/viewport.h"
+#include "raster/draw/viewport.h"
 
 #include <math.h>
 
-#include "raster/kernel/pattern.h"
+#include "raster/kernel/sample_positions.h"
 
 enum {
     SUBPIXELS = 1 << RASTER_SUBPIXEL_BITS,
@@ -23,7 +23,7 @@ static raster_box pixels_near(raster_box box, int32_t reach)
         (box.right + reach - HALF_PIXEL) >> shift, (box.bottom + reach - HALF_PIXEL) >> shift};
 }
 
-raster_box raster_plan_viewport_sides(const raster_state *state, raster_job *job)
+raster_box raster_plan_viewport_sides(const raster_state *state, raster_draw_state *job)
 {
     const VkViewport *v = &state->viewport;
     job->viewport = (raster_box){
@@ -48,7 +48,7 @@ static uint16_t samples_inside(raster_box box, int32_t x, int32_t y)
     return inside;
 }
 
-raster_quad *raster_trim_to_viewport(const raster_job *job, int32_t x, int32_t y, raster_quad *quads,
+raster_quad *raster_trim_to_viewport(const raster_draw_state *job, int32_t x, int32_t y, raster_quad *quads,
                                      const raster_quad *end)
 {
     raster_box whole = pixels_near(job->viewport, -RASTER_SAMPLE_REACH);

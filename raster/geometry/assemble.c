@@ -1,6 +1,6 @@
-#include "raster/assemble.h"
+#include "raster/geometry/assemble.h"
 
-#include "raster/lanes/lanes.h"
+#include "raster/simd/simd.h"
 
 /* A primitive takes `span` vertices, and the next starts `step` further on. Its corners are every `spacing`th
  * of them from `first`; any others are the adjacent vertices, which only a geometry shader would see. */
@@ -22,7 +22,7 @@ static const topology topologies[] = {
     [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP_WITH_ADJACENCY] = {3, 6, 2, 0, 2, true},
 };
 
-unsigned raster_corner_count(VkPrimitiveTopology shape)
+unsigned raster_vertices_per_primitive(VkPrimitiveTopology shape)
 {
     return topologies[shape].corners;
 }
@@ -41,12 +41,12 @@ static inline uint32_t read_index(const uint8_t *indices, unsigned size, uint32_
     return index;
 }
 
-static uint32_t index_at(const raster_job *job, uint32_t position)
+static uint32_t index_at(const raster_draw_state *job, uint32_t position)
 {
     return position < job->present_indices ? read_index(job->indices, job->index_size, position) : 0;
 }
 
-static bool is_restart(const raster_job *job, uint32_t position)
+static bool is_restart(const raster_draw_state *job, uint32_t position)
 {
     return job->restarts && index_at(job, position) == bit_mask(8 * job->index_size);
 }
@@ -55,7 +55,7 @@ static bool is_restart(const raster_job *job, uint32_t position)
  * for the byte that a restart is made of. */
 static uint32_t find_last_strip(const raster_chunk *chunk)
 {
-    const raster_job *job = chunk->job;
+    const raster_draw_state *job = chunk->job;
     size_t size = job->index_size, end = MIN(chunk->first + chunk->count, job->present_indices);
     while (end > chunk->first) {
         const uint8_t *byte =
@@ -69,19 +69,19 @@ static uint32_t find_last_strip(const raster_chunk *chunk)
     return chunk->strip_start;
 }
 
-static uint32_t most_primitives(const raster_job *job)
+static uint32_t most_primitives(const raster_draw_state *job)
 {
     return job->polygon_mode == VK_POLYGON_MODE_FILL ? RASTER_CHUNK_PRIMITIVES : RASTER_CHUNK_OUTLINES;
 }
 
-uint32_t raster_instances_in_chunk(const raster_job *job, uint32_t count)
+uint32_t raster_instances_in_chunk(const raster_draw_state *job, uint32_t count)
 {
     return most_primitives(job) / (uint32_t)divide_up(MAX(count, 1), topologies[job->topology].step);
 }
 
 bool raster_next_chunk(raster_chunk *chunk, uint32_t count)
 {
-    const raster_job *job = chunk->job;
+    const raster_draw_state *job = chunk->job;
     topology shape = topologies[job->topology];
     uint32_t left = count - chunk->first - chunk->count;
     if (left < shape.span)
@@ -117,7 +117,7 @@ static void assemble_in_order(const raster_chunk *chunk, uint32_t corners, raste
 /* A list whose indices are all there, and are all corners. */
 static void copy_indices(const raster_chunk *chunk, uint32_t corners, uint32_t *out)
 {
-    const raster_job *job = chunk->job;
+    const raster_draw_state *job = chunk->job;
     const uint8_t *indices = job->indices + (size_t)chunk->first * job->index_size;
     if (job->index_size == 4) {
         memcpy(out, indices, corners * sizeof *out);
@@ -133,7 +133,7 @@ static void copy_indices(const raster_chunk *chunk, uint32_t corners, uint32_t *
         out[i] = read_index(indices, 2, i);
 }
 
-static bool is_cut_short(const raster_job *job, uint32_t at, unsigned span)
+static bool is_cut_short(const raster_draw_state *job, uint32_t at, unsigned span)
 {
     for (unsigned i = 1; job->restarts && i < span; i++) {
         if (is_restart(job, at + i))
@@ -144,7 +144,7 @@ static bool is_cut_short(const raster_job *job, uint32_t at, unsigned span)
 
 /* Adds the primitive at `at`, in a strip that began at `start`. Turning its corners to bring the provoking
  * one to the front keeps its winding. */
-static void add_primitive(const raster_job *job, uint32_t start, uint32_t at, raster_assembly *out)
+static void add_primitive(const raster_draw_state *job, uint32_t start, uint32_t at, raster_assembly *out)
 {
     topology shape = topologies[job->topology];
     unsigned odd = shape.alternates && (at - start) / shape.step % 2;
@@ -162,7 +162,7 @@ static void add_primitive(const raster_job *job, uint32_t start, uint32_t at, ra
 
 static void list_indices(const raster_chunk *chunk, raster_assembly *out)
 {
-    const raster_job *job = chunk->job;
+    const raster_draw_state *job = chunk->job;
     topology shape = topologies[job->topology];
     uint32_t start = chunk->strip_start;
     out->primitive_count = 0;
@@ -178,7 +178,7 @@ static void list_indices(const raster_chunk *chunk, raster_assembly *out)
  */
 static void list_strip(const raster_chunk *chunk, raster_assembly *out)
 {
-    const raster_job *job = chunk->job;
+    const raster_draw_state *job = chunk->job;
     const uint64_t restart = job->restarts ? bit_mask(8 * job->index_size) : UINT64_MAX;
     uint32_t a = index_at(job, chunk->first), b = index_at(job, chunk->first + 1), *next = out->indices;
     uint32_t odd = (chunk->first - chunk->strip_start) % 2;
@@ -197,7 +197,7 @@ static void list_strip(const raster_chunk *chunk, raster_assembly *out)
 
 static void assemble_instance(const raster_chunk *chunk, raster_assembly *out)
 {
-    const raster_job *job = chunk->job;
+    const raster_draw_state *job = chunk->job;
     topology shape = topologies[job->topology];
     out->primitive_count = (chunk->count + shape.step - 1) / shape.step;
     uint32_t corners = out->primitive_count * shape.corners;
@@ -219,7 +219,8 @@ static void assemble_instance(const raster_chunk *chunk, raster_assembly *out)
 
 static void repeat_for_instances(const raster_chunk *chunk, raster_assembly *out)
 {
-    const uint32_t vertices = out->vertex_count, corners = out->primitive_count * chunk->job->corner_count;
+    const uint32_t vertices = out->vertex_count,
+                   corners = out->primitive_count * chunk->job->vertices_per_primitive;
     for (uint32_t n = 0; n < chunk->instance_count; n++) {
         for (uint32_t i = 0; i < vertices; i++) {
             out->vertices[n * vertices + i] = out->vertices[i];

@@ -1,10 +1,10 @@
 /* From a draw's indices to primitives, and to the vertices that they need shaded. */
 #pragma once
 
-#include "raster/batch.h"
+#include "raster/draw/draw_state.h"
 
 enum {
-    RASTER_MAX_LANES = 8, /* in raster/lanes */
+    RASTER_MAX_LANES = 8, /* in raster/simd */
     /* Indices that span less than this many vertices for each of them are shared exactly, and others by hash.
      */
     RASTER_RANGE_A_CORNER = 3,
@@ -27,10 +27,10 @@ typedef struct raster_assembly {
 } raster_assembly;
 
 /* Of each primitive: 1, 2 or 3. */
-unsigned raster_corner_count(VkPrimitiveTopology shape);
+unsigned raster_vertices_per_primitive(VkPrimitiveTopology shape);
 
 /* How many whole instances of a draw of `count` vertices or indices fit in a chunk. */
-uint32_t raster_instances_in_chunk(const raster_job *job, uint32_t count);
+uint32_t raster_instances_in_chunk(const raster_draw_state *job, uint32_t count);
 
 /* Steps `chunk`, whose job is set and whose positions start as zero, to the next stretch of such a draw.
  * False at the end. */

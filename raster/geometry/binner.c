@@ -1,11 +1,11 @@
-#include "raster/geometry.h"
+#include "raster/geometry/binner.h"
 
 #include <stdlib.h>
 
-#include "raster/edges.h"
-#include "raster/lanes/lanes.h"
-#include "raster/outline.h"
-#include "raster/widen.h"
+#include "raster/geometry/edges.h"
+#include "raster/geometry/outline.h"
+#include "raster/geometry/widen.h"
+#include "raster/simd/simd.h"
 
 enum {
     MAX_TRIANGLES = RASTER_CHUNK_PRIMITIVES * (RASTER_MAX_POLYGON - 2),
@@ -31,7 +31,7 @@ struct raster_binner {
     raster_primitive primitives[MAX_TRIANGLES + 1];
     raster_tile_range ranges[MAX_TRIANGLES + 1];
     uint16_t stretches[MAX_TRIANGLES + 1];
-    raster_piece pieces[MAX_TRIANGLES];
+    raster_clipped_triangle pieces[MAX_TRIANGLES];
 };
 
 raster_binner *raster_binner_create(void)
@@ -69,9 +69,9 @@ const raster_bins *raster_binner_bins(const raster_binner *binner)
 }
 
 /* Keeps a triangle unless it is culled or covers no sample in the job's bounds. */
-static inline bool add_triangle(raster_binner *binner, const raster_job *job, raster_primitive primitive,
-                                const raster_screen_vertex *a, const raster_screen_vertex *b,
-                                const raster_screen_vertex *c)
+static inline bool add_triangle(raster_binner *binner, const raster_draw_state *job,
+                                raster_primitive primitive, const raster_screen_vertex *a,
+                                const raster_screen_vertex *b, const raster_screen_vertex *c)
 {
     int64_t area = raster_signed_area(a, b, c);
     if ((area >= 0 && job->culls_clockwise) || (area <= 0 && job->culls_counter_clockwise))
@@ -86,14 +86,15 @@ static inline bool add_triangle(raster_binner *binner, const raster_job *job, ra
     return is_kept;
 }
 
-static void add_polygon(raster_binner *binner, const raster_job *job, const uint16_t *vertices,
+static void add_polygon(raster_binner *binner, const raster_draw_state *job, const uint16_t *vertices,
                         const raster_polygon *polygon, float depth_slope)
 {
     raster_primitive primitive = {
-        {vertices[0], vertices[job->corner_count > 1], vertices[job->corner_count - 1]}, 0};
+        {vertices[0], vertices[job->vertices_per_primitive > 1], vertices[job->vertices_per_primitive - 1]},
+        0};
     for (unsigned i = 2; i < polygon->count; i++) {
-        raster_piece piece = {{polygon->corners[0], polygon->corners[i - 1], polygon->corners[i]},
-                              depth_slope};
+        raster_clipped_triangle piece = {{polygon->corners[0], polygon->corners[i - 1], polygon->corners[i]},
+                                         depth_slope};
         primitive.piece = binner->piece_count + 1;
         if (add_triangle(binner, job, primitive, &piece.corners[0].screen, &piece.corners[1].screen,
                          &piece.corners[2].screen))
@@ -101,8 +102,9 @@ static void add_polygon(raster_binner *binner, const raster_job *job, const uint
     }
 }
 
-static void add_outline(raster_binner *binner, const raster_job *job, const raster_vertex_params *shaded,
-                        const uint16_t *vertices, const raster_polygon *clipped)
+static void add_outline(raster_binner *binner, const raster_draw_state *job,
+                        const raster_vertex_params *shaded, const uint16_t *vertices,
+                        const raster_polygon *clipped)
 {
     raster_outline outline = raster_begin_outline(job, shaded, vertices, clipped);
     for (raster_polygon part; raster_next_in_outline(&outline, &part);)
@@ -110,15 +112,15 @@ static void add_outline(raster_binner *binner, const raster_job *job, const rast
 }
 
 /* Anything but a filled triangle that needs no clipping. */
-static void add_pieces(raster_binner *binner, const raster_job *job, const raster_vertex_params *shaded,
-                       const uint16_t *vertices)
+static void add_pieces(raster_binner *binner, const raster_draw_state *job,
+                       const raster_vertex_params *shaded, const uint16_t *vertices)
 {
     raster_polygon polygon;
-    if (job->corner_count == 1)
+    if (job->vertices_per_primitive == 1)
         raster_widen_point(job, shaded->screen[vertices[0]], shaded->point_sizes[vertices[0]], &polygon);
     else
         raster_clip(job, shaded, vertices, &polygon);
-    if (job->corner_count == 2 && polygon.count)
+    if (job->vertices_per_primitive == 2 && polygon.count)
         raster_widen_line(job, polygon.corners[0], polygon.corners[1], &polygon);
     if (job->polygon_mode == VK_POLYGON_MODE_FILL)
         add_polygon(binner, job, vertices, &polygon, 0);
@@ -126,7 +128,7 @@ static void add_pieces(raster_binner *binner, const raster_job *job, const raste
         add_outline(binner, job, shaded, vertices, &polygon);
 }
 
-static void add_large_triangle(raster_binner *binner, const raster_job *job,
+static void add_large_triangle(raster_binner *binner, const raster_draw_state *job,
                                const raster_vertex_params *shaded, const uint16_t *v)
 {
     const raster_screen_vertex *screen = shaded->screen;
@@ -137,7 +139,7 @@ static void add_large_triangle(raster_binner *binner, const raster_job *job,
                      &screen[v[2]]);
 }
 
-static void add_filled_triangles(raster_binner *binner, const raster_job *job,
+static void add_filled_triangles(raster_binner *binner, const raster_draw_state *job,
                                  const raster_vertex_params *shaded)
 {
     const raster_survivor *next = binner->survivors,
@@ -157,9 +159,10 @@ static void add_filled_triangles(raster_binner *binner, const raster_job *job,
     }
 }
 
-static void cull_and_clip(raster_binner *binner, const raster_job *job, const raster_vertex_params *shaded)
+static void cull_and_clip(raster_binner *binner, const raster_draw_state *job,
+                          const raster_vertex_params *shaded)
 {
-    const unsigned corners = job->corner_count;
+    const unsigned corners = job->vertices_per_primitive;
     binner->primitive_count = binner->piece_count = 0;
     if (corners == 3 && job->polygon_mode == VK_POLYGON_MODE_FILL) {
         add_filled_triangles(binner, job, shaded);
@@ -176,7 +179,7 @@ static void cull_and_clip(raster_binner *binner, const raster_job *job, const ra
 
 bool raster_bin_chunk(raster_binner *binner, raster_chunk *chunk, uint32_t number)
 {
-    const raster_job *job = chunk->job;
+    const raster_draw_state *job = chunk->job;
     arena *a = &binner->arena;
     raster_assemble(chunk, &binner->assembly);
     if (!binner->assembly.primitive_count)
@@ -212,7 +215,7 @@ bool raster_bin_chunk(raster_binner *binner, raster_chunk *chunk, uint32_t numbe
     chunk->screen = screen;
     chunk->varyings = params.varyings;
     size_t primitives_size = binner->primitive_count * sizeof(raster_primitive),
-           pieces_size = binner->piece_count * sizeof(raster_piece);
+           pieces_size = binner->piece_count * sizeof(raster_clipped_triangle);
     binner->bytes += params.count * vertex_size + primitives_size + pieces_size;
     chunk->primitives = arena_copy(a, binner->primitives, primitives_size);
     chunk->pieces = pieces_size ? arena_copy(a, binner->pieces, pieces_size) : NULL;

@@ -1,7 +1,7 @@
 /* The geometry stage: one chunk from its indices to its runs in the tiles. */
 #pragma once
 
-#include "raster/bins.h"
+#include "raster/geometry/bins.h"
 
 /* One worker's scratch space and bins. */
 typedef struct raster_binner raster_binner;

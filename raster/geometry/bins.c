@@ -1,8 +1,8 @@
 /* A counting sort: first the size of each tile's run, then its contents. It moves stretches of consecutive
  * primitives that touch the same tiles, which in a mesh are long. */
-#include "raster/bins.h"
+#include "raster/geometry/bins.h"
 
-#include "base/thread.h"
+#include "base/os/thread.h"
 
 typedef uint16_t numbers __attribute__((vector_size(16)));
 
@@ -43,7 +43,8 @@ static uint32_t find_stretches(const raster_tile_range *ranges, uint32_t count, 
 /* It has room to be written in whole vectors, which the next run then takes. */
 static bool begin_run(raster_bins *bins, arena *a, raster_bin *bin, uint32_t chunk)
 {
-    size_t size = align_up(sizeof(raster_run) + bin->coming * sizeof(uint16_t), _Alignof(raster_run));
+    size_t size =
+        align_up(sizeof(raster_bin_entry) + bin->coming * sizeof(uint16_t), _Alignof(raster_bin_entry));
     size_t room = bin->room;
     if (room < size + sizeof(numbers)) {
         bin->block_size = CLAMP(2 * bin->block_size, SMALLEST_BLOCK, LARGEST_BLOCK);
@@ -52,8 +53,8 @@ static bool begin_run(raster_bins *bins, arena *a, raster_bin *bin, uint32_t chu
         if (!bin->free)
             return false;
     }
-    raster_run *run = (raster_run *)bin->free;
-    *run = (raster_run){.chunk = chunk};
+    raster_bin_entry *run = (raster_bin_entry *)bin->free;
+    *run = (raster_bin_entry){.chunk = chunk};
     *(bin->last ? &bin->last->next : &bin->first) = run;
     bin->last = run;
     bin->free += size;
@@ -63,7 +64,7 @@ static bool begin_run(raster_bins *bins, arena *a, raster_bin *bin, uint32_t chu
     return true;
 }
 
-static inline void append(raster_run *run, uint16_t first, uint32_t length)
+static inline void append(raster_bin_entry *run, uint16_t first, uint32_t length)
 {
     numbers next = first + (numbers){0, 1, 2, 3, 4, 5, 6, 7};
     uint16_t *to = &run->primitives[run->count];
@@ -101,11 +102,11 @@ bool raster_bins_add(raster_bins *bins, arena *a, uint32_t chunk, const raster_t
     return true;
 }
 
-static raster_run *merge(raster_run *a, raster_run *b)
+static raster_bin_entry *merge(raster_bin_entry *a, raster_bin_entry *b)
 {
-    raster_run *merged, **link = &merged;
+    raster_bin_entry *merged, **link = &merged;
     while (a && b) {
-        raster_run **earlier = a->chunk < b->chunk ? &a : &b;
+        raster_bin_entry **earlier = a->chunk < b->chunk ? &a : &b;
         *link = *earlier;
         link = &(*earlier)->next;
         *earlier = *link;
@@ -115,9 +116,9 @@ static raster_run *merge(raster_run *a, raster_run *b)
 }
 
 /* In pairs, so that a run costs the logarithm of the number of workers. */
-raster_run *raster_bins_merge(const raster_bins *const *bins, unsigned count, uint32_t tile)
+raster_bin_entry *raster_bins_merge(const raster_bins *const *bins, unsigned count, uint32_t tile)
 {
-    raster_run *lists[THREAD_MAX_COUNT];
+    raster_bin_entry *lists[THREAD_MAX_COUNT];
     unsigned left = 0;
     for (unsigned i = 0; i < count; i++) {
         lists[left] = bins[i]->tiles[tile].first;

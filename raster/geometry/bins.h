@@ -1,7 +1,7 @@
 /* Sorting triangles into tiles. Each worker has bins of its own, and a tile merges them. */
 #pragma once
 
-#include "raster/batch.h"
+#include "raster/draw/draw_state.h"
 
 typedef struct raster_tile_range {
     uint8_t left, top, right, bottom;
@@ -11,7 +11,7 @@ _Static_assert(RASTER_MAX_IMAGE_SIZE / RASTER_TILE_SIZE <= UINT8_MAX + 1, "a ran
 
 /* A tile's runs lie one after another in a few blocks, so that short ones do not cost a cache miss each. */
 typedef struct raster_bin {
-    raster_run *first, *last;
+    raster_bin_entry *first, *last;
     uint8_t *free;   /* in the latest block */
     uint32_t coming; /* primitives of the chunk at hand */
     uint16_t room, block_size;
@@ -34,4 +34,4 @@ bool raster_bins_add(raster_bins *bins, arena *a, uint32_t chunk, const raster_t
                      uint32_t count, uint16_t *scratch);
 
 /* A tile's runs from several workers' bins, earliest first. It relinks them, so it may be called once. */
-raster_run *raster_bins_merge(const raster_bins *const *bins, unsigned count, uint32_t tile);
+raster_bin_entry *raster_bins_merge(const raster_bins *const *bins, unsigned count, uint32_t tile);

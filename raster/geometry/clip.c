@@ -1,7 +1,7 @@
 /* Two triangles that share an edge must get the same points on it, or pixels there would be lost or doubled.
  * So every triangle meets all the planes in one order, an edge is always cut from its inner end, and a vertex
  * that survives keeps the screen position that the vertex kernel gave it. */
-#include "raster/clip.h"
+#include "raster/geometry/clip.h"
 
 #include <float.h>
 #include <math.h>
@@ -22,7 +22,7 @@ static double distance(const clip_point *point, unsigned plane)
 {
     if (plane >= RASTER_FIXED_PLANES)
         return point->distances[plane - RASTER_FIXED_PLANES];
-    const raster_plane *fixed = &raster_planes[plane];
+    const raster_clip_plane *fixed = &raster_clip_planes[plane];
     return fixed->sign * point->values[fixed->axis] + fixed->reach * point->values[3];
 }
 
@@ -44,7 +44,7 @@ static clip_point cut(const clip_point *inner, const clip_point *outer, unsigned
 }
 
 /* NaN is outside. An infinity is made finite, so that it can be interpolated. */
-static void load_distances(const raster_job *job, const uint8_t *varyings, clip_point *point)
+static void load_distances(const raster_draw_state *job, const uint8_t *varyings, clip_point *point)
 {
     for (uint32_t left = job->planes >> RASTER_FIXED_PLANES; left; left &= left - 1) {
         unsigned i = __builtin_ctz(left);
@@ -56,10 +56,10 @@ static void load_distances(const raster_job *job, const uint8_t *varyings, clip_
 }
 
 /* False if a coordinate is not finite. */
-static bool load_points(const raster_job *job, const raster_vertex_params *shaded, const uint16_t *vertices,
-                        clip_point *points)
+static bool load_points(const raster_draw_state *job, const raster_vertex_params *shaded,
+                        const uint16_t *vertices, clip_point *points)
 {
-    for (unsigned i = 0; i < job->corner_count; i++) {
+    for (unsigned i = 0; i < job->vertices_per_primitive; i++) {
         size_t vertex = vertices[i];
         raster_vec4 p = shaded->clip[vertex];
         points[i] = (clip_point){
@@ -79,7 +79,7 @@ int32_t raster_snap(const raster_uniforms *uniforms, double pixels)
 }
 
 /* False for a point at the eye. */
-static bool project(const raster_uniforms *uniforms, const clip_point *point, raster_corner *corner)
+static bool project(const raster_uniforms *uniforms, const clip_point *point, raster_clipped_vertex *corner)
 {
     const double *v = point->values;
     if (!(v[3] > 0))
@@ -127,14 +127,15 @@ static unsigned clip_line(clip_point *points, unsigned plane)
     return inside[0] || inside[1] ? 2 : 0;
 }
 
-void raster_clip(const raster_job *job, const raster_vertex_params *shaded, const uint16_t *vertices,
+void raster_clip(const raster_draw_state *job, const raster_vertex_params *shaded, const uint16_t *vertices,
                  raster_polygon *out)
 {
     clip_point points[RASTER_MAX_POLYGON];
-    unsigned count = load_points(job, shaded, vertices, points) ? job->corner_count : 0;
+    unsigned count = load_points(job, shaded, vertices, points) ? job->vertices_per_primitive : 0;
     for (uint32_t planes = job->planes; planes && count; planes &= planes - 1) {
         unsigned plane = __builtin_ctz(planes);
-        count = job->corner_count == 2 ? clip_line(points, plane) : clip_polygon(points, count, plane);
+        count =
+            job->vertices_per_primitive == 2 ? clip_line(points, plane) : clip_polygon(points, count, plane);
     }
     out->count = count;
     for (unsigned i = 0; i < count; i++) {

@@ -1,7 +1,7 @@
 /* The integer geometry of a triangle on screen, which binning and scanning must agree on. */
 #pragma once
 
-#include "raster/batch.h"
+#include "raster/draw/draw_state.h"
 
 /* Twice the area, in square subpixels. Positive for a clockwise triangle, with y pointing down. */
 static inline int64_t raster_signed_area(const raster_screen_vertex *a, const raster_screen_vertex *b,

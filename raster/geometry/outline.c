@@ -1,11 +1,11 @@
-#include "raster/outline.h"
+#include "raster/geometry/outline.h"
 
 #include <math.h>
 
-#include "raster/edges.h"
-#include "raster/widen.h"
+#include "raster/geometry/edges.h"
+#include "raster/geometry/widen.h"
 
-raster_outline raster_begin_outline(const raster_job *job, const raster_vertex_params *shaded,
+raster_outline raster_begin_outline(const raster_draw_state *job, const raster_vertex_params *shaded,
                                     const uint16_t vertices[3], const raster_polygon *clipped)
 {
     /* The polygon's normal, as the sum of those of a fan. */
@@ -44,10 +44,10 @@ static void make_corner(const raster_outline *outline, unsigned which, raster_po
 
 static void wind(raster_polygon *part, bool clockwise)
 {
-    raster_corner *corners = part->corners;
+    raster_clipped_vertex *corners = part->corners;
     if ((raster_signed_area(&corners[0].screen, &corners[1].screen, &corners[2].screen) > 0) == clockwise)
         return;
-    raster_corner second = corners[1];
+    raster_clipped_vertex second = corners[1];
     corners[1] = corners[3];
     corners[3] = second;
 }

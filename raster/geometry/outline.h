@@ -2,10 +2,10 @@
  * is culled as the triangle would be, and faces the same way. */
 #pragma once
 
-#include "raster/clip.h"
+#include "raster/geometry/clip.h"
 
 typedef struct raster_outline {
-    const raster_job *job;
+    const raster_draw_state *job;
     const raster_vertex_params *shaded;
     const uint16_t *vertices;
     const raster_polygon *clipped;
@@ -15,7 +15,7 @@ typedef struct raster_outline {
 } raster_outline;
 
 /* `clipped` is what raster_clip left of the triangle. The outline keeps the pointers. */
-raster_outline raster_begin_outline(const raster_job *job, const raster_vertex_params *shaded,
+raster_outline raster_begin_outline(const raster_draw_state *job, const raster_vertex_params *shaded,
                                     const uint16_t vertices[3], const raster_polygon *clipped);
 /* False at the end. A part may be empty. */
 bool raster_next_in_outline(raster_outline *outline, raster_polygon *part);

@@ -1,15 +1,16 @@
-#include "raster/widen.h"
+#include "raster/geometry/widen.h"
 
 #include <math.h>
 
-static raster_corner shifted(raster_corner corner, int32_t x, int32_t y)
+static raster_clipped_vertex shifted(raster_clipped_vertex corner, int32_t x, int32_t y)
 {
     corner.screen.x += x;
     corner.screen.y += y;
     return corner;
 }
 
-void raster_widen_line(const raster_job *job, raster_corner from, raster_corner to, raster_polygon *out)
+void raster_widen_line(const raster_draw_state *job, raster_clipped_vertex from, raster_clipped_vertex to,
+                       raster_polygon *out)
 {
     double dx = to.screen.x - from.screen.x, dy = to.screen.y - from.screen.y, radius = job->line_width / 2;
     double across_x = fabs(dx) < fabs(dy), across_y = 1 - across_x;
@@ -27,13 +28,14 @@ void raster_widen_line(const raster_job *job, raster_corner from, raster_corner 
     out->corners[3] = shifted(from, x, y);
 }
 
-void raster_widen_point(const raster_job *job, raster_screen_vertex centre, float size, raster_polygon *out)
+void raster_widen_point(const raster_draw_state *job, raster_screen_vertex centre, float size,
+                        raster_polygon *out)
 {
     int32_t radius = raster_snap(&job->uniforms, size / 2.0);
     out->count = 4;
     for (unsigned i = 0; i < out->count; i++) {
         bool right = i == 1 || i == 2, below = i >= 2;
-        out->corners[i] = shifted((raster_corner){centre, {right, below}}, right ? radius : -radius,
+        out->corners[i] = shifted((raster_clipped_vertex){centre, {right, below}}, right ? radius : -radius,
                                   below ? radius : -radius);
     }
 }

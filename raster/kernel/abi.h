@@ -24,11 +24,11 @@ enum {
 };
 
 /* Where a vertex attribute comes from. An element past the last is zeros. */
-typedef struct raster_stream {
+typedef struct raster_fetch_state {
     const uint8_t *address;
     uint32_t stride, last;
     uint32_t divisor; /* at least 1 */
-} raster_stream;
+} raster_fetch_state;
 
 typedef struct raster_stencil_face {
     uint32_t reference, compare_mask, write_mask; /* of 8 bits */
@@ -38,9 +38,9 @@ typedef struct raster_stencil_face {
 typedef struct raster_uniforms {
     const uint8_t *push_constants;
     const raster_descriptor_array *descriptors; /* by the program's bindings; none is empty */
-    ir_host_function *run_routine;
-    struct raster_routines *routines;
-    const raster_stream *streams; /* by location */
+    ir_host_function *run_sampler_function;
+    struct raster_sampler_functions *routines;
+    const raster_fetch_state *streams; /* by location */
     uint32_t base_vertex, base_instance, draw_index;
     float viewport_scale[3], viewport_offset[3];
     float blend_constants[4];

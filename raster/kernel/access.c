@@ -1,11 +1,11 @@
 #include "raster/kernel/access.h"
 
-#include "ir/bounded.h"
-#include "raster/kernel/routine.h"
-#include "raster/kernel/sample.h"
-#include "raster/kernel/storage.h"
+#include "ir/shader/bounded.h"
+#include "raster/kernel/sampler/sample.h"
+#include "raster/kernel/sampler/sampler_function.h"
+#include "raster/kernel/sampler/storage.h"
 
-static ir_instr *load_push_constant(raster_frame *frame, const ir_instr *load)
+static ir_instr *load_push_constant(raster_builder *frame, const ir_instr *load)
 {
     ir_builder *b = &frame->b;
     ir_instr *address =
@@ -13,7 +13,7 @@ static ir_instr *load_push_constant(raster_frame *frame, const ir_instr *load)
     return raster_read(b, load->type, address, ir_bounded_offset(b, load, RASTER_MAX_PUSH_BYTES), 0);
 }
 
-ir_instr *raster_descriptor_address(raster_frame *frame, const ir_instr *resource)
+ir_instr *raster_descriptor_address(raster_builder *frame, const ir_instr *resource)
 {
     ir_builder *b = &frame->b;
     ir_instr *arrays = raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, descriptors));
@@ -36,7 +36,7 @@ static ir_span buffer_of(ir_builder *b, const ir_instr *access)
     return (ir_span){address, ir_load(b, IR_I32, descriptor, NULL, offsetof(raster_descriptor, size), flags)};
 }
 
-static ir_instr *load_buffer(raster_frame *frame, const ir_instr *load)
+static ir_instr *load_buffer(raster_builder *frame, const ir_instr *load)
 {
     ir_instr *value = ir_bounded_load(&frame->b, load, buffer_of(&frame->b, load), frame->zeros,
                                       frame->source->shader->writes_buffers);
@@ -45,9 +45,9 @@ static ir_instr *load_buffer(raster_frame *frame, const ir_instr *load)
     return value;
 }
 
-static ir_instr *write_buffer(raster_frame *frame, const ir_instr *write)
+static ir_instr *write_buffer(raster_builder *frame, const ir_instr *write)
 {
-    ir_instr *allowed = raster_frame_may_write(frame);
+    ir_instr *allowed = raster_builder_may_write(frame);
     return ir_bounded_write(&frame->b, write, buffer_of(&frame->b, write), allowed);
 }
 
@@ -56,7 +56,7 @@ static const raster_texture_key *key_of(const raster_kernel_source *source, cons
     return &source->key->textures[raster_texture_index(&source->linkage->resources, descriptor)];
 }
 
-static ir_instr *access_storage(raster_frame *frame, const ir_instr *access, VkFormat format)
+static ir_instr *access_storage(raster_builder *frame, const ir_instr *access, VkFormat format)
 {
     ir_builder *b = &frame->b;
     raster_storage image = {
@@ -64,11 +64,11 @@ static ir_instr *access_storage(raster_frame *frame, const ir_instr *access, VkF
         .view = raster_read(b, IR_I64, ir_source(access, 0), NULL, offsetof(raster_descriptor, view)),
         .is_read_only = !frame->source->shader->writes_buffers,
     };
-    image.may_write = raster_frame_may_write(frame);
+    image.may_write = raster_builder_may_write(frame);
     return raster_build_storage_op(b, &image, access);
 }
 
-static raster_lane_grid find_lane_grid(raster_frame *frame)
+static raster_lane_grid find_lane_grid(raster_builder *frame)
 {
     ir_builder *b = &frame->b;
     const ir_module *module = frame->source->shader->module;
@@ -80,12 +80,12 @@ static raster_lane_grid find_lane_grid(raster_frame *frame)
     return (raster_lane_grid){{ir_urem(b, lane, row), ir_udiv(b, lane, row)}, .quad_columns = 4};
 }
 
-static ir_instr *access_image(raster_frame *frame, const ir_instr *instr)
+static ir_instr *access_image(raster_builder *frame, const ir_instr *instr)
 {
     const raster_kernel_source *source = frame->source;
-    if (source->key->calls_routines ||
+    if (source->key->calls_sampler_functions ||
         !raster_has_textures(&source->linkage->resources, source->shader->textures, instr))
-        return raster_call_routine(frame, instr);
+        return raster_call_sampler_function(frame, instr);
     VkFormat format = key_of(source, ir_source(instr, 0))->format;
     if (!raster_format_get(format) ||
         (ir_descriptor_count(instr->op) == 2 && !key_of(source, ir_source(instr, 1))->has_sampler))
@@ -97,7 +97,7 @@ static ir_instr *access_image(raster_frame *frame, const ir_instr *instr)
                                  key_of(source, sampler), find_lane_grid(frame));
 }
 
-ir_instr *raster_build_access(raster_frame *frame, const ir_instr *instr)
+ir_instr *raster_build_access(raster_builder *frame, const ir_instr *instr)
 {
     switch (instr->op) {
     case IR_OP_LOAD_PUSH:

@@ -1,17 +1,17 @@
-#include "raster/kernel/frame.h"
+#include "raster/kernel/builder.h"
 
-#include "ir/bounded.h"
 #include "ir/clone.h"
+#include "ir/shader/bounded.h"
 #include "passes/check/check.h"
 #include "raster/kernel/access.h"
 
-void raster_frame_begin(raster_frame *frame, arena *a, arena *scratch, const raster_kernel_source *source,
-                        const char *name)
+void raster_builder_begin(raster_builder *frame, arena *a, arena *scratch, const raster_kernel_source *source,
+                          const char *name)
 {
     ir_module *module = ir_clone_module(a, scratch, source->shader->module);
     module->info.stage = IR_STAGE_KERNEL;
     ir_function *fn = ir_entry(module);
-    *frame = (raster_frame){.source = source, .shader = fn->root};
+    *frame = (raster_builder){.source = source, .shader = fn->root};
     fn->name = name;
     fn->root = ir_create(fn, IR_OP_SCOPE, IR_VOID);
     frame->b = ir_builder_at_end(fn);
@@ -19,7 +19,7 @@ void raster_frame_begin(raster_frame *frame, arena *a, arena *scratch, const ras
     frame->zeros = ir_add_zeros(&frame->b);
 }
 
-ir_module *raster_frame_end(raster_frame *frame)
+ir_module *raster_builder_end(raster_builder *frame)
 {
     ir_break(&frame->b, frame->b.fn->root);
     return frame->b.fn->module;
@@ -40,12 +40,12 @@ void raster_end_count(ir_builder *b, ir_instr *i, ir_instr *step, ir_instr *coun
     ir_set_phi_source(i, ir_body(loop)->last, next);
 }
 
-ir_instr *raster_frame_may_write(raster_frame *frame)
+ir_instr *raster_builder_may_write(raster_builder *frame)
 {
     return frame->is_helper ? ir_not(&frame->b, ir_get(&frame->b, IR_BOOL, frame->is_helper)) : NULL;
 }
 
-static void store_report(raster_frame *frame, const ir_instr *report)
+static void store_report(raster_builder *frame, const ir_instr *report)
 {
     ir_builder *b = &frame->b;
     ir_instr *bits = ir_source(report, 0),
@@ -60,7 +60,7 @@ static void store_report(raster_frame *frame, const ir_instr *report)
     ir_end(b, branch);
 }
 
-static void store_output(raster_frame *frame, ir_instr **variable, unsigned component, ir_instr *value)
+static void store_output(raster_builder *frame, ir_instr **variable, unsigned component, ir_instr *value)
 {
     ir_builder *b = &frame->b;
     if (!*variable) {
@@ -71,7 +71,7 @@ static void store_output(raster_frame *frame, ir_instr **variable, unsigned comp
     ir_emit(b, IR_OP_STORE_LOCAL, IR_VOID, *variable, ir_i32(b, component), value);
 }
 
-ir_instr *raster_frame_output(raster_frame *frame, ir_instr *variable, ir_type type, unsigned component)
+ir_instr *raster_builder_output(raster_builder *frame, ir_instr *variable, ir_type type, unsigned component)
 {
     ir_builder *b = &frame->b;
     if (!variable)
@@ -81,7 +81,7 @@ ir_instr *raster_frame_output(raster_frame *frame, ir_instr *variable, ir_type t
 }
 
 /* Emits what stands for a pipeline op. False for any other op. */
-static bool replace_op(raster_frame *frame, ir_instr *instr, raster_stage_op *stage_op, void *stage,
+static bool replace_op(raster_builder *frame, ir_instr *instr, raster_stage_op *stage_op, void *stage,
                        ir_instr **value)
 {
     switch (instr->op) {
@@ -107,7 +107,7 @@ static bool replace_op(raster_frame *frame, ir_instr *instr, raster_stage_op *st
     case IR_OP_STORE:
     case IR_OP_ATOMIC:
         if (frame->is_helper)
-            *value = ir_write_if(&frame->b, instr, raster_frame_may_write(frame));
+            *value = ir_write_if(&frame->b, instr, raster_builder_may_write(frame));
         return frame->is_helper;
     default:
         if (instr->op != IR_OP_LOAD_PUSH && !ir_descriptor_count(instr->op))
@@ -117,13 +117,13 @@ static bool replace_op(raster_frame *frame, ir_instr *instr, raster_stage_op *st
     }
 }
 
-void raster_frame_limit_lanes(const raster_frame *frame, ir_instr *exists)
+void raster_builder_limit_lanes(const raster_builder *frame, ir_instr *exists)
 {
     ir_builder b = {.fn = frame->b.fn, .cursor = ir_at_start(ir_body(frame->shader))};
     ir_break_if(&b, ir_not(&b, exists), frame->shader);
 }
 
-void raster_frame_run_shader(raster_frame *frame, raster_stage_op *stage_op, void *stage)
+void raster_builder_run_shader(raster_builder *frame, raster_stage_op *stage_op, void *stage)
 {
     ir_move(frame->shader, frame->b.cursor);
     ir_builder after = frame->b;

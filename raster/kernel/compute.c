@@ -1,10 +1,10 @@
 /* The compute kernel: one workgroup, a wave at a time. With barriers it goes round the waves, running each up
  * to its next one, until all have ended. */
-#include "ir/bounded.h"
 #include "ir/clone.h"
+#include "ir/shader/bounded.h"
+#include "passes/lower/split_barriers.h"
 #include "passes/passes.h"
-#include "passes/phases.h"
-#include "raster/kernel/frame.h"
+#include "raster/kernel/builder.h"
 
 #define PARAM(type, field) raster_param(b, type, raster_compute_params, field)
 
@@ -26,7 +26,7 @@ static ir_instr *load_builtin(ir_builder *b, const compute_stage *stage, ir_buil
     return ir_vec(b, 3, components);
 }
 
-static ir_instr *compute_op(raster_frame *frame, const ir_instr *instr, void *context)
+static ir_instr *compute_op(raster_builder *frame, const ir_instr *instr, void *context)
 {
     const compute_stage *stage = context;
     ir_builder *b = &frame->b;
@@ -42,7 +42,7 @@ static ir_instr *compute_op(raster_frame *frame, const ir_instr *instr, void *co
     return NULL;
 }
 
-static void bind_parameters(const raster_frame *frame, ir_instr *phase, ir_instr *state)
+static void bind_parameters(const raster_builder *frame, ir_instr *phase, ir_instr *state)
 {
     ir_foreach_nested (instr, frame->shader) {
         if (instr->op == IR_OP_PARAM)
@@ -52,7 +52,7 @@ static void bind_parameters(const raster_frame *frame, ir_instr *phase, ir_instr
 
 /* Runs the lanes that wait at the wave's earliest barrier: all that are left, unless the shader has broken
  * the rules. Memory starts as zeros, so in the first round they all wait at the start. */
-static void resume_wave(raster_frame *frame, compute_stage *stage, ir_instr *exists, ir_instr *state,
+static void resume_wave(raster_builder *frame, compute_stage *stage, ir_instr *exists, ir_instr *state,
                         ir_instr *any_ran)
 {
     ir_builder *b = &frame->b;
@@ -70,7 +70,7 @@ static void resume_wave(raster_frame *frame, compute_stage *stage, ir_instr *exi
     ir_instr *is_due = ir_begin_if(b, ir_ieq(b, waits_at, phase));
     ir_store(b, state, offset, 0, ended)->flags = IR_SAFE;
     bind_parameters(frame, phase, state);
-    raster_frame_run_shader(frame, compute_op, stage);
+    raster_builder_run_shader(frame, compute_op, stage);
     ir_end(b, is_due);
     ir_end(b, has_lanes);
 }
@@ -98,8 +98,8 @@ ir_module *raster_build_compute_kernel(arena *a, arena *scratch, const raster_ke
     split_source.shader = shader;
     shader->module = split.module;
 
-    raster_frame frame;
-    raster_frame_begin(&frame, a, scratch, &split_source, "compute");
+    raster_builder frame;
+    raster_builder_begin(&frame, a, scratch, &split_source, "compute");
     ir_builder *b = &frame.b;
     compute_stage stage = {.memory = PARAM(IR_I64, memory), .together = split.together};
     ir_instr *rounds = ir_begin_loop(b), *any_ran = ir_variable(b, ir_bool(b, false));
@@ -117,14 +117,14 @@ ir_module *raster_build_compute_kernel(arena *a, arena *scratch, const raster_ke
         resume_wave(&frame, &stage, exists, ir_iadd(b, stage.memory, ir_uconvert(b, IR_I64, offset)),
                     any_ran);
     } else {
-        raster_frame_limit_lanes(&frame, exists);
-        raster_frame_run_shader(&frame, compute_op, &stage);
+        raster_builder_limit_lanes(&frame, exists);
+        raster_builder_run_shader(&frame, compute_op, &stage);
     }
     raster_end_count(b, wave, ir_i32(b, 1), ir_i32(b, (uint32_t)divide_up(count, source->width)));
     ir_break_if(b, ir_not(b, ir_get(b, IR_BOOL, any_ran)), rounds);
     ir_end(b, rounds);
 
-    ir_module *kernel = raster_frame_end(&frame);
+    ir_module *kernel = raster_builder_end(&frame);
     kernel->info.shared_size = (uint32_t)MIN(split.memory_size, UINT32_MAX);
     kernel->info.loops_over_workgroup = true;
     return kernel;

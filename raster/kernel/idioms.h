@@ -1,7 +1,7 @@
 /* Short sequences of IR that fixed function uses everywhere. */
 #pragma once
 
-#include "ir/wave.h"
+#include "ir/shader/wave.h"
 
 /* A load of something that the rasterizer has set up, which is always there and does not change. */
 static inline ir_instr *raster_read(ir_builder *b, ir_type type, ir_instr *address, ir_instr *offset,

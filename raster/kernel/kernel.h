@@ -5,7 +5,7 @@
 #include "raster/kernel/abi.h"
 #include "raster/kernel/pixel_key.h"
 #include "raster/kernel/shader.h"
-#include "raster/texture_key.h"
+#include "raster/resource/texture_key.h"
 
 typedef struct raster_vertex_key {
     uint32_t formats[RASTER_MAX_ATTRIBUTES];
@@ -31,8 +31,8 @@ typedef struct raster_key {
         raster_blit_key blit;
         raster_resolve_key resolve;
     };
-    uint16_t calls_routines; /* for every image op, so that no texture matters */
-    uint16_t takes_blocks;   /* a depth or fragment kernel does, in place of quads */
+    uint16_t calls_sampler_functions; /* for every image op, so that no texture matters */
+    uint16_t takes_blocks;            /* a depth or fragment kernel does, in place of quads */
     raster_texture_key textures[RASTER_MAX_INLINED_TEXTURES]; /* by slot, up to the shader's last */
 } raster_key;
 
@@ -43,7 +43,7 @@ typedef struct raster_kernel_source {
     unsigned width;
 } raster_kernel_source;
 
-/* Each returns a module that is ready for pass_finish. Call them in ir_guard. */
+/* Each returns a module that is ready for pass_finish. Call them in ir_try. */
 typedef ir_module *raster_kernel_builder(arena *a, arena *scratch, const raster_kernel_source *source);
 raster_kernel_builder raster_build_vertex_kernel, raster_build_fragment_kernel;
 /* The module's shared_size is all the memory that a workgroup needs. */
@@ -53,7 +53,8 @@ raster_kernel_builder raster_build_depth_kernel;
 /* It takes raster_resolve_params, and runs at any width. */
 raster_kernel_builder raster_build_resolve_kernel;
 
-/* A compute shader whose barriers have become returns, as its kernel holds it. See passes/phases.h. */
+/* A compute shader whose barriers have become returns, as its kernel holds it. See
+ * passes/lower/split_barriers.h. */
 typedef struct raster_split_shader {
     ir_module *module;
     bool together;        /* every wave is full, and its lanes all wait at one barrier */
@@ -62,7 +63,7 @@ typedef struct raster_split_shader {
     uint64_t memory_size; /* of all that */
 } raster_split_shader;
 
-/* Call it in ir_guard. */
+/* Call it in ir_try. */
 raster_split_shader raster_split_at_barriers(arena *a, arena *scratch, const ir_module *shader,
                                              unsigned width);
 

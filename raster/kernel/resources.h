@@ -21,7 +21,7 @@ typedef struct raster_resources {
 } raster_resources;
 
 /* Adds what an instruction uses, with memory from `a`. Returns a bit for each texture that it can inline.
- * Call it in ir_guard. */
+ * Call it in ir_try. */
 uint64_t raster_resources_add(raster_resources *resources, arena *a, const ir_instr *instr);
 
 /* The index of a `resource`'s binding among the program's. */

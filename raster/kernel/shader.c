@@ -1,6 +1,6 @@
 #include "raster/kernel/shader.h"
 
-#include "ir/wave.h"
+#include "ir/shader/wave.h"
 
 _Static_assert(RASTER_MAX_VARYINGS - IR_MAX_LOCATIONS == 0, "each location needs a varying");
 
@@ -111,7 +111,7 @@ bool raster_link_shader(raster_linkage *linkage, raster_shader *shader, const ir
         return false;
     ir_foreach_nested (instr, ir_entry(module)->root) {
         if (!link_instr(linkage, shader, instr, error))
-            return error_wrap(error, "%s", ir_place_prefix(module, instr->place));
+            return error_wrap(error, "%s", ir_source_location_prefix(module, instr->source_location));
     }
     return true;
 }

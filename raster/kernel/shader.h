@@ -1,7 +1,7 @@
 /* Optimized shaders, and how they meet each other and their descriptors. */
 #pragma once
 
-#include "ir/interface.h"
+#include "ir/shader/interface.h"
 #include "raster/kernel/resources.h"
 #include "raster/raster.h"
 
@@ -19,7 +19,7 @@ typedef struct raster_shader {
     uint64_t textures; /* a bit for each slot that it can inline */
 
     uint32_t site_count; /* the sanitizer's, or 0 */
-    const struct raster_guards *guards;
+    const struct raster_site_tallies *guards;
 } raster_shader;
 
 typedef struct raster_linkage {

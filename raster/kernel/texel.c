@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "ir/eval.h"
-#include "ir/guard.h"
-#include "raster/image.h"
+#include "ir/eval/eval.h"
+#include "ir/try.h"
+#include "raster/resource/image.h"
 
 enum {
     ALPHA = 3,
@@ -307,7 +307,7 @@ bool raster_encode_texel(VkFormat format, VkClearColorValue color, uint8_t *texe
 {
     arena a = {0};
     tw_error error;
-    bool ok = ir_guard(&a, encode_clear, &(clear_job){raster_format_get(format), color, texel}, &error);
+    bool ok = ir_try(&a, encode_clear, &(clear_job){raster_format_get(format), color, texel}, &error);
     arena_free(&a);
     return ok;
 }

@@ -2,8 +2,8 @@
  * depth, blits and clears all convert here. Values are f32, or i32 for an integer format. */
 #pragma once
 
-#include "raster/format.h"
 #include "raster/kernel/idioms.h"
+#include "raster/resource/format.h"
 
 /* The type that loads or stores one whole texel. */
 ir_type raster_texel_type(const raster_format *format);

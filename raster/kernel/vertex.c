@@ -1,7 +1,7 @@
 /* The vertex kernel: attribute fetch, the shader, the viewport transform, and the tests against the clip
  * planes. */
-#include "raster/kernel/frame.h"
-#include "raster/kernel/planes.h"
+#include "raster/kernel/builder.h"
+#include "raster/kernel/clip_planes.h"
 #include "raster/kernel/texel.h"
 
 #define PARAM(type, field) raster_param(b, type, raster_vertex_params, field)
@@ -13,24 +13,24 @@ typedef struct vertex_stage {
 } vertex_stage;
 
 /* The bits of a location's element, which are zeros if it is out of range. */
-static ir_instr *fetch_element(raster_frame *frame, const vertex_stage *stage, unsigned location,
+static ir_instr *fetch_element(raster_builder *frame, const vertex_stage *stage, unsigned location,
                                ir_type type)
 {
     ir_builder *b = &frame->b;
-    ir_instr *streams = UNIFORM(IR_I64, streams), *stream = ir_i32(b, location * sizeof(raster_stream));
+    ir_instr *streams = UNIFORM(IR_I64, streams), *stream = ir_i32(b, location * sizeof(raster_fetch_state));
     ir_instr *element = stage->index;
     if (frame->source->key->vertex.per_instance >> location & 1)
         element = stage->instance;
     if (frame->source->key->vertex.divided >> location & 1) {
         ir_instr *base = UNIFORM(IR_I32, base_instance);
-        ir_instr *divisor = raster_read(b, IR_I32, streams, stream, offsetof(raster_stream, divisor));
+        ir_instr *divisor = raster_read(b, IR_I32, streams, stream, offsetof(raster_fetch_state, divisor));
         element = ir_iadd(b, base, ir_udiv(b, ir_isub(b, stage->instance, base), divisor));
     }
     ir_instr *near =
-        ir_umin(b, element, raster_read(b, IR_I32, streams, stream, offsetof(raster_stream, last)));
+        ir_umin(b, element, raster_read(b, IR_I32, streams, stream, offsetof(raster_fetch_state, last)));
     ir_instr *offset =
-        ir_imul(b, near, raster_read(b, IR_I32, streams, stream, offsetof(raster_stream, stride)));
-    ir_instr *address = raster_read(b, IR_I64, streams, stream, offsetof(raster_stream, address));
+        ir_imul(b, near, raster_read(b, IR_I32, streams, stream, offsetof(raster_fetch_state, stride)));
+    ir_instr *address = raster_read(b, IR_I64, streams, stream, offsetof(raster_fetch_state, address));
     ir_instr *bits = raster_read(b, type, address, offset, 0), *words[IR_MAX_COMPONENTS];
     for (unsigned c = 0; c < ir_type_count(type); c++)
         words[c] = ir_select(b, ir_ieq(b, near, element), ir_extract(b, bits, c),
@@ -38,7 +38,7 @@ static ir_instr *fetch_element(raster_frame *frame, const vertex_stage *stage, u
     return ir_vec(b, ir_type_count(type), words);
 }
 
-static ir_instr *fetch_attribute(raster_frame *frame, const ir_instr *load, const vertex_stage *stage)
+static ir_instr *fetch_attribute(raster_builder *frame, const ir_instr *load, const vertex_stage *stage)
 {
     ir_builder *b = &frame->b;
     const raster_format *format = raster_format_get(frame->source->key->vertex.formats[load->imm[0]]);
@@ -54,7 +54,7 @@ static ir_instr *fetch_attribute(raster_frame *frame, const ir_instr *load, cons
     return ir_vec(b, ir_type_count(load->type), values);
 }
 
-static ir_instr *vertex_op(raster_frame *frame, const ir_instr *instr, void *context)
+static ir_instr *vertex_op(raster_builder *frame, const ir_instr *instr, void *context)
 {
     const vertex_stage *stage = context;
     if (instr->op == IR_OP_LOAD_INPUT)
@@ -95,7 +95,7 @@ static void store_array(ir_builder *b, const vertex_stage *stage, ir_instr *arra
 
 /* A vertex on a plane of the guard band goes to the clipper from a little way inside it, so that rounding
  * cannot make the two disagree. NaN is outside every plane, and a w of zero is outside the guard band. */
-static ir_instr *is_inside(ir_builder *b, const raster_plane *plane, ir_instr *const clip[4])
+static ir_instr *is_inside(ir_builder *b, const raster_clip_plane *plane, ir_instr *const clip[4])
 {
     bool is_guard = plane->axis < 2;
     int limit = -plane->sign * (plane->reach - (is_guard ? 64 : 0));
@@ -110,29 +110,29 @@ static ir_instr *add_outcode_bit(ir_builder *b, ir_instr *code, unsigned bit, ir
     return ir_or(b, ir_select(b, inside, ir_i32(b, 0), ir_i32(b, 1u << bit)), code);
 }
 
-static ir_instr *outcode(raster_frame *frame, ir_instr *const clip[4])
+static ir_instr *outcode(raster_builder *frame, ir_instr *const clip[4])
 {
     ir_builder *b = &frame->b;
     ir_instr *code = ir_i32(b, 0);
     unsigned first = frame->source->key->vertex.skips_depth_clip ? RASTER_DEPTH_PLANES : 0;
     for (unsigned plane = first; plane < RASTER_FIXED_PLANES; plane++)
-        code = add_outcode_bit(b, code, plane, is_inside(b, &raster_planes[plane], clip));
+        code = add_outcode_bit(b, code, plane, is_inside(b, &raster_clip_planes[plane], clip));
     for (uint32_t left = frame->source->shader->distances; left; left &= left - 1) {
         unsigned i = __builtin_ctz(left);
         ir_instr *distance =
-            raster_frame_output(frame, frame->outputs[IR_CLIP_DISTANCES + i / 4], IR_F32, i % 4);
+            raster_builder_output(frame, frame->outputs[IR_CLIP_DISTANCES + i / 4], IR_F32, i % 4);
         code = add_outcode_bit(b, code, RASTER_FIXED_PLANES + i, ir_fle(b, ir_f32(b, 0), distance));
     }
     return code;
 }
 
 /* Returns w. */
-static ir_instr *store_position(raster_frame *frame, const vertex_stage *stage)
+static ir_instr *store_position(raster_builder *frame, const vertex_stage *stage)
 {
     ir_builder *b = &frame->b;
     ir_instr *clip[4], *screen[4], *scale[3], *offset[3];
     for (unsigned c = 0; c < 4; c++)
-        clip[c] = raster_frame_output(frame, frame->builtin_outputs[IR_BUILTIN_POSITION], IR_F32, c);
+        clip[c] = raster_builder_output(frame, frame->builtin_outputs[IR_BUILTIN_POSITION], IR_F32, c);
     if (frame->source->key->vertex.has_signed_depth)
         clip[2] = ir_fmul(b, ir_fadd(b, clip[2], clip[3]), ir_f32(b, 0.5f));
     for (unsigned c = 0; c < 3; c++) {
@@ -154,7 +154,7 @@ static ir_instr *store_position(raster_frame *frame, const vertex_stage *stage)
     return clip[3];
 }
 
-static void store_varyings(raster_frame *frame, const vertex_stage *stage, ir_instr *w)
+static void store_varyings(raster_builder *frame, const vertex_stage *stage, ir_instr *w)
 {
     ir_builder *b = &frame->b;
     const raster_linkage *linkage = frame->source->linkage;
@@ -165,7 +165,7 @@ static void store_varyings(raster_frame *frame, const vertex_stage *stage, ir_in
         for (unsigned c = 0; c < 4; c++) {
             if (linkage->varyings[location][c] != RASTER_NO_VARYING)
                 packed[linkage->varyings[location][c]] =
-                    raster_frame_output(frame, frame->outputs[location], IR_F32, c);
+                    raster_builder_output(frame, frame->outputs[location], IR_F32, c);
         }
     }
     uint32_t stride = raster_varying_stride(linkage);
@@ -178,8 +178,8 @@ static void store_varyings(raster_frame *frame, const vertex_stage *stage, ir_in
 
 ir_module *raster_build_vertex_kernel(arena *a, arena *scratch, const raster_kernel_source *source)
 {
-    raster_frame frame;
-    raster_frame_begin(&frame, a, scratch, source, "vertex");
+    raster_builder frame;
+    raster_builder_begin(&frame, a, scratch, source, "vertex");
     ir_builder *b = &frame.b;
     vertex_stage stage = {.first = raster_begin_count(b)};
     stage.index = load_array(b, &stage, PARAM(IR_I64, indices));
@@ -190,14 +190,15 @@ ir_module *raster_build_vertex_kernel(arena *a, arena *scratch, const raster_ker
 
     /* The last wave is filled up with copies, which is quicker than a mask where nothing can tell. */
     if (source->shader->observes_wave || source->shader->writes_buffers)
-        raster_frame_limit_lanes(&frame, ir_ult(b, frame.invocation, PARAM(IR_I32, count)));
-    raster_frame_run_shader(&frame, vertex_op, &stage);
+        raster_builder_limit_lanes(&frame, ir_ult(b, frame.invocation, PARAM(IR_I32, count)));
+    raster_builder_run_shader(&frame, vertex_op, &stage);
 
     store_varyings(&frame, &stage, store_position(&frame, &stage));
     if (source->key->vertex.draws_points) {
-        ir_instr *size = raster_frame_output(&frame, frame.builtin_outputs[IR_BUILTIN_POINT_SIZE], IR_F32, 0);
+        ir_instr *size =
+            raster_builder_output(&frame, frame.builtin_outputs[IR_BUILTIN_POINT_SIZE], IR_F32, 0);
         store_array(b, &stage, PARAM(IR_I64, point_sizes), raster_clamp(b, size, 1, RASTER_MAX_POINT_SIZE));
     }
     raster_end_count(b, stage.first, raster_nullary(b, IR_OP_WAVE_WIDTH), PARAM(IR_I32, count));
-    return raster_frame_end(&frame);
+    return raster_builder_end(&frame);
 }

@@ -1,4 +1,4 @@
-#include "raster/bindings.h"
+#include "raster/program/bindings.h"
 
 bool raster_bind(arena *a, const raster_program *program, const raster_descriptor_array *descriptors,
                  const uint8_t *push_constants, raster_uniforms *uniforms)
@@ -13,7 +13,7 @@ bool raster_bind(arena *a, const raster_program *program, const raster_descripto
         arrays[i] = descriptors[i].count ? descriptors[i] : (raster_descriptor_array){&null, 1};
     uniforms->descriptors = arrays;
     uniforms->push_constants = push_size ? memcpy(arrays + count, push_constants, push_size) : NULL;
-    uniforms->run_routine = raster_run_routine;
+    uniforms->run_sampler_function = raster_run_sampler_function;
     uniforms->routines = program->routines;
     return true;
 }

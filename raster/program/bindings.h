@@ -1,7 +1,7 @@
 /* What a draw or a dispatch binds, as its kernels see it. */
 #pragma once
 
-#include "raster/program.h"
+#include "raster/program/program.h"
 
 /* Gives `uniforms` the program's descriptors and push constants, with copies in the arena whose size depends
  * on the program alone. False if memory runs out. */

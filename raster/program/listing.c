@@ -1,9 +1,9 @@
-#include "raster/listing.h"
+#include "raster/program/listing.h"
 
 #include <stdlib.h>
 
 #include "ir/clone.h"
-#include "ir/guard.h"
+#include "ir/try.h"
 #include "raster/kernel/kernel.h"
 
 static void fill_ordinary_key(raster_key *key, const raster_shader *shader)
@@ -83,7 +83,7 @@ bool raster_list_kernel(const ir_module *shader, jit_listing listing, FILE *out,
 {
     jit *j = jit_create_for_listing(getenv("TILEWAVE_CPU"), error);
     arena a = {0};
-    bool ok = j && ir_guard(&a, list, &(listing_job){j, shader, listing, out}, error);
+    bool ok = j && ir_try(&a, list, &(listing_job){j, shader, listing, out}, error);
     arena_free(&a);
     jit_destroy(j);
     return ok;

@@ -1,7 +1,7 @@
-#include "raster/optimize.h"
+#include "raster/program/optimize.h"
 
-#include "ir/pack.h"
 #include "ir/spirv/digest.h"
+#include "ir/text/pack.h"
 #include "raster/device.h"
 
 ir_module *raster_optimize_module(const raster_device *device, ir_module *module, tw_error *error)

@@ -1,4 +1,4 @@
-/* From SPIR-V to an optimized shader, by way of the disk cache. Call these in ir_guard. NULL on failure. */
+/* From SPIR-V to an optimized shader, by way of the disk cache. Call these in ir_try. NULL on failure. */
 #pragma once
 
 #include "passes/check/check.h"

@@ -1,12 +1,12 @@
-#include "raster/program.h"
+#include "raster/program/program.h"
 
 #include <stdlib.h>
 
 #include "ir/clone.h"
-#include "ir/guard.h"
+#include "ir/try.h"
 #include "raster/check/check.h"
 #include "raster/device.h"
-#include "raster/optimize.h"
+#include "raster/program/optimize.h"
 
 enum {
     MAX_WORKGROUP_MEMORY = 64 << 20
@@ -73,7 +73,7 @@ static bool add_shader(arena *a, arena *scratch, void *context, tw_error *error)
     job->module = job->module
                       ? raster_optimize_module(job->device, ir_clone_module(a, scratch, job->module), error)
                       : raster_optimize_spirv(a, scratch, job->device, job->source, job->check, error);
-    return job->module && ir_guard(&job->program->arena, keep_module, job, error) &&
+    return job->module && ir_try(&job->program->arena, keep_module, job, error) &&
            check_limits(a, scratch, job, error);
 }
 
@@ -92,7 +92,7 @@ static raster_program *create(const raster_device *device, shader_job *jobs, siz
         job->program = program;
         job->check = check;
         arena a = {0};
-        bool ok = ir_guard(&a, add_shader, job, error);
+        bool ok = ir_try(&a, add_shader, job, error);
         arena_free(&a);
         if (!ok) {
             raster_program_destroy(program);

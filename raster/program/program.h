@@ -1,12 +1,12 @@
 #pragma once
 
-#include "raster/routines.h"
-#include "raster/variant.h"
+#include "raster/program/sampler_functions.h"
+#include "raster/program/variant.h"
 
 struct raster_program {
     arena arena; /* the optimized shaders */
     raster_linkage linkage;
-    raster_routines *routines; /* the device's */
+    raster_sampler_functions *routines; /* the device's */
     raster_shader vertex, fragment, compute;
     raster_variants vertex_kernels, fragment_kernels, compute_kernels;
 };

@@ -1,12 +1,12 @@
-#include "raster/report.h"
+#include "raster/program/report.h"
 
 #include <stdlib.h>
 
-#include "ir/guard.h"
-#include "ir/text.h"
+#include "ir/text/text.h"
+#include "ir/try.h"
 #include "passes/loops/report.h"
 #include "raster/device.h"
-#include "raster/listing.h"
+#include "raster/program/listing.h"
 
 typedef struct report_job {
     const raster_device *device;
@@ -46,7 +46,7 @@ bool raster_report_shader(const raster_device *device, const ir_spirv_source *so
         ok = job.streams[i] || error_set(error, "out of memory");
     }
     arena a = {0};
-    ok = ok && ir_guard(&a, write_report, &job, error);
+    ok = ok && ir_try(&a, write_report, &job, error);
     arena_free(&a);
     for (size_t i = 0; i < RASTER_REPORT_TEXT_COUNT && job.streams[i]; i++) {
         if (fclose(job.streams[i]) != 0 && ok)

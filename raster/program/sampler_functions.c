@@ -1,11 +1,11 @@
-#include "raster/routines.h"
+#include "raster/program/sampler_functions.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "ir/guard.h"
-#include "raster/kernel/routine.h"
+#include "ir/try.h"
+#include "raster/kernel/sampler/sampler_function.h"
 
 enum {
     BUCKET_BITS = 8,
@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct routine {
-    raster_routine_key key;
+    raster_sampler_function_key key;
     jit_entry *entry;
     jit_code *code;
     struct routine *next;
@@ -25,7 +25,7 @@ typedef struct bucket {
     pthread_mutex_t adding;
 } bucket;
 
-struct raster_routines {
+struct raster_sampler_functions {
     jit *jit;
     const ir_profile *profile;
     atomic_bool failed;
@@ -33,9 +33,9 @@ struct raster_routines {
     bucket buckets[1 << BUCKET_BITS];
 };
 
-raster_routines *raster_routines_create(jit *j, const ir_profile *profile)
+raster_sampler_functions *raster_sampler_functions_create(jit *j, const ir_profile *profile)
 {
-    raster_routines *routines = calloc(1, sizeof *routines);
+    raster_sampler_functions *routines = calloc(1, sizeof *routines);
     if (!routines)
         return NULL;
     routines->jit = j;
@@ -45,7 +45,7 @@ raster_routines *raster_routines_create(jit *j, const ir_profile *profile)
     return routines;
 }
 
-void raster_routines_destroy(raster_routines *routines)
+void raster_sampler_functions_destroy(raster_sampler_functions *routines)
 {
     for (size_t i = 0; routines && i < COUNT_OF(routines->buckets); i++) {
         for (routine *each = routines->buckets[i].first, *next; each; each = next) {
@@ -58,7 +58,7 @@ void raster_routines_destroy(raster_routines *routines)
     free(routines);
 }
 
-bool raster_routines_check(const raster_routines *routines, tw_error *error)
+bool raster_sampler_functions_check(const raster_sampler_functions *routines, tw_error *error)
 {
     if (routines->failed)
         *error = routines->error;
@@ -66,7 +66,7 @@ bool raster_routines_check(const raster_routines *routines, tw_error *error)
 }
 
 typedef struct compile_job {
-    const raster_routines *routines;
+    const raster_sampler_functions *routines;
     routine *routine;
 } compile_job;
 
@@ -75,13 +75,14 @@ static bool compile(arena *a, arena *scratch, void *context, tw_error *error)
     const compile_job *job = context;
     jit *j = job->routines->jit;
     routine *r = job->routine;
-    ir_module *module = raster_build_routine(a, scratch, &r->key, job->routines->profile);
+    ir_module *module = raster_build_sampler_function(a, scratch, &r->key, job->routines->profile);
     r->code = jit_finish_and_compile(j, module, r->key.signature.width, error);
     r->entry = r->code ? jit_code_entry(r->code) : NULL;
     return r->code;
 }
 
-static routine *add_routine(raster_routines *routines, bucket *to, const raster_routine_key *key)
+static routine *add_routine(raster_sampler_functions *routines, bucket *to,
+                            const raster_sampler_function_key *key)
 {
     tw_error error;
     arena a = {0};
@@ -89,7 +90,7 @@ static routine *add_routine(raster_routines *routines, bucket *to, const raster_
     if (r)
         *r = (routine){.key = *key, .next = to->first};
     jit_alarm(routines->jit)->excuses++;
-    bool ok = r ? ir_guard(&a, compile, &(compile_job){routines, r}, &error)
+    bool ok = r ? ir_try(&a, compile, &(compile_job){routines, r}, &error)
                 : error_set(&error, "out of memory for an image routine");
     jit_alarm(routines->jit)->excuses--;
     arena_free(&a);
@@ -101,7 +102,7 @@ static routine *add_routine(raster_routines *routines, bucket *to, const raster_
     return NULL;
 }
 
-static const routine *search(const bucket *in, const raster_routine_key *key)
+static const routine *search(const bucket *in, const raster_sampler_function_key *key)
 {
     const routine *r = in->first;
     while (r && memcmp(&r->key, key, sizeof *key) != 0)
@@ -110,7 +111,7 @@ static const routine *search(const bucket *in, const raster_routine_key *key)
 }
 
 /* NULL if it cannot be compiled. */
-static const routine *find_routine(raster_routines *routines, const raster_routine_key *key)
+static const routine *find_routine(raster_sampler_functions *routines, const raster_sampler_function_key *key)
 {
     uint64_t hash = key->signature.hash ^ hash_bytes(key->textures, sizeof key->textures);
     bucket *in = &routines->buckets[hash & bit_mask(BUCKET_BITS)];
@@ -135,9 +136,10 @@ typedef struct call {
 } call;
 
 /* An op with derivatives runs in all the lanes, so that it sees the quads that it would have seen inline. */
-static void run_for_lanes(raster_routines *routines, const call *c, unsigned leader, const uint32_t *chosen)
+static void run_for_lanes(raster_sampler_functions *routines, const call *c, unsigned leader,
+                          const uint32_t *chosen)
 {
-    raster_routine_key key = {.signature = *c->signature};
+    raster_sampler_function_key key = {.signature = *c->signature};
     raster_descriptor_array arrays[2];
     for (unsigned i = 0; i < c->descriptor_count; i++) {
         arrays[i] = (raster_descriptor_array){c->lanes[i][leader], 1};
@@ -151,8 +153,8 @@ static void run_for_lanes(raster_routines *routines, const call *c, unsigned lea
     raster_uniforms uniforms;
     uniforms.descriptors = arrays;
     bool needs_quads = (ir_ops[c->signature->op].traits & (IR_CONVERGENT | IR_WRITES)) == IR_CONVERGENT;
-    r->entry((const void *)&(raster_routine_params){&uniforms, c->invocation->rows,
-                                                    needs_quads ? c->invocation->active : chosen, chosen});
+    r->entry((const void *)&(raster_sampler_function_params){
+        &uniforms, c->invocation->rows, needs_quads ? c->invocation->active : chosen, chosen});
 }
 
 /* Moves the lanes that have the leader's descriptors from `left` to `chosen`. */
@@ -172,7 +174,7 @@ static void choose_lanes(const call *c, unsigned leader, uint32_t *left, uint32_
     }
 }
 
-void raster_run_routine(void *context, const void *data, ir_invocation *invocation)
+void raster_run_sampler_function(void *context, const void *data, ir_invocation *invocation)
 {
     const raster_op_signature *signature = data;
     call c = {.signature = signature,

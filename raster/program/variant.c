@@ -1,8 +1,8 @@
-#include "raster/variant.h"
+#include "raster/program/variant.h"
 
 #include <stdatomic.h>
 
-#include "ir/guard.h"
+#include "ir/try.h"
 
 enum {
     MAX_TEXTURE_STATES = 8
@@ -59,8 +59,8 @@ raster_kernel *raster_variants_find(raster_variants *variants, raster_key *key,
     raster_kernel *kernel = hash_map_get(&variants->by_key, key, start + size);
     if (kernel)
         return kernel;
-    key->calls_routines = size && !admit_textures(variants, key, size);
-    return get_kernel(variants, key, key->calls_routines ? start : start + size);
+    key->calls_sampler_functions = size && !admit_textures(variants, key, size);
+    return get_kernel(variants, key, key->calls_sampler_functions ? start : start + size);
 }
 
 void raster_variants_free(raster_variants *variants)
@@ -102,7 +102,7 @@ static void compile_item(void *context, uint32_t item, unsigned worker)
     tw_error error;
     jit_alarm(batch->jit)->excuses++;
     raster_kernel *kernel = batch->kernels[item];
-    bool ok = ir_guard(&a, compile_kernel, &(compile_job){batch->jit, kernel}, &error);
+    bool ok = ir_try(&a, compile_kernel, &(compile_job){batch->jit, kernel}, &error);
     kernel->is_given_up = !ok && kernel->is_optional;
     if (!ok && !kernel->is_optional && !atomic_exchange(&batch->failed, true))
         *batch->error = error;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/hash.h"
-#include "base/pool.h"
+#include "base/os/pool.h"
 #include "jit/jit.h"
 #include "raster/kernel/kernel.h"
 
@@ -56,7 +56,7 @@ bool raster_compile_kernels(jit *j, pool *workers, raster_kernel *const *kernels
                             tw_error *error);
 
 /* For a shader with sites: it also counts what the guards report. */
-void raster_run_guarded_kernel(const raster_kernel *kernel, const void *params);
+void raster_run_checked_kernel(const raster_kernel *kernel, const void *params);
 
 /* `params` is the struct of abi.h that suits the kernel. False once the time is up: it may then have left its
  * results unwritten. */
@@ -65,7 +65,7 @@ static inline bool raster_run_kernel(const raster_kernel *kernel, const void *pa
     if (watchdog_says_stop(kernel->alarm))
         return false;
     if (kernel->source.shader && kernel->source.shader->site_count)
-        raster_run_guarded_kernel(kernel, params);
+        raster_run_checked_kernel(kernel, params);
     else
         kernel->entry(params);
     return !watchdog_says_stop(kernel->alarm);

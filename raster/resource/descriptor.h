@@ -1,7 +1,7 @@
 /* Descriptors, which stay in their owner's memory while kernels read them. */
 #pragma once
 
-#include "raster/texture_key.h"
+#include "raster/resource/texture_key.h"
 
 enum {
     RASTER_MAX_ARRAY_LENGTH = 1 << 24 /* of descriptors */

@@ -1,5 +1,5 @@
 /* The format table. Families that differ only in their encoding come from one macro. */
-#include "raster/format.h"
+#include "raster/resource/format.h"
 
 /* clang-format off */
 #define R(n)    {{0, n}}

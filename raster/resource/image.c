@@ -1,5 +1,5 @@
 /* Where each level and slice of an image lies in its memory. */
-#include "raster/image.h"
+#include "raster/resource/image.h"
 
 #include <assert.h>
 

@@ -1,7 +1,7 @@
 /* Images in memory, and the views that shaders read them through. */
 #pragma once
 
-#include "raster/format.h"
+#include "raster/resource/format.h"
 
 enum {
     RASTER_MAX_LEVELS = 15,

@@ -1,4 +1,4 @@
-#include "raster/texture_key.h"
+#include "raster/resource/texture_key.h"
 
 /* A footprint is worth several taps only where they are averaged. */
 static bool is_anisotropic(const raster_sampler *sampler)

@@ -1,8 +1,8 @@
 /* The part of a view and a sampler that shapes a kernel's code. */
 #pragma once
 
-#include "raster/image.h"
-#include "raster/sampler.h"
+#include "raster/resource/image.h"
+#include "raster/resource/sampler.h"
 
 /* Stands for both custom border colours, whose enums need more than a byte. */
 #define RASTER_BORDER_CUSTOM (VK_BORDER_COLOR_INT_OPAQUE_WHITE + 1)

@@ -1,7 +1,7 @@
 /* Culling by facing, by size and by the job's bounds. What needs clipping or 64 bits is passed on undecided.
  */
-#include "raster/kernel/planes.h"
-#include "raster/lanes/triangles.h"
+#include "raster/kernel/clip_planes.h"
+#include "raster/simd/triangles.h"
 
 enum {
     TILE_SHIFT = RASTER_TILE_ROW_SHIFT + 1
@@ -33,7 +33,7 @@ static inline ints load_outcodes(const uint32_t *outcodes, const uint16_t *corne
     return codes;
 }
 
-uint32_t LANES_NAME(cull)(const raster_job *job, const raster_vertex_params *shaded,
+uint32_t LANES_NAME(cull)(const raster_draw_state *job, const raster_vertex_params *shaded,
                           raster_assembly *assembly, raster_survivor *survivors)
 {
     const int32_t count = (int32_t)assembly->primitive_count, reach = job->sample_reach;

@@ -1,13 +1,13 @@
-/* Scanning small triangles, with the coverage and the planes that raster/scan.c would give them.
+/* Scanning small triangles, with the coverage and the planes that raster/tile/scan.c would give them.
  *
  * Set-up has a triangle in each lane. The cells of all their boxes are then numbered in one sequence, and
  * tested with a cell in each lane. A cell is two quads side by side, or one quad with several samples.
  * So no lane waits for a larger neighbour, and no branch depends on the size
  * or the shape of one triangle.
  */
-#include "raster/bias.h"
-#include "raster/kernel/pattern.h"
-#include "raster/lanes/triangles.h"
+#include "raster/kernel/sample_positions.h"
+#include "raster/simd/triangles.h"
+#include "raster/tile/depth_bias.h"
 
 enum {
     RECIPROCAL_BITS = 16
@@ -53,7 +53,7 @@ static inline ints cells_across(ints columns, bool has_samples)
     return has_samples ? columns : (columns + 1) >> 1;
 }
 
-static inline sweep plan_sweep(const vertices v[3], ints area, ints exists, const raster_window *window,
+static inline sweep plan_sweep(const vertices v[3], ints area, ints exists, const raster_tile_scissor *window,
                                int32_t reach)
 {
     boxes box = intersect(pixel_bounds(v, reach), window->bounds);
@@ -106,7 +106,7 @@ static inline bool splits_quads(raster_box bounds)
     return (bounds.left | bounds.top | ~bounds.right | ~bounds.bottom) & 1;
 }
 
-static inline ints find_outside_window(const raster_window *window, ints position)
+static inline ints find_outside_window(const raster_tile_scissor *window, ints position)
 {
     ints x = window->x + 2 * (position & ((1 << RASTER_TILE_ROW_SHIFT) - 1));
     ints y = window->y + 2 * (position >> RASTER_TILE_ROW_SHIFT);
@@ -158,7 +158,7 @@ static inline cells find_cells(const sweep *s, int32_t first, bool has_samples)
 
 /* In both of these, `first` is the index of the first lane's triangle. */
 
-static inline raster_quad *cover_samples(const sweep *s, const raster_window *window, int32_t drawn,
+static inline raster_quad *cover_samples(const sweep *s, const raster_tile_scissor *window, int32_t drawn,
                                          int32_t first, raster_quad *out)
 {
     const bool is_ragged = splits_quads(window->bounds);
@@ -173,7 +173,8 @@ static inline raster_quad *cover_samples(const sweep *s, const raster_window *wi
     return out;
 }
 
-static inline raster_quad *cover(const sweep *s, const raster_window *window, int32_t first, raster_quad *out)
+static inline raster_quad *cover(const sweep *s, const raster_tile_scissor *window, int32_t first,
+                                 raster_quad *out)
 {
     const bool is_ragged = splits_quads(window->bounds);
     for (int32_t done = 0; done < s->end[LANES - 1]; done += LANES) {
@@ -196,8 +197,8 @@ static inline raster_quad *cover(const sweep *s, const raster_window *window, in
     return out;
 }
 
-static inline void set_up(const raster_job *job, const vertices v[3], ints area, const raster_window *window,
-                          raster_triangle *triangles)
+static inline void set_up(const raster_draw_state *job, const vertices v[3], ints area,
+                          const raster_tile_scissor *window, raster_triangle *triangles)
 {
     const floats zero = {0}, scale = (float)SUBPIXELS / to_floats(area);
     const floats x1 = to_floats(v[1].x - v[0].x), y1 = to_floats(v[1].y - v[0].y),
@@ -231,12 +232,13 @@ static inline vertices load_corner(const raster_small_group *group, uint32_t fir
     return load_vertices(from);
 }
 
-__attribute__((flatten)) uint32_t LANES_NAME(scan)(const raster_job *job, const raster_window *window,
+__attribute__((flatten)) uint32_t LANES_NAME(scan)(const raster_draw_state *job,
+                                                   const raster_tile_scissor *window,
                                                    raster_small_group *group, raster_triangle *triangles,
                                                    uint32_t first, raster_quad *quads)
 {
     const uint32_t count = group->count;
-    const raster_window where = *window;
+    const raster_tile_scissor where = *window;
     for (uint32_t i = count; i % LANES; i++)
         memcpy(group->corners[i], group->corners[0], sizeof group->corners[0]);
 

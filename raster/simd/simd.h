@@ -2,9 +2,9 @@
  * once for each register size, and all builds give the same results in the same order. */
 #pragma once
 
-#include "raster/assemble.h"
-#include "raster/bins.h"
-#include "raster/scan.h"
+#include "raster/geometry/assemble.h"
+#include "raster/geometry/bins.h"
+#include "raster/tile/scan.h"
 
 enum {
     /* A small triangle needs no clipping, and the box around it has no more quads than this. So its edge
@@ -28,25 +28,26 @@ typedef struct raster_small_group {
     const raster_screen_vertex *corners[RASTER_SMALL_GROUP][3];
 } raster_small_group;
 
-typedef struct raster_lanes {
+typedef struct raster_simd_stages {
     /* Fills in the assembly's vertices, corners and vertex count from the first `count` of its indices, to
      * each of which it adds `base`. */
     void (*share_vertices)(raster_assembly *assembly, uint32_t count, uint32_t base);
 
     /* Takes filled triangles, and returns how many survive. It may write RASTER_MAX_LANES more. */
-    uint32_t (*cull)(const raster_job *job, const raster_vertex_params *shaded, raster_assembly *assembly,
-                     raster_survivor *survivors);
+    uint32_t (*cull)(const raster_draw_state *job, const raster_vertex_params *shaded,
+                     raster_assembly *assembly, raster_survivor *survivors);
 
     /* Writes the covered quads and returns how many. The group's triangles go in `triangles` from `first` on,
      * where there must be room for a full group, and get all but their varyings. */
-    uint32_t (*scan)(const raster_job *job, const raster_window *window, raster_small_group *group,
-                     raster_triangle *triangles, uint32_t first, raster_quad *quads);
-} raster_lanes;
+    uint32_t (*scan)(const raster_draw_state *job, const raster_tile_scissor *window,
+                     raster_small_group *group, raster_triangle *triangles, uint32_t first,
+                     raster_quad *quads);
+} raster_simd_stages;
 
-extern const raster_lanes raster_stages_4, raster_stages_8;
+extern const raster_simd_stages raster_stages_4, raster_stages_8;
 
 /* For an instruction set with that many 32-bit lanes in a register. */
-static inline const raster_lanes *raster_lanes_choose(unsigned register_lanes)
+static inline const raster_simd_stages *raster_choose_simd_stages(unsigned register_lanes)
 {
 #if defined(__x86_64__)
     if (register_lanes >= 8)

@@ -1,3 +1,4 @@
-#include "raster/lanes/stages.h"
+#include "raster/simd/stages.h"
 
-const raster_lanes LANES_NAME(stages) = {LANES_NAME(share_vertices), LANES_NAME(cull), LANES_NAME(scan)};
+const raster_simd_stages LANES_NAME(stages) = {LANES_NAME(share_vertices), LANES_NAME(cull),
+                                               LANES_NAME(scan)};

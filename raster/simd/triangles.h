@@ -1,7 +1,7 @@
-/* What raster/edges.h says of one triangle, for one in each lane. */
+/* What raster/geometry/edges.h says of one triangle, for one in each lane. */
 #pragma once
 
-#include "raster/lanes/vector.h"
+#include "raster/simd/vector.h"
 
 enum {
     SUBPIXELS = 1 << RASTER_SUBPIXEL_BITS,

@@ -1,7 +1,7 @@
-#include "raster/tile.h"
+#include "raster/tile/attachment.h"
 
 #include "base/prefetch.h"
-#include "raster/transfer.h"
+#include "raster/transfer/transfer.h"
 
 enum {
     ROWS_AHEAD = 8, /* a tile's rows are too short and too far apart for the CPU to fetch ahead by itself */
@@ -104,7 +104,8 @@ static size_t sample_size(const raster_target *target)
     return (size_t)RASTER_TILE_PIXELS * target->texel_size;
 }
 
-static rows rows_of(const raster_target *target, const raster_image *image, raster_patch patch, size_t sample)
+static rows rows_of(const raster_target *target, const raster_image *image, raster_tile_rect patch,
+                    size_t sample)
 {
     uint8_t *row = raster_image_row(image, 0, (uint32_t)patch.box.top, patch.layer);
     return (rows){row + sample * image->sample_pitch + (size_t)patch.box.left * target->texel_size,
@@ -118,7 +119,7 @@ static void read_samples(const raster_target *target, rows image, size_t sample_
         move_sample(target, image, box, buffer + i * sample_size(target), false);
 }
 
-static void write_samples(const raster_target *target, const raster_image *image, raster_patch patch,
+static void write_samples(const raster_target *target, const raster_image *image, raster_tile_rect patch,
                           uint8_t *buffer)
 {
     for (unsigned i = 0; i < raster_image_samples(image); i++)
@@ -126,18 +127,18 @@ static void write_samples(const raster_target *target, const raster_image *image
                     true);
 }
 
-void raster_tile_load(const raster_target *target, raster_patch patch, uint8_t *buffer)
+void raster_tile_load(const raster_target *target, raster_tile_rect patch, uint8_t *buffer)
 {
     read_samples(target, rows_of(target, target->image, patch, 0), target->image->sample_pitch, patch.box,
                  buffer);
 }
 
-void raster_tile_store(const raster_target *target, raster_patch patch, uint8_t *buffer)
+void raster_tile_store(const raster_target *target, raster_tile_rect patch, uint8_t *buffer)
 {
     write_samples(target, target->image, patch, buffer);
 }
 
-void raster_tile_resolve(const raster_target *target, raster_patch patch, uint8_t *buffer)
+void raster_tile_resolve(const raster_target *target, raster_tile_rect patch, uint8_t *buffer)
 {
     if (target->resolve_kernel)
         raster_run_kernel(target->resolve_kernel, &(raster_resolve_params){buffer});
@@ -155,7 +156,7 @@ void raster_tile_fill(const raster_target *target, raster_box box, const uint8_t
     read_samples(target, (rows){row, 0}, 0, box, buffer);
 }
 
-void raster_tile_clear_image(const raster_target *target, const raster_image *image, raster_patch patch)
+void raster_tile_clear_image(const raster_target *target, const raster_image *image, raster_tile_rect patch)
 {
     uint8_t row[RASTER_TILE_SIZE * RASTER_MAX_TEXEL_SIZE];
     size_t size = (size_t)(patch.box.right - patch.box.left + 1) * target->texel_size;

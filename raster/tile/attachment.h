@@ -2,7 +2,7 @@
  * pixels quad after quad, as the kernels want them. Each sample has a whole tile to itself. */
 #pragma once
 
-#include "raster/batch.h"
+#include "raster/draw/draw_state.h"
 
 enum {
     RASTER_MAX_TEXEL_SIZE = 16
@@ -21,21 +21,21 @@ typedef struct raster_target {
 } raster_target;
 
 /* Pixels of one layer, on screen and within one tile. */
-typedef struct raster_patch {
+typedef struct raster_tile_rect {
     raster_box box;
     uint32_t layer;
-} raster_patch;
+} raster_tile_rect;
 
 static inline size_t raster_tile_size(const raster_target *target)
 {
     return (size_t)RASTER_TILE_PIXELS * target->texel_size * target->samples;
 }
 
-void raster_tile_load(const raster_target *target, raster_patch patch, uint8_t *buffer);
-void raster_tile_store(const raster_target *target, raster_patch patch, uint8_t *buffer);
+void raster_tile_load(const raster_target *target, raster_tile_rect patch, uint8_t *buffer);
+void raster_tile_store(const raster_target *target, raster_tile_rect patch, uint8_t *buffer);
 /* Stores the samples' resolved value in the target's resolve image. That takes the first sample's place. */
-void raster_tile_resolve(const raster_target *target, raster_patch patch, uint8_t *buffer);
+void raster_tile_resolve(const raster_target *target, raster_tile_rect patch, uint8_t *buffer);
 /* Sets every sample of the pixels in `box`. */
 void raster_tile_fill(const raster_target *target, raster_box box, const uint8_t *texel, uint8_t *buffer);
 /* Gives the target's clear value to one of its two images, for a tile that nothing was drawn in. */
-void raster_tile_clear_image(const raster_target *target, const raster_image *image, raster_patch patch);
+void raster_tile_clear_image(const raster_target *target, const raster_image *image, raster_tile_rect patch);

@@ -1,4 +1,4 @@
-#include "raster/blocks.h"
+#include "raster/tile/blocks.h"
 
 _Static_assert(RASTER_BLOCKS_ACROSS == 8, "a row of blocks is a byte");
 

@@ -2,7 +2,7 @@
  * one word they need no list, no coverage and no work a quad. */
 #pragma once
 
-#include "raster/batch.h"
+#include "raster/draw/draw_state.h"
 
 static inline unsigned raster_first_block(raster_blocks blocks)
 {
@@ -10,7 +10,7 @@ static inline unsigned raster_first_block(raster_blocks blocks)
 }
 
 /* In the tile's coordinates. */
-static inline raster_box raster_block_box(unsigned block)
+static inline raster_box raster_box_of_block(unsigned block)
 {
     int32_t x = (int32_t)(block % RASTER_BLOCKS_ACROSS * RASTER_BLOCK_SIZE);
     int32_t y = (int32_t)(block / RASTER_BLOCKS_ACROSS * RASTER_BLOCK_SIZE);

@@ -1,4 +1,4 @@
-#include "raster/bias.h"
+#include "raster/tile/depth_bias.h"
 
 #include <math.h>
 
@@ -8,8 +8,8 @@ static inline float greater(float a, float b)
     return a > b || isnan(b) ? a : b;
 }
 
-void raster_bias_depth(const raster_job *job, const raster_screen_vertex *const corners[3],
-                       const raster_piece *piece, raster_triangle *triangle)
+void raster_bias_depth(const raster_draw_state *job, const raster_screen_vertex *const corners[3],
+                       const raster_clipped_triangle *piece, raster_triangle *triangle)
 {
     float unit = 1;
     if (job->bias_follows_exponent) {

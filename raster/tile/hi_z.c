@@ -1,4 +1,4 @@
-#include "raster/occlusion.h"
+#include "raster/tile/hi_z.h"
 
 #include <float.h>
 #include <math.h>
@@ -29,7 +29,7 @@ static inline raster_vec4 choose(raster_ivec4 mask, raster_vec4 yes, raster_vec4
 
 /* Depths are clamped from 0 to 1, so a limit must leave room for something behind it. A NaN hides nothing,
  * and is never hidden. */
-static raster_blocks sift(raster_occlusion *occlusion, const raster_depth_order *order, slab s,
+static raster_blocks sift(raster_hi_z *occlusion, const raster_depth_order *order, slab s,
                           raster_blocks blocks)
 {
     const raster_ivec4 bits = {1, 2, 4, 8};
@@ -52,8 +52,8 @@ static raster_blocks sift(raster_occlusion *occlusion, const raster_depth_order 
     return blocks;
 }
 
-raster_blocks raster_occlusion_sift(raster_occlusion *occlusion, const raster_job *job,
-                                    const raster_triangle *triangle, raster_blocks blocks)
+raster_blocks raster_hi_z_cull(raster_hi_z *occlusion, const raster_draw_state *job,
+                               const raster_triangle *triangle, raster_blocks blocks)
 {
     const raster_depth_order *order = &job->depth_order;
     if (!order->is_plain || (order->direction != occlusion->direction && !order->writes))

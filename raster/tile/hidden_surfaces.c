@@ -1,7 +1,7 @@
 /* A walk from the last span to the first, which remembers the samples that have been hidden so far. */
-#include "raster/hidden.h"
+#include "raster/tile/hidden_surfaces.h"
 
-#include "raster/blocks.h"
+#include "raster/tile/blocks.h"
 
 enum {
     QUADS_ACROSS = RASTER_BLOCK_SIZE / 2
@@ -13,7 +13,7 @@ typedef struct hidden {
 } hidden;
 
 /* What is left of a span is packed at its end. */
-static void sift_quads(raster_queue *queue, raster_span *span, hidden *h)
+static void sift_quads(raster_quad_buffer *queue, raster_span *span, hidden *h)
 {
     uint16_t hides = span->job->hides ? UINT16_MAX : 0;
     raster_quad *kept = &queue->quads[span->end], *first = &queue->quads[span->first];
@@ -47,7 +47,7 @@ static void hide_block(hidden *h, unsigned block)
 }
 
 /* Puts the quads of a block that still show at the end of the queue. */
-static void expose_quads(raster_queue *queue, const raster_span *span, const hidden *h, unsigned block)
+static void expose_quads(raster_quad_buffer *queue, const raster_span *span, const hidden *h, unsigned block)
 {
     raster_quad *kept = &queue->quads[queue->quad_count];
     const raster_quad *end = raster_blocks_to_quads((raster_blocks)1 << block, raster_whole_quad(span), kept);
@@ -61,13 +61,13 @@ static void expose_quads(raster_queue *queue, const raster_span *span, const hid
 }
 
 /* Where the queue has no room for its quads, a block that is partly hidden is shaded in full. */
-static void sift_blocks(raster_queue *queue, raster_span *span, hidden *h)
+static void sift_blocks(raster_quad_buffer *queue, raster_span *span, hidden *h)
 {
     span->blocks &= ~h->blocks;
     span->first_exposed = queue->quad_count;
     for (raster_blocks left = span->blocks; left; left &= left - 1) {
         unsigned block = raster_first_block(left);
-        if (hides_part(h, block) && queue->quad_count + RASTER_BLOCK_QUADS <= RASTER_QUEUE_QUADS) {
+        if (hides_part(h, block) && queue->quad_count + RASTER_BLOCK_QUADS <= RASTER_BUFFERED_QUADS) {
             span->blocks ^= (raster_blocks)1 << block;
             expose_quads(queue, span, h, block);
         }
@@ -77,7 +77,7 @@ static void sift_blocks(raster_queue *queue, raster_span *span, hidden *h)
     span->end_exposed = queue->quad_count;
 }
 
-void raster_remove_hidden(raster_queue *queue)
+void raster_remove_hidden_surfaces(raster_quad_buffer *queue)
 {
     hidden h = {0};
     for (raster_span *span = queue->spans + queue->span_count; span-- > queue->spans;) {

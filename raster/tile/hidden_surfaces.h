@@ -1,7 +1,7 @@
 /* Taking away, ahead of shading, the pixels that something later in a tile's queue replaces. */
 #pragma once
 
-#include "raster/shade.h"
+#include "raster/tile/quad_buffer.h"
 
 /* The queue's depth tests must be done. */
-void raster_remove_hidden(raster_queue *queue);
+void raster_remove_hidden_surfaces(raster_quad_buffer *queue);

@@ -1,22 +1,22 @@
-#include "raster/shade.h"
+#include "raster/tile/quad_buffer.h"
 
 #include <stdatomic.h>
 
-#include "raster/block_kernel.h"
-#include "raster/blocks.h"
-#include "raster/hidden.h"
-#include "raster/prefetch.h"
-#include "raster/viewport.h"
+#include "raster/draw/block_variant.h"
+#include "raster/draw/prefetch.h"
+#include "raster/draw/viewport.h"
+#include "raster/tile/blocks.h"
+#include "raster/tile/hidden_surfaces.h"
 
-static void run_kernel(raster_queue *queue, raster_span *span, const raster_kernel *kernel)
+static void run_kernel(raster_quad_buffer *queue, raster_span *span, const raster_kernel *kernel)
 {
     queue->params.uniforms = &span->job->uniforms;
     queue->params.samples_passed = &span->samples_passed;
     raster_run_kernel(kernel, &queue->params);
 }
 
-static void run_on_quads(raster_queue *queue, raster_span *span, const raster_kernel *kernel, uint32_t first,
-                         uint32_t end)
+static void run_on_quads(raster_quad_buffer *queue, raster_span *span, const raster_kernel *kernel,
+                         uint32_t first, uint32_t end)
 {
     queue->params.triangles = queue->triangles;
     queue->params.quads = &queue->quads[first];
@@ -24,7 +24,7 @@ static void run_on_quads(raster_queue *queue, raster_span *span, const raster_ke
     run_kernel(queue, span, kernel);
 }
 
-static void run_on_blocks(raster_queue *queue, raster_span *span, const raster_kernel *kernel,
+static void run_on_blocks(raster_quad_buffer *queue, raster_span *span, const raster_kernel *kernel,
                           raster_blocks blocks)
 {
     queue->params.triangles = &queue->triangles[span->triangle];
@@ -33,18 +33,18 @@ static void run_on_blocks(raster_queue *queue, raster_span *span, const raster_k
     run_kernel(queue, span, kernel);
 }
 
-static void scan_group(raster_queue *queue)
+static void scan_group(raster_quad_buffer *queue)
 {
     if (!queue->group.count)
         return;
-    const raster_job *job = queue->spans[queue->span_count - 1].job;
+    const raster_draw_state *job = queue->spans[queue->span_count - 1].job;
     queue->quad_count += job->lanes->scan(job, &queue->window, &queue->group, queue->triangles,
                                           queue->triangle_count, &queue->quads[queue->quad_count]);
     queue->triangle_count += queue->group.count;
     queue->group.count = 0;
 }
 
-static void trim_to_viewport(raster_queue *queue, const raster_job *job)
+static void trim_to_viewport(raster_quad_buffer *queue, const raster_draw_state *job)
 {
     const raster_quad *end =
         raster_trim_to_viewport(job, (int32_t)queue->params.tile_x, (int32_t)queue->params.tile_y,
@@ -53,7 +53,7 @@ static void trim_to_viewport(raster_queue *queue, const raster_job *job)
 }
 
 /* Brings the last span up to date with the triangles that have come in. */
-static void test_depth(raster_queue *queue)
+static void test_depth(raster_quad_buffer *queue)
 {
     scan_group(queue);
     if (queue->tested_count == queue->quad_count)
@@ -90,21 +90,22 @@ static uint32_t find_overlap(const raster_quad *quads, uint32_t first, uint32_t 
     return end;
 }
 
-static void shade_blocks(raster_queue *queue, raster_span *span)
+static void shade_blocks(raster_quad_buffer *queue, raster_span *span)
 {
-    const raster_kernel *twin = raster_use_block_kernel(span->job->fragment_kernel, span->blocks);
+    const raster_kernel *twin = raster_use_block_variant(span->job->fragment_kernel, span->blocks);
     if (twin) {
         run_on_blocks(queue, span, twin, span->blocks);
         return;
     }
     const raster_quad *end =
-        raster_blocks_to_quads(span->blocks, raster_whole_quad(span), &queue->quads[RASTER_QUEUE_QUADS]);
-    run_on_quads(queue, span, span->job->fragment_kernel, RASTER_QUEUE_QUADS, (uint32_t)(end - queue->quads));
+        raster_blocks_to_quads(span->blocks, raster_whole_quad(span), &queue->quads[RASTER_BUFFERED_QUADS]);
+    run_on_quads(queue, span, span->job->fragment_kernel, RASTER_BUFFERED_QUADS,
+                 (uint32_t)(end - queue->quads));
 }
 
-static void shade_span(raster_queue *queue, raster_span *span)
+static void shade_span(raster_quad_buffer *queue, raster_span *span)
 {
-    const raster_job *job = span->job;
+    const raster_draw_state *job = span->job;
     for (uint32_t first = span->first, end; first < span->end; first = end) {
         end = job->reads_tile
                   ? find_overlap(queue->quads, first, span->end, job->fragment_kernel->source.width / 4)
@@ -119,14 +120,14 @@ static void shade_span(raster_queue *queue, raster_span *span)
         atomic_fetch_add_explicit(job->samples_passed, span->samples_passed, memory_order_relaxed);
 }
 
-void raster_queue_drain(raster_queue *queue)
+void raster_quad_buffer_drain(raster_quad_buffer *queue)
 {
     test_depth(queue);
     bool any_hides = false;
     for (uint32_t i = 0; i < queue->span_count; i++)
         any_hides |= queue->spans[i].job->hides;
     if (any_hides && queue->triangle_count > 1)
-        raster_remove_hidden(queue);
+        raster_remove_hidden_surfaces(queue);
     for (uint32_t i = 0; i < queue->span_count; i++) {
         if (i + 2 < queue->span_count)
             raster_prefetch_descriptors(queue->spans[i + 2].job);
@@ -144,26 +145,26 @@ void raster_queue_drain(raster_queue *queue)
  * A drain in mid-draw ends a wave early. So a draw that observes its waves starts with an empty queue, and
  * where the queue fills then depends on that draw alone. What earlier draws leave there is not even the same
  * from frame to frame: their blocks take room as quads only until a block kernel has been compiled. */
-static bool must_drain_between(const raster_job *earlier, const raster_job *later)
+static bool must_drain_between(const raster_draw_state *earlier, const raster_draw_state *later)
 {
     return (earlier->tests_depth_late && !later->tests_depth_late) || later->observes_wave;
 }
 
-static void begin_span(raster_queue *queue, const raster_job *job)
+static void begin_span(raster_quad_buffer *queue, const raster_draw_state *job)
 {
     const raster_span *last = queue->span_count ? &queue->spans[queue->span_count - 1] : NULL;
     if (last && last->job == job && !last->blocks)
         return;
     test_depth(queue);
-    if (queue->span_count == RASTER_QUEUE_SPANS || (last && must_drain_between(last->job, job)))
-        raster_queue_drain(queue);
-    raster_occlusion_admit(&queue->occlusion, job);
+    if (queue->span_count == RASTER_BUFFERED_SPANS || (last && must_drain_between(last->job, job)))
+        raster_quad_buffer_drain(queue);
+    raster_hi_z_note_draw(&queue->occlusion, job);
     queue->spans[queue->span_count++] =
         (raster_span){.job = job, .first = queue->quad_count, .end = queue->quad_count};
 }
 
 /* Adds the quads of a block that has passed the depth kernel in part. */
-static void add_survivors(raster_queue *queue, const raster_span *span, unsigned block)
+static void add_survivors(raster_quad_buffer *queue, const raster_span *span, unsigned block)
 {
     const uint64_t *passed = queue->block_results.passed[block];
     unsigned sample_count = span->job->sample_reach ? RASTER_MAX_SAMPLES : 1;
@@ -179,12 +180,12 @@ static void add_survivors(raster_queue *queue, const raster_span *span, unsigned
 }
 
 /* Returns the blocks that are still whole. What is left of the others goes on as quads. */
-static raster_blocks test_blocks(raster_queue *queue, raster_span *span, raster_blocks blocks)
+static raster_blocks test_blocks(raster_quad_buffer *queue, raster_span *span, raster_blocks blocks)
 {
-    blocks = raster_occlusion_sift(&queue->occlusion, span->job, &queue->triangles[span->triangle], blocks);
+    blocks = raster_hi_z_cull(&queue->occlusion, span->job, &queue->triangles[span->triangle], blocks);
     if (!blocks)
         return 0;
-    const raster_kernel *twin = raster_use_block_kernel(span->job->depth_kernel, blocks);
+    const raster_kernel *twin = raster_use_block_variant(span->job->depth_kernel, blocks);
     if (!twin) {
         const raster_quad *end =
             raster_blocks_to_quads(blocks, raster_whole_quad(span), &queue->quads[queue->quad_count]);
@@ -201,7 +202,7 @@ static raster_blocks test_blocks(raster_queue *queue, raster_span *span, raster_
 }
 
 /* They belong to the latest triangle. If any are left, they end its span. */
-static void add_blocks(raster_queue *queue, raster_blocks blocks)
+static void add_blocks(raster_quad_buffer *queue, raster_blocks blocks)
 {
     raster_span *span = &queue->spans[queue->span_count - 1];
     span->triangle = queue->triangle_count - 1;
@@ -212,23 +213,23 @@ static void add_blocks(raster_queue *queue, raster_blocks blocks)
 }
 
 /* Whether the next triangle, or the next group of small ones, might not fit. */
-static bool is_full(const raster_queue *queue, uint32_t quad_room)
+static bool is_full(const raster_quad_buffer *queue, uint32_t quad_room)
 {
-    return queue->triangle_count > RASTER_QUEUE_TRIANGLES - RASTER_SMALL_GROUP ||
-           queue->quad_count > RASTER_QUEUE_QUADS - quad_room;
+    return queue->triangle_count > RASTER_BUFFERED_TRIANGLES - RASTER_SMALL_GROUP ||
+           queue->quad_count > RASTER_BUFFERED_QUADS - quad_room;
 }
 
-static void make_room(raster_queue *queue, const raster_job *job, uint32_t quad_room)
+static void make_room(raster_quad_buffer *queue, const raster_draw_state *job, uint32_t quad_room)
 {
     if (!is_full(queue, quad_room))
         return;
     test_depth(queue);
     if (is_full(queue, quad_room))
-        raster_queue_drain(queue);
+        raster_quad_buffer_drain(queue);
     begin_span(queue, job);
 }
 
-static void add_triangle(raster_queue *queue, const raster_chunk *chunk, raster_primitive primitive)
+static void add_triangle(raster_quad_buffer *queue, const raster_chunk *chunk, raster_primitive primitive)
 {
     scan_group(queue);
     make_room(queue, chunk->job, RASTER_SCAN_ROOM);
@@ -243,8 +244,8 @@ static void add_triangle(raster_queue *queue, const raster_chunk *chunk, raster_
 
 /* Takes the small triangles from `next` on, as far as the group has room, and returns where it stopped. Their
  * vertices come from memory while it fills. */
-static const uint16_t *add_to_group(raster_queue *queue, const raster_chunk *chunk, const uint16_t *next,
-                                    const uint16_t *end)
+static const uint16_t *add_to_group(raster_quad_buffer *queue, const raster_chunk *chunk,
+                                    const uint16_t *next, const uint16_t *end)
 {
     if (!queue->group.count)
         make_room(queue, chunk->job, RASTER_GROUP_ROOM);
@@ -267,12 +268,12 @@ static const uint16_t *add_to_group(raster_queue *queue, const raster_chunk *chu
     return next;
 }
 
-void raster_queue_add_run(raster_queue *queue, const raster_chunk *chunk, const raster_run *run)
+void raster_quad_buffer_add(raster_quad_buffer *queue, const raster_chunk *chunk, const raster_bin_entry *run)
 {
     int32_t x = (int32_t)queue->params.tile_x, y = (int32_t)queue->params.tile_y;
     raster_box tile = {x, y, x + RASTER_TILE_SIZE - 1, y + RASTER_TILE_SIZE - 1};
     begin_span(queue, chunk->job);
-    queue->window = (raster_window){x, y, raster_box_intersect(tile, chunk->job->bounds)};
+    queue->window = (raster_tile_scissor){x, y, raster_box_intersect(tile, chunk->job->bounds)};
     for (const uint16_t *next = run->primitives, *end = next + run->count; next < end;) {
         if (chunk->primitives[*next].piece == RASTER_SMALL)
             next = add_to_group(queue, chunk, next, end);

@@ -1,8 +1,8 @@
 /* An attachment comes into the worker's buffers only if something uses it, and goes back only if it has
  * changed. The layers of a tile share its bins, and are painted one after another. */
-#include "raster/paint.h"
+#include "raster/tile/render.h"
 
-#include "raster/prefetch.h"
+#include "raster/draw/prefetch.h"
 
 enum {
     PREFETCHED_RUN_BYTES = 3 * CACHE_LINE /* later runs mostly follow in memory */
@@ -15,9 +15,9 @@ typedef struct painting {
     const raster_target *first_target, *end_target;
     raster_worker *worker;
     raster_box tile;
-    raster_patch patch;  /* its part of the render area */
-    raster_slots stored; /* the image is up to date; any other slot's contents are its clear value */
-    raster_slots open;   /* in the worker's buffers */
+    raster_tile_rect patch; /* its part of the render area */
+    raster_slots stored;    /* the image is up to date; any other slot's contents are its clear value */
+    raster_slots open;      /* in the worker's buffers */
     uint32_t next_clear;
 } painting;
 
@@ -71,7 +71,7 @@ static void apply_clear(painting *p, const raster_waiting_clear *clear)
     raster_box box = raster_box_intersect(clear->box, p->tile);
     if (raster_box_is_empty(box) || p->patch.layer - clear->first_layer >= clear->layer_count)
         return;
-    raster_queue_drain(&p->worker->queue);
+    raster_quad_buffer_drain(&p->worker->queue);
     raster_slots slot = 1 << clear->target->slot;
     if (!memcmp(&box, &p->tile, sizeof box))
         p->open |= slot;
@@ -86,43 +86,43 @@ static void apply_clears_before(painting *p, uint32_t chunk)
         apply_clear(p, &clears[p->next_clear++]);
 }
 
-static void prefetch_after(const raster_run *run, const raster_chunk *chunks)
+static void prefetch_after(const raster_bin_entry *run, const raster_chunk *chunks)
 {
-    const raster_run *next = run->next;
+    const raster_bin_entry *next = run->next;
     if (!next)
         return;
     if (next->next)
         prefetch(&chunks[next->next->chunk], sizeof *chunks);
     const raster_chunk *chunk = &chunks[next->chunk];
     if (chunk->job != chunks[run->chunk].job)
-        raster_prefetch_job(chunk->job);
+        raster_prefetch_draw_state(chunk->job);
     prefetch(next, PREFETCHED_RUN_BYTES);
     for (uint32_t i = 0; i < MIN(next->count, RASTER_SMALL_GROUP); i++)
         __builtin_prefetch(&chunk->primitives[next->primitives[i]]);
 }
 
-static void draw(painting *p, const raster_run *runs)
+static void draw(painting *p, const raster_bin_entry *runs)
 {
     aim_kernels(p);
     const watchdog_alarm *alarm = jit_alarm(p->batch->device->jit);
-    for (const raster_run *run = runs; run && !watchdog_says_stop(alarm); run = run->next) {
+    for (const raster_bin_entry *run = runs; run && !watchdog_says_stop(alarm); run = run->next) {
         const raster_chunk *chunk = &p->batch->device->backlog.chunks[run->chunk];
         prefetch_after(run, p->batch->device->backlog.chunks);
         if (chunk->view != p->patch.layer)
             continue;
         apply_clears_before(p, run->chunk);
         open_targets(p, p->recording->used);
-        raster_queue_add_run(&p->worker->queue, chunk, run);
+        raster_quad_buffer_add(&p->worker->queue, chunk, run);
     }
     apply_clears_before(p, UINT32_MAX);
-    raster_queue_drain(&p->worker->queue);
+    raster_quad_buffer_drain(&p->worker->queue);
 }
 
 static void store(painting *p, const raster_target *target)
 {
     if (has(p->open, target) && has(p->recording->written | ~p->stored, target))
         raster_tile_store(target, p->patch, buffer_of(p, target));
-    else if (!has(p->stored, target) && p->batch->goal != RASTER_GOAL_CONTINUE)
+    else if (!has(p->stored, target) && p->batch->goal != RASTER_FLUSH_CONTINUE)
         raster_tile_clear_image(target, target->image, p->patch);
     else
         return;
@@ -139,7 +139,7 @@ static void resolve(const painting *p, const raster_target *target)
 
 static void close_targets(painting *p)
 {
-    bool ends = p->batch->goal == RASTER_GOAL_END;
+    bool ends = p->batch->goal == RASTER_FLUSH_END_PASS;
     if (ends)
         open_targets(p, p->recording->resolved & p->stored);
     for (const raster_target *target = p->first_target; target < p->end_target; target++) {
@@ -150,11 +150,11 @@ static void close_targets(painting *p)
     }
 }
 
-void raster_paint_tile(void *context, uint32_t tile, unsigned worker)
+void raster_render_tile(void *context, uint32_t tile, unsigned worker)
 {
     const raster_batch *batch = context;
     const raster_recording *r = &batch->device->recording;
-    const raster_run *runs = raster_bins_merge(batch->bins, batch->bins_count, tile);
+    const raster_bin_entry *runs = raster_bins_merge(batch->bins, batch->bins_count, tile);
     raster_box box = tile_box(&r->grid, tile);
     for (uint32_t layer = 0; layer < r->layer_count; layer++) {
         if (r->pass.view_mask && !(r->pass.view_mask >> layer & 1))

@@ -2,14 +2,14 @@
  * vertices and the top-left rule folded into its constant, and is negative outside. Blocks of four quads are
  * tested at once, and come out in an order that keeps a wave's quads close together. Each sample has a
  * constant of its own. */
-#include "raster/scan.h"
+#include "raster/tile/scan.h"
 
 #include <stdlib.h>
 
-#include "raster/bias.h"
-#include "raster/blocks.h"
-#include "raster/edges.h"
-#include "raster/kernel/pattern.h"
+#include "raster/geometry/edges.h"
+#include "raster/kernel/sample_positions.h"
+#include "raster/tile/blocks.h"
+#include "raster/tile/depth_bias.h"
 
 #if defined(__x86_64__)
 #include <emmintrin.h>
@@ -39,7 +39,7 @@ typedef struct edge {
 
 /* The inside is to the right of from -> to. The constant is for the tile's first pixel. */
 static inline edge make_edge(const raster_screen_vertex *from, const raster_screen_vertex *to,
-                             const raster_window *window)
+                             const raster_tile_scissor *window)
 {
     int32_t per_x = from->y - to->y, per_y = to->x - from->x;
     int32_t x = window->x * SUBPIXELS + HALF_PIXEL - from->x,
@@ -74,9 +74,9 @@ static overlap classify(const edge edges[3], raster_box box, bool has_samples)
         if (extreme(*e, box, false) >= margin)
             continue;
         o.inside &=
-            raster_blocks_on_side(extreme(*e, raster_block_box(0), false) - margin, e->per_x, e->per_y);
+            raster_blocks_on_side(extreme(*e, raster_box_of_block(0), false) - margin, e->per_x, e->per_y);
         o.touched &=
-            raster_blocks_on_side(extreme(*e, raster_block_box(0), true) + margin, e->per_x, e->per_y);
+            raster_blocks_on_side(extreme(*e, raster_box_of_block(0), true) + margin, e->per_x, e->per_y);
     }
     return o;
 }
@@ -237,16 +237,16 @@ static __attribute__((noinline)) raster_quad *cover_large(const edge edges[3], r
     if (!inside)
         return o.touched ? test(edges, box, model, tests_samples, out) : out;
     for (raster_blocks crossed = o.touched & ~o.inside; crossed; crossed &= crossed - 1) {
-        raster_box part = raster_box_intersect(box, raster_block_box(raster_first_block(crossed)));
+        raster_box part = raster_box_intersect(box, raster_box_of_block(raster_first_block(crossed)));
         out = test(edges, part, model, tests_samples, out);
     }
     *inside = o.inside;
     return out;
 }
 
-static inline void set_up(const raster_job *job, const raster_screen_vertex *const v[3],
-                          const raster_piece *piece, int64_t area, const raster_window *window,
-                          raster_triangle *triangle)
+static inline void set_up(const raster_draw_state *job, const raster_screen_vertex *const v[3],
+                          const raster_clipped_triangle *piece, int64_t area,
+                          const raster_tile_scissor *window, raster_triangle *triangle)
 {
     raster_vec4 values[3];
 #pragma GCC unroll 3
@@ -265,18 +265,18 @@ static inline void set_up(const raster_job *job, const raster_screen_vertex *con
         (to_third * (float)(v[1]->x - v[0]->x) - to_second * (float)(v[2]->x - v[0]->x)) * scale;
     triangle->origin[0] = (float)(v[0]->x - window->x * SUBPIXELS - HALF_PIXEL) / SUBPIXELS;
     triangle->origin[1] = (float)(v[0]->y - window->y * SUBPIXELS - HALF_PIXEL) / SUBPIXELS;
-    triangle->front_facing = (area > 0) == job->front_is_clockwise || !raster_job_draws_triangles(job);
+    triangle->front_facing = (area > 0) == job->front_is_clockwise || !raster_draws_triangles(job);
     if (raster_has_depth_bias(job))
         raster_bias_depth(job, v, piece, triangle);
 }
 
 /* Inlined twice, so that a draw with one sample pays nothing for the others. */
 static inline uint32_t scan(const raster_chunk *chunk, raster_primitive primitive,
-                            const raster_window *window, raster_triangle *triangle, uint32_t triangle_index,
-                            raster_quad *quads, raster_blocks *blocks, int32_t reach)
+                            const raster_tile_scissor *window, raster_triangle *triangle,
+                            uint32_t triangle_index, raster_quad *quads, raster_blocks *blocks, int32_t reach)
 {
-    const raster_job *job = chunk->job;
-    const raster_piece *piece = primitive.piece ? &chunk->pieces[primitive.piece - 1] : NULL;
+    const raster_draw_state *job = chunk->job;
+    const raster_clipped_triangle *piece = primitive.piece ? &chunk->pieces[primitive.piece - 1] : NULL;
     const raster_screen_vertex *v[3];
 #pragma GCC unroll 3
     for (unsigned i = 0; i < 3; i++)
@@ -309,7 +309,7 @@ static inline uint32_t scan(const raster_chunk *chunk, raster_primitive primitiv
 }
 
 __attribute__((flatten)) uint32_t raster_scan(const raster_chunk *chunk, raster_primitive primitive,
-                                              const raster_window *window, raster_triangle *triangle,
+                                              const raster_tile_scissor *window, raster_triangle *triangle,
                                               uint32_t triangle_index, raster_quad *quads,
                                               raster_blocks *blocks)
 {

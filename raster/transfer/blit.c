@@ -4,8 +4,8 @@
 
 #include "raster/device.h"
 #include "raster/kernel/blit.h"
-#include "raster/rows.h"
-#include "raster/transfer.h"
+#include "raster/transfer/rows.h"
+#include "raster/transfer/transfer.h"
 
 enum {
     RUN_LENGTH = 1024, /* texels that one call of the kernel makes: whole waves */

@@ -1,5 +1,5 @@
 /* A resolve is a render pass that draws nothing, between views that begin at the region's two corners. */
-#include "raster/resolve.h"
+#include "raster/transfer/resolve.h"
 
 static raster_view view_from(const raster_image *image, VkImageSubresourceLayers layers, VkOffset3D corner)
 {

@@ -1,4 +1,4 @@
-#include "raster/rows.h"
+#include "raster/transfer/rows.h"
 
 #include "raster/device.h"
 

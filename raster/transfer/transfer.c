@@ -1,7 +1,7 @@
 /* Every copy is one between two boxes of rows, each in a buffer or an image, and every clear fills one. */
-#include "raster/transfer.h"
+#include "raster/transfer/transfer.h"
 
-#include "raster/rows.h"
+#include "raster/transfer/rows.h"
 
 enum {
     BYTES_A_ROW = 64 << 10 /* when a plain range is cut into rows */

@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include "base/array.h"
-#include "base/file.h"
 #include "base/hash.h"
-#include "base/pool.h"
-#include "base/thread.h"
+#include "base/os/file.h"
+#include "base/os/pool.h"
+#include "base/os/thread.h"
 #include "tests/test.h"
 
 static void arena_reports_its_limit(void **state)

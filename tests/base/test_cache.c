@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/cache.h"
-#include "base/file.h"
+#include "base/os/cache.h"
+#include "base/os/file.h"
 #include "tests/test.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "tests/test.h"
 
 static char folder[] = "/tmp/tilewave-file-XXXXXX";

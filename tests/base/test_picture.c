@@ -4,7 +4,7 @@
 #include <jpeglib.h>
 #include <png.h>
 
-#include "base/picture.h"
+#include "base/picture/picture.h"
 #include "tests/test.h"
 
 enum {

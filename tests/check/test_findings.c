@@ -2,7 +2,7 @@
  */
 #include <ctype.h>
 
-#include "base/finding.h"
+#include "base/finding/finding.h"
 #include "tests/cli/run.h"
 
 #define HERE TEST_SOURCE_DIR "/tests/check/"

@@ -1,7 +1,7 @@
 #include "tests/cli/refusal.h"
 
-#include "demo/scene/load.h"
-#include "tests/demo/support.h"
+#include "client/load/load.h"
+#include "tests/client/support.h"
 
 void expect_load_error(const char *path, const char *setting, const char *message)
 {

@@ -3,7 +3,7 @@
 
 #include <sys/types.h>
 
-#include "tests/demo/support.h"
+#include "tests/client/support.h"
 
 #define TILEWAVE (TEST_BUILD_DIR "/tilewave")
 

@@ -1,5 +1,5 @@
 /* The limits of cgroups, read from trees as containers and service managers lay them out. */
-#include "base/cgroup.h"
+#include "base/os/cgroup.h"
 #include "tests/cli/run.h"
 
 static void put(const char *root, const char *folder, const char *name, const char *text)

@@ -1,6 +1,6 @@
 /* Bad input gets one line and status 2, and an existing output file is left as it was. */
 #include "tests/cli/run.h"
-#include "tests/demo/square.h"
+#include "tests/client/square.h"
 
 #define RENDER(...) WORDS(TILEWAVE, "render", "-o", "kept.png", __VA_ARGS__)
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "tests/cli/run.h"
-#include "tests/demo/square.h"
+#include "tests/client/square.h"
 
 #define SMALL "--size", "8x8"
 #define REFUSED(cause, ...) assert_contains(tilewave(2, __VA_ARGS__).err, cause)

@@ -1,7 +1,7 @@
 /* No output replaces an input, and no file gets a format that its name denies. */
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "tests/cli/run.h"
 
 #define SMALL "--size", "8x8"

@@ -1,5 +1,5 @@
 /* tilewave run, as a user runs it. */
-#include "base/file.h"
+#include "base/os/file.h"
 #include "tests/cli/run.h"
 
 #define RUN(...) WORDS((TILEWAVE), "run", __VA_ARGS__)

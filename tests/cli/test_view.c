@@ -7,9 +7,9 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "tests/cli/run.h"
-#include "tests/demo/square.h"
+#include "tests/client/square.h"
 
 enum {
     PATIENCE_SECONDS = 60,

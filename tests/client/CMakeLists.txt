@@ -1,2 +1,2 @@
 tilewave_tests(tw_render)
-add_dependencies(tests_demo vulkan_tilewave)
+add_dependencies(tests_client vulkan_tilewave)

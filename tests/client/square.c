@@ -1,8 +1,8 @@
-#include "tests/demo/square.h"
+#include "tests/client/square.h"
 
 #include <jansson.h>
 
-#include "tests/demo/support.h"
+#include "tests/client/support.h"
 
 static const struct {
     float corners[12];

@@ -1,4 +1,4 @@
-#include "tests/demo/support.h"
+#include "tests/client/support.h"
 
 #include <ftw.h>
 #include <glob.h>
@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 
 static arena memory;
 static char *folder;

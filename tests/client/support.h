@@ -1,11 +1,11 @@
 /* Scratch files and drivers, for the tests of the client and of the command. */
 #pragma once
 
-#include "base/picture.h"
+#include "base/picture/picture.h"
 #include "tests/test.h"
 
 #define DEMO_SCENES TEST_SOURCE_DIR "/demo/scenes/"
-#define TEST_MODELS TEST_SOURCE_DIR "/tests/demo/models/"
+#define TEST_MODELS TEST_SOURCE_DIR "/tests/client/models/"
 #define DEMO_EXAMPLES TEST_SOURCE_DIR "/demo/examples/"
 
 /* A group's set-up and tear-down: the tests run in a new, empty folder. */

@@ -1,10 +1,10 @@
 /* Keyframes give the values that glTF defines, and a model's parts follow them. */
 #include <math.h>
 
-#include "demo/scene/load.h"
-#include "demo/scene/rig.h"
-#include "tests/demo/square.h"
-#include "tests/demo/support.h"
+#include "client/load/load.h"
+#include "client/scene/rig.h"
+#include "tests/client/square.h"
+#include "tests/client/support.h"
 
 /* A square whose corner 3 follows an elbow at (0, 1), and corner 2 half so. A morph target moves corner 1. */
 #define ARM TEST_MODELS "arm.gltf"

@@ -1,8 +1,8 @@
 /* Shaders as people write them compile, and errors and debug lines are the user's own. */
 #include <spirv/unified1/spirv.h>
 
-#include "demo/glsl/glsl.h"
-#include "tests/demo/support.h"
+#include "client/glsl/glsl.h"
+#include "tests/client/support.h"
 
 #define MAIN_IMAGE(body) "void mainImage(out vec4 c, in vec2 p) { " body " }\n"
 

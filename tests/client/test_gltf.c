@@ -1,8 +1,8 @@
 /* The glTF reader gives the right vertices, and refuses what is wrong by name. */
-#include "base/file.h"
-#include "demo/scene/load.h"
-#include "tests/demo/square.h"
-#include "tests/demo/support.h"
+#include "base/os/file.h"
+#include "client/load/load.h"
+#include "tests/client/square.h"
+#include "tests/client/support.h"
 
 #define MESH(primitive) "'meshes': [{'primitives': [{" primitive "}]}]"
 #define POSITIONS_FROM(accessor) "{'accessors': [{" accessor "}], " MESH("'attributes': {'POSITION': 3}") "}"

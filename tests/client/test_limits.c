@@ -2,10 +2,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "demo/scene/limits.h"
-#include "demo/scene/load.h"
-#include "tests/demo/square.h"
-#include "tests/demo/support.h"
+#include "client/load/load.h"
+#include "client/scene/limits.h"
+#include "tests/client/square.h"
+#include "tests/client/support.h"
 
 /* The error; empty if the scene loads. */
 static const char *outcome_of(const char *path, bool allow_outside)

@@ -1,6 +1,6 @@
 /* The renderer on descriptions that no reader makes yet: several passes, feedback and additive blending. */
-#include "demo/render/stage.h"
-#include "tests/demo/support.h"
+#include "client/render/stage.h"
+#include "tests/client/support.h"
 
 static const glsl_spirv *shader(const char *body)
 {

@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "base/hash.h"
-#include "demo/scene/channel.h"
-#include "demo/scene/mipmap.h"
-#include "tests/demo/support.h"
+#include "client/load/channel.h"
+#include "client/scene/mipmap.h"
+#include "tests/client/support.h"
 
 static void angles_agree_with_libm(void **state)
 {

@@ -1,7 +1,7 @@
 /* Scene files: what each key draws, and what each mistake is told. */
-#include "demo/render/stage.h"
-#include "demo/scenefile/scenefile.h"
-#include "tests/demo/support.h"
+#include "client/load/scenefile/scenefile.h"
+#include "client/render/stage.h"
+#include "tests/client/support.h"
 
 #define FLAT "'fragment': 'flat.frag', "
 /* The left half of clip space, counter-clockwise, in a colour and at a depth. */

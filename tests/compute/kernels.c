@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "demo/glsl/glsl.h"
-#include "ir/guard.h"
-#include "ir/interp_dispatch.h"
-#include "ir/wave.h"
+#include "client/glsl/glsl.h"
+#include "ir/eval/interp_dispatch.h"
+#include "ir/shader/wave.h"
+#include "ir/try.h"
 #include "passes/pipeline.h"
 
 typedef struct trial {
@@ -102,7 +102,7 @@ void kernels_check(const char *name, kernels_model *model)
         memset(t->expected, 0, sizeof t->expected);
         model(t->source, size, t->expected);
         arena compiler = {0};
-        ok = ir_guard(&compiler, run_trial, t, &error) || error_wrap(&error, "%u lanes: ", size);
+        ok = ir_try(&compiler, run_trial, t, &error) || error_wrap(&error, "%u lanes: ", size);
         arena_free(&compiler);
     }
     arena_free(&memory);

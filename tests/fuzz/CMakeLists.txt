@@ -1,4 +1,4 @@
-tilewave_tests(tests_demo tw_passes tw_scene)
+tilewave_tests(tests_client tw_passes tw_scene)
 
 foreach(target spirv ir gltf scene profile)
     add_executable(fuzz_${target} EXCLUDE_FROM_ALL libfuzzer/entry.c)

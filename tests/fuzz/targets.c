@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "demo/scene/load.h"
-#include "ir/guard.h"
+#include "client/load/load.h"
 #include "ir/spirv/spirv.h"
-#include "ir/text.h"
+#include "ir/text/text.h"
+#include "ir/try.h"
 #include "ir/validate.h"
 #include "passes/pipeline.h"
 
@@ -63,7 +63,7 @@ static void run_guarded(ir_job *job, input in)
 {
     arena a = {0};
     tw_error error = {0};
-    insist(ir_guard(&a, job, &in, &error) || error.text[0], "a failure has no reason", &error);
+    insist(ir_try(&a, job, &in, &error) || error.text[0], "a failure has no reason", &error);
     arena_free(&a);
 }
 

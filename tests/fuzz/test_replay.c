@@ -2,9 +2,9 @@
  * refusal has a reason. */
 #include <glob.h>
 
-#include "base/file.h"
-#include "demo/shaders/shaders.h"
-#include "tests/demo/support.h"
+#include "base/os/file.h"
+#include "client/shaders/shaders.h"
+#include "tests/client/support.h"
 #include "tests/fuzz/targets.h"
 
 enum {

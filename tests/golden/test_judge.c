@@ -1,6 +1,6 @@
 #include <sys/stat.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "golden/origin.h"
 #include "tests/golden/fixture.h"
 

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "golden/results.h"
 #include "tests/golden/fixture.h"
 

@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "golden/suite.h"
 #include "tests/golden/fixture.h"
 

@@ -7,7 +7,7 @@
  */
 #include <math.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "tests/gpu/support.h"
 
 static bool all;

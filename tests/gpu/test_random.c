@@ -9,9 +9,9 @@
 #include <stdlib.h>
 
 #include "ir/clone.h"
-#include "ir/guard.h"
+#include "ir/try.h"
 #include "jit/gpu/gpu.h"
-#include "jit/gpu/rdna/rdna.h"
+#include "jit/gpu/sim/rdna.h"
 #include "tests/passes/random_shader.h"
 #include "tests/test.h"
 
@@ -113,7 +113,7 @@ static void simulator_agrees_with_cpu(void **state)
     for (; p->compared < p->count && failures < MOST_FAILURES; p->seed++) {
         arena memory = {0};
         tw_error error;
-        if (!ir_guard(&memory, run_trial, p, &error)) {
+        if (!ir_try(&memory, run_trial, p, &error)) {
             print_error("seed %" PRIu64 ": %s\n", p->seed, error.text);
             failures++;
         }

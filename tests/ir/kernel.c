@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "base/thread.h"
+#include "base/os/thread.h"
 #include "ir/clone.h"
-#include "ir/guard.h"
-#include "ir/interp.h"
+#include "ir/eval/interp.h"
+#include "ir/try.h"
 #include "ir/validate.h"
 
 enum {
@@ -122,7 +122,7 @@ static bool compare_job(arena *a, arena *scratch, void *context, tw_error *error
 static bool compare(comparison c, tw_error *error)
 {
     arena memory = {0};
-    bool ok = ir_guard(&memory, compare_job, &c, error);
+    bool ok = ir_try(&memory, compare_job, &c, error);
     arena_free(&memory);
     return ok;
 }

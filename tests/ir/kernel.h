@@ -1,7 +1,7 @@
 /* Running a kernel on the interpreter and on the JIT, and comparing the results bit for bit.
  *
  * A kernel's `param` 0 is the address of its input and `param` 1 that of its output. It must store floats
- * through `fcanon`. Nothing here changes a module or needs ir_guard.
+ * through `fcanon`. Nothing here changes a module or needs ir_try.
  */
 #pragma once
 

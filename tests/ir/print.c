@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "ir/text.h"
+#include "ir/text/text.h"
 
 char *test_print(arena *a, const ir_module *module)
 {

@@ -1,8 +1,8 @@
 /* The evaluator gives what ops.def says, above all at the edges. The expected values are worked out from that
  * text, and every componentwise op must have one. */
-#include "ir/eval.h"
-#include "ir/text.h"
-#include "ir/words.h"
+#include "ir/eval/eval.h"
+#include "ir/text/text.h"
+#include "ir/text/words.h"
 #include "tests/test.h"
 
 /* clang-format off */

@@ -1,5 +1,5 @@
 /* The tests of the passes and the JIT rest on the harness, so each of its checks must be able to fail. */
-#include "ir/text.h"
+#include "ir/text/text.h"
 #include "tests/ir/kernel.h"
 #include "tests/ir/tir.h"
 #include "tests/test.h"

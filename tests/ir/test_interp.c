@@ -1,7 +1,7 @@
 /* The interpreter's memory, pipeline callback and limits. tests/jit/kernels pins its control flow and the
  * wave's ops to expected values. */
-#include "ir/interp.h"
-#include "ir/text.h"
+#include "ir/eval/interp.h"
+#include "ir/text/text.h"
 #include "tests/test.h"
 
 /* Runs the body of a function whose %memory is `words`, which is its only region. */

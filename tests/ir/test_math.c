@@ -2,7 +2,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "ir/math.h"
+#include "ir/eval/math.h"
 #include "ir/validate.h"
 #include "tests/ir/kernel.h"
 #include "tests/test.h"

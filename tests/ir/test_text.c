@@ -1,6 +1,6 @@
 /* The text form: what it reads, that it reads back what it prints, and what it says of bad text. */
-#include "ir/text.h"
-#include "ir/words.h"
+#include "ir/text/text.h"
+#include "ir/text/words.h"
 #include "tests/ir/print.h"
 #include "tests/ir/values.h"
 #include "tests/test.h"

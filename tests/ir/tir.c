@@ -4,10 +4,10 @@
 #include <glob.h>
 #include <stdlib.h>
 
-#include "base/file.h"
-#include "ir/guard.h"
-#include "ir/text.h"
-#include "ir/words.h"
+#include "base/os/file.h"
+#include "ir/text/text.h"
+#include "ir/text/words.h"
+#include "ir/try.h"
 #include "passes/runner.h"
 #include "tests/ir/print.h"
 #include "tests/ir/tir_cases.h"
@@ -262,7 +262,7 @@ static bool check(const char *path, const char *text, tir_extension *extension, 
                 .text = text,
                 .extension = extension,
                 .target = {.has_fma = true, .has_half_conversion = true, .unroll_budget = 512}};
-    bool ok = ir_guard(&memory, run_script, &s, error);
+    bool ok = ir_try(&memory, run_script, &s, error);
     if (!ok && dump && s.module)
         ir_print(dump, s.module);
     arena_free(&memory);

@@ -40,7 +40,7 @@
 
 #include "passes/pipeline.h"
 
-/* Checks a directive that is none of the above, given the line without its `#!`. It runs in ir_guard. */
+/* Checks a directive that is none of the above, given the line without its `#!`. It runs in ir_try. */
 typedef bool tir_extension(ir_module *module, const pass_target *target, const char *directive,
                            tw_error *error);
 

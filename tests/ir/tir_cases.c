@@ -2,7 +2,7 @@
 
 #include "ir/clone.h"
 #include "ir/signature.h"
-#include "ir/words.h"
+#include "ir/text/words.h"
 
 enum {
     MEMORY_WORDS = 1024

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "ir/clone.h"
-#include "ir/guard.h"
+#include "ir/try.h"
 #include "ir/validate.h"
 
 enum {
@@ -37,7 +37,7 @@ const char *list_kernel(arena *a, const ir_module *kernel, const char *instructi
     listing_job job = {kernel, compiler, width, listing, open_memstream(&text, &size)};
     if (!job.out)
         abort();
-    bool ok = ir_guard(a, write_listing, &job, error);
+    bool ok = ir_try(a, write_listing, &job, error);
     fclose(job.out);
     const char *copy = ok ? arena_strdup(a, text) : NULL;
     free(text);

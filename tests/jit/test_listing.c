@@ -1,5 +1,5 @@
 /* Listings, which are also how code is checked for a CPU that is not at hand; and what the JIT refuses. */
-#include "ir/text.h"
+#include "ir/text/text.h"
 #include "tests/jit/check.h"
 #include "tests/test.h"
 

@@ -1,6 +1,6 @@
 /* The JIT agrees with the interpreter on every form of load and store, with all, some and no lanes active.
  * An inactive lane's address is wild, unless the op promises that it is valid. */
-#include "ir/words.h"
+#include "ir/text/words.h"
 #include "tests/jit/check.h"
 #include "tests/test.h"
 

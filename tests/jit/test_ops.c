@@ -3,9 +3,9 @@
  * One kernel holds all the ops on one type. Its waves walk along three columns of values, which hold every
  * pair of edge values and then random ones.
  */
-#include "ir/eval.h"
+#include "ir/eval/eval.h"
 #include "ir/signature.h"
-#include "ir/words.h"
+#include "ir/text/words.h"
 #include "tests/ir/values.h"
 #include "tests/jit/check.h"
 #include "tests/test.h"

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "passes/loops/loop.h"
+#include "passes/analysis/loops/loop.h"
 
 enum {
     EXTRA_EFFORT = 1 << 20,

@@ -1,6 +1,6 @@
 /* Random loops. Each ends: its counter has been run in the evaluator, or counts towards a bounded limit, or
  * has a second counter beside it that does. */
-#include "ir/eval.h"
+#include "ir/eval/eval.h"
 #include "tests/passes/generator.h"
 
 enum {

@@ -1,9 +1,9 @@
 /* Control-flow editing. The validator checks each result, which includes that every use and edge is listed
  * once. Then it is printed, and run as a `.tir` file on the values that the edit should give. */
-#include "ir/guard.h"
-#include "ir/text.h"
+#include "ir/text/text.h"
+#include "ir/try.h"
 #include "ir/validate.h"
-#include "passes/loops/loop.h"
+#include "passes/analysis/loops/loop.h"
 #include "tests/ir/print.h"
 #include "tests/ir/tir.h"
 #include "tests/test.h"
@@ -72,7 +72,7 @@ static void run(ir_job *job, void *context)
 {
     arena memory = {0};
     tw_error error;
-    bool ok = ir_guard(&memory, job, context, &error);
+    bool ok = ir_try(&memory, job, context, &error);
     arena_free(&memory);
     if (!ok)
         fail_msg("%s", error.text);

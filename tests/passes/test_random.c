@@ -9,11 +9,11 @@
 #include <stdlib.h>
 
 #include "ir/clone.h"
-#include "ir/guard.h"
-#include "ir/pack.h"
-#include "ir/text.h"
+#include "ir/text/pack.h"
+#include "ir/text/text.h"
+#include "ir/text/words.h"
+#include "ir/try.h"
 #include "ir/validate.h"
-#include "ir/words.h"
 #include "passes/runner.h"
 #include "tests/ir/print.h"
 #include "tests/passes/random_shader.h"
@@ -159,7 +159,7 @@ static void random_shaders_agree(void **state)
         arena memory = {0};
         tw_error error;
         if (failures < MOST_FAILURES &&
-            !ir_guard(&memory, run_trial, &(trial){.plan = p, .seed = p->seed}, &error)) {
+            !ir_try(&memory, run_trial, &(trial){.plan = p, .seed = p->seed}, &error)) {
             print_error("seed %" PRIu64 ": %s\n", p->seed, error.text);
             failures++;
         }

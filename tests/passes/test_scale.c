@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "ir/guard.h"
+#include "ir/try.h"
 #include "ir/validate.h"
-#include "passes/loops/loop.h"
+#include "passes/analysis/loops/loop.h"
 #include "tests/spirv/shader.h"
 
 enum {
@@ -43,7 +43,7 @@ static bool try_shader(arena *a, const char *functions, const char *body, work *
         functions, body);
     *w = (work){.source = shader_compile(a, IR_STAGE_FRAGMENT, text, false)};
     arena memory = {0};
-    bool ok = ir_guard(&memory, compile, w, error);
+    bool ok = ir_try(&memory, compile, w, error);
     arena_free(&memory);
     return ok;
 }
@@ -180,7 +180,7 @@ static void analysis_is_linear_on_shared_subexpressions(void **state)
 {
     unsigned length = 30000;
     tw_error error;
-    if (!ir_guard(*state, analyze_chain, &length, &error))
+    if (!ir_try(*state, analyze_chain, &length, &error))
         fail_msg("%s", error.text);
 }
 

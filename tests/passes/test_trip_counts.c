@@ -2,9 +2,9 @@
  * again. */
 #include <stdlib.h>
 
-#include "ir/eval.h"
-#include "ir/guard.h"
-#include "passes/loops/loop.h"
+#include "ir/eval/eval.h"
+#include "ir/try.h"
+#include "passes/analysis/loops/loop.h"
 #include "tests/passes/facts.h"
 #include "tests/test.h"
 
@@ -231,7 +231,7 @@ static void test_sweep_of_8_bit_loops(void **state)
     bool ok = true;
     for (unsigned i = 0; ok && i < COUNT_OF(ops) * 4 * 256; i++) {
         sweep s = {ops[i >> 10], i >> 9 & 1, i >> 8 & 1, (uint8_t)i, i};
-        ok = ir_guard(&memory, sweep_step, &s, &error);
+        ok = ir_try(&memory, sweep_step, &s, &error);
         arena_reset(&memory);
     }
     arena_free(&memory);

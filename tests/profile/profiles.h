@@ -1,7 +1,7 @@
 /* What the tests of profiles share. */
 #pragma once
 
-#include "ir/profile.h"
+#include "ir/profile/profile.h"
 #include "tests/test.h"
 
 /* A profile by its spelling. Failure fails the test. */

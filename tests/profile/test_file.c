@@ -1,5 +1,5 @@
 /* Reading, writing and spelling profiles. */
-#include "tests/demo/support.h"
+#include "tests/client/support.h"
 #include "tests/profile/profiles.h"
 
 static void the_portable_file_is_the_definition_of_the_ops(void **state)

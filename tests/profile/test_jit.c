@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "ir/clone.h"
-#include "ir/guard.h"
-#include "ir/text.h"
+#include "ir/text/text.h"
+#include "ir/try.h"
 #include "tests/jit/check.h"
 #include "tests/passes/random_shader.h"
 #include "tests/profile/profiles.h"
@@ -148,7 +148,7 @@ static void under_each_profile(ir_job *check, unsigned seeds)
         for (unsigned i = 0; i < seeds; i++, t.seed++) {
             arena memory = {0};
             tw_error error;
-            bool ok = ir_guard(&memory, check, &t, &error);
+            bool ok = ir_try(&memory, check, &t, &error);
             arena_free(&memory);
             if (!ok)
                 fail_msg("%s, seed %u: %s", name, (unsigned)t.seed, error.text);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "demo/glsl/glsl.h"
+#include "client/glsl/glsl.h"
 
 #define CHECK(call)                     \
     do {                                \

@@ -1,7 +1,7 @@
 /* Large triangles are drawn as whole blocks, with kernels of their own once those are due, and hierarchical
  * depth drops some untested. Through a scissor too low for a block, the same triangles are drawn as quads. */
-#include "raster/blocks.h"
-#include "raster/program.h"
+#include "raster/program/program.h"
+#include "raster/tile/blocks.h"
 #include "tests/raster/canvas.h"
 
 enum {
@@ -28,7 +28,7 @@ static void sets_of_blocks_match_their_definitions(void **state)
                 per_y = (int32_t)(test_random(&random) % 9) - 4;
         int32_t constant = -per_x * box.left - per_y * box.top;
         for (unsigned i = 0; i < RASTER_TILE_BLOCKS; i++) {
-            raster_box block = raster_block_box(i), common = raster_box_intersect(box, block);
+            raster_box block = raster_box_of_block(i), common = raster_box_intersect(box, block);
             assert_int_equal(raster_blocks_touching(box) >> i & 1, !raster_box_is_empty(common));
             assert_int_equal(raster_blocks_within(box) >> i & 1, !memcmp(&common, &block, sizeof block));
             assert_int_equal(raster_blocks_on_side(constant, per_x, per_y) >> i & 1,

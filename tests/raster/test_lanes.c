@@ -1,7 +1,7 @@
 /* The stages for small triangles, in each build that this CPU can run, against the code for any triangle. */
-#include "raster/edges.h"
-#include "raster/kernel/pattern.h"
-#include "raster/lanes/lanes.h"
+#include "raster/geometry/edges.h"
+#include "raster/kernel/sample_positions.h"
+#include "raster/simd/simd.h"
 #include "tests/test.h"
 
 enum {
@@ -40,12 +40,12 @@ static void make_triangle(uint64_t *random, raster_screen_vertex v[3])
     }
 }
 
-static raster_job make_job(uint64_t *random)
+static raster_draw_state make_job(uint64_t *random)
 {
     bool has_samples = below(random, 2);
     int32_t inset = below(random, 2) * below(random, 9);
-    return (raster_job){
-        .corner_count = 3,
+    return (raster_draw_state){
+        .vertices_per_primitive = 3,
         .bounds = {TILE_X + inset, TILE_Y + inset / 2, TILE_X + RASTER_TILE_SIZE - 1 - inset / 3,
                    TILE_Y + RASTER_TILE_SIZE - 1 - inset},
         .culls_clockwise = below(random, 4) == 0,
@@ -59,7 +59,7 @@ static raster_job make_job(uint64_t *random)
     };
 }
 
-static bool is_visible(const raster_job *job, const raster_screen_vertex v[3])
+static bool is_visible(const raster_draw_state *job, const raster_screen_vertex v[3])
 {
     int64_t area = raster_signed_area(&v[0], &v[1], &v[2]);
     raster_box box = raster_pixel_bounds(&v[0], &v[1], &v[2], job->sample_reach);
@@ -68,7 +68,8 @@ static bool is_visible(const raster_job *job, const raster_screen_vertex v[3])
 }
 
 /* Returns the small ones that survive, having checked that no visible one is lost. */
-static raster_small_group cull(const raster_lanes *lanes, const raster_job *job, raster_screen_vertex *screen)
+static raster_small_group cull(const raster_simd_stages *lanes, const raster_draw_state *job,
+                               raster_screen_vertex *screen)
 {
     static raster_assembly assembly;
     static uint32_t outcodes[3 * TRIANGLES];
@@ -92,8 +93,9 @@ static raster_small_group cull(const raster_lanes *lanes, const raster_job *job,
     return group;
 }
 
-static void check_triangle(const raster_job *job, const raster_window *window, const raster_screen_vertex *v,
-                           const raster_triangle *triangle, const uint16_t *coverage)
+static void check_triangle(const raster_draw_state *job, const raster_tile_scissor *window,
+                           const raster_screen_vertex *v, const raster_triangle *triangle,
+                           const uint16_t *coverage)
 {
     static const uint8_t varyings[1];
     static raster_quad quads[RASTER_SCAN_ROOM];
@@ -115,9 +117,9 @@ static void small_triangles_get_the_coverage_and_planes_of_any(void **state)
     static raster_quad quads[RASTER_GROUP_ROOM];
     uint64_t random = 1, quad_total = 0;
     for (unsigned round = 0; round < 2000; round++) {
-        const raster_lanes *lanes = raster_lanes_choose(round % 2 ? most_lanes() : 4);
-        raster_job job = make_job(&random);
-        raster_window window = {.x = TILE_X, .y = TILE_Y, .bounds = job.bounds};
+        const raster_simd_stages *lanes = raster_choose_simd_stages(round % 2 ? most_lanes() : 4);
+        raster_draw_state job = make_job(&random);
+        raster_tile_scissor window = {.x = TILE_X, .y = TILE_Y, .bounds = job.bounds};
         raster_screen_vertex screen[3 * TRIANGLES];
         for (unsigned i = 0; i < TRIANGLES; i++)
             make_triangle(&random, &screen[3 * i]);
@@ -147,7 +149,7 @@ static void corners_keep_their_vertices_and_no_other_is_shaded(void **state)
         const uint32_t count = RASTER_CHUNK_VERTICES, base = (uint32_t)-7;
         for (uint32_t i = 0; i < count; i++)
             assembly.indices[i] = 1000 + below(&random, ranges[round / 2]);
-        raster_lanes_choose(round % 2 ? most_lanes() : 4)->share_vertices(&assembly, count, base);
+        raster_choose_simd_stages(round % 2 ? most_lanes() : 4)->share_vertices(&assembly, count, base);
         assert_in_range(assembly.vertex_count, 1, MIN(count, (uint32_t)ranges[round / 2]));
         bool is_named[RASTER_CHUNK_VERTICES] = {0};
         for (uint32_t i = 0; i < count; i++) {

@@ -8,7 +8,7 @@
  *   tilewave test phone --profile phone.json --size 16x16 --update
  */
 #include "golden/origin.h"
-#include "ir/profile.h"
+#include "ir/profile/profile.h"
 #include "tests/cli/run.h"
 
 #define HERE TEST_SOURCE_DIR "/tests/release/"

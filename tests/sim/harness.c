@@ -1,5 +1,5 @@
 /* The test kernels' frame, and their way through LLVM. */
-#include "tests/rdna/harness.h"
+#include "tests/sim/harness.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/IRReader.h>

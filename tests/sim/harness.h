@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "jit/gpu/rdna/rdna.h"
+#include "jit/gpu/sim/rdna.h"
 #include "tests/test.h"
 
 enum {

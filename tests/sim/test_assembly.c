@@ -2,7 +2,7 @@
  * pin down. The expected values are worked out from the ISA guide. */
 #include <inttypes.h>
 
-#include "tests/rdna/harness.h"
+#include "tests/sim/harness.h"
 
 typedef struct assembly_case {
     const char *text;

@@ -1,5 +1,5 @@
 /* What the simulator cannot run, and what a kernel must not do, ends in a message. */
-#include "tests/rdna/harness.h"
+#include "tests/sim/harness.h"
 
 static void assert_says(const tw_error *error, const char *part)
 {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "tests/rdna/harness.h"
+#include "tests/sim/harness.h"
 
 enum {
     ROUNDS = 40

@@ -1,7 +1,7 @@
 /* Integer arithmetic of every size, as LLVM compiles it for the vector and the scalar unit, against C. */
 #include <inttypes.h>
 
-#include "tests/rdna/harness.h"
+#include "tests/sim/harness.h"
 
 typedef struct inputs {
     uint64_t a, b, c;

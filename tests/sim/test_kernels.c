@@ -1,8 +1,8 @@
 /* Control flow, every address space, atomics, barriers and the start of a wave, in wave32 and wave64. */
 #include <stdlib.h>
 
-#include "base/file.h"
-#include "tests/rdna/harness.h"
+#include "base/os/file.h"
+#include "tests/sim/harness.h"
 
 #define BARRIER                                                                    \
     " fence syncscope(\"workgroup\") release  call void @llvm.amdgcn.s.barrier() " \

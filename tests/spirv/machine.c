@@ -1,6 +1,6 @@
 #include "tests/spirv/machine.h"
 
-#include "ir/interp.h"
+#include "ir/eval/interp.h"
 
 static void access_buffer(const machine_buffer *buffer, uint64_t offset, ir_type type, ir_value *loaded,
                           const ir_value *stored)

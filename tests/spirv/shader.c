@@ -4,7 +4,7 @@
 #include <spirv-tools/libspirv.h>
 #include <stdlib.h>
 
-#include "ir/guard.h"
+#include "ir/try.h"
 #include "passes/pipeline.h"
 
 /* One for the program, since a new one spends far longer on its built-in functions than on a shader. */
@@ -107,7 +107,7 @@ static bool read_job(arena *a, arena *scratch, void *context, tw_error *error)
 ir_module *shader_try_read(arena *a, const ir_spirv_source *source, bool run_passes, tw_error *error)
 {
     reading job = {source, run_passes, NULL};
-    return ir_guard(a, read_job, &job, error) ? job.module : NULL;
+    return ir_try(a, read_job, &job, error) ? job.module : NULL;
 }
 
 ir_module *shader_read(arena *a, ir_spirv_source source, bool run_passes)

@@ -222,9 +222,10 @@ static void test_loops_have_their_lines_and_hints(void **state)
     const char *found = "";
     ir_foreach_nested (instr, f->root) {
         if (instr->op == IR_OP_LOOP)
-            found = arena_printf(*state, "%s%s:%u%s%s ", found, module->files.data[instr->place.file],
-                                 instr->place.line, instr->flags & IR_UNROLL ? " unroll" : "",
-                                 instr->flags & IR_DONT_UNROLL ? " keep" : "");
+            found =
+                arena_printf(*state, "%s%s:%u%s%s ", found, module->files.data[instr->source_location.file],
+                             instr->source_location.line, instr->flags & IR_UNROLL ? " unroll" : "",
+                             instr->flags & IR_DONT_UNROLL ? " keep" : "");
     }
     assert_string_equal(found, "test.glsl:2 unroll test.glsl:5 keep test.glsl:7 ");
 }

@@ -1,7 +1,7 @@
 /* Unpacks accessors, whatever their component type, stride or sparseness, into floats or integers. */
 #include <math.h>
 
-#include "demo/gltf/reader.h"
+#include "client/load/gltf/reader.h"
 
 enum {
     TYPE_BYTE = 5120,

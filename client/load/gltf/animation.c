@@ -1,5 +1,5 @@
 /* Chooses the animations to play, and turns their channels into tracks. */
-#include "demo/gltf/reader.h"
+#include "client/load/gltf/reader.h"
 
 typedef enum property {
     TRANSLATION,

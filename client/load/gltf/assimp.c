@@ -1,11 +1,11 @@
 /* The few types of assimp's C interface that are needed are declared here, so that a build made without it
  * can still use it. They are the same in versions 5 and 6. */
-#include "demo/gltf/assimp.h"
+#include "client/load/gltf/assimp.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 
 enum {
     TRIANGULATE = 0x8,

@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-#include "base/path.h"
+#include "base/os/path.h"
 
 enum {
     ASSIMP_MAX_SIDE_FILES = 16

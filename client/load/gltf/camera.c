@@ -1,7 +1,7 @@
 /* The model's camera: the one that the user chooses, the scene's first, or one that frames the model. */
 #include <math.h>
 
-#include "demo/gltf/reader.h"
+#include "client/load/gltf/reader.h"
 
 static camera read_lens(doc_value value)
 {

@@ -4,9 +4,9 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "demo/gltf/convert.h"
-#include "demo/gltf/reader.h"
+#include "base/os/file.h"
+#include "client/load/gltf/convert.h"
+#include "client/load/gltf/reader.h"
 
 enum {
     GLB_HEADER_SIZE = 12,

@@ -1,14 +1,14 @@
 /* assimp trusts the counts and indices in a file. So it runs in a child process, with time and memory in
  * proportion to the file, and what it sends back is checked like any other glTF. */
-#include "demo/gltf/convert.h"
+#include "client/load/gltf/convert.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "demo/glsl/confine.h"
-#include "demo/gltf/assimp.h"
-#include "demo/scene/limits.h"
+#include "base/os/file.h"
+#include "client/glsl/confine.h"
+#include "client/load/gltf/assimp.h"
+#include "client/scene/limits.h"
 
 enum {
     FREE_SECONDS = 1,

@@ -1,7 +1,7 @@
 /* OBJ, PLY, STL and FBX, which assimp turns into glTF where it is installed. */
 #pragma once
 
-#include "demo/scene/scene.h"
+#include "client/scene/scene.h"
 
 /* Whether the name is that of such a model. */
 bool gltf_is_convertible(const char *path);

@@ -1,5 +1,5 @@
 /* Turns the meshes of the nodes that are shown into draws, each with its node's skin and morph weights. */
-#include "demo/gltf/reader.h"
+#include "client/load/gltf/reader.h"
 
 static const mat4 *read_skin(doc_value skin)
 {

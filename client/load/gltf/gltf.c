@@ -1,12 +1,12 @@
 /* The scene of a glTF model: one pass that draws its meshes in front of a backdrop. */
-#include "demo/gltf/gltf.h"
+#include "client/load/gltf/gltf.h"
 
 #include <math.h>
 
-#include "base/file.h"
-#include "demo/gltf/convert.h"
-#include "demo/gltf/reader.h"
-#include "demo/shaders/shaders.h"
+#include "base/os/file.h"
+#include "client/load/gltf/convert.h"
+#include "client/load/gltf/reader.h"
+#include "client/shaders/shaders.h"
 
 static const char *const known_extensions[] = {"KHR_texture_transform", "KHR_mesh_quantization",
                                                "KHR_lights_punctual", "KHR_materials_unlit",

@@ -1,7 +1,7 @@
 /* KHR_lights_punctual: directional, point and spot lights. */
 #include <math.h>
 
-#include "demo/gltf/reader.h"
+#include "client/load/gltf/reader.h"
 
 static const char extension[] = "KHR_lights_punctual";
 

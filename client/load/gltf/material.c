@@ -1,7 +1,7 @@
-/* Turns a glTF material into the constants, textures and uniforms of demo/shaders/model.frag. */
-#include "demo/gltf/reader.h"
-#include "demo/shaders/model.h"
-#include "demo/shaders/shaders.h"
+/* Turns a glTF material into the constants, textures and uniforms of client/shaders/model.frag. */
+#include "client/load/gltf/reader.h"
+#include "client/shaders/model.h"
+#include "client/shaders/shaders.h"
 
 /* The shader's tilewave_material block. */
 typedef struct material_block {

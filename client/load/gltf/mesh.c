@@ -1,5 +1,5 @@
 /* Turns a primitive into a mesh of points, lines or triangles. */
-#include "demo/gltf/reader.h"
+#include "client/load/gltf/reader.h"
 
 const char *const gltf_attribute_names[SCENE_ATTRIBUTE_COUNT] = {"POSITION",   "NORMAL",     "TANGENT",
                                                                  "TEXCOORD_0", "TEXCOORD_1", "COLOR_0"};

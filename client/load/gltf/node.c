@@ -1,5 +1,5 @@
 /* The node hierarchy: checks that it is a forest, and finds the part of it that the default scene shows. */
-#include "demo/gltf/reader.h"
+#include "client/load/gltf/reader.h"
 
 gltf_node *gltf_follow_node(doc_value index)
 {

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/hash.h"
-#include "demo/scene/document.h"
-#include "demo/scene/limits.h"
-#include "demo/scene/load.h"
-#include "demo/scene/rig.h"
+#include "client/load/document.h"
+#include "client/load/load.h"
+#include "client/scene/limits.h"
+#include "client/scene/rig.h"
 
 typedef struct gltf_bytes {
     const uint8_t *data;

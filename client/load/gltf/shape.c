@@ -1,5 +1,5 @@
 /* Reads how a primitive can bend, and gives each pose of it vertices of its own. */
-#include "demo/gltf/reader.h"
+#include "client/load/gltf/reader.h"
 
 /* Not the address of any weights, which are the other variants that a primitive is cached under. */
 static const uint64_t shape_variant = UINT64_MAX;

@@ -1,5 +1,5 @@
 /* Textures: their images, still encoded, and their samplers. */
-#include "demo/gltf/reader.h"
+#include "client/load/gltf/reader.h"
 
 enum {
     GL_LINEAR = 9729,

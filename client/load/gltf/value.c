@@ -2,7 +2,7 @@
  * to. */
 #include <stdlib.h>
 
-#include "demo/gltf/reader.h"
+#include "client/load/gltf/reader.h"
 
 doc_value gltf_extension(doc_value object, const char *name)
 {

@@ -1,8 +1,8 @@
 /* A scene file's camera: the one it states, or one that frames its meshes. */
 #include <math.h>
 
-#include "demo/scene/rig.h"
-#include "demo/scenefile/reader.h"
+#include "client/load/scenefile/reader.h"
+#include "client/scene/rig.h"
 
 static double read_positive(doc_value object, const char *key, double fallback)
 {

@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "demo/scene/shader.h"
-#include "demo/scenefile/reader.h"
-#include "demo/shaders/shaders.h"
+#include "client/load/scenefile/reader.h"
+#include "client/load/shader.h"
+#include "client/shaders/shaders.h"
 
 static scenefile_shader reflect(doc_value any, const char *name, const glsl_spirv *spirv)
 {

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "demo/scenefile/reader.h"
+#include "client/load/scenefile/reader.h"
 
 const char *scenefile_path(doc_value name)
 {

@@ -2,7 +2,7 @@
  * driver need not survive interfaces that do not match, so every mismatch is refused here. */
 #include <ctype.h>
 
-#include "demo/scenefile/reader.h"
+#include "client/load/scenefile/reader.h"
 
 static const char attribute_words[] = "position normal tangent uv uv1 color";
 

@@ -1,7 +1,7 @@
 /* A draw's mesh: written out in the scene file, a built-in shape, or the geometry of a model. */
-#include "demo/gltf/gltf.h"
-#include "demo/scene/shapes.h"
-#include "demo/scenefile/reader.h"
+#include "client/load/gltf/gltf.h"
+#include "client/load/scenefile/reader.h"
+#include "client/scene/shapes.h"
 
 enum {
     MAX_BARE_VERTICES = 1 << 24

@@ -1,6 +1,6 @@
 /* Where OpenGL's conventions differ from Vulkan's in more than a shader's own text: the range of clip-space
  * z, and which vertex supplies a `flat` varying. */
-#include "demo/scenefile/reader.h"
+#include "client/load/scenefile/reader.h"
 
 typedef enum value_kind {
     UNSEEN,

@@ -1,6 +1,6 @@
 /* A scene file's passes. A file with one pass may put that pass's keys at its top level, and a pass with one
  * draw may do the same with the draw's. */
-#include "demo/scenefile/reader.h"
+#include "client/load/scenefile/reader.h"
 
 static scene_image read_target(doc_value value, bool is_output)
 {

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "base/hash.h"
-#include "demo/glsl/reflect.h"
-#include "demo/scene/document.h"
-#include "demo/scenefile/scenefile.h"
+#include "client/glsl/reflect.h"
+#include "client/load/document.h"
+#include "client/load/scenefile/scenefile.h"
 
 enum {
     SCENEFILE_MAX_UNIFORM_BYTES = 16384 /* what every Vulkan device offers */

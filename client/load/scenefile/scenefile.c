@@ -1,8 +1,8 @@
 /* The top level of a scene file: its version, and how it is to be rendered and tested. */
 #include <math.h>
 
-#include "demo/gltf/gltf.h"
-#include "demo/scenefile/reader.h"
+#include "client/load/gltf/gltf.h"
+#include "client/load/scenefile/reader.h"
 
 #define SCENE_KEYS "version size time samples tolerance ignore camera model origin common passes "
 

@@ -1,7 +1,7 @@
 /* Scene files (.scene.json), which tie the user's own shaders, meshes, textures and passes together. */
 #pragma once
 
-#include "demo/scene/load.h"
+#include "client/load/load.h"
 
 #define SCENEFILE_EXTENSION ".scene.json"
 

@@ -1,6 +1,6 @@
 /* Gives each sampler of a draw's shaders the picture or the pass that the scene file names for it. */
-#include "demo/scene/channel.h"
-#include "demo/scenefile/reader.h"
+#include "client/load/channel.h"
+#include "client/load/scenefile/reader.h"
 
 /* The names of the samplers, by binding. iChannelN keeps binding N, which iChannelResolution describes. */
 typedef const char *binding_names[BINDING_TEXTURE_COUNT];

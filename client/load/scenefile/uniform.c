@@ -5,8 +5,8 @@
  */
 #include <math.h>
 
-#include "demo/glsl/inputs.h"
-#include "demo/scenefile/reader.h"
+#include "client/glsl/inputs.h"
+#include "client/load/scenefile/reader.h"
 
 enum {
     BLOCK_ALIGNMENT = 16,

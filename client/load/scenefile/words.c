@@ -1,7 +1,7 @@
 /* Checks keys and choices against lists of words, and suggests what a misspelt one was meant to be. */
 #include <ctype.h>
 
-#include "demo/scenefile/reader.h"
+#include "client/load/scenefile/reader.h"
 
 enum {
     LONGEST_COMPARED = 63

@@ -1,5 +1,5 @@
 /* Sampling, fetching from and asking about images. */
-#include "ir/spirv/images.h"
+#include "ir/spirv/ops/images.h"
 
 #include "ir/sampling.h"
 

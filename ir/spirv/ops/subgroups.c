@@ -1,7 +1,7 @@
 /* Subgroup operations, from the IR's four: `ballot`, `shuffle`, `reduce` and `scan`. A mask of lanes is an
  * i32x4 to the shader, and two i64 words here. */
+#include "ir/shader/wave.h"
 #include "ir/spirv/reader.h"
-#include "ir/wave.h"
 
 enum {
     MASK_TYPE = IR_I32 | 3 << IR_COUNT_SHIFT,

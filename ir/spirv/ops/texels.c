@@ -1,6 +1,6 @@
 /* Reading and writing single texels: storage images, storage texel buffers and input attachments. Whatever
  * the image's shape, the IR's ops take a column, a row, a slice and a sample. */
-#include "ir/spirv/images.h"
+#include "ir/spirv/ops/images.h"
 
 /* An input attachment's coordinates count from the fragment, in the layer of its view. */
 static void move_to_fragment(spirv_reader *r, ir_instr *place[3])

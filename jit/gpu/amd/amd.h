@@ -1,7 +1,7 @@
 /* The parts of the back end for AMD's RDNA2 and RDNA3. */
 #pragma once
 
-#include "ir/interface.h"
+#include "ir/shader/interface.h"
 #include "jit/gpu/backend.h"
 
 #define AMDGCN(name) ("llvm.amdgcn." name)

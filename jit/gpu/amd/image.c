@@ -2,7 +2,7 @@
 #include <llvm/Config/llvm-config.h>
 
 #include "jit/gpu/amd/amd.h"
-#include "jit/transpose.h"
+#include "jit/lower/transpose.h"
 
 /* Since LLVM 20, an intrinsic's name has the types of its descriptors too. */
 #if LLVM_VERSION_MAJOR >= 20

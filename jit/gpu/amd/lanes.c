@@ -1,6 +1,6 @@
 /* Moving values between lanes. In wave64, RDNA's permutes stay inside each half of the wave. */
 #include "jit/gpu/amd/amd.h"
-#include "jit/transpose.h"
+#include "jit/lower/transpose.h"
 
 enum {
     ROW = 16,

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-#include "ir/interp_dispatch.h"
+#include "ir/eval/interp_dispatch.h"
 
 #define GPU_ENTRY_NAME "shader"
 

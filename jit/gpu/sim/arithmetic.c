@@ -4,7 +4,7 @@
 #include <fenv.h>
 #include <math.h>
 
-#include "jit/gpu/rdna/instruction.h"
+#include "jit/gpu/sim/instruction.h"
 
 /* The NaN of an invalid operation. Hosts disagree on its sign. */
 static const rdna_value DEFAULT_NAN = {.u = 0xfff8000000000000u};

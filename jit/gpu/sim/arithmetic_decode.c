@@ -7,7 +7,7 @@
  */
 #include <stdio.h>
 
-#include "jit/gpu/rdna/instruction.h"
+#include "jit/gpu/sim/instruction.h"
 
 enum {
     ORDERED = RDNA_LESS | RDNA_EQUAL | RDNA_GREATER,

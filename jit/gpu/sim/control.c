@@ -1,6 +1,6 @@
 /* Branches, calls, barriers and the MODE register. Every instruction completes before the next starts, so the
  * waits, the cache controls and the scheduling hints have nothing to do. */
-#include "jit/gpu/rdna/instruction.h"
+#include "jit/gpu/sim/instruction.h"
 
 enum {
     MODE_REGISTER = 1,

@@ -2,7 +2,7 @@
  * descriptor asks for, and runs them in turns. */
 #include <inttypes.h>
 
-#include "jit/gpu/rdna/kernel.h"
+#include "jit/gpu/sim/kernel.h"
 
 enum {
     MAX_GROUP_SIZE = 1024,

@@ -1,8 +1,8 @@
 /* A decoded instruction, and the four families of opcodes that decode and execute one. */
 #pragma once
 
-#include "jit/gpu/rdna/opcode.h"
-#include "jit/gpu/rdna/wave.h"
+#include "jit/gpu/sim/opcode.h"
+#include "jit/gpu/sim/wave.h"
 
 /* Which lane each lane reads its first source from, as DPP and the permutes set it up. */
 typedef struct rdna_shuffle {

@@ -1,5 +1,5 @@
 /* Loading a kernel, and decoding it through LLVM's disassembler. */
-#include "jit/gpu/rdna/kernel.h"
+#include "jit/gpu/sim/kernel.h"
 
 #include <inttypes.h>
 #include <llvm-c/Disassembler.h>

@@ -1,7 +1,7 @@
 /* A loaded kernel, whose instructions are decoded when they are first reached. */
 #pragma once
 
-#include "jit/gpu/rdna/instruction.h"
+#include "jit/gpu/sim/instruction.h"
 
 struct rdna_kernel {
     arena memory;

@@ -1,5 +1,5 @@
 /* Moves between lanes and between registers: DPP, the permutes, single lanes, and indexing by M0. */
-#include "jit/gpu/rdna/instruction.h"
+#include "jit/gpu/sim/instruction.h"
 
 enum {
     ROW = 16,

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "jit/gpu/rdna/instruction.h"
+#include "jit/gpu/sim/instruction.h"
 
 enum {
     MAX_WORDS = 16,

@@ -1,5 +1,5 @@
 /* Conversion between a register's bits and wide values. */
-#include "jit/gpu/rdna/number.h"
+#include "jit/gpu/sim/number.h"
 
 #include <ctype.h>
 #include <fenv.h>

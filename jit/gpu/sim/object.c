@@ -1,9 +1,9 @@
 /* The ELF loader. It does the linker's work too, so that LLVM's output runs as it is. */
-#include "jit/gpu/rdna/object.h"
+#include "jit/gpu/sim/object.h"
 
 #include <elf.h>
 
-#include "jit/gpu/rdna/number.h"
+#include "jit/gpu/sim/number.h"
 
 enum {
     MACHINE_AMDGPU = 224,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "jit/gpu/rdna/rdna.h"
+#include "jit/gpu/sim/rdna.h"
 
 typedef struct rdna_object {
     ARRAY(rdna_region) sections;

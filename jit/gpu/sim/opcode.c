@@ -1,5 +1,5 @@
 /* Look-up in the tables of arithmetic opcodes. */
-#include "jit/gpu/rdna/opcode.h"
+#include "jit/gpu/sim/opcode.h"
 
 static bool matches(const rdna_opcode *opcode, const char *mnemonic, const char *last_word)
 {

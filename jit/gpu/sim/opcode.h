@@ -2,7 +2,7 @@
  * these functions; where operands come from, and what modifiers do to them, is the caller's business. */
 #pragma once
 
-#include "jit/gpu/rdna/number.h"
+#include "jit/gpu/sim/number.h"
 
 typedef struct rdna_inputs {
     union {

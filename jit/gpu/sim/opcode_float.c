@@ -6,7 +6,7 @@
  */
 #include <math.h>
 
-#include "jit/gpu/rdna/opcode.h"
+#include "jit/gpu/sim/opcode.h"
 
 static bool is_signalling(double value)
 {

@@ -1,7 +1,7 @@
 /* The integer and bitwise opcodes, after chapter 16 of the "RDNA3" Instruction Set Architecture guide. */
 #include <stdlib.h>
 
-#include "jit/gpu/rdna/opcode.h"
+#include "jit/gpu/sim/opcode.h"
 
 static bool is_less(const rdna_inputs *x, uint64_t a, uint64_t b)
 {

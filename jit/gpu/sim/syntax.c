@@ -1,10 +1,10 @@
 /* The parser of disassembled instructions. */
-#include "jit/gpu/rdna/syntax.h"
+#include "jit/gpu/sim/syntax.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "jit/gpu/rdna/number.h"
+#include "jit/gpu/sim/number.h"
 
 enum {
     GENERAL_SCALAR_COUNT = RDNA_VCC

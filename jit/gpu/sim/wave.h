@@ -1,8 +1,8 @@
 /* The state of a running wave, and access to its registers. */
 #pragma once
 
-#include "jit/gpu/rdna/object.h"
-#include "jit/gpu/rdna/syntax.h"
+#include "jit/gpu/sim/object.h"
+#include "jit/gpu/sim/syntax.h"
 
 enum {
     RDNA_MAX_LANES = 64

@@ -1,6 +1,6 @@
 /* The walk that gathers each loop's contents, costs and arrays, and hands it to the rest of the analysis. An
  * instruction is studied only for its innermost loop, which keeps the time linear. */
-#include "passes/loops/analysis.h"
+#include "passes/analysis/loops/analysis.h"
 
 typedef struct open_loop {
     ir_instr *loop;

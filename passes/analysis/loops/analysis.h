@@ -1,8 +1,8 @@
 /* What the files of loop analysis share. */
 #pragma once
 
-#include "passes/bounds.h"
-#include "passes/loops/loop.h"
+#include "passes/analysis/bounds.h"
+#include "passes/analysis/loops/loop.h"
 
 enum {
     LOOP_CONSTANT = UINT16_MAX

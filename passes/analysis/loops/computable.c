@@ -1,7 +1,7 @@
 /* Finds the values that follow from constants and iteration numbers alone: those that the evaluator can run
  * ahead, and that unrolling turns into constants. Every candidate starts as such, and doubt spreads along
  * uses. */
-#include "passes/loops/analysis.h"
+#include "passes/analysis/loops/analysis.h"
 
 static void doubt_users(const loop_analysis *a, const ir_instr *value, pass_instrs *work)
 {

@@ -1,6 +1,6 @@
 /* Finds when each exit of a loop is taken. A condition is taken apart at `not`, `and` and `or`; a comparison
  * is solved by formula where it has one, and otherwise run on the evaluator. */
-#include "passes/loops/analysis.h"
+#include "passes/analysis/loops/analysis.h"
 
 enum {
     MAX_CONDITION_DEPTH = 6

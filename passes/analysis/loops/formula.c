@@ -4,7 +4,7 @@
  * start + n * step first lands on it. Where the start or the limit has only bounds, there are two arcs: one
  * where the answer may be the wanted one, which gives the earliest iteration, and one where it must be.
  */
-#include "passes/loops/analysis.h"
+#include "passes/analysis/loops/analysis.h"
 
 typedef unsigned __int128 natural;
 

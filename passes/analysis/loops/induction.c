@@ -4,7 +4,7 @@
  *   j = (i << 2) + base      derived: 4 * i + base
  *   k = phi 1, k * 3 + 1     neither: a recurrence
  */
-#include "passes/loops/analysis.h"
+#include "passes/analysis/loops/analysis.h"
 
 static void find_invariants(const loop_analysis *a, const pass_instrs *own)
 {

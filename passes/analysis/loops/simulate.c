@@ -2,9 +2,9 @@
  * way for floats, where `x += 0.1` drifts from any formula, and it serves for every other kind of counter. */
 #include <math.h>
 
-#include "ir/eval.h"
+#include "ir/eval/eval.h"
 #include "ir/float.h"
-#include "passes/loops/analysis.h"
+#include "passes/analysis/loops/analysis.h"
 
 enum {
     MAX_STEPS = 128,  /* the instructions of one run */

@@ -1,6 +1,6 @@
 /* Blending, logic ops and the write mask. Colour is worked out in f32 and rounded to the target's format
  * every time. */
-#include "raster/kernel/pixel.h"
+#include "raster/kernel/pixel/pixel.h"
 #include "raster/kernel/texel.h"
 
 enum {

@@ -1,8 +1,8 @@
 /* The triangle is the same in every wave, so the passes take its planes and varyings out of the loops. Rows
  * are the innermost loop, since a plane is moved along x first. */
-#include "raster/kernel/block.h"
+#include "raster/kernel/pixel/block.h"
 
-#include "raster/kernel/frame.h"
+#include "raster/kernel/builder.h"
 
 enum {
     SIDE = RASTER_BLOCK_SIZE / 2 /* in quads */

@@ -1,7 +1,7 @@
 /* The loops of a kernel that takes whole blocks of one triangle. */
 #pragma once
 
-#include "raster/kernel/pixel.h"
+#include "raster/kernel/pixel/pixel.h"
 
 typedef struct raster_block_walk {
     ir_instr *left;  /* a variable: the blocks that are still to do */

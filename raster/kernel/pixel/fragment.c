@@ -1,9 +1,9 @@
 /* The fragment kernel: interpolation, the shader, any tests that depend on it, and blending. A wave takes its
  * quads from a list, so it may hold parts of several triangles. Uncovered lanes run too, as helpers.
  * Its twin for blocks has the same body in other loops. */
-#include "raster/kernel/block.h"
-#include "raster/kernel/frame.h"
-#include "raster/kernel/inputs.h"
+#include "raster/kernel/builder.h"
+#include "raster/kernel/pixel/block.h"
+#include "raster/kernel/pixel/inputs.h"
 #include "raster/kernel/texel.h"
 
 enum {
@@ -20,7 +20,7 @@ typedef struct fragment_stage {
     raster_verdict verdicts[RASTER_MAX_SAMPLES];
 } fragment_stage;
 
-static ir_instr *fragment_op(raster_frame *frame, const ir_instr *instr, void *context)
+static ir_instr *fragment_op(raster_builder *frame, const ir_instr *instr, void *context)
 {
     const fragment_stage *stage = context;
     ir_builder *b = &frame->b;
@@ -54,7 +54,7 @@ static bool holds_final_discard(const ir_instr *loop)
 /* A discarded lane runs on, to keep its quad's derivatives right, but only as far as the next loop or load
  * from a buffer address: the shader may rely on the discard for that loop to end, or that address to be
  * valid. */
-static void end_lanes_at_loops(const raster_frame *frame, ir_instr *may_end)
+static void end_lanes_at_loops(const raster_builder *frame, ir_instr *may_end)
 {
     bool is_past_discard = false;
     ir_foreach_nested (instr, frame->shader) {
@@ -71,7 +71,7 @@ static void end_lanes_at_loops(const raster_frame *frame, ir_instr *may_end)
 }
 
 /* A lane that runs on after a final discard counts as inactive in ballots, reductions and scans. */
-static void leave_out_ended_lanes(const raster_frame *frame, ir_instr *may_end)
+static void leave_out_ended_lanes(const raster_builder *frame, ir_instr *may_end)
 {
     ir_foreach_nested (instr, frame->shader) {
         if (instr->op != IR_OP_BALLOT && instr->op != IR_OP_REDUCE && instr->op != IR_OP_SCAN)
@@ -85,7 +85,7 @@ static void leave_out_ended_lanes(const raster_frame *frame, ir_instr *may_end)
     }
 }
 
-static void run_shader(raster_frame *frame, fragment_stage *stage, ir_instr *is_covered)
+static void run_shader(raster_builder *frame, fragment_stage *stage, ir_instr *is_covered)
 {
     ir_builder *b = &frame->b;
     const raster_shader *shader = frame->source->shader;
@@ -97,19 +97,19 @@ static void run_shader(raster_frame *frame, fragment_stage *stage, ir_instr *is_
         end_lanes_at_loops(frame, stage->may_end);
     if (shader->discards && shader->observes_wave)
         leave_out_ended_lanes(frame, stage->may_end);
-    raster_frame_run_shader(frame, fragment_op, stage);
+    raster_builder_run_shader(frame, fragment_op, stage);
 }
 
 /* NULL if the shader does not write it. */
-static ir_instr *builtin_output(raster_frame *frame, ir_builtin builtin, ir_type type)
+static ir_instr *builtin_output(raster_builder *frame, ir_builtin builtin, ir_type type)
 {
     ir_instr *variable = frame->builtin_outputs[builtin];
-    return variable ? raster_frame_output(frame, variable, type, 0) : NULL;
+    return variable ? raster_builder_output(frame, variable, type, 0) : NULL;
 }
 
 /* Whether a sample outlives discards, the shader's sample mask, and alpha to coverage. That last keeps the
  * whole number of samples that is nearest to alpha's share, from the first on. */
-static ir_instr *is_kept(raster_frame *frame, ir_instr *sample)
+static ir_instr *is_kept(raster_builder *frame, ir_instr *sample)
 {
     ir_builder *b = &frame->b;
     const raster_fragment_key *key = &frame->source->key->fragment;
@@ -122,12 +122,12 @@ static ir_instr *is_kept(raster_frame *frame, ir_instr *sample)
         float share = key->is_multisampled ? 1.0f / RASTER_MAX_SAMPLES : 1;
         ir_instr *least = ir_ffma(b, ir_i2f(b, IR_F32, sample), ir_f32(b, share), ir_f32(b, share / 2));
         kept =
-            ir_and(b, ir_fle(b, least, raster_frame_output(frame, frame->outputs[0], IR_F32, ALPHA)), kept);
+            ir_and(b, ir_fle(b, least, raster_builder_output(frame, frame->outputs[0], IR_F32, ALPHA)), kept);
     }
     return kept;
 }
 
-static void write_target(raster_frame *frame, const fragment_stage *stage, unsigned location)
+static void write_target(raster_builder *frame, const fragment_stage *stage, unsigned location)
 {
     ir_builder *b = &frame->b;
     const raster_fragment_key *key = &frame->source->key->fragment;
@@ -135,8 +135,9 @@ static void write_target(raster_frame *frame, const fragment_stage *stage, unsig
     ir_type type = raster_value_type(raster_format_get(target->format));
     raster_sources sources;
     for (unsigned c = 0; c < 4; c++) {
-        sources.first[c] = raster_frame_output(frame, frame->outputs[location], type, c);
-        sources.second[c] = raster_frame_output(frame, frame->outputs[IR_SECOND_SOURCE + location], type, c);
+        sources.first[c] = raster_builder_output(frame, frame->outputs[location], type, c);
+        sources.second[c] =
+            raster_builder_output(frame, frame->outputs[IR_SECOND_SOURCE + location], type, c);
     }
     if (key->alpha_to_one && location == 0 && type == IR_F32)
         sources.first[ALPHA] = ir_f32(b, 1);
@@ -172,7 +173,7 @@ static ir_instr *find_samples(const raster_kernel_source *source, fragment_stage
     return is_covered;
 }
 
-static void finish_tests(raster_frame *frame, fragment_stage *stage)
+static void finish_tests(raster_builder *frame, fragment_stage *stage)
 {
     ir_builder *b = &frame->b;
     const raster_depth_key *key = &frame->source->key->fragment.depth;
@@ -188,7 +189,7 @@ static void finish_tests(raster_frame *frame, fragment_stage *stage)
     }
 }
 
-static void shade_wave(raster_frame *frame, fragment_stage *stage, ir_instr *exists)
+static void shade_wave(raster_builder *frame, fragment_stage *stage, ir_instr *exists)
 {
     ir_builder *b = &frame->b;
     const raster_fragment_key *key = &frame->source->key->fragment;
@@ -204,7 +205,7 @@ static void shade_wave(raster_frame *frame, fragment_stage *stage, ir_instr *exi
     ir_end(b, wave);
 }
 
-static void shade_each_sample(raster_frame *frame, fragment_stage *stage, ir_instr *exists)
+static void shade_each_sample(raster_builder *frame, fragment_stage *stage, ir_instr *exists)
 {
     ir_builder *b = &frame->b;
     stage->inputs.sample = raster_begin_count(b);
@@ -213,12 +214,12 @@ static void shade_each_sample(raster_frame *frame, fragment_stage *stage, ir_ins
     raster_end_count(b, stage->inputs.sample, ir_i32(b, 1), ir_i32(b, RASTER_MAX_SAMPLES));
 }
 
-static void shade(raster_frame *frame, fragment_stage *stage, ir_instr *exists)
+static void shade(raster_builder *frame, fragment_stage *stage, ir_instr *exists)
 {
     (frame->source->key->fragment.shades_samples ? shade_each_sample : shade_wave)(frame, stage, exists);
 }
 
-static void shade_quads(raster_frame *frame, fragment_stage *stage)
+static void shade_quads(raster_builder *frame, fragment_stage *stage)
 {
     ir_builder *b = &frame->b;
     ir_instr *count = raster_fragment_param(b, IR_I32, count), *first = raster_begin_count(b);
@@ -235,13 +236,13 @@ static void shade_quads(raster_frame *frame, fragment_stage *stage)
     frame->invocation = ir_iadd(b, raster_mul_imm(b, first, 4), raster_nullary(b, IR_OP_LANE_ID));
     ir_instr *exists = ir_ilt(b, index, count);
     if (frame->source->shader->observes_wave)
-        raster_frame_limit_lanes(frame, exists);
+        raster_builder_limit_lanes(frame, exists);
     shade(frame, stage, exists);
 
     raster_end_count(b, first, ir_ushr(b, raster_nullary(b, IR_OP_WAVE_WIDTH), ir_i32(b, 2)), count);
 }
 
-static void shade_blocks(raster_frame *frame, fragment_stage *stage)
+static void shade_blocks(raster_builder *frame, fragment_stage *stage)
 {
     const raster_kernel_source *source = frame->source;
     raster_block_walk walk;
@@ -254,11 +255,11 @@ static void shade_blocks(raster_frame *frame, fragment_stage *stage)
 ir_module *raster_build_fragment_kernel(arena *a, arena *scratch, const raster_kernel_source *source)
 {
     bool takes_blocks = source->key->takes_blocks;
-    raster_frame frame;
-    raster_frame_begin(&frame, a, scratch, source, takes_blocks ? "fragment_blocks" : "fragment");
+    raster_builder frame;
+    raster_builder_begin(&frame, a, scratch, source, takes_blocks ? "fragment_blocks" : "fragment");
     ir_builder *b = &frame.b;
     fragment_stage stage = {.inputs.source = source, .passed = ir_variable(b, ir_i32(b, 0))};
     (takes_blocks ? shade_blocks : shade_quads)(&frame, &stage);
     raster_report_count(b, &source->key->fragment.depth, stage.passed);
-    return raster_frame_end(&frame);
+    return raster_builder_end(&frame);
 }

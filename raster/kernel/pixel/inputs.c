@@ -1,5 +1,5 @@
 /* Each input works out its own weights, and the passes merge those that agree. */
-#include "raster/kernel/inputs.h"
+#include "raster/kernel/pixel/inputs.h"
 
 static ir_instr *load_varying(const raster_pixels *p, ir_type type, unsigned vertex, unsigned index)
 {

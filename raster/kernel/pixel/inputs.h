@@ -1,7 +1,7 @@
 /* What a fragment shader reads: its interpolated inputs and its built-ins. */
 #pragma once
 
-#include "raster/kernel/pixel.h"
+#include "raster/kernel/pixel/pixel.h"
 
 typedef struct raster_inputs {
     const raster_kernel_source *source;

@@ -1,6 +1,6 @@
-#include "raster/kernel/pixel.h"
+#include "raster/kernel/pixel/pixel.h"
 
-#include "raster/kernel/pattern.h"
+#include "raster/kernel/sample_positions.h"
 #include "raster/kernel/texel.h"
 
 static raster_planes read_planes(const raster_pixels *p, size_t field)

@@ -1,6 +1,6 @@
 /* Weights have 8 bits an axis, as on GPUs, or fewer if the profile says so. That also makes a bilinear sum of
  * 8-bit texels exact, so a flat area of a texture filters to its own value. */
-#include "raster/kernel/address.h"
+#include "raster/kernel/sampler/address.h"
 
 enum {
     F32_MANTISSA_BITS = 23

@@ -1,7 +1,7 @@
 /* From a coordinate to texels along one axis, under the sampler's address mode, as IR. */
 #pragma once
 
-#include "raster/kernel/texture.h"
+#include "raster/kernel/sampler/texture.h"
 
 typedef struct raster_axis {
     unsigned count;       /* 1 or 2 */

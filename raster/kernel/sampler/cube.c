@@ -1,4 +1,4 @@
-#include "raster/kernel/cube.h"
+#include "raster/kernel/sampler/cube.h"
 
 /* A face is twice its axis, plus one on the negative side. */
 typedef struct face_tests {

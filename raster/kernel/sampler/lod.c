@@ -1,7 +1,7 @@
-#include "raster/kernel/detail.h"
+#include "raster/kernel/sampler/lod.h"
 
 #include "ir/sampling.h"
-#include "raster/kernel/cube.h"
+#include "raster/kernel/sampler/cube.h"
 
 static ir_instr *coordinate(ir_builder *b, const ir_instr *sample, unsigned index)
 {

@@ -1,7 +1,7 @@
 /* Where a sampling op lands in its image, and at what level of detail, as IR. */
 #pragma once
 
-#include "raster/kernel/texture.h"
+#include "raster/kernel/sampler/texture.h"
 
 /* An anisotropic filter's taps, which are centred on the point. */
 typedef struct raster_taps {

@@ -1,8 +1,8 @@
 /* The image ops: the blend of levels and of taps, gathers, fetches, queries, and the swizzle. */
-#include "raster/kernel/sample.h"
+#include "raster/kernel/sampler/sample.h"
 
 #include "ir/sampling.h"
-#include "raster/kernel/detail.h"
+#include "raster/kernel/sampler/lod.h"
 
 static void split(ir_builder *b, ir_instr *vector, ir_instr *channels[4])
 {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "raster/kernel/texture.h"
+#include "raster/kernel/sampler/texture.h"
 
 /* Emits the value of a sample, a fetch or an image query, for any descriptors that have these keys. `image`
  * is not read for a query of sizes or counts, nor `sampler` for an op that takes none. */

@@ -1,10 +1,10 @@
-#include "raster/kernel/routine.h"
+#include "raster/kernel/sampler/sampler_function.h"
 
 #include <assert.h>
 
 #include "ir/invoke.h"
 
-#define PARAM(field) raster_param(b, IR_I64, raster_routine_params, field)
+#define PARAM(field) raster_param(b, IR_I64, raster_sampler_function_params, field)
 
 /* An offset or a bias of zero makes for shorter code. Other constants would only make for more routines. */
 static bool is_zero(const ir_instr *value)
@@ -30,7 +30,7 @@ static raster_op_signature signature_of(const ir_instr *instr, unsigned width)
     return s;
 }
 
-static ir_instr *emit_invoke(raster_frame *frame, const ir_instr *instr)
+static ir_instr *emit_invoke(raster_builder *frame, const ir_instr *instr)
 {
     ir_builder *b = &frame->b;
     ir_module *module = b->fn->module;
@@ -40,7 +40,8 @@ static ir_instr *emit_invoke(raster_frame *frame, const ir_instr *instr)
 
     ir_instr *sources[IR_INVOKE_MAX_SOURCES];
     unsigned count = 0;
-    sources[count++] = raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, run_routine));
+    sources[count++] =
+        raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, run_sampler_function));
     sources[count++] = raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, routines));
     sources[count++] = ir_emit_imm(b, IR_OP_TABLE, IR_I64, (uint32_t)module->tables.count - 1);
     for (unsigned i = 0; i < instr->source_count; i++) {
@@ -50,10 +51,10 @@ static ir_instr *emit_invoke(raster_frame *frame, const ir_instr *instr)
     return ir_emit_array(b, IR_OP_INVOKE, instr->type ? instr->type : IR_I32, count, sources);
 }
 
-ir_instr *raster_call_routine(raster_frame *frame, const ir_instr *instr)
+ir_instr *raster_call_sampler_function(raster_builder *frame, const ir_instr *instr)
 {
     ir_builder *b = &frame->b;
-    ir_instr *allowed = ir_has_trait(instr, IR_WRITES) ? raster_frame_may_write(frame) : NULL;
+    ir_instr *allowed = ir_has_trait(instr, IR_WRITES) ? raster_builder_may_write(frame) : NULL;
     ir_instr *is_real = allowed ? ir_begin_if(b, allowed) : NULL;
     ir_instr *value = emit_invoke(frame, instr);
     if (is_real)
@@ -126,8 +127,8 @@ static ir_module *build_shader(arena *a, arena *scratch, const raster_op_signatu
     return module;
 }
 
-ir_module *raster_build_routine(arena *a, arena *scratch, const raster_routine_key *key,
-                                const ir_profile *profile)
+ir_module *raster_build_sampler_function(arena *a, arena *scratch, const raster_sampler_function_key *key,
+                                         const ir_profile *profile)
 {
     ir_module *module = build_shader(a, scratch, &key->signature);
     module->profile = profile;
@@ -139,8 +140,8 @@ ir_module *raster_build_routine(arena *a, arena *scratch, const raster_routine_k
     memcpy(kernel_key->textures, key->textures, sizeof key->textures);
 
     raster_kernel_source source = {&shader, linkage, kernel_key, key->signature.width};
-    raster_frame frame;
-    raster_frame_begin(&frame, a, scratch, &source, "routine");
-    raster_frame_run_shader(&frame, NULL, NULL);
-    return raster_frame_end(&frame);
+    raster_builder frame;
+    raster_builder_begin(&frame, a, scratch, &source, "routine");
+    raster_builder_run_shader(&frame, NULL, NULL);
+    return raster_builder_end(&frame);
 }

@@ -2,7 +2,7 @@
  * hand does the op: a kernel of that one instruction, built by the code that would have inlined it. */
 #pragma once
 
-#include "raster/kernel/frame.h"
+#include "raster/kernel/builder.h"
 
 enum {
     RASTER_MAX_OP_SOURCES = IR_INVOKE_MAX_SOURCES - IR_INVOKE_FIRST_ARGUMENT
@@ -18,22 +18,22 @@ typedef struct raster_op_signature {
     uint16_t source_types[IR_INVOKE_MAX_SOURCES];
 } raster_op_signature;
 
-typedef struct raster_routine_key {
+typedef struct raster_sampler_function_key {
     raster_op_signature signature;
     raster_texture_key textures[2]; /* of the image, and of the sampler if the op has one */
-} raster_routine_key;
+} raster_sampler_function_key;
 
-typedef struct raster_routine_params {
+typedef struct raster_sampler_function_params {
     const raster_uniforms *uniforms; /* only `descriptors`: an array of one for each of the op's */
     uint8_t *rows;                   /* an ir_invocation's */
     /* A bit a lane. The op runs in the first lanes, and the second take its result. */
     const uint32_t *running, *chosen;
-} raster_routine_params;
+} raster_sampler_function_params;
 
 /* Emits the call that stands for an image op. Its first arguments are the op's descriptors. Returns its
  * value, or NULL for an op that has none. */
-ir_instr *raster_call_routine(raster_frame *frame, const ir_instr *instr);
+ir_instr *raster_call_sampler_function(raster_builder *frame, const ir_instr *instr);
 
-/* Returns a module that is ready for pass_finish. Call it in ir_guard. */
-ir_module *raster_build_routine(arena *a, arena *scratch, const raster_routine_key *key,
-                                const ir_profile *profile);
+/* Returns a module that is ready for pass_finish. Call it in ir_try. */
+ir_module *raster_build_sampler_function(arena *a, arena *scratch, const raster_sampler_function_key *key,
+                                         const ir_profile *profile);

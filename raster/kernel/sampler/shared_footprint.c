@@ -1,4 +1,4 @@
-#include "raster/kernel/window.h"
+#include "raster/kernel/sampler/shared_footprint.h"
 
 enum {
     MAX_ROWS = 3,

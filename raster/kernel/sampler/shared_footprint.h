@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "raster/kernel/texture.h"
+#include "raster/kernel/sampler/texture.h"
 
 /* Whether that is possible and pays. */
 bool raster_has_windows(const raster_texture *t);

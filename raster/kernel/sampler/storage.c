@@ -1,8 +1,8 @@
-#include "raster/kernel/storage.h"
+#include "raster/kernel/sampler/storage.h"
 
-#include "ir/bounded.h"
-#include "raster/image.h"
+#include "ir/shader/bounded.h"
 #include "raster/kernel/texel.h"
+#include "raster/resource/image.h"
 
 #define VIEW(type, field) raster_read(b, type, image->view, NULL, offsetof(raster_view, image.field))
 

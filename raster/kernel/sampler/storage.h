@@ -2,8 +2,8 @@
  * attachments. */
 #pragma once
 
-#include "raster/format.h"
 #include "raster/kernel/idioms.h"
+#include "raster/resource/format.h"
 
 typedef struct raster_storage {
     const raster_format *format;

@@ -1,10 +1,10 @@
-#include "raster/kernel/texture.h"
+#include "raster/kernel/sampler/texture.h"
 
 #include <math.h>
 
-#include "raster/kernel/address.h"
-#include "raster/kernel/cube.h"
-#include "raster/kernel/window.h"
+#include "raster/kernel/sampler/address.h"
+#include "raster/kernel/sampler/cube.h"
+#include "raster/kernel/sampler/shared_footprint.h"
 
 enum {
     CACHED_BYTES = 2 << 20 /* an image up to this size gains less from prefetching than that costs */

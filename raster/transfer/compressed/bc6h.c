@@ -1,7 +1,7 @@
 /* BC6H: half floats, interpolated as integers. */
 #include <stdlib.h>
 
-#include "raster/compressed/bptc.h"
+#include "raster/transfer/compressed/bptc.h"
 
 /* The channels of the four endpoints, after a value that ends a list. */
 /* clang-format off */

@@ -1,5 +1,5 @@
 /* BC7: up to three pairs of endpoints a block, in one of eight modes. */
-#include "raster/compressed/bptc.h"
+#include "raster/transfer/compressed/bptc.h"
 
 enum {
     ALPHA = 3,

@@ -1,4 +1,4 @@
-#include "raster/compressed/bptc.h"
+#include "raster/transfer/compressed/bptc.h"
 
 /* The specification's partitions: each texel's subset, row after row, and the anchors of the subsets after
  * the first. */

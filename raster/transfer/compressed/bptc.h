@@ -1,7 +1,7 @@
 /* What BC6H and BC7 share: a stream of bits, the split of a block into subsets, and interpolation. */
 #pragma once
 
-#include "raster/compressed/decoders.h"
+#include "raster/transfer/compressed/decoders.h"
 
 /* The bits that are still to be read, lowest first. */
 typedef __uint128_t raster_bptc_bits;

@@ -1,7 +1,7 @@
-#include "raster/compressed/compressed.h"
+#include "raster/transfer/compressed/compressed.h"
 
-#include "raster/compressed/decoders.h"
-#include "raster/rows.h"
+#include "raster/transfer/compressed/decoders.h"
+#include "raster/transfer/rows.h"
 
 enum {
     BLOCK_COST = 1024, /* the bytes that a copy moves while one block is decoded */
@@ -126,7 +126,7 @@ static void decode_row(const void *context, uint32_t y, uint32_t z)
 }
 
 void raster_decode_blocks(raster_device *device, const raster_decoded *decoded, const raster_image *blocks,
-                          const raster_block_box *box)
+                          const raster_block_region *box)
 {
     VkOffset3D corner = {box->offset.x * RASTER_BLOCK_SIDE, box->offset.y * RASTER_BLOCK_SIDE, box->offset.z};
     for (uint32_t i = 0; i < decoded->count; i++) {

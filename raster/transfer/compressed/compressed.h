@@ -30,12 +30,12 @@ bool raster_decoded_view(const raster_decoded *decoded, VkFormat format, VkImage
                          VkComponentMapping components, raster_view *view);
 
 /* A box of one level, in blocks. Layers and the slices of a 3D image stand for each other. */
-typedef struct raster_block_box {
+typedef struct raster_block_region {
     VkImageSubresourceLayers layers;
     VkOffset3D offset;
     VkExtent3D extent;
-} raster_block_box;
+} raster_block_region;
 
 /* Brings the copies up to date with those blocks. The rule for threads is that of rendering. */
 void raster_decode_blocks(raster_device *device, const raster_decoded *decoded, const raster_image *blocks,
-                          const raster_block_box *box);
+                          const raster_block_region *box);

@@ -1,7 +1,7 @@
 /* ETC2 and EAC. A block is one or two big-endian words, whose texels run down each column in turn. */
 #include <stdlib.h>
 
-#include "raster/compressed/decoders.h"
+#include "raster/transfer/compressed/decoders.h"
 
 enum {
     FLIP_BIT = 32,

@@ -1,5 +1,5 @@
 /* BC1 to BC5. Each half of a block is two endpoints, and for each texel an index into a ramp between them. */
-#include "raster/compressed/decoders.h"
+#include "raster/transfer/compressed/decoders.h"
 
 static void unpack_565(unsigned packed, uint8_t color[4])
 {

@@ -2,7 +2,7 @@
 #include <jansson.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "tests/cli/run.h"
 
 /* A grey row whose first pixel has that red. */

@@ -2,8 +2,8 @@
  * point at the user's own line. */
 #include <iconv.h>
 
-#include "base/file.h"
-#include "demo/scene/load.h"
+#include "base/os/file.h"
+#include "client/load/load.h"
 #include "tests/cli/refusal.h"
 #include "tests/cli/run.h"
 

@@ -1,6 +1,6 @@
 /* glTF materials, lights and motion, seen square on through an orthographic camera. */
 #include "tests/cli/run.h"
-#include "tests/demo/square.h"
+#include "tests/client/square.h"
 
 #define UNLIT "'extensions': {'KHR_materials_unlit': {}}"
 #define COLOR(rgba) UNLIT ", 'pbrMetallicRoughness': {'baseColorFactor': [" rgba "]}"

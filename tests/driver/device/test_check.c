@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/os/file.h"
 #include "tests/driver/draw.h"
 
 /* What the report has after a pass, with the device still alive. */

@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/limit.h"
+#include "base/os/limit.h"
 #include "tests/driver/draw.h"
 
 #include <vulkan/vulkan_wayland.h>

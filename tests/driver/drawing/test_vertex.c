@@ -76,13 +76,13 @@ static bool draws_lines(VkPrimitiveTopology topology)
 /* Appends the list that a run of `count` indices stands for, with each provoking vertex first. */
 static uint32_t unroll(sequence s, const uint32_t *run, uint32_t count, uint32_t *list)
 {
-    uint32_t length = 0, corners[4], corner_count = draws_lines(s.topology) ? 2 : 3;
+    uint32_t length = 0, corners[4], vertices_per_primitive = draws_lines(s.topology) ? 2 : 3;
     for (uint32_t i = 0;; i++) {
         uint32_t last = find_corners(s.topology, i, corners);
         if (corners[3] >= count)
             return length;
-        for (uint32_t c = 0; c < corner_count; c++)
-            list[length++] = run[corners[(c + (s.last_provokes ? last : 0)) % corner_count]];
+        for (uint32_t c = 0; c < vertices_per_primitive; c++)
+            list[length++] = run[corners[(c + (s.last_provokes ? last : 0)) % vertices_per_primitive]];
     }
 }
 

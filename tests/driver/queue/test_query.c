@@ -1,5 +1,5 @@
 /* Occlusion queries, timestamps, and rendering that depends on a buffer. */
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "tests/driver/draw.h"
 
 static const VkRect2D wide = {{10, 10}, {60, 20}}, tall = {{30, 0}, {10, 70}};
