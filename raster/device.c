@@ -5,7 +5,7 @@
 #include "base/os/thread.h"
 #include "base/pages.h"
 #include "raster/check/check.h"
-#include "raster/kernel/blit.h"
+#include "raster/kernel/stage/blit.h"
 
 /* Mapped, so that the buffers of attachments that no pass has never take memory. A huge page
  * would take it for all of them. */
@@ -43,8 +43,8 @@ static bool start(raster_device *device, tw_error *error)
     device->blit_kernels = (raster_variants){.build = raster_build_blit_kernel, .width = 16};
     if (!device->jit)
         return false;
-    device->routines = raster_sampler_functions_create(device->jit, &device->profile);
-    if (!device->routines)
+    device->sampler_functions = raster_sampler_functions_create(device->jit, &device->profile);
+    if (!device->sampler_functions)
         return error_set(error, "out of memory");
     return start_workers(device, threads) || error_set(error, "cannot start %u threads", threads);
 }
@@ -75,7 +75,7 @@ void raster_device_destroy(raster_device *device)
     raster_variants_free(&device->depth_kernels);
     raster_variants_free(&device->resolve_kernels);
     raster_variants_free(&device->blit_kernels);
-    raster_sampler_functions_destroy(device->routines);
+    raster_sampler_functions_destroy(device->sampler_functions);
     jit_destroy(device->jit);
     free(device);
 }

@@ -54,7 +54,7 @@ struct raster_device {
     struct raster_check *check; /* NULL without TILEWAVE_CHECK */
     jit *jit;
     pool *pool;
-    raster_sampler_functions *routines;
+    raster_sampler_functions *sampler_functions;
     raster_worker **workers;
     raster_variants depth_kernels, resolve_kernels, blit_kernels;
     raster_recording recording;

@@ -76,5 +76,5 @@ bool raster_run_dispatch(raster_device *device, const raster_dispatch *work, tw_
     bool ok = !d.total || (find_kernel(device, &a, work, &d, error) && run_dispatch(device->pool, &d, error));
     arena_free(&a);
     raster_check_publish(device->check);
-    return ok && raster_sampler_functions_check(device->routines, error);
+    return ok && raster_sampler_functions_check(device->sampler_functions, error);
 }

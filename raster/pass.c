@@ -1,5 +1,5 @@
 /* Recording a render pass. A draw becomes a job and its chunks, which go straight to the workers. */
-#include "raster/batch.h"
+#include "raster/geometry/batch.h"
 #include "raster/draw/block_variant.h"
 #include "raster/draw/plan.h"
 #include "raster/program/program.h"

@@ -1,4 +1,4 @@
-#include "raster/program/report.h"
+#include "raster/shader_report.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/device.h"
-#include "raster/program/report.h"
+#include "raster/shader_report.h"
 
 typedef struct driver_executables {
     uint32_t count;

@@ -33,13 +33,13 @@ static raster_fetch_state find_stream(const raster_draw *draw, const raster_attr
 bool raster_plan_sources(arena *a, const raster_draw *draw, raster_draw_state *job)
 {
     uint32_t inputs = (uint32_t)draw->program->vertex.inputs;
-    raster_fetch_state *streams =
-        arena_alloc_raw(a, inputs ? 32 - __builtin_clz(inputs) : 0, sizeof *streams);
-    for (; streams && inputs; inputs &= inputs - 1) {
+    raster_fetch_state *fetch_states =
+        arena_alloc_raw(a, inputs ? 32 - __builtin_clz(inputs) : 0, sizeof *fetch_states);
+    for (; fetch_states && inputs; inputs &= inputs - 1) {
         unsigned location = __builtin_ctz(inputs);
-        streams[location] = find_stream(draw, &draw->state->attributes[location]);
+        fetch_states[location] = find_stream(draw, &draw->state->attributes[location]);
     }
-    job->uniforms.streams = streams;
+    job->uniforms.fetch_states = fetch_states;
     job->uniforms.base_vertex = (uint32_t)draw->first_vertex;
     job->uniforms.base_instance = draw->first_instance;
     job->uniforms.draw_index = draw->draw_index;
@@ -48,7 +48,7 @@ bool raster_plan_sources(arena *a, const raster_draw *draw, raster_draw_state *j
     job->present_indices = draw->count - draw->missing_indices;
     job->first_vertex = draw->first_vertex;
     job->restarts = draw->state->primitive_restart && draw->indices;
-    return streams;
+    return fetch_states;
 }
 
 /* A shader that can see its wave, or whose findings name an instance, gets waves of one instance. */

@@ -1,7 +1,7 @@
 /* The workers bin chunks as they come, until the batch holds enough memory, and then draw its tiles. They
  * meet only when an estimate says that it may be full. So where a batch ends depends on the draws alone,
  * never on the number of threads. */
-#include "raster/batch.h"
+#include "raster/geometry/batch.h"
 
 #include "base/os/thread.h"
 #include "raster/check/check.h"
@@ -124,7 +124,7 @@ bool raster_flush(raster_device *device, raster_flush_mode goal, tw_error *error
     if (!bin_all(device, error))
         return end_batch(device, false);
     paint(device, goal);
-    return end_batch(device, raster_sampler_functions_check(device->routines, error) &&
+    return end_batch(device, raster_sampler_functions_check(device->sampler_functions, error) &&
                                  watchdog_check(jit_alarm(device->jit), error));
 }
 

@@ -1,6 +1,6 @@
 /* Finding the vertices that a chunk's corners share. The compiler vectorizes the plain loops. No branch
  * depends on whether a vertex has been seen, which is as good as random. */
-#include "raster/simd/stages.h"
+#include "raster/simd/lanes.h"
 
 /* A vertex that has dropped out of the table is shaded again. */
 static void share_by_hash(raster_assembly *out, uint32_t count, uint32_t base)

@@ -2,13 +2,16 @@
 #pragma once
 
 #include "ir/invoke.h"
-#include "raster/raster.h"
+#include "raster/resource/descriptor.h"
+#include "raster/resource/limits.h"
 
 enum {
     RASTER_TILE_SIZE = 64, /* pixels along a side */
     RASTER_TILE_PIXELS = RASTER_TILE_SIZE * RASTER_TILE_SIZE,
     RASTER_TILE_ROW_SHIFT = 5, /* a row has 1 << this quads */
-    RASTER_TILE_QUADS = RASTER_TILE_PIXELS / 4,
+    RASTER_QUAD_PIXELS = 4,
+    RASTER_QUAD_MASK = (1 << RASTER_QUAD_PIXELS) - 1, /* a quad's coverage of one sample */
+    RASTER_TILE_QUADS = RASTER_TILE_PIXELS / RASTER_QUAD_PIXELS,
 
     RASTER_BLOCK_SIZE = 8,
     RASTER_BLOCK_PIXELS = RASTER_BLOCK_SIZE * RASTER_BLOCK_SIZE,
@@ -39,8 +42,8 @@ typedef struct raster_uniforms {
     const uint8_t *push_constants;
     const raster_descriptor_array *descriptors; /* by the program's bindings; none is empty */
     ir_host_function *run_sampler_function;
-    struct raster_sampler_functions *routines;
-    const raster_fetch_state *streams; /* by location */
+    struct raster_sampler_functions *sampler_functions;
+    const raster_fetch_state *fetch_states; /* by location */
     uint32_t base_vertex, base_instance, draw_index;
     float viewport_scale[3], viewport_offset[3];
     float blend_constants[4];
@@ -94,6 +97,23 @@ typedef struct raster_quad {
     uint16_t position;
     uint16_t coverage; /* a bit a lane, for each sample in turn */
 } raster_quad;
+
+/* Converts between a quad's position and the pixel at its top left, in the tile's coordinates. */
+
+static inline uint32_t raster_quad_position(int32_t x, int32_t y)
+{
+    return (uint32_t)y / 2 << RASTER_TILE_ROW_SHIFT | (uint32_t)x / 2;
+}
+
+static inline int32_t raster_quad_x(uint32_t position)
+{
+    return 2 * (int32_t)(position & bit_mask(RASTER_TILE_ROW_SHIFT));
+}
+
+static inline int32_t raster_quad_y(uint32_t position)
+{
+    return 2 * (int32_t)(position >> RASTER_TILE_ROW_SHIFT);
+}
 
 /* A bit for each block of a tile, row by row. */
 typedef uint64_t raster_blocks;

@@ -44,28 +44,7 @@ typedef struct raster_kernel_source {
 } raster_kernel_source;
 
 /* Each returns a module that is ready for pass_finish. Call them in ir_try. */
-typedef ir_module *raster_kernel_builder(arena *a, arena *scratch, const raster_kernel_source *source);
-raster_kernel_builder raster_build_vertex_kernel, raster_build_fragment_kernel;
-/* The module's shared_size is all the memory that a workgroup needs. */
-raster_kernel_builder raster_build_compute_kernel;
-/* It must run at width 4, or if it takes blocks, at a block a wave. */
-raster_kernel_builder raster_build_depth_kernel;
-/* It takes raster_resolve_params, and runs at any width. */
-raster_kernel_builder raster_build_resolve_kernel;
-
-/* A compute shader whose barriers have become returns, as its kernel holds it. See
- * passes/lower/split_barriers.h. */
-typedef struct raster_split_shader {
-    ir_module *module;
-    bool together;        /* every wave is full, and its lanes all wait at one barrier */
-    uint64_t lane_state;  /* the bytes that a lane keeps across barriers */
-    uint32_t shared_size; /* where the lanes' state begins in the workgroup's memory */
-    uint64_t memory_size; /* of all that */
-} raster_split_shader;
-
-/* Call it in ir_try. */
-raster_split_shader raster_split_at_barriers(arena *a, arena *scratch, const ir_module *shader,
-                                             unsigned width);
+typedef ir_module *raster_build_function(arena *a, arena *scratch, const raster_kernel_source *source);
 
 /* The profile's subgroup size for a shader that can tell. For any other, the fastest wave on a CPU with that
  * many lanes in a register. */

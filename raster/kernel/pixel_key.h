@@ -2,7 +2,8 @@
  * an operation or a format are Vulkan enums. */
 #pragma once
 
-#include "raster/raster.h"
+#include "base/util.h"
+#include "raster/resource/limits.h"
 
 typedef struct raster_stencil_key {
     uint8_t compare, on_fail, on_depth_fail, on_pass;

@@ -1,6 +1,6 @@
 #include "raster/kernel/resources.h"
 
-#include "raster/raster.h"
+#include "raster/resource/limits.h"
 
 uint32_t raster_binding_index(const raster_resources *resources, const ir_instr *resource)
 {

@@ -1,7 +1,8 @@
 /* Where the samples of a multisampled pixel are: Vulkan's standard positions. */
 #pragma once
 
-#include "raster/raster.h"
+#include "raster/resource/image.h"
+#include "raster/resource/limits.h"
 
 enum {
     RASTER_SAMPLE_STEP = (1 << RASTER_SUBPIXEL_BITS) / 8,

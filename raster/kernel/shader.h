@@ -3,7 +3,7 @@
 
 #include "ir/shader/interface.h"
 #include "raster/kernel/resources.h"
-#include "raster/raster.h"
+#include "raster/resource/limits.h"
 
 enum {
     RASTER_NO_VARYING = UINT8_MAX,
@@ -19,7 +19,7 @@ typedef struct raster_shader {
     uint64_t textures; /* a bit for each slot that it can inline */
 
     uint32_t site_count; /* the sanitizer's, or 0 */
-    const struct raster_site_tallies *guards;
+    const struct raster_site_tallies *tallies;
 } raster_shader;
 
 typedef struct raster_linkage {
@@ -32,6 +32,9 @@ typedef struct raster_linkage {
 } raster_linkage;
 
 void raster_linkage_init(raster_linkage *linkage);
+
+/* False for a workgroup size that no program may have. */
+bool raster_check_compute_shader(const ir_module *module, tw_error *error);
 
 /* Fills in `shader` from an optimized module, and adds its needs to `linkage`. False for a shader that asks
  * for what the rasterizer lacks. The linkage takes memory from the module's arena. */

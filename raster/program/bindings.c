@@ -14,6 +14,6 @@ bool raster_bind(arena *a, const raster_program *program, const raster_descripto
     uniforms->descriptors = arrays;
     uniforms->push_constants = push_size ? memcpy(arrays + count, push_constants, push_size) : NULL;
     uniforms->run_sampler_function = raster_run_sampler_function;
-    uniforms->routines = program->routines;
+    uniforms->sampler_functions = program->sampler_functions;
     return true;
 }

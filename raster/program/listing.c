@@ -52,7 +52,7 @@ static void keep_all_outputs(raster_linkage *linkage, const raster_shader *shade
 
 static bool list(arena *a, arena *scratch, void *context, tw_error *error)
 {
-    static raster_kernel_builder *const builders[] = {
+    static raster_build_function *const builders[] = {
         [IR_STAGE_VERTEX] = raster_build_vertex_kernel,
         [IR_STAGE_FRAGMENT] = raster_build_fragment_kernel,
         [IR_STAGE_COMPUTE] = raster_build_compute_kernel,

@@ -29,7 +29,7 @@ static bool keep_module(arena *a, arena *scratch, void *context, tw_error *error
     const struct {
         raster_shader *shader;
         raster_variants *kernels;
-        raster_kernel_builder *build;
+        raster_build_function *build;
     } stages[] =
         {
             [IR_STAGE_VERTEX] = {&program->vertex, &program->vertex_kernels, raster_build_vertex_kernel},
@@ -85,7 +85,7 @@ static raster_program *create(const raster_device *device, shader_job *jobs, siz
         error_format(error, "out of memory");
         return NULL;
     }
-    program->routines = device->routines;
+    program->sampler_functions = device->sampler_functions;
     raster_linkage_init(&program->linkage);
     for (shader_job *job = jobs; job < jobs + count; job++) {
         job->device = device;

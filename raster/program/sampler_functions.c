@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "ir/try.h"
-#include "raster/kernel/sampler/sampler_function.h"
+#include "raster/kernel/stage/sampler_function.h"
 
 enum {
     BUCKET_BITS = 8,
@@ -35,53 +35,53 @@ struct raster_sampler_functions {
 
 raster_sampler_functions *raster_sampler_functions_create(jit *j, const ir_profile *profile)
 {
-    raster_sampler_functions *routines = calloc(1, sizeof *routines);
-    if (!routines)
+    raster_sampler_functions *sampler_functions = calloc(1, sizeof *sampler_functions);
+    if (!sampler_functions)
         return NULL;
-    routines->jit = j;
-    routines->profile = profile;
-    for (size_t i = 0; i < COUNT_OF(routines->buckets); i++)
-        pthread_mutex_init(&routines->buckets[i].adding, NULL);
-    return routines;
+    sampler_functions->jit = j;
+    sampler_functions->profile = profile;
+    for (size_t i = 0; i < COUNT_OF(sampler_functions->buckets); i++)
+        pthread_mutex_init(&sampler_functions->buckets[i].adding, NULL);
+    return sampler_functions;
 }
 
-void raster_sampler_functions_destroy(raster_sampler_functions *routines)
+void raster_sampler_functions_destroy(raster_sampler_functions *sampler_functions)
 {
-    for (size_t i = 0; routines && i < COUNT_OF(routines->buckets); i++) {
-        for (routine *each = routines->buckets[i].first, *next; each; each = next) {
+    for (size_t i = 0; sampler_functions && i < COUNT_OF(sampler_functions->buckets); i++) {
+        for (routine *each = sampler_functions->buckets[i].first, *next; each; each = next) {
             next = each->next;
             jit_code_free(each->code);
             free(each);
         }
-        pthread_mutex_destroy(&routines->buckets[i].adding);
+        pthread_mutex_destroy(&sampler_functions->buckets[i].adding);
     }
-    free(routines);
+    free(sampler_functions);
 }
 
-bool raster_sampler_functions_check(const raster_sampler_functions *routines, tw_error *error)
+bool raster_sampler_functions_check(const raster_sampler_functions *sampler_functions, tw_error *error)
 {
-    if (routines->failed)
-        *error = routines->error;
-    return !routines->failed;
+    if (sampler_functions->failed)
+        *error = sampler_functions->error;
+    return !sampler_functions->failed;
 }
 
 typedef struct compile_job {
-    const raster_sampler_functions *routines;
+    const raster_sampler_functions *sampler_functions;
     routine *routine;
 } compile_job;
 
 static bool compile(arena *a, arena *scratch, void *context, tw_error *error)
 {
     const compile_job *job = context;
-    jit *j = job->routines->jit;
+    jit *j = job->sampler_functions->jit;
     routine *r = job->routine;
-    ir_module *module = raster_build_sampler_function(a, scratch, &r->key, job->routines->profile);
+    ir_module *module = raster_build_sampler_function(a, scratch, &r->key, job->sampler_functions->profile);
     r->code = jit_finish_and_compile(j, module, r->key.signature.width, error);
     r->entry = r->code ? jit_code_entry(r->code) : NULL;
     return r->code;
 }
 
-static routine *add_routine(raster_sampler_functions *routines, bucket *to,
+static routine *add_routine(raster_sampler_functions *sampler_functions, bucket *to,
                             const raster_sampler_function_key *key)
 {
     tw_error error;
@@ -89,16 +89,16 @@ static routine *add_routine(raster_sampler_functions *routines, bucket *to,
     routine *r = malloc(sizeof *r);
     if (r)
         *r = (routine){.key = *key, .next = to->first};
-    jit_alarm(routines->jit)->excuses++;
-    bool ok = r ? ir_try(&a, compile, &(compile_job){routines, r}, &error)
+    jit_alarm(sampler_functions->jit)->excuses++;
+    bool ok = r ? ir_try(&a, compile, &(compile_job){sampler_functions, r}, &error)
                 : error_set(&error, "out of memory for an image routine");
-    jit_alarm(routines->jit)->excuses--;
+    jit_alarm(sampler_functions->jit)->excuses--;
     arena_free(&a);
     if (ok)
         return to->first = r;
     free(r);
-    if (!atomic_exchange(&routines->failed, true))
-        routines->error = error;
+    if (!atomic_exchange(&sampler_functions->failed, true))
+        sampler_functions->error = error;
     return NULL;
 }
 
@@ -111,17 +111,17 @@ static const routine *search(const bucket *in, const raster_sampler_function_key
 }
 
 /* NULL if it cannot be compiled. */
-static const routine *find_routine(raster_sampler_functions *routines, const raster_sampler_function_key *key)
+static const routine *find_routine(raster_sampler_functions *sampler_functions, const raster_sampler_function_key *key)
 {
     uint64_t hash = key->signature.hash ^ hash_bytes(key->textures, sizeof key->textures);
-    bucket *in = &routines->buckets[hash & bit_mask(BUCKET_BITS)];
+    bucket *in = &sampler_functions->buckets[hash & bit_mask(BUCKET_BITS)];
     const routine *found = search(in, key);
     if (found)
         return found;
     pthread_mutex_lock(&in->adding);
     found = search(in, key);
-    if (!found && !routines->failed)
-        found = add_routine(routines, in, key);
+    if (!found && !sampler_functions->failed)
+        found = add_routine(sampler_functions, in, key);
     pthread_mutex_unlock(&in->adding);
     return found;
 }
@@ -136,7 +136,7 @@ typedef struct call {
 } call;
 
 /* An op with derivatives runs in all the lanes, so that it sees the quads that it would have seen inline. */
-static void run_for_lanes(raster_sampler_functions *routines, const call *c, unsigned leader,
+static void run_for_lanes(raster_sampler_functions *sampler_functions, const call *c, unsigned leader,
                           const uint32_t *chosen)
 {
     raster_sampler_function_key key = {.signature = *c->signature};
@@ -145,7 +145,7 @@ static void run_for_lanes(raster_sampler_functions *routines, const call *c, uns
         arrays[i] = (raster_descriptor_array){c->lanes[i][leader], 1};
         key.textures[i] = arrays[i].first->key;
     }
-    const routine *r = find_routine(routines, &key);
+    const routine *r = find_routine(sampler_functions, &key);
     if (!r) {
         memset(c->invocation->rows, 0, IR_MAX_COMPONENTS * c->row_size);
         return;

@@ -10,7 +10,7 @@ typedef struct raster_sampler_functions raster_sampler_functions;
 /* NULL if memory runs out. The JIT and the profile must outlive it. */
 raster_sampler_functions *raster_sampler_functions_create(jit *j, const ir_profile *profile);
 /* `routines` may be NULL. */
-void raster_sampler_functions_destroy(raster_sampler_functions *routines);
+void raster_sampler_functions_destroy(raster_sampler_functions *sampler_functions);
 
 /* Does an op for a wave, once for each descriptor among its lanes. Its context is a raster_sampler_functions,
  * and its data a raster_op_signature. Any number of threads may call it. */
@@ -18,4 +18,4 @@ ir_host_function raster_run_sampler_function;
 
 /* False, with the reason, if a routine could not be compiled, so that some results were zeros. No kernel may
  * be running. */
-bool raster_sampler_functions_check(const raster_sampler_functions *routines, tw_error *error);
+bool raster_sampler_functions_check(const raster_sampler_functions *sampler_functions, tw_error *error);

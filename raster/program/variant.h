@@ -11,7 +11,7 @@ typedef struct raster_kernel {
     jit_code *code;
     const watchdog_alarm *alarm;
     uint32_t memory_size; /* of a compute kernel, for one workgroup */
-    raster_kernel_builder *build;
+    raster_build_function *build;
     raster_kernel_source source;
     struct raster_kernel *next;
 
@@ -26,7 +26,7 @@ typedef struct raster_kernel {
 
 /* The kernels of one shader, or the depth kernels. Set the first four fields; the others start as zero. */
 typedef struct raster_variants {
-    raster_kernel_builder *build;
+    raster_build_function *build;
     const raster_shader *shader;
     const raster_linkage *linkage;
     unsigned width;

@@ -2,7 +2,7 @@
  * Integers wrap in this folder, since idle lanes hold anything. */
 #pragma once
 
-#include "raster/simd/stages.h"
+#include "raster/simd/lanes.h"
 
 #if defined(__x86_64__)
 #include <immintrin.h>

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "raster/device.h"
-#include "raster/kernel/blit.h"
+#include "raster/kernel/stage/blit.h"
 #include "raster/transfer/rows.h"
 #include "raster/transfer/transfer.h"
 

@@ -2,7 +2,7 @@
  * are the innermost loop, since a plane is moved along x first. */
 #include "raster/kernel/pixel/block.h"
 
-#include "raster/kernel/builder.h"
+#include "raster/kernel/stage/builder.h"
 
 enum {
     SIDE = RASTER_BLOCK_SIZE / 2 /* in quads */

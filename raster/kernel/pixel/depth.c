@@ -3,7 +3,8 @@
  * That kernel takes one quad at a time. So quads that overlap need no care, and the survivors can be packed
  * as they go, which keeps the waves of the fragment kernel full. Its twin takes a block at a time.
  */
-#include "raster/kernel/builder.h"
+#include "raster/kernel/stage/builder.h"
+#include "raster/kernel/pixel/kernels.h"
 #include "raster/kernel/pixel/block.h"
 #include "raster/kernel/texel.h"
 

@@ -1,5 +1,6 @@
 /* The kernel that combines a tile's samples, and leaves the result in place of the first. */
-#include "raster/kernel/builder.h"
+#include "raster/kernel/stage/builder.h"
+#include "raster/kernel/pixel/kernels.h"
 #include "raster/kernel/texel.h"
 
 _Static_assert(RASTER_MAX_SAMPLES == 4, "an average is of four");

@@ -1,24 +1,24 @@
-#include "raster/kernel/access.h"
+#include "raster/kernel/stage/access.h"
 
 #include "ir/shader/bounded.h"
 #include "raster/kernel/sampler/sample.h"
-#include "raster/kernel/sampler/sampler_function.h"
+#include "raster/kernel/stage/sampler_function.h"
 #include "raster/kernel/sampler/storage.h"
 
-static ir_instr *load_push_constant(raster_builder *frame, const ir_instr *load)
+static ir_instr *load_push_constant(raster_builder *builder, const ir_instr *load)
 {
-    ir_builder *b = &frame->b;
+    ir_builder *b = &builder->b;
     ir_instr *address =
-        raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, push_constants));
+        raster_read(b, IR_I64, builder->uniforms, NULL, offsetof(raster_uniforms, push_constants));
     return raster_read(b, load->type, address, ir_bounded_offset(b, load, RASTER_MAX_PUSH_BYTES), 0);
 }
 
-ir_instr *raster_descriptor_address(raster_builder *frame, const ir_instr *resource)
+ir_instr *raster_descriptor_address(raster_builder *builder, const ir_instr *resource)
 {
-    ir_builder *b = &frame->b;
-    ir_instr *arrays = raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, descriptors));
+    ir_builder *b = &builder->b;
+    ir_instr *arrays = raster_read(b, IR_I64, builder->uniforms, NULL, offsetof(raster_uniforms, descriptors));
     size_t array =
-        raster_binding_index(&frame->source->linkage->resources, resource) * sizeof(raster_descriptor_array);
+        raster_binding_index(&builder->source->linkage->resources, resource) * sizeof(raster_descriptor_array);
     ir_instr *first = raster_read(b, IR_I64, arrays, NULL, array + offsetof(raster_descriptor_array, first));
     if (resource->imm[2] <= 1)
         return first;
@@ -36,19 +36,19 @@ static ir_span buffer_of(ir_builder *b, const ir_instr *access)
     return (ir_span){address, ir_load(b, IR_I32, descriptor, NULL, offsetof(raster_descriptor, size), flags)};
 }
 
-static ir_instr *load_buffer(raster_builder *frame, const ir_instr *load)
+static ir_instr *load_buffer(raster_builder *builder, const ir_instr *load)
 {
-    ir_instr *value = ir_bounded_load(&frame->b, load, buffer_of(&frame->b, load), frame->zeros,
-                                      frame->source->shader->writes_buffers);
+    ir_instr *value = ir_bounded_load(&builder->b, load, buffer_of(&builder->b, load), builder->zeros,
+                                      builder->source->shader->writes_buffers);
     if (ir_may_be_stale(ir_source(load, 0)))
         value->flags &= ~IR_SAFE;
     return value;
 }
 
-static ir_instr *write_buffer(raster_builder *frame, const ir_instr *write)
+static ir_instr *write_buffer(raster_builder *builder, const ir_instr *write)
 {
-    ir_instr *allowed = raster_builder_may_write(frame);
-    return ir_bounded_write(&frame->b, write, buffer_of(&frame->b, write), allowed);
+    ir_instr *allowed = raster_builder_may_write(builder);
+    return ir_bounded_write(&builder->b, write, buffer_of(&builder->b, write), allowed);
 }
 
 static const raster_texture_key *key_of(const raster_kernel_source *source, const ir_instr *descriptor)
@@ -56,60 +56,60 @@ static const raster_texture_key *key_of(const raster_kernel_source *source, cons
     return &source->key->textures[raster_texture_index(&source->linkage->resources, descriptor)];
 }
 
-static ir_instr *access_storage(raster_builder *frame, const ir_instr *access, VkFormat format)
+static ir_instr *access_storage(raster_builder *builder, const ir_instr *access, VkFormat format)
 {
-    ir_builder *b = &frame->b;
+    ir_builder *b = &builder->b;
     raster_storage image = {
         .format = raster_format_get(format),
         .view = raster_read(b, IR_I64, ir_source(access, 0), NULL, offsetof(raster_descriptor, view)),
-        .is_read_only = !frame->source->shader->writes_buffers,
+        .is_read_only = !builder->source->shader->writes_buffers,
     };
-    image.may_write = raster_builder_may_write(frame);
+    image.may_write = raster_builder_may_write(builder);
     return raster_build_storage_op(b, &image, access);
 }
 
-static raster_lane_grid find_lane_grid(raster_builder *frame)
+static raster_lane_grid find_lane_grid(raster_builder *builder)
 {
-    ir_builder *b = &frame->b;
-    const ir_module *module = frame->source->shader->module;
-    if (frame->pixel[0])
-        return (raster_lane_grid){{frame->pixel[0], frame->pixel[1]}, .quad_columns = 2};
+    ir_builder *b = &builder->b;
+    const ir_module *module = builder->source->shader->module;
+    if (builder->pixel[0])
+        return (raster_lane_grid){{builder->pixel[0], builder->pixel[1]}, .quad_columns = 2};
     if (module->info.stage != IR_STAGE_COMPUTE || module->info.workgroup_size[0] % 4)
         return (raster_lane_grid){0};
     ir_instr *lane = raster_nullary(b, IR_OP_LANE_ID), *row = ir_i32(b, module->info.workgroup_size[0]);
     return (raster_lane_grid){{ir_urem(b, lane, row), ir_udiv(b, lane, row)}, .quad_columns = 4};
 }
 
-static ir_instr *access_image(raster_builder *frame, const ir_instr *instr)
+static ir_instr *access_image(raster_builder *builder, const ir_instr *instr)
 {
-    const raster_kernel_source *source = frame->source;
+    const raster_kernel_source *source = builder->source;
     if (source->key->calls_sampler_functions ||
         !raster_has_textures(&source->linkage->resources, source->shader->textures, instr))
-        return raster_call_sampler_function(frame, instr);
+        return raster_call_sampler_function(builder, instr);
     VkFormat format = key_of(source, ir_source(instr, 0))->format;
     if (!raster_format_get(format) ||
         (ir_descriptor_count(instr->op) == 2 && !key_of(source, ir_source(instr, 1))->has_sampler))
-        return instr->type ? ir_const_bits(&frame->b, instr->type, 0) : NULL;
+        return instr->type ? ir_const_bits(&builder->b, instr->type, 0) : NULL;
     if (ir_has_trait(instr, IR_READS | IR_WRITES))
-        return access_storage(frame, instr, format);
+        return access_storage(builder, instr, format);
     const ir_instr *sampler = ir_source(instr, ir_descriptor_count(instr->op) - 1);
-    return raster_build_image_op(&frame->b, instr, key_of(source, ir_source(instr, 0)),
-                                 key_of(source, sampler), find_lane_grid(frame));
+    return raster_build_image_op(&builder->b, instr, key_of(source, ir_source(instr, 0)),
+                                 key_of(source, sampler), find_lane_grid(builder));
 }
 
-ir_instr *raster_build_access(raster_builder *frame, const ir_instr *instr)
+ir_instr *raster_build_access(raster_builder *builder, const ir_instr *instr)
 {
     switch (instr->op) {
     case IR_OP_LOAD_PUSH:
-        return load_push_constant(frame, instr);
+        return load_push_constant(builder, instr);
     case IR_OP_LOAD_BUFFER:
-        return load_buffer(frame, instr);
+        return load_buffer(builder, instr);
     case IR_OP_STORE_BUFFER:
     case IR_OP_ATOMIC_BUFFER:
-        return write_buffer(frame, instr);
+        return write_buffer(builder, instr);
     case IR_OP_BUFFER_SIZE:
-        return buffer_of(&frame->b, instr).size;
+        return buffer_of(&builder->b, instr).size;
     default:
-        return access_image(frame, instr);
+        return access_image(builder, instr);
     }
 }

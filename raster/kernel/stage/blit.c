@@ -1,6 +1,6 @@
-#include "raster/kernel/blit.h"
+#include "raster/kernel/stage/blit.h"
 
-#include "raster/kernel/builder.h"
+#include "raster/kernel/stage/builder.h"
 #include "raster/kernel/texel.h"
 
 #define PARAM(type, field) raster_param(b, type, raster_blit_params, field)

@@ -18,4 +18,4 @@ typedef struct raster_blit_params {
     uint64_t count;
 } raster_blit_params;
 
-raster_kernel_builder raster_build_blit_kernel;
+raster_build_function raster_build_blit_kernel;

@@ -1,28 +1,28 @@
-#include "raster/kernel/builder.h"
+#include "raster/kernel/stage/builder.h"
 
 #include "ir/clone.h"
 #include "ir/shader/bounded.h"
 #include "passes/check/check.h"
-#include "raster/kernel/access.h"
+#include "raster/kernel/stage/access.h"
 
-void raster_builder_begin(raster_builder *frame, arena *a, arena *scratch, const raster_kernel_source *source,
+void raster_builder_begin(raster_builder *builder, arena *a, arena *scratch, const raster_kernel_source *source,
                           const char *name)
 {
     ir_module *module = ir_clone_module(a, scratch, source->shader->module);
     module->info.stage = IR_STAGE_KERNEL;
     ir_function *fn = ir_entry(module);
-    *frame = (raster_builder){.source = source, .shader = fn->root};
+    *builder = (raster_builder){.source = source, .shader = fn->root};
     fn->name = name;
     fn->root = ir_create(fn, IR_OP_SCOPE, IR_VOID);
-    frame->b = ir_builder_at_end(fn);
-    frame->uniforms = ir_emit_imm(&frame->b, IR_OP_PARAM, IR_I64, 0);
-    frame->zeros = ir_add_zeros(&frame->b);
+    builder->b = ir_builder_at_end(fn);
+    builder->uniforms = ir_emit_imm(&builder->b, IR_OP_PARAM, IR_I64, 0);
+    builder->zeros = ir_add_zeros(&builder->b);
 }
 
-ir_module *raster_builder_end(raster_builder *frame)
+ir_module *raster_builder_end(raster_builder *builder)
 {
-    ir_break(&frame->b, frame->b.fn->root);
-    return frame->b.fn->module;
+    ir_break(&builder->b, builder->b.fn->root);
+    return builder->b.fn->module;
 }
 
 ir_instr *raster_begin_count(ir_builder *b)
@@ -40,40 +40,40 @@ void raster_end_count(ir_builder *b, ir_instr *i, ir_instr *step, ir_instr *coun
     ir_set_phi_source(i, ir_body(loop)->last, next);
 }
 
-ir_instr *raster_builder_may_write(raster_builder *frame)
+ir_instr *raster_builder_may_write(raster_builder *builder)
 {
-    return frame->is_helper ? ir_not(&frame->b, ir_get(&frame->b, IR_BOOL, frame->is_helper)) : NULL;
+    return builder->is_helper ? ir_not(&builder->b, ir_get(&builder->b, IR_BOOL, builder->is_helper)) : NULL;
 }
 
-static void store_report(raster_builder *frame, const ir_instr *report)
+static void store_report(raster_builder *builder, const ir_instr *report)
 {
-    ir_builder *b = &frame->b;
+    ir_builder *b = &builder->b;
     ir_instr *bits = ir_source(report, 0),
-             *has_records = ir_ine(b, frame->records, ir_const_bits(b, IR_I64, 0));
-    size_t stride = check_word_count(frame->source->shader->site_count) * sizeof(uint32_t);
+             *has_records = ir_ine(b, builder->records, ir_const_bits(b, IR_I64, 0));
+    size_t stride = check_word_count(builder->source->shader->site_count) * sizeof(uint32_t);
     ir_instr *branch = ir_begin_if(b, ir_and(b, has_records, ir_ine(b, bits, ir_i32(b, 0))));
     /* The samples of a pixel share its record. */
-    ir_instr *offset = raster_mul_imm(b, frame->invocation, stride);
+    ir_instr *offset = raster_mul_imm(b, builder->invocation, stride);
     uint32_t word = report->imm[0] * sizeof(uint32_t);
-    ir_store(b, frame->records, offset, word,
-             ir_or(b, ir_load(b, IR_I32, frame->records, offset, word, 0), bits));
+    ir_store(b, builder->records, offset, word,
+             ir_or(b, ir_load(b, IR_I32, builder->records, offset, word, 0), bits));
     ir_end(b, branch);
 }
 
-static void store_output(raster_builder *frame, ir_instr **variable, unsigned component, ir_instr *value)
+static void store_output(raster_builder *builder, ir_instr **variable, unsigned component, ir_instr *value)
 {
-    ir_builder *b = &frame->b;
+    ir_builder *b = &builder->b;
     if (!*variable) {
-        ir_builder outside = ir_builder_before(b->fn, frame->shader);
+        ir_builder outside = ir_builder_before(b->fn, builder->shader);
         *variable = ir_local(&outside, IR_MAX_COMPONENTS, 32);
     }
     value = ir_type_is_int(value->type) ? value : ir_bitcast(b, ir_type_as_int(value->type), value);
     ir_emit(b, IR_OP_STORE_LOCAL, IR_VOID, *variable, ir_i32(b, component), value);
 }
 
-ir_instr *raster_builder_output(raster_builder *frame, ir_instr *variable, ir_type type, unsigned component)
+ir_instr *raster_builder_output(raster_builder *builder, ir_instr *variable, ir_type type, unsigned component)
 {
-    ir_builder *b = &frame->b;
+    ir_builder *b = &builder->b;
     if (!variable)
         return ir_const_bits(b, type, 0);
     ir_instr *bits = ir_emit(b, IR_OP_LOAD_LOCAL, IR_I32, variable, ir_i32(b, component));
@@ -81,7 +81,7 @@ ir_instr *raster_builder_output(raster_builder *frame, ir_instr *variable, ir_ty
 }
 
 /* Emits what stands for a pipeline op. False for any other op. */
-static bool replace_op(raster_builder *frame, ir_instr *instr, raster_stage_op *stage_op, void *stage,
+static bool replace_op(raster_builder *builder, ir_instr *instr, raster_stage_op *stage_op, void *stage,
                        ir_instr **value)
 {
     switch (instr->op) {
@@ -93,51 +93,51 @@ static bool replace_op(raster_builder *frame, ir_instr *instr, raster_stage_op *
     case IR_OP_LOAD_SHARED:
     case IR_OP_STORE_SHARED:
     case IR_OP_ATOMIC_SHARED:
-        *value = stage_op(frame, instr, stage);
+        *value = stage_op(builder, instr, stage);
         return true;
     case IR_OP_STORE_OUTPUT:
-        store_output(frame, &frame->outputs[instr->imm[0]], instr->imm[1], ir_source(instr, 0));
+        store_output(builder, &builder->outputs[instr->imm[0]], instr->imm[1], ir_source(instr, 0));
         return true;
     case IR_OP_STORE_BUILTIN:
-        store_output(frame, &frame->builtin_outputs[instr->imm[0]], 0, ir_source(instr, 0));
+        store_output(builder, &builder->builtin_outputs[instr->imm[0]], 0, ir_source(instr, 0));
         return true;
     case IR_OP_REPORT:
-        store_report(frame, instr);
+        store_report(builder, instr);
         return true;
     case IR_OP_STORE:
     case IR_OP_ATOMIC:
-        if (frame->is_helper)
-            *value = ir_write_if(&frame->b, instr, raster_builder_may_write(frame));
-        return frame->is_helper;
+        if (builder->is_helper)
+            *value = ir_write_if(&builder->b, instr, raster_builder_may_write(builder));
+        return builder->is_helper;
     default:
         if (instr->op != IR_OP_LOAD_PUSH && !ir_descriptor_count(instr->op))
             return false;
-        *value = raster_build_access(frame, instr);
+        *value = raster_build_access(builder, instr);
         return true;
     }
 }
 
-void raster_builder_limit_lanes(const raster_builder *frame, ir_instr *exists)
+void raster_builder_limit_lanes(const raster_builder *builder, ir_instr *exists)
 {
-    ir_builder b = {.fn = frame->b.fn, .cursor = ir_at_start(ir_body(frame->shader))};
-    ir_break_if(&b, ir_not(&b, exists), frame->shader);
+    ir_builder b = {.fn = builder->b.fn, .cursor = ir_at_start(ir_body(builder->shader))};
+    ir_break_if(&b, ir_not(&b, exists), builder->shader);
 }
 
-void raster_builder_run_shader(raster_builder *frame, raster_stage_op *stage_op, void *stage)
+void raster_builder_run_shader(raster_builder *builder, raster_stage_op *stage_op, void *stage)
 {
-    ir_move(frame->shader, frame->b.cursor);
-    ir_builder after = frame->b;
-    ir_foreach_nested (instr, frame->shader) {
-        frame->b = ir_builder_before(after.fn, instr);
+    ir_move(builder->shader, builder->b.cursor);
+    ir_builder after = builder->b;
+    ir_foreach_nested (instr, builder->shader) {
+        builder->b = ir_builder_before(after.fn, instr);
         ir_instr *value = NULL;
-        if (replace_op(frame, instr, stage_op, stage, &value))
+        if (replace_op(builder, instr, stage_op, stage, &value))
             ir_replace(instr, value);
     }
     /* These go last, since the image ops above look at them to find their keys. */
-    ir_foreach_nested (instr, frame->shader) {
-        frame->b = ir_builder_before(after.fn, instr);
+    ir_foreach_nested (instr, builder->shader) {
+        builder->b = ir_builder_before(after.fn, instr);
         if (instr->op == IR_OP_RESOURCE)
-            ir_replace(instr, raster_descriptor_address(frame, instr));
+            ir_replace(instr, raster_descriptor_address(builder, instr));
     }
-    frame->b = after;
+    builder->b = after;
 }

@@ -4,7 +4,8 @@
 #include "ir/shader/bounded.h"
 #include "passes/lower/split_barriers.h"
 #include "passes/passes.h"
-#include "raster/kernel/builder.h"
+#include "raster/kernel/stage/builder.h"
+#include "raster/kernel/stage/stages.h"
 
 #define PARAM(type, field) raster_param(b, type, raster_compute_params, field)
 
@@ -26,14 +27,14 @@ static ir_instr *load_builtin(ir_builder *b, const compute_stage *stage, ir_buil
     return ir_vec(b, 3, components);
 }
 
-static ir_instr *compute_op(raster_builder *frame, const ir_instr *instr, void *context)
+static ir_instr *compute_op(raster_builder *builder, const ir_instr *instr, void *context)
 {
     const compute_stage *stage = context;
-    ir_builder *b = &frame->b;
+    ir_builder *b = &builder->b;
     if (instr->op == IR_OP_LOAD_BUILTIN)
         return load_builtin(b, stage, instr->imm[0]);
     /* A workgroup stays on one thread, so no access to its shared memory needs to be volatile. */
-    ir_instr *offset = ir_bounded_offset(b, instr, frame->source->shader->module->info.shared_size);
+    ir_instr *offset = ir_bounded_offset(b, instr, builder->source->shader->module->info.shared_size);
     if (instr->op == IR_OP_LOAD_SHARED)
         return ir_load(b, instr->type, stage->memory, offset, 0, IR_SAFE);
     if (instr->op == IR_OP_ATOMIC_SHARED)
@@ -42,9 +43,9 @@ static ir_instr *compute_op(raster_builder *frame, const ir_instr *instr, void *
     return NULL;
 }
 
-static void bind_parameters(const raster_builder *frame, ir_instr *phase, ir_instr *state)
+static void bind_parameters(const raster_builder *builder, ir_instr *phase, ir_instr *state)
 {
-    ir_foreach_nested (instr, frame->shader) {
+    ir_foreach_nested (instr, builder->shader) {
         if (instr->op == IR_OP_PARAM)
             ir_replace(instr, instr->imm[0] == PASS_PHASE_PARAM ? phase : state);
     }
@@ -52,10 +53,10 @@ static void bind_parameters(const raster_builder *frame, ir_instr *phase, ir_ins
 
 /* Runs the lanes that wait at the wave's earliest barrier: all that are left, unless the shader has broken
  * the rules. Memory starts as zeros, so in the first round they all wait at the start. */
-static void resume_wave(raster_builder *frame, compute_stage *stage, ir_instr *exists, ir_instr *state,
+static void resume_wave(raster_builder *builder, compute_stage *stage, ir_instr *exists, ir_instr *state,
                         ir_instr *any_ran)
 {
-    ir_builder *b = &frame->b;
+    ir_builder *b = &builder->b;
     ir_instr *offset =
         stage->together ? NULL : raster_mul_imm(b, raster_nullary(b, IR_OP_LANE_ID), sizeof(uint32_t));
     ir_instr *ended = ir_i32(b, ENDED);
@@ -69,8 +70,8 @@ static void resume_wave(raster_builder *frame, compute_stage *stage, ir_instr *e
     ir_set(b, any_ran, ir_bool(b, true));
     ir_instr *is_due = ir_begin_if(b, ir_ieq(b, waits_at, phase));
     ir_store(b, state, offset, 0, ended)->flags = IR_SAFE;
-    bind_parameters(frame, phase, state);
-    raster_builder_run_shader(frame, compute_op, stage);
+    bind_parameters(builder, phase, state);
+    raster_builder_run_shader(builder, compute_op, stage);
     ir_end(b, is_due);
     ir_end(b, has_lanes);
 }
@@ -98,33 +99,33 @@ ir_module *raster_build_compute_kernel(arena *a, arena *scratch, const raster_ke
     split_source.shader = shader;
     shader->module = split.module;
 
-    raster_builder frame;
-    raster_builder_begin(&frame, a, scratch, &split_source, "compute");
-    ir_builder *b = &frame.b;
+    raster_builder builder;
+    raster_builder_begin(&builder, a, scratch, &split_source, "compute");
+    ir_builder *b = &builder.b;
     compute_stage stage = {.memory = PARAM(IR_I64, memory), .together = split.together};
     ir_instr *rounds = ir_begin_loop(b), *any_ran = ir_variable(b, ir_bool(b, false));
     ir_instr *wave = raster_begin_count(b), *first = raster_mul_imm(b, wave, source->width);
     /* The mask changes nothing, but tells the passes the width. */
     stage.local_index =
         ir_iadd(b, first, raster_and_imm(b, raster_nullary(b, IR_OP_LANE_ID), source->width - 1));
-    frame.records = PARAM(IR_I64, records);
-    frame.invocation = stage.local_index;
+    builder.records = PARAM(IR_I64, records);
+    builder.invocation = stage.local_index;
     ir_instr *exists =
         count % source->width ? ir_ult(b, stage.local_index, ir_i32(b, count)) : ir_bool(b, true);
     if (split.lane_state) {
         ir_instr *offset =
             raster_add_imm(b, raster_mul_imm(b, first, split.lane_state), (int32_t)split.shared_size);
-        resume_wave(&frame, &stage, exists, ir_iadd(b, stage.memory, ir_uconvert(b, IR_I64, offset)),
+        resume_wave(&builder, &stage, exists, ir_iadd(b, stage.memory, ir_uconvert(b, IR_I64, offset)),
                     any_ran);
     } else {
-        raster_builder_limit_lanes(&frame, exists);
-        raster_builder_run_shader(&frame, compute_op, &stage);
+        raster_builder_limit_lanes(&builder, exists);
+        raster_builder_run_shader(&builder, compute_op, &stage);
     }
     raster_end_count(b, wave, ir_i32(b, 1), ir_i32(b, (uint32_t)divide_up(count, source->width)));
     ir_break_if(b, ir_not(b, ir_get(b, IR_BOOL, any_ran)), rounds);
     ir_end(b, rounds);
 
-    ir_module *kernel = raster_builder_end(&frame);
+    ir_module *kernel = raster_builder_end(&builder);
     kernel->info.shared_size = (uint32_t)MIN(split.memory_size, UINT32_MAX);
     kernel->info.loops_over_workgroup = true;
     return kernel;

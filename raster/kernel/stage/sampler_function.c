@@ -1,4 +1,4 @@
-#include "raster/kernel/sampler/sampler_function.h"
+#include "raster/kernel/stage/sampler_function.h"
 
 #include <assert.h>
 
@@ -30,19 +30,19 @@ static raster_op_signature signature_of(const ir_instr *instr, unsigned width)
     return s;
 }
 
-static ir_instr *emit_invoke(raster_builder *frame, const ir_instr *instr)
+static ir_instr *emit_invoke(raster_builder *builder, const ir_instr *instr)
 {
-    ir_builder *b = &frame->b;
+    ir_builder *b = &builder->b;
     ir_module *module = b->fn->module;
-    raster_op_signature signature = signature_of(instr, frame->source->width);
+    raster_op_signature signature = signature_of(instr, builder->source->width);
     array_push(module->arena, &module->tables,
                (ir_table){arena_copy(module->arena, &signature, sizeof signature), sizeof signature});
 
     ir_instr *sources[IR_INVOKE_MAX_SOURCES];
     unsigned count = 0;
     sources[count++] =
-        raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, run_sampler_function));
-    sources[count++] = raster_read(b, IR_I64, frame->uniforms, NULL, offsetof(raster_uniforms, routines));
+        raster_read(b, IR_I64, builder->uniforms, NULL, offsetof(raster_uniforms, run_sampler_function));
+    sources[count++] = raster_read(b, IR_I64, builder->uniforms, NULL, offsetof(raster_uniforms, sampler_functions));
     sources[count++] = ir_emit_imm(b, IR_OP_TABLE, IR_I64, (uint32_t)module->tables.count - 1);
     for (unsigned i = 0; i < instr->source_count; i++) {
         if (!(signature.zeros >> i & 1))
@@ -51,12 +51,12 @@ static ir_instr *emit_invoke(raster_builder *frame, const ir_instr *instr)
     return ir_emit_array(b, IR_OP_INVOKE, instr->type ? instr->type : IR_I32, count, sources);
 }
 
-ir_instr *raster_call_sampler_function(raster_builder *frame, const ir_instr *instr)
+ir_instr *raster_call_sampler_function(raster_builder *builder, const ir_instr *instr)
 {
-    ir_builder *b = &frame->b;
-    ir_instr *allowed = ir_has_trait(instr, IR_WRITES) ? raster_builder_may_write(frame) : NULL;
+    ir_builder *b = &builder->b;
+    ir_instr *allowed = ir_has_trait(instr, IR_WRITES) ? raster_builder_may_write(builder) : NULL;
     ir_instr *is_real = allowed ? ir_begin_if(b, allowed) : NULL;
-    ir_instr *value = emit_invoke(frame, instr);
+    ir_instr *value = emit_invoke(builder, instr);
     if (is_real)
         ir_end(b, is_real);
     if (!instr->type)
@@ -140,8 +140,8 @@ ir_module *raster_build_sampler_function(arena *a, arena *scratch, const raster_
     memcpy(kernel_key->textures, key->textures, sizeof key->textures);
 
     raster_kernel_source source = {&shader, linkage, kernel_key, key->signature.width};
-    raster_builder frame;
-    raster_builder_begin(&frame, a, scratch, &source, "routine");
-    raster_builder_run_shader(&frame, NULL, NULL);
-    return raster_builder_end(&frame);
+    raster_builder builder;
+    raster_builder_begin(&builder, a, scratch, &source, "routine");
+    raster_builder_run_shader(&builder, NULL, NULL);
+    return raster_builder_end(&builder);
 }

@@ -2,7 +2,7 @@
  * hand does the op: a kernel of that one instruction, built by the code that would have inlined it. */
 #pragma once
 
-#include "raster/kernel/builder.h"
+#include "raster/kernel/stage/builder.h"
 
 enum {
     RASTER_MAX_OP_SOURCES = IR_INVOKE_MAX_SOURCES - IR_INVOKE_FIRST_ARGUMENT
@@ -32,7 +32,7 @@ typedef struct raster_sampler_function_params {
 
 /* Emits the call that stands for an image op. Its first arguments are the op's descriptors. Returns its
  * value, or NULL for an op that has none. */
-ir_instr *raster_call_sampler_function(raster_builder *frame, const ir_instr *instr);
+ir_instr *raster_call_sampler_function(raster_builder *builder, const ir_instr *instr);
 
 /* Returns a module that is ready for pass_finish. Call it in ir_try. */
 ir_module *raster_build_sampler_function(arena *a, arena *scratch, const raster_sampler_function_key *key,

@@ -1,11 +1,12 @@
 /* The vertex kernel: attribute fetch, the shader, the viewport transform, and the tests against the clip
  * planes. */
-#include "raster/kernel/builder.h"
+#include "raster/kernel/stage/builder.h"
+#include "raster/kernel/stage/stages.h"
 #include "raster/kernel/clip_planes.h"
 #include "raster/kernel/texel.h"
 
 #define PARAM(type, field) raster_param(b, type, raster_vertex_params, field)
-#define UNIFORM(type, field) raster_read(b, type, frame->uniforms, NULL, offsetof(raster_uniforms, field))
+#define UNIFORM(type, field) raster_read(b, type, builder->uniforms, NULL, offsetof(raster_uniforms, field))
 
 typedef struct vertex_stage {
     ir_instr *first; /* the number of the wave's first vertex */
@@ -13,24 +14,24 @@ typedef struct vertex_stage {
 } vertex_stage;
 
 /* The bits of a location's element, which are zeros if it is out of range. */
-static ir_instr *fetch_element(raster_builder *frame, const vertex_stage *stage, unsigned location,
+static ir_instr *fetch_element(raster_builder *builder, const vertex_stage *stage, unsigned location,
                                ir_type type)
 {
-    ir_builder *b = &frame->b;
-    ir_instr *streams = UNIFORM(IR_I64, streams), *stream = ir_i32(b, location * sizeof(raster_fetch_state));
+    ir_builder *b = &builder->b;
+    ir_instr *fetch_states = UNIFORM(IR_I64, fetch_states), *stream = ir_i32(b, location * sizeof(raster_fetch_state));
     ir_instr *element = stage->index;
-    if (frame->source->key->vertex.per_instance >> location & 1)
+    if (builder->source->key->vertex.per_instance >> location & 1)
         element = stage->instance;
-    if (frame->source->key->vertex.divided >> location & 1) {
+    if (builder->source->key->vertex.divided >> location & 1) {
         ir_instr *base = UNIFORM(IR_I32, base_instance);
-        ir_instr *divisor = raster_read(b, IR_I32, streams, stream, offsetof(raster_fetch_state, divisor));
+        ir_instr *divisor = raster_read(b, IR_I32, fetch_states, stream, offsetof(raster_fetch_state, divisor));
         element = ir_iadd(b, base, ir_udiv(b, ir_isub(b, stage->instance, base), divisor));
     }
     ir_instr *near =
-        ir_umin(b, element, raster_read(b, IR_I32, streams, stream, offsetof(raster_fetch_state, last)));
+        ir_umin(b, element, raster_read(b, IR_I32, fetch_states, stream, offsetof(raster_fetch_state, last)));
     ir_instr *offset =
-        ir_imul(b, near, raster_read(b, IR_I32, streams, stream, offsetof(raster_fetch_state, stride)));
-    ir_instr *address = raster_read(b, IR_I64, streams, stream, offsetof(raster_fetch_state, address));
+        ir_imul(b, near, raster_read(b, IR_I32, fetch_states, stream, offsetof(raster_fetch_state, stride)));
+    ir_instr *address = raster_read(b, IR_I64, fetch_states, stream, offsetof(raster_fetch_state, address));
     ir_instr *bits = raster_read(b, type, address, offset, 0), *words[IR_MAX_COMPONENTS];
     for (unsigned c = 0; c < ir_type_count(type); c++)
         words[c] = ir_select(b, ir_ieq(b, near, element), ir_extract(b, bits, c),
@@ -38,13 +39,13 @@ static ir_instr *fetch_element(raster_builder *frame, const vertex_stage *stage,
     return ir_vec(b, ir_type_count(type), words);
 }
 
-static ir_instr *fetch_attribute(raster_builder *frame, const ir_instr *load, const vertex_stage *stage)
+static ir_instr *fetch_attribute(raster_builder *builder, const ir_instr *load, const vertex_stage *stage)
 {
-    ir_builder *b = &frame->b;
-    const raster_format *format = raster_format_get(frame->source->key->vertex.formats[load->imm[0]]);
+    ir_builder *b = &builder->b;
+    const raster_format *format = raster_format_get(builder->source->key->vertex.formats[load->imm[0]]);
     if (!format)
         return ir_const_bits(b, load->type, 0);
-    ir_instr *texel = fetch_element(frame, stage, load->imm[0], raster_texel_type(format));
+    ir_instr *texel = fetch_element(builder, stage, load->imm[0], raster_texel_type(format));
     ir_type type = ir_type_scalar(load->type);
     ir_instr *values[IR_MAX_COMPONENTS];
     for (unsigned c = 0; c < ir_type_count(load->type); c++) {
@@ -54,12 +55,12 @@ static ir_instr *fetch_attribute(raster_builder *frame, const ir_instr *load, co
     return ir_vec(b, ir_type_count(load->type), values);
 }
 
-static ir_instr *vertex_op(raster_builder *frame, const ir_instr *instr, void *context)
+static ir_instr *vertex_op(raster_builder *builder, const ir_instr *instr, void *context)
 {
     const vertex_stage *stage = context;
     if (instr->op == IR_OP_LOAD_INPUT)
-        return fetch_attribute(frame, instr, stage);
-    ir_builder *b = &frame->b;
+        return fetch_attribute(builder, instr, stage);
+    ir_builder *b = &builder->b;
     switch (instr->imm[0]) {
     case IR_BUILTIN_VERTEX_INDEX:
         return stage->index;
@@ -98,7 +99,7 @@ static void store_array(ir_builder *b, const vertex_stage *stage, ir_instr *arra
 static ir_instr *is_inside(ir_builder *b, const raster_clip_plane *plane, ir_instr *const clip[4])
 {
     bool is_guard = plane->axis < 2;
-    int limit = -plane->sign * (plane->reach - (is_guard ? 64 : 0));
+    int limit = -plane->sign * (plane->offset - (is_guard ? 64 : 0));
     ir_instr *at = clip[plane->axis],
              *bound = limit ? ir_fmul(b, clip[3], ir_f32(b, (float)limit)) : ir_f32(b, 0);
     return ir_alu(b, is_guard ? IR_OP_FLT : IR_OP_FLE, plane->sign > 0 ? bound : at,
@@ -110,30 +111,30 @@ static ir_instr *add_outcode_bit(ir_builder *b, ir_instr *code, unsigned bit, ir
     return ir_or(b, ir_select(b, inside, ir_i32(b, 0), ir_i32(b, 1u << bit)), code);
 }
 
-static ir_instr *outcode(raster_builder *frame, ir_instr *const clip[4])
+static ir_instr *outcode(raster_builder *builder, ir_instr *const clip[4])
 {
-    ir_builder *b = &frame->b;
+    ir_builder *b = &builder->b;
     ir_instr *code = ir_i32(b, 0);
-    unsigned first = frame->source->key->vertex.skips_depth_clip ? RASTER_DEPTH_PLANES : 0;
+    unsigned first = builder->source->key->vertex.skips_depth_clip ? RASTER_DEPTH_PLANES : 0;
     for (unsigned plane = first; plane < RASTER_FIXED_PLANES; plane++)
         code = add_outcode_bit(b, code, plane, is_inside(b, &raster_clip_planes[plane], clip));
-    for (uint32_t left = frame->source->shader->distances; left; left &= left - 1) {
+    for (uint32_t left = builder->source->shader->distances; left; left &= left - 1) {
         unsigned i = __builtin_ctz(left);
         ir_instr *distance =
-            raster_builder_output(frame, frame->outputs[IR_CLIP_DISTANCES + i / 4], IR_F32, i % 4);
+            raster_builder_output(builder, builder->outputs[IR_CLIP_DISTANCES + i / 4], IR_F32, i % 4);
         code = add_outcode_bit(b, code, RASTER_FIXED_PLANES + i, ir_fle(b, ir_f32(b, 0), distance));
     }
     return code;
 }
 
 /* Returns w. */
-static ir_instr *store_position(raster_builder *frame, const vertex_stage *stage)
+static ir_instr *store_position(raster_builder *builder, const vertex_stage *stage)
 {
-    ir_builder *b = &frame->b;
+    ir_builder *b = &builder->b;
     ir_instr *clip[4], *screen[4], *scale[3], *offset[3];
     for (unsigned c = 0; c < 4; c++)
-        clip[c] = raster_builder_output(frame, frame->builtin_outputs[IR_BUILTIN_POSITION], IR_F32, c);
-    if (frame->source->key->vertex.has_signed_depth)
+        clip[c] = raster_builder_output(builder, builder->builtin_outputs[IR_BUILTIN_POSITION], IR_F32, c);
+    if (builder->source->key->vertex.has_signed_depth)
         clip[2] = ir_fmul(b, ir_fadd(b, clip[2], clip[3]), ir_f32(b, 0.5f));
     for (unsigned c = 0; c < 3; c++) {
         scale[c] = UNIFORM(IR_F32, viewport_scale[c]);
@@ -150,14 +151,14 @@ static ir_instr *store_position(raster_builder *frame, const vertex_stage *stage
     screen[3] = ir_bitcast(b, IR_I32, inverse_w);
     store_array(b, stage, PARAM(IR_I64, screen), ir_vec(b, 4, screen));
     store_array(b, stage, PARAM(IR_I64, clip), ir_vec(b, 4, clip));
-    store_array(b, stage, PARAM(IR_I64, outcodes), outcode(frame, clip));
+    store_array(b, stage, PARAM(IR_I64, outcodes), outcode(builder, clip));
     return clip[3];
 }
 
-static void store_varyings(raster_builder *frame, const vertex_stage *stage, ir_instr *w)
+static void store_varyings(raster_builder *builder, const vertex_stage *stage, ir_instr *w)
 {
-    ir_builder *b = &frame->b;
-    const raster_linkage *linkage = frame->source->linkage;
+    ir_builder *b = &builder->b;
+    const raster_linkage *linkage = builder->source->linkage;
     ir_instr *packed[IR_LOCATION_COUNT * 4 + 4];
     for (unsigned i = 0; i < COUNT_OF(packed); i++)
         packed[i] = i == linkage->w_varying ? w : ir_f32(b, 0);
@@ -165,7 +166,7 @@ static void store_varyings(raster_builder *frame, const vertex_stage *stage, ir_
         for (unsigned c = 0; c < 4; c++) {
             if (linkage->varyings[location][c] != RASTER_NO_VARYING)
                 packed[linkage->varyings[location][c]] =
-                    raster_builder_output(frame, frame->outputs[location], IR_F32, c);
+                    raster_builder_output(builder, builder->outputs[location], IR_F32, c);
         }
     }
     uint32_t stride = raster_varying_stride(linkage);
@@ -178,27 +179,27 @@ static void store_varyings(raster_builder *frame, const vertex_stage *stage, ir_
 
 ir_module *raster_build_vertex_kernel(arena *a, arena *scratch, const raster_kernel_source *source)
 {
-    raster_builder frame;
-    raster_builder_begin(&frame, a, scratch, source, "vertex");
-    ir_builder *b = &frame.b;
+    raster_builder builder;
+    raster_builder_begin(&builder, a, scratch, source, "vertex");
+    ir_builder *b = &builder.b;
     vertex_stage stage = {.first = raster_begin_count(b)};
     stage.index = load_array(b, &stage, PARAM(IR_I64, indices));
     stage.instance = source->key->vertex.mixes_instances ? load_array(b, &stage, PARAM(IR_I64, instances))
                                                          : PARAM(IR_I32, instance);
-    frame.records = PARAM(IR_I64, records);
-    frame.invocation = ir_iadd(b, stage.first, raster_nullary(b, IR_OP_LANE_ID));
+    builder.records = PARAM(IR_I64, records);
+    builder.invocation = ir_iadd(b, stage.first, raster_nullary(b, IR_OP_LANE_ID));
 
     /* The last wave is filled up with copies, which is quicker than a mask where nothing can tell. */
     if (source->shader->observes_wave || source->shader->writes_buffers)
-        raster_builder_limit_lanes(&frame, ir_ult(b, frame.invocation, PARAM(IR_I32, count)));
-    raster_builder_run_shader(&frame, vertex_op, &stage);
+        raster_builder_limit_lanes(&builder, ir_ult(b, builder.invocation, PARAM(IR_I32, count)));
+    raster_builder_run_shader(&builder, vertex_op, &stage);
 
-    store_varyings(&frame, &stage, store_position(&frame, &stage));
+    store_varyings(&builder, &stage, store_position(&builder, &stage));
     if (source->key->vertex.draws_points) {
         ir_instr *size =
-            raster_builder_output(&frame, frame.builtin_outputs[IR_BUILTIN_POINT_SIZE], IR_F32, 0);
+            raster_builder_output(&builder, builder.builtin_outputs[IR_BUILTIN_POINT_SIZE], IR_F32, 0);
         store_array(b, &stage, PARAM(IR_I64, point_sizes), raster_clamp(b, size, 1, RASTER_MAX_POINT_SIZE));
     }
     raster_end_count(b, stage.first, raster_nullary(b, IR_OP_WAVE_WIDTH), PARAM(IR_I32, count));
-    return raster_builder_end(&frame);
+    return raster_builder_end(&builder);
 }
