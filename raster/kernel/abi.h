@@ -1,4 +1,38 @@
-/* The memory that the rasterizer's C code and its generated kernels share. */
+/* The structures that the rasterizer's C code shares with its kernels. A kernel is a function that the JIT
+ * generates for one combination of shader and pipeline state. Each kernel takes one of the raster_*_params
+ * structs below.
+ *
+ * The units of work are these:
+ *
+ *   tile   64x64 pixels of the framebuffer. One thread renders a tile, in buffers of its own.
+ *   block  8x8 pixels of a tile. Where a triangle covers whole blocks, a kernel can skip coverage masks.
+ *   quad   2x2 pixels at even coordinates. They are shaded together, so that a shader can take derivatives.
+ *   wave   The invocations that a kernel runs at once with SIMD instructions, one in each lane. The number
+ *          of lanes is the wave's width. In a fragment kernel, each four lanes in a row hold one quad.
+ *
+ * A quad's coverage has a bit for each of its pixels. With 4x MSAA it has four such groups of bits, one for
+ * each sample, so bit (4 * sample + lane) says whether that sample of that lane's pixel is covered:
+ *
+ *    lanes        bit     15 14 13 12   11 10  9  8    7  6  5  4    3  2  1  0
+ *   +---+---+     lane     3  2  1  0    3  2  1  0    3  2  1  0    3  2  1  0
+ *   | 0 | 1 |     sample   ---- 3 ----   ---- 2 ----   ---- 1 ----   ---- 0 ----
+ *   +---+---+
+ *   | 2 | 3 |     0x0003 is the top two pixels without MSAA.
+ *   +---+---+     0x1111 is all four samples of the top left pixel.
+ *
+ * A tile's buffers are not stored in rows of pixels. They are stored in rows of 32 quads, with the four
+ * texels of each quad side by side, so that one vector load fetches a quad. A quad's index in that order is
+ * its "position". These are the indices of the texels in a tile's top four rows:
+ *
+ *          x=0   1     2   3     4   5           62  63
+ *   y=0  |   0   1 |   4   5 |   8   9 | ... | 124 125 |    positions 0 to 31
+ *     1  |   2   3 |   6   7 |  10  11 | ... | 126 127 |
+ *     2  | 128 129 | 132 133 | 136 137 | ... | 252 253 |    positions 32 to 63
+ *     3  | 130 131 | 134 135 | 138 139 | ... | 254 255 |
+ *
+ * So pixel (5, 3) is lane 3 of the quad at position 34, and is texel 4 * 34 + 3 = 139. With MSAA, a buffer
+ * holds sample 0 of the whole tile, then sample 1 of the whole tile, and so on.
+ */
 #pragma once
 
 #include "ir/invoke.h"
@@ -8,48 +42,54 @@
 enum {
     RASTER_TILE_SIZE = 64, /* pixels along a side */
     RASTER_TILE_PIXELS = RASTER_TILE_SIZE * RASTER_TILE_SIZE,
-    RASTER_TILE_ROW_SHIFT = 5, /* a row has 1 << this quads */
-    RASTER_QUAD_PIXELS = 4,
+    RASTER_TILE_ROW_SHIFT = 5, /* log2 of the number of quads in a tile's row */
+    RASTER_QUAD_SIZE = 2,      /* pixels along a side */
+    RASTER_QUAD_PIXELS = RASTER_QUAD_SIZE * RASTER_QUAD_SIZE,
     RASTER_QUAD_MASK = (1 << RASTER_QUAD_PIXELS) - 1, /* a quad's coverage of one sample */
     RASTER_TILE_QUADS = RASTER_TILE_PIXELS / RASTER_QUAD_PIXELS,
 
     RASTER_BLOCK_SIZE = 8,
     RASTER_BLOCK_PIXELS = RASTER_BLOCK_SIZE * RASTER_BLOCK_SIZE,
-    RASTER_BLOCK_QUADS = RASTER_BLOCK_PIXELS / 4,
+    RASTER_BLOCK_QUADS = RASTER_BLOCK_PIXELS / RASTER_QUAD_PIXELS,
     RASTER_BLOCKS_ACROSS = RASTER_TILE_SIZE / RASTER_BLOCK_SIZE,
     RASTER_TILE_BLOCKS = RASTER_BLOCKS_ACROSS * RASTER_BLOCKS_ACROSS,
 
-    /* Triangles are clipped this far outside the largest image. That keeps their edge functions within 32
-     * bits across a tile. */
+    /* Triangles are clipped this many pixels outside the largest image. That keeps their edge functions
+     * within 32 bits across a tile. */
     RASTER_GUARD_BAND = 8000,
 
-    RASTER_MEMORY_ALIGNMENT = 64, /* of a workgroup's */
+    RASTER_MEMORY_ALIGNMENT = 64, /* of a compute workgroup's memory, in bytes */
 };
 
-/* Where a vertex attribute comes from. An element past the last is zeros. */
+/* The vertex fetch state of one attribute: element i is at address + i * stride. An element whose index is
+ * above `last` reads as zeros. */
 typedef struct raster_fetch_state {
     const uint8_t *address;
     uint32_t stride, last;
-    uint32_t divisor; /* at least 1 */
+    uint32_t divisor; /* the instance divisor, which is at least 1 */
 } raster_fetch_state;
 
+/* The dynamic stencil state for front faces or for back faces. */
 typedef struct raster_stencil_face {
-    uint32_t reference, compare_mask, write_mask; /* of 8 bits */
+    uint32_t reference, compare_mask, write_mask; /* 8 bits each */
 } raster_stencil_face;
 
-/* What stays the same for a whole draw. */
+/* The values that stay the same for a whole draw or dispatch. Kernels read them as they run, so changing one
+ * needs no new kernel. */
 typedef struct raster_uniforms {
     const uint8_t *push_constants;
-    const raster_descriptor_array *descriptors; /* by the program's bindings; none is empty */
+    const raster_descriptor_array *descriptors; /* one for each binding of the program; none is empty */
+    /* For the image ops that are not inlined: the C function to call, and its context. See
+     * stage/sampler_function.h. */
     ir_host_function *run_sampler_function;
     struct raster_sampler_functions *sampler_functions;
-    const raster_fetch_state *fetch_states; /* by location */
+    const raster_fetch_state *fetch_states; /* indexed by attribute location */
     uint32_t base_vertex, base_instance, draw_index;
     float viewport_scale[3], viewport_offset[3];
     float blend_constants[4];
-    float depth_range[2], depth_bounds[2]; /* the least and the greatest */
+    float depth_range[2], depth_bounds[2]; /* minimum, maximum */
     raster_stencil_face stencil[2];        /* front, back */
-    uint32_t subpixel_bits; /* the profile's: vertices snap to that many of the RASTER_SUBPIXEL_BITS */
+    uint32_t subpixel_bits; /* the fraction bits that vertices snap to; at most RASTER_SUBPIXEL_BITS */
 } raster_uniforms;
 
 typedef float raster_vec4 __attribute__((vector_size(16)));
@@ -62,43 +102,55 @@ typedef struct raster_screen_vertex {
     float z, inverse_w;
 } raster_screen_vertex;
 
-/* In the parameters below, `records` is for a shader that the sanitizer guards. It has the words that each
- * lane reports, for whole waves, or is NULL. */
+/* In the parameters below, `records` is for a shader that has the sanitizer's checks. It has a record for
+ * each lane, rounded up to whole waves, in which the lane sets a bit when a check fails. It may be NULL. */
 
-/* The vertex kernel shades `count` vertices. It works in whole waves, so each array has room for that. */
+/* The vertex kernel shades `count` vertices. It reads and writes whole waves, so each array must have room
+ * for `count` rounded up to the wave's width. */
 typedef struct raster_vertex_params {
     const raster_uniforms *uniforms;
     uint64_t count, instance, view;
     const uint32_t *indices;
-    const uint32_t *instances; /* in place of `instance`, where the key mixes them */
+    const uint32_t *instances; /* one for each vertex, replacing `instance` if the key has mixes_instances */
     raster_screen_vertex *screen;
     raster_vec4 *clip; /* homogeneous, with the viewport already applied to x and y */
-    /* A bit for each plane that a vertex is outside of, or near enough to for the clipper to decide. */
+    /* Each vertex's outcode: a bit for each clip plane that the vertex is outside of, or so near to that the
+     * clipper must decide. See clip_planes.h. */
     uint32_t *outcodes;
     float *point_sizes;
     uint8_t *varyings;
     uint32_t *records;
 } raster_vertex_params;
 
-/* A triangle, set up for one tile. Its planes give (z, 1/w, b1/w, b2/w) at a pixel, where b1 and b2 are the
- * weights of the second and third vertex. A piece of a clipped triangle keeps the whole one's vertices. */
+/* A triangle, set up for one tile. It has four plane equations, one in each vector component, which give
+ * (z, 1/w, b1/w, b2/w) at any pixel:
+ *
+ *   value(x, y) = at_origin + per_x * (x - origin[0]) + per_y * (y - origin[1])
+ *
+ * b1 and b2 are the barycentrics of the second and third vertex; pixel/inputs.c shows how they are used. A
+ * triangle that the clipper made keeps the varyings of the original, and its barycentrics refer to the
+ * original's vertices. */
 typedef struct raster_triangle {
     raster_vec4 at_origin, per_x, per_y;
-    float origin[2]; /* in pixels from the centre of the tile's first */
+    float origin[2]; /* in pixels, from the centre of the tile's top left pixel */
     uint32_t front_facing;
     const uint8_t *varyings[3];
 } raster_triangle;
 
-/* Four pixels of one triangle. A tile's pixels are stored quad after quad, in the order of `position`, and
- * its samples one whole tile after another. */
+/* One quad of one triangle. Kernels load this as two 32-bit words, so the order of the fields matters. */
 typedef struct raster_quad {
-    uint16_t triangle;   /* its index */
-    uint16_t rasterized; /* with several samples, the coverage before any test */
+    uint16_t triangle;   /* an index into raster_fragment_params.triangles */
+    uint16_t rasterized; /* with MSAA, the coverage before any depth or stencil test */
     uint16_t position;
-    uint16_t coverage; /* a bit a lane, for each sample in turn */
+    uint16_t coverage; /* the samples to draw */
 } raster_quad;
 
-/* Converts between a quad's position and the pixel at its top left, in the tile's coordinates. */
+enum {
+    /* Where `rasterized` starts in a raster_quad's first word, and `coverage` in its second. */
+    RASTER_COVERAGE_SHIFT = 16,
+};
+
+/* These convert between a quad's position and the pixel at its top left, in the tile's coordinates. */
 
 static inline uint32_t raster_quad_position(int32_t x, int32_t y)
 {
@@ -118,24 +170,28 @@ static inline int32_t raster_quad_y(uint32_t position)
 /* A bit for each block of a tile, row by row. */
 typedef uint64_t raster_blocks;
 
+/* What the early-Z kernel found in a set of blocks. */
 typedef struct raster_block_results {
-    raster_blocks whole, partial; /* where all samples have passed, and where some but not all have */
-    uint64_t passed[RASTER_TILE_BLOCKS][RASTER_MAX_SAMPLES]; /* a bit a lane, for each quad of the block */
+    raster_blocks whole, partial; /* the blocks where all samples passed, and where only some did */
+    uint64_t passed[RASTER_TILE_BLOCKS][RASTER_MAX_SAMPLES]; /* a bit for each pixel, quad after quad */
 } raster_block_results;
 
-/* The fragment kernel shades `count` quads, at least one. Where it reads the tile, no two quads of a wave
- * may cover one pixel. The depth kernel tests them, drops those that fail, and returns the new count.
+/* The parameters of the fragment kernel and of the early-Z (depth) kernel.
  *
- * A kernel that takes blocks reads no quads. It draws every sample of `blocks`, at least one, with the first
- * of the triangles. */
+ * The fragment kernel shades `count` quads, at least one. If it reads the tile, as it does for blending or
+ * late-Z, no two quads of a wave may cover the same pixel. The early-Z kernel tests the quads, removes from
+ * the array those in which no sample passes, and stores the new count in `*count_left`.
+ *
+ * The block variant of either kernel reads no quads. It processes every sample of `blocks`, which must not be
+ * empty, with triangles[0]. */
 typedef struct raster_fragment_params {
     const raster_uniforms *uniforms;
     raster_quad *quads;
     uint64_t count;
     uint32_t *count_left;
     raster_blocks blocks;
-    raster_block_results *block_results; /* the depth kernel's */
-    uint64_t *samples_passed;            /* a kernel that counts them adds to it */
+    raster_block_results *block_results; /* written by the early-Z kernel's block variant */
+    uint64_t *samples_passed;            /* for occlusion queries; the kernel adds to it */
     const raster_triangle *triangles;
     uint64_t tile_x, tile_y; /* in pixels */
     uint64_t view;
@@ -144,12 +200,14 @@ typedef struct raster_fragment_params {
     uint32_t *records;
 } raster_fragment_params;
 
-/* The resolve kernel combines all the samples of a tile's buffer into the first. */
+/* The MSAA resolve kernel combines the samples of one of a tile's buffers, and overwrites sample 0 with the
+ * result. */
 typedef struct raster_resolve_params {
     uint8_t *tile;
 } raster_resolve_params;
 
-/* One workgroup. Its memory is zeroed, and holds its shared variables and then the state of its waves. */
+/* The compute kernel runs one workgroup. `memory` must be zeroed. It holds the shared variables, and then the
+ * state that the waves keep across barriers. */
 typedef struct raster_compute_params {
     const raster_uniforms *uniforms;
     uint64_t workgroup_id[3], workgroup_count[3];

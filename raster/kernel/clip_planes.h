@@ -1,8 +1,8 @@
-/* The planes that primitives are clipped to. The vertex kernel, which computes outcodes, and the clipper both take
- * them from here.
+/* The planes that primitives are clipped to. The vertex kernel, which computes outcodes, and the clipper both
+ * take them from here.
  *
- * Primitives are not clipped to the viewport's sides, only to a guard band far outside the largest image. So few
- * triangles need clipping, and the scissor test drops the pixels in between.
+ * Primitives are not clipped to the viewport's sides, only to a guard band far outside the largest image. So
+ * few triangles need clipping, and the scissor test drops the pixels in between.
  */
 #pragma once
 

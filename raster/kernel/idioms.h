@@ -1,9 +1,17 @@
-/* Short sequences of IR that fixed function uses everywhere. */
+/* Short sequences of IR that all the kernel builders use. */
 #pragma once
 
 #include "ir/shader/wave.h"
 
-/* A load of something that the rasterizer has set up, which is always there and does not change. */
+enum {
+    RASTER_F32_MANTISSA_BITS = 23,
+    RASTER_F32_MANTISSA_MASK = (1 << RASTER_F32_MANTISSA_BITS) - 1,
+    RASTER_F32_EXPONENT_BIAS = 127,
+};
+
+/* Loads from address + offset + imm, where `offset` may be NULL. The memory must be valid in every lane and
+ * must not change while the kernel runs, so the passes are free to hoist the load or merge it with
+ * another. */
 static inline ir_instr *raster_read(ir_builder *b, ir_type type, ir_instr *address, ir_instr *offset,
                                     size_t imm)
 {
@@ -11,8 +19,10 @@ static inline ir_instr *raster_read(ir_builder *b, ir_type type, ir_instr *addre
 }
 
 /* A field of a kernel's parameter struct, all of whose fields are 8 bytes. */
-#define raster_param(b, type, params, field) ir_emit_imm(b, IR_OP_PARAM, type, offsetof(params, field) / 8)
+#define raster_param(b, type, params, field) \
+    ir_emit_imm(b, IR_OP_PARAM, type, offsetof(params, field) / sizeof(uint64_t))
 
+/* An i32 op that has no sources, such as `lane_id`. */
 static inline ir_instr *raster_nullary(ir_builder *b, ir_op op)
 {
     return ir_emit_array(b, op, IR_I32, 0, NULL);
@@ -33,13 +43,14 @@ static inline ir_instr *raster_mul_imm(ir_builder *b, ir_instr *x, size_t factor
     return ir_imul(b, x, ir_i32(b, (uint32_t)factor));
 }
 
-/* NaN becomes `low`. */
+/* Clamps an f32. NaN becomes `low`. */
 static inline ir_instr *raster_clamp(ir_builder *b, ir_instr *x, float low, float high)
 {
     return ir_fmin(b, ir_fmax(b, x, ir_f32(b, low)), ir_f32(b, high));
 }
 
-/* One instruction each, where fmin and fmax take three. A NaN in either gives `y`. */
+/* The minimum and the maximum of two floats. Each compiles to one instruction, where fmin and fmax take three
+ * to handle NaN. Here a NaN in either operand gives `y`. */
 static inline ir_instr *raster_lesser(ir_builder *b, ir_instr *x, ir_instr *y)
 {
     return ir_select(b, ir_flt(b, x, y), x, y);
@@ -50,12 +61,13 @@ static inline ir_instr *raster_greater(ir_builder *b, ir_instr *x, ir_instr *y)
     return ir_select(b, ir_flt(b, y, x), x, y);
 }
 
-/* x * scale + bias, which is from 0 to 2^23 - 1, as the nearest integer. Adding 2^23 leaves that integer in
- * the float's low bits, which is quicker than a saturating conversion. */
+/* Rounds x * scale + bias to the nearest integer, which must be from 0 to 2^23 - 1. Floats from 2^23 to 2^24
+ * are exactly 1 apart, so adding 2^23 does the rounding and leaves the integer in the mantissa bits. That is
+ * quicker than a saturating conversion. */
 static inline ir_instr *raster_round_small(ir_builder *b, ir_instr *x, ir_instr *scale, float bias)
 {
     ir_instr *sum = ir_ffma(b, x, scale, ir_f32(b, 0x1p23f + bias));
-    return raster_and_imm(b, ir_bitcast(b, IR_I32, sum), (1u << 23) - 1);
+    return raster_and_imm(b, ir_bitcast(b, IR_I32, sum), RASTER_F32_MANTISSA_MASK);
 }
 
 /* Whether `condition` holds in any active lane. */

@@ -1,5 +1,12 @@
-/* Building kernels: a shader with fixed function around it, as one IR function. A key holds all the state
- * that shapes the code. Keys are compared as bytes, so they start zeroed and have no padding. */
+/* The keys that select kernels, and the interface of the functions that build them.
+ *
+ * A kernel is one IR function that holds a shader and the fixed-function work around it, such as vertex fetch
+ * or blending. Its key holds all the state that shapes the code, so draws with the same shaders and equal
+ * keys share a kernel. Keys are compared as bytes, so they must start zeroed and have no padding.
+ *
+ * This folder has what all kernels share. sampler/ builds texture sampling, stage/ wraps a shader in a
+ * kernel, and pixel/ builds the kernels that work on a tile. Each of the three includes only those before it.
+ */
 #pragma once
 
 #include "raster/kernel/abi.h"
@@ -9,18 +16,21 @@
 
 typedef struct raster_vertex_key {
     uint32_t formats[RASTER_MAX_ATTRIBUTES];
-    uint32_t per_instance, divided; /* a bit for each location; the second where the divisor is not 1 */
-    uint8_t skips_depth_clip, has_signed_depth;
-    uint8_t draws_points, mixes_instances;
+    uint32_t per_instance; /* a bit for each location that is fetched by instance */
+    uint32_t divided;      /* a bit for each location whose instance divisor is not 1 */
+    uint8_t skips_depth_clip;
+    uint8_t has_signed_depth; /* the view volume starts at z = -w, as in OpenGL */
+    uint8_t draws_points;
+    uint8_t mixes_instances; /* one wave may hold vertices of several instances */
 } raster_vertex_key;
 
 typedef struct raster_blit_key {
-    uint32_t from, to;
+    uint32_t from, to;            /* VkFormats */
     uint32_t filtered_dimensions; /* 0 for the nearest texel */
 } raster_blit_key;
 
 typedef struct raster_resolve_key {
-    uint32_t format, mode; /* the mode is not SAMPLE_ZERO */
+    uint32_t format, mode; /* a VkFormat, and a VkResolveModeFlagBits other than SAMPLE_ZERO */
 } raster_resolve_key;
 
 typedef struct raster_key {
@@ -31,21 +41,23 @@ typedef struct raster_key {
         raster_blit_key blit;
         raster_resolve_key resolve;
     };
-    uint16_t calls_sampler_functions; /* for every image op, so that no texture matters */
-    uint16_t takes_blocks;            /* a depth or fragment kernel does, in place of quads */
+    uint16_t calls_sampler_functions; /* no image op is inlined, so the kernel works with any textures */
+    uint16_t takes_blocks;            /* selects the block variant of an early-Z or fragment kernel */
     raster_texture_key textures[RASTER_MAX_INLINED_TEXTURES]; /* by slot, up to the shader's last */
 } raster_key;
 
+/* Everything that a kernel is built from. */
 typedef struct raster_kernel_source {
-    const raster_shader *shader; /* NULL for the depth kernel */
+    const raster_shader *shader; /* NULL for the early-Z, resolve and blit kernels */
     const raster_linkage *linkage;
     const raster_key *key;
-    unsigned width;
+    unsigned width; /* lanes in a wave */
 } raster_kernel_source;
 
-/* Each returns a module that is ready for pass_finish. Call them in ir_try. */
+/* Builds a kernel in `a`, as a module that is ready for pass_finish. Call it in ir_try. */
 typedef ir_module *raster_build_function(arena *a, arena *scratch, const raster_kernel_source *source);
 
-/* The profile's subgroup size for a shader that can tell. For any other, the fastest wave on a CPU with that
- * many lanes in a register. */
+/* Chooses the width of a shader's waves. A shader that can observe its subgroup gets the profile's subgroup
+ * size. Any other gets the width that should be fastest on a CPU with `register_lanes` lanes in a SIMD
+ * register. */
 unsigned raster_choose_width(const raster_shader *shader, unsigned register_lanes);

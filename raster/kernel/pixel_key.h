@@ -1,5 +1,5 @@
-/* The state that shapes the depth and fragment kernels; see kernel.h for the rules of a key. Fields that name
- * an operation or a format are Vulkan enums. */
+/* The state that shapes the early-Z and fragment kernels; see kernel.h for the rules of a key. Fields that
+ * name an operation or a format are Vulkan enums. */
 #pragma once
 
 #include "base/util.h"
@@ -9,13 +9,14 @@ typedef struct raster_stencil_key {
     uint8_t compare, on_fail, on_depth_fail, on_pass;
 } raster_stencil_key;
 
-/* The tests of a sample, in their order: depth bounds, stencil, depth. A zeroed key has none. */
+/* The per-sample tests, which apply in this order: depth bounds, stencil, depth. A zeroed key has no
+ * tests. */
 typedef struct raster_depth_key {
     uint32_t format; /* UNDEFINED where the depth buffer plays no part */
     uint8_t compare, writes, clamps, tests_bounds;
     uint8_t is_unrestricted; /* a float depth is not clamped from 0 to 1 */
     uint8_t tests_stencil;
-    uint8_t counts; /* the samples that pass */
+    uint8_t counts; /* the samples that pass are counted, for an occlusion query */
     uint8_t is_multisampled;
     raster_stencil_key stencil[2]; /* front, back */
 } raster_depth_key;
@@ -25,8 +26,8 @@ static inline bool raster_has_tests(const raster_depth_key *key)
     return key->format || key->tests_stencil || key->counts;
 }
 
-/* Whether a sample that fails can change the stencil buffer. */
-static inline bool raster_marks_failures(const raster_depth_key *key)
+/* Whether a sample that fails a test can change the stencil buffer. VK_STENCIL_OP_KEEP is zero. */
+static inline bool raster_writes_stencil_on_fail(const raster_depth_key *key)
 {
     const raster_stencil_key *faces = key->stencil;
     return faces[0].on_fail || faces[0].on_depth_fail || faces[1].on_fail || faces[1].on_depth_fail;
@@ -34,11 +35,11 @@ static inline bool raster_marks_failures(const raster_depth_key *key)
 
 static inline bool raster_writes_stencil(const raster_depth_key *key)
 {
-    return raster_marks_failures(key) || key->stencil[0].on_pass || key->stencil[1].on_pass;
+    return raster_writes_stencil_on_fail(key) || key->stencil[0].on_pass || key->stencil[1].on_pass;
 }
 
 typedef struct raster_blend_equation {
-    uint8_t source, destination, op;
+    uint8_t source, destination, op; /* two VkBlendFactors and a VkBlendOp */
 } raster_blend_equation;
 
 typedef struct raster_target_key {
@@ -49,7 +50,7 @@ typedef struct raster_target_key {
 } raster_target_key;
 
 typedef struct raster_fragment_key {
-    raster_depth_key depth; /* only tests that depend on the shader; any others are the depth kernel's */
+    raster_depth_key depth; /* the late-Z tests; there are none if the early-Z kernel does the testing */
     raster_target_key targets[RASTER_MAX_COLOR_TARGETS];
     uint8_t is_multisampled, shades_samples, alpha_to_coverage, alpha_to_one;
 } raster_fragment_key;

@@ -1,3 +1,6 @@
+/* Collects a program's bindings and texture slots in short lists, which are searched linearly. The immediates
+ * of a `resource` op are its set, its binding and the length of its array, and its source is the array
+ * index. */
 #include "raster/kernel/resources.h"
 
 #include "raster/resource/limits.h"
@@ -11,8 +14,10 @@ uint32_t raster_binding_index(const raster_resources *resources, const ir_instr 
     return i;
 }
 
-/* Inlined code reads its view ahead of time, which a descriptor that may be stale does not allow. */
-static bool is_known(const ir_instr *descriptor)
+/* A descriptor can have a slot if its array index is a constant. It must also be safe to read: inlined code
+ * may load the view before the shader reaches the op, and a partially bound descriptor may name a view that
+ * has been destroyed. */
+static bool can_inline(const ir_instr *descriptor)
 {
     return !ir_may_be_stale(descriptor) && (descriptor->imm[2] <= 1 || ir_is_const(ir_source(descriptor, 0)));
 }
@@ -26,7 +31,7 @@ static raster_texture_slot slot_of(const raster_resources *resources, const ir_i
 
 uint32_t raster_texture_index(const raster_resources *resources, const ir_instr *descriptor)
 {
-    if (!is_known(descriptor))
+    if (!can_inline(descriptor))
         return resources->texture_count;
     raster_texture_slot slot = slot_of(resources, descriptor);
     uint32_t i = 0;
@@ -51,7 +56,7 @@ static uint64_t add_textures(raster_resources *resources, const ir_instr *instr)
     for (unsigned i = 0; i < ir_descriptor_count(instr->op); i++) {
         const ir_instr *descriptor = ir_source(instr, i);
         uint32_t index = raster_texture_index(resources, descriptor);
-        if (!is_known(descriptor) || index == RASTER_MAX_INLINED_TEXTURES)
+        if (!can_inline(descriptor) || index == RASTER_MAX_INLINED_TEXTURES)
             return 0;
         if (index == resources->texture_count)
             resources->textures[resources->texture_count++] = slot_of(resources, descriptor);
@@ -60,6 +65,7 @@ static uint64_t add_textures(raster_resources *resources, const ir_instr *instr)
     return slots;
 }
 
+/* The end of the push constants that a load can reach. With a variable offset, it can reach them all. */
 static uint32_t end_of_push(const ir_instr *load)
 {
     const ir_instr *offset = ir_source(load, 0);

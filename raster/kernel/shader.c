@@ -1,3 +1,5 @@
+/* Links a shader in one walk over its instructions, which notes what it reads and writes. Varyings are
+ * packed: each component takes the next free index when the walk first finds that something reads it. */
 #include "raster/kernel/shader.h"
 
 #include "ir/shader/wave.h"
@@ -10,6 +12,7 @@ void raster_linkage_init(raster_linkage *linkage)
     memset(linkage->varyings, RASTER_NO_VARYING, sizeof linkage->varyings);
 }
 
+/* A bit for each component of `value` that some instruction uses. */
 static unsigned used_components(const ir_instr *value)
 {
     unsigned used = 0;
@@ -36,12 +39,14 @@ static void add_varyings(raster_linkage *linkage, const ir_instr *load)
         add_varying(linkage, &linkage->w_varying);
 }
 
-static bool is_alpha(const ir_instr *store)
+static bool stores_alpha(const ir_instr *store)
 {
     ir_type type = ir_source(store, 0)->type;
     return store->imm[0] == 0 && store->imm[1] + ir_type_count(type) == 4 && ir_type_is_float(type);
 }
 
+/* The clipper interpolates clip distances, so they are stored as varyings. Cull distances only go into the
+ * outcode. */
 static void add_distances(raster_linkage *linkage, raster_shader *shader, const ir_instr *store)
 {
     unsigned location = store->imm[0], end = store->imm[1] + ir_type_count(ir_source(store, 0)->type);
@@ -69,7 +74,7 @@ static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_
         shader->outputs |= (uint64_t)1 << instr->imm[0];
         if (instr->imm[0] >= IR_CLIP_DISTANCES)
             add_distances(linkage, shader, instr);
-        shader->writes_alpha |= is_alpha(instr);
+        shader->writes_alpha |= stores_alpha(instr);
         return true;
     case IR_OP_STORE_BUILTIN:
         shader->writes_depth |= instr->imm[0] == IR_BUILTIN_FRAG_DEPTH;

@@ -1,4 +1,5 @@
-/* Optimized shaders, and how they meet each other and their descriptors. */
+/* Linking: what the rasterizer needs to know about each optimized shader, and the layout of varyings and
+ * descriptors that the shaders of a program share. */
 #pragma once
 
 #include "ir/shader/interface.h"
@@ -13,27 +14,30 @@ typedef struct raster_shader {
     const ir_module *module;  /* NULL for an absent fragment shader */
     uint64_t inputs, outputs; /* a bit for each location */
     uint32_t distances;       /* a bit for each clip distance that it writes, and then each cull distance */
-    bool discards, writes_depth, writes_buffers, observes_wave;
+    bool discards, writes_depth;
+    bool writes_buffers; /* it has a store or an atomic on a buffer or an image */
+    bool observes_wave;  /* it can tell how its invocations are grouped into waves */
     bool writes_stencil, writes_sample_mask;
     bool writes_alpha; /* as a float, at location 0 */
-    uint64_t textures; /* a bit for each slot that it can inline */
+    uint64_t textures; /* a bit for each texture slot that its inlined image ops use */
 
-    uint32_t site_count; /* the sanitizer's, or 0 */
+    uint32_t site_count; /* the number of places that the sanitizer checks, or 0 without the sanitizer */
     const struct raster_site_tallies *tallies;
 } raster_shader;
 
 typedef struct raster_linkage {
     raster_resources resources;
 
-    /* The components that the fragment shader or the clipper reads are packed into a vertex's varyings; the
-     * rest are dropped. Interpolation without perspective needs the vertex's w there too. */
+    /* For each component of each location, its index among a vertex's packed varyings. A component that
+     * neither the fragment shader nor the clipper reads is not stored, and has RASTER_NO_VARYING.
+     * `noperspective` inputs also need each vertex's w, which is then stored at `w_varying`. */
     uint8_t varyings[IR_LOCATION_COUNT][4], w_varying;
     uint32_t varying_count;
 } raster_linkage;
 
 void raster_linkage_init(raster_linkage *linkage);
 
-/* False for a workgroup size that no program may have. */
+/* Fails if the workgroup is empty or has more than RASTER_MAX_INVOCATIONS invocations. */
 bool raster_check_compute_shader(const ir_module *module, tw_error *error);
 
 /* Fills in `shader` from an optimized module, and adds its needs to `linkage`. False for a shader that asks
@@ -41,8 +45,8 @@ bool raster_check_compute_shader(const ir_module *module, tw_error *error);
 bool raster_link_shader(raster_linkage *linkage, raster_shader *shader, const ir_module *module,
                         tw_error *error);
 
-/* Bytes of varyings in a vertex: whole vectors of four. */
+/* The bytes of varyings in a vertex, rounded up to whole vectors of four floats. */
 static inline uint32_t raster_varying_stride(const raster_linkage *linkage)
 {
-    return (uint32_t)align_up(linkage->varying_count, 4) * 4;
+    return (uint32_t)align_up(linkage->varying_count, 4) * sizeof(float);
 }

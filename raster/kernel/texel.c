@@ -1,21 +1,44 @@
+/* Format conversion, driven by the format table: a raster_format gives an encoding, and each channel's first
+ * bit and width.
+ *
+ * A texel is loaded as a vector of 8-, 16- or 32-bit elements, and each channel lies inside one element.
+ * Decoding extracts the channel's bits and converts them as the encoding says. Encoding clamps and rounds
+ * each value, then shifts the channels into place. In this file a "level" is the integer that a normalized
+ * channel stores, such as 0 to 255.
+ *
+ * To save a shift, decoding masks a UNORM, USCALED or sRGB channel where it lies, and converts that to a
+ * float. The float is too large by a power of two, whose exponent is called the excess. The multiplication
+ * that normalizes the value removes the excess at no further cost. For green in the R8G8B8A8_UNORM texel
+ * 0xff003300:
+ *
+ *   mask        0xff003300 & 0xff00 = 0x3300     level 51, with an excess of 8
+ *   unscaled    13056.0                          raster_decode_unscaled
+ *   scale       1 / (255 * 256)                  raster_decode_scale
+ *   value       0.2
+ *
+ * The sRGB transfer function is approximated in both directions by minimax polynomials, which need no pow()
+ * and no table look-up in each lane.
+ */
 #include "raster/kernel/texel.h"
 
 #include <math.h>
 
-#include "ir/eval/eval.h"
-#include "ir/try.h"
-#include "raster/resource/image.h"
-
 enum {
-    ALPHA = 3,
-    FIRST_CURVED_LEVEL = 11, /* of sRGB, whose straight part ends at 0.04045 */
-    WIDE_UNORM_BITS = 24,    /* as many as an f32 has, so the usual short cuts would be a level off */
-    F32_MANTISSA_BITS = 23,
+    FIRST_CURVED_LEVEL = 11, /* of 8-bit sRGB, whose linear segment ends at 0.04045 */
+    /* A 24-bit UNORM needs all the precision of an f32, so the usual short cuts would be a level off. */
+    WIDE_UNORM_BITS = 24,
+    HALF_MAGNITUDE_BITS = 15, /* an f16 without its sign */
+
+    /* E5B9G9R9 has three mantissas and then one exponent. A channel is mantissa * 2^(exponent - 15 - 9). */
     SHARED_MANTISSA_BITS = 9,
+    SHARED_EXPONENT_BIAS = 15,
     SHARED_EXPONENT_SHIFT = 3 * SHARED_MANTISSA_BITS,
-    /* Added to a shared exponent, it gives that of the f32 which is one step of the mantissas. */
-    SHARED_STEP_BIAS = 127 - 15 - SHARED_MANTISSA_BITS,
+    /* Adding this to the shared exponent gives the biased f32 exponent of one unit of a mantissa. */
+    SHARED_STEP_BIAS = RASTER_F32_EXPONENT_BIAS - SHARED_EXPONENT_BIAS - SHARED_MANTISSA_BITS,
 };
+
+static const float SRGB_SLOPE = 12.92f;          /* of the linear segment */
+static const float SRGB_LINEAR_END = 0.0031308f; /* where that segment ends, in linear light */
 
 ir_type raster_texel_type(const raster_format *format)
 {
@@ -38,7 +61,7 @@ unsigned raster_channel_mask(const raster_format *format)
 
 static raster_encoding encoding_of(const raster_format *format, unsigned channel)
 {
-    return format->encoding == RASTER_SRGB && channel == ALPHA ? RASTER_UNORM : format->encoding;
+    return format->encoding == RASTER_SRGB && channel == RASTER_ALPHA ? RASTER_UNORM : format->encoding;
 }
 
 /* Where a channel starts in its element of the texel. */
@@ -47,21 +70,22 @@ static unsigned shift_of(const raster_format *format, unsigned channel)
     return format->channels[channel].shift % ir_type_bits(raster_texel_type(format));
 }
 
-/* An unsigned channel is masked and left where it is, to save a shift, unless it holds the sign bit. This is
- * the power of two that its value is then too large by. */
+/* A channel's excess: the number of bits below it when it is masked in place. A channel that includes bit 31
+ * is shifted down after all, because the conversion to float would read that bit as a sign. */
 static unsigned excess_of(const raster_format *format, unsigned channel)
 {
     unsigned shift = shift_of(format, channel);
     return shift + format->channels[channel].bits < 32 ? shift : 0;
 }
 
-/* The curved part is a minimax quintic, exact at white and within 0.03 of an 8-bit level both in linear light
- * and once encoded again. `bits` is the level times 2^excess. It is compared as an integer, since the
- * floating-point units are the busy ones. */
+/* From sRGB to linear. `bits` is the level times 2^excess, and the coefficients are rescaled to take that
+ * directly. The curved segment is a minimax polynomial of degree 5, whose constant term is chosen to make
+ * white exactly 1. It is within 0.03 of an 8-bit level, both in linear light and once encoded again. The
+ * segment is chosen by an integer comparison, because the floating-point units are the bottleneck. */
 static ir_instr *decode_srgb(ir_builder *b, ir_instr *bits, unsigned excess)
 {
     static const double curve[] = {0.0813644661, -0.294956793, 0.658153172, 0.522084465, 0.0324261968};
-    float white = (float)(255 << excess), at_white = 0;
+    float white = (float)(UINT8_MAX << excess), at_white = 0;
     double power = (double)white * white * white * white * white;
     ir_instr *x = ir_i2f(b, IR_F32, bits), *sum = NULL;
     for (size_t i = 0; i < COUNT_OF(curve); i++) {
@@ -71,18 +95,20 @@ static ir_instr *decode_srgb(ir_builder *b, ir_instr *bits, unsigned excess)
         power /= white;
     }
     sum = ir_ffma(b, sum, x, ir_f32(b, fmaf(-at_white, white, 1)));
-    ir_instr *line = ir_fmul(b, x, ir_f32(b, 1 / (12.92f * white)));
+    ir_instr *line = ir_fmul(b, x, ir_f32(b, 1 / (SRGB_SLOPE * white)));
     return ir_select(b, ir_ilt(b, bits, ir_i32(b, FIRST_CURVED_LEVEL << excess)), line, sum);
 }
 
-/* The curved part is a minimax fit in powers of the fourth root, within 0.01 of an 8-bit level. */
+/* From linear to sRGB. The curved segment is a minimax polynomial in the fourth root of the value, and is
+ * within 0.01 of an 8-bit level. */
 static ir_instr *encode_srgb(ir_builder *b, ir_instr *linear)
 {
     static const float curve[] = {0.0784710953f, -0.329026378f, 1.1175402f, 0.197816468f, -0.0648013897f};
     ir_instr *root = ir_fsqrt(b, ir_fsqrt(b, linear)), *sum = ir_f32(b, curve[0]);
     for (size_t i = 1; i < COUNT_OF(curve); i++)
         sum = ir_ffma(b, sum, root, ir_f32(b, curve[i]));
-    return ir_select(b, ir_flt(b, linear, ir_f32(b, 0.0031308f)), ir_fmul(b, linear, ir_f32(b, 12.92f)), sum);
+    return ir_select(b, ir_flt(b, linear, ir_f32(b, SRGB_LINEAR_END)),
+                     ir_fmul(b, linear, ir_f32(b, SRGB_SLOPE)), sum);
 }
 
 static ir_instr *decode_half(ir_builder *b, ir_instr *bits)
@@ -97,7 +123,7 @@ static ir_instr *encode_half(ir_builder *b, ir_instr *value)
 
 static ir_instr *power_of_two(ir_builder *b, ir_instr *biased_exponent)
 {
-    return ir_bitcast(b, IR_F32, ir_shl(b, biased_exponent, ir_i32(b, F32_MANTISSA_BITS)));
+    return ir_bitcast(b, IR_F32, ir_shl(b, biased_exponent, ir_i32(b, RASTER_F32_MANTISSA_BITS)));
 }
 
 static ir_instr *decode_shared_exponent(ir_builder *b, ir_instr *texel, ir_instr *mantissa)
@@ -107,20 +133,22 @@ static ir_instr *decode_shared_exponent(ir_builder *b, ir_instr *texel, ir_instr
                    power_of_two(b, raster_add_imm(b, exponent, SHARED_STEP_BIAS)));
 }
 
-/* Ties go up, as the specification has it. The largest channel is rounded first, since that can carry into
- * the exponent. */
+/* The largest channel decides the exponent. That channel is rounded to 9 bits first, since rounding up can
+ * carry into the exponent. Ties round up, as the Vulkan specification says. */
 static ir_instr *encode_shared_exponent(ir_builder *b, ir_instr *const values[3])
 {
-    ir_instr *clamped[3], *largest = ir_f32(b, 0x1p-16f);
+    const float max_value = 0x1.ffp15f;
+    const float min_largest = 0x1p-16f; /* which gets a shared exponent of 0 */
+    ir_instr *clamped[3], *largest = ir_f32(b, min_largest);
     for (unsigned c = 0; c < 3; c++) {
-        clamped[c] = raster_clamp(b, values[c], 0, 0x1.ffp15f);
+        clamped[c] = raster_clamp(b, values[c], 0, max_value);
         largest = raster_greater(b, largest, clamped[c]);
     }
-    ir_instr *rounded =
-        raster_add_imm(b, ir_bitcast(b, IR_I32, largest), 1 << (F32_MANTISSA_BITS - SHARED_MANTISSA_BITS));
+    ir_instr *rounded = raster_add_imm(b, ir_bitcast(b, IR_I32, largest),
+                                       1 << (RASTER_F32_MANTISSA_BITS - SHARED_MANTISSA_BITS));
     ir_instr *step =
-        raster_add_imm(b, ir_ushr(b, rounded, ir_i32(b, F32_MANTISSA_BITS)), 1 - SHARED_MANTISSA_BITS);
-    ir_instr *per_step = power_of_two(b, ir_isub(b, ir_i32(b, 2 * 127), step));
+        raster_add_imm(b, ir_ushr(b, rounded, ir_i32(b, RASTER_F32_MANTISSA_BITS)), 1 - SHARED_MANTISSA_BITS);
+    ir_instr *per_step = power_of_two(b, ir_isub(b, ir_i32(b, 2 * RASTER_F32_EXPONENT_BIAS), step));
     ir_instr *texel = raster_add_imm(b, step, -SHARED_STEP_BIAS);
     for (unsigned c = 3; c-- > 0;) {
         ir_instr *mantissa = ir_f2i(b, IR_I32, ir_ffma(b, clamped[c], per_step, ir_f32(b, 0.5f)));
@@ -129,7 +157,8 @@ static ir_instr *encode_shared_exponent(ir_builder *b, ir_instr *const values[3]
     return texel;
 }
 
-/* The value times 2^24. */
+/* Returns the value times 2^24. The value is level / (2^24 - 1), and level * (1 + 2^-24) is 2^24 times that,
+ * to within rounding. */
 static ir_instr *decode_wide_unorm(ir_builder *b, ir_instr *bits)
 {
     ir_instr *level = ir_i2f(b, IR_F32, bits);
@@ -141,13 +170,15 @@ ir_instr *raster_decode_unscaled(ir_builder *b, const raster_format *format, ir_
 {
     unsigned bits = format->channels[channel].bits, shift = shift_of(format, channel);
     if (!bits)
-        return raster_format_is_integer(format) ? ir_i32(b, channel == ALPHA) : ir_f32(b, channel == ALPHA);
+        return raster_format_is_integer(format) ? ir_i32(b, channel == RASTER_ALPHA)
+                                                : ir_f32(b, channel == RASTER_ALPHA);
     ir_instr *word = ir_extract(b, texel, format->channels[channel].shift / ir_type_bits(texel->type));
     word = word->type == IR_I32 ? word : ir_uconvert(b, IR_I32, word);
 
     unsigned excess = excess_of(format, channel);
-    ir_instr *from_top = ir_ushr(b, word, ir_i32(b, shift));
-    ir_instr *unsigned_bits = shift + bits < 32 ? raster_and_imm(b, from_top, bit_mask(bits)) : from_top;
+    ir_instr *shifted_down = ir_ushr(b, word, ir_i32(b, shift));
+    ir_instr *unsigned_bits =
+        shift + bits < 32 ? raster_and_imm(b, shifted_down, bit_mask(bits)) : shifted_down;
     ir_instr *in_place = excess ? raster_and_imm(b, word, bit_mask(bits) << shift) : unsigned_bits;
     ir_instr *signed_bits = ir_ishr(b, ir_shl(b, word, ir_i32(b, 32 - bits - shift)), ir_i32(b, 32 - bits));
     switch (encoding_of(format, channel)) {
@@ -164,9 +195,10 @@ ir_instr *raster_decode_unscaled(ir_builder *b, const raster_format *format, ir_
     case RASTER_SINT:
         return signed_bits;
     case RASTER_SFLOAT:
-        return bits == 32 ? ir_bitcast(b, IR_F32, word) : decode_half(b, from_top);
+        return bits == 32 ? ir_bitcast(b, IR_F32, word) : decode_half(b, shifted_down);
     case RASTER_UFLOAT:
-        return decode_half(b, ir_shl(b, unsigned_bits, ir_i32(b, 15 - bits)));
+        /* A 10- or 11-bit float is an f16 with no sign and a shorter mantissa. */
+        return decode_half(b, ir_shl(b, unsigned_bits, ir_i32(b, HALF_MAGNITUDE_BITS - bits)));
     case RASTER_SHARED_EXPONENT:
         return decode_shared_exponent(b, word, unsigned_bits);
     case RASTER_SRGB:
@@ -175,7 +207,7 @@ ir_instr *raster_decode_unscaled(ir_builder *b, const raster_format *format, ir_
     return NULL;
 }
 
-/* The largest value times this rounds to exactly 1, at every size that a format has. */
+/* At every channel width that a format has, the largest level times this scale rounds to exactly 1. */
 float raster_decode_scale(const raster_format *format, unsigned channel)
 {
     unsigned bits = format->channels[channel].bits;
@@ -199,10 +231,11 @@ ir_instr *raster_decode(ir_builder *b, const raster_format *format, ir_instr *te
     return scale == 1 ? value : ir_fmul(b, value, ir_f32(b, scale));
 }
 
+/* Clamps, scales and rounds a value, with NaN as 0. The low 16 bits of the result are in two's complement. */
 static ir_instr *encode_signed(ir_builder *b, ir_instr *value, float low, float high, float scale)
 {
     value = ir_select(b, ir_feq(b, value, value), raster_clamp(b, value, low, high), ir_f32(b, 0));
-    /* The bias keeps the sum positive, and lies above the channel's bits. */
+    /* raster_round_small needs a sum that is not negative. A bias of 2^16 leaves the channel's bits alone. */
     return raster_round_small(b, value, ir_f32(b, scale), 0x1p16f);
 }
 
@@ -234,7 +267,7 @@ ir_instr *raster_encode_channel(ir_builder *b, const raster_format *format, ir_i
         return bits == 32 ? ir_bitcast(b, IR_I32, value) : encode_half(b, value);
     case RASTER_UFLOAT:
         value = ir_select(b, ir_fle(b, value, ir_f32(b, 0)), ir_f32(b, 0), ir_fcanon(b, value));
-        return ir_ushr(b, encode_half(b, value), ir_i32(b, 15 - bits));
+        return ir_ushr(b, encode_half(b, value), ir_i32(b, HALF_MAGNITUDE_BITS - bits));
     case RASTER_SHARED_EXPONENT:
         break;
     }
@@ -268,46 +301,4 @@ ir_instr *raster_encode(ir_builder *b, const raster_format *format, ir_instr *co
                                 ir_and(b, ir_extract(b, old, i), ir_const_bits(b, elements[i]->type, kept)));
     }
     return ir_vec(b, ir_type_count(type), elements);
-}
-
-typedef struct clear_job {
-    const raster_format *format;
-    VkClearColorValue color;
-    uint8_t *texel;
-} clear_job;
-
-/* Builds the encoding of a constant, and folds it. */
-static bool encode_clear(arena *a, arena *scratch, void *context, tw_error *error)
-{
-    (void)error;
-    const clear_job *job = context;
-    ir_function *fn = ir_function_create(ir_module_create(a, scratch, IR_STAGE_KERNEL), "clear");
-    ir_builder b = ir_builder_at_end(fn);
-    ir_instr *values[4];
-    for (unsigned c = 0; c < 4; c++)
-        values[c] = ir_const_bits(&b, raster_value_type(job->format), job->color.uint32[c]);
-    const ir_instr *texel = raster_encode(&b, job->format, values, 0xf, NULL);
-
-    ir_value *results = arena_array(scratch, ir_value, fn->id_count);
-    ir_foreach_instr (instr, ir_body(fn->root)) {
-        ir_value sources[IR_MAX_COMPONENTS];
-        for (unsigned i = 0; i < instr->source_count; i++) {
-            const ir_instr *source = ir_source(instr, i);
-            sources[i] = ir_is_const(source) ? *source->constant : results[source->id];
-        }
-        results[instr->id] = ir_eval(instr, sources);
-    }
-    size_t size = ir_type_bits(texel->type) / 8;
-    for (unsigned i = 0; i < ir_type_count(texel->type); i++)
-        memcpy(job->texel + i * size, &results[texel->id].bits[i], size);
-    return true;
-}
-
-bool raster_encode_texel(VkFormat format, VkClearColorValue color, uint8_t *texel)
-{
-    arena a = {0};
-    tw_error error;
-    bool ok = ir_try(&a, encode_clear, &(clear_job){raster_format_get(format), color, texel}, &error);
-    arena_free(&a);
-    return ok;
 }

@@ -1,14 +1,20 @@
-/* How many lanes a shader's waves have.
+/* Chooses how many lanes a shader's waves have, by a heuristic on the shader's cost, loops and barriers.
  *
- * Each register of a wave is an independent chain, so a wider wave hides more latency and shares more scalar
- * work. But its code takes that much longer to compile, and its slowest lane holds more lanes in a loop.
+ * A wave may span several SIMD registers. Each register is an independent dependency chain, so a wider wave
+ * hides more latency, and shares its scalar work among more lanes. But its code takes longer to compile, and
+ * in a divergent loop more lanes wait for the slowest one.
  */
 #include "base/debug.h"
 #include "passes/passes.h"
 #include "raster/kernel/kernel.h"
 
 enum {
-    /* In pass_cost's units: the largest shaders that get four registers. */
+    MIN_WIDTH = RASTER_QUAD_PIXELS,
+
+    NORMAL_REGISTERS = 2, /* that a fragment or compute wave spans */
+    WIDE_REGISTERS = 4,
+
+    /* The largest shaders that get wide waves, in the units of pass_cost. */
     MAX_WIDE_FRAGMENT = 600,
     MAX_WIDE_COMPUTE = 300,
 };
@@ -24,27 +30,32 @@ static summary summarize(const ir_module *module)
     ir_foreach_nested (instr, ir_entry(module)->root) {
         found.cost += pass_cost(instr);
         found.has_loop |= instr->op == IR_OP_LOOP;
-        found.samples |= ir_descriptor_count(instr->op) == 2;
+        found.samples |= ir_descriptor_count(instr->op) == 2; /* an image and a sampler */
         found.has_barrier |= instr->op == IR_OP_BARRIER;
     }
     return found;
 }
 
-/* The time of a small shader with a loop goes on the loop's chain, and compiling it again costs little. A
- * filter fills the registers at half that width, and gains nothing from more. */
+/* A small shader with a loop is bound by the latency of the loop's dependency chain, and is cheap to compile
+ * even at twice the usual width. A shader that samples gains nothing, because texture filtering already uses
+ * all the CPU's registers at the usual width. */
 static unsigned fragment_width(const ir_module *module, unsigned register_lanes)
 {
     summary shader = summarize(module);
-    return register_lanes * (shader.has_loop && !shader.samples && shader.cost <= MAX_WIDE_FRAGMENT ? 4 : 2);
+    bool is_wide = shader.has_loop && !shader.samples && shader.cost <= MAX_WIDE_FRAGMENT;
+    return register_lanes * (is_wide ? WIDE_REGISTERS : NORMAL_REGISTERS);
 }
 
-/* A barrier costs the same for a wave of any width. A wave that is not full needs masks throughout. */
+/* A barrier has a fixed cost for each wave, so a small shader with barriers gets wide waves. The width is
+ * then halved while half would hold the whole workgroup. It is also halved, down to one register, while the
+ * last wave would be partly empty, since that needs lane masks throughout the kernel. */
 static unsigned compute_width(const ir_module *module, unsigned register_lanes)
 {
     summary shader = summarize(module);
-    unsigned width = register_lanes * (shader.has_barrier && shader.cost <= MAX_WIDE_COMPUTE ? 4 : 2);
+    bool is_wide = shader.has_barrier && shader.cost <= MAX_WIDE_COMPUTE;
+    unsigned width = register_lanes * (is_wide ? WIDE_REGISTERS : NORMAL_REGISTERS);
     uint32_t count = ir_workgroup_invocations(&module->info);
-    while (width > 4 && (width / 2 >= count || (width > register_lanes && count % width)))
+    while (width > MIN_WIDTH && (width / 2 >= count || (width > register_lanes && count % width)))
         width /= 2;
     return width;
 }
@@ -55,7 +66,7 @@ unsigned raster_choose_width(const raster_shader *shader, unsigned register_lane
     if (shader->observes_wave)
         return module->profile->subgroup_size;
     unsigned width = debug_number("width", 0);
-    if (width >= 4 && width <= IR_MAX_WIDTH && (width & (width - 1)) == 0)
+    if (width >= MIN_WIDTH && width <= IR_MAX_WIDTH && (width & (width - 1)) == 0)
         return width;
     if (module->info.stage == IR_STAGE_FRAGMENT)
         return fragment_width(module, register_lanes);

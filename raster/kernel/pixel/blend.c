@@ -1,12 +1,30 @@
-/* Blending, logic ops and the write mask. Colour is worked out in f32 and rounded to the target's format
- * every time. */
+/* Writes a fragment's colour to a colour target: blending, logic ops and the write mask.
+ *
+ * The blend state is in the kernel's key, so the switches here run while the kernel is built, and the kernel
+ * holds only the arithmetic of its own equation. For each sample, raster_write_color emits these steps:
+ *
+ *   1. Load the old texel from the tile. If no later step uses it, the load is removed as dead code.
+ *   2. If blending is on, decode that texel to f32, in linear light for sRGB, and compute for each channel
+ *          source * source_factor + destination * destination_factor
+ *      The subtracting ops negate one of the terms, and MIN and MAX ignore the factors. For a normalized
+ *      format, the source and the blend constants are first clamped to the format's range.
+ *   3. Encode the result in the target's format. Channels outside the write mask keep their old bits.
+ *   4. If a logic op is on, combine the encoded bits with the old ones. A key never has both 2 and 4.
+ *   5. Store the texel, in the lanes whose sample is covered and has passed the tests.
+ *
+ * The tile holds texels in the target's own format, so the colour is rounded after every blend, as on a GPU.
+ *
+ * For example, with the factors SRC_ALPHA and ONE_MINUS_SRC_ALPHA, red with an alpha of 0.25 over blue gives
+ * (1, 0, 0) * 0.25 + (0, 0, 1) * 0.75 = (0.25, 0, 0.75). An 8-bit UNORM target stores that as (64, 0, 191).
+ *
+ * Step 3 has a fast path for RGBA8 and BGRA8 UNORM targets with all four channels written. It gives the same
+ * bits in fewer instructions: clamp_result omits the clamps that the equation makes needless, and
+ * encode_bytes packs the bytes without masking them.
+ */
 #include "raster/kernel/pixel/pixel.h"
 #include "raster/kernel/texel.h"
 
-enum {
-    ALPHA = 3
-};
-
+/* The colours that a blend factor can be taken from. */
 typedef enum operand {
     NOTHING,
     SOURCE,
@@ -20,40 +38,45 @@ typedef struct operands {
     ir_instr *values[OPERAND_COUNT][4];
 } operands;
 
+/* The value of any factor but ZERO. Those that the table lacks are 1: ONE, and SRC_ALPHA_SATURATE for the
+ * alpha channel. */
 static ir_instr *factor_value(ir_builder *b, const operands *in, VkBlendFactor factor, unsigned channel)
 {
     static const struct {
         operand operand;
-        bool alpha, inverted;
+        bool alpha;    /* the factor is the operand's alpha, whichever channel is being blended */
+        bool inverted; /* the factor is one minus that */
     } factors[] = {
-        [VK_BLEND_FACTOR_SRC_COLOR] = {SOURCE, false, false},
-        [VK_BLEND_FACTOR_ONE_MINUS_SRC_COLOR] = {SOURCE, false, true},
-        [VK_BLEND_FACTOR_DST_COLOR] = {DESTINATION, false, false},
-        [VK_BLEND_FACTOR_ONE_MINUS_DST_COLOR] = {DESTINATION, false, true},
-        [VK_BLEND_FACTOR_SRC_ALPHA] = {SOURCE, true, false},
-        [VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA] = {SOURCE, true, true},
-        [VK_BLEND_FACTOR_DST_ALPHA] = {DESTINATION, true, false},
-        [VK_BLEND_FACTOR_ONE_MINUS_DST_ALPHA] = {DESTINATION, true, true},
-        [VK_BLEND_FACTOR_CONSTANT_COLOR] = {CONSTANT, false, false},
-        [VK_BLEND_FACTOR_ONE_MINUS_CONSTANT_COLOR] = {CONSTANT, false, true},
-        [VK_BLEND_FACTOR_CONSTANT_ALPHA] = {CONSTANT, true, false},
-        [VK_BLEND_FACTOR_ONE_MINUS_CONSTANT_ALPHA] = {CONSTANT, true, true},
-        [VK_BLEND_FACTOR_SRC1_COLOR] = {SECOND_SOURCE, false, false},
-        [VK_BLEND_FACTOR_ONE_MINUS_SRC1_COLOR] = {SECOND_SOURCE, false, true},
-        [VK_BLEND_FACTOR_SRC1_ALPHA] = {SECOND_SOURCE, true, false},
-        [VK_BLEND_FACTOR_ONE_MINUS_SRC1_ALPHA] = {SECOND_SOURCE, true, true},
+        [VK_BLEND_FACTOR_SRC_COLOR] = {SOURCE},
+        [VK_BLEND_FACTOR_ONE_MINUS_SRC_COLOR] = {SOURCE, .inverted = true},
+        [VK_BLEND_FACTOR_DST_COLOR] = {DESTINATION},
+        [VK_BLEND_FACTOR_ONE_MINUS_DST_COLOR] = {DESTINATION, .inverted = true},
+        [VK_BLEND_FACTOR_SRC_ALPHA] = {SOURCE, .alpha = true},
+        [VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA] = {SOURCE, .alpha = true, .inverted = true},
+        [VK_BLEND_FACTOR_DST_ALPHA] = {DESTINATION, .alpha = true},
+        [VK_BLEND_FACTOR_ONE_MINUS_DST_ALPHA] = {DESTINATION, .alpha = true, .inverted = true},
+        [VK_BLEND_FACTOR_CONSTANT_COLOR] = {CONSTANT},
+        [VK_BLEND_FACTOR_ONE_MINUS_CONSTANT_COLOR] = {CONSTANT, .inverted = true},
+        [VK_BLEND_FACTOR_CONSTANT_ALPHA] = {CONSTANT, .alpha = true},
+        [VK_BLEND_FACTOR_ONE_MINUS_CONSTANT_ALPHA] = {CONSTANT, .alpha = true, .inverted = true},
+        [VK_BLEND_FACTOR_SRC1_COLOR] = {SECOND_SOURCE},
+        [VK_BLEND_FACTOR_ONE_MINUS_SRC1_COLOR] = {SECOND_SOURCE, .inverted = true},
+        [VK_BLEND_FACTOR_SRC1_ALPHA] = {SECOND_SOURCE, .alpha = true},
+        [VK_BLEND_FACTOR_ONE_MINUS_SRC1_ALPHA] = {SECOND_SOURCE, .alpha = true, .inverted = true},
     };
     ir_instr *one = ir_f32(b, 1);
-    if (factor == VK_BLEND_FACTOR_SRC_ALPHA_SATURATE && channel != ALPHA)
-        return ir_fmin(b, in->values[SOURCE][ALPHA], ir_fsub(b, one, in->values[DESTINATION][ALPHA]));
+    if (factor == VK_BLEND_FACTOR_SRC_ALPHA_SATURATE && channel != RASTER_ALPHA)
+        return ir_fmin(b, in->values[SOURCE][RASTER_ALPHA],
+                       ir_fsub(b, one, in->values[DESTINATION][RASTER_ALPHA]));
     if (factor >= COUNT_OF(factors) || factors[factor].operand == NOTHING)
         return one;
-    ir_instr *value = in->values[factors[factor].operand][factors[factor].alpha ? ALPHA : channel];
-    /* On an SNORM target this can reach 2. The Khronos reference renderer does not clamp it either. */
+    ir_instr *value = in->values[factors[factor].operand][factors[factor].alpha ? RASTER_ALPHA : channel];
+    /* On an SNORM target, 1 - value can reach 2. The Khronos reference renderer does not clamp it either. */
     return factors[factor].inverted ? ir_fsub(b, one, value) : value;
 }
 
-/* sum + value * factor. A factor of zero drops its term, infinite or not, as on GPUs. `sum` may be NULL. */
+/* Returns sum + value * factor, where a NULL sum has no terms yet. The factor ZERO drops its term altogether,
+ * as on GPUs, so an infinite value does not make the sum NaN. */
 static ir_instr *add_term(ir_builder *b, const operands *in, ir_instr *sum, ir_instr *value,
                           VkBlendFactor factor, unsigned channel)
 {
@@ -67,8 +90,8 @@ static ir_instr *blend_channel(ir_builder *b, const raster_target_key *key, cons
                                unsigned channel)
 {
     ir_instr *source = in->values[SOURCE][channel], *destination = in->values[DESTINATION][channel];
-    unsigned which = channel == ALPHA;
-    switch (key->equations[which].op) {
+    const raster_blend_equation *equation = &key->equations[channel == RASTER_ALPHA];
+    switch (equation->op) {
     case VK_BLEND_OP_MIN:
         return ir_fmin(b, source, destination);
     case VK_BLEND_OP_MAX:
@@ -82,8 +105,8 @@ static ir_instr *blend_channel(ir_builder *b, const raster_target_key *key, cons
     default:
         break;
     }
-    ir_instr *sum = add_term(b, in, NULL, source, key->equations[which].source, channel);
-    sum = add_term(b, in, sum, destination, key->equations[which].destination, channel);
+    ir_instr *sum = add_term(b, in, NULL, source, equation->source, channel);
+    sum = add_term(b, in, sum, destination, equation->destination, channel);
     return sum ? sum : ir_f32(b, 0);
 }
 
@@ -94,8 +117,8 @@ static ir_instr *clamp_to_format(ir_builder *b, const raster_format *format, ir_
                                                         : value;
 }
 
-static void blend(ir_builder *b, const raster_target_key *key, const raster_sources *sources, ir_instr *old,
-                  ir_instr *result[4])
+static void blend(ir_builder *b, const raster_target_key *key, const raster_blend_sources *sources,
+                  ir_instr *old, ir_instr *result[4])
 {
     const raster_format *format = raster_format_get(key->format);
     operands in = {0};
@@ -121,21 +144,24 @@ static uint32_t written_bits(const raster_target_key *key, unsigned element, uns
     return bits;
 }
 
-/* A VkLogicOp is its own truth table. From the lowest bit: both set, the source alone, the destination alone,
- * neither. */
+/* The four bits of a VkLogicOp are its truth table. Bits 0 to 3 give the result where (source, destination)
+ * is (1, 1), (1, 0), (0, 1) and (0, 0). So the op is the OR of one term for each set bit. XOR is 0b0110,
+ * which gives (source & ~destination) | (~source & destination). */
 static ir_instr *logic_op(ir_builder *b, unsigned op, ir_instr *source, ir_instr *destination)
 {
     ir_instr *result = ir_const_bits(b, source->type, 0);
     for (unsigned row = 0; row < 4; row++) {
-        ir_instr *x = row & 2 ? ir_not(b, source) : source,
-                 *y = row & 1 ? ir_not(b, destination) : destination;
+        bool inverts_source = row & 2, inverts_destination = row & 1;
+        ir_instr *x = inverts_source ? ir_not(b, source) : source;
+        ir_instr *y = inverts_destination ? ir_not(b, destination) : destination;
         if (op >> row & 1)
             result = ir_or(b, ir_and(b, x, y), result);
     }
     return result;
 }
 
-static ir_instr *combine_texels(ir_builder *b, const raster_target_key *key, ir_instr *source, ir_instr *old)
+/* Applies the logic op to an encoded texel. Only the bits of the channels in the write mask may change. */
+static ir_instr *apply_logic_op(ir_builder *b, const raster_target_key *key, ir_instr *source, ir_instr *old)
 {
     ir_instr *elements[IR_MAX_COMPONENTS];
     for (unsigned i = 0; i < ir_type_count(old->type); i++) {
@@ -147,44 +173,63 @@ static ir_instr *combine_texels(ir_builder *b, const raster_target_key *key, ir_
     return ir_vec(b, ir_type_count(old->type), elements);
 }
 
-/* Whether a channel's two weights add up to at most 1, or one of its terms is dropped. */
-static bool is_mixture(const raster_blend_equation *equation, unsigned channel)
+/* Whether an ADD equation stays at or below 1 when its operands are from 0 to 1. That holds if it has only
+ * one term, or if it is the usual alpha blend, x * a + y * (1 - a), which is a weighted average. In the alpha
+ * channel a source factor of ONE has that form too, with x = 1. */
+static bool cannot_exceed_one(const raster_blend_equation *equation, unsigned channel)
 {
     VkBlendFactor source = equation->source, destination = equation->destination;
     if (source == VK_BLEND_FACTOR_ZERO || destination == VK_BLEND_FACTOR_ZERO)
         return true;
     return destination == VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA &&
-           (source == VK_BLEND_FACTOR_SRC_ALPHA || (source == VK_BLEND_FACTOR_ONE && channel == ALPHA));
+           (source == VK_BLEND_FACTOR_SRC_ALPHA ||
+            (source == VK_BLEND_FACTOR_ONE && channel == RASTER_ALPHA));
 }
 
-/* A blend's operands are from 0 to 1. So a sum is never below that, and a mixture is above it by no more than
- * rounding to a level takes away. */
+/* Clamps a channel of a UNORM target to [0, 1], leaving out the clamps that can have no effect. Blending has
+ * already clamped its operands to that range, so an ADD is never negative and needs no lower clamp. If
+ * cannot_exceed_one holds, it needs no upper clamp either: floating-point error may take it slightly above 1,
+ * but it still rounds to 255. */
 static ir_instr *clamp_result(ir_builder *b, const raster_target_key *key, ir_instr *value, unsigned channel)
 {
-    const raster_blend_equation *equation = &key->equations[channel == ALPHA];
+    const raster_blend_equation *equation = &key->equations[channel == RASTER_ALPHA];
     if (!key->blends || equation->op != VK_BLEND_OP_ADD)
         return raster_clamp(b, value, 0, 1);
-    return is_mixture(equation, channel) ? value : ir_fmin(b, value, ir_f32(b, 1));
+    return cannot_exceed_one(equation, channel) ? value : ir_fmin(b, value, ir_f32(b, 1));
 }
 
-/* The bits of raster_encode, for the commonest targets, with fewer clamps and no masks. Adding 2^23 leaves a
- * level in a float's low bits, and a shift drops the exponent. The lowest byte has no shift, so the third
- * brings a bias that cancels its exponent. */
+/* Packs four 8-bit UNORM channels into the same bits as raster_encode, with no float-to-integer conversions
+ * and no masks.
+ *
+ * Floats from 2^23 to 2^24 are exactly 1 apart. So value * 255 + 2^23 rounds to an integer, and the float's
+ * bits are 0x4b000000 plus the byte that we want. Shifting those bits left by 8, 16 or 24 moves the byte into
+ * place and pushes the unwanted 0x4b out of the word. The lowest channel is not shifted, so its 0x4b000000
+ * remains. To cancel it, the channel at bit 16 adds 0xb500 along with its 2^23. The shift turns that into
+ * 0xb5000000, and 0x4b000000 + 0xb5000000 wraps to 0. For RGBA = (0.2, 0.4, 0.6, 0.8):
+ *
+ *   red     0x4b000033        = 0x4b000033
+ *   green   0x4b000066 <<  8  = 0x00006600
+ *   blue    0x4b00b599 << 16  = 0xb5990000
+ *   alpha   0x4b0000cc << 24  = 0xcc000000
+ *   sum, modulo 2^32            0xcc996633
+ */
 static ir_instr *encode_bytes(ir_builder *b, const raster_target_key *key, ir_instr *const values[4])
 {
-    const uint32_t bias = -float_to_bits(0x1p23f) >> 16;
+    const unsigned cancelling_shift = 16;
+    const uint32_t cancelling_bias = -float_to_bits(0x1p23f) >> cancelling_shift;
     ir_instr *texel = ir_i32(b, 0);
     for (unsigned c = 0; c < 4; c++) {
         unsigned shift = raster_format_get(key->format)->channels[c].shift;
-        ir_instr *level = ir_ffma(b, clamp_result(b, key, values[c], c), ir_f32(b, UINT8_MAX),
-                                  ir_f32(b, 0x1p23f + (float)(shift == 16 ? bias : 0)));
-        texel = ir_iadd(b, ir_shl(b, ir_bitcast(b, IR_I32, level), ir_i32(b, shift)), texel);
+        ir_instr *rounded =
+            ir_ffma(b, clamp_result(b, key, values[c], c), ir_f32(b, UINT8_MAX),
+                    ir_f32(b, 0x1p23f + (float)(shift == cancelling_shift ? cancelling_bias : 0)));
+        texel = ir_iadd(b, ir_shl(b, ir_bitcast(b, IR_I32, rounded), ir_i32(b, shift)), texel);
     }
     return texel;
 }
 
 void raster_write_color(const raster_pixels *p, const raster_target_key *key, ir_instr *buffer,
-                        const raster_sources *sources, ir_instr *mask)
+                        const raster_blend_sources *sources, ir_instr *mask)
 {
     ir_builder *b = p->b;
     const raster_format *format = raster_format_get(key->format);
@@ -192,8 +237,8 @@ void raster_write_color(const raster_pixels *p, const raster_target_key *key, ir
     if (key->blends)
         blend(b, key, sources, old, blended);
     ir_instr *const *values = key->blends ? blended : sources->first;
-    ir_instr *texels = raster_is_four_unorm_bytes(format) && key->write_mask == 0xf
+    ir_instr *texels = raster_is_four_unorm_bytes(format) && key->write_mask == RASTER_ALL_CHANNELS
                            ? encode_bytes(b, key, values)
                            : raster_encode(b, format, values, key->write_mask, old);
-    raster_store_pixels(p, buffer, key->uses_logic_op ? combine_texels(b, key, texels, old) : texels, mask);
+    raster_store_pixels(p, buffer, key->uses_logic_op ? apply_logic_op(b, key, texels, old) : texels, mask);
 }

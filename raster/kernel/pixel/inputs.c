@@ -1,51 +1,80 @@
-/* Each input works out its own weights, and the passes merge those that agree. */
+/* Perspective-correct interpolation with barycentrics, and the fragment shader's built-ins.
+ *
+ * A varying that has the values a0, a1 and a2 at the triangle's vertices is
+ *
+ *   a0 + b1 * (a1 - a0) + b2 * (a2 - a0)
+ *
+ * where b1 and b2 are the barycentrics of the second and third vertex. Under perspective they are not linear
+ * in screen space, but b1/w, b2/w and 1/w are. So triangle set-up makes plane equations for those three, and
+ * each pixel computes b = (b/w) / (1/w). Set-up does no work for each varying: the kernel reads a0, a1 and a2
+ * straight from the vertex kernel's output.
+ *
+ * A `noperspective` input needs the screen-space barycentrics instead. The plane b1/w is 1/w1 at the second
+ * vertex, whose w is w1, and is 0 at the other two. Multiplying it by w1 therefore gives the screen-space b1,
+ * and likewise for b2. A flat or integer input takes a0, because the provoking vertex comes first.
+ *
+ * For example, take the pixel halfway across the screen from a first vertex with w = 1 to a second with w =
+ * 3:
+ *
+ *   1/w  = (1 + 1/3) / 2 = 2/3        b1/w = (0 + 1/3) / 2 = 1/6
+ *   smooth:         b1 = (1/6) / (2/3) = 1/4     the nearer vertex counts for more
+ *   noperspective:  b1 = (1/6) * 3     = 1/2
+ *
+ * The planes are evaluated at the pixel's centre, unless per-sample shading, a centroid input or an
+ * `interpolate` op asks for another point. Each input emits its own barycentrics, and common subexpression
+ * elimination merges the copies.
+ */
 #include "raster/kernel/pixel/inputs.h"
 
+/* Loads the vector of four varyings that holds the one wanted, so that its neighbours can share the load. */
 static ir_instr *load_varying(const raster_pixels *p, ir_type type, unsigned vertex, unsigned index)
 {
     ir_builder *b = p->b;
     ir_instr *address =
         raster_read(b, IR_I64, p->triangles, p->triangle, offsetof(raster_triangle, varyings[vertex]));
-    return ir_extract(b, raster_read(b, ir_type_vector(type, 4), address, NULL, index / 4 * 16), index % 4);
+    return ir_extract(b,
+                      raster_read(b, ir_type_vector(type, 4), address, NULL, index / 4 * sizeof(raster_vec4)),
+                      index % 4);
 }
 
-/* The weights of the second and third vertex. */
-static void find_weights(const raster_inputs *in, const raster_planes *at, ir_interpolation how,
-                         ir_instr *weights[2])
+/* Computes b1 and b2 from the planes' values `at` a point. */
+static void find_barycentrics(const raster_inputs *in, const raster_plane_values *at, ir_interpolation mode,
+                              ir_instr *barycentrics[2])
 {
     ir_builder *b = in->pixels.b;
     for (unsigned i = 0; i < 2; i++) {
-        ir_instr *w = ir_lacks_perspective(how)
+        ir_instr *w = ir_lacks_perspective(mode)
                           ? load_varying(&in->pixels, IR_F32, i + 1, in->source->linkage->w_varying)
                           : ir_fdiv(b, ir_f32(b, 1), at->values[RASTER_PLANE_INVERSE_W]);
-        weights[i] = ir_fmul(b, at->values[RASTER_PLANE_WEIGHTS + i], w);
+        barycentrics[i] = ir_fmul(b, at->values[RASTER_PLANE_BARYCENTRICS + i], w);
     }
 }
 
-/* `weights` is NULL for a flat input. */
-static ir_instr *interpolate(const raster_pixels *p, ir_type type, unsigned index, ir_instr *const *weights)
+/* `barycentrics` is NULL for a flat input. */
+static ir_instr *interpolate(const raster_pixels *p, ir_type type, unsigned index,
+                             ir_instr *const *barycentrics)
 {
     ir_builder *b = p->b;
     if (index == RASTER_NO_VARYING)
         return ir_const_bits(b, type, 0);
     ir_instr *first = load_varying(p, type, 0, index), *value = first;
-    for (unsigned v = 1; v < 3 && weights; v++)
-        value = ir_ffma(b, ir_fsub(b, load_varying(p, IR_F32, v, index), first), weights[v - 1], value);
+    for (unsigned v = 1; v < 3 && barycentrics; v++)
+        value = ir_ffma(b, ir_fsub(b, load_varying(p, IR_F32, v, index), first), barycentrics[v - 1], value);
     return value;
 }
 
-/* The mean of the covered samples. That is inside the triangle, and is the centre if all are covered or none.
- */
+/* The point for centroid interpolation, as an offset from the pixel's centre. It is the mean of the covered
+ * samples, which lies inside the triangle. If all the samples are covered, or none, it is the centre. */
 static ir_instr *centroid(const raster_pixels *p)
 {
     ir_builder *b = p->b;
     ir_instr *zero = ir_f32(b, 0), *count = zero, *sum[2] = {zero, zero};
     for (unsigned s = 0; s < p->sample_count; s++) {
-        ir_instr *weight = ir_select(b, raster_has_sample(p, p->rasterized, s), ir_f32(b, 1), zero);
+        ir_instr *is_covered = ir_select(b, raster_has_sample(p, p->rasterized, s), ir_f32(b, 1), zero);
         ir_instr *offset = raster_offset_of_sample(b, ir_i32(b, s));
-        count = ir_fadd(b, count, weight);
+        count = ir_fadd(b, count, is_covered);
         for (unsigned axis = 0; axis < 2; axis++)
-            sum[axis] = ir_ffma(b, ir_extract(b, offset, axis), weight, sum[axis]);
+            sum[axis] = ir_ffma(b, ir_extract(b, offset, axis), is_covered, sum[axis]);
     }
     ir_instr *scale = ir_fdiv(b, ir_f32(b, 1), raster_greater(b, count, ir_f32(b, 1)));
     for (unsigned axis = 0; axis < 2; axis++)
@@ -53,7 +82,9 @@ static ir_instr *centroid(const raster_pixels *p)
     return ir_vec(b, 2, sum);
 }
 
-static raster_planes planes_for(const raster_inputs *in, const ir_instr *load)
+/* The planes' values at the point where an input is interpolated. The source of an `interpolate` op is either
+ * an offset from the centre or a sample's index. */
+static raster_plane_values planes_for(const raster_inputs *in, const ir_instr *load)
 {
     const raster_pixels *p = &in->pixels;
     if (load->op == IR_OP_LOAD_INPUT)
@@ -71,18 +102,18 @@ static ir_instr *load_input(const raster_inputs *in, const ir_instr *load)
 {
     ir_type type = ir_type_scalar(load->type);
     bool is_flat = load->imm[2] == IR_FLAT || type != IR_F32;
-    ir_instr *weights[2], *values[IR_MAX_COMPONENTS];
+    ir_instr *barycentrics[2], *values[IR_MAX_COMPONENTS];
     if (!is_flat) {
-        raster_planes planes = planes_for(in, load);
-        find_weights(in, &planes, load->imm[2], weights);
+        raster_plane_values planes = planes_for(in, load);
+        find_barycentrics(in, &planes, load->imm[2], barycentrics);
     }
     const uint8_t *indices = &in->source->linkage->varyings[load->imm[0]][load->imm[1]];
     for (unsigned c = 0; c < ir_type_count(load->type); c++)
-        values[c] = interpolate(&in->pixels, type, indices[c], is_flat ? NULL : weights);
+        values[c] = interpolate(&in->pixels, type, indices[c], is_flat ? NULL : barycentrics);
     return ir_vec(in->pixels.b, ir_type_count(load->type), values);
 }
 
-/* From the pixel's top left corner. */
+/* The point that is being shaded, measured from the pixel's top left corner. */
 static ir_instr *sample_position(const raster_inputs *in)
 {
     ir_builder *b = in->pixels.b;
@@ -106,6 +137,8 @@ static ir_instr *frag_coord(const raster_inputs *in)
     return ir_vec(b, 4, coord);
 }
 
+/* The rasterized coverage, with a bit for each sample. With per-sample shading it has only the current
+ * sample. */
 static ir_instr *sample_mask(const raster_inputs *in)
 {
     const raster_pixels *p = &in->pixels;
@@ -117,12 +150,13 @@ static ir_instr *sample_mask(const raster_inputs *in)
     return in->sample ? ir_shl(b, mask, in->sample) : mask;
 }
 
-/* A point's corners have their coordinates as weights. */
+/* A point is drawn as triangles whose vertices are given their point coordinates as barycentrics, so (b1, b2)
+ * is the point coordinate. */
 static ir_instr *point_coord(const raster_inputs *in)
 {
-    ir_instr *weights[2];
-    find_weights(in, &in->pixels.planes, IR_SMOOTH, weights);
-    return ir_vec(in->pixels.b, 2, weights);
+    ir_instr *barycentrics[2];
+    find_barycentrics(in, &in->pixels.planes, IR_SMOOTH, barycentrics);
+    return ir_vec(in->pixels.b, 2, barycentrics);
 }
 
 ir_instr *raster_read_input(const raster_inputs *inputs, const ir_instr *instr)

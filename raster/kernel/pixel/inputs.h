@@ -1,4 +1,4 @@
-/* What a fragment shader reads: its interpolated inputs and its built-ins. */
+/* Emits the values that a fragment shader reads: its interpolated inputs and its built-ins. */
 #pragma once
 
 #include "raster/kernel/pixel/pixel.h"
@@ -6,7 +6,7 @@
 typedef struct raster_inputs {
     const raster_kernel_source *source;
     raster_pixels pixels;
-    ir_instr *sample; /* the one that is being shaded, or NULL for the whole pixel */
+    ir_instr *sample; /* the sample's index with per-sample shading, and otherwise NULL */
 } raster_inputs;
 
 /* Emits the value of a `load_input`, `interpolate` or `load_builtin`. */

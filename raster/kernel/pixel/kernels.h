@@ -1,10 +1,10 @@
-/* The kernels that work on a tile's pixels. */
+/* The builders of the kernels that work on a tile's pixels. abi.h describes their parameters. */
 #pragma once
 
 #include "raster/kernel/kernel.h"
 
 raster_build_function raster_build_fragment_kernel;
-/* The early-Z kernel. It must run at width 4, or if it takes blocks, at a block a wave. */
+/* The early-Z kernel. Its width must be one quad, or one block for the block variant. */
 raster_build_function raster_build_depth_kernel;
-/* It takes raster_resolve_params, and runs at any width. */
+/* The MSAA resolve kernel, which runs at any width. */
 raster_build_function raster_build_resolve_kernel;

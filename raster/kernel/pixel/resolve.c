@@ -1,17 +1,19 @@
-/* The kernel that combines a tile's samples, and leaves the result in place of the first. */
-#include "raster/kernel/stage/builder.h"
+/* The MSAA resolve kernel. It combines the four samples of each pixel of a tile, by their average (a box
+ * filter), their minimum or their maximum, and overwrites sample 0 with the result. */
 #include "raster/kernel/pixel/kernels.h"
+#include "raster/kernel/stage/builder.h"
 #include "raster/kernel/texel.h"
 
 _Static_assert(RASTER_MAX_SAMPLES == 4, "an average is of four");
 
-/* Every other byte has room above it for the sum, so two channels are averaged at once. */
+/* Averages four 8-bit UNORM channels as integers, two channels at a time. With every other byte masked off,
+ * each channel has a spare byte above it for the carries. Adding 2 before dividing by 4 rounds to nearest. */
 static ir_instr *average_bytes(ir_builder *b, ir_instr *const texels[])
 {
-    const uint32_t even_bytes = 0x00ff00ff, halves = 0x00020002;
+    const uint32_t even_bytes = 0x00ff00ff, rounding = 0x00020002;
     ir_instr *result = ir_i32(b, 0);
     for (uint32_t shift = 0; shift <= 8; shift += 8) {
-        ir_instr *sum = ir_i32(b, halves);
+        ir_instr *sum = ir_i32(b, rounding);
         for (unsigned i = 0; i < RASTER_MAX_SAMPLES; i++)
             sum = ir_iadd(b, sum, raster_and_imm(b, ir_ushr(b, texels[i], ir_i32(b, shift)), even_bytes));
         ir_instr *mean = raster_and_imm(b, ir_ushr(b, sum, ir_i32(b, 2)), even_bytes);
@@ -20,8 +22,8 @@ static ir_instr *average_bytes(ir_builder *b, ir_instr *const texels[])
     return result;
 }
 
-/* Quartered first, so that the sum cannot overflow, and added in pairs, so that equal samples give their own
- * value. */
+/* Averages in f32, and so in linear light for sRGB. The samples are divided by 4 first, so that the sum
+ * cannot overflow. They are added in pairs, so that four equal samples give exactly their own value. */
 static ir_instr *average(ir_builder *b, const raster_format *format, ir_instr *const texels[])
 {
     ir_instr *means[4];
@@ -35,14 +37,15 @@ static ir_instr *average(ir_builder *b, const raster_format *format, ir_instr *c
 }
 
 /* The texel with the least or the greatest depth or stencil. */
-static ir_instr *extreme(ir_builder *b, const raster_format *format, ir_instr *const texels[], bool is_least)
+static ir_instr *extreme(ir_builder *b, const raster_format *format, ir_instr *const texels[],
+                         bool is_minimum)
 {
     ir_op less = raster_format_is_integer(format) ? IR_OP_ILT : IR_OP_FLT;
     ir_instr *best = texels[0];
     for (unsigned i = 1; i < RASTER_MAX_SAMPLES; i++) {
         ir_instr *values[] = {raster_decode_unscaled(b, format, best, 0),
                               raster_decode_unscaled(b, format, texels[i], 0)};
-        best = ir_select(b, ir_alu(b, less, values[is_least], values[!is_least], NULL), texels[i], best);
+        best = ir_select(b, ir_alu(b, less, values[is_minimum], values[!is_minimum], NULL), texels[i], best);
     }
     return best;
 }
@@ -63,16 +66,17 @@ ir_module *raster_build_resolve_kernel(arena *a, arena *scratch, const raster_ke
     ir_builder builder = ir_builder_at_end(fn), *b = &builder;
     ir_instr *tile = raster_param(b, IR_I64, raster_resolve_params, tile);
 
-    ir_instr *first = raster_begin_count(b), *texels[RASTER_MAX_SAMPLES];
+    ir_instr *first = raster_begin_counted_loop(b), *texels[RASTER_MAX_SAMPLES];
     ir_instr *quad = ir_iadd(b, first, raster_nullary(b, IR_OP_QUAD_ID));
-    ir_instr *offset = raster_mul_imm(b, quad, (size_t)4 * format->size);
+    ir_instr *offset = raster_mul_imm(b, quad, (size_t)RASTER_QUAD_PIXELS * format->size);
     for (unsigned i = 0; i < RASTER_MAX_SAMPLES; i++) {
         ir_instr *in_sample = raster_add_imm(b, offset, (int32_t)(i * RASTER_TILE_PIXELS * format->size));
         texels[i] = ir_emit(b, IR_OP_LOAD_QUAD, raster_texel_type(format), tile, in_sample);
     }
     ir_instr *result = combine(b, key, texels);
     ir_emit(b, IR_OP_STORE_QUAD, IR_VOID, tile, offset, result, ir_bool(b, true));
-    raster_end_count(b, first, ir_i32(b, source->width / 4), ir_i32(b, RASTER_TILE_QUADS));
+    raster_end_counted_loop(b, first, ir_i32(b, source->width / RASTER_QUAD_PIXELS),
+                            ir_i32(b, RASTER_TILE_QUADS));
 
     ir_break(b, fn->root);
     return fn->module;

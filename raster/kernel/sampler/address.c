@@ -1,10 +1,15 @@
-/* Weights have 8 bits an axis, as on GPUs, or fewer if the profile says so. That also makes a bilinear sum of
- * 8-bit texels exact, so a flat area of a texture filters to its own value. */
+/* The address modes (repeat, mirror, clamp and border), and the fixed-point weights of a linear filter.
+ *
+ * For a filter, the address mode is applied once, to the coordinate, and not to each texel. The coordinate is
+ * scaled to texels and rounded to a whole number of subtexels. Texel centres are at halves, so for a position
+ * x the second texel is floor(x + 0.5), and its weight is the fraction of x + 0.5. For example, x = 2.25
+ * gives texels 1 and 2, with weights 0.25 and 0.75. A gather applies the mode to each texel, as the
+ * specification does.
+ *
+ * Weights have 8 bits an axis, as on GPUs, or fewer if the profile says so. That also makes a bilinear sum of
+ * 8-bit texels exact in an f32, so a flat area of a texture filters to its own value.
+ */
 #include "raster/kernel/sampler/address.h"
-
-enum {
-    F32_MANTISSA_BITS = 23
-};
 
 static VkSamplerAddressMode mode_of(const raster_texture *t, unsigned dimension)
 {
@@ -16,7 +21,8 @@ static ir_instr *in_texels(const raster_texture *t, ir_instr *u, ir_instr *exten
     return t->sampler->is_unnormalized ? u : ir_fmul(t->b, u, extent);
 }
 
-/* Folds a coordinate into 0 to 1. Mirroring then behaves as clamping does. */
+/* Maps a normalized coordinate into [0, 1] by the address mode. After this, the mirrored modes can be treated
+ * as clamping to the edge. */
 static ir_instr *fold_coordinate(ir_builder *b, ir_instr *u, VkSamplerAddressMode mode)
 {
     switch (mode) {
@@ -32,13 +38,15 @@ static ir_instr *fold_coordinate(ir_builder *b, ir_instr *u, VkSamplerAddressMod
     }
 }
 
+/* Whether a footprint never reaches past the edge of the level. */
 static bool stops_at_edges(const raster_texture *t, VkSamplerAddressMode mode)
 {
     return mode != VK_SAMPLER_ADDRESS_MODE_REPEAT && mode != VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER &&
            !t->is_cube;
 }
 
-/* The position in texels. Where the filter is not linear, it is the centre of the texel that holds it. */
+/* The position in texels. In lanes whose filter is nearest, it is moved to the centre of its texel, which
+ * gives that texel all the weight. */
 static ir_instr *find_position(const raster_texture *t, ir_instr *u, ir_instr *size,
                                VkSamplerAddressMode mode, ir_instr *is_linear)
 {
@@ -48,7 +56,8 @@ static ir_instr *find_position(const raster_texture *t, ir_instr *u, ir_instr *s
     ir_instr *extent = ir_i2f(b, IR_F32, size);
     ir_instr *x = folds ? ir_fmul(b, fold_coordinate(b, u, mode), extent) : in_texels(t, u, extent), *cell;
     if (has_border || stops_at_edges(t, mode)) {
-        /* Between the outer centres, so that an edge or a border has weight 1. */
+        /* Clamp to the centres of the edge texels, or of the border texels just outside. There the edge or
+         * the border has all the weight. */
         ir_instr *margin = ir_f32(b, has_border ? -0.5f : 0.5f);
         x = raster_lesser(b, ir_fmax(b, x, margin), ir_fsub(b, extent, margin));
         cell = ir_ffloor(b, x);
@@ -58,13 +67,14 @@ static ir_instr *find_position(const raster_texture *t, ir_instr *u, ir_instr *s
     return ir_select(b, is_linear, x, ir_fadd(b, cell, ir_f32(b, 0.5f)));
 }
 
-/* The float whose last place is one subtexel. */
+/* The power of two above which floats are exactly one subtexel apart. */
 static float fixed_origin(const ir_builder *b)
 {
-    return (float)(1 << (F32_MANTISSA_BITS - b->fn->module->profile->subtexel_bits));
+    return (float)(1 << (RASTER_F32_MANTISSA_BITS - b->fn->module->profile->subtexel_bits));
 }
 
-/* The sum rounds the position, and leaves it in fixed point in the low bits. */
+/* Adding fixed_origin rounds the position to a subtexel, and leaves it in the low bits of the float as a
+ * fixed-point number. The half texel that split_position needs is added at the same time. */
 ir_instr *raster_filter_position(const raster_texture *t, const raster_sample_point *point,
                                  unsigned dimension, ir_instr *size)
 {
@@ -76,6 +86,8 @@ ir_instr *raster_filter_position(const raster_texture *t, const raster_sample_po
     return ir_bitcast(b, IR_I32, ir_fadd(b, x, ir_f32(b, fixed_origin(b) + 0.5f)));
 }
 
+/* Splits a fixed-point position into texels and weights. Masking off its whole texels leaves the float
+ * fixed_origin + fraction, so one subtraction gives each weight. */
 static raster_axis split_position(ir_builder *b, ir_instr *position)
 {
     unsigned bits = b->fn->module->profile->subtexel_bits;
@@ -105,6 +117,8 @@ raster_axis raster_filter_axis(const raster_texture *t, const raster_sample_poin
 
     a.wraps = !stops_at_edges(t, mode);
     ir_instr *last = raster_add_imm(b, size, -1), *zero = ir_i32(b, 0);
+    /* The first texel may be -1. As an unsigned number that is large, so the minimum wraps it to the last
+     * texel. */
     ir_instr *first = a.wraps ? ir_umin(b, a.texels[0], last) : a.texels[0];
     a.is_last = ir_ieq(b, first, last);
     a.offsets[0] = ir_imul(b, first, pitch);
@@ -113,19 +127,21 @@ raster_axis raster_filter_axis(const raster_texture *t, const raster_sample_poin
     return a;
 }
 
-/* Of whole floats. The half keeps the quotient clear of whole numbers, which rounding could cross. */
+/* x modulo `period`, for floats that hold integers. Adding a half keeps the quotient away from integers,
+ * where a rounding error could change its floor. */
 static ir_instr *modulo(ir_builder *b, ir_instr *x, ir_instr *period)
 {
     ir_instr *quotient = ir_fmul(b, ir_fadd(b, x, ir_f32(b, 0.5f)), ir_fdiv(b, ir_f32(b, 1), period));
     return ir_ffma(b, ir_ffloor(b, quotient), ir_fneg(b, period), x);
 }
 
+/* Reflects negative texel indices: -1 becomes 0, -2 becomes 1, and so on. */
 static ir_instr *mirror(ir_builder *b, ir_instr *texel)
 {
     return raster_greater(b, texel, ir_fsub(b, ir_f32(b, -1), texel));
 }
 
-/* The result is still to be clamped. */
+/* Applies an address mode to a texel's index. The caller must still clamp the result. */
 static ir_instr *wrap_texel(ir_builder *b, ir_instr *texel, ir_instr *extent, VkSamplerAddressMode mode)
 {
     switch (mode) {

@@ -1,6 +1,8 @@
+/* Selects a cube map's face by the direction's major axis, as in the Vulkan specification's table. Lanes may
+ * be on different faces, so the table is written as selects, with no branches. */
 #include "raster/kernel/sampler/cube.h"
 
-/* A face is twice its axis, plus one on the negative side. */
+/* A face's number is twice its axis, plus one on the negative side. */
 typedef struct face_tests {
     ir_instr *is_x, *is_y, *is_negative;
 } face_tests;
@@ -52,8 +54,10 @@ static void from_face(ir_builder *b, ir_instr *face, ir_instr *vector[3])
     vector[2] = by_axis(b, &f, by_side(b, &f, ir_fneg(b, s)), by_side(b, &f, t), out);
 }
 
-/* In half texels from the cube's centre, a texel's centre has whole coordinates, and one that is off its face
- * lies further out than the face does. */
+/* This needs no table of neighbouring faces. It turns the texel's centre into a direction, and selects a face
+ * again. Measured in half texels from the cube's centre, a face is `size` away and its texels reach size - 1
+ * to either side. A texel one step off the face is at size + 1, so that axis becomes the major one, and
+ * selects the neighbour. */
 ir_instr *raster_cube_cross_edge(ir_builder *b, ir_instr *face, ir_instr *size, ir_instr *texel[2])
 {
     ir_instr *last = ir_i2f(b, IR_F32, raster_add_imm(b, size, -1));

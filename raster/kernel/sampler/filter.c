@@ -1,64 +1,52 @@
-#include "raster/kernel/sampler/texture.h"
-
-#include <math.h>
+/* Nearest, linear, bilinear and 3D linear filtering within one mip level.
+ *
+ * The texels that a filter reads are its footprint: one texel for a nearest filter, or the 2, 4 or 8 corners
+ * of a box for a linear one. address.c gives two texels and two weights along each axis. A corner's byte
+ * offset is the sum of its offsets along the axes, and its weight is the product of its weights. The result
+ * is the weighted sum of the corners, or their minimum or maximum if the sampler has such a reduction mode.
+ *
+ * For example, (u, v) = (0.28125, 0.5) in an 8x8 level is the point (2.25, 4.0) in texels. Texel centres are
+ * at halves, so the point lies between columns 1 and 2, and between rows 3 and 4:
+ *
+ *                      column 1 (1/4)   column 2 (3/4)
+ *   row 3 (1/2)             1/8              3/8
+ *   row 4 (1/2)             1/8              3/8
+ *
+ * Where the minification and magnification filters differ, lanes may need different filters. The linear code
+ * then serves both, because address.c moves a nearest lane's point to the centre of its texel.
+ *
+ * Three things make the filter faster without changing its result. Two neighbours in a row are fetched by one
+ * load (load_pairs). Large mipmapped images are prefetched (prefetch_ahead). And a wave whose lanes read
+ * adjacent texels can share their loads (shared_footprint.c).
+ */
+#include "raster/kernel/sampler/filter.h"
 
 #include "raster/kernel/sampler/address.h"
 #include "raster/kernel/sampler/cube.h"
 #include "raster/kernel/sampler/shared_footprint.h"
+#include "raster/kernel/sampler/texel_value.h"
 
 enum {
-    CACHED_BYTES = 2 << 20 /* an image up to this size gains less from prefetching than that costs */
+    MAX_CORNERS = 8,
+    MAX_PAIRED_TEXEL_SIZE = 8, /* bytes; two such texels fill the largest load */
+    CACHED_BYTES = 2 << 20,    /* for an image up to this size, prefetching costs more than it saves */
 };
 
-ir_instr *raster_component(ir_builder *b, ir_instr *vector, unsigned index, ir_type type)
-{
-    if (index >= ir_type_count(vector->type))
-        return ir_const_bits(b, type, 0);
-    ir_instr *value = ir_extract(b, vector, index);
-    return value->type == type
-               ? value
-               : ir_emit(b, ir_type_is_float(type) ? IR_OP_FCONVERT : IR_OP_ICONVERT, type, value);
-}
-
-ir_instr *raster_last_level(const raster_texture *t)
-{
-    ir_builder *b = t->b;
-    ir_instr *count = raster_read(b, IR_I32, t->view, NULL, offsetof(raster_view, image.level_count));
-    return ir_imax(b, raster_add_imm(b, count, -1), ir_i32(b, 0));
-}
-
-raster_level_values raster_load_level(const raster_texture *t, ir_instr *level)
-{
-    ir_builder *b = t->b;
-    ir_instr *offset = raster_mul_imm(b, level, sizeof(raster_level));
-    size_t levels = offsetof(raster_view, image.levels);
-    ir_instr *plane = raster_read(b, ir_type_vector(IR_I32, 4), t->view, offset, levels);
-    ir_instr *stack = raster_read(b, ir_type_vector(IR_I32, 2), t->view, offset,
-                                  levels + offsetof(raster_level, slice_pitch));
-    return (raster_level_values){
-        .offset = ir_extract(b, plane, 0),
-        .sizes = {ir_extract(b, plane, 2), ir_extract(b, plane, 3), ir_extract(b, stack, 1)},
-        .pitches = {ir_i32(b, t->format ? t->format->size : 0), ir_extract(b, plane, 1),
-                    ir_extract(b, stack, 0)},
-    };
-}
-
-ir_instr *raster_load_texel(const raster_texture *t, ir_instr *offset)
-{
-    return raster_read(t->b, raster_texel_type(t->format), t->memory, offset, 0);
-}
-
-/* The corners of a filter's footprint, with x varying fastest. */
+/* The corners of a filter's footprint. Bit d of a corner's index says which of the two texels it takes along
+ * axis d. `inside` is NULL unless the sampler has a border colour. */
 typedef struct footprint {
     unsigned count;
-    ir_instr *offsets[8], *weights[8], *inside[8], *texels[8];
+    ir_instr *offsets[MAX_CORNERS], *weights[MAX_CORNERS], *inside[MAX_CORNERS], *texels[MAX_CORNERS];
 } footprint;
 
+/* Returns `x op y`. If either operand is NULL, returns the other. */
 static ir_instr *combine(ir_builder *b, ir_op op, ir_instr *x, ir_instr *y)
 {
     return x && y ? ir_alu(b, op, x, y, NULL) : x ? x : y;
 }
 
+/* The byte offset of a corner on a cube map. Filtering is seamless, so a corner that is off the face is taken
+ * from the neighbouring face. */
 static ir_instr *cube_offset(const raster_texture *t, const raster_sample_point *point,
                              const raster_level_values *level, const raster_axis *axes, unsigned corner)
 {
@@ -103,9 +91,11 @@ static footprint find_footprint(const raster_texture *t, const raster_sample_poi
 
 static bool loads_pairs(const raster_texture *t)
 {
-    return t->format->size <= 8 && __builtin_popcount(t->format->size) == 1 && !t->is_cube;
+    return t->format->size <= MAX_PAIRED_TEXEL_SIZE && __builtin_popcount(t->format->size) == 1 &&
+           !t->is_cube;
 }
 
+/* Loads the texel at `offset` and the one after it in memory, with one load. */
 static void load_pair(const raster_texture *t, ir_instr *offset, ir_instr *texels[2])
 {
     ir_builder *b = t->b;
@@ -129,22 +119,25 @@ static ir_instr *select_texel(ir_builder *b, ir_instr *condition, ir_instr *yes,
     return ir_vec(b, ir_type_count(yes->type), parts);
 }
 
+/* If any lane's pair wraps round the end of a row, loads the second texel of every pair again, from its
+ * proper offset. Most waves skip this branch. */
 static void reload_wrapped(const raster_texture *t, footprint *f, ir_instr *is_last)
 {
     ir_builder *b = t->b;
-    ir_instr *branch = ir_begin_if(b, raster_any(b, is_last)), *again[8] = {0};
+    ir_instr *branch = ir_begin_if(b, raster_any(b, is_last)), *again[MAX_CORNERS] = {0};
     for (unsigned corner = 1; corner < f->count; corner += 2) {
         again[corner] = raster_load_texel(t, f->offsets[corner]);
-        again[corner]->flags = IR_SAFE; /* not read-only, so that no pass runs it before the branch */
+        again[corner]->flags = IR_SAFE; /* not read-only, so no pass hoists it out of the branch */
     }
     ir_end(b, branch);
     for (unsigned corner = 1; corner < f->count; corner += 2)
         f->texels[corner] = ir_if_phi(b, branch, again[corner], f->texels[corner]);
 }
 
-/* Neighbours in a row come in one load. Past the row's end that brings in bytes of something else. Where the
- * row wraps, the wave goes back for the right texel. Elsewhere a weight of 0 hides them, unless they may be
- * an infinity or a NaN. */
+/* Loads each two neighbours in a row with one load. At the last texel of a row, the second half of that load
+ * is unrelated bytes. If the axis wraps, reload_wrapped fetches the right texel. Otherwise the second texel
+ * has weight 0, which hides those bytes, except in a float format, where they could be an infinity or a NaN.
+ * There the first texel replaces them. */
 static void load_pairs(const raster_texture *t, footprint *f, const raster_axis *x)
 {
     bool is_finite = !raster_format_is_float(t->format) || t->reference;
@@ -158,16 +151,19 @@ static void load_pairs(const raster_texture *t, footprint *f, const raster_axis 
         reload_wrapped(t, f, x->is_last);
 }
 
-/* The sum leaves four times the product, rounded, in its low bits. */
-static ir_instr *texels_ahead(ir_builder *b, ir_instr *heading, ir_instr *size)
+/* Returns 4 * lookahead * size, rounded: the distance in texels to the point to prefetch. Floats near 1.5 *
+ * 2^21 are a quarter apart, so adding the product to that number changes its bits by four times the product,
+ * of either sign. */
+static ir_instr *texels_ahead(ir_builder *b, ir_instr *lookahead, ir_instr *size)
 {
     ir_instr *origin = ir_f32(b, 0x1.8p21f);
-    ir_instr *sum = ir_ffma(b, heading, ir_i2f(b, IR_F32, size), origin);
+    ir_instr *sum = ir_ffma(b, lookahead, ir_i2f(b, IR_F32, size), origin);
     return ir_isub(b, ir_bitcast(b, IR_I32, sum), ir_bitcast(b, IR_I32, origin));
 }
 
-/* A turned or minified texture is read in an order that no CPU foresees, and a wave would wait for about one
- * line at each level. */
+/* Prefetches the two rows of texels that a later wave will probably read. A rotated or minified texture is
+ * read in an order that the CPU's own prefetcher cannot predict, so each wave would otherwise wait for about
+ * one cache miss at each mip level. */
 static void prefetch_ahead(const raster_texture *t, const raster_sample_point *point,
                            const raster_level_values *level, ir_instr *offset)
 {
@@ -175,92 +171,16 @@ static void prefetch_ahead(const raster_texture *t, const raster_sample_point *p
     ir_instr *size = raster_read(b, IR_I64, t->view, NULL, offsetof(raster_view, image.size));
     ir_instr *is_large = ir_begin_if(b, ir_ult(b, ir_const_bits(b, IR_I64, CACHED_BYTES), size));
     for (unsigned d = 0; d < 2; d++)
-        offset = ir_iadd(b, offset,
-                         ir_imul(b, texels_ahead(b, point->heading[d], level->sizes[d]), level->pitches[d]));
+        offset = ir_iadd(
+            b, offset, ir_imul(b, texels_ahead(b, point->lookahead[d], level->sizes[d]), level->pitches[d]));
     ir_emit(b, IR_OP_PREFETCH, IR_VOID, t->memory, offset);
     ir_emit(b, IR_OP_PREFETCH, IR_VOID, t->memory, ir_iadd(b, offset, level->pitches[1]));
     ir_end(b, is_large);
 }
 
-/* A custom colour is held to what the format could store. */
-static ir_instr *custom_border(const raster_texture *t, unsigned channel)
-{
-    ir_builder *b = t->b;
-    unsigned bits = t->format->channels[channel].bits;
-    ir_instr *value = raster_read(b, raster_value_type(t->format), t->sampler_state, NULL,
-                                  offsetof(raster_sampler, custom_border_color) + channel * sizeof(uint32_t));
-    uint32_t largest = (uint32_t)bit_mask(bits);
-    switch (t->format->encoding) {
-    case RASTER_UINT:
-        return ir_umin(b, value, ir_i32(b, largest));
-    case RASTER_SINT:
-        return ir_imin(b, ir_imax(b, value, ir_i32(b, ~(largest / 2))), ir_i32(b, largest / 2));
-    case RASTER_UNORM:
-    case RASTER_SRGB:
-        return raster_clamp(b, value, 0, 1);
-    case RASTER_SNORM:
-        return raster_clamp(b, value, -1, 1);
-    case RASTER_UFLOAT:
-        return ir_fmax(b, value, ir_f32(b, 0));
-    default:
-        return value;
-    }
-}
-
-static ir_instr *border_value(const raster_texture *t, unsigned channel)
-{
-    ir_builder *b = t->b;
-    VkBorderColor color = t->sampler->border_color;
-    bool is_one =
-        color >= (channel == 3 ? VK_BORDER_COLOR_FLOAT_OPAQUE_BLACK : VK_BORDER_COLOR_FLOAT_OPAQUE_WHITE);
-    ir_instr *custom = color == RASTER_BORDER_CUSTOM ? custom_border(t, channel) : NULL;
-    if (raster_format_is_integer(t->format))
-        return custom ? custom : ir_i32(b, is_one);
-    float one = rintf(1 / raster_decode_scale(t->format, channel));
-    return custom ? ir_fmul(b, custom, ir_f32(b, one)) : ir_f32(b, is_one ? one : 0);
-}
-
-static ir_instr *passes_comparison(const raster_texture *t, ir_instr *depth)
-{
-    static const struct {
-        ir_op op;
-        bool swapped;
-    } tests[] = {
-        [VK_COMPARE_OP_LESS] = {IR_OP_FLT, false},
-        [VK_COMPARE_OP_EQUAL] = {IR_OP_FEQ, false},
-        [VK_COMPARE_OP_LESS_OR_EQUAL] = {IR_OP_FLE, false},
-        [VK_COMPARE_OP_GREATER] = {IR_OP_FLT, true},
-        [VK_COMPARE_OP_NOT_EQUAL] = {IR_OP_FNE, false},
-        [VK_COMPARE_OP_GREATER_OR_EQUAL] = {IR_OP_FLE, true},
-    };
-    VkCompareOp compare = t->sampler->compare;
-    if (compare == VK_COMPARE_OP_NEVER || compare >= VK_COMPARE_OP_ALWAYS)
-        return ir_bool(t->b, compare != VK_COMPARE_OP_NEVER);
-    ir_instr *sides[2] = {t->reference, depth};
-    bool swapped = tests[compare].swapped;
-    return ir_alu(t->b, tests[compare].op, sides[swapped], sides[!swapped], NULL);
-}
-
-static ir_instr *scale_channel(const raster_texture *t, ir_instr *value, unsigned channel)
-{
-    float scale = raster_decode_scale(t->format, channel);
-    return scale == 1 ? value : ir_fmul(t->b, value, ir_f32(t->b, scale));
-}
-
-ir_instr *raster_scale_filtered(const raster_texture *t, ir_instr *value, unsigned channel)
-{
-    return t->reference && !channel ? value : scale_channel(t, value, channel);
-}
-
 static ir_instr *corner_value(const raster_texture *t, const footprint *f, unsigned corner, unsigned channel)
 {
-    ir_builder *b = t->b;
-    ir_instr *value = raster_decode_unscaled(b, t->format, f->texels[corner], channel);
-    if (f->inside[corner] && t->format->channels[channel].bits)
-        value = ir_select(b, f->inside[corner], value, border_value(t, channel));
-    if (!t->reference || channel)
-        return value;
-    return ir_select(b, passes_comparison(t, scale_channel(t, value, 0)), ir_f32(b, 1), ir_f32(b, 0));
+    return raster_texel_value(t, f->texels[corner], f->inside[corner], channel);
 }
 
 static ir_instr *average_channel(const raster_texture *t, const footprint *f, unsigned channel)
@@ -276,7 +196,7 @@ ir_instr *raster_reduce(const raster_texture *t, ir_instr *x, ir_instr *y)
     return t->sampler->reduction == VK_SAMPLER_REDUCTION_MODE_MIN ? ir_fmin(t->b, x, y) : ir_fmax(t->b, x, y);
 }
 
-/* The first corner never has weight 0. */
+/* The minimum or maximum over the corners whose weight is not 0. The first corner's weight never is. */
 static ir_instr *reduce_channel(const raster_texture *t, const footprint *f, unsigned channel)
 {
     ir_builder *b = t->b;
@@ -288,11 +208,12 @@ static ir_instr *reduce_channel(const raster_texture *t, const footprint *f, uns
     return extreme;
 }
 
+/* The general filter, in which each lane loads its own footprint. */
 static void filter_lanes(const raster_texture *t, const raster_sample_point *point,
                          const raster_level_values *level, const raster_axis *axes, ir_instr *channels[4])
 {
     footprint f = find_footprint(t, point, level, axes);
-    if (point->heading[0])
+    if (point->lookahead[0])
         prefetch_ahead(t, point, level, f.offsets[0]);
     if (f.count > 1 && loads_pairs(t)) {
         load_pairs(t, &f, &axes[0]);
@@ -308,27 +229,29 @@ static void filter_lanes(const raster_texture *t, const raster_sample_point *poi
     }
 }
 
-/* Windows share the weights of the first lane, which are scalars. */
-static void filter_windows_or_lanes(const raster_texture *t, const raster_sample_point *point,
-                                    const raster_level_values *level, ir_instr *const positions[2],
-                                    const raster_axis *axes, ir_instr *channels[4])
+/* Emits both filters, and a test that chooses between them in each wave. With a shared footprint, every lane
+ * has the weights of the first lane, so those are computed once, as scalars. */
+static void filter_shared_or_lanes(const raster_texture *t, const raster_sample_point *point,
+                                   const raster_level_values *level, ir_instr *const positions[2],
+                                   const raster_axis *axes, ir_instr *channels[4])
 {
     ir_builder *b = t->b;
-    ir_instr *is_at_edge = ir_or(b, axes[0].is_last, axes[1].is_last), *by_window[4];
-    ir_instr *branch = ir_begin_if(b, raster_fits_windows(t, positions, is_at_edge));
+    ir_instr *is_at_edge = ir_or(b, axes[0].is_last, axes[1].is_last), *shared[4];
+    ir_instr *branch = ir_begin_if(b, raster_fits_shared_footprint(t, positions, is_at_edge));
     raster_axis first[3] = {0};
     for (unsigned d = 0; d < 2; d++)
         first[d] = raster_filter_axis(t, point, d, level, raster_from_first_lane(b, positions[d]));
     footprint f = find_footprint(t, point, level, first);
-    raster_filter_windows(t, f.offsets[0], level->pitches[1], f.weights, by_window);
+    raster_filter_shared_footprint(t, f.offsets[0], level->pitches[1], f.weights, shared);
     ir_begin_else(b, branch);
     filter_lanes(t, point, level, axes, channels);
     ir_end(b, branch);
     for (unsigned c = 0; c < 4; c++)
-        channels[c] = ir_if_phi(b, branch, by_window[c], channels[c]);
+        channels[c] = ir_if_phi(b, branch, shared[c], channels[c]);
 }
 
-/* Halving gives the sizes sooner than a load for each quad does, and the addresses wait for them. */
+/* Loads a level's layout, but computes its sizes by shifting those of level 0. That is ready sooner than a
+ * load for each quad, and all the address arithmetic waits for the sizes. */
 static raster_level_values find_level(const raster_texture *t, ir_instr *level)
 {
     ir_builder *b = t->b;
@@ -348,8 +271,8 @@ void raster_filter_level(const raster_texture *t, const raster_sample_point *poi
         positions[d] = raster_filter_position(t, point, d, values.sizes[d]);
         axes[d] = raster_filter_axis(t, point, d, &values, positions[d]);
     }
-    if (axes[0].count > 1 && !point->slice && raster_has_windows(t))
-        filter_windows_or_lanes(t, point, &values, positions, axes, channels);
+    if (axes[0].count > 1 && !point->slice && raster_can_share_footprint(t))
+        filter_shared_or_lanes(t, point, &values, positions, axes, channels);
     else
         filter_lanes(t, point, &values, axes, channels);
 }

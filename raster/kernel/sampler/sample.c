@@ -1,8 +1,21 @@
-/* The image ops: the blend of levels and of taps, gathers, fetches, queries, and the swizzle. */
+/* The image ops: sampling, gathers, texel fetches and queries. A sample goes through these steps:
+ *
+ *   lod.c           the coordinates, the LOD, the mip level and the anisotropic footprint
+ *   this file       a loop over the anisotropic samples, and in it a loop over two mip levels (trilinear)
+ *   filter.c        the nearest or linear filter within one level, which uses
+ *     address.c       to apply the address modes and find the weights
+ *     texel_value.c   to decode a texel, and apply the border colour and the depth comparison
+ *   this file       the format's scale, and the view's swizzle
+ *
+ * Each loop is emitted only if the texture key calls for it.
+ */
 #include "raster/kernel/sampler/sample.h"
 
 #include "ir/sampling.h"
+#include "raster/kernel/sampler/cube.h"
+#include "raster/kernel/sampler/filter.h"
 #include "raster/kernel/sampler/lod.h"
+#include "raster/kernel/sampler/texel_value.h"
 
 static void split(ir_builder *b, ir_instr *vector, ir_instr *channels[4])
 {
@@ -10,7 +23,8 @@ static void split(ir_builder *b, ir_instr *vector, ir_instr *channels[4])
         channels[c] = ir_extract(b, vector, c);
 }
 
-/* With a fraction of 0 this is exactly `finer`. */
+/* Combines the results from two mip levels. With a fraction of 0 the result is exactly `finer`, even if
+ * `coarser` is infinite or NaN. */
 static ir_instr *mix_levels(const raster_texture *t, ir_instr *finer, ir_instr *coarser, ir_instr *fraction)
 {
     ir_builder *b = t->b;
@@ -22,15 +36,16 @@ static ir_instr *mix_levels(const raster_texture *t, ir_instr *finer, ir_instr *
                : ir_select(b, ir_flt(b, ir_f32(b, 0), fraction), mixed, finer);
 }
 
-/* A loop of one or two steps, so that the filter's code is there once. The second runs only if a lane wants
- * it, and leaves the other lanes' values exactly as they were. */
-static void blend_levels(const raster_texture *t, const raster_sample_point *point, ir_instr *level,
-                         ir_instr *channels[4])
+/* Trilinear filtering. It is a loop of one or two iterations, so that the filter's code is emitted only once.
+ * The second iteration runs only if some lane has a fractional level, and it leaves the other lanes' values
+ * exactly as they were. */
+static void blend_mip_levels(const raster_texture *t, const raster_sample_point *point, ir_instr *level,
+                             ir_instr *channels[4])
 {
     ir_builder *b = t->b;
     ir_instr *whole = ir_ffloor(b, level), *fraction = ir_fsub(b, level, whole);
     ir_instr *first_level = raster_round_small(b, whole, ir_f32(b, 1), 0);
-    ir_instr *steps_twice = raster_any(b, ir_flt(b, ir_f32(b, 0), fraction));
+    ir_instr *needs_second_level = raster_any(b, ir_flt(b, ir_f32(b, 0), fraction));
     ir_instr *first = ir_local(b, 4, 32), *result = ir_local(b, 4, 32), *step = ir_variable(b, ir_i32(b, 0));
     ir_type four = ir_type_vector(IR_F32, 4);
 
@@ -40,7 +55,7 @@ static void blend_levels(const raster_texture *t, const raster_sample_point *poi
     raster_filter_level(t, point, ir_umin(b, ir_iadd(b, first_level, i), raster_last_level(t)), channels);
     ir_instr *value = ir_vec(b, 4, channels);
     ir_set(b, result, value);
-    ir_break_if(b, ir_not(b, steps_twice), loop);
+    ir_break_if(b, ir_not(b, needs_second_level), loop);
 
     ir_instr *is_second = ir_begin_if(b, ir_ine(b, i, ir_i32(b, 0)));
     ir_instr *finer = ir_get(b, four, first);
@@ -60,18 +75,19 @@ static void filter_point(const raster_texture *t, const raster_sample_point *poi
                          ir_instr *channels[4])
 {
     if (raster_blends_levels(t))
-        blend_levels(t, point, level, channels);
+        blend_mip_levels(t, point, level, channels);
     else
         raster_filter_level(t, point, raster_round_small(t->b, level, ir_f32(t->b, 1), 0), channels);
 }
 
-/* Each lane leaves the loop when it has had its own taps. */
-static void average_taps(const raster_texture *t, const raster_sample_point *centre, ir_instr *level,
-                         const raster_taps *taps, ir_instr *channels[4])
+/* Averages the anisotropic samples, which are evenly spaced along a line through `centre`. Each lane leaves
+ * the loop when it has taken its own number of samples. */
+static void filter_anisotropic(const raster_texture *t, const raster_sample_point *centre, ir_instr *level,
+                               const raster_anisotropy *anisotropy, ir_instr *channels[4])
 {
     ir_builder *b = t->b;
     ir_type four = ir_type_vector(IR_F32, 4);
-    ir_instr *first = ir_ffma(b, taps->count, ir_f32(b, -0.5f), ir_f32(b, 0.5f));
+    ir_instr *first = ir_ffma(b, anisotropy->count, ir_f32(b, -0.5f), ir_f32(b, 0.5f));
     ir_instr *sum = ir_local(b, 4, 32), *done = ir_variable(b, ir_f32(b, 0));
     ir_set(b, sum, ir_const_bits(b, four, 0));
 
@@ -80,45 +96,47 @@ static void average_taps(const raster_texture *t, const raster_sample_point *cen
     ir_instr *i = ir_get(b, IR_F32, done), *next = ir_fadd(b, i, ir_f32(b, 1)), *sums[4];
     raster_sample_point point = *centre;
     for (unsigned d = 0; d < t->dimensions; d++)
-        point.coordinates[d] = ir_ffma(b, taps->step[d], ir_fadd(b, first, i), centre->coordinates[d]);
+        point.coordinates[d] = ir_ffma(b, anisotropy->step[d], ir_fadd(b, first, i), centre->coordinates[d]);
     filter_point(t, &point, level, channels);
     split(b, ir_get(b, four, sum), sums);
     for (unsigned c = 0; c < 4; c++)
         sums[c] = ir_fadd(b, sums[c], channels[c]);
     ir_set(b, sum, ir_vec(b, 4, sums));
     ir_set(b, done, next);
-    ir_break_if(b, ir_fle(b, taps->count, next), loop);
+    ir_break_if(b, ir_fle(b, anisotropy->count, next), loop);
     ir_end(b, loop);
 
     split(b, ir_get(b, four, sum), channels);
     for (unsigned c = 0; c < 4; c++)
-        channels[c] = ir_fdiv(b, channels[c], taps->count);
+        channels[c] = ir_fdiv(b, channels[c], anisotropy->count);
 }
 
-static ir_instr *filters_linearly(const raster_texture *t, ir_instr *detail)
+/* Whether each lane filters linearly. The magnification filter applies where the LOD is at most 0, and the
+ * minification filter elsewhere. Integer formats are never filtered. */
+static ir_instr *filters_linearly(const raster_texture *t, ir_instr *lod)
 {
     ir_builder *b = t->b;
     bool can_filter = !raster_format_is_integer(t->format);
     ir_instr *magnify = ir_bool(b, can_filter && t->sampler->mag_filter == VK_FILTER_LINEAR);
     ir_instr *minify = ir_bool(b, can_filter && t->sampler->min_filter == VK_FILTER_LINEAR);
-    return magnify == minify ? minify : ir_select(b, ir_fle(b, detail, ir_f32(b, 0)), magnify, minify);
+    return magnify == minify ? minify : ir_select(b, ir_fle(b, lod, ir_f32(b, 0)), magnify, minify);
 }
 
 static void sample_channels(const raster_texture *t, const ir_instr *sample, ir_instr *channels[4])
 {
     raster_sample_point point = raster_find_point(t, sample);
-    raster_taps taps;
-    ir_instr *detail = raster_clamp_detail(t, sample, raster_find_detail(t, sample, &point, &taps));
-    point.is_linear = filters_linearly(t, detail);
-    if (taps.count)
-        average_taps(t, &point, raster_select_level(t, detail), &taps, channels);
+    raster_anisotropy anisotropy;
+    ir_instr *lod = raster_clamp_lod(t, sample, raster_compute_lod(t, sample, &point, &anisotropy));
+    point.is_linear = filters_linearly(t, lod);
+    if (anisotropy.count)
+        filter_anisotropic(t, &point, raster_select_mip_level(t, lod), &anisotropy, channels);
     else
-        filter_point(t, &point, raster_select_level(t, detail), channels);
+        filter_point(t, &point, raster_select_mip_level(t, lod), channels);
     for (unsigned c = 0; c < 4; c++)
         channels[c] = raster_scale_filtered(t, channels[c], c);
 }
 
-/* One channel of what the view shows. */
+/* One channel of the result, after the view's component swizzle. */
 static ir_instr *swizzle(const raster_texture *t, ir_instr *const channels[4], unsigned channel, ir_type type)
 {
     VkComponentSwizzle from = t->image->swizzle[channel];
@@ -130,6 +148,7 @@ static ir_instr *swizzle(const raster_texture *t, ir_instr *const channels[4], u
 
 static void gather(const raster_texture *t, const ir_instr *instr, ir_instr *result[4])
 {
+    /* A gather returns the texels in the order (0, 1), (1, 1), (1, 0), (0, 0). */
     static const uint8_t order[4] = {2, 3, 1, 0};
     raster_sample_point point = raster_find_point(t, instr);
     ir_instr *corners[4][4];
@@ -138,14 +157,16 @@ static void gather(const raster_texture *t, const ir_instr *instr, ir_instr *res
         result[i] = swizzle(t, corners[order[i]], instr->imm[2], instr->type);
 }
 
+/* The result is the mip level that would be read, and the LOD before clamping. */
 static void query_lod(const raster_texture *t, const ir_instr *query, ir_instr *result[4])
 {
     raster_sample_point point = raster_find_point(t, query);
-    result[1] = raster_find_detail(t, query, &point, &(raster_taps){0});
-    result[0] = ir_fabs(t->b, raster_select_level(t, raster_clamp_detail(t, query, result[1])));
+    result[1] = raster_compute_lod(t, query, &point, &(raster_anisotropy){0});
+    result[0] = ir_fabs(t->b, raster_select_mip_level(t, raster_clamp_lod(t, query, result[1])));
 }
 
-/* An array's layer follows its last dimension, and is a slice. */
+/* Which of a level's sizes and pitches a coordinate goes with. The coordinate after the image's last
+ * dimension is the array layer, and layers are stored as slices. */
 static unsigned size_index(const raster_texture *t, unsigned coordinate)
 {
     return coordinate < t->dimensions ? coordinate : 2;
@@ -161,7 +182,8 @@ static ir_instr *sample_pitch(const raster_texture *t)
     return raster_read(t->b, IR_I32, t->view, NULL, offsetof(raster_view, image.sample_pitch));
 }
 
-/* A texel that is outside the image has zeros in the channels that its format has. */
+/* Fetches one texel by integer coordinates, from a mip level or an MSAA sample. Outside the image, the
+ * channels that the format has are zero. */
 static void fetch_channels(const raster_texture *t, const ir_instr *fetch, ir_instr *channels[4])
 {
     ir_builder *b = t->b;
@@ -191,12 +213,13 @@ static void query_size(const raster_texture *t, const ir_instr *query, ir_instr 
     ir_builder *b = t->b;
     raster_level_values level = raster_load_level(t, ir_umin(b, ir_source(query, 1), raster_last_level(t)));
     if (t->is_cube)
-        level.sizes[2] = ir_udiv(b, level.sizes[2], ir_i32(b, 6));
+        level.sizes[2] = ir_udiv(b, level.sizes[2], ir_i32(b, RASTER_CUBE_FACES));
     for (unsigned i = 0; i < 4; i++)
         result[i] = level.sizes[size_index(t, i)];
 }
 
-/* A multisampled image has one level, and a null view has none. */
+/* An image without MSAA has one sample, and a null view has none. The level count, limited to 1, gives both
+ * answers. */
 static ir_instr *sample_count(const raster_texture *t)
 {
     ir_builder *b = t->b;
@@ -215,7 +238,8 @@ static void read_texel(const raster_texture *t, const ir_instr *instr, ir_instr 
         result[c] = swizzle(t, channels, c, instr->type);
 }
 
-/* A shader that takes a format for another kind than it is gets its bits. */
+/* Converts the channels to the op's result type. If the shader reads a float format as integers, or the
+ * reverse, it gets the bits unchanged. */
 static ir_instr *convert_result(ir_builder *b, ir_instr *result[4], ir_type type)
 {
     ir_type wide = ir_type_is_float(type) ? IR_F32 : IR_I32;

@@ -7,11 +7,11 @@
 
 typedef struct raster_storage {
     const raster_format *format;
-    ir_instr *view;      /* a raster_view, of which the first level is used */
+    ir_instr *view;      /* the address of a raster_view, whose first level is used */
     ir_instr *may_write; /* a bool, or NULL for true */
-    bool is_read_only;   /* nothing changes it while the kernel runs */
+    bool is_read_only;   /* nothing changes the image while the kernel runs */
 } raster_storage;
 
-/* Emits what stands for a `load_image`, `store_image` or `atomic_image`, and returns its value if it has one.
- */
+/* Emits the replacement for a `load_image`, `store_image` or `atomic_image`. Returns its value, or NULL if it
+ * has none. */
 ir_instr *raster_build_storage_op(ir_builder *b, const raster_storage *image, const ir_instr *instr);

@@ -1,27 +1,31 @@
-/* Reading texels of one image level, as IR: addressing, fetching, comparing and linear filtering. */
+/* The types that all the sampling code shares, and the loads of a view's mip levels and texels. sample.c
+ * lists the steps of a sample. */
 #pragma once
 
 #include "raster/kernel/kernel.h"
 #include "raster/kernel/texel.h"
 
-/* Where a wave's lanes are likely to lie in the picture. It affects only the speed. */
+/* How a wave's lanes are likely to be laid out over the image. It is a hint for shared_footprint.h, and
+ * affects only speed. */
 typedef struct raster_lane_grid {
-    ir_instr *places[2];   /* x and y, from 0 to IR_MAX_WIDTH */
-    unsigned quad_columns; /* a quad's places are always rows of this many, 2 or 4; 0 without places */
+    ir_instr *places[2];   /* each lane's x and y, from 0 to IR_MAX_WIDTH */
+    unsigned quad_columns; /* 2 if each four lanes are 2x2, 4 if they are 4x1, and 0 if there is no grid */
 } raster_lane_grid;
 
+/* The image and the sampler of one op. The keys are known as the kernel is built, and the ir_instr values
+ * only when it runs. */
 typedef struct raster_texture {
     ir_builder *b;
     const raster_format *format;               /* NULL for a query of sizes or counts */
     const raster_texture_key *image, *sampler; /* of the two descriptors, which may be one */
     ir_instr *view, *memory, *sampler_state;   /* addresses */
-    ir_instr *reference;                       /* that depth is compared with; NULL for none */
-    unsigned dimensions;                       /* that are filtered; a cube has 2 */
+    ir_instr *reference;                       /* the reference value of a depth comparison, or NULL */
+    unsigned dimensions;                       /* the number of axes that are filtered; a cube has 2 */
     raster_lane_grid grid;
     bool is_cube;
 } raster_texture;
 
-/* A raster_level, as values. */
+/* A raster_level, as IR values. The offset and the pitches are in bytes, and the axes are x, y and slice. */
 typedef struct raster_level_values {
     ir_instr *offset, *sizes[3], *pitches[3];
 } raster_level_values;
@@ -32,35 +36,23 @@ typedef struct raster_sample_point {
      * direction's length along the face's normal. */
     ir_instr *coordinates[3];
     ir_instr *texel_offsets[3]; /* i32 */
-    ir_instr *slice;            /* the array layer, or the first face of a cube's; NULL for none */
+    ir_instr *slice;            /* the array layer, times 6 for a cube array; NULL if not an array */
     ir_instr *face;             /* of a cube */
-    ir_instr *heading[2];       /* a quarter of the way to a later wave's coordinates; NULL if unknown */
-    ir_instr *is_linear;        /* a bool; often a constant */
+    ir_instr *lookahead[2];     /* a quarter of the step to the coordinates to prefetch, or NULL */
+    ir_instr *is_linear;        /* a bool, often constant: the filter is linear and not nearest */
 } raster_sample_point;
 
-/* A float of the raster_sampler. */
-#define raster_sampler_number(t, field) \
+/* Loads a float field of the raster_sampler. */
+#define raster_sampler_float(t, field) \
     raster_read((t)->b, IR_F32, (t)->sampler_state, NULL, offsetof(raster_sampler, field))
 
-/* One component of an operand, as a scalar type of the same kind. A shader that the specification forbids may
- * bring fewer than its image has dimensions; the others are 0. */
+/* One component of an operand, converted to `type`, which is a scalar of the same kind. An invalid shader may
+ * supply fewer components than its image has dimensions, and the missing ones are 0. */
 ir_instr *raster_component(ir_builder *b, ir_instr *vector, unsigned index, ir_type type);
 
-/* 0 for a view with no levels. */
+/* The index of the view's last mip level, or 0 for a view with no levels. */
 ir_instr *raster_last_level(const raster_texture *t);
-/* `level` is in range. */
+/* Loads the layout of one mip level. `level` must be in range. */
 raster_level_values raster_load_level(const raster_texture *t, ir_instr *level);
+/* Loads the undecoded texel that is `offset` bytes into the image's memory. */
 ir_instr *raster_load_texel(const raster_texture *t, ir_instr *offset);
-
-/* The filtered channels at one level, in the format's own units. Any coordinate, NaN too, stays inside the
- * image. */
-void raster_filter_level(const raster_texture *t, const raster_sample_point *point, ir_instr *level,
-                         ir_instr *channels[4]);
-/* From those units to a shader's value. */
-ir_instr *raster_scale_filtered(const raster_texture *t, ir_instr *value, unsigned channel);
-/* The lesser or the greater, for a sampler that does not average. */
-ir_instr *raster_reduce(const raster_texture *t, ir_instr *x, ir_instr *y);
-
-/* The channels of the four texels that a linear filter takes from the first level, with x varying fastest. */
-void raster_gather_corners(const raster_texture *t, const raster_sample_point *point,
-                           ir_instr *corners[4][4]);

@@ -1,9 +1,12 @@
+/* Reaches a shader's resources through the draw's raster_uniforms. Buffer accesses get bounds checks from
+ * ir/shader/bounded.h. An image op is inlined if its descriptors have their state in the kernel's key, and
+ * otherwise becomes a call to a sampler function. */
 #include "raster/kernel/stage/access.h"
 
 #include "ir/shader/bounded.h"
 #include "raster/kernel/sampler/sample.h"
-#include "raster/kernel/stage/sampler_function.h"
 #include "raster/kernel/sampler/storage.h"
+#include "raster/kernel/stage/sampler_function.h"
 
 static ir_instr *load_push_constant(raster_builder *builder, const ir_instr *load)
 {
@@ -16,9 +19,10 @@ static ir_instr *load_push_constant(raster_builder *builder, const ir_instr *loa
 ir_instr *raster_descriptor_address(raster_builder *builder, const ir_instr *resource)
 {
     ir_builder *b = &builder->b;
-    ir_instr *arrays = raster_read(b, IR_I64, builder->uniforms, NULL, offsetof(raster_uniforms, descriptors));
-    size_t array =
-        raster_binding_index(&builder->source->linkage->resources, resource) * sizeof(raster_descriptor_array);
+    ir_instr *arrays =
+        raster_read(b, IR_I64, builder->uniforms, NULL, offsetof(raster_uniforms, descriptors));
+    size_t array = raster_binding_index(&builder->source->linkage->resources, resource) *
+                   sizeof(raster_descriptor_array);
     ir_instr *first = raster_read(b, IR_I64, arrays, NULL, array + offsetof(raster_descriptor_array, first));
     if (resource->imm[2] <= 1)
         return first;
@@ -27,7 +31,8 @@ ir_instr *raster_descriptor_address(raster_builder *builder, const ir_instr *res
     return ir_iadd(b, first, ir_uconvert(b, IR_I64, raster_mul_imm(b, element, sizeof(raster_descriptor))));
 }
 
-/* What comes through a phi may be no address at all in an inactive lane. */
+/* The address and size of the buffer that an op accesses. A descriptor that comes through a phi may be
+ * garbage in an inactive lane, so only loads through a direct `resource` are marked as safe. */
 static ir_span buffer_of(ir_builder *b, const ir_instr *access)
 {
     ir_instr *descriptor = ir_source(access, 0);
@@ -68,18 +73,23 @@ static ir_instr *access_storage(raster_builder *builder, const ir_instr *access,
     return raster_build_storage_op(b, &image, access);
 }
 
+/* Guesses how the lanes are laid out over the image, for the shared-footprint filter. Fragment lanes are 2x2
+ * quads. A compute shader is assumed to map its local x and y to texels, so that four lanes in a row are
+ * 4x1. */
 static raster_lane_grid find_lane_grid(raster_builder *builder)
 {
     ir_builder *b = &builder->b;
     const ir_module *module = builder->source->shader->module;
     if (builder->pixel[0])
-        return (raster_lane_grid){{builder->pixel[0], builder->pixel[1]}, .quad_columns = 2};
-    if (module->info.stage != IR_STAGE_COMPUTE || module->info.workgroup_size[0] % 4)
+        return (raster_lane_grid){{builder->pixel[0], builder->pixel[1]}, .quad_columns = RASTER_QUAD_SIZE};
+    if (module->info.stage != IR_STAGE_COMPUTE || module->info.workgroup_size[0] % RASTER_QUAD_PIXELS)
         return (raster_lane_grid){0};
     ir_instr *lane = raster_nullary(b, IR_OP_LANE_ID), *row = ir_i32(b, module->info.workgroup_size[0]);
-    return (raster_lane_grid){{ir_urem(b, lane, row), ir_udiv(b, lane, row)}, .quad_columns = 4};
+    return (raster_lane_grid){{ir_urem(b, lane, row), ir_udiv(b, lane, row)},
+                              .quad_columns = RASTER_QUAD_PIXELS};
 }
 
+/* An op whose descriptor lacks the view or the sampler that it needs reads zeros and writes nothing. */
 static ir_instr *access_image(raster_builder *builder, const ir_instr *instr)
 {
     const raster_kernel_source *source = builder->source;

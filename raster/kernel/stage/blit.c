@@ -1,3 +1,6 @@
+/* Builds the blit kernel: nearest, linear, bilinear or trilinear filtering, then format conversion. The
+ * caller has already worked out the source offsets and weights for each axis, so a lane only loads up to
+ * eight texels and interpolates along x, then y, then z. */
 #include "raster/kernel/stage/blit.h"
 
 #include "raster/kernel/stage/builder.h"
@@ -31,7 +34,8 @@ static void load_corners(footprint *f)
     }
 }
 
-/* A texel of weight zero must not show, even if it is infinite. */
+/* Linear interpolation. In a float format, a second texel of weight zero must not affect the result, even if
+ * it is infinite or NaN. */
 static ir_instr *mix(const footprint *f, ir_instr *first, ir_instr *second, ir_instr *weight)
 {
     ir_builder *b = f->b;
@@ -66,15 +70,17 @@ static ir_instr *convert(const footprint *f, const raster_format *to)
     ir_instr *values[4];
     for (unsigned c = 0; c < 4; c++)
         values[c] = filter_channel(f, c);
-    return raster_encode(f->b, to, values, 0xf, NULL);
+    return raster_encode(f->b, to, values, RASTER_ALL_CHANNELS, NULL);
 }
 
 /* The offset of the first of a quad's elements, in a wave that starts at element `first`. */
 static ir_instr *quad_offset(ir_builder *b, ir_instr *first, size_t size)
 {
-    return raster_mul_imm(b, ir_iadd(b, first, raster_mul_imm(b, raster_nullary(b, IR_OP_QUAD_ID), 4)), size);
+    return raster_mul_imm(
+        b, ir_iadd(b, first, raster_mul_imm(b, raster_nullary(b, IR_OP_QUAD_ID), RASTER_QUAD_PIXELS)), size);
 }
 
+/* `store_quad` cannot take three components, so such texels are stored a lane at a time. */
 static void store_texels(ir_builder *b, ir_instr *first, ir_instr *texel)
 {
     ir_instr *texels = PARAM(IR_I64, texels);
@@ -96,12 +102,12 @@ ir_module *raster_build_blit_kernel(arena *a, arena *scratch, const raster_kerne
     f.taps[1] = raster_read(b, tap, PARAM(IR_I64, row), NULL, 0);
     f.taps[2] = raster_read(b, tap, PARAM(IR_I64, slice), NULL, 0);
 
-    ir_instr *first = raster_begin_count(b);
+    ir_instr *first = raster_begin_counted_loop(b);
     f.taps[0] = ir_emit(b, IR_OP_LOAD_QUAD, tap, PARAM(IR_I64, columns),
                         quad_offset(b, first, sizeof(raster_blit_tap)));
     load_corners(&f);
     store_texels(b, first, convert(&f, raster_format_get(key->to)));
-    raster_end_count(b, first, ir_i32(b, source->width), PARAM(IR_I32, count));
+    raster_end_counted_loop(b, first, ir_i32(b, source->width), PARAM(IR_I32, count));
     ir_break(b, fn->root);
     return fn->module;
 }

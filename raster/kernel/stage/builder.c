@@ -1,3 +1,7 @@
+/* Builds a kernel around a shader by inlining. The shader's body is detached from a copy of its module, and
+ * is later moved into the new body as a scope, so that a return from the shader is a break from that scope.
+ * One walk then replaces each op that refers to the pipeline. Outputs become local variables, which the
+ * passes turn into SSA values. */
 #include "raster/kernel/stage/builder.h"
 
 #include "ir/clone.h"
@@ -5,8 +9,8 @@
 #include "passes/check/check.h"
 #include "raster/kernel/stage/access.h"
 
-void raster_builder_begin(raster_builder *builder, arena *a, arena *scratch, const raster_kernel_source *source,
-                          const char *name)
+void raster_builder_begin(raster_builder *builder, arena *a, arena *scratch,
+                          const raster_kernel_source *source, const char *name)
 {
     ir_module *module = ir_clone_module(a, scratch, source->shader->module);
     module->info.stage = IR_STAGE_KERNEL;
@@ -25,14 +29,14 @@ ir_module *raster_builder_end(raster_builder *builder)
     return builder->b.fn->module;
 }
 
-ir_instr *raster_begin_count(ir_builder *b)
+ir_instr *raster_begin_counted_loop(ir_builder *b)
 {
     ir_instr *loop = ir_begin_loop(b);
     loop->flags = IR_DONT_UNROLL;
     return ir_add_phi(b->fn, &loop->control->header, IR_I32);
 }
 
-void raster_end_count(ir_builder *b, ir_instr *i, ir_instr *step, ir_instr *count)
+void raster_end_counted_loop(ir_builder *b, ir_instr *i, ir_instr *step, ir_instr *count)
 {
     ir_instr *loop = i->join->construct, *next = ir_iadd(b, i, step);
     ir_break_if(b, ir_ule(b, count, next), loop);
@@ -45,6 +49,7 @@ ir_instr *raster_builder_may_write(raster_builder *builder)
     return builder->is_helper ? ir_not(&builder->b, ir_get(&builder->b, IR_BOOL, builder->is_helper)) : NULL;
 }
 
+/* Lowers the sanitizer's `report` op, which sets the bits of the failed checks in the invocation's record. */
 static void store_report(raster_builder *builder, const ir_instr *report)
 {
     ir_builder *b = &builder->b;
@@ -52,7 +57,7 @@ static void store_report(raster_builder *builder, const ir_instr *report)
              *has_records = ir_ine(b, builder->records, ir_const_bits(b, IR_I64, 0));
     size_t stride = check_word_count(builder->source->shader->site_count) * sizeof(uint32_t);
     ir_instr *branch = ir_begin_if(b, ir_and(b, has_records, ir_ine(b, bits, ir_i32(b, 0))));
-    /* The samples of a pixel share its record. */
+    /* The samples of a pixel share one record, so the new bits are ORed into it. */
     ir_instr *offset = raster_mul_imm(b, builder->invocation, stride);
     uint32_t word = report->imm[0] * sizeof(uint32_t);
     ir_store(b, builder->records, offset, word,
@@ -80,7 +85,8 @@ ir_instr *raster_builder_output(raster_builder *builder, ir_instr *variable, ir_
     return type == IR_I32 ? bits : ir_bitcast(b, type, bits);
 }
 
-/* Emits what stands for a pipeline op. False for any other op. */
+/* Emits the replacement for a pipeline op, and sets `*value` if it has one. Returns false for an op that
+ * stays as it is. */
 static bool replace_op(raster_builder *builder, ir_instr *instr, raster_stage_op *stage_op, void *stage,
                        ir_instr **value)
 {
@@ -133,7 +139,7 @@ void raster_builder_run_shader(raster_builder *builder, raster_stage_op *stage_o
         if (replace_op(builder, instr, stage_op, stage, &value))
             ir_replace(instr, value);
     }
-    /* These go last, since the image ops above look at them to find their keys. */
+    /* `resource` ops are replaced last, because the image ops above need them to find their texture keys. */
     ir_foreach_nested (instr, builder->shader) {
         builder->b = ir_builder_before(after.fn, instr);
         if (instr->op == IR_OP_RESOURCE)

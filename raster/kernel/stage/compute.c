@@ -1,5 +1,29 @@
-/* The compute kernel: one workgroup, a wave at a time. With barriers it goes round the waves, running each up
- * to its next one, until all have ended. */
+/* The compute kernel, which runs one workgroup on one thread, a wave at a time. Barriers are implemented by
+ * running the waves as coroutines, in round-robin order.
+ *
+ * Barrier splitting (passes/lower/split_barriers.h) turns each barrier into code that saves the live values
+ * and the barrier's number in the wave's state, and returns. The split shader takes a "phase", which is 0 to
+ * start from the top, or the number of the barrier to resume after. The kernel is then:
+ *
+ *   do {                                  one round
+ *       any_ran = false
+ *       for each wave
+ *           phase = the number in the wave's state
+ *           if (phase != ENDED)
+ *               any_ran = true
+ *               store ENDED in the state  a barrier overwrites this with its own number
+ *               run the shader from `phase` to its next barrier, or to its end
+ *   } while (any_ran)
+ *
+ * No wave passes a barrier until the next round, by which time every wave has reached it.
+ *
+ * For example, take the shader `A; barrier; B` with 32 invocations in two waves of 16. Round 1 runs A for
+ * each wave in turn, round 2 runs B for each, and round 3 finds that both have ended. A shader without
+ * barriers has no state, and takes one round.
+ *
+ * The workgroup's memory holds the shared variables, and then the state of each wave. It starts zeroed, so
+ * every wave starts in phase 0.
+ */
 #include "ir/clone.h"
 #include "ir/shader/bounded.h"
 #include "passes/lower/split_barriers.h"
@@ -9,11 +33,11 @@
 
 #define PARAM(type, field) raster_param(b, type, raster_compute_params, field)
 
-static const uint32_t ENDED = UINT32_MAX; /* in place of a barrier's number */
+static const uint32_t ENDED = UINT32_MAX; /* the phase of a lane that has finished the shader */
 
 typedef struct compute_stage {
     ir_instr *local_index, *memory;
-    bool together; /* a wave is full, and its lanes all wait at one barrier */
+    bool together; /* as in raster_split_shader; a wave then has one phase, not one for each lane */
 } compute_stage;
 
 static ir_instr *load_builtin(ir_builder *b, const compute_stage *stage, ir_builtin builtin)
@@ -43,6 +67,7 @@ static ir_instr *compute_op(raster_builder *builder, const ir_instr *instr, void
     return NULL;
 }
 
+/* Replaces the split shader's two parameters with the kernel's values for them. */
 static void bind_parameters(const raster_builder *builder, ir_instr *phase, ir_instr *state)
 {
     ir_foreach_nested (instr, builder->shader) {
@@ -51,8 +76,9 @@ static void bind_parameters(const raster_builder *builder, ir_instr *phase, ir_i
     }
 }
 
-/* Runs the lanes that wait at the wave's earliest barrier: all that are left, unless the shader has broken
- * the rules. Memory starts as zeros, so in the first round they all wait at the start. */
+/* Runs one wave up to its next barrier, unless it has ended. If the lanes are not known to stay together,
+ * each has its own phase, and only those with the lowest phase run in this round. In a valid shader, those
+ * are all the lanes that have not ended. */
 static void resume_wave(raster_builder *builder, compute_stage *stage, ir_instr *exists, ir_instr *state,
                         ir_instr *any_ran)
 {
@@ -104,8 +130,9 @@ ir_module *raster_build_compute_kernel(arena *a, arena *scratch, const raster_ke
     ir_builder *b = &builder.b;
     compute_stage stage = {.memory = PARAM(IR_I64, memory), .together = split.together};
     ir_instr *rounds = ir_begin_loop(b), *any_ran = ir_variable(b, ir_bool(b, false));
-    ir_instr *wave = raster_begin_count(b), *first = raster_mul_imm(b, wave, source->width);
-    /* The mask changes nothing, but tells the passes the width. */
+    ir_instr *wave = raster_begin_counted_loop(b), *first = raster_mul_imm(b, wave, source->width);
+    /* The mask does not change the lane's number, but it tells the passes that the number is below the
+     * width. */
     stage.local_index =
         ir_iadd(b, first, raster_and_imm(b, raster_nullary(b, IR_OP_LANE_ID), source->width - 1));
     builder.records = PARAM(IR_I64, records);
@@ -121,7 +148,7 @@ ir_module *raster_build_compute_kernel(arena *a, arena *scratch, const raster_ke
         raster_builder_limit_lanes(&builder, exists);
         raster_builder_run_shader(&builder, compute_op, &stage);
     }
-    raster_end_count(b, wave, ir_i32(b, 1), ir_i32(b, (uint32_t)divide_up(count, source->width)));
+    raster_end_counted_loop(b, wave, ir_i32(b, 1), ir_i32(b, (uint32_t)divide_up(count, source->width)));
     ir_break_if(b, ir_not(b, ir_get(b, IR_BOOL, any_ran)), rounds);
     ir_end(b, rounds);
 

@@ -1,3 +1,25 @@
+/* Builds both sides of a call to a sampler function.
+ *
+ * In the calling kernel, the image op becomes an `invoke` of the C function in
+ * raster_uniforms.run_sampler_function. The op's signature is stored in the kernel as constant data, and its
+ * sources are passed in memory as "rows": one row for each component, with a value for each lane. The C
+ * function groups the lanes by descriptor, and for each group calls the sampler function for that signature
+ * and texture key.
+ *
+ * The sampler function is built as a shader of one instruction: it loads the arguments from the rows, does
+ * the op, and stores the result. That shader goes through the ordinary kernel builder with the texture key
+ * known, so the op is inlined there by the same code as anywhere else, and gives the same bits.
+ *
+ * For example, texture(textures[i], uv) on a 2D image has these rows:
+ *
+ *   0 to 3   the result's red, green, blue and alpha
+ *   4, 5     the addresses of the image's descriptor and of the sampler's
+ *   6, 7     u and v
+ *
+ * The op's texel offset and LOD bias are constant zeros, so they are noted in the signature and get no rows.
+ * If `i` has two different values in a wave, there are two calls, and each stores the results of its own
+ * lanes.
+ */
 #include "raster/kernel/stage/sampler_function.h"
 
 #include <assert.h>
@@ -6,7 +28,8 @@
 
 #define PARAM(field) raster_param(b, IR_I64, raster_sampler_function_params, field)
 
-/* An offset or a bias of zero makes for shorter code. Other constants would only make for more routines. */
+/* Only the constant zero is folded into a signature. An offset or a bias of zero is common and gives shorter
+ * code. Folding other constants would only multiply the number of sampler functions. */
 static bool is_zero(const ir_instr *value)
 {
     return ir_is_const(value) && memcmp(value->constant, &(ir_value){0}, sizeof(ir_value)) == 0;
@@ -42,7 +65,8 @@ static ir_instr *emit_invoke(raster_builder *builder, const ir_instr *instr)
     unsigned count = 0;
     sources[count++] =
         raster_read(b, IR_I64, builder->uniforms, NULL, offsetof(raster_uniforms, run_sampler_function));
-    sources[count++] = raster_read(b, IR_I64, builder->uniforms, NULL, offsetof(raster_uniforms, sampler_functions));
+    sources[count++] =
+        raster_read(b, IR_I64, builder->uniforms, NULL, offsetof(raster_uniforms, sampler_functions));
     sources[count++] = ir_emit_imm(b, IR_OP_TABLE, IR_I64, (uint32_t)module->tables.count - 1);
     for (unsigned i = 0; i < instr->source_count; i++) {
         if (!(signature.zeros >> i & 1))
@@ -54,16 +78,19 @@ static ir_instr *emit_invoke(raster_builder *builder, const ir_instr *instr)
 ir_instr *raster_call_sampler_function(raster_builder *builder, const ir_instr *instr)
 {
     ir_builder *b = &builder->b;
+    /* Helper lanes must not write to images, so they skip a call that does. */
     ir_instr *allowed = ir_has_trait(instr, IR_WRITES) ? raster_builder_may_write(builder) : NULL;
-    ir_instr *is_real = allowed ? ir_begin_if(b, allowed) : NULL;
+    ir_instr *if_allowed = allowed ? ir_begin_if(b, allowed) : NULL;
     ir_instr *value = emit_invoke(builder, instr);
-    if (is_real)
-        ir_end(b, is_real);
+    if (if_allowed)
+        ir_end(b, if_allowed);
     if (!instr->type)
         return NULL;
-    return is_real ? ir_if_phi(b, is_real, value, ir_const_bits(b, value->type, 0)) : value;
+    return if_allowed ? ir_if_phi(b, if_allowed, value, ir_const_bits(b, value->type, 0)) : value;
 }
 
+/* Whether the lane's bit is set in the mask of 32-bit words at the address `words`. The shift relies on the
+ * IR taking its count modulo 32. */
 static ir_instr *has_lane(ir_builder *b, ir_instr *words, unsigned width)
 {
     ir_instr *lane = raster_nullary(b, IR_OP_LANE_ID), *bits = raster_read(b, IR_I32, words, NULL, 0);
@@ -73,9 +100,11 @@ static ir_instr *has_lane(ir_builder *b, ir_instr *words, unsigned width)
     return ir_ine(b, raster_and_imm(b, ir_ushr(b, bits, lane), 1), ir_i32(b, 0));
 }
 
+/* The byte offset of the four values of the lane's quad in a row. */
 static ir_instr *quad_offset(ir_builder *b, unsigned row, ir_type scalar, unsigned width)
 {
-    ir_instr *in_row = raster_mul_imm(b, raster_nullary(b, IR_OP_QUAD_ID), (size_t)4 * ir_type_size(scalar));
+    ir_instr *in_row = raster_mul_imm(b, raster_nullary(b, IR_OP_QUAD_ID),
+                                      (size_t)RASTER_QUAD_PIXELS * ir_type_size(scalar));
     return raster_add_imm(b, in_row, (int32_t)(row * width * IR_INVOKE_LANE_ROOM));
 }
 
@@ -89,7 +118,8 @@ static ir_instr *load_argument(ir_builder *b, unsigned row, ir_type type, unsign
     return ir_vec(b, ir_type_count(type), components);
 }
 
-/* Its descriptors are bindings 0 and 1. */
+/* Rebuilds the image op from its signature. Its descriptors are bindings 0 and 1, and its other sources come
+ * from the rows after those of the result. */
 static ir_instr *emit_op(ir_builder *b, const raster_op_signature *s)
 {
     ir_instr *sources[RASTER_MAX_OP_SOURCES];
@@ -141,7 +171,7 @@ ir_module *raster_build_sampler_function(arena *a, arena *scratch, const raster_
 
     raster_kernel_source source = {&shader, linkage, kernel_key, key->signature.width};
     raster_builder builder;
-    raster_builder_begin(&builder, a, scratch, &source, "routine");
+    raster_builder_begin(&builder, a, scratch, &source, "sampler_function");
     raster_builder_run_shader(&builder, NULL, NULL);
     return raster_builder_end(&builder);
 }

@@ -1,40 +1,49 @@
-/* The vertex kernel: attribute fetch, the shader, the viewport transform, and the tests against the clip
- * planes. */
+/* The vertex kernel. For each wave of vertices it fetches the attributes and runs the shader. It then does
+ * the perspective divide and the viewport transform, snaps x and y to subpixels, computes the outcodes for
+ * clipping, and stores the packed varyings. */
+#include "raster/kernel/clip_planes.h"
 #include "raster/kernel/stage/builder.h"
 #include "raster/kernel/stage/stages.h"
-#include "raster/kernel/clip_planes.h"
 #include "raster/kernel/texel.h"
 
 #define PARAM(type, field) raster_param(b, type, raster_vertex_params, field)
 #define UNIFORM(type, field) raster_read(b, type, builder->uniforms, NULL, offsetof(raster_uniforms, field))
+
+enum {
+    GUARD_BAND_MARGIN = 64 /* in pixels; see is_inside */
+};
 
 typedef struct vertex_stage {
     ir_instr *first; /* the number of the wave's first vertex */
     ir_instr *index, *instance;
 } vertex_stage;
 
-/* The bits of a location's element, which are zeros if it is out of range. */
+/* Loads the raw bits of an attribute. An element that is out of range loads the last one, which is always
+ * valid, and is then replaced with zeros. */
 static ir_instr *fetch_element(raster_builder *builder, const vertex_stage *stage, unsigned location,
                                ir_type type)
 {
     ir_builder *b = &builder->b;
-    ir_instr *fetch_states = UNIFORM(IR_I64, fetch_states), *stream = ir_i32(b, location * sizeof(raster_fetch_state));
+    ir_instr *fetch_states = UNIFORM(IR_I64, fetch_states),
+             *state_offset = ir_i32(b, location * sizeof(raster_fetch_state));
     ir_instr *element = stage->index;
     if (builder->source->key->vertex.per_instance >> location & 1)
         element = stage->instance;
     if (builder->source->key->vertex.divided >> location & 1) {
         ir_instr *base = UNIFORM(IR_I32, base_instance);
-        ir_instr *divisor = raster_read(b, IR_I32, fetch_states, stream, offsetof(raster_fetch_state, divisor));
+        ir_instr *divisor =
+            raster_read(b, IR_I32, fetch_states, state_offset, offsetof(raster_fetch_state, divisor));
         element = ir_iadd(b, base, ir_udiv(b, ir_isub(b, stage->instance, base), divisor));
     }
-    ir_instr *near =
-        ir_umin(b, element, raster_read(b, IR_I32, fetch_states, stream, offsetof(raster_fetch_state, last)));
-    ir_instr *offset =
-        ir_imul(b, near, raster_read(b, IR_I32, fetch_states, stream, offsetof(raster_fetch_state, stride)));
-    ir_instr *address = raster_read(b, IR_I64, fetch_states, stream, offsetof(raster_fetch_state, address));
+    ir_instr *clamped = ir_umin(
+        b, element, raster_read(b, IR_I32, fetch_states, state_offset, offsetof(raster_fetch_state, last)));
+    ir_instr *offset = ir_imul(
+        b, clamped, raster_read(b, IR_I32, fetch_states, state_offset, offsetof(raster_fetch_state, stride)));
+    ir_instr *address =
+        raster_read(b, IR_I64, fetch_states, state_offset, offsetof(raster_fetch_state, address));
     ir_instr *bits = raster_read(b, type, address, offset, 0), *words[IR_MAX_COMPONENTS];
     for (unsigned c = 0; c < ir_type_count(type); c++)
-        words[c] = ir_select(b, ir_ieq(b, near, element), ir_extract(b, bits, c),
+        words[c] = ir_select(b, ir_ieq(b, clamped, element), ir_extract(b, bits, c),
                              ir_const_bits(b, ir_type_scalar(type), 0));
     return ir_vec(b, ir_type_count(type), words);
 }
@@ -77,11 +86,13 @@ static ir_instr *vertex_op(raster_builder *builder, const ir_instr *instr, void 
     }
 }
 
-/* The offset of each quad's four elements in an array with one for every vertex. */
+/* In an array with an element for every vertex, the byte offset of the elements of each group of four
+ * lanes. */
 static ir_instr *quad_offset(ir_builder *b, const vertex_stage *stage, ir_type type)
 {
-    ir_instr *vertex = ir_iadd(b, stage->first, raster_mul_imm(b, raster_nullary(b, IR_OP_QUAD_ID), 4));
-    return raster_mul_imm(b, vertex, 4 * ir_type_count(type));
+    ir_instr *vertex =
+        ir_iadd(b, stage->first, raster_mul_imm(b, raster_nullary(b, IR_OP_QUAD_ID), RASTER_QUAD_PIXELS));
+    return raster_mul_imm(b, vertex, sizeof(uint32_t) * ir_type_count(type));
 }
 
 static ir_instr *load_array(ir_builder *b, const vertex_stage *stage, ir_instr *array)
@@ -94,15 +105,17 @@ static void store_array(ir_builder *b, const vertex_stage *stage, ir_instr *arra
     ir_emit(b, IR_OP_STORE_QUAD, IR_VOID, array, quad_offset(b, stage, value->type), value, ir_bool(b, true));
 }
 
-/* A vertex on a plane of the guard band goes to the clipper from a little way inside it, so that rounding
- * cannot make the two disagree. NaN is outside every plane, and a w of zero is outside the guard band. */
+/* Whether a vertex is inside a clip plane, for its outcode. The guard band's planes are moved inwards by a
+ * margin, so a vertex near one always goes to the clipper, and rounding cannot make this test accept a vertex
+ * that the clipper would not. NaN is outside every plane, and a vertex with w = 0 is outside the guard
+ * band. */
 static ir_instr *is_inside(ir_builder *b, const raster_clip_plane *plane, ir_instr *const clip[4])
 {
-    bool is_guard = plane->axis < 2;
-    int limit = -plane->sign * (plane->offset - (is_guard ? 64 : 0));
+    bool is_guard_band = plane->axis < 2;
+    int limit = -plane->sign * (plane->offset - (is_guard_band ? GUARD_BAND_MARGIN : 0));
     ir_instr *at = clip[plane->axis],
              *bound = limit ? ir_fmul(b, clip[3], ir_f32(b, (float)limit)) : ir_f32(b, 0);
-    return ir_alu(b, is_guard ? IR_OP_FLT : IR_OP_FLE, plane->sign > 0 ? bound : at,
+    return ir_alu(b, is_guard_band ? IR_OP_FLT : IR_OP_FLE, plane->sign > 0 ? bound : at,
                   plane->sign > 0 ? at : bound, NULL);
 }
 
@@ -127,7 +140,7 @@ static ir_instr *outcode(raster_builder *builder, ir_instr *const clip[4])
     return code;
 }
 
-/* Returns w. */
+/* Stores the vertex's screen position, clip position and outcode. Returns its w. */
 static ir_instr *store_position(raster_builder *builder, const vertex_stage *stage)
 {
     ir_builder *b = &builder->b;
@@ -182,7 +195,7 @@ ir_module *raster_build_vertex_kernel(arena *a, arena *scratch, const raster_ker
     raster_builder builder;
     raster_builder_begin(&builder, a, scratch, source, "vertex");
     ir_builder *b = &builder.b;
-    vertex_stage stage = {.first = raster_begin_count(b)};
+    vertex_stage stage = {.first = raster_begin_counted_loop(b)};
     stage.index = load_array(b, &stage, PARAM(IR_I64, indices));
     stage.instance = source->key->vertex.mixes_instances ? load_array(b, &stage, PARAM(IR_I64, instances))
                                                          : PARAM(IR_I32, instance);
@@ -200,6 +213,6 @@ ir_module *raster_build_vertex_kernel(arena *a, arena *scratch, const raster_ker
             raster_builder_output(&builder, builder.builtin_outputs[IR_BUILTIN_POINT_SIZE], IR_F32, 0);
         store_array(b, &stage, PARAM(IR_I64, point_sizes), raster_clamp(b, size, 1, RASTER_MAX_POINT_SIZE));
     }
-    raster_end_count(b, stage.first, raster_nullary(b, IR_OP_WAVE_WIDTH), PARAM(IR_I32, count));
+    raster_end_counted_loop(b, stage.first, raster_nullary(b, IR_OP_WAVE_WIDTH), PARAM(IR_I32, count));
     return raster_builder_end(&builder);
 }

@@ -1,9 +1,12 @@
-/* BC6H: half floats, interpolated as integers. */
+/* Decodes BC6H (BPTC float), which holds HDR colours. A block has one or two subsets of texels, each with a
+ * pair of RGB endpoints. The endpoints are widened to 16-bit integers and interpolated as integers, and the
+ * result is rescaled and used as the bits of a half float. Each of the 14 modes scatters the endpoints' bits
+ * in its own order, which the table below lists. */
 #include <stdlib.h>
 
 #include "raster/transfer/compressed/bptc.h"
 
-/* The channels of the four endpoints, after a value that ends a list. */
+/* The fields of a block: the channels of its four endpoints. END marks the end of a list of bit ranges. */
 /* clang-format off */
 enum { END, R0, G0, B0, R1, G1, B1, R2, G2, B2, R3, G3, B3, FIELD_COUNT };
 /* clang-format on */
@@ -13,18 +16,20 @@ enum {
     HALF_SIGN = 0x8000,
 };
 
-/* Some bits of a field. The block has bit `first` first, so they may come in falling order. */
-typedef struct run {
+/* Consecutive bits of the block that belong to one field. They are the field's bits from `first` to `last`,
+ * which may be in falling order. */
+typedef struct bit_range {
     uint8_t field, last, first;
-} run;
+} bit_range;
 
 typedef struct block_mode {
     uint8_t subsets; /* 0 for a reserved mode */
     uint8_t endpoint_bits;
     uint8_t delta_bits[3]; /* 0 unless the later endpoints are differences from the first */
-    run runs[24];
+    bit_range ranges[24];
 } block_mode;
 
+/* Indexed by the block's mode bits, of which there are five if bit 1 is set, and otherwise two. */
 /* clang-format off */
 static const block_mode modes[32] = {
     [0] = {2, 10, {5, 5, 5}, {
@@ -83,7 +88,7 @@ static const block_mode modes[32] = {
 
 static void take_fields(raster_bptc_bits *bits, const block_mode *mode, unsigned fields[FIELD_COUNT])
 {
-    for (const run *r = mode->runs; r->field != END; r++) {
+    for (const bit_range *r = mode->ranges; r->field != END; r++) {
         if (r->first <= r->last)
             fields[r->field] |= raster_bptc_take(bits, r->last - r->first + 1) << r->first;
         else {
@@ -93,8 +98,9 @@ static void take_fields(raster_bptc_bits *bits, const block_mode *mode, unsigned
     }
 }
 
-/* Spreads a magnitude of `bits` over `wide_bits`. */
-static int widen(int magnitude, unsigned bits, unsigned wide_bits)
+/* Scales a magnitude from `bits` to `wide_bits`, so that 0 stays 0 and the largest value stays the
+ * largest. */
+static int unquantize(int magnitude, unsigned bits, unsigned wide_bits)
 {
     if (bits >= wide_bits || !magnitude)
         return magnitude;
@@ -110,12 +116,13 @@ static int find_endpoint(const block_mode *mode, const unsigned fields[FIELD_COU
     if (endpoint && mode->delta_bits[channel])
         value = (fields[R0 + channel] + sign_extend(value, mode->delta_bits[channel])) & bit_mask(bits);
     if (!is_signed)
-        return widen((int)value, bits, 16);
-    int number = (int)sign_extend(value, bits), magnitude = widen(abs(number), bits - 1, 15);
+        return unquantize((int)value, bits, 16);
+    int number = (int)sign_extend(value, bits), magnitude = unquantize(abs(number), bits - 1, 15);
     return number < 0 ? -magnitude : magnitude;
 }
 
-/* The top of the range becomes the largest finite half. */
+/* Scales by 31/64, or by 31/32 if signed, so that the top of the range becomes 0x7bff, the largest finite
+ * half float. */
 static uint16_t to_half(int value, bool is_signed)
 {
     return (uint16_t)((value < 0 ? HALF_SIGN : 0) | abs(value) * 31 >> (is_signed ? 5 : 6));

@@ -1,4 +1,7 @@
-/* BC7: up to three pairs of endpoints a block, in one of eight modes. */
+/* Decodes BC7 (BPTC). A block has one of eight modes, whose number is the position of its lowest set bit. The
+ * mode splits the texels into one to three subsets, each with a pair of RGBA endpoints, and each texel has an
+ * index that interpolates between the endpoints of its subset. Modes 4 and 5 have separate indices for colour
+ * and alpha, and a "rotation" that can swap alpha with one colour channel. */
 #include "raster/transfer/compressed/bptc.h"
 
 enum {
@@ -6,11 +9,13 @@ enum {
     MAX_SUBSETS = 3,
 };
 
-/* After the first, the fields are sizes in bits, in the order that a block has them. */
+/* The layout of a mode. `subsets` is a count. The other fields are sizes in bits, in the order in which a
+ * block stores them. */
 typedef struct block_mode {
     uint8_t subsets, partition, rotation, index_selection;
-    uint8_t color, alpha;             /* for each channel of an endpoint */
-    uint8_t endpoint_low, subset_low; /* a lowest bit that all channels share */
+    uint8_t color, alpha; /* for each channel of an endpoint */
+    uint8_t endpoint_low,
+        subset_low; /* the P-bit: a lowest bit for all channels of an endpoint or a subset */
     uint8_t index, second_index;
 } block_mode;
 
@@ -48,7 +53,7 @@ static void take_endpoints(raster_bptc_bits *bits, const block_mode *mode, uint8
 void raster_decode_bc7(const uint8_t *block, unsigned traits, raster_block_texels *out)
 {
     (void)traits;
-    if (!block[0]) { /* reserved */
+    if (!block[0]) { /* a reserved mode, which decodes to transparent black */
         memset(out->rgba8, 0, sizeof out->rgba8);
         return;
     }
@@ -57,6 +62,7 @@ void raster_decode_bc7(const uint8_t *block, unsigned traits, raster_block_texel
     raster_bptc_bits bits = raster_bptc_open(block) >> (number + 1);
     raster_bptc_partition partition =
         raster_bptc_find_partition(mode->subsets, raster_bptc_take(&bits, mode->partition));
+    /* Rotations 1 to 3 swap alpha with red, green or blue. Rotation 0 swaps it with itself. */
     unsigned trades_with_alpha = (raster_bptc_take(&bits, mode->rotation) + ALPHA) % 4;
     unsigned color_set = raster_bptc_take(&bits, mode->index_selection);
     unsigned alpha_set = mode->second_index && !color_set;

@@ -1,7 +1,9 @@
+/* The BPTC tables of the Khronos Data Format Specification: partitions, anchor texels and interpolation
+ * weights. */
 #include "raster/transfer/compressed/bptc.h"
 
-/* The specification's partitions: each texel's subset, row after row, and the anchors of the subsets after
- * the first. */
+/* A partition: each texel's subset, row after row, and the anchor texels of the subsets after the first. The
+ * first subset's anchor is always texel 0. */
 typedef struct pattern {
     char subsets[RASTER_BLOCK_TEXELS + 1];
     uint8_t anchors[2];

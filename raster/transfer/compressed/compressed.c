@@ -1,22 +1,24 @@
+/* The table of compressed formats, which gives each one its block decoder and its decoded format, and the
+ * loop that decodes a region. Rows of blocks are shared among the worker threads. */
 #include "raster/transfer/compressed/compressed.h"
 
 #include "raster/transfer/compressed/decoders.h"
 #include "raster/transfer/rows.h"
 
 enum {
-    BLOCK_COST = 1024, /* the bytes that a copy moves while one block is decoded */
+    BLOCK_COST = 1024, /* decoding a block takes about as long as copying this many bytes */
 };
 
 typedef struct codec {
     raster_block_decoder *decode;
     uint8_t block_size, traits;
     VkFormat decoded;
-    VkFormat twin; /* the other format that a view may have */
+    VkFormat sibling; /* the other format of its pair, which a view may have */
 } codec;
 
-#define CODEC(name, twin, size, decoder, traits, decoded) \
-    [VK_FORMAT_##name##                                   \
-        _BLOCK] = {raster_decode_##decoder, size, traits, VK_FORMAT_##decoded, VK_FORMAT_##twin##_BLOCK}
+#define CODEC(name, sibling, size, decoder, traits, decoded) \
+    [VK_FORMAT_##name##                                      \
+        _BLOCK] = {raster_decode_##decoder, size, traits, VK_FORMAT_##decoded, VK_FORMAT_##sibling##_BLOCK}
 #define COLOR_PAIR(name, size, decoder, traits)                              \
     CODEC(name##_UNORM, name##_SRGB, size, decoder, traits, R8G8B8A8_UNORM), \
         CODEC(name##_SRGB, name##_UNORM, size, decoder, traits, R8G8B8A8_SRGB)
@@ -73,9 +75,9 @@ static bool decode_alike(const codec *a, const codec *b)
 bool raster_compressed_lay_out(raster_image *blocks, raster_decoded *decoded, const VkImageCreateInfo *info)
 {
     const codec *own = codec_of(info->format);
-    bool needs_twin =
-        (info->flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT) && !decode_alike(own, codec_of(own->twin));
-    *decoded = (raster_decoded){.count = needs_twin ? 2 : 1, .formats = {info->format, own->twin}};
+    bool needs_second_copy =
+        (info->flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT) && !decode_alike(own, codec_of(own->sibling));
+    *decoded = (raster_decoded){.count = needs_second_copy ? 2 : 1, .formats = {info->format, own->sibling}};
     for (uint32_t i = 0; i < decoded->count; i++) {
         if (!raster_image_lay_out(&decoded->copies[i], raster_decoded_format(decoded->formats[i]), info))
             return false;
@@ -92,7 +94,8 @@ bool raster_decoded_view(const raster_decoded *decoded, VkFormat format, VkImage
         if (!decode_alike(wanted, codec_of(decoded->formats[i])))
             continue;
         *view = raster_image_view(&decoded->copies[i], wanted->decoded, range, components);
-        /* The copy has alpha, which would show that of a border colour. */
+        /* The format has no alpha, so alpha must read as 1. The decoded copy does have an alpha channel,
+         * through which a border colour's alpha would show. */
         for (unsigned c = 0; c < 4 && (wanted->traits & RASTER_BLOCK_OPAQUE); c++) {
             if (view->swizzle[c] == VK_COMPONENT_SWIZZLE_A)
                 view->swizzle[c] = VK_COMPONENT_SWIZZLE_ONE;
@@ -102,25 +105,25 @@ bool raster_decoded_view(const raster_decoded *decoded, VkFormat format, VkImage
     return false;
 }
 
-typedef struct decode_job {
+typedef struct decode_task {
     const codec *codec;
     raster_rows blocks, texels;
     size_t texel_size;
     uint32_t width, height; /* in texels, which may end inside a block */
-} decode_job;
+} decode_task;
 
 static void decode_row(const void *context, uint32_t y, uint32_t z)
 {
-    const decode_job *job = context;
-    const uint8_t *block = raster_row(job->blocks, y, z);
-    uint32_t top = y * RASTER_BLOCK_SIDE, rows = MIN(RASTER_BLOCK_SIDE, job->height - top);
-    for (uint32_t x = 0; x < job->width; x += RASTER_BLOCK_SIDE, block += job->codec->block_size) {
+    const decode_task *task = context;
+    const uint8_t *block = raster_row(task->blocks, y, z);
+    uint32_t top = y * RASTER_BLOCK_SIDE, rows = MIN(RASTER_BLOCK_SIDE, task->height - top);
+    for (uint32_t x = 0; x < task->width; x += RASTER_BLOCK_SIDE, block += task->codec->block_size) {
         raster_block_texels texels;
-        job->codec->decode(block, job->codec->traits, &texels);
+        task->codec->decode(block, task->codec->traits, &texels);
         for (uint32_t row = 0; row < rows; row++) {
-            memcpy(raster_row(job->texels, top + row, z) + x * job->texel_size,
-                   (const uint8_t *)&texels + job->texel_size * RASTER_BLOCK_SIDE * row,
-                   MIN(RASTER_BLOCK_SIDE, job->width - x) * job->texel_size);
+            memcpy(raster_row(task->texels, top + row, z) + x * task->texel_size,
+                   (const uint8_t *)&texels + task->texel_size * RASTER_BLOCK_SIDE * row,
+                   MIN(RASTER_BLOCK_SIDE, task->width - x) * task->texel_size);
         }
     }
 }
@@ -132,7 +135,7 @@ void raster_decode_blocks(raster_device *device, const raster_decoded *decoded, 
     for (uint32_t i = 0; i < decoded->count; i++) {
         const raster_image *copy = &decoded->copies[i];
         const raster_level *level = &copy->levels[box->layers.mipLevel];
-        decode_job job = {
+        decode_task task = {
             .codec = codec_of(decoded->formats[i]),
             .blocks = raster_image_rows(blocks, box->layers, box->offset),
             .texels = raster_image_rows(copy, box->layers, corner),
@@ -141,6 +144,6 @@ void raster_decode_blocks(raster_device *device, const raster_decoded *decoded, 
             .height = MIN(box->extent.height * RASTER_BLOCK_SIDE, level->height - corner.y),
         };
         raster_for_each_row(device, (size_t)box->extent.width * BLOCK_COST, box->extent.height,
-                            MAX(box->extent.depth, box->layers.layerCount), decode_row, &job);
+                            MAX(box->extent.depth, box->layers.layerCount), decode_row, &task);
     }
 }

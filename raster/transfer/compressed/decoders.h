@@ -1,4 +1,5 @@
-/* Decoders of single blocks, as the Khronos Data Format Specification defines them. Any bits are a block. */
+/* The decoders of single 4x4 blocks, as the Khronos Data Format Specification defines them. Every bit pattern
+ * decodes to something, so a decoder cannot fail. */
 #pragma once
 
 #include <string.h>
@@ -16,21 +17,21 @@ typedef union raster_block_texels {
     uint16_t channels16[RASTER_BLOCK_TEXELS * 4]; /* 1, 2 or 4 to a texel */
 } raster_block_texels;
 
-/* What tells a decoder's formats apart. */
+/* The `traits` of a format: flags that tell apart the formats that share a decoder. */
 enum {
     RASTER_BLOCK_SIGNED = 1,
     RASTER_BLOCK_TWO_CHANNELS = 2,
-    RASTER_BLOCK_OPAQUE = 4, /* the format has no alpha, and a decoder with room for it writes 1 */
+    RASTER_BLOCK_OPAQUE = 4, /* the format has no alpha, so any alpha in the output is 1 */
 };
 
 typedef void raster_block_decoder(const uint8_t *block, unsigned traits, raster_block_texels *out);
 
-/* To rgba8. */
+/* These write `rgba8`. */
 raster_block_decoder raster_decode_bc1, raster_decode_bc2, raster_decode_bc3, raster_decode_bc7;
 raster_block_decoder raster_decode_etc2, raster_decode_etc2_eac;
-/* To one or two normalized channels of 16 bits. The first is BC4 and BC5. */
+/* These write one or two normalized 16-bit channels for each texel. RGTC is BC4 and BC5. */
 raster_block_decoder raster_decode_rgtc, raster_decode_eac;
-/* To four halves. */
+/* This writes four half floats for each texel. */
 raster_block_decoder raster_decode_bc6h;
 
 /* Eight bytes as a little-endian number. */
@@ -41,7 +42,8 @@ static inline uint64_t raster_block_word(const uint8_t *bytes)
     return word;
 }
 
-/* From 4 to 8 bits to 8, so that 0 and the largest value keep their meaning. */
+/* Widens a value of 4 to 8 bits to 8 bits by bit replication, so that 0 stays 0 and the largest value becomes
+ * 255. */
 static inline uint8_t raster_widen_to_byte(unsigned value, unsigned bits)
 {
     return (uint8_t)(value << (8 - bits) | value >> (2 * bits - 8));
