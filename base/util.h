@@ -29,6 +29,12 @@ static inline uint64_t bit_mask(unsigned count)
     return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
 }
 
+/* How many bits a number needs: 1 + the index of its highest set bit, or 0 for zero. */
+static inline unsigned bit_width(uint32_t value)
+{
+    return value ? 32 - (unsigned)__builtin_clz(value) : 0;
+}
+
 /* The low `bits` bits of `value`, read as a signed number. */
 static inline int64_t sign_extend(uint64_t value, unsigned bits)
 {

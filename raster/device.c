@@ -1,52 +1,35 @@
+/* Creating and destroying a device and its programs. */
 #include "raster/device.h"
 
 #include <stdlib.h>
 
 #include "base/os/thread.h"
-#include "base/pages.h"
-#include "raster/check/check.h"
+#include "raster/kernel/pixel/kernels.h"
 #include "raster/kernel/stage/blit.h"
-
-/* Mapped, so that the buffers of attachments that no pass has never take memory. A huge page
- * would take it for all of them. */
-static raster_worker *create_worker(void)
-{
-    raster_worker *worker = pages_map(sizeof *worker);
-    if (!worker)
-        return NULL;
-    pages_avoid_huge(worker, sizeof *worker);
-    worker->binner = raster_binner_create();
-    return worker;
-}
+#include "raster/program/program.h"
 
 static bool start_workers(raster_device *device, unsigned count)
 {
-    device->workers = calloc(count + 1, sizeof(raster_worker *));
-    for (unsigned i = 0; device->workers && i < count; i++) {
-        device->workers[i] = create_worker();
-        if (!device->workers[i] || !device->workers[i]->binner)
+    unsigned register_lanes = jit_register_lanes(device->compiler.jit);
+    device->tile_workers = calloc(count + 1, sizeof(raster_tile_worker *));
+    for (unsigned i = 0; device->tile_workers && i < count; i++) {
+        device->tile_workers[i] = raster_tile_worker_create(register_lanes);
+        if (!device->tile_workers[i])
             return false;
     }
-    device->pool = device->workers ? pool_create(count) : NULL;
-    return device->pool;
+    device->pool = device->tile_workers ? pool_create(count) : NULL;
+    return device->pool && raster_batch_init(&device->batch, device->pool, register_lanes);
 }
 
 static bool start(raster_device *device, tw_error *error)
 {
-    if (!ir_profile_from_environment(&device->profile, error) ||
-        !raster_check_create(device, &device->check, error))
-        return false;
-    unsigned threads = thread_default_count(error);
-    device->jit = threads ? jit_create(getenv("TILEWAVE_CPU"), error) : NULL;
-    device->depth_kernels = (raster_variants){.build = raster_build_depth_kernel, .width = 4};
+    device->early_z_kernels =
+        (raster_variants){.build = raster_build_early_z_kernel, .width = RASTER_QUAD_PIXELS};
     device->resolve_kernels = (raster_variants){.build = raster_build_resolve_kernel, .width = 16};
     device->blit_kernels = (raster_variants){.build = raster_build_blit_kernel, .width = 16};
-    if (!device->jit)
-        return false;
-    device->sampler_functions = raster_sampler_functions_create(device->jit, &device->profile);
-    if (!device->sampler_functions)
-        return error_set(error, "out of memory");
-    return start_workers(device, threads) || error_set(error, "cannot start %u threads", threads);
+    unsigned threads = thread_default_count(error);
+    return threads && raster_compiler_init(&device->compiler, error) &&
+           (start_workers(device, threads) || error_set(error, "cannot start %u threads", threads));
 }
 
 raster_device *raster_device_create(tw_error *error)
@@ -63,24 +46,30 @@ void raster_device_destroy(raster_device *device)
     if (!device)
         return;
     pool_destroy(device->pool);
-    raster_check_destroy(device->check);
-    for (raster_worker **worker = device->workers; worker && *worker; worker++) {
-        raster_binner_destroy((*worker)->binner);
-        pages_unmap(*worker, sizeof **worker);
-    }
-    free(device->workers);
-    arena_free(&device->recording.arena);
-    for (size_t i = 0; i < COUNT_OF(device->backlog.job_arenas); i++)
-        arena_free(&device->backlog.job_arenas[i]);
-    raster_variants_free(&device->depth_kernels);
+    for (raster_tile_worker **worker = device->tile_workers; worker && *worker; worker++)
+        raster_tile_worker_destroy(*worker);
+    free(device->tile_workers);
+    raster_batch_free(&device->batch);
+    arena_free(&device->pass.arena);
+    raster_variants_free(&device->early_z_kernels);
     raster_variants_free(&device->resolve_kernels);
     raster_variants_free(&device->blit_kernels);
-    raster_sampler_functions_destroy(device->sampler_functions);
-    jit_destroy(device->jit);
+    raster_compiler_free(&device->compiler);
     free(device);
 }
 
 watchdog_alarm *raster_device_alarm(const raster_device *device)
 {
-    return jit_alarm(device->jit);
+    return jit_alarm(device->compiler.jit);
+}
+
+raster_program *raster_program_create(raster_device *device, const ir_spirv_source *first,
+                                      const ir_spirv_source *fragment, tw_error *error)
+{
+    return raster_link_spirv(&device->compiler, first, fragment, error);
+}
+
+raster_program *raster_program_from_module(raster_device *device, const ir_module *compute, tw_error *error)
+{
+    return raster_link_module(&device->compiler, compute, error);
 }

@@ -1,28 +1,29 @@
-/* Compute dispatch. The workers take runs of workgroups, and each workgroup stays on one thread. */
+/* Compute dispatch. The workgroups are numbered in x, y, z order and cut into tasks of consecutive ones,
+ * which the workers take in turn. A workgroup runs from start to end on one thread, so its shared memory
+ * is that thread's own. */
 #include <stdlib.h>
 
-#include "raster/check/check.h"
 #include "raster/device.h"
 #include "raster/program/bindings.h"
 
 enum {
-    RUNS_A_WORKER = 64, /* enough to even out workgroups of unequal length */
+    TASKS_PER_WORKER = 64, /* enough to even out workgroups of unequal length */
 };
 
 typedef struct dispatch {
     const raster_kernel *kernel;
     raster_uniforms uniforms;
     const uint32_t *base, *counts;
-    uint64_t total, run_length;
-    uint8_t *memory; /* a stretch for each worker */
+    uint64_t total, task_size;
+    uint8_t *memory; /* one workgroup's memory for each worker */
     size_t memory_stride;
 } dispatch;
 
-static void run_workgroups(void *context, uint32_t run, unsigned worker)
+static void run_workgroups(void *context, uint32_t task, unsigned worker)
 {
     const dispatch *d = context;
     const uint32_t *base = d->base, *counts = d->counts;
-    uint64_t first = run * d->run_length;
+    uint64_t first = task * d->task_size;
     raster_compute_params params = {
         .uniforms = &d->uniforms,
         .workgroup_id = {base[0] + first % counts[0], base[1] + first / counts[0] % counts[1],
@@ -30,7 +31,7 @@ static void run_workgroups(void *context, uint32_t run, unsigned worker)
         .workgroup_count = {counts[0], counts[1], counts[2]},
         .memory = d->memory + worker * d->memory_stride,
     };
-    for (uint64_t left = MIN(d->run_length, d->total - first); left; left--) {
+    for (uint64_t left = MIN(d->task_size, d->total - first); left; left--) {
         memset(params.memory, 0, d->kernel->memory_size);
         if (!raster_run_kernel(d->kernel, &params))
             return;
@@ -51,7 +52,7 @@ static bool find_kernel(raster_device *device, arena *a, const raster_dispatch *
     if (!kernel)
         return error_set(error, "out of memory in a dispatch");
     d->kernel = kernel;
-    return kernel->entry || raster_compile_kernels(device->jit, device->pool, &kernel, 1, error);
+    return kernel->entry || raster_compile_kernels(device->compiler.jit, device->pool, &kernel, 1, error);
 }
 
 static bool run_dispatch(pool *workers, dispatch *d, tw_error *error)
@@ -60,8 +61,8 @@ static bool run_dispatch(pool *workers, dispatch *d, tw_error *error)
     d->memory = aligned_alloc(RASTER_MEMORY_ALIGNMENT, d->memory_stride * pool_size(workers));
     if (!d->memory)
         return error_set(error, "out of memory in a dispatch");
-    d->run_length = divide_up(d->total, (uint64_t)RUNS_A_WORKER * pool_size(workers));
-    pool_run(workers, (uint32_t)divide_up(d->total, d->run_length), run_workgroups, d);
+    d->task_size = divide_up(d->total, (uint64_t)TASKS_PER_WORKER * pool_size(workers));
+    pool_run(workers, (uint32_t)divide_up(d->total, d->task_size), run_workgroups, d);
     free(d->memory);
     return true;
 }
@@ -75,6 +76,6 @@ bool raster_run_dispatch(raster_device *device, const raster_dispatch *work, tw_
     arena a = {0};
     bool ok = !d.total || (find_kernel(device, &a, work, &d, error) && run_dispatch(device->pool, &d, error));
     arena_free(&a);
-    raster_check_publish(device->check);
-    return ok && raster_sampler_functions_check(device->sampler_functions, error);
+    raster_check_publish(device->compiler.check);
+    return ok && raster_sampler_functions_check(device->compiler.sampler_functions, error);
 }

@@ -5,6 +5,7 @@
 #include "cli/compiler/run.h"
 #include "cli/compiler/shader.h"
 #include "jit/gpu/gpu.h"
+#include "raster/kernel/shader.h"
 #include "raster/raster.h"
 
 static bool check_bound(const run_job *job, const ir_instr *instr, tw_error *error)

@@ -1,15 +1,19 @@
-/* TILEWAVE_CHECK: counting what the sanitizer's guards report, for a whole device. */
+/* The sanitizer's run-time part (TILEWAVE_CHECK). passes/check puts checks into a shader, each at a
+ * numbered site. This folder counts the checks that fail, for a whole device, and writes them as findings. */
 #pragma once
 
+#include "jit/jit.h"
 #include "passes/check/check.h"
-#include "raster/program/variant.h"
+#include "raster/kernel/kernel.h"
 
 typedef struct raster_check raster_check;
 
 /* Leaves `*check` NULL unless the variable asks for one. False if its report cannot be written. */
-bool raster_check_create(const raster_device *device, raster_check **check, tw_error *error);
-/* Writes the final counts. This and the next take NULL too. */
+bool raster_check_create(raster_check **check, tw_error *error);
+/* Writes the final counts. This function and the next two do nothing for NULL. */
 void raster_check_destroy(raster_check *check);
+/* Gives the size of the pass whose pixels the next findings fall on. */
+void raster_check_begin_pass(raster_check *check, uint32_t width, uint32_t height);
 /* Writes the findings that are new. No kernel may be running. */
 void raster_check_publish(raster_check *check);
 
@@ -17,5 +21,8 @@ void raster_check_publish(raster_check *check);
  * any thread. False if memory runs out. */
 bool raster_check_adopt(raster_check *check, raster_shader *shader, const check_context *context,
                         const ir_spirv_source *source, tw_error *error);
-/* Counts a pipeline that runs without guards, as a finding: silence would pass for a clean result. */
+/* Reports a pipeline that runs without checks, since silence would pass for a clean result. */
 void raster_check_note_unchecked(raster_check *check, const ir_spirv_source *source, const tw_error *cause);
+
+/* Runs a kernel whose shader has sites, and counts the checks that fail. */
+void raster_run_checked_kernel(jit_entry *entry, const raster_kernel_source *source, const void *params);

@@ -40,7 +40,8 @@ static bool write_text(arena *a, const char *path, const char *prefix, const fin
     return !path || file_append(path, lines.data, lines.count, error);
 }
 
-/* Text has the new findings, or at the end those that have grown. JSON has them all. */
+/* A text report gets the findings that are new, or at the end those whose counts have grown. A JSON report
+ * is rewritten with all of them. */
 static bool write_report(raster_check *check, bool is_final, tw_error *error)
 {
     arena a = {0};
@@ -68,11 +69,11 @@ static void publish(raster_check *check, bool is_final)
 {
     tw_error error;
     pthread_mutex_lock(&check->lock);
-    if ((check->has_news || is_final) && !write_report(check, is_final, &error))
+    if ((check->has_new_findings || is_final) && !write_report(check, is_final, &error))
         warn("cannot write the report", &error);
-    if (check->has_gaps)
+    if (check->has_lost_findings)
         warn("some findings were not counted", &(tw_error){"out of memory"});
-    check->has_news = check->has_gaps = false;
+    check->has_new_findings = check->has_lost_findings = false;
     pthread_mutex_unlock(&check->lock);
 }
 
@@ -96,7 +97,7 @@ static bool is_on(const char *setting)
     return setting && *setting && strcmp(setting, "0") != 0;
 }
 
-bool raster_check_create(const raster_device *device, raster_check **check, tw_error *error)
+bool raster_check_create(raster_check **check, tw_error *error)
 {
     const char *setting = getenv("TILEWAVE_CHECK");
     *check = NULL;
@@ -105,9 +106,8 @@ bool raster_check_create(const raster_device *device, raster_check **check, tw_e
     raster_check *c = calloc(1, sizeof *c);
     if (!c)
         return error_set(error, "out of memory");
-    *c = (raster_check){.device = device,
-                        .keeps_maps = is_on(getenv("TILEWAVE_CHECK_MAPS")),
-                        .lock = PTHREAD_MUTEX_INITIALIZER};
+    *c =
+        (raster_check){.keeps_maps = is_on(getenv("TILEWAVE_CHECK_MAPS")), .lock = PTHREAD_MUTEX_INITIALIZER};
     bool is_file = strcmp(setting, "1") != 0;
     c->path = is_file ? arena_strdup(&c->arena, setting) : NULL;
     if (is_file && !c->path ? error_set(error, "out of memory") : write_report(c, false, error)) {

@@ -1,12 +1,10 @@
-/* Running a kernel that has guards. Each invocation gets a record for its bits, which is counted afterwards.
- */
+/* Counts failed checks. While a kernel runs, each invocation has a record with a bit for each site, which
+ * a failing check sets. Afterwards the set bits are added to the device's tallies, under a lock. */
 #include "raster/check/tally.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#include "raster/device.h"
 
 static const char *const stage_names[] = {
     [IR_STAGE_VERTEX] = "vertex", [IR_STAGE_FRAGMENT] = "fragment", [IR_STAGE_COMPUTE] = "compute"};
@@ -46,14 +44,14 @@ bool raster_check_adopt(raster_check *check, raster_shader *shader, const check_
 {
     const ir_module *module = shader->module;
     size_t count = context->sites.count;
-    raster_site_tallies *guards =
-        arena_alloc(module->arena, 1, sizeof *guards + count * sizeof(raster_tally *));
-    guards->check = check;
-    shader->guards = guards;
+    raster_site_tallies *sites =
+        arena_alloc(module->arena, 1, sizeof *sites + count * sizeof(raster_tally *));
+    sites->check = check;
+    shader->tallies = sites;
     shader->site_count = (uint32_t)count;
 
     shader_name nameless = name_by_hash(source);
-    arena scratch = {0}; /* it must not jump, with the lock held */
+    arena scratch = {0}; /* has no ir_try, which would jump away with the lock held */
     bool ok = true;
     pthread_mutex_lock(&check->lock);
     for (size_t i = 0; ok && i < count; i++) {
@@ -63,8 +61,8 @@ bool raster_check_adopt(raster_check *check, raster_shader *shader, const check_
                                : nameless.text;
         finding wanted = {site->kind, site->message, file, stage_names[module->info.stage],
                           .line = site->source_location.line};
-        guards->tallies[i] = find_tally(check, &scratch, wanted);
-        ok = guards->tallies[i];
+        sites->tallies[i] = find_tally(check, &scratch, wanted);
+        ok = sites->tallies[i];
     }
     pthread_mutex_unlock(&check->lock);
     arena_free(&scratch);
@@ -83,61 +81,69 @@ void raster_check_note_unchecked(raster_check *check, const ir_spirv_source *sou
                    (finding){"unchecked", message.text, name.text, .stage = stage_names[source->stage]});
     if (tally)
         tally->finding.count = 1;
-    check->has_news = true;
-    check->has_gaps |= !tally;
+    check->has_new_findings = true;
+    check->has_lost_findings |= !tally;
     pthread_mutex_unlock(&check->lock);
     arena_free(&scratch);
+}
+
+void raster_check_begin_pass(raster_check *check, uint32_t width, uint32_t height)
+{
+    if (!check)
+        return;
+    check->pass_width = width;
+    check->pass_height = height;
 }
 
 /* A map has the size of the latest pass that the finding fell in. */
 static void fit_map(raster_check *check, finding *f)
 {
-    raster_box area = check->device->recording.area;
-    uint32_t width = (uint32_t)area.right + 1, height = (uint32_t)area.bottom + 1;
+    uint32_t width = check->pass_width, height = check->pass_height;
     if (f->width == width && f->height == height)
         return;
     free(f->map);
     f->width = width;
     f->height = height;
     f->map = calloc(finding_map_size(f), 1);
-    check->has_gaps |= !f->map;
+    check->has_lost_findings |= !f->map;
 }
 
-static void count_site(const raster_site_tallies *guards, uint32_t site, const raster_fragment_params *pixels,
+static void count_site(const raster_site_tallies *sites, uint32_t site, const raster_fragment_params *pixels,
                        size_t invocation)
 {
-    finding *f = &guards->tallies[site]->finding;
-    guards->check->has_news |= !f->count;
+    finding *f = &sites->tallies[site]->finding;
+    sites->check->has_new_findings |= !f->count;
     if (!pixels) {
         f->count++;
         return;
     }
-    if (guards->check->keeps_maps)
-        fit_map(guards->check, f);
-    uint32_t position = pixels->quads[invocation / 4].position, lane = invocation % 4;
-    uint64_t x = pixels->tile_x + (position & bit_mask(RASTER_TILE_ROW_SHIFT)) * 2 + lane % 2;
-    uint64_t y = pixels->tile_y + (position >> RASTER_TILE_ROW_SHIFT) * 2 + lane / 2;
+    if (sites->check->keeps_maps)
+        fit_map(sites->check, f);
+    uint32_t position = pixels->quads[invocation / RASTER_QUAD_PIXELS].position,
+             lane = invocation % RASTER_QUAD_PIXELS;
+    uint64_t x = pixels->tile_x + raster_quad_x(position) + lane % 2;
+    uint64_t y = pixels->tile_y + raster_quad_y(position) + lane / 2;
     finding_add_pixel(f, (uint32_t)x, (uint32_t)y);
 }
 
-/* `pixels` is NULL but for a fragment shader. */
+/* `pixels` is NULL except for a fragment shader. */
 static void count_records(const raster_shader *shader, const uint32_t *records, size_t invocations,
                           const raster_fragment_params *pixels)
 {
-    raster_check *check = shader->guards->check;
+    raster_check *check = shader->tallies->check;
     uint32_t words = check_word_count(shader->site_count);
     pthread_mutex_lock(&check->lock);
-    check->has_gaps |= !records;
+    check->has_lost_findings |= !records;
     for (size_t i = 0; records && i < invocations * words; i++) {
         for (uint32_t bits = records[i]; bits; bits &= bits - 1)
-            count_site(shader->guards, i % words * 32 + __builtin_ctz(bits), pixels, i / words);
+            count_site(shader->tallies, i % words * 32 + __builtin_ctz(bits), pixels, i / words);
     }
     pthread_mutex_unlock(&check->lock);
 }
 
-void raster_run_checked_kernel(const raster_kernel *kernel, const void *params)
+void raster_run_checked_kernel(jit_entry *entry, const raster_kernel_source *source, const void *params)
 {
-    const raster_shader *shader = kernel->source.shader;
+    const raster_shader *shader = source->shader;
     const ir_shader_info *info = &shader->module->info;
     union {
         raster_vertex_params vertex;
@@ -152,16 +158,16 @@ void raster_run_checked_kernel(const raster_kernel *kernel, const void *params)
         records = &copy.vertex.records;
     } else if (info->stage == IR_STAGE_FRAGMENT) {
         copy.fragment = *(const raster_fragment_params *)params;
-        invocations = copy.fragment.count * 4;
+        invocations = copy.fragment.count * RASTER_QUAD_PIXELS;
         records = &copy.fragment.records;
     } else {
         copy.compute = *(const raster_compute_params *)params;
         invocations = ir_workgroup_invocations(info);
         records = &copy.compute.records;
     }
-    *records = calloc(align_up(invocations, kernel->source.width),
-                      check_word_count(shader->site_count) * sizeof **records);
-    kernel->entry((const void *)&copy);
+    *records =
+        calloc(align_up(invocations, source->width), check_word_count(shader->site_count) * sizeof **records);
+    entry((const void *)&copy);
     count_records(shader, *records, invocations, info->stage == IR_STAGE_FRAGMENT ? params : NULL);
     free(*records);
 }

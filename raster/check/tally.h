@@ -1,4 +1,4 @@
-/* What counting and reporting share. */
+/* The sanitizer's counts, which tally.c adds to and report.c writes. */
 #pragma once
 
 #include <pthread.h>
@@ -18,14 +18,14 @@ typedef struct raster_site_tallies {
 } raster_site_tallies;
 
 struct raster_check {
-    const raster_device *device;
     const char *path; /* NULL for standard error */
-    bool keeps_maps;
+    bool keeps_maps;  /* of the pixels that each finding fell on */
+    uint32_t pass_width, pass_height;
 
     pthread_mutex_t lock; /* for the rest */
     arena arena;
     hash_map by_key;
     ARRAY(raster_tally *) tallies;
-    bool has_news; /* a count has left zero */
-    bool has_gaps; /* memory ran out while counting */
+    bool has_new_findings;  /* since the report was last written */
+    bool has_lost_findings; /* memory ran out while counting */
 };

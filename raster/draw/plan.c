@@ -1,78 +1,94 @@
+/* A draw is planned once, in the order of raster_plan_draw. State that shapes code goes into a key, which
+ * selects a kernel. All other state goes into the raster_draw_state.
+ *
+ * Programs often make thousands of draws that differ only in their buffers, descriptors and push
+ * constants. Such a draw starts from a copy of the previous plan.
+ */
 #include "raster/draw/plan.h"
 
+#include "raster/draw/block_variant.h"
 #include "raster/draw/plan_geometry.h"
 #include "raster/draw/plan_pixels.h"
 #include "raster/program/bindings.h"
 
-static bool fill_inputs(arena *a, const raster_draw *draw, raster_draw_state *job)
+static bool repeats(const raster_draw_state *previous, const raster_draw *draw)
 {
-    return raster_bind(a, draw->program, draw->descriptors, draw->push_constants, &job->uniforms) &&
-           raster_plan_sources(a, draw, job);
+    return previous && draw->repeats_state && previous->samples_passed == draw->samples_passed &&
+           previous->mixes_instances == raster_mixes_instances(draw);
 }
 
-static raster_kernel *find_vertex_kernel(const raster_draw *draw, raster_draw_state *job)
+static bool plan_vertex_kernel(const raster_planner *planner, const raster_draw *draw,
+                               raster_draw_state *planned)
 {
     raster_key key;
     raster_clear_key(&key);
-    raster_plan_geometry(draw, job, &key.vertex);
-    return raster_variants_find(&draw->program->vertex_kernels, &key, job->uniforms.descriptors);
+    raster_plan_geometry(draw, planner->area, planned, &key.vertex);
+    planned->vertex_kernel =
+        raster_variants_find(&draw->program->vertex_kernels, &key, planned->uniforms.descriptors);
+    return planned->vertex_kernel;
 }
 
-static bool find_pixel_kernels(raster_variants *depth_kernels, const raster_pass *pass,
-                               const raster_draw *draw, raster_draw_state *job)
+static bool plan_pixel_kernels(const raster_planner *planner, const raster_draw *draw,
+                               raster_draw_state *planned)
 {
-    raster_pixel_plan plan;
-    raster_plan_pixels(pass, draw, job, &plan);
+    if (raster_box_is_empty(planned->bounds) || draw->state->discard_primitives)
+        return true;
+    raster_pixel_keys keys;
+    raster_plan_pixels(&planner->pass, draw, planned, &keys);
     raster_key key;
-    if (plan.tests_early) {
+    if (keys.has_early_z) {
         raster_clear_key(&key);
-        key.depth = plan.early;
-        job->depth_kernel = raster_variants_find(depth_kernels, &key, NULL);
-        if (!job->depth_kernel)
+        key.depth = keys.early_z;
+        planned->early_z_kernel = raster_variants_find(planner->early_z_kernels, &key, NULL);
+        if (!planned->early_z_kernel)
             return false;
     }
-    if (!plan.shades)
+    if (!keys.has_fragment)
         return true;
     raster_clear_key(&key);
-    key.fragment = plan.fragment;
-    job->fragment_kernel =
-        raster_variants_find(&draw->program->fragment_kernels, &key, job->uniforms.descriptors);
-    return job->fragment_kernel;
+    key.fragment = keys.fragment;
+    planned->fragment_kernel =
+        raster_variants_find(&draw->program->fragment_kernels, &key, planned->uniforms.descriptors);
+    return planned->fragment_kernel;
 }
 
-raster_draw_state *raster_plan_draw(arena *a, raster_variants *depth_kernels, const raster_pass *pass,
-                                    const raster_draw *draw)
-{
-    raster_draw_state *job = arena_new(a, raster_draw_state);
-    if (!job || !fill_inputs(a, draw, job))
-        return NULL;
-    job->vertex_kernel = find_vertex_kernel(draw, job);
-    return job->vertex_kernel && find_pixel_kernels(depth_kernels, pass, draw, job) ? job : NULL;
-}
-
-bool raster_is_repeated_draw(const raster_draw_state *last, const raster_draw *draw)
-{
-    return last && draw->repeats_state && last->samples_passed == draw->samples_passed &&
-           last->mixes_instances == raster_mixes_instances(draw);
-}
-
-/* Of a repeated job's keys, only the textures can have changed. */
-static bool follow_textures(raster_variants *variants, const raster_draw_state *job, raster_kernel **kernel)
+/* A repeated draw has the previous draw's keys, except that its textures may have other formats or filters.
+ */
+static bool update_for_textures(raster_variants *variants, const raster_draw_state *planned,
+                                raster_kernel **kernel)
 {
     if (!*kernel || !variants->shader->textures)
         return true;
     raster_key key;
     memcpy(&key, (*kernel)->source.key, offsetof(raster_key, textures));
     key.calls_sampler_functions = false;
-    *kernel = raster_variants_find(variants, &key, job->uniforms.descriptors);
+    *kernel = raster_variants_find(variants, &key, planned->uniforms.descriptors);
     return *kernel;
 }
 
-raster_draw_state *raster_repeat_draw(arena *a, const raster_draw_state *last, const raster_draw *draw)
+const raster_draw_state *raster_plan_draw(arena *a, const raster_planner *planner,
+                                          const raster_draw_state *previous, const raster_draw *draw)
 {
-    raster_draw_state *job = arena_copy(a, last, sizeof *last);
-    bool ok = job && fill_inputs(a, draw, job) &&
-              follow_textures(&draw->program->vertex_kernels, job, &job->vertex_kernel) &&
-              follow_textures(&draw->program->fragment_kernels, job, &job->fragment_kernel);
-    return ok ? job : NULL;
+    raster_program *program = draw->program;
+    bool is_repeat = repeats(previous, draw);
+    raster_draw_state *planned =
+        is_repeat ? arena_copy(a, previous, sizeof *previous) : arena_new(a, raster_draw_state);
+
+    /* 1. What the draw reads: descriptors, push constants, indices and vertex buffers. */
+    if (!planned || !raster_bind(a, program, draw->descriptors, draw->push_constants, &planned->uniforms) ||
+        !raster_plan_vertex_input(a, draw, planned))
+        return NULL;
+
+    /* 2. Its fixed-function state, and the kernels for that: first the geometry, then the pixels. */
+    bool ok = is_repeat
+                  ? update_for_textures(&program->vertex_kernels, planned, &planned->vertex_kernel) &&
+                        update_for_textures(&program->fragment_kernels, planned, &planned->fragment_kernel)
+                  : plan_vertex_kernel(planner, draw, planned) && plan_pixel_kernels(planner, draw, planned);
+    if (!ok)
+        return NULL;
+
+    /* 3. Faster variants of the pixel kernels, once they are worth compiling. */
+    raster_plan_block_variant(&program->fragment_kernels, planned->fragment_kernel, planned, draw->count);
+    raster_plan_block_variant(planner->early_z_kernels, planned->early_z_kernel, planned, draw->count);
+    return planned;
 }

@@ -1,13 +1,17 @@
+/* Planning a draw: reducing its Vulkan state to a raster_draw_state. */
 #pragma once
 
 #include "raster/draw/draw_state.h"
 
-/* Reduces a draw to a job, in the arena, with copies of all that the draw's structs hold. Its kernels may not
- * have been compiled yet. NULL if memory runs out. */
-raster_draw_state *raster_plan_draw(arena *a, raster_variants *depth_kernels, const raster_pass *pass,
-                                    const raster_draw *draw);
+/* What a draw's plan depends on, besides the draw. */
+typedef struct raster_planner {
+    raster_pass pass;
+    raster_box area; /* the render area, within the attachments */
+    raster_variants *early_z_kernels;
+} raster_planner;
 
-/* The same for a draw that repeats the state of `last`, which saves planning it. */
-raster_draw_state *raster_repeat_draw(arena *a, const raster_draw_state *last, const raster_draw *draw);
-/* Whether it does. `last` is the job of the pass's previous draw, or NULL. */
-bool raster_is_repeated_draw(const raster_draw_state *last, const raster_draw *draw);
+/* Plans a draw into the arena, with copies of all that its structs hold. Its kernels may not have been
+ * compiled yet. `previous` is the plan of the pass's previous draw, or NULL. Returns NULL if memory runs out.
+ */
+const raster_draw_state *raster_plan_draw(arena *a, const raster_planner *planner,
+                                          const raster_draw_state *previous, const raster_draw *draw);

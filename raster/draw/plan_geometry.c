@@ -1,21 +1,20 @@
+/* Turns vertex input, input assembly, viewport and rasterization state into fields of the draw's plan and
+ * its vertex kernel's key. */
 #include "raster/draw/plan_geometry.h"
 
 #include <math.h>
 
+#include "raster/draw/topology.h"
 #include "raster/draw/viewport.h"
-#include "raster/geometry/assemble.h"
 #include "raster/kernel/clip_planes.h"
 #include "raster/program/program.h"
 
-/* Outside these, a kernel of its own would not pay. */
 enum {
-    LEAST_MIXED_INSTANCES = 8,
-    LARGEST_MIXED_DRAW = 128,
+    MIN_MIXED_INSTANCES = 8 /* with fewer, compiling a kernel that mixes them would not pay */
 };
 
-_Static_assert(RASTER_CHUNK_OUTLINES / LARGEST_MIXED_DRAW >= 1, "an instance fits in a chunk");
-
-static raster_fetch_state find_stream(const raster_draw *draw, const raster_attribute *attribute)
+/* An attribute whose buffer is missing, or too small for one element, reads as zeros. */
+static raster_fetch_state plan_fetch(const raster_draw *draw, const raster_attribute *attribute)
 {
     static const uint8_t zeros[32];
     const raster_format *format = raster_format_get(attribute->format);
@@ -30,32 +29,32 @@ static raster_fetch_state find_stream(const raster_draw *draw, const raster_attr
                                 .divisor = buffer->divisor ? buffer->divisor : UINT32_MAX};
 }
 
-bool raster_plan_sources(arena *a, const raster_draw *draw, raster_draw_state *job)
+bool raster_plan_vertex_input(arena *a, const raster_draw *draw, raster_draw_state *planned)
 {
     uint32_t inputs = (uint32_t)draw->program->vertex.inputs;
-    raster_fetch_state *fetch_states =
-        arena_alloc_raw(a, inputs ? 32 - __builtin_clz(inputs) : 0, sizeof *fetch_states);
+    raster_fetch_state *fetch_states = arena_alloc_raw(a, bit_width(inputs), sizeof *fetch_states);
     for (; fetch_states && inputs; inputs &= inputs - 1) {
         unsigned location = __builtin_ctz(inputs);
-        fetch_states[location] = find_stream(draw, &draw->state->attributes[location]);
+        fetch_states[location] = plan_fetch(draw, &draw->state->attributes[location]);
     }
-    job->uniforms.fetch_states = fetch_states;
-    job->uniforms.base_vertex = (uint32_t)draw->first_vertex;
-    job->uniforms.base_instance = draw->first_instance;
-    job->uniforms.draw_index = draw->draw_index;
-    job->indices = draw->indices;
-    job->index_size = draw->indices ? draw->index_size : 0;
-    job->present_indices = draw->count - draw->missing_indices;
-    job->first_vertex = draw->first_vertex;
-    job->restarts = draw->state->primitive_restart && draw->indices;
+    planned->uniforms.fetch_states = fetch_states;
+    planned->uniforms.base_vertex = (uint32_t)draw->first_vertex;
+    planned->uniforms.base_instance = draw->first_instance;
+    planned->uniforms.draw_index = draw->draw_index;
+    planned->indices = draw->indices;
+    planned->index_size = draw->indices ? draw->index_size : 0;
+    planned->present_indices = draw->count - draw->missing_indices;
+    planned->first_vertex = draw->first_vertex;
+    planned->restarts = draw->state->primitive_restart && draw->indices;
     return fetch_states;
 }
 
-/* A shader that can see its wave, or whose findings name an instance, gets waves of one instance. */
+/* A shader with subgroup operations could tell that instances are mixed, and the sanitizer's findings must
+ * name one instance. So these keep one instance to a wave. */
 bool raster_mixes_instances(const raster_draw *draw)
 {
     const raster_shader *shader = &draw->program->vertex;
-    return draw->instance_count >= LEAST_MIXED_INSTANCES && draw->count <= LARGEST_MIXED_DRAW &&
+    return draw->instance_count >= MIN_MIXED_INSTANCES && draw->count <= RASTER_MAX_MIXED_DRAW &&
            !shader->observes_wave && !shader->site_count;
 }
 
@@ -67,59 +66,63 @@ static void plan_attributes(const raster_draw *draw, raster_vertex_key *key)
         const raster_vertex_buffer *buffer = &draw->vertex_buffers[attribute->buffer];
         key->formats[location] = attribute->format;
         key->per_instance |= (uint32_t)buffer->per_instance << location;
-        key->divided |= (uint32_t)(buffer->per_instance && buffer->divisor != 1) << location;
+        key->has_divisor |= (uint32_t)(buffer->per_instance && buffer->divisor != 1) << location;
     }
 }
 
-static void plan_viewport(const raster_state *state, raster_draw_state *job)
+static void plan_viewport(const raster_state *state, raster_box area, raster_draw_state *planned)
 {
     const VkViewport *v = &state->viewport;
     const float scale[] = {v->width / 2, v->height / 2, v->maxDepth - v->minDepth};
     const float offset[] = {v->x + v->width / 2, v->y + v->height / 2, v->minDepth};
-    memcpy(job->uniforms.viewport_scale, scale, sizeof scale);
-    memcpy(job->uniforms.viewport_offset, offset, sizeof offset);
-    job->bounds = raster_box_intersect(raster_box_of(state->scissor), raster_plan_viewport_sides(state, job));
+    memcpy(planned->uniforms.viewport_scale, scale, sizeof scale);
+    memcpy(planned->uniforms.viewport_offset, offset, sizeof offset);
+    raster_box scissor = raster_box_intersect(raster_box_of(state->scissor), area);
+    planned->bounds = raster_box_intersect(scissor, raster_plan_viewport_sides(state, planned));
 }
 
-static void plan_triangles(const raster_state *state, raster_draw_state *job)
+static void plan_triangles(const raster_state *state, raster_draw_state *planned)
 {
-    job->polygon_mode = state->polygon_mode;
-    job->front_is_clockwise = state->front_face == VK_FRONT_FACE_CLOCKWISE;
+    planned->polygon_mode = state->polygon_mode;
+    planned->front_is_clockwise = state->front_face == VK_FRONT_FACE_CLOCKWISE;
     bool culls_front = state->cull_mode & VK_CULL_MODE_FRONT_BIT,
          culls_back = state->cull_mode & VK_CULL_MODE_BACK_BIT;
-    job->culls_clockwise = job->front_is_clockwise ? culls_front : culls_back;
-    job->culls_counter_clockwise = job->front_is_clockwise ? culls_back : culls_front;
+    planned->culls_clockwise = planned->front_is_clockwise ? culls_front : culls_back;
+    planned->culls_counter_clockwise = planned->front_is_clockwise ? culls_back : culls_front;
 }
 
-static void plan_lines(const raster_state *state, raster_draw_state *job)
+static void plan_lines(const raster_state *state, raster_draw_state *planned)
 {
     float width = fminf(fmaxf(state->line_width, 1), RASTER_MAX_LINE_WIDTH);
-    job->line_mode = state->line_mode;
-    job->line_width = job->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT ? roundf(width) : width;
+    planned->line_mode = state->line_mode;
+    planned->line_width =
+        planned->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT ? roundf(width) : width;
 }
 
-void raster_plan_geometry(const raster_draw *draw, raster_draw_state *job, raster_vertex_key *key)
+void raster_plan_geometry(const raster_draw *draw, raster_box area, raster_draw_state *planned,
+                          raster_vertex_key *key)
 {
     const raster_state *state = draw->state;
-    job->linkage = &draw->program->linkage;
-    job->varying_stride = raster_varying_stride(job->linkage);
-    job->uniforms.subpixel_bits = draw->program->vertex.module->profile->subpixel_bits;
-    job->topology = state->topology;
-    job->vertices_per_primitive = raster_vertices_per_primitive(job->topology);
-    job->last_vertex_provokes = state->last_vertex_provokes;
-    key->mixes_instances = job->mixes_instances = raster_mixes_instances(draw);
-    plan_viewport(state, job);
-    if (job->vertices_per_primitive == 3)
-        plan_triangles(state, job);
-    if (job->vertices_per_primitive == 2 || job->polygon_mode == VK_POLYGON_MODE_LINE)
-        plan_lines(state, job);
+    planned->linkage = &draw->program->linkage;
+    planned->varying_stride = raster_varying_stride(planned->linkage);
+    planned->uniforms.subpixel_bits = draw->program->vertex.module->profile->subpixel_bits;
+    planned->topology = state->topology;
+    planned->vertices_per_primitive = raster_topologies[planned->topology].vertex_count;
+    planned->last_vertex_provokes = state->last_vertex_provokes;
+    key->mixes_instances = planned->mixes_instances = raster_mixes_instances(draw);
+    plan_viewport(state, area, planned);
+    if (planned->vertices_per_primitive == 3)
+        plan_triangles(state, planned);
+    if (planned->vertices_per_primitive == 2 || planned->polygon_mode == VK_POLYGON_MODE_LINE)
+        plan_lines(state, planned);
 
     uint32_t distances = draw->program->vertex.distances;
-    job->planes = (distances << RASTER_FIXED_PLANES | bit_mask(RASTER_FIXED_PLANES)) & RASTER_CLIP_BITS;
+    planned->planes = (distances << RASTER_FIXED_PLANES | bit_mask(RASTER_FIXED_PLANES)) & RASTER_CLIP_BITS;
     if (state->skips_depth_clip)
-        job->planes &= ~bit_mask(RASTER_DEPTH_PLANES);
+        planned->planes &= ~bit_mask(RASTER_DEPTH_PLANES);
     key->skips_depth_clip = state->skips_depth_clip;
     key->has_signed_depth = state->has_signed_depth;
-    key->draws_points = job->vertices_per_primitive == 1 || job->polygon_mode == VK_POLYGON_MODE_POINT;
+    key->draws_points =
+        planned->vertices_per_primitive == 1 || planned->polygon_mode == VK_POLYGON_MODE_POINT;
     plan_attributes(draw, key);
 }

@@ -1,13 +1,14 @@
-/* What a draw's state asks of its vertices and primitives. */
+/* The part of a draw's plan that concerns its vertices and primitives. */
 #pragma once
 
 #include "raster/draw/draw_state.h"
 
-/* Fills in the job's fields and uniforms that the geometry state decides, and the zeroed key of its vertex
- * kernel. */
-void raster_plan_geometry(const raster_draw *draw, raster_draw_state *job, raster_vertex_key *key);
-/* Fills in the rest: where its indices and vertices come from. False if memory runs out. */
-bool raster_plan_sources(arena *a, const raster_draw *draw, raster_draw_state *job);
+/* Plans where the draw's indices and vertex attributes come from. False if memory runs out. */
+bool raster_plan_vertex_input(arena *a, const raster_draw *draw, raster_draw_state *planned);
+/* Plans assembly, clipping, the viewport and culling, and fills in the zeroed key of the vertex kernel.
+ * `area` is the render area. */
+void raster_plan_geometry(const raster_draw *draw, raster_box area, raster_draw_state *planned,
+                          raster_vertex_key *key);
 
-/* Whether the draw is of many small instances, which then share chunks and waves. */
+/* Whether the draw has many small instances, which then share chunks and waves. */
 bool raster_mixes_instances(const raster_draw *draw);

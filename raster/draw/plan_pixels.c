@@ -1,4 +1,9 @@
-/* State that can have no effect is left out of the keys, so that it makes no new kernel and costs no time. */
+/* Turns depth, stencil, multisample and blend state into the keys of the early-Z and fragment kernels.
+ * State that can have no effect is left out of the keys, so that it makes no new kernel and costs no time.
+ *
+ * This file decides between early-Z and late-Z (needs_late_z), and whether a draw is opaque enough for
+ * hidden-surface removal.
+ */
 #include "raster/draw/plan_pixels.h"
 
 #include <math.h>
@@ -29,12 +34,12 @@ static raster_target_key target_key(VkFormat vk_format, const raster_state *stat
     return key;
 }
 
-/* Says whether any target is written. */
-static bool fill_targets(const raster_pass *pass, const raster_draw *draw, raster_fragment_key *key,
-                         raster_draw_state *job)
+/* Returns whether any colour target is written. */
+static bool plan_targets(const raster_pass *pass, const raster_draw *draw, raster_fragment_key *key,
+                         raster_draw_state *planned)
 {
     bool writes = false;
-    job->hides = true;
+    planned->is_opaque = true;
     for (unsigned i = 0; i < RASTER_MAX_COLOR_TARGETS; i++) {
         if (!pass->colors[i].view)
             continue;
@@ -45,8 +50,8 @@ static bool fill_targets(const raster_pass *pass, const raster_draw *draw, raste
         bool replaces = !target->blends && !target->uses_logic_op &&
                         target->write_mask == raster_channel_mask(raster_format_get(format));
         writes |= target->write_mask != 0;
-        job->reads_tile |= target->write_mask && !replaces;
-        job->hides &= replaces;
+        planned->reads_tile |= target->write_mask && !replaces;
+        planned->is_opaque &= replaces;
     }
     return writes;
 }
@@ -75,7 +80,7 @@ static bool is_depth_in_range(const raster_draw *draw)
 static raster_depth_key tests_key(const raster_pass *pass, const raster_draw *draw)
 {
     const raster_state *state = draw->state;
-    raster_depth_key key = {.counts = draw->samples_passed != NULL};
+    raster_depth_key key = {.counts_samples = draw->samples_passed != NULL};
     if (pass->depth.view && (state->depth_test || state->depth_bounds_test)) {
         key.format = pass->depth.view->image.format;
         key.compare = state->depth_test ? state->depth_compare : VK_COMPARE_OP_ALWAYS;
@@ -93,7 +98,7 @@ static raster_depth_key tests_key(const raster_pass *pass, const raster_draw *dr
     return key;
 }
 
-static void fill_uniforms(const raster_state *state, raster_uniforms *uniforms)
+static void plan_uniforms(const raster_state *state, raster_uniforms *uniforms)
 {
     memcpy(uniforms->blend_constants, state->blend_constants, sizeof state->blend_constants);
     memcpy(uniforms->depth_bounds, state->depth_bounds, sizeof state->depth_bounds);
@@ -106,10 +111,15 @@ static void fill_uniforms(const raster_state *state, raster_uniforms *uniforms)
     }
 }
 
-/* A bias of one unit must change the stored depth at every pixel, but it is added to an f32 plane. A multiple
- * of 2^-23 is an even number of an f32's steps anywhere below 1, so interpolation cannot round it away. Hence
- * the unit is never less than that, which is two levels of a 24-bit format, as Vulkan allows. And 2^-16 is a
- * hair under a 16-bit level, so a whole unit is raised to the next such multiple. */
+/* The constant depth bias for a normalized depth buffer. Vulkan requires a bias of one unit to change the
+ * stored depth of every pixel, but we add the bias to an f32 plane, and interpolation could round a tiny
+ * one away.
+ *
+ * Below 1, a multiple of 2^-23 is an even number of f32 steps, and so survives rounding. Hence the unit is
+ * at least 2^-23, which is two levels of a 24-bit format, as Vulkan allows. For 16 bits, 2^-16 is just
+ * under one level (1/65535), so a bias of a whole unit is raised to the next multiple of 2^-23 above a
+ * level.
+ */
 static float unorm_depth_bias(float units, unsigned bits)
 {
     float bias = ldexpf(fabsf(units), -(int)MIN(bits, 23));
@@ -117,27 +127,28 @@ static float unorm_depth_bias(float units, unsigned bits)
     return copysignf(fabsf(units) >= 1 ? fmaxf(bias, resolvable) : bias, units);
 }
 
-static void fill_depth_bias(const raster_pass *pass, const raster_state *state, raster_draw_state *job)
+static void plan_depth_bias(const raster_pass *pass, const raster_state *state, raster_draw_state *planned)
 {
-    if (!pass->depth.view || !raster_draws_triangles(job))
+    if (!pass->depth.view || !raster_draws_triangles(planned))
         return;
     const raster_format *format = raster_format_get(pass->depth.view->image.format);
-    job->bias_follows_exponent = format->encoding == RASTER_SFLOAT;
-    job->bias_constant = job->bias_follows_exponent
-                             ? state->depth_bias_constant * 0x1p-23f
-                             : unorm_depth_bias(state->depth_bias_constant, format->channels[0].bits);
-    job->bias_slope = state->depth_bias_slope;
-    job->bias_clamp = state->depth_bias_clamp;
+    planned->bias_follows_exponent = format->encoding == RASTER_SFLOAT;
+    planned->bias_constant = planned->bias_follows_exponent
+                                 ? state->depth_bias_constant * 0x1p-23f
+                                 : unorm_depth_bias(state->depth_bias_constant, format->channels[0].bits);
+    planned->bias_slope = state->depth_bias_slope;
+    planned->bias_clamp = state->depth_bias_clamp;
 }
 
-static void fill_samples(const raster_draw *draw, raster_fragment_key *key, raster_draw_state *job)
+static void plan_samples(const raster_draw *draw, raster_fragment_key *key, raster_draw_state *planned)
 {
     const raster_state *state = draw->state;
     const raster_shader *shader = &draw->program->fragment;
     for (unsigned s = 0; s < (state->is_multisampled ? RASTER_MAX_SAMPLES : 1); s++)
-        job->drawn_samples |= state->masked_samples >> s & 1 ? 0 : 0xf << 4 * s;
-    job->sample_reach = state->is_multisampled ? RASTER_SAMPLE_REACH : 0;
-    job->samples_passed = draw->samples_passed;
+        planned->sample_mask |=
+            state->masked_samples >> s & 1 ? 0 : RASTER_QUAD_MASK << RASTER_QUAD_PIXELS * s;
+    planned->sample_reach = state->is_multisampled ? RASTER_SAMPLE_REACH : 0;
+    planned->samples_passed = draw->samples_passed;
     key->is_multisampled = state->is_multisampled;
     key->shades_samples = state->is_multisampled && shader->module &&
                           (state->shades_samples || shader->module->info.sample_shading);
@@ -145,17 +156,20 @@ static void fill_samples(const raster_draw *draw, raster_fragment_key *key, rast
     key->alpha_to_one = state->alpha_to_one;
 }
 
-/* Whether it would show if the tests did not wait for the shader. */
-static bool must_test_late(const raster_depth_key *tests, const raster_shader *shader, bool drops_samples)
+/* Early-Z tests depth and stencil before the shader runs. It would give a wrong result if the shader
+ * supplies the tested value, if the shader stores to memory even for pixels that fail, or if the shader
+ * can drop a sample whose test has written or counted something. A shader may ask for early tests all the
+ * same. */
+static bool needs_late_z(const raster_depth_key *tests, const raster_shader *shader, bool drops_samples)
 {
     if (!shader->module || shader->module->info.early_fragment_tests)
         return false;
     return (tests->format && (shader->writes_depth || shader->writes_buffers)) ||
            (tests->tests_stencil && (shader->writes_stencil || shader->writes_buffers)) ||
-           (drops_samples && (tests->writes || raster_writes_stencil(tests) || tests->counts));
+           (drops_samples && (tests->writes || raster_writes_stencil(tests) || tests->counts_samples));
 }
 
-static raster_depth_order depth_order(const raster_depth_key *tests, bool is_late)
+static raster_hi_z_state plan_hi_z(const raster_depth_key *tests, bool is_late)
 {
     static const int directions[VK_COMPARE_OP_ALWAYS + 1] = {
         [VK_COMPARE_OP_LESS] = 1,
@@ -164,42 +178,69 @@ static raster_depth_order depth_order(const raster_depth_key *tests, bool is_lat
         [VK_COMPARE_OP_GREATER_OR_EQUAL] = -1,
     };
     if (!tests->format || tests->compare >= COUNT_OF(directions))
-        return (raster_depth_order){.writes = tests->writes};
+        return (raster_hi_z_state){.writes = tests->writes};
     const raster_format *format = raster_format_get(tests->format);
-    return (raster_depth_order){
+    return (raster_hi_z_state){
         .direction = directions[tests->compare],
         .writes = tests->writes,
-        .is_plain = directions[tests->compare] && !is_late && !tests->tests_stencil && !tests->tests_bounds &&
+        .can_cull = directions[tests->compare] && !is_late && !tests->tests_stencil && !tests->tests_bounds &&
                     !tests->clamps && !tests->is_unrestricted,
         .step = raster_format_is_float(format) ? 0 : 4 / (float)bit_mask(format->channels[0].bits),
     };
 }
 
-void raster_plan_pixels(const raster_pass *pass, const raster_draw *draw, raster_draw_state *job,
-                        raster_pixel_plan *plan)
+static bool changes_stencil(const VkStencilOpState *face)
+{
+    return face->writeMask && (face->failOp != VK_STENCIL_OP_KEEP || face->passOp != VK_STENCIL_OP_KEEP ||
+                               face->depthFailOp != VK_STENCIL_OP_KEEP);
+}
+
+/* A tile loads only the attachments that a draw uses, and stores only those that one writes. */
+static void plan_slots(const raster_state *state, raster_draw_state *planned)
+{
+    raster_slots colors = 0;
+    for (unsigned slot = 0; slot < RASTER_MAX_COLOR_TARGETS; slot++)
+        colors |= (state->blend[slot].colorWriteMask != 0) << slot;
+    bool uses_depth = state->depth_test || state->depth_bounds_test;
+    bool writes_depth = state->depth_test && state->depth_write;
+    bool writes_stencil =
+        state->stencil_test && (changes_stencil(&state->stencil[0]) || changes_stencil(&state->stencil[1]));
+    planned->used_slots =
+        colors | uses_depth << RASTER_DEPTH_SLOT | state->stencil_test << RASTER_STENCIL_SLOT;
+    planned->written_slots =
+        colors | writes_depth << RASTER_DEPTH_SLOT | writes_stencil << RASTER_STENCIL_SLOT;
+}
+
+void raster_plan_pixels(const raster_pass *pass, const raster_draw *draw, raster_draw_state *planned,
+                        raster_pixel_keys *keys)
 {
     const raster_shader *shader = &draw->program->fragment;
-    memset(plan, 0, sizeof *plan);
-    fill_samples(draw, &plan->fragment, job);
-    if (!job->drawn_samples)
+    memset(keys, 0, sizeof *keys);
+    plan_samples(draw, &keys->fragment, planned);
+    if (!planned->sample_mask)
         return;
-    fill_uniforms(draw->state, &job->uniforms);
-    fill_depth_bias(pass, draw->state, job);
+    plan_uniforms(draw->state, &planned->uniforms);
+    plan_depth_bias(pass, draw->state, planned);
 
     raster_depth_key tests = tests_key(pass, draw);
-    bool drops_samples = shader->discards || shader->writes_sample_mask || plan->fragment.alpha_to_coverage;
-    job->tests_depth_late = must_test_late(&tests, shader, drops_samples);
-    *(job->tests_depth_late ? &plan->fragment.depth : &plan->early) = tests;
-    job->depth_order = depth_order(&tests, job->tests_depth_late);
-    plan->tests_early = raster_has_tests(&plan->early);
-    plan->shades =
-        fill_targets(pass, draw, &plan->fragment, job) || job->tests_depth_late || shader->writes_buffers;
-    job->observes_wave = shader->observes_wave;
-    job->shades_hidden = job->tests_depth_late || shader->writes_buffers || shader->observes_wave;
-    job->reads_tile |= job->tests_depth_late;
-    /* Blocks put other pixels together in a wave, which these shaders could tell. */
-    job->makes_blocks = job->drawn_samples == bit_mask(job->sample_reach ? 4 * RASTER_MAX_SAMPLES : 4) &&
-                        !shader->writes_buffers && !shader->observes_wave && !shader->site_count &&
-                        !job->splits_pixels;
-    job->hides &= !drops_samples && !job->shades_hidden;
+    bool drops_samples = shader->discards || shader->writes_sample_mask || keys->fragment.alpha_to_coverage;
+    planned->is_late_z = needs_late_z(&tests, shader, drops_samples);
+    *(planned->is_late_z ? &keys->fragment.depth : &keys->early_z) = tests;
+    planned->hi_z = plan_hi_z(&tests, planned->is_late_z);
+    keys->has_early_z = raster_has_tests(&keys->early_z);
+    keys->has_fragment =
+        plan_targets(pass, draw, &keys->fragment, planned) || planned->is_late_z || shader->writes_buffers;
+    planned->observes_wave = shader->observes_wave;
+    planned->shades_when_hidden = planned->is_late_z || shader->writes_buffers || shader->observes_wave;
+    planned->reads_tile |= planned->is_late_z;
+    /* A block is drawn with all its samples. Blocks also group pixels into waves differently from quads,
+     * which must not show. */
+    planned->makes_blocks =
+        planned->sample_mask ==
+            bit_mask(RASTER_QUAD_PIXELS * (planned->sample_reach ? RASTER_MAX_SAMPLES : 1)) &&
+        !shader->writes_buffers && !shader->observes_wave && !shader->site_count &&
+        !planned->viewport_splits_pixels;
+    planned->is_opaque &= !drops_samples && !planned->shades_when_hidden;
+    if (keys->has_early_z || keys->has_fragment)
+        plan_slots(draw->state, planned);
 }

@@ -1,14 +1,15 @@
-/* What a draw's state asks of its pixels: which kernels they meet, and what the queue may assume of those. */
+/* The part of a draw's plan that concerns its pixels: early-Z or late-Z, MSAA and blending. */
 #pragma once
 
 #include "raster/draw/draw_state.h"
 
-typedef struct raster_pixel_plan {
-    bool tests_early, shades; /* whether there is a depth kernel, and a fragment kernel */
-    raster_depth_key early;
+typedef struct raster_pixel_keys {
+    bool has_early_z, has_fragment; /* whether the draw needs each kernel */
+    raster_depth_key early_z;
     raster_fragment_key fragment;
-} raster_pixel_plan;
+} raster_pixel_keys;
 
-/* Also fills in the job's fields and uniforms that concern pixels. The job must have its topology. */
-void raster_plan_pixels(const raster_pass *pass, const raster_draw *draw, raster_draw_state *job,
-                        raster_pixel_plan *plan);
+/* Fills in the keys, and the plan's fields and uniforms that concern pixels. raster_plan_geometry comes
+ * first. */
+void raster_plan_pixels(const raster_pass *pass, const raster_draw *draw, raster_draw_state *planned,
+                        raster_pixel_keys *keys);

@@ -1,64 +1,64 @@
+/* Whole pixels outside the viewport are dropped through the draw's bounds. Only with MSAA and a viewport
+ * at a fractional position do samples need testing one by one. */
 #include "raster/draw/viewport.h"
 
 #include <math.h>
 
 #include "raster/kernel/sample_positions.h"
 
-enum {
-    SUBPIXELS = 1 << RASTER_SUBPIXEL_BITS,
-    HALF_PIXEL = SUBPIXELS / 2,
-};
-
 static int32_t first_subpixel_from(float side)
 {
-    return (int32_t)ceilf(fminf(fmaxf(side, 0), RASTER_MAX_IMAGE_SIZE) * SUBPIXELS);
+    return (int32_t)ceilf(fminf(fmaxf(side, 0), RASTER_MAX_IMAGE_SIZE) * RASTER_SUBPIXELS);
 }
 
 /* The pixels whose centres are within `reach` subpixels of a box of subpixels. */
 static raster_box pixels_near(raster_box box, int32_t reach)
 {
     const int shift = RASTER_SUBPIXEL_BITS;
-    return (raster_box){
-        (box.left - reach + HALF_PIXEL - 1) >> shift, (box.top - reach + HALF_PIXEL - 1) >> shift,
-        (box.right + reach - HALF_PIXEL) >> shift, (box.bottom + reach - HALF_PIXEL) >> shift};
+    return (raster_box){(box.left - reach + RASTER_HALF_PIXEL - 1) >> shift,
+                        (box.top - reach + RASTER_HALF_PIXEL - 1) >> shift,
+                        (box.right + reach - RASTER_HALF_PIXEL) >> shift,
+                        (box.bottom + reach - RASTER_HALF_PIXEL) >> shift};
 }
 
-raster_box raster_plan_viewport_sides(const raster_state *state, raster_draw_state *job)
+raster_box raster_plan_viewport_sides(const raster_state *state, raster_draw_state *draw)
 {
     const VkViewport *v = &state->viewport;
-    job->viewport = (raster_box){
+    draw->viewport = (raster_box){
         first_subpixel_from(v->x), first_subpixel_from(fminf(v->y, v->y + v->height)),
         first_subpixel_from(v->x + v->width) - 1, first_subpixel_from(fmaxf(v->y, v->y + v->height)) - 1};
     int32_t reach = state->is_multisampled ? RASTER_SAMPLE_REACH : 0;
-    raster_box touched = pixels_near(job->viewport, reach), whole = pixels_near(job->viewport, -reach);
-    job->splits_pixels = memcmp(&touched, &whole, sizeof whole) != 0;
+    raster_box touched = pixels_near(draw->viewport, reach), whole = pixels_near(draw->viewport, -reach);
+    draw->viewport_splits_pixels = memcmp(&touched, &whole, sizeof whole) != 0;
     return touched;
 }
 
-/* As the coverage of the quad whose first pixel is (x, y). */
+/* The samples inside `box`, as the coverage of the quad whose first pixel is (x, y). */
 static uint16_t samples_inside(raster_box box, int32_t x, int32_t y)
 {
     uint16_t inside = 0;
-    for (int32_t bit = 0; bit < 4 * RASTER_MAX_SAMPLES; bit++) {
-        int32_t sample_x = (x + bit % 2) * SUBPIXELS + HALF_PIXEL + raster_sample_offset(bit / 4, 0);
-        int32_t sample_y = (y + bit / 2 % 2) * SUBPIXELS + HALF_PIXEL + raster_sample_offset(bit / 4, 1);
+    for (int32_t bit = 0; bit < RASTER_QUAD_PIXELS * RASTER_MAX_SAMPLES; bit++) {
+        int32_t sample = bit / RASTER_QUAD_PIXELS, pixel = bit % RASTER_QUAD_PIXELS;
+        int32_t sample_x =
+            (x + pixel % 2) * RASTER_SUBPIXELS + RASTER_HALF_PIXEL + raster_sample_offset(sample, 0);
+        int32_t sample_y =
+            (y + pixel / 2) * RASTER_SUBPIXELS + RASTER_HALF_PIXEL + raster_sample_offset(sample, 1);
         if (sample_x >= box.left && sample_x <= box.right && sample_y >= box.top && sample_y <= box.bottom)
             inside |= 1 << bit;
     }
     return inside;
 }
 
-raster_quad *raster_trim_to_viewport(const raster_draw_state *job, int32_t x, int32_t y, raster_quad *quads,
+raster_quad *raster_trim_to_viewport(const raster_draw_state *draw, int32_t x, int32_t y, raster_quad *quads,
                                      const raster_quad *end)
 {
-    raster_box whole = pixels_near(job->viewport, -RASTER_SAMPLE_REACH);
+    raster_box whole = pixels_near(draw->viewport, -RASTER_SAMPLE_REACH);
     raster_quad *kept = quads;
     for (const raster_quad *next = quads; next < end; next++) {
         raster_quad quad = *next;
-        int32_t left = x + 2 * (int32_t)(quad.position & bit_mask(RASTER_TILE_ROW_SHIFT));
-        int32_t top = y + 2 * (quad.position >> RASTER_TILE_ROW_SHIFT);
+        int32_t left = x + raster_quad_x(quad.position), top = y + raster_quad_y(quad.position);
         if (left < whole.left || left >= whole.right || top < whole.top || top >= whole.bottom)
-            quad.rasterized = quad.coverage &= samples_inside(job->viewport, left, top);
+            quad.rasterized = quad.coverage &= samples_inside(draw->viewport, left, top);
         *kept = quad;
         kept += quad.coverage != 0;
     }

@@ -1,31 +1,12 @@
+/* Assembly lists the indices of each primitive, with the provoking vertex first, and lets the vertex cache
+ * find which of them are shared. list_indices handles every topology, primitive restart and indices past
+ * the end of their buffer. Plain lists and triangle strips have faster paths with the same results. */
 #include "raster/geometry/assemble.h"
 
-#include "raster/simd/simd.h"
+#include "raster/draw/topology.h"
 
-/* A primitive takes `span` vertices, and the next starts `step` further on. Its corners are every `spacing`th
- * of them from `first`; any others are the adjacent vertices, which only a geometry shader would see. */
-typedef struct topology {
-    uint8_t corners, span, step, first, spacing;
-    bool alternates; /* every other triangle is wound backwards */
-} topology;
-
-static const topology topologies[] = {
-    [VK_PRIMITIVE_TOPOLOGY_POINT_LIST] = {1, 1, 1, 0, 1, false},
-    [VK_PRIMITIVE_TOPOLOGY_LINE_LIST] = {2, 2, 2, 0, 1, false},
-    [VK_PRIMITIVE_TOPOLOGY_LINE_STRIP] = {2, 2, 1, 0, 1, false},
-    [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST] = {3, 3, 3, 0, 1, false},
-    [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP] = {3, 3, 1, 0, 1, true},
-    [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN] = {3, 3, 1, 0, 1, false},
-    [VK_PRIMITIVE_TOPOLOGY_LINE_LIST_WITH_ADJACENCY] = {2, 4, 4, 1, 1, false},
-    [VK_PRIMITIVE_TOPOLOGY_LINE_STRIP_WITH_ADJACENCY] = {2, 4, 1, 1, 1, false},
-    [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST_WITH_ADJACENCY] = {3, 6, 6, 0, 2, false},
-    [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP_WITH_ADJACENCY] = {3, 6, 2, 0, 2, true},
-};
-
-unsigned raster_vertices_per_primitive(VkPrimitiveTopology shape)
-{
-    return topologies[shape].corners;
-}
+_Static_assert(RASTER_CHUNK_OUTLINES / RASTER_MAX_MIXED_DRAW >= 1,
+               "an instance of a mixed draw fits in a chunk");
 
 static inline uint32_t read_index(const uint8_t *indices, unsigned size, uint32_t position)
 {
@@ -41,61 +22,62 @@ static inline uint32_t read_index(const uint8_t *indices, unsigned size, uint32_
     return index;
 }
 
-static uint32_t index_at(const raster_draw_state *job, uint32_t position)
+static uint32_t index_at(const raster_draw_state *draw, uint32_t position)
 {
-    return position < job->present_indices ? read_index(job->indices, job->index_size, position) : 0;
+    return position < draw->present_indices ? read_index(draw->indices, draw->index_size, position) : 0;
 }
 
-static bool is_restart(const raster_draw_state *job, uint32_t position)
+static bool is_restart(const raster_draw_state *draw, uint32_t position)
 {
-    return job->restarts && index_at(job, position) == bit_mask(8 * job->index_size);
+    return draw->restarts && index_at(draw, position) == bit_mask(8 * draw->index_size);
 }
 
-/* The position after the chunk's last restart. This is on the queue's thread, so it searches from the end,
- * for the byte that a restart is made of. */
+/* Returns the position after the chunk's last primitive restart, which the next chunk needs. This runs on
+ * the queue's thread and must be quick, so it searches backwards with memrchr for the byte 0xff, of which
+ * a restart index is made. */
 static uint32_t find_last_strip(const raster_chunk *chunk)
 {
-    const raster_draw_state *job = chunk->job;
-    size_t size = job->index_size, end = MIN(chunk->first + chunk->count, job->present_indices);
+    const raster_draw_state *draw = chunk->draw;
+    size_t size = draw->index_size, end = MIN(chunk->first + chunk->count, draw->present_indices);
     while (end > chunk->first) {
         const uint8_t *byte =
-            memrchr(job->indices + chunk->first * size, UINT8_MAX, (end - chunk->first) * size);
+            memrchr(draw->indices + chunk->first * size, UINT8_MAX, (end - chunk->first) * size);
         if (!byte)
             break;
-        end = (size_t)(byte - job->indices) / size;
-        if (is_restart(job, (uint32_t)end))
+        end = (size_t)(byte - draw->indices) / size;
+        if (is_restart(draw, (uint32_t)end))
             return (uint32_t)end + 1;
     }
     return chunk->strip_start;
 }
 
-static uint32_t most_primitives(const raster_draw_state *job)
+static uint32_t most_primitives(const raster_draw_state *draw)
 {
-    return job->polygon_mode == VK_POLYGON_MODE_FILL ? RASTER_CHUNK_PRIMITIVES : RASTER_CHUNK_OUTLINES;
+    return draw->polygon_mode == VK_POLYGON_MODE_FILL ? RASTER_CHUNK_PRIMITIVES : RASTER_CHUNK_OUTLINES;
 }
 
-uint32_t raster_instances_in_chunk(const raster_draw_state *job, uint32_t count)
+uint32_t raster_instances_in_chunk(const raster_draw_state *draw, uint32_t count)
 {
-    return most_primitives(job) / (uint32_t)divide_up(MAX(count, 1), topologies[job->topology].step);
+    return most_primitives(draw) / (uint32_t)divide_up(MAX(count, 1), raster_topologies[draw->topology].step);
 }
 
 bool raster_next_chunk(raster_chunk *chunk, uint32_t count)
 {
-    const raster_draw_state *job = chunk->job;
-    topology shape = topologies[job->topology];
+    const raster_draw_state *draw = chunk->draw;
+    raster_topology shape = raster_topologies[draw->topology];
     uint32_t left = count - chunk->first - chunk->count;
     if (left < shape.span)
         return false;
-    if (job->restarts)
+    if (draw->restarts)
         chunk->strip_start = find_last_strip(chunk);
     chunk->first += chunk->count;
-    chunk->count = MIN(left - shape.span + 1, most_primitives(job) * shape.step);
+    chunk->count = MIN(left - shape.span + 1, most_primitives(draw) * shape.step);
     return true;
 }
 
 typedef uint32_t four_indices __attribute__((vector_size(16)));
 
-/* Writes `count` consecutive numbers, and up to three more. */
+/* Writes `count` consecutive numbers, four at a time, so it may write up to three more. */
 static void count_from(uint32_t first, uint32_t count, uint32_t *out)
 {
     four_indices next = first + (four_indices){0, 1, 2, 3};
@@ -104,86 +86,87 @@ static void count_from(uint32_t first, uint32_t count, uint32_t *out)
 }
 
 /* A list without indices shares no vertex. */
-static void assemble_in_order(const raster_chunk *chunk, uint32_t corners, raster_assembly *out)
+static void assemble_in_order(const raster_chunk *chunk, uint32_t index_count, raster_assembly *out)
 {
-    typedef uint16_t eight_corners __attribute__((vector_size(16)));
-    eight_corners next = {0, 1, 2, 3, 4, 5, 6, 7};
-    for (uint32_t i = 0; i < corners; i += 8, next += 8)
-        memcpy(&out->corners[i], &next, sizeof next);
-    count_from(chunk->first + (uint32_t)chunk->job->first_vertex, corners, out->vertices);
-    out->vertex_count = corners;
+    typedef uint16_t eight_indices __attribute__((vector_size(16)));
+    eight_indices next = {0, 1, 2, 3, 4, 5, 6, 7};
+    for (uint32_t i = 0; i < index_count; i += 8, next += 8)
+        memcpy(&out->local_indices[i], &next, sizeof next);
+    count_from(chunk->first + (uint32_t)chunk->draw->first_vertex, index_count, out->vertices);
+    out->vertex_count = index_count;
 }
 
-/* A list whose indices are all there, and are all corners. */
-static void copy_indices(const raster_chunk *chunk, uint32_t corners, uint32_t *out)
+/* For a list with no adjacency, no restart and no index past the end of its buffer. */
+static void copy_indices(const raster_chunk *chunk, uint32_t index_count, uint32_t *out)
 {
-    const raster_draw_state *job = chunk->job;
-    const uint8_t *indices = job->indices + (size_t)chunk->first * job->index_size;
-    if (job->index_size == 4) {
-        memcpy(out, indices, corners * sizeof *out);
+    const raster_draw_state *draw = chunk->draw;
+    const uint8_t *indices = draw->indices + (size_t)chunk->first * draw->index_size;
+    if (draw->index_size == 4) {
+        memcpy(out, indices, index_count * sizeof *out);
         return;
     }
     uint32_t i = 0;
-    for (uint16_t eight[8]; i + COUNT_OF(eight) <= corners; i += COUNT_OF(eight)) {
+    for (uint16_t eight[8]; i + COUNT_OF(eight) <= index_count; i += COUNT_OF(eight)) {
         memcpy(eight, indices + i * sizeof *eight, sizeof eight);
         for (size_t k = 0; k < COUNT_OF(eight); k++)
             out[i + k] = eight[k];
     }
-    for (; i < corners; i++)
+    for (; i < index_count; i++)
         out[i] = read_index(indices, 2, i);
 }
 
-static bool is_cut_short(const raster_draw_state *job, uint32_t at, unsigned span)
+/* Whether a restart falls inside the primitive that starts at `at`. */
+static bool is_cut_short(const raster_draw_state *draw, uint32_t at, unsigned span)
 {
-    for (unsigned i = 1; job->restarts && i < span; i++) {
-        if (is_restart(job, at + i))
+    for (unsigned i = 1; draw->restarts && i < span; i++) {
+        if (is_restart(draw, at + i))
             return true;
     }
     return false;
 }
 
-/* Adds the primitive at `at`, in a strip that began at `start`. Turning its corners to bring the provoking
- * one to the front keeps its winding. */
-static void add_primitive(const raster_draw_state *job, uint32_t start, uint32_t at, raster_assembly *out)
+/* Adds the primitive at position `at`, in a strip or fan that began at `start`. Its vertices are rotated
+ * to put the provoking one first, which keeps the winding. */
+static void add_primitive(const raster_draw_state *draw, uint32_t start, uint32_t at, raster_assembly *out)
 {
-    topology shape = topologies[job->topology];
+    raster_topology shape = raster_topologies[draw->topology];
     unsigned odd = shape.alternates && (at - start) / shape.step % 2;
     uint32_t first = at + shape.first;
     uint32_t strip[] = {first, first + (1 + odd) * shape.spacing, first + (2 - odd) * shape.spacing};
     uint32_t fan[] = {at + 1, at + 2, start};
-    bool is_fan = job->topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN;
-    unsigned corner = job->last_vertex_provokes ? shape.corners - 1 - (odd || is_fan) : 0;
-    uint32_t *indices = &out->indices[out->primitive_count++ * shape.corners];
-    for (unsigned i = 0; i < shape.corners; i++) {
-        indices[i] = index_at(job, (is_fan ? fan : strip)[corner]);
-        corner = corner + 1 < shape.corners ? corner + 1 : 0;
+    bool is_fan = draw->topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN;
+    unsigned vertex = draw->last_vertex_provokes ? shape.vertex_count - 1 - (odd || is_fan) : 0;
+    uint32_t *indices = &out->indices[out->primitive_count++ * shape.vertex_count];
+    for (unsigned i = 0; i < shape.vertex_count; i++) {
+        indices[i] = index_at(draw, (is_fan ? fan : strip)[vertex]);
+        vertex = vertex + 1 < shape.vertex_count ? vertex + 1 : 0;
     }
 }
 
 static void list_indices(const raster_chunk *chunk, raster_assembly *out)
 {
-    const raster_draw_state *job = chunk->job;
-    topology shape = topologies[job->topology];
+    const raster_draw_state *draw = chunk->draw;
+    raster_topology shape = raster_topologies[draw->topology];
     uint32_t start = chunk->strip_start;
     out->primitive_count = 0;
     for (uint32_t at = chunk->first; at < chunk->first + chunk->count; at++) {
-        if (is_restart(job, at))
+        if (is_restart(draw, at))
             start = at + 1;
-        else if ((at - start) % shape.step == 0 && !is_cut_short(job, at, shape.span))
-            add_primitive(job, start, at, out);
+        else if ((at - start) % shape.step == 0 && !is_cut_short(draw, at, shape.span))
+            add_primitive(draw, start, at, out);
     }
 }
 
-/* What list_indices gives for a triangle strip whose indices are all there and whose first vertices provoke.
- */
+/* A faster list_indices, for a triangle strip with first-vertex provoking and no index past the end of its
+ * buffer. */
 static void list_strip(const raster_chunk *chunk, raster_assembly *out)
 {
-    const raster_draw_state *job = chunk->job;
-    const uint64_t restart = job->restarts ? bit_mask(8 * job->index_size) : UINT64_MAX;
-    uint32_t a = index_at(job, chunk->first), b = index_at(job, chunk->first + 1), *next = out->indices;
+    const raster_draw_state *draw = chunk->draw;
+    const uint64_t restart = draw->restarts ? bit_mask(8 * draw->index_size) : UINT64_MAX;
+    uint32_t a = index_at(draw, chunk->first), b = index_at(draw, chunk->first + 1), *next = out->indices;
     uint32_t odd = (chunk->first - chunk->strip_start) % 2;
     for (uint32_t at = chunk->first, end = at + chunk->count; at < end; at++) {
-        uint32_t c = read_index(job->indices, job->index_size, at + 2);
+        uint32_t c = read_index(draw->indices, draw->index_size, at + 2);
         next[0] = a;
         next[1 + odd] = b;
         next[2 - odd] = c;
@@ -195,56 +178,57 @@ static void list_strip(const raster_chunk *chunk, raster_assembly *out)
     out->primitive_count = (uint32_t)(next - out->indices) / 3;
 }
 
-static void assemble_instance(const raster_chunk *chunk, raster_assembly *out)
+static void assemble_instance(const raster_chunk *chunk, raster_reuse_function *reuse_vertices,
+                              raster_assembly *out)
 {
-    const raster_draw_state *job = chunk->job;
-    topology shape = topologies[job->topology];
+    const raster_draw_state *draw = chunk->draw;
+    raster_topology shape = raster_topologies[draw->topology];
     out->primitive_count = (chunk->count + shape.step - 1) / shape.step;
-    uint32_t corners = out->primitive_count * shape.corners;
-    bool is_plain_list = shape.step == shape.corners && !job->restarts && !job->last_vertex_provokes &&
-                         job->index_size != 1 && chunk->first + corners <= job->present_indices;
-    if (is_plain_list && !job->index_size) {
-        assemble_in_order(chunk, corners, out);
+    uint32_t index_count = out->primitive_count * shape.vertex_count;
+    bool is_plain_list = shape.step == shape.vertex_count && !draw->restarts && !draw->last_vertex_provokes &&
+                         draw->index_size != 1 && chunk->first + index_count <= draw->present_indices;
+    if (is_plain_list && !draw->index_size) {
+        assemble_in_order(chunk, index_count, out);
         return;
     }
     if (is_plain_list)
-        copy_indices(chunk, corners, out->indices);
-    else if (job->topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP && !job->last_vertex_provokes &&
-             chunk->first + chunk->count + 2 <= job->present_indices)
+        copy_indices(chunk, index_count, out->indices);
+    else if (draw->topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP && !draw->last_vertex_provokes &&
+             chunk->first + chunk->count + 2 <= draw->present_indices)
         list_strip(chunk, out);
     else
         list_indices(chunk, out);
-    job->lanes->share_vertices(out, out->primitive_count * shape.corners, (uint32_t)job->first_vertex);
+    reuse_vertices(out, out->primitive_count * shape.vertex_count, (uint32_t)draw->first_vertex);
 }
 
 static void repeat_for_instances(const raster_chunk *chunk, raster_assembly *out)
 {
     const uint32_t vertices = out->vertex_count,
-                   corners = out->primitive_count * chunk->job->vertices_per_primitive;
+                   index_count = out->primitive_count * chunk->draw->vertices_per_primitive;
     for (uint32_t n = 0; n < chunk->instance_count; n++) {
         for (uint32_t i = 0; i < vertices; i++) {
             out->vertices[n * vertices + i] = out->vertices[i];
             out->instances[n * vertices + i] = chunk->instance + n;
         }
-        for (uint32_t i = 0; i < corners; i++)
-            out->corners[n * corners + i] = (uint16_t)(out->corners[i] + n * vertices);
+        for (uint32_t i = 0; i < index_count; i++)
+            out->local_indices[n * index_count + i] = (uint16_t)(out->local_indices[i] + n * vertices);
     }
     out->vertex_count *= chunk->instance_count;
     out->primitive_count *= chunk->instance_count;
 }
 
-/* The vertex kernel's last wave shades copies of a real vertex. */
+/* The vertex kernel shades whole waves, so the last one is padded with copies of a real vertex. */
 static void fill_last_wave(uint32_t *values, uint32_t count, unsigned width)
 {
     for (uint32_t i = count; i & (width - 1); i++)
         values[i] = values[0];
 }
 
-void raster_assemble(const raster_chunk *chunk, raster_assembly *out)
+void raster_assemble(const raster_chunk *chunk, raster_reuse_function *reuse_vertices, raster_assembly *out)
 {
-    unsigned width = chunk->job->vertex_kernel->source.width;
-    assemble_instance(chunk, out);
-    if (chunk->job->mixes_instances) {
+    unsigned width = chunk->draw->vertex_kernel->source.width;
+    assemble_instance(chunk, reuse_vertices, out);
+    if (chunk->draw->mixes_instances) {
         repeat_for_instances(chunk, out);
         fill_last_wave(out->instances, out->vertex_count, width);
     }

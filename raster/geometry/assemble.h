@@ -1,39 +1,44 @@
-/* From a draw's indices to primitives, and to the vertices that they need shaded. */
+/* Primitive assembly: cutting a draw into chunks, and finding a chunk's primitives and the vertices that
+ * they need. */
 #pragma once
 
-#include "raster/draw/draw_state.h"
+#include "raster/geometry/chunk.h"
+#include "raster/simd/lanes.h"
 
 enum {
-    RASTER_MAX_LANES = 8, /* in raster/simd */
-    /* Indices that span less than this many vertices for each of them are shared exactly, and others by hash.
-     */
-    RASTER_RANGE_A_CORNER = 3,
-    RASTER_MAX_RANGE = RASTER_RANGE_A_CORNER * RASTER_CHUNK_VERTICES,
-    RASTER_HASHED_PLACES = 4096,
-    RASTER_PADDED_VERTICES = RASTER_CHUNK_VERTICES + IR_MAX_WIDTH,
+    /* The limits of the two methods in vertex_cache_simd.c. */
+    RASTER_RANGE_PER_INDEX = 3,
+    RASTER_MAX_RANGE = RASTER_RANGE_PER_INDEX * RASTER_CHUNK_VERTICES,
+    RASTER_VERTEX_CACHE_SIZE = 4096,
+
+    RASTER_PADDED_VERTICES = RASTER_CHUNK_VERTICES + IR_MAX_WIDTH, /* with room to fill the last wave */
 };
 
+/* A chunk as a small indexed mesh of its own. */
 typedef struct raster_assembly {
     uint32_t primitive_count, vertex_count;
-    /* Places in `vertices`, primitive after primitive. */
-    uint16_t corners[RASTER_CHUNK_VERTICES + 3 * RASTER_MAX_LANES];
-    uint32_t vertices[RASTER_PADDED_VERTICES];
-    uint32_t instances[RASTER_PADDED_VERTICES]; /* of each vertex, in a job that mixes them */
+    /* The vertices of each primitive in turn, as indices into `vertices`. */
+    uint16_t local_indices[RASTER_CHUNK_VERTICES + 3 * RASTER_MAX_LANES];
+    uint32_t vertices[RASTER_PADDED_VERTICES];  /* the gl_VertexIndex of each vertex to shade */
+    uint32_t instances[RASTER_PADDED_VERTICES]; /* its gl_InstanceIndex, in a draw that mixes instances */
 
     /* Scratch space. */
-    uint32_t indices[RASTER_CHUNK_VERTICES]; /* of each corner */
-    uint16_t places[RASTER_MAX_RANGE];
+    uint32_t
+        indices[RASTER_CHUNK_VERTICES]; /* the vertices of each primitive in turn, as the draw names them */
+    uint16_t local_index_of[RASTER_MAX_RANGE];
     uint8_t is_used[RASTER_MAX_RANGE];
 } raster_assembly;
 
-/* Of each primitive: 1, 2 or 3. */
-unsigned raster_vertices_per_primitive(VkPrimitiveTopology shape);
+/* The vertex cache. From the first `count` of the assembly's `indices`, each plus `base`, it fills in
+ * `vertices`, `vertex_count` and `local_indices`. */
+typedef void raster_reuse_function(raster_assembly *assembly, uint32_t count, uint32_t base);
+raster_reuse_function raster_reuse_vertices_4, raster_reuse_vertices_8;
 
 /* How many whole instances of a draw of `count` vertices or indices fit in a chunk. */
-uint32_t raster_instances_in_chunk(const raster_draw_state *job, uint32_t count);
+uint32_t raster_instances_in_chunk(const raster_draw_state *draw, uint32_t count);
 
-/* Steps `chunk`, whose job is set and whose positions start as zero, to the next stretch of such a draw.
- * False at the end. */
+/* Moves `chunk` on to the next stretch of a draw of `count` vertices or indices, or returns false at the end.
+ * At the start, the chunk has its draw set and its positions zero. */
 bool raster_next_chunk(raster_chunk *chunk, uint32_t count);
 
-void raster_assemble(const raster_chunk *chunk, raster_assembly *out);
+void raster_assemble(const raster_chunk *chunk, raster_reuse_function *reuse_vertices, raster_assembly *out);

@@ -1,18 +1,19 @@
-/* A counting sort: first the size of each tile's run, then its contents. It moves stretches of consecutive
- * primitives that touch the same tiles, which in a mesh are long. */
+/* A counting sort: first count each tile's primitives, then allocate its entry, then fill it. Neighbouring
+ * triangles of a mesh mostly touch the same tiles, so each step handles a whole run of such triangles at
+ * once. */
 #include "raster/geometry/bins.h"
 
 #include "base/os/thread.h"
 
-typedef uint16_t numbers __attribute__((vector_size(16)));
+typedef uint16_t index_vector __attribute__((vector_size(16)));
 
 enum {
-    NUMBERS = sizeof(numbers) / sizeof(uint16_t),
-    SMALLEST_BLOCK = 128,
-    LARGEST_BLOCK = 2048,
+    VECTOR_LENGTH = sizeof(index_vector) / sizeof(uint16_t),
+    SMALLEST_SEGMENT = 128,
+    LARGEST_SEGMENT = 2048,
 };
 
-bool raster_bins_init(raster_bins *bins, arena *a, raster_grid grid)
+bool raster_bins_init(raster_bins *bins, arena *a, raster_tile_grid grid)
 {
     a->wants_huge_pages = true;
     *bins = (raster_bins){.grid = grid};
@@ -21,8 +22,9 @@ bool raster_bins_init(raster_bins *bins, arena *a, raster_grid grid)
     return bins->tiles && bins->touched;
 }
 
-/* Writes where each starts, and then where the last ends. */
-static uint32_t find_stretches(const raster_tile_range *ranges, uint32_t count, uint16_t *starts)
+/* Finds the runs of primitives with equal ranges, and returns how many there are. Writes where each run
+ * starts, and then where the last one ends. */
+static uint32_t find_runs(const raster_tile_range *ranges, uint32_t count, uint16_t *starts)
 {
     size_t found = 1;
     starts[0] = 0;
@@ -40,57 +42,58 @@ static uint32_t find_stretches(const raster_tile_range *ranges, uint32_t count, 
             last_ = (tile) + (range).right - (range).left;                                       \
              (tile) <= last_; (tile)++)
 
-/* It has room to be written in whole vectors, which the next run then takes. */
-static bool begin_run(raster_bins *bins, arena *a, raster_bin *bin, uint32_t chunk)
+/* Over-allocate 16 bytes: append() stores 8 indices at a time and may overrun. The next entry reuses the
+ * slack. */
+static bool begin_entry(raster_bins *bins, arena *a, raster_bin *bin, uint32_t chunk)
 {
     size_t size =
-        align_up(sizeof(raster_bin_entry) + bin->coming * sizeof(uint16_t), _Alignof(raster_bin_entry));
+        align_up(sizeof(raster_bin_entry) + bin->pending * sizeof(uint16_t), _Alignof(raster_bin_entry));
     size_t room = bin->room;
-    if (room < size + sizeof(numbers)) {
-        bin->block_size = CLAMP(2 * bin->block_size, SMALLEST_BLOCK, LARGEST_BLOCK);
-        room = MAX(bin->block_size, size + sizeof(numbers));
+    if (room < size + sizeof(index_vector)) {
+        bin->segment_size = CLAMP(2 * bin->segment_size, SMALLEST_SEGMENT, LARGEST_SEGMENT);
+        room = MAX(bin->segment_size, size + sizeof(index_vector));
         bin->free = arena_alloc_raw(a, 1, room);
         if (!bin->free)
             return false;
     }
-    raster_bin_entry *run = (raster_bin_entry *)bin->free;
-    *run = (raster_bin_entry){.chunk = chunk};
-    *(bin->last ? &bin->last->next : &bin->first) = run;
-    bin->last = run;
+    raster_bin_entry *entry = (raster_bin_entry *)bin->free;
+    *entry = (raster_bin_entry){.chunk = chunk};
+    *(bin->last ? &bin->last->next : &bin->first) = entry;
+    bin->last = entry;
     bin->free += size;
     bin->room = (uint16_t)(room - size);
-    bin->coming = 0;
+    bin->pending = 0;
     bins->bytes += size;
     return true;
 }
 
-static inline void append(raster_bin_entry *run, uint16_t first, uint32_t length)
+static inline void append(raster_bin_entry *entry, uint16_t first, uint32_t length)
 {
-    numbers next = first + (numbers){0, 1, 2, 3, 4, 5, 6, 7};
-    uint16_t *to = &run->primitives[run->count];
-    run->count += length;
-    for (uint32_t i = 0; i < length; i += NUMBERS, next += (uint16_t)NUMBERS)
+    index_vector next = first + (index_vector){0, 1, 2, 3, 4, 5, 6, 7};
+    uint16_t *to = &entry->primitives[entry->count];
+    entry->count += length;
+    for (uint32_t i = 0; i < length; i += VECTOR_LENGTH, next += (uint16_t)VECTOR_LENGTH)
         memcpy(to + i, &next, sizeof next);
 }
 
 bool raster_bins_add(raster_bins *bins, arena *a, uint32_t chunk, const raster_tile_range *ranges,
                      uint32_t count, uint16_t *scratch)
 {
-    const raster_grid grid = bins->grid;
+    const raster_tile_grid grid = bins->grid;
     raster_bin *tiles = bins->tiles;
     uint32_t *touched = bins->touched, touched_count = 0;
-    const uint16_t *end = scratch + find_stretches(ranges, count, scratch);
+    const uint16_t *end = scratch + find_runs(ranges, count, scratch);
     for (const uint16_t *start = scratch; start < end; start++) {
         raster_tile_range range = ranges[*start];
         foreach_tile (tile, range, grid) {
-            uint32_t before = tiles[tile].coming;
-            tiles[tile].coming = before + start[1] - start[0];
+            uint32_t before = tiles[tile].pending;
+            tiles[tile].pending = before + start[1] - start[0];
             touched[touched_count] = tile;
             touched_count += !before;
         }
     }
     for (uint32_t i = 0; i < touched_count; i++) {
-        if (!begin_run(bins, a, &tiles[touched[i]], chunk))
+        if (!begin_entry(bins, a, &tiles[touched[i]], chunk))
             return false;
     }
     for (const uint16_t *start = scratch; start < end; start++) {
@@ -115,7 +118,8 @@ static raster_bin_entry *merge(raster_bin_entry *a, raster_bin_entry *b)
     return merged;
 }
 
-/* In pairs, so that a run costs the logarithm of the number of workers. */
+/* The lists are merged in pairs, as in a merge sort, so the cost of an entry grows only with the logarithm
+ * of the number of workers. */
 raster_bin_entry *raster_bins_merge(const raster_bins *const *bins, unsigned count, uint32_t tile)
 {
     raster_bin_entry *lists[THREAD_MAX_COUNT];

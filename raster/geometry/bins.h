@@ -1,37 +1,54 @@
-/* Sorting triangles into tiles. Each worker has bins of its own, and a tile merges them. */
+/* Bins: for each tile, the list of triangles that may touch it. Each worker has bins of its own, so
+ * binning takes no lock, and a tile merges them when it is rendered. */
 #pragma once
 
-#include "raster/draw/draw_state.h"
+#include "raster/geometry/chunk.h"
 
+/* The tiles of a render pass. They are aligned to the image, not to the render area. */
+typedef struct raster_tile_grid {
+    uint32_t left, top, columns, count;
+} raster_tile_grid;
+
+/* The primitives of one chunk that may touch one tile. */
+typedef struct raster_bin_entry {
+    struct raster_bin_entry *next; /* a later chunk's entry in the same tile */
+    uint32_t chunk;                /* its index in the batch */
+    uint32_t count;
+    uint16_t primitives[]; /* indices in the chunk's */
+} raster_bin_entry;
+
+/* A rectangle of tiles, with all four sides included. */
 typedef struct raster_tile_range {
     uint8_t left, top, right, bottom;
 } raster_tile_range;
 
 _Static_assert(RASTER_MAX_IMAGE_SIZE / RASTER_TILE_SIZE <= UINT8_MAX + 1, "a range holds any tile");
 
-/* A tile's runs lie one after another in a few blocks, so that short ones do not cost a cache miss each. */
+/* A tile's entries are packed into a few segments of memory, so that short entries do not cost a cache
+ * miss each. */
 typedef struct raster_bin {
     raster_bin_entry *first, *last;
-    uint8_t *free;   /* in the latest block */
-    uint32_t coming; /* primitives of the chunk at hand */
-    uint16_t room, block_size;
+    uint8_t *free;    /* in the latest segment, which has `room` bytes left */
+    uint32_t pending; /* primitives that the current chunk will add */
+    uint16_t room, segment_size;
 } raster_bin;
 
 typedef struct raster_bins {
-    raster_grid grid;
+    raster_tile_grid grid;
     raster_bin *tiles;
-    uint32_t *touched; /* the tiles with something coming */
-    size_t bytes;      /* of the runs */
+    uint32_t *touched; /* the tiles that have primitives pending */
+    size_t bytes;      /* of the entries */
 } raster_bins;
 
-/* Empty bins, in memory from `a`. False if that runs out. The tiles read that memory in no order, so it is
- * given huge pages. */
-bool raster_bins_init(raster_bins *bins, arena *a, raster_grid grid);
+/* Makes empty bins, in memory from `a`. False if that runs out. The tiles read that memory in random
+ * order, so the arena is told to use huge pages. */
+bool raster_bins_init(raster_bins *bins, arena *a, raster_tile_grid grid);
 
-/* Adds a run to each tile that a chunk's primitives touch. `chunk` must grow from call to call. `scratch` has
- * room for count + 1. False if memory runs out. */
+/* Adds an entry to each tile that a chunk's primitives touch. `ranges` has the tiles of each primitive.
+ * `chunk` must grow from call to call. `scratch` has room for count + 1. False if memory runs out. */
 bool raster_bins_add(raster_bins *bins, arena *a, uint32_t chunk, const raster_tile_range *ranges,
                      uint32_t count, uint16_t *scratch);
 
-/* A tile's runs from several workers' bins, earliest first. It relinks them, so it may be called once. */
+/* Merges a tile's entries from several workers' bins into one list, in chunk order. It relinks the
+ * entries, so call it only once for a tile. */
 raster_bin_entry *raster_bins_merge(const raster_bins *const *bins, unsigned count, uint32_t tile);

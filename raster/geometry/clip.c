@@ -1,21 +1,19 @@
-/* Two triangles that share an edge must get the same points on it, or pixels there would be lost or doubled.
- * So every triangle meets all the planes in one order, an edge is always cut from its inner end, and a vertex
- * that survives keeps the screen position that the vertex kernel gave it. */
+/* Sutherland-Hodgman clipping, in homogeneous coordinates and double precision.
+ *
+ * Meshes must stay watertight: two triangles that share an edge must get the same points on it, or pixels
+ * there would be lost or drawn twice. So every triangle meets the planes in the same order, an edge is
+ * always cut from its inner end, and a vertex that survives keeps the screen position that the vertex
+ * kernel gave it.
+ */
 #include "raster/geometry/clip.h"
 
 #include <float.h>
 #include <math.h>
 
-enum {
-    SUBPIXELS = 1 << RASTER_SUBPIXEL_BITS,
-    LOW = -RASTER_GUARD_BAND,
-    HIGH = RASTER_MAX_IMAGE_SIZE + RASTER_GUARD_BAND,
-};
-
 typedef struct clip_point {
-    double values[6];                   /* x, y, z, w, and the two weights */
-    double distances[IR_MAX_DISTANCES]; /* the shader's, as many as the job has */
-    const raster_screen_vertex *screen; /* of a vertex that is inside every plane */
+    double values[6];                   /* x, y, z, w, and the two barycentrics */
+    double distances[IR_MAX_DISTANCES]; /* the shader's clip distances */
+    const raster_screen_vertex *screen; /* for an original vertex inside every plane, else NULL */
 } clip_point;
 
 static double distance(const clip_point *point, unsigned plane)
@@ -23,7 +21,7 @@ static double distance(const clip_point *point, unsigned plane)
     if (plane >= RASTER_FIXED_PLANES)
         return point->distances[plane - RASTER_FIXED_PLANES];
     const raster_clip_plane *fixed = &raster_clip_planes[plane];
-    return fixed->sign * point->values[fixed->axis] + fixed->reach * point->values[3];
+    return fixed->sign * point->values[fixed->axis] + fixed->offset * point->values[3];
 }
 
 static void mix(double *out, const double *from, const double *to, size_t count, double t)
@@ -34,8 +32,8 @@ static void mix(double *out, const double *from, const double *to, size_t count,
 
 static clip_point cut(const clip_point *inner, const clip_point *outer, unsigned plane)
 {
-    double reach = distance(inner, plane), t = reach / (reach - distance(outer, plane));
-    if (reach == 0)
+    double inside = distance(inner, plane), t = inside / (inside - distance(outer, plane));
+    if (inside == 0)
         return *inner;
     clip_point point = {0};
     mix(point.values, inner->values, outer->values, COUNT_OF(point.values), t);
@@ -44,28 +42,28 @@ static clip_point cut(const clip_point *inner, const clip_point *outer, unsigned
 }
 
 /* NaN is outside. An infinity is made finite, so that it can be interpolated. */
-static void load_distances(const raster_draw_state *job, const uint8_t *varyings, clip_point *point)
+static void load_distances(const raster_draw_state *draw, const uint8_t *varyings, clip_point *point)
 {
-    for (uint32_t left = job->planes >> RASTER_FIXED_PLANES; left; left &= left - 1) {
+    for (uint32_t left = draw->planes >> RASTER_FIXED_PLANES; left; left &= left - 1) {
         unsigned i = __builtin_ctz(left);
         float value;
-        memcpy(&value, varyings + job->linkage->varyings[IR_CLIP_DISTANCES + i / 4][i % 4] * sizeof value,
+        memcpy(&value, varyings + draw->linkage->varyings[IR_CLIP_DISTANCES + i / 4][i % 4] * sizeof value,
                sizeof value);
         point->distances[i] = fminf(fmaxf(value, -FLT_MAX), FLT_MAX);
     }
 }
 
 /* False if a coordinate is not finite. */
-static bool load_points(const raster_draw_state *job, const raster_vertex_params *shaded,
+static bool load_points(const raster_draw_state *draw, const raster_vertex_params *shaded,
                         const uint16_t *vertices, clip_point *points)
 {
-    for (unsigned i = 0; i < job->vertices_per_primitive; i++) {
+    for (unsigned i = 0; i < draw->vertices_per_primitive; i++) {
         size_t vertex = vertices[i];
         raster_vec4 p = shaded->clip[vertex];
         points[i] = (clip_point){
             .values = {p[0], p[1], p[2], p[3], i == 1, i == 2},
             .screen = shaded->outcodes[vertex] & RASTER_CLIP_BITS ? NULL : &shaded->screen[vertex]};
-        load_distances(job, shaded->varyings + vertex * job->varying_stride, &points[i]);
+        load_distances(draw, shaded->varyings + vertex * draw->varying_stride, &points[i]);
         if (!isfinite(points[i].values[0] + points[i].values[1] + points[i].values[2] + points[i].values[3]))
             return false;
     }
@@ -75,26 +73,28 @@ static bool load_points(const raster_draw_state *job, const raster_vertex_params
 int32_t raster_snap(const raster_uniforms *uniforms, double pixels)
 {
     unsigned bits = uniforms->subpixel_bits;
-    return (int32_t)lrint(CLAMP(pixels, LOW, HIGH) * (1 << bits)) * (SUBPIXELS >> bits);
+    return (int32_t)lrint(CLAMP(pixels, RASTER_GUARD_MIN, RASTER_GUARD_MAX) * (1 << bits)) *
+           (RASTER_SUBPIXELS >> bits);
 }
 
-/* False for a point at the eye. */
-static bool project(const raster_uniforms *uniforms, const clip_point *point, raster_clipped_vertex *corner)
+/* The perspective divide. False for a point at the eye, where w is 0. */
+static bool project(const raster_uniforms *uniforms, const clip_point *point, raster_clipped_vertex *vertex)
 {
     const double *v = point->values;
     if (!(v[3] > 0))
         return false;
     float z = (float)(v[2] / v[3] * uniforms->viewport_scale[2] + uniforms->viewport_offset[2]);
-    corner->screen = point->screen
+    vertex->screen = point->screen
                          ? *point->screen
                          : (raster_screen_vertex){raster_snap(uniforms, v[0] / v[3]),
                                                   raster_snap(uniforms, v[1] / v[3]), z, (float)(1 / v[3])};
-    corner->weights[0] = (float)v[4];
-    corner->weights[1] = (float)v[5];
+    vertex->barycentrics[0] = (float)v[4];
+    vertex->barycentrics[1] = (float)v[5];
     return true;
 }
 
-/* Returns the new count. Rounding could make a sliver cross a plane more than twice; that is dropped. */
+/* Clips to one plane, and returns the new count. Rounding could make a sliver cross a plane more than
+ * twice, and so outgrow the array; such a sliver is dropped. */
 static unsigned clip_polygon(clip_point *points, unsigned count, unsigned plane)
 {
     unsigned inside_count = 0;
@@ -127,19 +127,19 @@ static unsigned clip_line(clip_point *points, unsigned plane)
     return inside[0] || inside[1] ? 2 : 0;
 }
 
-void raster_clip(const raster_draw_state *job, const raster_vertex_params *shaded, const uint16_t *vertices,
+void raster_clip(const raster_draw_state *draw, const raster_vertex_params *shaded, const uint16_t *vertices,
                  raster_polygon *out)
 {
     clip_point points[RASTER_MAX_POLYGON];
-    unsigned count = load_points(job, shaded, vertices, points) ? job->vertices_per_primitive : 0;
-    for (uint32_t planes = job->planes; planes && count; planes &= planes - 1) {
+    unsigned count = load_points(draw, shaded, vertices, points) ? draw->vertices_per_primitive : 0;
+    for (uint32_t planes = draw->planes; planes && count; planes &= planes - 1) {
         unsigned plane = __builtin_ctz(planes);
         count =
-            job->vertices_per_primitive == 2 ? clip_line(points, plane) : clip_polygon(points, count, plane);
+            draw->vertices_per_primitive == 2 ? clip_line(points, plane) : clip_polygon(points, count, plane);
     }
     out->count = count;
     for (unsigned i = 0; i < count; i++) {
-        if (!project(shaded->uniforms, &points[i], &out->corners[i]))
+        if (!project(shaded->uniforms, &points[i], &out->vertices[i]))
             out->count = 0;
     }
 }

@@ -1,23 +1,23 @@
-/* Clipping. A primitive becomes a convex polygon whose corners carry weights of its vertices, so no varying
- * is interpolated here. */
+/* Clipping. A primitive becomes a convex polygon. Each vertex of the polygon carries its barycentrics in
+ * the original primitive, so no varying is interpolated here. */
 #pragma once
 
-#include "raster/draw/draw_state.h"
+#include "raster/geometry/chunk.h"
 #include "raster/kernel/clip_planes.h"
 
 enum {
-    RASTER_MAX_POLYGON = 3 + RASTER_MAX_PLANES /* a triangle gains at most a corner a plane */
+    RASTER_MAX_POLYGON = 3 + RASTER_MAX_PLANES /* each plane adds at most one vertex */
 };
 
 typedef struct raster_polygon {
     unsigned count; /* 0 if nothing is left */
-    raster_clipped_vertex corners[RASTER_MAX_POLYGON];
+    raster_clipped_vertex vertices[RASTER_MAX_POLYGON];
 } raster_polygon;
 
-/* Clips one of the job's triangles or lines. `shaded` has the arrays that the vertex kernel has filled, and
- * `vertices` the places in them. */
-void raster_clip(const raster_draw_state *job, const raster_vertex_params *shaded, const uint16_t *vertices,
+/* Clips one of the draw's triangles or lines. `shaded` has the arrays that the vertex kernel has filled,
+ * and `vertices` indexes them. */
+void raster_clip(const raster_draw_state *draw, const raster_vertex_params *shaded, const uint16_t *vertices,
                  raster_polygon *out);
 
-/* From pixels to subpixels, on the profile's grid. */
+/* Converts pixels to subpixels, rounding to the profile's subpixel precision. */
 int32_t raster_snap(const raster_uniforms *uniforms, double pixels);

@@ -1,3 +1,4 @@
+/* Finds a clipped triangle's facing and depth slope, and then widens its edges or vertices one by one. */
 #include "raster/geometry/outline.h"
 
 #include <math.h>
@@ -5,64 +6,63 @@
 #include "raster/geometry/edges.h"
 #include "raster/geometry/widen.h"
 
-raster_outline raster_begin_outline(const raster_draw_state *job, const raster_vertex_params *shaded,
+raster_outline raster_begin_outline(const raster_draw_state *draw, const raster_vertex_params *shaded,
                                     const uint16_t vertices[3], const raster_polygon *clipped)
 {
-    /* The polygon's normal, as the sum of those of a fan. */
+    /* The polygon's normal in (x, y, depth), summed over a fan of triangles. */
     double area = 0, per_x = 0, per_y = 0;
-    const raster_screen_vertex *a = &clipped->corners[0].screen;
+    const raster_screen_vertex *a = &clipped->vertices[0].screen;
     for (unsigned i = 2; i < clipped->count; i++) {
-        const raster_screen_vertex *b = &clipped->corners[i - 1].screen, *c = &clipped->corners[i].screen;
+        const raster_screen_vertex *b = &clipped->vertices[i - 1].screen, *c = &clipped->vertices[i].screen;
         double to_b = (double)b->z - a->z, to_c = (double)c->z - a->z;
         area += (double)raster_signed_area(a, b, c);
         per_x += to_b * (c->y - a->y) - to_c * (b->y - a->y);
         per_y += to_c * (b->x - a->x) - to_b * (c->x - a->x);
     }
-    /* One without area faces backwards. */
-    raster_outline outline = {job, shaded, vertices, clipped, .is_clockwise = !job->front_is_clockwise};
+    /* A triangle without area counts as back-facing. */
+    raster_outline outline = {draw, shaded, vertices, clipped, .is_clockwise = !draw->front_is_clockwise};
     if (area != 0) {
         outline.is_clockwise = area > 0;
-        outline.depth_slope =
-            (float)(fmax(fabs(per_x), fabs(per_y)) / fabs(area) * (1 << RASTER_SUBPIXEL_BITS));
+        outline.depth_slope = (float)(fmax(fabs(per_x), fabs(per_y)) / fabs(area) * RASTER_SUBPIXELS);
     }
     return outline;
 }
 
-/* Only the triangle's own vertices become points; the corners that clipping makes do not. */
-static void make_corner(const raster_outline *outline, unsigned which, raster_polygon *part)
+/* Only the triangle's own vertices become points; those that clipping makes do not. */
+static void make_point(const raster_outline *outline, unsigned which, raster_polygon *part)
 {
     const raster_vertex_params *shaded = outline->shaded;
     uint16_t vertex = outline->vertices[which];
     part->count = 0;
     if (!(shaded->outcodes[vertex] & RASTER_CLIP_BITS))
-        raster_widen_point(outline->job, shaded->screen[vertex], shaded->point_sizes[vertex], part);
+        raster_widen_point(outline->draw, shaded->screen[vertex], shaded->point_sizes[vertex], part);
     for (unsigned i = 0; i < part->count; i++) {
-        part->corners[i].weights[0] = which == 1;
-        part->corners[i].weights[1] = which == 2;
+        part->vertices[i].barycentrics[0] = which == 1;
+        part->vertices[i].barycentrics[1] = which == 2;
     }
 }
 
 static void wind(raster_polygon *part, bool clockwise)
 {
-    raster_clipped_vertex *corners = part->corners;
-    if ((raster_signed_area(&corners[0].screen, &corners[1].screen, &corners[2].screen) > 0) == clockwise)
+    raster_clipped_vertex *vertices = part->vertices;
+    if ((raster_signed_area(&vertices[0].screen, &vertices[1].screen, &vertices[2].screen) > 0) == clockwise)
         return;
-    raster_clipped_vertex second = corners[1];
-    corners[1] = corners[3];
-    corners[3] = second;
+    raster_clipped_vertex second = vertices[1];
+    vertices[1] = vertices[3];
+    vertices[3] = second;
 }
 
 bool raster_next_in_outline(raster_outline *outline, raster_polygon *part)
 {
     const raster_polygon *clipped = outline->clipped;
-    bool draws_corners = outline->job->polygon_mode == VK_POLYGON_MODE_POINT;
+    bool draws_points = outline->draw->polygon_mode == VK_POLYGON_MODE_POINT;
     unsigned i = outline->next++;
-    if (i >= (draws_corners ? 3 : clipped->count))
+    if (i >= (draws_points ? 3 : clipped->count))
         return false;
-    if (draws_corners)
-        make_corner(outline, i, part);
+    if (draws_points)
+        make_point(outline, i, part);
     else
-        raster_widen_line(outline->job, clipped->corners[i], clipped->corners[(i + 1) % clipped->count],
+        raster_widen_line(outline->draw, clipped->vertices[i], clipped->vertices[(i + 1) % clipped->count],
                           part);
     if (part->count)
         wind(part, outline->is_clockwise);

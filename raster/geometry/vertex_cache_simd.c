@@ -1,19 +1,29 @@
-/* Finding the vertices that a chunk's corners share. The compiler vectorizes the plain loops. No branch
- * depends on whether a vertex has been seen, which is as good as random. */
-#include "raster/simd/lanes.h"
+/* The vertex cache: vertex reuse within a chunk, so that a vertex which several primitives share is shaded
+ * once.
+ *
+ *   indices 7 8 9  9 8 11   ->   vertices 7 8 9 11,  local indices 0 1 2  2 1 3
+ *
+ * The indices of a chunk usually lie close together. Then a byte for each index in their range marks the
+ * used ones, and reuse is exact. Scattered indices go through a direct-mapped cache instead, as on a GPU.
+ *
+ * No branch depends on whether a vertex has been seen, since the CPU could not predict it. The compiler
+ * vectorizes the plain loops.
+ */
+#include "raster/geometry/assemble.h"
 
-/* A vertex that has dropped out of the table is shaded again. */
-static void share_by_hash(raster_assembly *out, uint32_t count, uint32_t base)
+/* The cache is never cleared. An entry is only a hint, which is checked against the list of vertices. A
+ * vertex that has been evicted is shaded again. */
+static void reuse_by_cache(raster_assembly *out, uint32_t count, uint32_t base)
 {
     uint32_t found = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t vertex = out->indices[i] + base;
-        uint16_t *hint = &out->places[vertex % RASTER_HASHED_PLACES];
+        uint16_t *hint = &out->local_index_of[vertex % RASTER_VERTEX_CACHE_SIZE];
         out->vertices[found] = vertex;
         uint32_t candidate = MIN(*hint, found);
-        uint32_t place = out->vertices[candidate] == vertex ? candidate : found;
-        found += place == found;
-        out->corners[i] = *hint = (uint16_t)place;
+        uint32_t local_index = out->vertices[candidate] == vertex ? candidate : found;
+        found += local_index == found;
+        out->local_indices[i] = *hint = (uint16_t)local_index;
     }
     out->vertex_count = found;
 }
@@ -24,11 +34,12 @@ static void take_whole_range(raster_assembly *out, uint32_t count, uint32_t base
     for (size_t i = 0; i < range; i++)
         out->vertices[i] = base + low + (uint32_t)i;
     for (size_t i = 0; i < count; i++)
-        out->corners[i] = (uint16_t)(out->indices[i] - low);
+        out->local_indices[i] = (uint16_t)(out->indices[i] - low);
     out->vertex_count = range;
 }
 
-/* A vertex that no corner names is never shaded: the shader might fault on it. */
+/* Skips the gaps in the range. A vertex that no index names must not be shaded: its shader might store to
+ * a buffer, or never end. */
 static void take_used(raster_assembly *out, uint32_t count, uint32_t base, uint32_t low, uint32_t range)
 {
     size_t found = 0;
@@ -39,26 +50,26 @@ static void take_used(raster_assembly *out, uint32_t count, uint32_t base, uint3
             continue;
 #pragma GCC unroll 8
         for (size_t i = 0; i < sizeof used; i++) {
-            out->places[start + i] = (uint16_t)found;
+            out->local_index_of[start + i] = (uint16_t)found;
             out->vertices[found] = base + low + (uint32_t)(start + i);
             found += out->is_used[start + i];
         }
     }
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
-        out->corners[i] = out->places[out->indices[i] - low];
+        out->local_indices[i] = out->local_index_of[out->indices[i] - low];
     out->vertex_count = (uint32_t)found;
 }
 
-void LANES_NAME(share_vertices)(raster_assembly *assembly, uint32_t count, uint32_t base)
+void RASTER_SIMD_NAME(raster_reuse_vertices)(raster_assembly *assembly, uint32_t count, uint32_t base)
 {
     uint32_t low = UINT32_MAX, high = 0;
     for (size_t i = 0; i < count; i++) {
         low = MIN(low, assembly->indices[i]);
         high = MAX(high, assembly->indices[i]);
     }
-    if (high - low >= count * RASTER_RANGE_A_CORNER) {
-        share_by_hash(assembly, count, base);
+    if (high - low >= count * RASTER_RANGE_PER_INDEX) {
+        reuse_by_cache(assembly, count, base);
         return;
     }
     uint32_t range = high - low + 1;

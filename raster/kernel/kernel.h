@@ -17,7 +17,7 @@
 typedef struct raster_vertex_key {
     uint32_t formats[RASTER_MAX_ATTRIBUTES];
     uint32_t per_instance; /* a bit for each location that is fetched by instance */
-    uint32_t divided;      /* a bit for each location whose instance divisor is not 1 */
+    uint32_t has_divisor;  /* a bit for each location whose instance divisor is not 1 */
     uint8_t skips_depth_clip;
     uint8_t has_signed_depth; /* the view volume starts at z = -w, as in OpenGL */
     uint8_t draws_points;

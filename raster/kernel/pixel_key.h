@@ -16,14 +16,14 @@ typedef struct raster_depth_key {
     uint8_t compare, writes, clamps, tests_bounds;
     uint8_t is_unrestricted; /* a float depth is not clamped from 0 to 1 */
     uint8_t tests_stencil;
-    uint8_t counts; /* the samples that pass are counted, for an occlusion query */
+    uint8_t counts_samples; /* the samples that pass are counted, for an occlusion query */
     uint8_t is_multisampled;
     raster_stencil_key stencil[2]; /* front, back */
 } raster_depth_key;
 
 static inline bool raster_has_tests(const raster_depth_key *key)
 {
-    return key->format || key->tests_stencil || key->counts;
+    return key->format || key->tests_stencil || key->counts_samples;
 }
 
 /* Whether a sample that fails a test can change the stencil buffer. VK_STENCIL_OP_KEEP is zero. */

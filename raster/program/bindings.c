@@ -1,3 +1,5 @@
+/* Copies a draw's descriptor arrays and push constants, since the driver may change its own before the
+ * draw runs. The descriptors themselves are not copied. */
 #include "raster/program/bindings.h"
 
 bool raster_bind(arena *a, const raster_program *program, const raster_descriptor_array *descriptors,

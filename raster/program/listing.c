@@ -1,10 +1,13 @@
+/* Builds a kernel from a shader and made-up, typical draw state, so that its code can be shown without a
+ * draw. */
 #include "raster/program/listing.h"
 
 #include <stdlib.h>
 
 #include "ir/clone.h"
 #include "ir/try.h"
-#include "raster/kernel/kernel.h"
+#include "raster/kernel/pixel/kernels.h"
+#include "raster/kernel/stage/stages.h"
 
 static void fill_ordinary_key(raster_key *key, const raster_shader *shader)
 {
@@ -34,12 +37,12 @@ static void fill_ordinary_key(raster_key *key, const raster_shader *shader)
     }
 }
 
-typedef struct listing_job {
+typedef struct listing_request {
     const jit *jit;
     const ir_module *shader;
     jit_listing listing;
     FILE *out;
-} listing_job;
+} listing_request;
 
 /* With no fragment shader to say which outputs matter, all do. */
 static void keep_all_outputs(raster_linkage *linkage, const raster_shader *shader)
@@ -57,11 +60,11 @@ static bool list(arena *a, arena *scratch, void *context, tw_error *error)
         [IR_STAGE_FRAGMENT] = raster_build_fragment_kernel,
         [IR_STAGE_COMPUTE] = raster_build_compute_kernel,
     };
-    const listing_job *job = context;
-    ir_module *kernel = ir_clone_module(a, scratch, job->shader);
+    const listing_request *request = context;
+    ir_module *kernel = ir_clone_module(a, scratch, request->shader);
     raster_shader shader = {.module = kernel};
     ir_stage stage = kernel->info.stage;
-    unsigned lanes = jit_register_lanes(job->jit);
+    unsigned lanes = jit_register_lanes(request->jit);
     if (stage != IR_STAGE_KERNEL) {
         raster_linkage *linkage = arena_new(a, raster_linkage);
         raster_linkage_init(linkage);
@@ -75,15 +78,15 @@ static bool list(arena *a, arena *scratch, void *context, tw_error *error)
             a, scratch, &(raster_kernel_source){&shader, linkage, key, raster_choose_width(&shader, lanes)});
     }
     unsigned width = raster_choose_width(&shader, lanes);
-    return pass_finish(kernel, jit_pass_target(job->jit), error) &&
-           jit_list(job->jit, kernel, width, job->listing, job->out, error);
+    return pass_finish(kernel, jit_pass_target(request->jit), error) &&
+           jit_list(request->jit, kernel, width, request->listing, request->out, error);
 }
 
 bool raster_list_kernel(const ir_module *shader, jit_listing listing, FILE *out, tw_error *error)
 {
     jit *j = jit_create_for_listing(getenv("TILEWAVE_CPU"), error);
     arena a = {0};
-    bool ok = j && ir_try(&a, list, &(listing_job){j, shader, listing, out}, error);
+    bool ok = j && ir_try(&a, list, &(listing_request){j, shader, listing, out}, error);
     arena_free(&a);
     jit_destroy(j);
     return ok;

@@ -1,3 +1,4 @@
+/* Printing the code of a shader's kernel, for `tilewave compile` and shader reports. */
 #pragma once
 
 #include "jit/jit.h"

@@ -1,11 +1,12 @@
-/* From SPIR-V to an optimized shader, by way of the disk cache. Call these in ir_try. NULL on failure. */
+/* From SPIR-V to an optimized shader, by way of the disk cache. Call these in ir_try. They return NULL on
+ * failure. */
 #pragma once
 
-#include "passes/check/check.h"
-#include "raster/raster.h"
+#include "raster/program/compiler.h"
 
-/* Reads a shader under the device's profile. With `check`, it gets the sanitizer's guards. */
-ir_module *raster_optimize_spirv(arena *a, arena *scratch, const raster_device *device,
+/* Reads a shader under the compiler's profile. Unless `check` is NULL, the shader gets the sanitizer's
+ * checks. */
+ir_module *raster_optimize_spirv(arena *a, arena *scratch, const raster_compiler *compiler,
                                  const ir_spirv_source *source, check_context *check, tw_error *error);
 /* Takes a module that has been through pass_prepare, and returns it. */
-ir_module *raster_optimize_module(const raster_device *device, ir_module *module, tw_error *error);
+ir_module *raster_optimize_module(const raster_compiler *compiler, ir_module *module, tw_error *error);

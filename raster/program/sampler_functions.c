@@ -1,3 +1,10 @@
+/* The lanes of a wave may use different descriptors. So a call runs as a waterfall loop: take the first
+ * lane that is left (the leader), run the op for all the lanes that have the leader's descriptors, and
+ * repeat.
+ *
+ * The functions are kept in a hash table with chaining, keyed by the op and by the descriptors' formats
+ * and filters.
+ */
 #include "raster/program/sampler_functions.h"
 
 #include <pthread.h>
@@ -12,16 +19,16 @@ enum {
     MASK_WORDS = IR_MAX_WIDTH / 32,
 };
 
-typedef struct routine {
+typedef struct sampler_function {
     raster_sampler_function_key key;
     jit_entry *entry;
     jit_code *code;
-    struct routine *next;
-} routine;
+    struct sampler_function *next;
+} sampler_function;
 
-/* A routine never changes once it is in a list, so looking takes no lock. */
+/* A function never changes once it is in a list, so a lookup takes no lock. */
 typedef struct bucket {
-    routine *_Atomic first;
+    sampler_function *_Atomic first;
     pthread_mutex_t adding;
 } bucket;
 
@@ -35,93 +42,94 @@ struct raster_sampler_functions {
 
 raster_sampler_functions *raster_sampler_functions_create(jit *j, const ir_profile *profile)
 {
-    raster_sampler_functions *sampler_functions = calloc(1, sizeof *sampler_functions);
-    if (!sampler_functions)
+    raster_sampler_functions *table = calloc(1, sizeof *table);
+    if (!table)
         return NULL;
-    sampler_functions->jit = j;
-    sampler_functions->profile = profile;
-    for (size_t i = 0; i < COUNT_OF(sampler_functions->buckets); i++)
-        pthread_mutex_init(&sampler_functions->buckets[i].adding, NULL);
-    return sampler_functions;
+    table->jit = j;
+    table->profile = profile;
+    for (size_t i = 0; i < COUNT_OF(table->buckets); i++)
+        pthread_mutex_init(&table->buckets[i].adding, NULL);
+    return table;
 }
 
-void raster_sampler_functions_destroy(raster_sampler_functions *sampler_functions)
+void raster_sampler_functions_destroy(raster_sampler_functions *table)
 {
-    for (size_t i = 0; sampler_functions && i < COUNT_OF(sampler_functions->buckets); i++) {
-        for (routine *each = sampler_functions->buckets[i].first, *next; each; each = next) {
+    for (size_t i = 0; table && i < COUNT_OF(table->buckets); i++) {
+        for (sampler_function *each = table->buckets[i].first, *next; each; each = next) {
             next = each->next;
             jit_code_free(each->code);
             free(each);
         }
-        pthread_mutex_destroy(&sampler_functions->buckets[i].adding);
+        pthread_mutex_destroy(&table->buckets[i].adding);
     }
-    free(sampler_functions);
+    free(table);
 }
 
-bool raster_sampler_functions_check(const raster_sampler_functions *sampler_functions, tw_error *error)
+bool raster_sampler_functions_check(const raster_sampler_functions *table, tw_error *error)
 {
-    if (sampler_functions->failed)
-        *error = sampler_functions->error;
-    return !sampler_functions->failed;
+    if (table->failed)
+        *error = table->error;
+    return !table->failed;
 }
 
 typedef struct compile_job {
-    const raster_sampler_functions *sampler_functions;
-    routine *routine;
+    const raster_sampler_functions *table;
+    sampler_function *function;
 } compile_job;
 
 static bool compile(arena *a, arena *scratch, void *context, tw_error *error)
 {
     const compile_job *job = context;
-    jit *j = job->sampler_functions->jit;
-    routine *r = job->routine;
-    ir_module *module = raster_build_sampler_function(a, scratch, &r->key, job->sampler_functions->profile);
-    r->code = jit_finish_and_compile(j, module, r->key.signature.width, error);
-    r->entry = r->code ? jit_code_entry(r->code) : NULL;
-    return r->code;
+    jit *j = job->table->jit;
+    sampler_function *function = job->function;
+    ir_module *module = raster_build_sampler_function(a, scratch, &function->key, job->table->profile);
+    function->code = jit_finish_and_compile(j, module, function->key.signature.width, error);
+    function->entry = function->code ? jit_code_entry(function->code) : NULL;
+    return function->code;
 }
 
-static routine *add_routine(raster_sampler_functions *sampler_functions, bucket *to,
-                            const raster_sampler_function_key *key)
+static sampler_function *add_function(raster_sampler_functions *table, bucket *to,
+                                      const raster_sampler_function_key *key)
 {
     tw_error error;
     arena a = {0};
-    routine *r = malloc(sizeof *r);
-    if (r)
-        *r = (routine){.key = *key, .next = to->first};
-    jit_alarm(sampler_functions->jit)->excuses++;
-    bool ok = r ? ir_try(&a, compile, &(compile_job){sampler_functions, r}, &error)
-                : error_set(&error, "out of memory for an image routine");
-    jit_alarm(sampler_functions->jit)->excuses--;
+    sampler_function *function = malloc(sizeof *function);
+    if (function)
+        *function = (sampler_function){.key = *key, .next = to->first};
+    jit_alarm(table->jit)->excuses++;
+    bool ok = function ? ir_try(&a, compile, &(compile_job){table, function}, &error)
+                       : error_set(&error, "out of memory for a sampler function");
+    jit_alarm(table->jit)->excuses--;
     arena_free(&a);
     if (ok)
-        return to->first = r;
-    free(r);
-    if (!atomic_exchange(&sampler_functions->failed, true))
-        sampler_functions->error = error;
+        return to->first = function;
+    free(function);
+    if (!atomic_exchange(&table->failed, true))
+        table->error = error;
     return NULL;
 }
 
-static const routine *search(const bucket *in, const raster_sampler_function_key *key)
+static const sampler_function *search(const bucket *in, const raster_sampler_function_key *key)
 {
-    const routine *r = in->first;
-    while (r && memcmp(&r->key, key, sizeof *key) != 0)
-        r = r->next;
-    return r;
+    const sampler_function *function = in->first;
+    while (function && memcmp(&function->key, key, sizeof *key) != 0)
+        function = function->next;
+    return function;
 }
 
 /* NULL if it cannot be compiled. */
-static const routine *find_routine(raster_sampler_functions *sampler_functions, const raster_sampler_function_key *key)
+static const sampler_function *find_function(raster_sampler_functions *table,
+                                             const raster_sampler_function_key *key)
 {
     uint64_t hash = key->signature.hash ^ hash_bytes(key->textures, sizeof key->textures);
-    bucket *in = &sampler_functions->buckets[hash & bit_mask(BUCKET_BITS)];
-    const routine *found = search(in, key);
+    bucket *in = &table->buckets[hash & bit_mask(BUCKET_BITS)];
+    const sampler_function *found = search(in, key);
     if (found)
         return found;
     pthread_mutex_lock(&in->adding);
     found = search(in, key);
-    if (!found && !sampler_functions->failed)
-        found = add_routine(sampler_functions, in, key);
+    if (!found && !table->failed)
+        found = add_function(table, in, key);
     pthread_mutex_unlock(&in->adding);
     return found;
 }
@@ -135,8 +143,9 @@ typedef struct call {
     const raster_descriptor *const *lanes[2]; /* each lane's image and sampler; twice the image without one */
 } call;
 
-/* An op with derivatives runs in all the lanes, so that it sees the quads that it would have seen inline. */
-static void run_for_lanes(raster_sampler_functions *sampler_functions, const call *c, unsigned leader,
+/* An op with implicit derivatives runs in all the active lanes, so that its quads are whole, as they would
+ * be inline. Only the chosen lanes take its result. */
+static void run_for_lanes(raster_sampler_functions *table, const call *c, unsigned leader,
                           const uint32_t *chosen)
 {
     raster_sampler_function_key key = {.signature = *c->signature};
@@ -145,15 +154,15 @@ static void run_for_lanes(raster_sampler_functions *sampler_functions, const cal
         arrays[i] = (raster_descriptor_array){c->lanes[i][leader], 1};
         key.textures[i] = arrays[i].first->key;
     }
-    const routine *r = find_routine(sampler_functions, &key);
-    if (!r) {
+    const sampler_function *function = find_function(table, &key);
+    if (!function) {
         memset(c->invocation->rows, 0, IR_MAX_COMPONENTS * c->row_size);
         return;
     }
     raster_uniforms uniforms;
     uniforms.descriptors = arrays;
     bool needs_quads = (ir_ops[c->signature->op].traits & (IR_CONVERGENT | IR_WRITES)) == IR_CONVERGENT;
-    r->entry((const void *)&(raster_sampler_function_params){
+    function->entry((const void *)&(raster_sampler_function_params){
         &uniforms, c->invocation->rows, needs_quads ? c->invocation->active : chosen, chosen});
 }
 

@@ -1,3 +1,4 @@
+/* Finds kernels in a hash map by the bytes of their keys, and compiles new ones in parallel. */
 #include "raster/program/variant.h"
 
 #include <stdatomic.h>
@@ -5,7 +6,7 @@
 #include "ir/try.h"
 
 enum {
-    MAX_TEXTURE_STATES = 8
+    MAX_TEXTURE_STATES = 8 /* of one shader, with sampling inlined */
 };
 
 static raster_kernel *get_kernel(raster_variants *variants, const raster_key *key, size_t size)
@@ -42,6 +43,7 @@ static size_t fill_textures(const raster_variants *variants, raster_key *key,
     return count * sizeof key->textures[0];
 }
 
+/* Whether this combination of textures may have kernels of its own. */
 static bool admit_textures(raster_variants *variants, const raster_key *key, size_t size)
 {
     if (variants->texture_states.count == MAX_TEXTURE_STATES)
@@ -68,6 +70,23 @@ void raster_variants_free(raster_variants *variants)
     for (const raster_kernel *kernel = variants->kernels; kernel; kernel = kernel->next)
         jit_code_free(kernel->code);
     arena_free(&variants->arena);
+}
+
+static bool require_one(arena *a, raster_kernel_list *uncompiled, raster_kernel *kernel)
+{
+    if (!kernel || kernel->entry || kernel->is_given_up)
+        return true;
+    array_foreach (listed, uncompiled) {
+        if (*listed == kernel)
+            return true;
+    }
+    return array_push(a, uncompiled, kernel);
+}
+
+bool raster_require_kernel(arena *a, raster_kernel_list *uncompiled, raster_kernel *kernel)
+{
+    return !kernel ||
+           (require_one(a, uncompiled, kernel) && require_one(a, uncompiled, kernel->block_variant));
 }
 
 typedef struct compile_batch {

@@ -1,10 +1,12 @@
-/* Generated kernels, one for each key that a draw has asked for. */
+/* Kernels, and the cache of a shader's kernels by key. A kernel is a shader with fixed function around it,
+ * compiled for one combination of draw state. The key holds that state, and the kernels of one shader are
+ * its variants. */
 #pragma once
 
 #include "base/hash.h"
 #include "base/os/pool.h"
 #include "jit/jit.h"
-#include "raster/kernel/kernel.h"
+#include "raster/check/check.h"
 
 typedef struct raster_kernel {
     jit_entry *entry; /* NULL until it is compiled */
@@ -16,15 +18,16 @@ typedef struct raster_kernel {
     struct raster_kernel *next;
 
     bool is_optional; /* it only saves time, so it is no error if it cannot be compiled */
-    bool is_given_up; /* an optional one that has failed */
+    bool is_given_up; /* it is optional, and has failed to compile */
 
-    /* See block_kernel.h. */
-    struct raster_kernel *twin;
-    bool is_twin_decided;
-    _Atomic uint32_t blocks_met;
+    /* See raster/draw/block_variant.h. */
+    struct raster_kernel *block_variant;
+    bool is_block_variant_decided;
+    _Atomic uint32_t blocks_drawn;
 } raster_kernel;
 
-/* The kernels of one shader, or the depth kernels. Set the first four fields; the others start as zero. */
+/* The kernels of one shader, or those of one kind that has no shader. Set the first four fields; the
+ * others start as zero. */
 typedef struct raster_variants {
     raster_build_function *build;
     const raster_shader *shader;
@@ -33,7 +36,7 @@ typedef struct raster_variants {
 
     arena arena;
     hash_map by_key;
-    hash_map texture_states; /* that have kernels of their own */
+    hash_map texture_states; /* the combinations of texture state that have kernels of their own */
     raster_kernel *kernels;
 } raster_variants;
 
@@ -43,29 +46,33 @@ static inline void raster_clear_key(raster_key *key)
     memset(key, 0, offsetof(raster_key, textures));
 }
 
-/* Completes a key with the state of the shader's textures, and gives its kernel, which may not have been
- * compiled yet. Past a few such states, the rest share kernels that call routines. `descriptors` are those of
- * raster_uniforms. NULL if memory runs out. */
+/* Completes a key with the formats and filters of the shader's textures, and returns the key's kernel,
+ * which may not have been compiled yet. Only the first few combinations of textures get kernels with
+ * sampling inlined; the rest share a kernel that calls sampler functions. `descriptors` are those of
+ * raster_uniforms. Returns NULL if memory runs out. */
 raster_kernel *raster_variants_find(raster_variants *variants, raster_key *key,
                                     const raster_descriptor_array *descriptors);
 void raster_variants_free(raster_variants *variants);
+
+typedef ARRAY(raster_kernel *) raster_kernel_list;
+
+/* Adds a kernel and its block variant to the list, unless they are compiled or listed already. `kernel` may
+ * be NULL. False if memory runs out. */
+bool raster_require_kernel(arena *a, raster_kernel_list *uncompiled, raster_kernel *kernel);
 
 /* Compiles kernels, several at once. One that fails stays uncompiled, which is an error unless it is
  * optional. */
 bool raster_compile_kernels(jit *j, pool *workers, raster_kernel *const *kernels, uint32_t count,
                             tw_error *error);
 
-/* For a shader with sites: it also counts what the guards report. */
-void raster_run_checked_kernel(const raster_kernel *kernel, const void *params);
-
-/* `params` is the struct of abi.h that suits the kernel. False once the time is up: it may then have left its
- * results unwritten. */
+/* `params` is the struct of raster/kernel/abi.h that suits the kernel. Returns false once the timeout has
+ * passed; the kernel may then have left its results unwritten. */
 static inline bool raster_run_kernel(const raster_kernel *kernel, const void *params)
 {
     if (watchdog_says_stop(kernel->alarm))
         return false;
     if (kernel->source.shader && kernel->source.shader->site_count)
-        raster_run_checked_kernel(kernel, params);
+        raster_run_checked_kernel(kernel->entry, &kernel->source, params);
     else
         kernel->entry(params);
     return !watchdog_says_stop(kernel->alarm);

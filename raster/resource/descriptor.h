@@ -12,13 +12,14 @@ enum {
 typedef struct raster_descriptor {
     uint8_t *address; /* of a buffer, with any dynamic offset added */
     uint32_t size;    /* below 2^31 */
-    /* Of the two below. It is kept here so that choosing code follows no pointer, which may be stale. */
+    /* Describes the view and the sampler. It is kept here so that choosing a kernel follows no pointer,
+     * which could be stale in a descriptor that the shader never uses. */
     raster_texture_key key;
     const raster_view *view;
     const raster_sampler *sampler;
 } raster_descriptor;
 
-/* These two leave each other's part alone, and take NULL for none. */
+/* Each of these two sets its half of a combined image sampler, and takes NULL for none. */
 
 static inline void raster_descriptor_set_view(raster_descriptor *descriptor, const raster_view *view)
 {

@@ -5,6 +5,10 @@
 
 #include "base/util.h"
 
+enum {
+    RASTER_MAX_TEXEL_SIZE = 16 /* bytes */
+};
+
 typedef enum raster_encoding {
     RASTER_UNORM,
     RASTER_SNORM,

@@ -5,7 +5,7 @@
 
 enum {
     CACHE_LINE = 64,
-    /* The rows of a tile share at most 8 of the 64 sets of an L1 cache when this divides their pitch. */
+    /* When this divides the row pitch, all the rows of a tile fall in at most 8 of an L1 cache's 64 sets. */
     ALIASING_PITCH = 512,
 };
 

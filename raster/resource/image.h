@@ -10,7 +10,7 @@ enum {
     RASTER_IMAGE_SLACK = 16, /* bytes after the last texel, which sampling may read and ignore */
 };
 
-/* Without the slack. Generated code reaches a texel by an offset below 2^31. */
+/* Not counting the slack. Generated code reaches a texel by an offset below 2^31. */
 #define RASTER_MAX_IMAGE_BYTES ((size_t)1 << 31)
 
 /* One mip level: rows of texels, then slices, which are the layers of an array or the depth of a 3D image.
@@ -28,8 +28,8 @@ typedef struct raster_image {
     VkFormat format;
     uint32_t level_count;
     raster_level levels[RASTER_MAX_LEVELS];
-    /* Each sample has all the layers to itself, this many bytes after the sample before. 0 with one sample.
-     */
+    /* With MSAA, each sample is a whole copy of the image, this many bytes after the sample before. 0
+     * without MSAA. */
     uint32_t sample_pitch;
 } raster_image;
 

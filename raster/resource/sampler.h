@@ -10,7 +10,7 @@ enum {
     RASTER_MAX_LOD_BIAS = 15,
 };
 
-/* The enums and flags are built into a kernel, which reads the numbers as it runs. */
+/* A kernel is specialized on the enums and flags. It reads the numbers as it runs. */
 typedef struct raster_sampler {
     VkFilter mag_filter, min_filter;
     VkSamplerMipmapMode mipmap_mode;

@@ -1,6 +1,7 @@
+/* Packs a view and a sampler into a key, leaving out the state that cannot change a result. */
 #include "raster/resource/texture_key.h"
 
-/* A footprint is worth several taps only where they are averaged. */
+/* Anisotropic filtering takes several samples, which helps only if they are filtered and averaged. */
 static bool is_anisotropic(const raster_sampler *sampler)
 {
     bool filters = sampler->min_filter == VK_FILTER_LINEAR || sampler->mag_filter == VK_FILTER_LINEAR;

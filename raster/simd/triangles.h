@@ -1,12 +1,9 @@
-/* What raster/geometry/edges.h says of one triangle, for one in each lane. */
+/* Areas and bounding boxes of triangles, with a triangle in each lane. They match raster/geometry/edges.h. */
 #pragma once
 
+#include "raster/draw/box.h"
+#include "raster/kernel/abi.h"
 #include "raster/simd/vector.h"
-
-enum {
-    SUBPIXELS = 1 << RASTER_SUBPIXEL_BITS,
-    HALF_PIXEL = SUBPIXELS / 2,
-};
 
 typedef struct vertices {
     ints x, y;
@@ -25,7 +22,7 @@ static inline vertices load_vertices(const void *const from[LANES])
     return (vertices){(ints)words[0], (ints)words[1], words[2], words[3]};
 }
 
-/* Right for small triangles only. */
+/* Twice the area. Only for a small triangle does it fit in 32 bits. */
 static inline ints signed_areas(const vertices v[3])
 {
     return (v[1].x - v[0].x) * (v[2].y - v[0].y) - (v[2].x - v[0].x) * (v[1].y - v[0].y);
@@ -33,7 +30,7 @@ static inline ints signed_areas(const vertices v[3])
 
 static inline boxes pixel_bounds(const vertices v[3], int32_t reach)
 {
-    const int32_t half = HALF_PIXEL - reach;
+    const int32_t half = RASTER_HALF_PIXEL - reach;
     return (boxes){
         (least(least(v[0].x, v[1].x), v[2].x) + (half - 1)) >> RASTER_SUBPIXEL_BITS,
         (least(least(v[0].y, v[1].y), v[2].y) + (half - 1)) >> RASTER_SUBPIXEL_BITS,

@@ -1,7 +1,9 @@
-/* Vectors of one register, and what C's operators cannot do with them. A comparison gives -1 where it holds.
- * Integers wrap in this folder, since idle lanes hold anything. */
+/* Vectors the size of one SIMD register, and the operations on them that C's operators lack. A comparison
+ * gives -1 in the lanes where it holds, and 0 elsewhere. Files that include this are compiled with
+ * -fwrapv, since idle lanes hold anything and may overflow. */
 #pragma once
 
+#include "base/util.h"
 #include "raster/simd/lanes.h"
 
 #if defined(__x86_64__)
@@ -16,7 +18,7 @@ typedef int32_t ints __attribute__((vector_size(4 * LANES)));
 typedef uint32_t uints __attribute__((vector_size(4 * LANES)));
 typedef float floats __attribute__((vector_size(4 * LANES)));
 
-/* IN_FOURS is one shuffle in every four lanes, with the second vector's numbered from LANES. */
+/* IN_FOURS applies one shuffle to every group of four lanes. The lanes of `b` are numbered from LANES. */
 #if RASTER_LANES == 8
 #define X86(name) _mm256_##name
 #define IN_FOURS(a, b, i, j, k, l) __builtin_shufflevector(a, b, i, j, k, l, i + 4, j + 4, k + 4, l + 4)
@@ -86,7 +88,8 @@ static inline unsigned lane_bits(ints mask)
 
 #endif
 
-/* Each four lanes of the four vectors are a matrix. */
+/* Transposes 4x4 matrices. The first four lanes of the four vectors are one matrix, and so are the next
+ * four. */
 static inline void transpose(floats v[4])
 {
     floats low01 = IN_FOURS(v[0], v[1], 0, LANES, 1, LANES + 1),
@@ -99,7 +102,8 @@ static inline void transpose(floats v[4])
     v[3] = IN_FOURS(high01, high23, 2, 3, LANES + 2, LANES + 3);
 }
 
-/* Four words from each lane's address, as a vector for each word. */
+/* Loads four words from each lane's address, and gives a vector for each word: an array of structs becomes
+ * a struct of arrays. */
 static inline void load_rows(const void *const from[LANES], floats words[4])
 {
 #pragma GCC unroll 4
@@ -128,7 +132,7 @@ static inline void store_rows(void *first, size_t stride, floats words[4])
     }
 }
 
-/* The lanes of `a` and `b` by turns. */
+/* Interleaves the lanes: a0, b0, a1, b1, and so on. */
 static inline void zip(ints a, ints b, ints out[2])
 {
     ints low = IN_FOURS(a, b, 0, LANES, 1, LANES + 1), high = IN_FOURS(a, b, 2, LANES + 2, 3, LANES + 3);
@@ -141,12 +145,12 @@ static inline void zip(ints a, ints b, ints out[2])
 #endif
 }
 
-/* Appends a record of two words for each lane that is kept, and returns their end. It may write one for every
- * lane. */
+/* Stream compaction. Appends a record of two words for each lane that is kept, and returns the end of the
+ * records. It may overwrite the room of one record for every lane. */
 static inline void *append_pairs(void *out, ints first, ints second, ints is_kept)
 {
 #define PAIRS(a, b, c, d) {2 * a, 2 * a + 1, 2 * b, 2 * b + 1, 2 * c, 2 * c + 1, 2 * d, 2 * d + 1}
-    /* By the mask of four records: those that it keeps. */
+    /* For each mask of four records, the shuffle that moves the kept ones to the front. */
     static const _Alignas(32) int32_t orders[16][8] = {
         PAIRS(0, 0, 0, 0), PAIRS(0, 0, 0, 0), PAIRS(1, 0, 0, 0), PAIRS(0, 1, 0, 0),
         PAIRS(2, 0, 0, 0), PAIRS(0, 2, 0, 0), PAIRS(1, 2, 0, 0), PAIRS(0, 1, 2, 0),

@@ -1,7 +1,12 @@
+/* Copies between an image's rows and a tile's quads. For two rows of four pixels:
+ *
+ *   in the image:  a b c d      in the tile:  a b e f  c d g h
+ *                  e f g h
+ */
 #include "raster/tile/attachment.h"
 
 #include "base/prefetch.h"
-#include "raster/transfer/transfer.h"
+#include "raster/resource/fill.h"
 
 enum {
     ROWS_AHEAD = 8, /* a tile's rows are too short and too far apart for the CPU to fetch ahead by itself */
@@ -13,9 +18,14 @@ typedef struct rows {
     size_t pitch;
 } rows;
 
-static inline void move(uint8_t *in_image, uint8_t *in_tile, size_t size, bool to_image)
+typedef enum direction {
+    TO_TILE,
+    TO_IMAGE
+} direction;
+
+static inline void move(uint8_t *in_image, uint8_t *in_tile, size_t size, direction way)
 {
-    memcpy(to_image ? in_image : in_tile, to_image ? in_tile : in_image, size);
+    memcpy(way == TO_IMAGE ? in_image : in_tile, way == TO_IMAGE ? in_tile : in_image, size);
 }
 
 static inline void prefetch_row(rows image, raster_box box, int32_t y, size_t texel_size)
@@ -24,10 +34,10 @@ static inline void prefetch_row(rows image, raster_box box, int32_t y, size_t te
         prefetch(image.first + (y - box.top) * image.pitch, (size_t)(box.right - box.left + 1) * texel_size);
 }
 
-/* Inlined for each texel size and direction, so that every copy is one move. A quad holds two pixels of a
- * row. */
+/* Inlined for each texel size and direction, so that every memcpy becomes one move. It moves two pixels at
+ * a time, since a quad holds two of each row. */
 static inline __attribute__((always_inline)) void move_rows(rows image, raster_box box, uint8_t *buffer,
-                                                            size_t size, bool to_image)
+                                                            size_t size, direction way)
 {
     for (int32_t y = box.top; y <= box.bottom; y++) {
         prefetch_row(image, box, y + ROWS_AHEAD, size);
@@ -36,34 +46,34 @@ static inline __attribute__((always_inline)) void move_rows(rows image, raster_b
         uint8_t *texel = image.first + (y - box.top) * image.pitch;
         uint8_t *pair = buffer + (row / 2 * 2 * RASTER_TILE_SIZE + row % 2 * 2 + x / 2 * 4) * size;
         if (x % 2) {
-            move(texel, pair + size, size, to_image);
+            move(texel, pair + size, size, way);
             x++, texel += size, pair += 4 * size;
         }
 #pragma GCC unroll 4
         for (; x + 2 <= end; x += 2, texel += 2 * size, pair += 4 * size)
-            move(texel, pair, 2 * size, to_image);
+            move(texel, pair, 2 * size, way);
         if (x < end)
-            move(texel, pair, size, to_image);
+            move(texel, pair, size, way);
     }
 }
 
-/* Two quads of 4-byte texels are four texels of each of two rows, with their halves exchanged. */
-static inline void move_quad_pair(uint8_t *upper, uint8_t *lower, uint8_t *quads, bool to_image)
+/* With 4-byte texels, the example above is two 16-byte vectors that exchange halves, in either direction. */
+static inline void move_quad_pair(uint8_t *upper, uint8_t *lower, uint8_t *quads, direction way)
 {
     typedef uint64_t halves __attribute__((vector_size(16)));
-    uint8_t *const places[2][2] = {{upper, lower}, {quads, quads + sizeof(halves)}};
+    uint8_t *const addresses[2][2] = {{upper, lower}, {quads, quads + sizeof(halves)}};
     halves first, second;
-    memcpy(&first, places[to_image][0], sizeof first);
-    memcpy(&second, places[to_image][1], sizeof second);
+    memcpy(&first, addresses[way == TO_IMAGE][0], sizeof first);
+    memcpy(&second, addresses[way == TO_IMAGE][1], sizeof second);
     halves low = __builtin_shufflevector(first, second, 0, 2),
            high = __builtin_shufflevector(first, second, 1, 3);
-    memcpy(places[!to_image][0], &low, sizeof low);
-    memcpy(places[!to_image][1], &high, sizeof high);
+    memcpy(addresses[way != TO_IMAGE][0], &low, sizeof low);
+    memcpy(addresses[way != TO_IMAGE][1], &high, sizeof high);
 }
 
 /* For 4-byte texels, in a box of whole rows of quads. */
 static inline __attribute__((always_inline)) void move_quad_rows(rows image, raster_box box, uint8_t *buffer,
-                                                                 bool to_image)
+                                                                 direction way)
 {
     const size_t row_size = RASTER_TILE_SIZE * sizeof(uint32_t), step = 4 * sizeof(uint32_t);
     buffer += box.top % RASTER_TILE_SIZE * row_size;
@@ -73,7 +83,7 @@ static inline __attribute__((always_inline)) void move_quad_rows(rows image, ras
         prefetch_row(image, box, y + ROWS_AHEAD + 1, sizeof(uint32_t));
 #pragma GCC unroll 4
         for (size_t x = 0; x < row_size; x += step)
-            move_quad_pair(upper + x, upper + image.pitch + x, buffer + 2 * x, to_image);
+            move_quad_pair(upper + x, upper + image.pitch + x, buffer + 2 * x, way);
     }
 }
 
@@ -83,20 +93,20 @@ static bool has_whole_quad_rows(raster_box box)
 }
 
 static inline __attribute__((always_inline)) void move_sample(const raster_target *target, rows image,
-                                                              raster_box box, uint8_t *buffer, bool to_image)
+                                                              raster_box box, uint8_t *buffer, direction way)
 {
     if (target->texel_size == 4 && has_whole_quad_rows(box))
-        move_quad_rows(image, box, buffer, to_image);
+        move_quad_rows(image, box, buffer, way);
     else if (target->texel_size == 4)
-        move_rows(image, box, buffer, 4, to_image);
+        move_rows(image, box, buffer, 4, way);
     else if (target->texel_size == 8)
-        move_rows(image, box, buffer, 8, to_image);
+        move_rows(image, box, buffer, 8, way);
     else if (target->texel_size == 16)
-        move_rows(image, box, buffer, 16, to_image);
+        move_rows(image, box, buffer, 16, way);
     else if (target->texel_size == 2)
-        move_rows(image, box, buffer, 2, to_image);
+        move_rows(image, box, buffer, 2, way);
     else
-        move_rows(image, box, buffer, 1, to_image);
+        move_rows(image, box, buffer, 1, way);
 }
 
 static size_t sample_size(const raster_target *target)
@@ -104,11 +114,11 @@ static size_t sample_size(const raster_target *target)
     return (size_t)RASTER_TILE_PIXELS * target->texel_size;
 }
 
-static rows rows_of(const raster_target *target, const raster_image *image, raster_tile_rect patch,
+static rows rows_of(const raster_target *target, const raster_image *image, raster_tile_rect rect,
                     size_t sample)
 {
-    uint8_t *row = raster_image_row(image, 0, (uint32_t)patch.box.top, patch.layer);
-    return (rows){row + sample * image->sample_pitch + (size_t)patch.box.left * target->texel_size,
+    uint8_t *row = raster_image_row(image, 0, (uint32_t)rect.box.top, rect.layer);
+    return (rows){row + sample * image->sample_pitch + (size_t)rect.box.left * target->texel_size,
                   image->levels[0].row_pitch};
 }
 
@@ -116,33 +126,33 @@ static void read_samples(const raster_target *target, rows image, size_t sample_
                          uint8_t *buffer)
 {
     for (unsigned i = 0; i < target->samples; i++, image.first += sample_pitch)
-        move_sample(target, image, box, buffer + i * sample_size(target), false);
+        move_sample(target, image, box, buffer + i * sample_size(target), TO_TILE);
 }
 
-static void write_samples(const raster_target *target, const raster_image *image, raster_tile_rect patch,
+static void write_samples(const raster_target *target, const raster_image *image, raster_tile_rect rect,
                           uint8_t *buffer)
 {
     for (unsigned i = 0; i < raster_image_samples(image); i++)
-        move_sample(target, rows_of(target, image, patch, i), patch.box, buffer + i * sample_size(target),
-                    true);
+        move_sample(target, rows_of(target, image, rect, i), rect.box, buffer + i * sample_size(target),
+                    TO_IMAGE);
 }
 
-void raster_tile_load(const raster_target *target, raster_tile_rect patch, uint8_t *buffer)
+void raster_tile_load(const raster_target *target, raster_tile_rect rect, uint8_t *buffer)
 {
-    read_samples(target, rows_of(target, target->image, patch, 0), target->image->sample_pitch, patch.box,
+    read_samples(target, rows_of(target, target->image, rect, 0), target->image->sample_pitch, rect.box,
                  buffer);
 }
 
-void raster_tile_store(const raster_target *target, raster_tile_rect patch, uint8_t *buffer)
+void raster_tile_store(const raster_target *target, raster_tile_rect rect, uint8_t *buffer)
 {
-    write_samples(target, target->image, patch, buffer);
+    write_samples(target, target->image, rect, buffer);
 }
 
-void raster_tile_resolve(const raster_target *target, raster_tile_rect patch, uint8_t *buffer)
+void raster_tile_resolve(const raster_target *target, raster_tile_rect rect, uint8_t *buffer)
 {
     if (target->resolve_kernel)
         raster_run_kernel(target->resolve_kernel, &(raster_resolve_params){buffer});
-    write_samples(target, target->resolve, patch, buffer);
+    write_samples(target, target->resolve, rect, buffer);
 }
 
 void raster_tile_fill(const raster_target *target, raster_box box, const uint8_t *texel, uint8_t *buffer)
@@ -156,14 +166,14 @@ void raster_tile_fill(const raster_target *target, raster_box box, const uint8_t
     read_samples(target, (rows){row, 0}, 0, box, buffer);
 }
 
-void raster_tile_clear_image(const raster_target *target, const raster_image *image, raster_tile_rect patch)
+void raster_tile_clear_image(const raster_target *target, const raster_image *image, raster_tile_rect rect)
 {
     uint8_t row[RASTER_TILE_SIZE * RASTER_MAX_TEXEL_SIZE];
-    size_t size = (size_t)(patch.box.right - patch.box.left + 1) * target->texel_size;
+    size_t size = (size_t)(rect.box.right - rect.box.left + 1) * target->texel_size;
     raster_fill(row, size, target->clear, target->texel_size);
     for (unsigned i = 0; i < raster_image_samples(image); i++) {
-        rows to = rows_of(target, image, patch, i);
-        for (int32_t y = 0; y <= patch.box.bottom - patch.box.top; y++)
+        rows to = rows_of(target, image, rect, i);
+        for (int32_t y = 0; y <= rect.box.bottom - rect.box.top; y++)
             memcpy(to.first + y * to.pitch, row, size);
     }
 }

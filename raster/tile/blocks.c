@@ -1,13 +1,16 @@
+/* Makes sets of blocks from rectangles and half-planes with bit arithmetic, and turns a set back into
+ * quads. */
 #include "raster/tile/blocks.h"
 
 _Static_assert(RASTER_BLOCKS_ACROSS == 8, "a row of blocks is a byte");
 
-/* The columns and rows from the first up to, and not with, the end. */
+/* The first column and row are included, and the end ones are not. */
 static raster_blocks rectangle(int32_t first_column, int32_t first_row, int32_t end_column, int32_t end_row)
 {
     uint64_t columns = bit_mask(end_column) & ~bit_mask(first_column);
     uint64_t rows = bit_mask(end_row * RASTER_BLOCKS_ACROSS) & ~bit_mask(first_row * RASTER_BLOCKS_ACROSS);
-    return columns * 0x0101010101010101 & rows;
+    const uint64_t first_column_of_every_row = 0x0101010101010101;
+    return columns * first_column_of_every_row & rows;
 }
 
 raster_blocks raster_blocks_touching(raster_box box)
@@ -39,7 +42,8 @@ raster_blocks raster_blocks_on_side(int32_t constant, int32_t per_x, int32_t per
     return (raster_blocks)bottom << 32 | top;
 }
 
-/* Four quads in a row make a square, which suits textures and divergent shaders best. */
+/* The order makes every four consecutive quads a 4x4 square, so that a wave's pixels lie close together.
+ * That suits textures and divergent shaders best. */
 raster_quad *raster_blocks_to_quads(raster_blocks blocks, raster_quad model, raster_quad *out)
 {
     static const uint8_t order[RASTER_BLOCK_QUADS] = {0, 1, 4, 5, 2, 3, 6, 7, 8, 9, 12, 13, 10, 11, 14, 15};

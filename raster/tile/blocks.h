@@ -1,5 +1,6 @@
-/* Sets of a tile's blocks. What a large triangle covers of a tile is mostly whole blocks, and as the bits of
- * one word they need no list, no coverage and no work a quad. */
+/* Sets of a tile's 8x8 blocks. A tile has 64 blocks, so a set is one 64-bit word, with a byte for each
+ * row. Most of what a large triangle covers is whole blocks, which in this form need no list of quads and
+ * no coverage masks. */
 #pragma once
 
 #include "raster/draw/draw_state.h"
@@ -25,10 +26,11 @@ static inline unsigned raster_block_quad(unsigned block, unsigned quad)
            (block % RASTER_BLOCKS_ACROSS * side + quad % side);
 }
 
-/* `box` is in the tile's coordinates, and is not empty. */
+/* The blocks that have a pixel in `box`, and those that lie wholly inside it. The box is in the tile's
+ * coordinates, and is not empty. */
 raster_blocks raster_blocks_touching(raster_box box);
 raster_blocks raster_blocks_within(raster_box box);
-/* Those whose first pixel has constant + per_x * x + per_y * y >= 0. The sum must fit in 32 bits. */
+/* The blocks whose first pixel has constant + per_x * x + per_y * y >= 0. The sum must fit in 32 bits. */
 raster_blocks raster_blocks_on_side(int32_t constant, int32_t per_x, int32_t per_y);
 
 /* Writes a copy of `model` for each quad of the blocks, with its position, and returns their end. */

@@ -1,13 +1,14 @@
-/* Depth bias. */
+/* Depth bias (polygon offset). */
 #pragma once
 
-#include "raster/draw/draw_state.h"
+#include "raster/geometry/chunk.h"
 
-static inline bool raster_has_depth_bias(const raster_draw_state *job)
+static inline bool raster_has_depth_bias(const raster_draw_state *draw)
 {
-    return job->bias_constant != 0 || job->bias_slope != 0;
+    return draw->bias_constant != 0 || draw->bias_slope != 0;
 }
 
-/* Moves the depth plane of a triangle that has been set up from `corners`. `piece` may be NULL. */
-void raster_bias_depth(const raster_draw_state *job, const raster_screen_vertex *const corners[3],
-                       const raster_clipped_triangle *piece, raster_triangle *triangle);
+/* Moves the depth plane of a triangle that has been set up from `vertices`. `clipped` is NULL for a
+ * triangle that is drawn from its own vertices. */
+void raster_bias_depth(const raster_draw_state *draw, const raster_screen_vertex *const vertices[3],
+                       const raster_clipped_triangle *clipped, raster_triangle *triangle);

@@ -1,25 +1,39 @@
+/* The limits come from triangles' depth planes, never from the depth buffer. Over a block, a plane stays
+ * within centre - margin and centre + margin, where `centre` is its depth at the block's centre and the
+ * margin follows from its slopes. For a triangle that covers the block:
+ *
+ *   - If centre - margin > limit, every sample fails, and the block is culled.
+ *   - If the draw writes depth, each sample ends up with the triangle's depth or keeps a nearer one. So the
+ * limit becomes min(limit, centre + margin).
+ *
+ * For example, under VK_COMPARE_OP_LESS: the limit starts at infinity. A wall with depths from 0.30 to
+ * 0.32 in a block lowers it to 0.32. A floor from 0.50 to 0.60 is then culled there. A triangle from 0.31
+ * to 0.40 is not: it goes on to early-Z, and the limit stays 0.32.
+ *
+ * Under GREATER, all depths are negated first, so that the same code serves both.
+ */
 #include "raster/tile/hi_z.h"
 
 #include <float.h>
 #include <math.h>
 
-/* A depth plane times the job's direction, by block. */
-typedef struct slab {
-    float first, per_column, per_row; /* at the blocks' centres */
-    float reach;                      /* no sample of a block is further than this from its centre */
-} slab;
+/* A triangle's depth plane, multiplied by the test's direction, in steps of blocks. */
+typedef struct depth_plane {
+    float first, per_column, per_row; /* `first` is the depth at the centre of block 0 */
+    float margin;                     /* no sample's depth differs from its block's centre by more */
+} depth_plane;
 
-/* The reach allows for the rounding here and in the kernels, several times over. */
-static slab find_slab(const raster_triangle *triangle, float direction)
+/* Besides the slopes, the margin allows for rounding here and in the kernels, several times over. */
+static depth_plane find_depth_plane(const raster_triangle *triangle, float direction)
 {
     const float half = RASTER_BLOCK_SIZE / 2.0f, centre = half - 0.5f;
     float z = triangle->at_origin[0], per_x = triangle->per_x[0], per_y = triangle->per_y[0];
     float x = triangle->origin[0], y = triangle->origin[1];
     float magnitude = fabsf(z) + fabsf(per_x) * (fabsf(x) + RASTER_TILE_SIZE) +
                       fabsf(per_y) * (fabsf(y) + RASTER_TILE_SIZE);
-    return (slab){direction * (z + per_x * (centre - x) + per_y * (centre - y)),
-                  direction * per_x * RASTER_BLOCK_SIZE, direction * per_y * RASTER_BLOCK_SIZE,
-                  (fabsf(per_x) + fabsf(per_y)) * half + magnitude * 16 * FLT_EPSILON + FLT_MIN};
+    return (depth_plane){direction * (z + per_x * (centre - x) + per_y * (centre - y)),
+                         direction * per_x * RASTER_BLOCK_SIZE, direction * per_y * RASTER_BLOCK_SIZE,
+                         (fabsf(per_x) + fabsf(per_y)) * half + magnitude * 16 * FLT_EPSILON + FLT_MIN};
 }
 
 static inline raster_vec4 choose(raster_ivec4 mask, raster_vec4 yes, raster_vec4 no)
@@ -27,41 +41,46 @@ static inline raster_vec4 choose(raster_ivec4 mask, raster_vec4 yes, raster_vec4
     return (raster_vec4)(((raster_ivec4)yes & mask) | ((raster_ivec4)no & ~mask));
 }
 
-/* Depths are clamped from 0 to 1, so a limit must leave room for something behind it. A NaN hides nothing,
- * and is never hidden. */
-static raster_blocks sift(raster_hi_z *occlusion, const raster_depth_order *order, slab s,
-                          raster_blocks blocks)
+/* Handles four blocks at a time.
+ *
+ * The kernels clamp depth to the range 0 to 1, and round it to the buffer's format. So a new limit is kept
+ * from going nearer than the range, is moved back by the format's step, and is dropped if it reaches the
+ * far end, where a clamped depth could still equal it. Every comparison with a NaN is false, so a NaN
+ * plane neither culls nor is culled.
+ */
+static raster_blocks cull_and_update(raster_hi_z *hi_z, const raster_hi_z_state *test, depth_plane plane,
+                                     raster_blocks blocks)
 {
     const raster_ivec4 bits = {1, 2, 4, 8};
-    raster_vec4 nearest = (raster_vec4){0} + (order->direction > 0 ? 0.0f : -1.0f);
-    raster_vec4 row = s.first + s.per_column * (raster_vec4){0, 1, 2, 3};
-    raster_blocks drawn = order->writes ? blocks : 0;
+    raster_vec4 nearest = (raster_vec4){0} + (test->direction > 0 ? 0.0f : -1.0f);
+    raster_vec4 row = plane.first + plane.per_column * (raster_vec4){0, 1, 2, 3};
+    raster_blocks drawn = test->writes ? blocks : 0;
     raster_ivec4 behind[2] = {0};
 #pragma GCC unroll 16
-    for (unsigned i = 0; i < COUNT_OF(occlusion->limits); i++) {
+    for (unsigned i = 0; i < COUNT_OF(hi_z->far_limits); i++) {
         unsigned column = 4 * i % RASTER_BLOCKS_ACROSS, line = 4 * i / RASTER_BLOCKS_ACROSS;
-        raster_vec4 centre = row + (s.per_column * (float)column + s.per_row * (float)line);
-        raster_vec4 limit = occlusion->limits[i], far = centre + s.reach;
-        behind[i / 8] |= (centre - s.reach > limit) & bits << 4 * (i % 8);
-        far = choose(far < nearest, nearest, far) + order->step;
-        raster_ivec4 is_drawn = ((int32_t)(drawn >> 4 * i & 15) & bits) != 0;
-        occlusion->limits[i] = choose(is_drawn & (far < limit) & (far < nearest + 1), far, limit);
+        raster_vec4 centre = row + (plane.per_column * (float)column + plane.per_row * (float)line);
+        raster_vec4 limit = hi_z->far_limits[i], far = centre + plane.margin;
+        behind[i / 8] |= (centre - plane.margin > limit) & bits << 4 * (i % 8);
+        far = choose(far < nearest, nearest, far) + test->step;
+        raster_ivec4 is_drawn = ((int32_t)(drawn >> 4 * i & bit_mask(4)) & bits) != 0;
+        hi_z->far_limits[i] = choose(is_drawn & (far < limit) & (far < nearest + 1), far, limit);
     }
     for (unsigned i = 0; i < 8; i++)
         blocks &= ~((raster_blocks)(uint32_t)behind[i / 4][i % 4] << i / 4 * 32);
     return blocks;
 }
 
-raster_blocks raster_hi_z_cull(raster_hi_z *occlusion, const raster_draw_state *job,
+raster_blocks raster_hi_z_cull(raster_hi_z *hi_z, const raster_draw_state *draw,
                                const raster_triangle *triangle, raster_blocks blocks)
 {
-    const raster_depth_order *order = &job->depth_order;
-    if (!order->is_plain || (order->direction != occlusion->direction && !order->writes))
+    const raster_hi_z_state *test = &draw->hi_z;
+    if (!test->can_cull || (test->direction != hi_z->direction && !test->writes))
         return blocks;
-    if (order->direction != occlusion->direction) {
-        occlusion->direction = order->direction;
-        for (unsigned i = 0; i < COUNT_OF(occlusion->limits); i++)
-            occlusion->limits[i] = (raster_vec4){0} + INFINITY;
+    if (test->direction != hi_z->direction) {
+        hi_z->direction = test->direction;
+        for (unsigned i = 0; i < COUNT_OF(hi_z->far_limits); i++)
+            hi_z->far_limits[i] = (raster_vec4){0} + INFINITY;
     }
-    return sift(occlusion, order, find_slab(triangle, (float)order->direction), blocks);
+    return cull_and_update(hi_z, test, find_depth_plane(triangle, (float)test->direction), blocks);
 }

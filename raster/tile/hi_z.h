@@ -1,21 +1,29 @@
-/* Hierarchical depth: for each block of a tile, a depth that none of its samples is behind. Large triangles
- * set it from their planes, and the blocks of later ones that lie behind it never meet the depth buffer. */
+/* Hi-Z (hierarchical depth). For each 8x8 block of a tile it keeps a far limit: no depth stored in the
+ * block is further away than that. A later triangle that is behind the limit all over the block would fail
+ * the depth test at every sample, so the block is culled without reading the depth buffer.
+ *
+ * Only blocks that a triangle covers completely come here, so this helps with large triangles. It never
+ * changes a picture.
+ */
 #pragma once
 
 #include "raster/draw/draw_state.h"
 
 typedef struct raster_hi_z {
-    int direction; /* that of the jobs which it serves, or 0 while nothing is known */
-    raster_vec4 limits[RASTER_TILE_BLOCKS / 4]; /* times the direction, so that greater is further */
+    int direction; /* of the depth test that the limits are for, or 0 while there are none */
+    raster_vec4 far_limits[RASTER_TILE_BLOCKS /
+                           4]; /* by block; multiplied by the direction, so that greater is further */
 } raster_hi_z;
 
-/* Each job must be shown to it, ahead of its tests. */
-static inline void raster_hi_z_note_draw(raster_hi_z *occlusion, const raster_draw_state *job)
+/* Call it for every draw, before the draw's depth tests. A draw that writes depth under a test of another
+ * direction, or of none, can move depths further away, so it invalidates the limits. */
+static inline void raster_hi_z_note_draw(raster_hi_z *hi_z, const raster_draw_state *draw)
 {
-    if (job->depth_order.writes && job->depth_order.direction != occlusion->direction)
-        occlusion->direction = 0;
+    if (draw->hi_z.writes && draw->hi_z.direction != hi_z->direction)
+        hi_z->direction = 0;
 }
 
-/* Returns the blocks that may have a sample which passes. The caller must go on to test them. */
-raster_blocks raster_hi_z_cull(raster_hi_z *occlusion, const raster_draw_state *job,
+/* Takes blocks that the triangle covers completely, and returns those where a sample may pass. It lowers
+ * the limits as if the triangle were drawn, so the caller must go on to test those blocks. */
+raster_blocks raster_hi_z_cull(raster_hi_z *hi_z, const raster_draw_state *draw,
                                const raster_triangle *triangle, raster_blocks blocks);

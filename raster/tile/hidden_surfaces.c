@@ -1,4 +1,7 @@
-/* A walk from the last span to the first, which remembers the samples that have been hidden so far. */
+/* Walks the buffer backwards, from the last span to the first, with a mask of the samples that opaque
+ * draws have covered so far. Each quad loses the samples that are in the mask, and if its own draw is
+ * opaque, adds its samples to the mask. No depth is compared: a quad that is in the buffer has already
+ * passed its test. */
 #include "raster/tile/hidden_surfaces.h"
 
 #include "raster/tile/blocks.h"
@@ -7,28 +10,28 @@ enum {
     QUADS_ACROSS = RASTER_BLOCK_SIZE / 2
 };
 
-typedef struct hidden {
+typedef struct hidden_mask {
     raster_blocks blocks; /* known to be hidden in full */
     uint16_t samples[RASTER_TILE_QUADS];
-} hidden;
+} hidden_mask;
 
-/* What is left of a span is packed at its end. */
-static void sift_quads(raster_quad_buffer *queue, raster_span *span, hidden *h)
+/* The quads that remain are packed at the span's end. */
+static void remove_hidden_quads(raster_quad_buffer *buffer, raster_span *span, hidden_mask *h)
 {
-    uint16_t hides = span->job->hides ? UINT16_MAX : 0;
-    raster_quad *kept = &queue->quads[span->end], *first = &queue->quads[span->first];
+    uint16_t opaque_samples = span->draw->is_opaque ? UINT16_MAX : 0;
+    raster_quad *kept = &buffer->quads[span->end], *first = &buffer->quads[span->first];
     for (const raster_quad *next = kept; next > first;) {
         raster_quad quad = *--next;
         uint16_t before = h->samples[quad.position];
-        h->samples[quad.position] = before | (quad.coverage & hides);
+        h->samples[quad.position] = before | (quad.coverage & opaque_samples);
         quad.coverage &= ~before;
         kept[-1] = quad;
         kept -= quad.coverage != 0;
     }
-    span->first = (uint32_t)(kept - queue->quads);
+    span->first = (uint32_t)(kept - buffer->quads);
 }
 
-static bool hides_part(const hidden *h, unsigned block)
+static bool is_partly_hidden(const hidden_mask *h, unsigned block)
 {
     uint64_t any = 0;
     for (unsigned quad = 0; quad < RASTER_BLOCK_QUADS; quad += QUADS_ACROSS) {
@@ -39,17 +42,18 @@ static bool hides_part(const hidden *h, unsigned block)
     return any;
 }
 
-static void hide_block(hidden *h, unsigned block)
+static void hide_block(hidden_mask *h, unsigned block)
 {
     h->blocks |= (raster_blocks)1 << block;
     for (unsigned quad = 0; quad < RASTER_BLOCK_QUADS; quad += QUADS_ACROSS)
         memset(&h->samples[raster_block_quad(block, quad)], 0xff, QUADS_ACROSS * sizeof h->samples[0]);
 }
 
-/* Puts the quads of a block that still show at the end of the queue. */
-static void expose_quads(raster_quad_buffer *queue, const raster_span *span, const hidden *h, unsigned block)
+/* Appends the quads of a block that still show to the buffer. */
+static void expose_quads(raster_quad_buffer *buffer, const raster_span *span, const hidden_mask *h,
+                         unsigned block)
 {
-    raster_quad *kept = &queue->quads[queue->quad_count];
+    raster_quad *kept = &buffer->quads[buffer->quad_count];
     const raster_quad *end = raster_blocks_to_quads((raster_blocks)1 << block, raster_whole_quad(span), kept);
     for (const raster_quad *next = kept; next < end; next++) {
         raster_quad quad = *next;
@@ -57,33 +61,34 @@ static void expose_quads(raster_quad_buffer *queue, const raster_span *span, con
         *kept = quad;
         kept += quad.coverage != 0;
     }
-    queue->quad_count = (uint32_t)(kept - queue->quads);
+    buffer->quad_count = (uint32_t)(kept - buffer->quads);
 }
 
-/* Where the queue has no room for its quads, a block that is partly hidden is shaded in full. */
-static void sift_blocks(raster_quad_buffer *queue, raster_span *span, hidden *h)
+/* A block that is partly hidden is split into quads. If the buffer has no room for them it is shaded
+ * whole, which only wastes work. */
+static void remove_hidden_blocks(raster_quad_buffer *buffer, raster_span *span, hidden_mask *h)
 {
     span->blocks &= ~h->blocks;
-    span->first_exposed = queue->quad_count;
+    span->first_exposed = buffer->quad_count;
     for (raster_blocks left = span->blocks; left; left &= left - 1) {
         unsigned block = raster_first_block(left);
-        if (hides_part(h, block) && queue->quad_count + RASTER_BLOCK_QUADS <= RASTER_BUFFERED_QUADS) {
+        if (is_partly_hidden(h, block) && buffer->quad_count + RASTER_BLOCK_QUADS <= RASTER_BUFFERED_QUADS) {
             span->blocks ^= (raster_blocks)1 << block;
-            expose_quads(queue, span, h, block);
+            expose_quads(buffer, span, h, block);
         }
-        if (span->job->hides)
+        if (span->draw->is_opaque)
             hide_block(h, block);
     }
-    span->end_exposed = queue->quad_count;
+    span->end_exposed = buffer->quad_count;
 }
 
-void raster_remove_hidden_surfaces(raster_quad_buffer *queue)
+void raster_remove_hidden_surfaces(raster_quad_buffer *buffer)
 {
-    hidden h = {0};
-    for (raster_span *span = queue->spans + queue->span_count; span-- > queue->spans;) {
-        if (span->job->shades_hidden)
+    hidden_mask h = {0};
+    for (raster_span *span = buffer->spans + buffer->span_count; span-- > buffer->spans;) {
+        if (span->draw->shades_when_hidden)
             continue;
-        sift_blocks(queue, span, &h);
-        sift_quads(queue, span, &h);
+        remove_hidden_blocks(buffer, span, &h);
+        remove_hidden_quads(buffer, span, &h);
     }
 }

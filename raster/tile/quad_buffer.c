@@ -1,3 +1,10 @@
+/* Triangles come in by two paths. Small ones are collected into a group, and scanned together by
+ * scan_simd.c. The others are scanned one by one by scan.c, which may also return whole blocks.
+ *
+ * Early-Z (run_early_z) runs on all the new quads at once, when the draw changes, the buffer fills or
+ * blocks come in. Draining the buffer removes hidden surfaces, and then runs the fragment kernel on each
+ * span in order.
+ */
 #include "raster/tile/quad_buffer.h"
 
 #include <stdatomic.h>
@@ -8,72 +15,73 @@
 #include "raster/tile/blocks.h"
 #include "raster/tile/hidden_surfaces.h"
 
-static void run_kernel(raster_quad_buffer *queue, raster_span *span, const raster_kernel *kernel)
+static void run_kernel(raster_quad_buffer *buffer, raster_span *span, const raster_kernel *kernel)
 {
-    queue->params.uniforms = &span->job->uniforms;
-    queue->params.samples_passed = &span->samples_passed;
-    raster_run_kernel(kernel, &queue->params);
+    buffer->params.uniforms = &span->draw->uniforms;
+    buffer->params.samples_passed = &span->samples_passed;
+    raster_run_kernel(kernel, &buffer->params);
 }
 
-static void run_on_quads(raster_quad_buffer *queue, raster_span *span, const raster_kernel *kernel,
+static void run_on_quads(raster_quad_buffer *buffer, raster_span *span, const raster_kernel *kernel,
                          uint32_t first, uint32_t end)
 {
-    queue->params.triangles = queue->triangles;
-    queue->params.quads = &queue->quads[first];
-    queue->params.count = end - first;
-    run_kernel(queue, span, kernel);
+    buffer->params.triangles = buffer->triangles;
+    buffer->params.quads = &buffer->quads[first];
+    buffer->params.count = end - first;
+    run_kernel(buffer, span, kernel);
 }
 
-static void run_on_blocks(raster_quad_buffer *queue, raster_span *span, const raster_kernel *kernel,
+static void run_on_blocks(raster_quad_buffer *buffer, raster_span *span, const raster_kernel *kernel,
                           raster_blocks blocks)
 {
-    queue->params.triangles = &queue->triangles[span->triangle];
-    queue->params.blocks = blocks;
-    queue->params.block_results = &queue->block_results;
-    run_kernel(queue, span, kernel);
+    buffer->params.triangles = &buffer->triangles[span->triangle];
+    buffer->params.blocks = blocks;
+    buffer->params.block_results = &buffer->block_results;
+    run_kernel(buffer, span, kernel);
 }
 
-static void scan_group(raster_quad_buffer *queue)
+static void scan_group(raster_quad_buffer *buffer)
 {
-    if (!queue->group.count)
+    if (!buffer->group.count)
         return;
-    const raster_draw_state *job = queue->spans[queue->span_count - 1].job;
-    queue->quad_count += job->lanes->scan(job, &queue->window, &queue->group, queue->triangles,
-                                          queue->triangle_count, &queue->quads[queue->quad_count]);
-    queue->triangle_count += queue->group.count;
-    queue->group.count = 0;
+    const raster_draw_state *draw = buffer->spans[buffer->span_count - 1].draw;
+    buffer->quad_count += buffer->scan_small(draw, &buffer->scissor, &buffer->group, buffer->triangles,
+                                             buffer->triangle_count, &buffer->quads[buffer->quad_count]);
+    buffer->triangle_count += buffer->group.count;
+    buffer->group.count = 0;
 }
 
-static void trim_to_viewport(raster_quad_buffer *queue, const raster_draw_state *job)
+static void trim_to_viewport(raster_quad_buffer *buffer, const raster_draw_state *draw)
 {
     const raster_quad *end =
-        raster_trim_to_viewport(job, (int32_t)queue->params.tile_x, (int32_t)queue->params.tile_y,
-                                &queue->quads[queue->tested_count], &queue->quads[queue->quad_count]);
-    queue->quad_count = (uint32_t)(end - queue->quads);
+        raster_trim_to_viewport(draw, (int32_t)buffer->params.tile_x, (int32_t)buffer->params.tile_y,
+                                &buffer->quads[buffer->tested_count], &buffer->quads[buffer->quad_count]);
+    buffer->quad_count = (uint32_t)(end - buffer->quads);
 }
 
-/* Brings the last span up to date with the triangles that have come in. */
-static void test_depth(raster_quad_buffer *queue)
+/* Scans and tests all that has come in for the last span. The early-Z kernel drops the quads that fail. */
+static void run_early_z(raster_quad_buffer *buffer)
 {
-    scan_group(queue);
-    if (queue->tested_count == queue->quad_count)
+    scan_group(buffer);
+    if (buffer->tested_count == buffer->quad_count)
         return;
-    raster_span *span = &queue->spans[queue->span_count - 1];
-    if (span->job->splits_pixels)
-        trim_to_viewport(queue, span->job);
-    if (span->job->depth_kernel && queue->tested_count < queue->quad_count) {
+    raster_span *span = &buffer->spans[buffer->span_count - 1];
+    if (span->draw->viewport_splits_pixels)
+        trim_to_viewport(buffer, span->draw);
+    if (span->draw->early_z_kernel && buffer->tested_count < buffer->quad_count) {
         uint32_t left = 0;
-        queue->params.count_left = &left;
-        run_on_quads(queue, span, span->job->depth_kernel, queue->tested_count, queue->quad_count);
-        queue->params.count_left = NULL;
-        queue->quad_count = queue->tested_count + (span->job->fragment_kernel ? left : 0);
+        buffer->params.count_left = &left;
+        run_on_quads(buffer, span, span->draw->early_z_kernel, buffer->tested_count, buffer->quad_count);
+        buffer->params.count_left = NULL;
+        buffer->quad_count = buffer->tested_count + (span->draw->fragment_kernel ? left : 0);
     }
-    span->end = queue->tested_count = queue->quad_count;
-    if (!queue->quad_count && !queue->has_blocks)
-        queue->triangle_count = 0;
+    span->end = buffer->tested_count = buffer->quad_count;
+    if (!buffer->quad_count && !buffer->has_blocks)
+        buffer->triangle_count = 0;
 }
 
-/* The first quad that covers a sample which an earlier quad of its wave covers too, or `end`. */
+/* Returns the first quad that covers a sample which an earlier quad of its wave covers too, or `end`. The
+ * lanes of a wave read the tile at the same time, so blending such a quad needs a new wave. */
 static uint32_t find_overlap(const raster_quad *quads, uint32_t first, uint32_t end, uint32_t wave_quads)
 {
     for (uint32_t wave = first; wave < end; wave += wave_quads) {
@@ -90,194 +98,200 @@ static uint32_t find_overlap(const raster_quad *quads, uint32_t first, uint32_t 
     return end;
 }
 
-static void shade_blocks(raster_quad_buffer *queue, raster_span *span)
+static void shade_blocks(raster_quad_buffer *buffer, raster_span *span)
 {
-    const raster_kernel *twin = raster_use_block_variant(span->job->fragment_kernel, span->blocks);
-    if (twin) {
-        run_on_blocks(queue, span, twin, span->blocks);
+    const raster_kernel *block_variant = raster_use_block_variant(span->draw->fragment_kernel, span->blocks);
+    if (block_variant) {
+        run_on_blocks(buffer, span, block_variant, span->blocks);
         return;
     }
     const raster_quad *end =
-        raster_blocks_to_quads(span->blocks, raster_whole_quad(span), &queue->quads[RASTER_BUFFERED_QUADS]);
-    run_on_quads(queue, span, span->job->fragment_kernel, RASTER_BUFFERED_QUADS,
-                 (uint32_t)(end - queue->quads));
+        raster_blocks_to_quads(span->blocks, raster_whole_quad(span), &buffer->quads[RASTER_BUFFERED_QUADS]);
+    run_on_quads(buffer, span, span->draw->fragment_kernel, RASTER_BUFFERED_QUADS,
+                 (uint32_t)(end - buffer->quads));
 }
 
-static void shade_span(raster_quad_buffer *queue, raster_span *span)
+static void shade_span(raster_quad_buffer *buffer, raster_span *span)
 {
-    const raster_draw_state *job = span->job;
+    const raster_draw_state *draw = span->draw;
     for (uint32_t first = span->first, end; first < span->end; first = end) {
-        end = job->reads_tile
-                  ? find_overlap(queue->quads, first, span->end, job->fragment_kernel->source.width / 4)
-                  : span->end;
-        run_on_quads(queue, span, job->fragment_kernel, first, end);
+        end = draw->reads_tile ? find_overlap(buffer->quads, first, span->end,
+                                              draw->fragment_kernel->source.width / RASTER_QUAD_PIXELS)
+                               : span->end;
+        run_on_quads(buffer, span, draw->fragment_kernel, first, end);
     }
     if (span->first_exposed < span->end_exposed)
-        run_on_quads(queue, span, job->fragment_kernel, span->first_exposed, span->end_exposed);
+        run_on_quads(buffer, span, draw->fragment_kernel, span->first_exposed, span->end_exposed);
     if (span->blocks)
-        shade_blocks(queue, span);
+        shade_blocks(buffer, span);
     if (span->samples_passed)
-        atomic_fetch_add_explicit(job->samples_passed, span->samples_passed, memory_order_relaxed);
+        atomic_fetch_add_explicit(draw->samples_passed, span->samples_passed, memory_order_relaxed);
 }
 
-void raster_quad_buffer_drain(raster_quad_buffer *queue)
+void raster_quad_buffer_drain(raster_quad_buffer *buffer)
 {
-    test_depth(queue);
-    bool any_hides = false;
-    for (uint32_t i = 0; i < queue->span_count; i++)
-        any_hides |= queue->spans[i].job->hides;
-    if (any_hides && queue->triangle_count > 1)
-        raster_remove_hidden_surfaces(queue);
-    for (uint32_t i = 0; i < queue->span_count; i++) {
-        if (i + 2 < queue->span_count)
-            raster_prefetch_descriptors(queue->spans[i + 2].job);
-        if (i + 1 < queue->span_count)
-            raster_prefetch_buffers(queue->spans[i + 1].job);
-        shade_span(queue, &queue->spans[i]);
+    run_early_z(buffer);
+    bool has_opaque_draw = false;
+    for (uint32_t i = 0; i < buffer->span_count; i++)
+        has_opaque_draw |= buffer->spans[i].draw->is_opaque;
+    if (has_opaque_draw && buffer->triangle_count > 1)
+        raster_remove_hidden_surfaces(buffer);
+    for (uint32_t i = 0; i < buffer->span_count; i++) {
+        if (i + 2 < buffer->span_count)
+            raster_prefetch_descriptors(buffer->spans[i + 2].draw);
+        if (i + 1 < buffer->span_count)
+            raster_prefetch_buffers(buffer->spans[i + 1].draw);
+        shade_span(buffer, &buffer->spans[i]);
     }
-    queue->span_count = queue->triangle_count = queue->quad_count = queue->tested_count = 0;
-    queue->has_blocks = false;
-    queue->occlusion.direction = 0;
+    buffer->span_count = buffer->triangle_count = buffer->quad_count = buffer->tested_count = 0;
+    buffer->has_blocks = false;
+    buffer->hi_z.direction = 0;
 }
 
-/* A test that waits for its shader must not be overtaken by one that does not.
+/* Late-Z runs when the buffer is drained, so a later draw's early-Z would overtake it.
  *
- * A drain in mid-draw ends a wave early. So a draw that observes its waves starts with an empty queue, and
- * where the queue fills then depends on that draw alone. What earlier draws leave there is not even the same
- * from frame to frame: their blocks take room as quads only until a block kernel has been compiled. */
+ * Also, a drain in the middle of a draw ends a wave early, which a shader with subgroup operations can
+ * see. So such a draw starts with an empty buffer, and where the buffer fills then depends on that draw
+ * alone. What earlier draws leave there even varies from frame to frame: their blocks take room as quads
+ * only until a block variant is compiled.
+ */
 static bool must_drain_between(const raster_draw_state *earlier, const raster_draw_state *later)
 {
-    return (earlier->tests_depth_late && !later->tests_depth_late) || later->observes_wave;
+    return (earlier->is_late_z && !later->is_late_z) || later->observes_wave;
 }
 
-static void begin_span(raster_quad_buffer *queue, const raster_draw_state *job)
+static void begin_span(raster_quad_buffer *buffer, const raster_draw_state *draw)
 {
-    const raster_span *last = queue->span_count ? &queue->spans[queue->span_count - 1] : NULL;
-    if (last && last->job == job && !last->blocks)
+    const raster_span *last = buffer->span_count ? &buffer->spans[buffer->span_count - 1] : NULL;
+    if (last && last->draw == draw && !last->blocks)
         return;
-    test_depth(queue);
-    if (queue->span_count == RASTER_BUFFERED_SPANS || (last && must_drain_between(last->job, job)))
-        raster_quad_buffer_drain(queue);
-    raster_hi_z_note_draw(&queue->occlusion, job);
-    queue->spans[queue->span_count++] =
-        (raster_span){.job = job, .first = queue->quad_count, .end = queue->quad_count};
+    run_early_z(buffer);
+    if (buffer->span_count == RASTER_BUFFERED_SPANS || (last && must_drain_between(last->draw, draw)))
+        raster_quad_buffer_drain(buffer);
+    raster_hi_z_note_draw(&buffer->hi_z, draw);
+    buffer->spans[buffer->span_count++] =
+        (raster_span){.draw = draw, .first = buffer->quad_count, .end = buffer->quad_count};
 }
 
-/* Adds the quads of a block that has passed the depth kernel in part. */
-static void add_survivors(raster_quad_buffer *queue, const raster_span *span, unsigned block)
+/* Adds the quads of a block in which only some samples have passed early-Z. */
+static void add_passed_quads(raster_quad_buffer *buffer, const raster_span *span, unsigned block)
 {
-    const uint64_t *passed = queue->block_results.passed[block];
-    unsigned sample_count = span->job->sample_reach ? RASTER_MAX_SAMPLES : 1;
+    const uint64_t *passed = buffer->block_results.passed[block];
+    unsigned sample_count = span->draw->sample_reach ? RASTER_MAX_SAMPLES : 1;
     raster_quad quad = raster_whole_quad(span);
     for (unsigned i = 0; i < RASTER_BLOCK_QUADS; i++) {
         quad.position = raster_block_quad(block, i);
         quad.coverage = 0;
         for (unsigned s = 0; s < sample_count; s++)
-            quad.coverage |= (passed[s] >> 4 * i & 15) << 4 * s;
-        queue->quads[queue->quad_count] = quad;
-        queue->quad_count += quad.coverage != 0;
+            quad.coverage |= (passed[s] >> RASTER_QUAD_PIXELS * i & RASTER_QUAD_MASK)
+                             << RASTER_QUAD_PIXELS * s;
+        buffer->quads[buffer->quad_count] = quad;
+        buffer->quad_count += quad.coverage != 0;
     }
 }
 
-/* Returns the blocks that are still whole. What is left of the others goes on as quads. */
-static raster_blocks test_blocks(raster_quad_buffer *queue, raster_span *span, raster_blocks blocks)
+/* Runs Hi-Z and early-Z on blocks, and returns those that are still whole. What is left of the others goes
+ * on as quads. */
+static raster_blocks test_blocks(raster_quad_buffer *buffer, raster_span *span, raster_blocks blocks)
 {
-    blocks = raster_hi_z_cull(&queue->occlusion, span->job, &queue->triangles[span->triangle], blocks);
+    blocks = raster_hi_z_cull(&buffer->hi_z, span->draw, &buffer->triangles[span->triangle], blocks);
     if (!blocks)
         return 0;
-    const raster_kernel *twin = raster_use_block_variant(span->job->depth_kernel, blocks);
-    if (!twin) {
+    const raster_kernel *block_variant = raster_use_block_variant(span->draw->early_z_kernel, blocks);
+    if (!block_variant) {
         const raster_quad *end =
-            raster_blocks_to_quads(blocks, raster_whole_quad(span), &queue->quads[queue->quad_count]);
-        queue->quad_count = (uint32_t)(end - queue->quads);
+            raster_blocks_to_quads(blocks, raster_whole_quad(span), &buffer->quads[buffer->quad_count]);
+        buffer->quad_count = (uint32_t)(end - buffer->quads);
         return 0;
     }
-    run_on_blocks(queue, span, twin, blocks);
-    if (!span->job->fragment_kernel)
+    run_on_blocks(buffer, span, block_variant, blocks);
+    if (!span->draw->fragment_kernel)
         return 0;
-    for (raster_blocks left = queue->block_results.partial; left; left &= left - 1)
-        add_survivors(queue, span, raster_first_block(left));
-    span->end = queue->tested_count = queue->quad_count;
-    return queue->block_results.whole;
+    for (raster_blocks left = buffer->block_results.partial; left; left &= left - 1)
+        add_passed_quads(buffer, span, raster_first_block(left));
+    span->end = buffer->tested_count = buffer->quad_count;
+    return buffer->block_results.whole;
 }
 
-/* They belong to the latest triangle. If any are left, they end its span. */
-static void add_blocks(raster_quad_buffer *queue, raster_blocks blocks)
+/* The blocks belong to the latest triangle. If any pass their tests, they end the span. */
+static void add_blocks(raster_quad_buffer *buffer, raster_blocks blocks)
 {
-    raster_span *span = &queue->spans[queue->span_count - 1];
-    span->triangle = queue->triangle_count - 1;
-    queue->has_blocks = true;
-    test_depth(queue);
-    span->blocks = span->job->depth_kernel ? test_blocks(queue, span, blocks) : blocks;
-    begin_span(queue, span->job);
+    raster_span *span = &buffer->spans[buffer->span_count - 1];
+    span->triangle = buffer->triangle_count - 1;
+    buffer->has_blocks = true;
+    run_early_z(buffer);
+    span->blocks = span->draw->early_z_kernel ? test_blocks(buffer, span, blocks) : blocks;
+    begin_span(buffer, span->draw);
 }
 
 /* Whether the next triangle, or the next group of small ones, might not fit. */
-static bool is_full(const raster_quad_buffer *queue, uint32_t quad_room)
+static bool is_full(const raster_quad_buffer *buffer, uint32_t quad_room)
 {
-    return queue->triangle_count > RASTER_BUFFERED_TRIANGLES - RASTER_SMALL_GROUP ||
-           queue->quad_count > RASTER_BUFFERED_QUADS - quad_room;
+    return buffer->triangle_count > RASTER_BUFFERED_TRIANGLES - RASTER_SMALL_GROUP ||
+           buffer->quad_count > RASTER_BUFFERED_QUADS - quad_room;
 }
 
-static void make_room(raster_quad_buffer *queue, const raster_draw_state *job, uint32_t quad_room)
+static void make_room(raster_quad_buffer *buffer, const raster_draw_state *draw, uint32_t quad_room)
 {
-    if (!is_full(queue, quad_room))
+    if (!is_full(buffer, quad_room))
         return;
-    test_depth(queue);
-    if (is_full(queue, quad_room))
-        raster_quad_buffer_drain(queue);
-    begin_span(queue, job);
+    run_early_z(buffer);
+    if (is_full(buffer, quad_room))
+        raster_quad_buffer_drain(buffer);
+    begin_span(buffer, draw);
 }
 
-static void add_triangle(raster_quad_buffer *queue, const raster_chunk *chunk, raster_primitive primitive)
+static void add_triangle(raster_quad_buffer *buffer, const raster_chunk *chunk, raster_primitive primitive)
 {
-    scan_group(queue);
-    make_room(queue, chunk->job, RASTER_SCAN_ROOM);
+    scan_group(buffer);
+    make_room(buffer, chunk->draw, RASTER_SCAN_ROOM);
     raster_blocks blocks = 0;
-    uint32_t count = raster_scan(chunk, primitive, &queue->window, &queue->triangles[queue->triangle_count],
-                                 queue->triangle_count, &queue->quads[queue->quad_count], &blocks);
-    queue->quad_count += count;
-    queue->triangle_count += count || blocks;
+    uint32_t count =
+        raster_scan(chunk, primitive, &buffer->scissor, &buffer->triangles[buffer->triangle_count],
+                    buffer->triangle_count, &buffer->quads[buffer->quad_count], &blocks);
+    buffer->quad_count += count;
+    buffer->triangle_count += count || blocks;
     if (blocks)
-        add_blocks(queue, blocks);
+        add_blocks(buffer, blocks);
 }
 
-/* Takes the small triangles from `next` on, as far as the group has room, and returns where it stopped. Their
- * vertices come from memory while it fills. */
-static const uint16_t *add_to_group(raster_quad_buffer *queue, const raster_chunk *chunk,
+/* Takes the small triangles from `next` on, as far as the group has room, and returns where it stopped. It
+ * prefetches their vertices, which arrive while the group fills. */
+static const uint16_t *add_to_group(raster_quad_buffer *buffer, const raster_chunk *chunk,
                                     const uint16_t *next, const uint16_t *end)
 {
-    if (!queue->group.count)
-        make_room(queue, chunk->job, RASTER_GROUP_ROOM);
+    if (!buffer->group.count)
+        make_room(buffer, chunk->draw, RASTER_GROUP_ROOM);
     const raster_chunk from = *chunk;
-    size_t count = queue->group.count, stride = chunk->job->varying_stride;
-    raster_triangle *triangles = &queue->triangles[queue->triangle_count];
+    size_t count = buffer->group.count, stride = chunk->draw->varying_stride;
+    raster_triangle *triangles = &buffer->triangles[buffer->triangle_count];
     end = next + MIN((size_t)(end - next), RASTER_SMALL_GROUP - count);
-    for (; next < end && from.primitives[*next].piece == RASTER_SMALL; next++, count++) {
+    for (; next < end && from.primitives[*next].clipped == RASTER_SMALL_TRIANGLE; next++, count++) {
         const uint16_t *vertices = from.primitives[*next].vertices;
 #pragma GCC unroll 3
         for (unsigned i = 0; i < 3; i++) {
             size_t vertex = vertices[i];
-            __builtin_prefetch(queue->group.corners[count][i] = &from.screen[vertex]);
+            __builtin_prefetch(buffer->group.vertices[count][i] = &from.screen[vertex]);
             __builtin_prefetch(triangles[count].varyings[i] = from.varyings + vertex * stride);
         }
     }
-    queue->group.count = (uint32_t)count;
+    buffer->group.count = (uint32_t)count;
     if (count == RASTER_SMALL_GROUP)
-        scan_group(queue);
+        scan_group(buffer);
     return next;
 }
 
-void raster_quad_buffer_add(raster_quad_buffer *queue, const raster_chunk *chunk, const raster_bin_entry *run)
+void raster_quad_buffer_add(raster_quad_buffer *buffer, const raster_chunk *chunk,
+                            const raster_bin_entry *entry)
 {
-    int32_t x = (int32_t)queue->params.tile_x, y = (int32_t)queue->params.tile_y;
+    int32_t x = (int32_t)buffer->params.tile_x, y = (int32_t)buffer->params.tile_y;
     raster_box tile = {x, y, x + RASTER_TILE_SIZE - 1, y + RASTER_TILE_SIZE - 1};
-    begin_span(queue, chunk->job);
-    queue->window = (raster_tile_scissor){x, y, raster_box_intersect(tile, chunk->job->bounds)};
-    for (const uint16_t *next = run->primitives, *end = next + run->count; next < end;) {
-        if (chunk->primitives[*next].piece == RASTER_SMALL)
-            next = add_to_group(queue, chunk, next, end);
+    begin_span(buffer, chunk->draw);
+    buffer->scissor = (raster_tile_scissor){x, y, raster_box_intersect(tile, chunk->draw->bounds)};
+    for (const uint16_t *next = entry->primitives, *end = next + entry->count; next < end;) {
+        if (chunk->primitives[*next].clipped == RASTER_SMALL_TRIANGLE)
+            next = add_to_group(buffer, chunk, next, end);
         else
-            add_triangle(queue, chunk, chunk->primitives[*next++]);
+            add_triangle(buffer, chunk, chunk->primitives[*next++]);
     }
 }

@@ -1,12 +1,15 @@
-/* The queue of quads between scanning and shading, in one tile.
+/* The quad buffer: what one tile has scanned but not yet shaded.
  *
- * Depth and stencil are tested as quads come in. Shading waits until the queue is full or the tile ends, so
- * that the pixels which a later opaque triangle hides are never shaded, whatever order things were drawn in.
+ * Triangles are scanned into quads and blocks, and go through Hi-Z and early-Z as they come in. Shading
+ * waits until the buffer is full or the tile ends. By then, hidden-surface removal can drop the pixels
+ * that later opaque triangles cover, whatever order the scene was drawn in. Waiting also lets the quads of
+ * many small triangles fill a wave.
  */
 #pragma once
 
-#include "raster/simd/simd.h"
+#include "raster/geometry/bins.h"
 #include "raster/tile/hi_z.h"
+#include "raster/tile/scan.h"
 
 enum {
     RASTER_BUFFERED_QUADS = 16 * RASTER_TILE_QUADS,
@@ -14,40 +17,44 @@ enum {
     RASTER_BUFFERED_SPANS = 256,
 };
 
-/* The consecutive quads of one job, and then the whole blocks of one of its triangles. */
+/* A span is the consecutive quads of one draw, followed by the whole blocks of at most one of its
+ * triangles. */
 typedef struct raster_span {
-    const raster_draw_state *job;
+    const raster_draw_state *draw;
     uint32_t first, end;
     uint64_t samples_passed; /* for an occlusion query, which gets it when the span has been shaded */
     raster_blocks blocks;
-    uint32_t triangle;                   /* of the blocks */
-    uint32_t first_exposed, end_exposed; /* the quads that are left of those which are partly hidden */
+    uint32_t triangle;                   /* the one that the blocks belong to */
+    uint32_t first_exposed, end_exposed; /* the quads that remain of blocks which are partly hidden */
 } raster_span;
 
-/* A quad of the span's blocks, but for its position. */
+/* A fully covered quad of the span's blocks, with no position yet. */
 static inline raster_quad raster_whole_quad(const raster_span *span)
 {
-    uint16_t samples = span->job->drawn_samples;
+    uint16_t samples = span->draw->sample_mask;
     return (raster_quad){.triangle = span->triangle, .rasterized = samples, .coverage = samples};
 }
 
-/* A zeroed one is empty. The caller sets the tile's place and buffers in `params`. */
+/* A zeroed buffer is empty. The owner sets `scan_small`, and in `params`, the tile's position and
+ * attachments. */
 typedef struct raster_quad_buffer {
+    raster_scan_small_function *scan_small;
     raster_fragment_params params;
     uint32_t triangle_count, span_count;
-    uint32_t quad_count, tested_count; /* those past the second have yet to meet the depth kernel */
-    bool has_blocks;                   /* so triangles may be needed that no quad names */
-    raster_hi_z occlusion; /* forgotten at each drain, after which the depth buffer may be any other */
+    uint32_t quad_count, tested_count; /* the first `tested_count` have been through early-Z */
+    bool has_blocks;                   /* then a triangle may be needed though no quad names it */
+    raster_hi_z hi_z; /* reset at each drain, after which the tile may be cleared or replaced */
     raster_block_results block_results;
-    raster_tile_scissor window; /* of the last span */
-    raster_small_group group;   /* of the last span, and yet to be scanned */
+    raster_tile_scissor scissor; /* of the last span */
+    raster_small_group group;    /* small triangles of the last span, still to be scanned */
     raster_span spans[RASTER_BUFFERED_SPANS];
     raster_triangle triangles[RASTER_BUFFERED_TRIANGLES];
-    /* The part past the queue is for blocks that a kernel must be given as quads. */
+    /* The extra room is for blocks that must be given to a kernel as quads. */
     raster_quad quads[RASTER_BUFFERED_QUADS + RASTER_TILE_QUADS];
 } raster_quad_buffer;
 
-void raster_quad_buffer_add(raster_quad_buffer *queue, const raster_chunk *chunk,
-                            const raster_bin_entry *run);
+/* Scans and tests the triangles of a bin entry. It may shade what was waiting, to make room. */
+void raster_quad_buffer_add(raster_quad_buffer *buffer, const raster_chunk *chunk,
+                            const raster_bin_entry *entry);
 /* Shades all that is waiting. */
-void raster_quad_buffer_drain(raster_quad_buffer *queue);
+void raster_quad_buffer_drain(raster_quad_buffer *buffer);

@@ -1,175 +1,235 @@
-/* An attachment comes into the worker's buffers only if something uses it, and goes back only if it has
- * changed. The layers of a tile share its bins, and are painted one after another. */
+/* A tile is rendered by one thread, in that thread's own copy of the attachments, so depth tests and
+ * blending take no lock and stay in the cache. The thread walks the tile's bin entries in order, and feeds
+ * their triangles to its quad buffer.
+ *
+ * An attachment is loaded only if something uses it, and stored only if it has changed. A load op's clear
+ * is put off until then: a tile that nothing touches is written once, straight to the image. With
+ * multiview, the layers of a tile share its bins, and are rendered one after another.
+ */
 #include "raster/tile/render.h"
 
+#include "base/pages.h"
 #include "raster/draw/prefetch.h"
+#include "raster/tile/quad_buffer.h"
 
 enum {
-    PREFETCHED_RUN_BYTES = 3 * CACHE_LINE /* later runs mostly follow in memory */
+    PREFETCHED_ENTRY_BYTES = 3 * CACHE_LINE /* later entries mostly follow in memory */
 };
 
-/* One layer of one tile. */
-typedef struct painting {
-    const raster_batch *batch;
-    const raster_recording *recording;
+struct raster_tile_worker {
+    raster_quad_buffer quad_buffer;
+    /* The tile's copy of each attachment, at its target's offset. */
+    _Alignas(64)
+        uint8_t buffers[RASTER_SLOT_COUNT * RASTER_MAX_SAMPLES * RASTER_TILE_PIXELS * RASTER_MAX_TEXEL_SIZE];
+};
+
+/* The buffers are large enough for the worst pass. They are mapped, without huge pages, so that only the part
+ * that passes really use takes memory. */
+raster_tile_worker *raster_tile_worker_create(unsigned register_lanes)
+{
+    raster_tile_worker *worker = pages_map(sizeof *worker);
+    if (!worker)
+        return NULL;
+    pages_avoid_huge(worker, sizeof *worker);
+    worker->quad_buffer.scan_small = RASTER_SIMD_CHOOSE(raster_scan_small, register_lanes);
+    return worker;
+}
+
+void raster_tile_worker_destroy(raster_tile_worker *worker)
+{
+    pages_unmap(worker, sizeof *worker);
+}
+
+/* What all the tiles of a flush share. */
+typedef struct flush {
+    const raster_chunk *chunks;
+    const raster_framebuffer *framebuffer;
+    raster_flush_mode mode;
+    raster_tile_worker *const *workers;
+    const watchdog_alarm *alarm;
+    const raster_bins *bins[THREAD_MAX_COUNT]; /* of the workers that have binned anything */
+    unsigned bins_count;
+} flush;
+
+/* One layer of one tile, while it is being rendered. */
+typedef struct tile_layer {
+    const flush *flush;
+    const raster_framebuffer *framebuffer;
     const raster_target *first_target, *end_target;
-    raster_worker *worker;
+    raster_tile_worker *worker;
     raster_box tile;
-    raster_tile_rect patch; /* its part of the render area */
-    raster_slots stored;    /* the image is up to date; any other slot's contents are its clear value */
-    raster_slots open;      /* in the worker's buffers */
+    raster_tile_rect rect; /* the tile's part of the render area */
+    raster_slots stored;   /* their images are up to date; any other slot still stands for its clear value */
+    raster_slots resident; /* they are in the worker's buffers */
     uint32_t next_clear;
-} painting;
+} tile_layer;
 
 static bool has(raster_slots slots, const raster_target *target)
 {
     return slots >> target->slot & 1;
 }
 
-static uint8_t *buffer_of(const painting *p, const raster_target *target)
+static uint8_t *buffer_of(const tile_layer *t, const raster_target *target)
 {
-    return p->worker->buffers + target->offset;
+    return t->worker->buffers + target->offset;
 }
 
-static raster_box tile_box(const raster_grid *grid, uint32_t tile)
+static raster_box tile_box(const raster_tile_grid *grid, uint32_t tile)
 {
     int32_t x = (int32_t)(grid->left + tile % grid->columns) * RASTER_TILE_SIZE;
     int32_t y = (int32_t)(grid->top + tile / grid->columns) * RASTER_TILE_SIZE;
     return (raster_box){x, y, x + RASTER_TILE_SIZE - 1, y + RASTER_TILE_SIZE - 1};
 }
 
-static void aim_kernels(const painting *p)
+static void set_kernel_params(const tile_layer *t)
 {
-    raster_fragment_params *params = &p->worker->queue.params;
-    params->tile_x = (uint64_t)p->tile.left;
-    params->tile_y = (uint64_t)p->tile.top;
-    params->view = p->patch.layer;
-    for (const raster_target *target = p->first_target; target < p->end_target; target++) {
+    raster_fragment_params *params = &t->worker->quad_buffer.params;
+    params->tile_x = (uint64_t)t->tile.left;
+    params->tile_y = (uint64_t)t->tile.top;
+    params->view = t->rect.layer;
+    for (const raster_target *target = t->first_target; target < t->end_target; target++) {
         uint8_t **address = target->slot == RASTER_DEPTH_SLOT     ? &params->depth
                             : target->slot == RASTER_STENCIL_SLOT ? &params->stencil
                                                                   : &params->colors[target->slot];
-        *address = buffer_of(p, target);
+        *address = buffer_of(t, target);
     }
 }
 
-static void open_targets(painting *p, raster_slots slots)
+static void load_targets(tile_layer *t, raster_slots slots)
 {
-    slots &= ~p->open;
+    slots &= ~t->resident;
     if (!slots)
         return;
-    p->open |= slots;
-    for (const raster_target *target = p->first_target; target < p->end_target; target++) {
-        if (has(slots & p->stored, target))
-            raster_tile_load(target, p->patch, buffer_of(p, target));
+    t->resident |= slots;
+    for (const raster_target *target = t->first_target; target < t->end_target; target++) {
+        if (has(slots & t->stored, target))
+            raster_tile_load(target, t->rect, buffer_of(t, target));
         else if (has(slots, target))
-            raster_tile_fill(target, p->tile, target->clear, buffer_of(p, target));
+            raster_tile_fill(target, t->tile, target->clear, buffer_of(t, target));
     }
 }
 
-static void apply_clear(painting *p, const raster_waiting_clear *clear)
+static void apply_clear(tile_layer *t, const raster_pending_clear *clear)
 {
-    raster_box box = raster_box_intersect(clear->box, p->tile);
-    if (raster_box_is_empty(box) || p->patch.layer - clear->first_layer >= clear->layer_count)
+    raster_box box = raster_box_intersect(clear->box, t->tile);
+    if (raster_box_is_empty(box) || t->rect.layer - clear->first_layer >= clear->layer_count)
         return;
-    raster_quad_buffer_drain(&p->worker->queue);
+    raster_quad_buffer_drain(&t->worker->quad_buffer);
     raster_slots slot = 1 << clear->target->slot;
-    if (!memcmp(&box, &p->tile, sizeof box))
-        p->open |= slot;
-    open_targets(p, slot);
-    raster_tile_fill(clear->target, box, clear->texel, buffer_of(p, clear->target));
+    /* A clear of the whole tile makes loading it needless. */
+    if (!memcmp(&box, &t->tile, sizeof box))
+        t->resident |= slot;
+    load_targets(t, slot);
+    raster_tile_fill(clear->target, box, clear->texel, buffer_of(t, clear->target));
 }
 
-static void apply_clears_before(painting *p, uint32_t chunk)
+static void apply_clears_before(tile_layer *t, uint32_t chunk)
 {
-    const raster_waiting_clear *clears = p->recording->clears.data;
-    while (p->next_clear < p->recording->clears.count && clears[p->next_clear].next_chunk <= chunk)
-        apply_clear(p, &clears[p->next_clear++]);
+    const raster_pending_clear *clears = t->framebuffer->clears.data;
+    while (t->next_clear < t->framebuffer->clears.count && clears[t->next_clear].next_chunk <= chunk)
+        apply_clear(t, &clears[t->next_clear++]);
 }
 
-static void prefetch_after(const raster_bin_entry *run, const raster_chunk *chunks)
+static void prefetch_after(const raster_bin_entry *entry, const raster_chunk *chunks)
 {
-    const raster_bin_entry *next = run->next;
+    const raster_bin_entry *next = entry->next;
     if (!next)
         return;
     if (next->next)
         prefetch(&chunks[next->next->chunk], sizeof *chunks);
     const raster_chunk *chunk = &chunks[next->chunk];
-    if (chunk->job != chunks[run->chunk].job)
-        raster_prefetch_draw_state(chunk->job);
-    prefetch(next, PREFETCHED_RUN_BYTES);
+    if (chunk->draw != chunks[entry->chunk].draw)
+        raster_prefetch_draw_state(chunk->draw);
+    prefetch(next, PREFETCHED_ENTRY_BYTES);
     for (uint32_t i = 0; i < MIN(next->count, RASTER_SMALL_GROUP); i++)
         __builtin_prefetch(&chunk->primitives[next->primitives[i]]);
 }
 
-static void draw(painting *p, const raster_bin_entry *runs)
+static void draw_entries(tile_layer *t, const raster_bin_entry *entries)
 {
-    aim_kernels(p);
-    const watchdog_alarm *alarm = jit_alarm(p->batch->device->jit);
-    for (const raster_bin_entry *run = runs; run && !watchdog_says_stop(alarm); run = run->next) {
-        const raster_chunk *chunk = &p->batch->device->backlog.chunks[run->chunk];
-        prefetch_after(run, p->batch->device->backlog.chunks);
-        if (chunk->view != p->patch.layer)
+    set_kernel_params(t);
+    const watchdog_alarm *alarm = t->flush->alarm;
+    for (const raster_bin_entry *entry = entries; entry && !watchdog_says_stop(alarm); entry = entry->next) {
+        const raster_chunk *chunk = &t->flush->chunks[entry->chunk];
+        prefetch_after(entry, t->flush->chunks);
+        if (chunk->view != t->rect.layer)
             continue;
-        apply_clears_before(p, run->chunk);
-        open_targets(p, p->recording->used);
-        raster_quad_buffer_add(&p->worker->queue, chunk, run);
+        apply_clears_before(t, entry->chunk);
+        load_targets(t, t->framebuffer->used);
+        raster_quad_buffer_add(&t->worker->quad_buffer, chunk, entry);
     }
-    apply_clears_before(p, UINT32_MAX);
-    raster_quad_buffer_drain(&p->worker->queue);
+    apply_clears_before(t, UINT32_MAX);
+    raster_quad_buffer_drain(&t->worker->quad_buffer);
 }
 
-static void store(painting *p, const raster_target *target)
+static void store(tile_layer *t, const raster_target *target)
 {
-    if (has(p->open, target) && has(p->recording->written | ~p->stored, target))
-        raster_tile_store(target, p->patch, buffer_of(p, target));
-    else if (!has(p->stored, target) && p->batch->goal != RASTER_FLUSH_CONTINUE)
-        raster_tile_clear_image(target, target->image, p->patch);
+    if (has(t->resident, target) && has(t->framebuffer->written | ~t->stored, target))
+        raster_tile_store(target, t->rect, buffer_of(t, target));
+    else if (!has(t->stored, target) && t->flush->mode != RASTER_FLUSH_CONTINUE)
+        raster_tile_clear_image(target, target->image, t->rect);
     else
         return;
-    p->stored |= 1 << target->slot;
+    t->stored |= 1 << target->slot;
 }
 
-static void resolve(const painting *p, const raster_target *target)
+static void resolve(const tile_layer *t, const raster_target *target)
 {
-    if (has(p->open, target))
-        raster_tile_resolve(target, p->patch, buffer_of(p, target));
+    if (has(t->resident, target))
+        raster_tile_resolve(target, t->rect, buffer_of(t, target));
     else
-        raster_tile_clear_image(target, target->resolve, p->patch);
+        raster_tile_clear_image(target, target->resolve, t->rect);
 }
 
-static void close_targets(painting *p)
+static void store_targets(tile_layer *t)
 {
-    bool ends = p->batch->goal == RASTER_FLUSH_END_PASS;
+    bool ends = t->flush->mode == RASTER_FLUSH_END_PASS;
     if (ends)
-        open_targets(p, p->recording->resolved & p->stored);
-    for (const raster_target *target = p->first_target; target < p->end_target; target++) {
+        load_targets(t, t->framebuffer->resolved & t->stored);
+    for (const raster_target *target = t->first_target; target < t->end_target; target++) {
         if (target->store || !ends)
-            store(p, target);
+            store(t, target);
         if (target->resolve && ends)
-            resolve(p, target);
+            resolve(t, target);
     }
 }
 
-void raster_render_tile(void *context, uint32_t tile, unsigned worker)
+static void render_tile(void *context, uint32_t tile, unsigned worker)
 {
-    const raster_batch *batch = context;
-    const raster_recording *r = &batch->device->recording;
-    const raster_bin_entry *runs = raster_bins_merge(batch->bins, batch->bins_count, tile);
-    raster_box box = tile_box(&r->grid, tile);
-    for (uint32_t layer = 0; layer < r->layer_count; layer++) {
-        if (r->pass.view_mask && !(r->pass.view_mask >> layer & 1))
+    const flush *f = context;
+    const raster_framebuffer *framebuffer = f->framebuffer;
+    const raster_bin_entry *entries = raster_bins_merge(f->bins, f->bins_count, tile);
+    raster_box box = tile_box(&framebuffer->grid, tile);
+    for (uint32_t layer = 0; layer < framebuffer->layer_count; layer++) {
+        if (framebuffer->view_mask && !(framebuffer->view_mask >> layer & 1))
             continue;
-        raster_slots *stored = &r->stored[(size_t)tile * r->layer_count + layer];
-        painting p = {.batch = batch,
-                      .recording = r,
-                      .first_target = r->targets,
-                      .end_target = r->targets + r->target_count,
-                      .worker = batch->device->workers[worker],
-                      .tile = box,
-                      .patch = {raster_box_intersect(box, r->area), layer},
-                      .stored = *stored | r->loaded};
-        draw(&p, runs);
-        close_targets(&p);
-        *stored = p.stored;
+        raster_slots *stored = &framebuffer->stored[(size_t)tile * framebuffer->layer_count + layer];
+        tile_layer t = {.flush = f,
+                        .framebuffer = framebuffer,
+                        .first_target = framebuffer->targets,
+                        .end_target = framebuffer->targets + framebuffer->target_count,
+                        .worker = f->workers[worker],
+                        .tile = box,
+                        .rect = {raster_box_intersect(box, framebuffer->area), layer},
+                        .stored = *stored | framebuffer->loaded};
+        draw_entries(&t, entries);
+        store_targets(&t);
+        *stored = t.stored;
     }
+}
+
+void raster_render_tiles(const raster_batch *batch, const raster_framebuffer *framebuffer,
+                         raster_flush_mode mode, raster_tile_worker *const *workers,
+                         const watchdog_alarm *alarm)
+{
+    flush f = {.chunks = batch->chunks,
+               .framebuffer = framebuffer,
+               .mode = mode,
+               .workers = workers,
+               .alarm = alarm};
+    for (unsigned i = 0; i < pool_size(batch->pool); i++) {
+        f.bins[f.bins_count] = raster_binner_bins(batch->binners[i]);
+        f.bins_count += f.bins[f.bins_count] != NULL;
+    }
+    pool_run(batch->pool, framebuffer->grid.count, render_tile, &f);
 }

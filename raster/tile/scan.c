@@ -1,7 +1,18 @@
-/* Coverage is exact. An edge function is linear in the pixel's position, with the subpixel part of the
- * vertices and the top-left rule folded into its constant, and is negative outside. Blocks of four quads are
- * tested at once, and come out in an order that keeps a wave's quads close together. Each sample has a
- * constant of its own. */
+/* Scans one triangle in one tile with edge functions (Pineda's half-space method), in exact integer
+ * arithmetic.
+ *
+ * Each edge has a function per_x * x + per_y * y + constant, of a pixel's position in the tile, that is
+ * negative outside. The vertices' subpixel positions and the top-left fill rule are folded into the
+ * constant, and with MSAA each sample has a constant of its own. A pixel is covered where no function is
+ * negative, so OR-ing the three leaves the answer in the sign bit.
+ *
+ * The work is hierarchical. For a large triangle, the tile's 8x8 blocks are first classified as outside,
+ * inside, or crossed by an edge. The crossed blocks, or all of a smaller triangle's bounding box, are then
+ * tested a 4x4 stamp at a time. A stamp is four quads, and coming out in stamps keeps the quads of a wave
+ * close together.
+ *
+ * set_up makes the planes from which the fragment kernel gets depth and perspective-correct barycentrics.
+ */
 #include "raster/tile/scan.h"
 
 #include <stdlib.h>
@@ -16,20 +27,20 @@
 #endif
 
 enum {
-    SUBPIXELS = 1 << RASTER_SUBPIXEL_BITS,
-    HALF_PIXEL = SUBPIXELS / 2,
-    BLOCK = 4,
-    LARGE_GIRTH = 3 * RASTER_BLOCK_SIZE,
+    STAMP_SIZE = 4,
+    /* Classifying blocks pays once the width and height of a bounding box add up to more than this. */
+    LARGE_EXTENT = 3 * RASTER_BLOCK_SIZE,
     /* An edge function changes by less than this across a tile, so a larger constant need not be exact. */
     FAR_FROM_EDGE = 1 << 30,
 };
 
-_Static_assert((RASTER_MAX_IMAGE_SIZE + 2 * RASTER_GUARD_BAND + RASTER_MAX_POINT_SIZE) * (int64_t)SUBPIXELS *
-                       2 * RASTER_TILE_SIZE <
+_Static_assert((RASTER_MAX_IMAGE_SIZE + 2 * RASTER_GUARD_BAND + RASTER_MAX_POINT_SIZE) *
+                       (int64_t)RASTER_SUBPIXELS * 2 * RASTER_TILE_SIZE <
                    FAR_FROM_EDGE,
                "edge functions fit in 32 bits");
 
-/* Unsigned, because the lanes of a block that hang over the tile may wrap. */
+/* The four pixels of a quad. Unsigned, because the values of a stamp that hangs over the tile's side may
+ * wrap. */
 typedef uint32_t lanes __attribute__((vector_size(16)));
 
 typedef struct edge {
@@ -39,49 +50,56 @@ typedef struct edge {
 
 /* The inside is to the right of from -> to. The constant is for the tile's first pixel. */
 static inline edge make_edge(const raster_screen_vertex *from, const raster_screen_vertex *to,
-                             const raster_tile_scissor *window)
+                             const raster_tile_scissor *scissor)
 {
     int32_t per_x = from->y - to->y, per_y = to->x - from->x;
-    int32_t x = window->x * SUBPIXELS + HALF_PIXEL - from->x,
-            y = window->y * SUBPIXELS + HALF_PIXEL - from->y;
+    int32_t x = scissor->x * RASTER_SUBPIXELS + RASTER_HALF_PIXEL - from->x,
+            y = scissor->y * RASTER_SUBPIXELS + RASTER_HALF_PIXEL - from->y;
     bool owns_its_pixels = (per_x ? per_x : per_y) > 0; /* a left edge, or a top one */
     int64_t exact = (int64_t)per_x * x + (int64_t)per_y * y - !owns_its_pixels;
     int64_t constant = exact >> RASTER_SUBPIXEL_BITS;
     return (edge){per_x, per_y, (int32_t)CLAMP(constant, -FAR_FROM_EDGE, FAR_FROM_EDGE),
-                  (int32_t)(exact & (SUBPIXELS - 1))};
+                  (int32_t)(exact & (RASTER_SUBPIXELS - 1))};
 }
 
-/* The function's greatest or least value in a box of the tile. */
-static int32_t extreme(edge e, raster_box box, bool greatest)
+/* An edge function's extremes in a box of the tile, which are at corners. */
+
+static int32_t greatest_in(edge e, raster_box box)
 {
-    return e.constant + e.per_x * ((e.per_x > 0) == greatest ? box.right : box.left) +
-           e.per_y * ((e.per_y > 0) == greatest ? box.bottom : box.top);
+    return e.constant + e.per_x * (e.per_x > 0 ? box.right : box.left) +
+           e.per_y * (e.per_y > 0 ? box.bottom : box.top);
+}
+
+static int32_t least_in(edge e, raster_box box)
+{
+    return e.constant + e.per_x * (e.per_x > 0 ? box.left : box.right) +
+           e.per_y * (e.per_y > 0 ? box.top : box.bottom);
 }
 
 typedef struct overlap {
     raster_blocks inside;
-    raster_blocks touched; /* or not known to be outside */
+    raster_blocks touched; /* all that are not known to be outside */
 } overlap;
 
-/* Of the pixels' centres, or of all their samples, which are less than half a pixel from there. */
+/* Classifies the blocks of `box` by their pixels' centres. With MSAA, a margin allows for the samples,
+ * which lie less than half a pixel from the centre. */
 static overlap classify(const edge edges[3], raster_box box, bool has_samples)
 {
     overlap o = {raster_blocks_within(box), raster_blocks_touching(box)};
     for (const edge *e = edges; e < edges + 3; e++) {
         int32_t margin = has_samples ? (abs(e->per_x) + abs(e->per_y)) / 2 + 1 : 0;
-        if (extreme(*e, box, true) < -margin)
+        if (greatest_in(*e, box) < -margin)
             return (overlap){0};
-        if (extreme(*e, box, false) >= margin)
+        if (least_in(*e, box) >= margin)
             continue;
-        o.inside &=
-            raster_blocks_on_side(extreme(*e, raster_box_of_block(0), false) - margin, e->per_x, e->per_y);
+        o.inside &= raster_blocks_on_side(least_in(*e, raster_box_of_block(0)) - margin, e->per_x, e->per_y);
         o.touched &=
-            raster_blocks_on_side(extreme(*e, raster_box_of_block(0), true) + margin, e->per_x, e->per_y);
+            raster_blocks_on_side(greatest_in(*e, raster_box_of_block(0)) + margin, e->per_x, e->per_y);
     }
     return o;
 }
 
-static inline int32_t girth(raster_box box)
+static inline int32_t extent(raster_box box)
 {
     return box.right - box.left + box.bottom - box.top;
 }
@@ -108,32 +126,28 @@ static inline unsigned sign_bits(const lanes quads[4])
 #endif
 }
 
-/* The pixels of a block from one column, or row, on. */
-static const uint16_t from_column[BLOCK + 1] = {0xffff, 0xfafa, 0xf0f0, 0xa0a0, 0};
-static const uint16_t from_row[BLOCK + 1] = {0xffff, 0xffcc, 0xff00, 0xcc00, 0};
+/* The coverage bits of a stamp's pixels from column i on, and from row i on. A stamp's quads are in the
+ * order top left, top right, bottom left, bottom right. */
+static const uint16_t from_column[STAMP_SIZE + 1] = {0xffff, 0xfafa, 0xf0f0, 0xa0a0, 0};
+static const uint16_t from_row[STAMP_SIZE + 1] = {0xffff, 0xffcc, 0xff00, 0xcc00, 0};
 
-/* Those that are from `first` to `last`, in a block that starts at `start` and holds one of them. */
+/* The pixels in columns, or rows, `first` to `last`. The stamp starts at `start`, and overlaps that range. */
 static inline unsigned between(const uint16_t *from, int32_t start, int32_t first, int32_t last)
 {
-    return from[MAX(first - start, 0)] & ~from[MIN(last + 1 - start, BLOCK)];
+    return from[MAX(first - start, 0)] & ~from[MIN(last + 1 - start, STAMP_SIZE)];
 }
 
-static inline uint32_t quad_position(int32_t x, int32_t y)
-{
-    return (uint32_t)y / 2 << RASTER_TILE_ROW_SHIFT | (uint32_t)x / 2;
-}
-
-/* Every quad is written, and the count moves past only those that are covered. */
-static inline raster_quad *emit_block(raster_quad *out, uint32_t triangle, int32_t x, int32_t y,
+/* Writes all four quads, but advances only past those that have coverage, which avoids a branch. */
+static inline raster_quad *emit_stamp(raster_quad *out, uint32_t triangle, int32_t x, int32_t y,
                                       unsigned coverage)
 {
-    uint32_t position = quad_position(x, y);
+    uint32_t position = raster_quad_position(x, y);
 #pragma GCC unroll 4
     for (unsigned quad = 0; quad < 4; quad++) {
-        uint64_t bits = coverage >> 4 * quad & 15;
-        uint64_t record = triangle |
-                          (uint64_t)(position + quad % 2 + (quad / 2 << RASTER_TILE_ROW_SHIFT)) << 32 |
-                          bits << 48;
+        uint64_t bits = coverage >> RASTER_QUAD_PIXELS * quad & RASTER_QUAD_MASK;
+        uint64_t quad_position = position + quad % 2 + (quad / 2 << RASTER_TILE_ROW_SHIFT);
+        uint64_t record = triangle | quad_position << 8 * offsetof(raster_quad, position) |
+                          bits << 8 * offsetof(raster_quad, coverage);
         memcpy(out, &record, sizeof record);
         out += bits != 0;
     }
@@ -150,10 +164,10 @@ static inline raster_quad *test_box(const edge edges[3], raster_box box, uint32_
         right[i] = (lanes){0} + 2 * (uint32_t)edges[i].per_x;
         down[i] = (lanes){0} + 2 * (uint32_t)edges[i].per_y;
     }
-    for (int32_t y = top; y <= box.bottom; y += BLOCK) {
+    for (int32_t y = top; y <= box.bottom; y += STAMP_SIZE) {
         unsigned rows = between(from_row, y, box.top, box.bottom);
         lanes at[3] = {row[0], row[1], row[2]};
-        for (int32_t x = left; x <= box.right; x += BLOCK) {
+        for (int32_t x = left; x <= box.right; x += STAMP_SIZE) {
             lanes outside[4] = {0};
 #pragma GCC unroll 3
             for (unsigned i = 0; i < 3; i++) {
@@ -165,7 +179,7 @@ static inline raster_quad *test_box(const edge edges[3], raster_box box, uint32_
                 at[i] = next + right[i];
             }
             unsigned coverage = ~sign_bits(outside) & rows & between(from_column, x, box.left, box.right);
-            out = emit_block(out, triangle, x, y, coverage);
+            out = emit_stamp(out, triangle, x, y, coverage);
         }
 #pragma GCC unroll 3
         for (unsigned i = 0; i < 3; i++)
@@ -174,20 +188,20 @@ static inline raster_quad *test_box(const edge edges[3], raster_box box, uint32_
     return out;
 }
 
-/* Gives quads that cover pixels all the `drawn` samples of those. */
+/* Turns coverage of pixels into coverage of all their samples that are in `drawn`. */
 static void spread_to_samples(raster_quad *quads, const raster_quad *end, uint16_t drawn)
 {
     for (raster_quad *quad = quads; quad < end; quad++)
         quad->coverage = quad->rasterized = quad->coverage * RASTER_LANE_SAMPLES & drawn;
 }
 
-/* `constants` has each edge's, for each sample. */
+/* With MSAA, a quad is tested at a time. `constants` has each edge's constant for each sample. */
 static inline raster_quad *test_samples(const edge edges[3], const lanes constants[3], raster_box box,
                                         raster_quad model, raster_quad *out)
 {
     int32_t left = box.left & ~1;
     for (int32_t y = box.top & ~1; y <= box.bottom; y += 2) {
-        unsigned rows = between(from_row, y, box.top, box.bottom) & 15;
+        unsigned rows = between(from_row, y, box.top, box.bottom) & RASTER_QUAD_MASK;
         lanes at[3] = {in_quad(edges[0], left, y), in_quad(edges[1], left, y), in_quad(edges[2], left, y)};
         for (int32_t x = left; x <= box.right; x += 2) {
             lanes outside[RASTER_MAX_SAMPLES] = {0};
@@ -200,7 +214,7 @@ static inline raster_quad *test_samples(const edge edges[3], const lanes constan
             }
             unsigned pixels = rows & between(from_column, x, box.left, box.right);
             uint16_t coverage = ~sign_bits(outside) & pixels * RASTER_LANE_SAMPLES & model.coverage;
-            *out = (raster_quad){model.triangle, coverage, quad_position(x, y), coverage};
+            *out = (raster_quad){model.triangle, coverage, raster_quad_position(x, y), coverage};
             out += coverage != 0;
         }
     }
@@ -228,7 +242,8 @@ static inline raster_quad *test(const edge edges[3], raster_box box, raster_quad
     return test_samples(edges, constants, box, model, out);
 }
 
-/* Only the blocks that an edge crosses are tested, unless `inside` is NULL. */
+/* Puts the fully covered blocks in `inside`, and tests only the blocks that an edge crosses. If `inside`
+ * is NULL, it tests the whole box. */
 static __attribute__((noinline)) raster_quad *cover_large(const edge edges[3], raster_box box,
                                                           raster_quad model, bool tests_samples,
                                                           raster_quad *out, raster_blocks *inside)
@@ -244,76 +259,81 @@ static __attribute__((noinline)) raster_quad *cover_large(const edge edges[3], r
     return out;
 }
 
-static inline void set_up(const raster_draw_state *job, const raster_screen_vertex *const v[3],
-                          const raster_clipped_triangle *piece, int64_t area,
-                          const raster_tile_scissor *window, raster_triangle *triangle)
+/* Triangle set-up. Depth, 1/w and the barycentrics divided by w are linear on screen, so each is a plane:
+ * its value at the first vertex, and its change per pixel in x and y. */
+static inline void set_up(const raster_draw_state *draw, const raster_screen_vertex *const v[3],
+                          const raster_clipped_triangle *clipped, int64_t area,
+                          const raster_tile_scissor *scissor, raster_triangle *triangle)
 {
     raster_vec4 values[3];
 #pragma GCC unroll 3
     for (unsigned i = 0; i < 3; i++) {
         float q = v[i]->inverse_w;
-        values[i] = piece ? (raster_vec4){v[i]->z, q, piece->corners[i].weights[0] * q,
-                                          piece->corners[i].weights[1] * q}
-                          : (raster_vec4){v[i]->z, q, i == 1 ? q : 0, i == 2 ? q : 0};
+        values[i] = clipped ? (raster_vec4){v[i]->z, q, clipped->vertices[i].barycentrics[0] * q,
+                                            clipped->vertices[i].barycentrics[1] * q}
+                            : (raster_vec4){v[i]->z, q, i == 1 ? q : 0, i == 2 ? q : 0};
     }
-    float scale = SUBPIXELS / (float)area;
+    float scale = RASTER_SUBPIXELS / (float)area;
     raster_vec4 to_second = values[1] - values[0], to_third = values[2] - values[0];
     triangle->at_origin = values[0];
     triangle->per_x =
         (to_second * (float)(v[2]->y - v[0]->y) - to_third * (float)(v[1]->y - v[0]->y)) * scale;
     triangle->per_y =
         (to_third * (float)(v[1]->x - v[0]->x) - to_second * (float)(v[2]->x - v[0]->x)) * scale;
-    triangle->origin[0] = (float)(v[0]->x - window->x * SUBPIXELS - HALF_PIXEL) / SUBPIXELS;
-    triangle->origin[1] = (float)(v[0]->y - window->y * SUBPIXELS - HALF_PIXEL) / SUBPIXELS;
-    triangle->front_facing = (area > 0) == job->front_is_clockwise || !raster_draws_triangles(job);
-    if (raster_has_depth_bias(job))
-        raster_bias_depth(job, v, piece, triangle);
+    triangle->origin[0] =
+        (float)(v[0]->x - scissor->x * RASTER_SUBPIXELS - RASTER_HALF_PIXEL) / RASTER_SUBPIXELS;
+    triangle->origin[1] =
+        (float)(v[0]->y - scissor->y * RASTER_SUBPIXELS - RASTER_HALF_PIXEL) / RASTER_SUBPIXELS;
+    triangle->front_facing = (area > 0) == draw->front_is_clockwise || !raster_draws_triangles(draw);
+    if (raster_has_depth_bias(draw))
+        raster_bias_depth(draw, v, clipped, triangle);
 }
 
-/* Inlined twice, so that a draw with one sample pays nothing for the others. */
+/* Inlined twice, so that a draw without MSAA pays nothing for it. */
 static inline uint32_t scan(const raster_chunk *chunk, raster_primitive primitive,
-                            const raster_tile_scissor *window, raster_triangle *triangle,
+                            const raster_tile_scissor *scissor, raster_triangle *triangle,
                             uint32_t triangle_index, raster_quad *quads, raster_blocks *blocks, int32_t reach)
 {
-    const raster_draw_state *job = chunk->job;
-    const raster_clipped_triangle *piece = primitive.piece ? &chunk->pieces[primitive.piece - 1] : NULL;
+    const raster_draw_state *draw = chunk->draw;
+    const raster_clipped_triangle *clipped =
+        primitive.clipped != RASTER_LARGE_TRIANGLE ? &chunk->clipped_triangles[primitive.clipped - 1] : NULL;
     const raster_screen_vertex *v[3];
 #pragma GCC unroll 3
     for (unsigned i = 0; i < 3; i++)
-        v[i] = piece ? &piece->corners[i].screen : &chunk->screen[primitive.vertices[i]];
+        v[i] = clipped ? &clipped->vertices[i].screen : &chunk->screen[primitive.vertices[i]];
 
     int64_t area = raster_signed_area(v[0], v[1], v[2]);
     const raster_screen_vertex *second = area > 0 ? v[1] : v[2], *third = area > 0 ? v[2] : v[1];
-    edge edges[3] = {make_edge(v[0], second, window), make_edge(second, third, window),
-                     make_edge(third, v[0], window)};
-    raster_box box = raster_box_intersect(raster_pixel_bounds(v[0], v[1], v[2], reach), window->bounds);
-    box = (raster_box){box.left - window->x, box.top - window->y, box.right - window->x,
-                       box.bottom - window->y};
+    edge edges[3] = {make_edge(v[0], second, scissor), make_edge(second, third, scissor),
+                     make_edge(third, v[0], scissor)};
+    raster_box box = raster_box_intersect(raster_pixel_bounds(v[0], v[1], v[2], reach), scissor->bounds);
+    box = (raster_box){box.left - scissor->x, box.top - scissor->y, box.right - scissor->x,
+                       box.bottom - scissor->y};
 
     /* A Bresenham line covers all of a pixel's samples or none. */
-    bool tests_samples = reach && job->line_mode != VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT;
-    raster_quad model = {.triangle = triangle_index, .coverage = job->drawn_samples};
+    bool tests_samples = reach && draw->line_mode != VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT;
+    raster_quad model = {.triangle = triangle_index, .coverage = draw->sample_mask};
     raster_quad *end =
-        girth(box) > LARGE_GIRTH && !raster_box_is_empty(box)
-            ? cover_large(edges, box, model, tests_samples, quads, job->makes_blocks ? blocks : NULL)
+        extent(box) > LARGE_EXTENT && !raster_box_is_empty(box)
+            ? cover_large(edges, box, model, tests_samples, quads, draw->makes_blocks ? blocks : NULL)
             : test(edges, box, model, tests_samples, quads);
     if (reach && !tests_samples)
-        spread_to_samples(quads, end, job->drawn_samples);
+        spread_to_samples(quads, end, draw->sample_mask);
     if (end != quads || *blocks) {
-        set_up(job, v, piece, area, window, triangle);
+        set_up(draw, v, clipped, area, scissor, triangle);
 #pragma GCC unroll 3
         for (unsigned i = 0; i < 3; i++)
-            triangle->varyings[i] = chunk->varyings + primitive.vertices[i] * job->varying_stride;
+            triangle->varyings[i] = chunk->varyings + primitive.vertices[i] * draw->varying_stride;
     }
     return (uint32_t)(end - quads);
 }
 
 __attribute__((flatten)) uint32_t raster_scan(const raster_chunk *chunk, raster_primitive primitive,
-                                              const raster_tile_scissor *window, raster_triangle *triangle,
+                                              const raster_tile_scissor *scissor, raster_triangle *triangle,
                                               uint32_t triangle_index, raster_quad *quads,
                                               raster_blocks *blocks)
 {
-    return chunk->job->sample_reach
-               ? scan(chunk, primitive, window, triangle, triangle_index, quads, blocks, RASTER_SAMPLE_REACH)
-               : scan(chunk, primitive, window, triangle, triangle_index, quads, blocks, 0);
+    return chunk->draw->sample_reach
+               ? scan(chunk, primitive, scissor, triangle, triangle_index, quads, blocks, RASTER_SAMPLE_REACH)
+               : scan(chunk, primitive, scissor, triangle, triangle_index, quads, blocks, 0);
 }

@@ -1,22 +1,42 @@
-/* One triangle in one tile: which pixels it covers, and its planes. */
+/* Scan conversion and triangle set-up: which samples of a tile a triangle covers, and the planes that
+ * interpolate its depth and barycentrics. There are two implementations with the same results: one for any
+ * triangle, and a faster one for groups of small triangles. */
 #pragma once
 
-#include "raster/draw/draw_state.h"
+#include "raster/geometry/chunk.h"
+#include "raster/simd/lanes.h"
 
 enum {
-    /* Scanning may write this many quads, though it keeps no more than a tile has. */
-    RASTER_SCAN_ROOM = RASTER_TILE_QUADS + 4
+    RASTER_SMALL_GROUP = 4 * RASTER_MAX_LANES, /* triangles */
+
+    /* The room for quads that scanning needs, for one triangle and for a group. It may write past those it
+     * keeps. */
+    RASTER_SCAN_ROOM = RASTER_TILE_QUADS + 4,
+    RASTER_GROUP_ROOM = RASTER_SMALL_GROUP * RASTER_SMALL_QUADS + 2 * RASTER_MAX_LANES,
 };
 
-/* Where scanning happens: the tile's first pixel, and the pixels of it that the job may touch. */
+/* Where scanning happens, in screen coordinates. */
 typedef struct raster_tile_scissor {
-    int32_t x, y;
-    raster_box bounds; /* on screen */
+    int32_t x, y;      /* the tile's first pixel */
+    raster_box bounds; /* the pixels of the tile that the draw may touch */
 } raster_tile_scissor;
 
-/* Writes the covered quads, each naming `triangle_index`, and returns how many. Of a large triangle, it may
- * put whole blocks in `blocks`, which starts empty, and leave out their quads. If there is anything, it also
- * sets up `triangle`. */
-uint32_t raster_scan(const raster_chunk *chunk, raster_primitive primitive, const raster_tile_scissor *window,
-                     raster_triangle *triangle, uint32_t triangle_index, raster_quad *quads,
-                     raster_blocks *blocks);
+/* Writes the covered quads, each naming `triangle_index`, and returns how many. For a large triangle it may
+ * put fully covered blocks in `blocks`, which starts empty, and leave out their quads. If anything is
+ * covered, it also sets up `triangle`. */
+uint32_t raster_scan(const raster_chunk *chunk, raster_primitive primitive,
+                     const raster_tile_scissor *scissor, raster_triangle *triangle, uint32_t triangle_index,
+                     raster_quad *quads, raster_blocks *blocks);
+
+/* Small triangles of one draw that touch one tile. */
+typedef struct raster_small_group {
+    uint32_t count;
+    const raster_screen_vertex *vertices[RASTER_SMALL_GROUP][3];
+} raster_small_group;
+
+/* Writes the covered quads and returns how many. It sets up the group's triangles, all but their varyings, in
+ * `triangles` from index `first` on, where there must be room for a full group. */
+typedef uint32_t raster_scan_small_function(const raster_draw_state *draw, const raster_tile_scissor *scissor,
+                                            raster_small_group *group, raster_triangle *triangles,
+                                            uint32_t first, raster_quad *quads);
+raster_scan_small_function raster_scan_small_4, raster_scan_small_8;

@@ -1,34 +1,58 @@
-/* Scanning small triangles, with the coverage and the planes that raster/tile/scan.c would give them.
+/* Scans small triangles, several at once. Coverage and planes are bit for bit those of scan.c, which
+ * explains edge functions.
  *
- * Set-up has a triangle in each lane. The cells of all their boxes are then numbered in one sequence, and
- * tested with a cell in each lane. A cell is two quads side by side, or one quad with several samples.
- * So no lane waits for a larger neighbour, and no branch depends on the size
- * or the shape of one triangle.
+ * A triangle of a few pixels cannot fill a SIMD register with its own pixels. And with a triangle in each
+ * lane, all lanes would wait for the largest one. So there are two steps:
+ *
+ *   1. Set-up has a triangle in each lane. It finds each triangle's edge functions, its planes, and how many
+ * cells its bounding box has. A cell is two quads side by side, or with MSAA, one quad.
+ *   2. A prefix sum numbers all those cells in one sequence, and coverage is then tested with a cell in each
+ * lane. A lane finds the triangle that owns its cell, and fetches that triangle's edge functions with a
+ * permute.
+ *
+ * For example, with 4 lanes and triangles A, B, C and D of 1, 4, 2 and 1 cells, the sequence is
+ *
+ *   cell:   0 1 2 3   4 5 6 7
+ *   owner:  A B B B   B C C D
+ *
+ * which takes two rounds with every lane busy, where a triangle in each lane would take four. No branch
+ * depends on the size or shape of one triangle, and quads still come out in the triangles' order.
+ *
+ * Only two edge functions are fetched. The three add up to the same value at every pixel, so the third
+ * follows by subtraction.
  */
 #include "raster/kernel/sample_positions.h"
 #include "raster/simd/triangles.h"
 #include "raster/tile/depth_bias.h"
+#include "raster/tile/scan.h"
 
 enum {
-    RECIPROCAL_BITS = 16
+    /* A cell's row is its number divided by the cells in a row, done as a fixed-point multiplication. */
+    RECIPROCAL_BITS = 16,
+    /* Coverage bits, for all samples. */
+    LEFT_PIXELS = 0x5555,
+    RIGHT_PIXELS = 0xaaaa,
+    TOP_PIXELS = 0x3333,
+    BOTTOM_PIXELS = 0xcccc,
 };
 
 _Static_assert(RASTER_SMALL_QUADS *RASTER_SMALL_QUADS <= 1 << RECIPROCAL_BITS, "rows are found exactly");
 
-/* A function that is negative outside, in square subpixels, and its steps from pixel to pixel. */
+/* An edge function in each lane: its value in square subpixels, which is negative outside, and its steps
+ * from pixel to pixel. */
 typedef struct edges {
     ints value, per_x, per_y;
 } edges;
 
-/* The cells to test for each triangle. */
-typedef struct sweep {
+/* A triangle in each lane, with the cells to test for it. */
+typedef struct cell_ranges {
     edges edges[2];  /* at the first pixel of the first quad */
     ints edge_sum;   /* the three functions add up to this everywhere */
     ints position;   /* of the first quad */
-    ints start, end; /* in the sequence */
+    ints start, end; /* of its cells, in the sequence */
     ints columns;    /* of quads */
-    ints reciprocal; /* of the cells in a row */
-} sweep;
+    ints reciprocal; /* of the number of cells in a row */
+} cell_ranges;
 
 /* The inside is to the right of from -> to, or to the left where `is_reversed`. */
 static inline edges make_edges(const vertices *from, const vertices *to, ints is_reversed, ints x, ints y)
@@ -36,11 +60,11 @@ static inline edges make_edges(const vertices *from, const vertices *to, ints is
     ints per_x = ((from->y - to->y) ^ is_reversed) - is_reversed;
     ints per_y = ((to->x - from->x) ^ is_reversed) - is_reversed;
     ints lacks_its_pixels = per_x - (per_y > 0) <= 0; /* neither a left edge nor a top one */
-    return (edges){per_x * (x - from->x) + per_y * (y - from->y) + lacks_its_pixels, per_x * SUBPIXELS,
-                   per_y * SUBPIXELS};
+    return (edges){per_x * (x - from->x) + per_y * (y - from->y) + lacks_its_pixels, per_x * RASTER_SUBPIXELS,
+                   per_y * RASTER_SUBPIXELS};
 }
 
-static inline ints running_sum(ints v)
+static inline ints prefix_sum(ints v)
 {
 #pragma GCC unroll 4
     for (int32_t step = 1; step < LANES; step *= 2)
@@ -48,35 +72,41 @@ static inline ints running_sum(ints v)
     return v;
 }
 
-static inline ints cells_across(ints columns, bool has_samples)
+typedef enum cell_shape {
+    ONE_QUAD,
+    TWO_QUADS
+} cell_shape;
+
+static inline ints cells_across(ints columns, cell_shape shape)
 {
-    return has_samples ? columns : (columns + 1) >> 1;
+    return shape == ONE_QUAD ? columns : (columns + 1) >> 1;
 }
 
-static inline sweep plan_sweep(const vertices v[3], ints area, ints exists, const raster_tile_scissor *window,
-                               int32_t reach)
+static inline cell_ranges number_cells(const vertices v[3], ints area, ints exists,
+                                       const raster_tile_scissor *scissor, int32_t reach)
 {
-    boxes box = intersect(pixel_bounds(v, reach), window->bounds);
+    boxes box = intersect(pixel_bounds(v, reach), scissor->bounds);
     ints left = box.left & ~1, top = box.top & ~1;
-    ints x = left * SUBPIXELS + HALF_PIXEL, y = top * SUBPIXELS + HALF_PIXEL;
-    sweep s = {
+    ints x = left * RASTER_SUBPIXELS + RASTER_HALF_PIXEL, y = top * RASTER_SUBPIXELS + RASTER_HALF_PIXEL;
+    cell_ranges s = {
         .edges = {make_edges(&v[0], &v[1], area < 0, x, y), make_edges(&v[1], &v[2], area < 0, x, y)},
-        .position = (top - window->y) >> 1 << RASTER_TILE_ROW_SHIFT | (left - window->x) >> 1,
+        .position = (top - scissor->y) >> 1 << RASTER_TILE_ROW_SHIFT | (left - scissor->x) >> 1,
         .columns = quads_across(box.left, box.right),
     };
     s.edge_sum = s.edges[0].value + s.edges[1].value + make_edges(&v[2], &v[0], area < 0, x, y).value;
-    ints across = cells_across(s.columns, reach);
+    ints across = cells_across(s.columns, reach ? ONE_QUAD : TWO_QUADS);
     s.reciprocal = __builtin_convertvector((float)(1 << RECIPROCAL_BITS) / to_floats(across), ints) + 1;
     ints count = across * quads_across(box.top, box.bottom) & exists;
-    s.end = running_sum(count);
+    s.end = prefix_sum(count);
     s.start = s.end - count;
     return s;
 }
 
-/* A bit for each pixel of the quads whose point at (dx, dy) sample steps from the centre is outside. */
+/* Returns a bit for each pixel of each lane's quad that is outside the triangle. The point tested is (dx,
+ * dy) sample steps from the pixel's centre. */
 static inline ints find_outside(const edges e[3], int32_t dx, int32_t dy)
 {
-    const int shift = __builtin_ctz(SUBPIXELS / RASTER_SAMPLE_STEP);
+    const int shift = __builtin_ctz(RASTER_SUBPIXELS / RASTER_SAMPLE_STEP);
     ints signs[4] = {0};
 #pragma GCC unroll 3
     for (unsigned i = 0; i < 3; i++) {
@@ -97,7 +127,7 @@ static inline ints find_outside_samples(const edges e[3])
     for (unsigned s = 0; s < RASTER_MAX_SAMPLES; s++)
         outside |= find_outside(e, raster_sample_offset(s, 0) / RASTER_SAMPLE_STEP,
                                 raster_sample_offset(s, 1) / RASTER_SAMPLE_STEP)
-                   << 4 * s;
+                   << RASTER_QUAD_PIXELS * s;
     return outside;
 }
 
@@ -106,16 +136,16 @@ static inline bool splits_quads(raster_box bounds)
     return (bounds.left | bounds.top | ~bounds.right | ~bounds.bottom) & 1;
 }
 
-static inline ints find_outside_window(const raster_tile_scissor *window, ints position)
+static inline ints find_outside_scissor(const raster_tile_scissor *scissor, ints position)
 {
-    ints x = window->x + 2 * (position & ((1 << RASTER_TILE_ROW_SHIFT) - 1));
-    ints y = window->y + 2 * (position >> RASTER_TILE_ROW_SHIFT);
-    return ((x < window->bounds.left) & 0x5555) | ((x >= window->bounds.right) & 0xaaaa) |
-           ((y < window->bounds.top) & 0x3333) | ((y >= window->bounds.bottom) & 0xcccc);
+    ints x = scissor->x + 2 * (position & ((1 << RASTER_TILE_ROW_SHIFT) - 1));
+    ints y = scissor->y + 2 * (position >> RASTER_TILE_ROW_SHIFT);
+    return ((x < scissor->bounds.left) & LEFT_PIXELS) | ((x >= scissor->bounds.right) & RIGHT_PIXELS) |
+           ((y < scissor->bounds.top) & TOP_PIXELS) | ((y >= scissor->bounds.bottom) & BOTTOM_PIXELS);
 }
 
-/* The lane of the triangle that each number in the sequence belongs to. */
-static inline ints find_owners(const sweep *s, ints number)
+/* For each cell number, the lane of the triangle that owns the cell. Each true comparison adds -1. */
+static inline ints find_owners(const cell_ranges *s, ints number)
 {
     ints owner = splat(LANES - 1);
 #pragma GCC unroll 8
@@ -131,13 +161,13 @@ typedef struct cells {
     ints exists, has_second_quad;
 } cells;
 
-/* From `first` on in the sequence. */
-static inline cells find_cells(const sweep *s, int32_t first, bool has_samples)
+/* The next LANES cells of the sequence, from number `first` on. */
+static inline cells find_cells(const cell_ranges *s, int32_t first, cell_shape shape)
 {
     ints number = first + LANE_NUMBERS, owner = find_owners(s, number);
     ints within = number - permute(s->start, owner), columns = permute(s->columns, owner);
     ints row = within * permute(s->reciprocal, owner) >> RECIPROCAL_BITS;
-    ints column = (within - row * cells_across(columns, has_samples)) << !has_samples;
+    ints column = (within - row * cells_across(columns, shape)) << (shape == TWO_QUADS);
     cells c = {
         .edges[2].value = permute(s->edge_sum, owner),
         .triangle = owner,
@@ -156,51 +186,53 @@ static inline cells find_cells(const sweep *s, int32_t first, bool has_samples)
     return c;
 }
 
-/* In both of these, `first` is the index of the first lane's triangle. */
+/* These two append the covered quads, with and without MSAA. `first` is the index of the first lane's
+ * triangle. */
 
-static inline raster_quad *cover_samples(const sweep *s, const raster_tile_scissor *window, int32_t drawn,
-                                         int32_t first, raster_quad *out)
+static inline raster_quad *cover_samples(const cell_ranges *s, const raster_tile_scissor *scissor,
+                                         int32_t drawn, int32_t first, raster_quad *out)
 {
-    const bool is_ragged = splits_quads(window->bounds);
+    const bool cuts_quads = splits_quads(scissor->bounds);
     for (int32_t done = 0; done < s->end[LANES - 1]; done += LANES) {
-        cells c = find_cells(s, done, true);
+        cells c = find_cells(s, done, ONE_QUAD);
         ints outside = find_outside_samples(c.edges);
-        if (is_ragged)
-            outside |= find_outside_window(window, c.position);
-        ints coverage = (~outside & drawn & c.exists) << 16;
+        if (cuts_quads)
+            outside |= find_outside_scissor(scissor, c.position);
+        ints coverage = (~outside & drawn & c.exists) << RASTER_COVERAGE_SHIFT;
         out = append_pairs(out, (first + c.triangle) | coverage, c.position | coverage, coverage != 0);
     }
     return out;
 }
 
-static inline raster_quad *cover(const sweep *s, const raster_tile_scissor *window, int32_t first,
+static inline raster_quad *cover(const cell_ranges *s, const raster_tile_scissor *scissor, int32_t first,
                                  raster_quad *out)
 {
-    const bool is_ragged = splits_quads(window->bounds);
+    const bool cuts_quads = splits_quads(scissor->bounds);
     for (int32_t done = 0; done < s->end[LANES - 1]; done += LANES) {
-        cells c = find_cells(s, done, false);
+        cells c = find_cells(s, done, TWO_QUADS);
         ints left = find_outside(c.edges, 0, 0);
 #pragma GCC unroll 3
         for (unsigned i = 0; i < 3; i++)
             c.edges[i].value += 2 * c.edges[i].per_x;
         ints right = find_outside(c.edges, 0, 0) | ~c.has_second_quad;
-        if (is_ragged) {
-            left |= find_outside_window(window, c.position);
-            right |= find_outside_window(window, c.position + 1);
+        if (cuts_quads) {
+            left |= find_outside_scissor(scissor, c.position);
+            right |= find_outside_scissor(scissor, c.position + 1);
         }
-        ints drawn = c.exists & 0xf, position = c.position & c.exists, triangles[2], words[2];
+        ints drawn = c.exists & RASTER_QUAD_MASK, position = c.position & c.exists, triangles[2], words[2];
         zip(first + c.triangle, first + c.triangle, triangles);
-        zip(position | (~left & drawn) << 16, (position + 1) | (~right & drawn) << 16, words);
+        zip(position | (~left & drawn) << RASTER_COVERAGE_SHIFT,
+            (position + 1) | (~right & drawn) << RASTER_COVERAGE_SHIFT, words);
         out = append_pairs(out, triangles[0], words[0], words[0] > UINT16_MAX);
         out = append_pairs(out, triangles[1], words[1], words[1] > UINT16_MAX);
     }
     return out;
 }
 
-static inline void set_up(const raster_draw_state *job, const vertices v[3], ints area,
-                          const raster_tile_scissor *window, raster_triangle *triangles)
+static inline void set_up(const raster_draw_state *draw, const vertices v[3], ints area,
+                          const raster_tile_scissor *scissor, raster_triangle *triangles)
 {
-    const floats zero = {0}, scale = (float)SUBPIXELS / to_floats(area);
+    const floats zero = {0}, scale = (float)RASTER_SUBPIXELS / to_floats(area);
     const floats x1 = to_floats(v[1].x - v[0].x), y1 = to_floats(v[1].y - v[0].y),
                  x2 = to_floats(v[2].x - v[0].x), y2 = to_floats(v[2].y - v[0].y);
     const floats to_second[4] = {v[1].z - v[0].z, v[1].inverse_w - v[0].inverse_w, v[1].inverse_w, zero};
@@ -211,47 +243,50 @@ static inline void set_up(const raster_draw_state *job, const vertices v[3], int
         per_x[i] = (to_second[i] * y2 - to_third[i] * y1) * scale;
         per_y[i] = (to_third[i] * x1 - to_second[i] * x2) * scale;
     }
-    floats place[4] = {to_floats(v[0].x - (window->x * SUBPIXELS + HALF_PIXEL)) / SUBPIXELS,
-                       to_floats(v[0].y - (window->y * SUBPIXELS + HALF_PIXEL)) / SUBPIXELS,
-                       (floats)(((area > 0) & 1) ^ !job->front_is_clockwise), zero};
+    floats origin[4] = {
+        to_floats(v[0].x - (scissor->x * RASTER_SUBPIXELS + RASTER_HALF_PIXEL)) / RASTER_SUBPIXELS,
+        to_floats(v[0].y - (scissor->y * RASTER_SUBPIXELS + RASTER_HALF_PIXEL)) / RASTER_SUBPIXELS,
+        (floats)(((area > 0) & 1) ^ !draw->front_is_clockwise), zero};
     _Static_assert(offsetof(raster_triangle, front_facing) == offsetof(raster_triangle, origin[2]) &&
                        offsetof(raster_triangle, varyings) >= offsetof(raster_triangle, origin) + 16,
-                   "a triangle's place is one row");
+                   "a triangle's origin and facing are one row");
     store_rows(&triangles->at_origin, sizeof *triangles, (floats[]){v[0].z, v[0].inverse_w, zero, zero});
     store_rows(&triangles->per_x, sizeof *triangles, per_x);
     store_rows(&triangles->per_y, sizeof *triangles, per_y);
-    store_rows((uint8_t *)triangles + offsetof(raster_triangle, origin), sizeof *triangles, place);
+    store_rows((uint8_t *)triangles + offsetof(raster_triangle, origin), sizeof *triangles, origin);
 }
 
-static inline vertices load_corner(const raster_small_group *group, uint32_t first, unsigned corner)
+static inline vertices load_vertex(const raster_small_group *group, uint32_t first, unsigned which)
 {
     const void *from[LANES];
 #pragma GCC unroll 8
     for (size_t i = 0; i < LANES; i++)
-        from[i] = group->corners[first + i][corner];
+        from[i] = group->vertices[first + i][which];
     return load_vertices(from);
 }
 
-__attribute__((flatten)) uint32_t LANES_NAME(scan)(const raster_draw_state *job,
-                                                   const raster_tile_scissor *window,
-                                                   raster_small_group *group, raster_triangle *triangles,
-                                                   uint32_t first, raster_quad *quads)
+__attribute__((flatten)) uint32_t RASTER_SIMD_NAME(raster_scan_small)(const raster_draw_state *draw,
+                                                                      const raster_tile_scissor *scissor,
+                                                                      raster_small_group *group,
+                                                                      raster_triangle *triangles,
+                                                                      uint32_t first, raster_quad *quads)
 {
     const uint32_t count = group->count;
-    const raster_tile_scissor where = *window;
+    const raster_tile_scissor where = *scissor;
     for (uint32_t i = count; i % LANES; i++)
-        memcpy(group->corners[i], group->corners[0], sizeof group->corners[0]);
+        memcpy(group->vertices[i], group->vertices[0], sizeof group->vertices[0]);
 
     raster_quad *end = quads;
     for (uint32_t i = 0; i < count; i += LANES) {
-        vertices v[3] = {load_corner(group, i, 0), load_corner(group, i, 1), load_corner(group, i, 2)};
+        vertices v[3] = {load_vertex(group, i, 0), load_vertex(group, i, 1), load_vertex(group, i, 2)};
         ints area = signed_areas(v);
-        sweep s = plan_sweep(v, area, LANE_NUMBERS < (int32_t)(count - i), &where, job->sample_reach);
-        set_up(job, v, area, &where, &triangles[first + i]);
-        end = job->sample_reach ? cover_samples(&s, &where, job->drawn_samples, (int32_t)(first + i), end)
-                                : cover(&s, &where, (int32_t)(first + i), end);
+        cell_ranges s =
+            number_cells(v, area, LANE_NUMBERS < (int32_t)(count - i), &where, draw->sample_reach);
+        set_up(draw, v, area, &where, &triangles[first + i]);
+        end = draw->sample_reach ? cover_samples(&s, &where, draw->sample_mask, (int32_t)(first + i), end)
+                                 : cover(&s, &where, (int32_t)(first + i), end);
     }
-    for (uint32_t i = 0; raster_has_depth_bias(job) && i < count; i++)
-        raster_bias_depth(job, group->corners[i], NULL, &triangles[first + i]);
+    for (uint32_t i = 0; raster_has_depth_bias(draw) && i < count; i++)
+        raster_bias_depth(draw, group->vertices[i], NULL, &triangles[first + i]);
     return (uint32_t)(end - quads);
 }

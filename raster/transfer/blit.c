@@ -8,8 +8,8 @@
 #include "raster/transfer/transfer.h"
 
 enum {
-    RUN_LENGTH = 1024, /* texels that one call of the kernel makes: whole waves */
-    TEXEL_COST = 16,   /* as raster_for_each_row counts */
+    TEXELS_PER_CALL = 1024, /* texels that one call of the kernel makes: whole waves */
+    TEXEL_COST = 16,        /* as raster_for_each_row counts */
 };
 
 typedef struct axis {
@@ -23,7 +23,7 @@ typedef struct blit {
     raster_rows to;
     size_t texel_size; /* of the destination */
     uint32_t counts[3];
-    raster_blit_tap *taps[3];
+    raster_blit_coordinate *coordinates[3];
 } blit;
 
 static int64_t divide_down(int64_t x, int64_t positive)
@@ -31,21 +31,22 @@ static int64_t divide_down(int64_t x, int64_t positive)
     return (x - (x < 0 ? positive - 1 : 0)) / positive;
 }
 
-/* For the destination's texel `index`, counted from its lower edge. */
-static raster_blit_tap find_tap(const axis *a, uint32_t index, bool is_linear)
+/* Where the centre of the destination's texel `index`, counted from the region's lower edge, falls in the
+ * source. Positions are in units of 1 / `steps` of a source texel, which makes them whole numbers. */
+static raster_blit_coordinate find_coordinate(const axis *a, uint32_t index, bool is_linear)
 {
     bool is_mirrored = a->to[1] < a->to[0];
     int64_t start = a->from[is_mirrored], length = a->from[!is_mirrored] - start;
     int64_t steps = 2 * (int64_t)abs(a->to[1] - a->to[0]); /* in a source texel */
     int64_t position = start * steps + (2 * (int64_t)index + 1) * length - (is_linear ? steps / 2 : 0);
     int64_t first = divide_down(position, steps), last = a->size - 1;
-    return (raster_blit_tap){
+    return (raster_blit_coordinate){
         .offsets = {CLAMP(first, 0, last) * a->pitch, CLAMP(first + 1, 0, last) * a->pitch},
         .weight = (float)(position - first * steps) / (float)steps,
     };
 }
 
-/* Layers are slices that are not scaled. */
+/* Array layers are treated as slices of a 3D image that are not scaled. */
 static axis slice_axis(const VkImageBlit2 *region, const raster_level *level)
 {
     int32_t more_layers = (int32_t)region->srcSubresource.layerCount - 1;
@@ -65,15 +66,15 @@ static unsigned filtered_dimensions(const axis axes[3], VkFilter filter)
     return is_scaled[2] ? 3 : is_scaled[0] || is_scaled[1] ? 2 : 0;
 }
 
-static bool find_taps(arena *a, blit *job, const axis axes[3], unsigned dimensions)
+static bool find_coordinates(arena *a, blit *work, const axis axes[3], unsigned dimensions)
 {
     for (unsigned d = 0; d < 3; d++) {
-        job->counts[d] = abs(axes[d].to[1] - axes[d].to[0]);
-        job->taps[d] = arena_array(a, raster_blit_tap, job->counts[d] + IR_MAX_WIDTH);
-        if (!job->taps[d])
+        work->counts[d] = abs(axes[d].to[1] - axes[d].to[0]);
+        work->coordinates[d] = arena_array(a, raster_blit_coordinate, work->counts[d] + IR_MAX_WIDTH);
+        if (!work->coordinates[d])
             return false;
-        for (uint32_t i = 0; i < job->counts[d]; i++)
-            job->taps[d][i] = find_tap(&axes[d], i, d < dimensions);
+        for (uint32_t i = 0; i < work->counts[d]; i++)
+            work->coordinates[d][i] = find_coordinate(&axes[d], i, d < dimensions);
     }
     return true;
 }
@@ -86,7 +87,7 @@ static const raster_kernel *find_kernel(raster_device *device, raster_blit_key f
     raster_kernel *kernel = raster_variants_find(&device->blit_kernels, &key, NULL);
     if (!kernel)
         error_format(error, "out of memory in a blit");
-    else if (kernel->entry || raster_compile_kernels(device->jit, device->pool, &kernel, 1, error))
+    else if (kernel->entry || raster_compile_kernels(device->compiler.jit, device->pool, &kernel, 1, error))
         return kernel;
     return NULL;
 }
@@ -94,13 +95,17 @@ static const raster_kernel *find_kernel(raster_device *device, raster_blit_key f
 /* The kernel's last wave may pass the end of the row, so it writes to a buffer. */
 static void blit_row(const void *context, uint32_t y, uint32_t z)
 {
-    const blit *job = context;
-    _Alignas(64) uint8_t texels[RUN_LENGTH * RASTER_MAX_TEXEL_SIZE];
-    for (uint32_t x = 0; x < job->counts[0]; x += RUN_LENGTH) {
-        raster_blit_params params = {job->source,      &job->taps[0][x], &job->taps[1][y],
-                                     &job->taps[2][z], texels,           MIN(job->counts[0] - x, RUN_LENGTH)};
-        raster_run_kernel(job->kernel, &params);
-        memcpy(raster_row(job->to, y, z) + x * job->texel_size, texels, params.count * job->texel_size);
+    const blit *work = context;
+    _Alignas(64) uint8_t texels[TEXELS_PER_CALL * RASTER_MAX_TEXEL_SIZE];
+    for (uint32_t x = 0; x < work->counts[0]; x += TEXELS_PER_CALL) {
+        raster_blit_params params = {work->source,
+                                     &work->coordinates[0][x],
+                                     &work->coordinates[1][y],
+                                     &work->coordinates[2][z],
+                                     texels,
+                                     MIN(work->counts[0] - x, TEXELS_PER_CALL)};
+        raster_run_kernel(work->kernel, &params);
+        memcpy(raster_row(work->to, y, z) + x * work->texel_size, texels, params.count * work->texel_size);
     }
 }
 
@@ -116,18 +121,18 @@ bool raster_blit(raster_device *device, const raster_image *to, const raster_ima
     };
     unsigned dimensions = filtered_dimensions(axes, filter);
     VkOffset3D corner = {MIN(out[0].x, out[1].x), MIN(out[0].y, out[1].y), MIN(out[0].z, out[1].z)};
-    blit job = {
+    blit work = {
         .kernel = find_kernel(device, (raster_blit_key){from->format, to->format, dimensions}, error),
         .source = raster_image_rows(from, region->srcSubresource, (VkOffset3D){0}).start,
         .to = raster_image_rows(to, region->dstSubresource, corner),
         .texel_size = raster_format_get(to->format)->size,
     };
     arena a = {0};
-    bool ok =
-        job.kernel && (find_taps(&a, &job, axes, dimensions) || error_set(error, "out of memory in a blit"));
+    bool ok = work.kernel &&
+              (find_coordinates(&a, &work, axes, dimensions) || error_set(error, "out of memory in a blit"));
     if (ok)
-        raster_for_each_row(device, (size_t)job.counts[0] * TEXEL_COST, job.counts[1], job.counts[2],
-                            blit_row, &job);
+        raster_for_each_row(device, (size_t)work.counts[0] * TEXEL_COST, work.counts[1], work.counts[2],
+                            blit_row, &work);
     arena_free(&a);
     return ok;
 }

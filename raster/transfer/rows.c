@@ -1,3 +1,4 @@
+/* Cuts a box into bands of rows, each worth about one thread's wake-up, and gives the bands to the pool. */
 #include "raster/transfer/rows.h"
 
 #include "raster/device.h"
@@ -7,10 +8,10 @@ enum {
 };
 
 typedef struct bands {
-    raster_row_job *job;
+    raster_row_function *function;
     const void *context;
     uint32_t height;
-    uint64_t row_count, rows_a_band;
+    uint64_t row_count, rows_per_band;
 } bands;
 
 raster_rows raster_image_rows(const raster_image *image, VkImageSubresourceLayers layers, VkOffset3D offset)
@@ -25,10 +26,10 @@ static void run_band(void *context, uint32_t band, unsigned worker)
 {
     (void)worker;
     const bands *all = context;
-    uint64_t first = band * all->rows_a_band;
+    uint64_t first = band * all->rows_per_band;
     uint32_t y = first % all->height, z = first / all->height;
-    for (uint64_t left = MIN(all->rows_a_band, all->row_count - first); left; left--) {
-        all->job(all->context, y, z);
+    for (uint64_t left = MIN(all->rows_per_band, all->row_count - first); left; left--) {
+        all->function(all->context, y, z);
         if (++y == all->height) {
             y = 0;
             z++;
@@ -37,10 +38,10 @@ static void run_band(void *context, uint32_t band, unsigned worker)
 }
 
 void raster_for_each_row(raster_device *device, size_t row_cost, uint32_t height, uint32_t slices,
-                         raster_row_job *job, const void *context)
+                         raster_row_function *function, const void *context)
 {
     if (!row_cost)
         return;
-    bands all = {job, context, height, (uint64_t)height * slices, divide_up(BAND_COST, row_cost)};
-    pool_run(device->pool, (uint32_t)divide_up(all.row_count, all.rows_a_band), run_band, &all);
+    bands all = {function, context, height, (uint64_t)height * slices, divide_up(BAND_COST, row_cost)};
+    pool_run(device->pool, (uint32_t)divide_up(all.row_count, all.rows_per_band), run_band, &all);
 }

@@ -16,9 +16,9 @@ static inline uint8_t *raster_row(raster_rows rows, uint32_t y, uint32_t z)
     return rows.start + z * rows.slice_pitch + y * rows.row_pitch;
 }
 
-typedef void raster_row_job(const void *context, uint32_t y, uint32_t z);
+typedef void raster_row_function(const void *context, uint32_t y, uint32_t z);
 
-/* Does each row once. `row_cost` is the bytes that a copy would move in the time of one. A box that is too
- * small to repay waking the workers stays on this thread. */
+/* Calls `function` once for each row. `row_cost` is the time that a row takes, as the bytes that memcpy
+ * moves in that time. A box that is too small to repay waking the workers stays on this thread. */
 void raster_for_each_row(raster_device *device, size_t row_cost, uint32_t height, uint32_t slices,
-                         raster_row_job *job, const void *context);
+                         raster_row_function *function, const void *context);

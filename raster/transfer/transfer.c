@@ -1,10 +1,12 @@
-/* Every copy is one between two boxes of rows, each in a buffer or an image, and every clear fills one. */
+/* Copies and clears. Buffers and images are both seen as boxes of rows, so every copy is between two such
+ * boxes, and every clear fills one. */
 #include "raster/transfer/transfer.h"
 
+#include "raster/resource/fill.h"
 #include "raster/transfer/rows.h"
 
 enum {
-    BYTES_A_ROW = 64 << 10 /* when a plain range is cut into rows */
+    BYTES_PER_ROW = 64 << 10 /* when a plain range is cut into rows */
 };
 
 typedef struct box_copy {
@@ -49,9 +51,9 @@ static void copy_box(raster_device *device, raster_rows to, raster_rows from, si
 
 void raster_copy_bytes(raster_device *device, uint8_t *to, const uint8_t *from, size_t size)
 {
-    size_t rest = size % BYTES_A_ROW, whole = size - rest;
-    copy_box(device, (raster_rows){to, BYTES_A_ROW, 0}, (raster_rows){(uint8_t *)from, BYTES_A_ROW, 0}, 1,
-             (VkExtent3D){BYTES_A_ROW, whole / BYTES_A_ROW, 1}, 1);
+    size_t rest = size % BYTES_PER_ROW, whole = size - rest;
+    copy_box(device, (raster_rows){to, BYTES_PER_ROW, 0}, (raster_rows){(uint8_t *)from, BYTES_PER_ROW, 0}, 1,
+             (VkExtent3D){BYTES_PER_ROW, whole / BYTES_PER_ROW, 1}, 1);
     memcpy(to + whole, from + whole, rest);
 }
 
@@ -83,22 +85,6 @@ void raster_copy_image(raster_device *device, const raster_image *to, const rast
     }
 }
 
-void raster_fill(uint8_t *to, size_t size, const void *pattern, size_t pattern_size)
-{
-    if (!size)
-        return;
-    /* The filled start is the source of each next copy, and stops growing while it still fits in L1. */
-    const size_t most_source = 4096;
-    memcpy(to, pattern, pattern_size);
-    for (size_t done = pattern_size, source = pattern_size; done < size;) {
-        size_t step = MIN(source, size - done);
-        memcpy(to + done, to, step);
-        done += step;
-        if (source < most_source)
-            source = done;
-    }
-}
-
 static void fill_row(const void *context, uint32_t y, uint32_t z)
 {
     const box_fill *fill = context;
@@ -107,16 +93,16 @@ static void fill_row(const void *context, uint32_t y, uint32_t z)
 
 void raster_fill_words(raster_device *device, uint8_t *to, size_t size, uint32_t word)
 {
-    size_t rest = size % BYTES_A_ROW, whole = size - rest;
-    box_fill fill = {{to, BYTES_A_ROW, 0}, BYTES_A_ROW, &word, sizeof word};
-    raster_for_each_row(device, fill.row_size, whole / BYTES_A_ROW, 1, fill_row, &fill);
+    size_t rest = size % BYTES_PER_ROW, whole = size - rest;
+    box_fill fill = {{to, BYTES_PER_ROW, 0}, BYTES_PER_ROW, &word, sizeof word};
+    raster_for_each_row(device, fill.row_size, whole / BYTES_PER_ROW, 1, fill_row, &fill);
     raster_fill(to + whole, rest - rest % sizeof word, &word, sizeof word);
 }
 
 bool raster_clear_view(raster_device *device, const raster_view *view, VkClearColorValue color)
 {
     const raster_image *image = &view->image;
-    uint8_t texel[16];
+    uint8_t texel[RASTER_MAX_TEXEL_SIZE];
     if (!raster_encode_texel(image->format, color, texel))
         return false;
     for (uint32_t index = 0; index < image->level_count; index++) {

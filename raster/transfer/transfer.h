@@ -15,8 +15,6 @@ void raster_copy_image_to_buffer(raster_device *device, uint8_t *buffer, const r
 void raster_copy_image(raster_device *device, const raster_image *to, const raster_image *from,
                        const VkImageCopy2 *region);
 
-/* Fills `size` bytes, a multiple of `pattern_size`, with copies of the pattern, on the caller's thread. */
-void raster_fill(uint8_t *to, size_t size, const void *pattern, size_t pattern_size);
 /* Fills as many whole words as `size` bytes hold. */
 void raster_fill_words(raster_device *device, uint8_t *to, size_t size, uint32_t word);
 /* Sets every texel of the view. A depth format takes `color.float32[0]`, and stencil `color.uint32[0]`. False

@@ -87,10 +87,10 @@ static uint64_t draw_layers(canvas *c, uint64_t seed, uint32_t scissor_height)
     return canvas_hash(c);
 }
 
-static bool has_twin(const raster_program *program)
+static bool has_block_variant(const raster_program *program)
 {
     for (const raster_kernel *kernel = program->fragment_kernels.kernels; kernel; kernel = kernel->next) {
-        if (kernel->twin)
+        if (kernel->block_variant)
             return true;
     }
     return false;
@@ -104,10 +104,10 @@ static void blocks_equal_quads_before_and_after_their_kernels_are_due(void **sta
         canvas *c = canvas_create("2", cpus[i]);
         for (uint64_t seed = 0; seed < 40; seed++) {
             assert_int_equal(draw_layers(c, seed, CANVAS_HEIGHT), draw_layers(c, seed, LOW));
-            assert_true(seed > 0 || !has_twin(c->solid));
+            assert_true(seed > 0 || !has_block_variant(c->solid));
         }
-        assert_true(has_twin(c->solid));
-        assert_true(has_twin(c->holes));
+        assert_true(has_block_variant(c->solid));
+        assert_true(has_block_variant(c->holes));
         canvas_destroy(c);
     }
 }

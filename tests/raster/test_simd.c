@@ -1,11 +1,11 @@
 /* The stages for small triangles, in each build that this CPU can run, against the code for any triangle. */
+#include "raster/geometry/cull.h"
 #include "raster/geometry/edges.h"
 #include "raster/kernel/sample_positions.h"
-#include "raster/simd/simd.h"
+#include "raster/tile/scan.h"
 #include "tests/test.h"
 
 enum {
-    SUBPIXELS = 1 << RASTER_SUBPIXEL_BITS,
     TILE_X = 2 * RASTER_TILE_SIZE,
     TILE_Y = RASTER_TILE_SIZE,
     TRIANGLES = 29, /* not whole registers */
@@ -30,17 +30,17 @@ static void make_triangle(uint64_t *random, raster_screen_vertex v[3])
 {
     static const int32_t sizes[][2] = {{2, 2}, {5, 5}, {14, 14}, {120, 1}, {1, 120}, {300, 300}};
     const int32_t *size = sizes[below(random, COUNT_OF(sizes))], grid = 1 << below(random, 8);
-    int32_t x = (TILE_X + below(random, RASTER_TILE_SIZE) - size[0] / 2) * SUBPIXELS,
-            y = (TILE_Y + below(random, RASTER_TILE_SIZE) - size[1] / 2) * SUBPIXELS;
+    int32_t x = (TILE_X + below(random, RASTER_TILE_SIZE) - size[0] / 2) * RASTER_SUBPIXELS,
+            y = (TILE_Y + below(random, RASTER_TILE_SIZE) - size[1] / 2) * RASTER_SUBPIXELS;
     for (unsigned i = 0; i < 3; i++) {
-        v[i].x = x + (below(random, size[0] * SUBPIXELS) & -grid);
-        v[i].y = y + (below(random, size[1] * SUBPIXELS) & -grid);
+        v[i].x = x + (below(random, size[0] * RASTER_SUBPIXELS) & -grid);
+        v[i].y = y + (below(random, size[1] * RASTER_SUBPIXELS) & -grid);
         v[i].z = test_random_float(random, 0, 1);
         v[i].inverse_w = test_random_float(random, 0.1f, 2);
     }
 }
 
-static raster_draw_state make_job(uint64_t *random)
+static raster_draw_state make_draw(uint64_t *random)
 {
     bool has_samples = below(random, 2);
     int32_t inset = below(random, 2) * below(random, 9);
@@ -53,47 +53,47 @@ static raster_draw_state make_job(uint64_t *random)
         .front_is_clockwise = below(random, 2),
         .bias_slope = (float)below(random, 2),
         .sample_reach = has_samples ? RASTER_SAMPLE_REACH : 0,
-        .drawn_samples = !has_samples       ? 0xf
-                         : below(random, 2) ? 0xffff
-                                            : 0x0f0f,
+        .sample_mask = !has_samples       ? 0xf
+                       : below(random, 2) ? 0xffff
+                                          : 0x0f0f,
     };
 }
 
-static bool is_visible(const raster_draw_state *job, const raster_screen_vertex v[3])
+static bool is_visible(const raster_draw_state *draw, const raster_screen_vertex v[3])
 {
     int64_t area = raster_signed_area(&v[0], &v[1], &v[2]);
-    raster_box box = raster_pixel_bounds(&v[0], &v[1], &v[2], job->sample_reach);
-    return area && !(area > 0 ? job->culls_clockwise : job->culls_counter_clockwise) &&
-           !raster_box_is_empty(raster_box_intersect(box, job->bounds));
+    raster_box box = raster_pixel_bounds(&v[0], &v[1], &v[2], draw->sample_reach);
+    return area && !(area > 0 ? draw->culls_clockwise : draw->culls_counter_clockwise) &&
+           !raster_box_is_empty(raster_box_intersect(box, draw->bounds));
 }
 
 /* Returns the small ones that survive, having checked that no visible one is lost. */
-static raster_small_group cull(const raster_simd_stages *lanes, const raster_draw_state *job,
-                               raster_screen_vertex *screen)
+static raster_small_group cull(unsigned lanes, const raster_draw_state *draw, raster_screen_vertex *screen)
 {
     static raster_assembly assembly;
     static uint32_t outcodes[3 * TRIANGLES];
     assembly.primitive_count = TRIANGLES;
     for (unsigned i = 0; i < 3 * TRIANGLES; i++)
-        assembly.corners[i] = i;
+        assembly.local_indices[i] = i;
     raster_vertex_params shaded = {.count = COUNT_OF(outcodes), .screen = screen, .outcodes = outcodes};
     raster_survivor survivors[TRIANGLES + RASTER_MAX_LANES];
-    const raster_survivor *next = survivors, *end = next + lanes->cull(job, &shaded, &assembly, survivors);
+    const raster_survivor *next = survivors, *end = next + RASTER_SIMD_CHOOSE(raster_cull, lanes)(
+                                                               draw, &shaded, &assembly, survivors);
 
     raster_small_group group = {0};
     for (unsigned i = 0; i < TRIANGLES; i++) {
         bool survives = next < end && next->primitive == i;
         if (survives && !next++->is_small)
             continue;
-        assert_int_equal(survives, is_visible(job, &screen[3 * i]));
+        assert_int_equal(survives, is_visible(draw, &screen[3 * i]));
         for (unsigned k = 0; survives && k < 3; k++)
-            group.corners[group.count][k] = &screen[3 * i + k];
+            group.vertices[group.count][k] = &screen[3 * i + k];
         group.count += survives;
     }
     return group;
 }
 
-static void check_triangle(const raster_draw_state *job, const raster_tile_scissor *window,
+static void check_triangle(const raster_draw_state *draw, const raster_tile_scissor *scissor,
                            const raster_screen_vertex *v, const raster_triangle *triangle,
                            const uint16_t *coverage)
 {
@@ -101,8 +101,9 @@ static void check_triangle(const raster_draw_state *job, const raster_tile_sciss
     static raster_quad quads[RASTER_SCAN_ROOM];
     raster_triangle expected;
     raster_blocks blocks = 0;
-    uint32_t count = raster_scan(&(raster_chunk){.job = job, .screen = v, .varyings = varyings},
-                                 (raster_primitive){{0, 1, 2}, 0}, window, &expected, 0, quads, &blocks);
+    uint32_t count = raster_scan(&(raster_chunk){.draw = draw, .screen = v, .varyings = varyings},
+                                 (raster_primitive){{0, 1, 2}, RASTER_LARGE_TRIANGLE}, scissor, &expected, 0,
+                                 quads, &blocks);
     uint16_t expected_coverage[RASTER_TILE_QUADS] = {0};
     for (uint32_t i = 0; i < count; i++)
         expected_coverage[quads[i].position] = quads[i].coverage;
@@ -117,21 +118,21 @@ static void small_triangles_get_the_coverage_and_planes_of_any(void **state)
     static raster_quad quads[RASTER_GROUP_ROOM];
     uint64_t random = 1, quad_total = 0;
     for (unsigned round = 0; round < 2000; round++) {
-        const raster_simd_stages *lanes = raster_choose_simd_stages(round % 2 ? most_lanes() : 4);
-        raster_draw_state job = make_job(&random);
-        raster_tile_scissor window = {.x = TILE_X, .y = TILE_Y, .bounds = job.bounds};
+        unsigned lanes = round % 2 ? most_lanes() : 4;
+        raster_draw_state draw = make_draw(&random);
+        raster_tile_scissor scissor = {.x = TILE_X, .y = TILE_Y, .bounds = draw.bounds};
         raster_screen_vertex screen[3 * TRIANGLES];
         for (unsigned i = 0; i < TRIANGLES; i++)
             make_triangle(&random, &screen[3 * i]);
-        raster_small_group group = cull(lanes, &job, screen);
+        raster_small_group group = cull(lanes, &draw, screen);
         raster_triangle triangles[RASTER_SMALL_GROUP];
-        const raster_quad *next = quads,
-                          *end = next + lanes->scan(&job, &window, &group, triangles, 0, quads);
+        const raster_quad *next = quads, *end = next + RASTER_SIMD_CHOOSE(raster_scan_small, lanes)(
+                                                           &draw, &scissor, &group, triangles, 0, quads);
         for (uint32_t i = 0; i < group.count; i++) {
             uint16_t coverage[RASTER_TILE_QUADS] = {0};
             for (; next < end && next->triangle == i; next++, quad_total++)
                 coverage[next->position] = next->coverage;
-            check_triangle(&job, &window, group.corners[i][0], &triangles[i], coverage);
+            check_triangle(&draw, &scissor, group.vertices[i][0], &triangles[i], coverage);
         }
         assert_ptr_equal(next, end);
     }
@@ -139,7 +140,7 @@ static void small_triangles_get_the_coverage_and_planes_of_any(void **state)
 }
 
 /* From indices that fill their range, through ones that leave gaps, to ones too scattered for a table. */
-static void corners_keep_their_vertices_and_no_other_is_shaded(void **state)
+static void indices_keep_their_vertices_and_no_other_is_shaded(void **state)
 {
     (void)state;
     static raster_assembly assembly;
@@ -149,12 +150,12 @@ static void corners_keep_their_vertices_and_no_other_is_shaded(void **state)
         const uint32_t count = RASTER_CHUNK_VERTICES, base = (uint32_t)-7;
         for (uint32_t i = 0; i < count; i++)
             assembly.indices[i] = 1000 + below(&random, ranges[round / 2]);
-        raster_choose_simd_stages(round % 2 ? most_lanes() : 4)->share_vertices(&assembly, count, base);
+        RASTER_SIMD_CHOOSE(raster_reuse_vertices, round % 2 ? most_lanes() : 4)(&assembly, count, base);
         assert_in_range(assembly.vertex_count, 1, MIN(count, (uint32_t)ranges[round / 2]));
         bool is_named[RASTER_CHUNK_VERTICES] = {0};
         for (uint32_t i = 0; i < count; i++) {
-            assert_int_equal(assembly.vertices[assembly.corners[i]], assembly.indices[i] + base);
-            is_named[assembly.corners[i]] = true;
+            assert_int_equal(assembly.vertices[assembly.local_indices[i]], assembly.indices[i] + base);
+            is_named[assembly.local_indices[i]] = true;
         }
         assert_null(memchr(is_named, false, assembly.vertex_count));
     }
@@ -164,7 +165,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_triangles_get_the_coverage_and_planes_of_any),
-        cmocka_unit_test(corners_keep_their_vertices_and_no_other_is_shaded),
+        cmocka_unit_test(indices_keep_their_vertices_and_no_other_is_shaded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

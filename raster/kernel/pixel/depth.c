@@ -153,7 +153,7 @@ ir_instr *raster_apply_test_result(const raster_pixels *p, const raster_depth_ke
     }
     if (key->writes)
         raster_store_pixels(p, raster_fragment_param(b, IR_I64, depth), result->depth, passes);
-    if (key->counts)
+    if (key->counts_samples)
         ir_set(b, count,
                ir_iadd(b, ir_select(b, passes, ir_i32(b, 1), ir_i32(b, 0)), ir_get(b, IR_I32, count)));
     return passes;
@@ -161,7 +161,7 @@ ir_instr *raster_apply_test_result(const raster_pixels *p, const raster_depth_ke
 
 void raster_add_samples_passed(ir_builder *b, const raster_depth_key *key, ir_instr *count)
 {
-    if (!key->counts)
+    if (!key->counts_samples)
         return;
     ir_instr *sum = ir_emit(b, IR_OP_REDUCE, IR_I32, ir_get(b, IR_I32, count));
     sum->imm[0] = IR_COMBINE_IADD;

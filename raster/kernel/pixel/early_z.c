@@ -85,7 +85,7 @@ static void test_blocks(ir_builder *b, const raster_depth_key *key, ir_instr *pa
     ir_store(b, results, NULL, offsetof(raster_block_results, partial), ir_and(b, pass, fail));
 }
 
-ir_module *raster_build_depth_kernel(arena *a, arena *scratch, const raster_kernel_source *source)
+ir_module *raster_build_early_z_kernel(arena *a, arena *scratch, const raster_kernel_source *source)
 {
     const raster_depth_key *key = &source->key->depth;
     bool takes_blocks = source->key->takes_blocks;

@@ -5,6 +5,6 @@
 
 raster_build_function raster_build_fragment_kernel;
 /* The early-Z kernel. Its width must be one quad, or one block for the block variant. */
-raster_build_function raster_build_depth_kernel;
+raster_build_function raster_build_early_z_kernel;
 /* The MSAA resolve kernel, which runs at any width. */
 raster_build_function raster_build_resolve_kernel;

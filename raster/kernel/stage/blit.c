@@ -9,16 +9,16 @@
 #define PARAM(type, field) raster_param(b, type, raster_blit_params, field)
 
 enum {
-    TAP_WORDS = sizeof(raster_blit_tap) / sizeof(uint32_t),
-    TAP_WEIGHT = offsetof(raster_blit_tap, weight) / sizeof(uint32_t),
+    COORDINATE_WORDS = sizeof(raster_blit_coordinate) / sizeof(uint32_t),
+    WEIGHT_WORD = offsetof(raster_blit_coordinate, weight) / sizeof(uint32_t),
 };
 
 typedef struct footprint {
     ir_builder *b;
     const raster_format *format;
-    unsigned dimensions;  /* that are filtered */
-    ir_instr *taps[3];    /* for x, y and z */
-    ir_instr *corners[8]; /* texels, with x varying fastest */
+    unsigned dimensions;      /* that are filtered */
+    ir_instr *coordinates[3]; /* for x, y and z */
+    ir_instr *corners[8];     /* texels, with x varying fastest */
 } footprint;
 
 static void load_corners(footprint *f)
@@ -27,7 +27,7 @@ static void load_corners(footprint *f)
     for (unsigned corner = 0; corner < 1u << f->dimensions; corner++) {
         ir_instr *offsets[3];
         for (unsigned d = 0; d < 3; d++)
-            offsets[d] = ir_extract(b, f->taps[d], corner >> d & 1);
+            offsets[d] = ir_extract(b, f->coordinates[d], corner >> d & 1);
         ir_instr *row =
             ir_iadd(b, PARAM(IR_I64, source), ir_uconvert(b, IR_I64, ir_iadd(b, offsets[1], offsets[2])));
         f->corners[corner] = raster_read(b, raster_texel_type(f->format), row, offsets[0], 0);
@@ -55,7 +55,7 @@ static ir_instr *filter_channel(const footprint *f, unsigned channel)
     for (size_t i = 0; i < count; i++)
         values[i] = raster_decode_unscaled(b, f->format, f->corners[i], channel);
     for (unsigned d = 0; d < f->dimensions; d++) {
-        ir_instr *weight = ir_bitcast(b, IR_F32, ir_extract(b, f->taps[d], TAP_WEIGHT));
+        ir_instr *weight = ir_bitcast(b, IR_F32, ir_extract(b, f->coordinates[d], WEIGHT_WORD));
         count /= 2;
         for (size_t i = 0; i < count; i++)
             values[i] = mix(f, values[2 * i], values[2 * i + 1], weight);
@@ -97,14 +97,14 @@ ir_module *raster_build_blit_kernel(arena *a, arena *scratch, const raster_kerne
     const raster_blit_key *key = &source->key->blit;
     ir_function *fn = ir_function_create(ir_module_create(a, scratch, IR_STAGE_KERNEL), "blit");
     ir_builder builder = ir_builder_at_end(fn), *b = &builder;
-    ir_type tap = ir_type_vector(IR_I32, TAP_WORDS);
+    ir_type coordinate = ir_type_vector(IR_I32, COORDINATE_WORDS);
     footprint f = {b, raster_format_get(key->from), .dimensions = key->filtered_dimensions};
-    f.taps[1] = raster_read(b, tap, PARAM(IR_I64, row), NULL, 0);
-    f.taps[2] = raster_read(b, tap, PARAM(IR_I64, slice), NULL, 0);
+    f.coordinates[1] = raster_read(b, coordinate, PARAM(IR_I64, row), NULL, 0);
+    f.coordinates[2] = raster_read(b, coordinate, PARAM(IR_I64, slice), NULL, 0);
 
     ir_instr *first = raster_begin_counted_loop(b);
-    f.taps[0] = ir_emit(b, IR_OP_LOAD_QUAD, tap, PARAM(IR_I64, columns),
-                        quad_offset(b, first, sizeof(raster_blit_tap)));
+    f.coordinates[0] = ir_emit(b, IR_OP_LOAD_QUAD, coordinate, PARAM(IR_I64, columns),
+                               quad_offset(b, first, sizeof(raster_blit_coordinate)));
     load_corners(&f);
     store_texels(b, first, convert(&f, raster_format_get(key->to)));
     raster_end_counted_loop(b, first, ir_i32(b, source->width), PARAM(IR_I32, count));

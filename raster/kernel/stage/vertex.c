@@ -29,7 +29,7 @@ static ir_instr *fetch_element(raster_builder *builder, const vertex_stage *stag
     ir_instr *element = stage->index;
     if (builder->source->key->vertex.per_instance >> location & 1)
         element = stage->instance;
-    if (builder->source->key->vertex.divided >> location & 1) {
+    if (builder->source->key->vertex.has_divisor >> location & 1) {
         ir_instr *base = UNIFORM(IR_I32, base_instance);
         ir_instr *divisor =
             raster_read(b, IR_I32, fetch_states, state_offset, offsetof(raster_fetch_state, divisor));

@@ -1,0 +1,115 @@
+/* What the driver hands to the rasterizer: a render pass, and the draws in it with their fixed-function
+ * state. */
+#pragma once
+
+#include "raster/program/handle.h"
+#include "raster/resource/descriptor.h"
+#include "raster/resource/limits.h"
+
+typedef struct raster_attribute {
+    VkFormat format; /* UNDEFINED for an unused location */
+    uint32_t buffer, offset;
+} raster_attribute;
+
+typedef struct raster_vertex_buffer {
+    const uint8_t *address;
+    size_t size;
+    uint32_t stride;
+    bool per_instance;
+    uint32_t divisor; /* how many instances share an element; 0 means all */
+} raster_vertex_buffer;
+
+/* Fixed-function state. Any of it may change from draw to draw. */
+typedef struct raster_state {
+    raster_attribute attributes[RASTER_MAX_ATTRIBUTES]; /* by location */
+    VkPrimitiveTopology topology;                       /* any but patches */
+    bool primitive_restart;
+    bool discard_primitives;
+    VkViewport viewport;
+    VkRect2D scissor;
+    VkCullModeFlags cull_mode;
+    VkFrontFace front_face;
+    VkPolygonMode polygon_mode;
+    float line_width;
+    VkLineRasterizationModeEXT line_mode; /* any but smooth */
+    bool last_vertex_provokes;
+    bool skips_depth_clip;
+    bool has_signed_depth; /* the view volume starts at z = -w */
+
+    bool depth_clamp;            /* to the viewport's range */
+    bool has_unrestricted_depth; /* a float depth buffer takes values outside 0 to 1 */
+    bool depth_test, depth_write;
+    VkCompareOp depth_compare;
+    float depth_bias_constant, depth_bias_slope, depth_bias_clamp; /* zero when depth bias is off */
+    bool depth_bounds_test, stencil_test;
+    float depth_bounds[2];
+    VkStencilOpState stencil[2]; /* front, back */
+
+    bool is_multisampled;    /* MSAA with RASTER_MAX_SAMPLES, like the attachments */
+    bool shades_samples;     /* sample shading; a shader can turn it on too */
+    uint32_t masked_samples; /* a bit for each sample that is not drawn */
+    bool alpha_to_coverage, alpha_to_one;
+
+    VkPipelineColorBlendAttachmentState blend[RASTER_MAX_COLOR_TARGETS];
+    float blend_constants[4];
+    bool uses_logic_op;
+    VkLogicOp logic_op;
+} raster_state;
+
+typedef struct raster_draw {
+    raster_program *program;
+    const raster_state *state;
+    const raster_descriptor_array *descriptors;
+    const uint8_t *push_constants;              /* RASTER_MAX_PUSH_BYTES of them */
+    const raster_vertex_buffer *vertex_buffers; /* RASTER_MAX_ATTRIBUTES of them */
+
+    const uint8_t *indices;   /* the first one to draw; NULL when the draw is not indexed */
+    uint32_t index_size;      /* 1, 2 or 4 */
+    uint32_t count;           /* of vertices or indices */
+    uint32_t missing_indices; /* how many at the end lie past the buffer, and read as zero */
+    int32_t first_vertex;     /* added to each index */
+    uint32_t first_instance, instance_count;
+    uint32_t draw_index; /* among those of one indirect command */
+
+    /* An occlusion query's count, or NULL. The samples that pass, in all views, are added to it. */
+    _Atomic uint64_t *samples_passed;
+
+    /* The caller promises that the program, the state and the vertex buffers' input rates are those of the
+     * pass's previous draw, if there is one. That saves planning the draw again. */
+    bool repeats_state;
+} raster_draw;
+
+typedef struct raster_attachment {
+    const raster_view *view; /* its first level; NULL for none */
+    VkAttachmentLoadOp load;
+    bool store;
+    VkClearColorValue clear; /* depth is float32[0], and stencil uint32[0] */
+
+    /* Where the MSAA resolve goes when the pass ends, or NULL. It has the attachment's format. */
+    const raster_view *resolve;
+    VkResolveModeFlagBits resolve_mode; /* for integers, AVERAGE takes the first sample */
+} raster_attachment;
+
+/* A slot numbers an attachment in a pass. A colour attachment's slot is its location. */
+enum {
+    RASTER_DEPTH_SLOT = RASTER_MAX_COLOR_TARGETS,
+    RASTER_STENCIL_SLOT,
+    RASTER_SLOT_COUNT
+};
+
+/* A bit for each slot. */
+typedef uint16_t raster_slots;
+
+typedef struct raster_pass {
+    VkRect2D area;
+    union {
+        struct {
+            raster_attachment colors[RASTER_MAX_COLOR_TARGETS];
+            raster_attachment depth, stencil;
+        };
+        raster_attachment slots[RASTER_SLOT_COUNT];
+    };
+    /* With multiview, each bit of `view_mask` is a layer that gets every draw. Without it, the pass has
+     * `layer_count` layers, at least one, and draws go to the first. */
+    uint32_t view_mask, layer_count;
+} raster_pass;

@@ -1,0 +1,56 @@
+/* Chunks: the unit of the front end's work. A chunk is a stretch of a draw that one worker assembles,
+ * shades, clips and bins without waiting for any other. */
+#pragma once
+
+#include "raster/draw/draw_state.h"
+
+enum {
+    RASTER_CHUNK_PRIMITIVES = 2048,
+    RASTER_CHUNK_OUTLINES = 512, /* the limit for triangles that are drawn as their edges or vertices */
+    RASTER_CHUNK_VERTICES = 3 * RASTER_CHUNK_PRIMITIVES,
+
+    /* A triangle is "small" if it needs no clipping and its bounding box has at most this many quads. Its
+     * edge functions are then exact in 32 bits, so SIMD code can cull and scan several at once. */
+    RASTER_SMALL_QUADS = 256,
+};
+
+/* A vertex that the clipper has made, or a corner of the rectangle that stands for a line or a point. */
+typedef struct raster_clipped_vertex {
+    raster_screen_vertex screen;
+    float
+        barycentrics[2]; /* its place in the original primitive: the weights of the second and third vertex */
+} raster_clipped_vertex;
+
+/* One triangle of a clipped polygon, or of the rectangle of a line or a point. */
+typedef struct raster_clipped_triangle {
+    raster_clipped_vertex vertices[3];
+    float depth_slope; /* for part of an outline: that of the original triangle, for depth bias */
+} raster_clipped_triangle;
+
+/* Values of raster_primitive.clipped for a triangle that is drawn from its own vertices. */
+enum {
+    RASTER_LARGE_TRIANGLE = 0,
+    RASTER_SMALL_TRIANGLE = UINT16_MAX,
+};
+
+/* A triangle that has survived culling. */
+typedef struct raster_primitive {
+    uint16_t
+        vertices[3];  /* of the original primitive, in the chunk's arrays; the first is the provoking one */
+    uint16_t clipped; /* 1 + an index in the chunk's clipped triangles, or one of the values above */
+} raster_primitive;
+
+/* Consecutive primitives of one instance of a draw, or all the primitives of several small instances. */
+typedef struct raster_chunk {
+    const raster_draw_state *draw;
+    uint32_t instance, instance_count, view;
+    /* The positions, in the draw's sequence of vertices or indices, at which its primitives may start. */
+    uint32_t first, count;
+    uint32_t strip_start; /* the position where the strip or fan at `first` began */
+
+    /* Binning fills in the rest. */
+    const raster_screen_vertex *screen;
+    const uint8_t *varyings;
+    const raster_primitive *primitives;
+    const raster_clipped_triangle *clipped_triangles;
+} raster_chunk;

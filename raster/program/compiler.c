@@ -1,0 +1,23 @@
+/* Starts the profile, the sanitizer and the JIT that the user's settings ask for. */
+#include "raster/program/compiler.h"
+
+#include <stdlib.h>
+
+bool raster_compiler_init(raster_compiler *compiler, tw_error *error)
+{
+    if (!ir_profile_from_environment(&compiler->profile, error) ||
+        !raster_check_create(&compiler->check, error))
+        return false;
+    compiler->jit = jit_create(getenv("TILEWAVE_CPU"), error);
+    if (!compiler->jit)
+        return false;
+    compiler->sampler_functions = raster_sampler_functions_create(compiler->jit, &compiler->profile);
+    return compiler->sampler_functions || error_set(error, "out of memory");
+}
+
+void raster_compiler_free(raster_compiler *compiler)
+{
+    raster_check_destroy(compiler->check);
+    raster_sampler_functions_destroy(compiler->sampler_functions);
+    jit_destroy(compiler->jit);
+}
