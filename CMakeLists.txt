@@ -22,6 +22,8 @@ if(TILEWAVE_CLIENT_ONLY)
     set(CMAKE_FIND_LIBRARY_SUFFIXES .a .so)
     add_compile_options(-ffunction-sections -fdata-sections)
     add_link_options(-static-libgcc LINKER:--gc-sections $<$<CONFIG:Release>:-s>)
+else()
+    include(cmake/VulkanHeaders.cmake)
 endif()
 
 add_subdirectory(base)

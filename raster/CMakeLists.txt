@@ -1,5 +1,4 @@
-find_package(Vulkan REQUIRED)
-tilewave_library(raster tw_jit tw_finding Vulkan::Headers)
+tilewave_library(raster tw_jit tw_finding)
 
 # raster/simd is built for four lanes with the rest, and again for eight with AVX2.
 file(GLOB simd_sources CONFIGURE_DEPENDS simd/*.c)
@@ -8,6 +7,5 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     add_library(tw_raster_avx2 OBJECT ${simd_sources})
     target_compile_definitions(tw_raster_avx2 PRIVATE RASTER_LANES=8)
     target_compile_options(tw_raster_avx2 PRIVATE -mavx2)
-    target_link_libraries(tw_raster_avx2 PRIVATE Vulkan::Headers)
     target_sources(tw_raster PRIVATE $<TARGET_OBJECTS:tw_raster_avx2>)
 endif()
