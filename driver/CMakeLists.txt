@@ -1,5 +1,21 @@
+# The version that the driver reports and has entry points for, however new the headers are.
+set(api_version 1.3.239)
+
+# The tables of api/tables.h. Python runs on the build machine, and what it writes is the same for every CPU.
+find_program(PYTHON3 python3 REQUIRED)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(GLOB generator CONFIGURE_DEPENDS api/generator/*.py)
+add_custom_command(OUTPUT ${generated}/declarations.h ${generated}/tables.c
+    COMMAND ${PYTHON3} -B api/generator/generate.py --registry ${VULKAN_REGISTRY} --api-version ${api_version}
+        --extensions api/extensions.txt --output ${generated}
+    DEPENDS ${generator} api/extensions.txt ${VULKAN_REGISTRY}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} COMMENT "Generating the Vulkan tables" VERBATIM)
+add_custom_target(vulkan_tables DEPENDS ${generated}/declarations.h ${generated}/tables.c)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-add_library(vulkan_tilewave MODULE ${sources})
+add_library(vulkan_tilewave MODULE ${sources} ${generated}/tables.c)
+add_dependencies(vulkan_tilewave vulkan_tables)
+target_include_directories(vulkan_tilewave PRIVATE ${PROJECT_BINARY_DIR})
 # Only xcb's headers are needed. The library is loaded when a program makes a surface.
 pkg_check_modules(XCB REQUIRED xcb)
 target_include_directories(vulkan_tilewave SYSTEM PRIVATE ${XCB_INCLUDE_DIRS})

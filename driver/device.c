@@ -1,27 +1,7 @@
 /* The logical device. Creating one starts the rasterizer, with its threads and its compiler. */
-#include "driver/device.h"
-
 #include "base/os/use_mark.h"
+#include "driver/caps/feature.h"
 #include "driver/queue/queue.h"
-
-void *driver_new(VkDevice device, const VkAllocationCallbacks *callbacks, size_t size)
-{
-    VkAllocationCallbacks allocator = driver_choose_allocator(callbacks, &device->allocator);
-    return driver_instance_new(device->instance, &allocator, size);
-}
-
-void driver_delete(VkDevice device, const VkAllocationCallbacks *callbacks, void *object)
-{
-    if (!object)
-        return;
-    driver_forget_private_data(device, object);
-    driver_host_free(driver_choose_allocator(callbacks, &device->allocator), object);
-}
-
-VkResult driver_refuse(VkDevice device, const char *what)
-{
-    return driver_fail(device->instance, VK_ERROR_FEATURE_NOT_PRESENT, "%s are not supported", what);
-}
 
 static bool start(VkDevice device, tw_error *error)
 {
@@ -48,8 +28,8 @@ VkResult driver_CreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo
 {
     VkInstance instance = physical->instance;
     driver_extensions extensions = instance->extensions;
-    const char *missing = driver_enable_extensions(&extensions, true, info->ppEnabledExtensionNames,
-                                                   info->enabledExtensionCount);
+    const char *missing = driver_enable_extensions(
+        &extensions, DRIVER_LEVEL_DEVICE, info->ppEnabledExtensionNames, info->enabledExtensionCount);
     if (missing)
         return driver_fail(instance, VK_ERROR_EXTENSION_NOT_PRESENT,
                            "the device extension %s is not supported", missing);

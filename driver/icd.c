@@ -1,5 +1,5 @@
 /* The library's only exports, through which the loader finds every other function. */
-#include "driver/device.h"
+#include "driver/core/device.h"
 
 #define EXPORT __attribute__((visibility("default")))
 
@@ -8,55 +8,43 @@ enum {
     NEWEST_LOADER_INTERFACE = 5,
 };
 
-typedef enum entry_level {
-    LEVEL_GLOBAL,
-    LEVEL_INSTANCE,
-    LEVEL_PHYSICAL,
-    LEVEL_DEVICE,
-} entry_level;
-
-typedef struct entry_point {
-    const char *name;
-    PFN_vkVoidFunction function;
-    entry_level level;
-    driver_extension extension;
-} entry_point;
-
-static const entry_point entry_points[] = {
-#define ALIAS(name, suffix, level, extension) \
-    {"vk" #name #suffix, (PFN_vkVoidFunction)driver_##name, LEVEL_##level, DRIVER_##extension},
-#define ENTRY(name, level, extension) ALIAS(name, , level, extension)
-#include "driver/api/entry_points.def"
-};
-
-static const entry_point *find_entry_point(const char *name)
+/* Returns the next row with this name after `previous`, or the first such row if `previous` is NULL. */
+static const driver_entry_point *find_entry_point(const char *name, const driver_entry_point *previous)
 {
-    for (size_t i = 0; i < COUNT_OF(entry_points); i++) {
-        if (strcmp(entry_points[i].name, name) == 0)
-            return &entry_points[i];
+    const driver_entry_point *end = driver_entry_points + driver_entry_point_count;
+    for (const driver_entry_point *entry = previous ? previous + 1 : driver_entry_points; entry < end;
+         entry++) {
+        if (strcmp(entry->name, name) == 0)
+            return entry;
     }
     return NULL;
 }
 
+/* An instance cannot know which extensions its devices will enable, so it offers all of their commands. */
+static bool is_visible_to_instance(const driver_entry_point *entry, VkInstance instance)
+{
+    if (entry->function == (PFN_vkVoidFunction)driver_GetInstanceProcAddr)
+        return true;
+    if (entry->level == DRIVER_LEVEL_GLOBAL)
+        return !instance;
+    return instance && (instance->extensions.enabled[entry->extension] ||
+                        driver_extension_table[entry->extension].level == DRIVER_LEVEL_DEVICE);
+}
+
 PFN_vkVoidFunction driver_GetInstanceProcAddr(VkInstance instance, const char *name)
 {
-    const entry_point *entry = find_entry_point(name);
-    if (!entry)
-        return NULL;
-    if (entry->function == (PFN_vkVoidFunction)driver_GetInstanceProcAddr)
-        return entry->function;
-    if (!instance || entry->level == LEVEL_GLOBAL)
-        return !instance && entry->level == LEVEL_GLOBAL ? entry->function : NULL;
-    bool visible =
-        instance->extensions.enabled[entry->extension] || driver_extension_is_of_device(entry->extension);
-    return visible ? entry->function : NULL;
+    const driver_entry_point *entry = find_entry_point(name, NULL);
+    while (entry && !is_visible_to_instance(entry, instance))
+        entry = find_entry_point(name, entry);
+    return entry ? entry->function : NULL;
 }
 
 PFN_vkVoidFunction driver_GetDeviceProcAddr(VkDevice device, const char *name)
 {
-    const entry_point *entry = find_entry_point(name);
-    bool visible = entry && entry->level == LEVEL_DEVICE && device->extensions.enabled[entry->extension];
-    return visible ? entry->function : NULL;
+    const driver_entry_point *entry = find_entry_point(name, NULL);
+    while (entry && !device->extensions.enabled[entry->extension])
+        entry = find_entry_point(name, entry);
+    return entry && entry->level == DRIVER_LEVEL_DEVICE ? entry->function : NULL;
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): vk_icd.h has its own naming style. */
@@ -76,8 +64,9 @@ EXPORT PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const c
 
 EXPORT PFN_vkVoidFunction vk_icdGetPhysicalDeviceProcAddr(VkInstance instance, const char *name)
 {
-    const entry_point *entry = find_entry_point(name);
-    return entry && entry->level == LEVEL_PHYSICAL ? driver_GetInstanceProcAddr(instance, name) : NULL;
+    const driver_entry_point *entry = find_entry_point(name, NULL);
+    return entry && entry->level == DRIVER_LEVEL_PHYSICAL_DEVICE ? driver_GetInstanceProcAddr(instance, name)
+                                                                 : NULL;
 }
 
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -1,24 +1,9 @@
 /* The instance. It starts no thread and no compiler: a program that only lists devices pays for neither. */
-#include "driver/instance.h"
+#include "driver/core/instance.h"
 
 #include <stdlib.h>
 
 #include "base/error.h"
-
-void *driver_instance_new(VkInstance instance, const VkAllocationCallbacks *callbacks, size_t size)
-{
-    void *object = driver_host_alloc(driver_choose_allocator(callbacks, &instance->allocator), size,
-                                     VK_SYSTEM_ALLOCATION_SCOPE_OBJECT);
-    if (!object)
-        driver_log(instance, "out of host memory");
-    return object;
-}
-
-void driver_instance_delete(VkInstance instance, const VkAllocationCallbacks *callbacks, void *object)
-{
-    if (object)
-        driver_host_free(driver_choose_allocator(callbacks, &instance->allocator), object);
-}
 
 VkResult driver_EnumerateInstanceVersion(uint32_t *out)
 {
@@ -37,8 +22,8 @@ VkResult driver_CreateInstance(const VkInstanceCreateInfo *info, const VkAllocat
                                VkInstance *out)
 {
     driver_extensions extensions = {0};
-    const char *missing = driver_enable_extensions(&extensions, false, info->ppEnabledExtensionNames,
-                                                   info->enabledExtensionCount);
+    const char *missing = driver_enable_extensions(
+        &extensions, DRIVER_LEVEL_INSTANCE, info->ppEnabledExtensionNames, info->enabledExtensionCount);
     if (missing) {
         tw_error error;
         error_format(&error, "the instance extension %s is not supported", missing);
@@ -81,4 +66,17 @@ VkResult driver_EnumeratePhysicalDevices(VkInstance instance, uint32_t *count, V
 {
     VkPhysicalDevice physical = &instance->physical;
     return driver_enumerate(count, out, &physical, 1, sizeof physical);
+}
+
+/* There is one group, which holds every physical device. */
+VkResult driver_EnumeratePhysicalDeviceGroups(VkInstance instance, uint32_t *count,
+                                              VkPhysicalDeviceGroupProperties *out)
+{
+    VkResult result = driver_limit_count(count, out, 1);
+    if (out && *count) {
+        out->physicalDeviceCount = COUNT_OF(out->physicalDevices);
+        driver_EnumeratePhysicalDevices(instance, &out->physicalDeviceCount, out->physicalDevices);
+        out->subsetAllocation = false;
+    }
+    return result;
 }

@@ -1,6 +1,6 @@
 /* The entry points whose features the driver lacks. Each fails and says why. Since none of
  * their objects can be created, the destroyers only ever get a null handle. */
-#include "driver/cmd/command.h"
+#include "driver/core/device.h"
 
 VkResult driver_CreateSamplerYcbcrConversion(VkDevice device, const VkSamplerYcbcrConversionCreateInfo *info,
                                              const VkAllocationCallbacks *callbacks,

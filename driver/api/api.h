@@ -9,15 +9,7 @@
 #include <vulkan/vk_icd.h>
 
 #include "base/util.h"
-#include "driver/wsi/platforms.h"
-
-#define DRIVER_API_VERSION VK_MAKE_API_VERSION(0, 1, 3, VK_HEADER_VERSION)
-
-#define ENTRY(name, level, extension) __typeof__(vk##name) driver_##name;
-#define ALIAS(name, suffix, level, extension)
-#include "driver/api/entry_points.def"
-#undef ENTRY
-#undef ALIAS
+#include "driver/generated/declarations.h"
 
 /* The struct of this type in a pNext chain, or NULL. */
 const void *driver_find_in_chain(const void *chain, VkStructureType type);

@@ -1,40 +1,23 @@
 /* Listing and enabling extensions. The driver has no layers. */
 #include "driver/api/extension.h"
 
-enum {
-    OF_INSTANCE,
-    OF_DEVICE
-};
-
-static const struct {
-    VkExtensionProperties properties;
-    bool of_device;
-} extensions[] = {
-#define EXTENSION(name, revision, level) [DRIVER_##name] = {{"VK_" #name, revision}, OF_##level},
-#include "driver/api/extensions.def"
-#undef EXTENSION
-};
-
-bool driver_extension_is_of_device(driver_extension extension)
-{
-    return extensions[extension].of_device;
-}
-
-static driver_extension find_extension(const char *name, bool of_device)
+/* Returns DRIVER_CORE if there is no such extension. */
+static driver_extension find_extension(const char *name, driver_level level)
 {
     for (driver_extension i = DRIVER_CORE + 1; i < DRIVER_EXTENSION_COUNT; i++) {
-        if (extensions[i].of_device == of_device && strcmp(extensions[i].properties.extensionName, name) == 0)
+        const driver_extension_info *extension = &driver_extension_table[i];
+        if (extension->level == level && strcmp(extension->properties.extensionName, name) == 0)
             return i;
     }
     return DRIVER_CORE;
 }
 
-const char *driver_enable_extensions(driver_extensions *set, bool of_device, const char *const *names,
+const char *driver_enable_extensions(driver_extensions *set, driver_level level, const char *const *names,
                                      uint32_t count)
 {
     set->enabled[DRIVER_CORE] = true;
     for (uint32_t i = 0; i < count; i++) {
-        driver_extension extension = find_extension(names[i], of_device);
+        driver_extension extension = find_extension(names[i], level);
         if (extension == DRIVER_CORE)
             return names[i];
         set->enabled[extension] = true;
@@ -42,7 +25,7 @@ const char *driver_enable_extensions(driver_extensions *set, bool of_device, con
     return NULL;
 }
 
-static VkResult list_extensions(bool of_device, const char *layer, uint32_t *count,
+static VkResult list_extensions(driver_level level, const char *layer, uint32_t *count,
                                 VkExtensionProperties *out)
 {
     if (layer)
@@ -50,8 +33,8 @@ static VkResult list_extensions(bool of_device, const char *layer, uint32_t *cou
     VkExtensionProperties list[DRIVER_EXTENSION_COUNT];
     uint32_t length = 0;
     for (driver_extension i = DRIVER_CORE + 1; i < DRIVER_EXTENSION_COUNT; i++) {
-        if (extensions[i].of_device == of_device)
-            list[length++] = extensions[i].properties;
+        if (driver_extension_table[i].level == level)
+            list[length++] = driver_extension_table[i].properties;
     }
     return driver_enumerate(count, out, list, length, sizeof *list);
 }
@@ -59,13 +42,13 @@ static VkResult list_extensions(bool of_device, const char *layer, uint32_t *cou
 VkResult driver_EnumerateInstanceExtensionProperties(const char *layer, uint32_t *count,
                                                      VkExtensionProperties *out)
 {
-    return list_extensions(false, layer, count, out);
+    return list_extensions(DRIVER_LEVEL_INSTANCE, layer, count, out);
 }
 
 VkResult driver_EnumerateDeviceExtensionProperties(VkPhysicalDevice physical, const char *layer,
                                                    uint32_t *count, VkExtensionProperties *out)
 {
-    return list_extensions(true, layer, count, out);
+    return list_extensions(DRIVER_LEVEL_DEVICE, layer, count, out);
 }
 
 VkResult driver_EnumerateInstanceLayerProperties(uint32_t *count, VkLayerProperties *out)

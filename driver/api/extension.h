@@ -1,22 +1,13 @@
-/* The extensions that the driver has. */
+/* The set of extensions that an instance or a device has enabled. extensions.txt lists those on offer. */
 #pragma once
 
-#include "driver/api/api.h"
-
-typedef enum driver_extension {
-    DRIVER_CORE, /* always enabled */
-#define EXTENSION(name, revision, level) DRIVER_##name,
-#include "driver/api/extensions.def"
-#undef EXTENSION
-    DRIVER_EXTENSION_COUNT
-} driver_extension;
+#include "driver/api/tables.h"
 
 typedef struct driver_extensions {
-    bool enabled[DRIVER_EXTENSION_COUNT];
+    bool enabled[DRIVER_EXTENSION_COUNT]; /* DRIVER_CORE is always enabled */
 } driver_extensions;
 
-bool driver_extension_is_of_device(driver_extension extension);
-
-/* Adds the named instance or device extensions to `set`. Returns the first name that is not one, or NULL. */
-const char *driver_enable_extensions(driver_extensions *set, bool of_device, const char *const *names,
+/* Adds the named extensions to `set`. Returns the first name that is not an extension of that level, or NULL
+ * if all of them are. */
+const char *driver_enable_extensions(driver_extensions *set, driver_level level, const char *const *names,
                                      uint32_t count);

@@ -1,5 +1,5 @@
 /* What each format can be used for, derived from the rasterizer's format table. */
-#include "driver/caps/physical_device.h"
+#include "driver/caps/caps.h"
 #include "raster/transfer/compressed/compressed.h"
 
 enum {

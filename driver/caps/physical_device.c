@@ -1,7 +1,7 @@
 /* The device's one heap and one queue family. */
-#include "driver/caps/physical_device.h"
+#include "driver/caps/caps.h"
 
-#include "driver/instance.h"
+#include "driver/core/instance.h"
 
 static const VkQueueFamilyProperties queue_family = {
     .queueFlags = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT,

@@ -1,19 +1,6 @@
 /* The entry points for groups of devices, and for sharing with other interfaces. The one device
  * is a group by itself, and has no kind of external handle. */
-#include "driver/cmd/command.h"
-
-VkResult driver_EnumeratePhysicalDeviceGroups(VkInstance instance, uint32_t *count,
-                                              VkPhysicalDeviceGroupProperties *out)
-{
-    VkPhysicalDevice physical = &instance->physical;
-    VkResult result =
-        driver_enumerate(count, out ? out->physicalDevices : NULL, &physical, 1, sizeof physical);
-    if (out && *count) {
-        out->physicalDeviceCount = 1;
-        out->subsetAllocation = false;
-    }
-    return result;
-}
+#include "driver/api/api.h"
 
 void driver_GetDeviceGroupPeerMemoryFeatures(VkDevice device, uint32_t heap, uint32_t local, uint32_t remote,
                                              VkPeerMemoryFeatureFlags *out)
@@ -25,12 +12,6 @@ void driver_GetDeviceGroupPeerMemoryFeatures(VkDevice device, uint32_t heap, uin
 /* The only valid mask names the one device. */
 void driver_CmdSetDeviceMask(VkCommandBuffer commands, uint32_t mask)
 {
-}
-
-/* No queue is created with flags, since there is no protected memory. */
-void driver_GetDeviceQueue2(VkDevice device, const VkDeviceQueueInfo2 *info, VkQueue *out)
-{
-    *out = info->flags ? VK_NULL_HANDLE : &device->queue;
 }
 
 void driver_GetPhysicalDeviceExternalBufferProperties(VkPhysicalDevice physical,

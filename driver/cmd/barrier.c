@@ -5,7 +5,7 @@
 
 static bool run_barrier(driver_executor *executor, const void *arguments)
 {
-    return driver_finish_draws(executor);
+    return driver_flush_draws(executor);
 }
 
 void driver_CmdPipelineBarrier2(VkCommandBuffer commands, const VkDependencyInfo *dependency)

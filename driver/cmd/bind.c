@@ -1,36 +1,45 @@
-/* The commands that bind something. */
-#include "driver/cmd/state.h"
+/* The commands that bind a pipeline, vertex buffers or an index buffer, or that set push constants. Each one
+ * leaves its arguments in the executor for the draws and dispatches that follow. */
+#include "driver/cmd/command.h"
 
-typedef struct state_write {
-    size_t offset, size;
-    const void *bytes;
-} state_write;
+typedef struct pipeline_bind {
+    VkPipelineBindPoint point;
+    VkPipeline pipeline;
+} pipeline_bind;
 
-static bool run_write(driver_executor *executor, const void *arguments)
+static bool run_bind_pipeline(driver_executor *executor, const void *arguments)
 {
-    const state_write *write = arguments;
-    char *field = (char *)&executor->bound + write->offset;
-    if (write->offset < offsetof(driver_bound_state, indices) &&
-        memcmp(field, write->bytes, write->size) != 0) {
-        executor->draw_state.has_vertex_buffers = false;
-        executor->draw_state.has_settings &= write->offset >= offsetof(driver_bound_state, vertex_buffers);
-    }
-    memcpy(field, write->bytes, write->size);
+    const pipeline_bind *bind = arguments;
+    VkPipeline *bound = &executor->bound.points[bind->point].pipeline;
+    if (bind->point == VK_PIPELINE_BIND_POINT_GRAPHICS && *bound != bind->pipeline)
+        executor->draw_state.dirty = DRIVER_ALL_STATE_GROUPS;
+    *bound = bind->pipeline;
     return true;
-}
-
-void driver_record_write(VkCommandBuffer commands, size_t offset, const void *bytes, size_t size)
-{
-    if (size)
-        DRIVER_RECORD(commands, run_write,
-                      (state_write){offset, size, driver_keep(commands, bytes, size, 1)});
 }
 
 void driver_CmdBindPipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline)
 {
     if (point > VK_PIPELINE_BIND_POINT_COMPUTE)
         driver_refuse_command(commands, "bind points other than graphics and compute");
-    DRIVER_RECORD_SET(commands, points[point].pipeline, pipeline);
+    DRIVER_RECORD(commands, run_bind_pipeline, (pipeline_bind){point, pipeline});
+}
+
+typedef struct vertex_buffer_bind {
+    uint32_t binding;
+    driver_span span;
+    bool sets_stride;
+    uint32_t stride;
+} vertex_buffer_bind;
+
+static bool run_bind_vertex_buffer(driver_executor *executor, const void *arguments)
+{
+    const vertex_buffer_bind *bind = arguments;
+    driver_draw_state *state = &executor->draw_state;
+    state->vertex_buffers[bind->binding].address = bind->span.address;
+    state->vertex_buffers[bind->binding].size = bind->span.size;
+    if (bind->sets_stride)
+        DRIVER_SET_DYNAMIC(state, VERTEX_STRIDES, vertex_input.strides[bind->binding], &bind->stride);
+    return true;
 }
 
 void driver_CmdBindVertexBuffers2(VkCommandBuffer commands, uint32_t first, uint32_t count,
@@ -40,12 +49,12 @@ void driver_CmdBindVertexBuffers2(VkCommandBuffer commands, uint32_t first, uint
     if ((uint64_t)first + count > RASTER_MAX_ATTRIBUTES)
         driver_refuse_command(commands, "vertex bindings past maxVertexInputBindings");
     for (uint32_t i = 0; i < count; i++) {
-        driver_span span = {0};
+        vertex_buffer_bind bind = {.binding = first + i,
+                                   .sets_stride = strides != NULL,
+                                   .stride = strides ? (uint32_t)strides[i] : 0};
         if (buffers[i])
-            span = driver_buffer_span(buffers[i], offsets[i], sizes ? sizes[i] : VK_WHOLE_SIZE);
-        DRIVER_RECORD_SET(commands, vertex_buffers[first + i], span);
-        if (strides)
-            DRIVER_RECORD_SET(commands, dynamic.strides[first + i], (uint32_t)strides[i]);
+            bind.span = driver_buffer_span(buffers[i], offsets[i], sizes ? sizes[i] : VK_WHOLE_SIZE);
+        DRIVER_RECORD(commands, run_bind_vertex_buffer, bind);
     }
 }
 
@@ -55,13 +64,53 @@ void driver_CmdBindVertexBuffers(VkCommandBuffer commands, uint32_t first, uint3
     driver_CmdBindVertexBuffers2(commands, first, count, buffers, offsets, NULL, NULL);
 }
 
+typedef struct index_buffer_bind {
+    driver_span span;
+    uint32_t index_size;
+} index_buffer_bind;
+
+static bool run_bind_index_buffer(driver_executor *executor, const void *arguments)
+{
+    const index_buffer_bind *bind = arguments;
+    executor->bound.indices = bind->span;
+    executor->bound.index_size = bind->index_size;
+    return true;
+}
+
+/* Returns 0 for a type that is not supported. */
+static uint32_t index_size_of(VkIndexType type)
+{
+    switch (type) {
+    case VK_INDEX_TYPE_UINT8_EXT:
+        return sizeof(uint8_t);
+    case VK_INDEX_TYPE_UINT16:
+        return sizeof(uint16_t);
+    case VK_INDEX_TYPE_UINT32:
+        return sizeof(uint32_t);
+    default:
+        return 0;
+    }
+}
+
 void driver_CmdBindIndexBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
                                VkIndexType type)
 {
-    if (type > VK_INDEX_TYPE_UINT32 && type != VK_INDEX_TYPE_UINT8_EXT)
+    index_buffer_bind bind = {driver_buffer_span(buffer, offset, VK_WHOLE_SIZE), index_size_of(type)};
+    if (!bind.index_size)
         driver_refuse_command(commands, "indices of other than 8, 16 or 32 bits");
-    DRIVER_RECORD_SET(commands, indices, driver_buffer_span(buffer, offset, VK_WHOLE_SIZE));
-    DRIVER_RECORD_SET(commands, index_size, type > VK_INDEX_TYPE_UINT32 ? 1 : 2u << type);
+    DRIVER_RECORD(commands, run_bind_index_buffer, bind);
+}
+
+typedef struct constants_push {
+    uint32_t offset, size;
+    const void *values;
+} constants_push;
+
+static bool run_push_constants(driver_executor *executor, const void *arguments)
+{
+    const constants_push *push = arguments;
+    memcpy(executor->bound.push_constants + push->offset, push->values, push->size);
+    return true;
 }
 
 void driver_CmdPushConstants(VkCommandBuffer commands, VkPipelineLayout layout, VkShaderStageFlags stages,
@@ -69,5 +118,7 @@ void driver_CmdPushConstants(VkCommandBuffer commands, VkPipelineLayout layout, 
 {
     if ((uint64_t)offset + size > RASTER_MAX_PUSH_BYTES)
         driver_refuse_command(commands, "push constants past maxPushConstantsSize");
-    driver_record_write(commands, offsetof(driver_bound_state, push_constants) + offset, values, size);
+    if (size)
+        DRIVER_RECORD(commands, run_push_constants,
+                      (constants_push){offset, size, driver_command_copy(commands, values, size, 1)});
 }

@@ -4,6 +4,7 @@
 #include <stdalign.h>
 
 #include "driver/resource/compressed.h"
+
 struct VkCommandPool_T {
     VkAllocationCallbacks allocator;
     LIST_HEAD(, VkCommandBuffer_T) buffers;
@@ -11,11 +12,11 @@ struct VkCommandPool_T {
 
 typedef struct driver_command {
     STAILQ_ENTRY(driver_command) link;
-    driver_run *run;
+    driver_command_handler *run;
     alignas(max_align_t) unsigned char arguments[];
 } driver_command;
 
-void *driver_reserve(VkCommandBuffer commands, size_t size)
+void *driver_command_alloc(VkCommandBuffer commands, size_t size)
 {
     if (commands->result != VK_SUCCESS)
         return NULL;
@@ -26,9 +27,9 @@ void *driver_reserve(VkCommandBuffer commands, size_t size)
     return memory;
 }
 
-void *driver_record(VkCommandBuffer commands, driver_run *run, const void *arguments, size_t size)
+void *driver_record(VkCommandBuffer commands, driver_command_handler *run, const void *arguments, size_t size)
 {
-    driver_command *command = driver_reserve(commands, sizeof *command + size);
+    driver_command *command = driver_command_alloc(commands, sizeof *command + size);
     if (!command)
         return NULL;
     command->run = run;
@@ -38,9 +39,9 @@ void *driver_record(VkCommandBuffer commands, driver_run *run, const void *argum
     return command->arguments;
 }
 
-const void *driver_keep(VkCommandBuffer commands, const void *items, size_t count, size_t item_size)
+const void *driver_command_copy(VkCommandBuffer commands, const void *items, size_t count, size_t item_size)
 {
-    void *copy = count ? driver_reserve(commands, count * item_size) : NULL;
+    void *copy = count ? driver_command_alloc(commands, count * item_size) : NULL;
     return copy ? memcpy(copy, items, count * item_size) : NULL;
 }
 

@@ -3,10 +3,10 @@
 #pragma once
 
 #include "base/array.h"
-#include "driver/caps/physical_device.h"
+#include "driver/caps/caps.h"
+#include "driver/cmd/draw_state.h"
 #include "driver/descriptor/descriptor.h"
 #include "driver/pipeline/render_pass.h"
-#include "driver/pipeline/state.h"
 #include "driver/resource/resource.h"
 
 typedef struct driver_bind_point {
@@ -17,8 +17,6 @@ typedef struct driver_bind_point {
 /* What the binding and setting commands leave for the draws and dispatches. */
 typedef struct driver_bound_state {
     driver_bind_point points[VK_PIPELINE_BIND_POINT_COMPUTE + 1];
-    driver_settings dynamic; /* a draw's settings depend on nothing after this */
-    driver_span vertex_buffers[RASTER_MAX_ATTRIBUTES];
     driver_span indices;
     uint32_t index_size;
     _Alignas(16) uint8_t push_constants[RASTER_MAX_PUSH_BYTES];
@@ -31,14 +29,6 @@ typedef struct driver_ended_query {
     uint32_t count;
     bool needs_time;
 } driver_ended_query;
-
-/* The bound state as a draw takes it. Each part is kept until a command changes what it was made from. */
-typedef struct driver_draw_state {
-    bool has_settings, has_vertex_buffers;
-    bool has_been_drawn_with; /* these settings */
-    driver_settings settings;
-    raster_vertex_buffer vertex_buffers[RASTER_MAX_ATTRIBUTES];
-} driver_draw_state;
 
 /* The run of one primary command buffer. */
 typedef struct driver_executor {
@@ -57,15 +47,15 @@ typedef struct driver_executor {
     bool skips_rendering;             /* conditional rendering is on, and its condition is false */
     _Atomic uint64_t *samples_passed; /* the active occlusion query's count, or NULL */
     ARRAY(driver_ended_query) ended_queries;
-    bool has_waiting_draws;     /* or clears, which the rasterizer may not have run yet */
-    bool has_waiting_timestamp; /* for those */
+    bool has_pending_draws;     /* or clears, which the rasterizer may not have run yet */
+    bool has_pending_timestamp; /* for those */
 } driver_executor;
 
 /* False, with the reason in executor->error, loses the device. */
-typedef bool driver_run(driver_executor *executor, const void *arguments);
+typedef bool driver_command_handler(driver_executor *executor, const void *arguments);
 
 enum {
-    DRIVER_BINDS_AHEAD = 4
+    DRIVER_PREFETCH_DISTANCE = 4
 };
 
 struct VkCommandBuffer_T {
@@ -74,22 +64,23 @@ struct VkCommandBuffer_T {
     LIST_ENTRY(VkCommandBuffer_T) link;
     arena memory;
     STAILQ_HEAD(, driver_command) list;
-    const driver_set *pushed[VK_PIPELINE_BIND_POINT_COMPUTE + 1]; /* the latest push descriptors */
-    struct driver_set_binding *latest_binds[DRIVER_BINDS_AHEAD];  /* a ring */
+    const driver_set *pushed[VK_PIPELINE_BIND_POINT_COMPUTE + 1];      /* the latest push descriptors */
+    struct driver_set_binding *latest_binds[DRIVER_PREFETCH_DISTANCE]; /* a ring */
     uint32_t bind_count;
     VkResult result; /* of the first command that could not be recorded */
 };
 
-/* Returns its copy of the arguments, or NULL as driver_reserve does. */
-void *driver_record(VkCommandBuffer commands, driver_run *run, const void *arguments, size_t size);
+/* Returns its copy of the arguments, or NULL as driver_command_alloc does. */
+void *driver_record(VkCommandBuffer commands, driver_command_handler *run, const void *arguments,
+                    size_t size);
 /* Records a copy of an lvalue, such as a compound literal. */
 #define DRIVER_RECORD(commands, run, ...) driver_record(commands, run, &(__VA_ARGS__), sizeof(__VA_ARGS__))
 
-/* Memory that lasts as long as the recording. When it runs out, as for driver_keep. */
-void *driver_reserve(VkCommandBuffer commands, size_t size);
+/* Memory that lasts as long as the recording. When it runs out, as for driver_command_copy. */
+void *driver_command_alloc(VkCommandBuffer commands, size_t size);
 /* A copy of an array that lasts as long as the recording. When memory runs out it is NULL, and the buffer has
  * failed and will never run. */
-const void *driver_keep(VkCommandBuffer commands, const void *items, size_t count, size_t item_size);
+const void *driver_command_copy(VkCommandBuffer commands, const void *items, size_t count, size_t item_size);
 
 /* Makes vkEndCommandBuffer fail. `what` is as for driver_refuse, and only a recording's first failure is
  * logged. */
@@ -105,7 +96,7 @@ void driver_publish_queries(driver_executor *executor);
 bool driver_begin_timed_work(driver_executor *executor);
 
 /* Inside a render pass, does the draws and clears so far and puts them in memory. Outside one, nothing. */
-bool driver_finish_draws(driver_executor *executor);
+bool driver_flush_draws(driver_executor *executor);
 
 /* Runs a primary command buffer to its end, on the queue's thread. */
 bool driver_execute(VkDevice device, VkCommandBuffer commands, tw_error *error);

@@ -12,7 +12,7 @@ typedef struct driver_set_binding {
     VkPipelineBindPoint point;
     uint32_t index;
     driver_bound_set bound;
-    const struct driver_set_binding *later; /* DRIVER_BINDS_AHEAD binds on, or NULL */
+    const struct driver_set_binding *later; /* DRIVER_PREFETCH_DISTANCE binds on, or NULL */
 } set_binding;
 
 /* Where every draw has a set of its own, the queue's thread would otherwise wait for memory most of the time.
@@ -41,8 +41,8 @@ static void record_bind(VkCommandBuffer commands, VkPipelineBindPoint point, uin
     set_binding *bind = DRIVER_RECORD(commands, run_bind, (set_binding){point, index, bound, NULL});
     if (!bind)
         return;
-    set_binding **place = &commands->latest_binds[commands->bind_count % DRIVER_BINDS_AHEAD];
-    if (commands->bind_count++ >= DRIVER_BINDS_AHEAD)
+    set_binding **place = &commands->latest_binds[commands->bind_count % DRIVER_PREFETCH_DISTANCE];
+    if (commands->bind_count++ >= DRIVER_PREFETCH_DISTANCE)
         (*place)->later = bind;
     *place = bind;
 }
@@ -59,7 +59,7 @@ static bool can_bind(VkCommandBuffer commands, VkPipelineBindPoint point, uint32
 static const raster_descriptor *add_offsets(VkCommandBuffer commands, const driver_set *set,
                                             const uint32_t *offsets)
 {
-    raster_descriptor *copies = driver_reserve(commands, set->dynamic_count * sizeof *copies);
+    raster_descriptor *copies = driver_command_alloc(commands, set->dynamic_count * sizeof *copies);
     for (uint32_t i = 0; copies && i < set->dynamic_count; i++) {
         copies[i] = set->descriptors[i];
         if (copies[i].address)
@@ -90,7 +90,7 @@ static const driver_set *push_set(VkCommandBuffer commands, VkPipelineBindPoint 
 {
     size_t size = driver_set_size(&layout->pushed, 0);
     driver_set *set =
-        can_bind(commands, point, index, 1) ? driver_reserve(commands, sizeof *set + size) : NULL;
+        can_bind(commands, point, index, 1) ? driver_command_alloc(commands, sizeof *set + size) : NULL;
     if (!set)
         return NULL;
     *set = driver_set_create(&layout->pushed, 0, commands->pushed[point], memset(set + 1, 0, size));

@@ -29,8 +29,9 @@ void driver_CmdDispatchBase(VkCommandBuffer commands, uint32_t base_x, uint32_t 
                             uint32_t x, uint32_t y, uint32_t z)
 {
     VkDispatchIndirectCommand counts = {x, y, z};
-    DRIVER_RECORD(commands, run_dispatch,
-                  (dispatch){driver_keep(commands, &counts, 1, sizeof counts), {base_x, base_y, base_z}});
+    DRIVER_RECORD(
+        commands, run_dispatch,
+        (dispatch){driver_command_copy(commands, &counts, 1, sizeof counts), {base_x, base_y, base_z}});
 }
 
 void driver_CmdDispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z)

@@ -3,11 +3,16 @@
 #include "driver/cmd/command.h"
 #include "driver/pipeline/pipeline.h"
 
+typedef enum draw_kind {
+    NOT_INDEXED, /* the parameters are VkDrawIndirectCommand */
+    INDEXED,     /* they are VkDrawIndexedIndirectCommand */
+} draw_kind;
+
 typedef struct draws {
-    const uint8_t *parameters; /* VkDrawIndexedIndirectCommand if `indexed`, else VkDrawIndirectCommand */
+    const uint8_t *parameters;
     uint32_t count, stride;
-    bool indexed;
-    const uint32_t *limit; /* on `count`, in a buffer; or NULL */
+    draw_kind kind;
+    const uint32_t *limit; /* a count in a buffer, which lowers `count`; or NULL */
 } draws;
 
 static void read_parameters(raster_draw *draw, const VkDrawIndirectCommand *parameters)
@@ -27,27 +32,11 @@ static void read_indexed_parameters(raster_draw *draw, const VkDrawIndexedIndire
     draw->indices = bound->indices.address + first * bound->index_size;
     draw->index_size = bound->index_size;
     uint32_t readable = MIN(parameters->indexCount, present - first);
-    draw->count =
-        executor->device->features.robustness2.robustBufferAccess2 ? parameters->indexCount : readable;
+    draw->count = executor->device->features.robustBufferAccess2 ? parameters->indexCount : readable;
     draw->missing_indices = draw->count - readable;
     draw->first_vertex = parameters->vertexOffset;
     draw->first_instance = parameters->firstInstance;
     draw->instance_count = parameters->instanceCount;
-}
-
-static void update_state(driver_draw_state *state, VkPipeline pipeline, const driver_bound_state *bound)
-{
-    const driver_settings *settings = &state->settings;
-    if (!state->has_settings) {
-        driver_apply_dynamic_state(&pipeline->state, &bound->dynamic, &state->settings);
-        state->has_been_drawn_with = false;
-    }
-    for (size_t i = 0; !state->has_vertex_buffers && i < RASTER_MAX_ATTRIBUTES; i++) {
-        state->vertex_buffers[i] = (raster_vertex_buffer){
-            bound->vertex_buffers[i].address, bound->vertex_buffers[i].size, settings->strides[i],
-            settings->rates[i].per_instance, settings->rates[i].divisor};
-    }
-    state->has_settings = state->has_vertex_buffers = true;
 }
 
 static bool run_draws(driver_executor *executor, const void *arguments)
@@ -58,15 +47,15 @@ static bool run_draws(driver_executor *executor, const void *arguments)
     const driver_bound_state *bound = &executor->bound;
     const driver_bind_point *point = &bound->points[VK_PIPELINE_BIND_POINT_GRAPHICS];
     VkPipeline pipeline = point->pipeline;
-    if (!executor->rasterizing || !pipeline || (list->indexed && !bound->index_size))
+    if (!executor->rasterizing || !pipeline || (list->kind == INDEXED && !bound->index_size))
         return error_set(executor->error, "a draw lacks a render pass, a pipeline or an index buffer");
     if (!driver_begin_timed_work(executor) || !driver_gather_bound_descriptors(executor, point))
         return false;
     driver_draw_state *state = &executor->draw_state;
-    update_state(state, pipeline, bound);
+    driver_flush_draw_state(state, &pipeline->state);
 
     raster_draw draw = {.program = pipeline->program,
-                        .state = &state->settings.raster,
+                        .state = &state->raster,
                         .descriptors = executor->descriptors.data,
                         .push_constants = bound->push_constants,
                         .vertex_buffers = state->vertex_buffers,
@@ -74,14 +63,14 @@ static bool run_draws(driver_executor *executor, const void *arguments)
     uint32_t count = list->limit ? MIN(list->count, *list->limit) : list->count;
     for (; draw.draw_index < count; draw.draw_index++) {
         const void *parameters = list->parameters + (size_t)draw.draw_index * list->stride;
-        if (list->indexed)
+        if (list->kind == INDEXED)
             read_indexed_parameters(&draw, parameters, executor);
         else
             read_parameters(&draw, parameters);
         if (!draw.count || !draw.instance_count)
             continue;
-        draw.repeats_state = state->has_been_drawn_with;
-        state->has_been_drawn_with = true;
+        draw.repeats_state = state->is_repeat;
+        state->is_repeat = true;
         if (!raster_add_draw(executor->device->raster, &draw, executor->error))
             return false;
     }
@@ -91,21 +80,21 @@ static bool run_draws(driver_executor *executor, const void *arguments)
 void driver_CmdDrawMultiEXT(VkCommandBuffer commands, uint32_t count, const VkMultiDrawInfoEXT *infos,
                             uint32_t instance_count, uint32_t first_instance, uint32_t stride)
 {
-    VkDrawIndirectCommand *parameters = driver_reserve(commands, count * sizeof *parameters);
+    VkDrawIndirectCommand *parameters = driver_command_alloc(commands, count * sizeof *parameters);
     for (size_t i = 0; parameters && i < count; i++) {
         const VkMultiDrawInfoEXT *info = (const void *)((const char *)infos + i * stride);
         parameters[i] =
             (VkDrawIndirectCommand){info->vertexCount, instance_count, info->firstVertex, first_instance};
     }
     DRIVER_RECORD(commands, run_draws,
-                  (draws){(const void *)parameters, count, sizeof *parameters, false, NULL});
+                  (draws){(const void *)parameters, count, sizeof *parameters, NOT_INDEXED, NULL});
 }
 
 void driver_CmdDrawMultiIndexedEXT(VkCommandBuffer commands, uint32_t count,
                                    const VkMultiDrawIndexedInfoEXT *infos, uint32_t instance_count,
                                    uint32_t first_instance, uint32_t stride, const int32_t *vertex_offset)
 {
-    VkDrawIndexedIndirectCommand *parameters = driver_reserve(commands, count * sizeof *parameters);
+    VkDrawIndexedIndirectCommand *parameters = driver_command_alloc(commands, count * sizeof *parameters);
     for (size_t i = 0; parameters && i < count; i++) {
         const VkMultiDrawIndexedInfoEXT *info = (const void *)((const char *)infos + i * stride);
         parameters[i] = (VkDrawIndexedIndirectCommand){info->indexCount, instance_count, info->firstIndex,
@@ -113,7 +102,7 @@ void driver_CmdDrawMultiIndexedEXT(VkCommandBuffer commands, uint32_t count,
                                                        first_instance};
     }
     DRIVER_RECORD(commands, run_draws,
-                  (draws){(const void *)parameters, count, sizeof *parameters, true, NULL});
+                  (draws){(const void *)parameters, count, sizeof *parameters, INDEXED, NULL});
 }
 
 void driver_CmdDraw(VkCommandBuffer commands, uint32_t count, uint32_t instance_count, uint32_t first,
@@ -133,13 +122,13 @@ void driver_CmdDrawIndexed(VkCommandBuffer commands, uint32_t count, uint32_t in
 void driver_CmdDrawIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, uint32_t count,
                             uint32_t stride)
 {
-    DRIVER_RECORD(commands, run_draws, (draws){buffer->address + offset, count, stride, false, NULL});
+    DRIVER_RECORD(commands, run_draws, (draws){buffer->address + offset, count, stride, NOT_INDEXED, NULL});
 }
 
 void driver_CmdDrawIndexedIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
                                    uint32_t count, uint32_t stride)
 {
-    DRIVER_RECORD(commands, run_draws, (draws){buffer->address + offset, count, stride, true, NULL});
+    DRIVER_RECORD(commands, run_draws, (draws){buffer->address + offset, count, stride, INDEXED, NULL});
 }
 
 static const uint32_t *count_in(VkBuffer buffer, VkDeviceSize offset)
@@ -148,16 +137,19 @@ static const uint32_t *count_in(VkBuffer buffer, VkDeviceSize offset)
 }
 
 void driver_CmdDrawIndirectCount(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
-                                 VkBuffer counts, VkDeviceSize count_offset, uint32_t most, uint32_t stride)
+                                 VkBuffer counts, VkDeviceSize count_offset, uint32_t max_count,
+                                 uint32_t stride)
 {
-    DRIVER_RECORD(commands, run_draws,
-                  (draws){buffer->address + offset, most, stride, false, count_in(counts, count_offset)});
+    DRIVER_RECORD(
+        commands, run_draws,
+        (draws){buffer->address + offset, max_count, stride, NOT_INDEXED, count_in(counts, count_offset)});
 }
 
 void driver_CmdDrawIndexedIndirectCount(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
-                                        VkBuffer counts, VkDeviceSize count_offset, uint32_t most,
+                                        VkBuffer counts, VkDeviceSize count_offset, uint32_t max_count,
                                         uint32_t stride)
 {
-    DRIVER_RECORD(commands, run_draws,
-                  (draws){buffer->address + offset, most, stride, true, count_in(counts, count_offset)});
+    DRIVER_RECORD(
+        commands, run_draws,
+        (draws){buffer->address + offset, max_count, stride, INDEXED, count_in(counts, count_offset)});
 }

@@ -3,8 +3,13 @@
 #include "driver/cmd/command.h"
 #include "driver/queue/queue.h"
 
+typedef enum event_status {
+    EVENT_RESET,
+    EVENT_SET
+} event_status;
+
 struct VkEvent_T {
-    bool set; /* under the device's lock */
+    event_status status; /* under the device's lock */
 };
 
 VkResult driver_CreateEvent(VkDevice device, const VkEventCreateInfo *info,
@@ -22,43 +27,43 @@ void driver_DestroyEvent(VkDevice device, VkEvent event, const VkAllocationCallb
 VkResult driver_GetEventStatus(VkDevice device, VkEvent event)
 {
     pthread_mutex_lock(&device->lock);
-    return driver_unlock_with_result(device, event->set ? VK_EVENT_SET : VK_EVENT_RESET);
+    return driver_unlock_with_result(device, event->status == EVENT_SET ? VK_EVENT_SET : VK_EVENT_RESET);
 }
 
-static void change_event(VkDevice device, VkEvent event, bool set)
+static void change_event(VkDevice device, VkEvent event, event_status status)
 {
     pthread_mutex_lock(&device->lock);
-    event->set = set;
+    event->status = status;
     driver_unlock_changed(device);
 }
 
 VkResult driver_SetEvent(VkDevice device, VkEvent event)
 {
-    change_event(device, event, true);
+    change_event(device, event, EVENT_SET);
     return VK_SUCCESS;
 }
 
 VkResult driver_ResetEvent(VkDevice device, VkEvent event)
 {
-    change_event(device, event, false);
+    change_event(device, event, EVENT_RESET);
     return VK_SUCCESS;
 }
 
 typedef struct event_change {
     VkEvent event;
-    bool set;
+    event_status status;
 } event_change;
 
 static bool run_change_event(driver_executor *executor, const void *arguments)
 {
     const event_change *change = arguments;
-    change_event(executor->device, change->event, change->set);
+    change_event(executor->device, change->event, change->status);
     return true;
 }
 
 void driver_CmdSetEvent2(VkCommandBuffer commands, VkEvent event, const VkDependencyInfo *dependency)
 {
-    DRIVER_RECORD(commands, run_change_event, (event_change){event, true});
+    DRIVER_RECORD(commands, run_change_event, (event_change){event, EVENT_SET});
 }
 
 void driver_CmdSetEvent(VkCommandBuffer commands, VkEvent event, VkPipelineStageFlags stages)
@@ -68,7 +73,7 @@ void driver_CmdSetEvent(VkCommandBuffer commands, VkEvent event, VkPipelineStage
 
 void driver_CmdResetEvent2(VkCommandBuffer commands, VkEvent event, VkPipelineStageFlags2 stages)
 {
-    DRIVER_RECORD(commands, run_change_event, (event_change){event, false});
+    DRIVER_RECORD(commands, run_change_event, (event_change){event, EVENT_RESET});
 }
 
 void driver_CmdResetEvent(VkCommandBuffer commands, VkEvent event, VkPipelineStageFlags stages)
@@ -79,7 +84,7 @@ void driver_CmdResetEvent(VkCommandBuffer commands, VkEvent event, VkPipelineSta
 static bool is_set(const void *context)
 {
     const struct VkEvent_T *event = context;
-    return event->set;
+    return event->status == EVENT_SET;
 }
 
 static bool run_wait_event(driver_executor *executor, const void *arguments)

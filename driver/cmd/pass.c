@@ -20,7 +20,7 @@ static VkClearColorValue value_for(unsigned slot, VkClearValue value)
                                        : value.color;
 }
 
-void driver_attach(raster_pass *pass, unsigned slot, const driver_target *target)
+void driver_attach(raster_pass *pass, unsigned slot, const driver_attachment_use *target)
 {
     const raster_view *plane = plane_for(slot, target->view);
     pass->slots[slot] = (raster_attachment){
@@ -50,7 +50,7 @@ bool driver_begin_rasterizing(driver_executor *executor, const raster_pass *pass
 
 bool driver_end_rasterizing(driver_executor *executor)
 {
-    executor->rasterizing = executor->has_waiting_draws = false;
+    executor->rasterizing = executor->has_pending_draws = false;
     executor->view_mask = 0;
     return raster_end_pass(executor->device->raster, executor->error);
 }
@@ -79,7 +79,7 @@ void driver_CmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *i
         const VkRenderingAttachmentInfo *attachment = attachment_in(info, slot);
         if (!attachment)
             continue;
-        driver_target target = {
+        driver_attachment_use target = {
             .view = attachment->imageView,
             .resolve = attachment->resolveImageView,
             .resolve_mode = suspends ? VK_RESOLVE_MODE_NONE : attachment->resolveMode,
@@ -102,7 +102,7 @@ void driver_CmdEndRendering(VkCommandBuffer commands)
     driver_record(commands, run_end_rendering, NULL, 0);
 }
 
-bool driver_finish_draws(driver_executor *executor)
+bool driver_flush_draws(driver_executor *executor)
 {
     return !executor->rasterizing || raster_flush_pass(executor->device->raster, executor->error);
 }

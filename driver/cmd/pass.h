@@ -4,16 +4,16 @@
 #include "driver/cmd/command.h"
 
 /* One attachment in either form. */
-typedef struct driver_target {
+typedef struct driver_attachment_use {
     VkImageView view, resolve; /* either may be null */
     VkResolveModeFlagBits resolve_mode;
     VkAttachmentLoadOp load;
     bool store;
     VkClearValue clear;
-} driver_target;
+} driver_attachment_use;
 
 /* Puts the plane that suits the slot in the pass, if the target has one. */
-void driver_attach(raster_pass *pass, unsigned slot, const driver_target *target);
+void driver_attach(raster_pass *pass, unsigned slot, const driver_attachment_use *target);
 /* `chain` is the pNext of a begin info, where a device group's area may replace the info's own. */
 VkRect2D driver_render_area(const void *chain, VkRect2D area);
 

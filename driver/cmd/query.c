@@ -76,13 +76,13 @@ void driver_publish_queries(driver_executor *executor)
     }
     driver_unlock_changed(executor->device);
     executor->ended_queries.count = 0;
-    executor->has_waiting_timestamp = false;
+    executor->has_pending_timestamp = false;
 }
 
 bool driver_begin_timed_work(driver_executor *executor)
 {
-    executor->has_waiting_draws = true;
-    if (!executor->has_waiting_timestamp)
+    executor->has_pending_draws = true;
+    if (!executor->has_pending_timestamp)
         return true;
     if (!raster_run_waiting_draws(executor->device->raster, executor->error))
         return false;
@@ -90,11 +90,11 @@ bool driver_begin_timed_work(driver_executor *executor)
     return true;
 }
 
-static bool end_query(driver_executor *executor, query *target, bool needs_time)
+static bool end_query(driver_executor *executor, driver_ended_query ended)
 {
     uint32_t views = __builtin_popcount(executor->view_mask);
-    return array_push(&executor->scratch, &executor->ended_queries,
-                      (driver_ended_query){target, MAX(views, 1), needs_time}) ||
+    ended.count = MAX(views, 1);
+    return array_push(&executor->scratch, &executor->ended_queries, ended) ||
            error_set(executor->error, "out of memory for a pass's queries");
 }
 
@@ -116,7 +116,7 @@ void driver_CmdBeginQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t i
 static bool run_end(driver_executor *executor, const void *arguments)
 {
     executor->samples_passed = NULL;
-    return end_query(executor, ((const query_command *)arguments)->target, false);
+    return end_query(executor, (driver_ended_query){.first = ((const query_command *)arguments)->target});
 }
 
 void driver_CmdEndQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t index)
@@ -127,9 +127,10 @@ void driver_CmdEndQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t ind
 static bool run_timestamp(driver_executor *executor, const void *arguments)
 {
     query *target = ((const query_command *)arguments)->target;
-    executor->has_waiting_timestamp = executor->has_waiting_draws;
+    executor->has_pending_timestamp = executor->has_pending_draws;
     target->value = clock_nanoseconds();
-    return end_query(executor, target, executor->has_waiting_timestamp);
+    return end_query(executor,
+                     (driver_ended_query){.first = target, .needs_time = executor->has_pending_timestamp});
 }
 
 /* Every stage counts as the last, which Vulkan allows. */
@@ -164,14 +165,14 @@ static VkResult copy_results(const result_copy *copy)
 {
     size_t size = copy->flags & VK_QUERY_RESULT_64_BIT ? sizeof(uint64_t) : sizeof(uint32_t);
     VkQueryPool pool = copy->range.pool;
-    uint64_t most = pool->type == VK_QUERY_TYPE_OCCLUSION ? bit_mask(8 * size) : UINT64_MAX;
+    uint64_t largest = pool->type == VK_QUERY_TYPE_OCCLUSION ? bit_mask(8 * size) : UINT64_MAX;
     VkResult result = VK_SUCCESS;
     for (uint32_t i = 0; i < copy->range.count; i++) {
         const query *from = &pool->queries[copy->range.first + i];
         uint8_t *to = copy->to + i * copy->stride;
         uint64_t value = from->value;
         if (from->available || copy->flags & VK_QUERY_RESULT_PARTIAL_BIT)
-            write_number(to, MIN(value, most), size);
+            write_number(to, MIN(value, largest), size);
         if (copy->flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT)
             write_number(to + size, from->available, size);
         if (!from->available)

@@ -16,13 +16,13 @@ static void add_step(step_list *list, driver_step step)
 static void add_wait(step_list *list, VkSemaphore semaphore, uint64_t value)
 {
     if (semaphore->is_timeline)
-        add_step(list, (driver_step){driver_await_timeline, semaphore, value});
+        add_step(list, (driver_step){driver_wait_timeline, semaphore, value});
 }
 
 static void add_signal(step_list *list, VkSemaphore semaphore, uint64_t value)
 {
     if (semaphore->is_timeline)
-        add_step(list, (driver_step){driver_raise_timeline, semaphore, value});
+        add_step(list, (driver_step){driver_signal_timeline, semaphore, value});
 }
 
 static bool run_commands(VkDevice device, const driver_step *step, tw_error *error)

@@ -29,14 +29,15 @@ static raster_pass empty_pass(const driver_pass_instance *instance, uint32_t vie
         .area = instance->area, .view_mask = view_mask, .layer_count = instance->layer_count};
 }
 
-static driver_target target_in(const driver_executor *executor, const driver_subpass *subpass, unsigned slot)
+static driver_attachment_use target_in(const driver_executor *executor, const driver_subpass *subpass,
+                                       unsigned slot)
 {
     const driver_pass_instance *instance = executor->pass;
     driver_slot use = subpass->slots[slot];
     const driver_attachment *attachment = &instance->pass->attachments[use.drawn];
     bool is_stencil = slot == RASTER_STENCIL_SLOT;
     bool is_new = new_views(executor, attachment) == MAX(subpass->view_mask, 1);
-    return (driver_target){
+    return (driver_attachment_use){
         .view = instance->views[use.drawn],
         .resolve = use.resolved == VK_ATTACHMENT_UNUSED ? NULL : instance->views[use.resolved],
         .resolve_mode = use.resolve_mode,
@@ -48,10 +49,10 @@ static driver_target target_in(const driver_executor *executor, const driver_sub
 }
 
 /* Whether the pass replaces all of the plane that is in its area, before anything can read it. */
-static bool replaces(const raster_pass *pass, const raster_view *plane, bool feeds_back)
+static bool replaces(const raster_pass *pass, const raster_view *plane, bool has_feedback_loop)
 {
     for (const raster_attachment *each = pass->slots; each < pass->slots + RASTER_SLOT_COUNT; each++) {
-        if ((each->resolve == plane && !feeds_back) ||
+        if ((each->resolve == plane && !has_feedback_loop) ||
             (each->view == plane && each->load == VK_ATTACHMENT_LOAD_OP_CLEAR))
             return true;
     }
@@ -66,18 +67,18 @@ static bool clear_ahead(driver_executor *executor, const raster_pass *pass, uint
     const driver_pass_instance *instance = executor->pass;
     const driver_attachment *attachment = &instance->pass->attachments[index];
     uint32_t views = new_views(executor, attachment);
-    bool feeds_back = instance->pass->subpasses[executor->subpass].feeds_back;
+    bool has_feedback_loop = instance->pass->subpasses[executor->subpass].has_feedback_loop;
     for (size_t i = 0; views && i < COUNT_OF(slots); i++) {
         unsigned slot = slots[i];
         if (attachment->ops[slot == RASTER_STENCIL_SLOT].load != VK_ATTACHMENT_LOAD_OP_CLEAR)
             continue;
         raster_pass clear = empty_pass(instance, pass->view_mask ? views : 0);
         driver_attach(&clear, slot,
-                      &(driver_target){.view = instance->views[index],
-                                       .load = VK_ATTACHMENT_LOAD_OP_CLEAR,
-                                       .store = true,
-                                       .clear = clear_value(instance, index)});
-        if (clear.slots[slot].view && !replaces(pass, clear.slots[slot].view, feeds_back) &&
+                      &(driver_attachment_use){.view = instance->views[index],
+                                               .load = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                               .store = true,
+                                               .clear = clear_value(instance, index)});
+        if (clear.slots[slot].view && !replaces(pass, clear.slots[slot].view, has_feedback_loop) &&
             !(driver_begin_rasterizing(executor, &clear) && driver_end_rasterizing(executor)))
             return false;
     }
@@ -92,7 +93,7 @@ static bool begin_subpass(driver_executor *executor)
     for (unsigned slot = 0; slot < RASTER_SLOT_COUNT; slot++) {
         if (!driver_subpass_has(subpass, slot))
             continue;
-        driver_target target = target_in(executor, subpass, slot);
+        driver_attachment_use target = target_in(executor, subpass, slot);
         driver_attach(&pass, slot, &target);
     }
     for (uint32_t i = 0; i < instance->pass->attachment_count; i++) {
@@ -101,7 +102,7 @@ static bool begin_subpass(driver_executor *executor)
     }
     /* Input attachments are read from memory, where the load ops must have reached by the first draw. */
     return driver_begin_rasterizing(executor, &pass) &&
-           (!subpass->feeds_back || driver_finish_draws(executor));
+           (!subpass->has_feedback_loop || driver_flush_draws(executor));
 }
 
 static bool run_begin_pass(driver_executor *executor, const void *arguments)
@@ -123,12 +124,12 @@ void driver_CmdBeginRenderPass2(VkCommandBuffer commands, const VkRenderPassBegi
         .area = driver_render_area(info->pNext, info->renderArea),
         .layer_count = info->framebuffer->layer_count,
         .clear_count = clear_count,
-        .clears = driver_keep(commands, info->pClearValues, clear_count, sizeof(VkClearValue)),
+        .clears = driver_command_copy(commands, info->pClearValues, clear_count, sizeof(VkClearValue)),
         .views = info->framebuffer->attachments,
     };
     if (imageless && imageless->attachmentCount)
-        instance.views =
-            driver_keep(commands, imageless->pAttachments, imageless->attachmentCount, sizeof(VkImageView));
+        instance.views = driver_command_copy(commands, imageless->pAttachments, imageless->attachmentCount,
+                                             sizeof(VkImageView));
     DRIVER_RECORD(commands, run_begin_pass, instance);
 }
 

@@ -6,7 +6,8 @@
 
 static const raster_image *first_plane(VkImage image, VkImageAspectFlags aspects)
 {
-    return driver_image_plane(image, aspects & -aspects);
+    VkImageAspectFlags lowest_aspect = aspects & -aspects;
+    return driver_image_plane(image, lowest_aspect);
 }
 
 typedef struct written_blocks {
@@ -55,7 +56,7 @@ void driver_CmdUpdateBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceS
 {
     DRIVER_RECORD(
         commands, run_copy_bytes,
-        (byte_copy){driver_buffer_span(buffer, offset, size), driver_keep(commands, data, size, 1)});
+        (byte_copy){driver_buffer_span(buffer, offset, size), driver_command_copy(commands, data, size, 1)});
 }
 
 typedef struct buffer_fill {
@@ -82,7 +83,7 @@ typedef struct buffer_image_copy {
     VkBufferImageCopy2 region;
 } buffer_image_copy;
 
-static void record_buffer_image_copies(VkCommandBuffer commands, driver_run *run, VkBuffer buffer,
+static void record_buffer_image_copies(VkCommandBuffer commands, driver_command_handler *run, VkBuffer buffer,
                                        VkImage image, uint32_t count, const VkBufferImageCopy2 *regions)
 {
     for (uint32_t i = 0; i < count; i++) {

@@ -2,19 +2,19 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "driver/instance.h"
+#include "driver/core/instance.h"
 
 /* The create info of either extension. */
-typedef union listener_info {
+typedef union callback_info {
     VkDebugUtilsMessengerCreateInfoEXT messenger;
     VkDebugReportCallbackCreateInfoEXT report;
-} listener_info;
+} callback_info;
 
 /* What the handle of a messenger or of a report callback points to. */
-typedef struct driver_listener {
-    LIST_ENTRY(driver_listener) link;
-    listener_info info;
-} driver_listener;
+typedef struct driver_debug_callback {
+    LIST_ENTRY(driver_debug_callback) link;
+    callback_info info;
+} driver_debug_callback;
 
 typedef struct message {
     VkDebugUtilsMessageSeverityFlagBitsEXT severity;
@@ -69,7 +69,8 @@ static bool broadcast(VkInstance instance, const message *m)
 {
     bool heard = false;
     pthread_mutex_lock(&instance->messenger_lock);
-    for (const driver_listener *each = LIST_FIRST(&instance->listeners); each; each = LIST_NEXT(each, link))
+    for (const driver_debug_callback *each = LIST_FIRST(&instance->debug_callbacks); each;
+         each = LIST_NEXT(each, link))
         heard |= deliver(&each->info, m);
     pthread_mutex_unlock(&instance->messenger_lock);
     return heard;
@@ -98,27 +99,27 @@ void driver_log_without_instance(const VkInstanceCreateInfo *info, const char *t
 }
 
 /* NULL, logged, if there is no memory. */
-static void *add_listener(VkInstance instance, listener_info info, const VkAllocationCallbacks *callbacks)
+static void *add_callback(VkInstance instance, callback_info info, const VkAllocationCallbacks *callbacks)
 {
-    driver_listener *listener = driver_instance_new(instance, callbacks, sizeof *listener);
-    if (!listener)
+    driver_debug_callback *callback = driver_instance_new(instance, callbacks, sizeof *callback);
+    if (!callback)
         return NULL;
-    listener->info = info;
+    callback->info = info;
     pthread_mutex_lock(&instance->messenger_lock);
-    LIST_INSERT_HEAD(&instance->listeners, listener, link);
+    LIST_INSERT_HEAD(&instance->debug_callbacks, callback, link);
     pthread_mutex_unlock(&instance->messenger_lock);
-    return listener;
+    return callback;
 }
 
-static void remove_listener(VkInstance instance, void *handle, const VkAllocationCallbacks *callbacks)
+static void remove_callback(VkInstance instance, void *handle, const VkAllocationCallbacks *callbacks)
 {
-    driver_listener *listener = handle;
-    if (!listener)
+    driver_debug_callback *callback = handle;
+    if (!callback)
         return;
     pthread_mutex_lock(&instance->messenger_lock);
-    LIST_REMOVE(listener, link);
+    LIST_REMOVE(callback, link);
     pthread_mutex_unlock(&instance->messenger_lock);
-    driver_instance_delete(instance, callbacks, listener);
+    driver_instance_delete(instance, callbacks, callback);
 }
 
 VkResult driver_CreateDebugUtilsMessengerEXT(VkInstance instance,
@@ -126,14 +127,14 @@ VkResult driver_CreateDebugUtilsMessengerEXT(VkInstance instance,
                                              const VkAllocationCallbacks *callbacks,
                                              VkDebugUtilsMessengerEXT *out)
 {
-    *out = add_listener(instance, (listener_info){.messenger = *info}, callbacks);
+    *out = add_callback(instance, (callback_info){.messenger = *info}, callbacks);
     return *out ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
 }
 
 void driver_DestroyDebugUtilsMessengerEXT(VkInstance instance, VkDebugUtilsMessengerEXT messenger,
                                           const VkAllocationCallbacks *callbacks)
 {
-    remove_listener(instance, messenger, callbacks);
+    remove_callback(instance, messenger, callbacks);
 }
 
 void driver_SubmitDebugUtilsMessageEXT(VkInstance instance, VkDebugUtilsMessageSeverityFlagBitsEXT severity,
@@ -148,14 +149,14 @@ VkResult driver_CreateDebugReportCallbackEXT(VkInstance instance,
                                              const VkAllocationCallbacks *callbacks,
                                              VkDebugReportCallbackEXT *out)
 {
-    *out = add_listener(instance, (listener_info){.report = *info}, callbacks);
+    *out = add_callback(instance, (callback_info){.report = *info}, callbacks);
     return *out ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
 }
 
 void driver_DestroyDebugReportCallbackEXT(VkInstance instance, VkDebugReportCallbackEXT callback,
                                           const VkAllocationCallbacks *callbacks)
 {
-    remove_listener(instance, callback, callbacks);
+    remove_callback(instance, callback, callbacks);
 }
 
 /* The loader shows the message to each driver and then calls the callbacks itself, so it would be heard

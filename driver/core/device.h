@@ -1,8 +1,7 @@
 /* The logical device, its one queue, and the memory of its objects. */
 #pragma once
 
-#include "driver/api/feature.h"
-#include "driver/instance.h"
+#include "driver/core/instance.h"
 #include "raster/raster.h"
 
 struct VkQueue_T {

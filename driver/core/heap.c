@@ -1,4 +1,4 @@
-#include "driver/heap.h"
+#include "driver/core/heap.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -6,7 +6,6 @@
 
 #include "base/os/cgroup.h"
 #include "base/pages.h"
-#include "driver/caps/physical_device.h"
 
 enum {
     SMALLEST_SLOT = PAGES_HUGE_SIZE >> (DRIVER_SLOT_SIZES - 1),

@@ -11,7 +11,8 @@
 #include "base/error.h"
 
 enum {
-    DRIVER_SLOT_SIZES = 6 /* the powers of two from 64 KiB to 2 MiB */
+    DRIVER_MEMORY_ALIGNMENT = 64, /* of allocations, buffers and images: a cache line */
+    DRIVER_SLOT_SIZES = 6,        /* the powers of two from 64 KiB to 2 MiB */
 };
 
 typedef struct driver_heap {

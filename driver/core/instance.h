@@ -5,7 +5,7 @@
 #include <sys/queue.h>
 
 #include "driver/api/extension.h"
-#include "driver/heap.h"
+#include "driver/core/heap.h"
 #include "ir/profile/profile.h"
 
 struct VkPhysicalDevice_T {
@@ -22,7 +22,7 @@ struct VkInstance_T {
     driver_extensions extensions;
     struct VkPhysicalDevice_T physical;
     pthread_mutex_t messenger_lock;
-    LIST_HEAD(, driver_listener) listeners;
+    LIST_HEAD(, driver_debug_callback) debug_callbacks;
 };
 
 /* Zeroed memory for an object of the instance. NULL, logged, if there is none. */

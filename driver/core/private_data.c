@@ -1,7 +1,7 @@
 /* Private data: numbers that an application attaches to objects. A slot maps handles to them, so an object
  * pays nothing for the feature. */
 #include "base/hash.h"
-#include "driver/device.h"
+#include "driver/core/device.h"
 
 struct VkPrivateDataSlot_T {
     LIST_ENTRY(VkPrivateDataSlot_T) link;

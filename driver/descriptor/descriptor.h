@@ -1,14 +1,8 @@
 /* Descriptor sets: flat arrays of the rasterizer's descriptors, which kernels read in place. */
 #pragma once
 
-#include "driver/device.h"
-
-enum {
-    DRIVER_MAX_DESCRIPTORS = 1 << 20, /* of each type, in a stage or a pipeline */
-    DRIVER_MAX_DYNAMIC_BUFFERS = 64,  /* likewise; binding a set copies them */
-    DRIVER_MAX_PUSH_DESCRIPTORS = 32,
-    DRIVER_MAX_INLINE_BYTES = 4096, /* in a block */
-};
+#include "driver/caps/caps.h"
+#include "driver/core/device.h"
 
 /* What a descriptor type takes from a write. */
 typedef struct driver_descriptor_kind {
@@ -37,7 +31,7 @@ typedef struct driver_layout {
 
 struct VkDescriptorSetLayout_T {
     driver_layout contents;
-    bool is_for_pushing;
+    bool is_push_layout;
 };
 
 struct VkPipelineLayout_T {

@@ -136,7 +136,7 @@ VkResult driver_CreateDescriptorSetLayout(VkDevice device, const VkDescriptorSet
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     fill_arrays(&contents, info, layout + 1);
     layout->contents = contents;
-    layout->is_for_pushing = info->flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR;
+    layout->is_push_layout = info->flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR;
     *out = layout;
     return VK_SUCCESS;
 }
@@ -167,7 +167,7 @@ VkResult driver_CreatePipelineLayout(VkDevice device, const VkPipelineLayoutCrea
 {
     driver_layout pushed = {0};
     for (uint32_t set = 0; set < info->setLayoutCount; set++) {
-        if (info->pSetLayouts[set]->is_for_pushing)
+        if (info->pSetLayouts[set]->is_push_layout)
             pushed = info->pSetLayouts[set]->contents;
     }
     size_t list_size = find_partial_bindings(info, NULL) * sizeof(ir_binding);

@@ -6,7 +6,7 @@ struct VkDescriptorPool_T {
     VkAllocationCallbacks allocator;
     LIST_HEAD(, VkDescriptorSet_T) sets;
     uint32_t sets_left;
-    uint64_t room; /* in descriptors, and bytes of inline blocks */
+    uint64_t descriptors_left; /* in descriptors, and bytes of inline blocks */
 };
 
 VkResult driver_CreateDescriptorPool(VkDevice device, const VkDescriptorPoolCreateInfo *info,
@@ -18,7 +18,7 @@ VkResult driver_CreateDescriptorPool(VkDevice device, const VkDescriptorPoolCrea
     pool->allocator = driver_choose_allocator(callbacks, &device->allocator);
     pool->sets_left = info->maxSets;
     for (uint32_t i = 0; i < info->poolSizeCount; i++)
-        pool->room += info->pPoolSizes[i].descriptorCount;
+        pool->descriptors_left += info->pPoolSizes[i].descriptorCount;
     *out = pool;
     return VK_SUCCESS;
 }
@@ -30,7 +30,7 @@ VkResult driver_FreeDescriptorSets(VkDevice device, VkDescriptorPool pool, uint3
         if (!sets[i])
             continue;
         pool->sets_left++;
-        pool->room += sets[i]->cost;
+        pool->descriptors_left += sets[i]->cost;
         LIST_REMOVE(sets[i], link);
         driver_delete(device, &pool->allocator, sets[i]);
     }
@@ -65,7 +65,7 @@ static VkResult allocate_set(VkDevice device, VkDescriptorPool pool, const drive
 {
     /* Applications fill a pool until it says so, which makes this an answer and not a failure to log. */
     uint64_t cost = cost_of(layout, variable_count);
-    if (!pool->sets_left || cost > pool->room)
+    if (!pool->sets_left || cost > pool->descriptors_left)
         return VK_ERROR_OUT_OF_POOL_MEMORY;
     VkDescriptorSet set =
         driver_new(device, &pool->allocator, sizeof *set + driver_set_size(layout, variable_count));
@@ -75,7 +75,7 @@ static VkResult allocate_set(VkDevice device, VkDescriptorPool pool, const drive
     set->contents = driver_set_create(layout, variable_count, NULL, set + 1);
     LIST_INSERT_HEAD(&pool->sets, set, link);
     pool->sets_left--;
-    pool->room -= cost;
+    pool->descriptors_left -= cost;
     *out = set;
     return VK_SUCCESS;
 }

@@ -2,7 +2,7 @@
  * alone: kernels depend on a draw's state, so a pipeline has no code to save when it is created. */
 #include "base/array.h"
 #include "base/hash.h"
-#include "driver/caps/physical_device.h"
+#include "driver/caps/caps.h"
 #include "driver/pipeline/program.h"
 
 struct VkPipelineCache_T {
@@ -71,9 +71,9 @@ VkResult driver_GetPipelineCacheData(VkDevice device, VkPipelineCache cache, siz
 {
     VkPipelineCacheHeaderVersionOne header = {.headerSize = sizeof header,
                                               .headerVersion = VK_PIPELINE_CACHE_HEADER_VERSION_ONE,
-                                              .vendorID = driver_properties.core.vendorID,
-                                              .deviceID = driver_properties.core.deviceID};
-    memcpy(header.pipelineCacheUUID, driver_properties.core.pipelineCacheUUID, VK_UUID_SIZE);
+                                              .vendorID = driver_fixed_properties.vendorID,
+                                              .deviceID = driver_fixed_properties.deviceID};
+    memcpy(header.pipelineCacheUUID, driver_fixed_properties.pipelineCacheUUID, VK_UUID_SIZE);
     uint32_t count = data && *size >= sizeof header;
     VkResult result = driver_enumerate(&count, data, &header, 1, sizeof header);
     *size = count * sizeof header;

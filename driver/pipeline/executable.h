@@ -1,7 +1,7 @@
 /* VK_KHR_pipeline_executable_properties. Each shader of a pipeline is one executable. */
 #pragma once
 
-#include "driver/device.h"
+#include "driver/core/device.h"
 #include "raster/program/report.h"
 
 typedef struct driver_executables {

@@ -1,11 +1,9 @@
 /* Shader modules and pipelines. */
 #include "driver/pipeline/pipeline.h"
 
-#include "driver/descriptor/descriptor.h"
-
 #include "base/arena.h"
 #include "base/os/clock.h"
-#include "driver/pipeline/program.h"
+#include "driver/descriptor/descriptor.h"
 
 /* The code is only checked when a pipeline uses it, since its entry point and constants are known only then.
  */
@@ -83,10 +81,10 @@ static VkResult read_graphics(creation *c, const void *create_info)
     VkDevice device = c->device;
     c->flags = info->flags;
     c->chain = info->pNext;
-    const char *unsupported = driver_read_fixed_state(&c->pipeline->state, info);
+    const char *unsupported = driver_read_pipeline_state(&c->pipeline->state, info);
     if (unsupported)
         return driver_refuse(device, unsupported);
-    c->pipeline->state.settings.raster.has_unrestricted_depth =
+    c->pipeline->state.fixed.pre_rasterization.has_unrestricted_depth =
         device->extensions.enabled[DRIVER_EXT_depth_range_unrestricted];
     for (uint32_t i = 0; i < info->stageCount; i++) {
         const VkPipelineShaderStageCreateInfo *stage = &info->pStages[i];

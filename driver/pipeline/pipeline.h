@@ -2,11 +2,12 @@
 #pragma once
 
 #include "driver/pipeline/executable.h"
+#include "driver/pipeline/program.h"
 #include "driver/pipeline/state.h"
 
 struct VkPipeline_T {
-    struct driver_program *shared; /* a reference, which keeps `program` alive */
+    driver_program *shared; /* a reference, which keeps `program` alive */
     raster_program *program;
-    driver_fixed_state state;
+    driver_pipeline_state state;
     driver_executables executables;
 };

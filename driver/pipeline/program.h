@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/digest.h"
-#include "driver/device.h"
+#include "driver/core/device.h"
 
 typedef struct driver_shaders {
     ir_spirv_source first;    /* the vertex or compute shader */

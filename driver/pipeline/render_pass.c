@@ -77,7 +77,7 @@ static void describe_subpass(VkRenderPass pass, const VkRenderPassCreateInfo2 *i
     for (uint32_t i = 0; i < description->inputAttachmentCount; i++) {
         uint32_t index = description->pInputAttachments[i].attachment;
         note_use(pass, number, index);
-        subpass->feeds_back |= may_write(info, subpass, index);
+        subpass->has_feedback_loop |= may_write(info, subpass, index);
     }
 }
 
@@ -98,7 +98,8 @@ VkResult driver_CreateRenderPass2(VkDevice device, const VkRenderPassCreateInfo2
         const VkAttachmentDescription2 *a = &info->pAttachments[i];
         pass->attachments[i] =
             (driver_attachment){.ops = {{a->loadOp, a->storeOp}, {a->stencilLoadOp, a->stencilStoreOp}}};
-        memset(pass->attachments[i].first_subpass, 0xff, sizeof pass->attachments[i].first_subpass);
+        for (unsigned view = 0; view < RASTER_MAX_VIEWS; view++)
+            pass->attachments[i].first_subpass[view] = UINT32_MAX;
     }
     for (uint32_t i = 0; i < info->subpassCount; i++)
         describe_subpass(pass, info, i);

@@ -1,7 +1,7 @@
 /* Render passes and framebuffers. Each subpass becomes one pass of the rasterizer. */
 #pragma once
 
-#include "driver/device.h"
+#include "driver/core/device.h"
 
 /* An attachment, and when the pass uses it. Its load ops apply to each view at that view's first use. */
 typedef struct driver_attachment {
@@ -22,7 +22,7 @@ typedef struct driver_slot {
 typedef struct driver_subpass {
     driver_slot slots[RASTER_SLOT_COUNT]; /* depth and stencil name one attachment, whatever its format */
     uint32_t view_mask;
-    bool feeds_back; /* an input attachment may be one that it writes */
+    bool has_feedback_loop; /* an input attachment may be one that it writes */
 } driver_subpass;
 
 struct VkRenderPass_T {

@@ -193,3 +193,9 @@ void driver_GetDeviceQueue(VkDevice device, uint32_t family, uint32_t index, VkQ
 {
     *out = &device->queue;
 }
+
+/* No queue is created with flags, since there is no protected memory. */
+void driver_GetDeviceQueue2(VkDevice device, const VkDeviceQueueInfo2 *info, VkQueue *out)
+{
+    *out = info->flags ? VK_NULL_HANDLE : &device->queue;
+}

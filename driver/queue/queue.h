@@ -1,7 +1,7 @@
 /* The queue, and waiting for what it changes. */
 #pragma once
 
-#include "driver/device.h"
+#include "driver/core/device.h"
 
 /* One piece of a submission. It runs on the queue's thread, without the device's lock, once all that was
  * submitted before it has finished. False, with the reason, loses the device. */
@@ -25,8 +25,8 @@ VkResult driver_queue_submit(VkQueue queue, const driver_step *steps, size_t cou
 void driver_signal_fence_after(VkQueue queue, uint64_t serial, VkFence fence);
 
 /* The steps that wait for a timeline semaphore, `object`, to reach `value`, and that raise it to `value`. */
-bool driver_await_timeline(VkDevice device, const driver_step *step, tw_error *error);
-bool driver_raise_timeline(VkDevice device, const driver_step *step, tw_error *error);
+bool driver_wait_timeline(VkDevice device, const driver_step *step, tw_error *error);
+bool driver_signal_timeline(VkDevice device, const driver_step *step, tw_error *error);
 
 /* A test of what the device's lock guards. It is called with the lock held. */
 typedef bool driver_condition(const void *context);

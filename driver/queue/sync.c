@@ -75,7 +75,7 @@ VkResult driver_GetSemaphoreCounterValue(VkDevice device, VkSemaphore semaphore,
 }
 
 /* The signals of one batch come in any order, so a smaller value may follow a larger. */
-static void raise_timeline(VkDevice device, VkSemaphore semaphore, uint64_t value)
+static void signal_timeline(VkDevice device, VkSemaphore semaphore, uint64_t value)
 {
     pthread_mutex_lock(&device->lock);
     semaphore->value = MAX(semaphore->value, value);
@@ -84,13 +84,13 @@ static void raise_timeline(VkDevice device, VkSemaphore semaphore, uint64_t valu
 
 VkResult driver_SignalSemaphore(VkDevice device, const VkSemaphoreSignalInfo *info)
 {
-    raise_timeline(device, info->semaphore, info->value);
+    signal_timeline(device, info->semaphore, info->value);
     return VK_SUCCESS;
 }
 
-bool driver_raise_timeline(VkDevice device, const driver_step *step, tw_error *error)
+bool driver_signal_timeline(VkDevice device, const driver_step *step, tw_error *error)
 {
-    raise_timeline(device, step->object, step->value);
+    signal_timeline(device, step->object, step->value);
     return true;
 }
 
@@ -108,7 +108,7 @@ VkResult driver_WaitSemaphores(VkDevice device, const VkSemaphoreWaitInfo *info,
     return driver_wait(device, timelines_are_reached, info, timeout);
 }
 
-bool driver_await_timeline(VkDevice device, const driver_step *step, tw_error *error)
+bool driver_wait_timeline(VkDevice device, const driver_step *step, tw_error *error)
 {
     VkSemaphoreWaitInfo wait = {
         .semaphoreCount = 1, .pSemaphores = &(VkSemaphore){step->object}, .pValues = &step->value};

@@ -39,7 +39,7 @@ void driver_decode_blocks(VkDevice device, VkImage image, raster_block_region bo
     raster_decode_blocks(device->raster, &image->decoded, &image->raster, &box);
 }
 
-void driver_watch_block_view(VkDevice device, VkImageView view, const VkImageViewCreateInfo *info)
+void driver_track_block_view(VkDevice device, VkImageView view, const VkImageViewCreateInfo *info)
 {
     const raster_level *level = &view->raster.image.levels[0];
     const VkImageSubresourceRange *range = &info->subresourceRange;
@@ -55,7 +55,7 @@ void driver_watch_block_view(VkDevice device, VkImageView view, const VkImageVie
     pthread_mutex_unlock(&device->lock);
 }
 
-void driver_forget_block_view(VkDevice device, VkImageView view)
+void driver_untrack_block_view(VkDevice device, VkImageView view)
 {
     if (!view || !view->blocks.image)
         return;

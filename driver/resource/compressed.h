@@ -12,7 +12,7 @@ void driver_decode_blocks(VkDevice device, VkImage image, raster_block_region bo
 
 /* A shader or a pass can write blocks through an uncompressed view. The device watches each such view from
  * its creation to its destruction, and after each command decodes those that were written. */
-void driver_watch_block_view(VkDevice device, VkImageView view, const VkImageViewCreateInfo *info);
+void driver_track_block_view(VkDevice device, VkImageView view, const VkImageViewCreateInfo *info);
 /* Takes any view, or NULL. */
-void driver_forget_block_view(VkDevice device, VkImageView view);
+void driver_untrack_block_view(VkDevice device, VkImageView view);
 void driver_decode_written_views(VkDevice device);

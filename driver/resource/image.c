@@ -1,6 +1,6 @@
 /* Images, and views of images and buffers: wrappers of the rasterizer's. */
 #include "base/pages.h"
-#include "driver/caps/physical_device.h"
+#include "driver/caps/caps.h"
 #include "driver/resource/compressed.h"
 
 static bool check_image(const VkImageCreateInfo *info, tw_error *error)
@@ -48,30 +48,30 @@ static bool lay_out(VkImage image, const VkImageCreateInfo *info)
                          info);
 }
 
-static size_t stencil_offset(VkImage image)
-{
-    return align_up(image->raster.size, DRIVER_MEMORY_ALIGNMENT);
-}
-
-/* Puts a part of an image after the others, which end at `*end`. */
-static void place_part(raster_image *part, uint8_t *memory, size_t *end)
+/* Puts a part of an image after the earlier parts, which end at `*end`. Returns the part's offset. */
+static size_t place_part(raster_image *part, uint8_t *memory, size_t *end)
 {
     size_t offset = align_up(*end, DRIVER_MEMORY_ALIGNMENT);
     if (memory)
         part->memory = memory + offset;
     if (part->size)
         *end = offset + part->size;
+    return offset;
 }
 
-/* Returns the size of them all. With NULL for `memory` that is all it does. */
-static size_t place_parts(VkImage image, uint8_t *memory)
+typedef struct image_placement {
+    size_t stencil_offset, size;
+} image_placement;
+
+/* Works out where the image's parts lie in its memory. Unless `memory` is NULL, it also binds them to it. */
+static image_placement place_parts(VkImage image, uint8_t *memory)
 {
     size_t end = 0;
     place_part(&image->raster, memory, &end);
-    place_part(&image->stencil, memory, &end);
+    size_t stencil_offset = place_part(&image->stencil, memory, &end);
     for (uint32_t i = 0; i < image->decoded.count; i++)
         place_part(&image->decoded.copies[i], memory, &end);
-    return end;
+    return (image_placement){stencil_offset, end};
 }
 
 const raster_image *driver_image_plane(VkImage image, VkImageAspectFlags aspect)
@@ -110,13 +110,13 @@ void driver_DestroyImage(VkDevice device, VkImage image, const VkAllocationCallb
 
 void driver_GetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryRequirements *out)
 {
-    *out = driver_memory_requirements(place_parts(image, NULL));
+    *out = driver_memory_requirements(place_parts(image, NULL).size);
     out->memoryTypeBits |= (uint32_t)image->is_transient << DRIVER_LAZY_MEMORY;
 }
 
 VkResult driver_BindImageMemory(VkDevice device, VkImage image, VkDeviceMemory memory, VkDeviceSize offset)
 {
-    size_t size = place_parts(image, memory->block.address + offset);
+    size_t size = place_parts(image, memory->block.address + offset).size;
     /* With small pages, each row of a tile or of a filter's footprint takes its own entry of the TLB. */
     if (!image->is_transient)
         pages_prefer_huge(memory->block.address + offset, size);
@@ -130,7 +130,7 @@ void driver_GetImageSubresourceLayout(VkDevice device, VkImage image, const VkIm
     const raster_level *level =
         &(is_stencil ? &image->stencil : &image->raster)->levels[subresource->mipLevel];
     *out = (VkSubresourceLayout){
-        .offset = (is_stencil ? stencil_offset(image) : 0) + level->offset +
+        .offset = (is_stencil ? place_parts(image, NULL).stencil_offset : 0) + level->offset +
                   subresource->arrayLayer * level->slice_pitch,
         .size = level->slice_pitch * (image->is_3d ? level->slices : 1),
         .rowPitch = level->row_pitch,
@@ -192,13 +192,13 @@ VkResult driver_CreateImageView(VkDevice device, const VkImageViewCreateInfo *in
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     **out = view;
     if (image->decoded.count && !raster_block_format(info->format))
-        driver_watch_block_view(device, *out, info);
+        driver_track_block_view(device, *out, info);
     return VK_SUCCESS;
 }
 
 void driver_DestroyImageView(VkDevice device, VkImageView view, const VkAllocationCallbacks *callbacks)
 {
-    driver_forget_block_view(device, view);
+    driver_untrack_block_view(device, view);
     driver_delete(device, callbacks, view);
 }
 

@@ -1,7 +1,7 @@
 /* Device memory, which is the host's own, and buffers. */
 #include <inttypes.h>
 
-#include "driver/caps/physical_device.h"
+#include "driver/caps/caps.h"
 #include "driver/resource/resource.h"
 
 VkResult driver_AllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info,

@@ -1,7 +1,7 @@
 /* Device memory and the objects that live in it or read it. */
 #pragma once
 
-#include "driver/device.h"
+#include "driver/core/device.h"
 #include "raster/transfer/compressed/compressed.h"
 
 struct VkDeviceMemory_T {

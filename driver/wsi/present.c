@@ -12,16 +12,17 @@
 static VkResult show(VkSwapchainKHR swapchain)
 {
     VkExtent2D size = swapchain->size;
-    driver_x11_shape window;
+    driver_x11_geometry window;
     if (!swapchain->pixels)
         return VK_SUCCESS;
-    if (!driver_x11_measure(swapchain->surface->window, &window))
+    if (!driver_x11_get_geometry(swapchain->surface->window, &window))
         return VK_ERROR_SURFACE_LOST_KHR;
-    if (swapchain->is_opaque && window.depth == 32) {
+    if (swapchain->is_opaque && window.depth == DRIVER_X11_DEPTH_RGBA) {
         for (size_t i = 0; i < (size_t)size.width * size.height; i++)
-            swapchain->pixels[i] |= 0xff000000;
+            swapchain->pixels[i] |= DRIVER_X11_ALPHA_MASK;
     }
-    driver_x11_show(swapchain->surface->window, swapchain->pixels, (driver_x11_shape){size, window.depth});
+    driver_x11_put_image(swapchain->surface->window, swapchain->pixels,
+                         (driver_x11_geometry){size, window.depth});
     return window.size.width == size.width && window.size.height == size.height ? VK_SUCCESS
                                                                                 : VK_SUBOPTIMAL_KHR;
 }

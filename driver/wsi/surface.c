@@ -30,10 +30,9 @@ static VkResult create_surface(VkInstance instance, driver_x11_window window,
     tw_error error;
     if (window.connection && !driver_x11_load(&error))
         return driver_fail(instance, VK_ERROR_INITIALIZATION_FAILED, "%s", error.text);
-    *out = driver_host_alloc(driver_choose_allocator(callbacks, &instance->allocator), sizeof **out,
-                             VK_SYSTEM_ALLOCATION_SCOPE_OBJECT);
+    *out = driver_instance_new(instance, callbacks, sizeof **out);
     if (!*out)
-        return driver_fail(instance, VK_ERROR_OUT_OF_HOST_MEMORY, "out of host memory");
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
     **out = (struct VkSurfaceKHR_T){
         {window.connection ? VK_ICD_WSI_PLATFORM_XCB : VK_ICD_WSI_PLATFORM_HEADLESS}, window};
     return VK_SUCCESS;
@@ -63,8 +62,7 @@ VkResult driver_CreateHeadlessSurfaceEXT(VkInstance instance, const VkHeadlessSu
 void driver_DestroySurfaceKHR(VkInstance instance, VkSurfaceKHR surface,
                               const VkAllocationCallbacks *callbacks)
 {
-    if (surface)
-        driver_host_free(driver_choose_allocator(callbacks, &instance->allocator), surface);
+    driver_instance_delete(instance, callbacks, surface);
 }
 
 VkBool32 driver_GetPhysicalDeviceXcbPresentationSupportKHR(VkPhysicalDevice physical, uint32_t family,
@@ -90,12 +88,12 @@ VkResult driver_GetPhysicalDeviceSurfaceSupportKHR(VkPhysicalDevice physical, ui
     return VK_SUCCESS;
 }
 
-VkResult driver_measure_surface(VkInstance instance, VkSurfaceKHR surface, driver_x11_shape *shape)
+VkResult driver_get_surface_geometry(VkInstance instance, VkSurfaceKHR surface, driver_x11_geometry *geometry)
 {
     if (!is_own(surface))
         return driver_fail(instance, VK_ERROR_SURFACE_LOST_KHR,
                            "only xcb, Xlib and headless surfaces are supported");
-    return !surface->window.connection || driver_x11_measure(surface->window, shape)
+    return !surface->window.connection || driver_x11_get_geometry(surface->window, geometry)
                ? VK_SUCCESS
                : driver_fail(instance, VK_ERROR_SURFACE_LOST_KHR, DRIVER_WINDOW_IS_GONE);
 }
@@ -103,15 +101,15 @@ VkResult driver_measure_surface(VkInstance instance, VkSurfaceKHR surface, drive
 VkResult driver_GetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice physical, VkSurfaceKHR surface,
                                                         VkSurfaceCapabilitiesKHR *out)
 {
-    driver_x11_shape shape = {.size = {UINT32_MAX, UINT32_MAX}};
-    VkResult result = driver_measure_surface(physical->instance, surface, &shape);
+    driver_x11_geometry geometry = {.size = {UINT32_MAX, UINT32_MAX}};
+    VkResult result = driver_get_surface_geometry(physical->instance, surface, &geometry);
     bool has_window = result == VK_SUCCESS && surface->window.connection;
     *out = (VkSurfaceCapabilitiesKHR){
         .minImageCount = 2,
-        .currentExtent = shape.size,
-        .minImageExtent = has_window ? shape.size : (VkExtent2D){1, 1},
+        .currentExtent = geometry.size,
+        .minImageExtent = has_window ? geometry.size : (VkExtent2D){1, 1},
         .maxImageExtent =
-            has_window ? shape.size : (VkExtent2D){RASTER_MAX_IMAGE_SIZE, RASTER_MAX_IMAGE_SIZE},
+            has_window ? geometry.size : (VkExtent2D){RASTER_MAX_IMAGE_SIZE, RASTER_MAX_IMAGE_SIZE},
         .maxImageArrayLayers = 1,
         .supportedTransforms = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
         .currentTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
@@ -155,9 +153,9 @@ VkResult driver_GetPhysicalDeviceSurfacePresentModesKHR(VkPhysicalDevice physica
 VkResult driver_GetPhysicalDevicePresentRectanglesKHR(VkPhysicalDevice physical, VkSurfaceKHR surface,
                                                       uint32_t *count, VkRect2D *out)
 {
-    driver_x11_shape shape = {.size = {RASTER_MAX_IMAGE_SIZE, RASTER_MAX_IMAGE_SIZE}};
-    bool exists = driver_measure_surface(physical->instance, surface, &shape) == VK_SUCCESS;
-    return driver_enumerate(count, out, &(VkRect2D){.extent = shape.size}, exists, sizeof *out);
+    driver_x11_geometry geometry = {.size = {RASTER_MAX_IMAGE_SIZE, RASTER_MAX_IMAGE_SIZE}};
+    bool exists = driver_get_surface_geometry(physical->instance, surface, &geometry) == VK_SUCCESS;
+    return driver_enumerate(count, out, &(VkRect2D){.extent = geometry.size}, exists, sizeof *out);
 }
 
 VkResult driver_GetDeviceGroupPresentCapabilitiesKHR(VkDevice device,

@@ -1,7 +1,7 @@
 /* Where a swapchain's images go: an X window, or nowhere. */
 #pragma once
 
-#include "driver/instance.h"
+#include "driver/core/instance.h"
 #include "driver/wsi/x11.h"
 
 #define DRIVER_WINDOW_IS_GONE "the surface's window is gone"
@@ -13,6 +13,7 @@ struct VkSurfaceKHR_T {
     driver_x11_window window; /* no connection for a headless surface */
 };
 
-/* The window's shape. A headless surface has none of its own, so it leaves `shape` as it is. A surface that
- * is not this driver's counts as lost. */
-VkResult driver_measure_surface(VkInstance instance, VkSurfaceKHR surface, driver_x11_shape *shape);
+/* The window's geometry. A headless surface has none of its own, so it leaves `geometry` as it is. A surface
+ * that is not this driver's counts as lost. */
+VkResult driver_get_surface_geometry(VkInstance instance, VkSurfaceKHR surface,
+                                     driver_x11_geometry *geometry);

@@ -61,7 +61,7 @@ VkResult driver_CreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoK
         (info->imageFormat != VK_FORMAT_B8G8R8A8_UNORM && info->imageFormat != VK_FORMAT_B8G8R8A8_SRGB))
         return driver_fail(device->instance, VK_ERROR_INITIALIZATION_FAILED,
                            "a swapchain needs images with a size and a B8G8R8A8 format");
-    VkResult result = driver_measure_surface(device->instance, info->surface, &(driver_x11_shape){0});
+    VkResult result = driver_get_surface_geometry(device->instance, info->surface, &(driver_x11_geometry){0});
     if (result != VK_SUCCESS)
         return result;
     VkSwapchainKHR swapchain = driver_new(
@@ -99,9 +99,19 @@ VkResult driver_GetSwapchainImagesKHR(VkDevice device, VkSwapchainKHR swapchain,
     return result;
 }
 
-VkDeviceMemory driver_swapchain_memory(VkSwapchainKHR swapchain, uint32_t index)
+/* This form of the call can also make an image share the memory of a swapchain's image. It cannot fail. */
+VkResult driver_BindImageMemory2(VkDevice device, uint32_t count, const VkBindImageMemoryInfo *infos)
 {
-    return swapchain->images[index].memory;
+    for (const VkBindImageMemoryInfo *info = infos; info < infos + count; info++) {
+        const VkBindImageMemorySwapchainInfoKHR *shared =
+            driver_find_in_chain(info->pNext, VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_SWAPCHAIN_INFO_KHR);
+        if (shared && shared->swapchain)
+            driver_BindImageMemory(device, info->image, shared->swapchain->images[shared->imageIndex].memory,
+                                   0);
+        else
+            driver_BindImageMemory(device, info->image, info->memory, info->memoryOffset);
+    }
+    return VK_SUCCESS;
 }
 
 VkResult driver_AcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain, uint64_t timeout,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/device.h"
+#include "driver/core/device.h"
 
 typedef struct driver_swapchain_image {
     VkImage handle;
@@ -23,7 +23,5 @@ struct VkSwapchainKHR_T {
     driver_swapchain_image images[];
 };
 
-/* The memory of one of the swapchain's images, for another image to share. */
-VkDeviceMemory driver_swapchain_memory(VkSwapchainKHR swapchain, uint32_t index);
 /* Waits until the queue no longer needs the swapchain. */
 void driver_finish_presents(VkDevice device, VkSwapchainKHR swapchain);

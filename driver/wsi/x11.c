@@ -69,8 +69,8 @@ static bool has_bgra_visual(const xcb_depth_t *depth, xcb_visualid_t id)
     const xcb_visualtype_t *visuals = xcb.depth_visuals(depth);
     for (const xcb_visualtype_t *visual = visuals; visual < visuals + depth->visuals_len; visual++) {
         if (visual->visual_id == id)
-            return (depth->depth == 24 || depth->depth == 32) && visual->red_mask == 0xff0000 &&
-                   visual->blue_mask == 0xff;
+            return (depth->depth == DRIVER_X11_DEPTH_RGB || depth->depth == DRIVER_X11_DEPTH_RGBA) &&
+                   visual->red_mask == DRIVER_X11_RED_MASK && visual->blue_mask == DRIVER_X11_BLUE_MASK;
     }
     return false;
 }
@@ -104,7 +104,7 @@ bool driver_x11_can_show_window(driver_x11_window window)
     return can;
 }
 
-bool driver_x11_measure(driver_x11_window window, driver_x11_shape *shape)
+bool driver_x11_get_geometry(driver_x11_window window, driver_x11_geometry *geometry)
 {
     xcb_generic_error_t *failure = NULL;
     xcb_get_geometry_reply_t *reply =
@@ -112,18 +112,18 @@ bool driver_x11_measure(driver_x11_window window, driver_x11_shape *shape)
     free(failure);
     if (!reply)
         return false;
-    *shape = (driver_x11_shape){{reply->width, reply->height}, reply->depth};
+    *geometry = (driver_x11_geometry){{reply->width, reply->height}, reply->depth};
     free(reply);
     return true;
 }
 
-void driver_x11_show(driver_x11_window window, const uint32_t *pixels, driver_x11_shape shape)
+void driver_x11_put_image(driver_x11_window window, const uint32_t *pixels, driver_x11_geometry geometry)
 {
     enum {
         REQUEST_HEADER_WORDS = 8
     };
     xcb_connection_t *connection = window.connection;
-    uint32_t width = shape.size.width, height = shape.size.height;
+    uint32_t width = geometry.size.width, height = geometry.size.height;
     uint32_t request_words = xcb.get_maximum_request_length(connection);
     if (request_words < REQUEST_HEADER_WORDS + width)
         return;
@@ -135,7 +135,7 @@ void driver_x11_show(driver_x11_window window, const uint32_t *pixels, driver_x1
         uint32_t rows = MIN(band, height - y);
         xcb_void_cookie_t request = xcb.put_image_checked(
             connection, XCB_IMAGE_FORMAT_Z_PIXMAP, window.id, context, width, rows, 0, (int16_t)y, 0,
-            shape.depth, rows * width * sizeof *pixels, (const uint8_t *)(pixels + (size_t)y * width));
+            geometry.depth, rows * width * sizeof *pixels, (const uint8_t *)(pixels + (size_t)y * width));
         xcb.discard_reply(connection, request.sequence);
     }
     free(xcb.request_check(connection, xcb.free_gc_checked(connection, context)));

@@ -3,7 +3,18 @@
 #pragma once
 
 #include "base/error.h"
-#include "driver/wsi/platforms.h"
+#include "driver/api/platforms.h"
+
+/* The bits of a pixel in an X window. */
+enum {
+    DRIVER_X11_DEPTH_RGB = 24,
+    DRIVER_X11_DEPTH_RGBA = 32,
+};
+
+/* The channels of a B8G8R8A8 pixel, read as a little-endian word. */
+#define DRIVER_X11_BLUE_MASK 0x000000ffu
+#define DRIVER_X11_RED_MASK 0x00ff0000u
+#define DRIVER_X11_ALPHA_MASK 0xff000000u
 
 typedef struct driver_x11_window {
     xcb_connection_t *connection;
@@ -19,13 +30,13 @@ xcb_connection_t *driver_x11_connection_of(Display *display, tw_error *error);
 bool driver_x11_can_show_visual(xcb_connection_t *connection, xcb_visualid_t visual);
 bool driver_x11_can_show_window(driver_x11_window window);
 
-typedef struct driver_x11_shape {
+typedef struct driver_x11_geometry {
     VkExtent2D size;
-    uint8_t depth; /* 32 if the window has alpha */
-} driver_x11_shape;
+    uint8_t depth;
+} driver_x11_geometry;
 
 /* False once the window or the connection is gone. */
-bool driver_x11_measure(driver_x11_window window, driver_x11_shape *shape);
+bool driver_x11_get_geometry(driver_x11_window window, driver_x11_geometry *geometry);
 
 /* Rows of B8G8R8A8 pixels without padding, for the window's top left corner. */
-void driver_x11_show(driver_x11_window window, const uint32_t *pixels, driver_x11_shape shape);
+void driver_x11_put_image(driver_x11_window window, const uint32_t *pixels, driver_x11_geometry geometry);

@@ -24,7 +24,7 @@ enum {
     ONE_HALF = 0x3800,
 };
 
-static const VkRect2D patch = {{3, 5}, {9, 7}}; /* its edges cut through quads */
+static const VkRect2D scissor = {{3, 5}, {9, 7}}; /* its edges cut through quads */
 
 /* Links each node to the one before it, and pushes the last one's address. */
 static node *push_list(gpu *g)
@@ -43,11 +43,11 @@ static node *push_list(gpu *g)
     return nodes;
 }
 
-/* Draws one triangle over the patch. */
+/* Draws one triangle over the scissor. */
 static const vec4 *draw_with_list(gpu *g, pipeline_info pipeline, const node **nodes)
 {
     gpu_image *target = draw_begin(g);
-    pipeline.scissor = patch;
+    pipeline.scissor = scissor;
     draw_use_pipeline(g, pipeline);
     *nodes = push_list(g);
     vkCmdDraw(g->commands, 3, 1, 0, 0);
@@ -66,7 +66,7 @@ static void a_discarded_lane_does_not_follow_its_null_address(void **state)
                              "result = vec4(n.small, n.fraction, (first - 2).small, 1); }"),
         &nodes);
     expect_picture(pixels, 0,
-                   draw_contains(patch, x, y) && x < NODE_COUNT
+                   draw_contains(scissor, x, y) && x < NODE_COUNT
                        ? (vec4){x + 1 - NODE_COUNT, 0.5f, 3 - NODE_COUNT, 1}
                        : BLANK);
 }
@@ -81,7 +81,7 @@ static void helper_lanes_write_nothing_through_an_address(void **state)
                                         "          gl_StorageSemanticsBuffer, gl_SemanticsAcquireRelease);"
                                         "first.count = 5; result = vec4(1); }"),
                    &nodes);
-    assert_int_equal(nodes[NODE_COUNT - 1].total, 0x100000001 * patch.extent.width * patch.extent.height);
+    assert_int_equal(nodes[NODE_COUNT - 1].total, 0x100000001 * scissor.extent.width * scissor.extent.height);
     assert_int_equal(nodes[NODE_COUNT - 1].count, 5);
     assert_int_equal(nodes[NODE_COUNT - 2].count, 0);
 }

@@ -56,7 +56,7 @@ static void has_every_core_entry_point_and_exports_none(void **state)
 
     unsigned found = 0;
     char name[128];
-    for (const char *at = header_read_before(&g->memory, "VK_KHR_surface"); next_command(&at, name);) {
+    for (const char *at = header_read_before(&g->memory, "VK_VERSION_1_4"); next_command(&at, name);) {
         if (!(find(instance, name) || find(NULL, name)) || dlsym(library, name))
             fail_msg("%s is missing or exported", name);
         found++;
@@ -192,23 +192,23 @@ static void a_missing_feature_is_named_to_both_kinds_of_callback(void **state)
     gpu_expect_message(g, "feature number 2");
 }
 
-typedef struct ledger {
+typedef struct allocation_count {
     int live, allowed;
-} ledger;
+} allocation_count;
 
 static void *counted_alloc(void *context, size_t size, size_t alignment, VkSystemAllocationScope scope)
 {
     (void)scope;
-    ledger *books = context;
-    if (books->allowed-- <= 0)
+    allocation_count *counts = context;
+    if (counts->allowed-- <= 0)
         return NULL;
-    books->live++;
+    counts->live++;
     return aligned_alloc(alignment, align_up(size, alignment));
 }
 
 static void counted_free(void *context, void *memory)
 {
-    ((ledger *)context)->live -= memory != NULL;
+    ((allocation_count *)context)->live -= memory != NULL;
     free(memory);
 }
 
@@ -221,29 +221,29 @@ static void *counted_realloc(void *context, void *old, size_t size, size_t align
 static void objects_use_the_allocation_callbacks(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
-    ledger books = {.allowed = 1000};
-    VkAllocationCallbacks callbacks = {&books, counted_alloc, counted_realloc, counted_free, NULL, NULL};
+    allocation_count counts = {.allowed = 1000};
+    VkAllocationCallbacks callbacks = {&counts, counted_alloc, counted_realloc, counted_free, NULL, NULL};
     VkDevice device;
     CHECK(gpu_create_device(g, &callbacks, &device));
-    int of_device = books.live;
+    int of_device = counts.live;
     VkCommandPool pool;
     CHECK(vkCreateCommandPool(device, INFO(VkCommandPoolCreateInfo, COMMAND_POOL_CREATE_INFO), NULL, &pool));
-    assert_int_equal(books.live, of_device + 1);
+    assert_int_equal(counts.live, of_device + 1);
 
     VkCommandBuffer buffers[3];
     VkCommandBufferAllocateInfo *info = INFO(VkCommandBufferAllocateInfo, COMMAND_BUFFER_ALLOCATE_INFO,
                                              .commandPool = pool, .commandBufferCount = COUNT_OF(buffers));
-    books.allowed = 2;
+    counts.allowed = 2;
     assert_int_equal(vkAllocateCommandBuffers(device, info, buffers), VK_ERROR_OUT_OF_HOST_MEMORY);
     gpu_expect_message(g, "out of host memory");
-    assert_int_equal(books.live, of_device + 1);
+    assert_int_equal(counts.live, of_device + 1);
     assert_null(buffers[0]);
 
-    books.allowed = 3;
+    counts.allowed = 3;
     CHECK(vkAllocateCommandBuffers(device, info, buffers));
     vkDestroyCommandPool(device, pool, NULL);
     vkDestroyDevice(device, &callbacks);
-    assert_int_equal(books.live, 0);
+    assert_int_equal(counts.live, 0);
 }
 
 int main(void)

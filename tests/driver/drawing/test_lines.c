@@ -1,4 +1,4 @@
-/* Wide lines in each mode, and triangles that are drawn as their edges or corners. */
+/* Wide lines in each mode, and triangles that are drawn as their edges or vertices. */
 #include <math.h>
 
 #include "tests/driver/draw.h"
@@ -65,7 +65,7 @@ static const vec4 *draw_outlines(gpu *g, VkPipelineRasterizationStateCreateInfo 
     return draw_end(g, target);
 }
 
-/* The corners are passed over, since either of two edges may own a pixel. */
+/* The vertices are passed over, since either of two edges may own a pixel. */
 static void expect_wireframe(const vec4 *pixels, bool has_front, float bias)
 {
     foreach_pixel(x, y)
@@ -90,7 +90,7 @@ static void edges_have_their_triangles_facing_and_depth_bias(void **state)
     expect_wireframe(draw_outlines(*state, rasterization), false, 0.2f);
 }
 
-static void corners_are_points_of_the_shaders_size(void **state)
+static void vertices_are_points_of_the_shaders_size(void **state)
 {
     VkPipelineRasterizationStateCreateInfo rasterization = draw_default_pipeline().rasterization;
     rasterization.polygonMode = VK_POLYGON_MODE_POINT;
@@ -110,7 +110,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         GPU_TEST(each_mode_gives_a_wide_line_its_shape),
         GPU_TEST(edges_have_their_triangles_facing_and_depth_bias),
-        GPU_TEST(corners_are_points_of_the_shaders_size),
+        GPU_TEST(vertices_are_points_of_the_shaders_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

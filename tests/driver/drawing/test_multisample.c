@@ -53,14 +53,14 @@ static vec4 from_bits(unsigned bits)
     return (vec4){bits & 1, bits >> 1 & 1, bits >> 2 & 1, bits >> 3 & 1};
 }
 
-/* Its corners are in sixteenths of a pixel, so that edges often go through samples. */
+/* Its vertices are in sixteenths of a pixel, so that edges often go through samples. */
 typedef struct triangle {
-    int corners[3][2];
+    int vertices[3][2];
 } triangle;
 
 static bool contains(const triangle *t, int x, int y)
 {
-    const int(*v)[2] = t->corners;
+    const int(*v)[2] = t->vertices;
     int area = (v[1][0] - v[0][0]) * (v[2][1] - v[0][1]) - (v[2][0] - v[0][0]) * (v[1][1] - v[0][1]);
     for (int i = 0; i < 3; i++) {
         const int *from = v[area > 0 ? i : (i + 1) % 3], *to = v[area > 0 ? (i + 1) % 3 : i];
@@ -83,7 +83,7 @@ static unsigned covered_samples(const triangle *t, int x, int y)
 static void make_vertices(vertex out[3], const triangle *t, float z, float red)
 {
     for (int i = 0; i < 3; i++) {
-        float x = t->corners[i][0] / 16.0f, y = t->corners[i][1] / 16.0f;
+        float x = t->vertices[i][0] / 16.0f, y = t->vertices[i][1] / 16.0f;
         out[i] = draw_vertex(x, y, z, (vec4){red, x, y, 1});
     }
 }
@@ -119,7 +119,7 @@ static void triangles_of_every_size_cover_their_samples(void **state)
         int middle[2] = {next_random(&seed, 16 * WIDTH), next_random(&seed, 16 * HEIGHT)};
         triangle t;
         for (int k = 0; k < 6; k++)
-            t.corners[k / 2][k % 2] = (middle[k % 2] + next_random(&seed, size) - size / 2) & ~1;
+            t.vertices[k / 2][k % 2] = (middle[k % 2] + next_random(&seed, size) - size / 2) & ~1;
         make_vertices(vertices[i], &t, 0, 1);
         foreach_pixel(x, y) expected[y * WIDTH + x] += from_bits(covered_samples(&t, x, y));
     }

@@ -97,21 +97,21 @@ static void discarded_and_masked_primitives_draw_nothing(void **state)
     expect_picture(draw_end(g, target), 0, BLANK);
 }
 
-/* The weights b for which the sum of b[i] * corners[i] is (x, y, any z, 1) at a pixel. Divided by their sum
+/* The weights b for which the sum of b[i] * positions[i] is (x, y, any z, 1) at a pixel. Divided by their sum
  * they are the perspective-correct ones; times each corner's w they are those on the screen. */
-static void solve_weights(const vec4 corners[3], int x, int y, double b[3])
+static void solve_barycentrics(const vec4 positions[3], int x, int y, double b[3])
 {
     double px = (2 * x + 1.0) / WIDTH - 1, py = (2 * y + 1.0) / HEIGHT - 1, w = 0;
     for (int i = 0; i < 3; i++) {
-        vec4 p = corners[(i + 1) % 3], q = corners[(i + 2) % 3];
+        vec4 p = positions[(i + 1) % 3], q = positions[(i + 2) % 3];
         b[i] = (p[0] - px * p[3]) * (q[1] - py * q[3]) - (p[1] - py * p[3]) * (q[0] - px * q[3]);
-        w += b[i] * corners[i][3];
+        w += b[i] * positions[i][3];
     }
     for (int i = 0; i < 3; i++)
         b[i] /= w;
 }
 
-static void expect_interpolation(gpu *g, const vec4 corners[3])
+static void expect_interpolation(gpu *g, const vec4 positions[3])
 {
     static const float values[3] = {0.25f, 1, -0.5f};
     const double margin = 0.004; /* too close to an edge to say which side a pixel falls on */
@@ -126,19 +126,20 @@ static void expect_interpolation(gpu *g, const vec4 corners[3])
         "void main() { result = vec4(shade.x, linear, gl_FragCoord.z, first + gl_FragCoord.w); }";
     draw_use_pipeline(g, info);
     draw_vertices(
-        g, (vertex[]){{corners[0], {values[0]}}, {corners[1], {values[1]}}, {corners[2], {values[2]}}}, 3);
+        g, (vertex[]){{positions[0], {values[0]}}, {positions[1], {values[1]}}, {positions[2], {values[2]}}},
+        3);
     vec4 *pixels = draw_end(g, target);
 
     unsigned covered = 0;
     foreach_pixel(x, y)
     {
         double b[3], sum = 0, smooth = 0, linear = 0, z = 0;
-        solve_weights(corners, x, y, b);
+        solve_barycentrics(positions, x, y, b);
         for (int i = 0; i < 3; i++) {
             sum += b[i];
             smooth += b[i] * values[i];
-            linear += b[i] * corners[i][3] * values[i];
-            z += b[i] * corners[i][2];
+            linear += b[i] * positions[i][3] * values[i];
+            z += b[i] * positions[i][2];
         }
         double inside =
             fmin(fmin(fmin(b[0], b[1]), b[2]) / (fabs(b[0]) + fabs(b[1]) + fabs(b[2])), fmin(z, 1 - z));
@@ -147,7 +148,7 @@ static void expect_interpolation(gpu *g, const vec4 corners[3])
         if (inside <= margin)
             continue;
         /* Across w = 0 a triangle has no shape on the screen to be linear in. */
-        if (corners[0][3] <= 0)
+        if (positions[0][3] <= 0)
             linear = pixels[y * WIDTH + x][1] = 0;
         expect_pixel(pixels, x, y, 0.002f, (vec4){smooth / sum, linear, z, 5 + sum});
         covered++;

@@ -38,9 +38,9 @@ static void bind_indices(gpu *g, const uint32_t *indices, uint32_t count, VkInde
 
 /* By the specification's equations: the vertices of primitive i, where the first provokes. Returns the one
  * that provokes in the other mode. */
-static uint32_t find_corners(VkPrimitiveTopology topology, uint32_t i, uint32_t corners[4])
+static uint32_t find_primitive_vertices(VkPrimitiveTopology topology, uint32_t i, uint32_t vertices[4])
 {
-    /* The corners, and then the last vertex that the primitive needs. A line's third corner is unused. */
+    /* The vertices, and then the last vertex that the primitive needs. A line's third corner is unused. */
     const uint32_t odd = i % 2,
                    all[][4] = {
                        [VK_PRIMITIVE_TOPOLOGY_LINE_LIST] = {2 * i, 2 * i + 1, 0, 2 * i + 1},
@@ -56,8 +56,8 @@ static uint32_t find_corners(VkPrimitiveTopology topology, uint32_t i, uint32_t 
                        [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP_WITH_ADJACENCY] = {2 * i, 2 * (i + 1 + odd),
                                                                                 2 * (i + 2 - odd), 2 * i + 5},
                    };
-    memcpy(corners, all[topology], sizeof all[0]);
-    return corners[2] > corners[1] ? 2 : 1;
+    memcpy(vertices, all[topology], sizeof all[0]);
+    return vertices[2] > vertices[1] ? 2 : 1;
 }
 
 typedef struct sequence {
@@ -76,13 +76,13 @@ static bool draws_lines(VkPrimitiveTopology topology)
 /* Appends the list that a run of `count` indices stands for, with each provoking vertex first. */
 static uint32_t unroll(sequence s, const uint32_t *run, uint32_t count, uint32_t *list)
 {
-    uint32_t length = 0, corners[4], vertices_per_primitive = draws_lines(s.topology) ? 2 : 3;
+    uint32_t length = 0, vertices[4], vertices_per_primitive = draws_lines(s.topology) ? 2 : 3;
     for (uint32_t i = 0;; i++) {
-        uint32_t last = find_corners(s.topology, i, corners);
-        if (corners[3] >= count)
+        uint32_t last = find_primitive_vertices(s.topology, i, vertices);
+        if (vertices[3] >= count)
             return length;
         for (uint32_t c = 0; c < vertices_per_primitive; c++)
-            list[length++] = run[corners[(c + (s.last_provokes ? last : 0)) % vertices_per_primitive]];
+            list[length++] = run[vertices[(c + (s.last_provokes ? last : 0)) % vertices_per_primitive]];
     }
 }
 

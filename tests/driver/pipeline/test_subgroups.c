@@ -11,7 +11,7 @@
 #define COUNT_PIXEL "atomicAdd(counts[int(gl_FragCoord.y) * 80 + int(gl_FragCoord.x)], 1);"
 
 /* Its edges cut through quads. */
-static const VkRect2D patch = {{3, 5}, {70, 10}};
+static const VkRect2D scissor = {{3, 5}, {70, 10}};
 
 static unsigned subgroup_size(gpu *g)
 {
@@ -31,12 +31,12 @@ static const uint32_t *bind_counts(gpu *g)
     return buffer.data;
 }
 
-/* Shades the patch with one triangle, so that each quad is there once. */
-static const vec4 *draw_patch(gpu *g, const char *fragment)
+/* Shades the scissor with one triangle, so that each quad is there once. */
+static const vec4 *draw_in_rectangle(gpu *g, const char *fragment)
 {
     gpu_image *target = draw_begin(g);
     pipeline_info pipeline = draw_screen_pipeline(fragment);
-    pipeline.scissor = patch;
+    pipeline.scissor = scissor;
     if (!strstr(fragment, FRAGMENT_OUTPUT))
         pipeline.blend[0].colorWriteMask = 0;
     draw_use_pipeline(g, pipeline);
@@ -47,14 +47,14 @@ static const vec4 *draw_patch(gpu *g, const char *fragment)
 static void helpers_take_part_in_quad_operations(void **state)
 {
     const vec4 *pixels =
-        draw_patch(*state, SUBGROUPS FRAGMENT_OUTPUT
-                   "void main() {"
-                   "result = vec4(subgroupQuadSwapDiagonal(gl_FragCoord.xy), "
-                   "subgroupQuadSwapHorizontal(gl_HelperInvocation), gl_SubgroupInvocationID % 4); }");
+        draw_in_rectangle(*state, SUBGROUPS FRAGMENT_OUTPUT
+                          "void main() {"
+                          "result = vec4(subgroupQuadSwapDiagonal(gl_FragCoord.xy), "
+                          "subgroupQuadSwapHorizontal(gl_HelperInvocation), gl_SubgroupInvocationID % 4); }");
     expect_picture(pixels, 0,
-                   draw_contains(patch, x, y) ? (vec4){(x ^ 1) + 0.5f, (y ^ 1) + 0.5f,
-                                                       !draw_contains(patch, x ^ 1, y), x % 2 + y % 2 * 2}
-                                              : BLANK);
+                   draw_contains(scissor, x, y) ? (vec4){(x ^ 1) + 0.5f, (y ^ 1) + 0.5f,
+                                                         !draw_contains(scissor, x ^ 1, y), x % 2 + y % 2 * 2}
+                                                : BLANK);
 }
 
 /* The first lane of each subgroup that is no helper adds up what the subgroup has. */
@@ -62,10 +62,11 @@ static void a_subgroup_has_only_real_quads(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
     const uint32_t *counts = bind_counts(g);
-    draw_patch(g, SUBGROUPS COUNTS
-               "void main() { uint lanes = subgroupAdd(1), helpers = subgroupAdd(uint(gl_HelperInvocation));"
-               "if (!gl_HelperInvocation && subgroupElect()) { atomicAdd(counts[0], lanes); "
-               "atomicAdd(counts[1], helpers); atomicMax(counts[2], lanes); } }");
+    draw_in_rectangle(
+        g, SUBGROUPS COUNTS
+        "void main() { uint lanes = subgroupAdd(1), helpers = subgroupAdd(uint(gl_HelperInvocation));"
+        "if (!gl_HelperInvocation && subgroupElect()) { atomicAdd(counts[0], lanes); "
+        "atomicAdd(counts[1], helpers); atomicMax(counts[2], lanes); } }");
     assert_int_equal(counts[0], 72 * 12);
     assert_int_equal(counts[1], 72 * 12 - 70 * 10);
     assert_int_equal(counts[2], subgroup_size(g));
@@ -75,22 +76,22 @@ static void helpers_and_discarded_lanes_do_not_store(void **state)
 {
     gpu *g = *state;
     const uint32_t *counts = bind_counts(g);
-    draw_patch(g, COUNTS "void main() {" COUNT_PIXEL "if (int(gl_FragCoord.x) % 3 == 0) discard;"
-                         "counts[int(gl_FragCoord.y) * 80 + int(gl_FragCoord.x)] += 10; }");
-    foreach_pixel(x, y) assert_int_equal(counts[y * WIDTH + x], !draw_contains(patch, x, y) ? 0
-                                                                : x % 3                     ? 11
-                                                                                            : 1);
+    draw_in_rectangle(g, COUNTS "void main() {" COUNT_PIXEL "if (int(gl_FragCoord.x) % 3 == 0) discard;"
+                                "counts[int(gl_FragCoord.y) * 80 + int(gl_FragCoord.x)] += 10; }");
+    foreach_pixel(x, y) assert_int_equal(counts[y * WIDTH + x], !draw_contains(scissor, x, y) ? 0
+                                                                : x % 3                       ? 11
+                                                                                              : 1);
 }
 
 static void discarded_lanes_leave_the_subgroup(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
-    const vec4 *pixels =
-        draw_patch(g, SUBGROUPS FRAGMENT_OUTPUT
-                   "void main() { bool is_odd = int(gl_FragCoord.x) % 2 == 1;"
-                   "if (is_odd) discard; result = vec4(subgroupAdd(uint(is_odd)), "
-                   "subgroupBallotBitCount(subgroupBallot(is_odd)), subgroupMin(uint(!is_odd)), 1); }");
-    expect_picture(pixels, 0, draw_contains(patch, x, y) && x % 2 == 0 ? BLUE : BLANK);
+    const vec4 *pixels = draw_in_rectangle(
+        g, SUBGROUPS FRAGMENT_OUTPUT
+        "void main() { bool is_odd = int(gl_FragCoord.x) % 2 == 1;"
+        "if (is_odd) discard; result = vec4(subgroupAdd(uint(is_odd)), "
+        "subgroupBallotBitCount(subgroupBallot(is_odd)), subgroupMin(uint(!is_odd)), 1); }");
+    expect_picture(pixels, 0, draw_contains(scissor, x, y) && x % 2 == 0 ? BLUE : BLANK);
 }
 
 /* A rectangle at depth 0.5 is drawn behind one that is there already, and then under a later one. */
@@ -108,15 +109,15 @@ static void check_hidden_stores(gpu *g, const char *layout, uint32_t behind_earl
                                      COUNTS FRAGMENT_PRELUDE "void main() { result = shade;" COUNT_PIXEL "}");
     const VkRect2D later = {{0, 31}, {WIDTH, 9}};
     draw_use_pipeline(g, plain);
-    draw_rectangle(g, patch, 0.25f, RED);
+    draw_rectangle(g, scissor, 0.25f, RED);
     draw_use_pipeline(g, counting);
     draw_rectangle(g, WHOLE_TARGET, 0.5f, GREEN);
     draw_use_pipeline(g, plain);
     draw_rectangle(g, later, 0.25f, RED);
     expect_picture(draw_end(g, target), 0,
-                   draw_contains(patch, x, y) || draw_contains(later, x, y) ? RED : GREEN);
+                   draw_contains(scissor, x, y) || draw_contains(later, x, y) ? RED : GREEN);
     foreach_pixel(x, y)
-        assert_int_equal(counts[y * WIDTH + x], draw_contains(patch, x, y) ? behind_earlier : 1);
+        assert_int_equal(counts[y * WIDTH + x], draw_contains(scissor, x, y) ? behind_earlier : 1);
 }
 
 static void hidden_pixels_store_unless_tests_are_early(void **state)

@@ -190,7 +190,7 @@ static void anisotropy_averages_along_the_longer_side_only(void **state)
                    0.01f, (vec4){x % 2, x % 2, 0.5f, 0.5f});
 }
 
-static void the_level_of_detail_is_queried_and_given_a_floor(void **state)
+static void the_lod_is_queried_and_given_a_floor(void **state)
 {
     gpu *g = *state;
     VkSamplerCreateInfo sampler = texture_clamping(VK_FILTER_LINEAR, VK_SAMPLER_MIPMAP_MODE_LINEAR);
@@ -202,8 +202,8 @@ static void the_level_of_detail_is_queried_and_given_a_floor(void **state)
                        "vec4(textureQueryLod(t, UV), textureClampARB(t, UV, 1.25).w, textureQueryLevels(t))");
     foreach_pixel(x, y)
     {
-        float detail = floorf(y / 8.0f) - 1.5f;
-        expect_pixel(pixels, x, y, 0.01f, (vec4){CLAMP(detail, 0, 4), detail, CLAMP(detail, 1.25f, 4), 7});
+        float lod = floorf(y / 8.0f) - 1.5f;
+        expect_pixel(pixels, x, y, 0.01f, (vec4){CLAMP(lod, 0, 4), lod, CLAMP(lod, 1.25f, 4), 7});
     }
 }
 
@@ -268,7 +268,7 @@ int main(void)
         GPU_TEST(a_reduction_skips_the_texels_of_weight_zero),
         GPU_TEST(anisotropy_keeps_a_finer_level),
         GPU_TEST(anisotropy_averages_along_the_longer_side_only),
-        GPU_TEST(the_level_of_detail_is_queried_and_given_a_floor),
+        GPU_TEST(the_lod_is_queried_and_given_a_floor),
         GPU_TEST(a_custom_border_fills_the_channels_of_the_format),
         GPU_TEST(a_whole_unnormalized_coordinate_picks_its_own_texel),
         GPU_TEST(wild_coordinates_and_slopes_stay_inside_the_image),
