@@ -1,4 +1,5 @@
-/* The logical device. Creating one starts the rasterizer, with its threads and its compiler. */
+/* Creates and destroys the logical device. Creating one starts the rasterizer, with its worker threads and
+ * its JIT compiler, and then the queue's thread. */
 #include "base/os/use_mark.h"
 #include "driver/caps/feature.h"
 #include "driver/queue/queue.h"

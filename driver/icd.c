@@ -1,4 +1,12 @@
-/* The library's only exports, through which the loader finds every other function. */
+/* The interface of an installable client driver (ICD). The three vk_icd* functions are the library's only
+ * exports. The Vulkan loader finds every other function through them, by a linear search of the generated
+ * table of entry points. A core command is visible whatever version the application asked for, as Vulkan
+ * allows.
+ *
+ * The driver's folders, from the bottom up: api/ has the generated tables and the API's conventions; core/
+ * has the instance and device structs, logging and memory; caps/ says what the device supports; queue/ runs
+ * submissions; resource/, descriptor/ and pipeline/ make the objects; cmd/ records and runs commands; and
+ * wsi/ presents to windows. The files beside this one create the instance and the device from those parts. */
 #include "driver/core/device.h"
 
 #define EXPORT __attribute__((visibility("default")))

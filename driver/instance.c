@@ -1,4 +1,5 @@
-/* The instance. It starts no thread and no compiler: a program that only lists devices pays for neither. */
+/* Creates and destroys the instance, and lists its one physical device. An instance starts no thread and no
+ * compiler, so a program that only lists devices pays for neither. */
 #include "driver/core/instance.h"
 
 #include <stdlib.h>
@@ -11,7 +12,8 @@ VkResult driver_EnumerateInstanceVersion(uint32_t *out)
     return VK_SUCCESS;
 }
 
-/* wgpu hides a device whose conformanceVersion is zero, and its native library has no switch against that. */
+/* wgpu hides a device whose conformanceVersion is zero, and its native library has no option to show one.
+ * TILEWAVE_ALLOW_WGPU=1 makes the driver report a nonzero version to wgpu alone. */
 static bool is_allowed_wgpu(const VkApplicationInfo *application)
 {
     return strcmp(getenv("TILEWAVE_ALLOW_WGPU") ?: "", "1") == 0 && application && application->pEngineName &&

@@ -1,5 +1,6 @@
-/* The entry points whose features the driver lacks. Each fails and says why. Since none of
- * their objects can be created, the destroyers only ever get a null handle. */
+/* Core entry points for features that the driver lacks: YCbCr conversion, sparse resources, and capture and
+ * replay of addresses. A call that would use the feature fails and logs the reason, and a query gives an
+ * empty answer. No such object can be created, so a destroy call only ever gets a null handle. */
 #include "driver/core/device.h"
 
 VkResult driver_CreateSamplerYcbcrConversion(VkDevice device, const VkSamplerYcbcrConversionCreateInfo *info,
@@ -55,7 +56,7 @@ void driver_GetPhysicalDeviceSparseImageFormatProperties2(VkPhysicalDevice physi
     *count = 0;
 }
 
-/* Zero is the address that asks for none in particular. */
+/* An opaque capture address of zero means that no particular address is requested. */
 
 uint64_t driver_GetBufferOpaqueCaptureAddress(VkDevice device, const VkBufferDeviceAddressInfo *info)
 {

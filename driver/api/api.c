@@ -1,4 +1,5 @@
-/* Conventions that run through the whole API: chains, two-call queries and allocation callbacks. */
+/* Helpers for the conventions that run through the whole API: pNext chains, two-call queries and allocation
+ * callbacks. */
 #include "driver/api/api.h"
 
 #include <stdalign.h>

@@ -1,4 +1,5 @@
-/* Listing and enabling extensions. The driver has no layers. */
+/* Lists extensions and enables them by name, with a linear search of the generated table. The driver has no
+ * layers. */
 #include "driver/api/extension.h"
 
 /* Returns DRIVER_CORE if there is no such extension. */

@@ -1,4 +1,5 @@
-/* Vulkan's declarations for xcb and Xlib, without those libraries' headers and their many macros. */
+/* Includes Vulkan's declarations for xcb and Xlib. The few X types that those need are declared here, which
+ * keeps the X headers and their many macros out of the rest of the driver. */
 #pragma once
 
 #include <vulkan/vulkan_core.h>

@@ -1,4 +1,5 @@
-/* What the device can do. */
+/* The device's capabilities that other parts of the driver enforce: limits, memory types and format
+ * support. */
 #pragma once
 
 #include "base/error.h"
@@ -9,13 +10,13 @@ enum {
     DRIVER_MAX_LAYERS = 2048,
     DRIVER_MAX_IMAGE_SIZE_3D = 2048,
     DRIVER_MAX_DESCRIPTORS = 1 << 20, /* of each type, in a stage or a pipeline */
-    DRIVER_MAX_DYNAMIC_BUFFERS = 64,  /* likewise; binding a set copies them */
+    DRIVER_MAX_DYNAMIC_BUFFERS = 64,  /* in a pipeline; binding a set copies them */
     DRIVER_MAX_PUSH_DESCRIPTORS = 32,
-    DRIVER_MAX_INLINE_BYTES = 4096, /* in a block */
+    DRIVER_MAX_INLINE_BYTES = 4096, /* in an inline uniform block */
 };
 
-/* The memory types. Both are the host's pages, which cost nothing until they are touched. The second is for
- * programs that look for such memory for their transient attachments. */
+/* The memory types. Both are host pages, which cost nothing until they are touched. The lazy type exists for
+ * programs that look for lazily allocated memory for their transient attachments. */
 enum {
     DRIVER_PLAIN_MEMORY,
     DRIVER_LAZY_MEMORY
@@ -27,6 +28,7 @@ enum {
 extern const driver_properties driver_fixed_properties;
 
 VkFormatProperties driver_format_properties(VkFormat format);
-/* The limits on images of this kind. False, with the reason, if there can be none. */
+/* Finds the limits on images of this kind. Returns false, with the reason, if such images are not
+ * supported. */
 bool driver_image_limits(const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFormatProperties *limits,
                          tw_error *error);

@@ -1,4 +1,5 @@
-/* The device's features. One that is not listed is absent. */
+/* The features that the device supports. A feature that is not listed here is false. Queries and device
+ * creation both reach this one record through the generated map of api/tables.h. */
 #include "driver/caps/feature.h"
 
 #include "driver/api/tables.h"

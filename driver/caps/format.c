@@ -1,4 +1,5 @@
-/* What each format can be used for, derived from the rasterizer's format table. */
+/* What each format can be used for, and the limits on images. The features are derived from the rasterizer's
+ * format table, so a new format needs no entry here. */
 #include "driver/caps/caps.h"
 #include "raster/transfer/compressed/compressed.h"
 
@@ -36,11 +37,11 @@ static bool has_atomics(const raster_format *format)
     return format->size == sizeof(uint32_t) && format->channels[0].bits == 32;
 }
 
-/* A kernel has its images' formats built in, so a shader need not name them. */
+/* A kernel is compiled for the formats of the bound images, so a shader need not declare them. */
 static const VkFormatFeatureFlags2 WITHOUT_FORMAT = VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT |
                                                     VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
 
-/* What any image can do, compressed or not. */
+/* The features of every image format, compressed or not. */
 static VkFormatFeatureFlags2 source_features(const raster_format *format)
 {
     VkFormatFeatureFlags2 features = VK_FORMAT_FEATURE_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
@@ -53,7 +54,8 @@ static VkFormatFeatureFlags2 source_features(const raster_format *format)
 
 static VkFormatFeatureFlags2 image_features(const raster_format *format)
 {
-    /* The specification treats these as floats and the Khronos suite as integers, so neither is promised. */
+    /* The specification treats scaled formats as floats and the Khronos conformance suite treats them as
+     * integers, so images of these formats are not offered. */
     if (format->encoding == RASTER_USCALED || format->encoding == RASTER_SSCALED)
         return 0;
     VkFormatFeatureFlags2 features = source_features(format) | VK_FORMAT_FEATURE_BLIT_DST_BIT;
@@ -82,10 +84,12 @@ static VkFormatFeatureFlags2 buffer_features(const raster_format *format)
     return features | (has_atomics(format) ? VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_ATOMIC_BIT : 0);
 }
 
-/* Tiling changes only the padding of rows. A format with depth and stencil can do what its depth can. */
+/* Linear and optimal tiling differ only in the padding of rows, so they have the same features. A combined
+ * depth and stencil format has the features of its depth plane. */
 static VkFormatProperties3 all_features(VkFormat name)
 {
-    /* The host could write a linear image's blocks unseen, and leave its decoded copy behind. */
+    /* A compressed image must have optimal tiling. The host could write a linear image's blocks without the
+     * driver knowing, and the decoded copy would then be stale. */
     if (raster_decoded_format(name))
         return (VkFormatProperties3){.optimalTilingFeatures =
                                          source_features(raster_format_get(raster_decoded_format(name)))};
@@ -139,7 +143,7 @@ static bool check_usage(const VkPhysicalDeviceImageFormatInfo2 *kind, tw_error *
     return true;
 }
 
-/* Vulkan fixes which images have one sample only. */
+/* Vulkan requires all other kinds of image to report one sample only. */
 static bool can_multisample(const VkPhysicalDeviceImageFormatInfo2 *kind, VkFormatFeatureFlags features)
 {
     return kind->tiling == VK_IMAGE_TILING_OPTIMAL && kind->type == VK_IMAGE_TYPE_2D &&
@@ -194,7 +198,7 @@ void driver_GetPhysicalDeviceFormatProperties2(VkPhysicalDevice physical, VkForm
     }
 }
 
-/* "No" is an answer to a question and not a failure, so it is not logged. */
+/* An unsupported format is a normal answer to this query and not a failure, so the reason is not logged. */
 static VkResult query_image_limits(const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFormatProperties *out)
 {
     tw_error reason;

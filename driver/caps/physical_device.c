@@ -1,4 +1,4 @@
-/* The device's one heap and one queue family. */
+/* Describes the physical device's one memory heap, its two memory types and its one queue family. */
 #include "driver/caps/caps.h"
 
 #include "driver/core/instance.h"

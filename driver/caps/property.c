@@ -1,11 +1,12 @@
-/* The device's properties and limits. One that is not listed is zero, or comes from the profile. */
+/* The device's properties and limits. A property that is not listed here is zero, unless properties_of takes
+ * it from the GPU profile. Queries reach the record through the generated map of api/tables.h. */
 #include "driver/api/tables.h"
 #include "driver/caps/caps.h"
 #include "driver/core/instance.h"
 #include "raster/raster.h"
 
 enum {
-    LOD_BITS = 8, /* a level of detail from derivatives is right to that many */
+    LOD_BITS = 8, /* the fractional bits to which an LOD from derivatives is accurate */
 };
 
 #define MAX_BUFFER_SIZE ((VkDeviceSize)1 << 31)

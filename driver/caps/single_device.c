@@ -1,5 +1,5 @@
-/* The entry points for groups of devices, and for sharing with other interfaces. The one device
- * is a group by itself, and has no kind of external handle. */
+/* The entry points for device groups and for external handles. Their answers are trivial, because the one
+ * device is a group by itself and can share no memory, fence or semaphore with another API. */
 #include "driver/api/api.h"
 
 void driver_GetDeviceGroupPeerMemoryFeatures(VkDevice device, uint32_t heap, uint32_t local, uint32_t remote,

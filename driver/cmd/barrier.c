@@ -1,6 +1,6 @@
-/* Pipeline barriers. Each transfer, dispatch and subpass is finished before the next command starts, and an
- * image has one layout, so a barrier between them has nothing to do. One inside a subpass
- * finishes the draws before it. */
+/* Pipeline barriers. Each transfer, dispatch and subpass finishes before the next command starts, and an
+ * image has only one layout, so a barrier between such commands has nothing to do. A barrier inside a subpass
+ * flushes the earlier draws to memory, so that later draws can read the results. */
 #include "driver/cmd/command.h"
 
 static bool run_barrier(driver_executor *executor, const void *arguments)

@@ -1,4 +1,5 @@
-/* Command pools, and the life of a command buffer from allocation to execution. */
+/* Command pools, and the life of a command buffer from allocation to execution. A command buffer is a linked
+ * list in an arena, so resetting it frees all of its commands at once. */
 #include "driver/cmd/command.h"
 
 #include <stdalign.h>
@@ -51,7 +52,7 @@ void driver_refuse_command(VkCommandBuffer commands, const char *what)
         commands->result = driver_refuse(commands->device, what);
 }
 
-/* `arguments` is the command buffer to run. */
+/* Runs a primary or a secondary command buffer, whose handle `arguments` points to. */
 static bool run_buffer(driver_executor *executor, const void *arguments)
 {
     VkCommandBuffer commands = *(const VkCommandBuffer *)arguments;

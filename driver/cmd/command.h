@@ -1,5 +1,8 @@
-/* Command buffers. Recording appends a function and a copy of its arguments to a list in an arena, and the
- * queue's thread calls them in turn. Each command's two halves lie side by side in its file. */
+/* Command buffers, and the executor that runs them.
+ *
+ * Recording a command appends a handler and a copy of its arguments to a list in the command buffer's arena.
+ * After submission, the queue's thread calls the handlers in turn, and they share their state through a
+ * driver_executor. By convention the handler run_x stands just above the driver_CmdX that records it. */
 #pragma once
 
 #include "base/array.h"
@@ -14,7 +17,7 @@ typedef struct driver_bind_point {
     driver_bound_set sets[DRIVER_MAX_SETS];
 } driver_bind_point;
 
-/* What the binding and setting commands leave for the draws and dispatches. */
+/* What bind commands leave for draws and dispatches. Vertex buffers are in driver_draw_state. */
 typedef struct driver_bound_state {
     driver_bind_point points[VK_PIPELINE_BIND_POINT_COMPUTE + 1];
     driver_span indices;
@@ -22,15 +25,15 @@ typedef struct driver_bound_state {
     _Alignas(16) uint8_t push_constants[RASTER_MAX_PUSH_BYTES];
 } driver_bound_state;
 
-/* A query that is not available yet. With multiview it takes one place for each view. The first has the
- * result, and the others zero. */
+/* A query that has ended but is not available yet. With multiview, it takes one query of the pool for each
+ * view. The first of those gets the result, and the others get zero. */
 typedef struct driver_ended_query {
     struct driver_query *first;
     uint32_t count;
     bool needs_time;
 } driver_ended_query;
 
-/* The run of one primary command buffer. */
+/* The state of one execution of a primary command buffer. Secondary command buffers share their primary's. */
 typedef struct driver_executor {
     VkDevice device;
     tw_error *error;
@@ -47,14 +50,15 @@ typedef struct driver_executor {
     bool skips_rendering;             /* conditional rendering is on, and its condition is false */
     _Atomic uint64_t *samples_passed; /* the active occlusion query's count, or NULL */
     ARRAY(driver_ended_query) ended_queries;
-    bool has_pending_draws;     /* or clears, which the rasterizer may not have run yet */
-    bool has_pending_timestamp; /* for those */
+    bool has_pending_draws;     /* the pass has had draws or clears, which may not have run yet */
+    bool has_pending_timestamp; /* a timestamp is waiting for those to finish */
 } driver_executor;
 
-/* False, with the reason in executor->error, loses the device. */
+/* Runs one recorded command. Returning false, with the reason in executor->error, loses the device. */
 typedef bool driver_command_handler(driver_executor *executor, const void *arguments);
 
 enum {
+    /* A descriptor set is prefetched this many binds before its use; see descriptor.c. */
     DRIVER_PREFETCH_DISTANCE = 4
 };
 
@@ -65,25 +69,26 @@ struct VkCommandBuffer_T {
     arena memory;
     STAILQ_HEAD(, driver_command) list;
     const driver_set *pushed[VK_PIPELINE_BIND_POINT_COMPUTE + 1];      /* the latest push descriptors */
-    struct driver_set_binding *latest_binds[DRIVER_PREFETCH_DISTANCE]; /* a ring */
+    struct driver_set_binding *latest_binds[DRIVER_PREFETCH_DISTANCE]; /* a ring buffer */
     uint32_t bind_count;
     VkResult result; /* of the first command that could not be recorded */
 };
 
-/* Returns its copy of the arguments, or NULL as driver_command_alloc does. */
+/* Appends a command. Returns the recorded copy of the arguments, or NULL if recording has failed. */
 void *driver_record(VkCommandBuffer commands, driver_command_handler *run, const void *arguments,
                     size_t size);
-/* Records a copy of an lvalue, such as a compound literal. */
+/* Records a command whose arguments are one lvalue, such as a compound literal. */
 #define DRIVER_RECORD(commands, run, ...) driver_record(commands, run, &(__VA_ARGS__), sizeof(__VA_ARGS__))
 
-/* Memory that lasts as long as the recording. When it runs out, as for driver_command_copy. */
+/* Returns memory that lasts until the command buffer is reset. If memory runs out, or recording has already
+ * failed, it returns NULL. A command buffer whose recording has failed never runs, so a handler never sees
+ * that NULL. */
 void *driver_command_alloc(VkCommandBuffer commands, size_t size);
-/* A copy of an array that lasts as long as the recording. When memory runs out it is NULL, and the buffer has
- * failed and will never run. */
+/* Copies an array into memory from driver_command_alloc. Returns NULL for an empty array too. */
 const void *driver_command_copy(VkCommandBuffer commands, const void *items, size_t count, size_t item_size);
 
-/* Makes vkEndCommandBuffer fail. `what` is as for driver_refuse, and only a recording's first failure is
- * logged. */
+/* Fails the recording, so that later commands are dropped and vkEndCommandBuffer returns an error. `what` is
+ * as for driver_refuse. Only a recording's first failure is logged. */
 void driver_refuse_command(VkCommandBuffer commands, const char *what);
 
 /* Fills executor->descriptors with those that the bind point's pipeline uses. */
@@ -92,10 +97,12 @@ bool driver_gather_bound_descriptors(driver_executor *executor, const driver_bin
 /* Makes the queries that have ended available. All draws before them must have run. */
 void driver_publish_queries(driver_executor *executor);
 
-/* Call it before each draw or clear in a pass. It takes any timestamp that waits for the earlier ones. */
+/* Must be called before each draw or clear in a pass. If a timestamp is waiting for earlier draws, this runs
+ * those draws and takes the timestamp. */
 bool driver_begin_timed_work(driver_executor *executor);
 
-/* Inside a render pass, does the draws and clears so far and puts them in memory. Outside one, nothing. */
+/* Inside a render pass, runs the draws and clears so far and writes their results to the attachments' memory.
+ * Outside a render pass, does nothing. */
 bool driver_flush_draws(driver_executor *executor);
 
 /* Runs a primary command buffer to its end, on the queue's thread. */

@@ -1,5 +1,5 @@
-/* VK_EXT_conditional_rendering: a word in a buffer decides whether draws, dispatches and attachment clears
- * run. */
+/* VK_EXT_conditional_rendering. A 32-bit value in a buffer decides whether draws, dispatches and attachment
+ * clears run. */
 #include "driver/cmd/command.h"
 
 typedef struct condition {
@@ -7,7 +7,7 @@ typedef struct condition {
     bool inverted;
 } condition;
 
-/* Vulkan lets the word be read once, here. */
+/* Vulkan allows the value to be read just once, when conditional rendering begins. */
 static bool run_begin(driver_executor *executor, const void *arguments)
 {
     const condition *c = arguments;

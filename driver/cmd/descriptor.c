@@ -1,5 +1,6 @@
-/* Binding and pushing descriptors. The copies that dynamic offsets and pushes need are made while recording,
- * so that the queue only looks up one pointer for each binding that a pipeline uses. */
+/* Binds and pushes descriptor sets. Dynamic offsets and push descriptors need copies of descriptors, and
+ * those copies are made while recording. The queue's thread then only has to look up one pointer for each
+ * binding that a pipeline uses. */
 #include "base/prefetch.h"
 #include "driver/cmd/command.h"
 #include "driver/pipeline/pipeline.h"
@@ -12,11 +13,12 @@ typedef struct driver_set_binding {
     VkPipelineBindPoint point;
     uint32_t index;
     driver_bound_set bound;
-    const struct driver_set_binding *later; /* DRIVER_PREFETCH_DISTANCE binds on, or NULL */
+    const struct driver_set_binding *later; /* DRIVER_PREFETCH_DISTANCE binds later, or NULL */
 } set_binding;
 
-/* Where every draw has a set of its own, the queue's thread would otherwise wait for memory most of the time.
- */
+/* Software prefetching in two stages. When every draw has a set of its own, the queue's thread would
+ * otherwise spend most of its time on cache misses. Each bind prefetches the arrays of a later bind's set.
+ * Finding those arrays means reading that set's header, so the header was prefetched one stage earlier. */
 static void prefetch_sets(const set_binding *later)
 {
     const driver_set *set = later->bound.set;
@@ -84,7 +86,8 @@ void driver_CmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint 
     }
 }
 
-/* Binds a new set that starts as the one pushed last, for the caller to write. NULL if recording fails. */
+/* Binds a new set that starts as a copy of the set pushed last, and returns it for the caller to update.
+ * Returns NULL if recording has failed. */
 static const driver_set *push_set(VkCommandBuffer commands, VkPipelineBindPoint point,
                                   VkPipelineLayout layout, uint32_t index)
 {

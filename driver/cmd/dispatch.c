@@ -1,4 +1,5 @@
-/* Compute dispatches. A direct one is an indirect one whose counts lie in the command buffer. */
+/* Compute dispatches. A direct dispatch is recorded as an indirect one whose workgroup counts are stored in
+ * the command buffer, so one handler runs both. */
 #include "driver/cmd/command.h"
 #include "driver/pipeline/pipeline.h"
 

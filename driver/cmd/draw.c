@@ -1,5 +1,6 @@
-/* Draws: gathering the bound state into a raster_draw. A direct draw is an indirect one whose parameters lie
- * in the command buffer. */
+/* Draw commands. Every form is recorded as an indirect multi-draw, and a direct draw's parameters are stored
+ * in the command buffer, so one handler runs them all. The handler gathers the bound state into a raster_draw
+ * and gives that to the rasterizer. */
 #include "driver/cmd/command.h"
 #include "driver/pipeline/pipeline.h"
 
@@ -23,7 +24,8 @@ static void read_parameters(raster_draw *draw, const VkDrawIndirectCommand *para
     draw->instance_count = parameters->instanceCount;
 }
 
-/* Indices past the end of their buffer are zeros with robustBufferAccess2, and are not drawn without it. */
+/* Indices past the end of their buffer count as zeros with robustBufferAccess2, and are not drawn without
+ * that feature. */
 static void read_indexed_parameters(raster_draw *draw, const VkDrawIndexedIndirectCommand *parameters,
                                     const driver_executor *executor)
 {

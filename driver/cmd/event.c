@@ -1,5 +1,6 @@
-/* Events. Their barriers have nothing to do: each transfer, dispatch and subpass is finished before the next
- * command starts, an image has one layout, and no event can be set inside a render pass. */
+/* Events. An event is a flag under the device's lock, and waiting for one blocks the queue's thread. The
+ * barriers of these commands have nothing to do, because each transfer, dispatch and subpass finishes before
+ * the next command starts, an image has only one layout, and no event can be set inside a render pass. */
 #include "driver/cmd/command.h"
 #include "driver/queue/queue.h"
 

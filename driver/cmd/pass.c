@@ -1,4 +1,5 @@
-/* Dynamic rendering, and the commands that work inside any render pass. */
+/* Dynamic rendering, and the commands that work inside any render pass. Each vkCmdBeginRendering becomes one
+ * pass of the rasterizer. */
 #include "driver/cmd/pass.h"
 
 static VkImageAspectFlags aspect_of(unsigned slot)
@@ -13,7 +14,8 @@ static const raster_view *plane_for(unsigned slot, VkImageView view)
     return view ? driver_view_plane(view, aspect_of(slot)) : NULL;
 }
 
-/* A depth value shares its place in a VkClearValue with color.float32[0], where the rasterizer wants it. */
+/* The rasterizer takes a depth clear value in float32[0], which is where the VkClearValue union already has
+ * it. A stencil value has to be moved. */
 static VkClearColorValue value_for(unsigned slot, VkClearValue value)
 {
     return slot == RASTER_STENCIL_SLOT ? (VkClearColorValue){.uint32 = {value.depthStencil.stencil}}
@@ -25,7 +27,8 @@ void driver_attach(raster_pass *pass, unsigned slot, const driver_attachment_use
     const raster_view *plane = plane_for(slot, target->view);
     pass->slots[slot] = (raster_attachment){
         .view = plane,
-        /* Pixels that nothing draws in must keep their values under that op too. */
+        /* Under LOAD_OP_NONE, pixels that no draw touches must keep their values, so it is treated as a
+         * load. */
         .load = target->load == VK_ATTACHMENT_LOAD_OP_NONE_EXT ? VK_ATTACHMENT_LOAD_OP_LOAD : target->load,
         .store = target->store,
         .clear = value_for(slot, target->clear),
@@ -67,7 +70,8 @@ static bool run_begin_rendering(driver_executor *executor, const void *arguments
     return driver_begin_rasterizing(executor, arguments);
 }
 
-/* A pass that is suspended stores everything and resolves nothing, and one that resumes loads everything. */
+/* Suspending is implemented as ending the pass with every attachment stored and none resolved. Resuming
+ * begins a new pass that loads every attachment. */
 void driver_CmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *info)
 {
     bool suspends = info->flags & VK_RENDERING_SUSPENDING_BIT,

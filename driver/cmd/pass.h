@@ -1,9 +1,10 @@
-/* What render pass objects share with dynamic rendering. */
+/* The code that render pass objects (subpass.c) share with dynamic rendering (pass.c). Both describe their
+ * attachments in one form and turn that into a raster_pass. */
 #pragma once
 
 #include "driver/cmd/command.h"
 
-/* One attachment in either form. */
+/* How a subpass or a dynamic rendering instance uses one attachment. */
 typedef struct driver_attachment_use {
     VkImageView view, resolve; /* either may be null */
     VkResolveModeFlagBits resolve_mode;
@@ -12,9 +13,11 @@ typedef struct driver_attachment_use {
     VkClearValue clear;
 } driver_attachment_use;
 
-/* Puts the plane that suits the slot in the pass, if the target has one. */
+/* Fills one slot of the pass with the view's colour, depth or stencil plane, whichever the slot takes. The
+ * slot stays empty if the view lacks that plane. */
 void driver_attach(raster_pass *pass, unsigned slot, const driver_attachment_use *target);
-/* `chain` is the pNext of a begin info, where a device group's area may replace the info's own. */
+/* Returns the render area. `chain` is the pNext of a begin info, where a device group's area may override
+ * `area`. */
 VkRect2D driver_render_area(const void *chain, VkRect2D area);
 
 bool driver_begin_rasterizing(driver_executor *executor, const raster_pass *pass);

@@ -1,8 +1,9 @@
 /* Occlusion queries and timestamps.
  *
- * The rasterizer may hold a draw back until its pass ends. A query that ends inside a pass therefore stays on
- * the executor's list, and becomes available only then. A timestamp after such a draw is taken when the pass
- * ends, or else before the next draw, for which the rasterizer has to catch up. */
+ * The rasterizer may defer a draw until its pass ends. A query that ends inside a pass therefore waits on the
+ * executor's list, and normally becomes available when the pass ends. A timestamp that follows a deferred
+ * draw must measure that draw but not later ones. So the time is taken when the pass ends or, if another draw
+ * comes first, just before that draw, after the rasterizer has been made to catch up. */
 #include "base/os/clock.h"
 #include "driver/cmd/command.h"
 #include "driver/queue/queue.h"
@@ -98,7 +99,7 @@ static bool end_query(driver_executor *executor, driver_ended_query ended)
            error_set(executor->error, "out of memory for a pass's queries");
 }
 
-/* The count is always precise. */
+/* The sample count is always exact, so VK_QUERY_CONTROL_PRECISE_BIT makes no difference. */
 static bool run_begin(driver_executor *executor, const void *arguments)
 {
     query *target = ((const query_command *)arguments)->target;
@@ -133,7 +134,7 @@ static bool run_timestamp(driver_executor *executor, const void *arguments)
                      (driver_ended_query){.first = target, .needs_time = executor->has_pending_timestamp});
 }
 
-/* Every stage counts as the last, which Vulkan allows. */
+/* A timestamp waits for all pipeline stages, whichever stage was asked for, as Vulkan allows. */
 void driver_CmdWriteTimestamp2(VkCommandBuffer commands, VkPipelineStageFlags2 stage, VkQueryPool pool,
                                uint32_t index)
 {
@@ -159,8 +160,8 @@ static void write_number(uint8_t *to, uint64_t number, size_t size)
     memcpy(to, size == sizeof low ? (const void *)&low : &number, size);
 }
 
-/* Called with the device's lock held. In 32 bits a time wraps, and a count saturates so that it stays above
- * zero. */
+/* The caller holds the device's lock. As a 32-bit result, a timestamp wraps around, but a sample count
+ * saturates so that it cannot become zero. */
 static VkResult copy_results(const result_copy *copy)
 {
     size_t size = copy->flags & VK_QUERY_RESULT_64_BIT ? sizeof(uint64_t) : sizeof(uint32_t);
@@ -201,7 +202,8 @@ VkResult driver_GetQueryPoolResults(VkDevice device, VkQueryPool pool, uint32_t 
     return driver_unlock_with_result(device, copy_results(&copy));
 }
 
-/* It runs outside a pass, so every query that came before it is available: there is nothing to wait for. */
+/* This command runs outside a render pass, where every earlier query is already available, so it never has to
+ * wait. */
 static bool run_copy(driver_executor *executor, const void *arguments)
 {
     pthread_mutex_lock(&executor->device->lock);

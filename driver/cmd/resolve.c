@@ -1,4 +1,4 @@
-/* Resolves outside a render pass, recorded as one command for each region. */
+/* MSAA resolves outside a render pass, recorded as one command for each region. */
 #include "raster/transfer/resolve.h"
 #include "driver/cmd/command.h"
 

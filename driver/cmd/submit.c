@@ -1,4 +1,5 @@
-/* Turning the batches of a submission into the queue's steps. */
+/* vkQueueSubmit and vkQueueSubmit2. They flatten their batches into one list of the queue's steps: for each
+ * batch, the timeline waits, then the command buffers, then the timeline signals. */
 #include "driver/cmd/command.h"
 #include "driver/queue/queue.h"
 
@@ -35,7 +36,7 @@ static void add_commands(step_list *list, VkCommandBuffer commands)
     add_step(list, (driver_step){.run = run_commands, .object = commands});
 }
 
-/* Frees the list. */
+/* Submits the steps, and frees the list. */
 static VkResult submit(VkQueue queue, step_list *list, VkFence fence)
 {
     VkResult result =

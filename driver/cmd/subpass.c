@@ -1,4 +1,6 @@
-/* Running a render pass object, one subpass after another. */
+/* Runs a render pass object, with one pass of the rasterizer for each subpass. An attachment's load op
+ * applies in the first subpass that uses the attachment, and its store op in the last. In between, the
+ * attachment is stored and loaded again. */
 #include "driver/cmd/pass.h"
 
 typedef struct driver_pass_instance {
@@ -14,7 +16,7 @@ static VkClearValue clear_value(const driver_pass_instance *instance, uint32_t i
     return index < instance->clear_count ? instance->clears[index] : (VkClearValue){0};
 }
 
-/* The views of the attachment that the current subpass is the first to use. */
+/* Returns a mask of the attachment's views that the current subpass is the first to use. */
 static uint32_t new_views(const driver_executor *executor, const driver_attachment *attachment)
 {
     uint32_t views = 0;
@@ -48,7 +50,8 @@ static driver_attachment_use target_in(const driver_executor *executor, const dr
     };
 }
 
-/* Whether the pass replaces all of the plane that is in its area, before anything can read it. */
+/* Returns whether the pass overwrites the plane's whole render area, by a clear or a resolve, before anything
+ * can read it. */
 static bool replaces(const raster_pass *pass, const raster_view *plane, bool has_feedback_loop)
 {
     for (const raster_attachment *each = pass->slots; each < pass->slots + RASTER_SLOT_COUNT; each++) {
@@ -59,8 +62,9 @@ static bool replaces(const raster_pass *pass, const raster_view *plane, bool has
     return false;
 }
 
-/* A load op that the subpass's own `pass` does not carry out takes a pass of its own: for an attachment that
- * is new in only some of the views, or a plane that is neither drawn in nor resolved to. */
+/* Carries out a clear load op that the subpass's own `pass` cannot, in a separate pass beforehand. That is
+ * needed for an attachment that is new in only some of the subpass's views, and for a plane that the subpass
+ * neither draws to nor resolves to, such as an input attachment. */
 static bool clear_ahead(driver_executor *executor, const raster_pass *pass, uint32_t index)
 {
     static const unsigned slots[] = {0, RASTER_DEPTH_SLOT, RASTER_STENCIL_SLOT};
@@ -100,7 +104,8 @@ static bool begin_subpass(driver_executor *executor)
         if (!clear_ahead(executor, &pass, i))
             return false;
     }
-    /* Input attachments are read from memory, where the load ops must have reached by the first draw. */
+    /* Input attachments are read from memory, so in a feedback loop the clears must reach memory before the
+     * first draw. */
     return driver_begin_rasterizing(executor, &pass) &&
            (!subpass->has_feedback_loop || driver_flush_draws(executor));
 }

@@ -1,5 +1,6 @@
-/* Copies, blits, fills and clears outside a render pass, recorded as one command for each region of each
- * plane. */
+/* Copies, blits, fills and clears outside a render pass, which raster/transfer/ carries out. Each region of
+ * each plane is recorded as one command. A write to a compressed image is followed by a command that decodes
+ * the written blocks. */
 #include "raster/transfer/transfer.h"
 #include "driver/cmd/command.h"
 #include "driver/resource/compressed.h"

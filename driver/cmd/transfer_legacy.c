@@ -1,4 +1,5 @@
-/* Vulkan 1.0's forms of the copies and blits. Each hands its regions, one by one, to the extensible form. */
+/* The Vulkan 1.0 forms of the copy and blit commands. Each converts its regions one by one, and passes them
+ * to the extensible form in transfer.c. */
 #include "driver/api/api.h"
 
 void driver_CmdCopyBuffer(VkCommandBuffer commands, VkBuffer from, VkBuffer to, uint32_t count,

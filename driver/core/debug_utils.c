@@ -1,4 +1,5 @@
-/* VK_EXT_debug_utils and the older VK_EXT_debug_report: the callbacks that hear why a call failed. */
+/* VK_EXT_debug_utils and the older VK_EXT_debug_report. The instance keeps the callbacks of both extensions
+ * in one list, and driver_log sends the reason for each failure to all that listen for errors. */
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -36,7 +37,7 @@ static void print_failure(const char *text)
     fprintf(stderr, "tilewave: %s\n", text);
 }
 
-/* These return false if the message is not of a kind that is listened for. */
+/* The next three functions return false if the callback does not listen for this kind of message. */
 
 static bool tell_messenger(const VkDebugUtilsMessengerCreateInfoEXT *messenger, const message *m)
 {
@@ -56,7 +57,7 @@ static bool report_error(const VkDebugReportCallbackCreateInfoEXT *callback, con
     return true;
 }
 
-/* `info` is any struct that starts with its type. */
+/* `info` may be any struct that starts with an sType. Only the two kinds of callback info get the message. */
 static bool deliver(const void *info, const message *m)
 {
     VkStructureType type = *(const VkStructureType *)info;
@@ -98,7 +99,7 @@ void driver_log_without_instance(const VkInstanceCreateInfo *info, const char *t
         print_failure(text);
 }
 
-/* NULL, logged, if there is no memory. */
+/* Returns the new handle. If there is no memory, it logs that and returns NULL. */
 static void *add_callback(VkInstance instance, callback_info info, const VkAllocationCallbacks *callbacks)
 {
     driver_debug_callback *callback = driver_instance_new(instance, callbacks, sizeof *callback);
@@ -159,8 +160,8 @@ void driver_DestroyDebugReportCallbackEXT(VkInstance instance, VkDebugReportCall
     remove_callback(instance, callback, callbacks);
 }
 
-/* The loader shows the message to each driver and then calls the callbacks itself, so it would be heard
- * twice. */
+/* The loader passes the message to each driver and then calls the callbacks itself. If the driver called them
+ * too, the application would get the message twice. */
 void driver_DebugReportMessageEXT(VkInstance instance, VkDebugReportFlagsEXT flags,
                                   VkDebugReportObjectTypeEXT type, uint64_t object, size_t location,
                                   int32_t code, const char *prefix, const char *text)

@@ -1,4 +1,5 @@
-/* The logical device, its one queue, and the memory of its objects. */
+/* The structs of the logical device, of its one queue and of the synchronization objects that the queue
+ * signals, and the allocation of the device's objects. */
 #pragma once
 
 #include "driver/core/instance.h"
@@ -10,7 +11,7 @@ struct VkQueue_T {
     pthread_t thread;
     watchdog *watchdog;
     STAILQ_HEAD(, driver_submission) submissions; /* the first stays here while it runs */
-    uint64_t submitted_count, retired_count;      /* so each submission has a serial number, from 1 */
+    uint64_t submitted_count, retired_count;      /* serial numbers count submissions from 1 */
     const struct driver_stall *stall;             /* what the queue's thread is waiting for, or NULL */
     bool stopping;
 };
@@ -19,12 +20,13 @@ struct VkDevice_T {
     VK_LOADER_DATA loader;
     VkInstance instance;
     VkAllocationCallbacks allocator;
-    driver_extensions extensions; /* the instance's too */
-    driver_features features;     /* those that are enabled */
+    driver_extensions extensions; /* the enabled ones, including the instance's */
+    driver_features features;     /* the enabled ones */
     raster_device *raster;
 
+    /* The hash table of compiled programs; see pipeline/program.c. */
     struct {
-        pthread_mutex_t lock; /* guards the lists, and each program's count of references */
+        pthread_mutex_t lock; /* guards the buckets and each program's reference count */
         LIST_HEAD(driver_program_list, driver_program) buckets[1024];
     } programs;
 
@@ -34,13 +36,13 @@ struct VkDevice_T {
         _Atomic bool is_used; /* a slot has been created */
     } private_data;
 
-    /* One lock guards all that follows, and every fence, semaphore, event and query. Any change that a thread
-     * could wait for is broadcast. */
+    /* This one mutex guards all the fields that follow, and every fence, semaphore, event and query. Any
+     * change that a thread could be waiting for is broadcast on `changed`. */
     pthread_mutex_t lock;
     pthread_cond_t changed;
     struct VkQueue_T queue;
     LIST_HEAD(, VkImageView_T) block_views;
-    _Atomic size_t block_view_count; /* may be read without the lock */
+    _Atomic size_t block_view_count; /* the length of block_views; needs no lock */
     bool lost, loss_logged;
     tw_error loss;
 };
@@ -50,16 +52,17 @@ struct VkFence_T {
 };
 
 struct VkSemaphore_T {
-    bool is_timeline; /* the queue's order does all of a binary semaphore's work */
+    bool is_timeline; /* a binary semaphore needs no state, because the one queue runs in order */
     uint64_t value;
 };
 
-/* Zeroed memory for an object of the device. NULL, logged, if there is none. */
+/* Returns zeroed memory for an object of the device. If there is none, it logs that and returns NULL. */
 void *driver_new(VkDevice device, const VkAllocationCallbacks *callbacks, size_t size);
-/* `object` may be NULL. */
+/* Frees the result of driver_new. `object` may be NULL. */
 void driver_delete(VkDevice device, const VkAllocationCallbacks *callbacks, void *object);
 
-/* Keeps a later object at the same address from inheriting private data. driver_delete calls it. */
+/* Clears an object's private data, so that a later object at the same address does not inherit the values.
+ * driver_delete calls this. */
 void driver_forget_private_data(VkDevice device, const void *object);
 
 /* The result of a call that has just set `handle` from driver_new. */
@@ -68,5 +71,5 @@ static inline VkResult driver_created(const void *handle)
     return handle ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
 }
 
-/* Logs that `what`, a plural, "are not supported", and gives the result for that. */
+/* Logs "<what> are not supported", so `what` must be a plural. Returns VK_ERROR_FEATURE_NOT_PRESENT. */
 VkResult driver_refuse(VkDevice device, const char *what);

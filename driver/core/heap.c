@@ -1,3 +1,6 @@
+/* A slab allocator with power-of-two size classes for medium blocks, beside mmap for large blocks and malloc
+ * for small ones. A slab keeps its free slots in a 64-bit mask. The pages of a freed slot go back to the
+ * system, which also zeroes them for the next use, and a slab is unmapped as soon as it is empty. */
 #include "driver/core/heap.h"
 
 #include <stdlib.h>
@@ -10,7 +13,8 @@
 enum {
     SMALLEST_SLOT = PAGES_HUGE_SIZE >> (DRIVER_SLOT_SIZES - 1),
     MAX_SLOTS = 64, /* in a slab */
-    /* Advice on huge pages can split each in two, and the host and the compiler need mappings too. */
+    /* Well below Linux's limit, because madvise for huge pages can split a mapping in two, and the
+     * application and the JIT need mappings too. */
     MAX_MAPPINGS = 20000,
 };
 
@@ -47,7 +51,8 @@ static size_t slot_size(unsigned size_class)
     return (size_t)SMALLEST_SLOT << size_class;
 }
 
-/* Slabs grow with the demand, so that a few blocks take little address space. */
+/* A new slab has a quarter as many slots as its size class has in use, so that a few blocks take little
+ * address space and many blocks take few mappings. */
 static driver_slab *add_slab(driver_heap *heap, unsigned size_class)
 {
     unsigned slot_count = CLAMP(heap->slots_in_use[size_class] / 4, 1, MAX_SLOTS);

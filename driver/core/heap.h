@@ -1,8 +1,9 @@
-/* The device's heap: zeroed blocks of the host's memory. Any thread may use it.
+/* The device's memory heap, which hands out zeroed blocks of host memory. Any thread may use it.
  *
- * Linux gives a process about 65,000 mappings, and a program may hold more blocks than that. So only a block
- * that can fill a huge page is a mapping of its own. Those from 64 KiB up to that are slots in slabs, which
- * keeps the pages that are never touched free of cost. Smaller ones come from malloc. */
+ * Memory from mmap costs nothing until it is touched, but Linux allows a process only about 65,000 mappings,
+ * and a program may hold more blocks than that. So a block's size decides where it comes from. A block that
+ * can fill a huge page gets a mapping of its own. A block from 64 KiB up to that size is a slot in a slab,
+ * which is a mapping shared by blocks of similar size. A smaller block comes from malloc. */
 #pragma once
 
 #include <pthread.h>
@@ -20,7 +21,7 @@ typedef struct driver_heap {
     _Atomic uint64_t usage; /* the bytes of all blocks */
 
     pthread_mutex_t lock;                                   /* guards the rest, and the slabs */
-    LIST_HEAD(, driver_slab) open_slabs[DRIVER_SLOT_SIZES]; /* those with a free slot */
+    LIST_HEAD(, driver_slab) open_slabs[DRIVER_SLOT_SIZES]; /* slabs with a free slot, by size class */
     uint32_t slots_in_use[DRIVER_SLOT_SIZES];
     uint32_t mapping_count;
 } driver_heap;
@@ -33,9 +34,10 @@ typedef struct driver_heap_block {
 
 void driver_heap_init(driver_heap *heap);
 
-/* A `lazy` block is expected to stay untouched for the most part, so it is kept apart from huge pages. */
+/* A `lazy` block is expected to stay mostly untouched, so it avoids huge pages, of which one touch would
+ * commit 2 MiB. Returns false, with the reason, if there is no memory. */
 bool driver_heap_allocate(driver_heap *heap, size_t size, bool lazy, driver_heap_block *block,
                           tw_error *error);
 void driver_heap_free(driver_heap *heap, const driver_heap_block *block);
-/* The bytes of a block that take memory now. */
+/* Returns how many of a block's bytes are resident in physical memory. */
 size_t driver_heap_commitment(const driver_heap_block *block);

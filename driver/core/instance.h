@@ -1,4 +1,4 @@
-/* The instance, its one physical device, and where the reasons for failures go. */
+/* The structs of the instance and of its one physical device, and the logging of failures. */
 #pragma once
 
 #include <pthread.h>
@@ -11,8 +11,8 @@
 struct VkPhysicalDevice_T {
     VK_LOADER_DATA loader;
     VkInstance instance;
-    ir_profile profile;    /* what the properties describe */
-    driver_heap heap;      /* for all of its logical devices */
+    ir_profile profile;    /* the GPU profile that the properties describe */
+    driver_heap heap;      /* shared by all of its logical devices */
     bool is_shown_to_wgpu; /* it reports a conformanceVersion that wgpu accepts */
 };
 
@@ -25,16 +25,17 @@ struct VkInstance_T {
     LIST_HEAD(, driver_debug_callback) debug_callbacks;
 };
 
-/* Zeroed memory for an object of the instance. NULL, logged, if there is none. */
+/* Returns zeroed memory for an object of the instance. If there is none, it logs that and returns NULL. */
 void *driver_instance_new(VkInstance instance, const VkAllocationCallbacks *callbacks, size_t size);
-/* `object` may be NULL. */
+/* Frees the result of driver_instance_new. `object` may be NULL. */
 void driver_instance_delete(VkInstance instance, const VkAllocationCallbacks *callbacks, void *object);
 
-/* Gives the reason for a failure to the application's messengers, or to stderr if none listens for errors.
- * Call it on the application's thread. */
+/* Sends the reason for a failure to the application's debug callbacks, or to stderr if none listens for
+ * errors. Vulkan requires callbacks to run on the application's threads, so the queue's thread must not call
+ * this. */
 void driver_log(VkInstance instance, const char *format, ...) PRINTF_LIKE(2);
-/* The same as an expression, for `return driver_fail(...)`. */
+/* Logs a reason and yields `result`, for `return driver_fail(...)`. */
 #define driver_fail(instance, result, ...) (driver_log(instance, __VA_ARGS__), result)
 
-/* The same for vkCreateInstance, whose messengers are in the chain of its create info. */
+/* Logs a failure of vkCreateInstance, whose debug callbacks are in the pNext chain of its create info. */
 void driver_log_without_instance(const VkInstanceCreateInfo *info, const char *text);

@@ -1,5 +1,5 @@
-/* Private data: numbers that an application attaches to objects. A slot maps handles to them, so an object
- * pays nothing for the feature. */
+/* Private data: 64-bit values that an application attaches to objects. Each slot is a hash map from handles
+ * to values, so objects themselves need no field for the feature. */
 #include "base/hash.h"
 #include "driver/core/device.h"
 
@@ -34,13 +34,13 @@ void driver_DestroyPrivateDataSlot(VkDevice device, VkPrivateDataSlot slot,
     driver_delete(device, callbacks, slot);
 }
 
-/* These two are called with the lock held. NULL for an object that never had a number. */
+/* Returns NULL for an object that never had a value. The caller holds the lock. */
 static uint64_t *find_value(VkPrivateDataSlot slot, uint64_t handle)
 {
     return hash_map_get(&slot->values, &handle, sizeof handle);
 }
 
-/* NULL if memory runs out. */
+/* Returns NULL if memory runs out. The caller holds the lock. */
 static uint64_t *add_value(VkPrivateDataSlot slot, uint64_t handle)
 {
     void **place = hash_map_slot(&slot->memory, &slot->values, &handle, sizeof handle);

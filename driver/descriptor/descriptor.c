@@ -1,4 +1,5 @@
-/* Making a set's contents, and updating them. */
+/* Builds the contents of a descriptor set, and applies writes and copies to them. A set's memory holds its
+ * descriptors, then its bindings, then the bytes of its inline uniform blocks. */
 #include "driver/descriptor/descriptor.h"
 
 #include "driver/resource/resource.h"
@@ -60,8 +61,9 @@ driver_set driver_set_create(const driver_layout *layout, uint32_t variable_coun
     return set;
 }
 
-/* An update may run on into the next bindings. They are of the same kind, and so their descriptors, or the
- * bytes of their inline blocks, come next in memory. */
+/* Vulkan lets an update run past the end of its binding into the following ones. That needs no special code:
+ * those bindings have the same type, so their descriptors, or the bytes of their inline blocks, come next in
+ * memory. */
 
 static const driver_binding *find_binding(const driver_set *set, uint32_t number)
 {
@@ -108,7 +110,8 @@ void driver_write_set(const driver_set *set, const VkWriteDescriptorSet *write)
     }
 }
 
-/* What the source names may have been destroyed, so nothing here follows its pointers. */
+/* The objects that the source descriptors refer to may have been destroyed, so the copy must not follow their
+ * pointers. */
 static void copy_descriptors(const VkCopyDescriptorSet *copy)
 {
     const driver_set *source = &copy->srcSet->contents, *set = &copy->dstSet->contents;

@@ -1,10 +1,11 @@
-/* Descriptor sets: flat arrays of the rasterizer's descriptors, which kernels read in place. */
+/* Descriptor sets and their layouts. A set is a flat array of the rasterizer's descriptors, which kernels
+ * read in place, and a table that says where each binding starts in that array. */
 #pragma once
 
 #include "driver/caps/caps.h"
 #include "driver/core/device.h"
 
-/* What a descriptor type takes from a write. */
+/* Which parts of a VkWriteDescriptorSet a descriptor type uses. */
 typedef struct driver_descriptor_kind {
     bool buffer, view, sampler, texels;
     bool dynamic; /* a buffer that has an offset added when its set is bound */
@@ -13,15 +14,16 @@ typedef struct driver_descriptor_kind {
 
 typedef struct driver_binding {
     uint32_t number;
-    uint32_t count;         /* as Vulkan counts: bytes for an inline block */
-    uint32_t first;         /* in the set's descriptors */
-    uint32_t first_sampler; /* in the layout's immutable samplers */
+    uint32_t count;         /* descriptors, or bytes for an inline uniform block */
+    uint32_t first;         /* index in the set's descriptors */
+    uint32_t first_sampler; /* index in the layout's immutable samplers */
     driver_descriptor_kind kind;
     bool has_immutable_samplers, is_partially_bound, has_variable_count;
 } driver_binding;
 
-/* Bindings are in the order of their numbers. So are their descriptors, except that the dynamic ones come
- * first. Whatever needs a layout copies it, since the application may destroy it at any time. */
+/* Bindings are sorted by number. Their descriptors are in the same order, except that dynamic buffers come
+ * first, so that binding a set can copy those as one range. Any object that needs a layout keeps a copy,
+ * because the application may destroy the layout at any time. */
 typedef struct driver_layout {
     uint32_t binding_count, sampler_count, dynamic_count;
     uint32_t descriptor_count, byte_count; /* without the elements or bytes of a variable count */
@@ -48,16 +50,17 @@ typedef struct driver_set {
 
 struct VkDescriptorSet_T {
     LIST_ENTRY(VkDescriptorSet_T) link;
-    uint64_t cost; /* to its pool */
+    uint64_t cost; /* what the set takes from its pool's descriptors_left */
     driver_set contents;
 };
 
 typedef struct driver_bound_set {
     const driver_set *set;            /* NULL when none is bound */
-    const raster_descriptor *dynamic; /* copies, with their offsets added */
+    const raster_descriptor *dynamic; /* copies of the dynamic buffers, with their offsets added */
 } driver_bound_set;
 
-/* NULL if there is no binding with that number. */
+/* Returns NULL if there is no binding with that number. Bindings are usually numbered from 0 without gaps, so
+ * the number is tried as an index before a binary search. */
 static inline const driver_binding *driver_find_binding(const driver_binding *bindings, uint32_t count,
                                                         uint32_t number)
 {
@@ -75,15 +78,17 @@ static inline const driver_binding *driver_find_binding(const driver_binding *bi
     return NULL;
 }
 
-/* The memory for a set's arrays. `variable_count` matters only if the last binding has one. */
+/* Returns the bytes that a set's arrays need. `variable_count` matters only if the last binding has a
+ * variable descriptor count. */
 size_t driver_set_size(const driver_layout *layout, uint32_t variable_count);
-/* Makes a set in that much zeroed memory. Its descriptors are null, but for the immutable samplers. Where
- * `previous` is not NULL and has the same bindings, they start as its own instead. */
+/* Builds a set in zeroed `memory` of driver_set_size bytes. Its descriptors start as null, apart from
+ * immutable samplers. If `previous` is not NULL and has the same bindings, they start as copies of its
+ * descriptors, as push descriptors require. */
 driver_set driver_set_create(const driver_layout *layout, uint32_t variable_count, const driver_set *previous,
                              void *memory);
 
-/* These two ignore the set that the write or the template was made for. */
+/* These two update `set`, whichever set the write or the template names. */
 void driver_write_set(const driver_set *set, const VkWriteDescriptorSet *write);
 void driver_apply_template(const driver_set *set, VkDescriptorUpdateTemplate update, const void *data);
-/* For a template of push descriptors. */
+/* The bind point of a template for push descriptors. */
 VkPipelineBindPoint driver_template_bind_point(VkDescriptorUpdateTemplate update);

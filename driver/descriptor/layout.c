@@ -1,4 +1,6 @@
-/* Descriptor set layouts and pipeline layouts. */
+/* Descriptor set layouts and pipeline layouts. A set layout is built in two passes: one measures it, and one
+ * sorts its bindings and gives each a place in the set. A pipeline layout keeps only what pipelines and
+ * commands need later, which is the push descriptor layout and the list of partially bound bindings. */
 #include <stdlib.h>
 
 #include "driver/descriptor/descriptor.h"
@@ -23,7 +25,7 @@ static bool is_known(VkDescriptorType type)
     return (size_t)type < COUNT_OF(kinds) || type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
 }
 
-/* All but its place in the set. */
+/* Reads everything about a binding except its place in the set. */
 static driver_binding read_binding(const VkDescriptorSetLayoutCreateInfo *info, uint32_t index)
 {
     const VkDescriptorSetLayoutBindingFlagsCreateInfo *more =
@@ -48,8 +50,8 @@ static uint32_t fixed_descriptors(const driver_binding *binding)
     return binding->kind.bytes ? 1 : binding->has_variable_count ? 0 : binding->count;
 }
 
-/* Fills in the layout's counts, and the most that a variable count could be. Returns what is unsupported in
- * it, or NULL. */
+/* Fills in the layout's counts, and sets `variable_limit` to the largest variable descriptor count that it
+ * could have. Returns NULL, or what is unsupported in the layout. */
 static const char *measure_layout(const VkDescriptorSetLayoutCreateInfo *info, driver_layout *layout,
                                   uint32_t *variable_limit)
 {
@@ -147,7 +149,7 @@ void driver_DestroyDescriptorSetLayout(VkDevice device, VkDescriptorSetLayout la
     driver_delete(device, callbacks, layout);
 }
 
-/* Counts them, and lists them unless `out` is NULL. */
+/* Returns the number of partially bound bindings, and lists them in `out` unless that is NULL. */
 static uint32_t find_partial_bindings(const VkPipelineLayoutCreateInfo *info, ir_binding *out)
 {
     uint32_t count = 0;

@@ -1,12 +1,13 @@
-/* Descriptor pools. A pool only keeps accounts: each set is an allocation of its own, so none fragments. All
- * types draw on one total, as in the drivers whose pools are plain memory, which applications rely on. */
+/* Descriptor pools. A pool only counts what has been taken from it. Each set is a separate allocation, so a
+ * pool cannot fragment. All descriptor types share one total, because applications rely on that behaviour of
+ * drivers whose pools are plain memory. */
 #include "driver/descriptor/descriptor.h"
 
 struct VkDescriptorPool_T {
     VkAllocationCallbacks allocator;
     LIST_HEAD(, VkDescriptorSet_T) sets;
     uint32_t sets_left;
-    uint64_t descriptors_left; /* in descriptors, and bytes of inline blocks */
+    uint64_t descriptors_left; /* a byte of an inline block counts as one */
 };
 
 VkResult driver_CreateDescriptorPool(VkDevice device, const VkDescriptorPoolCreateInfo *info,
@@ -63,7 +64,8 @@ static uint64_t cost_of(const driver_layout *layout, uint32_t variable_count)
 static VkResult allocate_set(VkDevice device, VkDescriptorPool pool, const driver_layout *layout,
                              uint32_t variable_count, VkDescriptorSet *out)
 {
-    /* Applications fill a pool until it says so, which makes this an answer and not a failure to log. */
+    /* Applications allocate until a pool is full and then make another, so a full pool is not logged as a
+     * failure. */
     uint64_t cost = cost_of(layout, variable_count);
     if (!pool->sets_left || cost > pool->descriptors_left)
         return VK_ERROR_OUT_OF_POOL_MEMORY;

@@ -1,4 +1,5 @@
-/* Descriptor update templates: a list of writes whose data comes later. */
+/* Descriptor update templates. A template is a stored list of writes whose data comes later. Applying it
+ * turns each element into an ordinary VkWriteDescriptorSet. */
 #include "driver/descriptor/descriptor.h"
 
 struct VkDescriptorUpdateTemplate_T {
@@ -33,7 +34,7 @@ VkPipelineBindPoint driver_template_bind_point(VkDescriptorUpdateTemplate update
     return update->bind_point;
 }
 
-/* An inline block's bytes lie together, whatever the stride. */
+/* The bytes of an inline uniform block are contiguous, whatever the entry's stride. */
 static void apply_entry(const driver_set *set, const VkDescriptorUpdateTemplateEntry *entry, const char *data)
 {
     VkWriteDescriptorSetInlineUniformBlock block = {

@@ -1,5 +1,6 @@
-/* Pipeline caches. One holds references to programs, for as long as it lives. Its saved data is the header
- * alone: kernels depend on a draw's state, so a pipeline has no code to save when it is created. */
+/* Pipeline caches. A cache holds references to programs, which keeps them and their kernels alive for as long
+ * as the cache lives. Its serialized data is only the header: kernels depend on a draw's state, so a pipeline
+ * has no machine code to save when it is created. */
 #include "base/array.h"
 #include "base/hash.h"
 #include "driver/caps/caps.h"
@@ -9,7 +10,7 @@ struct VkPipelineCache_T {
     pthread_mutex_t lock;
     arena memory;
     ARRAY(driver_program *) programs;
-    hash_map by_address; /* the same ones */
+    hash_map by_address; /* the same programs, to find duplicates */
 };
 
 VkResult driver_CreatePipelineCache(VkDevice device, const VkPipelineCacheCreateInfo *info,
@@ -47,7 +48,7 @@ bool driver_cache_program(VkDevice device, VkPipelineCache cache, driver_program
     return was_there;
 }
 
-/* NULL past the last. Other threads may be adding to the cache. */
+/* Returns NULL past the last program. It takes the lock because other threads may be adding to the cache. */
 static driver_program *program_at(VkPipelineCache cache, size_t index)
 {
     pthread_mutex_lock(&cache->lock);

@@ -1,3 +1,5 @@
+/* Captures the rasterizer's report on each shader when a pipeline is created, and answers the extension's
+ * queries from the stored reports. */
 #include "driver/pipeline/executable.h"
 
 #include <stdio.h>
@@ -76,7 +78,7 @@ VkResult driver_GetPipelineExecutableStatisticsKHR(VkDevice device, const VkPipe
     return result;
 }
 
-/* False if it had to be cut short. It ends with a zero even so. */
+/* Returns false if the text had to be truncated. Truncated text still ends with a zero byte. */
 static bool give_text(const char *text, VkPipelineExecutableInternalRepresentationKHR *out)
 {
     size_t size = strlen(text) + 1;

@@ -1,4 +1,5 @@
-/* VK_KHR_pipeline_executable_properties. Each shader of a pipeline is one executable. */
+/* VK_KHR_pipeline_executable_properties, through which tools read a pipeline's statistics, IR and assembly.
+ * Each shader of a pipeline is one executable. */
 #pragma once
 
 #include "driver/core/device.h"
@@ -12,6 +13,8 @@ typedef struct driver_executables {
     } items[2];
 } driver_executables;
 
+/* Appends a shader to the list, with a report if `flags` ask for one. Returns false, with the reason, if the
+ * report cannot be made. */
 bool driver_add_executable(VkDevice device, driver_executables *list, const ir_spirv_source *source,
                            VkPipelineCreateFlags flags, tw_error *error);
 void driver_free_executables(driver_executables *list);

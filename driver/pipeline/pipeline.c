@@ -1,12 +1,13 @@
-/* Shader modules and pipelines. */
+/* Shader modules, and the creation of pipelines. Graphics and compute pipelines share one path: read the
+ * create info, find or compile the program, capture the executables, and report creation feedback. */
 #include "driver/pipeline/pipeline.h"
 
 #include "base/arena.h"
 #include "base/os/clock.h"
 #include "driver/descriptor/descriptor.h"
 
-/* The code is only checked when a pipeline uses it, since its entry point and constants are known only then.
- */
+/* A module only keeps a copy of its SPIR-V. The code is checked when a pipeline uses it, because the entry
+ * point and the specialization constants are known only then. */
 struct VkShaderModule_T {
     size_t word_count;
     uint32_t words[];
@@ -31,7 +32,7 @@ void driver_DestroyShaderModule(VkDevice device, VkShaderModule module,
     driver_delete(device, callbacks, module);
 }
 
-/* False if the arena fails. */
+/* Returns false if the arena runs out of memory. */
 static bool read_stage(arena *a, VkPipelineLayout layout, const VkPipelineShaderStageCreateInfo *info,
                        ir_stage stage, ir_spirv_source *source)
 {
@@ -59,7 +60,7 @@ static bool read_stage(arena *a, VkPipelineLayout layout, const VkPipelineShader
     return true;
 }
 
-/* A pipeline in the making. */
+/* The working state of one pipeline's creation. */
 typedef struct creation {
     VkDevice device;
     VkPipelineCache cache;
@@ -72,7 +73,8 @@ typedef struct creation {
     driver_shaders shaders;
 } creation;
 
-/* Reads one kind of create info: its flags and chain first, even if it then fails. */
+/* Reads a graphics or a compute create info. It sets `flags` and `chain` even if it fails, because the caller
+ * needs both to handle the failure. */
 typedef VkResult info_reader(creation *c, const void *info);
 
 static VkResult read_graphics(creation *c, const void *create_info)
@@ -108,7 +110,7 @@ static VkResult read_compute(creation *c, const void *create_info)
     return VK_SUCCESS;
 }
 
-/* The stages are compiled together, so there is no feedback on each. */
+/* The stages are compiled together, so the feedback on each stage is marked as not valid. */
 static void give_feedback(const void *chain, VkPipelineCreationFeedback whole)
 {
     const VkPipelineCreationFeedbackCreateInfo *wanted =
@@ -155,8 +157,8 @@ static VkResult create_pipeline(creation *c, info_reader *read, const void *info
     return result;
 }
 
-/* The result is an error if there was one, or else VK_PIPELINE_COMPILE_REQUIRED if that stopped any pipeline.
- */
+/* Returns the first error if there was one, or else VK_PIPELINE_COMPILE_REQUIRED if any pipeline was skipped
+ * for that reason. */
 static VkResult create_pipelines(VkDevice device, VkPipelineCache cache, info_reader *read, uint32_t count,
                                  const void *infos, size_t info_size, const VkAllocationCallbacks *callbacks,
                                  VkPipeline *out)

@@ -1,4 +1,4 @@
-/* Pipelines: a program of the rasterizer and, for graphics, the fixed-function state that goes with it. */
+/* A pipeline is a program of the rasterizer and, for graphics, the fixed-function state that goes with it. */
 #pragma once
 
 #include "driver/pipeline/executable.h"

@@ -1,12 +1,13 @@
-/* The table of programs, by all that goes into one. */
+/* The device's programs are in a chained hash table, whose key is a digest of everything that goes into
+ * compiling the shaders. */
 #include "driver/pipeline/program.h"
 
 #include <stdlib.h>
 
 #include "ir/spirv/digest.h"
 
-/* One that has its key and one reference, is not compiled, and is not in the table. From malloc, since it can
- * outlive the object whose allocator is at hand. */
+/* Returns a program that has its key and one reference, but is not compiled and not in the table. It comes
+ * from malloc, because it can outlive the pipeline whose allocation callbacks are at hand. */
 static driver_program *new_program(const driver_shaders *shaders)
 {
     driver_program *program = malloc(sizeof *program);
@@ -24,8 +25,8 @@ static void free_program(driver_program *program)
     free(program);
 }
 
-/* A reference to the table's program with the key of `wanted`. Where there is none, `wanted` joins the table
- * if it is compiled; otherwise the result is NULL. */
+/* Returns a new reference to the table's program with the same key as `wanted`. If there is none, a compiled
+ * `wanted` is added to the table and returned, and one that is not compiled gives NULL. */
 static driver_program *find_or_add(VkDevice device, driver_program *wanted)
 {
     struct driver_program_list *bucket =

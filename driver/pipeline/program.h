@@ -1,5 +1,6 @@
-/* The device's programs. Pipelines with the same shaders share one, and so its kernels; a pipeline cache
- * keeps programs alive after their pipelines are gone. Any thread may call these. */
+/* The device's programs. A program is a pipeline's linked shaders, with the kernels generated from them.
+ * Pipelines with the same shaders share one reference-counted program, and a pipeline cache keeps programs
+ * alive after their pipelines are gone. Any thread may call these functions. */
 #pragma once
 
 #include "base/digest.h"
@@ -17,13 +18,13 @@ typedef struct driver_program {
     digest key;
 } driver_program;
 
-/* A reference to the program of these shaders. If the device has none yet and may not compile, the result is
- * VK_PIPELINE_COMPILE_REQUIRED. An error is logged. */
+/* Sets `out` to a new reference to the program for these shaders. If the program does not exist and
+ * `may_compile` is false, it returns VK_PIPELINE_COMPILE_REQUIRED. Errors are logged. */
 VkResult driver_get_program(VkDevice device, const driver_shaders *shaders, bool may_compile,
                             driver_program **out);
 void driver_retain_program(VkDevice device, driver_program *program);
 /* `program` may be NULL. */
 void driver_release_program(VkDevice device, driver_program *program);
 
-/* Adds a program to a cache, if there is memory for that. True if it was there already. */
+/* Adds a program to a cache, unless memory runs out. Returns true if the program was there already. */
 bool driver_cache_program(VkDevice device, VkPipelineCache cache, driver_program *program);

@@ -1,10 +1,11 @@
-/* Creating render passes and framebuffers. Layouts and dependencies are not kept: an image has one layout,
- * and a subpass is finished before the next begins. */
+/* Creates render passes and framebuffers. A Vulkan 1.0 create info is first translated to
+ * VkRenderPassCreateInfo2. Image layouts and subpass dependencies are not kept, because an image has only one
+ * layout and each subpass finishes before the next begins. */
 #include "driver/pipeline/render_pass.h"
 
 #include "base/arena.h"
 
-/* The first thing in the pass that cannot be done, or NULL. */
+/* Returns the first unsupported thing in the pass, or NULL. */
 static const char *find_unsupported(const VkRenderPassCreateInfo2 *info)
 {
     for (uint32_t i = 0; i < info->subpassCount; i++) {
@@ -107,7 +108,7 @@ VkResult driver_CreateRenderPass2(VkDevice device, const VkRenderPassCreateInfo2
     return VK_SUCCESS;
 }
 
-/* NULL stays NULL. Returns false when memory runs out. */
+/* A null `old` gives a null result. Returns false if memory runs out. */
 static bool translate_references(arena *a, const VkAttachmentReference *old, uint32_t count,
                                  const VkAttachmentReference2 **out)
 {
@@ -128,7 +129,7 @@ static bool translate_subpass(arena *a, const VkSubpassDescription *old, VkSubpa
            translate_references(a, old->pDepthStencilAttachment, 1, &out->pDepthStencilAttachment);
 }
 
-/* Only the fields that driver_CreateRenderPass2 reads. */
+/* Translates only the fields that driver_CreateRenderPass2 reads. */
 static bool translate_pass(arena *a, const VkRenderPassCreateInfo *old, VkRenderPassCreateInfo2 *out)
 {
     VkAttachmentDescription2 *attachments = arena_array(a, VkAttachmentDescription2, old->attachmentCount);

@@ -1,15 +1,17 @@
-/* Render passes and framebuffers. Each subpass becomes one pass of the rasterizer. */
+/* The structs of render passes and framebuffers. When a render pass runs, each subpass becomes one pass of
+ * the rasterizer. */
 #pragma once
 
 #include "driver/core/device.h"
 
-/* An attachment, and when the pass uses it. Its load ops apply to each view at that view's first use. */
+/* An attachment, and the subpasses that use it. With multiview, its load op applies to each view in the first
+ * subpass that uses that view. */
 typedef struct driver_attachment {
     struct {
         VkAttachmentLoadOp load;
         VkAttachmentStoreOp store;
     } ops[2];                                 /* for colour or depth, and for stencil */
-    uint32_t first_subpass[RASTER_MAX_VIEWS]; /* UINT32_MAX for none. Without multiview all is view 0. */
+    uint32_t first_subpass[RASTER_MAX_VIEWS]; /* UINT32_MAX for none; without multiview only view 0 counts */
     uint32_t last_subpass;
 } driver_attachment;
 
@@ -22,7 +24,7 @@ typedef struct driver_slot {
 typedef struct driver_subpass {
     driver_slot slots[RASTER_SLOT_COUNT]; /* depth and stencil name one attachment, whatever its format */
     uint32_t view_mask;
-    bool has_feedback_loop; /* an input attachment may be one that it writes */
+    bool has_feedback_loop; /* it may write one of its own input attachments */
 } driver_subpass;
 
 struct VkRenderPass_T {

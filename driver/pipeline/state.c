@@ -1,5 +1,7 @@
-/* From a pipeline's create info to the rasterizer's fixed-function state. Each reader returns NULL, or what
- * it found that cannot be done. None follows a pointer that Vulkan lets the application leave invalid. */
+/* Reads a graphics pipeline's create info into the state groups of state.h. Each reader handles one of
+ * Vulkan's state structs, and returns NULL or the unsupported thing that it found. Vulkan lets an application
+ * leave some pointers invalid when their state is dynamic or unused, so the readers check for that before
+ * following one. */
 #include "driver/pipeline/state.h"
 
 #include "driver/caps/caps.h"
@@ -287,7 +289,8 @@ const char *driver_read_pipeline_state(driver_pipeline_state *state, const VkGra
         read_depth_and_stencil,
         read_blend};
 
-    /* Once primitives are discarded, the later stages' pointers may be invalid. */
+    /* With rasterizer discard enabled, the pointers to the later stages' state may be invalid, so reading
+     * stops there. */
     const bool *discards = &state->fixed.pre_rasterization.rasterizer_discard;
     const char *unsupported = NULL;
     for (size_t i = 0; i < COUNT_OF(readers) && !unsupported && !*discards; i++)

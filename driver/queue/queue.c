@@ -1,4 +1,6 @@
-/* The queue: one thread that runs submissions in order, each to its end. */
+/* The queue is a first-in, first-out list of submissions, and one thread that runs each submission to its end
+ * before starting the next. All waiting, by that thread or by the application's, uses the device's one mutex
+ * and condition variable. */
 #include "driver/queue/queue.h"
 
 #include <errno.h>
@@ -7,7 +9,8 @@
 #include "base/os/clock.h"
 #include "base/os/thread.h"
 
-/* From malloc, because the queue's thread frees it and may not call the application's allocator. */
+/* A submission is allocated with malloc, because the queue's thread frees it and may not call the
+ * application's allocator. */
 typedef struct driver_submission {
     STAILQ_ENTRY(driver_submission) link;
     VkFence fence;
@@ -30,7 +33,8 @@ static bool run_submission(VkDevice device, const driver_submission *submission,
     return watchdog_end(device->queue.watchdog, error) && done;
 }
 
-/* Called and returns with the lock held. A lost device drops its work. */
+/* Runs the oldest submission and removes it, or only removes it if the device is lost. The caller holds the
+ * lock, which is released while the submission runs. */
 static void retire_first(VkDevice device)
 {
     driver_submission *submission = STAILQ_FIRST(&device->queue.submissions);

@@ -1,4 +1,5 @@
-/* Fences and semaphores. The device's lock guards their state. */
+/* Fences and semaphores. A fence is a flag and a timeline semaphore is a counter, both guarded by the
+ * device's lock. A binary semaphore has no state. */
 #include "driver/queue/queue.h"
 
 VkResult driver_CreateFence(VkDevice device, const VkFenceCreateInfo *info,
@@ -74,7 +75,8 @@ VkResult driver_GetSemaphoreCounterValue(VkDevice device, VkSemaphore semaphore,
     return driver_unlock_with_result(device, VK_SUCCESS);
 }
 
-/* The signals of one batch come in any order, so a smaller value may follow a larger. */
+/* The signals of one batch may come in any order, so a smaller value can follow a larger one and must not
+ * lower the counter. */
 static void signal_timeline(VkDevice device, VkSemaphore semaphore, uint64_t value)
 {
     pthread_mutex_lock(&device->lock);

@@ -1,3 +1,5 @@
+/* Converts copy regions from texels to blocks, and tracks writes through block views. Each block view has a
+ * dirty flag that the rasterizer sets, and the device keeps the views in a list. */
 #include "driver/resource/compressed.h"
 
 static void offset_to_blocks(VkOffset3D *offset)
@@ -65,7 +67,8 @@ void driver_untrack_block_view(VkDevice device, VkImageView view)
     pthread_mutex_unlock(&device->lock);
 }
 
-/* The running command buffer uses a view that was written, so that view outlives the lock. */
+/* Returns a written view and clears its flag, or returns NULL. The view stays valid after the lock is
+ * released, because the running command buffer uses it and so the application may not destroy it. */
 static VkImageView take_written_view(VkDevice device)
 {
     pthread_mutex_lock(&device->lock);

@@ -1,4 +1,6 @@
-/* Images, and views of images and buffers: wrappers of the rasterizer's. */
+/* Images, image views and buffer views. An image's memory holds up to three kinds of part, one after another:
+ * the colour or depth plane, the stencil plane, and the decoded copies of a compressed image. The rasterizer
+ * lays out the levels and layers within each part. */
 #include "base/pages.h"
 #include "driver/caps/caps.h"
 #include "driver/resource/compressed.h"
@@ -117,7 +119,7 @@ void driver_GetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryR
 VkResult driver_BindImageMemory(VkDevice device, VkImage image, VkDeviceMemory memory, VkDeviceSize offset)
 {
     size_t size = place_parts(image, memory->block.address + offset).size;
-    /* With small pages, each row of a tile or of a filter's footprint takes its own entry of the TLB. */
+    /* With small pages, each row of a tile or of a filter's footprint would take a TLB entry of its own. */
     if (!image->is_transient)
         pages_prefer_huge(memory->block.address + offset, size);
     return VK_SUCCESS;
@@ -161,7 +163,7 @@ static raster_view view_plane(const raster_image *plane, VkFormat format, const 
     return format ? raster_image_view(plane, format, range_of(info), info->components) : (raster_view){0};
 }
 
-/* False if the image cannot have the view's format. */
+/* Returns false if the image cannot be viewed in the requested format. */
 static bool fill_view(VkImageView view, const VkImageViewCreateInfo *info)
 {
     VkImage image = info->image;

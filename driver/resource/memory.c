@@ -1,4 +1,5 @@
-/* Device memory, which is the host's own, and buffers. */
+/* Device memory and buffers. Device memory is ordinary host memory from core/heap.h, so mapping it only
+ * returns a pointer, and a buffer's device address is its host address. */
 #include <inttypes.h>
 
 #include "driver/caps/caps.h"

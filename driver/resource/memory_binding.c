@@ -1,4 +1,5 @@
-/* The extensible forms of the calls that give buffers and images their memory. */
+/* The extensible forms of the calls that query memory requirements and bind memory, built on the forms of
+ * Vulkan 1.0. vkBindImageMemory2 is in wsi/swapchain.c, because it can bind a swapchain's memory. */
 #include "driver/resource/resource.h"
 
 static void report_no_dedicated_allocation(const VkMemoryRequirements2 *out)
@@ -30,7 +31,8 @@ void driver_GetDeviceBufferMemoryRequirements(VkDevice device, const VkDeviceBuf
     report_no_dedicated_allocation(out);
 }
 
-/* An image that cannot be created has no size, and no memory type will do for it. */
+/* Creates the image temporarily in order to measure it. If creation fails, the answer has no size and no
+ * memory type. */
 void driver_GetDeviceImageMemoryRequirements(VkDevice device, const VkDeviceImageMemoryRequirements *info,
                                              VkMemoryRequirements2 *out)
 {

@@ -1,4 +1,5 @@
-/* Device memory and the objects that live in it or read it. */
+/* The structs of device memory, buffers, images, views and samplers. Most are thin wrappers of the
+ * rasterizer's own types. */
 #pragma once
 
 #include "driver/core/device.h"
@@ -13,7 +14,8 @@ struct VkBuffer_T {
     size_t size;
 };
 
-/* A plane that the format lacks has VK_FORMAT_UNDEFINED. */
+/* Depth and stencil are stored as separate planes. A plane that the image's format lacks has
+ * VK_FORMAT_UNDEFINED. */
 struct VkImage_T {
     raster_image raster; /* colour, depth, or the blocks of a compressed image */
     raster_image stencil;
@@ -38,7 +40,7 @@ struct VkBufferView_T {
     raster_view raster;
 };
 
-/* The plane that holds one aspect, or NULL if the format lacks it. */
+/* These return the plane that holds one aspect, or NULL if the format lacks that aspect. */
 const raster_image *driver_image_plane(VkImage image, VkImageAspectFlags aspect);
 const raster_view *driver_view_plane(VkImageView view, VkImageAspectFlags aspect);
 
@@ -51,12 +53,12 @@ typedef struct driver_span {
     size_t size;
 } driver_span;
 
-/* The part of the range that lies inside the buffer; `size` may be VK_WHOLE_SIZE. */
+/* Clamps a range to the buffer, so that no access can pass the buffer's end. `size` may be VK_WHOLE_SIZE. */
 static inline driver_span driver_buffer_span(VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size)
 {
     offset = MIN(offset, buffer->size);
     return (driver_span){buffer->address + offset, MIN(size, buffer->size - offset)};
 }
 
-/* What a buffer or an image of `size` bytes asks of its memory. */
+/* The memory requirements of a buffer or an image of `size` bytes. */
 VkMemoryRequirements driver_memory_requirements(size_t size);

@@ -1,4 +1,5 @@
-/* Samplers: wrappers of the rasterizer's. */
+/* Samplers. Creating one only copies its parameters, including those in the pNext chain, into a
+ * raster_sampler. */
 #include "driver/resource/resource.h"
 
 static VkSamplerReductionMode reduction_of(const VkSamplerCreateInfo *info)

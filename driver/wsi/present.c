@@ -1,8 +1,10 @@
-/* Presenting. The queue's thread packs the image, after all that was submitted before it. The caller waits
- * for that and shows the pixels itself, since an Xlib display may not be safe to use from another thread.
+/* vkQueuePresentKHR. The queue's thread copies the image into tightly packed rows, after all earlier
+ * submissions have run. The calling thread waits for that copy and then sends the pixels to the window
+ * itself, because an Xlib display may not be safe to use from another thread.
  *
- * But the queue may be stalled on a timeline semaphore or an event, which the caller might be about to
- * signal. Then the call returns at once, and leaves the showing to the queue's thread. */
+ * There is one exception. The queue may be stalled on a timeline semaphore or an event that the caller is
+ * about to signal, so waiting would deadlock. In that case the call returns at once, and the queue's thread
+ * sends the pixels later. */
 #include "driver/queue/queue.h"
 #include "driver/resource/resource.h"
 #include "driver/wsi/surface.h"
@@ -43,7 +45,8 @@ static bool run_present(VkDevice device, const driver_step *step, tw_error *erro
     return true;
 }
 
-/* Returns whether the caller is to show the image, which has then been packed. */
+/* Waits for the present to run, unless the queue stalls first. Returns true if the pixels are ready for the
+ * caller to send. */
 static bool wait_unless_stalled(VkQueue queue, VkSwapchainKHR swapchain, driver_swapchain_image *image)
 {
     VkDevice device = queue->device;

@@ -1,4 +1,5 @@
-/* Surfaces, and what can be presented to them. */
+/* Creates xcb, Xlib and headless surfaces, and answers the queries about what can be presented to them. An
+ * Xlib window is handled through its underlying xcb connection. */
 #include "driver/wsi/surface.h"
 
 #include "raster/resource/image.h"

@@ -1,4 +1,5 @@
-/* Where a swapchain's images go: an X window, or nowhere. */
+/* Surfaces, the part of window system integration (WSI) that says where a swapchain's images go. A surface is
+ * an X window, or is headless and shows nothing. */
 #pragma once
 
 #include "driver/core/instance.h"
@@ -6,14 +7,14 @@
 
 #define DRIVER_WINDOW_IS_GONE "the surface's window is gone"
 
-/* For a window system that only another driver has, such as Wayland, the loader hands over a surface of its
- * own. That begins with `base` too, and has none of the rest. */
+/* For a window system that only another driver supports, such as Wayland, the loader passes in a surface
+ * struct of its own. That struct also begins with `base`, but has none of the other fields. */
 struct VkSurfaceKHR_T {
     VkIcdSurfaceBase base;
     driver_x11_window window; /* no connection for a headless surface */
 };
 
-/* The window's geometry. A headless surface has none of its own, so it leaves `geometry` as it is. A surface
- * that is not this driver's counts as lost. */
+/* Gets the size and depth of the surface's window. A headless surface has neither, and leaves `geometry`
+ * unchanged. A surface that this driver did not create counts as lost. */
 VkResult driver_get_surface_geometry(VkInstance instance, VkSurfaceKHR surface,
                                      driver_x11_geometry *geometry);

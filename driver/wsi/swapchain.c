@@ -1,4 +1,5 @@
-/* Swapchains and their images. */
+/* Creates swapchains, and hands out their images in round-robin order. A swapchain's images are ordinary
+ * images in device memory. */
 #include "driver/wsi/swapchain.h"
 
 #include <stdlib.h>
@@ -20,7 +21,8 @@ static VkResult create_image(VkDevice device, const VkSwapchainCreateInfoKHR *in
         .mipLevels = 1,
         .arrayLayers = info->imageArrayLayers,
         .samples = VK_SAMPLE_COUNT_1_BIT,
-        /* The surface offers storage, which its sRGB format lacks. */
+        /* The surface offers storage usage, which its sRGB format lacks, so the image is not checked for that
+         * usage. */
         .usage = info->imageUsage & ~VK_IMAGE_USAGE_STORAGE_BIT,
     };
     VkResult result = driver_CreateImage(device, &image_info, callbacks, &image->handle);
@@ -129,12 +131,13 @@ VkResult driver_AcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain, u
         swapchain->images[index].is_acquired = true;
         swapchain->next = index + 1;
         *out = index;
-        /* Its latest present may still be in the queue. The semaphore is waited for after that in any case.
-         */
+        /* The image's latest present may still be in the queue, so the fence waits for that. The semaphore
+         * needs nothing, because any work that waits for it is queued after that present. */
         driver_signal_fence_after(&device->queue, swapchain->images[index].present_serial, fence);
         return state;
     }
-    /* Only a present frees an image, and none may run during this call. */
+    /* Only a present can free an image, and Vulkan forbids one during this call, so waiting would not
+     * help. */
     return timeout ? VK_TIMEOUT : VK_NOT_READY;
 }
 

@@ -1,3 +1,4 @@
+/* The struct of a swapchain, which swapchain.c creates and acquires images from, and present.c presents. */
 #pragma once
 
 #include "driver/core/device.h"
@@ -14,7 +15,7 @@ struct VkSwapchainKHR_T {
     VkExtent2D size;
     bool is_opaque, is_retired;
     _Atomic VkResult state; /* what the latest present found: whether the window still fits, or is gone */
-    uint32_t *pixels;       /* an image on its way to the window; NULL without one */
+    uint32_t *pixels;       /* a staging copy for the window; NULL for a headless surface */
 
     /* Under the device's lock. */
     uint64_t awaited_serial; /* of the present whose caller is waiting to show it, or 0 */

@@ -1,3 +1,5 @@
+/* Calls libxcb through function pointers from dlopen. An image is sent with PutImage requests, in bands of
+ * rows that fit the server's limit on the length of a request. */
 #include "driver/wsi/x11.h"
 
 #include <dlfcn.h>
@@ -91,7 +93,8 @@ bool driver_x11_can_show_visual(xcb_connection_t *connection, xcb_visualid_t vis
     return false;
 }
 
-/* Every request here takes its own error. One that is left in the event queue makes Xlib end the program. */
+/* Every request below collects or discards its own error. An error left in the event queue would make Xlib
+ * end the program. */
 
 bool driver_x11_can_show_window(driver_x11_window window)
 {

@@ -1,5 +1,5 @@
-/* Showing pixels in an X window. The X libraries are loaded on first use, so that the driver runs on a
- * machine that lacks them. */
+/* Shows pixels in an X window. The X libraries are loaded on first use, so the driver also runs on a machine
+ * that lacks them. */
 #pragma once
 
 #include "base/error.h"
@@ -21,12 +21,13 @@ typedef struct driver_x11_window {
     xcb_window_t id;
 } driver_x11_window;
 
-/* False if libxcb is missing. It must have succeeded before any of the calls below but the next. */
+/* Returns false if libxcb is missing. Every function here except driver_x11_connection_of needs this to have
+ * succeeded. */
 bool driver_x11_load(tw_error *error);
-/* NULL if libX11-xcb is missing. */
+/* Returns the xcb connection beneath an Xlib display, or NULL if libX11-xcb is missing. */
 xcb_connection_t *driver_x11_connection_of(Display *display, tw_error *error);
 
-/* Whether its pixels are B8G8R8A8. */
+/* These return whether the visual or the window has B8G8R8A8 pixels. */
 bool driver_x11_can_show_visual(xcb_connection_t *connection, xcb_visualid_t visual);
 bool driver_x11_can_show_window(driver_x11_window window);
 
@@ -35,8 +36,8 @@ typedef struct driver_x11_geometry {
     uint8_t depth;
 } driver_x11_geometry;
 
-/* False once the window or the connection is gone. */
+/* Returns false if the window or the connection is gone. */
 bool driver_x11_get_geometry(driver_x11_window window, driver_x11_geometry *geometry);
 
-/* Rows of B8G8R8A8 pixels without padding, for the window's top left corner. */
+/* Draws tightly packed rows of B8G8R8A8 pixels at the window's top left corner. */
 void driver_x11_put_image(driver_x11_window window, const uint32_t *pixels, driver_x11_geometry geometry);

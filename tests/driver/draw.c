@@ -1,3 +1,5 @@
+/* Builds the render passes, pipelines and descriptor sets of draw.h with plain Vulkan calls, and compiles
+ * their GLSL with shaderc. */
 #include "tests/driver/draw.h"
 
 #include <math.h>

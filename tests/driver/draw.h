@@ -1,10 +1,10 @@
-/* Passes, pipelines and draws with defaults for all that a test does not care about, and checks of pictures.
- */
+/* Helpers that create passes and pipelines and record draws, with defaults for everything that a test does
+ * not care about, and that check the resulting pictures. */
 #pragma once
 
 #include "tests/driver/gpu.h"
 
-/* Of every target: more than one tile each way, and not a whole number of them. */
+/* The size of every render target. It is more than one tile each way, and not a whole number of tiles. */
 enum {
     WIDTH = 80,
     HEIGHT = 72,
@@ -83,19 +83,19 @@ VkCommandBuffer draw_begin_secondary(gpu *g, VkCommandBufferInheritanceInfo inhe
 /* Ends the secondary buffer, goes back to `primary`, and executes it there. */
 void draw_execute_secondary(gpu *g, VkCommandBuffer primary);
 
-/* Triangle lists of `vertex`, in their colours. */
+/* A pipeline that draws triangle lists of `vertex`, in the vertices' colours. */
 pipeline_info draw_default_pipeline(void);
-/* Sums of all that lands on a pixel, so that drawing it twice shows. */
+/* A pipeline with additive blending, which reveals a pixel that is drawn twice. */
 pipeline_info draw_adding_pipeline(void);
-/* With no vertex input, for draw_everywhere. */
+/* A pipeline with no vertex input, for draw_everywhere. */
 pipeline_info draw_screen_pipeline(const char *fragment);
 VkShaderModule draw_new_module(gpu *g, const uint32_t *words, size_t size);
-/* The SPIR-V, which lasts until the test ends. */
+/* Returns SPIR-V that lasts until the test ends. */
 uint32_t *draw_compile(gpu *g, shaderc_shader_kind kind, const char *text, size_t *size);
 /* `vertex_module` takes the place of info->vertex unless it is null. */
 VkResult draw_try_pipeline(gpu *g, const pipeline_info *info, VkShaderModule vertex_module, VkPipeline *out);
 void draw_use_pipeline(gpu *g, pipeline_info info);
-/* The same two for a compute shader. `constants` may be NULL. */
+/* The same two functions for a compute shader. `constants` may be NULL. */
 VkResult draw_try_compute(gpu *g, const char *text, const VkSpecializationInfo *constants, VkPipeline *out);
 void draw_use_compute(gpu *g, const char *text, const VkSpecializationInfo *constants);
 
@@ -109,7 +109,7 @@ typedef struct descriptor {
     VkBufferView texels;
 } descriptor;
 void draw_write_descriptor(gpu *g, VkDescriptorSet set, uint32_t binding, uint32_t element, descriptor d);
-/* Binds a set 0 whose bindings, from 0 up, hold these. */
+/* Binds these descriptors as bindings 0, 1, 2 and so on of set 0. */
 void draw_bind(gpu *g, const descriptor *descriptors, uint32_t count);
 descriptor draw_storage(gpu *g, const void *data, size_t size);
 /* A combined image and sampler. Call it outside a pass. */
@@ -132,7 +132,7 @@ bool draw_contains(VkRect2D rectangle, int x, int y);
     draw_expect_pixel(pixels, x, y, tolerance, __VA_ARGS__, __FILE__, __LINE__)
 void draw_expect_pixel(const vec4 *pixels, int x, int y, float tolerance, vec4 expected, const char *file,
                        int line);
-/* Every pixel is what an expression of `x` and `y` gives. */
+/* Asserts that every pixel equals an expression of `x` and `y`. */
 #define expect_picture(pixels, tolerance, ...)                                     \
     do {                                                                           \
         const vec4 *pixels_ = (pixels);                                            \

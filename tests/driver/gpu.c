@@ -1,3 +1,5 @@
+/* Sets up and tears down each test's Vulkan device. A debug messenger collects messages for the test to
+ * check, and the objects that a test creates are kept in a list and destroyed when it ends. */
 #include "tests/driver/gpu.h"
 
 #include <limits.h>
@@ -171,7 +173,7 @@ int gpu_tear_down(void **state)
 {
     gpu *g = *state;
     vkDeviceWaitIdle(g->device);
-    /* Every handle is a pointer, so all the destroyers are called alike. */
+    /* Every handle is a pointer, so all vkDestroy* functions can be called through one type. */
     typedef void destroyer(VkDevice, void *, const VkAllocationCallbacks *);
     for (size_t i = g->objects.count; i-- > 0;)
         ((destroyer *)g->objects.data[i].destroy)(g->device, g->objects.data[i].handle, NULL);
@@ -248,7 +250,8 @@ void gpu_run(gpu *g)
     gpu_begin_commands(g->commands);
 }
 
-/* The resource goes one alignment into its memory, so that a forgotten offset shows. */
+/* The resource is bound one alignment into its memory, so that a driver that ignores the offset fails the
+ * test. */
 static VkDeviceMemory allocate(gpu *g, VkMemoryRequirements needs, void **data)
 {
     VkDeviceMemory memory;

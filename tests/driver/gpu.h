@@ -38,10 +38,11 @@
 #define GPU_INSTANCE_FUNCTION(g, name) ((PFN_##name)vkGetInstanceProcAddr((g)->instance, #name))
 
 #define GPU_TEST(test) cmocka_unit_test_setup_teardown(test, gpu_set_up, gpu_tear_down)
-/* With one more device extension, which the other tests do without. */
+/* A test that needs one more device extension than the others enable. */
 #define GPU_TEST_WITH(test, extension) \
     cmocka_unit_test_prestate_setup_teardown(test, gpu_set_up, gpu_tear_down, &(const char *){extension})
-/* For what validation would forbid, or what only Tilewave promises. */
+/* A test without the validation layer, for calls that the layer would forbid or behaviour that only Tilewave
+ * promises. */
 #define GPU_TEST_UNVALIDATED(test) \
     cmocka_unit_test_setup_teardown(test, gpu_set_up_unvalidated, gpu_tear_down)
 
@@ -65,7 +66,7 @@ typedef struct gpu {
     ARRAY(gpu_object) objects;
     ARRAY(char *) messages;
 
-    /* What the next pipeline is made for. */
+    /* The layout and render pass that the next pipeline is created for. */
     VkPipelineLayout layout;
     VkRenderPass pass;
     uint32_t color_count;
@@ -107,17 +108,19 @@ void gpu_run(gpu *g);
 void gpu_barrier(gpu *g);
 
 VkSemaphore gpu_new_timeline(gpu *g, uint64_t value);
-/* Mapped, and good for any use. `data` may be NULL. */
+/* Creates a mapped buffer with every usage. `data` may be NULL. */
 gpu_buffer gpu_new_buffer(gpu *g, const void *data, size_t size);
 VkImageAspectFlags gpu_aspects(VkFormat format);
-/* Counts and sizes left at zero become one. It can be copied to and from, besides its `usage`. */
+/* Creates an image. Counts and sizes left at zero become one, and the transfer usages are added to its
+ * `usage`. */
 gpu_image *gpu_new_image(gpu *g, VkImageCreateInfo info);
 /* Takes the image's format and all of it, unless `info` says otherwise. */
 VkImageView gpu_new_view(gpu *g, const gpu_image *image, VkImageViewCreateInfo info);
 /* Records a barrier into a layout. */
 void gpu_transition(gpu *g, gpu_image *image, VkImageLayout layout);
 VkExtent3D gpu_level_extent(const gpu_image *image, uint32_t level);
-/* These move all layers of a level, tightly packed. Reading runs what has been recorded. */
+/* These write or read all layers of a mip level, tightly packed. Reading first runs the commands recorded so
+ * far. */
 void gpu_write_image(gpu *g, gpu_image *image, uint32_t level, const void *data, size_t size);
 void *gpu_read_image(gpu *g, gpu_image *image, uint32_t level);
 void *gpu_read_aspect(gpu *g, gpu_image *image, uint32_t level, VkImageAspectFlags aspect);

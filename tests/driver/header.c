@@ -1,3 +1,5 @@
+/* Reads vulkan_core.h as text, and finds the part for a version or an extension by searching for its
+ * #define. */
 #include "tests/driver/header.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
-/* Lists that tests take from the installed vulkan_core.h, so that they owe nothing to the driver's own
- * tables. */
+/* Access to the text of the vulkan_core.h that the project is built with. Tests take their lists of commands
+ * and formats from it, so that they do not depend on the driver's own tables. */
 #pragma once
 
 #include "tests/driver/gpu.h"

@@ -1,3 +1,5 @@
+/* Creates the images and samplers of texture.h. Sampling is tested by drawing a full-screen shader whose
+ * output is the sampled value. */
 #include "tests/driver/texture.h"
 
 const vec4 *texture_sample(gpu *g, descriptor texture, const char *type, const char *expression)

@@ -1,4 +1,4 @@
-/* Buffer device addresses in shaders, and the 64-bit atomics and memory model that go with them. */
+/* Tests buffer device addresses in shaders, and the 64-bit atomics and memory model that go with them. */
 #include "tests/driver/draw.h"
 
 #define NODES                                                                          \
@@ -43,7 +43,7 @@ static node *push_list(gpu *g)
     return nodes;
 }
 
-/* Draws one triangle over the scissor. */
+/* Draws one triangle that covers the scissor rectangle. */
 static const vec4 *draw_with_list(gpu *g, pipeline_info pipeline, const node **nodes)
 {
     gpu_image *target = draw_begin(g);

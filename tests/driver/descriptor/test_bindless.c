@@ -1,4 +1,5 @@
-/* Descriptor indexing: images, samplers and buffers that a shader chooses as it runs. */
+/* Tests descriptor indexing (bindless resources): images, samplers and buffers that a shader chooses as it
+ * runs. */
 #include "tests/driver/draw.h"
 
 #define NONUNIFORM "#extension GL_EXT_nonuniform_qualifier : require\n"
@@ -45,7 +46,7 @@ static descriptor flat_texture(gpu *g, vec4 color, VkSamplerCreateInfo sampler)
     return draw_texture(g, image, (VkImageViewCreateInfo){.viewType = VK_IMAGE_VIEW_TYPE_2D}, sampler);
 }
 
-/* Each has its own format, size and sampler, and noise in every level. */
+/* Each kind of texture has its own format, size and sampler, and noise in every mip level. */
 static descriptor noise_texture(gpu *g, unsigned kind)
 {
     static const VkFormat formats[] = {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_B8G8R8A8_SRGB,
@@ -72,7 +73,7 @@ static vec4 *picture_of(gpu *g, const char *fragment)
     return draw_end(g, target);
 }
 
-/* The index changes inside every quad, and the level of detail across the picture. */
+/* The descriptor index varies inside every quad, and the LOD varies across the picture. */
 #define LOOK_UP_PRELUDE                                                                                     \
     NONUNIFORM FRAGMENT_OUTPUT                                                                              \
         "layout(binding = 0) uniform texture2D images[3]; layout(binding = 1) uniform sampler samplers[3];" \
@@ -97,7 +98,7 @@ static void chosen_textures_give_the_bits_of_known_ones(void **state)
     assert_memory_equal(chosen, known, PIXELS * sizeof *known);
 }
 
-/* There are more states than get kernels of their own. */
+/* There are more texture states here than the driver compiles specialized kernels for. */
 static void each_of_many_texture_states_draws_with_its_own(void **state)
 {
     gpu *g = *state;
@@ -184,7 +185,7 @@ static void a_long_array_is_written_after_it_is_bound(void **state)
     expect_picture(draw_end(g, target), 0, (x % 2 ? GREEN : RED) * (y % 2 ? 3.0f : 2.0f));
 }
 
-/* Leaves element 1 of both arrays naming objects, and memory, that are gone. */
+/* Leaves element 1 of both arrays referring to objects and memory that have been destroyed. */
 static void write_stale_descriptors(gpu *g, VkDescriptorSet set, VkSampler sampler)
 {
     VkDeviceMemory memory;

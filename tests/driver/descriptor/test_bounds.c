@@ -1,12 +1,13 @@
-/* An index out of range reads from its own array or reads zero, and writes to its own array or nowhere. Each
- * pixel tries one wild index, and is green if it saw nothing foreign. */
+/* Tests robust access. An out-of-range index must read from its own array or read zero, and must write to its
+ * own array or nowhere. Each pixel tries one such index, and is green if it saw no data from outside the
+ * array. */
 #include "tests/driver/draw.h"
 
 /* Some of these come back into range when they are multiplied by an element's size. */
 #define WILD_INDICES                                                                             \
     "const int wild[12] = int[](-1, -4, 4, 5, 16, 1000, 65536, 1 << 24, 1 << 28, (1 << 30) + 5," \
     "0x7fffffff, -0x7fffffff - 1);"
-/* `body` sets `ok`. With `i` the lanes differ, and with `same` they do not. */
+/* `body` sets `ok`. The index `i` differs between lanes, and the index `same` is uniform. */
 #define FRAGMENT(declarations, body)                                                               \
     "#extension GL_EXT_nonuniform_qualifier : require\n" FRAGMENT_OUTPUT WILD_INDICES declarations \
     "void main() { int i = wild[int(gl_FragCoord.x) % 12]; bool ok = true;"                        \

@@ -1,4 +1,4 @@
-/* How values reach a shader: descriptor sets, push constants and specialization constants. */
+/* Tests how values reach a shader: descriptor sets, push constants and specialization constants. */
 #include "tests/driver/draw.h"
 
 static const VkShaderStageFlags stages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;

@@ -1,4 +1,5 @@
-/* Descriptors whose contents the driver keeps itself: push descriptors and inline uniform blocks. */
+/* Tests the descriptors whose contents the driver stores itself: push descriptors and inline uniform
+ * blocks. */
 #include "tests/driver/draw.h"
 
 #define DEVICE_FUNCTION(g, name) ((PFN_##name)vkGetDeviceProcAddr((g)->device, #name))

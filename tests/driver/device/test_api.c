@@ -1,5 +1,5 @@
-/* The driver as the loader and an application first meet it: identity, entry points, memory and allocators.
- */
+/* Tests the driver as the loader and an application first meet it: identity, entry points, memory and
+ * allocators. */
 #include <dirent.h>
 #include <dlfcn.h>
 #include <stdio.h>
@@ -141,7 +141,8 @@ static void memory_is_zeroed_and_committed_lazily(void **state)
     }
 }
 
-/* The structs are slices of one record, so a wrong slice would show a neighbour's value. */
+/* Both kinds of struct are answered from one record, so a member that is mapped to the wrong field shows up
+ * as a difference. */
 static void small_structs_agree_with_those_of_a_version(void **state)
 {
     gpu *g = *state;

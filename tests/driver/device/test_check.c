@@ -1,11 +1,11 @@
-/* TILEWAVE_CHECK under a plain Vulkan program, whose shaders have no debug information. */
+/* Tests TILEWAVE_CHECK under a plain Vulkan program, whose shaders have no debug information. */
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/os/file.h"
 #include "tests/driver/draw.h"
 
-/* What the report has after a pass, with the device still alive. */
+/* Returns the report's text after a pass, while the device is still alive. */
 static const char *report_after(gpu *g, gpu_image *target)
 {
     draw_end(g, target);

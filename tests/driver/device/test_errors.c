@@ -1,4 +1,4 @@
-/* What the driver cannot do fails, says why once, and leaves the device usable. */
+/* Tests that an unsupported request fails, logs its reason once, and leaves the device usable. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>

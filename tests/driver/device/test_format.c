@@ -1,5 +1,5 @@
-/* Every colour format that the device advertises, as a vertex attribute, a texture and a target. What a
- * format's bits mean is worked out from its name. */
+/* Tests every colour format that the device advertises, as a vertex attribute, a texture and a render target.
+ * The meaning of a format's bits is worked out from its name, independently of the driver's table. */
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
@@ -27,7 +27,8 @@ static bool is(const format *f, const char *encoding)
     return strncmp(f->encoding, encoding, strlen(encoding)) == 0;
 }
 
-/* False for all but plain colour formats. A packed one is named from its top bit down. */
+/* Returns false for anything but a plain colour format. A packed format's name lists its channels from the
+ * top bit down. */
 static bool parse_name(format *f)
 {
     static const char letters[] = "RGBA";
@@ -72,8 +73,8 @@ static uint32_t decode(const format *f, int channel, uint32_t code)
     return float_to_bits((float)value);
 }
 
-/* Codes count up, so that 8 bits are tried in full, in random high bits. None is a NaN, an infinity, a
- * denormal or the second spelling of -1. */
+/* The low bits count up, so that all 8-bit values are tried, and the high bits are random. No code is a NaN,
+ * an infinity, a denormal or the second SNORM encoding of -1. */
 static uint32_t choose_code(const format *f, int channel, unsigned index, uint64_t *seed)
 {
     unsigned bits = f->bits[channel];

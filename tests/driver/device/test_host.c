@@ -1,4 +1,5 @@
-/* The driver as a guest, in a process with its own limits, other drivers, and its own time to exit. */
+/* Tests the driver inside a host process that has resource limits, loads other drivers, or exits at any
+ * moment. */
 #include <errno.h>
 #include <glob.h>
 #include <limits.h>
@@ -28,7 +29,7 @@ static VkDeviceMemory allocate(gpu *g, VkDeviceSize size)
     return memory;
 }
 
-/* As mappings of their own, the blocks that are left would be more than Linux allows. */
+/* If each remaining block had a mapping of its own, there would be more mappings than Linux allows. */
 static void scattered_allocations_leave_room_to_draw(void **state)
 {
     const size_t count = 140000;
@@ -66,8 +67,8 @@ static void reused_memory_is_zeroed_and_never_shared(void **state)
         vkFreeMemory(g->device, blocks[i].memory, NULL);
 }
 
-/* The first pass makes its kernel hot. So a block kernel is due in the second, with no room left to compile
- * it. */
+/* The first pass makes its kernel hot, so the second pass tries to compile a block variant, when there is no
+ * memory left to do so. */
 static void an_optional_kernel_may_fail_to_compile(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
@@ -102,8 +103,8 @@ static void finish_drawing(void)
     _exit(EXIT_SUCCESS);
 }
 
-/* The handler is registered before the driver is loaded, so it runs after any of the driver's. The kernels
- * that it has compiled then meet for certain what work in flight at exit meets by chance. */
+/* The exit handler is registered before the driver is loaded, so it runs after any of the driver's handlers.
+ * Compiling kernels in it reproduces reliably what work in flight at exit would meet only by chance. */
 static int exit_in_mid_frame(void)
 {
     atexit(finish_drawing);
@@ -214,7 +215,7 @@ static void another_drivers_surface_is_not_supported(void **state)
 int main(int argc, char **argv)
 {
     if (argc > 1 && strcmp(argv[1], "wayland") == 0)
-        _exit(ask_about_a_wayland_surface()); /* with no look for leaks, which the other driver has */
+        _exit(ask_about_a_wayland_surface()); /* skips the leak check, because the other driver leaks */
     if (argc > 1)
         return exit_in_mid_frame();
     const struct CMUnitTest tests[] = {

@@ -1,5 +1,5 @@
-/* The driver's use of the process's memory. With a number as its argument, the test for leaks makes that many
- * devices, and prints what it sees. */
+/* Tests the driver's use of the process's memory. Given a number as its argument, the leak test creates that
+ * many devices and prints its measurements. */
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <malloc.h>
@@ -41,7 +41,8 @@ static usage measure(void)
     return u;
 }
 
-/* On a device of its own. Each number makes a new shader. Returns the usage while its code is loaded. */
+/* Draws on a new device, with a different shader for each number. Returns the memory usage while the shader's
+ * code is loaded. */
 static usage draw_number(unsigned long number)
 {
     void *state;
@@ -73,7 +74,8 @@ static void devices_and_pipelines_leave_nothing_behind(void **state)
     shaderc_compiler_release(compiler);
 }
 
-/* From here on the kernel ends the process at any request for such memory, by this thread or a later one. */
+/* After this call, Linux ends the process if this thread or a later one asks for memory that is both writable
+ * and executable. */
 static bool forbid_writable_code(void)
 {
     struct sock_filter filter[] = {

@@ -1,4 +1,4 @@
-/* What objects have in common: memory, private data and null handles. */
+/* Tests what all objects have in common: memory, private data and null handles. */
 #include "tests/driver/gpu.h"
 
 static uint64_t private_data(gpu *g, VkPrivateDataSlot slot, VkObjectType type, const void *object)

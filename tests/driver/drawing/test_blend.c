@@ -1,4 +1,4 @@
-/* Blending, logic ops, write masks, several targets, and the order of primitives. */
+/* Tests blending, logic ops, write masks, multiple render targets, and the order of primitives. */
 #include <math.h>
 
 #include "tests/driver/draw.h"

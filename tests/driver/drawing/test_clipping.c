@@ -1,9 +1,10 @@
-/* Clip and cull distances, and the choices of how depth is clipped. */
+/* Tests clip and cull distances, and the options for depth clipping. */
 #include "tests/driver/draw.h"
 
 static const float rounding = 1e-4f;
 
-/* `distances` is GLSL that has `w`, and the position in pixels as `p`. Those that it leaves are positive. */
+/* `distances` is GLSL that can read `w`, and the position in pixels as `p`. Any distance that it does not set
+ * is positive. */
 static const vec4 *draw_with_distances(gpu *g, const char *distances, const char *shown,
                                        VkPrimitiveTopology topology, const vertex *vertices, uint32_t count)
 {

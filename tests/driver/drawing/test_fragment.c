@@ -1,4 +1,4 @@
-/* Fragments: the depth test, discard, helper lanes and derivatives. */
+/* Tests the handling of fragments: the depth test, discard, helper lanes and derivatives. */
 #include <math.h>
 
 #include "tests/driver/draw.h"
@@ -194,7 +194,8 @@ static void fragments_that_fail_the_depth_test_still_feed_derivatives(void **sta
     expect_picture(draw_end(g, t.color), 0, x % 2 ? BLUE : (vec4){2});
 }
 
-/* A slanted plane meets every fraction of a level. Each layer must be in front of the one before. */
+/* A slanted plane has depths at every fraction of the depth format's step. Each layer must be in front of the
+ * one before. */
 static void one_unit_of_bias_wins_every_pixel(void **state)
 {
     gpu *g = gpu_only_tilewave(state);

@@ -1,4 +1,5 @@
-/* Wide lines in each mode, and triangles that are drawn as their edges or vertices. */
+/* Tests wide lines in each rasterization mode, and the polygon modes that draw a triangle's edges or
+ * vertices. */
 #include <math.h>
 
 #include "tests/driver/draw.h"
@@ -65,7 +66,7 @@ static const vec4 *draw_outlines(gpu *g, VkPipelineRasterizationStateCreateInfo 
     return draw_end(g, target);
 }
 
-/* The vertices are passed over, since either of two edges may own a pixel. */
+/* Pixels at the vertices are not checked, because either of two edges may own such a pixel. */
 static void expect_wireframe(const vec4 *pixels, bool has_front, float bias)
 {
     foreach_pixel(x, y)

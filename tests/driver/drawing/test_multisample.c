@@ -1,4 +1,5 @@
-/* Four samples a pixel: coverage, tests, masks, sample shading and where inputs are interpolated.
+/* Tests 4x MSAA: coverage, depth and stencil tests, sample masks, sample shading, and where inputs are
+ * interpolated.
  *
  * A target has one channel, and is read back as a picture whose four channels are its samples. */
 #include "tests/driver/draw.h"
@@ -79,7 +80,7 @@ static unsigned covered_samples(const triangle *t, int x, int y)
     return bits;
 }
 
-/* Each corner's colour is `red`, then its own position. */
+/* Each vertex's colour is `red`, followed by the vertex's own position. */
 static void make_vertices(vertex out[3], const triangle *t, float z, float red)
 {
     for (int i = 0; i < 3; i++) {
@@ -103,7 +104,7 @@ static int next_random(uint64_t *seed, int limit)
     return (int)(test_random(seed) % limit);
 }
 
-/* Most are smaller than a pixel or two, and miss every centre. */
+/* Most of the triangles are smaller than a pixel or two, and miss every pixel centre. */
 static void triangles_of_every_size_cover_their_samples(void **state)
 {
     enum {

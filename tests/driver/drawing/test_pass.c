@@ -1,4 +1,4 @@
-/* Render passes: load and store ops, render areas, subpasses, layers and clears. */
+/* Tests render passes: load and store ops, render areas, subpasses, layers and clears. */
 #include "tests/driver/draw.h"
 
 static const VkFormat floats = VK_FORMAT_R32G32B32A32_SFLOAT;
@@ -196,8 +196,8 @@ static void a_pass_samples_what_the_one_before_drew(void **state)
                    (vec4){WIDTH - 1 - x, HEIGHT - 1 - y, WIDTH - 1 - x, HEIGHT - 1 - y});
 }
 
-/* More instances than the rasterizer holds at once, so it must keep the depth that it was told not to store.
- */
+/* The draw has more instances than the rasterizer bins at once. It must therefore flush in mid-pass, and keep
+ * a depth buffer that it was told not to store. */
 static void a_long_pass_keeps_its_unstored_depth(void **state)
 {
     gpu *g = *state;

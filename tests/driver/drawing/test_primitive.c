@@ -1,4 +1,4 @@
-/* From primitives to fragments: viewport, scissor, culling, clipping and interpolation. */
+/* Tests the path from primitives to fragments: viewport, scissor, culling, clipping and interpolation. */
 #include <math.h>
 
 #include "tests/driver/draw.h"
@@ -97,8 +97,9 @@ static void discarded_and_masked_primitives_draw_nothing(void **state)
     expect_picture(draw_end(g, target), 0, BLANK);
 }
 
-/* The weights b for which the sum of b[i] * positions[i] is (x, y, any z, 1) at a pixel. Divided by their sum
- * they are the perspective-correct ones; times each corner's w they are those on the screen. */
+/* Solves for the barycentrics b with which the sum of b[i] * positions[i] is (x, y, any z, 1) at a pixel.
+ * Divided by their sum, they are the perspective-correct barycentrics. Multiplied by each vertex's w, they
+ * are the screen-space ones. */
 static void solve_barycentrics(const vec4 positions[3], int x, int y, double b[3])
 {
     double px = (2 * x + 1.0) / WIDTH - 1, py = (2 * y + 1.0) / HEIGHT - 1, w = 0;
@@ -147,7 +148,7 @@ static void expect_interpolation(gpu *g, const vec4 positions[3])
             expect_pixel(pixels, x, y, 0, BLANK);
         if (inside <= margin)
             continue;
-        /* Across w = 0 a triangle has no shape on the screen to be linear in. */
+        /* A triangle that crosses w = 0 has no screen-space shape to interpolate linearly in. */
         if (positions[0][3] <= 0)
             linear = pixels[y * WIDTH + x][1] = 0;
         expect_pixel(pixels, x, y, 0.002f, (vec4){smooth / sum, linear, z, 5 + sum});

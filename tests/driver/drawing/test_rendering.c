@@ -1,4 +1,4 @@
-/* Dynamic rendering, with multiview and resolves. */
+/* Tests dynamic rendering, with multiview and resolves. */
 #include "tests/driver/draw.h"
 
 enum {
@@ -8,7 +8,7 @@ enum {
 static const VkFormat floats = VK_FORMAT_R32G32B32A32_SFLOAT,
                       depth_and_stencil = VK_FORMAT_D32_SFLOAT_S8_UINT;
 static const float rounding = 1e-6f;
-/* It misses the last tile. */
+/* This rectangle does not reach the last tile. */
 static const VkRect2D drawn = {{3, 5}, {70, 50}};
 
 static gpu_image *new_target(gpu *g, VkFormat format, uint32_t samples, uint32_t layers)
@@ -30,7 +30,7 @@ static VkImageView view_of(gpu *g, const gpu_image *image)
     return gpu_new_view(g, image, (VkImageViewCreateInfo){.viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY});
 }
 
-/* It is cleared and stored. */
+/* Describes an attachment that is cleared and stored. */
 static VkRenderingAttachmentInfo attach(gpu *g, const gpu_image *image, VkClearValue clear)
 {
     return *INFO(VkRenderingAttachmentInfo, RENDERING_ATTACHMENT_INFO, .imageView = view_of(g, image),
@@ -69,7 +69,8 @@ static void clear_to_green(VkCommandBuffer commands, VkRect2D rectangle)
                           1, &(VkClearRect){rectangle, 0, 1});
 }
 
-/* The second part neither clears again nor misses what the first was told not to store. */
+/* The resumed part must not clear again, and must see what the suspended part drew although that was not to
+ * be stored. */
 static void a_suspended_pass_resumes_with_a_secondary_buffer(void **state)
 {
     gpu *g = *state;

@@ -1,4 +1,4 @@
-/* The stencil test, depth bounds and clamps, and the count of the samples that pass. */
+/* Tests the stencil test, depth bounds and depth clamping, and the count of the samples that pass. */
 #include "tests/driver/draw.h"
 
 enum {
@@ -33,7 +33,7 @@ static pipeline_info stencil_pipeline(VkStencilOpState face)
     return info;
 }
 
-/* Of an image whose depth is a float. */
+/* Reads one aspect of an image whose depth is a float. */
 static const vec4 *read_values(gpu *g, gpu_image *image, VkImageAspectFlags aspect)
 {
     const void *data = gpu_read_aspect(g, image, 0, aspect);
@@ -223,7 +223,7 @@ static void bias_stops_at_its_clamp(void **state)
                    (vec4){x < WIDTH / 2 ? 0.375f : 0.5625f});
 }
 
-/* The last rectangle hides all the others, which count nonetheless. */
+/* The last rectangle occludes all the others, whose samples must still be counted. */
 static void a_query_counts_what_passes_every_test(void **state)
 {
     gpu *g = *state;

@@ -1,4 +1,5 @@
-/* Render pass objects of the second form: feedback loops, views by subpass and imageless framebuffers. */
+/* Tests render passes from vkCreateRenderPass2: feedback loops, view masks for each subpass, and imageless
+ * framebuffers. */
 #include "tests/driver/draw.h"
 
 static const VkFormat floats = VK_FORMAT_R32G32B32A32_SFLOAT;

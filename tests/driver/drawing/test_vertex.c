@@ -1,4 +1,4 @@
-/* From vertex buffers to primitives: topologies, indices, instances and indirect draws. */
+/* Tests the path from vertex buffers to primitives: topologies, indices, instances and indirect draws. */
 #include <math.h>
 
 #include "tests/driver/draw.h"
@@ -36,11 +36,12 @@ static void bind_indices(gpu *g, const uint32_t *indices, uint32_t count, VkInde
     vkCmdBindIndexBuffer(g->commands, buffer.handle, offset, type);
 }
 
-/* By the specification's equations: the vertices of primitive i, where the first provokes. Returns the one
- * that provokes in the other mode. */
+/* Finds the vertices of primitive i by the specification's equations, with the provoking vertex first.
+ * Returns the position of the vertex that provokes in last-vertex mode. */
 static uint32_t find_primitive_vertices(VkPrimitiveTopology topology, uint32_t i, uint32_t vertices[4])
 {
-    /* The vertices, and then the last vertex that the primitive needs. A line's third corner is unused. */
+    /* Each row has the primitive's vertices, and then the last vertex that it needs. A line's third vertex is
+     * unused. */
     const uint32_t odd = i % 2,
                    all[][4] = {
                        [VK_PRIMITIVE_TOPOLOGY_LINE_LIST] = {2 * i, 2 * i + 1, 0, 2 * i + 1},
@@ -73,7 +74,8 @@ static bool draws_lines(VkPrimitiveTopology topology)
            topology == VK_PRIMITIVE_TOPOLOGY_LINE_STRIP_WITH_ADJACENCY;
 }
 
-/* Appends the list that a run of `count` indices stands for, with each provoking vertex first. */
+/* Appends the list primitives equivalent to `count` indices without a restart, each with its provoking vertex
+ * first. */
 static uint32_t unroll(sequence s, const uint32_t *run, uint32_t count, uint32_t *list)
 {
     uint32_t length = 0, vertices[4], vertices_per_primitive = draws_lines(s.topology) ? 2 : 3;
@@ -86,7 +88,7 @@ static uint32_t unroll(sequence s, const uint32_t *run, uint32_t count, uint32_t
     }
 }
 
-/* Long enough that runs cross any batch of vertices. */
+/* The sequences between restarts are long enough to cross any batch of vertices. */
 static void expect_same_as_list(gpu *g, sequence s)
 {
     const uint32_t count = 2500 + 12000 * (s.topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST_WITH_ADJACENCY);

@@ -1,4 +1,4 @@
-/* Compute pipelines and dispatches, and the calls of Vulkan 1.1 that a compute client uses. */
+/* Tests compute pipelines and dispatches, and the calls of Vulkan 1.1 that a compute client uses. */
 #include "tests/driver/draw.h"
 
 #define WORDS_AT_0 "layout(binding = 0) buffer Words { uint words[]; };"
@@ -87,7 +87,8 @@ static void indirect_counts_are_read_when_the_dispatch_runs(void **state)
     assert_int_equal(b.words[8], 2 * 3 * 4 * 4);
 }
 
-/* The state that waves keep across a barrier lies just after the shared variables. */
+/* The values that subgroups keep across a barrier are stored just after the shared variables, where a stray
+ * write would corrupt them. */
 static void wild_indices_stay_in_shared_memory(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
@@ -245,7 +246,8 @@ static void expect_refusal(gpu *g, const char *shader, const char *message)
     gpu_expect_message(g, message);
 }
 
-/* Kernels are built at the dispatch, where a failure could only lose the device. */
+/* Kernels are compiled at the dispatch, where a failure could only lose the device. So limits must be checked
+ * when the pipeline is created. */
 static void a_shader_past_a_limit_is_refused_with_its_pipeline(void **state)
 {
     gpu *g = gpu_only_tilewave(state);

@@ -1,4 +1,4 @@
-/* State that commands set, in place of the pipeline's. */
+/* Tests dynamic state, which commands set in place of the pipeline's. */
 #include "tests/driver/draw.h"
 
 #define USE_DYNAMIC(g, info, ...)                              \
@@ -14,7 +14,7 @@ static VkRect2D column(int index)
     return (VkRect2D){{10 * index, 0}, {10, HEIGHT}};
 }
 
-/* A bit for each column that has been drawn. */
+/* `drawn` has a bit for each column that must have been drawn. */
 static void expect_columns(const vec4 *pixels, unsigned drawn)
 {
     expect_picture(pixels, 0, drawn >> x / 10 & 1 ? GREEN : BLANK);

@@ -1,4 +1,4 @@
-/* VK_KHR_pipeline_executable_properties. */
+/* Tests the statistics and internal representations of VK_KHR_pipeline_executable_properties. */
 #include "tests/driver/draw.h"
 
 #define CALL(g, name, ...) ((PFN_##name)vkGetDeviceProcAddr((g)->device, #name))((g)->device, __VA_ARGS__)

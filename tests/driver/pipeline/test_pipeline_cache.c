@@ -1,4 +1,4 @@
-/* Pipeline caches, programs that pipelines share, creation feedback and cache control. */
+/* Tests pipeline caches, programs that pipelines share, creation feedback and cache control. */
 #include <pthread.h>
 
 #include "tests/driver/draw.h"

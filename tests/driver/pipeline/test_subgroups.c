@@ -1,4 +1,5 @@
-/* Subgroups and buffer writes in vertex and fragment shaders: who is active, who helps, and who may store. */
+/* Tests subgroups and buffer writes in vertex and fragment shaders: which lanes are active, which are
+ * helpers, and which may store. */
 #include <stdlib.h>
 
 #include "tests/driver/draw.h"
@@ -31,7 +32,7 @@ static const uint32_t *bind_counts(gpu *g)
     return buffer.data;
 }
 
-/* Shades the scissor with one triangle, so that each quad is there once. */
+/* Shades the scissor rectangle with one triangle, so that each quad is shaded once. */
 static const vec4 *draw_in_rectangle(gpu *g, const char *fragment)
 {
     gpu_image *target = draw_begin(g);
@@ -57,7 +58,7 @@ static void helpers_take_part_in_quad_operations(void **state)
                                                 : BLANK);
 }
 
-/* The first lane of each subgroup that is no helper adds up what the subgroup has. */
+/* In each subgroup, the first lane that is not a helper adds up the subgroup's counts. */
 static void a_subgroup_has_only_real_quads(void **state)
 {
     gpu *g = gpu_only_tilewave(state);

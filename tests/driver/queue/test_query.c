@@ -1,4 +1,4 @@
-/* Occlusion queries, timestamps, and rendering that depends on a buffer. */
+/* Tests occlusion queries, timestamps and conditional rendering. */
 #include "base/os/clock.h"
 #include "tests/driver/draw.h"
 
@@ -11,7 +11,7 @@ enum {
     UNTOUCHED = 0x55555555
 };
 
-/* Its queries are reset. */
+/* Creates a pool whose queries have been reset. */
 static VkQueryPool new_pool(gpu *g, VkQueryType type, uint32_t count)
 {
     VkQueryPool pool = GPU_CREATE(

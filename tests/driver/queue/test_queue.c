@@ -1,4 +1,4 @@
-/* Submission, synchronization and the reuse of command buffers. */
+/* Tests submission, synchronization and the reuse of command buffers. */
 #include "tests/driver/draw.h"
 
 static VkFence new_fence(gpu *g, VkFenceCreateFlags flags)

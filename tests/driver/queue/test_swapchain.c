@@ -1,4 +1,4 @@
-/* Surfaces and swapchains: headless, and in the windows of an X server of the test's own. */
+/* Tests surfaces and swapchains, both headless and in the windows of an X server that the test starts. */
 #include <X11/Xlib-xcb.h>
 #include <signal.h>
 #include <spawn.h>

@@ -1,4 +1,4 @@
-/* Timeline semaphores and the commands of synchronization2. */
+/* Tests timeline semaphores and the commands of synchronization2. */
 #include <pthread.h>
 
 #include "tests/driver/gpu.h"

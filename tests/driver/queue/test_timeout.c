@@ -1,4 +1,5 @@
-/* TILEWAVE_TIMEOUT through Vulkan: work that does not end loses the device, and waiting does not. */
+/* Tests TILEWAVE_TIMEOUT through Vulkan. Work that never ends loses the device, but waiting for the host does
+ * not. */
 #include <unistd.h>
 
 #include "tests/driver/draw.h"
@@ -26,7 +27,7 @@ static void an_endless_vertex_shader_loses_the_device(void **state)
     expect_loss(g, "loop");
 }
 
-/* The index is not a constant, so each sample calls a routine. */
+/* The descriptor index is not a constant, so each sample calls a sampler function. */
 static void an_endless_loop_of_samples_loses_the_device(void **state)
 {
     gpu *g = gpu_only_tilewave(state);

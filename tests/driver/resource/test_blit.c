@@ -1,4 +1,4 @@
-/* Blits, against the specification's formula worked out in doubles. */
+/* Tests blits against the specification's formula, evaluated in doubles. */
 #include <math.h>
 
 #include "tests/driver/draw.h"

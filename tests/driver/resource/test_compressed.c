@@ -1,4 +1,4 @@
-/* Block-compressed images: decoding, copies, blits, and views of other formats. */
+/* Tests block-compressed images: decoding, copies, blits, and views in other formats. */
 #include <inttypes.h>
 #include <math.h>
 
@@ -72,7 +72,8 @@ static void a_view_may_change_the_sign_of_bc5(void **state)
                    (vec4){as_signed[x % 4], 1, 0, 1});
 }
 
-/* Enough to meet every mode and partition many times. A BC7 mode is a count of zeros, so it is dealt out. */
+/* The image has enough blocks to meet every mode and partition many times. BC7 encodes its mode as a run of
+ * zero bits, which would make the high modes rare in random data, so modes are assigned explicitly. */
 static gpu_image *new_random_image(gpu *g, VkFormat format, VkExtent3D extent)
 {
     size_t count = (size_t)extent.width * extent.height / 8;
@@ -176,7 +177,7 @@ static void a_format_without_alpha_has_none_in_its_border(void **state)
         (vec4){0, 0, 0, 1});
 }
 
-/* With a block for each pixel of a target. */
+/* Creates a compressed image with one block for each pixel of a render target. */
 static gpu_image *new_block_target(gpu *g, VkImageUsageFlags usage, VkImageView *view)
 {
     const VkImageCreateFlags flags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT |

@@ -1,4 +1,5 @@
-/* Sampling beyond a plain average: gathers, depth compare, reduction, anisotropy, and the level of detail. */
+/* Tests sampling beyond a plain average: gathers, depth comparison, min and max reduction, anisotropy, and
+ * LOD queries. */
 #include <math.h>
 
 #include "tests/driver/texture.h"

@@ -1,5 +1,5 @@
-/* The short cuts for neighbouring texels: pairs in one load, and a window for a quad. They must give what a
- * plain bilinear filter gives. */
+/* Tests the sampler's fast paths for neighbouring texels: loading a pair at once, and a shared footprint for
+ * a quad. They must give the same result as a plain bilinear filter. */
 #include <math.h>
 
 #include "tests/driver/texture.h"

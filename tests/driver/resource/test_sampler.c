@@ -1,4 +1,4 @@
-/* Sampling: address modes, filters, mip selection, image shapes and swizzles. */
+/* Tests sampling: address modes, filters, mip selection, image shapes and swizzles. */
 #include <math.h>
 
 #include "tests/driver/texture.h"
@@ -97,8 +97,8 @@ static void an_explicit_level_is_biased_clamped_and_mixed(void **state)
                    0.01f, ones * CLAMP(x / 8.0f - 1.5625f, 1.25f, 4.5f));
 }
 
-/* Each band of two rows has its own scale, of 2^(band / 4 - 1) texels a pixel. Vulkan leaves the level some
- * slack. */
+/* Each band of two rows has its own scale, of 2^(band / 4 - 1) texels a pixel. Vulkan allows some error in
+ * the LOD. */
 static void the_level_follows_the_derivatives(void **state)
 {
     gpu *g = *state;

@@ -1,4 +1,4 @@
-/* Storage images, texel buffers and input attachments. */
+/* Tests storage images, texel buffers and input attachments. */
 #include "tests/driver/draw.h"
 
 #define PIXEL "ivec2 pixel = ivec2(gl_FragCoord);"

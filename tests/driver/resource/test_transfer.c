@@ -1,4 +1,4 @@
-/* Copies, fills and clears outside a render pass. */
+/* Tests copies, fills and clears outside a render pass. */
 #include "tests/driver/gpu.h"
 
 /* Level 0 has rows that get padded. */
