@@ -1,32 +1,21 @@
 /* Which packages ./dev installs. Every program that it calls for that is a stand-in, so nothing is changed.
  */
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "tests/cli/run.h"
-
-static void write_program(const char *name, const char *script)
-{
-    const char *path = format("bin/%s", name);
-    write_text(path, format("#!/bin/sh\n%s\n", script));
-    assert_int_equal(chmod(path, 0755), 0);
-}
+#include "tests/packaging/stand_in.h"
 
 /* What `./dev test` asks of apt-get, on a distribution without the `absent` packages. */
 static const char *apt_commands(const char *absent, bool has_the_others)
 {
     const char *is_absent = format("is_absent() { case $1 in %s) true ;; *) false ;; esac; }\n", absent);
-    write_program("apt-cache",
-                  format("%sis_absent \"$2\" || echo \" $2 | 1 | somewhere Packages\"", is_absent));
-    write_program("dpkg-query", format("%s%s && ! is_absent \"$4\" && echo install ok installed", is_absent,
-                                       has_the_others ? "true" : "false"));
-    write_program("apt-get", "echo \"$* \" >>\"$(dirname \"$0\")/../apt.log\"");
-    write_program("sudo", "exec \"$@\"");
-    write_program("cmake", "");
-    write_program("ctest", "");
+    write_stand_in("apt-cache",
+                   format("%sis_absent \"$2\" || echo \" $2 | 1 | somewhere Packages\"", is_absent));
+    write_stand_in("dpkg-query", format("%s%s && ! is_absent \"$4\" && echo install ok installed", is_absent,
+                                        has_the_others ? "true" : "false"));
+    write_stand_in("apt-get", "echo \"$* \" >>\"$(dirname \"$0\")/../apt.log\"");
+    write_stand_in("sudo", "exec \"$@\"");
+    write_stand_in("cmake", "");
+    write_stand_in("ctest", "");
     write_text("apt.log", "");
-    const char *path = format("PATH=%s/bin:/usr/bin:/bin", getcwd((char[4096]){0}, 4096));
-    run_expecting(0, WORDS(path, (TEST_SOURCE_DIR "/dev"), "test"));
+    run_expecting(0, WORDS(stand_in_path(), (TEST_SOURCE_DIR "/dev"), "test"));
     return read_text("apt.log");
 }
 
