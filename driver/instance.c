@@ -1,24 +1,10 @@
-/* The instance. It starts no thread and no compiler: a program that only lists devices pays for neither. */
-#include "driver/instance.h"
+/* Creates and destroys the instance, and lists its one physical device. An instance starts no thread and no
+ * compiler, so a program that only lists devices pays for neither. */
+#include "driver/core/instance.h"
 
 #include <stdlib.h>
 
 #include "base/error.h"
-
-void *driver_instance_new(VkInstance instance, const VkAllocationCallbacks *callbacks, size_t size)
-{
-    void *object = driver_host_alloc(driver_choose_allocator(callbacks, &instance->allocator), size,
-                                     VK_SYSTEM_ALLOCATION_SCOPE_OBJECT);
-    if (!object)
-        driver_log(instance, "out of host memory");
-    return object;
-}
-
-void driver_instance_delete(VkInstance instance, const VkAllocationCallbacks *callbacks, void *object)
-{
-    if (object)
-        driver_host_free(driver_choose_allocator(callbacks, &instance->allocator), object);
-}
 
 VkResult driver_EnumerateInstanceVersion(uint32_t *out)
 {
@@ -26,7 +12,8 @@ VkResult driver_EnumerateInstanceVersion(uint32_t *out)
     return VK_SUCCESS;
 }
 
-/* wgpu hides a device whose conformanceVersion is zero, and its native library has no switch against that. */
+/* wgpu hides a device whose conformanceVersion is zero, and its native library has no option to show one.
+ * TILEWAVE_ALLOW_WGPU=1 makes the driver report a nonzero version to wgpu alone. */
 static bool is_allowed_wgpu(const VkApplicationInfo *application)
 {
     return strcmp(getenv("TILEWAVE_ALLOW_WGPU") ?: "", "1") == 0 && application && application->pEngineName &&
@@ -37,8 +24,8 @@ VkResult driver_CreateInstance(const VkInstanceCreateInfo *info, const VkAllocat
                                VkInstance *out)
 {
     driver_extensions extensions = {0};
-    const char *missing = driver_enable_extensions(&extensions, false, info->ppEnabledExtensionNames,
-                                                   info->enabledExtensionCount);
+    const char *missing = driver_enable_extensions(
+        &extensions, DRIVER_LEVEL_INSTANCE, info->ppEnabledExtensionNames, info->enabledExtensionCount);
     if (missing) {
         tw_error error;
         error_format(&error, "the instance extension %s is not supported", missing);
@@ -81,4 +68,17 @@ VkResult driver_EnumeratePhysicalDevices(VkInstance instance, uint32_t *count, V
 {
     VkPhysicalDevice physical = &instance->physical;
     return driver_enumerate(count, out, &physical, 1, sizeof physical);
+}
+
+/* There is one group, which holds every physical device. */
+VkResult driver_EnumeratePhysicalDeviceGroups(VkInstance instance, uint32_t *count,
+                                              VkPhysicalDeviceGroupProperties *out)
+{
+    VkResult result = driver_limit_count(count, out, 1);
+    if (out && *count) {
+        out->physicalDeviceCount = COUNT_OF(out->physicalDevices);
+        driver_EnumeratePhysicalDevices(instance, &out->physicalDeviceCount, out->physicalDevices);
+        out->subsetAllocation = false;
+    }
+    return result;
 }

@@ -1,5 +1,6 @@
-/* Binding and pushing descriptors. The copies that dynamic offsets and pushes need are made while recording,
- * so that the queue only looks up one pointer for each binding that a pipeline uses. */
+/* Binds and pushes descriptor sets. Dynamic offsets and push descriptors need copies of descriptors, and
+ * those copies are made while recording. The queue's thread then only has to look up one pointer for each
+ * binding that a pipeline uses. */
 #include "base/prefetch.h"
 #include "driver/cmd/command.h"
 #include "driver/pipeline/pipeline.h"
@@ -12,11 +13,12 @@ typedef struct driver_set_binding {
     VkPipelineBindPoint point;
     uint32_t index;
     driver_bound_set bound;
-    const struct driver_set_binding *later; /* DRIVER_BINDS_AHEAD binds on, or NULL */
+    const struct driver_set_binding *later; /* DRIVER_PREFETCH_DISTANCE binds later, or NULL */
 } set_binding;
 
-/* Where every draw has a set of its own, the queue's thread would otherwise wait for memory most of the time.
- */
+/* Software prefetching in two stages. When every draw has a set of its own, the queue's thread would
+ * otherwise spend most of its time on cache misses. Each bind prefetches the arrays of a later bind's set.
+ * Finding those arrays means reading that set's header, so the header was prefetched one stage earlier. */
 static void prefetch_sets(const set_binding *later)
 {
     const driver_set *set = later->bound.set;
@@ -41,8 +43,8 @@ static void record_bind(VkCommandBuffer commands, VkPipelineBindPoint point, uin
     set_binding *bind = DRIVER_RECORD(commands, run_bind, (set_binding){point, index, bound, NULL});
     if (!bind)
         return;
-    set_binding **place = &commands->latest_binds[commands->bind_count % DRIVER_BINDS_AHEAD];
-    if (commands->bind_count++ >= DRIVER_BINDS_AHEAD)
+    set_binding **place = &commands->latest_binds[commands->bind_count % DRIVER_PREFETCH_DISTANCE];
+    if (commands->bind_count++ >= DRIVER_PREFETCH_DISTANCE)
         (*place)->later = bind;
     *place = bind;
 }
@@ -59,7 +61,7 @@ static bool can_bind(VkCommandBuffer commands, VkPipelineBindPoint point, uint32
 static const raster_descriptor *add_offsets(VkCommandBuffer commands, const driver_set *set,
                                             const uint32_t *offsets)
 {
-    raster_descriptor *copies = driver_reserve(commands, set->dynamic_count * sizeof *copies);
+    raster_descriptor *copies = driver_command_alloc(commands, set->dynamic_count * sizeof *copies);
     for (uint32_t i = 0; copies && i < set->dynamic_count; i++) {
         copies[i] = set->descriptors[i];
         if (copies[i].address)
@@ -84,13 +86,14 @@ void driver_CmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint 
     }
 }
 
-/* Binds a new set that starts as the one pushed last, for the caller to write. NULL if recording fails. */
+/* Binds a new set that starts as a copy of the set pushed last, and returns it for the caller to update.
+ * Returns NULL if recording has failed. */
 static const driver_set *push_set(VkCommandBuffer commands, VkPipelineBindPoint point,
                                   VkPipelineLayout layout, uint32_t index)
 {
     size_t size = driver_set_size(&layout->pushed, 0);
     driver_set *set =
-        can_bind(commands, point, index, 1) ? driver_reserve(commands, sizeof *set + size) : NULL;
+        can_bind(commands, point, index, 1) ? driver_command_alloc(commands, sizeof *set + size) : NULL;
     if (!set)
         return NULL;
     *set = driver_set_create(&layout->pushed, 0, commands->pushed[point], memset(set + 1, 0, size));

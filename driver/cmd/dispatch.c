@@ -1,4 +1,5 @@
-/* Compute dispatches. A direct one is an indirect one whose counts lie in the command buffer. */
+/* Compute dispatches. A direct dispatch is recorded as an indirect one whose workgroup counts are stored in
+ * the command buffer, so one handler runs both. */
 #include "driver/cmd/command.h"
 #include "driver/pipeline/pipeline.h"
 
@@ -29,8 +30,9 @@ void driver_CmdDispatchBase(VkCommandBuffer commands, uint32_t base_x, uint32_t 
                             uint32_t x, uint32_t y, uint32_t z)
 {
     VkDispatchIndirectCommand counts = {x, y, z};
-    DRIVER_RECORD(commands, run_dispatch,
-                  (dispatch){driver_keep(commands, &counts, 1, sizeof counts), {base_x, base_y, base_z}});
+    DRIVER_RECORD(
+        commands, run_dispatch,
+        (dispatch){driver_command_copy(commands, &counts, 1, sizeof counts), {base_x, base_y, base_z}});
 }
 
 void driver_CmdDispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z)

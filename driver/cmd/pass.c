@@ -1,4 +1,5 @@
-/* Dynamic rendering, and the commands that work inside any render pass. */
+/* Dynamic rendering, and the commands that work inside any render pass. Each vkCmdBeginRendering becomes one
+ * pass of the rasterizer. */
 #include "driver/cmd/pass.h"
 
 static VkImageAspectFlags aspect_of(unsigned slot)
@@ -13,19 +14,21 @@ static const raster_view *plane_for(unsigned slot, VkImageView view)
     return view ? driver_view_plane(view, aspect_of(slot)) : NULL;
 }
 
-/* A depth value shares its place in a VkClearValue with color.float32[0], where the rasterizer wants it. */
+/* The rasterizer takes a depth clear value in float32[0], which is where the VkClearValue union already has
+ * it. A stencil value has to be moved. */
 static VkClearColorValue value_for(unsigned slot, VkClearValue value)
 {
     return slot == RASTER_STENCIL_SLOT ? (VkClearColorValue){.uint32 = {value.depthStencil.stencil}}
                                        : value.color;
 }
 
-void driver_attach(raster_pass *pass, unsigned slot, const driver_target *target)
+void driver_attach(raster_pass *pass, unsigned slot, const driver_attachment_use *target)
 {
     const raster_view *plane = plane_for(slot, target->view);
     pass->slots[slot] = (raster_attachment){
         .view = plane,
-        /* Pixels that nothing draws in must keep their values under that op too. */
+        /* Under LOAD_OP_NONE, pixels that no draw touches must keep their values, so it is treated as a
+         * load. */
         .load = target->load == VK_ATTACHMENT_LOAD_OP_NONE_EXT ? VK_ATTACHMENT_LOAD_OP_LOAD : target->load,
         .store = target->store,
         .clear = value_for(slot, target->clear),
@@ -50,7 +53,7 @@ bool driver_begin_rasterizing(driver_executor *executor, const raster_pass *pass
 
 bool driver_end_rasterizing(driver_executor *executor)
 {
-    executor->rasterizing = executor->has_waiting_draws = false;
+    executor->rasterizing = executor->has_pending_draws = false;
     executor->view_mask = 0;
     return raster_end_pass(executor->device->raster, executor->error);
 }
@@ -67,7 +70,8 @@ static bool run_begin_rendering(driver_executor *executor, const void *arguments
     return driver_begin_rasterizing(executor, arguments);
 }
 
-/* A pass that is suspended stores everything and resolves nothing, and one that resumes loads everything. */
+/* Suspending is implemented as ending the pass with every attachment stored and none resolved. Resuming
+ * begins a new pass that loads every attachment. */
 void driver_CmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *info)
 {
     bool suspends = info->flags & VK_RENDERING_SUSPENDING_BIT,
@@ -79,7 +83,7 @@ void driver_CmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *i
         const VkRenderingAttachmentInfo *attachment = attachment_in(info, slot);
         if (!attachment)
             continue;
-        driver_target target = {
+        driver_attachment_use target = {
             .view = attachment->imageView,
             .resolve = attachment->resolveImageView,
             .resolve_mode = suspends ? VK_RESOLVE_MODE_NONE : attachment->resolveMode,
@@ -102,7 +106,7 @@ void driver_CmdEndRendering(VkCommandBuffer commands)
     driver_record(commands, run_end_rendering, NULL, 0);
 }
 
-bool driver_finish_draws(driver_executor *executor)
+bool driver_flush_draws(driver_executor *executor)
 {
     return !executor->rasterizing || raster_flush_pass(executor->device->raster, executor->error);
 }

@@ -1,4 +1,6 @@
-/* Running a render pass object, one subpass after another. */
+/* Runs a render pass object, with one pass of the rasterizer for each subpass. An attachment's load op
+ * applies in the first subpass that uses the attachment, and its store op in the last. In between, the
+ * attachment is stored and loaded again. */
 #include "driver/cmd/pass.h"
 
 typedef struct driver_pass_instance {
@@ -14,7 +16,7 @@ static VkClearValue clear_value(const driver_pass_instance *instance, uint32_t i
     return index < instance->clear_count ? instance->clears[index] : (VkClearValue){0};
 }
 
-/* The views of the attachment that the current subpass is the first to use. */
+/* Returns a mask of the attachment's views that the current subpass is the first to use. */
 static uint32_t new_views(const driver_executor *executor, const driver_attachment *attachment)
 {
     uint32_t views = 0;
@@ -29,14 +31,15 @@ static raster_pass empty_pass(const driver_pass_instance *instance, uint32_t vie
         .area = instance->area, .view_mask = view_mask, .layer_count = instance->layer_count};
 }
 
-static driver_target target_in(const driver_executor *executor, const driver_subpass *subpass, unsigned slot)
+static driver_attachment_use target_in(const driver_executor *executor, const driver_subpass *subpass,
+                                       unsigned slot)
 {
     const driver_pass_instance *instance = executor->pass;
     driver_slot use = subpass->slots[slot];
     const driver_attachment *attachment = &instance->pass->attachments[use.drawn];
     bool is_stencil = slot == RASTER_STENCIL_SLOT;
     bool is_new = new_views(executor, attachment) == MAX(subpass->view_mask, 1);
-    return (driver_target){
+    return (driver_attachment_use){
         .view = instance->views[use.drawn],
         .resolve = use.resolved == VK_ATTACHMENT_UNUSED ? NULL : instance->views[use.resolved],
         .resolve_mode = use.resolve_mode,
@@ -47,37 +50,39 @@ static driver_target target_in(const driver_executor *executor, const driver_sub
     };
 }
 
-/* Whether the pass replaces all of the plane that is in its area, before anything can read it. */
-static bool replaces(const raster_pass *pass, const raster_view *plane, bool feeds_back)
+/* Returns whether the pass overwrites the plane's whole render area, by a clear or a resolve, before anything
+ * can read it. */
+static bool replaces(const raster_pass *pass, const raster_view *plane, bool has_feedback_loop)
 {
     for (const raster_attachment *each = pass->slots; each < pass->slots + RASTER_SLOT_COUNT; each++) {
-        if ((each->resolve == plane && !feeds_back) ||
+        if ((each->resolve == plane && !has_feedback_loop) ||
             (each->view == plane && each->load == VK_ATTACHMENT_LOAD_OP_CLEAR))
             return true;
     }
     return false;
 }
 
-/* A load op that the subpass's own `pass` does not carry out takes a pass of its own: for an attachment that
- * is new in only some of the views, or a plane that is neither drawn in nor resolved to. */
+/* Carries out a clear load op that the subpass's own `pass` cannot, in a separate pass beforehand. That is
+ * needed for an attachment that is new in only some of the subpass's views, and for a plane that the subpass
+ * neither draws to nor resolves to, such as an input attachment. */
 static bool clear_ahead(driver_executor *executor, const raster_pass *pass, uint32_t index)
 {
     static const unsigned slots[] = {0, RASTER_DEPTH_SLOT, RASTER_STENCIL_SLOT};
     const driver_pass_instance *instance = executor->pass;
     const driver_attachment *attachment = &instance->pass->attachments[index];
     uint32_t views = new_views(executor, attachment);
-    bool feeds_back = instance->pass->subpasses[executor->subpass].feeds_back;
+    bool has_feedback_loop = instance->pass->subpasses[executor->subpass].has_feedback_loop;
     for (size_t i = 0; views && i < COUNT_OF(slots); i++) {
         unsigned slot = slots[i];
         if (attachment->ops[slot == RASTER_STENCIL_SLOT].load != VK_ATTACHMENT_LOAD_OP_CLEAR)
             continue;
         raster_pass clear = empty_pass(instance, pass->view_mask ? views : 0);
         driver_attach(&clear, slot,
-                      &(driver_target){.view = instance->views[index],
-                                       .load = VK_ATTACHMENT_LOAD_OP_CLEAR,
-                                       .store = true,
-                                       .clear = clear_value(instance, index)});
-        if (clear.slots[slot].view && !replaces(pass, clear.slots[slot].view, feeds_back) &&
+                      &(driver_attachment_use){.view = instance->views[index],
+                                               .load = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                               .store = true,
+                                               .clear = clear_value(instance, index)});
+        if (clear.slots[slot].view && !replaces(pass, clear.slots[slot].view, has_feedback_loop) &&
             !(driver_begin_rasterizing(executor, &clear) && driver_end_rasterizing(executor)))
             return false;
     }
@@ -92,16 +97,17 @@ static bool begin_subpass(driver_executor *executor)
     for (unsigned slot = 0; slot < RASTER_SLOT_COUNT; slot++) {
         if (!driver_subpass_has(subpass, slot))
             continue;
-        driver_target target = target_in(executor, subpass, slot);
+        driver_attachment_use target = target_in(executor, subpass, slot);
         driver_attach(&pass, slot, &target);
     }
     for (uint32_t i = 0; i < instance->pass->attachment_count; i++) {
         if (!clear_ahead(executor, &pass, i))
             return false;
     }
-    /* Input attachments are read from memory, where the load ops must have reached by the first draw. */
+    /* Input attachments are read from memory, so in a feedback loop the clears must reach memory before the
+     * first draw. */
     return driver_begin_rasterizing(executor, &pass) &&
-           (!subpass->feeds_back || driver_finish_draws(executor));
+           (!subpass->has_feedback_loop || driver_flush_draws(executor));
 }
 
 static bool run_begin_pass(driver_executor *executor, const void *arguments)
@@ -123,12 +129,12 @@ void driver_CmdBeginRenderPass2(VkCommandBuffer commands, const VkRenderPassBegi
         .area = driver_render_area(info->pNext, info->renderArea),
         .layer_count = info->framebuffer->layer_count,
         .clear_count = clear_count,
-        .clears = driver_keep(commands, info->pClearValues, clear_count, sizeof(VkClearValue)),
+        .clears = driver_command_copy(commands, info->pClearValues, clear_count, sizeof(VkClearValue)),
         .views = info->framebuffer->attachments,
     };
     if (imageless && imageless->attachmentCount)
-        instance.views =
-            driver_keep(commands, imageless->pAttachments, imageless->attachmentCount, sizeof(VkImageView));
+        instance.views = driver_command_copy(commands, imageless->pAttachments, imageless->attachmentCount,
+                                             sizeof(VkImageView));
     DRIVER_RECORD(commands, run_begin_pass, instance);
 }
 

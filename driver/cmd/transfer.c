@@ -1,12 +1,14 @@
-/* Copies, blits, fills and clears outside a render pass, recorded as one command for each region of each
- * plane. */
+/* Copies, blits, fills and clears outside a render pass, which raster/transfer/ carries out. Each region of
+ * each plane is recorded as one command. A write to a compressed image is followed by a command that decodes
+ * the written blocks. */
 #include "raster/transfer/transfer.h"
 #include "driver/cmd/command.h"
 #include "driver/resource/compressed.h"
 
 static const raster_image *first_plane(VkImage image, VkImageAspectFlags aspects)
 {
-    return driver_image_plane(image, aspects & -aspects);
+    VkImageAspectFlags lowest_aspect = aspects & -aspects;
+    return driver_image_plane(image, lowest_aspect);
 }
 
 typedef struct written_blocks {
@@ -55,7 +57,7 @@ void driver_CmdUpdateBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceS
 {
     DRIVER_RECORD(
         commands, run_copy_bytes,
-        (byte_copy){driver_buffer_span(buffer, offset, size), driver_keep(commands, data, size, 1)});
+        (byte_copy){driver_buffer_span(buffer, offset, size), driver_command_copy(commands, data, size, 1)});
 }
 
 typedef struct buffer_fill {
@@ -82,7 +84,7 @@ typedef struct buffer_image_copy {
     VkBufferImageCopy2 region;
 } buffer_image_copy;
 
-static void record_buffer_image_copies(VkCommandBuffer commands, driver_run *run, VkBuffer buffer,
+static void record_buffer_image_copies(VkCommandBuffer commands, driver_command_handler *run, VkBuffer buffer,
                                        VkImage image, uint32_t count, const VkBufferImageCopy2 *regions)
 {
     for (uint32_t i = 0; i < count; i++) {

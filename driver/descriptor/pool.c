@@ -1,12 +1,13 @@
-/* Descriptor pools. A pool only keeps accounts: each set is an allocation of its own, so none fragments. All
- * types draw on one total, as in the drivers whose pools are plain memory, which applications rely on. */
+/* Descriptor pools. A pool only counts what has been taken from it. Each set is a separate allocation, so a
+ * pool cannot fragment. All descriptor types share one total, because applications rely on that behaviour of
+ * drivers whose pools are plain memory. */
 #include "driver/descriptor/descriptor.h"
 
 struct VkDescriptorPool_T {
     VkAllocationCallbacks allocator;
     LIST_HEAD(, VkDescriptorSet_T) sets;
     uint32_t sets_left;
-    uint64_t room; /* in descriptors, and bytes of inline blocks */
+    uint64_t descriptors_left; /* a byte of an inline block counts as one */
 };
 
 VkResult driver_CreateDescriptorPool(VkDevice device, const VkDescriptorPoolCreateInfo *info,
@@ -18,7 +19,7 @@ VkResult driver_CreateDescriptorPool(VkDevice device, const VkDescriptorPoolCrea
     pool->allocator = driver_choose_allocator(callbacks, &device->allocator);
     pool->sets_left = info->maxSets;
     for (uint32_t i = 0; i < info->poolSizeCount; i++)
-        pool->room += info->pPoolSizes[i].descriptorCount;
+        pool->descriptors_left += info->pPoolSizes[i].descriptorCount;
     *out = pool;
     return VK_SUCCESS;
 }
@@ -30,7 +31,7 @@ VkResult driver_FreeDescriptorSets(VkDevice device, VkDescriptorPool pool, uint3
         if (!sets[i])
             continue;
         pool->sets_left++;
-        pool->room += sets[i]->cost;
+        pool->descriptors_left += sets[i]->cost;
         LIST_REMOVE(sets[i], link);
         driver_delete(device, &pool->allocator, sets[i]);
     }
@@ -63,9 +64,10 @@ static uint64_t cost_of(const driver_layout *layout, uint32_t variable_count)
 static VkResult allocate_set(VkDevice device, VkDescriptorPool pool, const driver_layout *layout,
                              uint32_t variable_count, VkDescriptorSet *out)
 {
-    /* Applications fill a pool until it says so, which makes this an answer and not a failure to log. */
+    /* Applications allocate until a pool is full and then make another, so a full pool is not logged as a
+     * failure. */
     uint64_t cost = cost_of(layout, variable_count);
-    if (!pool->sets_left || cost > pool->room)
+    if (!pool->sets_left || cost > pool->descriptors_left)
         return VK_ERROR_OUT_OF_POOL_MEMORY;
     VkDescriptorSet set =
         driver_new(device, &pool->allocator, sizeof *set + driver_set_size(layout, variable_count));
@@ -75,7 +77,7 @@ static VkResult allocate_set(VkDevice device, VkDescriptorPool pool, const drive
     set->contents = driver_set_create(layout, variable_count, NULL, set + 1);
     LIST_INSERT_HEAD(&pool->sets, set, link);
     pool->sets_left--;
-    pool->room -= cost;
+    pool->descriptors_left -= cost;
     *out = set;
     return VK_SUCCESS;
 }

@@ -1,15 +1,16 @@
-/* Pipeline caches. One holds references to programs, for as long as it lives. Its saved data is the header
- * alone: kernels depend on a draw's state, so a pipeline has no code to save when it is created. */
+/* Pipeline caches. A cache holds references to programs, which keeps them and their kernels alive for as long
+ * as the cache lives. Its serialized data is only the header: kernels depend on a draw's state, so a pipeline
+ * has no machine code to save when it is created. */
 #include "base/array.h"
 #include "base/hash.h"
-#include "driver/caps/physical_device.h"
+#include "driver/caps/caps.h"
 #include "driver/pipeline/program.h"
 
 struct VkPipelineCache_T {
     pthread_mutex_t lock;
     arena memory;
     ARRAY(driver_program *) programs;
-    hash_map by_address; /* the same ones */
+    hash_map by_address; /* the same programs, to find duplicates */
 };
 
 VkResult driver_CreatePipelineCache(VkDevice device, const VkPipelineCacheCreateInfo *info,
@@ -47,7 +48,7 @@ bool driver_cache_program(VkDevice device, VkPipelineCache cache, driver_program
     return was_there;
 }
 
-/* NULL past the last. Other threads may be adding to the cache. */
+/* Returns NULL past the last program. It takes the lock because other threads may be adding to the cache. */
 static driver_program *program_at(VkPipelineCache cache, size_t index)
 {
     pthread_mutex_lock(&cache->lock);
@@ -71,9 +72,9 @@ VkResult driver_GetPipelineCacheData(VkDevice device, VkPipelineCache cache, siz
 {
     VkPipelineCacheHeaderVersionOne header = {.headerSize = sizeof header,
                                               .headerVersion = VK_PIPELINE_CACHE_HEADER_VERSION_ONE,
-                                              .vendorID = driver_properties.core.vendorID,
-                                              .deviceID = driver_properties.core.deviceID};
-    memcpy(header.pipelineCacheUUID, driver_properties.core.pipelineCacheUUID, VK_UUID_SIZE);
+                                              .vendorID = driver_fixed_properties.vendorID,
+                                              .deviceID = driver_fixed_properties.deviceID};
+    memcpy(header.pipelineCacheUUID, driver_fixed_properties.pipelineCacheUUID, VK_UUID_SIZE);
     uint32_t count = data && *size >= sizeof header;
     VkResult result = driver_enumerate(&count, data, &header, 1, sizeof header);
     *size = count * sizeof header;

@@ -1,12 +1,13 @@
-/* Pipelines: a program of the rasterizer and, for graphics, the fixed-function state that goes with it. */
+/* A pipeline is a program of the rasterizer and, for graphics, the fixed-function state that goes with it. */
 #pragma once
 
 #include "driver/pipeline/executable.h"
+#include "driver/pipeline/program.h"
 #include "driver/pipeline/state.h"
 
 struct VkPipeline_T {
-    struct driver_program *shared; /* a reference, which keeps `program` alive */
+    driver_program *shared; /* a reference, which keeps `program` alive */
     raster_program *program;
-    driver_fixed_state state;
+    driver_pipeline_state state;
     driver_executables executables;
 };

@@ -1,10 +1,11 @@
-/* Creating render passes and framebuffers. Layouts and dependencies are not kept: an image has one layout,
- * and a subpass is finished before the next begins. */
+/* Creates render passes and framebuffers. A Vulkan 1.0 create info is first translated to
+ * VkRenderPassCreateInfo2. Image layouts and subpass dependencies are not kept, because an image has only one
+ * layout and each subpass finishes before the next begins. */
 #include "driver/pipeline/render_pass.h"
 
 #include "base/arena.h"
 
-/* The first thing in the pass that cannot be done, or NULL. */
+/* Returns the first unsupported thing in the pass, or NULL. */
 static const char *find_unsupported(const VkRenderPassCreateInfo2 *info)
 {
     for (uint32_t i = 0; i < info->subpassCount; i++) {
@@ -77,7 +78,7 @@ static void describe_subpass(VkRenderPass pass, const VkRenderPassCreateInfo2 *i
     for (uint32_t i = 0; i < description->inputAttachmentCount; i++) {
         uint32_t index = description->pInputAttachments[i].attachment;
         note_use(pass, number, index);
-        subpass->feeds_back |= may_write(info, subpass, index);
+        subpass->has_feedback_loop |= may_write(info, subpass, index);
     }
 }
 
@@ -98,7 +99,8 @@ VkResult driver_CreateRenderPass2(VkDevice device, const VkRenderPassCreateInfo2
         const VkAttachmentDescription2 *a = &info->pAttachments[i];
         pass->attachments[i] =
             (driver_attachment){.ops = {{a->loadOp, a->storeOp}, {a->stencilLoadOp, a->stencilStoreOp}}};
-        memset(pass->attachments[i].first_subpass, 0xff, sizeof pass->attachments[i].first_subpass);
+        for (unsigned view = 0; view < RASTER_MAX_VIEWS; view++)
+            pass->attachments[i].first_subpass[view] = UINT32_MAX;
     }
     for (uint32_t i = 0; i < info->subpassCount; i++)
         describe_subpass(pass, info, i);
@@ -106,7 +108,7 @@ VkResult driver_CreateRenderPass2(VkDevice device, const VkRenderPassCreateInfo2
     return VK_SUCCESS;
 }
 
-/* NULL stays NULL. Returns false when memory runs out. */
+/* A null `old` gives a null result. Returns false if memory runs out. */
 static bool translate_references(arena *a, const VkAttachmentReference *old, uint32_t count,
                                  const VkAttachmentReference2 **out)
 {
@@ -127,7 +129,7 @@ static bool translate_subpass(arena *a, const VkSubpassDescription *old, VkSubpa
            translate_references(a, old->pDepthStencilAttachment, 1, &out->pDepthStencilAttachment);
 }
 
-/* Only the fields that driver_CreateRenderPass2 reads. */
+/* Translates only the fields that driver_CreateRenderPass2 reads. */
 static bool translate_pass(arena *a, const VkRenderPassCreateInfo *old, VkRenderPassCreateInfo2 *out)
 {
     VkAttachmentDescription2 *attachments = arena_array(a, VkAttachmentDescription2, old->attachmentCount);

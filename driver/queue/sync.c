@@ -1,4 +1,5 @@
-/* Fences and semaphores. The device's lock guards their state. */
+/* Fences and semaphores. A fence is a flag and a timeline semaphore is a counter, both guarded by the
+ * device's lock. A binary semaphore has no state. */
 #include "driver/queue/queue.h"
 
 VkResult driver_CreateFence(VkDevice device, const VkFenceCreateInfo *info,
@@ -74,8 +75,9 @@ VkResult driver_GetSemaphoreCounterValue(VkDevice device, VkSemaphore semaphore,
     return driver_unlock_with_result(device, VK_SUCCESS);
 }
 
-/* The signals of one batch come in any order, so a smaller value may follow a larger. */
-static void raise_timeline(VkDevice device, VkSemaphore semaphore, uint64_t value)
+/* The signals of one batch may come in any order, so a smaller value can follow a larger one and must not
+ * lower the counter. */
+static void signal_timeline(VkDevice device, VkSemaphore semaphore, uint64_t value)
 {
     pthread_mutex_lock(&device->lock);
     semaphore->value = MAX(semaphore->value, value);
@@ -84,13 +86,13 @@ static void raise_timeline(VkDevice device, VkSemaphore semaphore, uint64_t valu
 
 VkResult driver_SignalSemaphore(VkDevice device, const VkSemaphoreSignalInfo *info)
 {
-    raise_timeline(device, info->semaphore, info->value);
+    signal_timeline(device, info->semaphore, info->value);
     return VK_SUCCESS;
 }
 
-bool driver_raise_timeline(VkDevice device, const driver_step *step, tw_error *error)
+bool driver_signal_timeline(VkDevice device, const driver_step *step, tw_error *error)
 {
-    raise_timeline(device, step->object, step->value);
+    signal_timeline(device, step->object, step->value);
     return true;
 }
 
@@ -108,7 +110,7 @@ VkResult driver_WaitSemaphores(VkDevice device, const VkSemaphoreWaitInfo *info,
     return driver_wait(device, timelines_are_reached, info, timeout);
 }
 
-bool driver_await_timeline(VkDevice device, const driver_step *step, tw_error *error)
+bool driver_wait_timeline(VkDevice device, const driver_step *step, tw_error *error)
 {
     VkSemaphoreWaitInfo wait = {
         .semaphoreCount = 1, .pSemaphores = &(VkSemaphore){step->object}, .pValues = &step->value};

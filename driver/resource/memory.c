@@ -1,7 +1,8 @@
-/* Device memory, which is the host's own, and buffers. */
+/* Device memory and buffers. Device memory is ordinary host memory from core/heap.h, so mapping it only
+ * returns a pointer, and a buffer's device address is its host address. */
 #include <inttypes.h>
 
-#include "driver/caps/physical_device.h"
+#include "driver/caps/caps.h"
 #include "driver/resource/resource.h"
 
 VkResult driver_AllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info,

@@ -1,4 +1,5 @@
-/* Swapchains and their images. */
+/* Creates swapchains, and hands out their images in round-robin order. A swapchain's images are ordinary
+ * images in device memory. */
 #include "driver/wsi/swapchain.h"
 
 #include <stdlib.h>
@@ -20,7 +21,8 @@ static VkResult create_image(VkDevice device, const VkSwapchainCreateInfoKHR *in
         .mipLevels = 1,
         .arrayLayers = info->imageArrayLayers,
         .samples = VK_SAMPLE_COUNT_1_BIT,
-        /* The surface offers storage, which its sRGB format lacks. */
+        /* The surface offers storage usage, which its sRGB format lacks, so the image is not checked for that
+         * usage. */
         .usage = info->imageUsage & ~VK_IMAGE_USAGE_STORAGE_BIT,
     };
     VkResult result = driver_CreateImage(device, &image_info, callbacks, &image->handle);
@@ -61,7 +63,7 @@ VkResult driver_CreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoK
         (info->imageFormat != VK_FORMAT_B8G8R8A8_UNORM && info->imageFormat != VK_FORMAT_B8G8R8A8_SRGB))
         return driver_fail(device->instance, VK_ERROR_INITIALIZATION_FAILED,
                            "a swapchain needs images with a size and a B8G8R8A8 format");
-    VkResult result = driver_measure_surface(device->instance, info->surface, &(driver_x11_shape){0});
+    VkResult result = driver_get_surface_geometry(device->instance, info->surface, &(driver_x11_geometry){0});
     if (result != VK_SUCCESS)
         return result;
     VkSwapchainKHR swapchain = driver_new(
@@ -99,9 +101,19 @@ VkResult driver_GetSwapchainImagesKHR(VkDevice device, VkSwapchainKHR swapchain,
     return result;
 }
 
-VkDeviceMemory driver_swapchain_memory(VkSwapchainKHR swapchain, uint32_t index)
+/* This form of the call can also make an image share the memory of a swapchain's image. It cannot fail. */
+VkResult driver_BindImageMemory2(VkDevice device, uint32_t count, const VkBindImageMemoryInfo *infos)
 {
-    return swapchain->images[index].memory;
+    for (const VkBindImageMemoryInfo *info = infos; info < infos + count; info++) {
+        const VkBindImageMemorySwapchainInfoKHR *shared =
+            driver_find_in_chain(info->pNext, VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_SWAPCHAIN_INFO_KHR);
+        if (shared && shared->swapchain)
+            driver_BindImageMemory(device, info->image, shared->swapchain->images[shared->imageIndex].memory,
+                                   0);
+        else
+            driver_BindImageMemory(device, info->image, info->memory, info->memoryOffset);
+    }
+    return VK_SUCCESS;
 }
 
 VkResult driver_AcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain, uint64_t timeout,
@@ -119,12 +131,13 @@ VkResult driver_AcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain, u
         swapchain->images[index].is_acquired = true;
         swapchain->next = index + 1;
         *out = index;
-        /* Its latest present may still be in the queue. The semaphore is waited for after that in any case.
-         */
+        /* The image's latest present may still be in the queue, so the fence waits for that. The semaphore
+         * needs nothing, because any work that waits for it is queued after that present. */
         driver_signal_fence_after(&device->queue, swapchain->images[index].present_serial, fence);
         return state;
     }
-    /* Only a present frees an image, and none may run during this call. */
+    /* Only a present can free an image, and Vulkan forbids one during this call, so waiting would not
+     * help. */
     return timeout ? VK_TIMEOUT : VK_NOT_READY;
 }
 

@@ -1,6 +1,7 @@
+/* The struct of a swapchain, which swapchain.c creates and acquires images from, and present.c presents. */
 #pragma once
 
-#include "driver/device.h"
+#include "driver/core/device.h"
 
 typedef struct driver_swapchain_image {
     VkImage handle;
@@ -14,7 +15,7 @@ struct VkSwapchainKHR_T {
     VkExtent2D size;
     bool is_opaque, is_retired;
     _Atomic VkResult state; /* what the latest present found: whether the window still fits, or is gone */
-    uint32_t *pixels;       /* an image on its way to the window; NULL without one */
+    uint32_t *pixels;       /* a staging copy for the window; NULL for a headless surface */
 
     /* Under the device's lock. */
     uint64_t awaited_serial; /* of the present whose caller is waiting to show it, or 0 */
@@ -23,7 +24,5 @@ struct VkSwapchainKHR_T {
     driver_swapchain_image images[];
 };
 
-/* The memory of one of the swapchain's images, for another image to share. */
-VkDeviceMemory driver_swapchain_memory(VkSwapchainKHR swapchain, uint32_t index);
 /* Waits until the queue no longer needs the swapchain. */
 void driver_finish_presents(VkDevice device, VkSwapchainKHR swapchain);

@@ -1,4 +1,5 @@
-/* Turning the batches of a submission into the queue's steps. */
+/* vkQueueSubmit and vkQueueSubmit2. They flatten their batches into one list of the queue's steps: for each
+ * batch, the timeline waits, then the command buffers, then the timeline signals. */
 #include "driver/cmd/command.h"
 #include "driver/queue/queue.h"
 
@@ -16,13 +17,13 @@ static void add_step(step_list *list, driver_step step)
 static void add_wait(step_list *list, VkSemaphore semaphore, uint64_t value)
 {
     if (semaphore->is_timeline)
-        add_step(list, (driver_step){driver_await_timeline, semaphore, value});
+        add_step(list, (driver_step){driver_wait_timeline, semaphore, value});
 }
 
 static void add_signal(step_list *list, VkSemaphore semaphore, uint64_t value)
 {
     if (semaphore->is_timeline)
-        add_step(list, (driver_step){driver_raise_timeline, semaphore, value});
+        add_step(list, (driver_step){driver_signal_timeline, semaphore, value});
 }
 
 static bool run_commands(VkDevice device, const driver_step *step, tw_error *error)
@@ -35,7 +36,7 @@ static void add_commands(step_list *list, VkCommandBuffer commands)
     add_step(list, (driver_step){.run = run_commands, .object = commands});
 }
 
-/* Frees the list. */
+/* Submits the steps, and frees the list. */
 static VkResult submit(VkQueue queue, step_list *list, VkFence fence)
 {
     VkResult result =
