@@ -35,7 +35,7 @@ ir_instr *ir_emit_imm(ir_builder *b, ir_op op, ir_type type, uint32_t imm)
 ir_instr *ir_alu(ir_builder *b, ir_op op, ir_instr *x, ir_instr *y, ir_instr *z)
 {
     ir_type type = z ? z->type : x->type;
-    if (ir_ops[op].signature[0] == 'b')
+    if (ir_ops[op].traits & IR_COMPARES)
         type = ir_type_vector(IR_BOOL, ir_type_count(type));
     return ir_emit_array(b, op, type, z ? 3 : y ? 2 : 1, (ir_instr *[]){x, y, z});
 }

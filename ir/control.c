@@ -106,7 +106,8 @@ bool ir_remove_trivial_phis(const ir_join *join)
 void ir_take_branch(ir_instr *branch, bool condition)
 {
     ir_block *blocks = branch->control->blocks;
-    ir_clear_block(&blocks[condition]);
+    ir_block *untaken = &blocks[condition ? 1 : 0];
+    ir_clear_block(untaken);
     ir_move_range((ir_range){blocks[1].first, NULL}, ir_at_end(&blocks[0]));
     ir_make_scope(branch);
 }

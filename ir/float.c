@@ -2,26 +2,40 @@
 
 #include <math.h>
 
+/* The fields of an IEEE 754 binary16. */
+enum {
+    HALF_FRACTION_BITS = 10,
+    HALF_IMPLICIT_ONE = 1 << HALF_FRACTION_BITS,
+    HALF_EXPONENT_MASK = 31,
+    HALF_BIAS = 15,
+    HALF_MIN_EXPONENT = 1 - HALF_BIAS, /* of a normal number */
+    HALF_INFINITY = 0x7c00,
+    HALF_SIGN = 0x8000,
+};
+
 static double half_decode(uint64_t half)
 {
-    int exponent = (int)(half >> 10 & 31), fraction = (int)(half & 1023);
-    double magnitude = exponent == 31  ? (fraction ? NAN : INFINITY)
-                       : exponent == 0 ? ldexp(fraction, -24)
-                                       : ldexp(fraction + 1024, exponent - 25);
-    return half >> 15 & 1 ? -magnitude : magnitude;
+    int exponent = (int)(half >> HALF_FRACTION_BITS & HALF_EXPONENT_MASK),
+        fraction = (int)(half % HALF_IMPLICIT_ONE);
+    double magnitude = exponent == HALF_EXPONENT_MASK ? (fraction ? NAN : INFINITY)
+                       : exponent == 0
+                           ? ldexp(fraction, HALF_MIN_EXPONENT - HALF_FRACTION_BITS)
+                           : ldexp(fraction + HALF_IMPLICIT_ONE, exponent - HALF_BIAS - HALF_FRACTION_BITS);
+    return half & HALF_SIGN ? -magnitude : magnitude;
 }
 
 static uint64_t half_encode(float value)
 {
-    uint32_t sign = float_to_bits(value) >> 31 << 15;
+    uint32_t sign = signbit(value) ? HALF_SIGN : 0;
     float magnitude = fabsf(value);
     if (isnan(value))
         return sign | ir_float_canonical_nan(16);
     if (magnitude >= 65520.0f)
-        return sign | 0x7c00;
+        return sign | HALF_INFINITY;
     /* Counted in units of the last place, a fraction that rounds up to 2 carries into the exponent. */
-    int exponent = magnitude < 0x1p-14f ? -14 : ilogbf(magnitude);
-    return sign | (((exponent + 14) << 10) + (int)rintf(ldexpf(magnitude, 10 - exponent)));
+    int exponent = magnitude < 0x1p-14f ? HALF_MIN_EXPONENT : ilogbf(magnitude);
+    return sign | (((exponent - HALF_MIN_EXPONENT) << HALF_FRACTION_BITS) +
+                   (int)rintf(ldexpf(magnitude, HALF_FRACTION_BITS - exponent)));
 }
 
 double ir_float_decode(uint64_t encoding, unsigned bits)

@@ -38,11 +38,11 @@ ir_instr *ir_constant(ir_function *fn, ir_type type, ir_value value)
     return *slot;
 }
 
-const char *ir_source_location_prefix(const ir_module *module, ir_source_location place)
+const char *ir_source_location_prefix(const ir_module *module, ir_source_location location)
 {
-    if (!place.line || place.file >= module->files.count)
+    if (!location.line || location.file >= module->files.count)
         return "";
-    return arena_printf(module->scratch, "%s:%u: ", module->files.data[place.file], place.line);
+    return arena_printf(module->scratch, "%s:%u: ", module->files.data[location.file], location.line);
 }
 
 ir_block *ir_defining_block(const ir_instr *value)

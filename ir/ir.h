@@ -36,7 +36,7 @@ enum {
     IR_MAX_WIDTH = 128,   /* lanes in a wave */
     IR_MAX_NESTING = 256, /* of constructs; it bounds the recursion of whatever walks a function */
     IR_MAX_IMMEDIATES = 3,
-    IR_MAX_SHARED_SIZE = 256 << 10,
+    IR_MAX_SHARED_SIZE = 256 * 1024,
 };
 
 /* One value's components. Each is zero-extended; a float is its bits and a bool is 0 or 1. */
@@ -90,7 +90,7 @@ struct ir_block {
 typedef struct ir_control {
     ir_block blocks[2]; /* the second is the `else` of an `if` */
     ir_join exit, header;
-    bool masked;                 /* divergence analysis: lanes may reach the exit at different times */
+    bool is_divergent;           /* divergence analysis: lanes may reach the exit at different times */
     struct loop_info *loop_info; /* loop analysis */
 } ir_control;
 
@@ -175,7 +175,7 @@ ir_function *ir_function_create(ir_module *module, const char *name);
 /* The function's one constant of that type and value. Bits beyond the type are ignored. */
 ir_instr *ir_constant(ir_function *fn, ir_type type, ir_value value);
 /* "file:line: " for a message, or "" when the place is unknown. It lives in the scratch arena. */
-const char *ir_source_location_prefix(const ir_module *module, ir_source_location place);
+const char *ir_source_location_prefix(const ir_module *module, ir_source_location location);
 
 static inline ir_function *ir_entry(const ir_module *module)
 {
@@ -202,6 +202,13 @@ static inline bool ir_has_trait(const ir_instr *instr, unsigned traits)
 static inline bool ir_is_const(const ir_instr *instr)
 {
     return instr->op == IR_OP_CONST;
+}
+
+/* Whether it is a `discard` that may end its lane (OpKill), as opposed to one that only demotes the lane to a
+ * helper. */
+static inline bool ir_is_kill(const ir_instr *instr)
+{
+    return instr->op == IR_OP_DISCARD && instr->imm[0];
 }
 
 static inline bool ir_has_one_use(const ir_instr *instr)

@@ -20,8 +20,10 @@ typedef enum ir_trait {
     IR_PINNED = 1 << 7, /* each execution makes something new: it can be removed, not merged or moved out */
     IR_CONSTRUCT = 1 << 8,
     IR_JUMP = 1 << 9,
-    IR_WAVE = 1 << 10,  /* it can tell how many lanes a wave has, or which */
-    IR_IMAGE = 1 << 11, /* its first source is an image, and a second i64 is a sampler */
+    IR_WAVE = 1 << 10,     /* it can tell how many lanes a wave has, or which */
+    IR_IMAGE = 1 << 11,    /* its first source is an image */
+    IR_SAMPLER = 1 << 12,  /* its second source is a sampler */
+    IR_COMPARES = 1 << 13, /* it compares two numbers, and gives a bool for each component */
 } ir_trait;
 
 typedef struct ir_op_info {
@@ -37,7 +39,7 @@ extern const ir_op_info ir_ops[IR_OP_COUNT];
 static inline unsigned ir_descriptor_count(ir_op op)
 {
     if (ir_ops[op].traits & IR_IMAGE)
-        return ir_ops[op].signature[3] == '8' ? 2 : 1;
+        return ir_ops[op].traits & IR_SAMPLER ? 2 : 1;
     return op >= IR_OP_LOAD_BUFFER && op <= IR_OP_BUFFER_SIZE;
 }
 

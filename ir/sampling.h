@@ -8,7 +8,7 @@ enum {
     IR_SOURCE_SAMPLER,
     IR_SOURCE_COORDINATES,
     IR_SOURCE_OFFSET,
-    IR_SOURCE_DETAIL, /* the bias, the level, or the two gradients */
+    IR_SOURCE_LOD, /* the bias, the level, or the two gradients */
 };
 
 /* The bits of the second immediate. Each adds an f32 to the end of the sources, in this order. */
@@ -19,7 +19,7 @@ typedef enum ir_sample_extras {
 
 static inline bool ir_takes_sampler(const ir_instr *instr)
 {
-    return instr->op >= IR_OP_SAMPLE && instr->op <= IR_OP_QUERY_LOD;
+    return ir_has_trait(instr, IR_SAMPLER);
 }
 
 /* NULL if the op does not have it. */

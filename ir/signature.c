@@ -28,13 +28,18 @@ ir_type ir_letter_type(char letter)
 
 bool ir_letter_is_generic(char letter)
 {
-    return letter >= 'a' && letter != 'b';
+    return letter >= 'a' && letter != IR_LETTER_BOOLS;
+}
+
+char ir_result_letter(ir_op op)
+{
+    return ir_ops[op].signature[0];
 }
 
 char ir_source_letter(ir_op op, unsigned index)
 {
     const char *letter = ir_ops[op].signature + FIRST_SOURCE_LETTER;
-    for (; index && *letter && *letter != '*'; index--)
+    for (; index && *letter && *letter != IR_LETTER_MORE; index--)
         letter++;
     return *letter;
 }
@@ -96,10 +101,10 @@ static bool fits(char letter, ir_type type, ir_type *generic)
 static const char *type_fault(const ir_instr *instr)
 {
     ir_type generic = IR_VOID;
-    if (!fits(ir_ops[instr->op].signature[0], instr->type, &generic))
+    if (!fits(ir_result_letter(instr->op), instr->type, &generic))
         return "the result has the wrong type";
     char next = ir_source_letter(instr->op, instr->source_count);
-    if (next && next != '*')
+    if (next && next != IR_LETTER_MORE)
         return "too few sources";
     for (unsigned i = 0; i < instr->source_count; i++) {
         char letter = ir_source_letter(instr->op, i);
@@ -172,10 +177,10 @@ static const char *word_fault(ir_type type)
 
 static const char *wave_arithmetic_fault(const ir_instr *instr)
 {
-    uint32_t combiner = instr->imm[0], detail = instr->imm[1];
+    uint32_t combiner = instr->imm[0], mode = instr->imm[1];
     if (combiner >= IR_COMBINE_EXCHANGE || ir_combines_floats(combiner) != ir_type_is_float(instr->type))
         return "there is no such combiner for that type";
-    if (instr->op == IR_OP_SCAN ? detail > 1 : detail & (detail - 1))
+    if (instr->op == IR_OP_SCAN ? mode > 1 : mode & (mode - 1))
         return "a scan is inclusive or exclusive, and a cluster's size is a power of two";
     return word_fault(instr->type);
 }

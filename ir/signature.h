@@ -3,6 +3,17 @@
 
 #include "ir/ir.h"
 
+/* The letters of a signature that code asks for by name. ops.def lists them all. */
+enum {
+    IR_LETTER_NONE = '-',  /* the op has no result */
+    IR_LETTER_MORE = '*',  /* any number of further sources */
+    IR_LETTER_BOOLS = 'b', /* as many bools as the generic type T has components */
+    IR_LETTER_FLOAT = 'f', /* T, which must be a float */
+};
+
+/* The letter for an op's result. */
+char ir_result_letter(ir_op op);
+
 /* The type that a letter of a signature stands for in every op, or IR_VOID if it leaves a choice. */
 ir_type ir_letter_type(char letter);
 /* Whether the letter stands for the op's T. */

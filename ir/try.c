@@ -3,7 +3,8 @@
 #include "base/os/thread.h"
 
 enum {
-    ARENA_LIMIT = 768 << 20
+    ARENA_LIMIT_MIB = 768,
+    ARENA_LIMIT = ARENA_LIMIT_MIB * 1024 * 1024
 };
 
 /* A function of its own, so that no local that the jump could clobber is used after it. */
@@ -12,7 +13,7 @@ static bool run(arena *a, arena *scratch, ir_job *job, void *context, tw_error *
     jmp_buf on_failure;
     switch (setjmp(on_failure)) {
     case ARENA_PAST_LIMIT:
-        return error_set(error, "the shader is too large to compile in %d MiB of memory", ARENA_LIMIT >> 20);
+        return error_set(error, "the shader is too large to compile in %d MiB of memory", ARENA_LIMIT_MIB);
     case ARENA_OUT_OF_MEMORY:
         return error_set(error, "out of memory while compiling a shader");
     default:

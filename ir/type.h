@@ -31,6 +31,9 @@ static inline unsigned ir_type_bits(ir_type type)
     return type & IR_BITS_MASK;
 }
 
+/* ir_type_vector of a scalar type, as a constant expression. */
+#define IR_VECTOR_OF(scalar, count) ((scalar) | ((count) - 1) << IR_COUNT_SHIFT)
+
 static inline unsigned ir_type_count(ir_type type)
 {
     return (type >> IR_COUNT_SHIFT) + 1;
@@ -50,7 +53,7 @@ static inline ir_type ir_type_scalar(ir_type type)
 /* `count` components of the kind and size that `type` has. */
 static inline ir_type ir_type_vector(ir_type type, unsigned count)
 {
-    return ir_type_scalar(type) | (count - 1) << IR_COUNT_SHIFT;
+    return IR_VECTOR_OF(ir_type_scalar(type), count);
 }
 
 /* The integer type with the size and count that `type` has. */

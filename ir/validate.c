@@ -3,7 +3,6 @@
 #include "ir/validate.h"
 
 #include "ir/signature.h"
-#include "ir/text/text.h"
 
 typedef struct entry {
     const ir_instr *instr; /* the one with this id */
@@ -201,19 +200,19 @@ static void show_results(validator *v, const ir_instr *instr, bool visible)
 static bool check_contents(validator *v, const ir_instr *construct)
 {
     v->entries[construct->id].open = true;
-    show_phis(v, &construct->control->header, true);
+    show_phis(v, &construct->control->header, /*visible=*/true);
     ir_foreach_block (block, construct) {
         ir_foreach_instr (instr, block) {
             if (!check_instr(v, instr) || (ir_has_trait(instr, IR_CONSTRUCT) && !check_contents(v, instr)))
                 return false;
-            show_results(v, instr, true);
+            show_results(v, instr, /*visible=*/true);
         }
         if (!block->last || !ir_is_terminator(block->last))
             return fail(v, construct, "control falls off its block");
         ir_foreach_instr (instr, block)
-            show_results(v, instr, false);
+            show_results(v, instr, /*visible=*/false);
     }
-    show_phis(v, &construct->control->header, false);
+    show_phis(v, &construct->control->header, /*visible=*/false);
     v->entries[construct->id].open = false;
     return true;
 }
@@ -341,26 +340,10 @@ static bool run(validator *v)
     return !v->cause;
 }
 
-bool ir_find_fault(const ir_module *module, const ir_instr **culprit, tw_error *error)
+bool ir_find_fault(const ir_module *module, ir_fault *fault)
 {
     validator v = {.module = module};
-    if (run(&v))
-        return true;
-    *culprit = v.culprit;
-    return error_set(error, "%s", v.cause);
-}
-
-bool ir_validate(const ir_module *module, tw_error *error)
-{
-    validator v = {.module = module};
-    if (run(&v))
-        return true;
-    error_format(error, "%s", v.cause);
-    if (v.culprit) {
-        char text[256];
-        if (v.tree_is_sound)
-            ir_describe(text, sizeof text, v.fn, v.culprit);
-        error_prepend(error, "`%s`: ", v.tree_is_sound ? text : ir_ops[v.culprit->op].name);
-    }
-    return v.fn ? error_wrap(error, "function %s: ", v.fn->name) : false;
+    bool is_valid = run(&v);
+    *fault = (ir_fault){.cause = v.cause, .fn = v.fn, .culprit = v.culprit, .is_printable = v.tree_is_sound};
+    return !is_valid;
 }

@@ -1,11 +1,17 @@
-/* Checking a module. It takes linear time, changes nothing, and needs no ir_try. */
+/* The validator (a verifier, in LLVM's terms): checks a module against every rule of ir.h and ops.def. It
+ * takes linear time, changes nothing, and needs no ir_try. Most callers want ir_validate, in
+ * ir/text/diagnose.h, which also writes the message. */
 #pragma once
 
-#include "base/error.h"
 #include "ir/ir.h"
 
-/* Checks every rule of ir.h and ops.def. The message names the instruction at fault, as ir_print does. */
-bool ir_validate(const ir_module *module, tw_error *error);
+/* The first rule that a module breaks. */
+typedef struct ir_fault {
+    const char *cause;       /* a static string */
+    const ir_function *fn;   /* NULL for a fault of the whole module */
+    const ir_instr *culprit; /* NULL if no single instruction is to blame */
+    bool is_printable;       /* the links of `fn` are sound, so the printer can walk it */
+} ir_fault;
 
-/* The same, but the message is the cause alone. On failure `culprit` is the instruction, or NULL. */
-bool ir_find_fault(const ir_module *module, const ir_instr **culprit, tw_error *error);
+/* Returns true, and fills in `fault`, if the module is invalid. */
+bool ir_find_fault(const ir_module *module, ir_fault *fault);

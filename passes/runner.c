@@ -5,9 +5,10 @@
 
 #include "base/debug.h"
 #include "base/os/clock.h"
+#include "ir/text/diagnose.h"
 #include "ir/text/text.h"
-#include "ir/validate.h"
 #include "passes/analysis/loops/loop.h"
+#include "passes/passes.h"
 
 enum {
     ROLE_REQUIRED = false,
@@ -147,7 +148,7 @@ static void check(pass_runner *runner, const char *name, bool progress, uint64_t
 bool pass_run(pass_runner *runner, pass_id id)
 {
     const pass_info *pass = &pass_table[id];
-    if (runner->failed || runner->settled[id] ||
+    if (runner->failed || runner->is_at_fixed_point[id] ||
         (pass->optional && runner->target && debug_has("skip", pass->name)))
         return false;
 
@@ -160,9 +161,9 @@ bool pass_run(pass_runner *runner, pass_id id)
         return false;
 
     if (progress)
-        memset(runner->settled, 0, sizeof runner->settled);
+        memset(runner->is_at_fixed_point, 0, sizeof runner->is_at_fixed_point);
     else
-        runner->settled[id] = true;
+        runner->is_at_fixed_point[id] = true;
     if (progress && (debug_has("dump", pass->name) || debug_has("dump", "all"))) {
         fprintf(stderr, "# after %s\n", pass->name);
         ir_print(stderr, runner->module);

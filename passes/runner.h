@@ -2,6 +2,7 @@
  * ir_try. Running a pass empties the module's scratch arena. */
 #pragma once
 
+#include "passes/analysis/analyses.h"
 #include "passes/pipeline.h"
 
 typedef enum pass_id {
@@ -9,12 +10,6 @@ typedef enum pass_id {
 #include "passes/passes.def"
     PASS_COUNT
 } pass_id;
-
-/* The bits of a function's valid_analyses. */
-typedef enum pass_analysis {
-    PASS_DIVERGENCE = 1 << 0,
-    PASS_LOOPS = 1 << 1,
-} pass_analysis;
 
 typedef struct pass_info {
     const char *name, *summary;
@@ -30,7 +25,7 @@ typedef struct pass_runner {
     tw_error *error;
     bool failed;
     bool validate, is_timed;
-    bool settled[PASS_COUNT]; /* it has found nothing to do in the module as that now is */
+    bool is_at_fixed_point[PASS_COUNT]; /* it has found nothing to do in the module as that now is */
     double seconds[PASS_COUNT];
     uint64_t unrolled;          /* the cost that unrolling has added */
     struct loop_report *report; /* where loop passes note what they do, or NULL */

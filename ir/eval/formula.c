@@ -1,6 +1,7 @@
 #include "ir/eval/formula.h"
 
 #include "ir/eval/eval.h"
+#include "ir/signature.h"
 
 ir_term ir_term_constant(ir_builder *b, ir_type type, uint32_t bits)
 {
@@ -11,10 +12,10 @@ ir_term ir_term_apply(ir_builder *b, ir_op op, const ir_term sources[3])
 {
     unsigned count = sources[2].type ? 3 : sources[1].type ? 2 : 1;
     ir_type source_type = sources[count - 1].type, type = source_type;
-    char letter = ir_ops[op].signature[0];
-    if (letter == 'b')
+    bool converts = !ir_letter_is_generic(ir_result_letter(op));
+    if (ir_ops[op].traits & IR_COMPARES)
         type = IR_BOOL;
-    else if (letter <= 'Z')
+    else if (converts)
         type = source_type == IR_F32 ? IR_I32 : IR_F32;
 
     if (b) {

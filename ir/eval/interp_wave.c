@@ -30,14 +30,14 @@ void ir_eval_wave_arithmetic(const ir_instr *instr, unsigned width, ir_lane_mask
         values[lane] = totals[lane & -size];
 }
 
-static uint64_t eval_atomic(const ir_instr *instr, void *place, uint64_t value, uint64_t expected)
+static uint64_t eval_atomic(const ir_instr *instr, void *address, uint64_t value, uint64_t expected)
 {
     uint64_t old = 0;
-    memcpy(&old, place, ir_type_size(instr->type));
+    memcpy(&old, address, ir_type_size(instr->type));
     if (instr->imm[0] < IR_COMBINE_EXCHANGE)
         value = combine(instr, old, value);
     if (instr->imm[0] != IR_COMBINE_COMPARE_EXCHANGE || old == expected)
-        memcpy(place, &value, ir_type_size(instr->type));
+        memcpy(address, &value, ir_type_size(instr->type));
     return old;
 }
 

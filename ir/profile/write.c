@@ -26,8 +26,8 @@ static json_t *describe_trait(const ir_profile *profile, ir_profile_trait trait)
 bool ir_profile_write(const ir_profile *profile, FILE *out)
 {
     fprintf(out, "{\n  \"version\": %d,\n", IR_PROFILE_FORMAT_VERSION);
-    bool ok = write_member(out, "  ", "name", json_string(profile->name), false) &&
-              write_member(out, "  ", "description", json_string(profile->description), false);
+    bool ok = write_member(out, "  ", "name", json_string(profile->name), /*is_last=*/false) &&
+              write_member(out, "  ", "description", json_string(profile->description), /*is_last=*/false);
     fputs("  \"traits\": {\n", out);
     for (ir_profile_trait trait = 0; ok && trait < IR_PROFILE_TRAIT_COUNT; trait++)
         ok = write_member(out, "    ", ir_profile_traits[trait].key, describe_trait(profile, trait),

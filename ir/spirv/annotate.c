@@ -1,15 +1,15 @@
 /* Marks for the sanitizer: each operation that can go wrong, with its operands as the shader gave them. */
-#include "ir/mark.h"
+#include "ir/annotation.h"
 #include "ir/spirv/memory.h"
 
-typedef struct marked_op {
+typedef struct annotated_op {
     uint32_t code;
-    ir_mark mark;
-} marked_op;
+    ir_annotation annotation;
+} annotated_op;
 
 /* clang-format off */
-#define CORE(op, mark) {SpvOp##op, IR_MARK_##mark}
-static const marked_op core_ops[] = {
+#define CORE(op, annotation) {SpvOp##op, IR_ANNOTATION_##annotation}
+static const annotated_op core_ops[] = {
     CORE(FAdd, ARITHMETIC), CORE(FSub, ARITHMETIC), CORE(FMul, ARITHMETIC), CORE(FDiv, ARITHMETIC),
     CORE(Dot, ARITHMETIC), CORE(OuterProduct, ARITHMETIC), CORE(VectorTimesScalar, ARITHMETIC),
     CORE(VectorTimesMatrix, ARITHMETIC), CORE(MatrixTimesScalar, ARITHMETIC),
@@ -23,8 +23,8 @@ static const marked_op core_ops[] = {
     CORE(BitFieldInsert, BIT_FIELD), CORE(BitFieldSExtract, BIT_FIELD), CORE(BitFieldUExtract, BIT_FIELD),
 };
 
-#define GLSL(op, mark) {GLSLstd450##op, IR_MARK_##mark}
-static const marked_op glsl_ops[] = {
+#define GLSL(op, annotation) {GLSLstd450##op, IR_ANNOTATION_##annotation}
+static const annotated_op glsl_ops[] = {
     GLSL(Fma, ARITHMETIC), GLSL(Fract, ARITHMETIC), GLSL(FMix, ARITHMETIC), GLSL(Degrees, ARITHMETIC),
     GLSL(Exp, ARITHMETIC), GLSL(Exp2, ARITHMETIC), GLSL(Ldexp, ARITHMETIC), GLSL(Sinh, ARITHMETIC),
     GLSL(Cosh, ARITHMETIC), GLSL(Asinh, ARITHMETIC), GLSL(Cross, ARITHMETIC), GLSL(Reflect, ARITHMETIC),
@@ -38,10 +38,10 @@ static const marked_op glsl_ops[] = {
 };
 /* clang-format on */
 
-static const marked_op *find_marked(const spirv_instr *in)
+static const annotated_op *find_annotated(const spirv_instr *in)
 {
     bool is_glsl = in->code == SpvOpExtInst;
-    const marked_op *ops = is_glsl ? glsl_ops : core_ops;
+    const annotated_op *ops = is_glsl ? glsl_ops : core_ops;
     for (size_t i = 0; i < (is_glsl ? COUNT_OF(glsl_ops) : COUNT_OF(core_ops)); i++) {
         if (ops[i].code == in->op->code)
             return &ops[i];
@@ -54,12 +54,12 @@ static bool is_mediump(const spirv_reader *r, uint32_t id)
     return spirv_decoration(r, id, SPIRV_WHOLE, SpvDecorationRelaxedPrecision);
 }
 
-static ir_instr *emit_mark(spirv_reader *r, ir_mark which, ir_instr *first, bool mediump)
+static ir_instr *emit_annotation(spirv_reader *r, ir_annotation which, ir_instr *first, bool mediump)
 {
-    ir_instr *mark = ir_emit(&r->b, IR_OP_MARK, IR_VOID, first);
-    mark->imm[0] = which;
-    mark->imm[1] = mediump && ir_type_scalar(first->type) == IR_F32;
-    return mark;
+    ir_instr *annotation = ir_emit(&r->b, IR_OP_ANNOTATE, IR_VOID, first);
+    annotation->imm[0] = which;
+    annotation->imm[1] = mediump && ir_type_scalar(first->type) == IR_F32;
+    return annotation;
 }
 
 /* A matrix has one for each column, and any other number is its own. */
@@ -73,24 +73,24 @@ static ir_instr *column(spirv_reader *r, const spirv_value *value, unsigned inde
     return spirv_use(r, value->leaf ? value->leaf : value->parts[index]->leaf);
 }
 
-static void mark_operation(spirv_reader *r, ir_mark which, ir_instr *result)
+static void annotate_operation(spirv_reader *r, ir_annotation which, ir_instr *result)
 {
-    uint32_t count = r->in.op->formula            ? (uint32_t)strlen(r->in.op->text + 2)
+    uint32_t count = r->in.op->formula            ? (uint32_t)strlen(spirv_operand_letters(r->in.op))
                      : r->in.code == SpvOpExtInst ? 1
                                                   : 2;
-    ir_instr *mark = emit_mark(r, which, result, is_mediump(r, r->in.result));
+    ir_instr *annotation = emit_annotation(r, which, result, is_mediump(r, r->in.result));
     for (uint32_t i = 0; i < count; i++) {
         const spirv_value *operand = spirv_operand(r, i);
         for (unsigned k = 0; k < column_count(operand); k++)
-            ir_add_source(r->b.fn, mark, column(r, operand, k));
+            ir_add_source(r->b.fn, annotation, column(r, operand, k));
     }
-    ir_move(mark, r->b.cursor); /* past the loads of any operands that were out of sight */
+    ir_move(annotation, r->b.cursor); /* past the loads of any operands that were out of sight */
 }
 
-static void mark_narrowing(spirv_reader *r, const spirv_value *value)
+static void annotate_narrowing(spirv_reader *r, const spirv_value *value)
 {
     if (ir_type_scalar(value->type->ir) == IR_F32)
-        emit_mark(r, IR_MARK_MEDIUMP, spirv_use(r, value->leaf), true);
+        emit_annotation(r, IR_ANNOTATION_MEDIUMP, spirv_use(r, value->leaf), /*mediump=*/true);
 }
 
 /* The shader's own variables are marked where they are written. */
@@ -100,31 +100,33 @@ static bool comes_from_outside(const spirv_variable *variable)
            variable->storage != SpvStorageClassPrivate && variable->storage != SpvStorageClassOutput;
 }
 
-void spirv_mark_index(spirv_reader *r, ir_instr *index, uint32_t length)
+void spirv_annotate_index(spirv_reader *r, ir_instr *index, uint32_t length)
 {
-    if (r->source->wants_marks && length && !(ir_is_const(index) && index->constant->bits[0] < length))
-        ir_add_source(r->b.fn, emit_mark(r, IR_MARK_INDEX, ir_i32(&r->b, length), false), index);
+    if (r->source->wants_annotations && length && !(ir_is_const(index) && index->constant->bits[0] < length))
+        ir_add_source(r->b.fn,
+                      emit_annotation(r, IR_ANNOTATION_INDEX, ir_i32(&r->b, length), /*mediump=*/false),
+                      index);
 }
 
-void spirv_mark(spirv_reader *r, const spirv_value *result)
+void spirv_annotate(spirv_reader *r, const spirv_value *result)
 {
     uint32_t code = r->in.code;
-    if (!r->source->wants_marks || !r->body.fn)
+    if (!r->source->wants_annotations || !r->body.fn)
         return;
     if (code == SpvOpStore) {
         const spirv_variable *variable = spirv_slot(r, spirv_word(r, 0))->variable;
         if (variable && is_mediump(r, variable->id) && !is_mediump(r, spirv_word(r, 1)) &&
             !spirv_slot(r, spirv_word(r, 1))->is_undef)
-            mark_narrowing(r, spirv_operand(r, 1));
+            annotate_narrowing(r, spirv_operand(r, 1));
     } else if (code == SpvOpLoad) {
         if (is_mediump(r, r->in.result) && comes_from_outside(spirv_slot(r, spirv_word(r, 0))->variable))
-            mark_narrowing(r, result);
+            annotate_narrowing(r, result);
     } else if (code == SpvOpVectorExtractDynamic || code == SpvOpVectorInsertDynamic) {
-        spirv_mark_index(r, spirv_index(r, code == SpvOpVectorInsertDynamic ? 2 : 1),
-                         spirv_operand(r, 0)->type->length);
+        spirv_annotate_index(r, spirv_index(r, code == SpvOpVectorInsertDynamic ? 2 : 1),
+                             spirv_operand(r, 0)->type->length);
     } else if (result) {
-        const marked_op *marked = find_marked(&r->in);
-        for (unsigned i = 0; marked && i < column_count(result); i++)
-            mark_operation(r, marked->mark, column(r, result, i));
+        const annotated_op *annotated = find_annotated(&r->in);
+        for (unsigned i = 0; annotated && i < column_count(result); i++)
+            annotate_operation(r, annotated->annotation, column(r, result, i));
     }
 }

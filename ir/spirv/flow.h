@@ -7,14 +7,14 @@ typedef struct spirv_edge {
     spirv_block *target;
     uint64_t literal;              /* of a switch's case */
     struct spirv_edge *next_alike; /* another edge of the same branch to the same target */
-    bool is_repeat;                /* an earlier edge of the branch has this target */
+    bool is_duplicate;             /* an earlier edge of the branch has this target */
 } spirv_edge;
 
 struct spirv_block {
     uint32_t id;
     const spirv_function *function;
     size_t first, merge_offset, last; /* word offsets; `merge_offset` is 0 if it is not a header */
-    ir_source_location source_location, merge_place;
+    ir_source_location source_location, merge_location;
 
     /* Set by spirv_analyze_flow, for the blocks that can be reached. */
     bool is_reachable;

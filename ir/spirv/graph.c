@@ -33,7 +33,7 @@ static spirv_block *scan_block(spirv_reader *r, const spirv_function *function)
         scan_instruction(r);
         if (r->in.code == SpvOpLoopMerge || r->in.code == SpvOpSelectionMerge) {
             block->merge_offset = r->in.offset;
-            block->merge_place = r->b.source_location;
+            block->merge_location = r->b.source_location;
         }
     } while (!ends_block(r->in.code));
     block->last = r->in.offset;
@@ -85,8 +85,8 @@ static void add_edge(spirv_reader *r, spirv_block *block, uint32_t operand, uint
     spirv_block *target = block_operand(r, block, operand);
     spirv_edge *edge = &block->edges[block->edge_count++];
     *edge =
-        (spirv_edge){.target = target, .literal = literal, .is_repeat = target->last_predecessor == block};
-    if (edge->is_repeat)
+        (spirv_edge){.target = target, .literal = literal, .is_duplicate = target->last_predecessor == block};
+    if (edge->is_duplicate)
         target->last_edge->next_alike = edge;
     target->last_predecessor = block;
     target->last_edge = edge;
@@ -175,7 +175,7 @@ void spirv_analyze_flow(spirv_reader *r, const spirv_function *function)
         }
         for (const spirv_edge *edge = block->edges; edge < block->edges + block->edge_count; edge++) {
             spirv_block *target = edge->target;
-            if (edge->is_repeat || target->order >= block->order)
+            if (edge->is_duplicate || target->order >= block->order)
                 continue;
             target->dominator = target->dominator ? common_dominator(r, target->dominator, block) : block;
             target->predecessor_count++;

@@ -17,12 +17,12 @@ void spirv_fail(spirv_reader *r, const char *format, ...)
     vsnprintf(cause, sizeof cause, format, args);
     va_end(args);
 
-    const char *place = ir_source_location_prefix(r->module, r->b.source_location);
+    const char *location = ir_source_location_prefix(r->module, r->b.source_location);
     const char *name = r->in.op ? r->in.op->name : arena_printf(r->scratch, "opcode %u", r->in.code);
     if (!r->in.offset)
         error_format(r->error, "%s", cause);
-    else if (*place)
-        error_format(r->error, "%s%s: %s", place, name, cause);
+    else if (*location)
+        error_format(r->error, "%s%s: %s", location, name, cause);
     else
         error_format(r->error, "%s at word %zu: %s", name, r->in.offset, cause);
     longjmp(r->on_error, 1);
@@ -61,7 +61,7 @@ void spirv_index_ops(spirv_reader *r)
 {
     static const spirv_op extended[] = {SPIRV_OP(ExtInst, SPIRV_ANYWHERE, .value = read_extended), {0}};
     static const spirv_op *const core[] = {
-        spirv_annotation_ops,  spirv_type_ops,
+        spirv_metadata_ops,    spirv_type_ops,
         spirv_constant_ops,    spirv_variable_ops,
         spirv_memory_ops,      spirv_pointer_ops,
         spirv_conversion_ops,  spirv_function_ops,
@@ -116,7 +116,7 @@ const spirv_value *spirv_delegate(spirv_reader *r, const spirv_op *op, uint32_t 
 
 /* A mediump variable may hold no more than an f16, even if nothing computes with it. A conversion to its own
  * type carries the flag that says so. */
-static const spirv_value *mark_mediump(spirv_reader *r, const spirv_value *value)
+static const spirv_value *flag_mediump(spirv_reader *r, const spirv_value *value)
 {
     ir_type type = value->type->ir;
     if (ir_type_scalar(type) != IR_F32)
@@ -131,7 +131,7 @@ void spirv_run(spirv_reader *r, spirv_level level)
     spirv_require(r, op->level & level, "it is out of place");
     if (op->statement) {
         op->statement(r);
-        spirv_mark(r, NULL);
+        spirv_annotate(r, NULL);
         return;
     }
     r->in.type = spirv_type_operand(r, 0);
@@ -141,9 +141,9 @@ void spirv_run(spirv_reader *r, spirv_level level)
     r->b.flags = (precise ? IR_PRECISE : 0) | (is_mediump ? IR_MEDIUMP : 0);
     const spirv_value *value = spirv_delegate(r, op, 2);
     if (is_mediump && r->in.code == SpvOpLoad)
-        value = mark_mediump(r, value);
+        value = flag_mediump(r, value);
     r->b.flags &= ~IR_MEDIUMP;
-    spirv_mark(r, value);
+    spirv_annotate(r, value);
     if (value)
         spirv_define(r, id, SPIRV_ID_VALUE)->value = value;
 }

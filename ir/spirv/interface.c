@@ -11,10 +11,10 @@ enum {
     COMPUTED = IR_BUILTIN_COUNT,
     OF_SUBGROUP,
     DISTANCES,
-    F32X2 = IR_F32 | 1 << IR_COUNT_SHIFT,
-    F32X4 = IR_F32 | 3 << IR_COUNT_SHIFT,
-    I32X3 = IR_I32 | 2 << IR_COUNT_SHIFT,
-    I32X4 = IR_I32 | 3 << IR_COUNT_SHIFT,
+    F32X2 = IR_VECTOR_OF(IR_F32, 2),
+    F32X4 = IR_VECTOR_OF(IR_F32, 4),
+    I32X3 = IR_VECTOR_OF(IR_I32, 3),
+    I32X4 = IR_VECTOR_OF(IR_I32, 4),
 };
 
 typedef struct builtin {
@@ -98,8 +98,8 @@ static const builtin *find_builtin(spirv_reader *r, const spirv_variable *variab
     if (is_array && type->kind == SPIRV_ARRAY && type->length)
         type = type->element;
     for (const builtin *known = builtins; known < builtins + COUNT_OF(builtins); known++) {
-        bool has_twin = known + 1 < builtins + COUNT_OF(builtins) && known[1].code == *code;
-        if (known->code != *code || (has_twin && known->storage != variable->storage))
+        bool has_second_entry = known + 1 < builtins + COUNT_OF(builtins) && known[1].code == *code;
+        if (known->code != *code || (has_second_entry && known->storage != variable->storage))
             continue;
         spirv_require(r, known->stages, "there is no support for the built-in %s", known->name);
         spirv_require(r,

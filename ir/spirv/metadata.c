@@ -138,7 +138,7 @@ static void ignore(spirv_reader *r)
 }
 
 /* Capabilities and extensions are ignored: a feature is refused where it is used, which has a line. */
-const spirv_op spirv_annotation_ops[] = {
+const spirv_op spirv_metadata_ops[] = {
     SPIRV_OP(Nop, SPIRV_ANYWHERE, .statement = ignore),
     SPIRV_OP(Line, SPIRV_ANYWHERE, .statement = read_line),
     SPIRV_OP(NoLine, SPIRV_ANYWHERE, .statement = read_no_line),

@@ -177,7 +177,7 @@ spirv_pointer spirv_step(spirv_reader *r, spirv_pointer pointer, ir_instr *index
     if (type->kind == SPIRV_STRUCT)
         return step_to_member(r, pointer, index);
     spirv_require(r, type->element && type->kind != SPIRV_POINTER, "the type %%%u has no parts", type->id);
-    spirv_mark_index(r, index, type->length);
+    spirv_annotate_index(r, index, type->length);
 
     if (space == SPIRV_OPAQUE || (space == SPIRV_BUFFER && !(pointer.to.flags & SPIRV_IN_BUFFER))) {
         if (type->kind == SPIRV_ARRAY)

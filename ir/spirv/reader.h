@@ -147,6 +147,12 @@ struct spirv_op {
     unsigned variant; /* for a handler that serves several instructions */
 };
 
+/* The part of a formula's signature after the colon. */
+static inline const char *spirv_operand_letters(const spirv_op *op)
+{
+    return op->text + sizeof "r:" - 1;
+}
+
 #define SPIRV_OP(op, where, ...) {.code = SpvOp##op, .name = "Op" #op, .level = where, __VA_ARGS__}
 #define SPIRV_DECLARATION(op, handler) SPIRV_OP(op, SPIRV_IN_MODULE, .statement = (handler))
 #define SPIRV_STATEMENT(op, handler) SPIRV_OP(op, SPIRV_IN_BLOCK, .statement = (handler))
@@ -161,7 +167,7 @@ struct spirv_op {
 #define SPIRV_GLSL_FORMULA(op, signature, handler, which) \
     SPIRV_GLSL_OP(op, .formula = (handler), .text = (signature), .variant = (which))
 
-extern const spirv_op spirv_annotation_ops[], spirv_type_ops[], spirv_constant_ops[], spirv_variable_ops[],
+extern const spirv_op spirv_metadata_ops[], spirv_type_ops[], spirv_constant_ops[], spirv_variable_ops[],
     spirv_memory_ops[], spirv_pointer_ops[], spirv_conversion_ops[], spirv_function_ops[],
     spirv_control_ops[], spirv_composite_ops[], spirv_arithmetic_ops[], spirv_bit_ops[], spirv_matrix_ops[],
     spirv_image_ops[], spirv_texel_ops[], spirv_subgroup_ops[], spirv_atomic_ops[], spirv_unsupported_ops[];
@@ -331,9 +337,9 @@ ir_instr *spirv_subgroup_builtin(spirv_reader *r, SpvBuiltIn builtin);
 /* marks.c: these do nothing unless the source wants marks. */
 
 /* Marks the instruction that has just run. `result` may be NULL. */
-void spirv_mark(spirv_reader *r, const spirv_value *result);
+void spirv_annotate(spirv_reader *r, const spirv_value *result);
 /* A length of 0 is not known. */
-void spirv_mark_index(spirv_reader *r, ir_instr *index, uint32_t length);
+void spirv_annotate_index(spirv_reader *r, ir_instr *index, uint32_t length);
 
 /* constants.c */
 

@@ -1,10 +1,14 @@
 /* The reader from start to end: the header, the declarations, the functions and the entry. */
 #include "ir/spirv/flow.h"
 #include "ir/spirv/memory.h"
-#include "ir/validate.h"
+#include "ir/text/diagnose.h"
 
 enum {
+    HEADER_VERSION = 1, /* the indices of words in the header */
+    HEADER_ID_BOUND = 3,
     HEADER_WORDS = 5,
+    MAJOR_VERSION_SHIFT = 16,
+    MINOR_VERSION_SHIFT = 8,
     OLDEST_VERSION = 0x10000,
     NEWEST_VERSION = 0x10600,
     MAX_ID_BOUND = 0x3fffff, /* the specification's own limit */
@@ -16,10 +20,13 @@ static void read_header(spirv_reader *r)
     const uint32_t *words = r->source->words;
     spirv_require(r, r->source->word_count && words[0] == SpvMagicNumber, "this is not a SPIR-V module");
     spirv_require(r, r->source->word_count > HEADER_WORDS, "the SPIR-V module is cut off");
-    spirv_require(r, words[1] >= OLDEST_VERSION && words[1] <= NEWEST_VERSION,
-                  "SPIR-V %u.%u is not supported; 1.0 to 1.6 are", words[1] >> 16, words[1] >> 8 & 0xff);
-    spirv_require(r, words[3] <= MAX_ID_BOUND, "the SPIR-V module has too many ids (%u)", words[3]);
-    r->id_bound = words[3];
+    spirv_require(r, words[HEADER_VERSION] >= OLDEST_VERSION && words[HEADER_VERSION] <= NEWEST_VERSION,
+                  "SPIR-V %u.%u is not supported; 1.0 to 1.6 are",
+                  words[HEADER_VERSION] >> MAJOR_VERSION_SHIFT,
+                  words[HEADER_VERSION] >> MINOR_VERSION_SHIFT & 0xff);
+    spirv_require(r, words[HEADER_ID_BOUND] <= MAX_ID_BOUND, "the SPIR-V module has too many ids (%u)",
+                  words[HEADER_ID_BOUND]);
+    r->id_bound = words[HEADER_ID_BOUND];
     r->ids = arena_array(r->scratch, spirv_id *, r->id_bound);
 }
 

@@ -98,13 +98,13 @@ static spirv_block *take_edge(spirv_reader *r, const spirv_block *from, const sp
 static void emit_side_exit(spirv_reader *r, const spirv_block *from, const spirv_edge *edge,
                            ir_instr *condition, bool taken)
 {
-    ir_source_location place = r->b.source_location;
+    ir_source_location location = r->b.source_location;
     spirv_frame frame;
     open_frame(r, &frame, ir_begin_if(&r->b, condition), NULL);
     if (!taken)
         ir_begin_else(&r->b, frame.construct);
     emit_region(r, take_edge(r, from, edge));
-    r->b.source_location = place;
+    r->b.source_location = location;
     close_frame(r, &frame);
 }
 
@@ -113,7 +113,7 @@ static spirv_block *emit_fork(spirv_reader *r, const spirv_block *block)
 {
     ir_instr *condition = spirv_typed(r, 0, IR_BOOL);
     const spirv_edge *edges = block->edges;
-    if (edges[1].is_repeat)
+    if (edges[1].is_duplicate)
         return take_edge(r, block, edges);
     const spirv_block *yes = edges[0].target, *no = edges[1].target;
     bool yes_leaves = yes->exit && (!no->exit || yes->exit != r->b.cursor.block->construct);
@@ -128,14 +128,14 @@ static spirv_block *emit_switch(spirv_reader *r, const spirv_block *block)
     ir_instr *selector = spirv_number(r, 0, IR_KIND_INT);
     spirv_require(r, ir_type_count(selector->type) == 1, "its selector is not a scalar");
     for (uint32_t i = 1; i < block->edge_count; i++) {
-        if (block->edges[i].is_repeat)
+        if (block->edges[i].is_duplicate)
             continue;
         ir_instr *matches = NULL;
         for (const spirv_edge *edge = &block->edges[i]; edge; edge = edge->next_alike) {
             ir_instr *equal = ir_ieq(b, selector, ir_const_bits(b, selector->type, edge->literal));
             matches = matches ? ir_or(b, matches, equal) : equal;
         }
-        emit_side_exit(r, block, &block->edges[i], matches, true);
+        emit_side_exit(r, block, &block->edges[i], matches, /*taken=*/true);
     }
     return take_edge(r, block, block->edges);
 }
@@ -173,7 +173,7 @@ static spirv_block *emit_branch(spirv_reader *r, const spirv_block *block)
         return emit_switch(r, block);
     case SpvOpKill:
     case SpvOpTerminateInvocation:
-        emit_discard(r, true);
+        emit_discard(r, /*may_end=*/true);
         ir_break(&r->b, kill_target(r));
         return NULL;
     case SpvOpReturnValue:
@@ -202,7 +202,7 @@ static spirv_block *emit_selection(spirv_reader *r, const spirv_block *block)
 {
     spirv_frame frame;
     spirv_decode(r, block->last);
-    if (r->in.code != SpvOpBranchConditional || block->edges[1].is_repeat || block->joins) {
+    if (r->in.code != SpvOpBranchConditional || block->edges[1].is_duplicate || block->joins) {
         open_merge_frame(r, &frame, ir_begin_scope(&r->b), block);
         emit_region(r, emit_joins(r, block, block->joins));
         return close_frame(r, &frame);
@@ -229,7 +229,7 @@ static spirv_block *emit_loop(spirv_reader *r, spirv_block *header)
 {
     spirv_frame loop, body;
     bool has_continue_section = header->continue_target != header;
-    r->b.source_location = header->merge_place;
+    r->b.source_location = header->merge_location;
     open_merge_frame(r, &loop, ir_begin_loop(&r->b), header);
     header->loop = loop.construct;
     header->loop->flags = header->loop_flags;
@@ -273,7 +273,7 @@ void spirv_emit_body(spirv_reader *r, const spirv_function *function)
 
 static void read_demote(spirv_reader *r)
 {
-    emit_discard(r, false);
+    emit_discard(r, /*may_end=*/false);
 }
 
 static const spirv_value *read_is_helper(spirv_reader *r)

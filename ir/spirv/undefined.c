@@ -1,7 +1,7 @@
 /* A store of OpUndef, which puts a variable back as it was before its first write: zero or garbage, as the
  * profile has it, and unwritten in the sanitizer's eyes. It is how a front end can say that a declaration is
  * reached again, since SPIR-V keeps all of a function's variables at its top. */
-#include "ir/mark.h"
+#include "ir/annotation.h"
 #include "ir/spirv/memory.h"
 
 enum {
@@ -44,10 +44,10 @@ static void fill(spirv_reader *r, spirv_pointer pointer, const spirv_value *valu
     }
 }
 
-static void mark_forgetting(spirv_reader *r, bool starts)
+static void annotate_uninitialise(spirv_reader *r, bool starts)
 {
-    if (r->source->wants_marks)
-        ir_emit(&r->b, IR_OP_MARK, IR_VOID, ir_bool(&r->b, starts))->imm[0] = IR_MARK_FORGETTING;
+    if (r->source->wants_annotations)
+        ir_emit(&r->b, IR_OP_ANNOTATE, IR_VOID, ir_bool(&r->b, starts))->imm[0] = IR_ANNOTATION_UNINITIALISE;
 }
 
 bool spirv_store_undefined(spirv_reader *r, spirv_pointer pointer)
@@ -60,8 +60,8 @@ bool spirv_store_undefined(spirv_reader *r, spirv_pointer pointer)
     if (is_still_unwritten(r, variable))
         return true;
     const spirv_value *garbage = spirv_uninitialised(r, variable->type);
-    mark_forgetting(r, true);
+    annotate_uninitialise(r, /*starts=*/true);
     fill(r, pointer, garbage ? garbage : spirv_zero(r, variable->type));
-    mark_forgetting(r, false);
+    annotate_uninitialise(r, /*starts=*/false);
     return true;
 }

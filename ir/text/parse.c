@@ -325,10 +325,10 @@ ir_module *ir_parse(arena *a, arena *scratch, const char *path, const char *text
         ir_foreach_nested (instr, (*fn)->root)
             link_call(&p, instr);
     }
-    const ir_instr *culprit;
-    tw_error fault;
-    if (!ir_find_fault(p.module, &culprit, &fault))
-        ir_lexer_fail(&p.lexer, line_of(&p, culprit), "%s%s%s", culprit ? ir_ops[culprit->op].name : "",
-                      culprit ? ": " : "", fault.text);
+    ir_fault fault;
+    if (ir_find_fault(p.module, &fault))
+        ir_lexer_fail(&p.lexer, line_of(&p, fault.culprit), "%s%s%s",
+                      fault.culprit ? ir_ops[fault.culprit->op].name : "", fault.culprit ? ": " : "",
+                      fault.cause);
     return p.lexer.failed ? NULL : p.module;
 }

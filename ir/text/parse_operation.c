@@ -146,7 +146,7 @@ static void parse_immediates(ir_parser *p, ir_instr *instr)
 static ir_type generic_type(const ir_instr *instr, const operand *sources, size_t count)
 {
     bool is_vec = instr->op == IR_OP_VEC;
-    if (instr->type && (is_vec || ir_letter_is_generic(ir_ops[instr->op].signature[0])))
+    if (instr->type && (is_vec || ir_letter_is_generic(ir_result_letter(instr->op))))
         return is_vec ? ir_type_scalar(instr->type) : instr->type;
     ir_type guess = IR_VOID;
     for (size_t i = 0; i < count; i++) {
@@ -156,7 +156,7 @@ static ir_type generic_type(const ir_instr *instr, const operand *sources, size_
         if (sources[i].value)
             return sources[i].value->type;
         if (guess != IR_F32)
-            guess = letter == 'f' ? IR_F32 : ir_number_type(sources[i].number);
+            guess = letter == IR_LETTER_FLOAT ? IR_F32 : ir_number_type(sources[i].number);
     }
     return guess;
 }
@@ -164,7 +164,7 @@ static ir_type generic_type(const ir_instr *instr, const operand *sources, size_
 /* IR_VOID if the letter and T do not settle it. */
 static ir_type letter_type(char letter, ir_type generic)
 {
-    if (letter == 'b')
+    if (letter == IR_LETTER_BOOLS)
         return ir_type_vector(IR_BOOL, ir_type_count(generic));
     return ir_letter_is_generic(letter) ? generic : ir_letter_type(letter);
 }
@@ -177,7 +177,7 @@ static ir_type result_type(const ir_instr *instr, ir_type generic)
         return ir_type_scalar(ir_source(instr, 0)->type);
     if (instr->op == IR_OP_LOAD_BUILTIN)
         return ir_builtin_type(instr->imm[0]);
-    return letter_type(ir_ops[instr->op].signature[0], generic);
+    return letter_type(ir_result_letter(instr->op), generic);
 }
 
 static void parse_sources(ir_parser *p, ir_instr *instr)
@@ -209,7 +209,7 @@ ir_instr *ir_parse_operation(ir_parser *p)
     parse_immediates(p, instr);
     parse_sources(p, instr);
     const ir_op_info *info = &ir_ops[instr->op];
-    if (!instr->type && info->signature[0] != '-')
+    if (!instr->type && ir_result_letter(instr->op) != IR_LETTER_NONE)
         ir_lexer_fail(&p->lexer, line, "the result needs a type, as in `%s.f32`", info->name);
     ir_move(instr, p->b.cursor);
     ir_parse_suffix(p, instr, line);

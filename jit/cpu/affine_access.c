@@ -9,43 +9,43 @@
 #include "jit/lower/lane_value.h"
 #include "jit/lower/transpose.h"
 
-typedef struct run_access {
+typedef struct affine_access {
     const ir_instr *instr;
     ir_type type;
-    unsigned length, stride; /* of the runs */
-    LLVMValueRef starts[JIT_MAX_PARTS];
-    LLVMValueRef holds; /* NULL for always */
-    bool blends;        /* a store that keeps what its inactive lanes find there */
-} run_access;
+    unsigned segment_lanes, stride; /* of the runs */
+    LLVMValueRef bases[JIT_MAX_PARTS];
+    LLVMValueRef assumption; /* NULL for always */
+    bool blends;             /* a store that keeps what its inactive lanes find there */
+} affine_access;
 
 typedef struct wave_value {
     LLVMValueRef parts[JIT_MAX_PARTS][IR_MAX_COMPONENTS];
 } wave_value;
 
 /* Whether each component's lanes lie side by side. In a store, they must not overlap another's. */
-static bool is_dense(const run_access *a)
+static bool is_dense(const affine_access *a)
 {
     return a->stride == ir_type_bits(a->type) / 8 &&
            (a->instr->op == IR_OP_LOAD || ir_type_count(a->type) == 1);
 }
 
-static bool plan_access(const jit_lowering *l, const ir_instr *instr, ir_type type, run_access *a)
+static bool plan_access(const jit_lowering *l, const ir_instr *instr, ir_type type, affine_access *a)
 {
     const ir_instr *base = ir_source(instr, 0), *index = ir_source(instr, 1);
     if (!jit_is_vector(l, base) && !jit_is_vector(l, index))
         return false;
-    const jit_runs *address = jit_runs_of(l, base), *offset = jit_runs_of(l, index);
+    const jit_affine *address = jit_affine_of(l, base), *offset = jit_affine_of(l, index);
     if (!address || !offset)
         return false;
-    *a = (run_access){.instr = instr,
-                      .type = type,
-                      .length = MIN(address->length, offset->length),
-                      .stride = address->stride + offset->stride,
-                      .holds = jit_both(l, address->holds, offset->holds)};
+    *a = (affine_access){.instr = instr,
+                         .type = type,
+                         .segment_lanes = MIN(address->segment_lanes, offset->segment_lanes),
+                         .stride = address->stride + offset->stride,
+                         .assumption = jit_and_conditions(l, address->assumption, offset->assumption)};
     /* Each lane's offset is below 2^31, so none wraps. */
-    for (unsigned lane = 0; lane < l->shape.width; lane += a->length) {
-        LLVMValueRef pointer = jit_to_pointer(l, jit_run_value(l, address, lane));
-        a->starts[lane / a->length] = jit_offset_pointer(l, pointer, jit_run_value(l, offset, lane));
+    for (unsigned lane = 0; lane < l->shape.width; lane += a->segment_lanes) {
+        LLVMValueRef pointer = jit_to_pointer(l, jit_affine_lane(l, address, lane));
+        a->bases[lane / a->segment_lanes] = jit_offset_pointer(l, pointer, jit_affine_lane(l, offset, lane));
     }
     bool is_safe = instr->flags & IR_SAFE, is_store = instr->op == IR_OP_STORE;
     a->blends = !l->all_active && is_safe && is_store && is_dense(a);
@@ -53,22 +53,22 @@ static bool plan_access(const jit_lowering *l, const ir_instr *instr, ir_type ty
         jit_mask exec = {0};
         for (unsigned part = 0; part < l->part_count; part++)
             exec.parts[part] = jit_exec(l, part);
-        a->holds = jit_both(l, a->holds, jit_all_lanes(l, exec.parts));
+        a->assumption = jit_and_conditions(l, a->assumption, jit_all_lanes(l, exec.parts));
     }
     return true;
 }
 
-static LLVMValueRef lane_pointer(const jit_lowering *l, const run_access *a, unsigned lane, unsigned extra)
+static LLVMValueRef lane_pointer(const jit_lowering *l, const affine_access *a, unsigned lane, unsigned extra)
 {
-    unsigned distance = a->instr->imm[0] + lane % a->length * a->stride + extra;
-    return jit_offset_pointer(l, a->starts[lane / a->length], jit_i32(l, distance));
+    unsigned distance = a->instr->imm[0] + lane % a->segment_lanes * a->stride + extra;
+    return jit_offset_pointer(l, a->bases[lane / a->segment_lanes], jit_i32(l, distance));
 }
 
 /* `count` lanes of one run, whose values lie side by side or are all one. */
-static LLVMValueRef load_piece(const jit_lowering *l, const run_access *a, unsigned lane, unsigned count,
+static LLVMValueRef load_piece(const jit_lowering *l, const affine_access *a, unsigned lane, unsigned count,
                                unsigned component)
 {
-    LLVMTypeRef element = jit_type(l, a->type, false);
+    LLVMTypeRef element = jit_type(l, a->type, JIT_SCALAR);
     LLVMValueRef pointer = lane_pointer(l, a, lane, component * ir_type_bits(a->type) / 8);
     LLVMTypeRef type = LLVMVectorType(element, count);
     if (a->stride)
@@ -78,13 +78,14 @@ static LLVMValueRef load_piece(const jit_lowering *l, const run_access *a, unsig
     return jit_shuffle(l, seed, NULL, (const unsigned[JIT_MAX_PART_LANES]){0}, count);
 }
 
-static void find_pointers(const jit_lowering *l, const run_access *a, unsigned part, LLVMValueRef *pointers)
+static void find_pointers(const jit_lowering *l, const affine_access *a, unsigned part,
+                          LLVMValueRef *pointers)
 {
     for (unsigned lane = 0; lane < l->lanes; lane++)
         pointers[lane] = lane_pointer(l, a, part * l->lanes + lane, 0);
 }
 
-static void load_part(const jit_lowering *l, const run_access *a, unsigned part, LLVMValueRef *components)
+static void load_part(const jit_lowering *l, const affine_access *a, unsigned part, LLVMValueRef *components)
 {
     LLVMValueRef pieces[JIT_MAX_PART_LANES] = {0};
     if (a->stride && !is_dense(a)) {
@@ -92,7 +93,7 @@ static void load_part(const jit_lowering *l, const run_access *a, unsigned part,
         jit_gather(l, a->type, pieces, components);
         return;
     }
-    unsigned count = MIN(a->length, l->lanes);
+    unsigned count = MIN(a->segment_lanes, l->lanes);
     for (unsigned c = 0; c < ir_type_count(a->type); c++) {
         unsigned piece_count = 0;
         for (unsigned lane = 0; lane < l->lanes; lane += count)
@@ -102,7 +103,7 @@ static void load_part(const jit_lowering *l, const run_access *a, unsigned part,
 }
 
 /* Runs may overlap, so each reads, blends and writes in turn. */
-static void store_part(const jit_lowering *l, const run_access *a, unsigned part, LLVMValueRef *components)
+static void store_part(const jit_lowering *l, const affine_access *a, unsigned part, LLVMValueRef *components)
 {
     if (!is_dense(a)) {
         LLVMValueRef pointers[JIT_MAX_PART_LANES];
@@ -110,7 +111,7 @@ static void store_part(const jit_lowering *l, const run_access *a, unsigned part
         jit_scatter(l, a->type, pointers, components);
         return;
     }
-    unsigned count = MIN(a->length, l->lanes);
+    unsigned count = MIN(a->segment_lanes, l->lanes);
     for (unsigned lane = 0; lane < l->lanes; lane += count) {
         LLVMValueRef pointer = lane_pointer(l, a, part * l->lanes + lane, 0);
         LLVMValueRef piece = jit_slice(l, components[0], lane, count);
@@ -124,7 +125,7 @@ static void store_part(const jit_lowering *l, const run_access *a, unsigned part
 static LLVMValueRef element_pointer(const jit_lowering *l, LLVMValueRef array, ir_type type,
                                     LLVMValueRef index)
 {
-    return LLVMBuildGEP2(l->builder, jit_type(l, type, false), array, &index, 1, "");
+    return LLVMBuildGEP2(l->builder, jit_type(l, type, JIT_SCALAR), array, &index, 1, "");
 }
 
 static LLVMBasicBlockRef add_block(const jit_lowering *l, const char *name)
@@ -133,7 +134,7 @@ static LLVMBasicBlockRef add_block(const jit_lowering *l, const char *name)
 }
 
 /* Copies each lane between its address and `values`, which has one component's lanes after another's. */
-static void copy_lanes(const jit_lowering *l, const run_access *a, LLVMValueRef values)
+static void copy_lanes(const jit_lowering *l, const affine_access *a, LLVMValueRef values)
 {
     bool is_store = a->instr->op == IR_OP_STORE;
     LLVMValueRef lanes = !is_store && (a->instr->flags & IR_SAFE)
@@ -147,17 +148,18 @@ static void copy_lanes(const jit_lowering *l, const run_access *a, LLVMValueRef 
     outside = jit_offset_pointer(l, outside, jit_i32(l, a->instr->imm[0]));
     LLVMValueRef inside = element_pointer(l, values, a->type, loop.lane);
     for (unsigned c = 0; c < ir_type_count(a->type); c++) {
-        LLVMValueRef ends[] = {element_pointer(l, outside, a->type, jit_i32(l, c)),
-                               element_pointer(l, inside, a->type, jit_i32(l, c * l->shape.width))};
-        jit_store_at(l, jit_load_at(l, jit_type(l, a->type, false), ends[is_store]), ends[!is_store]);
+        LLVMValueRef in_memory = element_pointer(l, outside, a->type, jit_i32(l, c));
+        LLVMValueRef on_stack = element_pointer(l, inside, a->type, jit_i32(l, c * l->shape.width));
+        LLVMValueRef from = is_store ? on_stack : in_memory, to = is_store ? in_memory : on_stack;
+        jit_store_at(l, jit_load_at(l, jit_type(l, a->type, JIT_SCALAR), from), to);
     }
     jit_cpu_end_lanes(l, &loop);
 }
 
-static void access_by_lanes(const jit_lowering *l, const run_access *a, wave_value *value)
+static void access_by_lanes(const jit_lowering *l, const affine_access *a, wave_value *value)
 {
     unsigned count = ir_type_count(a->type) * l->part_count;
-    LLVMTypeRef type = jit_type(l, a->type, true);
+    LLVMTypeRef type = jit_type(l, a->type, JIT_VECTOR);
     LLVMValueRef values = jit_variable(l, LLVMArrayType2(type, count));
     bool is_store = a->instr->op == IR_OP_STORE;
     if (!is_store)
@@ -174,25 +176,25 @@ static void access_by_lanes(const jit_lowering *l, const run_access *a, wave_val
         copy_lanes(l, a, values);
 }
 
-static void access_by_runs(const jit_lowering *l, const run_access *a, wave_value *value)
+static void access_by_segments(const jit_lowering *l, const affine_access *a, wave_value *value)
 {
     for (unsigned part = 0; part < l->part_count; part++)
         (a->instr->op == IR_OP_STORE ? store_part : load_part)(l, a, part, value->parts[part]);
 }
 
-static void emit_access(const jit_lowering *l, const run_access *a, wave_value *value)
+static void emit_access(const jit_lowering *l, const affine_access *a, wave_value *value)
 {
-    if (!a->holds) {
-        access_by_runs(l, a, value);
+    if (!a->assumption) {
+        access_by_segments(l, a, value);
         return;
     }
     LLVMBuilderRef b = l->builder;
-    LLVMBasicBlockRef sides[] = {add_block(l, "runs"), add_block(l, "lanes")},
+    LLVMBasicBlockRef sides[] = {add_block(l, "affine"), add_block(l, "lanes")},
                       after = add_block(l, "accessed");
-    jit_expect_first(l, LLVMBuildCondBr(b, a->holds, sides[0], sides[1]));
+    jit_expect_first(l, LLVMBuildCondBr(b, a->assumption, sides[0], sides[1]));
     wave_value other = *value;
     LLVMPositionBuilderAtEnd(b, sides[0]);
-    access_by_runs(l, a, value);
+    access_by_segments(l, a, value);
     LLVMBuildBr(b, after);
     LLVMPositionBuilderAtEnd(b, sides[1]);
     access_by_lanes(l, a, &other);
@@ -201,7 +203,7 @@ static void emit_access(const jit_lowering *l, const run_access *a, wave_value *
     LLVMPositionBuilderAtEnd(b, after);
     for (unsigned i = 0; a->instr->op == IR_OP_LOAD && i < ir_type_count(a->type) * l->part_count; i++) {
         unsigned part = i % l->part_count, c = i / l->part_count;
-        LLVMValueRef phi = LLVMBuildPhi(b, jit_type(l, a->type, true), "");
+        LLVMValueRef phi = LLVMBuildPhi(b, jit_type(l, a->type, JIT_VECTOR), "");
         LLVMAddIncoming(phi, (LLVMValueRef[]){value->parts[part][c], other.parts[part][c]}, sides, 2);
         value->parts[part][c] = phi;
     }
@@ -209,7 +211,7 @@ static void emit_access(const jit_lowering *l, const run_access *a, wave_value *
 
 void jit_cpu_lower_load(jit_lowering *l, const ir_instr *load)
 {
-    run_access a;
+    affine_access a;
     if (!plan_access(l, load, load->type, &a)) {
         jit_lower_load(l, load);
         return;
@@ -225,7 +227,7 @@ void jit_cpu_lower_load(jit_lowering *l, const ir_instr *load)
 
 void jit_cpu_lower_store(jit_lowering *l, const ir_instr *store)
 {
-    run_access a;
+    affine_access a;
     if (!plan_access(l, store, ir_source(store, 2)->type, &a)) {
         jit_lower_store(l, store);
         return;
@@ -233,7 +235,7 @@ void jit_cpu_lower_store(jit_lowering *l, const ir_instr *store)
     wave_value value = {0};
     for (unsigned c = 0; c < ir_type_count(a.type); c++) {
         for (unsigned part = 0; part < l->part_count; part++)
-            value.parts[part][c] = jit_part(l, ir_source(store, 2), c, part, true);
+            value.parts[part][c] = jit_part(l, ir_source(store, 2), c, part, JIT_VECTOR);
     }
     emit_access(l, &a, &value);
 }

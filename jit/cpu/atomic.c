@@ -21,7 +21,7 @@ static LLVMValueRef update_plainly(const jit_lowering *l, const ir_instr *instr,
         value = LLVMBuildSelect(l->builder, matches, value, old, "");
     } else if (instr->imm[0] != IR_COMBINE_EXCHANGE) {
         ir_instr binary = {.op = ir_combiner_op(instr->imm[0]), .type = instr->type, .source_count = 2};
-        value = jit_emit_alu(l, &binary, false, (LLVMValueRef[3]){old, value});
+        value = jit_emit_alu(l, &binary, JIT_SCALAR, (LLVMValueRef[3]){old, value});
     }
     jit_store_at(l, value, pointer);
     return old;
@@ -39,9 +39,9 @@ static LLVMValueRef run_lane(const jit_lowering *l, const ir_instr *instr, const
     LLVMValueRef x[SOURCE_COUNT];
     for (unsigned i = 0; i < SOURCE_COUNT; i++) {
         ir_type type = ir_source(instr, i)->type;
-        x[i] = arrays[i]
-                   ? jit_load_at(l, jit_type(l, type, false), jit_cpu_lane_pointer(l, arrays[i], type, lane))
-                   : jit_scalar(l, ir_source(instr, i), 0);
+        x[i] = arrays[i] ? jit_load_at(l, jit_type(l, type, JIT_SCALAR),
+                                       jit_cpu_lane_pointer(l, arrays[i], type, lane))
+                         : jit_scalar(l, ir_source(instr, i), 0);
     }
     LLVMValueRef pointer = jit_offset_pointer(l, jit_to_pointer(l, x[ADDRESS]), x[OFFSET]);
     if (instr->imm[1] == IR_SCOPE_DEVICE)
@@ -64,12 +64,13 @@ void jit_cpu_lower_atomic(jit_lowering *l, const ir_instr *instr)
 
     jit_component *result = jit_define(l, instr);
     for (unsigned part = 0; part < l->part_count; part++)
-        result->parts[part] = jit_load_at(
-            l, jit_type(l, type, true), jit_cpu_lane_pointer(l, results, type, jit_i32(l, part * l->lanes)));
+        result->parts[part] =
+            jit_load_at(l, jit_type(l, type, JIT_VECTOR),
+                        jit_cpu_lane_pointer(l, results, type, jit_i32(l, part * l->lanes)));
 }
 
 void jit_cpu_lower_fence(jit_lowering *l, const ir_instr *instr)
 {
     if (instr->imm[0] == IR_SCOPE_DEVICE)
-        LLVMBuildFence(l->builder, LLVMAtomicOrderingSequentiallyConsistent, false, "");
+        LLVMBuildFence(l->builder, LLVMAtomicOrderingSequentiallyConsistent, /*singleThread=*/false, "");
 }

@@ -14,7 +14,7 @@ bool jit_claim_headroom(jit_headroom *room, uint64_t bytes, tw_error *error)
     pthread_mutex_unlock(&room->lock);
     return fits ||
            error_set(error, "out of memory: the compiler needs %" PRIu64 " MiB under the process's limit",
-                     divide_up(bytes, 1 << 20));
+                     divide_up(bytes, 1024 * 1024));
 }
 
 void jit_release_headroom(jit_headroom *room, uint64_t bytes)

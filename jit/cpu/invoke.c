@@ -30,7 +30,7 @@ static void store_arguments(const jit_lowering *l, const ir_instr *instr, LLVMVa
         uniform |= (uint64_t)!jit_is_vector(l, value) << (i - IR_INVOKE_FIRST_ARGUMENT);
         for (unsigned c = 0; c < ir_type_count(value->type); c++, row++) {
             for (unsigned part = 0; part < l->part_count; part++)
-                jit_store_at(l, jit_part(l, value, c, part, true),
+                jit_store_at(l, jit_part(l, value, c, part, JIT_VECTOR),
                              part_pointer(l, invocation, row, value->type, part));
         }
     }
@@ -48,13 +48,14 @@ void jit_cpu_lower_invoke(jit_lowering *l, const ir_instr *instr)
     for (unsigned i = 0; i < IR_INVOKE_FIRST_ARGUMENT; i++)
         pointers[i] = jit_to_pointer(l, jit_quad(l, ir_source(instr, i), 0));
     LLVMTypeRef pointer = LLVMTypeOf(invocation), parameters[] = {pointer, pointer, pointer};
-    LLVMBuildCall2(l->builder, LLVMFunctionType(LLVMVoidTypeInContext(l->context), parameters, 3, false),
+    LLVMBuildCall2(l->builder,
+                   LLVMFunctionType(LLVMVoidTypeInContext(l->context), parameters, 3, /*IsVarArg=*/false),
                    pointers[0], (LLVMValueRef[]){pointers[1], pointers[2], invocation}, 3, "");
 
     jit_component *result = jit_define(l, instr);
     for (unsigned c = 0; c < ir_type_count(instr->type); c++) {
         for (unsigned part = 0; part < l->part_count; part++)
-            result[c].parts[part] = jit_load_at(l, jit_type(l, instr->type, true),
+            result[c].parts[part] = jit_load_at(l, jit_type(l, instr->type, JIT_VECTOR),
                                                 part_pointer(l, invocation, c, instr->type, part));
     }
 }

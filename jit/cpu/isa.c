@@ -26,31 +26,34 @@ static bool has_avx512(void)
 
 /* Best first. */
 static const jit_isa isas[] = {
-    {"avx512",
-     "x86-64-v4",
-     16,
-     true,
-     {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
-     has_avx512},
-    {"avx2",
-     "x86-64-v3",
-     8,
-     false,
-     {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
-     has_avx2},
-    {"sse4", "x86-64-v2", 4, false, {.unroll_budget = UNROLL_BUDGET}, has_sse4},
+    {.name = "avx512",
+     .llvm_cpu = "x86-64-v4",
+     .register_lanes = 16,
+     .has_mask_registers = true,
+     .passes = {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
+     .host_has_it = has_avx512},
+    {.name = "avx2",
+     .llvm_cpu = "x86-64-v3",
+     .register_lanes = 8,
+     .passes = {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
+     .host_has_it = has_avx2},
+    {.name = "sse4",
+     .llvm_cpu = "x86-64-v2",
+     .register_lanes = 4,
+     .passes = {.unroll_budget = UNROLL_BUDGET},
+     .host_has_it = has_sse4},
 };
 
 /* The lowering of AVX-512, for a CPU without it: LLVM splits each part in two. It is slow, and for tests. */
 static const jit_isa *imitate_widest(const jit_isa *isa)
 {
     static const jit_isa imitation = {
-        "avx2",
-        "x86-64-v3",
-        16,
-        true,
-        {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
-        has_avx2};
+        .name = "avx2",
+        .llvm_cpu = "x86-64-v3",
+        .register_lanes = 16,
+        .has_mask_registers = true,
+        .passes = {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
+        .host_has_it = has_avx2};
     return isa->host_has_it == has_avx2 ? &imitation : isa;
 }
 
@@ -62,12 +65,11 @@ static bool has_neon(void)
 }
 
 static const jit_isa isas[] = {
-    {"neon",
-     "generic",
-     4,
-     false,
-     {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
-     has_neon},
+    {.name = "neon",
+     .llvm_cpu = "generic",
+     .register_lanes = 4,
+     .passes = {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
+     .host_has_it = has_neon},
 };
 
 static const jit_isa *imitate_widest(const jit_isa *isa)

@@ -15,8 +15,8 @@
 
 /* What LLVM may map, generously. The C library's heaps grow by 64 MiB at a time. */
 enum {
-    BASE_HEADROOM = 80 << 20,
-    HEADROOM_AN_OP = 6 << 10, /* for each register of a wave */
+    BASE_HEADROOM = 80 * 1024 * 1024,
+    HEADROOM_AN_OP = 6 * 1024, /* for each register of a wave */
     HEADROOM_A_LINKED_BYTE = 4,
 };
 

@@ -11,7 +11,7 @@ static LLVMValueRef add_function(jit_lowering *l, const char *name)
 {
     LLVMTypeRef params = LLVMPointerTypeInContext(l->context, 0);
     LLVMValueRef function = LLVMAddFunction(
-        l->module, name, LLVMFunctionType(LLVMVoidTypeInContext(l->context), &params, 1, false));
+        l->module, name, LLVMFunctionType(LLVMVoidTypeInContext(l->context), &params, 1, /*IsVarArg=*/false));
     char *host = LLVMGetHostCPUName();
     LLVMAddTargetDependentFunctionAttr(function, "tune-cpu", host);
     LLVMDisposeMessage(host);
@@ -22,7 +22,8 @@ static LLVMValueRef add_function(jit_lowering *l, const char *name)
 
 static void lower_param(jit_lowering *l, const ir_instr *instr)
 {
-    LLVMValueRef pointer = jit_offset_pointer(l, LLVMGetParam(l->function, 0), jit_i32(l, instr->imm[0] * 8));
+    LLVMValueRef pointer =
+        jit_offset_pointer(l, LLVMGetParam(l->function, 0), jit_i32(l, instr->imm[0] * sizeof(uint64_t)));
     jit_define_param(l, instr, jit_load_at(l, jit_int_type(l, 64), pointer));
 }
 
@@ -30,15 +31,15 @@ static void lower_lane_id(jit_lowering *l, const ir_instr *instr)
 {
     jit_component *result = jit_define(l, instr);
     for (unsigned part = 0; part < l->part_count; part++)
-        result->parts[part] = jit_lane_numbers(l, part, 0, 1);
-    jit_start_runs(l, instr);
+        result->parts[part] = jit_lane_numbers(l, part, 1, 1);
+    jit_affine_from_lane_id(l, instr);
 }
 
 static void lower_quad_id(jit_lowering *l, const ir_instr *instr)
 {
     jit_component *result = jit_define(l, instr);
     for (unsigned part = 0; part < l->part_count; part++)
-        result->parts[part] = jit_lane_numbers(l, part, 2, 1);
+        result->parts[part] = jit_lane_numbers(l, part, 4, 1);
     LLVMValueRef *quads = jit_define_quads(l, result);
     for (unsigned quad = 0; quad < l->shape.width / 4; quad++)
         quads[quad] = jit_i32(l, quad);
@@ -51,7 +52,7 @@ static void lower_wave_width(jit_lowering *l, const ir_instr *instr)
 
 static LLVMValueRef where_active(const jit_lowering *l, const ir_instr *condition, unsigned part)
 {
-    return LLVMBuildAnd(l->builder, jit_part(l, condition, 0, part, true), jit_exec(l, part), "");
+    return LLVMBuildAnd(l->builder, jit_part(l, condition, 0, part, JIT_VECTOR), jit_exec(l, part), "");
 }
 
 static void lower_derivative(jit_lowering *l, const ir_instr *instr)
@@ -59,7 +60,7 @@ static void lower_derivative(jit_lowering *l, const ir_instr *instr)
     const unsigned *from = jit_derivative_lanes(instr->op)->from, *to = jit_derivative_lanes(instr->op)->to;
     jit_component *result = jit_define(l, instr);
     for (unsigned part = 0; part < l->part_count; part++) {
-        LLVMValueRef x = jit_part(l, ir_source(instr, 0), 0, part, true), exec = jit_exec(l, part);
+        LLVMValueRef x = jit_part(l, ir_source(instr, 0), 0, part, JIT_VECTOR), exec = jit_exec(l, part);
         LLVMValueRef start = jit_shuffle_quads(l, x, NULL, from);
         LLVMValueRef slope = LLVMBuildFSub(l->builder, jit_shuffle_quads(l, x, NULL, to), start, "");
         LLVMValueRef start_active = jit_shuffle_quads(l, exec, NULL, from);
@@ -78,7 +79,7 @@ static LLVMValueRef row_pointer(const jit_lowering *l, const ir_instr *access, i
 
 static LLVMTypeRef piece_type(const jit_lowering *l, ir_type type)
 {
-    return LLVMVectorType(jit_type(l, type, false), 4);
+    return LLVMVectorType(jit_type(l, type, JIT_SCALAR), 4);
 }
 
 static void lower_load_quad(jit_lowering *l, const ir_instr *instr)
@@ -108,7 +109,7 @@ static void lower_store_quad(jit_lowering *l, const ir_instr *instr)
     for (unsigned part = 0; part < l->part_count; part++) {
         LLVMValueRef rows[IR_MAX_COMPONENTS], masks[IR_MAX_COMPONENTS];
         for (unsigned c = 0; c < count; c++) {
-            rows[c] = jit_part(l, value, c, part, true);
+            rows[c] = jit_part(l, value, c, part, JIT_VECTOR);
             masks[c] = where_active(l, ir_source(instr, 3), part);
         }
         jit_components_to_rows(l, rows, count);

@@ -67,8 +67,8 @@ void jit_cpu_lower_fconvert(jit_lowering *l, const ir_instr *instr)
     }
     jit_component *result = jit_define(l, instr);
     for (unsigned part = 0; part < l->part_count; part++) {
-        LLVMValueRef sorted = sort_halves(l, jit_part(l, word, 0, part, true));
+        LLVMValueRef sorted = sort_halves(l, jit_part(l, word, 0, part, JIT_VECTOR));
         LLVMValueRef half = jit_slice(l, sorted, is_upper ? l->lanes : 0, l->lanes);
-        result->parts[part] = jit_emit_alu(l, instr, true, &half);
+        result->parts[part] = jit_emit_alu(l, instr, JIT_VECTOR, &half);
     }
 }

@@ -25,13 +25,13 @@ static LLVMValueRef level_is(const jit_lowering *l, watchdog_level wanted)
     return LLVMBuildICmp(l->builder, LLVMIntEQ, level, jit_i32(l, wanted), "");
 }
 
-static void note_place(const jit_lowering *l, const ir_instr *loop)
+static void record_location(const jit_lowering *l, const ir_instr *loop)
 {
     size_t offset =
         offsetof(watchdog_alarm, places) + MIN(ir_loop_depth(loop), WATCHDOG_DEPTHS - 1) * sizeof(char *);
-    LLVMValueRef place =
+    LLVMValueRef location =
         LLVMBuildGlobalString(l->builder, ir_source_location_prefix(l->source, loop->source_location), "");
-    LLVMSetVolatile(LLVMBuildStore(l->builder, place, alarm_field(l, offset)), true);
+    LLVMSetVolatile(LLVMBuildStore(l->builder, location, alarm_field(l, offset)), true);
 }
 
 void jit_cpu_watch(jit_lowering *l, const ir_instr *loop)
@@ -41,7 +41,7 @@ void jit_cpu_watch(jit_lowering *l, const ir_instr *loop)
     LLVMBasicBlockRef go_on = LLVMAppendBasicBlockInContext(l->context, l->function, "go_on");
     jit_expect_first(l, LLVMBuildCondBr(l->builder, level_is(l, WATCHDOG_CALM), go_on, overdue));
     LLVMPositionBuilderAtEnd(l->builder, overdue);
-    note_place(l, loop);
+    record_location(l, loop);
     LLVMBuildCondBr(l->builder, level_is(l, WATCHDOG_STOPPING), stop, go_on);
     LLVMPositionBuilderAtEnd(l->builder, stop);
     LLVMBuildRetVoid(l->builder);

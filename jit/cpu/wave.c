@@ -17,7 +17,7 @@ LLVMValueRef jit_cpu_lane_bits(const jit_lowering *l, const ir_instr *condition)
     for (unsigned part = 0; part < l->part_count; part++) {
         LLVMValueRef mask = jit_exec(l, part);
         if (condition)
-            mask = LLVMBuildAnd(b, jit_part(l, condition, 0, part, true), mask, "");
+            mask = LLVMBuildAnd(b, jit_part(l, condition, 0, part, JIT_VECTOR), mask, "");
         LLVMValueRef bits = LLVMBuildZExt(b, jit_mask_bits(l, mask), type, "");
         all = LLVMBuildOr(b, LLVMBuildShl(b, bits, jit_const_int(type, part * l->lanes), ""), all, "");
     }
@@ -41,7 +41,7 @@ LLVMValueRef jit_cpu_lane_pointer(const jit_lowering *l, LLVMValueRef array, ir_
 
 LLVMValueRef jit_cpu_lane_array(const jit_lowering *l, ir_type type, const LLVMValueRef *parts)
 {
-    LLVMValueRef array = jit_variable(l, LLVMArrayType2(jit_type(l, type, true), l->part_count));
+    LLVMValueRef array = jit_variable(l, LLVMArrayType2(jit_type(l, type, JIT_VECTOR), l->part_count));
     for (unsigned part = 0; parts && part < l->part_count; part++)
         jit_store_at(l, parts[part], jit_cpu_lane_pointer(l, array, type, jit_i32(l, part * l->lanes)));
     return array;
@@ -76,15 +76,15 @@ void jit_cpu_end_lanes(const jit_lowering *l, const jit_cpu_lane_loop *loop)
 
 static LLVMValueRef filled_part(const jit_lowering *l, ir_type type, uint64_t bits)
 {
-    return LLVMConstBitCast(jit_const_int(jit_type(l, ir_type_as_int(type), true), bits),
-                            jit_type(l, type, true));
+    return LLVMConstBitCast(jit_const_int(jit_type(l, ir_type_as_int(type), JIT_VECTOR), bits),
+                            jit_type(l, type, JIT_VECTOR));
 }
 
 static row active_or(const jit_lowering *l, const ir_instr *value, uint64_t otherwise)
 {
     row result = {0};
     for (unsigned part = 0; part < l->part_count; part++)
-        result.parts[part] = jit_select(l, jit_exec(l, part), jit_part(l, value, 0, part, true),
+        result.parts[part] = jit_select(l, jit_exec(l, part), jit_part(l, value, 0, part, JIT_VECTOR),
                                         filled_part(l, value->type, otherwise));
     return result;
 }
@@ -143,7 +143,7 @@ void jit_cpu_lower_shuffle(jit_lowering *l, const ir_instr *instr)
         array = array ? array : jit_cpu_lane_array(l, type, values.parts);
         if (!is_vector) {
             result->parts[0] =
-                jit_load_at(l, jit_type(l, type, false), jit_cpu_lane_pointer(l, array, type, index));
+                jit_load_at(l, jit_type(l, type, JIT_SCALAR), jit_cpu_lane_pointer(l, array, type, index));
             continue;
         }
         LLVMValueRef pointers[JIT_MAX_PART_LANES], components[IR_MAX_COMPONENTS];
@@ -158,7 +158,7 @@ static LLVMValueRef combine(const jit_lowering *l, const ir_instr *instr, LLVMVa
                             LLVMValueRef right)
 {
     ir_instr binary = {.op = ir_combiner_op(instr->imm[0]), .type = instr->type, .source_count = 2};
-    return jit_emit_alu(l, &binary, true, (LLVMValueRef[3]){left, right});
+    return jit_emit_alu(l, &binary, JIT_VECTOR, (LLVMValueRef[3]){left, right});
 }
 
 /* One level of the tree. Each lane holds the total of its subtree, which has `size` lanes. */

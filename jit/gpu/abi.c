@@ -2,15 +2,15 @@
  * outputs and images stay as they are, for the hardware. */
 #include "ir/shader/bounded.h"
 #include "ir/shader/wave.h"
-#include "jit/gpu/backend.h"
+#include "jit/gpu/steps.h"
 
-typedef struct frame {
+typedef struct abi {
     ir_builder b;
     const gpu_layout *layout;
     ir_instr *root, *zeros;
-} frame;
+} abi;
 
-static uint64_t place_of(uint32_t set, uint32_t binding)
+static uint64_t binding_key(uint32_t set, uint32_t binding)
 {
     return (uint64_t)set << 32 | binding;
 }
@@ -19,8 +19,8 @@ static uint64_t place_of(uint32_t set, uint32_t binding)
 static uint32_t find_binding(const gpu_layout *layout, const ir_instr *resource)
 {
     uint32_t i = 0;
-    while (i < layout->binding_count && place_of(layout->bindings[i].set, layout->bindings[i].binding) <
-                                            place_of(resource->imm[0], resource->imm[1]))
+    while (i < layout->binding_count && binding_key(layout->bindings[i].set, layout->bindings[i].binding) <
+                                            binding_key(resource->imm[0], resource->imm[1]))
         i++;
     return i;
 }
@@ -53,7 +53,7 @@ static ir_instr *read_constant(ir_builder *b, ir_type type, ir_instr *address, i
     return ir_load(b, type, address, offset, (uint32_t)imm, IR_READ_ONLY | IR_SAFE);
 }
 
-static ir_instr *descriptor_address(frame *f, const ir_instr *resource)
+static ir_instr *descriptor_address(abi *f, const ir_instr *resource)
 {
     ir_builder *b = &f->b;
     uint64_t first = descriptors_before(f->layout, find_binding(f->layout, resource));
@@ -76,8 +76,8 @@ static ir_instr *lane_id(ir_builder *b)
 
 static ir_instr *quad_element(ir_builder *b, const ir_instr *access, ir_type type)
 {
-    ir_instr *place = ir_and(b, lane_id(b), ir_i32(b, 3));
-    return ir_iadd(b, ir_source(access, 1), ir_imul(b, place, ir_i32(b, ir_type_size(type))));
+    ir_instr *lane_in_quad = ir_and(b, lane_id(b), ir_i32(b, 3));
+    return ir_iadd(b, ir_source(access, 1), ir_imul(b, lane_in_quad, ir_i32(b, ir_type_size(type))));
 }
 
 static ir_instr *store_quad(ir_builder *b, const ir_instr *store)
@@ -102,7 +102,7 @@ static ir_instr *is_real_lane(ir_builder *b)
 }
 
 /* What stands for an instruction, which may be itself. */
-static ir_instr *replacement(frame *f, ir_instr *instr)
+static ir_instr *replacement(abi *f, ir_instr *instr)
 {
     ir_builder *b = &f->b;
     const ir_module *module = b->fn->module;
@@ -113,7 +113,7 @@ static ir_instr *replacement(frame *f, ir_instr *instr)
         return read_constant(b, instr->type, f->root, ir_bounded_offset(b, instr, GPU_MAX_PUSH_BYTES),
                              offsetof(gpu_root, push_constants));
     case IR_OP_LOAD_BUFFER:
-        return ir_bounded_load(b, instr, buffer_of(b, instr), f->zeros, true);
+        return ir_bounded_load(b, instr, buffer_of(b, instr), f->zeros, /*shader_writes=*/true);
     case IR_OP_STORE_BUFFER:
     case IR_OP_ATOMIC_BUFFER:
         return ir_bounded_write(b, instr, buffer_of(b, instr),
@@ -173,7 +173,7 @@ static uint32_t start_workgroup(ir_builder *b, bool observes_wave)
     return threads;
 }
 
-bool gpu_build_frame(ir_module *module, gpu_layout *layout, tw_error *error)
+bool gpu_lower_abi(ir_module *module, gpu_layout *layout, tw_error *error)
 {
     ir_function *fn = ir_entry(module);
     ir_foreach_nested (instr, fn->root) {
@@ -182,7 +182,7 @@ bool gpu_build_frame(ir_module *module, gpu_layout *layout, tw_error *error)
                              ir_source_location_prefix(module, instr->source_location), GPU_MAX_DESCRIPTORS);
     }
     bool observes_wave = ir_observes_wave(module);
-    frame f = {.b = {.fn = fn, .cursor = ir_at_start(ir_body(fn->root))}, .layout = layout};
+    abi f = {.b = {.fn = fn, .cursor = ir_at_start(ir_body(fn->root))}, .layout = layout};
     f.root = ir_emit_imm(&f.b, IR_OP_PARAM, IR_I64, 0);
     f.zeros = ir_add_zeros(&f.b);
     ir_foreach_nested (instr, fn->root) {

@@ -4,8 +4,8 @@
 
 #include "ir/clone.h"
 #include "ir/shader/interface.h"
-#include "jit/gpu/backend.h"
 #include "jit/gpu/nvidia/ptxas.h"
+#include "jit/gpu/steps.h"
 
 enum {
     SMALLEST_WAVE = 32,
@@ -52,7 +52,7 @@ static bool check_op(const gpu_lowering *g, const ir_module *module, const ir_in
 }
 
 /* An input is loaded at the start, from no line, so a line that uses it stands in. */
-static ir_source_location place_of(const ir_instr *instr)
+static ir_source_location source_location_of(const ir_instr *instr)
 {
     for (unsigned steps = 0; steps < MOST_STEPS_TO_A_LINE && !instr->source_location.line && instr->uses;
          steps++)
@@ -73,7 +73,7 @@ static bool check_shader(const gpu_lowering *g, const ir_module *module, tw_erro
                          GPU_MAX_GROUP_SIZE, invocations);
     ir_foreach_nested (instr, ir_entry(module)->root) {
         if (!check_op(g, module, instr, error))
-            return error_wrap(error, "%s", ir_source_location_prefix(module, place_of(instr)));
+            return error_wrap(error, "%s", ir_source_location_prefix(module, source_location_of(instr)));
     }
     if (g->gpu->family == GPU_NVIDIA && gpu_is_graphics(module))
         return error_set(error, "%s takes only compute shaders", name);
@@ -114,7 +114,7 @@ static bool generate(const gpu_options *options, const ir_module *shader, jit_ou
     if (g.flushes_denormals)
         gpu_leave_denormals_to_hardware(ir_entry(module));
     pass_target passes = gpu_pass_target(options);
-    if (!check_shader(&g, module, error) || !gpu_build_frame(module, &code->layout, error) ||
+    if (!check_shader(&g, module, error) || !gpu_lower_abi(module, &code->layout, error) ||
         !pass_finish(module, &passes, error))
         return false;
     g.group_size = code->layout.group_size;

@@ -8,7 +8,7 @@
 #include <float.h>
 
 #include "ir/edit.h"
-#include "jit/gpu/backend.h"
+#include "jit/gpu/steps.h"
 
 static bool is_f32(const ir_instr *value, float number)
 {

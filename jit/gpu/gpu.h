@@ -4,23 +4,8 @@
  */
 #pragma once
 
-#include "jit/gpu/launch/layout.h"
+#include "jit/gpu/common/target.h"
 #include "passes/pipeline.h"
-
-typedef enum gpu_family {
-    GPU_RDNA2,
-    GPU_RDNA3,
-    GPU_NVIDIA,
-} gpu_family;
-
-typedef struct gpu_target {
-    const char *name;
-    gpu_family family;
-    const char *llvm_cpu; /* for a chip that LLVM 19 does not know, an older one whose PTX it takes */
-    uint32_t most_waves;  /* on one SIMD (AMD) or one multiprocessor (NVIDIA) */
-    /* Of an NVIDIA multiprocessor. LLVM works out AMD's occupancy. */
-    uint32_t most_groups, shared_kib;
-} gpu_target;
 
 /* NULL if there is none of that name. */
 const gpu_target *gpu_find_target(const char *name);
@@ -44,34 +29,12 @@ typedef enum gpu_form {
     GPU_FORM_OBJECT, /* for NVIDIA, a cubin, which takes ptxas */
 } gpu_form;
 
-typedef struct gpu_code {
-    const char *data; /* followed by a NUL */
-    size_t size;
-    gpu_layout layout;
-} gpu_code;
-
 /* The functions below take a shader that has been through pass_prepare and pass_optimize, and leave it as it
  * is. Call them in ir_try; their results live in the module's arena. A module of IR_STAGE_KERNEL becomes a
  * workgroup of one wave, whose arguments are its parameters, of 8 bytes each. */
 
 const gpu_code *gpu_compile(const gpu_options *options, const ir_module *module, gpu_form form,
                             tw_error *error);
-
-enum {
-    GPU_UNKNOWN = -1
-};
-
-/* A figure is GPU_UNKNOWN where the target has no such thing, or only ptxas can tell and it is absent. */
-typedef struct gpu_statistics {
-    int wave_size;
-    int instructions, vector_instructions, scalar_instructions, memory_instructions, branches;
-    int code_bytes;
-    int vector_registers, scalar_registers;
-    int vector_spills, scalar_spills; /* registers */
-    int scratch_bytes;                /* of a lane: its spills and local arrays */
-    int shared_bytes;
-    int occupancy, max_occupancy; /* waves, as gpu_target counts them */
-} gpu_statistics;
 
 bool gpu_measure(const gpu_options *options, const ir_module *module, gpu_statistics *statistics,
                  tw_error *error);

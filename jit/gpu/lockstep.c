@@ -6,7 +6,7 @@
  *
  *   loop { if (is_first_lane) { n = ballot(true); break } }     n has one bit in the IR, and all on the GPU
  */
-#include "jit/gpu/backend.h"
+#include "jit/gpu/steps.h"
 
 static bool crosses_lanes(const ir_instr *instr)
 {
@@ -17,7 +17,7 @@ static bool crosses_lanes(const ir_instr *instr)
 static bool may_lack_lanes(const ir_instr *instr, const bool *has_been_left)
 {
     for (const ir_instr *around = ir_parent(instr); around; around = ir_parent(around)) {
-        if (around->control->masked && (around->op != IR_OP_SCOPE || has_been_left[around->id]))
+        if (around->control->is_divergent && (around->op != IR_OP_SCOPE || has_been_left[around->id]))
             return true;
     }
     return false;

@@ -1,5 +1,7 @@
 /* The GPUs that code can be generated for. */
-#include "jit/gpu/backend.h"
+#include "jit/gpu/amd/backend.h"
+#include "jit/gpu/nvidia/backend.h"
+#include "jit/gpu/steps.h"
 
 static const gpu_target targets[] = {
     {"gfx1030", GPU_RDNA2, "gfx1030", 16, 0, 0},  {"gfx1100", GPU_RDNA3, "gfx1100", 16, 0, 0},

@@ -66,7 +66,7 @@ static LLVMValueRef plain_quotient(const jit_lowering *l, unsigned bits, bool is
     if (bits > 32 || LLVMIsConstant(y) || LLVMGetTypeKind(LLVMTypeOf(x)) != LLVMVectorTypeKind)
         return LLVMBuildBinOp(b, is_signed ? LLVMSDiv : LLVMUDiv, x, y, "");
     /* No CPU divides vectors of integers, and a double holds this quotient closely enough to truncate. */
-    LLVMTypeRef real = jit_type(l, IR_F64, true);
+    LLVMTypeRef real = jit_type(l, IR_F64, JIT_VECTOR);
     LLVMOpcode widen = is_signed ? LLVMSIToFP : LLVMUIToFP;
     LLVMValueRef dividend = LLVMBuildCast(b, widen, x, real, "");
     LLVMValueRef quotient = LLVMBuildFDiv(b, dividend, LLVMBuildCast(b, widen, y, real, ""), "");
@@ -249,13 +249,13 @@ void jit_lower_alu(jit_lowering *l, const ir_instr *instr)
             operands[i] = jit_part(l, ir_source(instr, i), 0, part, vector);
         result->parts[part] = jit_emit_alu(l, instr, vector, operands);
     }
-    jit_follow_runs(l, instr);
+    jit_propagate_affine(l, instr);
     if (!keeps_quads(l, instr))
         return;
     LLVMValueRef *quads = jit_define_quads(l, result);
     for (unsigned quad = 0; quad < l->shape.width / 4; quad++) {
         for (unsigned i = 0; i < instr->source_count; i++)
             operands[i] = jit_quad(l, ir_source(instr, i), quad);
-        quads[quad] = jit_emit_alu(l, instr, false, operands);
+        quads[quad] = jit_emit_alu(l, instr, JIT_SCALAR, operands);
     }
 }

@@ -13,7 +13,9 @@ LLVMValueRef jit_emit_atomic(const jit_lowering *l, ir_combiner combiner, LLVMVa
     };
     const LLVMAtomicOrdering relaxed = LLVMAtomicOrderingMonotonic;
     if (combiner != IR_COMBINE_COMPARE_EXCHANGE)
-        return LLVMBuildAtomicRMW(l->builder, operations[combiner], pointer, value, relaxed, false);
-    LLVMValueRef pair = LLVMBuildAtomicCmpXchg(l->builder, pointer, expected, value, relaxed, relaxed, false);
+        return LLVMBuildAtomicRMW(l->builder, operations[combiner], pointer, value, relaxed,
+                                  /*singleThread=*/false);
+    LLVMValueRef pair = LLVMBuildAtomicCmpXchg(l->builder, pointer, expected, value, relaxed, relaxed,
+                                               /*SingleThread=*/false);
     return LLVMBuildExtractValue(l->builder, pair, 0, "");
 }

@@ -34,7 +34,7 @@ static void diagnose(LLVMDiagnosticInfoRef info, void *context)
 {
     diagnostics *d = context;
     if (LLVMGetDiagInfoSeverity(info) == LLVMDSError && !d->failed)
-        d->failed = !check_message(true, LLVMGetDiagInfoDescription(info), d->error);
+        d->failed = !check_message(/*failed=*/true, LLVMGetDiagInfoDescription(info), d->error);
 }
 
 static LLVMTargetMachineRef create_machine(const jit_machine *wanted, LLVMModuleRef module, tw_error *error)
@@ -58,7 +58,7 @@ static LLVMTargetMachineRef create_machine(const jit_machine *wanted, LLVMModule
 }
 
 /* LLVM's objects must be freed even when the arena runs out, so its jump is caught on the way. */
-static bool lower_guarded(jit_lowering *l, const char *name, tw_error *error)
+static bool lower_catching_failure(jit_lowering *l, const char *name, tw_error *error)
 {
     jmp_buf on_failure;
     if (setjmp(on_failure) != 0)
@@ -88,7 +88,7 @@ static bool build_module(jit_lowering *l, const jit_machine *wanted, LLVMTargetM
                          const char *name, tw_error *error)
 {
     jmp_buf *outer_handler = l->source->scratch->on_failure;
-    bool lowered = lower_guarded(l, name, error);
+    bool lowered = lower_catching_failure(l, name, error);
     l->source->scratch->on_failure = outer_handler;
     if (!lowered || (wanted->has_intrinsic && !check_intrinsics(l, wanted, error)))
         return false;

@@ -13,17 +13,17 @@
 
 typedef struct jit_construct {
     LLVMBasicBlockRef header, exit;
-    bool leaks;       /* lanes may leave it for a masked construct further out, and so miss its exit */
-    bool has_arrival; /* a break to it has been lowered */
+    bool has_nonlocal_exit; /* lanes may leave it for a masked construct further out, and so miss its exit */
+    bool has_arrival;       /* a break to it has been lowered */
     jit_mask arrived; /* variables: the lanes that have reached the exit of a masked construct that leaks */
     LLVMValueRef **variables[2]; /* of the exit's and the header's phis: by phi, then component and part */
 } jit_construct;
 
 static void lower_block(jit_lowering *l, const ir_block *block);
 
-static bool is_masked(const jit_lowering *l, const ir_instr *construct)
+static bool is_divergent(const jit_lowering *l, const ir_instr *construct)
 {
-    return (l->shape.width > 1 || l->shape.lockstep) && construct->control->masked;
+    return (l->shape.width > 1 || l->shape.lockstep) && construct->control->is_divergent;
 }
 
 static jit_construct *state_of(const jit_lowering *l, const ir_instr *construct)
@@ -47,7 +47,7 @@ static jit_mask new_mask_variable(const jit_lowering *l)
 {
     jit_mask variable = {0};
     for (unsigned part = 0; part < l->part_count; part++)
-        variable.parts[part] = jit_variable(l, jit_type(l, IR_BOOL, true));
+        variable.parts[part] = jit_variable(l, jit_type(l, IR_BOOL, JIT_VECTOR));
     return variable;
 }
 
@@ -55,7 +55,8 @@ static jit_mask load_mask(const jit_lowering *l, const jit_mask *variable)
 {
     jit_mask mask = {0};
     for (unsigned part = 0; part < l->part_count; part++)
-        mask.parts[part] = LLVMBuildLoad2(l->builder, jit_type(l, IR_BOOL, true), variable->parts[part], "");
+        mask.parts[part] =
+            LLVMBuildLoad2(l->builder, jit_type(l, IR_BOOL, JIT_VECTOR), variable->parts[part], "");
     return mask;
 }
 
@@ -159,7 +160,7 @@ static void park_lanes(const jit_lowering *l, const ir_instr *jump, const jit_ma
     bool others_may_wait = target->has_arrival || can_run_twice(jump);
     write_phis(l, jump, others_may_wait ? mask : NULL);
     target->has_arrival = true;
-    if (target->leaks) {
+    if (target->has_nonlocal_exit) {
         jit_mask arrived = load_mask(l, &target->arrived);
         for (unsigned part = 0; part < l->part_count; part++)
             arrived.parts[part] = LLVMBuildOr(l->builder, arrived.parts[part], mask->parts[part], "");
@@ -172,7 +173,7 @@ static void lower_jump(jit_lowering *l, const ir_instr *jump)
     if (jump->op == IR_OP_REPEAT && (jump->join->construct->flags & IR_WATCHED) && l->target->watch)
         l->target->watch(l, jump->join->construct);
     const jit_construct *target = state_of(l, jump->join->construct);
-    if (jump->op == IR_OP_BREAK && is_masked(l, jump->join->construct)) {
+    if (jump->op == IR_OP_BREAK && is_divergent(l, jump->join->construct)) {
         jit_mask mask = current_mask(l);
         park_lanes(l, jump, &mask);
         LLVMBuildBr(l->builder, l->resume);
@@ -182,12 +183,12 @@ static void lower_jump(jit_lowering *l, const ir_instr *jump)
     }
 }
 
-static void lower_masked_if(jit_lowering *l, const ir_instr *branch, const jit_mask *entry)
+static void lower_divergent_if(jit_lowering *l, const ir_instr *branch, const jit_mask *entry)
 {
     for (unsigned side = 0; side < 2; side++) {
         jit_mask mask = {0};
         for (unsigned part = 0; part < l->part_count; part++) {
-            LLVMValueRef taken = jit_part(l, ir_source(branch, 0), 0, part, true);
+            LLVMValueRef taken = jit_part(l, ir_source(branch, 0), 0, part, JIT_VECTOR);
             taken = side ? LLVMBuildNot(l->builder, taken, "") : taken;
             mask.parts[part] = LLVMBuildAnd(l->builder, taken, entry->parts[part], "");
         }
@@ -225,43 +226,44 @@ static void lower_loop(jit_lowering *l, const ir_instr *loop)
     LLVMBuildBr(l->builder, state->header);
     enter_block(l, state->header);
     read_phis(l, &loop->control->header);
-    l->all_active = l->all_active && !is_masked(l, loop) && !state->leaks;
+    l->all_active = l->all_active && !is_divergent(l, loop) && !state->has_nonlocal_exit;
     lower_block(l, ir_body(loop));
 }
 
 static void lower_construct(jit_lowering *l, const ir_instr *construct)
 {
     jit_construct *state = state_of(l, construct);
-    bool masked = is_masked(l, construct), all_active = l->all_active;
+    bool divergent = is_divergent(l, construct), all_active = l->all_active;
     LLVMBasicBlockRef outer_resume = l->resume;
-    jit_mask entry = masked ? current_mask(l) : (jit_mask){0};
+    jit_mask entry = divergent ? current_mask(l) : (jit_mask){0};
 
     declare_phis(l, &construct->control->exit);
     state->exit = new_block(l, "exit");
-    if (masked)
+    if (divergent)
         l->resume = state->exit;
-    if (masked && state->leaks) {
+    if (divergent && state->has_nonlocal_exit) {
         state->arrived = new_mask_variable(l);
         for (unsigned part = 0; part < l->part_count; part++)
-            LLVMBuildStore(l->builder, LLVMConstNull(jit_type(l, IR_BOOL, true)), state->arrived.parts[part]);
+            LLVMBuildStore(l->builder, LLVMConstNull(jit_type(l, IR_BOOL, JIT_VECTOR)),
+                           state->arrived.parts[part]);
     }
 
     if (construct->op == IR_OP_LOOP)
         lower_loop(l, construct);
     else if (construct->op == IR_OP_SCOPE)
         lower_block(l, ir_body(construct));
-    else if (masked)
-        lower_masked_if(l, construct, &entry);
+    else if (divergent)
+        lower_divergent_if(l, construct, &entry);
     else
         lower_uniform_if(l, construct);
 
     enter_block(l, state->exit);
     l->resume = outer_resume;
-    l->all_active = all_active && !state->leaks;
-    if (masked && state->leaks) {
+    l->all_active = all_active && !state->has_nonlocal_exit;
+    if (divergent && state->has_nonlocal_exit) {
         jit_mask arrived = load_mask(l, &state->arrived);
         continue_if_any(l, &arrived, outer_resume);
-    } else if (masked) {
+    } else if (divergent) {
         store_mask(l, &l->exec, &entry);
     }
     read_phis(l, &construct->control->exit);
@@ -281,13 +283,13 @@ static void lower_block(jit_lowering *l, const ir_block *block)
         LLVMBuildUnreachable(l->builder);
 }
 
-static void find_leaks(const jit_lowering *l, const ir_function *fn)
+static void find_nonlocal_exits(const jit_lowering *l, const ir_function *fn)
 {
     ir_foreach_nested (instr, fn->root) {
-        if (instr->op != IR_OP_BREAK || !is_masked(l, instr->join->construct))
+        if (instr->op != IR_OP_BREAK || !is_divergent(l, instr->join->construct))
             continue;
         for (const ir_instr *left = ir_parent(instr); left != instr->join->construct; left = ir_parent(left))
-            state_of(l, left)->leaks = true;
+            state_of(l, left)->has_nonlocal_exit = true;
     }
 }
 
@@ -304,7 +306,7 @@ static void create_states(jit_lowering *l, const ir_function *fn)
 void jit_lower_body(jit_lowering *l, const ir_function *fn)
 {
     create_states(l, fn);
-    find_leaks(l, fn);
+    find_nonlocal_exits(l, fn);
     l->all_active = true;
     l->exec = new_mask_variable(l);
     jit_mask full = current_mask(l);

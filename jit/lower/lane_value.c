@@ -3,10 +3,10 @@
 static LLVMValueRef take_from_parts(const jit_lowering *l, LLVMValueRef lane, const ir_instr *value)
 {
     LLVMBuilderRef b = l->builder;
-    LLVMValueRef vector = jit_part(l, value, 0, 0, true);
+    LLVMValueRef vector = jit_part(l, value, 0, 0, JIT_VECTOR);
     for (unsigned part = 1; part < l->part_count; part++) {
         LLVMValueRef is_reached = LLVMBuildICmp(b, LLVMIntUGE, lane, jit_i32(l, part * l->lanes), "");
-        vector = LLVMBuildSelect(b, is_reached, jit_part(l, value, 0, part, true), vector, "");
+        vector = LLVMBuildSelect(b, is_reached, jit_part(l, value, 0, part, JIT_VECTOR), vector, "");
     }
     LLVMValueRef scalar =
         LLVMBuildExtractElement(b, vector, LLVMBuildAnd(b, lane, jit_i32(l, l->lanes - 1), ""), "");
@@ -23,7 +23,7 @@ LLVMValueRef jit_lane_value(const jit_lowering *l, jit_lane *lane, const ir_inst
         if (lane->values[i] == value)
             return lane->scalars[i];
     }
-    bool is_index = l->values[value->id]->runs || ir_type_is_bool(value->type);
+    bool is_index = l->values[value->id]->affine || ir_type_is_bool(value->type);
     if (!is_index || !ir_has_trait(value, IR_COMPONENTWISE) || lane->count == JIT_LANE_VALUES)
         return take_from_parts(l, lane->number, value);
     unsigned slot = lane->count++;
@@ -31,5 +31,5 @@ LLVMValueRef jit_lane_value(const jit_lowering *l, jit_lane *lane, const ir_inst
     LLVMValueRef operands[3] = {0};
     for (unsigned i = 0; i < value->source_count; i++)
         operands[i] = jit_lane_value(l, lane, ir_source(value, i));
-    return lane->scalars[slot] = jit_emit_alu(l, value, false, operands);
+    return lane->scalars[slot] = jit_emit_alu(l, value, JIT_SCALAR, operands);
 }

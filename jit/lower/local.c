@@ -48,7 +48,7 @@ static LLVMValueRef to_slot(const jit_lowering *l, LLVMValueRef value, ir_type t
         value = jit_to_condition(l, value);
     value =
         LLVMBuildBitCast(l->builder, value, jit_type_like(jit_int_type(l, ir_type_bits(type)), value), "");
-    return LLVMBuildZExtOrBitCast(l->builder, value, jit_type(l, slot_type(local), true), "");
+    return LLVMBuildZExtOrBitCast(l->builder, value, jit_type(l, slot_type(local), JIT_VECTOR), "");
 }
 
 static LLVMValueRef from_slot(const jit_lowering *l, LLVMValueRef value, ir_type type)
@@ -57,7 +57,7 @@ static LLVMValueRef from_slot(const jit_lowering *l, LLVMValueRef value, ir_type
         return jit_to_bool(l, LLVMBuildIsNotNull(l->builder, value, ""));
     value = LLVMBuildTruncOrBitCast(l->builder, value,
                                     jit_type_like(jit_int_type(l, ir_type_bits(type)), value), "");
-    return LLVMBuildBitCast(l->builder, value, jit_type(l, type, true), "");
+    return LLVMBuildBitCast(l->builder, value, jit_type(l, type, JIT_VECTOR), "");
 }
 
 /* The slot of one component of an access: a scalar if the index is uniform. */
@@ -87,7 +87,7 @@ static void lane_pointers(const jit_lowering *l, const ir_instr *local, LLVMValu
 {
     LLVMValueRef offsets =
         LLVMBuildMul(l->builder, slots, jit_const_int(LLVMTypeOf(slots), slot_size(l, local)), "");
-    offsets = LLVMBuildAdd(l->builder, offsets, jit_lane_numbers(l, part, 0, lane_size(local)), "");
+    offsets = LLVMBuildAdd(l->builder, offsets, jit_lane_numbers(l, part, 1, lane_size(local)), "");
     jit_lane_pointers(l, jit_scalar(l, local, 0), offsets, pointers);
 }
 
@@ -103,7 +103,7 @@ void jit_lower_load_local(jit_lowering *l, const ir_instr *instr)
                 lane_pointers(l, local, slot, part, pointers);
                 jit_gather(l, slot_type(local), pointers, value);
             } else {
-                LLVMTypeRef type = jit_type(l, slot_type(local), true);
+                LLVMTypeRef type = jit_type(l, slot_type(local), JIT_VECTOR);
                 value[0] = jit_load_at(l, type, part_pointer(l, local, slot, part));
             }
             result[c].parts[part] = from_slot(l, value[0], instr->type);
@@ -114,7 +114,7 @@ void jit_lower_load_local(jit_lowering *l, const ir_instr *instr)
 static void store_part(const jit_lowering *l, const ir_instr *store, unsigned component, unsigned part)
 {
     const ir_instr *local = ir_source(store, 0), *source = ir_source(store, 2);
-    LLVMValueRef value = to_slot(l, jit_part(l, source, component, part, true), source->type, local);
+    LLVMValueRef value = to_slot(l, jit_part(l, source, component, part, JIT_VECTOR), source->type, local);
     LLVMValueRef slot = find_slot(l, store, component, part);
     if (jit_is_vector(l, ir_source(store, 1))) {
         LLVMValueRef pointers[JIT_MAX_PART_LANES], spare = jit_const_int(LLVMTypeOf(slot), local->imm[0]);

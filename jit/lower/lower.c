@@ -25,7 +25,8 @@ void jit_define_param(jit_lowering *l, const ir_instr *param, LLVMValueRef word)
 {
     LLVMValueRef bits =
         LLVMBuildTruncOrBitCast(l->builder, word, jit_int_type(l, ir_type_bits(param->type)), "");
-    jit_define(l, param)->parts[0] = LLVMBuildBitCast(l->builder, bits, jit_type(l, param->type, false), "");
+    jit_define(l, param)->parts[0] =
+        LLVMBuildBitCast(l->builder, bits, jit_type(l, param->type, JIT_SCALAR), "");
 }
 
 const jit_derivative *jit_derivative_lanes(ir_op op)
@@ -62,8 +63,8 @@ void jit_lower_instr(jit_lowering *l, const ir_instr *instr)
 {
     jit_lower_op *lower = find_lowering(l->target, instr->op);
     l->is_volatile = instr->flags & IR_VOLATILE;
-    if (jit_needs_guard(l, instr))
-        jit_lower_guarded(l, instr, lower);
+    if (jit_needs_predication(l, instr))
+        jit_lower_predicated(l, instr, lower);
     else
         lower(l, instr);
     l->is_volatile = false;

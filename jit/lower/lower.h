@@ -54,7 +54,7 @@ typedef struct jit_shape {
 typedef struct jit_component {
     LLVMValueRef *parts; /* a single scalar for a uniform value */
     LLVMValueRef *quads; /* a scalar for each quad, where that is known without taking a vector apart */
-    const struct jit_runs *runs; /* where it steps evenly from lane to lane; see runs.h */
+    const struct jit_affine *affine; /* where it steps evenly from lane to lane; see runs.h */
 } jit_component;
 
 typedef struct jit_mask {
@@ -102,8 +102,8 @@ jit_lower_op jit_lower_local, jit_lower_load_local, jit_lower_store_local;
 void jit_lower_instr(jit_lowering *l, const ir_instr *instr);
 void jit_lower_body(jit_lowering *l, const ir_function *fn);
 
-bool jit_needs_guard(const jit_lowering *l, const ir_instr *instr);
-void jit_lower_guarded(jit_lowering *l, const ir_instr *instr, jit_lower_op *lower);
+bool jit_needs_predication(const jit_lowering *l, const ir_instr *instr);
+void jit_lower_predicated(jit_lowering *l, const ir_instr *instr, jit_lower_op *lower);
 
 /* Gives a `param` its value, from the low bits of an i64. */
 void jit_define_param(jit_lowering *l, const ir_instr *param, LLVMValueRef word);

@@ -26,7 +26,7 @@ void jit_load_scalars(jit_lowering *l, const ir_instr *load, LLVMValueRef pointe
     jit_component *result = jit_define(l, load);
     for (unsigned c = 0; c < ir_type_count(load->type); c++)
         result[c].parts[0] =
-            jit_load_at(l, jit_type(l, load->type, false), component_pointer(l, pointer, load->type, c));
+            jit_load_at(l, jit_type(l, load->type, JIT_SCALAR), component_pointer(l, pointer, load->type, c));
 }
 
 void jit_store_scalars(const jit_lowering *l, const ir_instr *value, LLVMValueRef pointer)
@@ -64,15 +64,15 @@ static void find_lane_pointers(jit_lowering *l, const ir_instr *access, unsigned
 {
     LLVMBuilderRef b = l->builder;
     const ir_instr *address = ir_source(access, 0);
-    LLVMValueRef offsets = jit_part(l, ir_source(access, 1), 0, part, true);
+    LLVMValueRef offsets = jit_part(l, ir_source(access, 1), 0, part, JIT_VECTOR);
     if (may_ignore_mask(l, access) && !jit_is_vector(l, address)) {
         jit_lane_pointers(l, jit_to_pointer(l, jit_scalar(l, address, 0)), offsets, pointers);
         for (unsigned lane = 0; lane < l->lanes; lane++)
             pointers[lane] = jit_offset_pointer(l, pointers[lane], jit_i32(l, access->imm[0]));
         return;
     }
-    LLVMTypeRef wide = jit_type(l, IR_I64, true);
-    LLVMValueRef addresses = jit_part(l, address, 0, part, true);
+    LLVMTypeRef wide = jit_type(l, IR_I64, JIT_VECTOR);
+    LLVMValueRef addresses = jit_part(l, address, 0, part, JIT_VECTOR);
     addresses = LLVMBuildAdd(b, addresses, LLVMBuildZExt(b, offsets, wide, ""), "");
     addresses = LLVMBuildAdd(b, addresses, jit_const_int(wide, access->imm[0]), "");
     if (!may_ignore_mask(l, access))
@@ -84,7 +84,7 @@ static LLVMValueRef load_scalar(const jit_lowering *l, const ir_instr *load, uns
                                 unsigned component)
 {
     LLVMValueRef pointer = jit_quad_pointer(l, load, quad, component * component_size(load->type));
-    return jit_load_at(l, jit_type(l, load->type, false), pointer);
+    return jit_load_at(l, jit_type(l, load->type, JIT_SCALAR), pointer);
 }
 
 static void load_per_quad(const jit_lowering *l, const ir_instr *load, jit_component *result)
@@ -95,7 +95,7 @@ static void load_per_quad(const jit_lowering *l, const ir_instr *load, jit_compo
         for (unsigned i = 0; i < quads_in_part; i++) {
             LLVMValueRef pointer = jit_quad_pointer(l, load, part * quads_in_part + i, 0);
             LLVMValueRef piece =
-                jit_load_at(l, LLVMVectorType(jit_type(l, load->type, false), count), pointer);
+                jit_load_at(l, LLVMVectorType(jit_type(l, load->type, JIT_SCALAR), count), pointer);
             pieces[i] = jit_shuffle(l, piece, NULL, (unsigned[]){0, 1 % count, 2 % count, 3 % count}, 4);
         }
         LLVMValueRef row = jit_join_pieces(l, load->type, pieces, quads_in_part);
@@ -141,7 +141,7 @@ void jit_lower_store(jit_lowering *l, const ir_instr *instr)
     for (unsigned part = 0; part < l->part_count; part++) {
         LLVMValueRef pointers[JIT_MAX_PART_LANES], components[IR_MAX_COMPONENTS];
         for (unsigned c = 0; c < count; c++)
-            components[c] = jit_part(l, value, c, part, true);
+            components[c] = jit_part(l, value, c, part, JIT_VECTOR);
         find_lane_pointers(l, instr, part, pointers);
         jit_scatter(l, value->type, pointers, components);
     }
@@ -152,7 +152,8 @@ void jit_lower_table(jit_lowering *l, const ir_instr *instr)
     LLVMValueRef *global = &l->tables[instr->imm[0]];
     if (!*global) {
         const ir_table *table = &l->source->tables.data[instr->imm[0]];
-        LLVMValueRef bytes = LLVMConstStringInContext2(l->context, table->data, table->size, true);
+        LLVMValueRef bytes =
+            LLVMConstStringInContext2(l->context, table->data, table->size, /*DontNullTerminate=*/true);
         *global = LLVMAddGlobalInAddressSpace(l->module, LLVMTypeOf(bytes), "table", l->target->memory_space);
         LLVMSetInitializer(*global, bytes);
         LLVMSetGlobalConstant(*global, true);

@@ -5,7 +5,7 @@
  */
 #include "jit/lower/value.h"
 
-bool jit_needs_guard(const jit_lowering *l, const ir_instr *instr)
+bool jit_needs_predication(const jit_lowering *l, const ir_instr *instr)
 {
     if (!l->shape.lockstep || l->all_active)
         return false;
@@ -15,7 +15,7 @@ bool jit_needs_guard(const jit_lowering *l, const ir_instr *instr)
            instr->op == IR_OP_ATOMIC_SHARED;
 }
 
-void jit_lower_guarded(jit_lowering *l, const ir_instr *instr, jit_lower_op *lower)
+void jit_lower_predicated(jit_lowering *l, const ir_instr *instr, jit_lower_op *lower)
 {
     LLVMBasicBlockRef active = LLVMAppendBasicBlockInContext(l->context, l->function, "active");
     LLVMBasicBlockRef after = LLVMAppendBasicBlockInContext(l->context, l->function, "all");

@@ -36,8 +36,8 @@ void jit_components_to_rows(const jit_lowering *l, LLVMValueRef *vectors, unsign
     }
 }
 
-static LLVMValueRef shuffle_run(const jit_lowering *l, LLVMValueRef a, LLVMValueRef b, unsigned first,
-                                unsigned count)
+static LLVMValueRef shuffle_range(const jit_lowering *l, LLVMValueRef a, LLVMValueRef b, unsigned first,
+                                  unsigned count)
 {
     unsigned indices[JIT_MAX_PART_LANES];
     for (unsigned i = 0; i < count; i++)
@@ -48,7 +48,7 @@ static LLVMValueRef shuffle_run(const jit_lowering *l, LLVMValueRef a, LLVMValue
 LLVMValueRef jit_slice(const jit_lowering *l, LLVMValueRef vector, unsigned first, unsigned count)
 {
     return count == 1 ? LLVMBuildExtractElement(l->builder, vector, jit_i32(l, first), "")
-                      : shuffle_run(l, vector, NULL, first, count);
+                      : shuffle_range(l, vector, NULL, first, count);
 }
 
 LLVMValueRef jit_join_pieces(const jit_lowering *l, ir_type type, LLVMValueRef *pieces, unsigned count)
@@ -56,17 +56,17 @@ LLVMValueRef jit_join_pieces(const jit_lowering *l, ir_type type, LLVMValueRef *
     /* As a double, a piece goes straight from memory into either half of a register. */
     for (unsigned i = 0; ir_type_bits(type) < 64 && ir_type_bits(type) * l->lanes == 64 * count && i < count;
          i++)
-        pieces[i] = LLVMBuildBitCast(l->builder, pieces[i], jit_type(l, IR_F64, false), "");
+        pieces[i] = LLVMBuildBitCast(l->builder, pieces[i], jit_type(l, IR_F64, JIT_SCALAR), "");
     LLVMTypeRef piece_type = LLVMTypeOf(pieces[0]);
     if (LLVMGetTypeKind(piece_type) != LLVMVectorTypeKind) {
         LLVMValueRef row = LLVMGetPoison(LLVMVectorType(piece_type, count));
         for (unsigned i = 0; i < count; i++)
             row = LLVMBuildInsertElement(l->builder, row, pieces[i], jit_i32(l, i), "");
-        return LLVMBuildBitCast(l->builder, row, jit_type(l, type, true), "");
+        return LLVMBuildBitCast(l->builder, row, jit_type(l, type, JIT_VECTOR), "");
     }
     for (; count > 1; count /= 2) {
         for (unsigned i = 0; i < count / 2; i++)
-            pieces[i] = shuffle_run(l, pieces[2 * i], pieces[2 * i + 1], 0, 2 * l->lanes / count);
+            pieces[i] = shuffle_range(l, pieces[2 * i], pieces[2 * i + 1], 0, 2 * l->lanes / count);
     }
     return pieces[0];
 }
@@ -103,7 +103,7 @@ LLVMValueRef jit_offset_pointer(const jit_lowering *l, LLVMValueRef pointer, LLV
 /* As two doubles that overlap. LLVM would take a vector of three through the general registers. */
 static LLVMValueRef load_three_words(const jit_lowering *l, LLVMTypeRef element, LLVMValueRef pointer)
 {
-    LLVMTypeRef half = jit_type(l, IR_F64, false);
+    LLVMTypeRef half = jit_type(l, IR_F64, JIT_SCALAR);
     LLVMValueRef halves = LLVMGetPoison(LLVMVectorType(half, 2));
     for (unsigned i = 0; i < 2; i++) {
         LLVMValueRef two = jit_load_at(l, half, jit_offset_pointer(l, pointer, jit_i32(l, 4 * i)));
@@ -117,7 +117,7 @@ static LLVMValueRef load_three_words(const jit_lowering *l, LLVMTypeRef element,
 static LLVMValueRef load_piece(const jit_lowering *l, ir_type type, LLVMValueRef pointer)
 {
     unsigned count = ir_type_count(type), bits = count * ir_type_bits(type);
-    LLVMTypeRef element = jit_type(l, type, false);
+    LLVMTypeRef element = jit_type(l, type, JIT_SCALAR);
     if (count == 1)
         return jit_load_at(l, element, pointer);
     if (count == 3 && bits == 96)

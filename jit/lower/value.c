@@ -34,7 +34,7 @@ LLVMValueRef jit_const_int(LLVMTypeRef type, uint64_t value)
 {
     if (is_vector_type(type))
         return const_splat(jit_const_int(LLVMGetElementType(type), value), LLVMGetVectorSize(type));
-    return LLVMConstInt(type, value & bit_mask(LLVMGetIntTypeWidth(type)), false);
+    return LLVMConstInt(type, value & bit_mask(LLVMGetIntTypeWidth(type)), /*SignExtend=*/false);
 }
 
 LLVMValueRef jit_const_float(LLVMTypeRef type, double value)
@@ -44,11 +44,11 @@ LLVMValueRef jit_const_float(LLVMTypeRef type, double value)
     return LLVMConstReal(type, value);
 }
 
-LLVMValueRef jit_lane_numbers(const jit_lowering *l, unsigned part, unsigned shift, unsigned scale)
+LLVMValueRef jit_lane_numbers(const jit_lowering *l, unsigned part, unsigned divisor, unsigned scale)
 {
     LLVMValueRef lanes[JIT_MAX_PART_LANES];
     for (unsigned i = 0; i < l->lanes; i++)
-        lanes[i] = jit_i32(l, ((part * l->lanes + i) >> shift) * scale);
+        lanes[i] = jit_i32(l, (part * l->lanes + i) / divisor * scale);
     return LLVMConstVector(lanes, l->lanes);
 }
 
@@ -72,7 +72,7 @@ LLVMValueRef jit_scalar(const jit_lowering *l, const ir_instr *value, unsigned c
         return l->values[value->id][component].parts[0];
     LLVMValueRef bits =
         jit_const_int(jit_int_type(l, ir_type_bits(value->type)), value->constant->bits[component]);
-    return LLVMConstBitCast(bits, jit_type(l, value->type, false));
+    return LLVMConstBitCast(bits, jit_type(l, value->type, JIT_SCALAR));
 }
 
 static LLVMValueRef splat(const jit_lowering *l, LLVMTypeRef type, LLVMValueRef scalar)
@@ -101,7 +101,7 @@ LLVMValueRef jit_part(const jit_lowering *l, const ir_instr *value, unsigned com
     LLVMValueRef scalar = jit_scalar(l, value, component);
     if (!vector || l->shape.width == 1)
         return scalar;
-    LLVMTypeRef type = jit_type(l, value->type, true);
+    LLVMTypeRef type = jit_type(l, value->type, JIT_VECTOR);
     if (ir_type_is_bool(value->type))
         scalar = LLVMBuildSExtOrBitCast(l->builder, scalar, LLVMGetElementType(type), "");
     if (LLVMIsConstant(scalar))
@@ -135,8 +135,9 @@ static bool is_wide_bool(const jit_lowering *l, LLVMValueRef value)
 
 LLVMValueRef jit_to_bool(const jit_lowering *l, LLVMValueRef condition)
 {
-    return is_wide_bool(l, condition) ? LLVMBuildSExt(l->builder, condition, jit_type(l, IR_BOOL, true), "")
-                                      : condition;
+    return is_wide_bool(l, condition)
+               ? LLVMBuildSExt(l->builder, condition, jit_type(l, IR_BOOL, JIT_VECTOR), "")
+               : condition;
 }
 
 LLVMValueRef jit_to_condition(const jit_lowering *l, LLVMValueRef boolean)
@@ -154,7 +155,7 @@ LLVMValueRef jit_select(const jit_lowering *l, LLVMValueRef boolean, LLVMValueRe
 
 LLVMValueRef jit_exec(const jit_lowering *l, unsigned part)
 {
-    LLVMTypeRef type = jit_type(l, IR_BOOL, true);
+    LLVMTypeRef type = jit_type(l, IR_BOOL, JIT_VECTOR);
     return l->all_active ? LLVMConstAllOnes(type) : LLVMBuildLoad2(l->builder, type, l->exec.parts[part], "");
 }
 

@@ -3,6 +3,13 @@
 
 #include "jit/lower/lower.h"
 
+/* The values of a `vector` argument: whether to use one scalar for the wave, or a vector with an element a
+ * lane. */
+enum {
+    JIT_SCALAR = false,
+    JIT_VECTOR = true
+};
+
 /* Whether a value is held as vectors. */
 static inline bool jit_is_vector(const jit_lowering *l, const ir_instr *value)
 {
@@ -22,7 +29,7 @@ static inline LLVMTypeRef jit_int_type(const jit_lowering *l, unsigned bits)
 
 static inline LLVMValueRef jit_i32(const jit_lowering *l, unsigned value)
 {
-    return LLVMConstInt(jit_int_type(l, 32), value, false);
+    return LLVMConstInt(jit_int_type(l, 32), value, /*SignExtend=*/false);
 }
 
 /* One component, as a scalar or as a part, which at width 1 is a scalar too. An f16 is held as an i16. */
@@ -33,8 +40,8 @@ LLVMTypeRef jit_type_like(LLVMTypeRef element, LLVMValueRef like);
 /* A constant with the same value in every lane of a scalar or vector type. */
 LLVMValueRef jit_const_int(LLVMTypeRef type, uint64_t value);
 LLVMValueRef jit_const_float(LLVMTypeRef type, double value);
-/* A part of i32 that holds (lane >> shift) * scale in each lane. */
-LLVMValueRef jit_lane_numbers(const jit_lowering *l, unsigned part, unsigned shift, unsigned scale);
+/* A part of i32 that holds (lane / divisor) * scale in each lane. */
+LLVMValueRef jit_lane_numbers(const jit_lowering *l, unsigned part, unsigned divisor, unsigned scale);
 
 /* Makes room for a value's components, for the caller to fill in. */
 jit_component *jit_define(jit_lowering *l, const ir_instr *value);

@@ -1,19 +1,9 @@
 #include "passes/analysis/bounds.h"
 
-#include "passes/analysis/loops/loop.h"
+#include "passes/analysis/walk.h"
 
 enum {
     MAX_DEPTH = 6
-};
-
-typedef struct known_bounds {
-    bool is_known;
-    pass_bounds by_sign[2];
-} known_bounds;
-
-struct pass_bounds_table {
-    known_bounds *values; /* by id */
-    uint32_t count;
 };
 
 static pass_bounds bounds_at(const pass_bounds_table *table, const ir_instr *value, bool is_signed,
@@ -129,50 +119,4 @@ pass_bounds pass_value_bounds(const ir_instr *value, bool is_signed)
 pass_bounds pass_known_bounds(const pass_bounds_table *table, const ir_instr *value, bool is_signed)
 {
     return bounds_at(table, value, is_signed, 0);
-}
-
-/* Where the loop is in one of the iterations from 0 to `last`. */
-static void bound_counters(const pass_bounds_table *table, const ir_instr *loop, uint64_t last)
-{
-    array_foreach (var, &loop->control->loop_info->inductions) {
-        const ir_instr *phi = (*var)->value;
-        uint64_t step;
-        if ((*var)->basis != *var || phi->type != IR_I32 || last > UINT32_MAX ||
-            !loop_constant_step(*var, &step))
-            continue;
-        pass_integer change = (pass_integer)sign_extend(step, 32) * last;
-        known_bounds *known = &table->values[phi->id];
-        for (unsigned is_signed = 0; is_signed < 2; is_signed++) {
-            pass_bounds start = pass_known_bounds(table, ir_phi_source(phi, loop), is_signed);
-            pass_bounds swept = {start.low + MIN(change, 0), start.high + MAX(change, 0)};
-            known->by_sign[is_signed] = pass_bounds_within(swept, pass_type_bounds(32, is_signed));
-        }
-        known->is_known = true;
-    }
-}
-
-/* The last iteration gets no further than the exit that limits the loop. */
-static void follow_loops(const pass_bounds_table *table, const ir_instr *instr)
-{
-    if (instr->op == IR_OP_LOOP)
-        bound_counters(table, instr, instr->control->loop_info->last.latest);
-    const ir_instr *around = ir_parent(instr);
-    const loop_info *info = around->op == IR_OP_LOOP ? around->control->loop_info : NULL;
-    if (info && info->limit && info->limit->top == instr->previous && info->last.latest)
-        bound_counters(table, around, info->last.latest - 1);
-}
-
-bool pass_walk_bounds(ir_function *fn, pass_bounds_visitor *visit)
-{
-    pass_bounds_table table = {pass_side_table(fn, known_bounds), fn->id_count};
-    bool progress = false;
-    ir_foreach_nested (instr, fn->root) {
-        if (fn->valid_analyses & PASS_LOOPS)
-            follow_loops(&table, instr);
-        if (ir_type_is_int(instr->type) && ir_type_count(instr->type) == 1)
-            table.values[instr->id] = (known_bounds){
-                true, {pass_known_bounds(&table, instr, false), pass_known_bounds(&table, instr, true)}};
-        progress |= visit(fn, instr, &table);
-    }
-    return progress;
 }

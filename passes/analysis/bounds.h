@@ -11,6 +11,12 @@ typedef struct pass_bounds {
     pass_integer low, high;
 } pass_bounds;
 
+/* The values of an `is_signed` argument. */
+enum {
+    PASS_UNSIGNED = false,
+    PASS_SIGNED = true
+};
+
 /* Of any number of that many bits. */
 pass_bounds pass_type_bounds(unsigned bits, bool is_signed);
 /* Of the one number that has these low bits. */
@@ -20,12 +26,16 @@ pass_bounds pass_bounds_within(pass_bounds found, pass_bounds any);
 /* Of a scalar integer, read with or without a sign. */
 pass_bounds pass_value_bounds(const ir_instr *value, bool is_signed);
 
-typedef struct pass_bounds_table pass_bounds_table;
-/* Says whether it changed anything. It may replace `instr`, unless that is a construct. */
-typedef bool pass_bounds_visitor(ir_function *fn, ir_instr *instr, const pass_bounds_table *table);
+typedef struct pass_bounds_entry {
+    bool is_known;
+    pass_bounds by_sign[2]; /* indexed by PASS_UNSIGNED and PASS_SIGNED */
+} pass_bounds_entry;
 
-/* Visits each instruction in program order, with the bounds that hold there in every lane, active or not.
- * Loop counters have bounds if the loop analysis is valid. Says whether any visit changed anything. */
-bool pass_walk_bounds(ir_function *fn, pass_bounds_visitor *visit);
+/* The bounds that pass_walk_bounds has found so far. */
+typedef struct pass_bounds_table {
+    pass_bounds_entry *values; /* by id */
+    uint32_t count;
+} pass_bounds_table;
+
 /* As pass_value_bounds, for a value that is visible at the instruction being visited. */
 pass_bounds pass_known_bounds(const pass_bounds_table *table, const ir_instr *value, bool is_signed);

@@ -1,5 +1,5 @@
 /* What ops cost, for the passes that trade size against speed. The unit is a plain op on one component. */
-#include "passes/passes.h"
+#include "passes/analysis/analyses.h"
 
 enum {
     COST_MEMORY = 3,

@@ -4,12 +4,12 @@
  * masked one within it. The exit phis of a masked construct are varying. A header phi is not, for the lanes
  * that are still in a loop are all in the same iteration. All starts uniform, and only ever rises.
  */
-#include "passes/passes.h"
+#include "passes/analysis/analyses.h"
 
 typedef struct analysis {
     ir_function *fn;
     unsigned *depths; /* of constructs, by id */
-    pass_instrs risen, masked;
+    pass_instrs raised, new_divergent;
 } analysis;
 
 /* The ops whose divergence does not follow from their sources. */
@@ -40,7 +40,7 @@ static ir_divergence own_divergence(const ir_instr *instr)
 }
 
 /* A shuffle is the same in all the lanes that name one lane. */
-static bool follows(const ir_instr *user, const ir_use *use)
+static bool inherits_divergence(const ir_instr *user, const ir_use *use)
 {
     return user->op == IR_OP_SHUFFLE ? use == &user->sources[1] : !fixed[user->op].is_fixed;
 }
@@ -49,15 +49,15 @@ static void raise_to(analysis *a, ir_instr *instr, ir_divergence divergence)
 {
     if (instr->divergence < divergence) {
         instr->divergence = divergence;
-        pass_push(a->fn, &a->risen, instr);
+        pass_push(a->fn, &a->raised, instr);
     }
 }
 
-static void mask(analysis *a, ir_instr *construct)
+static void make_divergent(analysis *a, ir_instr *construct)
 {
-    if (!construct->control->masked) {
-        construct->control->masked = true;
-        pass_push(a->fn, &a->masked, construct);
+    if (!construct->control->is_divergent) {
+        construct->control->is_divergent = true;
+        pass_push(a->fn, &a->new_divergent, construct);
     }
 }
 
@@ -68,7 +68,7 @@ static void reset(analysis *a, ir_instr *instr, unsigned depth)
     if (!ir_has_trait(instr, IR_CONSTRUCT))
         return;
     a->depths[instr->id] = depth;
-    instr->control->masked = false;
+    instr->control->is_divergent = false;
     array_foreach (phi, &instr->control->header.phis)
         (*phi)->divergence = IR_UNIFORM;
     array_foreach (phi, &instr->control->exit.phis)
@@ -81,14 +81,14 @@ static void reset(analysis *a, ir_instr *instr, unsigned depth)
 
 /* Masks the constructs above `depth` that are broken from in this one. A masked one inside sees to its own.
  */
-static void mask_targets(analysis *a, const ir_instr *construct, unsigned depth)
+static void spread_to_break_targets(analysis *a, const ir_instr *construct, unsigned depth)
 {
     ir_foreach_block (block, construct) {
         ir_foreach_instr (instr, block) {
             if (instr->op == IR_OP_BREAK && a->depths[instr->join->construct->id] < depth)
-                mask(a, instr->join->construct);
-            else if (ir_has_trait(instr, IR_CONSTRUCT) && !instr->control->masked)
-                mask_targets(a, instr, depth);
+                make_divergent(a, instr->join->construct);
+            else if (ir_has_trait(instr, IR_CONSTRUCT) && !instr->control->is_divergent)
+                spread_to_break_targets(a, instr, depth);
         }
     }
 }
@@ -98,27 +98,27 @@ static void spread_value(analysis *a, const ir_instr *value)
     ir_foreach_use (use, value) {
         ir_instr *phi = pass_phi_of_use(use), *user = phi ? phi : use->user;
         if (user->op == IR_OP_IF)
-            mask(a, user);
-        else if (follows(user, use))
+            make_divergent(a, user);
+        else if (inherits_divergence(user, use))
             raise_to(a, user, value->divergence);
     }
 }
 
-static void spread_mask(analysis *a, const ir_instr *construct)
+static void spread_divergent_construct(analysis *a, const ir_instr *construct)
 {
     array_foreach (phi, &construct->control->exit.phis)
         raise_to(a, *phi, IR_VARYING);
-    mask_targets(a, construct, a->depths[construct->id]);
+    spread_to_break_targets(a, construct, a->depths[construct->id]);
 }
 
 void pass_analyze_divergence(ir_function *fn)
 {
     analysis a = {.fn = fn, .depths = pass_side_table(fn, unsigned)};
     reset(&a, fn->root, 0);
-    while (a.risen.count || a.masked.count) {
-        if (a.risen.count)
-            spread_value(&a, pass_pop(&a.risen));
+    while (a.raised.count || a.new_divergent.count) {
+        if (a.raised.count)
+            spread_value(&a, pass_pop(&a.raised));
         else
-            spread_mask(&a, pass_pop(&a.masked));
+            spread_divergent_construct(&a, pass_pop(&a.new_divergent));
     }
 }

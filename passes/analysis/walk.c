@@ -1,5 +1,5 @@
 /* The ways in which passes go through a function. */
-#include "passes/passes.h"
+#include "passes/analysis/walk.h"
 
 static void list_constructs_in(ir_function *fn, const ir_instr *construct, pass_instrs *list)
 {
@@ -30,21 +30,6 @@ pass_instrs pass_list_phis(ir_function *fn)
             pass_push(fn, &phis, *phi);
     }
     return phis;
-}
-
-bool pass_rewrite(ir_function *fn, pass_rule *rule, const void *context)
-{
-    bool progress = false;
-    ir_foreach_nested (instr, fn->root) {
-        if (instr->type == IR_VOID)
-            continue;
-        ir_builder b = ir_builder_before(fn, instr);
-        ir_instr *value = rule(&b, instr, context);
-        if (value && value != instr)
-            ir_replace(instr, value);
-        progress |= value != NULL;
-    }
-    return progress;
 }
 
 ir_block *pass_empty_branch(const ir_instr *branch)

@@ -35,16 +35,16 @@ static bool simplify(ir_module *module, tw_error *error)
     return pass_runner_end(r, "check");
 }
 
-static bool add_guards(ir_module *module, check_context *context, tw_error *error)
+static bool add_checks(ir_module *module, check_context *context, tw_error *error)
 {
     ir_function *fn = ir_entry(module);
     check_track_writes(fn, context);
     if (!simplify(module, error))
         return false;
-    check_trace_suspects(fn);
-    check_guard_operations(fn);
+    check_propagate_shadows(fn);
+    check_instrument_operations(fn);
     if (module->info.stage == IR_STAGE_FRAGMENT)
-        check_guard_quads(fn);
+        check_instrument_derivatives(fn);
     if (!simplify(module, error))
         return false;
     check_number_sites(fn, context);
@@ -62,30 +62,30 @@ static bool writes_memory(const ir_function *fn)
     return fn->module->info.stage == IR_STAGE_COMPUTE;
 }
 
-static void prepend(ir_module *module, const ir_module *twin)
+static void prepend(ir_module *module, const ir_module *instrumented)
 {
     ir_builder b = check_builder_at_start(ir_entry(module));
     ir_remap remap = {0};
-    ir_instr *copy = ir_clone_instr(&b, ir_entry(twin)->root, &remap);
+    ir_instr *copy = ir_clone_instr(&b, ir_entry(instrumented)->root, &remap);
     ir_foreach_nested (instr, copy) {
         if (instr->op == IR_OP_TABLE)
             instr->imm[0] += (uint32_t)module->tables.count;
     }
-    array_foreach (table, &twin->tables)
+    array_foreach (table, &instrumented->tables)
         array_push(module->arena, &module->tables, *table);
 }
 
 /* Garbage would count as a write, and a lane that has ended cannot tell its quad why. */
-static ir_module *read_marked(arena *a, arena *scratch, const ir_spirv_source *source, tw_error *error)
+static ir_module *read_annotated(arena *a, arena *scratch, const ir_spirv_source *source, tw_error *error)
 {
     const ir_profile *given = source->profile ? source->profile : &ir_portable_profile;
     ir_profile profile = *given;
     profile.uninitialised = IR_UNINITIALISED_ZERO;
     profile.after_discard = IR_DISCARD_HELPS;
-    ir_spirv_source marked = *source;
-    marked.profile = &profile;
-    marked.wants_marks = true;
-    ir_module *module = ir_read_spirv(a, scratch, &marked, error);
+    ir_spirv_source annotated = *source;
+    annotated.profile = &profile;
+    annotated.wants_annotations = true;
+    ir_module *module = ir_read_spirv(a, scratch, &annotated, error);
     if (module)
         module->profile = given;
     return module;
@@ -95,16 +95,17 @@ ir_module *check_read_shader(arena *a, arena *scratch, const ir_spirv_source *so
                              tw_error *error)
 {
     *context = (check_context){.vertex_outputs = context->vertex_outputs};
-    ir_module *twin = read_marked(a, scratch, source, error);
-    if (!twin || !inline_and_scalarize(twin, error) || !add_guards(twin, context, error))
+    ir_module *instrumented = read_annotated(a, scratch, source, error);
+    if (!instrumented || !inline_and_scalarize(instrumented, error) ||
+        !add_checks(instrumented, context, error))
         return NULL;
-    if (writes_memory(ir_entry(twin)))
-        return pass_prepare(twin, error) ? twin : NULL;
+    if (writes_memory(ir_entry(instrumented)))
+        return pass_prepare(instrumented, error) ? instrumented : NULL;
 
-    check_silence(ir_entry(twin), context);
-    ir_module *module = pass_prepare(twin, error) ? ir_read_spirv(a, scratch, source, error) : NULL;
+    check_strip_effects(ir_entry(instrumented), context);
+    ir_module *module = pass_prepare(instrumented, error) ? ir_read_spirv(a, scratch, source, error) : NULL;
     if (!module || !pass_prepare(module, error))
         return NULL;
-    prepend(module, twin);
+    prepend(module, instrumented);
     return module;
 }

@@ -6,6 +6,10 @@
 
 #include "ir/spirv/spirv.h"
 
+enum {
+    CHECK_SITES_PER_WORD = 32
+};
+
 typedef struct check_site {
     const char *kind, *message; /* static */
     ir_source_location source_location;
@@ -24,5 +28,5 @@ ir_module *check_read_shader(arena *a, arena *scratch, const ir_spirv_source *so
 /* How many words of 32 bits an invocation reports. */
 static inline uint32_t check_word_count(size_t site_count)
 {
-    return (uint32_t)divide_up(site_count, 32);
+    return (uint32_t)divide_up(site_count, CHECK_SITES_PER_WORD);
 }

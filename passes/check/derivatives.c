@@ -42,32 +42,26 @@ static bool needs_quad(const ir_instr *instr)
            (instr->op >= IR_OP_DDX_COARSE && instr->op <= IR_OP_DDY_FINE);
 }
 
-/* The other kind, `demote`, keeps its lane for the derivatives on every GPU. */
-static bool is_final_discard(const ir_instr *instr)
-{
-    return instr->op == IR_OP_DISCARD && instr->imm[0];
-}
-
-void check_guard_quads(ir_function *fn)
+void check_instrument_derivatives(ir_function *fn)
 {
     bool discards = false;
     ir_foreach_nested (instr, fn->root)
-        discards |= is_final_discard(instr);
+        discards |= ir_is_kill(instr);
 
     ir_builder b = check_builder_at_start(fn);
     ir_instr *has_lost_lane = ir_local(&b, 1, 32);
     ir_foreach_nested (instr, fn->root) {
         b = check_builder_before(fn, instr);
-        if (is_final_discard(instr)) {
+        if (ir_is_kill(instr)) {
             ir_set(&b, has_lost_lane, ir_bool(&b, true));
         } else if (discards && (instr->op == IR_OP_LOOP || instr->op == IR_OP_REPEAT)) {
             spread(&b, has_lost_lane); /* before the discarded lanes end there */
         } else if (needs_quad(instr)) {
             bool samples = ir_takes_sampler(instr);
             ir_instr *is_lost = discards ? spread(&b, has_lost_lane) : ir_bool(&b, false);
-            check_guard(&b, samples ? CHECK_DISCARDED_SAMPLE : CHECK_DISCARDED, is_lost);
-            check_guard(&b, samples ? CHECK_DIVERGENT_SAMPLE : CHECK_DIVERGENT,
-                        ir_and(&b, is_quad_split(&b), ir_not(&b, is_lost)));
+            check_emit(&b, samples ? CHECK_DISCARDED_SAMPLE : CHECK_DISCARDED, is_lost);
+            check_emit(&b, samples ? CHECK_DIVERGENT_SAMPLE : CHECK_DIVERGENT,
+                       ir_and(&b, is_quad_split(&b), ir_not(&b, is_lost)));
         }
     }
 }

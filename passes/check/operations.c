@@ -4,7 +4,7 @@
  */
 #include <math.h>
 
-#include "ir/mark.h"
+#include "ir/annotation.h"
 #include "passes/check/steps.h"
 
 enum {
@@ -18,7 +18,7 @@ enum {
 
 typedef struct operation {
     ir_builder *b;
-    const ir_instr *mark;
+    const ir_instr *annotation;
     ir_instr *result;
     union {
         struct {
@@ -62,14 +62,14 @@ static ir_instr *is_zero(const operation *o, ir_instr *value)
                   NULL);
 }
 
-static void find(operation *o, check_cause cause, ir_instr *condition)
+static void emit_check(operation *o, check_cause cause, ir_instr *condition)
 {
-    o->is_explained = ir_or(o->b, o->is_explained, check_guard(o->b, cause, condition));
+    o->is_explained = ir_or(o->b, o->is_explained, check_emit(o->b, cause, condition));
 }
 
-static void find_unless_explained(operation *o, check_cause cause, ir_instr *condition)
+static void emit_check_unless_explained(operation *o, check_cause cause, ir_instr *condition)
 {
-    find(o, cause, ir_and(o->b, check_any(o->b, condition), ir_not(o->b, o->is_explained)));
+    emit_check(o, cause, ir_and(o->b, check_any(o->b, condition), ir_not(o->b, o->is_explained)));
 }
 
 /* The constant k, where a value goes into fract(value * k), or else 0. */
@@ -77,7 +77,8 @@ static double hash_gain(const ir_instr *value)
 {
     ir_foreach_use (use, value) {
         const ir_instr *product = use->user;
-        const ir_instr *gain = product->op == IR_OP_FMUL ? ir_source(product, use == product->sources) : NULL;
+        const ir_instr *gain =
+            product->op == IR_OP_FMUL ? ir_source(product, use == &product->sources[0] ? 1 : 0) : NULL;
         if (!gain || !ir_is_const(gain))
             continue;
         ir_foreach_use (next, product) {
@@ -89,13 +90,13 @@ static double hash_gain(const ir_instr *value)
 }
 
 /* A range reduction is off by about |x| / 2^24, and a hash shows it when that grows to 1 / 256. */
-static void guard_angle(operation *o)
+static void check_angle(operation *o)
 {
-    double gain = hash_gain(ir_extract(o->b, ir_source(o->mark, 0), 0));
+    double gain = hash_gain(ir_extract(o->b, ir_source(o->annotation, 0), 0));
     if (gain >= HASH_GAIN)
-        find(o, CHECK_SINE_HASH, size_above(o, o->x, MAX(M_PI, 0x1p16 / gain)));
+        emit_check(o, CHECK_SINE_HASH, size_above(o, o->x, MAX(M_PI, 0x1p16 / gain)));
     else
-        find(o, CHECK_LARGE_ANGLE, size_above(o, o->x, LARGE_ANGLE));
+        emit_check(o, CHECK_LARGE_ANGLE, size_above(o, o->x, LARGE_ANGLE));
 }
 
 static ir_instr *squared_length(ir_builder *b, ir_instr *vector)
@@ -106,59 +107,97 @@ static ir_instr *squared_length(ir_builder *b, ir_instr *vector)
     return sum;
 }
 
-static void guard_conversion(operation *o, bool is_signed)
+static void check_conversion(operation *o, bool is_signed)
 {
     double end = ldexp(1, (int)ir_type_bits(o->result->type) - is_signed);
     ir_instr *too_low = is_signed ? below(o, o->x, -end) : at_most(o, o->x, -1);
-    find(o, CHECK_CONVERSION, ir_or(o->b, too_low, ir_fle(o->b, like(o, o->x, end), o->x)));
+    emit_check(o, CHECK_CONVERSION, ir_or(o->b, too_low, ir_fle(o->b, like(o, o->x, end), o->x)));
 }
 
-static void guard_bit_field(operation *o)
+static void check_bit_field(operation *o)
 {
     ir_builder *b = o->b;
     ir_instr *offset = ir_uconvert(b, IR_I64, o->operands[o->count - 2]);
     ir_instr *end = ir_iadd(b, offset, ir_uconvert(b, IR_I64, o->operands[o->count - 1]));
-    find(o, CHECK_BIT_FIELD, ir_ult(b, like(o, end, ir_type_bits(o->x->type)), end));
+    emit_check(o, CHECK_BIT_FIELD, ir_ult(b, like(o, end, ir_type_bits(o->x->type)), end));
 }
 
-static void guard_operands(operation *o, ir_mark mark)
+static void check_operands(operation *o, ir_annotation kind)
 {
     ir_builder *b = o->b;
     ir_instr *x = o->x, *y = o->y, *z = o->z;
-    /* clang-format off */
-    switch (mark) {
-    case IR_MARK_SQRT:             find(o, CHECK_SQRT, below(o, x, 0)); break;
-    case IR_MARK_INVERSE_SQRT:     find(o, CHECK_INVERSE_SQRT, at_most(o, x, 0)); break;
-    case IR_MARK_LOG:              find(o, CHECK_LOG, at_most(o, x, 0)); break;
-    case IR_MARK_ASIN_ACOS:        find(o, CHECK_ASIN_ACOS, size_above(o, x, 1)); break;
-    case IR_MARK_ATAN2:            find(o, CHECK_ATAN2, ir_and(b, is_zero(o, x), is_zero(o, y))); break;
-    case IR_MARK_ACOSH:            find(o, CHECK_ACOSH, below(o, x, 1)); break;
-    case IR_MARK_ATANH:            find(o, CHECK_ATANH, size_reaches(o, x, 1)); break;
-    case IR_MARK_ANGLE:            guard_angle(o); break;
-    case IR_MARK_TANH:             find(o, CHECK_LARGE_TANH, size_above(o, x, LARGE_TANH)); break;
-    case IR_MARK_NORMALIZE:        find(o, CHECK_NORMALIZE, is_zero(o, squared_length(b, x))); break;
-    case IR_MARK_FLOAT_CLAMP:      find(o, CHECK_CLAMP, ir_flt(b, z, y)); break;
-    case IR_MARK_SIGNED_CLAMP:     find(o, CHECK_CLAMP, ir_ilt(b, z, y)); break;
-    case IR_MARK_UNSIGNED_CLAMP:   find(o, CHECK_CLAMP, ir_ult(b, z, y)); break;
-    case IR_MARK_FLOAT_MODULO:     find(o, CHECK_MODULO_ZERO, is_zero(o, y)); break;
-    case IR_MARK_TO_SIGNED:        guard_conversion(o, true); break;
-    case IR_MARK_TO_UNSIGNED:      guard_conversion(o, false); break;
-    case IR_MARK_INTEGER_DIVISION: find(o, CHECK_DIVISION, is_zero(o, y)); break;
-    case IR_MARK_SHIFT:            find(o, CHECK_SHIFT, ir_ule(b, like(o, y, ir_type_bits(x->type)), y)); break;
-    case IR_MARK_BIT_FIELD:        guard_bit_field(o); break;
-    case IR_MARK_INDEX:            find(o, CHECK_INDEX, ir_ule(b, o->result, x)); break;
-    /* clang-format on */
-    case IR_MARK_POW:
-        find(o, CHECK_POW_OF_NEGATIVE, below(o, x, 0));
-        find(o, CHECK_POW_OF_ZERO, ir_and(b, is_zero(o, x), at_most(o, y, 0)));
+    switch (kind) {
+    case IR_ANNOTATION_SQRT:
+        emit_check(o, CHECK_SQRT, below(o, x, 0));
         break;
-    case IR_MARK_SMOOTHSTEP:
-        find(o, CHECK_EQUAL_EDGES, ir_feq(b, x, y));
-        find(o, CHECK_REVERSED_EDGES, ir_flt(b, y, x));
+    case IR_ANNOTATION_INVERSE_SQRT:
+        emit_check(o, CHECK_INVERSE_SQRT, at_most(o, x, 0));
         break;
-    case IR_MARK_SIGNED_MODULO:
-        find(o, CHECK_DIVISION, is_zero(o, y));
-        find_unless_explained(o, CHECK_NEGATIVE_MODULO, ir_ilt(b, ir_or(b, x, y), like(o, x, 0)));
+    case IR_ANNOTATION_LOG:
+        emit_check(o, CHECK_LOG, at_most(o, x, 0));
+        break;
+    case IR_ANNOTATION_ASIN_ACOS:
+        emit_check(o, CHECK_ASIN_ACOS, size_above(o, x, 1));
+        break;
+    case IR_ANNOTATION_ATAN2:
+        emit_check(o, CHECK_ATAN2, ir_and(b, is_zero(o, x), is_zero(o, y)));
+        break;
+    case IR_ANNOTATION_ACOSH:
+        emit_check(o, CHECK_ACOSH, below(o, x, 1));
+        break;
+    case IR_ANNOTATION_ATANH:
+        emit_check(o, CHECK_ATANH, size_reaches(o, x, 1));
+        break;
+    case IR_ANNOTATION_ANGLE:
+        check_angle(o);
+        break;
+    case IR_ANNOTATION_TANH:
+        emit_check(o, CHECK_LARGE_TANH, size_above(o, x, LARGE_TANH));
+        break;
+    case IR_ANNOTATION_NORMALIZE:
+        emit_check(o, CHECK_NORMALIZE, is_zero(o, squared_length(b, x)));
+        break;
+    case IR_ANNOTATION_FLOAT_CLAMP:
+        emit_check(o, CHECK_CLAMP, ir_flt(b, z, y));
+        break;
+    case IR_ANNOTATION_SIGNED_CLAMP:
+        emit_check(o, CHECK_CLAMP, ir_ilt(b, z, y));
+        break;
+    case IR_ANNOTATION_UNSIGNED_CLAMP:
+        emit_check(o, CHECK_CLAMP, ir_ult(b, z, y));
+        break;
+    case IR_ANNOTATION_FLOAT_MODULO:
+        emit_check(o, CHECK_MODULO_ZERO, is_zero(o, y));
+        break;
+    case IR_ANNOTATION_TO_SIGNED:
+        check_conversion(o, /*is_signed=*/true);
+        break;
+    case IR_ANNOTATION_TO_UNSIGNED:
+        check_conversion(o, /*is_signed=*/false);
+        break;
+    case IR_ANNOTATION_INTEGER_DIVISION:
+        emit_check(o, CHECK_DIVISION, is_zero(o, y));
+        break;
+    case IR_ANNOTATION_SHIFT:
+        emit_check(o, CHECK_SHIFT, ir_ule(b, like(o, y, ir_type_bits(x->type)), y));
+        break;
+    case IR_ANNOTATION_BIT_FIELD:
+        check_bit_field(o);
+        break;
+    case IR_ANNOTATION_INDEX:
+        emit_check(o, CHECK_INDEX, ir_ule(b, o->result, x));
+        break;
+    case IR_ANNOTATION_POW:
+        emit_check(o, CHECK_POW_OF_NEGATIVE, below(o, x, 0));
+        emit_check(o, CHECK_POW_OF_ZERO, ir_and(b, is_zero(o, x), at_most(o, y, 0)));
+        break;
+    case IR_ANNOTATION_SMOOTHSTEP:
+        emit_check(o, CHECK_EQUAL_EDGES, ir_feq(b, x, y));
+        emit_check(o, CHECK_REVERSED_EDGES, ir_flt(b, y, x));
+        break;
+    case IR_ANNOTATION_SIGNED_MODULO:
+        emit_check(o, CHECK_DIVISION, is_zero(o, y));
+        emit_check_unless_explained(o, CHECK_NEGATIVE_MODULO, ir_ilt(b, ir_or(b, x, y), like(o, x, 0)));
         break;
     default:
         break;
@@ -166,7 +205,7 @@ static void guard_operands(operation *o, ir_mark mark)
 }
 
 /* One number that is NaN if any component is, or else infinite if any is. It cannot overflow. */
-static ir_instr *digest(const operation *o, ir_instr *value)
+static ir_instr *summarize(const operation *o, ir_instr *value)
 {
     ir_builder *b = o->b;
     ir_instr *sum = ir_fabs(b, ir_extract(b, value, 0)), *half = like(o, sum, 0.5);
@@ -179,13 +218,13 @@ typedef ir_instr *value_test(const operation *o, ir_instr *value);
 
 static ir_instr *has_nan(const operation *o, ir_instr *value)
 {
-    ir_instr *sum = digest(o, value);
+    ir_instr *sum = summarize(o, value);
     return ir_fne(o->b, sum, sum);
 }
 
 static ir_instr *is_not_finite(const operation *o, ir_instr *value)
 {
-    return ir_not(o->b, below(o, digest(o, value), INFINITY));
+    return ir_not(o->b, below(o, summarize(o, value), INFINITY));
 }
 
 /* A constant has no precision of its own, so it overflows in the operation that takes it. */
@@ -195,25 +234,25 @@ static ir_instr *has_overflowed(const operation *o, ir_instr *value)
 }
 
 /* Finds `cause` where it is true of the result, and was not of any operand. */
-static void find_first(operation *o, check_cause cause, ir_instr *holds, value_test *held)
+static void emit_origin_check(operation *o, check_cause cause, ir_instr *holds, value_test *held)
 {
     for (unsigned i = 0; i < o->count; i++) {
         if (ir_type_is_float(o->operands[i]->type))
             holds = ir_and(o->b, holds, ir_not(o->b, held(o, o->operands[i])));
     }
-    find_unless_explained(o, cause, holds);
+    emit_check_unless_explained(o, cause, holds);
 }
 
-static void guard_mediump(operation *o, ir_mark mark)
+static void check_mediump(operation *o, ir_annotation kind)
 {
     ir_builder *b = o->b;
     ir_instr *largest = o->result;
-    if ((mark == IR_MARK_LENGTH || mark == IR_MARK_NORMALIZE) && ir_type_count(o->x->type) > 1)
+    if ((kind == IR_ANNOTATION_LENGTH || kind == IR_ANNOTATION_NORMALIZE) && ir_type_count(o->x->type) > 1)
         largest = squared_length(b, o->count > 1 ? ir_fsub(b, o->x, o->y) : o->x);
     ir_instr *overflows = size_reaches(o, largest, FP16_OVERFLOW);
     if (b->fn->module->profile->mediump == IR_MEDIUMP_FP32) /* where an infinity has another cause */
         overflows = ir_and(b, overflows, below(o, ir_fabs(b, largest), INFINITY));
-    find_first(o, CHECK_MEDIUMP, check_any(b, overflows), has_overflowed);
+    emit_origin_check(o, CHECK_MEDIUMP, check_any(b, overflows), has_overflowed);
 }
 
 /* The same value, with a product computed anew: only one that has a single use is fused. */
@@ -229,63 +268,63 @@ static ir_instr *unshared(ir_builder *b, ir_instr *value)
     return copy;
 }
 
-static void guard_mark(ir_builder *b, const ir_instr *mark)
+static void check_annotated(ir_builder *b, const ir_instr *annotation)
 {
-    operation o = {b, mark, unshared(b, ir_source(mark, 0)), .count = mark->source_count - 1,
-                   .is_explained = ir_bool(b, false)};
+    operation o = {b, annotation, unshared(b, ir_source(annotation, 0)),
+                   .count = annotation->source_count - 1, .is_explained = ir_bool(b, false)};
     for (unsigned i = 0; i < o.count; i++)
-        o.operands[i] = unshared(b, ir_source(mark, i + 1));
-    guard_operands(&o, mark->imm[0]);
-    if (mark->imm[1])
-        guard_mediump(&o, mark->imm[0]);
+        o.operands[i] = unshared(b, ir_source(annotation, i + 1));
+    check_operands(&o, annotation->imm[0]);
+    if (annotation->imm[1])
+        check_mediump(&o, annotation->imm[0]);
     if (ir_type_is_float(o.result->type) && o.count) {
-        find_first(&o, CHECK_NAN, has_nan(&o, o.result), has_nan);
-        find_first(&o, CHECK_INFINITY, is_not_finite(&o, o.result), is_not_finite);
+        emit_origin_check(&o, CHECK_NAN, has_nan(&o, o.result), has_nan);
+        emit_origin_check(&o, CHECK_INFINITY, is_not_finite(&o, o.result), is_not_finite);
     }
 }
 
-static void guard_buffer_access(ir_builder *b, const ir_instr *access)
+static void check_buffer_access(ir_builder *b, const ir_instr *access)
 {
     ir_type type = access->type ? access->type : ir_source(access, 2)->type;
     ir_instr *size = ir_emit(b, IR_OP_BUFFER_SIZE, IR_I32, ir_source(access, 0));
     ir_instr *room = ir_isub(b, size, ir_umin(b, ir_source(access, 1), size));
-    check_guard(b, CHECK_BUFFER, ir_ult(b, room, ir_i32(b, ir_type_size(type))));
+    check_emit(b, CHECK_BUFFER, ir_ult(b, room, ir_i32(b, ir_type_size(type))));
 }
 
-static void guard_fetch(ir_builder *b, const ir_instr *fetch)
+static void check_fetch(ir_builder *b, const ir_instr *fetch)
 {
     bool has_samples = fetch->op == IR_OP_FETCH_SAMPLE;
     ir_instr *image = ir_source(fetch, 0), *texel = ir_source(fetch, 1), *index = ir_source(fetch, 2);
     ir_instr *size = ir_emit(b, IR_OP_IMAGE_SIZE, texel->type, image, has_samples ? ir_i32(b, 0) : index);
     size->imm[0] = fetch->imm[0];
     ir_instr *count = ir_emit(b, has_samples ? IR_OP_IMAGE_SAMPLES : IR_OP_IMAGE_LEVELS, IR_I32, image);
-    check_guard(b, CHECK_TEXEL, ir_or(b, ir_ule(b, count, index), check_any(b, ir_ule(b, size, texel))));
+    check_emit(b, CHECK_TEXEL, ir_or(b, ir_ule(b, count, index), check_any(b, ir_ule(b, size, texel))));
 }
 
 /* Vulkan drops a store that is outside, so only what gives a value is guarded. */
-static void guard_texel_read(ir_builder *b, const ir_instr *read)
+static void check_texel_read(ir_builder *b, const ir_instr *read)
 {
     ir_instr *image = ir_source(read, 0);
     ir_instr *size = ir_emit(b, IR_OP_IMAGE_SIZE, ir_type_vector(IR_I32, 3), image, ir_i32(b, 0));
     size->imm[0] = IR_IMAGE_3D;
     ir_instr *limits[] = {ir_extract(b, size, 0), ir_extract(b, size, 1), ir_extract(b, size, 2),
                           ir_emit(b, IR_OP_IMAGE_SAMPLES, IR_I32, image)};
-    check_guard(b, CHECK_STORED_TEXEL, check_any(b, ir_ule(b, ir_vec(b, 4, limits), ir_source(read, 1))));
+    check_emit(b, CHECK_STORED_TEXEL, check_any(b, ir_ule(b, ir_vec(b, 4, limits), ir_source(read, 1))));
 }
 
-void check_guard_operations(ir_function *fn)
+void check_instrument_operations(ir_function *fn)
 {
     ir_foreach_nested (instr, fn->root) {
         ir_builder b = check_builder_before(fn, instr);
-        if (instr->op == IR_OP_MARK) {
-            guard_mark(&b, instr);
+        if (instr->op == IR_OP_ANNOTATE) {
+            check_annotated(&b, instr);
             ir_remove(instr);
         } else if (instr->op == IR_OP_FETCH || instr->op == IR_OP_FETCH_SAMPLE) {
-            guard_fetch(&b, instr);
+            check_fetch(&b, instr);
         } else if (instr->op == IR_OP_LOAD_IMAGE || instr->op == IR_OP_ATOMIC_IMAGE) {
-            guard_texel_read(&b, instr);
+            check_texel_read(&b, instr);
         } else if (instr->op >= IR_OP_LOAD_BUFFER && instr->op <= IR_OP_ATOMIC_BUFFER) {
-            guard_buffer_access(&b, instr);
+            check_buffer_access(&b, instr);
         }
     }
 }

@@ -20,7 +20,7 @@ typedef struct origin {
 typedef struct tracer {
     ir_function *fn;
     uint32_t id_count; /* of the instructions that the tables cover */
-    bool *is_reached;
+    bool *has_shadow;
     ir_instr **shadows; /* a local's is a local */
     ir_instr *clean;    /* the shadow of all else */
     ir_instr *used;     /* a variable */
@@ -28,18 +28,18 @@ typedef struct tracer {
     unsigned origin_count;
 } tracer;
 
-static bool is_reached(const tracer *t, const ir_instr *value)
+static bool has_shadow(const tracer *t, const ir_instr *value)
 {
-    return value->id < t->id_count && t->is_reached[value->id];
+    return value->id < t->id_count && t->has_shadow[value->id];
 }
 
 static ir_instr *shadow(const tracer *t, const ir_instr *value)
 {
-    return is_reached(t, value) ? t->shadows[value->id] : t->clean;
+    return has_shadow(t, value) ? t->shadows[value->id] : t->clean;
 }
 
 /* What depends on a value through this use of it, or NULL. */
-static ir_instr *heir(const ir_use *use)
+static ir_instr *dependent(const ir_use *use)
 {
     ir_instr *user = use->user;
     if (user->op == IR_OP_STORE_LOCAL)
@@ -47,11 +47,11 @@ static ir_instr *heir(const ir_use *use)
     return user->type && !ir_has_trait(user, IR_WRITES) ? user : pass_phi_of_use(use);
 }
 
-static void find_reach(tracer *t)
+static void find_shadowed_values(tracer *t)
 {
     pass_instrs work = {0};
     ir_foreach_nested (instr, t->fn->root) {
-        if (instr->op != IR_OP_SUSPECT)
+        if (instr->op != IR_OP_SHADOW)
             continue;
         if (ir_is_const(ir_source(instr, 1)) && !pass_bits(ir_source(instr, 1)))
             ir_replace(instr, ir_source(instr, 0));
@@ -59,19 +59,19 @@ static void find_reach(tracer *t)
             pass_push(t->fn, &work, instr);
     }
     for (ir_instr *value; (value = pass_pop(&work));) {
-        if (t->is_reached[value->id])
+        if (t->has_shadow[value->id])
             continue;
-        t->is_reached[value->id] = true;
+        t->has_shadow[value->id] = true;
         ir_foreach_use (use, value) {
-            if (heir(use))
-                pass_push(t->fn, &work, heir(use));
+            if (dependent(use))
+                pass_push(t->fn, &work, dependent(use));
         }
     }
 }
 
-static ir_instr *bit_of(tracer *t, ir_builder *b, const ir_instr *suspect)
+static ir_instr *bit_of(tracer *t, ir_builder *b, const ir_instr *read)
 {
-    origin wanted = {suspect->imm[0], suspect->source_location};
+    origin wanted = {read->imm[0], read->source_location};
     unsigned i = 0;
     while (i < MIN(t->origin_count, MAX_ORIGINS - 1) && memcmp(&t->origins[i], &wanted, sizeof wanted) != 0)
         i++;
@@ -85,7 +85,7 @@ static ir_instr *union_of_sources(const tracer *t, ir_builder *b, const ir_instr
     ir_instr *all = t->clean;
     for (unsigned i = 0; i < instr->source_count; i++) {
         ir_instr *source = ir_source(instr, i);
-        if (is_reached(t, source) && source->op != IR_OP_LOCAL)
+        if (has_shadow(t, source) && source->op != IR_OP_LOCAL)
             all = all == t->clean ? shadow(t, source) : ir_or(b, all, shadow(t, source));
     }
     return all;
@@ -103,13 +103,13 @@ static ir_instr *compute_shadow(tracer *t, ir_builder *b, const ir_instr *instr)
     if (instr->op == IR_OP_LOCAL)
         return ir_local(b, instr->imm[0], 64);
     ir_instr *x = ir_source(instr, 0), *y = ir_source(instr, instr->source_count > 1);
-    if (instr->op == IR_OP_SUSPECT)
+    if (instr->op == IR_OP_SHADOW)
         return ir_select(b, y, bit_of(t, b, instr), shadow(t, x));
     if (instr->op == IR_OP_SELECT)
         return ir_or(b, shadow(t, x), ir_select(b, x, shadow(t, y), shadow(t, ir_source(instr, 2))));
     if (instr->op == IR_OP_SHUFFLE)
         return ir_or(b, shadow(t, y), ir_emit(b, IR_OP_SHUFFLE, IR_I64, shadow(t, x), y));
-    if (instr->op == IR_OP_LOAD_LOCAL && is_reached(t, x))
+    if (instr->op == IR_OP_LOAD_LOCAL && has_shadow(t, x))
         return ir_or(b, shadow(t, y), ir_emit(b, IR_OP_LOAD_LOCAL, IR_I64, shadow(t, x), y));
     ir_instr *all = union_of_sources(t, b, instr);
     if (instr->type != IR_BOOL || (instr->op != IR_OP_AND && instr->op != IR_OP_OR))
@@ -124,69 +124,69 @@ static void note_use(const tracer *t, ir_builder *b, ir_instr *bits)
 }
 
 /* What an operation makes of an unwritten value is no finding of its own. */
-static void excuse_mark(const tracer *t, ir_builder *b, ir_instr *mark)
+static void skip_annotation_if_tainted(const tracer *t, ir_builder *b, ir_instr *annotation)
 {
-    ir_instr *bits = union_of_sources(t, b, mark);
+    ir_instr *bits = union_of_sources(t, b, annotation);
     if (bits == t->clean)
         return;
     ir_instr *branch = ir_begin_if(b, ir_ieq(b, bits, t->clean));
-    ir_move(mark, b->cursor);
+    ir_move(annotation, b->cursor);
     ir_end(b, branch);
 }
 
 static void trace(tracer *t, ir_instr *instr)
 {
     ir_builder b = ir_builder_before(t->fn, instr);
-    if (is_reached(t, instr)) {
+    if (has_shadow(t, instr)) {
         t->shadows[instr->id] = compute_shadow(t, &b, instr);
     } else if (instr->join) {
         array_foreach (phi, &instr->join->phis) {
-            if (is_reached(t, *phi))
+            if (has_shadow(t, *phi))
                 ir_set_phi_source(shadow(t, *phi), instr, shadow(t, ir_phi_source(*phi, instr)));
         }
     } else if (instr->op == IR_OP_STORE_LOCAL) {
         ir_instr *slot = ir_source(instr, 1);
         note_use(t, &b, shadow(t, slot));
-        if (is_reached(t, ir_source(instr, 0)))
+        if (has_shadow(t, ir_source(instr, 0)))
             ir_emit(&b, IR_OP_STORE_LOCAL, IR_VOID, shadow(t, ir_source(instr, 0)), slot,
                     shadow(t, ir_source(instr, 2)));
-    } else if (instr->op == IR_OP_MARK) {
-        excuse_mark(t, &b, instr);
+    } else if (instr->op == IR_OP_ANNOTATE) {
+        skip_annotation_if_tainted(t, &b, instr);
     } else {
         note_use(t, &b, union_of_sources(t, &b, instr));
     }
 }
 
-static void guard_origins(const tracer *t, ir_instr *end)
+static void check_origins(const tracer *t, ir_instr *end)
 {
     ir_builder b = ir_builder_before(t->fn, end);
     for (unsigned i = 0; i < t->origin_count; i++) {
         ir_instr *bit = ir_and(&b, ir_get(&b, IR_I64, t->used), ir_const_bits(&b, IR_I64, (uint64_t)1 << i));
         b.source_location = t->origins[i].source_location;
-        check_guard(&b, t->origins[i].cause, ir_ine(&b, bit, t->clean));
+        check_emit(&b, t->origins[i].cause, ir_ine(&b, bit, t->clean));
     }
 }
 
-void check_trace_suspects(ir_function *fn)
+void check_propagate_shadows(ir_function *fn)
 {
     ir_builder b = check_builder_at_start(fn);
     tracer t = {.fn = fn, .clean = ir_const_bits(&b, IR_I64, 0), .used = ir_local(&b, 1, 64)};
     t.id_count = fn->id_count;
-    t.is_reached = pass_side_table(fn, bool);
+    t.has_shadow = pass_side_table(fn, bool);
     t.shadows = pass_side_table(fn, ir_instr *);
-    find_reach(&t);
+    find_shadowed_values(&t);
 
     pass_instrs phis = pass_list_phis(fn), ends = check_list_ends(fn);
     array_foreach (phi, &phis) {
-        if (is_reached(&t, *phi))
+        if (has_shadow(&t, *phi))
             t.shadows[(*phi)->id] = ir_add_phi(fn, (*phi)->join, IR_I64);
     }
     ir_foreach_nested (instr, fn->root)
         trace(&t, instr);
     ir_foreach_nested (instr, fn->root) {
-        if (instr->op == IR_OP_SUSPECT)
+        if (instr->op == IR_OP_SHADOW)
             ir_replace(instr, ir_source(instr, 0));
     }
     array_foreach (end, &ends)
-        guard_origins(&t, *end);
+        check_origins(&t, *end);
 }

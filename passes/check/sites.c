@@ -24,10 +24,10 @@ ir_instr *check_any(ir_builder *b, ir_instr *bools)
     return any;
 }
 
-ir_instr *check_guard(ir_builder *b, check_cause cause, ir_instr *condition)
+ir_instr *check_emit(ir_builder *b, check_cause cause, ir_instr *condition)
 {
     ir_instr *holds = check_any(b, condition);
-    ir_emit(b, IR_OP_GUARD, IR_VOID, holds)->imm[0] = cause;
+    ir_emit(b, IR_OP_CHECK, IR_VOID, holds)->imm[0] = cause;
     return holds;
 }
 
@@ -41,29 +41,30 @@ pass_instrs check_list_ends(ir_function *fn)
     return ends;
 }
 
-static uint32_t site_of(numbering *n, const ir_instr *guard)
+static uint32_t site_of(numbering *n, const ir_instr *check)
 {
     ir_module *module = n->fn->module;
-    uint32_t key[] = {guard->imm[0], guard->source_location.file, guard->source_location.line};
+    uint32_t key[] = {check->imm[0], check->source_location.file, check->source_location.line};
     void **slot = hash_map_slot(module->scratch, &n->numbers, key, sizeof key);
     if (!*slot) {
-        check_site site = causes[guard->imm[0]];
-        site.source_location = guard->source_location;
+        check_site site = causes[check->imm[0]];
+        site.source_location = check->source_location;
         *slot = arena_copy(module->scratch, &(uint32_t){(uint32_t)n->context->sites.count}, sizeof(uint32_t));
         array_push(module->arena, &n->context->sites, site);
     }
     return *(const uint32_t *)*slot;
 }
 
-static void set_bit(numbering *n, ir_instr *guard)
+static void set_bit(numbering *n, ir_instr *check)
 {
-    uint32_t site = site_of(n, guard);
+    uint32_t site = site_of(n, check);
     ir_builder b = check_builder_at_start(n->fn);
-    if (site / 32 == n->words.count)
+    if (site / CHECK_SITES_PER_WORD == n->words.count)
         pass_push(n->fn, &n->words, ir_local(&b, 1, 32));
-    ir_instr *word = n->words.data[site / 32];
-    b = ir_builder_before(n->fn, guard);
-    ir_instr *bit = ir_select(&b, ir_source(guard, 0), ir_i32(&b, 1u << site % 32), ir_i32(&b, 0));
+    ir_instr *word = n->words.data[site / CHECK_SITES_PER_WORD];
+    b = ir_builder_before(n->fn, check);
+    ir_instr *bit =
+        ir_select(&b, ir_source(check, 0), ir_i32(&b, 1u << site % CHECK_SITES_PER_WORD), ir_i32(&b, 0));
     ir_set(&b, word, ir_or(&b, ir_get(&b, IR_I32, word), bit));
 }
 
@@ -83,7 +84,7 @@ void check_number_sites(ir_function *fn, check_context *context)
 {
     numbering n = {.fn = fn, .context = context};
     ir_foreach_nested (instr, fn->root) {
-        if (instr->op != IR_OP_GUARD)
+        if (instr->op != IR_OP_CHECK)
             continue;
         if (!ir_is_const(ir_source(instr, 0)) || pass_bits(ir_source(instr, 0)))
             set_bit(&n, instr);

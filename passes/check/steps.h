@@ -13,19 +13,19 @@ typedef enum check_cause {
 /* Wraps each read of a variable in a `suspect`. A vertex shader notes its outputs in the context. */
 void check_track_writes(ir_function *fn, check_context *context);
 /* Guards the uses of what a `suspect` gives, and removes those. */
-void check_trace_suspects(ir_function *fn);
+void check_propagate_shadows(ir_function *fn);
 /* Replaces each `mark` by its guards, and guards the accesses to buffers and images. */
-void check_guard_operations(ir_function *fn);
+void check_instrument_operations(ir_function *fn);
 /* Guards a fragment shader's derivatives. */
-void check_guard_quads(ir_function *fn);
+void check_instrument_derivatives(ir_function *fn);
 /* Gives each `guard` a site, and turns them into `report`s. */
 void check_number_sites(ir_function *fn, check_context *context);
 /* Leaves a shader no effect but its reports, and the flags that go with its varyings. */
-void check_silence(ir_function *fn, const check_context *context);
+void check_strip_effects(ir_function *fn, const check_context *context);
 
 /* Finds `cause`, at the builder's place, in the lanes where any component of `condition` holds. Returns the
  * bool that says so. */
-ir_instr *check_guard(ir_builder *b, check_cause cause, ir_instr *condition);
+ir_instr *check_emit(ir_builder *b, check_cause cause, ir_instr *condition);
 ir_instr *check_any(ir_builder *b, ir_instr *bools);
 /* The last places where an invocation counts: each discard, and the function's end. */
 pass_instrs check_list_ends(ir_function *fn);

@@ -9,7 +9,7 @@ static bool is_own_output(const ir_function *fn, const ir_instr *store, const ch
     return fn->module->info.stage != IR_STAGE_VERTEX || context->vertex_outputs >> store->imm[0] & 1;
 }
 
-void check_silence(ir_function *fn, const check_context *context)
+void check_strip_effects(ir_function *fn, const check_context *context)
 {
     ir_builder b = check_builder_at_start(fn);
     ir_instr *is_discarded = ir_local(&b, 1, 32), *may_end = ir_local(&b, 1, 32);
@@ -17,7 +17,7 @@ void check_silence(ir_function *fn, const check_context *context)
         b = ir_builder_before(fn, instr);
         if (instr->op == IR_OP_DISCARD) {
             ir_set(&b, is_discarded, ir_bool(&b, true));
-            if (instr->imm[0])
+            if (ir_is_kill(instr))
                 ir_set(&b, may_end, ir_bool(&b, true));
             ir_remove(instr);
         } else if (instr->op == IR_OP_IS_HELPER) {

@@ -5,7 +5,7 @@
  * The flags of a vertex shader's outputs reach the fragment shader as varyings, 1 or 0, in the location that
  * mirrors the output's own. One that nothing stores reads as 0.
  */
-#include "ir/mark.h"
+#include "ir/annotation.h"
 #include "passes/check/steps.h"
 
 enum {
@@ -22,7 +22,7 @@ typedef struct tracker {
     ir_function *fn;
     variable *variables; /* by id */
     uint32_t vertex_outputs;
-    bool is_forgetting; /* between the two marks of IR_MARK_FORGETTING */
+    bool is_uninitialising; /* between the two marks of IR_ANNOTATION_UNINITIALISE */
 } tracker;
 
 static bool has_free_mirror(const tracker *t, const ir_instr *access)
@@ -43,7 +43,7 @@ static void track_store(const tracker *t, ir_builder *b, const ir_instr *store)
     variable *v = &t->variables[ir_source(store, 0)->id];
     const ir_instr *value = ir_source(store, 2);
     const ir_instr *whole = value->op == IR_OP_EXTRACT ? ir_source(value, 0) : value;
-    ir_instr *is_written = ir_bool(b, !t->is_forgetting);
+    ir_instr *is_written = ir_bool(b, !t->is_uninitialising);
     if (whole->op == IR_OP_LOAD_INPUT && t->fn->module->info.stage == IR_STAGE_FRAGMENT &&
         has_free_mirror(t, whole)) {
         ir_instr *flag = ir_emit_array(b, IR_OP_LOAD_INPUT, IR_F32, 0, NULL);
@@ -55,10 +55,10 @@ static void track_store(const tracker *t, ir_builder *b, const ir_instr *store)
     v->last_write = store->source_location;
 }
 
-static void track_forgetting(tracker *t, ir_instr *mark)
+static void track_uninitialise(tracker *t, ir_instr *annotation)
 {
-    t->is_forgetting = pass_bits(ir_source(mark, 0));
-    ir_remove(mark);
+    t->is_uninitialising = pass_bits(ir_source(annotation, 0));
+    ir_remove(annotation);
 }
 
 static void track_load(const tracker *t, ir_builder *b, ir_instr *load)
@@ -67,9 +67,9 @@ static void track_load(const tracker *t, ir_builder *b, ir_instr *load)
     ir_instr *slot = ir_source(load, 1);
     ir_instr *value = ir_emit(b, IR_OP_LOAD_LOCAL, load->type, ir_source(load, 0), slot);
     ir_instr *is_unwritten = ir_not(b, ir_emit(b, IR_OP_LOAD_LOCAL, IR_BOOL, v->flags, slot));
-    ir_instr *suspect = ir_emit(b, IR_OP_SUSPECT, load->type, value, is_unwritten);
-    suspect->imm[0] = v->is_input ? CHECK_UNWRITTEN_VARYING : CHECK_UNINITIALISED;
-    ir_replace(load, suspect);
+    ir_instr *shadowed = ir_emit(b, IR_OP_SHADOW, load->type, value, is_unwritten);
+    shadowed->imm[0] = v->is_input ? CHECK_UNWRITTEN_VARYING : CHECK_UNINITIALISED;
+    ir_replace(load, shadowed);
 }
 
 /* The load before the store of an output is not the user's. A varying matters only where it is read, and a
@@ -79,7 +79,7 @@ static void track_output(const tracker *t, ir_builder *b, const ir_instr *store)
     bool is_varying = store->op == IR_OP_STORE_OUTPUT && t->fn->module->info.stage == IR_STAGE_VERTEX;
     for (unsigned c = 0; c < ir_type_count(ir_source(store, 0)->type); c++) {
         ir_instr *value = ir_extract(b, ir_source(store, 0), c), *is_unwritten = ir_bool(b, false);
-        if (value->op == IR_OP_SUSPECT) {
+        if (value->op == IR_OP_SHADOW) {
             ir_instr *load = ir_source(value, 0);
             is_unwritten = ir_source(value, 1);
             b->source_location = t->variables[ir_source(load, 0)->id].last_write;
@@ -89,7 +89,7 @@ static void track_output(const tracker *t, ir_builder *b, const ir_instr *store)
             ir_instr *flag = ir_select(b, is_unwritten, ir_f32(b, 0), ir_f32(b, 1));
             mirror(ir_emit(b, IR_OP_STORE_OUTPUT, IR_VOID, flag), store, c);
         } else if (!is_varying && (c == 0 || store->op == IR_OP_STORE_BUILTIN)) {
-            check_guard(b, CHECK_UNWRITTEN_OUTPUT, is_unwritten);
+            check_emit(b, CHECK_UNWRITTEN_OUTPUT, is_unwritten);
         }
     }
 }
@@ -112,7 +112,7 @@ void check_track_writes(ir_function *fn, check_context *context)
             track_load(&t, &b, instr);
         else if (instr->op == IR_OP_STORE_OUTPUT || instr->op == IR_OP_STORE_BUILTIN)
             track_output(&t, &b, instr);
-        else if (instr->op == IR_OP_MARK && instr->imm[0] == IR_MARK_FORGETTING)
-            track_forgetting(&t, instr);
+        else if (instr->op == IR_OP_ANNOTATE && instr->imm[0] == IR_ANNOTATION_UNINITIALISE)
+            track_uninitialise(&t, instr);
     }
 }

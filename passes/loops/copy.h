@@ -2,6 +2,7 @@
 #pragma once
 
 #include "passes/analysis/loops/loop.h"
+#include "passes/passes.h"
 
 /* The copies go at the start of the loop's own block, one after another, and still break from the loop. */
 typedef struct loop_copier {

@@ -18,7 +18,8 @@ static const char *number_text(arena *a, bool is_known, ir_type type, uint64_t b
 
 static const char *value_text(arena *a, const ir_instr *value)
 {
-    return value && ir_is_const(value) ? number_text(a, true, value->type, pass_bits(value)) : INVARIANT;
+    return value && ir_is_const(value) ? number_text(a, /*is_known=*/true, value->type, pass_bits(value))
+                                       : INVARIANT;
 }
 
 static const char *basic_formula(arena *a, const loop_induction *var, const char *name)

@@ -7,6 +7,7 @@
  */
 #include "passes/analysis/loops/loop.h"
 #include "passes/loops/report.h"
+#include "passes/passes.h"
 
 enum {
     HEAD_SHARE = 4 /* of the target's budget, for the code that ends up in both copies */
@@ -24,7 +25,7 @@ static candidate find_branch_on(const ir_instr *value, bool first_time, bool may
         if (use->user->op == IR_OP_IF)
             return (candidate){use->user, first_time};
         if (use->user->op == IR_OP_NOT && may_negate) {
-            candidate negated = find_branch_on(use->user, !first_time, false);
+            candidate negated = find_branch_on(use->user, !first_time, /*may_negate=*/false);
             if (negated.branch)
                 return negated;
         }
@@ -39,7 +40,7 @@ static candidate find_candidate(const ir_instr *loop)
     for (unsigned i = 0; repeat && !found.branch && i < repeat->source_count; i++) {
         const ir_instr *first = ir_source(loop, i), *later = ir_source(repeat, i);
         if (first->type == IR_BOOL && ir_is_const(first) && ir_is_const(later) && first != later)
-            found = find_branch_on(loop->control->header.phis.data[i], pass_bits(first), true);
+            found = find_branch_on(loop->control->header.phis.data[i], pass_bits(first), /*may_negate=*/true);
     }
     return found;
 }

@@ -7,6 +7,7 @@
  */
 #include "passes/analysis/loops/loop.h"
 #include "passes/loops/report.h"
+#include "passes/passes.h"
 
 enum {
     MAX_SUMS = 8 /* in one loop, as each takes a register */
@@ -127,10 +128,10 @@ static void move_exit_test(const reducer *r, const loop_induction *var, ir_instr
 {
     const loop_exit *exit = r->info->limit;
     uint64_t step;
-    if (!exit || !exit->condition || !loop_is_exact(exit->window) || !loop_constant_step(var, &step) || !step)
+    if (!exit || !exit->condition || !loop_is_exact(exit->range) || !loop_constant_step(var, &step) || !step)
         return;
     ir_instr *comparison = ir_source(exit->top, 0);
-    uint64_t last = exit->window.latest, distinct = bit_mask(ir_type_bits(sum->type) - __builtin_ctzll(step));
+    uint64_t last = exit->range.latest, distinct = bit_mask(ir_type_bits(sum->type) - __builtin_ctzll(step));
     if (last > distinct || sum->divergence > comparison->divergence || !only_counts(var->basis, comparison))
         return;
     ir_builder b = ir_builder_before(r->fn, r->loop);

@@ -75,7 +75,7 @@ static void number_loops(const ir_module *module, loop_report *report)
 }
 
 /* A loop may be turned down in one round and unrolled in the next, so only the end tells which were kept. */
-static void settle_actions(const ir_module *module, const loop_report *report)
+static void finish_actions(const ir_module *module, const loop_report *report)
 {
     bool *survives = arena_array(module->scratch, bool, report->entries.count);
     ir_foreach_loop_inner_first (loop, ir_entry(module))
@@ -104,6 +104,6 @@ bool loop_report_create(ir_module *module, const pass_target *target, loop_repor
     runner.report = report;
     if (!pass_optimize_with(&runner))
         return false;
-    settle_actions(module, report);
+    finish_actions(module, report);
     return true;
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "passes/analysis/loops/loop.h"
+#include "passes/passes.h"
 
 /* What can be done to a loop. The copies of one that is inlined twice may fare differently. */
 typedef enum loop_action {

@@ -9,9 +9,9 @@
 #include "passes/loops/report.h"
 
 enum {
-    MARK_LOCATION = 1 << 30, /* plus the number of the loop */
-    MARK_ENTRY = 0,          /* the component */
-    MARK_BODY = 1,
+    PROBE_LOCATION = 1 << 30, /* plus the number of the loop */
+    PROBE_ENTRY = 0,          /* the component */
+    PROBE_BODY = 1,
     EXTRA_EFFORT = 1 << 25,
 };
 
@@ -40,15 +40,15 @@ static size_t test_length(const ir_instr *loop)
     return 0;
 }
 
-static void mark(ir_function *fn, ir_instr *before, const ir_instr *loop, uint32_t kind)
+static void add_probe(ir_function *fn, ir_instr *before, const ir_instr *loop, uint32_t kind)
 {
     ir_builder b = ir_builder_before(fn, before);
     ir_instr *store = ir_emit(&b, IR_OP_STORE_OUTPUT, IR_VOID, ir_i32(&b, 0));
-    store->imm[0] = MARK_LOCATION + loop->imm[0];
+    store->imm[0] = PROBE_LOCATION + loop->imm[0];
     store->imm[1] = kind;
 }
 
-static void mark_loops(ir_function *original, ir_function *copy, const loop_report *report)
+static void add_probes(ir_function *original, ir_function *copy, const loop_report *report)
 {
     pass_instrs originals = loop_list(original), loops = loop_list(copy);
     /* From the outside in, so that the marks of inner loops do not shift what is counted. */
@@ -60,12 +60,12 @@ static void mark_loops(ir_function *original, ir_function *copy, const loop_repo
             body = ir_body(body)->first;
         while (length--)
             body = body->next;
-        mark(copy, loop, loop, MARK_ENTRY);
-        mark(copy, body, loop, MARK_BODY);
+        add_probe(copy, loop, loop, PROBE_ENTRY);
+        add_probe(copy, body, loop, PROBE_BODY);
     }
 }
 
-static void add_copy(loop_entry *entry, loop_window trips, const char *unknown_because)
+static void add_copy(loop_entry *entry, loop_trip_range trips, const char *unknown_because)
 {
     if (!entry->is_reached) {
         entry->min_trips = trips.earliest;
@@ -83,15 +83,15 @@ static void add_copy(loop_entry *entry, loop_window trips, const char *unknown_b
 static const char *why_unknown(arena *a, const loop_info *info)
 {
     array_foreach (exit, &info->exits) {
-        if (exit->window.earliest != info->last.earliest || loop_is_exact(exit->window))
+        if (exit->range.earliest != info->last.earliest || loop_is_exact(exit->range))
             continue;
         uint32_t line = exit->top->source_location.line;
-        if (exit->window.earliest == LOOP_NEVER)
+        if (exit->range.earliest == LOOP_NEVER)
             return arena_printf(a, "the condition at line %u never ends it", line);
         if (exit->is_certain && exit->is_computable)
             return arena_printf(
                 a, "the condition at line %u does not end it in the first %" PRIu64 " iterations", line,
-                exit->window.earliest);
+                exit->range.earliest);
         return arena_printf(
             a, "the exit at line %u depends on values that are known only when the shader runs", line);
     }
@@ -102,7 +102,7 @@ static const char *why_unknown(arena *a, const loop_info *info)
 static bool may_kill(const ir_instr *loop)
 {
     ir_foreach_nested (instr, loop) {
-        if (instr->op == IR_OP_DISCARD && instr->imm[0])
+        if (ir_is_kill(instr))
             return true;
     }
     return false;
@@ -114,41 +114,41 @@ static uint64_t plus(uint64_t iteration, bool one)
 }
 
 /* An exit before the mark ends the loop before the body of that iteration starts. */
-static loop_window count_marks(const ir_instr *loop, const ir_instr *body_mark)
+static loop_trip_range count_probes(const ir_instr *loop, const ir_instr *body_probe)
 {
     const loop_info *info = loop->control->loop_info;
-    if (ir_parent(body_mark) != loop)
-        return (loop_window){0, plus(info->last.latest, true)};
-    loop_window trips = {LOOP_NEVER, LOOP_NEVER};
+    if (ir_parent(body_probe) != loop)
+        return (loop_trip_range){0, plus(info->last.latest, /*one=*/true)};
+    loop_trip_range trips = {LOOP_NEVER, LOOP_NEVER};
     const ir_instr *top = ir_body(loop)->first;
     bool is_past = false;
     array_foreach (exit, &info->exits) {
         for (; top != exit->top; top = top->next)
-            is_past |= top == body_mark;
-        trips.earliest = MIN(trips.earliest, plus(exit->window.earliest, is_past));
-        trips.latest = MIN(trips.latest, plus(exit->window.latest, is_past));
+            is_past |= top == body_probe;
+        trips.earliest = MIN(trips.earliest, plus(exit->range.earliest, is_past));
+        trips.latest = MIN(trips.latest, plus(exit->range.latest, is_past));
     }
     return trips;
 }
 
-static void count_copy(arena *a, loop_entry *entry, const ir_instr *entry_mark, const ir_instr *body_mark)
+static void count_copy(arena *a, loop_entry *entry, const ir_instr *entry_probe, const ir_instr *body_probe)
 {
-    const ir_instr *loop = ir_parent(body_mark);
-    while (loop && (loop->op != IR_OP_LOOP || MARK_LOCATION + loop->imm[0] != body_mark->imm[0]))
+    const ir_instr *loop = ir_parent(body_probe);
+    while (loop && (loop->op != IR_OP_LOOP || PROBE_LOCATION + loop->imm[0] != body_probe->imm[0]))
         loop = ir_parent(loop);
     if (!loop) {
-        const ir_instr *next = entry_mark;
-        while (next && next != body_mark && !ir_has_trait(next, IR_CONSTRUCT))
+        const ir_instr *next = entry_probe;
+        while (next && next != body_probe && !ir_has_trait(next, IR_CONSTRUCT))
             next = next->next;
-        add_copy(entry, (loop_window){next == body_mark, 1},
+        add_copy(entry, (loop_trip_range){next == body_probe, 1},
                  "its test depends on values that are known only when the shader runs");
         return;
     }
     if (!entry->inductions.count)
         loop_report_describe(a, loop->control->loop_info, entry);
-    loop_window trips = count_marks(loop, body_mark);
+    loop_trip_range trips = count_probes(loop, body_probe);
     if (trips.earliest > 1 && may_kill(loop))
-        add_copy(entry, (loop_window){1, trips.latest}, "a discard may end it");
+        add_copy(entry, (loop_trip_range){1, trips.latest}, "a discard may end it");
     else
         add_copy(entry, trips, why_unknown(a, loop->control->loop_info));
 }
@@ -159,19 +159,19 @@ static void count_copies(const ir_module *module, const loop_report *report)
      */
     const ir_instr **entered = arena_array(module->scratch, const ir_instr *, report->entries.count);
     ir_foreach_nested (instr, ir_entry(module)->root) {
-        size_t index = instr->imm[0] - MARK_LOCATION - 1;
+        size_t index = instr->imm[0] - PROBE_LOCATION - 1;
         if (instr->op != IR_OP_STORE_OUTPUT || index >= report->entries.count)
             continue;
         loop_entry *entry = &report->entries.data[index];
-        if (instr->imm[1] == MARK_BODY)
+        if (instr->imm[1] == PROBE_BODY)
             count_copy(module->arena, entry, entered[index], instr);
         else if (entered[index])
-            add_copy(entry, (loop_window){0, 0}, NULL);
-        entered[index] = instr->imm[1] == MARK_ENTRY ? instr : NULL;
+            add_copy(entry, (loop_trip_range){0, 0}, NULL);
+        entered[index] = instr->imm[1] == PROBE_ENTRY ? instr : NULL;
     }
     array_foreach (entry, &report->entries) {
         if (entered[entry - report->entries.data])
-            add_copy(entry, (loop_window){0, 0}, NULL);
+            add_copy(entry, (loop_trip_range){0, 0}, NULL);
         if (!entry->is_reached) {
             entry->max_trips = LOOP_NEVER;
             entry->unknown_because = "it is never reached";
@@ -183,7 +183,7 @@ bool loop_report_count_trips(const ir_module *module, loop_report *report, tw_er
 {
     ir_module *copy = ir_clone_module(module->arena, module->scratch, module);
     for (size_t i = 0; i < module->functions.count; i++)
-        mark_loops(module->functions.data[i], copy->functions.data[i], report);
+        add_probes(module->functions.data[i], copy->functions.data[i], report);
     if (!pass_prepare(copy, error))
         return false;
     loop_analyze_with(ir_entry(copy), EXTRA_EFFORT);

@@ -105,12 +105,12 @@ static void unroll(ir_function *fn, ir_instr *loop)
     for (uint64_t n = 0; n < info->last.latest; n++) {
         loop_copy_iteration(&c);
         array_foreach (exit, &info->exits) {
-            if (n < exit->window.earliest)
-                loop_decide_exit(&c, exit, false);
+            if (n < exit->range.earliest)
+                loop_decide_exit(&c, exit, /*leaves=*/false);
         }
     }
     loop_copy_until(&c, info->limit->top->next);
-    ir_instr *last = loop_decide_exit(&c, info->limit, true);
+    ir_instr *last = loop_decide_exit(&c, info->limit, /*leaves=*/true);
     /* Control cannot pass that now, so the original body goes, and with it the `repeat`. */
     ir_take_branch(last, info->limit->leaves_if);
     ir_stitch(last);

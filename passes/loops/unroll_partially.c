@@ -23,7 +23,7 @@ static uint64_t choose_factor(const ir_instr *loop, const pass_runner *runner)
 {
     const loop_info *info = loop->control->loop_info;
     uint64_t budget = runner->target->unroll_budget, factor = 1;
-    if (!info || !info->limit || !loop_is_exact(info->limit->window) || (loop->flags & IR_DONT_UNROLL))
+    if (!info || !info->limit || !loop_is_exact(info->limit->range) || (loop->flags & IR_DONT_UNROLL))
         return 1;
     if (loop->flags & IR_UNROLL)
         factor = MIN(HINT_FACTOR, budget * HINT_BUDGETS / MAX(info->cost, info->size));
@@ -40,7 +40,7 @@ static void unroll_by(ir_function *fn, ir_instr *loop, uint64_t factor)
     for (uint64_t n = 0; n < factor; n++) {
         loop_copy_iteration(&c);
         if (n != info->last.latest % factor)
-            loop_decide_exit(&c, info->limit, false);
+            loop_decide_exit(&c, info->limit, /*leaves=*/false);
     }
     ir_instr *repeat = loop_repeat(loop);
     for (unsigned i = 0; i < repeat->source_count; i++)

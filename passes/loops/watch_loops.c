@@ -4,6 +4,7 @@
  *   for (i < 1000) { for (j < 1000) { a } }   ->   for (i < 1000) watched { for (j < 1000) { a } }
  */
 #include "passes/analysis/loops/loop.h"
+#include "passes/passes.h"
 
 enum {
     MAX_UNWATCHED_STEPS = 1 << 16 /* instructions */

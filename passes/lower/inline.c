@@ -18,11 +18,11 @@ typedef struct inliner {
     bool progress;
 } inliner;
 
-static bool fail(const inliner *in, ir_source_location place, const char *cause, unsigned limit)
+static bool fail(const inliner *in, ir_source_location location, const char *cause, unsigned limit)
 {
     in->runner->failed = true;
     return error_set(in->runner->error, "%swith its calls inlined, the shader has more than %u %s",
-                     ir_source_location_prefix(in->fn->module, place), limit, cause);
+                     ir_source_location_prefix(in->fn->module, location), limit, cause);
 }
 
 static void inline_call(inliner *in, ir_instr *call)

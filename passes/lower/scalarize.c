@@ -4,6 +4,7 @@
  *
  * Accesses to locals are split too. Other loads and stores, and texture results, stay whole.
  */
+#include "passes/lower/scalarize.h"
 #include "passes/passes.h"
 
 static bool is_per_component(const ir_instr *instr)

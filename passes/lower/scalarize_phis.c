@@ -5,6 +5,7 @@
  * A GPU returns a texture result, or writable memory, in consecutive registers, and a phi of those is best
  * left whole. Every phi is first taken to split, and "whole" then spreads along uses, so cycles need no care.
  */
+#include "passes/lower/scalarize.h"
 #include "passes/passes.h"
 
 static bool stays_whole(const ir_instr *source)

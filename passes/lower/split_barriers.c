@@ -14,14 +14,14 @@
 #include "passes/passes.h"
 
 enum {
-    MAX_REMADE = 24, /* ops that are done again to save one spill */
-    MAX_SOURCES = 3, /* of such an op */
+    MAX_REMATERIALIZED = 24, /* ops that are done again to save one spill */
+    MAX_SOURCES = 3,         /* of such an op */
 };
 
 typedef struct value_info {
     const ir_instr *segment; /* where it is defined; NULL for the phi of a construct that holds a barrier */
     ir_instr *sources[MAX_SOURCES]; /* as they were before the split */
-    unsigned remake_cost;           /* the ops that would make it again, or 0 if it has to be spilled */
+    unsigned rematerialize_cost;    /* the ops that would make it again, or 0 if it has to be spilled */
     uint64_t slot;                  /* in bytes of a lane's state; 0 until it has one */
     uint32_t last_barrier;          /* of a barrier, or a construct that holds any: the number of the last */
 } value_info;
@@ -50,10 +50,10 @@ static ir_instr *state_address(ir_builder *b)
 }
 
 /* A slot holds all the lanes side by side. */
-static ir_instr *slot_offset(ir_builder *b, ir_instr *slot, ir_op place, unsigned stride)
+static ir_instr *slot_offset(ir_builder *b, ir_instr *slot, unsigned stride)
 {
     ir_instr *start = ir_imul(b, slot, nullary(b, IR_OP_WAVE_WIDTH));
-    return stride ? ir_iadd(b, start, ir_imul(b, nullary(b, place), ir_i32(b, stride))) : start;
+    return stride ? ir_iadd(b, start, ir_imul(b, nullary(b, IR_OP_LANE_ID), ir_i32(b, stride))) : start;
 }
 
 static ir_type stored_type(ir_type type)
@@ -85,7 +85,7 @@ static ir_instr *component_offset(splitter *s, ir_builder *b, const ir_instr *ow
 {
     unsigned size = ir_type_size(stored_type(owner->type));
     uint64_t slot = take_slot(s, owner, (uint64_t)size * ir_type_count(owner->type));
-    return slot_offset(b, ir_i32(b, (uint32_t)slot + component * size), IR_OP_LANE_ID,
+    return slot_offset(b, ir_i32(b, (uint32_t)slot + component * size),
                        owner->divergence == IR_UNIFORM ? 0 : size);
 }
 
@@ -116,12 +116,12 @@ static ir_instr *reload(splitter *s, ir_builder *b, ir_instr *value)
 
 /* A resource is always made again, so that its users see which binding it is. So is an index that follows
  * from the lane's id and uniform values, so that the lowering sees how its lanes lie. */
-static unsigned find_remake_cost(const splitter *s, const ir_instr *value)
+static unsigned find_rematerialize_cost(const splitter *s, const ir_instr *value)
 {
     if (value->op == IR_OP_RESOURCE || (ir_is_pure(value) && !value->source_count))
         return 1;
     if (value->op == IR_OP_EXTRACT)
-        return ir_is_const(ir_source(value, 0)) ? 1 : s->values[ir_source(value, 0)->id].remake_cost;
+        return ir_is_const(ir_source(value, 0)) ? 1 : s->values[ir_source(value, 0)->id].rematerialize_cost;
     if (!ir_has_trait(value, IR_COMPONENTWISE) || ir_type_is_float(value->type) ||
         value->divergence == IR_UNIFORM)
         return 0;
@@ -130,16 +130,16 @@ static unsigned find_remake_cost(const splitter *s, const ir_instr *value)
         const ir_instr *source = ir_source(value, i);
         if (source->divergence == IR_UNIFORM)
             continue;
-        if (!s->values[source->id].remake_cost)
+        if (!s->values[source->id].rematerialize_cost)
             return 0;
-        total += s->values[source->id].remake_cost;
+        total += s->values[source->id].rematerialize_cost;
     }
-    return total <= MAX_REMADE ? total : 0;
+    return total <= MAX_REMATERIALIZED ? total : 0;
 }
 
 static ir_instr *in_segment(splitter *s, ir_instr *value);
 
-static ir_instr *remake(splitter *s, ir_builder *b, const ir_instr *value)
+static ir_instr *rematerialize(splitter *s, ir_builder *b, const ir_instr *value)
 {
     ir_instr *sources[MAX_SOURCES] = {0};
     for (unsigned i = 0; i < value->source_count; i++)
@@ -165,7 +165,7 @@ static ir_instr *in_segment(splitter *s, ir_instr *value)
     ir_instr *copy = hash_map_get(&s->reloads, key, sizeof key);
     if (!copy) {
         ir_builder b = ir_builder_before(s->fn, s->segment);
-        copy = s->values[value->id].remake_cost ? remake(s, &b, value) : reload(s, &b, value);
+        copy = s->values[value->id].rematerialize_cost ? rematerialize(s, &b, value) : reload(s, &b, value);
         *hash_map_slot(s->fn->module->scratch, &s->reloads, key, sizeof key) = copy;
     }
     return copy;
@@ -194,7 +194,7 @@ static void define_phis(const splitter *s, const ir_join *join)
 /* Adds an instruction that holds no barrier to the current segment. */
 static void add_to_segment(splitter *s, ir_instr *instr)
 {
-    s->values[instr->id].remake_cost = find_remake_cost(s, instr);
+    s->values[instr->id].rematerialize_cost = find_rematerialize_cost(s, instr);
     for (unsigned i = 0; i < MIN(instr->source_count, MAX_SOURCES); i++)
         s->values[instr->id].sources[i] = ir_source(instr, i);
     take_sources(s, instr);
@@ -217,7 +217,7 @@ static void begin_segment(splitter *s, ir_instr *first)
 }
 
 /* A wave that resumes from a later barrier than `last` skips the range. */
-static void guard(const splitter *s, ir_range range, ir_instr *from, uint32_t last)
+static void skip_when_resuming(const splitter *s, ir_range range, ir_instr *from, uint32_t last)
 {
     ir_builder b = ir_builder_before(s->fn, range.first);
     ir_instr *branch = ir_begin_if(&b, ir_ule(&b, from, ir_i32(&b, last)));
@@ -229,7 +229,7 @@ static void stop_at(splitter *s, ir_instr *barrier, ir_instr *from)
 {
     ir_builder b = ir_builder_before(s->fn, barrier);
     ir_instr *number = ir_i32(&b, ++s->barriers_passed), *branch = ir_begin_if(&b, ir_ult(&b, from, number));
-    ir_instr *offset = slot_offset(&b, ir_i32(&b, 0), IR_OP_LANE_ID, s->together ? 0 : sizeof(uint32_t));
+    ir_instr *offset = slot_offset(&b, ir_i32(&b, 0), s->together ? 0 : sizeof(uint32_t));
     ir_store(&b, state_address(&b), offset, 0, number)->flags = IR_SAFE;
     ir_break(&b, s->fn->root);
     ir_end(&b, branch);
@@ -242,7 +242,8 @@ static void split_construct(splitter *s, ir_instr *construct, ir_instr *from)
 {
     ir_control *control = construct->control;
     if (!ir_is_terminator(construct))
-        guard(s, (ir_range){construct, construct->next}, from, s->values[construct->id].last_barrier);
+        skip_when_resuming(s, (ir_range){construct, construct->next}, from,
+                           s->values[construct->id].last_barrier);
     array_foreach (phi, &control->header.phis)
         pass_push(s->fn, &s->phis, *phi);
     array_foreach (phi, &control->exit.phis)
@@ -272,7 +273,7 @@ static void split_block(splitter *s, ir_block *block, ir_instr *from)
         if (instr->op == IR_OP_LOOP)
             take_sources(s, instr);
         ir_instr *first = s->before_segment ? s->before_segment->next : block->first;
-        guard(s, (ir_range){first, instr}, from, s->barriers_passed);
+        skip_when_resuming(s, (ir_range){first, instr}, from, s->barriers_passed);
         if (instr->op == IR_OP_BARRIER)
             stop_at(s, instr, from);
         else
@@ -287,7 +288,7 @@ static ir_instr *local_offset(const splitter *s, ir_builder *b, const ir_instr *
     unsigned size = local->imm[1] / 8;
     ir_instr *element = ir_imul(b, ir_umin(b, index, ir_i32(b, local->imm[0] - 1)), ir_i32(b, size));
     ir_instr *slot = ir_iadd(b, element, ir_i32(b, (uint32_t)s->values[local->id].slot));
-    return slot_offset(b, slot, IR_OP_LANE_ID, size);
+    return slot_offset(b, slot, size);
 }
 
 static void move_local(const splitter *s, ir_instr *local)
@@ -332,14 +333,14 @@ bool pass_barriers_are_uniform(ir_function *fn)
     ir_foreach_nested (instr, fn->root) {
         for (const ir_instr *around = ir_parent(instr); instr->op == IR_OP_BARRIER && around;
              around = ir_parent(around)) {
-            if (around->control->masked)
+            if (around->control->is_divergent)
                 return false;
         }
     }
     return true;
 }
 
-uint64_t pass_split_phases(ir_function *fn, bool together)
+uint64_t pass_split_barriers(ir_function *fn, bool together)
 {
     splitter s = {.fn = fn,
                   .together = together,
@@ -350,7 +351,7 @@ uint64_t pass_split_phases(ir_function *fn, bool together)
         return 0;
     pass_analyze_divergence(fn);
     ir_instr *from = ir_create(fn, IR_OP_PARAM, IR_I32);
-    from->imm[0] = PASS_PHASE_PARAM;
+    from->imm[0] = PASS_RESUME_PARAM;
     split_block(&s, ir_body(fn->root), from);
     ir_move(from, ir_at_start(ir_body(fn->root)));
     array_foreach (local, &s.locals)

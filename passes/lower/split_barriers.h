@@ -5,8 +5,8 @@
 
 /* The parameters of a function that has been split. */
 enum {
-    PASS_PHASE_PARAM, /* i32: 0 to start, or the number of the barrier to go on from */
-    PASS_STATE_PARAM, /* i64: the address of the wave's state */
+    PASS_RESUME_PARAM, /* i32: 0 to start, or the number of the barrier to go on from */
+    PASS_STATE_PARAM,  /* i64: the address of the wave's state */
 };
 
 /* Whether all the lanes of a wave come to each barrier together. Call it in ir_try. */
@@ -16,4 +16,4 @@ bool pass_barriers_are_uniform(ir_function *fn);
  * with an i32 for each lane, where a lane that stops at a barrier leaves that barrier's number, counted
  * from 1. A wave whose lanes keep `together` uses only the first of those. Returns the bytes of state for
  * each lane, or 0 for a shader with no barrier. Call it in ir_try. */
-uint64_t pass_split_phases(ir_function *fn, bool together);
+uint64_t pass_split_barriers(ir_function *fn, bool together);

@@ -2,6 +2,7 @@
  *
  *   v = phi a, b   ->   v = vec (phi a.x, b.x), (phi a.y, b.y)
  */
+#include "passes/lower/scalarize.h"
 #include "passes/passes.h"
 
 void pass_split_phi(ir_function *fn, ir_instr *phi)

@@ -4,6 +4,7 @@
  *
  * A float that only passes through keeps its bits, as it may be packed data.
  */
+#include "passes/numeric/floats.h"
 #include "passes/passes.h"
 
 static bool passes_bits_on(const ir_instr *instr)
@@ -30,7 +31,7 @@ static bool may_make_nan(const ir_module *module, const ir_instr *instr)
 }
 
 /* What holds the same bits as the value of this use, or NULL. A local stands for all that is stored in it. */
-static ir_instr *heir(const ir_use *use)
+static ir_instr *receiver(const ir_use *use)
 {
     ir_instr *user = use->user;
     if (user->op == IR_OP_STORE_LOCAL)
@@ -52,7 +53,7 @@ static bool *find_computed(ir_function *fn)
     }
     for (const ir_instr *value; (value = pass_pop(&work));) {
         ir_foreach_use (use, value) {
-            ir_instr *next = heir(use);
+            ir_instr *next = receiver(use);
             if (next && !computed[next->id]) {
                 computed[next->id] = true;
                 pass_push(fn, &work, next);

@@ -86,7 +86,7 @@ static bool end_discarded_lanes(ir_function *fn)
 {
     bool progress = false;
     ir_foreach_nested (instr, fn->root) {
-        if (instr->op != IR_OP_DISCARD || !instr->imm[0])
+        if (!ir_is_kill(instr))
             continue;
         ir_builder b = {fn, ir_after(instr), instr->source_location, 0};
         ir_break_if(&b, ir_bool(&b, true), fn->root);

@@ -9,6 +9,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "passes/numeric/floats.h"
 #include "passes/passes.h"
 
 typedef struct flusher {

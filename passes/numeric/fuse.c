@@ -2,6 +2,7 @@
  *
  *   fadd (fmul a, b), c   ->   ffma a, b, c          fsub c, (fmul a, b)   ->   ffma (fneg a), b, c
  */
+#include "passes/analysis/liveness.h"
 #include "passes/passes.h"
 
 static bool is_loose(const ir_instr *instr, ir_op op)

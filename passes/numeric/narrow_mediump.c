@@ -28,7 +28,7 @@ static ir_instr *narrow(ir_builder *b, ir_instr *instr)
     return ir_fconvert(b, IR_F32, convert(b, IR_F16, result));
 }
 
-static ir_instr *settle(ir_builder *b, ir_instr *instr, const void *context)
+static ir_instr *resolve_precision(ir_builder *b, ir_instr *instr, const void *context)
 {
     const ir_profile *profile = context;
     if (!(instr->flags & IR_MEDIUMP))
@@ -36,11 +36,11 @@ static ir_instr *settle(ir_builder *b, ir_instr *instr, const void *context)
     instr->flags &= ~IR_MEDIUMP;
     if (profile->mediump == IR_MEDIUMP_FP16 && instr->type == IR_F32 && instr->op != IR_OP_BITCAST)
         return narrow(b, instr);
-    bool only_marks = instr->op == IR_OP_FCONVERT && ir_source(instr, 0)->type == instr->type;
-    return only_marks ? ir_source(instr, 0) : instr;
+    bool only_flags = instr->op == IR_OP_FCONVERT && ir_source(instr, 0)->type == instr->type;
+    return only_flags ? ir_source(instr, 0) : instr;
 }
 
 bool pass_narrow_mediump(ir_function *fn)
 {
-    return pass_rewrite(fn, settle, fn->module->profile);
+    return pass_rewrite(fn, resolve_precision, fn->module->profile);
 }

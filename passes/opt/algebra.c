@@ -7,6 +7,7 @@
  */
 #include <math.h>
 
+#include "passes/opt/fold.h"
 #include "passes/passes.h"
 
 typedef enum operand {

@@ -2,10 +2,10 @@
  *
  *   loop { if k == 16 break; a[umin k, 15]; k += 1 }   ->   a[k]          idiv (and x, 255), 16   ->   udiv
  */
-#include "passes/analysis/bounds.h"
+#include "passes/analysis/loops/bounds_walk.h"
 #include "passes/passes.h"
 
-static const ir_op unsigned_twins[IR_OP_COUNT] = {
+static const ir_op unsigned_ops[IR_OP_COUNT] = {
     [IR_OP_IDIV] = IR_OP_UDIV,
     [IR_OP_IREM] = IR_OP_UREM,
     [IR_OP_ISHR] = IR_OP_USHR,
@@ -31,9 +31,8 @@ static ir_instr *simplify(ir_builder *b, const ir_instr *instr, const pass_bound
     case IR_OP_ULE:
         return x.high <= y.low || x.low > y.high ? ir_bool(b, x.high <= y.low) : NULL;
     default:
-        return unsigned_twins[op] && x.low >= 0 && y.low >= 0
-                   ? ir_alu(b, unsigned_twins[op], left, right, NULL)
-                   : NULL;
+        return unsigned_ops[op] && x.low >= 0 && y.low >= 0 ? ir_alu(b, unsigned_ops[op], left, right, NULL)
+                                                            : NULL;
     }
 }
 

@@ -14,7 +14,7 @@ enum {
 /* It has no padding, as it is compared byte by byte. */
 typedef struct expression {
     uint32_t op, type, flags;
-    uint32_t era; /* 0 for a pure op */
+    uint32_t memory_version; /* 0 for a pure op */
     uint32_t imm[IR_MAX_IMMEDIATES];
     uint32_t sources[MAX_SOURCES];
 } expression;
@@ -30,7 +30,7 @@ static bool merge(merger *m, ir_instr *instr)
 {
     expression key = {.op = instr->op, .type = instr->type, .flags = instr->flags};
     if (!ir_is_pure(instr))
-        key.era = ir_has_trait(instr, IR_READS) ? m->writes : m->edges;
+        key.memory_version = ir_has_trait(instr, IR_READS) ? m->writes : m->edges;
     memcpy(key.imm, instr->imm, sizeof key.imm);
     for (unsigned i = 0; i < instr->source_count; i++)
         key.sources[i] = ir_source(instr, i)->id;
@@ -60,16 +60,16 @@ static bool merge_phis(merger *m, const ir_join *join)
         ir_foreach_edge (edge, join)
             key[1] = key[1] * 0x9e3779b97f4a7c15u + ir_phi_source(phi, edge)->id;
         void **entry = hash_map_slot(m->fn->module->scratch, &m->seen, key, sizeof key);
-        ir_instr *twin = *entry;
+        ir_instr *same = *entry;
         ir_foreach_edge (edge, join) {
-            if (twin && ir_phi_source(twin, edge) != ir_phi_source(phi, edge))
-                twin = NULL;
+            if (same && ir_phi_source(same, edge) != ir_phi_source(phi, edge))
+                same = NULL;
         }
-        if (twin)
-            ir_replace(phi, twin);
+        if (same)
+            ir_replace(phi, same);
         else
             *entry = phi;
-        progress |= twin != NULL;
+        progress |= same != NULL;
     }
     return progress;
 }

@@ -73,7 +73,7 @@ static bool flatten_sides(ir_function *fn, ir_instr *branch)
 }
 
 /* The block of an `if` with no phis whose other block is empty, or NULL. */
-static ir_block *guarded_block(const ir_instr *instr)
+static ir_block *only_branch(const ir_instr *instr)
 {
     const ir_block *empty = instr->op == IR_OP_IF ? pass_empty_branch(instr) : NULL;
     return empty && !instr->control->exit.phis.count ? pass_other_branch(empty) : NULL;
@@ -85,23 +85,23 @@ static ir_instr *condition_to_enter(ir_builder *b, const ir_block *block)
     return block == ir_body(block->construct) ? condition : ir_not(b, condition);
 }
 
-static bool merge_guards(ir_function *fn, ir_instr *outer)
+static bool merge_nested_ifs(ir_function *fn, ir_instr *outer)
 {
-    const ir_block *block = guarded_block(outer);
+    const ir_block *block = only_branch(outer);
     const ir_join *exit = &outer->control->exit;
     if (!block || block->last->join != exit || !exit->edges->next_edge || exit->edges->next_edge->next_edge)
         return false;
     unsigned cost = 0;
     ir_instr *inner = skip_cheap(block->first, &cost);
-    const ir_block *guarded = guarded_block(inner);
-    if (!guarded || inner->next != block->last)
+    const ir_block *inner_block = only_branch(inner);
+    if (!inner_block || inner->next != block->last)
         return false;
 
     ir_move_range(ir_before_last(block), ir_before(outer));
     ir_builder b = ir_builder_before(fn, inner);
     ir_instr *first = condition_to_enter(&b, block);
-    ir_instr *both = ir_and(&b, first, condition_to_enter(&b, guarded));
-    ir_set_source(inner, 0, guarded == ir_body(inner) ? both : ir_not(&b, both));
+    ir_instr *both = ir_and(&b, first, condition_to_enter(&b, inner_block));
+    ir_set_source(inner, 0, inner_block == ir_body(inner) ? both : ir_not(&b, both));
     ir_remove(outer);
     return true;
 }
@@ -114,7 +114,7 @@ static bool flatten_in(ir_function *fn, const ir_instr *construct)
         ir_foreach_instr_reverse (instr, block) {
             progress |= flatten_in(fn, instr);
             if (instr->op == IR_OP_IF)
-                progress |= flatten_sides(fn, instr) || merge_guards(fn, instr);
+                progress |= flatten_sides(fn, instr) || merge_nested_ifs(fn, instr);
         }
     }
     return progress;

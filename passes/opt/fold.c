@@ -4,7 +4,9 @@
  *
  * Branches are taken in the same walk as ops, so a chain through any number of both folds at once.
  */
+#include "passes/opt/fold.h"
 #include "ir/eval/eval.h"
+#include "passes/numeric/floats.h"
 #include "passes/passes.h"
 
 static ir_instr *fold_table_load(ir_function *fn, const ir_instr *load)
@@ -24,7 +26,7 @@ static ir_instr *fold_table_load(ir_function *fn, const ir_instr *load)
 }
 
 /* The NaN that the host's arithmetic makes must not get into the code. */
-static ir_value settle_nans(const ir_instr *instr, ir_value value)
+static ir_value canonicalize_nans(const ir_instr *instr, ir_value value)
 {
     ir_type type = ir_type_scalar(instr->type);
     for (unsigned i = 0; pass_computes_float(instr) && i < ir_type_count(instr->type); i++)
@@ -49,7 +51,7 @@ ir_instr *pass_fold_instr(ir_function *fn, const ir_instr *instr)
             return NULL;
         sources[i] = *ir_source(instr, i)->constant;
     }
-    ir_instr *result = ir_constant(fn, instr->type, settle_nans(instr, ir_eval(instr, sources)));
+    ir_instr *result = ir_constant(fn, instr->type, canonicalize_nans(instr, ir_eval(instr, sources)));
     /* Such an op must still be there when pass_flush_denormals comes. */
     bool flushes = fn->module->profile->denormals == IR_DENORMALS_FLUSHED;
     return flushes && pass_meets_denormal(instr, result) ? NULL : result;

@@ -4,7 +4,7 @@
  *
  * An offset must not be negative, so this needs proof that `i` is not.
  */
-#include "passes/analysis/bounds.h"
+#include "passes/analysis/loops/bounds_walk.h"
 #include "passes/passes.h"
 
 static bool fold_term(ir_function *fn, ir_instr *access, unsigned index, const pass_bounds_table *table)
@@ -21,7 +21,7 @@ static bool fold_term(ir_function *fn, ir_instr *access, unsigned index, const p
         return false;
     }
     if ((pass_integer)pass_bits(term) + access->imm[0] > INT32_MAX ||
-        (is_offset && pass_known_bounds(table, rest, true).low < 0))
+        (is_offset && pass_known_bounds(table, rest, PASS_SIGNED).low < 0))
         return false;
     access->imm[0] += (uint32_t)pass_bits(term);
     ir_set_source(access, index, rest);

@@ -7,7 +7,7 @@
 
 enum {
     WORD_SIZE = 4,
-    WINDOW = 64, /* instructions to look ahead, which keeps the pass linear */
+    LOOK_AHEAD = 64, /* instructions to look ahead, which keeps the pass linear */
 };
 
 /* Finds the loads of the words that follow the first's, before anything can change them. */
@@ -15,7 +15,7 @@ static unsigned find_neighbours(ir_instr **loads)
 {
     const ir_instr *first = loads[0];
     ir_instr *next = first->next;
-    for (unsigned left = WINDOW;
+    for (unsigned left = LOOK_AHEAD;
          left && next && !ir_has_side_effect(next) && !ir_has_trait(next, IR_CONSTRUCT);
          left--, next = next->next) {
         uint32_t distance = next->imm[0] - first->imm[0];

@@ -5,6 +5,7 @@
  * Each load looks back for its value, and a phi is made only where such a search meets a join with a store
  * behind it. So no phi is dead, and many variables among many breaks do not cost their product.
  */
+#include "passes/lower/scalarize.h"
 #include "passes/passes.h"
 
 /* One slot of one local, as one type. */

@@ -46,7 +46,7 @@ static void bind_parameters(const raster_builder *frame, ir_instr *phase, ir_ins
 {
     ir_foreach_nested (instr, frame->shader) {
         if (instr->op == IR_OP_PARAM)
-            ir_replace(instr, instr->imm[0] == PASS_PHASE_PARAM ? phase : state);
+            ir_replace(instr, instr->imm[0] == PASS_RESUME_PARAM ? phase : state);
     }
 }
 
@@ -83,7 +83,7 @@ raster_split_shader raster_split_at_barriers(arena *a, arena *scratch, const ir_
     uint32_t count = ir_workgroup_invocations(&shader->info);
     split.together = pass_barriers_are_uniform(fn) && count % width == 0;
     pass_split_counters(fn);
-    split.lane_state = pass_split_phases(fn, split.together);
+    split.lane_state = pass_split_barriers(fn, split.together);
     split.shared_size = (uint32_t)align_up(shader->info.shared_size, RASTER_MEMORY_ALIGNMENT);
     split.memory_size = split.shared_size + split.lane_state * align_up(count, width);
     return split;

@@ -4,9 +4,9 @@
 
 #include "client/load/load.h"
 #include "ir/spirv/spirv.h"
+#include "ir/text/diagnose.h"
 #include "ir/text/text.h"
 #include "ir/try.h"
-#include "ir/validate.h"
 #include "passes/pipeline.h"
 
 typedef struct input {

@@ -5,8 +5,8 @@
 #include "base/os/thread.h"
 #include "ir/clone.h"
 #include "ir/eval/interp.h"
+#include "ir/text/diagnose.h"
 #include "ir/try.h"
-#include "ir/validate.h"
 
 enum {
     PARAM_COUNT = KERNEL_FIRST_UNIFORM + KERNEL_MAX_UNIFORMS,

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "ir/eval/math.h"
-#include "ir/validate.h"
+#include "ir/text/diagnose.h"
 #include "tests/ir/kernel.h"
 #include "tests/test.h"
 

@@ -172,13 +172,13 @@ static void damaged_text_is_survived(void **state)
     uint64_t seed = 2;
     for (unsigned i = 0; i < 5000; i++) {
         arena memory = {0};
-        size_t size = sizeof everything - 1, place = test_random(&seed) % size;
+        size_t size = sizeof everything - 1, position = test_random(&seed) % size;
         char *text = arena_strdup(&memory, everything);
         if (i % 2) {
-            text[place] = everything[test_random(&seed) % size];
+            text[position] = everything[test_random(&seed) % size];
         } else {
-            size_t gap = 1 + test_random(&seed) % MIN(40, size - place);
-            memmove(text + place, text + place + gap, size - place - gap + 1);
+            size_t gap = 1 + test_random(&seed) % MIN(40, size - position);
+            memmove(text + position, text + position + gap, size - position - gap + 1);
         }
         tw_error error;
         const ir_module *module = ir_parse(&memory, &memory, "test", text, &error);

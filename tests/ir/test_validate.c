@@ -1,6 +1,6 @@
 /* The validator finds each kind of fault: those that text can state, and those that only a bad edit makes. */
+#include "ir/text/diagnose.h"
 #include "ir/text/text.h"
-#include "ir/validate.h"
 #include "tests/ir/kernel.h"
 #include "tests/test.h"
 

@@ -131,12 +131,12 @@ static void lower_interface(ir_function *fn, ir_instr *instr)
         ir_imul(&b, ir_emit(&b, IR_OP_LANE_ID, IR_I32), ir_i32(&b, TIR_SLOTS * sizeof(uint64_t)));
     ir_instr *parts[IR_MAX_COMPONENTS];
     for (unsigned i = 0; i < ir_type_count(type); i++) {
-        uint32_t place = (first_slot(instr) + i) * sizeof(uint64_t);
+        uint32_t position = (first_slot(instr) + i) * sizeof(uint64_t);
         if (is_input) {
-            parts[i] = ir_load(&b, ir_type_scalar(type), address, offset, place, IR_READ_ONLY);
+            parts[i] = ir_load(&b, ir_type_scalar(type), address, offset, position, IR_READ_ONLY);
         } else {
             ir_instr *part = ir_extract(&b, ir_source(instr, 0), i);
-            ir_store(&b, address, offset, place, ir_type_is_float(type) ? ir_fcanon(&b, part) : part);
+            ir_store(&b, address, offset, position, ir_type_is_float(type) ? ir_fcanon(&b, part) : part);
         }
     }
     if (is_input)

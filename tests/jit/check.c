@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "ir/clone.h"
+#include "ir/text/diagnose.h"
 #include "ir/try.h"
-#include "ir/validate.h"
 
 enum {
     LISTED_WIDTH = 16

@@ -31,9 +31,9 @@ typedef struct memory_kernel {
     unsigned area_count;
 } memory_kernel;
 
-typedef struct place {
+typedef struct address_pair {
     ir_instr *address, *offset;
-} place;
+} address_pair;
 
 typedef void add_accesses(memory_kernel *k, ir_type type);
 
@@ -58,15 +58,16 @@ static ir_instr *wild_where_inactive(memory_kernel *k, ir_op index, ir_instr *of
     return ir_select(k->b, needed, offset, ir_i32(k->b, WILD_OFFSET));
 }
 
-static place find_place(memory_kernel *k, ir_instr *base, addressing how, uint32_t stride, bool is_safe)
+static address_pair choose_address(memory_kernel *k, ir_instr *base, addressing how, uint32_t stride,
+                                   bool is_safe)
 {
     ir_builder *b = k->b;
     ir_instr *offset = scaled(b, how.index, stride);
     if (k->active && !is_safe)
         offset = wild_where_inactive(k, how.index, offset);
     if (how.in_address)
-        return (place){ir_iadd(b, base, ir_uconvert(b, IR_I64, offset)), ir_i32(b, 1)};
-    return (place){base, offset};
+        return (address_pair){ir_iadd(b, base, ir_uconvert(b, IR_I64, offset)), ir_i32(b, 1)};
+    return (address_pair){base, offset};
 }
 
 static ir_instr *new_area(memory_kernel *k)
@@ -105,7 +106,7 @@ static void add_loads(memory_kernel *k, ir_type type)
     for (unsigned i = 0; i < COUNT_OF(addressings); i++) {
         static const unsigned flag_sets[] = {0, IR_SAFE, IR_READ_ONLY, IR_READ_ONLY | IR_SAFE};
         unsigned flags = flag_sets[(i + ir_type_count(type)) % COUNT_OF(flag_sets)];
-        place from = find_place(k, k->input, addressings[i], size_of(type), flags & IR_SAFE);
+        address_pair from = choose_address(k, k->input, addressings[i], size_of(type), flags & IR_SAFE);
         show(k, ir_load(k->b, type, from.address, from.offset, MISALIGNMENT + i, flags));
     }
 }
@@ -115,10 +116,10 @@ static void add_stores(memory_kernel *k, ir_type type)
 {
     for (unsigned i = 0; i < COUNT_OF(addressings); i++) {
         uint32_t stride = size_of(addressings[i].in_address ? ir_type_scalar(type) : type);
-        place to = find_place(k, new_area(k), addressings[i], stride, false);
+        address_pair to = choose_address(k, new_area(k), addressings[i], stride, false);
         ir_store(k->b, to.address, to.offset, MISALIGNMENT, load_value(k, type, IR_OP_LANE_ID));
     }
-    place to = find_place(k, new_area(k), addressings[0], 1, false);
+    address_pair to = choose_address(k, new_area(k), addressings[0], 1, false);
     ir_store(k->b, to.address, to.offset, MISALIGNMENT, load_value(k, type, IR_OP_WAVE_WIDTH));
 }
 
@@ -129,8 +130,8 @@ static void add_quad_accesses(memory_kernel *k, ir_type type)
         return;
     for (unsigned in_address = 0; in_address < 2; in_address++) {
         addressing how = {IR_OP_QUAD_ID, in_address};
-        place from = find_place(k, k->input, how, 4 * size_of(type), true);
-        place to = find_place(k, new_area(k), how, 4 * size_of(type), true);
+        address_pair from = choose_address(k, k->input, how, 4 * size_of(type), true);
+        address_pair to = choose_address(k, new_area(k), how, 4 * size_of(type), true);
         ir_instr *value = ir_emit(b, IR_OP_LOAD_QUAD, type, from.address, from.offset);
         ir_instr *wanted =
             in_address ? ir_bool(b, true) : ir_ilt(b, load_value(k, IR_I32, IR_OP_LANE_ID), ir_i32(b, 0));

@@ -16,12 +16,12 @@ static const char *number(const ir_module *module, uint64_t value)
     return arena_printf(module->arena, "%" PRIu64, value);
 }
 
-static const char *count_masked(const ir_module *module)
+static const char *count_divergent(const ir_module *module)
 {
     const ir_instr *root = ir_entry(module)->root;
-    unsigned count = root->control->masked;
+    unsigned count = root->control->is_divergent;
     ir_foreach_nested (instr, root)
-        count += ir_has_trait(instr, IR_CONSTRUCT) && instr->control->masked;
+        count += ir_has_trait(instr, IR_CONSTRUCT) && instr->control->is_divergent;
     return number(module, count);
 }
 
@@ -35,14 +35,14 @@ static const char *output_divergence(const ir_module *module, unsigned long loca
     return "not an output";
 }
 
-static const char *window_text(const ir_module *module, loop_window window)
+static const char *range_text(const ir_module *module, loop_trip_range range)
 {
-    if (window.earliest == window.latest)
-        return window.latest == LOOP_NEVER ? "never" : number(module, window.latest);
-    if (window.earliest > MANY && window.latest == LOOP_NEVER)
+    if (range.earliest == range.latest)
+        return range.latest == LOOP_NEVER ? "never" : number(module, range.latest);
+    if (range.earliest > MANY && range.latest == LOOP_NEVER)
         return "many..";
-    return arena_printf(module->arena, "%" PRIu64 "..%s", window.earliest,
-                        window.latest == LOOP_NEVER ? "" : number(module, window.latest));
+    return arena_printf(module->arena, "%" PRIu64 "..%s", range.earliest,
+                        range.latest == LOOP_NEVER ? "" : number(module, range.latest));
 }
 
 static const char *coefficient(const ir_module *module, bool is_known, uint64_t bits)
@@ -61,7 +61,7 @@ static const char *loop_fact(const ir_module *module, const loop_info *info, con
     const struct {
         const char *name, *value;
     } facts[] = {
-        {"last", window_text(module, info->last)},
+        {"last", range_text(module, info->last)},
         {"limit", info->limit ? number(module, info->limit - info->exits.data) : "none"},
         {"exits", number(module, info->exits.count)},
         {"invariants", number(module, info->invariants.count)},
@@ -97,9 +97,9 @@ bool facts_check(ir_module *module, const pass_target *target, const char *direc
     (void)target;
     char *rest = arena_strdup(module->arena, directive);
     const char *kind = strsep(&rest, " "), *found = NULL;
-    unsigned long index = rest && strcmp(kind, "masked") != 0 ? strtoul(strsep(&rest, " "), NULL, 10) : 0;
-    if (strcmp(kind, "masked") == 0)
-        found = count_masked(module);
+    unsigned long index = rest && strcmp(kind, "divergent") != 0 ? strtoul(strsep(&rest, " "), NULL, 10) : 0;
+    if (strcmp(kind, "divergent") == 0)
+        found = count_divergent(module);
     else if (strcmp(kind, "output") == 0)
         found = output_divergence(module, index);
     else if (rest && strcmp(kind, "loop") == 0)

@@ -1,6 +1,6 @@
 /* Directives of `.tir` files that check what the analyses find:
  *
- *     masked N                after `passes divergence`: how many constructs are masked
+ *     divergent N             after `passes divergence`: how many constructs are divergent
  *     output LOCATION LEVEL   likewise, whether that output's value is uniform, per_quad or varying
  *     loop INDEX FACT VALUE   of a loop, counted from 0 in program order. The facts are:
  *         last                the iteration that leaves: N, or EARLIEST..LATEST with no LATEST if there is no

@@ -270,7 +270,7 @@ static ir_instr *operation(generator *g, ir_type type, unsigned depth)
         ir_op op = some_op(g);
         if (!(ir_ops[op].traits & IR_COMPONENTWISE))
             continue;
-        bool is_generic = ir_letter_is_generic(ir_ops[op].signature[0]);
+        bool is_generic = ir_letter_is_generic(ir_result_letter(op));
         ir_type source = is_generic ? type : ir_type_vector(GEN_PICK(g, g->types), ir_type_count(type));
         ir_instr *result = try_op(g, op, type, source, depth);
         if (result)

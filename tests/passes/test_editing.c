@@ -1,9 +1,10 @@
 /* Control-flow editing. The validator checks each result, which includes that every use and edge is listed
  * once. Then it is printed, and run as a `.tir` file on the values that the edit should give. */
+#include "ir/text/diagnose.h"
 #include "ir/text/text.h"
 #include "ir/try.h"
-#include "ir/validate.h"
 #include "passes/analysis/loops/loop.h"
+#include "passes/passes.h"
 #include "tests/ir/print.h"
 #include "tests/ir/tir.h"
 #include "tests/test.h"

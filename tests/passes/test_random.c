@@ -9,11 +9,11 @@
 #include <stdlib.h>
 
 #include "ir/clone.h"
+#include "ir/text/diagnose.h"
 #include "ir/text/pack.h"
 #include "ir/text/text.h"
 #include "ir/text/words.h"
 #include "ir/try.h"
-#include "ir/validate.h"
 #include "passes/runner.h"
 #include "tests/ir/print.h"
 #include "tests/passes/random_shader.h"

@@ -3,9 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "ir/text/diagnose.h"
 #include "ir/try.h"
-#include "ir/validate.h"
 #include "passes/analysis/loops/loop.h"
+#include "passes/passes.h"
 #include "tests/spirv/shader.h"
 
 enum {

@@ -5,6 +5,7 @@
 #include "ir/eval/eval.h"
 #include "ir/try.h"
 #include "passes/analysis/loops/loop.h"
+#include "passes/passes.h"
 #include "tests/passes/facts.h"
 #include "tests/test.h"
 
@@ -175,7 +176,7 @@ static ir_instr *some_number(ir_builder *b, uint8_t low, uint8_t mask)
     return ir_iadd(b, ir_and(b, ir_emit_imm(b, IR_OP_PARAM, IR_I8, 0), ir_const_bits(b, IR_I8, mask)), first);
 }
 
-static loop_window analyze(ir_builder *b, const sweep *s, ir_instr *start, ir_instr *limit)
+static loop_trip_range analyze(ir_builder *b, const sweep *s, ir_instr *start, ir_instr *limit)
 {
     ir_instr *loop = ir_begin_loop(b), *counter = ir_add_phi(b->fn, &loop->control->header, IR_I8);
     ir_instr *test =
@@ -209,7 +210,7 @@ static bool sweep_step(arena *a, arena *scratch, void *context, tw_error *error)
         ir_function *fn = ir_function_create(module, "sweep");
         ir_builder b = ir_builder_at_end(fn);
         ir_instr *first = some_number(&b, start, start_mask);
-        loop_window found = analyze(&b, s, first, some_number(&b, limit, limit_mask));
+        loop_trip_range found = analyze(&b, s, first, some_number(&b, limit, limit_mask));
         for (unsigned i = 0; i < (start_mask + 1u) * (limit_mask + 1u); i++) {
             uint64_t count = run_plainly(s, start + i / (limit_mask + 1), limit + (i & limit_mask));
             if (count < found.earliest || count > found.latest ||

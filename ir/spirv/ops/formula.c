@@ -33,7 +33,7 @@ static bool fits(char letter, ir_type type, ir_type common)
 const spirv_value *spirv_apply_formula(spirv_reader *r)
 {
     const spirv_op *op = r->in.op;
-    const char result = op->text[0], *letters = op->text + 2;
+    const char result = op->text[0], *letters = spirv_operand_letters(op);
     ir_type type = spirv_is_numeric(r->in.type) ? r->in.type->ir : IR_VOID;
     ir_type common =
         spirv_operand(r, 0)->type->ir; /* the first operand is always a T, or else there is none */

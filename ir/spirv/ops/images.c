@@ -11,7 +11,7 @@ enum {
 
 enum {
     THIRD_OPERAND = 2, /* the reference or the component, or with neither, the mask of image operands */
-    MAX_SOURCES = IR_SOURCE_DETAIL + 4,
+    MAX_SOURCES = IR_SOURCE_LOD + 4,
 };
 
 static const spirv_value *operand_of_kind(spirv_reader *r, uint32_t operand, spirv_kind kind)
@@ -155,7 +155,7 @@ static ir_instr *emit_sampling(spirv_reader *r, ir_op op, ir_type type, sampling
 
 static const spirv_value *read_sample(spirv_reader *r)
 {
-    sampling s = begin_sampling(r, true);
+    sampling s = begin_sampling(r, /*has_layer=*/true);
     spirv_image_operands operands = spirv_read_image_operands(r, THIRD_OPERAND + !!s.reference);
     s.sources[s.count++] = spirv_components(r, operands.offset, IR_I32, s.from.dimensions);
     s.min_lod = operands.min_lod ? spirv_components(r, operands.min_lod, IR_F32, 1) : NULL;
@@ -188,7 +188,7 @@ static ir_instr *emit_gather(spirv_reader *r, sampling s, ir_instr *offset)
 /* With four offsets, each gives the texel that comes last in a gather of its own. */
 static const spirv_value *read_gather(spirv_reader *r)
 {
-    sampling s = begin_sampling(r, true);
+    sampling s = begin_sampling(r, /*has_layer=*/true);
     unsigned shape = s.from.shape % IR_IMAGE_ARRAYED;
     spirv_require(r, shape == IR_IMAGE_2D || shape == IR_IMAGE_CUBE, "only 2D and cube images have gathers");
     spirv_image_operands operands = spirv_read_image_operands(r, THIRD_OPERAND + 1);
@@ -214,7 +214,8 @@ static const spirv_value *read_lod(spirv_reader *r)
                   "only a fragment shader has a level of detail");
     ir_type type = wide_result_type(r, 2);
     spirv_require(r, ir_type_is_float(type), "its result is not two floats");
-    return spirv_from_wide(r, emit_sampling(r, IR_OP_QUERY_LOD, type, begin_sampling(r, false)));
+    return spirv_from_wide(r,
+                           emit_sampling(r, IR_OP_QUERY_LOD, type, begin_sampling(r, /*has_layer=*/false)));
 }
 
 static const spirv_value *read_fetch(spirv_reader *r)

@@ -4,7 +4,7 @@
 #include "ir/spirv/reader.h"
 
 enum {
-    MASK_TYPE = IR_I32 | 3 << IR_COUNT_SHIFT,
+    MASK_TYPE = IR_VECTOR_OF(IR_I32, 4),
     ANY_KIND = IR_KIND_BOOL | IR_KIND_INT | IR_KIND_FLOAT,
 };
 
@@ -155,7 +155,7 @@ static ir_instr *narrow(ir_builder *b, ir_type type, ir_instr *crossed)
 
 /* Applies a `shuffle`, `reduce` or `scan` to each component. */
 static ir_instr *across_lanes(spirv_reader *r, ir_op op, ir_instr *value, ir_instr *lane, uint32_t combiner,
-                              uint32_t detail)
+                              uint32_t mode)
 {
     ir_builder *b = &r->b;
     ir_instr *components[IR_MAX_COMPONENTS];
@@ -163,7 +163,7 @@ static ir_instr *across_lanes(spirv_reader *r, ir_op op, ir_instr *value, ir_ins
         ir_instr *x = widen(b, ir_extract(b, value, c), op, combiner);
         x = ir_emit_array(b, op, x->type, lane ? 2 : 1, (ir_instr *[]){x, lane});
         x->imm[0] = combiner;
-        x->imm[1] = detail;
+        x->imm[1] = mode;
         components[c] = narrow(b, ir_type_scalar(value->type), x);
     }
     return ir_vec(b, ir_type_count(value->type), components);
@@ -291,15 +291,15 @@ static const spirv_value *read_arithmetic(spirv_reader *r)
                      : ir_combines_floats(combiner)               ? IR_KIND_FLOAT
                                                                   : IR_KIND_INT;
     bool is_scan = operation == SpvGroupOperationInclusiveScan || operation == SpvGroupOperationExclusiveScan;
-    uint32_t detail = operation == SpvGroupOperationExclusiveScan;
+    uint32_t mode = operation == SpvGroupOperationExclusiveScan;
     if (operation == SpvGroupOperationClusteredReduce) {
         uint64_t size = spirv_integer_constant(r, spirv_word(r, 3))->bits[0];
         spirv_require(r, size && !(size & (size - 1)), "its cluster size is not a power of two");
-        detail = (uint32_t)MIN(size, IR_MAX_WIDTH);
+        mode = (uint32_t)MIN(size, IR_MAX_WIDTH);
     }
     ir_instr *value = spirv_number(r, 2, kinds);
     return spirv_leaf(r, r->in.type,
-                      across_lanes(r, is_scan ? IR_OP_SCAN : IR_OP_REDUCE, value, NULL, combiner, detail));
+                      across_lanes(r, is_scan ? IR_OP_SCAN : IR_OP_REDUCE, value, NULL, combiner, mode));
 }
 
 #define ARITHMETIC(op, combiner) SPIRV_VALUE(GroupNonUniform##op, read_arithmetic, IR_COMBINE_##combiner)

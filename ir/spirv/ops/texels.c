@@ -3,37 +3,38 @@
 #include "ir/spirv/ops/images.h"
 
 /* An input attachment's coordinates count from the fragment, in the layer of its view. */
-static void move_to_fragment(spirv_reader *r, ir_instr *place[3])
+static void move_to_fragment(spirv_reader *r, ir_instr *coordinates[3])
 {
     ir_builder *b = &r->b;
     spirv_require(r, r->module->info.stage == IR_STAGE_FRAGMENT,
                   "only a fragment shader has input attachments");
     ir_instr *position = ir_emit_imm(b, IR_OP_LOAD_BUILTIN, ir_type_vector(IR_F32, 4), IR_BUILTIN_FRAG_COORD);
     for (unsigned i = 0; i < 2; i++)
-        place[i] = ir_iadd(b, place[i], ir_f2i(b, IR_I32, ir_extract(b, position, i)));
-    place[2] = ir_emit_imm(b, IR_OP_LOAD_BUILTIN, IR_I32, IR_BUILTIN_VIEW_INDEX);
+        coordinates[i] = ir_iadd(b, coordinates[i], ir_f2i(b, IR_I32, ir_extract(b, position, i)));
+    coordinates[2] = ir_emit_imm(b, IR_OP_LOAD_BUILTIN, IR_I32, IR_BUILTIN_VIEW_INDEX);
 }
 
 /* The coordinates are operand 1. A cube's third counts the faces of all its layers. */
-static ir_instr *read_place(spirv_reader *r, const spirv_image *image, uint32_t sample_operand)
+static ir_instr *read_coordinates(spirv_reader *r, const spirv_image *image, uint32_t sample_operand)
 {
     ir_builder *b = &r->b;
     unsigned count = MIN(image->coordinates, 3);
     ir_instr *given = spirv_components(r, 1, IR_I32, count), *zero = ir_i32(b, 0);
-    ir_instr *place[4] = {zero, zero, zero,
-                          spirv_components(r, image->is_multisampled ? sample_operand : 0, IR_I32, 1)};
+    ir_instr *coordinates[4] = {zero, zero, zero,
+                                spirv_components(r, image->is_multisampled ? sample_operand : 0, IR_I32, 1)};
     for (unsigned i = 0; i < count; i++)
-        place[i < image->dimensions ? i : 2] = ir_extract(b, given, i);
+        coordinates[i < image->dimensions ? i : 2] = ir_extract(b, given, i);
     if (image->is_attachment)
-        move_to_fragment(r, place);
-    return ir_vec(b, 4, place);
+        move_to_fragment(r, coordinates);
+    return ir_vec(b, 4, coordinates);
 }
 
-static ir_instr *read_operands_and_place(spirv_reader *r, const spirv_image *image, uint32_t mask_operand)
+static ir_instr *read_operands_and_coordinates(spirv_reader *r, const spirv_image *image,
+                                               uint32_t mask_operand)
 {
     spirv_image_operands operands = spirv_read_image_operands(r, mask_operand);
     spirv_require(r, !operands.lod && !operands.offset, "a texel without a sampler has no level or offset");
-    return read_place(r, image, operands.sample);
+    return read_coordinates(r, image, operands.sample);
 }
 
 /* The ir_flag of a read or write whose image operands begin at `mask_operand`. */
@@ -55,9 +56,9 @@ static const spirv_value *read_texel(spirv_reader *r)
     ir_type type = r->in.type->ir;
     spirv_require(r, r->in.type->kind == SPIRV_NUMBER && !ir_type_is_bool(type), "its result is not numbers");
     spirv_image image = spirv_describe_image(r, spirv_operand(r, 0));
-    ir_instr *place = read_operands_and_place(r, &image, 2);
+    ir_instr *coordinates = read_operands_and_coordinates(r, &image, 2);
     ir_instr *load =
-        ir_emit(&r->b, IR_OP_LOAD_IMAGE, ir_type_vector(wide_scalar(type), 4), image.handle, place);
+        ir_emit(&r->b, IR_OP_LOAD_IMAGE, ir_type_vector(wide_scalar(type), 4), image.handle, coordinates);
     load->flags = image.is_attachment ? IR_READ_ONLY : volatility(r, 2);
     if (!load->flags)
         array_push(r->scratch, &r->storage_loads, load);
@@ -77,13 +78,13 @@ static void write_texel(spirv_reader *r)
 {
     ir_builder *b = &r->b;
     spirv_image image = written_image(r, spirv_operand(r, 0));
-    ir_instr *place = read_operands_and_place(r, &image, 3);
+    ir_instr *coordinates = read_operands_and_coordinates(r, &image, 3);
     ir_type type = spirv_number(r, 2, IR_KIND_INT | IR_KIND_FLOAT)->type;
     ir_instr *given = spirv_components(r, 2, wide_scalar(type), ir_type_count(type)), *channels[4];
     for (unsigned c = 0; c < 4; c++)
         channels[c] =
             c < ir_type_count(type) ? ir_extract(b, given, c) : ir_const_bits(b, wide_scalar(type), 0);
-    ir_emit(b, IR_OP_STORE_IMAGE, IR_VOID, image.handle, place, ir_vec(b, 4, channels))->flags =
+    ir_emit(b, IR_OP_STORE_IMAGE, IR_VOID, image.handle, coordinates, ir_vec(b, 4, channels))->flags =
         volatility(r, 3);
 }
 
@@ -94,7 +95,7 @@ static const spirv_value *read_texel_pointer(spirv_reader *r)
     spirv_image image = written_image(r, spirv_load(r, spirv_pointer_operand(r, 0)));
     spirv_pointer texel = {.to = {.type = r->in.type->element, .space = SPIRV_TEXEL},
                            .base = image.handle,
-                           .dynamic = read_place(r, &image, 2)};
+                           .dynamic = read_coordinates(r, &image, 2)};
     return spirv_pointer_value(r, r->in.type, &texel);
 }
 

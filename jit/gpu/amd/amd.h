@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/shader/interface.h"
-#include "jit/gpu/backend.h"
+#include "jit/gpu/common/backend.h"
 
 #define AMDGCN(name) ("llvm.amdgcn." name)
 

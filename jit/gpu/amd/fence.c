@@ -30,7 +30,7 @@ void amd_fence(const jit_lowering *l, LLVMAtomicOrdering ordering, ir_scope scop
     LLVMContextSetDiscardValueNames(l->context, false); /* the parser insists */
     LLVMModuleRef module;
     if (LLVMParseIRInContext(l->context, buffer, &module, NULL)) {
-        LLVMBuildFence(l->builder, ordering, false, "");
+        LLVMBuildFence(l->builder, ordering, /*singleThread=*/false, "");
     } else {
         LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(LLVMGetFirstFunction(module));
         LLVMValueRef fence = LLVMInstructionClone(LLVMGetFirstInstruction(block));

@@ -29,7 +29,7 @@ static LLVMValueRef add_function(jit_lowering *l, const char *name)
     return amd_add_shader(l, name, LLVMAMDGPUPSCallConv, ARGUMENTS);
 }
 
-static LLVMValueRef weight(const jit_lowering *l, ir_interpolation mode, unsigned index)
+static LLVMValueRef barycentric(const jit_lowering *l, ir_interpolation mode, unsigned index)
 {
     static const uint8_t arguments[IR_INTERPOLATION_COUNT] = {
         [IR_SMOOTH] = PERSPECTIVE_CENTRE,
@@ -49,8 +49,9 @@ static LLVMValueRef interpolate_rdna2(const jit_lowering *l, LLVMValueRef attrib
         return gpu_call(l, AMDGCN("interp.mov"), gpu_float(l), jit_i32(l, FIRST_VERTEX), channel, attribute,
                         mask);
     LLVMValueRef part =
-        gpu_call(l, AMDGCN("interp.p1"), gpu_float(l), weight(l, mode, 0), channel, attribute, mask);
-    return gpu_call(l, AMDGCN("interp.p2"), gpu_float(l), part, weight(l, mode, 1), channel, attribute, mask);
+        gpu_call(l, AMDGCN("interp.p1"), gpu_float(l), barycentric(l, mode, 0), channel, attribute, mask);
+    return gpu_call(l, AMDGCN("interp.p2"), gpu_float(l), part, barycentric(l, mode, 1), channel, attribute,
+                    mask);
 }
 
 /* The load spreads the first vertex's value and the two differences over the lanes of each quad. */
@@ -62,8 +63,8 @@ static LLVMValueRef interpolate_rdna3(const jit_lowering *l, LLVMValueRef attrib
     if (mode == IR_FLAT)
         return amd_whole_quad(l, amd_permute_quad(l, plane, (unsigned[4]){0}));
     LLVMValueRef part =
-        gpu_call(l, AMDGCN("interp.inreg.p10"), gpu_float(l), plane, weight(l, mode, 0), plane);
-    return gpu_call(l, AMDGCN("interp.inreg.p2"), gpu_float(l), plane, weight(l, mode, 1), part);
+        gpu_call(l, AMDGCN("interp.inreg.p10"), gpu_float(l), plane, barycentric(l, mode, 0), plane);
+    return gpu_call(l, AMDGCN("interp.inreg.p2"), gpu_float(l), plane, barycentric(l, mode, 1), part);
 }
 
 /* A flat input comes from another lane of the quad, so it is read at the start, while all are active. */
@@ -76,7 +77,7 @@ static void interpolate(jit_lowering *l, const ir_instr *instr, unsigned attribu
     for (unsigned c = 0; c < ir_type_count(instr->type); c++) {
         LLVMValueRef value = (amd_is_rdna3(l) ? interpolate_rdna3 : interpolate_rdna2)(
             at, jit_i32(l, attribute), jit_i32(l, first + c), mode);
-        result[c].parts[0] = LLVMBuildBitCast(l->builder, value, jit_type(l, instr->type, false), "");
+        result[c].parts[0] = LLVMBuildBitCast(l->builder, value, jit_type(l, instr->type, JIT_SCALAR), "");
     }
 }
 
@@ -133,7 +134,7 @@ static void export_pixel(jit_lowering *l)
     if (amd_output_mask(depth))
         amd_export_output(l, EXPORT_DEPTH, 1, depth, !colors);
     else if (!colors)
-        amd_export_output(l, amd_is_rdna3(l) ? 0 : EXPORT_NOTHING, 0, depth, true);
+        amd_export_output(l, amd_is_rdna3(l) ? 0 : EXPORT_NOTHING, 0, depth, /*is_last=*/true);
     for (unsigned i = 0; i < AMD_COLOR_TARGETS; i++) {
         if (colors >> i & 1)
             amd_export_output(l, i, 0xf, &stage->outputs[i], colors >> i == 1);

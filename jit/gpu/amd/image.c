@@ -18,7 +18,7 @@ enum {
     SAMPLER,
     COORDINATES,
     OFFSET,
-    DETAIL, /* a bias, a level, or the first gradient */
+    LOD, /* a bias, a level, or the first gradient */
 };
 
 enum {
@@ -149,17 +149,17 @@ static LLVMValueRef pack_offset(const jit_lowering *l, const ir_instr *offset)
 void amd_lower_sample(jit_lowering *l, const ir_instr *instr)
 {
     unsigned shape = instr->imm[0], dimensions = shapes[shape].dimensions;
-    const ir_instr *coordinates = ir_source(instr, COORDINATES), *detail = ir_source(instr, DETAIL);
+    const ir_instr *coordinates = ir_source(instr, COORDINATES), *lod = ir_source(instr, LOD);
     bool has_offset = !is_zero(ir_source(instr, OFFSET)), has_gradients = instr->op == IR_OP_SAMPLE_GRAD;
     bool is_implicit = instr->op == IR_OP_SAMPLE && l->source->info.stage == IR_STAGE_FRAGMENT;
-    bool has_bias = is_implicit && !is_zero(detail), has_level = !is_implicit && !has_gradients;
+    bool has_bias = is_implicit && !is_zero(lod), has_level = !is_implicit && !has_gradients;
 
     call c = begin_call(l);
     if (has_offset)
         push(&c, pack_offset(l, ir_source(instr, OFFSET)));
-    push_components(l, &c, detail, has_gradients ? dimensions : has_bias);
+    push_components(l, &c, lod, has_gradients ? dimensions : has_bias);
     if (has_gradients)
-        push_components(l, &c, ir_source(instr, DETAIL + 1), dimensions);
+        push_components(l, &c, ir_source(instr, LOD + 1), dimensions);
     if (shape % IR_IMAGE_ARRAYED == IR_IMAGE_CUBE) {
         push_cube_coordinates(l, &c, coordinates, is_arrayed(shape));
     } else {
@@ -167,13 +167,13 @@ void amd_lower_sample(jit_lowering *l, const ir_instr *instr)
         if (is_arrayed(shape))
             push(&c, layer_of(l, coordinates));
     }
-    push_components(l, &c, detail, has_level);
+    push_components(l, &c, lod, has_level);
 
     const char *kind = has_gradients ? ".d" : has_level ? ".l" : has_bias ? ".b" : "";
     const char *name = arena_printf(
         l->source->scratch, AMDGCN("image.sample%s%s.%s.v4f32.f32%s" IMAGE_TYPE SAMPLER_TYPE), kind,
         has_offset ? ".o" : "", shapes[shape].name, has_gradients || has_bias ? ".f32" : "");
-    amd_define_from_vector(l, instr, end_call(l, &c, instr, name, true), 0);
+    amd_define_from_vector(l, instr, end_call(l, &c, instr, name, /*samples=*/true), 0);
 }
 
 void amd_lower_fetch(jit_lowering *l, const ir_instr *instr)
@@ -184,7 +184,7 @@ void amd_lower_fetch(jit_lowering *l, const ir_instr *instr)
     push_components(l, &c, ir_source(instr, 2), 1);
     const char *name = arena_printf(l->source->scratch, AMDGCN("image.load.mip.%s.v4f32.i32" IMAGE_TYPE),
                                     shapes[shape].name);
-    amd_define_from_vector(l, instr, end_call(l, &c, instr, name, false), 0);
+    amd_define_from_vector(l, instr, end_call(l, &c, instr, name, /*samples=*/false), 0);
 }
 
 /* The answer has the size, the layers and, last, the levels. A cube's layers are its faces. */
@@ -197,7 +197,7 @@ void amd_lower_image_query(jit_lowering *l, const ir_instr *instr)
     const char *name = arena_printf(l->source->scratch, AMDGCN("image.getresinfo.%s.v4f32.i32" IMAGE_TYPE),
                                     shapes[shape].name);
     jit_component *result =
-        amd_define_from_vector(l, instr, end_call(l, &c, instr, name, false), wants_size ? 0 : 3);
+        amd_define_from_vector(l, instr, end_call(l, &c, instr, name, /*samples=*/false), wants_size ? 0 : 3);
     if (shape == IR_IMAGE_ARRAYED + IR_IMAGE_CUBE && ir_type_count(instr->type) > 2)
         result[2].parts[0] = LLVMBuildUDiv(l->builder, result[2].parts[0], jit_i32(l, CUBE_FACES), "");
 }

@@ -37,7 +37,7 @@ jit_component *amd_define_from_vector(jit_lowering *l, const ir_instr *instr, LL
     jit_component *result = jit_define(l, instr);
     for (unsigned c = 0; c < ir_type_count(instr->type); c++) {
         LLVMValueRef bits = LLVMBuildExtractElement(l->builder, vector, jit_i32(l, first + c), "");
-        result[c].parts[0] = LLVMBuildBitCast(l->builder, bits, jit_type(l, instr->type, false), "");
+        result[c].parts[0] = LLVMBuildBitCast(l->builder, bits, jit_type(l, instr->type, JIT_SCALAR), "");
     }
     return result;
 }

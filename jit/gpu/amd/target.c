@@ -6,6 +6,7 @@
 
 #include "ir/sampling.h"
 #include "jit/gpu/amd/amd.h"
+#include "jit/gpu/amd/backend.h"
 
 enum {
     CODE_OBJECT_VERSION = 400 /* later ones add nothing that is used, and older tools refuse them */
@@ -116,9 +117,11 @@ static void lower_approximation(jit_lowering *l, const ir_instr *instr)
 static LLVMValueRef hide_from_llvm(const jit_lowering *l, LLVMValueRef x)
 {
     static const char constraints[] = "=v,0";
-    LLVMTypeRef value_type = LLVMTypeOf(x), type = LLVMFunctionType(value_type, &value_type, 1, false);
-    LLVMValueRef nothing = LLVMGetInlineAsm(type, "", 0, constraints, sizeof constraints - 1, false, false,
-                                            LLVMInlineAsmDialectATT, false);
+    LLVMTypeRef value_type = LLVMTypeOf(x),
+                type = LLVMFunctionType(value_type, &value_type, 1, /*IsVarArg=*/false);
+    LLVMValueRef nothing =
+        LLVMGetInlineAsm(type, "", 0, constraints, sizeof constraints - 1, /*HasSideEffects=*/false,
+                         /*IsAlignStack=*/false, LLVMInlineAsmDialectATT, /*CanThrow=*/false);
     return LLVMBuildCall2(l->builder, type, nothing, &x, 1, "");
 }
 
@@ -128,7 +131,7 @@ static void lower_fconvert(jit_lowering *l, const ir_instr *instr)
     LLVMValueRef x = jit_scalar(l, ir_source(instr, 0), 0);
     if (instr->type == IR_F16)
         x = hide_from_llvm(l, x);
-    gpu_define(l, instr, jit_emit_alu(l, instr, false, (LLVMValueRef[3]){x}));
+    gpu_define(l, instr, jit_emit_alu(l, instr, JIT_SCALAR, (LLVMValueRef[3]){x}));
 }
 
 static jit_lower_op *const ops[IR_OP_COUNT] = {
@@ -252,7 +255,7 @@ const gpu_backend amd_backend = {
     .comment = ";",
     .unroll_budget = 1024, /* about a quarter of the instruction cache */
     .largest_wave = 64,
-    .shared_limit = 64 << 10,
+    .shared_limit = 64 * 1024,
     .set_up = set_up,
     .objection = objection,
     .intrinsics = intrinsics,

@@ -36,6 +36,8 @@ enum {
     EXPORT_PRIMITIVE = 20,
     EXPORT_PARAMETER = 32,
     MESSAGE_ALLOCATE = 9,
+    ALLOCATE_PRIMITIVES_SHIFT = 12, /* in that message, above the count of vertices */
+    RING_OFFSET_SHIFT = 9,          /* the offset counts units of 512 bytes */
     DESCRIPTOR_SIZE = 16,
     VARYING_SIZE = 16,
     COHERENT_AND_SWIZZLED = 1 | 8,
@@ -62,10 +64,22 @@ static LLVMValueRef index_of(const jit_lowering *l, bool of_instance)
                         user_argument(l, of_instance ? FIRST_INSTANCE : BASE_VERTEX), "");
 }
 
-static LLVMValueRef bit_field(const jit_lowering *l, LLVMValueRef word, unsigned first, unsigned count)
+typedef struct bit_range {
+    unsigned first, count;
+} bit_range;
+
+/* Fields of the NGG_GROUP_INFO, NGG_WAVE_INFO and NGG_RING_OFFSET arguments. */
+static const bit_range GROUP_VERTICES = {12, 9};
+static const bit_range GROUP_PRIMITIVES = {22, 9};
+static const bit_range WAVE_VERTICES = {0, 8};
+static const bit_range WAVE_PRIMITIVES = {8, 8};
+static const bit_range WAVE_NUMBER = {24, 4};
+static const bit_range RING_OFFSET = {0, 15};
+
+static LLVMValueRef bit_field(const jit_lowering *l, LLVMValueRef word, bit_range bits)
 {
-    return LLVMBuildAnd(l->builder, LLVMBuildLShr(l->builder, word, jit_i32(l, first), ""),
-                        jit_i32(l, (unsigned)bit_mask(count)), "");
+    return LLVMBuildAnd(l->builder, LLVMBuildLShr(l->builder, word, jit_i32(l, bits.first), ""),
+                        jit_i32(l, (unsigned)bit_mask(bits.count)), "");
 }
 
 static LLVMValueRef buffer_descriptor(const jit_lowering *l, unsigned index)
@@ -82,8 +96,9 @@ static void lower_load_builtin(jit_lowering *l, const ir_instr *instr)
 /* The descriptor has the attribute's format and stride. */
 static void lower_load_input(jit_lowering *l, const ir_instr *instr)
 {
-    LLVMValueRef per_instance = bit_field(l, user_argument(l, PER_INSTANCE), instr->imm[0], 1);
-    LLVMValueRef instance = index_of(l, true), vertex = index_of(l, false), zero = jit_i32(l, 0);
+    LLVMValueRef per_instance = bit_field(l, user_argument(l, PER_INSTANCE), (bit_range){instr->imm[0], 1});
+    LLVMValueRef instance = index_of(l, /*of_instance=*/true), vertex = index_of(l, /*of_instance=*/false),
+                 zero = jit_i32(l, 0);
     LLVMValueRef index = jit_select(l, LLVMBuildIsNotNull(l->builder, per_instance, ""), instance, vertex);
     LLVMValueRef attribute =
         gpu_call(l, AMDGCN("struct.buffer.load.format.v4f32"), LLVMVectorType(gpu_float(l), 4),
@@ -109,14 +124,16 @@ static void end_if(const jit_lowering *l, LLVMBasicBlockRef after)
 
 static LLVMValueRef wave_number(const jit_lowering *l)
 {
-    return bit_field(l, LLVMGetParam(l->function, NGG_WAVE_INFO), 24, 4);
+    return bit_field(l, LLVMGetParam(l->function, NGG_WAVE_INFO), WAVE_NUMBER);
 }
 
 static void allocate_exports(const jit_lowering *l)
 {
     LLVMBasicBlockRef after = begin_if_below(l, wave_number(l), jit_i32(l, 1));
-    LLVMValueRef info = LLVMGetParam(l->function, NGG_GROUP_INFO), vertices = bit_field(l, info, 12, 9);
-    LLVMValueRef primitives = LLVMBuildShl(l->builder, bit_field(l, info, 22, 9), jit_i32(l, 12), "");
+    LLVMValueRef info = LLVMGetParam(l->function, NGG_GROUP_INFO),
+                 vertices = bit_field(l, info, GROUP_VERTICES);
+    LLVMValueRef primitives = LLVMBuildShl(l->builder, bit_field(l, info, GROUP_PRIMITIVES),
+                                           jit_i32(l, ALLOCATE_PRIMITIVES_SHIFT), "");
     gpu_call(l, AMDGCN("s.sendmsg"), gpu_void(l), jit_i32(l, MESSAGE_ALLOCATE),
              LLVMBuildOr(l->builder, primitives, vertices, ""));
     end_if(l, after);
@@ -130,11 +147,12 @@ static void begin_ngg(jit_lowering *l)
 
     LLVMValueRef info = LLVMGetParam(l->function, NGG_WAVE_INFO), lane = amd_lane_id(l);
     LLVMValueRef unused = LLVMGetPoison(gpu_float(l));
-    LLVMBasicBlockRef after = begin_if_below(l, lane, bit_field(l, info, 8, 8));
+    LLVMBasicBlockRef after = begin_if_below(l, lane, bit_field(l, info, WAVE_PRIMITIVES));
     amd_export(l, EXPORT_PRIMITIVE, 1,
-               (LLVMValueRef[]){LLVMGetParam(l->function, NGG_PRIMITIVE), unused, unused, unused}, true);
+               (LLVMValueRef[]){LLVMGetParam(l->function, NGG_PRIMITIVE), unused, unused, unused},
+               /*is_last=*/true);
     end_if(l, after);
-    gpu_of(l)->stage->end = begin_if_below(l, lane, bit_field(l, info, 0, 8));
+    gpu_of(l)->stage->end = begin_if_below(l, lane, bit_field(l, info, WAVE_VERTICES));
 }
 
 static void export_position(const jit_lowering *l)
@@ -142,7 +160,7 @@ static void export_position(const jit_lowering *l)
     const amd_output *builtins = gpu_of(l)->stage->builtins, *size = &builtins[IR_BUILTIN_POINT_SIZE];
     amd_export_output(l, EXPORT_POSITION, 0xf, &builtins[IR_BUILTIN_POSITION], !amd_output_mask(size));
     if (amd_output_mask(size))
-        amd_export_output(l, EXPORT_POINT_SIZE, 1, size, true);
+        amd_export_output(l, EXPORT_POINT_SIZE, 1, size, /*is_last=*/true);
 }
 
 static void store_in_ring(const jit_lowering *l, const amd_output *output, unsigned location)
@@ -154,8 +172,8 @@ static void store_in_ring(const jit_lowering *l, const amd_output *output, unsig
         data = LLVMBuildInsertElement(b, data, values[c], jit_i32(l, c), "");
     LLVMValueRef first = LLVMBuildMul(b, wave_number(l), jit_i32(l, gpu_of(l)->wave_size), "");
     LLVMValueRef vertex = LLVMBuildAdd(b, first, amd_lane_id(l), "");
-    LLVMValueRef base =
-        LLVMBuildShl(b, bit_field(l, LLVMGetParam(l->function, NGG_RING_OFFSET), 0, 15), jit_i32(l, 9), "");
+    LLVMValueRef base = LLVMBuildShl(b, bit_field(l, LLVMGetParam(l->function, NGG_RING_OFFSET), RING_OFFSET),
+                                     jit_i32(l, RING_OFFSET_SHIFT), "");
     gpu_call(l, AMDGCN("struct.buffer.store.v4f32"), gpu_void(l), data,
              buffer_descriptor(l, IR_MAX_LOCATIONS), vertex, jit_i32(l, location * VARYING_SIZE), base,
              jit_i32(l, COHERENT_AND_SWIZZLED));
@@ -180,7 +198,7 @@ static void end_legacy(jit_lowering *l)
     for (unsigned i = 0; i < IR_MAX_LOCATIONS; i++) {
         const amd_output *output = &gpu_of(l)->stage->outputs[i];
         if (amd_output_mask(output))
-            amd_export_output(l, EXPORT_PARAMETER + i, amd_output_mask(output), output, false);
+            amd_export_output(l, EXPORT_PARAMETER + i, amd_output_mask(output), output, /*is_last=*/false);
     }
 }
 

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "jit/gpu/gpu.h"
+#include "jit/gpu/common/target.h"
 #include "jit/lower/codegen.h"
 #include "jit/lower/value.h"
 
@@ -44,10 +44,6 @@ typedef struct gpu_backend {
                     tw_error *error);
 } gpu_backend;
 
-extern const gpu_backend amd_backend, nvidia_backend;
-
-const gpu_backend *gpu_backend_of(const gpu_target *target);
-
 struct gpu_lowering {
     jit_lowering l;
     const gpu_target *gpu;
@@ -77,15 +73,6 @@ static inline bool gpu_is_graphics(const ir_module *module)
 {
     return module->info.stage == IR_STAGE_VERTEX || module->info.stage == IR_STAGE_FRAGMENT;
 }
-
-/* frame.c: rewrites a shader's view of its pipeline into what the lowering takes, and fills in the layout. */
-bool gpu_build_frame(ir_module *module, gpu_layout *layout, tw_error *error);
-
-/* denormals.c: for code that will run with f32 denormals flushed. */
-void gpu_leave_denormals_to_hardware(ir_function *fn);
-
-/* lockstep.c: whether a finished module crosses lanes where they may have parted. */
-bool gpu_needs_lockstep(const ir_module *module);
 
 /* lower.c */
 extern const jit_target gpu_common_target;
@@ -123,7 +110,7 @@ static inline LLVMTypeRef gpu_float(const jit_lowering *l)
 
 static inline LLVMValueRef gpu_bool(const jit_lowering *l, bool value)
 {
-    return LLVMConstInt(jit_int_type(l, 1), value, false);
+    return LLVMConstInt(jit_int_type(l, 1), value, /*SignExtend=*/false);
 }
 
 /* wave.c */

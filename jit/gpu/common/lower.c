@@ -1,9 +1,9 @@
 /* The ops that are the same on every GPU: arguments, invocation ids, shared memory and atomics. */
-#include "jit/gpu/backend.h"
+#include "jit/gpu/common/backend.h"
 #include "jit/lower/transpose.h"
 
 enum {
-    LOCAL_LIMIT = 64 << 10
+    LOCAL_LIMIT = 64 * 1024
 };
 
 LLVMValueRef gpu_call_array(const jit_lowering *l, const char *name, LLVMTypeRef result,
@@ -12,7 +12,7 @@ LLVMValueRef gpu_call_array(const jit_lowering *l, const char *name, LLVMTypeRef
     LLVMTypeRef *types = arena_array(l->source->scratch, LLVMTypeRef, count);
     for (unsigned i = 0; i < count; i++)
         types[i] = LLVMTypeOf(arguments[i]);
-    LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
+    LLVMTypeRef type = LLVMFunctionType(result, types, count, /*IsVarArg=*/false);
     LLVMValueRef callee = LLVMGetNamedFunction(l->module, name);
     return LLVMBuildCall2(l->builder, type, callee ? callee : LLVMAddFunction(l->module, name, type),
                           arguments, count, "");
@@ -35,7 +35,7 @@ LLVMValueRef gpu_add_function(jit_lowering *l, const char *name, LLVMCallConv co
                               LLVMTypeRef *arguments, unsigned count)
 {
     LLVMValueRef function =
-        LLVMAddFunction(l->module, name, LLVMFunctionType(gpu_void(l), arguments, count, false));
+        LLVMAddFunction(l->module, name, LLVMFunctionType(gpu_void(l), arguments, count, /*IsVarArg=*/false));
     LLVMSetFunctionCallConv(function, convention);
     if (gpu_of(l)->flushes_denormals)
         LLVMAddTargetDependentFunctionAttr(function, "denormal-fp-math-f32", "preserve-sign,preserve-sign");

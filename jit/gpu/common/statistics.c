@@ -2,7 +2,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "jit/gpu/backend.h"
+#include "jit/gpu/common/backend.h"
 
 static void count_instruction(const char *mnemonic, const gpu_mnemonic *kinds, gpu_statistics *statistics)
 {

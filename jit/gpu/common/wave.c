@@ -2,7 +2,7 @@
  * is given its defined value first, and after that the whole wave takes part. */
 #include "ir/shader/wave.h"
 
-#include "jit/gpu/backend.h"
+#include "jit/gpu/common/backend.h"
 
 /* From the lane at `index`, or without that from the neighbouring block of `block_size` lanes. */
 typedef struct route {
@@ -47,7 +47,7 @@ void gpu_lower_ballot(jit_lowering *l, const ir_instr *instr)
 void gpu_lower_shuffle(jit_lowering *l, const ir_instr *instr)
 {
     const ir_instr *lane = ir_source(instr, 1);
-    LLVMValueRef x = active_or(l, ir_source(instr, 0), LLVMConstNull(jit_type(l, instr->type, false)));
+    LLVMValueRef x = active_or(l, ir_source(instr, 0), LLVMConstNull(jit_type(l, instr->type, JIT_SCALAR)));
     LLVMValueRef index =
         LLVMBuildAnd(l->builder, jit_scalar(l, lane, 0), jit_i32(l, gpu_of(l)->wave_size - 1), "");
     gpu_define(l, instr, move(l, x, instr->type, (route){index, lane->divergence == IR_UNIFORM, 0}));
@@ -57,7 +57,7 @@ static LLVMValueRef combine(const jit_lowering *l, const ir_instr *instr, LLVMVa
                             LLVMValueRef right)
 {
     ir_instr binary = {.op = ir_combiner_op(instr->imm[0]), .type = instr->type, .source_count = 2};
-    return jit_emit_alu(l, &binary, false, (LLVMValueRef[3]){left, right});
+    return jit_emit_alu(l, &binary, JIT_SCALAR, (LLVMValueRef[3]){left, right});
 }
 
 /* At each level of the tree, every lane holds the total of its subtree. */
@@ -65,7 +65,7 @@ void gpu_lower_wave_arithmetic(jit_lowering *l, const ir_instr *instr)
 {
     LLVMValueRef identity = LLVMConstBitCast(jit_const_int(jit_int_type(l, ir_type_bits(instr->type)),
                                                            ir_combiner_identity(instr->imm[0], instr->type)),
-                                             jit_type(l, instr->type, false));
+                                             jit_type(l, instr->type, JIT_SCALAR));
     LLVMValueRef total = active_or(l, ir_source(instr, 0), identity),
                  prefix = instr->imm[1] ? identity : total;
     LLVMValueRef lane = gpu_of(l)->backend->lane_id(l);

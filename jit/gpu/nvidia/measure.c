@@ -1,5 +1,5 @@
 /* The figures of an NVIDIA kernel: instructions from its PTX, and registers from ptxas. */
-#include "jit/gpu/backend.h"
+#include "jit/gpu/common/backend.h"
 #include "jit/gpu/nvidia/ptxas.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* NVIDIA's assembler. Only it knows the machine code, and so the registers. */
 #pragma once
 
-#include "jit/gpu/gpu.h"
+#include "jit/gpu/common/target.h"
 
 typedef struct ptxas_result {
     bool is_absent; /* it is not on PATH, under CUDA_PATH or under /usr/local/cuda */

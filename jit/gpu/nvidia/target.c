@@ -2,7 +2,7 @@
 #include <llvm-c/Target.h>
 #include <llvm/Config/llvm-config.h>
 
-#include "jit/gpu/backend.h"
+#include "jit/gpu/nvidia/backend.h"
 #include "jit/gpu/nvidia/ptxas.h"
 
 #if LLVM_VERSION_MAJOR >= 21
@@ -156,7 +156,7 @@ const gpu_backend nvidia_backend = {
     .comment = "//",
     .unroll_budget = 512, /* ptxas unrolls further where it sees a gain */
     .largest_wave = WARP_SIZE,
-    .shared_limit = 48 << 10,
+    .shared_limit = 48 * 1024,
     .set_up = set_up,
     .objection = objection,
     .intrinsics = intrinsics,

@@ -3,6 +3,12 @@
 #include "jit/gpu/sim/instruction.h"
 
 enum {
+    /* The immediate of s_getreg and s_setreg: a register, a field's first bit, and its size less one. */
+    HWREG_ID_MASK = 63,
+    HWREG_OFFSET_SHIFT = 6,
+    HWREG_OFFSET_MASK = 31,
+    HWREG_SIZE_SHIFT = 11,
+
     MODE_REGISTER = 1,
     SIMULATED_MODE_BITS = 10,
     MESSAGE_FREE_REGISTERS = 3,
@@ -117,8 +123,9 @@ static bool set_mode_group(rdna_wave *w, const rdna_instruction *instruction)
 /* The immediate names a field of a hardware register. The variant is set for a write. */
 static bool access_field(rdna_wave *w, const rdna_instruction *instruction)
 {
-    unsigned id = instruction->immediate & 63, shift = instruction->immediate >> 6 & 31;
-    uint32_t mask = bit_mask((instruction->immediate >> 11) + 1) << shift;
+    unsigned id = instruction->immediate & HWREG_ID_MASK,
+             shift = instruction->immediate >> HWREG_OFFSET_SHIFT & HWREG_OFFSET_MASK;
+    uint32_t mask = bit_mask((instruction->immediate >> HWREG_SIZE_SHIFT) + 1) << shift;
     const rdna_operand *operand = &instruction->plain.operands[0];
     if (id != MODE_REGISTER)
         return error_set(w->group->error, "unknown hardware register %u", id);

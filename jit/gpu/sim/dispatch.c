@@ -9,6 +9,9 @@ enum {
     DEFAULT_STEP_LIMIT = 100 * 1000 * 1000,
     TURN_STEPS = 1024, /* so that a wave which spins on memory lets the others run */
     ARGUMENT_ALIGNMENT = 64,
+    ITEM_ID_BITS = 10,     /* for each axis of the work-item id in v0 */
+    FIRST_WAVE_SHIFT = 31, /* this and the next are in the scalar input that describes the workgroup */
+    WAVE_INDEX_SHIFT = 20,
     UNDEFINED_BYTE = 0xcd, /* not zero, so that code which relies on fresh registers or memory shows it */
 };
 
@@ -106,7 +109,7 @@ static void set_scalar_inputs(const machine *m, rdna_wave *w, unsigned index)
             next.first += next.count;
         }
     }
-    uint32_t shape = (uint32_t)(index == 0) << 31 | index << 20 | m->wave_count;
+    uint32_t shape = (uint32_t)(index == 0) << FIRST_WAVE_SHIFT | index << WAVE_INDEX_SHIFT | m->wave_count;
     uint32_t system[] = {m->group_id[0], m->group_id[1], m->group_id[2], shape};
     for (unsigned i = 0, first = object->user_scalar_count; i < COUNT_OF(system); i++) {
         if (object->system_scalars >> i & 1)
@@ -133,8 +136,9 @@ static void start_wave(const machine *m, unsigned index)
     const uint32_t *size = m->dispatch->group_size;
     for (unsigned lane = 0; lane < count; lane++) {
         unsigned item = first + lane;
-        uint32_t id = item % size[0] | item / size[0] % size[1] << 10 | item / size[0] / size[1] << 20;
-        w->vectors[0][lane] = id & bit_mask(10 * object->item_dimensions);
+        uint32_t id = item % size[0] | item / size[0] % size[1] << ITEM_ID_BITS |
+                      item / size[0] / size[1] << 2 * ITEM_ID_BITS;
+        w->vectors[0][lane] = id & bit_mask(ITEM_ID_BITS * object->item_dimensions);
     }
 }
 

@@ -2,6 +2,13 @@
 #include "jit/gpu/sim/instruction.h"
 
 enum {
+    /* The pattern of ds_swizzle: a permutation of each quad, or masks to and, or and xor a lane's number
+     * with. */
+    SWIZZLE_QUAD_MODE = 0x8000,
+    SWIZZLE_OTHER_MODES = 0xc000,
+    SWIZZLE_OR_SHIFT = 5,
+    SWIZZLE_XOR_SHIFT = 10,
+
     ROW = 16,
     HALF_WAVE = 32, /* the reach of the LDS's crossbar, also in wave64 */
 };
@@ -119,13 +126,14 @@ static bool swap_half_waves(rdna_wave *w, const rdna_instruction *instruction)
 static bool swizzle(rdna_wave *w, const rdna_instruction *instruction)
 {
     unsigned pattern = instruction->immediate;
-    if (pattern >= 0xc000)
+    if (pattern >= SWIZZLE_OTHER_MODES)
         return error_set(w->group->error, "unknown swizzle pattern 0x%x", pattern);
     rdna_shuffle shuffle = {.zero_for_none = true};
     for (int lane = 0; lane < (int)w->lanes; lane++) {
-        unsigned masked = ((lane & pattern & 31) | (pattern >> 5 & 31)) ^ (pattern >> 10 & 31);
+        unsigned source =
+            (((lane & pattern) | pattern >> SWIZZLE_OR_SHIFT) ^ pattern >> SWIZZLE_XOR_SHIFT) % HALF_WAVE;
         shuffle.sources[lane] =
-            pattern & 0x8000 ? quad_permute(lane, pattern) : (int)masked + (lane & HALF_WAVE);
+            pattern & SWIZZLE_QUAD_MODE ? quad_permute(lane, pattern) : (int)source + (lane & HALF_WAVE);
     }
     return move_shuffled(w, &shuffle, &instruction->plain.operands[0], &instruction->plain.operands[1]);
 }

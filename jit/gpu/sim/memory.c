@@ -28,10 +28,10 @@ static span find_span(const rdna_wave *w, rdna_space space, uint64_t address, un
 {
     const rdna_object *object = w->group->object;
     if (space == RDNA_SHARED_SPACE)
-        return span_from(w->group->shared, object->shared_size, address, false);
+        return span_from(w->group->shared, object->shared_size, address, /*read_only=*/false);
     if (space == RDNA_SCRATCH_SPACE)
         return span_from(w->scratch + (size_t)lane * object->private_size, object->private_size, address,
-                         false);
+                         /*read_only=*/false);
 
     span best = {0}; /* regions may overlap */
     array_foreach (region, &w->group->regions) {
@@ -89,7 +89,7 @@ static bool load(rdna_wave *w, const rdna_instruction *instruction)
     foreach_lane (lane, active_lanes(w, access)) {
         uint32_t words[MAX_WORDS] = {0};
         for (unsigned i = 0; i < access->count; i++) {
-            span from = locate(w, access, i, lane, false);
+            span from = locate(w, access, i, lane, /*writes=*/false);
             if (!from.data)
                 return false;
             memcpy(words + i * access->type.bits / 32, from.data, from.size);
@@ -109,7 +109,7 @@ static bool store(rdna_wave *w, const rdna_instruction *instruction)
     const rdna_access *access = &instruction->access;
     foreach_lane (lane, active_lanes(w, access)) {
         for (unsigned i = 0; i < access->count; i++) {
-            span to = locate(w, access, i, lane, true);
+            span to = locate(w, access, i, lane, /*writes=*/true);
             if (!to.data)
                 return false;
             uint32_t words[MAX_WORDS] = {0};
@@ -126,17 +126,17 @@ static bool update(rdna_wave *w, const rdna_instruction *instruction)
     const rdna_access *access = &instruction->access;
     uint32_t mode = access->space == RDNA_SHARED_SPACE ? w->mode : w->mode | RDNA_MODE_KEEP_DENORMALS;
     foreach_lane (lane, active_lanes(w, access)) {
-        span place = locate(w, access, 0, lane, true);
-        if (!place.data)
+        span target = locate(w, access, 0, lane, /*writes=*/true);
+        if (!target.data)
             return false;
         uint64_t old = 0;
-        memcpy(&old, place.data, place.size);
+        memcpy(&old, target.data, target.size);
         rdna_inputs x = {.type = access->type, .mode = mode};
         x.a = rdna_widen(old, access->type, mode);
         x.b = rdna_widen(rdna_read(w, &access->data[0], lane), access->type, mode);
         x.c = rdna_widen(rdna_read(w, &access->data[1], lane), access->type, mode);
         uint64_t updated = rdna_narrow(access->atomic->function(&x), access->type, mode);
-        memcpy(place.data, &updated, place.size);
+        memcpy(target.data, &updated, target.size);
         rdna_write(w, &access->destination, lane, old);
     }
     return true;

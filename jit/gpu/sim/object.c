@@ -25,16 +25,16 @@ typedef struct relocation_rule {
 } relocation_rule;
 
 static const relocation_rule RELOCATIONS[] = {
-    {1, 4, 0, false, false},  /* ABS32_LO */
-    {2, 4, 32, false, false}, /* ABS32_HI */
-    {3, 8, 0, false, false},  /* ABS64 */
-    {4, 4, 0, true, false},   /* REL32 */
-    {5, 8, 0, true, false},   /* REL64 */
-    {8, 4, 0, true, true},    /* GOTPCREL32_LO */
-    {9, 4, 32, true, true},   /* GOTPCREL32_HI */
-    {10, 4, 0, true, false},  /* REL32_LO */
-    {11, 4, 32, true, false}, /* REL32_HI */
-    {13, 8, 0, false, false}, /* RELATIVE64, whose null symbol stands for the start of the image */
+    {.type = 1, .size = 4},                                                       /* ABS32_LO */
+    {.type = 2, .size = 4, .shift = 32},                                          /* ABS32_HI */
+    {.type = 3, .size = 8},                                                       /* ABS64 */
+    {.type = 4, .size = 4, .relative = true},                                     /* REL32 */
+    {.type = 5, .size = 8, .relative = true},                                     /* REL64 */
+    {.type = 8, .size = 4, .relative = true, .through_table = true},              /* GOTPCREL32_LO */
+    {.type = 9, .size = 4, .shift = 32, .relative = true, .through_table = true}, /* GOTPCREL32_HI */
+    {.type = 10, .size = 4, .relative = true},                                    /* REL32_LO */
+    {.type = 11, .size = 4, .shift = 32, .relative = true},                       /* REL32_HI */
+    {.type = 13, .size = 8}, /* RELATIVE64, whose null symbol stands for the start of the image */
 };
 
 typedef struct descriptor {
@@ -221,9 +221,26 @@ static bool find_descriptor(const loader *l, const char *name, uint64_t *address
     return error_set(l->error, "the code object has no kernel%s%s", name ? " named " : "", name ? name : "");
 }
 
-static unsigned field(uint32_t word, unsigned first, unsigned count)
+typedef struct bit_range {
+    unsigned first, count;
+} bit_range;
+
+/* Fields of a kernel descriptor. */
+static const bit_range GRANULATED_WORKITEM_VGPR_COUNT = {0, 6};
+static const bit_range FLOAT_MODE = {12, 8};
+static const bit_range ENABLE_DX10_CLAMP = {21, 1};
+static const bit_range ENABLE_IEEE_MODE = {23, 1};
+static const bit_range FP16_OVFL = {26, 1};
+static const bit_range USER_SGPR_COUNT = {1, 5};
+static const bit_range ENABLE_SGPR_WORKGROUP = {7, 4};
+static const bit_range ENABLE_VGPR_WORKITEM_ID = {11, 2};
+static const bit_range ENABLE_SGPR_USER = {0, 7};
+static const bit_range ENABLE_WAVEFRONT_SIZE32 = {10, 1};
+static const bit_range USES_DYNAMIC_STACK = {11, 1};
+
+static unsigned field(uint32_t word, bit_range bits)
 {
-    return word >> first & bit_mask(count);
+    return word >> bits.first & bit_mask(bits.count);
 }
 
 static bool read_descriptor(const loader *l, uint64_t address)
@@ -237,22 +254,22 @@ static bool read_descriptor(const loader *l, uint64_t address)
         return error_set(l->error,
                          "the kernel needs too much memory: %u bytes of LDS, %u of scratch, %u of arguments",
                          d.shared_size, d.private_size, d.argument_size);
-    if (field(d.resources1, 26, 1))
+    if (field(d.resources1, FP16_OVFL))
         return error_set(l->error, "the kernel asks for saturating f16 overflow, which is not simulated");
 
     rdna_object *o = l->object;
     o->entry = address + d.entry_offset;
-    o->lanes = field(d.properties, 10, 1) ? 32 : 64;
-    o->vector_count = (field(d.resources1, 0, 6) + 1) * (o->lanes == 32 ? 8 : 4);
-    o->mode = field(d.resources1, 12, 8) | field(d.resources1, 21, 1) * RDNA_MODE_CLAMP_NAN |
-              field(d.resources1, 23, 1) * RDNA_MODE_IEEE;
+    o->lanes = field(d.properties, ENABLE_WAVEFRONT_SIZE32) ? 32 : 64;
+    o->vector_count = (field(d.resources1, GRANULATED_WORKITEM_VGPR_COUNT) + 1) * (o->lanes == 32 ? 8 : 4);
+    o->mode = field(d.resources1, FLOAT_MODE) | field(d.resources1, ENABLE_DX10_CLAMP) * RDNA_MODE_CLAMP_NAN |
+              field(d.resources1, ENABLE_IEEE_MODE) * RDNA_MODE_IEEE;
     o->shared_size = d.shared_size;
-    o->private_size = d.private_size + field(d.properties, 11, 1) * DYNAMIC_STACK_SIZE;
+    o->private_size = d.private_size + field(d.properties, USES_DYNAMIC_STACK) * DYNAMIC_STACK_SIZE;
     o->argument_size = d.argument_size;
-    o->user_scalars = field(d.properties, 0, 7);
-    o->user_scalar_count = field(d.resources2, 1, 5);
-    o->system_scalars = field(d.resources2, 7, 4);
-    o->item_dimensions = field(d.resources2, 11, 2) + 1;
+    o->user_scalars = field(d.properties, ENABLE_SGPR_USER);
+    o->user_scalar_count = field(d.resources2, USER_SGPR_COUNT);
+    o->system_scalars = field(d.resources2, ENABLE_SGPR_WORKGROUP);
+    o->item_dimensions = field(d.resources2, ENABLE_VGPR_WORKITEM_ID) + 1;
     return true;
 }
 

@@ -39,12 +39,12 @@ static double extreme(const rdna_inputs *x, double a, double b, bool wants_large
 
 static double smaller(const rdna_inputs *x, double a, double b)
 {
-    return extreme(x, a, b, false);
+    return extreme(x, a, b, /*wants_larger=*/false);
 }
 
 static double larger(const rdna_inputs *x, double a, double b)
 {
-    return extreme(x, a, b, true);
+    return extreme(x, a, b, /*wants_larger=*/true);
 }
 
 static unsigned relation(double a, double b)

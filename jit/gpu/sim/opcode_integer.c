@@ -195,7 +195,8 @@ static rdna_value sum_of_differences(rdna_inputs *x)
 {
     rdna_value sum = x->c;
     for (unsigned bits = x->type.bits, shift = 0; shift < 32; shift += bits)
-        sum.i += llabs(element(x->a, shift, bits, false) - element(x->b, shift, bits, false));
+        sum.i += llabs(element(x->a, shift, bits, /*is_signed=*/false) -
+                       element(x->b, shift, bits, /*is_signed=*/false));
     return sum;
 }
 

@@ -127,7 +127,7 @@ static void find_arrays(const loop_analysis *a)
     }
 }
 
-static void take_in_hand(loop_analysis *a, ir_instr *loop)
+static void select_loop(loop_analysis *a, ir_instr *loop)
 {
     a->loop = loop;
     a->depth = a->values[loop->id].depth + 1;
@@ -143,12 +143,12 @@ void loop_analyze_with(ir_function *fn, uint64_t extra_effort)
     loop_find_computable(&a);
     find_arrays(&a);
     array_foreach (open, &w.loops) {
-        take_in_hand(&a, (*open)->loop);
+        select_loop(&a, (*open)->loop);
         loop_find_inductions(&a, &(*open)->own);
         loop_time_exits(&a);
     }
     for (size_t i = w.loops.count; i-- > 0;) {
-        take_in_hand(&a, w.loops.data[i]->loop);
+        select_loop(&a, w.loops.data[i]->loop);
         measure(&a, w.loops.data[i]);
     }
 }

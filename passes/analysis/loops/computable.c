@@ -3,7 +3,7 @@
  * uses. */
 #include "passes/analysis/loops/analysis.h"
 
-static void doubt_users(const loop_analysis *a, const ir_instr *value, pass_instrs *work)
+static void restrict_users(const loop_analysis *a, const ir_instr *value, pass_instrs *work)
 {
     unsigned from = a->values[value->id].computable_from;
     ir_foreach_use (use, value) {
@@ -30,5 +30,5 @@ void loop_find_computable(const loop_analysis *a)
             pass_push(a->fn, &work, instr);
     }
     for (const ir_instr *value; (value = pass_pop(&work));)
-        doubt_users(a, value, &work);
+        restrict_users(a, value, &work);
 }

@@ -6,7 +6,7 @@ enum {
     MAX_CONDITION_DEPTH = 6
 };
 
-static bool is_settled(loop_timing timing)
+static bool is_exact(loop_timing timing)
 {
     return timing.earliest == timing.latest;
 }
@@ -37,7 +37,7 @@ static loop_timing tighter(loop_timing x, loop_timing y)
 static loop_timing when_compared(loop_analysis *a, const ir_instr *comparison, bool wanted)
 {
     loop_timing timing = LOOP_UNKNOWN;
-    for (unsigned side = 0; side < 2 && !is_settled(timing); side++) {
+    for (unsigned side = 0; side < 2 && !is_exact(timing); side++) {
         loop_test test = {comparison->op, ir_source(comparison, side), ir_source(comparison, !side),
                           side == 0, wanted};
         const loop_induction *var = loop_induction_of(a, test.counter);
@@ -63,7 +63,7 @@ static loop_timing when_from_parts(loop_analysis *a, const ir_instr *condition, 
         loop_timing y = when(a, ir_source(condition, 1), wanted, depth + 1);
         return (condition->op == IR_OP_AND) == wanted ? when_both(x, y) : when_either(x, y);
     }
-    return ir_ops[condition->op].signature[0] == 'b' ? when_compared(a, condition, wanted) : LOOP_UNKNOWN;
+    return ir_has_trait(condition, IR_COMPARES) ? when_compared(a, condition, wanted) : LOOP_UNKNOWN;
 }
 
 static loop_timing when(loop_analysis *a, ir_instr *condition, bool wanted, unsigned depth)
@@ -74,7 +74,7 @@ static loop_timing when(loop_analysis *a, ir_instr *condition, bool wanted, unsi
     }
     loop_timing timing =
         depth < MAX_CONDITION_DEPTH ? when_from_parts(a, condition, wanted, depth) : LOOP_UNKNOWN;
-    if (is_settled(timing) || !loop_is_computable(a, condition) ||
+    if (is_exact(timing) || !loop_is_computable(a, condition) ||
         (condition->op == IR_OP_NOT && depth < MAX_CONDITION_DEPTH))
         return timing;
     return tighter(timing, loop_simulate(a, &(loop_test){IR_OP_IEQ, condition, NULL, true, wanted}));
@@ -82,7 +82,8 @@ static loop_timing when(loop_analysis *a, ir_instr *condition, bool wanted, unsi
 
 /* Whether a counter is sure to give the wanted answer at last, whatever its start and its limit. An odd step
  * takes it through every value. Among those, only "equal" and "at least" or "at most" are sure to hold. */
-static bool counter_gets_there(const loop_analysis *a, const ir_instr *comparison, unsigned side, bool wanted)
+static bool counter_reaches_limit(const loop_analysis *a, const ir_instr *comparison, unsigned side,
+                                  bool wanted)
 {
     const loop_induction *var = loop_induction_of(a, ir_source(comparison, side));
     uint64_t step;
@@ -102,8 +103,8 @@ static bool comes_true(const loop_analysis *a, const ir_instr *condition, bool w
     if (condition->op == (wanted ? IR_OP_OR : IR_OP_AND))
         return comes_true(a, ir_source(condition, 0), wanted, depth + 1) ||
                comes_true(a, ir_source(condition, 1), wanted, depth + 1);
-    return ir_ops[condition->op].signature[0] == 'b' &&
-           (counter_gets_there(a, condition, 0, wanted) || counter_gets_there(a, condition, 1, wanted));
+    return ir_has_trait(condition, IR_COMPARES) &&
+           (counter_reaches_limit(a, condition, 0, wanted) || counter_reaches_limit(a, condition, 1, wanted));
 }
 
 /* The block of `construct` that holds an instruction, at any depth. */
@@ -130,7 +131,7 @@ static void time_exit(loop_analysis *a, loop_exit *exit, const loop_exit *previo
         exit->top = ir_parent(exit->top);
     if (exit->top->op != IR_OP_IF) {
         exit->is_certain = ir_is_terminator(exit->top);
-        exit->window = (loop_window){0, exit->is_certain ? 0 : LOOP_NEVER};
+        exit->range = (loop_trip_range){0, exit->is_certain ? 0 : LOOP_NEVER};
         return;
     }
 
@@ -146,26 +147,26 @@ static void time_exit(loop_analysis *a, loop_exit *exit, const loop_exit *previo
     exit->is_certain = always_jumps_away(side);
     exit->is_computable = loop_is_computable(a, exit->condition);
     loop_timing timing = when(a, exit->condition, exit->leaves_if, 0);
-    exit->window = (loop_window){timing.earliest, exit->is_certain ? timing.latest : LOOP_NEVER};
+    exit->range = (loop_trip_range){timing.earliest, exit->is_certain ? timing.latest : LOOP_NEVER};
     exit->is_reached = exit->is_certain && comes_true(a, exit->condition, exit->leaves_if, 0);
 }
 
 void loop_time_exits(loop_analysis *a)
 {
     loop_info *info = a->loop->control->loop_info;
-    info->last = (loop_window){LOOP_NEVER, LOOP_NEVER};
+    info->last = (loop_trip_range){LOOP_NEVER, LOOP_NEVER};
     const loop_exit *previous = NULL;
     array_foreach (exit, &info->exits) {
         time_exit(a, exit, previous);
         previous = exit;
         info->is_finite |= exit->is_reached;
-        info->last.earliest = MIN(info->last.earliest, exit->window.earliest);
-        if (exit->window.latest < info->last.latest) {
-            info->last.latest = exit->window.latest;
+        info->last.earliest = MIN(info->last.earliest, exit->range.earliest);
+        if (exit->range.latest < info->last.latest) {
+            info->last.latest = exit->range.latest;
             info->limit = exit;
         }
     }
     if (!loop_repeat(a->loop))
-        info->last = (loop_window){0, 0};
+        info->last = (loop_trip_range){0, 0};
     info->is_finite |= info->last.latest != LOOP_NEVER;
 }

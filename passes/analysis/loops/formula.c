@@ -130,11 +130,13 @@ pass_bounds loop_value_bounds(const loop_analysis *a, const ir_instr *value, boo
         return plain;
     /* The outer loop's last iteration does not get past the exit that ends it. */
     uint64_t last = outer->last.latest;
-    last -= last && a->values[outer->limit->jump->id].position < a->values[a->loop->id].position;
+    if (last && a->values[outer->limit->jump->id].position < a->values[a->loop->id].position)
+        last--;
     unsigned bits = ir_type_bits(value->type);
     pass_bounds bounds = start_bounds(a, var, is_signed);
     pass_integer travel = (pass_integer)sign_extend(step, bits) * last;
-    *(travel < 0 ? &bounds.low : &bounds.high) += travel;
+    bounds.low += MIN(travel, 0);
+    bounds.high += MAX(travel, 0);
     return pass_bounds_within(bounds, plain);
 }
 
@@ -153,7 +155,7 @@ static bool make_relative(counter *c, const loop_induction *var, const ir_instr 
     if (!var->has_offset || (var->scale & bit_mask(c->bits)) != 1 ||
         without_constant(var->basis->start, &start_part) != without_constant(limit, &limit_part))
         return false;
-    c->start = pass_bits_bounds(start_part + var->offset - limit_part, c->bits, false);
+    c->start = pass_bits_bounds(start_part + var->offset - limit_part, c->bits, PASS_UNSIGNED);
     return true;
 }
 
@@ -177,8 +179,8 @@ loop_timing loop_solve(const loop_analysis *a, const loop_test *test)
             timing.latest = timing.through = meeting;
     }
     /* `i < n` ends when i reaches the largest int, whatever n is. That is no bound worth the name. */
-    if (timing.latest != timing.earliest && c.bits >= 32 &&
-        ((natural)timing.latest * step_size(&c)) >> (c.bits - 2))
+    natural quarter_circle = ((natural)1 << c.bits) / 4, travel = (natural)timing.latest * step_size(&c);
+    if (timing.latest != timing.earliest && c.bits >= 32 && travel >= quarter_circle)
         timing.latest = LOOP_NEVER;
     return timing;
 }

@@ -6,6 +6,14 @@
  */
 #include "passes/analysis/loops/analysis.h"
 
+/* Sets of an op's sources, with a bit for each. */
+enum {
+    LEFT = 1 << 0,
+    RIGHT = 1 << 1,
+    EITHER = LEFT | RIGHT,
+    ADDEND = 1 << 2, /* of an ffma */
+};
+
 static void find_invariants(const loop_analysis *a, const pass_instrs *own)
 {
     array_foreach (entry, own) {
@@ -29,9 +37,10 @@ static loop_induction *add(const loop_analysis *a, loop_induction facts)
 
 /* For each op that can update a counter, a bit for each source that the counter may be. */
 static const uint8_t counter_positions[IR_OP_COUNT] = {
-    [IR_OP_IADD] = 3, [IR_OP_ISUB] = 1, [IR_OP_IMUL] = 3, [IR_OP_IDIV] = 1, [IR_OP_UDIV] = 1,
-    [IR_OP_SHL] = 1,  [IR_OP_ISHR] = 1, [IR_OP_USHR] = 1, [IR_OP_FADD] = 3, [IR_OP_FSUB] = 1,
-    [IR_OP_FMUL] = 3, [IR_OP_FDIV] = 1, [IR_OP_FFMA] = 4,
+    [IR_OP_IADD] = EITHER, [IR_OP_ISUB] = LEFT, [IR_OP_IMUL] = EITHER, [IR_OP_IDIV] = LEFT,
+    [IR_OP_UDIV] = LEFT,   [IR_OP_SHL] = LEFT,  [IR_OP_ISHR] = LEFT,   [IR_OP_USHR] = LEFT,
+    [IR_OP_FADD] = EITHER, [IR_OP_FSUB] = LEFT, [IR_OP_FMUL] = EITHER, [IR_OP_FDIV] = LEFT,
+    [IR_OP_FFMA] = ADDEND,
 };
 
 static void find_basic(const loop_analysis *a, ir_instr *phi, ir_instr *update)
@@ -51,7 +60,7 @@ static void find_basic(const loop_analysis *a, ir_instr *phi, ir_instr *update)
                    .value = phi,
                    .start = ir_phi_source(phi, a->loop),
                    .update = update,
-                   .step = update->op == IR_OP_FFMA ? NULL : ir_source(update, counters == 1),
+                   .step = update->op == IR_OP_FFMA ? NULL : ir_source(update, counters == LEFT ? 1 : 0),
                    .has_scale = ir_type_is_int(phi->type),
                    .has_offset = ir_type_is_int(phi->type),
                    .scale = 1,
@@ -75,9 +84,9 @@ static bool is_affine(ir_op op, unsigned varying)
     case IR_OP_IMUL:
     case IR_OP_FMUL:
     case IR_OP_FFMA:
-        return (varying & 3) != 3;
+        return (varying & EITHER) != EITHER;
     case IR_OP_SHL:
-        return varying == 1;
+        return varying == LEFT;
     default:
         return false;
     }
@@ -105,14 +114,14 @@ static loop_induction integer_coefficients(const loop_analysis *a, const ir_inst
 {
     loop_induction x = as_term(a, ir_source(instr, 0));
     if (instr->op == IR_OP_INEG)
-        return scaled(x, true, UINT64_MAX);
+        return scaled(x, /*is_known=*/true, UINT64_MAX);
     loop_induction y = as_term(a, ir_source(instr, 1));
     if (instr->op == IR_OP_SHL)
         return scaled(x, y.has_offset, (uint64_t)1 << (y.offset % ir_type_bits(instr->type)));
     if (instr->op == IR_OP_IMUL)
         return x.basis ? scaled(x, y.has_offset, y.offset) : scaled(y, x.has_offset, x.offset);
     if (instr->op == IR_OP_ISUB)
-        y = scaled(y, true, UINT64_MAX);
+        y = scaled(y, /*is_known=*/true, UINT64_MAX);
     return (loop_induction){.has_scale = x.has_scale && y.has_scale,
                             .has_offset = x.has_offset && y.has_offset,
                             .scale = x.scale + y.scale,

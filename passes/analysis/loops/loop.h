@@ -5,14 +5,14 @@
  */
 #pragma once
 
-#include "passes/passes.h"
+#include "passes/analysis/analyses.h"
 
 #define LOOP_NEVER UINT64_MAX
 
 /* When something happens: not before one iteration, and by another at the latest. */
-typedef struct loop_window {
+typedef struct loop_trip_range {
     uint64_t earliest, latest;
-} loop_window;
+} loop_trip_range;
 
 /* A basic induction variable is a header phi that one op with an invariant updates. A derived one is
  * scale * basis + offset, for a basic one and two invariants. */
@@ -33,7 +33,7 @@ typedef struct loop_exit {
     bool is_certain;     /* then no path stays in the loop */
     bool is_computable;  /* the condition follows from constants and the number of the iteration */
     bool is_reached;     /* the jump is sure to be taken some time, unless another is first */
-    loop_window window;
+    loop_trip_range range;
 } loop_exit;
 
 /* A local that is indexed by the loop's counters. */
@@ -47,7 +47,7 @@ typedef struct loop_info {
     ARRAY(loop_induction *) inductions; /* the basic ones first */
     ARRAY(loop_exit) exits;
     ARRAY(loop_array) arrays;
-    loop_window last;       /* the iteration that leaves; the two are equal when that is known exactly */
+    loop_trip_range last;   /* the iteration that leaves; the two are equal when that is known exactly */
     bool is_finite;         /* it is sure to leave some time, even if `last.latest` cannot say when */
     const loop_exit *limit; /* the one that gives `last.latest`, or NULL */
     uint64_t size, cost;    /* of one iteration, with inner loops counted once: instructions, and pass_cost */
@@ -75,9 +75,9 @@ static inline ir_instr *loop_repeat(const ir_instr *loop)
     return last->op == IR_OP_REPEAT ? last : NULL;
 }
 
-static inline bool loop_is_exact(loop_window window)
+static inline bool loop_is_exact(loop_trip_range range)
 {
-    return window.earliest == window.latest && window.latest != LOOP_NEVER;
+    return range.earliest == range.latest && range.latest != LOOP_NEVER;
 }
 
 /* Whether it is an integer whose basis goes up or down by the same amount in each iteration. */

@@ -84,7 +84,7 @@ static slope find_slope(const raster_texture *t, const ir_instr *sample, const r
     for (unsigned d = 0; d < 3; d++) {
         s.per_pixel[d] =
             sample->op == IR_OP_SAMPLE_GRAD
-                ? raster_component(b, ir_source(sample, IR_SOURCE_DETAIL + axis), d, IR_F32)
+                ? raster_component(b, ir_source(sample, IR_SOURCE_LOD + axis), d, IR_F32)
                 : ir_emit(b, axis ? IR_OP_DDY_COARSE : IR_OP_DDX_COARSE, IR_F32, coordinate(b, sample, d));
     }
     if (t->is_cube)
@@ -125,7 +125,7 @@ ir_instr *raster_find_detail(const raster_texture *t, const ir_instr *sample,
     *taps = (raster_taps){0};
     ir_instr *bias = raster_sampler_number(t, lod_bias);
     if (sample->op == IR_OP_SAMPLE || sample->op == IR_OP_SAMPLE_LOD)
-        bias = ir_fadd(b, bias, raster_component(b, ir_source(sample, IR_SOURCE_DETAIL), 0, IR_F32));
+        bias = ir_fadd(b, bias, raster_component(b, ir_source(sample, IR_SOURCE_LOD), 0, IR_F32));
     if (sample->op == IR_OP_SAMPLE_LOD)
         return bias;
     slope x = find_slope(t, sample, point, 0), y = find_slope(t, sample, point, 1);
