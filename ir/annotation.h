@@ -1,8 +1,10 @@
-/* What the SPIR-V reader tells the sanitizer, where its own expansions and clamps would hide it. */
+/* Annotations for the sanitizer. The SPIR-V reader expands some operations and clamps indices, which would
+ * hide what the shader asked for. So on request it emits an `annotate` op that records the original
+ * operation. */
 #pragma once
 
-/* The first immediate of a `mark`. Its second says whether the operation is mediump. Unless a comment says
- * otherwise, its sources are the operation's result and then its operands. */
+/* The first immediate of an `annotate`. The second says whether the operation is mediump. Unless a comment
+ * says otherwise, the sources are the operation's result and then its operands. */
 typedef enum ir_annotation {
     IR_ANNOTATION_ARITHMETIC, /* with no limits on its operands */
     IR_ANNOTATION_POW,
@@ -28,8 +30,9 @@ typedef enum ir_annotation {
     IR_ANNOTATION_SIGNED_MODULO,
     IR_ANNOTATION_SHIFT,
     IR_ANNOTATION_BIT_FIELD,
-    IR_ANNOTATION_MEDIUMP,      /* a value alone, as it becomes mediump */
-    IR_ANNOTATION_INDEX,        /* a length, and an index before it is clamped */
-    IR_ANNOTATION_UNINITIALISE, /* true, then stores that leave their slots unwritten, then false */
+    IR_ANNOTATION_MEDIUMP, /* a value alone, as it becomes mediump */
+    IR_ANNOTATION_INDEX,   /* a length, and an index before it is clamped */
+    /* A pair, with the sources true and false, around stores that leave their slots unwritten. */
+    IR_ANNOTATION_UNINITIALISE,
     IR_ANNOTATION_COUNT
 } ir_annotation;

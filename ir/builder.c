@@ -1,3 +1,5 @@
+/* The IR builder. It creates each instruction through ir_emit_array, at the cursor. It folds only what is
+ * trivial, and leaves the rest to the passes. */
 #include "ir/builder.h"
 
 #include "ir/float.h"

@@ -16,7 +16,7 @@ typedef struct ir_builder {
 
 /* A builder at the end of the function's root block. */
 ir_builder ir_builder_at_end(ir_function *fn);
-/* A builder before `instr`, with its place and precision. */
+/* A builder before `instr`, with the source location and the IR_PRECISE flag of `instr`. */
 ir_builder ir_builder_before(ir_function *fn, ir_instr *instr);
 
 ir_instr *ir_emit_array(ir_builder *b, ir_op op, ir_type type, unsigned count, ir_instr *const *sources);
@@ -60,7 +60,8 @@ ir_instr *ir_i32(ir_builder *b, uint32_t value);
 ir_instr *ir_f32(ir_builder *b, float value);
 ir_instr *ir_bool(ir_builder *b, bool value);
 
-/* These two emit nothing where they can see the answer: for scalars, constants, and a `vec`'s own sources. */
+/* These two emit no instruction when the result already exists: for scalars, constants, and the sources of
+ * a `vec`. */
 ir_instr *ir_vec(ir_builder *b, unsigned count, ir_instr *const *components);
 ir_instr *ir_extract(ir_builder *b, ir_instr *vector, unsigned component);
 
@@ -87,5 +88,6 @@ void ir_end(ir_builder *b, ir_instr *construct);
 ir_instr *ir_break(ir_builder *b, ir_instr *construct);
 /* if (condition) break. Returns the jump. */
 ir_instr *ir_break_if(ir_builder *b, ir_instr *condition, ir_instr *construct);
-/* After ir_end of an `if` whose blocks both run to their ends: the value that each hands on. */
+/* Adds a phi to the exit of an `if`, with the value from each side. Call it after ir_end, and only if
+ * neither side jumps away. */
 ir_instr *ir_if_phi(ir_builder *b, ir_instr *branch, ir_instr *then_value, ir_instr *else_value);

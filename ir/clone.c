@@ -1,3 +1,5 @@
+/* Clones instructions in one recursive walk. The map from originals to copies is an open-addressing hash
+ * table with double hashing. */
 #include "ir/clone.h"
 
 typedef struct ir_remap_entry {
@@ -5,9 +7,9 @@ typedef struct ir_remap_entry {
     ir_instr *copy;
 } ir_remap_entry;
 
-/* The entry of `original`, or the free one where it belongs. Code is copied in about the order of its ids, so
- * with the id for a hash, even a large map is read from the cache. The stride gets out of such a dense run.
- */
+/* Finds the entry of `original`, or the free entry where it belongs. The hash is the id itself: code is
+ * copied roughly in the order of its ids, so even a large table is read from the cache. On a collision, a
+ * second hash gives a stride that jumps out of the dense cluster. */
 static ir_remap_entry *probe(const ir_remap *remap, const ir_instr *original)
 {
     size_t stride = (uint32_t)(original->id * 0x9e3779b9u) >> 8 | 1;

@@ -1,3 +1,5 @@
+/* Control-flow edits, built from the primitives of edit.c. After an edit they restore the IR's invariant
+ * that no instruction follows one that control cannot pass. */
 #include "ir/control.h"
 
 void ir_move_range(ir_range range, ir_cursor cursor)

@@ -1,3 +1,5 @@
+/* The primitive edits. They maintain three kinds of intrusive doubly linked list: the instructions of a
+ * block, the uses of a value (def-use chains), and the edges into a join. */
 #include "ir/edit.h"
 
 static void link_use(ir_use *use, ir_instr *value)

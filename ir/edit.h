@@ -1,9 +1,9 @@
-/* Changing a function. These keep uses, edges, phis and parents right. */
+/* Editing a function. These functions keep uses, edges, phis and parents consistent. */
 #pragma once
 
 #include "ir/ir.h"
 
-/* A place between instructions. */
+/* An insertion point between instructions. */
 typedef struct ir_cursor {
     ir_block *block;
     ir_instr *before; /* NULL at the end of the block */
@@ -43,7 +43,7 @@ void ir_add_source(ir_function *fn, ir_instr *instr, ir_instr *value);
 void ir_set_source(ir_instr *instr, unsigned index, ir_instr *value);
 /* Makes every user of `old` use `value`. */
 void ir_replace_uses(ir_instr *old, ir_instr *value);
-/* The same, and deletes `old`, which may be a phi. */
+/* Like ir_replace_uses, and then deletes `old`, which may be a phi. */
 void ir_replace(ir_instr *old, ir_instr *value);
 
 /* Points a jump at a join. Its sources become a zero for each of that join's phis. */

@@ -1,3 +1,5 @@
+/* Encodes and decodes IEEE 754 floats. Half floats are converted in software, so the result does not
+ * depend on the compiler or the CPU. */
 #include "ir/float.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-/* What an `invoke` hands to the function of the host that it calls. */
+/* The calling convention of `invoke`, the op with which a kernel calls a C function of the host. */
 #pragma once
 
 #include "ir/ir.h"

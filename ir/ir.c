@@ -1,3 +1,4 @@
+/* Creating modules, functions and interned constants, and the queries on instructions that ir.h declares. */
 #include "ir/ir.h"
 
 #include "ir/edit.h"

@@ -47,12 +47,13 @@ typedef struct ir_value {
 typedef enum ir_flag {
     IR_PRECISE = 1 << 0,   /* float arithmetic that must not be fused or rewritten */
     IR_READ_ONLY = 1 << 1, /* a load of memory that nothing changes while the function runs */
-    IR_SAFE = 1 << 2,      /* an address that is always valid, in inactive lanes too; a store's is private */
-    IR_UNROLL = 1 << 3,    /* a loop with its author's hint */
+    /* The address is valid even in inactive lanes; for a store, no other thread uses it. */
+    IR_SAFE = 1 << 2,
+    IR_UNROLL = 1 << 3,      /* a loop with its author's hint */
     IR_DONT_UNROLL = 1 << 4, /* likewise */
-    IR_MEDIUMP = 1 << 5,     /* f32 arithmetic that may be done in f16; pass_prepare settles that */
+    IR_MEDIUMP = 1 << 5,     /* f32 arithmetic that may be done in f16; pass_prepare decides */
     IR_PARTIAL = 1 << 6,     /* a resource that may name something destroyed, unless an op really uses it */
-    IR_WATCHED = 1 << 7,     /* a loop that looks at the watchdog's alarm each time that it repeats */
+    IR_WATCHED = 1 << 7,     /* a loop that polls the watchdog's alarm on each back edge */
     IR_VOLATILE = 1 << 8,    /* a load or store that others may race with: never removed, merged or moved */
 } ir_flag;
 
@@ -63,7 +64,7 @@ typedef enum ir_divergence {
     IR_VARYING,
 } ir_divergence;
 
-/* A source position. Line 0 means unknown. */
+/* A file and line of the shader's source. Line 0 means unknown. */
 typedef struct ir_source_location {
     uint32_t file; /* index in the module's files */
     uint32_t line;
@@ -90,7 +91,7 @@ struct ir_block {
 typedef struct ir_control {
     ir_block blocks[2]; /* the second is the `else` of an `if` */
     ir_join exit, header;
-    bool is_divergent;           /* divergence analysis: lanes may reach the exit at different times */
+    bool is_divergent;           /* from divergence analysis: lanes may reach the exit at different times */
     struct loop_info *loop_info; /* loop analysis */
 } ir_control;
 
@@ -174,7 +175,8 @@ ir_module *ir_module_create(arena *a, arena *scratch, ir_stage stage);
 ir_function *ir_function_create(ir_module *module, const char *name);
 /* The function's one constant of that type and value. Bits beyond the type are ignored. */
 ir_instr *ir_constant(ir_function *fn, ir_type type, ir_value value);
-/* "file:line: " for a message, or "" when the place is unknown. It lives in the scratch arena. */
+/* "file:line: " for a message, or "" if the source location is unknown. The text lives in the scratch
+ * arena. */
 const char *ir_source_location_prefix(const ir_module *module, ir_source_location location);
 
 static inline ir_function *ir_entry(const ir_module *module)
@@ -240,15 +242,18 @@ ir_block *ir_defining_block(const ir_instr *value);
 bool ir_is_inside(const ir_instr *instr, const ir_instr *construct);
 /* The number of loops around an instruction. */
 unsigned ir_loop_depth(const ir_instr *instr);
-/* Whether control cannot pass it: a jump, or a construct that nothing breaks from. */
+/* Whether control never continues to the next instruction: true of a jump, and of a construct that nothing
+ * breaks from. */
 bool ir_is_terminator(const ir_instr *instr);
 /* Whether it must run even if nothing uses its value: a write, or a volatile load. */
 bool ir_has_side_effect(const ir_instr *instr);
-/* Whether its value depends on its sources alone, so that two alike are one. */
+/* Whether the instruction's value depends only on its sources, so that two equal instructions can be
+ * merged. */
 bool ir_is_pure(const ir_instr *instr);
-/* Whether a descriptor is a `partial` resource, or comes from somewhere that could hide one. */
+/* Whether a descriptor may refer to a destroyed object: it is a `partial` resource, or its origin is
+ * unknown. */
 bool ir_may_be_stale(const ir_instr *descriptor);
-/* Whether it is pure and harmless to run where it would not have run. */
+/* Whether the instruction is pure, and safe to run speculatively, on paths where it would not have run. */
 bool ir_can_speculate(const ir_instr *instr);
 /* The instruction after `instr` in program order, going into constructs and staying inside `top`. */
 ir_instr *ir_next_nested(const ir_instr *instr, const ir_instr *top);

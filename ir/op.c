@@ -1,3 +1,4 @@
+/* The table of op descriptions, generated from ops.def. */
 #include "ir/op.h"
 
 const ir_op_info ir_ops[IR_OP_COUNT] = {

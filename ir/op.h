@@ -17,10 +17,10 @@ typedef enum ir_trait {
     IR_READS = 1 << 4,      /* its result depends on earlier writes */
     IR_WRITES = 1 << 5,     /* has an effect */
     IR_CONVERGENT = 1 << 6, /* its result depends on which lanes are active */
-    IR_PINNED = 1 << 7, /* each execution makes something new: it can be removed, not merged or moved out */
+    IR_PINNED = 1 << 7,     /* each execution is distinct: it can be removed, but not merged or hoisted */
     IR_CONSTRUCT = 1 << 8,
     IR_JUMP = 1 << 9,
-    IR_WAVE = 1 << 10,     /* it can tell how many lanes a wave has, or which */
+    IR_WAVE = 1 << 10,     /* its result can reveal the wave's width, or which lanes share a wave */
     IR_IMAGE = 1 << 11,    /* its first source is an image */
     IR_SAMPLER = 1 << 12,  /* its second source is a sampler */
     IR_COMPARES = 1 << 13, /* it compares two numbers, and gives a bool for each component */

@@ -8,7 +8,7 @@ enum {
     IR_SOURCE_SAMPLER,
     IR_SOURCE_COORDINATES,
     IR_SOURCE_OFFSET,
-    IR_SOURCE_LOD, /* the bias, the level, or the two gradients */
+    IR_SOURCE_LOD, /* the bias, the LOD, or the two gradients */
 };
 
 /* The bits of the second immediate. Each adds an f32 to the end of the sources, in this order. */

@@ -1,3 +1,5 @@
+/* Type-checks one instruction: first against its op's signature string, then against the extra rules of
+ * particular ops, and last its flags. */
 #include "ir/signature.h"
 
 #include "ir/invoke.h"
@@ -83,7 +85,8 @@ ir_type ir_data_type(const ir_instr *instr)
     return instr->type;
 }
 
-/* `generic` is the op's T, which the first letter that stands for it settles. */
+/* Whether a type matches a letter of a signature. `generic` is the op's type T, which the first generic
+ * letter sets. */
 static bool fits(char letter, ir_type type, ir_type *generic)
 {
     unsigned kinds = letter_kinds[(unsigned char)letter];
@@ -232,7 +235,7 @@ static const char *invoke_fault(const ir_instr *invoke)
     return unless(invoke->source_count <= IR_INVOKE_MAX_SOURCES, "too many sources");
 }
 
-/* The rules that the comments of ops.def add to the signatures. */
+/* This function and op_fault check the rules that the comments of ops.def add to the signatures. */
 static const char *texel_access_fault(const ir_instr *instr)
 {
     if (ir_source(instr, 1)->type != ir_type_vector(IR_I32, 4))

@@ -1,4 +1,4 @@
-/* The rules of ops.def that one instruction can break by itself. */
+/* Op signatures, and the rules of ops.def that can be checked on one instruction alone. */
 #pragma once
 
 #include "ir/ir.h"

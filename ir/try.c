@@ -1,3 +1,5 @@
+/* Catches a failed allocation with setjmp: the arenas jump back here, so compiler code never checks an
+ * allocation. */
 #include "ir/try.h"
 
 #include "base/os/thread.h"

@@ -1,4 +1,5 @@
-/* The frame that compiler work runs in. */
+/* ir_try, which all compiler work runs in: it limits memory, catches failed allocations, and sets the
+ * floating-point mode. */
 #pragma once
 
 #include "base/arena.h"

@@ -1,5 +1,6 @@
-/* The validator. A function's tree is checked first, so that it is safe to walk and to print; then what each
- * instruction means; then the lists of uses and edges; and last the calls between functions. */
+/* The validator works in four steps. It first checks the links of a function's tree, so that the tree is
+ * safe to walk and to print. It then checks each instruction's types and the visibility of its sources,
+ * then the lists of uses and edges, and last the calls between functions. */
 #include "ir/validate.h"
 
 #include "ir/signature.h"
@@ -242,7 +243,8 @@ static bool check_edge_list(validator *v, const ir_join *join)
     return true;
 }
 
-/* Every item of a list is right, and the lists are as long as they should be; so nothing is missing. */
+/* Checks the lists of uses and edges. If every item of a list is valid, and the total equals the number
+ * that the walk counted, then no item is missing. */
 static bool check_lists(validator *v)
 {
     for (uint32_t id = 0; id < v->fn->id_count; id++) {
@@ -287,7 +289,8 @@ static bool check_arguments(validator *v, const ir_instr *call)
     return true;
 }
 
-/* Visits callers before callees, which reaches every function unless there is recursion. */
+/* A topological sort of the call graph (Kahn's algorithm). It reaches every function unless there is
+ * recursion. */
 static bool check_calls(validator *v)
 {
     size_t count = v->module->functions.count, ready_count = 0;

@@ -1,4 +1,4 @@
-/* Turning a kernel into machine code for this CPU. */
+/* The just-in-time (JIT) compiler: turns a kernel into machine code for this CPU, and caches that code. */
 #pragma once
 
 #include <stdio.h>
@@ -33,16 +33,17 @@ const char *jit_isa_name(const jit *j);
 /* The 32-bit lanes in one register. */
 unsigned jit_register_lanes(const jit *j);
 
-/* What the watched loops of all its code look at. */
+/* The alarm that the watched loops in all of this compiler's code poll. */
 watchdog_alarm *jit_alarm(jit *j);
 
 /* The disk cache. It is off while TILEWAVE_DEBUG is set, so that every step can be seen. */
 const cache *jit_cache(const jit *j);
-/* The start of a key there, for one kind of entry: the build, LLVM, the CPU, TILEWAVE_DEBUG and the profile.
- */
+/* Starts a disk cache key for one kind of entry. It covers the build, LLVM, the CPU, TILEWAVE_DEBUG and
+ * the profile. */
 digest jit_begin_key(const jit *j, const char *kind, const ir_profile *profile);
 
-/* False if an optimized shader is sure to take any kernel of that width past a limit. Call it in ir_try. */
+/* False if an optimized shader is so large that any kernel of that width built from it would pass a limit.
+ * Call it in ir_try. */
 bool jit_check_limits(const jit *j, const ir_module *shader, unsigned width, tw_error *error);
 
 /* Compiles a module that has been through pass_finish, for waves of `width` lanes: a power of two from 4 to

@@ -1,4 +1,5 @@
-/* The function of each pass in passes.def, and what passes share. */
+/* Declares the function of each pass in passes.def, and the driver of peephole passes. Every pass includes
+ * this. */
 #pragma once
 
 #include "ir/control.h"
@@ -9,8 +10,9 @@
 #define PASS(id, name, takes, role, needs, summary) bool pass_##name(PASS_TAKES_##takes);
 #include "passes/passes.def"
 
-/* A value that may stand for `instr`, made with the builder before it, or NULL to leave it. A rule that
- * changes `instr` in place returns it. */
+/* A rewrite rule. It returns a value to replace `instr`, built with `b`, which stands just before `instr`.
+ * It returns NULL to leave `instr` alone, and `instr` itself after changing it in place. */
 typedef ir_instr *pass_rule(ir_builder *b, ir_instr *instr, const void *context);
-/* Applies a rule to each instruction that has a value, in program order. Says whether it ever held. */
+/* Applies a rule to each instruction that has a result, in program order. Returns whether the rule ever
+ * matched. */
 bool pass_rewrite(ir_function *fn, pass_rule *rule, const void *context);

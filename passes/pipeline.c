@@ -1,3 +1,6 @@
+/* The order of the passes. A shader goes through three stages: pass_prepare makes every choice that
+ * affects results, pass_optimize transforms loops, and pass_finish legalizes the whole kernel for its
+ * target. Between the larger steps, clean_up iterates the scalar optimizations to a fixed point. */
 #include "passes/pipeline.h"
 
 #include "ir/clone.h"
@@ -7,7 +10,7 @@ enum {
     SURELY_SMALL_COST = 40000 /* in pass_cost's units, each of which expands to under ten instructions */
 };
 
-/* The limits keep the time linear for a shader that would not settle. */
+/* These limits keep the compile time linear for a shader that does not reach a fixed point. */
 enum {
     CLEAN_UP_ROUNDS = 12,
     UNROLL_ROUNDS = 8, /* each takes one level of a nest of loops */
@@ -71,7 +74,8 @@ bool pass_optimize(ir_module *module, const pass_target *target, tw_error *error
     return pass_optimize_with(&runner);
 }
 
-/* A compute kernel spends much of its time on addresses, and knows the bounds of most. */
+/* A compute kernel spends much of its time on address arithmetic, and range analysis can bound most of its
+ * indices. */
 static void simplify_indices(pass_runner *r)
 {
     pass_run(r, PASS_APPLY_BOUNDS);
@@ -91,7 +95,8 @@ bool pass_watch(ir_module *module, tw_error *error)
     return pass_runner_end(&runner, "watch");
 }
 
-/* Takes the function to its largest, and fails if that is past the limit. */
+/* Runs the expansions that make the function largest. The runner fails if the result is over the size
+ * limit. */
 static void expand(pass_runner *r)
 {
     pass_run(r, PASS_INLINE);

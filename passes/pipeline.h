@@ -1,4 +1,5 @@
-/* The passes that a shader goes through, in stages. Call them in ir_try. */
+/* The compiler's pipeline: the stages of passes that a shader goes through. Call these functions in
+ * ir_try. */
 #pragma once
 
 #include "base/error.h"
@@ -9,18 +10,19 @@ typedef struct pass_target {
     bool has_fma;             /* without it, `ffma` is expanded */
     bool has_half_conversion; /* without it, conversions between f16 and f32 are expanded */
     bool has_approximations;  /* its own frsqrt, fsin, fcos, fexp2 and flog2 are used, with other bits */
-    unsigned unroll_budget;   /* the cost, in plain ops, that unrolling may grow one loop to */
+    unsigned unroll_budget;   /* the unit of the limits on growth by unrolling, in plain ops */
 } pass_target;
 
-/* Takes a module as it was read, and leaves one function with no calls or globals, in SSA form, with scalar
- * arithmetic. It also makes every choice that affects results (the traits of the module's profile, NaN bits),
- * the same way for every target. All later passes preserve values exactly. */
+/* Takes a freshly read module, and leaves one function with no calls or globals, in SSA form, with scalar
+ * arithmetic. It also makes every choice that affects results (the traits of the module's profile, and NaN
+ * bits), the same way for every target. All later passes preserve values exactly. */
 bool pass_prepare(ir_module *module, tw_error *error);
 
 /* Optimizes a prepared shader. */
 bool pass_optimize(ir_module *module, const pass_target *target, tw_error *error);
 
-/* For the CPU: marks the loops of an optimized shader that TILEWAVE_TIMEOUT must be able to end. */
+/* For the CPU: flags the loops of an optimized shader that must poll the watchdog, so that
+ * TILEWAVE_TIMEOUT can end them. */
 bool pass_watch(ir_module *module, tw_error *error);
 
 /* False if an optimized shader has too many instructions for pass_finish. */

@@ -1,3 +1,7 @@
+/* The pass manager. It dispatches through the table of passes.def, recomputes the analyses that a change
+ * has invalidated, and skips a pass that has already found nothing to do. With TILEWAVE_DEBUG=validate it
+ * validates the IR after each pass, and uses a fingerprint to catch a pass that changes the IR without
+ * saying so. */
 #include "passes/runner.h"
 
 #include <pthread.h>
@@ -70,7 +74,7 @@ static void print_debug_help(void)
 pass_runner pass_runner_begin(ir_module *module, const pass_target *target, tw_error *error)
 {
     print_debug_help();
-    /* Whoever had the module may have built on it. */
+    /* The module's owner may have edited it since the last runner, so no cached analysis can be trusted. */
     array_foreach (fn, &module->functions)
         (*fn)->valid_analyses = 0;
     return (pass_runner){module, target, error, .validate = debug_has("validate", NULL),
@@ -88,7 +92,7 @@ static uint64_t mix(uint64_t hash, uint64_t word)
     return hash_bytes((uint64_t[]){hash, word}, 2 * sizeof word);
 }
 
-/* A number that any change to the module's code changes. */
+/* A hash of the module's code, to detect any change to it. */
 static uint64_t fingerprint(const ir_module *module)
 {
     uint64_t hash = 0;

@@ -1,5 +1,5 @@
-/* Running passes: the table of them, their analyses, and what TILEWAVE_DEBUG asks for. Call all of this in
- * ir_try. Running a pass empties the module's scratch arena. */
+/* The pass manager: runs passes, keeps their analyses up to date, and does what TILEWAVE_DEBUG asks for.
+ * Call all of this in ir_try. Running a pass empties the module's scratch arena. */
 #pragma once
 
 #include "passes/analysis/analyses.h"
@@ -25,7 +25,7 @@ typedef struct pass_runner {
     tw_error *error;
     bool failed;
     bool validate, is_timed;
-    bool is_at_fixed_point[PASS_COUNT]; /* it has found nothing to do in the module as that now is */
+    bool is_at_fixed_point[PASS_COUNT]; /* the pass has found nothing to do since the module last changed */
     double seconds[PASS_COUNT];
     uint64_t unrolled;          /* the cost that unrolling has added */
     struct loop_report *report; /* where loop passes note what they do, or NULL */

@@ -1,3 +1,5 @@
+/* The definition of each componentwise op, in portable C. Integers are computed in 64 bits and then
+ * truncated. Floats are computed as doubles and then rounded. */
 #include "ir/eval/eval.h"
 
 #include <assert.h>

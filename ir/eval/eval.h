@@ -1,4 +1,5 @@
-/* The value of an op that depends on its sources alone. The interpreter and the folder share it. */
+/* Evaluates the ops whose result depends only on their sources. The interpreter and constant folding share
+ * this, so they cannot disagree. */
 #pragma once
 
 #include "ir/ir.h"

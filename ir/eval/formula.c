@@ -1,3 +1,4 @@
+/* Applies one op to terms: emits it if there is a builder, and otherwise calls the evaluator. */
 #include "ir/eval/formula.h"
 
 #include "ir/eval/eval.h"

@@ -1,6 +1,10 @@
-/* A wave runs in lockstep under a mask. A lane that jumps takes its phi values along and waits at the join
- * until the construct has no running lane left. At a barrier the wave returns, and each construct notes where
- * it was; it comes back down the same way once the workgroup's other waves have had their turns. */
+/* A tree-walking interpreter. The lanes of a wave run in lockstep under a mask. A lane that jumps writes
+ * its phi values, and waits at the join until the construct has no running lane left.
+ *
+ * At a barrier the wave pauses: the recursion unwinds, and each construct records which of its
+ * instructions was running. After the workgroup's other waves have had their turns, the wave follows those
+ * records back down to the barrier.
+ */
 #include "ir/eval/interp.h"
 
 #include <inttypes.h>
@@ -22,12 +26,12 @@ typedef struct variable {
     uint64_t *data; /* a row of slots for each lane */
 } variable;
 
-/* What a frame keeps for one id. */
+/* The state that a frame keeps for one instruction id. */
 typedef struct cell {
     ir_value *lanes;
     ir_lane_mask at_exit, at_header; /* of a construct: the lanes that wait there */
-    const ir_instr *paused_at;       /* of a construct: what it holds that leads to the wave's barrier */
-    ir_lane_mask paused_lanes;       /* the lanes that began that */
+    const ir_instr *paused_at;       /* of a construct: its instruction that is or contains the barrier */
+    ir_lane_mask paused_lanes;       /* the lanes that were active at that instruction */
     uint32_t variable;               /* of a `local` that has run: its handle + 1 */
 } cell;
 

@@ -33,7 +33,8 @@ typedef struct ir_wave {
     uint64_t *volatile_trace;
 
     unsigned invocations; /* in the workgroup; 0 for one whole wave */
-    /* For every loop to look at, or NULL. The places that it gets are in the module's scratch arena. */
+    /* The alarm that every loop polls, or NULL. The source locations that it receives are in the module's
+     * scratch arena. */
     watchdog_alarm *alarm;
 } ir_wave;
 

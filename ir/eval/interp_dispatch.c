@@ -1,3 +1,5 @@
+/* Interprets each workgroup of a dispatch in turn, and supplies the built-ins and buffers that the shader
+ * asks its pipeline for. */
 #include "ir/eval/interp_dispatch.h"
 
 #include "ir/eval/interp.h"

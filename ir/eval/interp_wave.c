@@ -1,3 +1,5 @@
+/* The reference definitions of reductions, scans and memory accesses. A reduction is a balanced binary
+ * tree, whose order every target must follow, since float addition is not associative. */
 #include "ir/eval/interp_wave.h"
 
 #include "ir/eval/eval.h"

@@ -195,7 +195,8 @@ static ir_term logarithm(ir_builder *b, ir_term x)
     return DO(SELECT, DO(FLT, x, F32(0)), F32(NAN), unsigned_logarithm(b, x));
 }
 
-/* Neither factor may turn the other's 0 into a NaN. Both guards fold away for a constant exponent. */
+/* pow(x, y) is exp2(y * log2(|x|)). The clamp and the select keep 0 * infinity from making a NaN, and both
+ * fold away for a constant exponent. */
 static ir_term power(ir_builder *b, ir_term x, ir_term y)
 {
     ir_term product = DO(FMUL, clamp_magnitude(b, y, FLT_MAX), unsigned_logarithm(b, DO(FABS, x)));

@@ -1,3 +1,5 @@
+/* Robust buffer access. An out-of-range load is redirected to a table of zeros, and an out-of-range write
+ * is skipped by a branch. Offsets into shared memory and push constants are clamped. */
 #include "ir/shader/bounded.h"
 
 #include "ir/clone.h"

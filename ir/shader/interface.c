@@ -1,4 +1,7 @@
+/* Checks an instruction against tables of the ops and built-ins that each shader stage may use. */
 #include "ir/shader/interface.h"
+
+#include "ir/signature.h"
 
 /* The stages that have an op or a built-in, as bits. */
 enum {
@@ -25,28 +28,17 @@ static bool suits_stage(const ir_instr *instr, ir_stage stage)
     };
     static const struct {
         uint8_t loads, stores;
-        ir_type type;
-        uint8_t count;
     } builtins[IR_BUILTIN_COUNT] = {
-        [IR_BUILTIN_POSITION] = {0, VERTEX, IR_F32, 4},
-        [IR_BUILTIN_POINT_SIZE] = {0, VERTEX, IR_F32, 1},
-        [IR_BUILTIN_VERTEX_INDEX] = {VERTEX, 0, IR_I32, 1},
-        [IR_BUILTIN_INSTANCE_INDEX] = {VERTEX, 0, IR_I32, 1},
-        [IR_BUILTIN_BASE_VERTEX] = {VERTEX, 0, IR_I32, 1},
-        [IR_BUILTIN_BASE_INSTANCE] = {VERTEX, 0, IR_I32, 1},
-        [IR_BUILTIN_DRAW_INDEX] = {VERTEX, 0, IR_I32, 1},
-        [IR_BUILTIN_VIEW_INDEX] = {VERTEX | FRAGMENT, 0, IR_I32, 1},
-        [IR_BUILTIN_FRAG_COORD] = {FRAGMENT, 0, IR_F32, 4},
-        [IR_BUILTIN_FRONT_FACING] = {FRAGMENT, 0, IR_BOOL, 1},
-        [IR_BUILTIN_POINT_COORD] = {FRAGMENT, 0, IR_F32, 2},
-        [IR_BUILTIN_FRAG_DEPTH] = {0, FRAGMENT, IR_F32, 1},
-        [IR_BUILTIN_FRAG_STENCIL] = {0, FRAGMENT, IR_I32, 1},
-        [IR_BUILTIN_SAMPLE_INDEX] = {FRAGMENT, 0, IR_I32, 1},
-        [IR_BUILTIN_SAMPLE_POSITION] = {FRAGMENT, 0, IR_F32, 2},
-        [IR_BUILTIN_SAMPLE_MASK] = {FRAGMENT, FRAGMENT, IR_I32, 1},
-        [IR_BUILTIN_WORKGROUP_ID] = {COMPUTE, 0, IR_I32, 3},
-        [IR_BUILTIN_WORKGROUP_COUNT] = {COMPUTE, 0, IR_I32, 3},
-        [IR_BUILTIN_LOCAL_INDEX] = {COMPUTE, 0, IR_I32, 1},
+        [IR_BUILTIN_POSITION] = {0, VERTEX},          [IR_BUILTIN_POINT_SIZE] = {0, VERTEX},
+        [IR_BUILTIN_VERTEX_INDEX] = {VERTEX, 0},      [IR_BUILTIN_INSTANCE_INDEX] = {VERTEX, 0},
+        [IR_BUILTIN_BASE_VERTEX] = {VERTEX, 0},       [IR_BUILTIN_BASE_INSTANCE] = {VERTEX, 0},
+        [IR_BUILTIN_DRAW_INDEX] = {VERTEX, 0},        [IR_BUILTIN_VIEW_INDEX] = {VERTEX | FRAGMENT, 0},
+        [IR_BUILTIN_FRAG_COORD] = {FRAGMENT, 0},      [IR_BUILTIN_FRONT_FACING] = {FRAGMENT, 0},
+        [IR_BUILTIN_POINT_COORD] = {FRAGMENT, 0},     [IR_BUILTIN_FRAG_DEPTH] = {0, FRAGMENT},
+        [IR_BUILTIN_FRAG_STENCIL] = {0, FRAGMENT},    [IR_BUILTIN_SAMPLE_INDEX] = {FRAGMENT, 0},
+        [IR_BUILTIN_SAMPLE_POSITION] = {FRAGMENT, 0}, [IR_BUILTIN_SAMPLE_MASK] = {FRAGMENT, FRAGMENT},
+        [IR_BUILTIN_WORKGROUP_ID] = {COMPUTE, 0},     [IR_BUILTIN_WORKGROUP_COUNT] = {COMPUTE, 0},
+        [IR_BUILTIN_LOCAL_INDEX] = {COMPUTE, 0},
     };
     bool loads = instr->op == IR_OP_LOAD_BUILTIN;
     if (!loads && instr->op != IR_OP_STORE_BUILTIN)
@@ -54,8 +46,7 @@ static bool suits_stage(const ir_instr *instr, ir_stage stage)
     uint32_t which = instr->imm[0];
     return which < IR_BUILTIN_COUNT &&
            (loads ? builtins[which].loads : builtins[which].stores) >> stage & 1 &&
-           (loads ? instr : ir_source(instr, 0))->type ==
-               ir_type_vector(builtins[which].type, builtins[which].count);
+           (loads ? instr : ir_source(instr, 0))->type == ir_builtin_type(which);
 }
 
 static bool check_location(const ir_instr *access, ir_type type, bool is_varying, tw_error *error)

@@ -13,5 +13,6 @@ enum {
     IR_LOCATION_COUNT = IR_CULL_DISTANCES + IR_MAX_DISTANCES / 4,
 };
 
-/* Whether a shader of that stage may hold the instruction. The message has no place. */
+/* Whether a shader of that stage may contain the instruction. The caller adds the source location to the
+ * message. */
 bool ir_check_interface(ir_stage stage, const ir_instr *instr, tw_error *error);

@@ -1,3 +1,4 @@
+/* The op and the identity element of each combiner, and small builders for subgroup operations. */
 #include "ir/shader/wave.h"
 
 #include <math.h>

@@ -1,4 +1,5 @@
-/* Marks for the sanitizer: each operation that can go wrong, with its operands as the shader gave them. */
+/* Emits the sanitizer's annotations (ir/annotation.h): one for each operation that can go wrong, with the
+ * operands as the shader gave them. */
 #include "ir/annotation.h"
 #include "ir/spirv/memory.h"
 
@@ -84,7 +85,7 @@ static void annotate_operation(spirv_reader *r, ir_annotation which, ir_instr *r
         for (unsigned k = 0; k < column_count(operand); k++)
             ir_add_source(r->b.fn, annotation, column(r, operand, k));
     }
-    ir_move(annotation, r->b.cursor); /* past the loads of any operands that were out of sight */
+    ir_move(annotation, r->b.cursor); /* after any loads that spirv_use has just emitted for the operands */
 }
 
 static void annotate_narrowing(spirv_reader *r, const spirv_value *value)
@@ -93,7 +94,8 @@ static void annotate_narrowing(spirv_reader *r, const spirv_value *value)
         emit_annotation(r, IR_ANNOTATION_MEDIUMP, spirv_use(r, value->leaf), /*mediump=*/true);
 }
 
-/* The shader's own variables are marked where they are written. */
+/* Whether a variable's value comes from outside the shader. The shader's own variables are annotated where
+ * they are written instead. */
 static bool comes_from_outside(const spirv_variable *variable)
 {
     return variable && variable->storage != SpvStorageClassFunction &&

@@ -1,3 +1,4 @@
+/* Feeds the words, entry point and specialization of a SPIR-V source into a digest. */
 #include "ir/spirv/digest.h"
 
 void ir_digest_spirv(digest *d, const ir_spirv_source *source)

@@ -1,4 +1,4 @@
-/* Telling sources apart without keeping them. */
+/* Hashing a SPIR-V source, for cache keys. */
 #pragma once
 
 #include "base/digest.h"

@@ -1,4 +1,5 @@
-/* Functions and their control-flow graphs. */
+/* The control-flow graphs (CFGs) of SPIR-V functions. graph.c builds them, and structurize.c turns them
+ * into IR. */
 #pragma once
 
 #include "ir/spirv/reader.h"
@@ -7,7 +8,7 @@ typedef struct spirv_edge {
     spirv_block *target;
     uint64_t literal;              /* of a switch's case */
     struct spirv_edge *next_alike; /* another edge of the same branch to the same target */
-    bool is_duplicate;             /* an earlier edge of the branch has this target */
+    bool is_duplicate;             /* an earlier edge of the same branch has this target */
 } spirv_edge;
 
 struct spirv_block {
@@ -22,10 +23,11 @@ struct spirv_block {
     uint32_t edge_count;
     spirv_block *merge, *continue_target;
     uint8_t loop_flags;
-    /* The blocks where paths from this one meet though no header names them, the last one first. */
+    /* The list of joins that this block immediately dominates, the last in program order first. A join is
+     * a block with several forward predecessors that no merge instruction names. */
     spirv_block *joins, *next_join;
 
-    /* The analysis's own. */
+    /* Working state of spirv_analyze_flow. */
     uint32_t order, next_edge, predecessor_count;
     bool is_named; /* as a merge or continue target */
     spirv_block *dominator;
@@ -33,8 +35,8 @@ struct spirv_block {
     spirv_edge *last_edge;
 
     /* While its function is translated. */
-    ir_instr *exit; /* the open construct that it follows */
-    ir_instr *loop; /* the open loop that it heads */
+    ir_instr *exit; /* the open construct whose follower this block is; a branch here breaks from it */
+    ir_instr *loop; /* the open loop whose header this block is */
     const ir_function *emitted_in;
 };
 
@@ -51,7 +53,7 @@ struct spirv_function {
 void spirv_scan_function(spirv_reader *r);
 void spirv_analyze_flow(spirv_reader *r, const spirv_function *function);
 
-/* control.c */
+/* structurize.c */
 
 /* Translates a function's blocks at the cursor. */
 void spirv_emit_body(spirv_reader *r, const spirv_function *function);

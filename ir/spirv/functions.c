@@ -1,8 +1,9 @@
-/* Functions and calls.
+/* Translates functions and calls.
  *
- * A composite travels as its leaves. A pointer travels as its base and its offset, and the result comes back
- * through a local of the caller's. The rest of a pointer, such as its binding, must be known at compile time,
- * so a function is translated once for each way in which it is called.
+ * A composite argument is passed as its scalar and vector leaves. A pointer is passed as its base and its
+ * offset, and the result comes back through a local of the caller. The rest of a pointer, such as its
+ * binding, must be known at compile time. So a function is specialized: it is translated once for each
+ * combination of pointer targets that it is called with.
  */
 #include "ir/spirv/flow.h"
 #include "ir/spirv/memory.h"

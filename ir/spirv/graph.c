@@ -1,4 +1,6 @@
-/* Finding a function's blocks, the edges between them, and the places where paths meet. */
+/* Builds a function's control-flow graph, computes its dominator tree, and finds the joins that the
+ * structurizer needs. Dominators are found by intersecting paths up the tree in reverse postorder, as in
+ * the algorithm of Cooper, Harvey and Kennedy. */
 #include "ir/spirv/flow.h"
 #include "ir/spirv/memory.h"
 
@@ -161,7 +163,8 @@ static spirv_block *common_dominator(spirv_reader *r, spirv_block *a, spirv_bloc
     return a;
 }
 
-/* In reverse postorder a block comes after all its forward predecessors, so one sweep finds dominators. */
+/* In reverse postorder a block comes after all its forward predecessors. Back edges do not affect
+ * dominators in a structured graph, so one sweep is enough. */
 void spirv_analyze_flow(spirv_reader *r, const spirv_function *function)
 {
     if (function->entry->is_reachable)

@@ -1,6 +1,8 @@
-/* The entry function, which moves the shader's inputs into globals and its outputs out of them.
+/* Builds the entry function, which copies the shader's inputs into globals, calls main, and copies the
+ * outputs out of their globals.
  *
- * A location holds four 32-bit components. Narrower types are widened to that, and 64-bit ones are split.
+ * A location holds four 32-bit components. Narrower types are widened to 32 bits, and 64-bit types are
+ * split.
  */
 #include "ir/shader/interface.h"
 #include "ir/spirv/flow.h"

@@ -36,7 +36,7 @@ struct spirv_variable {
     const spirv_type *type;
     const spirv_value *initializer;
 
-    uint32_t write_count;   /* places that may write to it, in any function */
+    uint32_t write_count;   /* the instructions that may write to it, in any function */
     size_t first_write;     /* the offset of the first of them */
     uint32_t written_value; /* the id that the last of them stores to the whole, or 0 */
 
@@ -94,7 +94,7 @@ ir_instr *spirv_load_table(spirv_reader *r, const spirv_pointer *pointer);
 
 /* shared.c */
 
-/* A pointer to the whole of a workgroup variable, which gets its place at the first call. */
+/* A pointer to the whole of a workgroup variable. The first call allocates the variable in shared memory. */
 spirv_pointer spirv_shared_pointer(spirv_reader *r, spirv_variable *variable);
 /* These two move a scalar or vector. */
 ir_instr *spirv_load_shared(spirv_reader *r, const spirv_pointer *pointer);
@@ -125,8 +125,9 @@ uint32_t spirv_explicit_size(spirv_reader *r, const spirv_pointer *pointer);
 
 /* The pointer that a value with only a leaf stands for. */
 spirv_pointer spirv_decode_pointer(spirv_reader *r, const spirv_value *value);
-/* Which buffers a variable pointer may lead into is known only at the end. The first of these gives a
- * stand-in for its `resource`, for one user, and the second replaces all the stand-ins. */
+/* The set of buffers that a variable pointer may point into is known only at the end.
+ * spirv_chosen_resource returns a placeholder for the pointer's `resource`, for one user, and
+ * spirv_resolve_choices replaces all the placeholders. */
 ir_instr *spirv_chosen_resource(spirv_reader *r, const spirv_pointer *pointer);
 void spirv_resolve_choices(spirv_reader *r);
 

@@ -1,4 +1,4 @@
-/* What a module says about itself and its ids: entry points, modes, source lines and decorations. */
+/* Reads a SPIR-V module's metadata: entry points, execution modes, names, source lines and decorations. */
 #include "ir/spirv/reader.h"
 
 typedef struct decoration_key {

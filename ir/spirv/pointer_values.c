@@ -1,8 +1,9 @@
-/* Pointers that are chosen at run time, which travel as plain values through phis, selects and memory.
+/* Variable pointers and buffer device addresses: pointers that are chosen at run time, and so must pass as
+ * plain values through phis, selects and memory.
  *
- * A buffer address is an i64. A variable pointer is three i32: the id of the buffer's variable, the element
- * in its array of descriptors, and a byte offset. Any three numbers lead to a bounded access, so a null
- * pointer, or whatever an inactive lane holds, cannot fault.
+ * A buffer address is an i64. A variable pointer is three i32: the id of the buffer's variable, the
+ * element in its array of descriptors, and a byte offset. Any three numbers give a bounds-checked access,
+ * so neither a null pointer nor the garbage in an inactive lane can fault.
  */
 #include "ir/spirv/memory.h"
 

@@ -1,4 +1,5 @@
-/* Address arithmetic: the way from a variable to one of its parts, by slots or by an explicit layout. */
+/* Access chains: the address arithmetic from a variable to one of its parts, in slots or by an explicit
+ * layout. */
 #include "ir/spirv/memory.h"
 
 spirv_pointer spirv_pointer_of(spirv_reader *r, const spirv_value *value)

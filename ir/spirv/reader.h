@@ -236,10 +236,11 @@ struct spirv_reader {
 
 /* instruction.c */
 
-/* Ends the reading. The message gets the place and name of the current instruction. */
+/* Ends the reading with an error. The message gets the source location and the name of the current
+ * instruction. */
 _Noreturn void spirv_fail(spirv_reader *r, const char *format, ...) PRINTF_LIKE(2);
 #define spirv_require(r, condition, ...) ((condition) ? (void)0 : spirv_fail(r, __VA_ARGS__))
-/* Counts work that allocates nothing, which the arenas' limits would not bound. */
+/* Counts work that allocates nothing, and fails past a limit. The arenas' limits bound all other work. */
 void spirv_spend(spirv_reader *r, size_t steps);
 void spirv_index_ops(spirv_reader *r);
 /* Makes the instruction at a word offset the current one. */
@@ -251,12 +252,13 @@ const spirv_value *spirv_delegate(spirv_reader *r, const spirv_op *op, uint32_t 
 const spirv_op *spirv_find_op(const spirv_reader *r, uint32_t code);
 uint32_t spirv_word(spirv_reader *r, uint32_t operand);
 const char *spirv_string(spirv_reader *r, uint32_t operand);
-/* An id's record: whatever it is, as a thing of one kind, and as a new thing. */
+/* The record of an id. spirv_slot returns it in any state, spirv_find fails unless it is defined with that
+ * kind, and spirv_define fails if it is already defined. */
 spirv_id *spirv_slot(spirv_reader *r, uint32_t id);
 spirv_id *spirv_find(spirv_reader *r, uint32_t id, spirv_id_kind kind);
 spirv_id *spirv_define(spirv_reader *r, uint32_t id, spirv_id_kind kind);
 
-/* annotations.c */
+/* metadata.c */
 
 /* The decoration's first literal, which is 0 if it has none. NULL if the id or member lacks it. */
 const uint32_t *spirv_decoration(const spirv_reader *r, uint32_t id, int member, SpvDecoration decoration);
@@ -293,7 +295,7 @@ ir_instr *spirv_saturate_to_i32(ir_builder *b, ir_instr *value);
 ir_instr *spirv_index(spirv_reader *r, uint32_t operand);
 /* Likewise as `type`, with its sign extended. */
 ir_instr *spirv_signed_index(spirv_reader *r, uint32_t operand, ir_type type);
-/* What stands for an IR value at the cursor, where the value itself may not be visible. */
+/* Returns a value that can be used at the cursor in place of `value`, which may not be visible there. */
 ir_instr *spirv_use(spirv_reader *r, ir_instr *value);
 /* A local that the whole function sees. */
 ir_instr *spirv_local(spirv_reader *r, const spirv_type *type);
@@ -331,14 +333,14 @@ ir_instr *spirv_insert_dynamic(ir_builder *b, ir_instr *vector, ir_instr *index,
 
 /* subgroups.c */
 
-/* A built-in input that describes the subgroup, or a lane's place in it. */
+/* A built-in input that describes the subgroup, or a lane's position in it. */
 ir_instr *spirv_subgroup_builtin(spirv_reader *r, SpvBuiltIn builtin);
 
-/* marks.c: these do nothing unless the source wants marks. */
+/* annotate.c: these do nothing unless the source wants annotations. */
 
-/* Marks the instruction that has just run. `result` may be NULL. */
+/* Annotates the instruction that has just been translated. `result` may be NULL. */
 void spirv_annotate(spirv_reader *r, const spirv_value *result);
-/* A length of 0 is not known. */
+/* Annotates an index before it is clamped. A `length` of 0 means that the length is unknown. */
 void spirv_annotate_index(spirv_reader *r, ir_instr *index, uint32_t length);
 
 /* constants.c */

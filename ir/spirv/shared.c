@@ -1,5 +1,5 @@
-/* Workgroup variables. Each has its own place in shared memory, with every scalar aligned to its size, unless
- * they are blocks: those have an explicit layout, and all start at 0. */
+/* Lays out workgroup variables in shared memory. Each gets its own range, with every scalar aligned to its
+ * size. Blocks are the exception: they have an explicit layout, and all alias each other from offset 0. */
 #include "ir/spirv/memory.h"
 
 spirv_pointer spirv_shared_pointer(spirv_reader *r, spirv_variable *variable)

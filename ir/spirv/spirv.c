@@ -1,4 +1,5 @@
-/* The reader from start to end: the header, the declarations, the functions and the entry. */
+/* The SPIR-V reader's driver: reads the header and the declarations, translates the functions, builds the
+ * entry function, and validates the result. */
 #include "ir/spirv/flow.h"
 #include "ir/spirv/memory.h"
 #include "ir/text/diagnose.h"

@@ -1,25 +1,43 @@
-/* Turning SPIR-V's graph of blocks into the IR's tree of constructs.
+/* The structurizer: turns SPIR-V's control-flow graph into the IR's tree of constructs.
  *
- * A block with one way in is translated where the branch to it is. Any other follows a construct, and a
- * branch to it is a `break` from that:
+ * The IR has no goto, only `break`, which jumps to the end of an enclosing construct. So a block that
+ * several paths lead to must be emitted right after a construct that encloses all those paths. That block
+ * is the construct's "follower", and while the construct is open, each branch to the follower becomes a
+ * break. A block with a single predecessor is simply emitted where the branch to it is.
  *
- *     selection     if { ... } else { ... }  merge
- *     loop          loop { scope { header and body }  continue section }  merge
- *     switch        scope { scope { if (a) { case A; break inner }  if (b) break inner;  default }  case B }
- * merge
+ * Most followers are named by SPIR-V's merge instructions: merge blocks and continue targets. The others,
+ * such as a switch case that another case falls through to, are "joins". graph.c attaches each join to its
+ * immediate dominator, and here the dominator's branch is wrapped in one scope for each of its joins.
  *
- * where case A falls through to case B. An OpPhi is a local, which each edge stores to.
+ *   selection     if { ... } else { ... }  merge
+ *   loop          loop { scope { header and body }  continue section }  merge
+ *
+ * For example, in `switch (x) { case a: A; case b: B; break; default: D; }` the block B is a join:
+ *
+ *   scope outer {
+ *       scope inner {
+ *           if (x == a) { A; break inner }
+ *           if (x == b) { break inner }
+ *           D; break outer
+ *       }
+ *       B
+ *   }
+ *   merge
+ *
+ * Each block is emitted once. Reaching a block a second time means that the graph is not structured, which
+ * is an error. An OpPhi becomes a local that each incoming edge stores to, and pass_promote_locals later
+ * rebuilds the phis.
  */
 #include "ir/spirv/flow.h"
 #include "ir/spirv/memory.h"
 
-/* An open construct. */
+/* A construct that is being emitted. The frames form a stack. */
 typedef struct spirv_frame {
     struct spirv_frame *outer;
     unsigned depth;
     ir_instr *construct;
-    spirv_block *follower; /* the block after it, or NULL */
-    ir_instr *shadowed;    /* the follower's exit before this one */
+    spirv_block *follower; /* the block that is emitted after the construct, or NULL */
+    ir_instr *shadowed;    /* the follower's `exit` before this frame opened, restored on closing */
     bool ends_at_merge;
 } spirv_frame;
 
@@ -45,8 +63,8 @@ static void open_merge_frame(spirv_reader *r, spirv_frame *frame, ir_instr *cons
     frame->ends_at_merge = true;
 }
 
-/* This and the functions that emit a branch return the block to carry on with, or NULL if control has left.
- */
+/* Ends a construct. This function and the emit_ functions return the block to emit next, or NULL if
+ * control cannot get past what they emitted. */
 static spirv_block *close_frame(spirv_reader *r, const spirv_frame *frame)
 {
     ir_end(&r->b, frame->construct);
@@ -82,6 +100,7 @@ static void store_phi(spirv_reader *r, const spirv_block *from)
     spirv_fail(r, "it has no value for the edge from %%%u", from->id);
 }
 
+/* Emits the stores for the target's OpPhis along an edge, and returns the target. */
 static spirv_block *take_edge(spirv_reader *r, const spirv_block *from, const spirv_edge *edge)
 {
     for (size_t offset = edge->target->first;; offset = r->in.end) {
@@ -94,7 +113,7 @@ static spirv_block *take_edge(spirv_reader *r, const spirv_block *from, const sp
     }
 }
 
-/* if (condition == taken) follow the edge */
+/* Emits `if (condition == taken) { the code that the edge leads to }`. */
 static void emit_side_exit(spirv_reader *r, const spirv_block *from, const spirv_edge *edge,
                            ir_instr *condition, bool taken)
 {
@@ -108,7 +127,8 @@ static void emit_side_exit(spirv_reader *r, const spirv_block *from, const spirv
     close_frame(r, &frame);
 }
 
-/* A branch with no merge of its own. One side leaves, and the other carries on at this depth. */
+/* Emits a conditional branch that has no merge instruction, such as a loop's test. The side that leaves
+ * goes inside an `if`, and the other side continues at the current depth. */
 static spirv_block *emit_fork(spirv_reader *r, const spirv_block *block)
 {
     ir_instr *condition = spirv_typed(r, 0, IR_BOOL);
@@ -151,7 +171,8 @@ static void emit_discard(spirv_reader *r, bool may_end)
     ir_emit_imm(&r->b, IR_OP_DISCARD, IR_VOID, may_end);
 }
 
-/* A killed lane rejoins its quad at the nearest merge, so the others' derivatives stay right. */
+/* The construct that an OpKill breaks from. A killed lane rejoins its quad at the nearest merge block, as
+ * a helper, so that the other lanes' derivatives stay correct. */
 static ir_instr *kill_target(const spirv_reader *r)
 {
     for (const spirv_frame *frame = r->body.frame; frame; frame = frame->outer) {
@@ -187,7 +208,8 @@ static spirv_block *emit_branch(spirv_reader *r, const spirv_block *block)
     return NULL;
 }
 
-/* The block's branch, inside a scope for each of the joins from `join` on. */
+/* Emits the block's branch inside one scope for each join in the list that starts at `join`, and each join
+ * after its scope. */
 static spirv_block *emit_joins(spirv_reader *r, const spirv_block *block, spirv_block *join)
 {
     if (!join)

@@ -1,4 +1,4 @@
-/* Type declarations, with the room that each takes in a variable. */
+/* Reads type declarations, and computes each type's size in a variable and in shared memory. */
 #include "ir/spirv/reader.h"
 
 enum {

@@ -1,6 +1,6 @@
-/* A store of OpUndef, which puts a variable back as it was before its first write: zero or garbage, as the
- * profile has it, and unwritten in the sanitizer's eyes. It is how a front end can say that a declaration is
- * reached again, since SPIR-V keeps all of a function's variables at its top. */
+/* Translates a store of OpUndef, which resets a variable to its state before its first write: zero or
+ * garbage, as the profile says, and uninitialised for the sanitizer. SPIR-V keeps all of a function's
+ * variables at its top, so this is how a front end says that a declaration is reached again. */
 #include "ir/annotation.h"
 #include "ir/spirv/memory.h"
 

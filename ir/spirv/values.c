@@ -53,7 +53,8 @@ const spirv_value *spirv_zero(spirv_reader *r, const spirv_type *type)
     return filled(r, type, 0);
 }
 
-/* The garbage is no NaN, which would hide all else, and is small, so that a loop that counts from it ends. */
+/* The garbage is not a NaN, which would swamp every result. It is also small, so that a loop that counts
+ * from it still ends soon. */
 const spirv_value *spirv_uninitialised(spirv_reader *r, const spirv_type *type)
 {
     bool is_spoilt =
@@ -161,7 +162,8 @@ ir_instr *spirv_use(spirv_reader *r, ir_instr *value)
     if (value->op != IR_OP_GLOBAL && value->op != IR_OP_RESOURCE)
         return ir_get(&r->b, value->type, spill(r, value));
 
-    /* A handle is made again, so that its users still see which variable or binding it is. */
+    /* Rematerialize a handle instead of spilling it, so that its users still see which variable or binding
+     * it is. */
     ir_instr *element = value->source_count ? spirv_use(r, ir_source(value, 0)) : NULL;
     ir_instr *handle = ir_emit_array(&r->b, value->op, value->type, value->source_count, &element);
     memcpy(handle->imm, value->imm, sizeof handle->imm);

@@ -1,3 +1,4 @@
+/* A lexer with one token of lookahead. It copies each token's text into the scratch arena. */
 #include "ir/text/lexer.h"
 
 #include <ctype.h>

@@ -1,5 +1,6 @@
-/* Both directions walk a function in the order in which ir/clone.c does, and number what they meet from 1.
- * Numbers take seven bits a byte. A source is its value's number, or 0 and then a constant. */
+/* Serializes a module. Packing and unpacking both walk a function in the same order as ir/clone.c, and
+ * number the instructions and phis from 1. Numbers are LEB128 varints, with seven bits a byte. A source is
+ * its value's number, or 0 followed by a constant. */
 #include "ir/text/pack.h"
 
 #include "ir/builder.h"
@@ -58,7 +59,7 @@ static void put_phis(packer *p, const ir_join *join)
 
 static void put_instr(packer *p, const ir_instr *instr);
 
-/* A block ends with the op of a constant, since it holds none. */
+/* IR_OP_CONST ends a block, which is unambiguous because no block holds a constant. */
 static void put_contents(packer *p, const ir_instr *construct)
 {
     put_phis(p, &construct->control->header);

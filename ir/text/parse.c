@@ -1,4 +1,5 @@
-/* Parsing a module, its functions and their control flow. The rules of the IR are left to the validator. */
+/* A recursive-descent parser for a module, its functions and their control flow. The rules of the IR are
+ * left to the validator. */
 #include "ir/text/parser.h"
 #include "ir/text/text.h"
 #include "ir/text/words.h"

@@ -1,4 +1,4 @@
-/* Parsing plain instructions, and working out the types that the text leaves unsaid. */
+/* Parses plain instructions, and infers the types that the text leaves out. */
 #include "ir/signature.h"
 #include "ir/text/parser.h"
 #include "ir/text/words.h"

@@ -24,7 +24,7 @@ ir_instr *ir_parse_operation(ir_parser *p);
 
 /* Whether a source comes next. */
 bool ir_parser_at_source(const ir_parser *p);
-/* Reads an instruction's flags and place, and notes its line. */
+/* Reads an instruction's flags and source location, and records its line in the text. */
 void ir_parse_suffix(ir_parser *p, ir_instr *instr, unsigned line);
 /* Counts a level of nesting, or fails. The caller takes it off `depth` again. */
 bool ir_parser_descend(ir_parser *p);

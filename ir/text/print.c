@@ -1,4 +1,5 @@
-/* The printer. The validator uses it too, so it copes with any function whose tree is linked rightly. */
+/* Prints the IR's text form. Validation errors quote instructions, so the printer must cope with any
+ * invalid function whose tree is linked correctly. */
 #include <ctype.h>
 #include <stdlib.h>
 
@@ -180,7 +181,7 @@ static void print_line(const printer *p, const ir_instr *instr)
         fprintf(p->out, " at %u:%u", instr->source_location.file, instr->source_location.line);
 }
 
-/* Whether the parser adds this jump by itself, with the place of its construct. */
+/* Whether the parser would add this jump by itself, with the source location of its construct. */
 static bool is_implied(const ir_instr *instr)
 {
     const ir_instr *parent = ir_parent(instr);

@@ -1,3 +1,5 @@
+/* The tables of keywords, and the conversion of types and numbers to and from text. A float is printed
+ * with the fewest digits that read back as the same bits. */
 #include "ir/text/words.h"
 
 #include <errno.h>

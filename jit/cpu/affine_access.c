@@ -1,8 +1,22 @@
-/* Loads and stores whose address has runs.
+/* Loads and stores whose address is an affine value (see jit/lower/affine.h). The address of each lane
+ * then follows from a scalar base and a constant stride, and the stride selects the code:
  *
- *   x = load p   ->   if (the runs hold) x = a plain load for each run; else a loop over the lanes
+ * - With the size of one element, as in a[lane], a segment is one vector load or store.
+ * - With 0, as in a[lane / 16], a segment's load is one scalar load and a broadcast.
+ * - With any other stride it is still a gather or scatter, but no address has to be extracted from a
+ *   vector.
  *
- * The loop is for the edges of an array or a mask, so it is made to be small and not to be quick.
+ * That fast path is valid only if the address's assumption holds. If touching memory in an inactive lane
+ * could fault or be seen, it also needs every lane to be active. One branch tests both, and otherwise
+ * takes a scalar loop over the lanes:
+ *
+ *   x = load a[min(i + lane, n - 1)]   ->   if (i + width - 1 <= n - 1 && all lanes are active)
+ *                                               x = vector load at &a[i]
+ *                                           else
+ *                                               for each active lane: x[lane] = a[min(i + lane, n - 1)]
+ *
+ * The slow path runs only at the edge of an array or under a partial mask, so it is built to be small and
+ * not to be fast.
  */
 #include "jit/cpu/wave.h"
 #include "jit/lower/affine.h"
@@ -12,23 +26,26 @@
 typedef struct affine_access {
     const ir_instr *instr;
     ir_type type;
-    unsigned segment_lanes, stride; /* of the runs */
+    unsigned segment_lanes, stride; /* as in jit_affine; the stride is in bytes */
     LLVMValueRef bases[JIT_MAX_PARTS];
-    LLVMValueRef assumption; /* NULL for always */
-    bool blends;             /* a store that keeps what its inactive lanes find there */
+    LLVMValueRef assumption; /* an i1 that the fast path needs; NULL if it is always valid */
+    bool blends;             /* a store that writes the old contents back in its inactive lanes */
 } affine_access;
 
 typedef struct wave_value {
     LLVMValueRef parts[JIT_MAX_PARTS][IR_MAX_COMPONENTS];
 } wave_value;
 
-/* Whether each component's lanes lie side by side. In a store, they must not overlap another's. */
+/* Whether one vector access covers a component of consecutive lanes. A store must have a single component,
+ * as the next component of one lane would overlap the next lane. */
 static bool is_dense(const affine_access *a)
 {
     return a->stride == ir_type_bits(a->type) / 8 &&
            (a->instr->op == IR_OP_LOAD || ir_type_count(a->type) == 1);
 }
 
+/* Works out the fast path and its assumption. False if the address is uniform or is not affine, which
+ * leaves the access to the shared lowering. */
 static bool plan_access(const jit_lowering *l, const ir_instr *instr, ir_type type, affine_access *a)
 {
     const ir_instr *base = ir_source(instr, 0), *index = ir_source(instr, 1);
@@ -64,7 +81,7 @@ static LLVMValueRef lane_pointer(const jit_lowering *l, const affine_access *a, 
     return jit_offset_pointer(l, a->bases[lane / a->segment_lanes], jit_i32(l, distance));
 }
 
-/* `count` lanes of one run, whose values lie side by side or are all one. */
+/* Loads one component for `count` lanes of one segment: a vector load, or a broadcast if the stride is 0. */
 static LLVMValueRef load_piece(const jit_lowering *l, const affine_access *a, unsigned lane, unsigned count,
                                unsigned component)
 {
@@ -102,7 +119,7 @@ static void load_part(const jit_lowering *l, const affine_access *a, unsigned pa
     }
 }
 
-/* Runs may overlap, so each reads, blends and writes in turn. */
+/* Segments may overlap in memory, so each piece finishes its read, blend and write before the next starts. */
 static void store_part(const jit_lowering *l, const affine_access *a, unsigned part, LLVMValueRef *components)
 {
     if (!is_dense(a)) {
@@ -133,7 +150,9 @@ static LLVMBasicBlockRef add_block(const jit_lowering *l, const char *name)
     return LLVMAppendBasicBlockInContext(l->context, l->function, name);
 }
 
-/* Copies each lane between its address and `values`, which has one component's lanes after another's. */
+/* The loop of the slow path: copies each lane's value between its own address and the stack array
+ * `values`. That array holds all the lanes of the first component, then all the lanes of the second, and
+ * so on. */
 static void copy_lanes(const jit_lowering *l, const affine_access *a, LLVMValueRef values)
 {
     bool is_store = a->instr->op == IR_OP_STORE;

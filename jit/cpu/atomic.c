@@ -1,5 +1,5 @@
-/* Atomics, as a loop over the active lanes. One thread runs a whole workgroup, so only an atomic or a fence
- * for the device needs the CPU's own. */
+/* Atomics on the CPU, as a scalar loop over the active lanes. One thread runs a whole workgroup, so only
+ * an atomic or a fence with device scope needs the CPU's atomic instructions. */
 #include "ir/shader/wave.h"
 #include "jit/cpu/wave.h"
 #include "jit/lower/transpose.h"
@@ -27,7 +27,8 @@ static LLVMValueRef update_plainly(const jit_lowering *l, const ir_instr *instr,
     return old;
 }
 
-/* NULL for a uniform value, which needs no array. */
+/* Stores a varying value to a stack array that the loop can index by lane. NULL for a uniform value, which
+ * needs no array. */
 static LLVMValueRef spread_out(const jit_lowering *l, const ir_instr *value)
 {
     return jit_is_vector(l, value) ? jit_cpu_lane_array(l, value->type, l->values[value->id]->parts) : NULL;
@@ -55,7 +56,7 @@ void jit_cpu_lower_atomic(jit_lowering *l, const ir_instr *instr)
     LLVMValueRef arrays[SOURCE_COUNT], results = jit_cpu_lane_array(l, type, NULL);
     for (unsigned i = 0; i < SOURCE_COUNT; i++)
         arrays[i] = spread_out(l, ir_source(instr, i));
-    /* An inactive lane's result may be anything but undefined to LLVM. */
+    /* The result of an inactive lane may be any value, but must not be undefined to LLVM. */
     LLVMBuildStore(l->prologue, LLVMConstNull(LLVMGetAllocatedType(results)), results);
 
     jit_cpu_lane_loop loop = jit_cpu_begin_lanes(l, jit_cpu_lane_bits(l, NULL));

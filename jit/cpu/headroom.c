@@ -1,3 +1,4 @@
+/* A counting semaphore over the memory that is left under the process's limit. */
 #include "jit/cpu/headroom.h"
 
 #include <inttypes.h>

@@ -1,5 +1,6 @@
-/* LLVM ends the process when an allocation fails. So under a limit on memory, it is entered only with room
- * for all that it may want, and threads take turns where there is not room for all of them. */
+/* Memory reservations for LLVM, which ends the process when an allocation fails. Under a memory limit, a
+ * thread calls LLVM only after it has reserved the most that the call may need. If there is not room for
+ * all the threads' reservations, they take turns. */
 #pragma once
 
 #include <pthread.h>
@@ -14,6 +15,7 @@ typedef struct jit_headroom {
 
 #define JIT_HEADROOM_INITIALIZER {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0}
 
-/* False, with nothing claimed, if there is not that much room even with no other claim. */
+/* Reserves `bytes`, waiting for other threads to release theirs if necessary. False, with nothing
+ * reserved, if there is not that much room even then. */
 bool jit_claim_headroom(jit_headroom *room, uint64_t bytes, tw_error *error);
 void jit_release_headroom(jit_headroom *room, uint64_t bytes);

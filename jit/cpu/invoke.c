@@ -1,4 +1,5 @@
-/* Calls to the host, with the wave's values in memory on the stack. */
+/* Lowers `invoke`, a call from a kernel to a C function. The wave's arguments and results pass through an
+ * ir_invocation on the stack. */
 #include "ir/invoke.h"
 #include "jit/cpu/wave.h"
 #include "jit/lower/transpose.h"

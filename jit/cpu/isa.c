@@ -1,3 +1,4 @@
+/* The table of instruction sets, and detection of the CPU's features. */
 #include "jit/cpu/isa.h"
 
 #include "base/debug.h"

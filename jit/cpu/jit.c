@@ -1,5 +1,6 @@
-/* The way from a kernel to its code: from memory, from the disk cache, or from LLVM. A kernel's key is made
- * of its own IR, so whatever state shaped the kernel is in the key. */
+/* The CPU JIT and its code cache. A kernel's code comes from the first of three sources: code that is
+ * already loaded, the disk cache, or LLVM. The cache key is a digest of the kernel's own IR, so any state
+ * that shaped the kernel is in the key. */
 #include "jit/jit.h"
 
 #include <llvm-c/Core.h>
@@ -13,7 +14,7 @@
 #include "jit/cpu/target.h"
 #include "jit/cpu/watch.h"
 
-/* What LLVM may map, generously. The C library's heaps grow by 64 MiB at a time. */
+/* Generous estimates of the memory that LLVM may map. The C library's heaps grow by 64 MiB at a time. */
 enum {
     BASE_HEADROOM = 80 * 1024 * 1024,
     HEADROOM_AN_OP = 6 * 1024, /* for each register of a wave */
@@ -36,7 +37,8 @@ static void initialize_llvm(void)
     LLVMInitializeNativeAsmPrinter();
 }
 
-/* False if the build cannot be told from another. */
+/* Digests everything about this build and this CPU that affects generated code. False if the build has no
+ * identity, in which case the disk cache cannot be trusted. */
 static bool identify(digest *identity, const jit_isa *isa, const char *debug_words)
 {
     unsigned version[3];
@@ -163,7 +165,7 @@ static uint64_t headroom_for(const jit *j, const ir_module *module, unsigned wid
     return BASE_HEADROOM + ops * HEADROOM_AN_OP;
 }
 
-/* The object goes into `kept`, unless that is NULL. */
+/* Compiles and links a module. The object file is also stored in the cache `kept`, unless that is NULL. */
 static jit_code *compile(jit *j, const ir_module *module, unsigned width, const jit_symbol *symbol,
                          const cache *kept, tw_error *error)
 {

@@ -1,4 +1,5 @@
-/* ORC only links: handing it IR from several threads is not safe, and handing it objects is. */
+/* A reference-counted table of loaded code, on top of LLVM's ORC. ORC is used only to link: it is not safe
+ * to hand it IR from several threads, but it is safe to hand it object files. */
 #include "jit/cpu/linker.h"
 
 #include <inttypes.h>

@@ -23,8 +23,9 @@ void jit_linker_destroy(jit_linker *linker);
 /* Gives an address to a name that objects may refer to. */
 bool jit_linker_define(jit_linker *linker, const char *name, const void *address, tw_error *error);
 
-/* One more reference to the code that is loaded under a key, or NULL. */
+/* Returns a new reference to the code that is loaded under a key, or NULL. */
 jit_code *jit_linker_find(jit_linker *linker, digest key);
-/* The same, but where there is none it loads the object, which it takes in any case. NULL on failure. */
+/* Like jit_linker_find, but loads the object if its key is not there yet. It takes ownership of `object`
+ * in either case. NULL on failure. */
 jit_code *jit_linker_add(jit_linker *linker, const jit_symbol *symbol, LLVMMemoryBufferRef object,
                          tw_error *error);

@@ -1,4 +1,5 @@
-/* The ops that depend on a wave being a vector: parameters, lane numbers, quads, and those of wave.h. */
+/* The CPU's table of lowerings, and the ops that rely on a wave being a SIMD vector: parameters, lane
+ * numbers, derivatives and quad accesses. */
 #include "jit/cpu/target.h"
 
 #include "jit/cpu/texels.h"
@@ -70,7 +71,8 @@ static void lower_derivative(jit_lowering *l, const ir_instr *instr)
     }
 }
 
-/* A quad's four elements are four components at a time in memory: one piece of each row. */
+/* The address of a quad's piece of one row (see jit/lower/transpose.h). In memory, the quad's four
+ * elements form consecutive pieces of four components. */
 static LLVMValueRef row_pointer(const jit_lowering *l, const ir_instr *access, ir_type type, unsigned quad,
                                 unsigned row)
 {
@@ -101,7 +103,8 @@ static void lower_load_quad(jit_lowering *l, const ir_instr *instr)
     }
 }
 
-/* Each quad reads, blends and writes in turn, so that several may share a place. */
+/* Each quad finishes its read, blend and write before the next starts, so several quads may have the same
+ * address. */
 static void lower_store_quad(jit_lowering *l, const ir_instr *instr)
 {
     const ir_instr *value = ir_source(instr, 2);

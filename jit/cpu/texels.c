@@ -1,3 +1,5 @@
+/* Lowers `prefetch`, and the conversion of f16 pairs that are packed in 32-bit words. One shuffle
+ * separates the halves for both conversions, in place of a shift and a truncation for each. */
 #include "jit/cpu/texels.h"
 
 #include "jit/lower/transpose.h"
@@ -52,7 +54,7 @@ static LLVMValueRef sort_halves(const jit_lowering *l, LLVMValueRef words)
     LLVMValueRef halves = LLVMBuildBitCast(l->builder, words, LLVMVectorType(jit_int_type(l, 16), count), "");
     LLVMValueRef sorted =
         LLVMBuildShuffleVector(l->builder, halves, halves, LLVMConstVector(order, count), "");
-    /* Or else LLVM would split it into a shuffle for each user. */
+    /* Without the freeze, LLVM would split the shuffle into one for each user. */
     return LLVMBuildFreeze(l->builder, sorted, "");
 }
 

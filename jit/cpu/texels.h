@@ -1,4 +1,4 @@
-/* The ops that bring texels to a CPU's registers sooner than the shared lowering would. */
+/* CPU-specific lowerings that speed up the loading of texels. */
 #pragma once
 
 #include "jit/lower/lower.h"

@@ -1,7 +1,7 @@
-/* The usual path is one comparison with memory and a branch that is never taken. The other calls nothing, so
- * it costs the loop no registers:
+/* The watchdog poll. The usual path is one comparison with memory and a branch that is not taken. The
+ * other path calls no function, so it costs the loop no registers:
  *
- *   if (alarm.level) { alarm.places[depth] = "file:line: "; if (alarm.level is STOPPING) return; }
+ *   if (alarm.level) { record "file:line: " for this loop's depth; if (alarm.level is STOPPING) return; }
  */
 #include "jit/cpu/watch.h"
 

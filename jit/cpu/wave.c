@@ -1,5 +1,6 @@
-/* Ballots, shuffles, reductions and scans. An inactive lane is given its defined value first, and after that
- * the whole wave takes part. */
+/* Subgroup operations on the CPU: ballots, shuffles, reductions and scans. Inactive lanes first get the
+ * value that the IR defines for them, and then the whole wave takes part. Reductions and scans are
+ * butterfly networks of vector shuffles, with log2(width) levels. */
 #include "jit/cpu/wave.h"
 
 #include "ir/shader/wave.h"
@@ -89,7 +90,7 @@ static row active_or(const jit_lowering *l, const ir_instr *value, uint64_t othe
     return result;
 }
 
-/* A part whose lanes come from fixed places in the wave, with a shuffle for each part that they lie in. */
+/* Builds a part whose lane i is lane lanes[i] of the wave, with one shuffle for each part that is read. */
 static LLVMValueRef pick_lanes(const jit_lowering *l, const row *from, const unsigned *lanes)
 {
     LLVMValueRef result = LLVMGetPoison(LLVMTypeOf(from->parts[0]));
@@ -107,7 +108,8 @@ static LLVMValueRef pick_lanes(const jit_lowering *l, const row *from, const uns
     return result;
 }
 
-/* Lane numbers are constants to LLVM, and its builder has folded the arithmetic on them. */
+/* If LLVM has folded a shuffle's indices to constants, as it does for arithmetic on lane_id, copies them
+ * to `lanes` and returns true. */
 static bool find_fixed_lanes(const jit_lowering *l, LLVMValueRef indices, unsigned *lanes)
 {
     for (unsigned i = 0; i < l->lanes; i++) {

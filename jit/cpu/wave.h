@@ -1,10 +1,11 @@
-/* The CPU's lowering of the ops that move values between lanes, or take the lanes in turn. */
+/* The CPU's lowerings of the ops that move values between lanes or visit the lanes one by one, and the
+ * helpers for such loops. */
 #pragma once
 
 #include "jit/lower/lower.h"
 
 jit_lower_op jit_cpu_lower_ballot, jit_cpu_lower_shuffle, jit_cpu_lower_wave_arithmetic;
-/* These take an address that has runs, and leave any other to the shared lowering. */
+/* These handle an affine address, and leave any other to the shared lowering. */
 jit_lower_op jit_cpu_lower_load, jit_cpu_lower_store;
 jit_lower_op jit_cpu_lower_atomic, jit_cpu_lower_fence, jit_cpu_lower_invoke;
 
@@ -21,7 +22,7 @@ typedef struct jit_cpu_lane_loop {
     LLVMBasicBlockRef header;
 } jit_cpu_lane_loop;
 
-/* The code between these two runs for each lane that has a bit in `lanes`, lowest first. One at least must.
- */
+/* The code emitted between these two calls runs once for each set bit of `lanes`, lowest first. At least
+ * one bit must be set. */
 jit_cpu_lane_loop jit_cpu_begin_lanes(const jit_lowering *l, LLVMValueRef lanes);
 void jit_cpu_end_lanes(const jit_lowering *l, const jit_cpu_lane_loop *loop);

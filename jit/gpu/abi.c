@@ -1,5 +1,6 @@
-/* The IR around a shader on a GPU: its descriptors, bounds checks, and the start of a workgroup. Inputs,
- * outputs and images stay as they are, for the hardware. */
+/* ABI lowering for the GPU targets: turns descriptors and push constants into loads from the gpu_root,
+ * adds bounds checks to buffer accesses, and emits the prologue of a workgroup. Inputs, outputs and image
+ * ops stay as they are, for the hardware to do. */
 #include "ir/shader/bounded.h"
 #include "ir/shader/wave.h"
 #include "jit/gpu/steps.h"
@@ -15,7 +16,7 @@ static uint64_t binding_key(uint32_t set, uint32_t binding)
     return (uint64_t)set << 32 | binding;
 }
 
-/* Where the resource's binding is in the layout, or belongs. */
+/* The index of the resource's binding in the sorted layout, or the index at which to insert it. */
 static uint32_t find_binding(const gpu_layout *layout, const ir_instr *resource)
 {
     uint32_t i = 0;
@@ -101,7 +102,7 @@ static ir_instr *is_real_lane(ir_builder *b)
     return ir_not(b, ir_emit_array(b, IR_OP_IS_HELPER, IR_BOOL, 0, NULL));
 }
 
-/* What stands for an instruction, which may be itself. */
+/* The value that replaces an instruction, or the instruction itself if it stays. */
 static ir_instr *replacement(abi *f, ir_instr *instr)
 {
     ir_builder *b = &f->b;
@@ -145,7 +146,8 @@ static ir_instr *replacement(abi *f, ir_instr *instr)
     }
 }
 
-/* The hardware hands shared memory over as the last workgroup left it. */
+/* Zeroes shared memory, which the IR defines to start as zeros. The hardware leaves in it whatever the
+ * previous workgroup wrote. */
 static void clear_shared(ir_builder *b, ir_instr *local_index, uint32_t group_size)
 {
     ir_shader_info *info = &b->fn->module->info;

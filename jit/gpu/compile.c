@@ -1,4 +1,5 @@
-/* The steps from an optimized shader to a GPU's code. */
+/* The GPU compile pipeline: checks that the target supports an optimized shader, lowers its ABI, runs
+ * pass_finish, and generates code with the vendor's back end. */
 #include <llvm-c/ErrorHandling.h>
 #include <stdlib.h>
 
@@ -13,7 +14,7 @@ enum {
     MOST_STEPS_TO_A_LINE = 8,
 };
 
-/* Those of the shared lowering. */
+/* The intrinsics that the shared lowering emits. */
 static const char *const common_intrinsics[] = {
     "llvm.smin.",  "llvm.smax.",  "llvm.umin.",       "llvm.umax.",   "llvm.abs.",  "llvm.ctlz.",
     "llvm.ctpop.", "llvm.fma.",   "llvm.bitreverse.", "llvm.fabs.",   "llvm.sqrt.", "llvm.floor.",
@@ -51,7 +52,8 @@ static bool check_op(const gpu_lowering *g, const ir_module *module, const ir_in
     return ir_check_interface(module->info.stage, instr, error);
 }
 
-/* An input is loaded at the start, from no line, so a line that uses it stands in. */
+/* The source location to blame for an instruction. An input is loaded at the start of the shader, with no
+ * line, so the line of a user is taken instead. */
 static ir_source_location source_location_of(const ir_instr *instr)
 {
     for (unsigned steps = 0; steps < MOST_STEPS_TO_A_LINE && !instr->source_location.line && instr->uses;
@@ -80,7 +82,8 @@ static bool check_shader(const gpu_lowering *g, const ir_module *module, tw_erro
     return true;
 }
 
-/* A listing starts with its layout. */
+/* Moves LLVM's output into the arena. A listing gets its layout in front, as lines that start with
+ * `comment`. */
 static bool keep(arena *a, LLVMMemoryBufferRef buffer, const char *comment, gpu_code *code, tw_error *error)
 {
     char *text = NULL;

@@ -36,7 +36,7 @@ static bool may_become_move(const ir_instr *instr)
     return false;
 }
 
-/* Both its sources and its result. */
+/* Whether the hardware flushes both the sources and the result of this instruction. */
 static bool flushes(const ir_instr *instr)
 {
     static const bool ops[IR_OP_COUNT] = {

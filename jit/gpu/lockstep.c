@@ -1,8 +1,9 @@
-/* Finds the shaders whose branches cannot be left to the GPU.
+/* Finds the shaders whose branches cannot be left to the GPU, and that must be lowered in lockstep under
+ * an execution mask.
  *
- * The IR says exactly which lanes take part in a ballot. LLVM does not: it moves the block that leaves a loop
- * to after that loop, where lanes of different iterations meet. And NVIDIA's threads need not meet again at
- * all.
+ * The IR says exactly which lanes take part in a ballot (maximal reconvergence). LLVM does not: it moves a
+ * block that leaves a loop to after the loop, where lanes from different iterations meet. And NVIDIA's
+ * threads need not reconverge at all.
  *
  *   loop { if (is_first_lane) { n = ballot(true); break } }     n has one bit in the IR, and all on the GPU
  */
@@ -13,7 +14,8 @@ static bool crosses_lanes(const ir_instr *instr)
     return ir_has_trait(instr, IR_CONVERGENT) || (instr->op == IR_OP_FENCE && instr->imm[0] == IR_SCOPE_WAVE);
 }
 
-/* A scope has all its lanes until the first break from it. */
+/* Whether some lanes may be inactive at an instruction. A divergent scope still has all its lanes until
+ * the first break from it. */
 static bool may_lack_lanes(const ir_instr *instr, const bool *has_been_left)
 {
     for (const ir_instr *around = ir_parent(instr); around; around = ir_parent(around)) {

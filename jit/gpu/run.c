@@ -1,4 +1,4 @@
-/* Running a compute shader's GPU code. */
+/* Compiles a compute shader and runs it: AMD code on the RDNA3 simulator, and PTX through the CUDA driver. */
 #include "jit/gpu/gpu.h"
 #include "jit/gpu/launch/cuda.h"
 #include "jit/gpu/sim/rdna.h"

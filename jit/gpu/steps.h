@@ -7,11 +7,13 @@
 /* targets.c: the back end of a target's vendor. */
 const gpu_backend *gpu_backend_of(const gpu_target *target);
 
-/* frame.c: rewrites a shader's view of its pipeline into what the lowering takes, and fills in the layout. */
+/* abi.c: rewrites descriptors, push constants and buffer accesses into plain memory ops, and fills in the
+ * layout. */
 bool gpu_lower_abi(ir_module *module, gpu_layout *layout, tw_error *error);
 
-/* denormals.c: for code that will run with f32 denormals flushed. */
+/* denormals.c: removes the explicit flushes that the GPU's flush-to-zero mode makes redundant. */
 void gpu_leave_denormals_to_hardware(ir_function *fn);
 
-/* lockstep.c: whether a finished module crosses lanes where they may have parted. */
+/* lockstep.c: whether a module that has been through pass_finish has a cross-lane op in divergent control
+ * flow. */
 bool gpu_needs_lockstep(const ir_module *module);

@@ -1,15 +1,36 @@
-/* How each op carries runs from its sources to its result. */
+/* Propagates affine values (see affine.h) forwards through integer ops, as each op is lowered. They start
+ * at lane_id, with base 0 and stride 1, and a uniform value has stride 0. Each op has a transfer function
+ * that gives the result's stride, and may add an assumption or shorten the segments. The result's bases
+ * are the same op, done in scalar code on the sources' bases.
+ *
+ * For example, in a wave of 16 lanes, with a uniform g:
+ *
+ *   op                     segments   bases             stride   assumption
+ *   i = g * 16 + lane_id   1 x 16     16g               1
+ *   column = i & 7         2 x 8      0, 0              1
+ *   row = i >> 3           2 x 8      2g, 2g + 1        0
+ *   j = umin i, n          1 x 16     16g               1        16g + 15 <= n
+ *   offset = j * 4         1 x 16     64g               4        16g + 15 <= n
+ *
+ * Sums and products by a constant are exact, even when they wrap. A clamp or a bounds check is assumed to
+ * change nothing. A division or remainder is affine only if no segment crosses a multiple of the divisor.
+ * That is proved from the known low zero bits of the bases where possible, as above, and is otherwise
+ * assumed.
+ *
+ * The vector form of each op is emitted too, and LLVM deletes whichever form nothing uses.
+ */
 #include "jit/lower/affine.h"
 
 enum {
     SHORTEST_SEGMENT = 4,
     MAX_STRIDE = 1 << 20,
-    SEGMENTS_IN_LONG_ROW = 8, /* in a row this long, few runs straddle its end */
+    SEGMENTS_IN_LONG_ROW = 8, /* a row of this many segments is long enough that few straddle its end */
     MAX_ZERO_BITS = 32,
     ZERO_BITS_DEPTH = 4,
 };
 
-/* An op, the runs of its sources, and the result's so far. */
+/* One op being propagated: the affine forms of its sources (NULL where there is none), and the fields of
+ * the result as they are worked out. */
 typedef struct step {
     const jit_lowering *l;
     const ir_instr *instr;
@@ -17,9 +38,10 @@ typedef struct step {
     unsigned segment_lanes, zero_bits;
     uint32_t stride;
     LLVMValueRef assumption;
-    const jit_affine *same_as; /* the source whose starts are the result's, or NULL to do the op on them */
+    const jit_affine *same_as; /* NULL, or the source whose values the result copies */
 } step;
 
+/* Fills in the step's result. Returns false if the result is not affine. */
 typedef bool transfer_function(step *s);
 
 static jit_affine *new_affine(const jit_lowering *l, unsigned segment_lanes)
@@ -40,7 +62,8 @@ static uint64_t constant_bits(const ir_instr *constant)
     return constant->constant->bits[0];
 }
 
-/* Of `value`, given that `counter` has enough of them. */
+/* How many low bits of a uniform value are known to be zero. `counter` is the phi being examined: by
+ * induction, it is assumed to have as many zero bits as its other sources. */
 static unsigned uniform_zero_bits(const ir_instr *value, const ir_instr *counter, unsigned depth)
 {
     if (ir_is_const(value) || value == counter)
@@ -108,7 +131,8 @@ void jit_affine_from_lane_id(const jit_lowering *l, const ir_instr *lane_id)
     l->values[lane_id->id]->affine = affine;
 }
 
-/* At the start of each of the step's runs, which may be shorter than the source's. */
+/* The low zero bits of `x` at the start of each of the step's segments, which may be shorter than those of
+ * `x`. */
 static unsigned zero_bits_of(const step *s, const jit_affine *x)
 {
     return s->segment_lanes == x->segment_lanes
@@ -121,7 +145,8 @@ static LLVMValueRef widen(const step *s, LLVMValueRef value, bool is_signed)
     return LLVMBuildIntCast2(s->l->builder, value, jit_int_type(s->l, 64), is_signed, "");
 }
 
-/* The last value of the run that starts so, as an i64 that has not wrapped. */
+/* The value in the last lane of the segment that begins with `start`, computed in 64 bits so that it
+ * cannot wrap. */
 static LLVMValueRef segment_end(const step *s, const jit_affine *x, LLVMValueRef start, bool is_signed)
 {
     LLVMValueRef span = jit_const_int(jit_int_type(s->l, 64), (uint64_t)x->stride * (s->segment_lanes - 1));
@@ -134,6 +159,8 @@ static void assume(step *s, LLVMIntPredicate predicate, LLVMValueRef a, LLVMValu
         jit_and_conditions(s->l, s->assumption, LLVMBuildICmp(s->l->builder, predicate, a, b, ""));
 }
 
+/* Assumes that no segment of `x` wraps around the end of the 32-bit type. No test is needed if a segment's
+ * whole span fits in the zero bits of its base. */
 static void assume_no_wrap(step *s, const jit_affine *x, bool is_signed)
 {
     uint64_t span = (uint64_t)x->stride * (s->segment_lanes - 1);
@@ -144,7 +171,8 @@ static void assume_no_wrap(step *s, const jit_affine *x, bool is_signed)
         assume(s, is_signed ? LLVMIntSLE : LLVMIntULE, jit_affine_lane(s->l, x, lane), highest);
 }
 
-/* `limit` has no stride. A run that passes this test does not wrap. */
+/* Assumes that the last lane of each segment of `x` compares with `limit`, which has no stride, as
+ * `predicate` says. A segment that passes this test does not wrap. */
 static void assume_under(step *s, const jit_affine *x, LLVMIntPredicate predicate, const jit_affine *limit,
                          bool is_signed)
 {
@@ -169,7 +197,8 @@ static bool follow_sum(step *s)
     return true;
 }
 
-/* The constant that the op multiplies or divides by, or 0 if there is none. */
+/* The constant that the op multiplies or divides by, or 0 if there is none. A shift by k counts as 2^k,
+ * and so does an `and` with 2^k - 1, which is a remainder. */
 static uint64_t constant_factor(const ir_instr *instr)
 {
     if (!ir_is_const(ir_source(instr, 1)))
@@ -199,6 +228,7 @@ static bool follow_widening(step *s)
     return true;
 }
 
+/* A min or max against a limit with no stride is assumed to return the strided operand in every lane. */
 static bool follow_clamp(step *s)
 {
     ir_op op = s->instr->op;
@@ -218,7 +248,8 @@ static bool follow_clamp(step *s)
     return copy_source(s, x);
 }
 
-/* Assumes that each run lies within one row of that length, and is not negative. */
+/* Assumes that no segment of the dividend is negative or crosses a multiple of the divisor. `row` is the
+ * divisor, or 0 if the divisor is known only at run time. */
 static void assume_in_one_row(step *s, uint64_t row)
 {
     const jit_lowering *l = s->l;
@@ -234,7 +265,10 @@ static void assume_in_one_row(step *s, uint64_t row)
     }
 }
 
-/* An index into rows: a run within one row has one quotient, and remainders that step as it does. */
+/* A division or remainder, which typically splits a linear index into a row and a column. A segment that
+ * stays within one row has a single quotient (stride 0), and remainders with the dividend's stride.
+ * Segments are first shortened to see whether alignment proves that. If not, it is assumed, unless rows
+ * are so short that the assumption would often fail. */
 static bool follow_division(step *s)
 {
     ir_op op = s->instr->op;
@@ -270,7 +304,8 @@ static bool is_index_test(const jit_lowering *l, const ir_instr *condition)
     return jit_affine_of(l, ir_source(condition, 0)) && !jit_is_vector(l, ir_source(condition, 1));
 }
 
-/* A bounds check chooses between the lane's own place and one that stands in for all that are outside. */
+/* A bounds check, `in_range ? address : fallback` with a uniform fallback, is assumed to take the address
+ * in every lane. */
 static bool follow_bounds_check(step *s)
 {
     const jit_lowering *l = s->l;
@@ -291,7 +326,8 @@ static bool follow_bounds_check(step *s)
     return copy_source(s, s->x[1]);
 }
 
-/* A signed modulo adds its divisor to a negative remainder, which an index seldom has. */
+/* The SPIR-V reader expands a signed modulo to `needs_correction ? remainder + divisor : remainder`. An
+ * index is seldom negative, so this assumes that no lane needs the correction. */
 static bool follow_modulo_correction(step *s)
 {
     const jit_lowering *l = s->l;
@@ -321,6 +357,8 @@ static bool is_index_type(ir_type type)
     return type == IR_I32 || type == IR_I64 || type == IR_BOOL;
 }
 
+/* Fills in the step from its op's sources, and returns whether the result is affine. If no source has a
+ * stride, any op gives a result that is constant within each segment. */
 static bool find_affine(step *s)
 {
     const ir_instr *instr = s->instr;

@@ -1,5 +1,6 @@
-/* Componentwise ops. Each is written once, for operands that may be scalars or vectors, and never hands LLVM
- * an input that it calls undefined. */
+/* Lowers componentwise arithmetic. Each op is written once, for operands that may be scalars or vectors.
+ * The IR defines a result for every input, so this never hands LLVM an input that LLVM calls undefined,
+ * such as a division by zero or an oversized shift. */
 #include <math.h>
 
 #include "ir/float.h"
@@ -58,7 +59,7 @@ static LLVMValueRef multiply_high(const jit_lowering *l, const ir_instr *instr, 
     return LLVMBuildTrunc(b, LLVMBuildLShr(b, product, jit_const_int(wide, bits), ""), LLVMTypeOf(x), "");
 }
 
-/* The divisor is not zero, and the quotient does not overflow. */
+/* The caller ensures that the divisor is not zero, and that the quotient does not overflow. */
 static LLVMValueRef plain_quotient(const jit_lowering *l, unsigned bits, bool is_signed, LLVMValueRef x,
                                    LLVMValueRef y)
 {
@@ -226,8 +227,9 @@ LLVMValueRef jit_emit_alu(const jit_lowering *l, const ir_instr *instr, bool vec
     return emit_compound(l, instr, type, x);
 }
 
-/* Addresses are often worked out from values that are scalars for each quad. The op is then done on those
- * too, and LLVM drops whichever form nothing uses. */
+/* Whether to compute an op for each quad in scalar code too. Addresses are often derived from values that
+ * have a scalar for each quad, and a load can then use those scalars directly. LLVM deletes whichever form
+ * nothing uses. */
 static bool keeps_quads(const jit_lowering *l, const ir_instr *instr)
 {
     if (!jit_is_vector(l, instr) || !ir_type_is_int(instr->type))

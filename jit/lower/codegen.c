@@ -1,3 +1,5 @@
+/* Drives LLVM: creates a context and a target machine, lowers the kernel, runs a few clean-up passes, and
+ * emits the output. LLVM's diagnostics become errors here instead of ending the process. */
 #include "jit/lower/codegen.h"
 
 #include <llvm-c/Analysis.h>

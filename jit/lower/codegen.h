@@ -25,8 +25,8 @@ typedef struct jit_machine {
     bool (*has_intrinsic)(const jit_lowering *l, const char *name);
 } jit_machine;
 
-/* Lowers and compiles. Only the first three fields of `l` are filled in, and `name` is the function's symbol.
- * The caller owns the buffer. NULL on failure. */
+/* Lowers and compiles a kernel. The caller fills in only the first three fields of `l`, and `name` is the
+ * function's symbol. The caller owns the returned buffer. NULL on failure. */
 LLVMMemoryBufferRef jit_generate(jit_lowering *l, const jit_machine *machine, const char *name,
                                  jit_output output, tw_error *error);
 

@@ -1,11 +1,26 @@
-/* Control flow.
+/* Lowers structured control flow for SPMD-on-SIMD execution, with execution masks (predication).
  *
- * A construct that is not masked is plain branches. A masked one keeps the lanes that have broken from it,
- * with their phi values, and goes on with the others; when none is left, it resumes at its exit:
+ * A uniform construct becomes plain branches, since all the active lanes go the same way. In a divergent
+ * construct the lanes part, but there is only one program counter, so the code runs under a mask of the
+ * active lanes, `exec`:
+ *
+ * - A divergent `if` runs its two sides in turn, each with the lanes that take it, and skips a side that
+ *   has none.
+ * - A break to a divergent construct "parks" the active lanes: it blends their values into the variables
+ *   of the exit phis. The code then jumps to `resume`, the next point at which other lanes may have work
+ *   to do. That is the end of the current side of a divergent `if`, or the exit of the innermost divergent
+ *   construct.
+ * - At the exit of a divergent construct, the lanes that entered it reconverge, and the mask of its entry
+ *   is restored.
  *
  *   loop { a; if (c) break (x); b }   ->   again: a; result = exec & c ? x : result; exec &= ~c;
  *                                                 if (any(exec)) { b; goto again; }
  *                                          exec = the mask at entry
+ *
+ * A construct has a non-local exit if a break inside it goes to a divergent construct further out, as the
+ * `if` above does. The lanes that took that break must stay off, so the entry mask cannot be restored.
+ * Such a construct collects the lanes that reach its own exit in `arrived`, and continues with only those.
+ * If there are none, it goes to the enclosing `resume`. So code never runs with an empty mask.
  *
  * Masks and phis are stack variables here, and LLVM's mem2reg puts them back in registers.
  */
@@ -13,9 +28,11 @@
 
 typedef struct jit_construct {
     LLVMBasicBlockRef header, exit;
-    bool has_nonlocal_exit; /* lanes may leave it for a masked construct further out, and so miss its exit */
-    bool has_arrival;       /* a break to it has been lowered */
-    jit_mask arrived; /* variables: the lanes that have reached the exit of a masked construct that leaks */
+    bool has_nonlocal_exit; /* lanes may break to a divergent construct further out, and so miss this exit */
+    bool has_arrival;       /* a break to this construct has already been lowered */
+    /* Variables that hold the lanes which have reached the exit. Only a divergent construct with a
+     * non-local exit has them. */
+    jit_mask arrived;
     LLVMValueRef **variables[2]; /* of the exit's and the header's phis: by phi, then component and part */
 } jit_construct;
 
@@ -74,7 +91,7 @@ static jit_mask current_mask(const jit_lowering *l)
     return mask;
 }
 
-/* Goes on under `mask`, or to `otherwise` if that is empty. */
+/* Continues with `mask` as the execution mask, or branches to `otherwise` if no lane of it is set. */
 static void continue_if_any(jit_lowering *l, const jit_mask *mask, LLVMBasicBlockRef otherwise)
 {
     LLVMValueRef all = mask->parts[0];
@@ -112,7 +129,8 @@ static void declare_phis(const jit_lowering *l, const ir_join *join)
     }
 }
 
-/* Hands an edge's values to its join, in the lanes of `mask`, or in all if that is NULL. */
+/* Stores an edge's values in the phi variables of its join: in the lanes of `mask`, or in all lanes if
+ * `mask` is NULL. */
 static void write_phis(const jit_lowering *l, const ir_instr *edge, const jit_mask *mask)
 {
     LLVMValueRef **variables = *phi_variables(l, edge->join);
@@ -143,6 +161,8 @@ static void read_phis(jit_lowering *l, const ir_join *join)
     }
 }
 
+/* Whether a jump can run more than once before its target's exit is reached, because a loop lies between
+ * them or is the target. */
 static bool can_run_twice(const ir_instr *jump)
 {
     for (const ir_instr *around = ir_parent(jump);; around = ir_parent(around)) {
@@ -153,7 +173,9 @@ static bool can_run_twice(const ir_instr *jump)
     }
 }
 
-/* The lanes of `mask` take a break to a masked construct. */
+/* Records that the lanes of `mask` take a break to a divergent construct. The first lanes to arrive can
+ * overwrite the phi variables whole. Later ones must blend, to keep the values of the lanes that already
+ * wait there. */
 static void park_lanes(const jit_lowering *l, const ir_instr *jump, const jit_mask *mask)
 {
     jit_construct *target = state_of(l, jump->join->construct);

@@ -1,3 +1,5 @@
+/* Recomputes an index in scalar code from the lane's number (rematerialization), and extracts any other
+ * value from its vectors. */
 #include "jit/lower/lane_value.h"
 
 static LLVMValueRef take_from_parts(const jit_lowering *l, LLVMValueRef lane, const ir_instr *value)

@@ -1,4 +1,5 @@
-/* One lane's value, where the lane's number is known only at run time. */
+/* The value of one lane, where the lane's number is known only at run time. Scalar loops over the lanes
+ * use this. */
 #pragma once
 
 #include "jit/lower/value.h"
@@ -14,6 +15,6 @@ typedef struct jit_lane {
     LLVMValueRef scalars[JIT_LANE_VALUES];
 } jit_lane;
 
-/* A scalar value in that lane. An index is worked out again from the lane's number, so that code which is
- * seldom run does not keep its vectors alive. */
+/* Emits the value that `value`, which has one component, has in that lane. An index is recomputed from the
+ * lane's number, so that a rarely taken path does not keep the index's vectors alive in registers. */
 LLVMValueRef jit_lane_value(const jit_lowering *l, jit_lane *lane, const ir_instr *value);

@@ -1,5 +1,6 @@
-/* Local variables that stayed in memory. A slot holds all the lanes side by side, so a uniform index is a
- * plain vector access. One spare slot at the end takes the stores of inactive lanes. */
+/* Lowers the local arrays that could not be promoted to SSA values. The layout is a structure of arrays:
+ * each slot holds all the lanes side by side, so a uniform index is a plain vector access, and a varying
+ * one is a gather or scatter. One spare slot at the end takes the stores of inactive lanes. */
 #include "jit/lower/transpose.h"
 
 static ir_type slot_type(const ir_instr *local)

@@ -1,4 +1,5 @@
-/* The frame of a lowered function, and the choice of who lowers each op. */
+/* The driver of the lowering: creates the LLVM function, and dispatches each op to the target's lowering
+ * or to the shared one. */
 #include "jit/lower/lower.h"
 
 #include "jit/lower/value.h"

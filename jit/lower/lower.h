@@ -1,11 +1,15 @@
 /* The lowering from the IR to LLVM IR, which every target shares.
  *
- * A uniform value is a scalar. Any other is a row of parts, each a vector that fills one register, so a wave
- * wider than a register steps several independent chains together. A target whose lanes are threads lowers
- * at width 1, where everything is a scalar and, unless it asks for lockstep, every branch is real.
+ * On a CPU the model is SPMD-on-SIMD, as in ispc: each invocation is one lane of a vector, and a wave of
+ * lanes runs together under an execution mask. A uniform value is a scalar. Any other value is a row of
+ * "parts", each a vector that fills one register. A wave of 32 lanes on AVX2 has four parts, whose
+ * independent chains of instructions hide each other's latency.
  *
- * The wave's execution mask is never empty while code runs, so a uniform op needs no guard. Arithmetic
- * ignores the mask: an inactive lane holds garbage that nothing may show or fault on.
+ * On a GPU each lane is a thread, so the lowering runs at width 1. Everything is then a scalar, and every
+ * branch is a real one, unless the shape asks for lockstep.
+ *
+ * The execution mask is never empty while code runs, so a uniform op needs no predication. Arithmetic
+ * ignores the mask: an inactive lane holds garbage, which must never become visible or cause a fault.
  */
 #pragma once
 
@@ -28,7 +32,7 @@ typedef struct jit_target {
     LLVMValueRef (*add_function)(jit_lowering *l, const char *name);
     /* Code before and after the body. Either may be NULL. */
     void (*begin)(jit_lowering *l), (*end)(jit_lowering *l);
-    /* Code before an IR_WATCHED loop repeats. May be NULL. */
+    /* Emits the watchdog poll on the back edge of an IR_WATCHED loop. May be NULL. */
     jit_lower_op *watch;
     /* Where lanes are threads: an integer with a bit for each thread in which the i1 is true. */
     LLVMValueRef (*ballot)(const jit_lowering *l, LLVMValueRef condition);
@@ -41,7 +45,7 @@ typedef struct jit_target {
     jit_lower_op *ops[IR_OP_COUNT];
 } jit_target;
 
-/* How a wave lies in registers. */
+/* How a wave is laid out in registers. */
 typedef struct jit_shape {
     unsigned width;
     unsigned register_lanes;
@@ -54,7 +58,7 @@ typedef struct jit_shape {
 typedef struct jit_component {
     LLVMValueRef *parts; /* a single scalar for a uniform value */
     LLVMValueRef *quads; /* a scalar for each quad, where that is known without taking a vector apart */
-    const struct jit_affine *affine; /* where it steps evenly from lane to lane; see runs.h */
+    const struct jit_affine *affine; /* its affine form, or NULL; see affine.h */
 } jit_component;
 
 typedef struct jit_mask {
@@ -76,13 +80,13 @@ struct jit_lowering {
     jit_component **values;            /* by id */
     struct jit_construct **constructs; /* by id */
     LLVMValueRef *tables;              /* by index, once used */
-    LLVMValueRef sink;                 /* where inactive lanes load and store */
+    LLVMValueRef sink;                 /* a dummy address for the loads and stores of inactive lanes */
 
-    bool is_volatile; /* the instruction at hand is */
+    bool is_volatile; /* the instruction being lowered is volatile */
 
     jit_mask exec;            /* variables that hold the execution mask */
-    bool all_active;          /* it is known to be full here */
-    LLVMBasicBlockRef resume; /* where to go when no lane is left: on with the innermost masked construct */
+    bool all_active;          /* the execution mask is known to be full here */
+    LLVMBasicBlockRef resume; /* where to branch when no lane is left active; see flow.c */
 };
 
 /* The LLVM passes that clear up after the lowering. */
@@ -124,5 +128,5 @@ LLVMValueRef jit_emit_alu(const jit_lowering *l, const ir_instr *instr, bool vec
 LLVMValueRef jit_emit_atomic(const jit_lowering *l, ir_combiner combiner, LLVMValueRef pointer,
                              LLVMValueRef value, LLVMValueRef expected);
 
-/* `extra` bytes past the place that a load or store names, in one quad's first lane. */
+/* The address of a load or store in one quad's first lane, plus `extra` bytes. */
 LLVMValueRef jit_quad_pointer(const jit_lowering *l, const ir_instr *access, unsigned quad, unsigned extra);

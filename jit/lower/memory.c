@@ -1,4 +1,5 @@
-/* Loads and stores: once for the wave, once for each quad, or once for each lane, as the address allows. */
+/* The shared lowering of loads and stores. The divergence of the address selects the code: one scalar
+ * access for the wave, one load for each quad, or a gather or scatter with one access for each lane. */
 #include "jit/lower/transpose.h"
 
 LLVMValueRef jit_quad_pointer(const jit_lowering *l, const ir_instr *access, unsigned quad, unsigned extra)
@@ -58,8 +59,8 @@ static LLVMValueRef sink_address(jit_lowering *l)
     return jit_join_pieces(l, IR_I64, pieces, l->lanes);
 }
 
-/* Where each lane of a part goes. An inactive lane that might fault goes to the sink, so none needs a branch.
- */
+/* Computes the address of each lane of a part. An inactive lane that might fault is pointed at the sink,
+ * so that no lane needs a branch. */
 static void find_lane_pointers(jit_lowering *l, const ir_instr *access, unsigned part, LLVMValueRef *pointers)
 {
     LLVMBuilderRef b = l->builder;

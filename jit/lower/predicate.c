@@ -1,5 +1,6 @@
-/* Threads in lockstep all run the same code, whether or not their lanes are active. So an access that an
- * inactive lane must not make gets a branch of its own:
+/* Predication of memory accesses in the lockstep lowering for GPUs. There every thread runs all the code,
+ * whether or not its lane is active. So an access that an inactive lane must not make gets a branch of its
+ * own:
  *
  *   x = load p   ->   x = 0; if (exec) x = load p
  */

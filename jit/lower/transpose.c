@@ -1,3 +1,5 @@
+/* Gathers and scatters as scalar or short-vector accesses, followed by a transpose within each quad. A
+ * transpose takes log2(N) rounds of even/odd shuffles. */
 #include "jit/lower/transpose.h"
 
 #include <llvm-c/Target.h>

@@ -1,9 +1,15 @@
-/* Between memory, where a lane's components lie side by side, and registers, where each component has a
- * vector of its own.
+/* Transposes between an array of structures (AoS) and a structure of arrays (SoA). In memory a lane's
+ * components lie side by side, and in registers each component has a vector of its own.
  *
- * The steps between are rows. With N components (1, 2 or 4) there are N rows, each the size of a part. In
- * every group of four elements, row R has elements 4R to 4R + 3 of that quad's lanes as they lie in memory.
- * So no shuffle crosses a 128-bit boundary.
+ * The intermediate form is called rows. With N components (1, 2 or 4) there are N rows, each the size of a
+ * part. In every group of four elements, row R has elements 4R to 4R + 3 of that quad's data as it lies in
+ * memory. For one quad with two components:
+ *
+ *   memory        x0 y0 x1 y1   x2 y2 x3 y3
+ *   rows         (x0 y0 x1 y1) (x2 y2 x3 y3)
+ *   components   (x0 x1 x2 x3) (y0 y1 y2 y3)
+ *
+ * So with 32-bit components no shuffle crosses a 128-bit boundary.
  */
 #pragma once
 
@@ -35,9 +41,9 @@ LLVMValueRef jit_load_at(const jit_lowering *l, LLVMTypeRef type, LLVMValueRef p
 void jit_store_at(const jit_lowering *l, LLVMValueRef value, LLVMValueRef pointer);
 LLVMValueRef jit_offset_pointer(const jit_lowering *l, LLVMValueRef pointer, LLVMValueRef offset);
 
-/* One part's loads or stores of `type`, at a pointer for each lane. Stores go in lane order. Gather
- * instructions are not used: they gain a tenth at best, and lose several times over on CPUs whose microcode
- * guards them. */
+/* One part's loads or stores of `type`, with a pointer for each lane. Stores go in lane order. The CPU's
+ * gather instructions are not used: they gain a tenth at best, and are several times slower on CPUs with
+ * microcode mitigations for them. */
 void jit_gather(const jit_lowering *l, ir_type type, const LLVMValueRef *pointers, LLVMValueRef *components);
 void jit_scatter(const jit_lowering *l, ir_type type, const LLVMValueRef *pointers, LLVMValueRef *components);
 /* Fills `pointers` with base + offsets[lane]. With no base, the offsets are i64 addresses. */

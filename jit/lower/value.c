@@ -1,3 +1,5 @@
+/* Maps IR values to LLVM values. A uniform value is broadcast to a vector only where a user needs one.
+ * Without mask registers, a vector of bools is held as i32 lanes of all ones or all zeros. */
 #include "jit/lower/value.h"
 
 static bool is_vector_type(LLVMTypeRef type)
@@ -82,8 +84,8 @@ static LLVMValueRef splat(const jit_lowering *l, LLVMTypeRef type, LLVMValueRef 
     return jit_shuffle(l, seed, NULL, first_lane, l->lanes);
 }
 
-/* An integer takes two instructions to reach the lanes, so one from before the function's loops goes there at
- * once. */
+/* Broadcasts a scalar right after its definition. Broadcasting an integer takes two instructions, so for a
+ * value from outside all loops it should not be repeated inside them. */
 static LLVMValueRef splat_early(const jit_lowering *l, LLVMTypeRef type, LLVMValueRef scalar)
 {
     LLVMBasicBlockRef here = LLVMGetInsertBlock(l->builder);

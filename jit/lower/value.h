@@ -55,7 +55,7 @@ LLVMValueRef jit_part(const jit_lowering *l, const ir_instr *value, unsigned com
                       bool vector);
 /* A scalar value as it is in one quad's first lane. */
 LLVMValueRef jit_quad(const jit_lowering *l, const ir_instr *value, unsigned quad);
-/* Whether jit_quad is free. */
+/* Whether jit_quad can answer without extracting from a vector. */
 bool jit_has_quads(const jit_lowering *l, const ir_instr *value);
 
 /* Between LLVM's i1 conditions and the IR's bools, scalar or vector. */

@@ -1,3 +1,9 @@
+/* Range analysis by interval arithmetic. The bounds of an op's result are computed from the bounds of its
+ * sources in 128 bits, where nothing overflows. If the result does not fit the op's type, the value may
+ * have wrapped, and gets the full range of the type. For example, (x & 15) * 4 + 1 lies in [1, 61].
+ *
+ * A query recurses through at most MAX_DEPTH ops, or stops sooner at a value that is in the table.
+ */
 #include "passes/analysis/bounds.h"
 
 #include "passes/analysis/walk.h"
@@ -33,7 +39,8 @@ static pass_bounds of_product(pass_bounds x, pass_bounds y)
     return (pass_bounds){MIN(MIN(a, b), MIN(c, d)), MAX(MAX(a, b), MAX(c, d))};
 }
 
-/* Bounds of a number that has the value's bits, before it wraps. False if the op gives none. */
+/* The bounds of a binary op's mathematical result, before it wraps to its type. False if the op has no
+ * rule here. */
 static bool of_binary(const pass_bounds_table *table, const ir_instr *value, bool is_signed, unsigned depth,
                       pass_bounds *result)
 {

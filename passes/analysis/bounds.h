@@ -1,9 +1,10 @@
-/* Bounds on a value, from the few ops nearest to it, or from all that come before it. */
+/* Range analysis: the lowest and the highest value that an integer can have. loops/bounds_walk.h adds the
+ * bounds of loop counters. */
 #pragma once
 
 #include "ir/ir.h"
 
-/* It holds any signed or unsigned value of the IR, and sums of them. */
+/* Wide enough for any signed or unsigned value of the IR, and for sums of such values. */
 typedef __int128 pass_integer;
 
 /* Both ends are included. */
@@ -17,13 +18,14 @@ enum {
     PASS_SIGNED = true
 };
 
-/* Of any number of that many bits. */
+/* The full range of an integer type of that many bits. */
 pass_bounds pass_type_bounds(unsigned bits, bool is_signed);
-/* Of the one number that has these low bits. */
+/* The range that holds only the constant `value`, read as an integer of that many bits. */
 pass_bounds pass_bits_bounds(uint64_t value, unsigned bits, bool is_signed);
-/* `found` if it lies within `any`, and otherwise, as the value may have wrapped, `any`. */
+/* Returns `found` if it lies within `any`, the range of the value's type. Otherwise the value may have
+ * wrapped, so this returns `any`. */
 pass_bounds pass_bounds_within(pass_bounds found, pass_bounds any);
-/* Of a scalar integer, read with or without a sign. */
+/* The bounds of a scalar integer, found by looking at the few ops that lead to it. */
 pass_bounds pass_value_bounds(const ir_instr *value, bool is_signed);
 
 typedef struct pass_bounds_entry {
@@ -37,5 +39,5 @@ typedef struct pass_bounds_table {
     uint32_t count;
 } pass_bounds_table;
 
-/* As pass_value_bounds, for a value that is visible at the instruction being visited. */
+/* Like pass_value_bounds, but uses the table. `value` must be visible at the instruction being visited. */
 pass_bounds pass_known_bounds(const pass_bounds_table *table, const ir_instr *value, bool is_signed);

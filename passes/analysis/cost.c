@@ -1,4 +1,5 @@
-/* What ops cost, for the passes that trade size against speed. The unit is a plain op on one component. */
+/* The cost model, for the passes that trade code size against speed, such as unrolling and if-conversion.
+ * The unit is one plain op on one component. */
 #include "passes/analysis/analyses.h"
 
 enum {

@@ -1,14 +1,33 @@
-/* Finds how each value differs between lanes, and which constructs lanes may leave at different times.
+/* Divergence analysis (also called uniformity analysis). It finds which values are the same in all the
+ * lanes of a wave, and which constructs lanes may leave at different times. The lowering keeps a uniform
+ * value in a scalar register and gives a uniform `if` a real branch. Only the rest needs vectors and
+ * execution masks.
  *
- * An `if` on a condition that is not uniform is masked, and so is any construct that is broken from inside a
- * masked one within it. The exit phis of a masked construct are varying. A header phi is not, for the lanes
- * that are still in a loop are all in the same iteration. All starts uniform, and only ever rises.
+ * A value is uniform, per quad (the same in each group of four lanes) or varying. The analysis is an
+ * optimistic fixed point: everything starts uniform, and two work lists raise it by these rules.
+ *
+ * - Data dependence: an op is as divergent as its most divergent source. A few ops, such as lane_id and
+ *   ballot, have a fixed divergence instead.
+ * - An `if` whose condition is not uniform is a divergent construct.
+ * - A `break` from inside a divergent construct to a construct further out makes that target divergent
+ *   too, because only some lanes take the break.
+ * - Sync dependence: the exit phis of a divergent construct are varying even if every source is uniform,
+ *   because different lanes arrive by different edges or in different iterations.
+ *
+ *   loop (i = 0) -> (n) {
+ *       if (i >= lane_id) break loop (i)
+ *       repeat (i + 1)
+ *   }
+ *
+ * Here lane_id makes the condition varying, so the `if` is divergent, and its break makes the loop
+ * divergent. So `n` is varying. But the header phi `i` stays uniform: all the lanes that are still in a
+ * loop are in the same iteration.
  */
 #include "passes/analysis/analyses.h"
 
 typedef struct analysis {
     ir_function *fn;
-    unsigned *depths; /* of constructs, by id */
+    unsigned *depths; /* the nesting depth of each construct, by id */
     pass_instrs raised, new_divergent;
 } analysis;
 
@@ -39,7 +58,8 @@ static ir_divergence own_divergence(const ir_instr *instr)
     return instr->op == IR_OP_REDUCE && instr->imm[1] ? IR_VARYING : fixed[instr->op].divergence;
 }
 
-/* A shuffle is the same in all the lanes that name one lane. */
+/* Whether the divergence of the value in `use` passes to its user. For a shuffle only the lane index
+ * counts: lanes that read from the same lane get the same result. */
 static bool inherits_divergence(const ir_instr *user, const ir_use *use)
 {
     return user->op == IR_OP_SHUFFLE ? use == &user->sources[1] : !fixed[user->op].is_fixed;
@@ -79,8 +99,9 @@ static void reset(analysis *a, ir_instr *instr, unsigned depth)
     }
 }
 
-/* Masks the constructs above `depth` that are broken from in this one. A masked one inside sees to its own.
- */
+/* Makes divergent every construct that lies outside `depth` and is the target of a break inside
+ * `construct`. A nested construct that is divergent itself is skipped, as it gets its own turn on the work
+ * list. */
 static void spread_to_break_targets(analysis *a, const ir_instr *construct, unsigned depth)
 {
     ir_foreach_block (block, construct) {

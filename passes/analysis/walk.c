@@ -1,4 +1,4 @@
-/* The ways in which passes go through a function. */
+/* Collects a function's constructs and phis into lists, which stay valid while a pass edits the function. */
 #include "passes/analysis/walk.h"
 
 static void list_constructs_in(ir_function *fn, const ir_instr *construct, pass_instrs *list)

@@ -21,7 +21,7 @@ static inline ir_instr *pass_pop(pass_instrs *list)
     return list->count ? list->data[--list->count] : NULL;
 }
 
-/* The phi that a use gives a value to, or NULL when its user is no edge. */
+/* The phi that a use gives a value to, or NULL if the user is not an edge into a join. */
 static inline ir_instr *pass_phi_of_use(const ir_use *use)
 {
     const ir_instr *user = use->user;
@@ -40,16 +40,16 @@ static inline double pass_float(const ir_instr *constant)
     return ir_float_decode(pass_bits(constant), ir_type_bits(constant->type));
 }
 
-/* Whether ir_eval takes it. */
+/* Whether ir_eval can compute the instruction. */
 static inline bool pass_can_evaluate(const ir_instr *instr)
 {
     return ir_has_trait(instr, IR_COMPONENTWISE) || instr->op == IR_OP_VEC || instr->op == IR_OP_EXTRACT;
 }
 
-/* The constructs in a function, each after those inside it and those before it, in the scratch arena. One
- * that has been removed since has no block. */
+/* Lists the constructs of a function in postorder: each comes after the constructs inside it and before
+ * it. A construct that the caller removes meanwhile has a NULL `block`. */
 pass_instrs pass_list_constructs(ir_function *fn);
-/* All its phis, likewise. */
+/* Lists all the phis of a function, in the order of their constructs. */
 pass_instrs pass_list_phis(ir_function *fn);
 
 /* The block of an `if` that holds nothing but a break from it, or NULL. */

@@ -1,11 +1,18 @@
-/* The sanitizer from start to end.
+/* The sanitizer's pipeline. It instruments a shader in these steps:
  *
- * Guards change what can be flattened and fused, and so the last bits of a result. So they go into a twin of
- * the shader, which runs first and has no effect, and the picture comes from the shader as it always is.
+ * 1. The SPIR-V reader annotates each operation that can go wrong (ir/annotation.h).
+ * 2. writes.c finds the reads of unwritten variables, and shadow.c follows those values to their uses.
+ * 3. operations.c and derivatives.c turn the annotations, memory accesses and derivatives into `check`
+ *    ops, each with a cause and a condition. For sqrt(x), that is check[sqrt] x < 0.
+ * 4. sites.c gives each check a bit, and reports the bits when the invocation ends.
  *
- *   shader   ->   scope { twin with guards; report }; shader
+ * Checks change what can be if-converted and fused, and with that the last bits of a result. To keep the
+ * picture the same, the checks go into an instrumented copy of the shader. The copy runs first, with its
+ * effects stripped (strip_effects.c), and the picture comes from the unchanged shader:
  *
- * A shader that writes to memory cannot run twice, and carries its guards itself.
+ *   shader   ->   scope { instrumented copy; report }; shader
+ *
+ * A shader that writes to memory cannot run twice, so there the instrumented copy is the only one.
  */
 #include "passes/check/steps.h"
 
@@ -21,7 +28,8 @@ static bool inline_and_scalarize(ir_module *module, tw_error *error)
     return pass_runner_end(&runner, "check");
 }
 
-/* Without `cse`, which would merge the reads of different lines. */
+/* Common subexpression elimination is left out, as it would merge reads on different source lines and so
+ * lose findings. */
 static bool simplify(ir_module *module, tw_error *error)
 {
     pass_runner runner = pass_runner_begin(module, NULL, error), *r = &runner;
@@ -75,7 +83,9 @@ static void prepend(ir_module *module, const ir_module *instrumented)
         array_push(module->arena, &module->tables, *table);
 }
 
-/* Garbage would count as a write, and a lane that has ended cannot tell its quad why. */
+/* Reads the shader with annotations, and with two traits of the profile overridden. Filling variables with
+ * garbage would count as writing them. And a lane that ends at a discard could not tell its quad that it
+ * was discarded. */
 static ir_module *read_annotated(arena *a, arena *scratch, const ir_spirv_source *source, tw_error *error)
 {
     const ir_profile *given = source->profile ? source->profile : &ir_portable_profile;

@@ -1,7 +1,9 @@
-/* The sanitizer: guards that find undefined and non-portable results while a shader runs.
+/* The sanitizer: run-time checks that find undefined and non-portable results in a shader.
  *
- * A site is one cause on one source line. Each invocation keeps a bit for each site, and hands the bits over
- * with `report` when it ends or is discarded. So no optimization can change how often a site counts. */
+ * A site is one cause on one source line. Each invocation keeps one bit for each site, and hands the bits
+ * over with `report` when it ends or is discarded. A site therefore counts at most once an invocation,
+ * however the optimizer has copied or merged its code.
+ */
 #pragma once
 
 #include "ir/spirv/spirv.h"
@@ -15,13 +17,14 @@ typedef struct check_site {
     ir_source_location source_location;
 } check_site;
 
-/* A zeroed one goes with a pipeline's shaders, in the order of their stages. */
+/* The state that passes from one shader of a pipeline to the next. Start with a zeroed one, and read the
+ * shaders in the order of their stages. */
 typedef struct check_context {
     uint32_t vertex_outputs; /* a bit for each location */
-    ARRAY(check_site) sites; /* of the latest shader, by bit, in its arena */
+    ARRAY(check_site) sites; /* of the shader read last, by bit number, in that shader's arena */
 } check_context;
 
-/* Stands for ir_read_spirv and pass_prepare, and adds the guards. Call it in ir_try. */
+/* Does the work of ir_read_spirv and pass_prepare, and adds the checks. Call it in ir_try. */
 ir_module *check_read_shader(arena *a, arena *scratch, const ir_spirv_source *source, check_context *context,
                              tw_error *error);
 

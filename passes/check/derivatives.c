@@ -1,7 +1,9 @@
-/* Guards the derivatives and implicit mip levels that need a lane which is elsewhere, or has been discarded.
+/* Checks each derivative and implicit LOD for a neighbour in the quad that is inactive or has been
+ * discarded.
  *
- * A lane learns of its neighbours through fine derivatives, which are zero unless both lanes are active. A
- * ballot would do too, but would tie the shader to the profile's width.
+ * A lane learns about its neighbours through fine derivatives, which the IR defines as zero unless both
+ * lanes are active. For example, ddx(frag_coord.x) is nonzero exactly when the horizontal neighbour is
+ * active. A ballot would also work, but would tie the shader to the profile's wave width.
  */
 #include "ir/sampling.h"
 #include "passes/check/steps.h"
@@ -24,7 +26,8 @@ static ir_instr *is_quad_split(ir_builder *b)
     return ir_or(b, lacks_next, ir_fne(b, down(b, row), zero));
 }
 
-/* Sets a variable in each active lane of the quads where it is set in one. Returns it. */
+/* Sets the bool `variable` in every active lane of each quad in which one lane has it set, and returns the
+ * new value. */
 static ir_instr *spread(ir_builder *b, ir_instr *variable)
 {
     ir_instr *zero = ir_f32(b, 0), *is_set = ir_get(b, IR_BOOL, variable);

@@ -1,6 +1,11 @@
-/* Guards each marked operation: first its operands, then its result, unless the operands explain that.
+/* Replaces each annotation by checks, and adds bounds checks to buffer and image accesses.
  *
- *   mark[sqrt] r, x   ->   guard[sqrt] x < 0; guard[nan] r is NaN && x is not && !(x < 0); ...
+ * The operands are checked first, against the operation's domain. The result is then checked for a NaN or
+ * an infinity that none of the operands had, unless an operand check has already explained it. So a bad
+ * value is reported once, where it first appears.
+ *
+ *   annotate[sqrt] r, x   ->   check[sqrt] x < 0
+ *                              check[nan] r is NaN && x is not NaN && !(x < 0)
  */
 #include <math.h>
 
@@ -27,7 +32,7 @@ typedef struct operation {
         ir_instr *operands[MAX_OPERANDS];
     };
     unsigned count;
-    ir_instr *is_explained; /* a guard on the operands has found something */
+    ir_instr *is_explained; /* true in the lanes where an earlier check of this operation has fired */
 } operation;
 
 static ir_instr *like(const operation *o, const ir_instr *value, double number)
@@ -72,7 +77,8 @@ static void emit_check_unless_explained(operation *o, check_cause cause, ir_inst
     emit_check(o, cause, ir_and(o->b, check_any(o->b, condition), ir_not(o->b, o->is_explained)));
 }
 
-/* The constant k, where a value goes into fract(value * k), or else 0. */
+/* Recognizes the hash idiom fract(value * k), and returns the magnitude of the constant k. Otherwise
+ * returns 0. */
 static double hash_gain(const ir_instr *value)
 {
     ir_foreach_use (use, value) {
@@ -89,7 +95,8 @@ static double hash_gain(const ir_instr *value)
     return 0;
 }
 
-/* A range reduction is off by about |x| / 2^24, and a hash shows it when that grows to 1 / 256. */
+/* A GPU's range reduction is off by about |x| / 2^24. A hash multiplies that error by its gain, and the
+ * difference is visible once it reaches 1 / 256. */
 static void check_angle(operation *o)
 {
     double gain = hash_gain(ir_extract(o->b, ir_source(o->annotation, 0), 0));
@@ -204,7 +211,8 @@ static void check_operands(operation *o, ir_annotation kind)
     }
 }
 
-/* One number that is NaN if any component is, or else infinite if any is. It cannot overflow. */
+/* Sums a vector into one number that is NaN if any component is NaN, and otherwise infinite if any is
+ * infinite. The terms are halved, so the sum itself cannot overflow. */
 static ir_instr *summarize(const operation *o, ir_instr *value)
 {
     ir_builder *b = o->b;
@@ -233,7 +241,7 @@ static ir_instr *has_overflowed(const operation *o, ir_instr *value)
     return ir_is_const(value) ? ir_bool(o->b, false) : check_any(o->b, size_reaches(o, value, FP16_OVERFLOW));
 }
 
-/* Finds `cause` where it is true of the result, and was not of any operand. */
+/* Reports `cause` where `holds` is true of the result, and `held` was false of every float operand. */
 static void emit_origin_check(operation *o, check_cause cause, ir_instr *holds, value_test *held)
 {
     for (unsigned i = 0; i < o->count; i++) {
@@ -255,7 +263,8 @@ static void check_mediump(operation *o, ir_annotation kind)
     emit_origin_check(o, CHECK_MEDIUMP, check_any(b, overflows), has_overflowed);
 }
 
-/* The same value, with a product computed anew: only one that has a single use is fused. */
+/* Returns the same value with its product computed again. Only a product with a single use is fused, so a
+ * check that used the original would change the shader's arithmetic. */
 static ir_instr *unshared(ir_builder *b, ir_instr *value)
 {
     if (value->op != IR_OP_VEC && value->op != IR_OP_FNEG && value->op != IR_OP_FMUL)
@@ -301,7 +310,7 @@ static void check_fetch(ir_builder *b, const ir_instr *fetch)
     check_emit(b, CHECK_TEXEL, ir_or(b, ir_ule(b, count, index), check_any(b, ir_ule(b, size, texel))));
 }
 
-/* Vulkan drops a store that is outside, so only what gives a value is guarded. */
+/* Vulkan defines a store outside the image as dropped, so only the ops that return a value are checked. */
 static void check_texel_read(ir_builder *b, const ir_instr *read)
 {
     ir_instr *image = ir_source(read, 0);

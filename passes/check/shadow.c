@@ -1,15 +1,21 @@
-/* Follows each unwritten value from its read to where it matters: a branch, an output or a store to memory. A
- * value that is only copied, or computed with and then dropped, is no finding.
+/* Shadow values (taint tracking, as in MemorySanitizer): follows each uninitialised value from the read
+ * that produced it to a use that matters, which is a branch, an output or a store to memory. A value that
+ * is only copied, or computed with and then dropped, is not reported.
  *
- * Every value that may depend on one gets a shadow, with a bit for each line whose read it depends on now.
+ * Every value that may depend on such a read gets a shadow value: an i64 with one bit for each source line
+ * whose uninitialised read the value depends on at run time. An op's shadow is the union of its sources'
+ * shadows, but a select passes on only the side that it takes. A use that matters adds the shadow to the
+ * variable `used`, whose bits are checked at the end. So a finding names the line of the read.
  *
- *   x = suspect v, c; y = x * 2; store y   ->   y = v * 2; used |= c ? bit : 0; store y; ...; guard used &
- * bit
+ *   x = shadow v, is_unwritten        x_shadow = is_unwritten ? bit : 0
+ *   y = x * 2                    ->   y = v * 2; y_shadow = x_shadow
+ *   store y                           used |= y_shadow; store y
+ *   return                            check[uninitialised] used & bit; return
  */
 #include "passes/check/steps.h"
 
 enum {
-    MAX_ORIGINS = 64 /* the last stands for all further lines, and has none */
+    MAX_ORIGINS = 64 /* the last origin stands for all further lines, and has no source location */
 };
 
 typedef struct origin {
@@ -21,9 +27,9 @@ typedef struct tracer {
     ir_function *fn;
     uint32_t id_count; /* of the instructions that the tables cover */
     bool *has_shadow;
-    ir_instr **shadows; /* a local's is a local */
-    ir_instr *clean;    /* the shadow of all else */
-    ir_instr *used;     /* a variable */
+    ir_instr **shadows; /* by id; the shadow of a local is another local */
+    ir_instr *clean;    /* zero: the shadow of every other value */
+    ir_instr *used;     /* a variable: the union of the shadows that reached a use that matters */
     origin origins[MAX_ORIGINS];
     unsigned origin_count;
 } tracer;
@@ -38,7 +44,7 @@ static ir_instr *shadow(const tracer *t, const ir_instr *value)
     return has_shadow(t, value) ? t->shadows[value->id] : t->clean;
 }
 
-/* What depends on a value through this use of it, or NULL. */
+/* The value, phi or local that depends on a value through this use, or NULL. */
 static ir_instr *dependent(const ir_use *use)
 {
     ir_instr *user = use->user;
@@ -91,8 +97,9 @@ static ir_instr *union_of_sources(const tracer *t, ir_builder *b, const ir_instr
     return all;
 }
 
-/* Whether one source of an `and` or `or` is known, and settles the result alone. */
-static ir_instr *settles(const tracer *t, ir_builder *b, const ir_instr *instr, unsigned index)
+/* Whether one source of a boolean `and` or `or` is initialised and decides the result alone, as in `false
+ * && x`. */
+static ir_instr *decides_alone(const tracer *t, ir_builder *b, const ir_instr *instr, unsigned index)
 {
     ir_instr *value = ir_source(instr, index);
     return ir_and(b, ir_ieq(b, shadow(t, value), t->clean), instr->op == IR_OP_OR ? value : ir_not(b, value));
@@ -114,7 +121,8 @@ static ir_instr *compute_shadow(tracer *t, ir_builder *b, const ir_instr *instr)
     ir_instr *all = union_of_sources(t, b, instr);
     if (instr->type != IR_BOOL || (instr->op != IR_OP_AND && instr->op != IR_OP_OR))
         return all;
-    return ir_select(b, ir_or(b, settles(t, b, instr, 0), settles(t, b, instr, 1)), t->clean, all);
+    return ir_select(b, ir_or(b, decides_alone(t, b, instr, 0), decides_alone(t, b, instr, 1)), t->clean,
+                     all);
 }
 
 static void note_use(const tracer *t, ir_builder *b, ir_instr *bits)
@@ -123,7 +131,8 @@ static void note_use(const tracer *t, ir_builder *b, ir_instr *bits)
         ir_set(b, t->used, ir_or(b, ir_get(b, IR_I64, t->used), bits));
 }
 
-/* What an operation makes of an unwritten value is no finding of its own. */
+/* Skips an annotation in the lanes where an operand is uninitialised. Whatever the operation makes of such
+ * an operand is a consequence, and not a second finding. */
 static void skip_annotation_if_tainted(const tracer *t, ir_builder *b, ir_instr *annotation)
 {
     ir_instr *bits = union_of_sources(t, b, annotation);

@@ -1,6 +1,7 @@
-/* Guards, and the bits that they set.
+/* Emits checks, and lowers them to bits. Each distinct cause and source line gets one bit in a row of
+ * variables, which the invocation reports at each of its ends:
  *
- *   guard[cause] c; ...; return   ->   word |= c ? bit : 0; ...; if (!is_helper) report word; return
+ *   check[cause] c; ...; return   ->   word |= c ? bit : 0; ...; if (!is_helper) report word; return
  */
 #include "passes/check/steps.h"
 

@@ -1,4 +1,5 @@
-/* Takes a twin's effects away. Its discards become variables of its own.
+/* Strips the side effects from the instrumented copy of a shader, so that the real shader can run after
+ * it. Output stores are removed, and a discard only sets a variable:
  *
  *   discard; h = is_helper; store_output v   ->   discarded = true; h = is_helper || discarded
  */

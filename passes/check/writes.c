@@ -1,9 +1,11 @@
-/* Tracks which slots of each variable have been written, in a second variable of flags.
+/* Tracks which slots of each variable have been written, in a second variable of flags. Each load is
+ * wrapped in a `shadow` op, which shadow.c then follows:
  *
- *   store v, x; y = load v   ->   store v, x; store flags, true; y = suspect (load v), !(load flags)
+ *   store v, x; y = load v   ->   store v, x; store flags, true; y = shadow (load v), !(load flags)
  *
- * The flags of a vertex shader's outputs reach the fragment shader as varyings, 1 or 0, in the location that
- * mirrors the output's own. One that nothing stores reads as 0.
+ * The flags of a vertex shader's outputs reach the fragment shader as extra varyings, 1 or 0. The flags of
+ * location N travel in the "mirror" location 31 - N, if the shader leaves that free. A varying that
+ * nothing stores reads as 0, which means unwritten.
  */
 #include "ir/annotation.h"
 #include "passes/check/steps.h"
@@ -22,7 +24,7 @@ typedef struct tracker {
     ir_function *fn;
     variable *variables; /* by id */
     uint32_t vertex_outputs;
-    bool is_uninitialising; /* between the two marks of IR_ANNOTATION_UNINITIALISE */
+    bool is_uninitialising; /* between a pair of IR_ANNOTATION_UNINITIALISE */
 } tracker;
 
 static bool has_free_mirror(const tracker *t, const ir_instr *access)
@@ -72,8 +74,9 @@ static void track_load(const tracker *t, ir_builder *b, ir_instr *load)
     ir_replace(load, shadowed);
 }
 
-/* The load before the store of an output is not the user's. A varying matters only where it is read, and a
- * colour may have more components than its attachment. */
+/* Checks that an output was written. The load that feeds the store was added by the SPIR-V reader, so it
+ * is not reported as the user's read. A varying is reported only where the fragment shader reads it. Only
+ * a colour's first component is checked, since the attachment may lack the others. */
 static void track_output(const tracker *t, ir_builder *b, const ir_instr *store)
 {
     bool is_varying = store->op == IR_OP_STORE_OUTPUT && t->fn->module->info.stage == IR_STAGE_VERTEX;

@@ -1,3 +1,5 @@
+/* Clones a loop's body one iteration at a time. The values that one copy would pass to `repeat` stand for
+ * the header phis in the next copy. */
 #include "passes/loops/copy.h"
 
 loop_copier loop_copier_begin(ir_function *fn, ir_instr *loop)

@@ -1,4 +1,4 @@
-/* Copying a loop's iterations, for the two unrollers. */
+/* Copying a loop's iterations, for full and partial unrolling. */
 #pragma once
 
 #include "passes/analysis/loops/loop.h"
@@ -9,8 +9,8 @@ typedef struct loop_copier {
     ir_instr *loop;
     ir_instr *original; /* the first instruction of the block as it was */
     ir_builder b;
-    ir_remap remap;     /* to the latest copy */
-    ir_instr **carried; /* what each header phi is in the next copy; at first, itself */
+    ir_remap remap;     /* from the original to the latest copy */
+    ir_instr **carried; /* the value of each header phi in the next copy; at first, the phi itself */
 } loop_copier;
 
 /* The loop must have a `repeat`. */
@@ -19,7 +19,8 @@ loop_copier loop_copier_begin(ir_function *fn, ir_instr *loop);
 void loop_copy_until(loop_copier *c, ir_instr *end);
 /* Copies a whole iteration, without the `repeat`. */
 void loop_copy_iteration(loop_copier *c);
-/* Makes the condition of an exit a constant in the latest copy. Returns its `if` there. */
+/* In the latest copy, replaces an exit's condition by the constant that takes the exit (`leaves`) or skips
+ * it. Returns the copied `if`. */
 ir_instr *loop_decide_exit(loop_copier *c, const loop_exit *exit, bool leaves);
 /* Drops the analysis of the loops around one that has changed. */
 void loop_forget_enclosing(const ir_instr *loop);

@@ -1,4 +1,4 @@
-/* Puts a loop's induction variables into words. */
+/* Describes a loop's induction variables as text, for the loop report. */
 #include "ir/text/words.h"
 #include "passes/loops/report.h"
 

@@ -1,7 +1,10 @@
-/* Moves each value out of all the loops that it does not depend on. A kernel is a loop over waves, so this
- * also takes a draw's uniform work out of the pixel loop.
+/* Loop-invariant code motion (LICM): moves each pure value out of all the loops that it does not depend
+ * on. A kernel is a loop over waves, so this also takes a draw's uniform work out of the pixel loop.
  *
  *   loop { if c { x = fmul a, b; ... } }   ->   x = fmul a, b; loop { if c { ... } }
+ *
+ * One walk in program order is enough, as a value can go out as far as the deepest of its sources. A pure
+ * op that may fault, such as a load, leaves only the loops in which it is sure to run.
  */
 #include "passes/loops/report.h"
 
@@ -16,7 +19,9 @@ typedef struct hoister {
 typedef struct position {
     unsigned level;
     unsigned
-        repeated; /* fewer than `level` on a path that leaves loops: there is no gain from leaving those */
+        /* The level that is repeated; below `level` on a path that breaks out of loops, as such a path
+         * runs only once. */
+        repeated;
     unsigned certain; /* control gets here whenever it enters a loop at this level or a deeper one */
 } position;
 

@@ -1,16 +1,17 @@
-/* Takes out of a loop an `if` that only asks whether this is the first iteration.
+/* Loop peeling: removes an `if` that only tests whether this is the first iteration.
  *
  *   loop { p; if first { a } else { b }; rest }   ->   p; a; loop { rest; p; b }
  *
- * The loop is rotated: its head, up to the end of whatever holds the `if`, is copied before it and moved to
- * its end. A `continue` in a branch stays inside the head, and a scope around both takes the breaks.
+ * This is done by loop rotation. The head of the loop, up to and including the construct that holds the
+ * `if`, is copied in front of the loop and also moved to the loop's end. A `continue` in a branch stays
+ * inside the head. A new scope around both copies becomes the target of the loop's breaks.
  */
 #include "passes/analysis/loops/loop.h"
 #include "passes/loops/report.h"
 #include "passes/passes.h"
 
 enum {
-    HEAD_SHARE = 4 /* of the target's budget, for the code that ends up in both copies */
+    HEAD_SHARE = 4 /* the code that is duplicated may cost the unroll budget divided by this */
 };
 
 typedef struct candidate {
@@ -18,7 +19,7 @@ typedef struct candidate {
     bool first_time; /* its condition in the first iteration */
 } candidate;
 
-/* An `if` on a bool or on its opposite. */
+/* Finds an `if` whose condition is `value` or, with `may_negate`, its negation. */
 static candidate find_branch_on(const ir_instr *value, bool first_time, bool may_negate)
 {
     ir_foreach_use (use, value) {
@@ -45,7 +46,7 @@ static candidate find_candidate(const ir_instr *loop)
     return found;
 }
 
-/* The cost of an instruction with all that it holds, but for `except`. */
+/* The cost of an instruction and everything nested in it, leaving out `except`. */
 static uint64_t nested_cost(const ir_instr *instr, const ir_instr *except)
 {
     if (instr == except)
@@ -84,7 +85,8 @@ static bool is_in_head(const rotation *r, const ir_instr *instr)
     return instr;
 }
 
-/* What the rest of the loop takes from the head now comes round through a phi. */
+/* After rotation the head comes last, so a value that the rest of the loop takes from the head must travel
+ * through a new header phi. */
 static void carry(rotation *r, ir_instr *value)
 {
     const ir_use *outside = value->uses;
@@ -146,7 +148,7 @@ static bool peel(ir_function *fn, ir_instr *loop, pass_runner *runner)
 
     loop_note(runner, loop, LOOP_PEELED, "a branch on the first iteration moved out");
     ir_instr *first = rotate(fn, loop, head, found.branch);
-    /* At once, or nested loops would double at each level. */
+    /* Resolve both branches now. Otherwise peeling nested loops would double the code at each level. */
     ir_take_branch(found.branch, !found.first_time);
     ir_stitch(found.branch);
     ir_take_branch(first, found.first_time);

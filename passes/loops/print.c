@@ -1,4 +1,4 @@
-/* A loop report as text. */
+/* Prints a loop report as text, for `tilewave compile --emit loops`. */
 #include <inttypes.h>
 
 #include "passes/loops/report.h"

@@ -1,7 +1,8 @@
-/* Turns a multiplication by a loop counter into a running sum.
+/* Strength reduction: turns a multiplication by an induction variable into a running sum. If the counter
+ * is then needed only for the exit test, the test moves to the sum (linear function test replacement).
  *
- *   loop { if i == 8 break; j = i * 12 + base; ...; i += 1 }   ->   j = base; loop { if j == base + 96 break;
- * ...; j += 12 }
+ *   loop { if i == 8 break; j = i * 12 + base; ...; i += 1 }
+ *   ->   j = base; loop { if j == base + 96 break; ...; j += 12 }
  *
  * Integers only: a running float sum rounds differently from the product.
  */
@@ -29,13 +30,14 @@ typedef struct reducer {
     const loop_info *info;
 } reducer;
 
-/* NULL for anything but a linear induction variable of the loop in hand. */
+/* NULL for anything but a linear induction variable of the current loop. */
 static term *term_of(const reducer *r, const ir_instr *value)
 {
     return value->id < r->term_count && r->terms[value->id].loop == r->loop ? &r->terms[value->id] : NULL;
 }
 
-/* Chooses each product, together with the ops after it that nothing else sees the results of. */
+/* Chooses the values that become running sums, and returns how many. A product whose only user is another
+ * induction variable is left to that user, so i * 12 + base becomes one sum and not two. */
 static unsigned choose(const reducer *r)
 {
     array_foreach (var, &r->info->inductions) {
@@ -60,8 +62,8 @@ static unsigned choose(const reducer *r)
     return count;
 }
 
-/* A derived variable's start is its op on the starts. Its step is the same, with 0 for an invariant addend.
- */
+/* Emits a variable's start and step before the loop. A derived variable's start is its op applied to its
+ * sources' starts. Its step is the op applied to their steps, where an invariant addend has a step of 0. */
 static void emit_start_and_step(const reducer *r, ir_builder *b, const loop_induction *var)
 {
     const ir_instr *value = var->value;
@@ -122,8 +124,9 @@ static bool only_counts(const loop_induction *counter, const ir_instr *compariso
     return is_compared && ir_has_one_use(comparison);
 }
 
-/* Tests the running sum instead, if it reaches its last value only once, and the loop stays as uniform as it
- * is. */
+/* Linear function test replacement: makes the exit compare the running sum with its final value. That is
+ * valid only if the sum does not wrap onto that value earlier, and worthwhile only if the exit gets no
+ * more divergent. */
 static void move_exit_test(const reducer *r, const loop_induction *var, ir_instr *sum)
 {
     const loop_exit *exit = r->info->limit;

@@ -1,4 +1,5 @@
-/* Numbers the source loops, and follows them through the passes. */
+/* Builds the loop report. Each source loop gets a number, which its copies inherit, and the loop passes
+ * record their decisions under that number while the shader is optimized. */
 #include "passes/loops/report.h"
 
 #include <stdarg.h>
@@ -57,7 +58,8 @@ static void number_loops(const ir_module *module, loop_report *report)
             *first = fn;
         size_t ordinal = 0;
         ir_foreach_nested (instr, (*fn)->root) {
-            /* Without lines, there is no telling whether two functions are one. */
+            /* Without source lines, two functions of the same name cannot be assumed to be the same
+             * function. */
             ir_function **identity = instr->source_location.line ? *first : fn;
             if (instr->op == IR_OP_LOOP)
                 array_push(module->scratch, &loops,
@@ -74,7 +76,8 @@ static void number_loops(const ir_module *module, loop_report *report)
     }
 }
 
-/* A loop may be turned down in one round and unrolled in the next, so only the end tells which were kept. */
+/* Unrolling may refuse a loop in one round and take it in the next, so which loops were kept is known only
+ * at the end. */
 static void finish_actions(const ir_module *module, const loop_report *report)
 {
     bool *survives = arena_array(module->scratch, bool, report->entries.count);

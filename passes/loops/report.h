@@ -1,4 +1,5 @@
-/* An account of each source loop, for the author of a shader. */
+/* The loop report (optimization remarks): each source loop's trip count, its induction variables, and what
+ * the optimizer did with it. */
 #pragma once
 
 #include <stdio.h>
@@ -29,21 +30,22 @@ typedef struct loop_variable {
 
 typedef struct loop_entry {
     ir_source_location source_location;
-    bool tests_first; /* it is a `for` or `while` with a condition */
+    bool tests_first; /* a `for` or `while` with a condition, as opposed to a `do` */
     bool is_reached;
-    /* How often the source's body starts, over all the copies of the loop. LOOP_NEVER is no bound. */
+    /* The range of the trip count: how often the source's body starts, over all the copies of the loop.
+     * LOOP_NEVER means no bound. */
     uint64_t min_trips, max_trips;
-    const char *unknown_because; /* NULL when the count is known: then the two are equal */
+    const char *unknown_because; /* NULL when the count is exact, so that min_trips == max_trips */
     ARRAY(loop_variable) inductions;
     const char *reasons[LOOP_ACTION_COUNT]; /* for each action that was taken, why; NULL for the others */
 } loop_entry;
 
-/* It lives in the module's arena. */
+/* A report lives in its module's arena. */
 typedef struct loop_report {
     ARRAY(loop_entry) entries; /* in the order of the source */
 } loop_report;
 
-/* Takes a module as it was read through pass_prepare and pass_optimize, and reports on its loops. Call it in
+/* Runs pass_prepare and pass_optimize on a freshly read module, and reports on its loops. Call it in
  * ir_try. */
 bool loop_report_create(ir_module *module, const pass_target *target, loop_report *report, tw_error *error);
 void loop_report_print(FILE *out, const ir_module *module, const loop_report *report);

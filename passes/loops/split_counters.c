@@ -1,8 +1,9 @@
-/* Splits a counter that differs between lanes only by its start into that start and a uniform counter.
+/* Splits a varying induction variable with a uniform step into its varying start and a uniform counter.
  *
  *   i = id; loop { a[i]; i += 64 }   ->   n = 0; loop { a[id + n]; n += 64 }
  *
- * The lowering can then see how the lanes' addresses lie, and a barrier spills one number for the wave.
+ * The lowering can then see that the address is an affine value (jit/lower/affine.h), which it cannot see
+ * through a phi. And a barrier in the loop spills one number for the wave instead of one for each lane.
  */
 #include "passes/passes.h"
 

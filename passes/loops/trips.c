@@ -1,16 +1,18 @@
-/* Finds how often the body of each source loop starts.
+/* Finds each source loop's trip count as its author would count it: how often the body starts.
  *
- * The IR has no "body": a `for` loop's test and a `break` at the top of a `do` loop come to look alike, and a
- * loop with no effect or no second iteration disappears. So this works on a copy of the shader in which two
- * stores, which no pass may drop or reorder, mark where each loop is entered and where its body starts.
+ * The IR has no notion of a body. The test of a `for` loop and a `break` at the top of a `do` loop come to
+ * look alike, and a loop with no effect or no second iteration disappears. So this works on a copy of the
+ * shader with two probes in each loop, one where the loop is entered and one where its body starts. A
+ * probe is a store to an output that does not exist, so no pass may drop or reorder it. After
+ * pass_prepare, the loop analysis and the position of the body's probe among the exits give the count.
  */
 #include <inttypes.h>
 
 #include "passes/loops/report.h"
 
 enum {
-    PROBE_LOCATION = 1 << 30, /* plus the number of the loop */
-    PROBE_ENTRY = 0,          /* the component */
+    PROBE_LOCATION = 1 << 30, /* a probe's location is this plus the number of its loop */
+    PROBE_ENTRY = 0,          /* a probe's component tells its kind */
     PROBE_BODY = 1,
     EXTRA_EFFORT = 1 << 25,
 };
@@ -51,7 +53,8 @@ static void add_probe(ir_function *fn, ir_instr *before, const ir_instr *loop, u
 static void add_probes(ir_function *original, ir_function *copy, const loop_report *report)
 {
     pass_instrs originals = loop_list(original), loops = loop_list(copy);
-    /* From the outside in, so that the marks of inner loops do not shift what is counted. */
+    /* Go from the outside in, so that the probes of inner loops do not shift the instructions that
+     * test_length counted. */
     for (size_t i = loops.count; i-- > 0;) {
         ir_instr *loop = loops.data[i], *body = ir_body(loop)->first;
         size_t length = test_length(originals.data[i]);
@@ -113,7 +116,8 @@ static uint64_t plus(uint64_t iteration, bool one)
     return iteration == LOOP_NEVER ? iteration : iteration + one;
 }
 
-/* An exit before the mark ends the loop before the body of that iteration starts. */
+/* Converts the iterations of a loop's exits into a trip count. An exit before the probe ends the loop
+ * before that iteration's body starts, and an exit after the probe adds one trip. */
 static loop_trip_range count_probes(const ir_instr *loop, const ir_instr *body_probe)
 {
     const loop_info *info = loop->control->loop_info;
@@ -155,8 +159,8 @@ static void count_copy(arena *a, loop_entry *entry, const ir_instr *entry_probe,
 
 static void count_copies(const ir_module *module, const loop_report *report)
 {
-    /* For each entry, the mark of a copy whose body has not been seen yet. With none left, it never starts.
-     */
+    /* For each source loop, the entry probe of a copy whose body probe has not been seen yet. If none
+     * follows, that copy's body never starts. */
     const ir_instr **entered = arena_array(module->scratch, const ir_instr *, report->entries.count);
     ir_foreach_nested (instr, ir_entry(module)->root) {
         size_t index = instr->imm[0] - PROBE_LOCATION - 1;

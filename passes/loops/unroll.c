@@ -1,10 +1,10 @@
-/* Replaces a loop whose last iteration is known, or has a bound, by copies of its body.
+/* Full loop unrolling: replaces a loop whose trip count is known, or has a bound, by copies of its body.
  *
  *   loop { if i == 2 break; a[i] = x; if c break; i++ }   ->   scope { a[0] = x; if c break; a[1] = x }
  *
- * A loop's own overhead is small beside vector work, and each op that is added costs compile time. So the
- * limit depends on what is gained: most where a local array moves to registers, then where much of the body
- * folds.
+ * A loop's own overhead is small beside vector work, and every added op costs compile time. So the limit
+ * on growth depends on the motive for unrolling. It is highest for the author's hint, then where a local
+ * array can move to registers, then where much of the body folds to constants.
  */
 #include <inttypes.h>
 
@@ -30,7 +30,7 @@ enum {
 typedef struct unroller {
     ir_function *fn;
     pass_runner *runner;
-    bool *stuck; /* by id, the locals that a loop which will stay has to index */
+    bool *stuck; /* by id: the local arrays that must stay in memory, whatever is unrolled */
 } unroller;
 
 static uint64_t growth(const loop_info *info)
@@ -66,11 +66,12 @@ static const motive *find_motive(const unroller *u, const ir_instr *loop)
         if (!u->stuck[array->local->id])
             return &frees_array;
     }
-    /* An exit that stays is a mask and a select for each phi, in every copy. */
+    /* Folding is a motive only with an exact trip count. Otherwise every copy keeps its exit, which costs
+     * a mask and a select for each phi. */
     return info->constant_cost * 4 >= info->cost && loop_is_exact(info->last) ? &folds : &plain;
 }
 
-/* Decides, and notes why. */
+/* Decides whether to unroll the loop, and records the reason for the loop report. */
 static bool should_unroll(const unroller *u, const ir_instr *loop)
 {
     const loop_info *info = loop->control->loop_info;
@@ -111,7 +112,8 @@ static void unroll(ir_function *fn, ir_instr *loop)
     }
     loop_copy_until(&c, info->limit->top->next);
     ir_instr *last = loop_decide_exit(&c, info->limit, /*leaves=*/true);
-    /* Control cannot pass that now, so the original body goes, and with it the `repeat`. */
+    /* The last exit is now unconditional, so the original body after it is unreachable and is deleted,
+     * with the `repeat`. */
     ir_take_branch(last, info->limit->leaves_if);
     ir_stitch(last);
 }

@@ -1,21 +1,21 @@
-/* Puts several iterations into each pass through a loop that is too long to unroll fully, with one test for
- * all.
+/* Partial loop unrolling, for a loop with an exact trip count that is too long to unroll fully. Several
+ * iterations share one exit test:
  *
  *   loop { if i == 10 break; a }   ->   loop { a; a; if i == 10 break; a; a }
  *
- * The test stays in the copy where the count runs out. So the remainder, here 10 % 4, is the part of the last
- * pass that comes before the test, and takes no code of its own. Only a tiny body gains, or one with the
- * hint.
+ * The test stays only in the copy where the count runs out. The remainder, here 10 % 4, is then the part
+ * of the last pass that comes before the test, so no remainder loop is needed. This pays only for a tiny
+ * body, and is otherwise done only on the author's hint.
  */
 #include "passes/loops/copy.h"
 #include "passes/loops/report.h"
 
 enum {
-    TINY_SHARE = 16, /* of the target's budget */
+    TINY_SHARE = 16, /* a tiny body costs at most the unroll budget divided by this */
     TINY_FACTOR = 4,
     HINT_BUDGETS = 4,
     HINT_FACTOR = 8,
-    SHADER_BUDGETS = 8, /* of growth, after which only a hint counts */
+    SHADER_BUDGETS = 8, /* once a shader has grown by this many budgets, only hints are followed */
 };
 
 /* The number of copies, or 1 to leave the loop alone. */

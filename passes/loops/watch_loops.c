@@ -1,5 +1,5 @@
-/* Flags the loops that must look at the watchdog's alarm: all but those that are known to end soon, together
- * with the unflagged loops inside them.
+/* Flags the loops that must poll the watchdog, so that a timeout can end an endless shader. A poll costs a
+ * little, so a loop goes without one if it is known to end soon, counting the unflagged loops inside it.
  *
  *   for (i < 1000) { for (j < 1000) { a } }   ->   for (i < 1000) watched { for (j < 1000) { a } }
  */
@@ -10,7 +10,8 @@ enum {
     MAX_UNWATCHED_STEPS = 1 << 16 /* instructions */
 };
 
-/* The most instructions that it can run between two looks at the alarm. */
+/* Flags the loops in and under `instr`. Returns the most instructions that `instr` can run between two
+ * polls. */
 static uint64_t watch_inside(ir_instr *instr, bool *progress)
 {
     uint64_t steps = 1;

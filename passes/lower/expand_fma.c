@@ -1,8 +1,10 @@
-/* Expands `ffma` in f64, where it is defined as two ops, and in f32 for a CPU that has no such instruction.
+/* Expands the fused multiply-add (FMA) that the target does not have. In f64 the IR defines `ffma` as a
+ * multiplication and then an addition. In f32 it must round only once, which a CPU without FMA has to
+ * emulate.
  *
- * The product of two f32 is exact in f64. Rounding the sum to f64 and then to f32 could round twice the same
- * way, so the first rounding is made "to odd": an inexact sum gets its last bit set. The second is then
- * right.
+ * The product of two f32 is exact in f64. Rounding the sum to f64 and then to f32 could go wrong by double
+ * rounding. So the first rounding is "round to odd": an inexact sum gets its last bit set, and can then
+ * never look like a tie. Knuth's two-sum tells whether the sum was inexact.
  */
 #include "passes/passes.h"
 

@@ -1,8 +1,9 @@
-/* Does scalar f16 arithmetic in f32, which is its definition.
+/* Legalizes f16: does scalar f16 arithmetic in f32, which is how the IR defines it.
  *
  *   fadd a, b   ->   fconvert (fadd (fconvert a), (fconvert b))
  *
- * For a CPU that cannot convert between the two, the conversions are integer code.
+ * On a CPU with no instructions to convert between the two, the conversions are expanded to integer code
+ * too.
  */
 #include "ir/float.h"
 #include "passes/passes.h"
@@ -12,8 +13,8 @@ enum {
     HALF_INFINITY = 0x7c00,
     HALF_SMALLEST_NORMAL = 0x400,
     FLOAT_INFINITY = 0x7f800000,
-    EXTRA_BITS = 23 - 10,          /* that an f32 fraction has */
-    EXTRA_BIAS = (127 - 15) << 23, /* likewise its exponent, in place */
+    EXTRA_BITS = 23 - 10,          /* how many more fraction bits an f32 has than an f16 */
+    EXTRA_BIAS = (127 - 15) << 23, /* the difference of the exponent biases, in an f32's exponent field */
 };
 
 static ir_instr *widen(ir_builder *b, const pass_target *target, ir_instr *x)
@@ -38,12 +39,13 @@ static ir_instr *narrow(ir_builder *b, const pass_target *target, ir_instr *x)
     if (target->has_half_conversion)
         return ir_fconvert(b, IR_F16, x);
     ir_instr *size = ir_fabs(b, x), *magnitude = ir_bitcast(b, IR_I32, size);
-    /* Just under a half of the last place, and the last bit on top of that, round ties to even. */
+    /* Round to nearest even: add just under half a unit in the last place, plus the last bit that is kept. */
     ir_instr *last_bit = ir_and(b, ir_ushr(b, magnitude, ir_i32(b, EXTRA_BITS)), ir_i32(b, 1));
     ir_instr *rounded = ir_iadd(b, magnitude, ir_i32(b, (uint32_t)bit_mask(EXTRA_BITS - 1) - EXTRA_BIAS));
     ir_instr *normal = ir_ushr(b, ir_iadd(b, rounded, last_bit), ir_i32(b, EXTRA_BITS));
     normal = ir_imin(b, normal, ir_i32(b, HALF_INFINITY));
-    /* The last place of 0.5 is that of a denormal f16, so the adder does the rounding. */
+    /* One unit in the last place of 0.5f equals the spacing of f16 denormals, so adding 0.5f does the
+     * rounding. */
     ir_instr *small = ir_bitcast(b, IR_I32, ir_fadd(b, size, ir_f32(b, 0.5f)));
     small = ir_isub(b, small, ir_i32(b, float_to_bits(0.5f)));
 

@@ -1,5 +1,6 @@
-/* Replaces each transcendental op by its definition in ir/eval/math.h. Until now it was one op, which was
- * cheaper to merge, move and unroll. A GPU may keep those that it has instructions for. */
+/* Replaces each transcendental op by its polynomial definition in ir/eval/math.h. This runs late, because
+ * a single op is cheaper to merge, hoist and unroll than its expansion. A GPU target may keep the ops that
+ * it has instructions for. */
 #include "ir/eval/math.h"
 #include "passes/passes.h"
 

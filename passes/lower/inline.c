@@ -1,8 +1,9 @@
-/* Leaves one function, so that every other pass sees all the code and the lowering needs no calls.
+/* Inlining: inlines every call, so that the other passes see all the code and the lowering needs no calls.
  *
  *   call f(a)   ->   scope { the body of f, with a for its parameter }
  *
- * A return is a break from that scope. With one function, a global is just a local at its top.
+ * A return becomes a break from that scope. With one function left, each global becomes a local at its
+ * top.
  */
 #include "passes/passes.h"
 
@@ -38,7 +39,8 @@ static void inline_call(inliner *in, ir_instr *call)
             ir_replace(instr, ir_source(call, instr->imm[0]));
     }
     ir_remove(call);
-    /* Most functions return only at their end, and then a chain of calls adds no nesting. */
+    /* Most functions return only at their end. Dissolving their scopes keeps a chain of calls from adding
+     * nesting. */
     ir_tidy_construct(scope);
     arena_reset(in->fn->module->scratch);
 }

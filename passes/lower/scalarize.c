@@ -1,4 +1,5 @@
-/* Splits vector arithmetic, since a lane is one scalar and each component can then be optimized alone.
+/* Scalarization: splits vector arithmetic into one op for each component. The machine's SIMD runs across
+ * lanes and not across components, so nothing is lost, and each component can be optimized alone.
  *
  *   v = fadd a, b   ->   v = vec (fadd a.x, b.x), (fadd a.y, b.y)
  *

@@ -1,9 +1,11 @@
-/* Splits a vector phi when its sources split for nothing, so that a counter in one component is seen as one.
+/* Scalarizes a vector phi when its sources can be split at no cost. The loop analysis can then recognize a
+ * counter that lives in one component.
  *
  *   v = phi (vec a, b), c   ->   v = vec (phi a, c.x), (phi b, c.y)
  *
- * A GPU returns a texture result, or writable memory, in consecutive registers, and a phi of those is best
- * left whole. Every phi is first taken to split, and "whole" then spreads along uses, so cycles need no care.
+ * A GPU returns a texture result, or a load of writable memory, in consecutive registers, and a phi of
+ * those is best left whole. Every phi is first assumed to split, and "whole" then spreads along uses,
+ * which handles cycles of phis.
  */
 #include "passes/lower/scalarize.h"
 #include "passes/passes.h"

@@ -1,29 +1,47 @@
-/* Splits a shader at its barriers into phases, so that a wave can stop at one and go on from there later.
+/* Barrier splitting: turns a compute shader into a coroutine that returns at each barrier and can be
+ * resumed there.
  *
- *   a; barrier; b   ->   if (from <= 0) { a, and spill what b needs }
- *                        if (from < 1) { state = 1; return }
- *                        reload; b
+ * A CPU thread runs the waves of a workgroup one after another, so a wave cannot wait for the others at a
+ * barrier. Instead it records the barrier's number in its state and returns. When every wave has done so,
+ * the caller runs each again with that number as the parameter `from`. On the first call `from` is 0.
  *
- * No code is copied. A wave that resumes walks down to its barrier past the stretches of code before it,
- * which are called segments here. A loop's later iterations start from 0, and an `if` reloads its condition.
- * A value is spilled only when another segment uses it: once for the wave if it is uniform, and not at all if
- * it can be made again.
+ *   x = load p                if (from <= 0) { x = load p; store_shared x; spill x }
+ *   store_shared x            if (from < 1) { state = 1; return }
+ *   barrier              ->   x = reload
+ *   y = load_shared           y = load_shared
+ *   store x + y               store x + y
+ *
+ * No code is duplicated. A stretch of code between barriers is called a segment, and a resuming wave walks
+ * down from the top, skipping each segment that comes before its barrier. Barriers are numbered in program
+ * order, so one comparison with `from` decides that.
+ *
+ * A construct that holds a barrier is entered again on the way down. An `if` reloads its condition, so
+ * that each lane takes the same side as before. A loop gets a header phi that is `from` on entry and 0 on
+ * the back edge, so that only the interrupted iteration skips anything. The phis of such constructs move
+ * into the state: each edge stores its values, and each use reloads them.
+ *
+ * Registers do not survive a return, so a value that another segment uses is spilled to the state right
+ * after its definition. A uniform value is stored once for the wave. A value that is cheap to compute
+ * again is rematerialized instead. A local array that crosses a barrier moves into the state as a whole.
  */
 #include "passes/lower/split_barriers.h"
 
 #include "passes/passes.h"
 
 enum {
-    MAX_REMATERIALIZED = 24, /* ops that are done again to save one spill */
+    MAX_REMATERIALIZED = 24, /* the most ops that are computed again to save one spill */
     MAX_SOURCES = 3,         /* of such an op */
 };
 
 typedef struct value_info {
-    const ir_instr *segment; /* where it is defined; NULL for the phi of a construct that holds a barrier */
+    /* The segment that defines it; NULL for a phi of a construct that holds a barrier. */
+    const ir_instr *segment;
     ir_instr *sources[MAX_SOURCES]; /* as they were before the split */
-    unsigned rematerialize_cost;    /* the ops that would make it again, or 0 if it has to be spilled */
-    uint64_t slot;                  /* in bytes of a lane's state; 0 until it has one */
-    uint32_t last_barrier;          /* of a barrier, or a construct that holds any: the number of the last */
+    unsigned rematerialize_cost;    /* the number of ops that recompute it, or 0 if it must be spilled */
+    /* Its offset in one lane's share of the state, in bytes; 0 until it has one. */
+    uint64_t slot;
+    /* Of a barrier, its number; of a construct, that of the last barrier inside, or 0. */
+    uint32_t last_barrier;
 } value_info;
 
 typedef struct splitter {
@@ -33,10 +51,10 @@ typedef struct splitter {
     value_info *values;
     uint64_t state_size;
     uint32_t barriers_passed;
-    ir_instr *segment; /* an instruction that marks the start of the current one; reloads go before it */
-    ir_instr *before_segment; /* the last instruction of its block that is no part of it, or NULL */
+    ir_instr *segment; /* a dummy instruction that identifies the current segment; reloads go before it */
+    ir_instr *before_segment; /* the instruction before the current segment in its block, or NULL */
     hash_map reloads;         /* by segment and value */
-    pass_instrs phis, locals; /* that now live in the state */
+    pass_instrs phis, locals; /* those that have moved into the state */
 } splitter;
 
 static ir_instr *nullary(ir_builder *b, ir_op op)
@@ -49,7 +67,8 @@ static ir_instr *state_address(ir_builder *b)
     return ir_emit_imm(b, IR_OP_PARAM, IR_I64, PASS_STATE_PARAM);
 }
 
-/* A slot holds all the lanes side by side. */
+/* The byte offset of a lane's element of a slot. The state is a structure of arrays: a slot holds all the
+ * lanes side by side, `stride` bytes apart. With a stride of 0 all the lanes share one element. */
 static ir_instr *slot_offset(ir_builder *b, ir_instr *slot, unsigned stride)
 {
     ir_instr *start = ir_imul(b, slot, nullary(b, IR_OP_WAVE_WIDTH));
@@ -97,6 +116,8 @@ static void spill(splitter *s, ir_builder *b, const ir_instr *owner, ir_instr *v
     }
 }
 
+/* Emits a load of a value from the state. The first reload of a value also adds its spill, after its
+ * definition. */
 static ir_instr *reload(splitter *s, ir_builder *b, ir_instr *value)
 {
     if (s->values[value->id].segment && !s->values[value->id].slot) {
@@ -114,8 +135,9 @@ static ir_instr *reload(splitter *s, ir_builder *b, ir_instr *value)
     return ir_vec(b, ir_type_count(value->type), components);
 }
 
-/* A resource is always made again, so that its users see which binding it is. So is an index that follows
- * from the lane's id and uniform values, so that the lowering sees how its lanes lie. */
+/* The number of ops that would rematerialize a value, or 0 if it must be spilled. A resource is always
+ * rematerialized, so that its users still see which binding it is. So is an index that follows from the
+ * lane's id and uniform values, so that the lowering still sees an affine value and not an opaque load. */
 static unsigned find_rematerialize_cost(const splitter *s, const ir_instr *value)
 {
     if (value->op == IR_OP_RESOURCE || (ir_is_pure(value) && !value->source_count))
@@ -150,7 +172,7 @@ static ir_instr *rematerialize(splitter *s, ir_builder *b, const ir_instr *value
     return copy;
 }
 
-/* What stands for a value in the current segment. */
+/* Returns the value to use for `value` in the current segment: itself, a reload, or a rematerialized copy. */
 static ir_instr *in_segment(splitter *s, ir_instr *value)
 {
     if (ir_is_const(value) || s->values[value->id].segment == s->segment)
@@ -171,7 +193,8 @@ static ir_instr *in_segment(splitter *s, ir_instr *value)
     return copy;
 }
 
-/* An edge into a construct that holds a barrier also stores its phi values. */
+/* Makes an instruction's sources available in the current segment. An edge into a construct that holds a
+ * barrier also spills the values that it gives to that construct's phis. */
 static void take_sources(splitter *s, ir_instr *instr)
 {
     for (unsigned i = 0; i < instr->source_count; i++)
@@ -216,7 +239,7 @@ static void begin_segment(splitter *s, ir_instr *first)
     s->segment = nullary(&b, IR_OP_WAVE_WIDTH);
 }
 
-/* A wave that resumes from a later barrier than `last` skips the range. */
+/* Wraps a range in an `if`, so that a wave that resumes from a barrier after number `last` skips it. */
 static void skip_when_resuming(const splitter *s, ir_range range, ir_instr *from, uint32_t last)
 {
     ir_builder b = ir_builder_before(s->fn, range.first);
@@ -225,6 +248,8 @@ static void skip_when_resuming(const splitter *s, ir_range range, ir_instr *from
     ir_end(&b, branch);
 }
 
+/* Replaces a barrier by a store of its number and a return, unless the wave resumes from this barrier or a
+ * later one. */
 static void stop_at(splitter *s, ir_instr *barrier, ir_instr *from)
 {
     ir_builder b = ir_builder_before(s->fn, barrier);
@@ -291,6 +316,8 @@ static ir_instr *local_offset(const splitter *s, ir_builder *b, const ir_instr *
     return slot_offset(b, slot, size);
 }
 
+/* Moves a local array into the state. A `local` starts as zeros, so a loop that clears the array takes its
+ * position. */
 static void move_local(const splitter *s, ir_instr *local)
 {
     ir_foreach_use (use, local) {

@@ -1,4 +1,6 @@
-/* Which NaN arithmetic makes depends on the CPU and on later passes. This fixes it wherever the bits get out.
+/* NaN canonicalization. The bits of the NaN that arithmetic produces depend on the CPU and on later
+ * passes. To keep results identical everywhere, this inserts `fcanon` wherever a computed float's bits
+ * become visible: at a store, or at a bitcast to an integer.
  *
  *   store (fadd a, b)   ->   store (fcanon (fadd a, b))          store (load p)   stays
  *
@@ -30,7 +32,8 @@ static bool may_make_nan(const ir_module *module, const ir_instr *instr)
            instr->op != IR_OP_U2F;
 }
 
-/* What holds the same bits as the value of this use, or NULL. A local stands for all that is stored in it. */
+/* The instruction that receives the same bits through this use, or NULL. A local stands for everything
+ * that is stored in it. */
 static ir_instr *receiver(const ir_use *use)
 {
     ir_instr *user = use->user;

@@ -1,8 +1,9 @@
-/* Gives the profile's answer where Vulkan gives none. An op's own answer is that of `portable`.
+/* Gives the profile's result in the cases that Vulkan leaves undefined. The IR's ops are defined to give
+ * the results of the `portable` profile, so only other profiles need code.
  *
  *   fpow x, y   ->   select (flt x, 0), nan, (fpow x, y)          discard[1]   ->   discard[1]; return
  *
- * It runs before anything is folded, so that a constant gets the same answer as a value.
+ * This runs before constant folding, so that a constant operand gets the same result as a run-time one.
  */
 #include <math.h>
 
@@ -34,14 +35,15 @@ static ir_instr *power(ir_builder *b, const ir_profile *profile, ir_instr *x, ir
     return ir_select(b, are_zero, profile->pow_zero_zero == IR_POW_NAN ? ir_f32(b, NAN) : zero, result);
 }
 
-/* (e^x - e^-x) / (e^x + e^-x) is infinity over infinity from here on. */
+/* A GPU that computes (e^x - e^-x) / (e^x + e^-x) gets infinity over infinity, a NaN, once e^|x|
+ * overflows. */
 static ir_instr *overflowing_tanh(ir_builder *b, ir_instr *x)
 {
     ir_instr *overflows = ir_fle(b, ir_f32(b, (float)(128 * M_LN2)), ir_fabs(b, x));
     return ir_select(b, overflows, ir_f32(b, NAN), ir_ftanh(b, x));
 }
 
-/* One further from zero, and 2 for 0. A signed division works on the magnitude. */
+/* The quotient x / 0 under IR_BY_ZERO_NEXT: x moved one further from zero, and 2 for an x of 0. */
 static ir_instr *next_number(ir_builder *b, ir_instr *x, bool is_signed)
 {
     ir_instr *one = ir_const_bits(b, x->type, 1), *next = ir_iadd(b, ir_umax(b, x, one), one);
@@ -81,7 +83,7 @@ static ir_instr *choose(ir_builder *b, ir_instr *instr, const void *context)
     }
 }
 
-/* A lane that was only demoted must run on. */
+/* Makes a lane return at a discard that may end it. A lane that was only demoted must run on. */
 static bool end_discarded_lanes(ir_function *fn)
 {
     bool progress = false;

@@ -3,8 +3,10 @@
 
 #include "ir/ir.h"
 
-/* Whether it is float arithmetic, which may make any NaN, and not an op that hands bits on. */
+/* Whether the instruction is float arithmetic, which may produce any NaN, as opposed to an op that passes
+ * bits on. */
 bool pass_computes_float(const ir_instr *instr);
 
-/* Whether it is arithmetic with an f32 denormal among its sources, all constants, or as its result. */
+/* Whether an arithmetic instruction with constant sources has an f32 denormal among those sources or as
+ * its `result`. */
 bool pass_meets_denormal(const ir_instr *instr, const ir_instr *result);

@@ -1,10 +1,11 @@
-/* Flushes f32 denormals to a zero of the same sign, going into arithmetic and coming out, where the profile
- * says so. A CPU's own mode would not do: x86 and AArch64 disagree on results that round up to a normal
- * number.
+/* Flush to zero: replaces f32 denormals by a zero of the same sign, both in the operands and in the
+ * results of arithmetic, if the profile asks for that. The CPU's own mode cannot be used, as x86 and
+ * AArch64 disagree on results that round up to a normal number.
  *
  *   y = fmul a, b   ->   p = fmul a, b; y = select (flt (fabs p), 2^-126), (fmul p, 0), p
  *
- * A value that is only moved keeps its bits. This comes after fusion, which the flushes would hide sums from.
+ * A value that is only moved keeps its bits. This pass runs after fusion, because a flush between a
+ * product and its sum would keep them from being fused.
  */
 #include <float.h>
 #include <math.h>
@@ -58,14 +59,16 @@ static bool is_large(const ir_instr *value)
     return ir_is_const(value) && fabs(pass_float(value)) >= 0x1p-64;
 }
 
-/* A denormal is lost beside a large constant, and no sum with one is a denormal. So counters stay plain. */
+/* Whether an addition or comparison has a constant operand so large that flushing cannot matter: a
+ * denormal operand is lost beside it, and the sum is never a denormal. So float loop counters get no
+ * flushes, and stay recognizable. */
 static bool is_swamped(const ir_instr *instr)
 {
     bool adds = instr->op == IR_OP_FADD || instr->op == IR_OP_FSUB, compares = ir_type_is_bool(instr->type);
     return (adds || compares) && (is_large(ir_source(instr, 0)) || is_large(ir_source(instr, 1)));
 }
 
-/* From sources that are not denormals. */
+/* Whether the op can produce a denormal from sources that are not denormals. */
 static bool can_make_denormal(const ir_instr *instr)
 {
     switch (instr->op) {

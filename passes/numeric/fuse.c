@@ -1,4 +1,6 @@
-/* Fuses a product that has no other use into its sum. That drops a rounding, so it is decided once, here.
+/* Floating-point contraction: fuses a product that has no other use into the addition that uses it, giving
+ * a fused multiply-add (FMA). Fusing drops a rounding and so changes results. It is therefore decided
+ * once, here, the same way for every target.
  *
  *   fadd (fmul a, b), c   ->   ffma a, b, c          fsub c, (fmul a, b)   ->   ffma (fneg a), b, c
  */
@@ -15,8 +17,9 @@ typedef struct liveness {
     uint32_t id_count;   /* later instructions are this pass's own */
 } liveness;
 
-/* A use that no result depends on does not count. It serves a loop that stays because it may not end, and
- * whether such a loop is kept must not change a value. */
+/* Whether the product has a live use besides `own`. A use that no result depends on does not count. Such a
+ * use survives only in a loop that is kept because it may not end, and keeping that loop must not change
+ * any value. */
 static bool has_other_use(const liveness *live, const ir_instr *product, const ir_use *own)
 {
     ir_foreach_use (use, product) {
@@ -35,7 +38,7 @@ static ir_instr *fuse(ir_builder *b, ir_instr *sum, const void *context)
     bool subtracts = is_loose(sum, IR_OP_FSUB);
     if (!subtracts && !is_loose(sum, IR_OP_FADD))
         return NULL;
-    /* The second term first: in a dot product, the first is the sum so far. */
+    /* Try the second term first: in a dot product, the first term is the sum so far. */
     for (unsigned term = 2; term-- > 0;) {
         ir_instr *product = ir_source(sum, term), *addend = ir_source(sum, 1 - term);
         if (!is_loose(product, IR_OP_FMUL) || has_other_use(context, product, &sum->sources[term]))

@@ -1,8 +1,10 @@
-/* Does mediump arithmetic in f16 where the profile says so, and otherwise forgets that it was mediump.
+/* Resolves mediump (RelaxedPrecision) arithmetic: does it in f16 if the profile says so, and otherwise
+ * just drops the flag.
  *
  *   fadd a, b mediump   ->   fconvert.f32 (fadd (fconvert.f16 a), (fconvert.f16 b))
  *
- * Between two such ops the value stays f16. A transcendental op stays f32, between two roundings.
+ * Between two such ops the value stays f16. A transcendental op stays f32, with its operand and its result
+ * rounded to f16.
  */
 #include "passes/passes.h"
 

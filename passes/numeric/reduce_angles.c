@@ -1,5 +1,6 @@
-/* Reduces the argument of sin and cos as the profile's GPU does. Each way loses other bits of a large angle,
- * which is why a hash built on sin gives other noise on each GPU. What is left goes to the accurate op.
+/* Emulates the range reduction that the profile's GPU applies to the argument of sin and cos. Each method
+ * loses different bits of a large angle, which is why a hash built on sin gives different noise on each
+ * GPU. The reduced angle goes to the accurate op.
  *
  *   fsin x   ->   t = fmul x, 1 / 2pi; fsin (fmul (fsub t, (fround t)), 2pi)
  */
@@ -21,7 +22,7 @@ static ir_instr *fraction(ir_builder *b, ir_instr *x)
     return ir_fsub(b, x, ir_ffloor(b, x));
 }
 
-/* From about -1/2 to 1/2, or from 0 to 1. */
+/* The angle's fraction of a full turn: from about -1/2 to 1/2, or from 0 to 1. */
 static ir_instr *part_of_turn(ir_builder *b, ir_instr *angle, unsigned reduction)
 {
     ir_instr *turns = times(b, angle, M_1_PI / 2), *half = ir_f32(b, 0.5f);
@@ -44,7 +45,8 @@ static ir_instr *from_table(ir_builder *b, ir_op op, ir_instr *angle)
     ir_instr *value = op == IR_OP_FSIN ? sine : cosine, *slope = op == IR_OP_FSIN ? cosine : ir_fneg(b, sine);
     ir_instr *bend = ir_fmul(b, times(b, ir_fmul(b, rest, rest), -0.5), value);
     ir_instr *sum = ir_fadd(b, value, ir_ffma(b, rest, slope, bend));
-    /* Past the reach of the bias the series runs away. A NaN stays. */
+    /* For an angle too large for the bias trick the series diverges, so clamp the result. A NaN stays a
+     * NaN. */
     ir_instr *is_over = ir_flt(b, ir_f32(b, 1), ir_fabs(b, sum));
     return ir_select(b, is_over, ir_fmin(b, ir_fmax(b, sum, ir_f32(b, -1)), ir_f32(b, 1)), sum);
 }

@@ -1,5 +1,6 @@
-/* Takes the shortcuts that GPU compilers take, and that shaders have come to rely on. They change results for
- * -0, infinity, NaN and negative bases, so they are taken once, here, and never for a precise op.
+/* Fast-math rewrites: takes the shortcuts that GPU compilers take, and that shaders have come to rely on.
+ * They change results for -0, infinity, NaN and negative bases, so they are applied once, here, and never
+ * to a precise op.
  *
  *   x + 0 -> x      0 - x -> -x      x * 0 -> 0      pow(x, 3) -> x * x * x      pow(x, 0.5) -> sqrt(|x|)
  */

@@ -1,9 +1,10 @@
-/* Identities that hold for every input, -0, infinity and NaN included.
+/* Algebraic simplification: peephole rewrites of scalar ops by identities that hold for every input,
+ * including -0, infinity and NaN.
  *
  *   imul x, 8   ->   shl x, 3          fadd x, -0   ->   x          but fadd x, +0 stays: -0 + 0 is +0
  *
- * Which NaN arithmetic makes is open, so `fmul x, 1` may be x. It also puts constants on the right, where the
- * other passes look for them. Scalars only.
+ * The IR leaves open which NaN arithmetic produces, so `fmul x, 1` may become x. The pass also moves the
+ * constant of a commutative op to the right, where the other passes look for it.
  */
 #include <math.h>
 
@@ -15,7 +16,7 @@ typedef enum operand {
     ONE,
     MINUS_ONE, /* for a bool, true */
     MINUS_ZERO,
-    SAME, /* as the left one */
+    SAME, /* the same value as the left operand */
     OPERAND_COUNT
 } operand;
 
@@ -63,7 +64,7 @@ static const uint8_t identities[IR_OP_COUNT][OPERAND_COUNT] = {
     [IR_OP_FLT] = {[SAME] = NOTHING},
 };
 
-/* The comparison that is the opposite of this one when its operands are swapped. */
+/* The comparison that is the negation of each one, once the operands are swapped: !(a < b) is b <= a. */
 static const ir_op opposites[IR_OP_COUNT] = {
     [IR_OP_IEQ] = IR_OP_INE, [IR_OP_INE] = IR_OP_IEQ, [IR_OP_ILT] = IR_OP_ILE, [IR_OP_ILE] = IR_OP_ILT,
     [IR_OP_ULT] = IR_OP_ULE, [IR_OP_ULE] = IR_OP_ULT, [IR_OP_FEQ] = IR_OP_FNE, [IR_OP_FNE] = IR_OP_FEQ,
@@ -158,7 +159,8 @@ static ir_instr *with_constant(ir_builder *b, const ir_instr *instr, ir_instr *x
     }
 }
 
-/* Takes the signs off the factors of an fmul or ffma, where they cancel or a constant can have them. */
+/* Removes the negations from the factors of an fmul or ffma, where two cancel or a constant can absorb
+ * one. */
 static bool cancel_signs(ir_builder *b, ir_instr *product)
 {
     const ir_instr *x = ir_source(product, 0);
@@ -287,7 +289,7 @@ static ir_instr *simplify_unary(ir_builder *b, const ir_instr *instr)
     }
 }
 
-/* The vector that a `vec` only puts together again, or NULL. */
+/* If a `vec` only reassembles the components of one vector in order, returns that vector. Otherwise NULL. */
 static ir_instr *simplify_vec(const ir_instr *vec)
 {
     ir_instr *whole = NULL;
@@ -321,7 +323,7 @@ static ir_instr *simplify_once(ir_builder *b, ir_instr *instr)
     return instr->source_count == 2 ? simplify_binary(b, instr) : simplify_unary(b, instr);
 }
 
-/* Goes on with what a rule has just made, so that the instructions after it see the final form. */
+/* Keeps simplifying what a rule has just produced, so that later instructions see the final form. */
 static ir_instr *simplify(ir_builder *b, ir_instr *instr, const void *context)
 {
     (void)context;

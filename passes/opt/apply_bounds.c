@@ -1,4 +1,6 @@
-/* Simplifies integer ops whose operands have known bounds. Most array indices then need no clamp.
+/* Uses range analysis to simplify integer ops: drops a min or max that changes nothing, folds a comparison
+ * that the bounds decide, and makes a signed op unsigned. This eliminates most bounds checks on array
+ * indices.
  *
  *   loop { if k == 16 break; a[umin k, 15]; k += 1 }   ->   a[k]          idiv (and x, 255), 16   ->   udiv
  */

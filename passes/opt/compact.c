@@ -1,7 +1,8 @@
-/* Copies a large function afresh when a third of its instructions have been deleted.
+/* Compacts a large function in memory, by copying it once a third of its instructions have been deleted.
  *
- * What is left of it by then lies scattered, and every walk misses the cache at each step. Packed in program
- * order, it costs each later pass about as much for an instruction as a small function does.
+ * By then the survivors are scattered over the arena, and every walk misses the cache at each step. The
+ * copy lies in program order, so later passes spend about as long on each instruction as they do in a
+ * small function.
  */
 #include "passes/passes.h"
 

@@ -1,9 +1,12 @@
-/* Replaces an instruction by an earlier one that is visible and has the same value.
+/* Common subexpression elimination (CSE) by hash-based value numbering: replaces an instruction by an
+ * equal one that dominates it. In this IR an instruction dominates another if it comes earlier in the same
+ * or an enclosing block.
  *
  *   a = fadd x, y; if c { b = fadd y, x; use b }   ->   a = fadd x, y; if c { use a }
  *
- * Two convergent ops are one only with no control flow between them, and two reads only with no write either.
- * A volatile load counts as a write.
+ * An op that is not pure also has a memory version in its key. For a read, that counts the writes and
+ * control-flow edges passed so far, so two reads merge only if neither lies between them. For a convergent
+ * op it counts the edges alone. A volatile load counts as a write.
  */
 #include "passes/passes.h"
 
@@ -11,7 +14,7 @@ enum {
     MAX_SOURCES = 6
 };
 
-/* It has no padding, as it is compared byte by byte. */
+/* The hash key of an instruction. It must have no padding, as it is compared byte by byte. */
 typedef struct expression {
     uint32_t op, type, flags;
     uint32_t memory_version; /* 0 for a pure op */
@@ -50,7 +53,8 @@ static bool merge(merger *m, ir_instr *instr)
     return false;
 }
 
-/* Phis of one join with the same sources. The key is a hash of those, so a match is checked. */
+/* Merges the phis of one join that have the same sources. The key is only a hash of the sources, so a
+ * match is verified. */
 static bool merge_phis(merger *m, const ir_join *join)
 {
     bool progress = false;

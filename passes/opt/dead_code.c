@@ -1,9 +1,10 @@
-/* Removes all that no effect depends on: values, cycles of phis, locals that are never read, and whole
- * constructs.
+/* Aggressive dead code elimination (DCE), by mark and sweep. It removes everything that no side effect
+ * depends on: values, cycles of phis, locals that are never read, and whole constructs.
+ * analysis/liveness.c does the marking.
  *
  *   loop { i = phi 0, i + 1; s = phi 0, s + i; ... }; use i   ->   the same without s
  *
- * Not ending is an effect too, so a loop goes only if it is known to be finite.
+ * Never ending counts as an effect, so a loop is removed only if it is known to be finite.
  */
 #include "passes/analysis/liveness.h"
 #include "passes/analysis/loops/loop.h"

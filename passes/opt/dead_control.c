@@ -1,10 +1,13 @@
-/* Removes the constructs and jumps that a structured reading leaves behind. Where lanes diverge, each of them
- * costs a mask and a select for each phi.
+/* Control-flow simplification: removes the constructs and jumps that the SPIR-V structurizer leaves
+ * behind, by dissolving scopes and by jump threading. Where lanes diverge, each construct costs a mask,
+ * and a select for each phi.
  *
- *   loop { scope { if c { a } else { break loop } } repeat }   ->   loop { if c {} else { break loop }; a;
- * repeat } scope { a; if c { break scope }; b }                       ->   a; if c {} else { b }
+ *   loop { scope { if c { a } else { break loop } } repeat }
+ *   ->   loop { if c {} else { break loop }; a; repeat }
  *
- * The lanes that run an instruction together stay the same, so convergent ops may move with the rest.
+ *   scope { a; if c { break scope }; b }   ->   a; if c {} else { b }
+ *
+ * No rewrite changes which lanes run an instruction together, so convergent ops may move with the rest.
  */
 #include "passes/passes.h"
 
@@ -21,7 +24,7 @@ static bool remove_empty_if(ir_instr *branch)
     return true;
 }
 
-/* When one branch always jumps away, the other can follow the `if`. */
+/* If one side of an `if` always jumps away, moves the other side's code to after the `if`. */
 static bool move_out_survivor(ir_instr *branch)
 {
     const ir_join *exit = &branch->control->exit;
@@ -52,7 +55,8 @@ static bool shrink_scope(ir_instr *scope)
     return leading.first != leading.end;
 }
 
-/* Makes each break from `inner` do what the break that follows `inner` does. */
+/* Jump threading: `inner` is followed directly by a break, so each break from `inner` can go straight to
+ * that break's target. */
 static void thread_breaks(ir_function *fn, ir_instr *inner)
 {
     const ir_join *exit = &inner->control->exit;
@@ -80,8 +84,9 @@ static bool leads_to_parent_exit(const ir_instr *construct)
            (ir_only_edge(own) || exit->phis.count <= own->phis.count);
 }
 
-/* A scope at the end of another construct can do without its own exit. Not so in a loop or a function, where
- * one divergent break would make all the others masked. */
+/* Removes a scope that ends another construct, by threading its breaks to the parent's exit. This is not
+ * done if the parent is a loop or the function, where one divergent break would make the whole parent
+ * divergent. */
 static bool thread_scope(ir_function *fn, ir_instr *scope)
 {
     const ir_instr *parent = ir_parent(scope);
@@ -92,7 +97,8 @@ static bool thread_scope(ir_function *fn, ir_instr *scope)
     return true;
 }
 
-/* Where the construct that a scope starts with can hold all of the scope, it takes over the exit. */
+/* If the first construct in a scope can absorb the rest of the scope, that construct takes over the
+ * scope's exit, and the scope is removed. */
 static bool merge_with_first(ir_function *fn, ir_instr *scope)
 {
     ir_instr *first = ir_body(scope)->first;

@@ -1,4 +1,5 @@
-/* Runs both sides of a small branch and selects, which costs less than masks or a misprediction.
+/* If-conversion: replaces a small branch by running both sides speculatively and selecting the result.
+ * That costs less than execution masks or a mispredicted branch. Nested conditions are merged too.
  *
  *   x = if c { break a + 1 } else { break b }   ->   x = select c, a + 1, b
  *   if c { break f(a) }; break f(b)             ->   break f(select c, a, b)
@@ -13,7 +14,7 @@ enum {
 /* The first instruction from here on that cannot be speculated, or would take the cost over the limit. */
 static ir_instr *skip_cheap(ir_instr *instr, unsigned *cost)
 {
-    /* Nothing is free here, so that the search is short. */
+    /* Every instruction counts as at least 1, which bounds the search. */
     for (; ir_can_speculate(instr); instr = instr->next) {
         *cost += MAX(pass_cost(instr), 1);
         if (*cost > MAX_COST)
@@ -22,7 +23,8 @@ static ir_instr *skip_cheap(ir_instr *instr, unsigned *cost)
     return instr;
 }
 
-/* Whether a block is the only way through its `if`, and empty: then its side is the code after the `if`. */
+/* Whether a block is empty and is the only path to the exit of its `if`. The code after the `if` then
+ * belongs to this side alone. */
 static bool passes_through(const ir_block *block)
 {
     const ir_join *exit = &block->construct->control->exit;
@@ -106,7 +108,7 @@ static bool merge_nested_ifs(ir_function *fn, ir_instr *outer)
     return true;
 }
 
-/* Backwards, so that a row of early returns collapses from its end. */
+/* Walks backwards, so that a series of early returns collapses from its end. */
 static bool flatten_in(ir_function *fn, const ir_instr *construct)
 {
     bool progress = false;

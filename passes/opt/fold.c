@@ -1,8 +1,9 @@
-/* Evaluates what is constant: ops, loads from tables, and branches.
+/* Constant folding and propagation: evaluates ops on constants, loads from constant tables, and branches
+ * on constant conditions.
  *
  *   x = if (ilt 1, 2) { break 3 } else { break y }; z = iadd x, 1   ->   z = 4
  *
- * Branches are taken in the same walk as ops, so a chain through any number of both folds at once.
+ * Branches are resolved in the same walk as ops, so a chain through any number of both folds in one run.
  */
 #include "passes/opt/fold.h"
 #include "ir/eval/eval.h"
@@ -25,7 +26,8 @@ static ir_instr *fold_table_load(ir_function *fn, const ir_instr *load)
     return ir_constant(fn, load->type, value);
 }
 
-/* The NaN that the host's arithmetic makes must not get into the code. */
+/* The bits of a NaN that the host's arithmetic produces differ between CPUs, so they must not reach the
+ * generated code. */
 static ir_value canonicalize_nans(const ir_instr *instr, ir_value value)
 {
     ir_type type = ir_type_scalar(instr->type);
@@ -52,7 +54,7 @@ ir_instr *pass_fold_instr(ir_function *fn, const ir_instr *instr)
         sources[i] = *ir_source(instr, i)->constant;
     }
     ir_instr *result = ir_constant(fn, instr->type, canonicalize_nans(instr, ir_eval(instr, sources)));
-    /* Such an op must still be there when pass_flush_denormals comes. */
+    /* An op that meets a denormal is left unfolded, so that pass_flush_denormals can still apply to it. */
     bool flushes = fn->module->profile->denormals == IR_DENORMALS_FLUSHED;
     return flushes && pass_meets_denormal(instr, result) ? NULL : result;
 }

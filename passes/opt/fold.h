@@ -3,5 +3,5 @@
 
 #include "ir/ir.h"
 
-/* What an instruction is when its sources are constant enough to tell, or NULL. */
+/* The value that can replace an instruction whose sources are constant enough, or NULL. */
 ir_instr *pass_fold_instr(ir_function *fn, const ir_instr *instr);

@@ -1,8 +1,9 @@
-/* Moves a constant that is added to an address or offset into the access, where the CPU adds it for nothing.
+/* Addressing-mode folding: moves a constant that is added to an address or offset into the access's
+ * immediate, which the CPU adds for free.
  *
  *   load p, (iadd i, 16), 4   ->   load p, i, 20
  *
- * An offset must not be negative, so this needs proof that `i` is not.
+ * An offset must not be negative, so range analysis has to prove that `i` is not.
  */
 #include "passes/analysis/loops/bounds_walk.h"
 #include "passes/passes.h"

@@ -1,5 +1,5 @@
-/* Moves the constant terms of an index to its outside. Neighbouring accesses then share the rest, and
- * fold_offsets takes the constants.
+/* Reassociation of integer indices: moves constant terms to the outermost addition. Neighbouring accesses
+ * then share the rest of the expression, and fold_offsets absorbs the constants.
  *
  *   iadd (shl (iadd k, 1), 6), base   ->   iadd (iadd (shl k, 6), base), 64
  */

@@ -1,5 +1,5 @@
-/* Joins loads of neighbouring words into one load of a vector. Where lanes are far apart, that is one access
- * a lane instead of four.
+/* Load coalescing: merges loads of neighbouring words into one load of a vector. Where each lane has its
+ * own address, that is one access a lane instead of up to four.
  *
  *   a = load p, i, 0; ...; b = load p, i, 4   ->   v = load.x2 p, i, 0; a = v[0]; b = v[1]; ...
  */

@@ -1,14 +1,30 @@
-/* Turns the locals whose slots are all constant into SSA values.
+/* SSA construction (mem2reg): turns the locals whose indices are all constant into SSA values. Each slot
+ * is promoted on its own, so this is also scalar replacement of aggregates.
  *
  *   store v, 1; if c { store v, 2 }; x = load v   ->   x = if c { break 2 } else { break 1 }
  *
- * Each load looks back for its value, and a phi is made only where such a search meets a join with a store
- * behind it. So no phi is dead, and many variables among many breaks do not cost their product.
+ * The construction is demand-driven, and needs no dominance frontiers because control flow is a tree.
+ * Instructions are numbered in program order, and each variable keeps its stores sorted by that number. A
+ * load finds the last store before it by binary search, and then:
+ *
+ * - If that store is directly in the load's block, its value is the answer.
+ * - If it is nested in an earlier construct of that block, the answer is a phi at that construct's exit.
+ * - If the block has no such store but declares the local, the answer is zero.
+ * - If the block is the body of a loop that stores to the variable, the answer is a phi at the loop's
+ *   header.
+ * - Otherwise the search goes on from the enclosing construct.
+ *
+ * A new phi gets its sources later, by the same search from each of its edges. In the example, the load
+ * finds `store v, 2` inside the `if`, and makes an exit phi. From the `then` edge the search finds 2. From
+ * the `else` edge it finds no store, goes on from the `if`, and finds 1.
+ *
+ * Phis are made only where a load needs them, so many variables among many breaks do not cost their
+ * product.
  */
 #include "passes/lower/scalarize.h"
 #include "passes/passes.h"
 
-/* One slot of one local, as one type. */
+/* The unit of promotion: one slot of one local, accessed as one type. */
 typedef struct variable {
     const ir_instr *local;
     ir_type type;
@@ -30,7 +46,7 @@ typedef struct promoter {
     arena *scratch;
     span *spans;
     hash_map variables, phis;
-    ARRAY(open_phi) open; /* phis that lack their sources */
+    ARRAY(open_phi) open; /* the phis whose sources are still to be found */
 } promoter;
 
 static bool is_access(const ir_instr *instr)
@@ -88,6 +104,7 @@ static ir_instr *store_before(const promoter *p, const variable *var, uint32_t p
     return low ? var->stores.data[low - 1] : NULL;
 }
 
+/* Whether `store` exists and comes no earlier than `start`. */
 static bool is_from(const promoter *p, const ir_instr *store, const ir_instr *start)
 {
     return store && p->spans[store->id].first >= p->spans[start->id].first;
@@ -104,6 +121,7 @@ static ir_instr *phi_at(promoter *p, const variable *var, ir_join *join)
     return *entry;
 }
 
+/* The value that a variable has just before `instr`. */
 static ir_instr *value_before(promoter *p, const variable *var, const ir_instr *instr)
 {
     for (;; instr = ir_parent(instr)) {
@@ -146,7 +164,8 @@ static void promote(ir_function *fn, const pass_instrs *accesses)
         if ((*access)->op == IR_OP_STORE_LOCAL)
             pass_push(fn, &variable_of(&p, *access)->stores, *access);
     }
-    /* In program order, so that a load which a store takes its value from has been replaced by then. */
+    /* Go in program order. A store's value may be an earlier load, which must have been replaced by the
+     * time that the value is used. */
     array_foreach (access, accesses) {
         if ((*access)->op == IR_OP_LOAD_LOCAL)
             replace_load(&p, *access);
@@ -190,7 +209,8 @@ bool pass_promote_locals(ir_function *fn)
     array_foreach (local, &locals)
         ir_remove(*local);
 
-    /* A store on a path that jumps away never reaches the join that it stood behind. */
+    /* A store on a path that jumps away never reaches the exit that got a phi for it, so some phis have
+     * only one value. */
     pass_instrs constructs = pass_list_constructs(fn);
     array_foreach (construct, &constructs) {
         ir_remove_trivial_phis(&(*construct)->control->header);

@@ -1,3 +1,4 @@
+/* Compiles the compute kernels of the tests, and sets up the buffers that they run on. */
 #include "tests/compute/kernels.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Runs the `tilewave` command for the tests of the GPU targets, and writes its input files. */
 #include "tests/gpu/support.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Differential testing: runs one kernel on the interpreter and on the JIT, and compares the outputs. */
 #include "tests/ir/kernel.h"
 
 #include <stdlib.h>

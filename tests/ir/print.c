@@ -1,3 +1,4 @@
+/* Captures the output of ir_print in a string. */
 #include "tests/ir/print.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* The IR's text form as a string, for tests to compare. */
 #pragma once
 
 #include "ir/ir.h"

@@ -165,7 +165,7 @@ static void deep_nesting_is_refused(void **state)
     arena_free(&memory);
 }
 
-/* Each either fails with a place, or gives a module whose text is stable. */
+/* Each either fails with a source location, or gives a module whose text is stable. */
 static void damaged_text_is_survived(void **state)
 {
     (void)state;

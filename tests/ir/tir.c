@@ -1,3 +1,4 @@
+/* Parses the directives of a `.tir` test file, and carries them out in order. */
 #include "tests/ir/tir.h"
 
 #include <ctype.h>

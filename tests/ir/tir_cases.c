@@ -1,3 +1,4 @@
+/* Turns the `run` lines of a `.tir` file into the inputs and expected outputs of a kernel. */
 #include "tests/ir/tir_cases.h"
 
 #include "ir/clone.h"

@@ -1,3 +1,4 @@
+/* Picks test values of each type, with a bias towards edge cases. */
 #include "tests/ir/values.h"
 
 #include <float.h>

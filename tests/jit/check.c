@@ -1,3 +1,4 @@
+/* Checks the JIT against the interpreter on each instruction set, and captures its listings. */
 #include "tests/jit/check.h"
 
 #include <stdlib.h>

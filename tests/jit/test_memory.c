@@ -12,7 +12,7 @@ enum {
     LOCAL_SLOTS = 7,
 };
 
-/* How a place differs between lanes, and whether it is the address or the offset that differs. */
+/* How a memory location differs between lanes, and whether it is the address or the offset that differs. */
 typedef struct addressing {
     ir_op index;
     bool in_address;

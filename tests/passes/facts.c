@@ -1,3 +1,4 @@
+/* Formats the results of the divergence and loop analyses as text, to compare with a directive. */
 #include "tests/passes/facts.h"
 
 #include <inttypes.h>

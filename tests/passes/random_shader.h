@@ -18,5 +18,5 @@ typedef struct random_shader {
 
 /* Everything lives in the arena. */
 random_shader random_shader_create(arena *a, uint64_t seed);
-/* The same, but no two lanes use one place in memory, which between threads would be a data race. */
+/* The same, but no two lanes use the same address, which between threads would be a data race. */
 random_shader random_shader_create_for_threads(arena *a, uint64_t seed);

@@ -199,7 +199,7 @@ static uint8_t pick_number(uint64_t *seed)
 }
 
 /* With constants the count must be exact. With a start or a limit that has only bounds, every count must lie
- * in the window. */
+ * in the trip-count range. */
 static bool sweep_step(arena *a, arena *scratch, void *context, tw_error *error)
 {
     sweep *s = context;

@@ -1,3 +1,4 @@
+/* Loads profiles for the tests. */
 #include "tests/profile/profiles.h"
 
 ir_profile profile_of(const char *spelling)

@@ -1,3 +1,4 @@
+/* Wraps a fragment of SPIR-V assembly in a whole compute shader. */
 #include "tests/spirv/assembly.h"
 
 #include "tests/spirv/machine.h"

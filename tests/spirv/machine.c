@@ -1,3 +1,4 @@
+/* Supplies the interpreter with a shader's inputs, outputs and buffers. */
 #include "tests/spirv/machine.h"
 
 #include "ir/eval/interp.h"

@@ -1,3 +1,4 @@
+/* Compiles or assembles test shaders to SPIR-V, and reads them into the IR. */
 #include "tests/spirv/shader.h"
 
 #include <shaderc/shaderc.h>

@@ -1,4 +1,4 @@
-/* The core arithmetic, comparisons and derivatives. */
+/* Translates SPIR-V's core arithmetic, comparisons and derivatives. */
 #include <math.h>
 
 #include "ir/spirv/reader.h"

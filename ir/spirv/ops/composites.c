@@ -69,7 +69,7 @@ static const spirv_value *read_extract(spirv_reader *r)
     return value;
 }
 
-/* `whole`, with the new part at the place that the indices from `operand` on lead to. */
+/* Returns a copy of `whole` in which the part that the indices from `operand` on select is replaced. */
 static const spirv_value *insert(spirv_reader *r, const spirv_value *whole, uint32_t operand)
 {
     const spirv_type *type = whole->type;

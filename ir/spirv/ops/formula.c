@@ -1,4 +1,5 @@
-/* Running a formula, with its operands checked against its signature, and the pieces that formulas share. */
+/* Runs a formula, which is a handler that maps numbers to a number (see spirv_op), after checking its
+ * operands against its signature. The helpers that formulas share are here too. */
 #include "ir/spirv/reader.h"
 
 enum {

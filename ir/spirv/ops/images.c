@@ -1,4 +1,4 @@
-/* Sampling, fetching from and asking about images. */
+/* Translates the instructions that sample, fetch from and query images. */
 #include "ir/spirv/ops/images.h"
 
 #include "ir/sampling.h"
@@ -165,7 +165,7 @@ static const spirv_value *read_sample(spirv_reader *r)
         s.sources[s.count++] = spirv_components(r, operands.gradients, IR_F32, s.from.dimensions);
         s.sources[s.count++] = spirv_components(r, operands.gradients + 1, IR_F32, s.from.dimensions);
     } else {
-        /* Only a fragment shader has derivatives. Elsewhere the implicit level is the first. */
+        /* Only a fragment shader has derivatives. In other stages the implicit LOD is 0. */
         if (!operands.lod && r->module->info.stage == IR_STAGE_FRAGMENT)
             op = IR_OP_SAMPLE;
         s.sources[s.count++] =

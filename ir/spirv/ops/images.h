@@ -1,4 +1,4 @@
-/* What the instructions with a sampler and those without one share. */
+/* What images.c (sampled images) and texels.c (storage images) share. */
 #pragma once
 
 #include "ir/spirv/memory.h"

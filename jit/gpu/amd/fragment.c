@@ -1,5 +1,5 @@
-/* Pixel shaders: interpolation from the attributes that the hardware puts in shared memory, discard, and the
- * exports of colour and depth. */
+/* AMD pixel shaders: barycentric interpolation of the attributes that the hardware puts in shared memory
+ * (LDS), discard, and the exports of colour and depth. */
 #include "jit/gpu/amd/amd.h"
 
 /* LLVM knows the vector arguments by their order, and asks the hardware only for those that are used. */

@@ -18,7 +18,7 @@ enum {
     SAMPLER,
     COORDINATES,
     OFFSET,
-    LOD, /* a bias, a level, or the first gradient */
+    LOD, /* a bias, a LOD, or the first gradient */
 };
 
 enum {
@@ -117,7 +117,7 @@ static LLVMValueRef project(const jit_lowering *l, const char *name, const ir_in
                     component(l, direction, 2));
 }
 
-/* The texture unit takes a face's number, and a place on it that runs from 1 to 2. */
+/* The texture unit takes a cube face's number, and coordinates on that face that run from 1 to 2. */
 static void push_cube_coordinates(const jit_lowering *l, call *c, const ir_instr *direction, bool has_layer)
 {
     LLVMValueRef major = project(l, AMDGCN("cubema"), direction), centre = LLVMConstReal(gpu_float(l), 1.5);
@@ -145,7 +145,8 @@ static LLVMValueRef pack_offset(const jit_lowering *l, const ir_instr *offset)
     return packed;
 }
 
-/* Only a fragment shader has quads to take a level from. Elsewhere the bias is the level. */
+/* Only a fragment shader has quads to compute an implicit LOD from. In other stages the bias is used as
+ * the LOD. */
 void amd_lower_sample(jit_lowering *l, const ir_instr *instr)
 {
     unsigned shape = instr->imm[0], dimensions = shapes[shape].dimensions;

@@ -1,4 +1,5 @@
-/* Moving values between lanes. In wave64, RDNA's permutes stay inside each half of the wave. */
+/* Cross-lane moves on RDNA, through DPP, swizzles and permutes. In wave64, the permutes reach only within
+ * each half of the wave. */
 #include "jit/gpu/amd/amd.h"
 #include "jit/lower/transpose.h"
 

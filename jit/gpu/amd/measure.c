@@ -1,4 +1,4 @@
-/* The figures of an AMD shader, which LLVM prints with its assembly. */
+/* The statistics of an AMD shader, parsed from the comments that LLVM prints in its assembly. */
 #include "jit/gpu/amd/amd.h"
 
 /* A kernel has its spills in the HSA metadata. A graphics shader has them as the last two of its pairs of a

@@ -1,4 +1,5 @@
-/* AMD's operations and its compute kernels, through LLVM's AMDGPU. */
+/* The AMD back end's table of lowerings, its compute kernels, and the list of what it cannot compile. It
+ * targets LLVM's AMDGPU. */
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <math.h>
@@ -113,7 +114,7 @@ static void lower_approximation(jit_lowering *l, const ir_instr *instr)
     gpu_define(l, instr, gpu_call(l, names[instr->op], gpu_float(l), x));
 }
 
-/* Empty assembly that hands a vector register on. */
+/* Passes a value through empty inline assembly, which LLVM cannot optimize across. */
 static LLVMValueRef hide_from_llvm(const jit_lowering *l, LLVMValueRef x)
 {
     static const char constraints[] = "=v,0";

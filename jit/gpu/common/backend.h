@@ -1,8 +1,10 @@
-/* What a GPU vendor adds to the shared lowering, and what the vendors have in common.
+/* The interface between the shared GPU lowering and a vendor's back end, and the helpers that both vendors
+ * use.
  *
- * A shader that crosses lanes in divergent control flow is lowered in lockstep (see jit_shape), and its
- * workgroup is padded to whole waves. So wherever a ballot, shuffle or barrier runs, every thread of the
- * hardware's wave runs it, and jit_exec says which of them count.
+ * On a GPU each lane is a thread (SIMT), and branches are normally left to the hardware. But a shader with
+ * cross-lane ops in divergent control flow is lowered in lockstep (see jit_shape), and its workgroup is
+ * padded to whole waves. So wherever a ballot, shuffle or barrier runs, every thread of the hardware's
+ * wave runs it, and jit_exec says which threads count as active.
  */
 #pragma once
 
@@ -24,22 +26,24 @@ typedef struct gpu_backend {
     unsigned unroll_budget, largest_wave;
     uint32_t shared_limit; /* in bytes */
 
-    /* Initializes LLVM's target, and fills in `family_intrinsics` and its own part of the other two. */
+    /* Initializes LLVM's target, and fills in g->family_intrinsics and the vendor's fields of `machine`
+     * and `target`. */
     void (*set_up)(gpu_lowering *g, jit_machine *machine, jit_target *target);
-    /* Why it cannot take an op that it has a lowering for, or NULL. */
+    /* The reason why the back end cannot compile this instruction, or NULL if it can. */
     const char *(*objection)(const ir_module *module, const ir_instr *instr);
-    /* The beginnings of the names of the intrinsics that all its families have, up to a NULL. */
+    /* The prefixes of the intrinsics that all the vendor's families support. NULL ends the list. */
     const char *const *intrinsics;
 
     /* These move an i32 between lanes. `index` is below the wave's size. */
     LLVMValueRef (*shuffle)(gpu_lowering *g, LLVMValueRef x, LLVMValueRef index, bool index_is_uniform);
-    /* From the neighbouring block of `size` lanes, given that the lanes of a block all have one value. */
+    /* Returns x from the lane whose number differs in the bit `size`. All the lanes in an aligned block of
+     * `size` lanes must hold the same value. */
     LLVMValueRef (*swap_blocks)(gpu_lowering *g, LLVMValueRef x, unsigned size);
     LLVMValueRef (*lane_id)(const jit_lowering *l);
     LLVMValueRef (*local_index)(const jit_lowering *l);
     LLVMValueRef (*workgroup_id)(const jit_lowering *l, unsigned axis);
 
-    /* Reads the figures off the assembly. */
+    /* Parses the statistics from the assembly. */
     bool (*measure)(arena *a, const gpu_target *target, const gpu_code *assembly, gpu_statistics *statistics,
                     tw_error *error);
 } gpu_backend;
@@ -48,7 +52,7 @@ struct gpu_lowering {
     jit_lowering l;
     const gpu_target *gpu;
     const gpu_backend *backend;
-    const char *const *family_intrinsics; /* as the back end's */
+    const char *const *family_intrinsics; /* more prefixes like the back end's, for this family alone */
     unsigned wave_size, group_size;
     bool flushes_denormals;
     unsigned first_param;          /* the argument that holds `param` 0 */
@@ -61,7 +65,7 @@ static inline gpu_lowering *gpu_of(const jit_lowering *l)
     return (gpu_lowering *)l;
 }
 
-/* A copy that builds in the entry block. */
+/* A copy of the lowering whose builder emits into the function's entry block. */
 static inline gpu_lowering gpu_at_start(const jit_lowering *l)
 {
     gpu_lowering copy = *gpu_of(l);

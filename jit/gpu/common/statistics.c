@@ -1,4 +1,4 @@
-/* Reading figures off a listing. */
+/* Parses statistics out of an assembly listing, for both vendors. */
 #include <ctype.h>
 #include <stdlib.h>
 

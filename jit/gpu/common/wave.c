@@ -1,10 +1,12 @@
-/* Ballots, shuffles, reductions and scans, from a back end's moves of 32 bits between lanes. An inactive lane
- * is given its defined value first, and after that the whole wave takes part. */
+/* Subgroup operations on a GPU: ballots, shuffles, reductions and scans, built from the back end's 32-bit
+ * cross-lane moves. Inactive lanes first get the value that the IR defines for them, and then the whole
+ * wave takes part. Reductions and scans are butterfly networks. */
 #include "ir/shader/wave.h"
 
 #include "jit/gpu/common/backend.h"
 
-/* From the lane at `index`, or without that from the neighbouring block of `block_size` lanes. */
+/* Where a lane reads from: the lane at `index`, or if that is NULL, the neighbouring block of `block_size`
+ * lanes. */
 typedef struct route {
     LLVMValueRef index;
     bool is_uniform;

@@ -1,3 +1,5 @@
+/* Loads libcuda with dlopen, uploads the buffers, launches the kernel and copies the buffers back. The few
+ * functions of the CUDA driver API that this needs are declared here, so building needs no CUDA toolkit. */
 #include "jit/gpu/launch/cuda.h"
 
 #include <dlfcn.h>

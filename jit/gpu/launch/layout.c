@@ -1,3 +1,5 @@
+/* Writes a layout as comment lines at the top of a listing, parses those lines back, and builds the root
+ * argument for a dispatch. */
 #include "jit/gpu/launch/layout.h"
 
 #include <ctype.h>

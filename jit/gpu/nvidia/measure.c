@@ -1,4 +1,5 @@
-/* The figures of an NVIDIA kernel: instructions from its PTX, and registers from ptxas. */
+/* The statistics of an NVIDIA kernel: instruction counts from its PTX, registers from ptxas, and the
+ * occupancy that follows from those. */
 #include "jit/gpu/common/backend.h"
 #include "jit/gpu/nvidia/ptxas.h"
 

@@ -1,3 +1,4 @@
+/* Runs ptxas as a child process, with its input, output and log in a temporary folder. */
 #include "jit/gpu/nvidia/ptxas.h"
 
 #include <errno.h>

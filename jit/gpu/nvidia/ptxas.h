@@ -1,4 +1,4 @@
-/* NVIDIA's assembler. Only it knows the machine code, and so the registers. */
+/* Running ptxas, NVIDIA's assembler. Only ptxas knows the machine code, and so the use of registers. */
 #pragma once
 
 #include "jit/gpu/common/target.h"

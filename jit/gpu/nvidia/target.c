@@ -1,4 +1,4 @@
-/* NVIDIA's operations, through LLVM's NVPTX. */
+/* The NVIDIA back end's table of lowerings. It targets LLVM's NVPTX, and takes only compute shaders. */
 #include <llvm-c/Target.h>
 #include <llvm/Config/llvm-config.h>
 

@@ -20,7 +20,7 @@ static const uint8_t PROCESSORS[] = {0x41, 0x46, 0x47, 0x44, 0x54};
 
 typedef struct relocation_rule {
     unsigned type, size, shift;
-    bool relative;      /* to the place */
+    bool relative;      /* the value is relative to the address being patched */
     bool through_table; /* refers to a slot that holds the symbol's address */
 } relocation_rule;
 

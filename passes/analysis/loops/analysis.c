@@ -1,15 +1,19 @@
-/* The walk that gathers each loop's contents, costs and arrays, and hands it to the rest of the analysis. An
- * instruction is studied only for its innermost loop, which keeps the time linear. */
+/* The driver of the loop analysis. One walk records each loop's instructions and exits. Then, from the
+ * outermost loop inwards, induction.c finds the invariants and induction variables, and exits.c the trip
+ * count. Last, from the innermost loop outwards, each loop's size and cost are summed.
+ *
+ * An instruction is studied only for its innermost loop, which keeps the time linear.
+ */
 #include "passes/analysis/loops/analysis.h"
 
 typedef struct open_loop {
     ir_instr *loop;
-    pass_instrs own; /* the instructions for which it is the innermost */
+    pass_instrs own; /* the instructions whose innermost loop this is */
 } open_loop;
 
 typedef struct walker {
     loop_analysis *analysis;
-    ARRAY(open_loop *) loops; /* each before those inside it */
+    ARRAY(open_loop *) loops; /* an outer loop comes before the loops inside it */
     open_loop *open[IR_MAX_NESTING + 1];
     uint32_t position;
 } walker;
@@ -30,7 +34,7 @@ static void set_phi_depths(const loop_analysis *a, const ir_join *join, unsigned
         a->values[(*phi)->id].depth = depth;
 }
 
-/* Enters a break in each loop that it leaves. */
+/* Records a break as an exit of every loop that it leaves. */
 static void note_exit(arena *a, ir_instr *jump)
 {
     for (const ir_instr *left = jump; left != jump->join->construct;) {
@@ -96,7 +100,8 @@ static void measure(const loop_analysis *a, const open_loop *open)
     }
 }
 
-/* Enters a local in each loop whose counters a slot of it is computed from. */
+/* Records a local array in each loop whose counter the index `slot` is computed from. Unrolling those
+ * loops would make the index a constant. */
 static void note_array(const loop_analysis *a, const ir_instr *slot, loop_array array)
 {
     unsigned outermost = loop_computable_from(a, slot);

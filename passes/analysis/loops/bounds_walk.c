@@ -5,7 +5,7 @@
 #include "passes/analysis/loops/bounds_walk.h"
 #include "passes/analysis/loops/loop.h"
 
-/* Where the loop is in one of the iterations from 0 to `last`. */
+/* Bounds the basic induction variables of a loop, given that it is in one of the iterations 0 to `last`. */
 static void bound_counters(const pass_bounds_table *table, const ir_instr *loop, uint64_t last)
 {
     array_foreach (var, &loop->control->loop_info->inductions) {
@@ -25,7 +25,8 @@ static void bound_counters(const pass_bounds_table *table, const ir_instr *loop,
     }
 }
 
-/* The last iteration gets no further than the exit that limits the loop. */
+/* Updates the bounds of loop counters on entering a loop, and again just after the exit that limits the
+ * loop. The last iteration leaves at that exit, so the code after the exit sees one iteration fewer. */
 static void follow_loops(const pass_bounds_table *table, const ir_instr *instr)
 {
     if (instr->op == IR_OP_LOOP)

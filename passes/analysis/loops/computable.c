@@ -1,6 +1,10 @@
-/* Finds the values that follow from constants and iteration numbers alone: those that the evaluator can run
- * ahead, and that unrolling turns into constants. Every candidate starts as such, and doubt spreads along
- * uses. */
+/* Finds the values that depend only on constants and on iteration numbers. simulate.c can evaluate such
+ * values at compile time, and unrolling turns them into constants.
+ *
+ * This is an optimistic data-flow analysis. Every op that the evaluator supports starts as LOOP_CONSTANT,
+ * a header phi starts at its loop's depth, and all else at 0. A work list then lowers each user to the
+ * least `computable_from` of its sources.
+ */
 #include "passes/analysis/loops/analysis.h"
 
 static void restrict_users(const loop_analysis *a, const ir_instr *value, pass_instrs *work)

@@ -1,5 +1,15 @@
-/* Finds when each exit of a loop is taken. A condition is taken apart at `not`, `and` and `or`; a comparison
- * is solved by formula where it has one, and otherwise run on the evaluator. */
+/* Trip count analysis: finds the iteration in which each exit of a loop is taken, and so the loop's last
+ * iteration.
+ *
+ * An exit's condition is taken apart at `not`, `and` and `or`. Each comparison is solved in closed form by
+ * formula.c if its counter has a constant step, and is otherwise run by simulate.c. The timings of the
+ * parts are then combined. For example:
+ *
+ *   for (i = 0; i < 8; i++) { if (data[i] < 0) break; }
+ *
+ * The first exit is taken in iteration 8 exactly. Nothing is known about the second, so its range is 0 to
+ * LOOP_NEVER. The loop ends at whichever comes first, so its last iteration is in the range 0 to 8.
+ */
 #include "passes/analysis/loops/analysis.h"
 
 enum {
@@ -11,6 +21,7 @@ static bool is_exact(loop_timing timing)
     return timing.earliest == timing.latest;
 }
 
+/* The timing of `x or y`. */
 static loop_timing when_either(loop_timing x, loop_timing y)
 {
     loop_timing first = x.latest <= y.latest ? x : y;
@@ -18,6 +29,8 @@ static loop_timing when_either(loop_timing x, loop_timing y)
     return first;
 }
 
+/* The timing of `x and y`. Both are sure to hold only where their spans from `latest` to `through`
+ * overlap. */
 static loop_timing when_both(loop_timing x, loop_timing y)
 {
     loop_timing both = {MAX(x.earliest, y.earliest), MAX(x.latest, y.latest), MIN(x.through, y.through)};
@@ -26,7 +39,7 @@ static loop_timing when_both(loop_timing x, loop_timing y)
     return both;
 }
 
-/* The best of two things that are known of one condition. */
+/* Combines two timings of the same condition into the most precise one. */
 static loop_timing tighter(loop_timing x, loop_timing y)
 {
     loop_timing best = when_either(x, y);
@@ -51,7 +64,7 @@ static loop_timing when_compared(loop_analysis *a, const ir_instr *comparison, b
     return timing;
 }
 
-/* When a condition is first `wanted`. */
+/* The timing of the first iteration in which `condition` equals `wanted`. */
 static loop_timing when(loop_analysis *a, ir_instr *condition, bool wanted, unsigned depth);
 
 static loop_timing when_from_parts(loop_analysis *a, const ir_instr *condition, bool wanted, unsigned depth)
@@ -80,8 +93,9 @@ static loop_timing when(loop_analysis *a, ir_instr *condition, bool wanted, unsi
     return tighter(timing, loop_simulate(a, &(loop_test){IR_OP_IEQ, condition, NULL, true, wanted}));
 }
 
-/* Whether a counter is sure to give the wanted answer at last, whatever its start and its limit. An odd step
- * takes it through every value. Among those, only "equal" and "at least" or "at most" are sure to hold. */
+/* Whether a counter is sure to give the wanted answer eventually, whatever its start and its limit. An odd
+ * step takes a wrapping counter through every value, the limit included. So ==, !=, <= and >= must come
+ * true. A strict < or > need not: nothing is above the largest integer. */
 static bool counter_reaches_limit(const loop_analysis *a, const ir_instr *comparison, unsigned side,
                                   bool wanted)
 {
@@ -115,6 +129,7 @@ static const ir_block *block_within(const ir_instr *construct, const ir_instr *i
     return instr->block;
 }
 
+/* Whether control never gets from this side of an `if` to the code after the `if`. */
 static bool always_jumps_away(const ir_block *side)
 {
     ir_foreach_edge (edge, &side->construct->control->exit) {

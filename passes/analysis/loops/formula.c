@@ -1,8 +1,23 @@
-/* Solves a test of a counter with a constant step, exactly, wrap-around included.
+/* Closed-form trip counts: finds the first iteration in which a counter with a constant step passes a
+ * comparison. The answer is exact even when the counter wraps around.
  *
- * The values that give the wanted answer are an arc of the circle of integers, and the question is when
- * start + n * step first lands on it. Where the start or the limit has only bounds, there are two arcs: one
- * where the answer may be the wanted one, which gives the earliest iteration, and one where it must be.
+ * Picture the integers of the counter's type as a circle of 2^bits points. In iteration n the counter is
+ * at (start + n * step) mod 2^bits. For any comparison with a limit, signed or not, the values that give
+ * the wanted answer are one arc of that circle. So the question is always the same: what is the least n
+ * that lands on the arc? Turning the circle so that the start is at 0 leaves a question about the
+ * multiples of the step, which first_multiple answers.
+ *
+ * For example, `for (uint8_t i = 0; i < 100; i += 7)` leaves on the arc [100, 255], and first lands there
+ * in iteration 15, at 105. With `i != 100` the arc is the one point 100. The counter jumps over it and
+ * keeps wrapping until iteration 124, as 124 * 7 = 3 * 256 + 100.
+ *
+ * The start or the limit may be known only as a range. Then there are two arcs. The wider one, on which
+ * the answer may be the wanted one, gives the earliest iteration. The narrower one, on which it must be,
+ * gives the latest. If `i` counts up by one from 0 to a limit in [4, 10], the arcs start at 4 and at 10,
+ * and so the loop leaves in one of the iterations 4 to 10.
+ *
+ * An arc is a pass_bounds whose ends may lie outside the type, and are taken modulo 2^bits. It is empty if
+ * low > high.
  */
 #include "passes/analysis/loops/analysis.h"
 
@@ -16,8 +31,17 @@ typedef struct counter {
     unsigned bits;
 } counter;
 
-/* The least n for which n * step % modulus is in [low, high], where 0 < low <= high < modulus. When the steps
- * jump over that range, the number of laps answers the same question one step down Euclid's algorithm. */
+/* The least n for which n * step % modulus is in [low, high], where 0 < low <= high < modulus.
+ *
+ * If a multiple of the step lies in the range, the first lap of the circle hits it. Otherwise we look for
+ * the least number of laps k for which [low + k * modulus, high + k * modulus] holds a multiple of the
+ * step. That is so exactly when k * modulus % step is in [step - high % step, step - low % step]. This is
+ * the same question again, with (modulus % step, step) in place of (step, modulus). As in Euclid's
+ * algorithm, the recursion ends after a logarithmic number of levels.
+ *
+ * For example, take step 6, modulus 16 and the range [3, 4]. The first lap (0, 6, 12) misses. The least k
+ * with k * 4 % 6 in [2, 3] is 2. Two laps on, the range is [35, 36], which holds 6 * 6. So n is 6.
+ */
 static natural first_multiple(natural step, natural modulus, natural low, natural high)
 {
     if (step == 0)
@@ -29,7 +53,7 @@ static natural first_multiple(natural step, natural modulus, natural low, natura
     return laps == NO_SOLUTION ? laps : (low + laps * modulus + step - 1) / step;
 }
 
-/* The first iteration in which the counter that has the lowest start is on the arc. */
+/* The first iteration in which a counter that starts at c->start.low is on the arc, or LOOP_NEVER. */
 static uint64_t first_on_arc(const counter *c, pass_bounds arc)
 {
     if (arc.low > arc.high)
@@ -52,7 +76,10 @@ static uint64_t step_size(const counter *c)
     return sign_extend(c->step, c->bits) < 0 ? -c->step & bit_mask(c->bits) : c->step;
 }
 
-/* When the counter is on the arc, whichever start it had. `earliest` is left at 0. */
+/* The timing of the counter being on the arc for every possible start. The possible counters move round
+ * the circle together, as a band as wide as the range of starts. The whole band is on the arc when its low
+ * end is on the arc shortened by that width. `through` counts the further steps that fit before the band
+ * leaves the arc. `earliest` is left at 0. */
 static loop_timing when_surely_on(const counter *c, pass_bounds arc)
 {
     arc.high -= width(c->start);
@@ -66,12 +93,15 @@ static loop_timing when_surely_on(const counter *c, pass_bounds arc)
     return timing;
 }
 
+/* The first iteration in which the counter is on the arc for some possible start: the arc is lengthened by
+ * the width of the range of starts. */
 static uint64_t first_maybe_on(const counter *c, pass_bounds arc)
 {
     return arc.low > arc.high ? LOOP_NEVER
                               : first_on_arc(c, (pass_bounds){arc.low - width(c->start), arc.high});
 }
 
+/* Solves == and !=. A limit that is only a range can never make == certain, and never rules != out. */
 static loop_timing solve_equality(const counter *c, pass_bounds limit, bool wants_equal)
 {
     pass_bounds others = {limit.high + 1, limit.low + bit_mask(c->bits)};
@@ -81,11 +111,12 @@ static loop_timing solve_equality(const counter *c, pass_bounds limit, bool want
     return timing;
 }
 
-/* Wanted: a counter at least `gap` above the limit, or with `high` false, below it. */
+/* Solves <, <=, > and >=. The wanted answer comes when the counter is at least `gap` (0 or 1) above the
+ * limit, or, if `high` is false, that far below it. `any` is the range of the type. */
 static loop_timing solve_order(const counter *c, pass_bounds limit, pass_bounds any, bool high, unsigned gap)
 {
     pass_bounds sure = any, maybe = any;
-    counter waiting = *c; /* with the starts that do not leave at once */
+    counter waiting = *c; /* keeps only the starts that may stay past iteration 0 */
     if (high) {
         sure.low = limit.high + gap;
         maybe.low = limit.low + gap;
@@ -103,7 +134,7 @@ static loop_timing solve_order(const counter *c, pass_bounds limit, pass_bounds 
     return timing;
 }
 
-/* A variable's value in the first iteration, within `any`. */
+/* The bounds of an induction variable in the first iteration. */
 static pass_bounds start_bounds(const loop_analysis *a, const loop_induction *var, bool is_signed)
 {
     unsigned bits = ir_type_bits(var->value->type);
@@ -128,7 +159,8 @@ pass_bounds loop_value_bounds(const loop_analysis *a, const ir_instr *value, boo
     const loop_info *outer = var->basis->value->join->construct->control->loop_info;
     if (!outer->limit || outer->last.latest > UINT32_MAX)
         return plain;
-    /* The outer loop's last iteration does not get past the exit that ends it. */
+    /* If the exit that ends the outer loop comes before the current loop, the outer loop's last iteration
+     * never gets here. */
     uint64_t last = outer->last.latest;
     if (last && a->values[outer->limit->jump->id].position < a->values[a->loop->id].position)
         last--;
@@ -140,7 +172,7 @@ pass_bounds loop_value_bounds(const loop_analysis *a, const ir_instr *value, boo
     return pass_bounds_within(bounds, plain);
 }
 
-/* Splits a value into something and a constant that is added to it. */
+/* Splits `x + constant`: returns x, and stores the constant, which is 0 for any other value. */
 static const ir_instr *without_constant(const ir_instr *value, uint64_t *constant)
 {
     bool has_constant = value->op == IR_OP_IADD && ir_is_const(ir_source(value, 1));
@@ -148,7 +180,9 @@ static const ir_instr *without_constant(const ir_instr *value, uint64_t *constan
     return has_constant ? ir_source(value, 0) : value;
 }
 
-/* Where the start and the limit differ by a constant, makes `c` count the distance from the limit. */
+/* If the start and the limit are the same unknown plus two constants, as in `for (i = x; i != x + 8;
+ * i++)`, rewrites `c` to count the distance from the limit. The limit is then 0, and the unknown has
+ * cancelled. */
 static bool make_relative(counter *c, const loop_induction *var, const ir_instr *limit)
 {
     uint64_t start_part, limit_part;
@@ -178,7 +212,9 @@ loop_timing loop_solve(const loop_analysis *a, const loop_test *test)
         if (meeting < timing.latest)
             timing.latest = timing.through = meeting;
     }
-    /* `i < n` ends when i reaches the largest int, whatever n is. That is no bound worth the name. */
+    /* With an unknown n, `i < n` still ends by the time that i reaches the largest int. Such a bound is
+     * true but useless, so an inexact one that needs a quarter of the circle or more is reported as no
+     * bound. */
     natural quarter_circle = ((natural)1 << c.bits) / 4, travel = (natural)timing.latest * step_size(&c);
     if (timing.latest != timing.earliest && c.bits >= 32 && travel >= quarter_circle)
         timing.latest = LOOP_NEVER;

@@ -1,8 +1,11 @@
-/* Finds a loop's invariants and induction variables, each in one walk in program order.
+/* Finds a loop's invariants and its induction variables, each with one walk in program order.
  *
- *   i = phi 0, i + 1         basic
- *   j = (i << 2) + base      derived: 4 * i + base
- *   k = phi 1, k * 3 + 1     neither: a recurrence
+ *   i = phi 0, i + 1         a basic induction variable: a header phi that one op updates by an invariant
+ *   j = (i << 2) + base      a derived one: an affine function of a basic one, here 4 * i + base
+ *   k = phi 1, k * 3 + 1     neither, as the update takes two ops; simulate.c can still run it
+ *
+ * For an integer, the scale and the offset of the affine function are tracked as constants where possible.
+ * Trip counts and strength reduction build on these results.
  */
 #include "passes/analysis/loops/analysis.h"
 
@@ -35,7 +38,7 @@ static loop_induction *add(const loop_analysis *a, loop_induction facts)
     return var;
 }
 
-/* For each op that can update a counter, a bit for each source that the counter may be. */
+/* For each op that can update a basic induction variable, the sources in which the variable may stand. */
 static const uint8_t counter_positions[IR_OP_COUNT] = {
     [IR_OP_IADD] = EITHER, [IR_OP_ISUB] = LEFT, [IR_OP_IMUL] = EITHER, [IR_OP_IDIV] = LEFT,
     [IR_OP_UDIV] = LEFT,   [IR_OP_SHL] = LEFT,  [IR_OP_ISHR] = LEFT,   [IR_OP_USHR] = LEFT,
@@ -68,7 +71,8 @@ static void find_basic(const loop_analysis *a, ir_instr *phi, ir_instr *update)
     var->basis = var;
 }
 
-/* Whether an op is affine in the sources that vary, which have their bits set. */
+/* Whether an op's result is an affine function of the sources in the set `varying`, if the others are
+ * invariant. */
 static bool is_affine(ir_op op, unsigned varying)
 {
     switch (op) {
@@ -92,7 +96,7 @@ static bool is_affine(ir_op op, unsigned varying)
     }
 }
 
-/* An operand as scale * basis + offset. */
+/* An operand in the form scale * basis + offset. An invariant has a scale of 0. */
 static loop_induction as_term(const loop_analysis *a, const ir_instr *value)
 {
     const loop_induction *var = loop_induction_of(a, value);

@@ -1,7 +1,9 @@
-/* Loop analysis: facts about each loop, and no policy.
+/* Loop analysis: each loop's invariants, induction variables, exits, trip count and cost. It only finds
+ * facts. The passes in passes/loops/ decide what to do with them.
  *
- * Iterations are numbered from 0, and the last one is the one that leaves. So `for (i = 0; i < 4; i++)`
- * leaves in iteration 4, at its test, and a `do` loop with the same test leaves in iteration 3.
+ * Iterations are numbered from 0, and the last one is the iteration that leaves the loop. So `for (i = 0;
+ * i < 4; i++)` leaves in iteration 4, at its test, and a `do` loop with the same test leaves in iteration
+ * 3.
  */
 #pragma once
 
@@ -9,13 +11,14 @@
 
 #define LOOP_NEVER UINT64_MAX
 
-/* When something happens: not before one iteration, and by another at the latest. */
+/* A trip-count range: something happens no sooner than iteration `earliest` and no later than iteration
+ * `latest`. A `latest` of LOOP_NEVER means that there is no known bound. */
 typedef struct loop_trip_range {
     uint64_t earliest, latest;
 } loop_trip_range;
 
-/* A basic induction variable is a header phi that one op with an invariant updates. A derived one is
- * scale * basis + offset, for a basic one and two invariants. */
+/* A basic induction variable is a header phi that one op updates by a loop invariant. A derived one is
+ * scale * basis + offset, where the basis is a basic one, and the scale and the offset are invariant. */
 typedef struct loop_induction {
     ir_instr *value;
     const struct loop_induction *basis; /* itself, for a basic one */
@@ -27,42 +30,45 @@ typedef struct loop_induction {
 /* A break that leaves the loop. */
 typedef struct loop_exit {
     ir_instr *jump;
-    ir_instr *top;       /* the instruction of the loop's own block that holds it, or is it */
+    ir_instr *top;       /* the instruction directly in the loop that contains the jump, or is the jump */
     ir_instr *condition; /* of `top`, if that is an `if` */
     bool leaves_if;      /* the condition's value on the way to the jump */
-    bool is_certain;     /* then no path stays in the loop */
+    bool is_certain;     /* when the condition has that value, no path stays in the loop */
     bool is_computable;  /* the condition follows from constants and the number of the iteration */
-    bool is_reached;     /* the jump is sure to be taken some time, unless another is first */
+    bool is_reached;     /* the jump is taken eventually, unless another exit is taken first */
     loop_trip_range range;
 } loop_exit;
 
-/* A local that is indexed by the loop's counters. */
+/* A local array that is indexed by the loop's counters. */
 typedef struct loop_array {
     const ir_instr *local;
-    bool only_by_counters; /* all its slots, in any loop, would be constant if the loops were unrolled */
+    bool only_by_counters; /* unrolling loops would make every index into the array constant */
 } loop_array;
 
 typedef struct loop_info {
-    pass_instrs invariants;             /* inside it, but free to move out; in program order, like the rest */
+    pass_instrs invariants;             /* the instructions that could be hoisted, in program order */
     ARRAY(loop_induction *) inductions; /* the basic ones first */
     ARRAY(loop_exit) exits;
     ARRAY(loop_array) arrays;
-    loop_trip_range last;   /* the iteration that leaves; the two are equal when that is known exactly */
-    bool is_finite;         /* it is sure to leave some time, even if `last.latest` cannot say when */
-    const loop_exit *limit; /* the one that gives `last.latest`, or NULL */
-    uint64_t size, cost;    /* of one iteration, with inner loops counted once: instructions, and pass_cost */
-    uint64_t constant_cost; /* the part that would fold if the number of the iteration were known */
+    loop_trip_range last;   /* the iteration that leaves the loop */
+    bool is_finite;         /* the loop is sure to end, even if `last.latest` cannot say when */
+    const loop_exit *limit; /* the exit that gives `last.latest`, or NULL */
+    /* The instructions and the pass_cost of one iteration, with each inner loop's body counted once. */
+    uint64_t size, cost;
+    uint64_t constant_cost; /* the part of `cost` that would fold if the iteration number were known */
 } loop_info;
 
-/* Sets each loop's loop_info, in the module's arena. A count with no formula is found by running the
- * evaluator, for a short time; `extra_effort` is a number of ops that all such runs may share beyond that. */
+/* Sets each loop's loop_info, in the module's arena. A trip count with no closed form is found by
+ * simulating the loop for a limited time. `extra_effort` is a further number of ops that all those
+ * simulations share. */
 void loop_analyze_with(ir_function *fn, uint64_t extra_effort);
 void loop_analyze(ir_function *fn);
 
 /* The loops of a function, each after those inside it, in the scratch arena. */
 pass_instrs loop_list(ir_function *fn);
 
-/* The body may change control flow. Loops that are gone by their turn are passed over. */
+/* Visits inner loops before outer ones. The body may change control flow: a loop that has been removed by
+ * its turn is skipped. */
 #define ir_foreach_loop_inner_first(loop, fn)                        \
     for (pass_instrs loop##_rest = loop_list(fn); loop##_rest.count; \
          loop##_rest.data++, loop##_rest.count--)                    \
@@ -80,12 +86,12 @@ static inline bool loop_is_exact(loop_trip_range range)
     return range.earliest == range.latest && range.latest != LOOP_NEVER;
 }
 
-/* Whether it is an integer whose basis goes up or down by the same amount in each iteration. */
+/* Whether the variable is an integer whose basis goes up or down by the same amount in each iteration. */
 static inline bool loop_is_linear(const loop_induction *var)
 {
     ir_op op = var->basis->update->op;
     return ir_type_is_int(var->value->type) && (op == IR_OP_IADD || op == IR_OP_ISUB);
 }
 
-/* Whether a constant is added to it in each iteration, and if so, that constant's bits. */
+/* Whether the variable grows by a constant in each iteration. If so, `step` receives that constant's bits. */
 bool loop_constant_step(const loop_induction *var, uint64_t *step);

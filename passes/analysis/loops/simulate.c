@@ -1,5 +1,13 @@
-/* Times a test by running, on the evaluator, just the instructions that it depends on. That is the only right
- * way for floats, where `x += 0.1` drifts from any formula, and it serves for every other kind of counter. */
+/* Trip counts by simulation. The instructions that a test depends on (its backward slice) are run on the
+ * evaluator, iteration by iteration, until the test gives the wanted answer or a budget runs out.
+ *
+ * For floats that is the only correct way. In `for (x = 0; x < 1; x += 0.1)` the count depends on the
+ * rounding of each sum, which no formula follows. It also serves for integer counters that multiply or
+ * shift.
+ *
+ * If the limit is known only as a range, the counter is compared with both ends. The first iteration that
+ * passes against one end is the earliest, and the first that passes against both is the latest.
+ */
 #include <math.h>
 
 #include "ir/eval/eval.h"
@@ -7,8 +15,8 @@
 #include "passes/analysis/loops/analysis.h"
 
 enum {
-    MAX_STEPS = 128,  /* the instructions of one run */
-    EFFORT = 1 << 12, /* the ops that any run may take: more than is ever unrolled */
+    MAX_STEPS = 128,  /* the most instructions in a slice */
+    EFFORT = 1 << 12, /* the budget of one simulation, in ops; more than is ever unrolled */
     MAX_BOUND_DEPTH = 4,
 };
 
@@ -25,7 +33,7 @@ typedef struct machine {
     bool failed;
 } machine;
 
-/* The index of a value's step. */
+/* Adds a value to the slice, after its sources, and returns its index there. */
 static uint8_t add_step(machine *m, const ir_instr *instr, unsigned depth)
 {
     for (unsigned i = 0; i < m->count; i++) {
@@ -67,7 +75,8 @@ static void run_iteration(machine *m)
     }
 }
 
-/* Gives all the phis their next values at once. False if none changes. */
+/* Gives all the phis their next values at once. False if none changes, as the loop then repeats itself for
+ * ever. */
 static bool advance(machine *m)
 {
     ir_value next[MAX_STEPS];
@@ -100,14 +109,16 @@ static float_bounds bound_float(const loop_analysis *a, const ir_instr *value, u
         return bound_converted(a, ir_source(value, 0), value->op == IR_OP_I2F);
     if ((value->op != IR_OP_FMIN && value->op != IR_OP_FMAX) || depth == MAX_BOUND_DEPTH)
         return (float_bounds){-INFINITY, INFINITY, false};
-    /* A NaN gives way to the other operand, whose one bound then holds. */
+    /* fmin and fmax return the other operand when one is NaN, so one operand that is a number bounds the
+     * result on one side. */
     float_bounds x = bound_float(a, ir_source(value, 0), depth + 1),
                  y = bound_float(a, ir_source(value, 1), depth + 1);
     double (*pick)(double, double) = value->op == IR_OP_FMIN ? fmin : fmax;
     return (float_bounds){pick(x.low, y.low), pick(x.high, y.high), x.is_number || y.is_number};
 }
 
-/* The two ends of what the counter is compared with. False if they cannot settle the test. */
+/* Finds the lowest and the highest value of the test's limit. False if these are too loose to decide the
+ * test. */
 static bool find_ends(const loop_analysis *a, const loop_test *test, uint64_t ends[2])
 {
     if (!test->limit) {
@@ -132,7 +143,7 @@ static bool find_ends(const loop_analysis *a, const loop_test *test, uint64_t en
     return high ? bounds.high < any.high : bounds.low > any.low;
 }
 
-/* For how many of the two ends the test gives what is wanted. */
+/* Against how many of the limit's two ends the test gives the wanted answer. */
 static unsigned count_hits(const loop_test *test, uint64_t counter, const uint64_t ends[2])
 {
     unsigned hits = 0;
@@ -156,7 +167,8 @@ loop_timing loop_simulate(loop_analysis *a, const loop_test *test)
     if (m.failed)
         return LOOP_UNKNOWN;
 
-    /* One loop that never ends leaves most of the extra effort to the others. */
+    /* A simulation takes at most a quarter of the extra effort, so that one endless loop leaves enough for
+     * the others. */
     uint64_t iterations = (EFFORT + a->extra_effort / 4) / m.cost, n = 0;
     loop_timing timing = {LOOP_NEVER, LOOP_NEVER, 0};
     for (; n < iterations; n++) {
