@@ -1,3 +1,5 @@
+/* Type-checks one instruction: first against its op's signature string, then against the extra rules of
+ * particular ops, and last its flags. */
 #include "ir/signature.h"
 
 #include "ir/invoke.h"
@@ -28,13 +30,18 @@ ir_type ir_letter_type(char letter)
 
 bool ir_letter_is_generic(char letter)
 {
-    return letter >= 'a' && letter != 'b';
+    return letter >= 'a' && letter != IR_LETTER_BOOLS;
+}
+
+char ir_result_letter(ir_op op)
+{
+    return ir_ops[op].signature[0];
 }
 
 char ir_source_letter(ir_op op, unsigned index)
 {
     const char *letter = ir_ops[op].signature + FIRST_SOURCE_LETTER;
-    for (; index && *letter && *letter != '*'; index--)
+    for (; index && *letter && *letter != IR_LETTER_MORE; index--)
         letter++;
     return *letter;
 }
@@ -78,7 +85,8 @@ ir_type ir_data_type(const ir_instr *instr)
     return instr->type;
 }
 
-/* `generic` is the op's T, which the first letter that stands for it settles. */
+/* Whether a type matches a letter of a signature. `generic` is the op's type T, which the first generic
+ * letter sets. */
 static bool fits(char letter, ir_type type, ir_type *generic)
 {
     unsigned kinds = letter_kinds[(unsigned char)letter];
@@ -96,10 +104,10 @@ static bool fits(char letter, ir_type type, ir_type *generic)
 static const char *type_fault(const ir_instr *instr)
 {
     ir_type generic = IR_VOID;
-    if (!fits(ir_ops[instr->op].signature[0], instr->type, &generic))
+    if (!fits(ir_result_letter(instr->op), instr->type, &generic))
         return "the result has the wrong type";
     char next = ir_source_letter(instr->op, instr->source_count);
-    if (next && next != '*')
+    if (next && next != IR_LETTER_MORE)
         return "too few sources";
     for (unsigned i = 0; i < instr->source_count; i++) {
         char letter = ir_source_letter(instr->op, i);
@@ -172,10 +180,10 @@ static const char *word_fault(ir_type type)
 
 static const char *wave_arithmetic_fault(const ir_instr *instr)
 {
-    uint32_t combiner = instr->imm[0], detail = instr->imm[1];
+    uint32_t combiner = instr->imm[0], mode = instr->imm[1];
     if (combiner >= IR_COMBINE_EXCHANGE || ir_combines_floats(combiner) != ir_type_is_float(instr->type))
         return "there is no such combiner for that type";
-    if (instr->op == IR_OP_SCAN ? detail > 1 : detail & (detail - 1))
+    if (instr->op == IR_OP_SCAN ? mode > 1 : mode & (mode - 1))
         return "a scan is inclusive or exclusive, and a cluster's size is a power of two";
     return word_fault(instr->type);
 }
@@ -227,7 +235,7 @@ static const char *invoke_fault(const ir_instr *invoke)
     return unless(invoke->source_count <= IR_INVOKE_MAX_SOURCES, "too many sources");
 }
 
-/* The rules that the comments of ops.def add to the signatures. */
+/* This function and op_fault check the rules that the comments of ops.def add to the signatures. */
 static const char *texel_access_fault(const ir_instr *instr)
 {
     if (ir_source(instr, 1)->type != ir_type_vector(IR_I32, 4))

@@ -1,3 +1,7 @@
+/* The pass manager. It dispatches through the table of passes.def, recomputes the analyses that a change
+ * has invalidated, and skips a pass that has already found nothing to do. With TILEWAVE_DEBUG=validate it
+ * validates the IR after each pass, and uses a fingerprint to catch a pass that changes the IR without
+ * saying so. */
 #include "passes/runner.h"
 
 #include <pthread.h>
@@ -5,9 +9,10 @@
 
 #include "base/debug.h"
 #include "base/os/clock.h"
+#include "ir/text/diagnose.h"
 #include "ir/text/text.h"
-#include "ir/validate.h"
 #include "passes/analysis/loops/loop.h"
+#include "passes/passes.h"
 
 enum {
     ROLE_REQUIRED = false,
@@ -69,7 +74,7 @@ static void print_debug_help(void)
 pass_runner pass_runner_begin(ir_module *module, const pass_target *target, tw_error *error)
 {
     print_debug_help();
-    /* Whoever had the module may have built on it. */
+    /* The module's owner may have edited it since the last runner, so no cached analysis can be trusted. */
     array_foreach (fn, &module->functions)
         (*fn)->valid_analyses = 0;
     return (pass_runner){module, target, error, .validate = debug_has("validate", NULL),
@@ -87,7 +92,7 @@ static uint64_t mix(uint64_t hash, uint64_t word)
     return hash_bytes((uint64_t[]){hash, word}, 2 * sizeof word);
 }
 
-/* A number that any change to the module's code changes. */
+/* A hash of the module's code, to detect any change to it. */
 static uint64_t fingerprint(const ir_module *module)
 {
     uint64_t hash = 0;
@@ -147,7 +152,7 @@ static void check(pass_runner *runner, const char *name, bool progress, uint64_t
 bool pass_run(pass_runner *runner, pass_id id)
 {
     const pass_info *pass = &pass_table[id];
-    if (runner->failed || runner->settled[id] ||
+    if (runner->failed || runner->is_at_fixed_point[id] ||
         (pass->optional && runner->target && debug_has("skip", pass->name)))
         return false;
 
@@ -160,9 +165,9 @@ bool pass_run(pass_runner *runner, pass_id id)
         return false;
 
     if (progress)
-        memset(runner->settled, 0, sizeof runner->settled);
+        memset(runner->is_at_fixed_point, 0, sizeof runner->is_at_fixed_point);
     else
-        runner->settled[id] = true;
+        runner->is_at_fixed_point[id] = true;
     if (progress && (debug_has("dump", pass->name) || debug_has("dump", "all"))) {
         fprintf(stderr, "# after %s\n", pass->name);
         ir_print(stderr, runner->module);

@@ -1,4 +1,6 @@
-/* Finding a function's blocks, the edges between them, and the places where paths meet. */
+/* Builds a function's control-flow graph, computes its dominator tree, and finds the joins that the
+ * structurizer needs. Dominators are found by intersecting paths up the tree in reverse postorder, as in
+ * the algorithm of Cooper, Harvey and Kennedy. */
 #include "ir/spirv/flow.h"
 #include "ir/spirv/memory.h"
 
@@ -33,7 +35,7 @@ static spirv_block *scan_block(spirv_reader *r, const spirv_function *function)
         scan_instruction(r);
         if (r->in.code == SpvOpLoopMerge || r->in.code == SpvOpSelectionMerge) {
             block->merge_offset = r->in.offset;
-            block->merge_place = r->b.source_location;
+            block->merge_location = r->b.source_location;
         }
     } while (!ends_block(r->in.code));
     block->last = r->in.offset;
@@ -85,8 +87,8 @@ static void add_edge(spirv_reader *r, spirv_block *block, uint32_t operand, uint
     spirv_block *target = block_operand(r, block, operand);
     spirv_edge *edge = &block->edges[block->edge_count++];
     *edge =
-        (spirv_edge){.target = target, .literal = literal, .is_repeat = target->last_predecessor == block};
-    if (edge->is_repeat)
+        (spirv_edge){.target = target, .literal = literal, .is_duplicate = target->last_predecessor == block};
+    if (edge->is_duplicate)
         target->last_edge->next_alike = edge;
     target->last_predecessor = block;
     target->last_edge = edge;
@@ -161,7 +163,8 @@ static spirv_block *common_dominator(spirv_reader *r, spirv_block *a, spirv_bloc
     return a;
 }
 
-/* In reverse postorder a block comes after all its forward predecessors, so one sweep finds dominators. */
+/* In reverse postorder a block comes after all its forward predecessors. Back edges do not affect
+ * dominators in a structured graph, so one sweep is enough. */
 void spirv_analyze_flow(spirv_reader *r, const spirv_function *function)
 {
     if (function->entry->is_reachable)
@@ -175,7 +178,7 @@ void spirv_analyze_flow(spirv_reader *r, const spirv_function *function)
         }
         for (const spirv_edge *edge = block->edges; edge < block->edges + block->edge_count; edge++) {
             spirv_block *target = edge->target;
-            if (edge->is_repeat || target->order >= block->order)
+            if (edge->is_duplicate || target->order >= block->order)
                 continue;
             target->dominator = target->dominator ? common_dominator(r, target->dominator, block) : block;
             target->predecessor_count++;

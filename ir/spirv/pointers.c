@@ -1,4 +1,5 @@
-/* Address arithmetic: the way from a variable to one of its parts, by slots or by an explicit layout. */
+/* Access chains: the address arithmetic from a variable to one of its parts, in slots or by an explicit
+ * layout. */
 #include "ir/spirv/memory.h"
 
 spirv_pointer spirv_pointer_of(spirv_reader *r, const spirv_value *value)
@@ -177,7 +178,7 @@ spirv_pointer spirv_step(spirv_reader *r, spirv_pointer pointer, ir_instr *index
     if (type->kind == SPIRV_STRUCT)
         return step_to_member(r, pointer, index);
     spirv_require(r, type->element && type->kind != SPIRV_POINTER, "the type %%%u has no parts", type->id);
-    spirv_mark_index(r, index, type->length);
+    spirv_annotate_index(r, index, type->length);
 
     if (space == SPIRV_OPAQUE || (space == SPIRV_BUFFER && !(pointer.to.flags & SPIRV_IN_BUFFER))) {
         if (type->kind == SPIRV_ARRAY)

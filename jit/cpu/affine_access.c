@@ -1,51 +1,68 @@
-/* Loads and stores whose address has runs.
+/* Loads and stores whose address is an affine value (see jit/lower/affine.h). The address of each lane
+ * then follows from a scalar base and a constant stride, and the stride selects the code:
  *
- *   x = load p   ->   if (the runs hold) x = a plain load for each run; else a loop over the lanes
+ * - With the size of one element, as in a[lane], a segment is one vector load or store.
+ * - With 0, as in a[lane / 16], a segment's load is one scalar load and a broadcast.
+ * - With any other stride it is still a gather or scatter, but no address has to be extracted from a
+ *   vector.
  *
- * The loop is for the edges of an array or a mask, so it is made to be small and not to be quick.
+ * That fast path is valid only if the address's assumption holds. If touching memory in an inactive lane
+ * could fault or be seen, it also needs every lane to be active. One branch tests both, and otherwise
+ * takes a scalar loop over the lanes:
+ *
+ *   x = load a[min(i + lane, n - 1)]   ->   if (i + width - 1 <= n - 1 && all lanes are active)
+ *                                               x = vector load at &a[i]
+ *                                           else
+ *                                               for each active lane: x[lane] = a[min(i + lane, n - 1)]
+ *
+ * The slow path runs only at the edge of an array or under a partial mask, so it is built to be small and
+ * not to be fast.
  */
 #include "jit/cpu/wave.h"
 #include "jit/lower/affine.h"
 #include "jit/lower/lane_value.h"
 #include "jit/lower/transpose.h"
 
-typedef struct run_access {
+typedef struct affine_access {
     const ir_instr *instr;
     ir_type type;
-    unsigned length, stride; /* of the runs */
-    LLVMValueRef starts[JIT_MAX_PARTS];
-    LLVMValueRef holds; /* NULL for always */
-    bool blends;        /* a store that keeps what its inactive lanes find there */
-} run_access;
+    unsigned segment_lanes, stride; /* as in jit_affine; the stride is in bytes */
+    LLVMValueRef bases[JIT_MAX_PARTS];
+    LLVMValueRef assumption; /* an i1 that the fast path needs; NULL if it is always valid */
+    bool blends;             /* a store that writes the old contents back in its inactive lanes */
+} affine_access;
 
 typedef struct wave_value {
     LLVMValueRef parts[JIT_MAX_PARTS][IR_MAX_COMPONENTS];
 } wave_value;
 
-/* Whether each component's lanes lie side by side. In a store, they must not overlap another's. */
-static bool is_dense(const run_access *a)
+/* Whether one vector access covers a component of consecutive lanes. A store must have a single component,
+ * as the next component of one lane would overlap the next lane. */
+static bool is_dense(const affine_access *a)
 {
     return a->stride == ir_type_bits(a->type) / 8 &&
            (a->instr->op == IR_OP_LOAD || ir_type_count(a->type) == 1);
 }
 
-static bool plan_access(const jit_lowering *l, const ir_instr *instr, ir_type type, run_access *a)
+/* Works out the fast path and its assumption. False if the address is uniform or is not affine, which
+ * leaves the access to the shared lowering. */
+static bool plan_access(const jit_lowering *l, const ir_instr *instr, ir_type type, affine_access *a)
 {
     const ir_instr *base = ir_source(instr, 0), *index = ir_source(instr, 1);
     if (!jit_is_vector(l, base) && !jit_is_vector(l, index))
         return false;
-    const jit_runs *address = jit_runs_of(l, base), *offset = jit_runs_of(l, index);
+    const jit_affine *address = jit_affine_of(l, base), *offset = jit_affine_of(l, index);
     if (!address || !offset)
         return false;
-    *a = (run_access){.instr = instr,
-                      .type = type,
-                      .length = MIN(address->length, offset->length),
-                      .stride = address->stride + offset->stride,
-                      .holds = jit_both(l, address->holds, offset->holds)};
+    *a = (affine_access){.instr = instr,
+                         .type = type,
+                         .segment_lanes = MIN(address->segment_lanes, offset->segment_lanes),
+                         .stride = address->stride + offset->stride,
+                         .assumption = jit_and_conditions(l, address->assumption, offset->assumption)};
     /* Each lane's offset is below 2^31, so none wraps. */
-    for (unsigned lane = 0; lane < l->shape.width; lane += a->length) {
-        LLVMValueRef pointer = jit_to_pointer(l, jit_run_value(l, address, lane));
-        a->starts[lane / a->length] = jit_offset_pointer(l, pointer, jit_run_value(l, offset, lane));
+    for (unsigned lane = 0; lane < l->shape.width; lane += a->segment_lanes) {
+        LLVMValueRef pointer = jit_to_pointer(l, jit_affine_lane(l, address, lane));
+        a->bases[lane / a->segment_lanes] = jit_offset_pointer(l, pointer, jit_affine_lane(l, offset, lane));
     }
     bool is_safe = instr->flags & IR_SAFE, is_store = instr->op == IR_OP_STORE;
     a->blends = !l->all_active && is_safe && is_store && is_dense(a);
@@ -53,22 +70,22 @@ static bool plan_access(const jit_lowering *l, const ir_instr *instr, ir_type ty
         jit_mask exec = {0};
         for (unsigned part = 0; part < l->part_count; part++)
             exec.parts[part] = jit_exec(l, part);
-        a->holds = jit_both(l, a->holds, jit_all_lanes(l, exec.parts));
+        a->assumption = jit_and_conditions(l, a->assumption, jit_all_lanes(l, exec.parts));
     }
     return true;
 }
 
-static LLVMValueRef lane_pointer(const jit_lowering *l, const run_access *a, unsigned lane, unsigned extra)
+static LLVMValueRef lane_pointer(const jit_lowering *l, const affine_access *a, unsigned lane, unsigned extra)
 {
-    unsigned distance = a->instr->imm[0] + lane % a->length * a->stride + extra;
-    return jit_offset_pointer(l, a->starts[lane / a->length], jit_i32(l, distance));
+    unsigned distance = a->instr->imm[0] + lane % a->segment_lanes * a->stride + extra;
+    return jit_offset_pointer(l, a->bases[lane / a->segment_lanes], jit_i32(l, distance));
 }
 
-/* `count` lanes of one run, whose values lie side by side or are all one. */
-static LLVMValueRef load_piece(const jit_lowering *l, const run_access *a, unsigned lane, unsigned count,
+/* Loads one component for `count` lanes of one segment: a vector load, or a broadcast if the stride is 0. */
+static LLVMValueRef load_piece(const jit_lowering *l, const affine_access *a, unsigned lane, unsigned count,
                                unsigned component)
 {
-    LLVMTypeRef element = jit_type(l, a->type, false);
+    LLVMTypeRef element = jit_type(l, a->type, JIT_SCALAR);
     LLVMValueRef pointer = lane_pointer(l, a, lane, component * ir_type_bits(a->type) / 8);
     LLVMTypeRef type = LLVMVectorType(element, count);
     if (a->stride)
@@ -78,13 +95,14 @@ static LLVMValueRef load_piece(const jit_lowering *l, const run_access *a, unsig
     return jit_shuffle(l, seed, NULL, (const unsigned[JIT_MAX_PART_LANES]){0}, count);
 }
 
-static void find_pointers(const jit_lowering *l, const run_access *a, unsigned part, LLVMValueRef *pointers)
+static void find_pointers(const jit_lowering *l, const affine_access *a, unsigned part,
+                          LLVMValueRef *pointers)
 {
     for (unsigned lane = 0; lane < l->lanes; lane++)
         pointers[lane] = lane_pointer(l, a, part * l->lanes + lane, 0);
 }
 
-static void load_part(const jit_lowering *l, const run_access *a, unsigned part, LLVMValueRef *components)
+static void load_part(const jit_lowering *l, const affine_access *a, unsigned part, LLVMValueRef *components)
 {
     LLVMValueRef pieces[JIT_MAX_PART_LANES] = {0};
     if (a->stride && !is_dense(a)) {
@@ -92,7 +110,7 @@ static void load_part(const jit_lowering *l, const run_access *a, unsigned part,
         jit_gather(l, a->type, pieces, components);
         return;
     }
-    unsigned count = MIN(a->length, l->lanes);
+    unsigned count = MIN(a->segment_lanes, l->lanes);
     for (unsigned c = 0; c < ir_type_count(a->type); c++) {
         unsigned piece_count = 0;
         for (unsigned lane = 0; lane < l->lanes; lane += count)
@@ -101,8 +119,8 @@ static void load_part(const jit_lowering *l, const run_access *a, unsigned part,
     }
 }
 
-/* Runs may overlap, so each reads, blends and writes in turn. */
-static void store_part(const jit_lowering *l, const run_access *a, unsigned part, LLVMValueRef *components)
+/* Segments may overlap in memory, so each piece finishes its read, blend and write before the next starts. */
+static void store_part(const jit_lowering *l, const affine_access *a, unsigned part, LLVMValueRef *components)
 {
     if (!is_dense(a)) {
         LLVMValueRef pointers[JIT_MAX_PART_LANES];
@@ -110,7 +128,7 @@ static void store_part(const jit_lowering *l, const run_access *a, unsigned part
         jit_scatter(l, a->type, pointers, components);
         return;
     }
-    unsigned count = MIN(a->length, l->lanes);
+    unsigned count = MIN(a->segment_lanes, l->lanes);
     for (unsigned lane = 0; lane < l->lanes; lane += count) {
         LLVMValueRef pointer = lane_pointer(l, a, part * l->lanes + lane, 0);
         LLVMValueRef piece = jit_slice(l, components[0], lane, count);
@@ -124,7 +142,7 @@ static void store_part(const jit_lowering *l, const run_access *a, unsigned part
 static LLVMValueRef element_pointer(const jit_lowering *l, LLVMValueRef array, ir_type type,
                                     LLVMValueRef index)
 {
-    return LLVMBuildGEP2(l->builder, jit_type(l, type, false), array, &index, 1, "");
+    return LLVMBuildGEP2(l->builder, jit_type(l, type, JIT_SCALAR), array, &index, 1, "");
 }
 
 static LLVMBasicBlockRef add_block(const jit_lowering *l, const char *name)
@@ -132,8 +150,10 @@ static LLVMBasicBlockRef add_block(const jit_lowering *l, const char *name)
     return LLVMAppendBasicBlockInContext(l->context, l->function, name);
 }
 
-/* Copies each lane between its address and `values`, which has one component's lanes after another's. */
-static void copy_lanes(const jit_lowering *l, const run_access *a, LLVMValueRef values)
+/* The loop of the slow path: copies each lane's value between its own address and the stack array
+ * `values`. That array holds all the lanes of the first component, then all the lanes of the second, and
+ * so on. */
+static void copy_lanes(const jit_lowering *l, const affine_access *a, LLVMValueRef values)
 {
     bool is_store = a->instr->op == IR_OP_STORE;
     LLVMValueRef lanes = !is_store && (a->instr->flags & IR_SAFE)
@@ -147,17 +167,18 @@ static void copy_lanes(const jit_lowering *l, const run_access *a, LLVMValueRef 
     outside = jit_offset_pointer(l, outside, jit_i32(l, a->instr->imm[0]));
     LLVMValueRef inside = element_pointer(l, values, a->type, loop.lane);
     for (unsigned c = 0; c < ir_type_count(a->type); c++) {
-        LLVMValueRef ends[] = {element_pointer(l, outside, a->type, jit_i32(l, c)),
-                               element_pointer(l, inside, a->type, jit_i32(l, c * l->shape.width))};
-        jit_store_at(l, jit_load_at(l, jit_type(l, a->type, false), ends[is_store]), ends[!is_store]);
+        LLVMValueRef in_memory = element_pointer(l, outside, a->type, jit_i32(l, c));
+        LLVMValueRef on_stack = element_pointer(l, inside, a->type, jit_i32(l, c * l->shape.width));
+        LLVMValueRef from = is_store ? on_stack : in_memory, to = is_store ? in_memory : on_stack;
+        jit_store_at(l, jit_load_at(l, jit_type(l, a->type, JIT_SCALAR), from), to);
     }
     jit_cpu_end_lanes(l, &loop);
 }
 
-static void access_by_lanes(const jit_lowering *l, const run_access *a, wave_value *value)
+static void access_by_lanes(const jit_lowering *l, const affine_access *a, wave_value *value)
 {
     unsigned count = ir_type_count(a->type) * l->part_count;
-    LLVMTypeRef type = jit_type(l, a->type, true);
+    LLVMTypeRef type = jit_type(l, a->type, JIT_VECTOR);
     LLVMValueRef values = jit_variable(l, LLVMArrayType2(type, count));
     bool is_store = a->instr->op == IR_OP_STORE;
     if (!is_store)
@@ -174,25 +195,25 @@ static void access_by_lanes(const jit_lowering *l, const run_access *a, wave_val
         copy_lanes(l, a, values);
 }
 
-static void access_by_runs(const jit_lowering *l, const run_access *a, wave_value *value)
+static void access_by_segments(const jit_lowering *l, const affine_access *a, wave_value *value)
 {
     for (unsigned part = 0; part < l->part_count; part++)
         (a->instr->op == IR_OP_STORE ? store_part : load_part)(l, a, part, value->parts[part]);
 }
 
-static void emit_access(const jit_lowering *l, const run_access *a, wave_value *value)
+static void emit_access(const jit_lowering *l, const affine_access *a, wave_value *value)
 {
-    if (!a->holds) {
-        access_by_runs(l, a, value);
+    if (!a->assumption) {
+        access_by_segments(l, a, value);
         return;
     }
     LLVMBuilderRef b = l->builder;
-    LLVMBasicBlockRef sides[] = {add_block(l, "runs"), add_block(l, "lanes")},
+    LLVMBasicBlockRef sides[] = {add_block(l, "affine"), add_block(l, "lanes")},
                       after = add_block(l, "accessed");
-    jit_expect_first(l, LLVMBuildCondBr(b, a->holds, sides[0], sides[1]));
+    jit_expect_first(l, LLVMBuildCondBr(b, a->assumption, sides[0], sides[1]));
     wave_value other = *value;
     LLVMPositionBuilderAtEnd(b, sides[0]);
-    access_by_runs(l, a, value);
+    access_by_segments(l, a, value);
     LLVMBuildBr(b, after);
     LLVMPositionBuilderAtEnd(b, sides[1]);
     access_by_lanes(l, a, &other);
@@ -201,7 +222,7 @@ static void emit_access(const jit_lowering *l, const run_access *a, wave_value *
     LLVMPositionBuilderAtEnd(b, after);
     for (unsigned i = 0; a->instr->op == IR_OP_LOAD && i < ir_type_count(a->type) * l->part_count; i++) {
         unsigned part = i % l->part_count, c = i / l->part_count;
-        LLVMValueRef phi = LLVMBuildPhi(b, jit_type(l, a->type, true), "");
+        LLVMValueRef phi = LLVMBuildPhi(b, jit_type(l, a->type, JIT_VECTOR), "");
         LLVMAddIncoming(phi, (LLVMValueRef[]){value->parts[part][c], other.parts[part][c]}, sides, 2);
         value->parts[part][c] = phi;
     }
@@ -209,7 +230,7 @@ static void emit_access(const jit_lowering *l, const run_access *a, wave_value *
 
 void jit_cpu_lower_load(jit_lowering *l, const ir_instr *load)
 {
-    run_access a;
+    affine_access a;
     if (!plan_access(l, load, load->type, &a)) {
         jit_lower_load(l, load);
         return;
@@ -225,7 +246,7 @@ void jit_cpu_lower_load(jit_lowering *l, const ir_instr *load)
 
 void jit_cpu_lower_store(jit_lowering *l, const ir_instr *store)
 {
-    run_access a;
+    affine_access a;
     if (!plan_access(l, store, ir_source(store, 2)->type, &a)) {
         jit_lower_store(l, store);
         return;
@@ -233,7 +254,7 @@ void jit_cpu_lower_store(jit_lowering *l, const ir_instr *store)
     wave_value value = {0};
     for (unsigned c = 0; c < ir_type_count(a.type); c++) {
         for (unsigned part = 0; part < l->part_count; part++)
-            value.parts[part][c] = jit_part(l, ir_source(store, 2), c, part, true);
+            value.parts[part][c] = jit_part(l, ir_source(store, 2), c, part, JIT_VECTOR);
     }
     emit_access(l, &a, &value);
 }

@@ -1,11 +1,12 @@
-/* The steps from an optimized shader to a GPU's code. */
+/* The GPU compile pipeline: checks that the target supports an optimized shader, lowers its ABI, runs
+ * pass_finish, and generates code with the vendor's back end. */
 #include <llvm-c/ErrorHandling.h>
 #include <stdlib.h>
 
 #include "ir/clone.h"
 #include "ir/shader/interface.h"
-#include "jit/gpu/backend.h"
 #include "jit/gpu/nvidia/ptxas.h"
+#include "jit/gpu/steps.h"
 
 enum {
     SMALLEST_WAVE = 32,
@@ -13,7 +14,7 @@ enum {
     MOST_STEPS_TO_A_LINE = 8,
 };
 
-/* Those of the shared lowering. */
+/* The intrinsics that the shared lowering emits. */
 static const char *const common_intrinsics[] = {
     "llvm.smin.",  "llvm.smax.",  "llvm.umin.",       "llvm.umax.",   "llvm.abs.",  "llvm.ctlz.",
     "llvm.ctpop.", "llvm.fma.",   "llvm.bitreverse.", "llvm.fabs.",   "llvm.sqrt.", "llvm.floor.",
@@ -51,8 +52,9 @@ static bool check_op(const gpu_lowering *g, const ir_module *module, const ir_in
     return ir_check_interface(module->info.stage, instr, error);
 }
 
-/* An input is loaded at the start, from no line, so a line that uses it stands in. */
-static ir_source_location place_of(const ir_instr *instr)
+/* The source location to blame for an instruction. An input is loaded at the start of the shader, with no
+ * line, so the line of a user is taken instead. */
+static ir_source_location source_location_of(const ir_instr *instr)
 {
     for (unsigned steps = 0; steps < MOST_STEPS_TO_A_LINE && !instr->source_location.line && instr->uses;
          steps++)
@@ -73,14 +75,15 @@ static bool check_shader(const gpu_lowering *g, const ir_module *module, tw_erro
                          GPU_MAX_GROUP_SIZE, invocations);
     ir_foreach_nested (instr, ir_entry(module)->root) {
         if (!check_op(g, module, instr, error))
-            return error_wrap(error, "%s", ir_source_location_prefix(module, place_of(instr)));
+            return error_wrap(error, "%s", ir_source_location_prefix(module, source_location_of(instr)));
     }
     if (g->gpu->family == GPU_NVIDIA && gpu_is_graphics(module))
         return error_set(error, "%s takes only compute shaders", name);
     return true;
 }
 
-/* A listing starts with its layout. */
+/* Moves LLVM's output into the arena. A listing gets its layout in front, as lines that start with
+ * `comment`. */
 static bool keep(arena *a, LLVMMemoryBufferRef buffer, const char *comment, gpu_code *code, tw_error *error)
 {
     char *text = NULL;
@@ -114,7 +117,7 @@ static bool generate(const gpu_options *options, const ir_module *shader, jit_ou
     if (g.flushes_denormals)
         gpu_leave_denormals_to_hardware(ir_entry(module));
     pass_target passes = gpu_pass_target(options);
-    if (!check_shader(&g, module, error) || !gpu_build_frame(module, &code->layout, error) ||
+    if (!check_shader(&g, module, error) || !gpu_lower_abi(module, &code->layout, error) ||
         !pass_finish(module, &passes, error))
         return false;
     g.group_size = code->layout.group_size;

@@ -8,7 +8,7 @@
 #include <float.h>
 
 #include "ir/edit.h"
-#include "jit/gpu/backend.h"
+#include "jit/gpu/steps.h"
 
 static bool is_f32(const ir_instr *value, float number)
 {
@@ -36,7 +36,7 @@ static bool may_become_move(const ir_instr *instr)
     return false;
 }
 
-/* Both its sources and its result. */
+/* Whether the hardware flushes both the sources and the result of this instruction. */
 static bool flushes(const ir_instr *instr)
 {
     static const bool ops[IR_OP_COUNT] = {

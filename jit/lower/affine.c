@@ -1,37 +1,60 @@
-/* How each op carries runs from its sources to its result. */
+/* Propagates affine values (see affine.h) forwards through integer ops, as each op is lowered. They start
+ * at lane_id, with base 0 and stride 1, and a uniform value has stride 0. Each op has a transfer function
+ * that gives the result's stride, and may add an assumption or shorten the segments. The result's bases
+ * are the same op, done in scalar code on the sources' bases.
+ *
+ * For example, in a wave of 16 lanes, with a uniform g:
+ *
+ *   op                     segments   bases             stride   assumption
+ *   i = g * 16 + lane_id   1 x 16     16g               1
+ *   column = i & 7         2 x 8      0, 0              1
+ *   row = i >> 3           2 x 8      2g, 2g + 1        0
+ *   j = umin i, n          1 x 16     16g               1        16g + 15 <= n
+ *   offset = j * 4         1 x 16     64g               4        16g + 15 <= n
+ *
+ * Sums and products by a constant are exact, even when they wrap. A clamp or a bounds check is assumed to
+ * change nothing. A division or remainder is affine only if no segment crosses a multiple of the divisor.
+ * That is proved from the known low zero bits of the bases where possible, as above, and is otherwise
+ * assumed.
+ *
+ * The vector form of each op is emitted too, and LLVM deletes whichever form nothing uses.
+ */
 #include "jit/lower/affine.h"
 
 enum {
-    SHORTEST_RUN = 4,
+    SHORTEST_SEGMENT = 4,
     MAX_STRIDE = 1 << 20,
-    RUNS_IN_LONG_ROW = 8, /* in a row this long, few runs straddle its end */
+    SEGMENTS_IN_LONG_ROW = 8, /* a row of this many segments is long enough that few straddle its end */
+    MAX_ZERO_BITS = 32,
     ZERO_BITS_DEPTH = 4,
 };
 
-/* An op, the runs of its sources, and the result's so far. */
+/* One op being propagated: the affine forms of its sources (NULL where there is none), and the fields of
+ * the result as they are worked out. */
 typedef struct step {
     const jit_lowering *l;
     const ir_instr *instr;
-    const jit_runs *x[3];
-    unsigned length, zero_bits;
+    const jit_affine *x[3];
+    unsigned segment_lanes, zero_bits;
     uint32_t stride;
-    LLVMValueRef holds;
-    const jit_runs *same_as; /* the source whose starts are the result's, or NULL to do the op on them */
+    LLVMValueRef assumption;
+    const jit_affine *same_as; /* NULL, or the source whose values the result copies */
 } step;
 
-typedef bool run_rule(step *s);
+/* Fills in the step's result. Returns false if the result is not affine. */
+typedef bool transfer_function(step *s);
 
-static jit_runs *new_runs(const jit_lowering *l, unsigned length)
+static jit_affine *new_affine(const jit_lowering *l, unsigned segment_lanes)
 {
-    size_t size = sizeof(jit_runs) + l->shape.width / length * sizeof(LLVMValueRef);
-    jit_runs *runs = arena_alloc(l->source->scratch, 1, size);
-    runs->length = length;
-    return runs;
+    size_t size = sizeof(jit_affine) + l->shape.width / segment_lanes * sizeof(LLVMValueRef);
+    jit_affine *affine = arena_alloc(l->source->scratch, 1, size);
+    affine->segment_lanes = segment_lanes;
+    return affine;
 }
 
 static unsigned low_zeros(uint64_t bits)
 {
-    return (unsigned)__builtin_ctzll(bits | (uint64_t)1 << 32);
+    return (unsigned)__builtin_ctzll(bits | (uint64_t)1 << MAX_ZERO_BITS);
 }
 
 static uint64_t constant_bits(const ir_instr *constant)
@@ -39,7 +62,8 @@ static uint64_t constant_bits(const ir_instr *constant)
     return constant->constant->bits[0];
 }
 
-/* Of `value`, given that `counter` has enough of them. */
+/* How many low bits of a uniform value are known to be zero. `counter` is the phi being examined: by
+ * induction, it is assumed to have as many zero bits as its other sources. */
 static unsigned uniform_zero_bits(const ir_instr *value, const ir_instr *counter, unsigned depth)
 {
     if (ir_is_const(value) || value == counter)
@@ -47,7 +71,7 @@ static unsigned uniform_zero_bits(const ir_instr *value, const ir_instr *counter
     if (depth == ZERO_BITS_DEPTH)
         return 0;
     if (value->op == IR_OP_PHI) {
-        unsigned fewest = low_zeros(0);
+        unsigned fewest = MAX_ZERO_BITS;
         ir_foreach_edge (edge, value->join) {
             unsigned bits = uniform_zero_bits(ir_phi_source(value, edge), value, depth + 1);
             fewest = MIN(fewest, bits);
@@ -64,24 +88,24 @@ static unsigned uniform_zero_bits(const ir_instr *value, const ir_instr *counter
     return value->op == IR_OP_IADD ? MIN(x, y) : x + y;
 }
 
-const jit_runs *jit_runs_of(const jit_lowering *l, const ir_instr *value)
+const jit_affine *jit_affine_of(const jit_lowering *l, const ir_instr *value)
 {
     if (jit_is_vector(l, value))
-        return l->values[value->id]->runs;
-    jit_runs *runs = new_runs(l, l->shape.width);
-    runs->zero_bits = uniform_zero_bits(value, NULL, 0);
-    runs->starts[0] = jit_scalar(l, value, 0);
-    return runs;
+        return l->values[value->id]->affine;
+    jit_affine *affine = new_affine(l, l->shape.width);
+    affine->zero_bits = uniform_zero_bits(value, NULL, 0);
+    affine->bases[0] = jit_scalar(l, value, 0);
+    return affine;
 }
 
-LLVMValueRef jit_run_value(const jit_lowering *l, const jit_runs *runs, unsigned lane)
+LLVMValueRef jit_affine_lane(const jit_lowering *l, const jit_affine *affine, unsigned lane)
 {
-    LLVMValueRef start = runs->starts[lane / runs->length];
-    uint64_t distance = (uint64_t)runs->stride * (lane % runs->length);
+    LLVMValueRef start = affine->bases[lane / affine->segment_lanes];
+    uint64_t distance = (uint64_t)affine->stride * (lane % affine->segment_lanes);
     return distance ? LLVMBuildAdd(l->builder, start, jit_const_int(LLVMTypeOf(start), distance), "") : start;
 }
 
-LLVMValueRef jit_both(const jit_lowering *l, LLVMValueRef a, LLVMValueRef b)
+LLVMValueRef jit_and_conditions(const jit_lowering *l, LLVMValueRef a, LLVMValueRef b)
 {
     LLVMValueRef always = LLVMConstAllOnes(jit_int_type(l, 1));
     if (!b || b == always || b == a)
@@ -98,20 +122,22 @@ LLVMValueRef jit_all_lanes(const jit_lowering *l, const LLVMValueRef *parts)
     return LLVMBuildICmp(l->builder, LLVMIntEQ, bits, LLVMConstAllOnes(LLVMTypeOf(bits)), "");
 }
 
-void jit_start_runs(const jit_lowering *l, const ir_instr *lane_id)
+void jit_affine_from_lane_id(const jit_lowering *l, const ir_instr *lane_id)
 {
-    jit_runs *runs = new_runs(l, l->shape.width);
-    runs->stride = 1;
-    runs->zero_bits = low_zeros(0);
-    runs->starts[0] = jit_i32(l, 0);
-    l->values[lane_id->id]->runs = runs;
+    jit_affine *affine = new_affine(l, l->shape.width);
+    affine->stride = 1;
+    affine->zero_bits = MAX_ZERO_BITS;
+    affine->bases[0] = jit_i32(l, 0);
+    l->values[lane_id->id]->affine = affine;
 }
 
-/* At the start of each of the step's runs, which may be shorter than the source's. */
-static unsigned zero_bits_of(const step *s, const jit_runs *x)
+/* The low zero bits of `x` at the start of each of the step's segments, which may be shorter than those of
+ * `x`. */
+static unsigned zero_bits_of(const step *s, const jit_affine *x)
 {
-    return s->length == x->length ? x->zero_bits
-                                  : MIN(x->zero_bits, low_zeros((uint64_t)x->stride * s->length));
+    return s->segment_lanes == x->segment_lanes
+               ? x->zero_bits
+               : MIN(x->zero_bits, low_zeros((uint64_t)x->stride * s->segment_lanes));
 }
 
 static LLVMValueRef widen(const step *s, LLVMValueRef value, bool is_signed)
@@ -119,39 +145,44 @@ static LLVMValueRef widen(const step *s, LLVMValueRef value, bool is_signed)
     return LLVMBuildIntCast2(s->l->builder, value, jit_int_type(s->l, 64), is_signed, "");
 }
 
-/* The last value of the run that starts so, as an i64 that has not wrapped. */
-static LLVMValueRef run_end(const step *s, const jit_runs *x, LLVMValueRef start, bool is_signed)
+/* The value in the last lane of the segment that begins with `start`, computed in 64 bits so that it
+ * cannot wrap. */
+static LLVMValueRef segment_end(const step *s, const jit_affine *x, LLVMValueRef start, bool is_signed)
 {
-    LLVMValueRef span = jit_const_int(jit_int_type(s->l, 64), (uint64_t)x->stride * (s->length - 1));
+    LLVMValueRef span = jit_const_int(jit_int_type(s->l, 64), (uint64_t)x->stride * (s->segment_lanes - 1));
     return LLVMBuildAdd(s->l->builder, widen(s, start, is_signed), span, "");
 }
 
 static void assume(step *s, LLVMIntPredicate predicate, LLVMValueRef a, LLVMValueRef b)
 {
-    s->holds = jit_both(s->l, s->holds, LLVMBuildICmp(s->l->builder, predicate, a, b, ""));
+    s->assumption =
+        jit_and_conditions(s->l, s->assumption, LLVMBuildICmp(s->l->builder, predicate, a, b, ""));
 }
 
-static void assume_no_wrap(step *s, const jit_runs *x, bool is_signed)
+/* Assumes that no segment of `x` wraps around the end of the 32-bit type. No test is needed if a segment's
+ * whole span fits in the zero bits of its base. */
+static void assume_no_wrap(step *s, const jit_affine *x, bool is_signed)
 {
-    uint64_t span = (uint64_t)x->stride * (s->length - 1);
-    if (span >> MIN(zero_bits_of(s, x), 31) == 0)
+    uint64_t span = (uint64_t)x->stride * (s->segment_lanes - 1);
+    if (span <= bit_mask(MIN(zero_bits_of(s, x), 31)))
         return;
-    LLVMValueRef highest = jit_i32(s->l, (unsigned)(bit_mask(32 - is_signed) - span));
-    for (unsigned lane = 0; lane < s->l->shape.width; lane += s->length)
-        assume(s, is_signed ? LLVMIntSLE : LLVMIntULE, jit_run_value(s->l, x, lane), highest);
+    LLVMValueRef highest = jit_i32(s->l, (unsigned)((is_signed ? (uint64_t)INT32_MAX : UINT32_MAX) - span));
+    for (unsigned lane = 0; lane < s->l->shape.width; lane += s->segment_lanes)
+        assume(s, is_signed ? LLVMIntSLE : LLVMIntULE, jit_affine_lane(s->l, x, lane), highest);
 }
 
-/* `limit` has no stride. A run that passes this test does not wrap. */
-static void assume_under(step *s, const jit_runs *x, LLVMIntPredicate predicate, const jit_runs *limit,
+/* Assumes that the last lane of each segment of `x` compares with `limit`, which has no stride, as
+ * `predicate` says. A segment that passes this test does not wrap. */
+static void assume_under(step *s, const jit_affine *x, LLVMIntPredicate predicate, const jit_affine *limit,
                          bool is_signed)
 {
-    for (unsigned lane = 0; lane < s->l->shape.width; lane += s->length) {
-        LLVMValueRef end = run_end(s, x, jit_run_value(s->l, x, lane), is_signed);
-        assume(s, predicate, end, widen(s, jit_run_value(s->l, limit, lane), is_signed));
+    for (unsigned lane = 0; lane < s->l->shape.width; lane += s->segment_lanes) {
+        LLVMValueRef end = segment_end(s, x, jit_affine_lane(s->l, x, lane), is_signed);
+        assume(s, predicate, end, widen(s, jit_affine_lane(s->l, limit, lane), is_signed));
     }
 }
 
-static bool copy_source(step *s, const jit_runs *x)
+static bool copy_source(step *s, const jit_affine *x)
 {
     s->same_as = x;
     s->stride = x->stride;
@@ -166,7 +197,8 @@ static bool follow_sum(step *s)
     return true;
 }
 
-/* The constant that the op multiplies or divides by, or 0 if there is none. */
+/* The constant that the op multiplies or divides by, or 0 if there is none. A shift by k counts as 2^k,
+ * and so does an `and` with 2^k - 1, which is a remainder. */
 static uint64_t constant_factor(const ir_instr *instr)
 {
     if (!ir_is_const(ir_source(instr, 1)))
@@ -196,11 +228,13 @@ static bool follow_widening(step *s)
     return true;
 }
 
+/* A min or max against a limit with no stride is assumed to return the strided operand in every lane. */
 static bool follow_clamp(step *s)
 {
     ir_op op = s->instr->op;
     bool is_signed = op == IR_OP_IMIN || op == IR_OP_IMAX;
-    const jit_runs *x = s->x[!s->x[0]->stride], *limit = s->x[s->x[0]->stride != 0];
+    bool limit_is_first = s->x[0]->stride == 0;
+    const jit_affine *x = s->x[limit_is_first ? 1 : 0], *limit = s->x[limit_is_first ? 0 : 1];
     if (limit->stride || s->instr->type != IR_I32)
         return false;
     if (op == IR_OP_IMIN || op == IR_OP_UMIN) {
@@ -208,27 +242,33 @@ static bool follow_clamp(step *s)
         return copy_source(s, x);
     }
     assume_no_wrap(s, x, is_signed);
-    for (unsigned lane = 0; lane < s->l->shape.width; lane += s->length)
-        assume(s, is_signed ? LLVMIntSGE : LLVMIntUGE, jit_run_value(s->l, x, lane),
-               jit_run_value(s->l, limit, lane));
+    for (unsigned lane = 0; lane < s->l->shape.width; lane += s->segment_lanes)
+        assume(s, is_signed ? LLVMIntSGE : LLVMIntUGE, jit_affine_lane(s->l, x, lane),
+               jit_affine_lane(s->l, limit, lane));
     return copy_source(s, x);
 }
 
-/* Assumes that each run lies within one row of that length, and is not negative. */
+/* Assumes that no segment of the dividend is negative or crosses a multiple of the divisor. `row` is the
+ * divisor, or 0 if the divisor is known only at run time. */
 static void assume_in_one_row(step *s, uint64_t row)
 {
     const jit_lowering *l = s->l;
     ir_instr remainder = {.op = IR_OP_UREM, .type = IR_I32, .source_count = 2};
-    for (unsigned lane = 0; lane < l->shape.width; lane += s->length) {
-        LLVMValueRef start = jit_run_value(l, s->x[0], lane);
-        LLVMValueRef divisor = row ? jit_i32(l, (unsigned)row) : jit_run_value(l, s->x[1], lane);
-        LLVMValueRef column = jit_emit_alu(l, &remainder, false, (LLVMValueRef[3]){start, divisor});
-        assume(s, LLVMIntSLT, run_end(s, s->x[0], column, false), widen(s, divisor, true));
-        assume(s, LLVMIntSLE, run_end(s, s->x[0], start, false), widen(s, jit_i32(l, INT32_MAX), true));
+    for (unsigned lane = 0; lane < l->shape.width; lane += s->segment_lanes) {
+        LLVMValueRef start = jit_affine_lane(l, s->x[0], lane);
+        LLVMValueRef divisor = row ? jit_i32(l, (unsigned)row) : jit_affine_lane(l, s->x[1], lane);
+        LLVMValueRef column = jit_emit_alu(l, &remainder, JIT_SCALAR, (LLVMValueRef[3]){start, divisor});
+        assume(s, LLVMIntSLT, segment_end(s, s->x[0], column, /*is_signed=*/false),
+               widen(s, divisor, /*is_signed=*/true));
+        assume(s, LLVMIntSLE, segment_end(s, s->x[0], start, /*is_signed=*/false),
+               widen(s, jit_i32(l, INT32_MAX), /*is_signed=*/true));
     }
 }
 
-/* An index into rows: a run within one row has one quotient, and remainders that step as it does. */
+/* A division or remainder, which typically splits a linear index into a row and a column. A segment that
+ * stays within one row has a single quotient (stride 0), and remainders with the dividend's stride.
+ * Segments are first shortened to see whether alignment proves that. If not, it is assumed, unless rows
+ * are so short that the assumption would often fail. */
 static bool follow_division(step *s)
 {
     ir_op op = s->instr->op;
@@ -236,19 +276,19 @@ static bool follow_division(step *s)
     uint64_t row = constant_factor(s->instr), stride = s->x[0]->stride;
     if (s->instr->type != IR_I32 || s->x[1]->stride || row > INT32_MAX || (!row && !divides))
         return false;
-    unsigned whole_length = s->length, row_bits = low_zeros(row);
-    while (row && s->length > SHORTEST_RUN && stride * s->length > (uint64_t)1 << row_bits)
-        s->length /= 2;
+    unsigned whole_segment = s->segment_lanes, row_bits = low_zeros(row);
+    while (row && s->segment_lanes > SHORTEST_SEGMENT && stride * s->segment_lanes > (uint64_t)1 << row_bits)
+        s->segment_lanes /= 2;
     unsigned aligned_bits = MIN(row_bits, zero_bits_of(s, s->x[0]));
-    bool is_aligned = row && stride * (s->length - 1) >> aligned_bits == 0;
+    bool is_aligned = row && stride * (s->segment_lanes - 1) <= bit_mask(aligned_bits);
     if (!is_aligned) {
-        s->length = whole_length;
-        if (row && row < RUNS_IN_LONG_ROW * stride * s->length)
+        s->segment_lanes = whole_segment;
+        if (row && row < SEGMENTS_IN_LONG_ROW * stride * s->segment_lanes)
             return false;
         assume_in_one_row(s, row);
     } else if (op == IR_OP_IDIV || op == IR_OP_IREM) {
-        for (unsigned lane = 0; lane < s->l->shape.width; lane += s->length)
-            assume(s, LLVMIntSGE, jit_run_value(s->l, s->x[0], lane), jit_i32(s->l, 0));
+        for (unsigned lane = 0; lane < s->l->shape.width; lane += s->segment_lanes)
+            assume(s, LLVMIntSGE, jit_affine_lane(s->l, s->x[0], lane), jit_i32(s->l, 0));
     }
     if (op == IR_OP_AND || op == IR_OP_UREM || op == IR_OP_IREM) {
         s->stride = (uint32_t)stride;
@@ -261,31 +301,34 @@ static bool is_index_test(const jit_lowering *l, const ir_instr *condition)
 {
     if (condition->op != IR_OP_ULT || ir_source(condition, 0)->type != IR_I32)
         return false;
-    return jit_runs_of(l, ir_source(condition, 0)) && !jit_is_vector(l, ir_source(condition, 1));
+    return jit_affine_of(l, ir_source(condition, 0)) && !jit_is_vector(l, ir_source(condition, 1));
 }
 
-/* A bounds check chooses between the lane's own place and one that stands in for all that are outside. */
-static bool follow_check(step *s)
+/* A bounds check, `in_range ? address : fallback` with a uniform fallback, is assumed to take the address
+ * in every lane. */
+static bool follow_bounds_check(step *s)
 {
     const jit_lowering *l = s->l;
     const ir_instr *condition = ir_source(s->instr, 0);
     if (!s->x[1] || jit_is_vector(l, ir_source(s->instr, 2)) || !jit_is_vector(l, ir_source(s->instr, 1)))
         return false;
     if (is_index_test(l, condition)) {
-        const jit_runs *index = jit_runs_of(l, ir_source(condition, 0));
-        s->length = MIN(s->length, index->length);
-        s->holds = jit_both(l, s->holds, index->holds);
-        assume_under(s, index, LLVMIntSLT, jit_runs_of(l, ir_source(condition, 1)), false);
+        const jit_affine *index = jit_affine_of(l, ir_source(condition, 0));
+        s->segment_lanes = MIN(s->segment_lanes, index->segment_lanes);
+        s->assumption = jit_and_conditions(l, s->assumption, index->assumption);
+        assume_under(s, index, LLVMIntSLT, jit_affine_of(l, ir_source(condition, 1)), /*is_signed=*/false);
     } else {
-        LLVMValueRef holds = jit_is_vector(l, condition) ? jit_all_lanes(l, l->values[condition->id]->parts)
-                                                         : jit_scalar(l, condition, 0);
-        s->holds = jit_both(l, s->holds, holds);
+        LLVMValueRef assumption = jit_is_vector(l, condition)
+                                      ? jit_all_lanes(l, l->values[condition->id]->parts)
+                                      : jit_scalar(l, condition, 0);
+        s->assumption = jit_and_conditions(l, s->assumption, assumption);
     }
     return copy_source(s, s->x[1]);
 }
 
-/* A signed modulo adds its divisor to a negative remainder, which an index seldom has. */
-static bool follow_correction(step *s)
+/* The SPIR-V reader expands a signed modulo to `needs_correction ? remainder + divisor : remainder`. An
+ * index is seldom negative, so this assumes that no lane needs the correction. */
+static bool follow_modulo_correction(step *s)
 {
     const jit_lowering *l = s->l;
     const ir_instr *corrected = ir_source(s->instr, 1);
@@ -295,12 +338,12 @@ static bool follow_correction(step *s)
     jit_mask is_right = {0};
     for (unsigned part = 0; part < l->part_count; part++)
         is_right.parts[part] =
-            LLVMBuildNot(l->builder, jit_part(l, ir_source(s->instr, 0), 0, part, true), "");
-    s->holds = jit_both(l, s->holds, jit_all_lanes(l, is_right.parts));
+            LLVMBuildNot(l->builder, jit_part(l, ir_source(s->instr, 0), 0, part, JIT_VECTOR), "");
+    s->assumption = jit_and_conditions(l, s->assumption, jit_all_lanes(l, is_right.parts));
     return copy_source(s, s->x[2]);
 }
 
-static run_rule *const rules[IR_OP_COUNT] = {
+static transfer_function *const rules[IR_OP_COUNT] = {
     [IR_OP_IADD] = follow_sum,      [IR_OP_ISUB] = follow_sum,          [IR_OP_IMUL] = follow_product,
     [IR_OP_SHL] = follow_product,   [IR_OP_ICONVERT] = follow_widening, [IR_OP_UCONVERT] = follow_widening,
     [IR_OP_IMIN] = follow_clamp,    [IR_OP_UMIN] = follow_clamp,        [IR_OP_IMAX] = follow_clamp,
@@ -314,49 +357,51 @@ static bool is_index_type(ir_type type)
     return type == IR_I32 || type == IR_I64 || type == IR_BOOL;
 }
 
-static bool find_runs(step *s)
+/* Fills in the step from its op's sources, and returns whether the result is affine. If no source has a
+ * stride, any op gives a result that is constant within each segment. */
+static bool find_affine(step *s)
 {
     const ir_instr *instr = s->instr;
     bool is_complete = true, has_stride = false;
     for (unsigned i = 0; i < instr->source_count; i++) {
         const ir_instr *source = ir_source(instr, i);
-        const jit_runs *x = s->x[i] = is_index_type(source->type) ? jit_runs_of(s->l, source) : NULL;
+        const jit_affine *x = s->x[i] = is_index_type(source->type) ? jit_affine_of(s->l, source) : NULL;
         is_complete = is_complete && x;
         if (x) {
             has_stride |= x->stride != 0;
-            s->length = MIN(s->length, x->length);
-            s->holds = jit_both(s->l, s->holds, x->holds);
+            s->segment_lanes = MIN(s->segment_lanes, x->segment_lanes);
+            s->assumption = jit_and_conditions(s->l, s->assumption, x->assumption);
         }
     }
-    run_rule *rule = rules[instr->op];
+    transfer_function *rule = rules[instr->op];
     if (is_complete && !has_stride) {
         if (rule == follow_sum || rule == follow_product)
             rule(s); /* for the zero bits */
         return true;
     }
     if (instr->op == IR_OP_SELECT)
-        return follow_check(s) || follow_correction(s);
+        return follow_bounds_check(s) || follow_modulo_correction(s);
     return is_complete && rule && rule(s) && s->stride <= MAX_STRIDE;
 }
 
-void jit_follow_runs(const jit_lowering *l, const ir_instr *instr)
+void jit_propagate_affine(const jit_lowering *l, const ir_instr *instr)
 {
     bool has_source = false;
     for (unsigned i = 0; i < instr->source_count; i++)
-        has_source |= jit_is_vector(l, ir_source(instr, i)) && jit_runs_of(l, ir_source(instr, i));
-    step s = {.l = l, .instr = instr, .length = l->shape.width};
-    if (!has_source || !is_index_type(instr->type) || !find_runs(&s))
+        has_source |= jit_is_vector(l, ir_source(instr, i)) && jit_affine_of(l, ir_source(instr, i));
+    step s = {.l = l, .instr = instr, .segment_lanes = l->shape.width};
+    if (!has_source || !is_index_type(instr->type) || !find_affine(&s))
         return;
-    jit_runs *runs = new_runs(l, s.length);
-    runs->stride = s.stride;
-    runs->zero_bits = MIN(s.zero_bits, low_zeros(0));
-    runs->holds = s.holds;
-    for (unsigned lane = 0; lane < l->shape.width; lane += s.length) {
+    jit_affine *affine = new_affine(l, s.segment_lanes);
+    affine->stride = s.stride;
+    affine->zero_bits = MIN(s.zero_bits, MAX_ZERO_BITS);
+    affine->assumption = s.assumption;
+    for (unsigned lane = 0; lane < l->shape.width; lane += s.segment_lanes) {
         LLVMValueRef operands[3] = {0};
         for (unsigned i = 0; i < instr->source_count && !s.same_as; i++)
-            operands[i] = jit_run_value(l, s.x[i], lane);
-        runs->starts[lane / s.length] =
-            s.same_as ? jit_run_value(l, s.same_as, lane) : jit_emit_alu(l, instr, false, operands);
+            operands[i] = jit_affine_lane(l, s.x[i], lane);
+        affine->bases[lane / s.segment_lanes] =
+            s.same_as ? jit_affine_lane(l, s.same_as, lane) : jit_emit_alu(l, instr, JIT_SCALAR, operands);
     }
-    l->values[instr->id]->runs = runs;
+    l->values[instr->id]->affine = affine;
 }

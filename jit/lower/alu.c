@@ -1,5 +1,6 @@
-/* Componentwise ops. Each is written once, for operands that may be scalars or vectors, and never hands LLVM
- * an input that it calls undefined. */
+/* Lowers componentwise arithmetic. Each op is written once, for operands that may be scalars or vectors.
+ * The IR defines a result for every input, so this never hands LLVM an input that LLVM calls undefined,
+ * such as a division by zero or an oversized shift. */
 #include <math.h>
 
 #include "ir/float.h"
@@ -58,7 +59,7 @@ static LLVMValueRef multiply_high(const jit_lowering *l, const ir_instr *instr, 
     return LLVMBuildTrunc(b, LLVMBuildLShr(b, product, jit_const_int(wide, bits), ""), LLVMTypeOf(x), "");
 }
 
-/* The divisor is not zero, and the quotient does not overflow. */
+/* The caller ensures that the divisor is not zero, and that the quotient does not overflow. */
 static LLVMValueRef plain_quotient(const jit_lowering *l, unsigned bits, bool is_signed, LLVMValueRef x,
                                    LLVMValueRef y)
 {
@@ -66,7 +67,7 @@ static LLVMValueRef plain_quotient(const jit_lowering *l, unsigned bits, bool is
     if (bits > 32 || LLVMIsConstant(y) || LLVMGetTypeKind(LLVMTypeOf(x)) != LLVMVectorTypeKind)
         return LLVMBuildBinOp(b, is_signed ? LLVMSDiv : LLVMUDiv, x, y, "");
     /* No CPU divides vectors of integers, and a double holds this quotient closely enough to truncate. */
-    LLVMTypeRef real = jit_type(l, IR_F64, true);
+    LLVMTypeRef real = jit_type(l, IR_F64, JIT_VECTOR);
     LLVMOpcode widen = is_signed ? LLVMSIToFP : LLVMUIToFP;
     LLVMValueRef dividend = LLVMBuildCast(b, widen, x, real, "");
     LLVMValueRef quotient = LLVMBuildFDiv(b, dividend, LLVMBuildCast(b, widen, y, real, ""), "");
@@ -226,8 +227,9 @@ LLVMValueRef jit_emit_alu(const jit_lowering *l, const ir_instr *instr, bool vec
     return emit_compound(l, instr, type, x);
 }
 
-/* Addresses are often worked out from values that are scalars for each quad. The op is then done on those
- * too, and LLVM drops whichever form nothing uses. */
+/* Whether to compute an op for each quad in scalar code too. Addresses are often derived from values that
+ * have a scalar for each quad, and a load can then use those scalars directly. LLVM deletes whichever form
+ * nothing uses. */
 static bool keeps_quads(const jit_lowering *l, const ir_instr *instr)
 {
     if (!jit_is_vector(l, instr) || !ir_type_is_int(instr->type))
@@ -249,13 +251,13 @@ void jit_lower_alu(jit_lowering *l, const ir_instr *instr)
             operands[i] = jit_part(l, ir_source(instr, i), 0, part, vector);
         result->parts[part] = jit_emit_alu(l, instr, vector, operands);
     }
-    jit_follow_runs(l, instr);
+    jit_propagate_affine(l, instr);
     if (!keeps_quads(l, instr))
         return;
     LLVMValueRef *quads = jit_define_quads(l, result);
     for (unsigned quad = 0; quad < l->shape.width / 4; quad++) {
         for (unsigned i = 0; i < instr->source_count; i++)
             operands[i] = jit_quad(l, ir_source(instr, i), quad);
-        quads[quad] = jit_emit_alu(l, instr, false, operands);
+        quads[quad] = jit_emit_alu(l, instr, JIT_SCALAR, operands);
     }
 }

@@ -1,11 +1,26 @@
-/* Control flow.
+/* Lowers structured control flow for SPMD-on-SIMD execution, with execution masks (predication).
  *
- * A construct that is not masked is plain branches. A masked one keeps the lanes that have broken from it,
- * with their phi values, and goes on with the others; when none is left, it resumes at its exit:
+ * A uniform construct becomes plain branches, since all the active lanes go the same way. In a divergent
+ * construct the lanes part, but there is only one program counter, so the code runs under a mask of the
+ * active lanes, `exec`:
+ *
+ * - A divergent `if` runs its two sides in turn, each with the lanes that take it, and skips a side that
+ *   has none.
+ * - A break to a divergent construct "parks" the active lanes: it blends their values into the variables
+ *   of the exit phis. The code then jumps to `resume`, the next point at which other lanes may have work
+ *   to do. That is the end of the current side of a divergent `if`, or the exit of the innermost divergent
+ *   construct.
+ * - At the exit of a divergent construct, the lanes that entered it reconverge, and the mask of its entry
+ *   is restored.
  *
  *   loop { a; if (c) break (x); b }   ->   again: a; result = exec & c ? x : result; exec &= ~c;
  *                                                 if (any(exec)) { b; goto again; }
  *                                          exec = the mask at entry
+ *
+ * A construct has a non-local exit if a break inside it goes to a divergent construct further out, as the
+ * `if` above does. The lanes that took that break must stay off, so the entry mask cannot be restored.
+ * Such a construct collects the lanes that reach its own exit in `arrived`, and continues with only those.
+ * If there are none, it goes to the enclosing `resume`. So code never runs with an empty mask.
  *
  * Masks and phis are stack variables here, and LLVM's mem2reg puts them back in registers.
  */
@@ -13,17 +28,19 @@
 
 typedef struct jit_construct {
     LLVMBasicBlockRef header, exit;
-    bool leaks;       /* lanes may leave it for a masked construct further out, and so miss its exit */
-    bool has_arrival; /* a break to it has been lowered */
-    jit_mask arrived; /* variables: the lanes that have reached the exit of a masked construct that leaks */
+    bool has_nonlocal_exit; /* lanes may break to a divergent construct further out, and so miss this exit */
+    bool has_arrival;       /* a break to this construct has already been lowered */
+    /* Variables that hold the lanes which have reached the exit. Only a divergent construct with a
+     * non-local exit has them. */
+    jit_mask arrived;
     LLVMValueRef **variables[2]; /* of the exit's and the header's phis: by phi, then component and part */
 } jit_construct;
 
 static void lower_block(jit_lowering *l, const ir_block *block);
 
-static bool is_masked(const jit_lowering *l, const ir_instr *construct)
+static bool is_divergent(const jit_lowering *l, const ir_instr *construct)
 {
-    return (l->shape.width > 1 || l->shape.lockstep) && construct->control->masked;
+    return (l->shape.width > 1 || l->shape.lockstep) && construct->control->is_divergent;
 }
 
 static jit_construct *state_of(const jit_lowering *l, const ir_instr *construct)
@@ -47,7 +64,7 @@ static jit_mask new_mask_variable(const jit_lowering *l)
 {
     jit_mask variable = {0};
     for (unsigned part = 0; part < l->part_count; part++)
-        variable.parts[part] = jit_variable(l, jit_type(l, IR_BOOL, true));
+        variable.parts[part] = jit_variable(l, jit_type(l, IR_BOOL, JIT_VECTOR));
     return variable;
 }
 
@@ -55,7 +72,8 @@ static jit_mask load_mask(const jit_lowering *l, const jit_mask *variable)
 {
     jit_mask mask = {0};
     for (unsigned part = 0; part < l->part_count; part++)
-        mask.parts[part] = LLVMBuildLoad2(l->builder, jit_type(l, IR_BOOL, true), variable->parts[part], "");
+        mask.parts[part] =
+            LLVMBuildLoad2(l->builder, jit_type(l, IR_BOOL, JIT_VECTOR), variable->parts[part], "");
     return mask;
 }
 
@@ -73,7 +91,7 @@ static jit_mask current_mask(const jit_lowering *l)
     return mask;
 }
 
-/* Goes on under `mask`, or to `otherwise` if that is empty. */
+/* Continues with `mask` as the execution mask, or branches to `otherwise` if no lane of it is set. */
 static void continue_if_any(jit_lowering *l, const jit_mask *mask, LLVMBasicBlockRef otherwise)
 {
     LLVMValueRef all = mask->parts[0];
@@ -111,7 +129,8 @@ static void declare_phis(const jit_lowering *l, const ir_join *join)
     }
 }
 
-/* Hands an edge's values to its join, in the lanes of `mask`, or in all if that is NULL. */
+/* Stores an edge's values in the phi variables of its join: in the lanes of `mask`, or in all lanes if
+ * `mask` is NULL. */
 static void write_phis(const jit_lowering *l, const ir_instr *edge, const jit_mask *mask)
 {
     LLVMValueRef **variables = *phi_variables(l, edge->join);
@@ -142,6 +161,8 @@ static void read_phis(jit_lowering *l, const ir_join *join)
     }
 }
 
+/* Whether a jump can run more than once before its target's exit is reached, because a loop lies between
+ * them or is the target. */
 static bool can_run_twice(const ir_instr *jump)
 {
     for (const ir_instr *around = ir_parent(jump);; around = ir_parent(around)) {
@@ -152,14 +173,16 @@ static bool can_run_twice(const ir_instr *jump)
     }
 }
 
-/* The lanes of `mask` take a break to a masked construct. */
+/* Records that the lanes of `mask` take a break to a divergent construct. The first lanes to arrive can
+ * overwrite the phi variables whole. Later ones must blend, to keep the values of the lanes that already
+ * wait there. */
 static void park_lanes(const jit_lowering *l, const ir_instr *jump, const jit_mask *mask)
 {
     jit_construct *target = state_of(l, jump->join->construct);
     bool others_may_wait = target->has_arrival || can_run_twice(jump);
     write_phis(l, jump, others_may_wait ? mask : NULL);
     target->has_arrival = true;
-    if (target->leaks) {
+    if (target->has_nonlocal_exit) {
         jit_mask arrived = load_mask(l, &target->arrived);
         for (unsigned part = 0; part < l->part_count; part++)
             arrived.parts[part] = LLVMBuildOr(l->builder, arrived.parts[part], mask->parts[part], "");
@@ -172,7 +195,7 @@ static void lower_jump(jit_lowering *l, const ir_instr *jump)
     if (jump->op == IR_OP_REPEAT && (jump->join->construct->flags & IR_WATCHED) && l->target->watch)
         l->target->watch(l, jump->join->construct);
     const jit_construct *target = state_of(l, jump->join->construct);
-    if (jump->op == IR_OP_BREAK && is_masked(l, jump->join->construct)) {
+    if (jump->op == IR_OP_BREAK && is_divergent(l, jump->join->construct)) {
         jit_mask mask = current_mask(l);
         park_lanes(l, jump, &mask);
         LLVMBuildBr(l->builder, l->resume);
@@ -182,12 +205,12 @@ static void lower_jump(jit_lowering *l, const ir_instr *jump)
     }
 }
 
-static void lower_masked_if(jit_lowering *l, const ir_instr *branch, const jit_mask *entry)
+static void lower_divergent_if(jit_lowering *l, const ir_instr *branch, const jit_mask *entry)
 {
     for (unsigned side = 0; side < 2; side++) {
         jit_mask mask = {0};
         for (unsigned part = 0; part < l->part_count; part++) {
-            LLVMValueRef taken = jit_part(l, ir_source(branch, 0), 0, part, true);
+            LLVMValueRef taken = jit_part(l, ir_source(branch, 0), 0, part, JIT_VECTOR);
             taken = side ? LLVMBuildNot(l->builder, taken, "") : taken;
             mask.parts[part] = LLVMBuildAnd(l->builder, taken, entry->parts[part], "");
         }
@@ -225,43 +248,44 @@ static void lower_loop(jit_lowering *l, const ir_instr *loop)
     LLVMBuildBr(l->builder, state->header);
     enter_block(l, state->header);
     read_phis(l, &loop->control->header);
-    l->all_active = l->all_active && !is_masked(l, loop) && !state->leaks;
+    l->all_active = l->all_active && !is_divergent(l, loop) && !state->has_nonlocal_exit;
     lower_block(l, ir_body(loop));
 }
 
 static void lower_construct(jit_lowering *l, const ir_instr *construct)
 {
     jit_construct *state = state_of(l, construct);
-    bool masked = is_masked(l, construct), all_active = l->all_active;
+    bool divergent = is_divergent(l, construct), all_active = l->all_active;
     LLVMBasicBlockRef outer_resume = l->resume;
-    jit_mask entry = masked ? current_mask(l) : (jit_mask){0};
+    jit_mask entry = divergent ? current_mask(l) : (jit_mask){0};
 
     declare_phis(l, &construct->control->exit);
     state->exit = new_block(l, "exit");
-    if (masked)
+    if (divergent)
         l->resume = state->exit;
-    if (masked && state->leaks) {
+    if (divergent && state->has_nonlocal_exit) {
         state->arrived = new_mask_variable(l);
         for (unsigned part = 0; part < l->part_count; part++)
-            LLVMBuildStore(l->builder, LLVMConstNull(jit_type(l, IR_BOOL, true)), state->arrived.parts[part]);
+            LLVMBuildStore(l->builder, LLVMConstNull(jit_type(l, IR_BOOL, JIT_VECTOR)),
+                           state->arrived.parts[part]);
     }
 
     if (construct->op == IR_OP_LOOP)
         lower_loop(l, construct);
     else if (construct->op == IR_OP_SCOPE)
         lower_block(l, ir_body(construct));
-    else if (masked)
-        lower_masked_if(l, construct, &entry);
+    else if (divergent)
+        lower_divergent_if(l, construct, &entry);
     else
         lower_uniform_if(l, construct);
 
     enter_block(l, state->exit);
     l->resume = outer_resume;
-    l->all_active = all_active && !state->leaks;
-    if (masked && state->leaks) {
+    l->all_active = all_active && !state->has_nonlocal_exit;
+    if (divergent && state->has_nonlocal_exit) {
         jit_mask arrived = load_mask(l, &state->arrived);
         continue_if_any(l, &arrived, outer_resume);
-    } else if (masked) {
+    } else if (divergent) {
         store_mask(l, &l->exec, &entry);
     }
     read_phis(l, &construct->control->exit);
@@ -281,13 +305,13 @@ static void lower_block(jit_lowering *l, const ir_block *block)
         LLVMBuildUnreachable(l->builder);
 }
 
-static void find_leaks(const jit_lowering *l, const ir_function *fn)
+static void find_nonlocal_exits(const jit_lowering *l, const ir_function *fn)
 {
     ir_foreach_nested (instr, fn->root) {
-        if (instr->op != IR_OP_BREAK || !is_masked(l, instr->join->construct))
+        if (instr->op != IR_OP_BREAK || !is_divergent(l, instr->join->construct))
             continue;
         for (const ir_instr *left = ir_parent(instr); left != instr->join->construct; left = ir_parent(left))
-            state_of(l, left)->leaks = true;
+            state_of(l, left)->has_nonlocal_exit = true;
     }
 }
 
@@ -304,7 +328,7 @@ static void create_states(jit_lowering *l, const ir_function *fn)
 void jit_lower_body(jit_lowering *l, const ir_function *fn)
 {
     create_states(l, fn);
-    find_leaks(l, fn);
+    find_nonlocal_exits(l, fn);
     l->all_active = true;
     l->exec = new_mask_variable(l);
     jit_mask full = current_mask(l);

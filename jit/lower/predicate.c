@@ -1,11 +1,12 @@
-/* Threads in lockstep all run the same code, whether or not their lanes are active. So an access that an
- * inactive lane must not make gets a branch of its own:
+/* Predication of memory accesses in the lockstep lowering for GPUs. There every thread runs all the code,
+ * whether or not its lane is active. So an access that an inactive lane must not make gets a branch of its
+ * own:
  *
  *   x = load p   ->   x = 0; if (exec) x = load p
  */
 #include "jit/lower/value.h"
 
-bool jit_needs_guard(const jit_lowering *l, const ir_instr *instr)
+bool jit_needs_predication(const jit_lowering *l, const ir_instr *instr)
 {
     if (!l->shape.lockstep || l->all_active)
         return false;
@@ -15,7 +16,7 @@ bool jit_needs_guard(const jit_lowering *l, const ir_instr *instr)
            instr->op == IR_OP_ATOMIC_SHARED;
 }
 
-void jit_lower_guarded(jit_lowering *l, const ir_instr *instr, jit_lower_op *lower)
+void jit_lower_predicated(jit_lowering *l, const ir_instr *instr, jit_lower_op *lower)
 {
     LLVMBasicBlockRef active = LLVMAppendBasicBlockInContext(l->context, l->function, "active");
     LLVMBasicBlockRef after = LLVMAppendBasicBlockInContext(l->context, l->function, "all");

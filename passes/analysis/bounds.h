@@ -1,9 +1,10 @@
-/* Bounds on a value, from the few ops nearest to it, or from all that come before it. */
+/* Range analysis: the lowest and the highest value that an integer can have. loops/bounds_walk.h adds the
+ * bounds of loop counters. */
 #pragma once
 
 #include "ir/ir.h"
 
-/* It holds any signed or unsigned value of the IR, and sums of them. */
+/* Wide enough for any signed or unsigned value of the IR, and for sums of such values. */
 typedef __int128 pass_integer;
 
 /* Both ends are included. */
@@ -11,21 +12,32 @@ typedef struct pass_bounds {
     pass_integer low, high;
 } pass_bounds;
 
-/* Of any number of that many bits. */
+/* The values of an `is_signed` argument. */
+enum {
+    PASS_UNSIGNED = false,
+    PASS_SIGNED = true
+};
+
+/* The full range of an integer type of that many bits. */
 pass_bounds pass_type_bounds(unsigned bits, bool is_signed);
-/* Of the one number that has these low bits. */
+/* The range that holds only the constant `value`, read as an integer of that many bits. */
 pass_bounds pass_bits_bounds(uint64_t value, unsigned bits, bool is_signed);
-/* `found` if it lies within `any`, and otherwise, as the value may have wrapped, `any`. */
+/* Returns `found` if it lies within `any`, the range of the value's type. Otherwise the value may have
+ * wrapped, so this returns `any`. */
 pass_bounds pass_bounds_within(pass_bounds found, pass_bounds any);
-/* Of a scalar integer, read with or without a sign. */
+/* The bounds of a scalar integer, found by looking at the few ops that lead to it. */
 pass_bounds pass_value_bounds(const ir_instr *value, bool is_signed);
 
-typedef struct pass_bounds_table pass_bounds_table;
-/* Says whether it changed anything. It may replace `instr`, unless that is a construct. */
-typedef bool pass_bounds_visitor(ir_function *fn, ir_instr *instr, const pass_bounds_table *table);
+typedef struct pass_bounds_entry {
+    bool is_known;
+    pass_bounds by_sign[2]; /* indexed by PASS_UNSIGNED and PASS_SIGNED */
+} pass_bounds_entry;
 
-/* Visits each instruction in program order, with the bounds that hold there in every lane, active or not.
- * Loop counters have bounds if the loop analysis is valid. Says whether any visit changed anything. */
-bool pass_walk_bounds(ir_function *fn, pass_bounds_visitor *visit);
-/* As pass_value_bounds, for a value that is visible at the instruction being visited. */
+/* The bounds that pass_walk_bounds has found so far. */
+typedef struct pass_bounds_table {
+    pass_bounds_entry *values; /* by id */
+    uint32_t count;
+} pass_bounds_table;
+
+/* Like pass_value_bounds, but uses the table. `value` must be visible at the instruction being visited. */
 pass_bounds pass_known_bounds(const pass_bounds_table *table, const ir_instr *value, bool is_signed);

@@ -1,11 +1,18 @@
-/* The sanitizer from start to end.
+/* The sanitizer's pipeline. It instruments a shader in these steps:
  *
- * Guards change what can be flattened and fused, and so the last bits of a result. So they go into a twin of
- * the shader, which runs first and has no effect, and the picture comes from the shader as it always is.
+ * 1. The SPIR-V reader annotates each operation that can go wrong (ir/annotation.h).
+ * 2. writes.c finds the reads of unwritten variables, and shadow.c follows those values to their uses.
+ * 3. operations.c and derivatives.c turn the annotations, memory accesses and derivatives into `check`
+ *    ops, each with a cause and a condition. For sqrt(x), that is check[sqrt] x < 0.
+ * 4. sites.c gives each check a bit, and reports the bits when the invocation ends.
  *
- *   shader   ->   scope { twin with guards; report }; shader
+ * Checks change what can be if-converted and fused, and with that the last bits of a result. To keep the
+ * picture the same, the checks go into an instrumented copy of the shader. The copy runs first, with its
+ * effects stripped (strip_effects.c), and the picture comes from the unchanged shader:
  *
- * A shader that writes to memory cannot run twice, and carries its guards itself.
+ *   shader   ->   scope { instrumented copy; report }; shader
+ *
+ * A shader that writes to memory cannot run twice, so there the instrumented copy is the only one.
  */
 #include "passes/check/steps.h"
 
@@ -21,7 +28,8 @@ static bool inline_and_scalarize(ir_module *module, tw_error *error)
     return pass_runner_end(&runner, "check");
 }
 
-/* Without `cse`, which would merge the reads of different lines. */
+/* Common subexpression elimination is left out, as it would merge reads on different source lines and so
+ * lose findings. */
 static bool simplify(ir_module *module, tw_error *error)
 {
     pass_runner runner = pass_runner_begin(module, NULL, error), *r = &runner;
@@ -35,16 +43,16 @@ static bool simplify(ir_module *module, tw_error *error)
     return pass_runner_end(r, "check");
 }
 
-static bool add_guards(ir_module *module, check_context *context, tw_error *error)
+static bool add_checks(ir_module *module, check_context *context, tw_error *error)
 {
     ir_function *fn = ir_entry(module);
     check_track_writes(fn, context);
     if (!simplify(module, error))
         return false;
-    check_trace_suspects(fn);
-    check_guard_operations(fn);
+    check_propagate_shadows(fn);
+    check_instrument_operations(fn);
     if (module->info.stage == IR_STAGE_FRAGMENT)
-        check_guard_quads(fn);
+        check_instrument_derivatives(fn);
     if (!simplify(module, error))
         return false;
     check_number_sites(fn, context);
@@ -62,30 +70,32 @@ static bool writes_memory(const ir_function *fn)
     return fn->module->info.stage == IR_STAGE_COMPUTE;
 }
 
-static void prepend(ir_module *module, const ir_module *twin)
+static void prepend(ir_module *module, const ir_module *instrumented)
 {
     ir_builder b = check_builder_at_start(ir_entry(module));
     ir_remap remap = {0};
-    ir_instr *copy = ir_clone_instr(&b, ir_entry(twin)->root, &remap);
+    ir_instr *copy = ir_clone_instr(&b, ir_entry(instrumented)->root, &remap);
     ir_foreach_nested (instr, copy) {
         if (instr->op == IR_OP_TABLE)
             instr->imm[0] += (uint32_t)module->tables.count;
     }
-    array_foreach (table, &twin->tables)
+    array_foreach (table, &instrumented->tables)
         array_push(module->arena, &module->tables, *table);
 }
 
-/* Garbage would count as a write, and a lane that has ended cannot tell its quad why. */
-static ir_module *read_marked(arena *a, arena *scratch, const ir_spirv_source *source, tw_error *error)
+/* Reads the shader with annotations, and with two traits of the profile overridden. Filling variables with
+ * garbage would count as writing them. And a lane that ends at a discard could not tell its quad that it
+ * was discarded. */
+static ir_module *read_annotated(arena *a, arena *scratch, const ir_spirv_source *source, tw_error *error)
 {
     const ir_profile *given = source->profile ? source->profile : &ir_portable_profile;
     ir_profile profile = *given;
     profile.uninitialised = IR_UNINITIALISED_ZERO;
     profile.after_discard = IR_DISCARD_HELPS;
-    ir_spirv_source marked = *source;
-    marked.profile = &profile;
-    marked.wants_marks = true;
-    ir_module *module = ir_read_spirv(a, scratch, &marked, error);
+    ir_spirv_source annotated = *source;
+    annotated.profile = &profile;
+    annotated.wants_annotations = true;
+    ir_module *module = ir_read_spirv(a, scratch, &annotated, error);
     if (module)
         module->profile = given;
     return module;
@@ -95,16 +105,17 @@ ir_module *check_read_shader(arena *a, arena *scratch, const ir_spirv_source *so
                              tw_error *error)
 {
     *context = (check_context){.vertex_outputs = context->vertex_outputs};
-    ir_module *twin = read_marked(a, scratch, source, error);
-    if (!twin || !inline_and_scalarize(twin, error) || !add_guards(twin, context, error))
+    ir_module *instrumented = read_annotated(a, scratch, source, error);
+    if (!instrumented || !inline_and_scalarize(instrumented, error) ||
+        !add_checks(instrumented, context, error))
         return NULL;
-    if (writes_memory(ir_entry(twin)))
-        return pass_prepare(twin, error) ? twin : NULL;
+    if (writes_memory(ir_entry(instrumented)))
+        return pass_prepare(instrumented, error) ? instrumented : NULL;
 
-    check_silence(ir_entry(twin), context);
-    ir_module *module = pass_prepare(twin, error) ? ir_read_spirv(a, scratch, source, error) : NULL;
+    check_strip_effects(ir_entry(instrumented), context);
+    ir_module *module = pass_prepare(instrumented, error) ? ir_read_spirv(a, scratch, source, error) : NULL;
     if (!module || !pass_prepare(module, error))
         return NULL;
-    prepend(module, twin);
+    prepend(module, instrumented);
     return module;
 }

@@ -1,21 +1,21 @@
-/* Puts several iterations into each pass through a loop that is too long to unroll fully, with one test for
- * all.
+/* Partial loop unrolling, for a loop with an exact trip count that is too long to unroll fully. Several
+ * iterations share one exit test:
  *
  *   loop { if i == 10 break; a }   ->   loop { a; a; if i == 10 break; a; a }
  *
- * The test stays in the copy where the count runs out. So the remainder, here 10 % 4, is the part of the last
- * pass that comes before the test, and takes no code of its own. Only a tiny body gains, or one with the
- * hint.
+ * The test stays only in the copy where the count runs out. The remainder, here 10 % 4, is then the part
+ * of the last pass that comes before the test, so no remainder loop is needed. This pays only for a tiny
+ * body, and is otherwise done only on the author's hint.
  */
 #include "passes/loops/copy.h"
 #include "passes/loops/report.h"
 
 enum {
-    TINY_SHARE = 16, /* of the target's budget */
+    TINY_SHARE = 16, /* a tiny body costs at most the unroll budget divided by this */
     TINY_FACTOR = 4,
     HINT_BUDGETS = 4,
     HINT_FACTOR = 8,
-    SHADER_BUDGETS = 8, /* of growth, after which only a hint counts */
+    SHADER_BUDGETS = 8, /* once a shader has grown by this many budgets, only hints are followed */
 };
 
 /* The number of copies, or 1 to leave the loop alone. */
@@ -23,7 +23,7 @@ static uint64_t choose_factor(const ir_instr *loop, const pass_runner *runner)
 {
     const loop_info *info = loop->control->loop_info;
     uint64_t budget = runner->target->unroll_budget, factor = 1;
-    if (!info || !info->limit || !loop_is_exact(info->limit->window) || (loop->flags & IR_DONT_UNROLL))
+    if (!info || !info->limit || !loop_is_exact(info->limit->range) || (loop->flags & IR_DONT_UNROLL))
         return 1;
     if (loop->flags & IR_UNROLL)
         factor = MIN(HINT_FACTOR, budget * HINT_BUDGETS / MAX(info->cost, info->size));
@@ -40,7 +40,7 @@ static void unroll_by(ir_function *fn, ir_instr *loop, uint64_t factor)
     for (uint64_t n = 0; n < factor; n++) {
         loop_copy_iteration(&c);
         if (n != info->last.latest % factor)
-            loop_decide_exit(&c, info->limit, false);
+            loop_decide_exit(&c, info->limit, /*leaves=*/false);
     }
     ir_instr *repeat = loop_repeat(loop);
     for (unsigned i = 0; i < repeat->source_count; i++)

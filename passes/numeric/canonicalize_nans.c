@@ -1,9 +1,12 @@
-/* Which NaN arithmetic makes depends on the CPU and on later passes. This fixes it wherever the bits get out.
+/* NaN canonicalization. The bits of the NaN that arithmetic produces depend on the CPU and on later
+ * passes. To keep results identical everywhere, this inserts `fcanon` wherever a computed float's bits
+ * become visible: at a store, or at a bitcast to an integer.
  *
  *   store (fadd a, b)   ->   store (fcanon (fadd a, b))          store (load p)   stays
  *
  * A float that only passes through keeps its bits, as it may be packed data.
  */
+#include "passes/numeric/floats.h"
 #include "passes/passes.h"
 
 static bool passes_bits_on(const ir_instr *instr)
@@ -29,8 +32,9 @@ static bool may_make_nan(const ir_module *module, const ir_instr *instr)
            instr->op != IR_OP_U2F;
 }
 
-/* What holds the same bits as the value of this use, or NULL. A local stands for all that is stored in it. */
-static ir_instr *heir(const ir_use *use)
+/* The instruction that receives the same bits through this use, or NULL. A local stands for everything
+ * that is stored in it. */
+static ir_instr *receiver(const ir_use *use)
 {
     ir_instr *user = use->user;
     if (user->op == IR_OP_STORE_LOCAL)
@@ -52,7 +56,7 @@ static bool *find_computed(ir_function *fn)
     }
     for (const ir_instr *value; (value = pass_pop(&work));) {
         ir_foreach_use (use, value) {
-            ir_instr *next = heir(use);
+            ir_instr *next = receiver(use);
             if (next && !computed[next->id]) {
                 computed[next->id] = true;
                 pass_push(fn, &work, next);

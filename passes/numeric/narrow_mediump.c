@@ -1,8 +1,10 @@
-/* Does mediump arithmetic in f16 where the profile says so, and otherwise forgets that it was mediump.
+/* Resolves mediump (RelaxedPrecision) arithmetic: does it in f16 if the profile says so, and otherwise
+ * just drops the flag.
  *
  *   fadd a, b mediump   ->   fconvert.f32 (fadd (fconvert.f16 a), (fconvert.f16 b))
  *
- * Between two such ops the value stays f16. A transcendental op stays f32, between two roundings.
+ * Between two such ops the value stays f16. A transcendental op stays f32, with its operand and its result
+ * rounded to f16.
  */
 #include "passes/passes.h"
 
@@ -28,7 +30,7 @@ static ir_instr *narrow(ir_builder *b, ir_instr *instr)
     return ir_fconvert(b, IR_F32, convert(b, IR_F16, result));
 }
 
-static ir_instr *settle(ir_builder *b, ir_instr *instr, const void *context)
+static ir_instr *resolve_precision(ir_builder *b, ir_instr *instr, const void *context)
 {
     const ir_profile *profile = context;
     if (!(instr->flags & IR_MEDIUMP))
@@ -36,11 +38,11 @@ static ir_instr *settle(ir_builder *b, ir_instr *instr, const void *context)
     instr->flags &= ~IR_MEDIUMP;
     if (profile->mediump == IR_MEDIUMP_FP16 && instr->type == IR_F32 && instr->op != IR_OP_BITCAST)
         return narrow(b, instr);
-    bool only_marks = instr->op == IR_OP_FCONVERT && ir_source(instr, 0)->type == instr->type;
-    return only_marks ? ir_source(instr, 0) : instr;
+    bool only_flags = instr->op == IR_OP_FCONVERT && ir_source(instr, 0)->type == instr->type;
+    return only_flags ? ir_source(instr, 0) : instr;
 }
 
 bool pass_narrow_mediump(ir_function *fn)
 {
-    return pass_rewrite(fn, settle, fn->module->profile);
+    return pass_rewrite(fn, resolve_precision, fn->module->profile);
 }

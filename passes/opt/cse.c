@@ -1,9 +1,12 @@
-/* Replaces an instruction by an earlier one that is visible and has the same value.
+/* Common subexpression elimination (CSE) by hash-based value numbering: replaces an instruction by an
+ * equal one that dominates it. In this IR an instruction dominates another if it comes earlier in the same
+ * or an enclosing block.
  *
  *   a = fadd x, y; if c { b = fadd y, x; use b }   ->   a = fadd x, y; if c { use a }
  *
- * Two convergent ops are one only with no control flow between them, and two reads only with no write either.
- * A volatile load counts as a write.
+ * An op that is not pure also has a memory version in its key. For a read, that counts the writes and
+ * control-flow edges passed so far, so two reads merge only if neither lies between them. For a convergent
+ * op it counts the edges alone. A volatile load counts as a write.
  */
 #include "passes/passes.h"
 
@@ -11,10 +14,10 @@ enum {
     MAX_SOURCES = 6
 };
 
-/* It has no padding, as it is compared byte by byte. */
+/* The hash key of an instruction. It must have no padding, as it is compared byte by byte. */
 typedef struct expression {
     uint32_t op, type, flags;
-    uint32_t era; /* 0 for a pure op */
+    uint32_t memory_version; /* 0 for a pure op */
     uint32_t imm[IR_MAX_IMMEDIATES];
     uint32_t sources[MAX_SOURCES];
 } expression;
@@ -30,7 +33,7 @@ static bool merge(merger *m, ir_instr *instr)
 {
     expression key = {.op = instr->op, .type = instr->type, .flags = instr->flags};
     if (!ir_is_pure(instr))
-        key.era = ir_has_trait(instr, IR_READS) ? m->writes : m->edges;
+        key.memory_version = ir_has_trait(instr, IR_READS) ? m->writes : m->edges;
     memcpy(key.imm, instr->imm, sizeof key.imm);
     for (unsigned i = 0; i < instr->source_count; i++)
         key.sources[i] = ir_source(instr, i)->id;
@@ -50,7 +53,8 @@ static bool merge(merger *m, ir_instr *instr)
     return false;
 }
 
-/* Phis of one join with the same sources. The key is a hash of those, so a match is checked. */
+/* Merges the phis of one join that have the same sources. The key is only a hash of the sources, so a
+ * match is verified. */
 static bool merge_phis(merger *m, const ir_join *join)
 {
     bool progress = false;
@@ -60,16 +64,16 @@ static bool merge_phis(merger *m, const ir_join *join)
         ir_foreach_edge (edge, join)
             key[1] = key[1] * 0x9e3779b97f4a7c15u + ir_phi_source(phi, edge)->id;
         void **entry = hash_map_slot(m->fn->module->scratch, &m->seen, key, sizeof key);
-        ir_instr *twin = *entry;
+        ir_instr *same = *entry;
         ir_foreach_edge (edge, join) {
-            if (twin && ir_phi_source(twin, edge) != ir_phi_source(phi, edge))
-                twin = NULL;
+            if (same && ir_phi_source(same, edge) != ir_phi_source(phi, edge))
+                same = NULL;
         }
-        if (twin)
-            ir_replace(phi, twin);
+        if (same)
+            ir_replace(phi, same);
         else
             *entry = phi;
-        progress |= twin != NULL;
+        progress |= same != NULL;
     }
     return progress;
 }

@@ -1,10 +1,11 @@
-/* Moves a constant that is added to an address or offset into the access, where the CPU adds it for nothing.
+/* Addressing-mode folding: moves a constant that is added to an address or offset into the access's
+ * immediate, which the CPU adds for free.
  *
  *   load p, (iadd i, 16), 4   ->   load p, i, 20
  *
- * An offset must not be negative, so this needs proof that `i` is not.
+ * An offset must not be negative, so range analysis has to prove that `i` is not.
  */
-#include "passes/analysis/bounds.h"
+#include "passes/analysis/loops/bounds_walk.h"
 #include "passes/passes.h"
 
 static bool fold_term(ir_function *fn, ir_instr *access, unsigned index, const pass_bounds_table *table)
@@ -21,7 +22,7 @@ static bool fold_term(ir_function *fn, ir_instr *access, unsigned index, const p
         return false;
     }
     if ((pass_integer)pass_bits(term) + access->imm[0] > INT32_MAX ||
-        (is_offset && pass_known_bounds(table, rest, true).low < 0))
+        (is_offset && pass_known_bounds(table, rest, PASS_SIGNED).low < 0))
         return false;
     access->imm[0] += (uint32_t)pass_bits(term);
     ir_set_source(access, index, rest);

@@ -1,5 +1,5 @@
-/* Joins loads of neighbouring words into one load of a vector. Where lanes are far apart, that is one access
- * a lane instead of four.
+/* Load coalescing: merges loads of neighbouring words into one load of a vector. Where each lane has its
+ * own address, that is one access a lane instead of up to four.
  *
  *   a = load p, i, 0; ...; b = load p, i, 4   ->   v = load.x2 p, i, 0; a = v[0]; b = v[1]; ...
  */
@@ -7,7 +7,7 @@
 
 enum {
     WORD_SIZE = 4,
-    WINDOW = 64, /* instructions to look ahead, which keeps the pass linear */
+    LOOK_AHEAD = 64, /* instructions to look ahead, which keeps the pass linear */
 };
 
 /* Finds the loads of the words that follow the first's, before anything can change them. */
@@ -15,7 +15,7 @@ static unsigned find_neighbours(ir_instr **loads)
 {
     const ir_instr *first = loads[0];
     ir_instr *next = first->next;
-    for (unsigned left = WINDOW;
+    for (unsigned left = LOOK_AHEAD;
          left && next && !ir_has_side_effect(next) && !ir_has_trait(next, IR_CONSTRUCT);
          left--, next = next->next) {
         uint32_t distance = next->imm[0] - first->imm[0];

@@ -1,3 +1,4 @@
+/* Differential testing: runs one kernel on the interpreter and on the JIT, and compares the outputs. */
 #include "tests/ir/kernel.h"
 
 #include <stdlib.h>
@@ -5,8 +6,8 @@
 #include "base/os/thread.h"
 #include "ir/clone.h"
 #include "ir/eval/interp.h"
+#include "ir/text/diagnose.h"
 #include "ir/try.h"
-#include "ir/validate.h"
 
 enum {
     PARAM_COUNT = KERNEL_FIRST_UNIFORM + KERNEL_MAX_UNIFORMS,

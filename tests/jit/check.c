@@ -1,10 +1,11 @@
+/* Checks the JIT against the interpreter on each instruction set, and captures its listings. */
 #include "tests/jit/check.h"
 
 #include <stdlib.h>
 
 #include "ir/clone.h"
+#include "ir/text/diagnose.h"
 #include "ir/try.h"
-#include "ir/validate.h"
 
 enum {
     LISTED_WIDTH = 16

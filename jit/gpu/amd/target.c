@@ -1,4 +1,5 @@
-/* AMD's operations and its compute kernels, through LLVM's AMDGPU. */
+/* The AMD back end's table of lowerings, its compute kernels, and the list of what it cannot compile. It
+ * targets LLVM's AMDGPU. */
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <math.h>
@@ -6,6 +7,7 @@
 
 #include "ir/sampling.h"
 #include "jit/gpu/amd/amd.h"
+#include "jit/gpu/amd/backend.h"
 
 enum {
     CODE_OBJECT_VERSION = 400 /* later ones add nothing that is used, and older tools refuse them */
@@ -112,13 +114,15 @@ static void lower_approximation(jit_lowering *l, const ir_instr *instr)
     gpu_define(l, instr, gpu_call(l, names[instr->op], gpu_float(l), x));
 }
 
-/* Empty assembly that hands a vector register on. */
+/* Passes a value through empty inline assembly, which LLVM cannot optimize across. */
 static LLVMValueRef hide_from_llvm(const jit_lowering *l, LLVMValueRef x)
 {
     static const char constraints[] = "=v,0";
-    LLVMTypeRef value_type = LLVMTypeOf(x), type = LLVMFunctionType(value_type, &value_type, 1, false);
-    LLVMValueRef nothing = LLVMGetInlineAsm(type, "", 0, constraints, sizeof constraints - 1, false, false,
-                                            LLVMInlineAsmDialectATT, false);
+    LLVMTypeRef value_type = LLVMTypeOf(x),
+                type = LLVMFunctionType(value_type, &value_type, 1, /*IsVarArg=*/false);
+    LLVMValueRef nothing =
+        LLVMGetInlineAsm(type, "", 0, constraints, sizeof constraints - 1, /*HasSideEffects=*/false,
+                         /*IsAlignStack=*/false, LLVMInlineAsmDialectATT, /*CanThrow=*/false);
     return LLVMBuildCall2(l->builder, type, nothing, &x, 1, "");
 }
 
@@ -128,7 +132,7 @@ static void lower_fconvert(jit_lowering *l, const ir_instr *instr)
     LLVMValueRef x = jit_scalar(l, ir_source(instr, 0), 0);
     if (instr->type == IR_F16)
         x = hide_from_llvm(l, x);
-    gpu_define(l, instr, jit_emit_alu(l, instr, false, (LLVMValueRef[3]){x}));
+    gpu_define(l, instr, jit_emit_alu(l, instr, JIT_SCALAR, (LLVMValueRef[3]){x}));
 }
 
 static jit_lower_op *const ops[IR_OP_COUNT] = {
@@ -252,7 +256,7 @@ const gpu_backend amd_backend = {
     .comment = ";",
     .unroll_budget = 1024, /* about a quarter of the instruction cache */
     .largest_wave = 64,
-    .shared_limit = 64 << 10,
+    .shared_limit = 64 * 1024,
     .set_up = set_up,
     .objection = objection,
     .intrinsics = intrinsics,

@@ -1,5 +1,6 @@
-/* The figures of an NVIDIA kernel: instructions from its PTX, and registers from ptxas. */
-#include "jit/gpu/backend.h"
+/* The statistics of an NVIDIA kernel: instruction counts from its PTX, registers from ptxas, and the
+ * occupancy that follows from those. */
+#include "jit/gpu/common/backend.h"
 #include "jit/gpu/nvidia/ptxas.h"
 
 enum {

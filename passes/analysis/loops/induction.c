@@ -1,10 +1,21 @@
-/* Finds a loop's invariants and induction variables, each in one walk in program order.
+/* Finds a loop's invariants and its induction variables, each with one walk in program order.
  *
- *   i = phi 0, i + 1         basic
- *   j = (i << 2) + base      derived: 4 * i + base
- *   k = phi 1, k * 3 + 1     neither: a recurrence
+ *   i = phi 0, i + 1         a basic induction variable: a header phi that one op updates by an invariant
+ *   j = (i << 2) + base      a derived one: an affine function of a basic one, here 4 * i + base
+ *   k = phi 1, k * 3 + 1     neither, as the update takes two ops; simulate.c can still run it
+ *
+ * For an integer, the scale and the offset of the affine function are tracked as constants where possible.
+ * Trip counts and strength reduction build on these results.
  */
 #include "passes/analysis/loops/analysis.h"
+
+/* Sets of an op's sources, with a bit for each. */
+enum {
+    LEFT = 1 << 0,
+    RIGHT = 1 << 1,
+    EITHER = LEFT | RIGHT,
+    ADDEND = 1 << 2, /* of an ffma */
+};
 
 static void find_invariants(const loop_analysis *a, const pass_instrs *own)
 {
@@ -27,11 +38,12 @@ static loop_induction *add(const loop_analysis *a, loop_induction facts)
     return var;
 }
 
-/* For each op that can update a counter, a bit for each source that the counter may be. */
+/* For each op that can update a basic induction variable, the sources in which the variable may stand. */
 static const uint8_t counter_positions[IR_OP_COUNT] = {
-    [IR_OP_IADD] = 3, [IR_OP_ISUB] = 1, [IR_OP_IMUL] = 3, [IR_OP_IDIV] = 1, [IR_OP_UDIV] = 1,
-    [IR_OP_SHL] = 1,  [IR_OP_ISHR] = 1, [IR_OP_USHR] = 1, [IR_OP_FADD] = 3, [IR_OP_FSUB] = 1,
-    [IR_OP_FMUL] = 3, [IR_OP_FDIV] = 1, [IR_OP_FFMA] = 4,
+    [IR_OP_IADD] = EITHER, [IR_OP_ISUB] = LEFT, [IR_OP_IMUL] = EITHER, [IR_OP_IDIV] = LEFT,
+    [IR_OP_UDIV] = LEFT,   [IR_OP_SHL] = LEFT,  [IR_OP_ISHR] = LEFT,   [IR_OP_USHR] = LEFT,
+    [IR_OP_FADD] = EITHER, [IR_OP_FSUB] = LEFT, [IR_OP_FMUL] = EITHER, [IR_OP_FDIV] = LEFT,
+    [IR_OP_FFMA] = ADDEND,
 };
 
 static void find_basic(const loop_analysis *a, ir_instr *phi, ir_instr *update)
@@ -51,7 +63,7 @@ static void find_basic(const loop_analysis *a, ir_instr *phi, ir_instr *update)
                    .value = phi,
                    .start = ir_phi_source(phi, a->loop),
                    .update = update,
-                   .step = update->op == IR_OP_FFMA ? NULL : ir_source(update, counters == 1),
+                   .step = update->op == IR_OP_FFMA ? NULL : ir_source(update, counters == LEFT ? 1 : 0),
                    .has_scale = ir_type_is_int(phi->type),
                    .has_offset = ir_type_is_int(phi->type),
                    .scale = 1,
@@ -59,7 +71,8 @@ static void find_basic(const loop_analysis *a, ir_instr *phi, ir_instr *update)
     var->basis = var;
 }
 
-/* Whether an op is affine in the sources that vary, which have their bits set. */
+/* Whether an op's result is an affine function of the sources in the set `varying`, if the others are
+ * invariant. */
 static bool is_affine(ir_op op, unsigned varying)
 {
     switch (op) {
@@ -75,15 +88,15 @@ static bool is_affine(ir_op op, unsigned varying)
     case IR_OP_IMUL:
     case IR_OP_FMUL:
     case IR_OP_FFMA:
-        return (varying & 3) != 3;
+        return (varying & EITHER) != EITHER;
     case IR_OP_SHL:
-        return varying == 1;
+        return varying == LEFT;
     default:
         return false;
     }
 }
 
-/* An operand as scale * basis + offset. */
+/* An operand in the form scale * basis + offset. An invariant has a scale of 0. */
 static loop_induction as_term(const loop_analysis *a, const ir_instr *value)
 {
     const loop_induction *var = loop_induction_of(a, value);
@@ -105,14 +118,14 @@ static loop_induction integer_coefficients(const loop_analysis *a, const ir_inst
 {
     loop_induction x = as_term(a, ir_source(instr, 0));
     if (instr->op == IR_OP_INEG)
-        return scaled(x, true, UINT64_MAX);
+        return scaled(x, /*is_known=*/true, UINT64_MAX);
     loop_induction y = as_term(a, ir_source(instr, 1));
     if (instr->op == IR_OP_SHL)
         return scaled(x, y.has_offset, (uint64_t)1 << (y.offset % ir_type_bits(instr->type)));
     if (instr->op == IR_OP_IMUL)
         return x.basis ? scaled(x, y.has_offset, y.offset) : scaled(y, x.has_offset, x.offset);
     if (instr->op == IR_OP_ISUB)
-        y = scaled(y, true, UINT64_MAX);
+        y = scaled(y, /*is_known=*/true, UINT64_MAX);
     return (loop_induction){.has_scale = x.has_scale && y.has_scale,
                             .has_offset = x.has_offset && y.has_offset,
                             .scale = x.scale + y.scale,

@@ -1,8 +1,8 @@
-/* Reading figures off a listing. */
+/* Parses statistics out of an assembly listing, for both vendors. */
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "jit/gpu/backend.h"
+#include "jit/gpu/common/backend.h"
 
 static void count_instruction(const char *mnemonic, const gpu_mnemonic *kinds, gpu_statistics *statistics)
 {

@@ -1,7 +1,9 @@
-/* Guards the derivatives and implicit mip levels that need a lane which is elsewhere, or has been discarded.
+/* Checks each derivative and implicit LOD for a neighbour in the quad that is inactive or has been
+ * discarded.
  *
- * A lane learns of its neighbours through fine derivatives, which are zero unless both lanes are active. A
- * ballot would do too, but would tie the shader to the profile's width.
+ * A lane learns about its neighbours through fine derivatives, which the IR defines as zero unless both
+ * lanes are active. For example, ddx(frag_coord.x) is nonzero exactly when the horizontal neighbour is
+ * active. A ballot would also work, but would tie the shader to the profile's wave width.
  */
 #include "ir/sampling.h"
 #include "passes/check/steps.h"
@@ -24,7 +26,8 @@ static ir_instr *is_quad_split(ir_builder *b)
     return ir_or(b, lacks_next, ir_fne(b, down(b, row), zero));
 }
 
-/* Sets a variable in each active lane of the quads where it is set in one. Returns it. */
+/* Sets the bool `variable` in every active lane of each quad in which one lane has it set, and returns the
+ * new value. */
 static ir_instr *spread(ir_builder *b, ir_instr *variable)
 {
     ir_instr *zero = ir_f32(b, 0), *is_set = ir_get(b, IR_BOOL, variable);
@@ -42,32 +45,26 @@ static bool needs_quad(const ir_instr *instr)
            (instr->op >= IR_OP_DDX_COARSE && instr->op <= IR_OP_DDY_FINE);
 }
 
-/* The other kind, `demote`, keeps its lane for the derivatives on every GPU. */
-static bool is_final_discard(const ir_instr *instr)
-{
-    return instr->op == IR_OP_DISCARD && instr->imm[0];
-}
-
-void check_guard_quads(ir_function *fn)
+void check_instrument_derivatives(ir_function *fn)
 {
     bool discards = false;
     ir_foreach_nested (instr, fn->root)
-        discards |= is_final_discard(instr);
+        discards |= ir_is_kill(instr);
 
     ir_builder b = check_builder_at_start(fn);
     ir_instr *has_lost_lane = ir_local(&b, 1, 32);
     ir_foreach_nested (instr, fn->root) {
         b = check_builder_before(fn, instr);
-        if (is_final_discard(instr)) {
+        if (ir_is_kill(instr)) {
             ir_set(&b, has_lost_lane, ir_bool(&b, true));
         } else if (discards && (instr->op == IR_OP_LOOP || instr->op == IR_OP_REPEAT)) {
             spread(&b, has_lost_lane); /* before the discarded lanes end there */
         } else if (needs_quad(instr)) {
             bool samples = ir_takes_sampler(instr);
             ir_instr *is_lost = discards ? spread(&b, has_lost_lane) : ir_bool(&b, false);
-            check_guard(&b, samples ? CHECK_DISCARDED_SAMPLE : CHECK_DISCARDED, is_lost);
-            check_guard(&b, samples ? CHECK_DIVERGENT_SAMPLE : CHECK_DIVERGENT,
-                        ir_and(&b, is_quad_split(&b), ir_not(&b, is_lost)));
+            check_emit(&b, samples ? CHECK_DISCARDED_SAMPLE : CHECK_DISCARDED, is_lost);
+            check_emit(&b, samples ? CHECK_DIVERGENT_SAMPLE : CHECK_DIVERGENT,
+                       ir_and(&b, is_quad_split(&b), ir_not(&b, is_lost)));
         }
     }
 }

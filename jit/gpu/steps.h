@@ -1,0 +1,19 @@
+/* The steps that compile.c runs on the IR before a vendor's back end lowers it. */
+#pragma once
+
+#include "jit/gpu/common/backend.h"
+#include "jit/gpu/gpu.h"
+
+/* targets.c: the back end of a target's vendor. */
+const gpu_backend *gpu_backend_of(const gpu_target *target);
+
+/* abi.c: rewrites descriptors, push constants and buffer accesses into plain memory ops, and fills in the
+ * layout. */
+bool gpu_lower_abi(ir_module *module, gpu_layout *layout, tw_error *error);
+
+/* denormals.c: removes the explicit flushes that the GPU's flush-to-zero mode makes redundant. */
+void gpu_leave_denormals_to_hardware(ir_function *fn);
+
+/* lockstep.c: whether a module that has been through pass_finish has a cross-lane op in divergent control
+ * flow. */
+bool gpu_needs_lockstep(const ir_module *module);
