@@ -4,6 +4,7 @@ add_library(tw_base STATIC ${sources})
 target_link_libraries(tw_base PUBLIC Threads::Threads m)
 target_include_directories(tw_base PRIVATE ${XXHASH_INCLUDE_DIR})
 
+add_subdirectory(json)
 add_subdirectory(finding)
 add_subdirectory(picture)
 if(TILEWAVE_SANITIZE)

@@ -1,3 +1,6 @@
+/* A bump allocator over a linked list of chunks. An allocation advances a pointer in the newest chunk, and
+ * takes another chunk when that one is full. A new chunk is as large as all that the arena has handed out,
+ * between 4 KiB and 1 MiB, so a small arena stays small and a large one calls malloc seldom. */
 #include "base/arena.h"
 
 #include <stdalign.h>

@@ -1,11 +1,11 @@
-/* Memory that is handed out piece by piece and freed all at once. */
+/* An arena, or bump allocator: memory that is handed out piece by piece and freed all at once. */
 #pragma once
 
 #include <setjmp.h>
 
 #include "base/util.h"
 
-/* What setjmp gives after an allocation has jumped. */
+/* The value that setjmp returns when an allocation has failed and jumped. */
 typedef enum arena_failure {
     ARENA_OUT_OF_MEMORY = 1,
     ARENA_PAST_LIMIT,
@@ -22,13 +22,13 @@ typedef struct arena {
     struct arena_chunk *spare;  /* kept by arena_reset */
     size_t used;                /* bytes handed out */
     size_t limit;               /* on `used`; 0 for none */
-    bool wants_huge_pages;      /* once it is large: for memory that is read in no order */
+    bool wants_huge_pages;      /* once the arena is large; saves TLB misses on random access */
     jmp_buf *on_failure;
 } arena;
 
 /* Zeroed memory, aligned to 16 bytes. */
 void *arena_alloc(arena *a, size_t count, size_t size);
-/* The same, not zeroed. */
+/* Like arena_alloc, but the memory is not zeroed. */
 void *arena_alloc_raw(arena *a, size_t count, size_t size);
 #define arena_new(a, type) ((type *)arena_alloc(a, 1, sizeof(type)))
 #define arena_array(a, type, count) ((type *)arena_alloc(a, count, sizeof(type)))

@@ -1,3 +1,5 @@
+/* Growth for ARRAY. The capacity doubles, so a push takes amortized constant time. The old storage stays
+ * in the arena until that is reset or freed. */
 #include "base/array.h"
 
 bool array_grow(arena *a, void *data_pointer, size_t *capacity, size_t wanted, size_t item_size)

@@ -1,3 +1,4 @@
+/* Searches the comma-separated list in TILEWAVE_DEBUG. The list is scanned again for each query. */
 #include "base/debug.h"
 
 #include <stdlib.h>

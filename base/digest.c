@@ -1,3 +1,5 @@
+/* A hash chain over XXH3-128: each piece is hashed alone, and that hash is then hashed together with the
+ * digest so far. Build IDs are read from the ELF notes of the loaded objects, through dl_iterate_phdr. */
 #include "base/digest.h"
 
 #include <inttypes.h>

@@ -1,9 +1,11 @@
-/* Hashes that are long enough to stand for their data. They guard against accidents, not against forgery. */
+/* 128-bit content hashes, such as the keys of the disk cache. Equal digests are taken to mean equal data.
+ * The hash is not cryptographic: it makes an accidental collision negligible, but does not resist a forged
+ * one. */
 #pragma once
 
 #include "base/util.h"
 
-/* A zeroed digest stands for no data. */
+/* A zeroed digest is the digest of no data. */
 typedef struct digest {
     uint64_t words[2];
 } digest;
@@ -12,11 +14,11 @@ typedef struct digest_text {
     char text[2 * sizeof(digest) + 1];
 } digest_text;
 
-/* Adds one piece of data. Where the pieces begin and end counts too. */
+/* Adds one piece of data. The boundaries count too: "ab" then "c" differs from "a" then "bc". */
 void digest_add(digest *d, const void *data, size_t size);
 /* NULL counts as "". */
 void digest_add_text(digest *d, const char *text);
-/* Adds the linker's id of the program or library that holds `address`. False if that has none. */
+/* Adds the GNU build ID of the executable or library that contains `address`. False if it has no build ID. */
 bool digest_add_build(digest *d, uintptr_t address);
 
 /* In lower-case hexadecimal. */

@@ -1,3 +1,5 @@
+/* Formats messages into the fixed buffer of a tw_error. Nothing is allocated, so running out of memory can
+ * be reported too. A message that is too long is cut off. */
 #include "base/error.h"
 
 #include <stdarg.h>

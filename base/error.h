@@ -13,7 +13,7 @@ void error_format(tw_error *error, const char *format, ...) PRINTF_LIKE(2);
 /* Puts text before the message, such as the name of the file that was being read. */
 void error_prepend(tw_error *error, const char *format, ...) PRINTF_LIKE(2);
 
-/* The same as expressions that are false, for `return error_set(...)`. */
+/* error_format and error_prepend as expressions whose value is false, for `return error_set(...)`. */
 #define error_set(...)             \
     __extension__({                \
         error_format(__VA_ARGS__); \

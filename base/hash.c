@@ -1,3 +1,5 @@
+/* An open-addressing hash table with linear probing, hashed with XXH3. The capacity is a power of two, and
+ * doubles when the table is half full. Keys are never removed, so no tombstones are needed. */
 #include "base/hash.h"
 
 #define XXH_INLINE_ALL

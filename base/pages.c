@@ -1,3 +1,4 @@
+/* Anonymous mappings through mmap, and advice about them through madvise. */
 #include "base/pages.h"
 
 #include <sys/mman.h>
@@ -8,7 +9,8 @@ static size_t distance_to_huge_page(const void *address)
     return -(uintptr_t)address % PAGES_HUGE_SIZE;
 }
 
-/* It maps a huge page more than it needs, and cuts off both ends. */
+/* mmap aligns only to an ordinary page. To align to a huge one, we map a huge page more than is needed,
+ * and unmap the excess at both ends. */
 void *pages_map(size_t size)
 {
     size_t used = align_up(size, (size_t)sysconf(_SC_PAGESIZE));
@@ -29,7 +31,8 @@ void pages_unmap(void *address, size_t size)
     munmap(address, size);
 }
 
-/* The system keeps the pages of a host that has locked its memory. */
+/* madvise fails if the application has locked its memory with mlockall. The pages must still read as
+ * zeros. */
 void pages_discard(void *address, size_t size)
 {
     if (madvise(address, size, MADV_DONTNEED) != 0)

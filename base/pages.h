@@ -1,4 +1,5 @@
-/* Memory that comes straight from the system. A host's allocator may refuse a large alignment, or trap on it,
+/* Memory that is mapped straight from the kernel, with control over transparent huge pages. We avoid
+ * aligned_alloc for this because the application's allocator may refuse a 2 MiB alignment, or trap on it,
  * as Chromium's does. */
 #pragma once
 
@@ -8,8 +9,8 @@ enum {
     PAGES_HUGE_SIZE = 2 << 20
 };
 
-/* Zeroed pages, which cost nothing until they are touched. Where they can fill a huge page, they start at
- * one. NULL if there is no room. */
+/* Zeroed pages, which cost nothing until they are touched. A mapping of at least PAGES_HUGE_SIZE is
+ * aligned to that size. NULL if there is no room. */
 void *pages_map(size_t size);
 void pages_unmap(void *address, size_t size);
 /* Gives the system its memory back. The pages stay mapped, and are zeros again. */

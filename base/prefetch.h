@@ -1,3 +1,4 @@
+/* The size of a cache line, and software prefetching of a range of memory. */
 #pragma once
 
 #include "base/util.h"
@@ -6,7 +7,7 @@ enum {
     CACHE_LINE = 64
 };
 
-/* Asks for memory that will be read soon. It need not be valid. */
+/* Prefetches each cache line of the range. A prefetch never faults, so the range need not be valid. */
 static inline void prefetch(const void *memory, size_t size)
 {
     uintptr_t start = (uintptr_t)memory;

@@ -1,142 +1,154 @@
+/* Text decoding through the C library's iconv. We pick the encoding from the byte-order mark, or from the
+ * position of the zero bytes around ASCII characters, and iconv converts it to UTF-8. A last pass removes
+ * the marks and turns CR LF and CR into LF. */
 #include "base/text.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/os/file.h"
-
 enum {
-    BYTE_ORDER_MARK = 0xfeff,
-    REPLACEMENT = 0xfffd,
-    LAST_CHARACTER = 0x10ffff,
     DOS_END_OF_FILE = 0x1a,
-    SNIFFED_UNITS = 256
+    ASCII_END = 0x80,
+    SAMPLED_UNITS = 256,
+    LONGEST_UTF8 = 4
 };
 
-typedef struct decoder {
-    const uint8_t *next, *end;
-    size_t unit; /* in bytes */
-    bool big_endian;
-} decoder;
+static const char utf8_mark[] = "\xef\xbb\xbf", replacement_character[] = "\xef\xbf\xbd";
 
-static bool has_unit(const decoder *d)
-{
-    return (size_t)(d->end - d->next) >= d->unit;
-}
+typedef struct encoding {
+    const char *name; /* as iconv knows it */
+    size_t unit;      /* the bytes in a code unit */
+    size_t low_byte;  /* the byte of a code unit that holds an ASCII character; the others are then zero */
+    const char *mark; /* the byte-order mark */
+} encoding;
 
-static uint32_t take_unit(decoder *d)
-{
-    uint32_t value = 0;
-    for (size_t i = 0; i < d->unit; i++)
-        value |= (uint32_t)*d->next++ << 8 * (d->big_endian ? d->unit - 1 - i : i);
-    return value;
-}
+/* UTF-32 comes first, because its little-endian mark starts with that of UTF-16. */
+static const encoding wide_encodings[] = {
+    {"UTF-32LE", 4, 0, "\xff\xfe\0\0"},
+    {"UTF-32BE", 4, 3, "\0\0\xfe\xff"},
+    {"UTF-16LE", 2, 0, "\xff\xfe"},
+    {"UTF-16BE", 2, 1, "\xfe\xff"},
+};
+static const encoding utf8 = {.name = "UTF-8", .unit = 1};
 
-/* Source text is mostly ASCII, which gives an encoding away where there is no mark. */
-static bool suits(decoder d)
+/* iconv has to be told the encoding. A file without a byte-order mark still shows it, since source text is
+ * largely ASCII: we ask that over a quarter of the first code units are. */
+static bool is_encoded_as(const encoding *e, const uint8_t *bytes, size_t size)
 {
-    size_t units = 0, ascii = 0;
-    for (; units < SNIFFED_UNITS && has_unit(&d); units++) {
-        uint32_t value = take_unit(&d);
-        if (units == 0 && value == BYTE_ORDER_MARK)
-            return true;
-        ascii += value > 0 && value < 0x80;
+    size_t units = MIN(size / e->unit, SAMPLED_UNITS), ascii = 0;
+    for (const uint8_t *unit = bytes; unit < bytes + units * e->unit; unit += e->unit) {
+        uint8_t alone[sizeof(uint32_t)] = {0}, low = unit[e->low_byte];
+        alone[e->low_byte] = low;
+        ascii += low && low < ASCII_END && memcmp(unit, alone, e->unit) == 0;
     }
-    return 4 * ascii > units;
+    return 4 * ascii > units || (units && memcmp(bytes, e->mark, e->unit) == 0);
 }
 
-static decoder choose_encoding(const uint8_t *bytes, size_t size)
+static const encoding *choose_encoding(const uint8_t *bytes, size_t size)
 {
-    for (size_t unit = 4; unit > 1; unit /= 2) {
-        for (int big_endian = 0; big_endian < 2; big_endian++) {
-            decoder d = {bytes, bytes + size, unit, big_endian};
-            if (suits(d))
-                return d;
+    for (size_t i = 0; i < COUNT_OF(wide_encodings); i++) {
+        if (is_encoded_as(&wide_encodings[i], bytes, size))
+            return &wide_encodings[i];
+    }
+    return &utf8;
+}
+
+#define NO_CONVERTER ((iconv_t) - 1)
+
+/* Writes UTF-8 from `to` up to `limit`, and returns its end, or NULL with errno set. iconv stops at each
+ * invalid code unit. In UTF-8 we read that byte as Latin-1, and in the other encodings the unit becomes
+ * U+FFFD. */
+static char *convert_to_utf8(char *to, const char *limit, const encoding *e, char *from, size_t left)
+{
+    iconv_t converter = iconv_open(utf8.name, e->name), latin1 = NO_CONVERTER;
+    if (converter == NO_CONVERTER)
+        return NULL;
+    while (to && left >= e->unit) {
+        iconv(converter, &from, &left, &to, &(size_t){limit - to});
+        if (left < e->unit)
+            break;
+        if (e == &utf8 && latin1 == NO_CONVERTER)
+            latin1 = iconv_open(utf8.name, "ISO-8859-1");
+        if (latin1 != NO_CONVERTER)
+            iconv(latin1, &(char *){from}, &(size_t){1}, &to, &(size_t){limit - to});
+        else
+            to = e == &utf8 ? NULL : stpcpy(to, replacement_character);
+        from += e->unit;
+        left -= e->unit;
+    }
+    if (latin1 != NO_CONVERTER)
+        iconv_close(latin1);
+    iconv_close(converter);
+    return to;
+}
+
+/* Works in place, and returns the new end. Files that were concatenated have marks in the middle too. */
+static char *drop_marks_and_unify_line_ends(char *text, const char *end)
+{
+    char *to = text;
+    bool follows_return = false;
+    for (const char *from = text; from < end;) {
+        if (strncmp(from, utf8_mark, strlen(utf8_mark)) == 0) {
+            from += strlen(utf8_mark);
+            follows_return = false;
+            continue;
         }
+        char c = *from++;
+        if (c != '\n' || !follows_return)
+            *to++ = c == '\r' ? '\n' : c;
+        follows_return = c == '\r';
     }
-    return (decoder){bytes, bytes + size, 1, false};
-}
-
-static bool is_character(uint32_t code)
-{
-    return code <= LAST_CHARACTER && (code < 0xd800 || code > 0xdfff);
-}
-
-/* The lowest character that takes so many bytes after its first. */
-static const uint32_t utf8_starts[] = {0, 0x80, 0x800, 0x10000};
-
-static uint32_t finish_utf8(decoder *d, uint32_t first)
-{
-    size_t more = (first >= 0xc0) + (first >= 0xe0) + (first >= 0xf0);
-    if (!more || first >= 0xf8 || more > (size_t)(d->end - d->next))
-        return first;
-    uint32_t code = first & 0x3fu >> more;
-    for (size_t i = 0; i < more; i++) {
-        if ((d->next[i] & 0xc0) != 0x80)
-            return first;
-        code = code << 6 | (d->next[i] & 0x3f);
-    }
-    if (code < utf8_starts[more] || !is_character(code))
-        return first;
-    d->next += more;
-    return code;
-}
-
-static uint32_t take_character(decoder *d)
-{
-    uint32_t code = take_unit(d);
-    if (d->unit == 1)
-        return finish_utf8(d, code);
-    decoder after = *d;
-    uint32_t low = d->unit == 2 && code >> 10 == 0xd800 >> 10 && has_unit(d) ? take_unit(&after) : 0;
-    if (low >> 10 != 0xdc00 >> 10)
-        return is_character(code) ? code : REPLACEMENT;
-    *d = after;
-    return 0x10000 + ((code & 0x3ff) << 10) + (low & 0x3ff);
-}
-
-static char *put_utf8(char *to, uint32_t code)
-{
-    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    int more = (code >= utf8_starts[1]) + (code >= utf8_starts[2]) + (code >= utf8_starts[3]);
-    *to++ = (char)(leads[more] | code >> 6 * more);
-    while (more--)
-        *to++ = (char)(0x80 | (code >> 6 * more & 0x3f));
     return to;
 }
 
 char *text_decode(arena *a, const void *bytes, size_t size, tw_error *error)
 {
-    char *text = arena_alloc_raw(a, 2, size + 1), *to = text; /* Latin-1 grows the most */
+    /* Latin-1 grows the most, to two bytes for one. */
+    char *text = arena_alloc_raw(a, 2, size + 1);
     if (!text) {
         error_format(error, "out of memory");
         return NULL;
     }
-    uint32_t before = 0;
-    for (decoder d = choose_encoding(bytes, size); has_unit(&d);) {
-        uint32_t code = take_character(&d);
-        /* Files that were joined have marks in the middle. */
-        if (code != BYTE_ORDER_MARK && !(code == '\n' && before == '\r'))
-            to = put_utf8(to, code == '\r' ? '\n' : code);
-        before = code;
+    char *end = convert_to_utf8(text, text + 2 * size, choose_encoding(bytes, size), (char *)bytes, size);
+    if (!end) {
+        error_format(error, "%s",
+                     errno == ENOMEM ? "out of memory"
+                                     : "iconv cannot convert its encoding here; save it as UTF-8");
+        return NULL;
     }
-    while (to > text && (to[-1] == '\0' || to[-1] == DOS_END_OF_FILE))
-        to--;
-    *to = '\0';
-    if (text + strlen(text) == to)
+    *end = '\0';
+    end = drop_marks_and_unify_line_ends(text, end);
+    while (end > text && (end[-1] == '\0' || end[-1] == DOS_END_OF_FILE))
+        end--;
+    *end = '\0';
+    if (text + strlen(text) == end)
         return text;
     error_format(error, "not a text file (it holds zero bytes)");
     return NULL;
 }
 
-char *text_read(arena *a, const char *path, tw_error *error)
+size_t text_character_length(const char *text)
 {
-    size_t size;
-    const char *bytes = file_read_at_most(a, path, TEXT_MAX_SIZE, &size, error);
-    char *text = bytes ? text_decode(a, bytes, size, error) : NULL;
-    if (bytes && !text)
-        error_prepend(error, "%s: ", path);
-    return text;
+    enum {
+        FIRST_NONCHARACTER = 0xfffe,
+        LAST_NONCHARACTER = 0xffff,
+        LAST_CHARACTER = 0x10ffff
+    };
+    if ((uint8_t)*text < ASCII_END)
+        return *text >= ' ' || *text == '\t' || *text == '\n' || *text == '\r';
+    iconv_t converter = iconv_open("WCHAR_T", utf8.name);
+    if (converter == NO_CONVERTER)
+        return 0;
+    /* With room for one character, iconv stops after the first. */
+    wchar_t code = 0;
+    char *end = (char *)text;
+    iconv(converter, &end, &(size_t){strnlen(text, LONGEST_UTF8)}, &(char *){(char *)&code},
+          &(size_t){sizeof code});
+    iconv_close(converter);
+    bool is_allowed = code < FIRST_NONCHARACTER || (code > LAST_NONCHARACTER && code <= LAST_CHARACTER);
+    return is_allowed ? (size_t)(end - text) : 0;
 }
 
 bool text_append(arena *a, text_buffer *buffer, const char *text, size_t length)

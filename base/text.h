@@ -1,4 +1,5 @@
-/* Text as any editor saves it, brought to one form; and text that is built piece by piece. */
+/* Decodes text files to UTF-8, in whichever encoding an editor saved them, and builds strings piece by
+ * piece. */
 #pragma once
 
 #include "base/array.h"
@@ -12,8 +13,10 @@ enum {
  * UTF-8, UTF-16 or UTF-32 in either order, with or without a mark; a byte that is not UTF-8 is taken as
  * Latin-1. NULL on failure, with the cause alone. */
 char *text_decode(arena *a, const void *bytes, size_t size, tw_error *error);
-/* The same from a file, which the message names. */
-char *text_read(arena *a, const char *path, tw_error *error);
+
+/* The length of the UTF-8 character at `text`. It is 0 for invalid UTF-8, and for a character that XML
+ * forbids, such as most control characters. What passes is safe to put in XML, HTML and JSON. */
+size_t text_character_length(const char *text);
 
 /* A zeroed buffer is empty. After any append, `data` ends with a NUL that `count` leaves out. */
 typedef ARRAY(char) text_buffer;

@@ -1,15 +1,17 @@
-/* tilewave bench: frame times and memory, beside other drivers. */
+/* The command line of `tilewave bench`, and its default list of scenes. client/measure/bench.c does the
+ * timing. */
 #include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/array.h"
-#include "cli/bench/bench.h"
 #include "cli/commands.h"
-#include "cli/install.h"
-#include "cli/survey.h"
+#include "cli/options/render_options.h"
+#include "client/measure/bench.h"
+#include "client/setup/install.h"
 #include "demo/workloads/workloads.h"
+#include "golden/render/preflight.h"
 
 static const option bench_option_table[] = {
     {"against", 0, "DEVICE", option_read_list, offsetof(bench_settings, peers),
@@ -66,14 +68,14 @@ static int run(const bench_settings *settings, const golden_names *paths, arena 
         ok = bench_print_json(settings, results, paths->count, error);
     else if (ok)
         bench_print_table(settings, results, paths->count);
-    return !ok ? options_fail(error) : agree ? STATUS_DONE : STATUS_DIFFERENT;
+    return !ok ? process_fail(error) : agree ? STATUS_DONE : STATUS_DIFFERENT;
 }
 
 int cmd_bench(int argc, char **argv)
 {
-    bench_settings settings = {.render = render_options_default(1920, 1080)};
-    /* One table has one size, whatever its scenes ask for. */
-    settings.render.stage.size_is_set = settings.render.stage.samples_is_set = true;
+    bench_settings settings = {.render = render_settings_default(1920, 1080)};
+    /* All rows of the table must be comparable, so a scene file's own size and sample count are ignored. */
+    settings.render.player.size_is_set = settings.render.player.samples_is_set = true;
     command_line line = {
         .usage = "[SCENE]... [--against DEVICE]... [OPTION]...",
         .about = "Times scenes at 1920x1080, unless --size says otherwise. With none, it times the ten\n"
@@ -93,8 +95,8 @@ int cmd_bench(int argc, char **argv)
         (line.operand_count && !settings.adds_defaults) || list_default_scenes(&memory, &paths, &error);
     for (size_t i = 0; have_scenes && i < line.operand_count; i++)
         have_scenes = add_path(&memory, &paths, line.operands[i], &error);
-    have_scenes = have_scenes && survey_options(&paths, &settings.render.stage.scene, &error);
-    int status = have_scenes ? run(&settings, &paths, &memory, &error) : options_fail(&error);
+    have_scenes = have_scenes && preflight_check_options(&paths, &settings.render.player.scene, &error);
+    int status = have_scenes ? run(&settings, &paths, &memory, &error) : process_fail(&error);
     arena_free(&memory);
     return status;
 }

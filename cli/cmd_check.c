@@ -1,4 +1,5 @@
-/* tilewave check: the lines of a scene's shaders whose results are undefined, or differ between GPUs. */
+/* `tilewave check` runs a scene or a compute shader under the driver's shader sanitizer, and prints the
+ * source lines whose results are undefined or differ between GPUs. */
 #include <spawn.h>
 #include <stdio.h>
 #include <sys/wait.h>
@@ -6,12 +7,12 @@
 
 #include "base/os/file.h"
 #include "cli/commands.h"
-#include "cli/findings.h"
-#include "cli/install.h"
-#include "cli/testing/run.h"
+#include "cli/options/render_options.h"
+#include "client/measure/findings.h"
+#include "client/setup/install.h"
 
 typedef struct checker {
-    render_options options;
+    render_settings options;
     const char *path;
     bool json;
     char **words; /* for a compute shader, all that follow the subcommand */
@@ -54,10 +55,11 @@ static int check_scene(void *context, arena *a)
     findings list;
     tw_error error;
     return findings_of_scene(a, c->path, &c->options, &list, &error) ? print_findings(a, c, &list)
-                                                                     : options_fail(&error);
+                                                                     : process_fail(&error);
 }
 
-/* The message stays empty where the program has printed its own. */
+/* Runs tilewave-compiler and waits for it. If it fails and has printed its own message, `error` stays
+ * empty. */
 static bool run_program(void *context, tw_error *error)
 {
     checker *c = context;
@@ -72,7 +74,7 @@ static bool run_program(void *context, tw_error *error)
     return WEXITSTATUS(status) != STATUS_BAD_INPUT;
 }
 
-/* It goes to `tilewave run`, with every option but our own. */
+/* A compute shader is handed to `tilewave run`, with every option except --json. */
 static int check_compute_shader(void *context, arena *a)
 {
     checker *c = context;
@@ -91,10 +93,10 @@ static int check_compute_shader(void *context, arena *a)
     tw_error error = {""};
     if (install_find_compiler(&compiler, &error) && findings_collect(a, run_program, c, &list, &error))
         return print_findings(a, c, &list);
-    return *error.text ? options_fail(&error) : STATUS_BAD_INPUT;
+    return *error.text ? process_fail(&error) : STATUS_BAD_INPUT;
 }
 
-/* NULL if there is none, or help is asked for. */
+/* The first word that names a compute shader. NULL if there is none, or if help is asked for. */
 static const char *find_compute_shader(char **words, size_t count)
 {
     const char *shader = NULL;
@@ -110,12 +112,12 @@ static const char *find_compute_shader(char **words, size_t count)
 
 int cmd_check(int argc, char **argv)
 {
-    checker c = {.options = render_options_default(RENDER_DEFAULT_WIDTH, RENDER_DEFAULT_HEIGHT),
+    checker c = {.options = render_settings_default(RENDER_DEFAULT_WIDTH, RENDER_DEFAULT_HEIGHT),
                  .words = argv + 1,
                  .word_count = (size_t)argc - 1};
     c.path = find_compute_shader(c.words, c.word_count);
     if (c.path)
-        return run_guarded(check_compute_shader, &c);
+        return process_run_with_arena(check_compute_shader, &c);
     command_line line = {
         .usage = "SCENE [OPTION]...",
         .about =
@@ -134,5 +136,5 @@ int cmd_check(int argc, char **argv)
     if (!options_parse(&line, argc, argv))
         return line.status;
     c.path = line.operands[0];
-    return run_guarded(check_scene, &c);
+    return process_run_with_arena(check_scene, &c);
 }

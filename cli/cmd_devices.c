@@ -1,9 +1,11 @@
-/* tilewave devices: what --device can name. */
+/* `tilewave devices` lists the Vulkan devices that --device can name: Tilewave first, and then the
+ * installed ones. */
 #include <stdio.h>
 
 #include "cli/commands.h"
-#include "cli/driver.h"
-#include "cli/install.h"
+#include "cli/options/options.h"
+#include "client/setup/device_select.h"
+#include "client/setup/install.h"
 
 /* Prints the devices of our own driver or, without a manifest, the other installed ones. */
 static bool print_devices(const char *manifest, bool has_own, size_t *printed, tw_error *error)
@@ -39,13 +41,13 @@ int cmd_devices(int argc, char **argv)
     tw_error error;
     size_t printed = 0;
     bool has_own = install_find_manifest(&manifest, &error);
-    if (has_own && !(driver_configure(&(driver_options){0}, &error) &&
+    if (has_own && !(device_configure(&(device_options){0}, &error) &&
                      print_devices(manifest.text, true, &printed, &error)))
-        return options_fail(&error);
+        return process_fail(&error);
     /* Having no other driver is no failure. */
     if (!print_devices(NULL, has_own, &printed, &error) && !printed) {
         error_prepend(&error, "tilewave: ");
-        return options_fail(&error);
+        return process_fail(&error);
     }
     return STATUS_DONE;
 }

@@ -1,15 +1,16 @@
-/* tilewave exec: runs another program, with Tilewave as its only Vulkan driver. */
+/* `tilewave exec` runs another program with Tilewave as its only Vulkan driver, by pointing the Vulkan
+ * loader's environment variables at our manifest. */
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/os/supervise.h"
 #include "base/os/use_mark.h"
 #include "cli/commands.h"
-#include "cli/driver.h"
-#include "cli/install.h"
-#include "cli/supervise.h"
+#include "cli/options/device_options.h"
+#include "client/setup/install.h"
 
-/* A program can fall back on another renderer without a word, and its tests then pass for the wrong reason.
- */
+/* A program may silently fall back on another renderer, and its tests would then pass for the wrong
+ * reason. So we warn if it never used the driver. */
 static int run_and_report_use(char *const *words)
 {
     use_mark mark;
@@ -21,7 +22,7 @@ static int run_and_report_use(char *const *words)
     bool has_run = supervise_run(words, &status, &error);
     bool is_unused = has_mark && !use_mark_finish(&mark);
     if (!has_run)
-        return options_fail(&error);
+        return process_fail(&error);
     if (is_unused)
         fprintf(stderr, "tilewave exec: %s never used Tilewave: it created no Vulkan device on it\n",
                 words[0]);
@@ -30,13 +31,13 @@ static int run_and_report_use(char *const *words)
 
 int cmd_exec(int argc, char **argv)
 {
-    driver_options options = {0};
+    device_options options = {0};
     command_line line = {
         .usage = "[OPTION]... -- PROGRAM [ARGUMENT]...",
         .about = "Runs a program with Tilewave as its only Vulkan driver. The exit status is the program's.",
         .examples = "  tilewave exec -- vulkaninfo --summary\n"
                     "  tilewave exec --threads 4 -- ctest --test-dir build\n",
-        .groups = {{driver_option_table, &options}},
+        .groups = {{device_option_table, &options}},
         .operand = "PROGRAM",
         .min_operands = 1,
         .max_operands = SIZE_MAX,
@@ -46,8 +47,8 @@ int cmd_exec(int argc, char **argv)
 
     install_path manifest;
     tw_error error;
-    if (!driver_configure(&options, &error) || !install_find_manifest(&manifest, &error))
-        return options_fail(&error);
+    if (!device_configure(&options, &error) || !install_find_manifest(&manifest, &error))
+        return process_fail(&error);
     setenv("VK_ICD_FILENAMES", manifest.text, true);
     setenv("VK_DRIVER_FILES", manifest.text, true);
     setenv("TILEWAVE_ALLOW_WGPU", "1", false);

@@ -1,10 +1,12 @@
-/* tilewave profiles: lists the profiles, shows one with its evidence, or measures a device's. */
+/* `tilewave profiles` lists the built-in GPU profiles, shows one with its evidence, or measures the
+ * profile of a device. client/measure/calibrate.c does the measuring. */
 #include <stdlib.h>
 
 #include "base/os/file.h"
-#include "cli/calibrate.h"
 #include "cli/commands.h"
-#include "cli/driver.h"
+#include "cli/options/options.h"
+#include "client/measure/calibrate.h"
+#include "client/setup/device_select.h"
 
 typedef struct profiles_options {
     const char *device, *output;
@@ -105,7 +107,7 @@ static bool write_file(const ir_profile *profile, const char *path, tw_error *er
 
 static bool measure(const char *spelling, ir_profile *profile, tw_error *error)
 {
-    device *d = driver_open(spelling, &(driver_options){0}, error);
+    device *d = device_open_named(spelling, &(device_options){0}, error);
     bool ok = d && (calibrate(d, profile, error) || error_wrap(error, "device '%s': ", spelling));
     device_close(d);
     return ok;
@@ -113,11 +115,11 @@ static bool measure(const char *spelling, ir_profile *profile, tw_error *error)
 
 static bool check_output(const profiles_options *options, const char *name, tw_error *error)
 {
-    file_guard guard = {0};
-    bool ok = guard_output(&guard, options->output, error) &&
-              (name ? guard_profile(&guard, name, error)
-                    : driver_guard_files(&guard, options->device, &(driver_options){0}, error));
-    guard_free(&guard);
+    overwrite_check overwrites = {0};
+    bool ok = overwrite_add_output(&overwrites, options->output, error) &&
+              (name ? device_declare_profile(&overwrites, name, error)
+                    : device_declare_files(&overwrites, options->device, &(device_options){0}, error));
+    overwrite_free(&overwrites);
     return ok;
 }
 
@@ -154,5 +156,5 @@ int cmd_profiles(int argc, char **argv)
 
     tw_error error;
     bool ok = name || options.device ? show(&options, name, &error) : list_builtins(options.json, &error);
-    return ok ? STATUS_DONE : options_fail(&error);
+    return ok ? STATUS_DONE : process_fail(&error);
 }

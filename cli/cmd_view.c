@@ -1,11 +1,11 @@
-/* tilewave view: a scene in a window. */
+/* The command line of `tilewave view`. client/viewer/ has the window. */
 #include "cli/commands.h"
-#include "cli/render_options.h"
+#include "cli/options/render_options.h"
 #include "client/viewer/viewer.h"
 
 int cmd_view(int argc, char **argv)
 {
-    render_options options = render_options_default(960, 540);
+    render_settings options = render_settings_default(960, 540);
     command_line line = {
         .usage = "SCENE [OPTION]...",
         .about = "Plays a shader or a model in a window, and reloads it when one of its files is saved.\n"
@@ -22,8 +22,8 @@ int cmd_view(int argc, char **argv)
         return line.status;
 
     tw_error error;
-    device *d = driver_open_alone(options.device, &options.driver, &error);
-    bool ok = d && viewer_run(d, line.operands[0], &options.stage, &error);
+    device *d = device_open_sole(options.device, &options.driver, &error);
+    bool ok = d && viewer_run(d, line.operands[0], &options.player, &error);
     device_close(d);
-    return ok ? STATUS_DONE : options_fail(&error);
+    return ok ? STATUS_DONE : process_fail(&error);
 }

@@ -1,10 +1,11 @@
-/* The tilewave command: picks the subcommand. */
+/* The entry point of `tilewave`. It looks the subcommand up in a table, which also supplies the top-level
+ * help. */
 #include <stdio.h>
 
+#include "base/os/process.h"
 #include "cli/commands.h"
 #include "cli/compiler/run_files.h"
-#include "cli/options.h"
-#include "cli/process.h"
+#include "cli/options/options.h"
 
 static const struct {
     const char *name;

@@ -2,16 +2,17 @@
 # included. Run it with cmake -P.
 cmake_minimum_required(VERSION 3.22)
 
-# What each layer may include besides itself: other layers, and the libraries that only some may see.
+# What each layer may include besides itself: other layers or single folders of them, and the libraries
+# that only some may see.
 set(base_uses "")
 set(ir_uses base)
 set(passes_uses ir ${ir_uses})
 set(jit_uses passes ${passes_uses} llvm-c)
 set(raster_uses jit passes ${passes_uses} vulkan)
 set(driver_uses raster ${raster_uses})
-set(client_uses base vulkan SDL shaderc)
+set(client_uses base ir/profile vulkan SDL shaderc)
 set(demo_uses client base)
-set(golden_uses base)
+set(golden_uses client base ir/profile)
 set(cli_uses client demo golden raster ${raster_uses})
 set(layers base ir passes jit raster driver client demo golden cli)
 set(restricted ${layers} tests llvm-c vulkan SDL shaderc)
@@ -28,11 +29,11 @@ foreach(layer ${layers})
         foreach(line ${includes})
             string(REGEX REPLACE "^[^<\"]*[<\"]([^>\"]*).*" "\\1" header "${line}")
             string(REGEX REPLACE "^(SDL|[^/]+).*" "\\1" used "${header}")
+            get_filename_component(needed "${header}" DIRECTORY)
             if(used STREQUAL ".." OR (used IN_LIST restricted AND NOT used STREQUAL layer AND
-                                      NOT used IN_LIST ${layer}_uses))
+                                      NOT used IN_LIST ${layer}_uses AND NOT needed IN_LIST ${layer}_uses))
                 message(SEND_ERROR "${file}: ${layer}/ may not use ${used}: ${line}")
             endif()
-            get_filename_component(needed "${header}" DIRECTORY)
             if(used IN_LIST layers AND NOT needed STREQUAL folder AND NOT needed IN_LIST needs_${folder})
                 list(APPEND needs_${folder} ${needed})
                 set(witness_${folder}+${needed} "${file} includes ${header}")

@@ -1,22 +1,28 @@
-/* Two correct devices round differently, snap vertices to different subpixel grids, and choose mip levels
- * a little differently. So a pixel may differ by a level or two, or by what an edge passing over it explains.
+/* Sorts the differing pixels of two devices' pictures into rounding, edge coverage and real differences.
  *
- * That test alone would excuse any two patterns of fine stripes, a line twice as wide, a whole texture that
- * moved by a pixel, or a tint on a busy surface. And it would condemn the lone pixels of triangles smaller
- * than a pixel. So pixels are judged first on their own, then in groups, along lines, and in windows.
- */
+ * Two correct devices round differently, snap vertices to different subpixel grids, and choose mip levels
+ * a little differently. So the first step looks at each pixel alone. It tolerates an error of a level or
+ * two, and a larger error that an edge passing over the pixel would explain.
+ *
+ * That step is too lenient for some faults: it would accept any two patterns of fine stripes, a line twice
+ * as wide, a texture that moved by a pixel, or a tint on a busy surface. It is also too strict for
+ * triangles smaller than a pixel, which one device hits and the other misses. Three more steps correct it:
+ *
+ *   outliers   small connected components of unexplained pixels are tolerated (this file)
+ *   lines      long chains of moved pixels are real (classify_lines.c)
+ *   windows    areas whose errors have a common direction are real (classify_windows.c) */
 #include "golden/classify.h"
 
 #include "golden/comparison.h"
 #include "golden/measure.h"
 
 enum {
-    CONTRAST_DIVISOR = 3,     /* filtering may change a pixel by this part of the contrast around it */
-    SPECK_PIXELS = 4,         /* the largest group of unexplained pixels that may be a sliver */
-    RAGGED_SPECK_PIXELS = 10, /* the same, among many differences along edges */
-    SPECK_GAP = 2,            /* pixels this close belong to one group, so that a dashed line is one */
-    FREE_SPECKS = 4,          /* pixels in specks: this many, and one for each PIXELS_PER_SPECK explained */
-    PIXELS_PER_SPECK = 4
+    CONTRAST_DIVISOR = 3,       /* filtering may change a pixel by this part of the contrast around it */
+    OUTLIER_PIXELS = 4,         /* the largest group of unexplained pixels that may be a sliver */
+    RAGGED_OUTLIER_PIXELS = 10, /* the same, among many differences along edges */
+    OUTLIER_GAP = 2,            /* pixels this close belong to one group, so that a dashed line is one */
+    FREE_OUTLIERS = 4, /* pixels in outliers: this many, and one for each PIXELS_PER_OUTLIER explained */
+    PIXELS_PER_OUTLIER = 4
 };
 
 static const uint8_t kind_colours[GOLDEN_KIND_COUNT][3] = {
@@ -113,31 +119,31 @@ static bool is_unexplained(const comparison *c, uint32_t seed, int x, int y)
     return *kind_at(c, x, y) == MARK_UNEXPLAINED;
 }
 
-static void judge_speck(const comparison *c, size_t count)
+static void judge_outlier(const comparison *c, size_t count)
 {
     int x = c->group[count / 2] % c->width, y = c->group[count / 2] / c->width;
     bool is_solid = count == 4 && comparison_group_extent(c, count) == 2; /* no sliver covers 2x2 pixels */
-    bool is_speck = (count <= SPECK_PIXELS && !is_solid) ||
-                    (count <= RAGGED_SPECK_PIXELS &&
-                     comparison_count_excused(c, x, y, SMALLEST_WINDOW) >= count * PIXELS_PER_SPECK);
-    comparison_mark_group(c, count, is_speck ? MARK_SPECK : GOLDEN_REAL);
+    bool is_outlier = (count <= OUTLIER_PIXELS && !is_solid) ||
+                      (count <= RAGGED_OUTLIER_PIXELS &&
+                       comparison_count_tolerated(c, x, y, SMALLEST_WINDOW) >= count * PIXELS_PER_OUTLIER);
+    comparison_mark_group(c, count, is_outlier ? MARK_OUTLIER : GOLDEN_REAL);
 }
 
 /* A few unexplained pixels on their own are a sliver that one device's sample hit and the other's missed,
  * unless there are more of those than the differences along edges make likely. Devices that agree on every
  * other bit do not sample differently. */
-static void judge_specks(const comparison *c)
+static void judge_outliers(const comparison *c)
 {
-    comparison_judge_groups(c, SPECK_GAP, is_unexplained, judge_speck);
-    size_t total = (size_t)c->width * c->height, specks = 0, edges = 0, rounded = 0;
+    comparison_judge_groups(c, OUTLIER_GAP, is_unexplained, judge_outlier);
+    size_t total = (size_t)c->width * c->height, outliers = 0, edges = 0, rounded = 0;
     for (size_t i = 0; i < total; i++) {
-        specks += c->kinds[i] == MARK_SPECK;
+        outliers += c->kinds[i] == MARK_OUTLIER;
         rounded += c->kinds[i] == GOLDEN_ROUNDING;
         edges += c->kinds[i] == MARK_FILTERED || c->kinds[i] == MARK_MOVED;
     }
-    size_t likely = edges ? FREE_SPECKS + edges / PIXELS_PER_SPECK : rounded > 0;
-    for (size_t i = 0; specks > likely && i < total; i++) {
-        if (c->kinds[i] == MARK_SPECK)
+    size_t likely = edges ? FREE_OUTLIERS + edges / PIXELS_PER_OUTLIER : rounded > 0;
+    for (size_t i = 0; outliers > likely && i < total; i++) {
+        if (c->kinds[i] == MARK_OUTLIER)
             c->kinds[i] = GOLDEN_REAL;
     }
 }
@@ -180,7 +186,7 @@ bool golden_classify(arena *a, const picture *first, const picture *second, gold
         for (int x = 0; x < c.width; x++)
             *kind_at(&c, x, y) = judge_pixel(&c, x, y);
     }
-    judge_specks(&c);
+    judge_outliers(&c);
     comparison_judge_lines(&c);
     comparison_judge_windows(&c);
     summarize(&c, kinds, map);

@@ -19,8 +19,8 @@ enum {
     WIDEST_LINE = 8
 };
 
-/* A line is wider than a tie explains when it has this many times the ink. */
-#define INK_RATIO 1.75
+/* A line is wider than a tie explains when it has this many times the weight. */
+#define WEIGHT_RATIO 1.75
 /* The share of a faint line that a moved edge has to explain. */
 #define EXPLAINED_SHARE 0.6
 
@@ -36,8 +36,9 @@ static bool has_moved(const comparison *c, int x, int y)
     return is_inside(c, x, y) && (*kind_at(c, x, y) == MARK_MOVED || *kind_at(c, x, y) == MARK_TIE);
 }
 
-/* Whether the cross-section through a pixel shows a line with far more ink in one picture. Ink is what stands
- * out from the ground at the section's two ends, on which the pictures must agree. */
+/* Whether the cross-section through a pixel shows a line that is much heavier in one picture. A line's
+ * weight is the sum, across it, of each pixel's distance from the background. The background is taken from
+ * the two ends of the section, where the pictures must agree. */
 static bool is_wider(const comparison *c, int x, int y, step across)
 {
     int error = error_at(c, x, y);
@@ -46,15 +47,15 @@ static bool is_wider(const comparison *c, int x, int y, step across)
                         {x + reach * across.x, y + reach * across.y}};
         if (MAX(error_at(c, ends[0].x, ends[0].y), error_at(c, ends[1].x, ends[1].y)) > error / 4)
             continue;
-        float ink[2] = {0, 0};
+        float weight[2] = {0, 0};
         for (int side = 0; side < 2; side++) {
             for (int i = 1 - reach; i < reach; i++)
-                ink[side] += distance_from_mix(pixel_at(c, side, x + i * across.x, y + i * across.y),
-                                               pixel_at(c, side, ends[0].x, ends[0].y),
-                                               pixel_at(c, side, ends[1].x, ends[1].y));
+                weight[side] += distance_from_mix(pixel_at(c, side, x + i * across.x, y + i * across.y),
+                                                  pixel_at(c, side, ends[0].x, ends[0].y),
+                                                  pixel_at(c, side, ends[1].x, ends[1].y));
         }
-        float less = fminf(ink[0], ink[1]), more = fmaxf(ink[0], ink[1]);
-        if (2 * less >= error && more >= INK_RATIO * less)
+        float less = fminf(weight[0], weight[1]), more = fmaxf(weight[0], weight[1]);
+        if (2 * less >= error && more >= WEIGHT_RATIO * less)
             return true;
     }
     return false;
@@ -130,7 +131,7 @@ static bool is_brighter(const comparison *c, int x, int y)
 /* The pictures differ here, the same way as at the seed, and agree close by on both sides. */
 static bool is_in_faint_line(const comparison *c, uint32_t seed, int x, int y)
 {
-    if (!is_excused(*kind_at(c, x, y)) ||
+    if (!is_tolerated(*kind_at(c, x, y)) ||
         is_brighter(c, x, y) != is_brighter(c, seed % c->width, seed / c->width))
         return false;
     int quiet = error_at(c, x, y) / 3;

@@ -1,4 +1,6 @@
-/* Differences that each pixel's neighbours excuse, but that a whole area does not. */
+/* Finds differences that look harmless pixel by pixel, but not over an area. Square windows slide over the
+ * pictures, and each is tested for a tint, for edges that moved too far, for too many ties, and for a
+ * common shift. The shift is estimated by least squares, as in Lucas-Kanade optical flow. */
 #include "golden/comparison.h"
 
 enum {
@@ -35,13 +37,13 @@ static box window_at(const comparison *c, int left, int top, int side)
     return (box){x, y, x + width, y + height};
 }
 
-size_t comparison_count_excused(const comparison *c, int x, int y, int radius)
+size_t comparison_count_tolerated(const comparison *c, int x, int y, int radius)
 {
     box window = window_at(c, x - radius, y - radius, 2 * radius);
     size_t count = 0;
     for (int k = window.top; k < window.bottom; k++) {
         for (int i = window.left; i < window.right; i++)
-            count += is_excused(*kind_at(c, i, k)) && *kind_at(c, i, k) != MARK_SPECK;
+            count += is_tolerated(*kind_at(c, i, k)) && *kind_at(c, i, k) != MARK_OUTLIER;
     }
     return count;
 }
@@ -149,9 +151,9 @@ static bool is_shifted(const comparison *c, box window)
     return hypot(x, y) >= SHIFT_DISTANCE && x * fit.xd + y * fit.yd >= SHIFT_SHARE * fit.dd;
 }
 
-/* Tries a test on the windows, which overlap by half, that have more than `let_be` differences for each pixel
- * of their side. Where it holds, nothing is excused any more. */
-static void try_windows(const comparison *c, int side, int let_be, window_test *is_real)
+/* Tries a test on the windows, which overlap by half, that have more than `allowed_rows` differences for each
+ * pixel of their side. Where it holds, nothing is tolerated any more. */
+static void try_windows(const comparison *c, int side, int allowed_rows, window_test *is_real)
 {
     for (int top = 0; top == 0 || top + side / 2 < c->height; top += side / 2) {
         for (int left = 0; left == 0 || left + side / 2 < c->width; left += side / 2) {
@@ -161,7 +163,7 @@ static void try_windows(const comparison *c, int side, int let_be, window_test *
                 for (int x = window.left; x < window.right; x++)
                     differing += *kind_at(c, x, y) > GOLDEN_ROUNDING;
             }
-            if (differing <= let_be * MAX(window.right - window.left, window.bottom - window.top) ||
+            if (differing <= allowed_rows * MAX(window.right - window.left, window.bottom - window.top) ||
                 !is_real(c, window))
                 continue;
             for (int y = window.top; y < window.bottom; y++) {
@@ -172,8 +174,9 @@ static void try_windows(const comparison *c, int side, int let_be, window_test *
     }
 }
 
-/* A device that breaks a tie the other way moves both sides of a straight line, so the tests that know
- * nothing of ties let two rows be. The marks stay until the end, since windows overlap. */
+/* A device that breaks a tie the other way moves both sides of a straight line. So the tests that do not
+ * know about ties allow two rows of differences. The windows overlap, so pixels become real differences
+ * only after all windows have been tested. */
 void comparison_judge_windows(const comparison *c)
 {
     size_t total = (size_t)c->width * c->height;
@@ -184,7 +187,7 @@ void comparison_judge_windows(const comparison *c)
     for (int side = SMALLEST_WINDOW; side <= LARGEST_WINDOW; side *= 2)
         try_windows(c, side, 2, is_shifted);
     for (size_t i = 0; i < total; i++) {
-        if (c->is_taken[i] && is_excused(c->kinds[i]))
+        if (c->is_taken[i] && is_tolerated(c->kinds[i]))
             c->kinds[i] = GOLDEN_REAL;
     }
 }

@@ -17,7 +17,7 @@ enum {
     MARK_MOVED,                        /* a larger error, which an edge passing over the pixel explains */
     MARK_TIE,                          /* moved, along with a whole straight edge */
     MARK_UNEXPLAINED,
-    MARK_SPECK
+    MARK_OUTLIER
 };
 
 typedef struct comparison {
@@ -26,7 +26,7 @@ typedef struct comparison {
     uint8_t *kinds;
     /* Scratch, with room for every pixel. */
     uint32_t *group;
-    bool *is_taken; /* into a group, or into a condemned window */
+    bool *is_taken; /* into a group, or into a rejected window */
 } comparison;
 
 /* Beyond the picture, the nearest pixel repeats. */
@@ -58,7 +58,7 @@ static inline bool is_inside(const comparison *c, int x, int y)
     return x >= 0 && y >= 0 && x < c->width && y < c->height;
 }
 
-static inline bool is_excused(uint8_t kind)
+static inline bool is_tolerated(uint8_t kind)
 {
     return kind >= MARK_FILTERED && kind != MARK_UNEXPLAINED;
 }
@@ -89,10 +89,10 @@ int comparison_group_extent(const comparison *c, size_t count);
 /* Gives those pixels a kind or a mark. */
 void comparison_mark_group(const comparison *c, size_t count, uint8_t kind);
 
-/* classify_lines.c: finds the ties, and condemns edges and lines that differ along their length. */
+/* classify_lines.c: finds the ties, and rejects edges and lines that differ along their length. */
 void comparison_judge_lines(const comparison *c);
 
-/* classify_windows.c: condemns areas whose differences have a pattern that chance would not give. */
+/* classify_windows.c: rejects areas whose differences have a pattern that chance would not give. */
 void comparison_judge_windows(const comparison *c);
-/* The pixels that are excused so far, within `radius` of (x, y). */
-size_t comparison_count_excused(const comparison *c, int x, int y, int radius);
+/* The pixels that are tolerated so far, within `radius` of (x, y). */
+size_t comparison_count_tolerated(const comparison *c, int x, int y, int radius);

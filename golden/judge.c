@@ -1,3 +1,6 @@
+/* Decides whether a picture passes. We mask the ignored regions, measure the difference, and count the
+ * pixels beyond the tolerance. Between two devices, a picture also passes if golden_classify finds no real
+ * difference. */
 #include "golden/judge.h"
 
 #include <errno.h>
@@ -6,15 +9,15 @@
 #include "golden/origin.h"
 
 /* `actual`, with the ignored regions taken from `expected`. */
-static bool mask_regions(arena *a, const golden_verdict *v, const golden_allowance *allowance,
+static bool mask_regions(arena *a, const golden_verdict *v, const golden_tolerance *tolerance,
                          picture *masked)
 {
     *masked = v->actual;
-    if (!allowance->ignored_count)
+    if (!tolerance->ignored_count)
         return true;
     masked->pixels = arena_copy(a, v->actual.pixels, picture_byte_count(masked));
-    for (size_t i = 0; masked->pixels && i < allowance->ignored_count; i++) {
-        golden_region region = allowance->ignored[i];
+    for (size_t i = 0; masked->pixels && i < tolerance->ignored_count; i++) {
+        golden_region region = tolerance->ignored[i];
         size_t right = MIN((size_t)region.x + region.width, masked->width);
         size_t bottom = MIN((size_t)region.y + region.height, masked->height);
         for (size_t y = region.y; y < bottom && region.x < right; y++) {
@@ -26,7 +29,7 @@ static bool mask_regions(arena *a, const golden_verdict *v, const golden_allowan
 }
 
 /* Fills in the metrics and the heat map. On failure the verdict is final. */
-static bool measure(arena *a, golden_verdict *v, const golden_allowance *allowance, const char *expected_name,
+static bool measure(arena *a, golden_verdict *v, const golden_tolerance *tolerance, const char *expected_name,
                     const char *actual_name, picture *masked)
 {
     v->status = GOLDEN_BROKEN;
@@ -35,26 +38,26 @@ static bool measure(arena *a, golden_verdict *v, const golden_allowance *allowan
         return error_set(&v->message, "the sizes differ: %s is %ux%u, but %s is %ux%u", expected_name,
                          v->expected.width, v->expected.height, actual_name, v->actual.width,
                          v->actual.height);
-    if (mask_regions(a, v, allowance, masked) &&
+    if (mask_regions(a, v, tolerance, masked) &&
         golden_measure(a, &v->expected, masked, &v->metrics, &v->difference))
         return true;
     return error_set(&v->message, "%s: not enough memory to compare it", expected_name);
 }
 
-static bool is_allowed(const golden_verdict *v, const picture *masked, const golden_allowance *allowance)
+static bool is_allowed(const golden_verdict *v, const picture *masked, const golden_tolerance *tolerance)
 {
     return !v->metrics.differing_pixels ||
-           golden_count_beyond(&v->expected, masked, allowance->levels) <= allowance->pixels;
+           picture_count_beyond(&v->expected, masked, tolerance->levels) <= tolerance->pixels;
 }
 
-void golden_judge_pixels(arena *a, golden_verdict *v, const golden_allowance *allowance,
+void golden_judge_pixels(arena *a, golden_verdict *v, const golden_tolerance *tolerance,
                          const char *expected_name, const char *actual_name)
 {
     picture masked;
-    if (!measure(a, v, allowance, expected_name, actual_name, &masked))
+    if (!measure(a, v, tolerance, expected_name, actual_name, &masked))
         return;
     const golden_metrics *m = &v->metrics;
-    v->status = is_allowed(v, &masked, allowance) ? GOLDEN_PASSED : GOLDEN_FAILED;
+    v->status = is_allowed(v, &masked, tolerance) ? GOLDEN_PASSED : GOLDEN_FAILED;
     if (m->differing_pixels)
         error_format(&v->message,
                      "%s%zu of %zu pixels differ; largest error %.4g at (%u, %u); PSNR %.1f dB; FLIP %.3g",
@@ -62,18 +65,18 @@ void golden_judge_pixels(arena *a, golden_verdict *v, const golden_allowance *al
                      m->pixels, m->max_error, m->worst_x, m->worst_y, m->psnr, m->flip_mean);
 }
 
-void golden_judge_devices(arena *a, golden_verdict *v, const golden_allowance *allowance,
+void golden_judge_devices(arena *a, golden_verdict *v, const golden_tolerance *tolerance,
                           const char *expected_name, const char *actual_name)
 {
     picture masked;
-    if (!measure(a, v, allowance, expected_name, actual_name, &masked))
+    if (!measure(a, v, tolerance, expected_name, actual_name, &masked))
         return;
     if (!golden_classify(a, &v->expected, &masked, &v->kinds, &v->difference)) {
         error_format(&v->message, "%s: not enough memory to compare it", expected_name);
         return;
     }
     const size_t *pixels = v->kinds.pixels;
-    v->status = !pixels[GOLDEN_REAL] || is_allowed(v, &masked, allowance) ? GOLDEN_PASSED : GOLDEN_FAILED;
+    v->status = !pixels[GOLDEN_REAL] || is_allowed(v, &masked, tolerance) ? GOLDEN_PASSED : GOLDEN_FAILED;
     if (v->metrics.differing_pixels)
         error_format(&v->message, "of %zu pixels, %zu differ by rounding and %zu by edge coverage",
                      v->metrics.pixels, pixels[GOLDEN_ROUNDING], pixels[GOLDEN_EDGE]);
@@ -83,7 +86,7 @@ void golden_judge_devices(arena *a, golden_verdict *v, const golden_allowance *a
                       v->kinds.real.width, v->kinds.real.height, v->kinds.real.x, v->kinds.real.y);
 }
 
-void golden_judge_file(arena *a, golden_verdict *v, const golden_allowance *allowance, const char *path,
+void golden_judge_file(arena *a, golden_verdict *v, const golden_tolerance *tolerance, const char *path,
                        bool update)
 {
     if (access(path, F_OK) != 0 && errno == ENOENT) {
@@ -93,7 +96,7 @@ void golden_judge_file(arena *a, golden_verdict *v, const golden_allowance *allo
     } else if (!v->expected.pixels && !picture_read(a, path, PICTURE_8_BITS, &v->expected, &v->message)) {
         v->status = GOLDEN_BROKEN;
     } else {
-        golden_judge_pixels(a, v, allowance, path, "the rendered picture");
+        golden_judge_pixels(a, v, tolerance, path, "the rendered picture");
         if (v->status != GOLDEN_PASSED)
             golden_explain_origins(&v->message, "golden", &v->expected, &v->actual, GOLDEN_SOFTWARE);
     }

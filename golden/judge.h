@@ -14,13 +14,13 @@ typedef enum golden_status {
     GOLDEN_STATUS_COUNT
 } golden_status;
 
-/* What a scene allows. Zeroed, it asks for an exact match. */
-typedef struct golden_allowance {
+/* The differences that a scene tolerates. Zeroed, it asks for an exact match. */
+typedef struct golden_tolerance {
     unsigned levels; /* a pixel that differs by no more than this does not count */
     size_t pixels;   /* this many may differ by more */
     const golden_region *ignored;
     size_t ignored_count;
-} golden_allowance;
+} golden_tolerance;
 
 /* The caller sets the pictures, and a judge the rest. A picture without pixels is absent. */
 typedef struct golden_verdict {
@@ -32,20 +32,20 @@ typedef struct golden_verdict {
     const char *explanation; /* lines that say why it differs, or NULL; the caller sets it */
 } golden_verdict;
 
-/* Each judge keeps the pictures that it makes in the arena. An allowance with regions needs 8-bit pictures.
+/* Each judge keeps the pictures that it makes in the arena. A tolerance with regions needs 8-bit pictures.
  * The names say where the two pictures came from, for the message when their sizes differ. */
 
-/* Passes pictures that are equal, but for the allowance. */
-void golden_judge_pixels(arena *a, golden_verdict *v, const golden_allowance *allowance,
+/* Passes pictures that are equal, but for the tolerance. */
+void golden_judge_pixels(arena *a, golden_verdict *v, const golden_tolerance *tolerance,
                          const char *expected_name, const char *actual_name);
 
-/* Passes pictures whose differences are all of the kinds that Vulkan allows, or within the allowance. */
-void golden_judge_devices(arena *a, golden_verdict *v, const golden_allowance *allowance,
+/* Passes pictures whose differences are all of the kinds that Vulkan allows, or within the tolerance. */
+void golden_judge_devices(arena *a, golden_verdict *v, const golden_tolerance *tolerance,
                           const char *expected_name, const char *actual_name);
 
 /* Reads `expected` from the golden at `path`, unless the caller has, and judges the pixels. With `update`, a
  * golden that does not pass is replaced by `actual`. */
-void golden_judge_file(arena *a, golden_verdict *v, const golden_allowance *allowance, const char *path,
+void golden_judge_file(arena *a, golden_verdict *v, const golden_tolerance *tolerance, const char *path,
                        bool update);
 
 /* Fails a golden whose scene has gone, or with `prune` deletes it. */

@@ -1,33 +1,15 @@
+/* Escapes text for HTML and XML with numeric character references, and encodes base64 for data URIs. */
 #include "golden/markup.h"
 
 #include <stdlib.h>
 
 #include "base/os/file.h"
-
-size_t markup_character_length(const char *text)
-{
-    static const uint32_t smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    const uint8_t *bytes = (const uint8_t *)text;
-    if (bytes[0] < 0x80)
-        return bytes[0] >= ' ' || bytes[0] == '\t' || bytes[0] == '\n' || bytes[0] == '\r';
-    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
-        return 0;
-    size_t length = 2 + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-    uint32_t code = bytes[0] & (0x7f >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (bytes[i] & 0x3f);
-    }
-    bool allowed =
-        code < 0xd800 || (code >= 0xe000 && code < 0xfffe) || (code >= 0x10000 && code <= 0x10ffff);
-    return allowed && code >= smallest[length] ? length : 0;
-}
+#include "base/text.h"
 
 void markup_text(FILE *out, const char *text)
 {
     while (*text) {
-        size_t length = markup_character_length(text);
+        size_t length = text_character_length(text);
         if (!length)
             fputs("&#xfffd;", out);
         else if (strchr("<>&\"'\t\n\r", *text))

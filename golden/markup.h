@@ -5,9 +5,6 @@
 
 #include "base/error.h"
 
-/* The length of the UTF-8 character at `text`, or 0 if it is not one that XML allows. */
-size_t markup_character_length(const char *text);
-
 /* Writes text that is safe in an element and in a quoted attribute. A byte that is no character of XML
  * becomes U+FFFD. */
 void markup_text(FILE *out, const char *text);

@@ -1,3 +1,5 @@
+/* Computes the largest error, the peak signal-to-noise ratio (PSNR) and the mean FLIP error of two
+ * pictures, and colours a heat map by each pixel's FLIP error. */
 #include "golden/measure.h"
 
 #include <math.h>
@@ -5,28 +7,10 @@
 
 #include "golden/flip.h"
 
-/* It starts bright, so that an error too small to see in the pictures still shows in the map. */
+/* The ramp starts with a bright colour, so that an error too small to see in the pictures still shows in
+ * the map. */
 static const uint8_t heat_ramp[][3] = {
     {50, 90, 255}, {190, 50, 220}, {255, 50, 50}, {255, 170, 0}, {255, 255, 170}};
-
-/* The largest difference of any channel, on the 16-bit scale. */
-static int pixel_error(const picture *expected, const picture *actual, size_t pixel)
-{
-    int largest = 0;
-    for (int c = 0; c < 4; c++) {
-        int error = abs(picture_wide_value(expected, pixel, c) - picture_wide_value(actual, pixel, c));
-        largest = MAX(largest, error);
-    }
-    return largest;
-}
-
-size_t golden_count_beyond(const picture *expected, const picture *actual, unsigned levels)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < picture_pixel_count(expected); i++)
-        count += (unsigned)pixel_error(expected, actual, i) > levels * PICTURE_WIDE_LEVEL;
-    return count;
-}
 
 bool golden_dim(arena *a, const picture *p, picture *dimmed)
 {
@@ -42,7 +26,7 @@ bool golden_dim(arena *a, const picture *p, picture *dimmed)
     return true;
 }
 
-static void paint_heat(uint8_t *pixel, float error)
+static void write_heat_colour(uint8_t *pixel, float error)
 {
     const int steps = COUNT_OF(heat_ramp) - 1;
     float position = CLAMP(error, 0.0f, 1.0f) * steps;
@@ -71,7 +55,7 @@ bool golden_measure(arena *a, const picture *expected, const picture *actual, go
     *metrics = (golden_metrics){.pixels = picture_pixel_count(expected), .psnr = INFINITY};
     if (!golden_dim(a, expected, heat_map))
         return false;
-    metrics->differing_pixels = golden_count_beyond(expected, actual, 0);
+    metrics->differing_pixels = picture_count_beyond(expected, actual, 0);
     if (!metrics->differing_pixels)
         return true;
     const float *flip = golden_flip(a, expected, actual);
@@ -82,9 +66,9 @@ bool golden_measure(arena *a, const picture *expected, const picture *actual, go
     double flip_sum = 0;
     for (size_t i = 0; i < metrics->pixels; i++) {
         flip_sum += flip[i];
-        int error = pixel_error(expected, actual, i);
+        int error = picture_pixel_error(expected, actual, i);
         if (error)
-            paint_heat(heat_map->pixels + i * 4, flip[i]);
+            write_heat_colour(heat_map->pixels + i * 4, flip[i]);
         if (error > largest) {
             largest = error;
             metrics->worst_x = i % expected->width;

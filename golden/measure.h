@@ -17,8 +17,5 @@ typedef struct golden_metrics {
 bool golden_measure(arena *a, const picture *expected, const picture *actual, golden_metrics *metrics,
                     picture *heat_map);
 
-/* How many pixels have a channel that differs by more than `levels`. */
-size_t golden_count_beyond(const picture *expected, const picture *actual, unsigned levels);
-
 /* The background of a map: an opaque 8-bit copy in dim grey, in the arena. False if that fails. */
 bool golden_dim(arena *a, const picture *p, picture *dimmed);

@@ -1,3 +1,4 @@
+/* Maps each fact to the key of a PNG text chunk, and compares the facts of two pictures. */
 #include "golden/origin.h"
 
 static const struct {

@@ -1,4 +1,5 @@
-/* What made a picture, kept in its PNG's text chunks. */
+/* A picture's provenance: the version, device, profile and settings that made it. These facts are kept in
+ * the text chunks of its PNG, and help to explain a later mismatch. */
 #pragma once
 
 #include "base/picture/picture.h"

@@ -1,3 +1,5 @@
+/* Collects the verdicts of a run. The pictures for the report are encoded as PNG at once, within a fixed
+ * budget of memory. */
 #include "golden/results.h"
 
 /* Browsers give up on much larger pages. Results past it are listed without their pictures. */

@@ -1,3 +1,4 @@
+/* Lists a folder with fts, filters the names by substring or fnmatch, and shards them round-robin. */
 #include "golden/suite.h"
 
 #include <errno.h>

@@ -1,2 +1,1 @@
-pkg_check_modules(FINDING_JANSSON REQUIRED IMPORTED_TARGET jansson)
-tilewave_library(finding tw_base PkgConfig::FINDING_JANSSON)
+tilewave_library(finding tw_base PkgConfig::JANSSON)

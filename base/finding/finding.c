@@ -1,3 +1,5 @@
+/* Converts findings to text and to and from JSON. In JSON, the bitmap of affected pixels is run-length
+ * encoded. */
 #include "base/finding/finding.h"
 
 #include <inttypes.h>
@@ -20,7 +22,7 @@ void finding_add_pixel(finding *f, uint32_t x, uint32_t y)
         cover(f, (size_t)y * f->width + x);
 }
 
-static int by_place(const void *first, const void *second)
+static int by_location(const void *first, const void *second)
 {
     const finding *a = first, *b = second;
     int order = strcmp(a->file, b->file);
@@ -32,7 +34,7 @@ static int by_place(const void *first, const void *second)
 void finding_sort(finding *list, size_t count)
 {
     if (count)
-        qsort(list, count, sizeof *list, by_place);
+        qsort(list, count, sizeof *list, by_location);
 }
 
 const char *finding_describe(arena *a, const finding *f)
@@ -61,7 +63,7 @@ static json_t *text_to_json(const char *name)
     return text;
 }
 
-/* The lengths of the runs of pixels without and with the finding, in turn. */
+/* Run-length encoding, starting with unaffected pixels: the bitmap 0001100 becomes [3, 2, 2]. */
 static json_t *runs_to_json(const finding *f)
 {
     json_t *runs = json_array();

@@ -1,5 +1,6 @@
-/* One finding of the sanitizer, as the driver reports it and as the command reads it back. docs/check.md has
- * the formats. Its library is tw_finding. */
+/* One finding of the shader sanitizer: a source line whose result is undefined or differs between GPUs,
+ * and the invocations that were affected. The driver writes findings and the command reads them back.
+ * docs/check.md has the formats. */
 #pragma once
 
 #include <jansson.h>
@@ -15,7 +16,7 @@ typedef struct finding {
     bool has_pixel;
     uint32_t x, y; /* the topmost, then leftmost */
 
-    /* Where it fell: a bit a pixel, row after row. NULL unless that was asked for. */
+    /* A bitmap of the affected pixels, row after row. NULL unless maps were asked for. */
     uint8_t *map;
     uint32_t width, height;
 } finding;
@@ -39,7 +40,7 @@ void finding_sort(finding *list, size_t count);
 /* `file:line: message [kind]: count, and the first pixel`, in the arena. NULL if that fails. */
 const char *finding_describe(arena *a, const finding *f);
 
-/* A new JSON object, and a list of them. They lack what memory did not suffice for. */
+/* A new JSON object, and a new array of such objects. If memory runs out, parts are missing. */
 json_t *finding_to_json(const finding *f);
 json_t *finding_list_to_json(const finding *list, size_t count);
 /* Reads such an object into the arena. False if it is none, or the arena fails. */

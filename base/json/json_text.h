@@ -1,7 +1,8 @@
-/* File names need not be UTF-8, but JSON must be. */
+/* Makes JSON strings from text that may not be valid UTF-8, such as file names. Jansson would refuse such
+ * text. */
 #pragma once
 
 #include <jansson.h>
 
-/* A new JSON string, with ? for each byte that is no character. */
+/* A new JSON string, with ? in place of each byte that text_character_length refuses. */
 json_t *json_of_text(const char *text);

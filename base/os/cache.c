@@ -1,9 +1,11 @@
-/* An entry is a file that is named for its key, on the shelf of the key's first digit. It is written under
- * another name and renamed, so a reader sees all of it or none. Nothing is synced: the checksum catches what
- * a crash leaves.
+/* Each entry is a file that is named for its key. The first hexadecimal digit of the key picks one of 16
+ * shards. A shard is a subfolder with its own share of the size limit and its own least-recently-used
+ * (LRU) eviction, so a store has to list only a sixteenth of the cache.
  *
- * Entries hold machine code, so a shelf or an entry that another user could have written is never used.
- */
+ * An entry is written under a temporary name and then renamed, so a reader sees all of it or none. We do
+ * not call fsync: the checksum in the header catches a file that a crash has damaged.
+ *
+ * Entries hold machine code, so we never use a shard or an entry that another user could have written. */
 #include "base/os/cache.h"
 
 #include <dirent.h>
@@ -71,7 +73,7 @@ bool cache_from_environment(cache *c, tw_error *error)
     return true;
 }
 
-/* -1 unless it has that type, and only this user can write to it. */
+/* Opens a file or folder. Returns -1 unless it has the given type and only this user can write to it. */
 static int open_private(int folder, const char *name, mode_t type, struct stat *info)
 {
     int fd = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
@@ -82,7 +84,7 @@ static int open_private(int folder, const char *name, mode_t type, struct stat *
     return -1;
 }
 
-/* With the mode that the XDG specification asks for. */
+/* Like `mkdir -p`, with the mode 0700 that the XDG specification asks for. */
 static void make_private_folders(char *path)
 {
     for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
@@ -93,13 +95,18 @@ static void make_private_folders(char *path)
     mkdir(path, S_IRWXU);
 }
 
-static int open_shelf(const cache *c, const char *name, bool may_create)
+typedef enum shard_access {
+    ONLY_EXISTING,
+    CREATE_IF_MISSING
+} shard_access;
+
+static int open_shard(const cache *c, const char *name, shard_access wanted)
 {
     if (!c->folder[0])
         return -1;
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%c", c->folder, name[0]);
-    if (may_create && access(path, F_OK) != 0)
+    if (wanted == CREATE_IF_MISSING && access(path, F_OK) != 0)
         make_private_folders(path);
     return open_private(AT_FDCWD, path, S_IFDIR, &(struct stat){0});
 }
@@ -123,56 +130,57 @@ static const void *read_entry(int fd, digest key, arena *a, size_t size)
     entry_header expected = header_for(key, data, size);
     if (memcmp(&found, &expected, sizeof found) != 0)
         return NULL;
-    futimens(fd, NULL); /* its time is that of its last use */
+    futimens(fd, NULL); /* eviction takes the modification time as the last use */
     return data;
 }
 
 const void *cache_load(const cache *c, digest key, arena *a, size_t *size)
 {
     digest_text name = digest_spell(key);
-    int shelf = open_shelf(c, name.text, false);
-    if (shelf < 0)
+    int shard = open_shard(c, name.text, ONLY_EXISTING);
+    if (shard < 0)
         return NULL;
     struct stat info;
-    int fd = open_private(shelf, name.text, S_IFREG, &info);
-    close(shelf);
+    int fd = open_private(shard, name.text, S_IFREG, &info);
+    close(shard);
     if (fd < 0)
         return NULL;
     *size = (size_t)info.st_size - sizeof(entry_header);
-    const void *data = *size <= c->limit / CACHE_SHELF_COUNT ? read_entry(fd, key, a, *size) : NULL;
+    const void *data = *size <= c->limit / CACHE_SHARD_COUNT ? read_entry(fd, key, a, *size) : NULL;
     close(fd);
     return data;
 }
 
-typedef struct shelved_file {
+typedef struct cached_file {
     struct timespec used;
     uint64_t size;
     char name[NAME_SIZE];
-} shelved_file;
+} cached_file;
 
 static int latest_first(const void *left, const void *right)
 {
-    struct timespec a = ((const shelved_file *)left)->used, b = ((const shelved_file *)right)->used;
+    struct timespec a = ((const cached_file *)left)->used, b = ((const cached_file *)right)->used;
     return a.tv_sec != b.tv_sec ? (a.tv_sec < b.tv_sec ? 1 : -1) : (int)(b.tv_nsec - a.tv_nsec);
 }
 
-/* An entry, or one that is being written or whose writer died. The folder may hold other people's files. */
+/* Whether a name is that of an entry, or of a temporary file that was to become one. The folder may also
+ * hold unrelated files, which eviction must leave alone. */
 static bool is_ours(const char *name)
 {
     return strspn(name, "0123456789abcdef") == KEY_LENGTH && strlen(name) < NAME_SIZE &&
            (!name[KEY_LENGTH] || strncmp(name + KEY_LENGTH, ".new.", strlen(".new.")) == 0);
 }
 
-/* Keeps the latest files that fit in `room`. */
-static void evict(int shelf, DIR *listing, uint64_t room)
+/* Keeps the most recently used files that fit in `room` bytes, and deletes the others. */
+static void evict(int shard, DIR *listing, uint64_t room)
 {
     arena memory = {0};
-    ARRAY(shelved_file) files = {0};
+    ARRAY(cached_file) files = {0};
     for (const struct dirent *each; (each = readdir(listing));) {
         struct stat info;
-        if (!is_ours(each->d_name) || fstatat(shelf, each->d_name, &info, AT_SYMLINK_NOFOLLOW) != 0)
+        if (!is_ours(each->d_name) || fstatat(shard, each->d_name, &info, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
-        shelved_file file = {.used = info.st_mtim, .size = align_up(info.st_size, BLOCK_SIZE)};
+        cached_file file = {.used = info.st_mtim, .size = align_up(info.st_size, BLOCK_SIZE)};
         memcpy(file.name, each->d_name, strlen(each->d_name));
         if (!array_push(&memory, &files, file))
             break;
@@ -183,39 +191,40 @@ static void evict(int shelf, DIR *listing, uint64_t room)
     array_foreach (file, &files) {
         total += file->size;
         if (total > room)
-            unlinkat(shelf, file->name, 0);
+            unlinkat(shard, file->name, 0);
     }
     arena_free(&memory);
 }
 
-static void write_entry(int shelf, digest key, const void *data, size_t size)
+static void write_entry(int shard, digest key, const void *data, size_t size)
 {
     digest_text name = digest_spell(key);
     char stem[NAME_SIZE], temporary[NAME_SIZE];
     snprintf(stem, sizeof stem, "%s.new.", name.text);
-    int fd = file_create_unique(shelf, stem, S_IRUSR | S_IWUSR, temporary, sizeof temporary);
+    int fd = file_create_unique(shard, stem, S_IRUSR | S_IWUSR, temporary, sizeof temporary);
     if (fd < 0)
         return;
     entry_header header = header_for(key, data, size);
     bool is_whole = writev(fd, (struct iovec[]){{&header, sizeof header}, {(void *)data, size}}, 2) ==
                     (ssize_t)(sizeof header + size);
-    if (close(fd) != 0 || !is_whole || renameat(shelf, temporary, shelf, name.text) != 0)
-        unlinkat(shelf, temporary, 0);
+    if (close(fd) != 0 || !is_whole || renameat(shard, temporary, shard, name.text) != 0)
+        unlinkat(shard, temporary, 0);
 }
 
 void cache_store(const cache *c, digest key, const void *data, size_t size)
 {
-    uint64_t share = c->limit / CACHE_SHELF_COUNT, needed = align_up(sizeof(entry_header) + size, BLOCK_SIZE);
-    int fd =
-        needed <= share && needed <= limit_file_size() ? open_shelf(c, digest_spell(key).text, true) : -1;
+    uint64_t share = c->limit / CACHE_SHARD_COUNT, needed = align_up(sizeof(entry_header) + size, BLOCK_SIZE);
+    int fd = needed <= share && needed <= limit_file_size()
+                 ? open_shard(c, digest_spell(key).text, CREATE_IF_MISSING)
+                 : -1;
     if (fd < 0)
         return;
-    DIR *shelf = fdopendir(fd);
-    if (!shelf) {
+    DIR *shard = fdopendir(fd);
+    if (!shard) {
         close(fd);
         return;
     }
-    evict(fd, shelf, share - needed);
+    evict(fd, shard, share - needed);
     write_entry(fd, key, data, size);
-    closedir(shelf);
+    closedir(shard);
 }

@@ -1,5 +1,5 @@
-/* The disk cache: bytes under a digest, shared by any number of threads and processes without a lock. It is
- * only ever a short cut, so whatever goes wrong with the disk is a miss and not an error. */
+/* A content-addressed disk cache, which any number of threads and processes may share without a lock. The
+ * cache only saves time, so any trouble with the disk counts as a miss and not as an error. */
 #pragma once
 
 #include <limits.h>
@@ -9,7 +9,7 @@
 #include "base/error.h"
 
 enum {
-    CACHE_SHELF_COUNT = 16 /* subfolders, each with an equal share of the limit */
+    CACHE_SHARD_COUNT = 16 /* subfolders, each with an equal share of the limit */
 };
 
 /* A zeroed cache is off. It holds nothing that must be freed. */

@@ -1,3 +1,5 @@
+/* Reads /proc/self/cgroup to find the process's control groups. It then walks from each group up to the
+ * root of /sys/fs/cgroup, and keeps the tightest limit on the way. */
 #include "base/os/cgroup.h"
 
 #include <limits.h>

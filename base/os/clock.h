@@ -1,3 +1,5 @@
+/* Clocks for measuring durations: the monotonic clock, and the processor time of a thread or of the
+ * process. */
 #pragma once
 
 #include <stdint.h>

@@ -1,3 +1,5 @@
+/* File access through POSIX descriptors. A file is replaced atomically: we write a temporary file in the
+ * same folder, and rename it over the original. */
 #include "base/os/file.h"
 
 #include <errno.h>
@@ -13,6 +15,7 @@
 #include "base/hash.h"
 #include "base/os/clock.h"
 #include "base/os/limit.h"
+#include "base/text.h"
 
 static bool read_all(int fd, char *data, size_t capacity, size_t *size)
 {
@@ -41,7 +44,7 @@ static char *read_open_file(arena *a, int fd, const char *path, size_t limit, si
                      (long long)info.st_size, limit >> 20);
         return NULL;
     }
-    /* A jump out of here would leak the descriptor. */
+    /* If the allocation jumped to `on_failure`, the descriptor would leak. */
     jmp_buf *on_failure = a->on_failure;
     a->on_failure = NULL;
     char *data = arena_alloc_raw(a, 1, (size_t)info.st_size + 1);
@@ -74,6 +77,16 @@ char *file_read_at_most(arena *a, const char *path, size_t limit, size_t *size, 
 char *file_read(arena *a, const char *path, size_t *size, tw_error *error)
 {
     return file_read_at_most(a, path, FILE_MAX_SIZE, size, error);
+}
+
+char *file_read_text(arena *a, const char *path, tw_error *error)
+{
+    size_t size;
+    const char *bytes = file_read_at_most(a, path, TEXT_MAX_SIZE, &size, error);
+    char *text = bytes ? text_decode(a, bytes, size, error) : NULL;
+    if (bytes && !text)
+        error_prepend(error, "%s: ", path);
+    return text;
 }
 
 uint64_t file_hash(const char *path)

@@ -10,9 +10,12 @@
 
 /* The file's bytes with a NUL after them, in the arena. NULL on failure. `size` may be NULL. */
 char *file_read(arena *a, const char *path, size_t *size, tw_error *error);
-/* The same with a limit below FILE_MAX_SIZE, in whole MiB. */
+/* Like file_read, with a size limit below FILE_MAX_SIZE. The limit is in bytes, and is a multiple of 1
+ * MiB. */
 char *file_read_at_most(arena *a, const char *path, size_t limit, size_t *size, tw_error *error);
 
+/* A text file in any encoding, as text_decode gives it. NULL on failure. */
+char *file_read_text(arena *a, const char *path, tw_error *error);
 /* hash_bytes of the file; 0 if it cannot be read. */
 uint64_t file_hash(const char *path);
 

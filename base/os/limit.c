@@ -1,3 +1,4 @@
+/* Reads the resource limits with getrlimit, and the memory in use from /proc/self/statm. */
 #include "base/os/limit.h"
 
 #include <fcntl.h>
@@ -19,7 +20,7 @@ static uint64_t limit_on(int resource)
     return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur : UINT64_MAX;
 }
 
-/* It allocates nothing, since memory may be short. 0 without /proc. */
+/* Avoids stdio, which allocates, because memory may be nearly used up. Returns 0 if there is no /proc. */
 static uint64_t bytes_in_use(unsigned column)
 {
     char text[256] = "", *next = text;

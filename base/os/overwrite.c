@@ -1,4 +1,5 @@
-#include "cli/guard.h"
+/* A hash map from the identity of each declared file to what it has been declared as. */
+#include "base/os/overwrite.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -12,13 +13,13 @@ typedef struct file_key {
     char missing[PATH_MAX];
 } file_key;
 
-typedef struct guarded_file {
+typedef struct declared_file {
     const char *output; /* its path, if it is one */
     const char *use;    /* if it is an input */
-} guarded_file;
+} declared_file;
 
-/* Follows one name from the key's folder. Folders that do not exist may be about to be made, so a `..` among
- * them leads back out. `found` is the path so far that exists. */
+/* Follows one component of a path. `found` is the part of the path so far that exists, and `key->missing`
+ * is the rest. Missing folders may be about to be created, so a `..` among them cancels the one before. */
 static void follow(const char *name, char found[PATH_MAX], file_key *key)
 {
     size_t length = strlen(found);
@@ -36,7 +37,7 @@ static void follow(const char *name, char found[PATH_MAX], file_key *key)
     snprintf(key->missing + length, sizeof key->missing - length, "/%s", name);
 }
 
-/* False for what holds no data to lose. */
+/* Returns false for a file that holds no data to lose, such as a device or a pipe. */
 static bool identify(const char *path, file_key *key)
 {
     char names[PATH_MAX], found[PATH_MAX];
@@ -54,61 +55,57 @@ static bool identify(const char *path, file_key *key)
 }
 
 /* `use` is NULL for an output. */
-static bool declare(file_guard *g, const char *path, const char *use, tw_error *error)
+static bool declare(overwrite_check *check, const char *path, const char *use, tw_error *error)
 {
     file_key key;
     if (!path || !identify(path, &key) || (use && *key.missing))
         return true;
     void **slot =
-        hash_map_slot(&g->memory, &g->files, &key, offsetof(file_key, missing) + strlen(key.missing));
+        hash_map_slot(&check->memory, &check->files, &key, offsetof(file_key, missing) + strlen(key.missing));
     if (slot && !*slot)
-        *slot = arena_new(&g->memory, guarded_file);
-    guarded_file *file = slot ? *slot : NULL;
+        *slot = arena_new(&check->memory, declared_file);
+    declared_file *file = slot ? *slot : NULL;
     if (!file)
         return error_set(error, "%s: out of memory", path);
     if (use) {
         file->use = file->use ? file->use : use;
     } else if (file->output) {
-        g->has_refused = true;
+        check->has_refused = true;
         return error_set(error, "%s: two outputs would go to this file", path);
     } else {
-        g->has_existing_output |= !*key.missing;
-        file->output = arena_strdup(&g->memory, path);
+        check->has_existing_output |= !*key.missing;
+        file->output = arena_strdup(&check->memory, path);
         if (!file->output)
             return error_set(error, "%s: out of memory", path);
     }
     if (!file->output || !file->use)
         return true;
-    g->has_refused = true;
+    check->has_refused = true;
     return error_set(error, "%s: %s, so it cannot be the output", file->output, file->use);
 }
 
-bool guard_input(file_guard *g, const char *path, const char *use, tw_error *error)
+bool overwrite_add_input(overwrite_check *check, const char *path, const char *use, tw_error *error)
 {
-    return declare(g, path, use, error);
+    return declare(check, path, use, error);
 }
 
-bool guard_output(file_guard *g, const char *path, tw_error *error)
+bool overwrite_add_output(overwrite_check *check, const char *path, tw_error *error)
 {
-    return declare(g, path, NULL, error);
+    return declare(check, path, NULL, error);
 }
 
-bool guard_inputs(file_guard *g, const char *const *paths, size_t count, const char *use, tw_error *error)
+bool overwrite_add_inputs(overwrite_check *check, const char *const *paths, size_t count, const char *use,
+                          tw_error *error)
 {
     for (size_t i = 0; i < count; i++) {
-        if (!guard_input(g, paths[i], use, error))
+        if (!overwrite_add_input(check, paths[i], use, error))
             return false;
     }
     return true;
 }
 
-bool guard_profile(file_guard *g, const char *spelling, tw_error *error)
+void overwrite_free(overwrite_check *check)
 {
-    return guard_input(g, spelling ? spelling : getenv("TILEWAVE_PROFILE"), "this is the profile", error);
-}
-
-void guard_free(file_guard *g)
-{
-    arena_free(&g->memory);
-    *g = (file_guard){0};
+    arena_free(&check->memory);
+    *check = (overwrite_check){0};
 }

@@ -1,27 +1,27 @@
-/* Keeps a command from writing over a file that it reads, or writing two results to one file.
+/* Keeps a command from overwriting a file that it reads, and from writing two results to one file.
  *
- * The command declares each input and output, in any order, before it writes. Files are told apart by device
- * and inode, so no other spelling, symbolic link or hard link gets past. */
+ * The command declares each input and output, in any order, before it writes. Files are identified by
+ * device and inode, so a different spelling of the path, a symbolic link or a hard link is still
+ * recognized. */
 #pragma once
 
 #include "base/error.h"
 #include "base/hash.h"
 
-/* A zeroed guard is empty. */
-typedef struct file_guard {
+/* A zeroed check has no files. */
+typedef struct overwrite_check {
     arena memory;
     hash_map files;
     bool has_existing_output; /* without one, nothing can be lost */
     bool has_refused;         /* the command is to write nothing more */
-} file_guard;
+} overwrite_check;
 
-/* Each is false if the file is an output and also something else. A NULL path, a device and a pipe are let
- * be. `use` is a lasting clause for the message, such as "the scene reads this file". */
-bool guard_input(file_guard *g, const char *path, const char *use, tw_error *error);
-bool guard_output(file_guard *g, const char *path, tw_error *error);
+/* Each fails if a file is now declared as an output and also as an input or a second output. A NULL path,
+ * a device and a pipe are ignored. `use` is a clause for the message, such as "the scene reads this file",
+ * and must outlive the check. */
+bool overwrite_add_input(overwrite_check *check, const char *path, const char *use, tw_error *error);
+bool overwrite_add_output(overwrite_check *check, const char *path, tw_error *error);
 
-bool guard_inputs(file_guard *g, const char *const *paths, size_t count, const char *use, tw_error *error);
-/* The file, if any, of the profile that --profile (which may be NULL) or else TILEWAVE_PROFILE names. */
-bool guard_profile(file_guard *g, const char *spelling, tw_error *error);
-
-void guard_free(file_guard *g);
+bool overwrite_add_inputs(overwrite_check *check, const char *const *paths, size_t count, const char *use,
+                          tw_error *error);
+void overwrite_free(overwrite_check *check);

@@ -1,3 +1,6 @@
+/* To test whether a path is inside a folder, we make both canonical with realpath, which follows `..` and
+ * symbolic links, and compare the prefixes. For a file that does not exist, we resolve the nearest folder
+ * above it that does. */
 #include "base/os/path.h"
 
 #include <ctype.h>
@@ -56,25 +59,26 @@ static bool resolve(const char *path, size_t length, char real[PATH_MAX + 1])
     return true;
 }
 
-static bool is_inside(const path_fence *fence, const char *path)
+static bool is_inside(const path_boundary *boundary, const char *path)
 {
     char folder[PATH_MAX + 1], place[PATH_MAX + 1];
-    return resolve(fence->anchor, (size_t)folder_length(fence->anchor), folder) &&
+    return resolve(boundary->anchor, (size_t)folder_length(boundary->anchor), folder) &&
            resolve(path, strlen(path), place) && strncmp(place, folder, strlen(folder)) == 0;
 }
 
-char *path_follow(arena *a, const path_fence *fence, const char *from, const char *name, tw_error *error)
+char *path_follow(arena *a, const path_boundary *boundary, const char *from, const char *name,
+                  tw_error *error)
 {
     char *path = path_beside(a, from, name);
     if (!path)
         error_format(error, "out of memory");
     else if (is_url(name))
         error_format(error, "'%.256s' is a URL, and only local files are read", name);
-    else if (!fence->is_open && is_absolute(name))
+    else if (!boundary->allows_outside && is_absolute(name))
         error_format(error, "'%.256s' is an absolute path; pass --allow-outside to read it", name);
-    else if (!fence->is_open && !is_inside(fence, path))
+    else if (!boundary->allows_outside && !is_inside(boundary, path))
         error_format(error, "'%.256s' leads out of the folder of %s; pass --allow-outside to read it", name,
-                     basename(fence->anchor));
+                     basename(boundary->anchor));
     else
         return path;
     return NULL;

@@ -1,6 +1,10 @@
-/* No lock is taken. An item is claimed by lowering a count of those that are free, and then drawing a number.
- * A thread that runs out of work spins for a moment before it sleeps, since the next phase of a frame is
- * usually microseconds away. Sleepers are woken as a tree, so that no one thread pays for them all. */
+/* A lock-free pool with dynamic self-scheduling. A thread claims work by decrementing the count of free
+ * items, and then takes the next item number from an atomic counter.
+ *
+ * A thread that runs out of work spins for a moment, because the next phase of a frame is usually
+ * microseconds away. After that it sleeps on an event count, which is built on a futex. Sleepers are woken
+ * as a tree: each thread that finds work wakes up to three more, so that no single thread makes all the
+ * system calls. */
 #include "base/os/pool.h"
 
 #include <limits.h>
@@ -25,11 +29,14 @@ typedef struct worker {
     unsigned index;
 } worker;
 
-/* Where threads sleep until a condition holds. */
-typedef struct bell {
-    _Alignas(CACHE_LINE) atomic_uint rings;
+/* An event count lets threads sleep until a condition holds, without a mutex. A waiter registers as a
+ * sleeper, reads the epoch, tests the condition once more, and sleeps only if the epoch is still the same.
+ * A notifier makes the condition true and then advances the epoch. So a notification that arrives between
+ * the test and the sleep is not lost. */
+typedef struct event_count {
+    _Alignas(CACHE_LINE) atomic_uint epoch;
     atomic_uint sleepers;
-} bell;
+} event_count;
 
 struct pool {
     /* The caller changes these only when no item is unfinished. */
@@ -38,16 +45,16 @@ struct pool {
     unsigned size;
     atomic_bool stopping;
 
-    /* It dips below its true value for a moment when a claim fails. */
+    /* A failed claim decrements this and then restores it, so it can briefly be too low. */
     _Alignas(CACHE_LINE) _Atomic int64_t free_items;
     atomic_uint next_item;
 
     _Alignas(CACHE_LINE) _Atomic int64_t unfinished;
-    bell for_workers, for_caller;
+    event_count for_workers, for_caller;
     worker workers[];
 };
 
-static void relax(void)
+static void cpu_relax(void)
 {
 #if defined(__x86_64__)
     __builtin_ia32_pause();
@@ -56,25 +63,26 @@ static void relax(void)
 #endif
 }
 
-static void ring(bell *b, int most)
+static void notify(event_count *b, int most)
 {
     if (!b->sleepers)
         return;
-    b->rings++;
-    syscall(SYS_futex, &b->rings, FUTEX_WAKE_PRIVATE, most, NULL, NULL, 0);
+    b->epoch++;
+    syscall(SYS_futex, &b->epoch, FUTEX_WAKE_PRIVATE, most, NULL, NULL, 0);
 }
 
-/* Whoever makes the condition true must ring the bell after. It may return early. */
-static void wait_for(pool *p, bell *b, bool (*holds)(pool *))
+/* A thread that makes the condition true must call notify() afterwards. The wait may end before the
+ * condition holds, so callers loop. */
+static void wait_for(pool *p, event_count *b, bool (*holds)(pool *))
 {
-    for (uint64_t start = clock_nanoseconds(); clock_nanoseconds() - start < SPIN_NANOSECONDS; relax()) {
+    for (uint64_t start = clock_nanoseconds(); clock_nanoseconds() - start < SPIN_NANOSECONDS; cpu_relax()) {
         if (holds(p))
             return;
     }
     b->sleepers++;
-    unsigned rings = b->rings;
+    unsigned epoch = b->epoch;
     if (!holds(p))
-        syscall(SYS_futex, &b->rings, FUTEX_WAIT_PRIVATE, rings, NULL, NULL, 0);
+        syscall(SYS_futex, &b->epoch, FUTEX_WAIT_PRIVATE, epoch, NULL, NULL, 0);
     b->sleepers--;
 }
 
@@ -93,13 +101,14 @@ static bool needs_caller(pool *p)
     return has_items(p) || !p->unfinished;
 }
 
-static void call_workers(pool *p, int64_t items)
+static void wake_workers(pool *p, int64_t items)
 {
     if (items > 0)
-        ring(&p->for_workers, (int)MIN(items, WAKES_EACH));
+        notify(&p->for_workers, (int)MIN(items, WAKES_EACH));
 }
 
-/* A thread whose claim fails looks again, so an item that the dip hid from others is not left. */
+/* While a failed claim has `free_items` too low, other threads may overlook a new item. The thread that
+ * failed tests the count again after restoring it, so that item is still taken. */
 static void take_items(pool *p, unsigned index)
 {
     int64_t done = 0;
@@ -110,12 +119,12 @@ static void take_items(pool *p, unsigned index)
             continue;
         }
         if (!done)
-            call_workers(p, left);
+            wake_workers(p, left);
         p->job(p->context, p->next_item++, index);
         done++;
     }
     if (done && (p->unfinished -= done) == 0)
-        ring(&p->for_caller, 1);
+        notify(&p->for_caller, 1);
 }
 
 static void *work(void *argument)
@@ -152,7 +161,7 @@ void pool_destroy(pool *p)
     if (!p)
         return;
     p->stopping = true;
-    ring(&p->for_workers, INT_MAX);
+    notify(&p->for_workers, INT_MAX);
     for (unsigned i = 1; i < p->size; i++)
         pthread_join(p->workers[i].thread, NULL);
     free(p);
@@ -188,7 +197,7 @@ void pool_add(pool *p, uint32_t count)
     if (p->size == 1)
         take_items(p, 0);
     else
-        call_workers(p, count);
+        wake_workers(p, count);
 }
 
 void pool_finish(pool *p, uint32_t count)

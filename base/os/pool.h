@@ -1,4 +1,5 @@
-/* A pool of threads that share out the items of one job at a time. */
+/* A fork-join thread pool. It runs one job at a time: a function that is called for each of a number of
+ * items, in parallel. */
 #pragma once
 
 #include "base/util.h"
@@ -19,9 +20,9 @@ void pool_run(pool *p, uint32_t count, pool_job *job, void *context);
 /* pool_run in steps, for a caller that makes the items while the others work on them. Starting a job finishes
  * the one before. */
 void pool_start(pool *p, pool_job *job, void *context);
-/* The one that was started last, or NULL. */
+/* The job that was started last, or NULL. */
 pool_job *pool_latest_job(const pool *p);
-/* Adds that many items. A pool of one thread does them at once. */
+/* Adds `count` items to the current job. A pool of one thread runs them at once. */
 void pool_add(pool *p, uint32_t count);
-/* Adds that many, and works until all so far are done. */
+/* Adds `count` items, and works on items itself until all of the job's are done. */
 void pool_finish(pool *p, uint32_t count);

@@ -1,4 +1,6 @@
-#include "cli/progress.h"
+/* Redraws the progress line with a carriage return and an ANSI erase. The time left is extrapolated from
+ * the mean time of the items so far. */
+#include "base/os/progress.h"
 
 #include <stdio.h>
 #include <stdlib.h>

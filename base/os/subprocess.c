@@ -1,6 +1,9 @@
-/* glslang cannot be interrupted, recurses as deep as the source goes, and expands macros and types without
- * limit. A process of its own is the one guard that holds for every such shader. */
-#include "client/glsl/confine.h"
+/* Forks without exec, limits the child with RLIMIT_AS and a profiling timer, and reads its output from a
+ * pipe.
+ *
+ * Two libraries need this. glslang cannot be interrupted, recurses as deep as the source is nested, and
+ * expands macros and types without limit. assimp trusts the counts and indices in a file. */
+#include "base/os/subprocess.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +15,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Ends a whole output. The exit status would not do: a parent that ignores SIGCHLD gets none. */
+/* Marks the output as complete. We cannot rely on the exit status, because a parent that ignores SIGCHLD
+ * gets none. */
 static const char end_mark[] = "\0end of job";
 
 static void limit_memory(size_t bytes)
@@ -38,12 +42,12 @@ static void limit_time(double seconds)
               NULL);
 }
 
-static _Noreturn void be_child(confine_job *job, void *context, confine_budget budget, int fd)
+static _Noreturn void be_child(subprocess_job *job, void *context, subprocess_budget budget, int fd)
 {
     FILE *out = fdopen(fcntl(fd, F_DUPFD, STDERR_FILENO + 1), "w");
     limit_memory(budget.memory);
     limit_time(budget.seconds);
-    /* The parent reports a crash, which is to leave no core file and no words of its own. */
+    /* The parent reports a crash, so the child is to leave no core file and print no message. */
     prctl(PR_SET_DUMPABLE, 0);
     close(STDERR_FILENO);
     if (out) {
@@ -56,7 +60,7 @@ static _Noreturn void be_child(confine_job *job, void *context, confine_budget b
 
 static bool collect(arena *a, int fd, text_buffer *output)
 {
-    /* A jump out of here would leave the child behind. */
+    /* If an allocation jumped to `on_failure`, the child would never be reaped. */
     jmp_buf *on_failure = a->on_failure;
     a->on_failure = NULL;
     char block[1 << 14];
@@ -71,12 +75,12 @@ static bool collect(arena *a, int fd, text_buffer *output)
     return memcmp(output->data + output->count, end_mark, sizeof end_mark) == 0;
 }
 
-confine_outcome confine_run(arena *a, confine_job *job, void *context, confine_budget budget,
-                            text_buffer *output)
+subprocess_outcome subprocess_run(arena *a, subprocess_job *job, void *context, subprocess_budget budget,
+                                  text_buffer *output)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
-        return CONFINE_NOT_STARTED;
+        return SUBPROCESS_NOT_STARTED;
     pid_t child = fork();
     if (child == 0) {
         close(ends[0]);
@@ -88,11 +92,11 @@ confine_outcome confine_run(arena *a, confine_job *job, void *context, confine_b
     close(ends[0]);
     if (child < 0) {
         errno = cause;
-        return CONFINE_NOT_STARTED;
+        return SUBPROCESS_NOT_STARTED;
     }
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
     if (is_whole)
-        return CONFINE_DONE;
-    return WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF ? CONFINE_OUT_OF_TIME : CONFINE_CRASHED;
+        return SUBPROCESS_DONE;
+    return WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF ? SUBPROCESS_OUT_OF_TIME : SUBPROCESS_CRASHED;
 }

@@ -1,29 +1,30 @@
-/* Runs a job in a child process, which may crash, or run out of time or memory, without harm to this one. */
+/* Runs a function in a child process, with limits on processor time and memory. The child may crash or
+ * pass a limit without harm to this process. This isolates faults; it is not a security sandbox. */
 #pragma once
 
 #include <stdio.h>
 
 #include "base/text.h"
 
-typedef enum confine_outcome {
-    CONFINE_DONE,
-    CONFINE_NOT_STARTED, /* errno has the cause */
-    CONFINE_OUT_OF_TIME,
-    CONFINE_CRASHED /* which is also how the end of its stack or memory shows */
-} confine_outcome;
+typedef enum subprocess_outcome {
+    SUBPROCESS_DONE,
+    SUBPROCESS_NOT_STARTED, /* errno has the cause */
+    SUBPROCESS_OUT_OF_TIME,
+    SUBPROCESS_CRASHED /* which is also how the end of its stack or memory shows */
+} subprocess_outcome;
 
 enum {
-    CONFINE_MEMORY = 1 << 30 /* enough for any job with a small input */
+    SUBPROCESS_MEMORY = 1 << 30 /* enough for any job with a small input */
 };
 
-typedef struct confine_budget {
+typedef struct subprocess_budget {
     double seconds; /* of processor time, so a busy machine takes none of them */
     size_t memory;  /* bytes that the job may take beyond what the process has */
-} confine_budget;
+} subprocess_budget;
 
-/* What it writes to `out` is all that comes back. It need free nothing. */
-typedef void confine_job(void *context, FILE *out);
+/* Runs in the child. Only what it writes to `out` comes back, and it need not free anything. */
+typedef void subprocess_job(void *context, FILE *out);
 
 /* The output is appended in the arena. */
-confine_outcome confine_run(arena *a, confine_job *job, void *context, confine_budget budget,
-                            text_buffer *output);
+subprocess_outcome subprocess_run(arena *a, subprocess_job *job, void *context, subprocess_budget budget,
+                                  text_buffer *output);

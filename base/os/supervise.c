@@ -1,4 +1,6 @@
-#include "cli/supervise.h"
+/* Starts the program with fork and exec. We then block every signal, take each with sigwaitinfo, and
+ * forward it to the program. When the program is stopped by job control, we stop too. */
+#include "base/os/supervise.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -63,41 +65,42 @@ static void take_default_action(int number)
     sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
-/* A signal that is sent to the whole process group, as by Ctrl-C, reaches the program by itself, and must not
- * be forwarded as a second one. Nothing in a signal tells how it was sent. So a witness sits in the group
- * with every signal blocked, and says on request whether it has had that one too. */
+/* A signal that is sent to the whole process group, as by Ctrl-C, already reaches the program, and
+ * forwarding it would deliver it twice. A signal does not say whether it went to the group. So we keep a
+ * second child, the witness, in the group with every signal blocked. If a signal is pending in the witness
+ * too, it went to the group. */
 typedef struct witness {
     pid_t pid;
-    int line; /* a socket to it */
+    int socket; /* our end */
 } witness;
 
-static _Noreturn void bear_witness(int line)
+static _Noreturn void answer_queries(int socket)
 {
     prctl(PR_SET_NAME, "signal witness"); /* or `pkill tilewave` would look like a signal to the group */
-    for (int number; read(line, &number, sizeof number) > 0;) {
+    for (int number; read(socket, &number, sizeof number) > 0;) {
         sigset_t only = signal_set_of(number);
         bool has_had = sigtimedwait(&only, NULL, &(struct timespec){0}) == number;
-        send(line, &has_had, sizeof has_had, 0);
+        send(socket, &has_had, sizeof has_had, 0);
     }
     _exit(0);
 }
 
-/* One that cannot be started answers no question. */
+/* If the witness cannot be started, every query fails, and so every signal is forwarded. */
 static witness start_witness(void)
 {
     int ends[2] = {-1, -1};
     pid_t pid = socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) == 0 ? fork() : -1;
     if (pid == 0) {
         close(ends[0]);
-        bear_witness(ends[1]);
+        answer_queries(ends[1]);
     }
     close(ends[1]);
     return (witness){pid, ends[0]};
 }
 
-static void dismiss_witness(witness w)
+static void stop_witness(witness w)
 {
-    close(w.line);
+    close(w.socket);
     if (w.pid > 0 && kill(w.pid, SIGKILL) == 0)
         waitpid(w.pid, NULL, 0);
 }
@@ -105,8 +108,8 @@ static void dismiss_witness(witness w)
 static bool went_to_group(witness w, int number)
 {
     bool has_had = false;
-    return send(w.line, &number, sizeof number, MSG_NOSIGNAL) > 0 &&
-           read(w.line, &has_had, sizeof has_had) > 0 && has_had;
+    return send(w.socket, &number, sizeof number, MSG_NOSIGNAL) > 0 &&
+           read(w.socket, &has_had, sizeof has_had) > 0 && has_had;
 }
 
 static int wait_for(pid_t child, witness w, const sigset_t *all)
@@ -142,7 +145,7 @@ bool supervise_run(char *const *words, int *status, tw_error *error)
     close(STDOUT_FILENO);
     witness w = start_witness();
     *status = wait_for(child, w, &all);
-    dismiss_witness(w);
+    stop_witness(w);
     return true;
 }
 

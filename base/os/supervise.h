@@ -1,4 +1,5 @@
-/* Running a program as a child, so that whoever started this process can hardly tell it from the program. */
+/* Runs a program as a child process, transparently: our own parent gets the program's exit status, and its
+ * signals reach the program. */
 #pragma once
 
 #include "base/error.h"

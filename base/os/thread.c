@@ -1,3 +1,5 @@
+/* Starts POSIX threads with a known stack size, signal mask and floating-point mode, and picks the default
+ * number of threads. */
 #include "base/os/thread.h"
 
 #include <sched.h>
@@ -10,7 +12,8 @@
 
 enum {
     SMALL_STACK_SIZE = 2 << 20, /* the application's thread-local variables come out of it too */
-    /* A stack and a heap of the C library's take a quarter of this, and leave the rest to the work. */
+    /* The address space that we budget for each thread. Its stack and its malloc arena take a quarter of
+     * this, and the rest is left for the work. */
     MEMORY_A_THREAD = 8 * THREAD_STACK_SIZE,
 };
 

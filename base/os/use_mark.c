@@ -1,3 +1,4 @@
+/* Creates the mark with mkstemp, publishes its path as TILEWAVE_USE_MARK, and touches it with utimensat. */
 #include "base/os/use_mark.h"
 
 #include <errno.h>
@@ -32,7 +33,7 @@ bool use_mark_create(use_mark *mark, tw_error *error)
     return true;
 }
 
-/* A mark that the program has deleted tells nothing, and is given the benefit of the doubt. */
+/* If the program has deleted the mark, we cannot tell, and assume that the driver was used. */
 bool use_mark_finish(use_mark *mark)
 {
     struct stat status;

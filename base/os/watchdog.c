@@ -1,5 +1,6 @@
-/* It counts ticks rather than read a clock, so a process that a debugger or the shell has stopped is charged
- * one tick for all that time. Work that starts and ends within a tick never wakes it. */
+/* The watchdog thread counts ticks of 50 ms, and does not compare against a deadline. So a process that a
+ * debugger or the shell has stopped is charged only one tick for all that time. While no work is in
+ * progress, the thread sleeps on a condition variable. */
 #include "base/os/watchdog.h"
 
 #include <errno.h>
@@ -11,12 +12,12 @@
 enum {
     DEFAULT_SECONDS = 120,
     TICKS_A_SECOND = 20,
-    ASKING_TICKS = 3,
+    SAMPLING_TICKS = 3,
 };
 
-/* Asking also lasts until the process has had this much processor time. A busy machine may give the workers
- * none for many ticks, and the outer loop would then be stopped before it had repeated. */
-static const double asking_cpu_seconds = 0.1;
+/* Sampling also lasts until the process has used this much processor time. A busy machine may not run the
+ * workers for many ticks, and the outer loop would then be stopped before it had iterated. */
+static const double sampling_cpu_seconds = 0.1;
 
 struct watchdog {
     watchdog_alarm *alarm;
@@ -26,7 +27,7 @@ struct watchdog {
     pthread_cond_t wake;
     /* Under the lock. */
     uint64_t ticks;
-    double asked_at; /* in processor time */
+    double sampling_since; /* in processor time */
     bool is_counting, has_ended, is_idle, is_closing;
 };
 
@@ -35,16 +36,16 @@ static void count_tick(watchdog *w)
     struct timespec deadline = clock_after(1000000000 / TICKS_A_SECOND);
     w->has_ended = false;
     if (pthread_cond_clockwait(&w->wake, &w->lock, CLOCK_MONOTONIC, &deadline) != ETIMEDOUT || w->has_ended ||
-        w->alarm->excuses)
+        w->alarm->pause_count)
         return;
     double overdue = (double)++w->ticks - w->limit * TICKS_A_SECOND;
     if (overdue < 0)
         return;
-    if (w->alarm->level == WATCHDOG_CALM)
-        w->asked_at = clock_process_seconds();
-    bool has_answered =
-        overdue >= ASKING_TICKS && clock_process_seconds() - w->asked_at >= asking_cpu_seconds;
-    w->alarm->level = has_answered ? WATCHDOG_STOPPING : WATCHDOG_ASKING;
+    if (w->alarm->level == WATCHDOG_RUNNING)
+        w->sampling_since = clock_process_seconds();
+    bool has_sampled =
+        overdue >= SAMPLING_TICKS && clock_process_seconds() - w->sampling_since >= sampling_cpu_seconds;
+    w->alarm->level = has_sampled ? WATCHDOG_STOPPING : WATCHDOG_SAMPLING;
 }
 
 static void *watch(void *argument)
@@ -124,12 +125,12 @@ void watchdog_begin(watchdog *w)
     pthread_mutex_unlock(&w->lock);
 }
 
-/* Clears the places, and gives the outermost. */
-static const char *take_places(watchdog_alarm *alarm)
+/* Clears the recorded locations, and returns that of the outermost loop. */
+static const char *take_loop_locations(watchdog_alarm *alarm)
 {
     const char *outermost = NULL;
     for (size_t depth = WATCHDOG_DEPTHS; depth--;)
-        outermost = atomic_exchange(&alarm->places[depth], NULL) ?: outermost;
+        outermost = atomic_exchange(&alarm->loop_locations[depth], NULL) ?: outermost;
     return outermost;
 }
 
@@ -139,12 +140,12 @@ bool watchdog_end(watchdog *w, tw_error *error)
     w->is_counting = false;
     w->has_ended = true;
     pthread_mutex_unlock(&w->lock);
-    const char *place = w->alarm->level == WATCHDOG_CALM ? NULL : take_places(w->alarm);
+    const char *location = w->alarm->level == WATCHDOG_RUNNING ? NULL : take_loop_locations(w->alarm);
     if (!watchdog_says_stop(w->alarm)) {
-        w->alarm->level = WATCHDOG_CALM; /* work that ended while it was being asked is whole */
+        w->alarm->level = WATCHDOG_RUNNING; /* work that ended during sampling is complete */
         return true;
     }
-    const char *subject = !place ? "the work" : *place ? "this loop" : "a shader's loop";
-    return error_set(error, "%s%s was still running after %g s; TILEWAVE_TIMEOUT sets the limit", place ?: "",
-                     subject, w->limit);
+    const char *subject = !location ? "the work" : *location ? "this loop" : "a shader's loop";
+    return error_set(error, "%s%s was still running after %g s; TILEWAVE_TIMEOUT sets the limit",
+                     location ?: "", subject, w->limit);
 }

@@ -1,5 +1,5 @@
-/* TILEWAVE_TIMEOUT: a thread that raises an alarm when a piece of work has run for too long. The work looks
- * at the alarm as it goes, and ends itself. */
+/* Enforces TILEWAVE_TIMEOUT by cooperative cancellation. A watchdog thread raises an alarm when a piece of
+ * work has run for too long. Shader loops and the rasterizer poll the alarm, and end the work themselves. */
 #pragma once
 
 #include <stdatomic.h>
@@ -7,33 +7,35 @@
 #include "base/error.h"
 
 typedef enum watchdog_level {
-    WATCHDOG_CALM,
-    /* For a moment, each loop that repeats notes its place and goes on. The outermost is the one to blame,
-     * since those inside it do end, and those around it never get their turn. */
-    WATCHDOG_ASKING,
-    WATCHDOG_STOPPING, /* a loop notes its place, and all work ends; this is final */
+    WATCHDOG_RUNNING,
+    /* The time is up, and we are finding the loop to blame. Each loop that iterates records its source
+     * location and goes on. We report the outermost loop that did so: the loops inside it terminate, and
+     * the loops around it never reach their back edge. */
+    WATCHDOG_SAMPLING,
+    WATCHDOG_STOPPING, /* a loop notes its location, and all work ends; this is final */
 } watchdog_level;
 
 enum {
     WATCHDOG_DEPTHS = 16 /* deeper loops share the last */
 };
 
-/* Generated code uses it too. */
+/* The state that the watchdog shares with the work. Generated code accesses it too, by offset. */
 typedef struct watchdog_alarm {
     _Atomic uint32_t level;
-    _Atomic uint32_t excuses; /* time does not count while there is any: waiting, or compiling */
-    const char *_Atomic places[WATCHDOG_DEPTHS]; /* by the number of loops around: "file:line: ", or "" */
+    _Atomic uint32_t pause_count; /* while above 0, as in a wait or a compile, time does not count */
+    const char *_Atomic loop_locations[WATCHDOG_DEPTHS]; /* by nesting depth: "file:line: ", or "" */
 } watchdog_alarm;
 
 typedef struct watchdog watchdog;
 
-/* The alarm starts zeroed, and must outlive it. NULL for a bad variable, or if it cannot start. */
+/* The alarm must start zeroed, and outlive the watchdog. NULL if TILEWAVE_TIMEOUT is invalid, or the
+ * thread cannot start. */
 watchdog *watchdog_create(watchdog_alarm *alarm, tw_error *error);
 /* `w` may be NULL. */
 void watchdog_destroy(watchdog *w);
 
-/* These go round one piece of work. Ending it is false, with the reason, if it may have been cut short; the
- * places that were noted must still exist. */
+/* Call these before and after one piece of work. watchdog_end returns false, with a message, if the work
+ * may have been cut short. The strings in `loop_locations` must be valid until then. */
 void watchdog_begin(watchdog *w);
 bool watchdog_end(watchdog *w, tw_error *error);
 
@@ -42,7 +44,7 @@ static inline bool watchdog_says_stop(const watchdog_alarm *alarm)
     return atomic_load_explicit(&alarm->level, memory_order_relaxed) == WATCHDOG_STOPPING;
 }
 
-/* The same as a failure, whose message watchdog_end will improve on. */
+/* Fails if the work is to stop. watchdog_end later replaces the message with a more exact one. */
 static inline bool watchdog_check(const watchdog_alarm *alarm, tw_error *error)
 {
     return !watchdog_says_stop(alarm) || error_set(error, "the time is up");

@@ -1,4 +1,5 @@
-/* A picture's size from its header, which is quick enough to add up before any is decoded. */
+/* Reads a picture's size from the IHDR chunk of a PNG or the start-of-frame segment of a JPEG. That is
+ * quick enough to total a scene's pictures against a limit before any is decoded. */
 #include "base/picture/picture.h"
 
 enum {
@@ -15,7 +16,7 @@ static uint64_t big_endian(const uint8_t *bytes, size_t count)
     return number;
 }
 
-/* Of the markers from C0 to CF, three hold tables. */
+/* The markers from C0 to CF start a frame (SOF), except for C4 (DHT), C8 (reserved) and CC (DAC). */
 static bool starts_frame(uint8_t marker)
 {
     return marker >> 4 == 0xc && marker != 0xc4 && marker != 0xc8 && marker != 0xcc;
@@ -43,7 +44,8 @@ static uint64_t measure_jpeg(const uint8_t *data, size_t size)
 uint64_t picture_measure(const void *data, size_t size)
 {
     const uint8_t *bytes = data;
-    if (size >= PNG_HEIGHT_AT + 4 && memcmp(data, "\x89PNG", 4) == 0)
+    picture_codec codec = picture_identify(data, size);
+    if (codec == PICTURE_PNG && size >= PNG_HEIGHT_AT + 4)
         return big_endian(bytes + PNG_WIDTH_AT, 4) * big_endian(bytes + PNG_HEIGHT_AT, 4);
-    return size >= 2 && memcmp(data, "\xff\xd8", 2) == 0 ? measure_jpeg(bytes, size) : 0;
+    return codec == PICTURE_JPEG ? measure_jpeg(bytes, size) : 0;
 }

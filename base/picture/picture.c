@@ -28,12 +28,20 @@ static bool starts_with(const void *data, size_t size, const char *signature)
     return size >= strlen(signature) && memcmp(data, signature, strlen(signature)) == 0;
 }
 
+picture_codec picture_identify(const void *data, size_t size)
+{
+    if (starts_with(data, size, "\x89PNG"))
+        return PICTURE_PNG;
+    return starts_with(data, size, "\xff\xd8") ? PICTURE_JPEG : PICTURE_UNKNOWN;
+}
+
 static bool decode_by_content(arena *a, const void *data, size_t size, picture_depth depth, picture *out,
                               tw_error *error)
 {
-    if (starts_with(data, size, "\x89PNG"))
+    picture_codec codec = picture_identify(data, size);
+    if (codec == PICTURE_PNG)
         return picture_decode_png(a, data, size, depth, out, error);
-    if (starts_with(data, size, "\xff\xd8"))
+    if (codec == PICTURE_JPEG)
         return picture_decode_jpeg(a, data, size, out, error);
     if (starts_with(data, size, "version https://git-lfs"))
         return error_set(error, "a Git LFS pointer, not a picture: run `git lfs pull`");
@@ -81,4 +89,11 @@ bool picture_write_png(const char *path, const picture *p, tw_error *error)
     bool ok = data ? file_write(path, data, size, error) : error_wrap(error, "%s: ", path);
     arena_free(&scratch);
     return ok;
+}
+
+bool picture_check_name(const char *path, tw_error *error)
+{
+    const char *extension = strrchr(basename(path), '.');
+    return !extension || file_has_extension(path, ".png") ||
+           error_set(error, "the output is a PNG, so '%s' must end in .png, not %s", path, extension);
 }

@@ -51,11 +51,25 @@ static inline int picture_wide_value(const picture *p, size_t pixel, int channel
 
 bool picture_is_opaque(const picture *p);
 
+/* For two pictures of one size: the largest difference of any channel of a pixel, on the 16-bit scale. */
+int picture_pixel_error(const picture *expected, const picture *actual, size_t pixel);
+/* How many of their pixels have a channel that differs by more than `levels` 8-bit levels. */
+size_t picture_count_beyond(const picture *expected, const picture *actual, unsigned levels);
+
+typedef enum picture_codec {
+    PICTURE_UNKNOWN,
+    PICTURE_PNG,
+    PICTURE_JPEG
+} picture_codec;
+
+/* Tells the file format from the signature at the start of the data. */
+picture_codec picture_identify(const void *data, size_t size);
+
 /* Decodes any PNG or JPEG, told apart by content, into the arena. Cut-off or corrupt data is an error, whose
  * message gives the cause alone. No function here jumps to the arena's `on_failure`. */
 bool picture_decode(arena *a, const void *data, size_t size, picture_depth depth, picture *out,
                     tw_error *error);
-/* The same from a file, which the message names. */
+/* Like picture_decode, from a file. The message names the file. */
 bool picture_read(arena *a, const char *path, picture_depth depth, picture *out, tw_error *error);
 
 /* How many pixels the header of a PNG or JPEG claims. 0 for other data. */
@@ -67,5 +81,8 @@ const char *picture_find_text(const picture *p, const char *key);
 /* A PNG of the picture and its texts, in the arena; NULL on failure. Equal pictures give equal bytes, and an
  * opaque one is stored without alpha. */
 uint8_t *picture_encode_png(arena *a, const picture *p, size_t *size, tw_error *error);
-/* Writes that PNG as file_write does: `path` holds either its old bytes or the new. */
+/* Checks the name of a picture that is to be written. The extension chooses the format, and so must be .png.
+ * A name with no extension, such as /dev/stdout, gets a PNG too. */
+bool picture_check_name(const char *path, tw_error *error);
+/* Writes a PNG as file_write does: `path` holds either its old bytes or the new. */
 bool picture_write_png(const char *path, const picture *p, tw_error *error);

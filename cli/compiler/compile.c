@@ -1,4 +1,5 @@
-/* tilewave compile: what the compiler makes of a shader. */
+/* `tilewave compile` reads one shader, runs the optimizer, and prints the result in the form that --emit
+ * names. Each form has one `emitter` function. */
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -8,6 +9,7 @@
 #include "cli/compiler/output.h"
 #include "cli/compiler/shader.h"
 #include "cli/compiler/statistics.h"
+#include "client/setup/environment.h"
 #include "ir/text/text.h"
 #include "ir/try.h"
 #include "raster/program/listing.h"
@@ -130,7 +132,7 @@ static const option options[] = {
      "the GPU whose arithmetic to follow (default: the target's own)"},
     {"set", 0, "NAME=VALUE", option_read_setting, offsetof(compilation, input.options.settings),
      OPTION_SET_HELP},
-    {"allow-outside", 0, NULL, option_read_flag, offsetof(compilation, input.options.fence.is_open),
+    {"allow-outside", 0, NULL, option_read_flag, offsetof(compilation, input.options.boundary.allows_outside),
      "let the shader include files outside its folder"},
     {"output", 'o', "FILE", option_read_text, offsetof(compilation, output),
      "write here, not to standard output"},
@@ -189,8 +191,8 @@ static const char *find_conflict(const compilation *c)
 
 int compiler_compile(int argc, char **argv)
 {
-    file_guard guard = {0};
-    compilation c = {.emit = emit_ir, .input.guard = &guard};
+    overwrite_check overwrites = {0};
+    compilation c = {.emit = emit_ir, .input.overwrites = &overwrites};
     command_line line = {
         .usage = "SHADER [OPTION]...",
         .about =
@@ -217,14 +219,16 @@ int compiler_compile(int argc, char **argv)
 
     tw_error error;
     if (!compiler_choose_profile(c.profile_name, c.gpu, &c.gpu_options, &c.profile, &error))
-        return options_fail(&error);
+        return process_fail(&error);
     char *text = NULL;
     size_t size = 0;
-    bool ok = choose_passes(&c, &error) && guard_input(&guard, c.input.path, COMPILER_SHADER_USE, &error) &&
-              guard_profile(&guard, c.profile_name, &error) &&
-              compiler_guard_output(&guard, c.output, &error) && compile_to_text(&c, &text, &size, &error) &&
+    bool ok = choose_passes(&c, &error) &&
+              overwrite_add_input(&overwrites, c.input.path, COMPILER_SHADER_USE, &error) &&
+              device_declare_profile(&overwrites, c.profile_name, &error) &&
+              compiler_declare_output(&overwrites, c.output, &error) &&
+              compile_to_text(&c, &text, &size, &error) &&
               compiler_write_output(c.output, text, size, &error);
     free(text);
-    guard_free(&guard);
-    return ok ? STATUS_DONE : options_fail(&error);
+    overwrite_free(&overwrites);
+    return ok ? STATUS_DONE : process_fail(&error);
 }

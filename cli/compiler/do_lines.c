@@ -1,7 +1,7 @@
-/* glslang places a `do` loop at its closing `while`, and the line of the `do` is not in the SPIR-V. So it is
- * looked up in the source. */
+/* Corrects the line numbers of `do` loops in the loop report. glslang gives such a loop the line of its
+ * closing `while`, and the line of the `do` is not in the SPIR-V. So we scan the source's tokens, and pair
+ * each `while` with its `do` through a stack. */
 #include "base/os/file.h"
-#include "base/text.h"
 #include "cli/compiler/loops.h"
 #include "client/glsl/token.h"
 
@@ -10,7 +10,8 @@ typedef struct open_do {
     int braces;
 } open_do;
 
-/* Moves the first entry that fits, keeping the entries in order. */
+/* Gives the first loop that is reported at `from` the new line, and moves it so that the entries stay
+ * sorted. */
 static void move_entry(loop_report *report, ir_source_location from, uint32_t line)
 {
     array_foreach (entry, &report->entries) {
@@ -31,18 +32,18 @@ static void move_entry(loop_report *report, ir_source_location from, uint32_t li
 static void scan(arena *a, const char *text, uint32_t file, loop_report *report)
 {
     ARRAY(open_do) open = {0};
-    ir_source_location place = {file, 1};
+    ir_source_location location = {file, 1};
     int braces = 0;
     bool after_statement = false;
     for (glsl_token token = glsl_token_at(text); token.length; token = glsl_token_after(token)) {
         for (; text < token.start; text++)
-            place.line += *text == '\n';
+            location.line += *text == '\n';
         braces += glsl_token_is(token, "{") - glsl_token_is(token, "}");
         if (glsl_token_is(token, "do"))
-            array_push(a, &open, (open_do){place.line, braces});
+            array_push(a, &open, (open_do){location.line, braces});
         else if (glsl_token_is(token, "while") && after_statement && open.count &&
                  open.data[open.count - 1].braces == braces)
-            move_entry(report, place, open.data[--open.count].line);
+            move_entry(report, location, open.data[--open.count].line);
         after_statement = glsl_token_in(token, "; }");
     }
 }
@@ -52,8 +53,8 @@ void compiler_find_do_lines(const ir_module *module, const char *path, loop_repo
     /* Only GLSL names files that were just read; other shaders could name any. */
     bool is_glsl = !file_has_extension(path, ".spv") && !file_has_extension(path, ".tir");
     for (uint32_t file = 0; is_glsl && file < module->files.count; file++) {
-        tw_error ignored; /* the `while` is a fair place too */
-        const char *text = text_read(module->scratch, module->files.data[file], &ignored);
+        tw_error ignored; /* without the source, the line of the `while` will do */
+        const char *text = file_read_text(module->scratch, module->files.data[file], &ignored);
         if (text)
             scan(module->scratch, text, file, report);
     }

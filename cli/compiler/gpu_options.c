@@ -1,3 +1,5 @@
+/* Parses --wave and --exact-math, picks a GPU target's default profile, and turns a fatal error in LLVM
+ * into a message. */
 #include "cli/compiler/gpu_options.h"
 
 #include <stdlib.h>

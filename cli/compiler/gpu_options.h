@@ -1,7 +1,7 @@
 /* The options of `compile` and `run` for a GPU target. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "jit/gpu/gpu.h"
 
 typedef struct compiler_gpu_options {

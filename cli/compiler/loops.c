@@ -1,3 +1,5 @@
+/* Converts the optimizer's loop report to JSON: an object for each loop, with its trip count, its
+ * induction variables and the transformations that were applied. */
 #include "cli/compiler/loops.h"
 
 #include <jansson.h>

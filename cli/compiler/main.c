@@ -1,9 +1,9 @@
 /* tilewave-compiler: the subcommands that need LLVM. `tilewave` hands its arguments over to this program. */
 #include <stdio.h>
 
+#include "base/os/process.h"
 #include "cli/compiler/commands.h"
-#include "cli/options.h"
-#include "cli/process.h"
+#include "cli/options/options.h"
 
 int main(int argc, char **argv)
 {

@@ -1,3 +1,4 @@
+/* Writes a result atomically to its file, or directly to standard output. */
 #include "cli/compiler/output.h"
 
 #include <errno.h>
@@ -13,9 +14,9 @@ bool compiler_blame_shader(const char *shader, tw_error *error)
     return false;
 }
 
-bool compiler_guard_output(file_guard *g, const char *output, tw_error *error)
+bool compiler_declare_output(overwrite_check *check, const char *output, tw_error *error)
 {
-    return !output || strcmp(output, "-") == 0 || guard_output(g, output, error);
+    return !output || strcmp(output, "-") == 0 || overwrite_add_output(check, output, error);
 }
 
 bool compiler_write_output(const char *output, const void *data, size_t size, tw_error *error)

@@ -1,4 +1,8 @@
-/* tilewave run: a compute shader on files, on one target or on several. */
+/* `tilewave run` runs a compute shader on buffers that come from files. With --against it is a
+ * differential test: each target runs on its own copy of the buffers, and the results are compared word by
+ * word. */
+#include "cli/compiler/run.h"
+
 #include <stdio.h>
 
 #include "base/os/file.h"
@@ -6,9 +10,8 @@
 #include "cli/compiler/commands.h"
 #include "cli/compiler/gpu_options.h"
 #include "cli/compiler/output.h"
-#include "cli/compiler/run.h"
 #include "cli/compiler/run_files.h"
-#include "cli/driver_options.h"
+#include "cli/options/device_options.h"
 #include "ir/try.h"
 
 enum {
@@ -25,10 +28,10 @@ static const struct {
 
 typedef struct settings {
     const char *target; /* NULL if not given */
-    option_list against;
+    string_list against;
     bool allows_outside;
     run_files files;
-    driver_options driver;
+    device_options driver;
     compiler_gpu_options gpu;
 } settings;
 
@@ -130,7 +133,8 @@ static bool compare(FILE *out, const run_job *job, const run_job *other)
     return !differing;
 }
 
-/* Where words may go without getting into a buffer's bytes. */
+/* The stream for the comparison's text. That is standard error if a buffer is being written to standard
+ * output. */
 static FILE *report_stream(const settings *s)
 {
     for (size_t i = 0; i < s->files.outputs.count; i++) {
@@ -165,19 +169,21 @@ static bool configure(const settings *s, ir_profile *profile, tw_error *error)
                                  error))
         return false;
     ir_profile_spelling spelling = ir_profile_spell(profile);
-    return driver_configure(&(driver_options){spelling.text, s->driver.threads}, error);
+    return device_configure(&(device_options){spelling.text, s->driver.threads}, error);
 }
 
-static int run_settings(arena *a, file_guard *guard, const settings *s)
+static int run_settings(arena *a, overwrite_check *overwrites, const settings *s)
 {
     tw_error error;
     ir_profile profile;
-    run_job jobs[1 + OPTIONS_MAX_REPEATS] = {{{s->files.shader, {.fence.is_open = s->allows_outside}, guard},
-                                              target_name(s, 0),
-                                              &profile,
-                                              .exact_math = s->gpu.exact_math}};
-    bool ok = guard_profile(guard, s->driver.profile, &error) && configure(s, &profile, &error) &&
-              run_read_files(a, &s->files, guard, &jobs[0].dispatch, &error);
+    run_job jobs[1 + OPTIONS_MAX_REPEATS] = {
+        {{s->files.shader, {.boundary.allows_outside = s->allows_outside}, overwrites},
+         target_name(s, 0),
+         &profile,
+         .exact_math = s->gpu.exact_math}};
+    bool ok = device_declare_profile(overwrites, s->driver.profile, &error) &&
+              configure(s, &profile, &error) &&
+              run_read_files(a, &s->files, overwrites, &jobs[0].dispatch, &error);
     for (size_t i = 1; ok && target_name(s, i); i++) {
         jobs[i] = jobs[0];
         jobs[i].target = target_name(s, i);
@@ -186,7 +192,7 @@ static int run_settings(arena *a, file_guard *guard, const settings *s)
     for (size_t i = 0; ok && target_name(s, i); i++)
         ok = run(&jobs[i], &error);
     if (!ok || !run_write_files(&s->files, &jobs[0].dispatch, &error))
-        return options_fail(&error);
+        return process_fail(&error);
     bool agree = true;
     for (size_t i = 1; target_name(s, i); i++)
         agree &= compare(report_stream(s), &jobs[0], &jobs[i]);
@@ -228,7 +234,7 @@ int compiler_run(int argc, char **argv)
         .groups = {{run_file_option_table, &s.files},
                    {options, &s},
                    {compiler_gpu_option_table, &s.gpu},
-                   {driver_option_table, &s.driver}},
+                   {device_option_table, &s.driver}},
         .operand = "SHADER",
         .min_operands = 1,
         .max_operands = 1};
@@ -246,9 +252,9 @@ int compiler_run(int argc, char **argv)
         return options_usage_error(&line, "%s", error.text);
     compiler_catch_llvm_failure(s.files.shader);
     arena memory = {0};
-    file_guard guard = {0};
-    int status = run_settings(&memory, &guard, &s);
-    guard_free(&guard);
+    overwrite_check overwrites = {0};
+    int status = run_settings(&memory, &overwrites, &s);
+    overwrite_free(&overwrites);
     arena_free(&memory);
     return status;
 }

@@ -1,3 +1,5 @@
+/* Parses --groups, --buffer and --out, reads and writes the buffers' files, and launches PTX through the
+ * CUDA driver. */
 #include "cli/compiler/run_files.h"
 
 #include "base/os/file.h"
@@ -67,15 +69,15 @@ static bool is_updated_in_place(const run_files *files, const run_file *buffer)
     return false;
 }
 
-static bool check_outputs(const run_files *files, file_guard *guard, const ir_dispatch *dispatch,
+static bool check_outputs(const run_files *files, overwrite_check *overwrites, const ir_dispatch *dispatch,
                           tw_error *error)
 {
-    if (!guard_input(guard, files->shader, COMPILER_SHADER_USE, error))
+    if (!overwrite_add_input(overwrites, files->shader, COMPILER_SHADER_USE, error))
         return false;
     for (size_t i = 0; i < files->buffers.count; i++) {
         const run_file *buffer = &files->buffers.items[i];
         if (!is_updated_in_place(files, buffer) &&
-            !guard_input(guard, buffer->path, "--buffer reads this file", error))
+            !overwrite_add_input(overwrites, buffer->path, "--buffer reads this file", error))
             return false;
     }
     for (const run_file *out = files->outputs.items; out < files->outputs.items + files->outputs.count;
@@ -83,13 +85,13 @@ static bool check_outputs(const run_files *files, file_guard *guard, const ir_di
         if (!ir_find_buffer(dispatch, out->binding))
             return error_set(error, "%s: binding %u has no bytes to start from; give it --buffer %u=FILE",
                              out->path, out->binding, out->binding);
-        if (!compiler_guard_output(guard, out->path, error))
+        if (!compiler_declare_output(overwrites, out->path, error))
             return false;
     }
     return true;
 }
 
-bool run_read_files(arena *a, const run_files *files, file_guard *guard, ir_dispatch *dispatch,
+bool run_read_files(arena *a, const run_files *files, overwrite_check *overwrites, ir_dispatch *dispatch,
                     tw_error *error)
 {
     ir_buffer *buffers = arena_array(a, ir_buffer, OPTIONS_MAX_REPEATS);
@@ -98,7 +100,8 @@ bool run_read_files(arena *a, const run_files *files, file_guard *guard, ir_disp
     *dispatch = (ir_dispatch){.buffers = buffers, .buffer_count = files->buffers.count};
     for (size_t i = 0; i < COUNT_OF(dispatch->counts); i++)
         dispatch->counts[i] = MAX(files->groups[i], 1);
-    return read_buffers(a, &files->buffers, buffers, error) && check_outputs(files, guard, dispatch, error);
+    return read_buffers(a, &files->buffers, buffers, error) &&
+           check_outputs(files, overwrites, dispatch, error);
 }
 
 bool run_write_files(const run_files *files, const ir_dispatch *dispatch, tw_error *error)
@@ -117,15 +120,15 @@ int run_ptx(const run_files *files)
     arena memory = {0};
     tw_error error;
     ir_dispatch dispatch;
-    file_guard guard = {0};
+    overwrite_check overwrites = {0};
     const char *ptx = file_read(&memory, files->shader, NULL, &error);
     bool ok =
-        ptx && run_read_files(&memory, files, &guard, &dispatch, &error) &&
+        ptx && run_read_files(&memory, files, &overwrites, &dispatch, &error) &&
         (gpu_run_ptx(&memory, ptx, &dispatch, &error) || compiler_blame_shader(files->shader, &error)) &&
         run_write_files(files, &dispatch, &error);
-    guard_free(&guard);
+    overwrite_free(&overwrites);
     arena_free(&memory);
-    return ok ? STATUS_DONE : options_fail(&error);
+    return ok ? STATUS_DONE : process_fail(&error);
 }
 
 static bool read_ptx_target(const char *value, void *field, tw_error *error)

@@ -2,8 +2,8 @@
  * client-only build has this alone. */
 #pragma once
 
-#include "cli/guard.h"
-#include "cli/options.h"
+#include "base/os/overwrite.h"
+#include "cli/options/options.h"
 #include "ir/eval/interp_dispatch.h"
 
 typedef struct run_file {
@@ -26,7 +26,7 @@ typedef struct run_files {
 extern const option run_file_option_table[];
 
 /* Reads the buffers into the arena, and checks that each output can come of them and replaces no input. */
-bool run_read_files(arena *a, const run_files *files, file_guard *guard, ir_dispatch *dispatch,
+bool run_read_files(arena *a, const run_files *files, overwrite_check *overwrites, ir_dispatch *dispatch,
                     tw_error *error);
 bool run_write_files(const run_files *files, const ir_dispatch *dispatch, tw_error *error);
 

@@ -1,4 +1,6 @@
-/* Running a compute shader on each kind of target. */
+/* Runs a compute shader on each kind of target: the reference interpreter, the CPU back end, and a GPU
+ * back end. We first check that the shader needs nothing but buffers in set 0, which is all that `run`
+ * binds. */
 #include <stdlib.h>
 
 #include "base/os/file.h"
@@ -89,7 +91,7 @@ static bool dispatch(raster_device *device, raster_program *program, const ir_di
     bool ok = (descriptors && arrays) || error_set(error, "out of memory for the shader's bindings");
     for (uint32_t i = 0; ok && i < count; i++) {
         const ir_buffer *buffer = ir_find_buffer(bound, bindings[i].binding);
-        if (buffer) /* guards may keep a read whose result is never used */
+        if (buffer) /* the sanitizer may keep a read whose result is never used */
             descriptors[i] = (raster_descriptor){.address = buffer->data, .size = (uint32_t)buffer->size};
         arrays[i] = (raster_descriptor_array){&descriptors[i], 1};
     }

@@ -1,7 +1,8 @@
+/* Turns a shader's file into an IR module. GLSL and Shadertoy exports go through the client's GLSL front
+ * end to SPIR-V first. */
 #include "cli/compiler/shader.h"
 
 #include "base/os/file.h"
-#include "base/text.h"
 #include "client/load/scenefile/scenefile.h"
 #include "ir/text/text.h"
 
@@ -23,7 +24,7 @@ static bool read_export(arena *a, const compiler_source *file, glsl_spirv *spirv
 {
     scene loaded;
     bool ok = scene_load(&loaded, file->path, &file->options, error) &&
-              guard_inputs(file->guard, loaded.files.data, loaded.files.count, part_use, error);
+              overwrite_add_inputs(file->overwrites, loaded.files.data, loaded.files.count, part_use, error);
     if (ok) {
         /* A jump out of here would leak the scene. */
         jmp_buf *on_failure = a->on_failure;
@@ -41,13 +42,14 @@ static bool read_glsl(arena *a, const compiler_source *file, glsl_spirv *spirv, 
 {
     glsl_setting_use use = {0};
     glsl_request request = {.shader.path = file->path,
-                            .fence = file->options.fence,
+                            .boundary = file->options.boundary,
                             .settings = &file->options.settings,
                             .use = &use};
     glsl_result result;
-    bool ok = glsl_compile(a, &request, &result, error) &&
-              guard_inputs(file->guard, result.files.data, result.files.count, part_use, error) &&
-              glsl_settings_check_use(request.settings, &use, file->path, error);
+    bool ok =
+        glsl_compile(a, &request, &result, error) &&
+        overwrite_add_inputs(file->overwrites, result.files.data, result.files.count, part_use, error) &&
+        glsl_settings_check_use(request.settings, &use, file->path, error);
     *spirv = result.spirv;
     return ok;
 }
@@ -80,7 +82,7 @@ ir_module *compiler_read_shader(arena *a, arena *scratch, const compiler_source 
                                 const ir_profile *profile, tw_error *error)
 {
     if (file_has_extension(file->path, ".tir")) {
-        const char *text = check_nothing_is_set(file, error) ? text_read(a, file->path, error) : NULL;
+        const char *text = check_nothing_is_set(file, error) ? file_read_text(a, file->path, error) : NULL;
         ir_module *module = text ? ir_parse(a, scratch, file->path, text, error) : NULL;
         if (module)
             module->profile = profile;

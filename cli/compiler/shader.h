@@ -1,14 +1,14 @@
 /* A SHADER operand: GLSL, a Shadertoy export, SPIR-V or the IR's text form, told apart by the file's name. */
 #pragma once
 
-#include "cli/guard.h"
+#include "base/os/overwrite.h"
 #include "client/load/load.h"
 #include "ir/spirv/spirv.h"
 
 typedef struct compiler_source {
     const char *path;
-    scene_options options; /* the fence and the settings */
-    file_guard *guard;     /* is told the files that the shader reads */
+    scene_options options;       /* the boundary and the settings */
+    overwrite_check *overwrites; /* is told the files that the shader reads */
 } compiler_source;
 
 /* Sets the source's words, in the arena. The IR's text form has none. */

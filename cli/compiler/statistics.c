@@ -1,3 +1,4 @@
+/* Prints the fields of gpu_statistics from one table, which gives each field its JSON key and its label. */
 #include "cli/compiler/statistics.h"
 
 #define FIGURE(field, label) {#field, label, offsetof(gpu_statistics, field)}

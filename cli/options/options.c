@@ -1,5 +1,7 @@
-/* The option parser. getopt_long would accept abbreviations, which a new option could later break. */
-#include "cli/options.h"
+/* Matches each word against the option tables, and calls the option's reader on its value. We do not use
+ * getopt_long, because it accepts abbreviations, and a new option could later make a user's abbreviation
+ * ambiguous. */
+#include "cli/options/options.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -7,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/os/file.h"
 #include "client/glsl/setting.h"
 #include "client/glsl/token.h"
 
@@ -25,7 +26,7 @@ bool option_read_text(const char *value, void *field, tw_error *error)
 
 bool option_read_list(const char *value, void *field, tw_error *error)
 {
-    option_list *list = field;
+    string_list *list = field;
     if (list->count == OPTIONS_MAX_REPEATS)
         return error_set(error, "it may be given at most %d times", OPTIONS_MAX_REPEATS);
     return option_read_text(value, &list->items[list->count++], error);
@@ -63,13 +64,6 @@ bool option_read_number(const char *value, void *field, tw_error *error)
            error_set(error, "expected a number, such as 2.5");
 }
 
-bool option_check_picture_name(const char *path, tw_error *error)
-{
-    const char *extension = strrchr(basename(path), '.');
-    return !extension || file_has_extension(path, ".png") ||
-           error_set(error, "the output is a PNG, so '%s' must end in .png, not %s", path, extension);
-}
-
 int options_usage_error(const command_line *line, const char *format, ...)
 {
     char cause[sizeof(tw_error)];
@@ -78,12 +72,6 @@ int options_usage_error(const command_line *line, const char *format, ...)
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     fprintf(stderr, "tilewave %s: %s (see 'tilewave %s --help')\n", line->name, cause, line->name);
-    return STATUS_BAD_INPUT;
-}
-
-int options_fail(const tw_error *error)
-{
-    fprintf(stderr, "%s\n", error->text);
     return STATUS_BAD_INPUT;
 }
 

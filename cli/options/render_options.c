@@ -1,5 +1,8 @@
-/* Reading the options that rendering commands share. */
-#include "cli/render_options.h"
+/* Parses the options that all rendering subcommands share. The default settings also hand the benchmark's
+ * workloads to the loader, which makes "workload:NAME" a scene for every subcommand. */
+#include "cli/options/render_options.h"
+
+#include "demo/workloads/workloads.h"
 
 #ifdef TILEWAVE_CLIENT_ONLY
 #define DEFAULT_DEVICE "gpu"
@@ -11,7 +14,7 @@
 
 static bool read_size(const char *value, void *field, tw_error *error)
 {
-    stage_settings *settings = field;
+    player_settings *settings = field;
     frame_size *size = &settings->size;
     settings->size_is_set = true;
     if (!option_scan_unsigned(&value, &size->width) || (*value != 'x' && *value != 'X'))
@@ -25,7 +28,7 @@ static bool read_size(const char *value, void *field, tw_error *error)
 
 static bool read_samples(const char *value, void *field, tw_error *error)
 {
-    stage_settings *settings = field;
+    player_settings *settings = field;
     uint32_t *samples = &settings->samples;
     settings->samples_is_set = true;
     return (option_read_count(value, samples, error) && (*samples == 1 || *samples == 4)) ||
@@ -34,7 +37,7 @@ static bool read_samples(const char *value, void *field, tw_error *error)
 
 static bool read_time(const char *value, void *field, tw_error *error)
 {
-    stage_settings *settings = field;
+    player_settings *settings = field;
     settings->time_is_set = true;
     return option_read_number(value, &settings->time, error);
 }
@@ -51,24 +54,27 @@ static bool read_channel(const char *value, void *field, tw_error *error)
 }
 
 const option render_option_table[] = {
-    {"size", 0, "WxH", read_size, offsetof(render_options, stage), "the size in pixels"},
-    {"time", 0, "SECONDS", read_time, offsetof(render_options, stage), "the scene's time (default: 0)"},
-    {"samples", 0, "1|4", read_samples, offsetof(render_options, stage), "samples a pixel (default: 1)"},
-    {"channel", 0, "N=FILE", read_channel, offsetof(render_options, stage.scene.channels),
+    {"size", 0, "WxH", read_size, offsetof(render_settings, player), "the size in pixels"},
+    {"time", 0, "SECONDS", read_time, offsetof(render_settings, player), "the scene's time (default: 0)"},
+    {"samples", 0, "1|4", read_samples, offsetof(render_settings, player), "samples a pixel (default: 1)"},
+    {"channel", 0, "N=FILE", read_channel, offsetof(render_settings, player.scene.channels),
      "a PNG, a JPEG or builtin:NAME for iChannelN"},
-    {"set", 0, "NAME=VALUE", option_read_setting, offsetof(render_options, stage.scene.settings),
+    {"set", 0, "NAME=VALUE", option_read_setting, offsetof(render_settings, player.scene.settings),
      OPTION_SET_HELP},
-    {"camera", 0, "N|NAME", option_read_text, offsetof(render_options, stage.scene.camera),
+    {"camera", 0, "N|NAME", option_read_text, offsetof(render_settings, player.scene.camera),
      "one of a model's cameras, or none to frame it"},
-    {"animation", 0, "N|NAME", option_read_text, offsetof(render_options, stage.scene.animation),
+    {"animation", 0, "N|NAME", option_read_text, offsetof(render_settings, player.scene.animation),
      "one of a model's animations, or none for its rest pose"},
-    {"allow-outside", 0, NULL, option_read_flag, offsetof(render_options, stage.scene.fence.is_open),
+    {"allow-outside", 0, NULL, option_read_flag,
+     offsetof(render_settings, player.scene.boundary.allows_outside),
      "let a scene name files outside its folder"},
-    {"device", 0, "DEVICE", option_read_text, offsetof(render_options, device), DEVICE_HELP},
+    {"device", 0, "DEVICE", option_read_text, offsetof(render_settings, device), DEVICE_HELP},
     {0},
 };
 
-render_options render_options_default(uint32_t width, uint32_t height)
+render_settings render_settings_default(uint32_t width, uint32_t height)
 {
-    return (render_options){.stage = {.size = {width, height}, .samples = 1}, .device = DEFAULT_DEVICE};
+    return (render_settings){
+        .player = {.size = {width, height}, .samples = 1, .scene.generator = &workload_generator},
+        .device = DEFAULT_DEVICE};
 }

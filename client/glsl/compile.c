@@ -1,5 +1,10 @@
-/* A shader's way to SPIR-V. It is preprocessed first, so that the look at its dialect and the translation see
- * only code that counts, with its includes and macros in place. */
+/* The steps from a user's GLSL to SPIR-V:
+ *
+ *   read -> preprocess -> detect the dialect -> translate to GLSL 4.60 for Vulkan -> glslang
+ *
+ * A shader that was written for Vulkan skips the translation. We preprocess before we detect and
+ * translate, so that those steps see only the code that is compiled, with its includes and macros
+ * expanded. */
 #include "base/os/file.h"
 #include "client/glsl/dialect.h"
 #include "client/glsl/unset.h"
@@ -19,8 +24,8 @@ static glsl_stage stage_of(const char *path)
     return GLSL_FRAGMENT;
 }
 
-/* glslang words these two poorly, and its preprocessor leaves that phrase for a character that it does not
- * know. */
+/* Reports two errors for which glslang's own messages are poor: brackets that are nested too deep, and an
+ * invalid character. The preprocessor writes "<bad token>" in place of such a character. */
 static bool check_tokens(glsl_unit *u, const char *expanded)
 {
     int depth = 0;
@@ -28,10 +33,10 @@ static bool check_tokens(glsl_unit *u, const char *expanded)
         depth += glsl_token_nesting(token);
         if (depth > GLSL_MAX_NESTING)
             return error_set(u->error, "%s: brackets are nested more than the limit of %d deep",
-                             dialect_place(u, expanded, token.start), GLSL_MAX_NESTING);
+                             dialect_location(u, expanded, token.start), GLSL_MAX_NESTING);
         if (strncmp(token.start, "<bad token>", strlen("<bad token>")) == 0)
             return error_set(u->error, "%s: a character that GLSL allows only in comments",
-                             dialect_place(u, expanded, token.start));
+                             dialect_location(u, expanded, token.start));
     }
     return true;
 }
@@ -42,12 +47,13 @@ static const char *expand(glsl_unit *u, const char *text)
     return expanded && check_tokens(u, expanded) ? expanded : NULL;
 }
 
-/* `text` is what the user's errors are to be found in, and `expanded` is the same once preprocessed. */
+/* Compiles with the markers of unset.h. If there are none, or that fails, it compiles `text` without them,
+ * so that an error quotes the user's own code. `expanded` is `text` after preprocessing. */
 static bool generate(glsl_unit *u, const char *text, const char *expanded)
 {
     const char *marked = unset_mark_text(u, expanded);
     bool ok = marked && glsl_generate(u, marked, strlen(marked));
-    if (!ok && (u->is_hopeless || !glsl_generate(u, text, strlen(expanded))))
+    if (!ok && (u->error_is_final || !glsl_generate(u, text, strlen(expanded))))
         return false;
     unset_rewrite_spirv(u);
     return true;
@@ -91,7 +97,12 @@ static bool join_sources(glsl_unit *u, const char *text, text_buffer *out)
     return true;
 }
 
-static bool compile_translated(glsl_unit *u, const dialect *d, bool adds_main)
+typedef enum entry_point {
+    OWN_MAIN,
+    ADD_MAIN /* one that calls mainImage */
+} entry_point;
+
+static bool compile_translated(glsl_unit *u, const dialect *d, entry_point entry)
 {
     text_buffer translated = {0};
     u->result.warnings.count = 0;
@@ -99,21 +110,23 @@ static bool compile_translated(glsl_unit *u, const dialect *d, bool adds_main)
         u->error_has_line = true;
         return false;
     }
-    if (adds_main)
+    if (entry == ADD_MAIN)
         dialect_write_main(u, d, &translated);
     return generate(u, translated.data, translated.data);
 }
 
-/* An author may have added an overload to a built-in function, rather than brought one of their own. */
-static bool compile_either_way(glsl_unit *u, dialect d, bool adds_main)
+/* When a shader defines a function with a built-in's name, such as inverse(), we first assume that it
+ * replaces the built-in, and rename it. If that does not compile, we try again on the assumption that it
+ * is an overload. */
+static bool compile_either_way(glsl_unit *u, dialect d, entry_point entry)
 {
-    if (compile_translated(u, &d, adds_main))
+    if (compile_translated(u, &d, entry))
         return true;
-    if (u->is_hopeless || !u->error_has_line || !d.has_own_functions)
+    if (u->error_is_final || !u->error_has_line || !d.has_own_functions)
         return false;
     tw_error first = *u->error;
     d.overloads_functions = true;
-    if (compile_translated(u, &d, adds_main))
+    if (compile_translated(u, &d, entry))
         return true;
     /* One of the two errors may come of the wrong guess. */
     if (!strstr(first.text, "no matching overloaded") || strstr(u->error->text, "overloaded functions must"))
@@ -124,21 +137,22 @@ static bool compile_either_way(glsl_unit *u, dialect d, bool adds_main)
 
 static bool compile_main_image(glsl_unit *u, const dialect *d)
 {
-    if (d->main_image && compile_either_way(u, *d, true))
+    if (d->main_image && compile_either_way(u, *d, ADD_MAIN))
         return true;
-    if (u->is_hopeless)
+    if (u->error_is_final)
         return false;
 
-    /* An error can surface in the added main. Without that, it shows where the user made it. */
-    compile_either_way(u, *d, false);
-    if (u->error_has_line || u->is_hopeless)
+    /* An error may be reported inside the main() that we added. Compiling without that main() shows the
+     * error at the user's own line. */
+    compile_either_way(u, *d, OWN_MAIN);
+    if (u->error_has_line || u->error_is_final)
         return false;
     if (!d->main_image)
         return error_set(u->error, "%s: defines neither mainImage nor main", u->request->shader.path);
     return error_set(u->error,
                      "%s: expected 'void mainImage(out vec4 fragColor, in vec2 fragCoord)', and a body for "
                      "every function that it calls",
-                     dialect_place(u, d->text, d->main_image));
+                     dialect_location(u, d->text, d->main_image));
 }
 
 static bool compile_for_web(glsl_unit *u, const char *text, const dialect *as_written)
@@ -160,7 +174,7 @@ static bool compile_for_web(glsl_unit *u, const char *text, const dialect *as_wr
     }
     u->result.states_locations = d.states_input_locations;
     u->result.is_for_opengl = dialect_is_opengl(&d, text);
-    return d.main || u->stage == GLSL_VERTEX ? compile_either_way(u, d, false) : compile_main_image(u, &d);
+    return d.main || u->stage == GLSL_VERTEX ? compile_either_way(u, d, OWN_MAIN) : compile_main_image(u, &d);
 }
 
 static bool compile(glsl_unit *u)
@@ -180,7 +194,7 @@ static void copy_strings(arena *a, const glsl_strings *from, glsl_strings *to)
         array_push(a, to, arena_strdup(a, *text));
 }
 
-static bool compile_guarded(glsl_unit *u, arena *a, glsl_result *result)
+static bool compile_or_catch(glsl_unit *u, arena *a, glsl_result *result)
 {
     if (setjmp(*a->on_failure))
         return error_set(u->error, "%s: out of memory", u->request->shader.path);
@@ -198,16 +212,16 @@ bool glsl_compile(arena *a, const glsl_request *request, glsl_result *result, tw
     glsl_setting_use unwanted = {0};
     glsl_unit u = {.scratch.limit = SCRATCH_LIMIT,
                    .request = request,
-                   .fence = request->fence,
+                   .boundary = request->boundary,
                    .stage = request->stage ? request->stage : stage_of(request->shader.path),
                    .use = request->use ? request->use : &unwanted,
                    .error = error};
-    if (!u.fence.anchor)
-        u.fence.anchor = request->shader.path;
+    if (!u.boundary.anchor)
+        u.boundary.anchor = request->shader.path;
     *result = (glsl_result){0};
     jmp_buf out_of_memory, *on_failure = a->on_failure;
     u.scratch.on_failure = a->on_failure = &out_of_memory;
-    bool ok = compile_guarded(&u, a, result);
+    bool ok = compile_or_catch(&u, a, result);
     a->on_failure = on_failure;
     arena_free(&u.scratch);
     return ok;
@@ -225,7 +239,7 @@ bool glsl_is_library(const char *path)
 {
     arena scratch = {0};
     tw_error ignored;
-    const char *text = text_read(&scratch, path, &ignored);
+    const char *text = file_read_text(&scratch, path, &ignored);
     glsl_token token = glsl_token_at(text ? text : "");
     while (token.length && !glsl_token_in(token, "main mainImage"))
         token = glsl_token_after(token);

@@ -1,4 +1,6 @@
-/* Tells from a shader's tokens whom it was written for, and which words it has taken for its own. */
+/* Detects a shader's dialect (Vulkan, OpenGL, WebGL or Shadertoy) in one pass over its tokens, without
+ * parsing it. The same pass collects the names that the author declares but that GLSL 4.60 reserves, so
+ * that translate.c can rename them. */
 #include "client/glsl/dialect.h"
 
 #include <ctype.h>
@@ -23,19 +25,38 @@ static const char later_words[] =
     "smooth flat noperspective centroid precise layout case uint texture input output half fixed long short "
     "class union enum template this public static external interface cast using";
 
+const dialect_old_input dialect_old_inputs[] = {
+    {"iGlobalTime", "iTime"},
+    {"iGlobalDelta", "iTimeDelta"},
+    {"iGlobalFrame", "iFrame"},
+    {0},
+};
+
+glsl_token dialect_current_name(glsl_token name)
+{
+    for (const dialect_old_input *input = dialect_old_inputs; input->old_name; input++) {
+        if (glsl_token_is(name, input->old_name))
+            return (glsl_token){input->name, strlen(input->name)};
+    }
+    return name;
+}
+
 static const struct {
     const char *names, *type;
 } standard_inputs[] = {
     {"iResolution iChannelResolution", "vec3"},
-    {"iTime iGlobalTime iTimeDelta iGlobalDelta iFrameRate iSampleRate iChannelTime", "float"},
-    {"iFrame iGlobalFrame", "int"},
+    {"iTime iTimeDelta iFrameRate iSampleRate iChannelTime", "float"},
+    {"iFrame", "int"},
     {"iMouse iDate", "vec4"},
     {"iChannel0 iChannel1 iChannel2 iChannel3", "sampler2D"},
 };
 
 const char *dialect_input_type(glsl_token name)
 {
-    for (size_t i = 0; *name.start == 'i' && i < COUNT_OF(standard_inputs); i++) {
+    if (*name.start != 'i')
+        return NULL;
+    name = dialect_current_name(name);
+    for (size_t i = 0; i < COUNT_OF(standard_inputs); i++) {
         if (glsl_token_in(name, standard_inputs[i].names))
             return standard_inputs[i].type;
     }
@@ -177,8 +198,8 @@ bool dialect_is_opengl(const dialect *d, const char *source)
     return !has_vulkan_version && !d->uses_vertex_index;
 }
 
-const char *dialect_place(glsl_unit *u, const char *text, const char *at)
+const char *dialect_location(glsl_unit *u, const char *text, const char *at)
 {
-    glsl_place place = glsl_place_of(text, at, u->request->shader.path);
-    return arena_printf(&u->scratch, "%.*s:%u", GLSL_SPELL(place.file), place.line);
+    glsl_location location = glsl_location_of(text, at, u->request->shader.path);
+    return arena_printf(&u->scratch, "%.*s:%u", GLSL_SPELL(location.file), location.line);
 }

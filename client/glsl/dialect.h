@@ -11,8 +11,8 @@ typedef struct dialect {
     const char *main;        /* where it is declared; NULL if it is not */
     const char *main_image;  /* where mainImage is first named; NULL if it never is */
     bool defines_main_image; /* as a macro */
-    bool declares_resources; /* as a shader for Vulkan would */
-    bool has_loose_uniforms, has_old_qualifiers, uses_frag_color; /* as none for Vulkan could */
+    bool declares_resources; /* with a binding or as push constants */
+    bool has_loose_uniforms, has_old_qualifiers, uses_frag_color; /* none is valid for Vulkan */
     bool has_opengl_habits; /* gl_VertexID, a uniform without a binding, or a varying without a location */
     bool uses_vertex_index; /* or gl_InstanceIndex, which only Vulkan has */
     bool uses_inputs;
@@ -40,7 +40,7 @@ bool dialect_translate(glsl_unit *u, const dialect *d, text_buffer *out);
 void dialect_write_main(glsl_unit *u, const dialect *d, text_buffer *out);
 
 /* `file:line` of a character in the text. */
-const char *dialect_place(glsl_unit *u, const char *text, const char *at);
+const char *dialect_location(glsl_unit *u, const char *text, const char *at);
 
 /* The rest is between dialect.c, translate.c and uniform.c. */
 
@@ -72,6 +72,14 @@ typedef struct value_type {
 } value_type;
 
 value_type dialect_value_type(glsl_token word);
+/* The names that Shadertoy once had for some of its inputs. A NULL `old_name` ends the list. */
+typedef struct dialect_old_input {
+    const char *old_name, *name;
+} dialect_old_input;
+extern const dialect_old_input dialect_old_inputs[];
+/* Today's name for such an input. Any other word is returned as it is. */
+glsl_token dialect_current_name(glsl_token name);
+
 /* The type of a standard input, such as vec3 for iResolution, or NULL. */
 const char *dialect_input_type(glsl_token name);
 

@@ -1,4 +1,5 @@
-/* GLSL files to SPIR-V, with no need of Vulkan. */
+/* The GLSL front end: compiles a user's shader to SPIR-V, whether it was written for Vulkan, OpenGL, WebGL
+ * or Shadertoy. It needs no Vulkan device. */
 #pragma once
 
 #include "base/array.h"
@@ -44,7 +45,7 @@ typedef struct glsl_request {
     glsl_source common; /* if it has a path, it goes before any shader that is not written for Vulkan */
     glsl_stage stage;
     glsl_purpose purpose;
-    path_fence fence;              /* around includes; without an anchor, it is the shader's own folder */
+    path_boundary boundary;        /* around includes; without an anchor, it is the shader's own folder */
     const glsl_settings *settings; /* or NULL */
     glsl_setting_use *use;         /* is added to; or NULL */
     const char *given;             /* names with spaces between them, or NULL */

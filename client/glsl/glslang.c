@@ -9,7 +9,7 @@
 #include <shaderc/shaderc.h>
 
 #include "base/os/clock.h"
-#include "client/glsl/confine.h"
+#include "base/os/subprocess.h"
 #include "client/glsl/token.h"
 #include "client/glsl/unit.h"
 
@@ -25,8 +25,8 @@ typedef struct job {
     shaderc_compile_options_t options;
 } job;
 
-/* It is never released: glslang would parse all the built-in functions again for the next shader. The lock
- * keeps a fork from copying glslang's own while another thread holds them. */
+/* The compiler is never released, because glslang would then parse all the built-in functions again for
+ * the next shader. The lock keeps us from forking while another thread holds one of glslang's own locks. */
 static shaderc_compiler_t compiler;
 static double slowness = 1;
 static pthread_mutex_t compiler_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -111,19 +111,19 @@ static void set_options(job *j)
                                                shaderc_env_version_vulkan_1_1);
 }
 
-static confine_outcome run_job(job *j, double *seconds, text_buffer *output)
+static subprocess_outcome run_job(job *j, double *seconds, text_buffer *output)
 {
     pthread_mutex_lock(&compiler_lock);
     if (!compiler)
         compiler = shaderc_compiler_initialize();
     j->options = shaderc_compile_options_initialize();
-    confine_outcome outcome = CONFINE_CRASHED;
+    subprocess_outcome outcome = SUBPROCESS_CRASHED;
     if (compiler && j->options) {
         set_options(j);
         warm_up(j);
         *seconds *= slowness;
-        outcome = confine_run(&j->includer.unit->scratch, answer, j,
-                              (confine_budget){*seconds, CONFINE_MEMORY}, output);
+        outcome = subprocess_run(&j->includer.unit->scratch, answer, j,
+                                 (subprocess_budget){*seconds, SUBPROCESS_MEMORY}, output);
     }
     shaderc_compile_options_release(j->options);
     pthread_mutex_unlock(&compiler_lock);
@@ -144,7 +144,7 @@ static void report_first_error(glsl_unit *u, char *log)
         message = "statements or expressions are nested too deeply";
     if (strstr(log, "Recursion detected")) {
         message = "a function calls itself, directly or through others, which GLSL does not allow";
-        u->is_hopeless = true;
+        u->error_is_final = true;
     }
 
     const char *line = found;
@@ -160,13 +160,13 @@ static void report_first_error(glsl_unit *u, char *log)
         error_format(u->error, "%s: %.*s", u->request->shader.path, length, message);
 }
 
-static void report_outcome(const job *j, confine_outcome outcome, double seconds)
+static void report_outcome(const job *j, subprocess_outcome outcome, double seconds)
 {
     const glsl_unit *u = j->includer.unit;
     const char *path = u->request->shader.path;
-    if (outcome == CONFINE_NOT_STARTED)
+    if (outcome == SUBPROCESS_NOT_STARTED)
         error_format(u->error, "%s: cannot start the GLSL compiler: %s", path, strerror(errno));
-    else if (outcome == CONFINE_OUT_OF_TIME)
+    else if (outcome == SUBPROCESS_OUT_OF_TIME)
         error_format(u->error, "%s: the shader is too large: %s passes the limit of %.1f s of processor time",
                      path, j->preprocesses ? "expanding its macros" : "compiling its types and expressions",
                      seconds);
@@ -185,10 +185,10 @@ static char *run(glsl_unit *u, job *j, size_t source_size, size_t *size)
     u->error_has_line = false;
     double seconds = base_seconds + (double)source_size * seconds_per_byte;
     text_buffer output = {0};
-    confine_outcome outcome = run_job(j, &seconds, &output);
-    if (outcome != CONFINE_DONE || !output.count) {
+    subprocess_outcome outcome = run_job(j, &seconds, &output);
+    if (outcome != SUBPROCESS_DONE || !output.count) {
         report_outcome(j, outcome, seconds);
-        u->is_hopeless = true;
+        u->error_is_final = true;
         return NULL;
     }
     char *at = output.data;

@@ -1,5 +1,6 @@
-/* Finds and reads the files that a shader includes. The preprocessor asks only for those that its conditions
- * leave in, so guards work, and a cycle that has them ends by itself. */
+/* Resolves #include for shaderc's preprocessor, with #pragma once and limits on depth, count and size. The
+ * preprocessor asks only for the files that its conditions leave in, so include guards work, and end a
+ * cycle of includes. */
 #include "base/os/file.h"
 #include "client/glsl/token.h"
 #include "client/glsl/unit.h"
@@ -52,7 +53,7 @@ static included_file *find_file(glsl_includer *in, const char *name, const char 
     const char *key = path_beside(&u->scratch, from, name);
     included_file *file = hash_map_get(&in->files, key, strlen(key));
     if (!file) {
-        const char *path = path_follow(&u->scratch, &u->fence, from, name, u->error);
+        const char *path = path_follow(&u->scratch, &u->boundary, from, name, u->error);
         file = *hash_map_slot(&u->scratch, &in->files, key, strlen(key)) = path ? read_file(in, path) : NULL;
     } else if (file->is_once) {
         file->source.text = "";

@@ -1,3 +1,5 @@
+/* Builds a table of the module's ids in two passes over its instructions. The first records definitions,
+ * names, decorations and uses. The second records the members of structs, once the first has counted them. */
 #include "client/glsl/reflect.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
-/* The types and variables of a compiled shader. The SPIR-V comes straight from shaderc and is trusted to be
- * well formed. */
+/* SPIR-V reflection: the types, variables and decorations of a compiled shader. The SPIR-V comes straight
+ * from shaderc, and is trusted to be well formed. */
 #pragma once
 
 #include <spirv/unified1/spirv.h>
@@ -39,7 +39,7 @@ typedef struct glsl_id {
     const char *name;           /* empty if it has none */
     uint32_t *set, *binding, *location, *array_stride;
     bool built_in; /* of a struct: a member is */
-    bool is_flat;  /* likewise */
+    bool is_flat;  /* of a struct: a member is */
     bool is_storage_block;
     bool used;
     glsl_member *members;
@@ -84,15 +84,15 @@ typedef struct glsl_type_name {
 } glsl_type_name;
 glsl_type_name glsl_name_type(const glsl_module *m, const glsl_id *type);
 
-/* demands.c */
+/* usage.c */
 
-typedef struct glsl_demands {
+typedef struct glsl_usage {
     uint32_t varying_components; /* up to the end of the last location */
     uint32_t clip_distances, cull_distances;
     uint32_t workgroup_size;
-} glsl_demands;
+} glsl_usage;
 
 /* `varyings` is Output for a vertex shader, and Input for a fragment shader. */
-glsl_demands glsl_find_demands(const glsl_module *m, SpvStorageClass varyings);
+glsl_usage glsl_measure_usage(const glsl_module *m, SpvStorageClass varyings);
 /* Whether a vertex shader may set gl_PointSize to anything but 1. */
 bool glsl_sizes_points(const glsl_spirv *spirv);

@@ -1,3 +1,5 @@
+/* Parses NAME=VALUE settings, and tracks which of them a uniform has taken, so that a misspelt name is an
+ * error. */
 #include "client/glsl/setting.h"
 
 #include <math.h>
@@ -48,11 +50,11 @@ bool glsl_settings_add(glsl_settings *settings, const char *setting, tw_error *e
     if (!read_numbers(setting + name.length + 1, &numbers))
         return error_set(error, "expected true, false, or up to %d numbers with commas between them",
                          GLSL_MAX_SETTING_NUMBERS);
-    size_t place = find(settings, name);
-    if (place == GLSL_MAX_SETTINGS)
+    size_t index = find(settings, name);
+    if (index == GLSL_MAX_SETTINGS)
         return error_set(error, "at most %d uniforms can be set", GLSL_MAX_SETTINGS);
-    settings->items[place] = setting;
-    settings->count = MAX(settings->count, place + 1);
+    settings->items[index] = setting;
+    settings->count = MAX(settings->count, index + 1);
     return true;
 }
 
@@ -63,12 +65,12 @@ const char *glsl_settings_take(const glsl_settings *settings, const char *name, 
     size_t length = strlen(use->offered);
     if (!glsl_token_in(word, use->offered))
         snprintf(use->offered + length, sizeof use->offered - length, "%s%s", length ? " " : "", name);
-    size_t place = settings ? find(settings, word) : 0;
-    if (!settings || place == settings->count)
+    size_t index = settings ? find(settings, word) : 0;
+    if (!settings || index == settings->count)
         return NULL;
-    use->taken |= (uint64_t)1 << place;
-    read_numbers(settings->items[place] + word.length + 1, numbers);
-    return settings->items[place];
+    use->taken |= (uint64_t)1 << index;
+    read_numbers(settings->items[index] + word.length + 1, numbers);
+    return settings->items[index];
 }
 
 bool glsl_settings_check_use(const glsl_settings *settings, const glsl_setting_use *use, const char *path,

@@ -1,13 +1,15 @@
-/* Makes a file's text fit for the preprocessor, which sees every shader as GLSL 4.60. */
+/* Prepares a file's text for the preprocessor, which is to see every shader as GLSL 4.60. We remove
+ * #version and rename GL_ES, and keep every line at its number. */
 #include <ctype.h>
 
+#include "base/os/file.h"
 #include "client/glsl/token.h"
 #include "client/glsl/unit.h"
 
 char *glsl_read_source(glsl_unit *u, glsl_source source)
 {
-    char *text =
-        source.text ? arena_strdup(&u->scratch, source.text) : text_read(&u->scratch, source.path, u->error);
+    char *text = source.text ? arena_strdup(&u->scratch, source.text)
+                             : file_read_text(&u->scratch, source.path, u->error);
     if (!text)
         return NULL;
     size_t size = strlen(text);

@@ -1,4 +1,5 @@
-/* The scanner behind the rewriting of shaders. */
+/* A minimal GLSL lexer. It skips white space and comments, and yields a run of letters, digits and
+ * underscores, or one other character. A token points into the text, so nothing is allocated. */
 #include "client/glsl/token.h"
 
 #include <ctype.h>
@@ -81,19 +82,19 @@ glsl_token glsl_past_brackets(glsl_token token, const char *opening, const char 
     return token;
 }
 
-glsl_place glsl_place_of(const char *text, const char *at, const char *file)
+glsl_location glsl_location_of(const char *text, const char *at, const char *file)
 {
-    glsl_place place = {{file, strlen(file)}, 1};
+    glsl_location location = {{file, strlen(file)}, 1};
     for (const char *end; (end = memchr(text, '\n', (size_t)(at - text))); text = end + 1) {
-        place.line++;
+        location.line++;
         if (strncmp(text, "#line ", strlen("#line ")) != 0)
             continue;
         char *rest;
-        place.line = (unsigned)strtoul(text + strlen("#line "), &rest, 10);
+        location.line = (unsigned)strtoul(text + strlen("#line "), &rest, 10);
         if (strncmp(rest, " \"", 2) == 0)
-            place.file = (glsl_token){rest + 2, strcspn(rest + 2, "\"\n")};
+            location.file = (glsl_token){rest + 2, strcspn(rest + 2, "\"\n")};
     }
-    return place;
+    return location;
 }
 
 void glsl_restore_names(char *text)

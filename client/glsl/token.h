@@ -56,13 +56,13 @@ glsl_token glsl_find_outside(glsl_token token, const char *stops);
 /* The first token after any number of such pairs of brackets that start at this one. */
 glsl_token glsl_past_brackets(glsl_token token, const char *opening, const char *closing);
 
-typedef struct glsl_place {
+typedef struct glsl_location {
     glsl_token file;
     unsigned line;
-} glsl_place;
+} glsl_location;
 
 /* Where a character of the text stands, by the #line directives before it. The text starts in `file`. */
-glsl_place glsl_place_of(const char *text, const char *at, const char *file);
+glsl_location glsl_location_of(const char *text, const char *at, const char *file);
 
 /* Takes GLSL_OWN_SUFFIX off a name, or off the names that a message quotes. */
 void glsl_restore_names(char *text);

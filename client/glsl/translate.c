@@ -11,9 +11,6 @@
 static const struct {
     const char *words, *replacement;
 } old_names[] = {
-    {"iGlobalTime", "iTime"},
-    {"iGlobalDelta", "iTimeDelta"},
-    {"iGlobalFrame", "iFrame"},
     {"texture2D textureCube texture3D", "texture"},
     {"texture2DLod texture2DLodEXT textureCubeLod textureCubeLodEXT", "textureLod"},
     {"texture2DGrad texture2DGradEXT textureCubeGradEXT", "textureGrad"},
@@ -69,6 +66,8 @@ static void choose_replacements(translator *t)
 {
     for (size_t i = 0; i < COUNT_OF(old_names); i++)
         replace(t, old_names[i].words, old_names[i].replacement);
+    for (const dialect_old_input *input = dialect_old_inputs; input->old_name; input++)
+        replace(t, input->old_name, input->name);
     replace(t, newer_keywords, NULL);
     replace(t, "varying", t->unit->stage == GLSL_VERTEX ? "out" : "in");
     if (t->unit->stage == GLSL_VERTEX)
@@ -146,8 +145,9 @@ static void write_prelude(translator *t)
 /* What follows is to count as the line that has `at`. */
 static void write_line_of(glsl_unit *u, const dialect *d, const char *at, text_buffer *out)
 {
-    glsl_place place = glsl_place_of(d->text, at, glsl_line_name(&u->scratch, u->request->shader.path));
-    text_print(&u->scratch, out, "\n\n#line %u \"%.*s\"\n", place.line, GLSL_SPELL(place.file));
+    glsl_location location =
+        glsl_location_of(d->text, at, glsl_line_name(&u->scratch, u->request->shader.path));
+    text_print(&u->scratch, out, "\n\n#line %u \"%.*s\"\n", location.line, GLSL_SPELL(location.file));
 }
 
 bool dialect_translate(glsl_unit *u, const dialect *d, text_buffer *out)

@@ -14,13 +14,13 @@
 static const struct {
     const char *names, *value;
 } supplied[] = {
-    {"time u_time iTime iGlobalTime", "iTime"},
+    {"time u_time iTime", "iTime"},
     {"resolution u_resolution iResolution", "vec4(iResolution, 1)"},
     {"u_mouse iMouse", "iMouse"},
     {"mouse", "iMouse / iResolution.xyxy"},
-    {"u_delta iTimeDelta iGlobalDelta", "iTimeDelta"},
+    {"u_delta iTimeDelta", "iTimeDelta"},
     {"u_date iDate", "iDate"},
-    {"u_frame iFrame iGlobalFrame", "iFrame"},
+    {"u_frame iFrame", "iFrame"},
     {"iFrameRate", "iFrameRate"},
     {"iSampleRate", "iSampleRate"},
     {"u_tex0Resolution", "vec4(iChannelResolution[0], 1)"},
@@ -44,6 +44,7 @@ typedef struct declarator {
 
 static const char *supplied_value(glsl_token name)
 {
+    name = dialect_current_name(name);
     for (size_t i = 0; i < COUNT_OF(supplied); i++) {
         if (glsl_token_in(name, supplied[i].names))
             return supplied[i].value;
@@ -102,9 +103,9 @@ static declarator read_declarator(const declaration *decl, glsl_token name)
     return one;
 }
 
-static const char *place_of(const translator *t, const declarator *one)
+static const char *location_of(const translator *t, const declarator *one)
 {
-    return dialect_place(t->unit, t->dialect->text, one->name.start);
+    return dialect_location(t->unit, t->dialect->text, one->name.start);
 }
 
 #define WRITE(t, ...) text_print(&(t)->unit->scratch, (t)->out, __VA_ARGS__)
@@ -162,7 +163,7 @@ static bool check_setting(const translator *t, const declarator *one, const char
     for (size_t i = 0; ok && i < numbers->count; i++)
         ok = suits(numbers->values[i], type.scalar) ||
              error_set(error, "%.10g does not fit the type %.*s", numbers->values[i], GLSL_SPELL(spelt));
-    return ok || error_wrap(error, "%s: --set %.200s: ", place_of(t, one), setting);
+    return ok || error_wrap(error, "%s: --set %.200s: ", location_of(t, one), setting);
 }
 
 static void write_numbers(translator *t, const declarator *one, const glsl_numbers *numbers)

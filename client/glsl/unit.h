@@ -1,4 +1,4 @@
-/* One shader on its way to SPIR-V: what the steps of glsl_compile share. */
+/* The state of one shader's compilation, which the steps of glsl_compile share. */
 #pragma once
 
 #include "base/hash.h"
@@ -8,7 +8,7 @@
 typedef struct glsl_unit {
     arena scratch; /* it has an `on_failure`, so nothing checks an allocation */
     const glsl_request *request;
-    path_fence fence;
+    path_boundary boundary;
     glsl_stage stage;
     bool is_vulkan; /* its text is compiled as it stands */
     bool uses_subgroups;
@@ -16,7 +16,7 @@ typedef struct glsl_unit {
     glsl_result result; /* in `scratch` */
     tw_error *error;
     bool error_has_line;
-    bool is_hopeless; /* no other translation would mend the error */
+    bool error_is_final; /* no other translation would mend the error */
 } glsl_unit;
 
 /* source.c: the text before the preprocessor sees it. */

@@ -1,4 +1,5 @@
-/* Turns the markers of unset.h into stores of OpUndef, and those into zeros for a driver that needs them. */
+/* The SPIR-V half of unset.h. One pass finds the markers, and a second copies the module with a store of
+ * OpUndef in place of each. For a driver other than Tilewave, OpUndef is later patched to OpConstantNull. */
 #include "client/glsl/reflect.h"
 #include "client/glsl/unset.h"
 

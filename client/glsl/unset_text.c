@@ -1,4 +1,5 @@
-/* Finds the declarations that give no value, and marks them as unset.h describes. */
+/* The text half of unset.h. It scans the tokens at the start of each statement for a declaration without
+ * an initialiser, and appends a marker to it. */
 #include "client/glsl/token.h"
 #include "client/glsl/unset.h"
 

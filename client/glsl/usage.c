@@ -1,4 +1,5 @@
-/* How much a shader takes of the things that devices have in different amounts. */
+/* Measures a shader's use of the resources that Vulkan devices limit: varying components, clip and cull
+ * distances, the workgroup size, and point sizes. Each is found by a scan of the SPIR-V. */
 #include "client/glsl/reflect.h"
 
 enum {
@@ -39,13 +40,13 @@ static bool declares(const uint32_t *in, SpvBuiltIn built_in)
     return decoration && decoration[0] == SpvDecorationBuiltIn && decoration[1] == built_in;
 }
 
-glsl_demands glsl_find_demands(const glsl_module *m, SpvStorageClass varyings)
+glsl_usage glsl_measure_usage(const glsl_module *m, SpvStorageClass varyings)
 {
-    glsl_demands demands = {0};
+    glsl_usage usage = {0};
     for (const glsl_id *each = NULL; (each = glsl_next_variable(m, varyings, each));) {
         uint32_t end =
             (each->location ? *each->location : 0) + count_locations(m, glsl_variable_type(m, each));
-        demands.varying_components = MAX(demands.varying_components, end * LOCATION_COMPONENTS);
+        usage.varying_components = MAX(usage.varying_components, end * LOCATION_COMPONENTS);
     }
     /* glslang declares both distances in every vertex shader, but has the capability only for one that is
      * used. */
@@ -54,13 +55,13 @@ glsl_demands glsl_find_demands(const glsl_module *m, SpvStorageClass varyings)
         clips |= glsl_op_of(in) == SpvOpCapability && in[1] == SpvCapabilityClipDistance;
         culls |= glsl_op_of(in) == SpvOpCapability && in[1] == SpvCapabilityCullDistance;
         if (clips && declares(in, SpvBuiltInClipDistance))
-            demands.clip_distances = glsl_part_count(m, decorated_type(m, in));
+            usage.clip_distances = glsl_part_count(m, decorated_type(m, in));
         if (culls && declares(in, SpvBuiltInCullDistance))
-            demands.cull_distances = glsl_part_count(m, decorated_type(m, in));
+            usage.cull_distances = glsl_part_count(m, decorated_type(m, in));
         if (glsl_op_of(in) == SpvOpExecutionMode && in[2] == SpvExecutionModeLocalSize)
-            demands.workgroup_size = in[3] * in[4] * in[5];
+            usage.workgroup_size = in[3] * in[4] * in[5];
     }
-    return demands;
+    return usage;
 }
 
 static bool leads_to_point_size(const glsl_module *m, const uint32_t *chain, const uint32_t *decoration)

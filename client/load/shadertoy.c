@@ -9,9 +9,9 @@
 #include "base/os/file.h"
 #include "base/text.h"
 #include "client/glsl/token.h"
-#include "client/load/channel.h"
-#include "client/load/document.h"
-#include "client/load/shader.h"
+#include "client/load/common/channel.h"
+#include "client/load/common/document.h"
+#include "client/load/common/shader.h"
 
 /* Those that are drawn come in the order of drawing. */
 enum {
@@ -25,7 +25,7 @@ static const char *const tab_names[TAB_COUNT] = {"Buffer A", "Buffer B", "Buffer
                                                  "Buffer D", "Image",    "Common"};
 
 typedef struct export_reader {
-    doc_reader file; /* first, so that a value leads here */
+    doc_reader file; /* first, so that read_export can cast to this struct */
     const scene_options *options;
     doc_value tabs[TAB_COUNT];
     const scene_image *targets[TAB_COMMON];
@@ -80,7 +80,7 @@ static doc_value find_shader(doc_value root)
 }
 
 /* Its name ends with its letter, except in some old exports. */
-static int place_buffer(const export_reader *r, doc_value tab)
+static int choose_buffer_slot(const export_reader *r, doc_value tab)
 {
     const char *name = doc_text(doc_member(tab, "name"), "");
     int letter = *name ? name[strlen(name) - 1] - 'A' : -1;
@@ -102,10 +102,10 @@ static void sort_tabs(export_reader *r, doc_value list)
             scene_warn(r->file.scene, "its %.20s tab is left out", type);
             continue;
         }
-        int place = *type == 'b' ? place_buffer(r, tab) : *type == 'i' ? TAB_IMAGE : TAB_COMMON;
-        if (r->tabs[place].json)
-            doc_fail(tab, "there is a second %s tab", tab_names[place]);
-        r->tabs[place] = tab;
+        int slot = *type == 'b' ? choose_buffer_slot(r, tab) : *type == 'i' ? TAB_IMAGE : TAB_COMMON;
+        if (r->tabs[slot].json)
+            doc_fail(tab, "there is a second %s tab", tab_names[slot]);
+        r->tabs[slot] = tab;
     }
     if (!r->tabs[TAB_IMAGE].json)
         doc_fail(list, "there is no Image tab");
@@ -156,7 +156,7 @@ static const char *find_copy(doc_value source)
         if (!*names[i])
             continue;
         const char *path =
-            path_follow(&file->scratch, &file->scene->fence, file->scene->path, names[i], file->error);
+            path_follow(&file->scratch, &file->scene->boundary, file->scene->path, names[i], file->error);
         if (!path)
             doc_pass_on_error(source);
         if (access(path, F_OK) == 0)
@@ -282,7 +282,7 @@ bool shadertoy_is_export(const char *path)
 {
     arena scratch = {0};
     tw_error ignored;
-    const char *text = text_read(&scratch, path, &ignored);
+    const char *text = file_read_text(&scratch, path, &ignored);
     bool is_export = text && strstr(text, "\"renderpass\"");
     arena_free(&scratch);
     return is_export;

@@ -1,7 +1,7 @@
 /* Shadertoy's JSON export as a scene. */
 #pragma once
 
-#include "client/load/load.h"
+#include "client/load/common/reader.h"
 
 scene_reader shadertoy_read;
 

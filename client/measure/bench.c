@@ -1,11 +1,13 @@
-/* Times one scene. The devices take turns a frame at a time, so that a busy machine slows them all alike. */
+/* Times one scene. Each device runs in a process of its own. The devices take turns, one frame each a
+ * round, so that a busy machine slows them all alike. We report the median frame time and the
+ * interquartile range, since a few slow frames hardly affect those. */
+#include "client/measure/bench.h"
+
 #include <stdlib.h>
 
 #include "base/array.h"
 #include "base/os/clock.h"
-#include "cli/bench/bench.h"
-#include "cli/bench/worker.h"
-#include "golden/measure.h"
+#include "client/measure/bench_worker.h"
 
 enum {
     WARM_UP_ROUNDS = 1, /* after the first frame */
@@ -16,36 +18,36 @@ enum {
 
 static const double seconds_per_device = 2.5, differing_allowed = 0.01;
 
-typedef struct trial {
+typedef struct bench_run {
     const bench_settings *settings;
     bench_result *result;
     size_t device_count;
-    worker workers[BENCH_MAX_DEVICES];
+    bench_worker workers[BENCH_MAX_DEVICES];
     ARRAY(double) times[BENCH_MAX_DEVICES], cpu_times[BENCH_MAX_DEVICES];
     arena memory;
-    worker_reply reply;
-} trial;
+    bench_reply reply;
+} bench_run;
 
-static bool start_workers(trial *t)
+static bool start_workers(bench_run *t)
 {
-    driver_uptake uptake = {0};
+    device_option_use option_use = {0};
     for (size_t i = 0; i < t->device_count; i++) {
-        render_options options = t->settings->render;
+        render_settings options = t->settings->render;
         options.device = bench_device(t->settings, i);
-        if (!worker_start(&t->workers[i], t->result->scene, &options, &t->reply))
+        if (!bench_worker_start(&t->workers[i], t->result->scene, &options, &t->reply))
             return false;
         t->result->figures[i] = (bench_figures){.device = t->reply.device,
                                                 .first_frame = t->reply.seconds,
                                                 .shader_to_frame = t->reply.shader_seconds};
-        driver_note_uptake(&uptake, options.device, &t->reply.device);
+        device_note_option_use(&option_use, options.device, &t->reply.device);
     }
-    return driver_check_uptake(&uptake, &t->settings->render.driver, &t->reply.error);
+    return device_check_option_use(&option_use, &t->settings->render.driver, &t->reply.error);
 }
 
-static bool run_round(trial *t, uint32_t step, bool counts)
+static bool run_round(bench_run *t, uint32_t step, bool counts)
 {
     for (size_t i = 0; i < t->device_count; i++) {
-        if (!worker_draw(&t->workers[i], step, &t->reply))
+        if (!bench_worker_draw(&t->workers[i], step, &t->reply))
             return false;
         if (counts && (!array_push(&t->memory, &t->times[i], t->reply.seconds) ||
                        !array_push(&t->memory, &t->cpu_times[i], t->reply.cpu_seconds)))
@@ -55,7 +57,7 @@ static bool run_round(trial *t, uint32_t step, bool counts)
     return true;
 }
 
-static bool wants_another_round(const trial *t, double elapsed)
+static bool wants_another_round(const bench_run *t, double elapsed)
 {
     uint32_t done = t->result->rounds;
     if (t->settings->rounds)
@@ -63,7 +65,7 @@ static bool wants_another_round(const trial *t, double elapsed)
     return done < MIN_ROUNDS || (done < MAX_ROUNDS && elapsed < seconds_per_device * (double)t->device_count);
 }
 
-static bool run_rounds(trial *t)
+static bool run_rounds(bench_run *t)
 {
     uint32_t step = 1;
     bool ok = true;
@@ -88,10 +90,10 @@ static double quantile(const double *sorted, size_t count, double share)
     return sorted[below] + (sorted[above] - sorted[below]) * (position - (double)below);
 }
 
-static bool collect_figures(trial *t)
+static bool collect_figures(bench_run *t)
 {
     for (size_t i = 0; i < t->device_count; i++) {
-        if (!worker_finish(&t->workers[i], &t->reply))
+        if (!bench_worker_finish(&t->workers[i], &t->reply))
             return false;
         double *times = t->times[i].data;
         size_t count = t->times[i].count;
@@ -104,7 +106,7 @@ static bool collect_figures(trial *t)
         f->spread = (quantile(times, count, 0.75) - quantile(times, count, 0.25)) / f->median;
         f->peak_bytes = t->reply.peak_bytes;
         const picture *own = &t->workers[i].picture;
-        f->differing = (double)golden_count_beyond(&t->workers[0].picture, own, LEVELS_ALLOWED) /
+        f->differing = (double)picture_count_beyond(&t->workers[0].picture, own, LEVELS_ALLOWED) /
                        (double)picture_pixel_count(own);
     }
     return true;
@@ -114,10 +116,10 @@ bool bench_measure(const bench_settings *settings, const char *scene_path, bench
                    tw_error *error)
 {
     *result = (bench_result){.scene = scene_path};
-    trial t = {.settings = settings, .result = result, .device_count = 1 + settings->peers.count};
+    bench_run t = {.settings = settings, .result = result, .device_count = 1 + settings->peers.count};
     bool ok = start_workers(&t) && run_rounds(&t) && collect_figures(&t);
     for (size_t i = 0; i < t.device_count; i++)
-        worker_stop(&t.workers[i]);
+        bench_worker_stop(&t.workers[i]);
     arena_free(&t.memory);
     *error = t.reply.error;
     return ok;

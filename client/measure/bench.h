@@ -1,15 +1,17 @@
-/* Timing scenes on several devices, side by side. */
+/* The benchmark: times scenes on several Vulkan devices side by side. The device under test is the
+ * subject, and those that it is compared with are its peers. */
 #pragma once
 
-#include "cli/render_options.h"
+#include "base/string_list.h"
+#include "client/setup/render_settings.h"
 
 enum {
-    BENCH_MAX_DEVICES = 1 + OPTIONS_MAX_REPEATS
+    BENCH_MAX_DEVICES = 1 + STRING_LIST_CAPACITY
 };
 
 typedef struct bench_settings {
-    render_options render; /* its device is the subject */
-    option_list peers;
+    render_settings render; /* its device is the subject */
+    string_list peers;
     uint32_t rounds; /* 0 to fit the time */
     bool json, adds_defaults;
 } bench_settings;
@@ -35,12 +37,12 @@ static inline const char *bench_device(const bench_settings *settings, size_t in
     return index ? settings->peers.items[index - 1] : settings->render.device;
 }
 
-/* measure.c */
+/* Times one scene on the subject and on each peer. */
 bool bench_measure(const bench_settings *settings, const char *scene_path, bench_result *result,
                    tw_error *error);
 bool bench_pictures_agree(const bench_settings *settings, const bench_result *result);
 
-/* report.c: to standard output. */
+/* bench_report.c: both print to standard output. */
 void bench_print_table(const bench_settings *settings, const bench_result *results, size_t count);
 bool bench_print_json(const bench_settings *settings, const bench_result *results, size_t count,
                       tw_error *error);

@@ -1,10 +1,11 @@
-/* The benchmark's results, as a table or as JSON. */
+/* Prints the benchmark's results as a table or as JSON. The summary is the geometric mean, over the
+ * scenes, of the speed-up against each scene's fastest peer. */
 #include <jansson.h>
 #include <math.h>
 #include <stdio.h>
 
-#include "cli/bench/bench.h"
-#include "cli/json_text.h"
+#include "base/json/json_text.h"
+#include "client/measure/bench.h"
 
 static const double mebibyte = 1 << 20;
 
@@ -43,7 +44,7 @@ static void print_row(const bench_settings *settings, const bench_result *result
 
 void bench_print_table(const bench_settings *settings, const bench_result *results, size_t count)
 {
-    const stage_settings *frame = &settings->render.stage;
+    const player_settings *frame = &settings->render.player;
     bool has_peers = settings->peers.count;
     int scene_width = (int)strlen("scene");
     for (size_t i = 0; i < count; i++)
@@ -89,7 +90,7 @@ bool bench_print_json(const bench_settings *settings, const bench_result *result
     json_t *scenes = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append_new(scenes, result_to_json(settings, &results[i]));
-    const stage_settings *frame = &settings->render.stage;
+    const player_settings *frame = &settings->render.player;
     json_t *root =
         json_pack("{si si si so so}", "width", (int)frame->size.width, "height", (int)frame->size.height,
                   "samples", (int)frame->samples, "scenes", scenes, "geometric_mean_speedup",

@@ -1,6 +1,7 @@
-/* Both ends of a benchmark worker. The parent never loads a driver, so forking it is safe and starts small.
- */
-#include "cli/bench/worker.h"
+/* Both ends of a benchmark worker, which exchange fixed-size messages over a socket pair. The picture
+ * comes back through shared memory. The parent never loads a driver, so it is safe to fork, and the child
+ * starts with little memory in use. */
+#include "client/measure/bench_worker.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -15,21 +16,22 @@
 
 #include "base/os/clock.h"
 
-/* A request is a step, or this. */
+/* A request is the number of the step to draw, or this value. */
 static const uint32_t finish = UINT32_MAX;
 
-/* Time moves shaders and the camera sways for models, so no frame repeats the one before. */
-static scene_frame frame_at_step(const render_options *options, uint32_t step)
+/* Time animates a shader, and a swaying camera animates a model, so no frame repeats the one before. */
+static scene_frame frame_at_step(const render_settings *options, uint32_t step)
 {
     scene_frame frame =
-        scene_frame_at(options->stage.time + (double)step / SCENE_FRAME_RATE, SCENE_FRAME_RATE);
+        scene_frame_at(options->player.time + (double)step / SCENE_FRAME_RATE, SCENE_FRAME_RATE);
     frame.orbit.yaw = 0.05 * angle_sin(0.1 * step);
     return frame;
 }
 
-static bool draw_first_frame(const worker *w, const render_options *options, stage *s, worker_reply *reply)
+static bool draw_first_frame(const bench_worker *w, const render_settings *options, player *s,
+                             bench_reply *reply)
 {
-    if (!stage_load(s, w->scene, &options->stage, &reply->error))
+    if (!player_load(s, w->scene, &options->player, &reply->error))
         return false;
     /* Otherwise the time would depend on what earlier runs left on disk. The user's own settings stand. */
     setenv("MESA_SHADER_CACHE_DISABLE", "true", false);
@@ -37,8 +39,9 @@ static bool draw_first_frame(const worker *w, const render_options *options, sta
 
     double started_at = clock_seconds();
     scene_frame frame = frame_at_step(options, 0);
-    device *d = driver_open(w->device, &options->driver, &reply->error);
-    if (!d || !stage_prepare(s, d, &reply->error) || !renderer_draw(s->renderer, &frame, NULL, &reply->error))
+    device *d = device_open_named(w->device, &options->driver, &reply->error);
+    if (!d || !player_prepare(s, d, &reply->error) ||
+        !renderer_draw(s->renderer, &frame, NULL, &reply->error))
         return false;
     reply->seconds = clock_seconds() - started_at;
     reply->shader_seconds = clock_seconds() - renderer_shaders_started_at(s->renderer);
@@ -46,12 +49,12 @@ static bool draw_first_frame(const worker *w, const render_options *options, sta
     return true;
 }
 
-static _Noreturn void serve(const worker *w, const render_options *options)
+static _Noreturn void serve(const bench_worker *w, const render_settings *options)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(STDERR_FILENO, STDOUT_FILENO); /* whatever a driver prints must stay out of the results */
-    stage s;
-    worker_reply reply = {0};
+    player s;
+    bench_reply reply = {0};
     reply.ok = draw_first_frame(w, options, &s, &reply);
     uint32_t request;
     while (send(w->socket, &reply, sizeof reply, MSG_NOSIGNAL) > 0 && reply.ok &&
@@ -68,7 +71,7 @@ static _Noreturn void serve(const worker *w, const render_options *options)
     _exit(0);
 }
 
-static bool receive(worker *w, worker_reply *reply)
+static bool receive(bench_worker *w, bench_reply *reply)
 {
     if (recv(w->socket, reply, sizeof *reply, 0) == sizeof *reply)
         return reply->ok;
@@ -79,11 +82,13 @@ static bool receive(worker *w, worker_reply *reply)
                      WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "its process exited");
 }
 
-bool worker_start(worker *w, const char *scene_path, const render_options *options, worker_reply *reply)
+bool bench_worker_start(bench_worker *w, const char *scene_path, const render_settings *options,
+                        bench_reply *reply)
 {
-    *w = (worker){.scene = scene_path,
-                  .device = options->device,
-                  .picture = {.width = options->stage.size.width, .height = options->stage.size.height}};
+    *w = (bench_worker){
+        .scene = scene_path,
+        .device = options->device,
+        .picture = {.width = options->player.size.width, .height = options->player.size.height}};
     void *shared = mmap(NULL, picture_byte_count(&w->picture), PROT_READ | PROT_WRITE,
                         MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     w->picture.pixels = shared == MAP_FAILED ? NULL : shared;
@@ -101,18 +106,18 @@ bool worker_start(worker *w, const char *scene_path, const render_options *optio
     return receive(w, reply);
 }
 
-bool worker_draw(worker *w, uint32_t step, worker_reply *reply)
+bool bench_worker_draw(bench_worker *w, uint32_t step, bench_reply *reply)
 {
     send(w->socket, &step, sizeof step, MSG_NOSIGNAL); /* a dead child shows in the reply */
     return receive(w, reply);
 }
 
-bool worker_finish(worker *w, worker_reply *reply)
+bool bench_worker_finish(bench_worker *w, bench_reply *reply)
 {
-    return worker_draw(w, finish, reply);
+    return bench_worker_draw(w, finish, reply);
 }
 
-void worker_stop(worker *w)
+void bench_worker_stop(bench_worker *w)
 {
     if (w->pid > 0) {
         kill(w->pid, SIGKILL);
@@ -122,5 +127,5 @@ void worker_stop(worker *w)
         close(w->socket);
     if (w->picture.pixels)
         munmap(w->picture.pixels, picture_byte_count(&w->picture));
-    *w = (worker){0};
+    *w = (bench_worker){0};
 }

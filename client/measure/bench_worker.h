@@ -3,17 +3,17 @@
 
 #include <sys/types.h>
 
-#include "cli/render_options.h"
+#include "client/setup/render_settings.h"
 
 /* A zeroed worker is stopped. */
-typedef struct worker {
+typedef struct bench_worker {
     pid_t pid;
     int socket;
     const char *scene, *device;
-    picture picture; /* shared with the child, and filled by worker_finish */
-} worker;
+    picture picture; /* shared with the child, and filled by bench_worker_finish */
+} bench_worker;
 
-typedef struct worker_reply {
+typedef struct bench_reply {
     bool ok;
     tw_error error;
     device_info device;
@@ -21,12 +21,13 @@ typedef struct worker_reply {
     double cpu_seconds;    /* of all the process's threads, recording included */
     double shader_seconds; /* from the first shader module to the end of the first frame */
     size_t peak_bytes;
-} worker_reply;
+} bench_reply;
 
 /* Waits for the first frame. `seconds` runs from opening the device to the end of that frame. */
-bool worker_start(worker *w, const char *scene, const render_options *options, worker_reply *reply);
+bool bench_worker_start(bench_worker *w, const char *scene, const render_settings *options,
+                        bench_reply *reply);
 /* Draws the frame that many steps after the first. `seconds` runs from its submission to its fence. */
-bool worker_draw(worker *w, uint32_t step, worker_reply *reply);
+bool bench_worker_draw(bench_worker *w, uint32_t step, bench_reply *reply);
 /* Reports `peak_bytes` so far, then draws the first frame again and reads it back. */
-bool worker_finish(worker *w, worker_reply *reply);
-void worker_stop(worker *w);
+bool bench_worker_finish(bench_worker *w, bench_reply *reply);
+void bench_worker_stop(bench_worker *w);

@@ -1,10 +1,15 @@
-#include "cli/calibrate.h"
+/* Infers a device's profile by black-box testing. For each trait we run a probe shader on inputs for which
+ * the known behaviours give different results, and see which result comes back.
+ *
+ * For example, 4097 * 4097 is 16785409, which a float rounds to 16785408. So 4097 * 4097 - 16785408 is 1
+ * on a device that fuses the multiply and the add, and 0 on one that does not. */
+#include "client/measure/calibrate.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
 
-#include "cli/probe.h"
+#include "client/measure/probe.h"
 
 enum {
     UNKNOWN = -1,
@@ -39,13 +44,14 @@ static void record(calibration *c, ir_profile_trait trait, int value, const char
              choice->word ? "" : ", which no value of this trait describes");
 }
 
-static bool ask(calibration *c, int question)
+static bool run_probe(calibration *c, int question)
 {
     c->probe.question = question;
     return probe_run(c->device, &c->probe, c->error);
 }
 
-/* A trait that one answer settles. */
+/* A trait that one run of a probe decides. Each outcome pairs a possible answer with the value that it
+ * implies. */
 typedef struct experiment {
     ir_profile_trait trait;
     int question;
@@ -95,7 +101,7 @@ static bool run_experiment(calibration *c, const experiment *e)
 {
     for (unsigned x = 0; x < PROBE_COLUMNS; x++)
         memcpy(c->probe.arguments[x], e->arguments, sizeof e->arguments);
-    if (!ask(c, e->question))
+    if (!run_probe(c, e->question))
         return false;
     float answer = c->probe.answers[0];
     int value = UNKNOWN;
@@ -109,7 +115,7 @@ static bool measure_subgroup_size(calibration *c)
 {
     bool can_run;
     uint32_t size = probe_reported_subgroup_size(c->device, &can_run);
-    if (can_run && !ask(c, PROBE_SUBGROUP_SIZE))
+    if (can_run && !run_probe(c, PROBE_SUBGROUP_SIZE))
         return false;
     size = can_run ? (uint32_t)c->probe.answers[0] : size;
     record(c, IR_PROFILE_SUBGROUP_SIZE, (int)size,
@@ -127,15 +133,16 @@ static double reduced_angle(float x, unsigned reduction)
     return x;
 }
 
-/* Large angles tell whether the reduction multiplies. Then a tiny angle of either sign tells what follows the
- * multiplication: fract loses a negative one, and adding a half first loses both. */
+/* Finds how sin() does its range reduction. The error at large angles shows whether the device first
+ * multiplies by 1 / (2 pi). A tiny angle of each sign then shows the next step: fract() rounds the
+ * negative one away, and adding a half before that rounds both away. */
 static bool measure_angle_reduction(calibration *c)
 {
     static const uint8_t candidates[] = {IR_ANGLES_ACCURATE, IR_ANGLES_TURNS, IR_ANGLES_TABLE};
     const float tiny = 0x1p-30f, *answers = c->probe.answers;
     for (unsigned x = 0; x < PROBE_COLUMNS; x++)
         c->probe.arguments[x][0] = x == 0 ? tiny : x == 1 ? -tiny : 20000 + 37.3f * (float)x;
-    if (!ask(c, PROBE_SINE))
+    if (!run_probe(c, PROBE_SINE))
         return false;
 
     int best = UNKNOWN;
@@ -161,7 +168,7 @@ static bool measure_subpixel_bits(calibration *c)
 {
     for (unsigned x = 0; x < PROBE_COLUMNS; x++)
         c->probe.arguments[x][0] = x <= MOST_BITS + 1 ? ldexpf(0.375f, -(int)x) : 0;
-    if (!ask(c, PROBE_COVERAGE))
+    if (!run_probe(c, PROBE_COVERAGE))
         return false;
     int bits = 0;
     while (bits <= MOST_BITS && c->probe.answers[bits] != 1)
@@ -180,7 +187,7 @@ static bool measure_weight_bits(calibration *c, ir_profile_trait trait, int fine
         float arguments[4] = {between_levels ? 0.25f : 0.25f + way / 2, 0.25f, between_levels ? way : 0};
         memcpy(c->probe.arguments[x], arguments, sizeof arguments);
     }
-    if (!ask(c, PROBE_TEXTURE))
+    if (!run_probe(c, PROBE_TEXTURE))
         return false;
     unsigned values = 1;
     for (unsigned x = 1; x < PROBE_COLUMNS; x++)

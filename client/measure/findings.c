@@ -1,4 +1,6 @@
-#include "cli/findings.h"
+/* Collects the sanitizer's findings. We point TILEWAVE_CHECK at a temporary file, run the work, and parse
+ * the JSON that the driver has written there by the time its device is closed. */
+#include "client/measure/findings.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -53,53 +55,53 @@ bool findings_collect(arena *a, bool (*work)(void *context, tw_error *error), vo
 
 typedef struct checked_scene {
     const char *path;
-    const render_options *options;
+    const render_settings *options;
     bool is_bottom_up;
 } checked_scene;
 
 static bool draw(void *context, tw_error *error)
 {
     checked_scene *c = context;
-    stage s;
+    player s;
     device *d = NULL;
-    if (stage_load(&s, c->path, &c->options->stage, error))
-        d = driver_open_alone(c->options->device, &c->options->driver, error);
+    if (player_load(&s, c->path, &c->options->player, error))
+        d = device_open_sole(c->options->device, &c->options->driver, error);
     c->is_bottom_up = s.scene.bottom_up;
     arena scratch = {0};
-    picture shot;
+    picture rendered;
     scene_frame frame = scene_frame_at(s.time, SCENE_FRAME_RATE);
-    bool ok = d && stage_prepare(&s, d, error) && stage_catch_up(&s, &frame, error) &&
-              stage_shoot(&s, &frame, &scratch, &shot, error);
-    stage_close(&s);
+    bool ok = d && player_prepare(&s, d, error) && player_catch_up(&s, &frame, error) &&
+              player_render(&s, &frame, &scratch, &rendered, error);
+    player_close(&s);
     device_close(d);
     arena_free(&scratch);
     return ok;
 }
 
-static bool turn_over(arena *a, finding *f)
+static bool flip_vertically(arena *a, finding *f)
 {
-    finding turned = *f;
-    turned.has_pixel = false;
-    turned.map = arena_alloc(a, finding_map_size(f), 1);
-    for (uint32_t y = 0; turned.map && y < f->height; y++) {
+    finding flipped = *f;
+    flipped.has_pixel = false;
+    flipped.map = arena_alloc(a, finding_map_size(f), 1);
+    for (uint32_t y = 0; flipped.map && y < f->height; y++) {
         for (uint32_t x = 0; x < f->width; x++) {
             if (finding_covers(f, (size_t)y * f->width + x))
-                finding_add_pixel(&turned, x, f->height - 1 - y);
+                finding_add_pixel(&flipped, x, f->height - 1 - y);
         }
     }
-    turned.count = f->count;
-    *f = turned;
+    flipped.count = f->count;
+    *f = flipped;
     return f->map;
 }
 
-bool findings_of_scene(arena *a, const char *path, const render_options *options, findings *list,
+bool findings_of_scene(arena *a, const char *path, const render_settings *options, findings *list,
                        tw_error *error)
 {
     checked_scene c = {.path = path, .options = options};
     if (!findings_collect(a, draw, &c, list, error))
         return false;
     array_foreach (f, list) {
-        if (c.is_bottom_up && f->map && !turn_over(a, f))
+        if (c.is_bottom_up && f->map && !flip_vertically(a, f))
             return error_set(error, "%s: out of memory", path);
     }
     return true;

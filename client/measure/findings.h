@@ -3,13 +3,13 @@
 
 #include "base/array.h"
 #include "base/finding/finding.h"
-#include "cli/render_options.h"
+#include "client/setup/render_settings.h"
 
 typedef ARRAY(finding) findings;
 
 /* The device must be Tilewave's. The findings live in the arena, and count rows as the picture does. Each
  * that has a pixel has a map. */
-bool findings_of_scene(arena *a, const char *path, const render_options *options, findings *list,
+bool findings_of_scene(arena *a, const char *path, const render_settings *options, findings *list,
                        tw_error *error);
 
 /* Calls `work` with the variables set, and reads what the devices that it has opened and closed have found.

@@ -1,19 +1,22 @@
-#include "cli/probe.h"
+/* Builds a probe as a scene for the ordinary renderer. Each column of the picture evaluates one set of
+ * arguments. The target has only 8 bits a channel, so the shader spreads the 32 bits of an answer over two
+ * pixels, and we put them together again. */
+#include "client/measure/probe.h"
 
 #include "client/render/renderer.h"
 #include "client/render/resources.h"
 #include "client/shaders/shaders.h"
 
 enum {
-    CORNERS = 6, /* of a rectangle's two triangles */
+    RECTANGLE_VERTICES = 6, /* of a rectangle's two triangles */
 };
 
 static const char scene_name[] = "probe shader";
 
 /* Its edges are given in pixels. */
-static void write_rectangle(float left, float right, float positions[CORNERS][3])
+static void write_rectangle(float left, float right, float positions[RECTANGLE_VERTICES][3])
 {
-    for (unsigned i = 0; i < CORNERS; i++) {
+    for (unsigned i = 0; i < RECTANGLE_VERTICES; i++) {
         positions[i][0] = (i % 2 ? right : left) * 2 / PROBE_COLUMNS - 1;
         positions[i][1] = i >= 2 && i != 3 ? 1 : -1;
     }
@@ -23,19 +26,23 @@ static scene_mesh make_mesh(scene *s, const probe *p)
 {
     bool is_striped = p->question == PROBE_COVERAGE;
     uint32_t count = is_striped ? PROBE_COLUMNS : 1;
-    float(*rectangles)[CORNERS][3] = arena_alloc(&s->memory, count, sizeof *rectangles);
+    float(*rectangles)[RECTANGLE_VERTICES][3] = arena_alloc(&s->memory, count, sizeof *rectangles);
     for (uint32_t x = 0; x < count; x++) {
         float left = is_striped ? (float)x + 0.5f + p->arguments[x][0] : 0;
         write_rectangle(left, is_striped ? (float)x + 1 : PROBE_COLUMNS, rectangles[x]);
     }
-    return (scene_mesh){.vertex_count = count * CORNERS, .attributes[SCENE_POSITION] = rectangles[0][0]};
+    return (scene_mesh){.vertex_count = count * RECTANGLE_VERTICES,
+                        .attributes[SCENE_POSITION] = rectangles[0][0]};
 }
 
 static void describe(scene *s, const probe *p)
 {
-    static const uint32_t corner[] = {0, UINT32_MAX, UINT32_MAX, UINT32_MAX};
-    scene_image texture = {
-        .name = scene_name, .pixels = (const uint8_t *)corner, .width = 2, .height = 2, .mipmapped = true};
+    static const uint32_t one_black_texel[] = {0, UINT32_MAX, UINT32_MAX, UINT32_MAX};
+    scene_image texture = {.name = scene_name,
+                           .pixels = (const uint8_t *)one_black_texel,
+                           .width = 2,
+                           .height = 2,
+                           .mipmapped = true};
     scene_material material = {
         .program = {.vertex = &shader_probe_vert,
                     .fragment =

@@ -1,4 +1,5 @@
-/* Putting one question to a device, as a scene for the ordinary renderer. */
+/* Runs one small experiment, a probe, on a Vulkan device. `question` selects an expression in
+ * client/shaders/probe.frag, and the device evaluates it for each column's arguments. */
 #pragma once
 
 #include "client/render/device.h"

@@ -1,4 +1,5 @@
-/* The dispatch that may start a scene's frames. */
+/* The optional compute dispatch at the start of each frame, and the barrier that makes its writes visible
+ * to the draws. */
 #include "client/render/internal.h"
 
 bool renderer_create_compute(renderer *r, tw_error *error)

@@ -1,4 +1,5 @@
-/* One descriptor set a material, all of one layout: see client/glsl/bindings.h. */
+/* Descriptor sets and samplers. Each material has its own set, and all sets share the one layout of
+ * client/glsl/bindings.h. */
 #include "client/glsl/inputs.h"
 #include "client/render/internal.h"
 

@@ -1,4 +1,5 @@
-/* Drawing one frame, and reading it back. */
+/* Draws one frame: poses the scene, writes its uniforms, sorts the blended draws from back to front, and
+ * records all passes into one command buffer. It also reads the picture back. */
 #include <stdlib.h>
 
 #include "client/glsl/inputs.h"
@@ -68,7 +69,8 @@ static void write_inputs(const renderer *r, const render_pass *pass, const scene
     }
     memcpy(r->uniforms.mapped + pass->inputs, &inputs, sizeof inputs);
     array_foreach (draw, &pass->source->draws)
-        scene_write_live(r->scene, draw, frame, target->width, target->height, uniforms_of(r, draw));
+        scene_write_frame_uniforms(r->scene, draw, frame, target->width, target->height,
+                                   uniforms_of(r, draw));
 }
 
 /* Ties keep the scene's order, so the result does not depend on qsort or on earlier frames. */

@@ -17,7 +17,7 @@ static VkDeviceSize reserve(packer *p, size_t size)
     return offset;
 }
 
-static VkDeviceSize place(packer *p, const void *data, size_t size)
+static VkDeviceSize append(packer *p, const void *data, size_t size)
 {
     if (!size)
         return 0;
@@ -42,11 +42,11 @@ static void place_mesh(packer *p, const scene_mesh *source, render_mesh *mesh)
     static const float zero[4] = {0, 0, 0, 0}, white[4] = {1, 1, 1, 1};
     for (scene_attribute a = 0; a < SCENE_ATTRIBUTE_COUNT; a++) {
         mesh->attributes[a] = source->attributes[a]
-                                  ? place(p, source->attributes[a], attribute_bytes(source, a))
-                                  : place(p, a == SCENE_COLOR ? white : zero, sizeof zero);
+                                  ? append(p, source->attributes[a], attribute_bytes(source, a))
+                                  : append(p, a == SCENE_COLOR ? white : zero, sizeof zero);
         mesh->present |= source->attributes[a] ? 1u << a : 0;
     }
-    mesh->indices = place(p, source->indices, sizeof(uint32_t) * source->index_count);
+    mesh->indices = append(p, source->indices, sizeof(uint32_t) * source->index_count);
 }
 
 static void place_uniforms(renderer *r, packer *p)
@@ -58,7 +58,7 @@ static void place_uniforms(renderer *r, packer *p)
         r->passes[i].inputs = reserve(p, sizeof(glsl_inputs));
     for (size_t i = 0; i < s->materials.count; i++)
         r->materials[i].uniforms =
-            place(p, s->materials.data[i]->uniforms, s->materials.data[i]->uniform_size);
+            append(p, s->materials.data[i]->uniforms, s->materials.data[i]->uniform_size);
 }
 
 /* The storage buffer comes first, where it has any alignment that the device may want. */
@@ -66,7 +66,7 @@ static void place_geometry(renderer *r, packer *p)
 {
     const scene *s = r->scene;
     p->alignment = 16;
-    place(p, s->compute.storage, s->compute.storage_size);
+    append(p, s->compute.storage, s->compute.storage_size);
     for (size_t i = 0; i < s->meshes.count; i++) {
         const scene_mesh *mesh = s->meshes.data[i];
         place_mesh(p, mesh, &r->meshes[i]);

@@ -1,4 +1,5 @@
-/* Loading drivers, listing their devices, and hearing what they and the layers have to say. */
+/* Creates the Vulkan instance and lists its devices. A VK_EXT_debug_utils messenger records the driver's
+ * reason for a failure, which says more than a VkResult. */
 #include "client/render/instance.h"
 
 #include <stdio.h>
@@ -18,9 +19,10 @@ static const struct {
     {VK_ERROR_FORMAT_NOT_SUPPORTED, "the device lacks the format"},
 };
 
-static VKAPI_ATTR VkBool32 VKAPI_CALL hear(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
-                                           VkDebugUtilsMessageTypeFlagsEXT types,
-                                           const VkDebugUtilsMessengerCallbackDataEXT *message, void *context)
+static VKAPI_ATTR VkBool32 VKAPI_CALL on_debug_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                                       VkDebugUtilsMessageTypeFlagsEXT types,
+                                                       const VkDebugUtilsMessengerCallbackDataEXT *message,
+                                                       void *context)
 {
     instance *in = context;
     bool from_loader = message->pMessageIdName && strcmp(message->pMessageIdName, "Loader Message") == 0;
@@ -32,7 +34,8 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL hear(VkDebugUtilsMessageSeverityFlagBitsEX
         return VK_FALSE;
     }
     pthread_mutex_lock(&in->lock);
-    /* A driver's last words are those that it gave up after. The loader's first name the file at fault. */
+    /* From a driver we keep the last message, which is the one that it gave up after. From the loader we
+     * keep the first, which names the file at fault. */
     if (!from_loader || !in->reason.text[0]) {
         error_format(&in->reason, "%s", message->pMessage);
         in->reason_from_driver = !from_loader;
@@ -120,7 +123,7 @@ bool instance_create(instance *in, const char *manifest, tw_error *error)
             VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
         .messageType =
             VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
-        .pfnUserCallback = hear,
+        .pfnUserCallback = on_debug_message,
         .pUserData = in};
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                      .pApplicationName = "tilewave",

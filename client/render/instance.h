@@ -29,7 +29,8 @@ bool instance_create(instance *in, const char *manifest, tw_error *error);
 void instance_destroy(instance *in);
 
 /* Makes a Vulkan call, and tells whether it worked. If not, the error is the reason that the driver gave
- * during that call, or else "cannot ACTION: RESULT". What a driver said earlier, it has survived. */
+ * during that call, or else "cannot ACTION: RESULT". Earlier messages are discarded, because the driver
+ * went on after them. */
 #define instance_check(in, call, action, error) \
     (instance_forget_reason(in), instance_explain(in, call, action, error))
 void instance_forget_reason(instance *in);

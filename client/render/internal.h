@@ -6,8 +6,9 @@
 #include "client/render/renderer.h"
 #include "client/render/resources.h"
 
-/* A target that is read as it was a frame ago has two copies, drawn to in turn. Then so do descriptor sets
- * and framebuffers, indexed by the frame's parity. */
+/* A target that is read as it was in the previous frame has two copies, which are drawn to in turn
+ * (ping-pong buffering). The descriptor sets and framebuffers then have two copies as well, indexed by the
+ * frame's parity. */
 enum {
     PARITIES = 2
 };

@@ -1,5 +1,6 @@
-/* From a scene file to pictures. */
-#include "client/render/stage.h"
+/* Joins the loader to the renderer. For the size, the samples and the time, an option that the user gave
+ * comes first, then the scene file, and then the default. */
+#include "client/render/player.h"
 
 #include <stdio.h>
 
@@ -7,36 +8,38 @@ enum {
     MAX_CATCH_UP = 100000
 };
 
-void stage_print_warnings(const stage *s)
+void player_print_warnings(const player *s)
 {
     array_foreach (warning, &s->scene.warnings)
         fprintf(stderr, "%s: warning: %s\n", s->scene.path, *warning);
 }
 
-bool stage_load(stage *s, const char *path, const stage_settings *settings, tw_error *error)
+bool player_load(player *s, const char *path, const player_settings *settings, tw_error *error)
 {
-    *s = (stage){0};
+    *s = (player){0};
     if (!scene_load(&s->scene, path, &settings->scene, error))
         return false;
     if (!settings->is_quiet)
-        stage_print_warnings(s);
-    const scene_wishes *wishes = &s->scene.wishes;
-    s->size = settings->size_is_set || !wishes->width ? settings->size
-                                                      : (frame_size){wishes->width, wishes->height};
-    s->samples = settings->samples_is_set || !wishes->samples ? settings->samples : wishes->samples;
+        player_print_warnings(s);
+    const scene_test_settings *test_settings = &s->scene.test_settings;
+    s->size = settings->size_is_set || !test_settings->width
+                  ? settings->size
+                  : (frame_size){test_settings->width, test_settings->height};
+    s->samples =
+        settings->samples_is_set || !test_settings->samples ? settings->samples : test_settings->samples;
     s->samples = MAX(s->samples, s->scene.min_samples);
-    s->time = settings->time_is_set || !wishes->has_time ? settings->time : wishes->time;
+    s->time = settings->time_is_set || !test_settings->has_time ? settings->time : test_settings->time;
     return true;
 }
 
-bool stage_prepare(stage *s, device *d, tw_error *error)
+bool player_prepare(player *s, device *d, tw_error *error)
 {
     s->renderer = renderer_create(d, &s->scene, s->size, s->samples, error);
     scene_drop_bulk(&s->scene);
     return s->renderer != NULL;
 }
 
-bool stage_resize(stage *s, frame_size size, tw_error *error)
+bool player_resize(player *s, frame_size size, tw_error *error)
 {
     if (size.width == s->size.width && size.height == s->size.height)
         return true;
@@ -44,7 +47,7 @@ bool stage_resize(stage *s, frame_size size, tw_error *error)
     return renderer_resize(s->renderer, size, error);
 }
 
-bool stage_catch_up(stage *s, const scene_frame *frame, tw_error *error)
+bool player_catch_up(player *s, const scene_frame *frame, tw_error *error)
 {
     if (!scene_has_feedback(&s->scene))
         return true;
@@ -62,16 +65,17 @@ bool stage_catch_up(stage *s, const scene_frame *frame, tw_error *error)
     return true;
 }
 
-bool stage_shoot(stage *s, const scene_frame *frame, arena *a, picture *shot, tw_error *error)
+bool player_render(player *s, const scene_frame *frame, arena *a, picture *rendered, tw_error *error)
 {
-    *shot = (picture){.width = s->size.width, .height = s->size.height};
-    shot->pixels = arena_alloc_raw(a, picture_byte_count(shot), 1);
-    if (!shot->pixels)
+    *rendered = (picture){.width = s->size.width, .height = s->size.height};
+    rendered->pixels = arena_alloc_raw(a, picture_byte_count(rendered), 1);
+    if (!rendered->pixels)
         return error_set(error, "%s: out of memory", s->scene.path);
-    return renderer_draw(s->renderer, frame, NULL, error) && renderer_read(s->renderer, shot->pixels, error);
+    return renderer_draw(s->renderer, frame, NULL, error) &&
+           renderer_read(s->renderer, rendered->pixels, error);
 }
 
-void stage_close(stage *s)
+void player_close(player *s)
 {
     renderer_destroy(s->renderer);
     scene_free(&s->scene);

@@ -1,40 +1,41 @@
-/* A scene file, loaded and ready to draw: the steps that every command which renders takes. */
+/* A player is a loaded scene together with its renderer. It takes the steps that every rendering command
+ * needs: load the scene, settle its size and time, put it on a device, and draw frames. */
 #pragma once
 
 #include "base/picture/picture.h"
 #include "client/load/load.h"
 #include "client/render/renderer.h"
 
-typedef struct stage_settings {
+typedef struct player_settings {
     frame_size size;
     uint32_t samples;
     double time;
     bool size_is_set, samples_is_set, time_is_set; /* if not, what the scene asks for comes first */
-    bool is_quiet;                                 /* stage_load is not to print the scene's warnings */
+    bool is_quiet;                                 /* player_load is not to print the scene's warnings */
     scene_options scene;
-} stage_settings;
+} player_settings;
 
 /* It must not move once it has a renderer. A zeroed one is closed. */
-typedef struct stage {
+typedef struct player {
     scene scene;
     renderer *renderer;
     frame_size size;
     uint32_t samples;
     double time;
-    int64_t frames_drawn; /* as stage_catch_up counts them */
-} stage;
+    int64_t frames_drawn; /* as player_catch_up counts them */
+} player;
 
 /* Reads the file, prints its warnings, and settles the size, samples and time. This needs no device, so bad
- * input is found before one is opened. Whether or not it works, the caller calls stage_close. */
-bool stage_load(stage *s, const char *path, const stage_settings *settings, tw_error *error);
-void stage_print_warnings(const stage *s);
+ * input is found before one is opened. Whether or not it works, the caller calls player_close. */
+bool player_load(player *s, const char *path, const player_settings *settings, tw_error *error);
+void player_print_warnings(const player *s);
 /* Puts the loaded scene on the device, and frees the host's copy of its pictures and vertices. */
-bool stage_prepare(stage *s, device *d, tw_error *error);
+bool player_prepare(player *s, device *d, tw_error *error);
 /* Does nothing when the size is the same. */
-bool stage_resize(stage *s, frame_size size, tw_error *error);
-/* If the scene has feedback, draws the frames that are still missing before this one, which is to come next.
- */
-bool stage_catch_up(stage *s, const scene_frame *frame, tw_error *error);
+bool player_resize(player *s, frame_size size, tw_error *error);
+/* A scene with feedback reads its previous frame, so frame N needs all the frames before it. This draws
+ * those that are still missing. The caller must draw `frame` next. */
+bool player_catch_up(player *s, const scene_frame *frame, tw_error *error);
 /* Draws a frame into a new picture in the arena. */
-bool stage_shoot(stage *s, const scene_frame *frame, arena *a, picture *shot, tw_error *error);
-void stage_close(stage *s);
+bool player_render(player *s, const scene_frame *frame, arena *a, picture *rendered, tw_error *error);
+void player_close(player *s);

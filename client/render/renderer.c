@@ -1,4 +1,5 @@
-/* The life of a renderer: everything that is made once a scene, or once a size. */
+/* Creates and destroys a renderer. Textures, buffers and pipelines are made once for a scene. Targets,
+ * framebuffers and the contents of descriptor sets are made again for each size. */
 #include <ctype.h>
 #include <stdlib.h>
 

@@ -79,8 +79,7 @@ bool renderer_check_scene(const renderer *r, tw_error *error)
     return CHECK_LIMIT(d, "the storage buffer's size", s->compute.storage_size, maxStorageBufferRange, error);
 }
 
-static bool check_demands(const device *d, const glsl_demands *n, VkShaderStageFlagBits stage,
-                          tw_error *error)
+static bool check_usage(const device *d, const glsl_usage *n, VkShaderStageFlagBits stage, tw_error *error)
 {
     bool varyings_fit = stage == VK_SHADER_STAGE_VERTEX_BIT
                             ? CHECK_LIMIT(d, "the number of varying components", n->varying_components,
@@ -105,7 +104,7 @@ bool renderer_check_shader(const device *d, const glsl_module *module, VkShaderS
     tw_error lacking;
     if (!features_allow(&d->features, &module->spirv, stage, &lacking))
         return error_set(error, "the %s shader needs %s, which %s lacks", name, lacking.text, d->info.name);
-    glsl_demands demands = glsl_find_demands(
-        module, stage == VK_SHADER_STAGE_VERTEX_BIT ? SpvStorageClassOutput : SpvStorageClassInput);
-    return check_demands(d, &demands, stage, error) || error_wrap(error, "in the %s shader, ", name);
+    glsl_usage usage = glsl_measure_usage(module, stage == VK_SHADER_STAGE_VERTEX_BIT ? SpvStorageClassOutput
+                                                                                      : SpvStorageClassInput);
+    return check_usage(d, &usage, stage, error) || error_wrap(error, "in the %s shader, ", name);
 }

@@ -1,4 +1,5 @@
-/* Copies between the host and the device, a part at a time, so that staging memory stays small. */
+/* Copies between the host and the device through one small staging buffer. An image goes through it in
+ * bands of rows. */
 #include "client/render/resources.h"
 
 typedef struct band {
@@ -48,9 +49,15 @@ static void change_layout(const device *d, const band *b, VkImageLayout from, Vk
                          NULL, 1, &barrier);
 }
 
+typedef enum copy_direction {
+    TO_IMAGE,
+    FROM_IMAGE
+} copy_direction;
+
 /* Between the staging buffer and the image. The first band and the last change the level's layout. */
-static bool copy_band(device *d, const band *b, bool to_image, tw_error *error)
+static bool copy_band(device *d, const band *b, copy_direction direction, tw_error *error)
 {
+    bool to_image = direction == TO_IMAGE;
     if (!device_begin(d, error))
         return false;
     VkImageLayout resting = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
@@ -75,7 +82,7 @@ bool device_upload(device *d, const device_image *image, uint32_t level, const u
     for (band b = band_before_first(image, level); next_band(&b);) {
         for (uint32_t row = 0; row < b.count; row++)
             memcpy(d->staging.mapped + row * b.row_size, first_row + (b.first + row) * stride, b.row_size);
-        if (!copy_band(d, &b, true, error))
+        if (!copy_band(d, &b, TO_IMAGE, error))
             return false;
     }
     return true;
@@ -85,7 +92,7 @@ bool device_download(device *d, const device_image *image, uint8_t *first_row, p
                      tw_error *error)
 {
     for (band b = band_before_first(image, 0); next_band(&b);) {
-        if (!copy_band(d, &b, false, error))
+        if (!copy_band(d, &b, FROM_IMAGE, error))
             return false;
         for (uint32_t row = 0; row < b.count; row++)
             memcpy(first_row + (b.first + row) * stride, d->staging.mapped + row * b.row_size, b.row_size);

@@ -1,4 +1,5 @@
-/* Framing, orbiting and projection. */
+/* Computes the view and projection matrices. It frames the subject, applies the user's orbit, and fits the
+ * near and far planes to the subject's bounding sphere. */
 #include "client/scene/camera.h"
 
 static const vec3 world_up = {0, 1, 0};
@@ -56,7 +57,7 @@ camera_view camera_look(const camera *c, const camera_orbit *orbit, double aspec
     vec3 pivot = mat4_point(&c->pose, c->fits_subject ? centre : (vec3){0, 0, -distance});
 
     mat4 axes = turn(&c->pose, orbit->yaw, orbit->pitch);
-    vec3 eye = vec3_add(pivot, vec3_scale(mat4_column(&axes, 2), distance * (1 + orbit->retreat)));
+    vec3 eye = vec3_add(pivot, vec3_scale(mat4_column(&axes, 2), distance * (1 + orbit->dolly)));
     mat4 pose = mat4_from_axes(mat4_column(&axes, 0), mat4_column(&axes, 1), mat4_column(&axes, 2), eye);
     camera_view result = {.view = mat4_invert_rigid(&pose)};
 
@@ -64,11 +65,11 @@ camera_view camera_look(const camera *c, const camera_orbit *orbit, double aspec
     double depth = -mat4_point(&result.view, mat4_point(&c->pose, centre)).z;
     double reach = MAX(radius, 1.01 * c->reach);
     double z_near = MAX(depth - reach, c->z_near > 0 ? c->z_near : radius / 256);
-    double z_far = c->z_far > 0 ? MIN(depth + reach, c->z_far * MAX(1, 1 + orbit->retreat)) : depth + reach;
+    double z_far = c->z_far > 0 ? MIN(depth + reach, c->z_far * MAX(1, 1 + orbit->dolly)) : depth + reach;
     if (c->keeps_depth_range) {
         z_near = c->z_near;
         z_far = c->z_far;
     }
-    result.projection = project(c, 1 + orbit->retreat, aspect, z_near, MAX(z_far, z_near * 1.001));
+    result.projection = project(c, 1 + orbit->dolly, aspect, z_near, MAX(z_far, z_near * 1.001));
     return result;
 }

@@ -17,7 +17,7 @@ typedef struct camera {
 /* How the user has moved the camera about its subject. Zero leaves it where it was. */
 typedef struct camera_orbit {
     double yaw, pitch; /* radians */
-    double retreat;    /* as a share of the distance to the subject; above -1 */
+    double dolly;      /* as a share of the distance to the subject; above -1 */
 } camera_orbit;
 
 typedef struct camera_view {

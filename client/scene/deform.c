@@ -1,3 +1,5 @@
+/* Adds the weighted morph targets to the rest pose, and then applies linear blend skinning: each vertex is
+ * transformed by the weighted sum of its joints' matrices. */
 #include "client/scene/deform.h"
 
 uint32_t deform_changes(const deform_shape *shape, const deform_pose *pose)

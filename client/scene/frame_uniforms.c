@@ -1,4 +1,5 @@
-/* The values that change from frame to frame, in the form in which shaders read them. */
+/* Computes the uniforms that change with each frame, such as the camera's matrices and the time, and
+ * writes them where a scene file's shaders expect them. */
 #include "client/scene/scene.h"
 
 camera_view scene_look(const scene *s, const scene_frame *frame, double aspect)
@@ -18,10 +19,10 @@ static mat4 to_opengl_depth(mat4 projection)
     return projection;
 }
 
-void scene_write_live(const scene *s, const scene_draw *draw, const scene_frame *frame, uint32_t width,
-                      uint32_t height, uint8_t *uniforms)
+void scene_write_frame_uniforms(const scene *s, const scene_draw *draw, const scene_frame *frame,
+                                uint32_t width, uint32_t height, uint8_t *uniforms)
 {
-    if (!draw->material->live.count)
+    if (!draw->material->frame_uniforms.count)
         return;
     camera_view seen = scene_look(s, frame, (double)width / height);
     mat4 model_view = mat4_multiply(&seen.view, &draw->transform), pose = mat4_invert_rigid(&seen.view);
@@ -39,13 +40,13 @@ void scene_write_live(const scene *s, const scene_draw *draw, const scene_frame 
         mat4_store(&matrices[i], 4, values[i]);
     vec3_store(mat4_column(&pose, 3), values[SCENE_CAMERA_POSITION][0]);
     memcpy(values[SCENE_FRAME_INDEX], &frame->index, sizeof frame->index);
-    array_foreach (live, &draw->material->live) {
+    array_foreach (uniform, &draw->material->frame_uniforms) {
         /* Without a camera the projection is the identity, which suits either range. */
-        if (scene_is_projection(live->quantity) && s->has_camera) {
-            mat4 matrix = matrices[live->quantity];
-            matrix = live->has_opengl_depth ? to_opengl_depth(matrix) : matrix;
-            mat4_store(&matrix, 4, values[live->quantity]);
+        if (scene_is_projection(uniform->quantity) && s->has_camera) {
+            mat4 matrix = matrices[uniform->quantity];
+            matrix = uniform->has_opengl_depth ? to_opengl_depth(matrix) : matrix;
+            mat4_store(&matrix, 4, values[uniform->quantity]);
         }
-        memcpy(uniforms + live->offset, values[live->quantity], live->size);
+        memcpy(uniforms + uniform->offset, values[uniform->quantity], uniform->size);
     }
 }

@@ -7,7 +7,7 @@ enum {
     SCENE_MAX_JSON_VALUES = 8000000,
     SCENE_MAX_NODES = 1000000,
     SCENE_MAX_DRAWS = 1000000,
-    SCENE_MAX_CORNERS = 300000000,    /* indices, or else vertices, summed over all draws */
+    SCENE_MAX_DRAWN_VERTICES = 300000000, /* indices, or else vertices, summed over all draws */
     SCENE_MAX_DEFORM_STEPS = 1 << 29, /* in a frame: one for each vertex, morph target and set of joints */
     SCENE_MAX_ELEMENTS = 1 << 27,     /* of one accessor */
     SCENE_MAX_UNSTORED_ELEMENTS = 1 << 24,

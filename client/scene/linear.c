@@ -1,4 +1,5 @@
-/* Reproducible linear algebra in double precision. */
+/* Linear algebra in double precision that gives the same bits on every machine. Sine, cosine and
+ * arctangent are Taylor series after a range reduction, and vec3_rotate is Rodrigues' formula. */
 #include "client/scene/linear.h"
 
 #include <math.h>

@@ -1,17 +1,18 @@
-/* A box filter in integers. */
+/* Makes each mip level from the one above with a box filter, in integers. sRGB values are converted
+ * through tables to 16-bit linear values, averaged, and converted back. */
 #include "client/scene/mipmap.h"
 
 #include <pthread.h>
 
 enum {
-    FULL_LIGHT = UINT16_MAX
+    LINEAR_MAX = UINT16_MAX
 };
 
-static uint16_t light_of_srgb[256];
-static uint8_t srgb_of_light[FULL_LIGHT + 1];
+static uint16_t linear_of_srgb[256];
+static uint8_t srgb_of_linear[LINEAR_MAX + 1];
 
 /* x^2.4 is x^2 times the fifth root of x^2. Newton's method finds that with the same bits anywhere. */
-static double srgb_to_light(double encoded)
+static double srgb_to_linear(double encoded)
 {
     if (encoded <= 0.04045)
         return encoded / 12.92;
@@ -23,12 +24,12 @@ static double srgb_to_light(double encoded)
 
 static void fill_tables(void)
 {
-    uint32_t light = 0;
+    uint32_t linear = 0;
     for (int level = 0; level < 256; level++) {
-        light_of_srgb[level] = (uint16_t)(srgb_to_light(level / 255.0) * FULL_LIGHT + 0.5);
-        double boundary = srgb_to_light((level + 0.5) / 255) * FULL_LIGHT;
-        while (light <= FULL_LIGHT && light < boundary)
-            srgb_of_light[light++] = (uint8_t)level;
+        linear_of_srgb[level] = (uint16_t)(srgb_to_linear(level / 255.0) * LINEAR_MAX + 0.5);
+        double boundary = srgb_to_linear((level + 0.5) / 255) * LINEAR_MAX;
+        while (linear <= LINEAR_MAX && linear < boundary)
+            srgb_of_linear[linear++] = (uint8_t)level;
     }
 }
 
@@ -44,20 +45,20 @@ static uint32_t footprint(uint32_t side)
     return side == 1 ? 1 : 2 + side % 2;
 }
 
-static inline void average(const uint8_t *corner, size_t stride, uint32_t columns, uint32_t rows, bool srgb,
+static inline void average(const uint8_t *top_left, size_t stride, uint32_t columns, uint32_t rows, bool srgb,
                            uint8_t *out)
 {
     uint32_t sums[4] = {0}, count = columns * rows;
     for (uint32_t y = 0; y < rows; y++) {
-        for (const uint8_t *texel = corner + y * stride; texel < corner + y * stride + 4 * columns;
+        for (const uint8_t *texel = top_left + y * stride; texel < top_left + y * stride + 4 * columns;
              texel += 4) {
             for (int c = 0; c < 4; c++)
-                sums[c] += srgb && c < 3 ? light_of_srgb[texel[c]] : texel[c];
+                sums[c] += srgb && c < 3 ? linear_of_srgb[texel[c]] : texel[c];
         }
     }
     for (int c = 0; c < 4; c++) {
         uint32_t mean = (sums[c] + count / 2) / count;
-        out[c] = srgb && c < 3 ? srgb_of_light[mean] : (uint8_t)mean;
+        out[c] = srgb && c < 3 ? srgb_of_linear[mean] : (uint8_t)mean;
     }
 }
 
@@ -74,11 +75,11 @@ void mipmap_shrink(picture *p, bool srgb)
     uint8_t *out = p->pixels;
     for (size_t y = 0; y < p->height; y++) {
         for (size_t x = 0; x < p->width; x++, out += 4) {
-            const uint8_t *corner = p->pixels + 2 * y * stride + 8 * x;
+            const uint8_t *top_left = p->pixels + 2 * y * stride + 8 * x;
             if (columns == 2 && rows == 2) /* as constants, which spares the loops and the division */
-                average(corner, stride, 2, 2, srgb, out);
+                average(top_left, stride, 2, 2, srgb, out);
             else
-                average(corner, stride, columns, rows, srgb, out);
+                average(top_left, stride, columns, rows, srgb, out);
         }
     }
 }

@@ -1,4 +1,4 @@
-/* Gradient noise over an integer hash. */
+/* Perlin's gradient noise over an integer hash, summed in octaves (fractional Brownian motion). */
 #include "client/scene/noise.h"
 
 #include <math.h>
@@ -15,7 +15,7 @@ double noise_white(uint32_t x, uint32_t y, uint32_t seed)
     return hash(x, y, seed) * 0x1p-32;
 }
 
-double noise_ramp(double from, double to, double x)
+double noise_smoothstep(double from, double to, double x)
 {
     double t = CLAMP((x - from) / (to - from), 0, 1);
     return t * t * (3 - 2 * t);
@@ -29,7 +29,7 @@ static double octave(double u, double v, int cells_u, int cells_v, uint32_t seed
             uint32_t bits = hash(column % cells_u, row % cells_v, seed);
             double dx = x - column, dy = y - row;
             double slope = dx * ((bits & 0xffff) * 0x1p-15 - 1) + dy * ((bits >> 16) * 0x1p-15 - 1);
-            sum += slope * noise_ramp(1, 0, fabs(dx)) * noise_ramp(1, 0, fabs(dy));
+            sum += slope * noise_smoothstep(1, 0, fabs(dx)) * noise_smoothstep(1, 0, fabs(dy));
         }
     }
     return 1.8 * sum;

@@ -11,4 +11,4 @@ double noise_white(uint32_t x, uint32_t y, uint32_t seed);
 double noise_fractal(double u, double v, int cells_u, int cells_v, int octaves, uint32_t seed);
 
 /* GLSL's smoothstep. `from` may be above `to`. */
-double noise_ramp(double from, double to, double x);
+double noise_smoothstep(double from, double to, double x);

@@ -1,13 +1,15 @@
+/* Poses a model. We evaluate the tracks, multiply the transforms from the roots down, update what is
+ * attached to each node, and then morph and skin the meshes. */
 #include "client/scene/rig.h"
 
 enum {
     /* The extent of a motion is taken from evenly spaced poses: fewer for a large model. */
-    MOST_SURVEY_POSES = 48,
-    FEWEST_SURVEY_POSES = 3,
-    SURVEY_CORNERS = 8000000
+    MOST_SAMPLED_POSES = 48,
+    FEWEST_SAMPLED_POSES = 3,
+    SAMPLED_VERTEX_BUDGET = 8000000
 };
 
-static void place_nodes(const rig *r)
+static void update_world_transforms(const rig *r)
 {
     array_foreach (each, &r->nodes) {
         rig_node *n = *each;
@@ -23,12 +25,12 @@ static void place_nodes(const rig *r)
 
 static void measure(scene_mesh *mesh)
 {
-    mat4 in_place = mat4_identity();
+    mat4 identity = mat4_identity();
     mesh->bounds = box3_empty();
-    scene_mesh_bounds(mesh, &in_place, &mesh->bounds);
+    scene_mesh_bounds(mesh, &identity, &mesh->bounds);
 }
 
-static void place_attachments(scene *s)
+static void update_attachments(scene *s)
 {
     const rig *r = s->rig;
     for (size_t i = 0; i < r->draw_nodes.count; i++) {
@@ -50,11 +52,11 @@ static void take_pose(scene *s, double time)
     r->time = time;
     array_foreach (t, &r->tracks)
         track_apply(t, time);
-    place_nodes(r);
-    place_attachments(s);
-    array_foreach (body, &r->bodies) {
-        deform_apply(body->shape, &body->pose, body->posed);
-        measure(body->mesh);
+    update_world_transforms(r);
+    update_attachments(s);
+    array_foreach (deformed, &r->deformed_meshes) {
+        deform_apply(deformed->shape, &deformed->pose, deformed->posed);
+        measure(deformed->mesh);
     }
 }
 
@@ -83,18 +85,19 @@ static void follow_subject(scene *s)
         c->subject = now;
 }
 
-static void survey_motion(scene *s)
+static void bound_motion(scene *s)
 {
     double duration = 0;
     array_foreach (t, &s->rig->tracks)
         duration = MAX(duration, t->period);
-    uint64_t poses = CLAMP(SURVEY_CORNERS / (s->corner_count + s->rig->bodies.count + s->rig->nodes.count),
-                           FEWEST_SURVEY_POSES, MOST_SURVEY_POSES);
-    mat4 in_place = mat4_identity();
+    uint64_t poses = CLAMP(SAMPLED_VERTEX_BUDGET /
+                               (s->drawn_vertex_count + s->rig->deformed_meshes.count + s->rig->nodes.count),
+                           FEWEST_SAMPLED_POSES, MOST_SAMPLED_POSES);
+    mat4 identity = mat4_identity();
     for (uint64_t i = poses; i > 0; i--) {
         take_pose(s, duration * (double)i / (double)poses);
         box3 bounds = scene_bounds_seen_by(s, &s->camera);
-        box3_include_box(&s->camera.subject, &bounds, &in_place);
+        box3_include_box(&s->camera.subject, &bounds, &identity);
     }
     take_pose(s, 0);
 }
@@ -110,7 +113,7 @@ void rig_start(scene *s)
     if (!s->rig->tracks.count)
         return;
     if (s->camera.fits_subject)
-        survey_motion(s);
+        bound_motion(s);
     follow_subject(s);
 }
 

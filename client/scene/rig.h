@@ -1,4 +1,5 @@
-/* The moving parts of a model: a tree of nodes, the tracks that drive them, and all that hangs on them.
+/* The scene graph of an animated model: a tree of nodes, the keyframe tracks that drive them, and the
+ * draws, joints, lights and camera that are attached to them.
  *
  * A pose depends on the time alone, never on the poses before it. */
 #pragma once
@@ -20,26 +21,27 @@ typedef struct rig_joint {
 } rig_joint;
 
 /* A mesh whose vertices are made from a shape. */
-typedef struct rig_body {
+typedef struct rig_deformed_mesh {
     scene_mesh *mesh;
     const deform_shape *shape;
     deform_pose pose;
     float *posed[SCENE_ATTRIBUTE_COUNT];
-} rig_body;
+} rig_deformed_mesh;
 
 typedef struct rig {
     ARRAY(rig_node *) nodes; /* each after its parent */
     ARRAY(track) tracks;
     ARRAY(rig_joint) joints;
-    ARRAY(rig_body) bodies;
+    ARRAY(rig_deformed_mesh) deformed_meshes;
     ARRAY(const rig_node *) draw_nodes;  /* for the first pass's first draws; NULL leaves one in place */
     ARRAY(const rig_node *) light_nodes; /* for the scene's lights */
     const rig_node *camera_node;         /* NULL leaves the camera in place */
     double time;                         /* of the pose */
 } rig;
 
-/* Takes the pose at time 0, while the scene still has its bulk, and gives the camera its subject. For a
- * camera that fits its subject, that is the whole of the motion, so that it can stand still. */
+/* Poses the model at time 0 and sets the camera's subject. The scene must still have its `bulk` arena. If
+ * the camera frames the model automatically, the subject bounds the whole animation, so that the camera
+ * need not move. */
 void rig_start(scene *s);
 
 /* Moves the scene's draws, vertices, lights and camera to where they are at that time. False if they were

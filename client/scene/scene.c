@@ -1,4 +1,5 @@
-/* Building a scene description. */
+/* Builds a scene description, and answers questions about one, such as its bounds and whether it has
+ * feedback. */
 #include "client/scene/scene.h"
 
 #include <math.h>

@@ -150,13 +150,13 @@ static inline bool scene_is_projection(scene_quantity quantity)
     return quantity == SCENE_PROJECTION_MATRIX || quantity == SCENE_MODEL_VIEW_PROJECTION_MATRIX;
 }
 
-/* Bytes of a material's uniforms that are written anew for each frame. Only one draw may use that material.
- */
-typedef struct scene_live {
+/* A range of a material's uniforms that is rewritten for each frame. The value may depend on the draw's
+ * transform, so only one draw may use such a material. */
+typedef struct scene_frame_uniform {
     scene_quantity quantity;
     uint32_t offset, size;
     bool has_opengl_depth; /* a projection takes z to -w..w, not to 0..w */
-} scene_live;
+} scene_frame_uniform;
 
 typedef struct scene_material {
     uint32_t index;
@@ -165,7 +165,7 @@ typedef struct scene_material {
     const void *uniforms; /* the block at BINDING_MATERIAL */
     size_t uniform_size;
     uint32_t push_size; /* if not 0, so many of its first bytes are the push constants */
-    ARRAY(scene_live) live;
+    ARRAY(scene_frame_uniform) frame_uniforms;
 } scene_material;
 
 /* The vertex shader gets push constants made from the transform: mat4 model_view, mat3 normal_to_view. */
@@ -192,7 +192,7 @@ typedef struct scene_compute {
     size_t storage_size;
 } scene_compute;
 
-/* One of a model's own, in world space. */
+/* A light that a model defines, in world space. */
 typedef struct scene_light {
     bool is_directional;
     vec3 position, direction;
@@ -205,21 +205,21 @@ typedef struct scene_region {
     uint32_t x, y, width, height;
 } scene_region;
 
-/* How a scene file asks to be rendered and tested. Zero asks for nothing. */
-typedef struct scene_wishes {
+/* The settings with which a scene file asks to be rendered and tested. A field that is zero is not set. */
+typedef struct scene_test_settings {
     uint32_t width, height, samples;
     double time;
     bool has_time;
     uint32_t tolerated_levels, tolerated_pixels;
     ARRAY(scene_region) ignored;
-} scene_wishes;
+} scene_test_settings;
 
 /* The functions that add to a scene rely on `on_failure` of its arenas, which scene_load sets. */
 typedef struct scene {
     arena memory;
     arena bulk; /* pictures and vertices, which a renderer needs only while it is being created */
     const char *path;
-    path_fence fence; /* around the files that it may name */
+    path_boundary boundary; /* around the files that it may name */
     ARRAY(scene_image *) images;
     ARRAY(scene_mesh *) meshes;
     ARRAY(scene_material *) materials;
@@ -231,9 +231,9 @@ typedef struct scene {
     bool has_camera;
     camera camera;
     ARRAY(scene_light) lights;
-    struct rig *rig;                               /* NULL but for a model */
-    uint64_t file_bytes, draw_count, corner_count; /* counted against their limits */
-    scene_wishes wishes;
+    struct rig *rig;                                     /* NULL but for a model */
+    uint64_t file_bytes, draw_count, drawn_vertex_count; /* counted against their limits */
+    scene_test_settings test_settings;
     glsl_setting_use settings;
     uint32_t channels_taken;      /* a bit for each: see scene_take_channel */
     ARRAY(const char *) files;    /* every file that was read or looked for, even if loading failed */
@@ -257,9 +257,9 @@ bool scene_has_feedback(const scene *s);
 box3 scene_bounds_seen_by(const scene *s, const camera *c);
 /* Identities for a scene without a camera. */
 camera_view scene_look(const scene *s, const scene_frame *frame, double aspect);
-/* Brings the live values in a copy of the draw's uniforms up to date, for a target of that size. */
-void scene_write_live(const scene *s, const scene_draw *draw, const scene_frame *frame, uint32_t width,
-                      uint32_t height, uint8_t *uniforms);
+/* Writes the material's `frame_uniforms` into a copy of the draw's uniforms, for a target of that size. */
+void scene_write_frame_uniforms(const scene *s, const scene_draw *draw, const scene_frame *frame,
+                                uint32_t width, uint32_t height, uint8_t *uniforms);
 
 /* Each returns the scene's own copy, with its index set. */
 scene_image *scene_add_image(scene *s, scene_image image);

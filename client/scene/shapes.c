@@ -1,3 +1,5 @@
+/* Tessellates the quad, the cube and the sphere. Each face is a parametric surface that is sampled on a
+ * regular grid. */
 #include "client/scene/shapes.h"
 
 #include <math.h>
@@ -58,9 +60,9 @@ scene_mesh scene_make_grid(arena *a, scene_shape kind, uint32_t columns, uint32_
         values[SCENE_UV0][2 * i] = (float)u;
         values[SCENE_UV0][2 * i + 1] = (float)v;
         if (column < columns && row < rows) {
-            uint32_t corners[] = {i, i + 1, i + stride + 1, i, i + stride + 1, i + stride};
-            memcpy(indices + mesh.index_count, corners, sizeof corners);
-            mesh.index_count += COUNT_OF(corners);
+            uint32_t quad_indices[] = {i, i + 1, i + stride + 1, i, i + stride + 1, i + stride};
+            memcpy(indices + mesh.index_count, quad_indices, sizeof quad_indices);
+            mesh.index_count += COUNT_OF(quad_indices);
         }
     }
     return mesh;

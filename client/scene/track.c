@@ -1,3 +1,5 @@
+/* Evaluates glTF keyframes. A binary search finds the two keys around the time. Between them we step,
+ * interpolate linearly (by slerp, for a rotation), or follow a cubic Hermite spline. */
 #include "client/scene/track.h"
 
 #include <math.h>
@@ -28,7 +30,7 @@ static const float *value_of(const track *t, size_t key)
 }
 
 /* The weights of two unit quaternions that turn at a steady rate, the short way round. */
-static void spherical_weights(const float *from, const float *to, double share, double weights[2])
+static void slerp_weights(const float *from, const float *to, double share, double weights[2])
 {
     double difference = 0, sum = 0;
     for (int i = 0; i < 4; i++) {
@@ -48,7 +50,7 @@ static void mix(const track *t, const float *from, const float *to, double share
 {
     double weights[2] = {1 - share, share};
     if (t->is_rotation)
-        spherical_weights(from, to, share, weights);
+        slerp_weights(from, to, share, weights);
     for (uint32_t i = 0; i < t->width; i++)
         t->target[i] = weights[0] * from[i] + weights[1] * to[i];
 }

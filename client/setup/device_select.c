@@ -1,11 +1,12 @@
-/* What --device means. */
-#include "cli/driver.h"
+/* Translates a spelling into a device_choice for the Vulkan loader. A profile reaches the driver through
+ * TILEWAVE_PROFILE, which we set just while the device is being opened. */
+#include "client/setup/device_select.h"
 
 #include <stdlib.h>
 #include <strings.h>
 
 #include "base/os/file.h"
-#include "cli/install.h"
+#include "client/setup/install.h"
 
 /* The loader would pass over a manifest that it cannot read, and say only that it found no driver. */
 static bool check_readable(const char *path, tw_error *error)
@@ -25,7 +26,7 @@ static const char *named_profile(const char *spelling)
     return strncmp(spelling, prefix, strlen(prefix)) == 0 ? spelling + strlen(prefix) : NULL;
 }
 
-ir_profile_spelling driver_profile(const char *spelling)
+ir_profile_spelling device_profile(const char *spelling)
 {
     ir_profile profile;
     tw_error reported_by_driver_open;
@@ -69,11 +70,11 @@ static device *open_with_profile(const device_choice *choice, const char *profil
     return d;
 }
 
-device *driver_open(const char *spelling, const driver_options *options, tw_error *error)
+device *device_open_named(const char *spelling, const device_options *options, tw_error *error)
 {
     device_choice choice = {0};
     install_path manifest;
-    if (!driver_configure(options, error) || !choose(spelling, &choice, &manifest, error))
+    if (!device_configure(options, error) || !choose(spelling, &choice, &manifest, error))
         return NULL;
     const char *profile = named_profile(spelling);
     device *d = profile ? open_with_profile(&choice, profile, error) : device_open(&choice, error);
@@ -82,43 +83,46 @@ device *driver_open(const char *spelling, const driver_options *options, tw_erro
     return d;
 }
 
-bool driver_is_tilewave(const device_info *info)
+bool device_is_tilewave(const device_info *info)
 {
     return strcasestr(info->name, "tilewave");
 }
 
-void driver_note_uptake(driver_uptake *uptake, const char *spelling, const device_info *info)
+void device_note_option_use(device_option_use *option_use, const char *spelling, const device_info *info)
 {
-    uptake->profile |= driver_is_tilewave(info) && !named_profile(spelling);
-    uptake->threads |= driver_is_tilewave(info) || strstr(info->name, "llvmpipe");
+    option_use->profile |= device_is_tilewave(info) && !named_profile(spelling);
+    option_use->threads |= device_is_tilewave(info) || strstr(info->name, "llvmpipe");
 }
 
-bool driver_check_uptake(const driver_uptake *uptake, const driver_options *options, tw_error *error)
+bool device_check_option_use(const device_option_use *option_use, const device_options *options,
+                             tw_error *error)
 {
-    if (options->profile && !uptake->profile)
+    if (options->profile && !option_use->profile)
         return error_set(error, "--profile %s would have no effect: it applies only to the device 'tilewave'",
                          options->profile);
-    return !options->threads || uptake->threads ||
+    return !options->threads || option_use->threads ||
            error_set(error, "--threads would have no effect: it applies only to Tilewave and lavapipe");
 }
 
-device *driver_open_alone(const char *spelling, const driver_options *options, tw_error *error)
+device *device_open_sole(const char *spelling, const device_options *options, tw_error *error)
 {
-    device *d = driver_open(spelling, options, error);
+    device *d = device_open_named(spelling, options, error);
     if (!d)
         return NULL;
-    driver_uptake uptake = {0};
-    driver_note_uptake(&uptake, spelling, device_describe(d));
-    if (driver_check_uptake(&uptake, options, error))
+    device_option_use option_use = {0};
+    device_note_option_use(&option_use, spelling, device_describe(d));
+    if (device_check_option_use(&option_use, options, error))
         return d;
     device_close(d);
     return NULL;
 }
 
-bool driver_guard_files(file_guard *g, const char *spelling, const driver_options *options, tw_error *error)
+bool device_declare_files(overwrite_check *check, const char *spelling, const device_options *options,
+                          tw_error *error)
 {
     const char *profile = named_profile(spelling);
-    return guard_profile(g, options->profile, error) && (!profile || guard_profile(g, profile, error)) &&
+    return device_declare_profile(check, options->profile, error) &&
+           (!profile || device_declare_profile(check, profile, error)) &&
            (!file_has_extension(spelling, ".json") ||
-            guard_input(g, spelling, "this is the driver's manifest", error));
+            overwrite_add_input(check, spelling, "this is the driver's manifest", error));
 }

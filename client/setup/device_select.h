@@ -1,31 +1,35 @@
-/* Choosing a driver, and passing it its settings. */
+/* Opens the device that --device names, which may be "tilewave", "profile:NAME", "gpu", a driver's
+ * manifest, or part of a device's name. The user's text is called the spelling. */
 #pragma once
 
-#include "cli/driver_options.h"
-#include "cli/guard.h"
+#include "base/os/overwrite.h"
 #include "client/render/device.h"
+#include "client/setup/environment.h"
 #include "ir/profile/profile.h"
 
-/* Calls driver_configure, then opens a DEVICE as the command line spells it. NULL on failure. */
-device *driver_open(const char *spelling, const driver_options *options, tw_error *error);
+/* Calls device_configure, then opens a DEVICE as the command line spells it. NULL on failure. */
+device *device_open_named(const char *spelling, const device_options *options, tw_error *error);
 
-/* The profile that Tilewave has when driver_open has opened it under that spelling. */
-ir_profile_spelling driver_profile(const char *spelling);
+/* The profile that Tilewave has when device_open_named has opened it under that spelling. */
+ir_profile_spelling device_profile(const char *spelling);
 
 /* Whether the device is Tilewave's, however it was spelled. */
-bool driver_is_tilewave(const device_info *info);
+bool device_is_tilewave(const device_info *info);
 
-/* Which of --profile and --threads some device of a command has taken. */
-typedef struct driver_uptake {
+/* Records whether --profile and --threads have had an effect on any of the devices that a command opened. */
+typedef struct device_option_use {
     bool profile, threads;
-} driver_uptake;
+} device_option_use;
 
-void driver_note_uptake(driver_uptake *uptake, const char *spelling, const device_info *info);
-/* Refuses an option that none took. */
-bool driver_check_uptake(const driver_uptake *uptake, const driver_options *options, tw_error *error);
-/* driver_open for the one device of a command, which has to take the options. */
-device *driver_open_alone(const char *spelling, const driver_options *options, tw_error *error);
+void device_note_option_use(device_option_use *option_use, const char *spelling, const device_info *info);
+/* Fails if one of those options was given, but had no effect on any device. */
+bool device_check_option_use(const device_option_use *option_use, const device_options *options,
+                             tw_error *error);
+/* Like device_open_named, for a command that opens only one device. It also fails if that device ignores
+ * one of the options. */
+device *device_open_sole(const char *spelling, const device_options *options, tw_error *error);
 
 /* Declares the manifest and the profiles' files as inputs. Call it before any device is opened, which
  * rewrites TILEWAVE_PROFILE. */
-bool driver_guard_files(file_guard *g, const char *spelling, const driver_options *options, tw_error *error);
+bool device_declare_files(overwrite_check *check, const char *spelling, const device_options *options,
+                          tw_error *error);

@@ -1,15 +1,16 @@
-/* The settings that a driver takes from the environment. */
+/* The profile and the thread count, which Vulkan has no way to pass, and which a driver therefore takes
+ * from environment variables. */
 #pragma once
 
-#include "cli/options.h"
+#include "base/os/overwrite.h"
 
-typedef struct driver_options {
+typedef struct device_options {
     const char *profile;
     uint32_t threads; /* 0 for the default */
-} driver_options;
-
-/* --profile and --threads. */
-extern const option driver_option_table[];
+} device_options;
 
 /* Puts the options in the environment, where drivers look for them, and checks what was there already. */
-bool driver_configure(const driver_options *options, tw_error *error);
+bool device_configure(const device_options *options, tw_error *error);
+
+/* Declares a profile's file as an input. With a NULL `spelling`, TILEWAVE_PROFILE names the profile. */
+bool device_declare_profile(overwrite_check *check, const char *spelling, tw_error *error);

@@ -1,5 +1,5 @@
-/* Paths are relative to the executable, so an installed tree can be moved. */
-#include "cli/install.h"
+/* Searches relative to /proc/self/exe, so that an installed tree can be moved. */
+#include "client/setup/install.h"
 
 #include <errno.h>
 #include <stdio.h>

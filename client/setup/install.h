@@ -1,4 +1,6 @@
-/* Finding the command's companions: beside it in a build folder, or under the prefix it was installed to. */
+/* Finds the files that come with the command: the driver's manifest, the demo scenes and
+ * tilewave-compiler. They are beside the executable in a build folder, and under the prefix once
+ * installed. */
 #pragma once
 
 #include <limits.h>

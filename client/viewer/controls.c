@@ -1,4 +1,5 @@
-/* A drag both orbits the camera and sets iMouse; a scene heeds whichever it has a use for. */
+/* Turns SDL's mouse and key events into changes to the next frame. A drag both orbits the camera and sets
+ * iMouse, and each scene reads whichever it uses. */
 #include "client/viewer/controls.h"
 
 #include <math.h>
@@ -28,8 +29,8 @@ static void drag(scene_frame *frame, const SDL_MouseMotionEvent *motion, uint32_
 
 static void zoom(camera_orbit *orbit, int notches)
 {
-    double distance = (1 + orbit->retreat) * pow(zoom_step, -notches);
-    orbit->retreat = CLAMP(distance, nearest, farthest) - 1;
+    double distance = (1 + orbit->dolly) * pow(zoom_step, -notches);
+    orbit->dolly = CLAMP(distance, nearest, farthest) - 1;
 }
 
 static bool press(controls *c, SDL_Keycode key)

@@ -12,9 +12,9 @@ static const double shortest_frame = 1.0 / SCENE_FRAME_RATE, poll_period = 0.1, 
 typedef struct viewer {
     device *device;
     const char *path;
-    stage_settings settings;
-    stage stages[2], *shown; /* a reload goes into the other, and is shown only if it works */
-    tw_error reload_error;   /* empty while the files are good */
+    player_settings settings;
+    player players[2], *shown; /* a reload goes into the other, and is shown only if it works */
+    tw_error reload_error;     /* empty while the files are good */
     watch watch;
     double polled_at;
 
@@ -37,31 +37,31 @@ static bool sdl_failed(const char *action, tw_error *error)
 
 /* Only a file that was being watched before it was read is sure to have its next save noticed. So a load that
  * comes upon new files is done again. */
-static bool load_watched(viewer *v, stage *s, tw_error *error)
+static bool load_watched(viewer *v, player *s, tw_error *error)
 {
     for (;;) {
-        bool ok = stage_load(s, v->path, &v->settings, error), has_new_files = false;
+        bool ok = player_load(s, v->path, &v->settings, error), has_new_files = false;
         array_foreach (path, &s->scene.files)
             has_new_files |= watch_add(&v->watch, *path);
         if (!has_new_files)
             return ok;
-        stage_close(s);
+        player_close(s);
     }
 }
 
 static bool load(viewer *v, tw_error *error)
 {
-    stage *next = &v->stages[v->shown == v->stages];
+    player *next = &v->players[v->shown == v->players];
     bool ok = load_watched(v, next, error);
     if (ok)
-        stage_print_warnings(next);
-    ok = ok && stage_prepare(next, v->device, error);
+        player_print_warnings(next);
+    ok = ok && player_prepare(next, v->device, error);
     if (!ok) {
-        stage_close(next);
+        player_close(next);
         return false;
     }
     if (v->shown)
-        stage_close(v->shown);
+        player_close(v->shown);
     v->shown = next;
     v->stale = true;
     return true;
@@ -118,15 +118,15 @@ static bool show_frame(viewer *v, tw_error *error)
     v->settings.size = (frame_size){(uint32_t)surface->w, (uint32_t)surface->h};
 
     double started_at = clock_seconds();
-    picture shot;
+    picture rendered;
     arena_reset(&v->frame_memory);
-    if (!stage_resize(v->shown, v->settings.size, error) ||
-        !stage_shoot(v->shown, &v->controls.frame, &v->frame_memory, &shot, error))
+    if (!player_resize(v->shown, v->settings.size, error) ||
+        !player_render(v->shown, &v->controls.frame, &v->frame_memory, &rendered, error))
         return false;
     v->readout.drawing += clock_seconds() - started_at;
     v->readout.frames++;
 
-    if (SDL_ConvertPixels(surface->w, surface->h, SDL_PIXELFORMAT_RGBA32, shot.pixels, 4 * surface->w,
+    if (SDL_ConvertPixels(surface->w, surface->h, SDL_PIXELFORMAT_RGBA32, rendered.pixels, 4 * surface->w,
                           surface->format->format, surface->pixels, surface->pitch) != 0)
         return sdl_failed("draw in the window", error);
     v->stale = SDL_UpdateWindowSurface(v->window) != 0; /* it has been resized meanwhile */
@@ -194,7 +194,7 @@ static bool start(viewer *v, tw_error *error)
     return open_window(v, error);
 }
 
-bool viewer_run(device *d, const char *path, const stage_settings *settings, tw_error *error)
+bool viewer_run(device *d, const char *path, const player_settings *settings, tw_error *error)
 {
     viewer v = {.device = d, .path = path, .settings = *settings};
     v.settings.is_quiet = true;
@@ -204,7 +204,7 @@ bool viewer_run(device *d, const char *path, const stage_settings *settings, tw_
         SDL_DestroyWindow(v.window);
     SDL_Quit();
     if (v.shown)
-        stage_close(v.shown);
+        player_close(v.shown);
     arena_free(&v.frame_memory);
     watch_free(&v.watch);
     return ok;

@@ -1,4 +1,5 @@
-/* Polls by name. Unlike inotify, that follows editors that save by renaming, and works on network folders. */
+/* Detects a save by polling stat() on each path. Unlike inotify, that follows an editor that saves by
+ * renaming a new file, and it works on network folders. */
 #include "client/viewer/watch.h"
 
 #include <sys/stat.h>

@@ -11,23 +11,23 @@ enum {
     QUALITY = 76
 };
 
-typedef vec3 map_reader(painter *pattern, double u, double v, double texel);
+typedef vec3 map_reader(material_pattern *pattern, double u, double v, double texel);
 
-static vec3 color_at(painter *pattern, double u, double v, double texel)
+static vec3 color_at(material_pattern *pattern, double u, double v, double texel)
 {
     double d = texel / 4;
     return vec3_mix(pattern(u - d, v - d).color, pattern(u + d, v + d).color, 0.5);
 }
 
-static vec3 finish_at(painter *pattern, double u, double v, double texel)
+static vec3 metal_rough_at(material_pattern *pattern, double u, double v, double texel)
 {
     (void)texel;
-    paint p = pattern(u, v);
+    material_sample p = pattern(u, v);
     return (vec3){1, p.roughness, p.metallic};
 }
 
 /* A normal map's y points up the picture, against v. */
-static vec3 normal_at(painter *pattern, double u, double v, double texel)
+static vec3 normal_at(material_pattern *pattern, double u, double v, double texel)
 {
     double d = texel / 2;
     vec3 normal = {pattern(u - d, v).height - pattern(u + d, v).height,
@@ -60,7 +60,7 @@ static int add_jpeg(model *m, uint8_t *pixels, int side)
     return model_add(m, "images", json_pack("{siss}", "bufferView", view, "mimeType", "image/jpeg"));
 }
 
-static json_t *bake(model *m, painter *pattern, map_reader *read, int side)
+static json_t *bake(model *m, material_pattern *pattern, map_reader *read, int side)
 {
     uint8_t *pixels = arena_array(&m->memory, uint8_t, 3 * side * side), *out = pixels;
     for (int y = 0; y < side; y++) {
@@ -75,12 +75,12 @@ static json_t *bake(model *m, painter *pattern, map_reader *read, int side)
                      model_add(m, "textures", json_pack("{si}", "source", add_jpeg(m, pixels, side))));
 }
 
-int model_add_painted_material(model *m, painter *pattern, int side)
+int model_bake_material(model *m, material_pattern *pattern, int side)
 {
     json_t *color = bake(m, pattern, color_at, side);
-    json_t *finish = bake(m, pattern, finish_at, side / 4);
+    json_t *metal_rough = bake(m, pattern, metal_rough_at, side / 4);
     json_t *normal = bake(m, pattern, normal_at, MAX(side / 2, MIN_NORMAL_SIDE));
     return model_add(m, "materials",
                      json_pack("{s{soso}so}", "pbrMetallicRoughness", "baseColorTexture", color,
-                               "metallicRoughnessTexture", finish, "normalTexture", normal));
+                               "metallicRoughnessTexture", metal_rough, "normalTexture", normal));
 }

@@ -29,9 +29,9 @@ static surface_point petal(const void *context, double s, double t)
 {
     (void)context;
     t = t * (2 - t); /* more rows where the outline turns */
-    double across = 2 * s - 1, taper = noise_ramp(0.55, 1.45, t) * 2;
+    double across = 2 * s - 1, taper = noise_smoothstep(0.55, 1.45, t) * 2;
     double half_width = (0.05 + 0.2 * t) * (1 - taper * taper * 0.995);
-    double curl = 2.5 - 1.55 * noise_ramp(0.3, 1, t), radius = half_width / curl;
+    double curl = 2.5 - 1.55 * noise_smoothstep(0.3, 1, t), radius = half_width / curl;
     radius *= 1 + 0.03 * angle_cos(4 * M_PI * across);
     double lift = half_width / curl - radius * angle_cos(curl * across) - 0.1 * t * t * t;
     return (surface_point){{radius * angle_sin(curl * across), t, lift}, 0, 0};
@@ -41,7 +41,7 @@ static surface_point petal(const void *context, double s, double t)
 static vec3 petal_tint(const void *context, double s, double t, vec3 position, vec3 normal)
 {
     (void)context, (void)t, (void)normal;
-    double edge = (2 * s - 1) * (2 * s - 1), open = noise_ramp(0.62, 1.04, position.y + 0.13 * edge);
+    double edge = (2 * s - 1) * (2 * s - 1), open = noise_smoothstep(0.62, 1.04, position.y + 0.13 * edge);
     return (vec3){0.1 + 0.9 * open, 0.02 + 0.98 * open * open, 0.04 + 0.96 * open * open};
 }
 
@@ -57,7 +57,8 @@ static surface_point leaf(const void *context, double s, double t)
 static vec3 leaf_tint(const void *context, double s, double t, vec3 position, vec3 normal)
 {
     (void)context, (void)position, (void)normal;
-    double light = (0.05 + 0.6 * noise_ramp(0.25, 1, t)) * (1 + 0.7 * noise_ramp(0.06, 0, fabs(s - 0.5)));
+    double light =
+        (0.05 + 0.6 * noise_smoothstep(0.25, 1, t)) * (1 + 0.7 * noise_smoothstep(0.06, 0, fabs(s - 0.5)));
     return (vec3){light, light, light};
 }
 

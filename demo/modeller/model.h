@@ -28,14 +28,14 @@ typedef struct surface {
     bool textured;
 } surface;
 
-typedef struct paint {
+typedef struct material_sample {
     vec3 color;    /* sRGB */
     double height; /* as a share of the texture's width */
     double roughness, metallic;
-} paint;
+} material_sample;
 
 /* A pattern that repeats when u or v gains 1. */
-typedef paint painter(double u, double v);
+typedef material_sample material_pattern(double u, double v);
 
 /* model.c. Each of the `add` functions takes over the JSON that it is given, and returns an index. */
 void model_start(model *m);
@@ -52,12 +52,13 @@ bool model_write(model *m, const char *path, tw_error *error);
 /* surface.c: a primitive without a material, for model_add_mesh. The caller releases it. */
 json_t *model_tessellate(model *m, const surface *sheet);
 
-/* paint.c: a material with colour, roughness and normal maps. `side` is that of the colour map. */
-int model_add_painted_material(model *m, painter *pattern, int side);
+/* bake.c: a material with colour, roughness and normal maps. `side` is that of the colour map. */
+int model_bake_material(model *m, material_pattern *pattern, int side);
 
 /* The models. */
 void model_dahlias(model *m);
 void model_still_life(model *m);
 
 /* patterns.c */
-painter pattern_star_tiles, pattern_planks, pattern_porcelain, pattern_hammered_brass, pattern_orange_peel;
+material_pattern pattern_star_tiles, pattern_planks, pattern_porcelain, pattern_hammered_brass,
+    pattern_orange_peel;

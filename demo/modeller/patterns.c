@@ -1,4 +1,5 @@
-/* The materials of the still life. */
+/* The procedural materials of the still life. Each maps a texture coordinate to a colour, a height, a
+ * roughness and a metalness, from gradient noise, cellular (Worley) noise and distances to simple shapes. */
 #include <math.h>
 
 #include "client/scene/noise.h"
@@ -26,7 +27,7 @@ static double star(double x, double y)
     return MIN(MAX(fabs(x), fabs(y)), (fabs(x) + fabs(y)) * M_SQRT1_2);
 }
 
-paint pattern_star_tiles(double u, double v)
+material_sample pattern_star_tiles(double u, double v)
 {
     static const struct {
         double size;
@@ -45,32 +46,32 @@ paint pattern_star_tiles(double u, double v)
             batch = cell_value(u, v, 4, 2 + i);
         }
     }
-    double on_tile = noise_ramp(0.005, 0.011, to_joint);
+    double on_tile = noise_smoothstep(0.005, 0.011, to_joint);
     glaze = vec3_scale(glaze, 0.84 + 0.26 * batch + 0.12 * noise_fractal(u, v, 24, 24, 3, 11));
-    return (paint){.color = vec3_mix((vec3){0.68, 0.64, 0.56}, glaze, on_tile),
-                   .height =
-                       0.0022 * noise_ramp(0, 0.03, to_joint) + 0.0014 * noise_fractal(u, v, 20, 20, 1, 12),
-                   .roughness = 0.9 - 0.68 * on_tile};
+    return (material_sample){.color = vec3_mix((vec3){0.68, 0.64, 0.56}, glaze, on_tile),
+                             .height = 0.0022 * noise_smoothstep(0, 0.03, to_joint) +
+                                       0.0014 * noise_fractal(u, v, 20, 20, 1, 12),
+                             .roughness = 0.9 - 0.68 * on_tile};
 }
 
-paint pattern_planks(double u, double v)
+material_sample pattern_planks(double u, double v)
 {
     uint32_t plank = (uint32_t)(fraction(v) * 5);
-    double across = fraction(5 * v), on_plank = noise_ramp(0.003, 0.02, MIN(across, 1 - across));
+    double across = fraction(5 * v), on_plank = noise_smoothstep(0.003, 0.02, MIN(across, 1 - across));
     double ring = fraction(7 * across + 2.6 * noise_fractal(u, v, 2, 7, 2, 20 + plank));
-    double late_wood = noise_ramp(0.2, 0.85, ring) * noise_ramp(1, 0.85, ring);
+    double late_wood = noise_smoothstep(0.2, 0.85, ring) * noise_smoothstep(1, 0.85, ring);
     double fibre = noise_fractal(u, v, 8, 160, 2, 30 + plank);
     vec3 wood =
         vec3_mix((vec3){0.64, 0.42, 0.22}, (vec3){0.36, 0.19, 0.1}, 0.65 * late_wood + 0.3 * fibre + 0.15);
-    return (paint){.color =
-                       vec3_scale(wood, (0.8 + 0.3 * noise_white(plank, 0, 21)) * (0.25 + 0.75 * on_plank)),
-                   .height = 0.002 * on_plank + 0.00016 * fibre - 0.0001 * late_wood,
-                   .roughness = 0.62 + 0.12 * late_wood + 0.08 * fibre};
+    return (material_sample){
+        .color = vec3_scale(wood, (0.8 + 0.3 * noise_white(plank, 0, 21)) * (0.25 + 0.75 * on_plank)),
+        .height = 0.002 * on_plank + 0.00016 * fibre - 0.0001 * late_wood,
+        .roughness = 0.62 + 0.12 * late_wood + 0.08 * fibre};
 }
 
 static double stroke(double distance, double half_width)
 {
-    return noise_ramp(half_width + 0.0012, half_width - 0.0012, fabs(distance));
+    return noise_smoothstep(half_width + 0.0012, half_width - 0.0012, fabs(distance));
 }
 
 /* A flower of eight petals with a ringed heart, at the origin. */
@@ -80,7 +81,7 @@ static double blossom(double x, double y, double radius)
     for (int doubling = 0; doubling < 2; doubling++)
         cosine = 2 * cosine * cosine - 1;
     double rim = radius * (0.62 + 0.38 * fabs(cosine));
-    double wash = stroke(r, rim) * (0.25 + 0.7 * r / rim) * noise_ramp(0.1, 0.4, fabs(cosine));
+    double wash = stroke(r, rim) * (0.25 + 0.7 * r / rim) * noise_smoothstep(0.1, 0.4, fabs(cosine));
     double lines = MAX(stroke(r - rim, 0.0018), stroke(r - 0.3 * radius, 0.0018));
     return MAX(MAX(wash * (r > 0.3 * radius), lines), stroke(r, 0.17 * radius));
 }
@@ -98,7 +99,7 @@ static double scales(double u, double v)
     return 1;
 }
 
-paint pattern_porcelain(double u, double v)
+material_sample pattern_porcelain(double u, double v)
 {
     static const double lines[] = {0.1, 0.112, 0.34, 0.352, 0.748, 0.76};
     double ink = v < 0.1 || v > 0.93 ? 0.92 : 0;
@@ -114,10 +115,10 @@ paint pattern_porcelain(double u, double v)
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         ink = MAX(ink, stroke(v - lines[i], 0.0025));
     double brush = noise_fractal(u, v, 40, 40, 2, 40);
-    return (paint){.color =
-                       vec3_mix((vec3){0.9, 0.91, 0.9}, (vec3){0.07, 0.16, 0.5}, ink * (0.92 + 0.1 * brush)),
-                   .height = 0.0002 * noise_fractal(u, v, 12, 12, 1, 41),
-                   .roughness = 0.12};
+    return (material_sample){
+        .color = vec3_mix((vec3){0.9, 0.91, 0.9}, (vec3){0.07, 0.16, 0.5}, ink * (0.92 + 0.1 * brush)),
+        .height = 0.0002 * noise_fractal(u, v, 12, 12, 1, 41),
+        .roughness = 0.12};
 }
 
 /* The squared distance, in cells, to the nearest of a scattering of points, one to a cell. */
@@ -135,21 +136,21 @@ static double nearest_dent(double u, double v, int cells)
     return nearest;
 }
 
-paint pattern_hammered_brass(double u, double v)
+material_sample pattern_hammered_brass(double u, double v)
 {
-    double tarnish = noise_ramp(-0.4, 1, noise_fractal(u, v, 5, 5, 4, 52));
-    return (paint){.color = vec3_mix((vec3){0.96, 0.78, 0.46}, (vec3){0.8, 0.56, 0.3}, tarnish),
-                   .height = 0.0065 * nearest_dent(u, v, 16),
-                   .roughness = 0.3 + 0.12 * tarnish,
-                   .metallic = 1};
+    double tarnish = noise_smoothstep(-0.4, 1, noise_fractal(u, v, 5, 5, 4, 52));
+    return (material_sample){.color = vec3_mix((vec3){0.96, 0.78, 0.46}, (vec3){0.8, 0.56, 0.3}, tarnish),
+                             .height = 0.0065 * nearest_dent(u, v, 16),
+                             .roughness = 0.3 + 0.12 * tarnish,
+                             .metallic = 1};
 }
 
-paint pattern_orange_peel(double u, double v)
+material_sample pattern_orange_peel(double u, double v)
 {
     double ripeness = 0.5 + 0.5 * noise_fractal(u, v, 3, 3, 3, 60),
-           pore = noise_ramp(0.25, 0, nearest_dent(u, v, 36));
-    return (paint){.color =
-                       vec3_mix((vec3){0.93, 0.4, 0.03}, (vec3){0.98, 0.57, 0.07}, ripeness - 0.25 * pore),
-                   .height = -0.0014 * pore,
-                   .roughness = 0.42};
+           pore = noise_smoothstep(0.25, 0, nearest_dent(u, v, 36));
+    return (material_sample){
+        .color = vec3_mix((vec3){0.93, 0.4, 0.03}, (vec3){0.98, 0.57, 0.07}, ripeness - 0.25 * pore),
+        .height = -0.0014 * pore,
+        .roughness = 0.42};
 }

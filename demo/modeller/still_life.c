@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct material {
-    painter *pattern;
+    material_pattern *pattern;
     int side;
 } material;
 
@@ -31,7 +31,7 @@ static const material materials[MATERIAL_COUNT] = {[PORCELAIN] = {pattern_porcel
                                                    [PLANKS] = {pattern_planks, 1024},
                                                    [TILES] = {pattern_star_tiles, 1024}};
 
-/* An outline to spin about the y axis, from the foot upwards: x is the radius. */
+/* An outline to revolve about the y axis, from the foot upwards: x is the radius. */
 typedef struct outline {
     int columns, rows, material;
     double repeats_around, repeats_up;
@@ -160,7 +160,7 @@ static double cone_visibility(vec3 point, vec3 direction, double spread, double 
             visible = MIN(visible, clearance / (0.03 + spread * t));
         }
     }
-    return noise_ramp(0.1, 1, visible);
+    return noise_smoothstep(0.1, 1, visible);
 }
 
 static vec3 shade(const void *own, double s, double t, vec3 position, vec3 normal)
@@ -173,14 +173,14 @@ static vec3 shade(const void *own, double s, double t, vec3 position, vec3 norma
     double open = cone_visibility(position, normal, 1.3, 0.4, own);
     double corner = (position.y + 0.25 * (normal.y + 1)) + (position.z - wall_z);
     double off_centre = vec3_length(vec3_subtract(position, (vec3){-0.4, 0.8, 0.6}));
-    double pool = 0.14 + 0.86 * noise_ramp(4.4, 1.2, off_centre);
+    double pool = 0.14 + 0.86 * noise_smoothstep(4.4, 1.2, off_centre);
     vec3 light = vec3_scale(vec3_mix((vec3){0.22, 0.24, 0.3}, (vec3){1, 1, 1}, lit), 0.15 + 0.85 * open);
     if (own) /* the objects bounce warm light onto one another */
         light = vec3_mix((vec3){0.48, 0.38, 0.32}, (vec3){1, 1, 1}, light.x);
-    return vec3_scale(light, pool * (0.45 + 0.55 * noise_ramp(0.1, 1.1, corner)));
+    return vec3_scale(light, pool * (0.45 + 0.55 * noise_smoothstep(0.1, 1.1, corner)));
 }
 
-static surface_point spin(const void *context, double s, double t)
+static surface_point revolve(const void *context, double s, double t)
 {
     const object *o = context;
     vec3 around = vec3_rotate(outline_at(o->outline, t), (vec3){0, 1, 0}, 2 * M_PI * (s + 0.25));
@@ -222,11 +222,12 @@ static void add_surface(model *m, surface sheet, int material_index)
 void model_still_life(model *m)
 {
     for (int i = 0; i < MATERIAL_COUNT; i++)
-        model_add_painted_material(m, materials[i].pattern, materials[i].side);
+        model_bake_material(m, materials[i].pattern, materials[i].side);
     for (const object *o = objects; o < objects + COUNT_OF(objects); o++)
         add_surface(
             m,
-            (surface){.shape = spin, .context = o, .columns = o->outline->columns, .rows = o->outline->rows},
+            (surface){
+                .shape = revolve, .context = o, .columns = o->outline->columns, .rows = o->outline->rows},
             o->outline->material);
     add_surface(m, (surface){.shape = table, .columns = 52, .rows = 28}, PLANKS);
     add_surface(m, (surface){.shape = wall, .columns = 44, .rows = 18}, TILES);

@@ -56,10 +56,10 @@ static void set_attribute(model *m, json_t *attributes, const char *name, json_t
 static int add_indices(model *m, const surface *sheet)
 {
     int count = 6 * sheet->columns * sheet->rows, stride = sheet->columns + 1;
-    const int corners[6] = {0, 1, stride + 1, 0, stride + 1, stride};
+    const int quad_indices[6] = {0, 1, stride + 1, 0, stride + 1, stride};
     uint16_t *indices = arena_array(&m->memory, uint16_t, count);
     for (int i = 0; i < count; i++)
-        indices[i] = i / 6 / sheet->columns * stride + i / 6 % sheet->columns + corners[i % 6];
+        indices[i] = i / 6 / sheet->columns * stride + i / 6 % sheet->columns + quad_indices[i % 6];
     return model_add(m, "accessors", accessor(m, indices, count, sizeof *indices, UNSIGNED_SHORT, "SCALAR"));
 }
 

@@ -1,2 +1,2 @@
 tilewave_shaders(workload_shaders workload)
-add_library(tw_workloads OBJECT workloads.c)
+tilewave_library(workloads tw_scene tw_workload_shaders)

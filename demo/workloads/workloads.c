@@ -1,3 +1,6 @@
+/* Builds the benchmark's workloads in code. Each stresses one part of a rasterizer, such as blending,
+ * texture sampling, triangle setup, overdraw or the cost of a draw call. All their data comes from a fixed
+ * hash, so every run draws the same frame. */
 #include "demo/workloads/workloads.h"
 
 #include <math.h>
@@ -12,7 +15,7 @@ enum {
     MAX_FACTOR = 16
 };
 
-/* Its values span the top `contrast` levels. */
+/* A noise texture whose values lie in the top `contrast` of the 256 levels. */
 static scene_texture make_texture(scene *s, uint32_t side, uint32_t seed, double contrast)
 {
     uint8_t *pixels = arena_array(&s->bulk, uint8_t, (size_t)4 * side * side);
@@ -39,22 +42,31 @@ static scene_material tinted(scene *s, scene_program program, uint32_t seed)
     return (scene_material){.program = program, .uniforms = tint, .uniform_size = 4 * sizeof *tint};
 }
 
-static scene_program solid(const glsl_spirv *vertex, const glsl_spirv *fragment, bool is_textured)
+typedef enum surface_look {
+    UNTEXTURED,
+    TEXTURED
+} surface_look;
+typedef enum pass_depth {
+    NO_DEPTH,
+    WITH_DEPTH
+} pass_depth;
+
+static scene_program solid(const glsl_spirv *vertex, const glsl_spirv *fragment, surface_look look)
 {
     return (scene_program){.vertex = vertex,
                            .fragment = fragment,
-                           .constants[1] = is_textured,
+                           .constants[1] = look == TEXTURED,
                            .cull = SCENE_CULL_BACK,
                            .depth_test = true,
                            .depth_write = true};
 }
 
-static scene_pass *add_pass(scene *s, const scene_image *target, bool has_depth)
+static scene_pass *add_pass(scene *s, const scene_image *target, pass_depth depth)
 {
     return scene_add_pass(s, (scene_pass){.target = target,
                                           .clear_color = {0.1f, 0.1f, 0.15f, 1},
                                           .clear_depth = 1,
-                                          .has_depth = has_depth});
+                                          .has_depth = depth == WITH_DEPTH});
 }
 
 static const scene_mesh *add_shape(scene *s, scene_shape shape, uint32_t columns, uint32_t rows)
@@ -63,15 +75,15 @@ static const scene_mesh *add_shape(scene *s, scene_shape shape, uint32_t columns
 }
 
 static void add_draw(scene *s, scene_pass *pass, const scene_mesh *mesh, const scene_material *material,
-                     vec3 place, double size)
+                     vec3 position, double size)
 {
-    mat4 transform = {{{size}, {0, size}, {0, 0, size}, {place.x, place.y, place.z, 1}}};
+    mat4 transform = {{{size}, {0, size}, {0, 0, size}, {position.x, position.y, position.z, 1}}};
     array_push(&s->memory, &pass->draws,
                (scene_draw){.mesh = mesh, .material = material, .transform = transform});
 }
 
 /* One of `side` by `side` places on the ground, `width` across. */
-static vec3 grid_place(uint32_t index, uint32_t side, double width, double height)
+static vec3 grid_position(uint32_t index, uint32_t side, double width, double height)
 {
     uint32_t column = index % side, row = index / side;
     return (vec3){((column + 0.5) / side - 0.5) * width, height, ((row + 0.5) / side - 0.5) * width};
@@ -84,12 +96,12 @@ static void add_balls(scene *s, scene_pass *pass, scene_material material)
     const scene_mesh *ball = add_shape(s, SCENE_SPHERE, 32, 16);
     add_draw(s, pass, add_shape(s, SCENE_CUBE, 1, 1), own, (vec3){0, -20, 0}, 20);
     for (uint32_t i = 0; i < 100; i++)
-        add_draw(s, pass, ball, own, grid_place(i, 10, 14, 0.5), 0.45);
+        add_draw(s, pass, ball, own, grid_position(i, 10, 14, 0.5), 0.45);
 }
 
 static void build_fill(scene *s, uint32_t factor)
 {
-    scene_pass *pass = add_pass(s, s->output, false);
+    scene_pass *pass = add_pass(s, s->output, NO_DEPTH);
     for (uint32_t i = 0; i < 8 * factor; i++)
         scene_add_full_screen(
             s, pass,
@@ -101,26 +113,26 @@ static void build_textures(scene *s)
     scene_material material = {.program.fragment = &workload_textures_frag};
     for (uint32_t i = 0; i < 3; i++)
         material.textures[i] = make_texture(s, 1024, i, 255);
-    scene_add_full_screen(s, add_pass(s, s->output, false), material);
+    scene_add_full_screen(s, add_pass(s, s->output, NO_DEPTH), material);
 }
 
 static void build_triangles(scene *s, uint32_t factor)
 {
     uint32_t rows = (uint32_t)(500 * sqrt(factor));
-    scene_material material = tinted(s, solid(&workload_sheet_vert, &workload_lit_frag, false), 1);
-    add_draw(s, add_pass(s, s->output, true), add_shape(s, SCENE_QUAD, 2 * rows, rows),
+    scene_material material = tinted(s, solid(&workload_sheet_vert, &workload_lit_frag, UNTEXTURED), 1);
+    add_draw(s, add_pass(s, s->output, WITH_DEPTH), add_shape(s, SCENE_QUAD, 2 * rows, rows),
              scene_add_material(s, material), (vec3){0, 0, 0.5}, 1);
 }
 
 /* Every other layer is nearer than all before it, so no one order of drawing is favoured. */
 static void build_overdraw(scene *s, uint32_t factor)
 {
-    scene_pass *pass = add_pass(s, s->output, true);
+    scene_pass *pass = add_pass(s, s->output, WITH_DEPTH);
     const scene_mesh *quad = add_shape(s, SCENE_QUAD, 1, 1);
-    scene_texture paint = make_texture(s, 512, 0, 255);
+    scene_texture texture = make_texture(s, 512, 0, 255);
     for (uint32_t i = 0, count = 16 * factor; i < count; i++) {
-        scene_material material = tinted(s, solid(&workload_sheet_vert, &workload_lit_frag, true), i);
-        material.textures[0] = paint;
+        scene_material material = tinted(s, solid(&workload_sheet_vert, &workload_lit_frag, TEXTURED), i);
+        material.textures[0] = texture;
         double depth = 0.5 + (i % 2 ? 0.4 : -0.4) * i / count;
         add_draw(s, pass, quad, scene_add_material(s, material), (vec3){0, 0, depth}, 1);
     }
@@ -128,7 +140,7 @@ static void build_overdraw(scene *s, uint32_t factor)
 
 static void build_march(scene *s)
 {
-    scene_add_full_screen(s, add_pass(s, s->output, false),
+    scene_add_full_screen(s, add_pass(s, s->output, NO_DEPTH),
                           (scene_material){.program.fragment = &workload_march_frag});
 }
 
@@ -141,30 +153,30 @@ static void build_lights(scene *s)
         int32_t count[4];
     } block = {.count = {WORKLOAD_LIGHTS}};
     for (uint32_t i = 0; i < WORKLOAD_LIGHTS; i++) {
-        vec3_store(grid_place(i, 6, 16, 1.6), block.lights[i].position);
+        vec3_store(grid_position(i, 6, 16, 1.6), block.lights[i].position);
         for (uint32_t channel = 0; channel < 3; channel++)
             block.lights[i].power[channel] = (float)(6 * noise_white(i, channel, 1));
     }
-    add_balls(s, add_pass(s, s->output, true),
-              (scene_material){.program = solid(&workload_object_vert, &workload_lights_frag, false),
+    add_balls(s, add_pass(s, s->output, WITH_DEPTH),
+              (scene_material){.program = solid(&workload_object_vert, &workload_lights_frag, UNTEXTURED),
                                .uniforms = arena_copy(&s->memory, &block, sizeof block),
                                .uniform_size = sizeof block});
 }
 
 /* Each cube has a descriptor set of its own, with its own uniforms and one of sixteen textures. They are
- * faint, since drivers place such small triangles differently. */
+ * faint, since drivers rasterize such small triangles differently. */
 static void build_draws(scene *s, uint32_t factor)
 {
-    scene_pass *pass = add_pass(s, s->output, true);
+    scene_pass *pass = add_pass(s, s->output, WITH_DEPTH);
     const scene_mesh *cube = add_shape(s, SCENE_CUBE, 1, 1);
-    scene_texture paints[16];
-    for (uint32_t i = 0; i < COUNT_OF(paints); i++)
-        paints[i] = make_texture(s, 32, i, 40);
+    scene_texture textures[16];
+    for (uint32_t i = 0; i < COUNT_OF(textures); i++)
+        textures[i] = make_texture(s, 32, i, 40);
     uint32_t side = (uint32_t)(100 * sqrt(factor));
     for (uint32_t i = 0; i < side * side; i++) {
-        scene_material material = tinted(s, solid(&workload_object_vert, &workload_lit_frag, true), i);
-        material.textures[0] = paints[i % COUNT_OF(paints)];
-        add_draw(s, pass, cube, scene_add_material(s, material), grid_place(i, side, 10, 0), 2.5 / side);
+        scene_material material = tinted(s, solid(&workload_object_vert, &workload_lit_frag, TEXTURED), i);
+        material.textures[0] = textures[i % COUNT_OF(textures)];
+        add_draw(s, pass, cube, scene_add_material(s, material), grid_position(i, side, 10, 0), 2.5 / side);
     }
 }
 
@@ -172,14 +184,14 @@ static void build_shadows(scene *s)
 {
     scene_image *depths = scene_add_image(
         s, (scene_image){.name = s->path, .format = SCENE_DEPTH, .width = 2048, .height = 2048});
-    scene_material material = {.program = solid(&workload_object_vert, NULL, false)};
+    scene_material material = {.program = solid(&workload_object_vert, NULL, UNTEXTURED)};
     material.program.constants[0] = true;
-    add_balls(s, add_pass(s, depths, true), material);
+    add_balls(s, add_pass(s, depths, WITH_DEPTH), material);
 
     scene_sampler compares = {
         .between_levels = SCENE_NO_MIPMAPS, .wrap_u = SCENE_CLAMP, .wrap_v = SCENE_CLAMP, .compares = true};
-    add_balls(s, add_pass(s, s->output, true),
-              (scene_material){.program = solid(&workload_object_vert, &workload_shadowed_frag, false),
+    add_balls(s, add_pass(s, s->output, WITH_DEPTH),
+              (scene_material){.program = solid(&workload_object_vert, &workload_shadowed_frag, UNTEXTURED),
                                .textures = {{depths, compares, false}}});
     s->min_samples = 4;
 }
@@ -193,7 +205,7 @@ static void build_matmul(scene *s)
         matrices[i] = (float)(2 * noise_white(i, 0, 0) - 1);
     s->compute = (scene_compute){
         &workload_multiply_comp, {groups, groups, 1}, matrices, 3 * elements * sizeof *matrices};
-    scene_add_full_screen(s, add_pass(s, s->output, false),
+    scene_add_full_screen(s, add_pass(s, s->output, NO_DEPTH),
                           (scene_material){.program.fragment = &workload_product_frag});
 }
 
@@ -203,7 +215,7 @@ static void build_blur(scene *s)
     for (uint32_t i = 0; i < 3; i++) {
         const scene_image *target =
             i < 2 ? scene_add_image(s, (scene_image){.name = s->path, .format = SCENE_RGBA16F}) : s->output;
-        scene_add_full_screen(s, add_pass(s, target, false), material);
+        scene_add_full_screen(s, add_pass(s, target, NO_DEPTH), material);
         material.program = (scene_program){.fragment = &workload_blur_frag, .constants = {i == 1}};
         material.textures[0] = (scene_texture){
             target,
@@ -215,7 +227,7 @@ static void build_blur(scene *s)
 static const struct workload {
     const char *path;
     void (*build)(scene *s);
-    void (*build_scaled)(scene *s, uint32_t factor); /* in its place */
+    void (*build_scaled)(scene *s, uint32_t factor); /* in place of `build` */
 } workloads[] = {
     {WORKLOAD_PREFIX "fill", NULL, build_fill},           {WORKLOAD_PREFIX "textures", build_textures, NULL},
     {WORKLOAD_PREFIX "triangles", NULL, build_triangles}, {WORKLOAD_PREFIX "overdraw", NULL, build_overdraw},
@@ -245,7 +257,7 @@ static bool build(scene *s, const struct workload *workload, const char *suffix,
     return true;
 }
 
-bool workload_read(scene *s, const scene_options *options, tw_error *error)
+static bool read_workload(scene *s, const scene_options *options, tw_error *error)
 {
     (void)options;
     const char *names = "";
@@ -258,3 +270,5 @@ bool workload_read(scene *s, const scene_options *options, tw_error *error)
     }
     return error_set(error, "%s: there is no such workload; they are %s", s->path, names);
 }
+
+const scene_generator workload_generator = {WORKLOAD_PREFIX, read_workload};

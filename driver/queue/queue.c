@@ -155,7 +155,7 @@ bool driver_queue_wait(VkDevice device, driver_condition *holds, const void *con
                        tw_error *error)
 {
     watchdog_alarm *alarm = raster_device_alarm(device->raster);
-    alarm->excuses++;
+    alarm->pause_count++;
     pthread_mutex_lock(&device->lock);
     device->queue.stall = &(driver_stall){holds, context};
     pthread_cond_broadcast(&device->changed);
@@ -164,7 +164,7 @@ bool driver_queue_wait(VkDevice device, driver_condition *holds, const void *con
     device->queue.stall = NULL;
     bool held = holds(context);
     pthread_mutex_unlock(&device->lock);
-    alarm->excuses--;
+    alarm->pause_count--;
     return held || error_set(error, "the device was destroyed while it waited for %s", what);
 }
 

@@ -1,4 +1,6 @@
-#include "cli/testing/capture.h"
+/* Reads and writes capture.json. Each update reads, changes and rewrites the index while it holds an flock
+ * on the folder. */
+#include "golden/capture/capture.h"
 
 #include <fcntl.h>
 #include <jansson.h>
@@ -7,9 +9,9 @@
 #include <unistd.h>
 
 #include "base/os/file.h"
-#include "cli/testing/scenes.h"
+#include "golden/run/scenes.h"
 
-/* A capture may come from anyone, and must not send its next picture out of the folder. */
+/* A capture may come from anyone, so a name in its index must not make us write outside the folder. */
 static bool is_picture_name(const char *name)
 {
     return file_has_extension(name, ".png") && strncmp(name, "../", strlen("../")) != 0 &&
@@ -19,12 +21,12 @@ static bool is_picture_name(const char *name)
 static bool read_entries(arena *a, json_t *list, capture_index *index)
 {
     for (size_t i = 0; i < json_array_size(list); i++) {
-        const char *picture_name, *trail, *relative, *hash;
+        const char *picture_name, *hashed_path, *relative, *hash;
         if (json_unpack(json_array_get(list, i), "{s:s, s:s, s:s, s:s}", "picture", &picture_name, "scene",
-                        &trail, "relative", &relative, "hash", &hash) != 0 ||
+                        &hashed_path, "relative", &relative, "hash", &hash) != 0 ||
             !is_picture_name(picture_name))
             return false;
-        capture_scene of = {.trail = arena_strdup(a, trail),
+        capture_scene of = {.hashed_path = arena_strdup(a, hashed_path),
                             .relative = arena_strdup(a, relative),
                             .hash = arena_strdup(a, hash)};
         array_push(a, &index->entries, (capture_entry){arena_strdup(a, picture_name), of});
@@ -64,8 +66,8 @@ static bool write_index(arena *a, const capture_index *index, const device_info 
     bool ok = true;
     array_foreach (entry, &index->entries)
         ok &= json_array_append_new(list, json_pack("{s:s, s:s, s:s, s:s}", "picture", entry->picture,
-                                                    "scene", entry->of.trail, "relative", entry->of.relative,
-                                                    "hash", entry->of.hash)) == 0;
+                                                    "scene", entry->of.hashed_path, "relative",
+                                                    entry->of.relative, "hash", entry->of.hash)) == 0;
     json_t *root = json_pack("{s:i, s:s, s:{s:s, s:s, s:s, s:I, s:I, s:I}, s:o}", "version", CAPTURE_VERSION,
                              "software", "Tilewave " TILEWAVE_VERSION, "device", "name", info->name, "kind",
                              info->kind, "vulkan_version", info->vulkan_version, "vendor_id",
@@ -114,15 +116,15 @@ bool capture_start(arena *a, const char *folder, const device_info *info, tw_err
 }
 
 bool capture_add(arena *a, const char *folder, const device_info *info, const capture_scenes *scenes,
-                 size_t which, const picture *shot, file_guard *guard, tw_error *error)
+                 size_t which, const picture *rendered, overwrite_check *overwrites, tw_error *error)
 {
     capture_index index;
     int lock = lock_folder(folder);
     bool ok = read_for_device(a, folder, info, &index, error);
     if (ok) {
-        const char *path = capture_place_picture(a, &index, scenes, which, shot);
-        ok = guard_output(guard, path, error) && file_make_parent(path, error) &&
-             picture_write_png(path, shot, error) && write_index(a, &index, info, error);
+        const char *path = capture_place_picture(a, &index, scenes, which, rendered);
+        ok = overwrite_add_output(overwrites, path, error) && file_make_parent(path, error) &&
+             picture_write_png(path, rendered, error) && write_index(a, &index, info, error);
     }
     close(lock);
     return ok;

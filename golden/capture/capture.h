@@ -2,9 +2,9 @@
  * and a PNG for each scene that the device drew. The arenas here must have `on_failure`. */
 #pragma once
 
-#include "cli/guard.h"
-#include "cli/testing/capture_names.h"
+#include "base/os/overwrite.h"
 #include "client/render/device.h"
+#include "golden/capture/names.h"
 
 enum {
     CAPTURE_VERSION = 1
@@ -17,7 +17,7 @@ bool capture_read(arena *a, const char *folder, capture_index *index, tw_error *
 /* Makes the folder a capture of that device. One of another device is refused. */
 bool capture_start(arena *a, const char *folder, const device_info *info, tw_error *error);
 
-/* Adds the picture of one of the scenes, in place of any earlier one of the same scene. The guard is told
- * where it goes. Several processes may add to one folder. */
+/* Adds the picture of one of the scenes, in place of any earlier one of the same scene. Its path is
+ * declared to `overwrites` as an output. Several processes may add to one folder. */
 bool capture_add(arena *a, const char *folder, const device_info *info, const capture_scenes *scenes,
-                 size_t which, const picture *shot, file_guard *guard, tw_error *error);
+                 size_t which, const picture *rendered, overwrite_check *overwrites, tw_error *error);

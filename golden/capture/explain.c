@@ -1,13 +1,16 @@
-#include "cli/testing/explain.h"
+/* Explains a difference in two ways. We render the scene under the sanitizer, and keep the findings whose
+ * pixels overlap the real differences. Between two profiles we also do an ablation: we change one trait at
+ * a time, render again, and count the really different pixels that change with it. */
+#include "golden/capture/explain.h"
 
 #include <stdlib.h>
 
-#include "cli/findings.h"
+#include "client/measure/findings.h"
 
 typedef struct explainer {
     arena *arena;
     const char *path;
-    render_options options;
+    render_settings options;
     const golden_verdict *verdict;
     FILE *text;
     json_t *findings, *traits;
@@ -31,8 +34,8 @@ static size_t count_covered(const explainer *e, const finding *f)
     return count;
 }
 
-/* One of a vertex shader, or of a pass of another size, has no place in the picture. It may still be the
- * cause. */
+/* A finding in a vertex shader, or in a pass of another size, cannot be matched to the picture's pixels.
+ * It may still be the cause, so it is listed as "perhaps". */
 static bool add_finding(explainer *e, finding f)
 {
     bool is_placed = f.map && f.width == e->verdict->actual.width && f.height == e->verdict->actual.height;
@@ -74,13 +77,13 @@ static bool try_trait(const explainer *e, ir_profile base, const picture *before
     char spelling[sizeof "profile:" + sizeof(ir_profile_spelling)];
     snprintf(spelling, sizeof spelling, "profile:%s", ir_profile_spell(&base).text);
     arena scratch = {0};
-    shooter s = {0};
+    golden_renderer s = {0};
     picture after;
-    bool ok = shooter_open(&s, spelling, &e->options.driver, error) &&
-              shooter_take(&s, e->path, &e->options.stage, &scratch, &after, NULL, error);
+    bool ok = golden_renderer_open(&s, spelling, &e->options.driver, error) &&
+              golden_render_scene(&s, e->path, &e->options.player, &scratch, &after, NULL, error);
     for (size_t i = 0; ok && i < picture_pixel_count(before); i++)
         effect->pixels += is_real(e, i) && golden_is_beyond_rounding(before, &after, i);
-    shooter_close(&s);
+    golden_renderer_close(&s);
     arena_free(&scratch);
     return ok;
 }
@@ -127,30 +130,30 @@ static bool add_traits(explainer *e, const char *our_profile, const char *their_
     return true;
 }
 
-static bool explain(explainer *e, const shooter *ours, const shooter *theirs, tw_error *error)
+static bool explain(explainer *e, const golden_renderer *ours, const golden_renderer *theirs, tw_error *error)
 {
-    if (shooter_is_tilewave(ours) && shooter_is_tilewave(theirs) &&
+    if (golden_renderer_is_tilewave(ours) && golden_renderer_is_tilewave(theirs) &&
         !add_traits(e, ours->profile.text, theirs->profile.text, error))
         return false;
-    const shooter *checker = shooter_is_tilewave(ours) ? ours : theirs;
+    const golden_renderer *checker = golden_renderer_is_tilewave(ours) ? ours : theirs;
     e->options.device = checker->spelling;
-    e->options.driver = (driver_options){0}; /* they are in the environment, and may be for the other side */
-    return !shooter_is_tilewave(checker) || add_findings(e, error);
+    e->options.driver = (device_options){0}; /* they are in the environment, and may be for the other side */
+    return !golden_renderer_is_tilewave(checker) || add_findings(e, error);
 }
 
-json_t *explain_difference(arena *a, const char *path, const stage_settings *settings, const shooter *ours,
-                           const shooter *theirs, golden_verdict *v)
+json_t *explain_difference(arena *a, const char *path, const player_settings *settings,
+                           const golden_renderer *ours, const golden_renderer *theirs, golden_verdict *v)
 {
     char *text = NULL;
     size_t size = 0;
     explainer e = {a,
                    path,
-                   {.stage = *settings, .driver = *ours->options},
+                   {.player = *settings, .driver = *ours->options},
                    v,
                    open_memstream(&text, &size),
                    json_array(),
                    json_array()};
-    e.options.stage.is_quiet = true;
+    e.options.player.is_quiet = true;
     tw_error error = {"out of memory"};
     if (!e.text || !explain(&e, ours, theirs, &error))
         fprintf(stderr, "%s: warning: cannot explain the difference: %s\n", path, error.text);

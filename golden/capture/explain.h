@@ -4,11 +4,11 @@
 
 #include <jansson.h>
 
-#include "cli/shot.h"
+#include "golden/render/renderer.h"
 
-/* Sets the explanation of a verdict from golden_judge_devices, with memory from the arena. `ours` made its
- * actual picture, and `theirs`, if it is open, the other. Returns the same as a new JSON object, with
- * `traits` and `findings`. Those need Tilewave on both sides, and on one. What else stands in the way is said
- * on standard error, and leaves the verdict as it is. */
-json_t *explain_difference(arena *a, const char *path, const stage_settings *settings, const shooter *ours,
-                           const shooter *theirs, golden_verdict *v);
+/* Sets the explanation of a verdict from golden_judge_devices, with memory from the arena. `ours` made the
+ * actual picture, and `theirs`, if it is open, made the expected one. Returns the explanation as a new
+ * JSON object too, with `traits` and `findings`. Traits need Tilewave on both sides, and findings need it
+ * on one. A failure to explain is a warning on standard error, and does not change the verdict. */
+json_t *explain_difference(arena *a, const char *path, const player_settings *settings,
+                           const golden_renderer *ours, const golden_renderer *theirs, golden_verdict *v);

@@ -1,4 +1,8 @@
-#include "cli/testing/capture_names.h"
+/* Matches scenes to pictures by the longest common suffix of their paths, counted in whole names. Suppose
+ * that a capture has pictures of /home/a/water/main.frag and /home/a/fire/main.frag. The scene
+ * /ci/water/main.frag shares two names with the first and one with the second, so it gets the first. A tie
+ * is broken by the hash of the scene's file. */
+#include "golden/capture/names.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -9,9 +13,8 @@
 #include "base/hash.h"
 #include "base/os/file.h"
 #include "base/text.h"
-#include "cli/testing/scenes.h"
-#include "golden/markup.h"
 #include "golden/origin.h"
+#include "golden/run/scenes.h"
 
 enum {
     SAME_SCENE = INT_MAX /* as a likeness */
@@ -31,7 +34,7 @@ static const char *escape(arena *a, const char *path)
 {
     text_buffer text = {0};
     for (size_t length; *path; path += MAX(length, 1)) {
-        length = markup_character_length(path);
+        length = text_character_length(path);
         if (length)
             text_append(a, &text, path, length);
         else
@@ -57,14 +60,14 @@ static const char *hash_text(arena *a, const char *text, size_t length)
     return arena_printf(a, "%016" PRIx64, hash_bytes(text, length));
 }
 
-static const char *trail_of(arena *a, const char *path)
+static const char *hash_each_name(arena *a, const char *path)
 {
-    text_buffer trail = {0};
+    text_buffer hashed_path = {0};
     for (size_t length; *path == '/'; path += 1 + length) {
         length = strcspn(path + 1, "/");
-        text_print(a, &trail, "/%s", hash_text(a, path + 1, length));
+        text_print(a, &hashed_path, "/%s", hash_text(a, path + 1, length));
     }
-    return trail.data;
+    return hashed_path.data;
 }
 
 capture_scenes capture_identify(arena *a, const char *folder, const golden_names *paths)
@@ -74,7 +77,7 @@ capture_scenes capture_identify(arena *a, const char *folder, const golden_names
     array_foreach (given, paths) {
         const char *path = absolute_path(a, *given), *relative = relative_path(a, from, path);
         array_push(a, &scenes,
-                   (capture_scene){trail_of(a, path), hash_text(a, relative, strlen(relative)),
+                   (capture_scene){hash_each_name(a, path), hash_text(a, relative, strlen(relative)),
                                    arena_printf(a, "%016" PRIx64, file_hash(path)), escape(a, path), path});
     }
     return scenes;
@@ -83,12 +86,12 @@ capture_scenes capture_identify(arena *a, const char *folder, const golden_names
 /* SAME_SCENE, or else how many names the two paths share, counting from the file's. */
 static int likeness(const capture_scene *a, const capture_scene *b)
 {
-    if (strcmp(a->trail, b->trail) == 0 || strcmp(a->relative, b->relative) == 0)
+    if (strcmp(a->hashed_path, b->hashed_path) == 0 || strcmp(a->relative, b->relative) == 0)
         return SAME_SCENE;
     int names = 0;
-    for (size_t i = strlen(a->trail), k = strlen(b->trail); i && k && a->trail[i - 1] == b->trail[k - 1];
-         i--, k--)
-        names += a->trail[i - 1] == '/';
+    for (size_t i = strlen(a->hashed_path), k = strlen(b->hashed_path);
+         i && k && a->hashed_path[i - 1] == b->hashed_path[k - 1]; i--, k--)
+        names += a->hashed_path[i - 1] == '/';
     return names;
 }
 
@@ -113,7 +116,7 @@ static const char *find_unlisted(arena *a, const capture_index *index, const cap
 }
 
 /* Whether a picture outside the index may be of a different scene with that file name. */
-static bool may_be_of_another(const char *path, const picture *shot)
+static bool may_be_of_another(const char *path, const picture *rendered)
 {
     arena scratch = {0};
     picture old;
@@ -121,7 +124,7 @@ static bool may_be_of_another(const char *path, const picture *shot)
     const char *source = picture_read(&scratch, path, PICTURE_8_BITS, &old, &ignored)
                              ? golden_origin_fact(&old, GOLDEN_SOURCE)
                              : NULL;
-    bool differs = source && strcmp(source, golden_origin_fact(shot, GOLDEN_SOURCE)) != 0;
+    bool differs = source && strcmp(source, golden_origin_fact(rendered, GOLDEN_SOURCE)) != 0;
     arena_free(&scratch);
     return differs;
 }
@@ -137,7 +140,7 @@ static bool is_ambiguous(const capture_scenes *scenes, const capture_scene *s, c
 }
 
 static const char *choose_name(arena *a, const capture_index *index, const capture_scenes *scenes,
-                               const capture_scene *s, const picture *shot)
+                               const capture_scene *s, const picture *rendered)
 {
     const char *unlisted = find_unlisted(a, index, s);
     if (unlisted && strchr(unlisted, '/') &&
@@ -147,7 +150,7 @@ static const char *choose_name(arena *a, const capture_index *index, const captu
     for (const char *slash = strrchr(s->path, '/'); slash; slash = memrchr(s->path, '/', slash - s->path)) {
         const char *name = arena_printf(a, "%s.png", slash + 1);
         if (!is_ambiguous(scenes, s, slash) && !is_listed(index, name) &&
-            !may_be_of_another(scenes_join(a, index->folder, name), shot))
+            !may_be_of_another(scenes_join(a, index->folder, name), rendered))
             return name;
     }
     /* Its whole path is the end of another's. */
@@ -155,7 +158,7 @@ static const char *choose_name(arena *a, const capture_index *index, const captu
 }
 
 const char *capture_place_picture(arena *a, capture_index *index, const capture_scenes *scenes, size_t which,
-                                  const picture *shot)
+                                  const picture *rendered)
 {
     const capture_scene *s = &scenes->data[which];
     const char *name = NULL;
@@ -168,7 +171,7 @@ const char *capture_place_picture(arena *a, capture_index *index, const capture_
     }
     index->entries.count = kept;
     if (!name)
-        name = choose_name(a, index, scenes, s, shot);
+        name = choose_name(a, index, scenes, s, rendered);
     array_push(a, &index->entries, (capture_entry){name, *s});
     return scenes_join(a, index->folder, name);
 }

@@ -13,7 +13,7 @@
 
 /* What tells a scene from others. A capture is passed around, so it gets no folder's name, only hashes. */
 typedef struct capture_scene {
-    const char *trail;    /* the path from the root, with a hash in place of each name */
+    const char *hashed_path; /* the path from the root, with a hash in place of each name */
     const char *relative; /* a hash of the path from the capture, which holds when both are moved together */
     const char *hash;     /* of the scene's own file */
 
@@ -39,7 +39,7 @@ capture_scenes capture_identify(arena *a, const char *folder, const golden_names
 
 /* Chooses the path for a new picture of one of a command's scenes, and records it in the index. */
 const char *capture_place_picture(arena *a, capture_index *index, const capture_scenes *scenes, size_t which,
-                                  const picture *shot);
+                                  const picture *rendered);
 
 /* The path of the picture of one of a command's scenes. NULL, with the cause alone, if it has none. */
 const char *capture_find_picture(arena *a, const capture_index *index, const capture_scenes *scenes,

@@ -1,38 +1,35 @@
-/* tilewave capture: a device's pictures of some scenes, to be compared on another machine. */
+/* Renders each scene and adds its picture to the capture at once. A scene that fails is reported, and the
+ * others are still captured. */
+#include "golden/capture/record.h"
+
 #include <stdio.h>
 
-#include "cli/commands.h"
-#include "cli/progress.h"
-#include "cli/shot.h"
-#include "cli/survey.h"
-#include "cli/testing/capture.h"
-#include "cli/testing/run.h"
-#include "cli/testing/scenes.h"
+#include "base/os/process.h"
+#include "base/os/progress.h"
+#include "golden/capture/capture.h"
+#include "golden/render/preflight.h"
+#include "golden/render/renderer.h"
+#include "golden/run/scenes.h"
 
 typedef struct capturer {
-    const char *folder;
-    char **operands;
-    render_options options;
-    shooter shooter;
-    file_guard guard;
+    capture_settings settings;
+
+    golden_renderer renderer;
+    overwrite_check overwrites;
     golden_names paths;
     capture_scenes scenes; /* one for each path */
     size_t current;
-    picture shot; /* of the current scene */
+    picture rendered; /* of the current scene */
 } capturer;
 
-static const option capture_options[] = {
-    {"output", 'o', "DIR", option_read_text, offsetof(capturer, folder), "the folder to write, or to add to"},
-    {0},
-};
-
-static int store_shot(void *context, arena *a)
+static int store_picture(void *context, arena *a)
 {
     capturer *c = context;
     tw_error error;
-    return capture_add(a, c->folder, &c->shooter.info, &c->scenes, c->current, &c->shot, &c->guard, &error)
+    return capture_add(a, c->settings.folder, &c->renderer.info, &c->scenes, c->current, &c->rendered,
+                       &c->overwrites, &error)
                ? STATUS_DONE
-               : options_fail(&error);
+               : process_fail(&error);
 }
 
 static bool capture_current(capturer *c, progress *line)
@@ -41,20 +38,22 @@ static bool capture_current(capturer *c, progress *line)
     tw_error error;
     const char *path = c->paths.data[c->current];
     progress_show(line, c->current, path);
-    bool ok = shooter_take(&c->shooter, path, &c->options.stage, &scratch, &c->shot, NULL, &error);
+    bool ok = golden_render_scene(&c->renderer, path, &c->settings.options.player, &scratch, &c->rendered,
+                                  NULL, &error);
     progress_clear(line);
-    int status = ok ? run_guarded(store_shot, c) : options_fail(&error);
+    int status = ok ? process_run_with_arena(store_picture, c) : process_fail(&error);
     arena_free(&scratch);
     return status == STATUS_DONE;
 }
 
 /* A folder that is not there yet holds nothing to lose. */
-static bool guard_files(arena *a, capturer *c, tw_error *error)
+static bool declare_files(arena *a, capturer *c, tw_error *error)
 {
-    return guard_output(&c->guard, scenes_join(a, c->folder, CAPTURE_INDEX_NAME), error) &&
-           survey_guard_named(&c->guard, &c->paths, &c->options, error) &&
-           (!scenes_is_folder(c->folder) ||
-            survey_guard_parts(&c->guard, &c->paths, &c->options.stage.scene, error));
+    return overwrite_add_output(&c->overwrites, scenes_join(a, c->settings.folder, CAPTURE_INDEX_NAME),
+                                error) &&
+           preflight_declare_named(&c->overwrites, &c->paths, &c->settings.options, error) &&
+           (!scenes_is_folder(c->settings.folder) ||
+            preflight_declare_parts(&c->overwrites, &c->paths, &c->settings.options.player.scene, error));
 }
 
 /* A scene may be named twice, by itself and by its folder. */
@@ -71,13 +70,14 @@ static int capture_all(void *context, arena *a)
 {
     capturer *c = context;
     tw_error error;
-    if (!scenes_of_operands(a, c->operands, &c->paths, &error) ||
-        !survey_options(&c->paths, &c->options.stage.scene, &error) || !guard_files(a, c, &error) ||
-        !shooter_open_alone(&c->shooter, &c->options, &error) ||
-        !capture_start(a, c->folder, &c->shooter.info, &error))
-        return options_fail(&error);
+    if (!scenes_of_operands(a, c->settings.operands, &c->paths, &error) ||
+        !preflight_check_options(&c->paths, &c->settings.options.player.scene, &error) ||
+        !declare_files(a, c, &error) ||
+        !golden_renderer_open_sole(&c->renderer, &c->settings.options, &error) ||
+        !capture_start(a, c->settings.folder, &c->renderer.info, &error))
+        return process_fail(&error);
 
-    c->scenes = capture_identify(a, c->folder, &c->paths);
+    c->scenes = capture_identify(a, c->settings.folder, &c->paths);
     progress line = progress_start(c->paths.count);
     size_t captured = 0, total = 0;
     for (; c->current < c->paths.count; c->current++) {
@@ -86,31 +86,16 @@ static int capture_all(void *context, arena *a)
         total++;
         captured += capture_current(c, &line);
     }
-    printf("captured %zu of %zu scenes on %s in %s\n", captured, total, c->shooter.info.name, c->folder);
+    printf("captured %zu of %zu scenes on %s in %s\n", captured, total, c->renderer.info.name,
+           c->settings.folder);
     return captured == total ? STATUS_DONE : STATUS_BAD_INPUT;
 }
 
-int cmd_capture(int argc, char **argv)
+int capture_record(const capture_settings *settings)
 {
-    capturer c = {.options = render_options_default(RENDER_DEFAULT_WIDTH, RENDER_DEFAULT_HEIGHT),
-                  .shooter.records_source = true};
-    command_line line = {
-        .usage = "SCENE... -o DIR [OPTION]...",
-        .about =
-            "Saves a device's picture of each scene, and the device's identity, for 'tilewave compare'.\n"
-            "A SCENE may be a folder of scenes.",
-        .examples = "  tilewave capture scenes --device gpu -o captures/laptop\n",
-        .groups = {{capture_options, &c}, RENDER_OPTION_GROUPS(&c.options)},
-        .operand = "SCENE",
-        .min_operands = 1,
-        .max_operands = SIZE_MAX};
-    if (!options_parse(&line, argc, argv))
-        return line.status;
-    if (!c.folder)
-        return options_usage_error(&line, "missing -o DIR");
-    c.operands = line.operands;
-    int status = run_guarded(capture_all, &c);
-    shooter_close(&c.shooter);
-    guard_free(&c.guard);
+    capturer c = {.settings = *settings, .renderer.records_source = true};
+    int status = process_run_with_arena(capture_all, &c);
+    golden_renderer_close(&c.renderer);
+    overwrite_free(&c.overwrites);
     return status;
 }

@@ -1,8 +1,10 @@
-#include "cli/survey.h"
+/* Loads the scenes without a device, to learn which options they use and which files they read. The check
+ * of the options stops as soon as each has been used by some scene. */
+#include "golden/render/preflight.h"
 
-#include "cli/shot.h"
+#include "golden/render/renderer.h"
 
-bool survey_options(const golden_names *paths, scene_options *options, tw_error *error)
+bool preflight_check_options(const golden_names *paths, scene_options *options, tw_error *error)
 {
     if (!paths->count)
         return true;
@@ -22,24 +24,24 @@ bool survey_options(const golden_names *paths, scene_options *options, tw_error 
     return true;
 }
 
-bool survey_guard_named(file_guard *g, const golden_names *paths, const render_options *options,
-                        tw_error *error)
+bool preflight_declare_named(overwrite_check *check, const golden_names *paths,
+                             const render_settings *options, tw_error *error)
 {
-    return guard_inputs(g, paths->data, paths->count, "this is a scene", error) &&
-           guard_inputs(g, options->stage.scene.channels, BINDING_CHANNEL_COUNT, "--channel reads this file",
-                        error) &&
-           driver_guard_files(g, options->device, &options->driver, error);
+    return overwrite_add_inputs(check, paths->data, paths->count, "this is a scene", error) &&
+           overwrite_add_inputs(check, options->player.scene.channels, BINDING_CHANNEL_COUNT,
+                                "--channel reads this file", error) &&
+           device_declare_files(check, options->device, &options->driver, error);
 }
 
-bool survey_guard_parts(file_guard *g, const golden_names *paths, const scene_options *options,
-                        tw_error *error)
+bool preflight_declare_parts(overwrite_check *check, const golden_names *paths, const scene_options *options,
+                             tw_error *error)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < paths->count; i++) {
         scene s;
         tw_error reported_in_its_turn;
         scene_load(&s, paths->data[i], options, &reported_in_its_turn);
-        ok = shot_guard_scene(g, &s, error);
+        ok = golden_declare_scene_files(check, &s, error);
         scene_free(&s);
     }
     return ok;

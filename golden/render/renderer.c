@@ -1,12 +1,16 @@
-#include "cli/shot.h"
+/* Draws a scene through a player, and records the device, the profile, the settings and optionally a hash
+ * of the scene's files in the picture. */
+#include "golden/render/renderer.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
 
 #include "base/hash.h"
 #include "base/os/file.h"
 #include "golden/origin.h"
 
-static bool take_device(shooter *s, device *d, const char *spelling, const driver_options *options)
+static bool take_device(golden_renderer *s, device *d, const char *spelling, const device_options *options)
 {
     s->spelling = spelling;
     s->options = options;
@@ -14,30 +18,31 @@ static bool take_device(shooter *s, device *d, const char *spelling, const drive
     if (!s->device)
         return false;
     s->info = *device_describe(s->device);
-    s->profile = driver_profile(spelling);
+    s->profile = device_profile(spelling);
     return true;
 }
 
-bool shooter_open(shooter *s, const char *spelling, const driver_options *options, tw_error *error)
+bool golden_renderer_open(golden_renderer *s, const char *spelling, const device_options *options,
+                          tw_error *error)
 {
-    return take_device(s, driver_open(spelling, options, error), spelling, options);
+    return take_device(s, device_open_named(spelling, options, error), spelling, options);
 }
 
-bool shooter_open_alone(shooter *s, const render_options *options, tw_error *error)
+bool golden_renderer_open_sole(golden_renderer *s, const render_settings *options, tw_error *error)
 {
-    device *d = driver_open_alone(options->device, &options->driver, error);
+    device *d = device_open_sole(options->device, &options->driver, error);
     return take_device(s, d, options->device, &options->driver);
 }
 
-void shooter_close(shooter *s)
+void golden_renderer_close(golden_renderer *s)
 {
     device_close(s->device);
     s->device = NULL;
 }
 
-bool shooter_is_tilewave(const shooter *s)
+bool golden_renderer_is_tilewave(const golden_renderer *s)
 {
-    return driver_is_tilewave(&s->info);
+    return device_is_tilewave(&s->info);
 }
 
 static const char *hash_source(arena *a, const scene *s)
@@ -50,77 +55,78 @@ static const char *hash_source(arena *a, const scene *s)
     return arena_printf(a, "%016" PRIx64, hashes[0]);
 }
 
-bool shooter_take_frame(const shooter *s, stage *prepared, const scene_frame *frame, arena *a, picture *shot,
-                        tw_error *error)
+bool golden_render_frame(const golden_renderer *s, player *prepared, const scene_frame *frame, arena *a,
+                         picture *rendered, tw_error *error)
 {
     /* Our device's name holds its profile, which is a fact of its own here. */
-    bool is_own = shooter_is_tilewave(s);
+    bool is_own = golden_renderer_is_tilewave(s);
     golden_origin origin = {.device = is_own ? "Tilewave" : s->info.name,
                             .profile = is_own ? s->profile.text : NULL,
                             .arithmetic = is_own ? IR_ARITHMETIC_VERSION : 0,
                             .time = frame->time,
                             .samples = prepared->samples,
                             .source = s->records_source ? hash_source(a, &prepared->scene) : NULL};
-    return stage_catch_up(prepared, frame, error) && stage_shoot(prepared, frame, a, shot, error) &&
-           (golden_record_origin(a, shot, &origin) ||
+    return player_catch_up(prepared, frame, error) && player_render(prepared, frame, a, rendered, error) &&
+           (golden_record_origin(a, rendered, &origin) ||
             error_set(error, "%s: out of memory", prepared->scene.path));
 }
 
-static bool copy_allowance(arena *a, const scene *s, golden_allowance *allowance, tw_error *error)
+static bool copy_tolerance(arena *a, const scene *s, golden_tolerance *tolerance, tw_error *error)
 {
-    const scene_wishes *wishes = &s->wishes;
-    golden_region *regions = arena_array(a, golden_region, wishes->ignored.count);
+    const scene_test_settings *test_settings = &s->test_settings;
+    golden_region *regions = arena_array(a, golden_region, test_settings->ignored.count);
     if (!regions)
         return error_set(error, "%s: out of memory", s->path);
-    *allowance = (golden_allowance){wishes->tolerated_levels, wishes->tolerated_pixels, regions,
-                                    wishes->ignored.count};
-    array_foreach (region, &wishes->ignored)
+    *tolerance = (golden_tolerance){test_settings->tolerated_levels, test_settings->tolerated_pixels, regions,
+                                    test_settings->ignored.count};
+    array_foreach (region, &test_settings->ignored)
         *regions++ = (golden_region){region->x, region->y, region->width, region->height};
     return true;
 }
 
-static bool draw_loaded(shooter *s, stage *loaded, arena *a, picture *shot, tw_error *error)
+static bool draw_loaded(golden_renderer *s, player *loaded, arena *a, picture *rendered, tw_error *error)
 {
     if (!s->device)
-        s->device = driver_open(s->spelling, s->options, error);
+        s->device = device_open_named(s->spelling, s->options, error);
     scene_frame frame = scene_frame_at(loaded->time, SCENE_FRAME_RATE);
 
-    return s->device && stage_prepare(loaded, s->device, error) &&
-           shooter_take_frame(s, loaded, &frame, a, shot, error);
+    return s->device && player_prepare(loaded, s->device, error) &&
+           golden_render_frame(s, loaded, &frame, a, rendered, error);
 }
 
-bool shooter_take(shooter *s, const char *path, const stage_settings *settings, arena *a, picture *shot,
-                  golden_allowance *allowance, tw_error *error)
+bool golden_render_scene(golden_renderer *s, const char *path, const player_settings *settings, arena *a,
+                         picture *rendered, golden_tolerance *tolerance, tw_error *error)
 {
-    stage loaded;
-    bool is_loaded = stage_load(&loaded, path, settings, error) &&
-                     (!allowance || copy_allowance(a, &loaded.scene, allowance, error));
-    /* The files of a broken scene are worth as much. */
-    if (s->guard && !shot_guard_scene(s->guard, &loaded.scene, error))
+    player loaded;
+    bool is_loaded = player_load(&loaded, path, settings, error) &&
+                     (!tolerance || copy_tolerance(a, &loaded.scene, tolerance, error));
+    /* A scene that failed to load has source files too, and they must not be overwritten either. */
+    if (s->overwrites && !golden_declare_scene_files(s->overwrites, &loaded.scene, error))
         is_loaded = false;
-    bool ok = is_loaded && draw_loaded(s, &loaded, a, shot, error);
-    stage_close(&loaded);
+    bool ok = is_loaded && draw_loaded(s, &loaded, a, rendered, error);
+    player_close(&loaded);
     if (is_loaded && !ok)
-        shooter_close(s);
+        golden_renderer_close(s);
     if (!ok)
-        *shot = (picture){0};
+        *rendered = (picture){0};
     return ok;
 }
 
-bool shot_guard_scene(file_guard *g, const scene *s, tw_error *error)
+bool golden_declare_scene_files(overwrite_check *check, const scene *s, tw_error *error)
 {
-    return guard_inputs(g, s->files.data, s->files.count, "the scene reads this file", error);
+    return overwrite_add_inputs(check, s->files.data, s->files.count, "the scene reads this file", error);
 }
 
-void shot_adopt_settings(const picture *recorded, stage_settings *settings)
+void golden_adopt_settings(const picture *recorded, player_settings *settings)
 {
     const char *time = golden_origin_fact(recorded, GOLDEN_TIME),
                *samples = golden_origin_fact(recorded, GOLDEN_SAMPLES);
-    double seconds;
-    tw_error ignored;
+    char *end = NULL;
+    double seconds = time ? strtod(time, &end) : 0;
+    bool has_time = time && end != time && !*end && isfinite((float)seconds);
     if (!settings->size_is_set)
         settings->size = (frame_size){recorded->width, recorded->height};
-    if (!settings->time_is_set && time && option_read_number(time, &seconds, &ignored))
+    if (!settings->time_is_set && has_time)
         settings->time = seconds;
     if (!settings->samples_is_set && samples)
         settings->samples = strcmp(samples, "4") == 0 ? 4 : 1;

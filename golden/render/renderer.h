@@ -1,40 +1,42 @@
-/* Scenes rendered to pictures that record what made them. */
+/* Renders scenes to pictures that carry their provenance: see golden/origin.h. */
 #pragma once
 
-#include "cli/render_options.h"
+#include "client/setup/render_settings.h"
 #include "golden/judge.h"
 
-/* A device for one scene after another. A scene that fails on it may have lost it, so it is opened anew. */
-typedef struct shooter {
+/* A device on which scenes are rendered one after another. A scene that fails may have lost the device, so
+ * the device is then closed, and opened again for the next scene. */
+typedef struct golden_renderer {
     const char *spelling;
-    const driver_options *options;
+    const device_options *options;
     device *device;
     device_info info;
     ir_profile_spelling profile;
-    bool records_source; /* see golden_origin */
-    file_guard *guard;   /* is told the files of each scene; or NULL */
-} shooter;
+    bool records_source;         /* see golden_origin */
+    overwrite_check *overwrites; /* gets each scene's files as inputs; or NULL */
+} golden_renderer;
 
-/* Whether or not it works, the caller calls shooter_close. */
-bool shooter_open(shooter *s, const char *spelling, const driver_options *options, tw_error *error);
-/* The same for the one device of a command: see driver_open_alone. */
-bool shooter_open_alone(shooter *s, const render_options *options, tw_error *error);
-void shooter_close(shooter *s);
-/* False for one that was never opened. */
-bool shooter_is_tilewave(const shooter *s);
+/* Whether or not it works, the caller calls golden_renderer_close. */
+bool golden_renderer_open(golden_renderer *s, const char *spelling, const device_options *options,
+                          tw_error *error);
+/* The same for the one device of a command: see device_open_sole. */
+bool golden_renderer_open_sole(golden_renderer *s, const render_settings *options, tw_error *error);
+void golden_renderer_close(golden_renderer *s);
+/* False for a renderer that was never opened. */
+bool golden_renderer_is_tilewave(const golden_renderer *s);
 
-/* Renders the scene at `path`. The picture, and what the scene allows if that is wanted, live in the arena.
- */
-bool shooter_take(shooter *s, const char *path, const stage_settings *settings, arena *a, picture *shot,
-                  golden_allowance *allowance, tw_error *error);
+/* Renders the scene at `path`. The picture and the scene's tolerance live in the arena. `tolerance` may be
+ * NULL. */
+bool golden_render_scene(golden_renderer *s, const char *path, const player_settings *settings, arena *a,
+                         picture *rendered, golden_tolerance *tolerance, tw_error *error);
 
 /* One frame of a scene that is on the device already. */
-bool shooter_take_frame(const shooter *s, stage *prepared, const scene_frame *frame, arena *a, picture *shot,
-                        tw_error *error);
+bool golden_render_frame(const golden_renderer *s, player *prepared, const scene_frame *frame, arena *a,
+                         picture *rendered, tw_error *error);
 
 /* Declares the files that a scene has read as inputs. */
-bool shot_guard_scene(file_guard *g, const scene *s, tw_error *error);
+bool golden_declare_scene_files(overwrite_check *check, const scene *s, tw_error *error);
 
 /* Takes the size, time and samples that a picture was made with, where no option has set them. A scene file
  * still comes first. */
-void shot_adopt_settings(const picture *recorded, stage_settings *settings);
+void golden_adopt_settings(const picture *recorded, player_settings *settings);

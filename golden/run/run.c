@@ -1,25 +1,20 @@
-#include "cli/testing/run.h"
+/* The loop over a run's items. It prints each verdict as it comes, and at the end the totals or the JSON,
+ * and writes the HTML report and the JUnit file. */
+#include "golden/run/run.h"
 
 #include <math.h>
 
+#include "base/json/json_text.h"
 #include "base/os/clock.h"
 #include "base/os/file.h"
-#include "cli/json_text.h"
-#include "cli/progress.h"
+#include "base/os/process.h"
+#include "base/os/progress.h"
 
-const option run_option_table[] = {
-    {"report", 0, "DIR", option_read_text, offsetof(run_outputs, report),
-     "write DIR/index.html, with the pictures"},
-    {"junit", 0, "FILE", option_read_text, offsetof(run_outputs, junit), "write JUnit XML"},
-    {"json", 0, NULL, option_read_flag, offsetof(run_outputs, json), "print the results as JSON"},
-    {0},
-};
-
-bool run_guard_outputs(arena *a, file_guard *g, const run_outputs *outputs, tw_error *error)
+bool golden_declare_outputs(arena *a, overwrite_check *check, const golden_outputs *outputs, tw_error *error)
 {
-    return guard_output(g, outputs->junit, error) &&
+    return overwrite_add_output(check, outputs->junit, error) &&
            (!outputs->report ||
-            guard_output(g, arena_printf(a, "%s/" GOLDEN_REPORT_NAME, outputs->report), error));
+            overwrite_add_output(check, arena_printf(a, "%s/" GOLDEN_REPORT_NAME, outputs->report), error));
 }
 
 static json_t *json_of_number(double number)
@@ -29,7 +24,7 @@ static json_t *json_of_number(double number)
                                      : json_real(number);
 }
 
-static json_t *json_of_result(const run *r, const golden_result *result)
+static json_t *json_of_result(const golden_run *r, const golden_result *result)
 {
     json_t *object = json_pack("{s:o, s:s, s:o}", "name", json_of_text(result->name), "status",
                                golden_status_name(result->status), "message", json_of_text(result->message));
@@ -55,7 +50,7 @@ static json_t *json_of_result(const run *r, const golden_result *result)
     return object;
 }
 
-static void print_json(const run *r)
+static void print_json(const golden_run *r)
 {
     json_t *list = json_array();
     array_foreach (result, &r->results.list)
@@ -75,11 +70,11 @@ static void print_indented(const char *lines)
     }
 }
 
-static void print_verdict(const run *r, const char *name, const golden_verdict *v)
+static void print_verdict(const golden_run *r, const char *name, const golden_verdict *v)
 {
     const char *message = v->message.text;
     if (v->status == GOLDEN_BROKEN)
-        options_fail(&v->message);
+        process_fail(&v->message);
     if (r->outputs.json || (r->is_single && v->status == GOLDEN_BROKEN))
         return;
     if (r->is_single)
@@ -103,7 +98,7 @@ static void print_totals(const size_t *counts)
     putchar('\n');
 }
 
-static bool judge_each(run *r, const golden_names *names, tw_error *error)
+static bool judge_each(golden_run *r, const golden_names *names, tw_error *error)
 {
     progress line = progress_start(names->count);
     bool ok = true;
@@ -115,7 +110,7 @@ static bool judge_each(run *r, const golden_names *names, tw_error *error)
         double start = clock_seconds();
         r->judge(r->context, i, &scratch, &verdict);
         progress_clear(&line);
-        if (r->guard->has_refused) {
+        if (r->overwrites->has_refused) {
             ok = error_set(error, "%s", verdict.message.text);
         } else {
             print_verdict(r, names->data[i], &verdict);
@@ -126,9 +121,9 @@ static bool judge_each(run *r, const golden_names *names, tw_error *error)
     return ok;
 }
 
-static bool write_outputs(const run *r, tw_error *error)
+static bool write_outputs(const golden_run *r, tw_error *error)
 {
-    const run_outputs *outputs = &r->outputs;
+    const golden_outputs *outputs = &r->outputs;
     bool is_only_an_error = r->is_single && r->results.counts[GOLDEN_BROKEN];
     if (outputs->json && !is_only_an_error)
         print_json(r);
@@ -142,9 +137,9 @@ static bool write_outputs(const run *r, tw_error *error)
     return !outputs->junit || golden_write_junit(&r->results, outputs->junit, error);
 }
 
-int run_all(run *r, const golden_names *names)
+int golden_run_all(golden_run *r, const golden_names *names)
 {
-    const run_outputs *outputs = &r->outputs;
+    const golden_outputs *outputs = &r->outputs;
     const size_t *counts = r->results.counts;
     r->results.keep_pictures = outputs->report;
     tw_error error;
@@ -154,22 +149,6 @@ int run_all(run *r, const golden_names *names)
               write_outputs(r, &error);
     arena_free(&r->results.memory);
     if (!ok)
-        return options_fail(&error);
+        return process_fail(&error);
     return counts[GOLDEN_BROKEN] ? r->broken_status : counts[GOLDEN_FAILED] ? STATUS_DIFFERENT : STATUS_DONE;
-}
-
-static int work_guarded(int (*work)(void *context, arena *a), void *context, arena *a)
-{
-    if (setjmp(*a->on_failure))
-        return options_fail(&(tw_error){"out of memory"});
-    return work(context, a);
-}
-
-int run_guarded(int (*work)(void *context, arena *a), void *context)
-{
-    jmp_buf out_of_memory;
-    arena memory = {.on_failure = &out_of_memory};
-    int status = work_guarded(work, context, &memory);
-    arena_free(&memory);
-    return status;
 }

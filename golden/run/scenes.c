@@ -1,4 +1,7 @@
-#include "cli/testing/scenes.h"
+/* Lists a folder in two passes. The first notes every file that a scene file mentions, by device and
+ * inode. The second keeps the files that have a golden, and those that can be drawn and are not just a
+ * part of another scene. */
+#include "golden/run/scenes.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -7,6 +10,7 @@
 #include "base/hash.h"
 #include "base/os/file.h"
 #include "client/load/gltf/convert.h"
+#include "client/load/load.h"
 #include "client/load/scenefile/scenefile.h"
 #include "client/load/shadertoy.h"
 

@@ -1,4 +1,5 @@
-/* Which files are scenes. The arenas here must have `on_failure`: see run_guarded. */
+/* Test discovery: decides which files in a folder are scenes. The arenas here must have `on_failure`: see
+ * process_run_with_arena. */
 #pragma once
 
 #include "golden/suite.h"

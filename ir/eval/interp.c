@@ -306,11 +306,11 @@ static void run_function(machine *m, size_t index, const frame *caller, const ir
 static void answer_alarm(machine *m, const ir_instr *loop)
 {
     watchdog_alarm *alarm = m->wave->alarm;
-    if (!alarm || alarm->level == WATCHDOG_CALM)
+    if (!alarm || alarm->level == WATCHDOG_RUNNING)
         return;
     size_t depth = MIN(ir_loop_depth(loop), WATCHDOG_DEPTHS - 1);
-    if (!alarm->places[depth])
-        alarm->places[depth] = ir_source_location_prefix(m->module, loop->source_location);
+    if (!alarm->loop_locations[depth])
+        alarm->loop_locations[depth] = ir_source_location_prefix(m->module, loop->source_location);
     m->failed = !watchdog_check(alarm, m->error);
 }
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/text.h"
+#include "base/os/file.h"
 #include "ir/profile/internal.h"
 
 const char *ir_profile_builtin_name(size_t index)
@@ -26,7 +26,7 @@ static bool starts_with_builtin(const char *spelling)
 static bool load_file(const char *path, ir_profile *profile, tw_error *error)
 {
     arena memory = {0};
-    const char *text = text_read(&memory, path, error);
+    const char *text = file_read_text(&memory, path, error);
     bool ok = text && ir_profile_parse(text, path, profile, error);
     arena_free(&memory);
     return ok;

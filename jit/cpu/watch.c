@@ -27,8 +27,8 @@ static LLVMValueRef level_is(const jit_lowering *l, watchdog_level wanted)
 
 static void note_place(const jit_lowering *l, const ir_instr *loop)
 {
-    size_t offset =
-        offsetof(watchdog_alarm, places) + MIN(ir_loop_depth(loop), WATCHDOG_DEPTHS - 1) * sizeof(char *);
+    size_t offset = offsetof(watchdog_alarm, loop_locations) +
+                    MIN(ir_loop_depth(loop), WATCHDOG_DEPTHS - 1) * sizeof(char *);
     LLVMValueRef place =
         LLVMBuildGlobalString(l->builder, ir_source_location_prefix(l->source, loop->source_location), "");
     LLVMSetVolatile(LLVMBuildStore(l->builder, place, alarm_field(l, offset)), true);
@@ -39,7 +39,7 @@ void jit_cpu_watch(jit_lowering *l, const ir_instr *loop)
     LLVMBasicBlockRef overdue = LLVMAppendBasicBlockInContext(l->context, l->function, "overdue");
     LLVMBasicBlockRef stop = LLVMAppendBasicBlockInContext(l->context, l->function, "stop");
     LLVMBasicBlockRef go_on = LLVMAppendBasicBlockInContext(l->context, l->function, "go_on");
-    jit_expect_first(l, LLVMBuildCondBr(l->builder, level_is(l, WATCHDOG_CALM), go_on, overdue));
+    jit_expect_first(l, LLVMBuildCondBr(l->builder, level_is(l, WATCHDOG_RUNNING), go_on, overdue));
     LLVMPositionBuilderAtEnd(l->builder, overdue);
     note_place(l, loop);
     LLVMBuildCondBr(l->builder, level_is(l, WATCHDOG_STOPPING), stop, go_on);

@@ -89,10 +89,10 @@ static routine *add_routine(raster_sampler_functions *routines, bucket *to,
     routine *r = malloc(sizeof *r);
     if (r)
         *r = (routine){.key = *key, .next = to->first};
-    jit_alarm(routines->jit)->excuses++;
+    jit_alarm(routines->jit)->pause_count++;
     bool ok = r ? ir_try(&a, compile, &(compile_job){routines, r}, &error)
                 : error_set(&error, "out of memory for an image routine");
-    jit_alarm(routines->jit)->excuses--;
+    jit_alarm(routines->jit)->pause_count--;
     arena_free(&a);
     if (ok)
         return to->first = r;

@@ -100,13 +100,13 @@ static void compile_item(void *context, uint32_t item, unsigned worker)
     compile_batch *batch = context;
     arena a = {0};
     tw_error error;
-    jit_alarm(batch->jit)->excuses++;
+    jit_alarm(batch->jit)->pause_count++;
     raster_kernel *kernel = batch->kernels[item];
     bool ok = ir_try(&a, compile_kernel, &(compile_job){batch->jit, kernel}, &error);
     kernel->is_given_up = !ok && kernel->is_optional;
     if (!ok && !kernel->is_optional && !atomic_exchange(&batch->failed, true))
         *batch->error = error;
-    jit_alarm(batch->jit)->excuses--;
+    jit_alarm(batch->jit)->pause_count--;
     arena_free(&a);
 }
 

@@ -1,3 +1,4 @@
+/* The containers and small helpers of base/, and its thread pool. */
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>

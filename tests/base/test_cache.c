@@ -49,7 +49,7 @@ static int tear_down(void **state)
     return status;
 }
 
-/* All these keys share the first shelf. */
+/* All these keys share the first shard. */
 static digest key_of(uint8_t number)
 {
     return (digest){{0, number}};
@@ -77,7 +77,7 @@ static int hits(fixture *f, uint8_t number)
     return size == sizeof data && memcmp(found, memset(data, number, sizeof data), size) == 0 ? 1 : -1;
 }
 
-static size_t files_on_shelf(void)
+static size_t files_in_shard(void)
 {
     glob_t found = {0};
     glob("new/cache/0/*", 0, NULL, &found);
@@ -161,13 +161,13 @@ static void what_others_could_have_written_is_not_used(void **state)
     assert_int_equal(chmod("new/cache/0", 0777), 0);
     assert_int_equal(hits(f, 3), 0);
     store(f, 4);
-    assert_int_equal(files_on_shelf(), 3);
+    assert_int_equal(files_in_shard(), 3);
 }
 
 static void the_longest_unused_entries_make_room(void **state)
 {
     fixture *f = *state;
-    const uint8_t fitting = (1 << 20) / CACHE_SHELF_COUNT / 4096;
+    const uint8_t fitting = (1 << 20) / CACHE_SHARD_COUNT / 4096;
     for (uint8_t i = 0; i < fitting; i++) {
         store(f, i);
         assert_int_equal(utimes(path_of(f, i), (struct timeval[2]){{i, 0}, {i, 0}}), 0);
@@ -178,7 +178,7 @@ static void the_longest_unused_entries_make_room(void **state)
     store(f, 100);
     store(f, 101);
     cache_store(&f->cache, key_of(102), arena_alloc(&f->memory, 1, 1 << 20), 1 << 20);
-    assert_int_equal(files_on_shelf(), fitting + 1);
+    assert_int_equal(files_in_shard(), fitting + 1);
     for (uint8_t i = 0; i < fitting; i++)
         assert_int_equal(hits(f, i), i != 1 && i != 2);
     assert_int_equal(hits(f, 101), 1);
@@ -201,7 +201,7 @@ static void a_disk_that_takes_nothing_is_harmless(void **state)
         _exit(hits(f, 1) == 1 && hits(f, 2) == 0 ? 0 : 1);
     }
     expect_children_to_succeed();
-    assert_int_equal(files_on_shelf(), 1);
+    assert_int_equal(files_in_shard(), 1);
 
     assert_int_equal(chmod("new/cache/0", 0500), 0);
     store(f, 2);
@@ -231,7 +231,7 @@ static void processes_at_once_never_see_part_of_an_entry(void **state)
     expect_children_to_succeed();
     store(f, 1);
     assert_int_equal(hits(f, 1), 1);
-    assert_in_range(files_on_shelf(), 1, (1 << 20) / CACHE_SHELF_COUNT / 4096);
+    assert_in_range(files_in_shard(), 1, (1 << 20) / CACHE_SHARD_COUNT / 4096);
 }
 
 static void a_digest_tells_pieces_and_builds_apart(void **state)

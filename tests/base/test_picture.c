@@ -1,3 +1,4 @@
+/* Decoding and encoding PNG and JPEG, and refusing damaged files. */
 #include <stdio.h>
 #include <stdlib.h>
 

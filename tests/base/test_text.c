@@ -41,6 +41,19 @@ static void other_bytes_are_latin_1(void **state)
     (void)state;
     expect_in_encoding("ISO-8859-1", "café ©ÿ Ã", "café ©ÿ Ã");
     expect_text("\xc0\xaf", 2, "À¯"); /* an overlong slash */
+    expect_text("é and \xe9 in one file \xe6", 22, "é and é in one file æ");
+}
+
+static void only_characters_that_xml_allows_have_a_length(void **state)
+{
+    (void)state;
+    static const char *const by_length[] = {"", "\tx", "éx", "波x", "🌊x"};
+    for (size_t i = 0; i < COUNT_OF(by_length); i++)
+        assert_int_equal(text_character_length(by_length[i]), i);
+    static const char *const refused[] = {"\x01",         "\xa9",         "\xe6\xb3",        "\xc0\xaf",
+                                          "\xed\xa0\x80", "\xef\xbf\xbf", "\xf4\x90\x80\x80"};
+    for (size_t i = 0; i < COUNT_OF(refused); i++)
+        assert_int_equal(text_character_length(refused[i]), 0);
 }
 
 static void padding_is_dropped_and_binary_refused(void **state)
@@ -57,6 +70,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unicode_is_read_with_or_without_a_mark),
         cmocka_unit_test(other_bytes_are_latin_1),
+        cmocka_unit_test(only_characters_that_xml_allows_have_a_length),
         cmocka_unit_test(padding_is_dropped_and_binary_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

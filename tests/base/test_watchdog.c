@@ -1,3 +1,4 @@
+/* The levels of the watchdog's alarm, as the work sees them. */
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -6,7 +7,7 @@
 
 /* Sleeping stands for a worker that a busy machine does not run. However long that lasts, the worker has yet
  * to be asked where it is. */
-static void work_is_stopped_only_after_it_has_run_while_being_asked(void **state)
+static void work_is_stopped_only_after_it_has_run_while_being_sampled(void **state)
 {
     (void)state;
     setenv("TILEWAVE_TIMEOUT", "0.05", true);
@@ -15,10 +16,10 @@ static void work_is_stopped_only_after_it_has_run_while_being_asked(void **state
     watchdog *w = watchdog_create(&alarm, &error);
     assert_non_null(w);
     watchdog_begin(w);
-    while (alarm.level == WATCHDOG_CALM)
+    while (alarm.level == WATCHDOG_RUNNING)
         usleep(10 * 1000);
     usleep(500 * 1000);
-    assert_int_equal(alarm.level, WATCHDOG_ASKING);
+    assert_int_equal(alarm.level, WATCHDOG_SAMPLING);
 
     while (!watchdog_says_stop(&alarm))
         alarm.places[0] = "outer: ";
@@ -30,6 +31,6 @@ static void work_is_stopped_only_after_it_has_run_while_being_asked(void **state
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(work_is_stopped_only_after_it_has_run_while_being_asked)};
+        cmocka_unit_test(work_is_stopped_only_after_it_has_run_while_being_sampled)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-tilewave_tests(tests_client tw_golden)
+tilewave_tests(tests_client tw_golden tw_workloads)
 add_dependencies(tests_cli tilewave)
 
 # The demo scenes and the examples are golden suites. Add --update to either command to renew its goldens.

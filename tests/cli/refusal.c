@@ -1,3 +1,4 @@
+/* Loads a scene that is expected to fail, and returns the loader's message. */
 #include "tests/cli/refusal.h"
 
 #include "client/load/load.h"

@@ -1,3 +1,4 @@
+/* Starts programs for the tests, collects their output, and reads the pictures that they write. */
 #include "tests/cli/run.h"
 
 #include <signal.h>
@@ -101,7 +102,7 @@ picture render(const char *scene, const char *size, const char *const *options)
 
 double share_differing(const picture *a, const picture *b, int levels)
 {
-    return (double)golden_count_beyond(a, b, levels) / (double)picture_pixel_count(a);
+    return (double)picture_count_beyond(a, b, levels) / (double)picture_pixel_count(a);
 }
 
 bool is_lively(const picture *p)

@@ -1,3 +1,4 @@
+/* Writes the square's glTF with a test's changes applied. */
 #include "tests/client/square.h"
 
 #include <jansson.h>

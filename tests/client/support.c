@@ -1,3 +1,4 @@
+/* Gives each test program a scratch folder, and helpers for the files in it. */
 #include "tests/client/support.h"
 
 #include <ftw.h>

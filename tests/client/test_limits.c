@@ -12,7 +12,7 @@ static const char *outcome_of(const char *path, bool allow_outside)
 {
     scene s;
     tw_error error;
-    bool ok = scene_load(&s, path, &(scene_options){.fence.is_open = allow_outside}, &error);
+    bool ok = scene_load(&s, path, &(scene_options){.boundary.allows_outside = allow_outside}, &error);
     scene_free(&s);
     return ok ? "" : format("%s", error.text);
 }

@@ -1,5 +1,5 @@
 /* The renderer on descriptions that no reader makes yet: several passes, feedback and additive blending. */
-#include "client/render/stage.h"
+#include "client/render/player.h"
 #include "tests/client/support.h"
 
 static const glsl_spirv *shader(const char *body)
@@ -28,30 +28,30 @@ static scene_pass *start_output(scene *s)
     return scene_add_pass(s, (scene_pass){.target = s->output});
 }
 
-static void prepare(stage *s, device *d)
+static void prepare(player *s, device *d)
 {
     tw_error error;
     s->size = (frame_size){8, 8};
     s->samples = 1;
-    if (!stage_prepare(s, d, &error))
+    if (!player_prepare(s, d, &error))
         fail_msg("%s", error.text);
 }
 
-static picture shoot(stage *s)
+static picture render_frame(player *s)
 {
-    picture shot;
+    picture rendered;
     tw_error error;
     scene_frame frame = scene_frame_at(0, SCENE_FRAME_RATE);
-    if (!stage_shoot(s, &frame, scratch_memory(), &shot, &error))
+    if (!player_render(s, &frame, scratch_memory(), &rendered, &error))
         fail_msg("%s", error.text);
-    return shot;
+    return rendered;
 }
 
 static void a_pass_reads_what_it_drew_a_frame_ago(void **state)
 {
     (void)state;
     device *d = open_device();
-    stage s = {0};
+    player s = {0};
     const scene_image *counter =
         scene_add_image(&s.scene, (scene_image){.format = SCENE_RGBA16F, .width = 4, .height = 2});
     scene_texture before = {.image = counter, .previous_frame = true}, now = {.image = counter};
@@ -68,15 +68,15 @@ static void a_pass_reads_what_it_drew_a_frame_ago(void **state)
                          .textures = {now, before}});
     prepare(&s, d);
     for (uint32_t frame = 0; frame < 3; frame++) {
-        picture shot = shoot(&s);
-        assert_pixel(&shot, 5, 5, (frame + 1) * 16 << 16 | frame * 16 << 8 | 8 * (4 + 8));
+        picture rendered = render_frame(&s);
+        assert_pixel(&rendered, 5, 5, (frame + 1) * 16 << 16 | frame * 16 << 8 | 8 * (4 + 8));
     }
 
     tw_error error;
-    assert_true(stage_resize(&s, (frame_size){20, 3}, &error));
-    picture shot = shoot(&s);
-    assert_pixel(&shot, 19, 2, 16 << 16 | 8 * (4 + 20));
-    stage_close(&s);
+    assert_true(player_resize(&s, (frame_size){20, 3}, &error));
+    picture rendered = render_frame(&s);
+    assert_pixel(&rendered, 19, 2, 16 << 16 | 8 * (4 + 20));
+    player_close(&s);
     device_close(d);
 }
 
@@ -87,15 +87,15 @@ static void one_device_draws_scene_after_scene(void **state)
     scene_material layer = {
         .program = {.fragment = shader("c = vec4(32, 16, 0, 0) / 255.;"), .blend = SCENE_BLEND_ADD}};
     for (uint32_t layers = 1; layers <= 4; layers++) {
-        stage s = {0};
+        player s = {0};
         scene_pass *pass = start_output(&s.scene);
         pass->clear_color[2] = 1;
         for (uint32_t i = 0; i < layers; i++)
             scene_add_full_screen(&s.scene, pass, layer);
         prepare(&s, d);
-        picture shot = shoot(&s);
-        assert_pixel(&shot, 0, 7, layers * 0x201000 + 0xff);
-        stage_close(&s);
+        picture rendered = render_frame(&s);
+        assert_pixel(&rendered, 0, 7, layers * 0x201000 + 0xff);
+        player_close(&s);
     }
     device_close(d);
 }

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/hash.h"
-#include "client/load/channel.h"
+#include "client/load/common/channel.h"
 #include "client/scene/mipmap.h"
 #include "tests/client/support.h"
 

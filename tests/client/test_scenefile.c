@@ -1,6 +1,6 @@
 /* Scene files: what each key draws, and what each mistake is told. */
 #include "client/load/scenefile/scenefile.h"
-#include "client/render/stage.h"
+#include "client/render/player.h"
 #include "tests/client/support.h"
 
 #define FLAT "'fragment': 'flat.frag', "
@@ -46,16 +46,18 @@ static picture draw(const char *keys)
         shared_device = device_open(&(device_choice){.manifest = require_driver()}, &error);
     assert_non_null(shared_device);
     write_scene(format("{'version': 1, 'size': [8, 8], %s}", keys));
-    stage s;
-    picture shot;
-    bool ok = stage_load(&s, "a.scene.json", &(stage_settings){.scene.fence.is_open = true}, &error) &&
-              stage_prepare(&s, shared_device, &error);
+    player s;
+    picture rendered;
+    bool ok =
+        player_load(&s, "a.scene.json", &(player_settings){.scene.boundary.allows_outside = true}, &error) &&
+        player_prepare(&s, shared_device, &error);
     scene_frame frame = scene_frame_at(s.time, SCENE_FRAME_RATE);
-    ok = ok && stage_catch_up(&s, &frame, &error) && stage_shoot(&s, &frame, scratch_memory(), &shot, &error);
-    stage_close(&s);
+    ok = ok && player_catch_up(&s, &frame, &error) &&
+         player_render(&s, &frame, scratch_memory(), &rendered, &error);
+    player_close(&s);
     if (!ok)
         fail_msg("%s", error.text);
-    return shot;
+    return rendered;
 }
 
 static void assert_drawn(const char *keys, uint32_t x, uint32_t y, uint32_t rgb)

@@ -1,3 +1,4 @@
+/* Feeds arbitrary bytes to each parser, and aborts if the parser breaks one of its promises. */
 #include "tests/fuzz/targets.h"
 
 #include <stdlib.h>
@@ -59,7 +60,7 @@ static bool read_profile(arena *a, arena *scratch, void *context, tw_error *erro
     return ir_profile_parse(copy_input(a, *(input *)context), "input.json", &profile, error);
 }
 
-static void run_guarded(ir_job *job, input in)
+static void process_run_with_arena(ir_job *job, input in)
 {
     arena a = {0};
     tw_error error = {0};
@@ -80,17 +81,17 @@ static void load_scene(const char *path, input in)
 
 void fuzz_spirv(const uint8_t *data, size_t size)
 {
-    run_guarded(read_spirv, (input){data, size});
+    process_run_with_arena(read_spirv, (input){data, size});
 }
 
 void fuzz_ir(const uint8_t *data, size_t size)
 {
-    run_guarded(read_ir, (input){data, size});
+    process_run_with_arena(read_ir, (input){data, size});
 }
 
 void fuzz_profile(const uint8_t *data, size_t size)
 {
-    run_guarded(read_profile, (input){data, size});
+    process_run_with_arena(read_profile, (input){data, size});
 }
 
 void fuzz_gltf(const uint8_t *data, size_t size)

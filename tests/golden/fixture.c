@@ -1,3 +1,4 @@
+/* Sets up and removes each test's arena and folder, and paints test pictures. */
 #include "tests/golden/fixture.h"
 
 #include <ftw.h>

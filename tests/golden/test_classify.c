@@ -1,3 +1,4 @@
+/* golden_classify tolerates what correct devices may differ by, and finds the real differences. */
 #include <math.h>
 
 #include "tests/golden/fixture.h"
@@ -124,12 +125,12 @@ static void a_missing_line_is_real_on_any_ground(void **state)
 
 static void one_speck_is_a_sliver_and_many_are_real(void **state)
 {
-    picture specks =
+    picture outliers =
         with_box(fixture_picture(*state, SIDE, SIDE, GROUND + 1), (golden_region){0, 0, 1, 1}, 0xffffff);
-    assert_int_equal(real_pixels(*state, ground(*state), specks), 0);
+    assert_int_equal(real_pixels(*state, ground(*state), outliers), 0);
     for (uint32_t i = 0; i < 90; i += 9)
-        fixture_fill(&specks, (golden_region){i, i, 1, 1}, 0xffffff);
-    assert_int_equal(real_pixels(*state, ground(*state), specks), 10);
+        fixture_fill(&outliers, (golden_region){i, i, 1, 1}, 0xffffff);
+    assert_int_equal(real_pixels(*state, ground(*state), outliers), 10);
 }
 
 static void a_shifted_texture_is_real_at_any_scale(void **state)

@@ -1,12 +1,13 @@
+/* Verdicts on pictures: tolerances, ignored regions, and updating goldens. */
 #include <sys/stat.h>
 
 #include "base/os/file.h"
 #include "golden/origin.h"
 #include "tests/golden/fixture.h"
 
-static const golden_allowance exact;
+static const golden_tolerance exact;
 
-static golden_verdict judge(fixture *f, picture actual, const golden_allowance *allowance, bool update)
+static golden_verdict judge(fixture *f, picture actual, const golden_tolerance *allowance, bool update)
 {
     golden_verdict v = {.actual = actual};
     golden_judge_file(&f->memory, &v, allowance, fixture_path(f, "a.golden.png"), update);
@@ -47,7 +48,7 @@ static void an_allowance_covers_what_it_states_and_no_more(void **state)
 
     static const golden_region all[] = {{6, 6, 100, 100}, {50, 0, 5, 5}}, part[] = {{7, 6, 1, 2}};
     static const struct {
-        golden_allowance allowance;
+        golden_tolerance allowance;
         golden_status status;
     } cases[] = {
         {{.levels = 2, .pixels = 4}, GOLDEN_PASSED},

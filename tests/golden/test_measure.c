@@ -1,3 +1,4 @@
+/* The metrics of a difference: its largest error, PSNR and FLIP. */
 #include <math.h>
 
 #include "tests/golden/fixture.h"
@@ -25,7 +26,7 @@ static void counts_errors_and_psnr_follow_their_definitions(void **state)
     m = measure(*state, &a, &b);
     assert_true(m.differing_pixels == 3 && m.max_error == 10 && m.worst_x == 7 && m.worst_y == 3);
     assert_float_equal(m.psnr, (10 * log10(255.0 * 255 * 300 / 102)), 1e-4);
-    assert_int_equal(golden_count_beyond(&a, &b, 1), 1);
+    assert_int_equal(picture_count_beyond(&a, &b, 1), 1);
 }
 
 static void alpha_counts(void **state)

@@ -1,3 +1,4 @@
+/* The HTML report and the JUnit file. */
 #include <stdlib.h>
 
 #include "base/os/file.h"
@@ -12,7 +13,7 @@ static void add(fixture *f, golden_results *results, const char *name, uint32_t 
                         .actual = fixture_picture(f, 16, 9, 0x0a141e)};
     fixture_fill(&v.actual, (golden_region){4, 4, 2, 2}, colour);
     v.actual.pixels[(4 * 16 + 4) * 4 + 3] = alpha;
-    golden_judge_pixels(&f->memory, &v, &(golden_allowance){0}, "a", "b");
+    golden_judge_pixels(&f->memory, &v, &(golden_tolerance){0}, "a", "b");
     assert_true(golden_add_result(results, name, &v, 0.5, &v.message));
 }
 

@@ -1,3 +1,4 @@
+/* Listing, filtering and sharding the files of a suite. */
 #include <unistd.h>
 
 #include "base/os/file.h"

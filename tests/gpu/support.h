@@ -3,7 +3,7 @@
 
 #include <glob.h>
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "tests/cli/run.h"
 
 #define KERNEL(name) (TEST_SOURCE_DIR "/tests/gpu/kernels/" name)

@@ -1,5 +1,6 @@
-/* Channel textures, and the built-in ones that stand in for the site's media. */
-#include "client/load/channel.h"
+/* Loads a channel's picture, or generates one of the procedural textures that stand in for Shadertoy's own
+ * media. */
+#include "client/load/common/channel.h"
 
 #include <math.h>
 
@@ -34,7 +35,7 @@ static texel bricks(uint32_t x, uint32_t y)
     double across_joint = 32 - fabs(along % 64 - 31.5), up_joint = 16 - fabs((y + 16) % 32 - 15.5);
     double grain = noise_fractal((x + 0.5) / SIDE, (y + 0.5) / SIDE, 16, 16, 4, 5);
     vec3 clay = vec3_mix((vec3){0.52, 0.27, 0.2}, (vec3){0.82, 0.58, 0.38}, noise_white(along / 64, row, 6));
-    double on_brick = noise_ramp(1, 3, MIN(across_joint, up_joint) + grain);
+    double on_brick = noise_smoothstep(1, 3, MIN(across_joint, up_joint) + grain);
     return (texel){vec3_scale(vec3_mix((vec3){0.3, 0.29, 0.28}, clay, on_brick), 1 + 0.25 * grain), 1};
 }
 
@@ -64,7 +65,7 @@ static texel audio(uint32_t x, uint32_t y)
 /* The first four are the defaults. */
 static const struct builtin {
     const char *name;
-    texel (*paint)(uint32_t x, uint32_t y);
+    texel (*generate)(uint32_t x, uint32_t y);
     uint32_t width, height;
     scene_sampler sampler;
 } builtins[] = {
@@ -84,12 +85,12 @@ const char *channel_default(uint32_t channel)
     return builtins[channel].name;
 }
 
-static const uint8_t *paint(arena *a, const struct builtin *builtin)
+static const uint8_t *generate(arena *a, const struct builtin *builtin)
 {
     uint8_t *pixels = arena_array(a, uint8_t, 4 * builtin->width * builtin->height), *out = pixels;
     for (uint32_t y = 0; y < builtin->height; y++) {
         for (uint32_t x = 0; x < builtin->width; x++) {
-            texel t = builtin->paint(x, y);
+            texel t = builtin->generate(x, y);
             double values[4] = {t.color.x, t.color.y, t.color.z, t.alpha};
             for (int c = 0; c < 4; c++)
                 *out++ = (uint8_t)CLAMP(values[c] * 256, 0, 255);
@@ -105,7 +106,7 @@ bool channel_load(scene *s, const char *source, scene_texture *texture, tw_error
     *texture = (scene_texture){.image = image};
     for (const struct builtin *builtin = builtins; builtin < builtins + COUNT_OF(builtins); builtin++) {
         if (strcmp(source, builtin->name) == 0) {
-            image->pixels = paint(&s->bulk, builtin);
+            image->pixels = generate(&s->bulk, builtin);
             image->width = builtin->width;
             image->height = builtin->height;
             texture->sampler = builtin->sampler;

@@ -1,11 +1,13 @@
-#include "client/load/document.h"
+/* Typed access to a Jansson tree. Each value carries its JSON path, such as meshes[2].mode, for messages.
+ * A failure leaves the reader through longjmp, so the code that reads a file needs no error checks. */
+#include "client/load/common/document.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/text.h"
-#include "client/load/locate.h"
+#include "base/os/file.h"
+#include "client/load/common/locate.h"
 
 void doc_fail(doc_value at, const char *format, ...)
 {
@@ -15,9 +17,9 @@ void doc_fail(doc_value at, const char *format, ...)
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     doc_reader *r = at.reader;
-    unsigned line = r->text && *at.place ? locate_line(r->text, r->root, at.place) : 0;
-    error_format(r->error, "%s%s%.0u: %s%s%s", r->scene->path, line ? ":" : "", line, at.place,
-                 *at.place ? ": " : "", cause);
+    unsigned line = r->text && *at.json_path ? locate_line(r->text, r->root, at.json_path) : 0;
+    error_format(r->error, "%s%s%.0u: %s%s%s", r->scene->path, line ? ":" : "", line, at.json_path,
+                 *at.json_path ? ": " : "", cause);
     longjmp(r->failed, 1);
 }
 
@@ -27,7 +29,7 @@ void doc_pass_on_error(doc_value at)
     doc_fail(at, "%s", cause.text);
 }
 
-static bool read_guarded(doc_reader *r, void (*read)(doc_reader *r))
+static bool read_or_catch(doc_reader *r, void (*read)(doc_reader *r))
 {
     if (setjmp(r->failed))
         return false;
@@ -42,7 +44,7 @@ bool doc_run(doc_reader *r, void (*read)(doc_reader *r))
     error_format(r->error, "%s: out of memory", s->path);
     jmp_buf *outer = s->memory.on_failure;
     r->scratch.on_failure = s->memory.on_failure = s->bulk.on_failure = &r->failed;
-    bool ok = read_guarded(r, read);
+    bool ok = read_or_catch(r, read);
     s->memory.on_failure = s->bulk.on_failure = outer;
     json_decref(r->root);
     arena_free(&r->scratch);
@@ -63,7 +65,7 @@ bool doc_parse(doc_reader *r, const char *text, size_t size, size_t flags)
 void doc_read_text(doc_reader *r)
 {
     scene_note_file(r->scene, r->scene->path);
-    const char *text = text_read(&r->scratch, r->scene->path, r->error);
+    const char *text = file_read_text(&r->scratch, r->scene->path, r->error);
     if (!text || !doc_parse(r, text, strlen(text), JSON_REJECT_DUPLICATES))
         longjmp(r->failed, 1);
     r->text = text;
@@ -85,10 +87,10 @@ doc_value doc_member(doc_value object, const char *key)
     expect(object, json_is_object(object.json), "an object");
     json_t *json = json_object_get(object.json, key);
     if (!json || json_is_null(json))
-        return (doc_value){object.reader, NULL, object.place};
-    const char *place =
-        arena_printf(&object.reader->scratch, "%s%s%s", object.place, *object.place ? "." : "", key);
-    return (doc_value){object.reader, json, place};
+        return (doc_value){object.reader, NULL, object.json_path};
+    const char *json_path =
+        arena_printf(&object.reader->scratch, "%s%s%s", object.json_path, *object.json_path ? "." : "", key);
+    return (doc_value){object.reader, json, json_path};
 }
 
 doc_value doc_required(doc_value object, const char *key)
@@ -107,8 +109,8 @@ size_t doc_length(doc_value array)
 
 doc_value doc_item(doc_value array, size_t index)
 {
-    const char *place = arena_printf(&array.reader->scratch, "%s[%zu]", array.place, index);
-    return (doc_value){array.reader, json_array_get(array.json, index), place};
+    const char *json_path = arena_printf(&array.reader->scratch, "%s[%zu]", array.json_path, index);
+    return (doc_value){array.reader, json_array_get(array.json, index), json_path};
 }
 
 double doc_number(doc_value value, double fallback)
@@ -132,7 +134,7 @@ void doc_numbers(doc_value array, double *numbers, size_t count)
     if (doc_length(array) != count)
         doc_fail(array, "expected %zu numbers", count);
     for (size_t i = 0; i < count; i++)
-        numbers[i] = doc_number((doc_value){array.reader, json_array_get(array.json, i), array.place}, 0);
+        numbers[i] = doc_number((doc_value){array.reader, json_array_get(array.json, i), array.json_path}, 0);
 }
 
 bool doc_flag(doc_value value)

@@ -18,7 +18,7 @@ typedef struct doc_reader {
 typedef struct doc_value {
     doc_reader *reader;
     json_t *json;
-    const char *place; /* such as meshes[2].primitives[0].mode */
+    const char *json_path; /* such as meshes[2].primitives[0].mode */
 } doc_value;
 
 /* Calls `read`, then frees the JSON and the scratch memory. False if the reading failed. */
@@ -29,7 +29,7 @@ bool doc_parse(doc_reader *r, const char *text, size_t size, size_t flags);
 /* The rest may end the reading. A value that is absent gives the fallback; one of the wrong type fails. */
 
 _Noreturn void doc_fail(doc_value at, const char *format, ...) PRINTF_LIKE(2);
-/* Ends the reading with the error that another reader has set, after the place of the value. */
+/* Ends the reading with the error that another reader has set, preceded by the value's JSON path. */
 _Noreturn void doc_pass_on_error(doc_value at);
 /* Sets `root` and `text` from the scene's own file, in whatever encoding an editor saved it. */
 void doc_read_text(doc_reader *r);
@@ -45,7 +45,7 @@ void doc_numbers(doc_value array, double *numbers, size_t count);
 bool doc_flag(doc_value value);
 const char *doc_text(doc_value value, const char *fallback);
 
-/* limits.c: each fails past a limit of client/scene/limits.h. */
+/* document_limits.c: each fails past a limit of client/scene/limits.h. */
 
 /* For JSON that is yet to be parsed, whose values would each take memory. */
 void doc_check_size(doc_reader *r, const char *text, size_t size);

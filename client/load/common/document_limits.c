@@ -1,7 +1,8 @@
-/* Counts what a file asks for before the work is done, so that a refusal is quick. */
+/* Counts the JSON values, draws and vertices that a file asks for before the work is done, so that a file
+ * past a limit is refused quickly. */
 #include "client/scene/limits.h"
 
-#include "client/load/document.h"
+#include "client/load/common/document.h"
 
 void doc_check_size(doc_reader *r, const char *text, size_t size)
 {
@@ -31,8 +32,9 @@ void doc_add_draw(doc_value cause, scene_pass *pass, const scene_draw *draw)
     doc_check_draw_count(cause, 1);
     s->draw_count++;
     if (draw->mesh)
-        s->corner_count += draw->mesh->indices ? draw->mesh->index_count : draw->mesh->vertex_count;
-    if (s->corner_count > SCENE_MAX_CORNERS)
-        doc_fail(cause, "the scene draws more than the limit of %d vertices a frame", SCENE_MAX_CORNERS);
+        s->drawn_vertex_count += draw->mesh->indices ? draw->mesh->index_count : draw->mesh->vertex_count;
+    if (s->drawn_vertex_count > SCENE_MAX_DRAWN_VERTICES)
+        doc_fail(cause, "the scene draws more than the limit of %d vertices a frame",
+                 SCENE_MAX_DRAWN_VERTICES);
     array_push(&s->memory, &pass->draws, *draw);
 }

@@ -3,6 +3,6 @@
 
 #include <jansson.h>
 
-/* `root` was parsed from `text`, which has no duplicate keys. `place` is a path such as passes[1].mesh.
+/* `root` was parsed from `text`, which has no duplicate keys. `json_path` is a path such as passes[1].mesh.
  * Returns 0 if there is no such value. */
-unsigned locate_line(const char *text, json_t *root, const char *place);
+unsigned locate_line(const char *text, json_t *root, const char *json_path);

@@ -1,42 +1,9 @@
-/* Picks the reader for a file, and catches its running out of memory. */
-#include "client/load/load.h"
+/* Runs a reader under setjmp, so that it need not check any allocation. Afterwards it checks that the
+ * scene's pictures are within the limit, and that every option was used. */
+#include "client/load/common/reader.h"
 
-#include "base/os/file.h"
 #include "base/picture/picture.h"
-#include "client/load/gltf/gltf.h"
-#include "client/load/scenefile/scenefile.h"
-#include "client/load/shadertoy.h"
 #include "client/scene/limits.h"
-#include "demo/workloads/workloads.h"
-
-/* The first match counts. */
-static const struct {
-    const char *extension;
-    scene_reader *read;
-} kinds[] = {
-    {".vert.glsl", NULL},
-    {".comp.glsl", NULL},
-    {".frag", scene_read_shader},
-    {".glsl", scene_read_shader},
-    {SCENEFILE_EXTENSION, scenefile_read},
-    {".json", shadertoy_read},
-};
-
-static scene_reader *find_reader(const char *path)
-{
-    if (strncmp(path, WORKLOAD_PREFIX, strlen(WORKLOAD_PREFIX)) == 0)
-        return workload_read;
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (file_has_extension(path, kinds[i].extension))
-            return kinds[i].read;
-    }
-    return gltf_is_model(path) ? gltf_read : NULL;
-}
-
-bool scene_is_scene_file(const char *path)
-{
-    return find_reader(path) != NULL;
-}
 
 const char *scene_take_channel(scene *s, const scene_options *options, uint32_t channel)
 {
@@ -73,7 +40,7 @@ static bool check_use(const scene *s, scene_options left, tw_error *error)
     return left.may_go_unused || scene_check_options(&left, s->path, error);
 }
 
-/* One that is too large by itself is left to its decoder, whose message names it. */
+/* A picture that is too large on its own is left to the decoder, whose message names it. */
 static bool check_pictures(const scene *s, tw_error *error)
 {
     uint64_t pixels = 0;
@@ -84,31 +51,26 @@ static bool check_pictures(const scene *s, tw_error *error)
                      SCENE_MAX_MEGAPIXELS);
 }
 
-static bool read_guarded(scene *s, const char *path, const scene_options *options, tw_error *error)
+static bool read_or_catch(scene *s, scene_reader *read, const char *path, const scene_options *options,
+                          tw_error *error)
 {
     jmp_buf out_of_memory;
     s->memory.on_failure = s->bulk.on_failure = &out_of_memory;
     if (setjmp(out_of_memory))
         return error_set(error, "%s: out of memory", path);
     s->path = arena_strdup(&s->memory, path);
-    s->fence = options->fence;
-    if (!s->fence.anchor)
-        s->fence.anchor = s->path;
-    return find_reader(path)(s, options, error) && check_pictures(s, error) &&
-           check_use(s, *options, error) &&
+    s->boundary = options->boundary;
+    if (!s->boundary.anchor)
+        s->boundary.anchor = s->path;
+    return read(s, options, error) && check_pictures(s, error) && check_use(s, *options, error) &&
            glsl_settings_check_use(&options->settings, &s->settings, path, error);
 }
 
-bool scene_load(scene *s, const char *path, const scene_options *options, tw_error *error)
+bool scene_run_reader(scene *s, scene_reader *read, const char *path, const scene_options *options,
+                      tw_error *error)
 {
     *s = (scene){0};
-    if (!scene_is_scene_file(path))
-        return error_set(error,
-                         "%s: unsupported kind of file; a scene is a fragment shader (.frag, .glsl), a "
-                         "model (" GLTF_EXTENSIONS
-                         "), a scene file (.scene.json) or a Shadertoy export (.json)",
-                         path);
-    bool ok = read_guarded(s, path, options, error);
+    bool ok = read_or_catch(s, read, path, options, error);
     s->memory.on_failure = s->bulk.on_failure = NULL;
     return ok;
 }

@@ -1,4 +1,5 @@
-/* Reading any kind of scene file. */
+/* The interface of a scene reader, of which each file format has one, and the options that every reader
+ * gets. */
 #pragma once
 
 #include "client/scene/scene.h"
@@ -8,27 +9,32 @@
 
 typedef struct scene_options {
     const char *channels[BINDING_CHANNEL_COUNT]; /* sources for channel_load; NULL for the default */
-    path_fence fence;                            /* without an anchor, it is the scene's own folder */
+    path_boundary boundary;                      /* without an anchor, it is the scene's own folder */
     glsl_settings settings;
-    const char *camera, *animation; /* a model's, by index or name; NULL for the default */
-    bool may_go_unused; /* see scene_check_options; the caller answers for it, as when many scenes share them
-                         */
+    const struct scene_generator *generator; /* or NULL, if every scene is a file */
+    const char *camera, *animation;          /* a model's, by index or name; NULL for the default */
+    bool may_go_unused; /* the caller runs scene_check_options itself, over many scenes */
 } scene_options;
 
 /* Fills in an empty scene from the file at its `path`. */
 typedef bool scene_reader(scene *s, const scene_options *options, tw_error *error);
 
-scene_reader scene_read_shader;
+/* Makes scenes in code, for the paths that start with `prefix`, as the benchmark's "workload:fill" does. */
+typedef struct scene_generator {
+    const char *prefix;
+    scene_reader *read;
+} scene_generator;
 
-/* For a reader that has a place for channel N: the source that the options give it, or NULL. */
+/* A reader calls this for each channel that its scene can take from the command line. It returns the
+ * source that the options give for the channel, or NULL. */
 const char *scene_take_channel(scene *s, const scene_options *options, uint32_t channel);
-/* Clears the channels, camera and animation that the scene has a place for. */
+/* Removes from `options` the channels, camera and animation that the scene has used. */
 void scene_clear_taken_options(const scene *s, scene_options *options);
-/* Refuses any of those that is left over. `subject` is the scene, or the scenes, that did not take it. */
+/* Fails if a channel, camera or animation is still in `left`, since it had no effect. `subject` names the
+ * scene or scenes in the message. */
 bool scene_check_options(const scene_options *left, const char *subject, tw_error *error);
 
-/* Whether the name is that of a kind of file that scene_load reads. */
-bool scene_is_scene_file(const char *path);
-
-/* Reads a scene, chosen by its extension. Whether or not that works, the caller calls scene_free. */
-bool scene_load(scene *s, const char *path, const scene_options *options, tw_error *error);
+/* Runs a reader on a new scene. It turns running out of memory into an error, and checks the limits and
+ * options that apply to every format. Whether or not that works, the caller calls scene_free. */
+bool scene_run_reader(scene *s, scene_reader *read, const char *path, const scene_options *options,
+                      tw_error *error);

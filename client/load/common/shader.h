@@ -1,10 +1,10 @@
 /* Compiling the shaders of a scene. */
 #pragma once
 
-#include "client/load/load.h"
+#include "client/load/common/reader.h"
 
-/* glsl_compile into `a`, with the scene's fence and the options' settings. The scene notes the files and the
- * warnings. */
+/* glsl_compile into `a`, with the scene's boundary and the options' settings. The scene notes the files and
+ * the warnings. */
 bool scene_compile(scene *s, const scene_options *options, arena *a, glsl_request request,
                    glsl_result *result, tw_error *error);
 

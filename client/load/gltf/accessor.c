@@ -27,11 +27,11 @@ static const char *const shape_names[] = {
     [1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
 
 /* Elements in a buffer view, known to lie within it. */
-typedef struct run {
+typedef struct element_span {
     const uint8_t *data;
     size_t stride;
     const component_type *type;
-} run;
+} element_span;
 
 /* The array that an accessor is unpacked into: `floats` or `integers`. */
 typedef struct unpacking {
@@ -44,8 +44,14 @@ typedef struct unpacking {
     uint32_t *integers;
 } unpacking;
 
-static const component_type *read_component_type(doc_value owner, bool unsigned_only)
+typedef enum allowed_types {
+    ANY_TYPE,
+    UNSIGNED_ONLY
+} allowed_types;
+
+static const component_type *read_component_type(doc_value owner, allowed_types allowed)
 {
+    bool unsigned_only = allowed == UNSIGNED_ONLY;
     doc_value value = doc_required(owner, "componentType");
     uint32_t code = doc_unsigned(value, 0);
     for (size_t i = 0; i < COUNT_OF(component_types); i++) {
@@ -55,23 +61,23 @@ static const component_type *read_component_type(doc_value owner, bool unsigned_
     doc_fail(value, "%u is not %s", code, unsigned_only ? "an unsigned integer type" : "a component type");
 }
 
-static run locate(doc_value owner, const component_type *type, uint32_t count, uint32_t width)
+static element_span locate(doc_value owner, const component_type *type, uint32_t count, uint32_t width)
 {
     doc_value view = gltf_follow(doc_required(owner, "bufferView"), "bufferViews");
     gltf_bytes bytes = gltf_view_bytes(view);
     size_t element = (size_t)type->size * width, offset = doc_unsigned(doc_member(owner, "byteOffset"), 0);
     size_t stride = doc_unsigned(doc_member(view, "byteStride"), 0);
     if (stride && stride < element)
-        doc_fail(owner, "its elements take %zu bytes, but the stride of %s is %zu", element, view.place,
+        doc_fail(owner, "its elements take %zu bytes, but the stride of %s is %zu", element, view.json_path,
                  stride);
     stride = stride ? stride : element;
     size_t end = offset + (count ? (count - 1) * stride + element : 0);
     if (end > bytes.size)
-        doc_fail(owner, "it ends at byte %zu of %s, which has %zu", end, view.place, bytes.size);
-    return (run){bytes.data + offset, stride, type};
+        doc_fail(owner, "it ends at byte %zu of %s, which has %zu", end, view.json_path, bytes.size);
+    return (element_span){bytes.data + offset, stride, type};
 }
 
-static uint32_t read_bits(const run *from, size_t element, uint32_t component)
+static uint32_t read_bits(const element_span *from, size_t element, uint32_t component)
 {
     const uint8_t *at = from->data + element * from->stride + component * from->type->size;
     uint32_t bits = 0;
@@ -89,7 +95,7 @@ static float to_float(const unpacking *u, uint32_t bits)
     return u->normalized ? MAX(value / (float)bit_mask(bit_count - u->type->is_signed), -1.0f) : value;
 }
 
-static void copy_element(const unpacking *u, size_t to, const run *from, size_t element)
+static void copy_element(const unpacking *u, size_t to, const element_span *from, size_t element)
 {
     for (uint32_t c = 0; c < u->stored_width; c++) {
         uint32_t bits = read_bits(from, element, c);
@@ -109,13 +115,13 @@ static void apply_sparse(const unpacking *u, doc_value sparse)
     if (count > u->count)
         doc_fail(sparse, "it replaces %u of the accessor's %u elements", count, u->count);
     doc_value indices = doc_required(sparse, "indices");
-    run places = locate(indices, read_component_type(indices, true), count, 1);
-    run values = locate(doc_required(sparse, "values"), u->type, count, u->stored_width);
+    element_span targets = locate(indices, read_component_type(indices, UNSIGNED_ONLY), count, 1);
+    element_span values = locate(doc_required(sparse, "values"), u->type, count, u->stored_width);
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t place = read_bits(&places, i, 0);
-        if (place >= u->count)
-            doc_fail(indices, "index %u is past the accessor's %u elements", place, u->count);
-        copy_element(u, place, &values, i);
+        uint32_t target = read_bits(&targets, i, 0);
+        if (target >= u->count)
+            doc_fail(indices, "index %u is past the accessor's %u elements", target, u->count);
+        copy_element(u, target, &values, i);
     }
 }
 
@@ -134,14 +140,15 @@ uint32_t gltf_accessor_count(doc_value index)
 /* An accessor without a view starts as zeros. */
 static void *unpack(doc_value index, arena *a, unpacking u)
 {
-    u.type = read_component_type(u.accessor, u.as_integers);
+    u.type = read_component_type(u.accessor, u.as_integers ? UNSIGNED_ONLY : ANY_TYPE);
     u.normalized = doc_flag(doc_member(u.accessor, "normalized"));
     const char *shape = doc_text(doc_required(u.accessor, "type"), "");
     u.stored_width = u.width - (u.padding != GLTF_EXACT && strcmp(shape, shape_names[u.width]) != 0);
     if (strcmp(shape, shape_names[u.stored_width]) != 0)
-        doc_fail(index, "%s is a %s, where a %s is needed", u.accessor.place, shape, shape_names[u.width]);
+        doc_fail(index, "%s is a %s, where a %s is needed", u.accessor.json_path, shape,
+                 shape_names[u.width]);
 
-    run dense = {0};
+    element_span dense = {0};
     if (doc_member(u.accessor, "bufferView").json)
         dense = locate(u.accessor, u.type, u.count, u.stored_width);
     void *values = gltf_allocate(u.accessor, a, (size_t)u.count * u.width, sizeof(float));
@@ -165,9 +172,13 @@ static const void *find_array(doc_value index, arena *a, uint32_t needed, unpack
     u.accessor = gltf_follow(index, "accessors");
     u.count = gltf_accessor_count(index);
     if (u.count < needed)
-        doc_fail(index, "%s has %u elements, where %u are needed", u.accessor.place, u.count, needed);
+        doc_fail(index, "%s has %u elements, where %u are needed", u.accessor.json_path, u.count, needed);
     bool is_bulk = a == &index.reader->scene->bulk;
-    void **cached = gltf_cached(u.accessor, u.width << 4 | u.padding << 2 | u.as_integers << 1 | is_bulk);
+    /* One accessor may be unpacked in several ways. The width is never 0, so neither is the key. */
+    const uint8_t way[sizeof(uint64_t)] = {u.width, u.padding, u.as_integers, is_bulk};
+    uint64_t key;
+    memcpy(&key, way, sizeof key);
+    void **cached = gltf_cached(u.accessor, key);
     if (!*cached)
         *cached = unpack(index, a, u);
     return *cached;

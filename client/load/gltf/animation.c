@@ -76,10 +76,10 @@ static track read_track(doc_value sampler, channel_target target)
         target.node->weights = (deform_pose){.weights = t.target, .weight_count = t.width};
         return t;
     }
-    rig_node *place = target.node->place;
+    rig_node *transform = target.node->transform;
     t.width = t.is_rotation ? 4 : 3;
     t.keys = gltf_read_floats(output, memory, value_count, t.width, GLTF_EXACT);
-    t.target = (double *[]){place->translation, place->rotation, place->scale}[target.property];
+    t.target = (double *[]){transform->translation, transform->rotation, transform->scale}[target.property];
     return t;
 }
 
@@ -95,8 +95,8 @@ static void read_animation(doc_value animation)
         if (!target.node || is_taken(target))
             continue;
         target.node->animated |= 1u << target.property;
-        if (target.node->place->matrix && target.property != WEIGHTS) {
-            scene_warn(s, "%s is left out: a node that has a 'matrix' cannot move", channel.place);
+        if (target.node->transform->matrix && target.property != WEIGHTS) {
+            scene_warn(s, "%s is left out: a node that has a 'matrix' cannot move", channel.json_path);
             continue;
         }
         track t = read_track(gltf_follow_in(doc_required(channel, "sampler"), samplers, "samplers"), target);
@@ -117,8 +117,9 @@ static bool clashes(doc_value animation)
     return false;
 }
 
-/* Exporters write an animation for each object that moves, and also one for each action of a character. The
- * first kind belong together and the second exclude one another, which shows in what they move. */
+/* By default we play every animation that does not move a property which an earlier one moves. Exporters
+ * write one animation for each moving object, and those belong together. They also write one for each
+ * action of a character, and those exclude one another. */
 void gltf_read_animations(doc_reader *r)
 {
     const char *choice = gltf_of(r)->options->animation;

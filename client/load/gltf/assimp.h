@@ -21,5 +21,5 @@ typedef struct assimp_report {
     size_t side_file_count;
 } assimp_report;
 
-/* The model as binary glTF, or NULL. It reads only what the fence lets through. `report` starts zeroed. */
-const void *assimp_export(const char *path, const path_fence *fence, assimp_report *report);
+/* The model as binary glTF, or NULL. It reads only what the boundary lets through. `report` starts zeroed. */
+const void *assimp_export(const char *path, const path_boundary *boundary, assimp_report *report);

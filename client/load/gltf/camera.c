@@ -61,5 +61,5 @@ void gltf_read_camera(doc_reader *file)
     scene *s = file->scene;
     s->has_camera = true;
     s->camera = n ? read_lens(camera_of(n)) : camera_default();
-    s->rig->camera_node = n ? n->place : NULL;
+    s->rig->camera_node = n ? n->transform : NULL;
 }

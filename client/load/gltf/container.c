@@ -139,7 +139,7 @@ static const char *converted_name(doc_reader *r, const char *name)
     while (last > name && last[-1] != '/' && last[-1] != '\\')
         last--;
     tw_error unused;
-    const char *path = path_follow(&r->scratch, &r->scene->fence, r->scene->path, name, &unused);
+    const char *path = path_follow(&r->scratch, &r->scene->boundary, r->scene->path, name, &unused);
     bool has_moved = (!path || access(path, F_OK) != 0) && *last &&
                      access(path_beside(&r->scratch, r->scene->path, last), F_OK) == 0;
     return has_moved ? last : name;
@@ -155,18 +155,18 @@ gltf_bytes gltf_load_uri(doc_value uri, const char **path)
 
     scene *s = r->scene;
     bool is_converted = gltf_of(r)->is_converted;
-    doc_value place = is_converted ? doc_root(r) : uri; /* the user has not seen the converted JSON */
+    doc_value blamed = is_converted ? doc_root(r) : uri; /* the user has not seen the converted JSON */
     tw_error cause;
-    *path = path_follow(&s->memory, &s->fence, s->path,
+    *path = path_follow(&s->memory, &s->boundary, s->path,
                         is_converted ? converted_name(r, text) : decode_name(uri, text), &cause);
     if (!*path)
-        doc_fail(place, "%s", cause.text);
+        doc_fail(blamed, "%s", cause.text);
     void **known = hash_map_slot(&r->scratch, &gltf_of(r)->files, *path, strlen(*path));
     if (!*known) {
         gltf_bytes *bytes = *known = arena_new(&r->scratch, gltf_bytes);
         bytes->data = (const uint8_t *)scene_read_file(s, *path, &bytes->size, &cause);
         if (!bytes->data && !is_converted)
-            doc_fail(place, "%s", cause.text);
+            doc_fail(blamed, "%s", cause.text);
     }
     return *(gltf_bytes *)*known;
 }

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/os/file.h"
-#include "client/glsl/confine.h"
+#include "base/os/subprocess.h"
 #include "client/load/gltf/assimp.h"
 #include "client/scene/limits.h"
 
@@ -32,7 +32,7 @@ static void export_job(void *context, FILE *out)
     const scene *s = context;
     close(STDOUT_FILENO); /* it may be carrying pixels */
     assimp_report report = {0};
-    const void *model = assimp_export(s->path, &s->fence, &report);
+    const void *model = assimp_export(s->path, &s->boundary, &report);
     fwrite(&report, sizeof report, 1, out);
     if (model)
         fwrite(model, 1, report.size, out);
@@ -40,15 +40,16 @@ static void export_job(void *context, FILE *out)
 
 static bool run_export(scene *s, size_t file_size, text_buffer *output, tw_error *error)
 {
-    confine_budget budget = {FREE_SECONDS + SECONDS_PER_MIB * (double)file_size / (double)scene_mebibytes(1),
-                             CONFINE_MEMORY + MEMORY_GROWTH * file_size};
-    confine_outcome outcome = confine_run(&s->bulk, export_job, s, budget, output);
-    if (outcome == CONFINE_NOT_STARTED)
+    subprocess_budget budget = {FREE_SECONDS +
+                                    SECONDS_PER_MIB * (double)file_size / (double)scene_mebibytes(1),
+                                SUBPROCESS_MEMORY + MEMORY_GROWTH * file_size};
+    subprocess_outcome outcome = subprocess_run(&s->bulk, export_job, s, budget, output);
+    if (outcome == SUBPROCESS_NOT_STARTED)
         return error_set(error, "%s: cannot start a process for assimp: %s", s->path, strerror(errno));
-    return outcome == CONFINE_DONE ||
+    return outcome == SUBPROCESS_DONE ||
            error_set(error, "%s: assimp %s; the file is probably damaged", s->path,
-                     outcome == CONFINE_OUT_OF_TIME ? "went past its time limit"
-                                                    : "crashed or ran out of memory");
+                     outcome == SUBPROCESS_OUT_OF_TIME ? "went past its time limit"
+                                                       : "crashed or ran out of memory");
 }
 
 /* assimp guesses at other names for a file that is missing, so only its finding none is worth a warning. */

@@ -12,7 +12,7 @@ static const mat4 *read_skin(doc_value skin)
     const float *binds = accessor.json ? gltf_read_floats(accessor, &s->bulk, count, 16, GLTF_EXACT) : NULL;
     mat4 *posed = *cached = arena_array(&s->memory, mat4, count);
     for (size_t i = 0; i < count; i++) {
-        rig_joint joint = {gltf_follow_node(doc_item(joints, i))->place, mat4_identity(), &posed[i]};
+        rig_joint joint = {gltf_follow_node(doc_item(joints, i))->transform, mat4_identity(), &posed[i]};
         for (int k = 0; binds && k < 16; k++)
             joint.inverse_bind.m[k / 4][k % 4] = binds[16 * i + k];
         array_push(&s->memory, &s->rig->joints, joint);
@@ -69,14 +69,14 @@ static void add_draws(const gltf_node *n, doc_value mesh, scene_pass *pass)
             continue;
         doc_add_draw(n->value, pass, draw);
         /* Joints alone place a skinned mesh. */
-        array_push(&s->memory, &s->rig->draw_nodes, skin.json ? NULL : n->place);
+        array_push(&s->memory, &s->rig->draw_nodes, skin.json ? NULL : n->transform);
     }
 }
 
 static doc_value shown_mesh(const gltf_node *n)
 {
     return n->root->in_scene ? gltf_follow(doc_member(n->value, "mesh"), "meshes")
-                             : (doc_value){n->value.reader, NULL, n->value.place};
+                             : (doc_value){n->value.reader, NULL, n->value.json_path};
 }
 
 void gltf_read_draws(doc_reader *r, scene_pass *pass)

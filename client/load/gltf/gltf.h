@@ -1,7 +1,7 @@
 /* glTF 2.0 models, and those of other formats that can be converted. */
 #pragma once
 
-#include "client/load/load.h"
+#include "client/load/common/reader.h"
 
 #define GLTF_EXTENSIONS ".gltf, .glb, .obj, .ply, .stl, .fbx"
 

@@ -48,7 +48,7 @@ void gltf_read_lights(doc_reader *r)
             return;
         }
         array_push(&s->memory, &s->lights, read_light(gltf_follow_in(index, list, "lights")));
-        array_push(&s->memory, &s->rig->light_nodes, n->place);
+        array_push(&s->memory, &s->rig->light_nodes, n->transform);
     }
 }
 

@@ -42,7 +42,7 @@ static void read_map(doc_value info, int map, scene_material *material, material
     uv_set = doc_unsigned(doc_member(transform, "texCoord"), uv_set);
     if (uv_set > 1) {
         scene_warn(info.reader->scene, "%s is left out: only two sets of texture coordinates are read",
-                   info.place);
+                   info.json_path);
         return;
     }
     material->textures[map] =

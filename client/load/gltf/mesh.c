@@ -1,4 +1,5 @@
-/* Turns a primitive into a mesh of points, lines or triangles. */
+/* Turns a glTF primitive into a mesh of points, lines or triangles. Strips, loops and fans are expanded
+ * into indexed lists. */
 #include "client/load/gltf/reader.h"
 
 const char *const gltf_attribute_names[SCENE_ATTRIBUTE_COUNT] = {"POSITION",   "NORMAL",     "TANGENT",
@@ -16,7 +17,7 @@ typedef enum primitive_mode {
 
 static const struct {
     scene_topology topology;
-    uint32_t corners;
+    uint32_t vertices_each;
     bool shares_vertices;
 } modes[] = {
     [POINTS] = {SCENE_POINTS, 1, false},         [LINES] = {SCENE_LINES, 2, false},
@@ -25,27 +26,30 @@ static const struct {
     [TRIANGLE_FAN] = {SCENE_TRIANGLES, 3, true},
 };
 
-/* Where in a strip, loop or fan of `count` vertices a shape has that corner. */
-static uint32_t shared_corner(primitive_mode mode, uint32_t shape, uint32_t corner, uint32_t count)
+/* The position, in a strip, loop or fan of `count` vertices, of one vertex of one line or triangle. Every
+ * second triangle of a strip swaps two vertices, to keep its winding. */
+static uint32_t shared_vertex(primitive_mode mode, uint32_t shape, uint32_t vertex, uint32_t count)
 {
-    if (mode == TRIANGLE_FAN && corner == 0)
+    if (mode == TRIANGLE_FAN && vertex == 0)
         return 0;
-    if (mode == TRIANGLE_STRIP && shape % 2 && corner)
-        return shape + 3 - corner;
-    return (shape + corner) % count;
+    if (mode == TRIANGLE_STRIP && shape % 2 && vertex)
+        return shape + 3 - vertex;
+    return (shape + vertex) % count;
 }
 
-/* Lists each shape's corners, so that the renderer has three topologies, not seven. */
-static void unshare(doc_value primitive, arena *a, scene_mesh *mesh, primitive_mode mode, uint32_t count)
+/* Expands a strip, loop or fan into a list, so that the renderer needs three topologies and not seven. */
+static void expand_to_list(doc_value primitive, arena *a, scene_mesh *mesh, primitive_mode mode,
+                           uint32_t count)
 {
-    uint32_t corners = modes[mode].corners, shapes = mode == LINE_LOOP ? count : count - corners + 1;
-    uint32_t *list = gltf_allocate(primitive, a, (size_t)shapes * corners, sizeof *list);
-    for (uint32_t i = 0; i < shapes * corners; i++) {
-        uint32_t at = shared_corner(mode, i / corners, i % corners, count);
+    uint32_t vertices_each = modes[mode].vertices_each,
+             shapes = mode == LINE_LOOP ? count : count - vertices_each + 1;
+    uint32_t *list = gltf_allocate(primitive, a, (size_t)shapes * vertices_each, sizeof *list);
+    for (uint32_t i = 0; i < shapes * vertices_each; i++) {
+        uint32_t at = shared_vertex(mode, i / vertices_each, i % vertices_each, count);
         list[i] = mesh->indices ? mesh->indices[at] : at;
     }
     mesh->indices = list;
-    mesh->index_count = shapes * corners;
+    mesh->index_count = shapes * vertices_each;
 }
 
 /* False when there are too few vertices for one shape. */
@@ -65,10 +69,10 @@ static bool read_shapes(doc_value primitive, arena *a, scene_mesh *mesh)
             doc_fail(indices, "index %u is past the %u vertices", mesh->indices[i], mesh->vertex_count);
     }
     uint32_t count = indices.json ? mesh->index_count : mesh->vertex_count;
-    if (count < modes[mode].corners)
+    if (count < modes[mode].vertices_each)
         return false;
     if (modes[mode].shares_vertices)
-        unshare(primitive, a, mesh, mode, count);
+        expand_to_list(primitive, a, mesh, mode, count);
     return true;
 }
 

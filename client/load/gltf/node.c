@@ -7,21 +7,21 @@ gltf_node *gltf_follow_node(doc_value index)
     return &gltf_of(index.reader)->nodes.data[doc_unsigned(index, 0)];
 }
 
-static rig_node *read_place(doc_value value)
+static rig_node *read_transform(doc_value value)
 {
     arena *memory = &value.reader->scene->memory;
-    rig_node place = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
+    rig_node transform = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
     doc_value matrix = doc_member(value, "matrix");
     if (matrix.json) {
         double numbers[16];
         doc_numbers(matrix, numbers, 16);
-        place.matrix = arena_copy(memory, numbers, sizeof numbers);
+        transform.matrix = arena_copy(memory, numbers, sizeof numbers);
     } else {
-        doc_numbers(doc_member(value, "translation"), place.translation, 3);
-        doc_numbers(doc_member(value, "rotation"), place.rotation, 4);
-        doc_numbers(doc_member(value, "scale"), place.scale, 3);
+        doc_numbers(doc_member(value, "translation"), transform.translation, 3);
+        doc_numbers(doc_member(value, "rotation"), transform.rotation, 4);
+        doc_numbers(doc_member(value, "scale"), transform.scale, 3);
     }
-    return arena_copy(memory, &place, sizeof place);
+    return arena_copy(memory, &transform, sizeof transform);
 }
 
 static void link_parents(const gltf_reader *r)
@@ -30,9 +30,9 @@ static void link_parents(const gltf_reader *r)
         doc_value children = doc_member(n->value, "children");
         for (size_t k = 0; k < doc_length(children); k++) {
             gltf_node *child = gltf_follow_node(doc_item(children, k));
-            if (child->place->parent)
+            if (child->transform->parent)
                 doc_fail(child->value, "it is the child of more than one node");
-            child->place->parent = n->place;
+            child->transform->parent = n->transform;
         }
     }
 }
@@ -45,11 +45,11 @@ static void order_nodes(gltf_reader *r)
     gltf_node **queue = arena_array(&r->file.scratch, gltf_node *, r->nodes.count);
     size_t queued = 0;
     array_foreach (n, &r->nodes) {
-        if (!n->place->parent)
+        if (!n->transform->parent)
             queue[queued++] = n->root = n;
     }
     for (size_t i = 0; i < queued; i++) {
-        array_push(&s->memory, &s->rig->nodes, queue[i]->place);
+        array_push(&s->memory, &s->rig->nodes, queue[i]->transform);
         doc_value children = doc_member(queue[i]->value, "children");
         for (size_t k = 0; k < doc_length(children); k++) {
             queue[queued] = gltf_follow_node(doc_item(children, k));
@@ -83,7 +83,8 @@ void gltf_read_nodes(doc_reader *file)
     (void)array_reserve(&file->scratch, &r->nodes, doc_length(list));
     for (size_t i = 0; i < doc_length(list); i++) {
         doc_value value = doc_item(list, i);
-        array_push(&file->scratch, &r->nodes, (gltf_node){.value = value, .place = read_place(value)});
+        array_push(&file->scratch, &r->nodes,
+                   (gltf_node){.value = value, .transform = read_transform(value)});
     }
     link_parents(r);
     order_nodes(r);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/hash.h"
-#include "client/load/document.h"
-#include "client/load/load.h"
+#include "client/load/common/document.h"
+#include "client/load/common/reader.h"
 #include "client/scene/limits.h"
 #include "client/scene/rig.h"
 
@@ -14,7 +14,7 @@ typedef struct gltf_bytes {
 
 typedef struct gltf_node {
     doc_value value;
-    rig_node *place;
+    rig_node *transform;
     struct gltf_node *root;
     bool in_scene;       /* of a root: whether it is in the default scene */
     uint32_t animated;   /* a bit for each property that has a track */
@@ -22,7 +22,7 @@ typedef struct gltf_node {
 } gltf_node;
 
 typedef struct gltf_reader {
-    doc_reader file; /* first, so that a value leads here */
+    doc_reader file; /* first, so that gltf_of can cast to this struct */
     const scene_options *options;
     bool is_converted; /* from another format */
     gltf_bytes binary_chunk;
@@ -44,9 +44,11 @@ doc_value gltf_extension(doc_value object, const char *name);
 doc_value gltf_follow_in(doc_value index, doc_value list, const char *list_name);
 /* The same for a top-level list. */
 doc_value gltf_follow(doc_value index, const char *list);
-/* Where to keep what has been made from an object, so that it is made once. Starts as NULL; does not move. */
+/* A memo slot for what is made from a JSON object, so that it is made once. `variant` tells apart
+ * different things that are made from one object. The slot starts as NULL, and does not move. */
 void **gltf_cached(doc_value object, uint64_t variant);
-/* Zeroed room for something whose size the file states, rather than holds. It counts against a limit. */
+/* Allocates a zeroed array whose size the file only states. A small file could state a huge size, so these
+ * count against a limit. */
 void *gltf_allocate(doc_value cause, arena *a, size_t count, size_t size);
 /* The item of the top-level list of `noun`s that the user has chosen by index or name. Absent for
  * SCENE_CHOOSE_NONE. */
@@ -80,7 +82,7 @@ const uint32_t *gltf_read_integers(doc_value index, arena *a, uint32_t count, ui
 bool gltf_read_primitive(doc_value primitive, arena *a, scene_mesh *mesh);
 extern const char *const gltf_attribute_names[SCENE_ATTRIBUTE_COUNT];
 
-/* shape.c: adds the primitive's mesh as the pose bends it. NULL when it has nothing to draw. */
+/* shape.c: adds the primitive's mesh, skinned and morphed by the pose. NULL when it has nothing to draw. */
 const scene_mesh *gltf_add_mesh(doc_value primitive, const deform_pose *pose, size_t joint_count);
 
 /* material.c and texture.c. */
@@ -93,7 +95,7 @@ scene_texture gltf_read_texture(doc_value texture, scene_format format);
 void gltf_read_nodes(doc_reader *file);
 gltf_node *gltf_follow_node(doc_value index);
 
-/* animation.c, light.c, draw.c and camera.c, in this order: what hangs on the tree. */
+/* animation.c, light.c, draw.c and camera.c read what is attached to the nodes. Call them in this order. */
 
 void gltf_read_animations(doc_reader *r);
 void gltf_read_lights(doc_reader *r);

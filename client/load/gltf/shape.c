@@ -1,7 +1,9 @@
-/* Reads how a primitive can bend, and gives each pose of it vertices of its own. */
+/* Reads a primitive's morph targets and skinning weights, and allocates separate vertices for each pose of
+ * it. */
 #include "client/load/gltf/reader.h"
 
-/* Not the address of any weights, which are the other variants that a primitive is cached under. */
+/* The key for gltf_cached. draw.c caches a primitive under the address of its morph weights, and this is
+ * no address. */
 static const uint64_t shape_variant = UINT64_MAX;
 
 static void count_steps(doc_value primitive, uint64_t steps)
@@ -53,7 +55,7 @@ static arena *arena_for_poses(scene *s)
     return s->rig->tracks.count ? &s->memory : &s->bulk;
 }
 
-/* One with no vertices has nothing to draw. */
+/* A shape with no vertices is returned for a primitive that has nothing to draw. */
 static deform_shape *read_shape(doc_value primitive, bool is_skinned)
 {
     scene *s = primitive.reader->scene;
@@ -86,14 +88,14 @@ const scene_mesh *gltf_add_mesh(doc_value primitive, const deform_pose *pose, si
                  joint_count);
     count_steps(primitive, count * (MIN(shape->targets.count, pose->weight_count) + shape->influences.count));
 
-    rig_body body = {.mesh = scene_add_mesh(s, shape->rest), .shape = shape, .pose = *pose};
-    body.mesh->changes = deform_changes(shape, pose);
+    rig_deformed_mesh deformed = {.mesh = scene_add_mesh(s, shape->rest), .shape = shape, .pose = *pose};
+    deformed.mesh->changes = deform_changes(shape, pose);
     for (scene_attribute i = 0; i < SCENE_ATTRIBUTE_COUNT; i++) {
-        if (body.mesh->changes >> i & 1)
-            body.mesh->attributes[i] = body.posed[i] =
+        if (deformed.mesh->changes >> i & 1)
+            deformed.mesh->attributes[i] = deformed.posed[i] =
                 gltf_allocate(primitive, arena_for_poses(s), count * scene_attribute_size(i), sizeof(float));
     }
-    if (body.mesh->changes)
-        array_push(&s->memory, &s->rig->bodies, body);
-    return body.mesh;
+    if (deformed.mesh->changes)
+        array_push(&s->memory, &s->rig->deformed_meshes, deformed);
+    return deformed.mesh;
 }

@@ -1,23 +1,34 @@
 /* Textures: their images, still encoded, and their samplers. */
+#include "base/picture/picture.h"
 #include "client/load/gltf/reader.h"
 
+/* glTF uses OpenGL's codes. */
 enum {
-    GL_LINEAR = 9729,
-    GL_LINEAR_MIPMAP_LINEAR = 9987,
-    GL_REPEAT = 10497
+    GL_NEAREST = 9728,
+    GL_LINEAR,
+    GL_NEAREST_MIPMAP_NEAREST = 9984,
+    GL_LINEAR_MIPMAP_NEAREST,
+    GL_NEAREST_MIPMAP_LINEAR,
+    GL_LINEAR_MIPMAP_LINEAR,
+    GL_REPEAT = 10497,
+    GL_CLAMP_TO_EDGE = 33071,
+    GL_MIRRORED_REPEAT = 33648
 };
 
 static const struct filter {
     uint32_t code;
     scene_filter within_level, between_levels;
 } filters[] = {
-    {9728, SCENE_NEAREST, SCENE_NO_MIPMAPS}, {GL_LINEAR, SCENE_LINEAR, SCENE_NO_MIPMAPS},
-    {9984, SCENE_NEAREST, SCENE_NEAREST},    {9985, SCENE_LINEAR, SCENE_NEAREST},
-    {9986, SCENE_NEAREST, SCENE_LINEAR},     {GL_LINEAR_MIPMAP_LINEAR, SCENE_LINEAR, SCENE_LINEAR},
+    {GL_NEAREST, SCENE_NEAREST, SCENE_NO_MIPMAPS},
+    {GL_LINEAR, SCENE_LINEAR, SCENE_NO_MIPMAPS},
+    {GL_NEAREST_MIPMAP_NEAREST, SCENE_NEAREST, SCENE_NEAREST},
+    {GL_LINEAR_MIPMAP_NEAREST, SCENE_LINEAR, SCENE_NEAREST},
+    {GL_NEAREST_MIPMAP_LINEAR, SCENE_NEAREST, SCENE_LINEAR},
+    {GL_LINEAR_MIPMAP_LINEAR, SCENE_LINEAR, SCENE_LINEAR},
 };
 
 static const uint32_t wrap_codes[] = {
-    [SCENE_REPEAT] = GL_REPEAT, [SCENE_CLAMP] = 33071, [SCENE_MIRROR] = 33648};
+    [SCENE_REPEAT] = GL_REPEAT, [SCENE_CLAMP] = GL_CLAMP_TO_EDGE, [SCENE_MIRROR] = GL_MIRRORED_REPEAT};
 
 static const struct filter *read_filter(doc_value value, uint32_t fallback)
 {
@@ -51,8 +62,7 @@ static scene_sampler read_sampler(doc_value sampler)
 
 static bool is_png_or_jpeg(gltf_bytes bytes)
 {
-    return bytes.data && bytes.size > 4 &&
-           (memcmp(bytes.data, "\x89PNG", 4) == 0 || memcmp(bytes.data, "\xff\xd8", 2) == 0);
+    return bytes.data && bytes.size > 4 && picture_identify(bytes.data, bytes.size) != PICTURE_UNKNOWN;
 }
 
 /* Models in other formats often come without their pictures, or with kinds that glTF lacks: NULL for those.
@@ -70,7 +80,7 @@ static scene_image *read_image(doc_value image, scene_format format)
                    bytes.data ? "is not a PNG or JPEG" : "cannot be read");
         return NULL;
     }
-    const char *name = path ? path : arena_printf(&s->memory, "%s: %s", s->path, image.place);
+    const char *name = path ? path : arena_printf(&s->memory, "%s: %s", s->path, image.json_path);
     return scene_add_image(
         s, (scene_image){.name = name, .format = format, .encoded = bytes.data, .encoded_size = bytes.size});
 }

@@ -1,5 +1,5 @@
-/* What is particular to glTF in reading its JSON: extensions, and objects that the file or the user refers
- * to. */
+/* Helpers for glTF's JSON: extensions, references by index, a memo of what has been made from each object,
+ * and the user's choice of a camera or an animation. */
 #include <stdlib.h>
 
 #include "client/load/gltf/reader.h"

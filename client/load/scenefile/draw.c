@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "client/load/common/shader.h"
 #include "client/load/scenefile/reader.h"
-#include "client/load/shader.h"
 #include "client/shaders/shaders.h"
 
 static scenefile_shader reflect(doc_value any, const char *name, const glsl_spirv *spirv)
@@ -40,7 +40,7 @@ static scenefile_shader compile(doc_value draw, doc_value file, glsl_stage stage
                                 .flips_point_coord = r->file.scene->bottom_up};
         *slot = arena_new(scratch, glsl_result);
         if (!scene_compile(r->file.scene, r->options, scratch, request, *slot, r->file.error))
-            longjmp(r->file.failed, 1); /* editors want a compile error to start with its own place */
+            longjmp(r->file.failed, 1); /* editors want a compile error to start with its file and line */
     }
     const glsl_result *compiled = *slot;
     scenefile_shader shader = reflect(file, path, &compiled->spirv);

@@ -1,14 +1,14 @@
 /* Small values that several parts of a scene file have: paths, vectors, sizes and lists of numbers. */
 #include <math.h>
 
-#include "base/text.h"
+#include "base/os/file.h"
 #include "client/load/scenefile/reader.h"
 
 const char *scenefile_path(doc_value name)
 {
     doc_reader *r = name.reader;
     const char *path =
-        path_follow(&r->scratch, &r->scene->fence, r->scene->path, doc_text(name, ""), r->error);
+        path_follow(&r->scratch, &r->scene->boundary, r->scene->path, doc_text(name, ""), r->error);
     if (!path)
         doc_pass_on_error(name);
     return path;
@@ -68,7 +68,7 @@ bool scenefile_flag(doc_value value, bool fallback)
 void scenefile_list_mentions(arena *a, const char *path, scenefile_paths *paths)
 {
     tw_error left_to_the_reader;
-    const char *text = text_read(a, path, &left_to_the_reader);
+    const char *text = file_read_text(a, path, &left_to_the_reader);
     for (const char *quote = text ? strchr(text, '"') : NULL; quote;) {
         json_error_t end;
         json_t *string = json_loads(quote, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &end);

@@ -78,11 +78,11 @@ static scene_mesh read_written(doc_value value)
     doc_value indices = doc_member(value, "indices");
     if (indices.json)
         read_indices(indices, &mesh);
-    static const uint32_t corners[] = {[SCENE_TRIANGLES] = 3, [SCENE_LINES] = 2, [SCENE_POINTS] = 1};
+    static const uint32_t vertices_each[] = {[SCENE_TRIANGLES] = 3, [SCENE_LINES] = 2, [SCENE_POINTS] = 1};
     uint32_t count = indices.json ? mesh.index_count : mesh.vertex_count;
-    if (!count || count % corners[mesh.topology])
+    if (!count || count % vertices_each[mesh.topology])
         doc_fail(value, "%u %s do not make whole shapes of %u", count, indices.json ? "indices" : "vertices",
-                 corners[mesh.topology]);
+                 vertices_each[mesh.topology]);
     return mesh;
 }
 
@@ -111,8 +111,8 @@ static void take_model(doc_value name, scenefile_draws *draws)
 {
     scenefile_reader *r = scenefile_of(name);
     scene *s = r->file.scene, *model = &r->model;
-    scene_options options = {.fence = s->fence, .animation = SCENE_CHOOSE_NONE, .may_go_unused = true};
-    bool ok = scene_load(model, scenefile_path(name), &options, r->file.error);
+    scene_options options = {.boundary = s->boundary, .animation = SCENE_CHOOSE_NONE, .may_go_unused = true};
+    bool ok = scene_run_reader(model, gltf_read, scenefile_path(name), &options, r->file.error);
     array_foreach (file, &model->files)
         scene_note_file(s, *file);
     if (!ok)

@@ -1,5 +1,10 @@
-/* Where OpenGL's conventions differ from Vulkan's in more than a shader's own text: the range of clip-space
- * z, and which vertex supplies a `flat` varying. */
+/* Bridges two conventions in which OpenGL differs from Vulkan: the range of clip-space z, and the
+ * provoking vertex, which supplies a `flat` varying.
+ *
+ * For z, a forward taint analysis over the SPIR-V marks each value that comes from the projection matrix.
+ * If such values flow only into gl_Position, through loads, stores and matrix products, the shader cannot
+ * observe the range of z, and needs no conversion. For the provoking vertex, we rotate the indices of each
+ * primitive. */
 #include "client/load/scenefile/reader.h"
 
 typedef enum value_kind {
@@ -18,8 +23,8 @@ typedef struct tracer {
 
 static bool holds_projection(const tracer *t, const glsl_member *member)
 {
-    array_foreach (live, &t->material->live) {
-        if (scene_is_projection(live->quantity) && member->offset && live->offset == *member->offset)
+    array_foreach (uniform, &t->material->frame_uniforms) {
+        if (scene_is_projection(uniform->quantity) && member->offset && uniform->offset == *member->offset)
             return true;
     }
     return false;

@@ -4,7 +4,7 @@
 
 #include "base/hash.h"
 #include "client/glsl/reflect.h"
-#include "client/load/document.h"
+#include "client/load/common/document.h"
 #include "client/load/scenefile/scenefile.h"
 
 enum {
@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct scenefile_reader {
-    doc_reader file; /* first, so that a value leads here */
+    doc_reader file; /* first, so that scenefile_of can cast to this struct */
     const scene_options *options;
     const char *common;
     hash_map targets;  /* by pass name */
@@ -54,15 +54,15 @@ typedef struct scenefile_shader {
 void scenefile_check_keys(doc_value object, const char *keys);
 /* Fails on any key of the list, since the object has the key `because`. */
 void scenefile_refuse_keys(doc_value object, const char *keys, const char *because);
-/* The place of a string in the list. */
+/* The index of a string in the list. */
 uint32_t scenefile_choice(doc_value value, const char *words, uint32_t fallback);
-/* The place of a word in the list, or -1. */
+/* The index of a word in the list, or -1. */
 int scenefile_find_word(const char *words, const char *wanted);
 const char *scenefile_add_word(doc_value any, const char *words, const char *added);
 
 /* fields.c: other small values. */
 
-/* Fails on a name that the scene's fence does not let through. */
+/* Fails on a name that the scene's boundary does not let through. */
 const char *scenefile_path(doc_value name);
 vec3 scenefile_vector(doc_value array, vec3 fallback);
 void scenefile_size(doc_value array, uint32_t *width, uint32_t *height);
@@ -86,7 +86,6 @@ const scenefile_draws *scenefile_read_mesh(doc_value value);
 bool scenefile_is_model(doc_value mesh);
 /* In the order of scene_shape. */
 #define SCENEFILE_SHAPES "builtin:quad builtin:cube builtin:sphere"
-/* `index` is a place in that list. */
 
 /* link.c, texture.c and uniform.c: each rewrites the shaders' decorations to suit the renderer. */
 void scenefile_link_attributes(doc_value draw, const scenefile_shader *vertex);

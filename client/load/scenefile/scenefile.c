@@ -16,14 +16,14 @@ static void check_version(doc_value root)
                  doc_unsigned(version, 0));
 }
 
-static void read_tolerance(doc_value tolerance, scene_wishes *wishes)
+static void read_tolerance(doc_value tolerance, scene_test_settings *test_settings)
 {
     if (tolerance.json && !json_is_object(tolerance.json))
         doc_fail(tolerance, "expected an object, such as {\"levels\": 2, \"pixels\": 10}");
     scenefile_check_keys(tolerance, "levels pixels");
-    wishes->tolerated_levels = doc_unsigned(doc_member(tolerance, "levels"), 0);
-    wishes->tolerated_pixels = doc_unsigned(doc_member(tolerance, "pixels"), 0);
-    if (wishes->tolerated_levels >= UINT8_MAX)
+    test_settings->tolerated_levels = doc_unsigned(doc_member(tolerance, "levels"), 0);
+    test_settings->tolerated_pixels = doc_unsigned(doc_member(tolerance, "pixels"), 0);
+    if (test_settings->tolerated_levels >= UINT8_MAX)
         doc_fail(doc_member(tolerance, "levels"), "every picture would pass; expected less than 255");
 }
 
@@ -35,23 +35,23 @@ static void read_ignored(doc_value list, scene *s)
             doc_fail(box, "expected [X, Y, WIDTH, HEIGHT], in pixels from the top left");
         scene_region region = {doc_unsigned(doc_item(box, 0), 0), doc_unsigned(doc_item(box, 1), 0),
                                doc_unsigned(doc_item(box, 2), 0), doc_unsigned(doc_item(box, 3), 0)};
-        array_push(&s->memory, &s->wishes.ignored, region);
+        array_push(&s->memory, &s->test_settings.ignored, region);
     }
 }
 
-static void read_wishes(doc_value root, scene *s)
+static void read_test_settings(doc_value root, scene *s)
 {
-    scene_wishes *wishes = &s->wishes;
+    scene_test_settings *test_settings = &s->test_settings;
     doc_value samples = doc_member(root, "samples"), time = doc_member(root, "time");
-    scenefile_size(doc_member(root, "size"), &wishes->width, &wishes->height);
-    wishes->time = doc_number(time, 0);
-    wishes->has_time = time.json;
-    if (!isfinite((float)wishes->time))
+    scenefile_size(doc_member(root, "size"), &test_settings->width, &test_settings->height);
+    test_settings->time = doc_number(time, 0);
+    test_settings->has_time = time.json;
+    if (!isfinite((float)test_settings->time))
         doc_fail(time, "expected a number that fits a float");
-    wishes->samples = doc_unsigned(samples, 0);
-    if (samples.json && wishes->samples != 1 && wishes->samples != 4)
+    test_settings->samples = doc_unsigned(samples, 0);
+    if (samples.json && test_settings->samples != 1 && test_settings->samples != 4)
         doc_fail(samples, "expected 1 or 4");
-    read_tolerance(doc_member(root, "tolerance"), wishes);
+    read_tolerance(doc_member(root, "tolerance"), test_settings);
     read_ignored(doc_member(root, "ignore"), s);
 }
 
@@ -76,7 +76,7 @@ static void read_scene(doc_reader *file)
         check_version(root);
     scenefile_check_keys(root, SCENE_KEYS SCENEFILE_PASS_KEYS);
     check_version(root);
-    read_wishes(root, s);
+    read_test_settings(root, s);
 
     doc_value model = doc_member(root, "model"), common = doc_member(root, "common");
     if (model.json) {

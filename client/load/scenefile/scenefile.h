@@ -1,7 +1,7 @@
 /* Scene files (.scene.json), which tie the user's own shaders, meshes, textures and passes together. */
 #pragma once
 
-#include "client/load/load.h"
+#include "client/load/common/reader.h"
 
 #define SCENEFILE_EXTENSION ".scene.json"
 

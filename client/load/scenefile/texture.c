@@ -1,5 +1,5 @@
 /* Gives each sampler of a draw's shaders the picture or the pass that the scene file names for it. */
-#include "client/load/channel.h"
+#include "client/load/common/channel.h"
 #include "client/load/scenefile/reader.h"
 
 /* The names of the samplers, by binding. iChannelN keeps binding N, which iChannelResolution describes. */
@@ -68,7 +68,7 @@ static scene_texture read_source(doc_value draw, doc_value source, doc_value opt
 static scene_texture read_texture(doc_value draw, doc_value value, const scene_pass *pass)
 {
     bool has_options = json_is_object(value.json);
-    doc_value options = has_options ? value : (doc_value){value.reader, NULL, value.place};
+    doc_value options = has_options ? value : (doc_value){value.reader, NULL, value.json_path};
     if (has_options && !doc_member(value, "source").json)
         scenefile_check_keys(value, "source filter wrap srgb flip");
     scene_texture texture =

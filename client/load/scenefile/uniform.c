@@ -29,11 +29,11 @@ typedef struct filler {
 } filler;
 
 /* Where a value goes. `member` is the one that holds it, which knows how matrices are laid out. */
-typedef struct place {
+typedef struct destination {
     const glsl_id *type;
     const glsl_member *member;
     size_t offset;
-} place;
+} destination;
 
 static uint8_t *claim(filler *f, doc_value value, size_t offset, size_t size)
 {
@@ -64,14 +64,14 @@ static size_t count_numbers(const filler *f, const glsl_id *type)
 }
 
 /* A matrix goes column by column. */
-static void store_flat(filler *f, doc_value value, place at, const double *numbers)
+static void store_flat(filler *f, doc_value value, destination at, const double *numbers)
 {
     uint32_t parts = glsl_part_count(f->module, at.type);
     if (!parts) {
         store_number(f, value, at.type, at.offset, *numbers);
         return;
     }
-    place part = {glsl_operand(f->module, at.type, 2), at.member, at.offset};
+    destination part = {glsl_operand(f->module, at.type, 2), at.member, at.offset};
     size_t stride = sizeof(float);
     if (glsl_opcode(at.type) == SpvOpTypeArray)
         stride = *at.type->array_stride;
@@ -82,7 +82,7 @@ static void store_flat(filler *f, doc_value value, place at, const double *numbe
 }
 
 /* A vector or a matrix. */
-static void store_numbers(filler *f, doc_value value, place at)
+static void store_numbers(filler *f, doc_value value, destination at)
 {
     size_t count = count_numbers(f, at.type);
     if (!json_is_array(value.json))
@@ -93,7 +93,7 @@ static void store_numbers(filler *f, doc_value value, place at)
 }
 
 /* False if --set does not name the member. */
-static bool store_setting(filler *f, doc_value any, place at)
+static bool store_setting(filler *f, doc_value any, destination at)
 {
     glsl_numbers numbers;
     const char *setting = glsl_settings_take(&scenefile_of(any)->options->settings, at.member->name,
@@ -108,17 +108,17 @@ static bool store_setting(filler *f, doc_value any, place at)
     return true;
 }
 
-static void store_quantity(filler *f, doc_value value, place at, scene_quantity quantity)
+static void store_quantity(filler *f, doc_value value, destination at, scene_quantity quantity)
 {
     glsl_type_name type = glsl_name_type(f->module, at.type);
     if (scenefile_find_word(quantity_types[quantity], type.text) < 0 || at.member->row_major)
         doc_fail(value, "'%s' is declared as %s%s, but its value is a %.4s", at.member->name,
                  at.member->row_major ? "row_major " : "", type.text, quantity_types[quantity]);
     size_t part_size = glsl_opcode(at.type) == SpvOpTypeMatrix ? COLUMN_BYTES : sizeof(float);
-    scene_live live = {quantity, at.offset, MAX(glsl_part_count(f->module, at.type), 1) * part_size,
-                       f->has_opengl_depth};
-    claim(f, value, live.offset, live.size);
-    array_push(&value.reader->scene->memory, &f->material->live, live);
+    scene_frame_uniform uniform = {
+        quantity, at.offset, MAX(glsl_part_count(f->module, at.type), 1) * part_size, f->has_opengl_depth};
+    claim(f, value, uniform.offset, uniform.size);
+    array_push(&value.reader->scene->memory, &f->material->frame_uniforms, uniform);
 }
 
 /* What a uniform without a value gets, or -1. */
@@ -140,7 +140,7 @@ static const char *add_member_names(doc_value any, const glsl_id *type, const ch
 
 static void store_members(filler *f, doc_value object, const glsl_id *type, size_t offset, bool is_block);
 
-static void store(filler *f, doc_value value, place at)
+static void store(filler *f, doc_value value, destination at)
 {
     SpvOp op = glsl_opcode(at.type);
     uint32_t count = glsl_part_count(f->module, at.type);
@@ -154,8 +154,8 @@ static void store(filler *f, doc_value value, place at)
             doc_fail(value, "expected %u items for a %s", count, glsl_name_type(f->module, at.type).text);
         for (size_t i = 0; i < count; i++)
             store(f, doc_item(value, i),
-                  (place){glsl_operand(f->module, at.type, 2), at.member,
-                          at.offset + i * *at.type->array_stride});
+                  (destination){glsl_operand(f->module, at.type, 2), at.member,
+                                at.offset + i * *at.type->array_stride});
     } else if (count) {
         store_numbers(f, value, at);
     } else {
@@ -168,7 +168,7 @@ static void store_members(filler *f, doc_value object, const glsl_id *type, size
 {
     for (uint32_t i = 0; i < type->member_count; i++) {
         const glsl_member *member = &type->members[i];
-        place at = {glsl_operand(f->module, type, 2 + i), member, offset + *member->offset};
+        destination at = {glsl_operand(f->module, type, 2 + i), member, offset + *member->offset};
         if (is_block && store_setting(f, object, at))
             continue;
         doc_value value = doc_member(object, member->name);

@@ -1,4 +1,5 @@
-/* Checks keys and choices against lists of words, and suggests what a misspelt one was meant to be. */
+/* Checks keys and choices against lists of words. For a misspelt word it suggests the nearest one by
+ * Damerau-Levenshtein distance. */
 #include <ctype.h>
 
 #include "client/load/scenefile/reader.h"
@@ -25,10 +26,10 @@ static word next_word(word w)
 
 int scenefile_find_word(const char *words, const char *wanted)
 {
-    int place = 0;
-    for (word w = first_word(words); w.length; w = next_word(w), place++) {
+    int index = 0;
+    for (word w = first_word(words); w.length; w = next_word(w), index++) {
         if (strncmp(wanted, w.start, w.length) == 0 && !wanted[w.length])
-            return place;
+            return index;
     }
     return -1;
 }
@@ -108,8 +109,8 @@ uint32_t scenefile_choice(doc_value value, const char *words, uint32_t fallback)
 {
     if (!value.json)
         return fallback;
-    int place = scenefile_find_word(words, doc_text(value, ""));
-    if (place < 0)
+    int index = scenefile_find_word(words, doc_text(value, ""));
+    if (index < 0)
         fail_unknown(value, "value", doc_text(value, ""), words);
-    return place;
+    return index;
 }

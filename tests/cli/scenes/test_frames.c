@@ -29,9 +29,9 @@ static void frames_are_raw_pixels_on_standard_output(void **state)
         tilewave(0, "render", "clock.frag", "--size", "3x2", "--frames", "0:4", "--fps", "5", "-o", "-");
     struct stat info;
     assert_true(stat("run.out", &info) == 0 && info.st_size == 5 * 3 * 2 * 4);
-    picture film = {.width = 3, .height = 10, .pixels = (uint8_t *)result.out};
-    assert_pixel(&film, 0, 0, 0x000033);
-    assert_pixel(&film, 2, 9, 0xcc6633);
+    picture frames = {.width = 3, .height = 10, .pixels = (uint8_t *)result.out};
+    assert_pixel(&frames, 0, 0, 0x000033);
+    assert_pixel(&frames, 2, 9, 0xcc6633);
     assert_string_equal(result.err, "");
 }
 

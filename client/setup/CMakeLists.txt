@@ -1,0 +1,11 @@
+# tilewave-compiler opens no Vulkan device, and links only this part.
+add_library(tw_environment STATIC environment.c)
+target_link_libraries(tw_environment PUBLIC tw_base tw_profile)
+
+add_library(tw_setup STATIC device_select.c install.c)
+target_link_libraries(tw_setup PUBLIC tw_environment tw_render)
+
+file(RELATIVE_PATH data_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/tilewave)
+file(RELATIVE_PATH program_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/tilewave)
+set_source_files_properties(install.c PROPERTIES COMPILE_DEFINITIONS
+    "INSTALL_DATA_FOLDER=\"${data_folder}\";INSTALL_PROGRAM_FOLDER=\"${program_folder}\"")

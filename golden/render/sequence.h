@@ -1,0 +1,23 @@
+/* Renders one frame of a scene, or a sequence of frames, to PNGs or to raw pixels on standard output. */
+#pragma once
+
+#include "client/setup/render_settings.h"
+
+typedef struct frame_range {
+    uint32_t first, last;
+    bool is_set;
+} frame_range;
+
+typedef struct frame_sequence {
+    const char *output; /* a path, or "-" */
+    frame_range frames;
+    double rate; /* in frames a second */
+} frame_sequence;
+
+/* Whether the output is raw RGBA on standard output. */
+bool sequence_is_raw(const frame_sequence *f);
+/* Whether the output's path has a %d, or %04d and the like, for the frame's number. */
+bool sequence_is_numbered(const frame_sequence *f);
+
+bool sequence_render(const frame_sequence *f, const render_settings *options, const char *scene_path,
+                     tw_error *error);
