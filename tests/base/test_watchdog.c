@@ -22,7 +22,7 @@ static void work_is_stopped_only_after_it_has_run_while_being_sampled(void **sta
     assert_int_equal(alarm.level, WATCHDOG_SAMPLING);
 
     while (!watchdog_says_stop(&alarm))
-        alarm.places[0] = "outer: ";
+        alarm.loop_locations[0] = "outer: ";
     assert_false(watchdog_end(w, &error));
     assert_non_null(strstr(error.text, "outer: this loop"));
     watchdog_destroy(w);

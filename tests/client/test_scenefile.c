@@ -48,9 +48,9 @@ static picture draw(const char *keys)
     write_scene(format("{'version': 1, 'size': [8, 8], %s}", keys));
     player s;
     picture rendered;
-    bool ok =
-        player_load(&s, "a.scene.json", &(player_settings){.scene.boundary.allows_outside = true}, &error) &&
-        player_prepare(&s, shared_device, &error);
+    bool ok = player_load(&s, "a.scene.json",
+                          &(player_settings){.samples = 1, .scene.boundary.allows_outside = true}, &error) &&
+              player_prepare(&s, shared_device, &error);
     scene_frame frame = scene_frame_at(s.time, SCENE_FRAME_RATE);
     ok = ok && player_catch_up(&s, &frame, &error) &&
          player_render(&s, &frame, scratch_memory(), &rendered, &error);

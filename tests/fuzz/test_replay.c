@@ -49,7 +49,7 @@ static void damaged_files_are_refused_or_read_soundly(void **state)
     replay(fuzz_spirv, shader_model_vert.words, shader_model_vert.word_count * sizeof(uint32_t));
     replay_files(fuzz_spirv, "tests/fuzz/found/spirv/*");
     assert_true(replay_files(fuzz_ir, "tests/{jit/kernels,fuzz/found/ir}/*"));
-    assert_true(replay_files(fuzz_gltf, "tests/{demo/models/*.gltf,fuzz/found/gltf/*}"));
+    assert_true(replay_files(fuzz_gltf, "tests/{client/models/*.gltf,fuzz/found/gltf/*}"));
     assert_true(replay_files(fuzz_scene, "{demo/examples/*/*.scene.json,tests/fuzz/found/scene/*}"));
     assert_true(replay_files(fuzz_profile, "{profiles,tests/fuzz/found/profile}/*"));
 }
