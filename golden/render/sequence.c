@@ -75,9 +75,9 @@ bool sequence_render(const frame_sequence *f, const render_settings *options, co
 {
     player s;
     golden_renderer target = {0};
-    bool ok =
-        player_load(&s, scene_path, &options->player, error) && check_outputs(f, options, &s.scene, error) &&
-        golden_renderer_open_sole(&target, options, error) && player_prepare(&s, target.device, error);
+    bool ok = player_load(&s, scene_path, &options->player, error) &&
+              check_outputs(f, options, &s.scene, error) &&
+              golden_renderer_open_sole(&target, options, error) && player_prepare(&s, target.device, error);
 
     arena memory = {0};
     picture rendered;
