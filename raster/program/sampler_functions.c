@@ -96,10 +96,10 @@ static sampler_function *add_function(raster_sampler_functions *table, bucket *t
     sampler_function *function = malloc(sizeof *function);
     if (function)
         *function = (sampler_function){.key = *key, .next = to->first};
-    jit_alarm(table->jit)->excuses++;
+    jit_alarm(table->jit)->pause_count++;
     bool ok = function ? ir_try(&a, compile, &(compile_job){table, function}, &error)
                        : error_set(&error, "out of memory for a sampler function");
-    jit_alarm(table->jit)->excuses--;
+    jit_alarm(table->jit)->pause_count--;
     arena_free(&a);
     if (ok)
         return to->first = function;

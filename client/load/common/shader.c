@@ -1,0 +1,28 @@
+/* Connects the GLSL front end to a scene, which collects the files that each shader reads and the warnings
+ * that it causes. */
+#include "client/load/common/shader.h"
+
+bool scene_compile(scene *s, const scene_options *options, arena *a, glsl_request request,
+                   glsl_result *result, tw_error *error)
+{
+    request.boundary = s->boundary;
+    request.settings = &options->settings;
+    request.use = &s->settings;
+    bool ok = glsl_compile(a, &request, result, error);
+    array_foreach (path, &result->files)
+        scene_note_file(s, *path);
+    array_foreach (warning, &result->warnings)
+        scene_warn(s, "%s", *warning);
+    return ok;
+}
+
+bool scene_compile_full_screen(scene *s, const scene_options *options, glsl_request request,
+                               scene_material *material, uint32_t *textures, tw_error *error)
+{
+    glsl_result *result = arena_new(&s->memory, glsl_result);
+    request.stage = GLSL_FRAGMENT;
+    request.purpose = GLSL_FOR_PICTURE;
+    *material = (scene_material){.program = {.fragment = &result->spirv, .keeps_constants = true}};
+    return scene_compile(s, options, &s->memory, request, result, error) &&
+           glsl_check_full_screen(&result->spirv, request.shader.path, textures, error);
+}

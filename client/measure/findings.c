@@ -1,0 +1,108 @@
+/* Collects the sanitizer's findings. We point TILEWAVE_CHECK at a temporary file, run the work, and parse
+ * the JSON that the driver has written there by the time its device is closed. */
+#include "client/measure/findings.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/os/file.h"
+
+static bool read_report(arena *a, const char *path, findings *list, tw_error *error)
+{
+    size_t size;
+    const char *text = file_read(a, path, &size, error);
+    if (!text)
+        return error_wrap(error, "the driver could not save its findings: ");
+    if (!size)
+        return error_set(error,
+                         "only Tilewave can check a shader, and this one ran on another device or target");
+    json_t *report = json_loads(text, 0, NULL);
+    bool ok = json_is_array(report);
+    for (size_t i = 0; ok && i < json_array_size(report); i++) {
+        finding f;
+        ok = finding_from_json(a, json_array_get(report, i), &f);
+        if (ok)
+            ok = array_push(a, list, f);
+    }
+    json_decref(report);
+    return ok || error_set(error, "%s: cannot read the driver's report", path);
+}
+
+bool findings_collect(arena *a, bool (*work)(void *context, tw_error *error), void *context, findings *list,
+                      tw_error *error)
+{
+    static const char extension[] = ".json";
+    const char *folder = getenv("TMPDIR");
+    char *path =
+        arena_printf(a, "%s/tilewave-check-XXXXXX%s", folder && *folder ? folder : "/tmp", extension);
+    if (!path)
+        return error_set(error, "out of memory");
+    int file = mkstemps(path, (int)strlen(extension));
+    if (file < 0)
+        return error_set(error, "%s: %s", path, strerror(errno));
+    close(file);
+
+    setenv("TILEWAVE_CHECK", path, true);
+    setenv("TILEWAVE_CHECK_MAPS", "1", true);
+    *list = (findings){0};
+    bool ok = work(context, error) && read_report(a, path, list, error);
+    unsetenv("TILEWAVE_CHECK");
+    unsetenv("TILEWAVE_CHECK_MAPS");
+    unlink(path);
+    return ok;
+}
+
+typedef struct checked_scene {
+    const char *path;
+    const render_settings *options;
+    bool is_bottom_up;
+} checked_scene;
+
+static bool draw(void *context, tw_error *error)
+{
+    checked_scene *c = context;
+    player s;
+    device *d = NULL;
+    if (player_load(&s, c->path, &c->options->player, error))
+        d = device_open_sole(c->options->device, &c->options->driver, error);
+    c->is_bottom_up = s.scene.bottom_up;
+    arena scratch = {0};
+    picture rendered;
+    scene_frame frame = scene_frame_at(s.time, SCENE_FRAME_RATE);
+    bool ok = d && player_prepare(&s, d, error) && player_catch_up(&s, &frame, error) &&
+              player_render(&s, &frame, &scratch, &rendered, error);
+    player_close(&s);
+    device_close(d);
+    arena_free(&scratch);
+    return ok;
+}
+
+static bool flip_vertically(arena *a, finding *f)
+{
+    finding flipped = *f;
+    flipped.has_pixel = false;
+    flipped.map = arena_alloc(a, finding_map_size(f), 1);
+    for (uint32_t y = 0; flipped.map && y < f->height; y++) {
+        for (uint32_t x = 0; x < f->width; x++) {
+            if (finding_covers(f, (size_t)y * f->width + x))
+                finding_add_pixel(&flipped, x, f->height - 1 - y);
+        }
+    }
+    flipped.count = f->count;
+    *f = flipped;
+    return f->map;
+}
+
+bool findings_of_scene(arena *a, const char *path, const render_settings *options, findings *list,
+                       tw_error *error)
+{
+    checked_scene c = {.path = path, .options = options};
+    if (!findings_collect(a, draw, &c, list, error))
+        return false;
+    array_foreach (f, list) {
+        if (c.is_bottom_up && f->map && !flip_vertically(a, f))
+            return error_set(error, "%s: out of memory", path);
+    }
+    return true;
+}

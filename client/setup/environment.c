@@ -1,0 +1,30 @@
+/* Sets TILEWAVE_PROFILE and TILEWAVE_THREADS, and LP_NUM_THREADS so that lavapipe runs on as many threads. */
+#include "client/setup/environment.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/os/thread.h"
+#include "ir/profile/profile.h"
+
+bool device_configure(const device_options *options, tw_error *error)
+{
+    ir_profile profile;
+    if (!ir_profile_choose(options->profile, &profile, error))
+        return false;
+    /* The driver is given the values and not a path, since a program may change its folder. */
+    setenv("TILEWAVE_PROFILE", ir_profile_spell(&profile).text, true);
+    if (options->threads) {
+        char count[16];
+        snprintf(count, sizeof count, "%u", options->threads);
+        setenv("TILEWAVE_THREADS", count, true);
+        setenv("LP_NUM_THREADS", count, true);
+    }
+    return thread_default_count(error) > 0;
+}
+
+bool device_declare_profile(overwrite_check *check, const char *spelling, tw_error *error)
+{
+    return overwrite_add_input(check, spelling ? spelling : getenv("TILEWAVE_PROFILE"), "this is the profile",
+                               error);
+}
