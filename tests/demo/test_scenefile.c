@@ -48,8 +48,8 @@ static picture draw(const char *keys)
     write_scene(format("{'version': 1, 'size': [8, 8], %s}", keys));
     stage s;
     picture shot;
-    bool ok = stage_load(&s, "a.scene.json", &(stage_settings){.scene.fence.is_open = true}, &error) &&
-              stage_prepare(&s, shared_device, &error);
+    const stage_settings settings = {.samples = 1, .scene.fence.is_open = true};
+    bool ok = stage_load(&s, "a.scene.json", &settings, &error) && stage_prepare(&s, shared_device, &error);
     scene_frame frame = scene_frame_at(s.time, SCENE_FRAME_RATE);
     ok = ok && stage_catch_up(&s, &frame, &error) && stage_shoot(&s, &frame, scratch_memory(), &shot, &error);
     stage_close(&s);
