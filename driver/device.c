@@ -4,12 +4,12 @@
 #include "driver/caps/feature.h"
 #include "driver/queue/queue.h"
 
-static bool start(VkDevice device, tw_error *error)
+static bool start(VkDevice device, const tw_config *config, tw_error *error)
 {
-    device->raster = raster_device_create(error);
+    device->raster = raster_device_create(config, error);
     if (!device->raster)
         return false;
-    if (driver_queue_start(device, error))
+    if (driver_queue_start(device, config, error))
         return true;
     raster_device_destroy(device->raster);
     return false;
@@ -54,11 +54,12 @@ VkResult driver_CreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
     };
-    if (!start(device, &error)) {
+    tw_config config = config_read();
+    if (!start(device, &config, &error)) {
         free_device(device);
         return driver_fail(instance, VK_ERROR_INITIALIZATION_FAILED, "%s", error.text);
     }
-    use_mark_touch();
+    use_mark_touch(&config);
     *out = device;
     return VK_SUCCESS;
 }

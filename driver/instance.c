@@ -14,10 +14,9 @@ VkResult driver_EnumerateInstanceVersion(uint32_t *out)
 
 /* wgpu hides a device whose conformanceVersion is zero, and its native library has no option to show one.
  * TILEWAVE_ALLOW_WGPU=1 makes the driver report a nonzero version to wgpu alone. */
-static bool is_allowed_wgpu(const VkApplicationInfo *application)
+static bool is_wgpu(const VkApplicationInfo *application)
 {
-    return strcmp(getenv("TILEWAVE_ALLOW_WGPU") ?: "", "1") == 0 && application && application->pEngineName &&
-           strcmp(application->pEngineName, "wgpu-hal") == 0;
+    return application && application->pEngineName && strcmp(application->pEngineName, "wgpu-hal") == 0;
 }
 
 VkResult driver_CreateInstance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *callbacks,
@@ -47,10 +46,11 @@ VkResult driver_CreateInstance(const VkInstanceCreateInfo *info, const VkAllocat
         .messenger_lock = PTHREAD_MUTEX_INITIALIZER,
     };
     driver_heap_init(&instance->physical.heap);
-    instance->physical.is_shown_to_wgpu = is_allowed_wgpu(info->pApplicationInfo);
+    tw_config config = config_read();
+    instance->physical.is_shown_to_wgpu = config.allows_wgpu && is_wgpu(info->pApplicationInfo);
     /* A bad profile is reported when a device is created. Failing here would only hide the driver. */
     tw_error ignored;
-    if (!ir_profile_from_environment(&instance->physical.profile, &ignored))
+    if (!ir_profile_from_config(&config, &instance->physical.profile, &ignored))
         instance->physical.profile = ir_portable_profile;
     *out = instance;
     return VK_SUCCESS;

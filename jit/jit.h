@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "base/config.h"
 #include "base/os/cache.h"
 #include "base/os/watchdog.h"
 #include "passes/pipeline.h"
@@ -19,11 +20,11 @@ typedef enum jit_listing {
     JIT_LISTING_ASM,
 } jit_listing;
 
-/* A compiler for the best instruction set that the CPU has, up to `cap`, which is spelled as TILEWAVE_CPU is
- * and may be NULL. NULL on failure. Any number of threads may use it at once. */
-jit *jit_create(const char *cap, tw_error *error);
+/* A compiler for the best instruction set that the CPU has, up to the one that TILEWAVE_CPU names. NULL on
+ * failure. Any number of threads may use it at once. */
+jit *jit_create(const tw_config *config, tw_error *error);
 /* The same, but for the instruction set named even if this CPU lacks it. Its code may be listed, not run. */
-jit *jit_create_for_listing(const char *name, tw_error *error);
+jit *jit_create_for_listing(const tw_config *config, tw_error *error);
 /* Its code must have been freed. */
 void jit_destroy(jit *j);
 

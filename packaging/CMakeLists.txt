@@ -13,7 +13,7 @@ install(FILES tilewave.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion
 install(FILES tilewave.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions RENAME _tilewave)
 
 set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/tilewave)
-install(FILES ../README.md ../CONTRIBUTING.md ../LICENSE DESTINATION ${doc_folder})
+install(FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md ../LICENSE DESTINATION ${doc_folder})
 install(DIRECTORY ../docs DESTINATION ${doc_folder})
 
 set(CPACK_GENERATOR DEB)

@@ -21,21 +21,21 @@ static bool start_workers(raster_device *device, unsigned count)
     return device->pool && raster_batch_init(&device->batch, device->pool, register_lanes);
 }
 
-static bool start(raster_device *device, tw_error *error)
+static bool start(raster_device *device, const tw_config *config, tw_error *error)
 {
     device->early_z_kernels =
         (raster_variants){.build = raster_build_early_z_kernel, .width = RASTER_QUAD_PIXELS};
     device->resolve_kernels = (raster_variants){.build = raster_build_resolve_kernel, .width = 16};
     device->blit_kernels = (raster_variants){.build = raster_build_blit_kernel, .width = 16};
-    unsigned threads = thread_default_count(error);
-    return threads && raster_compiler_init(&device->compiler, error) &&
+    unsigned threads = thread_default_count(config, error);
+    return threads && raster_compiler_init(&device->compiler, config, error) &&
            (start_workers(device, threads) || error_set(error, "cannot start %u threads", threads));
 }
 
-raster_device *raster_device_create(tw_error *error)
+raster_device *raster_device_create(const tw_config *config, tw_error *error)
 {
     raster_device *device = calloc(1, sizeof *device);
-    if (device ? start(device, error) : error_set(error, "out of memory"))
+    if (device ? start(device, config, error) : error_set(error, "out of memory"))
         return device;
     raster_device_destroy(device);
     return NULL;

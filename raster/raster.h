@@ -2,14 +2,14 @@
  * Vulkan's objects. To see how a draw becomes pixels, read raster/pass.c. */
 #pragma once
 
+#include "base/config.h"
 #include "base/os/watchdog.h"
 #include "raster/draw/commands.h"
 
-/* The worker threads and the JIT. TILEWAVE_PROFILE, TILEWAVE_THREADS and TILEWAVE_CPU are read when it is
- * created. */
+/* The worker threads and the JIT. */
 typedef struct raster_device raster_device;
 
-raster_device *raster_device_create(tw_error *error);
+raster_device *raster_device_create(const tw_config *config, tw_error *error);
 /* Its programs must have been destroyed. */
 void raster_device_destroy(raster_device *device);
 /* For a watchdog. Once it says to stop, all rendering and dispatches end early. */

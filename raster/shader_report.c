@@ -33,7 +33,8 @@ static bool write_report(arena *a, arena *scratch, void *context, tw_error *erro
         return true;
     ir_print(request->streams[RASTER_REPORT_IR], module);
     loop_report_print(request->streams[RASTER_REPORT_LOOPS], module, &loops);
-    return raster_list_kernel(module, JIT_LISTING_ASM, request->streams[RASTER_REPORT_ASSEMBLY], error);
+    return raster_list_kernel(request->device->compiler.jit, module, JIT_LISTING_ASM,
+                              request->streams[RASTER_REPORT_ASSEMBLY], error);
 }
 
 bool raster_report_shader(const raster_device *device, const ir_spirv_source *source, bool with_texts,

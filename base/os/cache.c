@@ -43,9 +43,9 @@ static const char *variable(const char *name)
 }
 
 /* The XDG specification says to ignore a relative path. */
-static int write_folder(cache *c)
+static int write_folder(cache *c, const char *chosen)
 {
-    const char *chosen = variable("TILEWAVE_CACHE"), *xdg = variable("XDG_CACHE_HOME");
+    const char *xdg = variable("XDG_CACHE_HOME");
     const char *home = variable("HOME");
     char here[PATH_MAX];
     if (strcmp(chosen, "off") == 0)
@@ -59,16 +59,16 @@ static int write_folder(cache *c)
     return *home == '/' ? snprintf(c->folder, sizeof c->folder, "%s/.cache/tilewave", home) : 0;
 }
 
-bool cache_from_environment(cache *c, tw_error *error)
+bool cache_init(cache *c, const tw_config *config, tw_error *error)
 {
-    const char *text = variable("TILEWAVE_CACHE_SIZE");
+    const char *text = config->cache_size;
     char *end;
     long mib = strtol(text, &end, 10);
     if (*text && (*end || mib < 1 || mib > MAX_MIB))
         return error_set(error, "TILEWAVE_CACHE_SIZE is '%s'; expected a number of MiB from 1 to %d", text,
                          MAX_MIB);
     *c = (cache){.limit = (uint64_t)(*text ? mib : DEFAULT_MIB) << 20};
-    if ((size_t)write_folder(c) >= sizeof c->folder)
+    if ((size_t)write_folder(c, config->cache) >= sizeof c->folder)
         c->folder[0] = '\0';
     return true;
 }

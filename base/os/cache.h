@@ -5,6 +5,7 @@
 #include <limits.h>
 
 #include "base/arena.h"
+#include "base/config.h"
 #include "base/digest.h"
 #include "base/error.h"
 
@@ -19,7 +20,7 @@ typedef struct cache {
 } cache;
 
 /* Follows TILEWAVE_CACHE and TILEWAVE_CACHE_SIZE, and touches no file. False for a bad variable. */
-bool cache_from_environment(cache *c, tw_error *error);
+bool cache_init(cache *c, const tw_config *config, tw_error *error);
 
 /* The bytes that were stored under the key, whole and unchanged, in the arena; or NULL. It never jumps to the
  * arena's `on_failure`. */

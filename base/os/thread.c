@@ -14,7 +14,7 @@ enum {
     SMALL_STACK_SIZE = 2 << 20, /* the application's thread-local variables come out of it too */
     /* The address space that we budget for each thread. Its stack and its malloc arena take a quarter of
      * this, and the rest is left for the work. */
-    MEMORY_A_THREAD = 8 * THREAD_STACK_SIZE,
+    MEMORY_PER_THREAD = 8 * THREAD_STACK_SIZE,
 };
 
 fenv_t thread_enter_float_mode(void)
@@ -62,10 +62,10 @@ bool thread_start_small(pthread_t *thread, void *(*run)(void *), void *argument)
     return start(thread, SMALL_STACK_SIZE, run, argument);
 }
 
-unsigned thread_default_count(tw_error *error)
+unsigned thread_default_count(const tw_config *config, tw_error *error)
 {
-    const char *text = getenv("TILEWAVE_THREADS");
-    if (text && *text) {
+    const char *text = config->threads;
+    if (*text) {
         char *end;
         long count = strtol(text, &end, 10);
         if (!*end && count >= 1 && count <= THREAD_MAX_COUNT)
@@ -76,7 +76,7 @@ unsigned thread_default_count(tw_error *error)
     }
     cpu_set_t set;
     long cpus = sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : sysconf(_SC_NPROCESSORS_ONLN);
-    uint64_t quota = cgroup_cpu_limit(""), affordable = limit_memory_left() / MEMORY_A_THREAD;
+    uint64_t quota = cgroup_cpu_limit(""), affordable = limit_memory_left() / MEMORY_PER_THREAD;
     cpus = MIN(cpus, (long)MIN(quota, affordable));
     return (unsigned)CLAMP(cpus, 1, THREAD_MAX_COUNT);
 }

@@ -4,6 +4,7 @@
 #include <fenv.h>
 #include <pthread.h>
 
+#include "base/config.h"
 #include "base/error.h"
 
 enum {
@@ -22,4 +23,4 @@ void thread_leave_float_mode(const fenv_t *saved);
 
 /* TILEWAVE_THREADS, or else the CPUs that affinity, the cgroup quota and a limit on memory allow. 0 for a bad
  * variable. */
-unsigned thread_default_count(tw_error *error);
+unsigned thread_default_count(const tw_config *config, tw_error *error);

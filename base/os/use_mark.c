@@ -8,11 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char variable[] = "TILEWAVE_USE_MARK";
-
 static void touch(const char *path)
 {
-    if (path)
+    if (path && *path)
         utimensat(AT_FDCWD, path, NULL, AT_SYMLINK_NOFOLLOW);
 }
 
@@ -27,9 +25,8 @@ bool use_mark_create(use_mark *mark, tw_error *error)
     fchmod(fd, 0622); /* the program may go on as another user */
     futimens(fd, (struct timespec[2]){0});
     close(fd);
-    const char *outer = getenv(variable);
-    mark->outer = outer ? strdup(outer) : NULL;
-    setenv(variable, mark->path, true);
+    mark->outer = strdup(config_read().use_mark);
+    setenv("TILEWAVE_USE_MARK", mark->path, true);
     return true;
 }
 
@@ -45,7 +42,7 @@ bool use_mark_finish(use_mark *mark)
     return is_touched;
 }
 
-void use_mark_touch(void)
+void use_mark_touch(const tw_config *config)
 {
-    touch(getenv(variable));
+    touch(config->use_mark);
 }

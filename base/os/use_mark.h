@@ -6,11 +6,12 @@
 
 #include <limits.h>
 
+#include "base/config.h"
 #include "base/error.h"
 
 typedef struct use_mark {
     char path[PATH_MAX];
-    char *outer; /* the mark of an enclosing `tilewave exec`, or NULL */
+    char *outer; /* the mark of an enclosing `tilewave exec`, or "" */
 } use_mark;
 
 /* Makes a mark in the folder for temporary files, and puts it in force for this process's children. */
@@ -19,4 +20,4 @@ bool use_mark_create(use_mark *mark, tw_error *error);
 bool use_mark_finish(use_mark *mark);
 
 /* Touches the mark that is in force, if there is one. */
-void use_mark_touch(void);
+void use_mark_touch(const tw_config *config);

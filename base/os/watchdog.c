@@ -64,10 +64,10 @@ static void *watch(void *argument)
 }
 
 /* strtod would follow the application's locale. */
-static bool read_limit(double *seconds, tw_error *error)
+static bool read_limit(const char *text, double *seconds, tw_error *error)
 {
     static const char digits[] = "0123456789";
-    const char *text = getenv("TILEWAVE_TIMEOUT") ?: "", *point = text + strspn(text, digits);
+    const char *point = text + strspn(text, digits);
     const char *end = *point == '.' ? point + 1 + strspn(point + 1, digits) : point;
     if (*end || strcmp(text, ".") == 0)
         return error_set(error, "TILEWAVE_TIMEOUT is '%s'; expected a number of seconds, or 0 for no limit",
@@ -82,10 +82,10 @@ static bool read_limit(double *seconds, tw_error *error)
     return true;
 }
 
-watchdog *watchdog_create(watchdog_alarm *alarm, tw_error *error)
+watchdog *watchdog_create(const tw_config *config, watchdog_alarm *alarm, tw_error *error)
 {
     double limit;
-    if (!read_limit(&limit, error))
+    if (!read_limit(config->timeout, &limit, error))
         return NULL;
     watchdog *w = malloc(sizeof *w);
     if (w)

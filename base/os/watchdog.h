@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 
+#include "base/config.h"
 #include "base/error.h"
 
 typedef enum watchdog_level {
@@ -30,7 +31,7 @@ typedef struct watchdog watchdog;
 
 /* The alarm must start zeroed, and outlive the watchdog. NULL if TILEWAVE_TIMEOUT is invalid, or the
  * thread cannot start. */
-watchdog *watchdog_create(watchdog_alarm *alarm, tw_error *error);
+watchdog *watchdog_create(const tw_config *config, watchdog_alarm *alarm, tw_error *error);
 /* `w` may be NULL. */
 void watchdog_destroy(watchdog *w);
 

@@ -27,6 +27,7 @@ struct compilation {
     bool json;
     const gpu_target *gpu; /* NULL for the CPU */
     compiler_gpu_options gpu_options;
+    jit *jit; /* NULL for a GPU */
     pass_target passes;
     FILE *out;
 };
@@ -73,14 +74,14 @@ static bool emit_llvm(const compilation *c, ir_module *module, tw_error *error)
 {
     if (c->gpu)
         return emit_gpu_code(c, module, GPU_FORM_LLVM, error);
-    return optimize(c, module, error) && raster_list_kernel(module, JIT_LISTING_LLVM, c->out, error);
+    return optimize(c, module, error) && raster_list_kernel(c->jit, module, JIT_LISTING_LLVM, c->out, error);
 }
 
 static bool emit_asm(const compilation *c, ir_module *module, tw_error *error)
 {
     if (c->gpu)
         return emit_gpu_code(c, module, GPU_FORM_ASM, error);
-    return optimize(c, module, error) && raster_list_kernel(module, JIT_LISTING_ASM, c->out, error);
+    return optimize(c, module, error) && raster_list_kernel(c->jit, module, JIT_LISTING_ASM, c->out, error);
 }
 
 static bool emit_object(const compilation *c, ir_module *module, tw_error *error)
@@ -167,12 +168,11 @@ static bool choose_passes(compilation *c, tw_error *error)
         c->passes = gpu_pass_target(&gpu);
         return true;
     }
-    jit *compiler = jit_create_for_listing(getenv("TILEWAVE_CPU"), error);
-    if (!compiler)
-        return false;
-    c->passes = *jit_pass_target(compiler);
-    jit_destroy(compiler);
-    return true;
+    tw_config config = config_read();
+    c->jit = jit_create_for_listing(&config, error);
+    if (c->jit)
+        c->passes = *jit_pass_target(c->jit);
+    return c->jit;
 }
 
 /* What is wrong with the options taken together, or NULL. */
@@ -229,6 +229,7 @@ int compiler_compile(int argc, char **argv)
               compile_to_text(&c, &text, &size, &error) &&
               compiler_write_output(c.output, text, size, &error);
     free(text);
+    jit_destroy(c.jit);
     overwrite_free(&overwrites);
     return ok ? STATUS_DONE : process_fail(&error);
 }

@@ -22,8 +22,7 @@ const option compiler_gpu_option_table[] = {
 bool compiler_choose_profile(const char *spelling, const gpu_target *target,
                              const compiler_gpu_options *options, ir_profile *profile, tw_error *error)
 {
-    const char *variable = getenv("TILEWAVE_PROFILE");
-    if (!spelling && target && !(variable && *variable))
+    if (!spelling && target && !*config_read().profile)
         spelling = gpu_profile_name(target);
     if (!ir_profile_choose(spelling, profile, error))
         return false;

@@ -56,7 +56,8 @@ bool run_on_interpreter(arena *a, arena *scratch, void *job, tw_error *error)
 {
     const ir_module *module = run_read_shader(a, scratch, job, error);
     watchdog_alarm alarm = {0};
-    watchdog *w = module ? watchdog_create(&alarm, error) : NULL;
+    tw_config config = config_read();
+    watchdog *w = module ? watchdog_create(&config, &alarm, error) : NULL;
     if (!w)
         return false;
     ir_dispatch watched = ((const run_job *)job)->dispatch;
@@ -70,7 +71,8 @@ bool run_on_interpreter(arena *a, arena *scratch, void *job, tw_error *error)
 
 static bool dispatch_in_time(raster_device *device, const raster_dispatch *work, tw_error *error)
 {
-    watchdog *w = watchdog_create(raster_device_alarm(device), error);
+    tw_config config = config_read();
+    watchdog *w = watchdog_create(&config, raster_device_alarm(device), error);
     if (!w)
         return false;
     watchdog_begin(w);
@@ -107,7 +109,7 @@ static bool dispatch(raster_device *device, raster_program *program, const ir_di
 static raster_program *create_program(arena *a, raster_device *device, const run_job *job,
                                       const ir_module *module, tw_error *error)
 {
-    if (!getenv("TILEWAVE_CHECK") || file_has_extension(job->shader.path, ".tir"))
+    if (!*config_read().check || file_has_extension(job->shader.path, ".tir"))
         return raster_program_from_module(device, module, error);
     ir_spirv_source source = {.stage = IR_STAGE_COMPUTE};
     return compiler_read_spirv(a, &job->shader, &source, error)
@@ -118,7 +120,8 @@ static raster_program *create_program(arena *a, raster_device *device, const run
 bool run_on_cpu(arena *a, arena *scratch, void *job, tw_error *error)
 {
     const ir_module *module = run_read_shader(a, scratch, job, error);
-    raster_device *device = module ? raster_device_create(error) : NULL;
+    tw_config config = config_read();
+    raster_device *device = module ? raster_device_create(&config, error) : NULL;
     raster_program *program = device ? create_program(a, device, job, module, error) : NULL;
     bool ok = program && dispatch(device, program, &((const run_job *)job)->dispatch, error);
     raster_program_destroy(program);

@@ -57,8 +57,7 @@ static bool choose(const char *spelling, device_choice *choice, install_path *ma
 /* The profile holds for this device alone, not for one that is opened beside it. */
 static device *open_with_profile(const device_choice *choice, const char *profile, tw_error *error)
 {
-    const char *others = getenv(profile_variable);
-    char *saved = strdup(others ? others : "");
+    char *saved = strdup(config_read().profile);
     if (!saved) {
         error_format(error, "out of memory");
         return NULL;

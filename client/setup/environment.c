@@ -20,11 +20,12 @@ bool device_configure(const device_options *options, tw_error *error)
         setenv("TILEWAVE_THREADS", count, true);
         setenv("LP_NUM_THREADS", count, true);
     }
-    return thread_default_count(error) > 0;
+    tw_config config = config_read();
+    return thread_default_count(&config, error) > 0;
 }
 
 bool device_declare_profile(overwrite_check *check, const char *spelling, tw_error *error)
 {
-    return overwrite_add_input(check, spelling ? spelling : getenv("TILEWAVE_PROFILE"), "this is the profile",
+    return overwrite_add_input(check, spelling ? spelling : config_read().profile, "this is the profile",
                                error);
 }

@@ -115,7 +115,7 @@ static VkFormatFeatureFlags view_features(const VkPhysicalDeviceImageFormatInfo2
 {
     VkFormatFeatureFlags features = driver_format_properties(kind->format).optimalTilingFeatures;
     VkFormat stored = kind->flags & VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT
-                          ? raster_block_format(kind->format)
+                          ? raster_compressed_format(kind->format)
                           : kind->format;
     if (!(kind->flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT) ||
         raster_format_aspects(stored) != VK_IMAGE_ASPECT_COLOR_BIT)

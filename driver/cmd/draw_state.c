@@ -8,7 +8,7 @@
 
 static void flush_vertex_input(driver_draw_state *state, const driver_pipeline_state *pipeline)
 {
-    raster_state *raster = &state->raster;
+    raster_fixed_state *raster = &state->raster;
     memcpy(raster->attributes, SOURCE(VERTEX_ATTRIBUTES)->vertex_input.attributes, sizeof raster->attributes);
     raster->topology = SOURCE(TOPOLOGY)->vertex_input.topology;
     raster->primitive_restart = SOURCE(PRIMITIVE_RESTART)->vertex_input.primitive_restart;
@@ -24,7 +24,7 @@ static void flush_vertex_input(driver_draw_state *state, const driver_pipeline_s
 
 static void flush_pre_rasterization(driver_draw_state *state, const driver_pipeline_state *pipeline)
 {
-    raster_state *raster = &state->raster;
+    raster_fixed_state *raster = &state->raster;
     raster->viewport = SOURCE(VIEWPORT)->pre_rasterization.viewport;
     raster->scissor = SOURCE(SCISSOR)->pre_rasterization.scissor;
     raster->discard_primitives = SOURCE(RASTERIZER_DISCARD)->pre_rasterization.rasterizer_discard;
@@ -51,7 +51,7 @@ static void flush_pre_rasterization(driver_draw_state *state, const driver_pipel
 
 static void flush_fragment_shader(driver_draw_state *state, const driver_pipeline_state *pipeline)
 {
-    raster_state *raster = &state->raster;
+    raster_fixed_state *raster = &state->raster;
     raster->depth_test = SOURCE(DEPTH_TEST)->fragment_shader.depth_test;
     raster->depth_write = raster->depth_test && SOURCE(DEPTH_WRITE)->fragment_shader.depth_write;
     raster->depth_compare =
@@ -79,7 +79,7 @@ static void flush_fragment_shader(driver_draw_state *state, const driver_pipelin
 
 static void flush_fragment_output(driver_draw_state *state, const driver_pipeline_state *pipeline)
 {
-    raster_state *raster = &state->raster;
+    raster_fixed_state *raster = &state->raster;
     const driver_fragment_output_state *fixed = &pipeline->fixed.fragment_output;
     memcpy(raster->blend, fixed->blend, sizeof raster->blend);
     uint32_t disabled = SOURCE(COLOR_WRITE_ENABLE)->fragment_output.disabled_targets;

@@ -17,7 +17,7 @@ typedef struct driver_draw_state {
     driver_state_mask dirty;
 
     /* What the rasterizer gets. A bind command writes a buffer's address and size here directly. */
-    raster_state raster;
+    raster_fixed_state raster;
     raster_vertex_buffer vertex_buffers[RASTER_MAX_ATTRIBUTES];
     bool is_repeat; /* the rasterizer has had a draw since the state was last rebuilt */
 } driver_draw_state;

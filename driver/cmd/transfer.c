@@ -13,7 +13,7 @@ static const raster_image *first_plane(VkImage image, VkImageAspectFlags aspects
 
 typedef struct written_blocks {
     VkImage image;
-    raster_block_region box;
+    raster_compressed_region box;
 } written_blocks;
 
 static bool run_decode(driver_executor *executor, const void *arguments)
@@ -23,7 +23,7 @@ static bool run_decode(driver_executor *executor, const void *arguments)
     return true;
 }
 
-static void record_decode(VkCommandBuffer commands, VkImage image, raster_block_region box)
+static void record_decode(VkCommandBuffer commands, VkImage image, raster_compressed_region box)
 {
     if (image->decoded.count)
         DRIVER_RECORD(commands, run_decode, (written_blocks){image, box});
@@ -108,8 +108,9 @@ void driver_CmdCopyBufferToImage2(VkCommandBuffer commands, const VkCopyBufferTo
                                info->regionCount, info->pRegions);
     for (uint32_t i = 0; i < info->regionCount; i++) {
         VkBufferImageCopy2 region = driver_stored_buffer_region(info->dstImage, info->pRegions[i]);
-        record_decode(commands, info->dstImage,
-                      (raster_block_region){region.imageSubresource, region.imageOffset, region.imageExtent});
+        record_decode(
+            commands, info->dstImage,
+            (raster_compressed_region){region.imageSubresource, region.imageOffset, region.imageExtent});
     }
 }
 
@@ -147,7 +148,7 @@ void driver_CmdCopyImage2(VkCommandBuffer commands, const VkCopyImageInfo2 *info
                 commands, run_copy_image,
                 (image_copy){first_plane(info->dstImage, left), first_plane(info->srcImage, left), region});
         record_decode(commands, info->dstImage,
-                      (raster_block_region){region.dstSubresource, region.dstOffset, region.extent});
+                      (raster_compressed_region){region.dstSubresource, region.dstOffset, region.extent});
     }
 }
 

@@ -67,12 +67,12 @@ static void *run_queue(void *argument)
     return NULL;
 }
 
-bool driver_queue_start(VkDevice device, tw_error *error)
+bool driver_queue_start(VkDevice device, const tw_config *config, tw_error *error)
 {
     VkQueue queue = &device->queue;
     *queue = (struct VkQueue_T){.loader = {ICD_LOADER_MAGIC}, .device = device};
     STAILQ_INIT(&queue->submissions);
-    queue->watchdog = watchdog_create(raster_device_alarm(device->raster), error);
+    queue->watchdog = watchdog_create(config, raster_device_alarm(device->raster), error);
     if (!queue->watchdog)
         return false;
     if (thread_start(&queue->thread, run_queue, device))

@@ -13,7 +13,7 @@ typedef struct driver_step {
     uint64_t value;
 } driver_step;
 
-bool driver_queue_start(VkDevice device, tw_error *error);
+bool driver_queue_start(VkDevice device, const tw_config *config, tw_error *error);
 /* Lets the queue finish its work, then ends its thread. */
 void driver_queue_stop(VkDevice device);
 

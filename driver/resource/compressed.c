@@ -36,7 +36,7 @@ VkImageCopy2 driver_stored_image_region(VkImage to, VkImage from, VkImageCopy2 r
     return region;
 }
 
-void driver_decode_blocks(VkDevice device, VkImage image, raster_block_region box)
+void driver_decode_blocks(VkDevice device, VkImage image, raster_compressed_region box)
 {
     raster_decode_blocks(device->raster, &image->decoded, &image->raster, &box);
 }
@@ -46,7 +46,7 @@ void driver_track_block_view(VkDevice device, VkImageView view, const VkImageVie
     const raster_level *level = &view->raster.image.levels[0];
     const VkImageSubresourceRange *range = &info->subresourceRange;
     view->blocks.image = info->image;
-    view->blocks.box = (raster_block_region){
+    view->blocks.box = (raster_compressed_region){
         .layers = {range->aspectMask, range->baseMipLevel, range->baseArrayLayer, level->slices},
         .extent = {level->width, level->height, 1},
     };

@@ -13,7 +13,7 @@ VkBufferImageCopy2 driver_stored_buffer_region(VkImage image, VkBufferImageCopy2
 VkImageCopy2 driver_stored_image_region(VkImage to, VkImage from, VkImageCopy2 region);
 
 /* Decodes blocks that have just been written. Does nothing for an image that is not compressed. */
-void driver_decode_blocks(VkDevice device, VkImage image, raster_block_region box);
+void driver_decode_blocks(VkDevice device, VkImage image, raster_compressed_region box);
 
 /* A shader or a render pass can write blocks through a block view, which is an uncompressed view of a
  * compressed image. The device tracks each block view from its creation to its destruction. */

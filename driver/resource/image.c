@@ -43,7 +43,7 @@ static bool lay_out(VkImage image, const VkImageCreateInfo *info)
 {
     *image = (struct VkImage_T){.is_3d = info->imageType == VK_IMAGE_TYPE_3D,
                                 .is_transient = info->usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT};
-    if (raster_block_format(info->format))
+    if (raster_compressed_format(info->format))
         return raster_compressed_lay_out(&image->raster, &image->decoded, info);
     return lay_out_plane(&image->raster, color_or_depth_format(info->format), info) &&
            lay_out_plane(&image->stencil, raster_format_plane(info->format, VK_IMAGE_ASPECT_STENCIL_BIT),
@@ -167,7 +167,7 @@ static raster_view view_plane(const raster_image *plane, VkFormat format, const 
 static bool fill_view(VkImageView view, const VkImageViewCreateInfo *info)
 {
     VkImage image = info->image;
-    if (raster_block_format(info->format))
+    if (raster_compressed_format(info->format))
         return raster_decoded_view(&image->decoded, info->format, range_of(info), info->components,
                                    &view->raster);
     VkFormat format = color_or_depth_format(info->format);
@@ -193,7 +193,7 @@ VkResult driver_CreateImageView(VkDevice device, const VkImageViewCreateInfo *in
     if (!*out)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     **out = view;
-    if (image->decoded.count && !raster_block_format(info->format))
+    if (image->decoded.count && !raster_compressed_format(info->format))
         driver_track_block_view(device, *out, info);
     return VK_SUCCESS;
 }

@@ -30,7 +30,7 @@ struct VkImageView_T {
 
     struct {
         VkImage image; /* NULL unless this is an uncompressed view of a compressed image */
-        raster_block_region box;
+        raster_compressed_region box;
         bool is_written;
         LIST_ENTRY(VkImageView_T) link;
     } blocks;

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "base/config.h"
 #include "base/error.h"
 
 enum {
@@ -84,7 +85,7 @@ const char *ir_profile_builtin_name(size_t index);
  * `mali,mediump=fp32,subgroup_size=8`, or the path of a file. NULL and "" mean `portable`. */
 bool ir_profile_load(const char *spelling, ir_profile *profile, tw_error *error);
 /* The same for TILEWAVE_PROFILE, which the message names. */
-bool ir_profile_from_environment(ir_profile *profile, tw_error *error);
+bool ir_profile_from_config(const tw_config *config, ir_profile *profile, tw_error *error);
 /* An option's value, or where that is NULL the environment's. */
 bool ir_profile_choose(const char *spelling, ir_profile *profile, tw_error *error);
 /* Reads a file's text, which ends with a NUL. Messages start with `path` and the line. */

@@ -60,15 +60,16 @@ bool ir_profile_load(const char *spelling, ir_profile *profile, tw_error *error)
     return is_path ? load_file(spelling, profile, error) : load_changed_builtin(spelling, profile, error);
 }
 
-bool ir_profile_from_environment(ir_profile *profile, tw_error *error)
+bool ir_profile_from_config(const tw_config *config, ir_profile *profile, tw_error *error)
 {
-    return ir_profile_load(getenv("TILEWAVE_PROFILE"), profile, error) ||
-           error_wrap(error, "TILEWAVE_PROFILE: ");
+    return ir_profile_load(config->profile, profile, error) || error_wrap(error, "TILEWAVE_PROFILE: ");
 }
 
 bool ir_profile_choose(const char *spelling, ir_profile *profile, tw_error *error)
 {
-    return spelling ? ir_profile_load(spelling, profile, error) : ir_profile_from_environment(profile, error);
+    tw_config config = config_read();
+    return spelling ? ir_profile_load(spelling, profile, error)
+                    : ir_profile_from_config(&config, profile, error);
 }
 
 /* Returns how many changes it took. */

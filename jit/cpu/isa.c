@@ -103,7 +103,6 @@ static bool is_valid_cap(const char *cap)
 
 const jit_isa *jit_isa_choose(const char *cap, tw_error *error)
 {
-    cap = cap ? cap : "";
     if (!is_valid_cap(cap)) {
         error_format(error, "TILEWAVE_CPU is '%s'; expected avx512, avx2, sse4 or neon", cap);
         return NULL;

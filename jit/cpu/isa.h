@@ -13,7 +13,7 @@ typedef struct jit_isa {
     bool (*host_has_it)(void);
 } jit_isa;
 
-/* The best one that the host has, up to `cap`. A cap that is NULL, empty or of another architecture caps
+/* The best one that the host has, up to `cap`. A cap that is empty or of another architecture caps
  * nothing. NULL on failure. */
 const jit_isa *jit_isa_choose(const char *cap, tw_error *error);
 /* The one of this architecture with that name, whether or not the host has it; or NULL. */

@@ -53,41 +53,42 @@ static bool identify(digest *identity, const jit_isa *isa, const char *debug_wor
     return digest_add_build(identity, (uintptr_t)identify);
 }
 
-static bool start(jit *j, tw_error *error)
+static bool start(jit *j, const tw_config *config, tw_error *error)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (!cache_from_environment(&j->cache, error) || !jit_claim_headroom(&j->headroom, BASE_HEADROOM, error))
+    if (!cache_init(&j->cache, config, error) || !jit_claim_headroom(&j->headroom, BASE_HEADROOM, error))
         return false;
     pthread_once(&once, initialize_llvm);
-    const char *debug_words = getenv("TILEWAVE_DEBUG") ?: "";
-    if (!identify(&j->identity, j->isa, debug_words) || *debug_words)
+    if (!identify(&j->identity, j->isa, config->debug) || *config->debug)
         j->cache = (cache){0};
     j->linker = jit_linker_create(error);
     jit_release_headroom(&j->headroom, BASE_HEADROOM);
     return j->linker && jit_linker_define(j->linker, JIT_ALARM_SYMBOL, &j->alarm, error);
 }
 
-static jit *create(const jit_isa *isa, tw_error *error)
+static jit *create(const jit_isa *isa, const tw_config *config, tw_error *error)
 {
     jit *j = malloc(sizeof *j);
     if (j)
         *j = (jit){.isa = isa, .headroom = JIT_HEADROOM_INITIALIZER};
-    if (j ? start(j, error) : error_set(error, "out of memory"))
+    if (j ? start(j, config, error) : error_set(error, "out of memory"))
         return j;
     jit_destroy(j);
     return NULL;
 }
 
-jit *jit_create(const char *cap, tw_error *error)
+jit *jit_create(const tw_config *config, tw_error *error)
 {
-    const jit_isa *isa = jit_isa_choose(cap, error);
-    return isa ? create(isa, error) : NULL;
+    debug_configure(config);
+    const jit_isa *isa = jit_isa_choose(config->cpu, error);
+    return isa ? create(isa, config, error) : NULL;
 }
 
-jit *jit_create_for_listing(const char *name, tw_error *error)
+jit *jit_create_for_listing(const tw_config *config, tw_error *error)
 {
-    const jit_isa *isa = name ? jit_isa_find(name) : NULL;
-    return isa ? create(isa, error) : jit_create(name, error);
+    debug_configure(config);
+    const jit_isa *isa = jit_isa_find(config->cpu) ?: jit_isa_choose(config->cpu, error);
+    return isa ? create(isa, config, error) : NULL;
 }
 
 void jit_destroy(jit *j)

@@ -8,8 +8,8 @@
 
 typedef struct raster_check raster_check;
 
-/* Leaves `*check` NULL unless the variable asks for one. False if its report cannot be written. */
-bool raster_check_create(raster_check **check, tw_error *error);
+/* Leaves `*check` NULL unless the settings ask for the sanitizer. False if its report cannot be written. */
+bool raster_check_create(const tw_config *config, raster_check **check, tw_error *error);
 /* Writes the final counts. This function and the next two do nothing for NULL. */
 void raster_check_destroy(raster_check *check);
 /* Gives the size of the pass whose pixels the next findings fall on. */

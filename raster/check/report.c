@@ -92,22 +92,16 @@ static void release(raster_check *check)
     free(check);
 }
 
-static bool is_on(const char *setting)
+bool raster_check_create(const tw_config *config, raster_check **check, tw_error *error)
 {
-    return setting && *setting && strcmp(setting, "0") != 0;
-}
-
-bool raster_check_create(raster_check **check, tw_error *error)
-{
-    const char *setting = getenv("TILEWAVE_CHECK");
+    const char *setting = config->check;
     *check = NULL;
-    if (!is_on(setting))
+    if (!*setting)
         return true;
     raster_check *c = calloc(1, sizeof *c);
     if (!c)
         return error_set(error, "out of memory");
-    *c =
-        (raster_check){.keeps_maps = is_on(getenv("TILEWAVE_CHECK_MAPS")), .lock = PTHREAD_MUTEX_INITIALIZER};
+    *c = (raster_check){.keeps_maps = config->check_maps, .lock = PTHREAD_MUTEX_INITIALIZER};
     bool is_file = strcmp(setting, "1") != 0;
     c->path = is_file ? arena_strdup(&c->arena, setting) : NULL;
     if (is_file && !c->path ? error_set(error, "out of memory") : write_report(c, false, error)) {

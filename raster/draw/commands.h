@@ -20,7 +20,7 @@ typedef struct raster_vertex_buffer {
 } raster_vertex_buffer;
 
 /* Fixed-function state. Any of it may change from draw to draw. */
-typedef struct raster_state {
+typedef struct raster_fixed_state {
     raster_attribute attributes[RASTER_MAX_ATTRIBUTES]; /* by location */
     VkPrimitiveTopology topology;                       /* any but patches */
     bool primitive_restart;
@@ -54,11 +54,11 @@ typedef struct raster_state {
     float blend_constants[4];
     bool uses_logic_op;
     VkLogicOp logic_op;
-} raster_state;
+} raster_fixed_state;
 
 typedef struct raster_draw {
     raster_program *program;
-    const raster_state *state;
+    const raster_fixed_state *state;
     const raster_descriptor_array *descriptors;
     const uint8_t *push_constants;              /* RASTER_MAX_PUSH_BYTES of them */
     const raster_vertex_buffer *vertex_buffers; /* RASTER_MAX_ATTRIBUTES of them */

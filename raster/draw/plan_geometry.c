@@ -70,7 +70,7 @@ static void plan_attributes(const raster_draw *draw, raster_vertex_key *key)
     }
 }
 
-static void plan_viewport(const raster_state *state, raster_box area, raster_draw_state *planned)
+static void plan_viewport(const raster_fixed_state *state, raster_box area, raster_draw_state *planned)
 {
     const VkViewport *v = &state->viewport;
     const float scale[] = {v->width / 2, v->height / 2, v->maxDepth - v->minDepth};
@@ -81,7 +81,7 @@ static void plan_viewport(const raster_state *state, raster_box area, raster_dra
     planned->bounds = raster_box_intersect(scissor, raster_plan_viewport_sides(state, planned));
 }
 
-static void plan_triangles(const raster_state *state, raster_draw_state *planned)
+static void plan_triangles(const raster_fixed_state *state, raster_draw_state *planned)
 {
     planned->polygon_mode = state->polygon_mode;
     planned->front_is_clockwise = state->front_face == VK_FRONT_FACE_CLOCKWISE;
@@ -91,7 +91,7 @@ static void plan_triangles(const raster_state *state, raster_draw_state *planned
     planned->culls_counter_clockwise = planned->front_is_clockwise ? culls_back : culls_front;
 }
 
-static void plan_lines(const raster_state *state, raster_draw_state *planned)
+static void plan_lines(const raster_fixed_state *state, raster_draw_state *planned)
 {
     float width = fminf(fmaxf(state->line_width, 1), RASTER_MAX_LINE_WIDTH);
     planned->line_mode = state->line_mode;
@@ -102,7 +102,7 @@ static void plan_lines(const raster_state *state, raster_draw_state *planned)
 void raster_plan_geometry(const raster_draw *draw, raster_box area, raster_draw_state *planned,
                           raster_vertex_key *key)
 {
-    const raster_state *state = draw->state;
+    const raster_fixed_state *state = draw->state;
     planned->linkage = &draw->program->linkage;
     planned->varying_stride = raster_varying_stride(planned->linkage);
     planned->uniforms.subpixel_bits = draw->program->vertex.module->profile->subpixel_bits;

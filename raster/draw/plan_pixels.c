@@ -12,7 +12,7 @@
 #include "raster/kernel/texel.h"
 #include "raster/program/program.h"
 
-static raster_target_key target_key(VkFormat vk_format, const raster_state *state, unsigned location)
+static raster_target_key target_key(VkFormat vk_format, const raster_fixed_state *state, unsigned location)
 {
     const VkPipelineColorBlendAttachmentState *blend = &state->blend[location];
     const raster_format *format = raster_format_get(vk_format);
@@ -72,14 +72,14 @@ static raster_stencil_key stencil_key(const VkStencilOpState *face, const raster
 /* Whether only rounding can take depth out of the viewport's range. */
 static bool is_depth_in_range(const raster_draw *draw)
 {
-    const raster_state *state = draw->state;
+    const raster_fixed_state *state = draw->state;
     return !state->skips_depth_clip && !draw->program->fragment.writes_depth &&
            state->depth_bias_constant == 0 && state->depth_bias_slope == 0;
 }
 
 static raster_depth_key tests_key(const raster_pass *pass, const raster_draw *draw)
 {
-    const raster_state *state = draw->state;
+    const raster_fixed_state *state = draw->state;
     raster_depth_key key = {.counts_samples = draw->samples_passed != NULL};
     if (pass->depth.view && (state->depth_test || state->depth_bounds_test)) {
         key.format = pass->depth.view->image.format;
@@ -98,7 +98,7 @@ static raster_depth_key tests_key(const raster_pass *pass, const raster_draw *dr
     return key;
 }
 
-static void plan_uniforms(const raster_state *state, raster_uniforms *uniforms)
+static void plan_uniforms(const raster_fixed_state *state, raster_uniforms *uniforms)
 {
     memcpy(uniforms->blend_constants, state->blend_constants, sizeof state->blend_constants);
     memcpy(uniforms->depth_bounds, state->depth_bounds, sizeof state->depth_bounds);
@@ -127,7 +127,8 @@ static float unorm_depth_bias(float units, unsigned bits)
     return copysignf(fabsf(units) >= 1 ? fmaxf(bias, resolvable) : bias, units);
 }
 
-static void plan_depth_bias(const raster_pass *pass, const raster_state *state, raster_draw_state *planned)
+static void plan_depth_bias(const raster_pass *pass, const raster_fixed_state *state,
+                            raster_draw_state *planned)
 {
     if (!pass->depth.view || !raster_draws_triangles(planned))
         return;
@@ -142,7 +143,7 @@ static void plan_depth_bias(const raster_pass *pass, const raster_state *state, 
 
 static void plan_samples(const raster_draw *draw, raster_fragment_key *key, raster_draw_state *planned)
 {
-    const raster_state *state = draw->state;
+    const raster_fixed_state *state = draw->state;
     const raster_shader *shader = &draw->program->fragment;
     for (unsigned s = 0; s < (state->is_multisampled ? RASTER_MAX_SAMPLES : 1); s++)
         planned->sample_mask |=
@@ -196,7 +197,7 @@ static bool changes_stencil(const VkStencilOpState *face)
 }
 
 /* A tile loads only the attachments that a draw uses, and stores only those that one writes. */
-static void plan_slots(const raster_state *state, raster_draw_state *planned)
+static void plan_slots(const raster_fixed_state *state, raster_draw_state *planned)
 {
     raster_slots colors = 0;
     for (unsigned slot = 0; slot < RASTER_MAX_COLOR_TARGETS; slot++)

@@ -21,7 +21,7 @@ static raster_box pixels_near(raster_box box, int32_t reach)
                         (box.bottom + reach - RASTER_HALF_PIXEL) >> shift};
 }
 
-raster_box raster_plan_viewport_sides(const raster_state *state, raster_draw_state *draw)
+raster_box raster_plan_viewport_sides(const raster_fixed_state *state, raster_draw_state *draw)
 {
     const VkViewport *v = &state->viewport;
     draw->viewport = (raster_box){

@@ -6,7 +6,7 @@
 
 /* Sets the draw's `viewport` and `viewport_splits_pixels`, and returns the pixels that have a sample
  * inside. */
-raster_box raster_plan_viewport_sides(const raster_state *state, raster_draw_state *draw);
+raster_box raster_plan_viewport_sides(const raster_fixed_state *state, raster_draw_state *draw);
 
 /* For a draw whose viewport splits pixels: clears the coverage of the samples outside the viewport. The
  * quads are in the tile whose first pixel is (x, y). Packs the quads that still have coverage, and returns

@@ -1,14 +1,12 @@
 /* Starts the profile, the sanitizer and the JIT that the user's settings ask for. */
 #include "raster/program/compiler.h"
 
-#include <stdlib.h>
-
-bool raster_compiler_init(raster_compiler *compiler, tw_error *error)
+bool raster_compiler_init(raster_compiler *compiler, const tw_config *config, tw_error *error)
 {
-    if (!ir_profile_from_environment(&compiler->profile, error) ||
-        !raster_check_create(&compiler->check, error))
+    if (!ir_profile_from_config(config, &compiler->profile, error) ||
+        !raster_check_create(config, &compiler->check, error))
         return false;
-    compiler->jit = jit_create(getenv("TILEWAVE_CPU"), error);
+    compiler->jit = jit_create(config, error);
     if (!compiler->jit)
         return false;
     compiler->sampler_functions = raster_sampler_functions_create(compiler->jit, &compiler->profile);

@@ -12,6 +12,6 @@ typedef struct raster_compiler {
 } raster_compiler;
 
 /* Sets up a zeroed compiler, which must not move afterwards, and must be freed even after a failure. */
-bool raster_compiler_init(raster_compiler *compiler, tw_error *error);
+bool raster_compiler_init(raster_compiler *compiler, const tw_config *config, tw_error *error);
 /* Its kernels must have been freed. */
 void raster_compiler_free(raster_compiler *compiler);

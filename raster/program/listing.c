@@ -2,8 +2,6 @@
  * draw. */
 #include "raster/program/listing.h"
 
-#include <stdlib.h>
-
 #include "ir/clone.h"
 #include "ir/try.h"
 #include "raster/kernel/pixel/kernels.h"
@@ -82,12 +80,11 @@ static bool list(arena *a, arena *scratch, void *context, tw_error *error)
            jit_list(request->jit, kernel, width, request->listing, request->out, error);
 }
 
-bool raster_list_kernel(const ir_module *shader, jit_listing listing, FILE *out, tw_error *error)
+bool raster_list_kernel(const jit *j, const ir_module *shader, jit_listing listing, FILE *out,
+                        tw_error *error)
 {
-    jit *j = jit_create_for_listing(getenv("TILEWAVE_CPU"), error);
     arena a = {0};
-    bool ok = j && ir_try(&a, list, &(listing_request){j, shader, listing, out}, error);
+    bool ok = ir_try(&a, list, &(listing_request){j, shader, listing, out}, error);
     arena_free(&a);
-    jit_destroy(j);
     return ok;
 }

@@ -4,6 +4,7 @@
 #include "jit/jit.h"
 
 /* Prints the kernel that an optimized shader of any stage becomes under ordinary state: vec4 attributes,
- * trilinear RGBA8 textures, and RGBA8 targets without blending. A module that is a kernel already is printed
- * as it is. The instruction set is TILEWAVE_CPU's, even if this CPU lacks it. */
-bool raster_list_kernel(const ir_module *shader, jit_listing listing, FILE *out, tw_error *error);
+ * trilinear RGBA8 textures, and RGBA8 targets without blending. A module that is a kernel already is
+ * printed as it is. */
+bool raster_list_kernel(const jit *j, const ir_module *shader, jit_listing listing, FILE *out,
+                        tw_error *error);

@@ -121,10 +121,8 @@ static void a_bad_thread_count_is_named(void **state)
 {
     (void)state;
     tw_error error;
-    setenv("TILEWAVE_THREADS", "3", 1);
-    assert_int_equal(thread_default_count(&error), 3);
-    setenv("TILEWAVE_THREADS", "many", 1);
-    assert_int_equal(thread_default_count(&error), 0);
+    assert_int_equal(thread_default_count(&(tw_config){.threads = "3"}, &error), 3);
+    assert_int_equal(thread_default_count(&(tw_config){.threads = "many"}, &error), 0);
     assert_non_null(strstr(error.text, "'many'"));
 }
 

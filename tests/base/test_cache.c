@@ -23,6 +23,12 @@ typedef struct fixture {
     tw_error error;
 } fixture;
 
+static bool follow_environment(fixture *f)
+{
+    tw_config config = config_read();
+    return cache_init(&f->cache, &config, &f->error);
+}
+
 static int set_up(void **state)
 {
     fixture *f = *state = calloc(1, sizeof *f);
@@ -31,7 +37,7 @@ static int set_up(void **state)
         return -1;
     setenv("TILEWAVE_CACHE", "new/cache", true);
     setenv("TILEWAVE_CACHE_SIZE", "1", true);
-    return cache_from_environment(&f->cache, &f->error) ? 0 : -1;
+    return follow_environment(f) ? 0 : -1;
 }
 
 static int remove_one(const char *path, const struct stat *info, int type, struct FTW *walk)
@@ -93,7 +99,7 @@ static void expect_folder(fixture *f, const char *chosen, const char *xdg, const
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         assert_int_equal(
             settings[i][1] ? setenv(settings[i][0], settings[i][1], true) : unsetenv(settings[i][0]), 0);
-    assert_true(cache_from_environment(&f->cache, &f->error));
+    assert_true(follow_environment(f));
     assert_string_equal(f->cache.folder, folder);
 }
 
@@ -109,7 +115,7 @@ static void variables_choose_the_folder_and_the_limit(void **state)
     store(f, 1);
     assert_int_equal(hits(f, 1), 0);
     setenv("TILEWAVE_CACHE_SIZE", "1G", true);
-    assert_false(cache_from_environment(&f->cache, &f->error));
+    assert_false(follow_environment(f));
     assert_non_null(strstr(f->error.text, "TILEWAVE_CACHE_SIZE is '1G'"));
 }
 
@@ -210,7 +216,7 @@ static void a_disk_that_takes_nothing_is_harmless(void **state)
     assert_int_equal(chmod("new/cache/0", 0700), 0);
 
     setenv("TILEWAVE_CACHE", "/dev/null/cache", true);
-    assert_true(cache_from_environment(&f->cache, &f->error));
+    assert_true(follow_environment(f));
     store(f, 1);
     assert_int_equal(hits(f, 1), 0);
 }

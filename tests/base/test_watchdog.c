@@ -10,10 +10,9 @@
 static void work_is_stopped_only_after_it_has_run_while_being_sampled(void **state)
 {
     (void)state;
-    setenv("TILEWAVE_TIMEOUT", "0.05", true);
     tw_error error;
     watchdog_alarm alarm = {0};
-    watchdog *w = watchdog_create(&alarm, &error);
+    watchdog *w = watchdog_create(&(tw_config){.timeout = "0.05"}, &alarm, &error);
     assert_non_null(w);
     watchdog_begin(w);
     while (alarm.level == WATCHDOG_RUNNING)

@@ -50,7 +50,8 @@ static bool dispatch(trial *t, raster_device *device, raster_program *program, t
 
 static bool run_compiled(trial *t, const ir_module *module, tw_error *error)
 {
-    raster_device *device = raster_device_create(error);
+    tw_config config = config_read();
+    raster_device *device = raster_device_create(&config, error);
     raster_program *program = device ? raster_program_from_module(device, module, error) : NULL;
     bool ok = program && dispatch(t, device, program, error);
     raster_program_destroy(program);

@@ -159,7 +159,9 @@ static void create_compilers(void)
 {
     for (size_t i = 0; i < COUNT_OF(instruction_sets); i++) {
         tw_error error;
-        jit *j = jit_create(instruction_sets[i], &error);
+        tw_config config = config_read();
+        config.cpu = instruction_sets[i];
+        jit *j = jit_create(&config, &error);
         if (!j) {
             fprintf(stderr, "%s\n", error.text);
             exit(EXIT_FAILURE);

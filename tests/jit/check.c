@@ -30,7 +30,9 @@ static bool write_listing(arena *a, arena *scratch, void *context, tw_error *err
 const char *list_kernel(arena *a, const ir_module *kernel, const char *instruction_set, unsigned width,
                         jit_listing listing, tw_error *error)
 {
-    jit *compiler = jit_create_for_listing(instruction_set, error);
+    tw_config config = config_read();
+    config.cpu = instruction_set;
+    jit *compiler = jit_create_for_listing(&config, error);
     if (!compiler)
         return NULL;
     char *text;

@@ -42,10 +42,11 @@ static raster_view create_image(arena *a, VkFormat format)
 
 canvas *canvas_create(const char *threads, const char *cpu)
 {
-    setenv("TILEWAVE_THREADS", threads ? threads : "", 1);
-    setenv("TILEWAVE_CPU", cpu ? cpu : "", 1);
+    tw_config config = config_read();
+    config.threads = threads ? threads : "";
+    config.cpu = cpu ? cpu : "";
     canvas *c = test_calloc(1, sizeof *c);
-    CHECK(c->device = raster_device_create(&error));
+    CHECK(c->device = raster_device_create(&config, &error));
     c->solid = create_program(c, "solid.frag");
     c->holes = create_program(c, "holes.frag");
     c->waves = create_program(c, "waves.frag");
@@ -64,9 +65,9 @@ void canvas_destroy(canvas *c)
     test_free(c);
 }
 
-raster_state canvas_state(void)
+raster_fixed_state canvas_state(void)
 {
-    return (raster_state){
+    return (raster_fixed_state){
         .attributes = {{VK_FORMAT_R32G32B32A32_SFLOAT, 0, offsetof(canvas_vertex, position)},
                        {VK_FORMAT_R32G32B32A32_SFLOAT, 0, offsetof(canvas_vertex, color)}},
         .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
@@ -102,8 +103,9 @@ void canvas_resume(canvas *c)
     begin(c, VK_ATTACHMENT_LOAD_OP_LOAD);
 }
 
-void canvas_draw(canvas *c, raster_program *program, const raster_state *state, const canvas_vertex *vertices,
-                 size_t vertex_count, const uint32_t *indices, size_t index_count)
+void canvas_draw(canvas *c, raster_program *program, const raster_fixed_state *state,
+                 const canvas_vertex *vertices, size_t vertex_count, const uint32_t *indices,
+                 size_t index_count)
 {
     static const uint8_t push_constants[RASTER_MAX_PUSH_BYTES];
     raster_vertex_buffer buffers[RASTER_MAX_ATTRIBUTES] = {{.address = (const uint8_t *)vertices,

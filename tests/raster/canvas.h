@@ -26,14 +26,15 @@ canvas *canvas_create(const char *threads, const char *cpu);
 void canvas_destroy(canvas *c);
 
 /* Triangle lists over the whole canvas, with no culling, depth test or blending. */
-raster_state canvas_state(void);
+raster_fixed_state canvas_state(void);
 VkPipelineColorBlendAttachmentState canvas_blend(VkBlendFactor source, VkBlendFactor destination);
 
 /* A pass that starts with a colour of zero and a depth of one. */
 void canvas_begin(canvas *c);
 /* `indices` may be NULL. The arrays are in use until canvas_end. */
-void canvas_draw(canvas *c, raster_program *program, const raster_state *state, const canvas_vertex *vertices,
-                 size_t vertex_count, const uint32_t *indices, size_t index_count);
+void canvas_draw(canvas *c, raster_program *program, const raster_fixed_state *state,
+                 const canvas_vertex *vertices, size_t vertex_count, const uint32_t *indices,
+                 size_t index_count);
 void canvas_end(canvas *c);
 /* A pass that goes on from the last. */
 void canvas_resume(canvas *c);

@@ -54,9 +54,9 @@ static canvas_vertex *random_layer(canvas *c, uint64_t *random)
     return vertices;
 }
 
-static raster_state random_state(uint64_t *random, VkCompareOp usual)
+static raster_fixed_state random_state(uint64_t *random, VkCompareOp usual)
 {
-    raster_state state = canvas_state();
+    raster_fixed_state state = canvas_state();
     state.depth_test = state.depth_write = true;
     uint64_t kind = test_random(random) % 12;
     state.depth_compare = kind == 0   ? VK_COMPARE_OP_ALWAYS
@@ -75,7 +75,7 @@ static uint64_t draw_layers(canvas *c, uint64_t seed, uint32_t scissor_height)
     VkCompareOp usual = seed % 2 ? VK_COMPARE_OP_GREATER_OR_EQUAL : VK_COMPARE_OP_LESS_OR_EQUAL;
     canvas_begin(c);
     for (unsigned layer = 0; layer < LAYERS; layer++) {
-        raster_state state = random_state(&random, usual);
+        raster_fixed_state state = random_state(&random, usual);
         bool has_holes = test_random(&random) % 4 == 0 && state.depth_compare == VK_COMPARE_OP_LESS_OR_EQUAL;
         const canvas_vertex *vertices = random_layer(c, &random);
         for (uint32_t y = 0; y < CANVAS_HEIGHT; y += scissor_height) {

@@ -54,7 +54,7 @@ static void make_mesh(mesh *m, placement *place, uint64_t seed)
 static void count_coverage(canvas *c, const canvas_vertex *vertices, size_t vertex_count,
                            const uint32_t *indices, size_t index_count)
 {
-    raster_state state = canvas_state();
+    raster_fixed_state state = canvas_state();
     state.blend[0] = canvas_blend(VK_BLEND_FACTOR_ONE, VK_BLEND_FACTOR_ONE);
     canvas_begin(c);
     canvas_draw(c, c->solid, &state, vertices, vertex_count, indices, index_count);

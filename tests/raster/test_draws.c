@@ -9,7 +9,7 @@ enum {
 
 typedef struct scatter {
     canvas *canvas;
-    raster_state state;
+    raster_fixed_state state;
     canvas_vertex *vertices;
     uint32_t count;
 } scatter;

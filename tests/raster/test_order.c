@@ -21,10 +21,10 @@ static canvas_vertex *random_triangles(canvas *c, size_t count, float size, uint
     return vertices;
 }
 
-static raster_state random_state(uint64_t *random)
+static raster_fixed_state random_state(uint64_t *random)
 {
     static const VkCompareOp compares[] = {VK_COMPARE_OP_LESS, VK_COMPARE_OP_GREATER};
-    raster_state state = canvas_state();
+    raster_fixed_state state = canvas_state();
     state.depth_test = test_random(random) % 4;
     state.depth_write = test_random(random) % 4;
     state.depth_compare = compares[test_random(random) % 2];
@@ -43,7 +43,7 @@ static uint64_t draw_mixture(canvas *c, uint64_t seed, bool one_by_one)
     uint64_t random = seed;
     canvas_begin(c);
     for (unsigned draw = 0; draw < 16; draw++) {
-        raster_state state = random_state(&random);
+        raster_fixed_state state = random_state(&random);
         raster_program *program = test_random(&random) % 3 ? c->solid : c->holes;
         bool is_small = test_random(&random) % 2;
         size_t count = is_small ? 150 : 10;
@@ -95,7 +95,7 @@ static uint64_t draw_waves_over_layers(canvas *c, uint64_t seed)
     uint64_t random = seed;
     canvas_begin(c);
     for (unsigned draw = 0; draw < 3; draw++) {
-        raster_state state = random_state(&random);
+        raster_fixed_state state = random_state(&random);
         size_t layers = 10 + test_random(&random) % 60, count = 300 + test_random(&random) % 600;
         canvas_draw(c, c->solid, &state, random_triangles(c, layers, 6, &random), 3 * layers, NULL, 0);
         state = random_state(&random);
@@ -128,7 +128,7 @@ static void a_draw_of_several_batches_equals_its_parts(void **state)
     uint64_t random = 1;
     canvas *c = canvas_create("3", NULL);
     const canvas_vertex *vertices = random_triangles(c, parts * count, 0.02f, &random);
-    raster_state blended = canvas_state();
+    raster_fixed_state blended = canvas_state();
     blended.blend[0] = canvas_blend(VK_BLEND_FACTOR_SRC_ALPHA, VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA);
     blended.depth_test = blended.depth_write = true;
     blended.depth_compare = VK_COMPARE_OP_LESS;

@@ -48,7 +48,7 @@ static const codec *codec_of(VkFormat format)
     return (size_t)format < COUNT_OF(codecs) && codecs[format].decode ? &codecs[format] : NULL;
 }
 
-VkFormat raster_block_format(VkFormat format)
+VkFormat raster_compressed_format(VkFormat format)
 {
     const codec *c = codec_of(format);
     return !c                   ? VK_FORMAT_UNDEFINED
@@ -82,7 +82,7 @@ bool raster_compressed_lay_out(raster_image *blocks, raster_decoded *decoded, co
         if (!raster_image_lay_out(&decoded->copies[i], raster_decoded_format(decoded->formats[i]), info))
             return false;
     }
-    return raster_image_lay_out_blocks(blocks, raster_block_format(info->format), &decoded->copies[0],
+    return raster_image_lay_out_blocks(blocks, raster_compressed_format(info->format), &decoded->copies[0],
                                        RASTER_BLOCK_SIDE);
 }
 
@@ -129,7 +129,7 @@ static void decode_row(const void *context, uint32_t y, uint32_t z)
 }
 
 void raster_decode_blocks(raster_device *device, const raster_decoded *decoded, const raster_image *blocks,
-                          const raster_block_region *box)
+                          const raster_compressed_region *box)
 {
     VkOffset3D corner = {box->offset.x * RASTER_BLOCK_SIDE, box->offset.y * RASTER_BLOCK_SIDE, box->offset.z};
     for (uint32_t i = 0; i < decoded->count; i++) {

@@ -11,7 +11,7 @@
 
 /* An uncompressed format whose texel is as large as a block of `format`. VK_FORMAT_UNDEFINED unless `format`
  * is a supported compressed format. */
-VkFormat raster_block_format(VkFormat format);
+VkFormat raster_compressed_format(VkFormat format);
 /* The format of the decoded copy. VK_FORMAT_UNDEFINED unless `format` is a supported compressed format. */
 VkFormat raster_decoded_format(VkFormat format);
 
@@ -37,13 +37,13 @@ bool raster_decoded_view(const raster_decoded *decoded, VkFormat format, VkImage
 
 /* A box in one mip level, measured in blocks. Array layers and the slices of a 3D image are
  * interchangeable. */
-typedef struct raster_block_region {
+typedef struct raster_compressed_region {
     VkImageSubresourceLayers layers;
     VkOffset3D offset;
     VkExtent3D extent;
-} raster_block_region;
+} raster_compressed_region;
 
 /* Decodes the blocks in `box` into each decoded copy. Only a thread that may render may call it; see
  * raster.h. */
 void raster_decode_blocks(raster_device *device, const raster_decoded *decoded, const raster_image *blocks,
-                          const raster_block_region *box);
+                          const raster_compressed_region *box);
