@@ -27,8 +27,8 @@ static LLVMValueRef level_is(const jit_lowering *l, watchdog_level wanted)
 
 static void record_location(const jit_lowering *l, const ir_instr *loop)
 {
-    size_t offset =
-        offsetof(watchdog_alarm, loop_locations) + MIN(ir_loop_depth(loop), WATCHDOG_DEPTHS - 1) * sizeof(char *);
+    size_t offset = offsetof(watchdog_alarm, loop_locations) +
+                    MIN(ir_loop_depth(loop), WATCHDOG_DEPTHS - 1) * sizeof(char *);
     LLVMValueRef location =
         LLVMBuildGlobalString(l->builder, ir_source_location_prefix(l->source, loop->source_location), "");
     LLVMSetVolatile(LLVMBuildStore(l->builder, location, alarm_field(l, offset)), true);
