@@ -139,7 +139,9 @@ static bool is_in_faint_line(const comparison *c, uint32_t seed, int x, int y)
            MAX(error_at(c, x, y - 2), error_at(c, x, y + 2)) <= quiet;
 }
 
-/* Whether the next pixel of a faint line lies on quite another colour. */
+/* Whether a faint line of differences runs across the picture's detail at this pixel, and not along it. It
+ * does if the colour changes more from here to a neighbouring pixel of the line than it does between the
+ * two pictures. */
 static bool crosses_detail(const comparison *c, uint32_t pixel)
 {
     int x = pixel % c->width, y = pixel / c->width;
@@ -152,9 +154,13 @@ static bool crosses_detail(const comparison *c, uint32_t pixel)
     return false;
 }
 
-/* An antialiased edge that moves a little also leaves a faint line of differences. But that one follows the
- * picture's detail instead of crossing it, or else each of its pixels has taken on some of the neighbour on
- * one and the same side. */
+/* A long, faint line of differences may be a real fault, such as a seam. But an antialiased edge that has
+ * moved a little leaves one too. So the line is tolerated if it shows either sign of being such an edge:
+ *
+ *   - It runs along the picture's detail: fewer than half of its pixels cross any.
+ *   - One small shift explains it: at EXPLAINED_SHARE of its pixels, one picture's colour is close to a mix
+ * of the other's colours at that pixel and at its neighbour, in the same direction for all.
+ */
 static void judge_faint_line(const comparison *c, size_t count)
 {
     if (comparison_group_extent(c, count) < SHORTEST_CHAIN)

@@ -15,7 +15,8 @@ enum {
 #define SHIFT_SHARE 0.6
 /* How far its edges may move on average, each its own way. Vulkan's coarsest subpixel grid is 1/16. */
 #define EDGE_DISTANCE 0.3
-/* The share of its pixels that may have moved, ties included. Both sides of two crossing lines are less. */
+/* The largest share of a window's pixels that may have moved, ties included. It leaves room for two
+ * crossing lines that are both ties, each of which changes a row of pixels on either side. */
 #define MOVED_SHARE 0.35
 
 typedef struct box {
@@ -64,8 +65,12 @@ static bool is_tinted(const comparison *c, box window)
     return most > area(window) / 2;
 }
 
-/* The area that the edges have swept, over their length, is how far they moved on average. Both are weighted
- * by contrast: the first is the sum of the errors, and the second that of the gradients. */
+/* Whether too many of a window's pixels have moved, or its edges have moved too far.
+ *
+ * An edge of length L that moves by d pixels sweeps an area of L * d, so the average distance is area over
+ * length. `swept` sums the errors of the moved pixels, which gives area times contrast. `length` sums the
+ * gradient, averaged over the two pictures, which gives length times contrast. The contrast cancels.
+ */
 static bool has_other_edges(const comparison *c, box window)
 {
     size_t moved = 0, ties = 0;
@@ -143,7 +148,8 @@ static bool is_shifted(const comparison *c, box window)
         for (int x = window.left; x < window.right; x++)
             add_to_fit(&fit, c, x, y);
     }
-    /* Damping settles the direction in which stripes could move unseen. */
+    /* Parallel stripes look the same after any shift along them, so the fit alone would have no single
+     * answer. Adding to the diagonal (Tikhonov regularization) makes it choose the smallest shift. */
     double damping = 1 + (fit.xx + fit.yy) / 100, xx = fit.xx + damping, yy = fit.yy + damping;
     double determinant = xx * yy - fit.xy * fit.xy;
     double x = (fit.xd * yy - fit.yd * fit.xy) / determinant,
@@ -151,8 +157,9 @@ static bool is_shifted(const comparison *c, box window)
     return hypot(x, y) >= SHIFT_DISTANCE && x * fit.xd + y * fit.yd >= SHIFT_SHARE * fit.dd;
 }
 
-/* Tries a test on the windows, which overlap by half, that have more than `allowed_rows` differences for each
- * pixel of their side. Where it holds, nothing is tolerated any more. */
+/* Slides a square window of `side` pixels over the picture, in steps of half that. A window is skipped if
+ * its differing pixels would fill no more than `allowed_rows` of its rows. Any other for which `is_real`
+ * holds is marked in `is_taken`, and the caller then makes its tolerated differences real. */
 static void try_windows(const comparison *c, int side, int allowed_rows, window_test *is_real)
 {
     for (int top = 0; top == 0 || top + side / 2 < c->height; top += side / 2) {

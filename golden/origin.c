@@ -2,7 +2,9 @@
 #include "golden/origin.h"
 
 static const struct {
-    const char *key, *word; /* no word for what a failure says anyway */
+    const char *key; /* of the PNG text chunk */
+    /* What a message calls the fact. NULL leaves it out: a failure already reports a different size. */
+    const char *word;
 } facts[GOLDEN_FACT_COUNT] = {
     [GOLDEN_SOFTWARE] = {"Software", "version"},
     [GOLDEN_DEVICE] = {"Tilewave device", "device"},

@@ -1,6 +1,12 @@
-/* The order of the passes. A shader goes through three stages: pass_prepare makes every choice that
- * affects results, pass_optimize transforms loops, and pass_finish legalizes the whole kernel for its
- * target. Between the larger steps, clean_up iterates the scalar optimizations to a fixed point. */
+/* The order of the passes. A shader goes through four stages:
+ *
+ *   pass_prepare    makes every choice that affects results
+ *   pass_optimize   transforms loops
+ *   pass_watch      flags the loops that must poll the watchdog's alarm, on the CPU only
+ *   pass_finish     legalizes the whole kernel for its target
+ *
+ * Between the larger steps, clean_up iterates the scalar optimizations to a fixed point.
+ */
 #include "passes/pipeline.h"
 
 #include "ir/clone.h"

@@ -7,7 +7,9 @@
  *
  *   On any worker, a chunk at a time, while the queue's thread goes on:
  *     3. Bin      Assemble, shade the vertices, cull, clip, and list each          geometry/binner.c
- *                 triangle in the tiles that it may touch.
+ *                 triangle in the tiles that it may touch. Once a draw needs a
+ *                 kernel that is not compiled yet, chunks wait until finish_binning
+ *                 has compiled all such kernels together.
  *
  *   In flush, when the pass ends or the batch of binned chunks is full, a tile at a time on every worker:
  *     4. Load     Bring the attachments into the worker's memory.                  tile/render.c
@@ -59,7 +61,8 @@ static bool finish_binning(raster_device *device, tw_error *error)
     return compile_kernels(device, error) && raster_batch_finish_binning(&device->batch, error);
 }
 
-/* Returns `ok`. */
+/* Empties the batch. If `ok` is false, the pass has failed, and ignores its remaining draws and clears.
+ * Returns `ok`, for the caller to pass on. */
 static bool end_batch(raster_device *device, bool ok)
 {
     raster_batch_reset(&device->batch);
@@ -82,9 +85,10 @@ static bool flush(raster_device *device, raster_flush_mode mode, tw_error *error
                                  watchdog_check(alarm, error));
 }
 
-/* Flushes the batch if it is full. Its size is an estimate until all its chunks are binned, so the threads
- * meet only when the estimate is high. Both figures depend on the draws alone, and so does the place where a
- * batch ends. */
+/* Flushes the batch if it is full. Its exact size is known only when all its chunks are binned, and
+ * waiting for that stalls the queue's thread. So we wait only when an estimate says that the batch may be
+ * full, and then decide by the exact size. Neither figure depends on the threads or their timing, so a
+ * batch always ends at the same chunk. */
 static bool make_room(raster_device *device, tw_error *error)
 {
     if (!raster_batch_may_be_full(&device->batch))

@@ -14,8 +14,8 @@ typedef struct file_key {
 } file_key;
 
 typedef struct declared_file {
-    const char *output; /* its path, if it is one */
-    const char *use;    /* if it is an input */
+    const char *output; /* the path by which it was declared as an output, or NULL if it was not */
+    const char *use;    /* the clause that it was first declared with as an input, or NULL if it was not */
 } declared_file;
 
 /* Follows one component of a path. `found` is the part of the path so far that exists, and `key->missing`

@@ -63,27 +63,27 @@ static void cpu_relax(void)
 #endif
 }
 
-static void notify(event_count *b, int most)
+static void notify(event_count *event, int most)
 {
-    if (!b->sleepers)
+    if (!event->sleepers)
         return;
-    b->epoch++;
-    syscall(SYS_futex, &b->epoch, FUTEX_WAKE_PRIVATE, most, NULL, NULL, 0);
+    event->epoch++;
+    syscall(SYS_futex, &event->epoch, FUTEX_WAKE_PRIVATE, most, NULL, NULL, 0);
 }
 
 /* A thread that makes the condition true must call notify() afterwards. The wait may end before the
  * condition holds, so callers loop. */
-static void wait_for(pool *p, event_count *b, bool (*holds)(pool *))
+static void wait_for(pool *p, event_count *event, bool (*holds)(pool *))
 {
     for (uint64_t start = clock_nanoseconds(); clock_nanoseconds() - start < SPIN_NANOSECONDS; cpu_relax()) {
         if (holds(p))
             return;
     }
-    b->sleepers++;
-    unsigned epoch = b->epoch;
+    event->sleepers++;
+    unsigned epoch = event->epoch;
     if (!holds(p))
-        syscall(SYS_futex, &b->epoch, FUTEX_WAIT_PRIVATE, epoch, NULL, NULL, 0);
-    b->sleepers--;
+        syscall(SYS_futex, &event->epoch, FUTEX_WAIT_PRIVATE, epoch, NULL, NULL, 0);
+    event->sleepers--;
 }
 
 static bool has_items(pool *p)

@@ -50,7 +50,8 @@ static void scan(arena *a, const char *text, uint32_t file, loop_report *report)
 
 void compiler_find_do_lines(const ir_module *module, const char *path, loop_report *report)
 {
-    /* Only GLSL names files that were just read; other shaders could name any. */
+    /* The file names come from the module's debug information. For GLSL, they are the sources that were
+     * just compiled. A .spv or .tir file could name any file on the machine, so its names are not opened. */
     bool is_glsl = !file_has_extension(path, ".spv") && !file_has_extension(path, ".tir");
     for (uint32_t file = 0; is_glsl && file < module->files.count; file++) {
         tw_error ignored; /* without the source, the line of the `while` will do */

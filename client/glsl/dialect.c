@@ -19,8 +19,8 @@ static const char newer_functions[] =
     "unpackUnorm4x8 packSnorm4x8 unpackSnorm4x8 dFdxFine dFdyFine dFdxCoarse dFdyCoarse fwidthFine "
     "fwidthCoarse";
 
-/* Words that some old GLSL or lenient driver leaves to the author, while other shaders need their newer
- * meaning. */
+/* Words that GLSL 4.60 has taken, but that an old GLSL or a lenient driver lets an author use as names.
+ * Other shaders need them as they are in 4.60, so a word is renamed only in a shader that declares it. */
 static const char later_words[] =
     "smooth flat noperspective centroid precise layout case uint texture input output half fixed long short "
     "class union enum template this public static external interface cast using";
@@ -107,6 +107,9 @@ dialect_role dialect_own_role(const dialect *d, glsl_token word)
     return role ? *role : DIALECT_NOT_OWN;
 }
 
+/* Notes a declared name that must be renamed. Besides the words in the two lists above, that is a global with
+ * the name of a Shadertoy input, such as `float iTime = 0.0;`. A uniform of the input's own type is not
+ * renamed, because it declares that input. Nor is iChannel0 to iChannel3, whose type starts with 's'. */
 static void detect_declared(detector *at, glsl_token name, bool is_function)
 {
     const char *input_type = dialect_input_type(name);

@@ -8,9 +8,9 @@ typedef ARRAY(uint32_t) word_list;
 typedef struct id_facts {
     uint32_t mentions; /* in the code of functions; a literal that looks like the id counts too */
     uint32_t marked;   /* of a marker's load: the variable that it reads */
-    uint32_t undef;    /* of a type */
-    bool is_dropped;   /* with its name and decorations */
-    bool is_written;   /* so far */
+    uint32_t undef;    /* of a type: the id of its OpUndef, or 0 until one is needed */
+    bool is_dropped;   /* it is left out of the copy, and so are its name and decorations */
+    bool is_written;   /* of a variable: the code copied so far stores to it, or points into it */
 } id_facts;
 
 typedef struct rewriter {

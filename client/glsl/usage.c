@@ -71,6 +71,9 @@ static bool leads_to_point_size(const glsl_module *m, const uint32_t *chain, con
            glsl_opcode(index) == SpvOpConstant && index->definition[3] == decoration[2];
 }
 
+/* gl_PointSize is a member of the gl_PerVertex block. So this finds the member's BuiltIn decoration, then
+ * each access chain to that member, and then the stores through the chain. The answer is true if one of
+ * them stores anything but the constant 1, or if the module cannot be reflected. */
 bool glsl_sizes_points(const glsl_spirv *spirv)
 {
     arena scratch = {0};

@@ -8,76 +8,76 @@ enum {
     MAX_CATCH_UP = 100000
 };
 
-void player_print_warnings(const player *s)
+void player_print_warnings(const player *p)
 {
-    array_foreach (warning, &s->scene.warnings)
-        fprintf(stderr, "%s: warning: %s\n", s->scene.path, *warning);
+    array_foreach (warning, &p->scene.warnings)
+        fprintf(stderr, "%s: warning: %s\n", p->scene.path, *warning);
 }
 
-bool player_load(player *s, const char *path, const player_settings *settings, tw_error *error)
+bool player_load(player *p, const char *path, const player_settings *settings, tw_error *error)
 {
-    *s = (player){0};
-    if (!scene_load(&s->scene, path, &settings->scene, error))
+    *p = (player){0};
+    if (!scene_load(&p->scene, path, &settings->scene, error))
         return false;
     if (!settings->is_quiet)
-        player_print_warnings(s);
-    const scene_test_settings *test_settings = &s->scene.test_settings;
-    s->size = settings->size_is_set || !test_settings->width
+        player_print_warnings(p);
+    const scene_test_settings *test_settings = &p->scene.test_settings;
+    p->size = settings->size_is_set || !test_settings->width
                   ? settings->size
                   : (frame_size){test_settings->width, test_settings->height};
-    s->samples =
+    p->samples =
         settings->samples_is_set || !test_settings->samples ? settings->samples : test_settings->samples;
-    s->samples = MAX(s->samples, s->scene.min_samples);
-    s->time = settings->time_is_set || !test_settings->has_time ? settings->time : test_settings->time;
+    p->samples = MAX(p->samples, p->scene.min_samples);
+    p->time = settings->time_is_set || !test_settings->has_time ? settings->time : test_settings->time;
     return true;
 }
 
-bool player_prepare(player *s, device *d, tw_error *error)
+bool player_prepare(player *p, device *d, tw_error *error)
 {
-    s->renderer = renderer_create(d, &s->scene, s->size, s->samples, error);
-    scene_drop_bulk(&s->scene);
-    return s->renderer != NULL;
+    p->renderer = renderer_create(d, &p->scene, p->size, p->samples, error);
+    scene_drop_bulk(&p->scene);
+    return p->renderer != NULL;
 }
 
-bool player_resize(player *s, frame_size size, tw_error *error)
+bool player_resize(player *p, frame_size size, tw_error *error)
 {
-    if (size.width == s->size.width && size.height == s->size.height)
+    if (size.width == p->size.width && size.height == p->size.height)
         return true;
-    s->size = size;
-    return renderer_resize(s->renderer, size, error);
+    p->size = size;
+    return renderer_resize(p->renderer, size, error);
 }
 
-bool player_catch_up(player *s, const scene_frame *frame, tw_error *error)
+bool player_catch_up(player *p, const scene_frame *frame, tw_error *error)
 {
-    if (!scene_has_feedback(&s->scene))
+    if (!scene_has_feedback(&p->scene))
         return true;
-    if (frame->index - s->frames_drawn > MAX_CATCH_UP)
+    if (frame->index - p->frames_drawn > MAX_CATCH_UP)
         return error_set(error,
                          "%s: its feedback needs every frame before %g s, which is more than %d frames",
-                         s->scene.path, frame->time, MAX_CATCH_UP);
-    for (scene_frame earlier = *frame; s->frames_drawn < frame->index; s->frames_drawn++) {
-        earlier.index = (int32_t)s->frames_drawn;
+                         p->scene.path, frame->time, MAX_CATCH_UP);
+    for (scene_frame earlier = *frame; p->frames_drawn < frame->index; p->frames_drawn++) {
+        earlier.index = (int32_t)p->frames_drawn;
         earlier.time = earlier.index * frame->time_step;
-        if (!renderer_draw(s->renderer, &earlier, NULL, error))
+        if (!renderer_draw(p->renderer, &earlier, NULL, error))
             return false;
     }
-    s->frames_drawn++;
+    p->frames_drawn++;
     return true;
 }
 
-bool player_render(player *s, const scene_frame *frame, arena *a, picture *rendered, tw_error *error)
+bool player_render(player *p, const scene_frame *frame, arena *a, picture *rendered, tw_error *error)
 {
-    *rendered = (picture){.width = s->size.width, .height = s->size.height};
+    *rendered = (picture){.width = p->size.width, .height = p->size.height};
     rendered->pixels = arena_alloc_raw(a, picture_byte_count(rendered), 1);
     if (!rendered->pixels)
-        return error_set(error, "%s: out of memory", s->scene.path);
-    return renderer_draw(s->renderer, frame, NULL, error) &&
-           renderer_read(s->renderer, rendered->pixels, error);
+        return error_set(error, "%s: out of memory", p->scene.path);
+    return renderer_draw(p->renderer, frame, NULL, error) &&
+           renderer_read(p->renderer, rendered->pixels, error);
 }
 
-void player_close(player *s)
+void player_close(player *p)
 {
-    renderer_destroy(s->renderer);
-    scene_free(&s->scene);
-    s->renderer = NULL;
+    renderer_destroy(p->renderer);
+    scene_free(&p->scene);
+    p->renderer = NULL;
 }

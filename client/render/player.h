@@ -27,15 +27,15 @@ typedef struct player {
 
 /* Reads the file, prints its warnings, and settles the size, samples and time. This needs no device, so bad
  * input is found before one is opened. Whether or not it works, the caller calls player_close. */
-bool player_load(player *s, const char *path, const player_settings *settings, tw_error *error);
-void player_print_warnings(const player *s);
+bool player_load(player *p, const char *path, const player_settings *settings, tw_error *error);
+void player_print_warnings(const player *p);
 /* Puts the loaded scene on the device, and frees the host's copy of its pictures and vertices. */
-bool player_prepare(player *s, device *d, tw_error *error);
+bool player_prepare(player *p, device *d, tw_error *error);
 /* Does nothing when the size is the same. */
-bool player_resize(player *s, frame_size size, tw_error *error);
+bool player_resize(player *p, frame_size size, tw_error *error);
 /* A scene with feedback reads its previous frame, so frame N needs all the frames before it. This draws
  * those that are still missing. The caller must draw `frame` next. */
-bool player_catch_up(player *s, const scene_frame *frame, tw_error *error);
+bool player_catch_up(player *p, const scene_frame *frame, tw_error *error);
 /* Draws a frame into a new picture in the arena. */
-bool player_render(player *s, const scene_frame *frame, arena *a, picture *rendered, tw_error *error);
-void player_close(player *s);
+bool player_render(player *p, const scene_frame *frame, arena *a, picture *rendered, tw_error *error);
+void player_close(player *p);

@@ -108,7 +108,9 @@ static bool try_traits(const explainer *e, const ir_profile *base, const picture
     return true;
 }
 
-/* Traits that matter only together do nothing when added alone, but each shows when it is taken away. */
+/* Lists the traits that explain the difference. We first start from our profile, and give it one of their
+ * traits at a time. That changes nothing if the difference needs two traits at once. In that case we start
+ * from their profile, and give it one of ours at a time: undoing either trait then shows. */
 static bool add_traits(explainer *e, const char *our_profile, const char *their_profile, tw_error *error)
 {
     ir_profile ours, theirs;

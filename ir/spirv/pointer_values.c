@@ -116,7 +116,8 @@ static ir_instr *encoded_operand(spirv_reader *r, uint32_t operand)
     return spirv_use(r, value->leaf);
 }
 
-/* The variant says whether the result is true of equal pointers. */
+/* OpPtrEqual and OpPtrNotEqual, which compare the encoded pointers. `variant`, from the op's row in
+ * spirv_pointer_ops, is true for OpPtrEqual. */
 static const spirv_value *read_comparison(spirv_reader *r)
 {
     ir_builder *b = &r->b;

@@ -135,6 +135,10 @@ static spirv_block *emit_fork(spirv_reader *r, const spirv_block *block)
     const spirv_edge *edges = block->edges;
     if (edges[1].is_duplicate)
         return take_edge(r, block, edges);
+    /* `side` is the condition's value for the edge that goes inside the `if`. A break goes there, in
+     * preference to an edge that goes on. Of two breaks, one from the innermost construct stays outside,
+     * where it ends that construct's block. A back edge stays outside too, because `repeat` must end the
+     * loop's own block. */
     const spirv_block *yes = edges[0].target, *no = edges[1].target;
     bool yes_leaves = yes->exit && (!no->exit || yes->exit != r->b.cursor.block->construct);
     bool side = yes_leaves || (no->loop && !no->exit);

@@ -17,6 +17,9 @@
  * That is proved from the known low zero bits of the bases where possible, as above, and is otherwise
  * assumed.
  *
+ * A stride is from 0 to MAX_STRIDE, so an index that descends, such as `n - lane_id`, is not affine. Nor is
+ * a varying phi, such as a loop counter that starts at lane_id: only componentwise ops are followed.
+ *
  * The vector form of each op is emitted too, and LLVM deletes whichever form nothing uses.
  */
 #include "jit/lower/affine.h"
@@ -62,8 +65,11 @@ static uint64_t constant_bits(const ir_instr *constant)
     return constant->constant->bits[0];
 }
 
-/* How many low bits of a uniform value are known to be zero. `counter` is the phi being examined: by
- * induction, it is assumed to have as many zero bits as its other sources. */
+/* How many low bits of a uniform value are known to be zero. A phi has the fewest of any of its sources.
+ *
+ * A loop's phi depends on itself. So while its sources are examined, it is passed as `counter`, and counts
+ * as all zeros, which leaves the other operands to decide. `i = phi 0, i + 8` thus has 3 zero bits.
+ */
 static unsigned uniform_zero_bits(const ir_instr *value, const ir_instr *counter, unsigned depth)
 {
     if (ir_is_const(value) || value == counter)
@@ -267,14 +273,18 @@ static void assume_in_one_row(step *s, uint64_t row)
 
 /* A division or remainder, which typically splits a linear index into a row and a column. A segment that
  * stays within one row has a single quotient (stride 0), and remainders with the dividend's stride.
- * Segments are first shortened to see whether alignment proves that. If not, it is assumed, unless rows
- * are so short that the assumption would often fail. */
+ *
+ * We first try shorter segments, down to SHORTEST_SEGMENT, to see whether alignment proves that each stays
+ * within a row. If it does not, the segments get their length back, and it is assumed instead. Where rows
+ * are so short that the assumption would often fail, the result is not affine.
+ */
 static bool follow_division(step *s)
 {
     ir_op op = s->instr->op;
-    bool divides = op != IR_OP_AND && op != IR_OP_USHR && op != IR_OP_ISHR;
+    /* A mask or a shift counts as a division only if its second operand is a constant. */
+    bool allows_runtime_divisor = op != IR_OP_AND && op != IR_OP_USHR && op != IR_OP_ISHR;
     uint64_t row = constant_factor(s->instr), stride = s->x[0]->stride;
-    if (s->instr->type != IR_I32 || s->x[1]->stride || row > INT32_MAX || (!row && !divides))
+    if (s->instr->type != IR_I32 || s->x[1]->stride || row > INT32_MAX || (!row && !allows_runtime_divisor))
         return false;
     unsigned whole_segment = s->segment_lanes, row_bits = low_zeros(row);
     while (row && s->segment_lanes > SHORTEST_SEGMENT && stride * s->segment_lanes > (uint64_t)1 << row_bits)
@@ -304,8 +314,9 @@ static bool is_index_test(const jit_lowering *l, const ir_instr *condition)
     return jit_affine_of(l, ir_source(condition, 0)) && !jit_is_vector(l, ir_source(condition, 1));
 }
 
-/* A bounds check, `in_range ? address : fallback` with a uniform fallback, is assumed to take the address
- * in every lane. */
+/* Any select of the form `condition ? affine : uniform` is taken to be a bounds check, such as `in_range ?
+ * address : fallback`, and the condition is assumed to hold in every lane. If the select is something
+ * else, the result is still right: the assumption fails at run time, and the access takes its slow path. */
 static bool follow_bounds_check(step *s)
 {
     const jit_lowering *l = s->l;

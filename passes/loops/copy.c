@@ -33,7 +33,7 @@ void loop_copy_iteration(loop_copier *c)
 ir_instr *loop_decide_exit(loop_copier *c, const loop_exit *exit, bool leaves)
 {
     ir_instr *branch = ir_remap_get(&c->b, &c->remap, exit->top);
-    ir_set_source(branch, 0, ir_bool(&c->b, leaves == exit->leaves_if));
+    ir_set_source(branch, 0, ir_bool(&c->b, leaves == exit->taken_when));
     return branch;
 }
 

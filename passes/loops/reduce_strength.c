@@ -140,7 +140,7 @@ static void move_exit_test(const reducer *r, const loop_induction *var, ir_instr
     ir_builder b = ir_builder_before(r->fn, r->loop);
     ir_instr *end = ir_iadd(&b, ir_phi_source(sum, r->loop), ir_const_bits(&b, sum->type, last * step));
     b = ir_builder_before(r->fn, exit->top);
-    ir_replace(comparison, ir_alu(&b, exit->leaves_if ? IR_OP_IEQ : IR_OP_INE, sum, end, NULL));
+    ir_replace(comparison, ir_alu(&b, exit->taken_when ? IR_OP_IEQ : IR_OP_INE, sum, end, NULL));
 }
 
 static void reduce(const reducer *r)

@@ -114,7 +114,7 @@ static void unroll(ir_function *fn, ir_instr *loop)
     ir_instr *last = loop_decide_exit(&c, info->limit, /*leaves=*/true);
     /* The last exit is now unconditional, so the original body after it is unreachable and is deleted,
      * with the `repeat`. */
-    ir_take_branch(last, info->limit->leaves_if);
+    ir_take_branch(last, info->limit->taken_when);
     ir_stitch(last);
 }
 

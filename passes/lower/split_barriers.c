@@ -3,7 +3,8 @@
  *
  * A CPU thread runs the waves of a workgroup one after another, so a wave cannot wait for the others at a
  * barrier. Instead it records the barrier's number in its state and returns. When every wave has done so,
- * the caller runs each again with that number as the parameter `from`. On the first call `from` is 0.
+ * the caller runs each again, and passes that number as the "resume point", called `from` here. On the first
+ * call the resume point is 0.
  *
  *   x = load p                if (from <= 0) { x = load p; store_shared x; spill x }
  *   store_shared x            if (from < 1) { state = 1; return }
@@ -11,18 +12,22 @@
  *   y = load_shared           y = load_shared
  *   store x + y               store x + y
  *
- * No code is duplicated. A stretch of code between barriers is called a segment, and a resuming wave walks
- * down from the top, skipping each segment that comes before its barrier. Barriers are numbered in program
- * order, so one comparison with `from` decides that.
+ * The barriers, and the constructs (ifs, loops and scopes) that hold one, cut the code into "phases". No
+ * code is duplicated: a resuming wave walks down from the top, skipping each phase that comes before its
+ * resume point. Barriers are numbered from 1 in program order, so one comparison with `from` decides that.
  *
  * A construct that holds a barrier is entered again on the way down. An `if` reloads its condition, so
  * that each lane takes the same side as before. A loop gets a header phi that is `from` on entry and 0 on
  * the back edge, so that only the interrupted iteration skips anything. The phis of such constructs move
  * into the state: each edge stores its values, and each use reloads them.
  *
- * Registers do not survive a return, so a value that another segment uses is spilled to the state right
- * after its definition. A uniform value is stored once for the wave. A value that is cheap to compute
- * again is rematerialized instead. A local array that crosses a barrier moves into the state as a whole.
+ * Registers do not survive a return, so a value that another phase uses is spilled to the state right
+ * after its definition. A uniform value is stored once for the wave. A local array that crosses a barrier
+ * moves into the state as a whole.
+ *
+ * Two kinds of value are rematerialized (computed again) instead, because a reload would hide what they are:
+ * resources, and varying integers and bools that follow from the lane's id and uniform values in at most
+ * MAX_REMATERIALIZED ops. Float arithmetic and uniform arithmetic are spilled, however cheap.
  */
 #include "passes/lower/split_barriers.h"
 
@@ -34,8 +39,8 @@ enum {
 };
 
 typedef struct value_info {
-    /* The segment that defines it; NULL for a phi of a construct that holds a barrier. */
-    const ir_instr *segment;
+    /* The phase that defines it; NULL for a phi of a construct that holds a barrier. */
+    const ir_instr *phase;
     ir_instr *sources[MAX_SOURCES]; /* as they were before the split */
     unsigned rematerialize_cost;    /* the number of ops that recompute it, or 0 if it must be spilled */
     /* Its offset in one lane's share of the state, in bytes; 0 until it has one. */
@@ -51,9 +56,9 @@ typedef struct splitter {
     value_info *values;
     uint64_t state_size;
     uint32_t barriers_passed;
-    ir_instr *segment; /* a dummy instruction that identifies the current segment; reloads go before it */
-    ir_instr *before_segment; /* the instruction before the current segment in its block, or NULL */
-    hash_map reloads;         /* by segment and value */
+    ir_instr *phase;        /* a dummy instruction that identifies the current phase; reloads go before it */
+    ir_instr *before_phase; /* the instruction before the current phase in its block, or NULL */
+    hash_map reloads;       /* by phase and value */
     pass_instrs phis, locals; /* those that have moved into the state */
 } splitter;
 
@@ -120,7 +125,7 @@ static void spill(splitter *s, ir_builder *b, const ir_instr *owner, ir_instr *v
  * definition. */
 static ir_instr *reload(splitter *s, ir_builder *b, ir_instr *value)
 {
-    if (s->values[value->id].segment && !s->values[value->id].slot) {
+    if (s->values[value->id].phase && !s->values[value->id].slot) {
         ir_instr *maker = value->op == IR_OP_PHI ? value->join->construct : value;
         ir_builder after = {
             .fn = s->fn, .cursor = ir_after(maker), .source_location = maker->source_location};
@@ -159,23 +164,23 @@ static unsigned find_rematerialize_cost(const splitter *s, const ir_instr *value
     return total <= MAX_REMATERIALIZED ? total : 0;
 }
 
-static ir_instr *in_segment(splitter *s, ir_instr *value);
+static ir_instr *in_phase(splitter *s, ir_instr *value);
 
 static ir_instr *rematerialize(splitter *s, ir_builder *b, const ir_instr *value)
 {
     ir_instr *sources[MAX_SOURCES] = {0};
     for (unsigned i = 0; i < value->source_count; i++)
-        sources[i] = in_segment(s, s->values[value->id].sources[i]);
+        sources[i] = in_phase(s, s->values[value->id].sources[i]);
     ir_instr *copy = ir_emit_array(b, value->op, value->type, value->source_count, sources);
     memcpy(copy->imm, value->imm, sizeof copy->imm);
     copy->flags = value->flags;
     return copy;
 }
 
-/* Returns the value to use for `value` in the current segment: itself, a reload, or a rematerialized copy. */
-static ir_instr *in_segment(splitter *s, ir_instr *value)
+/* Returns the value to use for `value` in the current phase: itself, a reload, or a rematerialized copy. */
+static ir_instr *in_phase(splitter *s, ir_instr *value)
 {
-    if (ir_is_const(value) || s->values[value->id].segment == s->segment)
+    if (ir_is_const(value) || s->values[value->id].phase == s->phase)
         return value;
     if (value->op == IR_OP_LOCAL) {
         if (!s->values[value->id].slot)
@@ -183,22 +188,22 @@ static ir_instr *in_segment(splitter *s, ir_instr *value)
         take_slot(s, value, (uint64_t)value->imm[0] * value->imm[1] / 8);
         return value;
     }
-    uint32_t key[] = {s->segment->id, value->id};
+    uint32_t key[] = {s->phase->id, value->id};
     ir_instr *copy = hash_map_get(&s->reloads, key, sizeof key);
     if (!copy) {
-        ir_builder b = ir_builder_before(s->fn, s->segment);
+        ir_builder b = ir_builder_before(s->fn, s->phase);
         copy = s->values[value->id].rematerialize_cost ? rematerialize(s, &b, value) : reload(s, &b, value);
         *hash_map_slot(s->fn->module->scratch, &s->reloads, key, sizeof key) = copy;
     }
     return copy;
 }
 
-/* Makes an instruction's sources available in the current segment. An edge into a construct that holds a
+/* Makes an instruction's sources available in the current phase. An edge into a construct that holds a
  * barrier also spills the values that it gives to that construct's phis. */
 static void take_sources(splitter *s, ir_instr *instr)
 {
     for (unsigned i = 0; i < instr->source_count; i++)
-        ir_set_source(instr, i, in_segment(s, ir_source(instr, i)));
+        ir_set_source(instr, i, in_phase(s, ir_source(instr, i)));
     if (!instr->join || !s->values[instr->join->construct->id].last_barrier)
         return;
     ir_builder b = ir_builder_before(s->fn, instr);
@@ -211,32 +216,32 @@ static void take_sources(splitter *s, ir_instr *instr)
 static void define_phis(const splitter *s, const ir_join *join)
 {
     array_foreach (phi, &join->phis)
-        s->values[(*phi)->id].segment = s->segment;
+        s->values[(*phi)->id].phase = s->phase;
 }
 
-/* Adds an instruction that holds no barrier to the current segment. */
-static void add_to_segment(splitter *s, ir_instr *instr)
+/* Adds an instruction that holds no barrier to the current phase. */
+static void add_to_phase(splitter *s, ir_instr *instr)
 {
     s->values[instr->id].rematerialize_cost = find_rematerialize_cost(s, instr);
     for (unsigned i = 0; i < MIN(instr->source_count, MAX_SOURCES); i++)
         s->values[instr->id].sources[i] = ir_source(instr, i);
     take_sources(s, instr);
-    s->values[instr->id].segment = s->segment;
+    s->values[instr->id].phase = s->phase;
     if (!ir_has_trait(instr, IR_CONSTRUCT))
         return;
     define_phis(s, &instr->control->header);
     define_phis(s, &instr->control->exit);
     ir_foreach_block (block, instr) {
         ir_foreach_instr (inner, block)
-            add_to_segment(s, inner);
+            add_to_phase(s, inner);
     }
 }
 
-static void begin_segment(splitter *s, ir_instr *first)
+static void begin_phase(splitter *s, ir_instr *first)
 {
     ir_builder b = ir_builder_before(s->fn, first);
-    s->before_segment = first->previous;
-    s->segment = nullary(&b, IR_OP_WAVE_WIDTH);
+    s->before_phase = first->previous;
+    s->phase = nullary(&b, IR_OP_WAVE_WIDTH);
 }
 
 /* Wraps a range in an `if`, so that a wave that resumes from a barrier after number `last` skips it. */
@@ -248,8 +253,8 @@ static void skip_when_resuming(const splitter *s, ir_range range, ir_instr *from
     ir_end(&b, branch);
 }
 
-/* Replaces a barrier by a store of its number and a return, unless the wave resumes from this barrier or a
- * later one. */
+/* Replaces barrier number n by `if (from < n) { state = n; return }`. So a wave that arrives from earlier
+ * code stops here, and one that is on its way down to resume point n or a later one goes past. */
 static void stop_at(splitter *s, ir_instr *barrier, ir_instr *from)
 {
     ir_builder b = ir_builder_before(s->fn, barrier);
@@ -274,7 +279,7 @@ static void split_construct(splitter *s, ir_instr *construct, ir_instr *from)
     array_foreach (phi, &control->exit.phis)
         pass_push(s->fn, &s->phis, *phi);
     if (construct->op == IR_OP_IF) {
-        begin_segment(s, construct);
+        begin_phase(s, construct);
         take_sources(s, construct);
     } else if (construct->op == IR_OP_LOOP) {
         ir_instr *first_time = ir_add_phi(s->fn, &control->header, IR_I32);
@@ -288,23 +293,23 @@ static void split_construct(splitter *s, ir_instr *construct, ir_instr *from)
 static void split_block(splitter *s, ir_block *block, ir_instr *from)
 {
     ir_instr *instr = block->first;
-    begin_segment(s, instr);
+    begin_phase(s, instr);
     for (ir_instr *next; instr; instr = next) {
         next = instr->next;
         if (!s->values[instr->id].last_barrier) {
-            add_to_segment(s, instr);
+            add_to_phase(s, instr);
             continue;
         }
         if (instr->op == IR_OP_LOOP)
             take_sources(s, instr);
-        ir_instr *first = s->before_segment ? s->before_segment->next : block->first;
+        ir_instr *first = s->before_phase ? s->before_phase->next : block->first;
         skip_when_resuming(s, (ir_range){first, instr}, from, s->barriers_passed);
         if (instr->op == IR_OP_BARRIER)
             stop_at(s, instr, from);
         else
             split_construct(s, instr, from);
         if (next)
-            begin_segment(s, next);
+            begin_phase(s, next);
     }
 }
 
@@ -316,8 +321,9 @@ static ir_instr *local_offset(const splitter *s, ir_builder *b, const ir_instr *
     return slot_offset(b, slot, size);
 }
 
-/* Moves a local array into the state. A `local` starts as zeros, so a loop that clears the array takes its
- * position. */
+/* Moves a local array into the state: each access to it becomes a load or a store there. The `local` op
+ * also sets its array to zeros each time it runs, so the op itself is replaced by a loop that stores
+ * zeros. */
 static void move_local(const splitter *s, ir_instr *local)
 {
     ir_foreach_use (use, local) {

@@ -5,7 +5,7 @@
 
 /* The parameters of a function that has been split. */
 enum {
-    PASS_RESUME_PARAM, /* i32: 0 to start, or the number of the barrier to resume from */
+    PASS_RESUME_PARAM, /* i32: the resume point, which is 0 to start, or the barrier to resume after */
     PASS_STATE_PARAM,  /* i64: the address of the wave's state */
 };
 

@@ -1,10 +1,12 @@
-/* The limits come from triangles' depth planes, never from the depth buffer. Over a block, a plane stays
+/* Hi-Z culling (see hi_z.h).
+ *
+ * The limits come from triangles' depth planes, never from the depth buffer. Over a block, a plane stays
  * within centre - margin and centre + margin, where `centre` is its depth at the block's centre and the
  * margin follows from its slopes. For a triangle that covers the block:
  *
  *   - If centre - margin > limit, every sample fails, and the block is culled.
  *   - If the draw writes depth, each sample ends up with the triangle's depth or keeps a nearer one. So the
- * limit becomes min(limit, centre + margin).
+ *     limit becomes min(limit, centre + margin).
  *
  * For example, under VK_COMPARE_OP_LESS: the limit starts at infinity. A wall with depths from 0.30 to
  * 0.32 in a block lowers it to 0.32. A floor from 0.50 to 0.60 is then culled there. A triangle from 0.31
@@ -43,10 +45,16 @@ static inline raster_vec4 choose(raster_ivec4 mask, raster_vec4 yes, raster_vec4
 
 /* Handles four blocks at a time.
  *
- * The kernels clamp depth to the range 0 to 1, and round it to the buffer's format. So a new limit is kept
- * from going nearer than the range, is moved back by the format's step, and is dropped if it reaches the
- * far end, where a clamped depth could still equal it. Every comparison with a NaN is false, so a NaN
- * plane neither culls nor is culled.
+ * A limit must hold for the depth that is stored, which the kernels clamp to the range 0 to 1 and round to
+ * the buffer's format. So a new limit is adjusted in three ways:
+ *
+ *   - It is never nearer than the near end of the range.
+ *   - It is moved further away by `step`, which is four levels of a UNORM format and 0 for a float one. A
+ *     depth behind the limit then cannot round to the stored value.
+ *   - It is not taken if it reaches the far end. A triangle beyond that end is clamped to it, and could still
+ *     pass a test that accepts equal depths.
+ *
+ * Every comparison with a NaN is false, so a NaN plane neither culls nor is culled.
  */
 static raster_blocks cull_and_update(raster_hi_z *hi_z, const raster_hi_z_state *test, depth_plane plane,
                                      raster_blocks blocks)

@@ -4,15 +4,21 @@
  *
  * Only blocks that a triangle covers completely come here, so this helps with large triangles. It never
  * changes a picture.
+ *
+ * The limits are forgotten each time the tile's quad buffer is drained, so a triangle is culled only by those
+ * that came since the last drain. A draw uses Hi-Z only if its depth test is LESS or GREATER, with or without
+ * EQUAL, and it has no late-Z, stencil test, depth bounds test, depth clamp or unrestricted depth range.
+ * plan_hi_z in draw/plan_pixels.c decides that.
  */
 #pragma once
 
 #include "raster/draw/draw_state.h"
 
 typedef struct raster_hi_z {
-    int direction; /* of the depth test that the limits are for, or 0 while there are none */
-    raster_vec4 far_limits[RASTER_TILE_BLOCKS /
-                           4]; /* by block; multiplied by the direction, so that greater is further */
+    /* Of the depth test that the limits are for: 1 for LESS, -1 for GREATER, or 0 while there are none. */
+    int direction;
+    /* By block. They are multiplied by the direction, so that greater is further. */
+    raster_vec4 far_limits[RASTER_TILE_BLOCKS / 4];
 } raster_hi_z;
 
 /* Call it for every draw, before the draw's depth tests. A draw that writes depth under a test of another

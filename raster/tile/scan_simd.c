@@ -2,13 +2,14 @@
  * explains edge functions.
  *
  * A triangle of a few pixels cannot fill a SIMD register with its own pixels. And with a triangle in each
- * lane, all lanes would wait for the largest one. So there are two steps:
+ * lane, all lanes would wait for the largest one. So a group is taken LANES triangles at a time (4, or 8 with
+ * AVX2), and those go through two steps:
  *
  *   1. Set-up has a triangle in each lane. It finds each triangle's edge functions, its planes, and how many
- * cells its bounding box has. A cell is two quads side by side, or with MSAA, one quad.
- *   2. A prefix sum numbers all those cells in one sequence, and coverage is then tested with a cell in each
- * lane. A lane finds the triangle that owns its cell, and fetches that triangle's edge functions with a
- * permute.
+ *      cells its bounding box has. A cell is two quads side by side, or with MSAA, one quad.
+ *   2. A prefix sum numbers the cells of these LANES triangles in one sequence, and coverage is then tested
+ *      with a cell in each lane. A lane finds the triangle that owns its cell, and fetches that triangle's
+ *      edge functions with a permute.
  *
  * For example, with 4 lanes and triangles A, B, C and D of 1, 4, 2 and 1 cells, the sequence is
  *
@@ -59,7 +60,10 @@ static inline edges make_edges(const vertices *from, const vertices *to, ints is
 {
     ints per_x = ((from->y - to->y) ^ is_reversed) - is_reversed;
     ints per_y = ((to->x - from->x) ^ is_reversed) - is_reversed;
-    ints lacks_its_pixels = per_x - (per_y > 0) <= 0; /* neither a left edge nor a top one */
+    /* The top-left rule: a sample exactly on an edge is inside only for a left edge (per_x > 0) or a top
+     * one (per_x == 0 and per_y > 0). A true vector comparison is -1, so this is -1 for any other edge,
+     * and adding it makes the function negative on the edge itself. */
+    ints lacks_its_pixels = per_x - (per_y > 0) <= 0;
     return (edges){per_x * (x - from->x) + per_y * (y - from->y) + lacks_its_pixels, per_x * RASTER_SUBPIXELS,
                    per_y * RASTER_SUBPIXELS};
 }
@@ -102,8 +106,8 @@ static inline cell_ranges number_cells(const vertices v[3], ints area, ints exis
     return s;
 }
 
-/* Returns a bit for each pixel of each lane's quad that is outside the triangle. The point tested is (dx,
- * dy) sample steps from the pixel's centre. */
+/* Returns a bit for each pixel of each lane's quad that is outside the triangle. The point tested is dx
+ * and dy eighths of a pixel from the pixel's centre. */
 static inline ints find_outside(const edges e[3], int32_t dx, int32_t dy)
 {
     const int shift = __builtin_ctz(RASTER_SUBPIXELS / RASTER_SAMPLE_STEP);
@@ -144,7 +148,9 @@ static inline ints find_outside_scissor(const raster_tile_scissor *scissor, ints
            ((y < scissor->bounds.top) & TOP_PIXELS) | ((y >= scissor->bounds.bottom) & BOTTOM_PIXELS);
 }
 
-/* For each cell number, the lane of the triangle that owns the cell. Each true comparison adds -1. */
+/* For each cell number, the lane of the triangle that owns the cell: the first whose cells end after that
+ * number. This counts down from the last lane, by one for each earlier triangle whose cells end after the
+ * number. A true vector comparison is -1. */
 static inline ints find_owners(const cell_ranges *s, ints number)
 {
     ints owner = splat(LANES - 1);
@@ -190,7 +196,7 @@ static inline cells find_cells(const cell_ranges *s, int32_t first, cell_shape s
  * triangle. */
 
 static inline raster_quad *cover_samples(const cell_ranges *s, const raster_tile_scissor *scissor,
-                                         int32_t drawn, int32_t first, raster_quad *out)
+                                         int32_t sample_mask, int32_t first, raster_quad *out)
 {
     const bool cuts_quads = splits_quads(scissor->bounds);
     for (int32_t done = 0; done < s->end[LANES - 1]; done += LANES) {
@@ -198,7 +204,7 @@ static inline raster_quad *cover_samples(const cell_ranges *s, const raster_tile
         ints outside = find_outside_samples(c.edges);
         if (cuts_quads)
             outside |= find_outside_scissor(scissor, c.position);
-        ints coverage = (~outside & drawn & c.exists) << RASTER_COVERAGE_SHIFT;
+        ints coverage = (~outside & sample_mask & c.exists) << RASTER_COVERAGE_SHIFT;
         out = append_pairs(out, (first + c.triangle) | coverage, c.position | coverage, coverage != 0);
     }
     return out;
@@ -219,16 +225,23 @@ static inline raster_quad *cover(const cell_ranges *s, const raster_tile_scissor
             left |= find_outside_scissor(scissor, c.position);
             right |= find_outside_scissor(scissor, c.position + 1);
         }
-        ints drawn = c.exists & RASTER_QUAD_MASK, position = c.position & c.exists, triangles[2], words[2];
+        ints sample_mask = c.exists & RASTER_QUAD_MASK, position = c.position & c.exists, triangles[2],
+             words[2];
         zip(first + c.triangle, first + c.triangle, triangles);
-        zip(position | (~left & drawn) << RASTER_COVERAGE_SHIFT,
-            (position + 1) | (~right & drawn) << RASTER_COVERAGE_SHIFT, words);
+        zip(position | (~left & sample_mask) << RASTER_COVERAGE_SHIFT,
+            (position + 1) | (~right & sample_mask) << RASTER_COVERAGE_SHIFT, words);
+        /* A word has the quad's position in its low 16 bits and the coverage above them. So it exceeds
+         * UINT16_MAX only if some pixel is covered, and only such quads are kept. */
         out = append_pairs(out, triangles[0], words[0], words[0] > UINT16_MAX);
         out = append_pairs(out, triangles[1], words[1], words[1] > UINT16_MAX);
     }
     return out;
 }
 
+/* Triangle set-up, as in scan.c, with a triangle in each lane. It makes four planes: depth, 1/w, and the
+ * barycentrics of the second and third vertex divided by w. `to_second` and `to_third` are how much those
+ * four change from the first vertex to the other two, and give the change per pixel in x and y. store_rows
+ * transposes the results into one raster_triangle for each lane. */
 static inline void set_up(const raster_draw_state *draw, const vertices v[3], ints area,
                           const raster_tile_scissor *scissor, raster_triangle *triangles)
 {

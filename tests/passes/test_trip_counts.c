@@ -149,10 +149,10 @@ static void test_row(void **state)
         fail_msg("%s", error.text);
 }
 
-/* for (i = start; (i op limit) != leaves_if; i += step), with the operands either way round. */
+/* for (i = start; (i op limit) != taken_when; i += step), with the operands either way round. */
 typedef struct sweep {
     ir_op op;
-    bool counter_is_left, leaves_if;
+    bool counter_is_left, taken_when;
     uint8_t step;
     uint64_t seed;
 } sweep;
@@ -161,7 +161,7 @@ static uint64_t run_plainly(const sweep *s, uint8_t start, uint8_t limit)
 {
     for (unsigned n = 0; n < 256; n++, start += s->step) {
         uint64_t sources[3] = {s->counter_is_left ? start : limit, s->counter_is_left ? limit : start};
-        if (ir_eval_scalar(s->op, IR_BOOL, IR_I8, sources) == s->leaves_if)
+        if (ir_eval_scalar(s->op, IR_BOOL, IR_I8, sources) == s->taken_when)
             return n;
     }
     return LOOP_NEVER;
@@ -181,7 +181,7 @@ static loop_trip_range analyze(ir_builder *b, const sweep *s, ir_instr *start, i
     ir_instr *loop = ir_begin_loop(b), *counter = ir_add_phi(b->fn, &loop->control->header, IR_I8);
     ir_instr *test =
         ir_alu(b, s->op, s->counter_is_left ? counter : limit, s->counter_is_left ? limit : counter, NULL);
-    ir_break_if(b, s->leaves_if ? test : ir_not(b, test), loop);
+    ir_break_if(b, s->taken_when ? test : ir_not(b, test), loop);
     ir_instr *next = ir_iadd(b, counter, ir_const_bits(b, IR_I8, s->step));
     ir_end(b, loop);
     ir_set_phi_source(counter, loop, start);

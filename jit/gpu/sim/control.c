@@ -60,7 +60,8 @@ static bool send_message(rdna_wave *w, const rdna_instruction *instruction)
     return instruction->immediate == MESSAGE_FREE_REGISTERS || error_set(w->group->error, "unknown message");
 }
 
-/* A call has an operand for the return address. */
+/* s_branch and s_call_b64, whose immediate is a signed distance in 32-bit words. A call first saves the
+ * return address in its operand. A branch has no operand, so that write does nothing. */
 static bool branch(rdna_wave *w, const rdna_instruction *instruction)
 {
     rdna_write(w, &instruction->plain.operands[0], 0, w->pc);

@@ -1,6 +1,11 @@
-/* The driver of the loop analysis. One walk records each loop's instructions and exits. Then, from the
- * outermost loop inwards, induction.c finds the invariants and induction variables, and exits.c the trip
- * count. Last, from the innermost loop outwards, each loop's size and cost are summed.
+/* The driver of the loop analysis, which has these steps:
+ *
+ *   1. One walk records each loop's instructions and exits.
+ *   2. computable.c finds the values that follow from constants and iteration numbers alone.
+ *   3. find_arrays finds the local arrays that such values index.
+ *   4. From the outermost loop inwards, induction.c finds the invariants and induction variables, and exits.c
+ *      the trip count.
+ *   5. From the innermost loop outwards, each loop's size and cost are summed.
  *
  * An instruction is studied only for its innermost loop, which keeps the time linear.
  */
@@ -100,8 +105,9 @@ static void measure(const loop_analysis *a, const open_loop *open)
     }
 }
 
-/* Records a local array in each loop whose counter the index `slot` is computed from. Unrolling those
- * loops would make the index a constant. */
+/* `slot` is an index into a local array. Adds the array to each loop that must be unrolled for that index
+ * to become a constant: the loops around the index, out to the outermost one whose iteration number it
+ * needs. An index that is constant already, or that needs run-time data, adds it to none. */
 static void note_array(const loop_analysis *a, const ir_instr *slot, loop_array array)
 {
     unsigned outermost = loop_computable_from(a, slot);

@@ -1,9 +1,11 @@
 /* Trip count analysis: finds the iteration in which each exit of a loop is taken, and so the loop's last
  * iteration.
  *
- * An exit's condition is taken apart at `not`, `and` and `or`. Each comparison is solved in closed form by
- * formula.c if its counter has a constant step, and is otherwise run by simulate.c. The timings of the
- * parts are then combined. For example:
+ * An exit's condition is taken apart at `not`, `and` and `or`. Each comparison gets a "timing", the range of
+ * iterations in which it can first hold, and the timings are then combined. formula.c solves a comparison in
+ * closed form if its counter has a constant step. Failing an exact answer from that, simulate.c runs a
+ * counter or a whole condition that needs no run-time data. Of any other condition, nothing is known. For
+ * example:
  *
  *   for (i = 0; i < 8; i++) { if (data[i] < 0) break; }
  *
@@ -93,9 +95,14 @@ static loop_timing when(loop_analysis *a, ir_instr *condition, bool wanted, unsi
     return tighter(timing, loop_simulate(a, &(loop_test){IR_OP_IEQ, condition, NULL, true, wanted}));
 }
 
-/* Whether a counter is sure to give the wanted answer eventually, whatever its start and its limit. An odd
- * step takes a wrapping counter through every value, the limit included. So ==, !=, <= and >= must come
- * true. A strict < or > need not: nothing is above the largest integer. */
+/* Whether a comparison of a counter with an invariant limit is sure to give `wanted` eventually, whatever
+ * the start and the limit. An odd step takes a wrapping counter through every value, the limit included.
+ * So an exit that is taken on ==, !=, <= or >= is always reached, but one that is taken on < or > may not
+ * be:
+ *
+ *   for (i = 0; i < n; i++)     exits on i >= n, and so ends for every n
+ *   for (i = 0; i <= n; i++)    exits on i > n, which never holds if n is the largest integer
+ */
 static bool counter_reaches_limit(const loop_analysis *a, const ir_instr *comparison, unsigned side,
                                   bool wanted)
 {
@@ -139,6 +146,12 @@ static bool always_jumps_away(const ir_block *side)
     return true;
 }
 
+/* Fills in an exit, given its jump. Only the condition of `top`, the loop's own instruction that holds the
+ * jump, is studied. If a further condition inside `top` can keep control in the loop, the exit is not
+ * certain, and gets an earliest iteration but no latest one.
+ *
+ * The jumps on one side of an `if` all get the same answer, so it is copied from the `previous` exit.
+ */
 static void time_exit(loop_analysis *a, loop_exit *exit, const loop_exit *previous)
 {
     exit->top = exit->jump;
@@ -151,8 +164,8 @@ static void time_exit(loop_analysis *a, loop_exit *exit, const loop_exit *previo
     }
 
     const ir_block *side = block_within(exit->top, exit->jump);
-    exit->leaves_if = side == ir_body(exit->top);
-    if (previous && previous->top == exit->top && previous->leaves_if == exit->leaves_if) {
+    exit->taken_when = side == ir_body(exit->top);
+    if (previous && previous->top == exit->top && previous->taken_when == exit->taken_when) {
         ir_instr *jump = exit->jump;
         *exit = *previous;
         exit->jump = jump;
@@ -161,9 +174,9 @@ static void time_exit(loop_analysis *a, loop_exit *exit, const loop_exit *previo
     exit->condition = ir_source(exit->top, 0);
     exit->is_certain = always_jumps_away(side);
     exit->is_computable = loop_is_computable(a, exit->condition);
-    loop_timing timing = when(a, exit->condition, exit->leaves_if, 0);
+    loop_timing timing = when(a, exit->condition, exit->taken_when, 0);
     exit->range = (loop_trip_range){timing.earliest, exit->is_certain ? timing.latest : LOOP_NEVER};
-    exit->is_reached = exit->is_certain && comes_true(a, exit->condition, exit->leaves_if, 0);
+    exit->is_reached = exit->is_certain && comes_true(a, exit->condition, exit->taken_when, 0);
 }
 
 void loop_time_exits(loop_analysis *a)

@@ -1,6 +1,7 @@
 /* Finds a loop's invariants and its induction variables, each with one walk in program order.
  *
  *   i = phi 0, i + 1         a basic induction variable: a header phi that one op updates by an invariant
+ *   f = phi 1.0, f * 0.5     basic too: the op may multiply, divide or shift, and the type may be a float
  *   j = (i << 2) + base      a derived one: an affine function of a basic one, here 4 * i + base
  *   k = phi 1, k * 3 + 1     neither, as the update takes two ops; simulate.c can still run it
  *
@@ -9,7 +10,7 @@
  */
 #include "passes/analysis/loops/analysis.h"
 
-/* Sets of an op's sources, with a bit for each. */
+/* A set of an op's sources is a mask, in which bit i stands for source i. */
 enum {
     LEFT = 1 << 0,
     RIGHT = 1 << 1,
@@ -71,9 +72,9 @@ static void find_basic(const loop_analysis *a, ir_instr *phi, ir_instr *update)
     var->basis = var;
 }
 
-/* Whether an op's result is an affine function of the sources in the set `varying`, if the others are
+/* Whether an op's result is an affine function of the sources in the set `changing`, if the others are
  * invariant. */
-static bool is_affine(ir_op op, unsigned varying)
+static bool is_affine(ir_op op, unsigned changing)
 {
     switch (op) {
     case IR_OP_IADD:
@@ -88,9 +89,9 @@ static bool is_affine(ir_op op, unsigned varying)
     case IR_OP_IMUL:
     case IR_OP_FMUL:
     case IR_OP_FFMA:
-        return (varying & EITHER) != EITHER;
+        return (changing & EITHER) != EITHER;
     case IR_OP_SHL:
-        return varying == LEFT;
+        return changing == LEFT;
     default:
         return false;
     }
@@ -137,7 +138,7 @@ static void find_derived(const loop_analysis *a, ir_instr *instr)
     if (!ir_has_trait(instr, IR_COMPONENTWISE))
         return;
     const loop_induction *basis = NULL;
-    unsigned varying = 0;
+    unsigned changing = 0;
     for (unsigned i = 0; i < instr->source_count; i++) {
         if (loop_is_invariant(a, ir_source(instr, i)))
             continue;
@@ -145,9 +146,9 @@ static void find_derived(const loop_analysis *a, ir_instr *instr)
         if (!source || (basis && source->basis != basis))
             return;
         basis = source->basis;
-        varying |= 1u << i;
+        changing |= 1u << i;
     }
-    if (!basis || !is_affine(instr->op, varying))
+    if (!basis || !is_affine(instr->op, changing))
         return;
     loop_induction facts = ir_type_is_int(instr->type) ? integer_coefficients(a, instr) : (loop_induction){0};
     facts.value = instr;

@@ -1,9 +1,9 @@
 /* Loop analysis: each loop's invariants, induction variables, exits, trip count and cost. It only finds
  * facts. The passes in passes/loops/ decide what to do with them.
  *
- * Iterations are numbered from 0, and the last one is the iteration that leaves the loop. So `for (i = 0;
- * i < 4; i++)` leaves in iteration 4, at its test, and a `do` loop with the same test leaves in iteration
- * 3.
+ * Iterations are numbered from 0, and the last one is the iteration that leaves the loop. So the loop
+ * `for (i = 0; i < 4; i++)` leaves in iteration 4, at its test, and a `do` loop with the same test leaves in
+ * iteration 3.
  */
 #pragma once
 
@@ -32,7 +32,7 @@ typedef struct loop_exit {
     ir_instr *jump;
     ir_instr *top;       /* the instruction directly in the loop that contains the jump, or is the jump */
     ir_instr *condition; /* of `top`, if that is an `if` */
-    bool leaves_if;      /* the condition's value on the way to the jump */
+    bool taken_when;     /* the condition's value on the way to the jump */
     bool is_certain;     /* when the condition has that value, no path stays in the loop */
     bool is_computable;  /* the condition follows from constants and the number of the iteration */
     bool is_reached;     /* the jump is taken eventually, unless another exit is taken first */

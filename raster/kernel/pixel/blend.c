@@ -9,7 +9,8 @@
  *      The subtracting ops negate one of the terms, and MIN and MAX ignore the factors. For a normalized
  *      format, the source and the blend constants are first clamped to the format's range.
  *   3. Encode the result in the target's format. Channels outside the write mask keep their old bits.
- *   4. If a logic op is on, combine the encoded bits with the old ones. A key never has both 2 and 4.
+ *   4. If a logic op is on, combine the encoded bits with the old ones. A logic op turns blending off, so
+ *      no kernel has both this step and step 2.
  *   5. Store the texel, in the lanes whose sample is covered and has passed the tests.
  *
  * The tile holds texels in the target's own format, so the colour is rounded after every blend, as on a GPU.
@@ -38,8 +39,9 @@ typedef struct operands {
     ir_instr *values[OPERAND_COUNT][4];
 } operands;
 
-/* The value of any factor but ZERO. Those that the table lacks are 1: ONE, and SRC_ALPHA_SATURATE for the
- * alpha channel. */
+/* Emits a blend factor's value for one channel. ZERO never comes here, because add_term drops its term.
+ * ONE and SRC_ALPHA_SATURATE have no row in the table: ONE is 1, and SRC_ALPHA_SATURATE is min(source
+ * alpha, 1 - destination alpha) for a colour channel and 1 for alpha. */
 static ir_instr *factor_value(ir_builder *b, const operands *in, VkBlendFactor factor, unsigned channel)
 {
     static const struct {
@@ -132,7 +134,8 @@ static void blend(ir_builder *b, const raster_target_key *key, const raster_blen
         result[c] = blend_channel(b, key, &in, c);
 }
 
-/* The bits of one element of a texel that are in the write mask. */
+/* A texel is held as a vector of integers of `element_bits` each: one i32 for RGBA8, and two for RGBA16.
+ * Returns the bits of integer number `element` that belong to the channels in the write mask. */
 static uint32_t written_bits(const raster_target_key *key, unsigned element, unsigned element_bits)
 {
     const raster_channel *channels = raster_format_get(key->format)->channels;

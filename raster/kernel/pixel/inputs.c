@@ -7,14 +7,15 @@
  * where b1 and b2 are the barycentrics of the second and third vertex. Under perspective they are not linear
  * in screen space, but b1/w, b2/w and 1/w are. So triangle set-up makes plane equations for those three, and
  * each pixel computes b = (b/w) / (1/w). Set-up does no work for each varying: the kernel reads a0, a1 and a2
- * straight from the vertex kernel's output.
+ * straight from the vertex kernel's output. The planes are made by set_up in raster/tile/scan.c, and for
+ * small triangles by set_up in raster/tile/scan_simd.c.
  *
  * A `noperspective` input needs the screen-space barycentrics instead. The plane b1/w is 1/w1 at the second
  * vertex, whose w is w1, and is 0 at the other two. Multiplying it by w1 therefore gives the screen-space b1,
  * and likewise for b2. A flat or integer input takes a0, because the provoking vertex comes first.
  *
- * For example, take the pixel halfway across the screen from a first vertex with w = 1 to a second with w =
- * 3:
+ * For example, take a first vertex with w = 1 and a second with w = 3. At the pixel that is halfway between
+ * them on the screen:
  *
  *   1/w  = (1 + 1/3) / 2 = 2/3        b1/w = (0 + 1/3) / 2 = 1/6
  *   smooth:         b1 = (1/6) / (2/3) = 1/4     the nearer vertex counts for more

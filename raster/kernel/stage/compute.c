@@ -2,27 +2,27 @@
  * running the waves as coroutines, in round-robin order.
  *
  * Barrier splitting (passes/lower/split_barriers.h) turns each barrier into code that saves the live values
- * and the barrier's number in the wave's state, and returns. The split shader takes a "phase", which is 0 to
- * start from the top, or the number of the barrier to resume after. The kernel is then:
+ * and the barrier's number in the wave's state, and returns. The split shader takes a "resume point", which
+ * is 0 to start from the top, or the number of the barrier to resume after. The kernel is then:
  *
  *   do {                                  one round
  *       any_ran = false
  *       for each wave
- *           phase = the number in the wave's state
- *           if (phase != ENDED)
+ *           resume_point = the number in the wave's state
+ *           if (resume_point != ENDED)
  *               any_ran = true
  *               store ENDED in the state  a barrier overwrites this with its own number
- *               run the shader from `phase` to its next barrier, or to its end
+ *               run the shader from `resume_point` to its next barrier, or to its end
  *   } while (any_ran)
  *
  * No wave passes a barrier until the next round, by which time every wave has reached it.
  *
- * For example, take the shader `A; barrier; B` with 32 invocations in two waves of 16. Round 1 runs A for
- * each wave in turn, round 2 runs B for each, and round 3 finds that both have ended. A shader without
- * barriers has no state, and takes one round.
+ * For example, take the shader `A; barrier; B` with 32 invocations in two waves of 16. It has two phases, A
+ * and B. Round 1 runs A for each wave in turn, round 2 runs B for each, and round 3 finds that both have
+ * ended. A shader without barriers has no state, and takes one round.
  *
  * The workgroup's memory holds the shared variables, and then the state of each wave. It starts zeroed, so
- * every wave starts in phase 0.
+ * every wave starts at resume point 0.
  */
 #include "ir/clone.h"
 #include "ir/shader/bounded.h"
@@ -33,11 +33,11 @@
 
 #define PARAM(type, field) raster_param(b, type, raster_compute_params, field)
 
-static const uint32_t ENDED = UINT32_MAX; /* the phase of a lane that has finished the shader */
+static const uint32_t ENDED = UINT32_MAX; /* the resume point of a lane that has finished the shader */
 
 typedef struct compute_stage {
     ir_instr *local_index, *memory;
-    bool together; /* as in raster_split_shader; a wave then has one phase, not one for each lane */
+    bool together; /* as in raster_split_shader; a wave's lanes then share one resume point */
 } compute_stage;
 
 static ir_instr *load_builtin(ir_builder *b, const compute_stage *stage, ir_builtin builtin)
@@ -68,17 +68,17 @@ static ir_instr *compute_op(raster_builder *builder, const ir_instr *instr, void
 }
 
 /* Replaces the split shader's two parameters with the kernel's values for them. */
-static void bind_parameters(const raster_builder *builder, ir_instr *phase, ir_instr *state)
+static void bind_parameters(const raster_builder *builder, ir_instr *resume_point, ir_instr *state)
 {
     ir_foreach_nested (instr, builder->shader) {
         if (instr->op == IR_OP_PARAM)
-            ir_replace(instr, instr->imm[0] == PASS_RESUME_PARAM ? phase : state);
+            ir_replace(instr, instr->imm[0] == PASS_RESUME_PARAM ? resume_point : state);
     }
 }
 
 /* Runs one wave up to its next barrier, unless it has ended. If the lanes are not known to stay together,
- * each has its own phase, and only those with the lowest phase run in this round. In a valid shader, those
- * are all the lanes that have not ended. */
+ * each has its own resume point, and only those with the lowest one run in this round. In a valid shader,
+ * those are all the lanes that have not ended. */
 static void resume_wave(raster_builder *builder, compute_stage *stage, ir_instr *exists, ir_instr *state,
                         ir_instr *any_ran)
 {
@@ -86,17 +86,17 @@ static void resume_wave(raster_builder *builder, compute_stage *stage, ir_instr 
     ir_instr *offset =
         stage->together ? NULL : raster_mul_imm(b, raster_nullary(b, IR_OP_LANE_ID), sizeof(uint32_t));
     ir_instr *ended = ir_i32(b, ENDED);
-    ir_instr *waits_at = ir_select(b, exists, ir_load(b, IR_I32, state, offset, 0, IR_SAFE), ended),
-             *phase = waits_at;
+    ir_instr *waits_at = ir_select(b, exists, ir_load(b, IR_I32, state, offset, 0, IR_SAFE), ended);
+    ir_instr *resume_point = waits_at;
     if (!stage->together) {
-        phase = ir_emit(b, IR_OP_REDUCE, IR_I32, waits_at);
-        phase->imm[0] = IR_COMBINE_UMIN;
+        resume_point = ir_emit(b, IR_OP_REDUCE, IR_I32, waits_at);
+        resume_point->imm[0] = IR_COMBINE_UMIN;
     }
-    ir_instr *has_lanes = ir_begin_if(b, ir_ine(b, phase, ended));
+    ir_instr *has_lanes = ir_begin_if(b, ir_ine(b, resume_point, ended));
     ir_set(b, any_ran, ir_bool(b, true));
-    ir_instr *is_due = ir_begin_if(b, ir_ieq(b, waits_at, phase));
+    ir_instr *is_due = ir_begin_if(b, ir_ieq(b, waits_at, resume_point));
     ir_store(b, state, offset, 0, ended)->flags = IR_SAFE;
-    bind_parameters(builder, phase, state);
+    bind_parameters(builder, resume_point, state);
     raster_builder_run_shader(builder, compute_op, stage);
     ir_end(b, is_due);
     ir_end(b, has_lanes);
