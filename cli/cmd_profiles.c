@@ -46,7 +46,7 @@ static void print_table(const ir_profile *profiles, size_t count)
         [IR_ASSUMED] = "?", [IR_FROM_SOURCE] = "", [IR_MEASURED] = "!"};
     const ir_profile *end = profiles + count;
     for (const ir_profile *p = profiles; p < end; p++)
-        printf("%-10s %s\n", p->name, p->description);
+        printf("%-13s %s\n", p->name, p->description);
     printf("\n%-18s", "");
     for (const ir_profile *p = profiles; p < end; p++)
         printf(" %-*s", p + 1 < end ? column_width(p) : 0, p->name);
@@ -58,7 +58,7 @@ static void print_table(const ir_profile *profiles, size_t count)
                    marks[p->evidence[trait]]);
         }
     }
-    puts("\n\nEvidence: ? is assumed, ! is measured, and the rest is from a driver's source.\n"
+    puts("\n\nEvidence: ? is assumed, ! is measured, and the rest is from a driver's source or a published model.\n"
          "'tilewave profiles NAME' shows the note on each value.");
 }
 

@@ -46,6 +46,7 @@ bool pass_prepare(ir_module *module, tw_error *error)
     pass_run(r, PASS_PROMOTE_LOCALS);
     pass_run(r, PASS_NARROW_MEDIUMP);
     pass_run(r, PASS_REDUCE_ANGLES);
+    pass_run(r, PASS_USE_RECIPROCALS);
     pass_run(r, PASS_CHOOSE_UNDEFINED);
     clean_up(r);
     pass_run(r, PASS_RELAX);

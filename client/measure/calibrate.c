@@ -72,6 +72,16 @@ static const experiment experiments[] = {
      2, {{1, IR_MULTIPLY_ADD_FUSED}, {0, IR_MULTIPLY_ADD_UNFUSED}}},
     {IR_PROFILE_MEDIUMP, PROBE_MEDIUMP_SUM, {4096, 1}, "4096 + 1 in mediump",
      2, {{4097, IR_MEDIUMP_FP32}, {4096, IR_MEDIUMP_FP16}}},
+    {IR_PROFILE_MEDIUMP_INTEGERS, PROBE_MEDIUMP_SQUARE, {200}, "200 * 200 as a mediump int",
+     2, {{40000, IR_MEDIUMP_INT32}, {-25536, IR_MEDIUMP_INT16}}},
+    {IR_PROFILE_MEDIUMP_VARYINGS, PROBE_MEDIUMP_VARYING, {2},
+     "Twice a mediump varying that runs from -2049 to 2048, just past its middle,",
+     2, {{7, IR_MEDIUMP_FP32}, {8, IR_MEDIUMP_FP16}}},
+    {IR_PROFILE_MEDIUMP_SAMPLES, PROBE_MEDIUMP_SAMPLE, {0.5f, 0.5f},
+     "float(a mediump sampler's result has more bits than an fp16)",
+     2, {{1, IR_MEDIUMP_FP32}, {0, IR_MEDIUMP_FP16}}},
+    {IR_PROFILE_ROUND_TIES, PROBE_ROUND, {2.5f, -2.5f}, "round(2.5) + 10 * round(-2.5)",
+     3, {{-18, IR_TIES_TO_EVEN}, {-27, IR_TIES_AWAY}, {-17, IR_TIES_UP}}},
     {IR_PROFILE_DERIVATIVES, PROBE_DERIVATIVE, {1}, "The difference in dFdx(x * y) between a quad's rows",
      2, {{1, IR_DERIVATIVES_FINE}, {0, IR_DERIVATIVES_COARSE}}},
     {IR_PROFILE_POW_OF_NEGATIVE, PROBE_POWER, {-2, 3}, "pow(-2, 3)",
@@ -84,8 +94,6 @@ static const experiment experiments[] = {
      4, {{-1, IR_BY_ZERO_ALL_ONES}, {0, IR_BY_ZERO_ZERO}, {7, IR_BY_ZERO_DIVIDEND}, {8, IR_BY_ZERO_NEXT}}},
     {IR_PROFILE_REMAINDER_BY_ZERO, PROBE_REMAINDER, {7, 0}, "int(7u % 0u)",
      3, {{-1, IR_BY_ZERO_ALL_ONES}, {0, IR_BY_ZERO_ZERO}, {7, IR_BY_ZERO_DIVIDEND}}},
-    {IR_PROFILE_UNINITIALISED, PROBE_UNINITIALISED, {0, 5}, "float(bits of an unwritten float != 0)",
-     2, {{0, IR_UNINITIALISED_ZERO}, {1, IR_UNINITIALISED_GARBAGE}}},
     {IR_PROFILE_AFTER_DISCARD, PROBE_DISCARD, {3}, "float(dFdx is right beside a discarded lane)",
      2, {{1, IR_DISCARD_HELPS}, {0, IR_DISCARD_ENDS}}},
 };
@@ -97,17 +105,65 @@ static bool is_about(float answer, float expected)
     return isnan(expected) ? isnan(answer) : fabsf(answer - expected) <= fabsf(expected) * 1e-4f;
 }
 
-static bool run_experiment(calibration *c, const experiment *e)
+/* Gives every column the same arguments, and takes the answer from the middle of the picture. */
+static bool ask(calibration *c, int question, const float arguments[4], float *answer)
 {
     for (unsigned x = 0; x < PROBE_COLUMNS; x++)
-        memcpy(c->probe.arguments[x], e->arguments, sizeof e->arguments);
-    if (!run_probe(c, e->question))
+        memcpy(c->probe.arguments[x], arguments, sizeof c->probe.arguments[x]);
+    if (!run_probe(c, question))
         return false;
-    float answer = c->probe.answers[0];
+    *answer = c->probe.answers[PROBE_COLUMNS / 2];
+    return true;
+}
+
+static bool run_experiment(calibration *c, const experiment *e)
+{
+    float answer;
+    if (!ask(c, e->question, e->arguments, &answer))
+        return false;
     int value = UNKNOWN;
     for (size_t i = 0; i < e->outcome_count; i++)
         value = is_about(answer, e->outcomes[i].answer) ? e->outcomes[i].value : value;
     record(c, e->trait, value, "%s gave %g", e->text, isnan(answer) ? NAN : answer);
+    return true;
+}
+
+/* Shared memory stands for all memory. A GPU leaves in it what the last shader wrote, which may be zeros. */
+static bool measure_uninitialised(calibration *c)
+{
+    float variable, words;
+    if (!ask(c, PROBE_UNINITIALISED, (float[4]){0, 5}, &variable) ||
+        !ask(c, PROBE_SHARED_MEMORY, (float[4]){0}, &words))
+        return false;
+    int value = variable == 0 ? IR_UNINITIALISED_ZERO
+                : words == 0  ? IR_UNINITIALISED_VARIABLES
+                              : IR_UNINITIALISED_GARBAGE;
+    record(c, IR_PROFILE_UNINITIALISED, value,
+           "An unwritten float was %szero. %g of %d words of shared memory were not", variable == 0 ? "" : "not ",
+           words, PROBE_SHARED_WORDS);
+    return true;
+}
+
+/* Takes the device to go through a reciprocal if its wrong roundings are nearer to that method's than to
+ * none. A GPU's own reciprocal is not quite correctly rounded, so neither method need match everywhere. */
+static bool measure_reciprocal(calibration *c, ir_profile_trait trait)
+{
+    bool divides = trait == IR_PROFILE_DIVISION;
+    for (unsigned x = 0; x < PROBE_COLUMNS; x++) {
+        c->probe.arguments[x][0] = 3 + 1.37f * (float)x;
+        c->probe.arguments[x][1] = 7 + (float)x;
+    }
+    if (!run_probe(c, divides ? PROBE_DIVISION : PROBE_SQUARE_ROOT))
+        return false;
+    unsigned exact = 0, by_reciprocal = 0;
+    for (unsigned x = 0; x < PROBE_COLUMNS; x++) {
+        const float *a = c->probe.arguments[x];
+        exact += c->probe.answers[x] == (divides ? a[0] / a[1] : sqrtf(a[0]));
+        by_reciprocal += c->probe.answers[x] == (divides ? a[0] * (1 / a[1]) : 1 / (1 / sqrtf(a[0])));
+    }
+    record(c, trait, by_reciprocal > exact ? IR_BY_RECIPROCAL : IR_CORRECTLY_ROUNDED,
+           "Of %d results, %u were correctly rounded, and %u were as through a reciprocal", PROBE_COLUMNS, exact,
+           by_reciprocal);
     return true;
 }
 
@@ -126,22 +182,28 @@ static bool measure_subgroup_size(calibration *c)
 /* The angle that is left when a GPU has reduced `x` in that way. */
 static double reduced_angle(float x, unsigned reduction)
 {
+    double exact = (double)x * (float)(M_1_PI / 2);
+    float turns = (float)exact;
     if (reduction == IR_ANGLES_TURNS)
-        return 2 * M_PI * (x * (float)(M_1_PI / 2));
+        return 2 * M_PI * turns;
+    if (reduction == IR_ANGLES_TRUNCATED)
+        return 2 * M_PI * (fabs((double)turns) > fabs(exact) ? nextafterf(turns, 0) : turns);
     if (reduction == IR_ANGLES_TABLE)
         return x + rint(x * M_2_PI * 16) / 16 * (M_PI_2 - (float)M_PI_2);
     return x;
 }
 
 /* Finds how sin() does its range reduction. The error at large angles shows whether the device first
- * multiplies by 1 / (2 pi). A tiny angle of each sign then shows the next step: fract() rounds the
- * negative one away, and adding a half before that rounds both away. */
+ * multiplies by 1 / (2 pi), and how it rounds that. A tiny angle of each sign then shows the next step:
+ * fract() rounds the negative one away, and adding a half before that rounds both away. A reflection into
+ * a quadrant keeps both, and makes the sine of pi exactly 0. */
 static bool measure_angle_reduction(calibration *c)
 {
-    static const uint8_t candidates[] = {IR_ANGLES_ACCURATE, IR_ANGLES_TURNS, IR_ANGLES_TABLE};
+    static const uint8_t candidates[] = {IR_ANGLES_ACCURATE, IR_ANGLES_TURNS, IR_ANGLES_TABLE, IR_ANGLES_TRUNCATED};
     const float tiny = 0x1p-30f, *answers = c->probe.answers;
+    const float first[] = {tiny, -tiny, (float)M_PI};
     for (unsigned x = 0; x < PROBE_COLUMNS; x++)
-        c->probe.arguments[x][0] = x == 0 ? tiny : x == 1 ? -tiny : 20000 + 37.3f * (float)x;
+        c->probe.arguments[x][0] = x < COUNT_OF(first) ? first[x] : 20000 + 37.3f * (float)x;
     if (!run_probe(c, PROBE_SINE))
         return false;
 
@@ -158,6 +220,8 @@ static bool measure_angle_reduction(calibration *c)
          keeps_negative = fabsf(answers[1] + tiny) < tiny / 2;
     if (best == IR_ANGLES_TURNS && !keeps_negative)
         best = keeps_positive ? IR_ANGLES_FRACT : IR_ANGLES_CENTRED;
+    else if (best == IR_ANGLES_TURNS && answers[2] == 0)
+        best = IR_ANGLES_QUADRANTS;
     record(c, IR_PROFILE_ANGLE_REDUCTION, best,
            "The nearest to sin from 20,000 to 39,000: off by %.1e on average", least / PROBE_COLUMNS);
     return true;
@@ -198,6 +262,63 @@ static bool measure_weight_bits(calibration *c, ir_profile_trait trait, int fine
     return true;
 }
 
+/* Samples halfway along one axis and one step along the other. The last of the four weights is then half a
+ * step. If it is rounded up, the one black texel gets exactly half of the whole. */
+static bool measure_bilinear_weights(calibration *c)
+{
+    float step = ldexpf(1, -c->profile->subtexel_bits), answer;
+    if (!ask(c, PROBE_TEXTURE, (float[4]){0.5f, 0.25f + step / 2}, &answer))
+        return false;
+    float weight = (1 - answer) / step, exact = (0.5f - step / 2) / step;
+    record(c, IR_PROFILE_BILINEAR_WEIGHTS,
+           fabsf(weight - exact) < 0.25f          ? IR_WEIGHTS_EXACT
+           : fabsf(weight - exact - 0.5f) < 0.25f ? IR_WEIGHTS_ROUNDED
+                                                  : UNKNOWN,
+           "A weight of %g steps came out as %.2f", exact, weight);
+    return true;
+}
+
+/* Two equal gradients along a diagonal give each rule another level. The first level is black at the point
+ * that is sampled, so the sample's share of the second level's colour is the LOD. */
+static bool measure_lod(calibration *c)
+{
+    const float side = 0.72f, texture_size = 2; /* in texels */
+    const float lengths[] = {[IR_LOD_LONGER] = side * sqrtf(2),
+                             [IR_LOD_OCTAGON] = 2 * side * (1 + 11 / 32.0f) * 11 / 16,
+                             [IR_LOD_ELLIPSE] = 2 * side};
+    float lod;
+    if (!ask(c, PROBE_GRADIENT, (float[4]){0.25f, 0.25f, side / texture_size, side / texture_size}, &lod))
+        return false;
+    int value = UNKNOWN;
+    for (int rule = 0; rule < (int)COUNT_OF(lengths); rule++)
+        value = fabsf(lod - log2f(lengths[rule])) < 0.05f ? rule : value;
+    record(c, IR_PROFILE_LOD, value, "Two gradients of (%g, %g) texels gave level %.3f", side, side, lod);
+    return true;
+}
+
+/* Writes a ramp from 0.5 in steps of 2^-14, and finds where the stored value changes. A device that first
+ * cuts the colour short can change it only at a multiple of the unit that it cuts to. That unit is 2^-12 for
+ * four bits more than a byte, and 2^-11 for an fp16 between 0.5 and 1. */
+static bool measure_rounding(calibration *c, ir_profile_trait trait, scene_format target)
+{
+    const int ramp_bits = 14, half_bits = 11, truncated_bits = 12;
+    for (unsigned x = 0; x < PROBE_COLUMNS; x++)
+        c->probe.arguments[x][0] = 0.5f + ldexpf((float)x, -ramp_bits);
+    c->probe.target = target;
+    if (!run_probe(c, PROBE_WRITTEN))
+        return false;
+    unsigned changes = PROBE_COLUMNS;
+    for (unsigned x = 1; x < PROBE_COLUMNS; x++)
+        changes |= c->probe.answers[x] != c->probe.answers[x - 1] ? x : 0;
+    int bits = ramp_bits - __builtin_ctz(changes);
+    int value = bits > truncated_bits    ? IR_COLOR_NEAREST
+                : bits == truncated_bits ? IR_COLOR_TRUNCATED
+                : bits == half_bits      ? (target == SCENE_RGBA16F ? IR_COLOR_TRUNCATED : IR_COLOR_VIA_FP16)
+                                         : UNKNOWN;
+    record(c, trait, value, "Along a ramp from 0.5, the stored value changed at multiples of 2^-%d", bits);
+    return true;
+}
+
 /* Such as "llvmpipe" for "llvmpipe (LLVM 15.0.6, 256 bits)". */
 static void name_after_device(ir_profile *profile, const device_info *info)
 {
@@ -223,7 +344,14 @@ bool calibrate(device *d, ir_profile *profile, tw_error *error)
         if (!run_experiment(&c, &experiments[i]))
             return false;
     }
-    return measure_subgroup_size(&c) && measure_angle_reduction(&c) && measure_subpixel_bits(&c) &&
+    bool is_strict = probe_reports_strict_lines(d);
+    record(&c, IR_PROFILE_LINES, is_strict ? IR_LINES_STRICT : IR_LINES_LOOSE, "The device reports strictLines as %s",
+           is_strict ? "true" : "false");
+    return measure_uninitialised(&c) && measure_reciprocal(&c, IR_PROFILE_DIVISION) &&
+           measure_reciprocal(&c, IR_PROFILE_SQUARE_ROOT) && measure_subgroup_size(&c) && measure_angle_reduction(&c) && measure_subpixel_bits(&c) &&
            measure_weight_bits(&c, IR_PROFILE_SUBTEXEL_BITS, MOST_BITS) &&
-           measure_weight_bits(&c, IR_PROFILE_MIPMAP_BITS, IR_MIPMAP_FLOAT);
+           measure_weight_bits(&c, IR_PROFILE_MIPMAP_BITS, IR_MIPMAP_FLOAT) && measure_bilinear_weights(&c) && measure_lod(&c) &&
+           measure_rounding(&c, IR_PROFILE_UNORM_ROUNDING, SCENE_RGBA8) &&
+           measure_rounding(&c, IR_PROFILE_SRGB_ROUNDING, SCENE_SRGBA8) &&
+           measure_rounding(&c, IR_PROFILE_FP16_ROUNDING, SCENE_RGBA16F);
 }

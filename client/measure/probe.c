@@ -35,6 +35,25 @@ static scene_mesh make_mesh(scene *s, const probe *p)
                         .attributes[SCENE_POSITION] = rectangles[0][0]};
 }
 
+static const glsl_spirv *fragment_shader(int question)
+{
+    return question == PROBE_SUBGROUP_SIZE   ? &shader_probe_subgroup_frag
+           : question == PROBE_SHARED_MEMORY ? &shader_probe_shared_frag
+                                             : &shader_probe_frag;
+}
+
+/* Returns its target. */
+static const scene_image *add_pass(scene *s, const probe *p, scene_material material, scene_format format)
+{
+    const scene_image *target = scene_add_image(s, (scene_image){.name = scene_name, .format = format});
+    scene_draw draw = {.mesh = scene_add_mesh(s, make_mesh(s, p)),
+                       .material = scene_add_material(s, material),
+                       .transform = mat4_identity()};
+    scene_pass *pass = scene_add_pass(s, (scene_pass){.target = target});
+    array_push(&s->memory, &pass->draws, draw);
+    return target;
+}
+
 static void describe(scene *s, const probe *p)
 {
     static const uint32_t one_black_texel[] = {0, UINT32_MAX, UINT32_MAX, UINT32_MAX};
@@ -43,21 +62,23 @@ static void describe(scene *s, const probe *p)
                            .width = 2,
                            .height = 2,
                            .mipmapped = true};
+    scene_texture corner = {scene_add_image(s, texture), {.wrap_u = SCENE_CLAMP, .wrap_v = SCENE_CLAMP}, false};
     scene_material material = {
-        .program = {.vertex = &shader_probe_vert,
-                    .fragment =
-                        p->question == PROBE_SUBGROUP_SIZE ? &shader_probe_subgroup_frag : &shader_probe_frag,
-                    .constants = {(uint32_t)p->question}},
-        .textures[0] = {scene_add_image(s, texture), {.wrap_u = SCENE_CLAMP, .wrap_v = SCENE_CLAMP}},
+        .program = {.vertex = &shader_probe_vert, .fragment = fragment_shader(p->question)},
+        .textures = {corner, corner},
         .uniforms = p->arguments,
         .uniform_size = sizeof p->arguments,
     };
-    s->output = scene_add_image(s, (scene_image){.name = scene_name, .format = SCENE_RGBA8});
-    scene_draw draw = {.mesh = scene_add_mesh(s, make_mesh(s, p)),
-                       .material = scene_add_material(s, material),
-                       .transform = mat4_identity()};
-    scene_pass *pass = scene_add_pass(s, (scene_pass){.target = s->output});
-    array_push(&s->memory, &pass->draws, draw);
+    if (p->question == PROBE_WRITTEN) {
+        material.program.constants[0] = PROBE_WRITE;
+        const scene_image *written = add_pass(s, p, material, p->target);
+        material.textures[2] = (scene_texture){.image = written, .sampler.between_levels = SCENE_NO_MIPMAPS};
+    }
+    static const uint32_t no_count = 0;
+    if (p->question == PROBE_SHARED_MEMORY)
+        s->compute = (scene_compute){&shader_probe_shared_comp, {1, 1, 1}, &no_count, sizeof no_count};
+    material.program.constants[0] = (uint32_t)p->question;
+    s->output = add_pass(s, p, material, SCENE_RGBA8);
 }
 
 static bool build_scene(scene *s, const probe *p, tw_error *error)
@@ -93,4 +114,9 @@ uint32_t probe_reported_subgroup_size(const device *d, bool *can_run)
 {
     *can_run = d->features.subgroups.supportedStages & VK_SHADER_STAGE_FRAGMENT_BIT;
     return d->features.subgroups.subgroupSize;
+}
+
+bool probe_reports_strict_lines(const device *d)
+{
+    return d->limits.strictLines;
 }

@@ -20,5 +20,18 @@
 #define PROBE_DISCARD 10
 #define PROBE_TEXTURE 11
 #define PROBE_COVERAGE 12
+#define PROBE_DIVISION 13
+#define PROBE_SQUARE_ROOT 14
+#define PROBE_ROUND 15
+#define PROBE_MEDIUMP_SQUARE 16
+#define PROBE_MEDIUMP_VARYING 17
+#define PROBE_MEDIUMP_SAMPLE 18
+#define PROBE_GRADIENT 19
+/* A first pass asks PROBE_WRITE, which writes each first argument as a colour. PROBE_WRITTEN reads it back. */
+#define PROBE_WRITE 20
+#define PROBE_WRITTEN 21
+
+/* The words of shared memory that probe_shared.comp reads. */
+#define PROBE_SHARED_WORDS 256
 
 #endif

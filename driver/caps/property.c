@@ -212,6 +212,7 @@ static driver_properties properties_of(VkPhysicalDevice physical)
         2.0f / (float)(1 << profile->subpixel_bits);
     all.limits.subTexelPrecisionBits = profile->subtexel_bits;
     all.limits.mipmapPrecisionBits = MIN(profile->mipmap_bits, LOD_BITS);
+    all.limits.strictLines = profile->lines == IR_LINES_STRICT;
     all.subgroupSize = profile->subgroup_size;
     all.shaderDenormPreserveFloat32 = profile->denormals == IR_DENORMALS_KEPT;
     all.minSubgroupSize = profile->subgroup_size;

@@ -22,7 +22,7 @@ static VkClearColorValue value_for(unsigned slot, VkClearValue value)
                                        : value.color;
 }
 
-void driver_attach(raster_pass *pass, unsigned slot, const driver_attachment_use *target)
+void driver_attach(VkDevice device, raster_pass *pass, unsigned slot, const driver_attachment_use *target)
 {
     const raster_view *plane = plane_for(slot, target->view);
     pass->slots[slot] = (raster_attachment){
@@ -35,6 +35,12 @@ void driver_attach(raster_pass *pass, unsigned slot, const driver_attachment_use
         .resolve = plane && target->resolve_mode ? plane_for(slot, target->resolve) : NULL,
         .resolve_mode = target->resolve_mode,
     };
+    /* Garbage is a bright purple, and as a depth or a stencil value it is none that a program would clear to. */
+    if (target->load == VK_ATTACHMENT_LOAD_OP_DONT_CARE &&
+        device->instance->physical.profile.uninitialised == IR_UNINITIALISED_GARBAGE) {
+        pass->slots[slot].load = VK_ATTACHMENT_LOAD_OP_CLEAR;
+        pass->slots[slot].clear = (VkClearColorValue){.float32 = {0.7f, 0.1f, 0.9f, 0.6f}};
+    }
 }
 
 VkRect2D driver_render_area(const void *chain, VkRect2D area)
@@ -91,7 +97,7 @@ void driver_CmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *i
             .store = suspends || attachment->storeOp == VK_ATTACHMENT_STORE_OP_STORE,
             .clear = attachment->clearValue,
         };
-        driver_attach(&pass, slot, &target);
+        driver_attach(commands->device, &pass, slot, &target);
     }
     DRIVER_RECORD(commands, run_begin_rendering, pass);
 }

@@ -15,7 +15,7 @@ typedef struct driver_attachment_use {
 
 /* Fills one slot of the pass with the view's colour, depth or stencil plane, whichever the slot takes. The
  * slot stays empty if the view lacks that plane. */
-void driver_attach(raster_pass *pass, unsigned slot, const driver_attachment_use *target);
+void driver_attach(VkDevice device, raster_pass *pass, unsigned slot, const driver_attachment_use *target);
 /* Returns the render area. `chain` is the pNext of a begin info, where a device group's area may override
  * `area`. */
 VkRect2D driver_render_area(const void *chain, VkRect2D area);

@@ -77,7 +77,7 @@ static bool clear_ahead(driver_executor *executor, const raster_pass *pass, uint
         if (attachment->ops[slot == RASTER_STENCIL_SLOT].load != VK_ATTACHMENT_LOAD_OP_CLEAR)
             continue;
         raster_pass clear = empty_pass(instance, pass->view_mask ? views : 0);
-        driver_attach(&clear, slot,
+        driver_attach(executor->device, &clear, slot,
                       &(driver_attachment_use){.view = instance->views[index],
                                                .load = VK_ATTACHMENT_LOAD_OP_CLEAR,
                                                .store = true,
@@ -98,7 +98,7 @@ static bool begin_subpass(driver_executor *executor)
         if (!driver_subpass_has(subpass, slot))
             continue;
         driver_attachment_use target = target_in(executor, subpass, slot);
-        driver_attach(&pass, slot, &target);
+        driver_attach(executor->device, &pass, slot, &target);
     }
     for (uint32_t i = 0; i < instance->pass->attachment_count; i++) {
         if (!clear_ahead(executor, &pass, i))

@@ -5,6 +5,20 @@
 #include "driver/caps/caps.h"
 #include "driver/resource/resource.h"
 
+enum {
+    MAX_SPOILT_BYTES = 256 << 20 /* of one allocation, since filling a page commits it */
+};
+
+/* Fills new memory with garbage, if the profile says so. */
+static void spoil(const ir_profile *profile, const driver_heap_block *block)
+{
+    if (profile->uninitialised != IR_UNINITIALISED_GARBAGE)
+        return;
+    float *words = (float *)block->address;
+    for (size_t i = 0; i < MIN(block->size, MAX_SPOILT_BYTES) / sizeof *words; i++)
+        words[i] = (float)IR_GARBAGE;
+}
+
 VkResult driver_AllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info,
                                const VkAllocationCallbacks *callbacks, VkDeviceMemory *out)
 {
@@ -19,6 +33,8 @@ VkResult driver_AllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info
                            "cannot allocate %" PRIu64 " bytes of device memory: %s", info->allocationSize,
                            error.text);
     }
+    if (info->memoryTypeIndex != DRIVER_LAZY_MEMORY)
+        spoil(&device->instance->physical.profile, &memory->block);
     *out = memory;
     return VK_SUCCESS;
 }

@@ -11,22 +11,34 @@ enum {
     /* Goes up when a release changes the bits that a shader gives under `portable`, which it may do only to
      * correct a wrong result. */
     IR_ARITHMETIC_VERSION = 2,
-    IR_PROFILE_FORMAT_VERSION = 1,
+    IR_PROFILE_FORMAT_VERSION = 2,
 };
+
+/* What an unwritten float holds under a profile with garbage. It is not a NaN, which would swamp every
+ * result. It is also small, so that a loop that counts from it still ends soon. */
+#define IR_GARBAGE 3.7
 
 /* The values of the traits that are not numbers. */
 /* clang-format off */
 enum { IR_DENORMALS_KEPT, IR_DENORMALS_FLUSHED };
 enum { IR_MULTIPLY_ADD_FUSED, IR_MULTIPLY_ADD_UNFUSED };
 enum { IR_MEDIUMP_FP32, IR_MEDIUMP_FP16 };
+enum { IR_MEDIUMP_INT32, IR_MEDIUMP_INT16 };
 enum { IR_DERIVATIVES_FINE, IR_DERIVATIVES_COARSE };
-enum { IR_ANGLES_ACCURATE, IR_ANGLES_TURNS, IR_ANGLES_FRACT, IR_ANGLES_CENTRED, IR_ANGLES_TABLE };
+enum { IR_ANGLES_ACCURATE, IR_ANGLES_TURNS, IR_ANGLES_FRACT, IR_ANGLES_CENTRED, IR_ANGLES_TABLE,
+       IR_ANGLES_QUADRANTS, IR_ANGLES_TRUNCATED };
+enum { IR_CORRECTLY_ROUNDED, IR_BY_RECIPROCAL };
+enum { IR_TIES_TO_EVEN, IR_TIES_AWAY, IR_TIES_UP };
 enum { IR_POW_MAGNITUDE, IR_POW_ONE, IR_POW_ZERO, IR_POW_NAN };
 enum { IR_TANH_ONE, IR_TANH_NAN };
 enum { IR_BY_ZERO_ALL_ONES, IR_BY_ZERO_ZERO, IR_BY_ZERO_DIVIDEND, IR_BY_ZERO_NEXT };
-enum { IR_UNINITIALISED_ZERO, IR_UNINITIALISED_GARBAGE };
+enum { IR_UNINITIALISED_ZERO, IR_UNINITIALISED_VARIABLES, IR_UNINITIALISED_GARBAGE };
 enum { IR_DISCARD_HELPS, IR_DISCARD_ENDS };
 enum { IR_MIPMAP_FLOAT = 24 };
+enum { IR_WEIGHTS_EXACT, IR_WEIGHTS_ROUNDED };
+enum { IR_LOD_LONGER, IR_LOD_OCTAGON, IR_LOD_ELLIPSE };
+enum { IR_COLOR_NEAREST, IR_COLOR_TRUNCATED, IR_COLOR_VIA_FP16 };
+enum { IR_LINES_LOOSE, IR_LINES_STRICT };
 /* clang-format on */
 
 typedef enum ir_profile_trait {
@@ -92,7 +104,7 @@ bool ir_profile_choose(const char *spelling, ir_profile *profile, tw_error *erro
 bool ir_profile_parse(const char *text, const char *path, ir_profile *profile, tw_error *error);
 
 typedef struct ir_profile_spelling {
-    char text[512];
+    char text[2048];
 } ir_profile_spelling;
 
 /* The shortest spelling that ir_profile_load turns into these values: a built-in's name, with any changes. */

@@ -12,6 +12,7 @@ typedef struct profile_reader {
     tw_error *error;
     const char *keys[MAX_DEPTH]; /* that lead to what is being read */
     unsigned depth;
+    bool is_first_version;
 } profile_reader;
 
 /* Past the closing quote of the string that starts here. */
@@ -87,8 +88,11 @@ static bool read_value(profile_reader *r, ir_profile_trait trait, const json_t *
     if (!json_is_number(value) && !json_is_string(value))
         return error_set(r->error, "%s: expected a value such as \"%s\"", ir_profile_traits[trait].key,
                          ir_profile_traits[trait].choices[0].word);
-    return profile_set_trait(r->profile, trait, json_is_string(value) ? json_string_value(value) : number,
-                             r->error);
+    const char *word = json_is_string(value) ? json_string_value(value) : number;
+    /* In version 1, garbage does not reach memory. */
+    if (r->is_first_version && trait == IR_PROFILE_UNINITIALISED && strcmp(word, "garbage") == 0)
+        word = "variables";
+    return profile_set_trait(r->profile, trait, word, r->error);
 }
 
 /* A bare value, or an object that gives its evidence too. */
@@ -124,11 +128,12 @@ static bool read_traits(profile_reader *r, json_t *traits)
 
 static bool check_version(profile_reader *r, const json_t *root)
 {
-    const json_t *version = visit(r, 0, root, "version");
-    if (json_number_value(version) > IR_PROFILE_FORMAT_VERSION)
-        return error_set(r->error, "version %g needs a newer Tilewave; this one reads version %d",
-                         json_number_value(version), IR_PROFILE_FORMAT_VERSION);
-    return json_number_value(version) == IR_PROFILE_FORMAT_VERSION ||
+    double version = json_number_value(visit(r, 0, root, "version"));
+    if (version > IR_PROFILE_FORMAT_VERSION)
+        return error_set(r->error, "version %g needs a newer Tilewave; this one reads up to version %d", version,
+                         IR_PROFILE_FORMAT_VERSION);
+    r->is_first_version = version == 1;
+    return r->is_first_version || version == IR_PROFILE_FORMAT_VERSION ||
            error_set(r->error, "a profile is an object with \"version\": %d", IR_PROFILE_FORMAT_VERSION);
 }
 

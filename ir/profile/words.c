@@ -4,7 +4,7 @@
 #include "ir/profile/internal.h"
 
 enum {
-    MAX_WORDS = 32,
+    MAX_WORDS = 64,
     MAX_COMPARED = 64, /* letters of a word that count towards its distance */
 };
 _Static_assert(COUNT_OF(ir_profile_traits) <= MAX_WORDS, "the keys are listed in an array of words");

@@ -143,6 +143,8 @@ void spirv_run(spirv_reader *r, spirv_level level)
     if (is_mediump && r->in.code == SpvOpLoad)
         value = flag_mediump(r, value);
     r->b.flags &= ~IR_MEDIUMP;
+    if (is_mediump)
+        value = spirv_narrow_result(r, value);
     spirv_annotate(r, value);
     if (value)
         spirv_define(r, id, SPIRV_ID_VALUE)->value = value;

@@ -84,6 +84,7 @@ typedef struct site {
     ir_interpolation interpolation;
     bool is_output, is_centroid;
     ir_instr *where; /* the source of an `interpolate`, or NULL */
+    bool is_mediump_varying;
 } site;
 
 /* NULL if the variable or member is not a built-in. Fails if it is one that this shader cannot have. */
@@ -230,10 +231,14 @@ static void move_number(spirv_reader *r, spirv_pointer pointer, site *at)
                   "the type %%%u cannot be an input or output", type->id);
     unsigned count = ir_type_count(type->ir), most = ir_type_bits(type->ir) == 64 ? 2 : 4;
     ir_instr *output = at->is_output ? spirv_load(r, pointer)->leaf : NULL;
+    if (output && at->is_mediump_varying)
+        output = spirv_narrow_varying(r, output);
     for (unsigned first = 0; first < count; first += most) {
         unsigned length = MIN(most, count - first);
         ir_instr *value = move_location(r, at, ir_type_vector(type->ir, length), type->is_signed,
                                         output ? spirv_slice(&r->b, output, first, length) : NULL);
+        if (!output && at->is_mediump_varying)
+            value = spirv_narrow_varying(r, value);
         if (!output)
             ir_emit(&r->b, IR_OP_STORE_LOCAL, IR_VOID, pointer.base, ir_i32(&r->b, pointer.offset + first),
                     value);
@@ -250,6 +255,8 @@ static void read_site(const spirv_reader *r, uint32_t id, int member, site *at)
         at->interpolation = IR_FLAT;
     else if (spirv_decoration(r, id, member, SpvDecorationNoPerspective))
         at->interpolation = IR_NO_PERSPECTIVE;
+    bool is_varying = at->is_output != (r->module->info.stage == IR_STAGE_FRAGMENT);
+    at->is_mediump_varying |= is_varying && spirv_decoration(r, id, member, SpvDecorationRelaxedPrecision);
     if (r->module->info.stage != IR_STAGE_FRAGMENT)
         return;
     const uint32_t *index = spirv_decoration(r, id, member, SpvDecorationIndex);
@@ -333,6 +340,7 @@ void spirv_build_entry(spirv_reader *r, uint32_t main_index)
     spirv_begin_body(r, ir_entry(r->module));
     r->in = (spirv_instr){0};
     use_listed_variables(r);
+    spirv_spoil_shared(r);
     array_foreach (variable, &r->globals) {
         if ((*variable)->storage == SpvStorageClassInput)
             move_variable(r, *variable);

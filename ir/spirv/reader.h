@@ -218,6 +218,7 @@ struct spirv_reader {
     bool is_precise;          /* all arithmetic is: an output is invariant, or special values must survive */
     const uint32_t *rounding; /* of all conversions; see spirv_args */
     bool has_shared_blocks;   /* shared memory has an explicit layout */
+    bool zeroes_shared;       /* a variable in it has an initializer, which can only be zero */
 
     ir_module *module;
     ir_builder b; /* at module level, in a function that only holds constants */
@@ -283,6 +284,9 @@ const spirv_value *spirv_pair(spirv_reader *r, ir_instr *first, ir_instr *second
 const spirv_value *spirv_zero(spirv_reader *r, const spirv_type *type);
 /* What a variable with no initializer starts as under the profile. NULL for the zeros that it has anyway. */
 const spirv_value *spirv_uninitialised(spirv_reader *r, const spirv_type *type);
+/* These two, in mediump.c, take the current instruction's result and a varying that are mediump. */
+const spirv_value *spirv_narrow_result(spirv_reader *r, const spirv_value *value);
+ir_instr *spirv_narrow_varying(spirv_reader *r, ir_instr *value);
 const spirv_value *spirv_value_of(spirv_reader *r, uint32_t id);
 const spirv_value *spirv_operand(spirv_reader *r, uint32_t operand);
 /* An operand that is a scalar or vector of one of the IR_KIND_ bits in `kinds`, ready for use. */

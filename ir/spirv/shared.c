@@ -15,11 +15,32 @@ spirv_pointer spirv_shared_pointer(spirv_reader *r, spirv_variable *variable)
         uint64_t end = start + (r->has_shared_blocks ? spirv_explicit_size(r, &pointer) : type->size);
         spirv_require(r, end <= IR_MAX_SHARED_SIZE, "the shared variables take more than the limit of %d KiB",
                       IR_MAX_SHARED_SIZE / 1024);
+        r->zeroes_shared |= variable->initializer != NULL;
         variable->shared_start = (uint32_t)start + 1;
         info->shared_size = MAX(info->shared_size, (uint32_t)end);
     }
     pointer.offset = variable->shared_start - 1;
     return pointer;
+}
+
+/* The invocations take the words in turn, and then wait for each other. */
+void spirv_spoil_shared(spirv_reader *r)
+{
+    ir_builder *b = &r->b;
+    const ir_shader_info *info = &r->module->info;
+    const uint32_t word = sizeof(float);
+    if (r->module->profile->uninitialised != IR_UNINITIALISED_GARBAGE || info->shared_size < word ||
+        r->zeroes_shared)
+        return;
+    ir_instr *index = ir_emit_imm(b, IR_OP_LOAD_BUILTIN, IR_I32, IR_BUILTIN_LOCAL_INDEX);
+    ir_instr *next = ir_variable(b, ir_imul(b, index, ir_i32(b, word)));
+    ir_instr *loop = ir_begin_loop(b), *offset = ir_get(b, IR_I32, next);
+    loop->flags = IR_DONT_UNROLL;
+    ir_break_if(b, ir_ult(b, ir_i32(b, info->shared_size - word), offset), loop);
+    ir_emit(b, IR_OP_STORE_SHARED, IR_VOID, offset, ir_f32(b, (float)IR_GARBAGE));
+    ir_set(b, next, ir_iadd(b, offset, ir_i32(b, word * ir_workgroup_invocations(info))));
+    ir_end(b, loop);
+    ir_emit_array(b, IR_OP_BARRIER, IR_VOID, 0, NULL);
 }
 
 /* A bool is kept as an i32. */

@@ -53,13 +53,11 @@ const spirv_value *spirv_zero(spirv_reader *r, const spirv_type *type)
     return filled(r, type, 0);
 }
 
-/* The garbage is not a NaN, which would swamp every result. It is also small, so that a loop that counts
- * from it still ends soon. */
 const spirv_value *spirv_uninitialised(spirv_reader *r, const spirv_type *type)
 {
     bool is_spoilt =
-        r->module->profile->uninitialised == IR_UNINITIALISED_GARBAGE && type->slots <= MAX_GARBAGE_SLOTS;
-    return is_spoilt ? filled(r, type, 3.7) : NULL;
+        r->module->profile->uninitialised != IR_UNINITIALISED_ZERO && type->slots <= MAX_GARBAGE_SLOTS;
+    return is_spoilt ? filled(r, type, IR_GARBAGE) : NULL;
 }
 
 const spirv_value *spirv_value_of(spirv_reader *r, uint32_t id)

@@ -91,10 +91,11 @@ static void plan_triangles(const raster_fixed_state *state, raster_draw_state *p
     planned->culls_counter_clockwise = planned->front_is_clockwise ? culls_back : culls_front;
 }
 
-static void plan_lines(const raster_fixed_state *state, raster_draw_state *planned)
+static void plan_lines(const raster_fixed_state *state, const ir_profile *profile, raster_draw_state *planned)
 {
     float width = fminf(fmaxf(state->line_width, 1), RASTER_MAX_LINE_WIDTH);
-    planned->line_mode = state->line_mode;
+    bool is_strict = profile->lines == IR_LINES_STRICT && state->line_mode == VK_LINE_RASTERIZATION_MODE_DEFAULT_EXT;
+    planned->line_mode = is_strict ? VK_LINE_RASTERIZATION_MODE_RECTANGULAR_EXT : state->line_mode;
     planned->line_width =
         planned->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT ? roundf(width) : width;
 }
@@ -103,9 +104,10 @@ void raster_plan_geometry(const raster_draw *draw, raster_box area, raster_draw_
                           raster_vertex_key *key)
 {
     const raster_fixed_state *state = draw->state;
+    const ir_profile *profile = draw->program->vertex.module->profile;
     planned->linkage = &draw->program->linkage;
     planned->varying_stride = raster_varying_stride(planned->linkage);
-    planned->uniforms.subpixel_bits = draw->program->vertex.module->profile->subpixel_bits;
+    planned->uniforms.subpixel_bits = profile->subpixel_bits;
     planned->topology = state->topology;
     planned->vertices_per_primitive = raster_topologies[planned->topology].vertex_count;
     planned->last_vertex_provokes = state->last_vertex_provokes;
@@ -114,7 +116,7 @@ void raster_plan_geometry(const raster_draw *draw, raster_box area, raster_draw_
     if (planned->vertices_per_primitive == 3)
         plan_triangles(state, planned);
     if (planned->vertices_per_primitive == 2 || planned->polygon_mode == VK_POLYGON_MODE_LINE)
-        plan_lines(state, planned);
+        plan_lines(state, profile, planned);
 
     uint32_t distances = draw->program->vertex.distances;
     planned->planes = (distances << RASTER_FIXED_PLANES | bit_mask(RASTER_FIXED_PLANES)) & RASTER_CLIP_BITS;

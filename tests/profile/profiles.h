@@ -13,3 +13,7 @@ ir_profile profile_of(const char *spelling);
 
 /* Fails the test, with the first trait that differs. */
 void expect_same_traits(const ir_profile *found, const ir_profile *expected);
+
+/* Pictures, captured values and reports from real GPUs. They are not part of the project, so a test that
+ * reads them skips without them. */
+#define HARDWARE TEST_SOURCE_DIR "/../shared/hardware/"

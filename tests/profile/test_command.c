@@ -47,12 +47,12 @@ static void each_way_to_choose_one_reaches_the_shader_and_the_png(void **state)
     write_text(scene,
                "#ifdef GL_ES\nprecision mediump float;\n#endif\n"
                "void mainImage(out vec4 c, vec2 p) { float x = p.x + 4096.; c = vec4(fract(x) * 2.); }");
-    write_text("phone.json", "{\"version\": 1, \"base\": \"mali\", \"traits\": {\"subgroup_size\": 8}}");
+    write_text("phone.json", "{\"version\": 1, \"base\": \"mali\", \"traits\": {\"subgroup_size\": 4}}");
     expect_made_under(render_with(NULL, "tilewave", scene, "2x2", NULL), "portable", 0xffffff);
     expect_made_under(render_with("TILEWAVE_PROFILE=adreno", "tilewave", scene, "2x2", NULL), "adreno", 0);
     expect_made_under(
         render_with("TILEWAVE_PROFILE=voodoo", "tilewave", scene, "2x2", WORDS("--profile", "phone.json")),
-        "mali,subgroup_size=8", 0);
+        "mali,subgroup_size=4", 0);
     expect_made_under(render_with("TILEWAVE_PROFILE=mali", "profile:apple", scene, "2x2", NULL), "apple",
                       0xffffff);
 
@@ -62,7 +62,7 @@ static void each_way_to_choose_one_reaches_the_shader_and_the_png(void **state)
     /* A program may leave the folder that the file was named from. */
     outcome listed =
         tilewave(0, "exec", "--profile", "phone.json", "--", "env", "-C", "/", program, "devices");
-    assert_contains(listed.out, "Tilewave (mali,subgroup_size=8)");
+    assert_contains(listed.out, "Tilewave (mali,subgroup_size=4)");
 }
 
 static void a_bad_file_stops_each_command_at_its_line(void **state)
@@ -109,9 +109,10 @@ static void measuring_recovers_each_builtin_and_the_values_that_none_has(void **
     foreach_builtin (name)
         expect_recovered(name);
     expect_recovered("portable,subgroup_size=4,pow_zero_zero=zero,large_tanh=nan,quotient_by_zero=zero,"
-                     "remainder_by_zero=zero,subpixel_bits=4,subtexel_bits=7,mipmap_bits=5");
+                     "remainder_by_zero=zero,subpixel_bits=4,subtexel_bits=7,mipmap_bits=5,round_ties=away,"
+ "uninitialised=variables,mediump_varyings=fp16,bilinear_weights=rounded,lod=octagon");
     expect_recovered("adreno,subgroup_size=128,quotient_by_zero=dividend,subpixel_bits=7,subtexel_bits=4,"
-                     "mipmap_bits=7");
+                     "mipmap_bits=7,round_ties=up,mediump_varyings=fp32,mediump_samples=fp32");
 }
 
 static void measuring_describes_lavapipe(void **state)

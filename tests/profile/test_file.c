@@ -10,23 +10,38 @@ static void the_portable_file_is_the_definition_of_the_ops(void **state)
     assert_string_equal(unset.name, "portable");
 }
 
-static void each_builtin_has_notes_and_claims_no_measurement(void **state)
+/* Only NVIDIA's and AMD's RDNA profiles have been held against what hardware gave. */
+static void each_builtin_has_notes_and_claims_no_more_than_was_measured(void **state)
 {
     (void)state;
     static const struct {
         const char *name;
-        unsigned lanes;
-    } gpus[] = {{"nvidia", 32}, {"amd-rdna", 64}, {"amd-gcn", 64}, {"intel", 32},
-                {"mali", 16},   {"adreno", 64},   {"apple", 32}};
+        unsigned lanes, measured;
+    } gpus[] = {{"nvidia", 32, 3}, {"amd-rdna", 64, 3},    {"amd-rdna1", 64, 2}, {"amd-gcn", 64, 0},
+                {"intel", 32, 0},  {"mali", 16, 0},        {"mali-bifrost", 8, 0}, {"adreno", 64, 0},
+                {"apple", 32, 0},  {"raspberry-pi", 16, 0}, {"powervr", 4, 0}};
     for (size_t i = 0; i < COUNT_OF(gpus); i++) {
         ir_profile profile = profile_of(gpus[i].name);
         assert_string_equal(profile.name, gpus[i].name);
         assert_int_equal(profile.subgroup_size, gpus[i].lanes);
+        unsigned measured = 0;
         for (ir_profile_trait trait = 0; trait < IR_PROFILE_TRAIT_COUNT; trait++) {
             assert_true(profile.notes[trait][0]);
-            assert_int_not_equal(profile.evidence[trait], IR_MEASURED);
+            measured += profile.evidence[trait] == IR_MEASURED;
         }
+        assert_int_equal(measured, gpus[i].measured);
     }
+}
+
+/* The first release wrote this copy of `mali`. Every trait that it lacks must be as it was then. */
+static void a_released_copy_of_a_builtin_keeps_its_behaviour(void **state)
+{
+    (void)state;
+    ir_profile copy = profile_of(TEST_SOURCE_DIR "/tests/release/phone.json");
+    ir_profile then = profile_of("portable,subgroup_size=16,angle_reduction=table,pow_of_negative=nan,"
+                                 "pow_zero_zero=nan,quotient_by_zero=next,uninitialised=variables,"
+                                 "after_discard=ends,mipmap_bits=8");
+    expect_same_traits(&copy, &then);
 }
 
 static void a_builtin_is_written_as_its_own_file(void **state)
@@ -95,9 +110,9 @@ static void a_bad_file_gets_its_line(void **state)
 #define TRAITS(text) "{\"version\": 1,\n\"traits\": {\n" text "}}"
     static const char *const cases[][2] = {
         {"", "bad.json:1: "},
-        {"[1]", "bad.json:1: a profile is an object with \"version\": 1"},
+        {"[1]", "bad.json:1: a profile is an object with \"version\": 2"},
         {"{\n\"name\": \"x\"\n}", "bad.json:1: a profile is an object"},
-        {"{\n\"future\": 0,\n\"version\": 2}", "bad.json:3: version 2 needs a newer Tilewave"},
+        {"{\n\"future\": 0,\n\"version\": 3}", "bad.json:3: version 3 needs a newer Tilewave"},
         {"{\n\"verison\": 1}", "bad.json:2: unknown key 'verison'; did you mean 'version'?"},
         {"{\"version\": 1,\n\n\"mediump\": \"fp16\"}", "bad.json:3: 'mediump' belongs inside \"traits\""},
         {"{\"version\": 1,\n\"base\": \"nvidea\"}",
@@ -136,14 +151,15 @@ static void a_bad_spelling_is_explained(void **state)
     expect_refusal("absent.json", "absent.json: ");
     expect_refusal("mali,fp32", "expected TRAIT=VALUE, not 'fp32'");
     expect_refusal("mali,medium=fp32", "did you mean 'mediump'?");
-    expect_refusal(format("mali,%0600d", 0), "too long");
+    expect_refusal(format("mali,%03000d", 0), "too long");
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_portable_file_is_the_definition_of_the_ops),
-        cmocka_unit_test(each_builtin_has_notes_and_claims_no_measurement),
+        cmocka_unit_test(each_builtin_has_notes_and_claims_no_more_than_was_measured),
+        cmocka_unit_test(a_released_copy_of_a_builtin_keeps_its_behaviour),
         cmocka_unit_test(a_builtin_is_written_as_its_own_file),
         cmocka_unit_test(a_file_may_start_from_a_builtin),
         cmocka_unit_test(a_spelling_gives_back_its_values),

@@ -15,7 +15,7 @@ enum {
 
 /* The values that no built-in has. */
 static const char odd_profile[] = "portable,denormals=flushed,mediump=fp16,pow_zero_zero=zero,large_tanh=nan,"
-                                  "quotient_by_zero=dividend,remainder_by_zero=zero";
+                                  "quotient_by_zero=dividend,remainder_by_zero=zero,angle_reduction=turns";
 
 /* Every op that a trait touches, or that a compiler might hand to libm or estimate. */
 static const char *const expressions[] = {

@@ -17,7 +17,19 @@ static picture render_under(const char *profile, const char *scene, const char *
                        WORDS("--profile", profile, "--threads", format("%zu", threads)));
 }
 
-/* tests/cli has `portable`. The sanitizers look for faults, which one scene for each profile would show. */
+/* These add no kind of arithmetic to that of the other built-ins. */
+static bool is_variant(const char *name)
+{
+    static const char *const variants[] = {"amd-rdna1", "mali-bifrost", "powervr", "raspberry-pi"};
+    for (size_t i = 0; i < COUNT_OF(variants); i++) {
+        if (strcmp(name, variants[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* tests/cli has `portable`. A variant gets one scene. So does each profile under the sanitizers, which look
+ * for faults that any scene would show. */
 static bool is_wanted(size_t scene, size_t scene_count, size_t profile)
 {
 #ifdef __SANITIZE_ADDRESS__
@@ -25,7 +37,8 @@ static bool is_wanted(size_t scene, size_t scene_count, size_t profile)
 #else
     const bool is_sanitized = false;
 #endif
-    return profile > 0 && (!is_sanitized || profile % scene_count == scene);
+    bool gets_one = is_sanitized || is_variant(ir_profile_builtin_name(profile));
+    return profile > 0 && (!gets_one || profile % scene_count == scene);
 }
 
 /* Compiling takes most of the time, so the lesser instruction sets take turns. Each meets every scene and

@@ -35,6 +35,24 @@ static const trial trials[] = {
     {"mediump=fp16", "mediump float a = x; r = exp2(a);", {16}, 65536, INFINITY},
     {"mediump=fp16", "lowp mat2 m = mat2(x); r = (m * m)[1][1];", {47}, 2209, 2208},
     {"mediump=fp16", "mediump int i = int(x); r = i + 1;", {70000}, 70001, 70001},
+    {"mediump_integers=int16", "mediump int i = int(x); r = i * i;", {200}, 40000, -25536},
+    {"mediump_integers=int16", "mediump uvec2 u = uvec2(x, y); r = (u + u).y;", {1, 60000}, 120000, 54464},
+    {"mediump_integers=int16", "mediump int i = int(x); int k = int(y); r = i * k;", {200, 200}, 40000, 40000},
+
+    {"division=reciprocal", "r = x / y;", {41, 41}, 1, 0x1.fffffep-1f},
+    {"division=reciprocal", "r = mod(x, y);", {41, 41}, 0, 41},
+    {"division=reciprocal", "r = x / y;", {-3, 0}, -INFINITY, -INFINITY},
+    {"square_root=reciprocal", "r = sqrt(x);", {49}, 7, 0x1.bffffep2f},
+    {"square_root=reciprocal", "r = sqrt(x);", {0}, 0, 0},
+    {"round_ties=away", "r = round(x) + 10 * round(y) + 100 * round(z);", {2.5f, -0.5f, 0.49999997f}, 2, -7},
+    {"round_ties=up", "r = round(x) + 10 * round(y);", {2.5f, -1.5f}, -18, -7},
+    {"round_ties=up", "r = roundEven(x);", {2.5f}, 2, 2},
+
+    {"angle_reduction=quadrants", "r = cos(x);", {0}, 1, 1},
+    {"angle_reduction=quadrants", "r = float(sin(x) == 0);", {(float)M_PI}, 0, 1},
+    {"angle_reduction=truncated", "r = cos(x);", {0}, 1, 1},
+    {"angle_reduction=truncated", "r = sin(x);", {1e-7f}, 1e-7f, 0},
+    {"angle_reduction=truncated", "r = sin(x);", {INFINITY}, NAN, NAN},
 
     {"pow_of_negative=nan", "r = pow(x, data[5]);", {-2}, 8, NAN},
     {"pow_of_negative=nan", "r = pow(x, 0.5);", {-4}, 2, NAN},
@@ -58,6 +76,7 @@ static const trial trials[] = {
     {"uninitialised=garbage", "float u; if (x > 0) u = x; r = u;", {0}, 0, 3.7f},
     {"uninitialised=garbage", "int u[4]; u[1] = 9; r = u[int(x)];", {2}, 0, 3},
     {"uninitialised=garbage", "r = unwritten.y;", {0}, 0, 3.7f},
+    {"uninitialised=variables", "r = unwritten.y;", {0}, 0, 3.7f},
 };
 /* clang-format on */
 
@@ -103,7 +122,7 @@ static void each_trait_changes_its_own_answers(void **state)
 
 static void each_angle_reduction_is_right_for_small_angles_and_its_own_for_others(void **state)
 {
-    static const char hash[] = "r = sin(x) + 1e6 * (sin(y) + 3 * sin(z));";
+    static const char hash[] = "r = sin(x) + 1e6 * (sin(y) + 3 * sin(z) + sin(data[5] + 0.14159274));";
     const ir_profile_choice *choices = ir_profile_traits[IR_PROFILE_ANGLE_REDUCTION].choices;
     float hashes[8];
     for (size_t i = 0; choices[i].word; i++) {

@@ -41,6 +41,20 @@ static ir_instr *fraction(ir_builder *b, const spirv_args *a)
     return ir_fsub(b, a->x, ir_ffloor(b, a->x));
 }
 
+/* The profile says which way a tie goes. */
+static ir_instr *round_to_nearest(ir_builder *b, const spirv_args *a)
+{
+    unsigned ties = b->fn->module->profile->round_ties;
+    ir_instr *even = ir_fround(b, a->x);
+    if (ties == IR_TIES_TO_EVEN)
+        return even;
+    ir_instr *chosen = ir_fceil(b, a->x);
+    if (ties == IR_TIES_AWAY)
+        chosen = ir_select(b, is_negative(b, a->x), ir_ffloor(b, a->x), chosen);
+    ir_instr *is_tie = ir_feq(b, ir_fabs(b, ir_fsub(b, a->x, even)), ir_const_float(b, a->type, 0.5));
+    return ir_select(b, is_tie, chosen, even);
+}
+
 /* `fmin` and `fmax` are quickest with a constant second. */
 static ir_instr *extreme(ir_builder *b, const spirv_args *a)
 {
@@ -160,7 +174,7 @@ static ir_instr *area_tangent(ir_builder *b, const spirv_args *a)
 #define PLAIN(op, signature, ir) SPIRV_GLSL_FORMULA(op, signature, spirv_plain, IR_OP_##ir)
 
 const spirv_op spirv_glsl_math_ops[] = {
-    PLAIN(Round, "f:f", FROUND),
+    SPIRV_GLSL_FORMULA(Round, "f:f", round_to_nearest, 0),
     PLAIN(RoundEven, "f:f", FROUND),
     PLAIN(Trunc, "f:f", FTRUNC),
     PLAIN(Floor, "f:f", FFLOOR),

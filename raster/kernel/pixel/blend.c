@@ -14,6 +14,7 @@
  *   5. Store the texel, in the lanes whose sample is covered and has passed the tests.
  *
  * The tile holds texels in the target's own format, so the colour is rounded after every blend, as on a GPU.
+ * A profile may cut the colour short before steps 2 and 3: see rounding.h.
  *
  * For example, with the factors SRC_ALPHA and ONE_MINUS_SRC_ALPHA, red with an alpha of 0.25 over blue gives
  * (1, 0, 0) * 0.25 + (0, 0, 1) * 0.75 = (0.25, 0, 0.75). An 8-bit UNORM target stores that as (64, 0, 191).
@@ -23,7 +24,7 @@
  * encode_bytes packs the bytes without masking them.
  */
 #include "raster/kernel/pixel/pixel.h"
-#include "raster/kernel/texel.h"
+#include "raster/kernel/rounding.h"
 
 /* The colours that a blend factor can be taken from. */
 typedef enum operand {
@@ -236,10 +237,16 @@ void raster_write_color(const raster_pixels *p, const raster_target_key *key, ir
 {
     ir_builder *b = p->b;
     const raster_format *format = raster_format_get(key->format);
-    ir_instr *old = raster_load_pixels(p, format, buffer), *blended[4];
+    ir_instr *old = raster_load_pixels(p, format, buffer), *values[4];
+    raster_blend_sources rounded;
+    for (unsigned c = 0; c < 4; c++) {
+        rounded.first[c] = values[c] = raster_round_output(b, format, sources->first[c]);
+        rounded.second[c] = raster_round_output(b, format, sources->second[c]);
+    }
     if (key->blends)
-        blend(b, key, sources, old, blended);
-    ir_instr *const *values = key->blends ? blended : sources->first;
+        blend(b, key, &rounded, old, values);
+    for (unsigned c = 0; c < 4; c++)
+        values[c] = raster_round_target(b, format, values[c], c);
     ir_instr *texels = raster_is_four_unorm_bytes(format) && key->write_mask == RASTER_ALL_CHANNELS
                            ? encode_bytes(b, key, values)
                            : raster_encode(b, format, values, key->write_mask, old);

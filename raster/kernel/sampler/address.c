@@ -11,6 +11,8 @@
  */
 #include "raster/kernel/sampler/address.h"
 
+#include "raster/kernel/sampler/rounded_weights.h"
+
 static VkSamplerAddressMode mode_of(const raster_texture *t, unsigned dimension)
 {
     return t->is_cube ? VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE : t->sampler->address_modes[dimension];
@@ -83,6 +85,8 @@ ir_instr *raster_filter_position(const raster_texture *t, const raster_sample_po
     if (!ir_is_const(offset) || offset->constant->bits[0])
         u = ir_fadd(b, u, ir_fdiv(b, ir_i2f(b, IR_F32, offset), ir_i2f(b, IR_F32, size)));
     ir_instr *x = find_position(t, u, size, mode_of(t, dimension), point->is_linear);
+    if (raster_rounds_weights(t))
+        x = raster_round_position(b, x);
     return ir_bitcast(b, IR_I32, ir_fadd(b, x, ir_f32(b, fixed_origin(b) + 0.5f)));
 }
 

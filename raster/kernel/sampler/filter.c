@@ -23,6 +23,7 @@
 
 #include "raster/kernel/sampler/address.h"
 #include "raster/kernel/sampler/cube.h"
+#include "raster/kernel/sampler/rounded_weights.h"
 #include "raster/kernel/sampler/shared_footprint.h"
 #include "raster/kernel/sampler/texel_value.h"
 
@@ -185,6 +186,12 @@ static ir_instr *corner_value(const raster_texture *t, const footprint *f, unsig
 
 static ir_instr *average_channel(const raster_texture *t, const footprint *f, unsigned channel)
 {
+    if (raster_rounds_weights(t)) {
+        ir_instr *values[MAX_CORNERS];
+        for (unsigned corner = 0; corner < f->count; corner++)
+            values[corner] = corner_value(t, f, corner, channel);
+        return raster_rounded_sum(t, channel, values, f->weights, f->count);
+    }
     ir_instr *sum = ir_fmul(t->b, corner_value(t, f, 0, channel), f->weights[0]);
     for (unsigned corner = 1; corner < f->count; corner++)
         sum = ir_ffma(t->b, corner_value(t, f, corner, channel), f->weights[corner], sum);
@@ -213,6 +220,8 @@ static void filter_lanes(const raster_texture *t, const raster_sample_point *poi
                          const raster_level_values *level, const raster_axis *axes, ir_instr *channels[4])
 {
     footprint f = find_footprint(t, point, level, axes);
+    if (f.count == 4 && raster_rounds_weights(t))
+        raster_round_weights(t->b, axes, f.weights);
     if (point->lookahead[0])
         prefetch_ahead(t, point, level, f.offsets[0]);
     if (f.count > 1 && loads_pairs(t)) {
@@ -271,7 +280,7 @@ void raster_filter_level(const raster_texture *t, const raster_sample_point *poi
         positions[d] = raster_filter_position(t, point, d, values.sizes[d]);
         axes[d] = raster_filter_axis(t, point, d, &values, positions[d]);
     }
-    if (axes[0].count > 1 && !point->slice && raster_can_share_footprint(t))
+    if (axes[0].count > 1 && !point->slice && raster_can_share_footprint(t) && !raster_rounds_weights(t))
         filter_shared_or_lanes(t, point, &values, positions, axes, channels);
     else
         filter_lanes(t, point, &values, axes, channels);

@@ -17,6 +17,8 @@
  *   anisotropic    ratio = 8 / 2 = 4, so there are 4 samples, at -3, -1, 1 and 3 texels along u,
  *                  and LOD = log2(8 / 4) = 1
  *
+ * GPUs measure the footprint in other ways, which a profile can choose: see isotropic_length_squared.
+ *
  * Mip selection clamps the LOD to the view's levels. The NEAREST mipmap mode then rounds it, with halves
  * going down. The LINEAR mode keeps the fraction, so a LOD of 1.25 takes 3/4 of level 1 and 1/4 of level 2.
  */
@@ -94,7 +96,7 @@ static ir_instr *half_log2(ir_builder *b, ir_instr *x)
 /* How the texture coordinates change from one pixel to the next, along one axis of the screen. */
 typedef struct gradient {
     ir_instr *per_pixel[3];
-    ir_instr *length_squared; /* in texels of level 0 */
+    ir_instr *texels[3], *length_squared; /* in texels of level 0 */
 } gradient;
 
 /* On a cube map, converts the gradient of the direction to the gradient of the face's coordinates, by the
@@ -124,10 +126,73 @@ static gradient find_gradient(const raster_texture *t, const ir_instr *sample,
         project_gradient(b, point, s.per_pixel);
     raster_level_values base = raster_load_level(t, ir_i32(b, 0));
     for (unsigned d = 0; d < t->dimensions; d++) {
-        ir_instr *texels = ir_fmul(b, s.per_pixel[d], ir_i2f(b, IR_F32, base.sizes[d]));
+        ir_instr *texels = s.texels[d] = ir_fmul(b, s.per_pixel[d], ir_i2f(b, IR_F32, base.sizes[d]));
         s.length_squared = d ? ir_ffma(b, texels, texels, s.length_squared) : ir_fmul(b, texels, texels);
     }
     return s;
+}
+
+/* NVIDIA's stand-in for a vector's length: its largest component, plus 11/32 of the next and 1/4 of the
+ * least. In two dimensions, the vectors of length 1 form an octagon. */
+static ir_instr *octagonal_length(const raster_texture *t, ir_instr *const vector[3])
+{
+    ir_builder *b = t->b;
+    static const float shares[] = {1, 11 / 32.0f, 1 / 4.0f};
+    ir_instr *sorted[3] = {0};
+    for (unsigned d = 0; d < t->dimensions; d++) {
+        sorted[d] = ir_fabs(b, vector[d]);
+        for (unsigned i = d; i > 0; i--) {
+            ir_instr *larger = raster_greater(b, sorted[i - 1], sorted[i]);
+            sorted[i] = raster_lesser(b, sorted[i - 1], sorted[i]);
+            sorted[i - 1] = larger;
+        }
+    }
+    ir_instr *length = sorted[0];
+    for (unsigned d = 1; d < t->dimensions; d++)
+        length = ir_ffma(b, sorted[d], ir_f32(b, shares[d]), length);
+    return length;
+}
+
+/* The longest of the footprint's two sides and 11/16 of its two diagonals. */
+static ir_instr *longest_side_or_diagonal(const raster_texture *t, const gradient *x, const gradient *y)
+{
+    ir_builder *b = t->b;
+    ir_instr *sum[3] = {0}, *difference[3] = {0};
+    for (unsigned d = 0; d < t->dimensions; d++) {
+        sum[d] = ir_fadd(b, x->texels[d], y->texels[d]);
+        difference[d] = ir_fsub(b, x->texels[d], y->texels[d]);
+    }
+    ir_instr *side = raster_greater(b, octagonal_length(t, x->texels), octagonal_length(t, y->texels));
+    ir_instr *diagonal = raster_greater(b, octagonal_length(t, sum), octagonal_length(t, difference));
+    return raster_greater(b, ir_fmul(b, diagonal, ir_f32(b, 11 / 16.0f)), side);
+}
+
+/* The gradients map a circle round the pixel to an ellipse. The square of its major axis is the larger
+ * eigenvalue of the matrix of their dot products. */
+static ir_instr *major_axis_squared(const raster_texture *t, const gradient *x, const gradient *y)
+{
+    ir_builder *b = t->b;
+    ir_instr *half = ir_f32(b, 0.5f), *dot = ir_fmul(b, x->texels[0], y->texels[0]);
+    for (unsigned d = 1; d < t->dimensions; d++)
+        dot = ir_ffma(b, x->texels[d], y->texels[d], dot);
+    ir_instr *spread = ir_fmul(b, ir_fsub(b, x->length_squared, y->length_squared), half);
+    ir_instr *radius = ir_fsqrt(b, ir_ffma(b, spread, spread, ir_fmul(b, dot, dot)));
+    return ir_ffma(b, ir_fadd(b, x->length_squared, y->length_squared), half, radius);
+}
+
+/* The three rules agree on a square footprint that lies along the axes. For two equal gradients, NVIDIA's is
+ * 0.46 of a level coarser than the specification's, and AMD's 0.5. */
+static ir_instr *isotropic_length_squared(const raster_texture *t, const gradient *x, const gradient *y)
+{
+    ir_builder *b = t->b;
+    unsigned rule = b->fn->module->profile->lod;
+    if (rule == IR_LOD_OCTAGON) {
+        ir_instr *length = longest_side_or_diagonal(t, x, y);
+        return ir_fmul(b, length, length);
+    }
+    ir_instr *longer = raster_greater(b, x->length_squared, y->length_squared);
+    /* An infinite gradient makes the major axis a NaN, which raster_greater passes over. */
+    return rule == IR_LOD_ELLIPSE ? raster_greater(b, major_axis_squared(t, x, y), longer) : longer;
 }
 
 /* Places the anisotropic samples along the longer gradient, and returns the squared length that each one must
@@ -173,7 +238,7 @@ ir_instr *raster_compute_lod(const raster_texture *t, const ir_instr *sample,
     bool is_anisotropic =
         t->sampler->is_anisotropic && t->dimensions > 1 && !raster_format_is_integer(t->format);
     ir_instr *length_squared = is_anisotropic ? place_anisotropic_samples(t, &x, &y, anisotropy)
-                                              : raster_greater(b, x.length_squared, y.length_squared);
+                                              : isotropic_length_squared(t, &x, &y);
     return ir_fadd(b, raster_clamp(b, bias, -RASTER_MAX_LOD_BIAS, RASTER_MAX_LOD_BIAS),
                    half_log2(b, length_squared));
 }
