@@ -24,7 +24,7 @@ static void a_package_that_ubuntu_lacks_is_not_asked_for(void **state)
     (void)state;
     const char *commands = apt_commands("chromium*|libjpeg62*", false);
     assert_contains(commands, " libjpeg-dev ");
-    assert_contains(commands, " libassimp5 ");
+    assert_contains(commands, " libassimp-dev ");
     assert_null(strstr(commands, "chromium"));
     assert_null(strstr(commands, "libjpeg62"));
     assert_string_equal(apt_commands("chromium*|libjpeg62*", true), "");
