@@ -45,6 +45,16 @@ static inline bool watchdog_says_stop(const watchdog_alarm *alarm)
     return atomic_load_explicit(&alarm->level, memory_order_relaxed) == WATCHDOG_STOPPING;
 }
 
+/* What a loop does on its back edge, unless it is generated code. `depth` counts the loops around it, and
+ * `location` is as in `loop_locations`. Returns whether the work is to stop. */
+static inline bool watchdog_poll(watchdog_alarm *alarm, unsigned depth, const char *location)
+{
+    uint32_t level = atomic_load_explicit(&alarm->level, memory_order_relaxed);
+    if (level != WATCHDOG_RUNNING)
+        alarm->loop_locations[MIN(depth, WATCHDOG_DEPTHS - 1)] = location;
+    return level == WATCHDOG_STOPPING;
+}
+
 /* Fails if the work is to stop. watchdog_end later replaces the message with a more exact one. */
 static inline bool watchdog_check(const watchdog_alarm *alarm, tw_error *error)
 {
