@@ -15,10 +15,27 @@ if(NOT llvm_lacks_archives AND ZSTD_LIBRARY AND Z_LIBRARY)
     set(llvm_libs "$<IF:$<BOOL:$<TARGET_PROPERTY:PRIVATE_LLVM>>,${llvm_archives},${llvm_libs}>")
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS lower/*.c cpu/*.c)
+file(GLOB sources CONFIGURE_DEPENDS lower/*.c cpu/*.c wide/*.c wide/run/*.c)
 add_library(tw_jit STATIC ${sources})
 target_link_libraries(tw_jit PUBLIC tw_passes ${llvm_libs})
 target_link_directories(tw_jit PUBLIC ${llvm_libdir})
 target_include_directories(tw_jit SYSTEM PRIVATE ${llvm_includedir})
+
+# The wide interpreter's handlers reach each other by tail calls, which need optimization and no instrumentation.
+# They are built for four lanes with the rest, and again for each wider instruction set.
+set(handlers wide/run/handlers_simd.c)
+set_source_files_properties(${handlers} PROPERTIES COMPILE_OPTIONS "-O2;-g0;-fno-sanitize=all;-fomit-frame-pointer")
+# Shaders may race with each other, as they do in compiled code, which ThreadSanitizer cannot see either.
+set_source_files_properties(wide/run/memory.c PROPERTIES COMPILE_OPTIONS "-fno-sanitize=thread")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    set(options_8 -mavx2 -mfma -mf16c)
+    set(options_16 ${options_8} -mavx512f -mavx512vl -mavx512bw -mavx512dq)
+    foreach(lanes 8 16)
+        add_library(tw_wide_${lanes} OBJECT ${handlers})
+        target_compile_definitions(tw_wide_${lanes} PRIVATE WIDE_LANES=${lanes})
+        target_compile_options(tw_wide_${lanes} PRIVATE ${options_${lanes}})
+        target_sources(tw_jit PRIVATE $<TARGET_OBJECTS:tw_wide_${lanes}>)
+    endforeach()
+endif()
 
 add_subdirectory(gpu)

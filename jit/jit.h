@@ -1,4 +1,5 @@
-/* The just-in-time (JIT) compiler: turns a kernel into machine code for this CPU, and caches that code. */
+/* The just-in-time (JIT) compiler: turns a kernel into machine code for this CPU. The rasterizer uses it through
+ * jit/kernel.h, which decides when that is worth the time. */
 #pragma once
 
 #include <stdio.h>
@@ -6,6 +7,7 @@
 #include "base/config.h"
 #include "base/os/cache.h"
 #include "base/os/watchdog.h"
+#include "jit/wide/wide.h"
 #include "passes/pipeline.h"
 
 typedef struct jit jit;
@@ -21,11 +23,11 @@ typedef enum jit_listing {
 } jit_listing;
 
 /* A compiler for the best instruction set that the CPU has, up to the one that TILEWAVE_CPU names. NULL on
- * failure. Any number of threads may use it at once. */
+ * failure. Any number of threads may use it at once. LLVM is not started until it is needed. */
 jit *jit_create(const tw_config *config, tw_error *error);
 /* The same, but for the instruction set named even if this CPU lacks it. Its code may be listed, not run. */
 jit *jit_create_for_listing(const tw_config *config, tw_error *error);
-/* Its code must have been freed. */
+/* Its kernels and its code must have been freed. It waits for the compiles that have begun, and drops the rest. */
 void jit_destroy(jit *j);
 
 const pass_target *jit_pass_target(const jit *j);
@@ -33,11 +35,14 @@ const pass_target *jit_pass_target(const jit *j);
 const char *jit_isa_name(const jit *j);
 /* The 32-bit lanes in one register. */
 unsigned jit_register_lanes(const jit *j);
+/* The wide interpreter for that instruction set. */
+const wide_machine *jit_wide_machine(const jit *j);
 
 /* The alarm that the watched loops in all of this compiler's code poll. */
 watchdog_alarm *jit_alarm(jit *j);
 
-/* The disk cache. It is off while TILEWAVE_DEBUG is set, so that every step can be seen. */
+/* The disk cache. It is off while TILEWAVE_DEBUG is set, so that every step can be seen, unless that only
+ * says `tier=jit`. */
 const cache *jit_cache(const jit *j);
 /* Starts a disk cache key for one kind of entry. It covers the build, LLVM, the CPU, TILEWAVE_DEBUG and
  * the profile. */
@@ -50,9 +55,6 @@ bool jit_check_limits(const jit *j, const ir_module *shader, unsigned width, tw_
 /* Compiles a module that has been through pass_finish, for waves of `width` lanes: a power of two from 4 to
  * IR_MAX_WIDTH. NULL on failure. Call it in ir_try. */
 jit_code *jit_compile(jit *j, const ir_module *module, unsigned width, tw_error *error);
-/* Does pass_finish and jit_compile, unless an equal module's code is loaded already or is in the disk cache.
- */
-jit_code *jit_finish_and_compile(jit *j, ir_module *module, unsigned width, tw_error *error);
 jit_entry *jit_code_entry(const jit_code *code);
 void jit_code_free(jit_code *code);
 

@@ -54,7 +54,11 @@ static void print_help(void)
           "  asm         print each kernel's machine code\n"
           "  perf        write the kernels' symbols where perf finds them\n"
           "  width=N     run waves of N lanes\n"
-          "  blocks      compile the kernels for whole blocks at once\n"
+          "  blocks      build the kernels for whole blocks at once\n"
+          "  tier=interp run every kernel in the wide interpreter\n"
+          "  tier=jit    compile every kernel before it first runs\n"
+          "  swap=SEED   compile each kernel at a random moment; SEED is above 0\n"
+          "  tiers       say when a kernel is interpreted, compiled or found in the cache\n"
           "  as_avx512   on AVX2, lower as for AVX-512\n"
           "  help        print this\n"
           "The passes, with * for those that are optional:\n",

@@ -25,8 +25,8 @@ static bool start(raster_device *device, const tw_config *config, tw_error *erro
 {
     device->early_z_kernels =
         (raster_variants){.build = raster_build_early_z_kernel, .width = RASTER_QUAD_PIXELS};
-    device->resolve_kernels = (raster_variants){.build = raster_build_resolve_kernel, .width = 16};
-    device->blit_kernels = (raster_variants){.build = raster_build_blit_kernel, .width = 16};
+    device->resolve_kernels = (raster_variants){.build = raster_build_resolve_kernel, .width = 16, .may_widen = true};
+    device->blit_kernels = (raster_variants){.build = raster_build_blit_kernel, .width = 16, .may_widen = true};
     unsigned threads = thread_default_count(config, error);
     return threads && raster_compiler_init(&device->compiler, config, error) &&
            (start_workers(device, threads) || error_set(error, "cannot start %u threads", threads));
@@ -61,6 +61,17 @@ void raster_device_destroy(raster_device *device)
 watchdog_alarm *raster_device_alarm(const raster_device *device)
 {
     return jit_alarm(device->compiler.jit);
+}
+
+bool raster_prepare_kernel(raster_device *device, raster_kernel *kernel, uint64_t invocations, tw_error *error)
+{
+    arena a = {0};
+    raster_kernel_list list = {.serial = ++device->work_serial};
+    bool ok = kernel && raster_require_kernel(&a, &list, kernel, invocations)
+                  ? raster_prepare_kernels(device->compiler.jit, device->pool, &list, error)
+                  : error_set(error, "out of memory for a kernel");
+    arena_free(&a);
+    return ok;
 }
 
 raster_program *raster_program_create(raster_device *device, const ir_spirv_source *first,

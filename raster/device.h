@@ -4,6 +4,7 @@
 #include "raster/draw/plan.h"
 #include "raster/geometry/batch.h"
 #include "raster/program/compiler.h"
+#include "raster/program/prepare.h"
 #include "raster/raster.h"
 #include "raster/tile/render.h"
 
@@ -11,7 +12,7 @@
 typedef struct raster_open_pass {
     raster_planner planner;
     raster_framebuffer framebuffer;
-    raster_kernel_list uncompiled; /* kernels that the batch needs, and that are still to be compiled */
+    raster_kernel_list kernels;
     arena arena;
     bool has_failed;
 } raster_open_pass;
@@ -19,6 +20,7 @@ typedef struct raster_open_pass {
 struct raster_device {
     raster_compiler compiler;
     raster_variants early_z_kernels, resolve_kernels, blit_kernels; /* these contain no shader */
+    uint64_t work_serial; /* that of the latest raster_kernel_list */
 
     pool *pool;
     raster_tile_worker **tile_workers; /* one for each thread of the pool, and then NULL */
@@ -26,3 +28,7 @@ struct raster_device {
     raster_open_pass pass;
     raster_batch batch;
 };
+
+/* Prepares the one kernel of a dispatch or a blit, for about so many invocations. If `kernel` is NULL, memory
+ * has run out. */
+bool raster_prepare_kernel(raster_device *device, raster_kernel *kernel, uint64_t invocations, tw_error *error);

@@ -49,10 +49,10 @@ static bool find_kernel(raster_device *device, arena *a, const raster_dispatch *
         raster_bind(a, work->program, work->descriptors, work->push_constants, &d->uniforms)
             ? raster_variants_find(&work->program->compute_kernels, &key, d->uniforms.descriptors)
             : NULL;
-    if (!kernel)
-        return error_set(error, "out of memory in a dispatch");
     d->kernel = kernel;
-    return kernel->entry || raster_compile_kernels(device->compiler.jit, device->pool, &kernel, 1, error);
+    uint64_t invocations =
+        MIN(d->total, UINT32_MAX) * ir_workgroup_invocations(&work->program->compute.module->info);
+    return raster_prepare_kernel(device, kernel, invocations, error);
 }
 
 static bool run_dispatch(pool *workers, dispatch *d, tw_error *error)

@@ -8,8 +8,8 @@
  *   On any worker, a chunk at a time, while the queue's thread goes on:
  *     3. Bin      Assemble, shade the vertices, cull, clip, and list each          geometry/binner.c
  *                 triangle in the tiles that it may touch. Once a draw needs a
- *                 kernel that is not compiled yet, chunks wait until finish_binning
- *                 has compiled all such kernels together.
+ *                 kernel that is not prepared yet, chunks wait until finish_binning
+ *                 has prepared all such kernels together.
  *
  *   In flush, when the pass ends or the batch of binned chunks is full, a tile at a time on every worker:
  *     4. Load     Bring the attachments into the worker's memory.                  tile/render.c
@@ -38,27 +38,37 @@ static bool fail_for_memory(raster_device *device, tw_error *error)
     return error_set(error, "out of memory in a render pass");
 }
 
-/* Kernels are not compiled one by one as draws need them, but together, on all the workers. */
-static bool require_kernel(raster_open_pass *pass, raster_kernel *kernel)
+/* Kernels are not prepared one by one as draws need them, but together, on all the workers. */
+static bool require_kernel(raster_open_pass *pass, raster_kernel *kernel, uint64_t invocations)
 {
-    return raster_require_kernel(&pass->arena, &pass->uncompiled, kernel);
+    return raster_require_kernel(&pass->arena, &pass->kernels, kernel, invocations);
 }
 
-static bool compile_kernels(raster_device *device, tw_error *error)
+/* The guesses at the invocations err on the low side. An indexed mesh uses each vertex several times, and a
+ * draw is taken to cover its scissor only if it begins the pass and is one or two triangles. */
+static bool require_kernels(raster_open_pass *pass, const raster_draw_state *planned, const raster_draw *draw)
 {
-    raster_kernel_list *list = &device->pass.uncompiled;
-    uint32_t count = (uint32_t)list->count;
-    if (!count)
+    const unsigned uses_of_a_vertex = 4, vertices_of_a_quad = 6;
+    uint64_t vertices = (uint64_t)draw->count * draw->instance_count / uses_of_a_vertex;
+    raster_box box = planned->bounds;
+    bool may_fill = !pass->framebuffer.used && draw->count <= vertices_of_a_quad && raster_draws_triangles(planned);
+    uint64_t pixels = may_fill ? (uint64_t)(box.right - box.left + 1) * (box.bottom - box.top + 1) : 0;
+    return require_kernel(pass, planned->fragment_kernel, pixels) &&
+           require_kernel(pass, planned->vertex_kernel, vertices) && require_kernel(pass, planned->early_z_kernel, 0);
+}
+
+static bool prepare_kernels(raster_device *device, tw_error *error)
+{
+    if (!device->pass.kernels.unprepared.count)
         return true;
-    list->count = 0;
     pool_finish(device->pool, 0);
-    return raster_compile_kernels(device->compiler.jit, device->pool, list->data, count, error);
+    return raster_prepare_kernels(device->compiler.jit, device->pool, &device->pass.kernels, error);
 }
 
 /* Step 3, for the chunks that the workers have not got to. */
 static bool finish_binning(raster_device *device, tw_error *error)
 {
-    return compile_kernels(device, error) && raster_batch_finish_binning(&device->batch, error);
+    return prepare_kernels(device, error) && raster_batch_finish_binning(&device->batch, error);
 }
 
 /* Empties the batch. If `ok` is false, the pass has failed, and ignores its remaining draws and clears.
@@ -111,8 +121,8 @@ static bool add_chunks(raster_device *device, const raster_draw_state *planned, 
         while (raster_next_chunk(&chunk, draw->count)) {
             if (!make_room(device, error))
                 return false;
-            /* Binning runs the vertex kernel, so it can start only while nothing waits to be compiled. */
-            if (raster_batch_add(&device->batch, &chunk) && !device->pass.uncompiled.count)
+            /* Binning runs the vertex kernel, so it can start only while nothing waits to be prepared. */
+            if (raster_batch_add(&device->batch, &chunk) && !device->pass.kernels.unprepared.count)
                 raster_batch_start_binning(&device->batch);
         }
     }
@@ -124,10 +134,10 @@ bool raster_begin_pass(raster_device *device, const raster_pass *description, tw
     raster_open_pass *pass = &device->pass;
     raster_framebuffer *framebuffer = &pass->framebuffer;
     arena_reset(&pass->arena);
-    *pass = (raster_open_pass){.arena = pass->arena};
+    *pass = (raster_open_pass){.kernels.serial = ++device->work_serial, .arena = pass->arena};
     bool ok = raster_framebuffer_init(framebuffer, &pass->arena, description, &device->resolve_kernels);
     for (unsigned i = 0; ok && i < framebuffer->target_count; i++)
-        ok = require_kernel(pass, framebuffer->targets[i].resolve_kernel);
+        ok = require_kernel(pass, framebuffer->targets[i].resolve_kernel, 0);
     if (!ok)
         return fail_for_memory(device, error);
     pass->planner = (raster_planner){*description, framebuffer->area, &device->early_z_kernels};
@@ -157,8 +167,7 @@ bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *e
         return fail_for_memory(device, error);
     if (!raster_draws_pixels(planned) && !must_shade_vertices)
         return true;
-    if (!require_kernel(pass, planned->fragment_kernel) || !require_kernel(pass, planned->vertex_kernel) ||
-        !require_kernel(pass, planned->early_z_kernel))
+    if (!require_kernels(pass, planned, draw))
         return fail_for_memory(device, error);
     pass->framebuffer.used |= planned->used_slots;
     pass->framebuffer.written |= planned->written_slots;

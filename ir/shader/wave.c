@@ -46,6 +46,17 @@ unsigned ir_cluster_size(const ir_instr *instr, unsigned width)
     return instr->op == IR_OP_REDUCE && instr->imm[1] ? MIN(instr->imm[1], width) : width;
 }
 
+const ir_derivative *ir_derivative_lanes(ir_op op)
+{
+    static const ir_derivative patterns[] = {
+        {{0, 0, 0, 0}, {1, 1, 1, 1}}, /* in the order of the ops */
+        {{0, 0, 0, 0}, {2, 2, 2, 2}},
+        {{0, 0, 2, 2}, {1, 1, 3, 3}},
+        {{0, 1, 0, 1}, {2, 3, 2, 3}},
+    };
+    return &patterns[op - IR_OP_DDX_COARSE];
+}
+
 bool ir_observes_wave(const ir_module *module)
 {
     array_foreach (fn, &module->functions) {

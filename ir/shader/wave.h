@@ -11,6 +11,13 @@ uint64_t ir_combiner_identity(ir_combiner combiner, ir_type type);
 /* The lanes in one group of a `reduce` or `scan`, in a wave of `width`. */
 unsigned ir_cluster_size(const ir_instr *instr, unsigned width);
 
+/* The two lanes of its quad whose difference each lane's derivative is. */
+typedef struct ir_derivative {
+    unsigned from[4], to[4];
+} ir_derivative;
+
+const ir_derivative *ir_derivative_lanes(ir_op op);
+
 /* Whether a shader can tell how its invocations are grouped into waves. */
 bool ir_observes_wave(const ir_module *module);
 

@@ -32,16 +32,19 @@ static const jit_isa isas[] = {
      .register_lanes = 16,
      .has_mask_registers = true,
      .passes = {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
+     .wide = &wide_machine_16,
      .host_has_it = has_avx512},
     {.name = "avx2",
      .llvm_cpu = "x86-64-v3",
      .register_lanes = 8,
      .passes = {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
+     .wide = &wide_machine_8,
      .host_has_it = has_avx2},
     {.name = "sse4",
      .llvm_cpu = "x86-64-v2",
      .register_lanes = 4,
      .passes = {.unroll_budget = UNROLL_BUDGET},
+     .wide = &wide_machine_4,
      .host_has_it = has_sse4},
 };
 
@@ -54,6 +57,7 @@ static const jit_isa *imitate_widest(const jit_isa *isa)
         .register_lanes = 16,
         .has_mask_registers = true,
         .passes = {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
+        .wide = &wide_machine_8,
         .host_has_it = has_avx2};
     return isa->host_has_it == has_avx2 ? &imitation : isa;
 }
@@ -70,6 +74,7 @@ static const jit_isa isas[] = {
      .llvm_cpu = "generic",
      .register_lanes = 4,
      .passes = {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
+     .wide = &wide_machine_4,
      .host_has_it = has_neon},
 };
 

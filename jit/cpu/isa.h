@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "jit/wide/wide.h"
 #include "passes/pipeline.h"
 
 typedef struct jit_isa {
@@ -10,6 +11,7 @@ typedef struct jit_isa {
     unsigned register_lanes;
     bool has_mask_registers;
     pass_target passes;
+    const wide_machine *wide;
     bool (*host_has_it)(void);
 } jit_isa;
 

@@ -1,6 +1,5 @@
-/* The CPU JIT and its code cache. A kernel's code comes from the first of three sources: code that is
- * already loaded, the disk cache, or LLVM. The cache key is a digest of the kernel's own IR, so any state
- * that shaped the kernel is in the key. */
+/* The CPU JIT: its settings, and the two ways to get a kernel's machine code, from LLVM or from the disk
+ * cache. */
 #include "jit/jit.h"
 
 #include <llvm-c/Core.h>
@@ -8,11 +7,8 @@
 #include <stdlib.h>
 
 #include "base/debug.h"
-#include "ir/text/pack.h"
-#include "jit/cpu/headroom.h"
-#include "jit/cpu/linker.h"
+#include "jit/cpu/compiler.h"
 #include "jit/cpu/target.h"
-#include "jit/cpu/watch.h"
 
 /* Generous estimates of the memory that LLVM may map. The C library's heaps grow by 64 MiB at a time. */
 enum {
@@ -21,20 +17,16 @@ enum {
     HEADROOM_A_LINKED_BYTE = 4,
 };
 
-struct jit {
-    const jit_isa *isa;
-    jit_linker *linker;
-    jit_headroom headroom;
-    digest identity; /* of all that affects code, besides the module and the width */
-    atomic_uint_fast64_t unkeyed_count;
-    cache cache;
-    watchdog_alarm alarm;
-};
-
 static void initialize_llvm(void)
 {
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
+}
+
+static void start_llvm(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, initialize_llvm);
 }
 
 /* Digests everything about this build and this CPU that affects generated code. False if the build has no
@@ -53,28 +45,36 @@ static bool identify(digest *identity, const jit_isa *isa, const char *debug_wor
     return digest_add_build(identity, (uintptr_t)identify);
 }
 
-static bool start(jit *j, const tw_config *config, tw_error *error)
+static jit_tiering choose_tiering(unsigned swap_seed)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (!cache_init(&j->cache, config, error) || !jit_claim_headroom(&j->headroom, BASE_HEADROOM, error))
-        return false;
-    pthread_once(&once, initialize_llvm);
-    if (!identify(&j->identity, j->isa, config->debug) || *config->debug)
-        j->cache = (cache){0};
-    j->linker = jit_linker_create(error);
-    jit_release_headroom(&j->headroom, BASE_HEADROOM);
-    return j->linker && jit_linker_define(j->linker, JIT_ALARM_SYMBOL, &j->alarm, error);
+    if (debug_has("tier", "interp"))
+        return JIT_NEVER;
+    if (debug_has("tier", "jit") || debug_has("llvm", NULL) || debug_has("asm", NULL))
+        return JIT_BEFORE_FIRST_RUN;
+    return swap_seed ? JIT_AT_RANDOM : JIT_WHEN_HOT;
 }
 
 static jit *create(const jit_isa *isa, const tw_config *config, tw_error *error)
 {
     jit *j = malloc(sizeof *j);
-    if (j)
-        *j = (jit){.isa = isa, .headroom = JIT_HEADROOM_INITIALIZER};
-    if (j ? start(j, config, error) : error_set(error, "out of memory"))
-        return j;
-    jit_destroy(j);
-    return NULL;
+    if (!j) {
+        error_format(error, "out of memory");
+        return NULL;
+    }
+    *j = (jit){.isa = isa,
+               .swap_seed = debug_number("swap", 0),
+               .linker = {PTHREAD_MUTEX_INITIALIZER, .alarm = &j->alarm},
+               .headroom = JIT_HEADROOM_INITIALIZER,
+               .kernels_lock = PTHREAD_MUTEX_INITIALIZER};
+    j->tiering = choose_tiering(j->swap_seed);
+    jit_service_init(&j->service, thread_default_count(config, &(tw_error){0}));
+    if (!cache_init(&j->cache, config, error)) {
+        jit_destroy(j);
+        return NULL;
+    }
+    if (!identify(&j->identity, isa, config->debug) || (*config->debug && strcmp(config->debug, "tier=jit") != 0))
+        j->cache = (cache){0};
+    return j;
 }
 
 jit *jit_create(const tw_config *config, tw_error *error)
@@ -95,7 +95,8 @@ void jit_destroy(jit *j)
 {
     if (!j)
         return;
-    jit_linker_destroy(j->linker);
+    jit_service_stop(&j->service);
+    jit_linker_free(&j->linker);
     free(j);
 }
 
@@ -112,6 +113,11 @@ const char *jit_isa_name(const jit *j)
 unsigned jit_register_lanes(const jit *j)
 {
     return j->isa->register_lanes;
+}
+
+const wide_machine *jit_wide_machine(const jit *j)
+{
+    return j->isa->wide;
 }
 
 watchdog_alarm *jit_alarm(jit *j)
@@ -135,6 +141,7 @@ digest jit_begin_key(const jit *j, const char *kind, const ir_profile *profile)
 bool jit_list(const jit *j, const ir_module *module, unsigned width, jit_listing listing, FILE *out,
               tw_error *error)
 {
+    start_llvm();
     jit_output output = listing == JIT_LISTING_ASM ? JIT_OUTPUT_ASM : JIT_OUTPUT_LLVM;
     LLVMMemoryBufferRef text = jit_cpu_generate(j->isa, module, width, ir_entry(module)->name, output, error);
     if (!text)
@@ -150,7 +157,7 @@ bool jit_check_limits(const jit *j, const ir_module *shader, unsigned width, tw_
            pass_check_expanded_size(shader, &j->isa->passes, error);
 }
 
-static jit_symbol symbol_for(const ir_module *module, digest key)
+jit_symbol jit_symbol_for(const ir_module *module, digest key)
 {
     jit_symbol symbol = {.key = key};
     snprintf(symbol.name, sizeof symbol.name, "tilewave_%.32s_%s", ir_entry(module)->name,
@@ -158,40 +165,39 @@ static jit_symbol symbol_for(const ir_module *module, digest key)
     return symbol;
 }
 
-static uint64_t headroom_for(const jit *j, const ir_module *module, unsigned width)
+uint64_t jit_count_vector_ops(const jit *j, const ir_module *module, unsigned width)
 {
     uint64_t ops = 0;
     ir_foreach_nested (instr, ir_entry(module)->root)
         ops += instr->divergence == IR_UNIFORM ? 1 : divide_up(width, j->isa->register_lanes);
-    return BASE_HEADROOM + ops * HEADROOM_AN_OP;
+    return ops;
 }
 
-/* Compiles and links a module. The object file is also stored in the cache `kept`, unless that is NULL. */
-static jit_code *compile(jit *j, const ir_module *module, unsigned width, const jit_symbol *symbol,
+jit_code *jit_compile_as(jit *j, const ir_module *module, unsigned width, const jit_symbol *symbol,
                          const cache *kept, tw_error *error)
 {
-    uint64_t headroom = headroom_for(j, module, width);
+    uint64_t headroom = BASE_HEADROOM + jit_count_vector_ops(j, module, width) * HEADROOM_AN_OP;
     if ((debug_has("llvm", NULL) && !jit_list(j, module, width, JIT_LISTING_LLVM, stderr, error)) ||
         (debug_has("asm", NULL) && !jit_list(j, module, width, JIT_LISTING_ASM, stderr, error)) ||
         !jit_claim_headroom(&j->headroom, headroom, error))
         return NULL;
+    start_llvm();
     LLVMMemoryBufferRef object =
         jit_cpu_generate(j->isa, module, width, symbol->name, JIT_OUTPUT_OBJECT, error);
     if (object && kept)
         cache_store(kept, symbol->key, LLVMGetBufferStart(object), LLVMGetBufferSize(object));
-    jit_code *code = object ? jit_linker_add(j->linker, symbol, object, error) : NULL;
+    jit_code *code = object ? jit_link(&j->linker, symbol->name, object, error) : NULL;
     jit_release_headroom(&j->headroom, headroom);
     return code;
 }
 
 jit_code *jit_compile(jit *j, const ir_module *module, unsigned width, tw_error *error)
 {
-    jit_symbol symbol = symbol_for(module, (digest){{j->unkeyed_count++}});
-    return compile(j, module, width, &symbol, NULL, error);
+    jit_symbol symbol = jit_symbol_for(module, (digest){{j->unkeyed_count++}});
+    return jit_compile_as(j, module, width, &symbol, NULL, error);
 }
 
-/* NULL for a miss, and for an object that cannot be linked. */
-static jit_code *load(jit *j, arena *scratch, const jit_symbol *symbol)
+jit_code *jit_load(jit *j, arena *scratch, const jit_symbol *symbol)
 {
     size_t size = 0;
     const char *object = cache_load(&j->cache, symbol->key, scratch, &size);
@@ -199,23 +205,9 @@ static jit_code *load(jit *j, arena *scratch, const jit_symbol *symbol)
     tw_error ignored;
     if (!object || !jit_claim_headroom(&j->headroom, headroom, &ignored))
         return NULL;
-    jit_code *code = jit_linker_add(j->linker, symbol,
-                                    LLVMCreateMemoryBufferWithMemoryRangeCopy(object, size, ""), &ignored);
+    start_llvm();
+    jit_code *code =
+        jit_link(&j->linker, symbol->name, LLVMCreateMemoryBufferWithMemoryRangeCopy(object, size, ""), &ignored);
     jit_release_headroom(&j->headroom, headroom);
     return code;
-}
-
-jit_code *jit_finish_and_compile(jit *j, ir_module *module, unsigned width, tw_error *error)
-{
-    size_t size;
-    const void *packed = ir_pack(module, &size);
-    digest key = jit_begin_key(j, "kernel", module->profile);
-    digest_add(&key, packed, size);
-    digest_add(&key, &width, sizeof width);
-    jit_symbol symbol = symbol_for(module, key);
-    jit_code *code = jit_linker_find(j->linker, key) ?: load(j, module->scratch, &symbol);
-    if (code)
-        return code;
-    return pass_finish(module, &j->isa->passes, error) ? compile(j, module, width, &symbol, &j->cache, error)
-                                                       : NULL;
 }

@@ -1,57 +1,94 @@
-/* A reference-counted table of loaded code, on top of LLVM's ORC. ORC is used only to link: it is not safe
- * to hand it IR from several threads, but it is safe to hand it object files. */
+/* Loads objects with LLVM's ORC. ORC is used only to link: it is not safe to hand it IR from several threads,
+ * but it is safe to hand it object files.
+ *
+ * By itself ORC gives an object's code and its constants separate mappings, and Linux allows a process only
+ * about 65,000. So we supply the memory: one mapping for all of an object's sections, with one protection, which
+ * Linux then merges with its neighbours. Kernels have no writable data. */
 #include "jit/cpu/linker.h"
 
 #include <inttypes.h>
-#include <llvm-c/LLJIT.h>
-#include <pthread.h>
+#include <llvm-c/OrcEE.h>
 #include <stdlib.h>
-#include <sys/queue.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/debug.h"
+#include "base/pages.h"
+#include "jit/cpu/watch.h"
 #include "jit/lower/codegen.h"
+
+/* Besides its sections, a loaded object needs padding between them, and a stub or a table entry for some
+ * relocations. Those are smaller than the relocations' records, which the file's size includes. */
+enum {
+    ROOM_FOR_PADDING = 1024
+};
 
 struct jit_code {
     jit_linker *owner;
     LLVMOrcResourceTrackerRef tracker;
     jit_entry *entry;
-    digest key;
-    size_t references;
-    LIST_ENTRY(jit_code) link;
+    uint8_t *memory;
+    size_t size, used;
 };
 
-struct jit_linker {
-    pthread_mutex_t lock; /* around all the rest, and each code's references */
-    LLVMOrcLLJITRef orc;
-    LIST_HEAD(code_list, jit_code) buckets[256];
-};
+/* ORC links on the thread that looks a symbol up, but has no way to tell its callbacks for which object. */
+static _Thread_local jit_code *being_linked;
 
-jit_linker *jit_linker_create(tw_error *error)
+static void *find_code(void *unused)
 {
-    jit_linker *linker = calloc(1, sizeof *linker);
-    if (linker ? jit_check_llvm(LLVMOrcCreateLLJIT(&linker->orc, NULL), error)
-               : error_set(error, "out of memory")) {
-        pthread_mutex_init(&linker->lock, NULL);
-        return linker;
-    }
-    free(linker);
-    return NULL;
+    (void)unused;
+    return being_linked;
 }
 
-void jit_linker_destroy(jit_linker *linker)
+static uint8_t *allocate_section(void *context, uintptr_t size, unsigned alignment, unsigned id, const char *name)
 {
-    if (!linker)
-        return;
-    LLVMConsumeError(LLVMOrcDisposeLLJIT(linker->orc));
-    pthread_mutex_destroy(&linker->lock);
-    free(linker);
+    (void)id, (void)name;
+    jit_code *code = context;
+    size_t start = align_up(code->used, MAX(alignment, 1));
+    code->used = start + size;
+    return code->used <= code->size ? code->memory + start : NULL;
 }
 
-bool jit_linker_define(jit_linker *linker, const char *name, const void *address, tw_error *error)
+static uint8_t *allocate_data(void *context, uintptr_t size, unsigned alignment, unsigned id, const char *name,
+                              LLVMBool is_read_only)
 {
-    LLVMOrcCSymbolMapPair symbol = {LLVMOrcLLJITMangleAndIntern(linker->orc, name),
-                                    {(uintptr_t)address, {LLVMJITSymbolGenericFlagsExported, 0}}};
+    (void)is_read_only;
+    return allocate_section(context, size, alignment, id, name);
+}
+
+static LLVMBool make_executable(void *context, char **message)
+{
+    const jit_code *code = context;
+    __builtin___clear_cache((char *)code->memory, (char *)code->memory + code->used);
+    if (mprotect(code->memory, code->size, PROT_READ | PROT_EXEC) == 0)
+        return false;
+    *message = strdup("the system does not allow executable memory");
+    return true;
+}
+
+static void do_nothing(void *context)
+{
+    (void)context;
+}
+
+static LLVMOrcObjectLayerRef create_layer(void *unused, LLVMOrcExecutionSessionRef session, const char *triple)
+{
+    (void)unused, (void)triple;
+    return LLVMOrcCreateRTDyldObjectLinkingLayerWithMCJITMemoryManagerLikeCallbacks(
+        session, NULL, find_code, do_nothing, allocate_section, allocate_data, make_executable, do_nothing);
+}
+
+/* By default ORC also prints an error that it returns. */
+static void ignore_error(void *unused, LLVMErrorRef failure)
+{
+    (void)unused;
+    LLVMConsumeError(failure);
+}
+
+static bool define_alarm(const jit_linker *linker, tw_error *error)
+{
+    LLVMOrcCSymbolMapPair symbol = {LLVMOrcLLJITMangleAndIntern(linker->orc, JIT_ALARM_SYMBOL),
+                                    {(uintptr_t)linker->alarm, {LLVMJITSymbolGenericFlagsExported, 0}}};
     LLVMOrcMaterializationUnitRef unit = LLVMOrcAbsoluteSymbols(&symbol, 1);
     bool ok = jit_check_llvm(LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(linker->orc), unit), error);
     if (!ok)
@@ -59,87 +96,66 @@ bool jit_linker_define(jit_linker *linker, const char *name, const void *address
     return ok;
 }
 
-static struct code_list *bucket_of(jit_linker *linker, digest key)
+static bool start_orc(jit_linker *linker, tw_error *error)
 {
-    return &linker->buckets[key.words[0] % COUNT_OF(linker->buckets)];
+    LLVMOrcLLJITBuilderRef builder = LLVMOrcCreateLLJITBuilder();
+    LLVMOrcLLJITBuilderSetObjectLinkingLayerCreator(builder, create_layer, NULL);
+    if (!jit_check_llvm(LLVMOrcCreateLLJIT(&linker->orc, builder), error))
+        return false;
+    LLVMOrcExecutionSessionSetErrorReporter(LLVMOrcLLJITGetExecutionSession(linker->orc), ignore_error, NULL);
+    return define_alarm(linker, error);
 }
 
-static jit_code *share(jit_linker *linker, digest key)
+void jit_linker_free(jit_linker *linker)
 {
-    jit_code *code = LIST_FIRST(bucket_of(linker, key));
-    while (code && !digest_equal(code->key, key))
-        code = LIST_NEXT(code, link);
-    if (code)
-        code->references++;
-    return code;
+    if (linker->orc)
+        LLVMConsumeError(LLVMOrcDisposeLLJIT(linker->orc));
 }
 
-jit_code *jit_linker_find(jit_linker *linker, digest key)
-{
-    pthread_mutex_lock(&linker->lock);
-    jit_code *code = share(linker, key);
-    pthread_mutex_unlock(&linker->lock);
-    return code;
-}
-
-/* perf reads this file to name addresses that belong to no mapped file. The object's size bounds the code's.
- */
-static void announce_to_perf(const jit_code *code, size_t size, const char *name)
+/* perf reads this file to name addresses that belong to no mapped file. */
+static void announce_to_perf(const jit_code *code, const char *name)
 {
     char path[64];
     snprintf(path, sizeof path, "/tmp/perf-%d.map", (int)getpid());
     FILE *map = fopen(path, "ae");
     if (map) {
-        fprintf(map, "%" PRIxPTR " %zx %s\n", (uintptr_t)code->entry, size, name);
+        fprintf(map, "%" PRIxPTR " %zx %s\n", (uintptr_t)code->memory, code->used, name);
         fclose(map);
     }
 }
 
-static void unload(jit_code *code)
+static bool link_object(jit_code *code, const char *name, LLVMMemoryBufferRef object, tw_error *error)
 {
-    LLVMConsumeError(LLVMOrcResourceTrackerRemove(code->tracker));
-    LLVMOrcReleaseResourceTracker(code->tracker);
-    LLVMOrcSymbolStringPoolClearDeadEntries(
-        LLVMOrcExecutionSessionGetSymbolStringPool(LLVMOrcLLJITGetExecutionSession(code->owner->orc)));
-    free(code);
-}
-
-static jit_code *load(jit_linker *linker, const jit_symbol *symbol, LLVMMemoryBufferRef object,
-                      tw_error *error)
-{
-    jit_code *code = malloc(sizeof *code);
-    if (!code) {
-        LLVMDisposeMemoryBuffer(object);
-        error_format(error, "out of memory");
-        return NULL;
-    }
-    *code = (jit_code){.owner = linker, .key = symbol->key, .references = 1};
-    code->tracker = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(linker->orc));
-    size_t size = LLVMGetBufferSize(object);
+    LLVMOrcLLJITRef orc = code->owner->orc;
     LLVMOrcExecutorAddress address = 0;
-    if (!jit_check_llvm(LLVMOrcLLJITAddObjectFileWithRT(linker->orc, code->tracker, object), error) ||
-        !jit_check_llvm(LLVMOrcLLJITLookup(linker->orc, &address, symbol->name), error)) {
-        unload(code);
-        return NULL;
-    }
+    code->tracker = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(orc));
+    being_linked = code;
+    bool ok = jit_check_llvm(LLVMOrcLLJITAddObjectFileWithRT(orc, code->tracker, object), error) &&
+              jit_check_llvm(LLVMOrcLLJITLookup(orc, &address, name), error);
+    being_linked = NULL;
     code->entry = (jit_entry *)(uintptr_t)address;
-    LIST_INSERT_HEAD(bucket_of(linker, symbol->key), code, link);
-    if (debug_has("perf", NULL))
-        announce_to_perf(code, size, symbol->name);
-    return code;
+    if (ok && debug_has("perf", NULL))
+        announce_to_perf(code, name);
+    return ok;
 }
 
-jit_code *jit_linker_add(jit_linker *linker, const jit_symbol *symbol, LLVMMemoryBufferRef object,
-                         tw_error *error)
+jit_code *jit_link(jit_linker *linker, const char *name, LLVMMemoryBufferRef object, tw_error *error)
 {
-    pthread_mutex_lock(&linker->lock);
-    jit_code *code = share(linker, symbol->key);
+    size_t size = LLVMGetBufferSize(object) + ROOM_FOR_PADDING;
+    jit_code *code = malloc(sizeof *code);
     if (code)
-        LLVMDisposeMemoryBuffer(object);
+        *code = (jit_code){.owner = linker, .memory = pages_map(size), .size = size};
+    pthread_mutex_lock(&linker->lock);
+    bool ok = code && code->memory ? linker->orc || start_orc(linker, error) : error_set(error, "out of memory");
+    if (ok)
+        ok = link_object(code, name, object, error);
     else
-        code = load(linker, symbol, object, error);
+        LLVMDisposeMemoryBuffer(object);
     pthread_mutex_unlock(&linker->lock);
-    return code;
+    if (ok)
+        return code;
+    jit_code_free(code);
+    return NULL;
 }
 
 jit_entry *jit_code_entry(const jit_code *code)
@@ -151,11 +167,16 @@ void jit_code_free(jit_code *code)
 {
     if (!code)
         return;
-    jit_linker *linker = code->owner;
-    pthread_mutex_lock(&linker->lock);
-    if (--code->references == 0) {
-        LIST_REMOVE(code, link);
-        unload(code);
+    if (code->tracker) {
+        jit_linker *linker = code->owner;
+        pthread_mutex_lock(&linker->lock);
+        LLVMConsumeError(LLVMOrcResourceTrackerRemove(code->tracker));
+        LLVMOrcReleaseResourceTracker(code->tracker);
+        LLVMOrcSymbolStringPoolClearDeadEntries(
+            LLVMOrcExecutionSessionGetSymbolStringPool(LLVMOrcLLJITGetExecutionSession(linker->orc)));
+        pthread_mutex_unlock(&linker->lock);
     }
-    pthread_mutex_unlock(&linker->lock);
+    if (code->memory)
+        pages_unmap(code->memory, code->size);
+    free(code);
 }

@@ -2,6 +2,7 @@
  * numbers, derivatives and quad accesses. */
 #include "jit/cpu/target.h"
 
+#include "ir/shader/wave.h"
 #include "jit/cpu/texels.h"
 #include "jit/cpu/watch.h"
 #include "jit/cpu/wave.h"
@@ -58,7 +59,7 @@ static LLVMValueRef where_active(const jit_lowering *l, const ir_instr *conditio
 
 static void lower_derivative(jit_lowering *l, const ir_instr *instr)
 {
-    const unsigned *from = jit_derivative_lanes(instr->op)->from, *to = jit_derivative_lanes(instr->op)->to;
+    const unsigned *from = ir_derivative_lanes(instr->op)->from, *to = ir_derivative_lanes(instr->op)->to;
     jit_component *result = jit_define(l, instr);
     for (unsigned part = 0; part < l->part_count; part++) {
         LLVMValueRef x = jit_part(l, ir_source(instr, 0), 0, part, JIT_VECTOR), exec = jit_exec(l, part);

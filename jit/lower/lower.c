@@ -30,17 +30,6 @@ void jit_define_param(jit_lowering *l, const ir_instr *param, LLVMValueRef word)
         LLVMBuildBitCast(l->builder, bits, jit_type(l, param->type, JIT_SCALAR), "");
 }
 
-const jit_derivative *jit_derivative_lanes(ir_op op)
-{
-    static const jit_derivative patterns[] = {
-        {{0, 0, 0, 0}, {1, 1, 1, 1}}, /* in the order of the ops */
-        {{0, 0, 0, 0}, {2, 2, 2, 2}},
-        {{0, 0, 2, 2}, {1, 1, 3, 3}},
-        {{0, 1, 0, 1}, {2, 3, 2, 3}},
-    };
-    return &patterns[op - IR_OP_DDX_COARSE];
-}
-
 static jit_lower_op *const shared_ops[IR_OP_COUNT] = {
     [IR_OP_VEC] = lower_vec,
     [IR_OP_EXTRACT] = lower_extract,

@@ -115,13 +115,6 @@ void jit_define_param(jit_lowering *l, const ir_instr *param, LLVMValueRef word)
 void jit_load_scalars(jit_lowering *l, const ir_instr *load, LLVMValueRef pointer);
 void jit_store_scalars(const jit_lowering *l, const ir_instr *value, LLVMValueRef pointer);
 
-/* The two lanes of its quad whose difference each lane's derivative is. */
-typedef struct jit_derivative {
-    unsigned from[4], to[4];
-} jit_derivative;
-
-const jit_derivative *jit_derivative_lanes(ir_op op);
-
 /* One scalar or one part of a componentwise op. Only a conversion looks at `instr`'s own sources. */
 LLVMValueRef jit_emit_alu(const jit_lowering *l, const ir_instr *instr, bool vector, LLVMValueRef *x);
 /* One lane's atomic, for the whole machine. Returns what was there. */

@@ -122,14 +122,16 @@ void wide_encode(const wide_builder *b, wide_program *program)
     encoder e = {b, .op_at = number_ops(b, is_jump_target)};
     const uint32_t op_count = e.op_at[b->steps.count];
     program->ops = e.ops = arena_array(b->kept, wide_op, op_count + 1);
-    for (size_t i = 0; i < b->steps.count; i++) {
+    for (size_t i = 0, skippable_until = 0; i < b->steps.count; i++) {
         const wide_step *step = &b->steps.data[i];
         if (step->kind == WIDE_STEP_LABEL && is_jump_target[step->label])
             empty_accumulator(&e);
         if (e.op_at[i] == e.op_at[i + 1])
             continue;
         e.work += step->work;
-        program->work += step->work;
+        program->least_work += i < skippable_until ? 0 : step->work;
+        if (step->kind == WIDE_STEP_JUMP)
+            skippable_until = MAX(skippable_until, b->labels.data[step->label]);
         (step->kind == WIDE_STEP_ARITHMETIC ? encode_arithmetic
          : step->kind == WIDE_STEP_CALL     ? encode_call
                                             : encode_jump)(&e, step, &e.ops[e.op_at[i]]);

@@ -193,5 +193,5 @@ bool wide_allocate(wide_builder *b, wide_program *program, tw_error *error);
 
 /* encode.c */
 
-/* Fills in the program's ops and work. */
+/* Fills in the program's ops and least work. */
 void wide_encode(const wide_builder *b, wide_program *program);

@@ -7,6 +7,7 @@
  *
  *   x1 = a * b;  y1 = c * d;  x2 = x1 + e;  y2 = y1 + f      ->      x1, x2, y1, y2
  */
+#include "ir/shader/wave.h"
 #include "jit/wide/run/routines.h"
 #include "jit/wide/steps.h"
 

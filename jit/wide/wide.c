@@ -12,6 +12,14 @@ unsigned wide_best_width(const wide_machine *machine)
     return machine->full_width;
 }
 
+/* The interpreter has every op on every CPU, so none is expanded for its sake. */
+bool wide_finish(ir_module *module, const pass_target *cpu, tw_error *error)
+{
+    pass_target target = *cpu;
+    target.has_fma = target.has_half_conversion = true;
+    return pass_finish(module, &target, error);
+}
+
 const wide_program *wide_translate(const wide_machine *machine, const ir_module *module, unsigned width,
                                    arena *kept, tw_error *error)
 {

@@ -13,9 +13,11 @@
 
 #include "base/error.h"
 #include "base/os/watchdog.h"
-#include "ir/ir.h"
+#include "passes/pipeline.h"
 
+/* The handlers for one instruction set, named by the lanes in its vectors. AArch64 has only the first. */
 typedef struct wide_machine wide_machine;
+extern const wide_machine wide_machine_4, wide_machine_8, wide_machine_16;
 
 typedef struct wide_program {
     const wide_machine *machine;
@@ -23,13 +25,16 @@ typedef struct wide_program {
     const void *frame_start; /* what each run's frame starts with */
     uint32_t frame_start_size, frame_size, locals_offset;
     unsigned width;
-    uint64_t work; /* the estimated cycles that it takes to run every op once */
+    uint64_t least_work; /* the estimated cycles of the ops that no jump can skip, each counted once */
 } wide_program;
 
 /* The width at which a machine takes the least time for each lane. */
 unsigned wide_best_width(const wide_machine *machine);
 
-/* Translates a module that has been through pass_finish, for waves of `width` lanes: a power of two from 4 to
+/* Does pass_finish for the wide interpreter, on a CPU whose compiled code has the target `cpu`. */
+bool wide_finish(ir_module *module, const pass_target *cpu, tw_error *error);
+
+/* Translates a module that has been through wide_finish, for waves of `width` lanes: a power of two from 4 to
  * IR_MAX_WIDTH. The program lives in `kept`, and needs nothing of the module. NULL if the module has an op that
  * is not for the CPU, or if a wave's values would not fit on a thread's stack. Call it in ir_try, with `kept`
  * under its guard. */

@@ -2,7 +2,7 @@
  * numbered site. This folder counts the checks that fail, for a whole device, and writes them as findings. */
 #pragma once
 
-#include "jit/jit.h"
+#include "jit/kernel.h"
 #include "passes/check/check.h"
 #include "raster/kernel/kernel.h"
 
@@ -25,4 +25,4 @@ bool raster_check_adopt(raster_check *check, raster_shader *shader, const check_
 void raster_check_note_unchecked(raster_check *check, const ir_spirv_source *source, const tw_error *cause);
 
 /* Runs a kernel whose shader has sites, and counts the checks that fail. */
-void raster_run_checked_kernel(jit_entry *entry, const raster_kernel_source *source, const void *params);
+void raster_run_checked_kernel(jit_kernel *code, const raster_shader *shader, const void *params);

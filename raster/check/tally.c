@@ -141,9 +141,8 @@ static void count_records(const raster_shader *shader, const uint32_t *records, 
     pthread_mutex_unlock(&check->lock);
 }
 
-void raster_run_checked_kernel(jit_entry *entry, const raster_kernel_source *source, const void *params)
+void raster_run_checked_kernel(jit_kernel *code, const raster_shader *shader, const void *params)
 {
-    const raster_shader *shader = source->shader;
     const ir_shader_info *info = &shader->module->info;
     union {
         raster_vertex_params vertex;
@@ -166,8 +165,8 @@ void raster_run_checked_kernel(jit_entry *entry, const raster_kernel_source *sou
         records = &copy.compute.records;
     }
     *records =
-        calloc(align_up(invocations, source->width), check_word_count(shader->site_count) * sizeof **records);
-    entry((const void *)&copy);
+        calloc(align_up(invocations, jit_kernel_width(code)), check_word_count(shader->site_count) * sizeof **records);
+    jit_kernel_run(code, &copy);
     count_records(shader, *records, invocations, info->stage == IR_STAGE_FRAGMENT ? params : NULL);
     free(*records);
 }

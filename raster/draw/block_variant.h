@@ -2,18 +2,16 @@
  * coverage. The block variant of such a kernel takes fully covered 8x8 blocks of one triangle instead, so
  * it reads no list and applies no coverage mask.
  *
- * The variant gives the same bits faster, but doubles the time to compile. So a kernel gets its variant
- * only after it has drawn enough blocks to repay that, or if it is small and the draw looks set to fill a
- * large target.
+ * The variant gives the same bits faster, but doubles the time to compile. So a fragment kernel gets its
+ * variant only once it is hot, and has drawn enough blocks to repay that.
  */
 #pragma once
 
 #include "raster/draw/draw_state.h"
 
-/* Gives `kernel` its block variant, not yet compiled, if that is now worthwhile. `kernel` is one of
- * `variants`, or NULL. It is no error to go without. */
-void raster_plan_block_variant(raster_variants *variants, raster_kernel *kernel,
-                               const raster_draw_state *draw, uint32_t vertex_count);
+/* Gives `kernel` its block variant, not yet prepared, if that is now worthwhile. `kernel` may be NULL. It is no
+ * error to go without. */
+void raster_plan_block_variant(raster_kernel *kernel, const raster_draw_state *draw);
 
 /* Returns the variant to run `blocks` with. If there is none, it counts the blocks towards one, and returns
  * NULL. Any thread may call it. */

@@ -88,7 +88,7 @@ const raster_draw_state *raster_plan_draw(arena *a, const raster_planner *planne
         return NULL;
 
     /* 3. Faster variants of the pixel kernels, once they are worth compiling. */
-    raster_plan_block_variant(&program->fragment_kernels, planned->fragment_kernel, planned, draw->count);
-    raster_plan_block_variant(planner->early_z_kernels, planned->early_z_kernel, planned, draw->count);
+    raster_plan_block_variant(planned->fragment_kernel, planned);
+    raster_plan_block_variant(planned->early_z_kernel, planned);
     return planned;
 }

@@ -11,7 +11,7 @@ typedef struct raster_planner {
 } raster_planner;
 
 /* Plans a draw into the arena, with copies of all that its structs hold. Its kernels may not have been
- * compiled yet. `previous` is the plan of the pass's previous draw, or NULL. Returns NULL if memory runs out.
+ * prepared yet. `previous` is the plan of the pass's previous draw, or NULL. Returns NULL if memory runs out.
  */
 const raster_draw_state *raster_plan_draw(arena *a, const raster_planner *planner,
                                           const raster_draw_state *previous, const raster_draw *draw);

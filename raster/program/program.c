@@ -24,6 +24,12 @@ typedef struct new_shader {
     unsigned width;       /* of its waves, once it is linked */
 } new_shader;
 
+/* Only the fragment kernel is built for any width. Wider waves would change the order of its writes. */
+static bool may_widen(const raster_shader *shader)
+{
+    return shader->module->info.stage == IR_STAGE_FRAGMENT && !shader->observes_wave && !shader->writes_buffers;
+}
+
 static bool keep_module(arena *a, arena *scratch, void *context, tw_error *error)
 {
     new_shader *shader = context;
@@ -47,12 +53,13 @@ static bool keep_module(arena *a, arena *scratch, void *context, tw_error *error
         return false;
     shader->width = raster_choose_width(stage->shader, jit_register_lanes(shader->compiler->jit));
     *stage->kernels = (raster_variants){
-        .build = stage->build, .shader = stage->shader, .linkage = &program->linkage, .width = shader->width};
+        .build = stage->build, .shader = stage->shader, .linkage = &program->linkage, .width = shader->width,
+.may_widen = may_widen(stage->shader)};
     return !shader->check ||
            raster_check_adopt(shader->compiler->check, stage->shader, shader->check, shader->source, error);
 }
 
-/* Kernels are compiled at the first draw, where a failure can only lose the device. So a shader that no
+/* Kernels are built at the first draw, where a failure can only lose the device. So a shader that no
  * kernel could hold is refused now. */
 static bool check_limits(arena *a, arena *scratch, const new_shader *shader, tw_error *error)
 {

@@ -11,7 +11,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "ir/try.h"
+#include "jit/kernel.h"
 #include "raster/kernel/stage/sampler_function.h"
 
 enum {
@@ -21,8 +21,7 @@ enum {
 
 typedef struct sampler_function {
     raster_sampler_function_key key;
-    jit_entry *entry;
-    jit_code *code;
+    jit_kernel *code;
     struct sampler_function *next;
 } sampler_function;
 
@@ -57,7 +56,7 @@ void raster_sampler_functions_destroy(raster_sampler_functions *table)
     for (size_t i = 0; table && i < COUNT_OF(table->buckets); i++) {
         for (sampler_function *each = table->buckets[i].first, *next; each; each = next) {
             next = each->next;
-            jit_code_free(each->code);
+            jit_kernel_release(each->code);
             free(each);
         }
         pthread_mutex_destroy(&table->buckets[i].adding);
@@ -72,36 +71,26 @@ bool raster_sampler_functions_check(const raster_sampler_functions *table, tw_er
     return !table->failed;
 }
 
-typedef struct compile_job {
-    const raster_sampler_functions *table;
-    sampler_function *function;
-} compile_job;
+typedef struct function_source {
+    const raster_sampler_function_key *key;
+    const ir_profile *profile;
+} function_source;
 
-static bool compile(arena *a, arena *scratch, void *context, tw_error *error)
+static ir_module *build(arena *a, arena *scratch, void *context)
 {
-    const compile_job *job = context;
-    jit *j = job->table->jit;
-    sampler_function *function = job->function;
-    ir_module *module = raster_build_sampler_function(a, scratch, &function->key, job->table->profile);
-    function->code = jit_finish_and_compile(j, module, function->key.signature.width, error);
-    function->entry = function->code ? jit_code_entry(function->code) : NULL;
-    return function->code;
+    const function_source *source = context;
+    return raster_build_sampler_function(a, scratch, source->key, source->profile);
 }
 
 static sampler_function *add_function(raster_sampler_functions *table, bucket *to,
                                       const raster_sampler_function_key *key)
 {
-    tw_error error;
-    arena a = {0};
+    tw_error error = {"out of memory for a sampler function"};
+    const jit_request request = {build, &(function_source){key, table->profile}, .width = key->signature.width};
     sampler_function *function = malloc(sizeof *function);
     if (function)
-        *function = (sampler_function){.key = *key, .next = to->first};
-    jit_alarm(table->jit)->pause_count++;
-    bool ok = function ? ir_try(&a, compile, &(compile_job){table, function}, &error)
-                       : error_set(&error, "out of memory for a sampler function");
-    jit_alarm(table->jit)->pause_count--;
-    arena_free(&a);
-    if (ok)
+        *function = (sampler_function){*key, jit_kernel_create(table->jit, &request, &error), to->first};
+    if (function && function->code)
         return to->first = function;
     free(function);
     if (!atomic_exchange(&table->failed, true))
@@ -117,7 +106,7 @@ static const sampler_function *search(const bucket *in, const raster_sampler_fun
     return function;
 }
 
-/* NULL if it cannot be compiled. */
+/* NULL if it cannot be built. */
 static const sampler_function *find_function(raster_sampler_functions *table,
                                              const raster_sampler_function_key *key)
 {
@@ -162,7 +151,7 @@ static void run_for_lanes(raster_sampler_functions *table, const call *c, unsign
     raster_uniforms uniforms;
     uniforms.descriptors = arrays;
     bool needs_quads = (ir_ops[c->signature->op].traits & (IR_CONVERGENT | IR_WRITES)) == IR_CONVERGENT;
-    function->entry((const void *)&(raster_sampler_function_params){
+    jit_kernel_run(function->code, &(raster_sampler_function_params){
         &uniforms, c->invocation->rows, needs_quads ? c->invocation->active : chosen, chosen});
 }
 

@@ -1,24 +1,25 @@
 /* Kernels, and the cache of a shader's kernels by key. A kernel is a shader with fixed function around it,
- * compiled for one combination of draw state. The key holds that state, and the kernels of one shader are
+ * built for one combination of draw state. The key holds that state, and the kernels of one shader are
  * its variants. */
 #pragma once
 
 #include "base/hash.h"
-#include "base/os/pool.h"
-#include "jit/jit.h"
+#include "jit/kernel.h"
 #include "raster/check/check.h"
 
 typedef struct raster_kernel {
-    jit_entry *entry; /* NULL until it is compiled */
-    jit_code *code;
+    jit_kernel *code; /* NULL until it is prepared, and again once it is evicted */
     const watchdog_alarm *alarm;
     uint32_t memory_size; /* of a compute kernel, for one workgroup */
-    raster_build_function *build;
     raster_kernel_source source;
+    struct raster_variants *variants;
     struct raster_kernel *next;
 
-    bool is_optional; /* it only saves time, so it is no error if it cannot be compiled */
-    bool is_given_up; /* it is optional, and has failed to compile */
+    uint64_t last_use;             /* the serial number of a raster_kernel_list */
+    uint64_t expected_invocations; /* of the work that waits for it to be prepared */
+    bool is_optional;              /* it only saves time, so it is no error if it cannot be prepared */
+    bool is_given_up;              /* it is optional, and could not be prepared */
+    bool is_compiled_only;         /* it is optional, and saves no time in the interpreter */
 
     /* See raster/draw/block_variant.h. */
     struct raster_kernel *block_variant;
@@ -26,13 +27,14 @@ typedef struct raster_kernel {
     _Atomic uint32_t blocks_drawn;
 } raster_kernel;
 
-/* The kernels of one shader, or those of one kind that has no shader. Set the first four fields; the
+/* The kernels of one shader, or those of one kind that has no shader. Set the first five fields; the
  * others start as zero. */
 typedef struct raster_variants {
     raster_build_function *build;
     const raster_shader *shader;
     const raster_linkage *linkage;
     unsigned width;
+    bool may_widen; /* as in jit_request */
 
     arena arena;
     hash_map by_key;
@@ -47,23 +49,12 @@ static inline void raster_clear_key(raster_key *key)
 }
 
 /* Completes a key with the formats and filters of the shader's textures, and returns the key's kernel,
- * which may not have been compiled yet. Only the first few combinations of textures get kernels with
+ * which may not have been prepared yet. Only the first few combinations of textures get kernels with
  * sampling inlined; the rest share a kernel that calls sampler functions. `descriptors` are those of
  * raster_uniforms. Returns NULL if memory runs out. */
 raster_kernel *raster_variants_find(raster_variants *variants, raster_key *key,
                                     const raster_descriptor_array *descriptors);
 void raster_variants_free(raster_variants *variants);
-
-typedef ARRAY(raster_kernel *) raster_kernel_list;
-
-/* Adds a kernel and its block variant to the list, unless they are compiled or listed already. `kernel` may
- * be NULL. False if memory runs out. */
-bool raster_require_kernel(arena *a, raster_kernel_list *uncompiled, raster_kernel *kernel);
-
-/* Compiles kernels, several at once. One that fails stays uncompiled, which is an error unless it is
- * optional. */
-bool raster_compile_kernels(jit *j, pool *workers, raster_kernel *const *kernels, uint32_t count,
-                            tw_error *error);
 
 /* `params` is the struct of raster/kernel/abi.h that suits the kernel. Returns false once the timeout has
  * passed; the kernel may then have left its results unwritten. */
@@ -72,8 +63,8 @@ static inline bool raster_run_kernel(const raster_kernel *kernel, const void *pa
     if (watchdog_says_stop(kernel->alarm))
         return false;
     if (kernel->source.shader && kernel->source.shader->site_count)
-        raster_run_checked_kernel(kernel->entry, &kernel->source, params);
+        raster_run_checked_kernel(kernel->code, kernel->source.shader, params);
     else
-        kernel->entry(params);
+        jit_kernel_run(kernel->code, params);
     return !watchdog_says_stop(kernel->alarm);
 }

@@ -81,7 +81,8 @@ static void run_early_z(raster_quad_buffer *buffer)
 }
 
 /* Returns the first quad that covers a sample which an earlier quad of its wave covers too, or `end`. The
- * lanes of a wave read the tile at the same time, so blending such a quad needs a new wave. */
+ * lanes of a wave read the tile at the same time, so blending such a quad needs a new wave. The answer
+ * also holds for narrower waves, which the kernel may have by the time that it runs. */
 static uint32_t find_overlap(const raster_quad *quads, uint32_t first, uint32_t end, uint32_t wave_quads)
 {
     for (uint32_t wave = first; wave < end; wave += wave_quads) {
@@ -116,7 +117,7 @@ static void shade_span(raster_quad_buffer *buffer, raster_span *span)
     const raster_draw_state *draw = span->draw;
     for (uint32_t first = span->first, end; first < span->end; first = end) {
         end = draw->reads_tile ? find_overlap(buffer->quads, first, span->end,
-                                              draw->fragment_kernel->source.width / RASTER_QUAD_PIXELS)
+                                              jit_kernel_width(draw->fragment_kernel->code) / RASTER_QUAD_PIXELS)
                                : span->end;
         run_on_quads(buffer, span, draw->fragment_kernel, first, end);
     }

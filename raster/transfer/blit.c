@@ -79,17 +79,14 @@ static bool find_coordinates(arena *a, blit *work, const axis axes[3], unsigned 
     return true;
 }
 
-static const raster_kernel *find_kernel(raster_device *device, raster_blit_key formats, tw_error *error)
+static bool find_kernel(raster_device *device, blit *work, raster_blit_key formats, tw_error *error)
 {
     raster_key key;
     raster_clear_key(&key);
     key.blit = formats;
     raster_kernel *kernel = raster_variants_find(&device->blit_kernels, &key, NULL);
-    if (!kernel)
-        error_format(error, "out of memory in a blit");
-    else if (kernel->entry || raster_compile_kernels(device->compiler.jit, device->pool, &kernel, 1, error))
-        return kernel;
-    return NULL;
+    work->kernel = kernel;
+    return raster_prepare_kernel(device, kernel, (uint64_t)work->counts[0] * work->counts[1] * work->counts[2], error);
 }
 
 /* The kernel's last wave may pass the end of the row, so it writes to a buffer. */
@@ -122,14 +119,13 @@ bool raster_blit(raster_device *device, const raster_image *to, const raster_ima
     unsigned dimensions = filtered_dimensions(axes, filter);
     VkOffset3D corner = {MIN(out[0].x, out[1].x), MIN(out[0].y, out[1].y), MIN(out[0].z, out[1].z)};
     blit work = {
-        .kernel = find_kernel(device, (raster_blit_key){from->format, to->format, dimensions}, error),
         .source = raster_image_rows(from, region->srcSubresource, (VkOffset3D){0}).start,
         .to = raster_image_rows(to, region->dstSubresource, corner),
         .texel_size = raster_format_get(to->format)->size,
     };
     arena a = {0};
-    bool ok = work.kernel &&
-              (find_coordinates(&a, &work, axes, dimensions) || error_set(error, "out of memory in a blit"));
+    bool ok = (find_coordinates(&a, &work, axes, dimensions) || error_set(error, "out of memory in a blit")) &&
+              find_kernel(device, &work, (raster_blit_key){from->format, to->format, dimensions}, error);
     if (ok)
         raster_for_each_row(device, (size_t)work.counts[0] * TEXEL_COST, work.counts[1], work.counts[2],
                             blit_row, &work);

@@ -1,4 +1,4 @@
-/* Differential testing: runs one kernel on the interpreter and on the JIT, and compares the outputs. */
+/* Differential testing: runs one kernel on the reference interpreter and on both tiers, and compares the outputs. */
 #include "tests/ir/kernel.h"
 
 #include <stdlib.h>
@@ -19,6 +19,7 @@ typedef struct comparison {
     const ir_module *reference, *module;
     jit *compiler;    /* NULL to interpret `module` */
     jit_entry *entry; /* once it has been compiled */
+    const wide_program *program; /* while the wide interpreter has its turn */
     unsigned width;
     const kernel_io *waves;
     size_t count;
@@ -47,15 +48,23 @@ bool kernel_interpret(const ir_module *module, unsigned width, const kernel_io *
     return interpret(module, width, io, NULL, error);
 }
 
+static void ignore_work(void *context, uint64_t cycles)
+{
+    (void)context, (void)cycles;
+}
+
 static bool run_candidate(const comparison *c, const kernel_io *io, uint64_t expected_trace, tw_error *error)
 {
     uint64_t trace = 0;
-    if (!c->entry)
+    if (!c->entry && !c->program)
         return interpret(c->module, c->width, io, &trace, error) &&
                (trace == expected_trace || error_set(error, "the volatile accesses are not the same"));
     uint64_t params[PARAM_COUNT];
     fill_params(params, io);
-    c->entry(params);
+    if (c->program)
+        wide_run(c->program, params, &(wide_host){jit_alarm(c->compiler), .add_work = ignore_work});
+    else
+        c->entry(params);
     return true;
 }
 
@@ -94,6 +103,16 @@ static bool compare_waves(arena *a, const comparison *c, tw_error *error)
     return true;
 }
 
+static bool compare_wide(arena *a, arena *scratch, comparison c, tw_error *error)
+{
+    ir_module *finished = ir_clone_module(a, scratch, c.module);
+    if (!wide_finish(finished, jit_pass_target(c.compiler), error))
+        return error_wrap(error, "wide_finish: ");
+    c.program = wide_translate(jit_wide_machine(c.compiler), finished, c.width, a, error);
+    return (c.program && compare_waves(a, &c, error)) ||
+           error_wrap(error, "the wide interpreter on %s: ", jit_isa_name(c.compiler));
+}
+
 static bool compare_compiled(arena *a, arena *scratch, comparison *c, tw_error *error)
 {
     ir_module *finished = ir_clone_module(a, scratch, c->module);
@@ -117,7 +136,10 @@ static bool compare_compiled(arena *a, arena *scratch, comparison *c, tw_error *
 static bool compare_job(arena *a, arena *scratch, void *context, tw_error *error)
 {
     comparison *c = context;
-    return c->compiler ? compare_compiled(a, scratch, c, error) : compare_waves(a, c, error);
+    const comparison untouched = *c;
+    if (!c->compiler)
+        return compare_waves(a, c, error);
+    return compare_compiled(a, scratch, c, error) && compare_wide(a, scratch, untouched, error);
 }
 
 static bool compare(comparison c, tw_error *error)
@@ -131,13 +153,13 @@ static bool compare(comparison c, tw_error *error)
 bool kernel_compare(const ir_module *reference, const ir_module *module, unsigned width,
                     const kernel_io *waves, size_t count, tw_error *error)
 {
-    return compare((comparison){reference, module, NULL, NULL, width, waves, count}, error);
+    return compare((comparison){reference, module, NULL, NULL, NULL, width, waves, count}, error);
 }
 
 bool kernel_compare_jit(const ir_module *reference, const ir_module *module, jit *j, unsigned width,
                         const kernel_io *waves, size_t count, tw_error *error)
 {
-    return compare((comparison){reference, module, j, NULL, width, waves, count}, error);
+    return compare((comparison){reference, module, j, NULL, NULL, width, waves, count}, error);
 }
 
 #ifdef __aarch64__

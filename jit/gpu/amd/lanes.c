@@ -1,6 +1,7 @@
 /* Cross-lane moves on RDNA, through DPP, swizzles and permutes. In wave64, the permutes reach only within
  * each half of the wave. */
 #include "jit/gpu/amd/amd.h"
+#include "ir/shader/wave.h"
 #include "jit/lower/transpose.h"
 
 enum {
@@ -114,7 +115,7 @@ static LLVMValueRef is_active(const jit_lowering *l, const unsigned lanes[4])
 
 void amd_lower_derivative(jit_lowering *l, const ir_instr *instr)
 {
-    const jit_derivative *lanes = jit_derivative_lanes(instr->op);
+    const ir_derivative *lanes = ir_derivative_lanes(instr->op);
     LLVMValueRef x = jit_scalar(l, ir_source(instr, 0), 0), start = amd_permute_quad(l, x, lanes->from);
     LLVMValueRef slope = LLVMBuildFSub(l->builder, amd_permute_quad(l, x, lanes->to), start, "");
     if (!l->all_active) {

@@ -123,9 +123,6 @@ typedef struct wide_machine {
     const wide_op *(*enter)(const wide_op *first, wide_frame *frame);
 } wide_machine;
 
-/* By the lanes in a vector. AArch64 has only the first. */
-extern const wide_machine wide_machine_4, wide_machine_8, wide_machine_16;
-
 static inline uint32_t *wide_word_at(wide_frame *frame, uint32_t offset)
 {
     return (uint32_t *)((uint8_t *)frame + offset);

@@ -12,9 +12,9 @@
  * A backward jump returns to wide_run instead of calling on. That polls the watchdog, and it bounds the depth
  * of the stack if the C compiler should not turn the calls into jumps.
  */
-#include "ir/float.h"
 #include "jit/wide/run/bytecode.h"
 #include "jit/wide/run/vector.h"
+#include "jit/wide/wide.h"
 
 /* Both x86-64 and AArch64 pass eight vectors in registers. With AVX-512, four already hold a block's 64
  * pixels. */

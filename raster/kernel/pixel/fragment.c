@@ -257,9 +257,7 @@ static void shade_quads(raster_builder *builder, fragment_stage *stage)
         raster_builder_limit_lanes(builder, exists);
     shade(builder, stage, exists);
 
-    ir_instr *quads_in_wave =
-        ir_ushr(b, raster_nullary(b, IR_OP_WAVE_WIDTH), ir_i32(b, __builtin_ctz(RASTER_QUAD_PIXELS)));
-    raster_end_counted_loop(b, first, quads_in_wave, count);
+    raster_end_counted_loop(b, first, raster_quads_in_wave(b), count);
 }
 
 static void shade_blocks(raster_builder *builder, fragment_stage *stage)

@@ -107,7 +107,7 @@ ir_module *raster_build_blit_kernel(arena *a, arena *scratch, const raster_kerne
                                quad_offset(b, first, sizeof(raster_blit_coordinate)));
     load_corners(&f);
     store_texels(b, first, convert(&f, raster_format_get(key->to)));
-    raster_end_counted_loop(b, first, ir_i32(b, source->width), PARAM(IR_I32, count));
+    raster_end_counted_loop(b, first, raster_nullary(b, IR_OP_WAVE_WIDTH), PARAM(IR_I32, count));
     ir_break(b, fn->root);
     return fn->module;
 }

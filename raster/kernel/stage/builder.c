@@ -44,6 +44,11 @@ void raster_end_counted_loop(ir_builder *b, ir_instr *i, ir_instr *step, ir_inst
     ir_set_phi_source(i, ir_body(loop)->last, next);
 }
 
+ir_instr *raster_quads_in_wave(ir_builder *b)
+{
+    return ir_ushr(b, raster_nullary(b, IR_OP_WAVE_WIDTH), ir_i32(b, __builtin_ctz(RASTER_QUAD_PIXELS)));
+}
+
 ir_instr *raster_builder_may_write(raster_builder *builder)
 {
     return builder->is_helper ? ir_not(&builder->b, ir_get(&builder->b, IR_BOOL, builder->is_helper)) : NULL;

@@ -49,3 +49,5 @@ ir_module *raster_builder_end(raster_builder *builder);
  * The first returns i. The loop is never unrolled. */
 ir_instr *raster_begin_counted_loop(ir_builder *b);
 void raster_end_counted_loop(ir_builder *b, ir_instr *i, ir_instr *step, ir_instr *count);
+/* The step of such a loop over quads, in a kernel that runs at any width. */
+ir_instr *raster_quads_in_wave(ir_builder *b);
