@@ -27,6 +27,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# `tilewave view` loads SDL with dlopen, which dpkg-shlibdeps cannot see.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libsdl2-2.0-0)
 # These are loaded only when a window or a model needs them.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libxcb1, libx11-xcb1, libassimp5 | libassimp6")
 include(CPack)

@@ -1,2 +1,4 @@
-pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2)
-tilewave_library(viewer tw_render PkgConfig::SDL2)
+# Only SDL's headers are needed here. The library is loaded at run time.
+pkg_check_modules(SDL2 REQUIRED sdl2)
+tilewave_library(viewer tw_render ${CMAKE_DL_LIBS})
+target_include_directories(tw_viewer SYSTEM PRIVATE ${SDL2_INCLUDE_DIRS})

@@ -2,9 +2,11 @@
 #include "client/viewer/viewer.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/os/clock.h"
 #include "client/viewer/controls.h"
+#include "client/viewer/sdl_library.h"
 #include "client/viewer/watch.h"
 
 static const double shortest_frame = 1.0 / SCENE_FRAME_RATE, poll_period = 0.1, readout_period = 0.5;
@@ -18,6 +20,7 @@ typedef struct viewer {
     watch watch;
     double polled_at;
 
+    sdl_library sdl;
     SDL_Window *window;
     arena frame_memory;
     controls controls;
@@ -30,9 +33,9 @@ typedef struct viewer {
     } readout;
 } viewer;
 
-static bool sdl_failed(const char *action, tw_error *error)
+static bool sdl_failed(const viewer *v, const char *action, tw_error *error)
 {
-    return error_set(error, "tilewave view: cannot %s: %s", action, SDL_GetError());
+    return error_set(error, "tilewave view: cannot %s: %s", action, v->sdl.GetError());
 }
 
 /* Only a file that was being watched before it was read is sure to have its next save noticed. So a load that
@@ -83,38 +86,38 @@ static void reload_if_saved(viewer *v)
 }
 
 /* With no display, SDL would settle for a window that nobody can see, unless that was asked for. */
-static bool check_visible(tw_error *error)
+static bool check_visible(const viewer *v, tw_error *error)
 {
-    const char *driver = SDL_GetCurrentVideoDriver();
+    const char *driver = v->sdl.GetCurrentVideoDriver();
     bool hidden = strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0;
-    return !hidden || SDL_getenv("SDL_VIDEODRIVER") ||
+    return !hidden || getenv("SDL_VIDEODRIVER") ||
            error_set(error,
                      "tilewave view: there is no display to open a window on; 'tilewave render' needs none");
 }
 
 static bool open_window(viewer *v, tw_error *error)
 {
-    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
-    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
-    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); /* Ctrl-C has to work during a frame that never ends */
-    if (SDL_Init(SDL_INIT_VIDEO) != 0)
-        return sdl_failed("open the display", error);
-    if (!check_visible(error))
+    v->sdl.SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    v->sdl.SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    v->sdl.SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); /* Ctrl-C has to work during a frame that never ends */
+    if (v->sdl.Init(SDL_INIT_VIDEO) != 0)
+        return sdl_failed(v, "open the display", error);
+    if (!check_visible(v, error))
         return false;
     /* Without a GPU, showing frames through OpenGL would take CPU time from drawing them. */
-    if (strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0)
-        SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    if (strcmp(v->sdl.GetCurrentVideoDriver(), "x11") == 0)
+        v->sdl.SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     v->window =
-        SDL_CreateWindow("Tilewave", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
-                         (int)v->settings.size.width, (int)v->settings.size.height, SDL_WINDOW_RESIZABLE);
-    return v->window || sdl_failed("open a window", error);
+        v->sdl.CreateWindow("Tilewave", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
+                            (int)v->settings.size.width, (int)v->settings.size.height, SDL_WINDOW_RESIZABLE);
+    return v->window || sdl_failed(v, "open a window", error);
 }
 
 static bool show_frame(viewer *v, tw_error *error)
 {
-    SDL_Surface *surface = SDL_GetWindowSurface(v->window);
+    SDL_Surface *surface = v->sdl.GetWindowSurface(v->window);
     if (!surface)
-        return sdl_failed("draw in the window", error);
+        return sdl_failed(v, "draw in the window", error);
     v->settings.size = (frame_size){(uint32_t)surface->w, (uint32_t)surface->h};
 
     double started_at = clock_seconds();
@@ -126,10 +129,10 @@ static bool show_frame(viewer *v, tw_error *error)
     v->readout.drawing += clock_seconds() - started_at;
     v->readout.frames++;
 
-    if (SDL_ConvertPixels(surface->w, surface->h, SDL_PIXELFORMAT_RGBA32, rendered.pixels, 4 * surface->w,
-                          surface->format->format, surface->pixels, surface->pitch) != 0)
-        return sdl_failed("draw in the window", error);
-    v->stale = SDL_UpdateWindowSurface(v->window) != 0; /* it has been resized meanwhile */
+    if (v->sdl.ConvertPixels(surface->w, surface->h, SDL_PIXELFORMAT_RGBA32, rendered.pixels, 4 * surface->w,
+                             surface->format->format, surface->pixels, surface->pitch) != 0)
+        return sdl_failed(v, "draw in the window", error);
+    v->stale = v->sdl.UpdateWindowSurface(v->window) != 0; /* it has been resized meanwhile */
     return true;
 }
 
@@ -149,8 +152,8 @@ static void update_title(viewer *v)
     snprintf(title, sizeof title, "%s - %ux%u - %s - %s", basename(v->path), v->settings.size.width,
              v->settings.size.height, v->readout.text,
              v->reload_error.text[0] ? v->reload_error.text : device_describe(v->device)->name);
-    if (strcmp(title, SDL_GetWindowTitle(v->window)) != 0)
-        SDL_SetWindowTitle(v->window, title);
+    if (strcmp(title, v->sdl.GetWindowTitle(v->window)) != 0)
+        v->sdl.SetWindowTitle(v->window, title);
 }
 
 /* SDL_WaitEventTimeout would be shorter. But under X11 each event that arrives while it waits makes SDL send
@@ -160,8 +163,8 @@ static void handle_events(viewer *v, double until)
 {
     double wait = until - clock_seconds();
     if (wait > 0)
-        SDL_Delay((Uint32)(1000 * wait + 0.5));
-    for (SDL_Event event; SDL_PollEvent(&event);)
+        v->sdl.Delay((Uint32)(1000 * wait + 0.5));
+    for (SDL_Event event; v->sdl.PollEvent(&event);)
         v->stale |= controls_handle(&v->controls, &event, v->settings.size.height);
 }
 
@@ -197,12 +200,14 @@ static bool start(viewer *v, tw_error *error)
 bool viewer_run(device *d, const char *path, const player_settings *settings, tw_error *error)
 {
     viewer v = {.device = d, .path = path, .settings = *settings};
+    if (!sdl_library_load(&v.sdl, error))
+        return false;
     v.settings.is_quiet = true;
     watch_add(&v.watch, path);
     bool ok = start(&v, error) && play(&v, error);
     if (v.window)
-        SDL_DestroyWindow(v.window);
-    SDL_Quit();
+        v.sdl.DestroyWindow(v.window);
+    v.sdl.Quit();
     if (v.shown)
         player_close(v.shown);
     arena_free(&v.frame_memory);
