@@ -45,6 +45,7 @@ static void limit_time(double seconds)
 static _Noreturn void be_child(subprocess_job *job, void *context, subprocess_budget budget, int fd)
 {
     FILE *out = fdopen(fcntl(fd, F_DUPFD, STDERR_FILENO + 1), "w");
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     limit_memory(budget.memory);
     limit_time(budget.seconds);
     /* The parent reports a crash, so the child is to leave no core file and print no message. */

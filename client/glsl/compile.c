@@ -52,8 +52,8 @@ static const char *expand(glsl_unit *u, const char *text)
 static bool generate(glsl_unit *u, const char *text, const char *expanded)
 {
     const char *marked = unset_mark_text(u, expanded);
-    bool ok = marked && glsl_generate(u, marked, strlen(marked));
-    if (!ok && (u->error_is_final || !glsl_generate(u, text, strlen(expanded))))
+    bool ok = marked && glsl_generate(u, marked, marked);
+    if (!ok && (u->error_is_final || !glsl_generate(u, text, expanded)))
         return false;
     unset_rewrite_spirv(u);
     return true;

@@ -1,6 +1,7 @@
 /* The state of one shader's compilation, which the steps of glsl_compile share. */
 #pragma once
 
+#include "base/digest.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "client/glsl/glsl.h"
@@ -12,6 +13,7 @@ typedef struct glsl_unit {
     glsl_stage stage;
     bool is_vulkan; /* its text is compiled as it stands */
     bool uses_subgroups;
+    digest included; /* of the files that glsl_preprocess read last */
     glsl_setting_use *use;
     glsl_result result; /* in `scratch` */
     tw_error *error;
@@ -50,5 +52,6 @@ glsl_source glsl_include(glsl_includer *in, const char *name, const char *from, 
 /* The text with its includes, conditions and macros worked out, and #line directives that keep each token's
  * place. NULL on failure. */
 char *glsl_preprocess(glsl_unit *u, const char *text);
-/* Sets the result's SPIR-V. `size` is that of the text once it is preprocessed. */
-bool glsl_generate(glsl_unit *u, const char *text, size_t size);
+/* Sets the result's SPIR-V. `expanded` is what glsl_preprocess last made of the text, or the same pointer if
+ * the text has no includes or macros. */
+bool glsl_generate(glsl_unit *u, const char *text, const char *expanded);
