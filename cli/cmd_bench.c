@@ -18,6 +18,8 @@ static const option bench_option_table[] = {
      "a device to compare with; may be repeated"},
     {"rounds", 0, "N", option_read_count, offsetof(bench_settings, rounds),
      "frames to time (default: a few seconds' worth)"},
+    {"first-frame", 0, NULL, option_read_flag, offsetof(bench_settings, first_frame_only),
+     "time only cold starts, at 256x144 with all caches off"},
     {"all", 0, NULL, option_read_flag, offsetof(bench_settings, adds_defaults),
      "time the workloads and demo scenes besides those named"},
     {"json", 0, NULL, option_read_flag, offsetof(bench_settings, json), "print JSON, not a table"},
@@ -74,19 +76,24 @@ static int run(const bench_settings *settings, const golden_names *paths, arena 
 int cmd_bench(int argc, char **argv)
 {
     bench_settings settings = {.render = render_settings_default(1920, 1080)};
-    /* All rows of the table must be comparable, so a scene file's own size and sample count are ignored. */
-    settings.render.player.size_is_set = settings.render.player.samples_is_set = true;
     command_line line = {
         .usage = "[SCENE]... [--against DEVICE]... [OPTION]...",
         .about = "Times scenes at 1920x1080, unless --size says otherwise. With none, it times the ten\n"
                  "built-in workloads, such as workload:triangles, and the demo scenes.\n"
                  "Exits with 1 if the devices' pictures differ.",
         .examples = "  tilewave bench --against lavapipe\n"
+                    "  tilewave bench --first-frame --against lavapipe\n"
                     "  tilewave bench waves.frag --against gpu --size 1280x720 --json\n",
         .groups = {{bench_option_table, &settings}, RENDER_OPTION_GROUPS(&settings.render)},
         .max_operands = SIZE_MAX};
     if (!options_parse(&line, argc, argv))
         return line.status;
+    player_settings *frame = &settings.render.player;
+    if (settings.first_frame_only && !frame->size_is_set)
+        frame->size = (frame_size){256, 144};
+    /* All rows of the table must be comparable, so a scene file's own size and sample count are ignored. */
+    frame->size_is_set = frame->samples_is_set = true;
+    bench_turn_caches_off(&settings);
 
     arena memory = {0};
     tw_error error;

@@ -14,6 +14,7 @@ typedef struct bench_settings {
     string_list peers;
     uint32_t rounds; /* 0 to fit the time */
     bool json, adds_defaults;
+    bool first_frame_only; /* each round is a cold start in a new process, and later frames are not timed */
 } bench_settings;
 
 /* One scene on one device. Times are in seconds. */
@@ -37,6 +38,9 @@ static inline const char *bench_device(const bench_settings *settings, size_t in
     return index ? settings->peers.items[index - 1] : settings->render.device;
 }
 
+/* Sets the variables that turn the drivers' caches off, since times would otherwise depend on what earlier
+ * runs left on disk. The user's own values stand, unless only first frames are timed. */
+void bench_turn_caches_off(const bench_settings *settings);
 /* Times one scene on the subject and on each peer. */
 bool bench_measure(const bench_settings *settings, const char *scene_path, bench_result *result,
                    tw_error *error);

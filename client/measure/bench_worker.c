@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -33,10 +32,6 @@ static bool draw_first_frame(const bench_worker *w, const render_settings *optio
 {
     if (!player_load(s, w->scene, &options->player, &reply->error))
         return false;
-    /* Otherwise the time would depend on what earlier runs left on disk. The user's own settings stand. */
-    setenv("MESA_SHADER_CACHE_DISABLE", "true", false);
-    setenv("TILEWAVE_CACHE", "off", false);
-
     double started_at = clock_seconds();
     scene_frame frame = frame_at_step(options, 0);
     device *d = device_open_named(w->device, &options->driver, &reply->error);
@@ -117,12 +112,18 @@ bool bench_worker_finish(bench_worker *w, bench_reply *reply)
     return bench_worker_draw(w, finish, reply);
 }
 
-void bench_worker_stop(bench_worker *w)
+void bench_worker_kill(bench_worker *w)
 {
     if (w->pid > 0) {
         kill(w->pid, SIGKILL);
         waitpid(w->pid, NULL, 0);
     }
+    w->pid = 0;
+}
+
+void bench_worker_stop(bench_worker *w)
+{
+    bench_worker_kill(w);
     if (w->socket > 0)
         close(w->socket);
     if (w->picture.pixels)

@@ -30,4 +30,6 @@ bool bench_worker_start(bench_worker *w, const char *scene, const render_setting
 bool bench_worker_draw(bench_worker *w, uint32_t step, bench_reply *reply);
 /* Reports `peak_bytes` so far, then draws the first frame again and reads it back. */
 bool bench_worker_finish(bench_worker *w, bench_reply *reply);
+/* Ends the process, and keeps its picture until bench_worker_stop. */
+void bench_worker_kill(bench_worker *w);
 void bench_worker_stop(bench_worker *w);
