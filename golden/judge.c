@@ -86,13 +86,16 @@ void golden_judge_devices(arena *a, golden_verdict *v, const golden_tolerance *t
                       v->kinds.real.width, v->kinds.real.height, v->kinds.real.x, v->kinds.real.y);
 }
 
-void golden_judge_file(arena *a, golden_verdict *v, const golden_tolerance *tolerance, const char *path,
-                       bool update)
+static bool is_missing(const char *path)
 {
-    if (access(path, F_OK) != 0 && errno == ENOENT) {
+    return access(path, F_OK) != 0 && errno == ENOENT;
+}
+
+void golden_judge_file(arena *a, golden_verdict *v, const golden_tolerance *tolerance, const char *path)
+{
+    if (is_missing(path)) {
         v->status = GOLDEN_FAILED;
-        error_format(&v->message, update ? "wrote %s" : "%s: the golden is missing; --update writes it",
-                     path);
+        error_format(&v->message, "%s: the golden is missing; --update writes it", path);
     } else if (!v->expected.pixels && !picture_read(a, path, PICTURE_8_BITS, &v->expected, &v->message)) {
         v->status = GOLDEN_BROKEN;
     } else {
@@ -100,8 +103,15 @@ void golden_judge_file(arena *a, golden_verdict *v, const golden_tolerance *tole
         if (v->status != GOLDEN_PASSED)
             golden_explain_origins(&v->message, "golden", &v->expected, &v->actual, GOLDEN_SOFTWARE);
     }
-    if (update && v->status != GOLDEN_PASSED)
-        v->status = picture_write_png(path, &v->actual, &v->message) ? GOLDEN_UPDATED : GOLDEN_BROKEN;
+}
+
+void golden_update_file(golden_verdict *v, const char *path)
+{
+    if (v->status == GOLDEN_PASSED)
+        return;
+    if (is_missing(path))
+        error_format(&v->message, "wrote %s", path);
+    v->status = picture_write_png(path, &v->actual, &v->message) ? GOLDEN_UPDATED : GOLDEN_BROKEN;
 }
 
 void golden_judge_orphan(golden_verdict *v, const char *path, bool prune)

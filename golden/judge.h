@@ -30,6 +30,7 @@ typedef struct golden_verdict {
     golden_metrics metrics;
     golden_kinds kinds;      /* only from golden_judge_devices */
     const char *explanation; /* lines that say why it differs, or NULL; the caller sets it */
+    double seconds;          /* that another process spent on it, or 0 */
 } golden_verdict;
 
 /* Each judge keeps the pictures that it makes in the arena. A tolerance with regions needs 8-bit pictures.
@@ -43,10 +44,10 @@ void golden_judge_pixels(arena *a, golden_verdict *v, const golden_tolerance *to
 void golden_judge_devices(arena *a, golden_verdict *v, const golden_tolerance *tolerance,
                           const char *expected_name, const char *actual_name);
 
-/* Reads `expected` from the golden at `path`, unless the caller has, and judges the pixels. With `update`, a
- * golden that does not pass is replaced by `actual`. */
-void golden_judge_file(arena *a, golden_verdict *v, const golden_tolerance *tolerance, const char *path,
-                       bool update);
+/* Reads `expected` from the golden at `path`, unless the caller has, and judges the pixels. */
+void golden_judge_file(arena *a, golden_verdict *v, const golden_tolerance *tolerance, const char *path);
+/* After golden_judge_file, replaces a golden that did not pass by `actual`. */
+void golden_update_file(golden_verdict *v, const char *path);
 
 /* Fails a golden whose scene has gone, or with `prune` deletes it. */
 void golden_judge_orphan(golden_verdict *v, const char *path, bool prune);

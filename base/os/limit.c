@@ -1,4 +1,5 @@
-/* Reads the resource limits with getrlimit, and the memory in use from /proc/self/statm. */
+/* Reads and sets the resource limits with getrlimit and setrlimit, and reads the memory in use from
+ * /proc/self/statm. */
 #include "base/os/limit.h"
 
 #include <fcntl.h>
@@ -45,6 +46,20 @@ uint64_t limit_memory_left(void)
 {
     uint64_t addresses = left_of(RLIMIT_AS, ALL_PAGES), data = left_of(RLIMIT_DATA, DATA_PAGES);
     return MIN(addresses, data);
+}
+
+uint64_t limit_data_in_use(void)
+{
+    return bytes_in_use(DATA_PAGES);
+}
+
+void limit_set_data(uint64_t bytes)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_DATA, &limit) != 0)
+        return;
+    limit.rlim_cur = MIN(bytes, limit.rlim_max);
+    setrlimit(RLIMIT_DATA, &limit);
 }
 
 uint64_t limit_file_size(void)

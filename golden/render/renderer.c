@@ -103,6 +103,9 @@ bool golden_render_scene(golden_renderer *s, const char *path, const player_sett
     /* A scene that failed to load has source files too, and they must not be overwritten either. */
     if (s->overwrites && !golden_declare_scene_files(s->overwrites, &loaded.scene, error))
         is_loaded = false;
+    if (is_loaded && s->max_samples &&
+        (uint64_t)loaded.size.width * loaded.size.height * loaded.samples > s->max_samples)
+        is_loaded = error_set(error, "%s: the frame is too large", path);
     bool ok = is_loaded && draw_loaded(s, &loaded, a, rendered, error);
     player_close(&loaded);
     if (is_loaded && !ok)

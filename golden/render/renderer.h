@@ -14,6 +14,7 @@ typedef struct golden_renderer {
     ir_profile_spelling profile;
     bool records_source;         /* see golden_origin */
     overwrite_check *overwrites; /* gets each scene's files as inputs; or NULL */
+    uint64_t max_samples; /* in a frame, over all its pixels, beyond which a scene fails; 0 for no limit */
 } golden_renderer;
 
 /* Whether or not it works, the caller calls golden_renderer_close. */

@@ -114,7 +114,8 @@ static bool judge_each(golden_run *r, const golden_names *names, tw_error *error
             ok = error_set(error, "%s", verdict.message.text);
         } else {
             print_verdict(r, names->data[i], &verdict);
-            ok = golden_add_result(&r->results, names->data[i], &verdict, clock_seconds() - start, error);
+            double seconds = verdict.seconds ?: clock_seconds() - start;
+            ok = golden_add_result(&r->results, names->data[i], &verdict, seconds, error);
         }
         arena_free(&scratch);
     }

@@ -7,6 +7,7 @@
 #include "base/os/process.h"
 #include "golden/render/preflight.h"
 #include "golden/render/renderer.h"
+#include "golden/run/ahead.h"
 #include "golden/run/run.h"
 #include "golden/run/scenes.h"
 
@@ -14,6 +15,7 @@ typedef struct tester {
     golden_test_settings settings;
 
     golden_renderer renderer;
+    golden_ahead ahead;
     overwrite_check overwrites;
     arena *memory;
     scene_listing suite;
@@ -26,9 +28,16 @@ static const char *golden_of(const tester *t, const char *scene_path)
     return arena_printf(t->memory, "%s" GOLDEN_SUFFIX, scene_path);
 }
 
-static void judge_scene(tester *t, const char *path, arena *scratch, golden_verdict *v)
+static const char *path_of(const tester *t, size_t index)
 {
-    const char *golden = golden_of(t, path);
+    return scenes_join(t->memory, t->suite.folder, t->picked.data[index]);
+}
+
+/* It changes no file, since a worker may run it too. */
+static void judge_scene(void *context, size_t index, arena *scratch, golden_verdict *v)
+{
+    tester *t = context;
+    const char *path = path_of(t, index), *golden = golden_of(t, path);
     player_settings settings = t->settings.options.player;
     tw_error reported_by_the_judge;
     picture recorded;
@@ -39,17 +48,20 @@ static void judge_scene(tester *t, const char *path, arena *scratch, golden_verd
     golden_tolerance tolerance;
     v->status = GOLDEN_BROKEN;
     if (golden_render_scene(&t->renderer, path, &settings, scratch, &v->actual, &tolerance, &v->message))
-        golden_judge_file(scratch, v, &tolerance, golden, t->settings.update);
+        golden_judge_file(scratch, v, &tolerance, golden);
 }
 
 static void judge(void *context, size_t index, arena *scratch, golden_verdict *v)
 {
     tester *t = context;
-    const char *path = scenes_join(t->memory, t->suite.folder, t->picked.data[index]);
-    if (index < t->scene_count)
-        judge_scene(t, path, scratch, v);
-    else
-        golden_judge_orphan(v, path, t->settings.prune);
+    if (index >= t->scene_count) {
+        golden_judge_orphan(v, path_of(t, index), t->settings.prune);
+        return;
+    }
+    if (!golden_ahead_take(&t->ahead, scratch, v))
+        judge_scene(t, index, scratch, v);
+    if (t->settings.update && v->actual.pixels)
+        golden_update_file(v, golden_of(t, path_of(t, index)));
 }
 
 /* An orphan is filtered by the name that its scene had. All orphans go to the first shard. If they were
@@ -117,6 +129,22 @@ static bool check_goldens(tester *t, const golden_names *scene_paths, tw_error *
     return ok;
 }
 
+static bool open_devices(tester *t, tw_error *error)
+{
+    t->ahead = (golden_ahead){.judge = judge_scene,
+                              .context = t,
+                              .renderer = &t->renderer,
+                              .options = &t->settings.options,
+                              .scene_count = t->scene_count};
+    golden_ahead_start(&t->ahead);
+    if (!golden_renderer_open_sole(&t->renderer, &t->settings.options, error))
+        return false;
+    /* The workers' limits on time and memory would not hold another driver. */
+    if (!golden_renderer_is_tilewave(&t->renderer))
+        golden_ahead_stop(&t->ahead);
+    return true;
+}
+
 static int test_all(void *context, arena *a)
 {
     tester *t = context;
@@ -132,7 +160,7 @@ static int test_all(void *context, arena *a)
     golden_names scene_paths = scenes_join_all(a, t->suite.folder, &t->suite.scenes);
     if (!preflight_check_options(&scene_paths, &t->settings.options.player.scene, &error) ||
         !declare_suite(t, &scene_paths, &error) || !check_goldens(t, &scene_paths, &error) ||
-        !golden_renderer_open_sole(&t->renderer, &t->settings.options, &error))
+        !open_devices(t, &error))
         return process_fail(&error);
     golden_run r = {.outputs = t->settings.outputs,
                     .results = {.title = t->settings.operand,
@@ -150,6 +178,7 @@ int golden_test(const golden_test_settings *settings)
     tester t = {.settings = *settings};
     t.renderer.overwrites = &t.overwrites;
     int status = process_run_with_arena(test_all, &t);
+    golden_ahead_stop(&t.ahead);
     golden_renderer_close(&t.renderer);
     overwrite_free(&t.overwrites);
     return status;

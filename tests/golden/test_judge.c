@@ -10,7 +10,9 @@ static const golden_tolerance exact;
 static golden_verdict judge(fixture *f, picture actual, const golden_tolerance *allowance, bool update)
 {
     golden_verdict v = {.actual = actual};
-    golden_judge_file(&f->memory, &v, allowance, fixture_path(f, "a.golden.png"), update);
+    golden_judge_file(&f->memory, &v, allowance, fixture_path(f, "a.golden.png"));
+    if (update)
+        golden_update_file(&v, fixture_path(f, "a.golden.png"));
     return v;
 }
 
