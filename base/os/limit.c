@@ -53,13 +53,25 @@ uint64_t limit_data_in_use(void)
     return bytes_in_use(DATA_PAGES);
 }
 
-void limit_set_data(uint64_t bytes)
+static void set_soft_limit(int resource, uint64_t bytes)
 {
     struct rlimit limit;
-    if (getrlimit(RLIMIT_DATA, &limit) != 0)
+    if (getrlimit(resource, &limit) != 0)
         return;
     limit.rlim_cur = MIN(bytes, limit.rlim_max);
-    setrlimit(RLIMIT_DATA, &limit);
+    setrlimit(resource, &limit);
+}
+
+void limit_set_data(uint64_t bytes)
+{
+    set_soft_limit(RLIMIT_DATA, bytes);
+}
+
+void limit_allow_addresses(uint64_t bytes)
+{
+    uint64_t used = bytes_in_use(ALL_PAGES);
+    if (used && used + bytes < limit_on(RLIMIT_AS))
+        set_soft_limit(RLIMIT_AS, used + bytes);
 }
 
 uint64_t limit_file_size(void)

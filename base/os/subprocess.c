@@ -8,28 +8,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/os/limit.h"
+
 /* Marks the output as complete. We cannot rely on the exit status, because a parent that ignores SIGCHLD
  * gets none. */
 static const char end_mark[] = "\0end of job";
-
-static void limit_memory(size_t bytes)
-{
-    char pages[64] = "";
-    int fd = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-    struct rlimit limit;
-    if (fd < 0 || read(fd, pages, sizeof pages - 1) <= 0 || getrlimit(RLIMIT_AS, &limit) != 0)
-        return;
-    rlim_t wanted = strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) + bytes;
-    limit.rlim_cur = MIN(limit.rlim_cur, wanted);
-    setrlimit(RLIMIT_AS, &limit);
-}
 
 static void limit_time(double seconds)
 {
@@ -46,7 +34,7 @@ static _Noreturn void be_child(subprocess_job *job, void *context, subprocess_bu
 {
     FILE *out = fdopen(fcntl(fd, F_DUPFD, STDERR_FILENO + 1), "w");
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    limit_memory(budget.memory);
+    limit_allow_addresses(budget.memory);
     limit_time(budget.seconds);
     /* The parent reports a crash, so the child is to leave no core file and print no message. */
     prctl(PR_SET_DUMPABLE, 0);

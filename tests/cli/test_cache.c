@@ -84,8 +84,9 @@ static size_t render_by_default(const char *variable)
 static void what_affects_the_code_is_in_the_key(void **state)
 {
     (void)state;
-    size_t each = render_by_default("TILEWAVE_THREADS=1"), total = each;
-    assert_true(each > 0);
+    /* glslang's two entries depend on none of these settings. */
+    size_t total = render_by_default("TILEWAVE_THREADS=1"), each = total - 2;
+    assert_true(total > 2);
     assert_int_equal(render_by_default("TILEWAVE_THREADS=2"), total);
     assert_int_equal(render_by_default("TILEWAVE_DEBUG=skip=cse"), total);
     assert_int_equal(render_by_default("TILEWAVE_PROFILE=portable,mediump=fp16"), total += each);

@@ -71,6 +71,36 @@ static void bench_reports_figures_that_add_up(void **state)
     json_decref(root);
 }
 
+static void bench_times_first_frames_with_no_cache(void **state)
+{
+    (void)state;
+    const char *device = require_driver();
+    write_fill("ramp.frag", "p.xyxy / 256.");
+    outcome result = run_expecting(0, WORDS("TILEWAVE_CACHE=unused", "MESA_SHADER_CACHE_DISABLE=false",
+                                            "MESA_SHADER_CACHE_DIR=unused", TILEWAVE, "bench", "--first-frame",
+                                            "ramp.frag", "workload:fill", "--rounds", "2", "--device", device,
+                                            "--against", device, "--json"));
+    assert_false(exists("unused"));
+    json_t *root = json_loads(result.out, 0, NULL), *scene;
+    assert_true(number(root, "width") == 256 && number(root, "height") == 144);
+    assert_true(json_is_null(json_object_get(root, "geometric_mean_speedup")));
+    size_t i;
+    double product = 1, worst = INFINITY;
+    json_array_foreach (json_object_get(root, "scenes"), i, scene) {
+        const json_t *devices = json_object_get(scene, "devices");
+        const json_t *subject = json_array_get(devices, 0), *peer = json_array_get(devices, 1);
+        double ratio = number(peer, "shader_to_frame_ms") / number(subject, "shader_to_frame_ms");
+        assert_true(fabs(number(peer, "shader_to_frame_speedup") / ratio - 1) < 1e-3);
+        assert_true(number(scene, "frames") == 2 && json_is_null(json_object_get(peer, "median_ms")));
+        product *= ratio;
+        worst = fmin(worst, ratio);
+    }
+    const json_t *summary = json_array_get(json_object_get(root, "shader_to_frame"), 0);
+    assert_true(fabs(pow(number(summary, "geometric_mean_speedup"), 2) / product - 1) < 1e-3);
+    assert_true(fabs(number(summary, "worst_speedup") / worst - 1) < 1e-3);
+    json_decref(root);
+}
+
 static void bench_says_when_the_pictures_differ(void **state)
 {
     (void)state;
@@ -91,6 +121,7 @@ int main(void)
         cmocka_unit_test(an_installed_device_is_listed_and_found_by_name),
         cmocka_unit_test(tilewave_is_listed_with_no_variable_set),
         cmocka_unit_test(bench_reports_figures_that_add_up),
+        cmocka_unit_test(bench_times_first_frames_with_no_cache),
         cmocka_unit_test(bench_says_when_the_pictures_differ),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
