@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "base/os/thread.h"
+#include "base/os/pool.h"
 #include "raster/geometry/binner.h"
 
 enum {

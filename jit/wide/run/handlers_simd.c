@@ -76,8 +76,10 @@ VECTOR_FUNCTION const wide_op *run_arithmetic(computation *compute, wide_mode mo
         UNROLLED
         for (size_t i = 0; i < ACCUMULATOR_VECTORS; i++)
             v[i] = compute_vector(compute, in, &own, frame, i, v[i]);
+    }
+    if (mode == WIDE_CHAIN_AND_ROW) {
         UNROLLED
-        for (size_t i = 0; i < (mode == WIDE_CHAIN_AND_ROW ? ACCUMULATOR_VECTORS : 0); i++)
+        for (size_t i = 0; i < ACCUMULATOR_VECTORS; i++)
             row_at(frame, own.result)[i] = v[i];
     }
     return GO_TO(op + 1, v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]);

@@ -249,7 +249,9 @@ void wide_load_quad(const wide_call *call, wide_frame *frame)
 static quad_words quad_of(wide_frame *frame, wide_operand operand, size_t quad)
 {
     const uint32_t *first = wide_lane(frame, operand, quad * QUAD);
-    return operand.stride ? *(const quad_words *)first : (quad_words){0} + *first;
+    if (operand.stride)
+        return *(const quad_words *)first;
+    return (quad_words){0} + *first;
 }
 
 void wide_store_quad(const wide_call *call, wide_frame *frame)
