@@ -23,17 +23,31 @@ ir_function *ir_function_create(ir_module *module, const char *name)
     return fn;
 }
 
+typedef struct constant_key {
+    ir_type type;
+    ir_value value;
+} constant_key;
+
+static bool is_constant(const void *item, const void *wanted)
+{
+    const ir_instr *constant = item;
+    const constant_key *key = wanted;
+    return constant->type == key->type && memcmp(constant->constant, &key->value, sizeof key->value) == 0;
+}
+
 ir_instr *ir_constant(ir_function *fn, ir_type type, ir_value value)
 {
-    uint64_t key[1 + IR_MAX_COMPONENTS] = {type};
-    unsigned count = ir_type_count(type);
-    for (unsigned i = 0; i < count; i++)
-        key[1 + i] = value.bits[i] & bit_mask(ir_type_bits(type));
+    constant_key key = {.type = type};
+    uint64_t hash = hash_mix(0, type);
+    for (unsigned i = 0; i < ir_type_count(type); i++) {
+        key.value.bits[i] = value.bits[i] & bit_mask(ir_type_bits(type));
+        hash = hash_mix(hash, key.value.bits[i]);
+    }
 
-    void **slot = hash_map_slot(fn->module->arena, &fn->constants, key, (1 + count) * sizeof key[0]);
+    void **slot = hash_set_slot(fn->module->arena, &fn->constants, hash, is_constant, &key);
     if (!*slot) {
         ir_instr *constant = ir_create(fn, IR_OP_CONST, type);
-        constant->constant = arena_copy(fn->module->arena, &key[1], sizeof(ir_value));
+        constant->constant = arena_copy(fn->module->arena, &key.value, sizeof key.value);
         *slot = constant;
     }
     return *slot;
@@ -71,24 +85,6 @@ unsigned ir_loop_depth(const ir_instr *instr)
     return depth;
 }
 
-bool ir_is_terminator(const ir_instr *instr)
-{
-    return ir_has_trait(instr, IR_JUMP) || (ir_has_trait(instr, IR_CONSTRUCT) && !instr->control->exit.edges);
-}
-
-bool ir_has_side_effect(const ir_instr *instr)
-{
-    return ir_has_trait(instr, IR_WRITES) || (instr->flags & IR_VOLATILE);
-}
-
-bool ir_is_pure(const ir_instr *instr)
-{
-    if (ir_has_trait(instr, IR_READS))
-        return instr->flags & IR_READ_ONLY;
-    return instr->op != IR_OP_PHI &&
-           !ir_has_trait(instr, IR_WRITES | IR_CONVERGENT | IR_PINNED | IR_CONSTRUCT | IR_JUMP);
-}
-
 bool ir_may_be_stale(const ir_instr *descriptor)
 {
     return descriptor->op != IR_OP_RESOURCE || (descriptor->flags & IR_PARTIAL);
@@ -103,7 +99,7 @@ bool ir_can_speculate(const ir_instr *instr)
     return ir_is_pure(instr) && (instr->op != IR_OP_LOAD || (instr->flags & IR_SAFE));
 }
 
-ir_instr *ir_next_nested(const ir_instr *instr, const ir_instr *top)
+ir_instr *ir_next_across_blocks(const ir_instr *instr, const ir_instr *top)
 {
     ir_foreach_block (block, instr) {
         if (block->first)

@@ -23,6 +23,7 @@
 
 #include "base/array.h"
 #include "base/hash.h"
+#include "base/hash_set.h"
 #include "ir/op.h"
 #include "ir/profile/profile.h"
 #include "ir/type.h"
@@ -122,7 +123,7 @@ struct ir_function {
     const char *name;
     ir_instr *root; /* a scope with no phis; to break from it is to return */
     uint32_t id_count;
-    hash_map constants;
+    hash_set constants;
     unsigned valid_analyses; /* kept by the pass runner */
 };
 
@@ -242,21 +243,44 @@ ir_block *ir_defining_block(const ir_instr *value);
 bool ir_is_inside(const ir_instr *instr, const ir_instr *construct);
 /* The number of loops around an instruction. */
 unsigned ir_loop_depth(const ir_instr *instr);
+
 /* Whether control never continues to the next instruction: true of a jump, and of a construct that nothing
  * breaks from. */
-bool ir_is_terminator(const ir_instr *instr);
+static inline bool ir_is_terminator(const ir_instr *instr)
+{
+    return ir_has_trait(instr, IR_JUMP) || (ir_has_trait(instr, IR_CONSTRUCT) && !instr->control->exit.edges);
+}
+
 /* Whether it must run even if nothing uses its value: a write, or a volatile load. */
-bool ir_has_side_effect(const ir_instr *instr);
+static inline bool ir_has_side_effect(const ir_instr *instr)
+{
+    return ir_has_trait(instr, IR_WRITES) || (instr->flags & IR_VOLATILE);
+}
+
 /* Whether the instruction's value depends only on its sources, so that two equal instructions can be
  * merged. */
-bool ir_is_pure(const ir_instr *instr);
+static inline bool ir_is_pure(const ir_instr *instr)
+{
+    if (ir_has_trait(instr, IR_READS))
+        return instr->flags & IR_READ_ONLY;
+    return instr->op != IR_OP_PHI &&
+           !ir_has_trait(instr, IR_WRITES | IR_CONVERGENT | IR_PINNED | IR_CONSTRUCT | IR_JUMP);
+}
+
 /* Whether a descriptor may refer to a destroyed object: it is a `partial` resource, or its origin is
  * unknown. */
 bool ir_may_be_stale(const ir_instr *descriptor);
 /* Whether the instruction is pure, and safe to run speculatively, on paths where it would not have run. */
 bool ir_can_speculate(const ir_instr *instr);
+/* The general case of ir_next_nested. */
+ir_instr *ir_next_across_blocks(const ir_instr *instr, const ir_instr *top);
+
 /* The instruction after `instr` in program order, going into constructs and staying inside `top`. */
-ir_instr *ir_next_nested(const ir_instr *instr, const ir_instr *top);
+static inline ir_instr *ir_next_nested(const ir_instr *instr, const ir_instr *top)
+{
+    bool is_plain = instr->next && !instr->control && instr != top;
+    return is_plain ? instr->next : ir_next_across_blocks(instr, top);
+}
 
 /* In the loops over a block, uses or edges, the body may remove or move the current item. */
 #define ir_foreach_instr(instr, block)                                                                 \

@@ -109,6 +109,7 @@ static void expand(pass_runner *r)
     pass_run(r, PASS_SPLIT_PHIS);
     pass_run(r, PASS_SCALARIZE);
     clean_up(r);
+    pass_run(r, PASS_ROLL_COPIES);
     pass_run(r, PASS_EXPAND_HALF);
     pass_run(r, PASS_EXPAND_MATH);
 }

@@ -9,6 +9,8 @@ typedef struct decoration_key {
 
 const uint32_t *spirv_decoration(const spirv_reader *r, uint32_t id, int member, SpvDecoration decoration)
 {
+    if (id < r->id_bound && !r->is_decorated[id])
+        return NULL;
     decoration_key key = {id, member, decoration};
     return hash_map_get(&r->decorations, &key, sizeof key);
 }
@@ -23,6 +25,8 @@ uint32_t spirv_require_decoration(spirv_reader *r, uint32_t id, int member, SpvD
 
 static void decorate(spirv_reader *r, decoration_key key, uint32_t literal)
 {
+    if (key.id < r->id_bound)
+        r->is_decorated[key.id] = true;
     r->declares_volatile |=
         key.decoration == SpvDecorationVolatile || key.decoration == SpvDecorationCoherent;
     *hash_map_slot(r->scratch, &r->decorations, &key, sizeof key) =

@@ -212,12 +212,14 @@ struct spirv_reader {
 
     const spirv_op **ops, **glsl_ops; /* by code */
     spirv_id **ids;
+    bool *is_decorated; /* by id; most ids are not, and need no search */
     uint32_t id_bound;
     hash_map decorations, shapes;
     spirv_entry entry;
     bool is_precise;          /* all arithmetic is: an output is invariant, or special values must survive */
     const uint32_t *rounding; /* of all conversions; see spirv_args */
     bool has_shared_blocks;   /* shared memory has an explicit layout */
+    bool puts_joins_in_rows, is_too_deep; /* see structurize.c */
 
     ir_module *module;
     ir_builder b; /* at module level, in a function that only holds constants */

@@ -29,6 +29,7 @@ static void read_header(spirv_reader *r)
                   words[HEADER_ID_BOUND]);
     r->id_bound = words[HEADER_ID_BOUND];
     r->ids = arena_array(r->scratch, spirv_id *, r->id_bound);
+    r->is_decorated = arena_array(r->scratch, bool, r->id_bound);
 }
 
 static void read_declarations(spirv_reader *r)
@@ -91,7 +92,7 @@ static bool read_module(spirv_reader *r)
     return true;
 }
 
-ir_module *ir_read_spirv(arena *a, arena *scratch, const ir_spirv_source *source, tw_error *error)
+static spirv_reader *create_reader(arena *a, arena *scratch, const ir_spirv_source *source, tw_error *error)
 {
     spirv_reader *r = arena_new(scratch, spirv_reader);
     r->source = source;
@@ -101,5 +102,19 @@ ir_module *ir_read_spirv(arena *a, arena *scratch, const ir_spirv_source *source
     if (source->profile)
         r->module->profile = source->profile;
     ir_function_create(r->module, "entry");
-    return read_module(r) && ir_validate(r->module, error) ? r->module : NULL;
+    return r;
+}
+
+/* Nested joins give the optimizer more to work with, and so may fuse other products than joins in a row do.
+ * Rows are therefore used only for a module that cannot be read without them. */
+ir_module *ir_read_spirv(arena *a, arena *scratch, const ir_spirv_source *source, tw_error *error)
+{
+    spirv_reader *r = create_reader(a, scratch, source, error);
+    bool is_read = read_module(r);
+    if (!is_read && r->is_too_deep) {
+        r = create_reader(a, scratch, source, error);
+        r->puts_joins_in_rows = true;
+        is_read = read_module(r);
+    }
+    return is_read && ir_validate(r->module, error) ? r->module : NULL;
 }

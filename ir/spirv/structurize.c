@@ -24,6 +24,16 @@
  *   }
  *   merge
  *
+ * A switch in which hundreds of cases fall through would nest deeper than the IR allows. The module is then
+ * read again, with the joins in a row. A branch to a join notes its target in a variable and leaves the current
+ * construct, and each join runs for the lanes that have noted it:
+ *
+ *   scope { if (x == a) { A; next = B; break }; if (x == b) { next = B; break }; next = C }
+ *   if (next == B) { B; next = C }
+ *   C
+ *
+ * The lanes reconverge at the same points in both forms.
+ *
  * Each block is emitted once. Reaching a block a second time means that the graph is not structured, which
  * is an error. An OpPhi becomes a local that each incoming edge stores to, and pass_promote_locals later
  * rebuilds the phis.
@@ -41,14 +51,26 @@ typedef struct spirv_frame {
     bool ends_at_merge;
 } spirv_frame;
 
+/* The joins of one block, while they are emitted in a row. */
+typedef struct spirv_row {
+    ir_instr *next;      /* a variable: the id of the join that the lane is on its way to */
+    ir_instr *construct; /* the one that a branch to any of the joins breaks from */
+} spirv_row;
+
 static void emit_region(spirv_reader *r, spirv_block *block);
+
+/* The construct that a branch to the block breaks from, or NULL. */
+static ir_instr *exit_to(const spirv_block *block)
+{
+    return block->row ? block->row->construct : block->exit;
+}
 
 static void open_frame(spirv_reader *r, spirv_frame *frame, ir_instr *construct, spirv_block *follower)
 {
     spirv_frame *outer = r->body.frame;
     *frame = (spirv_frame){.outer = outer, .depth = outer ? outer->depth + 1 : 1, construct, follower};
-    spirv_require(r, frame->depth < IR_MAX_NESTING, "control flow is nested more than %d deep",
-                  IR_MAX_NESTING - 1);
+    r->is_too_deep = frame->depth >= IR_MAX_NESTING;
+    spirv_require(r, !r->is_too_deep, "control flow is nested more than %d deep", IR_MAX_NESTING - 1);
     r->body.frame = frame;
     if (follower) {
         frame->shadowed = follower->exit;
@@ -140,8 +162,8 @@ static spirv_block *emit_fork(spirv_reader *r, const spirv_block *block)
      * where it ends that construct's block. A back edge stays outside too, because `repeat` must end the
      * loop's own block. */
     const spirv_block *yes = edges[0].target, *no = edges[1].target;
-    bool yes_leaves = yes->exit && (!no->exit || yes->exit != r->b.cursor.block->construct);
-    bool side = yes_leaves || (no->loop && !no->exit);
+    bool yes_leaves = exit_to(yes) && (!exit_to(no) || exit_to(yes) != r->b.cursor.block->construct);
+    bool side = yes_leaves || (no->loop && !exit_to(no));
     emit_side_exit(r, block, &edges[!side], condition, side);
     return take_edge(r, block, &edges[side]);
 }
@@ -212,12 +234,44 @@ static spirv_block *emit_branch(spirv_reader *r, const spirv_block *block)
     return NULL;
 }
 
+/* Emits the block's branch and then its joins, one after another. Returns the last join, which every lane that
+ * is left has noted. */
+static spirv_block *emit_joins_in_row(spirv_reader *r, const spirv_block *block)
+{
+    spirv_row row = {ir_local(&r->b, 1, 32), ir_begin_scope(&r->b)};
+    ARRAY(spirv_block *) joins = {0};
+    for (spirv_block *join = block->joins; join; join = join->next_join) {
+        join->row = &row;
+        array_push(r->scratch, &joins, join);
+    }
+    spirv_frame frame;
+    open_frame(r, &frame, row.construct, NULL);
+    emit_region(r, emit_branch(r, block));
+    close_frame(r, &frame);
+
+    bool goes_on = !ir_is_terminator(row.construct);
+    while (joins.count) {
+        spirv_block *join = joins.data[--joins.count];
+        join->row = NULL;
+        if (!goes_on || !joins.count)
+            continue;
+        ir_instr *is_next = ir_ieq(&r->b, ir_get(&r->b, IR_I32, row.next), ir_i32(&r->b, join->id));
+        row.construct = ir_begin_if(&r->b, is_next);
+        open_frame(r, &frame, row.construct, NULL);
+        emit_region(r, join);
+        close_frame(r, &frame);
+    }
+    return goes_on ? block->joins : NULL;
+}
+
 /* Emits the block's branch inside one scope for each join in the list that starts at `join`, and each join
  * after its scope. */
 static spirv_block *emit_joins(spirv_reader *r, const spirv_block *block, spirv_block *join)
 {
     if (!join)
         return emit_branch(r, block);
+    if (r->puts_joins_in_rows)
+        return emit_joins_in_row(r, block);
     spirv_frame frame;
     open_frame(r, &frame, ir_begin_scope(&r->b), join);
     emit_region(r, emit_joins(r, block, join->next_join));
@@ -271,8 +325,10 @@ static spirv_block *emit_loop(spirv_reader *r, spirv_block *header)
 
 static spirv_block *emit_block(spirv_reader *r, spirv_block *block)
 {
-    if (block->exit) {
-        ir_break(&r->b, block->exit);
+    if (block->row)
+        ir_set(&r->b, block->row->next, ir_i32(&r->b, block->id));
+    if (exit_to(block)) {
+        ir_break(&r->b, exit_to(block));
         return NULL;
     }
     if (block->loop && r->b.cursor.block == ir_body(block->loop))

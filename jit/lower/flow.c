@@ -22,13 +22,21 @@
  * Such a construct collects the lanes that reach its own exit in `arrived`, and continues with only those.
  * If there are none, it goes to the enclosing `resume`. So code never runs with an empty mask.
  *
- * Masks and phis are stack variables here, and LLVM's mem2reg puts them back in registers.
+ * Masks and phis are stack variables here, and LLVM's mem2reg puts them back in registers. It needs a phi
+ * for a variable at every exit between a break and its target, so those of a construct that is left from
+ * deep inside, as in a long `switch` that falls through, stay in the frame (frame.h).
  */
+#include <stdlib.h>
+#include "jit/lower/frame.h"
 #include "jit/lower/value.h"
+
+#define MAX_NEAR_BREAK (getenv("NB") ? atoi(getenv("NB")) : 12)
+#define MAX_RUN (getenv("MR") ? atoi(getenv("MR")) : 256)
 
 typedef struct jit_construct {
     LLVMBasicBlockRef header, exit;
     bool has_nonlocal_exit; /* lanes may break to a divergent construct further out, and so miss this exit */
+    bool has_far_break;     /* a break to it leaves more than MAX_NEAR_BREAK other constructs */
     bool has_arrival;       /* a break to this construct has already been lowered */
     /* Variables that hold the lanes which have reached the exit. Only a divergent construct with a
      * non-local exit has them. */
@@ -54,17 +62,37 @@ static LLVMBasicBlockRef new_block(const jit_lowering *l, const char *name)
 }
 
 /* Blocks are appended as they are entered, so the code is laid out in source order. */
-static void enter_block(const jit_lowering *l, LLVMBasicBlockRef block)
+static void enter_block(jit_lowering *l, LLVMBasicBlockRef block)
 {
+    l->run_length = 0;
     LLVMAppendExistingBasicBlock(l->function, block);
     LLVMPositionBuilderAtEnd(l->builder, block);
 }
 
-static jit_mask new_mask_variable(const jit_lowering *l)
+/* LLVM selects and schedules instructions a basic block at a time, in more than linear time. So a long run
+ * of code is cut into several blocks. Taking a block's address costs nothing, and stops LLVM from merging it
+ * with the one before. */
+static void count_step(jit_lowering *l)
+{
+    l->run_length += l->part_count;
+    if (l->shape.width == 1 || l->run_length < MAX_RUN)
+        return;
+    LLVMBasicBlockRef next = new_block(l, "more");
+    LLVMBuildBr(l->builder, next);
+    enter_block(l, next);
+    LLVMBlockAddress(l->function, next);
+}
+
+static LLVMValueRef new_variable(const jit_lowering *l, LLVMTypeRef type, bool stays_in_frame)
+{
+    return stays_in_frame ? jit_take_slot(l, type) : jit_variable(l, type);
+}
+
+static jit_mask new_mask_variable(const jit_lowering *l, bool stays_in_frame)
 {
     jit_mask variable = {0};
     for (unsigned part = 0; part < l->part_count; part++)
-        variable.parts[part] = jit_variable(l, jit_type(l, IR_BOOL, JIT_VECTOR));
+        variable.parts[part] = new_variable(l, jit_type(l, IR_BOOL, JIT_VECTOR), stays_in_frame);
     return variable;
 }
 
@@ -114,28 +142,45 @@ static unsigned phi_size(const jit_lowering *l, const ir_instr *phi)
     return ir_type_count(phi->type) * jit_part_count(l, phi);
 }
 
-static void declare_phis(const jit_lowering *l, const ir_join *join)
+static bool stays_in_frame(const jit_lowering *l, const ir_instr *phi)
+{
+    const ir_instr *construct = phi->join->construct;
+    return jit_is_for_frame(l, phi) ||
+           (phi->join == &construct->control->exit && state_of(l, construct)->has_far_break);
+}
+
+static void declare_phis(jit_lowering *l, const ir_join *join)
 {
     LLVMValueRef **variables = arena_array(l->source->scratch, LLVMValueRef *, join->phis.count);
     *phi_variables(l, join) = variables;
     for (size_t i = 0; i < join->phis.count; i++) {
         const ir_instr *phi = join->phis.data[i];
+        count_step(l);
         LLVMTypeRef type = jit_type(l, phi->type, jit_is_vector(l, phi));
         variables[i] = arena_array(l->source->scratch, LLVMValueRef, phi_size(l, phi));
         for (unsigned k = 0; k < phi_size(l, phi); k++) {
-            variables[i][k] = jit_variable(l, type);
+            variables[i][k] = new_variable(l, type, stays_in_frame(l, phi));
             LLVMBuildStore(l->builder, LLVMConstNull(type), variables[i][k]);
         }
     }
 }
 
+static void free_phis(const jit_lowering *l, const ir_join *join)
+{
+    array_foreach (phi, &join->phis) {
+        for (unsigned k = 0; stays_in_frame(l, *phi) && k < phi_size(l, *phi); k++)
+            jit_free_slot(l, (*phi_variables(l, join))[(*phi)->imm[0]][k]);
+    }
+}
+
 /* Stores an edge's values in the phi variables of its join: in the lanes of `mask`, or in all lanes if
  * `mask` is NULL. */
-static void write_phis(const jit_lowering *l, const ir_instr *edge, const jit_mask *mask)
+static void write_phis(jit_lowering *l, const ir_instr *edge, const jit_mask *mask)
 {
     LLVMValueRef **variables = *phi_variables(l, edge->join);
     for (unsigned i = 0; i < edge->source_count; i++) {
         const ir_instr *phi = edge->join->phis.data[i];
+        count_step(l);
         unsigned parts = jit_part_count(l, phi);
         for (unsigned k = 0; k < ir_type_count(phi->type) * parts; k++) {
             LLVMValueRef value = jit_part(l, ir_source(edge, i), k / parts, k % parts, jit_is_vector(l, phi));
@@ -153,11 +198,13 @@ static void read_phis(jit_lowering *l, const ir_join *join)
     LLVMValueRef **variables = *phi_variables(l, join);
     for (size_t i = 0; i < join->phis.count; i++) {
         const ir_instr *phi = join->phis.data[i];
+        count_step(l);
         jit_component *components = jit_define(l, phi);
         LLVMTypeRef type = jit_type(l, phi->type, jit_is_vector(l, phi));
         unsigned parts = jit_part_count(l, phi);
         for (unsigned k = 0; k < ir_type_count(phi->type) * parts; k++)
             components[k / parts].parts[k % parts] = LLVMBuildLoad2(l->builder, type, variables[i][k], "");
+        jit_keep_in_frame(l, phi);
     }
 }
 
@@ -176,7 +223,7 @@ static bool can_run_twice(const ir_instr *jump)
 /* Records that the lanes of `mask` take a break to a divergent construct. The first lanes to arrive can
  * overwrite the phi variables whole. Later ones must blend, to keep the values of the lanes that already
  * wait there. */
-static void park_lanes(const jit_lowering *l, const ir_instr *jump, const jit_mask *mask)
+static void park_lanes(jit_lowering *l, const ir_instr *jump, const jit_mask *mask)
 {
     jit_construct *target = state_of(l, jump->join->construct);
     bool others_may_wait = target->has_arrival || can_run_twice(jump);
@@ -264,7 +311,7 @@ static void lower_construct(jit_lowering *l, const ir_instr *construct)
     if (divergent)
         l->resume = state->exit;
     if (divergent && state->has_nonlocal_exit) {
-        state->arrived = new_mask_variable(l);
+        state->arrived = new_mask_variable(l, state->has_far_break);
         for (unsigned part = 0; part < l->part_count; part++)
             LLVMBuildStore(l->builder, LLVMConstNull(jit_type(l, IR_BOOL, JIT_VECTOR)),
                            state->arrived.parts[part]);
@@ -284,34 +331,43 @@ static void lower_construct(jit_lowering *l, const ir_instr *construct)
     l->all_active = all_active && !state->has_nonlocal_exit;
     if (divergent && state->has_nonlocal_exit) {
         jit_mask arrived = load_mask(l, &state->arrived);
+        for (unsigned part = 0; state->has_far_break && part < l->part_count; part++)
+            jit_free_slot(l, state->arrived.parts[part]);
         continue_if_any(l, &arrived, outer_resume);
     } else if (divergent) {
         store_mask(l, &l->exec, &entry);
     }
     read_phis(l, &construct->control->exit);
+    free_phis(l, &construct->control->header);
+    free_phis(l, &construct->control->exit);
 }
 
 static void lower_block(jit_lowering *l, const ir_block *block)
 {
     ir_foreach_instr (instr, block) {
+        count_step(l);
         if (ir_has_trait(instr, IR_CONSTRUCT))
             lower_construct(l, instr);
         else if (ir_has_trait(instr, IR_JUMP))
             lower_jump(l, instr);
         else
             jit_lower_instr(l, instr);
+        jit_free_dead_slots(l, instr);
     }
     if (!ir_has_trait(block->last, IR_JUMP))
         LLVMBuildUnreachable(l->builder);
 }
 
-static void find_nonlocal_exits(const jit_lowering *l, const ir_function *fn)
+static void study_breaks(const jit_lowering *l, const ir_function *fn)
 {
     ir_foreach_nested (instr, fn->root) {
-        if (instr->op != IR_OP_BREAK || !is_divergent(l, instr->join->construct))
+        if (instr->op != IR_OP_BREAK)
             continue;
-        for (const ir_instr *left = ir_parent(instr); left != instr->join->construct; left = ir_parent(left))
-            state_of(l, left)->has_nonlocal_exit = true;
+        const ir_instr *target = instr->join->construct;
+        unsigned distance = 0;
+        for (const ir_instr *left = ir_parent(instr); left != target; left = ir_parent(left), distance++)
+            state_of(l, left)->has_nonlocal_exit |= is_divergent(l, target);
+        state_of(l, target)->has_far_break |= l->shape.width > 1 && distance > MAX_NEAR_BREAK;
     }
 }
 
@@ -328,9 +384,9 @@ static void create_states(jit_lowering *l, const ir_function *fn)
 void jit_lower_body(jit_lowering *l, const ir_function *fn)
 {
     create_states(l, fn);
-    find_nonlocal_exits(l, fn);
+    study_breaks(l, fn);
     l->all_active = true;
-    l->exec = new_mask_variable(l);
+    l->exec = new_mask_variable(l, /*stays_in_frame=*/false);
     jit_mask full = current_mask(l);
     store_mask(l, &l->exec, &full);
     lower_construct(l, fn->root);

@@ -2,6 +2,7 @@
  * or to the shared one. */
 #include "jit/lower/lower.h"
 
+#include "jit/lower/frame.h"
 #include "jit/lower/value.h"
 
 static void lower_vec(jit_lowering *l, const ir_instr *instr)
@@ -69,6 +70,7 @@ void jit_lower_instr(jit_lowering *l, const ir_instr *instr)
     else
         lower(l, instr);
     l->is_volatile = false;
+    jit_keep_in_frame(l, instr);
 }
 
 static bool check_support(const jit_lowering *l, const ir_function *fn, tw_error *error)
@@ -91,6 +93,7 @@ bool jit_lower(jit_lowering *l, const char *name, tw_error *error)
     l->part_count = l->shape.width / l->lanes;
     l->values = arena_array(l->source->scratch, jit_component *, fn->id_count);
     l->tables = arena_array(l->source->scratch, LLVMValueRef, l->source->tables.count);
+    jit_plan_frame(l, fn);
 
     l->function = l->target->add_function(l, name);
     jit_add_attribute(l, l->function, LLVMAttributeFunctionIndex, "nounwind");

@@ -79,6 +79,7 @@ struct jit_lowering {
 
     jit_component **values;            /* by id */
     struct jit_construct **constructs; /* by id */
+    struct jit_frame *frame;           /* see frame.h */
     LLVMValueRef *tables;              /* by index, once used */
     LLVMValueRef sink;                 /* a dummy address for the loads and stores of inactive lanes */
 
@@ -86,6 +87,7 @@ struct jit_lowering {
 
     jit_mask exec;            /* variables that hold the execution mask */
     bool all_active;          /* the execution mask is known to be full here */
+    unsigned run_length;      /* about how many vector ops the current basic block has */
     LLVMBasicBlockRef resume; /* where to branch when no lane is left active; see flow.c */
 };
 

@@ -2,6 +2,8 @@
  * Without mask registers, a vector of bools is held as i32 lanes of all ones or all zeros. */
 #include "jit/lower/value.h"
 
+#include "jit/lower/frame.h"
+
 static bool is_vector_type(LLVMTypeRef type)
 {
     return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
@@ -68,10 +70,15 @@ LLVMValueRef *jit_define_quads(const jit_lowering *l, jit_component *component)
     return component->quads = arena_array(l->source->scratch, LLVMValueRef, l->shape.width / 4);
 }
 
+static LLVMValueRef held_part(const jit_lowering *l, const ir_instr *value, unsigned component, unsigned part)
+{
+    return jit_load_from_frame(l, value, part) ?: l->values[value->id][component].parts[part];
+}
+
 LLVMValueRef jit_scalar(const jit_lowering *l, const ir_instr *value, unsigned component)
 {
     if (!ir_is_const(value))
-        return l->values[value->id][component].parts[0];
+        return held_part(l, value, component, 0);
     LLVMValueRef bits =
         jit_const_int(jit_int_type(l, ir_type_bits(value->type)), value->constant->bits[component]);
     return LLVMConstBitCast(bits, jit_type(l, value->type, JIT_SCALAR));
@@ -99,7 +106,7 @@ LLVMValueRef jit_part(const jit_lowering *l, const ir_instr *value, unsigned com
                       bool vector)
 {
     if (jit_is_vector(l, value))
-        return l->values[value->id][component].parts[part];
+        return held_part(l, value, component, part);
     LLVMValueRef scalar = jit_scalar(l, value, component);
     if (!vector || l->shape.width == 1)
         return scalar;
@@ -126,7 +133,7 @@ LLVMValueRef jit_quad(const jit_lowering *l, const ir_instr *value, unsigned qua
     if (component->quads)
         return component->quads[quad];
     unsigned lane = quad * 4;
-    return LLVMBuildExtractElement(l->builder, component->parts[lane / l->lanes], jit_i32(l, lane % l->lanes),
+    return LLVMBuildExtractElement(l->builder, held_part(l, value, 0, lane / l->lanes), jit_i32(l, lane % l->lanes),
                                    "");
 }
 

@@ -14,36 +14,58 @@ enum {
     MAX_SOURCES = 6
 };
 
-/* The hash key of an instruction. It must have no padding, as it is compared byte by byte. */
-typedef struct expression {
-    uint32_t op, type, flags;
-    uint32_t memory_version; /* 0 for a pure op */
-    uint32_t imm[IR_MAX_IMMEDIATES];
-    uint32_t sources[MAX_SOURCES];
-} expression;
-
 typedef struct merger {
     ir_function *fn;
-    hash_map seen;
-    const ir_block **open;  /* for each construct, the block of it that the walk is in */
-    uint32_t edges, writes; /* how many the walk has passed; an edge counts as a write too */
+    hash_set seen;
+    const ir_block **open;     /* for each construct, the block of it that the walk is in */
+    uint32_t *memory_versions; /* by id, for the ops that are not pure */
+    uint32_t edges, writes;    /* how many the walk has passed; an edge counts as a write too */
 } merger;
+
+typedef struct expression {
+    const ir_instr *instr;
+    const uint32_t *memory_versions;
+} expression;
+
+static bool have_same_sources(const ir_instr *x, const ir_instr *y)
+{
+    bool are_swapped = ir_has_trait(x, IR_COMMUTES) && ir_source(x, 0) == ir_source(y, 1) &&
+                       ir_source(x, 1) == ir_source(y, 0);
+    for (unsigned i = are_swapped ? 2 : 0; i < x->source_count; i++) {
+        if (ir_source(x, i) != ir_source(y, i))
+            return false;
+    }
+    return true;
+}
+
+static bool is_same_expression(const void *item, const void *wanted)
+{
+    const expression *key = wanted;
+    const ir_instr *x = item, *y = key->instr;
+    return x->op == y->op && x->type == y->type && x->flags == y->flags &&
+           x->source_count == y->source_count && memcmp(x->imm, y->imm, sizeof x->imm) == 0 &&
+           key->memory_versions[x->id] == key->memory_versions[y->id] && have_same_sources(x, y);
+}
+
+/* The first two sources are summed, so that their order does not matter. */
+static uint64_t hash_expression(const ir_instr *instr, uint32_t memory_version)
+{
+    uint64_t first_two = 0, hash = hash_mix(instr->op, (uint64_t)instr->type << 32 | memory_version);
+    for (unsigned i = 0; i < instr->source_count; i++) {
+        if (i < 2)
+            first_two += hash_mix(0, (uintptr_t)ir_source(instr, i));
+        else
+            hash = hash_mix(hash, (uintptr_t)ir_source(instr, i));
+    }
+    return hash_mix(hash + first_two, (uint64_t)(instr->imm[1] + (instr->imm[2] << 16)) << 32 | instr->imm[0]);
+}
 
 static bool merge(merger *m, ir_instr *instr)
 {
-    expression key = {.op = instr->op, .type = instr->type, .flags = instr->flags};
-    if (!ir_is_pure(instr))
-        key.memory_version = ir_has_trait(instr, IR_READS) ? m->writes : m->edges;
-    memcpy(key.imm, instr->imm, sizeof key.imm);
-    for (unsigned i = 0; i < instr->source_count; i++)
-        key.sources[i] = ir_source(instr, i)->id;
-    if (ir_has_trait(instr, IR_COMMUTES) && key.sources[0] > key.sources[1]) {
-        key.sources[0] = key.sources[1];
-        key.sources[1] = ir_source(instr, 0)->id;
-    }
-
-    size_t size = offsetof(expression, sources) + instr->source_count * sizeof key.sources[0];
-    void **entry = hash_map_slot(m->fn->module->scratch, &m->seen, &key, size);
+    uint32_t version = ir_is_pure(instr) ? 0 : ir_has_trait(instr, IR_READS) ? m->writes : m->edges;
+    m->memory_versions[instr->id] = version;
+    void **entry = hash_set_slot(m->fn->module->scratch, &m->seen, hash_expression(instr, version),
+                                 is_same_expression, &(expression){instr, m->memory_versions});
     ir_instr *earlier = *entry;
     if (earlier && m->open[ir_parent(earlier)->id] == earlier->block) {
         ir_replace(instr, earlier);
@@ -53,27 +75,34 @@ static bool merge(merger *m, ir_instr *instr)
     return false;
 }
 
-/* Merges the phis of one join that have the same sources. The key is only a hash of the sources, so a
- * match is verified. */
+static bool is_same_phi(const void *item, const void *wanted)
+{
+    const ir_instr *x = item, *y = wanted;
+    if (x->op != IR_OP_PHI || x->join != y->join)
+        return false;
+    ir_foreach_edge (edge, y->join) {
+        if (ir_phi_source(x, edge) != ir_phi_source(y, edge))
+            return false;
+    }
+    return true;
+}
+
+/* Merges the phis of one join that have the same sources. */
 static bool merge_phis(merger *m, const ir_join *join)
 {
     bool progress = false;
     for (size_t i = join->phis.count; join->edges && i-- > 0;) {
         ir_instr *phi = join->phis.data[i];
-        uint64_t key[2] = {(uintptr_t)join};
+        uint64_t hash = hash_mix(0, (uintptr_t)join);
         ir_foreach_edge (edge, join)
-            key[1] = key[1] * 0x9e3779b97f4a7c15u + ir_phi_source(phi, edge)->id;
-        void **entry = hash_map_slot(m->fn->module->scratch, &m->seen, key, sizeof key);
-        ir_instr *same = *entry;
-        ir_foreach_edge (edge, join) {
-            if (same && ir_phi_source(same, edge) != ir_phi_source(phi, edge))
-                same = NULL;
-        }
-        if (same)
-            ir_replace(phi, same);
-        else
+            hash = hash_mix(hash, (uintptr_t)ir_phi_source(phi, edge));
+        void **entry = hash_set_slot(m->fn->module->scratch, &m->seen, hash, is_same_phi, phi);
+        if (*entry) {
+            ir_replace(phi, *entry);
+            progress = true;
+        } else {
             *entry = phi;
-        progress |= same != NULL;
+        }
     }
     return progress;
 }
@@ -107,6 +136,8 @@ static bool merge_in(merger *m, const ir_instr *construct)
 
 bool pass_cse(ir_function *fn)
 {
-    merger m = {.fn = fn, .open = pass_side_table(fn, const ir_block *)};
+    merger m = {.fn = fn,
+                .open = pass_side_table(fn, const ir_block *),
+                .memory_versions = pass_side_table(fn, uint32_t)};
     return merge_in(&m, fn->root);
 }

@@ -36,20 +36,19 @@ static bool move_out_survivor(ir_instr *branch)
     return true;
 }
 
-static bool breaks_from(const ir_instr *instr, const ir_instr *scope)
+/* Makes a scope start at the first instruction that breaks from it. `leaves` is a side table, in which this
+ * notes the scope for each construct that holds such a break. Climbing from the breaks costs far less than
+ * searching for them, where scopes nest deeply. */
+static bool shrink_scope(ir_instr *scope, const ir_instr **leaves)
 {
-    ir_foreach_nested (inner, instr) {
-        if (inner->join == &scope->control->exit)
-            return true;
+    const ir_join *exit = &scope->control->exit;
+    ir_foreach_edge (edge, exit) {
+        for (const ir_instr *around = ir_parent(edge); around != scope && leaves[around->id] != scope;
+             around = ir_parent(around))
+            leaves[around->id] = scope;
     }
-    return instr->join == &scope->control->exit;
-}
-
-/* Makes a scope start at the first instruction that breaks from it. */
-static bool shrink_scope(ir_instr *scope)
-{
     ir_range leading = {ir_body(scope)->first, ir_body(scope)->first};
-    while (!breaks_from(leading.end, scope))
+    while (ir_block_count(leading.end) ? leaves[leading.end->id] != scope : leading.end->join != exit)
         leading.end = leading.end->next;
     ir_move_range(leading, ir_before(scope));
     return leading.first != leading.end;
@@ -124,6 +123,7 @@ bool pass_dead_control(ir_function *fn)
 {
     bool progress = false;
     pass_instrs constructs = pass_list_constructs(fn);
+    const ir_instr **leaves = constructs.count ? pass_side_table(fn, const ir_instr *) : NULL;
     array_foreach (entry, &constructs) {
         ir_instr *construct = *entry;
         if (construct->block)
@@ -133,7 +133,7 @@ bool pass_dead_control(ir_function *fn)
         if (construct->op == IR_OP_IF) {
             progress |= remove_empty_if(construct) || move_out_survivor(construct);
         } else if (construct->op == IR_OP_SCOPE) {
-            progress |= shrink_scope(construct);
+            progress |= shrink_scope(construct, leaves);
             progress |= merge_with_first(fn, construct) || thread_scope(fn, construct);
         }
     }

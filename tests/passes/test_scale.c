@@ -93,6 +93,8 @@ static void ten_times_the_code_is_ten_times_the_work(void **state)
         {"for (int i = 0; i < int(p.w); i++) {",
          "float v# = c.x * p.y + #.; if (v# > p.z) break; c.x = v#;\n", "}", 4},
         {"", "if (c.x > #.) return; c.x *= p.y;\n", "", 3},
+        /* Cases that fall through, and more of them than can nest. */
+        {"switch (int(p.w)) {", "case #: c.x = c.x * p.y + #.; c.y += c.x;\n", "}", 6},
     };
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         /* Both are large enough for `compact`, whose copy is a step in the memory taken. */

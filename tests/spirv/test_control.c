@@ -168,6 +168,51 @@ PROGRAM(switch_in_loop,
 )
 /* clang-format on */
 
+enum {
+    LONG_SWITCH_CASES = IR_MAX_NESTING + 50,
+    LONG_SWITCH_DEFAULT = 200, /* the case that is also the default */
+};
+
+/* Case k is `y = y * 3 % 1009 + k`, and may then leave in one of four ways. Else it falls through. */
+static int long_switch(int x)
+{
+    int y = 1;
+    for (int i = 0; i < 2; i++) {
+        int k = (x + 8) * 11 + i;
+        bool continues = false;
+        for (k = k >= 0 && k < LONG_SWITCH_CASES ? k : LONG_SWITCH_DEFAULT; k < LONG_SWITCH_CASES; k++) {
+            y = y * 3 % 1009 + k;
+            if (k % 50 == 20 && y % 5 == 0)
+                return -y;
+            continues = k % 50 == 30 && y % 3 == 0;
+            if (continues || (k % 50 == 10 && y % 2 == 0) || k % 100 == 45)
+                break;
+        }
+        y += continues ? 0 : 5000;
+    }
+    return y;
+}
+
+static void more_cases_fall_through_than_can_nest(void **state)
+{
+    const char *cases = "";
+    for (int k = 0; k < LONG_SWITCH_CASES; k++) {
+        const char *end = k % 50 == 20    ? "if (y % 5 == 0) return -y;"
+                          : k % 50 == 30  ? "if (y % 3 == 0) continue;"
+                          : k % 50 == 10  ? "if (y % 2 == 0) break;"
+                          : k % 100 == 45 ? "break;"
+                                          : "";
+        cases = arena_printf(*state, "%s %s case %d: y = y * 3 %% 1009 + %d; %s\n", cases,
+                             k == LONG_SWITCH_DEFAULT ? "default:" : "", k, k, end);
+    }
+    check(*state,
+          arena_printf(*state,
+                       "int f(int x) { int y = 1;"
+                       "for (int i = 0; i < 2; i++) { switch ((x + 8) * 11 + i) { %s } y += 5000; } return y; }",
+                       cases),
+          long_switch, "the long switch");
+}
+
 static int calls(int x)
 {
     int low = MIN(x, 7), high = MAX(x, 7);
@@ -241,6 +286,7 @@ int main(void)
         shader_test(test_swapping_phis),
         shader_test(test_switches),
         shader_test(test_switch_in_loop),
+        shader_test(more_cases_fall_through_than_can_nest),
         shader_test(test_calls),
         shader_test(test_switch_has_more_cases_than_nesting_allows),
         shader_test(test_loops_have_their_lines_and_hints),
