@@ -29,9 +29,10 @@
 #include <stdlib.h>
 #include "jit/lower/frame.h"
 #include "jit/lower/value.h"
+#include "passes/analysis/breaks.h"
 
-#define MAX_NEAR_BREAK (getenv("NB") ? atoi(getenv("NB")) : 12)
-#define MAX_RUN (getenv("MR") ? atoi(getenv("MR")) : 256)
+#define MAX_NEAR_BREAK (getenv("NB") ? (unsigned)atoi(getenv("NB")) : 12u)
+#define MAX_RUN (getenv("MR") ? (unsigned)atoi(getenv("MR")) : 256u)
 
 typedef struct jit_construct {
     LLVMBasicBlockRef header, exit;
@@ -46,9 +47,15 @@ typedef struct jit_construct {
 
 static void lower_block(jit_lowering *l, const ir_block *block);
 
+/* Without them the code is that of one lane, and the GPU deals with divergence. */
+static bool has_masks(const jit_lowering *l)
+{
+    return l->shape.width > 1 || l->shape.lockstep;
+}
+
 static bool is_divergent(const jit_lowering *l, const ir_instr *construct)
 {
-    return (l->shape.width > 1 || l->shape.lockstep) && construct->control->is_divergent;
+    return has_masks(l) && construct->control->is_divergent;
 }
 
 static jit_construct *state_of(const jit_lowering *l, const ir_instr *construct)
@@ -208,25 +215,13 @@ static void read_phis(jit_lowering *l, const ir_join *join)
     }
 }
 
-/* Whether a jump can run more than once before its target's exit is reached, because a loop lies between
- * them or is the target. */
-static bool can_run_twice(const ir_instr *jump)
-{
-    for (const ir_instr *around = ir_parent(jump);; around = ir_parent(around)) {
-        if (around->op == IR_OP_LOOP)
-            return true;
-        if (around == jump->join->construct)
-            return false;
-    }
-}
-
 /* Records that the lanes of `mask` take a break to a divergent construct. The first lanes to arrive can
  * overwrite the phi variables whole. Later ones must blend, to keep the values of the lanes that already
  * wait there. */
 static void park_lanes(jit_lowering *l, const ir_instr *jump, const jit_mask *mask)
 {
     jit_construct *target = state_of(l, jump->join->construct);
-    bool others_may_wait = target->has_arrival || can_run_twice(jump);
+    bool others_may_wait = target->has_arrival || pass_jump_can_run_twice(jump);
     write_phis(l, jump, others_may_wait ? mask : NULL);
     target->has_arrival = true;
     if (target->has_nonlocal_exit) {
@@ -360,13 +355,16 @@ static void lower_block(jit_lowering *l, const ir_block *block)
 
 static void study_breaks(const jit_lowering *l, const ir_function *fn)
 {
+    const bool *has_nonlocal_exit = pass_find_nonlocal_exits(fn);
     ir_foreach_nested (instr, fn->root) {
+        if (ir_has_trait(instr, IR_CONSTRUCT))
+            state_of(l, instr)->has_nonlocal_exit = has_masks(l) && has_nonlocal_exit[instr->id];
         if (instr->op != IR_OP_BREAK)
             continue;
         const ir_instr *target = instr->join->construct;
         unsigned distance = 0;
-        for (const ir_instr *left = ir_parent(instr); left != target; left = ir_parent(left), distance++)
-            state_of(l, left)->has_nonlocal_exit |= is_divergent(l, target);
+        for (const ir_instr *left = ir_parent(instr); left != target; left = ir_parent(left))
+            distance++;
         state_of(l, target)->has_far_break |= l->shape.width > 1 && distance > MAX_NEAR_BREAK;
     }
 }
