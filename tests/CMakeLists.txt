@@ -13,6 +13,10 @@ set(slow_tests cli.compare cli.drivers cli.shaders cli.suites driver.format gpu.
 # These compare compiled code with the interpreter. They are slow too, but are the best exercise that the compiler's
 # asserts get, and only the run under the sanitizers has those on.
 set(differential_tests gpu.random jit.memory jit.ops passes.random)
+# Most tests draw too little to make a kernel hot. So those that match the first pattern run again with every kernel
+# compiled, which counts as slow, and those that match the second with swaps at random moments.
+set(tests_for.jit "^(check.findings|cli.timeout|compute|driver|goldens|profile.same_bits|raster|release)")
+set(tests_for.swap "^(compute|goldens|raster.(blocks|draws|order))")
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list ${lists})

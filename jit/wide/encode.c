@@ -136,5 +136,5 @@ void wide_encode(const wide_builder *b, wide_program *program)
          : step->kind == WIDE_STEP_CALL     ? encode_call
                                             : encode_jump)(&e, step, &e.ops[e.op_at[i]]);
     }
-    e.ops[op_count] = (wide_op){b->machine->leave, .jump = {.work = e.work}};
+    e.ops[op_count] = (wide_op){b->machine->leave, .jump = {.work = e.work, .distance = 1}};
 }

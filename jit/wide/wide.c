@@ -45,7 +45,7 @@ void wide_run(const wide_program *program, const uint64_t *params, const wide_ho
         op = program->machine->enter(op, frame);
         frame->work += op->jump.work;
         const wide_watched_loop *loop = op->jump.loop;
-        if (!op->jump.distance || (loop && watchdog_poll(host->alarm, loop->depth, loop->location)))
+        if (op->jump.distance > 0 || (loop && watchdog_poll(host->alarm, loop->depth, loop->location)))
             break;
         if (frame->work >= WORK_BETWEEN_REPORTS) {
             host->add_work(host->context, frame->work);

@@ -2,8 +2,8 @@ tilewave_tests(tests_client tw_golden tw_workloads)
 add_dependencies(tests_cli tilewave)
 
 # The demo scenes and the examples are golden suites. Add --update to either command to renew its goldens.
-add_test(NAME goldens.scenes COMMAND tilewave test ${PROJECT_SOURCE_DIR}/demo/scenes --size 192x108)
-add_test(NAME goldens.examples COMMAND tilewave test ${PROJECT_SOURCE_DIR}/demo/examples)
+tilewave_add_test(goldens.scenes tilewave test ${PROJECT_SOURCE_DIR}/demo/scenes --size 192x108)
+tilewave_add_test(goldens.examples tilewave test ${PROJECT_SOURCE_DIR}/demo/examples)
 set_tests_properties(goldens.scenes goldens.examples PROPERTIES ENVIRONMENT TILEWAVE_CACHE=off)
 
 add_library(mock_gpu MODULE mock/gpu.c)

@@ -100,6 +100,7 @@ static void what_affects_the_code_is_in_the_key(void **state)
 
 int main(void)
 {
+    setenv("TILEWAVE_DEBUG", "tier=jit", true); /* or these small pictures would put no code in the cache */
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_second_run_hits_and_draws_the_same),
         cmocka_unit_test(what_affects_the_code_is_in_the_key),

@@ -94,7 +94,7 @@ WORKGROUP_TEST(indices, 64)
 static void indices_as_avx512(void **state)
 {
     (void)state;
-    setenv("TILEWAVE_DEBUG", "validate,as_avx512", true);
+    setenv("TILEWAVE_DEBUG", "validate,as_avx512,tier=jit", true);
     kernels_check("indices", indices_model);
     unsetenv("TILEWAVE_DEBUG");
 }

@@ -96,11 +96,15 @@ static bool compare_wave(arena *a, const comparison *c, const kernel_io *io, tw_
 
 static bool compare_waves(arena *a, const comparison *c, tw_error *error)
 {
-    for (size_t i = 0; i < c->count; i++) {
-        if (!compare_wave(a, c, &c->waves[i], error))
-            return error_wrap(error, "width %u, wave %zu: ", c->width, i);
+    arena copies = {.on_failure = a->on_failure};
+    bool ok = true;
+    for (size_t i = 0; ok && i < c->count; i++) {
+        ok = compare_wave(&copies, c, &c->waves[i], error) ||
+             error_wrap(error, "width %u, wave %zu: ", c->width, i);
+        arena_reset(&copies);
     }
-    return true;
+    arena_free(&copies);
+    return ok;
 }
 
 static bool compare_wide(arena *a, arena *scratch, comparison c, tw_error *error)

@@ -93,7 +93,7 @@ typedef struct wide_op {
         const wide_call *call;
         struct {
             uint32_t work;    /* the estimated cycles of the ops since the previous jump */
-            int32_t distance; /* to the target, in ops; 0 ends the run */
+            int32_t distance; /* to the target, in ops; a `leave` that goes forwards ends the run */
             union {
                 uint32_t condition;            /* of a forward jump */
                 const wide_watched_loop *loop; /* of a backward jump, or NULL */

@@ -95,6 +95,7 @@ static bool forbid_writable_code(void)
 static void code_is_never_writable(void **state)
 {
     (void)state;
+    setenv("TILEWAVE_DEBUG", "tier=jit", true);
     usage before = measure(), during = draw_number(1);
     if (!during.code_count)
         skip(); /* an emulator's /proc may lack the flags */
