@@ -41,8 +41,7 @@ const wide_machine *jit_wide_machine(const jit *j);
 /* The alarm that the watched loops in all of this compiler's code poll. */
 watchdog_alarm *jit_alarm(jit *j);
 
-/* The disk cache. It is off while TILEWAVE_DEBUG is set, so that every step can be seen, unless that only
- * says `tier=jit`. */
+/* The disk cache, which may be off. */
 const cache *jit_cache(const jit *j);
 /* Starts a disk cache key for one kind of entry. It covers the build, LLVM, the CPU, TILEWAVE_DEBUG and
  * the profile. */

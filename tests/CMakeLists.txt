@@ -16,7 +16,7 @@ set(differential_tests gpu.random jit.memory jit.ops passes.random)
 # Most tests draw too little to make a kernel hot. So those that match the first pattern run again with every kernel
 # compiled, which counts as slow, and those that match the second with swaps at random moments.
 set(tests_for.jit "^(check.findings|cli.timeout|compute|driver|goldens|profile.same_bits|raster|release)")
-set(tests_for.swap "^(compute|goldens|raster.(blocks|draws|order))")
+set(tests_for.swap "^(compute|driver.host|goldens|raster.(blocks|draws|order))")
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list ${lists})

@@ -68,7 +68,8 @@ bool cache_init(cache *c, const tw_config *config, tw_error *error)
         return error_set(error, "TILEWAVE_CACHE_SIZE is '%s'; expected a number of MiB from 1 to %d", text,
                          MAX_MIB);
     *c = (cache){.limit = (uint64_t)(*text ? mib : DEFAULT_MIB) << 20};
-    if ((size_t)write_folder(c, config->cache) >= sizeof c->folder)
+    bool is_debugging = *config->debug && strcmp(config->debug, "tier=jit") != 0;
+    if (is_debugging || (size_t)write_folder(c, config->cache) >= sizeof c->folder)
         c->folder[0] = '\0';
     return true;
 }

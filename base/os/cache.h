@@ -19,7 +19,9 @@ typedef struct cache {
     uint64_t limit; /* in bytes */
 } cache;
 
-/* Follows TILEWAVE_CACHE and TILEWAVE_CACHE_SIZE, and touches no file. False for a bad variable. */
+/* Follows TILEWAVE_CACHE and TILEWAVE_CACHE_SIZE, and touches no file. The cache is off while
+ * TILEWAVE_DEBUG is set, so that every step can be seen, unless that only says `tier=jit`. False for a bad
+ * variable. */
 bool cache_init(cache *c, const tw_config *config, tw_error *error);
 
 /* The bytes that were stored under the key, whole and unchanged, in the arena; or NULL. It never jumps to the

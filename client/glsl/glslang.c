@@ -273,7 +273,7 @@ static char *run(glsl_unit *u, job *j, size_t *size)
     tw_error reported_by_the_driver;
     cache disk;
     digest key, expected = j->included;
-    if (*config.debug || !cache_init(&disk, &config, &reported_by_the_driver) || !cache_key(j, &key))
+    if (!cache_init(&disk, &config, &reported_by_the_driver) || !cache_key(j, &key))
         return run_uncached(u, j, size);
     const char *found = cache_load(&disk, key, &u->scratch, size);
     if (found)
@@ -307,7 +307,9 @@ char *glsl_preprocess(glsl_unit *u, const char *text)
 bool glsl_generate(glsl_unit *u, const char *text, const char *expanded)
 {
     size_t size;
-    job j = {.text = text, .expanded = expanded, .included = text == expanded ? (digest){0} : u->included};
+    job j = {.text = text, .expanded = expanded};
+    if (text != expanded)
+        j.included = u->included;
     const char *words = run(u, &j, &size);
     if (words)
         u->result.spirv = (glsl_spirv){.words = arena_copy(&u->scratch, words, size),

@@ -72,7 +72,7 @@ static jit *create(const jit_isa *isa, const tw_config *config, tw_error *error)
         jit_destroy(j);
         return NULL;
     }
-    if (!identify(&j->identity, isa, config->debug) || (*config->debug && strcmp(config->debug, "tier=jit") != 0))
+    if (!identify(&j->identity, isa, config->debug))
         j->cache = (cache){0};
     return j;
 }
