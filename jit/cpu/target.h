@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/os/thread.h"
-#include "jit/cpu/isa.h"
+#include "jit/tiers/isa.h"
 #include "jit/lower/codegen.h"
 
 enum {

@@ -11,7 +11,7 @@
 #include "base/hash.h"
 #include "ir/text/pack.h"
 #include "ir/try.h"
-#include "jit/cpu/compiler.h"
+#include "jit/tiers/compiler.h"
 #include "jit/lower/lower.h"
 
 enum {

@@ -1,5 +1,5 @@
 /* A counting semaphore over the memory that is left under the process's limit. */
-#include "jit/cpu/headroom.h"
+#include "jit/tiers/headroom.h"
 
 #include <inttypes.h>
 

@@ -1,10 +1,10 @@
 /* What a `jit` holds, and the steps of jit.c that kernel.c builds on. */
 #pragma once
 
-#include "jit/cpu/headroom.h"
-#include "jit/cpu/isa.h"
+#include "jit/tiers/headroom.h"
+#include "jit/tiers/isa.h"
 #include "jit/cpu/linker.h"
-#include "jit/cpu/service.h"
+#include "jit/tiers/service.h"
 #include "jit/kernel.h"
 
 /* When kernels are compiled. All but the first are for tests, and TILEWAVE_DEBUG picks them. */

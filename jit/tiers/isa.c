@@ -1,5 +1,5 @@
 /* The table of instruction sets, and detection of the CPU's features. */
-#include "jit/cpu/isa.h"
+#include "jit/tiers/isa.h"
 
 #include "base/debug.h"
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "base/debug.h"
-#include "jit/cpu/compiler.h"
+#include "jit/tiers/compiler.h"
 #include "jit/cpu/target.h"
 
 /* Generous estimates of the memory that LLVM may map. The C library's heaps grow by 64 MiB at a time. */

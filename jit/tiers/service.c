@@ -3,7 +3,7 @@
  * fork() copies only the thread that calls it. A lock inside LLVM that a service thread held at that moment
  * would stay locked in the child for ever, and hang any device that the child creates. So jobs hold a
  * process-wide lock for reading, and fork() takes it for writing. */
-#include "jit/cpu/service.h"
+#include "jit/tiers/service.h"
 
 #include "base/os/thread.h"
 
