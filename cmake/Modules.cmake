@@ -50,3 +50,16 @@ function(tilewave_tests)
         tilewave_add_test(${folder}.${name} test_${folder}_${name})
     endforeach()
 endfunction()
+
+# tilewave_shared_library(TARGET): installs one of the driver's two libraries. It exports only what this folder's
+# exports.map lists. It is never unloaded, since a compile may outlive its device, and LLVM keeps memory in globals.
+function(tilewave_shared_library target)
+    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${exports},--gc-sections,-z,nodelete)
+    if(NOT TILEWAVE_SANITIZE)
+        target_link_options(${target} PRIVATE LINKER:--no-undefined)
+    endif()
+    set_target_properties(${target} PROPERTIES
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINK_DEPENDS ${exports} INSTALL_RPATH_USE_LINK_PATH ON)
+    install(TARGETS ${target} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endfunction()

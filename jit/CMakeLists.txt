@@ -10,16 +10,24 @@ execute_process(COMMAND ${LLVM_CONFIG} --link-static --libs native orcjit passes
                 RESULT_VARIABLE llvm_lacks_archives OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 find_library(ZSTD_LIBRARY zstd)
 find_library(Z_LIBRARY z)
+set(has_private_llvm 0)
 if(NOT llvm_lacks_archives AND ZSTD_LIBRARY AND Z_LIBRARY)
+    set(has_private_llvm 1)
     set(llvm_archives "${llvm_archives} ${ZSTD_LIBRARY} ${Z_LIBRARY} -lstdc++ -lm")
     set(llvm_libs "$<IF:$<BOOL:$<TARGET_PROPERTY:PRIVATE_LLVM>>,${llvm_archives},${llvm_libs}>")
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS lower/*.c cpu/*.c wide/*.c wide/run/*.c)
+# A program that links tw_jit must also link tw_llvm, or have a jit_open_backend of its own.
+file(GLOB sources CONFIGURE_DEPENDS tiers/*.c wide/*.c wide/run/*.c)
 add_library(tw_jit STATIC ${sources})
-target_link_libraries(tw_jit PUBLIC tw_passes ${llvm_libs})
-target_link_directories(tw_jit PUBLIC ${llvm_libdir})
-target_include_directories(tw_jit SYSTEM PRIVATE ${llvm_includedir})
+target_link_libraries(tw_jit PUBLIC tw_passes)
+
+file(GLOB sources CONFIGURE_DEPENDS lower/*.c cpu/*.c)
+add_library(tw_llvm STATIC ${sources})
+target_link_libraries(tw_llvm PUBLIC tw_passes ${llvm_libs})
+target_link_directories(tw_llvm PUBLIC ${llvm_libdir})
+target_include_directories(tw_llvm SYSTEM PRIVATE ${llvm_includedir})
+target_link_options(tw_llvm INTERFACE LINKER:--undefined=jit_open_backend) # wherever tw_jit comes in the link
 
 # The wide interpreter's handlers reach each other by tail calls, which need optimization and no instrumentation.
 # They are built for four lanes with the rest, and again for each wider instruction set.
@@ -39,3 +47,4 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 add_subdirectory(gpu)
+add_subdirectory(module)

@@ -27,7 +27,8 @@ typedef enum jit_listing {
 jit *jit_create(const tw_config *config, tw_error *error);
 /* The same, but for the instruction set named even if this CPU lacks it. Its code may be listed, not run. */
 jit *jit_create_for_listing(const tw_config *config, tw_error *error);
-/* Its kernels and its code must have been freed. It waits for the compiles that have begun, and drops the rest. */
+/* Its kernels and its code must have been freed. It drops the compiles that have not begun. It waits for
+ * the others, but where that is safe, only for a second. */
 void jit_destroy(jit *j);
 
 const pass_target *jit_pass_target(const jit *j);
@@ -43,7 +44,7 @@ watchdog_alarm *jit_alarm(jit *j);
 
 /* The disk cache, which may be off. */
 const cache *jit_cache(const jit *j);
-/* Starts a disk cache key for one kind of entry. It covers the build, LLVM, the CPU, TILEWAVE_DEBUG and
+/* Starts a disk cache key for one kind of entry. It covers the build, the instruction set, TILEWAVE_DEBUG and
  * the profile. */
 digest jit_begin_key(const jit *j, const char *kind, const ir_profile *profile);
 
@@ -58,5 +59,5 @@ jit_entry *jit_code_entry(const jit_code *code);
 void jit_code_free(jit_code *code);
 
 /* Prints what jit_compile would make. */
-bool jit_list(const jit *j, const ir_module *module, unsigned width, jit_listing listing, FILE *out,
+bool jit_list(jit *j, const ir_module *module, unsigned width, jit_listing listing, FILE *out,
               tw_error *error);

@@ -7,6 +7,7 @@
 #include "jit/cpu/linker.h"
 
 #include <inttypes.h>
+#include <llvm-c/LLJIT.h>
 #include <llvm-c/OrcEE.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -21,14 +22,6 @@
  * relocations. Those are smaller than the relocations' records, which the file's size includes. */
 enum {
     ROOM_FOR_PADDING = 1024
-};
-
-struct jit_code {
-    jit_linker *owner;
-    LLVMOrcResourceTrackerRef tracker;
-    jit_entry *entry;
-    uint8_t *memory;
-    size_t size, used;
 };
 
 /* ORC links on the thread that looks a symbol up, but has no way to tell its callbacks for which object. */
@@ -100,8 +93,10 @@ static bool start_orc(jit_linker *linker, tw_error *error)
 {
     LLVMOrcLLJITBuilderRef builder = LLVMOrcCreateLLJITBuilder();
     LLVMOrcLLJITBuilderSetObjectLinkingLayerCreator(builder, create_layer, NULL);
-    if (!jit_check_llvm(LLVMOrcCreateLLJIT(&linker->orc, builder), error))
+    LLVMOrcLLJITRef orc;
+    if (!jit_check_llvm(LLVMOrcCreateLLJIT(&orc, builder), error))
         return false;
+    linker->orc = orc;
     LLVMOrcExecutionSessionSetErrorReporter(LLVMOrcLLJITGetExecutionSession(linker->orc), ignore_error, NULL);
     return define_alarm(linker, error);
 }
@@ -139,34 +134,8 @@ static bool link_object(jit_code *code, const char *name, LLVMMemoryBufferRef ob
     return ok;
 }
 
-jit_code *jit_link(jit_linker *linker, const char *name, LLVMMemoryBufferRef object, tw_error *error)
+static void free_code(jit_code *code)
 {
-    size_t size = LLVMGetBufferSize(object) + ROOM_FOR_PADDING;
-    jit_code *code = malloc(sizeof *code);
-    if (code)
-        *code = (jit_code){.owner = linker, .memory = pages_map(size), .size = size};
-    pthread_mutex_lock(&linker->lock);
-    bool ok = code && code->memory ? linker->orc || start_orc(linker, error) : error_set(error, "out of memory");
-    if (ok)
-        ok = link_object(code, name, object, error);
-    else
-        LLVMDisposeMemoryBuffer(object);
-    pthread_mutex_unlock(&linker->lock);
-    if (ok)
-        return code;
-    jit_code_free(code);
-    return NULL;
-}
-
-jit_entry *jit_code_entry(const jit_code *code)
-{
-    return code->entry;
-}
-
-void jit_code_free(jit_code *code)
-{
-    if (!code)
-        return;
     if (code->tracker) {
         jit_linker *linker = code->owner;
         pthread_mutex_lock(&linker->lock);
@@ -179,4 +148,23 @@ void jit_code_free(jit_code *code)
     if (code->memory)
         pages_unmap(code->memory, code->size);
     free(code);
+}
+
+jit_code *jit_link(jit_linker *linker, const char *name, const void *object, size_t size, tw_error *error)
+{
+    jit_code *code = malloc(sizeof *code);
+    if (!code) {
+        error_format(error, "out of memory");
+        return NULL;
+    }
+    *code = (jit_code){.free = free_code, .owner = linker, .size = size + ROOM_FOR_PADDING};
+    code->memory = pages_map(code->size);
+    pthread_mutex_lock(&linker->lock);
+    bool ok = (code->memory || error_set(error, "out of memory")) && (linker->orc || start_orc(linker, error)) &&
+              link_object(code, name, LLVMCreateMemoryBufferWithMemoryRangeCopy(object, size, ""), error);
+    pthread_mutex_unlock(&linker->lock);
+    if (ok)
+        return code;
+    free_code(code);
+    return NULL;
 }

@@ -18,19 +18,6 @@ static unsigned slot_size(const jit_lowering *l, const ir_instr *local)
     return lane_size(local) * l->shape.width;
 }
 
-bool jit_check_local_size(const ir_module *module, unsigned width, unsigned limit, tw_error *error)
-{
-    uint64_t bytes = 0;
-    ir_foreach_nested (instr, ir_entry(module)->root) {
-        if (instr->op == IR_OP_LOCAL)
-            bytes += (uint64_t)instr->imm[0] * lane_size(instr) * width;
-        if (bytes > limit)
-            return error_set(error, "%sthe local arrays take more than the limit of %u KiB an invocation",
-                             ir_source_location_prefix(module, instr->source_location), limit / 1024 / width);
-    }
-    return true;
-}
-
 void jit_lower_local(jit_lowering *l, const ir_instr *instr)
 {
     uint64_t size = (uint64_t)instr->imm[0] * slot_size(l, instr);

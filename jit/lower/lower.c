@@ -2,6 +2,7 @@
  * or to the shared one. */
 #include "jit/lower/lower.h"
 
+#include "ir/shader/locals.h"
 #include "jit/lower/frame.h"
 #include "jit/lower/value.h"
 
@@ -70,7 +71,7 @@ static bool check_support(const jit_lowering *l, const ir_function *fn, tw_error
                              ir_source_location_prefix(l->source, instr->source_location),
                              ir_ops[instr->op].name);
     }
-    return jit_check_local_size(l->source, l->shape.width, l->target->local_limit, error);
+    return ir_check_local_size(l->source, l->shape.width, l->target->local_limit, error);
 }
 
 bool jit_lower(jit_lowering *l, const char *name, tw_error *error)

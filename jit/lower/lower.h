@@ -98,9 +98,6 @@ struct jit_lowering {
  * fills in the first three fields, and owns the context, the module and the two builders. */
 bool jit_lower(jit_lowering *l, const char *name, tw_error *error);
 
-/* False if the local arrays of `width` lanes take more than `limit` bytes. */
-bool jit_check_local_size(const ir_module *module, unsigned width, unsigned limit, tw_error *error);
-
 /* Shared ops, by file. */
 jit_lower_op jit_lower_alu;
 jit_lower_op jit_lower_table, jit_lower_load, jit_lower_store;

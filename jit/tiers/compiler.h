@@ -1,11 +1,10 @@
 /* What a `jit` holds, and the steps of jit.c that kernel.c builds on. */
 #pragma once
 
-#include "jit/tiers/headroom.h"
-#include "jit/tiers/isa.h"
-#include "jit/cpu/linker.h"
-#include "jit/tiers/service.h"
 #include "jit/kernel.h"
+#include "jit/tiers/backend.h"
+#include "jit/tiers/headroom.h"
+#include "jit/tiers/service.h"
 
 /* When kernels are compiled. All but the first are for tests, and TILEWAVE_DEBUG picks them. */
 typedef enum jit_tiering {
@@ -19,10 +18,11 @@ struct jit {
     const jit_isa *isa;
     jit_tiering tiering;
     unsigned swap_seed;
-    digest identity; /* of all that affects code, besides the module and the width */
+    digest identity; /* of this build and its settings */
     cache cache;
     watchdog_alarm alarm;
 
+    const jit_backend *_Atomic backend; /* NULL until it is needed */
     jit_linker linker;
     jit_headroom headroom;
     atomic_uint_fast64_t unkeyed_count;

@@ -2,47 +2,35 @@
  * cache. */
 #include "jit/jit.h"
 
-#include <llvm-c/Core.h>
-#include <llvm-c/Target.h>
 #include <stdlib.h>
 
 #include "base/debug.h"
+#include "ir/shader/locals.h"
 #include "jit/tiers/compiler.h"
-#include "jit/cpu/target.h"
 
 /* Generous estimates of the memory that LLVM may map. The C library's heaps grow by 64 MiB at a time. */
 enum {
     BASE_HEADROOM = 80 * 1024 * 1024,
+    BACKEND_HEADROOM = 64 * 1024 * 1024, /* for loading it */
     HEADROOM_AN_OP = 6 * 1024, /* for each register of a wave */
     HEADROOM_A_LINKED_BYTE = 4,
 };
 
-static void initialize_llvm(void)
-{
-    LLVMInitializeNativeTarget();
-    LLVMInitializeNativeAsmPrinter();
-}
-
-static void start_llvm(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, initialize_llvm);
-}
-
-/* Digests everything about this build and this CPU that affects generated code. False if the build has no
- * identity, in which case the disk cache cannot be trusted. */
+/* False if the build has no identity, in which case the disk cache cannot be trusted. */
 static bool identify(digest *identity, const jit_isa *isa, const char *debug_words)
 {
-    unsigned version[3];
-    LLVMGetVersion(&version[0], &version[1], &version[2]);
-    digest_add(identity, version, sizeof version);
-    char *host = LLVMGetHostCPUName(); /* code is tuned for it */
-    digest_add_text(identity, host);
-    LLVMDisposeMessage(host);
     digest_add_text(identity, isa->name);
     digest_add_text(identity, debug_words);
-    digest_add_build(identity, (uintptr_t)LLVMGetVersion);
     return digest_add_build(identity, (uintptr_t)identify);
+}
+
+static const jit_backend *open_backend(jit *j, tw_error *error)
+{
+    if (!j->backend && jit_claim_headroom(&j->headroom, BACKEND_HEADROOM, error)) {
+        j->backend = jit_open_backend(error);
+        jit_release_headroom(&j->headroom, BACKEND_HEADROOM);
+    }
+    return j->backend;
 }
 
 static jit_tiering choose_tiering(unsigned swap_seed)
@@ -91,13 +79,18 @@ jit *jit_create_for_listing(const tw_config *config, tw_error *error)
     return isa ? create(isa, config, error) : NULL;
 }
 
+static void free_jit(void *context)
+{
+    jit *j = context;
+    if (j->backend)
+        j->backend->free_linker(&j->linker);
+    free(j);
+}
+
 void jit_destroy(jit *j)
 {
-    if (!j)
-        return;
-    jit_service_stop(&j->service);
-    jit_linker_free(&j->linker);
-    free(j);
+    if (j)
+        jit_service_stop(&j->service, /*may_detach=*/jit_backend_survives_exit, free_jit, j);
 }
 
 const pass_target *jit_pass_target(const jit *j)
@@ -138,22 +131,15 @@ digest jit_begin_key(const jit *j, const char *kind, const ir_profile *profile)
     return key;
 }
 
-bool jit_list(const jit *j, const ir_module *module, unsigned width, jit_listing listing, FILE *out,
+bool jit_list(jit *j, const ir_module *module, unsigned width, jit_listing listing, FILE *out,
               tw_error *error)
 {
-    start_llvm();
-    jit_output output = listing == JIT_LISTING_ASM ? JIT_OUTPUT_ASM : JIT_OUTPUT_LLVM;
-    LLVMMemoryBufferRef text = jit_cpu_generate(j->isa, module, width, ir_entry(module)->name, output, error);
-    if (!text)
-        return false;
-    fwrite(LLVMGetBufferStart(text), 1, LLVMGetBufferSize(text), out);
-    LLVMDisposeMemoryBuffer(text);
-    return true;
+    return open_backend(j, error) && j->backend->list(j->isa, module, width, listing, out, error);
 }
 
 bool jit_check_limits(const jit *j, const ir_module *shader, unsigned width, tw_error *error)
 {
-    return jit_check_local_size(shader, width, JIT_CPU_LOCAL_LIMIT, error) &&
+    return ir_check_local_size(shader, width, JIT_CPU_LOCAL_LIMIT, error) &&
            pass_check_expanded_size(shader, &j->isa->passes, error);
 }
 
@@ -173,20 +159,42 @@ uint64_t jit_count_vector_ops(const jit *j, const ir_module *module, unsigned wi
     return ops;
 }
 
+/* An entry of the disk cache is the back end's identity, and then an object file. The identity is not in the key,
+ * because a miss must not load the back end. */
+static jit_code *link_entry(jit *j, const jit_symbol *symbol, const char *entry, size_t size, tw_error *error)
+{
+    return j->backend->link(&j->linker, symbol->name, entry + sizeof(digest), size - sizeof(digest), error);
+}
+
+/* Returns an entry for the caller to free, or NULL. */
+static char *generate_entry(const jit *j, const ir_module *module, unsigned width, const jit_symbol *symbol,
+                            size_t *size, tw_error *error)
+{
+    char *entry = NULL;
+    FILE *out = open_memstream(&entry, size);
+    error_format(error, "out of memory");
+    bool ok = out && fwrite(&j->backend->identity, sizeof(digest), 1, out) &&
+              j->backend->compile(j->isa, module, width, symbol->name, out, error) && !ferror(out);
+    if (out && fclose(out) == 0 && ok)
+        return entry;
+    free(entry);
+    return NULL;
+}
+
 jit_code *jit_compile_as(jit *j, const ir_module *module, unsigned width, const jit_symbol *symbol,
                          const cache *kept, tw_error *error)
 {
     uint64_t headroom = BASE_HEADROOM + jit_count_vector_ops(j, module, width) * HEADROOM_AN_OP;
     if ((debug_has("llvm", NULL) && !jit_list(j, module, width, JIT_LISTING_LLVM, stderr, error)) ||
         (debug_has("asm", NULL) && !jit_list(j, module, width, JIT_LISTING_ASM, stderr, error)) ||
-        !jit_claim_headroom(&j->headroom, headroom, error))
+        !open_backend(j, error) || !jit_claim_headroom(&j->headroom, headroom, error))
         return NULL;
-    start_llvm();
-    LLVMMemoryBufferRef object =
-        jit_cpu_generate(j->isa, module, width, symbol->name, JIT_OUTPUT_OBJECT, error);
-    if (object && kept)
-        cache_store(kept, symbol->key, LLVMGetBufferStart(object), LLVMGetBufferSize(object));
-    jit_code *code = object ? jit_link(&j->linker, symbol->name, object, error) : NULL;
+    size_t size = 0;
+    char *entry = generate_entry(j, module, width, symbol, &size, error);
+    if (entry && kept && j->backend->is_identified)
+        cache_store(kept, symbol->key, entry, size);
+    jit_code *code = entry ? link_entry(j, symbol, entry, size, error) : NULL;
+    free(entry);
     jit_release_headroom(&j->headroom, headroom);
     return code;
 }
@@ -200,14 +208,25 @@ jit_code *jit_compile(jit *j, const ir_module *module, unsigned width, tw_error 
 jit_code *jit_load(jit *j, arena *scratch, const jit_symbol *symbol)
 {
     size_t size = 0;
-    const char *object = cache_load(&j->cache, symbol->key, scratch, &size);
+    const char *entry = cache_load(&j->cache, symbol->key, scratch, &size);
     uint64_t headroom = BASE_HEADROOM + size * HEADROOM_A_LINKED_BYTE;
     tw_error ignored;
-    if (!object || !jit_claim_headroom(&j->headroom, headroom, &ignored))
+    if (!entry || size < sizeof(digest) || !open_backend(j, &ignored) ||
+        memcmp(entry, &j->backend->identity, sizeof(digest)) != 0 ||
+        !jit_claim_headroom(&j->headroom, headroom, &ignored))
         return NULL;
-    start_llvm();
-    jit_code *code =
-        jit_link(&j->linker, symbol->name, LLVMCreateMemoryBufferWithMemoryRangeCopy(object, size, ""), &ignored);
+    jit_code *code = link_entry(j, symbol, entry, size, &ignored);
     jit_release_headroom(&j->headroom, headroom);
     return code;
+}
+
+jit_entry *jit_code_entry(const jit_code *code)
+{
+    return code->entry;
+}
+
+void jit_code_free(jit_code *code)
+{
+    if (code)
+        code->free(code);
 }

@@ -9,10 +9,10 @@
 
 #include "base/debug.h"
 #include "base/hash.h"
+#include "ir/shader/locals.h"
 #include "ir/text/pack.h"
 #include "ir/try.h"
 #include "jit/tiers/compiler.h"
-#include "jit/lower/lower.h"
 
 enum {
     /* What LLVM takes, in the wide interpreter's estimated cycles. */
@@ -34,7 +34,7 @@ struct jit_kernel {
     bool is_prepared;
     arena arena;
     const void *packed; /* the unfinished module, for the compile service */
-    const ir_profile *profile;
+    ir_profile profile; /* a copy, since a compile may outlive the device */
 
     uint64_t hot_work;
     _Atomic uint64_t work; /* in the interpreter, on all threads */
@@ -102,7 +102,7 @@ static bool compile(arena *a, arena *scratch, void *context, tw_error *error)
 {
     jit_kernel *kernel = context;
     jit *j = kernel->jit;
-    ir_module *module = ir_unpack(a, scratch, kernel->packed, kernel->profile);
+    ir_module *module = ir_unpack(a, scratch, kernel->packed, &kernel->profile);
     return pass_finish(module, &j->isa->passes, error) &&
            swap_in(kernel, jit_compile_as(j, module, kernel->width, &kernel->symbol, &j->cache, error), "compiled");
 }
@@ -167,7 +167,7 @@ static bool can_widen(const ir_module *finished, unsigned width)
         if (instr->op == IR_OP_INVOKE)
             return false;
     }
-    return jit_check_local_size(finished, width, MAX_WIDENED_LOCALS, &(tw_error){0});
+    return ir_check_local_size(finished, width, MAX_WIDENED_LOCALS, &(tw_error){0});
 }
 
 /* One call of jit_kernel_create. */
@@ -199,7 +199,7 @@ static bool prepare(const creation *c, tw_error *error)
     jit_kernel *kernel = c->kernel;
     if (swap_in(kernel, jit_load(c->jit, c->module->scratch, &kernel->symbol), "cached"))
         return true;
-    kernel->profile = c->module->profile;
+    kernel->profile = *c->module->profile;
     kernel->packed = arena_copy(&kernel->arena, c->packed, c->packed_size);
     if (!kernel->packed)
         return error_set(error, "out of memory");

@@ -5,10 +5,13 @@
  * process-wide lock for reading, and fork() takes it for writing. */
 #include "jit/tiers/service.h"
 
+#include "base/os/clock.h"
 #include "base/os/thread.h"
 
 enum {
-    WORKERS_PER_THREAD = 4
+    WORKERS_PER_THREAD = 4,
+    /* Most compiles end within this time, and their code in the disk cache then serves the next run. */
+    PATIENCE_NANOSECONDS = 1000 * 1000 * 1000,
 };
 
 static pthread_rwlock_t fork_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
@@ -56,7 +59,10 @@ static void *serve(void *argument)
         if (--service->unfinished_count == 0)
             pthread_cond_broadcast(&service->is_done);
     }
+    bool is_last = --service->running_threads == 0 && service->when_stopped;
     pthread_mutex_unlock(&service->lock);
+    if (is_last)
+        service->when_stopped(service->stop_context);
     return NULL;
 }
 
@@ -69,14 +75,27 @@ void jit_service_init(jit_service *service, unsigned worker_count)
     STAILQ_INIT(&service->queue);
 }
 
-void jit_service_stop(jit_service *service)
+void jit_service_stop(jit_service *service, bool may_detach, void (*when_stopped)(void *context), void *context)
 {
     pthread_mutex_lock(&service->lock);
     service->is_stopping = true;
     pthread_cond_broadcast(&service->has_job);
+    const struct timespec deadline = clock_after(PATIENCE_NANOSECONDS);
+    while (may_detach && service->unfinished_count &&
+           pthread_cond_clockwait(&service->is_done, &service->lock, CLOCK_MONOTONIC, &deadline) == 0) {
+    }
+    if (may_detach && service->unfinished_count) {
+        service->when_stopped = when_stopped;
+        service->stop_context = context;
+        for (unsigned i = 0; i < service->thread_count; i++)
+            pthread_detach(service->threads[i]);
+        pthread_mutex_unlock(&service->lock);
+        return;
+    }
     pthread_mutex_unlock(&service->lock);
     for (unsigned i = 0; i < service->thread_count; i++)
         pthread_join(service->threads[i], NULL);
+    when_stopped(context);
 }
 
 void jit_service_add(jit_service *service, jit_job *job)
@@ -86,6 +105,7 @@ void jit_service_add(jit_service *service, jit_job *job)
     pthread_mutex_lock(&service->lock);
     if (service->unfinished_count >= service->thread_count && service->thread_count < service->max_threads)
         service->thread_count += thread_start(&service->threads[service->thread_count], serve, service);
+    service->running_threads = service->thread_count;
     bool has_thread = service->thread_count;
     if (has_thread) {
         STAILQ_INSERT_TAIL(&service->queue, job, link);

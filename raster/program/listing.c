@@ -36,7 +36,7 @@ static void fill_ordinary_key(raster_key *key, const raster_shader *shader)
 }
 
 typedef struct listing_request {
-    const jit *jit;
+    jit *jit;
     const ir_module *shader;
     jit_listing listing;
     FILE *out;
@@ -80,7 +80,7 @@ static bool list(arena *a, arena *scratch, void *context, tw_error *error)
            jit_list(request->jit, kernel, width, request->listing, request->out, error);
 }
 
-bool raster_list_kernel(const jit *j, const ir_module *shader, jit_listing listing, FILE *out,
+bool raster_list_kernel(jit *j, const ir_module *shader, jit_listing listing, FILE *out,
                         tw_error *error)
 {
     arena a = {0};

@@ -1,1 +1,1 @@
-tilewave_tests(tw_jit)
+tilewave_tests(tw_jit tw_llvm)

@@ -1,1 +1,1 @@
-tilewave_tests(tw_raster tw_glsl)
+tilewave_tests(tw_raster tw_llvm tw_glsl)
