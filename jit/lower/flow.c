@@ -26,13 +26,15 @@
  * for a variable at every exit between a break and its target, so those of a construct that is left from
  * deep inside, as in a long `switch` that falls through, stay in the frame (frame.h).
  */
-#include <stdlib.h>
 #include "jit/lower/frame.h"
 #include "jit/lower/value.h"
 #include "passes/analysis/breaks.h"
 
-#define MAX_NEAR_BREAK (getenv("NB") ? (unsigned)atoi(getenv("NB")) : 12u)
-#define MAX_RUN (getenv("MR") ? (unsigned)atoi(getenv("MR")) : 256u)
+/* Ordinary kernels stay within both. */
+enum {
+    MAX_NEAR_BREAK = 12, /* constructs that a break leaves */
+    MAX_RUN = 1024,      /* vector ops in a basic block */
+};
 
 typedef struct jit_construct {
     LLVMBasicBlockRef header, exit;

@@ -7,12 +7,11 @@
 #include "jit/lower/frame.h"
 
 #include <llvm-c/Target.h>
-#include <stdlib.h>
 
 #include "jit/lower/value.h"
 
-#define MAX_LIVE (getenv("ML") ? atoi(getenv("ML")) : 128)
 enum {
+    MAX_LIVE = 128,
     SLOT_SIZES = 8 /* the powers of two up to a part of i64 */
 };
 
@@ -88,8 +87,7 @@ static void choose(const planner *p, live_range *range)
 
 static void scan(const planner *p, const uint32_t *ends)
 {
-    unsigned max_live = MAX_LIVE;
-    live_range **open = arena_array(p->scratch, live_range *, max_live + 1);
+    live_range *open[MAX_LIVE + 1];
     unsigned count = 0;
     array_foreach (entry, &p->in_order) {
         live_range *range = *entry;
@@ -97,7 +95,7 @@ static void scan(const planner *p, const uint32_t *ends)
             continue;
         range->end = ends[range->last_user->id];
         open[count++] = range;
-        if (count <= max_live)
+        if (count <= MAX_LIVE)
             continue;
         unsigned kept = 0, longest = 0;
         for (unsigned i = 0; i < count; i++) {
@@ -108,7 +106,7 @@ static void scan(const planner *p, const uint32_t *ends)
             kept++;
         }
         count = kept;
-        if (count > max_live) {
+        if (count > MAX_LIVE) {
             choose(p, open[longest]);
             open[longest] = open[--count];
         }
