@@ -30,8 +30,8 @@ target_include_directories(tw_llvm SYSTEM PRIVATE ${llvm_includedir})
 target_link_options(tw_llvm INTERFACE LINKER:--undefined=jit_open_backend) # wherever tw_jit comes in the link
 
 # The wide interpreter's handlers reach each other by tail calls, which need optimization and no instrumentation.
-# They are built for four lanes with the rest, and again for each wider instruction set.
-set(handlers wide/run/handlers_simd.c)
+# They and some routines are built for four lanes with the rest, and again for each wider instruction set.
+file(GLOB handlers wide/run/*_simd.c)
 set_source_files_properties(${handlers} PROPERTIES COMPILE_OPTIONS "-O2;-g0;-fno-sanitize=all;-fomit-frame-pointer")
 # Shaders may race with each other, as they do in compiled code, which ThreadSanitizer cannot see either.
 set_source_files_properties(wide/run/memory.c PROPERTIES COMPILE_OPTIONS "-fno-sanitize=thread")

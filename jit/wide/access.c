@@ -35,6 +35,15 @@ static bool is_uniform(const wide_builder *b, const wide_call_words *words)
     return !wide_any_varying(b, &words->sources[WIDE_ACCESS_ADDRESS], words->source_count - WIDE_ACCESS_ADDRESS);
 }
 
+static wide_routine *prefer_simd(const wide_builder *b, wide_routine *routine, ir_type type)
+{
+    if (ir_type_bits(type) < 32)
+        return routine;
+    return routine == wide_gather          ? wide_routines(b)->gather
+           : routine == wide_load_per_quad ? wide_routines(b)->load_per_quad
+                                           : routine;
+}
+
 static void load(wide_builder *b, wide_routine *routine, const access *at, wide_pair *components)
 {
     unsigned count = ir_type_count(at->type), each = wide_word_count(at->type);
@@ -43,8 +52,8 @@ static void load(wide_builder *b, wide_routine *routine, const access *at, wide_
     words.is_uniform = routine != wide_load_quad && is_uniform(b, &words);
     if (routine == wide_load_quad || routine == wide_load_per_quad)
         words.lane_work = divide_up(words.lane_work, QUAD);
-    wide_add_call(b, (wide_call){words.is_uniform ? wide_load : routine, .type = at->type, .imm = {at->extra}},
-                  &words);
+    routine = words.is_uniform ? wide_load : prefer_simd(b, routine, at->type);
+    wide_add_call(b, (wide_call){routine, .type = at->type, .imm = {at->extra}}, &words);
     for (size_t c = 0; c < count; c++)
         components[c] = (wide_pair){words.results[c * each], each == 2 ? words.results[c * each + 1] : WIDE_ZERO};
 }

@@ -152,6 +152,11 @@ static inline uint32_t wide_row_size(const wide_builder *b)
     return MAX(b->width, b->machine->vector_lanes) * WIDE_WORD_SIZE;
 }
 
+static inline const wide_simd_routines *wide_routines(const wide_builder *b)
+{
+    return b->width >= b->machine->vector_lanes ? b->machine->routines : &wide_simd_routines_4;
+}
+
 /* flow.c: control flow. */
 
 /* False for an op that is not for the CPU. */

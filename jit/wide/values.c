@@ -14,7 +14,7 @@
 enum {
     MAX_TREE_HEIGHT = 32, /* it bounds the recursion */
     COMBINE_WORK = 60,    /* cycles a lane */
-    SHUFFLE_WORK = 4,
+    SHUFFLE_WORK = 2,
 };
 
 wide_pair *wide_define(wide_builder *b, const ir_instr *value)
@@ -102,9 +102,9 @@ static void translate_derivative(wide_builder *b, const ir_instr *instr)
 
 wide_pair wide_ballot_of(wide_builder *b, wide_word condition, unsigned half)
 {
-    wide_call_words words = {.result_count = 2, .is_uniform = true, .lane_work = b->width};
+    wide_call_words words = {.result_count = 2, .is_uniform = true, .lane_work = b->width / 4};
     wide_pass(&words, condition);
-    wide_add_call(b, (wide_call){wide_ballot, .imm = {2 * half}}, &words);
+    wide_add_call(b, (wide_call){wide_routines(b)->ballot, .imm = {2 * half}}, &words);
     return (wide_pair){words.results[0], words.results[1]};
 }
 
@@ -121,7 +121,7 @@ static wide_word shuffle_word(wide_builder *b, wide_word word, wide_word lane)
                              .source_count = 3,
                              .is_uniform = !wide_any_varying(b, &lane, 1),
                              .lane_work = SHUFFLE_WORK};
-    wide_add_call(b, (wide_call){.routine = wide_shuffle}, &words);
+    wide_add_call(b, (wide_call){.routine = wide_routines(b)->shuffle}, &words);
     return words.results[0];
 }
 

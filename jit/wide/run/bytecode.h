@@ -110,6 +110,18 @@ typedef struct wide_arithmetic {
     bool commutes;
 } wide_arithmetic;
 
+/* The routines that are compiled for each instruction set, by the lanes in its vectors. The sources of the two
+ * loads are as in routines.h, and their components must have at least 32 bits. */
+typedef struct wide_simd_routines {
+    /* A bool, which is already masked. The results have a bit for each lane, from lane 32 * imm[0] on. */
+    wide_routine *ballot;
+    /* The mask, a word, and the lane to take it from. */
+    wide_routine *shuffle;
+    wide_routine *gather, *load_per_quad;
+} wide_simd_routines;
+
+extern const wide_simd_routines wide_simd_routines_4, wide_simd_routines_8, wide_simd_routines_16;
+
 /* All the handlers for one instruction set. */
 typedef struct wide_machine {
     unsigned vector_lanes;
@@ -121,6 +133,7 @@ typedef struct wide_machine {
     wide_handler *leave;                          /* for a backward jump, and for the end of the code */
     /* Runs ops from `first` on, and returns the one whose handler is `leave`. */
     const wide_op *(*enter)(const wide_op *first, wide_frame *frame);
+    const wide_simd_routines *routines;
 } wide_machine;
 
 static inline uint32_t *wide_word_at(wide_frame *frame, uint32_t offset)

@@ -214,10 +214,8 @@ static const wide_op *jump_if_none_in_uniform(PARAMETERS)
 #define COMMUTING(opcode, result) LIST_OPCODE(opcode, 2, true, COMMUTING_HANDLERS(LIST_HANDLER, opcode))
 #define FUSED(opcode, result)     LIST_OPCODE(opcode, 3, true, FUSED_HANDLERS(LIST_HANDLER, opcode))
 #define SELECTING(opcode, result) LIST_OPCODE(opcode, 3, false, SELECTING_HANDLERS(LIST_HANDLER, opcode))
-#define PASTE(a, b) a##b
-#define MACHINE(lanes) PASTE(wide_machine_, lanes)
 
-const wide_machine MACHINE(WIDE_LANES) = {
+const wide_machine WIDE_NAME(wide_machine_) = {
     .vector_lanes = WIDE_LANES,
     .full_width = WIDE_LANES * ACCUMULATOR_VECTORS,
     .arithmetic = {
@@ -229,5 +227,6 @@ const wide_machine MACHINE(WIDE_LANES) = {
                      (wide_handler *)jump_if_none_in_uniform},
     .leave = (wide_handler *)leave,
     .enter = enter,
+    .routines = &WIDE_NAME(wide_simd_routines_),
 };
 /* clang-format on */

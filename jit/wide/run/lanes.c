@@ -1,5 +1,4 @@
-/* The routines that work on values alone. All but the ballot and the shuffle get their results from the
- * reference interpreter's definitions in ir/eval/. */
+/* The routines that get their results from the reference interpreter's definitions in ir/eval/. */
 #include "ir/eval/eval.h"
 #include "ir/eval/interp_wave.h"
 #include "jit/wide/run/routines.h"
@@ -12,25 +11,6 @@ void wide_evaluate(const wide_call *call, wide_frame *frame)
             sources[i] = wide_get_pair(frame, &call->sources[2 * i], lane);
         uint64_t result = ir_eval_scalar(call->op, call->type, call->source_type, sources);
         wide_set_result(call, frame, lane, ir_type_is_bool(call->type) ? -result : result);
-    }
-}
-
-void wide_ballot(const wide_call *call, wide_frame *frame)
-{
-    const wide_operand condition = call->sources[0];
-    unsigned first = 32 * call->imm[0], end = MIN(first + 32 * call->result_count, frame->width);
-    uint64_t bits = 0;
-    for (unsigned lane = end; lane > first; lane--)
-        bits = bits * 2 + (*wide_lane(frame, condition, lane - 1) & 1);
-    wide_set_result(call, frame, 0, bits);
-}
-
-void wide_shuffle(const wide_call *call, wide_frame *frame)
-{
-    const wide_operand mask = call->sources[0], value = call->sources[1], index = call->sources[2];
-    for (unsigned lane = 0; lane < wide_result_lanes(call, frame); lane++) {
-        unsigned from = *wide_lane(frame, index, lane) & (frame->width - 1);
-        wide_set_result(call, frame, lane, *wide_lane(frame, value, from) & *wide_lane(frame, mask, from));
     }
 }
 

@@ -232,6 +232,18 @@ static bool is_one_word(const wide_call *call)
     return ir_type_count(call->type) == 1 && component_size(call) == WIDE_WORD_SIZE;
 }
 
+/* For the common texels of 64 bits. */
+static void load_two_word_quads(const wide_call *call, wide_frame *frame, const pointers *quads)
+{
+    quad_words *firsts = (quad_words *)wide_lane(frame, call->results[0], 0);
+    quad_words *seconds = (quad_words *)wide_lane(frame, call->results[1], 0);
+    for (size_t quad = 0, count = frame->width / QUAD; quad < count; quad++) {
+        const quad_words *from = (const quad_words *)quads->of[quad], left = from[0], right = from[1];
+        firsts[quad] = (quad_words){left[0], left[2], right[0], right[2]};
+        seconds[quad] = (quad_words){left[1], left[3], right[1], right[3]};
+    }
+}
+
 void wide_load_quad(const wide_call *call, wide_frame *frame)
 {
     pointers p;
@@ -240,6 +252,10 @@ void wide_load_quad(const wide_call *call, wide_frame *frame)
         quad_words *row = (quad_words *)wide_lane(frame, call->results[0], 0);
         for (size_t quad = 0, count = frame->width / QUAD; quad < count; quad++)
             row[quad] = *(const quad_words *)p.of[quad];
+        return;
+    }
+    if (call->result_count == 2 && word_size(call) == WIDE_WORD_SIZE) {
+        load_two_word_quads(call, frame, &p);
         return;
     }
     spread_to_lanes(call, frame, &p);

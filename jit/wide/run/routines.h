@@ -31,10 +31,6 @@ wide_routine wide_invoke;
 
 /* A componentwise `op`, on three pairs. `type` and `source_type` are those of ir_eval_scalar. */
 wide_routine wide_evaluate;
-/* A bool, which is already masked. The results have a bit for each lane, from lane 32 * imm[0] on. */
-wide_routine wide_ballot;
-/* The mask, a word, and the lane to take it from. */
-wide_routine wide_shuffle;
 /* `reduce` or `scan`, with their immediates: the mask and a pair. */
 wide_routine wide_combine_lanes;
 

@@ -8,6 +8,11 @@
 #define WIDE_LANES 4
 #endif
 
+/* A global's name, with the number of lanes after it. */
+#define WIDE_PASTE(a, b) a##b
+#define WIDE_EXPAND_AND_PASTE(a, b) WIDE_PASTE(a, b)
+#define WIDE_NAME(prefix) WIDE_EXPAND_AND_PASTE(prefix, WIDE_LANES)
+
 #define VECTOR_OF(type) type __attribute__((vector_size(WIDE_LANES * sizeof(type))))
 typedef VECTOR_OF(uint32_t) vector;
 typedef VECTOR_OF(int32_t) int_vector;
@@ -32,13 +37,23 @@ VECTOR_FUNCTION vector vector_swizzle(vector a, vector pattern)
     uint32_t from = pattern[0];
     return (vector){a[from & 3], a[from >> 2 & 3], a[from >> 4 & 3], a[from >> 6 & 3]};
 }
+
+/* Loads the word at address + offset in each lane of the mask, and gives 0 in the others. */
+VECTOR_FUNCTION vector vector_gather(uintptr_t address, vector offsets, vector mask)
+{
+    static const uint32_t zero = 0;
+    uint32_t words[WIDE_LANES];
+    for (size_t i = 0; i < WIDE_LANES; i++)
+        memcpy(&words[i], mask[i] ? (const void *)(address + offsets[i]) : &zero, sizeof zero);
+    return (vector){words[0], words[1], words[2], words[3]};
+}
 #endif
 
 #if defined(__aarch64__)
 #include <arm_neon.h>
 
 #define vector_select vector_blend
-#define vector_any(mask) (vmaxvq_u32(mask) != 0)
+#define vector_bits(mask) vaddvq_u32((mask) & (vector){1, 2, 4, 8})
 #define vector_int_min vminq_s32
 #define vector_int_max vmaxq_s32
 #define vector_unsigned_min vminq_u32
@@ -64,12 +79,16 @@ typedef __m512i x86_ints;
 typedef __m256i x86_halves;
 #define x86_round _mm512_roundscale_ps
 #define vector_select vector_blend
-#define vector_any(mask) (_mm512_movepi32_mask((x86_ints)(mask)) != 0)
+#define vector_bits(mask) _mm512_movepi32_mask((x86_ints)(mask))
+#define x86_gather(base, indices, mask) \
+    _mm512_mask_i32gather_epi32((x86_ints){0}, vector_bits(mask), indices, base, 1)
 #else
 #if WIDE_LANES == 8
 #define X86(name) _mm256_##name
 typedef __m256i x86_ints;
 typedef __m128i x86_halves;
+#define x86_gather(base, indices, mask) \
+    _mm256_mask_i32gather_epi32((x86_ints){0}, base, indices, (x86_ints)(mask), 1)
 #else
 #define X86(name) _mm_##name
 typedef __m128i x86_ints;
@@ -77,7 +96,7 @@ typedef __m128i x86_ints;
 #define x86_round X86(round_ps)
 #define vector_select(mask, if_set, if_clear) \
     ((vector)X86(blendv_ps)((float_vector)(if_clear), (float_vector)(if_set), (float_vector)(mask)))
-#define vector_any(mask) (X86(movemask_ps)((float_vector)(mask)) != 0)
+#define vector_bits(mask) X86(movemask_ps)((float_vector)(mask))
 #endif
 
 #define vector_int_min(a, b) X86(min_epi32)((x86_ints)(a), (x86_ints)(b))
@@ -103,6 +122,13 @@ VECTOR_FUNCTION int_vector vector_to_int(float_vector a)
 #define vector_fma X86(fmadd_ps)
 #define vector_to_half(a) ((half_vector)X86(cvtps_ph)(a, _MM_FROUND_TO_NEAREST_INT))
 #define vector_from_half(a) X86(cvtph_ps)((x86_halves)(a))
+
+/* The instruction's offsets are signed, so they are counted from the middle of the range. */
+VECTOR_FUNCTION vector vector_gather(uintptr_t address, vector offsets, vector mask)
+{
+    const uint32_t middle = 1u << 31;
+    return (vector)x86_gather((const int *)(address + middle), (x86_ints)(offsets - middle), mask);
+}
 
 VECTOR_FUNCTION vector vector_swizzle(vector a, vector pattern)
 {
@@ -133,6 +159,8 @@ VECTOR_FUNCTION float_vector vector_fma(float_vector a, float_vector b, float_ve
 }
 #endif
 #endif
+
+#define vector_any(mask) (vector_bits(mask) != 0)
 
 /* Saturates, and gives 0 for NaN. A number from 2^31 up is converted without that much. */
 VECTOR_FUNCTION vector vector_to_unsigned(float_vector a)
