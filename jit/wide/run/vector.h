@@ -37,16 +37,6 @@ VECTOR_FUNCTION vector vector_swizzle(vector a, vector pattern)
     uint32_t from = pattern[0];
     return (vector){a[from & 3], a[from >> 2 & 3], a[from >> 4 & 3], a[from >> 6 & 3]};
 }
-
-/* Loads the word at address + offset in each lane of the mask, and gives 0 in the others. */
-VECTOR_FUNCTION vector vector_gather(uintptr_t address, vector offsets, vector mask)
-{
-    static const uint32_t zero = 0;
-    uint32_t words[WIDE_LANES];
-    for (size_t i = 0; i < WIDE_LANES; i++)
-        memcpy(&words[i], mask[i] ? (const void *)(address + offsets[i]) : &zero, sizeof zero);
-    return (vector){words[0], words[1], words[2], words[3]};
-}
 #endif
 
 #if defined(__aarch64__)
@@ -80,15 +70,11 @@ typedef __m256i x86_halves;
 #define x86_round _mm512_roundscale_ps
 #define vector_select vector_blend
 #define vector_bits(mask) _mm512_movepi32_mask((x86_ints)(mask))
-#define x86_gather(base, indices, mask) \
-    _mm512_mask_i32gather_epi32((x86_ints){0}, vector_bits(mask), indices, base, 1)
 #else
 #if WIDE_LANES == 8
 #define X86(name) _mm256_##name
 typedef __m256i x86_ints;
 typedef __m128i x86_halves;
-#define x86_gather(base, indices, mask) \
-    _mm256_mask_i32gather_epi32((x86_ints){0}, base, indices, (x86_ints)(mask), 1)
 #else
 #define X86(name) _mm_##name
 typedef __m128i x86_ints;
@@ -122,13 +108,6 @@ VECTOR_FUNCTION int_vector vector_to_int(float_vector a)
 #define vector_fma X86(fmadd_ps)
 #define vector_to_half(a) ((half_vector)X86(cvtps_ph)(a, _MM_FROUND_TO_NEAREST_INT))
 #define vector_from_half(a) X86(cvtph_ps)((x86_halves)(a))
-
-/* The instruction's offsets are signed, so they are counted from the middle of the range. */
-VECTOR_FUNCTION vector vector_gather(uintptr_t address, vector offsets, vector mask)
-{
-    const uint32_t middle = 1u << 31;
-    return (vector)x86_gather((const int *)(address + middle), (x86_ints)(offsets - middle), mask);
-}
 
 VECTOR_FUNCTION vector vector_swizzle(vector a, vector pattern)
 {
