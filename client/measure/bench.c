@@ -13,14 +13,14 @@
 #include "client/measure/bench_worker.h"
 
 enum {
-    WARM_UP_ROUNDS = 1, /* after the first frame */
+    MAX_WARM_UP_FRAMES = 100,
     MIN_ROUNDS = 5,
     MAX_ROUNDS = 200,
     COLD_ROUNDS = 5,
     LEVELS_ALLOWED = 8 /* by which a channel may differ between two correct devices */
 };
 
-static const double seconds_per_device = 2.5, differing_allowed = 0.01;
+static const double warm_up_seconds = 1, seconds_per_device = 2.5, differing_allowed = 0.01;
 
 typedef ARRAY(double) timings;
 
@@ -94,16 +94,26 @@ static bool time_first_frames(bench_run *t)
     return true;
 }
 
-static bool run_round(bench_run *t, uint32_t step, bool counts)
+/* Gives a driver that compiles in the background the time to finish. */
+static bool warm_up(bench_run *t, size_t i)
 {
-    for (size_t i = 0; i < t->device_count; i++) {
-        if (!bench_worker_draw(&t->workers[i], step, &t->reply))
+    double end = clock_seconds() + warm_up_seconds;
+    uint32_t step = 0;
+    do {
+        if (!bench_worker_draw(&t->workers[i], ++step, &t->reply))
             return false;
-        if (counts && (!record(t, &t->times[i], t->reply.seconds) ||
-                       !record(t, &t->cpu_times[i], t->reply.cpu_seconds)))
+    } while (step < MAX_WARM_UP_FRAMES && clock_seconds() < end);
+    return true;
+}
+
+static bool run_round(bench_run *t)
+{
+    uint32_t step = 1 + ++t->result->rounds;
+    for (size_t i = 0; i < t->device_count; i++) {
+        if (!bench_worker_draw(&t->workers[i], step, &t->reply) || !record(t, &t->times[i], t->reply.seconds) ||
+            !record(t, &t->cpu_times[i], t->reply.cpu_seconds))
             return false;
     }
-    t->result->rounds += counts;
     return true;
 }
 
@@ -119,14 +129,11 @@ static bool time_later_frames(bench_run *t)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < t->device_count; i++)
-        ok = start_worker(t, i);
+        ok = start_worker(t, i) && warm_up(t, i);
     ok = ok && check_option_use(t);
-    uint32_t step = 1;
-    while (ok && step <= WARM_UP_ROUNDS)
-        ok = run_round(t, step++, false);
     double started_at = clock_seconds();
     while (ok && wants_another_round(t, clock_seconds() - started_at))
-        ok = run_round(t, step++, true);
+        ok = run_round(t);
     for (size_t i = 0; ok && i < t->device_count; i++)
         ok = finish_worker(t, i);
     return ok;
