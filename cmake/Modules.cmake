@@ -5,6 +5,30 @@ function(tilewave_library name)
     target_link_libraries(tw_${name} PUBLIC ${ARGN})
 endfunction()
 
+# tilewave_add_test(NAME COMMAND...): a CTest entry, labelled by the lists in tests/CMakeLists.txt. Some tests get
+# further entries, NAME.jit and NAME.swap, which run them in another tier.
+function(tilewave_add_test name)
+    set(debug_.jit tier=jit)
+    set(debug_.swap swap=1)
+    foreach(tier "" .jit .swap)
+        if(tier AND NOT name MATCHES "${tests_for${tier}}")
+            continue()
+        endif()
+        add_test(NAME ${name}${tier} COMMAND ${ARGN})
+        set_tests_properties(${name}${tier} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+        if(name IN_LIST slow_tests)
+            set_tests_properties(${name}${tier} PROPERTIES LABELS slow COST 100)
+        elseif(name IN_LIST differential_tests)
+            set_tests_properties(${name} PROPERTIES LABELS differential COST 100)
+        elseif(tier STREQUAL .jit)
+            set_tests_properties(${name}${tier} PROPERTIES LABELS slow)
+        endif()
+        if(tier)
+            set_tests_properties(${name}${tier} PROPERTIES ENVIRONMENT "TILEWAVE_DEBUG=${debug_${tier}};TILEWAVE_CACHE=off")
+        endif()
+    endforeach()
+endfunction()
+
 # tilewave_tests(LIBS...): one cmocka program and one CTest entry, FOLDER.NAME, for each test_NAME.c in and
 # below this folder. The folder's own other C files are shared by those programs, as the library tests_FOLDER.
 # A program in which a case is skipped, and none fails, is reported as skipped.
@@ -23,12 +47,19 @@ function(tilewave_tests)
         string(REGEX REPLACE ".*/test_(.*)\\.c$" "\\1" name ${source})
         add_executable(test_${folder}_${name} ${source})
         target_link_libraries(test_${folder}_${name} PRIVATE ${libs} test_exit_status)
-        add_test(NAME ${folder}.${name} COMMAND test_${folder}_${name})
-        set_tests_properties(${folder}.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
-        if(${folder}.${name} IN_LIST slow_tests)
-            set_tests_properties(${folder}.${name} PROPERTIES LABELS slow COST 100)
-        elseif(${folder}.${name} IN_LIST differential_tests)
-            set_tests_properties(${folder}.${name} PROPERTIES LABELS differential COST 100)
-        endif()
+        tilewave_add_test(${folder}.${name} test_${folder}_${name})
     endforeach()
+endfunction()
+
+# tilewave_shared_library(TARGET): installs one of the driver's two libraries. It exports only what this folder's
+# exports.map lists. It is never unloaded, since a compile may outlive its device, and LLVM keeps memory in globals.
+function(tilewave_shared_library target)
+    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${exports},--gc-sections,-z,nodelete)
+    if(NOT TILEWAVE_SANITIZE)
+        target_link_options(${target} PRIVATE LINKER:--no-undefined)
+    endif()
+    set_target_properties(${target} PROPERTIES
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINK_DEPENDS ${exports} INSTALL_RPATH_USE_LINK_PATH ON)
+    install(TARGETS ${target} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endfunction()

@@ -1,4 +1,5 @@
-/* Reads the resource limits with getrlimit, and the memory in use from /proc/self/statm. */
+/* Reads and sets the resource limits with getrlimit and setrlimit, and reads the memory in use from
+ * /proc/self/statm. */
 #include "base/os/limit.h"
 
 #include <fcntl.h>
@@ -45,6 +46,32 @@ uint64_t limit_memory_left(void)
 {
     uint64_t addresses = left_of(RLIMIT_AS, ALL_PAGES), data = left_of(RLIMIT_DATA, DATA_PAGES);
     return MIN(addresses, data);
+}
+
+uint64_t limit_data_in_use(void)
+{
+    return bytes_in_use(DATA_PAGES);
+}
+
+static void set_soft_limit(int resource, uint64_t bytes)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) != 0)
+        return;
+    limit.rlim_cur = MIN(bytes, limit.rlim_max);
+    setrlimit(resource, &limit);
+}
+
+void limit_set_data(uint64_t bytes)
+{
+    set_soft_limit(RLIMIT_DATA, bytes);
+}
+
+void limit_allow_addresses(uint64_t bytes)
+{
+    uint64_t used = bytes_in_use(ALL_PAGES);
+    if (used && used + bytes < limit_on(RLIMIT_AS))
+        set_soft_limit(RLIMIT_AS, used + bytes);
 }
 
 uint64_t limit_file_size(void)

@@ -212,6 +212,7 @@ struct spirv_reader {
 
     const spirv_op **ops, **glsl_ops; /* by code */
     spirv_id **ids;
+    bool *is_decorated; /* by id; most ids are not, and need no search */
     uint32_t id_bound;
     hash_map decorations, shapes;
     spirv_entry entry;
@@ -219,6 +220,7 @@ struct spirv_reader {
     const uint32_t *rounding; /* of all conversions; see spirv_args */
     bool has_shared_blocks;   /* shared memory has an explicit layout */
     bool zeroes_shared;       /* a variable in it has an initializer, which can only be zero */
+    bool puts_joins_in_rows, is_too_deep; /* see structurize.c */
 
     ir_module *module;
     ir_builder b; /* at module level, in a function that only holds constants */

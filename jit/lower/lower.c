@@ -2,6 +2,8 @@
  * or to the shared one. */
 #include "jit/lower/lower.h"
 
+#include "ir/shader/locals.h"
+#include "jit/lower/frame.h"
 #include "jit/lower/value.h"
 
 static void lower_vec(jit_lowering *l, const ir_instr *instr)
@@ -28,17 +30,6 @@ void jit_define_param(jit_lowering *l, const ir_instr *param, LLVMValueRef word)
         LLVMBuildTruncOrBitCast(l->builder, word, jit_int_type(l, ir_type_bits(param->type)), "");
     jit_define(l, param)->parts[0] =
         LLVMBuildBitCast(l->builder, bits, jit_type(l, param->type, JIT_SCALAR), "");
-}
-
-const jit_derivative *jit_derivative_lanes(ir_op op)
-{
-    static const jit_derivative patterns[] = {
-        {{0, 0, 0, 0}, {1, 1, 1, 1}}, /* in the order of the ops */
-        {{0, 0, 0, 0}, {2, 2, 2, 2}},
-        {{0, 0, 2, 2}, {1, 1, 3, 3}},
-        {{0, 1, 0, 1}, {2, 3, 2, 3}},
-    };
-    return &patterns[op - IR_OP_DDX_COARSE];
 }
 
 static jit_lower_op *const shared_ops[IR_OP_COUNT] = {
@@ -69,6 +60,7 @@ void jit_lower_instr(jit_lowering *l, const ir_instr *instr)
     else
         lower(l, instr);
     l->is_volatile = false;
+    jit_keep_in_frame(l, instr);
 }
 
 static bool check_support(const jit_lowering *l, const ir_function *fn, tw_error *error)
@@ -79,7 +71,7 @@ static bool check_support(const jit_lowering *l, const ir_function *fn, tw_error
                              ir_source_location_prefix(l->source, instr->source_location),
                              ir_ops[instr->op].name);
     }
-    return jit_check_local_size(l->source, l->shape.width, l->target->local_limit, error);
+    return ir_check_local_size(l->source, l->shape.width, l->target->local_limit, error);
 }
 
 bool jit_lower(jit_lowering *l, const char *name, tw_error *error)
@@ -91,6 +83,7 @@ bool jit_lower(jit_lowering *l, const char *name, tw_error *error)
     l->part_count = l->shape.width / l->lanes;
     l->values = arena_array(l->source->scratch, jit_component *, fn->id_count);
     l->tables = arena_array(l->source->scratch, LLVMValueRef, l->source->tables.count);
+    jit_plan_frame(l, fn);
 
     l->function = l->target->add_function(l, name);
     jit_add_attribute(l, l->function, LLVMAttributeFunctionIndex, "nounwind");

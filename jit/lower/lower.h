@@ -79,6 +79,7 @@ struct jit_lowering {
 
     jit_component **values;            /* by id */
     struct jit_construct **constructs; /* by id */
+    struct jit_frame *frame;           /* see frame.h */
     LLVMValueRef *tables;              /* by index, once used */
     LLVMValueRef sink;                 /* a dummy address for the loads and stores of inactive lanes */
 
@@ -86,6 +87,7 @@ struct jit_lowering {
 
     jit_mask exec;            /* variables that hold the execution mask */
     bool all_active;          /* the execution mask is known to be full here */
+    unsigned run_length;      /* about how many vector ops the current basic block has */
     LLVMBasicBlockRef resume; /* where to branch when no lane is left active; see flow.c */
 };
 
@@ -95,9 +97,6 @@ struct jit_lowering {
 /* Lowers the entry function of `l->source`, which has been through pass_finish, into `l->module`. The caller
  * fills in the first three fields, and owns the context, the module and the two builders. */
 bool jit_lower(jit_lowering *l, const char *name, tw_error *error);
-
-/* False if the local arrays of `width` lanes take more than `limit` bytes. */
-bool jit_check_local_size(const ir_module *module, unsigned width, unsigned limit, tw_error *error);
 
 /* Shared ops, by file. */
 jit_lower_op jit_lower_alu;
@@ -114,13 +113,6 @@ void jit_define_param(jit_lowering *l, const ir_instr *param, LLVMValueRef word)
 /* A load or store of a value that is held as scalars, side by side from `pointer` on. */
 void jit_load_scalars(jit_lowering *l, const ir_instr *load, LLVMValueRef pointer);
 void jit_store_scalars(const jit_lowering *l, const ir_instr *value, LLVMValueRef pointer);
-
-/* The two lanes of its quad whose difference each lane's derivative is. */
-typedef struct jit_derivative {
-    unsigned from[4], to[4];
-} jit_derivative;
-
-const jit_derivative *jit_derivative_lanes(ir_op op);
 
 /* One scalar or one part of a componentwise op. Only a conversion looks at `instr`'s own sources. */
 LLVMValueRef jit_emit_alu(const jit_lowering *l, const ir_instr *instr, bool vector, LLVMValueRef *x);

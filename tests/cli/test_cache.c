@@ -84,8 +84,9 @@ static size_t render_by_default(const char *variable)
 static void what_affects_the_code_is_in_the_key(void **state)
 {
     (void)state;
-    size_t each = render_by_default("TILEWAVE_THREADS=1"), total = each;
-    assert_true(each > 0);
+    /* glslang's two entries depend on none of these settings. */
+    size_t total = render_by_default("TILEWAVE_THREADS=1"), each = total - 2;
+    assert_true(total > 2);
     assert_int_equal(render_by_default("TILEWAVE_THREADS=2"), total);
     assert_int_equal(render_by_default("TILEWAVE_DEBUG=skip=cse"), total);
     assert_int_equal(render_by_default("TILEWAVE_PROFILE=portable,mediump=fp16"), total += each);
@@ -99,6 +100,7 @@ static void what_affects_the_code_is_in_the_key(void **state)
 
 int main(void)
 {
+    setenv("TILEWAVE_DEBUG", "tier=jit", true); /* or these small pictures would put no code in the cache */
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_second_run_hits_and_draws_the_same),
         cmocka_unit_test(what_affects_the_code_is_in_the_key),
