@@ -34,7 +34,7 @@ struct jit_kernel {
     bool is_prepared;
     arena arena;
     const void *packed; /* the unfinished module, for the compile service */
-    ir_profile profile; /* a copy, since a compile may outlive the device */
+    uint8_t traits[IR_PROFILE_TRAIT_COUNT]; /* of its profile, which a compile may outlive */
 
     uint64_t hot_work;
     _Atomic uint64_t work; /* in the interpreter, on all threads */
@@ -102,7 +102,9 @@ static bool compile(arena *a, arena *scratch, void *context, tw_error *error)
 {
     jit_kernel *kernel = context;
     jit *j = kernel->jit;
-    ir_module *module = ir_unpack(a, scratch, kernel->packed, &kernel->profile);
+    ir_profile *profile = arena_new(a, ir_profile);
+    memcpy(profile->values, kernel->traits, sizeof kernel->traits);
+    ir_module *module = ir_unpack(a, scratch, kernel->packed, profile);
     return pass_finish(module, &j->isa->passes, error) &&
            swap_in(kernel, jit_compile_as(j, module, kernel->width, &kernel->symbol, &j->cache, error), "compiled");
 }
@@ -199,7 +201,7 @@ static bool prepare(const creation *c, tw_error *error)
     jit_kernel *kernel = c->kernel;
     if (swap_in(kernel, jit_load(c->jit, c->module->scratch, &kernel->symbol), "cached"))
         return true;
-    kernel->profile = *c->module->profile;
+    memcpy(kernel->traits, c->module->profile->values, sizeof kernel->traits);
     kernel->packed = arena_copy(&kernel->arena, c->packed, c->packed_size);
     if (!kernel->packed)
         return error_set(error, "out of memory");
