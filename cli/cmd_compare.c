@@ -10,6 +10,23 @@ static const option compare_options[] = {
     {0},
 };
 
+/* Replaces profile:all by each built-in profile but the first, which is `portable`. */
+static bool expand_all_profiles(arena *a, string_list *against)
+{
+    string_list given = *against;
+    against->count = 0;
+    for (size_t i = 0; i < given.count; i++) {
+        bool is_all = strcmp(given.items[i], "profile:all") == 0;
+        for (size_t k = 1; is_all ? ir_profile_builtin_name(k) != NULL : k == 1; k++) {
+            const char *spelling = is_all ? arena_printf(a, "profile:%s", ir_profile_builtin_name(k)) : given.items[i];
+            if (!spelling || against->count == STRING_LIST_CAPACITY)
+                return false;
+            against->items[against->count++] = spelling;
+        }
+    }
+    return true;
+}
+
 int cmd_compare(int argc, char **argv)
 {
     golden_compare_settings settings = {
@@ -24,6 +41,7 @@ int cmd_compare(int argc, char **argv)
             "scenes.",
         .examples = "  tilewave compare scenes --against gpu --report report\n"
                     "  tilewave compare water.frag --against profile:mali --against profile:adreno\n"
+                    "  tilewave compare water.frag --against profile:all\n"
                     "  tilewave compare water.scene.json --against captures/laptop\n",
         .groups = {{compare_options, &settings},
                    {output_option_table, &settings.outputs},
@@ -36,5 +54,10 @@ int cmd_compare(int argc, char **argv)
     if (!settings.against.count)
         return options_usage_error(&line, "missing --against DEVICE|DIR");
     settings.operands = line.operands;
-    return golden_compare(&settings);
+    arena memory = {0};
+    int status = expand_all_profiles(&memory, &settings.against)
+                     ? golden_compare(&settings)
+                     : options_usage_error(&line, "--against names too many devices");
+    arena_free(&memory);
+    return status;
 }

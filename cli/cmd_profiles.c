@@ -2,7 +2,6 @@
  * profile of a device. client/measure/calibrate.c does the measuring. */
 #include <stdlib.h>
 
-#include "base/os/file.h"
 #include "cli/commands.h"
 #include "cli/options/options.h"
 #include "client/measure/calibrate.h"
@@ -90,29 +89,6 @@ static bool list_builtins(bool as_json, tw_error *error)
     return ok;
 }
 
-static bool write_file(const ir_profile *profile, const char *path, tw_error *error)
-{
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    bool ok = out && ir_profile_write(profile, out);
-    ok = (out && fclose(out) == 0 && ok) || error_set(error, "tilewave: cannot write the profile as JSON");
-    if (ok && path && strcmp(path, "-") != 0)
-        ok = file_write(path, text, size, error);
-    else if (ok)
-        fputs(text, stdout);
-    free(text);
-    return ok;
-}
-
-static bool measure(const char *spelling, ir_profile *profile, tw_error *error)
-{
-    device *d = device_open_named(spelling, &(device_options){0}, error);
-    bool ok = d && (calibrate(d, profile, error) || error_wrap(error, "device '%s': ", spelling));
-    device_close(d);
-    return ok;
-}
-
 static bool check_output(const profiles_options *options, const char *name, tw_error *error)
 {
     overwrite_check overwrites = {0};
@@ -126,11 +102,13 @@ static bool check_output(const profiles_options *options, const char *name, tw_e
 static bool show(const profiles_options *options, const char *name, tw_error *error)
 {
     ir_profile profile;
-    if (!check_output(options, name, error) || !(options->device ? measure(options->device, &profile, error)
+    if (!check_output(options, name, error) || !(options->device ? calibrate_named(options->device, &profile, error)
                                                                  : ir_profile_load(name, &profile, error)))
         return false;
+    if (options->output && strcmp(options->output, "-") != 0)
+        return ir_profile_save(&profile, options->output, error);
     if (options->device || options->output || options->json)
-        return write_file(&profile, options->output, error);
+        return ir_profile_write(&profile, stdout) || error_set(error, "tilewave: cannot write to standard output");
     print_profile(&profile);
     return true;
 }

@@ -28,15 +28,17 @@ VkResult driver_CreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo
                              const VkAllocationCallbacks *callbacks, VkDevice *out)
 {
     VkInstance instance = physical->instance;
+    if (*physical->setting_error.text)
+        return driver_fail(instance, VK_ERROR_INITIALIZATION_FAILED, "%s", physical->setting_error.text);
     driver_extensions extensions = instance->extensions;
     const char *missing = driver_enable_extensions(
-        &extensions, DRIVER_LEVEL_DEVICE, info->ppEnabledExtensionNames, info->enabledExtensionCount);
+        &extensions, &physical->offer.extensions, info->ppEnabledExtensionNames, info->enabledExtensionCount);
     if (missing)
         return driver_fail(instance, VK_ERROR_EXTENSION_NOT_PRESENT,
                            "the device extension %s is not supported", missing);
     tw_error error;
     driver_features features;
-    if (!driver_enable_features(info, &features, &error))
+    if (!driver_enable_features(&physical->offer.features, info, &features, &error))
         return driver_fail(instance, VK_ERROR_FEATURE_NOT_PRESENT, "%s", error.text);
 
     VkAllocationCallbacks allocator = driver_choose_allocator(callbacks, &instance->allocator);

@@ -50,7 +50,8 @@ PFN_vkVoidFunction driver_GetInstanceProcAddr(VkInstance instance, const char *n
 PFN_vkVoidFunction driver_GetDeviceProcAddr(VkDevice device, const char *name)
 {
     const driver_entry_point *entry = find_entry_point(name, NULL);
-    while (entry && !device->extensions.enabled[entry->extension])
+    const uint32_t version = device->instance->physical.offer.properties.apiVersion;
+    while (entry && (!device->extensions.enabled[entry->extension] || entry->version > version))
         entry = find_entry_point(name, entry);
     return entry && entry->level == DRIVER_LEVEL_DEVICE ? entry->function : NULL;
 }

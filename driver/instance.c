@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "base/error.h"
+#include "driver/caps/caps.h"
 
 VkResult driver_EnumerateInstanceVersion(uint32_t *out)
 {
@@ -22,9 +22,9 @@ static bool is_wgpu(const VkApplicationInfo *application)
 VkResult driver_CreateInstance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *callbacks,
                                VkInstance *out)
 {
-    driver_extensions extensions = {0};
+    driver_extensions extensions = {0}, offered = driver_all_extensions(DRIVER_LEVEL_INSTANCE);
     const char *missing = driver_enable_extensions(
-        &extensions, DRIVER_LEVEL_INSTANCE, info->ppEnabledExtensionNames, info->enabledExtensionCount);
+        &extensions, &offered, info->ppEnabledExtensionNames, info->enabledExtensionCount);
     if (missing) {
         tw_error error;
         error_format(&error, "the instance extension %s is not supported", missing);
@@ -45,13 +45,10 @@ VkResult driver_CreateInstance(const VkInstanceCreateInfo *info, const VkAllocat
         .physical = {.loader = {ICD_LOADER_MAGIC}, .instance = instance},
         .messenger_lock = PTHREAD_MUTEX_INITIALIZER,
     };
-    driver_heap_init(&instance->physical.heap);
     tw_config config = config_read();
-    instance->physical.is_shown_to_wgpu = config.allows_wgpu && is_wgpu(info->pApplicationInfo);
-    /* A bad profile is reported when a device is created. Failing here would only hide the driver. */
-    tw_error ignored;
-    if (!ir_profile_from_config(&config, &instance->physical.profile, &ignored))
-        instance->physical.profile = ir_portable_profile;
+    driver_init_physical_device(&instance->physical, &config);
+    instance->physical.offer.properties.conformanceVersion.major =
+        config.allows_wgpu && is_wgpu(info->pApplicationInfo);
     *out = instance;
     return VK_SUCCESS;
 }

@@ -4,12 +4,13 @@ add_library(test_exit_status OBJECT exit_status.c)
 target_link_libraries(test_exit_status PRIVATE PkgConfig::CMOCKA)
 target_link_options(test_exit_status INTERFACE LINKER:--wrap=main,--wrap=_skip,--wrap=_cmocka_run_group_tests)
 
+pkg_check_modules(VULKAN_LOADER REQUIRED IMPORTED_TARGET vulkan)
 find_program(LLD NAMES ld.lld ld.lld-19 ld.lld-20 ld.lld-21 ld.lld-22)
 
 # These spend 8 seconds or more, nearly all of it inside LLVM or another driver. They start first, and carry the
 # label `slow`, which CI leaves out of its second run, under the sanitizers.
 set(slow_tests cli.compare cli.drivers cli.shaders cli.suites driver.format gpu.amd gpu.kernels
-    packaging.install passes.debug passes.report passes.trip_counts profile.same_bits)
+    packaging.install passes.debug passes.report passes.trip_counts profile.same_bits profile.survey)
 # These compare compiled code with the interpreter. They are slow too, but are the best exercise that the compiler's
 # asserts get, and only the run under the sanitizers has those on.
 set(differential_tests gpu.random jit.memory jit.ops passes.random)

@@ -10,6 +10,7 @@
 #include <stdarg.h>
 
 #include "client/measure/probe.h"
+#include "client/setup/device_select.h"
 
 enum {
     UNKNOWN = -1,
@@ -354,4 +355,12 @@ bool calibrate(device *d, ir_profile *profile, tw_error *error)
            measure_rounding(&c, IR_PROFILE_UNORM_ROUNDING, SCENE_RGBA8) &&
            measure_rounding(&c, IR_PROFILE_SRGB_ROUNDING, SCENE_SRGBA8) &&
            measure_rounding(&c, IR_PROFILE_FP16_ROUNDING, SCENE_RGBA16F);
+}
+
+bool calibrate_named(const char *spelling, ir_profile *profile, tw_error *error)
+{
+    device *d = device_open_named(spelling, &(device_options){0}, error);
+    bool ok = d && (calibrate(d, profile, error) || error_wrap(error, "device '%s': ", spelling));
+    device_close(d);
+    return ok;
 }

@@ -12,8 +12,8 @@ bool device_configure(const device_options *options, tw_error *error)
     ir_profile profile;
     if (!ir_profile_choose(options->profile, &profile, error))
         return false;
-    /* The driver is given the values and not a path, since a program may change its folder. */
-    setenv("TILEWAVE_PROFILE", ir_profile_spell(&profile).text, true);
+    /* The driver is given the values and no relative path, since a program may change its folder. */
+    setenv("TILEWAVE_PROFILE", ir_profile_spell_whole(&profile).text, true);
     if (options->threads) {
         char count[16];
         snprintf(count, sizeof count, "%u", options->threads);
@@ -26,6 +26,8 @@ bool device_configure(const device_options *options, tw_error *error)
 
 bool device_declare_profile(overwrite_check *check, const char *spelling, tw_error *error)
 {
-    return overwrite_add_input(check, spelling ? spelling : config_read().profile, "this is the profile",
-                               error);
+    char report[PATH_MAX];
+    ir_profile_spelling rest = ir_profile_split_report(spelling ? spelling : config_read().profile, report);
+    return overwrite_add_input(check, rest.text, "this is the profile", error) &&
+           overwrite_add_input(check, report, "this is the device report", error);
 }

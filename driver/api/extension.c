@@ -2,23 +2,30 @@
  * layers. */
 #include "driver/api/extension.h"
 
+driver_extensions driver_all_extensions(driver_level level)
+{
+    driver_extensions all = {0};
+    for (driver_extension i = DRIVER_CORE + 1; i < DRIVER_EXTENSION_COUNT; i++)
+        all.enabled[i] = driver_extension_table[i].level == level;
+    return all;
+}
+
 /* Returns DRIVER_CORE if there is no such extension. */
-static driver_extension find_extension(const char *name, driver_level level)
+static driver_extension find_extension(const char *name, const driver_extensions *offered)
 {
     for (driver_extension i = DRIVER_CORE + 1; i < DRIVER_EXTENSION_COUNT; i++) {
-        const driver_extension_info *extension = &driver_extension_table[i];
-        if (extension->level == level && strcmp(extension->properties.extensionName, name) == 0)
+        if (offered->enabled[i] && strcmp(driver_extension_table[i].properties.extensionName, name) == 0)
             return i;
     }
     return DRIVER_CORE;
 }
 
-const char *driver_enable_extensions(driver_extensions *set, driver_level level, const char *const *names,
+const char *driver_enable_extensions(driver_extensions *set, const driver_extensions *offered, const char *const *names,
                                      uint32_t count)
 {
     set->enabled[DRIVER_CORE] = true;
     for (uint32_t i = 0; i < count; i++) {
-        driver_extension extension = find_extension(names[i], level);
+        driver_extension extension = find_extension(names[i], offered);
         if (extension == DRIVER_CORE)
             return names[i];
         set->enabled[extension] = true;
@@ -26,7 +33,7 @@ const char *driver_enable_extensions(driver_extensions *set, driver_level level,
     return NULL;
 }
 
-static VkResult list_extensions(driver_level level, const char *layer, uint32_t *count,
+VkResult driver_list_extensions(const driver_extensions *offered, const char *layer, uint32_t *count,
                                 VkExtensionProperties *out)
 {
     if (layer)
@@ -34,7 +41,7 @@ static VkResult list_extensions(driver_level level, const char *layer, uint32_t 
     VkExtensionProperties list[DRIVER_EXTENSION_COUNT];
     uint32_t length = 0;
     for (driver_extension i = DRIVER_CORE + 1; i < DRIVER_EXTENSION_COUNT; i++) {
-        if (driver_extension_table[i].level == level)
+        if (offered->enabled[i])
             list[length++] = driver_extension_table[i].properties;
     }
     return driver_enumerate(count, out, list, length, sizeof *list);
@@ -43,13 +50,8 @@ static VkResult list_extensions(driver_level level, const char *layer, uint32_t 
 VkResult driver_EnumerateInstanceExtensionProperties(const char *layer, uint32_t *count,
                                                      VkExtensionProperties *out)
 {
-    return list_extensions(DRIVER_LEVEL_INSTANCE, layer, count, out);
-}
-
-VkResult driver_EnumerateDeviceExtensionProperties(VkPhysicalDevice physical, const char *layer,
-                                                   uint32_t *count, VkExtensionProperties *out)
-{
-    return list_extensions(DRIVER_LEVEL_DEVICE, layer, count, out);
+    const driver_extensions all = driver_all_extensions(DRIVER_LEVEL_INSTANCE);
+    return driver_list_extensions(&all, layer, count, out);
 }
 
 VkResult driver_EnumerateInstanceLayerProperties(uint32_t *count, VkLayerProperties *out)

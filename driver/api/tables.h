@@ -32,6 +32,7 @@ typedef struct driver_entry_point {
     PFN_vkVoidFunction function;
     driver_level level;
     driver_extension extension; /* DRIVER_CORE for a command of the API version */
+    uint32_t version;           /* the least that a device must have */
 } driver_entry_point;
 
 /* An alias has a row of its own with the same function. A command that several extensions bring has a row for
@@ -61,3 +62,35 @@ extern const driver_record_map driver_features_map, driver_properties_map;
 /* Answers a query from `record`: fills in `base`, and every struct of `chain` that the map knows. Other
  * structs are left alone, and `chain` may be NULL. */
 void driver_answer_query(const driver_record_map *map, const void *record, void *base, void *chain);
+
+typedef enum driver_field_type {
+    DRIVER_FIELD_BITS, /* a VkBool32 or a bitmask */
+    DRIVER_FIELD_U32,
+    DRIVER_FIELD_I32,
+    DRIVER_FIELD_U64,
+    DRIVER_FIELD_FLOAT,
+} driver_field_type;
+
+/* vk.xml's `limittype`. */
+typedef enum driver_limit_kind {
+    DRIVER_LIMIT_MAX,   /* a program may use this much at most, or these bits */
+    DRIVER_LIMIT_MIN,   /* this much at least, as with an alignment */
+    DRIVER_LIMIT_RANGE, /* a least value, and then a greatest */
+} driver_limit_kind;
+
+/* A field of a record that says what a program may do. It may be an array. */
+typedef struct driver_limit {
+    const char *name;
+    uint16_t offset, size;
+    driver_field_type type;
+    driver_limit_kind kind;
+} driver_limit;
+
+typedef struct driver_enumerant {
+    const char *name;
+    uint32_t value;
+} driver_enumerant;
+
+/* Each of these ends with a row that has no name. There are DRIVER_FORMAT_COUNT formats. */
+extern const driver_limit driver_features_limits[], driver_properties_limits[];
+extern const driver_enumerant driver_format_names[], driver_bit_names[];

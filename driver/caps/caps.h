@@ -2,8 +2,7 @@
  * support. */
 #pragma once
 
-#include "base/error.h"
-#include "driver/api/api.h"
+#include "driver/core/instance.h"
 
 enum {
     DRIVER_MAX_SETS = 32,
@@ -24,11 +23,12 @@ enum {
 
 #define DRIVER_SAMPLE_COUNTS (VK_SAMPLE_COUNT_1_BIT | VK_SAMPLE_COUNT_4_BIT)
 
-/* The properties that do not depend on the profile. */
-extern const driver_properties driver_fixed_properties;
+/* Fills in the profile, the offer and the heap of a zeroed physical device. */
+void driver_init_physical_device(VkPhysicalDevice physical, const tw_config *config);
+driver_properties driver_properties_under(const ir_profile *profile);
 
-VkFormatProperties driver_format_properties(VkFormat format);
+VkFormatProperties driver_format_properties(const driver_offer *offer, VkFormat format);
 /* Finds the limits on images of this kind. Returns false, with the reason, if such images are not
  * supported. */
-bool driver_image_limits(const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFormatProperties *limits,
-                         tw_error *error);
+bool driver_image_limits(const driver_offer *offer, const VkPhysicalDeviceImageFormatInfo2 *kind,
+                         VkImageFormatProperties *limits, tw_error *error);

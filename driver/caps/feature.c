@@ -2,9 +2,9 @@
  * creation both reach this one record through the generated map of api/tables.h. */
 #include "driver/caps/feature.h"
 
-#include "driver/api/tables.h"
+#include "driver/core/instance.h"
 
-static const driver_features supported = {
+const driver_features driver_all_features = {
     /* Vulkan 1.0. */
     .robustBufferAccess = true,
     .fullDrawIndexUint32 = true,
@@ -153,41 +153,49 @@ static const driver_features supported = {
     .workgroupMemoryExplicitLayout16BitAccess = true,
 };
 
+static const char *name_of(const driver_member_map *member)
+{
+    const driver_limit *feature = driver_features_limits;
+    while (feature->name && feature->offset != member->record_offset)
+        feature++;
+    return feature->name;
+}
+
 /* Enables the features that are true in `wanted`, which is a struct of the map's type or NULL. */
-static bool enable_struct(const driver_struct_map *map, const void *wanted, driver_features *enabled,
+static bool enable_struct(const driver_features *supported, const driver_struct_map *map, const void *wanted, driver_features *enabled,
                           tw_error *error)
 {
     for (size_t i = 0; wanted && i < map->member_count; i++) {
         const driver_member_map *member = &map->members[i];
         if (!*(const VkBool32 *)((const char *)wanted + member->struct_offset))
             continue;
-        if (!*(const VkBool32 *)((const char *)&supported + member->record_offset))
-            return error_set(error, "feature number %zu of %s is not supported", i + 1, map->name);
+        if (!*(const VkBool32 *)((const char *)supported + member->record_offset))
+            return error_set(error, "the feature %s of %s is not supported", name_of(member), map->name);
         *(VkBool32 *)((char *)enabled + member->record_offset) = true;
     }
     return true;
 }
 
-bool driver_enable_features(const VkDeviceCreateInfo *info, driver_features *enabled, tw_error *error)
+bool driver_enable_features(const driver_features *supported, const VkDeviceCreateInfo *info, driver_features *enabled, tw_error *error)
 {
     *enabled = (driver_features){0};
     for (size_t i = 0; i < driver_features_map.chained_count; i++) {
         const driver_struct_map *map = &driver_features_map.chained[i];
-        if (!enable_struct(map, driver_find_in_chain(info->pNext, map->type), enabled, error))
+        if (!enable_struct(supported, map, driver_find_in_chain(info->pNext, map->type), enabled, error))
             return false;
     }
     const VkPhysicalDeviceFeatures2 *chained =
         driver_find_in_chain(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
-    return enable_struct(&driver_features_map.base, chained ? &chained->features : info->pEnabledFeatures,
+    return enable_struct(supported, &driver_features_map.base, chained ? &chained->features : info->pEnabledFeatures,
                          enabled, error);
 }
 
 void driver_GetPhysicalDeviceFeatures(VkPhysicalDevice physical, VkPhysicalDeviceFeatures *out)
 {
-    driver_answer_query(&driver_features_map, &supported, out, NULL);
+    driver_answer_query(&driver_features_map, &physical->offer.features, out, NULL);
 }
 
 void driver_GetPhysicalDeviceFeatures2(VkPhysicalDevice physical, VkPhysicalDeviceFeatures2 *out)
 {
-    driver_answer_query(&driver_features_map, &supported, &out->features, out->pNext);
+    driver_answer_query(&driver_features_map, &physical->offer.features, &out->features, out->pNext);
 }

@@ -23,15 +23,6 @@ static const struct {
     {VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT, ATTACHMENT_FEATURES, "an input attachment"},
 };
 
-static const VkImageFormatProperties limits_by_type[] = {
-    [VK_IMAGE_TYPE_1D] = {.maxExtent = {RASTER_MAX_IMAGE_SIZE, 1, 1}, .maxArrayLayers = DRIVER_MAX_LAYERS},
-    [VK_IMAGE_TYPE_2D] = {.maxExtent = {RASTER_MAX_IMAGE_SIZE, RASTER_MAX_IMAGE_SIZE, 1},
-                          .maxArrayLayers = DRIVER_MAX_LAYERS},
-    [VK_IMAGE_TYPE_3D] = {.maxExtent = {DRIVER_MAX_IMAGE_SIZE_3D, DRIVER_MAX_IMAGE_SIZE_3D,
-                                        DRIVER_MAX_IMAGE_SIZE_3D},
-                          .maxArrayLayers = 1},
-};
-
 static bool has_atomics(const raster_format *format)
 {
     return format->size == sizeof(uint32_t) && format->channels[0].bits == 32;
@@ -102,18 +93,46 @@ static VkFormatProperties3 all_features(VkFormat name)
                                  .bufferFeatures = buffer_features(format)};
 }
 
-VkFormatProperties driver_format_properties(VkFormat format)
+/* A report has only the 32-bit flags. Each of the later flags stays if the feature that it refines does. */
+static VkFormatFeatureFlags2 widen_mask(VkFormatFeatureFlags mask)
+{
+    const VkFormatFeatureFlags storage =
+        VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT | VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT;
+    return (mask & VK_FORMAT_FEATURE_FLAG_BITS_MAX_ENUM) | (mask & storage ? WITHOUT_FORMAT : 0) |
+           (mask & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT ? VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT : 0);
+}
+
+static VkFormatProperties3 offered_features(const driver_offer *offer, VkFormat format)
+{
+    VkFormatProperties3 all = all_features(format);
+    for (size_t i = 0; offer->limits_formats && i < DRIVER_FORMAT_COUNT; i++) {
+        if (driver_format_names[i].value != format)
+            continue;
+        all.linearTilingFeatures &= widen_mask(offer->format_masks[i].linearTilingFeatures);
+        all.optimalTilingFeatures &= widen_mask(offer->format_masks[i].optimalTilingFeatures);
+        all.bufferFeatures &= widen_mask(offer->format_masks[i].bufferFeatures);
+    }
+    return all;
+}
+
+VkFormatProperties driver_format_properties(const driver_offer *offer, VkFormat format)
 {
     const VkFormatFeatureFlags old_bits = VK_FORMAT_FEATURE_FLAG_BITS_MAX_ENUM;
-    VkFormatProperties3 all = all_features(format);
+    VkFormatProperties3 all = offered_features(offer, format);
     return (VkFormatProperties){all.linearTilingFeatures & old_bits, all.optimalTilingFeatures & old_bits,
                                 all.bufferFeatures & old_bits};
 }
 
-/* With extended usage, an image may be used in any way that the format of some view allows. */
-static VkFormatFeatureFlags view_features(const VkPhysicalDeviceImageFormatInfo2 *kind)
+static VkFormatFeatureFlags tiling_features(const driver_offer *offer, VkFormat format, VkImageTiling tiling)
 {
-    VkFormatFeatureFlags features = driver_format_properties(kind->format).optimalTilingFeatures;
+    VkFormatProperties properties = driver_format_properties(offer, format);
+    return tiling == VK_IMAGE_TILING_LINEAR ? properties.linearTilingFeatures : properties.optimalTilingFeatures;
+}
+
+/* With extended usage, an image may be used in any way that the format of some view allows. */
+static VkFormatFeatureFlags view_features(const driver_offer *offer, const VkPhysicalDeviceImageFormatInfo2 *kind)
+{
+    VkFormatFeatureFlags features = tiling_features(offer, kind->format, kind->tiling);
     VkFormat stored = kind->flags & VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT
                           ? raster_compressed_format(kind->format)
                           : kind->format;
@@ -123,19 +142,19 @@ static VkFormatFeatureFlags view_features(const VkPhysicalDeviceImageFormatInfo2
     for (VkFormat other = VK_FORMAT_UNDEFINED; other < VK_FORMAT_D16_UNORM; other++) {
         const raster_format *format = raster_format_get(other);
         if (format && format->size == raster_format_get(stored)->size)
-            features |= image_features(format);
+            features |= tiling_features(offer, other, kind->tiling);
     }
     return features;
 }
 
-static bool check_usage(const VkPhysicalDeviceImageFormatInfo2 *kind, tw_error *error)
+static bool check_usage(const driver_offer *offer, const VkPhysicalDeviceImageFormatInfo2 *kind, tw_error *error)
 {
     const VkImageStencilUsageCreateInfo *stencil =
         driver_find_in_chain(kind->pNext, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_CREATE_INFO);
     VkImageUsageFlags usage = kind->usage;
     if (stencil && (raster_format_aspects(kind->format) & VK_IMAGE_ASPECT_STENCIL_BIT))
         usage |= stencil->stencilUsage;
-    VkFormatFeatureFlags features = view_features(kind);
+    VkFormatFeatureFlags features = view_features(offer, kind);
     for (size_t i = 0; i < COUNT_OF(usages); i++) {
         if ((usage & usages[i].usage) && !(features & usages[i].needs))
             return error_set(error, "format %d is not supported as %s", kind->format, usages[i].name);
@@ -150,7 +169,25 @@ static bool can_multisample(const VkPhysicalDeviceImageFormatInfo2 *kind, VkForm
            !(kind->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) && (features & ATTACHMENT_FEATURES);
 }
 
-bool driver_image_limits(const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFormatProperties *limits,
+static VkExtent3D largest_extent(const VkPhysicalDeviceLimits *limits, const VkPhysicalDeviceImageFormatInfo2 *kind)
+{
+    if (kind->type == VK_IMAGE_TYPE_1D)
+        return (VkExtent3D){limits->maxImageDimension1D, 1, 1};
+    if (kind->type == VK_IMAGE_TYPE_3D)
+        return (VkExtent3D){limits->maxImageDimension3D, limits->maxImageDimension3D, limits->maxImageDimension3D};
+    uint32_t side = kind->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT ? limits->maxImageDimensionCube
+                                                                      : limits->maxImageDimension2D;
+    return (VkExtent3D){side, side, 1};
+}
+
+static VkSampleCountFlags sample_counts(const VkPhysicalDeviceLimits *limits,
+                                        const VkPhysicalDeviceImageFormatInfo2 *kind)
+{
+    return kind->usage & VK_IMAGE_USAGE_STORAGE_BIT ? limits->storageImageSampleCounts
+                                                    : limits->framebufferColorSampleCounts;
+}
+
+bool driver_image_limits(const driver_offer *offer, const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFormatProperties *limits,
                          tw_error *error)
 {
     const VkImageCreateFlags known_flags =
@@ -158,10 +195,8 @@ bool driver_image_limits(const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFo
         VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT | VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT |
         VK_IMAGE_CREATE_ALIAS_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
     *limits = (VkImageFormatProperties){0};
-    VkFormatProperties properties = driver_format_properties(kind->format);
-    VkFormatFeatureFlags features = kind->tiling == VK_IMAGE_TILING_LINEAR ? properties.linearTilingFeatures
-                                                                           : properties.optimalTilingFeatures;
-    if (!features || (size_t)kind->type >= COUNT_OF(limits_by_type))
+    VkFormatFeatureFlags features = tiling_features(offer, kind->format, kind->tiling);
+    if (!features || (unsigned)kind->type > VK_IMAGE_TYPE_3D)
         return error_set(error, "images of format %d are not supported", kind->format);
     if (kind->flags & ~known_flags)
         return error_set(error, "the image flags 0x%x are not supported", kind->flags & ~known_flags);
@@ -169,11 +204,13 @@ bool driver_image_limits(const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFo
         driver_find_in_chain(kind->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
     if (external && external->handleType)
         return error_set(error, "external memory is not supported");
-    if (!check_usage(kind, error))
+    if (!check_usage(offer, kind, error))
         return false;
-    *limits = limits_by_type[kind->type];
-    limits->maxMipLevels = __builtin_ctz(limits->maxExtent.width) + 1;
-    limits->sampleCounts = VK_SAMPLE_COUNT_1_BIT | (can_multisample(kind, features) ? RASTER_MAX_SAMPLES : 0);
+    const VkPhysicalDeviceLimits *device = &offer->properties.limits;
+    limits->maxExtent = largest_extent(device, kind);
+    limits->maxArrayLayers = kind->type == VK_IMAGE_TYPE_3D ? 1 : device->maxImageArrayLayers;
+    limits->maxMipLevels = 32 - __builtin_clz(limits->maxExtent.width | 1);
+    limits->sampleCounts = VK_SAMPLE_COUNT_1_BIT | (can_multisample(kind, features) ? sample_counts(device, kind) : 0);
     limits->maxResourceSize = RASTER_MAX_IMAGE_BYTES;
     return true;
 }
@@ -181,17 +218,17 @@ bool driver_image_limits(const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFo
 void driver_GetPhysicalDeviceFormatProperties(VkPhysicalDevice physical, VkFormat format,
                                               VkFormatProperties *out)
 {
-    *out = driver_format_properties(format);
+    *out = driver_format_properties(&physical->offer, format);
 }
 
 void driver_GetPhysicalDeviceFormatProperties2(VkPhysicalDevice physical, VkFormat format,
                                                VkFormatProperties2 *out)
 {
-    out->formatProperties = driver_format_properties(format);
+    out->formatProperties = driver_format_properties(&physical->offer, format);
     VkFormatProperties3 *wide =
         (void *)driver_find_in_chain(out->pNext, VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3);
     if (wide) {
-        VkFormatProperties3 all = all_features(format);
+        VkFormatProperties3 all = offered_features(&physical->offer, format);
         all.sType = wide->sType;
         all.pNext = wide->pNext;
         *wide = all;
@@ -199,10 +236,10 @@ void driver_GetPhysicalDeviceFormatProperties2(VkPhysicalDevice physical, VkForm
 }
 
 /* An unsupported format is a normal answer to this query and not a failure, so the reason is not logged. */
-static VkResult query_image_limits(const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFormatProperties *out)
+static VkResult query_image_limits(VkPhysicalDevice physical, const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFormatProperties *out)
 {
     tw_error reason;
-    return driver_image_limits(kind, out, &reason) ? VK_SUCCESS : VK_ERROR_FORMAT_NOT_SUPPORTED;
+    return driver_image_limits(&physical->offer, kind, out, &reason) ? VK_SUCCESS : VK_ERROR_FORMAT_NOT_SUPPORTED;
 }
 
 VkResult driver_GetPhysicalDeviceImageFormatProperties(VkPhysicalDevice physical, VkFormat format,
@@ -212,7 +249,7 @@ VkResult driver_GetPhysicalDeviceImageFormatProperties(VkPhysicalDevice physical
 {
     VkPhysicalDeviceImageFormatInfo2 kind = {
         .format = format, .type = type, .tiling = tiling, .usage = usage, .flags = flags};
-    return query_image_limits(&kind, out);
+    return query_image_limits(physical, &kind, out);
 }
 
 VkResult driver_GetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice physical,
@@ -227,5 +264,5 @@ VkResult driver_GetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice physica
         out->pNext, VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_IMAGE_FORMAT_PROPERTIES);
     if (conversion)
         conversion->combinedImageSamplerDescriptorCount = 1;
-    return query_image_limits(kind, &out->imageFormatProperties);
+    return query_image_limits(physical, kind, &out->imageFormatProperties);
 }

@@ -1,7 +1,9 @@
-/* Describes the physical device's one memory heap, its two memory types and its one queue family. */
+/* Sets up the physical device, and describes its extensions, its one memory heap, its two memory types and its
+ * one queue family. */
 #include "driver/caps/caps.h"
 
-#include "driver/core/instance.h"
+#include "driver/caps/feature.h"
+#include "driver/caps/intersect.h"
 
 static const VkQueueFamilyProperties queue_family = {
     .queueFlags = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT,
@@ -9,6 +11,29 @@ static const VkQueueFamilyProperties queue_family = {
     .timestampValidBits = 64,
     .minImageTransferGranularity = {1, 1, 1},
 };
+
+/* A bad setting is reported when a device is created. Failing here would only hide the driver. */
+void driver_init_physical_device(VkPhysicalDevice physical, const tw_config *config)
+{
+    driver_heap_init(&physical->heap);
+    if (!ir_profile_from_config(config, &physical->profile, &physical->setting_error))
+        physical->profile = ir_portable_profile;
+    physical->offer.features = driver_all_features;
+    physical->offer.properties = driver_properties_under(&physical->profile);
+    physical->offer.extensions = driver_all_extensions(DRIVER_LEVEL_DEVICE);
+    const char *path = physical->profile.device_report;
+    driver_report report;
+    if (*path && driver_read_report(path, &report, &physical->setting_error)) {
+        driver_intersect(&physical->offer, &report);
+        driver_free_report(&report);
+    }
+}
+
+VkResult driver_EnumerateDeviceExtensionProperties(VkPhysicalDevice physical, const char *layer,
+                                                   uint32_t *count, VkExtensionProperties *out)
+{
+    return driver_list_extensions(&physical->offer.extensions, layer, count, out);
+}
 
 void driver_GetPhysicalDeviceMemoryProperties(VkPhysicalDevice physical,
                                               VkPhysicalDeviceMemoryProperties *out)

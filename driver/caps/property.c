@@ -1,4 +1,4 @@
-/* The device's properties and limits. A property that is not listed here is zero, unless properties_of takes
+/* The device's properties and limits. A property that is not listed here is zero, unless driver_properties_under takes
  * it from the GPU profile. Queries reach the record through the generated map of api/tables.h. */
 #include "driver/api/tables.h"
 #include "driver/caps/caps.h"
@@ -15,7 +15,7 @@ enum {
 
 /* Khronos has given Tilewave no vendor or driver ID and has not certified it, so those fields and
  * conformanceVersion are zero. */
-const driver_properties driver_fixed_properties = {
+static const driver_properties fixed_properties = {
     /* Vulkan 1.0. */
     .apiVersion = DRIVER_API_VERSION,
     .driverVersion =
@@ -201,11 +201,9 @@ const driver_properties driver_fixed_properties = {
     .robustUniformBufferAccessSizeAlignment = 4,
 };
 
-static driver_properties properties_of(VkPhysicalDevice physical)
+driver_properties driver_properties_under(const ir_profile *profile)
 {
-    const ir_profile *profile = &physical->profile;
-    driver_properties all = driver_fixed_properties;
-    all.conformanceVersion.major = physical->is_shown_to_wgpu;
+    driver_properties all = fixed_properties;
     all.limits.subPixelPrecisionBits = profile->subpixel_bits;
     all.lineSubPixelPrecisionBits = profile->subpixel_bits;
     all.limits.pointSizeGranularity = all.limits.lineWidthGranularity =
@@ -225,12 +223,10 @@ static driver_properties properties_of(VkPhysicalDevice physical)
 
 void driver_GetPhysicalDeviceProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties *out)
 {
-    const driver_properties all = properties_of(physical);
-    driver_answer_query(&driver_properties_map, &all, out, NULL);
+    driver_answer_query(&driver_properties_map, &physical->offer.properties, out, NULL);
 }
 
 void driver_GetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2 *out)
 {
-    const driver_properties all = properties_of(physical);
-    driver_answer_query(&driver_properties_map, &all, &out->properties, out->pNext);
+    driver_answer_query(&driver_properties_map, &physical->offer.properties, &out->properties, out->pNext);
 }

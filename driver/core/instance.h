@@ -8,12 +8,22 @@
 #include "driver/core/heap.h"
 #include "ir/profile/profile.h"
 
+/* What the physical device offers: all that Tilewave has, or the part that a device report has too. */
+typedef struct driver_offer {
+    driver_features features;
+    driver_properties properties;
+    driver_extensions extensions;
+    bool limits_formats;
+    VkFormatProperties format_masks[DRIVER_FORMAT_COUNT]; /* in the order of driver_format_names */
+} driver_offer;
+
 struct VkPhysicalDevice_T {
     VK_LOADER_DATA loader;
     VkInstance instance;
-    ir_profile profile;    /* the GPU profile that the properties describe */
+    ir_profile profile; /* the GPU profile that the properties describe */
+    driver_offer offer;
+    tw_error setting_error; /* empty, or why the profile or its device report could not be read */
     driver_heap heap;      /* shared by all of its logical devices */
-    bool is_shown_to_wgpu; /* it reports a conformanceVersion that wgpu accepts */
 };
 
 struct VkInstance_T {

@@ -70,11 +70,12 @@ VkResult driver_MergePipelineCaches(VkDevice device, VkPipelineCache cache, uint
 
 VkResult driver_GetPipelineCacheData(VkDevice device, VkPipelineCache cache, size_t *size, void *data)
 {
+    const driver_properties *properties = &device->instance->physical.offer.properties;
     VkPipelineCacheHeaderVersionOne header = {.headerSize = sizeof header,
                                               .headerVersion = VK_PIPELINE_CACHE_HEADER_VERSION_ONE,
-                                              .vendorID = driver_fixed_properties.vendorID,
-                                              .deviceID = driver_fixed_properties.deviceID};
-    memcpy(header.pipelineCacheUUID, driver_fixed_properties.pipelineCacheUUID, VK_UUID_SIZE);
+                                              .vendorID = properties->vendorID,
+                                              .deviceID = properties->deviceID};
+    memcpy(header.pipelineCacheUUID, properties->pipelineCacheUUID, VK_UUID_SIZE);
     uint32_t count = data && *size >= sizeof header;
     VkResult result = driver_enumerate(&count, data, &header, 1, sizeof header);
     *size = count * sizeof header;

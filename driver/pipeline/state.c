@@ -85,11 +85,11 @@ static const char *read_dynamic(driver_pipeline_state *state, const VkGraphicsPi
     return NULL;
 }
 
-const char *driver_check_attribute(uint32_t location, raster_attribute attribute)
+const char *driver_check_attribute(const driver_offer *offer, uint32_t location, raster_attribute attribute)
 {
     if (location >= RASTER_MAX_ATTRIBUTES || attribute.buffer >= RASTER_MAX_ATTRIBUTES)
         return "vertex attributes past maxVertexInputAttributes";
-    if (!(driver_format_properties(attribute.format).bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT))
+    if (!(driver_format_properties(offer, attribute.format).bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT))
         return "vertex attributes in a format without the vertex buffer feature";
     return NULL;
 }
@@ -116,7 +116,7 @@ static const char *read_vertex_bindings(driver_vertex_input_state *part,
     return NULL;
 }
 
-static const char *read_vertex_input(driver_pipeline_state *state,
+static const char *read_vertex_input(const driver_offer *offer, driver_pipeline_state *state,
                                      const VkGraphicsPipelineCreateInfo *pipeline)
 {
     if (state->dynamic & GROUP(VERTEX_ATTRIBUTES))
@@ -125,7 +125,7 @@ static const char *read_vertex_input(driver_pipeline_state *state,
     for (uint32_t i = 0; i < info->vertexAttributeDescriptionCount; i++) {
         const VkVertexInputAttributeDescription *given = &info->pVertexAttributeDescriptions[i];
         raster_attribute attribute = {given->format, given->binding, given->offset};
-        const char *unsupported = driver_check_attribute(given->location, attribute);
+        const char *unsupported = driver_check_attribute(offer, given->location, attribute);
         if (unsupported)
             return unsupported;
         state->fixed.vertex_input.attributes[given->location] = attribute;
@@ -276,11 +276,10 @@ static const char *read_blend(driver_pipeline_state *state, const VkGraphicsPipe
     return unsupported;
 }
 
-const char *driver_read_pipeline_state(driver_pipeline_state *state, const VkGraphicsPipelineCreateInfo *info)
+const char *driver_read_pipeline_state(const driver_offer *offer, driver_pipeline_state *state, const VkGraphicsPipelineCreateInfo *info)
 {
     static const char *(*const readers[])(driver_pipeline_state *, const VkGraphicsPipelineCreateInfo *) = {
         read_dynamic,
-        read_vertex_input,
         read_input_assembly,
         read_rasterization,
         read_rasterization_extensions,

@@ -145,8 +145,8 @@ typedef struct driver_pipeline_state {
 } driver_pipeline_state;
 
 /* Fills in a zeroed `state`. Returns NULL, or the first unsupported thing, worded for driver_refuse. */
-const char *driver_read_pipeline_state(driver_pipeline_state *state,
+const char *driver_read_pipeline_state(const driver_offer *offer, driver_pipeline_state *state,
                                        const VkGraphicsPipelineCreateInfo *info);
 
 /* Returns NULL if the rasterizer can fetch the attribute, or else what is unsupported about it. */
-const char *driver_check_attribute(uint32_t location, raster_attribute attribute);
+const char *driver_check_attribute(const driver_offer *offer, uint32_t location, raster_attribute attribute);

@@ -5,7 +5,7 @@
 #include "driver/caps/caps.h"
 #include "driver/resource/compressed.h"
 
-static bool check_image(const VkImageCreateInfo *info, tw_error *error)
+static bool check_image(VkDevice device, const VkImageCreateInfo *info, tw_error *error)
 {
     VkPhysicalDeviceImageFormatInfo2 kind = {.pNext = info->pNext,
                                              .format = info->format,
@@ -14,7 +14,7 @@ static bool check_image(const VkImageCreateInfo *info, tw_error *error)
                                              .usage = info->usage,
                                              .flags = info->flags};
     VkImageFormatProperties limits;
-    if (!driver_image_limits(&kind, &limits, error))
+    if (!driver_image_limits(&device->instance->physical.offer, &kind, &limits, error))
         return false;
     if (!(info->samples & limits.sampleCounts))
         return error_set(error, "images with %d samples are not supported", info->samples);
@@ -92,7 +92,7 @@ VkResult driver_CreateImage(VkDevice device, const VkImageCreateInfo *info,
                             const VkAllocationCallbacks *callbacks, VkImage *out)
 {
     tw_error error;
-    if (!check_image(info, &error))
+    if (!check_image(device, info, &error))
         return driver_fail(device->instance, VK_ERROR_FORMAT_NOT_SUPPORTED, "%s", error.text);
     struct VkImage_T image;
     if (!lay_out(&image, info))
@@ -112,7 +112,7 @@ void driver_DestroyImage(VkDevice device, VkImage image, const VkAllocationCallb
 
 void driver_GetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryRequirements *out)
 {
-    *out = driver_memory_requirements(place_parts(image, NULL).size);
+    *out = driver_memory_requirements(device, place_parts(image, NULL).size);
     out->memoryTypeBits |= (uint32_t)image->is_transient << DRIVER_LAZY_MEMORY;
 }
 
@@ -207,7 +207,7 @@ void driver_DestroyImageView(VkDevice device, VkImageView view, const VkAllocati
 VkResult driver_CreateBufferView(VkDevice device, const VkBufferViewCreateInfo *info,
                                  const VkAllocationCallbacks *callbacks, VkBufferView *out)
 {
-    if (!driver_format_properties(info->format).bufferFeatures)
+    if (!driver_format_properties(&device->instance->physical.offer, info->format).bufferFeatures)
         return driver_fail(device->instance, VK_ERROR_FORMAT_NOT_SUPPORTED,
                            "texel buffers of format %d are not supported", info->format);
     driver_span span = driver_buffer_span(info->buffer, info->offset, info->range);

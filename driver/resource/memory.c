@@ -76,10 +76,14 @@ void driver_GetDeviceMemoryCommitment(VkDevice device, VkDeviceMemory memory, Vk
     *out = driver_heap_commitment(&memory->block);
 }
 
-VkMemoryRequirements driver_memory_requirements(size_t size)
+/* Vulkan wants a buffer's alignment to be a multiple of that of any offset into it. */
+VkMemoryRequirements driver_memory_requirements(VkDevice device, size_t size)
 {
-    return (VkMemoryRequirements){align_up(size, DRIVER_MEMORY_ALIGNMENT), DRIVER_MEMORY_ALIGNMENT,
-                                  1 << DRIVER_PLAIN_MEMORY};
+    const VkPhysicalDeviceLimits *limits = &device->instance->physical.offer.properties.limits;
+    VkDeviceSize alignment = MAX(DRIVER_MEMORY_ALIGNMENT, limits->minTexelBufferOffsetAlignment);
+    alignment = MAX(alignment, limits->minUniformBufferOffsetAlignment);
+    alignment = MAX(alignment, limits->minStorageBufferOffsetAlignment);
+    return (VkMemoryRequirements){align_up(size, alignment), alignment, 1 << DRIVER_PLAIN_MEMORY};
 }
 
 VkResult driver_CreateBuffer(VkDevice device, const VkBufferCreateInfo *info,
@@ -103,7 +107,7 @@ void driver_DestroyBuffer(VkDevice device, VkBuffer buffer, const VkAllocationCa
 
 void driver_GetBufferMemoryRequirements(VkDevice device, VkBuffer buffer, VkMemoryRequirements *out)
 {
-    *out = driver_memory_requirements(buffer->size);
+    *out = driver_memory_requirements(device, buffer->size);
 }
 
 VkResult driver_BindBufferMemory(VkDevice device, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset)

@@ -27,7 +27,7 @@ void driver_GetImageMemoryRequirements2(VkDevice device, const VkImageMemoryRequ
 void driver_GetDeviceBufferMemoryRequirements(VkDevice device, const VkDeviceBufferMemoryRequirements *info,
                                               VkMemoryRequirements2 *out)
 {
-    out->memoryRequirements = driver_memory_requirements(info->pCreateInfo->size);
+    out->memoryRequirements = driver_memory_requirements(device, info->pCreateInfo->size);
     report_no_dedicated_allocation(out);
 }
 

@@ -61,4 +61,4 @@ static inline driver_span driver_buffer_span(VkBuffer buffer, VkDeviceSize offse
 }
 
 /* The memory requirements of a buffer or an image of `size` bytes. */
-VkMemoryRequirements driver_memory_requirements(size_t size);
+VkMemoryRequirements driver_memory_requirements(VkDevice device, size_t size);

@@ -10,6 +10,7 @@
 
 #include "base/os/file.h"
 #include "golden/run/scenes.h"
+#include "golden/origin.h"
 
 /* A capture may come from anyone, so a name in its index must not make us write outside the folder. */
 static bool is_picture_name(const char *name)
@@ -128,4 +129,19 @@ bool capture_add(arena *a, const char *folder, const device_info *info, const ca
     }
     close(lock);
     return ok;
+}
+
+const char *capture_read_picture(arena *a, const capture_index *index, const capture_scenes *scenes, size_t which,
+                                 const char *scene_path, player_settings *settings, arena *scratch, golden_verdict *v)
+{
+    const char *path = capture_find_picture(a, index, scenes, which, &v->message);
+    if (!path)
+        error_prepend(&v->message, "%s: ", scene_path);
+    if (!path || !picture_read(scratch, path, PICTURE_8_BITS, &v->expected, &v->message))
+        return NULL;
+    golden_adopt_settings(&v->expected, settings);
+    settings->size_is_set = true;
+    settings->time_is_set |= golden_origin_fact(&v->expected, GOLDEN_TIME) != NULL;
+    settings->samples_is_set |= golden_origin_fact(&v->expected, GOLDEN_SAMPLES) != NULL;
+    return path;
 }

@@ -9,6 +9,7 @@
 #include "base/os/process.h"
 #include "golden/capture/capture.h"
 #include "golden/capture/explain.h"
+#include "golden/capture/table.h"
 #include "golden/origin.h"
 #include "golden/render/preflight.h"
 #include "golden/render/renderer.h"
@@ -34,24 +35,8 @@ typedef struct comparer {
     golden_names paths;
     golden_names names; /* of the comparisons: each scene with each peer in turn */
     json_t *details;    /* by those names */
+    comparison_table table;
 } comparer;
-
-/* Reads the peer's picture, and makes the settings those that it was drawn with. Returns its path, or NULL.
- */
-static const char *read_captured(comparer *c, const peer *p, size_t which, player_settings *settings,
-                                 arena *scratch, golden_verdict *v)
-{
-    const char *path = capture_find_picture(c->memory, &p->index, &p->scenes, which, &v->message);
-    if (!path)
-        error_prepend(&v->message, "%s: ", c->paths.data[which]);
-    if (!path || !picture_read(scratch, path, PICTURE_8_BITS, &v->expected, &v->message))
-        return NULL;
-    golden_adopt_settings(&v->expected, settings);
-    settings->size_is_set = true;
-    settings->time_is_set |= golden_origin_fact(&v->expected, GOLDEN_TIME) != NULL;
-    settings->samples_is_set |= golden_origin_fact(&v->expected, GOLDEN_SAMPLES) != NULL;
-    return path;
-}
 
 static void judge(void *context, size_t index, arena *scratch, golden_verdict *v)
 {
@@ -65,7 +50,7 @@ static void judge(void *context, size_t index, arena *scratch, golden_verdict *v
 
     player_settings settings = c->settings.options.player;
     if (p->is_capture)
-        expected_name = read_captured(c, p, which, &settings, scratch, v);
+        expected_name = capture_read_picture(c->memory, &p->index, &p->scenes, which, path, &settings, scratch, v);
     else if (!golden_render_scene(&p->renderer, path, &settings, scratch, &v->expected, NULL, &v->message))
         expected_name = NULL;
     golden_tolerance tolerance;
@@ -74,12 +59,21 @@ static void judge(void *context, size_t index, arena *scratch, golden_verdict *v
     if (expected_name &&
         golden_render_scene(&c->ours, path, &settings, scratch, &v->actual, &tolerance, &v->message))
         golden_judge_devices(scratch, v, &tolerance, expected_name, "the rendered picture");
-    if (v->status == GOLDEN_FAILED)
+    bool has_profiles = golden_renderer_is_tilewave(&c->ours) && golden_renderer_is_tilewave(&p->renderer);
+    if (v->status == GOLDEN_FAILED || (v->status == GOLDEN_PASSED && v->metrics.differing_pixels && has_profiles))
         json_object_update_new(details,
                                explain_difference(scratch, path, &settings, &c->ours, &p->renderer, v));
     if (v->status == GOLDEN_FAILED && p->is_capture)
         golden_explain_origins(&v->message, "capture", &v->expected, &v->actual, GOLDEN_TIME);
+    comparison_table_add(c->memory, &c->table, path, p->spelling, v, details);
     json_decref(details);
+}
+
+static void print_table(void *context)
+{
+    putchar('\n');
+    comparison_table_print(&((comparer *)context)->table, stdout);
+    putchar('\n');
 }
 
 static bool read_capture(comparer *c, peer *p, tw_error *error)
@@ -169,6 +163,7 @@ static int compare_all(void *context, arena *a)
                         "Red ones are really different; only those fail."},
         .overwrites = &c->overwrites,
         .judge = judge,
+        .print_summary = has_one_peer ? NULL : print_table,
         .context = c,
         .details = c->details,
         .has_kinds = true,

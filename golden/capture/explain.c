@@ -1,6 +1,6 @@
 /* Explains a difference in two ways. We render the scene under the sanitizer, and keep the findings whose
  * pixels overlap the real differences. Between two profiles we also do an ablation: we change one trait at
- * a time, render again, and count the really different pixels that change with it. */
+ * a time, render again, and count the differing pixels that change with it. */
 #include "golden/capture/explain.h"
 
 #include <stdlib.h>
@@ -13,12 +13,12 @@ typedef struct explainer {
     render_settings options;
     const golden_verdict *verdict;
     FILE *text;
-    json_t *findings, *traits;
+    json_t *findings, *traits, *minor_traits;
 } explainer;
 
 typedef struct trait_effect {
     ir_profile_trait trait;
-    size_t pixels;
+    size_t pixels, slight_pixels; /* those that are really different, and the other differing ones */
 } trait_effect;
 
 static bool is_real(const explainer *e, size_t pixel)
@@ -68,7 +68,12 @@ static bool add_findings(explainer *e, tw_error *error)
     return true;
 }
 
-/* Counts the really different pixels that change from `before`, the picture under `base`, when one trait of
+static bool differs_at(const picture *first, const picture *second, size_t pixel)
+{
+    return memcmp(&first->pixels[4 * pixel], &second->pixels[4 * pixel], 4) != 0;
+}
+
+/* Counts the differing pixels that change from `before`, the picture under `base`, when one trait of
  * that profile becomes the other's. */
 static bool try_trait(const explainer *e, ir_profile base, const picture *before, const ir_profile *other,
                       trait_effect *effect, tw_error *error)
@@ -81,8 +86,12 @@ static bool try_trait(const explainer *e, ir_profile base, const picture *before
     picture after;
     bool ok = golden_renderer_open(&s, spelling, &e->options.driver, error) &&
               golden_render_scene(&s, e->path, &e->options.player, &scratch, &after, NULL, error);
-    for (size_t i = 0; ok && i < picture_pixel_count(before); i++)
-        effect->pixels += is_real(e, i) && golden_is_beyond_rounding(before, &after, i);
+    for (size_t i = 0; ok && i < picture_pixel_count(before); i++) {
+        if (is_real(e, i))
+            effect->pixels += golden_is_beyond_rounding(before, &after, i);
+        else if (differs_at(&e->verdict->expected, &e->verdict->actual, i))
+            effect->slight_pixels += differs_at(before, &after, i);
+    }
     golden_renderer_close(&s);
     arena_free(&scratch);
     return ok;
@@ -91,7 +100,11 @@ static bool try_trait(const explainer *e, ir_profile base, const picture *before
 static int largest_first(const void *first, const void *second)
 {
     const trait_effect *a = first, *b = second;
-    return a->pixels != b->pixels ? (a->pixels < b->pixels ? 1 : -1) : (int)a->trait - (int)b->trait;
+    if (a->pixels != b->pixels)
+        return a->pixels < b->pixels ? 1 : -1;
+    if (a->slight_pixels != b->slight_pixels)
+        return a->slight_pixels < b->slight_pixels ? 1 : -1;
+    return (int)a->trait - (int)b->trait;
 }
 
 /* Leaves the largest effect first. */
@@ -108,6 +121,19 @@ static bool try_traits(const explainer *e, const ir_profile *base, const picture
     return true;
 }
 
+static void add_effect(explainer *e, const ir_profile *theirs, const trait_effect *effect)
+{
+    const ir_profile_choice *choice = ir_profile_get(theirs, effect->trait);
+    const char *key = ir_profile_traits[effect->trait].key;
+    size_t count = effect->pixels ?: effect->slight_pixels;
+    fprintf(e->text, "%zu %s with %s (%s=%s)\n", count, effect->pixels ? "of them change" : "pixels differ slightly",
+            choice->phrase, key, choice->word);
+    json_array_append_new(effect->pixels ? e->traits : e->minor_traits,
+                          json_pack("{s:s, s:s, s:s, s:I}", "trait", key, "value", choice->word, "description",
+                                    choice->phrase, effect->pixels ? "really_different_pixels" : "differing_pixels",
+                                    (json_int_t)count));
+}
+
 /* Lists the traits that explain the difference. We first start from our profile, and give it one of their
  * traits at a time. That changes nothing if the difference needs two traits at once. In that case we start
  * from their profile, and give it one of ours at a time: undoing either trait then shows. */
@@ -116,19 +142,13 @@ static bool add_traits(explainer *e, const char *our_profile, const char *their_
     ir_profile ours, theirs;
     trait_effect effects[IR_PROFILE_TRAIT_COUNT];
     if (!ir_profile_load(our_profile, &ours, error) || !ir_profile_load(their_profile, &theirs, error) ||
-        !try_traits(e, &ours, &e->verdict->actual, &theirs, effects, error) ||
-        (!effects[0].pixels && !try_traits(e, &theirs, &e->verdict->expected, &ours, effects, error)))
+        !try_traits(e, &ours, &e->verdict->actual, &theirs, effects, error))
         return false;
-    for (const trait_effect *effect = effects; effect < effects + COUNT_OF(effects) && effect->pixels;
-         effect++) {
-        const ir_profile_choice *choice = ir_profile_get(&theirs, effect->trait);
-        const char *key = ir_profile_traits[effect->trait].key;
-        fprintf(e->text, "%zu of them change with %s (%s=%s)\n", effect->pixels, choice->phrase, key,
-                choice->word);
-        json_array_append_new(e->traits, json_pack("{s:s, s:s, s:s, s:I}", "trait", key, "value",
-                                                   choice->word, "description", choice->phrase,
-                                                   "really_different_pixels", (json_int_t)effect->pixels));
-    }
+    bool has_cause = effects[0].pixels || (e->verdict->status == GOLDEN_PASSED && effects[0].slight_pixels);
+    if (!has_cause && !try_traits(e, &theirs, &e->verdict->expected, &ours, effects, error))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(effects) && (effects[i].pixels || effects[i].slight_pixels); i++)
+        add_effect(e, &theirs, &effects[i]);
     return true;
 }
 
@@ -140,7 +160,7 @@ static bool explain(explainer *e, const golden_renderer *ours, const golden_rend
     const golden_renderer *checker = golden_renderer_is_tilewave(ours) ? ours : theirs;
     e->options.device = checker->spelling;
     e->options.driver = (device_options){0}; /* they are in the environment, and may be for the other side */
-    return !golden_renderer_is_tilewave(checker) || add_findings(e, error);
+    return e->verdict->status == GOLDEN_PASSED || !golden_renderer_is_tilewave(checker) || add_findings(e, error);
 }
 
 json_t *explain_difference(arena *a, const char *path, const player_settings *settings,
@@ -154,6 +174,7 @@ json_t *explain_difference(arena *a, const char *path, const player_settings *se
                    v,
                    open_memstream(&text, &size),
                    json_array(),
+                   json_array(),
                    json_array()};
     e.options.player.is_quiet = true;
     tw_error error = {"out of memory"};
@@ -162,5 +183,5 @@ json_t *explain_difference(arena *a, const char *path, const player_settings *se
     if (e.text && fclose(e.text) == 0)
         v->explanation = arena_strdup(a, text);
     free(text);
-    return json_pack("{s:o, s:o}", "traits", e.traits, "findings", e.findings);
+    return json_pack("{s:o, s:o, s:o}", "traits", e.traits, "minor_traits", e.minor_traits, "findings", e.findings);
 }

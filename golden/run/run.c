@@ -126,6 +126,8 @@ static bool write_outputs(const golden_run *r, tw_error *error)
 {
     const golden_outputs *outputs = &r->outputs;
     bool is_only_an_error = r->is_single && r->results.counts[GOLDEN_BROKEN];
+    if (!outputs->json && r->print_summary)
+        r->print_summary(r->context);
     if (outputs->json && !is_only_an_error)
         print_json(r);
     else if (!r->is_single)

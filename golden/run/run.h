@@ -24,6 +24,7 @@ typedef struct golden_run {
     golden_results results;            /* the caller sets its title, labels and legend */
     const overwrite_check *overwrites; /* if it refuses a file, the run ends with that message */
     golden_judge_item *judge;
+    void (*print_summary)(void *context); /* before the totals; may be NULL */
     void *context;
     json_t *details;   /* NULL, or by name an object with more fields for that result */
     bool has_kinds;    /* the verdicts come from golden_judge_devices */

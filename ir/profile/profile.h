@@ -2,6 +2,7 @@
  * Its library is tw_profile, which needs nothing else of the IR, so that a plain client can link it. */
 #pragma once
 
+#include <limits.h>
 #include <stdio.h>
 
 #include "base/config.h"
@@ -82,6 +83,7 @@ typedef struct ir_profile {
     char name[64], description[512];
     ir_evidence evidence[IR_PROFILE_TRAIT_COUNT];
     char notes[IR_PROFILE_TRAIT_COUNT][256];
+    char device_report[PATH_MAX]; /* the absolute path of the file that limits what the driver offers, or "" */
 } ir_profile;
 
 /* The name and values of `portable`, without its notes. The IR's ops are defined by these values. */
@@ -94,7 +96,8 @@ const ir_profile_choice *ir_profile_get(const ir_profile *profile, ir_profile_tr
 const char *ir_profile_builtin_name(size_t index);
 
 /* Reads the profile that a user has spelled: a built-in's name, that followed by changes such as
- * `mali,mediump=fp32,subgroup_size=8`, or the path of a file. NULL and "" mean `portable`. */
+ * `mali,mediump=fp32,subgroup_size=8`, or the path of a file. NULL and "" mean `portable`. Any of them may
+ * have `,device=REPORT.json` too. */
 bool ir_profile_load(const char *spelling, ir_profile *profile, tw_error *error);
 /* The same for TILEWAVE_PROFILE, which the message names. */
 bool ir_profile_from_config(const tw_config *config, ir_profile *profile, tw_error *error);
@@ -104,11 +107,18 @@ bool ir_profile_choose(const char *spelling, ir_profile *profile, tw_error *erro
 bool ir_profile_parse(const char *text, const char *path, ir_profile *profile, tw_error *error);
 
 typedef struct ir_profile_spelling {
-    char text[2048];
+    char text[2048 + PATH_MAX];
 } ir_profile_spelling;
+
+/* Takes the `device=` part out of a spelling. `report` gets its path as it was spelled, or "". */
+ir_profile_spelling ir_profile_split_report(const char *spelling, char report[PATH_MAX]);
 
 /* The shortest spelling that ir_profile_load turns into these values: a built-in's name, with any changes. */
 ir_profile_spelling ir_profile_spell(const ir_profile *profile);
+/* The same, with the device report too. */
+ir_profile_spelling ir_profile_spell_whole(const ir_profile *profile);
 
 /* Writes the profile as a file that needs no base. False if memory runs out. */
 bool ir_profile_write(const ir_profile *profile, FILE *out);
+/* The same to a file, as file_write does. */
+bool ir_profile_save(const ir_profile *profile, const char *path, tw_error *error);

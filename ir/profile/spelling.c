@@ -1,4 +1,5 @@
 /* How a profile is named on a command line or in the environment. */
+#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -36,8 +37,6 @@ static bool load_changed_builtin(const char *spelling, ir_profile *profile, tw_e
 {
     ir_profile_spelling copy;
     snprintf(copy.text, sizeof copy.text, "%s", spelling);
-    if (strlen(spelling) >= sizeof copy.text)
-        return error_set(error, "it is too long for the name of a profile");
     char *rest = copy.text;
     if (!profile_find_builtin(strsep(&rest, ","), profile, error))
         return false;
@@ -52,12 +51,50 @@ static bool load_changed_builtin(const char *spelling, ir_profile *profile, tw_e
     return true;
 }
 
+static const char report_key[] = ",device=";
+
+/* Whether the text starts with a comma, a trait's key and an equals sign. */
+static bool starts_with_change(const char *text)
+{
+    for (size_t i = 0; *text == ',' && i < IR_PROFILE_TRAIT_COUNT; i++) {
+        size_t length = strlen(ir_profile_traits[i].key);
+        if (strncmp(text + 1, ir_profile_traits[i].key, length) == 0 && text[1 + length] == '=')
+            return true;
+    }
+    return false;
+}
+
+/* A comma does not end the path, since vulkaninfo puts commas in the names of its files. */
+ir_profile_spelling ir_profile_split_report(const char *spelling, char report[PATH_MAX])
+{
+    const char *key = strstr(spelling, report_key) ?: spelling + strlen(spelling);
+    const char *path = *key ? key + strlen(report_key) : key, *end = path;
+    while (*end && !starts_with_change(end))
+        end++;
+    snprintf(report, PATH_MAX, "%.*s", (int)(end - path), path);
+    ir_profile_spelling rest;
+    snprintf(rest.text, sizeof rest.text, "%.*s%s", (int)(key - spelling), spelling, end);
+    return rest;
+}
+
+static bool load_traits(const char *spelling, ir_profile *profile, tw_error *error)
+{
+    bool is_path = !starts_with_builtin(spelling) && (strpbrk(spelling, "/.") || access(spelling, F_OK) == 0);
+    return is_path ? load_file(spelling, profile, error) : load_changed_builtin(spelling, profile, error);
+}
+
 bool ir_profile_load(const char *spelling, ir_profile *profile, tw_error *error)
 {
     if (!spelling || !*spelling)
         spelling = ir_portable_profile.name;
-    bool is_path = !starts_with_builtin(spelling) && (strpbrk(spelling, "/.") || access(spelling, F_OK) == 0);
-    return is_path ? load_file(spelling, profile, error) : load_changed_builtin(spelling, profile, error);
+    if (strlen(spelling) >= sizeof(ir_profile_spelling))
+        return error_set(error, "it is too long for the name of a profile");
+    char report[PATH_MAX];
+    if (!load_traits(ir_profile_split_report(spelling, report).text, profile, error))
+        return false;
+    if (strstr(spelling, report_key) && !realpath(report, profile->device_report))
+        return error_set(error, "device=%s: cannot open: %s", report, strerror(errno));
+    return true;
 }
 
 bool ir_profile_from_config(const tw_config *config, ir_profile *profile, tw_error *error)
@@ -104,4 +141,13 @@ ir_profile_spelling ir_profile_spell(const ir_profile *profile)
         }
     }
     return shortest;
+}
+
+ir_profile_spelling ir_profile_spell_whole(const ir_profile *profile)
+{
+    ir_profile_spelling spelling = ir_profile_spell(profile);
+    size_t length = strlen(spelling.text);
+    if (*profile->device_report)
+        snprintf(spelling.text + length, sizeof spelling.text - length, "%s%s", report_key, profile->device_report);
+    return spelling;
 }

@@ -1,7 +1,9 @@
 /* Writing a profile file, with one trait a line so that two files compare well. */
 #include <ctype.h>
 #include <jansson.h>
+#include <stdlib.h>
 
+#include "base/os/file.h"
 #include "ir/profile/profile.h"
 
 /* Takes over the value, which is NULL if it could not be made. */
@@ -33,5 +35,17 @@ bool ir_profile_write(const ir_profile *profile, FILE *out)
         ok = write_member(out, "    ", ir_profile_traits[trait].key, describe_trait(profile, trait),
                           trait + 1 == IR_PROFILE_TRAIT_COUNT);
     fputs("  }\n}\n", out);
+    return ok;
+}
+
+bool ir_profile_save(const ir_profile *profile, const char *path, tw_error *error)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    bool ok = out && ir_profile_write(profile, out);
+    ok = ((out && fclose(out) == 0 && ok) || error_set(error, "%s: cannot write the profile as JSON", path)) &&
+         file_write(path, text, size, error);
+    free(text);
     return ok;
 }

@@ -1,4 +1,3 @@
-pkg_check_modules(VULKAN_LOADER REQUIRED IMPORTED_TARGET vulkan)
 add_compile_definitions(TEST_VULKAN_HEADER="${VULKAN_INCLUDE_DIR}/vulkan/vulkan_core.h")
 tilewave_tests(tw_glsl PkgConfig::VULKAN_LOADER ${CMAKE_DL_LIBS})
 add_dependencies(tests_driver vulkan_tilewave)

@@ -1,1 +1,2 @@
 tilewave_tests(tests_cli tests_jit tests_passes tests_spirv)
+target_link_libraries(test_profile_reports PRIVATE PkgConfig::VULKAN_LOADER)

@@ -21,6 +21,23 @@ FIELD_NAMES = {
     ("VkPhysicalDeviceSubgroupProperties", "quadOperationsInAllStages"): "subgroupQuadOperationsInAllStages",
 }
 
+# The C types of the numeric limits.
+FIELD_TYPES = {
+    "uint32_t": "U32",
+    "int32_t": "I32",
+    "uint64_t": "U64",
+    "VkDeviceSize": "U64",
+    "float": "FLOAT",
+}
+# A device report may spell the values of these by name.
+NAMED_BITS = [
+    "VkFormatFeatureFlagBits",
+    "VkSampleCountFlagBits",
+    "VkShaderStageFlagBits",
+    "VkSubgroupFeatureFlagBits",
+    "VkResolveModeFlagBits",
+]
+
 
 def field_name(struct: Struct, member: Member) -> str:
     return FIELD_NAMES.get((struct.name, member.name), member.name)
@@ -39,6 +56,7 @@ class Record:
 
     def __init__(self, api: Api, name: str, base: str) -> None:
         self.name = name
+        self.api = api
         self.base = api.struct(base)
         self.chained = api.structs_extending(base + "2")
 
@@ -54,6 +72,29 @@ class Record:
         yield f"typedef struct {self.name} {{"
         yield from (f"    {each.type} {each.name}{each.dimensions};" for each in fields.values())
         yield f"}} {self.name};"
+
+    def limits(self, struct: Struct, prefix: str = "") -> Iterator[tuple[str, str, str, str]]:
+        """Yields the name, the path in the record, the type and the kind of each feature or limit."""
+        for member in struct.members:
+            name, kind = field_name(struct, member), member.limit_type.partition(",")[0]
+            if kind == "struct":
+                yield from self.limits(self.api.struct(member.type), f"{name}.")
+            elif member.type == "VkBool32" and kind in ("", "max", "bitmask"):
+                yield name, prefix + name, "BITS", "MAX"
+            elif member.type.endswith("Flags") and kind == "bitmask":
+                yield name, prefix + name, "BITS", "MAX"
+            elif member.type in FIELD_TYPES and kind in ("max", "min", "range"):
+                yield name, prefix + name, FIELD_TYPES[member.type], kind.upper()
+
+    def define_limits(self) -> Iterator[str]:
+        limits = {each[0]: each for struct in [self.base, *self.chained] for each in self.limits(struct)}
+        yield f"const driver_limit {self.name}_limits[] = {{"
+        for name, path, field_type, kind in limits.values():
+            yield (
+                f'    {{"{name}", offsetof({self.name}, {path}), sizeof(({self.name} *)0)->{path}, '
+                f"DRIVER_FIELD_{field_type}, DRIVER_LIMIT_{kind}}},"
+            )
+        yield "    {0}};"
 
     def define_map(self) -> Iterator[str]:
         def describe(struct: Struct) -> str:
@@ -81,6 +122,7 @@ def declarations(api: Api, version: tuple[int, ...], records: list[Record]) -> I
     yield "#pragma once"
     yield '#include "driver/api/platforms.h"'
     yield f"#define DRIVER_API_VERSION VK_MAKE_API_VERSION(0, {', '.join(map(str, version))})"
+    yield f"#define DRIVER_FORMAT_COUNT {len(api.enumerants('VkFormat'))}"
     yield "typedef enum driver_extension {"
     yield f"    {extension_constant(None)},"
     yield from (f"    {extension_constant(each.name)}," for each in api.extensions())
@@ -106,12 +148,18 @@ def tables(api: Api, records: list[Record]) -> Iterator[str]:
     for entry in api.entry_points():
         yield (
             f'    {{"{entry.name}", (PFN_vkVoidFunction){function_name(entry.implementation)}, '
-            f"DRIVER_LEVEL_{entry.level}, {extension_constant(entry.extension)}}},"
+            f"DRIVER_LEVEL_{entry.level}, {extension_constant(entry.extension)}, "
+            f"VK_API_VERSION_{entry.version.replace('.', '_')}}},"
         )
     yield "};"
     yield "const size_t driver_entry_point_count = COUNT_OF(driver_entry_points);"
     for record in records:
         yield from record.define_map()
+        yield from record.define_limits()
+    for table, enums in (("driver_format_names", ["VkFormat"]), ("driver_bit_names", NAMED_BITS)):
+        yield f"const driver_enumerant {table}[] = {{"
+        yield from (f'    {{"{name}", {name}}},' for enum in enums for name in api.enumerants(enum))
+        yield "    {0}};"
 
 
 def read_extension_names(path: Path) -> list[str]:

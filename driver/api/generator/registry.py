@@ -5,7 +5,7 @@ that name the ones it brings. When an extension is promoted, its names become al
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Iterable, Iterator, Optional
 from xml.etree import ElementTree
@@ -38,6 +38,7 @@ class EntryPoint:
     implementation: str  # the name that this command and all of its aliases are implemented under
     level: str
     extension: Optional[str]  # None for a command of the core version
+    version: str  # the core version that has the command, such as "1.1"; "1.0" for an extension's
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Member:
     type: str
     name: str
     dimensions: str  # such as "[VK_UUID_SIZE]", or empty
+    limit_type: str = field(compare=False)  # how two devices' values compare, such as "max" or "bitmask"
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class Requirement:
 
     block: Element
     extension: Optional[str]
+    version: str
     needs_another_extension: bool
 
 
@@ -97,7 +100,7 @@ def read_member(element: Element) -> Member:
     )
     name = element.findtext("name", "")
     before, _, after = text.partition(f" {name}")
-    return Member(" ".join(before.split()), name, after.strip())
+    return Member(" ".join(before.split()), name, after.strip(), element.get("limittype", ""))
 
 
 class Api:
@@ -108,6 +111,7 @@ class Api:
         self._structs = {
             each.attrib["name"]: each for each in for_vulkan(root.findall("types/type[@category='struct']"))
         }
+        self._enums = {each.attrib["name"]: each for each in root.findall("enums")}
         self._commands = {
             each.findtext("proto/name") or each.attrib["name"]: each
             for each in for_vulkan(root.findall("commands/command"))
@@ -138,7 +142,8 @@ class Api:
             for block in for_vulkan(owner.findall("require")):
                 condition = block.get("depends", "")
                 if holds(condition, offered):
-                    yield Requirement(block, extension, not holds(condition, core))
+                    version = "1.0" if extension else owner.attrib["number"]
+                    yield Requirement(block, extension, version, not holds(condition, core))
 
     @staticmethod
     def _resolve(definitions: dict[str, Element], name: str) -> str:
@@ -182,9 +187,18 @@ class Api:
             implementation = implementations.setdefault(defined_as, name)
             level = LEVELS.get(self._commands[defined_as].findtext("param/type", ""), "GLOBAL")
             unconditional = [each for each in requirements if not each.needs_another_extension]
-            for extension in dict.fromkeys(each.extension for each in unconditional or requirements):
-                result.append(EntryPoint(name, implementation, level, extension))
+            versions = {each.extension: each.version for each in reversed(unconditional or requirements)}
+            for extension, version in reversed(versions.items()):
+                result.append(EntryPoint(name, implementation, level, extension, version))
         return result
+
+    def enumerants(self, enum: str) -> list[str]:
+        """Lists the names of an enum's or a bitmask's values, without aliases."""
+        names = [each.attrib["name"] for each in self._enums[enum].findall("enum") if not each.get("alias")]
+        for requirement in self._requirements():
+            added = for_vulkan(requirement.block.findall(f"enum[@extends='{enum}']"))
+            names += [each.attrib["name"] for each in added if not each.get("alias")]
+        return list(dict.fromkeys(names))
 
     def struct(self, name: str) -> Struct:
         elements = for_vulkan(self._structs[self._resolve(self._structs, name)].findall("member"))
