@@ -10,7 +10,7 @@
 
 #include "base/os/file.h"
 #include "cli/commands.h"
-#include "cli/options/options.h"
+#include "cli/options/render_options.h"
 #include "client/measure/calibrate.h"
 #include "client/setup/install.h"
 #include "demo/bundle.h"
@@ -75,8 +75,9 @@ static bool describe(arena *a, const char *folder, bool needs_driver, FILE *out,
         return false;
     fprintf(out, "%s\nIn terms of the nearest built-in profile: %s\n\n", profile.description,
             ir_profile_spell(&profile).text);
+    const render_settings defaults = render_settings_default(WIDTH, HEIGHT);
     if (needs_driver || install_find_manifest(&(install_path){0}, &(tw_error){0}))
-        return capture_predict(a, scenes_join(a, folder, "scenes"), scenes_join(a, folder, "capture"), &profile, out,
+        return capture_predict(a, scenes_join(a, folder, "scenes"), scenes_join(a, folder, "capture"), &profile, &defaults.player, out,
                                error);
     fputs("This command has no Tilewave driver to draw the predictions with. Copy the folder to a machine that has\n"
           "one, and run: tilewave survey --summarize DIR\n",

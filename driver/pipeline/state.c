@@ -279,7 +279,6 @@ static const char *read_blend(driver_pipeline_state *state, const VkGraphicsPipe
 const char *driver_read_pipeline_state(const driver_offer *offer, driver_pipeline_state *state, const VkGraphicsPipelineCreateInfo *info)
 {
     static const char *(*const readers[])(driver_pipeline_state *, const VkGraphicsPipelineCreateInfo *) = {
-        read_dynamic,
         read_input_assembly,
         read_rasterization,
         read_rasterization_extensions,
@@ -291,7 +290,7 @@ const char *driver_read_pipeline_state(const driver_offer *offer, driver_pipelin
     /* With rasterizer discard enabled, the pointers to the later stages' state may be invalid, so reading
      * stops there. */
     const bool *discards = &state->fixed.pre_rasterization.rasterizer_discard;
-    const char *unsupported = NULL;
+    const char *unsupported = read_dynamic(state, info) ?: read_vertex_input(offer, state, info);
     for (size_t i = 0; i < COUNT_OF(readers) && !unsupported && !*discards; i++)
         unsupported = readers[i](state, info);
     return unsupported;

@@ -14,6 +14,7 @@ typedef struct prediction {
 
 typedef struct predictor {
     arena *memory;
+    player_settings settings;
     golden_names paths;
     capture_index index;
     capture_scenes scenes;
@@ -23,8 +24,7 @@ typedef struct predictor {
 static void predict_scene(predictor *p, prediction *by, size_t which)
 {
     const char *path = p->paths.data[which];
-    player_settings settings = render_settings_default(RENDER_DEFAULT_WIDTH, RENDER_DEFAULT_HEIGHT).player;
-    settings.is_quiet = true;
+    player_settings settings = p->settings;
     arena scratch = {0};
     golden_verdict v = {.status = GOLDEN_BROKEN};
     golden_tolerance tolerance;
@@ -47,9 +47,9 @@ static void print_total(const prediction *by, FILE *out)
 }
 
 bool capture_predict(arena *a, const char *scene_folder, const char *capture_folder, const ir_profile *profile,
-                     FILE *out, tw_error *error)
+const player_settings *settings, FILE *out, tw_error *error)
 {
-    predictor p = {.memory = a};
+    predictor p = {.memory = a, .settings = *settings};
     if (!scenes_of_operands(a, (char *[]){arena_strdup(a, scene_folder), NULL}, &p.paths, error) ||
         !capture_read(a, capture_folder, &p.index, error))
         return false;
