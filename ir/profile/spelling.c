@@ -135,7 +135,7 @@ ir_profile_spelling ir_profile_spell(const ir_profile *profile)
         if (!profile_find_builtin(builtin->name, &base, &error))
             continue;
         unsigned changes = spell_from(&base, profile, &spelling);
-        if (changes < fewest) {
+        if (changes < fewest || (changes == fewest && strcmp(base.name, profile->name) == 0)) {
             fewest = changes;
             shortest = spelling;
         }

@@ -151,7 +151,7 @@ static void a_bad_spelling_is_explained(void **state)
     expect_refusal("absent.json", "absent.json: ");
     expect_refusal("mali,fp32", "expected TRAIT=VALUE, not 'fp32'");
     expect_refusal("mali,medium=fp32", "did you mean 'mediump'?");
-    expect_refusal(format("mali,%03000d", 0), "too long");
+    expect_refusal(format("mali,%07000d", 0), "too long");
 }
 
 int main(void)

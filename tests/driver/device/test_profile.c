@@ -48,7 +48,7 @@ static void an_image_store_is_truncated_too(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
     gpu_image *image = gpu_new_image(g, (VkImageCreateInfo){.imageType = VK_IMAGE_TYPE_2D,
-                                                            .format = VK_FORMAT_R16G16B16A16_SFLOAT,
+                                                            .format = VK_FORMAT_R16G16B16A16_SFLOAT, .extent = {1, 1, 1},
                                                             .usage = VK_IMAGE_USAGE_STORAGE_BIT});
     gpu_transition(g, image, VK_IMAGE_LAYOUT_GENERAL);
     draw_bind(g,

@@ -4,6 +4,6 @@ out vec4 color;
 
 void main()
 {
-    ivec2 at = ivec2(gl_FragCoord.x, 512.0 - gl_FragCoord.y); // a channel has its last row first
+    ivec2 at = ivec2(gl_FragCoord.xy);
     color = vec4(double(round(texelFetch(iChannel0, at, 0).r * 255.0)) / 255.0lf);
 }
