@@ -18,7 +18,8 @@ static bool expand_all_profiles(arena *a, string_list *against)
     for (size_t i = 0; i < given.count; i++) {
         bool is_all = strcmp(given.items[i], "profile:all") == 0;
         for (size_t k = 1; is_all ? ir_profile_builtin_name(k) != NULL : k == 1; k++) {
-            const char *spelling = is_all ? arena_printf(a, "profile:%s", ir_profile_builtin_name(k)) : given.items[i];
+            const char *spelling =
+                is_all ? arena_printf(a, "profile:%s", ir_profile_builtin_name(k)) : given.items[i];
             if (!spelling || against->count == STRING_LIST_CAPACITY)
                 return false;
             against->items[against->count++] = spelling;

@@ -57,7 +57,8 @@ static void print_table(const ir_profile *profiles, size_t count)
                    marks[p->evidence[trait]]);
         }
     }
-    puts("\n\nEvidence: ? is assumed, ! is measured, and the rest is from a driver's source or a published model.\n"
+    puts("\n\nEvidence: ? is assumed, ! is measured, and the rest is from a driver's source or a published "
+         "model.\n"
          "'tilewave profiles NAME' shows the note on each value.");
 }
 
@@ -102,13 +103,15 @@ static bool check_output(const profiles_options *options, const char *name, tw_e
 static bool show(const profiles_options *options, const char *name, tw_error *error)
 {
     ir_profile profile;
-    if (!check_output(options, name, error) || !(options->device ? calibrate_named(options->device, &profile, error)
-                                                                 : ir_profile_load(name, &profile, error)))
+    if (!check_output(options, name, error) ||
+        !(options->device ? calibrate_named(options->device, &profile, error)
+                          : ir_profile_load(name, &profile, error)))
         return false;
     if (options->output && strcmp(options->output, "-") != 0)
         return ir_profile_save(&profile, options->output, error);
     if (options->device || options->output || options->json)
-        return ir_profile_write(&profile, stdout) || error_set(error, "tilewave: cannot write to standard output");
+        return ir_profile_write(&profile, stdout) ||
+               error_set(error, "tilewave: cannot write to standard output");
     print_profile(&profile);
     return true;
 }

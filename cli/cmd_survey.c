@@ -1,5 +1,5 @@
-/* `tilewave survey` is `profiles --measure`, `capture` and a comparison in one, for whoever has a GPU. It writes
- * one folder:
+/* `tilewave survey` is `profiles --measure`, `capture` and a comparison in one, for whoever has a GPU. It
+ * writes one folder:
  *
  *   profile.json   the measured profile
  *   scenes/        the demo scenes and the pitfalls
@@ -28,8 +28,10 @@ typedef struct survey {
 } survey;
 
 static const option survey_options[] = {
-    {"output", 'o', "DIR", option_read_text, offsetof(survey, folder), "the folder to write, which must be new or empty"},
-    {"device", 0, "DEVICE", option_read_text, offsetof(survey, device), "the device to survey (default: gpu)"},
+    {"output", 'o', "DIR", option_read_text, offsetof(survey, folder),
+     "the folder to write, which must be new or empty"},
+    {"device", 0, "DEVICE", option_read_text, offsetof(survey, device),
+     "the device to survey (default: gpu)"},
     {"summarize", 0, "DIR", option_read_text, offsetof(survey, summarized),
      "only write the summary of a folder that was made without Tilewave's driver"},
     {0},
@@ -47,7 +49,8 @@ static bool write_scenes(arena *a, const char *folder, tw_error *error)
 {
     bool ok = file_make_folder(folder, error);
     for (const demo_file *file = demo_bundle; ok && file->name; file++)
-        ok = file_write(scenes_join(a, folder, file->name), file->start, (size_t)(file->end - file->start), error);
+        ok = file_write(scenes_join(a, folder, file->name), file->start, (size_t)(file->end - file->start),
+                        error);
     return ok;
 }
 
@@ -77,9 +80,10 @@ static bool describe(arena *a, const char *folder, bool needs_driver, FILE *out,
             ir_profile_spell(&profile).text);
     const render_settings defaults = render_settings_default(WIDTH, HEIGHT);
     if (needs_driver || install_find_manifest(&(install_path){0}, &(tw_error){0}))
-        return capture_predict(a, scenes_join(a, folder, "scenes"), scenes_join(a, folder, "capture"), &profile, &defaults.player, out,
-                               error);
-    fputs("This command has no Tilewave driver to draw the predictions with. Copy the folder to a machine that has\n"
+        return capture_predict(a, scenes_join(a, folder, "scenes"), scenes_join(a, folder, "capture"),
+                               &profile, &defaults.player, out, error);
+    fputs("This command has no Tilewave driver to draw the predictions with. Copy the folder to a machine "
+          "that has\n"
           "one, and run: tilewave survey --summarize DIR\n",
           out);
     return true;
@@ -106,20 +110,21 @@ static int run(void *context, arena *a)
     const survey *s = context;
     tw_error error;
     bool ok = s->summarized ? summarize(a, s->summarized, /*needs_driver=*/true, &error)
-                            : measure_and_capture(a, s, &error) && summarize(a, s->folder, /*needs_driver=*/false, &error);
+                            : measure_and_capture(a, s, &error) &&
+                                  summarize(a, s->folder, /*needs_driver=*/false, &error);
     return ok ? STATUS_DONE : process_fail(&error);
 }
 
 int cmd_survey(int argc, char **argv)
 {
     survey s = {0};
-    command_line line = {
-        .usage = "-o DIR [OPTION]...",
-        .about = "Measures a GPU's profile, captures the demo scenes and the pitfalls on it, and writes them to one\n"
-                 "folder, with a summary of how well the profile predicts the pictures.",
-        .examples = "  tilewave survey -o my-gpu\n"
-                    "  tilewave survey --summarize my-gpu\n",
-        .groups = {{survey_options, &s}}};
+    command_line line = {.usage = "-o DIR [OPTION]...",
+                         .about = "Measures a GPU's profile, captures the demo scenes and the pitfalls on "
+                                  "it, and writes them to one\n"
+                                  "folder, with a summary of how well the profile predicts the pictures.",
+                         .examples = "  tilewave survey -o my-gpu\n"
+                                     "  tilewave survey --summarize my-gpu\n",
+                         .groups = {{survey_options, &s}}};
     if (!options_parse(&line, argc, argv))
         return line.status;
     if (s.summarized && (s.folder || s.device))

@@ -31,7 +31,8 @@ static const struct {
 #endif
     {"devices", cmd_devices, "list the devices that can render"},
     {"profiles", cmd_profiles, "list the GPUs that Tilewave can behave as, or measure one"},
-    {"survey", cmd_survey, "measure a GPU, capture the demo scenes on it, and say how well that predicts them"},
+    {"survey", cmd_survey,
+     "measure a GPU, capture the demo scenes on it, and say how well that predicts them"},
 };
 
 static void print_help(FILE *out)

@@ -23,8 +23,8 @@ VkResult driver_CreateInstance(const VkInstanceCreateInfo *info, const VkAllocat
                                VkInstance *out)
 {
     driver_extensions extensions = {0}, offered = driver_all_extensions(DRIVER_LEVEL_INSTANCE);
-    const char *missing = driver_enable_extensions(
-        &extensions, &offered, info->ppEnabledExtensionNames, info->enabledExtensionCount);
+    const char *missing = driver_enable_extensions(&extensions, &offered, info->ppEnabledExtensionNames,
+                                                   info->enabledExtensionCount);
     if (missing) {
         tw_error error;
         error_format(&error, "the instance extension %s is not supported", missing);

@@ -1,5 +1,5 @@
-/* Loads the JIT's back end from the library beside the driver's own, when a kernel first needs LLVM. Without it
- * the driver still gives the same results, from the wide interpreter. */
+/* Loads the JIT's back end from the library beside the driver's own, when a kernel first needs LLVM. Without
+ * it the driver still gives the same results, from the wide interpreter. */
 #include <dlfcn.h>
 #include <libgen.h>
 #include <stdlib.h>
@@ -37,7 +37,8 @@ static bool load_module(tw_error *error)
     if (is_replaced())
         return error_set(error, JIT_MODULE_FILE " has changed since the program started");
     void *library = dlopen(*module.path ? module.path : JIT_MODULE_FILE, RTLD_NOW | RTLD_LOCAL);
-    __typeof__(tilewave_open_backend) *get = library ? (__typeof__(get))dlsym(library, "tilewave_open_backend") : NULL;
+    __typeof__(tilewave_open_backend) *get =
+        library ? (__typeof__(get))dlsym(library, "tilewave_open_backend") : NULL;
     if (!get)
         return error_set(error, "%s", dlerror());
     module.backend = get(error);
@@ -47,7 +48,8 @@ static bool load_module(tw_error *error)
 static void load_or_warn(void)
 {
     if (!load_module(&module.error))
-        fprintf(stderr, "tilewave: shaders will only be interpreted, which is slower: %s\n", module.error.text);
+        fprintf(stderr, "tilewave: shaders will only be interpreted, which is slower: %s\n",
+                module.error.text);
 }
 
 const jit_backend *jit_open_backend(tw_error *error)

@@ -1,5 +1,5 @@
-/* The just-in-time (JIT) compiler: turns a kernel into machine code for this CPU. The rasterizer uses it through
- * jit/kernel.h, which decides when that is worth the time. */
+/* The just-in-time (JIT) compiler: turns a kernel into machine code for this CPU. The rasterizer uses it
+ * through jit/kernel.h, which decides when that is worth the time. */
 #pragma once
 
 #include <stdio.h>

@@ -1,6 +1,7 @@
-/* A kernel that can run, with tiered execution. It starts in the wide interpreter (wide/wide.h), which is ready
- * at once. When it has become hot, the compile service makes machine code for it in the background, and the next
- * call runs that. Both tiers give the same bits, so the swap may come at any moment, even in mid-draw. */
+/* A kernel that can run, with tiered execution. It starts in the wide interpreter (wide/wide.h), which is
+ * ready at once. When it has become hot, the compile service makes machine code for it in the background, and
+ * the next call runs that. Both tiers give the same bits, so the swap may come at any moment, even in
+ * mid-draw. */
 #pragma once
 
 #include "jit/jit.h"
@@ -11,8 +12,8 @@ typedef struct jit_request {
     /* Builds a module in `a` that is ready for pass_finish. It runs in ir_try. */
     ir_module *(*build)(arena *a, arena *scratch, void *context);
     void *context;
-    unsigned width;        /* of the compiled code's waves: a power of two from 4 to IR_MAX_WIDTH */
-    bool may_widen;        /* the kernel gives the same results in wider waves, which are quicker to interpret */
+    unsigned width; /* of the compiled code's waves: a power of two from 4 to IR_MAX_WIDTH */
+    bool may_widen; /* the kernel gives the same results in wider waves, which are quicker to interpret */
     bool is_compiled_only; /* the caller can do without it until it is compiled, which starts now */
 } jit_request;
 

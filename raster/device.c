@@ -25,8 +25,10 @@ static bool start(raster_device *device, const tw_config *config, tw_error *erro
 {
     device->early_z_kernels =
         (raster_variants){.build = raster_build_early_z_kernel, .width = RASTER_QUAD_PIXELS};
-    device->resolve_kernels = (raster_variants){.build = raster_build_resolve_kernel, .width = 16, .may_widen = true};
-    device->blit_kernels = (raster_variants){.build = raster_build_blit_kernel, .width = 16, .may_widen = true};
+    device->resolve_kernels =
+        (raster_variants){.build = raster_build_resolve_kernel, .width = 16, .may_widen = true};
+    device->blit_kernels =
+        (raster_variants){.build = raster_build_blit_kernel, .width = 16, .may_widen = true};
     unsigned threads = thread_default_count(config, error);
     return threads && raster_compiler_init(&device->compiler, config, error) &&
            (start_workers(device, threads) || error_set(error, "cannot start %u threads", threads));
@@ -63,7 +65,8 @@ watchdog_alarm *raster_device_alarm(const raster_device *device)
     return jit_alarm(device->compiler.jit);
 }
 
-bool raster_prepare_kernel(raster_device *device, raster_kernel *kernel, uint64_t invocations, tw_error *error)
+bool raster_prepare_kernel(raster_device *device, raster_kernel *kernel, uint64_t invocations,
+                           tw_error *error)
 {
     arena a = {0};
     raster_kernel_list list = {.serial = ++device->work_serial};

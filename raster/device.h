@@ -31,4 +31,5 @@ struct raster_device {
 
 /* Prepares the one kernel of a dispatch or a blit, for about so many invocations. If `kernel` is NULL, memory
  * has run out. */
-bool raster_prepare_kernel(raster_device *device, raster_kernel *kernel, uint64_t invocations, tw_error *error);
+bool raster_prepare_kernel(raster_device *device, raster_kernel *kernel, uint64_t invocations,
+                           tw_error *error);

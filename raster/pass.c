@@ -51,10 +51,12 @@ static bool require_kernels(raster_open_pass *pass, const raster_draw_state *pla
     const unsigned uses_of_a_vertex = 4, vertices_of_a_quad = 6;
     uint64_t vertices = (uint64_t)draw->count * draw->instance_count / uses_of_a_vertex;
     raster_box box = planned->bounds;
-    bool may_fill = !pass->framebuffer.used && draw->count <= vertices_of_a_quad && raster_draws_triangles(planned);
+    bool may_fill =
+        !pass->framebuffer.used && draw->count <= vertices_of_a_quad && raster_draws_triangles(planned);
     uint64_t pixels = may_fill ? (uint64_t)(box.right - box.left + 1) * (box.bottom - box.top + 1) : 0;
     return require_kernel(pass, planned->fragment_kernel, pixels) &&
-           require_kernel(pass, planned->vertex_kernel, vertices) && require_kernel(pass, planned->early_z_kernel, 0);
+           require_kernel(pass, planned->vertex_kernel, vertices) &&
+           require_kernel(pass, planned->early_z_kernel, 0);
 }
 
 static bool prepare_kernels(raster_device *device, tw_error *error)

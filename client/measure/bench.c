@@ -110,8 +110,8 @@ static bool run_round(bench_run *t)
 {
     uint32_t step = 1 + ++t->result->rounds;
     for (size_t i = 0; i < t->device_count; i++) {
-        if (!bench_worker_draw(&t->workers[i], step, &t->reply) || !record(t, &t->times[i], t->reply.seconds) ||
-            !record(t, &t->cpu_times[i], t->reply.cpu_seconds))
+        if (!bench_worker_draw(&t->workers[i], step, &t->reply) ||
+            !record(t, &t->times[i], t->reply.seconds) || !record(t, &t->cpu_times[i], t->reply.cpu_seconds))
             return false;
     }
     return true;

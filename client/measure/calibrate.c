@@ -140,8 +140,8 @@ static bool measure_uninitialised(calibration *c)
                 : words == 0  ? IR_UNINITIALISED_VARIABLES
                               : IR_UNINITIALISED_GARBAGE;
     record(c, IR_PROFILE_UNINITIALISED, value,
-           "An unwritten float was %szero. %g of %d words of shared memory were not", variable == 0 ? "" : "not ",
-           words, PROBE_SHARED_WORDS);
+           "An unwritten float was %szero. %g of %d words of shared memory were not",
+           variable == 0 ? "" : "not ", words, PROBE_SHARED_WORDS);
     return true;
 }
 
@@ -163,8 +163,8 @@ static bool measure_reciprocal(calibration *c, ir_profile_trait trait)
         by_reciprocal += c->probe.answers[x] == (divides ? a[0] * (1 / a[1]) : 1 / (1 / sqrtf(a[0])));
     }
     record(c, trait, by_reciprocal > exact ? IR_BY_RECIPROCAL : IR_CORRECTLY_ROUNDED,
-           "Of %d results, %u were correctly rounded, and %u were as through a reciprocal", PROBE_COLUMNS, exact,
-           by_reciprocal);
+           "Of %d results, %u were correctly rounded, and %u were as through a reciprocal", PROBE_COLUMNS,
+           exact, by_reciprocal);
     return true;
 }
 
@@ -200,7 +200,8 @@ static double reduced_angle(float x, unsigned reduction)
  * a quadrant keeps both, and makes the sine of pi exactly 0. */
 static bool measure_angle_reduction(calibration *c)
 {
-    static const uint8_t candidates[] = {IR_ANGLES_ACCURATE, IR_ANGLES_TURNS, IR_ANGLES_TABLE, IR_ANGLES_TRUNCATED};
+    static const uint8_t candidates[] = {IR_ANGLES_ACCURATE, IR_ANGLES_TURNS, IR_ANGLES_TABLE,
+                                         IR_ANGLES_TRUNCATED};
     const float tiny = 0x1p-30f, *answers = c->probe.answers;
     const float first[] = {tiny, -tiny, (float)M_PI};
     for (unsigned x = 0; x < PROBE_COLUMNS; x++)
@@ -346,13 +347,14 @@ bool calibrate(device *d, ir_profile *profile, tw_error *error)
             return false;
     }
     bool is_strict = probe_reports_strict_lines(d);
-    record(&c, IR_PROFILE_LINES, is_strict ? IR_LINES_STRICT : IR_LINES_LOOSE, "The device reports strictLines as %s",
-           is_strict ? "true" : "false");
+    record(&c, IR_PROFILE_LINES, is_strict ? IR_LINES_STRICT : IR_LINES_LOOSE,
+           "The device reports strictLines as %s", is_strict ? "true" : "false");
     return measure_uninitialised(&c) && measure_reciprocal(&c, IR_PROFILE_DIVISION) &&
-           measure_reciprocal(&c, IR_PROFILE_SQUARE_ROOT) && measure_subgroup_size(&c) && measure_angle_reduction(&c) && measure_subpixel_bits(&c) &&
+           measure_reciprocal(&c, IR_PROFILE_SQUARE_ROOT) && measure_subgroup_size(&c) &&
+           measure_angle_reduction(&c) && measure_subpixel_bits(&c) &&
            measure_weight_bits(&c, IR_PROFILE_SUBTEXEL_BITS, MOST_BITS) &&
-           measure_weight_bits(&c, IR_PROFILE_MIPMAP_BITS, IR_MIPMAP_FLOAT) && measure_bilinear_weights(&c) && measure_lod(&c) &&
-           measure_rounding(&c, IR_PROFILE_UNORM_ROUNDING, SCENE_RGBA8) &&
+           measure_weight_bits(&c, IR_PROFILE_MIPMAP_BITS, IR_MIPMAP_FLOAT) && measure_bilinear_weights(&c) &&
+           measure_lod(&c) && measure_rounding(&c, IR_PROFILE_UNORM_ROUNDING, SCENE_RGBA8) &&
            measure_rounding(&c, IR_PROFILE_SRGB_ROUNDING, SCENE_SRGBA8) &&
            measure_rounding(&c, IR_PROFILE_FP16_ROUNDING, SCENE_RGBA16F);
 }

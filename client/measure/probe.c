@@ -62,7 +62,8 @@ static void describe(scene *s, const probe *p)
                            .width = 2,
                            .height = 2,
                            .mipmapped = true};
-    scene_texture corner = {scene_add_image(s, texture), {.wrap_u = SCENE_CLAMP, .wrap_v = SCENE_CLAMP}, false};
+    scene_texture corner = {
+        scene_add_image(s, texture), {.wrap_u = SCENE_CLAMP, .wrap_v = SCENE_CLAMP}, false};
     scene_material material = {
         .program = {.vertex = &shader_probe_vert, .fragment = fragment_shader(p->question)},
         .textures = {corner, corner},

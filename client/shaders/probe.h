@@ -27,7 +27,8 @@
 #define PROBE_MEDIUMP_VARYING 17
 #define PROBE_MEDIUMP_SAMPLE 18
 #define PROBE_GRADIENT 19
-/* A first pass asks PROBE_WRITE, which writes each first argument as a colour. PROBE_WRITTEN reads it back. */
+/* A first pass asks PROBE_WRITE, which writes each first argument as a colour. PROBE_WRITTEN reads it back.
+ */
 #define PROBE_WRITE 20
 #define PROBE_WRITTEN 21
 

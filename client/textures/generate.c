@@ -1,5 +1,6 @@
-/* A program that the build runs. It paints the built-in textures, and writes them as the C file that textures.h
- * declares. Painting one takes longer than drawing a small picture does, so the command should not do it. */
+/* A program that the build runs. It paints the built-in textures, and writes them as the C file that
+ * textures.h declares. Painting one takes longer than drawing a small picture does, so the command should not
+ * do it. */
 #include <math.h>
 #include <stdio.h>
 
@@ -76,7 +77,8 @@ static const recipe recipes[] = {
 /* The pixels go in a string literal, which compiles far sooner than a list of numbers. */
 static void write_texture(const recipe *r, FILE *out)
 {
-    fprintf(out, "{\"builtin:%s\", %u, %u, %d, (const uint8_t *)\n", r->name, r->width, r->height, r->is_sound);
+    fprintf(out, "{\"builtin:%s\", %u, %u, %d, (const uint8_t *)\n", r->name, r->width, r->height,
+            r->is_sound);
     for (uint32_t y = 0; y < r->height; y++) {
         fputc('"', out);
         for (uint32_t x = 0; x < r->width; x++) {

@@ -1,4 +1,5 @@
-/* The procedural textures that stand in for Shadertoy's own media. generate.c paints them during the build. */
+/* The procedural textures that stand in for Shadertoy's own media. generate.c paints them during the build.
+ */
 #pragma once
 
 #include "base/util.h"

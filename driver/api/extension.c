@@ -20,8 +20,8 @@ static driver_extension find_extension(const char *name, const driver_extensions
     return DRIVER_CORE;
 }
 
-const char *driver_enable_extensions(driver_extensions *set, const driver_extensions *offered, const char *const *names,
-                                     uint32_t count)
+const char *driver_enable_extensions(driver_extensions *set, const driver_extensions *offered,
+                                     const char *const *names, uint32_t count)
 {
     set->enabled[DRIVER_CORE] = true;
     for (uint32_t i = 0; i < count; i++) {

@@ -162,8 +162,8 @@ static const char *name_of(const driver_member_map *member)
 }
 
 /* Enables the features that are true in `wanted`, which is a struct of the map's type or NULL. */
-static bool enable_struct(const driver_features *supported, const driver_struct_map *map, const void *wanted, driver_features *enabled,
-                          tw_error *error)
+static bool enable_struct(const driver_features *supported, const driver_struct_map *map, const void *wanted,
+                          driver_features *enabled, tw_error *error)
 {
     for (size_t i = 0; wanted && i < map->member_count; i++) {
         const driver_member_map *member = &map->members[i];
@@ -176,7 +176,8 @@ static bool enable_struct(const driver_features *supported, const driver_struct_
     return true;
 }
 
-bool driver_enable_features(const driver_features *supported, const VkDeviceCreateInfo *info, driver_features *enabled, tw_error *error)
+bool driver_enable_features(const driver_features *supported, const VkDeviceCreateInfo *info,
+                            driver_features *enabled, tw_error *error)
 {
     *enabled = (driver_features){0};
     for (size_t i = 0; i < driver_features_map.chained_count; i++) {
@@ -186,8 +187,8 @@ bool driver_enable_features(const driver_features *supported, const VkDeviceCrea
     }
     const VkPhysicalDeviceFeatures2 *chained =
         driver_find_in_chain(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
-    return enable_struct(supported, &driver_features_map.base, chained ? &chained->features : info->pEnabledFeatures,
-                         enabled, error);
+    return enable_struct(supported, &driver_features_map.base,
+                         chained ? &chained->features : info->pEnabledFeatures, enabled, error);
 }
 
 void driver_GetPhysicalDeviceFeatures(VkPhysicalDevice physical, VkPhysicalDeviceFeatures *out)

@@ -99,7 +99,9 @@ static VkFormatFeatureFlags2 widen_mask(VkFormatFeatureFlags mask)
     const VkFormatFeatureFlags storage =
         VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT | VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT;
     return (mask & VK_FORMAT_FEATURE_FLAG_BITS_MAX_ENUM) | (mask & storage ? WITHOUT_FORMAT : 0) |
-           (mask & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT ? VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT : 0);
+           (mask & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT
+                ? VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT
+                : 0);
 }
 
 static VkFormatProperties3 offered_features(const driver_offer *offer, VkFormat format)
@@ -126,11 +128,13 @@ VkFormatProperties driver_format_properties(const driver_offer *offer, VkFormat 
 static VkFormatFeatureFlags tiling_features(const driver_offer *offer, VkFormat format, VkImageTiling tiling)
 {
     VkFormatProperties properties = driver_format_properties(offer, format);
-    return tiling == VK_IMAGE_TILING_LINEAR ? properties.linearTilingFeatures : properties.optimalTilingFeatures;
+    return tiling == VK_IMAGE_TILING_LINEAR ? properties.linearTilingFeatures
+                                            : properties.optimalTilingFeatures;
 }
 
 /* With extended usage, an image may be used in any way that the format of some view allows. */
-static VkFormatFeatureFlags view_features(const driver_offer *offer, const VkPhysicalDeviceImageFormatInfo2 *kind)
+static VkFormatFeatureFlags view_features(const driver_offer *offer,
+                                          const VkPhysicalDeviceImageFormatInfo2 *kind)
 {
     VkFormatFeatureFlags features = tiling_features(offer, kind->format, kind->tiling);
     VkFormat stored = kind->flags & VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT
@@ -147,7 +151,8 @@ static VkFormatFeatureFlags view_features(const driver_offer *offer, const VkPhy
     return features;
 }
 
-static bool check_usage(const driver_offer *offer, const VkPhysicalDeviceImageFormatInfo2 *kind, tw_error *error)
+static bool check_usage(const driver_offer *offer, const VkPhysicalDeviceImageFormatInfo2 *kind,
+                        tw_error *error)
 {
     const VkImageStencilUsageCreateInfo *stencil =
         driver_find_in_chain(kind->pNext, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_CREATE_INFO);
@@ -169,12 +174,14 @@ static bool can_multisample(const VkPhysicalDeviceImageFormatInfo2 *kind, VkForm
            !(kind->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) && (features & ATTACHMENT_FEATURES);
 }
 
-static VkExtent3D largest_extent(const VkPhysicalDeviceLimits *limits, const VkPhysicalDeviceImageFormatInfo2 *kind)
+static VkExtent3D largest_extent(const VkPhysicalDeviceLimits *limits,
+                                 const VkPhysicalDeviceImageFormatInfo2 *kind)
 {
     if (kind->type == VK_IMAGE_TYPE_1D)
         return (VkExtent3D){limits->maxImageDimension1D, 1, 1};
     if (kind->type == VK_IMAGE_TYPE_3D)
-        return (VkExtent3D){limits->maxImageDimension3D, limits->maxImageDimension3D, limits->maxImageDimension3D};
+        return (VkExtent3D){limits->maxImageDimension3D, limits->maxImageDimension3D,
+                            limits->maxImageDimension3D};
     uint32_t side = kind->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT ? limits->maxImageDimensionCube
                                                                       : limits->maxImageDimension2D;
     return (VkExtent3D){side, side, 1};
@@ -187,8 +194,8 @@ static VkSampleCountFlags sample_counts(const VkPhysicalDeviceLimits *limits,
                                                     : limits->framebufferColorSampleCounts;
 }
 
-bool driver_image_limits(const driver_offer *offer, const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFormatProperties *limits,
-                         tw_error *error)
+bool driver_image_limits(const driver_offer *offer, const VkPhysicalDeviceImageFormatInfo2 *kind,
+                         VkImageFormatProperties *limits, tw_error *error)
 {
     const VkImageCreateFlags known_flags =
         VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT |
@@ -210,7 +217,8 @@ bool driver_image_limits(const driver_offer *offer, const VkPhysicalDeviceImageF
     limits->maxExtent = largest_extent(device, kind);
     limits->maxArrayLayers = kind->type == VK_IMAGE_TYPE_3D ? 1 : device->maxImageArrayLayers;
     limits->maxMipLevels = 32 - __builtin_clz(limits->maxExtent.width | 1);
-    limits->sampleCounts = VK_SAMPLE_COUNT_1_BIT | (can_multisample(kind, features) ? sample_counts(device, kind) : 0);
+    limits->sampleCounts =
+        VK_SAMPLE_COUNT_1_BIT | (can_multisample(kind, features) ? sample_counts(device, kind) : 0);
     limits->maxResourceSize = RASTER_MAX_IMAGE_BYTES;
     return true;
 }
@@ -236,10 +244,12 @@ void driver_GetPhysicalDeviceFormatProperties2(VkPhysicalDevice physical, VkForm
 }
 
 /* An unsupported format is a normal answer to this query and not a failure, so the reason is not logged. */
-static VkResult query_image_limits(VkPhysicalDevice physical, const VkPhysicalDeviceImageFormatInfo2 *kind, VkImageFormatProperties *out)
+static VkResult query_image_limits(VkPhysicalDevice physical, const VkPhysicalDeviceImageFormatInfo2 *kind,
+                                   VkImageFormatProperties *out)
 {
     tw_error reason;
-    return driver_image_limits(&physical->offer, kind, out, &reason) ? VK_SUCCESS : VK_ERROR_FORMAT_NOT_SUPPORTED;
+    return driver_image_limits(&physical->offer, kind, out, &reason) ? VK_SUCCESS
+                                                                     : VK_ERROR_FORMAT_NOT_SUPPORTED;
 }
 
 VkResult driver_GetPhysicalDeviceImageFormatProperties(VkPhysicalDevice physical, VkFormat format,

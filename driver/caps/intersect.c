@@ -22,7 +22,7 @@ static uint32_t as_bits(double number)
  * stricter. */
 static void tighten(void *field, driver_field_type type, bool is_maximum, double theirs)
 {
-#define TIGHTEN(c_type, least, most)                                                     \
+#define TIGHTEN(c_type, least, most)                                                        \
     if (is_maximum ? theirs < (double)*(c_type *)field : theirs > (double)*(c_type *)field) \
     *(c_type *)field = (c_type)CLAMP(theirs, least, most)
     switch (type) {
@@ -47,7 +47,8 @@ static void tighten(void *field, driver_field_type type, bool is_maximum, double
 
 static void tighten_limit(void *record, const driver_limit *limit, const json_t *value)
 {
-    size_t size = limit->type == DRIVER_FIELD_U64 ? sizeof(uint64_t) : sizeof(uint32_t), count = limit->size / size;
+    size_t size = limit->type == DRIVER_FIELD_U64 ? sizeof(uint64_t) : sizeof(uint32_t),
+           count = limit->size / size;
     for (size_t i = 0; i < count; i++) {
         bool is_maximum = limit->kind == DRIVER_LIMIT_RANGE ? i == 1 : limit->kind == DRIVER_LIMIT_MAX;
         double theirs;
@@ -69,7 +70,8 @@ static VkFormatProperties find_format(const driver_report *report, const driver_
     snprintf(old_name, sizeof old_name, "%s_EXT", format->name);
     const json_t *found = json_object_get(report->formats, number)         ?: json_object_get(report->formats, format->name)
                           ?: json_object_get(report->formats, old_name);
-    return (VkFormatProperties){read_mask(found, "linearTilingFeatures"), read_mask(found, "optimalTilingFeatures"),
+    return (VkFormatProperties){read_mask(found, "linearTilingFeatures"),
+                                read_mask(found, "optimalTilingFeatures"),
                                 read_mask(found, "bufferFeatures")};
 }
 
@@ -84,7 +86,8 @@ void driver_intersect(driver_offer *offer, const driver_report *report)
             tighten_limit(&offer->properties, limit, json_object_get(report->properties, limit->name));
     }
     for (const driver_limit *feature = driver_features_limits; feature->name; feature++)
-        tighten_limit(&offer->features, feature, json_object_get(report->features, feature->name) ?: json_false());
+        tighten_limit(&offer->features, feature,
+                      json_object_get(report->features, feature->name) ?: json_false());
     for (driver_extension i = DRIVER_CORE + 1; i < DRIVER_EXTENSION_COUNT; i++)
         offer->extensions.enabled[i] &=
             json_object_get(report->extensions, driver_extension_table[i].properties.extensionName) != NULL;

@@ -1,5 +1,5 @@
-/* Sets up the physical device, and describes its extensions, its one memory heap, its two memory types and its
- * one queue family. */
+/* Sets up the physical device, and describes its extensions, its one memory heap, its two memory types and
+ * its one queue family. */
 #include "driver/caps/caps.h"
 
 #include "driver/caps/feature.h"

@@ -1,5 +1,6 @@
-/* The device's properties and limits. A property that is not listed here is zero, unless driver_properties_under takes
- * it from the GPU profile. Queries reach the record through the generated map of api/tables.h. */
+/* The device's properties and limits. A property that is not listed here is zero, unless
+ * driver_properties_under takes it from the GPU profile. Queries reach the record through the generated map
+ * of api/tables.h. */
 #include "driver/api/tables.h"
 #include "driver/caps/caps.h"
 #include "driver/core/instance.h"

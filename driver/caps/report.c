@@ -1,5 +1,6 @@
 /* Reads a device report. Both formats list many values twice, under a core version and under an extension, so
- * the values are merged by name. A feature counts if any place says so, and of a property the first counts. */
+ * the values are merged by name. A feature counts if any place says so, and of a property the first counts.
+ */
 #include "driver/caps/report.h"
 
 #include <stdlib.h>
@@ -68,7 +69,8 @@ static void add_subgroup_properties(driver_report *report, const json_t *object)
 {
     add_property(report, "subgroupSupportedStages", json_object_get(object, "supportedStages"));
     add_property(report, "subgroupSupportedOperations", json_object_get(object, "supportedOperations"));
-    add_property(report, "subgroupQuadOperationsInAllStages", json_object_get(object, "quadOperationsInAllStages"));
+    add_property(report, "subgroupQuadOperationsInAllStages",
+                 json_object_get(object, "quadOperationsInAllStages"));
 }
 
 static void add_properties(driver_report *report, json_t *object)
@@ -84,7 +86,8 @@ static const char *text_in(const json_t *object, const char *key)
 
 static void read_gpuinfo(driver_report *report, const json_t *root)
 {
-    json_t *properties = json_object_get(root, "properties"), *extended = json_object_get(root, "extended"), *each;
+    json_t *properties = json_object_get(root, "properties"), *extended = json_object_get(root, "extended"),
+           *each;
     add_features(report, json_object_get(root, "features"));
     add_properties(report, properties);
     add_subgroup_properties(report, json_object_get(properties, "subgroupProperties"));
@@ -160,14 +163,15 @@ bool driver_read_report(const char *path, driver_report *report, tw_error *error
         read_gpuinfo(report, root);
     json_decref(root);
     /* This extension has no struct of features, so a report of a Vulkan 1.1 device does not list its own. */
-    add_feature(report, "shaderDrawParameters",
-                json_boolean(json_object_get(report->extensions, VK_KHR_SHADER_DRAW_PARAMETERS_EXTENSION_NAME)));
+    add_feature(
+        report, "shaderDrawParameters",
+        json_boolean(json_object_get(report->extensions, VK_KHR_SHADER_DRAW_PARAMETERS_EXTENSION_NAME)));
     const char *missing = find_missing_part(report);
     if (missing)
         driver_free_report(report);
     return !missing ||
-           error_set(error, "%s: has no %s; expected a report from vulkan.gpuinfo.org or 'vulkaninfo --json'", path,
-                     missing);
+           error_set(error, "%s: has no %s; expected a report from vulkan.gpuinfo.org or 'vulkaninfo --json'",
+                     path, missing);
 }
 
 void driver_free_report(driver_report *report)

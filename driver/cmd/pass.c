@@ -35,7 +35,8 @@ void driver_attach(VkDevice device, raster_pass *pass, unsigned slot, const driv
         .resolve = plane && target->resolve_mode ? plane_for(slot, target->resolve) : NULL,
         .resolve_mode = target->resolve_mode,
     };
-    /* Garbage is a bright purple, and as a depth or a stencil value it is none that a program would clear to. */
+    /* Garbage is a bright purple, and as a depth or a stencil value it is none that a program would clear to.
+     */
     if (target->load == VK_ATTACHMENT_LOAD_OP_DONT_CARE &&
         device->instance->physical.profile.uninitialised == IR_UNINITIALISED_GARBAGE) {
         pass->slots[slot].load = VK_ATTACHMENT_LOAD_OP_CLEAR;

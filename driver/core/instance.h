@@ -23,7 +23,7 @@ struct VkPhysicalDevice_T {
     ir_profile profile; /* the GPU profile that the properties describe */
     driver_offer offer;
     tw_error setting_error; /* empty, or why the profile or its device report could not be read */
-    driver_heap heap;      /* shared by all of its logical devices */
+    driver_heap heap;       /* shared by all of its logical devices */
 };
 
 struct VkInstance_T {

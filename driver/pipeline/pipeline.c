@@ -83,7 +83,8 @@ static VkResult read_graphics(creation *c, const void *create_info)
     VkDevice device = c->device;
     c->flags = info->flags;
     c->chain = info->pNext;
-    const char *unsupported = driver_read_pipeline_state(&c->device->instance->physical.offer, &c->pipeline->state, info);
+    const char *unsupported =
+        driver_read_pipeline_state(&c->device->instance->physical.offer, &c->pipeline->state, info);
     if (unsupported)
         return driver_refuse(device, unsupported);
     c->pipeline->state.fixed.pre_rasterization.has_unrestricted_depth =

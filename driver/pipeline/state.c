@@ -89,7 +89,8 @@ const char *driver_check_attribute(const driver_offer *offer, uint32_t location,
 {
     if (location >= RASTER_MAX_ATTRIBUTES || attribute.buffer >= RASTER_MAX_ATTRIBUTES)
         return "vertex attributes past maxVertexInputAttributes";
-    if (!(driver_format_properties(offer, attribute.format).bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT))
+    if (!(driver_format_properties(offer, attribute.format).bufferFeatures &
+          VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT))
         return "vertex attributes in a format without the vertex buffer feature";
     return NULL;
 }
@@ -276,15 +277,12 @@ static const char *read_blend(driver_pipeline_state *state, const VkGraphicsPipe
     return unsupported;
 }
 
-const char *driver_read_pipeline_state(const driver_offer *offer, driver_pipeline_state *state, const VkGraphicsPipelineCreateInfo *info)
+const char *driver_read_pipeline_state(const driver_offer *offer, driver_pipeline_state *state,
+                                       const VkGraphicsPipelineCreateInfo *info)
 {
     static const char *(*const readers[])(driver_pipeline_state *, const VkGraphicsPipelineCreateInfo *) = {
-        read_input_assembly,
-        read_rasterization,
-        read_rasterization_extensions,
-        read_multisample,
-        read_viewport,
-        read_depth_and_stencil,
+        read_input_assembly, read_rasterization, read_rasterization_extensions,
+        read_multisample,    read_viewport,      read_depth_and_stencil,
         read_blend};
 
     /* With rasterizer discard enabled, the pointers to the later stages' state may be invalid, so reading

@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "base/os/file.h"
-#include "golden/run/scenes.h"
 #include "golden/origin.h"
+#include "golden/run/scenes.h"
 
 /* A capture may come from anyone, so a name in its index must not make us write outside the folder. */
 static bool is_picture_name(const char *name)
@@ -131,8 +131,9 @@ bool capture_add(arena *a, const char *folder, const device_info *info, const ca
     return ok;
 }
 
-const char *capture_read_picture(arena *a, const capture_index *index, const capture_scenes *scenes, size_t which,
-                                 const char *scene_path, player_settings *settings, arena *scratch, golden_verdict *v)
+const char *capture_read_picture(arena *a, const capture_index *index, const capture_scenes *scenes,
+                                 size_t which, const char *scene_path, player_settings *settings,
+                                 arena *scratch, golden_verdict *v)
 {
     const char *path = capture_find_picture(a, index, scenes, which, &v->message);
     if (!path)

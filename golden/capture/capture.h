@@ -15,11 +15,13 @@ enum {
 
 bool capture_read(arena *a, const char *folder, capture_index *index, tw_error *error);
 
-/* Reads the picture of one of the scenes, whose path is `scene_path`, into the verdict's `expected`. It makes the
- * settings those that the picture was drawn with. Returns the picture's path, or NULL with the verdict's message.
+/* Reads the picture of one of the scenes, whose path is `scene_path`, into the verdict's `expected`. It makes
+ * the settings those that the picture was drawn with. Returns the picture's path, or NULL with the verdict's
+ * message.
  */
-const char *capture_read_picture(arena *a, const capture_index *index, const capture_scenes *scenes, size_t which,
-                                 const char *scene_path, player_settings *settings, arena *scratch, golden_verdict *v);
+const char *capture_read_picture(arena *a, const capture_index *index, const capture_scenes *scenes,
+                                 size_t which, const char *scene_path, player_settings *settings,
+                                 arena *scratch, golden_verdict *v);
 
 /* Makes the folder a capture of that device. One of another device is refused. */
 bool capture_start(arena *a, const char *folder, const device_info *info, tw_error *error);

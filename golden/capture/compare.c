@@ -50,7 +50,8 @@ static void judge(void *context, size_t index, arena *scratch, golden_verdict *v
 
     player_settings settings = c->settings.options.player;
     if (p->is_capture)
-        expected_name = capture_read_picture(c->memory, &p->index, &p->scenes, which, path, &settings, scratch, v);
+        expected_name =
+            capture_read_picture(c->memory, &p->index, &p->scenes, which, path, &settings, scratch, v);
     else if (!golden_render_scene(&p->renderer, path, &settings, scratch, &v->expected, NULL, &v->message))
         expected_name = NULL;
     golden_tolerance tolerance;
@@ -60,7 +61,8 @@ static void judge(void *context, size_t index, arena *scratch, golden_verdict *v
         golden_render_scene(&c->ours, path, &settings, scratch, &v->actual, &tolerance, &v->message))
         golden_judge_devices(scratch, v, &tolerance, expected_name, "the rendered picture");
     bool has_profiles = golden_renderer_is_tilewave(&c->ours) && golden_renderer_is_tilewave(&p->renderer);
-    if (v->status == GOLDEN_FAILED || (v->status == GOLDEN_PASSED && v->metrics.differing_pixels && has_profiles))
+    if (v->status == GOLDEN_FAILED ||
+        (v->status == GOLDEN_PASSED && v->metrics.differing_pixels && has_profiles))
         json_object_update_new(details,
                                explain_difference(scratch, path, &settings, &c->ours, &p->renderer, v));
     if (v->status == GOLDEN_FAILED && p->is_capture)

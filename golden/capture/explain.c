@@ -126,12 +126,12 @@ static void add_effect(explainer *e, const ir_profile *theirs, const trait_effec
     const ir_profile_choice *choice = ir_profile_get(theirs, effect->trait);
     const char *key = ir_profile_traits[effect->trait].key;
     size_t count = effect->pixels ?: effect->slight_pixels;
-    fprintf(e->text, "%zu %s with %s (%s=%s)\n", count, effect->pixels ? "of them change" : "pixels differ slightly",
-            choice->phrase, key, choice->word);
-    json_array_append_new(effect->pixels ? e->traits : e->minor_traits,
-                          json_pack("{s:s, s:s, s:s, s:I}", "trait", key, "value", choice->word, "description",
-                                    choice->phrase, effect->pixels ? "really_different_pixels" : "differing_pixels",
-                                    (json_int_t)count));
+    fprintf(e->text, "%zu %s with %s (%s=%s)\n", count,
+            effect->pixels ? "of them change" : "pixels differ slightly", choice->phrase, key, choice->word);
+    json_array_append_new(
+        effect->pixels ? e->traits : e->minor_traits,
+        json_pack("{s:s, s:s, s:s, s:I}", "trait", key, "value", choice->word, "description", choice->phrase,
+                  effect->pixels ? "really_different_pixels" : "differing_pixels", (json_int_t)count));
 }
 
 /* Lists the traits that explain the difference. We first start from our profile, and give it one of their
@@ -160,7 +160,8 @@ static bool explain(explainer *e, const golden_renderer *ours, const golden_rend
     const golden_renderer *checker = golden_renderer_is_tilewave(ours) ? ours : theirs;
     e->options.device = checker->spelling;
     e->options.driver = (device_options){0}; /* they are in the environment, and may be for the other side */
-    return e->verdict->status == GOLDEN_PASSED || !golden_renderer_is_tilewave(checker) || add_findings(e, error);
+    return e->verdict->status == GOLDEN_PASSED || !golden_renderer_is_tilewave(checker) ||
+           add_findings(e, error);
 }
 
 json_t *explain_difference(arena *a, const char *path, const player_settings *settings,
@@ -183,5 +184,6 @@ json_t *explain_difference(arena *a, const char *path, const player_settings *se
     if (e.text && fclose(e.text) == 0)
         v->explanation = arena_strdup(a, text);
     free(text);
-    return json_pack("{s:o, s:o, s:o}", "traits", e.traits, "minor_traits", e.minor_traits, "findings", e.findings);
+    return json_pack("{s:o, s:o, s:o}", "traits", e.traits, "minor_traits", e.minor_traits, "findings",
+                     e.findings);
 }

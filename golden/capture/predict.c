@@ -28,8 +28,10 @@ static void predict_scene(predictor *p, prediction *by, size_t which)
     arena scratch = {0};
     golden_verdict v = {.status = GOLDEN_BROKEN};
     golden_tolerance tolerance;
-    const char *captured = capture_read_picture(p->memory, &p->index, &p->scenes, which, path, &settings, &scratch, &v);
-    if (captured && golden_render_scene(&by->renderer, path, &settings, &scratch, &v.actual, &tolerance, &v.message))
+    const char *captured =
+        capture_read_picture(p->memory, &p->index, &p->scenes, which, path, &settings, &scratch, &v);
+    if (captured &&
+        golden_render_scene(&by->renderer, path, &settings, &scratch, &v.actual, &tolerance, &v.message))
         golden_judge_devices(&scratch, &v, &tolerance, captured, "the rendered picture");
     arena_free(&scratch);
     comparison_table_add(p->memory, &p->table, basename(path), by->label, &v, NULL);
@@ -42,12 +44,13 @@ static void predict_scene(predictor *p, prediction *by, size_t which)
 
 static void print_total(const prediction *by, FILE *out)
 {
-    fprintf(out, "Under %s, %zu of %zu scenes look alike, and %.2f%% of a scene's pixels are equal on average.\n",
+    fprintf(out,
+            "Under %s, %zu of %zu scenes look alike, and %.2f%% of a scene's pixels are equal on average.\n",
             by->label, by->alike, by->compared, 100 * by->equal_share_sum / (double)MAX(by->compared, 1));
 }
 
-bool capture_predict(arena *a, const char *scene_folder, const char *capture_folder, const ir_profile *profile,
-const player_settings *settings, FILE *out, tw_error *error)
+bool capture_predict(arena *a, const char *scene_folder, const char *capture_folder,
+                     const ir_profile *profile, const player_settings *settings, FILE *out, tw_error *error)
 {
     predictor p = {.memory = a, .settings = *settings};
     if (!scenes_of_operands(a, (char *[]){arena_strdup(a, scene_folder), NULL}, &p.paths, error) ||
@@ -56,9 +59,10 @@ const player_settings *settings, FILE *out, tw_error *error)
     p.scenes = capture_identify(a, capture_folder, &p.paths);
     prediction both[] = {{.label = "portable"}, {.label = "the measured profile"}};
     const device_options options = {0};
-    bool ok = golden_renderer_open(&both[0].renderer, "profile:portable", &options, error) &&
-              golden_renderer_open(&both[1].renderer, arena_printf(a, "profile:%s", ir_profile_spell(profile).text),
-                                   &options, error);
+    bool ok =
+        golden_renderer_open(&both[0].renderer, "profile:portable", &options, error) &&
+        golden_renderer_open(&both[1].renderer, arena_printf(a, "profile:%s", ir_profile_spell(profile).text),
+                             &options, error);
     for (size_t i = 0; ok && i < p.paths.count * COUNT_OF(both); i++)
         predict_scene(&p, &both[i % COUNT_OF(both)], i / COUNT_OF(both));
     if (ok) {

@@ -13,7 +13,8 @@ static const char *list_causes(arena *a, const json_t *explanation)
     const char *text = "";
     for (size_t i = 0; i < MIN(json_array_size(traits), MAX_CAUSES); i++) {
         const json_t *trait = json_array_get(traits, i);
-        text = arena_printf(a, "%s%s%s=%s", text, i ? ", " : "  ", json_string_value(json_object_get(trait, "trait")),
+        text = arena_printf(a, "%s%s%s=%s", text, i ? ", " : "  ",
+                            json_string_value(json_object_get(trait, "trait")),
                             json_string_value(json_object_get(trait, "value")));
     }
     return text;
@@ -37,8 +38,8 @@ void comparison_table_print(const comparison_table *table, FILE *out)
         device_width = MAX(device_width, (int)strlen(row->device));
         has_causes |= *row->causes;
     }
-    fprintf(out, "%-*s  %-*s  %-9s  %8s  %16s%s\n", scene_width, "SCENE", device_width, "DEVICE", "LOOKS", "EQUAL",
-            "REALLY DIFFERENT", has_causes ? "  WHY" : "");
+    fprintf(out, "%-*s  %-*s  %-9s  %8s  %16s%s\n", scene_width, "SCENE", device_width, "DEVICE", "LOOKS",
+            "EQUAL", "REALLY DIFFERENT", has_causes ? "  WHY" : "");
     array_foreach (row, table) {
         fprintf(out, "%-*s  %-*s  ", scene_width, row->scene, device_width, row->device);
         if (row->status == GOLDEN_BROKEN || !row->pixels) {

@@ -1,7 +1,10 @@
-# The files of profiles/ become the strings of profile_builtins, with portable first.
+# The files of profiles/ become the strings of profile_builtins, with portable first and the rest by name.
 file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/profiles/*.json)
-list(PREPEND files ${PROJECT_SOURCE_DIR}/profiles/portable.json)
+list(TRANSFORM files REPLACE "\\.json$" "")
+list(SORT files)
+list(PREPEND files ${PROJECT_SOURCE_DIR}/profiles/portable)
 list(REMOVE_DUPLICATES files)
+list(TRANSFORM files APPEND .json)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
 foreach(file ${files})
     get_filename_component(name ${file} NAME_WE)

@@ -83,7 +83,8 @@ typedef struct ir_profile {
     char name[64], description[512];
     ir_evidence evidence[IR_PROFILE_TRAIT_COUNT];
     char notes[IR_PROFILE_TRAIT_COUNT][256];
-    char device_report[PATH_MAX]; /* the absolute path of the file that limits what the driver offers, or "" */
+    char
+        device_report[PATH_MAX]; /* the absolute path of the file that limits what the driver offers, or "" */
 } ir_profile;
 
 /* The name and values of `portable`, without its notes. The IR's ops are defined by these values. */

@@ -130,8 +130,8 @@ static bool check_version(profile_reader *r, const json_t *root)
 {
     double version = json_number_value(visit(r, 0, root, "version"));
     if (version > IR_PROFILE_FORMAT_VERSION)
-        return error_set(r->error, "version %g needs a newer Tilewave; this one reads up to version %d", version,
-                         IR_PROFILE_FORMAT_VERSION);
+        return error_set(r->error, "version %g needs a newer Tilewave; this one reads up to version %d",
+                         version, IR_PROFILE_FORMAT_VERSION);
     r->is_first_version = version == 1;
     return r->is_first_version || version == IR_PROFILE_FORMAT_VERSION ||
            error_set(r->error, "a profile is an object with \"version\": %d", IR_PROFILE_FORMAT_VERSION);

@@ -148,6 +148,7 @@ ir_profile_spelling ir_profile_spell_whole(const ir_profile *profile)
     ir_profile_spelling spelling = ir_profile_spell(profile);
     size_t length = strlen(spelling.text);
     if (*profile->device_report)
-        snprintf(spelling.text + length, sizeof spelling.text - length, "%s%s", report_key, profile->device_report);
+        snprintf(spelling.text + length, sizeof spelling.text - length, "%s%s", report_key,
+                 profile->device_report);
     return spelling;
 }

@@ -44,8 +44,9 @@ bool ir_profile_save(const ir_profile *profile, const char *path, tw_error *erro
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
     bool ok = out && ir_profile_write(profile, out);
-    ok = ((out && fclose(out) == 0 && ok) || error_set(error, "%s: cannot write the profile as JSON", path)) &&
-         file_write(path, text, size, error);
+    ok =
+        ((out && fclose(out) == 0 && ok) || error_set(error, "%s: cannot write the profile as JSON", path)) &&
+        file_write(path, text, size, error);
     free(text);
     return ok;
 }

@@ -37,7 +37,7 @@ struct spirv_block {
     /* While its function is translated. */
     ir_instr *exit; /* the open construct whose follower this block is; a branch here breaks from it */
     const struct spirv_row *row; /* or the row of joins in which this block is still to come */
-    ir_instr *loop; /* the open loop whose header this block is */
+    ir_instr *loop;              /* the open loop whose header this block is */
     const ir_function *emitted_in;
 };
 

@@ -27,7 +27,8 @@ const spirv_value *spirv_narrow_result(spirv_reader *r, const spirv_value *value
         return value;
     ir_type scalar = ir_type_scalar(value->type->ir);
     if (scalar == IR_I32 && profile->mediump_integers == IR_MEDIUMP_INT16)
-        return spirv_leaf(r, value->type, through_short(&r->b, spirv_use(r, value->leaf), r->in.type->is_signed));
+        return spirv_leaf(r, value->type,
+                          through_short(&r->b, spirv_use(r, value->leaf), r->in.type->is_signed));
     if (scalar == IR_F32 && profile->mediump_samples == IR_MEDIUMP_FP16 && reads_texels(r))
         return spirv_leaf(r, value->type, through_half(&r->b, value->leaf));
     return value;

@@ -96,7 +96,8 @@ ir_instr *spirv_load_table(spirv_reader *r, const spirv_pointer *pointer);
 
 /* A pointer to the whole of a workgroup variable. The first call allocates the variable in shared memory. */
 spirv_pointer spirv_shared_pointer(spirv_reader *r, spirv_variable *variable);
-/* Fills all of shared memory with garbage, if the profile says so. It goes at the top of the entry function. */
+/* Fills all of shared memory with garbage, if the profile says so. It goes at the top of the entry function.
+ */
 void spirv_spoil_shared(spirv_reader *r);
 /* These two move a scalar or vector. */
 ir_instr *spirv_load_shared(spirv_reader *r, const spirv_pointer *pointer);

@@ -25,8 +25,8 @@
  *   merge
  *
  * A switch in which hundreds of cases fall through would nest deeper than the IR allows. The module is then
- * read again, with the joins in a row. A branch to a join notes its target in a variable and leaves the current
- * construct, and each join runs for the lanes that have noted it:
+ * read again, with the joins in a row. A branch to a join notes its target in a variable and leaves the
+ * current construct, and each join runs for the lanes that have noted it:
  *
  *   scope { if (x == a) { A; next = B; break }; if (x == b) { next = B; break }; next = C }
  *   if (next == B) { B; next = C }
@@ -234,8 +234,8 @@ static spirv_block *emit_branch(spirv_reader *r, const spirv_block *block)
     return NULL;
 }
 
-/* Emits the block's branch and then its joins, one after another. Returns the last join, which every lane that
- * is left has noted. */
+/* Emits the block's branch and then its joins, one after another. Returns the last join, which every lane
+ * that is left has noted. */
 static spirv_block *emit_joins_in_row(spirv_reader *r, const spirv_block *block)
 {
     spirv_row row = {ir_local(&r->b, 1, 32), ir_begin_scope(&r->b)};

@@ -28,7 +28,8 @@ static bool list(const jit_isa *isa, const ir_module *module, unsigned width, ji
     return write_buffer(jit_cpu_generate(isa, module, width, ir_entry(module)->name, output, error), out);
 }
 
-static jit_backend backend = {.compile = compile, .list = list, .link = jit_link, .free_linker = jit_linker_free};
+static jit_backend backend = {
+    .compile = compile, .list = list, .link = jit_link, .free_linker = jit_linker_free};
 
 static void start(void)
 {

@@ -2,8 +2,8 @@
  * but it is safe to hand it object files.
  *
  * By itself ORC gives an object's code and its constants separate mappings, and Linux allows a process only
- * about 65,000. So we supply the memory: one mapping for all of an object's sections, with one protection, which
- * Linux then merges with its neighbours. Kernels have no writable data. */
+ * about 65,000. So we supply the memory: one mapping for all of an object's sections, with one protection,
+ * which Linux then merges with its neighbours. Kernels have no writable data. */
 #include "jit/cpu/linker.h"
 
 #include <inttypes.h>
@@ -33,7 +33,8 @@ static void *find_code(void *unused)
     return being_linked;
 }
 
-static uint8_t *allocate_section(void *context, uintptr_t size, unsigned alignment, unsigned id, const char *name)
+static uint8_t *allocate_section(void *context, uintptr_t size, unsigned alignment, unsigned id,
+                                 const char *name)
 {
     (void)id, (void)name;
     jit_code *code = context;
@@ -42,8 +43,8 @@ static uint8_t *allocate_section(void *context, uintptr_t size, unsigned alignme
     return code->used <= code->size ? code->memory + start : NULL;
 }
 
-static uint8_t *allocate_data(void *context, uintptr_t size, unsigned alignment, unsigned id, const char *name,
-                              LLVMBool is_read_only)
+static uint8_t *allocate_data(void *context, uintptr_t size, unsigned alignment, unsigned id,
+                              const char *name, LLVMBool is_read_only)
 {
     (void)is_read_only;
     return allocate_section(context, size, alignment, id, name);
@@ -64,7 +65,8 @@ static void do_nothing(void *context)
     (void)context;
 }
 
-static LLVMOrcObjectLayerRef create_layer(void *unused, LLVMOrcExecutionSessionRef session, const char *triple)
+static LLVMOrcObjectLayerRef create_layer(void *unused, LLVMOrcExecutionSessionRef session,
+                                          const char *triple)
 {
     (void)unused, (void)triple;
     return LLVMOrcCreateRTDyldObjectLinkingLayerWithMCJITMemoryManagerLikeCallbacks(
@@ -160,7 +162,8 @@ jit_code *jit_link(jit_linker *linker, const char *name, const void *object, siz
     *code = (jit_code){.free = free_code, .owner = linker, .size = size + ROOM_FOR_PADDING};
     code->memory = pages_map(code->size);
     pthread_mutex_lock(&linker->lock);
-    bool ok = (code->memory || error_set(error, "out of memory")) && (linker->orc || start_orc(linker, error)) &&
+    bool ok = (code->memory || error_set(error, "out of memory")) &&
+              (linker->orc || start_orc(linker, error)) &&
               link_object(code, name, LLVMCreateMemoryBufferWithMemoryRangeCopy(object, size, ""), error);
     pthread_mutex_unlock(&linker->lock);
     if (ok)

@@ -20,6 +20,7 @@ LLVMValueRef jit_load_from_frame(const jit_lowering *l, const ir_instr *value, u
 /* Frees the slots of the values that are dead after an instruction, or after a whole construct. */
 void jit_free_dead_slots(const jit_lowering *l, const ir_instr *instr);
 
-/* Memory for one LLVM value, which LLVM will not turn into registers. It can be used again once it is freed. */
+/* Memory for one LLVM value, which LLVM will not turn into registers. It can be used again once it is freed.
+ */
 LLVMValueRef jit_take_slot(const jit_lowering *l, LLVMTypeRef type);
 void jit_free_slot(const jit_lowering *l, LLVMValueRef slot);

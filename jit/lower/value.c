@@ -133,8 +133,8 @@ LLVMValueRef jit_quad(const jit_lowering *l, const ir_instr *value, unsigned qua
     if (component->quads)
         return component->quads[quad];
     unsigned lane = quad * 4;
-    return LLVMBuildExtractElement(l->builder, held_part(l, value, 0, lane / l->lanes), jit_i32(l, lane % l->lanes),
-                                   "");
+    return LLVMBuildExtractElement(l->builder, held_part(l, value, 0, lane / l->lanes),
+                                   jit_i32(l, lane % l->lanes), "");
 }
 
 static bool is_wide_bool(const jit_lowering *l, LLVMValueRef value)

@@ -1,6 +1,6 @@
-/* The back end: all that the CPU JIT does with LLVM. Merely loading LLVM costs more memory than the rest of the
- * driver, so the driver has the back end in a library of its own (jit/module/), and opens it on demand. Any
- * number of threads may call these functions at once. */
+/* The back end: all that the CPU JIT does with LLVM. Merely loading LLVM costs more memory than the rest of
+ * the driver, so the driver has the back end in a library of its own (jit/module/), and opens it on demand.
+ * Any number of threads may call these functions at once. */
 #pragma once
 
 #include "base/os/thread.h"
@@ -11,8 +11,8 @@ enum {
     JIT_CPU_LOCAL_LIMIT = THREAD_STACK_SIZE / 2 /* bytes of local arrays in a wave */
 };
 
-/* Loads object files into the process. Memory is writable while an object is linked and executable afterwards,
- * never both. The owner sets the first two fields. */
+/* Loads object files into the process. Memory is writable while an object is linked and executable
+ * afterwards, never both. The owner sets the first two fields. */
 typedef struct jit_linker {
     pthread_mutex_t lock;
     const watchdog_alarm *alarm; /* the only symbol that objects may refer to */
@@ -38,7 +38,8 @@ typedef struct jit_backend {
                     tw_error *error);
     bool (*list)(const jit_isa *isa, const ir_module *module, unsigned width, jit_listing listing, FILE *out,
                  tw_error *error);
-    /* Loads an object, and finds its function `name`, which no other loaded object may have. NULL on failure. */
+    /* Loads an object, and finds its function `name`, which no other loaded object may have. NULL on failure.
+     */
     jit_code *(*link)(jit_linker *linker, const char *name, const void *object, size_t size, tw_error *error);
     /* Its code must have been freed. */
     void (*free_linker)(jit_linker *linker);

@@ -28,7 +28,7 @@ struct jit {
     atomic_uint_fast64_t unkeyed_count;
     jit_service service;
 
-    pthread_mutex_t kernels_lock;           /* around the lists, and each kernel's references */
+    pthread_mutex_t kernels_lock;                   /* around the lists, and each kernel's references */
     LIST_HEAD(jit_bucket, jit_kernel) kernels[256]; /* a hash table, by key */
 };
 
@@ -43,7 +43,8 @@ jit_symbol jit_symbol_for(const ir_module *module, digest key);
 /* The SIMD instructions that a finished module would roughly become. LLVM's time and memory follow it. */
 uint64_t jit_count_vector_ops(const jit *j, const ir_module *module, unsigned width);
 
-/* jit_compile, with a given symbol. The object file is also stored in the cache `kept`, unless that is NULL. */
+/* jit_compile, with a given symbol. The object file is also stored in the cache `kept`, unless that is NULL.
+ */
 jit_code *jit_compile_as(jit *j, const ir_module *module, unsigned width, const jit_symbol *symbol,
                          const cache *kept, tw_error *error);
 /* Loads from the disk cache. NULL for a miss, and for an object that cannot be linked. */

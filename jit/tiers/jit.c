@@ -12,7 +12,7 @@
 enum {
     BASE_HEADROOM = 80 * 1024 * 1024,
     BACKEND_HEADROOM = 64 * 1024 * 1024, /* for loading it */
-    HEADROOM_AN_OP = 6 * 1024, /* for each register of a wave */
+    HEADROOM_AN_OP = 6 * 1024,           /* for each register of a wave */
     HEADROOM_A_LINKED_BYTE = 4,
 };
 
@@ -159,8 +159,8 @@ uint64_t jit_count_vector_ops(const jit *j, const ir_module *module, unsigned wi
     return ops;
 }
 
-/* An entry of the disk cache is the back end's identity, and then an object file. The identity is not in the key,
- * because a miss must not load the back end. */
+/* An entry of the disk cache is the back end's identity, and then an object file. The identity is not in the
+ * key, because a miss must not load the back end. */
 static jit_code *link_entry(jit *j, const jit_symbol *symbol, const char *entry, size_t size, tw_error *error)
 {
     return j->backend->link(&j->linker, symbol->name, entry + sizeof(digest), size - sizeof(digest), error);

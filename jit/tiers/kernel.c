@@ -1,10 +1,10 @@
-/* Tiered execution. A kernel is hot once the interpreter has spent as long on it as LLVM would take to compile
- * it. That is the break-even rule of the ski-rental problem: however long the program goes on, the time lost is
- * within a small factor of the least possible. Both times are estimated from counts of ops, not from a clock, so
- * the same kernels are compiled in every run.
+/* Tiered execution. A kernel is hot once the interpreter has spent as long on it as LLVM would take to
+ * compile it. That is the break-even rule of the ski-rental problem: however long the program goes on, the
+ * time lost is within a small factor of the least possible. Both times are estimated from counts of ops, not
+ * from a clock, so the same kernels are compiled in every run.
  *
- * A kernel's key is a digest of its IR, so any state that shaped the kernel is in the key. It finds the kernel
- * among those that exist, and its code in the disk cache. */
+ * A kernel's key is a digest of its IR, so any state that shaped the kernel is in the key. It finds the
+ * kernel among those that exist, and its code in the disk cache. */
 #include <stdlib.h>
 
 #include "base/debug.h"
@@ -33,7 +33,7 @@ struct jit_kernel {
     pthread_mutex_t preparing; /* the first user prepares the kernel, and any other waits for that */
     bool is_prepared;
     arena arena;
-    const void *packed; /* the unfinished module, for the compile service */
+    const void *packed;                     /* the unfinished module, for the compile service */
     uint8_t traits[IR_PROFILE_TRAIT_COUNT]; /* of its profile, which a compile may outlive */
 
     uint64_t hot_work;
@@ -55,7 +55,8 @@ static jit_kernel *find_or_add(jit *j, const jit_symbol *symbol, unsigned width)
     while (kernel && !digest_equal(kernel->symbol.key, symbol->key))
         kernel = LIST_NEXT(kernel, link);
     if (!kernel && (kernel = malloc(sizeof *kernel))) {
-        *kernel = (jit_kernel){.jit = j, .width = width, .symbol = *symbol, .preparing = PTHREAD_MUTEX_INITIALIZER};
+        *kernel =
+            (jit_kernel){.jit = j, .width = width, .symbol = *symbol, .preparing = PTHREAD_MUTEX_INITIALIZER};
         LIST_INSERT_HEAD(bucket, kernel, link);
     }
     if (kernel)
@@ -106,7 +107,8 @@ static bool compile(arena *a, arena *scratch, void *context, tw_error *error)
     memcpy(profile->values, kernel->traits, sizeof kernel->traits);
     ir_module *module = ir_unpack(a, scratch, kernel->packed, profile);
     return pass_finish(module, &j->isa->passes, error) &&
-           swap_in(kernel, jit_compile_as(j, module, kernel->width, &kernel->symbol, &j->cache, error), "compiled");
+           swap_in(kernel, jit_compile_as(j, module, kernel->width, &kernel->symbol, &j->cache, error),
+                   "compiled");
 }
 
 static bool try_to_compile(jit_kernel *kernel, tw_error *error)
@@ -158,7 +160,8 @@ static uint64_t choose_hot_work(const jit_kernel *kernel, const ir_module *finis
     const jit *j = kernel->jit;
     if (j->tiering != JIT_AT_RANDOM)
         return COMPILE_WORK + COMPILE_WORK_AN_OP * jit_count_vector_ops(j, finished, kernel->width);
-    uint64_t random = hash_bytes((uint64_t[]){kernel->symbol.key.words[0], j->swap_seed}, 2 * sizeof(uint64_t));
+    uint64_t random =
+        hash_bytes((uint64_t[]){kernel->symbol.key.words[0], j->swap_seed}, 2 * sizeof(uint64_t));
     return (random >> 32) & bit_mask(1 + random % RANDOM_WORK_BITS);
 }
 

@@ -68,14 +68,16 @@ static void *serve(void *argument)
 
 void jit_service_init(jit_service *service, unsigned worker_count)
 {
-    *service = (jit_service){.lock = PTHREAD_MUTEX_INITIALIZER,
-                             .has_job = PTHREAD_COND_INITIALIZER,
-                             .is_done = PTHREAD_COND_INITIALIZER,
-                             .max_threads = CLAMP(worker_count / WORKERS_PER_THREAD, 1, JIT_MAX_SERVICE_THREADS)};
+    *service =
+        (jit_service){.lock = PTHREAD_MUTEX_INITIALIZER,
+                      .has_job = PTHREAD_COND_INITIALIZER,
+                      .is_done = PTHREAD_COND_INITIALIZER,
+                      .max_threads = CLAMP(worker_count / WORKERS_PER_THREAD, 1, JIT_MAX_SERVICE_THREADS)};
     STAILQ_INIT(&service->queue);
 }
 
-void jit_service_stop(jit_service *service, bool may_detach, void (*when_stopped)(void *context), void *context)
+void jit_service_stop(jit_service *service, bool may_detach, void (*when_stopped)(void *context),
+                      void *context)
 {
     pthread_mutex_lock(&service->lock);
     service->is_stopping = true;

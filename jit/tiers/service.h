@@ -1,5 +1,5 @@
-/* The compile service: a queue of jobs, and the background threads that do them in order. A thread starts only
- * when a job finds none idle, so a short run has none. */
+/* The compile service: a queue of jobs, and the background threads that do them in order. A thread starts
+ * only when a job finds none idle, so a short run has none. */
 #pragma once
 
 #include <pthread.h>
@@ -35,7 +35,8 @@ void jit_service_init(jit_service *service, unsigned worker_count);
 /* Cancels the jobs that are queued, and waits for those that are running. With `may_detach` it waits only
  * briefly, and leaves the threads to end by themselves. Whoever is last calls `when_stopped`, which may free
  * the service. */
-void jit_service_stop(jit_service *service, bool may_detach, void (*when_stopped)(void *context), void *context);
+void jit_service_stop(jit_service *service, bool may_detach, void (*when_stopped)(void *context),
+                      void *context);
 
 /* The job must stay valid until it has run. If no thread can be started, it is cancelled at once. */
 void jit_service_add(jit_service *service, jit_job *job);

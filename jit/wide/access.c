@@ -32,7 +32,8 @@ static wide_call_words begin_call(const access *at)
 /* Whether all the sources but the mask are uniform. */
 static bool is_uniform(const wide_builder *b, const wide_call_words *words)
 {
-    return !wide_any_varying(b, &words->sources[WIDE_ACCESS_ADDRESS], words->source_count - WIDE_ACCESS_ADDRESS);
+    return !wide_any_varying(b, &words->sources[WIDE_ACCESS_ADDRESS],
+                             words->source_count - WIDE_ACCESS_ADDRESS);
 }
 
 static wide_routine *prefer_simd(const wide_builder *b, wide_routine *routine, ir_type type)
@@ -55,7 +56,8 @@ static void load(wide_builder *b, wide_routine *routine, const access *at, wide_
     routine = words.is_uniform ? wide_load : prefer_simd(b, routine, at->type);
     wide_add_call(b, (wide_call){routine, .type = at->type, .imm = {at->extra}}, &words);
     for (size_t c = 0; c < count; c++)
-        components[c] = (wide_pair){words.results[c * each], each == 2 ? words.results[c * each + 1] : WIDE_ZERO};
+        components[c] =
+            (wide_pair){words.results[c * each], each == 2 ? words.results[c * each + 1] : WIDE_ZERO};
 }
 
 static void store(wide_builder *b, wide_routine *routine, const access *at, const wide_pair *components)
@@ -73,7 +75,8 @@ static void store(wide_builder *b, wide_routine *routine, const access *at, cons
 void wide_translate_param(wide_builder *b, const ir_instr *instr)
 {
     bool is_bool = ir_type_is_bool(instr->type);
-    const access at = {is_bool ? IR_I32 : instr->type, b->exec, PARAMS, .extra = instr->imm[0] * sizeof(uint64_t)};
+    const access at = {is_bool ? IR_I32 : instr->type, b->exec, PARAMS,
+                       .extra = instr->imm[0] * sizeof(uint64_t)};
     wide_pair *value = wide_define(b, instr);
     load(b, wide_load, &at, value);
     if (is_bool)
@@ -101,7 +104,8 @@ void wide_translate_access(wide_builder *b, const ir_instr *instr)
     if (instr->op == IR_OP_STORE_QUAD)
         at.mask = wide_where(b, b->exec, wide_source(b, instr, 3).low);
     if (!instr->type) {
-        store(b, instr->op == IR_OP_STORE ? wide_store : wide_store_quad, &at, wide_value(b, ir_source(instr, 2)));
+        store(b, instr->op == IR_OP_STORE ? wide_store : wide_store_quad, &at,
+              wide_value(b, ir_source(instr, 2)));
         return;
     }
     wide_routine *routine = instr->op == IR_OP_LOAD_QUAD       ? wide_load_quad
@@ -143,8 +147,8 @@ static ir_type slot_type(const ir_instr *local)
     return local->imm[1] == 64 ? IR_I64 : IR_I32;
 }
 
-/* A local array is a structure of arrays: each slot has the values of all the lanes side by side. The words of
- * a `local` are its address. */
+/* A local array is a structure of arrays: each slot has the values of all the lanes side by side. The words
+ * of a `local` are its address. */
 void wide_translate_local(wide_builder *b, const ir_instr *instr)
 {
     uint64_t size = (uint64_t)instr->imm[0] * b->width * ir_type_size(slot_type(instr));
@@ -173,9 +177,10 @@ void wide_translate_local_access(wide_builder *b, const ir_instr *instr)
         if (c)
             index = wide_with_constant(b, IR_OP_UMIN, wide_with_constant(b, IR_OP_IADD, index, 1), last);
         wide_word slot = wide_with_constant(b, IR_OP_IMUL, index, slot_size);
-        wide_word lane =
-            by_quad ? quad_offsets(b, type) : wide_with_constant(b, IR_OP_IMUL, WIDE_LANE_IDS, ir_type_size(type));
-        const access at = {type, b->exec, *wide_value(b, local), .offset = wide_binary(b, IR_OP_IADD, lane, slot)};
+        wide_word lane = by_quad ? quad_offsets(b, type)
+                                 : wide_with_constant(b, IR_OP_IMUL, WIDE_LANE_IDS, ir_type_size(type));
+        const access at = {type, b->exec, *wide_value(b, local),
+                           .offset = wide_binary(b, IR_OP_IADD, lane, slot)};
         if (stored) {
             store(b, by_quad ? wide_store_quad : wide_store, &at, &stored[c]);
         } else if (loaded) {
@@ -190,7 +195,8 @@ static wide_pair find_invocation(wide_builder *b)
 {
     const size_t rows = IR_MAX_COMPONENTS * (1 + IR_INVOKE_MAX_SOURCES - IR_INVOKE_FIRST_ARGUMENT);
     if (!b->invocation_at)
-        b->invocation_at = 1 + reserve_locals(b, sizeof(ir_invocation) + rows * b->width * IR_INVOKE_LANE_ROOM);
+        b->invocation_at =
+            1 + reserve_locals(b, sizeof(ir_invocation) + rows * b->width * IR_INVOKE_LANE_ROOM);
     return address_in_locals(b, b->invocation_at - 1);
 }
 

@@ -1,6 +1,6 @@
 /* Turns steps into ops. For arithmetic that means choosing a handler, by where each source is and by whether
- * the result must be stored. So the encoder follows what the accumulator holds. A result needs no store if all
- * its reads come while it is still there, which is known only when something replaces it. */
+ * the result must be stored. So the encoder follows what the accumulator holds. A result needs no store if
+ * all its reads come while it is still there, which is known only when something replaces it. */
 #include "jit/wide/steps.h"
 
 enum {
@@ -53,7 +53,7 @@ static void encode_arithmetic(encoder *e, const wide_step *step, wide_op *op)
         op->sources[i < 2 ? i ^ swaps : i] = info_of(e, sources[i])->offset;
     op->result = info_of(e, result)->offset;
 
-    wide_mode mode = !info_of(e, result)->is_varying              ? WIDE_ONCE
+    wide_mode mode = !info_of(e, result)->is_varying            ? WIDE_ONCE
                      : e->b->width == e->b->machine->full_width ? WIDE_CHAIN_AND_ROW
                                                                 : WIDE_LOOP;
     op->handler = arithmetic->handlers[mode][in[swaps]][in[!swaps]][in[2]];
@@ -96,8 +96,8 @@ static void encode_jump(encoder *e, const wide_step *step, wide_op *op)
     op->jump.condition = info_of(e, condition)->offset;
 }
 
-/* Finds the steps that need an op, and returns the index of each step's op, and then the number of ops. It goes
- * backwards, so that a jump over nothing but such jumps is dropped too. */
+/* Finds the steps that need an op, and returns the index of each step's op, and then the number of ops. It
+ * goes backwards, so that a jump over nothing but such jumps is dropped too. */
 static const uint32_t *number_ops(const wide_builder *b, bool *is_jump_target)
 {
     const size_t count = b->steps.count;
@@ -109,7 +109,8 @@ static const uint32_t *number_ops(const wide_builder *b, bool *is_jump_target)
             jumps = ops_from[b->labels.data[step->label]] != ops_from[i + 1];
         if (jumps)
             is_jump_target[step->label] = true;
-        ops_from[i] = ops_from[i + 1] + (jumps || step->kind == WIDE_STEP_ARITHMETIC || step->kind == WIDE_STEP_CALL);
+        ops_from[i] =
+            ops_from[i + 1] + (jumps || step->kind == WIDE_STEP_ARITHMETIC || step->kind == WIDE_STEP_CALL);
     }
     for (size_t i = count + 1; i--;)
         ops_from[i] = ops_from[0] - ops_from[i];

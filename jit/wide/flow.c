@@ -16,7 +16,8 @@ enum {
 
 typedef struct construct_state {
     wide_label header, exit;
-    wide_word looping; /* the lanes that are still in a loop, or NO_MASK if none can leave before the others */
+    wide_word
+        looping; /* the lanes that are still in a loop, or NO_MASK if none can leave before the others */
     wide_word arrived; /* the lanes at the exit, or NO_MASK if all that enter get there */
     bool has_arrival;  /* a break to it has been translated */
 } construct_state;
@@ -70,8 +71,8 @@ typedef struct phi_write {
     bool is_last_use; /* the source was deferred until this edge, so nothing else uses it */
 } phi_write;
 
-/* Writes an edge's values to the phis of its join, in the lanes of `mask`. A header's phis may be each other's
- * sources, so those are copied before any is written. */
+/* Writes an edge's values to the phis of its join, in the lanes of `mask`. A header's phis may be each
+ * other's sources, so those are copied before any is written. */
 static void write_phis(wide_builder *b, const ir_instr *edge, wide_word mask)
 {
     ARRAY(phi_write) writes = {0};
@@ -84,7 +85,8 @@ static void write_phis(wide_builder *b, const ir_instr *edge, wide_word mask)
             wide_word source = sources[k];
             if (source != phis[k] && b->words.data[source].phi_join == edge->join)
                 source = wide_compute(b, WIDE_MOVE, source, WIDE_ZERO, WIDE_ZERO);
-            array_push(b->scratch, &writes, (phi_write){phis[k], source, count == 1 && source >= first_new_word});
+            array_push(b->scratch, &writes,
+                       (phi_write){phis[k], source, count == 1 && source >= first_new_word});
         }
     }
     for (size_t i = writes.count; i--;) {
@@ -152,7 +154,8 @@ static void translate_side(flow *f, const ir_block *side, wide_word entry, wide_
     wide_builder *b = f->b;
     const ir_instr *first = side->first;
     bool is_small_break = first->op == IR_OP_BREAK && first->source_count < WORDS_WORTH_SKIPPING;
-    if (is_small_break && !first->source_count && f->constructs[first->join->construct->id]->arrived == NO_MASK)
+    if (is_small_break && !first->source_count &&
+        f->constructs[first->join->construct->id]->arrived == NO_MASK)
         return;
     b->exec = side_mask(b, entry, condition, side != ir_body(side->construct));
     if (is_small_break) {
@@ -260,10 +263,10 @@ static void translate_block(flow *f, const ir_block *block)
 bool wide_translate_body(wide_builder *b, tw_error *error)
 {
     const ir_function *fn = ir_entry(b->module);
-    flow f = {b, pass_find_nonlocal_exits(fn), .constructs = arena_array(b->scratch, construct_state *, fn->id_count)};
+    flow f = {b, pass_find_nonlocal_exits(fn),
+              .constructs = arena_array(b->scratch, construct_state *, fn->id_count)};
     translate_construct(&f, fn->root);
-    return !f.unsupported ||
-           error_set(error, "%s'%s' is not supported on this target",
-                     ir_source_location_prefix(b->module, f.unsupported->source_location),
-                     ir_ops[f.unsupported->op].name);
+    return !f.unsupported || error_set(error, "%s'%s' is not supported on this target",
+                                       ir_source_location_prefix(b->module, f.unsupported->source_location),
+                                       ir_ops[f.unsupported->op].name);
 }

@@ -121,8 +121,9 @@ void wide_move_last_use(wide_builder *b, wide_word to, wide_word from)
 {
     wide_word_info *source = &b->words.data[from], *target = &b->words.data[to];
     uint32_t at = source->first;
-    if (source->writes != 1 || source->reads || source->phi_join || source->is_varying != target->is_varying ||
-        at < b->straight_since || target->last > at || b->steps.data[at].kind != WIDE_STEP_ARITHMETIC) {
+    if (source->writes != 1 || source->reads || source->phi_join ||
+        source->is_varying != target->is_varying || at < b->straight_since || target->last > at ||
+        b->steps.data[at].kind != WIDE_STEP_ARITHMETIC) {
         wide_move(b, to, from);
         return;
     }
@@ -157,8 +158,8 @@ void wide_place_label(wide_builder *b, wide_label label)
 void wide_jump_if_none(wide_builder *b, wide_word condition, wide_label target)
 {
     if (condition != WIDE_ALL_ONES)
-        add_step(b, (wide_step){WIDE_STEP_JUMP, .source_count = 1, .work = DISPATCH_WORK, .label = target}, NULL,
-                 &condition);
+        add_step(b, (wide_step){WIDE_STEP_JUMP, .source_count = 1, .work = DISPATCH_WORK, .label = target},
+                 NULL, &condition);
 }
 
 void wide_repeat(wide_builder *b, wide_label target, const wide_watched_loop *loop)

@@ -100,7 +100,7 @@ void wide_move_last_use(wide_builder *b, wide_word to, wide_word from);
 typedef struct wide_call_words {
     wide_word results[2 * IR_MAX_COMPONENTS], sources[4 + 2 * IR_MAX_COMPONENTS];
     unsigned result_count, source_count;
-    bool is_uniform; /* the routine runs once, and has uniform results */
+    bool is_uniform;    /* the routine runs once, and has uniform results */
     unsigned lane_work; /* the estimated cycles for each lane */
 } wide_call_words;
 

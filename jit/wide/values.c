@@ -142,7 +142,8 @@ static void translate_combination(wide_builder *b, const ir_instr *instr)
     wide_pass(&words, b->exec);
     wide_pass_pair(&words, wide_source(b, instr, 0));
     wide_add_call(
-        b, (wide_call){wide_combine_lanes, instr->op, instr->type, .imm = {instr->imm[0], instr->imm[1]}}, &words);
+        b, (wide_call){wide_combine_lanes, instr->op, instr->type, .imm = {instr->imm[0], instr->imm[1]}},
+        &words);
     *wide_define(b, instr) = (wide_pair){words.results[0], words.results[1]};
 }
 

@@ -35,9 +35,9 @@ unsigned wide_best_width(const wide_machine *machine);
 bool wide_finish(ir_module *module, const pass_target *cpu, tw_error *error);
 
 /* Translates a module that has been through wide_finish, for waves of `width` lanes: a power of two from 4 to
- * IR_MAX_WIDTH. The program lives in `kept`, and needs nothing of the module. NULL if the module has an op that
- * is not for the CPU, or if a wave's values would not fit on a thread's stack. Call it in ir_try, with `kept`
- * under its guard. */
+ * IR_MAX_WIDTH. The program lives in `kept`, and needs nothing of the module. NULL if the module has an op
+ * that is not for the CPU, or if a wave's values would not fit on a thread's stack. Call it in ir_try, with
+ * `kept` under its guard. */
 const wide_program *wide_translate(const wide_machine *machine, const ir_module *module, unsigned width,
                                    arena *kept, tw_error *error);
 

@@ -2,9 +2,9 @@
  *
  *   x0 = a[0]; x1 = a[1]; ...; b[0] = x0; b[1] = x1; ...   ->   for (i = 0; i < n; i++) b[i] = a[i]
  *
- * The long form is right while slots may still become SSA values. For arrays that stay in memory it only costs
- * compile time, and has every slot live at once. A constant that fills an array is rolled too. An array of
- * structs repeats with a period of several slots, which may have different types.
+ * The long form is right while slots may still become SSA values. For arrays that stay in memory it only
+ * costs compile time, and has every slot live at once. A constant that fills an array is rolled too. An array
+ * of structs repeats with a period of several slots, which may have different types.
  */
 #include "ir/signature.h"
 #include "passes/passes.h"
@@ -16,7 +16,7 @@ enum {
 
 typedef struct roller {
     ir_function *fn;
-    uint32_t *times;    /* by id: when the walk passed a load, or a local's latest store */
+    uint32_t *times; /* by id: when the walk passed a load, or a local's latest store */
     uint32_t now;
     pass_instrs stores; /* neighbours in a block, which write consecutive slots of one local */
     bool progress;
@@ -39,7 +39,8 @@ static bool can_move_source(const roller *r, const ir_instr *store)
     if (!is_fixed_access(value, IR_OP_LOAD_LOCAL))
         return ir_is_const(value);
     const ir_instr *from = ir_source(value, 0);
-    return value->block == store->block && from != ir_source(store, 0) && r->times[from->id] < r->times[value->id];
+    return value->block == store->block && from != ir_source(store, 0) &&
+           r->times[from->id] < r->times[value->id];
 }
 
 /* Whether a store does the same as the one `period` slots before it, that many slots further on. */
@@ -64,7 +65,8 @@ static void roll(roller *r, ir_instr *const *stores, unsigned period, size_t cou
         if (!ir_is_const(value))
             value = ir_emit(b, IR_OP_LOAD_LOCAL, value->type, ir_source(value, 0),
                             ir_iadd(b, done, ir_source(value, 1)));
-        ir_emit(b, IR_OP_STORE_LOCAL, IR_VOID, ir_source(stores[i], 0), ir_iadd(b, done, ir_source(stores[i], 1)), value);
+        ir_emit(b, IR_OP_STORE_LOCAL, IR_VOID, ir_source(stores[i], 0),
+                ir_iadd(b, done, ir_source(stores[i], 1)), value);
     }
     ir_instr *next = ir_iadd(b, done, ir_i32(b, period));
     ir_break_if(b, ir_ieq(b, next, ir_i32(b, (uint32_t)count)), loop);

@@ -9,7 +9,7 @@
 #include "passes/passes.h"
 
 enum {
-    TABLE_SIZE = 64, /* entries in a turn */
+    TABLE_SIZE = 64,    /* entries in a turn */
     QUADRANT_BITS = 23, /* of a position within a quadrant, on NVIDIA */
 };
 

@@ -57,7 +57,8 @@ static uint64_t hash_expression(const ir_instr *instr, uint32_t memory_version)
         else
             hash = hash_mix(hash, (uintptr_t)ir_source(instr, i));
     }
-    return hash_mix(hash + first_two, (uint64_t)(instr->imm[1] + (instr->imm[2] << 16)) << 32 | instr->imm[0]);
+    return hash_mix(hash + first_two,
+                    (uint64_t)(instr->imm[1] + (instr->imm[2] << 16)) << 32 | instr->imm[0]);
 }
 
 static bool merge(merger *m, ir_instr *instr)

@@ -164,8 +164,8 @@ void raster_run_checked_kernel(jit_kernel *code, const raster_shader *shader, co
         invocations = ir_workgroup_invocations(info);
         records = &copy.compute.records;
     }
-    *records =
-        calloc(align_up(invocations, jit_kernel_width(code)), check_word_count(shader->site_count) * sizeof **records);
+    *records = calloc(align_up(invocations, jit_kernel_width(code)),
+                      check_word_count(shader->site_count) * sizeof **records);
     jit_kernel_run(code, &copy);
     count_records(shader, *records, invocations, info->stage == IR_STAGE_FRAGMENT ? params : NULL);
     free(*records);

@@ -9,8 +9,8 @@
 
 #include "raster/draw/draw_state.h"
 
-/* Gives `kernel` its block variant, not yet prepared, if that is now worthwhile. `kernel` may be NULL. It is no
- * error to go without. */
+/* Gives `kernel` its block variant, not yet prepared, if that is now worthwhile. `kernel` may be NULL. It is
+ * no error to go without. */
 void raster_plan_block_variant(raster_kernel *kernel, const raster_draw_state *draw);
 
 /* Returns the variant to run `blocks` with. If there is none, it counts the blocks towards one, and returns

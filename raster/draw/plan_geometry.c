@@ -94,7 +94,8 @@ static void plan_triangles(const raster_fixed_state *state, raster_draw_state *p
 static void plan_lines(const raster_fixed_state *state, const ir_profile *profile, raster_draw_state *planned)
 {
     float width = fminf(fmaxf(state->line_width, 1), RASTER_MAX_LINE_WIDTH);
-    bool is_strict = profile->lines == IR_LINES_STRICT && state->line_mode == VK_LINE_RASTERIZATION_MODE_DEFAULT_EXT;
+    bool is_strict =
+        profile->lines == IR_LINES_STRICT && state->line_mode == VK_LINE_RASTERIZATION_MODE_DEFAULT_EXT;
     planned->line_mode = is_strict ? VK_LINE_RASTERIZATION_MODE_RECTANGULAR_EXT : state->line_mode;
     planned->line_width =
         planned->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT ? roundf(width) : width;

@@ -80,8 +80,7 @@ static bool list(arena *a, arena *scratch, void *context, tw_error *error)
            jit_list(request->jit, kernel, width, request->listing, request->out, error);
 }
 
-bool raster_list_kernel(jit *j, const ir_module *shader, jit_listing listing, FILE *out,
-                        tw_error *error)
+bool raster_list_kernel(jit *j, const ir_module *shader, jit_listing listing, FILE *out, tw_error *error)
 {
     arena a = {0};
     bool ok = ir_try(&a, list, &(listing_request){j, shader, listing, out}, error);

@@ -6,5 +6,4 @@
 /* Prints the kernel that an optimized shader of any stage becomes under ordinary state: vec4 attributes,
  * trilinear RGBA8 textures, and RGBA8 targets without blending. A module that is a kernel already is
  * printed as it is. */
-bool raster_list_kernel(jit *j, const ir_module *shader, jit_listing listing, FILE *out,
-                        tw_error *error);
+bool raster_list_kernel(jit *j, const ir_module *shader, jit_listing listing, FILE *out, tw_error *error);

@@ -1,5 +1,5 @@
-/* Prepares new kernels in parallel, and keeps each shader's variants within their budget by evicting the least
- * recently used. */
+/* Prepares new kernels in parallel, and keeps each shader's variants within their budget by evicting the
+ * least recently used. */
 #include "raster/program/prepare.h"
 
 #include <stdatomic.h>
@@ -20,7 +20,8 @@ static bool require_one(arena *a, raster_kernel_list *list, raster_kernel *kerne
 
 bool raster_require_kernel(arena *a, raster_kernel_list *list, raster_kernel *kernel, uint64_t invocations)
 {
-    return !kernel || (require_one(a, list, kernel, invocations) && require_one(a, list, kernel->block_variant, 0));
+    return !kernel ||
+           (require_one(a, list, kernel, invocations) && require_one(a, list, kernel->block_variant, 0));
 }
 
 /* Evicts one variant if there are too many. Returns whether it did. */
@@ -61,7 +62,8 @@ static void prepare_item(void *context, uint32_t item, unsigned worker)
     preparation *batch = context;
     raster_kernel *kernel = batch->kernels[item];
     const jit_request request = {build, kernel, kernel->source.width,
-                                 .may_widen = kernel->variants->may_widen && !kernel->source.key->takes_blocks,
+                                 .may_widen =
+                                     kernel->variants->may_widen && !kernel->source.key->takes_blocks,
                                  .is_compiled_only = kernel->is_compiled_only};
     tw_error error;
     kernel->alarm = jit_alarm(batch->jit);

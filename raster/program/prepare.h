@@ -20,6 +20,6 @@ typedef struct raster_kernel_list {
  * NULL. False if memory runs out. */
 bool raster_require_kernel(arena *a, raster_kernel_list *list, raster_kernel *kernel, uint64_t invocations);
 
-/* Prepares those that need it, several at once. One that fails stays unprepared, which is an error unless it is
- * optional. */
+/* Prepares those that need it, several at once. One that fails stays unprepared, which is an error unless it
+ * is optional. */
 bool raster_prepare_kernels(jit *j, pool *workers, raster_kernel_list *list, tw_error *error);

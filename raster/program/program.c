@@ -27,7 +27,8 @@ typedef struct new_shader {
 /* Only the fragment kernel is built for any width. Wider waves would change the order of its writes. */
 static bool may_widen(const raster_shader *shader)
 {
-    return shader->module->info.stage == IR_STAGE_FRAGMENT && !shader->observes_wave && !shader->writes_buffers;
+    return shader->module->info.stage == IR_STAGE_FRAGMENT && !shader->observes_wave &&
+           !shader->writes_buffers;
 }
 
 static bool keep_module(arena *a, arena *scratch, void *context, tw_error *error)
@@ -52,9 +53,11 @@ static bool keep_module(arena *a, arena *scratch, void *context, tw_error *error
                             error))
         return false;
     shader->width = raster_choose_width(stage->shader, jit_register_lanes(shader->compiler->jit));
-    *stage->kernels = (raster_variants){
-        .build = stage->build, .shader = stage->shader, .linkage = &program->linkage, .width = shader->width,
-.may_widen = may_widen(stage->shader)};
+    *stage->kernels = (raster_variants){.build = stage->build,
+                                        .shader = stage->shader,
+                                        .linkage = &program->linkage,
+                                        .width = shader->width,
+                                        .may_widen = may_widen(stage->shader)};
     return !shader->check ||
            raster_check_adopt(shader->compiler->check, stage->shader, shader->check, shader->source, error);
 }

@@ -86,7 +86,8 @@ static sampler_function *add_function(raster_sampler_functions *table, bucket *t
                                       const raster_sampler_function_key *key)
 {
     tw_error error = {"out of memory for a sampler function"};
-    const jit_request request = {build, &(function_source){key, table->profile}, .width = key->signature.width};
+    const jit_request request = {build, &(function_source){key, table->profile},
+                                 .width = key->signature.width};
     sampler_function *function = malloc(sizeof *function);
     if (function)
         *function = (sampler_function){*key, jit_kernel_create(table->jit, &request, &error), to->first};
@@ -151,8 +152,9 @@ static void run_for_lanes(raster_sampler_functions *table, const call *c, unsign
     raster_uniforms uniforms;
     uniforms.descriptors = arrays;
     bool needs_quads = (ir_ops[c->signature->op].traits & (IR_CONVERGENT | IR_WRITES)) == IR_CONVERGENT;
-    jit_kernel_run(function->code, &(raster_sampler_function_params){
-        &uniforms, c->invocation->rows, needs_quads ? c->invocation->active : chosen, chosen});
+    jit_kernel_run(function->code,
+                   &(raster_sampler_function_params){&uniforms, c->invocation->rows,
+                                                     needs_quads ? c->invocation->active : chosen, chosen});
 }
 
 /* Moves the lanes that have the leader's descriptors from `left` to `chosen`. */

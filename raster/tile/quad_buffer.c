@@ -116,9 +116,10 @@ static void shade_span(raster_quad_buffer *buffer, raster_span *span)
 {
     const raster_draw_state *draw = span->draw;
     for (uint32_t first = span->first, end; first < span->end; first = end) {
-        end = draw->reads_tile ? find_overlap(buffer->quads, first, span->end,
-                                              jit_kernel_width(draw->fragment_kernel->code) / RASTER_QUAD_PIXELS)
-                               : span->end;
+        end = draw->reads_tile
+                  ? find_overlap(buffer->quads, first, span->end,
+                                 jit_kernel_width(draw->fragment_kernel->code) / RASTER_QUAD_PIXELS)
+                  : span->end;
         run_on_quads(buffer, span, draw->fragment_kernel, first, end);
     }
     if (span->first_exposed < span->end_exposed)

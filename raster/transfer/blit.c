@@ -86,7 +86,8 @@ static bool find_kernel(raster_device *device, blit *work, raster_blit_key forma
     key.blit = formats;
     raster_kernel *kernel = raster_variants_find(&device->blit_kernels, &key, NULL);
     work->kernel = kernel;
-    return raster_prepare_kernel(device, kernel, (uint64_t)work->counts[0] * work->counts[1] * work->counts[2], error);
+    return raster_prepare_kernel(device, kernel,
+                                 (uint64_t)work->counts[0] * work->counts[1] * work->counts[2], error);
 }
 
 /* The kernel's last wave may pass the end of the row, so it writes to a buffer. */
@@ -124,8 +125,9 @@ bool raster_blit(raster_device *device, const raster_image *to, const raster_ima
         .texel_size = raster_format_get(to->format)->size,
     };
     arena a = {0};
-    bool ok = (find_coordinates(&a, &work, axes, dimensions) || error_set(error, "out of memory in a blit")) &&
-              find_kernel(device, &work, (raster_blit_key){from->format, to->format, dimensions}, error);
+    bool ok =
+        (find_coordinates(&a, &work, axes, dimensions) || error_set(error, "out of memory in a blit")) &&
+        find_kernel(device, &work, (raster_blit_key){from->format, to->format, dimensions}, error);
     if (ok)
         raster_for_each_row(device, (size_t)work.counts[0] * TEXEL_COST, work.counts[1], work.counts[2],
                             blit_row, &work);

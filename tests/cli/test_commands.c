@@ -77,9 +77,9 @@ static void bench_times_first_frames_with_no_cache(void **state)
     const char *device = require_driver();
     write_fill("ramp.frag", "p.xyxy / 256.");
     outcome result = run_expecting(0, WORDS("TILEWAVE_CACHE=unused", "MESA_SHADER_CACHE_DISABLE=false",
-                                            "MESA_SHADER_CACHE_DIR=unused", TILEWAVE, "bench", "--first-frame",
-                                            "ramp.frag", "workload:fill", "--rounds", "2", "--device", device,
-                                            "--against", device, "--json"));
+                                            "MESA_SHADER_CACHE_DIR=unused", TILEWAVE, "bench",
+                                            "--first-frame", "ramp.frag", "workload:fill", "--rounds", "2",
+                                            "--device", device, "--against", device, "--json"));
     assert_false(exists("unused"));
     json_t *root = json_loads(result.out, 0, NULL), *scene;
     assert_true(number(root, "width") == 256 && number(root, "height") == 144);

@@ -6,8 +6,8 @@
 #include "client/glsl/glsl.h"
 #include "tests/client/support.h"
 
-#define FRAGMENT(declarations, value)                                                                 \
-    shaderc_fragment_shader, "#version 460\n" declarations "\nlayout(location = 0) in vec4 p;\n"      \
+#define FRAGMENT(declarations, value)                                                            \
+    shaderc_fragment_shader, "#version 460\n" declarations "\nlayout(location = 0) in vec4 p;\n" \
                              "layout(location = 0) out vec4 c;\nvoid main() { c = vec4(" value "); }"
 
 typedef struct shader {
@@ -50,7 +50,8 @@ static void compile(void *context, FILE *out)
     if (j->wanted)
         builtins_prune(scratch_memory(), j->wanted, "");
     shaderc_compile_options_t options = shaderc_compile_options_initialize();
-    shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_1);
+    shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan,
+                                           shaderc_env_version_vulkan_1_1);
     shaderc_compilation_result_t result = shaderc_compile_into_spv(
         compiler, j->shader->text, strlen(j->shader->text), j->shader->kind, "a.glsl", "main", options);
     fprintf(out, "%s%c", shaderc_result_get_error_message(result), '\0');

@@ -38,7 +38,8 @@ static bool is_same(glsl_spirv a, glsl_spirv b)
     return a.word_count == b.word_count && memcmp(a.words, b.words, a.word_count * sizeof *a.words) == 0;
 }
 
-/* The request must compile to something new, with the cache as without it. Returns the forks of a warm run. */
+/* The request must compile to something new, with the cache as without it. Returns the forks of a warm run.
+ */
 static int expect_new(glsl_request request)
 {
     static glsl_spirv last;

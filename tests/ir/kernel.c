@@ -1,4 +1,5 @@
-/* Differential testing: runs one kernel on the reference interpreter and on both tiers, and compares the outputs. */
+/* Differential testing: runs one kernel on the reference interpreter and on both tiers, and compares the
+ * outputs. */
 #include "tests/ir/kernel.h"
 
 #include <stdlib.h>
@@ -17,12 +18,13 @@ enum {
 /* Two ways to run a kernel, and the waves to try them on. */
 typedef struct comparison {
     const ir_module *reference, *module;
-    jit *compiler;    /* NULL to interpret `module` */
-    jit_entry *entry; /* once it has been compiled */
+    jit *compiler;               /* NULL to interpret `module` */
+    jit_entry *entry;            /* once it has been compiled */
     const wide_program *program; /* while the wide interpreter has its turn */
     unsigned width;
     const kernel_io *waves;
     size_t count;
+    bool skips_llvm;
 } comparison;
 
 static void fill_params(uint64_t params[PARAM_COUNT], const kernel_io *io)
@@ -143,7 +145,8 @@ static bool compare_job(arena *a, arena *scratch, void *context, tw_error *error
     const comparison untouched = *c;
     if (!c->compiler)
         return compare_waves(a, c, error);
-    return compare_compiled(a, scratch, c, error) && compare_wide(a, scratch, untouched, error);
+    return (c->skips_llvm || compare_compiled(a, scratch, c, error)) &&
+           compare_wide(a, scratch, untouched, error);
 }
 
 static bool compare(comparison c, tw_error *error)
@@ -157,13 +160,21 @@ static bool compare(comparison c, tw_error *error)
 bool kernel_compare(const ir_module *reference, const ir_module *module, unsigned width,
                     const kernel_io *waves, size_t count, tw_error *error)
 {
-    return compare((comparison){reference, module, NULL, NULL, NULL, width, waves, count}, error);
+    return compare((comparison){reference, module, NULL, NULL, NULL, width, waves, .count = count}, error);
 }
 
 bool kernel_compare_jit(const ir_module *reference, const ir_module *module, jit *j, unsigned width,
                         const kernel_io *waves, size_t count, tw_error *error)
 {
-    return compare((comparison){reference, module, j, NULL, NULL, width, waves, count}, error);
+    return compare((comparison){reference, module, j, NULL, NULL, width, waves, .count = count}, error);
+}
+
+bool kernel_compare_first_tier(const ir_module *reference, const ir_module *module, jit *j,
+                               const kernel_io *waves, size_t count, tw_error *error)
+{
+    unsigned width = wide_best_width(jit_wide_machine(j));
+    return compare((comparison){reference, module, j, NULL, NULL, width, waves, count, .skips_llvm = true},
+                   error);
 }
 
 #ifdef __aarch64__

@@ -42,6 +42,10 @@ bool kernel_compare(const ir_module *reference, const ir_module *module, unsigne
  */
 bool kernel_compare_jit(const ir_module *reference, const ir_module *module, jit *j, unsigned width,
                         const kernel_io *waves, size_t count, tw_error *error);
+/* The same for the wide interpreter alone, at the width at which it uses its accumulator. LLVM would take
+ * long over waves that wide. */
+bool kernel_compare_first_tier(const ir_module *reference, const ir_module *module, jit *j,
+                               const kernel_io *waves, size_t count, tw_error *error);
 
 /* A compiler for each instruction set that this CPU has, the best first; NULL past the last. They live as
  * long as the process. */

@@ -23,7 +23,8 @@ static ir_instr *has_bit(ir_builder *b, ir_instr *x, unsigned bit)
 /* A `switch` in which every case falls through, as the SPIR-V reader nests it. */
 static ir_instr *falling_switch(ir_builder *b, ir_instr *x, unsigned size)
 {
-    ir_instr *sum = ir_variable(b, x), *selector = ir_urem(b, x, ir_i32(b, size + 1)), *scopes[IR_MAX_NESTING];
+    ir_instr *sum = ir_variable(b, x), *selector = ir_urem(b, x, ir_i32(b, size + 1)),
+             *scopes[IR_MAX_NESTING];
     for (unsigned i = 0; i < size; i++)
         scopes[i] = ir_begin_scope(b);
     for (unsigned i = 0; i < size; i++)
@@ -42,7 +43,8 @@ static ir_instr *many_live_values(ir_builder *b, ir_instr *x, unsigned size)
     ir_instr *row = ir_local(b, size, 32), *left = ir_variable(b, ir_and(b, x, ir_i32(b, 3)));
     ir_instr *uniforms[MOST_VALUES], *conditions[MOST_VALUES], *sum = x;
     for (unsigned i = 0; i < size; i++) {
-        uniforms[i] = stir(b, i ? uniforms[i - 1] : kernel_param(b, IR_I32, KERNEL_FIRST_UNIFORM), ir_i32(b, i));
+        uniforms[i] =
+            stir(b, i ? uniforms[i - 1] : kernel_param(b, IR_I32, KERNEL_FIRST_UNIFORM), ir_i32(b, i));
         sum = stir(b, sum, uniforms[i]);
         conditions[i] = has_bit(b, sum, 9);
         ir_emit(b, IR_OP_STORE_LOCAL, IR_VOID, row, ir_i32(b, i), sum);
@@ -52,7 +54,8 @@ static ir_instr *many_live_values(ir_builder *b, ir_instr *x, unsigned size)
     ir_set(b, left, ir_isub(b, count, ir_i32(b, 1)));
     for (unsigned i = 0; i < size; i++) {
         ir_instr *old = ir_emit(b, IR_OP_LOAD_LOCAL, IR_I32, row, ir_i32(b, i));
-        ir_emit(b, IR_OP_STORE_LOCAL, IR_VOID, row, ir_i32(b, i), ir_select(b, conditions[i], sum, uniforms[i]));
+        ir_emit(b, IR_OP_STORE_LOCAL, IR_VOID, row, ir_i32(b, i),
+                ir_select(b, conditions[i], sum, uniforms[i]));
         sum = old;
     }
     ir_end(b, loop);
@@ -123,7 +126,8 @@ static void large_shapes_agree_with_the_interpreter(void **state)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         arena memory = {0};
         tw_error error;
-        if (!check_on_each_target(build(&memory, cases[i].emit, cases[i].size), WIDTH, waves, COUNT_OF(waves), &error))
+        if (!check_on_each_target(build(&memory, cases[i].emit, cases[i].size), WIDTH, waves, COUNT_OF(waves),
+                                  &error))
             fail_msg("case %zu: %s", i, error.text);
         arena_free(&memory);
     }
@@ -138,7 +142,8 @@ static census take_census(shape *emit, unsigned size)
 {
     arena memory = {0};
     tw_error error;
-    const char *line = list_kernel(&memory, build(&memory, emit, size), WIDEST_INSTRUCTION_SET, WIDTH, JIT_LISTING_LLVM, &error);
+    const char *line = list_kernel(&memory, build(&memory, emit, size), WIDEST_INSTRUCTION_SET, WIDTH,
+                                   JIT_LISTING_LLVM, &error);
     assert_non_null(line);
     census found = {0};
     for (size_t run = 0, length; line && *line; line += length + 1) {
@@ -163,7 +168,8 @@ static void a_falling_switch_stays_linear(void **state)
 static void more_live_values_give_no_more_phis_and_no_longer_blocks(void **state)
 {
     (void)state;
-    census small = take_census(many_live_values, MOST_VALUES / 3), large = take_census(many_live_values, MOST_VALUES);
+    census small = take_census(many_live_values, MOST_VALUES / 3),
+           large = take_census(many_live_values, MOST_VALUES);
     assert_in_range(large.phis, 1, 2 * small.phis);
     assert_in_range(large.longest_block, 1, 2 * small.longest_block);
 }

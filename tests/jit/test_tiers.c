@@ -18,7 +18,8 @@ enum {
 /* Each lane starts from its number, and does x = x * factor + 1 as many times as the first uniform says. */
 static ir_module *build(arena *a, arena *scratch, void *context)
 {
-    ir_builder builder = ir_builder_at_end(ir_function_create(ir_module_create(a, scratch, IR_STAGE_KERNEL), "main"));
+    ir_builder builder =
+        ir_builder_at_end(ir_function_create(ir_module_create(a, scratch, IR_STAGE_KERNEL), "main"));
     ir_builder *b = &builder;
     ir_instr *lane = ir_emit_array(b, IR_OP_LANE_ID, IR_I32, 0, NULL), *x = ir_variable(b, lane);
     ir_instr *left = ir_variable(b, kernel_param(b, IR_I32, KERNEL_FIRST_UNIFORM)), *loop = ir_begin_loop(b);
@@ -48,8 +49,8 @@ static jit *create_jit(const char *debug, const char *cache_folder)
 static jit_kernel *create_kernel(jit *j, uint32_t factor, bool is_compiled_only)
 {
     tw_error error;
-    jit_kernel *kernel =
-        jit_kernel_create(j, &(jit_request){build, &factor, WIDTH, .may_widen = true, is_compiled_only}, &error);
+    jit_kernel *kernel = jit_kernel_create(
+        j, &(jit_request){build, &factor, WIDTH, .may_widen = true, is_compiled_only}, &error);
     if (!kernel)
         fail_msg("%s", error.text);
     return kernel;

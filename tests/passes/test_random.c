@@ -122,7 +122,8 @@ static bool survives_jit(const trial *t, const ir_module *reference, const ir_mo
                                              RANDOM_WAVE_COUNT, t->error))
             return false;
     }
-    return true;
+    return kernel_compare_first_tier(reference, module, kernel_jit(t->seed % kernel_jit_count()),
+                                     t->shader.waves, RANDOM_WAVE_COUNT, t->error);
 }
 
 static bool run_trial(arena *a, arena *scratch, void *context, tw_error *error)

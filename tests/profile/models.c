@@ -1,4 +1,5 @@
-/* Each unit looks up a row by the top bits of its argument, and evaluates the row's polynomial on the rest. */
+/* Each unit looks up a row by the top bits of its argument, and evaluates the row's polynomial on the rest.
+ */
 #include "tests/profile/models.h"
 
 #include <jansson.h>

@@ -1,5 +1,5 @@
-/* Models of the units that compute special functions on NVIDIA's and AMD's GPUs, to hold the profiles against.
- * Their tables are read from HARDWARE. Each function skips the test if its table is not there. */
+/* Models of the units that compute special functions on NVIDIA's and AMD's GPUs, to hold the profiles
+ * against. Their tables are read from HARDWARE. Each function skips the test if its table is not there. */
 #pragma once
 
 #include <stdbool.h>

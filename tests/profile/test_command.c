@@ -110,7 +110,7 @@ static void measuring_recovers_each_builtin_and_the_values_that_none_has(void **
         expect_recovered(name);
     expect_recovered("portable,subgroup_size=4,pow_zero_zero=zero,large_tanh=nan,quotient_by_zero=zero,"
                      "remainder_by_zero=zero,subpixel_bits=4,subtexel_bits=7,mipmap_bits=5,round_ties=away,"
- "uninitialised=variables,mediump_varyings=fp16,bilinear_weights=rounded,lod=octagon");
+                     "uninitialised=variables,mediump_varyings=fp16,bilinear_weights=rounded,lod=octagon");
     expect_recovered("adreno,subgroup_size=128,quotient_by_zero=dividend,subpixel_bits=7,subtexel_bits=4,"
                      "mipmap_bits=7,round_ties=up,mediump_varyings=fp32,mediump_samples=fp32");
 }

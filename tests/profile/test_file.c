@@ -17,8 +17,8 @@ static void each_builtin_has_notes_and_claims_no_more_than_was_measured(void **s
     static const struct {
         const char *name;
         unsigned lanes, measured;
-    } gpus[] = {{"nvidia", 32, 3}, {"amd-rdna", 64, 3},    {"amd-rdna1", 64, 2}, {"amd-gcn", 64, 0},
-                {"intel", 32, 0},  {"mali", 16, 0},        {"mali-bifrost", 8, 0}, {"adreno", 64, 0},
+    } gpus[] = {{"nvidia", 32, 3}, {"amd-rdna", 64, 3},     {"amd-rdna1", 64, 2},   {"amd-gcn", 64, 0},
+                {"intel", 32, 0},  {"mali", 16, 0},         {"mali-bifrost", 8, 0}, {"adreno", 64, 0},
                 {"apple", 32, 0},  {"raspberry-pi", 16, 0}, {"powervr", 4, 0}};
     for (size_t i = 0; i < COUNT_OF(gpus); i++) {
         ir_profile profile = profile_of(gpus[i].name);

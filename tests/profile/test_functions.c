@@ -20,9 +20,9 @@ static const struct function {
     double nvidia_bound, amd_bound;
     float low, high; /* of the arguments for NVIDIA's model */
 } functions[] = {
-    {"rcp", "1.0 / x", false, 1, 1, 1, 2},    {"rsq", "inversesqrt(x)", false, 2, 2, 1, 4},
-    {"sqrt", "sqrt(x)", false, 1, 1, 1, 4},   {"exp2", "exp2(x)", false, 3, 3, 1, 2},
-    {"log2", "log2(x)", true, 4, 4, 1, 2},    {"sin", "sin(x)", true, 4, 4, -1000, 1000},
+    {"rcp", "1.0 / x", false, 1, 1, 1, 2},      {"rsq", "inversesqrt(x)", false, 2, 2, 1, 4},
+    {"sqrt", "sqrt(x)", false, 1, 1, 1, 4},     {"exp2", "exp2(x)", false, 3, 3, 1, 2},
+    {"log2", "log2(x)", true, 4, 4, 1, 2},      {"sin", "sin(x)", true, 4, 4, -1000, 1000},
     {"cos", "cos(x)", true, 4, 4, -1000, 1000},
 };
 
@@ -49,11 +49,12 @@ static void expect_within(arena *a, const char *spelling, const struct function 
     ir_profile profile = profile_of(spelling);
     ir_spirv_source source = shader_compile(
         a, IR_STAGE_COMPUTE,
-        arena_printf(a,
-                     "layout(local_size_x = %d) in; layout(binding = 0) buffer Data { float data[]; };"
-                     "void main() { for (uint i = gl_LocalInvocationIndex; i < %zu; i += gl_WorkGroupSize.x) {"
-                     " float x = data[i]; data[i] = %s; } }",
-                     MACHINE_LANES, count, f->glsl),
+        arena_printf(
+            a,
+            "layout(local_size_x = %d) in; layout(binding = 0) buffer Data { float data[]; };"
+            "void main() { for (uint i = gl_LocalInvocationIndex; i < %zu; i += gl_WorkGroupSize.x) {"
+            " float x = data[i]; data[i] = %s; } }",
+            MACHINE_LANES, count, f->glsl),
         false);
     source.profile = &profile;
     machine *m = arena_new(a, machine);
@@ -66,8 +67,8 @@ static void expect_within(arena *a, const char *spelling, const struct function 
         equal += arguments[i] == expected[i];
         worst = fmax(worst, error_of(f, arguments[i], expected[i]));
     }
-    print_message("%s, %s: %zu of %zu equal, and all within %.3g %s\n", spelling, f->name, equal, count, worst,
-                  f->is_absolute ? "* 2^-24" : "ulp");
+    print_message("%s, %s: %zu of %zu equal, and all within %.3g %s\n", spelling, f->name, equal, count,
+                  worst, f->is_absolute ? "* 2^-24" : "ulp");
     assert_true(count >= 10 && worst <= bound);
 }
 
@@ -77,9 +78,11 @@ static void nvidia_is_near_its_model(void **state)
     uint64_t seed = 1;
     for (const struct function *f = functions; f < functions + COUNT_OF(functions); f++) {
         for (size_t i = 0; i < COUNT; i++) {
-            float x = (float)(f->low + (f->high - f->low) * ldexp((double)(test_random(&seed) % (1 << 23)), -23));
+            float x =
+                (float)(f->low + (f->high - f->low) * ldexp((double)(test_random(&seed) % (1 << 23)), -23));
             arguments[i] = x;
-            expected[i] = takes_angle(f) ? model_nvidia_sine(x, is_cosine(f)) : model_nvidia_function(f->name, x);
+            expected[i] =
+                takes_angle(f) ? model_nvidia_sine(x, is_cosine(f)) : model_nvidia_function(f->name, x);
         }
         expect_within(*state, "nvidia", f, f->nvidia_bound, arguments, expected, COUNT);
     }
@@ -124,7 +127,8 @@ static double percent_near(const char *profile, bool is_nvidia)
     for (size_t i = 0; i < (size_t)SIDE * SIDE; i++) {
         size_t column = i % SIDE, row = SIDE - 1 - i / SIDE;
         float angle = fmaf((float)row + 0.5f, 78.233f, ((float)column + 0.5f) * 12.9898f);
-        float sine = is_nvidia ? model_nvidia_sine(angle, false) : model_amd_sine(model_amd_turns(angle), false);
+        float sine =
+            is_nvidia ? model_nvidia_sine(angle, false) : model_amd_sine(model_amd_turns(angle), false);
         float product = sine * 43758.5453f;
         near += fabsf(rintf((product - floorf(product)) * 255) - (float)noise.pixels[4 * i]) <= 4;
     }

@@ -9,9 +9,10 @@
 #include "tests/profile/profiles.h"
 
 enum {
-    WIDTH = 8,
-    SEEDS = 8, /* for each profile */
+    WIDTH = 8
 };
+
+static unsigned random_seeds = 8; /* for each profile; the program's argument may give more */
 
 /* The values that no built-in has. */
 static const char odd_profile[] = "portable,denormals=flushed,mediump=fp16,pow_zero_zero=zero,large_tanh=nan,"
@@ -136,7 +137,8 @@ static bool random_shader_agrees(arena *a, arena *scratch, void *context, tw_err
     const ir_module *prepared = prepare(a, scratch, t, shader.module, error);
     ir_module *optimized = prepared ? ir_clone_module(a, scratch, prepared) : NULL;
     return optimized && pass_optimize(optimized, jit_pass_target(compiler), error) &&
-           kernel_compare_jit(prepared, optimized, compiler, WIDTH, shader.waves, RANDOM_WAVE_COUNT, error);
+           kernel_compare_jit(prepared, optimized, compiler, WIDTH, shader.waves, RANDOM_WAVE_COUNT, error) &&
+           kernel_compare_first_tier(prepared, optimized, compiler, shader.waves, RANDOM_WAVE_COUNT, error);
 }
 
 static void under_each_profile(ir_job *check, unsigned seeds)
@@ -171,11 +173,13 @@ static void the_code_holds_no_estimate_and_no_call(void **state)
 static void random_shaders_agree_with_the_interpreter(void **state)
 {
     (void)state;
-    under_each_profile(random_shader_agrees, SEEDS);
+    under_each_profile(random_shader_agrees, random_seeds);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    if (argc > 1)
+        random_seeds = (unsigned)strtoul(argv[1], NULL, 10);
     kernel_validate_each_pass();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_op_agrees_with_the_interpreter_on_edge_values),

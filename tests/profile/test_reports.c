@@ -18,8 +18,10 @@ static void open_under(const char *report)
 {
     setenv("TILEWAVE_PROFILE", format("mali,device=%s,mediump=fp32", report), true);
     setenv("VK_DRIVER_FILES", require_tilewave(), true);
-    const VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
-    const VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
+    const VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                           .apiVersion = VK_API_VERSION_1_3};
+    const VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                       .pApplicationInfo = &application};
     assert_int_equal(vkCreateInstance(&info, NULL, &vk.instance), VK_SUCCESS);
     assert_int_equal(vkEnumeratePhysicalDevices(vk.instance, &(uint32_t){1}, &vk.physical), VK_SUCCESS);
     vkGetPhysicalDeviceProperties(vk.physical, &vk.properties);
@@ -41,9 +43,10 @@ static VkResult try_device(const char *extension, VkPhysicalDeviceFeatures featu
 {
     const VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
                                            .pQueuePriorities = &(float){1}};
-    const VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1,
-                                     .pQueueCreateInfos = &queue,          .enabledExtensionCount = extension != NULL,
-                                     .ppEnabledExtensionNames = &extension, .pEnabledFeatures = &features};
+    const VkDeviceCreateInfo info = {
+        VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,  .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &queue,           .enabledExtensionCount = extension != NULL,
+        .ppEnabledExtensionNames = &extension, .pEnabledFeatures = &features};
     VkDevice device;
     VkResult result = vkCreateDevice(vk.physical, &info, NULL, &device);
     if (result == VK_SUCCESS) {
@@ -76,7 +79,8 @@ static void a_mali_g52_lacks_what_the_phone_lacks(void **state)
     bool is_new = true;
     assert_int_equal(try_device("VK_KHR_16bit_storage", vk.features, &is_new), VK_SUCCESS);
     assert_false(is_new);
-    assert_int_equal(try_device("VK_KHR_dynamic_rendering", vk.features, &is_new), VK_ERROR_EXTENSION_NOT_PRESENT);
+    assert_int_equal(try_device("VK_KHR_dynamic_rendering", vk.features, &is_new),
+                     VK_ERROR_EXTENSION_NOT_PRESENT);
     assert_int_equal(try_device(NULL, (VkPhysicalDeviceFeatures){.shaderFloat64 = true}, &is_new),
                      VK_ERROR_FEATURE_NOT_PRESENT);
 }
@@ -102,7 +106,8 @@ static const char vulkaninfo_report[] =
     "\"sparseAddressSpaceSize\": 18446744073709551615,"
     "\"framebufferColorSampleCounts\": [\"VK_SAMPLE_COUNT_1_BIT\", \"VK_SAMPLE_COUNT_16_BIT\"]}}},\r\n"
     "\"formats\": {\"VK_FORMAT_R8_UNORM\": {\"VkFormatProperties\": {\"optimalTilingFeatures\": "
-    "[\"VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT\", \"VK_FORMAT_FEATURE_TRANSFER_DST_BIT_KHR\", \"VK_NEW_BIT\"]}}}}}}";
+    "[\"VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT\", \"VK_FORMAT_FEATURE_TRANSFER_DST_BIT_KHR\", "
+    "\"VK_NEW_BIT\"]}}}}}}";
 
 static void vulkaninfos_format_is_read_too(void **state)
 {
@@ -118,9 +123,9 @@ static void vulkaninfos_format_is_read_too(void **state)
     assert_int_equal(optimal_features(VK_FORMAT_R8_UNORM),
                      VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_TRANSFER_DST_BIT);
     VkImageFormatProperties image;
-    assert_int_equal(vkGetPhysicalDeviceImageFormatProperties(vk.physical, VK_FORMAT_R8_UNORM, VK_IMAGE_TYPE_2D,
-                                                              VK_IMAGE_TILING_OPTIMAL, VK_IMAGE_USAGE_SAMPLED_BIT, 0,
-                                                              &image),
+    assert_int_equal(vkGetPhysicalDeviceImageFormatProperties(vk.physical, VK_FORMAT_R8_UNORM,
+                                                              VK_IMAGE_TYPE_2D, VK_IMAGE_TILING_OPTIMAL,
+                                                              VK_IMAGE_USAGE_SAMPLED_BIT, 0, &image),
                      VK_SUCCESS);
     assert_int_equal(image.maxExtent.width, 4096);
     assert_int_equal(image.maxMipLevels, 13);
@@ -140,7 +145,8 @@ static void a_bad_report_is_named(void **state)
                                            {"mali,device=cut.json", "cut.json:2: "},
                                            {"mali,device=other.json", "other.json: has no apiVersion"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_contains(tilewave(2, "render", "fill.frag", "-o", "bad.png", "--profile", cases[i][0]).err, cases[i][1]);
+        assert_contains(tilewave(2, "render", "fill.frag", "-o", "bad.png", "--profile", cases[i][0]).err,
+                        cases[i][1]);
 }
 
 int main(void)

@@ -7,9 +7,13 @@ static void one_table_says_which_gpus_differ_and_why(void **state)
     require_tilewave();
     write_fill("pow.frag", "vec4(pow(p.x - 16., 2.5) < 1e9 ? 1. : 0., 0, 0, 1)");
     write_fill("half.frag", "vec4(.5)");
-    const char *out = tilewave(1, "compare", "pow.frag", "half.frag", "--size", "32x8", "--against", "profile:all").out;
-    assert_contains(out, "pow.frag   profile:raspberry-pi  different    50.00%        128 pixels  pow_of_negative=nan\n");
-    assert_contains(out, "half.frag  profile:nvidia        alike         0.00%          0 pixels  unorm_rounding=truncated\n");
+    const char *out =
+        tilewave(1, "compare", "pow.frag", "half.frag", "--size", "32x8", "--against", "profile:all").out;
+    assert_contains(
+        out, "pow.frag   profile:raspberry-pi  different    50.00%        128 pixels  pow_of_negative=nan\n");
+    assert_contains(
+        out,
+        "half.frag  profile:nvidia        alike         0.00%          0 pixels  unorm_rounding=truncated\n");
     assert_contains(out, "half.frag  profile:mali          alike       100.00%          0 pixels\n");
     out = tilewave(0, "compare", "half.frag", "--size", "32x8", "--against", "profile:nvidia", "--json").out;
     assert_contains(out, "\"trait\": \"unorm_rounding\"");

@@ -206,10 +206,11 @@ static void more_cases_fall_through_than_can_nest(void **state)
                              k == LONG_SWITCH_DEFAULT ? "default:" : "", k, k, end);
     }
     check(*state,
-          arena_printf(*state,
-                       "int f(int x) { int y = 1;"
-                       "for (int i = 0; i < 2; i++) { switch ((x + 8) * 11 + i) { %s } y += 5000; } return y; }",
-                       cases),
+          arena_printf(
+              *state,
+              "int f(int x) { int y = 1;"
+              "for (int i = 0; i < 2; i++) { switch ((x + 8) * 11 + i) { %s } y += 5000; } return y; }",
+              cases),
           long_switch, "the long switch");
 }
 

@@ -1,7 +1,7 @@
 /* Cross-lane moves on RDNA, through DPP, swizzles and permutes. In wave64, the permutes reach only within
  * each half of the wave. */
-#include "jit/gpu/amd/amd.h"
 #include "ir/shader/wave.h"
+#include "jit/gpu/amd/amd.h"
 #include "jit/lower/transpose.h"
 
 enum {

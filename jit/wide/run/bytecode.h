@@ -110,8 +110,8 @@ typedef struct wide_arithmetic {
     bool commutes;
 } wide_arithmetic;
 
-/* The routines that are compiled for each instruction set, by the lanes in its vectors. The sources of the two
- * loads are as in routines.h, and their components must have at least 32 bits. */
+/* The routines that are compiled for each instruction set, by the lanes in its vectors. The sources of the
+ * two loads are as in routines.h, and their components must have at least 32 bits. */
 typedef struct wide_simd_routines {
     /* A bool, which is already masked. The results have a bit for each lane, from lane 32 * imm[0] on. */
     wide_routine *ballot;

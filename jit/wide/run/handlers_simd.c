@@ -23,7 +23,7 @@ enum {
     ACCUMULATOR_VECTORS = WIDE_LANES == 16 ? 4 : ARGUMENT_VECTORS,
 };
 
-#define PARAMETERS                                                                                        \
+#define PARAMETERS                                                                                          \
     const wide_op *op, wide_frame *frame, vector v0, vector v1, vector v2, vector v3, vector v4, vector v5, \
         vector v6, vector v7
 #define ARGUMENTS v0, v1, v2, v3, v4, v5, v6, v7

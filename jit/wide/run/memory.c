@@ -120,7 +120,8 @@ static size_t word_size(const wide_call *call)
 ALWAYS_INLINE void load_lane(const wide_call *call, wide_frame *frame, size_t lane, const uint8_t *from)
 {
     const size_t size = component_size(call);
-    for (const wide_operand *next = call->results, *end = next + call->result_count; next < end; from += size) {
+    for (const wide_operand *next = call->results, *end = next + call->result_count; next < end;
+         from += size) {
         uint64_t value = read_bytes(from, size);
         *wide_lane(frame, *next++, lane) = (uint32_t)value;
         if (size > WIDE_WORD_SIZE)
@@ -312,7 +313,8 @@ static uint64_t update_atomically(const wide_call *call, uint8_t *at, uint64_t v
     uint64_t old = read_bytes(at, size), wanted = value;
     do {
         if (combiner != IR_COMBINE_EXCHANGE)
-            wanted = ir_eval_scalar(ir_combiner_op(combiner), call->type, call->type, (uint64_t[3]){old, value});
+            wanted =
+                ir_eval_scalar(ir_combiner_op(combiner), call->type, call->type, (uint64_t[3]){old, value});
     } while (!replace_atomically(at, size, &old, wanted));
     return old;
 }
@@ -350,5 +352,6 @@ void wide_clear(const wide_call *call, wide_frame *frame)
 void wide_invoke(const wide_call *call, wide_frame *frame)
 {
     ir_host_function *function = (ir_host_function *)uniform_pointer(call, frame, 0);
-    function(uniform_pointer(call, frame, 1), uniform_pointer(call, frame, 2), uniform_pointer(call, frame, 3));
+    function(uniform_pointer(call, frame, 1), uniform_pointer(call, frame, 2),
+             uniform_pointer(call, frame, 3));
 }

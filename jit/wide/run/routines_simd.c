@@ -9,7 +9,8 @@ VECTOR_FUNCTION vector vector_of(wide_frame *frame, wide_operand operand, size_t
     return operand.stride ? *(const vector *)first : vector_splat(*first);
 }
 
-VECTOR_FUNCTION void set_result(const wide_call *call, wide_frame *frame, size_t word, size_t lane, vector value)
+VECTOR_FUNCTION void set_result(const wide_call *call, wide_frame *frame, size_t word, size_t lane,
+                                vector value)
 {
     *(vector *)wide_lane(frame, call->results[word], lane) = value;
 }
@@ -35,14 +36,17 @@ VECTOR_FUNCTION vector load_words(uintptr_t address, vector offsets)
     } in_a_row = {{0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60}};
     if (are_equal(offsets, vector_splat(offsets[0])))
         return vector_splat(word_at(address + offsets[0]));
-    if (are_equal(offsets - in_a_row.offsets, vector_splat(offsets[0])) && offsets[0] < offsets[WIDE_LANES - 1]) {
+    if (are_equal(offsets - in_a_row.offsets, vector_splat(offsets[0])) &&
+        offsets[0] < offsets[WIDE_LANES - 1]) {
         vector words;
         memcpy(&words, (const void *)(address + offsets[0]), sizeof words);
         return words;
     }
     uint32_t each[WIDE_LANES];
     memcpy(each, &offsets, sizeof each);
-#define FOUR(i) word_at(address + each[i]), word_at(address + each[(i) + 1]), word_at(address + each[(i) + 2]), word_at(address + each[(i) + 3])
+#define FOUR(i)                                                                                     \
+    word_at(address + each[i]), word_at(address + each[(i) + 1]), word_at(address + each[(i) + 2]), \
+        word_at(address + each[(i) + 3])
 #if WIDE_LANES == 4
     return (vector){FOUR(0)};
 #elif WIDE_LANES == 8
@@ -92,8 +96,9 @@ VECTOR_FUNCTION bool find_common_address(const wide_call *call, wide_frame *fram
         return true;
     vector differs = {0};
     for (size_t lane = 0; lane < frame->width; lane += WIDE_LANES)
-        differs |= vector_of(frame, mask, lane) & ((vector_of(frame, pair[0], lane) ^ (uint32_t)common) |
-                                                   (vector_of(frame, pair[1], lane) ^ (uint32_t)(common >> 32)));
+        differs |=
+            vector_of(frame, mask, lane) & ((vector_of(frame, pair[0], lane) ^ (uint32_t)common) |
+                                            (vector_of(frame, pair[1], lane) ^ (uint32_t)(common >> 32)));
     return are_equal(differs, (vector){0});
 }
 

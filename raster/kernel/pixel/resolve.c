@@ -75,8 +75,7 @@ ir_module *raster_build_resolve_kernel(arena *a, arena *scratch, const raster_ke
     }
     ir_instr *result = combine(b, key, texels);
     ir_emit(b, IR_OP_STORE_QUAD, IR_VOID, tile, offset, result, ir_bool(b, true));
-    raster_end_counted_loop(b, first, raster_quads_in_wave(b),
-                            ir_i32(b, RASTER_TILE_QUADS));
+    raster_end_counted_loop(b, first, raster_quads_in_wave(b), ir_i32(b, RASTER_TILE_QUADS));
 
     ir_break(b, fn->root);
     return fn->module;

@@ -64,7 +64,8 @@ static void store(ir_builder *b, const raster_format *format, const ir_instr *in
 {
     ir_instr *values[4];
     for (unsigned c = 0; c < 4; c++)
-        values[c] = raster_round_stored(b, format, as_type(b, raster_value_type(format), ir_extract(b, ir_source(instr, 2), c)));
+        values[c] = raster_round_stored(
+            b, format, as_type(b, raster_value_type(format), ir_extract(b, ir_source(instr, 2), c)));
     ir_store(b, at.address, at.offset, 0, raster_encode(b, format, values, RASTER_ALL_CHANNELS, NULL))
         ->flags = instr->flags & IR_VOLATILE;
 }

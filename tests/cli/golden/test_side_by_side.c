@@ -61,8 +61,8 @@ static void each_golden_gets_its_own_scenes_picture(void **state)
 
 static outcome run_mixed(const char *threads, const char *option)
 {
-    return run_expecting(1, WORDS("TILEWAVE_TIMEOUT=0.1", TILEWAVE, "test", "mixed", "--size", "16x16", "--report",
-                                  "report", "--threads", threads, option));
+    return run_expecting(1, WORDS("TILEWAVE_TIMEOUT=0.1", TILEWAVE, "test", "mixed", "--size", "16x16",
+                                  "--report", "report", "--threads", threads, option));
 }
 
 static void the_output_is_that_of_one_thread(void **state)
@@ -73,7 +73,8 @@ static void the_output_is_that_of_one_thread(void **state)
     write_fill("mixed/01.frag", "nothing");
     write_fill("mixed/02.frag", "vec4(p.x / 16.)");
     write_text("mixed/03.frag", endless);
-    write_text("mixed/04.frag", "uniform float unset;\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(unset); }");
+    write_text("mixed/04.frag",
+               "uniform float unset;\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(unset); }");
     assert_int_equal(truncate("mixed/06.frag.golden.png", 60), 0);
     assert_int_equal(unlink("mixed/07.frag.golden.png"), 0);
     assert_int_equal(unlink("mixed/08.frag"), 0);

@@ -1,4 +1,5 @@
-/* What a profile does to the fixed function and to memory, against values worked out by hand from each rule. */
+/* What a profile does to the fixed function and to memory, against values worked out by hand from each rule.
+ */
 #include <math.h>
 
 #include "tests/driver/texture.h"
@@ -30,7 +31,8 @@ static const uint16_t truncated_halves[] = {0x3c00, 0xbc00, 0x7bff, 0};
 static void nvidia_keeps_four_more_bits(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
-    expect_written(g, VK_FORMAT_R8G8B8A8_UNORM, "0.5, 1.52 / 255, 200.56 / 255, 7", (uint8_t[]){127, 1, 201, 255}, 4);
+    expect_written(g, VK_FORMAT_R8G8B8A8_UNORM, "0.5, 1.52 / 255, 200.56 / 255, 7",
+                   (uint8_t[]){127, 1, 201, 255}, 4);
     expect_written(g, VK_FORMAT_R16G16_UNORM, "0.5, -1, 0, 0", (uint16_t[]){32767, 0}, 4);
     expect_written(g, VK_FORMAT_R16G16B16A16_SFLOAT, HALF_INPUTS, truncated_halves, sizeof truncated_halves);
 }
@@ -38,7 +40,8 @@ static void nvidia_keeps_four_more_bits(void **state)
 static void amd_exports_fp16(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
-    expect_written(g, VK_FORMAT_R8G8B8A8_UNORM, "0.5, 1.52 / 255, 200.56 / 255, 7", (uint8_t[]){128, 2, 200, 255}, 4);
+    expect_written(g, VK_FORMAT_R8G8B8A8_UNORM, "0.5, 1.52 / 255, 200.56 / 255, 7",
+                   (uint8_t[]){128, 2, 200, 255}, 4);
     expect_written(g, VK_FORMAT_R16G16_UNORM, "60001.0 / 65535, 1, 0, 0", (uint16_t[]){60001, 65535}, 4);
     /* The sRGB curve takes 0.5366 to level 193.54, but its fp16 to 193.46. */
     expect_written(g, VK_FORMAT_R8G8B8A8_SRGB, "0.5366, 1, 0, 1", (uint8_t[]){193, 255, 0, 255}, 4);
@@ -48,7 +51,8 @@ static void an_image_store_is_truncated_too(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
     gpu_image *image = gpu_new_image(g, (VkImageCreateInfo){.imageType = VK_IMAGE_TYPE_2D,
-                                                            .format = VK_FORMAT_R16G16B16A16_SFLOAT, .extent = {1, 1, 1},
+                                                            .format = VK_FORMAT_R16G16B16A16_SFLOAT,
+                                                            .extent = {1, 1, 1},
                                                             .usage = VK_IMAGE_USAGE_STORAGE_BIT});
     gpu_transition(g, image, VK_IMAGE_LAYOUT_GENERAL);
     draw_bind(g,
@@ -66,8 +70,9 @@ static void an_image_store_is_truncated_too(void **state)
 /* Filters a 2x2 texture at these fractions, in 256ths, from its first texel towards the others. */
 static float filtered(gpu *g, VkFormat format, const void *texels, size_t size, const char *fractions)
 {
-    descriptor texture = draw_texture(g, texture_new_flat(g, format, (VkExtent3D){2, 2, 1}, texels, size), FLAT_VIEW,
-                                      texture_clamping(VK_FILTER_LINEAR, VK_SAMPLER_MIPMAP_MODE_NEAREST));
+    descriptor texture =
+        draw_texture(g, texture_new_flat(g, format, (VkExtent3D){2, 2, 1}, texels, size), FLAT_VIEW,
+                     texture_clamping(VK_FILTER_LINEAR, VK_SAMPLER_MIPMAP_MODE_NEAREST));
     return texture_sample(g, texture, "sampler2D",
                           arena_printf(&g->memory, "texture(t, 0.25 + vec2(%s) / 512)", fractions))[0][0];
 }
@@ -135,7 +140,8 @@ static void strict_lines_are_rectangles(void **state)
 static float shared_word(gpu *g, const char *initializer)
 {
     gpu_buffer buffer = gpu_new_buffer(g, NULL, sizeof(float));
-    draw_bind(g, &(descriptor){VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .buffer = {buffer.handle, 0, VK_WHOLE_SIZE}}, 1);
+    draw_bind(
+        g, &(descriptor){VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .buffer = {buffer.handle, 0, VK_WHOLE_SIZE}}, 1);
     draw_use_compute(g,
                      arena_printf(&g->memory,
                                   "#extension GL_EXT_null_initializer : require\n"
@@ -153,8 +159,9 @@ static float new_memory_word(gpu *g)
 {
     VkDeviceMemory memory;
     float *words;
-    CHECK(vkAllocateMemory(g->device, INFO(VkMemoryAllocateInfo, MEMORY_ALLOCATE_INFO, .allocationSize = 1 << 20),
-                           NULL, &memory));
+    CHECK(vkAllocateMemory(g->device,
+                           INFO(VkMemoryAllocateInfo, MEMORY_ALLOCATE_INFO, .allocationSize = 1 << 20), NULL,
+                           &memory));
     CHECK(vkMapMemory(g->device, memory, 0, VK_WHOLE_SIZE, 0, (void **)&words));
     float last = words[(1 << 18) - 1];
     vkFreeMemory(g->device, memory, NULL);
@@ -167,13 +174,13 @@ static float blue_after_dont_care(gpu *g)
     gpu_image *target = draw_begin(g);
     draw_end(g, target);
     gpu_transition(g, target, VK_IMAGE_LAYOUT_GENERAL);
-    vkCmdBeginRendering(
-        g->commands,
-        INFO(VkRenderingInfo, RENDERING_INFO, .renderArea = WHOLE_TARGET, .layerCount = 1, .colorAttachmentCount = 1,
-             .pColorAttachments = INFO(VkRenderingAttachmentInfo, RENDERING_ATTACHMENT_INFO,
-                                       .imageView = gpu_new_view(g, target, FLAT_VIEW),
-                                       .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                       .loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE)));
+    vkCmdBeginRendering(g->commands,
+                        INFO(VkRenderingInfo, RENDERING_INFO, .renderArea = WHOLE_TARGET, .layerCount = 1,
+                             .colorAttachmentCount = 1,
+                             .pColorAttachments = INFO(VkRenderingAttachmentInfo, RENDERING_ATTACHMENT_INFO,
+                                                       .imageView = gpu_new_view(g, target, FLAT_VIEW),
+                                                       .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                                       .loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE)));
     vkCmdEndRendering(g->commands);
     return ((const vec4 *)gpu_read_image(g, target, 0))[PIXELS - 1][2];
 }
