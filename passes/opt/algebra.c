@@ -105,12 +105,17 @@ static ir_instr *apply_identity(ir_builder *b, const ir_instr *instr, ir_instr *
     }
 }
 
-/* Emits `op x, y` for two constants, and returns what that folds to. */
-static ir_instr *evaluate(ir_builder *b, ir_op op, ir_instr *x, ir_instr *y)
+/* What `op x, y` folds to, for two constants. NULL if it meets a denormal that the profile flushes. */
+static ir_instr *try_to_fold(ir_builder *b, ir_op op, ir_instr *x, ir_instr *y)
 {
     ir_instr *instr = ir_alu(b, op, x, y, NULL), *value = pass_fold_instr(b->fn, instr);
     ir_remove(instr);
     return value;
+}
+
+static ir_instr *evaluate(ir_builder *b, ir_op op, ir_instr *x, ir_instr *y)
+{
+    return try_to_fold(b, op, x, y) ?: ir_alu(b, op, x, y, NULL);
 }
 
 static bool is_associative(ir_op op)
@@ -208,8 +213,8 @@ static ir_instr *simplify_ffma(ir_builder *b, ir_instr *instr)
     if (classify(z) == MINUS_ZERO)
         return ir_fmul(b, x, y);
     if (instr->type == IR_F32 && ir_is_const(x) && ir_is_const(y)) {
-        ir_instr *product = evaluate(b, IR_OP_FMUL, x, y);
-        if (pass_float(product) == pass_float(x) * pass_float(y))
+        ir_instr *product = try_to_fold(b, IR_OP_FMUL, x, y);
+        if (product && pass_float(product) == pass_float(x) * pass_float(y))
             return ir_fadd(b, z, product);
     }
     return cancel_signs(b, instr) ? instr : NULL;

@@ -13,6 +13,7 @@
 enum {
     PARAM_COUNT = KERNEL_FIRST_UNIFORM + KERNEL_MAX_UNIFORMS,
     STEP_LIMIT = 20 * 1000 * 1000,
+    FEW_STEPS = 200 * 1000,
 };
 
 /* Two ways to run a kernel, and the waves to try them on. */
@@ -34,20 +35,31 @@ static void fill_params(uint64_t params[PARAM_COUNT], const kernel_io *io)
     memcpy(params + KERNEL_FIRST_UNIFORM, io->uniforms, sizeof io->uniforms);
 }
 
-static bool interpret(const ir_module *module, unsigned width, const kernel_io *io, uint64_t *trace,
+static bool interpret(const ir_module *module, unsigned width, const kernel_io *io, uint64_t steps, uint64_t *trace,
                       tw_error *error)
 {
     uint64_t params[PARAM_COUNT];
     fill_params(params, io);
     ir_region regions[] = {{io->input, io->input_size}, {io->output, io->output_size}};
-    ir_wave wave = {width, params, PARAM_COUNT, STEP_LIMIT, regions, .region_count = COUNT_OF(regions)};
+    ir_wave wave = {width, params, PARAM_COUNT, steps, regions, .region_count = COUNT_OF(regions)};
     wave.volatile_trace = trace;
     return ir_interpret(module, &wave, error);
 }
 
 bool kernel_interpret(const ir_module *module, unsigned width, const kernel_io *io, tw_error *error)
 {
-    return interpret(module, width, io, NULL, error);
+    return interpret(module, width, io, STEP_LIMIT, NULL, error);
+}
+
+bool kernel_ends_soon(const ir_module *module, unsigned width, const kernel_io *waves, size_t count)
+{
+    bool ends = true;
+    for (size_t i = 0; ends && i < count; i++) {
+        kernel_io io = waves[i];
+        io.output = arena_copy(module->scratch, io.output, io.output_size);
+        ends = interpret(module, width, &io, FEW_STEPS, NULL, &(tw_error){0});
+    }
+    return ends;
 }
 
 static void ignore_work(void *context, uint64_t cycles)
@@ -59,7 +71,7 @@ static bool run_candidate(const comparison *c, const kernel_io *io, uint64_t exp
 {
     uint64_t trace = 0;
     if (!c->entry && !c->program)
-        return interpret(c->module, c->width, io, &trace, error) &&
+        return interpret(c->module, c->width, io, STEP_LIMIT, &trace, error) &&
                (trace == expected_trace || error_set(error, "the volatile accesses are not the same"));
     uint64_t params[PARAM_COUNT];
     fill_params(params, io);
@@ -88,7 +100,7 @@ static bool compare_wave(arena *a, const comparison *c, const kernel_io *io, tw_
 {
     const void *initial = arena_copy(a, io->output, io->output_size);
     uint64_t trace = 0;
-    bool ok = interpret(c->reference, c->width, io, &trace, error) || error_wrap(error, "the reference: ");
+    bool ok = interpret(c->reference, c->width, io, STEP_LIMIT, &trace, error) || error_wrap(error, "the reference: ");
     const void *expected = arena_copy(a, io->output, io->output_size);
     memcpy(io->output, initial, io->output_size);
     ok = ok && run_candidate(c, io, trace, error) && same_bytes(expected, io->output, io->output_size, error);

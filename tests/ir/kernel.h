@@ -32,6 +32,8 @@ typedef struct kernel_io {
 /* Leaves the results in the output. An access outside the two buffers fails, as does a wave that never ends.
  */
 bool kernel_interpret(const ir_module *module, unsigned width, const kernel_io *io, tw_error *error);
+/* Whether each wave ends within a small number of steps. It leaves the outputs alone. */
+bool kernel_ends_soon(const ir_module *module, unsigned width, const kernel_io *waves, size_t count);
 
 /* The functions below run each of `count` waves, and leave their outputs as they were. */
 

@@ -13,6 +13,7 @@ enum {
 };
 
 static unsigned random_seeds = 8; /* for each profile; the program's argument may give more */
+static unsigned compared_shaders;
 
 /* The values that no built-in has. */
 static const char odd_profile[] = "portable,denormals=flushed,mediump=fp16,pow_zero_zero=zero,large_tanh=nan,"
@@ -25,6 +26,7 @@ static const char *const expressions[] = {
     "fdiv %x, %y",
     "fdiv 1.0, %x",
     "ffma %x, %y, %x",
+    "ffma 1e-30, 1e-10, %x", /* a product of constants that is a denormal */
     "fsub (fmul %x, %x), %y",
     "fmin %x, %y",
     "fsqrt %x",
@@ -135,6 +137,10 @@ static bool random_shader_agrees(arena *a, arena *scratch, void *context, tw_err
     random_shader shader = random_shader_create(a, t->seed);
     jit *compiler = compiler_of(t);
     const ir_module *prepared = prepare(a, scratch, t, shader.module, error);
+    /* A loop's float counter can stop growing once it is mediump. */
+    if (prepared && !kernel_ends_soon(prepared, IR_MAX_WIDTH / 2, shader.waves, RANDOM_WAVE_COUNT))
+        return true;
+    compared_shaders++;
     ir_module *optimized = prepared ? ir_clone_module(a, scratch, prepared) : NULL;
     return optimized && pass_optimize(optimized, jit_pass_target(compiler), error) &&
            kernel_compare_jit(prepared, optimized, compiler, WIDTH, shader.waves, RANDOM_WAVE_COUNT, error) &&
@@ -174,6 +180,11 @@ static void random_shaders_agree_with_the_interpreter(void **state)
 {
     (void)state;
     under_each_profile(random_shader_agrees, random_seeds);
+    unsigned all = random_seeds;
+    foreach_builtin (name)
+        all += random_seeds;
+    print_message("%u of %u shaders end, and were compared\n", compared_shaders, all);
+    assert_true(compared_shaders >= all * 9 / 10);
 }
 
 int main(int argc, char **argv)
