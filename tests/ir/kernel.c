@@ -35,8 +35,8 @@ static void fill_params(uint64_t params[PARAM_COUNT], const kernel_io *io)
     memcpy(params + KERNEL_FIRST_UNIFORM, io->uniforms, sizeof io->uniforms);
 }
 
-static bool interpret(const ir_module *module, unsigned width, const kernel_io *io, uint64_t steps, uint64_t *trace,
-                      tw_error *error)
+static bool interpret(const ir_module *module, unsigned width, const kernel_io *io, uint64_t steps,
+                      uint64_t *trace, tw_error *error)
 {
     uint64_t params[PARAM_COUNT];
     fill_params(params, io);
@@ -100,7 +100,8 @@ static bool compare_wave(arena *a, const comparison *c, const kernel_io *io, tw_
 {
     const void *initial = arena_copy(a, io->output, io->output_size);
     uint64_t trace = 0;
-    bool ok = interpret(c->reference, c->width, io, STEP_LIMIT, &trace, error) || error_wrap(error, "the reference: ");
+    bool ok = interpret(c->reference, c->width, io, STEP_LIMIT, &trace, error) ||
+              error_wrap(error, "the reference: ");
     const void *expected = arena_copy(a, io->output, io->output_size);
     memcpy(io->output, initial, io->output_size);
     ok = ok && run_candidate(c, io, trace, error) && same_bytes(expected, io->output, io->output_size, error);
