@@ -70,7 +70,7 @@ bool raster_prepare_kernel(raster_device *device, raster_kernel *kernel, uint64_
 {
     arena a = {0};
     raster_kernel_list list = {.serial = ++device->work_serial};
-    bool ok = kernel && raster_require_kernel(&a, &list, kernel, invocations)
+    bool ok = raster_require_kernel(&a, &list, kernel, invocations)
                   ? raster_prepare_kernels(device->compiler.jit, device->pool, &list, error)
                   : error_set(error, "out of memory for a kernel");
     arena_free(&a);

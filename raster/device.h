@@ -29,7 +29,6 @@ struct raster_device {
     raster_batch batch;
 };
 
-/* Prepares the one kernel of a dispatch or a blit, for about so many invocations. If `kernel` is NULL, memory
- * has run out. */
+/* Prepares the one kernel of a dispatch or a blit, for about so many invocations. */
 bool raster_prepare_kernel(raster_device *device, raster_kernel *kernel, uint64_t invocations,
                            tw_error *error);

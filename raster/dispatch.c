@@ -52,7 +52,8 @@ static bool find_kernel(raster_device *device, arena *a, const raster_dispatch *
     d->kernel = kernel;
     uint64_t invocations =
         MIN(d->total, UINT32_MAX) * ir_workgroup_invocations(&work->program->compute.module->info);
-    return raster_prepare_kernel(device, kernel, invocations, error);
+    return kernel ? raster_prepare_kernel(device, kernel, invocations, error)
+                  : error_set(error, "out of memory in a dispatch");
 }
 
 static bool run_dispatch(pool *workers, dispatch *d, tw_error *error)

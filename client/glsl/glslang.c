@@ -308,7 +308,7 @@ bool glsl_generate(glsl_unit *u, const char *text, const char *expanded)
 {
     size_t size;
     job j = {.text = text, .expanded = expanded};
-    if (text != expanded)
+    if (strcmp(text, expanded) != 0)
         j.included = u->included;
     const char *words = run(u, &j, &size);
     if (words)

@@ -5,12 +5,12 @@
 
 #include "base/error.h"
 
-#define SDL_LIBRARY_FUNCTIONS(X)                                                                        \
-    X(ConvertPixels)                                                                                    \
-    X(CreateWindow)                                                                                     \
-    X(Delay)                                                                                            \
-    X(DestroyWindow) X(GetCurrentVideoDriver) X(GetError) X(GetWindowSurface) X(GetWindowTitle) X(Init) \
-        X(PollEvent) X(Quit) X(SetHint) X(SetWindowTitle) X(UpdateWindowSurface)
+/* clang-format off */
+#define SDL_LIBRARY_FUNCTIONS(X) \
+    X(ConvertPixels) X(CreateWindow) X(Delay) X(DestroyWindow) X(GetCurrentVideoDriver) X(GetError) \
+    X(GetWindowSurface) X(GetWindowTitle) X(Init) X(PollEvent) X(Quit) X(SetHint) X(SetWindowTitle) \
+    X(UpdateWindowSurface)
+/* clang-format on */
 
 /* Each member is the function SDL_NAME, with the type that SDL's headers give it. */
 typedef struct sdl_library {

@@ -355,6 +355,14 @@ static void lower_block(jit_lowering *l, const ir_block *block)
         LLVMBuildUnreachable(l->builder);
 }
 
+static bool is_far(const ir_instr *jump)
+{
+    unsigned distance = 0;
+    for (const ir_instr *left = ir_parent(jump); left != jump->join->construct; left = ir_parent(left))
+        distance++;
+    return distance > MAX_NEAR_BREAK;
+}
+
 static void study_breaks(const jit_lowering *l, const ir_function *fn)
 {
     const bool *has_nonlocal_exit = pass_find_nonlocal_exits(fn);
@@ -363,11 +371,7 @@ static void study_breaks(const jit_lowering *l, const ir_function *fn)
             state_of(l, instr)->has_nonlocal_exit = has_masks(l) && has_nonlocal_exit[instr->id];
         if (instr->op != IR_OP_BREAK)
             continue;
-        const ir_instr *target = instr->join->construct;
-        unsigned distance = 0;
-        for (const ir_instr *left = ir_parent(instr); left != target; left = ir_parent(left))
-            distance++;
-        state_of(l, target)->has_far_break |= l->shape.width > 1 && distance > MAX_NEAR_BREAK;
+        state_of(l, instr->join->construct)->has_far_break |= l->shape.width > 1 && is_far(instr);
     }
 }
 

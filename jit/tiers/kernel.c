@@ -249,8 +249,9 @@ jit_kernel *jit_kernel_create(jit *j, const jit_request *request, tw_error *erro
     bool ok = ir_try(&a, create, &c, error);
     j->alarm.pause_count--;
     arena_free(&a);
-    if (c.kernel)
-        pthread_mutex_unlock(&c.kernel->preparing);
+    if (!c.kernel)
+        return NULL;
+    pthread_mutex_unlock(&c.kernel->preparing);
     if (!ok) {
         jit_kernel_release(c.kernel);
         return NULL;

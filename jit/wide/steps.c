@@ -103,8 +103,8 @@ void wide_compute_into(wide_builder *b, wide_word result, unsigned opcode, wide_
 wide_word wide_compute(wide_builder *b, unsigned opcode, wide_word first, wide_word second, wide_word third)
 {
     const wide_word sources[] = {first, second, third};
-    wide_word result =
-        wide_new_word(b, wide_any_varying(b, sources, b->machine->arithmetic[opcode]->source_count));
+    size_t count = MIN(b->machine->arithmetic[opcode]->source_count, COUNT_OF(sources));
+    wide_word result = wide_new_word(b, wide_any_varying(b, sources, count));
     wide_compute_into(b, result, opcode, first, second, third);
     return result;
 }

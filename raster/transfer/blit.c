@@ -85,6 +85,8 @@ static bool find_kernel(raster_device *device, blit *work, raster_blit_key forma
     raster_clear_key(&key);
     key.blit = formats;
     raster_kernel *kernel = raster_variants_find(&device->blit_kernels, &key, NULL);
+    if (!kernel)
+        return error_set(error, "out of memory in a blit");
     work->kernel = kernel;
     return raster_prepare_kernel(device, kernel,
                                  (uint64_t)work->counts[0] * work->counts[1] * work->counts[2], error);

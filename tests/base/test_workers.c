@@ -50,7 +50,7 @@ static bool run_out_of_order(void *context, size_t item, FILE *out)
 static void items_run_side_by_side_and_are_taken_in_order(void **state)
 {
     (void)state;
-    int gate[2], log[2], saved = dup(STDERR_FILENO);
+    int gate[2] = {0}, log[2] = {0}, saved = dup(STDERR_FILENO);
     assert_true(pipe(gate) == 0 && pipe(log) == 0);
     workers *w = workers_start(2, (workers_job){5, run_out_of_order, finish_nothing, gate});
     dup2(log[1], STDERR_FILENO);

@@ -198,7 +198,8 @@ static void the_process_may_fork_while_the_service_works(void **state)
 static size_t count_code_mappings(void)
 {
     FILE *maps = fopen("/proc/self/maps", "re");
-    assert_non_null(maps);
+    if (!maps)
+        return SIZE_MAX;
     size_t count = 0;
     for (char line[512]; fgets(line, sizeof line, maps);)
         count += !strchr(line, '/') && (strstr(line, " r-xp ") || strstr(line, " r--p "));

@@ -7,7 +7,7 @@ enum {
     FACTORS = VK_BLEND_FACTOR_ONE_MINUS_DST_ALPHA + 1,
     STATES = FACTORS * FACTORS
 };
-_Static_assert(STATES > (int)RASTER_VARIANT_BUDGET, "the states must not all fit");
+_Static_assert(STATES - RASTER_VARIANT_BUDGET > 0, "the states must not all fit");
 
 /* Each state has its own kernel and its own pixel. */
 static void draw_state(canvas *c, unsigned index)

@@ -14,7 +14,6 @@
  */
 #include "jit/wide/run/bytecode.h"
 #include "jit/wide/run/vector.h"
-#include "jit/wide/wide.h"
 
 /* Both x86-64 and AArch64 pass eight vectors in registers. With AVX-512, four already hold a block's 64
  * pixels. */

@@ -276,10 +276,11 @@ void wide_store_quad(const wide_call *call, wide_frame *frame)
     const wide_operand mask = call->sources[WIDE_ACCESS_MASK], data = call->sources[WIDE_ACCESS_DATA];
     if (!mask.stride && !*wide_lane(frame, mask, 0))
         return;
+    const size_t count = frame->width / QUAD;
     pointers p;
     find_pointers(call, frame, QUAD, &p);
     if (is_one_word(call)) {
-        for (size_t quad = 0, count = frame->width / QUAD; quad < count; quad++) {
+        for (size_t quad = 0; quad < count; quad++) {
             quad_words *to = (quad_words *)p.of[quad], is_set = quad_of(frame, mask, quad);
             *to = (quad_of(frame, data, quad) & is_set) | (*to & ~is_set);
         }

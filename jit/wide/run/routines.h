@@ -49,8 +49,9 @@ static inline uint64_t wide_get_pair(wide_frame *frame, const wide_operand *pair
 /* Sets a call's one or two result words. */
 static inline void wide_set_result(const wide_call *call, wide_frame *frame, size_t lane, uint64_t value)
 {
-    for (unsigned i = 0; i < call->result_count; i++)
-        *wide_lane(frame, call->results[i], lane) = (uint32_t)(value >> 32 * i);
+    *wide_lane(frame, call->results[0], lane) = (uint32_t)value;
+    if (call->result_count == 2)
+        *wide_lane(frame, call->results[1], lane) = (uint32_t)(value >> 32);
 }
 
 /* The lanes for which a call must compute its results. */
