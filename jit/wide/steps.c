@@ -102,9 +102,9 @@ void wide_compute_into(wide_builder *b, wide_word result, unsigned opcode, wide_
 
 wide_word wide_compute(wide_builder *b, unsigned opcode, wide_word first, wide_word second, wide_word third)
 {
-    const wide_word sources[] = {first, second, third};
-    size_t count = MIN(b->machine->arithmetic[opcode]->source_count, COUNT_OF(sources));
-    wide_word result = wide_new_word(b, wide_any_varying(b, sources, count));
+    const unsigned count = b->machine->arithmetic[opcode]->source_count;
+    const wide_word used[] = {first, count > 1 ? second : WIDE_ZERO, count > 2 ? third : WIDE_ZERO};
+    wide_word result = wide_new_word(b, wide_any_varying(b, used, COUNT_OF(used)));
     wide_compute_into(b, result, opcode, first, second, third);
     return result;
 }

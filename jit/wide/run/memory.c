@@ -53,8 +53,9 @@ ALWAYS_INLINE uint8_t *address_or_sink(const addressing *at, wide_frame *frame, 
     return (uint8_t *)(sink ^ ((address ^ sink) & is_active));
 }
 
-/* Finds the pointer of each lane, or with a `step` of QUAD, that of each quad's first active lane. */
-ALWAYS_INLINE void find_pointers(const wide_call *call, wide_frame *frame, size_t step, pointers *out)
+/* Finds the pointer of each lane, or with a `step` of QUAD, that of each quad's first active lane. Returns
+ * how many that is. */
+ALWAYS_INLINE size_t find_pointers(const wide_call *call, wide_frame *frame, size_t step, pointers *out)
 {
     const addressing at = addressing_of(call);
     const size_t count = frame->width / step;
@@ -62,7 +63,7 @@ ALWAYS_INLINE void find_pointers(const wide_call *call, wide_frame *frame, size_
         uint64_t base = wide_get_pair(frame, at.address, 0) + at.extra;
         for (size_t i = 0; i < count; i++)
             out->of[i] = (uint8_t *)(uintptr_t)(base + *wide_lane(frame, at.offset, i * step));
-        return;
+        return count;
     }
     /* A load from the sink must not give what was left on the stack, which might be a slow denormal. */
     memset(out->sink, 0, step * LARGEST_VALUE);
@@ -72,6 +73,7 @@ ALWAYS_INLINE void find_pointers(const wide_call *call, wide_frame *frame, size_
             lane += !*wide_lane(frame, at.mask, lane);
         out->of[i] = address_or_sink(&at, frame, lane, out);
     }
+    return count;
 }
 
 /* Each case is one instruction, so that another thread never sees half of a component. */
@@ -276,9 +278,8 @@ void wide_store_quad(const wide_call *call, wide_frame *frame)
     const wide_operand mask = call->sources[WIDE_ACCESS_MASK], data = call->sources[WIDE_ACCESS_DATA];
     if (!mask.stride && !*wide_lane(frame, mask, 0))
         return;
-    const size_t count = frame->width / QUAD;
     pointers p;
-    find_pointers(call, frame, QUAD, &p);
+    const size_t count = find_pointers(call, frame, QUAD, &p);
     if (is_one_word(call)) {
         for (size_t quad = 0; quad < count; quad++) {
             quad_words *to = (quad_words *)p.of[quad], is_set = quad_of(frame, mask, quad);

@@ -168,7 +168,9 @@ static VkBool32 on_report(VkDebugReportFlagsEXT flags, VkDebugReportObjectTypeEX
                           size_t location, int32_t code, const char *prefix, const char *text, void *heard)
 {
     (void)flags, (void)type, (void)object, (void)location, (void)code, (void)prefix;
-    *(int *)heard += strstr(text, "feature number 2 of VkPhysicalDeviceBufferDeviceAddressFeatures") != NULL;
+    *(int *)heard +=
+        strstr(text, "bufferDeviceAddressCaptureReplay of VkPhysicalDeviceBufferDeviceAddressFeatures") !=
+        NULL;
     return VK_FALSE;
 }
 
@@ -190,7 +192,7 @@ static void a_missing_feature_is_named_to_both_kinds_of_callback(void **state)
     GPU_INSTANCE_FUNCTION(g, vkDestroyDebugReportCallbackEXT)(g->instance, callback, NULL);
     assert_int_equal(result, VK_ERROR_FEATURE_NOT_PRESENT);
     assert_int_equal(heard, 1);
-    gpu_expect_message(g, "feature number 2");
+    gpu_expect_message(g, "bufferDeviceAddressCaptureReplay");
 }
 
 typedef struct allocation_count {

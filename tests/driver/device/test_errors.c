@@ -62,7 +62,7 @@ static void without_a_messenger_the_reason_goes_to_stderr(void **state)
     fclose(log);
     expect_refusal(g, heard, "VkPhysicalDeviceFeatures");
     assert_int_equal(unheard, VK_ERROR_FEATURE_NOT_PRESENT);
-    const char *line = strstr(text, "tilewave: feature");
+    const char *line = strstr(text, "tilewave: the feature tessellationShader");
     assert_non_null(line);
     assert_null(strstr(line + 1, "tilewave: "));
 }
