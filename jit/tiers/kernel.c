@@ -3,6 +3,9 @@
  * time lost is within a small factor of the least possible. Both times are estimated from counts of ops, not
  * from a clock, so the same kernels are compiled in every run.
  *
+ * The work adds up over runs, through the disk cache. Otherwise a test suite that runs every day, and stops
+ * just short of making a kernel hot, would interpret it for ever.
+ *
  * A kernel's key is a digest of its IR, so any state that shaped the kernel is in the key. It finds the
  * kernel among those that exist, and its code in the disk cache. */
 #include <stdlib.h>
@@ -18,6 +21,11 @@ enum {
     /* What LLVM takes, in the wide interpreter's estimated cycles. */
     COMPILE_WORK = 20 * 1000 * 1000,
     COMPILE_WORK_AN_OP = 200 * 1000,
+
+    /* The work is saved about this many times on its way to hot, but not so often that saving is what costs.
+     */
+    SAVES_UNTIL_HOT = 16,
+    LEAST_WORK_TO_SAVE = 10 * 1000 * 1000,
 
     MAX_WIDENED_LOCALS = 1 << 20, /* bytes in a wave; larger arrays would only miss the CPU's caches more */
     RANDOM_WORK_BITS = 22,        /* a random swap comes after less than 2 to this power of work */
@@ -37,7 +45,7 @@ struct jit_kernel {
     uint8_t traits[IR_PROFILE_TRAIT_COUNT]; /* of its profile, which a compile may outlive */
 
     uint64_t hot_work;
-    _Atomic uint64_t work; /* in the interpreter, on all threads */
+    _Atomic uint64_t work; /* in the interpreter, on all threads and in earlier runs */
     atomic_bool is_hot;
     jit_job job;
     jit_code *code;
@@ -165,6 +173,23 @@ static uint64_t choose_hot_work(const jit_kernel *kernel, const ir_module *finis
     return (random >> 32) & bit_mask(1 + random % RANDOM_WORK_BITS);
 }
 
+static digest work_key(const jit_kernel *kernel)
+{
+    digest key = kernel->symbol.key;
+    digest_add_text(&key, "work");
+    return key;
+}
+
+static uint64_t load_work(const jit_kernel *kernel, arena *scratch)
+{
+    uint64_t work = 0;
+    size_t size = 0;
+    const void *saved = cache_load(&kernel->jit->cache, work_key(kernel), scratch, &size);
+    if (saved && size == sizeof work)
+        memcpy(&work, saved, size);
+    return work;
+}
+
 /* A function that the kernel invokes was told the width when the kernel was built. */
 static bool can_widen(const ir_module *finished, unsigned width)
 {
@@ -215,6 +240,7 @@ static bool prepare(const creation *c, tw_error *error)
     if (!wide_finish(c->module, &c->jit->isa->passes, error))
         return false;
     kernel->hot_work = choose_hot_work(kernel, c->module);
+    kernel->work = load_work(kernel, c->module->scratch);
     if (!ir_try(&kernel->arena, translate, (void *)c, error))
         return try_to_compile(kernel, error);
     announce(kernel, "interpreted");
@@ -289,9 +315,15 @@ void jit_kernel_expect(jit_kernel *kernel, uint64_t invocations)
 static void add_work(void *context, uint64_t cycles)
 {
     jit_kernel *kernel = context;
-    if (!jit_kernel_is_hot(kernel) &&
-        atomic_fetch_add_explicit(&kernel->work, cycles, memory_order_relaxed) + cycles >= kernel->hot_work)
+    if (jit_kernel_is_hot(kernel))
+        return;
+    uint64_t before = atomic_fetch_add_explicit(&kernel->work, cycles, memory_order_relaxed),
+             work = before + cycles;
+    uint64_t step = MAX(kernel->hot_work / SAVES_UNTIL_HOT, LEAST_WORK_TO_SAVE);
+    if (work >= kernel->hot_work)
         make_hot(kernel);
+    else if (work / step != before / step)
+        cache_store(&kernel->jit->cache, work_key(kernel), &work, sizeof work);
 }
 
 void jit_kernel_run(jit_kernel *kernel, const void *params)

@@ -242,6 +242,24 @@ static void cached_code_is_used_at_once(void **state)
     assert_int_equal(nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS), 0);
 }
 
+static void work_adds_up_over_runs(void **state)
+{
+    (void)state;
+    char folder[] = TEST_BUILD_DIR "/tiers-XXXXXX";
+    assert_non_null(mkdtemp(folder));
+    unsigned runs = 0;
+    for (bool is_hot = false; !is_hot && runs < 100; runs++) {
+        jit *j = create_jit("", folder);
+        jit_kernel *kernel = create_kernel(j, 3, false);
+        assert_true(runs_right(kernel, 3, MANY_STEPS / 40));
+        is_hot = jit_kernel_is_hot(kernel);
+        jit_kernel_release(kernel);
+        jit_destroy(j);
+    }
+    assert_in_range(runs, 2, 10);
+    assert_int_equal(nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -253,6 +271,7 @@ int main(void)
         cmocka_unit_test(the_process_may_fork_while_the_service_works),
         cmocka_unit_test(a_kernel_takes_at_most_one_mapping),
         cmocka_unit_test(cached_code_is_used_at_once),
+        cmocka_unit_test(work_adds_up_over_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
