@@ -242,21 +242,27 @@ static void cached_code_is_used_at_once(void **state)
     assert_int_equal(nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS), 0);
 }
 
+/* One run of a program. Returns the number of short calls that it made before the kernel was hot. */
+static unsigned count_calls_until_hot(const char *cache_folder, unsigned most)
+{
+    jit *j = create_jit("", cache_folder);
+    jit_kernel *kernel = create_kernel(j, 3, false);
+    unsigned calls = 0;
+    for (; calls < most && !jit_kernel_is_hot(kernel); calls++)
+        assert_true(runs_right(kernel, 3, 1000));
+    jit_kernel_release(kernel);
+    jit_destroy(j);
+    return calls;
+}
+
 static void work_adds_up_over_runs(void **state)
 {
     (void)state;
     char folder[] = TEST_BUILD_DIR "/tiers-XXXXXX";
     assert_non_null(mkdtemp(folder));
-    unsigned runs = 0;
-    for (bool is_hot = false; !is_hot && runs < 100; runs++) {
-        jit *j = create_jit("", folder);
-        jit_kernel *kernel = create_kernel(j, 3, false);
-        assert_true(runs_right(kernel, 3, MANY_STEPS / 40));
-        is_hot = jit_kernel_is_hot(kernel);
-        jit_kernel_release(kernel);
-        jit_destroy(j);
-    }
-    assert_in_range(runs, 2, 10);
+    unsigned nearly = count_calls_until_hot("off", UINT32_MAX) - 1;
+    assert_int_equal(count_calls_until_hot(folder, nearly), nearly);
+    assert_in_range(count_calls_until_hot(folder, nearly), 1, nearly / 2);
     assert_int_equal(nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS), 0);
 }
 
