@@ -104,8 +104,10 @@ static void read_gpuinfo(driver_report *report, const json_t *root)
     json_array_foreach (json_object_get(root, "extensions"), i, each)
         json_object_set(report->extensions, text_in(each, "extensionName"), each);
     json_array_foreach (json_object_get(root, "formats"), i, each) {
+        double format = 0;
+        driver_report_number(json_array_get(each, 0), &format);
         char number[32];
-        snprintf(number, sizeof number, "%.0f", json_number_value(json_array_get(each, 0)));
+        snprintf(number, sizeof number, "%.0f", format);
         json_object_set(report->formats, number, json_array_get(each, 1));
     }
 }
