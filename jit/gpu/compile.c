@@ -62,6 +62,18 @@ static ir_source_location source_location_of(const ir_instr *instr)
     return instr->source_location;
 }
 
+/* Code that the compiler added has no line, so a refusal names one of the author's ops if it can. */
+static bool check_ops(const gpu_lowering *g, const ir_module *module, tw_error *error)
+{
+    const ir_instr *refused = NULL;
+    ir_foreach_nested (instr, ir_entry(module)->root) {
+        if (!(refused && source_location_of(refused).line) && !check_op(g, module, instr, error))
+            refused = instr;
+    }
+    return !refused ||
+           error_wrap(error, "%s", ir_source_location_prefix(module, source_location_of(refused)));
+}
+
 static bool check_shader(const gpu_lowering *g, const ir_module *module, tw_error *error)
 {
     const char *name = g->gpu->name;
@@ -73,10 +85,8 @@ static bool check_shader(const gpu_lowering *g, const ir_module *module, tw_erro
     if (stage == IR_STAGE_COMPUTE && (invocations < 1 || invocations > GPU_MAX_GROUP_SIZE))
         return error_set(error, "a workgroup on %s has 1 to %d invocations, not %.0f", name,
                          GPU_MAX_GROUP_SIZE, invocations);
-    ir_foreach_nested (instr, ir_entry(module)->root) {
-        if (!check_op(g, module, instr, error))
-            return error_wrap(error, "%s", ir_source_location_prefix(module, source_location_of(instr)));
-    }
+    if (!check_ops(g, module, error))
+        return false;
     if (g->gpu->family == GPU_NVIDIA && gpu_is_graphics(module))
         return error_set(error, "%s takes only compute shaders", name);
     return true;

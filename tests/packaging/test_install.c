@@ -80,7 +80,7 @@ static void bash_completes_commands_options_and_profiles(void **state)
     (void)state;
     assert_string_equal(complete("comp"), "compare compile\n");
     assert_string_equal(complete("render --f"), "--frames --fps\n");
-    assert_string_equal(complete("render --profile amd"), "amd-gcn amd-rdna\n");
+    assert_string_equal(complete("render --profile amd"), "amd-gcn amd-rdna amd-rdna1\n");
 }
 
 int main(void)
