@@ -1,5 +1,5 @@
 # The version that the driver reports and has entry points for, however new the headers are.
-set(api_version 1.3.239)
+set(api_version 1.4.309)
 
 # The tables of api/tables.h. Python runs on the build machine, and what it writes is the same for every CPU.
 find_program(PYTHON3 python3 REQUIRED)

@@ -20,6 +20,7 @@ static void free_device(VkDevice device)
     pthread_cond_destroy(&device->changed);
     pthread_mutex_destroy(&device->lock);
     pthread_mutex_destroy(&device->programs.lock);
+    pthread_mutex_destroy(&device->links.lock);
     pthread_mutex_destroy(&device->private_data.lock);
     driver_host_free(device->allocator, device);
 }
@@ -52,6 +53,7 @@ VkResult driver_CreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo
         .extensions = extensions,
         .features = features,
         .programs.lock = PTHREAD_MUTEX_INITIALIZER,
+        .links.lock = PTHREAD_MUTEX_INITIALIZER,
         .private_data.lock = PTHREAD_MUTEX_INITIALIZER,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,

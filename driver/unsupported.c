@@ -1,19 +1,7 @@
-/* Core entry points for features that the driver lacks: YCbCr conversion, sparse resources, and capture and
- * replay of addresses. A call that would use the feature fails and logs the reason, and a query gives an
- * empty answer. No such object can be created, so a destroy call only ever gets a null handle. */
+/* Core entry points for features that the driver lacks: sparse resources, and capture and replay of
+ * addresses. A call that would use the feature fails and logs the reason, and a query gives an empty answer.
+ */
 #include "driver/core/device.h"
-
-VkResult driver_CreateSamplerYcbcrConversion(VkDevice device, const VkSamplerYcbcrConversionCreateInfo *info,
-                                             const VkAllocationCallbacks *callbacks,
-                                             VkSamplerYcbcrConversion *out)
-{
-    return driver_refuse(device, "YCbCr conversions");
-}
-
-void driver_DestroySamplerYcbcrConversion(VkDevice device, VkSamplerYcbcrConversion conversion,
-                                          const VkAllocationCallbacks *callbacks)
-{
-}
 
 VkResult driver_QueueBindSparse(VkQueue queue, uint32_t count, const VkBindSparseInfo *infos, VkFence fence)
 {

@@ -129,10 +129,32 @@ struct ir_function {
 
 typedef enum ir_stage {
     IR_STAGE_KERNEL, /* a plain function of its parameters, as the JIT takes it */
-    IR_STAGE_VERTEX,
+    IR_STAGE_VERTEX, /* the graphics stages are in the order in which they run */
+    IR_STAGE_TESS_CONTROL,
+    IR_STAGE_TESS_EVALUATION,
+    IR_STAGE_GEOMETRY,
     IR_STAGE_FRAGMENT,
     IR_STAGE_COMPUTE,
+    IR_STAGE_COUNT
 } ir_stage;
+
+static inline bool ir_is_pre_rasterization(ir_stage stage)
+{
+    return stage >= IR_STAGE_VERTEX && stage < IR_STAGE_FRAGMENT;
+}
+
+/* The execution modes of tessellation and geometry shaders. One that the shader does not state is zero. */
+typedef enum ir_mode {
+    IR_MODE_OUTPUT_VERTICES, /* of a patch, or the most that a geometry shader emits */
+    IR_MODE_DOMAIN,          /* an ir_domain */
+    IR_MODE_SPACING,         /* an ir_spacing */
+    IR_MODE_WINDING,         /* an ir_winding */
+    IR_MODE_POINTS,          /* 1 if the tessellator makes points */
+    IR_MODE_INVOCATIONS,     /* of a geometry shader, for each primitive */
+    IR_MODE_OUTPUT_SIZE,     /* the vertices in each primitive that a geometry shader emits */
+    IR_MODE_CAPTURES,        /* 1 + the index of the table of ir_capture, for transform feedback */
+    IR_MODE_COUNT
+} ir_mode;
 
 /* A variable that all functions share, with the immediates of `local`. */
 typedef struct ir_global {
@@ -149,8 +171,10 @@ typedef struct ir_shader_info {
     ir_stage stage;
     uint32_t workgroup_size[3];
     uint32_t shared_size; /* in bytes */
+    uint32_t modes[IR_MODE_COUNT];
     bool early_fragment_tests;
-    bool sample_shading;       /* it runs once for each sample, and its inputs are interpolated there */
+    bool interlocks;     /* the invocations for one pixel must run one after another, in drawing order */
+    bool sample_shading; /* it runs once for each sample, and its inputs are interpolated there */
     bool loops_over_workgroup; /* of a kernel: it has a compute shader inside */
 } ir_shader_info;
 

@@ -119,8 +119,22 @@ typedef enum ir_builtin {
     IR_BUILTIN_WORKGROUP_ID,    /* i32x3 */
     IR_BUILTIN_WORKGROUP_COUNT, /* i32x3 */
     IR_BUILTIN_LOCAL_INDEX,     /* i32; the other invocation ids are computed from these */
+    IR_BUILTIN_PRIMITIVE_ID,    /* i32 */
+    IR_BUILTIN_LAYER,           /* i32 */
+    IR_BUILTIN_VIEWPORT_INDEX,  /* i32 */
+    IR_BUILTIN_INVOCATION_ID,   /* i32 */
+    IR_BUILTIN_PATCH_VERTICES,  /* i32 */
+    IR_BUILTIN_TESS_COORD,      /* f32x3 */
     IR_BUILTIN_COUNT
 } ir_builtin;
+
+/* What `load_io` and `store_io` access. */
+typedef enum ir_io {
+    IR_IO_INPUT,  /* a vertex of the input primitive or patch */
+    IR_IO_OUTPUT, /* a vertex of a tessellation control shader's output patch */
+    IR_IO_PATCH,  /* the per-patch variables, for which the vertex is ignored */
+    IR_IO_COUNT
+} ir_io;
 
 typedef enum ir_image_shape {
     IR_IMAGE_1D,

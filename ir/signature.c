@@ -70,7 +70,10 @@ ir_type ir_builtin_type(ir_builtin builtin)
         [IR_BUILTIN_FRAG_STENCIL] = {IR_I32, 1},    [IR_BUILTIN_SAMPLE_INDEX] = {IR_I32, 1},
         [IR_BUILTIN_SAMPLE_POSITION] = {IR_F32, 2}, [IR_BUILTIN_SAMPLE_MASK] = {IR_I32, 1},
         [IR_BUILTIN_WORKGROUP_ID] = {IR_I32, 3},    [IR_BUILTIN_WORKGROUP_COUNT] = {IR_I32, 3},
-        [IR_BUILTIN_LOCAL_INDEX] = {IR_I32, 1},
+        [IR_BUILTIN_LOCAL_INDEX] = {IR_I32, 1},     [IR_BUILTIN_PRIMITIVE_ID] = {IR_I32, 1},
+        [IR_BUILTIN_LAYER] = {IR_I32, 1},           [IR_BUILTIN_VIEWPORT_INDEX] = {IR_I32, 1},
+        [IR_BUILTIN_INVOCATION_ID] = {IR_I32, 1},   [IR_BUILTIN_PATCH_VERTICES] = {IR_I32, 1},
+        [IR_BUILTIN_TESS_COORD] = {IR_F32, 3},
     };
     return builtin < IR_BUILTIN_COUNT ? ir_type_vector(types[builtin].scalar, types[builtin].count) : IR_VOID;
 }
@@ -295,6 +298,9 @@ static const char *op_fault(const ir_module *module, const ir_instr *instr)
         return interface_fault(instr, type);
     case IR_OP_INTERPOLATE:
         return interpolate_fault(instr);
+    case IR_OP_LOAD_IO:
+    case IR_OP_STORE_IO:
+        return unless(imm < IR_IO_COUNT, "there are no such variables");
     case IR_OP_LOAD_BUILTIN:
     case IR_OP_STORE_BUILTIN:
         return unless(type == ir_builtin_type(imm), "there is no such built-in of that type");

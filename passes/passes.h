@@ -16,3 +16,7 @@ typedef ir_instr *pass_rule(ir_builder *b, ir_instr *instr, const void *context)
 /* Applies a rule to each instruction that has a result, in program order. Returns whether the rule ever
  * matched. */
 bool pass_rewrite(ir_function *fn, pass_rule *rule, const void *context);
+
+/* Does what pass_canonicalize_nans does, for those outputs of a pre-rasterization shader whose bits the next
+ * stage can see. `locations` has a bit for each, as in ir/shader/interface.h. */
+void pass_canonicalize_outputs(ir_function *fn, uint64_t locations);

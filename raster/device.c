@@ -77,10 +77,16 @@ bool raster_prepare_kernel(raster_device *device, raster_kernel *kernel, uint64_
     return ok;
 }
 
-raster_program *raster_program_create(raster_device *device, const ir_spirv_source *first,
-                                      const ir_spirv_source *fragment, tw_error *error)
+bool raster_precompile(raster_device *device, arena *a, raster_shader_code *code, tw_error *error)
 {
-    return raster_link_spirv(&device->compiler, first, fragment, error);
+    return raster_optimize_code(&device->compiler, a, code, error);
+}
+
+raster_program *raster_program_create(raster_device *device,
+                                      const raster_shader_code *const shaders[IR_STAGE_COUNT],
+                                      tw_error *error)
+{
+    return raster_link_spirv(&device->compiler, shaders, error);
 }
 
 raster_program *raster_program_from_module(raster_device *device, const ir_module *compute, tw_error *error)

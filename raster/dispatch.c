@@ -47,11 +47,11 @@ static bool find_kernel(raster_device *device, arena *a, const raster_dispatch *
     raster_clear_key(&key);
     raster_kernel *kernel =
         raster_bind(a, work->program, work->descriptors, work->push_constants, &d->uniforms)
-            ? raster_variants_find(&work->program->compute_kernels, &key, d->uniforms.descriptors)
+            ? raster_variants_find(&work->program->kernels[IR_STAGE_COMPUTE], &key, d->uniforms.descriptors)
             : NULL;
     d->kernel = kernel;
-    uint64_t invocations =
-        MIN(d->total, UINT32_MAX) * ir_workgroup_invocations(&work->program->compute.module->info);
+    uint64_t invocations = MIN(d->total, UINT32_MAX) *
+                           ir_workgroup_invocations(&work->program->shaders[IR_STAGE_COMPUTE].module->info);
     return kernel ? raster_prepare_kernel(device, kernel, invocations, error)
                   : error_set(error, "out of memory in a dispatch");
 }
@@ -74,6 +74,9 @@ bool raster_run_dispatch(raster_device *device, const raster_dispatch *work, tw_
     if (__builtin_mul_overflow((uint64_t)work->counts[0] * work->counts[1], work->counts[2], &d.total) ||
         d.total > INT64_MAX)
         return error_set(error, "a dispatch has too many workgroups");
+    if (work->statistics)
+        work->statistics[RASTER_COMPUTE_INVOCATIONS] +=
+            d.total * ir_workgroup_invocations(&work->program->shaders[IR_STAGE_COMPUTE].module->info);
     arena a = {0};
     bool ok = !d.total || (find_kernel(device, &a, work, &d, error) && run_dispatch(device->pool, &d, error));
     arena_free(&a);

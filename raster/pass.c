@@ -10,6 +10,8 @@
  *                 triangle in the tiles that it may touch. Once a draw needs a
  *                 kernel that is not prepared yet, chunks wait until finish_binning
  *                 has prepared all such kernels together.
+ *                 Tessellation, geometry shaders and transform feedback come       geometry/stages.h
+ *                 between the vertex shader and culling.
  *
  *   In flush, when the pass ends or the batch of binned chunks is full, a tile at a time on every worker:
  *     4. Load     Bring the attachments into the worker's memory.                  tile/render.c
@@ -23,6 +25,7 @@
  * their order, and the picture does not depend on the number of threads.
  */
 #include "raster/device.h"
+#include "raster/draw/plan_stages.h"
 #include "raster/geometry/assemble.h"
 #include "raster/program/program.h"
 
@@ -51,12 +54,25 @@ static bool require_kernels(raster_open_pass *pass, const raster_draw_state *pla
     const unsigned uses_of_a_vertex = 4, vertices_of_a_quad = 6;
     uint64_t vertices = (uint64_t)draw->count * draw->instance_count / uses_of_a_vertex;
     raster_box box = planned->bounds;
-    bool may_fill =
-        !pass->framebuffer.used && draw->count <= vertices_of_a_quad && raster_draws_triangles(planned);
+    bool may_fill = !planned->stages && !pass->framebuffer.used && draw->count <= vertices_of_a_quad &&
+                    raster_draws_triangles(planned);
     uint64_t pixels = may_fill ? (uint64_t)(box.right - box.left + 1) * (box.bottom - box.top + 1) : 0;
+    pass->framebuffer.used |= planned->used_slots;
+    pass->framebuffer.written |= planned->written_slots;
     return require_kernel(pass, planned->fragment_kernel, pixels) &&
            require_kernel(pass, planned->vertex_kernel, vertices) &&
            require_kernel(pass, planned->early_z_kernel, 0);
+}
+
+static bool require_stage_kernels(raster_open_pass *pass, const raster_stage_plan *plan,
+                                  const raster_draw *draw)
+{
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < plan->viewport_count; i++)
+        ok = require_kernels(pass, plan->viewports[i], draw);
+    for (ir_stage stage = IR_STAGE_VERTEX; ok && stage < IR_STAGE_FRAGMENT; stage++)
+        ok = require_kernel(pass, plan->kernels[stage], 0);
+    return ok;
 }
 
 static bool prepare_kernels(raster_device *device, tw_error *error)
@@ -114,6 +130,9 @@ static bool make_room(raster_device *device, tw_error *error)
 static bool add_chunks(raster_device *device, const raster_draw_state *planned, const raster_draw *draw,
                        uint32_t view, tw_error *error)
 {
+    if (draw->counters)
+        raster_count(planned, RASTER_INPUT_VERTICES,
+                     (uint64_t)raster_count_input_vertices(planned) * draw->instance_count);
     uint32_t step = planned->mixes_instances ? raster_instances_in_chunk(planned, draw->count) : 1;
     for (uint64_t i = 0; i < draw->instance_count; i += step) {
         raster_chunk chunk = {.draw = planned,
@@ -153,7 +172,7 @@ bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *e
 {
     raster_open_pass *pass = &device->pass;
     raster_batch *batch = &device->batch;
-    bool must_shade_vertices = draw->program->vertex.writes_buffers;
+    bool must_shade_vertices = raster_geometry_has_effects(draw);
     if (pass->has_failed || (draw->state->discard_primitives && !must_shade_vertices)) {
         batch->last_draw = NULL;
         return true;
@@ -161,18 +180,26 @@ bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *e
     if (!make_room(device, error))
         return false;
 
+    bool has_patches = draw->state->topology == VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
+    if (has_patches != (draw->program->shaders[IR_STAGE_TESS_CONTROL].module != NULL) ||
+        (has_patches && draw->state->patch_vertices - 1 >= IR_MAX_PATCH_VERTICES)) {
+        raster_abandon_pass(device);
+        return error_set(
+            error, "tessellation shaders need patches of 1 to %d vertices, and patches need those shaders",
+            IR_MAX_PATCH_VERTICES);
+    }
+
     /* Step 1. */
     arena *a = raster_batch_draw_arena(batch);
     const raster_draw_state *planned = batch->last_draw =
         raster_plan_draw(a, &pass->planner, batch->last_draw, draw);
     if (!planned)
         return fail_for_memory(device, error);
-    if (!raster_draws_pixels(planned) && !must_shade_vertices)
+    const raster_stage_plan *stages = planned->stages;
+    if (!must_shade_vertices && !(stages ? raster_stages_draw_pixels(stages) : raster_draws_pixels(planned)))
         return true;
-    if (!require_kernels(pass, planned, draw))
+    if (!(stages ? require_stage_kernels(pass, stages, draw) : require_kernels(pass, planned, draw)))
         return fail_for_memory(device, error);
-    pass->framebuffer.used |= planned->used_slots;
-    pass->framebuffer.written |= planned->written_slots;
 
     for (uint32_t views = MAX(pass->framebuffer.view_mask, 1); views; views &= views - 1) {
         if (!add_chunks(device, planned, draw, (uint32_t)__builtin_ctz(views), error))
@@ -189,6 +216,11 @@ bool raster_add_clear(raster_device *device, unsigned slot, VkClearColorValue va
            raster_framebuffer_add_clear(&pass->framebuffer, &pass->arena, slot, value, where,
                                         device->batch.chunk_count) ||
            fail_for_memory(device, error);
+}
+
+bool raster_finish_feedback(raster_device *device, tw_error *error)
+{
+    return device->pass.has_failed || finish_binning(device, error) || end_batch(device, false);
 }
 
 bool raster_run_waiting_draws(raster_device *device, tw_error *error)

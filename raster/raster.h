@@ -15,10 +15,14 @@ void raster_device_destroy(raster_device *device);
 /* For a watchdog. Once it says to stop, all rendering and dispatches end early. */
 watchdog_alarm *raster_device_alarm(const raster_device *device);
 
-/* `first` is the vertex or compute shader, and `fragment` may be NULL. Returns NULL, with the reason, for
- * shaders that cannot be run. Any thread may call it. */
-raster_program *raster_program_create(raster_device *device, const ir_spirv_source *first,
-                                      const ir_spirv_source *fragment, tw_error *error);
+/* Reads and optimizes one shader into `a`, and sets `code->optimized`. False, with the reason, for a shader
+ * that cannot be run. Any thread may call this function and the next. */
+bool raster_precompile(raster_device *device, arena *a, raster_shader_code *code, tw_error *error);
+/* `shaders` is indexed by stage, and has NULL for each that is absent. The program keeps no pointer to them.
+ * Returns NULL, with the reason, for shaders that cannot be run. */
+raster_program *raster_program_create(raster_device *device,
+                                      const raster_shader_code *const shaders[IR_STAGE_COUNT],
+                                      tw_error *error);
 /* The same for a compute shader that has been through pass_prepare. Its profile must outlive the program. */
 raster_program *raster_program_from_module(raster_device *device, const ir_module *compute, tw_error *error);
 
@@ -32,6 +36,8 @@ bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *e
 /* Clears part of an attachment, in order with the draws. With a view mask it clears every view. */
 bool raster_add_clear(raster_device *device, unsigned slot, VkClearColorValue value, VkClearRect where,
                       tw_error *error);
+/* Finishes the transform feedback of the draws so far, and so brings their raster_feedback up to date. */
+bool raster_finish_feedback(raster_device *device, tw_error *error);
 /* Renders all that has been recorded, as a query's result needs. The pass goes on. */
 bool raster_run_waiting_draws(raster_device *device, tw_error *error);
 /* The same, and also brings the attachments' memory up to date, for a shader to read. */
@@ -46,6 +52,7 @@ typedef struct raster_dispatch {
     const raster_descriptor_array *descriptors;
     const uint8_t *push_constants; /* RASTER_MAX_PUSH_BYTES of them */
     uint32_t base[3], counts[3];   /* of workgroups */
+    _Atomic uint64_t *statistics;  /* as in raster_counters */
 } raster_dispatch;
 
 /* Runs a compute program to its end. The rule for threads is that of rendering, and no pass may be open. */

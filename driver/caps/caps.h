@@ -11,6 +11,7 @@ enum {
     DRIVER_MAX_DESCRIPTORS = 1 << 20, /* of each type, in a stage or a pipeline */
     DRIVER_MAX_DYNAMIC_BUFFERS = 64,  /* in a pipeline; binding a set copies them */
     DRIVER_MAX_PUSH_DESCRIPTORS = 32,
+    DRIVER_SHADER_BINARY_VERSION = 1,
     DRIVER_MAX_INLINE_BYTES = 4096, /* in an inline uniform block */
 };
 
@@ -26,6 +27,9 @@ enum {
 /* Fills in the profile, the offer and the heap of a zeroed physical device. */
 void driver_init_physical_device(VkPhysicalDevice physical, const tw_config *config);
 driver_properties driver_properties_under(const ir_profile *profile);
+
+/* What can be done with memory of a handle type. */
+VkExternalMemoryProperties driver_external_memory(VkExternalMemoryHandleTypeFlagBits type);
 
 VkFormatProperties driver_format_properties(const driver_offer *offer, VkFormat format);
 /* Finds the limits on images of this kind. Returns false, with the reason, if such images are not

@@ -1,6 +1,7 @@
 /* What each format can be used for, and the limits on images. The features are derived from the rasterizer's
  * format table, so a new format needs no entry here. */
 #include "driver/caps/caps.h"
+#include "raster/resource/ycbcr.h"
 #include "raster/transfer/compressed/compressed.h"
 
 enum {
@@ -36,7 +37,8 @@ static const VkFormatFeatureFlags2 WITHOUT_FORMAT = VK_FORMAT_FEATURE_2_STORAGE_
 static VkFormatFeatureFlags2 source_features(const raster_format *format)
 {
     VkFormatFeatureFlags2 features = VK_FORMAT_FEATURE_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
-                                     VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT;
+                                     VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT |
+                                     VK_FORMAT_FEATURE_2_HOST_IMAGE_TRANSFER_BIT;
     if (raster_format_is_integer(format))
         return features;
     return features | VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT |
@@ -79,6 +81,14 @@ static VkFormatFeatureFlags2 buffer_features(const raster_format *format)
  * depth and stencil format has the features of its depth plane. */
 static VkFormatProperties3 all_features(VkFormat name)
 {
+    const VkFormatFeatureFlags2 planar =
+        VK_FORMAT_FEATURE_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
+        VK_FORMAT_FEATURE_2_HOST_IMAGE_TRANSFER_BIT | VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT |
+        VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT | VK_FORMAT_FEATURE_MIDPOINT_CHROMA_SAMPLES_BIT |
+        VK_FORMAT_FEATURE_COSITED_CHROMA_SAMPLES_BIT |
+        VK_FORMAT_FEATURE_SAMPLED_IMAGE_YCBCR_CONVERSION_LINEAR_FILTER_BIT;
+    if (raster_planar_format_get(name))
+        return (VkFormatProperties3){.linearTilingFeatures = planar, .optimalTilingFeatures = planar};
     /* A compressed image must have optimal tiling. The host could write a linear image's blocks without the
      * driver knowing, and the decoded copy would then be stale. */
     if (raster_decoded_format(name))
@@ -100,7 +110,8 @@ static VkFormatFeatureFlags2 widen_mask(VkFormatFeatureFlags mask)
         VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT | VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT;
     return (mask & VK_FORMAT_FEATURE_FLAG_BITS_MAX_ENUM) | (mask & storage ? WITHOUT_FORMAT : 0) |
            (mask & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT
-                ? VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT
+                ? VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT |
+                      VK_FORMAT_FEATURE_2_HOST_IMAGE_TRANSFER_BIT
                 : 0);
 }
 
@@ -140,6 +151,8 @@ static VkFormatFeatureFlags view_features(const driver_offer *offer,
     VkFormat stored = kind->flags & VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT
                           ? raster_compressed_format(kind->format)
                           : kind->format;
+    if (raster_planar_format_get(stored))
+        stored = raster_planar_format_get(stored)->luma;
     if (!(kind->flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT) ||
         raster_format_aspects(stored) != VK_IMAGE_ASPECT_COLOR_BIT)
         return features;
@@ -200,7 +213,8 @@ bool driver_image_limits(const driver_offer *offer, const VkPhysicalDeviceImageF
     const VkImageCreateFlags known_flags =
         VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT |
         VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT | VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT |
-        VK_IMAGE_CREATE_ALIAS_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
+        VK_IMAGE_CREATE_ALIAS_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT |
+        VK_IMAGE_CREATE_2D_VIEW_COMPATIBLE_BIT_EXT;
     *limits = (VkImageFormatProperties){0};
     VkFormatFeatureFlags features = tiling_features(offer, kind->format, kind->tiling);
     if (!features || (unsigned)kind->type > VK_IMAGE_TYPE_3D)
@@ -209,14 +223,18 @@ bool driver_image_limits(const driver_offer *offer, const VkPhysicalDeviceImageF
         return error_set(error, "the image flags 0x%x are not supported", kind->flags & ~known_flags);
     const VkPhysicalDeviceExternalImageFormatInfo *external =
         driver_find_in_chain(kind->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
-    if (external && external->handleType)
-        return error_set(error, "external memory is not supported");
+    if (external && external->handleType &&
+        !driver_external_memory(external->handleType).externalMemoryFeatures)
+        return error_set(error, "external memory of that handle type is not supported");
+    bool is_planar = raster_planar_format_get(kind->format);
+    if (is_planar && (kind->type != VK_IMAGE_TYPE_2D || kind->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT))
+        return error_set(error, "a multi-planar image must be a plain 2D one");
     if (!check_usage(offer, kind, error))
         return false;
     const VkPhysicalDeviceLimits *device = &offer->properties.limits;
     limits->maxExtent = largest_extent(device, kind);
     limits->maxArrayLayers = kind->type == VK_IMAGE_TYPE_3D ? 1 : device->maxImageArrayLayers;
-    limits->maxMipLevels = 32 - __builtin_clz(limits->maxExtent.width | 1);
+    limits->maxMipLevels = is_planar ? 1 : 32 - __builtin_clz(limits->maxExtent.width | 1);
     limits->sampleCounts =
         VK_SAMPLE_COUNT_1_BIT | (can_multisample(kind, features) ? sample_counts(device, kind) : 0);
     limits->maxResourceSize = RASTER_MAX_IMAGE_BYTES;
@@ -268,8 +286,15 @@ VkResult driver_GetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice physica
 {
     VkExternalImageFormatProperties *external =
         (void *)driver_find_in_chain(out->pNext, VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES);
+    const VkPhysicalDeviceExternalImageFormatInfo *handle =
+        driver_find_in_chain(kind->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
     if (external)
-        external->externalMemoryProperties = (VkExternalMemoryProperties){0};
+        external->externalMemoryProperties =
+            handle ? driver_external_memory(handle->handleType) : (VkExternalMemoryProperties){0};
+    VkHostImageCopyDevicePerformanceQuery *host =
+        (void *)driver_find_in_chain(out->pNext, VK_STRUCTURE_TYPE_HOST_IMAGE_COPY_DEVICE_PERFORMANCE_QUERY);
+    if (host)
+        host->optimalDeviceAccess = host->identicalMemoryLayout = true;
     VkSamplerYcbcrConversionImageFormatProperties *conversion = (void *)driver_find_in_chain(
         out->pNext, VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_IMAGE_FORMAT_PROPERTIES);
     if (conversion)

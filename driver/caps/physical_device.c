@@ -73,4 +73,15 @@ void driver_GetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice physical, u
                                                     VkQueueFamilyProperties2 *out)
 {
     driver_GetPhysicalDeviceQueueFamilyProperties(physical, count, out ? &out->queueFamilyProperties : NULL);
+    VkQueueFamilyGlobalPriorityProperties *priorities =
+        out && *count ? (void *)driver_find_in_chain(
+                            out->pNext, VK_STRUCTURE_TYPE_QUEUE_FAMILY_GLOBAL_PRIORITY_PROPERTIES)
+                      : NULL;
+    if (priorities) {
+        /* Every priority is accepted, and none has an effect. */
+        priorities->priorityCount = 0;
+        for (uint32_t each = VK_QUEUE_GLOBAL_PRIORITY_LOW; each <= VK_QUEUE_GLOBAL_PRIORITY_REALTIME;
+             each *= 2)
+            priorities->priorities[priorities->priorityCount++] = each;
+    }
 }

@@ -60,6 +60,20 @@ static const driver_properties fixed_properties = {
     .limits.maxVertexInputAttributeOffset = 2047,
     .limits.maxVertexInputBindingStride = 2048,
     .limits.maxVertexOutputComponents = 4 * RASTER_MAX_VARYINGS,
+    .limits.maxTessellationGenerationLevel = RASTER_MAX_TESS_LEVEL,
+    .limits.maxTessellationPatchSize = IR_MAX_PATCH_VERTICES,
+    .limits.maxTessellationControlPerVertexInputComponents = 4 * RASTER_MAX_VARYINGS,
+    .limits.maxTessellationControlPerVertexOutputComponents = 4 * RASTER_MAX_VARYINGS,
+    .limits.maxTessellationControlPerPatchOutputComponents = 4 * RASTER_MAX_VARYINGS,
+    .limits.maxTessellationControlTotalOutputComponents =
+        4 * RASTER_MAX_VARYINGS * (IR_MAX_PATCH_VERTICES + 1),
+    .limits.maxTessellationEvaluationInputComponents = 4 * RASTER_MAX_VARYINGS,
+    .limits.maxTessellationEvaluationOutputComponents = 4 * RASTER_MAX_VARYINGS,
+    .limits.maxGeometryShaderInvocations = IR_MAX_GEOMETRY_INVOCATIONS,
+    .limits.maxGeometryInputComponents = 4 * RASTER_MAX_VARYINGS,
+    .limits.maxGeometryOutputComponents = 4 * RASTER_MAX_VARYINGS,
+    .limits.maxGeometryOutputVertices = IR_MAX_GEOMETRY_VERTICES,
+    .limits.maxGeometryTotalOutputComponents = 4 * IR_MAX_GEOMETRY_VERTICES,
     .limits.maxFragmentInputComponents = 4 * RASTER_MAX_VARYINGS,
     .limits.maxFragmentOutputAttachments = RASTER_MAX_COLOR_TARGETS,
     .limits.maxFragmentDualSrcAttachments = 1,
@@ -83,7 +97,7 @@ static const driver_properties fixed_properties = {
     .limits.maxInterpolationOffset = 0.4375f,
     .limits.subPixelInterpolationOffsetBits = 4,
 
-    .limits.maxViewports = 1,
+    .limits.maxViewports = RASTER_MAX_VIEWPORTS,
     .limits.maxViewportDimensions = {RASTER_MAX_IMAGE_SIZE, RASTER_MAX_IMAGE_SIZE},
     .limits.viewportBoundsRange = {-2 * RASTER_MAX_IMAGE_SIZE, 2 * RASTER_MAX_IMAGE_SIZE - 1},
     .limits.maxFramebufferWidth = RASTER_MAX_IMAGE_SIZE,
@@ -122,13 +136,13 @@ static const driver_properties fixed_properties = {
     /* Vulkan 1.1. */
     .deviceUUID = "Tilewave device",
     .driverUUID = "Tilewave driver",
-    .subgroupSupportedStages =
-        VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT,
+    .subgroupSupportedStages = VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_COMPUTE_BIT,
     .subgroupSupportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT |
                                    VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT |
                                    VK_SUBGROUP_FEATURE_SHUFFLE_BIT |
                                    VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT |
-                                   VK_SUBGROUP_FEATURE_CLUSTERED_BIT | VK_SUBGROUP_FEATURE_QUAD_BIT,
+                                   VK_SUBGROUP_FEATURE_CLUSTERED_BIT | VK_SUBGROUP_FEATURE_QUAD_BIT |
+                                   VK_SUBGROUP_FEATURE_ROTATE_BIT | VK_SUBGROUP_FEATURE_ROTATE_CLUSTERED_BIT,
     .subgroupQuadOperationsInAllStages = true,
     .pointClippingBehavior = VK_POINT_CLIPPING_BEHAVIOR_USER_CLIP_PLANES_ONLY,
     .maxMultiviewViewCount = RASTER_MAX_VIEWS,
@@ -178,8 +192,7 @@ static const driver_properties fixed_properties = {
     .framebufferIntegerColorSampleCounts = DRIVER_SAMPLE_COUNTS,
 
     /* Vulkan 1.3. */
-    .requiredSubgroupSizeStages =
-        VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT,
+    .requiredSubgroupSizeStages = VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_COMPUTE_BIT,
     .maxInlineUniformBlockSize = DRIVER_MAX_INLINE_BYTES,
     .maxPerStageDescriptorInlineUniformBlocks = 8,
     .maxPerStageDescriptorUpdateAfterBindInlineUniformBlocks = 8,
@@ -192,11 +205,52 @@ static const driver_properties fixed_properties = {
     .uniformTexelBufferOffsetSingleTexelAlignment = true,
     .maxBufferSize = MAX_BUFFER_SIZE,
 
-    /* Extensions. */
+    /* Vulkan 1.4. */
+    .maxVertexAttribDivisor = UINT32_MAX,
+    .supportsNonZeroFirstInstance = true,
     .maxPushDescriptors = DRIVER_MAX_PUSH_DESCRIPTORS,
+    .dynamicRenderingLocalReadDepthStencilAttachments = true,
+    .dynamicRenderingLocalReadMultisampledAttachments = true,
+    .depthStencilSwizzleOneSupport = true,
+    .polygonModePointSize = true,
+    .nonStrictSinglePixelWideLinesUseParallelogram = true,
+    .nonStrictWideLinesUseParallelogram = true,
+    .blockTexelViewCompatibleMultipleLayers = true,
+    .maxCombinedImageSamplerDescriptorCount = 1,
+    .defaultRobustnessStorageBuffers = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_2,
+    .defaultRobustnessUniformBuffers = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_2,
+    .defaultRobustnessVertexInputs = VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_2,
+    .defaultRobustnessImages = VK_PIPELINE_ROBUSTNESS_IMAGE_BEHAVIOR_ROBUST_IMAGE_ACCESS_2,
+    .optimalTilingLayoutUUID = "Tilewave rows 1",
+    .identicalMemoryTypeRequirements = true,
+
+    /* Extensions. */
+    .separateDepthStencilAttachmentAccess = true,
+    .maxDescriptorSetTotalUniformBuffersDynamic = DRIVER_MAX_DYNAMIC_BUFFERS,
+    .maxDescriptorSetTotalStorageBuffersDynamic = DRIVER_MAX_DYNAMIC_BUFFERS,
+    .maxDescriptorSetTotalBuffersDynamic = 2 * DRIVER_MAX_DYNAMIC_BUFFERS,
+    .maxDescriptorSetUpdateAfterBindTotalUniformBuffersDynamic = DRIVER_MAX_DYNAMIC_BUFFERS,
+    .maxDescriptorSetUpdateAfterBindTotalStorageBuffersDynamic = DRIVER_MAX_DYNAMIC_BUFFERS,
+    .maxDescriptorSetUpdateAfterBindTotalBuffersDynamic = 2 * DRIVER_MAX_DYNAMIC_BUFFERS,
+    .maxTransformFeedbackStreams = IR_MAX_STREAMS,
+    .maxTransformFeedbackBuffers = IR_MAX_FEEDBACK_BUFFERS,
+    .maxTransformFeedbackBufferSize = MAX_BUFFER_SIZE,
+    .maxTransformFeedbackStreamDataSize = IR_MAX_FEEDBACK_STRIDE,
+    .maxTransformFeedbackBufferDataSize = 16 * RASTER_MAX_VARYINGS,
+    .maxTransformFeedbackBufferDataStride = IR_MAX_FEEDBACK_STRIDE,
+    .transformFeedbackQueries = true,
+    .transformFeedbackRasterizationStreamSelect = true,
+    .transformFeedbackDraw = true,
+    .transformFeedbackPreservesTriangleFanProvokingVertex = true,
+    .graphicsPipelineLibraryFastLinking = true,
+    .graphicsPipelineLibraryIndependentInterpolationDecoration = true,
+    .dynamicPrimitiveTopologyUnrestricted = true,
+    .shaderBinaryUUID = "Tilewave shader",
+    .shaderBinaryVersion = DRIVER_SHADER_BINARY_VERSION,
+    .maxCommandBufferNestingLevel = 64,
+    .minImportedHostPointerAlignment = 4096,
     .maxMultiDrawCount = UINT32_MAX,
     .provokingVertexModePerPipeline = true,
-    .maxVertexAttribDivisor = UINT32_MAX,
     .maxCustomBorderColorSamplers = UINT32_MAX,
     .robustStorageBufferAccessSizeAlignment = 4,
     .robustUniformBufferAccessSizeAlignment = 4,
@@ -227,7 +281,52 @@ void driver_GetPhysicalDeviceProperties(VkPhysicalDevice physical, VkPhysicalDev
     driver_answer_query(&driver_properties_map, &physical->offer.properties, out, NULL);
 }
 
+/* An image has only one layout in memory, so the host can copy it in any. */
+static void list_layouts(uint32_t *count, VkImageLayout *out)
+{
+    static const VkImageLayout layouts[] = {
+        VK_IMAGE_LAYOUT_GENERAL,
+        VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
+        VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+        VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL,
+        VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
+        VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+        VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+        VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_STENCIL_ATTACHMENT_OPTIMAL,
+        VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_STENCIL_READ_ONLY_OPTIMAL,
+        VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL,
+        VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_OPTIMAL,
+        VK_IMAGE_LAYOUT_STENCIL_ATTACHMENT_OPTIMAL,
+        VK_IMAGE_LAYOUT_STENCIL_READ_ONLY_OPTIMAL,
+        VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL,
+        VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL,
+    };
+    driver_enumerate(count, out, layouts, COUNT_OF(layouts), sizeof *layouts);
+}
+
+/* The properties that are arrays in the application's memory. */
+static void answer_lists(const void *chain)
+{
+    VkPhysicalDeviceVulkan14Properties *core =
+        (void *)driver_find_in_chain(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_4_PROPERTIES);
+    VkPhysicalDeviceHostImageCopyProperties *copies =
+        (void *)driver_find_in_chain(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_IMAGE_COPY_PROPERTIES);
+    VkPhysicalDeviceLayeredApiPropertiesListKHR *layers = (void *)driver_find_in_chain(
+        chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_LAYERED_API_PROPERTIES_LIST_KHR);
+    if (core) {
+        list_layouts(&core->copySrcLayoutCount, core->pCopySrcLayouts);
+        list_layouts(&core->copyDstLayoutCount, core->pCopyDstLayouts);
+    }
+    if (copies) {
+        list_layouts(&copies->copySrcLayoutCount, copies->pCopySrcLayouts);
+        list_layouts(&copies->copyDstLayoutCount, copies->pCopyDstLayouts);
+    }
+    if (layers)
+        layers->layeredApiCount = 0;
+}
+
 void driver_GetPhysicalDeviceProperties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2 *out)
 {
+    answer_lists(out->pNext);
     driver_answer_query(&driver_properties_map, &physical->offer.properties, &out->properties, out->pNext);
 }

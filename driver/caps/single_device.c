@@ -1,6 +1,6 @@
-/* The entry points for device groups and for external handles. Their answers are trivial, because the one
- * device is a group by itself and can share no memory, fence or semaphore with another API. */
-#include "driver/api/api.h"
+/* The entry points for device groups and for external handles. The one device is a group by itself, and can
+ * share memory, but no fence or semaphore. */
+#include "driver/caps/caps.h"
 
 void driver_GetDeviceGroupPeerMemoryFeatures(VkDevice device, uint32_t heap, uint32_t local, uint32_t remote,
                                              VkPeerMemoryFeatureFlags *out)
@@ -14,11 +14,23 @@ void driver_CmdSetDeviceMask(VkCommandBuffer commands, uint32_t mask)
 {
 }
 
+VkExternalMemoryProperties driver_external_memory(VkExternalMemoryHandleTypeFlagBits type)
+{
+    if (type == VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT)
+        return (VkExternalMemoryProperties){VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT |
+                                                VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT,
+                                            type, type};
+    bool is_pointer = type == VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
+    return (VkExternalMemoryProperties){is_pointer ? VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT : 0, 0, type};
+}
+
 void driver_GetPhysicalDeviceExternalBufferProperties(VkPhysicalDevice physical,
                                                       const VkPhysicalDeviceExternalBufferInfo *info,
                                                       VkExternalBufferProperties *out)
 {
-    out->externalMemoryProperties = (VkExternalMemoryProperties){.compatibleHandleTypes = info->handleType};
+    out->externalMemoryProperties =
+        info->flags ? (VkExternalMemoryProperties){.compatibleHandleTypes = info->handleType}
+                    : driver_external_memory(info->handleType);
 }
 
 void driver_GetPhysicalDeviceExternalFenceProperties(VkPhysicalDevice physical,

@@ -1,6 +1,8 @@
-/* The commands that bind a pipeline, vertex buffers or an index buffer, or that set push constants. Each one
- * leaves its arguments in the executor for the draws and dispatches that follow. */
+/* The commands that bind a pipeline, shader objects, vertex buffers or an index buffer, or that set push
+ * constants. Each one leaves its arguments in the executor for the draws and dispatches that follow. */
 #include "driver/cmd/command.h"
+#include "driver/pipeline/pipeline.h"
+#include "driver/pipeline/shader_object.h"
 
 typedef struct pipeline_bind {
     VkPipelineBindPoint point;
@@ -10,10 +12,14 @@ typedef struct pipeline_bind {
 static bool run_bind_pipeline(driver_executor *executor, const void *arguments)
 {
     const pipeline_bind *bind = arguments;
-    VkPipeline *bound = &executor->bound.points[bind->point].pipeline;
-    if (bind->point == VK_PIPELINE_BIND_POINT_GRAPHICS && *bound != bind->pipeline)
+    driver_bind_point *point = &executor->bound.points[bind->point];
+    if (point->pipeline == bind->pipeline)
+        return true;
+    if (bind->point == VK_PIPELINE_BIND_POINT_GRAPHICS)
         executor->draw_state.dirty = DRIVER_ALL_STATE_GROUPS;
-    *bound = bind->pipeline;
+    point->pipeline = bind->pipeline;
+    point->shaders = (driver_shaders){0};
+    point->program = bind->pipeline && bind->pipeline->shared ? bind->pipeline->shared->raster : NULL;
     return true;
 }
 
@@ -22,6 +28,39 @@ void driver_CmdBindPipeline(VkCommandBuffer commands, VkPipelineBindPoint point,
     if (point > VK_PIPELINE_BIND_POINT_COMPUTE)
         driver_refuse_command(commands, "bind points other than graphics and compute");
     DRIVER_RECORD(commands, run_bind_pipeline, (pipeline_bind){point, pipeline});
+}
+
+typedef struct shader_bind {
+    ir_stage stage;
+    driver_shader *shader;
+} shader_bind;
+
+static bool run_bind_shader(driver_executor *executor, const void *arguments)
+{
+    const shader_bind *bind = arguments;
+    bool is_compute = bind->stage == IR_STAGE_COMPUTE;
+    driver_bind_point *point =
+        &executor->bound
+             .points[is_compute ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS];
+    if (!point->pipeline && point->shaders.stages[bind->stage] == bind->shader)
+        return true;
+    if (!is_compute)
+        executor->draw_state.dirty = DRIVER_ALL_STATE_GROUPS;
+    point->pipeline = VK_NULL_HANDLE;
+    point->shaders.stages[bind->stage] = bind->shader;
+    point->program = NULL;
+    return true;
+}
+
+/* A stage that the device lacks can only be unbound. */
+void driver_CmdBindShadersEXT(VkCommandBuffer commands, uint32_t count, const VkShaderStageFlagBits *stages,
+                              const VkShaderEXT *objects)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        shader_bind bind = {driver_stage_of(stages[i]), objects && objects[i] ? objects[i]->shader : NULL};
+        if (bind.stage != IR_STAGE_KERNEL)
+            DRIVER_RECORD(commands, run_bind_shader, bind);
+    }
 }
 
 typedef struct vertex_buffer_bind {
@@ -38,7 +77,8 @@ static bool run_bind_vertex_buffer(driver_executor *executor, const void *argume
     state->vertex_buffers[bind->binding].address = bind->span.address;
     state->vertex_buffers[bind->binding].size = bind->span.size;
     if (bind->sets_stride)
-        DRIVER_SET_DYNAMIC(state, VERTEX_STRIDES, vertex_input.strides[bind->binding], &bind->stride);
+        driver_set_dynamic(state, DRIVER_STATE_VERTEX_STRIDES, bind->binding * sizeof bind->stride,
+                           &bind->stride, sizeof bind->stride);
     return true;
 }
 
@@ -92,13 +132,22 @@ static uint32_t index_size_of(VkIndexType type)
     }
 }
 
-void driver_CmdBindIndexBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
-                               VkIndexType type)
+void driver_CmdBindIndexBuffer2(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
+                                VkDeviceSize size, VkIndexType type)
 {
-    index_buffer_bind bind = {driver_buffer_span(buffer, offset, VK_WHOLE_SIZE), index_size_of(type)};
+    static uint8_t no_indices[1];
+    index_buffer_bind bind = {buffer ? driver_buffer_span(buffer, offset, size)
+                                     : (driver_span){no_indices, 0},
+                              index_size_of(type)};
     if (!bind.index_size)
         driver_refuse_command(commands, "indices of other than 8, 16 or 32 bits");
     DRIVER_RECORD(commands, run_bind_index_buffer, bind);
+}
+
+void driver_CmdBindIndexBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
+                               VkIndexType type)
+{
+    driver_CmdBindIndexBuffer2(commands, buffer, offset, VK_WHOLE_SIZE, type);
 }
 
 typedef struct constants_push {
@@ -121,4 +170,10 @@ void driver_CmdPushConstants(VkCommandBuffer commands, VkPipelineLayout layout, 
     if (size)
         DRIVER_RECORD(commands, run_push_constants,
                       (constants_push){offset, size, driver_command_copy(commands, values, size, 1)});
+}
+
+void driver_CmdPushConstants2(VkCommandBuffer commands, const VkPushConstantsInfo *info)
+{
+    driver_CmdPushConstants(commands, info->layout, info->stageFlags, info->offset, info->size,
+                            info->pValues);
 }

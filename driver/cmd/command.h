@@ -10,10 +10,13 @@
 #include "driver/cmd/draw_state.h"
 #include "driver/descriptor/descriptor.h"
 #include "driver/pipeline/render_pass.h"
+#include "driver/pipeline/shader.h"
 #include "driver/resource/resource.h"
 
 typedef struct driver_bind_point {
-    VkPipeline pipeline;
+    VkPipeline pipeline;     /* NULL while shader objects are bound */
+    driver_shaders shaders;  /* of those objects */
+    raster_program *program; /* NULL until the objects have been linked */
     driver_bound_set sets[DRIVER_MAX_SETS];
 } driver_bind_point;
 
@@ -22,6 +25,7 @@ typedef struct driver_bound_state {
     driver_bind_point points[VK_PIPELINE_BIND_POINT_COMPUTE + 1];
     driver_span indices;
     uint32_t index_size;
+    driver_span feedback_buffers[IR_MAX_FEEDBACK_BUFFERS];
     _Alignas(16) uint8_t push_constants[RASTER_MAX_PUSH_BYTES];
 } driver_bound_state;
 
@@ -49,6 +53,10 @@ typedef struct driver_executor {
 
     bool skips_rendering;             /* conditional rendering is on, and its condition is false */
     _Atomic uint64_t *samples_passed; /* the active occlusion query's count, or NULL */
+    raster_counters counters;         /* of the other active queries */
+    unsigned counter_count;           /* how many of those there are */
+    raster_feedback_buffer feedback[IR_MAX_FEEDBACK_BUFFERS];
+    bool has_feedback; /* transform feedback is on */
     ARRAY(driver_ended_query) ended_queries;
     bool has_pending_draws;     /* the pass has had draws or clears, which may not have run yet */
     bool has_pending_timestamp; /* a timestamp is waiting for those to finish */
@@ -91,8 +99,9 @@ const void *driver_command_copy(VkCommandBuffer commands, const void *items, siz
  * as for driver_refuse. Only a recording's first failure is logged. */
 void driver_refuse_command(VkCommandBuffer commands, const char *what);
 
-/* Fills executor->descriptors with those that the bind point's pipeline uses. */
-bool driver_gather_bound_descriptors(driver_executor *executor, const driver_bind_point *point);
+/* Links the bind point's shader objects if it has no program yet, and fills executor->descriptors with those
+ * that the program uses. */
+bool driver_prepare_bind_point(driver_executor *executor, driver_bind_point *point);
 
 /* Makes the queries that have ended available. All draws before them must have run. */
 void driver_publish_queries(driver_executor *executor);

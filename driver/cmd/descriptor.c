@@ -3,7 +3,7 @@
  * binding that a pipeline uses. */
 #include "base/prefetch.h"
 #include "driver/cmd/command.h"
-#include "driver/pipeline/pipeline.h"
+#include "driver/pipeline/shader_object.h"
 
 enum {
     PREFETCHED_ELEMENTS = 12
@@ -77,6 +77,8 @@ void driver_CmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint 
     if (!can_bind(commands, point, first, count))
         return;
     for (uint32_t i = 0; i < count; i++) {
+        if (!sets[i])
+            continue;
         driver_bound_set bound = {.set = &sets[i]->contents};
         if (offset_count && bound.set->dynamic_count) {
             bound.dynamic = add_offsets(commands, bound.set, offsets);
@@ -102,21 +104,55 @@ static const driver_set *push_set(VkCommandBuffer commands, VkPipelineBindPoint 
     return set;
 }
 
-void driver_CmdPushDescriptorSetKHR(VkCommandBuffer commands, VkPipelineBindPoint point,
-                                    VkPipelineLayout layout, uint32_t index, uint32_t count,
-                                    const VkWriteDescriptorSet *writes)
+void driver_CmdPushDescriptorSet(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout,
+                                 uint32_t index, uint32_t count, const VkWriteDescriptorSet *writes)
 {
     const driver_set *set = push_set(commands, point, layout, index);
     for (uint32_t i = 0; set && i < count; i++)
         driver_write_set(set, &writes[i]);
 }
 
-void driver_CmdPushDescriptorSetWithTemplateKHR(VkCommandBuffer commands, VkDescriptorUpdateTemplate update,
-                                                VkPipelineLayout layout, uint32_t index, const void *data)
+void driver_CmdPushDescriptorSetWithTemplate(VkCommandBuffer commands, VkDescriptorUpdateTemplate update,
+                                             VkPipelineLayout layout, uint32_t index, const void *data)
 {
     const driver_set *set = push_set(commands, driver_template_bind_point(update), layout, index);
     if (set)
         driver_apply_template(set, update, data);
+}
+
+/* The later forms of these commands name stages, and so may reach both bind points. */
+static bool has_stage_of(VkPipelineBindPoint point, VkShaderStageFlags stages)
+{
+    return stages & (point == VK_PIPELINE_BIND_POINT_COMPUTE ? VK_SHADER_STAGE_COMPUTE_BIT
+                                                             : VK_SHADER_STAGE_ALL_GRAPHICS);
+}
+
+void driver_CmdBindDescriptorSets2(VkCommandBuffer commands, const VkBindDescriptorSetsInfo *info)
+{
+    for (VkPipelineBindPoint point = VK_PIPELINE_BIND_POINT_GRAPHICS; point <= VK_PIPELINE_BIND_POINT_COMPUTE;
+         point++) {
+        if (has_stage_of(point, info->stageFlags))
+            driver_CmdBindDescriptorSets(commands, point, info->layout, info->firstSet,
+                                         info->descriptorSetCount, info->pDescriptorSets,
+                                         info->dynamicOffsetCount, info->pDynamicOffsets);
+    }
+}
+
+void driver_CmdPushDescriptorSet2(VkCommandBuffer commands, const VkPushDescriptorSetInfo *info)
+{
+    for (VkPipelineBindPoint point = VK_PIPELINE_BIND_POINT_GRAPHICS; point <= VK_PIPELINE_BIND_POINT_COMPUTE;
+         point++) {
+        if (has_stage_of(point, info->stageFlags))
+            driver_CmdPushDescriptorSet(commands, point, info->layout, info->set, info->descriptorWriteCount,
+                                        info->pDescriptorWrites);
+    }
+}
+
+void driver_CmdPushDescriptorSetWithTemplate2(VkCommandBuffer commands,
+                                              const VkPushDescriptorSetWithTemplateInfo *info)
+{
+    driver_CmdPushDescriptorSetWithTemplate(commands, info->descriptorUpdateTemplate, info->layout, info->set,
+                                            info->pData);
 }
 
 static raster_descriptor_array find_array(const driver_bind_point *point, ir_binding wanted)
@@ -130,10 +166,14 @@ static raster_descriptor_array find_array(const driver_bind_point *point, ir_bin
     return (raster_descriptor_array){all + binding->first, binding->kind.bytes ? 1 : binding->count};
 }
 
-bool driver_gather_bound_descriptors(driver_executor *executor, const driver_bind_point *point)
+bool driver_prepare_bind_point(driver_executor *executor, driver_bind_point *point)
 {
+    if (!point->program)
+        point->program = driver_link_objects(executor->device, &point->shaders, executor->error);
+    if (!point->program)
+        return false;
     uint32_t count;
-    const ir_binding *bindings = raster_program_bindings(point->pipeline->program, &count);
+    const ir_binding *bindings = raster_program_bindings(point->program, &count);
     executor->descriptors.count = 0;
     if (!array_reserve(&executor->scratch, &executor->descriptors, count))
         return error_set(executor->error, "out of memory for a pipeline's descriptors");

@@ -1,7 +1,6 @@
 /* Compute dispatches. A direct dispatch is recorded as an indirect one whose workgroup counts are stored in
  * the command buffer, so one handler runs both. */
 #include "driver/cmd/command.h"
-#include "driver/pipeline/pipeline.h"
 
 typedef struct dispatch {
     const VkDispatchIndirectCommand *counts;
@@ -13,12 +12,13 @@ static bool run_dispatch(driver_executor *executor, const void *arguments)
     if (executor->skips_rendering)
         return true;
     const dispatch *command = arguments;
-    const driver_bind_point *point = &executor->bound.points[VK_PIPELINE_BIND_POINT_COMPUTE];
-    if (executor->rasterizing || !point->pipeline)
+    driver_bind_point *point = &executor->bound.points[VK_PIPELINE_BIND_POINT_COMPUTE];
+    if (executor->rasterizing || !(point->program || point->shaders.stages[IR_STAGE_COMPUTE]))
         return error_set(executor->error, "a dispatch lacks a compute pipeline, or is inside a render pass");
-    if (!driver_gather_bound_descriptors(executor, point))
+    if (!driver_prepare_bind_point(executor, point))
         return false;
-    raster_dispatch work = {.program = point->pipeline->program,
+    raster_dispatch work = {.program = point->program,
+                            .statistics = executor->counters.statistics,
                             .descriptors = executor->descriptors.data,
                             .push_constants = executor->bound.push_constants,
                             .counts = {command->counts->x, command->counts->y, command->counts->z}};

@@ -24,8 +24,8 @@ static void read_parameters(raster_draw *draw, const VkDrawIndirectCommand *para
     draw->instance_count = parameters->instanceCount;
 }
 
-/* Indices past the end of their buffer count as zeros with robustBufferAccess2, and are not drawn without
- * that feature. */
+/* Indices past the end of their buffer count as zeros. A device that has enabled no feature which asks for
+ * that leaves them out, so that a wild count costs no time. */
 static void read_indexed_parameters(raster_draw *draw, const VkDrawIndexedIndirectCommand *parameters,
                                     const driver_executor *executor)
 {
@@ -34,7 +34,10 @@ static void read_indexed_parameters(raster_draw *draw, const VkDrawIndexedIndire
     draw->indices = bound->indices.address + first * bound->index_size;
     draw->index_size = bound->index_size;
     uint32_t readable = MIN(parameters->indexCount, present - first);
-    draw->count = executor->device->features.robustBufferAccess2 ? parameters->indexCount : readable;
+    const driver_features *features = &executor->device->features;
+    bool reads_zeros =
+        features->robustBufferAccess2 || features->pipelineRobustness || features->nullDescriptor;
+    draw->count = reads_zeros ? parameters->indexCount : readable;
     draw->missing_indices = draw->count - readable;
     draw->first_vertex = parameters->vertexOffset;
     draw->first_instance = parameters->firstInstance;
@@ -46,17 +49,24 @@ static bool run_draws(driver_executor *executor, const void *arguments)
     if (executor->skips_rendering)
         return true;
     const draws *list = arguments;
-    const driver_bound_state *bound = &executor->bound;
-    const driver_bind_point *point = &bound->points[VK_PIPELINE_BIND_POINT_GRAPHICS];
-    VkPipeline pipeline = point->pipeline;
-    if (!executor->rasterizing || !pipeline || (list->kind == INDEXED && !bound->index_size))
+    driver_bound_state *bound = &executor->bound;
+    driver_bind_point *point = &bound->points[VK_PIPELINE_BIND_POINT_GRAPHICS];
+    if (!executor->rasterizing || !(point->program || point->shaders.stages[IR_STAGE_VERTEX]) ||
+        (list->kind == INDEXED && !bound->index_size))
         return error_set(executor->error, "a draw lacks a render pass, a pipeline or an index buffer");
-    if (!driver_begin_timed_work(executor) || !driver_gather_bound_descriptors(executor, point))
+    if (!driver_begin_timed_work(executor) || !driver_prepare_bind_point(executor, point))
         return false;
     driver_draw_state *state = &executor->draw_state;
-    driver_flush_draw_state(state, &pipeline->state);
+    const char *unsupported =
+        driver_flush_draw_state(state, point->pipeline ? &point->pipeline->state : NULL);
+    if (unsupported)
+        return error_set(executor->error, "%s are not supported", unsupported);
+    state->raster.has_unrestricted_depth =
+        executor->device->extensions.enabled[DRIVER_EXT_depth_range_unrestricted];
 
-    raster_draw draw = {.program = pipeline->program,
+    raster_draw draw = {.program = point->program,
+                        .counters = executor->counter_count ? &executor->counters : NULL,
+                        .feedback = executor->has_feedback ? executor->feedback : NULL,
                         .state = &state->raster,
                         .descriptors = executor->descriptors.data,
                         .push_constants = bound->push_constants,
@@ -154,4 +164,27 @@ void driver_CmdDrawIndexedIndirectCount(VkCommandBuffer commands, VkBuffer buffe
     DRIVER_RECORD(
         commands, run_draws,
         (draws){buffer->address + offset, max_count, stride, INDEXED, count_in(counts, count_offset)});
+}
+
+typedef struct counted_draw {
+    const uint32_t *byte_count;
+    uint32_t skipped_bytes, stride, instance_count, first_instance;
+} counted_draw;
+
+static bool run_counted_draw(driver_executor *executor, const void *arguments)
+{
+    const counted_draw *draw = arguments;
+    uint32_t bytes = *draw->byte_count - MIN(draw->skipped_bytes, *draw->byte_count);
+    VkDrawIndirectCommand parameters = {bytes / MAX(draw->stride, 1), draw->instance_count, 0,
+                                        draw->first_instance};
+    return run_draws(executor, &(draws){(const void *)&parameters, 1, 0, NOT_INDEXED, NULL});
+}
+
+void driver_CmdDrawIndirectByteCountEXT(VkCommandBuffer commands, uint32_t instance_count,
+                                        uint32_t first_instance, VkBuffer counter,
+                                        VkDeviceSize counter_offset, uint32_t skipped_bytes, uint32_t stride)
+{
+    DRIVER_RECORD(commands, run_counted_draw,
+                  (counted_draw){count_in(counter, counter_offset), skipped_bytes, stride, instance_count,
+                                 first_instance});
 }

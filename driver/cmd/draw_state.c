@@ -3,111 +3,108 @@
  * unused state look the same to the rasterizer. */
 #include "driver/cmd/draw_state.h"
 
-/* The state that a draw takes a group from. It needs `state` and `pipeline` in scope. */
-#define SOURCE(group) (pipeline->dynamic & DRIVER_STATE_BIT(group) ? &state->dynamic : &pipeline->fixed)
-
-static void flush_vertex_input(driver_draw_state *state, const driver_pipeline_state *pipeline)
+static void flush_vertex_input(driver_draw_state *state, const driver_graphics_state *from)
 {
     raster_fixed_state *raster = &state->raster;
-    memcpy(raster->attributes, SOURCE(VERTEX_ATTRIBUTES)->vertex_input.attributes, sizeof raster->attributes);
-    raster->topology = SOURCE(TOPOLOGY)->vertex_input.topology;
-    raster->primitive_restart = SOURCE(PRIMITIVE_RESTART)->vertex_input.primitive_restart;
-
-    const uint32_t *strides = SOURCE(VERTEX_STRIDES)->vertex_input.strides;
-    const driver_vertex_rate *rates = SOURCE(VERTEX_RATES)->vertex_input.rates;
+    memcpy(raster->attributes, from->attributes, sizeof raster->attributes);
+    raster->topology = from->topology;
+    raster->primitive_restart = from->primitive_restart;
     for (size_t i = 0; i < RASTER_MAX_ATTRIBUTES; i++) {
-        state->vertex_buffers[i].stride = strides[i];
-        state->vertex_buffers[i].per_instance = rates[i].rate == VK_VERTEX_INPUT_RATE_INSTANCE;
-        state->vertex_buffers[i].divisor = rates[i].divisor;
+        state->vertex_buffers[i].stride = from->strides[i];
+        state->vertex_buffers[i].per_instance = from->rates[i].rate == VK_VERTEX_INPUT_RATE_INSTANCE;
+        state->vertex_buffers[i].divisor = from->rates[i].divisor;
     }
 }
 
-static void flush_pre_rasterization(driver_draw_state *state, const driver_pipeline_state *pipeline)
+static void flush_pre_rasterization(raster_fixed_state *raster, const driver_graphics_state *from)
 {
-    raster_fixed_state *raster = &state->raster;
-    raster->viewport = SOURCE(VIEWPORT)->pre_rasterization.viewport;
-    raster->scissor = SOURCE(SCISSOR)->pre_rasterization.scissor;
-    raster->discard_primitives = SOURCE(RASTERIZER_DISCARD)->pre_rasterization.rasterizer_discard;
-    raster->cull_mode = SOURCE(CULL_MODE)->pre_rasterization.cull_mode;
-    raster->front_face = SOURCE(FRONT_FACE)->pre_rasterization.front_face;
-    raster->line_width = SOURCE(LINE_WIDTH)->pre_rasterization.line_width;
-
-    driver_depth_bias bias = {0};
-    if (SOURCE(DEPTH_BIAS_ENABLE)->pre_rasterization.depth_bias_enable)
-        bias = SOURCE(DEPTH_BIAS)->pre_rasterization.depth_bias;
-    raster->depth_bias_constant = bias.constant;
-    raster->depth_bias_slope = bias.slope;
-    raster->depth_bias_clamp = bias.clamp;
-
-    const driver_pre_rasterization_state *fixed = &pipeline->fixed.pre_rasterization;
-    raster->polygon_mode = fixed->polygon_mode;
-    raster->line_mode = fixed->line_mode;
-    raster->last_vertex_provokes = fixed->last_vertex_provokes;
-    raster->skips_depth_clip = fixed->skips_depth_clip;
-    raster->has_signed_depth = fixed->has_signed_depth;
-    raster->depth_clamp = fixed->depth_clamp;
-    raster->has_unrestricted_depth = fixed->has_unrestricted_depth;
+    raster->viewport_count = MAX(from->viewport_count, 1);
+    memcpy(raster->viewports, from->viewports, raster->viewport_count * sizeof *raster->viewports);
+    memcpy(raster->scissors, from->scissors, raster->viewport_count * sizeof *raster->scissors);
+    raster->patch_vertices = from->patch_vertices;
+    raster->has_lower_left_domain = from->domain_origin == VK_TESSELLATION_DOMAIN_ORIGIN_LOWER_LEFT;
+    raster->rasterized_stream = from->rasterized_stream;
+    raster->discard_primitives = from->rasterizer_discard;
+    raster->cull_mode = from->cull_mode;
+    raster->front_face = from->front_face;
+    raster->polygon_mode = from->polygon_mode;
+    raster->last_vertex_provokes = from->provoking_vertex == VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT;
+    raster->line_width = from->line_width;
+    raster->line_mode = from->line_mode;
+    raster->skips_depth_clip = from->depth_clip == DRIVER_CLIP_UNLESS_CLAMPED
+                                   ? from->depth_clamp
+                                   : from->depth_clip == DRIVER_CLIP_NEVER;
+    raster->has_signed_depth = from->has_signed_depth;
+    raster->depth_clamp = from->depth_clamp;
+    raster->depth_bias = from->depth_bias_enable ? from->depth_bias : (raster_depth_bias){0};
 }
 
-static void flush_fragment_shader(driver_draw_state *state, const driver_pipeline_state *pipeline)
+static void flush_fragment_shader(raster_fixed_state *raster, const driver_graphics_state *from)
 {
-    raster_fixed_state *raster = &state->raster;
-    raster->depth_test = SOURCE(DEPTH_TEST)->fragment_shader.depth_test;
-    raster->depth_write = raster->depth_test && SOURCE(DEPTH_WRITE)->fragment_shader.depth_write;
-    raster->depth_compare =
-        raster->depth_test ? SOURCE(DEPTH_COMPARE)->fragment_shader.depth_compare : VK_COMPARE_OP_ALWAYS;
-    raster->depth_bounds_test = SOURCE(DEPTH_BOUNDS_TEST)->fragment_shader.depth_bounds_test;
-    driver_depth_bounds bounds = SOURCE(DEPTH_BOUNDS)->fragment_shader.depth_bounds;
-    raster->depth_bounds[0] = bounds.min;
-    raster->depth_bounds[1] = bounds.max;
-
-    raster->stencil_test = SOURCE(STENCIL_TEST)->fragment_shader.stencil_test;
-    for (unsigned face = 0; face < DRIVER_FACE_COUNT; face++) {
-        driver_stencil_ops ops = SOURCE(STENCIL_OPS)->fragment_shader.stencil[face].ops;
+    raster->depth_test = from->depth_test;
+    raster->depth_write = from->depth_test && from->depth_write;
+    raster->depth_compare = from->depth_test ? from->depth_compare : VK_COMPARE_OP_ALWAYS;
+    raster->depth_bounds_test = from->depth_bounds_test;
+    memcpy(raster->depth_bounds, from->depth_bounds, sizeof raster->depth_bounds);
+    raster->stencil_test = from->stencil_test;
+    for (size_t face = 0; face < COUNT_OF(raster->stencil); face++) {
+        driver_stencil_ops ops = from->stencil_ops[face];
         raster->stencil[face] = (VkStencilOpState){
             .failOp = ops.fail,
             .passOp = ops.pass,
             .depthFailOp = ops.depth_fail,
             .compareOp = ops.compare,
-            .compareMask = SOURCE(STENCIL_COMPARE_MASK)->fragment_shader.stencil[face].compare_mask,
-            .writeMask = SOURCE(STENCIL_WRITE_MASK)->fragment_shader.stencil[face].write_mask,
-            .reference = SOURCE(STENCIL_REFERENCE)->fragment_shader.stencil[face].reference,
+            .compareMask = from->stencil_compare_mask[face],
+            .writeMask = from->stencil_write_mask[face],
+            .reference = from->stencil_reference[face],
         };
     }
-    raster->shades_samples = pipeline->fixed.fragment_shader.shades_samples;
 }
 
-static void flush_fragment_output(driver_draw_state *state, const driver_pipeline_state *pipeline)
+static void flush_fragment_output(raster_fixed_state *raster, const driver_graphics_state *from)
 {
-    raster_fixed_state *raster = &state->raster;
-    const driver_fragment_output_state *fixed = &pipeline->fixed.fragment_output;
-    memcpy(raster->blend, fixed->blend, sizeof raster->blend);
-    uint32_t disabled = SOURCE(COLOR_WRITE_ENABLE)->fragment_output.disabled_targets;
-    for (; disabled; disabled &= disabled - 1)
-        raster->blend[__builtin_ctz(disabled)].colorWriteMask = 0;
-    memcpy(raster->blend_constants, SOURCE(BLEND_CONSTANTS)->fragment_output.blend_constants,
-           sizeof raster->blend_constants);
-    raster->logic_op = SOURCE(LOGIC_OP)->fragment_output.logic_op;
-
-    raster->uses_logic_op = fixed->uses_logic_op;
-    raster->is_multisampled = fixed->is_multisampled;
-    raster->masked_samples = fixed->masked_samples;
-    raster->alpha_to_coverage = fixed->alpha_to_coverage;
-    raster->alpha_to_one = fixed->alpha_to_one;
+    for (unsigned slot = 0; slot < RASTER_MAX_COLOR_TARGETS; slot++) {
+        VkColorBlendEquationEXT how =
+            from->blend_enables[slot] ? from->blend_equations[slot] : (VkColorBlendEquationEXT){0};
+        raster->blend[slot] = (VkPipelineColorBlendAttachmentState){
+            from->blend_enables[slot],
+            how.srcColorBlendFactor,
+            how.dstColorBlendFactor,
+            how.colorBlendOp,
+            how.srcAlphaBlendFactor,
+            how.dstAlphaBlendFactor,
+            how.alphaBlendOp,
+            .colorWriteMask = from->disabled_targets >> slot & 1 ? 0 : from->write_masks[slot]};
+    }
+    memcpy(raster->blend_constants, from->blend_constants, sizeof raster->blend_constants);
+    raster->uses_logic_op = from->uses_logic_op;
+    raster->logic_op = from->logic_op;
+    raster->is_multisampled = from->samples > 1;
+    raster->shades_samples = from->min_sample_shading * (float)from->samples > 1;
+    raster->masked_samples =
+        from->masked_samples & bit_mask(raster->is_multisampled ? RASTER_MAX_SAMPLES : 1);
+    raster->alpha_to_coverage = from->alpha_to_coverage;
+    raster->alpha_to_one = from->alpha_to_one;
 }
 
-void driver_flush_draw_state(driver_draw_state *state, const driver_pipeline_state *pipeline)
+const char *driver_flush_draw_state(driver_draw_state *state, const driver_pipeline_state *pipeline)
 {
-    if (!state->dirty)
-        return;
-    if (state->dirty & DRIVER_VERTEX_INPUT_GROUPS)
-        flush_vertex_input(state, pipeline);
-    if (state->dirty & DRIVER_PRE_RASTERIZATION_GROUPS)
-        flush_pre_rasterization(state, pipeline);
-    if (state->dirty & DRIVER_FRAGMENT_SHADER_GROUPS)
-        flush_fragment_shader(state, pipeline);
-    if (state->dirty & DRIVER_FRAGMENT_OUTPUT_GROUPS)
-        flush_fragment_output(state, pipeline);
+    const driver_state_mask dirty = state->dirty,
+                            dynamic = pipeline ? pipeline->dynamic : DRIVER_ALL_STATE_GROUPS;
+    if (!dirty)
+        return NULL;
+    if (pipeline && dirty == DRIVER_ALL_STATE_GROUPS)
+        state->current = pipeline->fixed;
+    driver_copy_state(&state->current, &state->dynamic, dirty & dynamic);
+    if (dirty & DRIVER_VERTEX_INPUT_GROUPS)
+        flush_vertex_input(state, &state->current);
+    if (dirty & DRIVER_PRE_RASTERIZATION_GROUPS)
+        flush_pre_rasterization(&state->raster, &state->current);
+    if (dirty & DRIVER_FRAGMENT_SHADER_GROUPS)
+        flush_fragment_shader(&state->raster, &state->current);
+    if (dirty & DRIVER_FRAGMENT_OUTPUT_GROUPS)
+        flush_fragment_output(&state->raster, &state->current);
     state->dirty = 0;
     state->is_repeat = false;
+    return dirty & dynamic ? driver_check_state(&state->current, dynamic) : NULL;
 }

@@ -2,144 +2,171 @@
  * value in the executor's draw state and marks the state group dirty (see draw_state.h). */
 #include "driver/cmd/command.h"
 
-#define FIELD_TYPE(field) __typeof__(((driver_graphics_state *)0)->field)
+typedef struct state_update {
+    driver_state_group group;
+    uint32_t offset, size;
+    const void *value;
+} state_update;
 
-/* Defines the handler run_set_<group>, whose argument is the field's new value. */
-#define HANDLER(group, field)                                                     \
-    static bool run_set_##group(driver_executor *executor, const void *arguments) \
-    {                                                                             \
-        DRIVER_SET_DYNAMIC(&executor->draw_state, group, field, arguments);       \
-        return true;                                                              \
+static bool run_set(driver_executor *executor, const void *arguments)
+{
+    const state_update *update = arguments;
+    driver_set_dynamic(&executor->draw_state, update->group, update->offset, update->value, update->size);
+    return true;
+}
+
+/* Sets `count` elements of a group, from element `first` on. */
+static void set_elements(VkCommandBuffer commands, driver_state_group group, uint32_t first, uint32_t count,
+                         const void *values, size_t size)
+{
+    if (((uint64_t)first + count) * size > driver_state_fields[group].size)
+        driver_refuse_command(commands,
+                              "viewports, vertex bindings or colour attachments past the device's limits");
+    else if (count)
+        DRIVER_RECORD(commands, run_set,
+                      (state_update){group, (uint32_t)(first * size), (uint32_t)(count * size),
+                                     driver_command_copy(commands, values, count, size)});
+}
+
+#define SET_ELEMENTS(group, first, count, values) \
+    set_elements(commands, DRIVER_STATE_##group, first, count, values, sizeof *(values))
+#define SET(group, value) SET_ELEMENTS(group, 0, 1, &(value))
+
+/* Defines the whole of vkCmdSet<name>, for a command whose one argument is the group's new value. */
+#define SETTER(name, type, group, field)                                   \
+    void driver_CmdSet##name(VkCommandBuffer commands, type value)         \
+    {                                                                      \
+        __typeof__(((driver_graphics_state *)0)->field) converted = value; \
+        SET(group, converted);                                             \
     }
 
-/* Defines the whole of vkCmdSet<name>, for a command whose one argument is the field's new value. */
-#define SETTER(name, type, group, field)                           \
-    HANDLER(group, field)                                          \
-    void driver_CmdSet##name(VkCommandBuffer commands, type value) \
-    {                                                              \
-        FIELD_TYPE(field) converted = value;                       \
-        DRIVER_RECORD(commands, run_set_##group, converted);       \
+SETTER(PrimitiveTopology, VkPrimitiveTopology, TOPOLOGY, topology)
+SETTER(PrimitiveRestartEnable, VkBool32, PRIMITIVE_RESTART, primitive_restart)
+SETTER(PatchControlPointsEXT, uint32_t, PATCH_VERTICES, patch_vertices)
+SETTER(TessellationDomainOriginEXT, VkTessellationDomainOrigin, DOMAIN_ORIGIN, domain_origin)
+SETTER(RasterizationStreamEXT, uint32_t, RASTERIZED_STREAM, rasterized_stream)
+SETTER(RasterizerDiscardEnable, VkBool32, RASTERIZER_DISCARD, rasterizer_discard)
+SETTER(CullMode, VkCullModeFlags, CULL_MODE, cull_mode)
+SETTER(FrontFace, VkFrontFace, FRONT_FACE, front_face)
+SETTER(PolygonModeEXT, VkPolygonMode, POLYGON_MODE, polygon_mode)
+SETTER(ProvokingVertexModeEXT, VkProvokingVertexModeEXT, PROVOKING_VERTEX, provoking_vertex)
+SETTER(LineWidth, float, LINE_WIDTH, line_width)
+SETTER(LineRasterizationModeEXT, VkLineRasterizationMode, LINE_MODE, line_mode)
+SETTER(DepthClipNegativeOneToOneEXT, VkBool32, SIGNED_DEPTH, has_signed_depth)
+SETTER(DepthClampEnableEXT, VkBool32, DEPTH_CLAMP, depth_clamp)
+SETTER(DepthBiasEnable, VkBool32, DEPTH_BIAS_ENABLE, depth_bias_enable)
+SETTER(DepthTestEnable, VkBool32, DEPTH_TEST, depth_test)
+SETTER(DepthWriteEnable, VkBool32, DEPTH_WRITE, depth_write)
+SETTER(DepthCompareOp, VkCompareOp, DEPTH_COMPARE, depth_compare)
+SETTER(DepthBoundsTestEnable, VkBool32, DEPTH_BOUNDS_TEST, depth_bounds_test)
+SETTER(StencilTestEnable, VkBool32, STENCIL_TEST, stencil_test)
+SETTER(LogicOpEnableEXT, VkBool32, LOGIC_OP_ENABLE, uses_logic_op)
+SETTER(LogicOpEXT, VkLogicOp, LOGIC_OP, logic_op)
+SETTER(RasterizationSamplesEXT, VkSampleCountFlagBits, SAMPLES, samples)
+SETTER(AlphaToCoverageEnableEXT, VkBool32, ALPHA_TO_COVERAGE, alpha_to_coverage)
+SETTER(AlphaToOneEnableEXT, VkBool32, ALPHA_TO_ONE, alpha_to_one)
+
+/* The same for one that sets some elements of an array. */
+#define ARRAY_SETTER(name, type, group)                                                                    \
+    void driver_CmdSet##name(VkCommandBuffer commands, uint32_t first, uint32_t count, const type *values) \
+    {                                                                                                      \
+        SET_ELEMENTS(group, first, count, values);                                                         \
     }
 
-SETTER(PrimitiveRestartEnable, VkBool32, PRIMITIVE_RESTART, vertex_input.primitive_restart)
-SETTER(RasterizerDiscardEnable, VkBool32, RASTERIZER_DISCARD, pre_rasterization.rasterizer_discard)
-SETTER(CullMode, VkCullModeFlags, CULL_MODE, pre_rasterization.cull_mode)
-SETTER(FrontFace, VkFrontFace, FRONT_FACE, pre_rasterization.front_face)
-SETTER(LineWidth, float, LINE_WIDTH, pre_rasterization.line_width)
-SETTER(DepthBiasEnable, VkBool32, DEPTH_BIAS_ENABLE, pre_rasterization.depth_bias_enable)
-SETTER(DepthTestEnable, VkBool32, DEPTH_TEST, fragment_shader.depth_test)
-SETTER(DepthWriteEnable, VkBool32, DEPTH_WRITE, fragment_shader.depth_write)
-SETTER(DepthCompareOp, VkCompareOp, DEPTH_COMPARE, fragment_shader.depth_compare)
-SETTER(DepthBoundsTestEnable, VkBool32, DEPTH_BOUNDS_TEST, fragment_shader.depth_bounds_test)
-SETTER(StencilTestEnable, VkBool32, STENCIL_TEST, fragment_shader.stencil_test)
-SETTER(LogicOpEXT, VkLogicOp, LOGIC_OP, fragment_output.logic_op)
+ARRAY_SETTER(Viewport, VkViewport, VIEWPORTS)
+ARRAY_SETTER(Scissor, VkRect2D, SCISSORS)
+ARRAY_SETTER(ColorBlendEnableEXT, VkBool32, BLEND_ENABLES)
+ARRAY_SETTER(ColorBlendEquationEXT, VkColorBlendEquationEXT, BLEND_EQUATIONS)
+ARRAY_SETTER(ColorWriteMaskEXT, VkColorComponentFlags, WRITE_MASKS)
 
-HANDLER(VERTEX_ATTRIBUTES, vertex_input.attributes)
-HANDLER(TOPOLOGY, vertex_input.topology)
-HANDLER(VIEWPORT, pre_rasterization.viewport)
-HANDLER(SCISSOR, pre_rasterization.scissor)
-HANDLER(DEPTH_BIAS, pre_rasterization.depth_bias)
-HANDLER(DEPTH_BOUNDS, fragment_shader.depth_bounds)
-HANDLER(BLEND_CONSTANTS, fragment_output.blend_constants)
-HANDLER(COLOR_WRITE_ENABLE, fragment_output.disabled_targets)
+static void set_faces(VkCommandBuffer commands, driver_state_group group, VkStencilFaceFlags faces,
+                      const void *value, size_t size)
+{
+    if (faces & VK_STENCIL_FACE_FRONT_BIT)
+        set_elements(commands, group, 0, 1, value, size);
+    if (faces & VK_STENCIL_FACE_BACK_BIT)
+        set_elements(commands, group, 1, 1, value, size);
+}
 
-/* Only the field of `values` that the handler names is used. */
-typedef struct stencil_update {
-    VkStencilFaceFlags faces;
-    driver_stencil_face values;
-} stencil_update;
-
-#define STENCIL_HANDLER(group, field)                                                          \
-    static bool run_set_##group(driver_executor *executor, const void *arguments)              \
-    {                                                                                          \
-        const stencil_update *update = arguments;                                              \
-        driver_draw_state *state = &executor->draw_state;                                      \
-        if (update->faces & VK_STENCIL_FACE_FRONT_BIT)                                         \
-            DRIVER_SET_DYNAMIC(state, group, fragment_shader.stencil[DRIVER_FRONT_FACE].field, \
-                               &update->values.field);                                         \
-        if (update->faces & VK_STENCIL_FACE_BACK_BIT)                                          \
-            DRIVER_SET_DYNAMIC(state, group, fragment_shader.stencil[DRIVER_BACK_FACE].field,  \
-                               &update->values.field);                                         \
-        return true;                                                                           \
-    }
-
-#define STENCIL_SETTER(name, group, field)                                                              \
-    STENCIL_HANDLER(group, field)                                                                       \
+#define STENCIL_SETTER(name, group)                                                                     \
     void driver_CmdSetStencil##name(VkCommandBuffer commands, VkStencilFaceFlags faces, uint32_t value) \
     {                                                                                                   \
-        DRIVER_RECORD(commands, run_set_##group, (stencil_update){faces, {.field = value}});            \
+        set_faces(commands, DRIVER_STATE_##group, faces, &value, sizeof value);                         \
     }
 
-STENCIL_SETTER(CompareMask, STENCIL_COMPARE_MASK, compare_mask)
-STENCIL_SETTER(WriteMask, STENCIL_WRITE_MASK, write_mask)
-STENCIL_SETTER(Reference, STENCIL_REFERENCE, reference)
-STENCIL_HANDLER(STENCIL_OPS, ops)
+STENCIL_SETTER(CompareMask, STENCIL_COMPARE_MASK)
+STENCIL_SETTER(WriteMask, STENCIL_WRITE_MASK)
+STENCIL_SETTER(Reference, STENCIL_REFERENCE)
 
 void driver_CmdSetStencilOp(VkCommandBuffer commands, VkStencilFaceFlags faces, VkStencilOp fail,
                             VkStencilOp pass, VkStencilOp depth_fail, VkCompareOp compare)
 {
-    DRIVER_RECORD(commands, run_set_STENCIL_OPS,
-                  (stencil_update){faces, {.ops = {fail, pass, depth_fail, compare}}});
+    driver_stencil_ops ops = {fail, pass, depth_fail, compare};
+    set_faces(commands, DRIVER_STATE_STENCIL_OPS, faces, &ops, sizeof ops);
 }
 
-void driver_CmdSetPrimitiveTopology(VkCommandBuffer commands, VkPrimitiveTopology topology)
-{
-    if (topology >= VK_PRIMITIVE_TOPOLOGY_PATCH_LIST)
-        driver_refuse_command(commands, "patches");
-    DRIVER_RECORD(commands, run_set_TOPOLOGY, topology);
-}
-
-void driver_CmdSetPatchControlPointsEXT(VkCommandBuffer commands, uint32_t count)
-{
-    driver_refuse_command(commands, "patches");
-}
-
-/* No pipeline can enable stippling, so no draw depends on the pattern. */
-void driver_CmdSetLineStippleEXT(VkCommandBuffer commands, uint32_t factor, uint16_t pattern)
+/* No line can be stippled, so no draw depends on the pattern. */
+void driver_CmdSetLineStipple(VkCommandBuffer commands, uint32_t factor, uint16_t pattern)
 {
 }
 
-void driver_CmdSetViewport(VkCommandBuffer commands, uint32_t first, uint32_t count,
-                           const VkViewport *viewports)
+void driver_CmdSetLineStippleEnableEXT(VkCommandBuffer commands, VkBool32 enable)
 {
-    if (first != 0 || count != 1)
-        driver_refuse_command(commands, "multiple viewports");
-    else
-        DRIVER_RECORD(commands, run_set_VIEWPORT, viewports[0]);
+    if (enable)
+        driver_refuse_command(commands, "stippled lines");
+}
+
+/* A barrier stores the attachments to memory, so a feedback loop needs no other preparation. */
+void driver_CmdSetAttachmentFeedbackLoopEnableEXT(VkCommandBuffer commands, VkImageAspectFlags aspects)
+{
 }
 
 void driver_CmdSetViewportWithCount(VkCommandBuffer commands, uint32_t count, const VkViewport *viewports)
 {
-    driver_CmdSetViewport(commands, 0, count, viewports);
-}
-
-void driver_CmdSetScissor(VkCommandBuffer commands, uint32_t first, uint32_t count, const VkRect2D *scissors)
-{
-    if (first != 0 || count != 1)
-        driver_refuse_command(commands, "multiple scissors");
-    else
-        DRIVER_RECORD(commands, run_set_SCISSOR, scissors[0]);
+    SET_ELEMENTS(VIEWPORTS, 0, count, viewports);
+    SET(VIEWPORT_COUNT, count);
 }
 
 void driver_CmdSetScissorWithCount(VkCommandBuffer commands, uint32_t count, const VkRect2D *scissors)
 {
-    driver_CmdSetScissor(commands, 0, count, scissors);
+    SET_ELEMENTS(SCISSORS, 0, count, scissors);
+}
+
+void driver_CmdSetDepthClipEnableEXT(VkCommandBuffer commands, VkBool32 enable)
+{
+    driver_depth_clip clip = enable ? DRIVER_CLIP_ALWAYS : DRIVER_CLIP_NEVER;
+    SET(DEPTH_CLIP, clip);
 }
 
 void driver_CmdSetDepthBias(VkCommandBuffer commands, float constant, float clamp, float slope)
 {
-    DRIVER_RECORD(commands, run_set_DEPTH_BIAS,
-                  (driver_depth_bias){.constant = constant, .slope = slope, .clamp = clamp});
+    raster_depth_bias bias = driver_depth_bias(constant, slope, clamp, NULL);
+    SET(DEPTH_BIAS, bias);
+}
+
+void driver_CmdSetDepthBias2EXT(VkCommandBuffer commands, const VkDepthBiasInfoEXT *info)
+{
+    raster_depth_bias bias = driver_depth_bias(info->depthBiasConstantFactor, info->depthBiasSlopeFactor,
+                                               info->depthBiasClamp, info->pNext);
+    SET(DEPTH_BIAS, bias);
 }
 
 void driver_CmdSetDepthBounds(VkCommandBuffer commands, float min, float max)
 {
-    DRIVER_RECORD(commands, run_set_DEPTH_BOUNDS, (driver_depth_bounds){min, max});
+    const float bounds[] = {min, max};
+    SET_ELEMENTS(DEPTH_BOUNDS, 0, 2, bounds);
+}
+
+void driver_CmdSetSampleMaskEXT(VkCommandBuffer commands, VkSampleCountFlagBits samples,
+                                const VkSampleMask *mask)
+{
+    uint32_t masked_samples = ~mask[0];
+    SET(SAMPLE_MASK, masked_samples);
 }
 
 void driver_CmdSetBlendConstants(VkCommandBuffer commands, const float constants[4])
 {
-    driver_record(commands, run_set_BLEND_CONSTANTS, constants, 4 * sizeof *constants);
+    SET_ELEMENTS(BLEND_CONSTANTS, 0, 4, constants);
 }
 
 void driver_CmdSetColorWriteEnableEXT(VkCommandBuffer commands, uint32_t count, const VkBool32 *enables)
@@ -147,21 +174,7 @@ void driver_CmdSetColorWriteEnableEXT(VkCommandBuffer commands, uint32_t count, 
     uint32_t disabled_targets = 0;
     for (uint32_t slot = 0; slot < MIN(count, RASTER_MAX_COLOR_TARGETS); slot++)
         disabled_targets |= (uint32_t)!enables[slot] << slot;
-    DRIVER_RECORD(commands, run_set_COLOR_WRITE_ENABLE, disabled_targets);
-}
-
-typedef struct vertex_binding {
-    uint32_t index, stride;
-    driver_vertex_rate rate;
-} vertex_binding;
-
-static bool run_set_vertex_binding(driver_executor *executor, const void *arguments)
-{
-    const vertex_binding *binding = arguments;
-    driver_draw_state *state = &executor->draw_state;
-    DRIVER_SET_DYNAMIC(state, VERTEX_STRIDES, vertex_input.strides[binding->index], &binding->stride);
-    DRIVER_SET_DYNAMIC(state, VERTEX_RATES, vertex_input.rates[binding->index], &binding->rate);
-    return true;
+    SET(COLOR_WRITE_ENABLE, disabled_targets);
 }
 
 void driver_CmdSetVertexInputEXT(VkCommandBuffer commands, uint32_t binding_count,
@@ -170,10 +183,9 @@ void driver_CmdSetVertexInputEXT(VkCommandBuffer commands, uint32_t binding_coun
                                  const VkVertexInputAttributeDescription2EXT *attributes)
 {
     for (const VkVertexInputBindingDescription2EXT *b = bindings; binding_count--; b++) {
-        if (b->binding >= RASTER_MAX_ATTRIBUTES)
-            driver_refuse_command(commands, "vertex bindings past maxVertexInputBindings");
-        DRIVER_RECORD(commands, run_set_vertex_binding,
-                      (vertex_binding){b->binding, b->stride, {b->inputRate, b->divisor}});
+        driver_vertex_rate rate = {b->inputRate, b->divisor};
+        SET_ELEMENTS(VERTEX_STRIDES, b->binding, 1, &b->stride);
+        SET_ELEMENTS(VERTEX_RATES, b->binding, 1, &rate);
     }
     raster_attribute by_location[RASTER_MAX_ATTRIBUTES] = {0};
     for (const VkVertexInputAttributeDescription2EXT *a = attributes; attribute_count--; a++) {
@@ -185,5 +197,5 @@ void driver_CmdSetVertexInputEXT(VkCommandBuffer commands, uint32_t binding_coun
         else
             by_location[a->location] = attribute;
     }
-    DRIVER_RECORD(commands, run_set_VERTEX_ATTRIBUTES, by_location);
+    SET_ELEMENTS(VERTEX_ATTRIBUTES, 0, RASTER_MAX_ATTRIBUTES, by_location);
 }

@@ -54,6 +54,7 @@ VkRect2D driver_render_area(const void *chain, VkRect2D area)
 bool driver_begin_rasterizing(driver_executor *executor, const raster_pass *pass)
 {
     executor->rasterizing = true;
+    executor->draw_state.raster.remaps_outputs = false;
     executor->view_mask = pass->view_mask;
     return raster_begin_pass(executor->device->raster, pass, executor->error);
 }
@@ -101,6 +102,37 @@ void driver_CmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *i
         driver_attach(commands->device, &pass, slot, &target);
     }
     DRIVER_RECORD(commands, run_begin_rendering, pass);
+}
+
+typedef struct output_locations {
+    uint32_t by_slot[RASTER_MAX_COLOR_TARGETS];
+} output_locations;
+
+static bool run_set_locations(driver_executor *executor, const void *arguments)
+{
+    driver_draw_state *state = &executor->draw_state;
+    memcpy(state->raster.output_locations, arguments, sizeof(output_locations));
+    state->raster.remaps_outputs = true;
+    state->is_repeat = false;
+    return true;
+}
+
+/* A pipeline's own mapping must match this one, and so is not read. */
+void driver_CmdSetRenderingAttachmentLocations(VkCommandBuffer commands,
+                                               const VkRenderingAttachmentLocationInfo *info)
+{
+    output_locations locations;
+    for (uint32_t slot = 0; slot < RASTER_MAX_COLOR_TARGETS; slot++) {
+        bool is_given = info->pColorAttachmentLocations && slot < info->colorAttachmentCount;
+        locations.by_slot[slot] = is_given ? info->pColorAttachmentLocations[slot] : slot;
+    }
+    DRIVER_RECORD(commands, run_set_locations, locations);
+}
+
+/* A shader reads an input attachment through its descriptor, whatever its index. */
+void driver_CmdSetRenderingInputAttachmentIndices(VkCommandBuffer commands,
+                                                  const VkRenderingInputAttachmentIndexInfo *info)
+{
 }
 
 static bool run_end_rendering(driver_executor *executor, const void *arguments)

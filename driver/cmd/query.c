@@ -1,4 +1,4 @@
-/* Occlusion queries and timestamps.
+/* Queries: timestamps, and counts of samples, primitives and invocations.
  *
  * The rasterizer may defer a draw until its pass ends. A query that ends inside a pass therefore waits on the
  * executor's list, and normally becomes available when the pass ends. A timestamp that follows a deferred
@@ -9,12 +9,14 @@
 #include "driver/queue/queue.h"
 
 typedef struct driver_query {
-    _Atomic uint64_t value; /* samples, or nanoseconds */
-    bool available;         /* under the device's lock */
+    _Atomic uint64_t *values; /* the pool's `value_count` of them */
+    bool available;           /* under the device's lock */
 } query;
 
 struct VkQueryPool_T {
     VkQueryType type;
+    uint32_t value_count;
+    uint32_t reported; /* a bit for each value that is part of a result */
     query queries[];
 };
 
@@ -23,15 +25,41 @@ typedef struct query_range {
     uint32_t first, count;
 } query_range;
 
+/* 0 for a query that is not supported. */
+static uint32_t reported_values(const VkQueryPoolCreateInfo *info)
+{
+    switch (info->queryType) {
+    case VK_QUERY_TYPE_OCCLUSION:
+    case VK_QUERY_TYPE_TIMESTAMP:
+    case VK_QUERY_TYPE_PRIMITIVES_GENERATED_EXT:
+        return bit_mask(1);
+    case VK_QUERY_TYPE_TRANSFORM_FEEDBACK_STREAM_EXT:
+        return bit_mask(2);
+    case VK_QUERY_TYPE_PIPELINE_STATISTICS:
+        return info->pipelineStatistics >> RASTER_STATISTIC_COUNT ? 0 : info->pipelineStatistics;
+    default:
+        return 0;
+    }
+}
+
 VkResult driver_CreateQueryPool(VkDevice device, const VkQueryPoolCreateInfo *info,
                                 const VkAllocationCallbacks *callbacks, VkQueryPool *out)
 {
-    if (info->queryType != VK_QUERY_TYPE_OCCLUSION && info->queryType != VK_QUERY_TYPE_TIMESTAMP)
-        return driver_refuse(device, "queries other than occlusion queries and timestamps");
-    *out = driver_new(device, callbacks, sizeof **out + info->queryCount * sizeof(query));
-    if (*out)
-        (*out)->type = info->queryType;
-    return driver_created(*out);
+    uint32_t reported = reported_values(info), value_count = bit_width(reported);
+    if (!reported)
+        return driver_refuse(device, "queries of extensions that the device lacks");
+    if (info->queryType == VK_QUERY_TYPE_PIPELINE_STATISTICS)
+        value_count = RASTER_STATISTIC_COUNT;
+    VkQueryPool pool = *out =
+        driver_new(device, callbacks,
+                   sizeof *pool + info->queryCount * (sizeof(query) + value_count * sizeof(uint64_t)));
+    if (!pool)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    *pool = (struct VkQueryPool_T){info->queryType, value_count, reported};
+    _Atomic uint64_t *values = (_Atomic uint64_t *)&pool->queries[info->queryCount];
+    for (size_t i = 0; i < info->queryCount; i++)
+        pool->queries[i].values = &values[i * value_count];
+    return VK_SUCCESS;
 }
 
 void driver_DestroyQueryPool(VkDevice device, VkQueryPool pool, const VkAllocationCallbacks *callbacks)
@@ -43,7 +71,8 @@ void driver_ResetQueryPool(VkDevice device, VkQueryPool pool, uint32_t first, ui
 {
     pthread_mutex_lock(&device->lock);
     for (query *each = pool->queries + first; each < pool->queries + first + count; each++) {
-        each->value = 0;
+        for (uint32_t i = 0; i < pool->value_count; i++)
+            each->values[i] = 0;
         each->available = false;
     }
     pthread_mutex_unlock(&device->lock);
@@ -63,6 +92,8 @@ void driver_CmdResetQueryPool(VkCommandBuffer commands, VkQueryPool pool, uint32
 
 typedef struct query_command {
     query *target;
+    VkQueryType type;
+    uint32_t stream;
 } query_command;
 
 void driver_publish_queries(driver_executor *executor)
@@ -71,7 +102,7 @@ void driver_publish_queries(driver_executor *executor)
     pthread_mutex_lock(&executor->device->lock);
     array_foreach (ended, &executor->ended_queries) {
         if (ended->needs_time)
-            ended->first->value = now;
+            ended->first->values[0] = now;
         for (uint32_t i = 0; i < ended->count; i++)
             ended->first[i].available = true;
     }
@@ -99,37 +130,72 @@ static bool end_query(driver_executor *executor, driver_ended_query ended)
            error_set(executor->error, "out of memory for a pass's queries");
 }
 
-/* The sample count is always exact, so VK_QUERY_CONTROL_PRECISE_BIT makes no difference. */
+/* Makes the draws and dispatches that follow count into `values`, or with NULL stop counting. */
+static void set_counter(driver_executor *executor, const query_command *command, _Atomic uint64_t *values)
+{
+    raster_counters *counters = &executor->counters;
+    if (command->type == VK_QUERY_TYPE_OCCLUSION) {
+        executor->samples_passed = values;
+        return;
+    }
+    _Atomic uint64_t **counter = command->type == VK_QUERY_TYPE_PIPELINE_STATISTICS ? &counters->statistics
+                                 : command->type == VK_QUERY_TYPE_PRIMITIVES_GENERATED_EXT
+                                     ? &counters->generated[command->stream]
+                                     : &counters->feedback[command->stream];
+    executor->counter_count += (values != NULL) - (*counter != NULL);
+    *counter = values;
+}
+
+static void record_query(VkCommandBuffer commands, driver_command_handler *run, VkQueryPool pool,
+                         uint32_t index, uint32_t stream)
+{
+    if (stream >= IR_MAX_STREAMS)
+        driver_refuse_command(commands, "streams past maxTransformFeedbackStreams");
+    DRIVER_RECORD(commands, run, (query_command){&pool->queries[index], pool->type, stream});
+}
+
 static bool run_begin(driver_executor *executor, const void *arguments)
 {
-    query *target = ((const query_command *)arguments)->target;
-    target->value = 0;
-    executor->samples_passed = &target->value;
+    const query_command *command = arguments;
+    set_counter(executor, command, command->target->values);
     return true;
+}
+
+/* The sample count is always exact, so VK_QUERY_CONTROL_PRECISE_BIT makes no difference. */
+void driver_CmdBeginQueryIndexedEXT(VkCommandBuffer commands, VkQueryPool pool, uint32_t index,
+                                    VkQueryControlFlags flags, uint32_t stream)
+{
+    record_query(commands, run_begin, pool, index, stream);
 }
 
 void driver_CmdBeginQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t index,
                           VkQueryControlFlags flags)
 {
-    DRIVER_RECORD(commands, run_begin, (query_command){.target = &pool->queries[index]});
+    record_query(commands, run_begin, pool, index, 0);
 }
 
 static bool run_end(driver_executor *executor, const void *arguments)
 {
-    executor->samples_passed = NULL;
-    return end_query(executor, (driver_ended_query){.first = ((const query_command *)arguments)->target});
+    const query_command *command = arguments;
+    set_counter(executor, command, NULL);
+    return end_query(executor, (driver_ended_query){.first = command->target});
+}
+
+void driver_CmdEndQueryIndexedEXT(VkCommandBuffer commands, VkQueryPool pool, uint32_t index, uint32_t stream)
+{
+    record_query(commands, run_end, pool, index, stream);
 }
 
 void driver_CmdEndQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t index)
 {
-    DRIVER_RECORD(commands, run_end, (query_command){.target = &pool->queries[index]});
+    record_query(commands, run_end, pool, index, 0);
 }
 
 static bool run_timestamp(driver_executor *executor, const void *arguments)
 {
     query *target = ((const query_command *)arguments)->target;
     executor->has_pending_timestamp = executor->has_pending_draws;
-    target->value = clock_nanoseconds();
+    target->values[0] = clock_nanoseconds();
     return end_query(executor,
                      (driver_ended_query){.first = target, .needs_time = executor->has_pending_timestamp});
 }
@@ -138,7 +204,7 @@ static bool run_timestamp(driver_executor *executor, const void *arguments)
 void driver_CmdWriteTimestamp2(VkCommandBuffer commands, VkPipelineStageFlags2 stage, VkQueryPool pool,
                                uint32_t index)
 {
-    DRIVER_RECORD(commands, run_timestamp, (query_command){&pool->queries[index]});
+    record_query(commands, run_timestamp, pool, index, 0);
 }
 
 void driver_CmdWriteTimestamp(VkCommandBuffer commands, VkPipelineStageFlagBits stage, VkQueryPool pool,
@@ -160,22 +226,24 @@ static void write_number(uint8_t *to, uint64_t number, size_t size)
     memcpy(to, size == sizeof low ? (const void *)&low : &number, size);
 }
 
-/* The caller holds the device's lock. As a 32-bit result, a timestamp wraps around, but a sample count
+/* The caller holds the device's lock. As a 32-bit result, a timestamp wraps around, but a count
  * saturates so that it cannot become zero. */
 static VkResult copy_results(const result_copy *copy)
 {
     size_t size = copy->flags & VK_QUERY_RESULT_64_BIT ? sizeof(uint64_t) : sizeof(uint32_t);
     VkQueryPool pool = copy->range.pool;
-    uint64_t largest = pool->type == VK_QUERY_TYPE_OCCLUSION ? bit_mask(8 * size) : UINT64_MAX;
+    uint64_t largest = pool->type != VK_QUERY_TYPE_TIMESTAMP ? bit_mask(8 * size) : UINT64_MAX;
     VkResult result = VK_SUCCESS;
     for (uint32_t i = 0; i < copy->range.count; i++) {
         const query *from = &pool->queries[copy->range.first + i];
         uint8_t *to = copy->to + i * copy->stride;
-        uint64_t value = from->value;
-        if (from->available || copy->flags & VK_QUERY_RESULT_PARTIAL_BIT)
-            write_number(to, MIN(value, largest), size);
+        for (uint32_t left = pool->reported; left; left &= left - 1, to += size) {
+            uint64_t value = from->values[__builtin_ctz(left)];
+            if (from->available || copy->flags & VK_QUERY_RESULT_PARTIAL_BIT)
+                write_number(to, MIN(value, largest), size);
+        }
         if (copy->flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT)
-            write_number(to + size, from->available, size);
+            write_number(to, from->available, size);
         if (!from->available)
             result = VK_NOT_READY;
     }

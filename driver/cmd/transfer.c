@@ -5,12 +5,6 @@
 #include "driver/cmd/command.h"
 #include "driver/resource/compressed.h"
 
-static const raster_image *first_plane(VkImage image, VkImageAspectFlags aspects)
-{
-    VkImageAspectFlags lowest_aspect = aspects & -aspects;
-    return driver_image_plane(image, lowest_aspect);
-}
-
 typedef struct written_blocks {
     VkImage image;
     raster_compressed_region box;
@@ -143,10 +137,11 @@ void driver_CmdCopyImage2(VkCommandBuffer commands, const VkCopyImageInfo2 *info
 {
     for (uint32_t i = 0; i < info->regionCount; i++) {
         VkImageCopy2 region = driver_stored_image_region(info->dstImage, info->srcImage, info->pRegions[i]);
-        for (VkImageAspectFlags left = region.srcSubresource.aspectMask; left; left &= left - 1)
-            DRIVER_RECORD(
-                commands, run_copy_image,
-                (image_copy){first_plane(info->dstImage, left), first_plane(info->srcImage, left), region});
+        VkImageAspectFlags to = region.dstSubresource.aspectMask, from = region.srcSubresource.aspectMask;
+        for (; to && from; to &= to - 1, from &= from - 1)
+            DRIVER_RECORD(commands, run_copy_image,
+                          (image_copy){driver_first_plane(info->dstImage, to),
+                                       driver_first_plane(info->srcImage, from), region});
         record_decode(commands, info->dstImage,
                       (raster_compressed_region){region.dstSubresource, region.dstOffset, region.extent});
     }
@@ -167,16 +162,19 @@ static bool run_blit(driver_executor *executor, const void *arguments)
 
 static const raster_image *blit_source(VkImage image, VkImageAspectFlags aspects)
 {
-    return image->decoded.count ? &image->decoded.copies[0] : first_plane(image, aspects);
+    return image->decoded.count ? &image->decoded.copies[0] : driver_first_plane(image, aspects);
 }
 
 void driver_CmdBlitImage2(VkCommandBuffer commands, const VkBlitImageInfo2 *info)
 {
     for (uint32_t i = 0; i < info->regionCount; i++) {
-        for (VkImageAspectFlags left = info->pRegions[i].srcSubresource.aspectMask; left; left &= left - 1)
+        VkImageBlit2 region = info->pRegions[i];
+        region.dstSubresource = driver_count_layers(info->dstImage, region.dstSubresource);
+        region.srcSubresource = driver_count_layers(info->srcImage, region.srcSubresource);
+        for (VkImageAspectFlags left = region.srcSubresource.aspectMask; left; left &= left - 1)
             DRIVER_RECORD(commands, run_blit,
-                          (image_blit){first_plane(info->dstImage, left), blit_source(info->srcImage, left),
-                                       info->pRegions[i], info->filter});
+                          (image_blit){driver_first_plane(info->dstImage, left),
+                                       blit_source(info->srcImage, left), region, info->filter});
     }
 }
 

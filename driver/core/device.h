@@ -30,6 +30,12 @@ struct VkDevice_T {
         LIST_HEAD(driver_program_list, driver_program) buckets[1024];
     } programs;
 
+    /* The programs that have been linked from shader objects; see pipeline/shader_object.c. */
+    struct {
+        pthread_mutex_t lock;
+        LIST_HEAD(driver_link_list, driver_link) buckets[256];
+    } links;
+
     struct {
         pthread_mutex_t lock; /* guards the list and what its slots hold */
         LIST_HEAD(, VkPrivateDataSlot_T) slots;

@@ -78,12 +78,12 @@ static void write_buffer(raster_descriptor *to, const VkDescriptorBufferInfo *in
     *to = (raster_descriptor){.address = span.address, .size = span.size};
 }
 
-static void write_image(raster_descriptor *to, const driver_binding *binding,
+static void write_image(raster_descriptor *to, const driver_binding *binding, driver_descriptor_kind kind,
                         const VkDescriptorImageInfo *info)
 {
-    if (binding->kind.view)
-        raster_descriptor_set_view(to, info->imageView ? &info->imageView->raster : NULL);
-    if (binding->kind.sampler && !binding->has_immutable_samplers)
+    if (kind.view)
+        raster_descriptor_set_view(to, info->imageView ? info->imageView->sampled : NULL);
+    if (kind.sampler && !binding->has_immutable_samplers)
         raster_descriptor_set_sampler(to, info->sampler ? &info->sampler->raster : NULL);
 }
 
@@ -98,14 +98,18 @@ void driver_write_set(const driver_set *set, const VkWriteDescriptorSet *write)
         return;
     }
     raster_descriptor *to = first + write->dstArrayElement;
+    driver_descriptor_kind kind = driver_kind_of(write->descriptorType);
     for (uint32_t i = 0; i < write->descriptorCount; i++) {
-        if (binding->kind.buffer) {
+        /* A mutable descriptor may have had another type. */
+        if (!binding->has_immutable_samplers)
+            to[i] = (raster_descriptor){0};
+        if (kind.buffer) {
             write_buffer(&to[i], &write->pBufferInfo[i]);
-        } else if (binding->kind.texels) {
+        } else if (kind.texels) {
             VkBufferView view = write->pTexelBufferView[i];
             raster_descriptor_set_view(&to[i], view ? &view->raster : NULL);
         } else {
-            write_image(&to[i], binding, &write->pImageInfo[i]);
+            write_image(&to[i], binding, kind, &write->pImageInfo[i]);
         }
     }
 }

@@ -12,6 +12,9 @@ typedef struct driver_descriptor_kind {
     bool bytes;   /* an inline uniform block: one buffer descriptor, for memory in the set itself */
 } driver_descriptor_kind;
 
+/* A mutable descriptor has no kind of its own. Every descriptor has room for any type, so it needs none. */
+driver_descriptor_kind driver_kind_of(VkDescriptorType type);
+
 typedef struct driver_binding {
     uint32_t number;
     uint32_t count;         /* descriptors, or bytes for an inline uniform block */
@@ -41,6 +44,10 @@ struct VkPipelineLayout_T {
     ir_binding *partial_bindings;
     uint32_t partial_binding_count;
 };
+
+/* Returns the number of partially bound bindings in some set layouts, which may be null, and lists them in
+ * `out` unless that is NULL. */
+uint32_t driver_find_partial_bindings(const VkDescriptorSetLayout *sets, uint32_t set_count, ir_binding *out);
 
 typedef struct driver_set {
     uint32_t binding_count, descriptor_count, dynamic_count;

@@ -20,9 +20,17 @@ static const driver_descriptor_kind kinds[] = {
     [VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT] = {.view = true},
 };
 
+driver_descriptor_kind driver_kind_of(VkDescriptorType type)
+{
+    if ((size_t)type < COUNT_OF(kinds))
+        return kinds[type];
+    return (driver_descriptor_kind){.bytes = type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK};
+}
+
 static bool is_known(VkDescriptorType type)
 {
-    return (size_t)type < COUNT_OF(kinds) || type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
+    return (size_t)type < COUNT_OF(kinds) || type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK ||
+           type == VK_DESCRIPTOR_TYPE_MUTABLE_EXT;
 }
 
 /* Reads everything about a binding except its place in the set. */
@@ -32,9 +40,7 @@ static driver_binding read_binding(const VkDescriptorSetLayoutCreateInfo *info, 
         driver_find_in_chain(info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
     VkDescriptorBindingFlags flags = more && more->bindingCount ? more->pBindingFlags[index] : 0;
     const VkDescriptorSetLayoutBinding *from = &info->pBindings[index];
-    driver_descriptor_kind kind = (size_t)from->descriptorType < COUNT_OF(kinds)
-                                      ? kinds[from->descriptorType]
-                                      : (driver_descriptor_kind){.bytes = true};
+    driver_descriptor_kind kind = driver_kind_of(from->descriptorType);
     return (driver_binding){
         .number = from->binding,
         .count = from->descriptorCount,
@@ -61,7 +67,7 @@ static const char *measure_layout(const VkDescriptorSetLayoutCreateInfo *info, d
     *variable_limit = 0;
     for (uint32_t i = 0; i < info->bindingCount; i++) {
         if (!is_known(info->pBindings[i].descriptorType))
-            return "descriptor types beyond those of Vulkan 1.3";
+            return "descriptor types of extensions that the device lacks";
         driver_binding binding = read_binding(info, i);
         if (binding.kind.bytes && binding.count > DRIVER_MAX_INLINE_BYTES)
             return "inline uniform blocks past maxInlineUniformBlockSize";
@@ -149,12 +155,13 @@ void driver_DestroyDescriptorSetLayout(VkDevice device, VkDescriptorSetLayout la
     driver_delete(device, callbacks, layout);
 }
 
-/* Returns the number of partially bound bindings, and lists them in `out` unless that is NULL. */
-static uint32_t find_partial_bindings(const VkPipelineLayoutCreateInfo *info, ir_binding *out)
+uint32_t driver_find_partial_bindings(const VkDescriptorSetLayout *sets, uint32_t set_count, ir_binding *out)
 {
     uint32_t count = 0;
-    for (uint32_t set = 0; set < info->setLayoutCount; set++) {
-        const driver_layout *layout = &info->pSetLayouts[set]->contents;
+    for (uint32_t set = 0; set < set_count; set++) {
+        if (!sets[set])
+            continue;
+        const driver_layout *layout = &sets[set]->contents;
         for (uint32_t i = 0; i < layout->binding_count; i++) {
             if (out && layout->bindings[i].is_partially_bound)
                 out[count] = (ir_binding){set, layout->bindings[i].number};
@@ -169,16 +176,18 @@ VkResult driver_CreatePipelineLayout(VkDevice device, const VkPipelineLayoutCrea
 {
     driver_layout pushed = {0};
     for (uint32_t set = 0; set < info->setLayoutCount; set++) {
-        if (info->pSetLayouts[set]->is_push_layout)
+        if (info->pSetLayouts[set] && info->pSetLayouts[set]->is_push_layout)
             pushed = info->pSetLayouts[set]->contents;
     }
-    size_t list_size = find_partial_bindings(info, NULL) * sizeof(ir_binding);
+    size_t list_size =
+        driver_find_partial_bindings(info->pSetLayouts, info->setLayoutCount, NULL) * sizeof(ir_binding);
     VkPipelineLayout layout =
         driver_new(device, callbacks, sizeof *layout + list_size + arrays_size(&pushed));
     if (!layout)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     layout->partial_bindings = (ir_binding *)(layout + 1);
-    layout->partial_binding_count = find_partial_bindings(info, layout->partial_bindings);
+    layout->partial_binding_count =
+        driver_find_partial_bindings(info->pSetLayouts, info->setLayoutCount, layout->partial_bindings);
     if (pushed.binding_count) {
         pushed.samplers = memcpy((char *)(layout + 1) + list_size, pushed.samplers, arrays_size(&pushed));
         pushed.bindings = (const driver_binding *)(pushed.samplers + pushed.sampler_count);

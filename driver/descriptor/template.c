@@ -46,6 +46,7 @@ static void apply_entry(const driver_set *set, const VkDescriptorUpdateTemplateE
                                                       .dstBinding = entry->dstBinding,
                                                       .dstArrayElement = entry->dstArrayElement + i,
                                                       .descriptorCount = 1,
+                                                      .descriptorType = entry->descriptorType,
                                                       .pImageInfo = info,
                                                       .pBufferInfo = info,
                                                       .pTexelBufferView = info});

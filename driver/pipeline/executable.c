@@ -29,21 +29,25 @@ VkResult driver_GetPipelineExecutablePropertiesKHR(VkDevice device, const VkPipe
                                                    uint32_t *count, VkPipelineExecutablePropertiesKHR *out)
 {
     static const struct {
-        VkShaderStageFlags bit;
         const char *name, *description;
     } stages[] = {
-        [IR_STAGE_VERTEX] = {VK_SHADER_STAGE_VERTEX_BIT, "Vertex kernel",
+        [IR_STAGE_VERTEX] = {"Vertex kernel",
                              "The vertex shader, with vertex fetch and the viewport transform"},
-        [IR_STAGE_FRAGMENT] = {VK_SHADER_STAGE_FRAGMENT_BIT, "Fragment kernel",
+        [IR_STAGE_TESS_CONTROL] = {"Tessellation control kernel",
+                                   "The tessellation control shader, run for a wave of patches"},
+        [IR_STAGE_TESS_EVALUATION] = {"Tessellation evaluation kernel",
+                                      "The tessellation evaluation shader, run for a wave of points"},
+        [IR_STAGE_GEOMETRY] = {"Geometry kernel",
+                               "The geometry shader, with the stores of the vertices that it emits"},
+        [IR_STAGE_FRAGMENT] = {"Fragment kernel",
                                "The fragment shader, with interpolation, sampling and blending"},
-        [IR_STAGE_COMPUTE] = {VK_SHADER_STAGE_COMPUTE_BIT, "Compute kernel",
-                              "The compute shader, run for one workgroup"},
+        [IR_STAGE_COMPUTE] = {"Compute kernel", "The compute shader, run for one workgroup"},
     };
     const driver_executables *list = &info->pipeline->executables;
     VkResult result = driver_limit_count(count, out, list->count);
     for (uint32_t i = 0; out && i < *count; i++) {
         ir_stage stage = list->items[i].stage;
-        out[i].stages = stages[stage].bit;
+        out[i].stages = driver_stage_bit(stage);
         out[i].subgroupSize = device->instance->physical.profile.subgroup_size;
         SET_TEXT(out[i].name, stages[stage].name);
         SET_TEXT(out[i].description, stages[stage].description);

@@ -10,7 +10,7 @@ typedef struct driver_executables {
     struct {
         ir_stage stage;
         raster_report report; /* zero unless the pipeline's flags ask for a capture */
-    } items[2];
+    } items[IR_STAGE_COUNT];
 } driver_executables;
 
 /* Appends a shader to the list, with a report if `flags` ask for one. Returns false, with the reason, if the

@@ -1,114 +1,103 @@
-/* Shader modules, and the creation of pipelines. Graphics and compute pipelines share one path: read the
- * create info, find or compile the program, capture the executables, and report creation feedback. */
+/* The creation of pipelines. Graphics and compute pipelines share one path: read the create info, find or
+ * link the program, capture the executables, and report creation feedback. A pipeline library has no program,
+ * and keeps its shaders instead. */
 #include "driver/pipeline/pipeline.h"
 
-#include "base/arena.h"
 #include "base/os/clock.h"
 #include "driver/descriptor/descriptor.h"
+#include "driver/pipeline/read_state.h"
 
-/* A module only keeps a copy of its SPIR-V. The code is checked when a pipeline uses it, because the entry
- * point and the specialization constants are known only then. */
-struct VkShaderModule_T {
-    size_t word_count;
-    uint32_t words[];
+enum {
+    ALL_PARTS = VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT |
+                VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
+                VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT |
+                VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT,
+    SHADER_PARTS = VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
+                   VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT,
 };
-
-VkResult driver_CreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *info,
-                                   const VkAllocationCallbacks *callbacks, VkShaderModule *out)
-{
-    VkShaderModule module = driver_new(device, callbacks, sizeof *module + info->codeSize);
-    if (!module)
-        return VK_ERROR_OUT_OF_HOST_MEMORY;
-    module->word_count = info->codeSize / sizeof(uint32_t);
-    if (info->codeSize)
-        memcpy(module->words, info->pCode, info->codeSize);
-    *out = module;
-    return VK_SUCCESS;
-}
-
-void driver_DestroyShaderModule(VkDevice device, VkShaderModule module,
-                                const VkAllocationCallbacks *callbacks)
-{
-    driver_delete(device, callbacks, module);
-}
-
-/* Returns false if the arena runs out of memory. */
-static bool read_stage(arena *a, VkPipelineLayout layout, const VkPipelineShaderStageCreateInfo *info,
-                       ir_stage stage, ir_spirv_source *source)
-{
-    *source = (ir_spirv_source){.words = info->module->words,
-                                .word_count = info->module->word_count,
-                                .entry_name = info->pName,
-                                .stage = stage,
-                                .partial_bindings = layout->partial_bindings,
-                                .partial_binding_count = layout->partial_binding_count};
-    const VkSpecializationInfo *constants = info->pSpecializationInfo;
-    if (!constants)
-        return true;
-    ir_specialization *values = arena_array(a, ir_specialization, constants->mapEntryCount);
-    if (!values)
-        return false;
-    for (uint32_t i = 0; i < constants->mapEntryCount; i++) {
-        const VkSpecializationMapEntry *entry = &constants->pMapEntries[i];
-        values[i].id = entry->constantID;
-        if (entry->size)
-            memcpy(&values[i].bits, (const char *)constants->pData + entry->offset,
-                   MIN(entry->size, sizeof values[i].bits));
-    }
-    source->specializations = values;
-    source->specialization_count = constants->mapEntryCount;
-    return true;
-}
 
 /* The working state of one pipeline's creation. */
 typedef struct creation {
     VkDevice device;
     VkPipelineCache cache;
-    arena scratch;
     VkPipeline pipeline; /* zeroed */
 
     /* From the create info. */
-    VkPipelineCreateFlags flags;
+    VkPipelineCreateFlags2 flags;
     const void *chain;
-    driver_shaders shaders;
 } creation;
 
 /* Reads a graphics or a compute create info. It sets `flags` and `chain` even if it fails, because the caller
  * needs both to handle the failure. */
 typedef VkResult info_reader(creation *c, const void *info);
 
+static void read_flags(creation *c, VkPipelineCreateFlags flags, const void *chain)
+{
+    const VkPipelineCreateFlags2CreateInfo *wide =
+        driver_find_in_chain(chain, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO);
+    c->flags = wide ? wide->flags : flags;
+    c->chain = chain;
+}
+
+static VkResult add_stage(creation *c, VkPipelineLayout layout, const VkPipelineShaderStageCreateInfo *info)
+{
+    ir_spirv_source source = driver_stage_source(info);
+    if (layout) {
+        source.partial_bindings = layout->partial_bindings;
+        source.partial_binding_count = layout->partial_binding_count;
+    }
+    driver_shader **shader = &c->pipeline->shaders.stages[source.stage];
+    driver_release_shader(*shader);
+    return driver_create_shader(c->device, &source, info->pSpecializationInfo, shader);
+}
+
+/* Takes the state and shaders of the pipeline's libraries. Returns the parts that its own create info holds.
+ */
+static VkGraphicsPipelineLibraryFlagsEXT add_libraries(creation *c)
+{
+    VkPipeline pipeline = c->pipeline;
+    const VkPipelineLibraryCreateInfoKHR *libraries =
+        driver_find_in_chain(c->chain, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
+    uint32_t count = libraries ? libraries->libraryCount : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        VkPipeline library = libraries->pLibraries[i];
+        pipeline->parts |= library->parts;
+        driver_merge_state(&pipeline->state, &library->state, library->parts);
+        for (size_t stage = 0; stage < IR_STAGE_COUNT; stage++) {
+            if (!pipeline->shaders.stages[stage])
+                pipeline->shaders.stages[stage] = driver_retain_shader(library->shaders.stages[stage]);
+        }
+    }
+    const VkGraphicsPipelineLibraryCreateInfoEXT *own =
+        driver_find_in_chain(c->chain, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
+    if (own)
+        return own->flags;
+    return count || c->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR ? 0 : ALL_PARTS;
+}
+
 static VkResult read_graphics(creation *c, const void *create_info)
 {
     const VkGraphicsPipelineCreateInfo *info = create_info;
-    VkDevice device = c->device;
-    c->flags = info->flags;
-    c->chain = info->pNext;
+    read_flags(c, info->flags, info->pNext);
+    VkGraphicsPipelineLibraryFlagsEXT parts = add_libraries(c);
+    c->pipeline->parts |= parts;
     const char *unsupported =
-        driver_read_pipeline_state(&c->device->instance->physical.offer, &c->pipeline->state, info);
-    if (unsupported)
-        return driver_refuse(device, unsupported);
-    c->pipeline->state.fixed.pre_rasterization.has_unrestricted_depth =
-        device->extensions.enabled[DRIVER_EXT_depth_range_unrestricted];
-    for (uint32_t i = 0; i < info->stageCount; i++) {
-        const VkPipelineShaderStageCreateInfo *stage = &info->pStages[i];
-        bool is_vertex = stage->stage == VK_SHADER_STAGE_VERTEX_BIT;
-        if (!is_vertex && stage->stage != VK_SHADER_STAGE_FRAGMENT_BIT)
-            return driver_refuse(device, "shader stages other than vertex and fragment");
-        if (!read_stage(&c->scratch, info->layout, stage, is_vertex ? IR_STAGE_VERTEX : IR_STAGE_FRAGMENT,
-                        is_vertex ? &c->shaders.first : &c->shaders.fragment))
-            return driver_fail(device->instance, VK_ERROR_OUT_OF_HOST_MEMORY, "out of host memory");
+        driver_read_pipeline_state(&c->device->instance->physical.offer, &c->pipeline->state, info, parts);
+    VkResult result = unsupported ? driver_refuse(c->device, unsupported) : VK_SUCCESS;
+    for (uint32_t i = 0; result == VK_SUCCESS && parts & SHADER_PARTS && i < info->stageCount; i++) {
+        bool is_fragment = info->pStages[i].stage == VK_SHADER_STAGE_FRAGMENT_BIT;
+        if (parts & (is_fragment ? VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT
+                                 : VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT))
+            result = add_stage(c, info->layout, &info->pStages[i]);
     }
-    return c->shaders.first.words ? VK_SUCCESS : driver_refuse(device, "pipelines without a vertex shader");
+    return result;
 }
 
 static VkResult read_compute(creation *c, const void *create_info)
 {
     const VkComputePipelineCreateInfo *info = create_info;
-    c->flags = info->flags;
-    c->chain = info->pNext;
-    if (!read_stage(&c->scratch, info->layout, &info->stage, IR_STAGE_COMPUTE, &c->shaders.first))
-        return driver_fail(c->device->instance, VK_ERROR_OUT_OF_HOST_MEMORY, "out of host memory");
-    return VK_SUCCESS;
+    read_flags(c, info->flags, info->pNext);
+    return add_stage(c, info->layout, &info->stage);
 }
 
 /* The stages are compiled together, so the feedback on each stage is marked as not valid. */
@@ -125,32 +114,65 @@ static void give_feedback(const void *chain, VkPipelineCreationFeedback whole)
 
 static VkResult list_executables(const creation *c)
 {
-    const ir_spirv_source *sources[] = {&c->shaders.first, &c->shaders.fragment};
     tw_error error;
-    for (size_t i = 0; i < COUNT_OF(sources) && sources[i]->words; i++) {
-        if (!driver_add_executable(c->device, &c->pipeline->executables, sources[i], c->flags, &error))
+    for (size_t stage = 0; stage < IR_STAGE_COUNT; stage++) {
+        const driver_shader *shader = c->pipeline->shaders.stages[stage];
+        if (shader && !driver_add_executable(c->device, &c->pipeline->executables, &shader->code.source,
+                                             (VkPipelineCreateFlags)c->flags, &error))
             return driver_fail(c->device->instance, VK_ERROR_UNKNOWN, "cannot capture a shader: %s",
                                error.text);
     }
     return VK_SUCCESS;
 }
 
+static void release_shaders(VkPipeline pipeline)
+{
+    for (size_t stage = 0; stage < IR_STAGE_COUNT; stage++)
+        driver_release_shader(pipeline->shaders.stages[stage]);
+    pipeline->shaders = (driver_shaders){0};
+}
+
+/* Linking shaders that libraries have compiled does not count as compiling. */
+static VkResult compile(const creation *c)
+{
+    VkPipeline pipeline = c->pipeline;
+    bool is_library = c->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
+    bool may_compile = !(c->flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT),
+         is_compiled = true;
+    VkResult result = VK_SUCCESS;
+    for (size_t stage = 0; result == VK_SUCCESS && stage < IR_STAGE_COUNT; stage++) {
+        driver_shader *shader = pipeline->shaders.stages[stage];
+        if (!shader || shader->code.optimized)
+            continue;
+        is_compiled = false;
+        if (is_library)
+            result = may_compile ? driver_precompile_shader(c->device, shader) : VK_PIPELINE_COMPILE_REQUIRED;
+    }
+    if (is_library)
+        return result;
+    tw_error error;
+    result = driver_get_program(c->device, &pipeline->shaders, may_compile || is_compiled, &pipeline->shared,
+                                &error);
+    return result < VK_SUCCESS
+               ? driver_fail(c->device->instance, result, "cannot create a pipeline: %s", error.text)
+               : result;
+}
+
 static VkResult create_pipeline(creation *c, info_reader *read, const void *info)
 {
     uint64_t start = clock_nanoseconds();
     VkResult result = read(c, info);
-    bool may_compile = !(c->flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT);
     if (result == VK_SUCCESS)
-        result = driver_get_program(c->device, &c->shaders, may_compile, &c->pipeline->shared);
+        result = compile(c);
     if (result == VK_SUCCESS)
         result = list_executables(c);
-    arena_free(&c->scratch);
+    if (c->pipeline->shared)
+        release_shaders(c->pipeline);
 
     VkPipelineCreationFeedback feedback = {0};
     if (result == VK_SUCCESS) {
-        c->pipeline->program = c->pipeline->shared->raster;
         feedback.flags = VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT;
-        if (c->cache && driver_cache_program(c->device, c->cache, c->pipeline->shared))
+        if (c->cache && c->pipeline->shared && driver_cache_program(c->device, c->cache, c->pipeline->shared))
             feedback.flags |= VK_PIPELINE_CREATION_FEEDBACK_APPLICATION_PIPELINE_CACHE_HIT_BIT;
         feedback.duration = clock_nanoseconds() - start;
     }
@@ -203,6 +225,7 @@ void driver_DestroyPipeline(VkDevice device, VkPipeline pipeline, const VkAlloca
     if (!pipeline)
         return;
     driver_release_program(device, pipeline->shared);
+    release_shaders(pipeline);
     driver_free_executables(&pipeline->executables);
     driver_delete(device, callbacks, pipeline);
 }

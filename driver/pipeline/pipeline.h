@@ -6,8 +6,9 @@
 #include "driver/pipeline/state.h"
 
 struct VkPipeline_T {
-    driver_program *shared; /* a reference, which keeps `program` alive */
-    raster_program *program;
+    driver_program *shared; /* a reference; NULL for a library */
+    driver_shaders shaders; /* a library's, as references */
+    VkGraphicsPipelineLibraryFlagsEXT parts;
     driver_pipeline_state state;
     driver_executables executables;
 };

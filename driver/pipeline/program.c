@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-#include "ir/spirv/digest.h"
-
 /* Returns a program that has its key and one reference, but is not compiled and not in the table. It comes
  * from malloc, because it can outlive the pipeline whose allocation callbacks are at hand. */
 static driver_program *new_program(const driver_shaders *shaders)
@@ -14,8 +12,10 @@ static driver_program *new_program(const driver_shaders *shaders)
     if (!program)
         return NULL;
     *program = (driver_program){.references = 1};
-    ir_digest_spirv(&program->key, &shaders->first);
-    ir_digest_spirv(&program->key, &shaders->fragment);
+    for (size_t stage = 0; stage < IR_STAGE_COUNT; stage++) {
+        if (shaders->stages[stage])
+            digest_add(&program->key, &shaders->stages[stage]->key, sizeof(digest));
+    }
     return program;
 }
 
@@ -47,27 +47,30 @@ static driver_program *find_or_add(VkDevice device, driver_program *wanted)
 
 /* No lock is held here, so two threads may compile the same shaders. The later result is dropped. */
 static VkResult compile(VkDevice device, const driver_shaders *shaders, driver_program *program,
-                        driver_program **out)
+                        driver_program **out, tw_error *error)
 {
-    tw_error error;
-    program->raster = raster_program_create(device->raster, &shaders->first,
-                                            shaders->fragment.words ? &shaders->fragment : NULL, &error);
+    const raster_shader_code *codes[IR_STAGE_COUNT];
+    for (size_t stage = 0; stage < IR_STAGE_COUNT; stage++)
+        codes[stage] = shaders->stages[stage] ? &shaders->stages[stage]->code : NULL;
+    program->raster = raster_program_create(device->raster, codes, error);
     if (!program->raster)
-        return driver_fail(device->instance, VK_ERROR_UNKNOWN, "cannot create a pipeline: %s", error.text);
+        return VK_ERROR_UNKNOWN;
     *out = find_or_add(device, program);
     return VK_SUCCESS;
 }
 
 VkResult driver_get_program(VkDevice device, const driver_shaders *shaders, bool may_compile,
-                            driver_program **out)
+                            driver_program **out, tw_error *error)
 {
     driver_program *wanted = new_program(shaders);
-    if (!wanted)
-        return driver_fail(device->instance, VK_ERROR_OUT_OF_HOST_MEMORY, "out of host memory");
+    if (!wanted) {
+        error_format(error, "out of host memory");
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
     VkResult result = VK_SUCCESS;
     *out = find_or_add(device, wanted);
     if (!*out)
-        result = may_compile ? compile(device, shaders, wanted, out) : VK_PIPELINE_COMPILE_REQUIRED;
+        result = may_compile ? compile(device, shaders, wanted, out, error) : VK_PIPELINE_COMPILE_REQUIRED;
     if (*out != wanted)
         free_program(wanted);
     return result;

@@ -3,13 +3,7 @@
  * alive after their pipelines are gone. Any thread may call these functions. */
 #pragma once
 
-#include "base/digest.h"
-#include "driver/core/device.h"
-
-typedef struct driver_shaders {
-    ir_spirv_source first;    /* the vertex or compute shader */
-    ir_spirv_source fragment; /* without words if there is none */
-} driver_shaders;
+#include "driver/pipeline/shader.h"
 
 typedef struct driver_program {
     raster_program *raster;
@@ -19,9 +13,9 @@ typedef struct driver_program {
 } driver_program;
 
 /* Sets `out` to a new reference to the program for these shaders. If the program does not exist and
- * `may_compile` is false, it returns VK_PIPELINE_COMPILE_REQUIRED. Errors are logged. */
+ * `may_compile` is false, it returns VK_PIPELINE_COMPILE_REQUIRED. An error comes with its reason. */
 VkResult driver_get_program(VkDevice device, const driver_shaders *shaders, bool may_compile,
-                            driver_program **out);
+                            driver_program **out, tw_error *error);
 void driver_retain_program(VkDevice device, driver_program *program);
 /* `program` may be NULL. */
 void driver_release_program(VkDevice device, driver_program *program);

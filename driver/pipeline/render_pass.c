@@ -180,6 +180,11 @@ void driver_GetRenderAreaGranularity(VkDevice device, VkRenderPass pass, VkExten
     *out = (VkExtent2D){1, 1};
 }
 
+void driver_GetRenderingAreaGranularity(VkDevice device, const VkRenderingAreaInfo *info, VkExtent2D *out)
+{
+    driver_GetRenderAreaGranularity(device, VK_NULL_HANDLE, out);
+}
+
 VkResult driver_CreateFramebuffer(VkDevice device, const VkFramebufferCreateInfo *info,
                                   const VkAllocationCallbacks *callbacks, VkFramebuffer *out)
 {

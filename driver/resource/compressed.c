@@ -16,6 +16,7 @@ static void extent_to_blocks(VkExtent3D *extent)
 
 VkBufferImageCopy2 driver_stored_buffer_region(VkImage image, VkBufferImageCopy2 region)
 {
+    region.imageSubresource = driver_count_layers(image, region.imageSubresource);
     if (image->decoded.count) {
         region.bufferRowLength = raster_in_blocks(region.bufferRowLength);
         region.bufferImageHeight = raster_in_blocks(region.bufferImageHeight);
@@ -27,6 +28,8 @@ VkBufferImageCopy2 driver_stored_buffer_region(VkImage image, VkBufferImageCopy2
 
 VkImageCopy2 driver_stored_image_region(VkImage to, VkImage from, VkImageCopy2 region)
 {
+    region.dstSubresource = driver_count_layers(to, region.dstSubresource);
+    region.srcSubresource = driver_count_layers(from, region.srcSubresource);
     if (to->decoded.count)
         offset_to_blocks(&region.dstOffset);
     if (from->decoded.count) {

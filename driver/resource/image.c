@@ -1,6 +1,6 @@
-/* Images, image views and buffer views. An image's memory holds up to three kinds of part, one after another:
- * the colour or depth plane, the stencil plane, and the decoded copies of a compressed image. The rasterizer
- * lays out the levels and layers within each part. */
+/* Images. An image's memory holds its parts one after another: the colour, depth or luma plane, the stencil
+ * plane, the chroma planes, and the decoded copies of a compressed image. The rasterizer lays out the levels
+ * and layers within each part. */
 #include "base/pages.h"
 #include "driver/caps/caps.h"
 #include "driver/resource/compressed.h"
@@ -33,59 +33,76 @@ static bool lay_out_plane(raster_image *plane, VkFormat format, const VkImageCre
     return !format || raster_image_lay_out(plane, format, info);
 }
 
-static VkFormat color_or_depth_format(VkFormat format)
+static bool lay_out_planar(VkImage image, const raster_planar_format *format, const VkImageCreateInfo *info)
 {
-    return raster_format_plane(format, VK_IMAGE_ASPECT_COLOR_BIT)
-               ?: raster_format_plane(format, VK_IMAGE_ASPECT_DEPTH_BIT);
+    VkImageCreateInfo smaller = *info;
+    smaller.extent.width = (uint32_t)divide_up(info->extent.width, 1u << format->shifts[0]);
+    smaller.extent.height = (uint32_t)divide_up(info->extent.height, 1u << format->shifts[1]);
+    image->chroma = (raster_image *)(image + 1);
+    image->chroma_count = format->plane_count - 1u;
+    bool ok = lay_out_plane(&image->raster, format->luma, info);
+    for (uint32_t i = 0; i < image->chroma_count; i++)
+        ok = ok && lay_out_plane(&image->chroma[i], format->chroma, &smaller);
+    return ok;
 }
 
 static bool lay_out(VkImage image, const VkImageCreateInfo *info)
 {
-    *image = (struct VkImage_T){.is_3d = info->imageType == VK_IMAGE_TYPE_3D,
-                                .is_transient = info->usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT};
+    image->is_3d = info->imageType == VK_IMAGE_TYPE_3D;
+    image->is_transient = info->usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
+    if (raster_planar_format_get(info->format))
+        return lay_out_planar(image, raster_planar_format_get(info->format), info);
     if (raster_compressed_format(info->format))
         return raster_compressed_lay_out(&image->raster, &image->decoded, info);
-    return lay_out_plane(&image->raster, color_or_depth_format(info->format), info) &&
+    return lay_out_plane(&image->raster, driver_main_format(info->format), info) &&
            lay_out_plane(&image->stencil, raster_format_plane(info->format, VK_IMAGE_ASPECT_STENCIL_BIT),
                          info);
 }
 
-/* Puts a part of an image after the earlier parts, which end at `*end`. Returns the part's offset. */
-static size_t place_part(raster_image *part, uint8_t *memory, size_t *end)
+/* NULL past the last. */
+static raster_image *part_at(VkImage image, uint32_t index)
 {
-    size_t offset = align_up(*end, DRIVER_MEMORY_ALIGNMENT);
-    if (memory)
-        part->memory = memory + offset;
-    if (part->size)
-        *end = offset + part->size;
-    return offset;
+    if (index < 2)
+        return index ? &image->stencil : &image->raster;
+    index -= 2;
+    if (index < image->chroma_count)
+        return &image->chroma[index];
+    return index < image->decoded.count ? &image->decoded.copies[index] : NULL;
 }
 
-typedef struct image_placement {
-    size_t stencil_offset, size;
-} image_placement;
-
-/* Works out where the image's parts lie in its memory. Unless `memory` is NULL, it also binds them to it. */
-static image_placement place_parts(VkImage image, uint8_t *memory)
+/* Where a part begins in the image's memory, or for NULL, where the last one ends. */
+static size_t offset_of(VkImage image, const raster_image *wanted)
 {
     size_t end = 0;
-    place_part(&image->raster, memory, &end);
-    size_t stencil_offset = place_part(&image->stencil, memory, &end);
-    for (uint32_t i = 0; i < image->decoded.count; i++)
-        place_part(&image->decoded.copies[i], memory, &end);
-    return (image_placement){stencil_offset, end};
+    const raster_image *part;
+    for (uint32_t i = 0; (part = part_at(image, i)); i++) {
+        size_t offset = align_up(end, DRIVER_MEMORY_ALIGNMENT);
+        if (part == wanted)
+            return offset;
+        if (part->size)
+            end = offset + part->size;
+    }
+    return end;
 }
 
 const raster_image *driver_image_plane(VkImage image, VkImageAspectFlags aspect)
 {
+    if (aspect == VK_IMAGE_ASPECT_PLANE_0_BIT)
+        return &image->raster;
+    if (aspect == VK_IMAGE_ASPECT_PLANE_1_BIT || aspect == VK_IMAGE_ASPECT_PLANE_2_BIT) {
+        uint32_t index = aspect == VK_IMAGE_ASPECT_PLANE_2_BIT;
+        return index < image->chroma_count ? &image->chroma[index] : NULL;
+    }
     const raster_image *plane = aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? &image->stencil : &image->raster;
     return raster_format_aspects(plane->format) & aspect ? plane : NULL;
 }
 
-const raster_view *driver_view_plane(VkImageView view, VkImageAspectFlags aspect)
+VkImageSubresourceLayers driver_count_layers(VkImage image, VkImageSubresourceLayers layers)
 {
-    const raster_view *plane = aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? &view->stencil : &view->color_or_depth;
-    return raster_format_aspects(plane->image.format) & aspect ? plane : NULL;
+    const raster_image *plane = image->raster.format ? &image->raster : &image->stencil;
+    if (layers.layerCount == VK_REMAINING_ARRAY_LAYERS)
+        layers.layerCount = image->is_3d ? 1 : plane->levels[0].slices - layers.baseArrayLayer;
+    return layers;
 }
 
 VkResult driver_CreateImage(VkDevice device, const VkImageCreateInfo *info,
@@ -94,15 +111,16 @@ VkResult driver_CreateImage(VkDevice device, const VkImageCreateInfo *info,
     tw_error error;
     if (!check_image(device, info, &error))
         return driver_fail(device->instance, VK_ERROR_FORMAT_NOT_SUPPORTED, "%s", error.text);
-    struct VkImage_T image;
-    if (!lay_out(&image, info))
+    size_t chroma_size =
+        raster_planar_format_get(info->format) ? (RASTER_MAX_IMAGE_PLANES - 1) * sizeof(raster_image) : 0;
+    VkImage image = driver_new(device, callbacks, sizeof *image + chroma_size);
+    if (image && !lay_out(image, info)) {
+        driver_delete(device, callbacks, image);
         return driver_fail(
             device->instance, VK_ERROR_OUT_OF_DEVICE_MEMORY,
             "an image may take at most 2 GiB, and a compressed one counts as its decoded texels");
-    *out = driver_new(device, callbacks, sizeof **out);
-    if (*out)
-        **out = image;
-    return driver_created(*out);
+    }
+    return driver_created(*out = image);
 }
 
 void driver_DestroyImage(VkDevice device, VkImage image, const VkAllocationCallbacks *callbacks)
@@ -112,28 +130,28 @@ void driver_DestroyImage(VkDevice device, VkImage image, const VkAllocationCallb
 
 void driver_GetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryRequirements *out)
 {
-    *out = driver_memory_requirements(device, place_parts(image, NULL).size);
+    *out = driver_memory_requirements(device, offset_of(image, NULL));
     out->memoryTypeBits |= (uint32_t)image->is_transient << DRIVER_LAZY_MEMORY;
 }
 
 VkResult driver_BindImageMemory(VkDevice device, VkImage image, VkDeviceMemory memory, VkDeviceSize offset)
 {
-    size_t size = place_parts(image, memory->block.address + offset).size;
+    raster_image *part;
+    for (uint32_t i = 0; (part = part_at(image, i)); i++)
+        part->memory = memory->block.address + offset + offset_of(image, part);
     /* With small pages, each row of a tile or of a filter's footprint would take a TLB entry of its own. */
-    if (!image->is_transient)
-        pages_prefer_huge(memory->block.address + offset, size);
+    if (!image->is_transient && !memory->is_external)
+        pages_prefer_huge(memory->block.address + offset, offset_of(image, NULL));
     return VK_SUCCESS;
 }
 
 void driver_GetImageSubresourceLayout(VkDevice device, VkImage image, const VkImageSubresource *subresource,
                                       VkSubresourceLayout *out)
 {
-    bool is_stencil = subresource->aspectMask == VK_IMAGE_ASPECT_STENCIL_BIT;
-    const raster_level *level =
-        &(is_stencil ? &image->stencil : &image->raster)->levels[subresource->mipLevel];
+    const raster_image *plane = driver_image_plane(image, subresource->aspectMask) ?: &image->raster;
+    const raster_level *level = &plane->levels[subresource->mipLevel];
     *out = (VkSubresourceLayout){
-        .offset = (is_stencil ? place_parts(image, NULL).stencil_offset : 0) + level->offset +
-                  subresource->arrayLayer * level->slice_pitch,
+        .offset = offset_of(image, plane) + level->offset + subresource->arrayLayer * level->slice_pitch,
         .size = level->slice_pitch * (image->is_3d ? level->slices : 1),
         .rowPitch = level->row_pitch,
         .arrayPitch = level->slice_pitch,
@@ -141,83 +159,29 @@ void driver_GetImageSubresourceLayout(VkDevice device, VkImage image, const VkIm
     };
 }
 
-static bool can_view(const raster_image *plane, VkFormat format)
+/* A host copy with VK_HOST_IMAGE_COPY_MEMCPY has its texels tightly packed, as any other does. */
+void driver_GetImageSubresourceLayout2(VkDevice device, VkImage image, const VkImageSubresource2 *info,
+                                       VkSubresourceLayout2 *out)
 {
-    if (!format || !plane->format)
-        return format == plane->format;
-    return raster_format_get(format)->size == raster_format_get(plane->format)->size;
+    driver_GetImageSubresourceLayout(device, image, &info->imageSubresource, &out->subresourceLayout);
+    VkSubresourceHostMemcpySize *packed =
+        (void *)driver_find_in_chain(out->pNext, VK_STRUCTURE_TYPE_SUBRESOURCE_HOST_MEMCPY_SIZE);
+    const raster_image *plane = driver_image_plane(image, info->imageSubresource.aspectMask);
+    if (packed && plane) {
+        const raster_level *level = &plane->levels[info->imageSubresource.mipLevel];
+        packed->size = (VkDeviceSize)level->width * level->height * (image->is_3d ? level->slices : 1) *
+                       raster_format_get(plane->format)->size;
+    }
 }
 
-static VkImageSubresourceRange range_of(const VkImageViewCreateInfo *info)
+void driver_GetDeviceImageSubresourceLayout(VkDevice device, const VkDeviceImageSubresourceInfo *info,
+                                            VkSubresourceLayout2 *out)
 {
-    VkImageSubresourceRange range = info->subresourceRange;
-    if (info->viewType == VK_IMAGE_VIEW_TYPE_3D)
-        range.layerCount = VK_REMAINING_ARRAY_LAYERS;
-    else if (info->viewType == VK_IMAGE_VIEW_TYPE_1D || info->viewType == VK_IMAGE_VIEW_TYPE_2D)
-        range.layerCount = 1;
-    return range;
-}
-
-static raster_view view_plane(const raster_image *plane, VkFormat format, const VkImageViewCreateInfo *info)
-{
-    return format ? raster_image_view(plane, format, range_of(info), info->components) : (raster_view){0};
-}
-
-/* Returns false if the image cannot be viewed in the requested format. */
-static bool fill_view(VkImageView view, const VkImageViewCreateInfo *info)
-{
-    VkImage image = info->image;
-    if (raster_compressed_format(info->format))
-        return raster_decoded_view(&image->decoded, info->format, range_of(info), info->components,
-                                   &view->raster);
-    VkFormat format = color_or_depth_format(info->format);
-    if (!can_view(&image->raster, format))
-        return false;
-    view->color_or_depth = view_plane(&image->raster, format, info);
-    view->stencil = view_plane(&image->stencil, image->stencil.format, info);
-    bool sees_stencil = info->subresourceRange.aspectMask == VK_IMAGE_ASPECT_STENCIL_BIT;
-    view->raster = sees_stencil ? view->stencil : view->color_or_depth;
-    return true;
-}
-
-VkResult driver_CreateImageView(VkDevice device, const VkImageViewCreateInfo *info,
-                                const VkAllocationCallbacks *callbacks, VkImageView *out)
-{
-    VkImage image = info->image;
-    struct VkImageView_T view = {0};
-    if (!fill_view(&view, info))
-        return driver_fail(device->instance, VK_ERROR_FORMAT_NOT_SUPPORTED,
-                           "an image of format %d cannot be viewed as format %d",
-                           image->decoded.formats[0] ?: image->raster.format ?: image->stencil.format, info->format);
-    *out = driver_new(device, callbacks, sizeof **out);
-    if (!*out)
-        return VK_ERROR_OUT_OF_HOST_MEMORY;
-    **out = view;
-    if (image->decoded.count && !raster_compressed_format(info->format))
-        driver_track_block_view(device, *out, info);
-    return VK_SUCCESS;
-}
-
-void driver_DestroyImageView(VkDevice device, VkImageView view, const VkAllocationCallbacks *callbacks)
-{
-    driver_untrack_block_view(device, view);
-    driver_delete(device, callbacks, view);
-}
-
-VkResult driver_CreateBufferView(VkDevice device, const VkBufferViewCreateInfo *info,
-                                 const VkAllocationCallbacks *callbacks, VkBufferView *out)
-{
-    if (!driver_format_properties(&device->instance->physical.offer, info->format).bufferFeatures)
-        return driver_fail(device->instance, VK_ERROR_FORMAT_NOT_SUPPORTED,
-                           "texel buffers of format %d are not supported", info->format);
-    driver_span span = driver_buffer_span(info->buffer, info->offset, info->range);
-    *out = driver_new(device, callbacks, sizeof **out);
-    if (*out)
-        (*out)->raster = raster_buffer_view(span.address, span.size, info->format);
-    return driver_created(*out);
-}
-
-void driver_DestroyBufferView(VkDevice device, VkBufferView view, const VkAllocationCallbacks *callbacks)
-{
-    driver_delete(device, callbacks, view);
+    static const VkAllocationCallbacks from_c_library;
+    VkImage image;
+    out->subresourceLayout = (VkSubresourceLayout){0};
+    if (driver_CreateImage(device, info->pCreateInfo, &from_c_library, &image) == VK_SUCCESS) {
+        driver_GetImageSubresourceLayout2(device, image, info->pSubresource, out);
+        driver_DestroyImage(device, image, &from_c_library);
+    }
 }

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "driver/caps/caps.h"
-#include "driver/resource/resource.h"
+#include "driver/resource/external.h"
 
 enum {
     MAX_SPOILT_BYTES = 256 << 20 /* of one allocation, since filling a page commits it */
@@ -25,6 +25,15 @@ VkResult driver_AllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info
     VkDeviceMemory memory = driver_new(device, callbacks, sizeof *memory);
     if (!memory)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
+    memory->file = -1;
+    if (driver_is_external(info)) {
+        VkResult result = driver_open_external(device, info, memory);
+        if (result == VK_SUCCESS)
+            *out = memory;
+        else
+            driver_delete(device, callbacks, memory);
+        return result;
+    }
     tw_error error;
     if (!driver_heap_allocate(&device->instance->physical.heap, info->allocationSize,
                               info->memoryTypeIndex == DRIVER_LAZY_MEMORY, &memory->block, &error)) {
@@ -43,7 +52,10 @@ void driver_FreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocatio
 {
     if (!memory)
         return;
-    driver_heap_free(&device->instance->physical.heap, &memory->block);
+    if (memory->is_external)
+        driver_close_external(memory);
+    else
+        driver_heap_free(&device->instance->physical.heap, &memory->block);
     driver_delete(device, callbacks, memory);
 }
 
@@ -54,10 +66,20 @@ VkResult driver_MapMemory(VkDevice device, VkDeviceMemory memory, VkDeviceSize o
     return VK_SUCCESS;
 }
 
+VkResult driver_MapMemory2(VkDevice device, const VkMemoryMapInfo *info, void **out)
+{
+    return driver_MapMemory(device, info->memory, info->offset, info->size, info->flags, out);
+}
+
 /* Memory is always mapped and always coherent. */
 
 void driver_UnmapMemory(VkDevice device, VkDeviceMemory memory)
 {
+}
+
+VkResult driver_UnmapMemory2(VkDevice device, const VkMemoryUnmapInfo *info)
+{
+    return VK_SUCCESS;
 }
 
 VkResult driver_FlushMappedMemoryRanges(VkDevice device, uint32_t count, const VkMappedMemoryRange *ranges)

@@ -46,10 +46,18 @@ void driver_GetDeviceImageMemoryRequirements(VkDevice device, const VkDeviceImag
     report_no_dedicated_allocation(out);
 }
 
-/* Binding cannot fail. */
+void driver_report_bound(const void *chain)
+{
+    const VkBindMemoryStatus *status = driver_find_in_chain(chain, VK_STRUCTURE_TYPE_BIND_MEMORY_STATUS);
+    if (status)
+        *status->pResult = VK_SUCCESS;
+}
+
 VkResult driver_BindBufferMemory2(VkDevice device, uint32_t count, const VkBindBufferMemoryInfo *infos)
 {
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         driver_BindBufferMemory(device, infos[i].buffer, infos[i].memory, infos[i].memoryOffset);
+        driver_report_bound(infos[i].pNext);
+    }
     return VK_SUCCESS;
 }

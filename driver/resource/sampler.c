@@ -1,5 +1,5 @@
-/* Samplers. Creating one only copies its parameters, including those in the pNext chain, into a
- * raster_sampler. */
+/* Samplers and YCbCr conversions. Creating a sampler only copies its parameters, including those in the pNext
+ * chain, into a raster_sampler. */
 #include "driver/resource/resource.h"
 
 static VkSamplerReductionMode reduction_of(const VkSamplerCreateInfo *info)
@@ -42,4 +42,22 @@ VkResult driver_CreateSampler(VkDevice device, const VkSamplerCreateInfo *info,
 void driver_DestroySampler(VkDevice device, VkSampler sampler, const VkAllocationCallbacks *callbacks)
 {
     driver_delete(device, callbacks, sampler);
+}
+
+VkResult driver_CreateSamplerYcbcrConversion(VkDevice device, const VkSamplerYcbcrConversionCreateInfo *info,
+                                             const VkAllocationCallbacks *callbacks,
+                                             VkSamplerYcbcrConversion *out)
+{
+    *out = driver_new(device, callbacks, sizeof **out);
+    if (*out) {
+        (*out)->info = *info;
+        (*out)->info.pNext = NULL;
+    }
+    return driver_created(*out);
+}
+
+void driver_DestroySamplerYcbcrConversion(VkDevice device, VkSamplerYcbcrConversion conversion,
+                                          const VkAllocationCallbacks *callbacks)
+{
+    driver_delete(device, callbacks, conversion);
 }

@@ -112,6 +112,7 @@ VkResult driver_BindImageMemory2(VkDevice device, uint32_t count, const VkBindIm
                                    0);
         else
             driver_BindImageMemory(device, info->image, info->memory, info->memoryOffset);
+        driver_report_bound(info->pNext);
     }
     return VK_SUCCESS;
 }

@@ -59,18 +59,18 @@ static const spirv_value *read_extended(spirv_reader *r)
 
 void spirv_index_ops(spirv_reader *r)
 {
-    static const spirv_op extended[] = {SPIRV_OP(ExtInst, SPIRV_ANYWHERE, .value = read_extended), {0}};
+    static const spirv_op extended[] = {
+        SPIRV_OP(ExtInst, SPIRV_ANYWHERE, .value = read_extended),
+        SPIRV_OP(ExtInstWithForwardRefsKHR, SPIRV_ANYWHERE, .value = read_extended),
+        {0}};
     static const spirv_op *const core[] = {
-        spirv_metadata_ops,    spirv_type_ops,
-        spirv_constant_ops,    spirv_variable_ops,
-        spirv_memory_ops,      spirv_pointer_ops,
-        spirv_conversion_ops,  spirv_function_ops,
-        spirv_control_ops,     spirv_composite_ops,
-        spirv_arithmetic_ops,  spirv_bit_ops,
-        spirv_matrix_ops,      spirv_image_ops,
-        spirv_texel_ops,       spirv_subgroup_ops,
-        spirv_atomic_ops,      extended,
-        spirv_unsupported_ops, NULL,
+        spirv_metadata_ops, spirv_type_ops,        spirv_constant_ops,
+        spirv_variable_ops, spirv_geometry_ops,    spirv_memory_ops,
+        spirv_pointer_ops,  spirv_conversion_ops,  spirv_function_ops,
+        spirv_control_ops,  spirv_composite_ops,   spirv_arithmetic_ops,
+        spirv_bit_ops,      spirv_matrix_ops,      spirv_image_ops,
+        spirv_texel_ops,    spirv_subgroup_ops,    spirv_atomic_ops,
+        extended,           spirv_unsupported_ops, NULL,
     };
     static const spirv_op *const glsl[] = {spirv_glsl_math_ops, spirv_glsl_bit_ops, spirv_glsl_matrix_ops,
                                            spirv_glsl_interpolation_ops, NULL};
@@ -136,7 +136,8 @@ void spirv_run(spirv_reader *r, spirv_level level)
     }
     r->in.type = spirv_type_operand(r, 0);
     uint32_t id = r->in.result = spirv_word(r, 1);
-    bool precise = r->is_precise || spirv_decoration(r, id, SPIRV_WHOLE, SpvDecorationNoContraction);
+    bool precise = r->is_precise || spirv_decoration(r, id, SPIRV_WHOLE, SpvDecorationNoContraction) ||
+                   spirv_decoration(r, id, SPIRV_WHOLE, SpvDecorationFPFastMathMode);
     bool is_mediump = spirv_decoration(r, id, SPIRV_WHOLE, SpvDecorationRelaxedPrecision);
     r->b.flags = (precise ? IR_PRECISE : 0) | (is_mediump ? IR_MEDIUMP : 0);
     const spirv_value *value = spirv_delegate(r, op, 2);

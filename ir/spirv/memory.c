@@ -101,6 +101,8 @@ static ir_instr *load_leaf(spirv_reader *r, const spirv_pointer *pointer)
         return spirv_load_table(r, pointer);
     case SPIRV_SHARED:
         return spirv_load_shared(r, pointer);
+    case SPIRV_IO:
+        return spirv_load_io(r, pointer);
     case SPIRV_OPAQUE:
         return spirv_resource(r, pointer);
     default:
@@ -149,6 +151,10 @@ static void store_leaf(spirv_reader *r, const spirv_pointer *pointer, ir_instr *
             spirv_pointer component = part(r, *pointer, i);
             store_leaf(r, &component, ir_extract(b, value, i));
         }
+        return;
+    }
+    if (pointer->to.space == SPIRV_IO) {
+        spirv_store_io(r, pointer, value);
         return;
     }
     if (pointer->to.space == SPIRV_SHARED) {

@@ -11,6 +11,7 @@ typedef enum spirv_space {
     SPIRV_BUFFER,   /* offsets count bytes */
     SPIRV_ADDRESS,  /* likewise, from a buffer address */
     SPIRV_PUSH,     /* likewise */
+    SPIRV_IO,       /* see arrayed_io.c; `base` is the vertex, and offsets count words */
     SPIRV_OPAQUE,   /* images and samplers */
     SPIRV_TEXEL,    /* for atomics alone: `base` is the image, and `dynamic` the texel's coordinates */
     SPIRV_BY_VALUE, /* in a function's signature: not a pointer at all */
@@ -24,6 +25,8 @@ typedef enum spirv_access_flag {
     SPIRV_RESTRICT = 1 << 4,
     SPIRV_VOLATILE = 1 << 5,    /* or coherent */
     SPIRV_NON_PRIVATE = 1 << 6, /* a barrier may make another invocation's write visible to it */
+    SPIRV_PER_VERTEX = 1 << 7,  /* an array whose index chooses a vertex */
+    SPIRV_COMPACT = 1 << 8,     /* a built-in array, with a word and not a location for each element */
 } spirv_access_flag;
 
 enum {
@@ -45,6 +48,8 @@ struct spirv_variable {
     uint32_t shared_start; /* in shared memory, in bytes, plus one */
     bool can_be_chosen;    /* it is among the reader's candidates */
     uint64_t used_members; /* of a block of built-ins */
+    ir_io io;              /* these three are the immediates of its `load_io` and `store_io` */
+    uint32_t first_location, location_count;
 };
 
 /* What is known of a pointer at compile time. It has no padding, so it can be a hash key. */
@@ -103,6 +108,19 @@ void spirv_spoil_shared(spirv_reader *r);
 ir_instr *spirv_load_shared(spirv_reader *r, const spirv_pointer *pointer);
 void spirv_store_shared(spirv_reader *r, const spirv_pointer *pointer, ir_instr *value);
 
+/* arrayed_io.c */
+
+/* Whether an input or output is accessed with `load_io` and `store_io`, and has no copy in a global. */
+bool spirv_is_in_io(const spirv_reader *r, const spirv_variable *variable);
+spirv_pointer spirv_io_pointer(spirv_reader *r, spirv_variable *variable);
+/* Moves a pointer to a struct on to a member. The caller sets the new type. */
+void spirv_step_to_io_member(spirv_reader *r, spirv_pointer *pointer, int member);
+/* The words from one element, column or component to the next. */
+uint32_t spirv_io_stride(spirv_reader *r, const spirv_pointer *pointer);
+/* These two move a scalar or vector. */
+ir_instr *spirv_load_io(spirv_reader *r, const spirv_pointer *pointer);
+void spirv_store_io(spirv_reader *r, const spirv_pointer *pointer, ir_instr *value);
+
 /* pointers.c */
 
 /* A value or an operand that is a pointer, ready for use. */
@@ -143,10 +161,22 @@ void spirv_store(spirv_reader *r, spirv_pointer pointer, const spirv_value *valu
 /* The `resource` or address of a storage buffer that is about to change. Fails for any other memory. */
 ir_instr *spirv_written_buffer(spirv_reader *r, const spirv_pointer *pointer);
 
-/* interface.c */
+/* builtins.c */
 
 /* Fails if an input or output, or that member of it, is a built-in that the IR lacks. */
 void spirv_use_interface(spirv_reader *r, spirv_variable *variable, int member);
+/* Copies a built-in variable, or a member of a block of them, between `pointer` and the stage's interface.
+ * Returns the first word of an output, as in ir/shader/interface.h. */
+uint32_t spirv_move_builtin(spirv_reader *r, const spirv_variable *variable, int member,
+                            spirv_pointer pointer);
+
+/* interface.c */
+
+/* The type of the 32-bit words that hold a scalar or vector in an interface, and the conversions to and from
+ * it. A location has room for two components of 64 bits. */
+ir_type spirv_interface_type(ir_type type);
+ir_instr *spirv_to_interface(ir_builder *b, ir_instr *value, bool is_signed);
+ir_instr *spirv_from_interface(ir_builder *b, ir_instr *words, ir_type type);
 /* Fills a local of an input's type with that input, at the source of an `interpolate`, or with `where` NULL
  * at the centroid. */
 void spirv_read_input(spirv_reader *r, const spirv_variable *variable, ir_instr *local, ir_instr *where);

@@ -1,4 +1,5 @@
 /* Reads a SPIR-V module's metadata: entry points, execution modes, names, source lines and decorations. */
+#include "ir/shader/interface.h"
 #include "ir/spirv/reader.h"
 
 typedef struct decoration_key {
@@ -60,6 +61,9 @@ static void read_entry_point(spirv_reader *r)
 {
     static const ir_stage stages[] = {
         [SpvExecutionModelVertex] = IR_STAGE_VERTEX,
+        [SpvExecutionModelTessellationControl] = IR_STAGE_TESS_CONTROL,
+        [SpvExecutionModelTessellationEvaluation] = IR_STAGE_TESS_EVALUATION,
+        [SpvExecutionModelGeometry] = IR_STAGE_GEOMETRY,
         [SpvExecutionModelFragment] = IR_STAGE_FRAGMENT,
         [SpvExecutionModelGLCompute] = IR_STAGE_COMPUTE,
     };
@@ -68,13 +72,43 @@ static void read_entry_point(spirv_reader *r)
     const char *name = spirv_string(r, 2), *wanted = r->source->entry_name;
     if (r->entry.function || (wanted && (stage != r->source->stage || strcmp(name, wanted) != 0)))
         return;
-    spirv_require(r, stage != IR_STAGE_KERNEL, "only vertex, fragment and compute shaders are supported");
+    spirv_require(r, stage != IR_STAGE_KERNEL, "mesh, ray tracing and OpenCL shaders are not supported");
 
     uint32_t first = 3 + (uint32_t)(strlen(name) / sizeof(uint32_t));
     r->module->info.stage = stage;
     r->entry.function = spirv_word(r, 1);
     r->entry.interface = r->in.operands + first;
     r->entry.interface_count = r->in.count - first;
+}
+
+/* The modes of tessellation and geometry shaders that have no operand. */
+static void read_primitive_mode(ir_shader_info *info, SpvExecutionMode code)
+{
+    static const struct {
+        SpvExecutionMode code;
+        ir_mode mode;
+        uint32_t value;
+    } meanings[] = {
+        {SpvExecutionModeTriangles, IR_MODE_DOMAIN, IR_DOMAIN_TRIANGLES},
+        {SpvExecutionModeQuads, IR_MODE_DOMAIN, IR_DOMAIN_QUADS},
+        {SpvExecutionModeIsolines, IR_MODE_DOMAIN, IR_DOMAIN_ISOLINES},
+        {SpvExecutionModeSpacingEqual, IR_MODE_SPACING, IR_SPACING_EQUAL},
+        {SpvExecutionModeSpacingFractionalEven, IR_MODE_SPACING, IR_SPACING_FRACTIONAL_EVEN},
+        {SpvExecutionModeSpacingFractionalOdd, IR_MODE_SPACING, IR_SPACING_FRACTIONAL_ODD},
+        {SpvExecutionModeVertexOrderCw, IR_MODE_WINDING, IR_WINDING_CLOCKWISE},
+        {SpvExecutionModeVertexOrderCcw, IR_MODE_WINDING, IR_WINDING_COUNTER_CLOCKWISE},
+        {SpvExecutionModePointMode, IR_MODE_POINTS, 1},
+        {SpvExecutionModeOutputPoints, IR_MODE_OUTPUT_SIZE, 1},
+        {SpvExecutionModeOutputLineStrip, IR_MODE_OUTPUT_SIZE, 2},
+        {SpvExecutionModeOutputTriangleStrip, IR_MODE_OUTPUT_SIZE, 3},
+    };
+    /* A geometry shader's Triangles names its input, which the draw's topology says too. */
+    if (code == SpvExecutionModeTriangles && info->stage == IR_STAGE_GEOMETRY)
+        return;
+    for (size_t i = 0; i < COUNT_OF(meanings); i++) {
+        if (meanings[i].code == code)
+            info->modes[meanings[i].mode] = meanings[i].value;
+    }
 }
 
 static void read_execution_mode(spirv_reader *r)
@@ -91,10 +125,20 @@ static void read_execution_mode(spirv_reader *r)
         spirv_word(r, 4);
         r->entry.size_ids = &r->in.operands[2];
         break;
+    case SpvExecutionModeOutputVertices:
+        r->module->info.modes[IR_MODE_OUTPUT_VERTICES] = spirv_word(r, 2);
+        break;
+    case SpvExecutionModeInvocations:
+        r->module->info.modes[IR_MODE_INVOCATIONS] = spirv_word(r, 2);
+        break;
+    case SpvExecutionModeXfb:
+        r->entry.has_feedback = true;
+        break;
     case SpvExecutionModeEarlyFragmentTests:
         r->module->info.early_fragment_tests = true;
         break;
     case SpvExecutionModeSignedZeroInfNanPreserve:
+    case SpvExecutionModeFPFastMathDefault: /* it allows liberties, and none has to be taken */
         r->is_precise = true;
         break;
     case SpvExecutionModeRoundingModeRTE:
@@ -104,6 +148,7 @@ static void read_execution_mode(spirv_reader *r)
     case SpvExecutionModeRoundingModeRTZ:
         spirv_fail(r, "there is no support for flushing denormals or rounding toward zero");
     default:
+        read_primitive_mode(&r->module->info, spirv_word(r, 1));
         break;
     }
 }
@@ -136,6 +181,13 @@ static void read_no_line(spirv_reader *r)
     r->b.source_location = (ir_source_location){0};
 }
 
+/* The whole shader is the critical section, so the two ends only keep accesses from moving past them. */
+static void read_interlock(spirv_reader *r)
+{
+    r->module->info.interlocks = true;
+    ir_emit_imm(&r->b, IR_OP_FENCE, IR_VOID, IR_SCOPE_WORKGROUP);
+}
+
 static void ignore(spirv_reader *r)
 {
     (void)r;
@@ -146,6 +198,9 @@ const spirv_op spirv_metadata_ops[] = {
     SPIRV_OP(Nop, SPIRV_ANYWHERE, .statement = ignore),
     SPIRV_OP(Line, SPIRV_ANYWHERE, .statement = read_line),
     SPIRV_OP(NoLine, SPIRV_ANYWHERE, .statement = read_no_line),
+    SPIRV_STATEMENT(AssumeTrueKHR, ignore),
+    SPIRV_STATEMENT(BeginInvocationInterlockEXT, read_interlock),
+    SPIRV_STATEMENT(EndInvocationInterlockEXT, read_interlock),
     SPIRV_DECLARATION(Capability, ignore),
     SPIRV_DECLARATION(Extension, ignore),
     SPIRV_DECLARATION(ExtInstImport, read_text),

@@ -97,7 +97,11 @@ static spirv_pointer step_to_member(spirv_reader *r, spirv_pointer pointer, cons
                   "the type %%%u has no such member", type->id);
     int member = (int)index->constant->bits[0];
     spirv_target *to = &pointer.to;
+    if (to->space == SPIRV_IO)
+        spirv_step_to_io_member(r, &pointer, member);
     to->type = type->members[member].type;
+    if (to->space == SPIRV_IO)
+        return pointer;
     if (!spirv_has_layout(r, &pointer)) {
         if (to->space == SPIRV_SLOTS && to->variable && to->variable->type == type)
             spirv_use_interface(r, to->variable, member);
@@ -119,6 +123,8 @@ static spirv_pointer step_to_member(spirv_reader *r, spirv_pointer pointer, cons
 static uint32_t stride_of(spirv_reader *r, const spirv_pointer *pointer)
 {
     const spirv_type *type = pointer->to.type;
+    if (pointer->to.space == SPIRV_IO)
+        return spirv_io_stride(r, pointer);
     if (!spirv_has_layout(r, pointer))
         return pointer->to.space == SPIRV_SHARED ? type->element->size : type->element->slots;
     if (type->kind == SPIRV_ARRAY)
@@ -183,6 +189,9 @@ spirv_pointer spirv_step(spirv_reader *r, spirv_pointer pointer, ir_instr *index
     if (space == SPIRV_OPAQUE || (space == SPIRV_BUFFER && !(pointer.to.flags & SPIRV_IN_BUFFER))) {
         if (type->kind == SPIRV_ARRAY)
             spirv_next_descriptor(r, &pointer, type->length ? clamp_index(b, index, type->length) : index);
+    } else if (pointer.to.flags & SPIRV_PER_VERTEX) {
+        pointer.base = index;
+        pointer.to.flags &= ~SPIRV_PER_VERTEX;
     } else if (space == SPIRV_SLOTS && type->ir && !ir_is_const(index)) {
         pointer.component = index;
         pointer.vector = type->ir;

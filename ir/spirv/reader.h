@@ -170,7 +170,8 @@ static inline const char *spirv_operand_letters(const spirv_op *op)
 extern const spirv_op spirv_metadata_ops[], spirv_type_ops[], spirv_constant_ops[], spirv_variable_ops[],
     spirv_memory_ops[], spirv_pointer_ops[], spirv_conversion_ops[], spirv_function_ops[],
     spirv_control_ops[], spirv_composite_ops[], spirv_arithmetic_ops[], spirv_bit_ops[], spirv_matrix_ops[],
-    spirv_image_ops[], spirv_texel_ops[], spirv_subgroup_ops[], spirv_atomic_ops[], spirv_unsupported_ops[];
+    spirv_image_ops[], spirv_texel_ops[], spirv_subgroup_ops[], spirv_atomic_ops[], spirv_geometry_ops[],
+    spirv_unsupported_ops[];
 extern const spirv_op spirv_glsl_math_ops[], spirv_glsl_bit_ops[], spirv_glsl_matrix_ops[],
     spirv_glsl_interpolation_ops[];
 
@@ -201,6 +202,8 @@ typedef struct spirv_entry {
     uint32_t interface_count;
     const uint32_t *size_ids; /* of LocalSizeId */
     uint32_t size_constant;   /* the id that is decorated WorkgroupSize */
+    bool has_feedback;        /* its outputs may be captured by transform feedback */
+    uint32_t output_function; /* the index of the function that stores a geometry shader's outputs, or 0 */
 } spirv_entry;
 
 struct spirv_reader {
@@ -229,6 +232,7 @@ struct spirv_reader {
     ARRAY(spirv_instance *) pending;
     ARRAY(spirv_variable *) globals; /* in the order of the module's */
     ARRAY(ir_instr *) storage_loads; /* read-only, unless the shader writes to a buffer */
+    ARRAY(struct ir_capture) captures;
     bool writes_buffers;
     /* Something is decorated Volatile or Coherent. An image or a pointer that is passed as a value loses its
      * variable's decorations, so every access through one is then taken to be volatile. */

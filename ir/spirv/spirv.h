@@ -30,5 +30,6 @@ typedef struct ir_spirv_source {
  * ir_try.
  *
  * The entry function loads its inputs, calls the shader's own main, and then stores its outputs. So
- * `store_output` and `store_builtin` come last in its root block, and every lane reaches them. */
+ * `store_output` and `store_builtin` come last in its root block, and every lane reaches them. In a geometry
+ * shader they come before each `emit_vertex` instead. */
 ir_module *ir_read_spirv(arena *a, arena *scratch, const ir_spirv_source *source, tw_error *error);

@@ -119,6 +119,8 @@ spirv_pointer spirv_variable_pointer(spirv_reader *r, spirv_variable *variable)
     switch (variable->storage) {
     case SpvStorageClassInput:
     case SpvStorageClassOutput:
+        if (spirv_is_in_io(r, variable))
+            return spirv_io_pointer(r, variable);
         spirv_use_interface(r, variable, SPIRV_WHOLE);
         pointer.base = global_handle(r, variable);
         return pointer;
@@ -143,7 +145,7 @@ spirv_pointer spirv_variable_pointer(spirv_reader *r, spirv_variable *variable)
 
 static bool is_invariant(const spirv_reader *r, const spirv_variable *variable)
 {
-    const spirv_type *type = variable->type;
+    const spirv_type *type = variable->type->kind == SPIRV_ARRAY ? variable->type->element : variable->type;
     for (uint32_t i = 0; type->kind == SPIRV_STRUCT && i < type->length; i++) {
         if (spirv_decoration(r, type->id, (int)i, SpvDecorationInvariant))
             return true;

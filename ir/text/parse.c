@@ -207,7 +207,7 @@ static void parse_stage(ir_parser *p)
     if (stage >= 0 && ir_lexer_accept(&p->lexer, IR_TOKEN_WORD))
         p->module->info.stage = stage;
     else
-        ir_lexer_unexpected(&p->lexer, "kernel, vertex, fragment or compute");
+        ir_lexer_unexpected(&p->lexer, "kernel, or the name of a shader stage");
 }
 
 static void parse_numbers(ir_parser *p, uint32_t *numbers, unsigned count)
@@ -227,6 +227,11 @@ static void parse_workgroup_size(ir_parser *p)
 static void parse_shared_size(ir_parser *p)
 {
     parse_numbers(p, &p->module->info.shared_size, 1);
+}
+
+static void parse_interlocks(ir_parser *p)
+{
+    p->module->info.interlocks = true;
 }
 
 static void parse_early_fragment_tests(ir_parser *p)
@@ -281,6 +286,7 @@ static void parse_declaration(ir_parser *p)
         {"workgroup_size", parse_workgroup_size},
         {"shared_size", parse_shared_size},
         {"early_fragment_tests", parse_early_fragment_tests},
+        {"interlocks", parse_interlocks},
         {"sample_shading", parse_sample_shading},
         {"file", parse_file},
         {"global", parse_global},
@@ -293,7 +299,11 @@ static void parse_declaration(ir_parser *p)
             return;
         }
     }
-    ir_lexer_unexpected(&p->lexer, "a declaration");
+    int mode = ir_find_word(ir_mode_words, p->lexer.text);
+    if (mode >= 0 && ir_lexer_accept(&p->lexer, IR_TOKEN_WORD))
+        parse_numbers(p, &p->module->info.modes[mode], 1);
+    else
+        ir_lexer_unexpected(&p->lexer, "a declaration");
 }
 
 static unsigned line_of(const ir_parser *p, const ir_instr *instr)

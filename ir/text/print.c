@@ -257,8 +257,14 @@ void ir_print(FILE *out, const ir_module *module)
         fprintf(out, "workgroup_size %u, %u, %u\n", size[0], size[1], size[2]);
     if (module->info.shared_size)
         fprintf(out, "shared_size %u\n", module->info.shared_size);
+    for (unsigned mode = 0; mode < IR_MODE_COUNT; mode++) {
+        if (module->info.modes[mode])
+            fprintf(out, "%s %u\n", ir_mode_words[mode], module->info.modes[mode]);
+    }
     if (module->info.early_fragment_tests)
         fputs("early_fragment_tests\n", out);
+    if (module->info.interlocks)
+        fputs("interlocks\n", out);
     if (module->info.sample_shading)
         fputs("sample_shading\n", out);
     array_foreach (file, &module->files) {

@@ -11,7 +11,11 @@
 #include "ir/float.h"
 #include "ir/signature.h"
 
-const char *const ir_stage_words[] = {"kernel", "vertex", "fragment", "compute", NULL};
+const char *const ir_stage_words[] = {"kernel",   "vertex",   "tess_control", "tess_evaluation",
+                                      "geometry", "fragment", "compute",      NULL};
+const char *const ir_mode_words[] = {"output_vertices", "domain",      "spacing",  "winding", "point_mode",
+                                     "invocations",     "output_size", "captures", NULL};
+_Static_assert(COUNT_OF(ir_mode_words) == IR_MODE_COUNT + 1, "each mode needs a word");
 const char *const ir_flag_words[] = {"precise", "read_only", "safe",    "unroll",   "dont_unroll",
                                      "mediump", "partial",   "watched", "volatile", NULL};
 
@@ -21,17 +25,26 @@ static const char *const interpolation_words[] = {
 static const char *const shape_words[] = {"1d",       "2d",       "3d",         "cube", "1d_array",
                                           "2d_array", "3d_array", "cube_array", NULL};
 static const char *const extra_words[] = {"plain", "reference", "min_lod", "reference_min_lod", NULL};
-static const char *const builtin_words[] = {
-    "position",      "point_size",   "vertex_index",    "instance_index", "base_vertex",
-    "base_instance", "draw_index",   "view_index",      "frag_coord",     "front_facing",
-    "point_coord",   "frag_depth",   "frag_stencil",    "sample_index",   "sample_position",
-    "sample_mask",   "workgroup_id", "workgroup_count", "local_index",    NULL};
+static const char *const builtin_words[] = {"position",        "point_size",
+                                            "vertex_index",    "instance_index",
+                                            "base_vertex",     "base_instance",
+                                            "draw_index",      "view_index",
+                                            "frag_coord",      "front_facing",
+                                            "point_coord",     "frag_depth",
+                                            "frag_stencil",    "sample_index",
+                                            "sample_position", "sample_mask",
+                                            "workgroup_id",    "workgroup_count",
+                                            "local_index",     "primitive_id",
+                                            "layer",           "viewport_index",
+                                            "invocation_id",   "patch_vertices",
+                                            "tess_coord",      NULL};
 _Static_assert(COUNT_OF(builtin_words) == IR_BUILTIN_COUNT + 1, "each built-in needs a word");
 static const char *const combiner_words[] = {"iadd", "imin", "imax", "umin",     "umax",
                                              "and",  "or",   "xor",  "imul",     "fadd",
                                              "fmul", "fmin", "fmax", "exchange", "compare_exchange",
                                              NULL};
 _Static_assert(COUNT_OF(combiner_words) == IR_COMBINER_COUNT + 1, "each combiner needs a word");
+static const char *const io_words[] = {"input", "output", "patch", NULL};
 static const char *const scope_words[] = {"wave", "workgroup", "device", NULL};
 static const char *const scan_words[] = {"inclusive", "exclusive", NULL};
 
@@ -47,6 +60,8 @@ const char *const *ir_immediate_words(ir_op op, unsigned index)
         [IR_OP_FENCE][0] = scope_words,
         [IR_OP_LOAD_INPUT][2] = interpolation_words,
         [IR_OP_INTERPOLATE][2] = interpolation_words,
+        [IR_OP_LOAD_IO][0] = io_words,
+        [IR_OP_STORE_IO][0] = io_words,
         [IR_OP_LOAD_BUILTIN][0] = builtin_words,
         [IR_OP_STORE_BUILTIN][0] = builtin_words,
         [IR_OP_SAMPLE] = {shape_words, extra_words},

@@ -13,7 +13,7 @@ typedef struct ir_word {
 } ir_word;
 
 /* Each list ends with NULL. Flag N is bit N. */
-extern const char *const ir_stage_words[];
+extern const char *const ir_stage_words[], *const ir_mode_words[];
 extern const char *const ir_flag_words[];
 
 /* The names of the values of an op's immediate, or NULL where it is just a number. */

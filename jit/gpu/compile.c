@@ -81,6 +81,10 @@ static bool check_shader(const gpu_lowering *g, const ir_module *module, tw_erro
     const uint32_t *size = module->info.workgroup_size;
     if (g->wave_size < SMALLEST_WAVE || g->wave_size > g->backend->largest_wave)
         return error_set(error, "%s has no waves of %u lanes; choose a size with --wave", name, g->wave_size);
+    if (stage > IR_STAGE_VERTEX && stage < IR_STAGE_FRAGMENT)
+        return error_set(error, "tessellation and geometry shaders are not supported on %s", name);
+    if (module->info.interlocks)
+        return error_set(error, "fragment shader interlock is not supported on %s", name);
     double invocations = (double)size[0] * size[1] * size[2];
     if (stage == IR_STAGE_COMPUTE && (invocations < 1 || invocations > GPU_MAX_GROUP_SIZE))
         return error_set(error, "a workgroup on %s has 1 to %d invocations, not %.0f", name,

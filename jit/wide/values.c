@@ -198,6 +198,7 @@ bool wide_translate_instr(wide_builder *b, const ir_instr *instr)
     case IR_OP_CALL: case IR_OP_GLOBAL: case IR_OP_LOAD_SHARED: case IR_OP_STORE_SHARED:
     case IR_OP_ATOMIC_SHARED: case IR_OP_BARRIER: case IR_OP_LOAD_INPUT: case IR_OP_INTERPOLATE:
     case IR_OP_STORE_OUTPUT: case IR_OP_LOAD_BUILTIN: case IR_OP_STORE_BUILTIN: case IR_OP_DISCARD:
+    case IR_OP_LOAD_IO: case IR_OP_STORE_IO: case IR_OP_EMIT_VERTEX: case IR_OP_END_PRIMITIVE:
     case IR_OP_IS_HELPER: case IR_OP_LOAD_PUSH: case IR_OP_RESOURCE: case IR_OP_LOAD_BUFFER:
     case IR_OP_STORE_BUFFER: case IR_OP_ATOMIC_BUFFER: case IR_OP_BUFFER_SIZE: case IR_OP_SAMPLE:
     case IR_OP_SAMPLE_LOD: case IR_OP_SAMPLE_GRAD: case IR_OP_GATHER: case IR_OP_QUERY_LOD: case IR_OP_FETCH:

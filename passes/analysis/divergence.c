@@ -41,19 +41,20 @@ static const struct {
     [IR_OP_LANE_ID] = {true, IR_VARYING},       [IR_OP_DDX_FINE] = {true, IR_VARYING},
     [IR_OP_DDY_FINE] = {true, IR_VARYING},      [IR_OP_LOAD_LOCAL] = {true, IR_VARYING},
     [IR_OP_LOAD_QUAD] = {true, IR_VARYING},     [IR_OP_LOAD_INPUT] = {true, IR_VARYING},
-    [IR_OP_LOAD_BUILTIN] = {true, IR_VARYING},  [IR_OP_IS_HELPER] = {true, IR_VARYING},
-    [IR_OP_SAMPLE] = {true, IR_VARYING},        [IR_OP_REDUCE] = {true, IR_UNIFORM},
-    [IR_OP_SCAN] = {true, IR_VARYING},          [IR_OP_INVOKE] = {true, IR_VARYING},
-    [IR_OP_ATOMIC] = {true, IR_VARYING},        [IR_OP_INTERPOLATE] = {true, IR_VARYING},
-    [IR_OP_ATOMIC_SHARED] = {true, IR_VARYING}, [IR_OP_ATOMIC_BUFFER] = {true, IR_VARYING},
-    [IR_OP_QUERY_LOD] = {true, IR_VARYING},     [IR_OP_ATOMIC_IMAGE] = {true, IR_VARYING},
+    [IR_OP_LOAD_IO] = {true, IR_VARYING},       [IR_OP_LOAD_BUILTIN] = {true, IR_VARYING},
+    [IR_OP_IS_HELPER] = {true, IR_VARYING},     [IR_OP_SAMPLE] = {true, IR_VARYING},
+    [IR_OP_REDUCE] = {true, IR_UNIFORM},        [IR_OP_SCAN] = {true, IR_VARYING},
+    [IR_OP_INVOKE] = {true, IR_VARYING},        [IR_OP_ATOMIC] = {true, IR_VARYING},
+    [IR_OP_INTERPOLATE] = {true, IR_VARYING},   [IR_OP_ATOMIC_SHARED] = {true, IR_VARYING},
+    [IR_OP_ATOMIC_BUFFER] = {true, IR_VARYING}, [IR_OP_QUERY_LOD] = {true, IR_VARYING},
+    [IR_OP_ATOMIC_IMAGE] = {true, IR_VARYING},
 };
 
 static ir_divergence own_divergence(const ir_instr *instr)
 {
     if (instr->op == IR_OP_LOAD_BUILTIN &&
         (instr->imm[0] == IR_BUILTIN_WORKGROUP_ID || instr->imm[0] == IR_BUILTIN_WORKGROUP_COUNT ||
-         instr->imm[0] == IR_BUILTIN_VIEW_INDEX))
+         instr->imm[0] == IR_BUILTIN_VIEW_INDEX || instr->imm[0] == IR_BUILTIN_LAYER))
         return IR_UNIFORM;
     return instr->op == IR_OP_REDUCE && instr->imm[1] ? IR_VARYING : fixed[instr->op].divergence;
 }

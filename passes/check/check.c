@@ -64,7 +64,7 @@ static bool writes_memory(const ir_function *fn)
     ir_foreach_nested (instr, fn->root) {
         if (instr->op == IR_OP_STORE || instr->op == IR_OP_ATOMIC || instr->op == IR_OP_STORE_BUFFER ||
             instr->op == IR_OP_ATOMIC_BUFFER || instr->op == IR_OP_STORE_IMAGE ||
-            instr->op == IR_OP_ATOMIC_IMAGE)
+            instr->op == IR_OP_ATOMIC_IMAGE || instr->op == IR_OP_STORE_IO || instr->op == IR_OP_EMIT_VERTEX)
             return true;
     }
     return fn->module->info.stage == IR_STAGE_COMPUTE;

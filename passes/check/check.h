@@ -20,7 +20,7 @@ typedef struct check_site {
 /* The state that passes from one shader of a pipeline to the next. Start with a zeroed one, and read the
  * shaders in the order of their stages. */
 typedef struct check_context {
-    uint32_t vertex_outputs; /* a bit for each location */
+    uint32_t vertex_outputs; /* a bit for each location that the latest pre-rasterization shader writes */
     ARRAY(check_site) sites; /* of the shader read last, by bit number, in that shader's arena */
 } check_context;
 

@@ -7,7 +7,7 @@
 
 static bool is_own_output(const ir_function *fn, const ir_instr *store, const check_context *context)
 {
-    return fn->module->info.stage != IR_STAGE_VERTEX || context->vertex_outputs >> store->imm[0] & 1;
+    return fn->module->info.stage == IR_STAGE_FRAGMENT || context->vertex_outputs >> store->imm[0] & 1;
 }
 
 void check_strip_effects(ir_function *fn, const check_context *context)

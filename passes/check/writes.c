@@ -79,7 +79,7 @@ static void track_load(const tracker *t, ir_builder *b, ir_instr *load)
  * a colour's first component is checked, since the attachment may lack the others. */
 static void track_output(const tracker *t, ir_builder *b, const ir_instr *store)
 {
-    bool is_varying = store->op == IR_OP_STORE_OUTPUT && t->fn->module->info.stage == IR_STAGE_VERTEX;
+    bool is_varying = store->op == IR_OP_STORE_OUTPUT && ir_is_pre_rasterization(t->fn->module->info.stage);
     for (unsigned c = 0; c < ir_type_count(ir_source(store, 0)->type); c++) {
         ir_instr *value = ir_extract(b, ir_source(store, 0), c), *is_unwritten = ir_bool(b, false);
         if (value->op == IR_OP_SHADOW) {
@@ -99,9 +99,11 @@ static void track_output(const tracker *t, ir_builder *b, const ir_instr *store)
 
 void check_track_writes(ir_function *fn, check_context *context)
 {
+    bool makes_vertices = ir_is_pre_rasterization(fn->module->info.stage);
+    if (makes_vertices)
+        context->vertex_outputs = 0;
     ir_foreach_nested (instr, fn->root) {
-        if (instr->op == IR_OP_STORE_OUTPUT && fn->module->info.stage == IR_STAGE_VERTEX &&
-            instr->imm[0] <= LAST_LOCATION)
+        if (instr->op == IR_OP_STORE_OUTPUT && makes_vertices && instr->imm[0] <= LAST_LOCATION)
             context->vertex_outputs |= 1u << instr->imm[0];
     }
     tracker t = {fn, pass_side_table(fn, variable), context->vertex_outputs, false};

@@ -6,6 +6,7 @@
  *
  * A float that only passes through keeps its bits, as it may be packed data.
  */
+#include "ir/shader/interface.h"
 #include "passes/numeric/floats.h"
 #include "passes/passes.h"
 
@@ -78,21 +79,40 @@ static ir_instr *canonicalize(ir_builder *b, const bool *computed, ir_instr *val
     return ir_vec(b, count, components);
 }
 
+static bool canonicalize_source(ir_function *fn, const bool *computed, ir_instr *instr, unsigned index)
+{
+    if (!computed[ir_source(instr, index)->id])
+        return false;
+    ir_builder b = ir_builder_before(fn, instr);
+    ir_set_source(instr, index, canonicalize(&b, computed, ir_source(instr, index)));
+    return true;
+}
+
 bool pass_canonicalize_nans(ir_function *fn)
 {
     const bool *computed = find_computed(fn);
     bool progress = false;
     ir_foreach_nested (instr, fn->root) {
-        bool stores = instr->op == IR_OP_STORE || instr->op == IR_OP_STORE_BUFFER ||
-                      instr->op == IR_OP_STORE_QUAD || instr->op == IR_OP_STORE_SHARED;
-        if (!stores && (instr->op != IR_OP_BITCAST || !ir_type_is_int(instr->type)))
-            continue;
-        unsigned index = instr->op == IR_OP_STORE_SHARED ? 1 : stores ? 2 : 0;
-        if (computed[ir_source(instr, index)->id]) {
-            ir_builder b = ir_builder_before(fn, instr);
-            ir_set_source(instr, index, canonicalize(&b, computed, ir_source(instr, index)));
-            progress = true;
-        }
+        if (instr->op == IR_OP_STORE || instr->op == IR_OP_STORE_BUFFER || instr->op == IR_OP_STORE_QUAD ||
+            instr->op == IR_OP_STORE_IO)
+            progress |= canonicalize_source(fn, computed, instr, 2);
+        else if (instr->op == IR_OP_STORE_SHARED)
+            progress |= canonicalize_source(fn, computed, instr, 1);
+        else if (instr->op == IR_OP_BITCAST && ir_type_is_int(instr->type))
+            progress |= canonicalize_source(fn, computed, instr, 0);
     }
     return progress;
+}
+
+void pass_canonicalize_outputs(ir_function *fn, uint64_t locations)
+{
+    const bool *computed = locations ? find_computed(fn) : NULL;
+    ir_foreach_nested (instr, fn->root) {
+        if (instr->op != IR_OP_STORE_OUTPUT && instr->op != IR_OP_STORE_BUILTIN)
+            continue;
+        uint32_t location =
+            instr->op == IR_OP_STORE_OUTPUT ? instr->imm[0] : ir_builtin_word(instr->imm[0]) / 4;
+        if (computed && locations >> location & 1)
+            canonicalize_source(fn, computed, instr, 0);
+    }
 }

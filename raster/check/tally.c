@@ -6,8 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char *const stage_names[] = {
-    [IR_STAGE_VERTEX] = "vertex", [IR_STAGE_FRAGMENT] = "fragment", [IR_STAGE_COMPUTE] = "compute"};
+#include "ir/text/words.h"
 
 /* With the lock held. NULL if memory runs out. */
 static raster_tally *find_tally(raster_check *check, arena *scratch, finding wanted)
@@ -59,7 +58,7 @@ bool raster_check_adopt(raster_check *check, raster_shader *shader, const check_
         const char *file = site->source_location.file < module->files.count
                                ? module->files.data[site->source_location.file]
                                : nameless.text;
-        finding wanted = {site->kind, site->message, file, stage_names[module->info.stage],
+        finding wanted = {site->kind, site->message, file, ir_stage_words[module->info.stage],
                           .line = site->source_location.line};
         sites->tallies[i] = find_tally(check, &scratch, wanted);
         ok = sites->tallies[i];
@@ -78,7 +77,7 @@ void raster_check_note_unchecked(raster_check *check, const ir_spirv_source *sou
     pthread_mutex_lock(&check->lock);
     raster_tally *tally =
         find_tally(check, &scratch,
-                   (finding){"unchecked", message.text, name.text, .stage = stage_names[source->stage]});
+                   (finding){"unchecked", message.text, name.text, .stage = ir_stage_words[source->stage]});
     if (tally)
         tally->finding.count = 1;
     check->has_new_findings = true;
@@ -147,6 +146,7 @@ void raster_run_checked_kernel(jit_kernel *code, const raster_shader *shader, co
     union {
         raster_vertex_params vertex;
         raster_fragment_params fragment;
+        raster_stage_params stage;
         raster_compute_params compute;
     } copy;
     size_t invocations;
@@ -159,6 +159,10 @@ void raster_run_checked_kernel(jit_kernel *code, const raster_shader *shader, co
         copy.fragment = *(const raster_fragment_params *)params;
         invocations = copy.fragment.count * RASTER_QUAD_PIXELS;
         records = &copy.fragment.records;
+    } else if (info->stage != IR_STAGE_COMPUTE) {
+        copy.stage = *(const raster_stage_params *)params;
+        invocations = copy.stage.count * (info->stage == IR_STAGE_TESS_CONTROL ? IR_MAX_PATCH_VERTICES : 1);
+        records = &copy.stage.records;
     } else {
         copy.compute = *(const raster_compute_params *)params;
         invocations = ir_workgroup_invocations(info);

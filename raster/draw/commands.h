@@ -2,6 +2,7 @@
  * state. */
 #pragma once
 
+#include "ir/shader/interface.h"
 #include "raster/program/handle.h"
 #include "raster/resource/descriptor.h"
 #include "raster/resource/limits.h"
@@ -19,14 +20,23 @@ typedef struct raster_vertex_buffer {
     uint32_t divisor; /* how many instances share an element; 0 means all */
 } raster_vertex_buffer;
 
+typedef struct raster_depth_bias {
+    float constant, slope, clamp;
+    VkDepthBiasRepresentationEXT unit; /* of `constant` */
+} raster_depth_bias;
+
 /* Fixed-function state. Any of it may change from draw to draw. */
 typedef struct raster_fixed_state {
     raster_attribute attributes[RASTER_MAX_ATTRIBUTES]; /* by location */
-    VkPrimitiveTopology topology;                       /* any but patches */
+    VkPrimitiveTopology topology; /* patches if, and only if, the program has tessellation shaders */
     bool primitive_restart;
+    uint32_t patch_vertices;    /* from 1 to IR_MAX_PATCH_VERTICES, for patches */
+    bool has_lower_left_domain; /* the tessellation domain's origin is that of OpenGL */
+    uint32_t rasterized_stream;
     bool discard_primitives;
-    VkViewport viewport;
-    VkRect2D scissor;
+    uint32_t viewport_count; /* the first viewport is used even if this is 0 */
+    VkViewport viewports[RASTER_MAX_VIEWPORTS];
+    VkRect2D scissors[RASTER_MAX_VIEWPORTS];
     VkCullModeFlags cull_mode;
     VkFrontFace front_face;
     VkPolygonMode polygon_mode;
@@ -40,7 +50,7 @@ typedef struct raster_fixed_state {
     bool has_unrestricted_depth; /* a float depth buffer takes values outside 0 to 1 */
     bool depth_test, depth_write;
     VkCompareOp depth_compare;
-    float depth_bias_constant, depth_bias_slope, depth_bias_clamp; /* zero when depth bias is off */
+    raster_depth_bias depth_bias; /* zero when depth bias is off */
     bool depth_bounds_test, stencil_test;
     float depth_bounds[2];
     VkStencilOpState stencil[2]; /* front, back */
@@ -51,10 +61,44 @@ typedef struct raster_fixed_state {
     bool alpha_to_coverage, alpha_to_one;
 
     VkPipelineColorBlendAttachmentState blend[RASTER_MAX_COLOR_TARGETS];
+    /* With `remaps_outputs`, the shader's output location for each colour attachment, or
+     * VK_ATTACHMENT_UNUSED. */
+    bool remaps_outputs;
+    uint32_t output_locations[RASTER_MAX_COLOR_TARGETS];
     float blend_constants[4];
     bool uses_logic_op;
     VkLogicOp logic_op;
 } raster_fixed_state;
+
+/* In the order of the bits of VkQueryPipelineStatisticFlags. */
+typedef enum raster_statistic {
+    RASTER_INPUT_VERTICES,
+    RASTER_INPUT_PRIMITIVES,
+    RASTER_VERTEX_INVOCATIONS,
+    RASTER_GEOMETRY_INVOCATIONS,
+    RASTER_GEOMETRY_PRIMITIVES,
+    RASTER_CLIPPER_INPUTS,
+    RASTER_CLIPPER_OUTPUTS,
+    RASTER_FRAGMENT_INVOCATIONS,
+    RASTER_CONTROL_PATCHES,
+    RASTER_EVALUATION_INVOCATIONS,
+    RASTER_COMPUTE_INVOCATIONS,
+    RASTER_STATISTIC_COUNT
+} raster_statistic;
+
+/* The counters of the active queries about primitives. A draw adds to those that are not NULL. */
+typedef struct raster_counters {
+    _Atomic uint64_t *statistics;                /* RASTER_STATISTIC_COUNT of them */
+    _Atomic uint64_t *generated[IR_MAX_STREAMS]; /* the primitives that a stream has had */
+    /* Two for a stream: the primitives that transform feedback has written, and those that it was given. */
+    _Atomic uint64_t *feedback[IR_MAX_STREAMS];
+} raster_counters;
+
+/* A buffer of transform feedback. Draws write at `offset`, and advance it. */
+typedef struct raster_feedback_buffer {
+    uint8_t *address; /* NULL if none is bound */
+    uint64_t size, offset;
+} raster_feedback_buffer;
 
 typedef struct raster_draw {
     raster_program *program;
@@ -73,6 +117,10 @@ typedef struct raster_draw {
 
     /* An occlusion query's count, or NULL. The samples that pass, in all views, are added to it. */
     _Atomic uint64_t *samples_passed;
+    const raster_counters *counters; /* NULL if none is active */
+    /* IR_MAX_FEEDBACK_BUFFERS of them, or NULL while transform feedback is off. They are in use until
+     * raster_finish_feedback returns. */
+    raster_feedback_buffer *feedback;
 
     /* The caller promises that the program, the state and the vertex buffers' input rates are those of the
      * pass's previous draw, if there is one. That saves planning the draw again. */
@@ -90,7 +138,7 @@ typedef struct raster_attachment {
     VkResolveModeFlagBits resolve_mode; /* for integers, AVERAGE takes the first sample */
 } raster_attachment;
 
-/* A slot numbers an attachment in a pass. A colour attachment's slot is its location. */
+/* A slot numbers an attachment in a pass. A colour attachment's slot is its index. */
 enum {
     RASTER_DEPTH_SLOT = RASTER_MAX_COLOR_TARGETS,
     RASTER_STENCIL_SLOT,
@@ -110,6 +158,6 @@ typedef struct raster_pass {
         raster_attachment slots[RASTER_SLOT_COUNT];
     };
     /* With multiview, each bit of `view_mask` is a layer that gets every draw. Without it, the pass has
-     * `layer_count` layers, at least one, and draws go to the first. */
+     * `layer_count` layers, at least one, and a primitive goes to the one that its shader names. */
     uint32_t view_mask, layer_count;
 } raster_pass;

@@ -4,6 +4,7 @@
 
 #include "raster/draw/box.h"
 #include "raster/draw/commands.h"
+#include "raster/draw/topology.h"
 #include "raster/program/variant.h"
 
 enum {
@@ -18,16 +19,39 @@ typedef struct raster_hi_z_state {
     float step;    /* depths that differ by more than this stay apart in the buffer's format */
 } raster_hi_z_state;
 
+/* What a draw needs if its vertex kernel cannot feed the rasterizer directly. That is so with tessellation, a
+ * geometry shader, transform feedback or a query about primitives, and if primitives choose their layer or
+ * viewport or have an ID. */
+typedef struct raster_stage_plan {
+    raster_kernel *kernels[IR_STAGE_FRAGMENT]; /* by stage; NULL for one that is absent */
+    bool has_lower_left_domain;
+    uint32_t chunk_primitives; /* the most input primitives in a chunk */
+    uint32_t amplification;    /* a guess at the vertices that each of those becomes */
+
+    raster_counters counters;
+    raster_feedback_buffer *feedback;
+
+    uint32_t rasterized_stream, layer_count; /* the count is 0 with multiview, where the view is the layer */
+    /* The draw is planned once for each viewport that its primitives can choose. The first is the draw
+     * itself. */
+    const struct raster_draw_state *viewports[RASTER_MAX_VIEWPORTS];
+    uint32_t viewport_count;
+    bool viewports_overlap;
+} raster_stage_plan;
+
 typedef struct raster_draw_state {
     raster_uniforms uniforms;
-    raster_kernel *vertex_kernel;
-    raster_kernel *early_z_kernel;  /* NULL unless depth or stencil is tested before shading */
-    raster_kernel *fragment_kernel; /* NULL if there is nothing to shade */
+    const raster_stage_plan *stages; /* NULL if the vertex kernel feeds the rasterizer directly */
+    raster_kernel *vertex_kernel;    /* with `stages`, the projection kernel */
+    raster_kernel *early_z_kernel;   /* NULL unless depth or stencil is tested before shading */
+    raster_kernel *fragment_kernel;  /* NULL if there is nothing to shade */
 
     /* Primitive assembly. */
     VkPrimitiveTopology topology;
-    unsigned vertices_per_primitive;
+    raster_topology shape;           /* of the input primitives */
+    unsigned vertices_per_primitive; /* of those that are rasterized */
     const uint8_t *indices;
+    uint32_t count;           /* of vertices or indices */
     uint32_t index_size;      /* 0 without indices */
     uint32_t present_indices; /* any indices after these read as zero */
     int32_t first_vertex;
@@ -65,6 +89,7 @@ typedef struct raster_draw_state {
         shades_when_hidden; /* it must run even for hidden pixels: they affect depth, buffers or a subgroup */
     bool observes_wave;     /* its shader can tell which quads share a wave */
     bool reads_tile;        /* it blends, keeps some channels, or tests depth */
+    bool interlocks;        /* no wave may hold two quads at one position */
     bool makes_blocks;      /* it may be given a large triangle as whole blocks, in place of quads */
 } raster_draw_state;
 
@@ -73,8 +98,24 @@ static inline bool raster_draws_triangles(const raster_draw_state *draw)
     return draw->vertices_per_primitive == 3;
 }
 
-/* False for a draw that only runs its vertex shader, for the sake of what that stores. */
+static inline void raster_count(const raster_draw_state *draw, raster_statistic which, uint64_t count)
+{
+    if (draw->stages && draw->stages->counters.statistics)
+        draw->stages->counters.statistics[which] += count;
+}
+
+/* False for a draw that only runs its pre-rasterization stages, for the sake of what those store or count. */
 static inline bool raster_draws_pixels(const raster_draw_state *draw)
 {
     return draw->early_z_kernel || draw->fragment_kernel;
+}
+
+/* The same for any of a draw's viewports. */
+static inline bool raster_stages_draw_pixels(const raster_stage_plan *plan)
+{
+    for (uint32_t i = 0; i < plan->viewport_count; i++) {
+        if (raster_draws_pixels(plan->viewports[i]))
+            return true;
+    }
+    return false;
 }

@@ -9,12 +9,14 @@
 #include "raster/draw/block_variant.h"
 #include "raster/draw/plan_geometry.h"
 #include "raster/draw/plan_pixels.h"
+#include "raster/draw/plan_stages.h"
 #include "raster/program/bindings.h"
 
 static bool repeats(const raster_draw_state *previous, const raster_draw *draw)
 {
     return previous && draw->repeats_state && previous->samples_passed == draw->samples_passed &&
-           previous->mixes_instances == raster_mixes_instances(draw);
+           previous->mixes_instances == raster_mixes_instances(draw) && !previous->stages &&
+           !draw->counters && !draw->feedback;
 }
 
 static bool plan_vertex_kernel(const raster_planner *planner, const raster_draw *draw,
@@ -23,8 +25,11 @@ static bool plan_vertex_kernel(const raster_planner *planner, const raster_draw 
     raster_key key;
     raster_clear_key(&key);
     raster_plan_geometry(draw, planner->area, planned, &key.vertex);
-    planned->vertex_kernel =
-        raster_variants_find(&draw->program->vertex_kernels, &key, planned->uniforms.descriptors);
+    if (!planned->stages)
+        raster_plan_attributes(draw, &key.vertex);
+    raster_variants *variants =
+        planned->stages ? &draw->program->projection_kernels : &draw->program->kernels[IR_STAGE_VERTEX];
+    planned->vertex_kernel = raster_variants_find(variants, &key, planned->uniforms.descriptors);
     return planned->vertex_kernel;
 }
 
@@ -48,7 +53,7 @@ static bool plan_pixel_kernels(const raster_planner *planner, const raster_draw 
     raster_clear_key(&key);
     key.fragment = keys.fragment;
     planned->fragment_kernel =
-        raster_variants_find(&draw->program->fragment_kernels, &key, planned->uniforms.descriptors);
+        raster_variants_find(&draw->program->kernels[IR_STAGE_FRAGMENT], &key, planned->uniforms.descriptors);
     return planned->fragment_kernel;
 }
 
@@ -66,6 +71,45 @@ static bool update_for_textures(raster_variants *variants, const raster_draw_sta
     return *kernel;
 }
 
+/* Faster variants of the pixel kernels, once they are worth compiling. */
+static void plan_block_variants(raster_draw_state *planned)
+{
+    raster_plan_block_variant(planned->fragment_kernel, planned);
+    raster_plan_block_variant(planned->early_z_kernel, planned);
+}
+
+/* The fixed-function state, and the kernels for that: first the geometry, then the pixels. */
+static bool plan_state(const raster_planner *planner, const raster_draw *draw, raster_draw_state *planned)
+{
+    if (!plan_vertex_kernel(planner, draw, planned) || !plan_pixel_kernels(planner, draw, planned))
+        return false;
+    plan_block_variants(planned);
+    return true;
+}
+
+static bool plan_with_stages(arena *a, const raster_planner *planner, const raster_draw *draw,
+                             raster_draw_state *planned)
+{
+    raster_stage_plan *stages = raster_plan_stages(a, &planner->pass, draw, &planned->uniforms);
+    if (!stages)
+        return false;
+    planned->stages = stages;
+    const raster_draw_state common = *planned;
+    for (uint32_t i = 0; i < stages->viewport_count; i++) {
+        raster_draw_state *each = i ? arena_copy(a, &common, sizeof common) : planned;
+        if (!each)
+            return false;
+        each->uniforms.viewport_index = i;
+        stages->viewports[i] = each;
+        if (!plan_state(planner, draw, each))
+            return false;
+        for (uint32_t k = 0; k < i; k++)
+            stages->viewports_overlap |=
+                !raster_box_is_empty(raster_box_intersect(each->bounds, stages->viewports[k]->bounds));
+    }
+    return true;
+}
+
 const raster_draw_state *raster_plan_draw(arena *a, const raster_planner *planner,
                                           const raster_draw_state *previous, const raster_draw *draw)
 {
@@ -74,21 +118,18 @@ const raster_draw_state *raster_plan_draw(arena *a, const raster_planner *planne
     raster_draw_state *planned =
         is_repeat ? arena_copy(a, previous, sizeof *previous) : arena_new(a, raster_draw_state);
 
-    /* 1. What the draw reads: descriptors, push constants, indices and vertex buffers. */
+    /* First what the draw reads: descriptors, push constants, indices and vertex buffers. */
     if (!planned || !raster_bind(a, program, draw->descriptors, draw->push_constants, &planned->uniforms) ||
         !raster_plan_vertex_input(a, draw, planned))
         return NULL;
-
-    /* 2. Its fixed-function state, and the kernels for that: first the geometry, then the pixels. */
-    bool ok = is_repeat
-                  ? update_for_textures(&program->vertex_kernels, planned, &planned->vertex_kernel) &&
-                        update_for_textures(&program->fragment_kernels, planned, &planned->fragment_kernel)
-                  : plan_vertex_kernel(planner, draw, planned) && plan_pixel_kernels(planner, draw, planned);
-    if (!ok)
+    if (!is_repeat) {
+        bool ok = raster_needs_stages(draw) ? plan_with_stages(a, planner, draw, planned)
+                                            : plan_state(planner, draw, planned);
+        return ok ? planned : NULL;
+    }
+    if (!update_for_textures(&program->kernels[IR_STAGE_VERTEX], planned, &planned->vertex_kernel) ||
+        !update_for_textures(&program->kernels[IR_STAGE_FRAGMENT], planned, &planned->fragment_kernel))
         return NULL;
-
-    /* 3. Faster variants of the pixel kernels, once they are worth compiling. */
-    raster_plan_block_variant(planned->fragment_kernel, planned);
-    raster_plan_block_variant(planned->early_z_kernel, planned);
+    plan_block_variants(planned);
     return planned;
 }

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "raster/draw/topology.h"
+#include "raster/draw/plan_stages.h"
 #include "raster/draw/viewport.h"
 #include "raster/kernel/clip_planes.h"
 #include "raster/program/program.h"
@@ -31,7 +31,7 @@ static raster_fetch_state plan_fetch(const raster_draw *draw, const raster_attri
 
 bool raster_plan_vertex_input(arena *a, const raster_draw *draw, raster_draw_state *planned)
 {
-    uint32_t inputs = (uint32_t)draw->program->vertex.inputs;
+    uint32_t inputs = (uint32_t)draw->program->shaders[IR_STAGE_VERTEX].inputs;
     raster_fetch_state *fetch_states = arena_alloc_raw(a, bit_width(inputs), sizeof *fetch_states);
     for (; fetch_states && inputs; inputs &= inputs - 1) {
         unsigned location = __builtin_ctz(inputs);
@@ -42,6 +42,7 @@ bool raster_plan_vertex_input(arena *a, const raster_draw *draw, raster_draw_sta
     planned->uniforms.base_instance = draw->first_instance;
     planned->uniforms.draw_index = draw->draw_index;
     planned->indices = draw->indices;
+    planned->count = draw->count;
     planned->index_size = draw->indices ? draw->index_size : 0;
     planned->present_indices = draw->count - draw->missing_indices;
     planned->first_vertex = draw->first_vertex;
@@ -53,14 +54,15 @@ bool raster_plan_vertex_input(arena *a, const raster_draw *draw, raster_draw_sta
  * name one instance. So these keep one instance to a wave. */
 bool raster_mixes_instances(const raster_draw *draw)
 {
-    const raster_shader *shader = &draw->program->vertex;
+    const raster_shader *shader = &draw->program->shaders[IR_STAGE_VERTEX];
     return draw->instance_count >= MIN_MIXED_INSTANCES && draw->count <= RASTER_MAX_MIXED_DRAW &&
-           !shader->observes_wave && !shader->site_count;
+           !shader->observes_wave && !shader->site_count && !raster_needs_stages(draw);
 }
 
-static void plan_attributes(const raster_draw *draw, raster_vertex_key *key)
+void raster_plan_attributes(const raster_draw *draw, raster_vertex_key *key)
 {
-    for (uint32_t inputs = (uint32_t)draw->program->vertex.inputs; inputs; inputs &= inputs - 1) {
+    for (uint32_t inputs = (uint32_t)draw->program->shaders[IR_STAGE_VERTEX].inputs; inputs;
+         inputs &= inputs - 1) {
         unsigned location = __builtin_ctz(inputs);
         const raster_attribute *attribute = &draw->state->attributes[location];
         const raster_vertex_buffer *buffer = &draw->vertex_buffers[attribute->buffer];
@@ -72,12 +74,13 @@ static void plan_attributes(const raster_draw *draw, raster_vertex_key *key)
 
 static void plan_viewport(const raster_fixed_state *state, raster_box area, raster_draw_state *planned)
 {
-    const VkViewport *v = &state->viewport;
+    const VkViewport *v = &state->viewports[planned->uniforms.viewport_index];
     const float scale[] = {v->width / 2, v->height / 2, v->maxDepth - v->minDepth};
     const float offset[] = {v->x + v->width / 2, v->y + v->height / 2, v->minDepth};
     memcpy(planned->uniforms.viewport_scale, scale, sizeof scale);
     memcpy(planned->uniforms.viewport_offset, offset, sizeof offset);
-    raster_box scissor = raster_box_intersect(raster_box_of(state->scissor), area);
+    raster_box scissor =
+        raster_box_intersect(raster_box_of(state->scissors[planned->uniforms.viewport_index]), area);
     planned->bounds = raster_box_intersect(scissor, raster_plan_viewport_sides(state, planned));
 }
 
@@ -105,12 +108,13 @@ void raster_plan_geometry(const raster_draw *draw, raster_box area, raster_draw_
                           raster_vertex_key *key)
 {
     const raster_fixed_state *state = draw->state;
-    const ir_profile *profile = draw->program->vertex.module->profile;
+    const ir_profile *profile = draw->program->shaders[IR_STAGE_VERTEX].module->profile;
     planned->linkage = &draw->program->linkage;
     planned->varying_stride = raster_varying_stride(planned->linkage);
     planned->uniforms.subpixel_bits = profile->subpixel_bits;
     planned->topology = state->topology;
-    planned->vertices_per_primitive = raster_topologies[planned->topology].vertex_count;
+    planned->vertices_per_primitive = raster_rasterized_size(draw);
+    planned->shape = raster_input_shape(draw);
     planned->last_vertex_provokes = state->last_vertex_provokes;
     key->mixes_instances = planned->mixes_instances = raster_mixes_instances(draw);
     plan_viewport(state, area, planned);
@@ -119,7 +123,7 @@ void raster_plan_geometry(const raster_draw *draw, raster_box area, raster_draw_
     if (planned->vertices_per_primitive == 2 || planned->polygon_mode == VK_POLYGON_MODE_LINE)
         plan_lines(state, profile, planned);
 
-    uint32_t distances = draw->program->vertex.distances;
+    uint32_t distances = planned->linkage->last->distances;
     planned->planes = (distances << RASTER_FIXED_PLANES | bit_mask(RASTER_FIXED_PLANES)) & RASTER_CLIP_BITS;
     if (state->skips_depth_clip)
         planned->planes &= ~bit_mask(RASTER_DEPTH_PLANES);
@@ -127,5 +131,4 @@ void raster_plan_geometry(const raster_draw *draw, raster_box area, raster_draw_
     key->has_signed_depth = state->has_signed_depth;
     key->draws_points =
         planned->vertices_per_primitive == 1 || planned->polygon_mode == VK_POLYGON_MODE_POINT;
-    plan_attributes(draw, key);
 }

@@ -12,11 +12,13 @@
 #include "raster/kernel/texel.h"
 #include "raster/program/program.h"
 
-static raster_target_key target_key(VkFormat vk_format, const raster_fixed_state *state, unsigned location)
+static raster_target_key target_key(VkFormat vk_format, const raster_fixed_state *state, unsigned slot,
+                                    unsigned location)
 {
-    const VkPipelineColorBlendAttachmentState *blend = &state->blend[location];
+    const VkPipelineColorBlendAttachmentState *blend = &state->blend[slot];
     const raster_format *format = raster_format_get(vk_format);
     raster_target_key key = {.format = vk_format,
+                             .location = location,
                              .write_mask = blend->colorWriteMask & raster_channel_mask(format)};
     if (!key.write_mask)
         return (raster_target_key){0};
@@ -45,8 +47,10 @@ static bool plan_targets(const raster_pass *pass, const raster_draw *draw, raste
             continue;
         VkFormat format = pass->colors[i].view->image.format;
         raster_target_key *target = &key->targets[i];
-        if (draw->program->fragment.outputs >> i & 1)
-            *target = target_key(format, draw->state, i);
+        uint32_t location = draw->state->remaps_outputs ? draw->state->output_locations[i] : i;
+        if (location < RASTER_MAX_COLOR_TARGETS &&
+            draw->program->shaders[IR_STAGE_FRAGMENT].outputs >> location & 1)
+            *target = target_key(format, draw->state, i, location);
         bool replaces = !target->blends && !target->uses_logic_op &&
                         target->write_mask == raster_channel_mask(raster_format_get(format));
         writes |= target->write_mask != 0;
@@ -73,8 +77,8 @@ static raster_stencil_key stencil_key(const VkStencilOpState *face, const raster
 static bool is_depth_in_range(const raster_draw *draw)
 {
     const raster_fixed_state *state = draw->state;
-    return !state->skips_depth_clip && !draw->program->fragment.writes_depth &&
-           state->depth_bias_constant == 0 && state->depth_bias_slope == 0;
+    return !state->skips_depth_clip && !draw->program->shaders[IR_STAGE_FRAGMENT].writes_depth &&
+           state->depth_bias.constant == 0 && state->depth_bias.slope == 0;
 }
 
 static raster_depth_key tests_key(const raster_pass *pass, const raster_draw *draw)
@@ -102,8 +106,9 @@ static void plan_uniforms(const raster_fixed_state *state, raster_uniforms *unif
 {
     memcpy(uniforms->blend_constants, state->blend_constants, sizeof state->blend_constants);
     memcpy(uniforms->depth_bounds, state->depth_bounds, sizeof state->depth_bounds);
-    uniforms->depth_range[0] = MIN(state->viewport.minDepth, state->viewport.maxDepth);
-    uniforms->depth_range[1] = MAX(state->viewport.minDepth, state->viewport.maxDepth);
+    const VkViewport *viewport = &state->viewports[uniforms->viewport_index];
+    uniforms->depth_range[0] = MIN(viewport->minDepth, viewport->maxDepth);
+    uniforms->depth_range[1] = MAX(viewport->minDepth, viewport->maxDepth);
     for (unsigned i = 0; i < 2; i++) {
         const VkStencilOpState *face = &state->stencil[i];
         uniforms->stencil[i] = (raster_stencil_face){
@@ -133,18 +138,23 @@ static void plan_depth_bias(const raster_pass *pass, const raster_fixed_state *s
     if (!pass->depth.view || !raster_draws_triangles(planned))
         return;
     const raster_format *format = raster_format_get(pass->depth.view->image.format);
-    planned->bias_follows_exponent = format->encoding == RASTER_SFLOAT;
-    planned->bias_constant = planned->bias_follows_exponent
-                                 ? state->depth_bias_constant * 0x1p-23f
-                                 : unorm_depth_bias(state->depth_bias_constant, format->channels[0].bits);
-    planned->bias_slope = state->depth_bias_slope;
-    planned->bias_clamp = state->depth_bias_clamp;
+    const raster_depth_bias *bias = &state->depth_bias;
+    bool is_float = format->encoding == RASTER_SFLOAT;
+    planned->bias_follows_exponent =
+        is_float && bias->unit == VK_DEPTH_BIAS_REPRESENTATION_LEAST_REPRESENTABLE_VALUE_FORMAT_EXT;
+    if (bias->unit == VK_DEPTH_BIAS_REPRESENTATION_FLOAT_EXT)
+        planned->bias_constant = bias->constant;
+    else
+        planned->bias_constant =
+            is_float ? bias->constant * 0x1p-23f : unorm_depth_bias(bias->constant, format->channels[0].bits);
+    planned->bias_slope = state->depth_bias.slope;
+    planned->bias_clamp = state->depth_bias.clamp;
 }
 
 static void plan_samples(const raster_draw *draw, raster_fragment_key *key, raster_draw_state *planned)
 {
     const raster_fixed_state *state = draw->state;
-    const raster_shader *shader = &draw->program->fragment;
+    const raster_shader *shader = &draw->program->shaders[IR_STAGE_FRAGMENT];
     for (unsigned s = 0; s < (state->is_multisampled ? RASTER_MAX_SAMPLES : 1); s++)
         planned->sample_mask |=
             state->masked_samples >> s & 1 ? 0 : RASTER_QUAD_MASK << RASTER_QUAD_PIXELS * s;
@@ -215,7 +225,7 @@ static void plan_slots(const raster_fixed_state *state, raster_draw_state *plann
 void raster_plan_pixels(const raster_pass *pass, const raster_draw *draw, raster_draw_state *planned,
                         raster_pixel_keys *keys)
 {
-    const raster_shader *shader = &draw->program->fragment;
+    const raster_shader *shader = &draw->program->shaders[IR_STAGE_FRAGMENT];
     memset(keys, 0, sizeof *keys);
     plan_samples(draw, &keys->fragment, planned);
     if (!planned->sample_mask)
@@ -229,11 +239,14 @@ void raster_plan_pixels(const raster_pass *pass, const raster_draw *draw, raster
     *(planned->is_late_z ? &keys->fragment.depth : &keys->early_z) = tests;
     planned->hi_z = plan_hi_z(&tests, planned->is_late_z);
     keys->has_early_z = raster_has_tests(&keys->early_z);
-    keys->has_fragment =
-        plan_targets(pass, draw, &keys->fragment, planned) || planned->is_late_z || shader->writes_buffers;
+    bool is_counted = shader->module && draw->counters && draw->counters->statistics;
+    keys->has_fragment = plan_targets(pass, draw, &keys->fragment, planned) || planned->is_late_z ||
+                         shader->writes_buffers || is_counted;
     planned->observes_wave = shader->observes_wave;
-    planned->shades_when_hidden = planned->is_late_z || shader->writes_buffers || shader->observes_wave;
-    planned->reads_tile |= planned->is_late_z;
+    planned->shades_when_hidden =
+        planned->is_late_z || shader->writes_buffers || shader->observes_wave || is_counted;
+    planned->interlocks = shader->module && shader->module->info.interlocks;
+    planned->reads_tile |= planned->is_late_z || planned->interlocks;
     /* A block is drawn with all its samples. Blocks also group pixels into waves differently from quads,
      * which must not show. */
     planned->makes_blocks =

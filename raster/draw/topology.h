@@ -6,7 +6,7 @@
 #include "base/util.h"
 
 typedef struct raster_topology {
-    uint8_t vertex_count; /* of a primitive: 1, 2 or 3 */
+    uint8_t vertex_count; /* of a primitive: 1, 2 or 3, or more for a patch or with adjacency */
     uint8_t span; /* how many elements of the sequence a primitive takes, with its adjacent vertices */
     uint8_t step; /* from the start of one primitive to the start of the next */
     /* The primitive's own vertices are at first, first + spacing and first + 2 * spacing in the span. */

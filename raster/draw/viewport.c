@@ -23,7 +23,7 @@ static raster_box pixels_near(raster_box box, int32_t reach)
 
 raster_box raster_plan_viewport_sides(const raster_fixed_state *state, raster_draw_state *draw)
 {
-    const VkViewport *v = &state->viewport;
+    const VkViewport *v = &state->viewports[draw->uniforms.viewport_index];
     draw->viewport = (raster_box){
         first_subpixel_from(v->x), first_subpixel_from(fminf(v->y, v->y + v->height)),
         first_subpixel_from(v->x + v->width) - 1, first_subpixel_from(fmaxf(v->y, v->y + v->height)) - 1};

@@ -3,8 +3,6 @@
  * the end of their buffer. Plain lists and triangle strips have faster paths with the same results. */
 #include "raster/geometry/assemble.h"
 
-#include "raster/draw/topology.h"
-
 _Static_assert(RASTER_CHUNK_OUTLINES / RASTER_MAX_MIXED_DRAW >= 1,
                "an instance of a mixed draw fits in a chunk");
 
@@ -51,23 +49,64 @@ static uint32_t find_last_strip(const raster_chunk *chunk)
     return chunk->strip_start;
 }
 
+/* Whether a restart falls inside the primitive that starts at `at`. */
+static bool is_cut_short(const raster_draw_state *draw, uint32_t at, unsigned span)
+{
+    for (unsigned i = 1; draw->restarts && i < span; i++) {
+        if (is_restart(draw, at + i))
+            return true;
+    }
+    return false;
+}
+
+/* Whether a primitive starts at `at`. `*start` is where the current strip or fan began, and moves on at a
+ * restart. */
+static bool starts_primitive(const raster_draw_state *draw, uint32_t at, uint32_t *start)
+{
+    if (is_restart(draw, at))
+        *start = at + 1;
+    return at >= *start && (at - *start) % draw->shape.step == 0 && !is_cut_short(draw, at, draw->shape.span);
+}
+
+static uint32_t count_primitives(const raster_chunk *chunk)
+{
+    if (!chunk->draw->restarts)
+        return (uint32_t)divide_up(chunk->count, chunk->draw->shape.step);
+    uint32_t count = 0, start = chunk->strip_start;
+    for (uint32_t at = chunk->first; at < chunk->first + chunk->count; at++)
+        count += starts_primitive(chunk->draw, at, &start);
+    return count;
+}
+
+uint32_t raster_count_input_vertices(const raster_draw_state *draw)
+{
+    uint32_t count = draw->count;
+    for (uint32_t at = 0; draw->restarts && at < draw->present_indices; at++)
+        count -= is_restart(draw, at);
+    return count;
+}
+
 static uint32_t most_primitives(const raster_draw_state *draw)
 {
-    return draw->polygon_mode == VK_POLYGON_MODE_FILL ? RASTER_CHUNK_PRIMITIVES : RASTER_CHUNK_OUTLINES;
+    if (!draw->stages)
+        return raster_primitives_in_part(draw);
+    return MIN(draw->stages->chunk_primitives, RASTER_CHUNK_VERTICES / MAX(draw->shape.vertex_count, 3u));
 }
 
 uint32_t raster_instances_in_chunk(const raster_draw_state *draw, uint32_t count)
 {
-    return most_primitives(draw) / (uint32_t)divide_up(MAX(count, 1), raster_topologies[draw->topology].step);
+    return most_primitives(draw) / (uint32_t)divide_up(MAX(count, 1), draw->shape.step);
 }
 
 bool raster_next_chunk(raster_chunk *chunk, uint32_t count)
 {
     const raster_draw_state *draw = chunk->draw;
-    raster_topology shape = raster_topologies[draw->topology];
+    raster_topology shape = draw->shape;
     uint32_t left = count - chunk->first - chunk->count;
     if (left < shape.span)
         return false;
+    if (draw->stages)
+        chunk->first_id += count_primitives(chunk);
     if (draw->restarts)
         chunk->strip_start = find_last_strip(chunk);
     chunk->first += chunk->count;
@@ -115,27 +154,48 @@ static void copy_indices(const raster_chunk *chunk, uint32_t index_count, uint32
         out[i] = read_index(indices, 2, i);
 }
 
-/* Whether a restart falls inside the primitive that starts at `at`. */
-static bool is_cut_short(const raster_draw_state *draw, uint32_t at, unsigned span)
+/* A triangle of a strip with adjacency, as its vertices and the adjacent ones in turn. The vertices across
+ * its shared edges belong to the triangles before and after it, except at the ends of the strip. */
+static void list_adjacent_triangle(const raster_draw_state *draw, uint32_t start, uint32_t at,
+                                   uint32_t *indices)
 {
-    for (unsigned i = 1; draw->restarts && i < span; i++) {
-        if (is_restart(draw, at + i))
-            return true;
-    }
-    return false;
+    const uint32_t span = draw->shape.span, step = draw->shape.step;
+    bool is_last =
+        at + step + span > draw->count || is_restart(draw, at + span) || is_restart(draw, at + span + 1);
+    uint32_t behind = at == start ? at + 1 : at - 2, ahead = is_last ? at + 5 : at + 6;
+    const uint32_t even[] = {at, behind, at + 2, ahead, at + 4, at + 3},
+                   odd[] = {at, at + 3, at + 4, ahead, at + 2, behind};
+    bool is_odd = (at - start) / step % 2;
+    unsigned rotation = is_odd && draw->last_vertex_provokes ? 4 : 0;
+    for (unsigned i = 0; i < span; i++)
+        indices[i] = index_at(draw, (is_odd ? odd : even)[(i + rotation) % span]);
 }
 
-/* Adds the primitive at position `at`, in a strip or fan that began at `start`. Its vertices are rotated
- * to put the provoking one first, which keeps the winding. */
+/* Adds a patch, or a primitive whose adjacent vertices are wanted. */
+static void add_long_primitive(const raster_draw_state *draw, uint32_t start, uint32_t at,
+                               raster_assembly *out)
+{
+    uint32_t *indices = &out->indices[out->primitive_count++ * draw->shape.vertex_count];
+    for (unsigned i = 0; i < draw->shape.vertex_count; i++)
+        indices[i] = index_at(draw, at + i);
+    if (draw->shape.alternates)
+        list_adjacent_triangle(draw, start, at, indices);
+}
+
+/* Adds the primitive at position `at`, in a strip or fan that began at `start`. Its vertices are rotated,
+ * which keeps the winding, to put the provoking one first. Later stages want it last if it is the last that
+ * provokes. */
 static void add_primitive(const raster_draw_state *draw, uint32_t start, uint32_t at, raster_assembly *out)
 {
-    raster_topology shape = raster_topologies[draw->topology];
+    raster_topology shape = draw->shape;
     unsigned odd = shape.alternates && (at - start) / shape.step % 2;
     uint32_t first = at + shape.first;
     uint32_t strip[] = {first, first + (1 + odd) * shape.spacing, first + (2 - odd) * shape.spacing};
     uint32_t fan[] = {at + 1, at + 2, start};
     bool is_fan = draw->topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN;
     unsigned vertex = draw->last_vertex_provokes ? shape.vertex_count - 1 - (odd || is_fan) : 0;
+    if (draw->last_vertex_provokes && draw->stages)
+        vertex = (vertex + 1) % shape.vertex_count;
     uint32_t *indices = &out->indices[out->primitive_count++ * shape.vertex_count];
     for (unsigned i = 0; i < shape.vertex_count; i++) {
         indices[i] = index_at(draw, (is_fan ? fan : strip)[vertex]);
@@ -146,13 +206,14 @@ static void add_primitive(const raster_draw_state *draw, uint32_t start, uint32_
 static void list_indices(const raster_chunk *chunk, raster_assembly *out)
 {
     const raster_draw_state *draw = chunk->draw;
-    raster_topology shape = raster_topologies[draw->topology];
     uint32_t start = chunk->strip_start;
     out->primitive_count = 0;
     for (uint32_t at = chunk->first; at < chunk->first + chunk->count; at++) {
-        if (is_restart(draw, at))
-            start = at + 1;
-        else if ((at - start) % shape.step == 0 && !is_cut_short(draw, at, shape.span))
+        if (!starts_primitive(draw, at, &start))
+            continue;
+        if (draw->shape.vertex_count > 3)
+            add_long_primitive(draw, start, at, out);
+        else
             add_primitive(draw, start, at, out);
     }
 }
@@ -182,11 +243,12 @@ static void assemble_instance(const raster_chunk *chunk, raster_reuse_function *
                               raster_assembly *out)
 {
     const raster_draw_state *draw = chunk->draw;
-    raster_topology shape = raster_topologies[draw->topology];
+    raster_topology shape = draw->shape;
     out->primitive_count = (chunk->count + shape.step - 1) / shape.step;
     uint32_t index_count = out->primitive_count * shape.vertex_count;
-    bool is_plain_list = shape.step == shape.vertex_count && !draw->restarts && !draw->last_vertex_provokes &&
-                         draw->index_size != 1 && chunk->first + index_count <= draw->present_indices;
+    bool is_plain_list = shape.step == shape.vertex_count && !draw->restarts &&
+                         (!draw->last_vertex_provokes || draw->stages) && draw->index_size != 1 &&
+                         chunk->first + index_count <= draw->present_indices;
     if (is_plain_list && !draw->index_size) {
         assemble_in_order(chunk, index_count, out);
         return;
@@ -217,8 +279,7 @@ static void repeat_for_instances(const raster_chunk *chunk, raster_assembly *out
     out->primitive_count *= chunk->instance_count;
 }
 
-/* The vertex kernel shades whole waves, so the last one is padded with copies of a real vertex. */
-static void fill_last_wave(uint32_t *values, uint32_t count, unsigned width)
+void raster_fill_last_wave(uint32_t *values, uint32_t count, unsigned width)
 {
     for (uint32_t i = count; i & (width - 1); i++)
         values[i] = values[0];
@@ -226,11 +287,13 @@ static void fill_last_wave(uint32_t *values, uint32_t count, unsigned width)
 
 void raster_assemble(const raster_chunk *chunk, raster_reuse_function *reuse_vertices, raster_assembly *out)
 {
-    unsigned width = chunk->draw->vertex_kernel->source.width;
+    const raster_draw_state *draw = chunk->draw;
+    unsigned width =
+        (draw->stages ? draw->stages->kernels[IR_STAGE_VERTEX] : draw->vertex_kernel)->source.width;
     assemble_instance(chunk, reuse_vertices, out);
-    if (chunk->draw->mixes_instances) {
+    if (draw->mixes_instances) {
         repeat_for_instances(chunk, out);
-        fill_last_wave(out->instances, out->vertex_count, width);
+        raster_fill_last_wave(out->instances, out->vertex_count, width);
     }
-    fill_last_wave(out->vertices, out->vertex_count, width);
+    raster_fill_last_wave(out->vertices, out->vertex_count, width);
 }

@@ -41,4 +41,11 @@ uint32_t raster_instances_in_chunk(const raster_draw_state *draw, uint32_t count
  * At the start, the chunk has its draw set and its positions zero. */
 bool raster_next_chunk(raster_chunk *chunk, uint32_t count);
 
+/* In a draw with stages, a primitive's vertices are in the order that shaders and transform feedback see. In
+ * any other they are rotated, to put the provoking one first. */
 void raster_assemble(const raster_chunk *chunk, raster_reuse_function *reuse_vertices, raster_assembly *out);
+
+/* Pads an array that has a value for each vertex to whole waves, with copies of its first. */
+void raster_fill_last_wave(uint32_t *values, uint32_t count, unsigned width);
+/* The draw's vertices or indices, without its primitive restarts. */
+uint32_t raster_count_input_vertices(const raster_draw_state *draw);

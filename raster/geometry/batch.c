@@ -3,6 +3,7 @@
 #include "raster/geometry/batch.h"
 
 #include "raster/draw/prefetch.h"
+#include "raster/geometry/feedback.h"
 
 enum {
     MAX_BYTES = 32 << 20,
@@ -47,6 +48,8 @@ void raster_batch_reset(raster_batch *batch)
         raster_binner_close(batch->binners[i]);
     batch->chunk_count = batch->task_count = batch->first_task = batch->started_count = batch->open_size = 0;
     batch->binned_bytes = 0;
+    batch->captured_from = 0;
+    batch->has_captures = false;
     batch->is_out_of_memory = false;
     batch->was_reset = true;
 }
@@ -67,7 +70,9 @@ arena *raster_batch_draw_arena(raster_batch *batch)
 static size_t estimate_bytes(const raster_draw_state *draw)
 {
     bool is_widened = !raster_draws_triangles(draw) || draw->polygon_mode != VK_POLYGON_MODE_FILL;
+    bool is_captured = draw->stages && draw->stages->feedback;
     return sizeof(raster_screen_vertex) + draw->varying_stride + BIN_BYTES +
+           (is_captured ? raster_io_stride(draw->linkage->last->output_layout) : 0) +
            (is_widened ? 2 * sizeof(raster_clipped_triangle) : 0);
 }
 
@@ -80,7 +85,11 @@ static void close_task(raster_batch *batch)
 
 bool raster_batch_add(raster_batch *batch, const raster_chunk *chunk)
 {
-    uint32_t size = (chunk->count + chunk->draw->vertices_per_primitive - 1) * chunk->instance_count;
+    const raster_stage_plan *stages = chunk->draw->stages;
+    uint32_t size = stages
+                        ? (uint32_t)divide_up(chunk->count, chunk->draw->shape.step) * stages->amplification
+                        : (chunk->count + chunk->draw->vertices_per_primitive - 1) * chunk->instance_count;
+    batch->has_captures |= stages && stages->feedback;
     batch->chunks[batch->chunk_count++] = *chunk;
     batch->binned_bytes += size * estimate_bytes(chunk->draw);
     batch->open_size += size + CHUNK_OVERHEAD;
@@ -133,10 +142,29 @@ void raster_batch_start_binning(raster_batch *batch)
     pool_add(batch->pool, take_new_tasks(batch));
 }
 
+static void write_captured(void *context, uint32_t item, unsigned worker)
+{
+    (void)worker;
+    const raster_batch *batch = context;
+    raster_write_captured(&batch->chunks[batch->captured_from + item]);
+}
+
+static void finish_feedback(raster_batch *batch)
+{
+    if (batch->has_captures && !batch->is_out_of_memory) {
+        for (uint32_t number = batch->captured_from; number < batch->chunk_count; number++)
+            raster_place_captured(&batch->chunks[number]);
+        pool_run(batch->pool, batch->chunk_count - batch->captured_from, write_captured, batch);
+    }
+    batch->captured_from = batch->chunk_count;
+    batch->has_captures = false;
+}
+
 bool raster_batch_finish_binning(raster_batch *batch, tw_error *error)
 {
     close_task(batch);
     pool_finish(batch->pool, take_new_tasks(batch));
+    finish_feedback(batch);
     batch->binned_bytes = 0;
     for (unsigned i = 0; i < pool_size(batch->pool); i++)
         batch->binned_bytes += raster_binner_bytes(batch->binners[i]);

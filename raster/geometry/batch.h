@@ -25,6 +25,8 @@ typedef struct raster_batch {
     uint32_t task_starts[RASTER_MAX_BATCH_CHUNKS + 1];
 
     uint32_t chunk_count, task_count;
+    uint32_t captured_from; /* the first chunk whose transform feedback is still to be written */
+    bool has_captures;      /* one of those has any */
     uint32_t first_task;    /* the task that is item 0 of the pool's current job */
     uint32_t started_count; /* tasks that the pool has been given */
     uint32_t open_size;     /* the vertices or indices in the chunks after the last task */
@@ -54,7 +56,8 @@ arena *raster_batch_draw_arena(raster_batch *batch);
 bool raster_batch_add(raster_batch *batch, const raster_chunk *chunk);
 
 /* For these two, the vertex kernels of all the chunks must be compiled. The first returns at once. The second
- * works until every chunk is binned, and fails if memory has run out. */
+ * works until every chunk is binned and its transform feedback is written, and fails if memory has run out.
+ */
 void raster_batch_start_binning(raster_batch *batch);
 bool raster_batch_finish_binning(raster_batch *batch, tw_error *error);
 

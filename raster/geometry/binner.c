@@ -1,5 +1,6 @@
 /* raster_bin_chunk assembles a chunk, runs the vertex kernel on it, culls and clips its primitives, and
- * sorts what is left into bins by bounding box.
+ * sorts what is left into bins by bounding box. A draw with further stages runs those first, and each batch
+ * of primitives that they make is cut into parts, which take the same way from the projection kernel on.
  *
  * Only triangles reach the tiles. A point, a line, or an edge of an outline becomes a rectangle, and a
  * rectangle or a clipped polygon becomes a fan of clipped triangles. Triangle set-up is left to the tiles,
@@ -11,7 +12,10 @@
 
 #include "raster/geometry/cull.h"
 #include "raster/geometry/edges.h"
+#include "raster/geometry/feedback.h"
 #include "raster/geometry/outline.h"
+#include "raster/geometry/parts.h"
+#include "raster/geometry/stages.h"
 #include "raster/geometry/widen.h"
 
 enum {
@@ -32,6 +36,8 @@ struct raster_binner {
     size_t bytes; /* of vertices and primitives */
     raster_bins bins;
 
+    raster_stage_memory stage_memory;
+    uint32_t primitive_ids[RASTER_PADDED_VERTICES];
     raster_assembly assembly;
     raster_vec4 clip[RASTER_PADDED_VERTICES];
     uint32_t outcodes[RASTER_PADDED_VERTICES];
@@ -57,8 +63,10 @@ raster_binner *raster_binner_create(unsigned register_lanes)
 
 void raster_binner_destroy(raster_binner *binner)
 {
-    if (binner)
-        arena_free(&binner->arena);
+    if (!binner)
+        return;
+    arena_free(&binner->arena);
+    raster_stage_memory_free(&binner->stage_memory);
     free(binner);
 }
 
@@ -195,14 +203,12 @@ static void cull_and_clip(raster_binner *binner, const raster_draw_state *draw,
     }
 }
 
-bool raster_bin_chunk(raster_binner *binner, raster_chunk *chunk, uint32_t number)
+/* Runs the vertex or projection kernel on the binner's assembly, and bins its primitives. `io` has the
+ * vertices for a projection kernel. */
+static bool bin_assembly(raster_binner *binner, raster_chunk *chunk, uint32_t number, uint8_t *io)
 {
     const raster_draw_state *draw = chunk->draw;
     arena *a = &binner->arena;
-    raster_assemble(chunk, binner->reuse_vertices, &binner->assembly);
-    if (!binner->assembly.primitive_count)
-        return true;
-
     size_t room = align_up(binner->assembly.vertex_count, draw->vertex_kernel->source.width),
            vertex_size = sizeof(raster_screen_vertex) + draw->varying_stride;
     raster_screen_vertex *screen = arena_alloc_raw(a, room, vertex_size);
@@ -220,6 +226,8 @@ bool raster_bin_chunk(raster_binner *binner, raster_chunk *chunk, uint32_t numbe
         .outcodes = binner->outcodes,
         .point_sizes = binner->point_sizes,
         .varyings = (uint8_t *)(screen + room),
+        .io = io,
+        .primitive_ids = binner->primitive_ids,
     };
     bool is_shaded = raster_run_kernel(draw->vertex_kernel, &params);
 
@@ -238,6 +246,62 @@ bool raster_bin_chunk(raster_binner *binner, raster_chunk *chunk, uint32_t numbe
     chunk->primitives = arena_copy(a, binner->primitives, primitives_size);
     chunk->clipped_triangles = clipped_size ? arena_copy(a, binner->clipped_triangles, clipped_size) : NULL;
     return chunk->primitives && (chunk->clipped_triangles || !clipped_size) &&
-           raster_bins_add(&binner->bins, a, number, binner->ranges, binner->primitive_count,
+           raster_bins_add(&binner->bins, a, chunk, number, binner->ranges, binner->primitive_count,
                            binner->run_starts);
+}
+
+typedef struct staged_chunk {
+    raster_binner *binner;
+    raster_chunk *chunk;
+    uint32_t number;
+    raster_captured **last_captured;
+} staged_chunk;
+
+static bool bin_parts(const staged_chunk *staged, const raster_primitive_batch *batch)
+{
+    raster_binner *binner = staged->binner;
+    raster_parts parts;
+    if (!raster_begin_parts(&parts, &binner->stage_memory.part_order, staged->chunk, batch))
+        return false;
+    for (raster_chunk part;
+         raster_next_part(&parts, &part, binner->reuse_vertices, &binner->assembly, binner->primitive_ids);) {
+        raster_chunk *kept = arena_copy(&binner->arena, &part, sizeof part);
+        binner->bytes += sizeof part;
+        if (!kept || !bin_assembly(binner, kept, staged->number, batch->vertices))
+            return false;
+    }
+    return true;
+}
+
+/* No primitive is counted as clipped away, which Vulkan allows. */
+static bool take_batch(void *context, const raster_primitive_batch *batch)
+{
+    staged_chunk *staged = context;
+    const raster_draw_state *draw = staged->chunk->draw;
+    const raster_stage_plan *plan = draw->stages;
+    if (plan->counters.generated[batch->stream])
+        *plan->counters.generated[batch->stream] += batch->count;
+    if (plan->feedback) {
+        raster_captured *captured = *staged->last_captured = raster_capture(&staged->binner->arena, batch);
+        if (!captured)
+            return false;
+        staged->binner->bytes += captured->size;
+        staged->last_captured = &captured->next;
+    }
+    if (batch->stream != plan->rasterized_stream)
+        return true;
+    raster_count(draw, RASTER_CLIPPER_INPUTS, batch->count);
+    raster_count(draw, RASTER_CLIPPER_OUTPUTS, batch->count);
+    return !raster_stages_draw_pixels(plan) || bin_parts(staged, batch);
+}
+
+bool raster_bin_chunk(raster_binner *binner, raster_chunk *chunk, uint32_t number)
+{
+    raster_assemble(chunk, binner->reuse_vertices, &binner->assembly);
+    if (!binner->assembly.primitive_count)
+        return true;
+    if (!chunk->draw->stages)
+        return bin_assembly(binner, chunk, number, NULL);
+    staged_chunk staged = {binner, chunk, number, &chunk->captured};
+    return raster_run_stages(&binner->stage_memory, chunk, &binner->assembly, take_batch, &staged);
 }

@@ -44,7 +44,8 @@ static uint32_t find_runs(const raster_tile_range *ranges, uint32_t count, uint1
 
 /* Over-allocate 16 bytes: append() stores 8 indices at a time and may overrun. The next entry reuses the
  * slack. */
-static bool begin_entry(raster_bins *bins, arena *a, raster_bin *bin, uint32_t chunk)
+static bool begin_entry(raster_bins *bins, arena *a, raster_bin *bin, const raster_chunk *chunk,
+                        uint32_t number)
 {
     size_t size =
         align_up(sizeof(raster_bin_entry) + bin->pending * sizeof(uint16_t), _Alignof(raster_bin_entry));
@@ -57,7 +58,7 @@ static bool begin_entry(raster_bins *bins, arena *a, raster_bin *bin, uint32_t c
             return false;
     }
     raster_bin_entry *entry = (raster_bin_entry *)bin->free;
-    *entry = (raster_bin_entry){.chunk = chunk};
+    *entry = (raster_bin_entry){.chunk = chunk, .number = number};
     *(bin->last ? &bin->last->next : &bin->first) = entry;
     bin->last = entry;
     bin->free += size;
@@ -76,8 +77,8 @@ static inline void append(raster_bin_entry *entry, uint16_t first, uint32_t leng
         memcpy(to + i, &next, sizeof next);
 }
 
-bool raster_bins_add(raster_bins *bins, arena *a, uint32_t chunk, const raster_tile_range *ranges,
-                     uint32_t count, uint16_t *scratch)
+bool raster_bins_add(raster_bins *bins, arena *a, const raster_chunk *chunk, uint32_t number,
+                     const raster_tile_range *ranges, uint32_t count, uint16_t *scratch)
 {
     const raster_tile_grid grid = bins->grid;
     raster_bin *tiles = bins->tiles;
@@ -93,7 +94,7 @@ bool raster_bins_add(raster_bins *bins, arena *a, uint32_t chunk, const raster_t
         }
     }
     for (uint32_t i = 0; i < touched_count; i++) {
-        if (!begin_entry(bins, a, &tiles[touched[i]], chunk))
+        if (!begin_entry(bins, a, &tiles[touched[i]], chunk, number))
             return false;
     }
     for (const uint16_t *start = scratch; start < end; start++) {
@@ -109,7 +110,7 @@ static raster_bin_entry *merge(raster_bin_entry *a, raster_bin_entry *b)
 {
     raster_bin_entry *merged, **link = &merged;
     while (a && b) {
-        raster_bin_entry **earlier = a->chunk < b->chunk ? &a : &b;
+        raster_bin_entry **earlier = a->number < b->number ? &a : &b;
         *link = *earlier;
         link = &(*earlier)->next;
         *earlier = *link;

@@ -12,7 +12,8 @@ typedef struct raster_tile_grid {
 /* The primitives of one chunk that may touch one tile. */
 typedef struct raster_bin_entry {
     struct raster_bin_entry *next; /* a later chunk's entry in the same tile */
-    uint32_t chunk;                /* its index in the batch */
+    const raster_chunk *chunk;     /* a chunk of the batch, or a part of one */
+    uint32_t number;               /* the index of that chunk in the batch */
     uint32_t count;
     uint16_t primitives[]; /* indices in the chunk's */
 } raster_bin_entry;
@@ -45,9 +46,9 @@ typedef struct raster_bins {
 bool raster_bins_init(raster_bins *bins, arena *a, raster_tile_grid grid);
 
 /* Adds an entry to each tile that a chunk's primitives touch. `ranges` has the tiles of each primitive.
- * `chunk` must grow from call to call. `scratch` has room for count + 1. False if memory runs out. */
-bool raster_bins_add(raster_bins *bins, arena *a, uint32_t chunk, const raster_tile_range *ranges,
-                     uint32_t count, uint16_t *scratch);
+ * `number` must not fall from call to call. `scratch` has room for count + 1. False if memory runs out. */
+bool raster_bins_add(raster_bins *bins, arena *a, const raster_chunk *chunk, uint32_t number,
+                     const raster_tile_range *ranges, uint32_t count, uint16_t *scratch);
 
 /* Merges a tile's entries from several workers' bins into one list, in chunk order. It relinks the
  * entries, so call it only once for a tile. */

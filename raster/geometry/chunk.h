@@ -14,6 +14,12 @@ enum {
     RASTER_SMALL_QUADS = 256,
 };
 
+/* The most primitives that can be culled, clipped and binned at once. */
+static inline uint32_t raster_primitives_in_part(const raster_draw_state *draw)
+{
+    return draw->polygon_mode == VK_POLYGON_MODE_FILL ? RASTER_CHUNK_PRIMITIVES : RASTER_CHUNK_OUTLINES;
+}
+
 /* A vertex that the clipper has made, or a corner of the rectangle that stands for a line or a point. */
 typedef struct raster_clipped_vertex {
     raster_screen_vertex screen;
@@ -40,17 +46,23 @@ typedef struct raster_primitive {
     uint16_t clipped; /* 1 + an index in the chunk's clipped triangles, or one of the values above */
 } raster_primitive;
 
-/* Consecutive primitives of one instance of a draw, or all the primitives of several small instances. */
+/* Consecutive primitives of one instance of a draw, or all the primitives of several small instances.
+ *
+ * In a draw with a raster_stage_plan, a chunk may become any number of primitives, for several layers and
+ * viewports. Those are binned as "parts": further chunks, each with one `view` and one viewport's `draw`. */
 typedef struct raster_chunk {
     const raster_draw_state *draw;
-    uint32_t instance, instance_count, view;
+    uint32_t instance, instance_count;
+    uint32_t view; /* and the layer that it is drawn in */
     /* The positions, in the draw's sequence of vertices or indices, at which its primitives may start. */
     uint32_t first, count;
     uint32_t strip_start; /* the position where the strip or fan at `first` began */
+    uint32_t first_id;    /* of its first primitive; only a draw with stages has IDs */
 
     /* Binning fills in the rest. */
     const raster_screen_vertex *screen;
     const uint8_t *varyings;
     const raster_primitive *primitives;
     const raster_clipped_triangle *clipped_triangles;
+    struct raster_captured *captured; /* what it has for transform feedback, as a list */
 } raster_chunk;

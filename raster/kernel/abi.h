@@ -85,6 +85,7 @@ typedef struct raster_uniforms {
     struct raster_sampler_functions *sampler_functions;
     const raster_fetch_state *fetch_states; /* indexed by attribute location */
     uint32_t base_vertex, base_instance, draw_index;
+    uint32_t viewport_index;
     float viewport_scale[3], viewport_offset[3];
     float blend_constants[4];
     float depth_range[2], depth_bounds[2]; /* minimum, maximum */
@@ -106,7 +107,10 @@ typedef struct raster_screen_vertex {
  * each lane, rounded up to whole waves, in which the lane sets a bit when a check fails. It may be NULL. */
 
 /* The vertex kernel shades `count` vertices. It reads and writes whole waves, so each array must have room
- * for `count` rounded up to the wave's width. */
+ * for `count` rounded up to the wave's width. If later stages follow, it fills only `io`.
+ *
+ * The projection kernel has the same results, and no shader: it takes the vertices in `io` that `indices`
+ * names. */
 typedef struct raster_vertex_params {
     const raster_uniforms *uniforms;
     uint64_t count, instance, view;
@@ -119,8 +123,39 @@ typedef struct raster_vertex_params {
     uint32_t *outcodes;
     float *point_sizes;
     uint8_t *varyings;
+    uint8_t *io;                   /* vertices in the shader's output layout */
+    const uint32_t *primitive_ids; /* one for each vertex, if the linkage needs them */
     uint32_t *records;
 } raster_vertex_params;
+
+enum {
+    /* Each vertex that a geometry shader emits has a tag: its stream, and this bit. */
+    RASTER_STARTS_STRIP = 1 << 8,
+};
+
+/* The parameters of the kernels that take primitives. Each has `count` lanes' worth of work, and as in the
+ * vertex kernel, its outputs must have room for whole waves. A lane is:
+ *
+ *   tessellation control      a patch, whose invocations it runs in turn
+ *   tessellation evaluation   a point of a patch's domain; each four lanes in a row share their patch
+ *   geometry                  an invocation for a primitive, counted from `first`
+ */
+typedef struct raster_stage_params {
+    const raster_uniforms *uniforms;
+    uint64_t count, first, view;
+    const uint8_t *inputs; /* vertices in the shader's input layout */
+    uint64_t input_size;   /* the vertices in an input primitive or patch */
+    /* The vertices of each primitive. For tessellation evaluation, the patch of each four lanes instead. */
+    const uint32_t *indices;
+    const uint32_t *primitive_ids;
+    uint8_t *patches; /* the per-patch variables; the control kernel needs them and its outputs zeroed */
+    const float *coordinates; /* (u, v) for each point of a domain */
+    /* Vertices in the shader's output layout. Each lane has room for the most that it can make. */
+    uint8_t *outputs;
+    uint32_t *emit_counts, *emit_tags; /* for each lane of a geometry kernel, and for each of its outputs */
+    uint8_t *state; /* what the control kernel's lanes keep across barriers; it must be zeroed */
+    uint32_t *records;
+} raster_stage_params;
 
 /* A triangle, set up for one tile. It has four plane equations, one in each vector component, which give
  * (z, 1/w, b1/w, b2/w) at any pixel:
@@ -194,7 +229,7 @@ typedef struct raster_fragment_params {
     uint64_t *samples_passed;            /* for occlusion queries; the kernel adds to it */
     const raster_triangle *triangles;
     uint64_t tile_x, tile_y; /* in pixels */
-    uint64_t view;
+    uint64_t view, layer;
     uint8_t *depth, *stencil;
     uint8_t *colors[RASTER_MAX_COLOR_TARGETS];
     uint32_t *records;

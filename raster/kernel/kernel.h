@@ -22,6 +22,7 @@ typedef struct raster_vertex_key {
     uint8_t has_signed_depth; /* the view volume starts at z = -w, as in OpenGL */
     uint8_t draws_points;
     uint8_t mixes_instances; /* one wave may hold vertices of several instances */
+    uint32_t feeds_stages;   /* the vertices go on to later stages, and are not projected yet */
 } raster_vertex_key;
 
 typedef struct raster_blit_key {

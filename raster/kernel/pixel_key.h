@@ -43,8 +43,8 @@ typedef struct raster_blend_equation {
 } raster_blend_equation;
 
 typedef struct raster_target_key {
-    uint32_t format; /* UNDEFINED where nothing is written */
-    uint8_t write_mask;
+    uint32_t format;                      /* UNDEFINED where nothing is written */
+    uint8_t write_mask : 4, location : 4; /* the location is that of the shader's output */
     uint8_t blends : 1, uses_logic_op : 1, logic_op : 6;
     raster_blend_equation equations[2]; /* for colour, and for alpha */
 } raster_target_key;

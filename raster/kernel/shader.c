@@ -5,6 +5,7 @@
 #include "ir/shader/wave.h"
 
 _Static_assert(RASTER_MAX_VARYINGS - IR_MAX_LOCATIONS == 0, "each location needs a varying");
+_Static_assert(IR_BUILTIN_COUNT <= 32, "a mask has a bit for each built-in");
 
 void raster_linkage_init(raster_linkage *linkage)
 {
@@ -35,6 +36,7 @@ static void add_varyings(raster_linkage *linkage, const ir_instr *load)
         if (used >> c & 1)
             add_varying(linkage, &linkage->varyings[load->imm[0]][load->imm[1] + c]);
     }
+    linkage->flat_locations |= (uint64_t)(load->imm[2] == IR_FLAT) << load->imm[0];
     if (ir_lacks_perspective(load->imm[2]))
         add_varying(linkage, &linkage->w_varying);
 }
@@ -57,6 +59,29 @@ static void add_distances(raster_linkage *linkage, raster_shader *shader, const 
     }
 }
 
+static unsigned io_word_count(const ir_instr *access)
+{
+    return ir_type_count((access->op == IR_OP_LOAD_IO ? access : ir_source(access, 2))->type);
+}
+
+raster_word_range raster_io_range(const ir_instr *access)
+{
+    raster_word_range range = {4 * access->imm[1],
+                               4 * (access->imm[1] + access->imm[2]) - io_word_count(access)};
+    const ir_instr *word = ir_source(access, 1);
+    if (ir_is_const(word))
+        range.first = range.last = (uint32_t)CLAMP(word->constant->bits[0], range.first, range.last);
+    return range;
+}
+
+static void add_io(raster_shader *shader, const ir_instr *access)
+{
+    raster_word_range range = raster_io_range(access);
+    for (uint32_t location = range.first / 4; location <= (range.last + io_word_count(access) - 1) / 4;
+         location++)
+        shader->io[access->imm[0]] |= (uint64_t)1 << location;
+}
+
 static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_instr *instr, tw_error *error)
 {
     ir_stage stage = shader->module->info.stage;
@@ -76,7 +101,20 @@ static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_
             add_distances(linkage, shader, instr);
         shader->writes_alpha |= stores_alpha(instr);
         return true;
+    case IR_OP_LOAD_IO:
+    case IR_OP_STORE_IO:
+        add_io(shader, instr);
+        return true;
+    case IR_OP_EMIT_VERTEX:
+        shader->streams |= 1u << instr->imm[0];
+        return true;
+    case IR_OP_LOAD_BUILTIN:
+        shader->builtin_inputs |= 1u << instr->imm[0];
+        if (stage == IR_STAGE_FRAGMENT && instr->imm[0] == IR_BUILTIN_PRIMITIVE_ID)
+            add_varying(linkage, &linkage->varyings[IR_SCALARS_LOCATION][IR_PRIMITIVE_ID_WORD % 4]);
+        return true;
     case IR_OP_STORE_BUILTIN:
+        shader->builtin_outputs |= 1u << instr->imm[0];
         shader->writes_depth |= instr->imm[0] == IR_BUILTIN_FRAG_DEPTH;
         shader->writes_stencil |= instr->imm[0] == IR_BUILTIN_FRAG_STENCIL;
         shader->writes_sample_mask |= instr->imm[0] == IR_BUILTIN_SAMPLE_MASK;
@@ -112,11 +150,72 @@ bool raster_link_shader(raster_linkage *linkage, raster_shader *shader, const ir
                         tw_error *error)
 {
     *shader = (raster_shader){.module = module, .observes_wave = ir_observes_wave(module)};
-    if (module->info.stage == IR_STAGE_COMPUTE && !raster_check_compute_shader(module, error))
+    if (!ir_check_modes(module, error) ||
+        (module->info.stage == IR_STAGE_COMPUTE && !raster_check_compute_shader(module, error)))
         return false;
     ir_foreach_nested (instr, ir_entry(module)->root) {
         if (!link_instr(linkage, shader, instr, error))
             return error_wrap(error, "%s", ir_source_location_prefix(module, instr->source_location));
     }
     return true;
+}
+
+/* What rasterization and transform feedback need of the last pre-rasterization shader's vertices. */
+static raster_io_layout final_layout(const raster_linkage *linkage)
+{
+    const raster_shader *last = linkage->last;
+    raster_io_layout layout = (uint64_t)1 << IR_POSITION_LOCATION | last->outputs >> IR_CLIP_DISTANCES
+                                                                                         << IR_CLIP_DISTANCES;
+    for (uint32_t left = last->builtin_outputs; left; left &= left - 1)
+        layout |= (uint64_t)1 << ir_builtin_word(__builtin_ctz(left)) / 4;
+    for (unsigned word = 0; word < 4 * IR_MAX_LOCATIONS; word++)
+        layout |= (uint64_t)(linkage->varyings[word / 4][word % 4] != RASTER_NO_VARYING) << word / 4;
+    size_t count;
+    const ir_capture *captures = ir_captures(last->module, &count);
+    for (size_t i = 0; i < count; i++)
+        layout |= (uint64_t)1 << captures[i].word / 4;
+    return layout;
+}
+
+/* Either tessellation shader may state a mode. */
+static uint32_t tessellation_mode(const raster_shader *shaders, ir_mode mode)
+{
+    const ir_module *control = shaders[IR_STAGE_TESS_CONTROL].module,
+                    *evaluation = shaders[IR_STAGE_TESS_EVALUATION].module;
+    return (control ? control->info.modes[mode] : 0) ?: evaluation ? evaluation->info.modes[mode] : 0;
+}
+
+static void link_tessellation(raster_linkage *linkage, const raster_shader *shaders)
+{
+    linkage->tessellation = (raster_tessellation){
+        .domain = tessellation_mode(shaders, IR_MODE_DOMAIN),
+        .spacing = tessellation_mode(shaders, IR_MODE_SPACING),
+        .is_clockwise = tessellation_mode(shaders, IR_MODE_WINDING) == IR_WINDING_CLOCKWISE,
+        .makes_points = tessellation_mode(shaders, IR_MODE_POINTS),
+        .patch_vertices = tessellation_mode(shaders, IR_MODE_OUTPUT_VERTICES) ?: 1,
+    };
+    linkage->patch_layout = shaders[IR_STAGE_TESS_CONTROL].io[IR_IO_PATCH] |
+                            shaders[IR_STAGE_TESS_EVALUATION].io[IR_IO_PATCH] |
+                            (uint64_t)1 << IR_OUTER_LEVELS_WORD / 4 | (uint64_t)1 << IR_INNER_LEVELS_WORD / 4;
+}
+
+/* It goes backwards, since each shader stores what the next one reads. */
+void raster_link_stages(raster_linkage *linkage, raster_shader shaders[IR_STAGE_COUNT])
+{
+    raster_shader *next = NULL;
+    for (raster_shader *shader = &shaders[IR_STAGE_GEOMETRY]; shader >= &shaders[IR_STAGE_VERTEX]; shader--) {
+        if (!shader->module)
+            continue;
+        if (!next)
+            linkage->last = shader;
+        shader->input_layout = shader->io[IR_IO_INPUT];
+        shader->output_layout =
+            (next ? next->input_layout : final_layout(linkage)) | shader->io[IR_IO_OUTPUT];
+        if (next)
+            next->input_layout = shader->output_layout;
+        next = shader;
+    }
+    linkage->needs_primitive_ids = shaders[IR_STAGE_FRAGMENT].builtin_inputs >> IR_BUILTIN_PRIMITIVE_ID & 1 &&
+                                   !shaders[IR_STAGE_GEOMETRY].module;
+    link_tessellation(linkage, shaders);
 }

@@ -4,8 +4,7 @@
 
 #include "ir/clone.h"
 #include "ir/try.h"
-#include "raster/kernel/pixel/kernels.h"
-#include "raster/kernel/stage/stages.h"
+#include "raster/program/program.h"
 
 static void fill_ordinary_key(raster_key *key, const raster_shader *shader)
 {
@@ -31,7 +30,7 @@ static void fill_ordinary_key(raster_key *key, const raster_shader *shader)
     for (unsigned i = 0; i < RASTER_MAX_COLOR_TARGETS; i++) {
         if (shader->outputs >> i & 1)
             key->fragment.targets[i] =
-                (raster_target_key){.format = VK_FORMAT_R8G8B8A8_UNORM, .write_mask = 0xf};
+                (raster_target_key){.format = VK_FORMAT_R8G8B8A8_UNORM, .write_mask = 0xf, .location = i};
     }
 }
 
@@ -53,29 +52,26 @@ static void keep_all_outputs(raster_linkage *linkage, const raster_shader *shade
 
 static bool list(arena *a, arena *scratch, void *context, tw_error *error)
 {
-    static raster_build_function *const builders[] = {
-        [IR_STAGE_VERTEX] = raster_build_vertex_kernel,
-        [IR_STAGE_FRAGMENT] = raster_build_fragment_kernel,
-        [IR_STAGE_COMPUTE] = raster_build_compute_kernel,
-    };
     const listing_request *request = context;
     ir_module *kernel = ir_clone_module(a, scratch, request->shader);
-    raster_shader shader = {.module = kernel};
     ir_stage stage = kernel->info.stage;
+    raster_shader shaders[IR_STAGE_COUNT] = {0}, *shader = &shaders[stage];
+    shader->module = kernel;
     unsigned lanes = jit_register_lanes(request->jit);
     if (stage != IR_STAGE_KERNEL) {
         raster_linkage *linkage = arena_new(a, raster_linkage);
         raster_linkage_init(linkage);
-        if (!raster_link_shader(linkage, &shader, kernel, error))
+        if (!raster_link_shader(linkage, shader, kernel, error))
             return false;
-        if (stage == IR_STAGE_VERTEX)
-            keep_all_outputs(linkage, &shader);
+        if (ir_is_pre_rasterization(stage))
+            keep_all_outputs(linkage, shader);
+        raster_link_stages(linkage, shaders);
         raster_key *key = arena_new(a, raster_key);
-        fill_ordinary_key(key, &shader);
-        kernel = builders[stage](
-            a, scratch, &(raster_kernel_source){&shader, linkage, key, raster_choose_width(&shader, lanes)});
+        fill_ordinary_key(key, shader);
+        kernel = raster_kernel_builders[stage](
+            a, scratch, &(raster_kernel_source){shader, linkage, key, raster_choose_width(shader, lanes)});
     }
-    unsigned width = raster_choose_width(&shader, lanes);
+    unsigned width = raster_choose_width(shader, lanes);
     return pass_finish(kernel, jit_pass_target(request->jit), error) &&
            jit_list(request->jit, kernel, width, request->listing, request->out, error);
 }

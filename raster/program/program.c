@@ -7,6 +7,7 @@
 #include "ir/clone.h"
 #include "ir/try.h"
 #include "raster/kernel/pixel/kernels.h"
+#include "raster/kernel/stage/coroutines.h"
 #include "raster/kernel/stage/stages.h"
 #include "raster/program/optimize.h"
 
@@ -14,10 +15,20 @@ enum {
     MAX_WORKGROUP_MEMORY = 64 << 20
 };
 
-/* One shader on its way into a program, from SPIR-V or from a prepared module. */
+raster_build_function *const raster_kernel_builders[IR_STAGE_COUNT] = {
+    [IR_STAGE_VERTEX] = raster_build_vertex_kernel,
+    [IR_STAGE_TESS_CONTROL] = raster_build_tess_control_kernel,
+    [IR_STAGE_TESS_EVALUATION] = raster_build_tess_evaluation_kernel,
+    [IR_STAGE_GEOMETRY] = raster_build_geometry_kernel,
+    [IR_STAGE_FRAGMENT] = raster_build_fragment_kernel,
+    [IR_STAGE_COMPUTE] = raster_build_compute_kernel,
+};
+
+/* One shader on its way into a program. It has its SPIR-V, or a module, or both. */
 typedef struct new_shader {
     const ir_spirv_source *source;
     const ir_module *module;
+    bool is_linking_only; /* the module has been optimized and checked against the limits */
     const raster_compiler *compiler;
     raster_program *program;
     check_context *check; /* NULL to add none of the sanitizer's checks */
@@ -35,31 +46,20 @@ static bool keep_module(arena *a, arena *scratch, void *context, tw_error *error
 {
     new_shader *shader = context;
     raster_program *program = shader->program;
-    const struct {
-        raster_shader *shader;
-        raster_variants *kernels;
-        raster_build_function *build;
-    } stages[] =
-        {
-            [IR_STAGE_VERTEX] = {&program->vertex, &program->vertex_kernels, raster_build_vertex_kernel},
-            [IR_STAGE_FRAGMENT] = {&program->fragment, &program->fragment_kernels,
-                                   raster_build_fragment_kernel},
-            [IR_STAGE_COMPUTE] = {&program->compute, &program->compute_kernels, raster_build_compute_kernel},
-        },
-      *stage = &stages[shader->module->info.stage];
-    if (!stage->kernels)
+    ir_stage stage = shader->module->info.stage;
+    raster_shader *linked = &program->shaders[stage];
+    if (stage == IR_STAGE_KERNEL)
         return error_set(error, "the module is a plain kernel, not a shader");
-    if (!raster_link_shader(&program->linkage, stage->shader, ir_clone_module(a, scratch, shader->module),
-                            error))
+    if (!raster_link_shader(&program->linkage, linked, ir_clone_module(a, scratch, shader->module), error))
         return false;
-    shader->width = raster_choose_width(stage->shader, jit_register_lanes(shader->compiler->jit));
-    *stage->kernels = (raster_variants){.build = stage->build,
-                                        .shader = stage->shader,
-                                        .linkage = &program->linkage,
-                                        .width = shader->width,
-                                        .may_widen = may_widen(stage->shader)};
+    shader->width = raster_choose_width(linked, jit_register_lanes(shader->compiler->jit));
+    program->kernels[stage] = (raster_variants){.build = raster_kernel_builders[stage],
+                                                .shader = linked,
+                                                .linkage = &program->linkage,
+                                                .width = shader->width,
+                                                .may_widen = may_widen(linked)};
     return !shader->check ||
-           raster_check_adopt(shader->compiler->check, stage->shader, shader->check, shader->source, error);
+           raster_check_adopt(shader->compiler->check, linked, shader->check, shader->source, error);
 }
 
 /* Kernels are built at the first draw, where a failure can only lose the device. So a shader that no
@@ -67,9 +67,12 @@ static bool keep_module(arena *a, arena *scratch, void *context, tw_error *error
 static bool check_limits(arena *a, arena *scratch, const new_shader *shader, tw_error *error)
 {
     const ir_module *module = shader->module;
-    if (module->info.stage == IR_STAGE_COMPUTE) {
+    bool is_compute = module->info.stage == IR_STAGE_COMPUTE;
+    if (is_compute || module->info.stage == IR_STAGE_TESS_CONTROL) {
         raster_split_shader split = raster_split_at_barriers(a, scratch, module, shader->width);
-        if (split.memory_size > MAX_WORKGROUP_MEMORY)
+        uint64_t size = is_compute ? raster_workgroup_memory(&module->info, split.lane_state, shader->width)
+                                   : split.lane_state * IR_MAX_PATCH_VERTICES * IR_MAX_WIDTH;
+        if (size > MAX_WORKGROUP_MEMORY)
             return error_set(error,
                              "the variables that a workgroup keeps across barriers pass the limit of %d MiB",
                              MAX_WORKGROUP_MEMORY >> 20);
@@ -82,6 +85,8 @@ static bool check_limits(arena *a, arena *scratch, const new_shader *shader, tw_
 static bool add_shader(arena *a, arena *scratch, void *context, tw_error *error)
 {
     new_shader *shader = context;
+    if (shader->is_linking_only)
+        return ir_try(&shader->program->arena, keep_module, shader, error);
     shader->module =
         shader->module
             ? raster_optimize_module(shader->compiler, ir_clone_module(a, scratch, shader->module), error)
@@ -112,29 +117,71 @@ static raster_program *create(const raster_compiler *compiler, new_shader *shade
             return NULL;
         }
     }
+    raster_link_stages(&program->linkage, program->shaders);
+    program->projection_kernels = (raster_variants){.build = raster_build_projection_kernel,
+                                                    .linkage = &program->linkage,
+                                                    .width = jit_register_lanes(compiler->jit)};
     return program;
 }
 
-static raster_program *create_from_spirv(const raster_compiler *compiler, const ir_spirv_source *first,
-                                         const ir_spirv_source *fragment, check_context *check,
-                                         tw_error *error)
+typedef struct module_copy {
+    const ir_module *from, *to;
+} module_copy;
+
+static bool copy_module(arena *a, arena *scratch, void *context, tw_error *error)
 {
-    return create(compiler, (new_shader[]){{.source = first}, {.source = fragment}}, fragment ? 2 : 1, check,
-                  error);
+    (void)error;
+    module_copy *copy = context;
+    copy->to = ir_clone_module(a, scratch, copy->from);
+    return true;
 }
 
-raster_program *raster_link_spirv(const raster_compiler *compiler, const ir_spirv_source *first,
-                                  const ir_spirv_source *fragment, tw_error *error)
+/* A program of the one shader finds all that is wrong with it. */
+bool raster_optimize_code(const raster_compiler *compiler, arena *a, raster_shader_code *code,
+                          tw_error *error)
 {
+    raster_program *program = create(compiler, &(new_shader){.source = &code->source}, 1, NULL, error);
+    module_copy copy = {.from = program ? program->shaders[code->source.stage].module : NULL};
+    bool ok = program && ir_try(a, copy_module, &copy, error);
+    code->optimized = copy.to;
+    raster_program_destroy(program);
+    return ok;
+}
+
+/* The sanitizer's checks depend on the other stages, so it starts from the SPIR-V. */
+static raster_program *create_from_spirv(const raster_compiler *compiler,
+                                         const raster_shader_code *const *shaders, check_context *check,
+                                         tw_error *error)
+{
+    new_shader list[IR_STAGE_COUNT];
+    size_t count = 0;
+    for (size_t stage = 0; stage < IR_STAGE_COUNT; stage++) {
+        if (!shaders[stage])
+            continue;
+        const ir_module *optimized = check ? NULL : shaders[stage]->optimized;
+        list[count++] = (new_shader){&shaders[stage]->source, optimized, .is_linking_only = optimized};
+    }
+    return create(compiler, list, count, check, error);
+}
+
+raster_program *raster_link_spirv(const raster_compiler *compiler,
+                                  const raster_shader_code *const shaders[IR_STAGE_COUNT], tw_error *error)
+{
+    if (!shaders[IR_STAGE_COMPUTE] && (!shaders[IR_STAGE_VERTEX] || !shaders[IR_STAGE_TESS_CONTROL] !=
+                                                                        !shaders[IR_STAGE_TESS_EVALUATION])) {
+        error_format(error, "a draw needs a vertex shader, and both tessellation shaders or neither");
+        return NULL;
+    }
     raster_program *program =
-        create_from_spirv(compiler, first, fragment, compiler->check ? &(check_context){0} : NULL, error);
+        create_from_spirv(compiler, shaders, compiler->check ? &(check_context){0} : NULL, error);
     if (program || !compiler->check)
         return program;
     /* The checks can take a shader past a size limit. It then runs without them, and the report says so. */
     tw_error cause = *error;
-    program = create_from_spirv(compiler, first, fragment, NULL, error);
+    program = create_from_spirv(compiler, shaders, NULL, error);
+    const raster_shader_code *named = shaders[IR_STAGE_COMPUTE] ?: shaders[IR_STAGE_FRAGMENT] ?: shaders[IR_STAGE_VERTEX];
     if (program)
-        raster_check_note_unchecked(compiler->check, fragment ? fragment : first, &cause);
+        raster_check_note_unchecked(compiler->check, &named->source, &cause);
     return program;
 }
 
@@ -147,9 +194,9 @@ void raster_program_destroy(raster_program *program)
 {
     if (!program)
         return;
-    raster_variants_free(&program->vertex_kernels);
-    raster_variants_free(&program->fragment_kernels);
-    raster_variants_free(&program->compute_kernels);
+    for (size_t stage = 0; stage < IR_STAGE_COUNT; stage++)
+        raster_variants_free(&program->kernels[stage]);
+    raster_variants_free(&program->projection_kernels);
     arena_free(&program->arena);
     free(program);
 }

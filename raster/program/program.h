@@ -9,12 +9,18 @@ struct raster_program {
     arena arena; /* holds the optimized shaders */
     raster_linkage linkage;
     raster_sampler_functions *sampler_functions; /* the compiler's */
-    raster_shader vertex, fragment, compute;
-    raster_variants vertex_kernels, fragment_kernels, compute_kernels;
+    raster_shader shaders[IR_STAGE_COUNT];
+    raster_variants kernels[IR_STAGE_COUNT];
+    raster_variants projection_kernels;
 };
 
-/* These do the work of raster_program_create and raster_program_from_module. */
-raster_program *raster_link_spirv(const raster_compiler *compiler, const ir_spirv_source *first,
-                                  const ir_spirv_source *fragment, tw_error *error);
+/* By stage. NULL for IR_STAGE_KERNEL. */
+extern raster_build_function *const raster_kernel_builders[IR_STAGE_COUNT];
+
+/* These do the work of raster_precompile, raster_program_create and raster_program_from_module. */
+bool raster_optimize_code(const raster_compiler *compiler, arena *a, raster_shader_code *code,
+                          tw_error *error);
+raster_program *raster_link_spirv(const raster_compiler *compiler,
+                                  const raster_shader_code *const shaders[IR_STAGE_COUNT], tw_error *error);
 raster_program *raster_link_module(const raster_compiler *compiler, const ir_module *compute,
                                    tw_error *error);

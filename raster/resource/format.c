@@ -70,6 +70,7 @@ static const struct {
 } extension_formats[] = {
     {VK_FORMAT_A4R4G4B4_UNORM_PACK16, {2, RASTER_UNORM, .channels = BGRA(4)}},
     {VK_FORMAT_A4B4G4R4_UNORM_PACK16, {2, RASTER_UNORM, .channels = RGBA(4)}},
+    {VK_FORMAT_A1B5G5R5_UNORM_PACK16, {2, RASTER_UNORM, .channels = {{0, 5}, {5, 5}, {10, 5}, {15, 1}}}},
 };
 
 const raster_format *raster_format_get(VkFormat format)

@@ -10,6 +10,8 @@ enum {
     RASTER_MAX_POINT_SIZE = 256,
     RASTER_MAX_LINE_WIDTH = RASTER_MAX_POINT_SIZE,
     RASTER_MAX_VIEWS = 16,
+    RASTER_MAX_VIEWPORTS = 16,
+    RASTER_MAX_TESS_LEVEL = 64,
 
     /* Screen positions are fixed-point numbers, in subpixels. */
     RASTER_SUBPIXEL_BITS = 8,

@@ -83,15 +83,18 @@ static void run_early_z(raster_quad_buffer *buffer)
 /* Returns the first quad that covers a sample which an earlier quad of its wave covers too, or `end`. The
  * lanes of a wave read the tile at the same time, so blending such a quad needs a new wave. The answer
  * also holds for narrower waves, which the kernel may have by the time that it runs. */
-static uint32_t find_overlap(const raster_quad *quads, uint32_t first, uint32_t end, uint32_t wave_quads)
+static uint32_t find_overlap(const raster_draw_state *draw, const raster_quad *quads, uint32_t first,
+                             uint32_t end)
 {
+    const uint32_t wave_quads = jit_kernel_width(draw->fragment_kernel->code) / RASTER_QUAD_PIXELS;
     for (uint32_t wave = first; wave < end; wave += wave_quads) {
         uint32_t wave_end = MIN(wave + wave_quads, end);
         if (quads[wave].triangle == quads[wave_end - 1].triangle)
             continue;
         for (uint32_t i = wave + 1; i < wave_end; i++) {
             for (uint32_t k = wave; k < i; k++) {
-                if (quads[k].position == quads[i].position && (quads[k].coverage & quads[i].coverage))
+                if (quads[k].position == quads[i].position &&
+                    ((quads[k].coverage & quads[i].coverage) || draw->interlocks))
                     return i;
             }
         }
@@ -112,14 +115,28 @@ static void shade_blocks(raster_quad_buffer *buffer, raster_span *span)
                  (uint32_t)(end - buffer->quads));
 }
 
+/* For pipeline statistics. Such a draw is shaded even where it is hidden, so it has no exposed quads. */
+static uint64_t count_invocations(const raster_quad_buffer *buffer, const raster_span *span)
+{
+    bool by_sample = span->draw->fragment_kernel->source.key->fragment.shades_samples;
+    uint64_t count = (uint64_t)__builtin_popcountll(span->blocks) * RASTER_BLOCK_PIXELS *
+                     (by_sample ? RASTER_MAX_SAMPLES : 1);
+    for (uint32_t i = span->first; i < span->end; i++) {
+        uint32_t coverage = buffer->quads[i].coverage, pixels = 0;
+        for (uint32_t left = coverage; left; left >>= RASTER_QUAD_PIXELS)
+            pixels |= left & RASTER_QUAD_MASK;
+        count += (uint64_t)__builtin_popcount(by_sample ? coverage : pixels);
+    }
+    return count;
+}
+
 static void shade_span(raster_quad_buffer *buffer, raster_span *span)
 {
     const raster_draw_state *draw = span->draw;
+    if (draw->stages && draw->stages->counters.statistics && draw->fragment_kernel)
+        raster_count(draw, RASTER_FRAGMENT_INVOCATIONS, count_invocations(buffer, span));
     for (uint32_t first = span->first, end; first < span->end; first = end) {
-        end = draw->reads_tile
-                  ? find_overlap(buffer->quads, first, span->end,
-                                 jit_kernel_width(draw->fragment_kernel->code) / RASTER_QUAD_PIXELS)
-                  : span->end;
+        end = draw->reads_tile ? find_overlap(draw, buffer->quads, first, span->end) : span->end;
         run_on_quads(buffer, span, draw->fragment_kernel, first, end);
     }
     if (span->first_exposed < span->end_exposed)

@@ -3,8 +3,8 @@
  * their triangles to its quad buffer.
  *
  * An attachment is loaded only if something uses it, and stored only if it has changed. A load op's clear
- * is put off until then: a tile that nothing touches is written once, straight to the image. With
- * multiview, the layers of a tile share its bins, and are rendered one after another.
+ * is put off until then: a tile that nothing touches is written once, straight to the image. The
+ * layers of a tile share its bins, and are rendered one after another.
  */
 #include "raster/tile/render.h"
 
@@ -42,7 +42,6 @@ void raster_tile_worker_destroy(raster_tile_worker *worker)
 
 /* What all the tiles of a flush share. */
 typedef struct flush {
-    const raster_chunk *chunks;
     const raster_framebuffer *framebuffer;
     raster_flush_mode mode;
     raster_tile_worker *const *workers;
@@ -86,7 +85,8 @@ static void set_kernel_params(const tile_layer *t)
     raster_fragment_params *params = &t->worker->quad_buffer.params;
     params->tile_x = (uint64_t)t->tile.left;
     params->tile_y = (uint64_t)t->tile.top;
-    params->view = t->rect.layer;
+    params->layer = t->rect.layer;
+    params->view = t->framebuffer->view_mask ? t->rect.layer : 0;
     for (const raster_target *target = t->first_target; target < t->end_target; target++) {
         uint8_t **address = target->slot == RASTER_DEPTH_SLOT     ? &params->depth
                             : target->slot == RASTER_STENCIL_SLOT ? &params->stencil
@@ -130,15 +130,15 @@ static void apply_clears_before(tile_layer *t, uint32_t chunk)
         apply_clear(t, &clears[t->next_clear++]);
 }
 
-static void prefetch_after(const raster_bin_entry *entry, const raster_chunk *chunks)
+static void prefetch_after(const raster_bin_entry *entry)
 {
     const raster_bin_entry *next = entry->next;
     if (!next)
         return;
     if (next->next)
-        prefetch(&chunks[next->next->chunk], sizeof *chunks);
-    const raster_chunk *chunk = &chunks[next->chunk];
-    if (chunk->draw != chunks[entry->chunk].draw)
+        prefetch(next->next->chunk, sizeof(raster_chunk));
+    const raster_chunk *chunk = next->chunk;
+    if (chunk->draw != entry->chunk->draw)
         raster_prefetch_draw_state(chunk->draw);
     prefetch(next, PREFETCHED_ENTRY_BYTES);
     for (uint32_t i = 0; i < MIN(next->count, RASTER_SMALL_GROUP); i++)
@@ -150,11 +150,11 @@ static void draw_entries(tile_layer *t, const raster_bin_entry *entries)
     set_kernel_params(t);
     const watchdog_alarm *alarm = t->flush->alarm;
     for (const raster_bin_entry *entry = entries; entry && !watchdog_says_stop(alarm); entry = entry->next) {
-        const raster_chunk *chunk = &t->flush->chunks[entry->chunk];
-        prefetch_after(entry, t->flush->chunks);
+        const raster_chunk *chunk = entry->chunk;
+        prefetch_after(entry);
         if (chunk->view != t->rect.layer)
             continue;
-        apply_clears_before(t, entry->chunk);
+        apply_clears_before(t, entry->number);
         load_targets(t, t->framebuffer->used);
         raster_quad_buffer_add(&t->worker->quad_buffer, chunk, entry);
     }
@@ -222,11 +222,7 @@ void raster_render_tiles(const raster_batch *batch, const raster_framebuffer *fr
                          raster_flush_mode mode, raster_tile_worker *const *workers,
                          const watchdog_alarm *alarm)
 {
-    flush f = {.chunks = batch->chunks,
-               .framebuffer = framebuffer,
-               .mode = mode,
-               .workers = workers,
-               .alarm = alarm};
+    flush f = {.framebuffer = framebuffer, .mode = mode, .workers = workers, .alarm = alarm};
     for (unsigned i = 0; i < pool_size(batch->pool); i++) {
         f.bins[f.bins_count] = raster_binner_bins(batch->binners[i]);
         f.bins_count += f.bins[f.bins_count] != NULL;

@@ -43,5 +43,9 @@ void raster_for_each_row(raster_device *device, size_t row_cost, uint32_t height
     if (!row_cost)
         return;
     bands all = {function, context, height, (uint64_t)height * slices, divide_up(BAND_COST, row_cost)};
-    pool_run(device->pool, (uint32_t)divide_up(all.row_count, all.rows_per_band), run_band, &all);
+    uint32_t count = (uint32_t)divide_up(all.row_count, all.rows_per_band);
+    for (uint32_t band = 0; !device && band < count; band++)
+        run_band(&all, band, 0);
+    if (device)
+        pool_run(device->pool, count, run_band, &all);
 }

@@ -19,6 +19,7 @@ static inline uint8_t *raster_row(raster_rows rows, uint32_t y, uint32_t z)
 typedef void raster_row_function(const void *context, uint32_t y, uint32_t z);
 
 /* Calls `function` once for each row. `row_cost` is the time that a row takes, as the bytes that memcpy
- * moves in that time. A box that is too small to repay waking the workers stays on this thread. */
+ * moves in that time. A box that is too small to repay waking the workers stays on this thread, and so does
+ * any box if `device` is NULL. */
 void raster_for_each_row(raster_device *device, size_t row_cost, uint32_t height, uint32_t slices,
                          raster_row_function *function, const void *context);

@@ -1,5 +1,6 @@
 /* Copies, clears and blits outside a render pass. Regions lie inside their images and buffers. Large ones are
- * shared among the workers, so the rule for threads is that of rendering. */
+ * shared among the workers, so the rule for threads is that of rendering. But any thread may copy with a NULL
+ * device, and then does all the work itself. */
 #pragma once
 
 #include "raster/raster.h"

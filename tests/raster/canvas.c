@@ -24,7 +24,10 @@ static raster_program *create_program(canvas *c, const char *fragment_name)
     ir_spirv_source vertex = compile(&c->arena, "mesh.vert", IR_STAGE_VERTEX);
     ir_spirv_source fragment = compile(&c->arena, fragment_name, IR_STAGE_FRAGMENT);
     raster_program *program;
-    CHECK(program = raster_program_create(c->device, &vertex, &fragment, &error));
+    const raster_shader_code *shaders[IR_STAGE_COUNT] = {
+        [IR_STAGE_VERTEX] = &(raster_shader_code){.source = vertex},
+        [IR_STAGE_FRAGMENT] = &(raster_shader_code){.source = fragment}};
+    CHECK(program = raster_program_create(c->device, shaders, &error));
     return program;
 }
 
@@ -71,7 +74,7 @@ raster_fixed_state canvas_state(void)
         .attributes = {{VK_FORMAT_R32G32B32A32_SFLOAT, 0, offsetof(canvas_vertex, position)},
                        {VK_FORMAT_R32G32B32A32_SFLOAT, 0, offsetof(canvas_vertex, color)}},
         .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
-        .viewport = {0, 0, CANVAS_WIDTH, CANVAS_HEIGHT, 0, 1},
+        .viewports = {{0, 0, CANVAS_WIDTH, CANVAS_HEIGHT, 0, 1}},
         .scissor = {.extent = {CANVAS_WIDTH, CANVAS_HEIGHT}},
         .blend = {{.colorWriteMask = 0xf}},
     };

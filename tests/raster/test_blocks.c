@@ -79,7 +79,7 @@ static uint64_t draw_layers(canvas *c, uint64_t seed, uint32_t scissor_height)
         bool has_holes = test_random(&random) % 4 == 0 && state.depth_compare == VK_COMPARE_OP_LESS_OR_EQUAL;
         const canvas_vertex *vertices = random_layer(c, &random);
         for (uint32_t y = 0; y < CANVAS_HEIGHT; y += scissor_height) {
-            state.scissor = (VkRect2D){{0, (int32_t)y}, {CANVAS_WIDTH, scissor_height}};
+            state.scissors[0] = (VkRect2D){{0, (int32_t)y}, {CANVAS_WIDTH, scissor_height}};
             canvas_draw(c, has_holes ? c->holes : c->solid, &state, vertices, VERTICES, NULL, 0);
         }
     }
@@ -89,7 +89,8 @@ static uint64_t draw_layers(canvas *c, uint64_t seed, uint32_t scissor_height)
 
 static bool has_block_variant(const raster_program *program)
 {
-    for (const raster_kernel *kernel = program->fragment_kernels.kernels; kernel; kernel = kernel->next) {
+    for (const raster_kernel *kernel = program->kernels[IR_STAGE_FRAGMENT].kernels; kernel;
+         kernel = kernel->next) {
         if (kernel->block_variant)
             return true;
     }

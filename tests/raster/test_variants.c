@@ -16,7 +16,7 @@ static void draw_state(canvas *c, unsigned index)
                                              {{3, -1, 0, 1}, {0.9f, 0.8f, 0.7f, 0.6f}},
                                              {{-1, 3, 0, 1}, {0.5f, 0.5f, 0.5f, 0.5f}}};
     raster_fixed_state state = canvas_state();
-    state.scissor = (VkRect2D){{(int32_t)index, 0}, {1, 1}};
+    state.scissors[0] = (VkRect2D){{(int32_t)index, 0}, {1, 1}};
     canvas_draw(c, c->solid, &state, triangle, 3, NULL, 0);
     state.blend[0] = canvas_blend(index / FACTORS, index % FACTORS);
     canvas_draw(c, c->solid, &state, triangle, 3, NULL, 0);
@@ -25,7 +25,8 @@ static void draw_state(canvas *c, unsigned index)
 static size_t count_prepared(const raster_program *program)
 {
     size_t count = 0;
-    for (const raster_kernel *kernel = program->fragment_kernels.kernels; kernel; kernel = kernel->next)
+    for (const raster_kernel *kernel = program->kernels[IR_STAGE_FRAGMENT].kernels; kernel;
+         kernel = kernel->next)
         count += kernel->code != NULL;
     return count;
 }

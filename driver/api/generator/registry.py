@@ -203,9 +203,10 @@ class Api:
     def struct(self, name: str) -> Struct:
         elements = for_vulkan(self._structs[self._resolve(self._structs, name)].findall("member"))
         members = [read_member(each) for each in elements]
-        return Struct(
-            name, elements[0].get("values"), [each for each in members if each.name not in ("sType", "pNext")]
-        )
+        # An array in the application's memory, and its count, cannot be copied from a record.
+        arrays = [each for each in elements if "*" in (each.findall("type")[0].tail or "")]
+        left_out = {"sType", *(each.findtext("name") for each in arrays), *(each.get("len") for each in arrays)}
+        return Struct(name, elements[0].get("values"), [each for each in members if each.name not in left_out])
 
     def structs_extending(self, base: str) -> list[Struct]:
         """Lists the structs that may be in the pNext chain of `base`, each under one name that is offered."""

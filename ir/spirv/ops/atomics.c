@@ -39,8 +39,11 @@ static void read_memory_barrier(spirv_reader *r)
 static void read_control_barrier(spirv_reader *r)
 {
     bool waits = literal(r, 0) == SpvScopeWorkgroup;
-    spirv_require(r, waits ? r->module->info.stage == IR_STAGE_COMPUTE : literal(r, 0) == SpvScopeSubgroup,
-                  "its scope is neither the subgroup nor a compute shader's workgroup");
+    ir_stage stage = r->module->info.stage;
+    spirv_require(r,
+                  waits ? stage == IR_STAGE_COMPUTE || stage == IR_STAGE_TESS_CONTROL
+                        : literal(r, 0) == SpvScopeSubgroup,
+                  "its scope is not the subgroup, a compute shader's workgroup or a patch");
     ir_scope scope = memory_scope(r, 1);
     if (scope > (waits ? IR_SCOPE_WORKGROUP : IR_SCOPE_WAVE))
         ir_emit_imm(&r->b, IR_OP_FENCE, IR_VOID, scope);
@@ -74,6 +77,52 @@ static ir_instr *value_to_combine(spirv_reader *r, ir_type type)
     }
 }
 
+static ir_instr *access_atomically(spirv_reader *r, const spirv_pointer *pointer, ir_combiner combiner,
+                                   ir_instr *value, ir_instr *expected)
+{
+    ir_builder *b = &r->b;
+    ir_instr *atomic;
+    if (pointer->to.space == SPIRV_SHARED) {
+        atomic = ir_emit(b, IR_OP_ATOMIC_SHARED, value->type, spirv_offset(r, pointer), value, expected);
+    } else if (pointer->to.space == SPIRV_TEXEL) {
+        atomic =
+            ir_emit(b, IR_OP_ATOMIC_IMAGE, value->type, pointer->base, pointer->dynamic, value, expected);
+    } else {
+        ir_instr *buffer = spirv_written_buffer(r, pointer);
+        bool by_address = pointer->to.space == SPIRV_ADDRESS;
+        atomic = ir_emit(b, by_address ? IR_OP_ATOMIC : IR_OP_ATOMIC_BUFFER, value->type, buffer,
+                         spirv_offset(r, pointer), value, expected);
+        atomic->imm[1] = by_address ? IR_SCOPE_DEVICE : 0;
+    }
+    atomic->imm[0] = combiner;
+    return atomic;
+}
+
+/* Arithmetic on floats is a compare-and-swap loop, whose first guess at the old value is zero. An access that
+ * is dropped gives zero, and so ends at once. */
+static const spirv_value *read_float_atomic(spirv_reader *r)
+{
+    ir_builder *b = &r->b;
+    spirv_pointer pointer = spirv_pointer_operand(r, 0);
+    ir_type type = pointer.to.type->kind == SPIRV_NUMBER ? pointer.to.type->ir : IR_VOID,
+            bits = ir_type_as_int(type);
+    spirv_require(r, type == IR_F32 || type == IR_F64, "it is not on a float of 32 or 64 bits");
+    ir_instr *operand = spirv_typed(r, 3, type);
+    fence_if(r, 1, RELEASES);
+    ir_instr *old = ir_variable(b, ir_const_bits(b, bits, 0));
+    ir_instr *loop = ir_begin_loop(b), *guess = ir_get(b, bits, old);
+    loop->flags = IR_DONT_UNROLL;
+    ir_instr *result = ir_alu(b, r->in.op->variant, ir_bitcast(b, type, guess), operand, NULL);
+    result->flags |= IR_PRECISE;
+    ir_instr *found =
+        access_atomically(r, &pointer, IR_COMBINE_COMPARE_EXCHANGE, ir_bitcast(b, bits, result), guess);
+    ir_set(b, old, found);
+    ir_break_if(b, ir_ieq(b, found, guess), loop);
+    ir_end(b, loop);
+    fence_if(r, 1, ACQUIRES);
+    return spirv_leaf(r, r->in.type, ir_bitcast(b, type, ir_get(b, bits, old)));
+}
+
 /* Returns the old value. Loads, stores and exchanges may be of floats. */
 static ir_instr *emit_atomic(spirv_reader *r, ir_combiner combiner)
 {
@@ -83,23 +132,12 @@ static ir_instr *emit_atomic(spirv_reader *r, ir_combiner combiner)
     bool moves_bits = combiner == IR_COMBINE_EXCHANGE || r->in.code == SpvOpAtomicLoad;
     ir_type bits = moves_bits ? ir_type_as_int(type) : type;
     spirv_require(r, bits == IR_I32 || bits == IR_I64, "it is not on an integer of 32 or 64 bits");
-    ir_instr *value = value_to_combine(r, type), *atomic;
+    ir_instr *value = value_to_combine(r, type);
     ir_instr *expected =
         combiner == IR_COMBINE_COMPARE_EXCHANGE ? atomic_operand(r, 5, type) : ir_const_bits(b, bits, 0);
 
     fence_if(r, 1, RELEASES);
-    if (pointer.to.space == SPIRV_SHARED) {
-        atomic = ir_emit(b, IR_OP_ATOMIC_SHARED, bits, spirv_offset(r, &pointer), value, expected);
-    } else if (pointer.to.space == SPIRV_TEXEL) {
-        atomic = ir_emit(b, IR_OP_ATOMIC_IMAGE, bits, pointer.base, pointer.dynamic, value, expected);
-    } else {
-        ir_instr *buffer = spirv_written_buffer(r, &pointer);
-        bool by_address = pointer.to.space == SPIRV_ADDRESS;
-        atomic = ir_emit(b, by_address ? IR_OP_ATOMIC : IR_OP_ATOMIC_BUFFER, bits, buffer,
-                         spirv_offset(r, &pointer), value, expected);
-        atomic->imm[1] = by_address ? IR_SCOPE_DEVICE : 0;
-    }
-    atomic->imm[0] = combiner;
+    ir_instr *atomic = access_atomically(r, &pointer, combiner, value, expected);
     fence_if(r, 1, ACQUIRES);
     return spirv_convert(b, IR_OP_BITCAST, type, atomic);
 }
@@ -120,6 +158,9 @@ const spirv_op spirv_atomic_ops[] = {
     SPIRV_STATEMENT(ControlBarrier, read_control_barrier),
     SPIRV_STATEMENT(MemoryBarrier, read_memory_barrier),
     SPIRV_STATEMENT(AtomicStore, read_atomic_store),
+    SPIRV_VALUE(AtomicFAddEXT, read_float_atomic, IR_OP_FADD),
+    SPIRV_VALUE(AtomicFMinEXT, read_float_atomic, IR_OP_FMIN),
+    SPIRV_VALUE(AtomicFMaxEXT, read_float_atomic, IR_OP_FMAX),
     ATOMIC(Load, OR),
     ATOMIC(Exchange, EXCHANGE),
     ATOMIC(CompareExchange, COMPARE_EXCHANGE),

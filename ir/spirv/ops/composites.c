@@ -190,6 +190,7 @@ const spirv_op spirv_composite_ops[] = {
     SPIRV_VALUE(VectorExtractDynamic, read_extract_dynamic, 0),
     SPIRV_VALUE(VectorInsertDynamic, read_insert_dynamic, 0),
     SPIRV_VALUE(CopyObject, read_copy, 0),
+    SPIRV_VALUE(ExpectKHR, read_copy, 0),
     SPIRV_VALUE(CopyLogical, read_copy, 0),
     SPIRV_VALUE(Select, read_select, 0),
     {0},

@@ -107,7 +107,7 @@ ir_instr *spirv_subgroup_builtin(spirv_reader *r, SpvBuiltIn builtin)
 /* The instructions of SPIR-V 1.3 name their scope first; those of the older extensions have none. */
 static uint32_t first_operand(spirv_reader *r)
 {
-    if (r->in.code > SpvOpGroupNonUniformQuadSwap)
+    if (r->in.code > SpvOpGroupNonUniformQuadSwap && r->in.code != SpvOpGroupNonUniformRotateKHR)
         return 0;
     spirv_require(r, spirv_integer_constant(r, spirv_word(r, 0))->bits[0] == SpvScopeSubgroup,
                   "its scope is not the subgroup");
@@ -273,6 +273,21 @@ static ir_instr *choose_lane(spirv_reader *r, lane_choice choice, uint32_t opera
     }
 }
 
+/* Each lane takes the value from `delta` lanes above, wrapping around in its cluster. */
+static const spirv_value *read_rotate(spirv_reader *r)
+{
+    ir_builder *b = &r->b;
+    uint32_t operand = first_operand(r);
+    ir_instr *value = spirv_number(r, operand, ANY_KIND),
+             *lane = ir_emit_array(b, IR_OP_LANE_ID, IR_I32, 0, NULL);
+    ir_instr *source = ir_iadd(b, lane, spirv_index(r, operand + 1));
+    if (operand + 2 < r->in.count) {
+        ir_instr *within = ir_isub(b, spirv_index(r, operand + 2), ir_i32(b, 1));
+        source = ir_or(b, ir_and(b, source, within), ir_and(b, lane, ir_not(b, within)));
+    }
+    return spirv_leaf(r, r->in.type, across_lanes(r, IR_OP_SHUFFLE, value, source, 0, 0));
+}
+
 static const spirv_value *read_shuffle(spirv_reader *r)
 {
     uint32_t operand = first_operand(r);
@@ -318,6 +333,7 @@ const spirv_op spirv_subgroup_ops[] = {
     SPIRV_VALUE(GroupNonUniformBroadcast, read_shuffle, NAMED_LANE),
     SPIRV_VALUE(GroupNonUniformBroadcastFirst, read_shuffle, FIRST_LANE),
     SPIRV_VALUE(GroupNonUniformShuffle, read_shuffle, NAMED_LANE),
+    SPIRV_VALUE(GroupNonUniformRotateKHR, read_rotate, 0),
     SPIRV_VALUE(GroupNonUniformShuffleXor, read_shuffle, LANE_XOR),
     SPIRV_VALUE(GroupNonUniformShuffleUp, read_shuffle, LANE_BELOW),
     SPIRV_VALUE(GroupNonUniformShuffleDown, read_shuffle, LANE_ABOVE),

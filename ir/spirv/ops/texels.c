@@ -2,7 +2,7 @@
  * the image's shape, the IR's ops take a column, a row, a slice and a sample. */
 #include "ir/spirv/ops/images.h"
 
-/* An input attachment's coordinates count from the fragment, in the layer of its view. */
+/* An input attachment's coordinates count from the fragment, in its layer. */
 static void move_to_fragment(spirv_reader *r, ir_instr *coordinates[3])
 {
     ir_builder *b = &r->b;
@@ -11,7 +11,7 @@ static void move_to_fragment(spirv_reader *r, ir_instr *coordinates[3])
     ir_instr *position = ir_emit_imm(b, IR_OP_LOAD_BUILTIN, ir_type_vector(IR_F32, 4), IR_BUILTIN_FRAG_COORD);
     for (unsigned i = 0; i < 2; i++)
         coordinates[i] = ir_iadd(b, coordinates[i], ir_f2i(b, IR_I32, ir_extract(b, position, i)));
-    coordinates[2] = ir_emit_imm(b, IR_OP_LOAD_BUILTIN, IR_I32, IR_BUILTIN_VIEW_INDEX);
+    coordinates[2] = ir_emit_imm(b, IR_OP_LOAD_BUILTIN, IR_I32, IR_BUILTIN_LAYER);
 }
 
 /* The coordinates are operand 1. A cube's third counts the faces of all its layers. */

@@ -2,13 +2,10 @@
 #include "ir/spirv/reader.h"
 
 #define LACKS(op, feature) SPIRV_OP(op, SPIRV_ANYWHERE, .text = (feature))
-#define FLOAT_ATOMIC(op) LACKS(op, "atomic arithmetic on floats")
 #define SPARSE(op) LACKS(op, "sparse images")
 
 /* clang-format off */
 const spirv_op spirv_unsupported_ops[] = {
-    FLOAT_ATOMIC(AtomicFAddEXT), FLOAT_ATOMIC(AtomicFMinEXT), FLOAT_ATOMIC(AtomicFMaxEXT),
-
     SPARSE(ImageSparseSampleImplicitLod), SPARSE(ImageSparseSampleExplicitLod), SPARSE(ImageSparseFetch),
     SPARSE(ImageSparseGather), SPARSE(ImageSparseRead),
 

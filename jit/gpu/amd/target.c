@@ -205,8 +205,12 @@ static const char *objection(const ir_module *module, const ir_instr *instr)
     if (instr->op == IR_OP_LOAD_BUILTIN && instr->imm[0] >= IR_BUILTIN_BASE_VERTEX &&
         instr->imm[0] <= IR_BUILTIN_DRAW_INDEX)
         return "it is not given a draw's parameters";
-    if (instr->op == IR_OP_LOAD_BUILTIN && instr->imm[0] == IR_BUILTIN_VIEW_INDEX)
-        return "it has no views or input attachments";
+    bool is_builtin = instr->op == IR_OP_LOAD_BUILTIN || instr->op == IR_OP_STORE_BUILTIN;
+    if (is_builtin && (instr->imm[0] == IR_BUILTIN_VIEW_INDEX || instr->imm[0] == IR_BUILTIN_LAYER))
+        return "it has no views or input attachments, and no layers";
+    if (is_builtin &&
+        (instr->imm[0] == IR_BUILTIN_PRIMITIVE_ID || instr->imm[0] == IR_BUILTIN_VIEWPORT_INDEX))
+        return "it has no primitive ID or viewport index";
     if (instr->op == IR_OP_STORE_BUILTIN && instr->imm[0] == IR_BUILTIN_FRAG_STENCIL)
         return "it exports no stencil reference";
     if (instr->op == IR_OP_LOAD_BUILTIN && instr->imm[0] == IR_BUILTIN_POINT_COORD &&

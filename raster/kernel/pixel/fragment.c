@@ -139,11 +139,12 @@ static ir_instr *is_kept(raster_builder *builder, ir_instr *sample)
     return kept;
 }
 
-static void write_target(raster_builder *builder, const fragment_stage *stage, unsigned location)
+static void write_target(raster_builder *builder, const fragment_stage *stage, unsigned slot)
 {
     ir_builder *b = &builder->b;
     const raster_fragment_key *key = &builder->source->key->fragment;
-    const raster_target_key *target = &key->targets[location];
+    const raster_target_key *target = &key->targets[slot];
+    const unsigned location = target->location;
     ir_type type = raster_value_type(raster_format_get(target->format));
     raster_blend_sources sources;
     for (unsigned c = 0; c < 4; c++) {
@@ -153,7 +154,7 @@ static void write_target(raster_builder *builder, const fragment_stage *stage, u
     }
     if (key->alpha_to_one && location == 0 && type == IR_F32)
         sources.first[RASTER_ALPHA] = ir_f32(b, 1);
-    ir_instr *buffer = raster_fragment_param(b, IR_I64, colors[location]);
+    ir_instr *buffer = raster_fragment_param(b, IR_I64, colors[slot]);
     for (unsigned s = 0; s < stage->inputs.pixels.sample_count; s++)
         raster_write_color(&stage->samples[s], target, buffer, &sources, stage->masks[s]);
 }

@@ -167,6 +167,14 @@ ir_instr *raster_read_input(const raster_inputs *inputs, const ir_instr *instr)
     switch (instr->imm[0]) {
     case IR_BUILTIN_VIEW_INDEX:
         return raster_fragment_param(inputs->pixels.b, IR_I32, view);
+    case IR_BUILTIN_LAYER:
+        return raster_fragment_param(inputs->pixels.b, IR_I32, layer);
+    case IR_BUILTIN_VIEWPORT_INDEX:
+        return raster_uniform(inputs->pixels.b, IR_I32, viewport_index);
+    case IR_BUILTIN_PRIMITIVE_ID:
+        return interpolate(&inputs->pixels, IR_I32,
+                           inputs->source->linkage->varyings[IR_SCALARS_LOCATION][IR_PRIMITIVE_ID_WORD % 4],
+                           NULL);
     case IR_BUILTIN_FRONT_FACING:
         return raster_is_front_facing(&inputs->pixels);
     case IR_BUILTIN_POINT_COORD:

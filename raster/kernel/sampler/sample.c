@@ -264,15 +264,16 @@ static void add_sampler(raster_texture *t, const ir_instr *sample, const raster_
         t->reference = raster_clamp(b, t->reference, 0, 1);
 }
 
-ir_instr *raster_build_image_op(ir_builder *b, const ir_instr *instr, const raster_texture_key *image,
-                                const raster_texture_key *sampler, raster_lane_grid grid)
+ir_instr *raster_build_image_op(ir_builder *b, const ir_instr *instr, ir_instr *view,
+                                const raster_texture_key *image, const raster_texture_key *sampler,
+                                raster_lane_grid grid)
 {
     static const uint8_t dimensions[] = {
         [IR_IMAGE_1D] = 1, [IR_IMAGE_2D] = 2, [IR_IMAGE_3D] = 3, [IR_IMAGE_CUBE] = 2};
     ir_image_shape shape = instr->imm[0] % IR_IMAGE_ARRAYED;
     raster_texture t = {
         .b = b,
-        .view = raster_read(b, IR_I64, ir_source(instr, 0), NULL, offsetof(raster_descriptor, view)),
+        .view = view,
         .dimensions = dimensions[shape],
         .grid = grid,
         .is_cube = shape == IR_IMAGE_CUBE,

@@ -6,7 +6,9 @@
 #include "ir/shader/bounded.h"
 #include "raster/kernel/sampler/sample.h"
 #include "raster/kernel/sampler/storage.h"
+#include "raster/kernel/sampler/ycbcr.h"
 #include "raster/kernel/stage/sampler_function.h"
+#include "raster/resource/ycbcr.h"
 
 static ir_instr *load_push_constant(raster_builder *builder, const ir_instr *load)
 {
@@ -97,14 +99,19 @@ static ir_instr *access_image(raster_builder *builder, const ir_instr *instr)
         !raster_has_textures(&source->linkage->resources, source->shader->textures, instr))
         return raster_call_sampler_function(builder, instr);
     VkFormat format = key_of(source, ir_source(instr, 0))->format;
-    if (!raster_format_get(format) ||
+    bool is_storage = ir_has_trait(instr, IR_READS | IR_WRITES),
+         is_planar = !is_storage && raster_planar_format_get(format);
+    if ((!raster_format_get(format) && !is_planar) ||
         (ir_descriptor_count(instr->op) == 2 && !key_of(source, ir_source(instr, 1))->has_sampler))
         return instr->type ? ir_const_bits(&builder->b, instr->type, 0) : NULL;
-    if (ir_has_trait(instr, IR_READS | IR_WRITES))
+    if (is_storage)
         return access_storage(builder, instr, format);
     const ir_instr *sampler = ir_source(instr, ir_descriptor_count(instr->op) - 1);
-    return raster_build_image_op(&builder->b, instr, key_of(source, ir_source(instr, 0)),
-                                 key_of(source, sampler), find_lane_grid(builder));
+    ir_instr *view =
+        raster_read(&builder->b, IR_I64, ir_source(instr, 0), NULL, offsetof(raster_descriptor, view));
+    return (is_planar ? raster_build_ycbcr_op
+                      : raster_build_image_op)(&builder->b, instr, view, key_of(source, ir_source(instr, 0)),
+                                               key_of(source, sampler), find_lane_grid(builder));
 }
 
 ir_instr *raster_build_access(raster_builder *builder, const ir_instr *instr)

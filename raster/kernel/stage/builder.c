@@ -7,14 +7,21 @@
 #include "ir/clone.h"
 #include "ir/shader/bounded.h"
 #include "passes/check/check.h"
+#include "passes/passes.h"
 #include "raster/kernel/stage/access.h"
 
 void raster_builder_begin(raster_builder *builder, arena *a, arena *scratch,
                           const raster_kernel_source *source, const char *name)
 {
     ir_module *module = ir_clone_module(a, scratch, source->shader->module);
-    module->info.stage = IR_STAGE_KERNEL;
     ir_function *fn = ir_entry(module);
+    ir_stage stage = module->info.stage;
+    if (ir_is_pre_rasterization(stage)) {
+        bool is_fused = stage == IR_STAGE_VERTEX && !source->key->vertex.feeds_stages;
+        pass_canonicalize_outputs(fn,
+                                  is_fused ? source->linkage->flat_locations : source->shader->output_layout);
+    }
+    module->info.stage = IR_STAGE_KERNEL;
     *builder = (raster_builder){.source = source, .shader = fn->root};
     fn->name = name;
     fn->root = ir_create(fn, IR_OP_SCOPE, IR_VOID);
@@ -90,6 +97,11 @@ ir_instr *raster_builder_output(raster_builder *builder, ir_instr *variable, ir_
     return type == IR_I32 ? bits : ir_bitcast(b, type, bits);
 }
 
+ir_instr *raster_builder_word(raster_builder *builder, ir_type type, uint32_t word)
+{
+    return raster_builder_output(builder, builder->outputs[word / 4], type, word % 4);
+}
+
 /* Emits the replacement for a pipeline op, and sets `*value` if it has one. Returns false for an op that
  * stays as it is. */
 static bool replace_op(raster_builder *builder, ir_instr *instr, raster_stage_op *stage_op, void *stage,
@@ -104,14 +116,21 @@ static bool replace_op(raster_builder *builder, ir_instr *instr, raster_stage_op
     case IR_OP_LOAD_SHARED:
     case IR_OP_STORE_SHARED:
     case IR_OP_ATOMIC_SHARED:
+    case IR_OP_LOAD_IO:
+    case IR_OP_STORE_IO:
+    case IR_OP_EMIT_VERTEX:
+    case IR_OP_END_PRIMITIVE:
         *value = stage_op(builder, instr, stage);
         return true;
     case IR_OP_STORE_OUTPUT:
         store_output(builder, &builder->outputs[instr->imm[0]], instr->imm[1], ir_source(instr, 0));
         return true;
-    case IR_OP_STORE_BUILTIN:
-        store_output(builder, &builder->builtin_outputs[instr->imm[0]], 0, ir_source(instr, 0));
+    case IR_OP_STORE_BUILTIN: {
+        uint32_t word = ir_builtin_word(instr->imm[0]);
+        store_output(builder, word ? &builder->outputs[word / 4] : &builder->builtin_outputs[instr->imm[0]],
+                     word % 4, ir_source(instr, 0));
         return true;
+    }
     case IR_OP_REPORT:
         store_report(builder, instr);
         return true;

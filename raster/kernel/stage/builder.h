@@ -1,4 +1,4 @@
-/* The kernel builder, which wraps a shader in a kernel. The vertex, fragment and compute stages all use it.
+/* The kernel builder, which wraps a shader in a kernel. Every shader stage uses it.
  *
  * A stage calls raster_builder_begin, and emits its loop over waves and whatever comes before the shader. It
  * then calls raster_builder_run_shader, emits the code that uses the shader's outputs, and calls
@@ -19,8 +19,9 @@ typedef struct raster_builder {
     ir_instr *pixel[2];             /* a fragment's x and y in its tile */
     ir_instr *records, *invocation; /* the sanitizer's records, and the lane's index among them */
 
-    /* The variables that hold the shader's outputs, as i32 bits. NULL for an output that it never writes. */
-    ir_instr *outputs[IR_LOCATION_COUNT], *builtin_outputs[IR_BUILTIN_COUNT];
+    /* The variables that hold the shader's outputs, as i32 bits. NULL for an output that it never writes.
+     * The built-ins of a vertex have locations, and only a fragment's are in `builtin_outputs`. */
+    ir_instr *outputs[IR_IO_LOCATION_COUNT], *builtin_outputs[IR_BUILTIN_COUNT];
 } raster_builder;
 
 /* Emits the replacement for an op that only the stage understands. Returns its value, or NULL if it has
@@ -35,7 +36,8 @@ void raster_builder_begin(raster_builder *builder, arena *a, arena *scratch,
  * raster_builder_run_shader. */
 void raster_builder_limit_lanes(const raster_builder *builder, ir_instr *exists);
 /* Inserts the shader at the cursor, and lowers its pipeline ops. `stage_op` lowers inputs, built-in inputs,
- * discards and shared memory. The builder lowers outputs, resources and the sanitizer's reports. */
+ * discards, emitted vertices and shared memory. The builder lowers outputs, resources and the sanitizer's
+ * reports. */
 void raster_builder_run_shader(raster_builder *builder, raster_stage_op *stage_op, void *stage);
 /* A bool that is false in helper lanes, whose writes must be dropped. NULL in a stage without helper
  * lanes. */
@@ -43,6 +45,8 @@ ir_instr *raster_builder_may_write(raster_builder *builder);
 /* Reads one component of an output variable, as `type`. It is zero if `variable` is NULL. */
 ir_instr *raster_builder_output(raster_builder *builder, ir_instr *variable, ir_type type,
                                 unsigned component);
+/* The same for the word 4 * location + component of a vertex. */
+ir_instr *raster_builder_word(raster_builder *builder, ir_type type, uint32_t word);
 ir_module *raster_builder_end(raster_builder *builder);
 
 /* These two open and close `i = 0; do { ... i += step; } while (i < count)`, so the body runs at least once.
