@@ -15,6 +15,7 @@
  */
 #include "raster/geometry/tessellator.h"
 
+#include <float.h>
 #include <math.h>
 
 enum {
@@ -49,7 +50,7 @@ static int32_t position(raster_division edge, uint32_t i)
 raster_patch_divisions raster_divide_patch(const raster_tessellation *modes, const raster_tess_levels *levels)
 {
     /* An inner level of 1 counts as a little more, so that there is an inner ring to join the border to. */
-    const float least_inner = 1 + 0x1p-10f;
+    const float least_inner = 1 + FLT_EPSILON;
     raster_patch_divisions divisions = {0};
     bool is_isolines = modes->domain == IR_DOMAIN_ISOLINES, is_divided = false;
     unsigned outer_count = is_isolines                        ? 2
@@ -181,10 +182,13 @@ static void make_quad_grid(const tessellator *t, const raster_division inner[2],
         int32_t v = position(inner[1], (uint32_t)y + 1);
         for (int x = 0; x < columns; x++) {
             uint16_t corner = add_point(t, position(inner[0], (uint32_t)x + 1), v);
-            if (x && y) {
-                add_triangle(t, corner - columns - 1, corner - columns, corner);
-                add_triangle(t, corner - columns - 1, corner, corner - 1);
-            }
+            if (!x || !y)
+                continue;
+            /* Each cell's diagonal points to the middle, so that the mesh is symmetric. */
+            const uint16_t cell[] = {corner - columns - 1, corner - columns, corner, corner - 1};
+            unsigned turn = (2 * x < columns) != (2 * y < rows);
+            add_triangle(t, cell[turn], cell[turn + 1], cell[turn + 2]);
+            add_triangle(t, cell[turn], cell[turn + 2], cell[(turn + 3) % 4]);
         }
     }
     const int steps[] = {1, columns, -1, -columns};
