@@ -188,12 +188,17 @@ static void read_interlock(spirv_reader *r)
     ir_emit_imm(&r->b, IR_OP_FENCE, IR_VOID, IR_SCOPE_WORKGROUP);
 }
 
+static void read_capability(spirv_reader *r)
+{
+    r->has_float_controls |= spirv_word(r, 0) == SpvCapabilityFloatControls2;
+}
+
 static void ignore(spirv_reader *r)
 {
     (void)r;
 }
 
-/* Capabilities and extensions are ignored: a feature is refused where it is used, which has a line. */
+/* No capability or extension is checked: a feature is refused where it is used, which has a line. */
 const spirv_op spirv_metadata_ops[] = {
     SPIRV_OP(Nop, SPIRV_ANYWHERE, .statement = ignore),
     SPIRV_OP(Line, SPIRV_ANYWHERE, .statement = read_line),
@@ -201,7 +206,7 @@ const spirv_op spirv_metadata_ops[] = {
     SPIRV_STATEMENT(AssumeTrueKHR, ignore),
     SPIRV_STATEMENT(BeginInvocationInterlockEXT, read_interlock),
     SPIRV_STATEMENT(EndInvocationInterlockEXT, read_interlock),
-    SPIRV_DECLARATION(Capability, ignore),
+    SPIRV_DECLARATION(Capability, read_capability),
     SPIRV_DECLARATION(Extension, ignore),
     SPIRV_DECLARATION(ExtInstImport, read_text),
     SPIRV_DECLARATION(MemoryModel, ignore),

@@ -221,6 +221,7 @@ struct spirv_reader {
     spirv_entry entry;
     bool is_precise;          /* all arithmetic is: an output is invariant, or special values must survive */
     const uint32_t *rounding; /* of all conversions; see spirv_args */
+    bool has_float_controls;  /* the module uses SPV_KHR_float_controls2 */
     bool has_shared_blocks;   /* shared memory has an explicit layout */
     bool zeroes_shared;       /* a variable in it has an initializer, which can only be zero */
     bool puts_joins_in_rows, is_too_deep; /* see structurize.c */
@@ -357,3 +358,9 @@ void spirv_annotate_index(spirv_reader *r, ir_instr *index, uint32_t length);
 
 /* A constant of the module that is an integer scalar or vector. */
 const ir_value *spirv_integer_constant(spirv_reader *r, uint32_t id);
+
+/* ops/special_values.c */
+
+ir_instr *spirv_copy_sign(ir_builder *b, ir_instr *magnitude, ir_instr *from);
+/* Corrects the `value` that the formula of a function of GLSL.std.450 gave. */
+ir_instr *spirv_keep_special_values(ir_builder *b, uint32_t function, const spirv_args *a, ir_instr *value);

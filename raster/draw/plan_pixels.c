@@ -144,6 +144,8 @@ static void plan_depth_bias(const raster_pass *pass, const raster_fixed_state *s
         is_float && bias->unit == VK_DEPTH_BIAS_REPRESENTATION_LEAST_REPRESENTABLE_VALUE_FORMAT_EXT;
     if (bias->unit == VK_DEPTH_BIAS_REPRESENTATION_FLOAT_EXT)
         planned->bias_constant = bias->constant;
+    else if (is_float && !planned->bias_follows_exponent)
+        planned->bias_constant = bias->constant * 0x1p-24f;
     else
         planned->bias_constant =
             is_float ? bias->constant * 0x1p-23f : unorm_depth_bias(bias->constant, format->channels[0].bits);

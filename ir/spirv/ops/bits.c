@@ -206,7 +206,8 @@ static const spirv_value *read_split_whole(spirv_reader *r)
     ir_builder *b = &r->b;
     ir_instr *x = spirv_number(r, 0, IR_KIND_FLOAT), *whole = ir_ftrunc(b, x);
     ir_instr *zero = ir_const_float(b, x->type, 0); /* also for an infinity */
-    return two_results(r, ir_select(b, ir_feq(b, x, whole), zero, ir_fsub(b, x, whole)), whole);
+    ir_instr *part = ir_select(b, ir_feq(b, x, whole), zero, ir_fsub(b, x, whole));
+    return two_results(r, r->has_float_controls ? spirv_copy_sign(b, part, x) : part, whole);
 }
 
 const spirv_op spirv_bit_ops[] = {

@@ -54,6 +54,8 @@ const spirv_value *spirv_apply_formula(spirv_reader *r)
     spirv_args args = {
         x[0], x[1], x[2], x[3], result == 'w' ? wide : type, op->variant, rounding ? rounding : r->rounding};
     ir_instr *value = op->formula(&r->b, &args);
+    if (r->has_float_controls && r->in.code == SpvOpExtInst)
+        value = spirv_keep_special_values(&r->b, op->code, &args, value);
     return spirv_leaf(r, r->in.type,
                       result == 'w' ? spirv_convert(&r->b, IR_OP_FCONVERT, type, value) : value);
 }
