@@ -9,6 +9,11 @@
 #include "cli/options/device_options.h"
 #include "client/setup/install.h"
 
+static const option exec_options[] = {
+    {"opengl", 0, NULL, option_read_flag, 0, "also send OpenGL to Tilewave, through Mesa's Zink"},
+    {0},
+};
+
 /* A program may silently fall back on another renderer, and its tests would then pass for the wrong
  * reason. So we warn if it never used the driver. */
 static int run_and_report_use(char *const *words)
@@ -29,15 +34,28 @@ static int run_and_report_use(char *const *words)
     return supervise_pass_on(status);
 }
 
+/* Zink is Mesa's OpenGL on Vulkan. It takes a device of the CPU type only when software is asked for, and
+ * then needs no DRI3 from the X server. */
+static void send_opengl_to_zink(void)
+{
+    setenv("__GLX_VENDOR_LIBRARY_NAME", "mesa", true);
+    setenv("MESA_LOADER_DRIVER_OVERRIDE", "zink", true);
+    setenv("GALLIUM_DRIVER", "zink", true);
+    setenv("LIBGL_ALWAYS_SOFTWARE", "1", true);
+    setenv("LIBGL_KOPPER_DRI2", "1", true);
+}
+
 int cmd_exec(int argc, char **argv)
 {
     device_options options = {0};
+    bool sends_opengl = false;
     command_line line = {
         .usage = "[OPTION]... -- PROGRAM [ARGUMENT]...",
         .about = "Runs a program with Tilewave as its only Vulkan driver. The exit status is the program's.",
         .examples = "  tilewave exec -- vulkaninfo --summary\n"
-                    "  tilewave exec --threads 4 -- ctest --test-dir build\n",
-        .groups = {{device_option_table, &options}},
+                    "  tilewave exec --threads 4 -- ctest --test-dir build\n"
+                    "  tilewave exec --opengl -- glxinfo -B\n",
+        .groups = {{exec_options, &sends_opengl}, {device_option_table, &options}},
         .operand = "PROGRAM",
         .min_operands = 1,
         .max_operands = SIZE_MAX,
@@ -52,5 +70,7 @@ int cmd_exec(int argc, char **argv)
     setenv("VK_ICD_FILENAMES", manifest.text, true);
     setenv("VK_DRIVER_FILES", manifest.text, true);
     setenv("TILEWAVE_ALLOW_WGPU", "1", false);
+    if (sends_opengl)
+        send_opengl_to_zink();
     return run_and_report_use(line.operands);
 }

@@ -3,7 +3,7 @@
 function(tilewave_shaders library prefix)
     find_program(GLSLC glslc REQUIRED)
     file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
-    file(GLOB shaders CONFIGURE_DEPENDS *.vert *.frag *.comp)
+    file(GLOB shaders CONFIGURE_DEPENDS *.vert *.tesc *.tese *.geom *.frag *.comp)
     foreach(shader ${shaders})
         get_filename_component(name ${shader} NAME)
         string(MAKE_C_IDENTIFIER ${name} name)

@@ -16,9 +16,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(vulkan_tilewave MODULE ${sources} ${generated}/tables.c)
 add_dependencies(vulkan_tilewave vulkan_tables tilewave_llvm)
 target_include_directories(vulkan_tilewave PRIVATE ${PROJECT_BINARY_DIR})
-# Only xcb's headers are needed. The library is loaded when a program makes a surface.
-pkg_check_modules(XCB REQUIRED xcb)
-target_include_directories(vulkan_tilewave SYSTEM PRIVATE ${XCB_INCLUDE_DIRS})
+# Only the headers of the window systems are needed. Their libraries are loaded when a program makes a surface.
+pkg_check_modules(WINDOWS REQUIRED xcb xcb-shm xcb-randr wayland-client)
+target_include_directories(vulkan_tilewave SYSTEM PRIVATE ${WINDOWS_INCLUDE_DIRS})
 target_link_libraries(vulkan_tilewave PRIVATE tw_raster ${CMAKE_DL_LIBS})
 target_compile_definitions(vulkan_tilewave PRIVATE
     HAS_PRIVATE_LLVM=$<TARGET_PROPERTY:tilewave_llvm,HAS_PRIVATE_LLVM>

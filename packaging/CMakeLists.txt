@@ -30,5 +30,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # `tilewave view` loads SDL with dlopen, which dpkg-shlibdeps cannot see.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libsdl2-2.0-0)
 # These are loaded only when a window or a model needs them.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libxcb1, libx11-xcb1, libassimp5 | libassimp6")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libxcb1, libxcb-shm0, libxcb-randr0, libx11-xcb1, libwayland-client0, libassimp5 | libassimp6")
 include(CPack)

@@ -17,10 +17,14 @@ static const char preamble[] = "#version 460\n#define HW_PERFORMANCE 0\n#define 
 
 static glsl_stage stage_of(const char *path)
 {
-    if (file_has_extension(path, ".vert") || file_has_extension(path, ".vert.glsl"))
-        return GLSL_VERTEX;
-    if (file_has_extension(path, ".comp") || file_has_extension(path, ".comp.glsl"))
-        return GLSL_COMPUTE;
+    static const char *const extensions[][2] = {
+        [GLSL_VERTEX] = {".vert", ".vert.glsl"},          [GLSL_TESS_CONTROL] = {".tesc", ".tesc.glsl"},
+        [GLSL_TESS_EVALUATION] = {".tese", ".tese.glsl"}, [GLSL_GEOMETRY] = {".geom", ".geom.glsl"},
+        [GLSL_FRAGMENT] = {".frag", ".frag.glsl"},        [GLSL_COMPUTE] = {".comp", ".comp.glsl"}};
+    for (glsl_stage stage = GLSL_VERTEX; stage <= GLSL_COMPUTE; stage++) {
+        if (file_has_extension(path, extensions[stage][0]) || file_has_extension(path, extensions[stage][1]))
+            return stage;
+    }
     return GLSL_FRAGMENT;
 }
 
@@ -174,7 +178,8 @@ static bool compile_for_web(glsl_unit *u, const char *text, const dialect *as_wr
     }
     u->result.states_locations = d.states_input_locations;
     u->result.is_for_opengl = dialect_is_opengl(&d, text);
-    return d.main || u->stage == GLSL_VERTEX ? compile_either_way(u, d, OWN_MAIN) : compile_main_image(u, &d);
+    return d.main || u->stage < GLSL_FRAGMENT ? compile_either_way(u, d, OWN_MAIN)
+                                              : compile_main_image(u, &d);
 }
 
 static bool compile(glsl_unit *u)

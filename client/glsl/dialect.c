@@ -184,8 +184,8 @@ bool dialect_is_vulkan(const glsl_unit *u, const dialect *d)
         return true;
     if (d->uses_frag_color || d->has_loose_uniforms || d->has_old_qualifiers)
         return false;
-    bool is_lone_vertex_shader = u->stage == GLSL_VERTEX && u->request->purpose == GLSL_FOR_COMPILER;
-    return (d->main && d->declares_resources) || (is_lone_vertex_shader && !d->uses_inputs);
+    bool is_lone_early_stage = u->stage < GLSL_FRAGMENT && u->request->purpose == GLSL_FOR_COMPILER;
+    return (d->main && d->declares_resources) || (is_lone_early_stage && !d->uses_inputs);
 }
 
 /* A shader without resources can suit both. Vulkan's own examples start with a bare `#version 450` or 460,

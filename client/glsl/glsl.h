@@ -20,9 +20,13 @@ typedef struct glsl_spirv {
 } glsl_spirv;
 
 typedef enum glsl_stage {
-    GLSL_STAGE_BY_NAME, /* .vert and .comp (also before .glsl) give those stages; any other is a fragment
-                           shader */
+    /* .vert, .tesc, .tese, .geom and .comp (also before .glsl) give those stages; any other is a fragment
+     * shader. */
+    GLSL_STAGE_BY_NAME,
     GLSL_VERTEX,
+    GLSL_TESS_CONTROL,
+    GLSL_TESS_EVALUATION,
+    GLSL_GEOMETRY,
     GLSL_FRAGMENT,
     GLSL_COMPUTE
 } glsl_stage;

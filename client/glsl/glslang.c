@@ -69,6 +69,9 @@ static void keep_include(void *context, shaderc_include_result *result)
 static shaderc_compilation_result_t run_shaderc(const job *j, const char *text)
 {
     static const shaderc_shader_kind kinds[] = {[GLSL_VERTEX] = shaderc_vertex_shader,
+                                                [GLSL_TESS_CONTROL] = shaderc_tess_control_shader,
+                                                [GLSL_TESS_EVALUATION] = shaderc_tess_evaluation_shader,
+                                                [GLSL_GEOMETRY] = shaderc_geometry_shader,
                                                 [GLSL_FRAGMENT] = shaderc_fragment_shader,
                                                 [GLSL_COMPUTE] = shaderc_compute_shader};
     return (j->expanded ? shaderc_compile_into_spv : shaderc_compile_into_preprocessed_text)(

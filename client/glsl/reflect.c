@@ -17,6 +17,7 @@ static void note_decoration(glsl_id *id, SpvDecoration decoration, uint32_t *ope
     else if (decoration == SpvDecorationArrayStride)
         id->array_stride = operand;
     id->built_in |= decoration == SpvDecorationBuiltIn;
+    id->is_per_patch |= decoration == SpvDecorationPatch;
     id->is_flat |= decoration == SpvDecorationFlat;
     id->is_storage_block |= decoration == SpvDecorationBufferBlock;
 }
@@ -56,6 +57,7 @@ static void note_member(glsl_id *ids, uint32_t *words, uint32_t length)
     else if (words[3] == SpvDecorationMatrixStride)
         member->matrix_stride = &words[4];
     member->row_major |= words[3] == SpvDecorationRowMajor;
+    ids[words[1]].is_per_patch |= words[3] == SpvDecorationPatch;
     ids[words[1]].is_flat |= words[3] == SpvDecorationFlat;
     ids[words[1]].built_in |= words[3] == SpvDecorationBuiltIn;
 }
@@ -107,11 +109,25 @@ bool glsl_reflect(arena *a, const glsl_spirv *spirv, glsl_module *module)
     return restore_names(a, module);
 }
 
+const glsl_id *glsl_element_type(const glsl_module *m, const glsl_id *type)
+{
+    return glsl_opcode(type) == SpvOpTypeArray ? &m->ids[type->definition[2]] : type;
+}
+
+bool glsl_has_mode(const glsl_spirv *spirv, SpvExecutionMode mode)
+{
+    glsl_foreach_instruction (in, spirv) {
+        if (glsl_op_of(in) == SpvOpExecutionMode && in[2] == mode)
+            return true;
+    }
+    return false;
+}
+
 glsl_id *glsl_next_variable(const glsl_module *m, SpvStorageClass storage, const glsl_id *after)
 {
     for (glsl_id *id = m->ids + (after ? after - m->ids + 1 : 0); id < m->ids + m->id_count; id++) {
         if (glsl_opcode(id) == SpvOpVariable && id->definition[3] == storage && !id->built_in &&
-            !glsl_variable_type(m, id)->built_in)
+            !glsl_element_type(m, glsl_variable_type(m, id))->built_in)
             return id;
     }
     return NULL;

@@ -38,8 +38,9 @@ typedef struct glsl_id {
     const uint32_t *definition; /* of a type, constant, OpUndef or variable */
     const char *name;           /* empty if it has none */
     uint32_t *set, *binding, *location, *array_stride;
-    bool built_in; /* of a struct: a member is */
-    bool is_flat;  /* of a struct: a member is */
+    bool built_in;     /* of a struct: a member is */
+    bool is_flat;      /* of a struct: a member is */
+    bool is_per_patch; /* of a struct: a member is */
     bool is_storage_block;
     bool used;
     glsl_member *members;
@@ -72,6 +73,9 @@ static inline glsl_id *glsl_operand(const glsl_module *m, const glsl_id *id, uin
 /* The next variable of a storage class that is not built in, or NULL. Start with NULL. */
 glsl_id *glsl_next_variable(const glsl_module *m, SpvStorageClass storage, const glsl_id *after);
 glsl_id *glsl_variable_type(const glsl_module *m, const glsl_id *variable);
+/* The element of an array type, or any other type itself. */
+const glsl_id *glsl_element_type(const glsl_module *m, const glsl_id *type);
+bool glsl_has_mode(const glsl_spirv *spirv, SpvExecutionMode mode);
 /* For a block, the name of its type if the variable has none. */
 const char *glsl_variable_name(const glsl_module *m, const glsl_id *variable);
 

@@ -47,6 +47,8 @@ static bool has_panoramas(const translator *t)
     return request->has_panoramas || (request->purpose == GLSL_FOR_PICTURE && t->dialect->has_cube_samplers);
 }
 
+#define CONVERT_DEPTH "gl_Position.z = (gl_Position.z + gl_Position.w) * .5"
+
 static bool converts_depth(const translator *t)
 {
     return t->unit->request->converts_depth && t->dialect->main && strstr(t->dialect->text, "gl_Position");
@@ -74,7 +76,9 @@ static void choose_replacements(translator *t)
         replace(t, "attribute", "in");
     if (has_panoramas(t))
         replace(t, "samplerCube sampler3D", "sampler2D");
-    if (converts_depth(t))
+    if (converts_depth(t) && t->unit->stage == GLSL_GEOMETRY)
+        replace(t, "EmitVertex", CONVERT_DEPTH ", EmitVertex");
+    else if (converts_depth(t))
         replace(t, "main", NULL);
     if (t->unit->request->flips_point_coord && t->unit->result.is_for_opengl)
         replace(t, "gl_PointCoord", "vec2(gl_PointCoord.x, 1. - gl_PointCoord.y)");
@@ -171,11 +175,9 @@ bool dialect_translate(glsl_unit *u, const dialect *d, text_buffer *out)
         }
     }
     translate_words(&t, written, written + strlen(written));
-    if (converts_depth(&t)) {
+    if (converts_depth(&t) && u->stage != GLSL_GEOMETRY) {
         write_line_of(u, d, d->main, out);
-        text_print(&u->scratch, out,
-                   "void main() { main" GLSL_OWN_SUFFIX
-                   "(); gl_Position.z = (gl_Position.z + gl_Position.w) * .5; }\n");
+        text_print(&u->scratch, out, "void main() { main" GLSL_OWN_SUFFIX "(); " CONVERT_DEPTH "; }\n");
     }
     return true;
 }

@@ -24,8 +24,11 @@ static const requirement requirements[] = {
     FREE(DeviceGroup), FREE(ShaderClockKHR), FREE(StencilExportEXT), FREE(SubgroupBallotKHR), FREE(SubgroupVoteKHR),
     FREE(ShaderViewportIndexLayerEXT), FREE(SampleMaskPostDepthCoverage), FREE(ShaderNonUniform),
 
-    CORE(Geometry, geometryShader), /* for gl_PrimitiveID and gl_Layer */
+    CORE(Geometry, geometryShader), /* also for gl_PrimitiveID and gl_Layer */
     CORE(Tessellation, tessellationShader),
+    CORE(GeometryPointSize, shaderTessellationAndGeometryPointSize),
+    CORE(TessellationPointSize, shaderTessellationAndGeometryPointSize),
+    FEATURE(TransformFeedback, feedback, transformFeedback),
     CORE(Float64, shaderFloat64),
     CORE(Int64, shaderInt64),
     CORE(Int16, shaderInt16),
@@ -96,7 +99,7 @@ static bool is_met(const device_features *f, const requirement *r, VkShaderStage
         return error_set(error, "subgroup operations in that stage");
     if (!(f->subgroups.supportedOperations & r->subgroup_operation))
         return error_set(error, "the subgroup operations of %s", r->name);
-    return r->subgroup_operation != VK_SUBGROUP_FEATURE_QUAD_BIT || stage != VK_SHADER_STAGE_VERTEX_BIT ||
+    return r->subgroup_operation != VK_SUBGROUP_FEATURE_QUAD_BIT || stage >= VK_SHADER_STAGE_FRAGMENT_BIT ||
            f->subgroups.quadOperationsInAllStages || error_set(error, "quadOperationsInAllStages");
 }
 

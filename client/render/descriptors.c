@@ -28,12 +28,12 @@ static bool create_layouts(renderer *r, tw_error *error)
     device *d = r->device;
     VkDescriptorSetLayoutBinding bindings[BINDING_COUNT];
     for (uint32_t i = 0; i < BINDING_COUNT; i++)
-        bindings[i] = (VkDescriptorSetLayoutBinding){i, binding_type(i), 1,
-                                                     BOTH_STAGES | VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+        bindings[i] = (VkDescriptorSetLayoutBinding){
+            i, binding_type(i), 1, VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     VkDescriptorSetLayoutCreateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                            .bindingCount = bindings_in_use(r),
                                            .pBindings = bindings};
-    VkPushConstantRange constants = {BOTH_STAGES, 0, SCENE_PUSH_BYTES};
+    VkPushConstantRange constants = {VK_SHADER_STAGE_ALL_GRAPHICS, 0, SCENE_PUSH_BYTES};
     VkPipelineLayoutCreateInfo pipeline = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                            .setLayoutCount = 1,
                                            .pSetLayouts = &r->set_layout,

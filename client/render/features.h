@@ -38,6 +38,8 @@ typedef struct device_features {
     VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR uniform_control_flow;
     VkPhysicalDeviceShaderClockFeaturesKHR clock;
     VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT interlock;
+    VkPhysicalDeviceProvokingVertexFeaturesEXT provoking;
+    VkPhysicalDeviceTransformFeedbackFeaturesEXT feedback;
     VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR barycentric;
     VkPhysicalDevicePortabilitySubsetFeaturesKHR
         portability; /* those that we use are true if it is no subset */

@@ -127,12 +127,17 @@ static void record_draw(const renderer *r, const render_pass *pass, const render
     mat4_store(&model_view, 4, block.model_view);
     mat4_store(&for_normals, 3, block.normal_to_view);
     uint32_t own_size = source->material->push_size;
-    vkCmdPushConstants(commands, r->pipeline_layout, BOTH_STAGES, 0, own_size ? own_size : sizeof block,
+    vkCmdPushConstants(commands, r->pipeline_layout, VK_SHADER_STAGE_ALL_GRAPHICS, 0,
+                       own_size ? own_size : sizeof block,
                        own_size ? uniforms_of(r, source) : (uint8_t *)&block);
+    if (pass->source->captures)
+        renderer_begin_capture(r);
     if (mesh && mesh->index_count)
         vkCmdDrawIndexed(commands, mesh->index_count, 1, 0, 0, 0);
     else
         vkCmdDraw(commands, mesh ? mesh->vertex_count : 3, 1, 0, 0);
+    if (pass->source->captures)
+        renderer_end_capture(r);
 }
 
 static void record_pass(const renderer *r, const render_pass *pass, const mat4 *view)
@@ -155,6 +160,8 @@ static void record_pass(const renderer *r, const render_pass *pass, const mat4 *
     for (size_t i = 0; i < pass->source->draws.count; i++)
         record_draw(r, pass, &pass->draws[i], i ? &pass->draws[i - 1] : NULL, view);
     vkCmdEndRenderPass(commands);
+    if (pass->source->captures)
+        renderer_wait_for_capture(r);
 }
 
 bool renderer_draw(renderer *r, const scene_frame *frame, double *seconds, tw_error *error)

@@ -88,7 +88,10 @@ static bool pack(renderer *r, packer *p, buffer_home home, tw_error *error)
     device_buffer *buffer = is_geometry ? &r->geometry : &r->uniforms;
     VkBufferUsageFlags usage = is_geometry
                                    ? VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
-                                         VK_BUFFER_USAGE_STORAGE_BUFFER_BIT
+                                         VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                         (r->device->features.feedback.transformFeedback
+                                              ? VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT
+                                              : 0)
                                    : VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
     return !p->size || (device_create_buffer(r->device, p->size, usage, home, buffer, error) &&
                         device_write_buffer(r->device, buffer, p->writes.data, p->writes.count, error));

@@ -13,8 +13,6 @@ enum {
     PARITIES = 2
 };
 
-#define BOTH_STAGES (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
-
 typedef struct render_image {
     device_image copies[PARITIES];
     bool has_history;
@@ -142,3 +140,8 @@ void renderer_record_compute(const renderer *r);
 bool renderer_find_module(renderer *r, const glsl_spirv *spirv, VkShaderStageFlagBits stage,
                           VkShaderModule *module, tw_error *error);
 bool renderer_find_pipeline(renderer *r, const render_pass *pass, render_draw *draw, tw_error *error);
+
+/* feedback.c: the first two go around the draw of a pass that captures, and the last after that pass. */
+void renderer_begin_capture(const renderer *r);
+void renderer_end_capture(const renderer *r);
+void renderer_wait_for_capture(const renderer *r);

@@ -1,10 +1,22 @@
 /* Graphics pipelines, one for each distinct combination of program, mesh layout and pass. */
 #include "client/render/internal.h"
 
+/* In the order of the bits of VkShaderStageFlags. */
+enum {
+    VERTEX,
+    TESS_CONTROL,
+    TESS_EVALUATION,
+    GEOMETRY,
+    FRAGMENT,
+    STAGE_COUNT
+};
+
 /* It is hashed as bytes, so it has no padding. */
 typedef struct pipeline_key {
     VkRenderPass pass;
-    VkShaderModule vertex, fragment;
+    VkShaderModule modules[STAGE_COUNT];
+    uint32_t patch_vertices;
+    uint16_t has_lower_left_domain, last_vertex_provokes;
     uint32_t constants[SCENE_MAX_CONSTANTS];
     VkSampleCountFlagBits samples;
     VkPrimitiveTopology topology;
@@ -129,9 +141,22 @@ static bool create_pipeline(renderer *r, const pipeline_key *key, VkPipeline *pi
         entries[id] = (VkSpecializationMapEntry){id, id * sizeof(uint32_t), sizeof(uint32_t)};
     VkSpecializationInfo constants = {key->keeps_constants ? 0 : SCENE_MAX_CONSTANTS, entries,
                                       sizeof key->constants, key->constants};
-    VkPipelineShaderStageCreateInfo stages[] = {
-        describe_stage(VK_SHADER_STAGE_VERTEX_BIT, key->vertex, &constants),
-        describe_stage(VK_SHADER_STAGE_FRAGMENT_BIT, key->fragment, &constants)};
+    VkPipelineShaderStageCreateInfo stages[STAGE_COUNT];
+    uint32_t stage_count = 0;
+    for (unsigned stage = 0; stage < STAGE_COUNT; stage++) {
+        if (key->modules[stage])
+            stages[stage_count++] = describe_stage(1 << stage, key->modules[stage], &constants);
+    }
+    VkPipelineTessellationDomainOriginStateCreateInfo lower_left = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_DOMAIN_ORIGIN_STATE_CREATE_INFO,
+        .domainOrigin = VK_TESSELLATION_DOMAIN_ORIGIN_LOWER_LEFT};
+    VkPipelineTessellationStateCreateInfo tessellation = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO,
+        .pNext = key->has_lower_left_domain ? &lower_left : NULL,
+        .patchControlPoints = key->patch_vertices};
+    VkPipelineRasterizationProvokingVertexStateCreateInfoEXT last_vertex = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_PROVOKING_VERTEX_STATE_CREATE_INFO_EXT,
+        .provokingVertexMode = VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT};
     vertex_layout vertices;
     describe_vertices(r->device, key->attributes, &vertices);
 
@@ -143,6 +168,7 @@ static bool create_pipeline(renderer *r, const pipeline_key *key, VkPipeline *pi
                                                   .scissorCount = 1};
     VkPipelineRasterizationStateCreateInfo rasterization = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+        .pNext = key->last_vertex_provokes ? &last_vertex : NULL,
         .cullMode = key->cull,
         .frontFace = key->front,
         .lineWidth = 1};
@@ -157,7 +183,7 @@ static bool create_pipeline(renderer *r, const pipeline_key *key, VkPipeline *pi
     VkPipelineColorBlendAttachmentState target = describe_blend(key->blend);
     VkPipelineColorBlendStateCreateInfo blend = {.sType =
                                                      VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-                                                 .attachmentCount = key->fragment != VK_NULL_HANDLE,
+                                                 .attachmentCount = key->modules[FRAGMENT] != VK_NULL_HANDLE,
                                                  .pAttachments = &target};
     VkDynamicState resizable[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     VkPipelineDynamicStateCreateInfo dynamic = {.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
@@ -165,10 +191,11 @@ static bool create_pipeline(renderer *r, const pipeline_key *key, VkPipeline *pi
                                                 .pDynamicStates = resizable};
 
     VkGraphicsPipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                         .stageCount = key->fragment ? 2 : 1,
+                                         .stageCount = stage_count,
                                          .pStages = stages,
                                          .pVertexInputState = &vertices.info,
                                          .pInputAssemblyState = &assembly,
+                                         .pTessellationState = key->patch_vertices ? &tessellation : NULL,
                                          .pViewportState = &viewport,
                                          .pRasterizationState = &rasterization,
                                          .pMultisampleState = &multisample,
@@ -180,6 +207,26 @@ static bool create_pipeline(renderer *r, const pipeline_key *key, VkPipeline *pi
     return device_check(
         r->device, vkCreateGraphicsPipelines(r->device->handle, VK_NULL_HANDLE, 1, &info, NULL, pipeline),
         "build a pipeline", error);
+}
+
+static bool add_stages(renderer *r, const scene_program *program, scene_topology topology, pipeline_key *key,
+                       tw_error *error)
+{
+    static const uint32_t primitive_sizes[] = {[SCENE_TRIANGLES] = 3, [SCENE_LINES] = 2, [SCENE_POINTS] = 1};
+    const glsl_spirv *shaders[STAGE_COUNT] = {program->vertex, program->tess_control,
+                                              program->tess_evaluation, program->geometry, program->fragment};
+    for (unsigned stage = 0; stage < STAGE_COUNT; stage++) {
+        if (shaders[stage] &&
+            !renderer_find_module(r, shaders[stage], 1 << stage, &key->modules[stage], error))
+            return false;
+    }
+    key->last_vertex_provokes = program->last_vertex_provokes;
+    if (program->tess_control) {
+        key->topology = VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
+        key->patch_vertices = program->patch_vertices ?: primitive_sizes[topology];
+        key->has_lower_left_domain = program->has_lower_left_domain;
+    }
+    return true;
 }
 
 bool renderer_find_pipeline(renderer *r, const render_pass *pass, render_draw *draw, tw_error *error)
@@ -213,9 +260,7 @@ bool renderer_find_pipeline(renderer *r, const render_pass *pass, render_draw *d
                         .depth_compare = compares[program->depth_compare],
                         .attributes = mesh ? r->meshes[mesh->index].present : 0};
     memcpy(key.constants, program->constants, sizeof key.constants);
-    if (!renderer_find_module(r, program->vertex, VK_SHADER_STAGE_VERTEX_BIT, &key.vertex, error) ||
-        (program->fragment &&
-         !renderer_find_module(r, program->fragment, VK_SHADER_STAGE_FRAGMENT_BIT, &key.fragment, error)))
+    if (!add_stages(r, program, mesh ? mesh->topology : SCENE_TRIANGLES, &key, error))
         return false;
 
     void **slot = renderer_slot(r, &r->pipelines, key);

@@ -56,6 +56,15 @@ static bool check_draw(const device *d, const scene_pass *pass, const scene_draw
         !check_feature(d, !glsl_sizes_points(draw->material->program.vertex), "a gl_PointSize other than 1",
                        "largePoints", error))
         return false;
+    const scene_program *program = &draw->material->program;
+    if (!check_feature(d, !program->last_vertex_provokes || d->features.provoking.provokingVertexLast,
+                       "a flat input after an OpenGL geometry or tessellation shader", "provokingVertexLast",
+                       error) ||
+        !check_feature(d, !program->has_lower_left_domain || d->features.version >= VK_API_VERSION_1_1,
+                       "an OpenGL tessellation shader", "domainOrigin", error) ||
+        !check_feature(d, !pass->captures || d->features.feedback.transformFeedback, "this workload",
+                       "transformFeedback", error))
+        return false;
     return !mesh || !mesh->index_count ||
            CHECK_LIMIT(d, "a mesh's last index", mesh->vertex_count - 1, maxDrawIndexedIndexValue, error);
 }
@@ -100,10 +109,15 @@ bool renderer_check_shader(const device *d, const glsl_module *module, VkShaderS
 {
     const char *name = stage == VK_SHADER_STAGE_VERTEX_BIT     ? "vertex"
                        : stage == VK_SHADER_STAGE_FRAGMENT_BIT ? "fragment"
+                       : stage == VK_SHADER_STAGE_GEOMETRY_BIT ? "geometry"
+                       : stage != VK_SHADER_STAGE_COMPUTE_BIT  ? "tessellation"
                                                                : "compute";
     tw_error lacking;
     if (!features_allow(&d->features, &module->spirv, stage, &lacking))
         return error_set(error, "the %s shader needs %s, which %s lacks", name, lacking.text, d->info.name);
+    /* The vertex and fragment shaders stand for those between them, whose interfaces are arrays. */
+    if (stage > VK_SHADER_STAGE_VERTEX_BIT && stage < VK_SHADER_STAGE_FRAGMENT_BIT)
+        return true;
     glsl_usage usage = glsl_measure_usage(module, stage == VK_SHADER_STAGE_VERTEX_BIT ? SpvStorageClassOutput
                                                                                       : SpvStorageClassInput);
     return check_usage(d, &usage, stage, error) || error_wrap(error, "in the %s shader, ", name);

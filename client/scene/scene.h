@@ -123,6 +123,10 @@ typedef enum scene_compare {
 /* All of a material that a pipeline is made from. */
 typedef struct scene_program {
     const glsl_spirv *vertex, *fragment;
+    const glsl_spirv *tess_control, *tess_evaluation, *geometry; /* NULL for none */
+    uint32_t patch_vertices;    /* with tessellation; 0 for as many as each of the mesh's primitives has */
+    bool has_lower_left_domain; /* the tessellation shaders were written for OpenGL */
+    bool last_vertex_provokes;  /* it needs VK_EXT_provoking_vertex */
     uint32_t constants[SCENE_MAX_CONSTANTS]; /* specialization constants, by id */
     bool keeps_constants;                    /* in place of those, as the user's shaders declare them */
     scene_blend blend;
@@ -181,6 +185,7 @@ typedef struct scene_pass {
     float clear_color[4], clear_depth;
     bool has_depth;
     ARRAY(scene_draw) draws; /* iChannelResolution describes the textures of the first */
+    bool captures; /* transform feedback writes its one draw's vertices to the buffer at BINDING_STORAGE */
 } scene_pass;
 
 /* A dispatch at the start of each frame. It has the first material's bindings, and the first pass's inputs.

@@ -18,3 +18,10 @@ vec3 seen_from_sun(vec3 world)
     const vec3 right = vec3(0.6, 0.0, -0.8), up = cross(TO_SUN, right);
     return vec3(dot(world, right) / 12.0, -dot(world, up) / 12.0, 0.5 - dot(world, TO_SUN) / 30.0);
 }
+
+// The camera's view in perspective, from above at a slant.
+vec4 seen_from_camera(vec3 world)
+{
+    vec3 seen = vec3(world.x, turn(0.9) * world.yz) - vec3(0.0, 0.0, 11.0);
+    return vec4(2.4 * seen.x * resolution.y / resolution.x, -2.4 * seen.y, -seen.z - 1.0, -seen.z);
+}

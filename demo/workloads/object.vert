@@ -26,7 +26,5 @@ void main()
     normal.xz = spin * normal.xz;
     uv = in_uv;
 
-    vec3 seen = vec3(world.x, turn(0.9) * world.yz) - vec3(0.0, 0.0, 11.0);
-    gl_Position = FROM_SUN ? vec4(seen_from_sun(world), 1.0)
-                           : vec4(2.4 * seen.x * resolution.y / resolution.x, -2.4 * seen.y, -seen.z - 1.0, -seen.z);
+    gl_Position = FROM_SUN ? vec4(seen_from_sun(world), 1.0) : seen_from_camera(world);
 }

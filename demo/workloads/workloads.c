@@ -224,16 +224,63 @@ static void build_blur(scene *s)
     }
 }
 
+static void build_tessellation(scene *s)
+{
+    scene_program program = solid(&workload_ground_vert, &workload_lit_frag, UNTEXTURED);
+    program.tess_control = &workload_ground_tesc;
+    program.tess_evaluation = &workload_ground_tese;
+    add_draw(s, add_pass(s, s->output, WITH_DEPTH), add_shape(s, SCENE_QUAD, 32, 32),
+             scene_add_material(s, tinted(s, program, 1)), (vec3){0}, 1);
+}
+
+static void build_geometry(scene *s)
+{
+    scene_program program = solid(&workload_ground_vert, &workload_lit_frag, UNTEXTURED);
+    program.geometry = &workload_blades_geom;
+    program.cull = SCENE_CULL_NONE;
+    add_draw(s, add_pass(s, s->output, WITH_DEPTH), add_shape(s, SCENE_QUAD, 256, 256),
+             scene_add_material(s, tinted(s, program, 2)), (vec3){0}, 1);
+}
+
+/* One pass computes a mesh's vertices and captures them, and the next draws them. */
+static void build_feedback(scene *s)
+{
+    const size_t vertex_size = sizeof(float[2][4]);
+    const scene_mesh *grid = add_shape(s, SCENE_QUAD, 320, 320);
+    s->compute.storage_size = grid->index_count * vertex_size;
+    s->compute.storage = arena_alloc(&s->bulk, 1, s->compute.storage_size);
+
+    const scene_image *unused =
+        scene_add_image(s, (scene_image){.name = s->path, .format = SCENE_DEPTH, .width = 1, .height = 1});
+    scene_pass *capture =
+        scene_add_pass(s, (scene_pass){.target = unused, .has_depth = true, .captures = true});
+    add_draw(s, capture, grid,
+             scene_add_material(s, (scene_material){.program.vertex = &workload_capture_vert}), (vec3){0}, 1);
+
+    scene_material material = tinted(s, solid(&workload_captured_vert, &workload_lit_frag, UNTEXTURED), 3);
+    add_draw(s, add_pass(s, s->output, WITH_DEPTH),
+             scene_add_mesh(s, (scene_mesh){.vertex_count = grid->index_count}),
+             scene_add_material(s, material), (vec3){0}, 1);
+}
+
 static const struct workload {
     const char *path;
     void (*build)(scene *s);
     void (*build_scaled)(scene *s, uint32_t factor); /* in place of `build` */
 } workloads[] = {
-    {WORKLOAD_PREFIX "fill", NULL, build_fill},           {WORKLOAD_PREFIX "textures", build_textures, NULL},
-    {WORKLOAD_PREFIX "triangles", NULL, build_triangles}, {WORKLOAD_PREFIX "overdraw", NULL, build_overdraw},
-    {WORKLOAD_PREFIX "march", build_march, NULL},         {WORKLOAD_PREFIX "lights", build_lights, NULL},
-    {WORKLOAD_PREFIX "draws", NULL, build_draws},         {WORKLOAD_PREFIX "shadows", build_shadows, NULL},
-    {WORKLOAD_PREFIX "matmul", build_matmul, NULL},       {WORKLOAD_PREFIX "blur", build_blur, NULL},
+    {WORKLOAD_PREFIX "fill", NULL, build_fill},
+    {WORKLOAD_PREFIX "textures", build_textures, NULL},
+    {WORKLOAD_PREFIX "triangles", NULL, build_triangles},
+    {WORKLOAD_PREFIX "overdraw", NULL, build_overdraw},
+    {WORKLOAD_PREFIX "march", build_march, NULL},
+    {WORKLOAD_PREFIX "lights", build_lights, NULL},
+    {WORKLOAD_PREFIX "draws", NULL, build_draws},
+    {WORKLOAD_PREFIX "shadows", build_shadows, NULL},
+    {WORKLOAD_PREFIX "matmul", build_matmul, NULL},
+    {WORKLOAD_PREFIX "blur", build_blur, NULL},
+    {WORKLOAD_PREFIX "tessellation", build_tessellation, NULL},
+    {WORKLOAD_PREFIX "geometry", build_geometry, NULL},
+    {WORKLOAD_PREFIX "feedback", build_feedback, NULL},
 };
 
 const char *workload_path(size_t index)

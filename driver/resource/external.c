@@ -3,9 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "driver/caps/caps.h"
 
@@ -30,21 +28,13 @@ bool driver_is_external(const VkMemoryAllocateInfo *info)
     return imported_pointer(info) || imported_file(info) || (export && export->handleTypes);
 }
 
-static bool map_file(VkDeviceMemory memory, int file)
-{
-    void *address = mmap(NULL, memory->block.size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    memory->block.address = address;
-    memory->file = file;
-    return address != MAP_FAILED;
-}
-
 /* The descriptor becomes the driver's only if this succeeds. */
 static VkResult import_file(VkDevice device, const VkImportMemoryFdInfoKHR *import, VkDeviceMemory memory)
 {
     struct stat status;
     if (import->handleType == VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT &&
         fstat(import->fd, &status) == 0 && (size_t)status.st_size >= memory->block.size &&
-        map_file(memory, import->fd))
+        driver_map_shared_memory(&memory->shared, memory->block.size, import->fd))
         return VK_SUCCESS;
     return driver_fail(device->instance, VK_ERROR_INVALID_EXTERNAL_HANDLE,
                        "file descriptor %d is not exported memory of that size", import->fd);
@@ -53,38 +43,29 @@ static VkResult import_file(VkDevice device, const VkImportMemoryFdInfoKHR *impo
 static VkResult create_file(VkDevice device, VkDeviceMemory memory)
 {
     bool fits = memory->block.size <= device->instance->physical.heap.size;
-    int file = fits ? memfd_create("tilewave", MFD_CLOEXEC) : -1;
-    if (file >= 0 && ftruncate(file, (off_t)memory->block.size) == 0 && map_file(memory, file))
+    if (fits && driver_create_shared_memory(&memory->shared, memory->block.size))
         return VK_SUCCESS;
-    int cause = fits ? errno : ENOMEM;
-    if (file >= 0)
-        close(file);
     return driver_fail(device->instance, VK_ERROR_OUT_OF_DEVICE_MEMORY, "cannot make memory to export: %s",
-                       strerror(cause));
+                       strerror(fits ? errno : ENOMEM));
 }
 
 VkResult driver_open_external(VkDevice device, const VkMemoryAllocateInfo *info, VkDeviceMemory memory)
 {
     memory->is_external = true;
     memory->block.size = info->allocationSize;
-    if (!imported_pointer(info))
-        return imported_file(info) ? import_file(device, imported_file(info), memory)
-                                   : create_file(device, memory);
-    memory->block.address = imported_pointer(info)->pHostPointer;
-    return VK_SUCCESS;
-}
-
-void driver_close_external(VkDeviceMemory memory)
-{
-    if (memory->file < 0)
-        return;
-    munmap(memory->block.address, memory->block.size);
-    close(memory->file);
+    if (imported_pointer(info)) {
+        memory->block.address = imported_pointer(info)->pHostPointer;
+        return VK_SUCCESS;
+    }
+    VkResult result =
+        imported_file(info) ? import_file(device, imported_file(info), memory) : create_file(device, memory);
+    memory->block.address = memory->shared.address;
+    return result;
 }
 
 VkResult driver_GetMemoryFdKHR(VkDevice device, const VkMemoryGetFdInfoKHR *info, int *out)
 {
-    *out = fcntl(info->memory->file, F_DUPFD_CLOEXEC, 0);
+    *out = fcntl(info->memory->shared.file, F_DUPFD_CLOEXEC, 0);
     return *out >= 0 ? VK_SUCCESS
                      : driver_fail(device->instance, VK_ERROR_TOO_MANY_OBJECTS, "cannot export memory: %s",
                                    strerror(errno));

@@ -7,4 +7,3 @@
 bool driver_is_external(const VkMemoryAllocateInfo *info);
 /* Imports the memory, or makes some that can be exported. Errors are logged. */
 VkResult driver_open_external(VkDevice device, const VkMemoryAllocateInfo *info, VkDeviceMemory memory);
-void driver_close_external(VkDeviceMemory memory);

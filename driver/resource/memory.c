@@ -25,7 +25,6 @@ VkResult driver_AllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info
     VkDeviceMemory memory = driver_new(device, callbacks, sizeof *memory);
     if (!memory)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
-    memory->file = -1;
     if (driver_is_external(info)) {
         VkResult result = driver_open_external(device, info, memory);
         if (result == VK_SUCCESS)
@@ -53,7 +52,7 @@ void driver_FreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocatio
     if (!memory)
         return;
     if (memory->is_external)
-        driver_close_external(memory);
+        driver_free_shared_memory(&memory->shared);
     else
         driver_heap_free(&device->instance->physical.heap, &memory->block);
     driver_delete(device, callbacks, memory);

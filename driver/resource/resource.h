@@ -3,13 +3,14 @@
 #pragma once
 
 #include "driver/core/device.h"
+#include "driver/core/shared_memory.h"
 #include "raster/resource/ycbcr.h"
 #include "raster/transfer/compressed/compressed.h"
 
 struct VkDeviceMemory_T {
     driver_heap_block block;
-    bool is_external; /* the block is not the heap's: it is the application's own, or a mapping of `file` */
-    int file;         /* -1 for none */
+    bool is_external; /* the block is not the heap's: it is the application's own, or `shared` */
+    driver_shared_memory shared;
 };
 
 struct VkBuffer_T {

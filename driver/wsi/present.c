@@ -5,25 +5,44 @@
  * There is one exception. The queue may be stalled on a timeline semaphore or an event that the caller is
  * about to signal, so waiting would deadlock. In that case the call returns at once, and the queue's thread
  * sends the pixels later. */
+#include <time.h>
+
+#include "base/os/clock.h"
 #include "driver/queue/queue.h"
 #include "driver/resource/resource.h"
 #include "driver/wsi/surface.h"
 #include "driver/wsi/swapchain.h"
 #include "raster/transfer/transfer.h"
 
+/* The core protocol cannot wait for a vertical blank, so this keeps the display's rate by the clock. A late
+ * image is shown at once, and earns the next ones no credit. */
+static void wait_for_refresh(VkSwapchainKHR swapchain)
+{
+    uint64_t now = clock_nanoseconds();
+    if (now < swapchain->next_refresh)
+        nanosleep(&(struct timespec){.tv_nsec = (long)(swapchain->next_refresh - now)}, NULL);
+    swapchain->next_refresh = MAX(now, swapchain->next_refresh) + swapchain->refresh_period;
+}
+
 static VkResult show(VkSwapchainKHR swapchain)
 {
+    uint32_t *pixels = swapchain->staging.address;
     VkExtent2D size = swapchain->size;
     driver_x11_geometry window;
-    if (!swapchain->pixels)
+    if (!pixels)
         return VK_SUCCESS;
+    if (swapchain->wayland)
+        return driver_wayland_show(swapchain->wayland, pixels, swapchain->keeps_pace)
+                   ? VK_SUCCESS
+                   : VK_ERROR_SURFACE_LOST_KHR;
     if (!driver_x11_get_geometry(swapchain->surface->window, &window))
         return VK_ERROR_SURFACE_LOST_KHR;
     if (swapchain->is_opaque && window.depth == DRIVER_X11_DEPTH_RGBA) {
         for (size_t i = 0; i < (size_t)size.width * size.height; i++)
-            swapchain->pixels[i] |= DRIVER_X11_ALPHA_MASK;
+            pixels[i] |= DRIVER_X11_ALPHA_MASK;
     }
-    driver_x11_put_image(swapchain->surface->window, swapchain->pixels,
+    wait_for_refresh(swapchain);
+    driver_x11_put_image(swapchain->surface->window, pixels, swapchain->segment,
                          (driver_x11_geometry){size, window.depth});
     return window.size.width == size.width && window.size.height == size.height ? VK_SUCCESS
                                                                                 : VK_SUBOPTIMAL_KHR;
@@ -34,8 +53,8 @@ static bool run_present(VkDevice device, const driver_step *step, tw_error *erro
     VkSwapchainKHR swapchain = step->object;
     VkBufferImageCopy2 whole = {.imageSubresource.layerCount = 1,
                                 .imageExtent = {swapchain->size.width, swapchain->size.height, 1}};
-    if (swapchain->pixels)
-        raster_copy_image_to_buffer(device->raster, (uint8_t *)swapchain->pixels,
+    if (swapchain->staging.address)
+        raster_copy_image_to_buffer(device->raster, swapchain->staging.address,
                                     &swapchain->images[step->value].handle->raster, &whole);
     pthread_mutex_lock(&device->lock);
     bool is_awaited = swapchain->awaited_serial == device->queue.retired_count + 1;

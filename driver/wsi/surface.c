@@ -1,5 +1,5 @@
-/* Creates xcb, Xlib and headless surfaces, and answers the queries about what can be presented to them. An
- * Xlib window is handled through its underlying xcb connection. */
+/* Creates xcb, Xlib, Wayland and headless surfaces, and answers the queries about what can be presented to
+ * them. An Xlib window is handled through its underlying xcb connection. */
 #include "driver/wsi/surface.h"
 
 #include "raster/resource/image.h"
@@ -9,7 +9,7 @@ static const VkSurfaceFormatKHR formats[] = {
     {VK_FORMAT_B8G8R8A8_UNORM, VK_COLOR_SPACE_SRGB_NONLINEAR_KHR},
 };
 
-/* There is no vertical blank to wait for, so the modes all show an image at once. */
+/* The two FIFO modes keep to the pace of a real display. The others show an image at once. */
 static const VkPresentModeKHR present_modes[] = {
     VK_PRESENT_MODE_FIFO_KHR,
     VK_PRESENT_MODE_FIFO_RELAXED_KHR,
@@ -22,6 +22,7 @@ static const VkPresentModeKHR present_modes[] = {
 static bool is_own(VkSurfaceKHR surface)
 {
     return surface && (surface->base.platform == VK_ICD_WSI_PLATFORM_XCB ||
+                       surface->base.platform == VK_ICD_WSI_PLATFORM_WAYLAND ||
                        surface->base.platform == VK_ICD_WSI_PLATFORM_HEADLESS);
 }
 
@@ -35,7 +36,7 @@ static VkResult create_surface(VkInstance instance, driver_x11_window window,
     if (!*out)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     **out = (struct VkSurfaceKHR_T){
-        {window.connection ? VK_ICD_WSI_PLATFORM_XCB : VK_ICD_WSI_PLATFORM_HEADLESS}, window};
+        {window.connection ? VK_ICD_WSI_PLATFORM_XCB : VK_ICD_WSI_PLATFORM_HEADLESS}, .window = window};
     return VK_SUCCESS;
 }
 
@@ -58,6 +59,26 @@ VkResult driver_CreateHeadlessSurfaceEXT(VkInstance instance, const VkHeadlessSu
                                          const VkAllocationCallbacks *callbacks, VkSurfaceKHR *out)
 {
     return create_surface(instance, (driver_x11_window){0}, callbacks, out);
+}
+
+VkResult driver_CreateWaylandSurfaceKHR(VkInstance instance, const VkWaylandSurfaceCreateInfoKHR *info,
+                                        const VkAllocationCallbacks *callbacks, VkSurfaceKHR *out)
+{
+    tw_error error;
+    if (!driver_wayland_load(&error))
+        return driver_fail(instance, VK_ERROR_INITIALIZATION_FAILED, "%s", error.text);
+    VkResult result = create_surface(instance, (driver_x11_window){0}, callbacks, out);
+    if (result == VK_SUCCESS)
+        **out =
+            (struct VkSurfaceKHR_T){{VK_ICD_WSI_PLATFORM_WAYLAND}, .wayland = {info->display, info->surface}};
+    return result;
+}
+
+VkBool32 driver_GetPhysicalDeviceWaylandPresentationSupportKHR(VkPhysicalDevice physical, uint32_t family,
+                                                               struct wl_display *display)
+{
+    tw_error error;
+    return driver_wayland_load(&error);
 }
 
 void driver_DestroySurfaceKHR(VkInstance instance, VkSurfaceKHR surface,
@@ -93,7 +114,7 @@ VkResult driver_get_surface_geometry(VkInstance instance, VkSurfaceKHR surface, 
 {
     if (!is_own(surface))
         return driver_fail(instance, VK_ERROR_SURFACE_LOST_KHR,
-                           "only xcb, Xlib and headless surfaces are supported");
+                           "only xcb, Xlib, Wayland and headless surfaces are supported");
     return !surface->window.connection || driver_x11_get_geometry(surface->window, geometry)
                ? VK_SUCCESS
                : driver_fail(instance, VK_ERROR_SURFACE_LOST_KHR, DRIVER_WINDOW_IS_GONE);
@@ -114,7 +135,10 @@ VkResult driver_GetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice physica
         .maxImageArrayLayers = 1,
         .supportedTransforms = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
         .currentTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
-        .supportedCompositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR | VK_COMPOSITE_ALPHA_INHERIT_BIT_KHR,
+        .supportedCompositeAlpha =
+            VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR |
+            (result == VK_SUCCESS && surface->wayland.display ? VK_COMPOSITE_ALPHA_PRE_MULTIPLIED_BIT_KHR
+                                                              : VK_COMPOSITE_ALPHA_INHERIT_BIT_KHR),
         .supportedUsageFlags = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
                                VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT |
                                VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT,

@@ -2,8 +2,6 @@
  * images in device memory. */
 #include "driver/wsi/swapchain.h"
 
-#include <stdlib.h>
-
 #include "driver/queue/queue.h"
 #include "driver/resource/resource.h"
 #include "driver/wsi/surface.h"
@@ -35,6 +33,26 @@ static VkResult create_image(VkDevice device, const VkSwapchainCreateInfoKHR *in
     return result == VK_SUCCESS ? driver_BindImageMemory(device, image->handle, image->memory, 0) : result;
 }
 
+static VkResult connect_to_window(VkInstance instance, VkSwapchainKHR swapchain)
+{
+    const struct VkSurfaceKHR_T *surface = swapchain->surface;
+    if (!driver_create_shared_memory(&swapchain->staging, (size_t)swapchain->size.width *
+                                                              swapchain->size.height * sizeof(uint32_t)))
+        return driver_fail(instance, VK_ERROR_OUT_OF_HOST_MEMORY,
+                           "cannot make shared memory for a swapchain");
+    if (surface->wayland.display) {
+        tw_error error;
+        swapchain->wayland =
+            driver_wayland_create(surface->wayland, swapchain->size, swapchain->is_opaque, &error);
+        return swapchain->wayland ? VK_SUCCESS
+                                  : driver_fail(instance, VK_ERROR_INITIALIZATION_FAILED, "%s", error.text);
+    }
+    swapchain->segment = driver_x11_share(surface->window.connection, &swapchain->staging);
+    uint32_t rate = swapchain->keeps_pace ? driver_x11_refresh_rate(surface->window) : 0;
+    swapchain->refresh_period = rate ? 1000000000 / rate : 0;
+    return VK_SUCCESS;
+}
+
 static VkResult fill_swapchain(VkDevice device, const VkSwapchainCreateInfoKHR *info,
                                const VkAllocationCallbacks *callbacks, VkSwapchainKHR swapchain)
 {
@@ -42,16 +60,14 @@ static VkResult fill_swapchain(VkDevice device, const VkSwapchainCreateInfoKHR *
         (struct VkSwapchainKHR_T){.surface = info->surface,
                                   .size = info->imageExtent,
                                   .is_opaque = info->compositeAlpha == VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
+                                  .keeps_pace = info->presentMode == VK_PRESENT_MODE_FIFO_KHR ||
+                                                info->presentMode == VK_PRESENT_MODE_FIFO_RELAXED_KHR,
                                   .image_count = info->minImageCount};
     VkResult result = VK_SUCCESS;
     for (uint32_t i = 0; i < swapchain->image_count && result == VK_SUCCESS; i++)
         result = create_image(device, info, callbacks, &swapchain->images[i]);
-    if (result != VK_SUCCESS || !info->surface->window.connection)
-        return result;
-    swapchain->pixels = calloc((size_t)swapchain->size.width * swapchain->size.height, sizeof(uint32_t));
-    return swapchain->pixels
-               ? VK_SUCCESS
-               : driver_fail(device->instance, VK_ERROR_OUT_OF_HOST_MEMORY, "out of host memory");
+    bool is_headless = info->surface->base.platform == VK_ICD_WSI_PLATFORM_HEADLESS;
+    return result != VK_SUCCESS || is_headless ? result : connect_to_window(device->instance, swapchain);
 }
 
 VkResult driver_CreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoKHR *info,
@@ -88,7 +104,10 @@ void driver_DestroySwapchainKHR(VkDevice device, VkSwapchainKHR swapchain,
         driver_DestroyImage(device, swapchain->images[i].handle, callbacks);
         driver_FreeMemory(device, swapchain->images[i].memory, callbacks);
     }
-    free(swapchain->pixels);
+    driver_wayland_destroy(swapchain->wayland);
+    if (swapchain->segment)
+        driver_x11_unshare(swapchain->surface->window.connection, swapchain->segment);
+    driver_free_shared_memory(&swapchain->staging);
     driver_delete(device, callbacks, swapchain);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/core/device.h"
+#include "driver/wsi/surface.h"
 
 typedef struct driver_swapchain_image {
     VkImage handle;
@@ -15,7 +16,13 @@ struct VkSwapchainKHR_T {
     VkExtent2D size;
     bool is_opaque, is_retired;
     _Atomic VkResult state; /* what the latest present found: whether the window still fits, or is gone */
-    uint32_t *pixels;       /* a staging copy for the window; NULL for a headless surface */
+    driver_shared_memory staging; /* a tightly packed copy of an image; none for a headless surface */
+    bool keeps_pace;              /* its present mode is FIFO */
+
+    driver_wayland_presenter *wayland;
+    /* For an X window. The times are in nanoseconds. */
+    uint32_t segment;
+    uint64_t refresh_period, next_refresh;
 
     /* Under the device's lock. */
     uint64_t awaited_serial; /* of the present whose caller is waiting to show it, or 0 */

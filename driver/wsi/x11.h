@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "driver/api/platforms.h"
+#include "driver/core/shared_memory.h"
 
 /* The bits of a pixel in an X window. */
 enum {
@@ -39,5 +40,13 @@ typedef struct driver_x11_geometry {
 /* Returns false if the window or the connection is gone. */
 bool driver_x11_get_geometry(driver_x11_window window, driver_x11_geometry *geometry);
 
-/* Draws tightly packed rows of B8G8R8A8 pixels at the window's top left corner. */
-void driver_x11_put_image(driver_x11_window window, const uint32_t *pixels, driver_x11_geometry geometry);
+/* In hertz. 0 for a server with no real display, such as Xvfb. */
+uint32_t driver_x11_refresh_rate(driver_x11_window window);
+
+/* Lets the server read `pixels` in place, and returns its name for them; or 0 if it cannot. */
+uint32_t driver_x11_share(xcb_connection_t *connection, const driver_shared_memory *pixels);
+void driver_x11_unshare(xcb_connection_t *connection, uint32_t segment);
+/* Draws tightly packed rows of B8G8R8A8 pixels at the window's top left corner. `segment` is from
+ * driver_x11_share. */
+void driver_x11_put_image(driver_x11_window window, const uint32_t *pixels, uint32_t segment,
+                          driver_x11_geometry geometry);

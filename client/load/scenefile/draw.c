@@ -6,6 +6,10 @@
 #include "client/load/scenefile/reader.h"
 #include "client/shaders/shaders.h"
 
+enum {
+    MAX_PATCH_VERTICES = 32 /* the least that Vulkan lets a device have */
+};
+
 static scenefile_shader reflect(doc_value any, const char *name, const glsl_spirv *spirv)
 {
     scenefile_shader shader = {.name = name};
@@ -25,6 +29,8 @@ static const char *given_names(doc_value draw)
 
 static scenefile_shader compile(doc_value draw, doc_value file, glsl_stage stage, bool converts_depth)
 {
+    if (!file.json)
+        return (scenefile_shader){0};
     scenefile_reader *r = scenefile_of(file);
     arena *scratch = &r->file.scratch;
     const char *path = scenefile_path(file), *given = given_names(draw);
@@ -46,13 +52,15 @@ static scenefile_shader compile(doc_value draw, doc_value file, glsl_stage stage
     scenefile_shader shader = reflect(file, path, &compiled->spirv);
     shader.states_locations = compiled->states_locations;
     shader.is_for_opengl = compiled->is_for_opengl;
-    shader.has_opengl_depth = stage == GLSL_VERTEX ? converts_depth : compiled->is_for_opengl;
+    shader.has_opengl_depth = stage == GLSL_FRAGMENT && compiled->is_for_opengl;
     return shader;
 }
 
 /* Draws whose shaders are linked alike share them, and so share a pipeline. */
 static const glsl_spirv *keep(scenefile_reader *r, const scenefile_shader *shader)
 {
+    if (!shader->name)
+        return NULL;
     const glsl_spirv *spirv = &shader->module.spirv;
     size_t size = spirv->word_count * sizeof *spirv->words;
     arena *memory = &r->file.scene->memory;
@@ -85,6 +93,13 @@ static scene_program read_state(doc_value draw)
         .blend = scenefile_choice(doc_member(draw, "blend"), "none alpha add premultiplied multiply", 0),
         .cull = scenefile_choice(doc_member(draw, "cull"), "none back front", 0)};
     read_depth(doc_member(draw, "depth"), doc_member(draw, "mesh").json, &program);
+    doc_value patch = doc_member(draw, "patch_vertices");
+    double count = patch.json ? doc_number(patch, 0) : 0;
+    if (patch.json && (count != floor(count) || count < 1 || count > MAX_PATCH_VERTICES))
+        doc_fail(patch, "a patch has from 1 to %d vertices", MAX_PATCH_VERTICES);
+    if (patch.json && !doc_member(draw, "tess_control").json)
+        doc_fail(patch, "only a draw with tessellation shaders has patches");
+    program.patch_vertices = (uint32_t)count;
     return program;
 }
 
@@ -113,16 +128,27 @@ static mat4 read_transform(doc_value value)
                           scenefile_vector(doc_member(value, "translate"), (vec3){0}));
 }
 
+/* The stage whose gl_Position is rasterized. */
+static int last_stage(doc_value draw)
+{
+    int stage = SCENEFILE_GEOMETRY;
+    while (stage != SCENEFILE_VERTEX && !doc_member(draw, scenefile_stage_keys[stage]).json)
+        stage--;
+    return stage;
+}
+
 static scene_material link_material(doc_value draw, const scene_pass *pass, bool converts_depth,
                                     scenefile_shader shaders[])
 {
-    doc_value vertex = doc_member(draw, "vertex");
-    if (vertex.json)
-        shaders[SCENEFILE_VERTEX] = compile(draw, vertex, GLSL_VERTEX, converts_depth);
-    else if (doc_member(draw, "mesh").json)
-        shaders[SCENEFILE_VERTEX] = reflect(draw, "the built-in vertex shader", &shader_mesh_vert);
-    else
-        shaders[SCENEFILE_VERTEX] = reflect(draw, "a draw without a mesh", &shader_full_screen_vert);
+    for (int stage = SCENEFILE_VERTEX; stage < SCENEFILE_FRAGMENT; stage++) {
+        shaders[stage] = compile(draw, doc_member(draw, scenefile_stage_keys[stage]), GLSL_VERTEX + stage,
+                                 converts_depth && stage == last_stage(draw));
+        if (!shaders[stage].name && stage == SCENEFILE_VERTEX)
+            shaders[stage] = doc_member(draw, "mesh").json
+                                 ? reflect(draw, "the built-in vertex shader", &shader_mesh_vert)
+                                 : reflect(draw, "a draw without a mesh", &shader_full_screen_vert);
+        shaders[stage].has_opengl_depth = converts_depth;
+    }
     shaders[SCENEFILE_FRAGMENT] = compile(draw, doc_required(draw, "fragment"), GLSL_FRAGMENT, false);
 
     scene_material material = {.program = read_state(draw)};
@@ -139,10 +165,16 @@ static scene_material link_material(doc_value draw, const scene_pass *pass, bool
 static scene_material read_material(doc_value draw, const scene_pass *pass, scenefile_shader shaders[])
 {
     scene_material material = link_material(draw, pass, false, shaders);
-    const scenefile_shader *vertex = &shaders[SCENEFILE_VERTEX];
-    if (vertex->is_for_opengl && !scenefile_only_projects(draw, vertex, &material))
+    const scenefile_shader *vertex = &shaders[SCENEFILE_VERTEX], *last = &shaders[last_stage(draw)];
+    bool can_convert = doc_member(draw, "vertex").json; /* the built-in ones give Vulkan's depths */
+    if (can_convert && last->is_for_opengl &&
+        (last != vertex || !scenefile_only_projects(draw, vertex, &material)))
         material = link_material(draw, pass, true, shaders);
     material.program.vertex = keep(scenefile_of(draw), vertex);
+    material.program.tess_control = keep(scenefile_of(draw), &shaders[SCENEFILE_TESS_CONTROL]);
+    material.program.tess_evaluation = keep(scenefile_of(draw), &shaders[SCENEFILE_TESS_EVALUATION]);
+    material.program.has_lower_left_domain = shaders[SCENEFILE_TESS_EVALUATION].is_for_opengl;
+    material.program.geometry = keep(scenefile_of(draw), &shaders[SCENEFILE_GEOMETRY]);
     material.program.fragment = keep(scenefile_of(draw), &shaders[SCENEFILE_FRAGMENT]);
     return material;
 }
@@ -155,11 +187,18 @@ void scenefile_read_draw(doc_value draw, scene_pass *pass)
     bool is_for_opengl =
         shaders[doc_member(draw, "vertex").json ? SCENEFILE_VERTEX : SCENEFILE_FRAGMENT].is_for_opengl;
     bool last_vertex_provokes = is_for_opengl && scenefile_reads_flat(&shaders[SCENEFILE_FRAGMENT]);
+    /* Later stages see the order of a mesh's vertices and make their own, so only the device can help there.
+     */
+    if (last_stage(draw) != SCENEFILE_VERTEX) {
+        material.program.last_vertex_provokes = last_vertex_provokes;
+        last_vertex_provokes = false;
+    }
     mat4 transform = read_transform(doc_member(draw, "transform"));
     pass->has_depth |= material.program.depth_test;
     /* Each part has a material of its own, to hold its matrices. */
     const scenefile_draws *parts = scenefile_read_mesh(doc_member(draw, "mesh"));
     array_foreach (part, parts) {
+        scenefile_link_primitives(draw, shaders, part->mesh ? part->mesh->topology : SCENE_TRIANGLES);
         material.uniforms = arena_copy(&s->memory, material.uniforms, material.uniform_size);
         scene_draw placed = {.mesh = part->mesh,
                              .material = scene_add_material(s, material),

@@ -1,4 +1,4 @@
-/* Connects a mesh to a vertex shader, and that to a fragment shader, by name, as OpenGL's linker does. A
+/* Connects a mesh to a vertex shader, and each shader to the next, by name, as OpenGL's linker does. A
  * driver need not survive interfaces that do not match, so every mismatch is refused here. */
 #include <ctype.h>
 
@@ -59,19 +59,41 @@ void scenefile_link_attributes(doc_value draw, const scenefile_shader *vertex)
     }
 }
 
-/* Blocks match by the name of their type. */
-static const char *linking_name(const glsl_module *m, const glsl_id *variable)
+const char *const scenefile_stage_keys[SCENEFILE_STAGE_COUNT] = {"vertex", "tess_control", "tess_evaluation",
+                                                                 "geometry", "fragment"};
+
+/* The inputs or the outputs of a shader. */
+typedef struct interface {
+    const scenefile_shader *shader;
+    SpvStorageClass storage;
+    bool is_arrayed; /* a variable has an element for each vertex, unless it is per patch */
+} interface;
+
+static bool is_per_patch(interface in, const glsl_id *variable)
 {
-    const glsl_id *type = glsl_variable_type(m, variable);
+    return variable->is_per_patch || glsl_variable_type(&in.shader->module, variable)->is_per_patch;
+}
+
+/* The type for one vertex. */
+static const glsl_id *linking_type(interface in, const glsl_id *variable)
+{
+    const glsl_id *type = glsl_variable_type(&in.shader->module, variable);
+    return in.is_arrayed && !is_per_patch(in, variable) ? glsl_element_type(&in.shader->module, type) : type;
+}
+
+/* Blocks match by the name of their type. */
+static const char *linking_name(interface in, const glsl_id *variable)
+{
+    const glsl_id *type = linking_type(in, variable);
     return glsl_opcode(type) == SpvOpTypeStruct ? type->name : variable->name;
 }
 
-static const glsl_id *find_output(const glsl_module *vertex, const char *name, const uint32_t *location)
+static const glsl_id *find_output(interface outputs, const char *name, const uint32_t *location)
 {
     const glsl_id *at_location = NULL;
     for (const glsl_id *output = NULL;
-         (output = glsl_next_variable(vertex, SpvStorageClassOutput, output));) {
-        if (strcmp(linking_name(vertex, output), name) == 0)
+         (output = glsl_next_variable(&outputs.shader->module, outputs.storage, output));) {
+        if (strcmp(linking_name(outputs, output), name) == 0)
             return output;
         if (location && output->location && *output->location == *location)
             at_location = output;
@@ -79,27 +101,63 @@ static const glsl_id *find_output(const glsl_module *vertex, const char *name, c
     return at_location;
 }
 
-void scenefile_link_stages(doc_value draw, const scenefile_shader shaders[])
+static void link_pair(doc_value at, interface outputs, interface inputs)
 {
-    const scenefile_shader *writer = &shaders[SCENEFILE_VERTEX], *reader = &shaders[SCENEFILE_FRAGMENT];
-    const glsl_module *vertex = &writer->module, *fragment = &reader->module;
-    doc_value at = doc_member(draw, "fragment");
-    const char **takers = arena_array(&draw.reader->scratch, const char *, vertex->id_count);
-    for (glsl_id *input = NULL; (input = glsl_next_variable(fragment, SpvStorageClassInput, input));) {
-        const char *name = linking_name(fragment, input);
-        const glsl_id *output = find_output(vertex, name, reader->states_locations ? input->location : NULL);
+    const scenefile_shader *writer = outputs.shader, *reader = inputs.shader;
+    const char **takers = arena_array(&at.reader->scratch, const char *, writer->module.id_count);
+    for (glsl_id *input = NULL; (input = glsl_next_variable(&reader->module, inputs.storage, input));) {
+        const char *name = linking_name(inputs, input);
+        const glsl_id *output = find_output(outputs, name, reader->states_locations ? input->location : NULL);
         if (!output)
             doc_fail(at, "%s reads '%s', which %s does not write", reader->name, name, writer->name);
-        glsl_type_name read = glsl_name_type(fragment, glsl_variable_type(fragment, input));
-        glsl_type_name written = glsl_name_type(vertex, glsl_variable_type(vertex, output));
+        if (is_per_patch(inputs, input) != is_per_patch(outputs, output))
+            doc_fail(at, "'%s' must be 'patch' in both %s and %s, or in neither", name, writer->name,
+                     reader->name);
+        glsl_type_name read = glsl_name_type(&reader->module, linking_type(inputs, input));
+        glsl_type_name written = glsl_name_type(&writer->module, linking_type(outputs, output));
         if (strcmp(read.text, written.text) != 0)
             doc_fail(at, "%s reads '%s' as %s, but %s writes '%s' as %s", reader->name, name, read.text,
                      writer->name, output->name, written.text);
-        const char **taker = &takers[output - vertex->ids];
+        const char **taker = &takers[output - writer->module.ids];
         if (*taker)
             doc_fail(at, "%s reads one output twice, as '%s' and as '%s'", reader->name, *taker, name);
         *taker = name;
         if (input->location && output->location)
             *input->location = *output->location;
     }
+}
+
+void scenefile_link_stages(doc_value draw, const scenefile_shader shaders[])
+{
+    if (!shaders[SCENEFILE_TESS_CONTROL].name != !shaders[SCENEFILE_TESS_EVALUATION].name)
+        doc_fail(draw, "tessellation needs both 'tess_control' and 'tess_evaluation'");
+    for (int writer = SCENEFILE_VERTEX, reader = writer + 1; reader < SCENEFILE_STAGE_COUNT; reader++) {
+        if (!shaders[reader].name)
+            continue;
+        link_pair(
+            doc_member(draw, scenefile_stage_keys[reader]),
+            (interface){&shaders[writer], SpvStorageClassOutput,
+                        .is_arrayed = writer == SCENEFILE_TESS_CONTROL},
+            (interface){&shaders[reader], SpvStorageClassInput, .is_arrayed = reader != SCENEFILE_FRAGMENT});
+        writer = reader;
+    }
+}
+
+void scenefile_link_primitives(doc_value draw, const scenefile_shader shaders[], scene_topology topology)
+{
+    static const struct {
+        SpvExecutionMode mode;
+        const char *name;
+    } inputs[] = {[SCENE_TRIANGLES] = {SpvExecutionModeTriangles, "triangles"},
+                  [SCENE_LINES] = {SpvExecutionModeInputLines, "lines"},
+                  [SCENE_POINTS] = {SpvExecutionModeInputPoints, "points"}};
+    const scenefile_shader *evaluation = &shaders[SCENEFILE_TESS_EVALUATION],
+                           *geometry = &shaders[SCENEFILE_GEOMETRY];
+    if (evaluation->name)
+        topology = glsl_has_mode(&evaluation->module.spirv, SpvExecutionModePointMode)  ? SCENE_POINTS
+                   : glsl_has_mode(&evaluation->module.spirv, SpvExecutionModeIsolines) ? SCENE_LINES
+                                                                                        : SCENE_TRIANGLES;
+    if (geometry->name && !glsl_has_mode(&geometry->module.spirv, inputs[topology].mode))
+        doc_fail(doc_member(draw, "geometry"), "%s is given %s, and so needs 'layout(%s) in;'",
+                 geometry->name, inputs[topology].name, inputs[topology].name);
 }

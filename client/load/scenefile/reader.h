@@ -36,12 +36,18 @@ typedef ARRAY(scene_draw) scenefile_draws;
 /* A draw's shaders, while their interfaces are being connected. */
 enum {
     SCENEFILE_VERTEX,
+    SCENEFILE_TESS_CONTROL,
+    SCENEFILE_TESS_EVALUATION,
+    SCENEFILE_GEOMETRY,
     SCENEFILE_FRAGMENT,
     SCENEFILE_STAGE_COUNT
 };
 
+/* The key of each stage in a draw. */
+extern const char *const scenefile_stage_keys[SCENEFILE_STAGE_COUNT];
+
 typedef struct scenefile_shader {
-    const char *name;
+    const char *name; /* NULL for a stage that the draw lacks */
     glsl_module module;
     bool states_locations;
     bool is_for_opengl;
@@ -73,7 +79,9 @@ size_t scenefile_count_numbers(doc_value array);
 
 /* pass.c */
 
-#define SCENEFILE_DRAW_KEYS "vertex fragment mesh attributes textures uniforms transform depth blend cull"
+#define SCENEFILE_DRAW_KEYS                                                                          \
+    "vertex tess_control tess_evaluation geometry fragment patch_vertices mesh attributes textures " \
+    "uniforms transform depth blend cull"
 #define SCENEFILE_PASS_KEYS "name format clear clear_depth draws " SCENEFILE_DRAW_KEYS
 
 void scenefile_read_passes(doc_value root);
@@ -90,6 +98,8 @@ bool scenefile_is_model(doc_value mesh);
 /* link.c, texture.c and uniform.c: each rewrites the shaders' decorations to suit the renderer. */
 void scenefile_link_attributes(doc_value draw, const scenefile_shader *vertex);
 void scenefile_link_stages(doc_value draw, const scenefile_shader shaders[]);
+/* Fails unless the draw's geometry shader, if it has one, takes what it gets from a mesh of this topology. */
+void scenefile_link_primitives(doc_value draw, const scenefile_shader shaders[], scene_topology topology);
 void scenefile_bind_textures(doc_value draw, const scenefile_shader shaders[], const scene_pass *pass,
                              scene_material *material);
 void scenefile_bind_uniforms(doc_value draw, const scenefile_shader shaders[], scene_material *material);

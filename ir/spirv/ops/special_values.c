@@ -1,5 +1,5 @@
-/* Signed zeros, infinities and NaNs in the functions of GLSL.std.450, as SPV_KHR_float_controls2 defines them.
- * Only a shader that uses that extension pays for these corrections. */
+/* Signed zeros, infinities and NaNs in the functions of GLSL.std.450, as SPV_KHR_float_controls2 defines
+ * them. Only a shader that uses that extension pays for these corrections. */
 #include <math.h>
 
 #include "ir/spirv/reader.h"
@@ -25,8 +25,10 @@ static ir_instr *order_zeros(ir_builder *b, const spirv_args *a, ir_op join_bits
 static ir_instr *between_infinities(ir_builder *b, const spirv_args *a, ir_instr *angle)
 {
     ir_instr *infinity = ir_const_float(b, angle->type, INFINITY), *y = a->x, *x = a->y;
-    ir_instr *diagonal = ir_select(b, ir_feq(b, x, infinity), ir_const_float(b, angle->type, M_PI_4), ir_const_float(b, angle->type, 3 * M_PI_4));
-    ir_instr *are_infinite = ir_and(b, ir_feq(b, ir_fabs(b, x), infinity), ir_feq(b, ir_fabs(b, y), infinity));
+    ir_instr *diagonal = ir_select(b, ir_feq(b, x, infinity), ir_const_float(b, angle->type, M_PI_4),
+                                   ir_const_float(b, angle->type, 3 * M_PI_4));
+    ir_instr *are_infinite =
+        ir_and(b, ir_feq(b, ir_fabs(b, x), infinity), ir_feq(b, ir_fabs(b, y), infinity));
     return ir_select(b, are_infinite, spirv_copy_sign(b, diagonal, y), angle);
 }
 
@@ -41,7 +43,8 @@ ir_instr *spirv_keep_special_values(ir_builder *b, uint32_t function, const spir
         return order_zeros(b, a, IR_OP_AND, value);
     case GLSLstd450Asin:
     case GLSLstd450Acos:
-        return ir_select(b, ir_flt(b, ir_const_float(b, value->type, 1), ir_fabs(b, a->x)), ir_const_float(b, value->type, NAN), value);
+        return ir_select(b, ir_flt(b, ir_const_float(b, value->type, 1), ir_fabs(b, a->x)),
+                         ir_const_float(b, value->type, NAN), value);
     case GLSLstd450Atan2:
         return between_infinities(b, a, value);
     default:
