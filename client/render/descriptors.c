@@ -9,7 +9,7 @@ enum {
 
 static uint32_t bindings_in_use(const renderer *r)
 {
-    return r->scene->compute.shader ? BINDING_COUNT : BINDING_STORAGE;
+    return r->scene->compute.storage_size ? BINDING_COUNT : BINDING_STORAGE;
 }
 
 static VkDescriptorType binding_type(uint32_t binding)

@@ -31,6 +31,7 @@ static void flush_pre_rasterization(raster_fixed_state *raster, const driver_gra
     raster->last_vertex_provokes = from->provoking_vertex == VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT;
     raster->line_width = from->line_width;
     raster->line_mode = from->line_mode;
+    raster->stipple = from->stipples_lines ? from->stipple : (raster_stipple){0};
     raster->skips_depth_clip = from->depth_clip == DRIVER_CLIP_UNLESS_CLAMPED
                                    ? from->depth_clamp
                                    : from->depth_clip == DRIVER_CLIP_NEVER;
@@ -76,6 +77,7 @@ static void flush_fragment_output(raster_fixed_state *raster, const driver_graph
             how.alphaBlendOp,
             .colorWriteMask = from->disabled_targets >> slot & 1 ? 0 : from->write_masks[slot]};
     }
+    memcpy(raster->advanced_blends, from->advanced_blends, sizeof raster->advanced_blends);
     memcpy(raster->blend_constants, from->blend_constants, sizeof raster->blend_constants);
     raster->uses_logic_op = from->uses_logic_op;
     raster->logic_op = from->logic_op;

@@ -52,6 +52,7 @@ SETTER(PolygonModeEXT, VkPolygonMode, POLYGON_MODE, polygon_mode)
 SETTER(ProvokingVertexModeEXT, VkProvokingVertexModeEXT, PROVOKING_VERTEX, provoking_vertex)
 SETTER(LineWidth, float, LINE_WIDTH, line_width)
 SETTER(LineRasterizationModeEXT, VkLineRasterizationMode, LINE_MODE, line_mode)
+SETTER(LineStippleEnableEXT, VkBool32, LINE_STIPPLE_ENABLE, stipples_lines)
 SETTER(DepthClipNegativeOneToOneEXT, VkBool32, SIGNED_DEPTH, has_signed_depth)
 SETTER(DepthClampEnableEXT, VkBool32, DEPTH_CLAMP, depth_clamp)
 SETTER(DepthBiasEnable, VkBool32, DEPTH_BIAS_ENABLE, depth_bias_enable)
@@ -76,7 +77,7 @@ SETTER(AlphaToOneEnableEXT, VkBool32, ALPHA_TO_ONE, alpha_to_one)
 ARRAY_SETTER(Viewport, VkViewport, VIEWPORTS)
 ARRAY_SETTER(Scissor, VkRect2D, SCISSORS)
 ARRAY_SETTER(ColorBlendEnableEXT, VkBool32, BLEND_ENABLES)
-ARRAY_SETTER(ColorBlendEquationEXT, VkColorBlendEquationEXT, BLEND_EQUATIONS)
+ARRAY_SETTER(ColorBlendAdvancedEXT, VkColorBlendAdvancedEXT, BLEND_ADVANCED)
 ARRAY_SETTER(ColorWriteMaskEXT, VkColorComponentFlags, WRITE_MASKS)
 
 static void set_faces(VkCommandBuffer commands, driver_state_group group, VkStencilFaceFlags faces,
@@ -105,15 +106,19 @@ void driver_CmdSetStencilOp(VkCommandBuffer commands, VkStencilFaceFlags faces, 
     set_faces(commands, DRIVER_STATE_STENCIL_OPS, faces, &ops, sizeof ops);
 }
 
-/* No line can be stippled, so no draw depends on the pattern. */
 void driver_CmdSetLineStipple(VkCommandBuffer commands, uint32_t factor, uint16_t pattern)
 {
+    raster_stipple stipple = {factor, pattern};
+    SET(LINE_STIPPLE, stipple);
 }
 
-void driver_CmdSetLineStippleEnableEXT(VkCommandBuffer commands, VkBool32 enable)
+/* An attachment blends by whichever was set last: this equation, or an advanced op. */
+void driver_CmdSetColorBlendEquationEXT(VkCommandBuffer commands, uint32_t first, uint32_t count,
+                                        const VkColorBlendEquationEXT *equations)
 {
-    if (enable)
-        driver_refuse_command(commands, "stippled lines");
+    static const VkColorBlendAdvancedEXT none[RASTER_MAX_COLOR_TARGETS];
+    SET_ELEMENTS(BLEND_EQUATIONS, first, count, equations);
+    SET_ELEMENTS(BLEND_ADVANCED, first, count, none);
 }
 
 /* A barrier stores the attachments to memory, so a feedback loop needs no other preparation. */

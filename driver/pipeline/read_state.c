@@ -48,7 +48,8 @@ static const struct {
     {VK_DYNAMIC_STATE_STENCIL_REFERENCE, GROUP(STENCIL_REFERENCE)},
     {VK_DYNAMIC_STATE_BLEND_CONSTANTS, GROUP(BLEND_CONSTANTS)},
     {VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT, GROUP(BLEND_ENABLES)},
-    {VK_DYNAMIC_STATE_COLOR_BLEND_EQUATION_EXT, GROUP(BLEND_EQUATIONS)},
+    {VK_DYNAMIC_STATE_COLOR_BLEND_EQUATION_EXT, GROUP(BLEND_EQUATIONS) | GROUP(BLEND_ADVANCED)},
+    {VK_DYNAMIC_STATE_COLOR_BLEND_ADVANCED_EXT, GROUP(BLEND_EQUATIONS) | GROUP(BLEND_ADVANCED)},
     {VK_DYNAMIC_STATE_COLOR_WRITE_MASK_EXT, GROUP(WRITE_MASKS)},
     {VK_DYNAMIC_STATE_COLOR_WRITE_ENABLE_EXT, GROUP(COLOR_WRITE_ENABLE)},
     {VK_DYNAMIC_STATE_LOGIC_OP_ENABLE_EXT, GROUP(LOGIC_OP_ENABLE)},
@@ -58,8 +59,8 @@ static const struct {
     {VK_DYNAMIC_STATE_ALPHA_TO_COVERAGE_ENABLE_EXT, GROUP(ALPHA_TO_COVERAGE)},
     {VK_DYNAMIC_STATE_ALPHA_TO_ONE_ENABLE_EXT, GROUP(ALPHA_TO_ONE)},
     {VK_DYNAMIC_STATE_ATTACHMENT_FEEDBACK_LOOP_ENABLE_EXT, 0},
-    {VK_DYNAMIC_STATE_LINE_STIPPLE, 0}, /* no line can be stippled */
-    {VK_DYNAMIC_STATE_LINE_STIPPLE_ENABLE_EXT, 0},
+    {VK_DYNAMIC_STATE_LINE_STIPPLE, GROUP(LINE_STIPPLE)},
+    {VK_DYNAMIC_STATE_LINE_STIPPLE_ENABLE_EXT, GROUP(LINE_STIPPLE_ENABLE)},
 };
 
 #define FIND(info, type, name) ((const type *)driver_find_in_chain((info)->pNext, VK_STRUCTURE_TYPE_##name))
@@ -162,8 +163,8 @@ static void read_tessellation(driver_graphics_state *fixed, const VkGraphicsPipe
     fixed->domain_origin = origin ? origin->domainOrigin : VK_TESSELLATION_DOMAIN_ORIGIN_UPPER_LEFT;
 }
 
-static const char *read_rasterization_extensions(driver_graphics_state *fixed,
-                                                 const VkPipelineRasterizationStateCreateInfo *info)
+static void read_rasterization_extensions(driver_graphics_state *fixed,
+                                          const VkPipelineRasterizationStateCreateInfo *info)
 {
     const VkPipelineRasterizationDepthClipStateCreateInfoEXT *clip =
         FIND(info, VkPipelineRasterizationDepthClipStateCreateInfoEXT,
@@ -183,16 +184,18 @@ static const char *read_rasterization_extensions(driver_graphics_state *fixed,
         fixed->provoking_vertex = provoking->provokingVertexMode;
     if (stream)
         fixed->rasterized_stream = stream->rasterizationStream;
-    if (lines)
+    if (lines) {
         fixed->line_mode = lines->lineRasterizationMode;
-    return lines && lines->stippledLineEnable ? "stippled lines" : NULL;
+        fixed->stipples_lines = lines->stippledLineEnable;
+        fixed->stipple = (raster_stipple){lines->lineStippleFactor, lines->lineStipplePattern};
+    }
 }
 
-static const char *read_rasterization(driver_graphics_state *fixed,
-                                      const VkPipelineRasterizationStateCreateInfo *info)
+static void read_rasterization(driver_graphics_state *fixed,
+                               const VkPipelineRasterizationStateCreateInfo *info)
 {
     if (!info)
-        return NULL;
+        return;
     fixed->rasterizer_discard = info->rasterizerDiscardEnable;
     fixed->cull_mode = info->cullMode;
     fixed->front_face = info->frontFace;
@@ -202,7 +205,7 @@ static const char *read_rasterization(driver_graphics_state *fixed,
     fixed->depth_bias_enable = info->depthBiasEnable;
     fixed->depth_bias = driver_depth_bias(info->depthBiasConstantFactor, info->depthBiasSlopeFactor,
                                           info->depthBiasClamp, info->pNext);
-    return read_rasterization_extensions(fixed, info);
+    read_rasterization_extensions(fixed, info);
 }
 
 static bool always_discards(const driver_pipeline_state *state)
@@ -271,6 +274,18 @@ static void read_multisample(driver_pipeline_state *state, const VkPipelineMulti
     fixed->alpha_to_one = info->alphaToOneEnable;
 }
 
+static VkColorBlendAdvancedEXT read_advanced_blend(const VkPipelineColorBlendStateCreateInfo *info,
+                                                   VkBlendOp op)
+{
+    const VkPipelineColorBlendAdvancedStateCreateInfoEXT *how =
+        FIND(info, VkPipelineColorBlendAdvancedStateCreateInfoEXT,
+             PIPELINE_COLOR_BLEND_ADVANCED_STATE_CREATE_INFO_EXT);
+    return (VkColorBlendAdvancedEXT){op, .srcPremultiplied = !how || how->srcPremultiplied,
+                                     .dstPremultiplied = !how || how->dstPremultiplied,
+                                     .blendOverlap =
+                                         how ? how->blendOverlap : VK_BLEND_OVERLAP_UNCORRELATED_EXT};
+}
+
 static void read_target(driver_pipeline_state *state, const VkPipelineColorBlendStateCreateInfo *info,
                         unsigned slot)
 {
@@ -282,6 +297,8 @@ static void read_target(driver_pipeline_state *state, const VkPipelineColorBlend
         fixed->blend_equations[slot] = (VkColorBlendEquationEXT){
             blend->srcColorBlendFactor, blend->dstColorBlendFactor, blend->colorBlendOp,
             blend->srcAlphaBlendFactor, blend->dstAlphaBlendFactor, blend->alphaBlendOp};
+        if (blend->colorBlendOp > VK_BLEND_OP_MAX)
+            fixed->advanced_blends[slot] = read_advanced_blend(info, blend->colorBlendOp);
         fixed->write_masks[slot] = blend->colorWriteMask;
     }
     const VkPipelineColorWriteCreateInfoEXT *writes =
@@ -315,8 +332,8 @@ const char *driver_read_pipeline_state(const driver_offer *offer, driver_pipelin
         unsupported = read_vertex_input(offer, state, info);
     if (!unsupported && groups & DRIVER_PRE_RASTERIZATION_GROUPS) {
         read_tessellation(&state->fixed, info);
-        unsupported = read_rasterization(&state->fixed, info->pRasterizationState)
-                          ?: read_viewports(state, info->pViewportState);
+        read_rasterization(&state->fixed, info->pRasterizationState);
+        unsupported = read_viewports(state, info->pViewportState);
     }
     if (unsupported)
         return unsupported;

@@ -50,9 +50,11 @@ const char *driver_check_attribute(const driver_offer *offer, uint32_t location,
 static const char *check_blending(const driver_graphics_state *state)
 {
     for (unsigned slot = 0; slot < RASTER_MAX_COLOR_TARGETS; slot++) {
-        if (state->blend_enables[slot] && MAX(state->blend_equations[slot].colorBlendOp,
-                                              state->blend_equations[slot].alphaBlendOp) > VK_BLEND_OP_MAX)
-            return "advanced blend ops";
+        const VkColorBlendAdvancedEXT *advanced = &state->advanced_blends[slot];
+        if (state->blend_enables[slot] && advanced->advancedBlendOp &&
+            (!raster_is_advanced_blend(advanced->advancedBlendOp) ||
+             advanced->blendOverlap != VK_BLEND_OVERLAP_UNCORRELATED_EXT))
+            return "the optional advanced blend ops and overlap modes";
     }
     return NULL;
 }
@@ -63,12 +65,9 @@ const char *driver_check_state(const driver_graphics_state *state, driver_state_
         return "topologies beyond those of Vulkan 1.0";
     if (groups & DRIVER_STATE_BIT(POLYGON_MODE) && state->polygon_mode > VK_POLYGON_MODE_POINT)
         return "polygons drawn as rectangles";
-    if (groups & DRIVER_STATE_BIT(LINE_MODE) &&
-        state->line_mode == VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH)
-        return "smooth lines";
     if (groups & DRIVER_STATE_BIT(SAMPLES) && state->samples & ~DRIVER_SAMPLE_COUNTS)
         return "pipelines with other than 1 or 4 samples";
-    return groups & DRIVER_STATE_BIT(BLEND_EQUATIONS) ? check_blending(state) : NULL;
+    return groups & DRIVER_STATE_BIT(BLEND_ADVANCED) ? check_blending(state) : NULL;
 }
 
 raster_depth_bias driver_depth_bias(float constant, float slope, float clamp, const void *chain)

@@ -25,6 +25,18 @@ typedef struct raster_depth_bias {
     VkDepthBiasRepresentationEXT unit; /* of `constant` */
 } raster_depth_bias;
 
+/* Each bit of the pattern stands for `factor` pixels along a line. A factor of 0 turns stippling off. */
+typedef struct raster_stipple {
+    uint32_t factor, pattern;
+} raster_stipple;
+
+/* Those that VK_EXT_blend_operation_advanced requires. */
+static inline bool raster_is_advanced_blend(VkBlendOp op)
+{
+    return (op >= VK_BLEND_OP_MULTIPLY_EXT && op <= VK_BLEND_OP_EXCLUSION_EXT) ||
+           (op >= VK_BLEND_OP_HSL_HUE_EXT && op <= VK_BLEND_OP_HSL_LUMINOSITY_EXT);
+}
+
 /* Fixed-function state. Any of it may change from draw to draw. */
 typedef struct raster_fixed_state {
     raster_attribute attributes[RASTER_MAX_ATTRIBUTES]; /* by location */
@@ -41,7 +53,8 @@ typedef struct raster_fixed_state {
     VkFrontFace front_face;
     VkPolygonMode polygon_mode;
     float line_width;
-    VkLineRasterizationModeEXT line_mode; /* any but smooth */
+    VkLineRasterizationModeEXT line_mode;
+    raster_stipple stipple;
     bool last_vertex_provokes;
     bool skips_depth_clip;
     bool has_signed_depth; /* the view volume starts at z = -w */
@@ -61,6 +74,8 @@ typedef struct raster_fixed_state {
     bool alpha_to_coverage, alpha_to_one;
 
     VkPipelineColorBlendAttachmentState blend[RASTER_MAX_COLOR_TARGETS];
+    VkColorBlendAdvancedEXT
+        advanced_blends[RASTER_MAX_COLOR_TARGETS]; /* an op other than 0 replaces the equation */
     /* With `remaps_outputs`, the shader's output location for each colour attachment, or
      * VK_ATTACHMENT_UNUSED. */
     bool remaps_outputs;

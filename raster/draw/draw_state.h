@@ -65,6 +65,8 @@ typedef struct raster_draw_state {
     VkPolygonMode polygon_mode;
     VkLineRasterizationModeEXT line_mode;
     float line_width;
+    raster_stipple stipple;
+    bool draws_line_strips; /* the stipple pattern runs on from one line to the next */
 
     /* Culling and triangle set-up. */
     raster_box bounds;           /* the pixels inside the scissor, the viewport and the render area */

@@ -100,6 +100,7 @@ static void plan_lines(const raster_fixed_state *state, const ir_profile *profil
     bool is_strict =
         profile->lines == IR_LINES_STRICT && state->line_mode == VK_LINE_RASTERIZATION_MODE_DEFAULT_EXT;
     planned->line_mode = is_strict ? VK_LINE_RASTERIZATION_MODE_RECTANGULAR_EXT : state->line_mode;
+    planned->stipple = state->stipple;
     planned->line_width =
         planned->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT ? roundf(width) : width;
 }
@@ -122,6 +123,8 @@ void raster_plan_geometry(const raster_draw *draw, raster_box area, raster_draw_
         plan_triangles(state, planned);
     if (planned->vertices_per_primitive == 2 || planned->polygon_mode == VK_POLYGON_MODE_LINE)
         plan_lines(state, profile, planned);
+    planned->draws_line_strips =
+        draw->program->shaders[IR_STAGE_GEOMETRY].module || planned->shape.step < planned->shape.span;
 
     uint32_t distances = planned->linkage->last->distances;
     planned->planes = (distances << RASTER_FIXED_PLANES | bit_mask(RASTER_FIXED_PLANES)) & RASTER_CLIP_BITS;

@@ -26,6 +26,14 @@ static raster_target_key target_key(VkFormat vk_format, const raster_fixed_state
         key.uses_logic_op = state->logic_op != VK_LOGIC_OP_COPY && !raster_format_is_float(format) &&
                             format->encoding != RASTER_SRGB;
         key.logic_op = key.uses_logic_op ? state->logic_op & VK_LOGIC_OP_SET : 0;
+    } else if (blend->blendEnable && !raster_format_is_integer(format) &&
+               state->advanced_blends[slot].advancedBlendOp) {
+        const VkColorBlendAdvancedEXT *how = &state->advanced_blends[slot];
+        key.blends = true;
+        key.equations[0] = key.equations[1] = (raster_blend_equation){
+            .source = how->srcPremultiplied,
+            .destination = how->dstPremultiplied,
+            .op = RASTER_FIRST_ADVANCED_OP + (how->advancedBlendOp - VK_BLEND_OP_MULTIPLY_EXT)};
     } else if (blend->blendEnable && !raster_format_is_integer(format)) {
         key.blends = true;
         key.equations[0] = (raster_blend_equation){blend->srcColorBlendFactor, blend->dstColorBlendFactor,
@@ -167,6 +175,7 @@ static void plan_samples(const raster_draw *draw, raster_fragment_key *key, rast
                           (state->shades_samples || shader->module->info.sample_shading);
     key->alpha_to_coverage = state->alpha_to_coverage && shader->writes_alpha;
     key->alpha_to_one = state->alpha_to_one;
+    key->smooths_lines = planned->line_mode == VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH;
 }
 
 /* Early-Z tests depth and stencil before the shader runs. It would give a wrong result if the shader
@@ -255,7 +264,7 @@ void raster_plan_pixels(const raster_pass *pass, const raster_draw *draw, raster
         planned->sample_mask ==
             bit_mask(RASTER_QUAD_PIXELS * (planned->sample_reach ? RASTER_MAX_SAMPLES : 1)) &&
         !shader->writes_buffers && !shader->observes_wave && !shader->site_count &&
-        !planned->viewport_splits_pixels;
+        !planned->viewport_splits_pixels && !planned->stipple.factor;
     planned->is_opaque &= !drops_samples && !planned->shades_when_hidden;
     if (keys->has_early_z || keys->has_fragment)
         plan_slots(draw->state, planned);

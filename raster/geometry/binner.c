@@ -8,6 +8,7 @@
  */
 #include "raster/geometry/binner.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "raster/geometry/cull.h"
@@ -43,6 +44,9 @@ struct raster_binner {
     uint32_t outcodes[RASTER_PADDED_VERTICES];
     float point_sizes[RASTER_PADDED_VERTICES];
     raster_survivor survivors[RASTER_CHUNK_PRIMITIVES + RASTER_MAX_LANES];
+
+    float stipple_position; /* at the end of the latest line */
+    raster_screen_vertex latest_line_end;
 
     uint32_t primitive_count, clipped_count;
     raster_primitive primitives[MAX_TRIANGLES + 1];
@@ -119,7 +123,9 @@ static void add_polygon(raster_binner *binner, const raster_draw_state *draw, co
         0};
     for (unsigned i = 2; i < polygon->count; i++) {
         raster_clipped_triangle clipped = {
-            {polygon->vertices[0], polygon->vertices[i - 1], polygon->vertices[i]}, depth_slope};
+            {polygon->vertices[0], polygon->vertices[i - 1], polygon->vertices[i]},
+            depth_slope,
+            polygon->line};
         primitive.clipped = binner->clipped_count + 1;
         if (add_triangle(binner, draw, primitive, &clipped.vertices[0].screen, &clipped.vertices[1].screen,
                          &clipped.vertices[2].screen))
@@ -127,13 +133,37 @@ static void add_polygon(raster_binner *binner, const raster_draw_state *draw, co
     }
 }
 
+static void advance_stipple(raster_binner *binner, const raster_draw_state *draw, raster_line *line)
+{
+    if (!draw->stipple.factor)
+        return;
+    line->stipple_start = binner->stipple_position;
+    binner->stipple_position =
+        fmodf(line->stipple_start + line->length, (float)(RASTER_STIPPLE_BITS * draw->stipple.factor));
+}
+
+/* The pattern starts afresh unless the line goes on from where the one before it ended. */
+static void stipple_line(raster_binner *binner, const raster_draw_state *draw,
+                         const raster_vertex_params *shaded, const uint16_t *vertices, raster_line *line)
+{
+    const raster_screen_vertex *start = &shaded->screen[vertices[draw->last_vertex_provokes]];
+    if (!draw->draws_line_strips || start->x != binner->latest_line_end.x ||
+        start->y != binner->latest_line_end.y)
+        binner->stipple_position = 0;
+    binner->latest_line_end = shaded->screen[vertices[!draw->last_vertex_provokes]];
+    advance_stipple(binner, draw, line);
+}
+
 static void add_outline(raster_binner *binner, const raster_draw_state *draw,
                         const raster_vertex_params *shaded, const uint16_t *vertices,
                         const raster_polygon *clipped)
 {
     raster_outline outline = raster_begin_outline(draw, shaded, vertices, clipped);
-    for (raster_polygon part; raster_next_in_outline(&outline, &part);)
+    binner->stipple_position = 0;
+    for (raster_polygon part = {0}; raster_next_in_outline(&outline, &part);) {
+        advance_stipple(binner, draw, &part.line);
         add_polygon(binner, draw, vertices, &part, outline.depth_slope);
+    }
 }
 
 /* For points, lines, outlines, and filled triangles that need clipping. */
@@ -141,12 +171,15 @@ static void add_clipped(raster_binner *binner, const raster_draw_state *draw,
                         const raster_vertex_params *shaded, const uint16_t *vertices)
 {
     raster_polygon polygon;
+    polygon.line = (raster_line){0};
     if (draw->vertices_per_primitive == 1)
         raster_widen_point(draw, shaded->screen[vertices[0]], shaded->point_sizes[vertices[0]], &polygon);
     else
         raster_clip(draw, shaded, vertices, &polygon);
-    if (draw->vertices_per_primitive == 2 && polygon.count)
+    if (draw->vertices_per_primitive == 2 && polygon.count) {
         raster_widen_line(draw, polygon.vertices[0], polygon.vertices[1], &polygon);
+        stipple_line(binner, draw, shaded, vertices, &polygon.line);
+    }
     if (draw->polygon_mode == VK_POLYGON_MODE_FILL)
         add_polygon(binner, draw, vertices, &polygon, 0);
     else if (polygon.count)
@@ -189,6 +222,7 @@ static void cull_and_clip(raster_binner *binner, const raster_draw_state *draw,
 {
     const unsigned vertex_count = draw->vertices_per_primitive;
     binner->primitive_count = binner->clipped_count = 0;
+    binner->stipple_position = 0;
     if (vertex_count == 3 && draw->polygon_mode == VK_POLYGON_MODE_FILL) {
         add_filled_triangles(binner, draw, shaded);
         return;

@@ -31,6 +31,7 @@ typedef struct raster_clipped_vertex {
 typedef struct raster_clipped_triangle {
     raster_clipped_vertex vertices[3];
     float depth_slope; /* for part of an outline: that of the original triangle, for depth bias */
+    raster_line line;
 } raster_clipped_triangle;
 
 /* Values of raster_primitive.clipped for a triangle that is drawn from its own vertices. */

@@ -12,6 +12,7 @@ enum {
 typedef struct raster_polygon {
     unsigned count; /* 0 if nothing is left */
     raster_clipped_vertex vertices[RASTER_MAX_POLYGON];
+    raster_line line; /* that it stands for, if it is a widened one */
 } raster_polygon;
 
 /* Clips one of the draw's triangles or lines. `shaded` has the arrays that the vertex kernel has filled,

@@ -11,15 +11,55 @@ static raster_clipped_vertex shifted(raster_clipped_vertex corner, int32_t x, in
     return corner;
 }
 
+/* Its direction is that in which it was drawn, and the provoking vertex comes first. A Bresenham line is
+ * measured along its major axis, in the pixels that it has there. */
+static raster_line describe_line(const raster_draw_state *draw, raster_screen_vertex from,
+                                 raster_screen_vertex to)
+{
+    bool is_reversed = draw->last_vertex_provokes && !raster_draws_triangles(draw);
+    double start[] = {from.x, from.y}, end[] = {to.x, to.y}, delta[2];
+    for (unsigned axis = 0; axis < 2; axis++) {
+        delta[axis] = (end[axis] - start[axis]) / (is_reversed ? -RASTER_SUBPIXELS : RASTER_SUBPIXELS);
+        start[axis] = (is_reversed ? end : start)[axis] / RASTER_SUBPIXELS;
+    }
+    if (draw->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM) {
+        unsigned major = fabs(delta[0]) < fabs(delta[1]);
+        delta[major] = ceil(start[major] + delta[major] - 0.5) - ceil(start[major] - 0.5);
+        start[major] = ceil(start[major] - 0.5);
+        delta[!major] = 0;
+    }
+    double length = sqrt(delta[0] * delta[0] + delta[1] * delta[1]), scale = length > 0 ? 1 / length : 0;
+    return (raster_line){{(float)start[0], (float)start[1]},
+                         {(float)(delta[0] * scale), (float)(delta[1] * scale)},
+                         (float)length,
+                         .radius = draw->line_width / 2};
+}
+
+/* A smooth line fades out over half a pixel on every side of its rectangle. */
+static void make_room_to_fade(const raster_draw_state *draw, raster_clipped_vertex *from,
+                              raster_clipped_vertex *to, double along_x, double along_y)
+{
+    int32_t x = raster_snap(&draw->uniforms, along_x / 2), y = raster_snap(&draw->uniforms, along_y / 2);
+    *from = shifted(*from, -x, -y);
+    *to = shifted(*to, x, y);
+}
+
 void raster_widen_line(const raster_draw_state *draw, raster_clipped_vertex from, raster_clipped_vertex to,
                        raster_polygon *out)
 {
     double dx = to.screen.x - from.screen.x, dy = to.screen.y - from.screen.y, radius = draw->line_width / 2;
     double across_x = fabs(dx) < fabs(dy), across_y = 1 - across_x;
-    if (draw->line_mode == VK_LINE_RASTERIZATION_MODE_RECTANGULAR_EXT) {
+    bool is_smooth = draw->line_mode == VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH;
+    if (is_smooth || draw->stipple.factor)
+        out->line = describe_line(draw, from.screen, to.screen);
+    if (is_smooth || draw->line_mode == VK_LINE_RASTERIZATION_MODE_RECTANGULAR) {
         double length = fmax(sqrt(dx * dx + dy * dy), 1);
         across_x = -dy / length;
         across_y = dx / length;
+    }
+    if (is_smooth) {
+        make_room_to_fade(draw, &from, &to, across_y, -across_x);
+        radius += 0.5;
     }
     int32_t x = raster_snap(&draw->uniforms, across_x * radius),
             y = raster_snap(&draw->uniforms, across_y * radius);

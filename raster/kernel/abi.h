@@ -157,6 +157,13 @@ typedef struct raster_stage_params {
     uint32_t *records;
 } raster_stage_params;
 
+/* The line that a triangle is half of, for stippling and smoothing. It is measured in pixels. */
+typedef struct raster_line {
+    float start[2], direction[2]; /* the direction has length 1 */
+    float length, radius;
+    float stipple_start; /* how far the pattern has come at the line's start */
+} raster_line;
+
 /* A triangle, set up for one tile. It has four plane equations, one in each vector component, which give
  * (z, 1/w, b1/w, b2/w) at any pixel:
  *
@@ -170,6 +177,7 @@ typedef struct raster_triangle {
     float origin[2]; /* in pixels, from the centre of the tile's top left pixel */
     uint32_t front_facing;
     const uint8_t *varyings[3];
+    const raster_line *line; /* only in a draw of smooth or stippled lines */
 } raster_triangle;
 
 /* One quad of one triangle. Kernels load this as two 32-bit words, so the order of the fields matters. */

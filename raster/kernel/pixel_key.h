@@ -38,8 +38,14 @@ static inline bool raster_writes_stencil(const raster_depth_key *key)
     return raster_writes_stencil_on_fail(key) || key->stencil[0].on_pass || key->stencil[1].on_pass;
 }
 
+enum {
+    RASTER_FIRST_ADVANCED_OP = 16 /* stands for VK_BLEND_OP_MULTIPLY_EXT, which needs more than a byte */
+};
+
+/* Two VkBlendFactors and a VkBlendOp. An advanced op has no factors, and they say instead whether that colour
+ * is premultiplied. */
 typedef struct raster_blend_equation {
-    uint8_t source, destination, op; /* two VkBlendFactors and a VkBlendOp */
+    uint8_t source, destination, op;
 } raster_blend_equation;
 
 typedef struct raster_target_key {
@@ -53,4 +59,5 @@ typedef struct raster_fragment_key {
     raster_depth_key depth; /* the late-Z tests; there are none if the early-Z kernel does the testing */
     raster_target_key targets[RASTER_MAX_COLOR_TARGETS];
     uint8_t is_multisampled, shades_samples, alpha_to_coverage, alpha_to_one;
+    uint32_t smooths_lines;
 } raster_fragment_key;

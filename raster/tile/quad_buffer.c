@@ -14,6 +14,7 @@
 #include "raster/draw/viewport.h"
 #include "raster/tile/blocks.h"
 #include "raster/tile/hidden_surfaces.h"
+#include "raster/tile/stipple.h"
 
 static void run_kernel(raster_quad_buffer *buffer, raster_span *span, const raster_kernel *kernel)
 {
@@ -268,6 +269,9 @@ static void add_triangle(raster_quad_buffer *buffer, const raster_chunk *chunk, 
     uint32_t count =
         raster_scan(chunk, primitive, &buffer->scissor, &buffer->triangles[buffer->triangle_count],
                     buffer->triangle_count, &buffer->quads[buffer->quad_count], &blocks);
+    if (count && chunk->draw->stipple.factor)
+        count = raster_stipple_quads(chunk->draw, buffer->triangles[buffer->triangle_count].line,
+                                     &buffer->scissor, &buffer->quads[buffer->quad_count], count);
     buffer->quad_count += count;
     buffer->triangle_count += count || blocks;
     if (blocks)

@@ -321,6 +321,7 @@ static inline uint32_t scan(const raster_chunk *chunk, raster_primitive primitiv
         spread_to_samples(quads, end, draw->sample_mask);
     if (end != quads || *blocks) {
         set_up(draw, v, clipped, area, scissor, triangle);
+        triangle->line = clipped ? &clipped->line : NULL;
 #pragma GCC unroll 3
         for (unsigned i = 0; i < 3; i++)
             triangle->varyings[i] = chunk->varyings + primitive.vertices[i] * draw->varying_stride;

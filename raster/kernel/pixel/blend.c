@@ -23,6 +23,7 @@
  * bits in fewer instructions: clamp_result omits the clamps that the equation makes needless, and
  * encode_bytes packs the bytes without masking them.
  */
+#include "raster/kernel/pixel/advanced_blend.h"
 #include "raster/kernel/pixel/pixel.h"
 #include "raster/kernel/rounding.h"
 
@@ -130,6 +131,10 @@ static void blend(ir_builder *b, const raster_target_key *key, const raster_blen
         in.values[SECOND_SOURCE][c] = clamp_to_format(b, format, sources->second[c]);
         in.values[DESTINATION][c] = raster_decode(b, format, old, c);
         in.values[CONSTANT][c] = clamp_to_format(b, format, raster_uniform(b, IR_F32, blend_constants[c]));
+    }
+    if (key->equations[0].op >= RASTER_FIRST_ADVANCED_OP) {
+        raster_blend_advanced(b, key->equations[0], in.values[SOURCE], in.values[DESTINATION], result);
+        return;
     }
     for (unsigned c = 0; c < 4; c++)
         result[c] = blend_channel(b, key, &in, c);

@@ -154,6 +154,9 @@ static void write_target(raster_builder *builder, const fragment_stage *stage, u
     }
     if (key->alpha_to_one && location == 0 && type == IR_F32)
         sources.first[RASTER_ALPHA] = ir_f32(b, 1);
+    if (key->smooths_lines && location == 0 && type == IR_F32)
+        sources.first[RASTER_ALPHA] =
+            ir_fmul(b, sources.first[RASTER_ALPHA], raster_line_coverage(&stage->inputs));
     ir_instr *buffer = raster_fragment_param(b, IR_I64, colors[slot]);
     for (unsigned s = 0; s < stage->inputs.pixels.sample_count; s++)
         raster_write_color(&stage->samples[s], target, buffer, &sources, stage->masks[s]);

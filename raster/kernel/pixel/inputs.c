@@ -138,6 +138,30 @@ static ir_instr *frag_coord(const raster_inputs *in)
     return ir_vec(b, 4, coord);
 }
 
+/* It is the product of the pixel's overlaps with the line's width and with its length. */
+ir_instr *raster_line_coverage(const raster_inputs *inputs)
+{
+    const raster_pixels *p = &inputs->pixels;
+    ir_builder *b = p->b;
+    ir_instr *line = raster_read(b, IR_I64, p->triangles, p->triangle, offsetof(raster_triangle, line));
+    ir_instr *place = frag_coord(inputs), *offset[2], *direction[2];
+    for (unsigned axis = 0; axis < 2; axis++) {
+        direction[axis] = raster_read(b, IR_F32, line, NULL, offsetof(raster_line, direction[axis]));
+        offset[axis] = ir_fsub(b, ir_extract(b, place, axis),
+                               raster_read(b, IR_F32, line, NULL, offsetof(raster_line, start[axis])));
+    }
+    ir_instr *along = ir_ffma(b, offset[0], direction[0], ir_fmul(b, offset[1], direction[1]));
+    ir_instr *across =
+        ir_fabs(b, ir_fsub(b, ir_fmul(b, offset[0], direction[1]), ir_fmul(b, offset[1], direction[0])));
+    ir_instr *margins[] = {
+        ir_fsub(b, raster_read(b, IR_F32, line, NULL, offsetof(raster_line, radius)), across),
+        ir_fmin(b, along,
+                ir_fsub(b, raster_read(b, IR_F32, line, NULL, offsetof(raster_line, length)), along))};
+    for (unsigned i = 0; i < COUNT_OF(margins); i++)
+        margins[i] = raster_clamp(b, ir_fadd(b, margins[i], ir_f32(b, 0.5f)), 0, 1);
+    return ir_fmul(b, margins[0], margins[1]);
+}
+
 /* The rasterized coverage, with a bit for each sample. With per-sample shading it has only the current
  * sample. */
 static ir_instr *sample_mask(const raster_inputs *in)

@@ -11,3 +11,5 @@ typedef struct raster_inputs {
 
 /* Emits the value of a `load_input`, `interpolate` or `load_builtin`. */
 ir_instr *raster_read_input(const raster_inputs *inputs, const ir_instr *instr);
+/* The share of the pixel that a smooth line covers. */
+ir_instr *raster_line_coverage(const raster_inputs *inputs);
