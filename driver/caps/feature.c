@@ -171,6 +171,7 @@ const driver_features driver_all_features = {
     .image2DViewOf3D = true,
     .sampler2DViewOf3D = true,
     .mutableDescriptorType = true,
+    .nonSeamlessCubeMap = true,
     .nestedCommandBuffer = true,
     .nestedCommandBufferRendering = true,
     .nestedCommandBufferSimultaneousUse = true,

@@ -19,6 +19,7 @@ typedef struct raster_sampler {
     VkCompareOp compare;
     VkBorderColor border_color;
     bool unnormalized;
+    bool has_cube_seams; /* each face of a cube is filtered alone, with the address modes */
     float lod_bias, min_lod, max_lod;
     float max_anisotropy; /* 1 or less for none */
     VkClearColorValue custom_border_color;

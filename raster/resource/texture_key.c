@@ -22,6 +22,7 @@ void raster_texture_key_set_sampler(raster_texture_key *key, const raster_sample
     static const raster_sampler none;
     key->has_sampler = sampler != NULL;
     sampler = sampler ? sampler : &none;
+    key->has_cube_seams = sampler->has_cube_seams;
     key->mag_filter = sampler->mag_filter;
     key->min_filter = sampler->min_filter;
     key->mipmap_mode = sampler->mipmap_mode;

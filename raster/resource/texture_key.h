@@ -11,7 +11,7 @@
 typedef struct raster_texture_key {
     uint32_t format; /* UNDEFINED without a view */
     uint8_t swizzle[4];
-    uint8_t has_sampler : 1, mag_filter : 7;
+    uint8_t has_sampler : 1, has_cube_seams : 1, mag_filter : 6;
     uint8_t min_filter, mipmap_mode, border_color;
     uint8_t address_modes[3];
     uint8_t has_one_level : 1, is_unnormalized : 1, is_anisotropic : 1, reduction : 2, compare : 3;

@@ -68,8 +68,11 @@ static void the_text_the_name_and_the_options_are_in_the_key(void **state)
     expect_new(request);
 
     request = (glsl_request){.shader = {"a.glsl", "#version 450\n#define LEVEL 1.\n" VULKAN}};
-    for (request.stage = GLSL_VERTEX; request.stage <= GLSL_COMPUTE; request.stage++)
+    const glsl_stage stages[] = {GLSL_VERTEX, GLSL_FRAGMENT, GLSL_COMPUTE};
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        request.stage = stages[i];
         assert_int_equal(expect_new(request), 0);
+    }
 }
 
 static void a_changed_include_is_noticed(void **state)

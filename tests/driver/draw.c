@@ -197,18 +197,54 @@ static void use_layouts(gpu *g, const VkDescriptorSetLayout *layouts, uint32_t c
                                 .pPushConstantRanges = &(VkPushConstantRange){both_stages, 0, 128}));
 }
 
+/* The fragment shader must be the last stage. The libraries are destroyed before the pipeline is used. */
+static VkResult link_libraries(gpu *g, const VkGraphicsPipelineCreateInfo *whole, VkPipeline *out)
+{
+    VkPipeline libraries[4];
+    for (unsigned i = 0; i < COUNT_OF(libraries); i++) {
+        VkGraphicsPipelineCreateInfo part = *whole;
+        VkGraphicsPipelineLibraryFlagsEXT flag = 1u << i;
+        part.flags = VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
+        part.pNext = INFO(VkGraphicsPipelineLibraryCreateInfoEXT, GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT, .flags = flag);
+        part.stageCount = flag == VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT ? whole->stageCount - 1 : 0;
+        if (flag == VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT) {
+            part.stageCount = 1;
+            part.pStages += whole->stageCount - 1;
+        }
+        CHECK(vkCreateGraphicsPipelines(g->device, VK_NULL_HANDLE, 1, &part, NULL, &libraries[i]));
+    }
+    VkResult result = vkCreateGraphicsPipelines(
+        g->device, VK_NULL_HANDLE, 1,
+        INFO(VkGraphicsPipelineCreateInfo, GRAPHICS_PIPELINE_CREATE_INFO, .layout = whole->layout,
+             .pNext = INFO(VkPipelineLibraryCreateInfoKHR, PIPELINE_LIBRARY_CREATE_INFO_KHR, .libraryCount = COUNT_OF(libraries), .pLibraries = libraries)),
+        NULL, out);
+    for (unsigned i = 0; i < COUNT_OF(libraries); i++)
+        vkDestroyPipeline(g->device, libraries[i], NULL);
+    return result;
+}
+
 VkResult draw_try_pipeline(gpu *g, const pipeline_info *info, VkShaderModule vertex_module, VkPipeline *out)
 {
     if (!g->layout)
         use_layouts(g, NULL, 0);
-    VkPipelineShaderStageCreateInfo stages[2];
-    stages[0] = stages[1] = *INFO(VkPipelineShaderStageCreateInfo, PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                  .pName = "main", .pSpecializationInfo = info->constants);
-    stages[0].stage = VK_SHADER_STAGE_VERTEX_BIT;
-    stages[0].module = vertex_module ? vertex_module : compile_module(g, shaderc_vertex_shader, info->vertex);
-    stages[1].stage = VK_SHADER_STAGE_FRAGMENT_BIT;
-    if (info->fragment)
-        stages[1].module = compile_module(g, shaderc_fragment_shader, info->fragment);
+    const char *const texts[] = {info->vertex, info->tess_control, info->tess_evaluation, info->geometry, info->fragment};
+    const shaderc_shader_kind kinds[] = {shaderc_vertex_shader, shaderc_tess_control_shader, shaderc_tess_evaluation_shader,
+                                         shaderc_geometry_shader, shaderc_fragment_shader};
+    VkPipelineShaderStageCreateInfo stages[COUNT_OF(texts)];
+    uint32_t stage_count = 0;
+    for (unsigned i = 0; i < COUNT_OF(texts); i++) {
+        VkShaderModule module = i == 0 && vertex_module ? vertex_module : texts[i] ? compile_module(g, kinds[i], texts[i]) : VK_NULL_HANDLE;
+        if (module)
+            stages[stage_count++] = *INFO(VkPipelineShaderStageCreateInfo, PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = 1 << i,
+                                          .module = module, .pName = "main", .pSpecializationInfo = info->constants);
+    }
+    VkViewport viewports[16];
+    VkRect2D scissors[COUNT_OF(viewports)];
+    for (unsigned i = 0; i < COUNT_OF(viewports); i++) {
+        viewports[i] = info->viewport;
+        viewports[i].x += (float)i * info->viewport.width;
+        scissors[i] = info->scissor;
+    }
     VkPipelineColorBlendStateCreateInfo *blend =
         INFO(VkPipelineColorBlendStateCreateInfo, PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
              .logicOpEnable = info->uses_logic_op, .logicOp = info->logic_op,
@@ -216,15 +252,15 @@ VkResult draw_try_pipeline(gpu *g, const pipeline_info *info, VkShaderModule ver
     memcpy(blend->blendConstants, &info->blend_constants, sizeof blend->blendConstants);
     VkGraphicsPipelineCreateInfo *create = INFO(
         VkGraphicsPipelineCreateInfo, GRAPHICS_PIPELINE_CREATE_INFO, .pNext = info->next,
-        .stageCount = info->fragment ? 2 : 1, .pStages = stages, .pVertexInputState = &info->input,
+        .stageCount = stage_count, .pStages = stages, .pVertexInputState = &info->input,
         .pInputAssemblyState = &info->assembly,
         .pViewportState = INFO(VkPipelineViewportStateCreateInfo, PIPELINE_VIEWPORT_STATE_CREATE_INFO,
-                               .pNext = info->viewport_chain, .viewportCount = 1,
-                               .pViewports = &info->viewport, .scissorCount = 1, .pScissors = &info->scissor),
+                               .pNext = info->viewport_chain, .viewportCount = 1 + info->more_viewports, .pViewports = viewports, .scissorCount = 1 + info->more_viewports, .pScissors = scissors),
+ .pTessellationState = INFO(VkPipelineTessellationStateCreateInfo, PIPELINE_TESSELLATION_STATE_CREATE_INFO, .patchControlPoints = info->patch_vertices),
         .pRasterizationState = &info->rasterization, .pMultisampleState = &info->multisample,
         .pDepthStencilState = &info->depth, .pColorBlendState = blend, .pDynamicState = &info->dynamic,
         .layout = g->layout, .renderPass = g->pass, .subpass = info->subpass);
-    VkResult result = vkCreateGraphicsPipelines(g->device, VK_NULL_HANDLE, 1, create, NULL, out);
+    VkResult result = info->from_libraries ? link_libraries(g, create, out) : vkCreateGraphicsPipelines(g->device, VK_NULL_HANDLE, 1, create, NULL, out);
     gpu_own(g, *out, (PFN_vkVoidFunction)vkDestroyPipeline);
     return result;
 }

@@ -41,8 +41,11 @@ typedef struct pass_info {
 } pass_info;
 
 typedef struct pipeline_info {
-    /* GLSL without its #version. `fragment` may be NULL. */
-    const char *vertex, *fragment;
+    /* GLSL without its #version. All but `vertex` may be NULL. */
+    const char *vertex, *tess_control, *tess_evaluation, *geometry, *fragment;
+    uint32_t patch_vertices;
+    uint32_t more_viewports; /* each lies to the right of the one before, and has the same scissor */
+    bool from_libraries;     /* it is linked from a library for each of its four parts */
     const VkSpecializationInfo *constants;
     VkPipelineVertexInputStateCreateInfo input;
     VkPipelineInputAssemblyStateCreateInfo assembly;

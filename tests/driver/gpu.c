@@ -4,6 +4,7 @@
 
 #include <limits.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static const char validation_layer[] = "VK_LAYER_KHRONOS_validation";
 
@@ -50,67 +51,89 @@ VkInstance gpu_create_instance(bool validated)
     return instance;
 }
 
+typedef struct extension {
+    const char *name;
+    VkStructureType features; /* 0 if it has none */
+} extension;
+
+static const extension usual_extensions[] = {
+    {"VK_EXT_4444_formats", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_4444_FORMATS_FEATURES_EXT},
+    {"VK_EXT_blend_operation_advanced", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BLEND_OPERATION_ADVANCED_FEATURES_EXT},
+    {"VK_EXT_color_write_enable", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COLOR_WRITE_ENABLE_FEATURES_EXT},
+    {"VK_EXT_conditional_rendering", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CONDITIONAL_RENDERING_FEATURES_EXT},
+    {"VK_EXT_custom_border_color", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CUSTOM_BORDER_COLOR_FEATURES_EXT},
+    {"VK_EXT_depth_clip_control", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DEPTH_CLIP_CONTROL_FEATURES_EXT},
+    {"VK_EXT_depth_clip_enable", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DEPTH_CLIP_ENABLE_FEATURES_EXT},
+    {"VK_EXT_extended_dynamic_state2", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_2_FEATURES_EXT},
+    {"VK_EXT_extended_dynamic_state3", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_3_FEATURES_EXT},
+    {"VK_EXT_external_memory_host", 0},
+    {"VK_EXT_fragment_shader_interlock", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_INTERLOCK_FEATURES_EXT},
+    {"VK_EXT_index_type_uint8", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_INDEX_TYPE_UINT8_FEATURES_EXT},
+    {"VK_EXT_line_rasterization", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_LINE_RASTERIZATION_FEATURES_EXT},
+    {"VK_EXT_multi_draw", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTI_DRAW_FEATURES_EXT},
+    {"VK_EXT_mutable_descriptor_type", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MUTABLE_DESCRIPTOR_TYPE_FEATURES_EXT},
+    {"VK_EXT_non_seamless_cube_map", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_NON_SEAMLESS_CUBE_MAP_FEATURES_EXT},
+    {"VK_EXT_primitive_topology_list_restart", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PRIMITIVE_TOPOLOGY_LIST_RESTART_FEATURES_EXT},
+    {"VK_EXT_primitives_generated_query", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PRIMITIVES_GENERATED_QUERY_FEATURES_EXT},
+    {"VK_EXT_provoking_vertex", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROVOKING_VERTEX_FEATURES_EXT},
+    {"VK_EXT_robustness2", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT},
+    {"VK_EXT_shader_atomic_float", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT},
+    {"VK_EXT_transform_feedback", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_FEATURES_EXT},
+    {"VK_EXT_vertex_attribute_divisor", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VERTEX_ATTRIBUTE_DIVISOR_FEATURES_EXT},
+    {"VK_EXT_vertex_input_dynamic_state", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VERTEX_INPUT_DYNAMIC_STATE_FEATURES_EXT},
+    {"VK_KHR_external_memory_fd", 0},
+    {"VK_KHR_maintenance1", 0},
+    {"VK_KHR_pipeline_executable_properties", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR},
+    {"VK_KHR_push_descriptor", 0},
+    {"VK_KHR_swapchain", 0},
+};
+
+static const extension recent_extensions[] = {
+    {"VK_EXT_attachment_feedback_loop_layout", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ATTACHMENT_FEEDBACK_LOOP_LAYOUT_FEATURES_EXT},
+    {"VK_EXT_depth_bias_control", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DEPTH_BIAS_CONTROL_FEATURES_EXT},
+    {"VK_EXT_graphics_pipeline_library", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT},
+    {"VK_EXT_host_image_copy", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_IMAGE_COPY_FEATURES_EXT},
+    {"VK_EXT_shader_object", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT},
+    {"VK_KHR_dynamic_rendering_local_read", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_LOCAL_READ_FEATURES_KHR},
+    {"VK_KHR_maintenance5", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_5_FEATURES},
+    {"VK_KHR_maintenance6", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_6_FEATURES},
+    {"VK_KHR_pipeline_library", 0},
+    {"VK_KHR_shader_subgroup_rotate", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_ROTATE_FEATURES_KHR},
+};
+
+/* Adds a zeroed struct of features to a chain. None is larger than this. */
+static void *chain_features(gpu *g, void *chain, VkStructureType type)
+{
+    VkBaseOutStructure *features = arena_alloc(&g->memory, 1, sizeof(VkPhysicalDeviceFeatures2));
+    REQUIRE(features);
+    *features = (VkBaseOutStructure){type, chain};
+    return features;
+}
+
 VkResult gpu_create_device(gpu *g, const VkAllocationCallbacks *callbacks, VkDevice *device)
 {
-    const char *const extensions[] = {"VK_EXT_4444_formats",
-                                      "VK_EXT_color_write_enable",
-                                      "VK_EXT_conditional_rendering",
-                                      "VK_EXT_custom_border_color",
-                                      "VK_EXT_depth_clip_control",
-                                      "VK_EXT_depth_clip_enable",
-                                      "VK_EXT_index_type_uint8",
-                                      "VK_EXT_line_rasterization",
-                                      "VK_EXT_multi_draw",
-                                      "VK_EXT_primitive_topology_list_restart",
-                                      "VK_EXT_provoking_vertex",
-                                      "VK_EXT_robustness2",
-                                      "VK_EXT_vertex_attribute_divisor",
-                                      "VK_EXT_vertex_input_dynamic_state",
-                                      "VK_KHR_maintenance1",
-                                      "VK_KHR_pipeline_executable_properties",
-                                      "VK_KHR_push_descriptor",
-                                      "VK_KHR_swapchain",
-                                      g->extension};
-    void *chain = INFO(VkPhysicalDevice4444FormatsFeaturesEXT, PHYSICAL_DEVICE_4444_FORMATS_FEATURES_EXT);
-    chain = INFO(VkPhysicalDeviceColorWriteEnableFeaturesEXT, PHYSICAL_DEVICE_COLOR_WRITE_ENABLE_FEATURES_EXT,
-                 .pNext = chain);
-    chain = INFO(VkPhysicalDeviceCustomBorderColorFeaturesEXT,
-                 PHYSICAL_DEVICE_CUSTOM_BORDER_COLOR_FEATURES_EXT, .pNext = chain);
-    chain = INFO(VkPhysicalDeviceConditionalRenderingFeaturesEXT,
-                 PHYSICAL_DEVICE_CONDITIONAL_RENDERING_FEATURES_EXT, .pNext = chain);
-    chain = INFO(VkPhysicalDeviceDepthClipControlFeaturesEXT, PHYSICAL_DEVICE_DEPTH_CLIP_CONTROL_FEATURES_EXT,
-                 .pNext = chain);
-    chain = INFO(VkPhysicalDeviceDepthClipEnableFeaturesEXT, PHYSICAL_DEVICE_DEPTH_CLIP_ENABLE_FEATURES_EXT,
-                 .pNext = chain);
-    chain = INFO(VkPhysicalDeviceIndexTypeUint8FeaturesEXT, PHYSICAL_DEVICE_INDEX_TYPE_UINT8_FEATURES_EXT,
-                 .pNext = chain);
-    chain = INFO(VkPhysicalDeviceLineRasterizationFeaturesEXT,
-                 PHYSICAL_DEVICE_LINE_RASTERIZATION_FEATURES_EXT, .pNext = chain);
-    chain =
-        INFO(VkPhysicalDeviceMultiDrawFeaturesEXT, PHYSICAL_DEVICE_MULTI_DRAW_FEATURES_EXT, .pNext = chain);
-    chain = INFO(VkPhysicalDevicePrimitiveTopologyListRestartFeaturesEXT,
-                 PHYSICAL_DEVICE_PRIMITIVE_TOPOLOGY_LIST_RESTART_FEATURES_EXT, .pNext = chain);
-    chain = INFO(VkPhysicalDeviceProvokingVertexFeaturesEXT, PHYSICAL_DEVICE_PROVOKING_VERTEX_FEATURES_EXT,
-                 .pNext = chain);
-    chain = INFO(VkPhysicalDeviceRobustness2FeaturesEXT, PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT,
-                 .pNext = chain);
-    chain = INFO(VkPhysicalDeviceVertexAttributeDivisorFeaturesEXT,
-                 PHYSICAL_DEVICE_VERTEX_ATTRIBUTE_DIVISOR_FEATURES_EXT, .pNext = chain);
-    chain = INFO(VkPhysicalDeviceVertexInputDynamicStateFeaturesEXT,
-                 PHYSICAL_DEVICE_VERTEX_INPUT_DYNAMIC_STATE_FEATURES_EXT, .pNext = chain);
-    chain = INFO(VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR,
-                 PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR, .pNext = chain);
-    chain = INFO(VkPhysicalDeviceVulkan13Features, PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .pNext = chain);
-    chain = INFO(VkPhysicalDeviceVulkan12Features, PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = chain);
-    chain = INFO(VkPhysicalDeviceVulkan11Features, PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = chain);
-    chain = INFO(VkPhysicalDeviceFeatures2, PHYSICAL_DEVICE_FEATURES_2, .pNext = chain);
+    const char *extensions[COUNT_OF(usual_extensions) + COUNT_OF(recent_extensions) + 1];
+    uint32_t count = 0;
+    void *chain = NULL;
+    for (size_t i = 0; i < COUNT_OF(usual_extensions) + (g->has_recent_extensions ? COUNT_OF(recent_extensions) : 0); i++) {
+        extension each = i < COUNT_OF(usual_extensions) ? usual_extensions[i] : recent_extensions[i - COUNT_OF(usual_extensions)];
+        extensions[count++] = each.name;
+        if (each.features)
+            chain = chain_features(g, chain, each.features);
+    }
+    if (g->extension)
+        extensions[count++] = g->extension;
+    chain = chain_features(g, chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES);
+    chain = chain_features(g, chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+    chain = chain_features(g, chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES);
+    chain = chain_features(g, chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
     vkGetPhysicalDeviceFeatures2(g->physical, chain);
     VkDeviceQueueCreateInfo *queue = INFO(VkDeviceQueueCreateInfo, DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
                                           .pQueuePriorities = &(float){1});
     return vkCreateDevice(g->physical,
                           INFO(VkDeviceCreateInfo, DEVICE_CREATE_INFO, .pNext = chain,
                                .queueCreateInfoCount = 1, .pQueueCreateInfos = queue,
-                               .enabledExtensionCount = COUNT_OF(extensions) - !g->extension,
+                               .enabledExtensionCount = count,
                                .ppEnabledExtensionNames = extensions),
                           callbacks, device);
 }
@@ -128,12 +151,13 @@ static VkBool32 on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
     return VK_FALSE;
 }
 
-static gpu *open_gpu(bool validated, const char *const *extension)
+static gpu *open_gpu(bool validated, const char *const *own_extension, bool is_recent)
 {
     gpu *g = calloc(1, sizeof *g);
     assert_non_null(g);
     g->is_tilewave = !other_driver();
-    g->extension = extension ? *extension : NULL;
+    g->extension = own_extension ? *own_extension : NULL;
+    g->has_recent_extensions = is_recent;
     g->compiler = shaderc_compiler_initialize();
     g->instance = gpu_create_instance(validated);
     CHECK(GPU_INSTANCE_FUNCTION(g, vkCreateDebugUtilsMessengerEXT)(
@@ -159,13 +183,24 @@ static gpu *open_gpu(bool validated, const char *const *extension)
 
 int gpu_set_up(void **state)
 {
-    *state = open_gpu(true, *state);
+    *state = open_gpu(true, *state, false);
+    return 0;
+}
+
+int gpu_set_up_recent(void **state)
+{
+    static const char folder[] = TEST_BUILD_DIR "/layers/manifest";
+    bool has_layer = access(folder, R_OK) == 0;
+    if (has_layer)
+        setenv("VK_LAYER_PATH", folder, true);
+    *state = open_gpu(has_layer, NULL, true);
+    unsetenv("VK_LAYER_PATH");
     return 0;
 }
 
 int gpu_set_up_unvalidated(void **state)
 {
-    *state = open_gpu(false, NULL);
+    *state = open_gpu(false, NULL, false);
     return 0;
 }
 
@@ -274,7 +309,7 @@ gpu_buffer gpu_new_buffer(gpu *g, const void *data, size_t size)
         VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
         VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
         VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
-        VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT;
+        VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT | VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT | VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_COUNTER_BUFFER_BIT_EXT;
     gpu_buffer buffer = {
         .handle = GPU_CREATE(g, Buffer,
                              INFO(VkBufferCreateInfo, BUFFER_CREATE_INFO, .size = size, .usage = usage))};

@@ -46,6 +46,10 @@
 #define GPU_TEST_UNVALIDATED(test) \
     cmocka_unit_test_setup_teardown(test, gpu_set_up_unvalidated, gpu_tear_down)
 
+/* A test of extensions that came after Debian 12's validation layer. It runs under the newer layer that ./dev test
+ * installs where it can, and otherwise under none. */
+#define GPU_TEST_RECENT(test) cmocka_unit_test_setup_teardown(test, gpu_set_up_recent, gpu_tear_down)
+
 typedef struct gpu_object {
     void *handle;
     PFN_vkVoidFunction destroy;
@@ -53,6 +57,7 @@ typedef struct gpu_object {
 
 typedef struct gpu {
     bool is_tilewave;
+    bool has_recent_extensions;
     const char *extension; /* that of GPU_TEST_WITH, or NULL */
     VkInstance instance;
     VkDebugUtilsMessengerEXT messenger;
@@ -87,6 +92,7 @@ typedef struct gpu_image {
 
 int gpu_set_up(void **state);
 int gpu_set_up_unvalidated(void **state);
+int gpu_set_up_recent(void **state);
 int gpu_tear_down(void **state);
 
 /* Skips the test on another driver. */

@@ -114,7 +114,7 @@ static void errors_name_the_line_and_the_cause(void **state)
     static const char *const cases[][2] = {
         {"", "test:1: there is no entry function"},
         {"version 2", "test:1: the text is version 2, and this program reads version 1"},
-        {"\nstage geometry", "test:2: expected kernel, vertex, fragment or compute, not `geometry`"},
+        {"\nstage mesh", "test:2: expected kernel, or the name of a shader stage, not `mesh`"},
         {"file \"a\n\"", "test:1: the string has no end"},
         {"file \"\\0\"", "test:1: a backslash needs two hex digits, not both 0"},
         {"table { 123 }", "test:1: expected pairs of hex digits, not `123`"},

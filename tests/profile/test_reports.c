@@ -72,7 +72,7 @@ static void a_mali_g52_lacks_what_the_phone_lacks(void **state)
     assert_int_equal(vk.properties.limits.maxImageArrayLayers, 2048); /* Tilewave's is the lower */
     assert_int_equal(vk.properties.limits.minStorageBufferOffsetAlignment, 64);
     assert_true(vk.properties.limits.lineWidthRange[1] == 1);
-    assert_true(vk.features.imageCubeArray && !vk.features.fillModeNonSolid && !vk.features.geometryShader);
+    assert_true(vk.features.imageCubeArray && !vk.features.fillModeNonSolid && vk.features.geometryShader && !vk.features.multiViewport);
     assert_int_equal(optimal_features(VK_FORMAT_BC1_RGB_UNORM_BLOCK), 0);
     assert_int_not_equal(optimal_features(VK_FORMAT_ETC2_R8G8B8_UNORM_BLOCK), 0);
 
@@ -115,7 +115,7 @@ static void vulkaninfos_format_is_read_too(void **state)
     write_text("gpu (16, 256 bits).json", vulkaninfo_report);
     open_under("gpu (16, 256 bits).json");
     const VkPhysicalDeviceLimits *limits = &vk.properties.limits;
-    assert_int_equal(VK_API_VERSION_MINOR(vk.properties.apiVersion), 3);
+    assert_int_equal(VK_API_VERSION_MINOR(vk.properties.apiVersion), 4);
     assert_true(vk.features.wideLines && !vk.features.logicOp && !vk.features.depthClamp);
     assert_int_equal(limits->minTexelOffset, -4);
     assert_memory_equal(limits->maxComputeWorkGroupSize, ((uint32_t[]){64, 1024, 8}), 3 * sizeof(uint32_t));

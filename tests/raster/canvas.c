@@ -75,7 +75,7 @@ raster_fixed_state canvas_state(void)
                        {VK_FORMAT_R32G32B32A32_SFLOAT, 0, offsetof(canvas_vertex, color)}},
         .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
         .viewports = {{0, 0, CANVAS_WIDTH, CANVAS_HEIGHT, 0, 1}},
-        .scissor = {.extent = {CANVAS_WIDTH, CANVAS_HEIGHT}},
+        .scissors = {{.extent = {CANVAS_WIDTH, CANVAS_HEIGHT}}},
         .blend = {{.colorWriteMask = 0xf}},
     };
 }

@@ -7,7 +7,7 @@ layout(binding = 0) uniform Land {
 
 float height_at(vec2 place)
 {
-    float far = smoothstep(2.0, -12.0, place.y);
+    float far = smoothstep(-2.0, 12.0, -place.y);
     return (0.35 + 1.1 * far) * sin(0.45 * place.x + 0.6) * cos(0.38 * place.y) + 1.6 * far * far +
            0.12 * sin(1.3 * place.x - 0.9 * place.y);
 }

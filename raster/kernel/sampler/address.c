@@ -15,7 +15,7 @@
 
 static VkSamplerAddressMode mode_of(const raster_texture *t, unsigned dimension)
 {
-    return t->is_cube ? VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE : t->sampler->address_modes[dimension];
+    return t->is_seamless ? VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE : t->sampler->address_modes[dimension];
 }
 
 static ir_instr *in_texels(const raster_texture *t, ir_instr *u, ir_instr *extent)
@@ -44,7 +44,7 @@ static ir_instr *fold_coordinate(ir_builder *b, ir_instr *u, VkSamplerAddressMod
 static bool stops_at_edges(const raster_texture *t, VkSamplerAddressMode mode)
 {
     return mode != VK_SAMPLER_ADDRESS_MODE_REPEAT && mode != VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER &&
-           !t->is_cube;
+           !t->is_seamless;
 }
 
 /* The position in texels. In lanes whose filter is nearest, it is moved to the centre of its texel, which
@@ -54,7 +54,7 @@ static ir_instr *find_position(const raster_texture *t, ir_instr *u, ir_instr *s
 {
     ir_builder *b = t->b;
     bool has_border = mode == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER;
-    bool folds = t->is_cube || (!has_border && mode != VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE);
+    bool folds = t->is_seamless || (!has_border && mode != VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE);
     ir_instr *extent = ir_i2f(b, IR_F32, size);
     ir_instr *x = folds ? ir_fmul(b, fold_coordinate(b, u, mode), extent) : in_texels(t, u, extent), *cell;
     if (has_border || stops_at_edges(t, mode)) {
@@ -114,7 +114,7 @@ raster_axis raster_filter_axis(const raster_texture *t, const raster_sample_poin
     ir_instr *size = level->sizes[dimension], *pitch = level->pitches[dimension];
     raster_axis a = split_position(b, position);
     a.count = point->is_linear == ir_bool(b, false) ? 1 : 2;
-    if (t->is_cube)
+    if (t->is_seamless)
         return a;
     for (unsigned side = 0; mode == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER && side < 2; side++)
         a.inside[side] = ir_ult(b, a.texels[side], size);
@@ -164,7 +164,7 @@ static ir_instr *wrap_texel(ir_builder *b, ir_instr *texel, ir_instr *extent, Vk
 raster_axis raster_gather_axis(const raster_texture *t, const raster_sample_point *point, unsigned dimension,
                                const raster_level_values *level)
 {
-    if (t->is_cube) {
+    if (t->is_seamless) {
         raster_sample_point linear = *point;
         linear.is_linear = ir_bool(t->b, true);
         return raster_filter_axis(t, &linear, dimension, level,

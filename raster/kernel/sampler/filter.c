@@ -80,7 +80,7 @@ static footprint find_footprint(const raster_texture *t, const raster_sample_poi
     ir_builder *b = t->b;
     footprint f = {.count = axes[0].count == 2 ? 1u << t->dimensions : 1};
     for (unsigned corner = 0; corner < f.count; corner++) {
-        f.offsets[corner] = (t->is_cube ? cube_offset : flat_offset)(t, point, level, axes, corner);
+        f.offsets[corner] = (t->is_seamless ? cube_offset : flat_offset)(t, point, level, axes, corner);
         for (unsigned d = t->dimensions; d-- > 0;) {
             unsigned side = corner >> d & 1;
             f.weights[corner] = combine(b, IR_OP_FMUL, f.weights[corner], axes[d].weights[side]);
@@ -93,7 +93,7 @@ static footprint find_footprint(const raster_texture *t, const raster_sample_poi
 static bool loads_pairs(const raster_texture *t)
 {
     return t->format->size <= MAX_PAIRED_TEXEL_SIZE && __builtin_popcount(t->format->size) == 1 &&
-           !t->is_cube;
+           !t->is_seamless;
 }
 
 /* Loads the texel at `offset` and the one after it in memory, with one load. */

@@ -256,6 +256,7 @@ static void add_sampler(raster_texture *t, const ir_instr *sample, const raster_
 {
     ir_builder *b = t->b;
     t->sampler = sampler;
+    t->is_seamless = t->is_cube && !sampler->has_cube_seams;
     t->sampler_state = raster_read(b, IR_I64, ir_source(sample, IR_SOURCE_SAMPLER), NULL,
                                    offsetof(raster_descriptor, sampler));
     if (!raster_format_is_integer(t->format))

@@ -37,7 +37,7 @@ static void write_scene(const fault *f)
 static void check_peer(const char *manifest, const char *capture)
 {
     assert_contains(
-        tilewave(0, "compare", (DEMO_SCENES), (DEMO_EXAMPLES), "--size", "192x108", "--against", manifest)
+        tilewave(0, "compare", (DEMO_SCENES), (DEMO_EXAMPLES "/table"), (DEMO_EXAMPLES "/trails"), (DEMO_EXAMPLES "/triangle.scene.json"), "--size", "192x108", "--against", manifest)
             .out,
         "7 passed, 0 failed");
 

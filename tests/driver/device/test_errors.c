@@ -31,14 +31,14 @@ static void bad_variables_fail_device_creation(void **state)
     }
 }
 
-static VkResult create_device_with_tessellation(VkInstance instance)
+static VkResult create_device_with_sparse_binding(VkInstance instance)
 {
     VkPhysicalDevice physical;
     CHECK(vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &physical));
     VkDevice device;
     return vkCreateDevice(physical,
                           INFO(VkDeviceCreateInfo, DEVICE_CREATE_INFO,
-                               .pEnabledFeatures = &(VkPhysicalDeviceFeatures){.tessellationShader = true}),
+                               .pEnabledFeatures = &(VkPhysicalDeviceFeatures){.sparseBinding = true}),
                           NULL, &device);
 }
 
@@ -51,8 +51,8 @@ static void without_a_messenger_the_reason_goes_to_stderr(void **state)
     int saved = dup(STDERR_FILENO);
     REQUIRE(saved >= 0);
     dup2(fileno(log), STDERR_FILENO);
-    VkResult heard = create_device_with_tessellation(g->instance),
-             unheard = create_device_with_tessellation(silent);
+    VkResult heard = create_device_with_sparse_binding(g->instance),
+             unheard = create_device_with_sparse_binding(silent);
     dup2(saved, STDERR_FILENO);
     close(saved);
     vkDestroyInstance(silent, NULL);
@@ -62,7 +62,7 @@ static void without_a_messenger_the_reason_goes_to_stderr(void **state)
     fclose(log);
     expect_refusal(g, heard, "VkPhysicalDeviceFeatures");
     assert_int_equal(unheard, VK_ERROR_FEATURE_NOT_PRESENT);
-    const char *line = strstr(text, "tilewave: the feature tessellationShader");
+    const char *line = strstr(text, "tilewave: the feature sparseBinding");
     assert_non_null(line);
     assert_null(strstr(line + 1, "tilewave: "));
 }
@@ -103,7 +103,7 @@ static void unsupported_objects_are_not_created(void **state)
     expect_refusal(g,
                    vkCreateQueryPool(g->device,
                                      INFO(VkQueryPoolCreateInfo, QUERY_POOL_CREATE_INFO,
-                                          .queryType = VK_QUERY_TYPE_PIPELINE_STATISTICS, .queryCount = 1),
+                                          .queryType = VK_QUERY_TYPE_PERFORMANCE_QUERY_KHR, .queryCount = 1),
                                      NULL, &(VkQueryPool){0}),
                    "queries");
     VkSubpassDescription subpass = {.colorAttachmentCount = 9};
@@ -132,12 +132,12 @@ static void unsupported_pipelines_are_not_created(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
     gpu_image *target = draw_begin(g);
-    static const char *const reasons[] = {"patches", "advanced blend", "1 or 4 samples"};
+    static const char *const reasons[] = {"rectangles", "advanced blend", "1 or 4 samples"};
     pipeline_info infos[COUNT_OF(reasons)];
     for (size_t i = 0; i < COUNT_OF(infos); i++)
         infos[i] = draw_adding_pipeline();
-    infos[0].assembly.topology = VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
-    infos[1].blend[0].colorBlendOp = VK_BLEND_OP_MULTIPLY_EXT;
+    infos[0].rasterization.polygonMode = VK_POLYGON_MODE_FILL_RECTANGLE_NV;
+    infos[1].blend[0].colorBlendOp = VK_BLEND_OP_VIVIDLIGHT_EXT;
     infos[2].multisample.rasterizationSamples = VK_SAMPLE_COUNT_8_BIT;
     for (size_t i = 0; i < COUNT_OF(infos); i++)
         expect_refusal(g, draw_try_pipeline(g, &infos[i], VK_NULL_HANDLE, &(VkPipeline){0}), reasons[i]);
@@ -189,9 +189,9 @@ static void unsupported_shaders_fail_the_pipeline(void **state)
 static void unsupported_commands_fail_the_recording(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
-    vkCmdSetScissor(g->commands, 1, 1, &(VkRect2D){0});
-    vkCmdSetScissor(g->commands, 1, 1, &(VkRect2D){0});
-    expect_refusal(g, vkEndCommandBuffer(g->commands), "multiple scissors");
+    vkCmdSetScissor(g->commands, 16, 1, &(VkRect2D){0});
+    vkCmdSetScissor(g->commands, 16, 1, &(VkRect2D){0});
+    expect_refusal(g, vkEndCommandBuffer(g->commands), "past the device's limits");
 
     gpu_begin_commands(g->commands);
     expect_device_still_draws(g, draw_begin(g));

@@ -12,7 +12,6 @@
 #include "base/os/limit.h"
 #include "tests/driver/draw.h"
 
-#include <vulkan/vulkan_wayland.h>
 
 static void draw_green(gpu *g)
 {
@@ -179,23 +178,20 @@ static void only_wgpu_sees_a_conformance_version_and_only_on_request(void **stat
 }
 
 /* The other driver only keeps the two pointers, so no compositor is needed. */
-static int ask_about_a_wayland_surface(void)
+static int ask_about_a_display_surface(void)
 {
     glob_t peers;
-    if (glob("/usr/share/vulkan/icd.d/lvp_icd*.json", 0, NULL, &peers) != 0)
+    if (glob("/usr/share/vulkan/icd.d/radeon_icd*.json", 0, NULL, &peers) != 0)
         return TEST_SKIPPED;
     char manifests[2 * PATH_MAX];
     snprintf(manifests, sizeof manifests, "%s/tilewave_icd.json:%s", TEST_BUILD_DIR,
              peers.gl_pathv[peers.gl_pathc - 1]);
     setenv("VK_DRIVER_FILES", manifests, true);
-    VkInstance instance = new_instance(NULL, (const char *[]){"VK_KHR_surface", "VK_KHR_wayland_surface"}, 2);
+    VkInstance instance = new_instance(NULL, (const char *[]){"VK_KHR_surface", "VK_KHR_display"}, 2);
     if (!instance)
         return TEST_SKIPPED;
     VkSurfaceKHR surface;
-    CHECK(vkCreateWaylandSurfaceKHR(instance,
-                                    INFO(VkWaylandSurfaceCreateInfoKHR, WAYLAND_SURFACE_CREATE_INFO_KHR,
-                                         .display = (void *)manifests, .surface = (void *)manifests),
-                                    NULL, &surface));
+    CHECK(vkCreateDisplayPlaneSurfaceKHR(instance, INFO(VkDisplaySurfaceCreateInfoKHR, DISPLAY_SURFACE_CREATE_INFO_KHR, .imageExtent = {1, 1}), NULL, &surface));
     VkPhysicalDevice physical = find_tilewave(instance, &(VkPhysicalDeviceDriverProperties){0});
     VkBool32 supported = true;
     CHECK(vkGetPhysicalDeviceSurfaceSupportKHR(physical, 0, surface, &supported));
@@ -209,13 +205,13 @@ static int ask_about_a_wayland_surface(void)
 static void another_drivers_surface_is_not_supported(void **state)
 {
     gpu_only_tilewave(state);
-    expect_success_in_new_process("wayland");
+    expect_success_in_new_process("display");
 }
 
 int main(int argc, char **argv)
 {
-    if (argc > 1 && strcmp(argv[1], "wayland") == 0)
-        _exit(ask_about_a_wayland_surface()); /* skips the leak check, because the other driver leaks */
+    if (argc > 1 && strcmp(argv[1], "display") == 0)
+        _exit(ask_about_a_display_surface()); /* skips the leak check, because the other driver leaks */
     if (argc > 1)
         return exit_in_mid_frame();
     const struct CMUnitTest tests[] = {
