@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/config.h"
+#include "base/digest.h"
 #include "base/os/watchdog.h"
 #include "raster/draw/commands.h"
 
@@ -16,8 +17,14 @@ void raster_device_destroy(raster_device *device);
 watchdog_alarm *raster_device_alarm(const raster_device *device);
 
 /* Reads and optimizes one shader into `a`, and sets `code->optimized`. False, with the reason, for a shader
- * that cannot be run. Any thread may call this function and the next. */
+ * that cannot be run. Any thread may call these functions on shaders. */
 bool raster_precompile(raster_device *device, arena *a, raster_shader_code *code, tw_error *error);
+/* A precompiled shader as bytes in `a`, and back. The bytes are not checked, and are good only for a device
+ * of the same identity. These fail only if memory runs out. */
+const void *raster_pack_shader(arena *a, const raster_shader_code *code, size_t *size);
+bool raster_unpack_shader(raster_device *device, arena *a, raster_shader_code *code, const void *bytes);
+/* Covers the build, the instruction set and the profile. */
+digest raster_device_identity(const raster_device *device);
 /* `shaders` is indexed by stage, and has NULL for each that is absent. The program keeps no pointer to them.
  * Returns NULL, with the reason, for shaders that cannot be run. */
 raster_program *raster_program_create(raster_device *device,

@@ -191,6 +191,7 @@ const driver_features driver_all_features = {
     .shaderSharedFloat64Atomics = true,
     .shaderSharedFloat64AtomicAdd = true,
     .shaderSharedFloat64AtomicMinMax = true,
+    .shaderImageInt64Atomics = true,
     .shaderImageFloat32Atomics = true,
     .shaderImageFloat32AtomicAdd = true,
     .shaderImageFloat32AtomicMinMax = true,

@@ -33,6 +33,18 @@ static bool has_atomics(const raster_format *format)
 static const VkFormatFeatureFlags2 WITHOUT_FORMAT = VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT |
                                                     VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
 
+/* The 64-bit formats exist for the sake of atomics. Only storage access knows how to join their halves. */
+enum {
+    ATOMIC_IMAGE_FEATURES = VK_FORMAT_FEATURE_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
+                            VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT | VK_FORMAT_FEATURE_STORAGE_IMAGE_ATOMIC_BIT
+};
+static const VkFormatProperties3 ATOMIC_FORMAT_FEATURES = {
+    .linearTilingFeatures = ATOMIC_IMAGE_FEATURES,
+    .optimalTilingFeatures = ATOMIC_IMAGE_FEATURES,
+    .bufferFeatures =
+        VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT | VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_ATOMIC_BIT,
+};
+
 /* The features of every image format, compressed or not. */
 static VkFormatFeatureFlags2 source_features(const raster_format *format)
 {
@@ -98,6 +110,8 @@ static VkFormatProperties3 all_features(VkFormat name)
         raster_format_get(raster_format_plane(name, VK_IMAGE_ASPECT_DEPTH_BIT) ?: name);
     if (!format)
         return (VkFormatProperties3){0};
+    if (format->is_64_bit)
+        return ATOMIC_FORMAT_FEATURES;
     return (VkFormatProperties3){.linearTilingFeatures = image_features(format),
                                  .optimalTilingFeatures = image_features(format),
                                  .bufferFeatures = buffer_features(format)};

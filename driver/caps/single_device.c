@@ -1,5 +1,5 @@
 /* The entry points for device groups and for external handles. The one device is a group by itself, and can
- * share memory, but no fence or semaphore. */
+ * share memory and semaphores, but no fence. */
 #include "driver/caps/caps.h"
 
 void driver_GetDeviceGroupPeerMemoryFeatures(VkDevice device, uint32_t heap, uint32_t local, uint32_t remote,
@@ -45,4 +45,9 @@ void driver_GetPhysicalDeviceExternalSemaphoreProperties(VkPhysicalDevice physic
                                                          VkExternalSemaphoreProperties *out)
 {
     *out = (VkExternalSemaphoreProperties){.sType = out->sType, .pNext = out->pNext};
+    if (info->handleType != VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT)
+        return;
+    out->exportFromImportedHandleTypes = out->compatibleHandleTypes = info->handleType;
+    out->externalSemaphoreFeatures =
+        VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT | VK_EXTERNAL_SEMAPHORE_FEATURE_IMPORTABLE_BIT;
 }

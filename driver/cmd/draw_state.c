@@ -81,10 +81,9 @@ static void flush_fragment_output(raster_fixed_state *raster, const driver_graph
     memcpy(raster->blend_constants, from->blend_constants, sizeof raster->blend_constants);
     raster->uses_logic_op = from->uses_logic_op;
     raster->logic_op = from->logic_op;
-    raster->is_multisampled = from->samples > 1;
+    raster->samples_log2 = bit_width(from->samples >> 1);
     raster->shades_samples = from->min_sample_shading * (float)from->samples > 1;
-    raster->masked_samples =
-        from->masked_samples & bit_mask(raster->is_multisampled ? RASTER_MAX_SAMPLES : 1);
+    raster->masked_samples = from->masked_samples & bit_mask(1u << raster->samples_log2);
     raster->alpha_to_coverage = from->alpha_to_coverage;
     raster->alpha_to_one = from->alpha_to_one;
 }

@@ -1,7 +1,7 @@
 /* vkQueueSubmit and vkQueueSubmit2. They flatten their batches into one list of the queue's steps: for each
- * batch, the timeline waits, then the command buffers, then the timeline signals. */
+ * batch, the semaphore waits, then the command buffers, then the signals. */
 #include "driver/cmd/command.h"
-#include "driver/queue/queue.h"
+#include "driver/queue/semaphore.h"
 
 typedef struct step_list {
     arena memory;
@@ -11,19 +11,7 @@ typedef struct step_list {
 
 static void add_step(step_list *list, driver_step step)
 {
-    list->out_of_memory |= !array_push(&list->memory, &list->steps, step);
-}
-
-static void add_wait(step_list *list, VkSemaphore semaphore, uint64_t value)
-{
-    if (semaphore->is_timeline)
-        add_step(list, (driver_step){driver_wait_timeline, semaphore, value});
-}
-
-static void add_signal(step_list *list, VkSemaphore semaphore, uint64_t value)
-{
-    if (semaphore->is_timeline)
-        add_step(list, (driver_step){driver_signal_timeline, semaphore, value});
+    list->out_of_memory |= step.run && !array_push(&list->memory, &list->steps, step);
 }
 
 static bool run_commands(VkDevice device, const driver_step *step, tw_error *error)
@@ -59,13 +47,15 @@ static void add_batch(step_list *list, const VkSubmitInfo *batch)
     const VkTimelineSemaphoreSubmitInfo *values =
         driver_find_in_chain(batch->pNext, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO) ?: &no_values;
     for (uint32_t i = 0; i < batch->waitSemaphoreCount; i++)
-        add_wait(list, batch->pWaitSemaphores[i],
-                 value_at(values->pWaitSemaphoreValues, values->waitSemaphoreValueCount, i));
+        add_step(list,
+                 driver_wait_step(batch->pWaitSemaphores[i], value_at(values->pWaitSemaphoreValues,
+                                                                      values->waitSemaphoreValueCount, i)));
     for (uint32_t i = 0; i < batch->commandBufferCount; i++)
         add_commands(list, batch->pCommandBuffers[i]);
     for (uint32_t i = 0; i < batch->signalSemaphoreCount; i++)
-        add_signal(list, batch->pSignalSemaphores[i],
-                   value_at(values->pSignalSemaphoreValues, values->signalSemaphoreValueCount, i));
+        add_step(list, driver_signal_step(
+                           batch->pSignalSemaphores[i],
+                           value_at(values->pSignalSemaphoreValues, values->signalSemaphoreValueCount, i)));
 }
 
 VkResult driver_QueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *batches, VkFence fence)
@@ -79,11 +69,13 @@ VkResult driver_QueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *b
 static void add_batch2(step_list *list, const VkSubmitInfo2 *batch)
 {
     for (uint32_t i = 0; i < batch->waitSemaphoreInfoCount; i++)
-        add_wait(list, batch->pWaitSemaphoreInfos[i].semaphore, batch->pWaitSemaphoreInfos[i].value);
+        add_step(list, driver_wait_step(batch->pWaitSemaphoreInfos[i].semaphore,
+                                        batch->pWaitSemaphoreInfos[i].value));
     for (uint32_t i = 0; i < batch->commandBufferInfoCount; i++)
         add_commands(list, batch->pCommandBufferInfos[i].commandBuffer);
     for (uint32_t i = 0; i < batch->signalSemaphoreInfoCount; i++)
-        add_signal(list, batch->pSignalSemaphoreInfos[i].semaphore, batch->pSignalSemaphoreInfos[i].value);
+        add_step(list, driver_signal_step(batch->pSignalSemaphoreInfos[i].semaphore,
+                                          batch->pSignalSemaphoreInfos[i].value));
 }
 
 VkResult driver_QueueSubmit2(VkQueue queue, uint32_t count, const VkSubmitInfo2 *batches, VkFence fence)

@@ -1,4 +1,4 @@
-/* The structs of the logical device, of its one queue and of the synchronization objects that the queue
+/* The structs of the logical device, of its one queue and of the fences that the queue
  * signals, and the allocation of the device's objects. */
 #pragma once
 
@@ -48,18 +48,14 @@ struct VkDevice_T {
     pthread_cond_t changed;
     struct VkQueue_T queue;
     LIST_HEAD(, VkImageView_T) block_views;
-    _Atomic size_t block_view_count; /* the length of block_views; needs no lock */
+    _Atomic size_t block_view_count;    /* the length of block_views; needs no lock */
+    _Atomic int shared_semaphore_count; /* those that other devices can signal; needs no lock */
     bool lost, loss_logged;
     tw_error loss;
 };
 
 struct VkFence_T {
     bool signaled;
-};
-
-struct VkSemaphore_T {
-    bool is_timeline; /* a binary semaphore needs no state, because the one queue runs in order */
-    uint64_t value;
 };
 
 /* Returns zeroed memory for an object of the device. If there is none, it logs that and returns NULL. */

@@ -5,6 +5,7 @@
 
 #include "base/os/clock.h"
 #include "driver/descriptor/descriptor.h"
+#include "driver/pipeline/cache.h"
 #include "driver/pipeline/read_state.h"
 
 enum {
@@ -25,6 +26,8 @@ typedef struct creation {
     /* From the create info. */
     VkPipelineCreateFlags2 flags;
     const void *chain;
+
+    unsigned cache_hits, cache_misses; /* of its own shaders */
 } creation;
 
 /* Reads a graphics or a compute create info. It sets `flags` and `chain` even if it fails, because the caller
@@ -132,23 +135,36 @@ static void release_shaders(VkPipeline pipeline)
     pipeline->shaders = (driver_shaders){0};
 }
 
-/* Linking shaders that libraries have compiled does not count as compiling. */
-static VkResult compile(const creation *c)
+/* Gives a shader its optimized code, from the cache if that has it. */
+static VkResult precompile(creation *c, driver_shader *shader, bool may_compile)
+{
+    if (c->cache && driver_load_cached_shader(c->device, c->cache, shader)) {
+        c->cache_hits++;
+        return VK_SUCCESS;
+    }
+    c->cache_misses++;
+    VkResult result =
+        may_compile ? driver_precompile_shader(c->device, shader) : VK_PIPELINE_COMPILE_REQUIRED;
+    if (result == VK_SUCCESS && c->cache)
+        driver_cache_shader(c->device, c->cache, shader);
+    return result;
+}
+
+/* Linking shaders that come from libraries or from the cache does not count as compiling. */
+static VkResult compile(creation *c)
 {
     VkPipeline pipeline = c->pipeline;
     bool is_library = c->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
     bool may_compile = !(c->flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT),
          is_compiled = true;
     VkResult result = VK_SUCCESS;
-    for (size_t stage = 0; result == VK_SUCCESS && stage < IR_STAGE_COUNT; stage++) {
+    for (size_t stage = 0; result >= VK_SUCCESS && stage < IR_STAGE_COUNT; stage++) {
         driver_shader *shader = pipeline->shaders.stages[stage];
-        if (!shader || shader->code.optimized)
-            continue;
-        is_compiled = false;
-        if (is_library)
-            result = may_compile ? driver_precompile_shader(c->device, shader) : VK_PIPELINE_COMPILE_REQUIRED;
+        if (shader && !shader->code.optimized && (is_library || c->cache))
+            result = precompile(c, shader, may_compile) ?: result;
+        is_compiled &= !shader || shader->code.optimized;
     }
-    if (is_library)
+    if (is_library || result < VK_SUCCESS)
         return result;
     tw_error error;
     result = driver_get_program(c->device, &pipeline->shaders, may_compile || is_compiled, &pipeline->shared,
@@ -172,7 +188,9 @@ static VkResult create_pipeline(creation *c, info_reader *read, const void *info
     VkPipelineCreationFeedback feedback = {0};
     if (result == VK_SUCCESS) {
         feedback.flags = VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT;
-        if (c->cache && c->pipeline->shared && driver_cache_program(c->device, c->cache, c->pipeline->shared))
+        bool had_program =
+            c->cache && c->pipeline->shared && driver_cache_program(c->device, c->cache, c->pipeline->shared);
+        if (had_program || (c->cache_hits && !c->cache_misses))
             feedback.flags |= VK_PIPELINE_CREATION_FEEDBACK_APPLICATION_PIPELINE_CACHE_HIT_BIT;
         feedback.duration = clock_nanoseconds() - start;
     }

@@ -19,6 +19,3 @@ VkResult driver_get_program(VkDevice device, const driver_shaders *shaders, bool
 void driver_retain_program(VkDevice device, driver_program *program);
 /* `program` may be NULL. */
 void driver_release_program(VkDevice device, driver_program *program);
-
-/* Adds a program to a cache, unless memory runs out. Returns true if the program was there already. */
-bool driver_cache_program(VkDevice device, VkPipelineCache cache, driver_program *program);

@@ -66,7 +66,7 @@ const char *driver_check_state(const driver_graphics_state *state, driver_state_
     if (groups & DRIVER_STATE_BIT(POLYGON_MODE) && state->polygon_mode > VK_POLYGON_MODE_POINT)
         return "polygons drawn as rectangles";
     if (groups & DRIVER_STATE_BIT(SAMPLES) && state->samples & ~DRIVER_SAMPLE_COUNTS)
-        return "pipelines with other than 1 or 4 samples";
+        return "pipelines with more than 8 samples";
     return groups & DRIVER_STATE_BIT(BLEND_ADVANCED) ? check_blending(state) : NULL;
 }
 

@@ -3,7 +3,6 @@
  * and condition variable. */
 #include "driver/queue/queue.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 #include "base/os/clock.h"
@@ -144,14 +143,23 @@ void driver_signal_fence_after(VkQueue queue, uint64_t serial, VkFence fence)
     driver_unlock_changed(queue->device);
 }
 
+/* Waits for a broadcast, for at most `timeout` nanoseconds. Another device's signal of a shared semaphore
+ * comes with none, so then it returns early, for the caller to look again. */
+static void await_change(VkDevice device, uint64_t timeout)
+{
+    const uint64_t poll_period = 200000;
+    struct timespec deadline =
+        clock_after(device->shared_semaphore_count ? MIN(timeout, poll_period) : timeout);
+    pthread_cond_clockwait(&device->changed, &device->lock, CLOCK_MONOTONIC, &deadline);
+}
+
 VkResult driver_wait(VkDevice device, driver_condition *holds, const void *context, uint64_t timeout)
 {
-    struct timespec deadline = clock_after(timeout);
-    bool expired = timeout == 0;
+    const uint64_t start = clock_nanoseconds();
     pthread_mutex_lock(&device->lock);
-    while (!holds(context) && !device->lost && !expired)
-        expired =
-            pthread_cond_clockwait(&device->changed, &device->lock, CLOCK_MONOTONIC, &deadline) == ETIMEDOUT;
+    for (uint64_t waited = 0; !holds(context) && !device->lost && waited < timeout;
+         waited = clock_nanoseconds() - start)
+        await_change(device, timeout - waited);
     return driver_unlock_with_result(device, holds(context) ? VK_SUCCESS : VK_TIMEOUT);
 }
 
@@ -164,7 +172,7 @@ bool driver_queue_wait(VkDevice device, driver_condition *holds, const void *con
     device->queue.stall = &(driver_stall){holds, context};
     pthread_cond_broadcast(&device->changed);
     while (!holds(context) && !device->queue.stopping)
-        pthread_cond_wait(&device->changed, &device->lock);
+        await_change(device, UINT64_MAX);
     device->queue.stall = NULL;
     bool held = holds(context);
     pthread_mutex_unlock(&device->lock);

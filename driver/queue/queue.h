@@ -18,18 +18,12 @@ bool driver_queue_start(VkDevice device, const tw_config *config, tw_error *erro
 void driver_queue_stop(VkDevice device);
 
 /* Submits a copy of the steps. `fence`, which may be null, is signalled after the last step. A lost device
- * drops the submission. A binary semaphore needs no step, because its signal is always submitted before its
- * wait and the queue runs in order. */
+ * drops the submission. */
 VkResult driver_queue_submit(VkQueue queue, const driver_step *steps, size_t count, VkFence fence);
 
 /* Signals a fence, which may be null, once the submission with that serial number has run. That submission
  * must have no fence yet. Serial 0 signals it at once. */
 void driver_signal_fence_after(VkQueue queue, uint64_t serial, VkFence fence);
-
-/* Step functions for a timeline semaphore, which is the step's `object`. The first waits until the semaphore
- * reaches the step's `value`, and the second signals that value. */
-bool driver_wait_timeline(VkDevice device, const driver_step *step, tw_error *error);
-bool driver_signal_timeline(VkDevice device, const driver_step *step, tw_error *error);
 
 /* A predicate on state that the device's lock guards. It is called with the lock held. */
 typedef bool driver_condition(const void *context);

@@ -2,8 +2,6 @@
 #include "driver/resource/external.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
 
 #include "driver/caps/caps.h"
 
@@ -31,10 +29,8 @@ bool driver_is_external(const VkMemoryAllocateInfo *info)
 /* The descriptor becomes the driver's only if this succeeds. */
 static VkResult import_file(VkDevice device, const VkImportMemoryFdInfoKHR *import, VkDeviceMemory memory)
 {
-    struct stat status;
     if (import->handleType == VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT &&
-        fstat(import->fd, &status) == 0 && (size_t)status.st_size >= memory->block.size &&
-        driver_map_shared_memory(&memory->shared, memory->block.size, import->fd))
+        driver_import_shared_memory(&memory->shared, memory->block.size, import->fd))
         return VK_SUCCESS;
     return driver_fail(device->instance, VK_ERROR_INVALID_EXTERNAL_HANDLE,
                        "file descriptor %d is not exported memory of that size", import->fd);
@@ -65,10 +61,7 @@ VkResult driver_open_external(VkDevice device, const VkMemoryAllocateInfo *info,
 
 VkResult driver_GetMemoryFdKHR(VkDevice device, const VkMemoryGetFdInfoKHR *info, int *out)
 {
-    *out = fcntl(info->memory->shared.file, F_DUPFD_CLOEXEC, 0);
-    return *out >= 0 ? VK_SUCCESS
-                     : driver_fail(device->instance, VK_ERROR_TOO_MANY_OBJECTS, "cannot export memory: %s",
-                                   strerror(errno));
+    return driver_export_shared_memory(device->instance, &info->memory->shared, out);
 }
 
 /* This query is for handles that are not opaque, and the driver has none. */

@@ -8,7 +8,7 @@
 #include <time.h>
 
 #include "base/os/clock.h"
-#include "driver/queue/queue.h"
+#include "driver/queue/semaphore.h"
 #include "driver/resource/resource.h"
 #include "driver/wsi/surface.h"
 #include "driver/wsi/swapchain.h"
@@ -103,6 +103,10 @@ static VkResult present(VkQueue queue, VkSwapchainKHR swapchain, uint32_t index)
 VkResult driver_QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info)
 {
     VkResult worst = VK_SUCCESS;
+    for (uint32_t i = 0; worst == VK_SUCCESS && i < info->waitSemaphoreCount; i++) {
+        driver_step wait = driver_wait_step(info->pWaitSemaphores[i], 0);
+        worst = wait.run ? driver_queue_submit(queue, &wait, 1, VK_NULL_HANDLE) : VK_SUCCESS;
+    }
     for (uint32_t i = 0; i < info->swapchainCount; i++) {
         VkSwapchainKHR swapchain = info->pSwapchains[i];
         VkResult result = present(queue, swapchain, info->pImageIndices[i]);

@@ -2,7 +2,7 @@
  * images in device memory. */
 #include "driver/wsi/swapchain.h"
 
-#include "driver/queue/queue.h"
+#include "driver/queue/semaphore.h"
 #include "driver/resource/resource.h"
 #include "driver/wsi/surface.h"
 
@@ -152,7 +152,11 @@ VkResult driver_AcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain, u
         swapchain->next = index + 1;
         *out = index;
         /* The image's latest present may still be in the queue, so the fence waits for that. The semaphore
-         * needs nothing, because any work that waits for it is queued after that present. */
+         * is signalled at once, because any work of this device that waits for it is queued after that
+         * present. */
+        driver_step signal = semaphore ? driver_signal_step(semaphore, 0) : (driver_step){0};
+        if (signal.run)
+            signal.run(device, &signal, NULL);
         driver_signal_fence_after(&device->queue, swapchain->images[index].present_serial, fence);
         return state;
     }

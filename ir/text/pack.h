@@ -1,4 +1,4 @@
-/* A module as bytes, for the disk cache and its keys. Only the build that packed them can read them. Call
+/* A module as bytes, for the caches and their keys. Only the build that packed them can read them. Call
  * these in ir_try. */
 #pragma once
 

@@ -68,7 +68,7 @@ typedef struct raster_fixed_state {
     float depth_bounds[2];
     VkStencilOpState stencil[2]; /* front, back */
 
-    bool is_multisampled;    /* MSAA with RASTER_MAX_SAMPLES, like the attachments */
+    uint8_t samples_log2;    /* of the samples in a pixel, like the attachments */
     bool shades_samples;     /* sample shading; a shader can turn it on too */
     uint32_t masked_samples; /* a bit for each sample that is not drawn */
     bool alpha_to_coverage, alpha_to_one;

@@ -79,7 +79,8 @@ typedef struct raster_draw_state {
 
     /* MSAA and queries. */
     int32_t sample_reach; /* how far from a pixel's centre its samples lie, in subpixels; 0 without MSAA */
-    uint16_t sample_mask; /* the pipeline's, in the layout of a quad's coverage */
+    uint32_t sample_count;
+    uint32_t sample_mask;             /* the pipeline's, in the layout of a quad's coverage */
     _Atomic uint64_t *samples_passed; /* an occlusion query's count, or NULL */
 
     /* What a tile may assume of the fragment kernel. */
@@ -98,6 +99,11 @@ typedef struct raster_draw_state {
 static inline bool raster_draws_triangles(const raster_draw_state *draw)
 {
     return draw->vertices_per_primitive == 3;
+}
+
+static inline unsigned raster_draw_quad_records(const raster_draw_state *draw)
+{
+    return raster_quad_records(draw->sample_count);
 }
 
 static inline void raster_count(const raster_draw_state *draw, raster_statistic which, uint64_t count)

@@ -106,7 +106,7 @@ static raster_depth_key tests_key(const raster_pass *pass, const raster_draw *dr
     key.tests_stencil = pass->stencil.view && state->stencil_test;
     for (unsigned i = 0; key.tests_stencil && i < 2; i++)
         key.stencil[i] = stencil_key(&state->stencil[i], &key);
-    key.is_multisampled = state->is_multisampled;
+    key.samples_log2 = state->samples_log2;
     return key;
 }
 
@@ -165,13 +165,14 @@ static void plan_samples(const raster_draw *draw, raster_fragment_key *key, rast
 {
     const raster_fixed_state *state = draw->state;
     const raster_shader *shader = &draw->program->shaders[IR_STAGE_FRAGMENT];
-    for (unsigned s = 0; s < (state->is_multisampled ? RASTER_MAX_SAMPLES : 1); s++)
+    planned->sample_count = 1u << state->samples_log2;
+    for (unsigned s = 0; s < planned->sample_count; s++)
         planned->sample_mask |=
-            state->masked_samples >> s & 1 ? 0 : RASTER_QUAD_MASK << RASTER_QUAD_PIXELS * s;
-    planned->sample_reach = state->is_multisampled ? RASTER_SAMPLE_REACH : 0;
+            state->masked_samples >> s & 1 ? 0 : (uint32_t)RASTER_QUAD_MASK << RASTER_QUAD_PIXELS * s;
+    planned->sample_reach = raster_sample_reach(planned->sample_count);
     planned->samples_passed = draw->samples_passed;
-    key->is_multisampled = state->is_multisampled;
-    key->shades_samples = state->is_multisampled && shader->module &&
+    key->samples_log2 = state->samples_log2;
+    key->shades_samples = planned->sample_count > 1 && shader->module &&
                           (state->shades_samples || shader->module->info.sample_shading);
     key->alpha_to_coverage = state->alpha_to_coverage && shader->writes_alpha;
     key->alpha_to_one = state->alpha_to_one;
@@ -259,13 +260,13 @@ void raster_plan_pixels(const raster_pass *pass, const raster_draw *draw, raster
     planned->interlocks = shader->module && shader->module->info.interlocks;
     planned->reads_tile |= planned->is_late_z || planned->interlocks;
     /* A block is drawn with all its samples. Blocks also group pixels into waves differently from quads,
-     * which must not show. */
-    planned->makes_blocks =
-        planned->sample_mask ==
-            bit_mask(RASTER_QUAD_PIXELS * (planned->sample_reach ? RASTER_MAX_SAMPLES : 1)) &&
-        !shader->writes_buffers && !shader->observes_wave && !shader->site_count &&
-        !planned->viewport_splits_pixels && !planned->stipple.factor;
-    planned->is_opaque &= !drops_samples && !planned->shades_when_hidden;
+     * which must not show. Blocks and hidden-surface removal take only quads of one record. */
+    bool has_short_quads = raster_draw_quad_records(planned) == 1;
+    planned->makes_blocks = has_short_quads &&
+                            planned->sample_mask == bit_mask(RASTER_QUAD_PIXELS * planned->sample_count) &&
+                            !shader->writes_buffers && !shader->observes_wave && !shader->site_count &&
+                            !planned->viewport_splits_pixels && !planned->stipple.factor;
+    planned->is_opaque &= has_short_quads && !drops_samples && !planned->shades_when_hidden;
     if (keys->has_early_z || keys->has_fragment)
         plan_slots(draw->state, planned);
 }

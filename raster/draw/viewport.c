@@ -27,24 +27,24 @@ raster_box raster_plan_viewport_sides(const raster_fixed_state *state, raster_dr
     draw->viewport = (raster_box){
         first_subpixel_from(v->x), first_subpixel_from(fminf(v->y, v->y + v->height)),
         first_subpixel_from(v->x + v->width) - 1, first_subpixel_from(fmaxf(v->y, v->y + v->height)) - 1};
-    int32_t reach = state->is_multisampled ? RASTER_SAMPLE_REACH : 0;
+    int32_t reach = raster_sample_reach(1u << state->samples_log2);
     raster_box touched = pixels_near(draw->viewport, reach), whole = pixels_near(draw->viewport, -reach);
     draw->viewport_splits_pixels = memcmp(&touched, &whole, sizeof whole) != 0;
     return touched;
 }
 
 /* The samples inside `box`, as the coverage of the quad whose first pixel is (x, y). */
-static uint16_t samples_inside(raster_box box, int32_t x, int32_t y)
+static uint32_t samples_inside(raster_box box, unsigned count, int32_t x, int32_t y)
 {
-    uint16_t inside = 0;
-    for (int32_t bit = 0; bit < RASTER_QUAD_PIXELS * RASTER_MAX_SAMPLES; bit++) {
+    uint32_t inside = 0;
+    for (int32_t bit = 0; bit < RASTER_QUAD_PIXELS * (int32_t)count; bit++) {
         int32_t sample = bit / RASTER_QUAD_PIXELS, pixel = bit % RASTER_QUAD_PIXELS;
         int32_t sample_x =
-            (x + pixel % 2) * RASTER_SUBPIXELS + RASTER_HALF_PIXEL + raster_sample_offset(sample, 0);
+            (x + pixel % 2) * RASTER_SUBPIXELS + RASTER_HALF_PIXEL + raster_sample_offset(count, sample, 0);
         int32_t sample_y =
-            (y + pixel / 2) * RASTER_SUBPIXELS + RASTER_HALF_PIXEL + raster_sample_offset(sample, 1);
+            (y + pixel / 2) * RASTER_SUBPIXELS + RASTER_HALF_PIXEL + raster_sample_offset(count, sample, 1);
         if (sample_x >= box.left && sample_x <= box.right && sample_y >= box.top && sample_y <= box.bottom)
-            inside |= 1 << bit;
+            inside |= 1u << bit;
     }
     return inside;
 }
@@ -52,15 +52,15 @@ static uint16_t samples_inside(raster_box box, int32_t x, int32_t y)
 raster_quad *raster_trim_to_viewport(const raster_draw_state *draw, int32_t x, int32_t y, raster_quad *quads,
                                      const raster_quad *end)
 {
-    raster_box whole = pixels_near(draw->viewport, -RASTER_SAMPLE_REACH);
+    const raster_box whole = pixels_near(draw->viewport, -draw->sample_reach);
+    const unsigned records = raster_draw_quad_records(draw);
     raster_quad *kept = quads;
-    for (const raster_quad *next = quads; next < end; next++) {
-        raster_quad quad = *next;
-        int32_t left = x + raster_quad_x(quad.position), top = y + raster_quad_y(quad.position);
+    for (const raster_quad *quad = quads; quad < end; quad += records) {
+        int32_t left = x + raster_quad_x(quad->position), top = y + raster_quad_y(quad->position);
+        uint32_t coverage = raster_quad_coverage(quad, records);
         if (left < whole.left || left >= whole.right || top < whole.top || top >= whole.bottom)
-            quad.rasterized = quad.coverage &= samples_inside(draw->viewport, left, top);
-        *kept = quad;
-        kept += quad.coverage != 0;
+            coverage &= samples_inside(draw->viewport, draw->sample_count, left, top);
+        kept = raster_append_quad(kept, records, quad->triangle, quad->position, coverage);
     }
     return kept;
 }

@@ -47,6 +47,8 @@ uint32_t RASTER_SIMD_NAME(raster_cull)(const raster_draw_state *draw, const rast
     const int32_t count = (int32_t)assembly->primitive_count, reach = draw->sample_reach;
     const ints keeps_clockwise = splat(-!draw->culls_clockwise),
                keeps_counter_clockwise = splat(-!draw->culls_counter_clockwise);
+    /* The scanner for small triangles makes only quads of one record. */
+    const int32_t small_quads = raster_draw_quad_records(draw) == 1 ? RASTER_SMALL_QUADS : INT32_MIN;
     const raster_box bounds = draw->bounds;
     const raster_screen_vertex *screen = shaded->screen;
     const uint32_t *outcodes = has_outcodes(shaded) ? shaded->outcodes : NULL;
@@ -58,8 +60,7 @@ uint32_t RASTER_SIMD_NAME(raster_cull)(const raster_draw_state *draw, const rast
         vertices v[3] = {load_vertex(screen, local_indices), load_vertex(screen, local_indices + 1),
                          load_vertex(screen, local_indices + 2)};
         boxes box = pixel_bounds(v, reach);
-        ints is_small =
-            quads_across(box.left, box.right) * quads_across(box.top, box.bottom) <= RASTER_SMALL_QUADS;
+        ints is_small = quads_across(box.left, box.right) * quads_across(box.top, box.bottom) <= small_quads;
         ints area = signed_areas(v);
         box = intersect(box, bounds);
         ints is_kept = ((area > 0) & keeps_clockwise) | ((area < 0) & keeps_counter_clockwise) | ~is_small;

@@ -11,6 +11,15 @@ static raster_clipped_vertex shifted(raster_clipped_vertex corner, int32_t x, in
     return corner;
 }
 
+/* The side of a pixel, along the major axis, at which a Bresenham line through `point` starts or ends. By the
+ * diamond-exit rule, a pixel belongs to the line that leaves the diamond around its centre. */
+static double pixel_boundary(const double point[2], unsigned major, bool is_forward)
+{
+    bool is_in_diamond =
+        fabs(point[0] - floor(point[0]) - 0.5) + fabs(point[1] - floor(point[1]) - 0.5) < 0.5;
+    return is_in_diamond ? floor(point[major]) + !is_forward : ceil(point[major] - 0.5);
+}
+
 /* Its direction is that in which it was drawn, and the provoking vertex comes first. A Bresenham line is
  * measured along its major axis, in the pixels that it has there. */
 static raster_line describe_line(const raster_draw_state *draw, raster_screen_vertex from,
@@ -24,8 +33,10 @@ static raster_line describe_line(const raster_draw_state *draw, raster_screen_ve
     }
     if (draw->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM) {
         unsigned major = fabs(delta[0]) < fabs(delta[1]);
-        delta[major] = ceil(start[major] + delta[major] - 0.5) - ceil(start[major] - 0.5);
-        start[major] = ceil(start[major] - 0.5);
+        bool is_forward = delta[major] > 0;
+        double last = pixel_boundary((double[]){start[0] + delta[0], start[1] + delta[1]}, major, is_forward);
+        start[major] = pixel_boundary(start, major, is_forward);
+        delta[major] = last - start[major];
         delta[!major] = 0;
     }
     double length = sqrt(delta[0] * delta[0] + delta[1] * delta[1]), scale = length > 0 ? 1 / length : 0;

@@ -10,8 +10,8 @@
  *   wave   The invocations that a kernel runs at once with SIMD instructions, one in each lane. The number
  *          of lanes is the wave's width. In a fragment kernel, each four lanes in a row hold one quad.
  *
- * A quad's coverage has a bit for each of its pixels. With 4x MSAA it has four such groups of bits, one for
- * each sample, so bit (4 * sample + lane) says whether that sample of that lane's pixel is covered:
+ * A quad's coverage has a bit for each of its pixels. With MSAA it has such a group of bits for each sample,
+ * so bit (4 * sample + lane) says whether that sample of that lane's pixel is covered. With four samples:
  *
  *    lanes        bit     15 14 13 12   11 10  9  8    7  6  5  4    3  2  1  0
  *   +---+---+     lane     3  2  1  0    3  2  1  0    3  2  1  0    3  2  1  0
@@ -191,7 +191,32 @@ typedef struct raster_quad {
 enum {
     /* Where `rasterized` starts in a raster_quad's first word, and `coverage` in its second. */
     RASTER_COVERAGE_SHIFT = 16,
+    RASTER_RECORD_SAMPLES = 4, /* that one raster_quad has bits for */
+    RASTER_RECORD_BITS = RASTER_RECORD_SAMPLES * RASTER_QUAD_PIXELS,
 };
+
+/* With eight samples, a quad takes two raster_quads in a row, which have the same triangle and position. The
+ * second has the bits of samples 4 to 7. That keeps the record small for all other draws. */
+static inline unsigned raster_quad_records(unsigned sample_count)
+{
+    return sample_count > RASTER_RECORD_SAMPLES ? 2 : 1;
+}
+
+static inline uint32_t raster_quad_coverage(const raster_quad *quad, unsigned records)
+{
+    return quad[0].coverage | (records > 1 ? (uint32_t)quad[1].coverage << RASTER_RECORD_BITS : 0);
+}
+
+/* Writes a quad that no test has seen yet. Returns its end, or `out` if it covers nothing. */
+static inline raster_quad *raster_append_quad(raster_quad *out, unsigned records, uint16_t triangle,
+                                              uint16_t position, uint32_t coverage)
+{
+    for (unsigned i = 0; i < records; i++) {
+        uint16_t bits = (uint16_t)(coverage >> RASTER_RECORD_BITS * i);
+        out[i] = (raster_quad){triangle, bits, position, bits};
+    }
+    return out + (coverage ? records : 0);
+}
 
 /* These convert between a quad's position and the pixel at its top left, in the tile's coordinates. */
 
@@ -216,7 +241,7 @@ typedef uint64_t raster_blocks;
 /* What the early-Z kernel found in a set of blocks. */
 typedef struct raster_block_results {
     raster_blocks whole, partial; /* the blocks where all samples passed, and where only some did */
-    uint64_t passed[RASTER_TILE_BLOCKS][RASTER_MAX_SAMPLES]; /* a bit for each pixel, quad after quad */
+    uint64_t passed[RASTER_TILE_BLOCKS][RASTER_RECORD_SAMPLES]; /* a bit for each pixel, quad after quad */
 } raster_block_results;
 
 /* The parameters of the fragment kernel and of the early-Z (depth) kernel.

@@ -32,6 +32,7 @@ typedef struct raster_blit_key {
 
 typedef struct raster_resolve_key {
     uint32_t format, mode; /* a VkFormat, and a VkResolveModeFlagBits other than SAMPLE_ZERO */
+    uint32_t sample_count;
 } raster_resolve_key;
 
 typedef struct raster_key {

@@ -17,7 +17,7 @@ typedef struct raster_depth_key {
     uint8_t is_unrestricted; /* a float depth is not clamped from 0 to 1 */
     uint8_t tests_stencil;
     uint8_t counts_samples; /* the samples that pass are counted, for an occlusion query */
-    uint8_t is_multisampled;
+    uint8_t samples_log2;
     raster_stencil_key stencil[2]; /* front, back */
 } raster_depth_key;
 
@@ -58,6 +58,6 @@ typedef struct raster_target_key {
 typedef struct raster_fragment_key {
     raster_depth_key depth; /* the late-Z tests; there are none if the early-Z kernel does the testing */
     raster_target_key targets[RASTER_MAX_COLOR_TARGETS];
-    uint8_t is_multisampled, shades_samples, alpha_to_coverage, alpha_to_one;
+    uint8_t samples_log2, shades_samples, alpha_to_coverage, alpha_to_one;
     uint32_t smooths_lines;
 } raster_fragment_key;

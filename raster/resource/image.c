@@ -41,10 +41,11 @@ static bool add_levels(raster_image *image, VkFormat format, const VkImageCreate
                        (uint64_t)MAX(extent.depth >> level, 1) * info->arrayLayers, pads_rows))
             return false;
     }
-    if (info->samples != VK_SAMPLE_COUNT_4_BIT)
+    if (info->samples <= VK_SAMPLE_COUNT_1_BIT)
         return true;
+    image->samples_log2 = (uint32_t)__builtin_ctz(info->samples);
     image->sample_pitch = align_up(image->size - RASTER_IMAGE_SLACK, CACHE_LINE);
-    image->size = (size_t)image->sample_pitch * RASTER_MAX_SAMPLES + RASTER_IMAGE_SLACK;
+    image->size = (size_t)image->sample_pitch * raster_image_samples(image) + RASTER_IMAGE_SLACK;
     return image->size - RASTER_IMAGE_SLACK <= RASTER_MAX_IMAGE_BYTES;
 }
 
@@ -73,6 +74,7 @@ raster_view raster_image_view(const raster_image *image, VkFormat format, VkImag
                   .size = image->size,
                   .format = format,
                   .sample_pitch = image->sample_pitch,
+                  .samples_log2 = image->samples_log2,
                   .level_count = MIN(range.levelCount, image->level_count - range.baseMipLevel)},
         .swizzle = {components.r, components.g, components.b, components.a},
     };

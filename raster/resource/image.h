@@ -6,7 +6,7 @@
 enum {
     RASTER_MAX_LEVELS = 15,
     RASTER_MAX_IMAGE_SIZE = 1 << (RASTER_MAX_LEVELS - 1),
-    RASTER_MAX_SAMPLES = 4,
+    RASTER_MAX_SAMPLES = 8,
     RASTER_IMAGE_SLACK = 16, /* bytes after the last texel, which sampling may read and ignore */
 };
 
@@ -31,11 +31,12 @@ typedef struct raster_image {
     /* With MSAA, each sample is a whole copy of the image, this many bytes after the sample before. 0
      * without MSAA. */
     uint32_t sample_pitch;
+    uint32_t samples_log2;
 } raster_image;
 
 static inline uint32_t raster_image_samples(const raster_image *image)
 {
-    return image->sample_pitch ? RASTER_MAX_SAMPLES : 1;
+    return 1u << image->samples_log2;
 }
 
 /* Fills in all but `memory`, for one plane of the image that `info` describes. False if it would pass

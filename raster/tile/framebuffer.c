@@ -24,7 +24,7 @@ static bool add_resolve(raster_framebuffer *framebuffer, raster_target *target,
         return true;
     raster_key key;
     raster_clear_key(&key);
-    key.resolve = (raster_resolve_key){format, mode};
+    key.resolve = (raster_resolve_key){format, mode, target->samples};
     target->resolve_kernel = raster_variants_find(resolve_kernels, &key, NULL);
     return target->resolve_kernel;
 }

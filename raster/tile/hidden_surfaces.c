@@ -86,7 +86,7 @@ void raster_remove_hidden_surfaces(raster_quad_buffer *buffer)
 {
     hidden_mask h = {0};
     for (raster_span *span = buffer->spans + buffer->span_count; span-- > buffer->spans;) {
-        if (span->draw->shades_when_hidden)
+        if (span->draw->shades_when_hidden || raster_draw_quad_records(span->draw) > 1)
             continue;
         remove_hidden_blocks(buffer, span, &h);
         remove_hidden_quads(buffer, span, &h);

@@ -28,7 +28,7 @@ static void run_on_quads(raster_quad_buffer *buffer, raster_span *span, const ra
 {
     buffer->params.triangles = buffer->triangles;
     buffer->params.quads = &buffer->quads[first];
-    buffer->params.count = end - first;
+    buffer->params.count = (end - first) / raster_draw_quad_records(span->draw);
     run_kernel(buffer, span, kernel);
 }
 
@@ -74,7 +74,8 @@ static void run_early_z(raster_quad_buffer *buffer)
         buffer->params.count_left = &left;
         run_on_quads(buffer, span, span->draw->early_z_kernel, buffer->tested_count, buffer->quad_count);
         buffer->params.count_left = NULL;
-        buffer->quad_count = buffer->tested_count + (span->draw->fragment_kernel ? left : 0);
+        buffer->quad_count = buffer->tested_count +
+                             (span->draw->fragment_kernel ? left * raster_draw_quad_records(span->draw) : 0);
     }
     span->end = buffer->tested_count = buffer->quad_count;
     if (!buffer->quad_count && !buffer->has_blocks)
@@ -87,15 +88,17 @@ static void run_early_z(raster_quad_buffer *buffer)
 static uint32_t find_overlap(const raster_draw_state *draw, const raster_quad *quads, uint32_t first,
                              uint32_t end)
 {
-    const uint32_t wave_quads = jit_kernel_width(draw->fragment_kernel->code) / RASTER_QUAD_PIXELS;
-    for (uint32_t wave = first; wave < end; wave += wave_quads) {
-        uint32_t wave_end = MIN(wave + wave_quads, end);
+    const uint32_t records = raster_draw_quad_records(draw);
+    const uint32_t wave_size = jit_kernel_width(draw->fragment_kernel->code) / RASTER_QUAD_PIXELS * records;
+    for (uint32_t wave = first; wave < end; wave += wave_size) {
+        uint32_t wave_end = MIN(wave + wave_size, end);
         if (quads[wave].triangle == quads[wave_end - 1].triangle)
             continue;
-        for (uint32_t i = wave + 1; i < wave_end; i++) {
-            for (uint32_t k = wave; k < i; k++) {
+        for (uint32_t i = wave + records; i < wave_end; i += records) {
+            for (uint32_t k = wave; k < i; k += records) {
                 if (quads[k].position == quads[i].position &&
-                    ((quads[k].coverage & quads[i].coverage) || draw->interlocks))
+                    ((raster_quad_coverage(&quads[k], records) & raster_quad_coverage(&quads[i], records)) ||
+                     draw->interlocks))
                     return i;
             }
         }
@@ -121,9 +124,10 @@ static uint64_t count_invocations(const raster_quad_buffer *buffer, const raster
 {
     bool by_sample = span->draw->fragment_kernel->source.key->fragment.shades_samples;
     uint64_t count = (uint64_t)__builtin_popcountll(span->blocks) * RASTER_BLOCK_PIXELS *
-                     (by_sample ? RASTER_MAX_SAMPLES : 1);
-    for (uint32_t i = span->first; i < span->end; i++) {
-        uint32_t coverage = buffer->quads[i].coverage, pixels = 0;
+                     (by_sample ? span->draw->sample_count : 1);
+    const unsigned records = raster_draw_quad_records(span->draw);
+    for (uint32_t i = span->first; i < span->end; i += records) {
+        uint32_t coverage = raster_quad_coverage(&buffer->quads[i], records), pixels = 0;
         for (uint32_t left = coverage; left; left >>= RASTER_QUAD_PIXELS)
             pixels |= left & RASTER_QUAD_MASK;
         count += (uint64_t)__builtin_popcount(by_sample ? coverage : pixels);
@@ -197,7 +201,7 @@ static void begin_span(raster_quad_buffer *buffer, const raster_draw_state *draw
 static void add_passed_quads(raster_quad_buffer *buffer, const raster_span *span, unsigned block)
 {
     const uint64_t *passed = buffer->block_results.passed[block];
-    unsigned sample_count = span->draw->sample_reach ? RASTER_MAX_SAMPLES : 1;
+    unsigned sample_count = span->draw->sample_count;
     raster_quad quad = raster_whole_quad(span);
     for (unsigned i = 0; i < RASTER_BLOCK_QUADS; i++) {
         quad.position = raster_block_quad(block, i);
@@ -264,7 +268,7 @@ static void make_room(raster_quad_buffer *buffer, const raster_draw_state *draw,
 static void add_triangle(raster_quad_buffer *buffer, const raster_chunk *chunk, raster_primitive primitive)
 {
     scan_group(buffer);
-    make_room(buffer, chunk->draw, RASTER_SCAN_ROOM);
+    make_room(buffer, chunk->draw, RASTER_SCAN_ROOM * raster_draw_quad_records(chunk->draw));
     raster_blocks blocks = 0;
     uint32_t count =
         raster_scan(chunk, primitive, &buffer->scissor, &buffer->triangles[buffer->triangle_count],

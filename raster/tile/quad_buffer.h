@@ -31,11 +31,13 @@ typedef struct raster_span {
 /* A fully covered quad of the span's blocks, with no position yet. */
 static inline raster_quad raster_whole_quad(const raster_span *span)
 {
-    uint16_t samples = span->draw->sample_mask;
+    uint16_t samples = (uint16_t)span->draw->sample_mask;
     return (raster_quad){.triangle = span->triangle, .rasterized = samples, .coverage = samples};
 }
 
-/* A zeroed buffer is empty. The owner sets `scan_small`, and in `params`, the tile's position and
+/* Counts and indices of quads here are in records; see raster_quad_records.
+ *
+ * A zeroed buffer is empty. The owner sets `scan_small`, and in `params`, the tile's position and
  * attachments. */
 typedef struct raster_quad_buffer {
     raster_scan_small_function *scan_small;

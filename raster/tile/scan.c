@@ -188,72 +188,90 @@ static inline raster_quad *test_box(const edge edges[3], raster_box box, uint32_
     return out;
 }
 
-/* Turns coverage of pixels into coverage of all their samples that are in `drawn`. */
-static void spread_to_samples(raster_quad *quads, const raster_quad *end, uint16_t drawn)
+/* What the quads of one triangle share. */
+typedef struct quad_model {
+    uint16_t triangle;
+    unsigned sample_count;
+    uint32_t sample_mask;
+    bool tests_centres; /* with MSAA, a pixel's centre decides for all its samples */
+} quad_model;
+
+/* An edge's constants for the samples of one record of a quad. */
+static inline lanes sample_constants(edge e, quad_model model, unsigned record)
 {
-    for (raster_quad *quad = quads; quad < end; quad++)
-        quad->coverage = quad->rasterized = quad->coverage * RASTER_LANE_SAMPLES & drawn;
+    raster_ivec4 dx = {0}, dy = {0};
+#pragma GCC unroll 4
+    for (unsigned s = 0; s < RASTER_RECORD_SAMPLES; s++) {
+        unsigned sample = (record * RASTER_RECORD_SAMPLES + s) & (model.sample_count - 1);
+        dx[s] = model.tests_centres ? 0 : raster_sample_offset(model.sample_count, sample, 0);
+        dy[s] = model.tests_centres ? 0 : raster_sample_offset(model.sample_count, sample, 1);
+    }
+    return (lanes)(e.constant + ((e.fraction + e.per_x * dx + e.per_y * dy) >> RASTER_SUBPIXEL_BITS));
 }
 
-/* With MSAA, a quad is tested at a time. `constants` has each edge's constant for each sample. */
-static inline raster_quad *test_samples(const edge edges[3], const lanes constants[3], raster_box box,
-                                        raster_quad model, raster_quad *out)
+/* The coverage bits of one record that are outside the triangle. */
+static inline uint32_t samples_outside(const lanes at[3], const lanes constants[3])
 {
+    lanes outside[RASTER_RECORD_SAMPLES] = {0};
+#pragma GCC unroll 3
+    for (unsigned i = 0; i < 3; i++) {
+#pragma GCC unroll 4
+        for (unsigned s = 0; s < RASTER_RECORD_SAMPLES; s++)
+            outside[s] |= at[i] + constants[i][s];
+    }
+    return sign_bits(outside);
+}
+
+/* With MSAA, a quad is tested at a time. */
+static inline raster_quad *test_samples(const edge edges[3], raster_box box, quad_model model,
+                                        raster_quad *out)
+{
+    const unsigned records = raster_quad_records(model.sample_count);
+    lanes constants[2][3];
+    for (unsigned r = 0; r < records; r++) {
+#pragma GCC unroll 3
+        for (unsigned i = 0; i < 3; i++)
+            constants[r][i] = sample_constants(edges[i], model, r);
+    }
     int32_t left = box.left & ~1;
     for (int32_t y = box.top & ~1; y <= box.bottom; y += 2) {
         unsigned rows = between(from_row, y, box.top, box.bottom) & RASTER_QUAD_MASK;
         lanes at[3] = {in_quad(edges[0], left, y), in_quad(edges[1], left, y), in_quad(edges[2], left, y)};
         for (int32_t x = left; x <= box.right; x += 2) {
-            lanes outside[RASTER_MAX_SAMPLES] = {0};
-#pragma GCC unroll 3
-            for (unsigned i = 0; i < 3; i++) {
-#pragma GCC unroll 4
-                for (unsigned s = 0; s < RASTER_MAX_SAMPLES; s++)
-                    outside[s] |= at[i] + constants[i][s];
-                at[i] += 2 * (uint32_t)edges[i].per_x;
-            }
             unsigned pixels = rows & between(from_column, x, box.left, box.right);
-            uint16_t coverage = ~sign_bits(outside) & pixels * RASTER_LANE_SAMPLES & model.coverage;
-            *out = (raster_quad){model.triangle, coverage, raster_quad_position(x, y), coverage};
-            out += coverage != 0;
+            uint32_t coverage = pixels * RASTER_LANE_SAMPLES & model.sample_mask;
+            for (unsigned r = 0; r < records; r++)
+                coverage &= ~(samples_outside(at, constants[r]) << RASTER_RECORD_BITS * r);
+            out = raster_append_quad(out, records, model.triangle, raster_quad_position(x, y), coverage);
+#pragma GCC unroll 3
+            for (unsigned i = 0; i < 3; i++)
+                at[i] += 2 * (uint32_t)edges[i].per_x;
         }
     }
     return out;
 }
 
-static inline lanes sample_constants(edge e)
+/* `box` is in the tile's coordinates. The usual case of MSAA gets a copy with constant sample positions. */
+static inline raster_quad *test(const edge edges[3], raster_box box, quad_model model, raster_quad *out)
 {
-    raster_ivec4 dx, dy;
-#pragma GCC unroll 4
-    for (unsigned s = 0; s < RASTER_MAX_SAMPLES; s++) {
-        dx[s] = raster_sample_offset(s, 0);
-        dy[s] = raster_sample_offset(s, 1);
-    }
-    return (lanes)(e.constant + ((e.fraction + e.per_x * dx + e.per_y * dy) >> RASTER_SUBPIXEL_BITS));
-}
-
-/* `box` is in the tile's coordinates. Each quad is a copy of `model`, with part of its coverage. */
-static inline raster_quad *test(const edge edges[3], raster_box box, raster_quad model, bool tests_samples,
-                                raster_quad *out)
-{
-    if (!tests_samples)
+    if (model.sample_count == 1)
         return test_box(edges, box, model.triangle, out);
-    lanes constants[3] = {sample_constants(edges[0]), sample_constants(edges[1]), sample_constants(edges[2])};
-    return test_samples(edges, constants, box, model, out);
+    if (model.sample_count == 4 && !model.tests_centres)
+        return test_samples(edges, box, (quad_model){model.triangle, 4, model.sample_mask, false}, out);
+    return test_samples(edges, box, model, out);
 }
 
 /* Puts the fully covered blocks in `inside`, and tests only the blocks that an edge crosses. If `inside`
  * is NULL, it tests the whole box. */
-static __attribute__((noinline)) raster_quad *cover_large(const edge edges[3], raster_box box,
-                                                          raster_quad model, bool tests_samples,
-                                                          raster_quad *out, raster_blocks *inside)
+static __attribute__((noinline, flatten)) raster_quad *
+cover_large(const edge edges[3], raster_box box, quad_model model, raster_quad *out, raster_blocks *inside)
 {
-    overlap o = classify(edges, box, tests_samples);
+    overlap o = classify(edges, box, model.sample_count > 1 && !model.tests_centres);
     if (!inside)
-        return o.touched ? test(edges, box, model, tests_samples, out) : out;
+        return o.touched ? test(edges, box, model, out) : out;
     for (raster_blocks crossed = o.touched & ~o.inside; crossed; crossed &= crossed - 1) {
         raster_box part = raster_box_intersect(box, raster_box_of_block(raster_first_block(crossed)));
-        out = test(edges, part, model, tests_samples, out);
+        out = test(edges, part, model, out);
     }
     *inside = o.inside;
     return out;
@@ -292,7 +310,8 @@ static inline void set_up(const raster_draw_state *draw, const raster_screen_ver
 /* Inlined twice, so that a draw without MSAA pays nothing for it. */
 static inline uint32_t scan(const raster_chunk *chunk, raster_primitive primitive,
                             const raster_tile_scissor *scissor, raster_triangle *triangle,
-                            uint32_t triangle_index, raster_quad *quads, raster_blocks *blocks, int32_t reach)
+                            uint32_t triangle_index, raster_quad *quads, raster_blocks *blocks,
+                            unsigned sample_count)
 {
     const raster_draw_state *draw = chunk->draw;
     const raster_clipped_triangle *clipped =
@@ -306,19 +325,17 @@ static inline uint32_t scan(const raster_chunk *chunk, raster_primitive primitiv
     const raster_screen_vertex *second = area > 0 ? v[1] : v[2], *third = area > 0 ? v[2] : v[1];
     edge edges[3] = {make_edge(v[0], second, scissor), make_edge(second, third, scissor),
                      make_edge(third, v[0], scissor)};
+    int32_t reach = sample_count > 1 ? draw->sample_reach : 0;
     raster_box box = raster_box_intersect(raster_pixel_bounds(v[0], v[1], v[2], reach), scissor->bounds);
     box = (raster_box){box.left - scissor->x, box.top - scissor->y, box.right - scissor->x,
                        box.bottom - scissor->y};
 
     /* A Bresenham line covers all of a pixel's samples or none. */
-    bool tests_samples = reach && draw->line_mode != VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT;
-    raster_quad model = {.triangle = triangle_index, .coverage = draw->sample_mask};
-    raster_quad *end =
-        extent(box) > LARGE_EXTENT && !raster_box_is_empty(box)
-            ? cover_large(edges, box, model, tests_samples, quads, draw->makes_blocks ? blocks : NULL)
-            : test(edges, box, model, tests_samples, quads);
-    if (reach && !tests_samples)
-        spread_to_samples(quads, end, draw->sample_mask);
+    quad_model model = {triangle_index, sample_count, draw->sample_mask,
+                        .tests_centres = draw->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM};
+    raster_quad *end = extent(box) > LARGE_EXTENT && !raster_box_is_empty(box)
+                           ? cover_large(edges, box, model, quads, draw->makes_blocks ? blocks : NULL)
+                           : test(edges, box, model, quads);
     if (end != quads || *blocks) {
         set_up(draw, v, clipped, area, scissor, triangle);
         triangle->line = clipped ? &clipped->line : NULL;
@@ -334,7 +351,8 @@ __attribute__((flatten)) uint32_t raster_scan(const raster_chunk *chunk, raster_
                                               uint32_t triangle_index, raster_quad *quads,
                                               raster_blocks *blocks)
 {
-    return chunk->draw->sample_reach
-               ? scan(chunk, primitive, scissor, triangle, triangle_index, quads, blocks, RASTER_SAMPLE_REACH)
-               : scan(chunk, primitive, scissor, triangle, triangle_index, quads, blocks, 0);
+    unsigned sample_count = chunk->draw->sample_count;
+    return sample_count > 1
+               ? scan(chunk, primitive, scissor, triangle, triangle_index, quads, blocks, sample_count)
+               : scan(chunk, primitive, scissor, triangle, triangle_index, quads, blocks, 1);
 }

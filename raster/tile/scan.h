@@ -11,7 +11,7 @@ enum {
 
     /* The room for quads that scanning needs, for one triangle and for a group. It may write past those it
      * keeps. */
-    RASTER_SCAN_ROOM = RASTER_TILE_QUADS + 4,
+    RASTER_SCAN_ROOM = RASTER_TILE_QUADS + 4, /* for each record of a quad */
     RASTER_GROUP_ROOM = RASTER_SMALL_GROUP * RASTER_SMALL_QUADS + 2 * RASTER_MAX_LANES,
 };
 
@@ -21,9 +21,9 @@ typedef struct raster_tile_scissor {
     raster_box bounds; /* the pixels of the tile that the draw may touch */
 } raster_tile_scissor;
 
-/* Writes the covered quads, each naming `triangle_index`, and returns how many. For a large triangle it may
- * put fully covered blocks in `blocks`, which starts empty, and leave out their quads. If anything is
- * covered, it also sets up `triangle`. */
+/* Writes the covered quads, each naming `triangle_index`, and returns how many records they take. For a large
+ * triangle it may put fully covered blocks in `blocks`, which starts empty, and leave out their quads. If
+ * anything is covered, it also sets up `triangle`. */
 uint32_t raster_scan(const raster_chunk *chunk, raster_primitive primitive,
                      const raster_tile_scissor *scissor, raster_triangle *triangle, uint32_t triangle_index,
                      raster_quad *quads, raster_blocks *blocks);

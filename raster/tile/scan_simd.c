@@ -107,7 +107,7 @@ static inline cell_ranges number_cells(const vertices v[3], ints area, ints exis
 }
 
 /* Returns a bit for each pixel of each lane's quad that is outside the triangle. The point tested is dx
- * and dy eighths of a pixel from the pixel's centre. */
+ * and dy sixteenths of a pixel from the pixel's centre. */
 static inline ints find_outside(const edges e[3], int32_t dx, int32_t dy)
 {
     const int shift = __builtin_ctz(RASTER_SUBPIXELS / RASTER_SAMPLE_STEP);
@@ -124,13 +124,13 @@ static inline ints find_outside(const edges e[3], int32_t dx, int32_t dy)
     return (ints)((uints)signs[0] >> 31) | (signs[1] >> 31 & 2) | (signs[2] >> 31 & 4) | (signs[3] >> 31 & 8);
 }
 
-static inline ints find_outside_samples(const edges e[3])
+static inline ints find_outside_samples(const edges e[3], unsigned count)
 {
     ints outside = {0};
 #pragma GCC unroll 4
-    for (unsigned s = 0; s < RASTER_MAX_SAMPLES; s++)
-        outside |= find_outside(e, raster_sample_offset(s, 0) / RASTER_SAMPLE_STEP,
-                                raster_sample_offset(s, 1) / RASTER_SAMPLE_STEP)
+    for (unsigned s = 0; s < count; s++)
+        outside |= find_outside(e, raster_sample_offset(count, s, 0) / RASTER_SAMPLE_STEP,
+                                raster_sample_offset(count, s, 1) / RASTER_SAMPLE_STEP)
                    << RASTER_QUAD_PIXELS * s;
     return outside;
 }
@@ -196,12 +196,14 @@ static inline cells find_cells(const cell_ranges *s, int32_t first, cell_shape s
  * triangle. */
 
 static inline raster_quad *cover_samples(const cell_ranges *s, const raster_tile_scissor *scissor,
-                                         int32_t sample_mask, int32_t first, raster_quad *out)
+                                         const raster_draw_state *draw, int32_t first, raster_quad *out)
 {
+    const int32_t sample_mask = (int32_t)draw->sample_mask;
+    const bool has_two_samples = draw->sample_count == 2;
     const bool cuts_quads = splits_quads(scissor->bounds);
     for (int32_t done = 0; done < s->end[LANES - 1]; done += LANES) {
         cells c = find_cells(s, done, ONE_QUAD);
-        ints outside = find_outside_samples(c.edges);
+        ints outside = has_two_samples ? find_outside_samples(c.edges, 2) : find_outside_samples(c.edges, 4);
         if (cuts_quads)
             outside |= find_outside_scissor(scissor, c.position);
         ints coverage = (~outside & sample_mask & c.exists) << RASTER_COVERAGE_SHIFT;
@@ -296,7 +298,7 @@ __attribute__((flatten)) uint32_t RASTER_SIMD_NAME(raster_scan_small)(const rast
         cell_ranges s =
             number_cells(v, area, LANE_NUMBERS < (int32_t)(count - i), &where, draw->sample_reach);
         set_up(draw, v, area, &where, &triangles[first + i]);
-        end = draw->sample_reach ? cover_samples(&s, &where, draw->sample_mask, (int32_t)(first + i), end)
+        end = draw->sample_reach ? cover_samples(&s, &where, draw, (int32_t)(first + i), end)
                                  : cover(&s, &where, (int32_t)(first + i), end);
     }
     for (uint32_t i = 0; raster_has_depth_bias(draw) && i < count; i++)

@@ -13,7 +13,8 @@ static bool is_drawn(const raster_draw_state *draw, const raster_line *line, int
                      draw->line_mode != VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH;
     double along = 0;
     for (unsigned axis = 0; axis < 2; axis++) {
-        double offset = at_sample ? (double)raster_sample_offset(sample, axis) / RASTER_SUBPIXELS : 0;
+        double offset =
+            at_sample ? (double)raster_sample_offset(draw->sample_count, sample, axis) / RASTER_SUBPIXELS : 0;
         along += ((axis ? y : x) + 0.5 + offset - line->start[axis]) * line->direction[axis];
     }
     uint32_t step = (uint32_t)(line->stipple_start + fmax(along, 0)) / draw->stipple.factor;
@@ -23,18 +24,17 @@ static bool is_drawn(const raster_draw_state *draw, const raster_line *line, int
 uint32_t raster_stipple_quads(const raster_draw_state *draw, const raster_line *line,
                               const raster_tile_scissor *tile, raster_quad *quads, uint32_t count)
 {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        raster_quad quad = quads[i];
-        int32_t x = tile->x + raster_quad_x(quad.position), y = tile->y + raster_quad_y(quad.position);
-        for (uint32_t left = quad.coverage; left; left &= left - 1) {
+    const unsigned records = raster_draw_quad_records(draw);
+    raster_quad *kept = quads;
+    for (const raster_quad *quad = quads; quad < quads + count; quad += records) {
+        int32_t x = tile->x + raster_quad_x(quad->position), y = tile->y + raster_quad_y(quad->position);
+        uint32_t coverage = raster_quad_coverage(quad, records);
+        for (uint32_t left = coverage; left; left &= left - 1) {
             int bit = __builtin_ctz(left), pixel = bit % RASTER_QUAD_PIXELS;
             if (!is_drawn(draw, line, x + pixel % 2, y + pixel / 2, (unsigned)bit / RASTER_QUAD_PIXELS))
-                quad.coverage &= ~(1u << bit);
+                coverage &= ~(1u << bit);
         }
-        quad.rasterized &= quad.coverage;
-        quads[kept] = quad;
-        kept += quad.coverage != 0;
+        kept = raster_append_quad(kept, records, quad->triangle, quad->position, coverage);
     }
-    return kept;
+    return (uint32_t)(kept - quads);
 }

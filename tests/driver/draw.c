@@ -205,8 +205,11 @@ static VkResult link_libraries(gpu *g, const VkGraphicsPipelineCreateInfo *whole
         VkGraphicsPipelineCreateInfo part = *whole;
         VkGraphicsPipelineLibraryFlagsEXT flag = 1u << i;
         part.flags = VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
-        part.pNext = INFO(VkGraphicsPipelineLibraryCreateInfoEXT, GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT, .flags = flag);
-        part.stageCount = flag == VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT ? whole->stageCount - 1 : 0;
+        part.pNext = INFO(VkGraphicsPipelineLibraryCreateInfoEXT, GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT,
+                          .flags = flag);
+        part.stageCount = flag == VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT
+                              ? whole->stageCount - 1
+                              : 0;
         if (flag == VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT) {
             part.stageCount = 1;
             part.pStages += whole->stageCount - 1;
@@ -216,7 +219,8 @@ static VkResult link_libraries(gpu *g, const VkGraphicsPipelineCreateInfo *whole
     VkResult result = vkCreateGraphicsPipelines(
         g->device, VK_NULL_HANDLE, 1,
         INFO(VkGraphicsPipelineCreateInfo, GRAPHICS_PIPELINE_CREATE_INFO, .layout = whole->layout,
-             .pNext = INFO(VkPipelineLibraryCreateInfoKHR, PIPELINE_LIBRARY_CREATE_INFO_KHR, .libraryCount = COUNT_OF(libraries), .pLibraries = libraries)),
+             .pNext = INFO(VkPipelineLibraryCreateInfoKHR, PIPELINE_LIBRARY_CREATE_INFO_KHR,
+                           .libraryCount = COUNT_OF(libraries), .pLibraries = libraries)),
         NULL, out);
     for (unsigned i = 0; i < COUNT_OF(libraries); i++)
         vkDestroyPipeline(g->device, libraries[i], NULL);
@@ -227,16 +231,21 @@ VkResult draw_try_pipeline(gpu *g, const pipeline_info *info, VkShaderModule ver
 {
     if (!g->layout)
         use_layouts(g, NULL, 0);
-    const char *const texts[] = {info->vertex, info->tess_control, info->tess_evaluation, info->geometry, info->fragment};
-    const shaderc_shader_kind kinds[] = {shaderc_vertex_shader, shaderc_tess_control_shader, shaderc_tess_evaluation_shader,
-                                         shaderc_geometry_shader, shaderc_fragment_shader};
+    const char *const texts[] = {info->vertex, info->tess_control, info->tess_evaluation, info->geometry,
+                                 info->fragment};
+    const shaderc_shader_kind kinds[] = {shaderc_vertex_shader, shaderc_tess_control_shader,
+                                         shaderc_tess_evaluation_shader, shaderc_geometry_shader,
+                                         shaderc_fragment_shader};
     VkPipelineShaderStageCreateInfo stages[COUNT_OF(texts)];
     uint32_t stage_count = 0;
     for (unsigned i = 0; i < COUNT_OF(texts); i++) {
-        VkShaderModule module = i == 0 && vertex_module ? vertex_module : texts[i] ? compile_module(g, kinds[i], texts[i]) : VK_NULL_HANDLE;
+        VkShaderModule module = i == 0 && vertex_module ? vertex_module
+                                : texts[i]              ? compile_module(g, kinds[i], texts[i])
+                                                        : VK_NULL_HANDLE;
         if (module)
-            stages[stage_count++] = *INFO(VkPipelineShaderStageCreateInfo, PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = 1 << i,
-                                          .module = module, .pName = "main", .pSpecializationInfo = info->constants);
+            stages[stage_count++] =
+                *INFO(VkPipelineShaderStageCreateInfo, PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = 1 << i,
+                      .module = module, .pName = "main", .pSpecializationInfo = info->constants);
     }
     VkViewport viewports[16];
     VkRect2D scissors[COUNT_OF(viewports)];
@@ -250,17 +259,23 @@ VkResult draw_try_pipeline(gpu *g, const pipeline_info *info, VkShaderModule ver
              .logicOpEnable = info->uses_logic_op, .logicOp = info->logic_op,
              .attachmentCount = g->color_count, .pAttachments = info->blend);
     memcpy(blend->blendConstants, &info->blend_constants, sizeof blend->blendConstants);
-    VkGraphicsPipelineCreateInfo *create = INFO(
-        VkGraphicsPipelineCreateInfo, GRAPHICS_PIPELINE_CREATE_INFO, .pNext = info->next,
-        .stageCount = stage_count, .pStages = stages, .pVertexInputState = &info->input,
-        .pInputAssemblyState = &info->assembly,
-        .pViewportState = INFO(VkPipelineViewportStateCreateInfo, PIPELINE_VIEWPORT_STATE_CREATE_INFO,
-                               .pNext = info->viewport_chain, .viewportCount = 1 + info->more_viewports, .pViewports = viewports, .scissorCount = 1 + info->more_viewports, .pScissors = scissors),
- .pTessellationState = INFO(VkPipelineTessellationStateCreateInfo, PIPELINE_TESSELLATION_STATE_CREATE_INFO, .patchControlPoints = info->patch_vertices),
-        .pRasterizationState = &info->rasterization, .pMultisampleState = &info->multisample,
-        .pDepthStencilState = &info->depth, .pColorBlendState = blend, .pDynamicState = &info->dynamic,
-        .layout = g->layout, .renderPass = g->pass, .subpass = info->subpass);
-    VkResult result = info->from_libraries ? link_libraries(g, create, out) : vkCreateGraphicsPipelines(g->device, VK_NULL_HANDLE, 1, create, NULL, out);
+    VkGraphicsPipelineCreateInfo *create =
+        INFO(VkGraphicsPipelineCreateInfo, GRAPHICS_PIPELINE_CREATE_INFO, .pNext = info->next,
+             .stageCount = stage_count, .pStages = stages, .pVertexInputState = &info->input,
+             .pInputAssemblyState = &info->assembly,
+             .pViewportState = INFO(VkPipelineViewportStateCreateInfo, PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+                                    .pNext = info->viewport_chain, .viewportCount = 1 + info->more_viewports,
+                                    .pViewports = viewports, .scissorCount = 1 + info->more_viewports,
+                                    .pScissors = scissors),
+             .pTessellationState =
+                 INFO(VkPipelineTessellationStateCreateInfo, PIPELINE_TESSELLATION_STATE_CREATE_INFO,
+                      .patchControlPoints = info->patch_vertices),
+             .pRasterizationState = &info->rasterization, .pMultisampleState = &info->multisample,
+             .pDepthStencilState = &info->depth, .pColorBlendState = blend, .pDynamicState = &info->dynamic,
+             .layout = g->layout, .renderPass = g->pass, .subpass = info->subpass);
+    VkResult result = info->from_libraries
+                          ? link_libraries(g, create, out)
+                          : vkCreateGraphicsPipelines(g->device, VK_NULL_HANDLE, 1, create, NULL, out);
     gpu_own(g, *out, (PFN_vkVoidFunction)vkDestroyPipeline);
     return result;
 }

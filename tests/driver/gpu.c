@@ -35,9 +35,9 @@ VkInstance gpu_create_instance(bool validated)
     setenv("VK_ICD_FILENAMES", manifest, true);
     setenv("NODEVICE_SELECT", "1", true); /* Mesa's implicit layer would probe for a display */
     static const char *const extensions[] = {
-        "VK_EXT_debug_report",     "VK_EXT_debug_utils", "VK_KHR_get_physical_device_properties2",
-        "VK_KHR_surface",          "VK_KHR_xcb_surface", "VK_KHR_xlib_surface",
-        "VK_EXT_headless_surface", /* last, as other drivers may lack it */
+        "VK_EXT_debug_report",    "VK_EXT_debug_utils",      "VK_KHR_get_physical_device_properties2",
+        "VK_KHR_surface",         "VK_KHR_xcb_surface",      "VK_KHR_xlib_surface",
+        "VK_KHR_wayland_surface", "VK_EXT_headless_surface", /* last, as other drivers may lack it */
     };
     VkInstance instance;
     CHECK(vkCreateInstance(
@@ -58,43 +58,59 @@ typedef struct extension {
 
 static const extension usual_extensions[] = {
     {"VK_EXT_4444_formats", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_4444_FORMATS_FEATURES_EXT},
-    {"VK_EXT_blend_operation_advanced", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BLEND_OPERATION_ADVANCED_FEATURES_EXT},
+    {"VK_EXT_blend_operation_advanced",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BLEND_OPERATION_ADVANCED_FEATURES_EXT},
     {"VK_EXT_color_write_enable", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COLOR_WRITE_ENABLE_FEATURES_EXT},
     {"VK_EXT_conditional_rendering", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CONDITIONAL_RENDERING_FEATURES_EXT},
     {"VK_EXT_custom_border_color", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CUSTOM_BORDER_COLOR_FEATURES_EXT},
     {"VK_EXT_depth_clip_control", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DEPTH_CLIP_CONTROL_FEATURES_EXT},
     {"VK_EXT_depth_clip_enable", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DEPTH_CLIP_ENABLE_FEATURES_EXT},
-    {"VK_EXT_extended_dynamic_state2", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_2_FEATURES_EXT},
-    {"VK_EXT_extended_dynamic_state3", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_3_FEATURES_EXT},
+    {"VK_EXT_extended_dynamic_state2",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_2_FEATURES_EXT},
+    {"VK_EXT_extended_dynamic_state3",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_3_FEATURES_EXT},
     {"VK_EXT_external_memory_host", 0},
-    {"VK_EXT_fragment_shader_interlock", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_INTERLOCK_FEATURES_EXT},
+    {"VK_EXT_fragment_shader_interlock",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_INTERLOCK_FEATURES_EXT},
     {"VK_EXT_index_type_uint8", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_INDEX_TYPE_UINT8_FEATURES_EXT},
     {"VK_EXT_line_rasterization", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_LINE_RASTERIZATION_FEATURES_EXT},
     {"VK_EXT_multi_draw", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTI_DRAW_FEATURES_EXT},
-    {"VK_EXT_mutable_descriptor_type", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MUTABLE_DESCRIPTOR_TYPE_FEATURES_EXT},
+    {"VK_EXT_mutable_descriptor_type",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MUTABLE_DESCRIPTOR_TYPE_FEATURES_EXT},
     {"VK_EXT_non_seamless_cube_map", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_NON_SEAMLESS_CUBE_MAP_FEATURES_EXT},
-    {"VK_EXT_primitive_topology_list_restart", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PRIMITIVE_TOPOLOGY_LIST_RESTART_FEATURES_EXT},
-    {"VK_EXT_primitives_generated_query", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PRIMITIVES_GENERATED_QUERY_FEATURES_EXT},
+    {"VK_EXT_primitive_topology_list_restart",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PRIMITIVE_TOPOLOGY_LIST_RESTART_FEATURES_EXT},
+    {"VK_EXT_primitives_generated_query",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PRIMITIVES_GENERATED_QUERY_FEATURES_EXT},
     {"VK_EXT_provoking_vertex", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROVOKING_VERTEX_FEATURES_EXT},
     {"VK_EXT_robustness2", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT},
     {"VK_EXT_shader_atomic_float", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT},
+    {"VK_EXT_shader_image_atomic_int64",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT},
     {"VK_EXT_transform_feedback", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_FEATURES_EXT},
-    {"VK_EXT_vertex_attribute_divisor", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VERTEX_ATTRIBUTE_DIVISOR_FEATURES_EXT},
-    {"VK_EXT_vertex_input_dynamic_state", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VERTEX_INPUT_DYNAMIC_STATE_FEATURES_EXT},
+    {"VK_EXT_vertex_attribute_divisor",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VERTEX_ATTRIBUTE_DIVISOR_FEATURES_EXT},
+    {"VK_EXT_vertex_input_dynamic_state",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VERTEX_INPUT_DYNAMIC_STATE_FEATURES_EXT},
     {"VK_KHR_external_memory_fd", 0},
+    {"VK_KHR_external_semaphore_fd", 0},
     {"VK_KHR_maintenance1", 0},
-    {"VK_KHR_pipeline_executable_properties", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR},
+    {"VK_KHR_pipeline_executable_properties",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR},
     {"VK_KHR_push_descriptor", 0},
     {"VK_KHR_swapchain", 0},
 };
 
 static const extension recent_extensions[] = {
-    {"VK_EXT_attachment_feedback_loop_layout", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ATTACHMENT_FEEDBACK_LOOP_LAYOUT_FEATURES_EXT},
+    {"VK_EXT_attachment_feedback_loop_layout",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ATTACHMENT_FEEDBACK_LOOP_LAYOUT_FEATURES_EXT},
     {"VK_EXT_depth_bias_control", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DEPTH_BIAS_CONTROL_FEATURES_EXT},
-    {"VK_EXT_graphics_pipeline_library", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT},
+    {"VK_EXT_graphics_pipeline_library",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT},
     {"VK_EXT_host_image_copy", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_IMAGE_COPY_FEATURES_EXT},
     {"VK_EXT_shader_object", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT},
-    {"VK_KHR_dynamic_rendering_local_read", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_LOCAL_READ_FEATURES_KHR},
+    {"VK_KHR_dynamic_rendering_local_read",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_LOCAL_READ_FEATURES_KHR},
     {"VK_KHR_maintenance5", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_5_FEATURES},
     {"VK_KHR_maintenance6", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_6_FEATURES},
     {"VK_KHR_pipeline_library", 0},
@@ -115,8 +131,10 @@ VkResult gpu_create_device(gpu *g, const VkAllocationCallbacks *callbacks, VkDev
     const char *extensions[COUNT_OF(usual_extensions) + COUNT_OF(recent_extensions) + 1];
     uint32_t count = 0;
     void *chain = NULL;
-    for (size_t i = 0; i < COUNT_OF(usual_extensions) + (g->has_recent_extensions ? COUNT_OF(recent_extensions) : 0); i++) {
-        extension each = i < COUNT_OF(usual_extensions) ? usual_extensions[i] : recent_extensions[i - COUNT_OF(usual_extensions)];
+    for (size_t i = 0;
+         i < COUNT_OF(usual_extensions) + (g->has_recent_extensions ? COUNT_OF(recent_extensions) : 0); i++) {
+        extension each = i < COUNT_OF(usual_extensions) ? usual_extensions[i]
+                                                        : recent_extensions[i - COUNT_OF(usual_extensions)];
         extensions[count++] = each.name;
         if (each.features)
             chain = chain_features(g, chain, each.features);
@@ -133,8 +151,7 @@ VkResult gpu_create_device(gpu *g, const VkAllocationCallbacks *callbacks, VkDev
     return vkCreateDevice(g->physical,
                           INFO(VkDeviceCreateInfo, DEVICE_CREATE_INFO, .pNext = chain,
                                .queueCreateInfoCount = 1, .pQueueCreateInfos = queue,
-                               .enabledExtensionCount = count,
-                               .ppEnabledExtensionNames = extensions),
+                               .enabledExtensionCount = count, .ppEnabledExtensionNames = extensions),
                           callbacks, device);
 }
 
@@ -309,7 +326,8 @@ gpu_buffer gpu_new_buffer(gpu *g, const void *data, size_t size)
         VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
         VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
         VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
-        VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT | VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT | VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_COUNTER_BUFFER_BIT_EXT;
+        VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT | VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT |
+        VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_COUNTER_BUFFER_BIT_EXT;
     gpu_buffer buffer = {
         .handle = GPU_CREATE(g, Buffer,
                              INFO(VkBufferCreateInfo, BUFFER_CREATE_INFO, .size = size, .usage = usage))};

@@ -46,8 +46,8 @@
 #define GPU_TEST_UNVALIDATED(test) \
     cmocka_unit_test_setup_teardown(test, gpu_set_up_unvalidated, gpu_tear_down)
 
-/* A test of extensions that came after Debian 12's validation layer. It runs under the newer layer that ./dev test
- * installs where it can, and otherwise under none. */
+/* A test of extensions that came after Debian 12's validation layer. It runs under the newer layer that ./dev
+ * test installs where it can, and otherwise under none. */
 #define GPU_TEST_RECENT(test) cmocka_unit_test_setup_teardown(test, gpu_set_up_recent, gpu_tear_down)
 
 typedef struct gpu_object {

@@ -72,7 +72,8 @@ static void a_mali_g52_lacks_what_the_phone_lacks(void **state)
     assert_int_equal(vk.properties.limits.maxImageArrayLayers, 2048); /* Tilewave's is the lower */
     assert_int_equal(vk.properties.limits.minStorageBufferOffsetAlignment, 64);
     assert_true(vk.properties.limits.lineWidthRange[1] == 1);
-    assert_true(vk.features.imageCubeArray && !vk.features.fillModeNonSolid && vk.features.geometryShader && !vk.features.multiViewport);
+    assert_true(vk.features.imageCubeArray && !vk.features.fillModeNonSolid && vk.features.geometryShader &&
+                !vk.features.multiViewport);
     assert_int_equal(optimal_features(VK_FORMAT_BC1_RGB_UNORM_BLOCK), 0);
     assert_int_not_equal(optimal_features(VK_FORMAT_ETC2_R8G8B8_UNORM_BLOCK), 0);
 

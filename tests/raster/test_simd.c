@@ -42,7 +42,7 @@ static void make_triangle(uint64_t *random, raster_screen_vertex v[3])
 
 static raster_draw_state make_draw(uint64_t *random)
 {
-    bool has_samples = below(random, 2);
+    unsigned sample_count = 1u << below(random, 3);
     int32_t inset = below(random, 2) * below(random, 9);
     return (raster_draw_state){
         .vertices_per_primitive = 3,
@@ -52,10 +52,9 @@ static raster_draw_state make_draw(uint64_t *random)
         .culls_counter_clockwise = below(random, 4) == 0,
         .front_is_clockwise = below(random, 2),
         .bias_slope = (float)below(random, 2),
-        .sample_reach = has_samples ? RASTER_SAMPLE_REACH : 0,
-        .sample_mask = !has_samples       ? 0xf
-                       : below(random, 2) ? 0xffff
-                                          : 0x0f0f,
+        .sample_reach = raster_sample_reach(sample_count),
+        .sample_count = sample_count,
+        .sample_mask = bit_mask(RASTER_QUAD_PIXELS * sample_count) & (below(random, 2) ? 0xffff : 0x0f0f),
     };
 }
 

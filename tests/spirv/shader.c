@@ -46,6 +46,7 @@ ir_spirv_source shader_compile(arena *a, ir_stage stage, const char *text, bool 
                         "#extension GL_EXT_shader_explicit_arithmetic_types : enable\n"
                         "#extension GL_EXT_control_flow_attributes : enable\n"
                         "#extension GL_EXT_demote_to_helper_invocation : enable\n"
+                        "#extension GL_EXT_fragment_shading_rate : enable\n"
                         "#extension GL_EXT_scalar_block_layout : enable\n"
                         "#extension GL_KHR_shader_subgroup_arithmetic : enable\n"
                         "#line 1\n%s",

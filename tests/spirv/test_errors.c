@@ -19,8 +19,7 @@ static void test_unsupported_features_are_named_with_their_line(void **state)
     } cases[] = {
         {IR_STAGE_COMPUTE, "shared int s[70000];", "s[n] = n",
          "OpAccessChain: the shared variables take more than the limit of 256 KiB"},
-        {IR_STAGE_FRAGMENT, "", "n = gl_PrimitiveID",
-         "OpLoad: there is no support for the built-in PrimitiveId"},
+        {IR_STAGE_FRAGMENT, "", "n = gl_ShadingRateEXT", "OpLoad: there is no support for built-in 4444"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *start =

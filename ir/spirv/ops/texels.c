@@ -51,6 +51,21 @@ static ir_type wide_scalar(ir_type type)
     return ir_type_is_float(type) ? IR_F32 : IR_I32;
 }
 
+/* A texel of a 64-bit image has one channel, which the IR's ops take as two of 32 bits. */
+static ir_instr *join_halves(ir_builder *b, ir_instr *texel)
+{
+    ir_instr *high = ir_uconvert(b, IR_I64, ir_extract(b, texel, 1)), *zero = ir_const_bits(b, IR_I64, 0);
+    ir_instr *red = ir_or(b, ir_uconvert(b, IR_I64, ir_extract(b, texel, 0)),
+                          ir_shl(b, high, ir_const_bits(b, IR_I64, 32)));
+    return ir_vec(b, 4, (ir_instr *[]){red, zero, zero, ir_const_bits(b, IR_I64, 1)});
+}
+
+static ir_instr *split_into_halves(ir_builder *b, ir_instr *red)
+{
+    ir_instr *high = ir_ushr(b, red, ir_const_bits(b, IR_I64, 32));
+    return ir_vec(b, 2, (ir_instr *[]){ir_uconvert(b, IR_I32, red), ir_uconvert(b, IR_I32, high)});
+}
+
 static const spirv_value *read_texel(spirv_reader *r)
 {
     ir_type type = r->in.type->ir;
@@ -62,7 +77,8 @@ static const spirv_value *read_texel(spirv_reader *r)
     load->flags = image.is_attachment ? IR_READ_ONLY : volatility(r, 2);
     if (!load->flags)
         array_push(r->scratch, &r->storage_loads, load);
-    return spirv_from_wide(r, spirv_slice(&r->b, load, 0, ir_type_count(type)));
+    ir_instr *texel = ir_type_scalar(type) == IR_I64 ? join_halves(&r->b, load) : load;
+    return spirv_from_wide(r, spirv_slice(&r->b, texel, 0, ir_type_count(type)));
 }
 
 static spirv_image written_image(spirv_reader *r, const spirv_value *value)
@@ -79,11 +95,13 @@ static void write_texel(spirv_reader *r)
     ir_builder *b = &r->b;
     spirv_image image = written_image(r, spirv_operand(r, 0));
     ir_instr *coordinates = read_operands_and_coordinates(r, &image, 3);
-    ir_type type = spirv_number(r, 2, IR_KIND_INT | IR_KIND_FLOAT)->type;
-    ir_instr *given = spirv_components(r, 2, wide_scalar(type), ir_type_count(type)), *channels[4];
+    ir_instr *given = spirv_number(r, 2, IR_KIND_INT | IR_KIND_FLOAT), *channels[4];
+    const ir_type type = given->type;
+    given = ir_type_scalar(type) == IR_I64 ? split_into_halves(b, ir_extract(b, given, 0))
+                                           : spirv_components(r, 2, wide_scalar(type), ir_type_count(type));
     for (unsigned c = 0; c < 4; c++)
         channels[c] =
-            c < ir_type_count(type) ? ir_extract(b, given, c) : ir_const_bits(b, wide_scalar(type), 0);
+            c < ir_type_count(given->type) ? ir_extract(b, given, c) : ir_const_bits(b, wide_scalar(type), 0);
     ir_emit(b, IR_OP_STORE_IMAGE, IR_VOID, image.handle, coordinates, ir_vec(b, 4, channels))->flags =
         volatility(r, 3);
 }

@@ -31,16 +31,20 @@ static void test_quads(ir_builder *b, const raster_depth_key *key, ir_instr *pas
 {
     ir_instr *quads = raster_fragment_param(b, IR_I64, quads), *kept = ir_variable(b, ir_i32(b, 0));
     ir_instr *i = raster_begin_counted_loop(b);
-    ir_instr *quad =
-        ir_load(b, ir_type_vector(IR_I32, 2), quads, raster_mul_imm(b, i, sizeof(raster_quad)), 0, 0);
-    raster_pixels p = raster_locate_pixels(b, quad, key->is_multisampled);
-    ir_instr *coverage = test_quad(&p, key, passed);
-    ir_instr *words[2] = {ir_extract(b, quad, 0),
-                          ir_or(b, p.position, ir_shl(b, coverage, ir_i32(b, RASTER_COVERAGE_SHIFT)))};
+    const ir_type type = raster_quad_type(1u << key->samples_log2);
+    ir_instr *quad = ir_load(b, type, quads, raster_mul_imm(b, i, ir_type_size(type)), 0, 0);
+    raster_pixels p = raster_locate_pixels(b, quad, 1u << key->samples_log2);
+    ir_instr *coverage = test_quad(&p, key, passed), *words[IR_MAX_COMPONENTS];
+    for (unsigned word = 0; word < ir_type_count(type); word += 2) {
+        ir_instr *bits = ir_ushr(b, coverage, ir_i32(b, word / 2 * RASTER_RECORD_BITS));
+        words[word] = ir_extract(b, quad, word);
+        words[word + 1] = ir_or(b, p.position, ir_shl(b, bits, ir_i32(b, RASTER_COVERAGE_SHIFT)));
+    }
     /* The quad is always stored, but the count advances only if some coverage is left. That needs no
      * branch. */
     ir_instr *count = ir_get(b, IR_I32, kept);
-    ir_store(b, quads, raster_mul_imm(b, count, sizeof(raster_quad)), 0, ir_vec(b, 2, words));
+    ir_store(b, quads, raster_mul_imm(b, count, ir_type_size(type)), 0,
+             ir_vec(b, ir_type_count(type), words));
     ir_set(b, kept, ir_iadd(b, count, ir_umin(b, coverage, ir_i32(b, 1))));
     raster_end_counted_loop(b, i, ir_i32(b, 1), raster_fragment_param(b, IR_I32, count));
 
@@ -66,18 +70,18 @@ static void test_blocks(ir_builder *b, const raster_depth_key *key, ir_instr *pa
     ir_instr *results = raster_fragment_param(b, IR_I64, block_results), *none = ir_const_bits(b, IR_I64, 0);
     ir_instr *some_pass = ir_variable(b, none), *some_fail = ir_variable(b, none);
     raster_block_loop loops;
-    raster_pixels p = raster_begin_blocks(b, RASTER_BLOCK_PIXELS, key->is_multisampled, &loops);
+    raster_pixels p = raster_begin_blocks(b, RASTER_BLOCK_PIXELS, 1u << key->samples_log2, &loops);
     ir_instr *bit = ir_shl(b, ir_const_bits(b, IR_I64, 1), ir_uconvert(b, IR_I64, loops.block));
 
-    ir_instr *sample = key->is_multisampled ? raster_begin_counted_loop(b) : ir_i32(b, 0);
+    ir_instr *sample = p.sample_count > 1 ? raster_begin_counted_loop(b) : ir_i32(b, 0);
     ir_instr *lanes = test_block_sample(&p, key, sample, passed);
-    ir_instr *index = ir_iadd(b, raster_mul_imm(b, loops.block, RASTER_MAX_SAMPLES), sample);
+    ir_instr *index = ir_iadd(b, raster_mul_imm(b, loops.block, RASTER_RECORD_SAMPLES), sample);
     ir_store(b, results, raster_mul_imm(b, index, sizeof(uint64_t)), offsetof(raster_block_results, passed),
              lanes);
     or_into(b, some_pass, ir_select(b, ir_ieq(b, lanes, none), none, bit));
     or_into(b, some_fail, ir_select(b, ir_ieq(b, ir_not(b, lanes), none), none, bit));
-    if (key->is_multisampled)
-        raster_end_counted_loop(b, sample, ir_i32(b, 1), ir_i32(b, RASTER_MAX_SAMPLES));
+    if (p.sample_count > 1)
+        raster_end_counted_loop(b, sample, ir_i32(b, 1), ir_i32(b, p.sample_count));
     raster_end_blocks(b, &loops);
 
     ir_instr *pass = ir_get(b, IR_I64, some_pass), *fail = ir_get(b, IR_I64, some_fail);

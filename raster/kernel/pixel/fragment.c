@@ -130,7 +130,7 @@ static ir_instr *is_kept(raster_builder *builder, ir_instr *sample)
     if (mask)
         kept = ir_and(b, ir_ine(b, raster_and_imm(b, ir_ushr(b, mask, sample), 1), ir_i32(b, 0)), kept);
     if (key->alpha_to_coverage) {
-        float share = key->is_multisampled ? 1.0f / RASTER_MAX_SAMPLES : 1;
+        float share = 1.0f / (float)(1u << key->samples_log2);
         ir_instr *least = ir_ffma(b, ir_i2f(b, IR_F32, sample), ir_f32(b, share), ir_f32(b, share / 2));
         kept = ir_and(
             b, ir_fle(b, least, raster_builder_output(builder, builder->outputs[0], IR_F32, RASTER_ALPHA)),
@@ -232,7 +232,8 @@ static void shade_each_sample(raster_builder *builder, fragment_stage *stage, ir
     stage->inputs.sample = raster_begin_counted_loop(b);
     stage->inputs.pixels = raster_pick_sample(&stage->inputs.pixels, stage->inputs.sample);
     shade_wave(builder, stage, exists);
-    raster_end_counted_loop(b, stage->inputs.sample, ir_i32(b, 1), ir_i32(b, RASTER_MAX_SAMPLES));
+    raster_end_counted_loop(b, stage->inputs.sample, ir_i32(b, 1),
+                            ir_i32(b, stage->inputs.pixels.pattern_size));
 }
 
 static void shade(raster_builder *builder, fragment_stage *stage, ir_instr *exists)
@@ -248,11 +249,11 @@ static void shade_quads(raster_builder *builder, fragment_stage *stage)
     /* The last wave is padded with copies of the last quad. The copies write nothing, and are made inactive
      * if the shader could observe them through subgroup ops. */
     ir_instr *index = ir_iadd(b, first, raster_nullary(b, IR_OP_QUAD_ID));
-    ir_instr *offset =
-        raster_mul_imm(b, ir_umin(b, index, raster_add_imm(b, count, -1)), sizeof(raster_quad));
-    ir_instr *quad =
-        raster_read(b, ir_type_vector(IR_I32, 2), raster_fragment_param(b, IR_I64, quads), offset, 0);
-    stage->inputs.pixels = raster_locate_pixels(b, quad, builder->source->key->fragment.is_multisampled);
+    const unsigned sample_count = 1u << builder->source->key->fragment.samples_log2;
+    const ir_type type = raster_quad_type(sample_count);
+    ir_instr *offset = raster_mul_imm(b, ir_umin(b, index, raster_add_imm(b, count, -1)), ir_type_size(type));
+    ir_instr *quad = raster_read(b, type, raster_fragment_param(b, IR_I64, quads), offset, 0);
+    stage->inputs.pixels = raster_locate_pixels(b, quad, sample_count);
     builder->records = raster_fragment_param(b, IR_I64, records);
     builder->invocation =
         ir_iadd(b, raster_mul_imm(b, first, RASTER_QUAD_PIXELS), raster_nullary(b, IR_OP_LANE_ID));
@@ -269,7 +270,7 @@ static void shade_blocks(raster_builder *builder, fragment_stage *stage)
     const raster_kernel_source *source = builder->source;
     raster_block_loop loops;
     stage->inputs.pixels =
-        raster_begin_blocks(&builder->b, source->width, source->key->fragment.is_multisampled, &loops);
+        raster_begin_blocks(&builder->b, source->width, 1u << source->key->fragment.samples_log2, &loops);
     shade(builder, stage, ir_bool(&builder->b, true));
     raster_end_blocks(&builder->b, &loops);
 }

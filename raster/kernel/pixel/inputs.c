@@ -72,7 +72,7 @@ static ir_instr *centroid(const raster_pixels *p)
     ir_instr *zero = ir_f32(b, 0), *count = zero, *sum[2] = {zero, zero};
     for (unsigned s = 0; s < p->sample_count; s++) {
         ir_instr *is_covered = ir_select(b, raster_has_sample(p, p->rasterized, s), ir_f32(b, 1), zero);
-        ir_instr *offset = raster_offset_of_sample(b, ir_i32(b, s));
+        ir_instr *offset = raster_offset_of_sample(p, ir_i32(b, s));
         count = ir_fadd(b, count, is_covered);
         for (unsigned axis = 0; axis < 2; axis++)
             sum[axis] = ir_ffma(b, ir_extract(b, offset, axis), is_covered, sum[axis]);
@@ -94,9 +94,7 @@ static raster_plane_values planes_for(const raster_inputs *in, const ir_instr *l
     ir_instr *where = ir_source(load, 0);
     if (where->type != IR_I32)
         return raster_planes_at(p, where);
-    return in->source->key->fragment.is_multisampled
-               ? raster_planes_at(p, raster_offset_of_sample(p->b, where))
-               : p->centre;
+    return p->pattern_size > 1 ? raster_planes_at(p, raster_offset_of_sample(p, where)) : p->centre;
 }
 
 static ir_instr *load_input(const raster_inputs *in, const ir_instr *load)
@@ -119,7 +117,7 @@ static ir_instr *sample_position(const raster_inputs *in)
 {
     ir_builder *b = in->pixels.b;
     ir_instr *centre = ir_const_float(b, ir_type_vector(IR_F32, 2), 0.5);
-    return in->sample ? ir_fadd(b, raster_offset_of_sample(b, in->sample), centre) : centre;
+    return in->sample ? ir_fadd(b, raster_offset_of_sample(&in->pixels, in->sample), centre) : centre;
 }
 
 static ir_instr *frag_coord(const raster_inputs *in)

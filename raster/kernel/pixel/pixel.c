@@ -40,7 +40,14 @@ void raster_evaluate_planes(raster_pixels *p)
     p->planes = p->centre = move_planes(p, at_origin, dx, dy);
 }
 
-raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, bool is_multisampled)
+/* Joins the upper halves of a word of a quad's first record and the same word of its second. */
+static ir_instr *join_records(ir_builder *b, ir_instr *quad, unsigned word)
+{
+    return ir_or(b, ir_ushr(b, ir_extract(b, quad, word), ir_i32(b, RASTER_COVERAGE_SHIFT)),
+                 raster_and_imm(b, ir_extract(b, quad, word + 2), UINT32_MAX << RASTER_COVERAGE_SHIFT));
+}
+
+raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, unsigned sample_count)
 {
     ir_instr *first_word = ir_extract(b, quad, 0), *word = ir_extract(b, quad, 1);
     ir_instr *lane = raster_and_imm(b, raster_nullary(b, IR_OP_LANE_ID), RASTER_QUAD_PIXELS - 1);
@@ -52,9 +59,10 @@ raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, bool is_multis
         .triangles = raster_fragment_param(b, IR_I64, triangles),
         .triangle = raster_mul_imm(b, raster_and_imm(b, first_word, UINT16_MAX), sizeof(raster_triangle)),
         .position = raster_and_imm(b, word, UINT16_MAX),
-        .sample_count = is_multisampled ? RASTER_MAX_SAMPLES : 1,
+        .pattern_size = sample_count,
+        .sample_count = sample_count,
         .coverage = word,
-        .rasterized = is_multisampled ? first_word : word,
+        .rasterized = sample_count > 1 ? first_word : word,
         .first_bit = ir_shl(b, ir_i32(b, 1 << RASTER_COVERAGE_SHIFT), lane),
         .x = ir_or(b, raster_and_imm(b, ir_iadd(b, word, word), even_coordinate_mask),
                    raster_and_imm(b, lane, 1)),
@@ -63,6 +71,11 @@ raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, bool is_multis
             raster_and_imm(b, ir_ushr(b, word, ir_i32(b, RASTER_TILE_ROW_SHIFT - 1)), even_coordinate_mask),
             ir_ushr(b, lane, ir_i32(b, 1))),
     };
+    if (raster_quad_records(sample_count) > 1) {
+        p.rasterized = join_records(b, quad, 0);
+        p.coverage = join_records(b, quad, 1);
+        p.first_bit = ir_shl(b, ir_i32(b, 1), lane);
+    }
     raster_evaluate_planes(&p);
     return p;
 }
@@ -77,7 +90,7 @@ raster_pixels raster_pick_sample(const raster_pixels *p, ir_instr *sample)
     ir_instr **position = p->first_position ? &picked.first_position : &picked.position;
     *position = ir_iadd(b, *position, raster_mul_imm(b, sample, RASTER_TILE_QUADS));
     picked.first_bit = ir_shl(b, p->first_bit, raster_mul_imm(b, sample, RASTER_QUAD_PIXELS));
-    picked.planes = raster_planes_at(p, raster_offset_of_sample(b, sample));
+    picked.planes = raster_planes_at(p, raster_offset_of_sample(p, sample));
     return picked;
 }
 
@@ -89,13 +102,14 @@ ir_instr *raster_has_sample(const raster_pixels *p, ir_instr *word, unsigned sam
     return ir_ieq(p->b, ir_and(p->b, word, bit), bit);
 }
 
-ir_instr *raster_offset_of_sample(ir_builder *b, ir_instr *sample)
+ir_instr *raster_offset_of_sample(const raster_pixels *p, ir_instr *sample)
 {
+    ir_builder *b = p->b;
     ir_instr *offset[2] = {ir_f32(b, 0), ir_f32(b, 0)};
-    for (unsigned s = 0; s < RASTER_MAX_SAMPLES; s++) {
+    for (unsigned s = 0; s < p->pattern_size; s++) {
         ir_instr *is_this_sample = ir_ieq(b, sample, ir_i32(b, s));
         for (unsigned axis = 0; axis < 2; axis++) {
-            float pixels = (float)raster_sample_offset(s, axis) / RASTER_SUBPIXELS;
+            float pixels = (float)raster_sample_offset(p->pattern_size, s, axis) / RASTER_SUBPIXELS;
             offset[axis] = ir_select(b, is_this_sample, ir_f32(b, pixels), offset[axis]);
         }
     }

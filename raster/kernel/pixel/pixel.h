@@ -32,26 +32,32 @@ typedef struct raster_pixels {
     /* In a block variant, the position of the wave's first quad, which `position` is then relative to. It is
      * the same in all lanes. NULL when the quads come from a list. */
     ir_instr *first_position;
-    unsigned sample_count;
-    /* The 32-bit words of the raster_quad that hold its `coverage` and `rasterized`, and a mask of the bit in
-     * them for the lane's first sample. A block variant has no such words, because every sample is
-     * covered. */
+    unsigned pattern_size; /* the samples in a pixel */
+    unsigned sample_count; /* the same, or 1 once a sample is picked */
+    /* 32-bit words that hold the quad's `coverage` and `rasterized`, and a mask of the bit in them for the
+     * lane's first sample. A block variant has no such words, because every sample is covered. */
     ir_instr *coverage, *rasterized, *first_bit;
     ir_instr *x, *y;            /* i32, in the tile */
     raster_plane_values centre; /* at the pixel's centre */
     raster_plane_values planes; /* at the picked sample, or at the centre if none is picked */
 } raster_pixels;
 
-/* The pixels of a wave whose quads come from a list. `quad` is each lane's raster_quad, as two words. */
-raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, bool is_multisampled);
+/* The type of a quad in a list: two words for each of its records. */
+static inline ir_type raster_quad_type(unsigned sample_count)
+{
+    return ir_type_vector(IR_I32, 2 * raster_quad_records(sample_count));
+}
+
+/* The pixels of a wave whose quads come from a list. `quad` is each lane's. */
+raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, unsigned sample_count);
 /* Sets `centre` and `planes`, from the triangle, `x` and `y`. */
 void raster_evaluate_planes(raster_pixels *p);
 /* The same pixels, narrowed to one sample. Pixels that have only one sample are returned unchanged. */
 raster_pixels raster_pick_sample(const raster_pixels *p, ir_instr *sample);
 /* Whether the lane's bit for `sample` is set in `word`, which is p->coverage or p->rasterized. */
 ir_instr *raster_has_sample(const raster_pixels *p, ir_instr *word, unsigned sample);
-/* A sample's offset from the centre of a multisampled pixel, as an f32x2. Zero if there is no such sample. */
-ir_instr *raster_offset_of_sample(ir_builder *b, ir_instr *sample);
+/* A sample's offset from the centre of its pixel, as an f32x2. Zero if there is no such sample. */
+ir_instr *raster_offset_of_sample(const raster_pixels *p, ir_instr *sample);
 /* The planes' values at `offset`, an f32x2 in pixels from the pixel's centre. */
 raster_plane_values raster_planes_at(const raster_pixels *p, ir_instr *offset);
 ir_instr *raster_is_front_facing(const raster_pixels *p);

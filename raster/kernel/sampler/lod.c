@@ -74,7 +74,8 @@ raster_sample_point raster_find_point(const raster_texture *t, const ir_instr *s
     point.face = raster_cube_face(b, point.coordinates);
     raster_cube_to_face(b, point.face, point.coordinates);
     if (!t->is_seamless)
-        point.slice = ir_umin(b, point.slice ? ir_iadd(b, point.slice, point.face) : point.face, raster_add_imm(b, raster_load_level(t, ir_i32(b, 0)).sizes[2], -1));
+        point.slice = ir_umin(b, point.slice ? ir_iadd(b, point.slice, point.face) : point.face,
+                              raster_add_imm(b, raster_load_level(t, ir_i32(b, 0)).sizes[2], -1));
     ir_instr *scale = ir_fdiv(b, ir_f32(b, 0.5f), point.coordinates[2]);
     for (unsigned d = 0; d < 2; d++)
         point.coordinates[d] = ir_ffma(b, point.coordinates[d], scale, ir_f32(b, 0.5f));

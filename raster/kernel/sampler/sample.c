@@ -182,6 +182,14 @@ static ir_instr *sample_pitch(const raster_texture *t)
     return raster_read(t->b, IR_I32, t->view, NULL, offsetof(raster_view, image.sample_pitch));
 }
 
+/* A null view has no samples and no levels. */
+static ir_instr *sample_count(const raster_texture *t)
+{
+    ir_builder *b = t->b;
+    return ir_shl(b, ir_umin(b, level_count(t), ir_i32(b, 1)),
+                  raster_read(b, IR_I32, t->view, NULL, offsetof(raster_view, image.samples_log2)));
+}
+
 /* Fetches one texel by integer coordinates, from a mip level or an MSAA sample. Outside the image, the
  * channels that the format has are zero. */
 static void fetch_channels(const raster_texture *t, const ir_instr *fetch, ir_instr *channels[4])
@@ -189,8 +197,8 @@ static void fetch_channels(const raster_texture *t, const ir_instr *fetch, ir_in
     ir_builder *b = t->b;
     bool has_samples = fetch->op == IR_OP_FETCH_SAMPLE;
     ir_instr *index = ir_source(fetch, 2);
-    ir_instr *last = has_samples ? ir_i32(b, RASTER_MAX_SAMPLES - 1) : raster_last_level(t);
-    ir_instr *inside = ir_ule(b, index, last);
+    ir_instr *last = raster_last_level(t);
+    ir_instr *inside = has_samples ? ir_ult(b, index, sample_count(t)) : ir_ule(b, index, last);
     raster_level_values level =
         raster_load_level(t, has_samples || t->image->has_one_level ? ir_i32(b, 0) : ir_umin(b, index, last));
     ir_instr *offset =
@@ -216,15 +224,6 @@ static void query_size(const raster_texture *t, const ir_instr *query, ir_instr 
         level.sizes[2] = ir_udiv(b, level.sizes[2], ir_i32(b, RASTER_CUBE_FACES));
     for (unsigned i = 0; i < 4; i++)
         result[i] = level.sizes[size_index(t, i)];
-}
-
-/* An image without MSAA has one sample, and a null view has none. The level count, limited to 1, gives both
- * answers. */
-static ir_instr *sample_count(const raster_texture *t)
-{
-    ir_builder *b = t->b;
-    return ir_select(b, ir_ine(b, sample_pitch(t), ir_i32(b, 0)), ir_i32(b, RASTER_MAX_SAMPLES),
-                     ir_umin(b, level_count(t), ir_i32(b, 1)));
 }
 
 static void read_texel(const raster_texture *t, const ir_instr *instr, ir_instr *result[4])

@@ -22,7 +22,7 @@ typedef struct texel_address {
 static texel_address locate(ir_builder *b, const raster_storage *image, ir_instr *coordinates)
 {
     ir_instr *sizes[] = {VIEW(IR_I32, levels[0].width), VIEW(IR_I32, levels[0].height),
-                         VIEW(IR_I32, levels[0].slices), ir_i32(b, RASTER_MAX_SAMPLES)};
+                         VIEW(IR_I32, levels[0].slices), ir_shl(b, ir_i32(b, 1), VIEW(IR_I32, samples_log2))};
     ir_instr *pitches[] = {ir_i32(b, image->format->size), VIEW(IR_I32, levels[0].row_pitch),
                            VIEW(IR_I32, levels[0].slice_pitch), VIEW(IR_I32, sample_pitch)};
     ir_instr *level = ir_uconvert(b, IR_I64, VIEW(IR_I32, levels[0].offset));

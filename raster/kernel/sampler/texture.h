@@ -23,7 +23,8 @@ typedef struct raster_texture {
     unsigned dimensions;                       /* the number of axes that are filtered; a cube has 2 */
     raster_lane_grid grid;
     bool is_cube;
-    bool is_seamless; /* a cube whose filter crosses from face to face; any other face is sampled as a layer is */
+    bool is_seamless; /* a cube whose filter crosses from face to face; any other face is sampled as a layer
+                         is */
 } raster_texture;
 
 /* A raster_level, as IR values. The offset and the pitches are in bytes, and the axes are x, y and slice. */

@@ -36,10 +36,11 @@ static void write_scene(const fault *f)
 
 static void check_peer(const char *manifest, const char *capture)
 {
-    assert_contains(
-        tilewave(0, "compare", (DEMO_SCENES), (DEMO_EXAMPLES "/table"), (DEMO_EXAMPLES "/trails"), (DEMO_EXAMPLES "/triangle.scene.json"), "--size", "192x108", "--against", manifest)
-            .out,
-        "7 passed, 0 failed");
+    assert_contains(tilewave(0, "compare", (DEMO_SCENES), (DEMO_EXAMPLES "/table"), (DEMO_EXAMPLES "/trails"),
+                             (DEMO_EXAMPLES "/triangle.scene.json"), "--size", "192x108", "--against",
+                             manifest)
+                        .out,
+                    "7 passed, 0 failed");
 
     static const fault faults[] = {{"a wrong colour", .green = 0.53},
                                    {"a missing triangle", .green = 0.5, .lacks_triangle = true},

@@ -87,7 +87,9 @@ static void has_the_commands_of_every_device_extension(void **state)
             if (strstr(name, "PhysicalDevice") || !(strstr(name, "KHR") || strstr(name, "EXT")))
                 continue;
             /* These exist only beside extensions that the driver lacks. */
-            if (strstr(name, "Conservative") || strstr(name, "Overestimation") || strstr(name, "SampleLocations") || strstr(name, "DepthClampRange") || strstr(name, "DescriptorBuffer"))
+            if (strstr(name, "Conservative") || strstr(name, "Overestimation") ||
+                strstr(name, "SampleLocations") || strstr(name, "DepthClampRange") ||
+                strstr(name, "DescriptorBuffer"))
                 continue;
             if (!vkGetDeviceProcAddr(device, name))
                 fail_msg("%s lacks %s", names[i], name);

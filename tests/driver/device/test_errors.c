@@ -132,13 +132,13 @@ static void unsupported_pipelines_are_not_created(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
     gpu_image *target = draw_begin(g);
-    static const char *const reasons[] = {"rectangles", "advanced blend", "1 or 4 samples"};
+    static const char *const reasons[] = {"rectangles", "advanced blend", "more than 8 samples"};
     pipeline_info infos[COUNT_OF(reasons)];
     for (size_t i = 0; i < COUNT_OF(infos); i++)
         infos[i] = draw_adding_pipeline();
     infos[0].rasterization.polygonMode = VK_POLYGON_MODE_FILL_RECTANGLE_NV;
     infos[1].blend[0].colorBlendOp = VK_BLEND_OP_VIVIDLIGHT_EXT;
-    infos[2].multisample.rasterizationSamples = VK_SAMPLE_COUNT_8_BIT;
+    infos[2].multisample.rasterizationSamples = VK_SAMPLE_COUNT_16_BIT;
     for (size_t i = 0; i < COUNT_OF(infos); i++)
         expect_refusal(g, draw_try_pipeline(g, &infos[i], VK_NULL_HANDLE, &(VkPipeline){0}), reasons[i]);
     expect_device_still_draws(g, target);

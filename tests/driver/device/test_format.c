@@ -292,7 +292,8 @@ static void the_wide_features_extend_the_old_ones(void **state)
     VkFormatProperties2 *old = INFO(VkFormatProperties2, FORMAT_PROPERTIES_2, .pNext = wide);
     vkGetPhysicalDeviceFormatProperties2(g->physical, VK_FORMAT_D16_UNORM, old);
     assert_int_equal(wide->optimalTilingFeatures, old->formatProperties.optimalTilingFeatures |
-                                                      VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT | VK_FORMAT_FEATURE_2_HOST_IMAGE_TRANSFER_BIT);
+                                                      VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT |
+                                                      VK_FORMAT_FEATURE_2_HOST_IMAGE_TRANSFER_BIT);
     vkGetPhysicalDeviceFormatProperties2(g->physical, VK_FORMAT_R32_UINT, old);
     assert_int_equal(wide->bufferFeatures, old->formatProperties.bufferFeatures |
                                                VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT |

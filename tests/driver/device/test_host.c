@@ -12,7 +12,6 @@
 #include "base/os/limit.h"
 #include "tests/driver/draw.h"
 
-
 static void draw_green(gpu *g)
 {
     gpu_image *target = draw_begin(g);
@@ -191,7 +190,9 @@ static int ask_about_a_display_surface(void)
     if (!instance)
         return TEST_SKIPPED;
     VkSurfaceKHR surface;
-    CHECK(vkCreateDisplayPlaneSurfaceKHR(instance, INFO(VkDisplaySurfaceCreateInfoKHR, DISPLAY_SURFACE_CREATE_INFO_KHR, .imageExtent = {1, 1}), NULL, &surface));
+    CHECK(vkCreateDisplayPlaneSurfaceKHR(
+        instance, INFO(VkDisplaySurfaceCreateInfoKHR, DISPLAY_SURFACE_CREATE_INFO_KHR, .imageExtent = {1, 1}),
+        NULL, &surface));
     VkPhysicalDevice physical = find_tilewave(instance, &(VkPhysicalDeviceDriverProperties){0});
     VkBool32 supported = true;
     CHECK(vkGetPhysicalDeviceSurfaceSupportKHR(physical, 0, surface, &supported));

@@ -1,12 +1,15 @@
-/* Stippled and smooth lines, advanced blending, the units of depth bias, and shaders that order or add to memory. */
+/* Stippled and smooth lines, advanced blending, the units of depth bias, and shaders that order or add to
+ * memory. */
 #include "tests/driver/draw.h"
 
 static void use_lines(gpu *g, VkLineRasterizationMode mode, uint16_t pattern)
 {
     pipeline_info info = draw_default_pipeline();
     info.assembly.topology = VK_PRIMITIVE_TOPOLOGY_LINE_STRIP;
-    info.rasterization.pNext = INFO(VkPipelineRasterizationLineStateCreateInfo, PIPELINE_RASTERIZATION_LINE_STATE_CREATE_INFO,
-        .lineRasterizationMode = mode, .stippledLineEnable = pattern != 0, .lineStippleFactor = 2, .lineStipplePattern = pattern);
+    info.rasterization.pNext =
+        INFO(VkPipelineRasterizationLineStateCreateInfo, PIPELINE_RASTERIZATION_LINE_STATE_CREATE_INFO,
+             .lineRasterizationMode = mode, .stippledLineEnable = pattern != 0, .lineStippleFactor = 2,
+             .lineStipplePattern = pattern);
     draw_use_pipeline(g, info);
 }
 
@@ -14,11 +17,15 @@ static void a_stipple_runs_on_along_a_strip(void **state)
 {
     gpu *g = *state;
     const uint16_t pattern = 0x31d7;
-    const VkLineRasterizationMode modes[] = {VK_LINE_RASTERIZATION_MODE_BRESENHAM, VK_LINE_RASTERIZATION_MODE_RECTANGULAR};
+    const VkLineRasterizationMode modes[] = {VK_LINE_RASTERIZATION_MODE_BRESENHAM,
+                                             VK_LINE_RASTERIZATION_MODE_RECTANGULAR};
     for (size_t i = 0; i < COUNT_OF(modes); i++) {
         gpu_image *target = draw_begin(g);
         use_lines(g, modes[i], pattern);
-        draw_vertices(g, (vertex[]){draw_vertex(0, 9.5f, 0, RED), draw_vertex(13, 9.5f, 0, RED), draw_vertex(WIDTH, 9.5f, 0, RED)}, 3);
+        draw_vertices(g,
+                      (vertex[]){draw_vertex(0, 9.5f, 0, RED), draw_vertex(13, 9.5f, 0, RED),
+                                 draw_vertex(WIDTH, 9.5f, 0, RED)},
+                      3);
         expect_picture(draw_end(g, target), 0, y == 9 && pattern >> x / 2 % 16 & 1 ? RED : BLANK);
     }
 }
@@ -29,7 +36,10 @@ static void a_smooth_line_puts_its_coverage_in_alpha(void **state)
     gpu_image *target = draw_begin(g);
     use_lines(g, VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH, 0);
     draw_vertices(g, (vertex[]){draw_vertex(0, 9.75f, 0, RED), draw_vertex(WIDTH, 9.75f, 0, RED)}, 2);
-    expect_picture(draw_end(g, target), 1e-4f, y == 9 ? (vec4){1, 0, 0, 0.75f} : y == 10 ? (vec4){1, 0, 0, 0.25f} : BLANK);
+    expect_picture(draw_end(g, target), 1e-4f,
+                   y == 9    ? (vec4){1, 0, 0, 0.75f}
+                   : y == 10 ? (vec4){1, 0, 0, 0.25f}
+                             : BLANK);
 }
 
 /* The source is (0.8, 0.4, 0.2) at half alpha, over an opaque (0.5, 0.25, 1). */
@@ -39,9 +49,12 @@ static void advanced_ops_mix_as_image_editors_do(void **state)
     static const struct {
         VkBlendOp op;
         vec4 mixed;
-    } cases[] = {{VK_BLEND_OP_MULTIPLY_EXT, {0.4f, 0.1f, 0.2f, 1}}, {VK_BLEND_OP_SCREEN_EXT, {0.9f, 0.55f, 1, 1}},
-                 {VK_BLEND_OP_OVERLAY_EXT, {0.8f, 0.2f, 1, 1}}, {VK_BLEND_OP_COLORBURN_EXT, {0.375f, 0, 1, 1}},
-                 {VK_BLEND_OP_DIFFERENCE_EXT, {0.3f, 0.15f, 0.8f, 1}}, {VK_BLEND_OP_HSL_COLOR_EXT, {0.7095f, 0.3095f, 0.1095f, 1}}};
+    } cases[] = {{VK_BLEND_OP_MULTIPLY_EXT, {0.4f, 0.1f, 0.2f, 1}},
+                 {VK_BLEND_OP_SCREEN_EXT, {0.9f, 0.55f, 1, 1}},
+                 {VK_BLEND_OP_OVERLAY_EXT, {0.8f, 0.2f, 1, 1}},
+                 {VK_BLEND_OP_COLORBURN_EXT, {0.375f, 0, 1, 1}},
+                 {VK_BLEND_OP_DIFFERENCE_EXT, {0.3f, 0.15f, 0.8f, 1}},
+                 {VK_BLEND_OP_HSL_COLOR_EXT, {0.7095f, 0.3095f, 0.1095f, 1}}};
     const vec4 below = {0.5f, 0.25f, 1, 1};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         gpu_image *target = draw_new_target(g, VK_FORMAT_R32G32B32A32_SFLOAT);
@@ -63,27 +76,33 @@ static void depth_bias_can_be_a_plain_float(void **state)
     info.fragment = NULL;
     info.depth.depthTestEnable = info.depth.depthWriteEnable = info.rasterization.depthBiasEnable = true;
     info.depth.depthCompareOp = VK_COMPARE_OP_ALWAYS;
-    info.vertex = "layout(location = 0) in vec4 position; layout(location = 1) in vec4 color; void main() { gl_Position = position * color; }";
+    info.vertex = "layout(location = 0) in vec4 position; layout(location = 1) in vec4 color; void main() { "
+                  "gl_Position = position * color; }";
     info.rasterization.depthBiasConstantFactor = 0.125f;
     info.rasterization.pNext = INFO(VkDepthBiasRepresentationInfoEXT, DEPTH_BIAS_REPRESENTATION_INFO_EXT,
-        .depthBiasRepresentation = VK_DEPTH_BIAS_REPRESENTATION_FLOAT_EXT);
+                                    .depthBiasRepresentation = VK_DEPTH_BIAS_REPRESENTATION_FLOAT_EXT);
     draw_use_pipeline(g, info);
     draw_rectangle(g, WHOLE_TARGET, 0.5f, (vec4){1, 1, 1, 1});
     assert_true(((const float *)draw_end(g, target))[PIXELS / 2] == 0.625f);
 }
 
-/* Each of many tiny triangles on one pixel folds its number into a word, so only one order gives the result. */
+/* Each of many tiny triangles on one pixel folds its number into a word, so only one order gives the result.
+ */
 static void interlocked_shaders_run_in_drawing_order(void **state)
 {
     gpu *g = *state;
     const uint32_t triangles = 100;
     gpu_buffer word = gpu_new_buffer(g, NULL, sizeof(uint32_t));
-    draw_bind(g, &(descriptor){VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .buffer = {word.handle, 0, VK_WHOLE_SIZE}}, 1);
+    draw_bind(g, &(descriptor){VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .buffer = {word.handle, 0, VK_WHOLE_SIZE}},
+              1);
     gpu_image *target = draw_begin(g);
-    pipeline_info info = draw_screen_pipeline("#extension GL_ARB_fragment_shader_interlock : require\n"
-        "layout(pixel_interlock_ordered) in; layout(binding = 0) coherent buffer b { uint word; };" FRAGMENT_OUTPUT
-        "void main() { beginInvocationInterlockARB(); word = word * 3 + gl_PrimitiveID; endInvocationInterlockARB(); result = vec4(0); }");
-    info.vertex = "void main() { int i = gl_VertexIndex % 3; gl_Position = vec4(0.03 * vec2(i % 2, i / 2) - 0.995, 0, 1); }";
+    pipeline_info info = draw_screen_pipeline(
+        "#extension GL_ARB_fragment_shader_interlock : require\n"
+        "layout(pixel_interlock_ordered) in; layout(binding = 0) coherent buffer b { uint word; "
+        "};" FRAGMENT_OUTPUT "void main() { beginInvocationInterlockARB(); word = word * 3 + gl_PrimitiveID; "
+                             "endInvocationInterlockARB(); result = vec4(0); }");
+    info.vertex = "void main() { int i = gl_VertexIndex % 3; gl_Position = vec4(0.03 * vec2(i % 2, i / 2) - "
+                  "0.995, 0, 1); }";
     draw_use_pipeline(g, info);
     vkCmdDraw(g->commands, 3 * triangles, 1, 0, 0);
     draw_end(g, target);
@@ -97,9 +116,12 @@ static void float_atomics_lose_no_addition(void **state)
 {
     gpu *g = *state;
     gpu_buffer sum = gpu_new_buffer(g, &(float){0.5f}, sizeof(float));
-    draw_bind(g, &(descriptor){VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .buffer = {sum.handle, 0, VK_WHOLE_SIZE}}, 1);
-    draw_use_compute(g, "#extension GL_EXT_shader_atomic_float : require\n layout(local_size_x = 50) in;"
-        "layout(binding = 0) buffer b { float sum; }; void main() { atomicAdd(sum, 0.25); }", NULL);
+    draw_bind(g, &(descriptor){VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .buffer = {sum.handle, 0, VK_WHOLE_SIZE}},
+              1);
+    draw_use_compute(g,
+                     "#extension GL_EXT_shader_atomic_float : require\n layout(local_size_x = 50) in;"
+                     "layout(binding = 0) buffer b { float sum; }; void main() { atomicAdd(sum, 0.25); }",
+                     NULL);
     vkCmdDispatch(g->commands, 200, 1, 1);
     gpu_barrier(g);
     gpu_run(g);

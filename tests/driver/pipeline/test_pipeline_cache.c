@@ -157,6 +157,38 @@ static void saved_data_starts_with_a_header(void **state)
     assert_int_equal(vkGetPipelineCacheData(g->device, cache, &size, header), VK_INCOMPLETE);
 }
 
+static VkPipelineCache restore_cache(gpu *g, const void *data, size_t size)
+{
+    return GPU_CREATE(g, PipelineCache,
+                      INFO(VkPipelineCacheCreateInfo, PIPELINE_CACHE_CREATE_INFO, .initialDataSize = size,
+                           .pInitialData = data));
+}
+
+static void saved_data_spares_another_device_the_compiling(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    void *first = NULL;
+    gpu_set_up(&first);
+    VkPipelineCache cache = new_cache(first);
+    assert_false(is_cache_hit(first, cache, 1) || is_cache_hit(first, cache, 2));
+    uint8_t data[8192];
+    size_t size = sizeof data;
+    CHECK(vkGetPipelineCacheData(((gpu *)first)->device, cache, &size, data));
+    assert_int_equal(gpu_tear_down(&first), 0);
+
+    /* Damage costs only the entry that it is in. */
+    assert_int_equal(
+        create_and_destroy(g, restore_cache(g, data, size - 1), compute_info(g, 2, no_compiling)),
+        VK_PIPELINE_COMPILE_REQUIRED);
+    data[size - 1] ^= 1;
+    cache = restore_cache(g, data, size);
+    assert_int_equal(create_and_destroy(g, cache, compute_info(g, 2, no_compiling)),
+                     VK_PIPELINE_COMPILE_REQUIRED);
+    assert_true(is_cache_hit(g, cache, 1));
+    data[size - 1] ^= 1;
+    CHECK(create_and_destroy(g, restore_cache(g, data, size), compute_info(g, 2, no_compiling)));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +196,7 @@ int main(void)
         GPU_TEST(a_batch_goes_on_unless_told_to_return_early),
         GPU_TEST(shared_shaders_keep_their_own_constants_and_state),
         GPU_TEST(threads_share_a_cache),
+        GPU_TEST(saved_data_spares_another_device_the_compiling),
         GPU_TEST(saved_data_starts_with_a_header),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,8 +3,9 @@
 
 static VkQueryPool new_pool(gpu *g, VkQueryType type, VkQueryPipelineStatisticFlags statistics)
 {
-    VkQueryPool pool = GPU_CREATE(g, QueryPool, INFO(VkQueryPoolCreateInfo, QUERY_POOL_CREATE_INFO, .queryType = type,
-        .queryCount = 1, .pipelineStatistics = statistics));
+    VkQueryPool pool = GPU_CREATE(g, QueryPool,
+                                  INFO(VkQueryPoolCreateInfo, QUERY_POOL_CREATE_INFO, .queryType = type,
+                                       .queryCount = 1, .pipelineStatistics = statistics));
     vkResetQueryPool(g->device, pool, 0, 1);
     return pool;
 }
@@ -12,7 +13,8 @@ static VkQueryPool new_pool(gpu *g, VkQueryType type, VkQueryPipelineStatisticFl
 static void expect_counts(gpu *g, VkQueryPool pool, const uint32_t *expected, size_t count)
 {
     uint32_t found[16];
-    CHECK(vkGetQueryPoolResults(g->device, pool, 0, 1, sizeof found, found, sizeof found, VK_QUERY_RESULT_WAIT_BIT));
+    CHECK(vkGetQueryPoolResults(g->device, pool, 0, 1, sizeof found, found, sizeof found,
+                                VK_QUERY_RESULT_WAIT_BIT));
     for (size_t i = 0; i < count; i++)
         assert_int_equal(found[i], expected[i]);
 }
@@ -29,7 +31,8 @@ static pipeline_info capturing_pipeline(VkPrimitiveTopology topology, const char
 static uint32_t *bind_buffer(gpu *g, uint32_t binding, size_t words)
 {
     gpu_buffer buffer = gpu_new_buffer(g, NULL, words * sizeof(uint32_t));
-    GPU_FUNCTION(g, vkCmdBindTransformFeedbackBuffersEXT)(g->commands, binding, 1, &buffer.handle, &(VkDeviceSize){0}, NULL);
+    GPU_FUNCTION(g, vkCmdBindTransformFeedbackBuffersEXT)(g->commands, binding, 1, &buffer.handle,
+                                                          &(VkDeviceSize){0}, NULL);
     return memset(buffer.data, UINT8_MAX, words * sizeof(uint32_t));
 }
 
@@ -40,9 +43,11 @@ static void whole_primitives_are_written_in_order(void **state)
     const uint32_t drawn = 9000, fitting = 7001;
     VkQueryPool pool = new_pool(g, VK_QUERY_TYPE_TRANSFORM_FEEDBACK_STREAM_EXT, 0);
     gpu_image *target = draw_begin(g);
-    draw_use_pipeline(g, capturing_pipeline(VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP,
-        "layout(location = 0, xfb_buffer = 2, xfb_offset = 4, xfb_stride = 8) out int number;"
-        "void main() { number = gl_VertexIndex; }"));
+    draw_use_pipeline(
+        g, capturing_pipeline(
+               VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP,
+               "layout(location = 0, xfb_buffer = 2, xfb_offset = 4, xfb_stride = 8) out int number;"
+               "void main() { number = gl_VertexIndex; }"));
     const uint32_t *words = bind_buffer(g, 2, 6 * fitting + 4);
     vkCmdBeginQuery(g->commands, pool, 0, 0);
     GPU_FUNCTION(g, vkCmdBeginTransformFeedbackEXT)(g->commands, 0, 0, NULL, NULL);
@@ -64,7 +69,8 @@ static void a_counter_resumes_and_sizes_a_draw(void **state)
     gpu_buffer counter = gpu_new_buffer(g, &(uint32_t){12}, sizeof(uint32_t));
     gpu_image *target = draw_begin(g);
     draw_use_pipeline(g, capturing_pipeline(VK_PRIMITIVE_TOPOLOGY_POINT_LIST,
-        "layout(location = 0, xfb_offset = 0) out int number; void main() { number = gl_VertexIndex; gl_PointSize = 1; }"));
+                                            "layout(location = 0, xfb_offset = 0) out int number; void "
+                                            "main() { number = gl_VertexIndex; gl_PointSize = 1; }"));
     const uint32_t *words = bind_buffer(g, 0, 8);
     GPU_FUNCTION(g, vkCmdBeginTransformFeedbackEXT)(g->commands, 0, 1, &counter.handle, NULL);
     GPU_FUNCTION(g, vkCmdDrawIndirectByteCountEXT)(g->commands, 1, 0, counter.handle, 0, 4, 4);
@@ -81,12 +87,13 @@ static void each_stream_fills_its_own_buffer(void **state)
     gpu *g = *state;
     VkQueryPool pool = new_pool(g, VK_QUERY_TYPE_PRIMITIVES_GENERATED_EXT, 0);
     gpu_image *target = draw_begin(g);
-    pipeline_info info = capturing_pipeline(VK_PRIMITIVE_TOPOLOGY_POINT_LIST, "void main() { gl_PointSize = 1; }");
+    pipeline_info info =
+        capturing_pipeline(VK_PRIMITIVE_TOPOLOGY_POINT_LIST, "void main() { gl_PointSize = 1; }");
     info.geometry = "layout(points) in; layout(points, max_vertices = 2) out;"
-        "layout(location = 0, stream = 0, xfb_buffer = 0, xfb_offset = 0) out int every;"
-        "layout(location = 1, stream = 3, xfb_buffer = 1, xfb_offset = 0) out int thirds;"
-        "void main() { gl_PointSize = 1; every = gl_PrimitiveIDIn; EmitStreamVertex(0);"
-        "if (gl_PrimitiveIDIn % 3 == 0) { thirds = gl_PrimitiveIDIn; EmitStreamVertex(3); } }";
+                    "layout(location = 0, stream = 0, xfb_buffer = 0, xfb_offset = 0) out int every;"
+                    "layout(location = 1, stream = 3, xfb_buffer = 1, xfb_offset = 0) out int thirds;"
+                    "void main() { gl_PointSize = 1; every = gl_PrimitiveIDIn; EmitStreamVertex(0);"
+                    "if (gl_PrimitiveIDIn % 3 == 0) { thirds = gl_PrimitiveIDIn; EmitStreamVertex(3); } }";
     draw_use_pipeline(g, info);
     const uint32_t count = 6000, *every = bind_buffer(g, 0, count), *thirds = bind_buffer(g, 1, count);
     GPU_FUNCTION(g, vkCmdBeginQueryIndexedEXT)(g->commands, pool, 0, 0, 3);
@@ -114,10 +121,13 @@ static void statistics_count_every_stage(void **state)
     pipeline_info info = draw_screen_pipeline(FRAGMENT_OUTPUT "void main() { result = vec4(1); }");
     info.assembly.topology = VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
     info.patch_vertices = 3;
-    info.tess_control = "layout(vertices = 1) out; void main() { gl_TessLevelOuter = float[](1, 1, 1, 1); gl_TessLevelInner = float[](1, 1); }";
-    info.tess_evaluation = "layout(quads) in; void main() { gl_Position = vec4(2 * gl_TessCoord.xy - 1, 0, 1); }";
+    info.tess_control = "layout(vertices = 1) out; void main() { gl_TessLevelOuter = float[](1, 1, 1, 1); "
+                        "gl_TessLevelInner = float[](1, 1); }";
+    info.tess_evaluation =
+        "layout(quads) in; void main() { gl_Position = vec4(2 * gl_TessCoord.xy - 1, 0, 1); }";
     info.geometry = "layout(triangles, invocations = 2) in; layout(triangle_strip, max_vertices = 3) out;"
-        "void main() { for (int i = 0; i < 3 * gl_InvocationID; i++) { gl_Position = gl_in[i].gl_Position; EmitVertex(); } }";
+                    "void main() { for (int i = 0; i < 3 * gl_InvocationID; i++) { gl_Position = "
+                    "gl_in[i].gl_Position; EmitVertex(); } }";
     draw_use_pipeline(g, info);
     vkCmdDraw(g->commands, 3, 2, 0, 0);
     vkCmdEndRenderPass(g->commands);
