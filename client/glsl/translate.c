@@ -25,7 +25,7 @@ static const struct {
 };
 
 /* Keywords of desktop or Vulkan GLSL that some version of WebGL leaves to the author. */
-static const char newer_keywords[] = "sample buffer shared patch sampler samplerShadow subroutine filter "
+static const char newer_keywords[] = "sample buffer shared sampler samplerShadow subroutine filter "
                                      "active common partition resource coherent "
                                      "restrict readonly writeonly texture1D texture1DArray texture2DArray "
                                      "texture2DRect textureBuffer textureCubeArray "
@@ -71,6 +71,8 @@ static void choose_replacements(translator *t)
     for (const dialect_old_input *input = dialect_old_inputs; input->old_name; input++)
         replace(t, input->old_name, input->name);
     replace(t, newer_keywords, NULL);
+    if (t->unit->stage != GLSL_TESS_CONTROL && t->unit->stage != GLSL_TESS_EVALUATION)
+        replace(t, "patch", NULL);
     replace(t, "varying", t->unit->stage == GLSL_VERTEX ? "out" : "in");
     if (t->unit->stage == GLSL_VERTEX)
         replace(t, "attribute", "in");

@@ -224,12 +224,13 @@ static void build_blur(scene *s)
     }
 }
 
+/* The patches are small because lavapipe draws garbage once a batch of them passes 65,536 vertices. */
 static void build_tessellation(scene *s)
 {
     scene_program program = solid(&workload_ground_vert, &workload_lit_frag, UNTEXTURED);
     program.tess_control = &workload_ground_tesc;
     program.tess_evaluation = &workload_ground_tese;
-    add_draw(s, add_pass(s, s->output, WITH_DEPTH), add_shape(s, SCENE_QUAD, 32, 32),
+    add_draw(s, add_pass(s, s->output, WITH_DEPTH), add_shape(s, SCENE_QUAD, 96, 96),
              scene_add_material(s, tinted(s, program, 1)), (vec3){0}, 1);
 }
 

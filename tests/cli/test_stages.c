@@ -40,7 +40,7 @@ static void opengl_shaders_keep_their_conventions(void **state)
 {
     (void)state;
     picture drawn = render(write_scene("triangles", "1"), "16x16", NULL);
-    write_fill("yellow.frag", "1, 1, 0, 1");
+    write_fill("yellow.frag", "vec4(1, 1, 0, 1)");
     picture expected = render("yellow.frag", "16x16", NULL);
     assert_true(share_differing(&drawn, &expected, 0) == 0);
 }

@@ -197,7 +197,7 @@ static void use_layouts(gpu *g, const VkDescriptorSetLayout *layouts, uint32_t c
                                 .pPushConstantRanges = &(VkPushConstantRange){both_stages, 0, 128}));
 }
 
-/* The fragment shader must be the last stage. The libraries are destroyed before the pipeline is used. */
+/* The fragment shader must be the last stage. */
 static VkResult link_libraries(gpu *g, const VkGraphicsPipelineCreateInfo *whole, VkPipeline *out)
 {
     VkPipeline libraries[4];
@@ -223,7 +223,7 @@ static VkResult link_libraries(gpu *g, const VkGraphicsPipelineCreateInfo *whole
                            .libraryCount = COUNT_OF(libraries), .pLibraries = libraries)),
         NULL, out);
     for (unsigned i = 0; i < COUNT_OF(libraries); i++)
-        vkDestroyPipeline(g->device, libraries[i], NULL);
+        gpu_own(g, libraries[i], (PFN_vkVoidFunction)vkDestroyPipeline);
     return result;
 }
 
@@ -272,7 +272,7 @@ VkResult draw_try_pipeline(gpu *g, const pipeline_info *info, VkShaderModule ver
                       .patchControlPoints = info->patch_vertices),
              .pRasterizationState = &info->rasterization, .pMultisampleState = &info->multisample,
              .pDepthStencilState = &info->depth, .pColorBlendState = blend, .pDynamicState = &info->dynamic,
-             .layout = g->layout, .renderPass = g->pass, .subpass = info->subpass);
+             .layout = g->layout, .renderPass = g->pass, .subpass = info->subpass, .flags = info->flags);
     VkResult result = info->from_libraries
                           ? link_libraries(g, create, out)
                           : vkCreateGraphicsPipelines(g->device, VK_NULL_HANDLE, 1, create, NULL, out);
@@ -289,6 +289,8 @@ void draw_use_pipeline(gpu *g, pipeline_info info)
 
 VkResult draw_try_compute(gpu *g, const char *text, const VkSpecializationInfo *constants, VkPipeline *out)
 {
+    if (!g->layout)
+        use_layouts(g, NULL, 0);
     size_t size;
     const uint32_t *code = draw_compile(g, shaderc_compute_shader, text, &size);
     VkPipelineShaderStageCreateInfo *stage =

@@ -61,6 +61,7 @@ typedef struct pipeline_info {
     VkLogicOp logic_op;
     VkPipelineDynamicStateCreateInfo dynamic;
     uint32_t subpass;
+    VkPipelineCreateFlags flags;
     const void *next; /* the create info's pNext */
 } pipeline_info;
 

@@ -238,9 +238,40 @@ static void a_full_pool_says_so_until_sets_return(void **state)
     CHECK(vkAllocateDescriptorSets(g->device, two, sets));
 }
 
+/* One binding is an array whose elements are a storage buffer and a uniform buffer. */
+static void a_mutable_descriptor_takes_the_type_that_is_written(void **state)
+{
+    gpu *g = *state;
+    const VkDescriptorType types[] = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER};
+    VkDescriptorSet set;
+    draw_new_sets(
+        g,
+        &(VkDescriptorSetLayoutCreateInfo){
+            .bindingCount = 1,
+            .pBindings = &(VkDescriptorSetLayoutBinding){0, VK_DESCRIPTOR_TYPE_MUTABLE_EXT, 2,
+                                                         VK_SHADER_STAGE_ALL, NULL},
+            .pNext = INFO(VkMutableDescriptorTypeCreateInfoEXT, MUTABLE_DESCRIPTOR_TYPE_CREATE_INFO_EXT,
+                          .mutableDescriptorTypeListCount = 1,
+                          .pMutableDescriptorTypeLists =
+                              &(VkMutableDescriptorTypeListEXT){COUNT_OF(types), types})},
+        1, &set);
+    for (uint32_t i = 0; i < COUNT_OF(types); i++) {
+        gpu_buffer buffer = gpu_new_buffer(g, i ? &GREEN : &RED, sizeof(vec4));
+        draw_write_descriptor(g, set, 0, i,
+                              (descriptor){types[i], .buffer = {buffer.handle, 0, VK_WHOLE_SIZE}});
+    }
+    vkCmdBindDescriptorSets(g->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, g->layout, 0, 1, &set, 0, NULL);
+    gpu_image *target = draw_begin(g);
+    draw_everywhere(g, FRAGMENT_OUTPUT "layout(binding = 0) readonly buffer S { vec4 v; } s[2]; "
+                                       "layout(binding = 0) uniform U { vec4 v; } u[2];"
+                                       "void main() { result = s[0].v + 2 * u[1].v; }");
+    expect_picture(draw_end(g, target), 0, RED + 2 * GREEN);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        GPU_TEST_RECENT(a_mutable_descriptor_takes_the_type_that_is_written),
         GPU_TEST(dynamic_offsets_follow_set_and_binding_order),
         GPU_TEST(writes_and_copies_run_on_into_the_next_binding),
         GPU_TEST(arrays_of_buffers_are_indexed_at_run_time),

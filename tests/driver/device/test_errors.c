@@ -82,7 +82,7 @@ static void unsupported_images_are_not_created(void **state)
          "format 157"},
         {VK_FORMAT_D16_UNORM, VK_IMAGE_USAGE_STORAGE_BIT, 1, 4, VK_ERROR_FORMAT_NOT_SUPPORTED,
          "storage image"},
-        {VK_FORMAT_R32_UINT, VK_IMAGE_USAGE_SAMPLED_BIT, 8, 4, VK_ERROR_FORMAT_NOT_SUPPORTED, "8 samples"},
+        {VK_FORMAT_R32_UINT, VK_IMAGE_USAGE_SAMPLED_BIT, 16, 4, VK_ERROR_FORMAT_NOT_SUPPORTED, "16 samples"},
         {VK_FORMAT_R8_UNORM, VK_IMAGE_USAGE_SAMPLED_BIT, 1, 16385, VK_ERROR_FORMAT_NOT_SUPPORTED, "limit"},
         {VK_FORMAT_R32G32B32A32_UINT, VK_IMAGE_USAGE_SAMPLED_BIT, 1, 16384, VK_ERROR_OUT_OF_DEVICE_MEMORY,
          "2 GiB"},
@@ -176,8 +176,8 @@ static void unsupported_shaders_fail_the_pipeline(void **state)
     gpu *g = gpu_only_tilewave(state);
     gpu_image *target = draw_begin(g);
     static const char *const shaders[] = {
-        "#extension GL_EXT_shader_atomic_float : require\n"
-        "layout(binding = 0, r32f) uniform image2D i; void main() { imageAtomicAdd(i, ivec2(0), 1.0); }",
+        "#extension GL_EXT_fragment_shading_rate : require\n" FRAGMENT_OUTPUT
+        "void main() { result = vec4(gl_ShadingRateEXT); }",
         "#extension GL_ARB_sparse_texture2 : require\n" FRAGMENT_OUTPUT
         "layout(binding = 0) uniform sampler2D s; void main() { sparseTextureARB(s, vec2(0), result); }",
     };

@@ -311,7 +311,7 @@ static void image_limits_follow_usage_and_flags(void **state)
         VkImageCreateFlags flags;
         VkSampleCountFlags samples; /* 0 for no support */
     } cases[] = {
-        {VK_FORMAT_D24_UNORM_S8_UINT, VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT, 0, 1 | 4},
+        {VK_FORMAT_D24_UNORM_S8_UINT, VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT, 0, 1 | 2 | 4 | 8},
         {VK_FORMAT_R8_UNORM, VK_IMAGE_USAGE_STORAGE_BIT, VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT, 1},
         {VK_FORMAT_E5B9G9R9_UFLOAT_PACK32, VK_IMAGE_USAGE_STORAGE_BIT, 0, 0},
         {VK_FORMAT_E5B9G9R9_UFLOAT_PACK32, VK_IMAGE_USAGE_STORAGE_BIT, extended, 1},

@@ -100,7 +100,7 @@ static void interlocked_shaders_run_in_drawing_order(void **state)
         "#extension GL_ARB_fragment_shader_interlock : require\n"
         "layout(pixel_interlock_ordered) in; layout(binding = 0) coherent buffer b { uint word; "
         "};" FRAGMENT_OUTPUT "void main() { beginInvocationInterlockARB(); word = word * 3 + gl_PrimitiveID; "
-                             "endInvocationInterlockARB(); result = vec4(0); }");
+        "endInvocationInterlockARB(); result = vec4(0); }");
     info.vertex = "void main() { int i = gl_VertexIndex % 3; gl_Position = vec4(0.03 * vec2(i % 2, i / 2) - "
                   "0.995, 0, 1); }";
     draw_use_pipeline(g, info);
@@ -128,6 +128,85 @@ static void float_atomics_lose_no_addition(void **state)
     assert_true(*(float *)sum.data == 2500.5f);
 }
 
+/* Every invocation adds to both halves of the texel. */
+static void a_64_bit_texel_is_changed_whole(void **state)
+{
+    gpu *g = *state;
+    gpu_image *image = gpu_new_image(g, (VkImageCreateInfo){.imageType = VK_IMAGE_TYPE_2D,
+                                                            .format = VK_FORMAT_R64_UINT,
+                                                            .extent = {3, 1, 1},
+                                                            .usage = VK_IMAGE_USAGE_STORAGE_BIT});
+    gpu_write_image(g, image, 0, (uint64_t[]){1, 0x700000009, 0}, sizeof(uint64_t[3]));
+    gpu_transition(g, image, VK_IMAGE_LAYOUT_GENERAL);
+    VkImageView view = gpu_new_view(g, image, (VkImageViewCreateInfo){.viewType = VK_IMAGE_VIEW_TYPE_2D});
+    draw_bind(g, &(descriptor){VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, .image = {NULL, view, image->layout}}, 1);
+    draw_use_compute(
+        g,
+        "#extension GL_EXT_shader_image_int64 : require\n#extension GL_ARB_gpu_shader_int64 : require\n"
+        "layout(local_size_x = 50) in; layout(binding = 0, r64ui) uniform u64image2D i; void main() {"
+        "imageAtomicAdd(i, ivec2(0), 0x180000000ul);"
+        "if (gl_GlobalInvocationID.x == 0) imageStore(i, ivec2(2, 0), imageLoad(i, ivec2(1, 0)) * 2ul); }",
+        NULL);
+    vkCmdDispatch(g->commands, 200, 1, 1);
+    assert_memory_equal(gpu_read_image(g, image, 0),
+                        ((uint64_t[]){1 + 10000 * 0x180000000, 0x700000009, 0xe00000012}),
+                        sizeof(uint64_t[3]));
+}
+
+/* Each draw samples what the one before has left in the same pixel. */
+static void an_attachment_can_be_sampled_in_its_own_pass(void **state)
+{
+    gpu *g = *state;
+    const VkImageLayout loop = VK_IMAGE_LAYOUT_ATTACHMENT_FEEDBACK_LOOP_OPTIMAL_EXT;
+    const VkFormat format = VK_FORMAT_R32G32B32A32_SFLOAT;
+    gpu_image *image = gpu_new_image(
+        g, (VkImageCreateInfo){.imageType = VK_IMAGE_TYPE_2D,
+                               .format = format,
+                               .extent = {WIDTH, HEIGHT, 1},
+                               .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
+                                        VK_IMAGE_USAGE_ATTACHMENT_FEEDBACK_LOOP_BIT_EXT});
+    descriptor texture = draw_texture(g, image, (VkImageViewCreateInfo){.viewType = VK_IMAGE_VIEW_TYPE_2D},
+                                      (VkSamplerCreateInfo){0});
+    gpu_transition(g, image, texture.image.imageLayout = loop);
+    draw_bind(g, &texture, 1);
+    const VkSubpassDependency barrier = {0,
+                                         0,
+                                         VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT,
+                                         VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
+                                         VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT,
+                                         VK_ACCESS_SHADER_READ_BIT,
+                                         VK_DEPENDENCY_BY_REGION_BIT | VK_DEPENDENCY_FEEDBACK_LOOP_BIT_EXT};
+    VkRenderPass pass = GPU_CREATE(
+        g, RenderPass,
+        INFO(VkRenderPassCreateInfo, RENDER_PASS_CREATE_INFO, .attachmentCount = 1,
+             .pAttachments = &(VkAttachmentDescription){.format = format,
+                                                        .samples = 1,
+                                                        .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                                        .initialLayout = loop,
+                                                        .finalLayout = loop},
+             .subpassCount = 1,
+             .pSubpasses = &(VkSubpassDescription){.colorAttachmentCount = 1,
+                                                   .pColorAttachments = &(VkAttachmentReference){0, loop}},
+             .dependencyCount = 1, .pDependencies = &barrier));
+    g->color_count = 1;
+    draw_begin_pass_with(g, pass, &texture.image.imageView, &(VkClearValue){.color = {{1, 2, 3, 4}}}, 1, 1,
+                         &(pass_info){0});
+    pipeline_info info = draw_screen_pipeline(
+        FRAGMENT_OUTPUT "layout(binding = 0) uniform sampler2D self;"
+                        "void main() { result = 2 * texelFetch(self, ivec2(gl_FragCoord), 0); }");
+    info.flags = VK_PIPELINE_CREATE_COLOR_ATTACHMENT_FEEDBACK_LOOP_BIT_EXT;
+    draw_use_pipeline(g, info);
+    for (int i = 0; i < 3; i++) {
+        vkCmdPipelineBarrier(g->commands, barrier.srcStageMask, barrier.dstStageMask, barrier.dependencyFlags,
+                             1,
+                             INFO(VkMemoryBarrier, MEMORY_BARRIER, .srcAccessMask = barrier.srcAccessMask,
+                                  .dstAccessMask = barrier.dstAccessMask),
+                             0, NULL, 0, NULL);
+        vkCmdDraw(g->commands, 3, 1, 0, 0);
+    }
+    expect_picture(draw_end(g, image), 0, (vec4){8, 16, 24, 32});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -137,6 +216,8 @@ int main(void)
         GPU_TEST_RECENT(depth_bias_can_be_a_plain_float),
         GPU_TEST(interlocked_shaders_run_in_drawing_order),
         GPU_TEST(float_atomics_lose_no_addition),
+        GPU_TEST(a_64_bit_texel_is_changed_whole),
+        GPU_TEST_RECENT(an_attachment_can_be_sampled_in_its_own_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

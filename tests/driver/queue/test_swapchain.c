@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "tests/driver/draw.h"
+#include "tests/driver/present.h"
 
 #include <vulkan/vulkan_xcb.h>
 #include <vulkan/vulkan_xlib.h>
@@ -66,86 +66,21 @@ static VkSurfaceKHR xlib_surface(gpu *g, Window window)
     return surface;
 }
 
-static VkSwapchainKHR new_swapchain(gpu *g, VkSurfaceKHR surface, VkExtent2D size, VkSwapchainKHR old)
-{
-    VkBool32 supported;
-    CHECK(vkGetPhysicalDeviceSurfaceSupportKHR(g->physical, 0, surface, &supported));
-    assert_true(supported);
-    VkSwapchainKHR swapchain;
-    CHECK(vkCreateSwapchainKHR(g->device,
-                               INFO(VkSwapchainCreateInfoKHR, SWAPCHAIN_CREATE_INFO_KHR, .surface = surface,
-                                    .minImageCount = 3, .imageFormat = VK_FORMAT_B8G8R8A8_UNORM,
-                                    .imageExtent = size, .imageArrayLayers = 1,
-                                    .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-                                    .preTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
-                                    .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
-                                    .presentMode = VK_PRESENT_MODE_FIFO_KHR, .oldSwapchain = old),
-                               NULL, &swapchain));
-    return swapchain;
-}
-
-static void close_swapchain(gpu *g, VkSwapchainKHR swapchain, VkSurfaceKHR surface)
-{
-    vkDeviceWaitIdle(g->device);
-    vkDestroySwapchainKHR(g->device, swapchain, NULL);
-    vkDestroySurfaceKHR(g->instance, surface, NULL);
-}
-
-static uint32_t pattern(uint32_t x, uint32_t y, uint32_t frame)
-{
-    return x << 16 | y << 8 | frame;
-}
-
-/* Only the semaphores order the acquire, the copy and the present. */
-static VkResult present_pattern(gpu *g, VkSwapchainKHR swapchain, uint32_t frame)
-{
-    VkSemaphoreCreateInfo *binary = INFO(VkSemaphoreCreateInfo, SEMAPHORE_CREATE_INFO, .flags = 0);
-    VkSemaphore acquired = GPU_CREATE(g, Semaphore, binary), drawn = GPU_CREATE(g, Semaphore, binary);
-    VkImage images[8];
-    uint32_t index;
-    CHECK(vkGetSwapchainImagesKHR(g->device, swapchain, &(uint32_t){COUNT_OF(images)}, images));
-    VkResult result =
-        vkAcquireNextImageKHR(g->device, swapchain, UINT64_MAX, acquired, VK_NULL_HANDLE, &index);
-    if (result < VK_SUCCESS)
-        return result;
-
-    gpu_buffer pixels = gpu_new_buffer(g, NULL, PIXELS * sizeof(uint32_t));
-    foreach_pixel(x, y)((uint32_t *)pixels.data)[y * WIDTH + x] = pattern(x, y, frame);
-    gpu_image image = {.handle = images[index], .whole = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-    gpu_transition(g, &image, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-    vkCmdCopyBufferToImage(g->commands, pixels.handle, image.handle, image.layout, 1,
-                           &(VkBufferImageCopy){.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                                                .imageExtent = {WIDTH, HEIGHT, 1}});
-    gpu_transition(g, &image, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
-    CHECK(vkEndCommandBuffer(g->commands));
-    CHECK(vkQueueSubmit(g->queue, 1,
-                        INFO(VkSubmitInfo, SUBMIT_INFO, .waitSemaphoreCount = 1, .pWaitSemaphores = &acquired,
-                             .pWaitDstStageMask = &(VkPipelineStageFlags){VK_PIPELINE_STAGE_ALL_COMMANDS_BIT},
-                             .commandBufferCount = 1, .pCommandBuffers = &g->commands,
-                             .signalSemaphoreCount = 1, .pSignalSemaphores = &drawn),
-                        VK_NULL_HANDLE));
-    g->commands = gpu_new_commands(g, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
-    gpu_begin_commands(g->commands);
-    return vkQueuePresentKHR(g->queue, INFO(VkPresentInfoKHR, PRESENT_INFO_KHR, .waitSemaphoreCount = 1,
-                                            .pWaitSemaphores = &drawn, .swapchainCount = 1,
-                                            .pSwapchains = &swapchain, .pImageIndices = &index));
-}
-
 static void expect_pattern(Window window, uint32_t frame)
 {
     XImage *shown = XGetImage(display, window, 0, 0, WIDTH, HEIGHT, AllPlanes, ZPixmap);
-    foreach_pixel(x, y) assert_int_equal(shown->f.get_pixel(shown, x, y), pattern(x, y, frame));
+    foreach_pixel(x, y) assert_int_equal(shown->f.get_pixel(shown, x, y), present_pixel(x, y, frame));
     shown->f.destroy_image(shown);
 }
 
 static void expect_frames_in_window(gpu *g, VkSurfaceKHR surface, Window window)
 {
-    VkSwapchainKHR swapchain = new_swapchain(g, surface, (VkExtent2D){WIDTH, HEIGHT}, VK_NULL_HANDLE);
+    VkSwapchainKHR swapchain = present_new_swapchain(g, surface, (VkExtent2D){WIDTH, HEIGHT}, VK_NULL_HANDLE);
     for (uint32_t frame = 0; frame < 5; frame++) {
         CHECK(present_pattern(g, swapchain, frame));
         expect_pattern(window, frame);
     }
-    close_swapchain(g, swapchain, surface);
+    present_close(g, swapchain, surface);
 }
 
 /* Every image is presented while the queue waits for the host, and one is acquired again. */
@@ -154,7 +89,7 @@ static void presents_behind_a_timeline_wait(void **state)
     gpu *g = gpu_only_tilewave(state);
     Window window = open_window();
     VkSurfaceKHR surface = xlib_surface(g, window);
-    VkSwapchainKHR swapchain = new_swapchain(g, surface, (VkExtent2D){WIDTH, HEIGHT}, VK_NULL_HANDLE);
+    VkSwapchainKHR swapchain = present_new_swapchain(g, surface, (VkExtent2D){WIDTH, HEIGHT}, VK_NULL_HANDLE);
     VkSemaphore timeline = gpu_new_timeline(g, 0);
     VkSemaphoreSubmitInfo *wait =
         INFO(VkSemaphoreSubmitInfo, SEMAPHORE_SUBMIT_INFO, .semaphore = timeline, .value = 1);
@@ -175,7 +110,7 @@ static void presents_behind_a_timeline_wait(void **state)
     expect_pattern(window, 3);
     CHECK(present_pattern(g, swapchain, 4));
     expect_pattern(window, 4);
-    close_swapchain(g, swapchain, surface);
+    present_close(g, swapchain, surface);
 }
 
 static void shows_frames_through_xlib(void **state)
@@ -201,7 +136,7 @@ static void tells_of_a_resized_and_a_closed_window(void **state)
     gpu *g = gpu_only_tilewave(state);
     Window window = open_window();
     VkSurfaceKHR surface = xlib_surface(g, window);
-    VkSwapchainKHR swapchain = new_swapchain(g, surface, (VkExtent2D){WIDTH, HEIGHT}, VK_NULL_HANDLE);
+    VkSwapchainKHR swapchain = present_new_swapchain(g, surface, (VkExtent2D){WIDTH, HEIGHT}, VK_NULL_HANDLE);
     XResizeWindow(display, window, 100, 50);
     assert_int_equal(present_pattern(g, swapchain, 0), VK_SUBOPTIMAL_KHR);
     VkSurfaceCapabilitiesKHR capabilities;
@@ -212,7 +147,7 @@ static void tells_of_a_resized_and_a_closed_window(void **state)
     assert_int_equal(present_pattern(g, swapchain, 1), VK_ERROR_SURFACE_LOST_KHR);
     gpu_expect_message(g, "window is gone");
     XSync(display, False); /* it would end the program if the driver had left an error behind */
-    close_swapchain(g, swapchain, surface);
+    present_close(g, swapchain, surface);
 }
 
 static VkSurfaceKHR headless_surface(gpu *g)
@@ -228,17 +163,17 @@ static void presents_without_a_display(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
     VkSurfaceKHR surface = headless_surface(g);
-    VkSwapchainKHR swapchain = new_swapchain(g, surface, (VkExtent2D){WIDTH, HEIGHT}, VK_NULL_HANDLE);
+    VkSwapchainKHR swapchain = present_new_swapchain(g, surface, (VkExtent2D){WIDTH, HEIGHT}, VK_NULL_HANDLE);
     for (uint32_t frame = 0; frame < 5; frame++)
         CHECK(present_pattern(g, swapchain, frame));
-    close_swapchain(g, swapchain, surface);
+    present_close(g, swapchain, surface);
 }
 
 static void runs_out_of_images_and_retires(void **state)
 {
     gpu *g = gpu_only_tilewave(state);
     VkSurfaceKHR surface = headless_surface(g);
-    VkSwapchainKHR old = new_swapchain(g, surface, (VkExtent2D){WIDTH, HEIGHT}, VK_NULL_HANDLE);
+    VkSwapchainKHR old = present_new_swapchain(g, surface, (VkExtent2D){WIDTH, HEIGHT}, VK_NULL_HANDLE);
     VkFence fence = GPU_CREATE(g, Fence, INFO(VkFenceCreateInfo, FENCE_CREATE_INFO, .flags = 0));
     uint32_t index, seen = 0;
     for (int i = 0; i < 3; i++) {
@@ -251,11 +186,11 @@ static void runs_out_of_images_and_retires(void **state)
     assert_int_equal(vkAcquireNextImageKHR(g->device, old, 0, VK_NULL_HANDLE, fence, &index), VK_NOT_READY);
     assert_int_equal(vkAcquireNextImageKHR(g->device, old, 9, VK_NULL_HANDLE, fence, &index), VK_TIMEOUT);
 
-    VkSwapchainKHR swapchain = new_swapchain(g, surface, (VkExtent2D){WIDTH, HEIGHT}, old);
+    VkSwapchainKHR swapchain = present_new_swapchain(g, surface, (VkExtent2D){WIDTH, HEIGHT}, old);
     assert_int_equal(present_pattern(g, old, 0), VK_ERROR_OUT_OF_DATE_KHR);
     vkDestroySwapchainKHR(g->device, old, NULL);
     CHECK(present_pattern(g, swapchain, 0));
-    close_swapchain(g, swapchain, surface);
+    present_close(g, swapchain, surface);
 }
 
 int main(void)

@@ -185,6 +185,7 @@ static void a_cube_can_have_seams(void **state)
     gpu_image *cube = gpu_new_image(g, (VkImageCreateInfo){.flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT,
                                                            .imageType = VK_IMAGE_TYPE_2D,
                                                            .format = VK_FORMAT_R32_SFLOAT,
+                                                           .extent = {1, 1, 1},
                                                            .arrayLayers = 6,
                                                            .usage = VK_IMAGE_USAGE_SAMPLED_BIT});
     gpu_write_image(g, cube, 0, (float[]){1, 2, 3, 4, 5, 6}, sizeof(float[6]));

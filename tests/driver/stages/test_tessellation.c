@@ -105,12 +105,13 @@ static void a_patchs_invocations_meet_at_a_barrier(void **state)
     pipeline_info info = patch_pipeline(g, "0, 0, 0, 0, 0, 0", "quads", "");
     info.patch_vertices = 3;
     info.vertex = "layout(location = 2) out float number; void main() { number = gl_VertexIndex; }";
-    info.tess_control = "layout(vertices = 5) out; layout(location = 2) in float number[];"
-                        "layout(location = 0) out dvec3 wide[]; layout(location = 4) patch out float sums[5];"
-                        "void main() { int id = gl_InvocationID; wide[id] = dvec3(0, 0, number[id % "
-                        "gl_PatchVerticesIn] * (id + 1));"
-                        "barrier(); sums[id] = float(wide[(id + 1) % 5].z + wide[(id + 4) % 5].z);"
-                        "gl_TessLevelOuter[id % 4] = gl_TessLevelInner[id % 2] = 2; }";
+    info.tess_control =
+        "layout(vertices = 5) out; layout(location = 2) in float number[];"
+        "layout(location = 0) out dvec3 wide[]; layout(location = 4) patch out float sums[5];"
+        "void main() { int id = gl_InvocationID; wide[gl_InvocationID] = dvec3(0, 0, number[id % "
+        "gl_PatchVerticesIn] * (id + 1));"
+        "barrier(); sums[id] = float(wide[(id + 1) % 5].z + wide[(id + 4) % 5].z);"
+        "gl_TessLevelOuter[id % 4] = gl_TessLevelInner[id % 2] = 2; }";
     info.tess_evaluation =
         "layout(quads) in; layout(location = 0) in dvec3 wide[];"
         "layout(location = 4) patch in float sums[5]; layout(location = 0) out vec4 shade;"
