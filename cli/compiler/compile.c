@@ -195,12 +195,12 @@ int compiler_compile(int argc, char **argv)
     compilation c = {.emit = emit_ir, .input.overwrites = &overwrites};
     command_line line = {
         .usage = "SHADER [OPTION]...",
-        .about =
-            "Compiles GLSL (.vert, .frag, .comp, or a Shadertoy file), SPIR-V (.spv) or IR text (.tir).\n"
-            "ir is the optimized shader; llvm and asm are its code for the target.\n"
-            "For the CPU that has default fixed function, and TILEWAVE_CPU picks the instruction set.\n"
-            "For a GPU, obj is the object file, and stats counts instructions, registers and waves.\n"
-            "loops explains each loop: its counters, its trip count, and what was done to it.",
+        .about = "Compiles GLSL (.vert, .tesc, .tese, .geom, .frag, .comp, or a Shadertoy file),\n"
+                 "SPIR-V (.spv) or IR text (.tir).\n"
+                 "ir is the optimized shader; llvm and asm are its code for the target.\n"
+                 "For the CPU that has default fixed function, and TILEWAVE_CPU picks the instruction set.\n"
+                 "For a GPU, obj is the object file, and stats counts instructions, registers and waves.\n"
+                 "loops explains each loop: its counters, its trip count, and what was done to it.",
         .examples = "  tilewave compile waves.frag\n"
                     "  tilewave compile waves.frag --emit loops\n"
                     "  TILEWAVE_CPU=avx2 tilewave compile waves.frag --emit asm -o waves.s\n"

@@ -82,8 +82,11 @@ static VkFormatFeatureFlags2 buffer_features(const raster_format *format)
 {
     if (format->is_depth || format->is_stencil)
         return 0;
-    VkFormatFeatureFlags2 features =
-        VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT | VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT;
+    VkFormatFeatureFlags2 features = VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT;
+    /* The specification wants sRGB vertices decoded, and most cases of the Khronos suite want them left
+     * alone. A program can rely on neither, so they are not offered. */
+    if (format->encoding != RASTER_SRGB)
+        features |= VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT;
     if (raster_format_is_writable(format))
         features |= VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT | WITHOUT_FORMAT;
     return features | (has_atomics(format) ? VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_ATOMIC_BIT : 0);

@@ -45,6 +45,7 @@ static void read_flags(creation *c, VkPipelineCreateFlags flags, const void *cha
 static VkResult add_stage(creation *c, VkPipelineLayout layout, const VkPipelineShaderStageCreateInfo *info)
 {
     ir_spirv_source source = driver_stage_source(info);
+    source.views_are_devices = c->flags & VK_PIPELINE_CREATE_VIEW_INDEX_FROM_DEVICE_INDEX_BIT;
     if (layout) {
         source.partial_bindings = layout->partial_bindings;
         source.partial_binding_count = layout->partial_binding_count;

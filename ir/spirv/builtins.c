@@ -130,14 +130,15 @@ static ir_instr *local_id(ir_builder *b, const uint32_t size[3])
 static ir_instr *builtin_input(spirv_reader *r, const builtin *known)
 {
     ir_builder *b = &r->b;
+    if (known->code == SpvBuiltInDeviceIndex ||
+        (known->code == SpvBuiltInViewIndex && r->source->views_are_devices))
+        return ir_i32(b, 0);
     if (known->ir == OF_SUBGROUP)
         return spirv_subgroup_builtin(r, known->code);
     if (known->ir != COMPUTED)
         return ir_emit_imm(b, IR_OP_LOAD_BUILTIN, type_of(known), known->ir);
     if (known->code == SpvBuiltInHelperInvocation)
         return ir_emit_array(b, IR_OP_IS_HELPER, IR_BOOL, 0, NULL);
-    if (known->code == SpvBuiltInDeviceIndex)
-        return ir_i32(b, 0);
     const uint32_t *size = r->module->info.workgroup_size;
     if (known->code == SpvBuiltInLocalInvocationId)
         return local_id(b, size);

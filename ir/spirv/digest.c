@@ -4,7 +4,7 @@
 void ir_digest_spirv(digest *d, const ir_spirv_source *source)
 {
     const uint64_t numbers[] = {source->stage, source->wants_annotations, source->entry_name != NULL,
-                                source->specialization_count};
+                                source->specialization_count, source->views_are_devices};
     digest_add(d, numbers, sizeof numbers);
     digest_add(d, source->words, source->word_count * sizeof *source->words);
     digest_add_text(d, source->entry_name);

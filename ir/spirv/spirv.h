@@ -23,6 +23,7 @@ typedef struct ir_spirv_source {
     const ir_binding *partial_bindings; /* those whose resources are IR_PARTIAL */
     size_t partial_binding_count;
     const ir_profile *profile; /* becomes the module's; NULL for `portable` */
+    bool views_are_devices;    /* ViewIndex reads as DeviceIndex */
     bool wants_annotations;    /* for the sanitizer; see ir/annotation.h */
 } ir_spirv_source;
 

@@ -99,6 +99,22 @@ static void a_suspended_pass_resumes_with_a_secondary_buffer(void **state)
                                                 : BLUE);
 }
 
+static void the_view_index_can_be_the_device_index(void **state)
+{
+    gpu *g = *state;
+    const uint32_t second_view = 2;
+    gpu_image *target = new_target(g, floats, 1, 2);
+    VkRenderingAttachmentInfo color = attach(g, target, (VkClearValue){0});
+    begin(g, &color, second_view, 0);
+    pipeline_info info = draw_screen_pipeline("#extension GL_EXT_multiview : require\n" FRAGMENT_OUTPUT
+                                              "void main() { result = vec4(1, gl_ViewIndex, 0, 1); }");
+    info.flags = VK_PIPELINE_CREATE_VIEW_INDEX_FROM_DEVICE_INDEX_BIT;
+    use_pipeline(g, info, target, second_view);
+    vkCmdDraw(g->commands, 3, 1, 0, 0);
+    vkCmdEndRendering(g->commands);
+    expect_picture((const vec4 *)gpu_read_image(g, target, 0) + PIXELS, 0, RED);
+}
+
 static void each_view_is_drawn_cleared_and_resolved(void **state)
 {
     gpu *g = *state;
@@ -298,6 +314,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         GPU_TEST(a_suspended_pass_resumes_with_a_secondary_buffer),
+        GPU_TEST(the_view_index_can_be_the_device_index),
         GPU_TEST(each_view_is_drawn_cleared_and_resolved),
         GPU_TEST(colours_resolve_by_their_format),
         GPU_TEST(depth_and_stencil_resolve_independently),
