@@ -205,8 +205,10 @@ class Api:
         members = [read_member(each) for each in elements]
         # An array in the application's memory, and its count, cannot be copied from a record.
         arrays = [each for each in elements if "*" in (each.findall("type")[0].tail or "")]
-        left_out = {"sType", *(each.findtext("name") for each in arrays), *(each.get("len") for each in arrays)}
-        return Struct(name, elements[0].get("values"), [each for each in members if each.name not in left_out])
+        left_out = {"sType", *(each.findtext("name") for each in arrays)}
+        left_out.update(each.get("len") for each in arrays)
+        kept = [each for each in members if each.name not in left_out]
+        return Struct(name, elements[0].get("values"), kept)
 
     def structs_extending(self, base: str) -> list[Struct]:
         """Lists the structs that may be in the pNext chain of `base`, each under one name that is offered."""
