@@ -136,11 +136,12 @@ void driver_GetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryR
 
 VkResult driver_BindImageMemory(VkDevice device, VkImage image, VkDeviceMemory memory, VkDeviceSize offset)
 {
+    bool wants_huge_pages = !image->is_transient && !memory->is_external;
     raster_image *part;
     for (uint32_t i = 0; (part = part_at(image, i)); i++)
         part->memory = memory->block.address + offset + offset_of(image, part);
     /* With small pages, each row of a tile or of a filter's footprint would take a TLB entry of its own. */
-    if (!image->is_transient && !memory->is_external)
+    if (wants_huge_pages)
         pages_prefer_huge(memory->block.address + offset, offset_of(image, NULL));
     return VK_SUCCESS;
 }

@@ -41,12 +41,14 @@ enum {
 
 /* The values of the tessellation modes. They start at 1, as 0 means that the other shader states the mode. */
 typedef enum ir_domain {
-    IR_DOMAIN_TRIANGLES = 1,
+    IR_DOMAIN_UNSTATED,
+    IR_DOMAIN_TRIANGLES,
     IR_DOMAIN_QUADS,
     IR_DOMAIN_ISOLINES
 } ir_domain;
 typedef enum ir_spacing {
-    IR_SPACING_EQUAL = 1,
+    IR_SPACING_UNSTATED,
+    IR_SPACING_EQUAL,
     IR_SPACING_FRACTIONAL_EVEN,
     IR_SPACING_FRACTIONAL_ODD
 } ir_spacing;

@@ -169,7 +169,7 @@ static void plan_samples(const raster_draw *draw, raster_fragment_key *key, rast
     for (unsigned s = 0; s < planned->sample_count; s++)
         planned->sample_mask |=
             state->masked_samples >> s & 1 ? 0 : (uint32_t)RASTER_QUAD_MASK << RASTER_QUAD_PIXELS * s;
-    planned->sample_reach = raster_sample_reach(planned->sample_count);
+    planned->sample_reach = raster_sample_reach(state->samples_log2);
     planned->samples_passed = draw->samples_passed;
     key->samples_log2 = state->samples_log2;
     key->shades_samples = planned->sample_count > 1 && shader->module &&

@@ -27,7 +27,7 @@ raster_box raster_plan_viewport_sides(const raster_fixed_state *state, raster_dr
     draw->viewport = (raster_box){
         first_subpixel_from(v->x), first_subpixel_from(fminf(v->y, v->y + v->height)),
         first_subpixel_from(v->x + v->width) - 1, first_subpixel_from(fmaxf(v->y, v->y + v->height)) - 1};
-    int32_t reach = raster_sample_reach(1u << state->samples_log2);
+    int32_t reach = raster_sample_reach(state->samples_log2);
     raster_box touched = pixels_near(draw->viewport, reach), whole = pixels_near(draw->viewport, -reach);
     draw->viewport_splits_pixels = memcmp(&touched, &whole, sizeof whole) != 0;
     return touched;

@@ -35,7 +35,7 @@ static raster_line describe_line(const raster_draw_state *draw, raster_screen_ve
         unsigned major = fabs(delta[0]) < fabs(delta[1]);
         bool is_forward = delta[major] > 0;
         start[!major] -=
-            (fmax(round(draw->line_width), 1) - 1) / 2; /* a wide line repeats the thin one here */
+            (fmax(roundf(draw->line_width), 1) - 1) / 2; /* a wide line repeats the thin one here */
         double last = pixel_boundary((double[]){start[0] + delta[0], start[1] + delta[1]}, major, is_forward);
         start[major] = pixel_boundary(start, major, is_forward);
         delta[major] = last - start[major];

@@ -23,7 +23,7 @@ static inline int32_t raster_sample_offset(unsigned count, unsigned sample, unsi
 }
 
 /* The largest such offset. */
-static inline int32_t raster_sample_reach(unsigned count)
+static inline int32_t raster_sample_reach(unsigned samples_log2)
 {
-    return RASTER_HALF_PIXEL - RASTER_HALF_PIXEL / (int32_t)count;
+    return RASTER_HALF_PIXEL - (RASTER_HALF_PIXEL >> samples_log2);
 }

@@ -54,7 +54,7 @@ static void swizzle(row rows[4], VkComponentMapping mapping)
  * goes from 16 to 235, and chroma from 16 to 240. */
 static void expand_range(row rows[4], VkSamplerYcbcrRange range, unsigned bits)
 {
-    const double most = bit_mask(bits), step = 1 << (bits - 8);
+    const double most = bit_mask(bits), step = (most + 1) / 256;
     const bool is_narrow = range == VK_SAMPLER_YCBCR_RANGE_ITU_NARROW;
     if (is_narrow)
         rows[LUMA] = (rows[LUMA] * most - unit_rows[ONE] * (16 * step)) / (219 * step);
