@@ -1,7 +1,7 @@
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.c os/*.c)
 add_library(tw_base STATIC ${sources})
-target_link_libraries(tw_base PUBLIC Threads::Threads m)
+target_link_libraries(tw_base PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
 target_include_directories(tw_base PRIVATE ${XXHASH_INCLUDE_DIR})
 
 add_subdirectory(json)

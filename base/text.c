@@ -5,8 +5,10 @@
 
 #include <errno.h>
 #include <iconv.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum {
     DOS_END_OF_FILE = 0x1a,
@@ -173,4 +175,18 @@ bool text_print(arena *a, text_buffer *buffer, const char *format, ...)
     buffer->count += (size_t)vsnprintf(buffer->data + buffer->count, (size_t)length + 1, format, args);
     va_end(args);
     return true;
+}
+
+size_t text_read_numbers(const char *text, double *numbers, size_t most)
+{
+    for (size_t count = 0; count < most; count++) {
+        char *end;
+        numbers[count] = strtod(text, &end);
+        if (end == text || !isfinite((float)numbers[count]) || (*end && *end != ','))
+            return 0;
+        if (!*end)
+            return count + 1;
+        text = end + 1;
+    }
+    return 0;
 }

@@ -12,13 +12,13 @@ static const struct {
     command_main *run;
     const char *summary;
 } commands[] = {
-    {"render", cmd_render, "draw a scene into a PNG, or into a run of frames"},
+    {"render", cmd_render, "draw a scene into a picture, a run of frames or a video"},
 #ifndef TILEWAVE_CLIENT_ONLY
     {"view", cmd_view, "play a scene in a window, reloading it on save"},
 #endif
     {"bench", cmd_bench, "time scenes, beside other drivers"},
     {"test", cmd_test, "compare the scenes in a folder with their golden images"},
-    {"diff", cmd_diff, "measure the difference between two PNGs, or two folders"},
+    {"diff", cmd_diff, "measure the difference between two pictures, or two folders"},
     {"compare", cmd_compare, "compare Tilewave's pictures with another device's"},
     {"capture", cmd_capture, "save a device's pictures, to compare on another machine"},
 #ifndef TILEWAVE_CLIENT_ONLY

@@ -220,7 +220,7 @@ float *golden_flip(arena *a, const picture *expected, const picture *actual)
     tile *pair = arena_array(a, tile, 2);
     if (!errors || !f || !pair)
         return NULL;
-    make_filters(f, expected->wide || actual->wide);
+    make_filters(f, expected->depth || actual->depth);
 
     int width = expected->width, height = expected->height;
     for (int top = 0; top < height; top += TILE) {

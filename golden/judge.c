@@ -111,7 +111,7 @@ void golden_update_file(golden_verdict *v, const char *path)
         return;
     if (is_missing(path))
         error_format(&v->message, "wrote %s", path);
-    v->status = picture_write_png(path, &v->actual, &v->message) ? GOLDEN_UPDATED : GOLDEN_BROKEN;
+    v->status = picture_write(path, &v->actual, &v->message) ? GOLDEN_UPDATED : GOLDEN_BROKEN;
 }
 
 void golden_judge_orphan(golden_verdict *v, const char *path, bool prune)

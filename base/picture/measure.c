@@ -1,6 +1,6 @@
 /* Reads a picture's size from the IHDR chunk of a PNG or the start-of-frame segment of a JPEG. That is
  * quick enough to total a scene's pictures against a limit before any is decoded. */
-#include "base/picture/picture.h"
+#include "base/picture/codec.h"
 
 enum {
     PNG_WIDTH_AT = 16,
@@ -47,5 +47,7 @@ uint64_t picture_measure(const void *data, size_t size)
     picture_codec codec = picture_identify(data, size);
     if (codec == PICTURE_PNG && size >= PNG_HEIGHT_AT + 4)
         return big_endian(bytes + PNG_WIDTH_AT, 4) * big_endian(bytes + PNG_HEIGHT_AT, 4);
+    if (codec == PICTURE_WEBP)
+        return picture_measure_webp(bytes, size);
     return codec == PICTURE_JPEG ? measure_jpeg(bytes, size) : 0;
 }

@@ -4,25 +4,6 @@
 #include "base/os/file.h"
 #include "base/picture/codec.h"
 
-bool picture_allocate(arena *a, picture *p, tw_error *error)
-{
-    if (p->width > PICTURE_MAX_SIDE || p->height > PICTURE_MAX_SIDE ||
-        picture_pixel_count(p) > PICTURE_MAX_PIXELS)
-        return error_set(error, "the picture is too large: %ux%u (the limits are %d a side and %d pixels)",
-                         p->width, p->height, PICTURE_MAX_SIDE, PICTURE_MAX_PIXELS);
-    p->pixels = arena_alloc_raw(a, 1, picture_byte_count(p));
-    return p->pixels || error_set(error, "not enough memory for a %ux%u picture", p->width, p->height);
-}
-
-bool picture_is_opaque(const picture *p)
-{
-    size_t pixel = p->wide ? 8 : 4, size = picture_byte_count(p);
-    uint8_t all = 0xff;
-    for (size_t end = pixel; end <= size; end += pixel)
-        all &= p->pixels[end - 1] & p->pixels[end - pixel / 4];
-    return all == 0xff;
-}
-
 static bool starts_with(const void *data, size_t size, const char *signature)
 {
     return size >= strlen(signature) && memcmp(data, signature, strlen(signature)) == 0;
@@ -32,20 +13,34 @@ picture_codec picture_identify(const void *data, size_t size)
 {
     if (starts_with(data, size, "\x89PNG"))
         return PICTURE_PNG;
+    if (starts_with(data, size, "RIFF") && size >= 12 && starts_with((const char *)data + 8, 4, "WEBP"))
+        return PICTURE_WEBP;
+    if (starts_with(data, size, "v/1\x01"))
+        return PICTURE_EXR;
+    if (starts_with(data, size, "#?RADIANCE") || starts_with(data, size, "#?RGBE"))
+        return PICTURE_HDR;
     return starts_with(data, size, "\xff\xd8") ? PICTURE_JPEG : PICTURE_UNKNOWN;
 }
 
 static bool decode_by_content(arena *a, const void *data, size_t size, picture_depth depth, picture *out,
                               tw_error *error)
 {
+    static picture_decoder *const decoders[] = {[PICTURE_PNG] = picture_decode_png,
+                                                [PICTURE_JPEG] = picture_decode_jpeg,
+                                                [PICTURE_WEBP] = picture_decode_webp,
+                                                [PICTURE_EXR] = picture_decode_exr,
+                                                [PICTURE_HDR] = picture_decode_hdr};
     picture_codec codec = picture_identify(data, size);
-    if (codec == PICTURE_PNG)
-        return picture_decode_png(a, data, size, depth, out, error);
-    if (codec == PICTURE_JPEG)
-        return picture_decode_jpeg(a, data, size, out, error);
+    if (codec >= PICTURE_EXR)
+        return picture_decode_apart(decoders[codec], a, data, size, out, error) &&
+               picture_convert(a, out, depth, error);
+    if (codec)
+        return decoders[codec](a, data, size, depth, out, error);
+    if (starts_with(data, size, "\xabKTX"))
+        return error_set(error, "a KTX texture, which is not supported; convert it to PNG, JPEG or WebP");
     if (starts_with(data, size, "version https://git-lfs"))
         return error_set(error, "a Git LFS pointer, not a picture: run `git lfs pull`");
-    return error_set(error, "%s", size ? "not a PNG or JPEG picture" : "the file is empty");
+    return error_set(error, "%s", size ? "not a PNG, JPEG, WebP, EXR or Radiance HDR picture" : "the file is empty");
 }
 
 bool picture_decode(arena *a, const void *data, size_t size, picture_depth depth, picture *out,
@@ -67,7 +62,7 @@ bool picture_read(arena *a, const char *path, picture_depth depth, picture *out,
     arena scratch = {0};
     size_t size;
     const char *data = file_read_at_most(&scratch, path, PICTURE_MAX_FILE_SIZE, &size, error);
-    bool ok = data && (picture_decode(a, data, size, depth, out, error) || error_wrap(error, "%s: ", path));
+    bool ok = data && ((picture_decode(a, data, size, depth, out, error) && picture_turn_upright(a, out, error)) || error_wrap(error, "%s: ", path));
     arena_free(&scratch);
     return ok;
 }
@@ -81,19 +76,30 @@ const char *picture_find_text(const picture *p, const char *key)
     return NULL;
 }
 
-bool picture_write_png(const char *path, const picture *p, tw_error *error)
+picture_codec picture_codec_for_name(const char *path)
 {
-    arena scratch = {0};
-    size_t size;
-    const uint8_t *data = picture_encode_png(&scratch, p, &size, error);
-    bool ok = data ? file_write(path, data, size, error) : error_wrap(error, "%s: ", path);
-    arena_free(&scratch);
-    return ok;
+    if (!strchr(basename(path), '.') || file_has_extension(path, ".png"))
+        return PICTURE_PNG;
+    if (file_has_extension(path, ".jpg") || file_has_extension(path, ".jpeg"))
+        return PICTURE_JPEG;
+    return file_has_extension(path, ".exr") ? PICTURE_EXR : PICTURE_UNKNOWN;
 }
 
 bool picture_check_name(const char *path, tw_error *error)
 {
-    const char *extension = strrchr(basename(path), '.');
-    return !extension || file_has_extension(path, ".png") ||
-           error_set(error, "the output is a PNG, so '%s' must end in .png, not %s", path, extension);
+    return picture_codec_for_name(path) ||
+           error_set(error, "'%s' must end in .png, .jpg or .exr, not %s", path, strrchr(path, '.'));
+}
+
+bool picture_write(const char *path, const picture *p, tw_error *error)
+{
+    picture_codec codec = picture_codec_for_name(path);
+    arena scratch = {0};
+    size_t size;
+    const uint8_t *data = (codec == PICTURE_EXR    ? picture_encode_exr
+                           : codec == PICTURE_JPEG ? picture_encode_jpeg
+                                                   : picture_encode_png)(&scratch, p, &size, error);
+    bool ok = data ? file_write(path, data, size, error) : error_wrap(error, "%s: ", path);
+    arena_free(&scratch);
+    return ok;
 }

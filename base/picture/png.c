@@ -14,11 +14,11 @@ static void on_error(png_structp png, png_const_charp message)
     png_longjmp(png, 1);
 }
 
-/* Warnings concern chunks that do not affect the pixels. */
+/* Warnings concern ancillary chunks. Of those, only transparency affects the pixels. */
 static void on_warning(png_structp png, png_const_charp message)
 {
-    (void)png;
-    (void)message;
+    if (strcmp(message, "tRNS: CRC error") == 0)
+        on_error(png, message);
 }
 
 typedef struct source {
@@ -58,19 +58,19 @@ static bool read_picture(arena *a, png_structp png, png_infop info, picture_dept
 {
     if (setjmp(png_jmpbuf(png)))
         return error_wrap(error, "corrupt PNG: ");
-    png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
+    png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_WARN_DISCARD);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* picture_allocate words it better */
     png_read_info(png, info);
     out->width = png_get_image_width(png, info);
     out->height = png_get_image_height(png, info);
-    out->wide = depth == PICTURE_FILE_DEPTH && png_get_bit_depth(png, info) == 16;
+    out->depth = depth && png_get_bit_depth(png, info) == 16 ? PICTURE_16_BITS : PICTURE_8_BITS;
     if (!picture_allocate(a, out, error))
         return false;
 
     png_set_expand(png);
     png_set_gray_to_rgb(png);
     png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
-    if (out->wide)
+    if (out->depth)
         png_set_swap(png);
     else
         png_set_scale_16(png);
@@ -132,7 +132,7 @@ static bool write_picture(png_structp png, png_infop info, const picture *p, tw_
     if (setjmp(png_jmpbuf(png)))
         return error_wrap(error, "cannot encode a PNG: ");
     bool opaque = picture_is_opaque(p);
-    png_set_IHDR(png, info, p->width, p->height, p->wide ? 16 : 8,
+    png_set_IHDR(png, info, p->width, p->height, p->depth ? 16 : 8,
                  opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGB_ALPHA, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_compression_level(png, FAST_COMPRESSION);
@@ -146,7 +146,7 @@ static bool write_picture(png_structp png, png_infop info, const picture *p, tw_
     png_write_info(png, info);
     if (opaque)
         png_set_filler(png, 0, PNG_FILLER_AFTER);
-    if (p->wide)
+    if (p->depth)
         png_set_swap(png);
     size_t stride = picture_byte_count(p) / p->height;
     for (uint32_t y = 0; y < p->height; y++)
@@ -163,7 +163,10 @@ uint8_t *picture_encode_png(arena *a, const picture *p, size_t *size, tw_error *
     png_infop info = png_create_info_struct(png);
     sink to = {.memory = a};
     png_set_write_fn(png, &to, write_bytes, flush_nothing);
-    bool ok = info ? write_picture(png, info, p, error) : error_set(error, "cannot start libpng");
+    picture whole = *p;
+    bool ok = (info || error_set(error, "cannot start libpng")) &&
+              picture_convert(a, &whole, MIN(p->depth, PICTURE_16_BITS), error) &&
+              write_picture(png, info, &whole, error);
     png_destroy_write_struct(&png, &info);
     a->on_failure = on_failure;
     *size = to.bytes.count;

@@ -9,6 +9,7 @@
 #include "cli/compiler/output.h"
 #include "cli/compiler/shader.h"
 #include "cli/compiler/statistics.h"
+#include "cli/options/source_options.h"
 #include "client/setup/environment.h"
 #include "ir/text/text.h"
 #include "ir/try.h"
@@ -196,7 +197,7 @@ int compiler_compile(int argc, char **argv)
     command_line line = {
         .usage = "SHADER [OPTION]...",
         .about = "Compiles GLSL (.vert, .tesc, .tese, .geom, .frag, .comp, or a Shadertoy file),\n"
-                 "SPIR-V (.spv) or IR text (.tir).\n"
+                 "HLSL (.hlsl), SPIR-V (.spv) or IR text (.tir).\n"
                  "ir is the optimized shader; llvm and asm are its code for the target.\n"
                  "For the CPU that has default fixed function, and TILEWAVE_CPU picks the instruction set.\n"
                  "For a GPU, obj is the object file, and stats counts instructions, registers and waves.\n"
@@ -206,7 +207,7 @@ int compiler_compile(int argc, char **argv)
                     "  TILEWAVE_CPU=avx2 tilewave compile waves.frag --emit asm -o waves.s\n"
                     "  tilewave compile waves.frag --target gfx1100 --emit stats\n"
                     "  tilewave compile scan.comp --target sm_90 --emit asm -o scan.ptx\n",
-        .groups = {{options, &c}, {compiler_gpu_option_table, &c.gpu_options}},
+        .groups = {{options, &c}, {source_option_table, &c.input.options.settings}, {compiler_gpu_option_table, &c.gpu_options}},
         .operand = "SHADER",
         .min_operands = 1,
         .max_operands = 1};

@@ -12,6 +12,7 @@
 #include "cli/compiler/output.h"
 #include "cli/compiler/run_files.h"
 #include "cli/options/device_options.h"
+#include "cli/options/source_options.h"
 #include "ir/try.h"
 
 enum {
@@ -29,7 +30,7 @@ static const struct {
 typedef struct settings {
     const char *target; /* NULL if not given */
     string_list against;
-    bool allows_outside;
+    scene_options source;
     run_files files;
     device_options driver;
     compiler_gpu_options gpu;
@@ -60,7 +61,7 @@ static const option options[] = {
      "cpu (the default), interp, gfx1100 (simulated), or sm_90 and the like"},
     {"against", 0, "NAME", option_read_list, offsetof(settings, against),
      "run on this target too, and show the words that differ; may be repeated"},
-    {"allow-outside", 0, NULL, option_read_flag, offsetof(settings, allows_outside),
+    {"allow-outside", 0, NULL, option_read_flag, offsetof(settings, source.boundary.allows_outside),
      "let the shader include files outside its folder"},
     {0},
 };
@@ -177,7 +178,7 @@ static int run_settings(arena *a, overwrite_check *overwrites, const settings *s
     tw_error error;
     ir_profile profile;
     run_job jobs[1 + OPTIONS_MAX_REPEATS] = {
-        {{s->files.shader, {.boundary.allows_outside = s->allows_outside}, overwrites},
+        {{s->files.shader, s->source, overwrites},
          target_name(s, 0),
          &profile,
          .exact_math = s->gpu.exact_math}};
@@ -233,6 +234,7 @@ int compiler_run(int argc, char **argv)
             "  tilewave run scan.comp --groups 16 --buffer 0=numbers.bin --target gfx1100 --against cpu\n",
         .groups = {{run_file_option_table, &s.files},
                    {options, &s},
+ {source_option_table, &s.source.settings},
                    {compiler_gpu_option_table, &s.gpu},
                    {device_option_table, &s.driver}},
         .operand = "SHADER",

@@ -7,7 +7,7 @@
 #include "base/string_list.h"
 
 enum {
-    OPTIONS_MAX_GROUPS = 4,
+    OPTIONS_MAX_GROUPS = 8,
     OPTIONS_MAX_REPEATS = STRING_LIST_CAPACITY,
     OPTIONS_MAX_GIVEN = 256
 };
@@ -15,7 +15,7 @@ enum {
 /* Stores an option's value in `field`. The error says what was expected; the parser adds the option. */
 typedef bool option_reader(const char *value, void *field, tw_error *error);
 
-/* An option may be repeated with a different value in two cases: it is read as a list, or its value has
+/* An option may be repeated with a different value in two cases: it is a list, whose help says "may be repeated", or its value has
  * the form KEY=VALUE and the key is new. Any other repeat would silently drop one of the values, and is
  * refused. */
 typedef struct option {

@@ -58,7 +58,7 @@ const option render_option_table[] = {
     {"time", 0, "SECONDS", read_time, offsetof(render_settings, player), "the scene's time (default: 0)"},
     {"samples", 0, "1|4", read_samples, offsetof(render_settings, player), "samples a pixel (default: 1)"},
     {"channel", 0, "N=FILE", read_channel, offsetof(render_settings, player.scene.channels),
-     "a PNG, a JPEG or builtin:NAME for iChannelN"},
+     "a picture file or builtin:NAME for iChannelN"},
     {"set", 0, "NAME=VALUE", option_read_setting, offsetof(render_settings, player.scene.settings),
      OPTION_SET_HELP},
     {"camera", 0, "N|NAME", option_read_text, offsetof(render_settings, player.scene.camera),

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "cli/options/device_options.h"
+#include "cli/options/scene_options.h"
+#include "cli/options/source_options.h"
 #include "client/setup/render_settings.h"
 
 enum {
@@ -11,11 +13,14 @@ enum {
 
 extern const option render_option_table[];
 
-/* The two entries of command_line.groups that read them. */
-#define RENDER_OPTION_GROUPS(options)           \
-    {render_option_table, options},             \
-    {                                           \
-        device_option_table, &(options)->driver \
-    }
+/* The entries of command_line.groups that read them. */
+/* clang-format off */
+#define RENDER_OPTION_GROUPS(options)                           \
+    {render_option_table, options},                             \
+    {source_option_table, &(options)->player.scene.settings},   \
+    {input_option_table, &(options)->player.scene.input},       \
+    {staging_option_table, &(options)->player.scene.staging},   \
+    {device_option_table, &(options)->driver}
+/* clang-format on */
 
 render_settings render_settings_default(uint32_t width, uint32_t height);

@@ -1,4 +1,4 @@
-pkg_check_modules(SHADERC REQUIRED IMPORTED_TARGET shaderc)
+pkg_check_modules(SHADERC REQUIRED IMPORTED_TARGET shaderc SPIRV-Tools)
 if(TILEWAVE_CLIENT_ONLY)
     set(required REQUIRED)
 endif()

@@ -17,7 +17,8 @@ static const char newer_functions[] =
     "uintBitsToFloat "
     "packHalf2x16 unpackHalf2x16 packUnorm2x16 unpackUnorm2x16 packSnorm2x16 unpackSnorm2x16 packUnorm4x8 "
     "unpackUnorm4x8 packSnorm4x8 unpackSnorm4x8 dFdxFine dFdyFine dFdxCoarse dFdyCoarse fwidthFine "
-    "fwidthCoarse";
+    "fwidthCoarse min3 max3 mid3 texture2D texture3D textureCube texture2DLod textureCubeLod texture2DProj "
+    "texture2DGrad st_assert";
 
 /* Words that GLSL 4.60 has taken, but that an old GLSL or a lenient driver lets an author use as names.
  * Other shaders need them as they are in 4.60, so a word is renamed only in a shader that declares it. */
@@ -84,7 +85,7 @@ value_type dialect_value_type(glsl_token word)
 }
 
 typedef struct detector {
-    arena *scratch;
+    glsl_unit *unit;
     dialect found;
     glsl_token before;
     int depth; /* of brackets */
@@ -96,8 +97,8 @@ static void claim_name(detector *at, glsl_token word, dialect_role role)
 {
     if (dialect_own_role(&at->found, word) == DIALECT_FUNCTION)
         return;
-    *hash_map_slot(at->scratch, &at->found.own_names, word.start, word.length) =
-        arena_copy(at->scratch, &role, sizeof role);
+    *hash_map_slot(&at->unit->scratch, &at->found.own_names, word.start, word.length) =
+        arena_copy(&at->unit->scratch, &role, sizeof role);
     at->found.has_own_functions |= role == DIALECT_FUNCTION;
 }
 
@@ -117,7 +118,7 @@ static void detect_declared(detector *at, glsl_token name, bool is_function)
         claim_name(at, name, is_function ? DIALECT_FUNCTION : DIALECT_VARIABLE);
     else if (input_type && !at->depth && *input_type != 's' && !glsl_token_is(at->uniform_type, input_type))
         claim_name(at, name, DIALECT_VARIABLE);
-    at->found.uses_inputs |= !at->depth && uniform_is_supplied(name);
+    at->found.uses_inputs |= !at->depth && uniform_is_supplied(at->unit, name);
 }
 
 static void detect_interface(detector *at, glsl_token token)
@@ -138,12 +139,19 @@ static void detect_interface(detector *at, glsl_token token)
         at->uniform_type = (glsl_token){"", 0};
     } else if (glsl_token_is(token, "uniform") && !at->uniform_type.length) {
         at->uniform_type = token;
-        if (!uniform_parse(token, &decl))
+        if (!uniform_parse(at->unit, token, &decl))
             return;
         at->uniform_type = decl.type;
         d->has_loose_uniforms |= !uniform_is_opaque(&decl);
-        d->has_cube_samplers |= glsl_token_in(decl.type, "samplerCube sampler3D");
+        if (glsl_token_in(decl.name, "iChannel0 iChannel1 iChannel2 iChannel3") && glsl_token_in(decl.type, "samplerCube sampler3D"))
+            d->declared_kinds[decl.name.start[decl.name.length - 1] - '0'] =
+                glsl_token_is(decl.type, "sampler3D") ? GLSL_SAMPLER_3D : GLSL_SAMPLER_CUBE;
     }
+}
+
+const char *dialect_entry_name(const glsl_unit *u)
+{
+    return u->request->draws_cube_face ? "mainCubemap" : "mainImage";
 }
 
 static void detect_word(detector *at, glsl_token token, glsl_token next)
@@ -156,7 +164,7 @@ static void detect_word(detector *at, glsl_token token, glsl_token next)
     d->uses_vertex_index |= glsl_token_in(token, "gl_VertexIndex gl_InstanceIndex");
     d->uses_inputs |= dialect_input_type(token) != NULL;
     d->uses_frag_color |= glsl_token_in(token, "gl_FragColor gl_FragData");
-    if (glsl_token_is(token, "mainImage")) {
+    if (glsl_token_is(token, dialect_entry_name(at->unit))) {
         d->main_image = d->main_image ? d->main_image : token.start;
         d->defines_main_image |= glsl_token_is(at->before, "define");
     }
@@ -167,7 +175,7 @@ static void detect_word(detector *at, glsl_token token, glsl_token next)
 
 dialect dialect_detect(glsl_unit *u, const char *text)
 {
-    detector at = {&u->scratch, {.text = text}, .before = {"", 0}, .uniform_type = {"", 0}};
+    detector at = {u, {.text = text}, .before = {"", 0}, .uniform_type = {"", 0}};
     for (glsl_token token = glsl_code_at(text), next; token.length; at.before = token, token = next) {
         next = glsl_code_after(token);
         at.depth += glsl_token_nesting(token);
@@ -178,13 +186,21 @@ dialect dialect_detect(glsl_unit *u, const char *text)
     return at.found;
 }
 
-bool dialect_is_vulkan(const glsl_unit *u, const dialect *d)
+/* GLSL for Vulkan starts at version 140, or 310 es, and has no gl_VertexID. */
+static bool has_vulkan_syntax(const dialect *d, const char *source)
+{
+    glsl_token hash = glsl_token_at(source), number = glsl_token_after(glsl_token_after(hash));
+    return glsl_token_directive(hash, "version").length && !glsl_token_in(number, "100 110 120 130 300") &&
+           !strstr(d->text, "gl_VertexID") && !strstr(d->text, "gl_InstanceID");
+}
+
+bool dialect_is_vulkan(const glsl_unit *u, const dialect *d, const char *source)
 {
     if (u->stage == GLSL_COMPUTE)
         return true;
     if (d->uses_frag_color || d->has_loose_uniforms || d->has_old_qualifiers)
         return false;
-    bool is_lone_early_stage = u->stage < GLSL_FRAGMENT && u->request->purpose == GLSL_FOR_COMPILER;
+    bool is_lone_early_stage = u->stage < GLSL_FRAGMENT && u->request->purpose == GLSL_FOR_COMPILER && has_vulkan_syntax(d, source);
     return (d->main && d->declares_resources) || (is_lone_early_stage && !d->uses_inputs);
 }
 

@@ -9,28 +9,32 @@
 typedef struct dialect {
     const char *text;
     const char *main;        /* where it is declared; NULL if it is not */
-    const char *main_image;  /* where mainImage is first named; NULL if it never is */
+    const char *main_image;  /* where mainImage, or mainCubemap, is first named; NULL if it never is */
     bool defines_main_image; /* as a macro */
     bool declares_resources; /* with a binding or as push constants */
     bool has_loose_uniforms, has_old_qualifiers, uses_frag_color; /* none is valid for Vulkan */
     bool has_opengl_habits; /* gl_VertexID, a uniform without a binding, or a varying without a location */
     bool uses_vertex_index; /* or gl_InstanceIndex, which only Vulkan has */
     bool uses_inputs;
-    bool has_cube_samplers;
+    glsl_sampler_kind declared_kinds[BINDING_CHANNEL_COUNT]; /* where it declares a channel again */
     bool states_input_locations;
     hash_map
         own_names; /* what the author declares, though GLSL 4.60 or the renderer has a use for the word */
     bool has_own_functions;
 
     bool overloads_functions; /* set by the caller, to leave the names of the author's functions alone */
+    bool unfolds_constants;   /* and to make global constants into variables, unless they are integers */
 } dialect;
 
 /* The text, which must outlive the result, may be as it was written or preprocessed. */
 dialect dialect_detect(glsl_unit *u, const char *text);
-/* Whether the shader is GLSL for Vulkan as it stands. */
-bool dialect_is_vulkan(const glsl_unit *u, const dialect *d);
+/* Whether the shader is GLSL for Vulkan as it stands. `source` is its text as written. */
+bool dialect_is_vulkan(const glsl_unit *u, const dialect *d, const char *source);
 
-/* Whether one that is not expects OpenGL's conventions. `source` is its text as written. */
+/* "mainImage" or "mainCubemap". */
+const char *dialect_entry_name(const glsl_unit *u);
+
+/* Whether one that is not expects OpenGL's conventions. */
 bool dialect_is_opengl(const dialect *d, const char *source);
 
 /* Writes a preprocessed shader as GLSL 4.60 for Vulkan. Every line keeps its file and number. It fails on a
@@ -90,9 +94,9 @@ typedef struct declaration {
 } declaration;
 
 /* Whether such a declaration, which is not a block, starts at the token. */
-bool uniform_parse(glsl_token first, declaration *out);
+bool uniform_parse(const glsl_unit *u, glsl_token first, declaration *out);
 /* Whether the renderer has a value for a variable of that name. */
-bool uniform_is_supplied(glsl_token name);
+bool uniform_is_supplied(const glsl_unit *u, glsl_token name);
 bool uniform_is_opaque(const declaration *decl);
 /* Writes what stands for the declaration, on as many lines. */
 bool uniform_translate(translator *t, const declaration *decl);

@@ -1,9 +1,10 @@
 /* The GLSL front end: compiles a user's shader to SPIR-V, whether it was written for Vulkan, OpenGL, WebGL
- * or Shadertoy. It needs no Vulkan device. */
+ * or Shadertoy. It takes HLSL and SPIR-V too. It needs no Vulkan device. */
 #pragma once
 
 #include "base/array.h"
 #include "base/os/path.h"
+#include "client/glsl/bindings.h"
 #include "client/glsl/setting.h"
 
 enum {
@@ -20,7 +21,7 @@ typedef struct glsl_spirv {
 } glsl_spirv;
 
 typedef enum glsl_stage {
-    /* .vert, .tesc, .tese, .geom and .comp (also before .glsl) give those stages; any other is a fragment
+    /* .vert, .tesc, .tese, .geom and .comp (also before .glsl, .hlsl and .spv) give those stages; any other is a fragment
      * shader. */
     GLSL_STAGE_BY_NAME,
     GLSL_VERTEX,
@@ -39,6 +40,12 @@ typedef enum glsl_purpose {
                          */
 } glsl_purpose;
 
+typedef enum glsl_sampler_kind {
+    GLSL_SAMPLER_2D,
+    GLSL_SAMPLER_CUBE,
+    GLSL_SAMPLER_3D
+} glsl_sampler_kind;
+
 typedef struct glsl_source {
     const char *path; /* messages name it, and includes start at its folder */
     const char *text; /* as text_decode gives it; NULL to read the file */
@@ -53,7 +60,12 @@ typedef struct glsl_request {
     const glsl_settings *settings; /* or NULL */
     glsl_setting_use *use;         /* is added to; or NULL */
     const char *given;             /* names with spaces between them, or NULL */
-    bool has_panoramas;            /* a channel may be looked up by a direction, as a cube map is */
+    const char *macro;             /* is defined besides those of the settings; or NULL */
+    /* What iChannel0 to iChannel3 are. Unless they are `known`, each is a sampler2D if the shader's use of it
+     * allows that, and these only decide between a cube map and a volume. */
+    glsl_sampler_kind channel_kinds[BINDING_CHANNEL_COUNT];
+    bool knows_channel_kinds;
+    bool draws_cube_face; /* it has mainCubemap in place of mainImage */
     /* These two apply to a shader that is written for OpenGL. */
     bool converts_depth;    /* gl_Position.z is brought from -w..w to Vulkan's 0..w */
     bool flips_point_coord; /* the target is bottom up, yet gl_PointCoord is to start at a point's top */
@@ -70,16 +82,31 @@ typedef struct glsl_result {
 } glsl_result;
 
 /* Compiles a shader into the arena, unoptimized, with OpLine instructions that name the user's files and
- * lines. It may be written for Vulkan, OpenGL, WebGL or Shadertoy. The error is the first one, as `file:line:
- * message`. */
+ * lines. It may be written for Vulkan, OpenGL, WebGL or Shadertoy. The error has a line for each fault, as
+ * `file:line: message`. */
 bool glsl_compile(arena *a, const glsl_request *request, glsl_result *result, tw_error *error);
 /* The same for a file with no options. */
 bool glsl_compile_file(arena *a, const char *path, glsl_spirv *spirv, tw_error *error);
 
+/* VS Code's Shader Toy extension writes a relative path as file://NAME. */
+static inline const char *glsl_without_file_scheme(const char *name)
+{
+    return name + (strncmp(name, "file://", strlen("file://")) == 0 ? strlen("file://") : 0);
+}
+
 /* Whether the file can be read and names neither main nor mainImage, so that it is only a part of others. */
 bool glsl_is_library(const char *path);
 
+/* For a shader in a language or a dialect that is not taken, sets an error that names it and says what to do.
+ * It is to be asked once the file has been refused. `text` may be NULL, to read the file. */
+bool glsl_explain_foreign(glsl_source source, tw_error *error);
+
+/* The textures that a shader reads, by their index in a material. */
+typedef struct glsl_textures {
+    uint32_t used; /* a bit for each */
+    glsl_sampler_kind kinds[BINDING_TEXTURE_COUNT];
+} glsl_textures;
+
 /* Checks that a fragment shader needs no more than a full-screen pass supplies: the standard inputs, the
- * channels, the frame before, and a vec2 at location 0. Sets a bit in `textures` for each binding that it
- * reads. */
-bool glsl_check_full_screen(const glsl_spirv *spirv, const char *path, uint32_t *textures, tw_error *error);
+ * channels, the frame before, glslViewer's buffers, and a vec2 at location 0. */
+bool glsl_check_full_screen(const glsl_spirv *spirv, const char *path, glsl_textures *textures, tw_error *error);

@@ -1,4 +1,4 @@
-/* Runs glslang, through shaderc and in a process of its own, and turns its log into one message.
+/* Runs glslang, through shaderc and in a process of its own.
  *
  * The child's answer is the digest of what it included; the files that it opened, each with a NUL after it;
  * another NUL; a byte that is 1 for success; and then the product or the log.
@@ -75,7 +75,7 @@ static shaderc_compilation_result_t run_shaderc(const job *j, const char *text)
                                                 [GLSL_FRAGMENT] = shaderc_fragment_shader,
                                                 [GLSL_COMPUTE] = shaderc_compute_shader};
     return (j->expanded ? shaderc_compile_into_spv : shaderc_compile_into_preprocessed_text)(
-        compiler, text, strlen(text), kinds[j->includer.unit->stage], j->name, "main", j->options);
+        compiler, text, strlen(text), kinds[j->includer.unit->stage], j->name, j->includer.unit->hlsl_entry ?: "main", j->options);
 }
 
 static void answer(void *context, FILE *out)
@@ -86,7 +86,8 @@ static void answer(void *context, FILE *out)
     if (setjmp(out_of_memory))
         return;
     /* The preprocessor looks up no function at all. */
-    builtins_prune(&j->includer.unit->scratch, j->expanded ? j->text : "", j->expanded ? j->expanded : "");
+    if (!j->includer.unit->hlsl_entry)
+        builtins_prune(&j->includer.unit->scratch, j->expanded ? j->text : "", j->expanded ? j->expanded : "");
     j->included = (digest){0};
     shaderc_compilation_result_t result = run_shaderc(j, j->text);
     shaderc_compilation_status status =
@@ -122,6 +123,24 @@ static bool binds_uniforms(const glsl_unit *u)
     return !u->is_vulkan || u->request->purpose == GLSL_FOR_SCENE_FILE;
 }
 
+/* The settings' macros, then the request's own. NULL past the last. */
+static const char *macro_at(const glsl_unit *u, size_t index)
+{
+    const glsl_settings *settings = u->request->settings;
+    size_t count = settings ? settings->macros.count : 0;
+    return index < count ? settings->macros.items[index] : index == count ? u->request->macro : NULL;
+}
+
+static void define_macros(job *j)
+{
+    const char *macro;
+    for (size_t i = 0; (macro = macro_at(j->includer.unit, i)); i++) {
+        size_t length = strcspn(macro, "=");
+        const char *value = macro[length] ? macro + length + 1 : "1";
+        shaderc_compile_options_add_macro_definition(j->options, macro, length, value, strlen(value));
+    }
+}
+
 /* An option that varies must be in cache_key too. */
 static void set_options(job *j)
 {
@@ -131,6 +150,14 @@ static void set_options(job *j)
     shaderc_compile_options_set_auto_bind_uniforms(j->options, binds_uniforms(u));
     shaderc_compile_options_set_suppress_warnings(j->options);
     shaderc_compile_options_set_include_callbacks(j->options, resolve_include, keep_include, j);
+    /* Text that has been preprocessed must not have its words replaced a second time. */
+    if (j->text != j->expanded)
+        define_macros(j);
+    if (u->hlsl_entry) {
+        shaderc_compile_options_set_source_language(j->options, shaderc_source_language_hlsl);
+        shaderc_compile_options_set_hlsl_io_mapping(j->options, true);
+        shaderc_compile_options_set_auto_combined_image_sampler(j->options, true);
+    }
     if (u->uses_subgroups)
         shaderc_compile_options_set_target_env(j->options, shaderc_target_env_vulkan,
                                                shaderc_env_version_vulkan_1_1);
@@ -177,36 +204,6 @@ static subprocess_outcome run_job(job *j, double *seconds, text_buffer *output)
     return outcome;
 }
 
-/* The log has lines such as `path:12: error: 'x' : undeclared identifier`, and others with no line. */
-static void report_first_error(glsl_unit *u, char *log)
-{
-    static const char marker[] = ": error: ", no_token[] = "'' :";
-    glsl_restore_names(log);
-    const char *found = strstr(log, marker);
-    const char *message = found ? found + strlen(marker) : log;
-    if (strncmp(message, no_token, strlen(no_token)) == 0)
-        message += strlen(no_token);
-    message += strspn(message, " ");
-    if (strncmp(message, "memory exhausted", strlen("memory exhausted")) == 0)
-        message = "statements or expressions are nested too deeply";
-    if (strstr(log, "Recursion detected")) {
-        message = "a function calls itself, directly or through others, which GLSL does not allow";
-        u->error_is_final = true;
-    }
-
-    const char *line = found;
-    while (found && line > log && isdigit((unsigned char)line[-1]))
-        line--;
-    u->error_has_line = line != found && line > log && line[-1] == ':';
-    int length = (int)strcspn(message, "\n");
-    const char *tail = memmem(message, (size_t)length, " for header name:", strlen(" for header name:"));
-    length = tail ? (int)(tail - message) : length;
-    if (u->error_has_line)
-        error_format(u->error, "%.*s: %.*s", (int)(found - log), log, length, message);
-    else
-        error_format(u->error, "%s: %.*s", u->request->shader.path, length, message);
-}
-
 static void report_outcome(const job *j, subprocess_outcome outcome, double seconds)
 {
     const glsl_unit *u = j->includer.unit;
@@ -245,7 +242,7 @@ static char *run_uncached(glsl_unit *u, job *j, size_t *size)
     *size = output.count - (size_t)(product - output.data);
     if (at[1])
         return product;
-    report_first_error(u, product);
+    glsl_report_log(u, product);
     return NULL;
 }
 
@@ -256,9 +253,12 @@ int glslang_initialize(void) __asm__("ShInitialize") __attribute__((weak));
 static bool cache_key(const job *j, digest *key)
 {
     const glsl_unit *u = j->includer.unit;
-    const int options[] = {j->expanded != NULL, u->stage, binds_uniforms(u), u->uses_subgroups};
+    const int options[] = {j->expanded != NULL, j->text == j->expanded, u->stage, binds_uniforms(u), u->uses_subgroups};
     *key = j->included;
     digest_add(key, options, sizeof options);
+    for (size_t i = 0; macro_at(u, i); i++)
+        digest_add_text(key, macro_at(u, i));
+    digest_add_text(key, u->hlsl_entry ?: "");
     digest_add_text(key, j->name);
     digest_add_text(key, j->text);
     return digest_add_build(key, (uintptr_t)cache_key) &&
@@ -272,6 +272,7 @@ static char *run(glsl_unit *u, job *j, size_t *size)
     j->includer = (glsl_includer){.unit = u, .chain = {u->request->shader.path}};
     j->name = glsl_line_name(&u->scratch, u->request->shader.path);
     u->error_has_line = false;
+    u->error_count = 0;
     tw_config config = config_read();
     tw_error reported_by_the_driver;
     cache disk;

@@ -1,6 +1,8 @@
 /* Resolves #include for shaderc's preprocessor, with #pragma once and limits on depth, count and size. The
  * preprocessor asks only for the files that its conditions leave in, so include guards work, and end a
  * cycle of includes. */
+#include <unistd.h>
+
 #include "base/os/file.h"
 #include "client/glsl/token.h"
 #include "client/glsl/unit.h"
@@ -47,13 +49,41 @@ static included_file *read_file(glsl_includer *in, const char *path)
     return arena_copy(&u->scratch, &file, sizeof file);
 }
 
+/* The file's path, if it lies within the unit's boundary or within a folder of -I. */
+static const char *follow(glsl_unit *u, const char *from, const char *name)
+{
+    const glsl_settings *settings = u->request->settings;
+    const char *path = path_follow(&u->scratch, &u->boundary, from, name, u->error);
+    for (size_t i = 0; !path && settings && i < settings->include_folders.count; i++) {
+        path_boundary folder = {.anchor = arena_printf(&u->scratch, "%s/", settings->include_folders.items[i])};
+        tw_error left_to_the_first;
+        path = path_follow(&u->scratch, &folder, from, name, &left_to_the_first);
+    }
+    return path;
+}
+
+/* As in C, a file beside the one that includes it comes before those in the folders of -I. */
+static const char *choose_start(glsl_unit *u, const char *name, const char *from)
+{
+    const glsl_settings *settings = u->request->settings;
+    const char *start = from;
+    for (size_t i = 0; access(path_beside(&u->scratch, start, name), F_OK) != 0; i++) {
+        if (!settings || i == settings->include_folders.count)
+            return from;
+        start = arena_printf(&u->scratch, "%s/", settings->include_folders.items[i]);
+    }
+    return start;
+}
+
 static included_file *find_file(glsl_includer *in, const char *name, const char *from)
 {
     glsl_unit *u = in->unit;
+    name = glsl_without_file_scheme(name);
+    from = choose_start(u, name, from);
     const char *key = path_beside(&u->scratch, from, name);
     included_file *file = hash_map_get(&in->files, key, strlen(key));
     if (!file) {
-        const char *path = path_follow(&u->scratch, &u->boundary, from, name, u->error);
+        const char *path = follow(u, from, name);
         file = *hash_map_slot(&u->scratch, &in->files, key, strlen(key)) = path ? read_file(in, path) : NULL;
     } else if (file->is_once) {
         file->source.text = "";

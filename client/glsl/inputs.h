@@ -7,7 +7,8 @@
 #define GLSL_INPUTS_BLOCK "tilewave_inputs"
 #define GLSL_INPUTS_MEMBERS                                                                        \
     "vec3 iResolution; float iTime; vec4 iMouse; vec4 iDate; float iTimeDelta; float iFrameRate; " \
-    "int iFrame; float iSampleRate; float iChannelTime[4]; vec3 iChannelResolution[4];"
+    "int iFrame; float iSampleRate; float iChannelTime[4]; vec3 iChannelResolution[4]; " \
+    "vec3 tilewave_eye; int tilewave_face;"
 
 /* The std140 layout of those members. */
 typedef struct glsl_inputs {
@@ -21,4 +22,6 @@ typedef struct glsl_inputs {
     float sample_rate;
     float channel_time[BINDING_CHANNEL_COUNT][4];
     float channel_resolution[BINDING_CHANNEL_COUNT][4];
+    float eye[3]; /* glslViewer's u_camera */
+    int32_t face; /* of the cube map that is being drawn */
 } glsl_inputs;

@@ -34,9 +34,12 @@ static void note_id(glsl_id *ids, uint32_t *words, uint32_t length)
         ids[words[1]].name = (const char *)&words[2];
     } else if (op == SpvOpDecorate) {
         note_decoration(&ids[words[1]], words[2], &words[3]);
-    } else if (op == SpvOpLoad || op == SpvOpAccessChain || op == SpvOpImageTexelPointer ||
+    } else if (op == SpvOpLoad || op == SpvOpAccessChain || op == SpvOpInBoundsAccessChain ||
+               op == SpvOpCopyObject || op == SpvOpImageTexelPointer ||
                op == SpvOpArrayLength) {
         ids[words[3]].used = true;
+    } else if (op == SpvOpCopyMemory) {
+        ids[words[2]].used = true;
     } else if (op == SpvOpFunctionCall) {
         for (uint32_t i = 4; i < length; i++)
             ids[words[i]].used = true;
@@ -104,6 +107,8 @@ bool glsl_reflect(arena *a, const glsl_spirv *spirv, glsl_module *module)
         id->members = arena_array(a, glsl_member, id->member_count);
         if (!id->members)
             return false;
+        for (uint32_t i = 0; i < id->member_count; i++)
+            id->members[i].name = "";
     }
     note_all(module, words, note_member);
     return restore_names(a, module);
@@ -161,12 +166,15 @@ static const char *name_scalar(const glsl_id *type)
     return op == SpvOpTypeFloat ? "float" : type->definition[3] ? "int" : "uint";
 }
 
-static bool is_sampler_2d(const glsl_module *m, const glsl_id *type)
+bool glsl_find_sampler_kind(const glsl_module *m, const glsl_id *type, glsl_sampler_kind *kind)
 {
+    if (glsl_opcode(type) != SpvOpTypeSampledImage)
+        return false;
     const glsl_id *image = glsl_operand(m, type, 2);
     const uint32_t *words = image->definition;
     bool shadow = words[4] == 1, arrayed = words[5], multisampled = words[6];
-    return glsl_opcode(glsl_operand(m, image, 2)) == SpvOpTypeFloat && words[3] == SpvDim2D && !shadow &&
+    *kind = words[3] == SpvDimCube ? GLSL_SAMPLER_CUBE : words[3] == SpvDim3D ? GLSL_SAMPLER_3D : GLSL_SAMPLER_2D;
+    return glsl_opcode(glsl_operand(m, image, 2)) == SpvOpTypeFloat && (*kind || words[3] == SpvDim2D) && !shadow &&
            !arrayed && !multisampled;
 }
 
@@ -185,8 +193,6 @@ glsl_type_name glsl_name_type(const glsl_module *m, const glsl_id *type)
         snprintf(name.text, sizeof name.text, "mat%u", count);
     else if (op == SpvOpTypeMatrix)
         snprintf(name.text, sizeof name.text, "mat%ux%u", count, glsl_part_count(m, part));
-    else if (op == SpvOpTypeSampledImage && is_sampler_2d(m, type))
-        snprintf(name.text, sizeof name.text, "sampler2D");
     else
         snprintf(name.text, sizeof name.text, "%s", op == SpvOpTypeStruct ? type->name : name_scalar(type));
     return name;

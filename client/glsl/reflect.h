@@ -1,5 +1,5 @@
-/* SPIR-V reflection: the types, variables and decorations of a compiled shader. The SPIR-V comes straight
- * from shaderc, and is trusted to be well formed. */
+/* SPIR-V reflection: the types, variables and decorations of a compiled shader. The SPIR-V comes from
+ * shaderc or has passed the validator, and is trusted to be well formed. */
 #pragma once
 
 #include <spirv/unified1/spirv.h>
@@ -81,12 +81,15 @@ const char *glsl_variable_name(const glsl_module *m, const glsl_id *variable);
 
 /* Of a vector, a matrix or an array: how many components, columns or elements. Otherwise 0. */
 uint32_t glsl_part_count(const glsl_module *m, const glsl_id *type);
-/* The type as GLSL spells it, such as "ivec2" or "mat4[3]". Only 32-bit numbers and sampler2D are known; for
+/* The type as GLSL spells it, such as "ivec2" or "mat4[3]". Only 32-bit numbers are known; for
  * others it is "?". */
 typedef struct glsl_type_name {
     char text[96];
 } glsl_type_name;
 glsl_type_name glsl_name_type(const glsl_module *m, const glsl_id *type);
+
+/* False unless the type is sampler2D, samplerCube or sampler3D. */
+bool glsl_find_sampler_kind(const glsl_module *m, const glsl_id *type, glsl_sampler_kind *kind);
 
 /* usage.c */
 

@@ -8,11 +8,38 @@ static uint32_t or_zero(const uint32_t *decoration)
     return decoration ? *decoration : 0;
 }
 
-static bool check_variable(const glsl_module *m, const glsl_id *variable, uint32_t *textures, tw_error *error)
+/* The texture that a sampler's binding stands for, or -1. Those past the channels must be asked for by name. */
+static int texture_of(const glsl_id *variable, const char *name)
+{
+    bool is_buffer = strcasestr(name, "buffer");
+    for (int i = 0; !or_zero(variable->set) && i < (is_buffer ? BINDING_TEXTURE_COUNT : BINDING_CHANNEL_COUNT); i++) {
+        if (or_zero(variable->binding) == (uint32_t)BINDING_OF_TEXTURE(i))
+            return i;
+    }
+    return -1;
+}
+
+static bool note_sampler(const glsl_module *m, const glsl_id *variable, glsl_textures *textures, tw_error *error)
+{
+    const char *name = glsl_variable_name(m, variable);
+    int index = texture_of(variable, name);
+    glsl_sampler_kind kind;
+    if (index < 0 || !glsl_find_sampler_kind(m, glsl_variable_type(m, variable), &kind) ||
+        (kind && index >= BINDING_CHANNEL_COUNT))
+        return error_set(error, "nothing is bound to '%s'; a lone fragment shader gets a sampler2D, samplerCube or "
+                                "sampler3D at each of bindings 0 to 3", name);
+    if (textures->used >> index & 1 && textures->kinds[index] != kind)
+        return error_set(error, "'%s' shares channel %d with a sampler of another kind; end their names in "
+                                "different digits from 0 to 3", name, index);
+    textures->used |= 1u << index;
+    textures->kinds[index] = kind;
+    return true;
+}
+
+static bool check_variable(const glsl_module *m, const glsl_id *variable, glsl_textures *textures, tw_error *error)
 {
     const char *name = glsl_variable_name(m, variable);
     glsl_type_name type = glsl_name_type(m, glsl_variable_type(m, variable));
-    bool is_backbuffer = strcasestr(name, "backbuffer");
     switch (variable->definition[3]) {
     case SpvStorageClassInput:
         return variable->built_in || (or_zero(variable->location) == 0 && strcmp(type.text, "vec2") == 0) ||
@@ -20,15 +47,7 @@ static bool check_variable(const glsl_module *m, const glsl_id *variable, uint32
                          "nothing feeds the input '%s'; a lone fragment shader gets one vec2, at location 0",
                          name);
     case SpvStorageClassUniformConstant:
-        if (or_zero(variable->set) ||
-            or_zero(variable->binding) >= (is_backbuffer ? BINDING_BACKBUFFER + 1 : BINDING_CHANNEL_COUNT) ||
-            strcmp(type.text, "sampler2D") != 0)
-            return error_set(error,
-                             "nothing is bound to '%s'; a lone fragment shader gets a sampler2D at each of "
-                             "bindings 0 to 3",
-                             name);
-        *textures |= 1u << or_zero(variable->binding);
-        return true;
+        return note_sampler(m, variable, textures, error);
     case SpvStorageClassUniform:
     case SpvStorageClassStorageBuffer:
     case SpvStorageClassPushConstant:
@@ -42,11 +61,11 @@ static bool check_variable(const glsl_module *m, const glsl_id *variable, uint32
     }
 }
 
-bool glsl_check_full_screen(const glsl_spirv *spirv, const char *path, uint32_t *textures, tw_error *error)
+bool glsl_check_full_screen(const glsl_spirv *spirv, const char *path, glsl_textures *textures, tw_error *error)
 {
     arena scratch = {0};
     glsl_module m;
-    *textures = 0;
+    *textures = (glsl_textures){0};
     bool ok = glsl_reflect(&scratch, spirv, &m) || error_set(error, "out of memory");
     for (uint32_t i = 0; ok && i < m.id_count; i++) {
         if (m.ids[i].used && glsl_opcode(&m.ids[i]) == SpvOpVariable)

@@ -1,17 +1,20 @@
-/* The values that `--set NAME=VALUE` gives to uniforms. */
+/* What the command line tells the shader compiler: the values of uniforms, macros, and folders of includes. */
 #pragma once
 
 #include "base/error.h"
+#include "base/string_list.h"
 
 enum {
     GLSL_MAX_SETTINGS = 64,
     GLSL_MAX_SETTING_NUMBERS = 256
 };
 
-/* Each is NAME=VALUE, in text that outlives the list. */
+/* The texts outlive it. */
 typedef struct glsl_settings {
-    const char *items[GLSL_MAX_SETTINGS];
+    const char *items[GLSL_MAX_SETTINGS]; /* from --set, each NAME=VALUE */
     size_t count;
+    string_list macros;          /* from -D, each NAME or NAME=VALUE */
+    string_list include_folders; /* from -I */
 } glsl_settings;
 
 /* true and false are 1 and 0. */
@@ -24,6 +27,7 @@ typedef struct glsl_numbers {
 typedef struct glsl_setting_use {
     uint64_t taken; /* a bit for each */
     char offered[256];
+    bool has_source; /* some shader was compiled from text, where -D and -I apply */
 } glsl_setting_use;
 
 /* Checks the form, and adds the setting in place of any earlier one of its name. */

@@ -15,6 +15,14 @@ typedef struct glsl_token {
 /* What follows a name of the author's that would clash with one of GLSL's. */
 #define GLSL_OWN_SUFFIX "_tilewave"
 
+/* What starts the word that stands for a string while a shader is preprocessed. */
+#define GLSL_HIDDEN_STRING "tilewave_string_"
+
+static inline bool glsl_is_hidden_string(glsl_token token)
+{
+    return strncmp(token.start, GLSL_HIDDEN_STRING, strlen(GLSL_HIDDEN_STRING)) == 0;
+}
+
 /* The first token at or after `text`, which ends with a NUL. */
 glsl_token glsl_token_at(const char *text);
 

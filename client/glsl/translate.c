@@ -5,6 +5,8 @@
  *
  * The target is desktop GLSL, which accepts all that GLSL ES does and is as lenient as browsers about
  * initialisers. */
+#include <stdlib.h>
+
 #include "client/glsl/dialect.h"
 #include "client/glsl/inputs.h"
 
@@ -31,20 +33,24 @@ static const char newer_keywords[] = "sample buffer shared sampler samplerShadow
                                      "texture2DRect textureBuffer textureCubeArray "
                                      "subpassInput image1D image2D image3D imageCube imageBuffer atomic_uint";
 
-/* A channel that stands for a cube map or a volume is a picture of all directions, by longitude and latitude.
- * Its level is fixed, since derivatives would draw a seam. */
-static const char panorama_functions[] =
-    "vec4 textureLod(sampler2D s, vec3 d, float lod) { return textureLod(s, .5 + vec2(atan(d.x, 1e-20 - d.z) "
-    "/ 6.2831853, "
-    "atan(d.y, length(d.xz) + 1e-20) / 3.1415927), lod); } "
-    "vec4 texture(sampler2D s, vec3 d) { return textureLod(s, d, 0.); } "
-    "vec4 texture(sampler2D s, vec3 d, float bias) { return textureLod(s, d, max(bias, 0.)); } "
-    "vec4 textureGrad(sampler2D s, vec3 d, vec3 x, vec3 y) { return textureLod(s, d, 0.); }";
+/* On the site, a failed assertion turns its pixel red, green, blue or yellow. */
+static const char assert_functions[] =
+    "highp int tilewave_failed = -1; "
+    "void st_assert(bool holds, int n) { if (!holds) tilewave_failed = max(tilewave_failed, uint(n) < 3u ? n : 3); } "
+    "void st_assert(bool holds) { st_assert(holds, 0); } ";
+static const char assert_color[] =
+    "if (tilewave_failed >= 0) tilewave_out = vec4(tilewave_failed % 3 == 0, tilewave_failed % 2, tilewave_failed == 2, 1); ";
 
-static bool has_panoramas(const translator *t)
+/* The direction through a point of a cube map's face, by the table in Vulkan's "Cube Map Face Selection". */
+static const char face_direction[] =
+    "highp vec2 tilewave_st = 2. * tilewave_at / iResolution.xy - 1.; "
+    "highp vec3 tilewave_ray = vec3[](vec3(1, -tilewave_st.yx), vec3(-1, -tilewave_st.y, tilewave_st.x), "
+    "vec3(tilewave_st.x, 1, tilewave_st.y), vec3(tilewave_st.x, -1, -tilewave_st.y), "
+    "vec3(tilewave_st.x, -tilewave_st.y, 1), vec3(-tilewave_st, -1))[tilewave_face]; ";
+
+static bool has_asserts(const dialect *d)
 {
-    const glsl_request *request = t->unit->request;
-    return request->has_panoramas || (request->purpose == GLSL_FOR_PICTURE && t->dialect->has_cube_samplers);
+    return !d->main && strstr(d->text, "st_assert");
 }
 
 #define CONVERT_DEPTH "gl_Position.z = (gl_Position.z + gl_Position.w) * .5"
@@ -76,8 +82,6 @@ static void choose_replacements(translator *t)
     replace(t, "varying", t->unit->stage == GLSL_VERTEX ? "out" : "in");
     if (t->unit->stage == GLSL_VERTEX)
         replace(t, "attribute", "in");
-    if (has_panoramas(t))
-        replace(t, "samplerCube sampler3D", "sampler2D");
     if (converts_depth(t) && t->unit->stage == GLSL_GEOMETRY)
         replace(t, "EmitVertex", CONVERT_DEPTH ", EmitVertex");
     else if (converts_depth(t))
@@ -102,9 +106,37 @@ static void write_word(translator *t, glsl_token word)
         text_print(a, t->out, GLSL_OWN_SUFFIX);
 }
 
+/* Shadertoy also offers each channel as a struct, such as iCh0, but Vulkan has no sampler in a struct. Returns
+ * the member that it has replaced, or an empty token. */
+static glsl_token translate_channel_member(translator *t, glsl_token token)
+{
+    glsl_token dot = glsl_token_after(token), member = glsl_token_after(dot);
+    arena *a = &t->unit->scratch;
+    char channel = token.start[token.length - 1];
+    if (!glsl_token_is(dot, ".") || !glsl_token_in(member, "sampler size time loaded"))
+        return (glsl_token){0};
+    if (glsl_token_is(member, "sampler"))
+        text_print(a, t->out, "iChannel%c", channel);
+    else if (glsl_token_is(member, "loaded"))
+        text_print(a, t->out, "1");
+    else
+        text_print(a, t->out, "iChannel%s[%c]", glsl_token_is(member, "size") ? "Resolution" : "Time", channel);
+    return member;
+}
+
 /* Writes what stands for the token, and perhaps for some after it. Returns the last that it has replaced. */
 static glsl_token translate_token(translator *t, glsl_token token)
 {
+    if (glsl_is_hidden_string(token)) {
+        for (size_t at = strlen(GLSL_HIDDEN_STRING); at + 2 <= token.length; at += 2)
+            text_print(&t->unit->scratch, t->out, "%c", (int)strtol((char[]){token.start[at], token.start[at + 1], 0}, NULL, 16));
+        return token;
+    }
+    if (glsl_token_in(token, "iCh0 iCh1 iCh2 iCh3") && !t->dialect->main) {
+        glsl_token member = translate_channel_member(t, token);
+        if (member.length)
+            return member;
+    }
     if (glsl_token_is(token, "gl_FragData")) {
         glsl_token bracket = glsl_token_after(token), inside = glsl_token_after(bracket),
                    after = glsl_token_after(inside);
@@ -133,19 +165,21 @@ static void write_prelude(translator *t)
 {
     const dialect *d = t->dialect;
     arena *a = &t->unit->scratch;
-    text_print(a, t->out, "#version 460\n#extension GL_EXT_null_initializer : enable\n#line 1\n");
+    text_print(a, t->out, "#version 460\n#extension GL_EXT_null_initializer : enable\n%s#line 1\n",
+               strstr(d->text, "debugPrintfEXT") ? "#extension GL_EXT_debug_printf : enable\n" : "");
     if (d->uses_inputs || !d->main) {
         text_print(a, t->out, "layout(std140, binding = %d) uniform %s { %s }; ", BINDING_INPUTS,
                    GLSL_INPUTS_BLOCK, GLSL_INPUTS_MEMBERS);
         for (int i = 0; i < BINDING_CHANNEL_COUNT; i++)
-            text_print(a, t->out, "layout(binding = %d) uniform sampler2D iChannel%d; ", i, i);
+            text_print(a, t->out, "layout(binding = %d) uniform sampler%s iChannel%d; ", i,
+                       (const char *[]){"2D", "Cube", "3D"}[d->declared_kinds[i] ?: t->unit->channel_kinds[i]], i);
     }
     if (t->unit->stage == GLSL_FRAGMENT && (d->uses_frag_color || !d->main))
         text_print(a, t->out, "layout(location = 0) out vec4 tilewave_color; ");
     if (strstr(d->text, "gl_DepthRange"))
         text_print(a, t->out,
                    "const struct { float near, far, diff; } tilewave_depth_range = {0., 1., 1.}; ");
-    text_print(a, t->out, "%s\n", has_panoramas(t) ? panorama_functions : "");
+    text_print(a, t->out, "%s\n", has_asserts(d) ? assert_functions : "");
 }
 
 /* What follows is to count as the line that has `at`. */
@@ -154,6 +188,16 @@ static void write_line_of(glsl_unit *u, const dialect *d, const char *at, text_b
     glsl_location location =
         glsl_location_of(d->text, at, glsl_line_name(&u->scratch, u->request->shader.path));
     text_print(&u->scratch, out, "\n\n#line %u \"%.*s\"\n", location.line, GLSL_SPELL(location.file));
+}
+
+/* An integer may be an array's size or a case label, and so has to stay constant. */
+static bool is_unfoldable_const(glsl_token token)
+{
+    glsl_token type = glsl_code_after(token);
+    if (glsl_token_in(type, "lowp mediump highp"))
+        type = glsl_code_after(type);
+    char scalar = dialect_value_type(type).scalar;
+    return glsl_token_is(token, "const") && scalar != 'i' && scalar != 'u' && scalar != 'b';
 }
 
 bool dialect_translate(glsl_unit *u, const dialect *d, text_buffer *out)
@@ -165,12 +209,16 @@ bool dialect_translate(glsl_unit *u, const dialect *d, text_buffer *out)
     int depth = 0;
     for (glsl_token token = glsl_code_at(written); token.length;) {
         declaration decl;
-        if (!depth && uniform_parse(token, &decl)) {
+        if (!depth && uniform_parse(u, token, &decl)) {
             translate_words(&t, written, token.start);
             if (!uniform_translate(&t, &decl))
                 return false;
             written = decl.end;
             token = glsl_code_at(written);
+        } else if (!depth && d->unfolds_constants && is_unfoldable_const(token)) {
+            translate_words(&t, written, token.start);
+            written = token.start + token.length;
+            token = glsl_code_after(token);
         } else {
             depth += glsl_token_nesting(token);
             token = glsl_code_after(token);
@@ -187,8 +235,11 @@ bool dialect_translate(glsl_unit *u, const dialect *d, text_buffer *out)
 void dialect_write_main(glsl_unit *u, const dialect *d, text_buffer *out)
 {
     write_line_of(u, d, d->main_image, out);
+    bool is_face = u->request->draws_cube_face;
     text_print(&u->scratch, out,
                "void main() { highp vec4 tilewave_out = vec4(0); highp vec2 tilewave_at = gl_FragCoord.xy; "
-               "mainImage(tilewave_out, tilewave_at); %s = tilewave_out; }\n",
+               "%s%s(tilewave_out, tilewave_at%s); %s%s = tilewave_out; }\n",
+               is_face ? face_direction : "", dialect_entry_name(u), is_face ? ", vec3(0), normalize(tilewave_ray)" : "",
+               has_asserts(d) && !d->defines_main_image ? assert_color : "",
                d->defines_main_image ? "gl_FragColor" : "tilewave_color");
 }

@@ -13,22 +13,28 @@
  * scalar or a vec4 converts to any scalar or vector. */
 static const struct {
     const char *names, *value;
+    bool is_for_lone_shaders; /* a scene file has a real camera, and real vertices */
 } supplied[] = {
-    {"time u_time iTime", "iTime"},
-    {"resolution u_resolution iResolution", "vec4(iResolution, 1)"},
-    {"u_mouse iMouse", "iMouse"},
-    {"mouse", "iMouse / iResolution.xyxy"},
-    {"u_delta iTimeDelta", "iTimeDelta"},
-    {"u_date iDate", "iDate"},
-    {"u_frame iFrame", "iFrame"},
-    {"iFrameRate", "iFrameRate"},
-    {"iSampleRate", "iSampleRate"},
-    {"u_tex0Resolution", "vec4(iChannelResolution[0], 1)"},
-    {"u_tex1Resolution", "vec4(iChannelResolution[1], 1)"},
-    {"u_tex2Resolution", "vec4(iChannelResolution[2], 1)"},
-    {"u_tex3Resolution", "vec4(iChannelResolution[3], 1)"},
-    {"surfaceSize", "vec4(iResolution / iResolution.y, 1)"},
-    {"surfacePosition", "vec4((gl_FragCoord.xy - .5 * iResolution.xy) / iResolution.y, 0, 1)"},
+    {"time u_time iTime", "iTime", false},
+    {"resolution u_resolution iResolution", "vec4(iResolution, 1)", false},
+    {"u_mouse iMouse", "iMouse", false},
+    {"mouse", "iMouse / iResolution.xyxy", false},
+    {"u_delta iTimeDelta", "iTimeDelta", false},
+    {"u_date iDate", "iDate", false},
+    {"u_frame iFrame", "iFrame", false},
+    {"iFrameRate", "iFrameRate", false},
+    {"iSampleRate", "iSampleRate", false},
+    {"u_tex0Resolution", "vec4(iChannelResolution[0], 1)", false},
+    {"u_tex1Resolution", "vec4(iChannelResolution[1], 1)", false},
+    {"u_tex2Resolution", "vec4(iChannelResolution[2], 1)", false},
+    {"u_tex3Resolution", "vec4(iChannelResolution[3], 1)", false},
+    {"surfaceSize", "vec4(iResolution / iResolution.y, 1)", false},
+    {"surfacePosition", "vec4((gl_FragCoord.xy - .5 * iResolution.xy) / iResolution.y, 0, 1)", false},
+    {"u_camera", "vec4(tilewave_eye, 1)", true},
+    {"u_cameraDistance", "length(tilewave_eye)", true},
+    {"v_position", "vec4(2. * gl_FragCoord.xy / iResolution.xy - 1., 0, 1)", true},
+    {"v_normal", "vec4(0, 0, 1, 0)", true},
+    {"v_color", "vec4(1)", true},
 };
 
 static const char backbuffer_names[] = "backbuffer backBuffer u_backbuffer";
@@ -42,22 +48,22 @@ typedef struct declarator {
     glsl_token last;    /* the comma or semicolon */
 } declarator;
 
-static const char *supplied_value(glsl_token name)
+static const char *supplied_value(const glsl_unit *u, glsl_token name)
 {
     name = dialect_current_name(name);
     for (size_t i = 0; i < COUNT_OF(supplied); i++) {
-        if (glsl_token_in(name, supplied[i].names))
+        if (glsl_token_in(name, supplied[i].names) && (!supplied[i].is_for_lone_shaders || u->request->purpose == GLSL_FOR_PICTURE))
             return supplied[i].value;
     }
     return NULL;
 }
 
-bool uniform_is_supplied(glsl_token name)
+bool uniform_is_supplied(const glsl_unit *u, glsl_token name)
 {
-    return supplied_value(name) != NULL;
+    return supplied_value(u, name) != NULL;
 }
 
-bool uniform_parse(glsl_token first, declaration *out)
+bool uniform_parse(const glsl_unit *u, glsl_token first, declaration *out)
 {
     glsl_token storage =
         glsl_token_is(first, "layout") ? glsl_past_brackets(glsl_code_after(first), "(", ")") : first;
@@ -73,7 +79,11 @@ bool uniform_parse(glsl_token first, declaration *out)
     if (!glsl_token_in(glsl_code_after(out->name), "; , = [") || !glsl_token_is_word(out->type) ||
         !glsl_token_is_word(out->name))
         return false;
-    if (!glsl_token_is(storage, "uniform") && !glsl_token_is(out->name, "surfacePosition"))
+    /* A vec2 of any name is a real input, which runs from 0 to 1. */
+    bool is_supplied_varying = glsl_token_is(out->name, "surfacePosition") ||
+                               (glsl_token_in(out->name, "v_position v_normal v_color") &&
+                                !glsl_token_is(out->type, "vec2") && uniform_is_supplied(u, out->name));
+    if (!glsl_token_is(storage, "uniform") && !is_supplied_varying)
         return false;
     glsl_token last = glsl_find_outside(out->name, ";");
     out->end = last.start + last.length;
@@ -192,6 +202,12 @@ static unsigned choose_binding(translator *t, glsl_token name)
     unsigned digit = (unsigned)(name.start[name.length - 1] - '0');
     if (glsl_token_in(name, backbuffer_names))
         return BINDING_BACKBUFFER;
+    /* A buffer past the last gets a binding that nothing fills, and is refused for that. */
+    glsl_token stem = {name.start, name.length - 1};
+    if (t->unit->draws_buffers && digit < 10 && glsl_token_is(stem, "u_buffer"))
+        return BINDING_FIRST_BUFFER + digit < BINDING_FIRST_DOUBLE_BUFFER ? BINDING_OF_TEXTURE(BINDING_FIRST_BUFFER + digit) : BINDING_STORAGE;
+    if (t->unit->draws_buffers && digit < 10 && glsl_token_is(stem, "u_doubleBuffer"))
+        return BINDING_OF_TEXTURE(BINDING_FIRST_DOUBLE_BUFFER + digit);
     return digit < BINDING_CHANNEL_COUNT ? digit : t->sampler_count++ % BINDING_CHANNEL_COUNT;
 }
 
@@ -229,7 +245,7 @@ static void write_default(translator *t, const declarator *one, const char *name
     const glsl_request *request = t->unit->request;
     value_type type = dialect_value_type(one->decl->type);
     const char *value =
-        type.scalar && !type.is_matrix && !one->bracket.length ? supplied_value(one->name) : NULL;
+        type.scalar && !type.is_matrix && !one->bracket.length ? supplied_value(t->unit, one->name) : NULL;
     bool has_initialiser = glsl_token_is(one->equals, "=") && request->purpose != GLSL_FOR_COMPILER;
     if ((request->given && glsl_token_in(one->name, request->given)) ||
         (!value && !has_initialiser && request->purpose != GLSL_FOR_PICTURE)) {

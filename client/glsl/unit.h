@@ -12,12 +12,16 @@ typedef struct glsl_unit {
     path_boundary boundary;
     glsl_stage stage;
     bool is_vulkan; /* its text is compiled as it stands */
+    const char *hlsl_entry; /* the function to compile, if it is HLSL */
     bool uses_subgroups;
+    bool draws_buffers; /* it tests glslViewer's BUFFER_N macros */
+    glsl_sampler_kind channel_kinds[BINDING_CHANNEL_COUNT];
     digest included; /* of the files that glsl_preprocess read last */
     glsl_setting_use *use;
     glsl_result result; /* in `scratch` */
     tw_error *error;
     bool error_has_line;
+    unsigned error_count; /* in glslang's last log */
     bool error_is_final; /* no other translation would mend the error */
 } glsl_unit;
 
@@ -30,6 +34,23 @@ char *glsl_read_source(glsl_unit *u, glsl_source source);
 void glsl_write_source(glsl_unit *u, const char *text, text_buffer *out);
 /* The path as a #line directive can hold it. */
 const char *glsl_line_name(arena *a, const char *path);
+
+/* macro_calls.c */
+
+/* The text, rewritten so that glslang takes the macro calls that only WebGL allows. NULL if it has none. */
+const char *glsl_mend_macro_calls(glsl_unit *u, const char *text);
+
+/* binary.c and hlsl.c: each sets the result's SPIR-V, with one entry point, called main. */
+
+bool glsl_read_binary(glsl_unit *u);
+bool glsl_compile_hlsl(glsl_unit *u, const char *text);
+/* Keeps only the first entry point of the unit's stage in the result, under the name main. */
+bool glsl_choose_entry_point(glsl_unit *u);
+
+/* log.c */
+
+/* Sets the unit's error from glslang's log, which it overwrites. */
+void glsl_report_log(glsl_unit *u, char *log);
 
 /* include.c */
 

@@ -84,7 +84,7 @@ bool glsl_sizes_points(const glsl_spirv *spirv)
     glsl_foreach_instruction (in, spirv) {
         if (glsl_op_of(in) == SpvOpMemberDecorate && declares(in, SpvBuiltInPointSize))
             decoration = in;
-        if (is_reflected && decoration && glsl_op_of(in) == SpvOpAccessChain &&
+        if (is_reflected && decoration && glsl_op_of(in) == SpvOpAccessChain && glsl_length_of(in) > 4 &&
             leads_to_point_size(&m, in, decoration))
             pointer = in[2];
         if (glsl_op_of(in) == SpvOpStore && in[1] == pointer)

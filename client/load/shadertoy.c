@@ -16,13 +16,15 @@
 /* Those that are drawn come in the order of drawing. */
 enum {
     BUFFER_COUNT = 4,
-    TAB_IMAGE = BUFFER_COUNT,
+    CUBE_SIDE = 1024,
+    TAB_CUBE = BUFFER_COUNT,
+    TAB_IMAGE,
     TAB_COMMON,
     TAB_COUNT
 };
 
 static const char *const tab_names[TAB_COUNT] = {"Buffer A", "Buffer B", "Buffer C",
-                                                 "Buffer D", "Image",    "Common"};
+                                                 "Buffer D", "Cube A", "Image",  "Common"};
 
 typedef struct export_reader {
     doc_reader file; /* first, so that read_export can cast to this struct */
@@ -98,11 +100,12 @@ static void sort_tabs(export_reader *r, doc_value list)
     for (size_t i = 0; i < doc_length(list); i++) {
         doc_value tab = doc_item(list, i);
         const char *type = doc_text(doc_member(tab, "type"), "image");
-        if (!is_one_of(type, "image common buffer")) {
-            scene_warn(r->file.scene, "its %.20s tab is left out", type);
+        if (!is_one_of(type, "image common buffer cubemap")) {
+            if (!is_one_of(type, "sound")) /* which has no part in the picture */
+                scene_warn(r->file.scene, "its %.20s tab is left out", type);
             continue;
         }
-        int slot = *type == 'b' ? choose_buffer_slot(r, tab) : *type == 'i' ? TAB_IMAGE : TAB_COMMON;
+        int slot = *type == 'b' ? choose_buffer_slot(r, tab) : *type == 'i' ? TAB_IMAGE : is_one_of(type, "common") ? TAB_COMMON : TAB_CUBE;
         if (r->tabs[slot].json)
             doc_fail(tab, "there is a second %s tab", tab_names[slot]);
         r->tabs[slot] = tab;
@@ -121,28 +124,41 @@ static glsl_source read_code(export_reader *r, int tab)
                          text_decode(scratch, code, strlen(code), r->file.error)};
 }
 
-/* What the site gives an empty channel, and a keyboard on which no key is down. */
-static scene_texture black(scene *s)
+static glsl_sampler_kind sampler_kind_of(doc_value input)
 {
-    static const uint8_t zeros[4 * 256 * 3];
-    return (scene_texture){
-        .image =
-            scene_add_image(s, (scene_image){.name = s->path, .pixels = zeros, .width = 256, .height = 3})};
+    return is_one_of(kind_of(input), "cubemap") ? GLSL_SAMPLER_CUBE : is_one_of(kind_of(input), "volume") ? GLSL_SAMPLER_3D : GLSL_SAMPLER_2D;
 }
 
-static scene_texture read_buffer(export_reader *r, doc_value input, int reader)
+/* What the site gives an empty channel. */
+static scene_texture black(scene *s, glsl_sampler_kind kind)
+{
+    static const uint8_t zeros[4 * 256 * 3];
+    scene_image flat = {.name = s->path, .pixels = zeros, .width = 256, .height = 3};
+    scene_image cube = {.name = s->path, .kind = kind, .pixels = zeros, .width = 1, .height = 1, .slice_count = SCENE_CUBE_FACES};
+    return (scene_texture){.image = scene_add_image(s, kind ? cube : flat)};
+}
+
+/* The tab whose picture an input is, or -1. An input names it by its output's id, or by its preview. */
+static int find_drawn_tab(export_reader *r, doc_value input)
 {
     const json_t *id = doc_member(input, "id").json;
     const char *preview = doc_text(either_member(input, "src", "filepath"), "");
+    bool is_cube = sampler_kind_of(input) == GLSL_SAMPLER_CUBE;
     int found = -1;
-    for (int i = 0; i < BUFFER_COUNT; i++) {
+    for (int i = is_cube ? TAB_CUBE : 0; i < (is_cube ? TAB_IMAGE : TAB_CUBE); i++) {
         const json_t *output = json_array_get(json_object_get(r->tabs[i].json, "outputs"), 0);
-        if (json_equal(json_object_get(output, "id"), id) ||
-            (found < 0 && file_has_extension(preview, arena_printf(&r->file.scratch, "buffer0%d.png", i))))
+        const char *own_preview = is_cube ? "cubemap00.png" : arena_printf(&r->file.scratch, "buffer0%d.png", i);
+        if (json_equal(json_object_get(output, "id"), id) || (found < 0 && file_has_extension(preview, own_preview)))
             found = i;
     }
+    return found;
+}
+
+static scene_texture read_drawn(export_reader *r, doc_value input, int reader)
+{
+    int found = find_drawn_tab(r, input);
     if (found < 0 || !r->targets[found])
-        return black(r->file.scene);
+        return black(r->file.scene, sampler_kind_of(input));
     return (scene_texture){.image = r->targets[found], .previous_frame = found >= reader};
 }
 
@@ -166,18 +182,21 @@ static const char *find_copy(doc_value source)
 }
 
 /* The site's photographs are JPEGs, and most of its PNGs are noise. */
-static const char *choose_stand_in(const char *kind, const char *name)
+static const char *choose_stand_in(doc_value input, const char *name)
 {
+    static const char font[] = "08b42b43ae9d3c0605da11d0eac86618ea888e62cdd9518ee8b9097488b31560.png";
+    const char *kind = kind_of(input);
     if (is_one_of(kind, "music musicstream mic"))
         return "builtin:audio";
-    bool is_noise = is_one_of(kind, "texture") && file_has_extension(name, ".png");
-    return is_noise ? "builtin:noise" : "builtin:clouds";
+    if (is_one_of(kind, "texture") && file_has_extension(name, ".png"))
+        return file_has_extension(name, font) ? "builtin:font" : "builtin:noise";
+    return channel_default(0, sampler_kind_of(input));
 }
 
-static scene_texture load(doc_value at, const char *source)
+static scene_texture load(doc_value at, const char *source, glsl_sampler_kind kind)
 {
     scene_texture texture;
-    if (!channel_load(at.reader->scene, source, &texture, at.reader->error))
+    if (!channel_load(at.reader->scene, source, kind, &texture, at.reader->error))
         doc_pass_on_error(at);
     return texture;
 }
@@ -189,39 +208,36 @@ static scene_texture read_media(export_reader *r, doc_value input, int tab, uint
     const char *kind = kind_of(input), *name = doc_text(named, kind),
                *source = scene_take_channel(s, r->options, channel);
     if (!source && is_one_of(kind, "keyboard"))
-        return black(s);
-    if (!source && is_one_of(kind, "texture"))
+        source = "builtin:keyboard";
+    if (!source && is_one_of(kind, "texture cubemap volume"))
         source = find_copy(named);
     if (!source) {
-        source = choose_stand_in(kind, name);
+        source = choose_stand_in(input, name);
         scene_warn(
             s, "%s, iChannel%u: %s stands in for the %.20s '%.200s'; --channel %u=FILE gives it a picture",
             tab_names[tab], channel, source, kind, name, channel);
     }
-    scene_texture texture = load(input, source);
-    scene_image *image = s->images.data[texture.image->index];
-    image->format = is_true(doc_member(sampler, "srgb"), false) ? SCENE_SRGBA8 : SCENE_RGBA8;
-    image->flip &= is_true(doc_member(sampler, "vflip"), true) || !is_one_of(kind, "texture video webcam");
+    scene_texture texture = load(input, source, sampler_kind_of(input));
+    channel_set_reading(s, &texture, is_true(doc_member(sampler, "srgb"), false),
+                        is_true(doc_member(sampler, "vflip"), true) || !is_one_of(kind, "texture video webcam"));
     return texture;
 }
 
 static scene_texture read_input(export_reader *r, doc_value input, int tab, uint32_t channel)
 {
-    bool is_buffer = is_one_of(kind_of(input), "buffer");
-    scene_texture texture = is_buffer ? read_buffer(r, input, tab) : read_media(r, input, tab, channel);
+    bool is_buffer = is_one_of(kind_of(input), "buffer") || (sampler_kind_of(input) == GLSL_SAMPLER_CUBE && find_drawn_tab(r, input) >= 0);
+    scene_texture texture = is_buffer ? read_drawn(r, input, tab) : read_media(r, input, tab, channel);
     doc_value sampler = doc_member(input, "sampler");
     const char *filter = doc_text(doc_member(sampler, "filter"), is_buffer ? "linear" : "mipmap");
     const char *wrap = doc_text(doc_member(sampler, "wrap"), is_buffer ? "clamp" : "repeat");
     if (is_buffer && is_one_of(filter, "mipmap"))
-        scene_warn(r->file.scene, "%s, iChannel%u: a buffer has no mipmaps, so its filter is linear",
-                   tab_names[tab], channel);
+        scene_edit_image(r->file.scene, texture.image)->mipmapped = true;
     scene_filter within = is_one_of(filter, "nearest") ? SCENE_NEAREST : SCENE_LINEAR;
-    scene_wrap around =
-        is_one_of(wrap, "repeat") || is_one_of(kind_of(input), "volume") ? SCENE_REPEAT : SCENE_CLAMP;
+    scene_wrap around = is_one_of(wrap, "repeat") ? SCENE_REPEAT : SCENE_CLAMP;
     texture.sampler = (scene_sampler){
         .magnify = within,
         .minify = within,
-        .between_levels = is_one_of(filter, "mipmap") && !is_buffer ? SCENE_LINEAR : SCENE_NO_MIPMAPS,
+        .between_levels = is_one_of(filter, "mipmap") ? SCENE_LINEAR : SCENE_NO_MIPMAPS,
         .wrap_u = around,
         .wrap_v = around};
     return texture;
@@ -230,27 +246,43 @@ static scene_texture read_input(export_reader *r, doc_value input, int tab, uint
 static void read_tab(export_reader *r, int tab)
 {
     scene *s = r->file.scene;
-    glsl_request request = {.shader = read_code(r, tab), .common = read_code(r, TAB_COMMON)};
+    glsl_request request = {.shader = read_code(r, tab), .common = read_code(r, TAB_COMMON), .knows_channel_kinds = true, .draws_cube_face = tab == TAB_CUBE};
     doc_value list = doc_member(r->tabs[tab], "inputs"), inputs[BINDING_CHANNEL_COUNT] = {0};
     for (size_t i = 0; i < doc_length(list); i++) {
         doc_value input = doc_item(list, i), channel = doc_required(input, "channel");
         if (doc_unsigned(channel, 0) >= BINDING_CHANNEL_COUNT)
             doc_fail(channel, "expected 0 to %d", BINDING_CHANNEL_COUNT - 1);
         inputs[doc_unsigned(channel, 0)] = input;
-        request.has_panoramas |= is_one_of(kind_of(input), "cubemap volume");
+        request.channel_kinds[doc_unsigned(channel, 0)] = sampler_kind_of(input);
     }
     scene_material material;
-    uint32_t used;
-    if (!scene_compile_full_screen(s, r->options, request, &material, &used, r->file.error))
+    glsl_textures textures;
+    if (!scene_compile_full_screen(s, r->options, request, &material, &textures, r->file.error))
         longjmp(r->file.failed, 1);
     for (uint32_t i = 0; i < BINDING_CHANNEL_COUNT; i++) {
+        glsl_sampler_kind kind = textures.kinds[i];
+        bool is_used = textures.used >> i & 1;
+        if (is_used && kind != request.channel_kinds[i])
+            doc_fail(r->tabs[tab], "the code declares channel %u as another kind of sampler than its input is", i);
         if (inputs[i].json)
             material.textures[i] = read_input(r, inputs[i], tab, i);
-        else if (used >> i & 1)
-            material.textures[i] =
-                scene_take_channel(s, r->options, i) ? load(r->tabs[tab], r->options->channels[i]) : black(s);
+        else if (is_used)
+            material.textures[i] = scene_take_channel(s, r->options, i) ? load(r->tabs[tab], r->options->channels[i], kind) : black(s, kind);
     }
-    scene_add_full_screen(s, scene_add_pass(s, (scene_pass){.target = r->targets[tab]}), material);
+    for (uint32_t face = 0; face < (tab == TAB_CUBE ? SCENE_CUBE_FACES : 1); face++)
+        scene_add_full_screen(s, scene_add_pass(s, (scene_pass){.target = r->targets[tab], .face = face}), material);
+}
+
+static scene_image describe_target(const scene *s, int tab)
+{
+    scene_image target = {.name = s->path, .pass_name = tab_names[tab], .format = tab == TAB_IMAGE ? SCENE_RGBA8 : SCENE_RGBA32F};
+    if (tab == TAB_CUBE) {
+        target.format = SCENE_RGBA16F;
+        target.kind = GLSL_SAMPLER_CUBE;
+        target.width = target.height = CUBE_SIDE;
+        target.slice_count = SCENE_CUBE_FACES;
+    }
+    return target;
 }
 
 static void read_export(doc_reader *file)
@@ -261,8 +293,7 @@ static void read_export(doc_reader *file)
     sort_tabs(r, doc_required(find_shader(doc_root(file)), "renderpass"));
     for (int tab = 0; tab <= TAB_IMAGE; tab++) {
         if (r->tabs[tab].json)
-            r->targets[tab] = scene_add_image(
-                s, (scene_image){.name = s->path, .format = tab == TAB_IMAGE ? SCENE_RGBA8 : SCENE_RGBA32F});
+            r->targets[tab] = scene_add_image(s, describe_target(s, tab));
     }
     for (int tab = 0; tab <= TAB_IMAGE; tab++) {
         if (r->tabs[tab].json)

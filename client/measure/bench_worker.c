@@ -23,6 +23,7 @@ static scene_frame frame_at_step(const render_settings *options, uint32_t step)
 {
     scene_frame frame =
         scene_frame_at(options->player.time + (double)step / SCENE_FRAME_RATE, SCENE_FRAME_RATE);
+    frame.input = options->player.scene.input;
     frame.orbit.yaw = 0.05 * angle_sin(0.1 * step);
     return frame;
 }
@@ -52,6 +53,7 @@ static _Noreturn void serve(const bench_worker *w, const render_settings *option
     bench_reply reply = {0};
     reply.ok = draw_first_frame(w, options, &s, &reply);
     uint32_t request;
+    picture last = w->picture;
     while (send(w->socket, &reply, sizeof reply, MSG_NOSIGNAL) > 0 && reply.ok &&
            recv(w->socket, &request, sizeof request, 0) == sizeof request) {
         struct rusage usage;
@@ -60,7 +62,7 @@ static _Noreturn void serve(const bench_worker *w, const render_settings *option
         scene_frame frame = frame_at_step(options, request == finish ? 0 : request);
         clock_t used = clock();
         reply.ok = renderer_draw(s.renderer, &frame, &reply.seconds, &reply.error) &&
-                   (request != finish || renderer_read(s.renderer, w->picture.pixels, &reply.error));
+                   (request != finish || renderer_read(s.renderer, &last, &reply.error));
         reply.cpu_seconds = (double)(clock() - used) / CLOCKS_PER_SEC;
     }
     _exit(0);

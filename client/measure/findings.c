@@ -69,7 +69,7 @@ static bool draw(void *context, tw_error *error)
     c->is_bottom_up = s.scene.bottom_up;
     arena scratch = {0};
     picture rendered;
-    scene_frame frame = scene_frame_at(s.time, SCENE_FRAME_RATE);
+    scene_frame frame = player_frame_at(&s, s.time, SCENE_FRAME_RATE);
     bool ok = d && player_prepare(&s, d, error) && player_catch_up(&s, &frame, error) &&
               player_render(&s, &frame, &scratch, &rendered, error);
     player_close(&s);

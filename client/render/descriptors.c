@@ -4,17 +4,23 @@
 #include "client/render/internal.h"
 
 enum {
-    BINDING_COUNT = BINDING_STORAGE + 1
+    BINDING_COUNT = BINDING_OF_TEXTURE(BINDING_TEXTURE_COUNT)
 };
 
-static uint32_t bindings_in_use(const renderer *r)
+/* Returns how many it has listed. */
+static uint32_t list_bindings(const renderer *r, uint32_t bindings[BINDING_COUNT])
 {
-    return r->scene->compute.storage_size ? BINDING_COUNT : BINDING_STORAGE;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < BINDING_COUNT; i++) {
+        if (i < BINDING_STORAGE || (i == BINDING_STORAGE ? r->scene->compute.storage_size != 0 : r->has_many_textures))
+            bindings[count++] = i;
+    }
+    return count;
 }
 
 static VkDescriptorType binding_type(uint32_t binding)
 {
-    if (binding < BINDING_TEXTURE_COUNT)
+    if (binding < BINDING_BASIC_TEXTURES || binding > BINDING_STORAGE)
         return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
     if (binding == BINDING_STORAGE)
         return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
@@ -27,11 +33,12 @@ static bool create_layouts(renderer *r, tw_error *error)
 {
     device *d = r->device;
     VkDescriptorSetLayoutBinding bindings[BINDING_COUNT];
-    for (uint32_t i = 0; i < BINDING_COUNT; i++)
+    uint32_t used[BINDING_COUNT], count = list_bindings(r, used);
+    for (uint32_t i = 0; i < count; i++)
         bindings[i] = (VkDescriptorSetLayoutBinding){
-            i, binding_type(i), 1, VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+            used[i], binding_type(used[i]), 1, VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     VkDescriptorSetLayoutCreateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                           .bindingCount = bindings_in_use(r),
+                                           .bindingCount = count,
                                            .pBindings = bindings};
     VkPushConstantRange constants = {VK_SHADER_STAGE_ALL_GRAPHICS, 0, SCENE_PUSH_BYTES};
     VkPipelineLayoutCreateInfo pipeline = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -50,11 +57,12 @@ bool renderer_create_descriptors(renderer *r, tw_error *error)
     device *d = r->device;
     uint32_t set_count = MAX(r->scene->materials.count, 1) * r->parity_count;
     VkDescriptorPoolSize sizes[BINDING_COUNT];
-    for (uint32_t i = 0; i < BINDING_COUNT; i++)
-        sizes[i] = (VkDescriptorPoolSize){binding_type(i), set_count};
+    uint32_t used[BINDING_COUNT], count = list_bindings(r, used);
+    for (uint32_t i = 0; i < count; i++)
+        sizes[i] = (VkDescriptorPoolSize){binding_type(used[i]), set_count};
     VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                        .maxSets = set_count,
-                                       .poolSizeCount = bindings_in_use(r),
+                                       .poolSizeCount = count,
                                        .pPoolSizes = sizes};
     bool ok = create_layouts(r, error) &&
               device_check(d, vkCreateDescriptorPool(d->handle, &pool, NULL, &r->descriptor_pool),
@@ -89,6 +97,7 @@ static bool find_sampler(renderer *r, scene_sampler key, VkSampler *sampler, tw_
                                                              : VK_SAMPLER_MIPMAP_MODE_NEAREST,
             .addressModeU = wraps[key.wrap_u],
             .addressModeV = wraps[key.wrap_v],
+ .addressModeW = wraps[key.wrap_u],
             .compareEnable = key.compares,
             .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
             .maxLod = key.between_levels == SCENE_NO_MIPMAPS ? 0.25f : VK_LOD_CLAMP_NONE};
@@ -105,10 +114,11 @@ static bool write_set(renderer *r, const scene_material *source, uint32_t parity
 {
     const render_material *material = &r->materials[source->index];
     VkDescriptorImageInfo images[BINDING_COUNT] = {0};
-    for (uint32_t i = 0; i < BINDING_TEXTURE_COUNT; i++) {
-        images[i].imageView = renderer_texture_image(r, &source->textures[i], parity)->view;
-        images[i].imageLayout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
-        if (!find_sampler(r, source->textures[i].sampler, &images[i].sampler, error))
+    for (uint32_t i = 0; i < (r->has_many_textures ? BINDING_TEXTURE_COUNT : BINDING_BASIC_TEXTURES); i++) {
+        VkDescriptorImageInfo *image = &images[BINDING_OF_TEXTURE(i)];
+        image->imageView = renderer_texture_image(r, &source->textures[i], parity)->view;
+        image->imageLayout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+        if (!find_sampler(r, source->textures[i].sampler, &image->sampler, error))
             return false;
     }
     VkDescriptorBufferInfo buffers[BINDING_COUNT] = {
@@ -120,15 +130,16 @@ static bool write_set(renderer *r, const scene_material *source, uint32_t parity
         buffers[BINDING_MATERIAL] = buffers[BINDING_CAMERA];
 
     VkWriteDescriptorSet writes[BINDING_COUNT];
-    for (uint32_t i = 0; i < BINDING_COUNT; i++)
+    uint32_t used[BINDING_COUNT], count = list_bindings(r, used);
+    for (uint32_t i = 0; i < count; i++)
         writes[i] = (VkWriteDescriptorSet){.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                            .dstSet = material->sets[parity],
-                                           .dstBinding = i,
+                                           .dstBinding = used[i],
                                            .descriptorCount = 1,
-                                           .descriptorType = binding_type(i),
-                                           .pImageInfo = &images[i],
-                                           .pBufferInfo = &buffers[i]};
-    vkUpdateDescriptorSets(r->device->handle, bindings_in_use(r), writes, 0, NULL);
+                                           .descriptorType = binding_type(used[i]),
+                                           .pImageInfo = &images[used[i]],
+                                           .pBufferInfo = &buffers[used[i]]};
+    vkUpdateDescriptorSets(r->device->handle, count, writes, 0, NULL);
     return true;
 }
 

@@ -1,5 +1,5 @@
 /* Draws one frame: poses the scene, writes its uniforms, sorts the blended draws from back to front, and
- * records all passes into one command buffer. It also reads the picture back. */
+ * records all passes into one command buffer. */
 #include <stdlib.h>
 
 #include "client/glsl/inputs.h"
@@ -11,35 +11,13 @@ static bool follow_pose(renderer *r, tw_error *error)
 {
     if (!device_write_buffer(r->device, &r->geometry, r->posed.data, r->posed.count, error))
         return false;
-    const render_pass *pass = r->passes;
-    for (render_draw *draw = pass->draws; draw < pass->draws + pass->source->draws.count; draw++) {
-        if (draw->mirrors != mat4_mirrors(&draw->source->transform) &&
-            !renderer_find_pipeline(r, pass, draw, error))
-            return false;
+    for (const render_pass *pass = r->passes; pass < r->passes + r->scene->passes.count; pass++) {
+        for (render_draw *draw = pass->draws; draw < pass->draws + pass->source->draws.count; draw++) {
+            if (draw->mirrors != mat4_mirrors(&draw->source->transform) && !renderer_find_pipeline(r, pass, draw, error))
+                return false;
+        }
     }
     return true;
-}
-
-static void write_light(const scene_light *light, const mat4 *view, light_block *block)
-{
-    vec3_store(mat4_point(view, light->position), block->position);
-    vec3_store(mat4_direction(view, light->direction), block->direction);
-    vec3_store(light->color, block->color);
-    double inverse_range = light->range > 0 ? 1 / light->range : 0;
-    block->inverse_range_squared = light->is_directional ? -1 : (float)(inverse_range * inverse_range);
-    block->cone_scale = (float)light->cone_scale;
-    block->cone_offset = (float)light->cone_offset;
-}
-
-static mat4 write_camera(const renderer *r, const scene_frame *frame)
-{
-    camera_view seen = scene_look(r->scene, frame, (double)r->size.width / r->size.height);
-    camera_block *block = (camera_block *)(r->uniforms.mapped + r->camera);
-    mat4_store(&seen.view, 4, block->view);
-    mat4_store(&seen.projection, 4, block->projection);
-    for (size_t i = 0; i < r->scene->lights.count; i++)
-        write_light(&r->scene->lights.data[i], &seen.view, &block->lights[i]);
-    return seen.view;
 }
 
 static uint8_t *uniforms_of(const renderer *r, const scene_draw *draw)
@@ -59,13 +37,15 @@ static void write_inputs(const renderer *r, const render_pass *pass, const scene
                           .frame_rate =
                               frame->time_step > 0 ? (float)(1 / frame->time_step) : SCENE_FRAME_RATE,
                           .frame = frame->index,
-                          .sample_rate = 44100};
-    memcpy(inputs.mouse, frame->mouse, sizeof inputs.mouse);
+                          .sample_rate = 44100,
+                          .face = (int32_t)pass->source->face};
+    memcpy(inputs.mouse, frame->input.mouse, sizeof inputs.mouse);
+    vec3_store(camera_orbit_eye(&frame->orbit), inputs.eye);
     for (int i = 0; pass->source->draws.count && i < BINDING_CHANNEL_COUNT; i++) {
         const device_image *channel =
             renderer_texture_image(r, &pass->source->draws.data->material->textures[i], 0);
         inputs.channel_time[i][0] = time;
-        vec3_store((vec3){channel->width, channel->height, 1}, inputs.channel_resolution[i]);
+        vec3_store((vec3){channel->width, channel->height, device_level_extent(channel, 0).depth}, inputs.channel_resolution[i]);
     }
     memcpy(r->uniforms.mapped + pass->inputs, &inputs, sizeof inputs);
     array_foreach (draw, &pass->source->draws)
@@ -162,14 +142,16 @@ static void record_pass(const renderer *r, const render_pass *pass, const mat4 *
     vkCmdEndRenderPass(commands);
     if (pass->source->captures)
         renderer_wait_for_capture(r);
+    if (pass->source->face + 1 == device_layer_count(target))
+        device_record_mipmaps(r->device, target);
 }
 
 bool renderer_draw(renderer *r, const scene_frame *frame, double *seconds, tw_error *error)
 {
-    if ((rig_pose(r->scene, frame->time) && !follow_pose(r, error)) || !device_begin(r->device, error))
+    if ((rig_pose(r->scene, frame->time) && !follow_pose(r, error)) || !renderer_update_keyboard(r, &frame->input, error) || !device_begin(r->device, error))
         return renderer_blame_scene(r, error);
     r->parity = (r->parity + 1) % r->parity_count;
-    mat4 view = write_camera(r, frame);
+    mat4 view = renderer_write_camera(r, frame);
     renderer_record_compute(r);
     for (const render_pass *pass = r->passes; pass < r->passes + r->scene->passes.count; pass++) {
         write_inputs(r, pass, frame);
@@ -177,16 +159,4 @@ bool renderer_draw(renderer *r, const scene_frame *frame, double *seconds, tw_er
         record_pass(r, pass, &view);
     }
     return device_submit(r->device, seconds, error) || renderer_blame_scene(r, error);
-}
-
-bool renderer_read(renderer *r, uint8_t *pixels, tw_error *error)
-{
-    ptrdiff_t stride = (ptrdiff_t)r->size.width * 4, size = stride * r->size.height;
-    bool flip = r->scene->bottom_up;
-    if (!device_download(r->device, renderer_image(r, r->scene->output, r->parity),
-                         flip ? pixels + size - stride : pixels, flip ? -stride : stride, error))
-        return renderer_blame_scene(r, error);
-    for (ptrdiff_t alpha = 3; alpha < size; alpha += 4)
-        pixels[alpha] = UINT8_MAX;
-    return true;
 }

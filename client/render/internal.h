@@ -13,6 +13,14 @@ enum {
     PARITIES = 2
 };
 
+/* The rows of the keyboard's texture. */
+enum {
+    KEYS_DOWN,
+    KEYS_PRESSED,
+    KEYS_TOGGLED,
+    KEY_ROWS
+};
+
 typedef struct render_image {
     device_image copies[PARITIES];
     bool has_history;
@@ -41,6 +49,7 @@ typedef struct render_pass {
     VkSampleCountFlagBits samples;
     VkRenderPass handle;
     device_image multisampled, depth;
+    VkImageView targets[PARITIES];
     VkFramebuffer framebuffers[PARITIES];
     VkDeviceSize inputs;
     render_draw *draws; /* the unsorted ones first */
@@ -63,6 +72,11 @@ typedef struct light_block {
 typedef struct camera_block {
     float view[4][4], projection[4][4];
     light_block lights[BINDING_CAMERA_LIGHTS];
+    float to_shadow[4][4];
+    float shadow_light[3], shadow_radius;
+    float ground[4];
+    float background[3], exposure;
+    float irradiance[9][4];
 } camera_block;
 
 /* The push constants. */
@@ -89,6 +103,8 @@ struct renderer {
     VkDeviceSize camera;
     VkPipeline compute;
     device_image white;
+    uint8_t keyboard[KEY_ROWS][SCENE_KEY_COUNT][4];
+    bool has_many_textures; /* some material does */
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout pipeline_layout;
     VkDescriptorPool descriptor_pool;
@@ -116,9 +132,13 @@ bool renderer_check_shader(const device *d, const glsl_module *module, VkShaderS
 VkFormat renderer_format(const device *d, scene_format format);
 bool renderer_upload_pictures(renderer *r, tw_error *error);
 bool renderer_create_targets(renderer *r, tw_error *error);
+bool renderer_update_keyboard(renderer *r, const scene_input *input, tw_error *error);
 /* Which copy of an image a frame of that parity draws to or, through a texture, reads. */
 const device_image *renderer_image(const renderer *r, const scene_image *image, uint32_t parity);
 const device_image *renderer_texture_image(const renderer *r, const scene_texture *texture, uint32_t parity);
+
+/* camera_block.c: returns the view matrix. */
+mat4 renderer_write_camera(const renderer *r, const scene_frame *frame);
 
 /* geometry.c */
 bool renderer_fill_buffers(renderer *r, tw_error *error);

@@ -96,12 +96,12 @@ void device_destroy_buffer(device *d, device_buffer *buffer)
     *buffer = (device_buffer){0};
 }
 
-static bool check_image_support(device *d, const device_image *image, tw_error *error)
+static bool check_image_support(device *d, const device_image *image, const VkImageCreateInfo *info, tw_error *error)
 {
     VkImageFormatProperties most;
     if (!device_check(d,
-                      vkGetPhysicalDeviceImageFormatProperties(d->physical, image->format, VK_IMAGE_TYPE_2D,
-                                                               VK_IMAGE_TILING_OPTIMAL, image->usage, 0,
+                      vkGetPhysicalDeviceImageFormatProperties(d->physical, image->format, info->imageType,
+                                                               VK_IMAGE_TILING_OPTIMAL, image->usage, info->flags,
                                                                &most),
                       "create an image", error))
         return false;
@@ -112,35 +112,52 @@ static bool check_image_support(device *d, const device_image *image, tw_error *
     if (image->width > most.maxExtent.width || image->height > most.maxExtent.height)
         return error_set(error, "%ux%u is larger than the %ux%u that %s allows", image->width, image->height,
                          most.maxExtent.width, most.maxExtent.height, d->info.name);
+    if (info->extent.depth > most.maxExtent.depth)
+        return error_set(error, "%u slices are more than the %u that %s allows", info->extent.depth, most.maxExtent.depth, d->info.name);
     return most.sampleCounts & image->samples ||
            error_set(error, "%s cannot draw with %d samples a pixel", d->info.name, image->samples);
 }
 
-static bool create_view(device *d, device_image *image, tw_error *error)
+static VkImageViewCreateInfo describe_view(const device_image *image)
 {
+    static const VkImageViewType types[] = {[GLSL_SAMPLER_2D] = VK_IMAGE_VIEW_TYPE_2D,
+                                            [GLSL_SAMPLER_CUBE] = VK_IMAGE_VIEW_TYPE_CUBE,
+                                            [GLSL_SAMPLER_3D] = VK_IMAGE_VIEW_TYPE_3D};
     bool is_depth = image->usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
-    VkImageViewCreateInfo info = {
+    return (VkImageViewCreateInfo){
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
         .image = image->handle,
-        .viewType = VK_IMAGE_VIEW_TYPE_2D,
+        .viewType = types[image->kind],
         .format = image->format,
-        .subresourceRange = {is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0,
-                             image->levels, 0, 1}};
-    return device_check(d, vkCreateImageView(d->handle, &info, NULL, &image->view), "create an image view",
-                        error);
+        .subresourceRange = {is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0, image->levels, 0,
+                             device_layer_count(image)}};
+}
+
+static bool create_view(device *d, VkImageViewCreateInfo info, VkImageView *view, tw_error *error)
+{
+    return device_check(d, vkCreateImageView(d->handle, &info, NULL, view), "create an image view", error);
+}
+
+bool device_create_target_view(device *d, const device_image *image, uint32_t layer, VkImageView *view, tw_error *error)
+{
+    VkImageViewCreateInfo info = describe_view(image);
+    info.viewType = VK_IMAGE_VIEW_TYPE_2D;
+    info.subresourceRange = (VkImageSubresourceRange){info.subresourceRange.aspectMask, 0, 1, layer, 1};
+    return create_view(d, info, view, error);
 }
 
 bool device_create_image(device *d, device_image *image, tw_error *error)
 {
     VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                              .imageType = VK_IMAGE_TYPE_2D,
+                              .flags = image->kind == GLSL_SAMPLER_CUBE ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0,
+                              .imageType = image->kind == GLSL_SAMPLER_3D ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
                               .format = image->format,
-                              .extent = {image->width, image->height, 1},
+                              .extent = device_level_extent(image, 0),
                               .mipLevels = image->levels,
-                              .arrayLayers = 1,
+                              .arrayLayers = device_layer_count(image),
                               .samples = image->samples,
                               .usage = image->usage};
-    if (!check_image_support(d, image, error) ||
+    if (!check_image_support(d, image, &info, error) ||
         !device_check(d, vkCreateImage(d->handle, &info, NULL, &image->handle), "create an image", error))
         return false;
     VkMemoryRequirements needs;
@@ -151,7 +168,7 @@ bool device_create_image(device *d, device_image *image, tw_error *error)
     image->memory = made.memory;
     return device_check(d, vkBindImageMemory(d->handle, image->handle, image->memory, 0), "bind memory",
                         error) &&
-           create_view(d, image, error);
+           create_view(d, describe_view(image), &image->view, error);
 }
 
 void device_destroy_image(device *d, device_image *image)

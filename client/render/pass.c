@@ -92,12 +92,14 @@ static bool create_attachment(renderer *r, const render_pass *pass, VkFormat for
 static bool create_framebuffer(renderer *r, render_pass *pass, uint32_t parity, tw_error *error)
 {
     const device_image *target = renderer_image(r, pass->source->target, parity);
-    VkImageView views[MAX_ATTACHMENTS] = {pass->multisampled.view ? pass->multisampled.view : target->view};
+    if (!device_create_target_view(r->device, target, pass->source->face, &pass->targets[parity], error))
+        return false;
+    VkImageView views[MAX_ATTACHMENTS] = {pass->multisampled.view ?: pass->targets[parity]};
     uint32_t count = 1;
     if (pass->depth.view)
         views[count++] = pass->depth.view;
     if (pass->multisampled.view)
-        views[count++] = target->view;
+        views[count++] = pass->targets[parity];
     VkFramebufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                     .renderPass = pass->handle,
                                     .attachmentCount = count,
@@ -128,7 +130,9 @@ void renderer_destroy_framebuffers(renderer *r, render_pass *pass)
 {
     for (uint32_t parity = 0; parity < PARITIES; parity++) {
         vkDestroyFramebuffer(r->device->handle, pass->framebuffers[parity], NULL);
+        vkDestroyImageView(r->device->handle, pass->targets[parity], NULL);
         pass->framebuffers[parity] = VK_NULL_HANDLE;
+        pass->targets[parity] = VK_NULL_HANDLE;
     }
     device_destroy_image(r->device, &pass->multisampled);
     device_destroy_image(r->device, &pass->depth);

@@ -25,7 +25,7 @@ typedef struct pipeline_key {
     scene_blend blend;
     VkBool32 depth_test, depth_write;
     VkCompareOp depth_compare;
-    VkBool32 keeps_constants;
+    uint16_t keeps_constants, has_color;
     uint32_t attributes; /* a bit for each that the mesh has; 0 without a mesh */
 } pipeline_key;
 
@@ -183,7 +183,7 @@ static bool create_pipeline(renderer *r, const pipeline_key *key, VkPipeline *pi
     VkPipelineColorBlendAttachmentState target = describe_blend(key->blend);
     VkPipelineColorBlendStateCreateInfo blend = {.sType =
                                                      VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-                                                 .attachmentCount = key->modules[FRAGMENT] != VK_NULL_HANDLE,
+                                                 .attachmentCount = key->has_color,
                                                  .pAttachments = &target};
     VkDynamicState resizable[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     VkPipelineDynamicStateCreateInfo dynamic = {.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
@@ -254,6 +254,7 @@ bool renderer_find_pipeline(renderer *r, const render_pass *pass, render_draw *d
                         .cull = culls[program->cull],
                         .front = mirrored ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE,
                         .keeps_constants = program->keeps_constants,
+ .has_color = render_pass_has_color(pass),
                         .blend = program->blend,
                         .depth_test = program->depth_test,
                         .depth_write = program->depth_write,

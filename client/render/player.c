@@ -27,6 +27,7 @@ bool player_load(player *p, const char *path, const player_settings *settings, t
                   : (frame_size){test_settings->width, test_settings->height};
     p->samples =
         settings->samples_is_set || !test_settings->samples ? settings->samples : test_settings->samples;
+    p->input = settings->scene.input;
     p->samples = MAX(p->samples, p->scene.min_samples);
     p->time = settings->time_is_set || !test_settings->has_time ? settings->time : test_settings->time;
     return true;
@@ -37,6 +38,13 @@ bool player_prepare(player *p, device *d, tw_error *error)
     p->renderer = renderer_create(d, &p->scene, p->size, p->samples, error);
     scene_drop_bulk(&p->scene);
     return p->renderer != NULL;
+}
+
+scene_frame player_frame_at(const player *p, double time, double rate)
+{
+    scene_frame frame = scene_frame_at(time, rate);
+    frame.input = p->input;
+    return frame;
 }
 
 bool player_resize(player *p, frame_size size, tw_error *error)
@@ -67,12 +75,13 @@ bool player_catch_up(player *p, const scene_frame *frame, tw_error *error)
 
 bool player_render(player *p, const scene_frame *frame, arena *a, picture *rendered, tw_error *error)
 {
-    *rendered = (picture){.width = p->size.width, .height = p->size.height};
+    frame_size size = renderer_picture_size(p->renderer);
+    *rendered = (picture){.width = size.width, .height = size.height, .depth = p->scene.readout.depth};
     rendered->pixels = arena_alloc_raw(a, picture_byte_count(rendered), 1);
     if (!rendered->pixels)
         return error_set(error, "%s: out of memory", p->scene.path);
     return renderer_draw(p->renderer, frame, NULL, error) &&
-           renderer_read(p->renderer, rendered->pixels, error);
+           renderer_read(p->renderer, rendered, error);
 }
 
 void player_close(player *p)

@@ -11,6 +11,7 @@ typedef struct player_settings {
     uint32_t samples;
     double time;
     bool size_is_set, samples_is_set, time_is_set; /* if not, what the scene asks for comes first */
+    bool depth_is_set;
     bool is_quiet;                                 /* player_load is not to print the scene's warnings */
     scene_options scene;
 } player_settings;
@@ -22,6 +23,7 @@ typedef struct player {
     frame_size size;
     uint32_t samples;
     double time;
+    scene_input input;
     int64_t frames_drawn; /* as player_catch_up counts them */
 } player;
 
@@ -31,6 +33,8 @@ bool player_load(player *p, const char *path, const player_settings *settings, t
 void player_print_warnings(const player *p);
 /* Puts the loaded scene on the device, and frees the host's copy of its pictures and vertices. */
 bool player_prepare(player *p, device *d, tw_error *error);
+/* As scene_frame_at, with the mouse and the keys that the options give. */
+scene_frame player_frame_at(const player *p, double time, double rate);
 /* Does nothing when the size is the same. */
 bool player_resize(player *p, frame_size size, tw_error *error);
 /* A scene with feedback reads its previous frame, so frame N needs all the frames before it. This draws

@@ -27,10 +27,11 @@ static bool allocate_arrays(renderer *r, tw_error *error)
            error_set(error, "%s: out of memory", s->path);
 }
 
-static void find_feedback(renderer *r)
+static void survey_materials(renderer *r)
 {
     r->parity_count = 1;
     array_foreach (material, &r->scene->materials) {
+        r->has_many_textures |= (*material)->has_many_textures;
         for (size_t i = 0; i < BINDING_TEXTURE_COUNT; i++) {
             const scene_texture *texture = &(*material)->textures[i];
             if (texture->previous_frame) {
@@ -81,7 +82,7 @@ static bool prepare(renderer *r, frame_size size, uint32_t samples, tw_error *er
         return renderer_blame_scene(r, error);
     if (!allocate_arrays(r, error) || !renderer_upload_pictures(r, error))
         return false;
-    find_feedback(r);
+    survey_materials(r);
     if (!renderer_fill_buffers(r, error) || !renderer_create_descriptors(r, error) ||
         !prepare_passes(r, samples, error) || !renderer_create_compute(r, error))
         return renderer_blame_scene(r, error);

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "client/glsl/glsl.h"
 #include "client/render/features.h"
 #include "client/render/instance.h"
 
@@ -21,7 +22,9 @@ typedef enum buffer_home {
 /* Between commands, a colour image that has been filled or drawn rests in SHADER_READ_ONLY_OPTIMAL. */
 typedef struct device_image {
     VkFormat format;
+    glsl_sampler_kind kind;
     uint32_t width, height, levels;
+    uint32_t slice_count; /* of a volume or a cube map; 0 for any other image */
     VkSampleCountFlagBits samples;
     VkImageUsageFlags usage;
 
@@ -29,6 +32,17 @@ typedef struct device_image {
     VkDeviceMemory memory;
     VkImageView view;
 } device_image;
+
+static inline uint32_t device_layer_count(const device_image *image)
+{
+    return image->kind == GLSL_SAMPLER_CUBE ? image->slice_count : 1;
+}
+
+static inline VkExtent3D device_level_extent(const device_image *image, uint32_t level)
+{
+    uint32_t depth = image->kind == GLSL_SAMPLER_3D ? image->slice_count : 1;
+    return (VkExtent3D){MAX(image->width >> level, 1), MAX(image->height >> level, 1), MAX(depth >> level, 1)};
+}
 
 struct device {
     instance instance;
@@ -68,15 +82,22 @@ bool device_create_buffer(device *d, VkDeviceSize size, VkBufferUsageFlags usage
 void device_destroy_buffer(device *d, device_buffer *buffer);
 /* The caller has filled in the fields before `handle`. */
 bool device_create_image(device *d, device_image *image, tw_error *error);
+/* A view of the first level of one layer, to draw to. The caller destroys it. */
+bool device_create_target_view(device *d, const device_image *image, uint32_t layer, VkImageView *view, tw_error *error);
 void device_destroy_image(device *d, device_image *image);
 
-/* transfer.c: rows on the host are `stride` bytes apart, which is negative to flip the picture. */
+/* transfer.c: rows on the host are `stride` bytes apart, which is negative to flip the picture. A slice's rows
+ * take as many bytes as they would with no padding, and the next slice follows. */
 
-/* Fills a level of an image for the first time. With a stride of 0, every row is the same. */
+/* Replaces a level of an image. */
 bool device_upload(device *d, const device_image *image, uint32_t level, const uint8_t *first_row,
                    ptrdiff_t stride, tw_error *error);
 bool device_download(device *d, const device_image *image, uint8_t *first_row, ptrdiff_t stride,
                      tw_error *error);
+/* These two only record commands. The first fills all of a new image with zero. */
+void device_record_clear(const device *d, const device_image *image);
+/* Makes the other levels of an image from its first. */
+void device_record_mipmaps(const device *d, const device_image *image);
 size_t device_texel_size(VkFormat format);
 
 /* A range of a buffer, and what it is to hold. */

@@ -26,6 +26,7 @@ static bool check_format(const device *d, const scene_image *image, VkFormatFeat
                                         [SCENE_SRGBA8] = "srgb8",
                                         [SCENE_RGBA16F] = "rgba16f",
                                         [SCENE_RGBA32F] = "rgba32f",
+ [SCENE_RGBA16] = "rgba16",
                                         [SCENE_DEPTH] = "depth"};
     /* Vulkan promises filtering and blending for each of the other colour formats. */
     return device_format_has(d, renderer_format(d, image->format), needed) ||

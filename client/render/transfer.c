@@ -1,36 +1,52 @@
 /* Copies between the host and the device through one small staging buffer. An image goes through it in
- * bands of rows. */
+ * bands of rows. Clears and mip levels are transfers too. */
 #include "client/render/resources.h"
 
 typedef struct band {
     const device_image *image;
     uint32_t level, width, height;
     size_t row_size;
-    uint32_t first, count;
+    uint32_t slice, first, count;
 } band;
+
+static const VkImageLayout resting = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
 
 size_t device_texel_size(VkFormat format)
 {
-    return format == VK_FORMAT_R32G32B32A32_SFLOAT ? 16 : format == VK_FORMAT_R16G16B16A16_SFLOAT ? 8 : 4;
+    if (format == VK_FORMAT_R16G16B16A16_SFLOAT || format == VK_FORMAT_R16G16B16A16_UNORM)
+        return 8;
+    return format == VK_FORMAT_R32G32B32A32_SFLOAT ? 16 : 4;
 }
 
 static band band_before_first(const device_image *image, uint32_t level)
 {
-    band b = {image, level, MAX(image->width >> level, 1), MAX(image->height >> level, 1), 0, 0, 0};
-    b.row_size = b.width * device_texel_size(image->format);
-    return b;
+    VkExtent3D extent = device_level_extent(image, level);
+    return (band){image, level, extent.width, extent.height, .row_size = extent.width * device_texel_size(image->format)};
+}
+
+static bool is_last_band(const band *b)
+{
+    return b->first + b->count == b->height && b->slice + 1 >= b->image->slice_count;
 }
 
 static bool next_band(band *b)
 {
-    b->first += b->count;
+    if (is_last_band(b))
+        return false;
+    b->slice += b->first + b->count == b->height;
+    b->first = (b->first + b->count) % b->height;
     b->count = MIN(b->height - b->first, DEVICE_STAGING_SIZE / b->row_size);
-    return b->count > 0;
+    return true;
+}
+
+static ptrdiff_t row_offset(const band *b, uint32_t row, ptrdiff_t stride)
+{
+    return (ptrdiff_t)(b->slice * b->row_size * b->height) + (b->first + row) * stride;
 }
 
 /* Also orders all earlier work before all later work and the host's reads: transfers are too rare to be
  * finer. */
-static void change_layout(const device *d, const band *b, VkImageLayout from, VkImageLayout to)
+static void change_layout(const device *d, const device_image *image, uint32_t level, VkImageLayout from, VkImageLayout to)
 {
     VkMemoryBarrier for_host = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                 .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
@@ -42,8 +58,8 @@ static void change_layout(const device *d, const band *b, VkImageLayout from, Vk
                                     .newLayout = to,
                                     .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                     .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                    .image = b->image->handle,
-                                    .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, b->level, 1, 0, 1}};
+                                    .image = image->handle,
+                                    .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, level, 1, 0, device_layer_count(image)}};
     vkCmdPipelineBarrier(d->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
                          VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &for_host, 0,
                          NULL, 1, &barrier);
@@ -60,19 +76,19 @@ static bool copy_band(device *d, const band *b, copy_direction direction, tw_err
     bool to_image = direction == TO_IMAGE;
     if (!device_begin(d, error))
         return false;
-    VkImageLayout resting = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+    bool is_volume = b->image->kind == GLSL_SAMPLER_3D;
     VkImageLayout copying =
         to_image ? VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL : VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-    VkBufferImageCopy region = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, b->level, 0, 1},
-                                .imageOffset = {0, (int32_t)b->first, 0},
+    VkBufferImageCopy region = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, b->level, is_volume ? 0 : b->slice, 1},
+                                .imageOffset = {0, (int32_t)b->first, is_volume ? (int32_t)b->slice : 0},
                                 .imageExtent = {b->width, b->count, 1}};
-    if (b->first == 0)
-        change_layout(d, b, to_image ? VK_IMAGE_LAYOUT_UNDEFINED : resting, copying);
+    if (!b->first && !b->slice)
+        change_layout(d, b->image, b->level, to_image ? VK_IMAGE_LAYOUT_UNDEFINED : resting, copying);
     if (to_image)
         vkCmdCopyBufferToImage(d->commands, d->staging.handle, b->image->handle, copying, 1, &region);
     else
         vkCmdCopyImageToBuffer(d->commands, b->image->handle, copying, d->staging.handle, 1, &region);
-    change_layout(d, b, copying, b->first + b->count == b->height ? resting : copying);
+    change_layout(d, b->image, b->level, copying, is_last_band(b) ? resting : copying);
     return device_submit(d, NULL, error);
 }
 
@@ -81,7 +97,7 @@ bool device_upload(device *d, const device_image *image, uint32_t level, const u
 {
     for (band b = band_before_first(image, level); next_band(&b);) {
         for (uint32_t row = 0; row < b.count; row++)
-            memcpy(d->staging.mapped + row * b.row_size, first_row + (b.first + row) * stride, b.row_size);
+            memcpy(d->staging.mapped + row * b.row_size, first_row + row_offset(&b, row, stride), b.row_size);
         if (!copy_band(d, &b, TO_IMAGE, error))
             return false;
     }
@@ -95,9 +111,41 @@ bool device_download(device *d, const device_image *image, uint8_t *first_row, p
         if (!copy_band(d, &b, FROM_IMAGE, error))
             return false;
         for (uint32_t row = 0; row < b.count; row++)
-            memcpy(first_row + (b.first + row) * stride, d->staging.mapped + row * b.row_size, b.row_size);
+            memcpy(first_row + row_offset(&b, row, stride), d->staging.mapped + row * b.row_size, b.row_size);
     }
     return true;
+}
+
+void device_record_clear(const device *d, const device_image *image)
+{
+    for (uint32_t level = 0; level < image->levels; level++) {
+        VkImageSubresourceRange range = {VK_IMAGE_ASPECT_COLOR_BIT, level, 1, 0, device_layer_count(image)};
+        change_layout(d, image, level, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+        vkCmdClearColorImage(d->commands, image->handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, &(VkClearColorValue){{0}}, 1, &range);
+        change_layout(d, image, level, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, resting);
+    }
+}
+
+static VkOffset3D far_corner(const device_image *image, uint32_t level)
+{
+    VkExtent3D extent = device_level_extent(image, level);
+    return (VkOffset3D){(int32_t)extent.width, (int32_t)extent.height, (int32_t)extent.depth};
+}
+
+void device_record_mipmaps(const device *d, const device_image *image)
+{
+    const VkImageLayout from = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, to = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    for (uint32_t level = 1; level < image->levels; level++) {
+        VkImageBlit blit = {.srcSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level - 1, 0, device_layer_count(image)},
+                            .srcOffsets[1] = far_corner(image, level - 1),
+                            .dstSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, device_layer_count(image)},
+                            .dstOffsets[1] = far_corner(image, level)};
+        change_layout(d, image, level - 1, resting, from);
+        change_layout(d, image, level, VK_IMAGE_LAYOUT_UNDEFINED, to);
+        vkCmdBlitImage(d->commands, image->handle, from, image->handle, to, 1, &blit, VK_FILTER_LINEAR);
+        change_layout(d, image, level - 1, from, resting);
+        change_layout(d, image, level, to, resting);
+    }
 }
 
 /* Runs the copies that have been recorded. Earlier commands have ended, since each submission is waited for.

@@ -12,10 +12,24 @@ static mat4 turn(const mat4 *pose, double yaw, double pitch)
     return mat4_from_axes(axes[0], axes[1], axes[2], (vec3){0, 0, 0});
 }
 
-camera camera_default(void)
+camera camera_framing(double yaw, double pitch)
 {
     mat4 front = mat4_identity();
-    return (camera){.pose = turn(&front, 0.3, 0.22), .tan_half_fov = 0.27, .fits_subject = true};
+    return (camera){.pose = turn(&front, yaw, pitch), .tan_half_fov = 0.27, .fits_subject = true};
+}
+
+camera camera_default(void)
+{
+    return camera_framing(0.3, 0.22);
+}
+
+void camera_fit_cylinder(camera *c, vec3 centre, double radius, double half_height)
+{
+    mat4 view = mat4_invert_rigid(&c->pose);
+    vec3 up = mat4_direction(&view, world_up), seen = mat4_point(&view, centre);
+    double level = MAX(up.y, -up.y), tilt = MAX(up.z, -up.z);
+    vec3 half_size = {radius, half_height * level + radius * tilt, radius * level + half_height * tilt};
+    c->subject = (box3){vec3_subtract(seen, half_size), vec3_add(seen, half_size)};
 }
 
 bool camera_place(camera *c, const mat4 *world)
@@ -72,4 +86,11 @@ camera_view camera_look(const camera *c, const camera_orbit *orbit, double aspec
     }
     result.projection = project(c, 1 + orbit->dolly, aspect, z_near, MAX(z_far, z_near * 1.001));
     return result;
+}
+
+vec3 camera_orbit_eye(const camera_orbit *orbit)
+{
+    const double distance = 3;
+    mat4 front = mat4_identity(), axes = turn(&front, orbit->yaw, orbit->pitch);
+    return vec3_scale(mat4_column(&axes, 2), distance * (1 + orbit->dolly));
 }

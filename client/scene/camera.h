@@ -25,10 +25,17 @@ typedef struct camera_view {
     mat4 projection; /* to Vulkan's clip space, with up at the picture's first row */
 } camera_view;
 
-/* A camera that looks from the front, a little above and to the right, and fits its subject. */
+/* A camera that fits its subject, and looks from so many radians to the right of the front and above it. */
+camera camera_framing(double yaw, double pitch);
+/* One that looks from a little above and to the right. */
 camera camera_default(void);
+/* Makes the subject an upright cylinder, which fits the picture however far the camera goes round it. */
+void camera_fit_cylinder(camera *c, vec3 centre, double radius, double half_height);
 
 /* Sets the pose from a transform that may scale or shear. False, with no change, if that has no direction. */
 bool camera_place(camera *c, const mat4 *world);
 
 camera_view camera_look(const camera *c, const camera_orbit *orbit, double aspect);
+
+/* Where an orbit takes an eye that starts at (0, 0, 3) and looks at the origin. */
+vec3 camera_orbit_eye(const camera_orbit *orbit);

@@ -1,12 +1,17 @@
 /* Computes the uniforms that change with each frame, such as the camera's matrices and the time, and
  * writes them where a scene file's shaders expect them. */
+#include <math.h>
+
 #include "client/scene/scene.h"
 
 camera_view scene_look(const scene *s, const scene_frame *frame, double aspect)
 {
     if (!s->has_camera)
         return (camera_view){mat4_identity(), mat4_identity()};
-    camera_view seen = camera_look(&s->camera, &frame->orbit, aspect);
+    camera_orbit orbit = frame->orbit;
+    if (s->stage.turn_seconds > 0)
+        orbit.yaw += 2 * M_PI * fmod(frame->time / s->stage.turn_seconds, 1);
+    camera_view seen = camera_look(&s->camera, &orbit, aspect);
     if (s->bottom_up)
         seen.projection.m[1][1] *= -1;
     return seen;

@@ -70,6 +70,24 @@ mat4 mat4_from_axes(vec3 x, vec3 y, vec3 z, vec3 origin)
         {{x.x, x.y, x.z, 0}, {y.x, y.y, y.z, 0}, {z.x, z.y, z.z, 0}, {origin.x, origin.y, origin.z, 1}}};
 }
 
+/* The series of 2 atanh((m - 1) / (m + 1)), which is the logarithm of the mantissa. */
+double number_log2(double x)
+{
+    int exponent;
+    double mantissa = frexp(x, &exponent), ratio = (mantissa - 1) / (mantissa + 1), sum = 0;
+    for (int power = 31; power > 0; power -= 2)
+        sum = 1.0 / power + ratio * ratio * sum;
+    return exponent + 2 * ratio * sum / M_LN2;
+}
+
+double number_exp2(double x)
+{
+    double whole = floor(x), sum = 1;
+    for (int term = 16; term > 0; term--)
+        sum = 1 + (x - whole) * M_LN2 / term * sum;
+    return ldexp(sum, (int)whole);
+}
+
 mat4 mat4_identity(void)
 {
     return mat4_from_axes((vec3){1, 0, 0}, (vec3){0, 1, 0}, (vec3){0, 0, 1}, (vec3){0, 0, 0});

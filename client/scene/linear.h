@@ -72,6 +72,10 @@ double angle_cos(double radians);
 /* For a tangent from -1 to 1. */
 double angle_atan(double tangent);
 
+/* For a positive number. */
+double number_log2(double x);
+double number_exp2(double x);
+
 mat4 mat4_identity(void);
 /* The affine transform that takes the axes and the origin to these. */
 mat4 mat4_from_axes(vec3 x, vec3 y, vec3 z, vec3 origin);

@@ -11,23 +11,12 @@ enum {
 static uint16_t linear_of_srgb[256];
 static uint8_t srgb_of_linear[LINEAR_MAX + 1];
 
-/* x^2.4 is x^2 times the fifth root of x^2. Newton's method finds that with the same bits anywhere. */
-static double srgb_to_linear(double encoded)
-{
-    if (encoded <= 0.04045)
-        return encoded / 12.92;
-    double base = (encoded + 0.055) / 1.055, square = base * base, root = 1;
-    for (int step = 0; step < 16; step++)
-        root = (4 * root + square / (root * root * root * root)) / 5;
-    return square * root;
-}
-
 static void fill_tables(void)
 {
     uint32_t linear = 0;
     for (int level = 0; level < 256; level++) {
-        linear_of_srgb[level] = (uint16_t)(srgb_to_linear(level / 255.0) * LINEAR_MAX + 0.5);
-        double boundary = srgb_to_linear((level + 0.5) / 255) * LINEAR_MAX;
+        linear_of_srgb[level] = (uint16_t)(picture_srgb_to_linear(level / 255.0) * LINEAR_MAX + 0.5);
+        double boundary = picture_srgb_to_linear((level + 0.5) / 255) * LINEAR_MAX;
         while (linear <= LINEAR_MAX && linear < boundary)
             srgb_of_linear[linear++] = (uint8_t)level;
     }

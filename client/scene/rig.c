@@ -33,9 +33,11 @@ static void measure(scene_mesh *mesh)
 static void update_attachments(scene *s)
 {
     const rig *r = s->rig;
-    for (size_t i = 0; i < r->draw_nodes.count; i++) {
-        if (r->draw_nodes.data[i])
-            s->passes.data[0]->draws.data[i].transform = r->draw_nodes.data[i]->world;
+    array_foreach (pass, &s->passes) {
+        array_foreach (draw, &(*pass)->draws) {
+            if (draw->follows)
+                draw->transform = *draw->follows;
+        }
     }
     for (size_t i = 0; i < r->light_nodes.count; i++) {
         const mat4 *world = &r->light_nodes.data[i]->world;
@@ -65,7 +67,7 @@ static box3 rough_bounds(const scene *s)
 {
     mat4 view = mat4_invert_rigid(&s->camera.pose);
     box3 bounds = box3_empty();
-    array_foreach (draw, &s->passes.data[0]->draws) {
+    array_foreach (draw, &scene_last_pass(s)->draws) {
         mat4 model_view = mat4_multiply(&view, &draw->transform);
         if (draw->mesh)
             box3_include_box(&bounds, &draw->mesh->bounds, &model_view);
@@ -85,11 +87,17 @@ static void follow_subject(scene *s)
         c->subject = now;
 }
 
-static void bound_motion(scene *s)
+double rig_duration(const scene *s)
 {
     double duration = 0;
-    array_foreach (t, &s->rig->tracks)
-        duration = MAX(duration, t->period);
+    for (size_t i = 0; s->rig && i < s->rig->tracks.count; i++)
+        duration = MAX(duration, s->rig->tracks.data[i].period);
+    return duration;
+}
+
+static void bound_motion(scene *s)
+{
+    double duration = rig_duration(s);
     uint64_t poses = CLAMP(SAMPLED_VERTEX_BUDGET /
                                (s->drawn_vertex_count + s->rig->deformed_meshes.count + s->rig->nodes.count),
                            FEWEST_SAMPLED_POSES, MOST_SAMPLED_POSES);

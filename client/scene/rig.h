@@ -33,7 +33,6 @@ typedef struct rig {
     ARRAY(track) tracks;
     ARRAY(rig_joint) joints;
     ARRAY(rig_deformed_mesh) deformed_meshes;
-    ARRAY(const rig_node *) draw_nodes;  /* for the first pass's first draws; NULL leaves one in place */
     ARRAY(const rig_node *) light_nodes; /* for the scene's lights */
     const rig_node *camera_node;         /* NULL leaves the camera in place */
     double time;                         /* of the pose */
@@ -47,3 +46,6 @@ void rig_start(scene *s);
 /* Moves the scene's draws, vertices, lights and camera to where they are at that time. False if they were
  * there already, as in any scene without animation. */
 bool rig_pose(scene *s, double time);
+
+/* The seconds after which the animation has played once; 0 for a scene without one. */
+double rig_duration(const scene *s);

@@ -31,6 +31,15 @@ bool scene_has_feedback(const scene *s)
     return false;
 }
 
+bool scene_reads_keyboard(const scene *s)
+{
+    array_foreach (image, &s->images) {
+        if ((*image)->is_keyboard)
+            return true;
+    }
+    return false;
+}
+
 box3 scene_bounds_seen_by(const scene *s, const camera *c)
 {
     mat4 view = mat4_invert_rigid(&c->pose);

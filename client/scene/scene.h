@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/os/path.h"
+#include "base/picture/picture.h"
 #include "client/glsl/bindings.h"
 #include "client/glsl/glsl.h"
 #include "client/scene/camera.h"
@@ -11,29 +12,49 @@ enum {
     SCENE_MAX_CONSTANTS = 16,
     SCENE_FRAME_RATE = 60,
     SCENE_MAX_SIDE = 16384,
-    SCENE_PUSH_BYTES = 128
+    SCENE_PUSH_BYTES = 128,
+    SCENE_CUBE_FACES = 6,
+    SCENE_KEY_COUNT = 256
 };
 
 typedef enum scene_format {
     SCENE_RGBA8,
     SCENE_SRGBA8,
-    SCENE_RGBA16F, /* the float formats are for targets only */
+    SCENE_RGBA16F, /* for targets only */
     SCENE_RGBA32F,
-    SCENE_DEPTH /* the target of a pass that has no colour, and whose programs have no fragment shader */
+    SCENE_RGBA16,
+    SCENE_DEPTH /* the target of a pass that has no colour */
 } scene_format;
 
 /* A picture, given as `encoded` or `pixels`, or with neither a target for a pass, which starts as zero. */
 typedef struct scene_image {
     uint32_t index;
-    const char *name; /* for messages */
-    scene_format format;
-    const void *encoded; /* PNG or JPEG, decoded only as it is uploaded, so that one at a time takes memory */
+    const char *name;      /* for messages */
+    const char *pass_name; /* by which --pass chooses a target; or NULL */
+    scene_format format;   /* an `encoded` picture of more than 8 bits gets a deeper one in place of RGBA8 */
+    glsl_sampler_kind kind;
+    const void *encoded; /* a picture file, decoded only as it is uploaded, so that one at a time takes memory */
     size_t encoded_size;
-    const uint8_t *pixels;
+    const uint8_t *pixels;  /* a cube map's faces and a volume's slices follow each other, and so do levels */
     uint32_t width, height; /* of `pixels`, or of a target, where 0 means the size of the frame */
+    uint32_t slice_count;   /* of a volume or a cube map */
+    uint32_t level_count;   /* in `pixels`, if it brings its own mip levels */
     bool flip;              /* a picture's last row goes at v = 0 */
-    bool mipmapped;
+    bool mipmapped;         /* a target gets its levels after each pass that draws it */
+    bool is_from_model;     /* it is rounded to 8 bits, and its Exif orientation is ignored */
+    bool is_keyboard;       /* Shadertoy's: rows for the keys that are down, newly down, and toggled */
 } scene_image;
+
+static inline scene_format scene_format_of_depth(picture_depth depth)
+{
+    return depth == PICTURE_FLOATS ? SCENE_RGBA32F : depth ? SCENE_RGBA16 : SCENE_RGBA8;
+}
+
+/* The depth of picture that holds an image's values. */
+static inline picture_depth scene_depth_of_format(scene_format format)
+{
+    return format <= SCENE_SRGBA8 ? PICTURE_8_BITS : format == SCENE_RGBA16 ? PICTURE_16_BITS : PICTURE_FLOATS;
+}
 
 typedef enum scene_wrap {
     SCENE_REPEAT,
@@ -166,6 +187,7 @@ typedef struct scene_material {
     uint32_t index;
     scene_program program;
     scene_texture textures[BINDING_TEXTURE_COUNT];
+    bool has_many_textures; /* its shaders declare some past BINDING_BASIC_TEXTURES */
     const void *uniforms; /* the block at BINDING_MATERIAL */
     size_t uniform_size;
     uint32_t push_size; /* if not 0, so many of its first bytes are the push constants */
@@ -177,11 +199,13 @@ typedef struct scene_draw {
     const scene_mesh *mesh; /* NULL for three vertices with no attributes */
     const scene_material *material;
     mat4 transform;
+    const mat4 *follows; /* a pose copies this to `transform`; or NULL */
     bool sorted; /* drawn after the pass's other draws, farthest first */
 } scene_draw;
 
 typedef struct scene_pass {
     const scene_image *target;
+    uint32_t face; /* of a cube map */
     float clear_color[4], clear_depth;
     bool has_depth;
     ARRAY(scene_draw) draws; /* iChannelResolution describes the textures of the first */
@@ -205,6 +229,25 @@ typedef struct scene_light {
     double range;                   /* 0 for no limit */
     double cone_scale, cone_offset; /* turn the cosine of the angle from `direction` into 0 to 1 */
 } scene_light;
+
+/* What surrounds a model, for the shaders that client/load/gltf/stage.c chooses. All is in world space. */
+typedef struct scene_stage {
+    double exposure; /* a factor on all light */
+    vec3 background;
+    vec3 irradiance[9]; /* of the environment: see environment.h */
+    vec3 shadow_light;  /* the direction to the light that casts shadows; zero for the studio's key lamp */
+    double ground_height;
+    double turn_seconds; /* in which the camera goes once round its subject; 0 if it stands still */
+} scene_stage;
+
+/* Which image becomes the picture, and how. */
+typedef struct scene_readout {
+    const scene_image *image; /* NULL for the output */
+    picture_depth depth;
+    bool keeps_alpha;
+    bool is_premultiplied; /* the image's colours have alpha multiplied in */
+    bool is_linear;        /* the image holds linear light, which a picture of integers gets as sRGB */
+} scene_readout;
 
 typedef struct scene_region {
     uint32_t x, y, width, height;
@@ -231,11 +274,13 @@ typedef struct scene {
     ARRAY(scene_pass *) passes;
     scene_compute compute;
     uint32_t min_samples;      /* whatever the options say */
-    const scene_image *output; /* an 8-bit target of the frame's size */
+    const scene_image *output; /* a target of the frame's size */
+    scene_readout readout;
     bool bottom_up;            /* the output's first row is the bottom of the picture, as in OpenGL */
     bool has_camera;
     camera camera;
     ARRAY(scene_light) lights;
+    scene_stage stage;
     struct rig *rig;                                     /* NULL but for a model */
     uint64_t file_bytes, draw_count, drawn_vertex_count; /* counted against their limits */
     scene_test_settings test_settings;
@@ -245,11 +290,17 @@ typedef struct scene {
     ARRAY(const char *) warnings; /* what will not look as the author meant */
 } scene;
 
+/* The state of the user's mouse and keyboard. */
+typedef struct scene_input {
+    float mouse[4];                  /* as iMouse */
+    bool keys_down[SCENE_KEY_COUNT]; /* by JavaScript's key codes */
+} scene_input;
+
 /* What changes from one frame to the next. */
 typedef struct scene_frame {
     double time, time_step;
     int32_t index;
-    float mouse[4];
+    scene_input input;
     camera_orbit orbit;
 } scene_frame;
 
@@ -258,6 +309,7 @@ scene_frame scene_frame_at(double time, double rate);
 
 /* Whether a frame depends on the one before. */
 bool scene_has_feedback(const scene *s);
+bool scene_reads_keyboard(const scene *s);
 /* The box around all meshes, in the camera's own space. */
 box3 scene_bounds_seen_by(const scene *s, const camera *c);
 /* Identities for a scene without a camera. */
@@ -271,6 +323,17 @@ scene_image *scene_add_image(scene *s, scene_image image);
 scene_mesh *scene_add_mesh(scene *s, scene_mesh mesh);
 scene_material *scene_add_material(scene *s, scene_material material);
 scene_pass *scene_add_pass(scene *s, scene_pass pass);
+
+static inline scene_pass *scene_last_pass(const scene *s)
+{
+    return s->passes.data[s->passes.count - 1];
+}
+
+/* The scene's own copy of an image, which a reader may still change. */
+static inline scene_image *scene_edit_image(scene *s, const scene_image *image)
+{
+    return s->images.data[image->index];
+}
 
 /* Grows a box to hold the vertices that a mesh draws, transformed. */
 void scene_mesh_bounds(const scene_mesh *mesh, const mat4 *transform, box3 *bounds);

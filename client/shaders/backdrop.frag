@@ -1,12 +1,11 @@
 #version 450
-// The studio wall behind a model: a pool of light that fades to the corners.
+// What is behind a model by default.
+#include "client/shaders/wall.glsl"
 
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 color;
 
 void main()
 {
-    vec2 offset = uv - vec2(0.5, 0.42);
-    float glow = 1.0 / (1.0 + 3.5 * dot(offset, offset));
-    color = vec4(mix(vec3(0.006, 0.007, 0.011), vec3(0.075, 0.085, 0.11), glow * glow), 1.0);
+    color = vec4(wall(uv), 1.0);
 }

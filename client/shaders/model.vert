@@ -1,11 +1,8 @@
 #version 450
 // Shading happens in view space, which keeps its precision when a model lies far from the origin.
 #include "client/shaders/camera.glsl"
-
-layout(push_constant) uniform tilewave_draw {
-    mat4 model_view;
-    mat3 normal_to_view;
-} draw;
+#include "client/shaders/draw.glsl"
+#include "client/shaders/flags.glsl"
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -34,6 +31,9 @@ void main()
     out_uv0 = uv0;
     out_uv1 = uv1;
     out_color = color;
-    gl_Position = camera.projection * in_view;
+    if (has(MODEL_CASTER))
+        gl_Position = camera.to_shadow * in_view;
+    else
+        gl_Position = camera.projection * in_view;
     gl_PointSize = 1.0;
 }

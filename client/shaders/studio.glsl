@@ -1,9 +1,10 @@
-// The light that models are shown in: three soft lamps that move with the camera, in a room with a bright
-// ceiling, a dark floor and a row of windows, so that metal has something to reflect. All is in view space.
+// How a surface reflects a lamp, and the room that models are shown in. The room has a bright ceiling, a dark floor
+// and a row of windows, so that metal has something to reflect. All is in view space.
 
 struct surface {
     vec3 diffuse;
     vec3 reflectance; // seen head on
+    float grazing;    // the reflectance at a grazing angle
     float roughness;
     float occlusion;
     vec3 normal;
@@ -22,7 +23,7 @@ float fifth_power(float x)
 vec3 fresnel_at(surface s, float cosine)
 {
     float gloss = 1.0 - s.roughness;
-    return mix(s.reflectance, max(vec3(gloss * gloss), s.reflectance), fifth_power(1.0 - cosine));
+    return mix(s.reflectance, max(vec3(gloss * gloss * s.grazing), s.reflectance), fifth_power(1.0 - cosine));
 }
 
 // GGX with an approximate Smith term. A lamp's size widens the lobe, which also keeps highlights from sparkling.
@@ -52,24 +53,21 @@ vec3 room(vec3 direction, vec3 up, float blur)
     return light + vec3(1.5, 1.45, 1.35) * (1.0 - 0.7 * blur) * band * panes;
 }
 
+// The room's light on a matt surface.
+vec3 room_ambient(vec3 normal, vec3 up)
+{
+    return 0.7 * mix(FLOOR, CEILING, 0.5 + 0.5 * dot(normal, up));
+}
+
 vec3 room_light(surface s, vec3 up)
 {
     float n_v = clamp(dot(s.normal, s.to_eye), 0.0, 1.0);
     float alpha = s.roughness * s.roughness;
     vec3 fresnel = fresnel_at(s, n_v) * (1.0 - 0.4 * alpha);
     vec3 mirrored = mix(reflect(-s.to_eye, s.normal), s.normal, alpha);
-    vec3 ambient = 0.7 * mix(FLOOR, CEILING, 0.5 + 0.5 * dot(s.normal, up));
+    vec3 ambient = room_ambient(s.normal, up);
 
     return s.occlusion * (fresnel * room(mirrored, up, alpha) + (1.0 - fresnel) * s.diffuse * ambient);
-}
-
-vec3 studio_light(surface s, vec3 up)
-{
-    vec3 light = room_light(s, up);
-    light += lamp(s, normalize(vec3(-0.55, 0.6, 0.58)), vec3(0.92, 0.86, 0.76), 0.07);
-    light += lamp(s, normalize(vec3(0.75, 0.05, 0.65)), vec3(0.17, 0.19, 0.23), 0.14);
-    light += lamp(s, normalize(vec3(0.72, 0.55, -0.42)), vec3(0.36, 0.39, 0.45), 0.12);
-    return light;
 }
 
 // Leaves colours as they are up to a knee, then rolls them off towards white.

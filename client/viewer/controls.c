@@ -22,7 +22,7 @@ static void set_mouse(float *pair, int x, int y, uint32_t height)
 static void drag(scene_frame *frame, const SDL_MouseMotionEvent *motion, uint32_t height)
 {
     double turn = M_PI / height;
-    set_mouse(frame->mouse, motion->x, motion->y, height);
+    set_mouse(frame->input.mouse, motion->x, motion->y, height);
     frame->orbit.yaw -= turn * motion->xrel;
     frame->orbit.pitch = CLAMP(frame->orbit.pitch + turn * motion->yrel, -M_PI / 2, M_PI / 2);
 }
@@ -44,7 +44,7 @@ static bool press(controls *c, SDL_Keycode key)
 
 bool controls_handle(controls *c, const SDL_Event *event, uint32_t height)
 {
-    float *mouse = c->frame.mouse;
+    float *mouse = c->frame.input.mouse;
     switch (event->type) {
     case SDL_QUIT:
         c->quit = true;
@@ -76,8 +76,8 @@ bool controls_handle(controls *c, const SDL_Event *event, uint32_t height)
 
 void controls_end_click(controls *c)
 {
-    if (c->frame.mouse[3] > 0)
-        c->frame.mouse[3] = -c->frame.mouse[3];
+    if (c->frame.input.mouse[3] > 0)
+        c->frame.input.mouse[3] = -c->frame.input.mouse[3];
 }
 
 bool controls_advance(controls *c, double seconds)

@@ -4,20 +4,17 @@
 #include <SDL.h>
 
 #include "base/error.h"
+#include "base/os/library.h"
 
 /* clang-format off */
 #define SDL_LIBRARY_FUNCTIONS(X) \
-    X(ConvertPixels) X(CreateWindow) X(Delay) X(DestroyWindow) X(GetCurrentVideoDriver) X(GetError) \
-    X(GetWindowSurface) X(GetWindowTitle) X(Init) X(PollEvent) X(Quit) X(SetHint) X(SetWindowTitle) \
-    X(UpdateWindowSurface)
+    X(SDL_, ConvertPixels) X(SDL_, CreateWindow) X(SDL_, Delay) X(SDL_, DestroyWindow) \
+    X(SDL_, GetCurrentVideoDriver) X(SDL_, GetError) X(SDL_, GetWindowSurface) X(SDL_, GetWindowTitle) \
+    X(SDL_, Init) X(SDL_, PollEvent) X(SDL_, Quit) X(SDL_, SetHint) X(SDL_, SetWindowTitle) \
+    X(SDL_, UpdateWindowSurface)
 /* clang-format on */
 
-/* Each member is the function SDL_NAME, with the type that SDL's headers give it. */
-typedef struct sdl_library {
-#define MEMBER(name) __typeof__(SDL_##name) *(name);
-    SDL_LIBRARY_FUNCTIONS(MEMBER)
-#undef MEMBER
-} sdl_library;
+typedef LIBRARY_TABLE(SDL_LIBRARY_FUNCTIONS) sdl_library;
 
 /* The library stays loaded until the process ends. */
 bool sdl_library_load(sdl_library *sdl, tw_error *error);

@@ -4,6 +4,7 @@
 #include "driver/wsi/x11.h"
 
 #include <fcntl.h>
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/socket.h>

@@ -125,7 +125,7 @@ bool capture_add(arena *a, const char *folder, const device_info *info, const ca
     if (ok) {
         const char *path = capture_place_picture(a, &index, scenes, which, rendered);
         ok = overwrite_add_output(overwrites, path, error) && file_make_parent(path, error) &&
-             picture_write_png(path, rendered, error) && write_index(a, &index, info, error);
+             picture_write(path, rendered, error) && write_index(a, &index, info, error);
     }
     close(lock);
     return ok;

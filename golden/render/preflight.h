@@ -4,7 +4,7 @@
 #include "client/setup/render_settings.h"
 #include "golden/suite.h"
 
-/* Fails on a --channel, --camera or --animation that none of the scenes uses. Otherwise it changes
+/* Fails on an option such as --channel or --camera that none of the scenes uses. Otherwise it changes
  * `options` so that a scene may ignore those that are meant for other scenes. */
 bool preflight_check_options(const golden_names *paths, scene_options *options, tw_error *error);
 

@@ -88,7 +88,7 @@ static bool draw_loaded(golden_renderer *s, player *loaded, arena *a, picture *r
 {
     if (!s->device)
         s->device = device_open_named(s->spelling, s->options, error);
-    scene_frame frame = scene_frame_at(loaded->time, SCENE_FRAME_RATE);
+    scene_frame frame = player_frame_at(loaded, loaded->time, SCENE_FRAME_RATE);
 
     return s->device && player_prepare(loaded, s->device, error) &&
            golden_render_frame(s, loaded, &frame, a, rendered, error);

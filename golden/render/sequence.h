@@ -1,4 +1,4 @@
-/* Renders one frame of a scene, or a sequence of frames, to PNGs or to raw pixels on standard output. */
+/* Renders one frame of a scene, or a sequence of frames, to pictures, a video or raw pixels on standard output. */
 #pragma once
 
 #include "client/setup/render_settings.h"
@@ -19,5 +19,6 @@ bool sequence_is_raw(const frame_sequence *f);
 /* Whether the output's path has a %d, or %04d and the like, for the frame's number. */
 bool sequence_is_numbered(const frame_sequence *f);
 
-bool sequence_render(const frame_sequence *f, const render_settings *options, const char *scene_path,
+/* It sets `frames` if the output needs some. */
+bool sequence_render(frame_sequence *f, const render_settings *options, const char *scene_path,
                      tw_error *error);

@@ -26,7 +26,7 @@ static void judge_pair(const differ *d, const char *const paths[2], const char *
     golden_tolerance tolerance = {.levels = MIN(d->settings.levels, UINT8_MAX), .pixels = d->settings.pixels};
     golden_judge_pixels(scratch, v, &tolerance, paths[0], paths[1]);
     if (heat && v->status != GOLDEN_BROKEN &&
-        !(file_make_parent(heat, &v->message) && picture_write_png(heat, &v->difference, &v->message)))
+        !(file_make_parent(heat, &v->message) && picture_write(heat, &v->difference, &v->message)))
         v->status = GOLDEN_BROKEN;
 }
 

@@ -9,7 +9,6 @@
 
 #include "base/hash.h"
 #include "base/os/file.h"
-#include "client/load/gltf/convert.h"
 #include "client/load/load.h"
 #include "client/load/scenefile/scenefile.h"
 #include "client/load/shadertoy.h"
@@ -97,7 +96,7 @@ static bool list_folder(arena *a, const char *folder, scene_listing *listing, tw
         if (golden_has_name(&files, arena_printf(a, "%s" GOLDEN_SUFFIX, *name)))
             array_push(a, &listing->scenes, *name);
         else if (!is_only_a_part(scenes_join(a, folder, *name), &parts))
-            array_push(a, gltf_is_convertible(*name) ? &listing->unlisted_models : &listing->scenes, *name);
+            array_push(a, scene_must_be_named(*name) ? &listing->unlisted_models : &listing->scenes, *name);
     }
     return true;
 }

@@ -10,8 +10,7 @@ typedef struct scene_listing {
     /* A file without a golden is left out if it is only a part: one that a scene file names, or a .glsl with
      * no main function. */
     golden_names scenes;
-    /* The models that only assimp reads, and that have no golden. A suite must not come to need assimp
-     * because such a file lies in it. */
+    /* The scenes that scene_must_be_named leaves out, since they have no golden. */
     golden_names unlisted_models;
     golden_names orphans; /* goldens whose scenes are gone */
 } scene_listing;

@@ -128,7 +128,7 @@ static void every_png_encoding_gives_the_same_pixels(void **state)
         assert_int_equal(picture_byte_count(&p), WIDTH * HEIGHT * 4);
         for (unsigned i = 0; i < WIDTH * HEIGHT * 4; i++)
             assert_int_equal(p.pixels[i], i % 4 == 3 ? 255 : 85 * grey_at(i / 4 % WIDTH, i / 4 / WIDTH));
-        assert_int_equal(decode(&a, file.data, file.size, PICTURE_FILE_DEPTH).wide, kinds[k / 2][1] == 16);
+        assert_int_equal(decode(&a, file.data, file.size, PICTURE_FILE_DEPTH).depth, kinds[k / 2][1] == 16);
         free(file.data);
     }
     arena_free(&a);
@@ -162,10 +162,10 @@ static void pixels_and_texts_survive_a_round_trip(void **state)
     arena a = {0};
     uint64_t seed = 1;
     for (int kind = 0; kind < 4; kind++) {
-        picture p = {.width = WIDTH, .height = HEIGHT, .wide = kind & 1, .texts = texts, .text_count = 2};
+        picture p = {.width = WIDTH, .height = HEIGHT, .depth = kind & 1 ? PICTURE_16_BITS : PICTURE_8_BITS, .texts = texts, .text_count = 2};
         p.pixels = arena_alloc(&a, 1, picture_byte_count(&p));
         for (size_t i = 0; i < picture_byte_count(&p); i++)
-            p.pixels[i] = (kind & 2) && (i >> p.wide) % 4 == 3 ? 0xff : test_random(&seed);
+            p.pixels[i] = (kind & 2) && (i >> p.depth) % 4 == 3 ? 0xff : test_random(&seed);
         size_t size;
         tw_error error;
         const uint8_t *file = picture_encode_png(&a, &p, &size, &error);

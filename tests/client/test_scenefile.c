@@ -274,7 +274,7 @@ static void textures_are_upright_and_take_options(void **state)
     (void)state;
     tw_error error;
     uint8_t pixels[] = {255, 0, 0, 255, 0, 128, 0, 255};
-    assert_true(picture_write_png("two.png", &(picture){.width = 1, .height = 2, .pixels = pixels}, &error));
+    assert_true(picture_write("two.png", &(picture){.width = 1, .height = 2, .pixels = pixels}, &error));
     static const struct {
         const char *options;
         uint32_t top;

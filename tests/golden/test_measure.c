@@ -41,7 +41,7 @@ static void sixteen_bits_are_compared_in_full(void **state)
 {
     picture narrow = fixture_picture(*state, 1, 1, 0x102030);
     uint16_t values[] = {0x1010, 0x2020, 0x3030, 0xffff};
-    picture wide = {.width = 1, .height = 1, .pixels = (uint8_t *)values, .wide = true};
+    picture wide = {.width = 1, .height = 1, .pixels = (uint8_t *)values, .depth = PICTURE_16_BITS};
     assert_int_equal(measure(*state, &narrow, &wide).differing_pixels, 0);
     values[1]++;
     assert_float_equal(measure(*state, &narrow, &wide).max_error, (1.0 / 257), 1e-7);

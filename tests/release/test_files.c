@@ -29,7 +29,7 @@ static void the_version_of_the_arithmetic_explains_a_failure_but_causes_none(voi
     golden_origin origin = {"Tilewave", "portable", .samples = 1, .arithmetic = IR_ARITHMETIC_VERSION + 1};
     tw_error error;
     assert_true(golden_record_origin(scratch_memory(), &golden, &origin) &&
-                picture_write_png("other/a.frag.golden.png", &golden, &error));
+                picture_write("other/a.frag.golden.png", &golden, &error));
     assert_contains(tilewave(0, "test", "other", "--update").out, "1 passed, 0 failed\n");
     write_fill("other/a.frag", "vec4(0)");
     assert_contains(tilewave(1, "test", "other").out, "another version of the arithmetic");

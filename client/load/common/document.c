@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/json/json_text.h"
 #include "base/os/file.h"
 #include "client/load/common/locate.h"
 
@@ -65,7 +66,9 @@ bool doc_parse(doc_reader *r, const char *text, size_t size, size_t flags)
 void doc_read_text(doc_reader *r)
 {
     scene_note_file(r->scene, r->scene->path);
-    const char *text = file_read_text(&r->scratch, r->scene->path, r->error);
+    char *text = file_read_text(&r->scratch, r->scene->path, r->error);
+    if (text)
+        json_blank_comments(text);
     if (!text || !doc_parse(r, text, strlen(text), JSON_REJECT_DUPLICATES))
         longjmp(r->failed, 1);
     r->text = text;

@@ -2,10 +2,18 @@
  * gets. */
 #pragma once
 
+#include "client/load/common/staging.h"
 #include "client/scene/scene.h"
 
 /* As a camera, the one that frames the model; as an animation, the pose at rest. */
 #define SCENE_CHOOSE_NONE "none"
+
+/* What the user wants of the picture. */
+typedef struct scene_picture_options {
+    const char *pass; /* NULL for the last */
+    picture_depth depth;
+    bool alpha;
+} scene_picture_options;
 
 typedef struct scene_options {
     const char *channels[BINDING_CHANNEL_COUNT]; /* sources for channel_load; NULL for the default */
@@ -13,6 +21,9 @@ typedef struct scene_options {
     glsl_settings settings;
     const struct scene_generator *generator; /* or NULL, if every scene is a file */
     const char *camera, *animation;          /* a model's, by index or name; NULL for the default */
+    staging staging;
+    scene_input input;
+    scene_picture_options picture;
     bool may_go_unused; /* the caller runs scene_check_options itself, over many scenes */
 } scene_options;
 
@@ -28,9 +39,9 @@ typedef struct scene_generator {
 /* A reader calls this for each channel that its scene can take from the command line. It returns the
  * source that the options give for the channel, or NULL. */
 const char *scene_take_channel(scene *s, const scene_options *options, uint32_t channel);
-/* Removes from `options` the channels, camera and animation that the scene has used. */
+/* Removes from `options` the channels, macros and other choices that the scene has used. */
 void scene_clear_taken_options(const scene *s, scene_options *options);
-/* Fails if a channel, camera or animation is still in `left`, since it had no effect. `subject` names the
+/* Fails if such a choice is still in `left`, since it had no effect. `subject` names the
  * scene or scenes in the message. */
 bool scene_check_options(const scene_options *left, const char *subject, tw_error *error);
 

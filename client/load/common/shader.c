@@ -17,12 +17,15 @@ bool scene_compile(scene *s, const scene_options *options, arena *a, glsl_reques
 }
 
 bool scene_compile_full_screen(scene *s, const scene_options *options, glsl_request request,
-                               scene_material *material, uint32_t *textures, tw_error *error)
+                               scene_material *material, glsl_textures *textures, tw_error *error)
 {
     glsl_result *result = arena_new(&s->memory, glsl_result);
     request.stage = GLSL_FRAGMENT;
     request.purpose = GLSL_FOR_PICTURE;
     *material = (scene_material){.program = {.fragment = &result->spirv, .keeps_constants = true}};
-    return scene_compile(s, options, &s->memory, request, result, error) &&
-           glsl_check_full_screen(&result->spirv, request.shader.path, textures, error);
+    if (!scene_compile(s, options, &s->memory, request, result, error) ||
+        !glsl_check_full_screen(&result->spirv, request.shader.path, textures, error))
+        return false;
+    material->has_many_textures = textures->used >> BINDING_BASIC_TEXTURES;
+    return true;
 }

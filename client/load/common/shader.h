@@ -8,7 +8,7 @@
 bool scene_compile(scene *s, const scene_options *options, arena *a, glsl_request request,
                    glsl_result *result, tw_error *error);
 
-/* The same for a fragment shader that covers its target. It starts the material, and sets a bit in `textures`
- * for each binding that the shader reads. */
+/* The same for a fragment shader that covers its target. It starts the material, and says which textures the
+ * shader reads. */
 bool scene_compile_full_screen(scene *s, const scene_options *options, glsl_request request,
-                               scene_material *material, uint32_t *textures, tw_error *error);
+                               scene_material *material, glsl_textures *textures, tw_error *error);

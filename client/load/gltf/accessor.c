@@ -125,10 +125,25 @@ static void apply_sparse(const unpacking *u, doc_value sparse)
     }
 }
 
+uint32_t gltf_component_size(doc_value accessor)
+{
+    return read_component_type(accessor, ANY_TYPE)->size;
+}
+
+uint32_t gltf_component_count(doc_value accessor)
+{
+    doc_value shape = doc_required(accessor, "type");
+    for (uint32_t count = 0; count < COUNT_OF(shape_names); count++) {
+        if (shape_names[count] && strcmp(doc_text(shape, ""), shape_names[count]) == 0)
+            return count;
+    }
+    doc_fail(shape, "expected a scalar or a vector");
+}
+
 uint32_t gltf_accessor_count(doc_value index)
 {
     doc_value accessor = gltf_follow(index, "accessors"), value = doc_required(accessor, "count");
-    bool is_stored = doc_member(accessor, "bufferView").json;
+    bool is_stored = doc_member(accessor, "bufferView").json || gltf_decoded_bytes(accessor);
     uint32_t count = doc_unsigned(value, 0);
     uint32_t limit = is_stored ? SCENE_MAX_ELEMENTS : SCENE_MAX_UNSTORED_ELEMENTS;
     if (count > limit)
@@ -149,7 +164,13 @@ static void *unpack(doc_value index, arena *a, unpacking u)
                  shape_names[u.width]);
 
     element_span dense = {0};
-    if (doc_member(u.accessor, "bufferView").json)
+    const gltf_bytes *decoded = gltf_decoded_bytes(u.accessor);
+    size_t element_size = (size_t)u.type->size * u.stored_width;
+    if (decoded && decoded->size != u.count * element_size)
+        doc_fail(index, "%s is shared by Draco meshes that differ", u.accessor.json_path);
+    if (decoded)
+        dense = (element_span){decoded->data, element_size, u.type};
+    else if (doc_member(u.accessor, "bufferView").json)
         dense = locate(u.accessor, u.type, u.count, u.stored_width);
     void *values = gltf_allocate(u.accessor, a, (size_t)u.count * u.width, sizeof(float));
     if (u.as_integers)
@@ -178,6 +199,7 @@ static const void *find_array(doc_value index, arena *a, uint32_t needed, unpack
     const uint8_t way[sizeof(uint64_t)] = {u.width, u.padding, u.as_integers, is_bulk};
     uint64_t key;
     memcpy(&key, way, sizeof key);
+    key |= (uint64_t)u.count << 32; /* which Draco may have changed */
     void **cached = gltf_cached(u.accessor, key);
     if (!*cached)
         *cached = unpack(index, a, u);

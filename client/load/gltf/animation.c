@@ -124,7 +124,7 @@ void gltf_read_animations(doc_reader *r)
 {
     const char *choice = gltf_of(r)->options->animation;
     if (choice) {
-        read_animation(gltf_choose(r, "animation", choice));
+        read_animation(gltf_choose(doc_root(r), "animation", choice));
         return;
     }
     doc_value list = doc_member(doc_root(r), "animations");

@@ -7,24 +7,22 @@
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
-#include <dlfcn.h>
 #include <stdio.h>
 
 #include "base/os/file.h"
+#include "base/os/library.h"
+#include "client/load/gltf/mend.h"
 
 typedef struct aiFile ai_file;
 typedef struct aiFileIO ai_file_system;
 
-/* The functions that we look up with dlsym, with the types that assimp's headers give them. */
-typedef struct library {
-    __typeof__(aiImportFileEx) *import;
-    __typeof__(aiExportSceneToBlob) *export;
-    __typeof__(aiGetErrorString) *last_error;
-} library;
+#define ASSIMP_SYMBOLS(X) X(ai, ImportFileEx) X(ai, ExportSceneToBlob) X(ai, GetErrorString)
+
+typedef LIBRARY_TABLE(ASSIMP_SYMBOLS) library;
 
 typedef struct open_file {
     ai_file calls; /* first, so that a callback can cast its argument */
-    const char *data;
+    char *data;
     size_t size, at;
 } open_file;
 
@@ -36,7 +34,7 @@ typedef struct bounded_files {
     assimp_report *report;
     arena memory;
     open_file model_file;
-    bool has_refused;
+    bool heeds_up_axis, has_refused;
 } bounded_files;
 
 static size_t read_from(ai_file *calls, char *to, size_t size, size_t count)
@@ -110,18 +108,8 @@ static void leave_open(ai_file_system *calls, ai_file *file)
 
 static bool open_library(library *assimp, tw_error *error)
 {
-    static const char *const names[] = {"libassimp.so.6", "libassimp.so.5", "libassimp.so"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        void *handle = dlopen(names[i], RTLD_LAZY | RTLD_LOCAL);
-        if (!handle)
-            continue;
-        assimp->import = dlsym(handle, "aiImportFileEx");
-        assimp->export = dlsym(handle, "aiExportSceneToBlob");
-        assimp->last_error = dlsym(handle, "aiGetErrorString");
-        if (assimp->import && assimp->export && assimp->last_error)
-            return true;
-    }
-    return error_set(error, "this format needs the assimp library, which is not installed; install it "
+    return LIBRARY_LOAD(assimp, ASSIMP_SYMBOLS, "libassimp.so.6", "libassimp.so.5", "libassimp.so") ||
+ error_set(error, "this format needs the assimp library, which is not installed; install it "
                             "(libassimp5 on Debian and Ubuntu), or convert the model to glTF");
 }
 
@@ -131,11 +119,11 @@ static const struct aiScene *import(const library *assimp, bounded_files *files)
     /* FindInvalidData drops such things as the zero normals of many STL files. */
     unsigned steps = aiProcess_Triangulate | aiProcess_ValidateDataStructure | aiProcess_SortByPType |
                      aiProcess_FindInvalidData;
-    const struct aiScene *model = assimp->import(name, steps, &files->calls);
+    const struct aiScene *model = assimp->ImportFileEx(name, steps, &files->calls);
     /* Validation turns away a cloud of points, which has no index that could be wrong. */
     bool is_cloud =
-        !model && file_has_extension(name, ".ply") && strstr(assimp->last_error(), "contains no faces");
-    return is_cloud ? assimp->import(name, 0, &files->calls) : model;
+        !model && file_has_extension(name, ".ply") && strstr(assimp->GetErrorString(), "contains no faces");
+    return is_cloud ? assimp->ImportFileEx(name, 0, &files->calls) : model;
 }
 
 static const struct aiExportDataBlob *convert(bounded_files *files, tw_error *error)
@@ -143,22 +131,31 @@ static const struct aiExportDataBlob *convert(bounded_files *files, tw_error *er
     library assimp;
     if (!open_library(&assimp, error) || !load(&files->memory, files->model, &files->model_file, error))
         return NULL;
+    open_file *file = &files->model_file;
+    file->data = mend_file(&files->memory, files->model, file->data, &file->size);
+    if (!file->data) {
+        error_format(error, "out of memory");
+        return NULL;
+    }
     const struct aiScene *model = import(&assimp, files);
     if (files->has_refused)
         return NULL;
-    const struct aiExportDataBlob *blob = model ? assimp.export(model, "glb2", 0) : NULL;
-    const char *cause = assimp.last_error();
+    if (model)
+        mend_scene(model, files->model, files->heeds_up_axis);
+    const struct aiExportDataBlob *blob = model ? assimp.ExportSceneToBlob(model, "glb2", 0) : NULL;
+    const char *cause = assimp.GetErrorString();
     if (!blob)
         error_format(error, "assimp cannot %s it%s%.*s", model ? "convert" : "read", *cause ? ": " : "",
                      (int)strcspn(cause, "\r\n"), cause);
     return blob;
 }
 
-const void *assimp_export(const char *path, const path_boundary *boundary, assimp_report *report)
+const void *assimp_export(const char *path, const path_boundary *boundary, bool heeds_up_axis, assimp_report *report)
 {
     bounded_files files = {.calls = {.OpenProc = open_inside, .CloseProc = leave_open},
                            .model = path,
                            .boundary = boundary,
+ .heeds_up_axis = heeds_up_axis,
                            .report = report};
     const struct aiExportDataBlob *blob = convert(&files, &report->error);
     arena_free(&files.memory);

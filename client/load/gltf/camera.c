@@ -51,15 +51,18 @@ static const gltf_node *holder_of(const gltf_reader *r, doc_value chosen)
 void gltf_read_camera(doc_reader *file)
 {
     const gltf_reader *r = gltf_of(file);
+    const staging *staged = &r->options->staging;
     const gltf_node *n = NULL;
     if (r->options->camera) {
-        doc_value chosen = gltf_choose(file, "camera", r->options->camera);
+        doc_value chosen = gltf_choose(doc_root(file), "camera", r->options->camera);
         n = chosen.json ? holder_of(r, chosen) : NULL;
-    } else {
+    } else if (!staged->has_orbit && !staged->turntable) {
         n = first_shown(r);
     }
+    if (n && staged->has_orbit)
+        doc_fail(doc_root(file), "--orbit and --camera each choose the view; give only one");
     scene *s = file->scene;
     s->has_camera = true;
-    s->camera = n ? read_lens(camera_of(n)) : camera_default();
+    s->camera = n ? read_lens(camera_of(n)) : staged->has_orbit ? camera_framing(staged->yaw, staged->pitch) : camera_default();
     s->rig->camera_node = n ? n->transform : NULL;
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/os/file.h"
+#include "base/text.h"
 #include "client/load/gltf/convert.h"
 #include "client/load/gltf/reader.h"
 
@@ -60,7 +61,7 @@ void gltf_open(doc_reader *r)
     const char *path = r->scene->path;
     gltf_bytes text;
     text.data = gltf_of(r)->is_converted
-                    ? gltf_convert(r->scene, &text.size, r->error)
+                    ? gltf_convert(r->scene, !gltf_of(r)->options->staging.up, &text.size, r->error)
                     : (const uint8_t *)scene_read_file(r->scene, path, &text.size, r->error);
     if (!text.data)
         longjmp(r->failed, 1);
@@ -69,6 +70,10 @@ void gltf_open(doc_reader *r)
     bool binary = starts_with(text, "glTF");
     if (binary)
         text = split_glb(r, text);
+    /* Names in other formats are often Latin-1, which assimp passes on as it is. */
+    const char *decoded = gltf_of(r)->is_converted ? text_decode(&r->scratch, text.data, text.size, r->error) : NULL;
+    if (decoded)
+        text = (gltf_bytes){(const uint8_t *)decoded, strlen(decoded)};
     if (doc_parse(r, (const char *)text.data, text.size, 0))
         return;
     tw_error cause = *r->error;
@@ -145,6 +150,12 @@ static const char *converted_name(doc_reader *r, const char *name)
     return has_moved ? last : name;
 }
 
+/* Whether a name is a path on another machine, which --allow-outside would not help to find. */
+static bool is_from_elsewhere(const char *name)
+{
+    return (isalpha((unsigned char)name[0]) && name[1] == ':') || (name[0] == '/' && access(name, F_OK) != 0);
+}
+
 gltf_bytes gltf_load_uri(doc_value uri, const char **path)
 {
     doc_reader *r = uri.reader;
@@ -159,6 +170,10 @@ gltf_bytes gltf_load_uri(doc_value uri, const char **path)
     tw_error cause;
     *path = path_follow(&s->memory, &s->boundary, s->path,
                         is_converted ? converted_name(r, text) : decode_name(uri, text), &cause);
+    if (!*path && is_converted && is_from_elsewhere(text)) {
+        *path = arena_strdup(&s->memory, text);
+        return (gltf_bytes){0};
+    }
     if (!*path)
         doc_fail(blamed, "%s", cause.text);
     void **known = hash_map_slot(&r->scratch, &gltf_of(r)->files, *path, strlen(*path));
@@ -190,12 +205,31 @@ static gltf_bytes buffer_bytes(doc_value buffer)
     return *(gltf_bytes *)*cached;
 }
 
+gltf_bytes gltf_range_bytes(doc_value range)
+{
+    gltf_bytes buffer = buffer_bytes(gltf_follow(doc_required(range, "buffer"), "buffers"));
+    size_t offset = doc_unsigned(doc_member(range, "byteOffset"), 0);
+    size_t length = doc_unsigned(doc_required(range, "byteLength"), 0);
+    if (offset + length > buffer.size)
+        doc_fail(range, "it ends at byte %zu of a buffer that has %zu", offset + length, buffer.size);
+    return (gltf_bytes){buffer.data + offset, length};
+}
+
+/* Whether a compressed view's own buffer has the data too. */
+static bool has_fallback(doc_value view)
+{
+    doc_value index = doc_required(view, "buffer"), uri = doc_member(gltf_follow(index, "buffers"), "uri");
+    if (!uri.json)
+        return false;
+    const char *name = doc_text(uri, "");
+    return strncasecmp(name, "data:", strlen("data:")) == 0 ||
+           access(path_beside(&view.reader->scratch, view.reader->scene->path, decode_name(uri, name)), F_OK) == 0;
+}
+
 gltf_bytes gltf_view_bytes(doc_value view)
 {
-    gltf_bytes buffer = buffer_bytes(gltf_follow(doc_required(view, "buffer"), "buffers"));
-    size_t offset = doc_unsigned(doc_member(view, "byteOffset"), 0);
-    size_t length = doc_unsigned(doc_required(view, "byteLength"), 0);
-    if (offset + length > buffer.size)
-        doc_fail(view, "it ends at byte %zu of a buffer that has %zu", offset + length, buffer.size);
-    return (gltf_bytes){buffer.data + offset, length};
+    doc_value compression = gltf_extension(view, "EXT_meshopt_compression");
+    if (!compression.json)
+        compression = gltf_extension(view, "KHR_meshopt_compression");
+    return compression.json && !has_fallback(view) ? gltf_decode_meshopt(compression) : gltf_range_bytes(view);
 }

@@ -26,24 +26,31 @@ bool gltf_is_convertible(const char *path)
     return false;
 }
 
+typedef struct request {
+    scene *scene;
+    bool heeds_up_axis;
+} request;
+
 /* Writes the report, then the model. */
 static void export_job(void *context, FILE *out)
 {
-    const scene *s = context;
+    const request *asked = context;
+    const scene *s = asked->scene;
     close(STDOUT_FILENO); /* it may be carrying pixels */
     assimp_report report = {0};
-    const void *model = assimp_export(s->path, &s->boundary, &report);
+    const void *model = assimp_export(s->path, &s->boundary, asked->heeds_up_axis, &report);
     fwrite(&report, sizeof report, 1, out);
     if (model)
         fwrite(model, 1, report.size, out);
 }
 
-static bool run_export(scene *s, size_t file_size, text_buffer *output, tw_error *error)
+static bool run_export(request asked, size_t file_size, text_buffer *output, tw_error *error)
 {
+    scene *s = asked.scene;
     subprocess_budget budget = {FREE_SECONDS +
                                     SECONDS_PER_MIB * (double)file_size / (double)scene_mebibytes(1),
                                 SUBPROCESS_MEMORY + MEMORY_GROWTH * file_size};
-    subprocess_outcome outcome = subprocess_run(&s->bulk, export_job, s, budget, output);
+    subprocess_outcome outcome = subprocess_run(&s->bulk, export_job, &asked, budget, output);
     if (outcome == SUBPROCESS_NOT_STARTED)
         return error_set(error, "%s: cannot start a process for assimp: %s", s->path, strerror(errno));
     return outcome == SUBPROCESS_DONE ||
@@ -64,7 +71,7 @@ static void note_side_files(scene *s, const assimp_report *report)
         scene_warn(s, "drawn without %s, which cannot be read", report->side_files[0].path);
 }
 
-const uint8_t *gltf_convert(scene *s, size_t *size, tw_error *error)
+const uint8_t *gltf_convert(scene *s, bool heeds_up_axis, size_t *size, tw_error *error)
 {
     /* Only for the errors and limits that every file has. */
     char *original = scene_read_file(s, s->path, size, error);
@@ -73,7 +80,7 @@ const uint8_t *gltf_convert(scene *s, size_t *size, tw_error *error)
     arena_take_back(&s->bulk, original);
 
     text_buffer output = {0};
-    if (!run_export(s, *size, &output, error))
+    if (!run_export((request){s, heeds_up_axis}, *size, &output, error))
         return NULL;
     const assimp_report *report = (const assimp_report *)output.data;
     note_side_files(s, report);

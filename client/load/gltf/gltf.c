@@ -1,4 +1,4 @@
-/* The scene of a glTF model: one pass that draws its meshes in front of a backdrop. */
+/* The scene of a glTF model: a pass that draws its meshes, on the stage that stage.c sets. */
 #include "client/load/gltf/gltf.h"
 
 #include <math.h>
@@ -6,11 +6,14 @@
 #include "base/os/file.h"
 #include "client/load/gltf/convert.h"
 #include "client/load/gltf/reader.h"
-#include "client/shaders/shaders.h"
 
-static const char *const known_extensions[] = {"KHR_texture_transform", "KHR_mesh_quantization",
-                                               "KHR_lights_punctual", "KHR_materials_unlit",
-                                               "KHR_materials_emissive_strength"};
+static const char *const known_extensions[] = {
+    "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_draco_mesh_compression",
+    "KHR_lights_punctual", "KHR_materials_anisotropy", "KHR_materials_clearcoat", "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion", "KHR_materials_emissive_strength", "KHR_materials_ior", "KHR_materials_iridescence",
+    "KHR_materials_pbrSpecularGlossiness", "KHR_materials_sheen", "KHR_materials_specular", "KHR_materials_transmission",
+    "KHR_materials_unlit", "KHR_materials_variants", "KHR_materials_volume", "KHR_mesh_quantization",
+    "KHR_meshopt_compression", "KHR_node_visibility", "KHR_texture_transform", "KHR_xmp", "KHR_xmp_json_ld"};
 
 /* The names in a list that are not known here, joined by commas. NULL if there are none. */
 static const char *unknown_extensions(doc_value list)
@@ -37,7 +40,8 @@ static void check_features(doc_value root)
         doc_fail(root, "glTF version %s is not supported, only 2", version);
     const char *required = unknown_extensions(doc_member(root, "extensionsRequired"));
     if (required)
-        doc_fail(root, "the model requires %s, which is not supported", required);
+        doc_fail(root, "the model requires %s, which is not supported%s", required,
+                 strstr(required, "basisu") ? "; convert its KTX2 textures to PNG, JPEG or WebP" : "");
     const char *ignored = unknown_extensions(doc_member(root, "extensionsUsed"));
     if (ignored && !gltf_of(root.reader)->is_converted)
         scene_warn(s, "drawn without %s", ignored);
@@ -53,6 +57,7 @@ static void read_model(doc_reader *r)
     scene_pass *pass =
         scene_add_pass(s, (scene_pass){.target = s->output, .has_depth = true, .clear_depth = 1});
     s->rig = arena_new(&s->memory, rig);
+    gltf_plan_stage(r);
     gltf_read_nodes(r);
     gltf_read_animations(r);
     gltf_read_lights(r);
@@ -66,8 +71,7 @@ static void read_model(doc_reader *r)
     if (!isfinite((float)(2 * box3_radius(&s->camera.subject))))
         doc_fail(doc_root(r), "its coordinates are too large to draw");
     gltf_expose_lights(s);
-    scene_add_full_screen(
-        s, pass, (scene_material){.program = {.fragment = &shader_backdrop_frag, .depth_test = true}});
+    gltf_build_stage(r);
 }
 
 bool gltf_is_model(const char *path)

@@ -41,7 +41,7 @@ void gltf_read_lights(doc_reader *r)
     doc_value list = doc_member(gltf_extension(doc_root(r), extension), "lights");
     array_foreach (n, &gltf_of(r)->nodes) {
         doc_value index = doc_member(gltf_extension(n->value, extension), "light");
-        if (!index.json || !n->root->in_scene)
+        if (!index.json || !gltf_is_shown(n))
             continue;
         if (s->lights.count == BINDING_CAMERA_LIGHTS) {
             scene_warn(s, "only the first %d lights shine", BINDING_CAMERA_LIGHTS);

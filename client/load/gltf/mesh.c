@@ -82,6 +82,7 @@ bool gltf_read_primitive(doc_value primitive, arena *a, scene_mesh *mesh)
     doc_value positions = doc_member(attributes, gltf_attribute_names[SCENE_POSITION]);
     if (!positions.json)
         return false;
+    gltf_decode_draco(primitive);
     *mesh = (scene_mesh){.vertex_count = gltf_accessor_count(positions)};
     if (!read_shapes(primitive, a, mesh))
         return false;

@@ -53,6 +53,7 @@ static void order_nodes(gltf_reader *r)
         doc_value children = doc_member(queue[i]->value, "children");
         for (size_t k = 0; k < doc_length(children); k++) {
             queue[queued] = gltf_follow_node(doc_item(children, k));
+            queue[queued]->is_hidden |= queue[i]->is_hidden;
             queue[queued++]->root = queue[i]->root;
         }
     }
@@ -74,6 +75,18 @@ static void mark_default_scene(gltf_reader *r)
         gltf_follow_node(doc_item(roots, i))->root->in_scene = true;
 }
 
+/* Puts a node above all the roots that turns z to y. */
+static void stand_upright(const gltf_reader *r)
+{
+    static const mat4 z_to_y = {{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}}};
+    rig_node *top = arena_new(&r->file.scene->memory, rig_node);
+    top->world = z_to_y;
+    array_foreach (n, &r->nodes) {
+        if (n->root == n)
+            n->transform->parent = top;
+    }
+}
+
 void gltf_read_nodes(doc_reader *file)
 {
     gltf_reader *r = gltf_of(file);
@@ -83,10 +96,13 @@ void gltf_read_nodes(doc_reader *file)
     (void)array_reserve(&file->scratch, &r->nodes, doc_length(list));
     for (size_t i = 0; i < doc_length(list); i++) {
         doc_value value = doc_item(list, i);
+        bool is_hidden = json_is_false(doc_member(gltf_extension(value, "KHR_node_visibility"), "visible").json);
         array_push(&file->scratch, &r->nodes,
-                   (gltf_node){.value = value, .transform = read_transform(value)});
+                   (gltf_node){.value = value, .transform = read_transform(value), .is_hidden = is_hidden});
     }
     link_parents(r);
     order_nodes(r);
     mark_default_scene(r);
+    if (r->options->staging.up == 'z')
+        stand_upright(r);
 }

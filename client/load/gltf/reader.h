@@ -17,6 +17,7 @@ typedef struct gltf_node {
     rig_node *transform;
     struct gltf_node *root;
     bool in_scene;       /* of a root: whether it is in the default scene */
+    bool is_hidden;      /* by KHR_node_visibility, on it or above it */
     uint32_t animated;   /* a bit for each property that has a track */
     deform_pose weights; /* those that a track writes */
 } gltf_node;
@@ -29,6 +30,8 @@ typedef struct gltf_reader {
     hash_map cache; /* for gltf_cached */
     hash_map files; /* their bytes, by path */
     ARRAY(gltf_node) nodes;
+    const json_t *variant; /* the one that the user has chosen, or NULL */
+    uint32_t stage_flags;  /* of client/shaders/model.h, for every material */
     uint64_t array_bytes, deform_steps; /* counted against their limits */
 } gltf_reader;
 
@@ -50,9 +53,9 @@ void **gltf_cached(doc_value object, uint64_t variant);
 /* Allocates a zeroed array whose size the file only states. A small file could state a huge size, so these
  * count against a limit. */
 void *gltf_allocate(doc_value cause, arena *a, size_t count, size_t size);
-/* The item of the top-level list of `noun`s that the user has chosen by index or name. Absent for
+/* The item of the owner's list of `noun`s that the user has chosen by index or name. Absent for
  * SCENE_CHOOSE_NONE. */
-doc_value gltf_choose(doc_reader *r, const char *noun, const char *choice);
+doc_value gltf_choose(doc_value owner, const char *noun, const char *choice);
 
 /* container.c: files, buffers and views. The bytes live in the scene's bulk arena. */
 
@@ -62,6 +65,16 @@ void gltf_open(doc_reader *r);
  * is no data. */
 gltf_bytes gltf_load_uri(doc_value uri, const char **path);
 gltf_bytes gltf_view_bytes(doc_value view);
+/* The bytes that an object's `buffer`, `byteOffset` and `byteLength` name. */
+gltf_bytes gltf_range_bytes(doc_value range);
+
+/* meshopt.c: decodes the bytes of a view from its extension object. */
+gltf_bytes gltf_decode_meshopt(doc_value compression);
+
+/* draco.c: decodes a primitive that has KHR_draco_mesh_compression, after which its accessors have their data. */
+void gltf_decode_draco(doc_value primitive);
+/* That data for an accessor, with no gaps between its elements; or NULL. */
+const gltf_bytes *gltf_decoded_bytes(doc_value accessor);
 
 /* accessor.c: typed arrays, which all who ask for the same one share. `index` refers to an accessor. */
 
@@ -72,6 +85,9 @@ typedef enum gltf_padding {
     GLTF_PAD_WITH_ONE
 } gltf_padding;
 
+/* The size of a component in bytes, and the number of them in an element. */
+uint32_t gltf_component_size(doc_value accessor);
+uint32_t gltf_component_count(doc_value accessor);
 uint32_t gltf_accessor_count(doc_value index);
 /* At least `count` elements of `width` numbers each. */
 const float *gltf_read_floats(doc_value index, arena *a, uint32_t count, uint32_t width,
@@ -93,6 +109,12 @@ scene_texture gltf_read_texture(doc_value texture, scene_format format);
 /* node.c: the tree. */
 
 void gltf_read_nodes(doc_reader *file);
+
+static inline bool gltf_is_shown(const gltf_node *n)
+{
+    return n->root->in_scene && !n->is_hidden;
+}
+
 gltf_node *gltf_follow_node(doc_value index);
 
 /* animation.c, light.c, draw.c and camera.c read what is attached to the nodes. Call them in this order. */
@@ -103,3 +125,7 @@ void gltf_read_draws(doc_reader *r, scene_pass *pass);
 void gltf_read_camera(doc_reader *file);
 /* Dims lights that would wash out the camera's subject. */
 void gltf_expose_lights(scene *s);
+
+/* stage.c: the first comes before any material is read, and the second adds to the posed model's pass. */
+void gltf_plan_stage(doc_reader *r);
+void gltf_build_stage(doc_reader *r);

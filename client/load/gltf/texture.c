@@ -60,7 +60,7 @@ static scene_sampler read_sampler(doc_value sampler)
     return result;
 }
 
-static bool is_png_or_jpeg(gltf_bytes bytes)
+static bool is_picture(gltf_bytes bytes)
 {
     return bytes.data && bytes.size > 4 && picture_identify(bytes.data, bytes.size) != PICTURE_UNKNOWN;
 }
@@ -75,20 +75,23 @@ static scene_image *read_image(doc_value image, scene_format format)
     gltf_bytes bytes = uri.json
                            ? gltf_load_uri(uri, &path)
                            : gltf_view_bytes(gltf_follow(doc_required(image, "bufferView"), "bufferViews"));
-    if (gltf_of(image.reader)->is_converted && !is_png_or_jpeg(bytes)) {
+    if (gltf_of(image.reader)->is_converted && !is_picture(bytes)) {
         scene_warn(s, "drawn without %s, which %s", path ? path : "a picture in it",
-                   bytes.data ? "is not a PNG or JPEG" : "cannot be read");
+                   bytes.data ? "is not a PNG, JPEG or WebP" : "cannot be read");
         return NULL;
     }
     const char *name = path ? path : arena_printf(&s->memory, "%s: %s", s->path, image.json_path);
     return scene_add_image(
-        s, (scene_image){.name = name, .format = format, .encoded = bytes.data, .encoded_size = bytes.size});
+        s, (scene_image){.name = name, .format = format, .encoded = bytes.data, .encoded_size = bytes.size, .is_from_model = true});
 }
 
 scene_texture gltf_read_texture(doc_value texture, scene_format format)
 {
     scene_texture result = {.sampler = read_sampler(gltf_follow(doc_member(texture, "sampler"), "samplers"))};
+    /* A PNG or JPEG beside a WebP is the same picture, and needs no further library. */
     doc_value source = gltf_follow(doc_member(texture, "source"), "images");
+    if (!source.json)
+        source = gltf_follow(doc_member(gltf_extension(texture, "EXT_texture_webp"), "source"), "images");
     if (source.json) {
         void **cached = gltf_cached(source, format);
         if (!*cached)

@@ -1,5 +1,5 @@
 /* Helpers for glTF's JSON: extensions, references by index, a memo of what has been made from each object,
- * and the user's choice of a camera or an animation. */
+ * and the user's choice of a camera, an animation or a variant. */
 #include <stdlib.h>
 
 #include "client/load/gltf/reader.h"
@@ -71,9 +71,10 @@ static const char *list_choices(arena *a, const char **names, size_t count)
     return text;
 }
 
-doc_value gltf_choose(doc_reader *r, const char *noun, const char *choice)
+doc_value gltf_choose(doc_value owner, const char *noun, const char *choice)
 {
-    doc_value list = doc_member(doc_root(r), arena_printf(&r->scratch, "%ss", noun));
+    doc_reader *r = owner.reader;
+    doc_value list = doc_member(owner, arena_printf(&r->scratch, "%ss", noun));
     size_t count = doc_length(list);
     if (*choice && !choice[strspn(choice, "0123456789")] && strtoull(choice, NULL, 10) < count)
         return doc_item(list, strtoull(choice, NULL, 10));

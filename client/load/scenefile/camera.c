@@ -65,7 +65,8 @@ void scenefile_read_camera(doc_value value)
 {
     scene *s = value.reader->scene;
     bool has_meshes = s->rig ? s->meshes.count > 0 : scenefile_of(value)->has_meshes;
-    if (s->rig && scenefile_of(value)->options->camera)
+    const scene_options *options = scenefile_of(value)->options;
+    if (s->rig && (options->camera || options->staging.has_orbit))
         return;
     if (value.json)
         s->camera = read_stated(value);

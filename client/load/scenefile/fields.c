@@ -1,7 +1,9 @@
 /* Small values that several parts of a scene file have: paths, vectors, sizes and lists of numbers. */
 #include <math.h>
 
+#include "base/json/json_text.h"
 #include "base/os/file.h"
+#include "client/load/common/channel.h"
 #include "client/load/scenefile/reader.h"
 
 const char *scenefile_path(doc_value name)
@@ -12,6 +14,12 @@ const char *scenefile_path(doc_value name)
     if (!path)
         doc_pass_on_error(name);
     return path;
+}
+
+const char *scenefile_picture_source(doc_value name)
+{
+    const char *text = doc_text(name, "");
+    return channel_is_builtin(text) ? text : scenefile_path(name);
 }
 
 size_t scenefile_count_numbers(doc_value array)
@@ -68,7 +76,9 @@ bool scenefile_flag(doc_value value, bool fallback)
 void scenefile_list_mentions(arena *a, const char *path, scenefile_paths *paths)
 {
     tw_error left_to_the_reader;
-    const char *text = file_read_text(a, path, &left_to_the_reader);
+    char *text = file_read_text(a, path, &left_to_the_reader);
+    if (text)
+        json_blank_comments(text);
     for (const char *quote = text ? strchr(text, '"') : NULL; quote;) {
         json_error_t end;
         json_t *string = json_loads(quote, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &end);

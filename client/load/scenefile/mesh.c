@@ -121,7 +121,7 @@ static void take_model(doc_value name, scenefile_draws *draws)
     hash_map copies = {0};
     array_foreach (mesh, &model->meshes)
         copy_mesh(&r->file, &copies, **mesh);
-    array_foreach (draw, &model->passes.data[0]->draws) {
+    array_foreach (draw, &scene_last_pass(model)->draws) {
         if (draw->mesh)
             array_push(&r->file.scratch, draws,
                        (scene_draw){.mesh = s->meshes.data[first + draw->mesh->index],

@@ -26,6 +26,7 @@ static void name_target(doc_value name, scene_image *target)
     if (*slot)
         doc_fail(name, "an earlier pass is also called '%s'", text);
     *slot = target;
+    target->pass_name = arena_strdup(&name.reader->scene->memory, text);
 }
 
 static void add_pass(doc_value value, bool is_output)

@@ -70,6 +70,8 @@ const char *scenefile_add_word(doc_value any, const char *words, const char *add
 
 /* Fails on a name that the scene's boundary does not let through. */
 const char *scenefile_path(doc_value name);
+/* The same, but builtin:NAME stays as it is. */
+const char *scenefile_picture_source(doc_value name);
 vec3 scenefile_vector(doc_value array, vec3 fallback);
 void scenefile_size(doc_value array, uint32_t *width, uint32_t *height);
 bool scenefile_flag(doc_value value, bool fallback);
@@ -116,3 +118,7 @@ const scene_mesh *scenefile_put_last_vertex_first(doc_value draw, const scene_me
 
 /* camera.c: to follow the passes, whose meshes it may frame. */
 void scenefile_read_camera(doc_value value);
+
+/* staging.c */
+#define SCENEFILE_STAGING_KEYS "environment background exposure orbit turntable shadows up variant animation "
+void scenefile_read_staging(doc_value root, scene_options *options);

@@ -4,7 +4,7 @@
 #include "client/load/gltf/gltf.h"
 #include "client/load/scenefile/reader.h"
 
-#define SCENE_KEYS "version size time samples tolerance ignore camera model origin common passes "
+#define SCENE_KEYS "version size time samples alpha tolerance ignore camera model origin common passes "
 
 static void check_version(doc_value root)
 {
@@ -58,9 +58,12 @@ static void read_test_settings(doc_value root, scene *s)
 /* The glTF reader takes its file from the scene's path. */
 static void read_model(doc_value model, scene *s)
 {
+    scene_options options = *scenefile_of(model)->options;
+    scenefile_read_staging(doc_root(model.reader), &options);
+    options.picture.alpha |= s->readout.keeps_alpha;
     const char *own_path = s->path;
     s->path = arena_strdup(&s->memory, scenefile_path(model));
-    bool ok = gltf_read(s, scenefile_of(model)->options, model.reader->error);
+    bool ok = gltf_read(s, &options, model.reader->error);
     s->path = own_path;
     if (!ok)
         doc_pass_on_error(model);
@@ -74,9 +77,10 @@ static void read_scene(doc_reader *file)
     /* A newer file's keys are not mistakes, but a misspelt `version` is. */
     if (doc_member(root, "version").json)
         check_version(root);
-    scenefile_check_keys(root, SCENE_KEYS SCENEFILE_PASS_KEYS);
+    scenefile_check_keys(root, doc_member(root, "model").json ? SCENE_KEYS SCENEFILE_STAGING_KEYS SCENEFILE_PASS_KEYS : SCENE_KEYS SCENEFILE_PASS_KEYS);
     check_version(root);
     read_test_settings(root, s);
+    s->readout.keeps_alpha = doc_flag(doc_member(root, "alpha"));
 
     doc_value model = doc_member(root, "model"), common = doc_member(root, "common");
     if (model.json) {

@@ -79,9 +79,9 @@ static _Noreturn void fail_unknown(doc_value at, const char *what, const char *w
         if (nearness(wrong, w) < nearness(wrong, nearest))
             nearest = w;
     }
-    bool is_close = nearness(wrong, nearest) <= 2;
-    doc_fail(at, "unknown %s '%s'; did you mean '%.*s'?%s%s", what, wrong, nearest.length, nearest.start,
-             is_close ? "" : " Known here: ", is_close ? "" : words);
+    if (nearness(wrong, nearest) <= MIN(2, nearest.length / 2))
+        doc_fail(at, "unknown %s '%s'; did you mean '%.*s'?", what, wrong, nearest.length, nearest.start);
+    doc_fail(at, "unknown %s '%s'; known here: %s", what, wrong, words);
 }
 
 void scenefile_check_keys(doc_value object, const char *keys)

@@ -12,7 +12,7 @@ static void write_row(const char *path, uint32_t width, uint8_t red)
     memset(p.pixels, 100, picture_byte_count(&p));
     p.pixels[0] = red;
     tw_error error;
-    assert_true(file_make_parent(path, &error) && picture_write_png(path, &p, &error));
+    assert_true(file_make_parent(path, &error) && picture_write(path, &p, &error));
 }
 
 static void two_files_give_figures_and_a_heat_map(void **state)

@@ -254,7 +254,7 @@ static void an_exports_media_is_local_or_stood_in_for(void **state)
     (void)state;
     write_file("toys/media/a/other.json", "{}");
     picture given = {.width = 1, .height = 2, .pixels = (uint8_t[]){200, 0, 0, 255, 0, 100, 0, 255}};
-    assert_true(picture_write_png("toys/media/a/p.png", &given, &(tw_error){0}));
+    assert_true(picture_write("toys/media/a/p.png", &given, &(tw_error){0}));
     write_text("toys/toy.json",
                "{\"renderpass\": [{\"type\": \"sound\"}, {\"type\": \"image\", \"inputs\": ["
                "{\"channel\": 0, \"type\": \"texture\", \"filepath\": \"/media/a/p.png\", \"sampler\": "

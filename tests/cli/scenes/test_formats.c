@@ -62,7 +62,7 @@ static void write_red_over_blue(const char *path)
     tw_error error;
     uint8_t pixels[] = {255, 0, 0, 255, 0, 0, 255, 255};
     write_text(path, "");
-    assert_true(picture_write_png(path, &(picture){.width = 1, .height = 2, .pixels = pixels}, &error));
+    assert_true(picture_write(path, &(picture){.width = 1, .height = 2, .pixels = pixels}, &error));
 }
 
 static void an_obj_has_its_materials_and_upright_textures(void **state)

@@ -27,7 +27,7 @@ static const char *with_texture(const uint8_t *pixels)
 {
     tw_error error;
     assert_true(
-        picture_write_png("t.png", &(picture){.width = 2, .height = 2, .pixels = (uint8_t *)pixels}, &error));
+        picture_write("t.png", &(picture){.width = 2, .height = 2, .pixels = (uint8_t *)pixels}, &error));
     return ", 'images': [{'uri': 't.png'}], 'samplers': [{'magFilter': 9728}], 'textures': [{'source': 0, "
            "'sampler': 0}]";
 }

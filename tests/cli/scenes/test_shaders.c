@@ -48,7 +48,7 @@ static void a_channel_shows_its_picture_upright(void **state)
                      .height = 2,
                      .pixels = (uint8_t[]){200, 0, 0, 255, 0, 100, 0, 255, 0, 0, 50, 255, 9, 9, 9, 255}};
     tw_error error;
-    assert_true(picture_write_png("given.png", &given, &error));
+    assert_true(picture_write("given.png", &given, &error));
     picture p = render_body("c = texture2D(iChannel3, p / iResolution.xy + 2.);", "2x2",
                             WORDS("--channel", "3=given.png"));
     assert_true(share_differing(&p, &given, 1) == 0);
