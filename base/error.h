@@ -3,8 +3,8 @@
 
 #include "base/util.h"
 
-/* `file:line: cause`, with as much of the place as is known, and no newline at its end. Only a shader's errors
- * take several lines. */
+/* `file:line: cause`, with as much of the place as is known, and no newline at its end. Only a shader's
+ * errors take several lines. */
 typedef struct tw_error {
     char text[1024];
 } tw_error;

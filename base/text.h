@@ -18,8 +18,8 @@ char *text_decode(arena *a, const void *bytes, size_t size, tw_error *error);
  * forbids, such as most control characters. What passes is safe to put in XML, HTML and JSON. */
 size_t text_character_length(const char *text);
 
-/* Reads a text that is finite numbers with commas between them, and returns their count. That is 0 for any other
- * text, or for more than `most` numbers. */
+/* Reads a text that is finite numbers with commas between them, and returns their count. That is 0 for any
+ * other text, or for more than `most` numbers. */
 size_t text_read_numbers(const char *text, double *numbers, size_t most);
 
 /* A zeroed buffer is empty. After any append, `data` ends with a NUL that `count` leaves out. */

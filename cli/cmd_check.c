@@ -104,7 +104,8 @@ static const char *find_compute_shader(char **words, size_t count)
         if (strcmp(words[i], "--help") == 0 || strcmp(words[i], "-h") == 0)
             return NULL;
         if (!shader && (file_has_extension(words[i], ".comp") || file_has_extension(words[i], ".comp.glsl") ||
-                        file_has_extension(words[i], ".spv")))
+                        file_has_extension(words[i], ".comp.hlsl") ||
+                        (file_has_extension(words[i], ".spv") && !glsl_holds_fragment_shader(words[i]))))
             shader = words[i];
     }
     return shader;
@@ -136,5 +137,6 @@ int cmd_check(int argc, char **argv)
     if (!options_parse(&line, argc, argv))
         return line.status;
     c.path = line.operands[0];
+    c.options.player.scene.settings.asks_webgl = true;
     return process_run_with_arena(check_scene, &c);
 }

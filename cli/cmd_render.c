@@ -27,7 +27,8 @@ static const option sequence_options[] = {
      "a .png, .jpg, .exr, .gif, .mp4 or .webm; or - for raw RGBA"},
     {"frames", 0, "A:B", read_frames, offsetof(frame_sequence, frames),
      "frames A to B, both included; a picture's name holds %04d"},
-    {"fps", 0, "N", read_rate, offsetof(frame_sequence, rate), "frames a second (default: 60, and 50 in a GIF)"},
+    {"fps", 0, "N", read_rate, offsetof(frame_sequence, rate),
+     "frames a second (default: 60, and 50 in a GIF)"},
     {0},
 };
 
@@ -50,12 +51,15 @@ static int check_output(const command_line *line, const frame_sequence *f)
 static int settle_depth(const command_line *line, const frame_sequence *f, player_settings *settings)
 {
     picture_codec codec = picture_codec_for_name(f->output);
-    picture_depth *depth = &settings->scene.picture.depth, least = codec == PICTURE_EXR ? PICTURE_FLOATS : PICTURE_8_BITS;
+    picture_depth *depth = &settings->scene.picture.depth,
+                  least = codec == PICTURE_EXR ? PICTURE_FLOATS : PICTURE_8_BITS;
     picture_depth most = sequence_is_raw(f) ? PICTURE_FLOATS : codec == PICTURE_PNG ? PICTURE_16_BITS : least;
     if (!settings->depth_is_set)
         *depth = least;
     if (*depth < least || *depth > most)
-        return options_usage_error(line, "'%s' cannot have %u bits a channel; a PNG has 8 or 16, and an EXR 32", f->output, picture_bit_depth(*depth));
+        return options_usage_error(line,
+                                   "'%s' cannot have %u bits a channel; a PNG has 8 or 16, and an EXR 32",
+                                   f->output, picture_bit_depth(*depth));
     return STATUS_DONE;
 }
 
@@ -65,14 +69,19 @@ int cmd_render(int argc, char **argv)
     frame_sequence f = {0};
     command_line line = {
         .usage = "SCENE -o OUT.png [OPTION]...",
-        .about = "Draws a fragment shader (.frag, .glsl, .hlsl, .spv), a Shadertoy export (.json), a model (.gltf,\n"
-                 ".glb; with assimp also .obj, .ply, .stl, .fbx) or a scene file (.scene.json), at 1280x720 unless\n"
+        .about = "Draws a fragment shader (.frag, .glsl, .hlsl, .spv), a Shadertoy export (.json), a model "
+                 "(.gltf,\n"
+                 ".glb; with assimp also .obj, .ply, .stl, .fbx) or a scene file (.scene.json), at 1280x720 "
+                 "unless\n"
                  "the scene or --size says otherwise. Videos need ffmpeg.",
-        .examples = "  tilewave render waves.frag --time 2.5 --channel 0=stone.jpg -o waves.png\n"
-                    "  tilewave render waves.frag --frames 0:299 -o waves.mp4\n"
-                    "  tilewave render fox.glb --animation Run --time 0.4 -o fox.png\n"
-                    "  tilewave render helmet.glb --environment park.hdr --shadows --turntable -o helmet.webm\n",
-        .groups = {{sequence_options, &f}, {picture_option_table, &options.player}, RENDER_OPTION_GROUPS(&options)},
+        .examples =
+            "  tilewave render waves.frag --time 2.5 --channel 0=stone.jpg -o waves.png\n"
+            "  tilewave render waves.frag --frames 0:299 -o waves.mp4\n"
+            "  tilewave render fox.glb --animation Run --time 0.4 -o fox.png\n"
+            "  tilewave render helmet.glb --environment park.hdr --shadows --turntable -o helmet.webm\n",
+        .groups = {{sequence_options, &f},
+                   {picture_option_table, &options.player},
+                   RENDER_OPTION_GROUPS(&options)},
         .operand = "SCENE",
         .min_operands = 1,
         .max_operands = 1};

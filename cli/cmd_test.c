@@ -31,13 +31,14 @@ int cmd_test(int argc, char **argv)
         .usage = "DIR|FILE [OPTION]...",
         .about =
             "Renders FILE, or every scene in and below DIR, and compares it with SCENE" GOLDEN_SUFFIX "\n"
-            "beside it. The match must be exact, unless a scene file states a tolerance. A golden's size, "
-            "time\n"
-            "and samples hold, unless an option or the scene file sets them.",
+            "beside it. The match must be exact, unless a scene file states a tolerance. A golden's size,\n"
+            "time, samples, pass, alpha and bit depth hold, unless an option or the scene file sets them.\n"
+            "With --bit-depth 32, the golden is SCENE" GOLDEN_FLOAT_SUFFIX ".",
         .examples = "  tilewave test scenes --update\n"
                     "  tilewave test scenes --shard 2/4 --junit results.xml --report report\n",
         .groups = {{test_options, &settings},
                    {output_option_table, &settings.outputs},
+                   {picture_option_table, &settings.options.player},
                    RENDER_OPTION_GROUPS(&settings.options)},
         .operand = "DIR or FILE",
         .min_operands = 1,

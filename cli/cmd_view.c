@@ -12,7 +12,8 @@ int cmd_view(int argc, char **argv)
                  "The title shows the frame rate.\n\n"
                  "  drag    orbit, or move iMouse     space   pause\n"
                  "  wheel   zoom                      R       back to the start\n"
-                 "  Q, Esc  quit",
+                 "  Q, Esc  quit\n\n"
+                 "Where the scene reads the keyboard, hold Ctrl for space, R and Q.",
         .examples = "  tilewave view waves.frag --size 640x360\n",
         .groups = {RENDER_OPTION_GROUPS(&options)},
         .operand = "SCENE",

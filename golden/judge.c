@@ -21,8 +21,9 @@ static bool mask_regions(arena *a, const golden_verdict *v, const golden_toleran
         size_t right = MIN((size_t)region.x + region.width, masked->width);
         size_t bottom = MIN((size_t)region.y + region.height, masked->height);
         for (size_t y = region.y; y < bottom && region.x < right; y++) {
-            size_t start = (y * masked->width + region.x) * 4;
-            memcpy(masked->pixels + start, v->expected.pixels + start, (right - region.x) * 4);
+            size_t start = (y * masked->width + region.x) * picture_pixel_size(masked);
+            memcpy(masked->pixels + start, v->expected.pixels + start,
+                   (right - region.x) * picture_pixel_size(masked));
         }
     }
     return masked->pixels;
@@ -96,7 +97,8 @@ void golden_judge_file(arena *a, golden_verdict *v, const golden_tolerance *tole
     if (is_missing(path)) {
         v->status = GOLDEN_FAILED;
         error_format(&v->message, "%s: the golden is missing; --update writes it", path);
-    } else if (!v->expected.pixels && !picture_read(a, path, PICTURE_8_BITS, &v->expected, &v->message)) {
+    } else if (!v->expected.pixels && !(picture_read(a, path, v->actual.depth, &v->expected, &v->message) &&
+                                        picture_convert(a, &v->expected, v->actual.depth, &v->message))) {
         v->status = GOLDEN_BROKEN;
     } else {
         golden_judge_pixels(a, v, tolerance, path, "the rendered picture");

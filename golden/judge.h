@@ -33,8 +33,8 @@ typedef struct golden_verdict {
     double seconds;          /* that another process spent on it, or 0 */
 } golden_verdict;
 
-/* Each judge keeps the pictures that it makes in the arena. A tolerance with regions needs 8-bit pictures.
- * The names say where the two pictures came from, for the message when their sizes differ. */
+/* Each judge keeps the pictures that it makes in the arena. A tolerance with regions needs pictures of one
+ * depth. The names say where the two pictures came from, for the message when their sizes differ. */
 
 /* Passes pictures that are equal, but for the tolerance. */
 void golden_judge_pixels(arena *a, golden_verdict *v, const golden_tolerance *tolerance,

@@ -14,6 +14,9 @@ static const struct {
     [GOLDEN_TIME] = {"Tilewave time", "time"},
     [GOLDEN_SAMPLES] = {"Tilewave samples", "sample count"},
     [GOLDEN_SOURCE] = {"Tilewave source", "revision of the scene"},
+    [GOLDEN_PASS] = {"Tilewave pass", "pass"},
+    [GOLDEN_ALPHA] = {"Tilewave alpha", NULL},
+    [GOLDEN_BIT_DEPTH] = {"Tilewave bit depth", "bit depth"},
 };
 
 static const char format_key[] = "Tilewave format";
@@ -29,6 +32,9 @@ bool golden_record_origin(arena *a, picture *p, const golden_origin *origin)
         [GOLDEN_TIME] = arena_printf(a, "%.15g", origin->time),
         [GOLDEN_SAMPLES] = arena_printf(a, "%u", origin->samples),
         [GOLDEN_SOURCE] = origin->source ? arena_strdup(a, origin->source) : NULL,
+        [GOLDEN_PASS] = origin->pass ? arena_strdup(a, origin->pass) : NULL,
+        [GOLDEN_ALPHA] = origin->keeps_alpha ? "kept" : NULL,
+        [GOLDEN_BIT_DEPTH] = p->depth ? arena_printf(a, "%u", picture_bit_depth(p->depth)) : NULL,
     };
     picture_text *texts = arena_array(a, picture_text, GOLDEN_FACT_COUNT + 1);
     if (!texts)
@@ -39,7 +45,7 @@ bool golden_record_origin(arena *a, picture *p, const golden_origin *origin)
     for (int i = 0; i < GOLDEN_FACT_COUNT; i++) {
         if (values[i])
             texts[p->text_count++] = (picture_text){facts[i].key, values[i]};
-        else if (i != GOLDEN_SOURCE)
+        else if (i < GOLDEN_SOURCE)
             return false;
     }
     return true;

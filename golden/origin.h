@@ -1,5 +1,5 @@
 /* A picture's provenance: the version, device, profile and settings that made it. These facts are kept in
- * the text chunks of its PNG, and help to explain a later mismatch. */
+ * the text chunks of its PNG or the attributes of its EXR, and help to explain a later mismatch. */
 #pragma once
 
 #include "base/picture/picture.h"
@@ -15,7 +15,11 @@ typedef enum golden_fact {
     GOLDEN_SIZE,
     GOLDEN_TIME,
     GOLDEN_SAMPLES,
+    /* A picture may lack those from here on. */
     GOLDEN_SOURCE,
+    GOLDEN_PASS,
+    GOLDEN_ALPHA,
+    GOLDEN_BIT_DEPTH,
     GOLDEN_FACT_COUNT
 } golden_fact;
 
@@ -26,6 +30,8 @@ typedef struct golden_origin {
     unsigned samples;
     const char *source;  /* a hash of the scene's files, or NULL to leave that out */
     unsigned arithmetic; /* the version of Tilewave's arithmetic; 0 for another driver */
+    const char *pass;    /* NULL for the last */
+    bool keeps_alpha;
 } golden_origin;
 
 /* Sets the picture's texts, which live in the arena. False if that fails. */

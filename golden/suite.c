@@ -72,7 +72,7 @@ bool golden_parse_shard(const char *text, golden_selection *selection, tw_error 
     return error_set(error, "'%s' is not I/N with I from 1 to N, such as 1/4", text);
 }
 
-static bool passes_filters(const char *name, const golden_names *filters)
+bool golden_passes_filters(const char *name, const golden_names *filters)
 {
     array_foreach (filter, filters) {
         if (strstr(name, *filter) || fnmatch(*filter, name, 0) == 0)
@@ -85,7 +85,7 @@ size_t golden_select(golden_names *names, const golden_selection *selection)
 {
     size_t passed = 0, kept = 0;
     array_foreach (name, names) {
-        if (!passes_filters(*name, &selection->filters))
+        if (!golden_passes_filters(*name, &selection->filters))
             continue;
         if (!selection->shard_count || passed % selection->shard_count == selection->shard - 1)
             names->data[kept++] = *name;

@@ -4,8 +4,11 @@
 #include "base/array.h"
 #include "base/error.h"
 
-/* A scene's golden is beside it, under the scene's file name with this after it. */
+/* A scene's golden is beside it, under the scene's file name with one of these after it. */
 #define GOLDEN_SUFFIX ".golden.png"
+#define GOLDEN_FLOAT_SUFFIX ".golden.exr"
+_Static_assert(sizeof GOLDEN_SUFFIX == sizeof GOLDEN_FLOAT_SUFFIX,
+               "a scene's name is its golden's, less a fixed length");
 
 typedef ARRAY(const char *) golden_names;
 
@@ -25,6 +28,7 @@ typedef struct golden_selection {
 /* Reads "I/N". */
 bool golden_parse_shard(const char *text, golden_selection *selection, tw_error *error);
 
+bool golden_passes_filters(const char *name, const golden_names *filters);
 /* Keeps the names that pass the filters, and deals those out to the shards in turn. Returns how many passed
  * the filters. */
 size_t golden_select(golden_names *names, const golden_selection *selection);

@@ -45,6 +45,8 @@ const char *finding_describe(arena *a, const finding *f)
                                      : arena_printf(a, "%s invocation%s", f->stage, plural);
     if (!line || !where)
         return NULL;
+    if (!f->count)
+        return arena_printf(a, "%s%s: %s [%s]", f->file, line, f->message, f->kind);
     return arena_printf(a, "%s%s: %s [%s]: %" PRIu64 " %s", f->file, line, f->message, f->kind, f->count,
                         where);
 }

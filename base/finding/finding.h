@@ -11,7 +11,7 @@ typedef struct finding {
     const char *kind, *message, *file;
     const char *stage; /* "vertex", "fragment" or "compute" */
     uint32_t line;     /* 0 if it is not known */
-    uint64_t count;    /* of invocations */
+    uint64_t count;    /* of invocations; 0 for a finding about the text alone */
 
     bool has_pixel;
     uint32_t x, y; /* the topmost, then leftmost */

@@ -34,7 +34,8 @@ static char *end_of_comment(char *at)
 
 void json_blank_comments(char *text)
 {
-    char *last = NULL, *comma = NULL; /* the last character that counts, and the same if it is a comma after a value */
+    char *last = NULL,
+         *comma = NULL; /* the last character that counts, and the same if it is a comma after a value */
     for (char *at = text; *(at += strspn(at, " \t\n"));) {
         char *end = end_of_comment(at);
         if (!end && *at == '/')

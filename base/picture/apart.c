@@ -39,7 +39,8 @@ bool picture_decode_apart(picture_decoder *decode, arena *a, const uint8_t *data
     if (outcome == SUBPROCESS_NOT_STARTED)
         return error_set(error, "cannot start a process to decode it: %s", strerror(errno));
     if (outcome != SUBPROCESS_DONE)
-        return error_set(error, "its decoder crashed, or ran out of time or memory; the file is probably damaged");
+        return error_set(error,
+                         "its decoder crashed, or ran out of time or memory; the file is probably damaged");
     const reply *r = (const reply *)output.data;
     if (!r->decoded.pixels)
         return error_set(error, "%s", r->error.text);

@@ -73,11 +73,13 @@ static bool load_library(exr_file *f, exr_context_initializer_t *setup, tw_error
     setup->user_data = f;
     setup->error_handler_fn = stay_quiet;
     return LIBRARY_LOAD(&f->call, EXR_SYMBOLS, EXR_SONAME) ||
-           error_set(error, "an EXR picture needs the library " EXR_SONAME "; install it (libopenexr-3-1-30 on "
-                            "Debian and Ubuntu)");
+           error_set(error,
+                     "an EXR picture needs the library " EXR_SONAME "; install it (libopenexr-3-1-30 on "
+                     "Debian and Ubuntu)");
 }
 
-/* Which of RGBA a channel is, or -1. Luminance goes to red. A layer's name may come first, as in "Combined.R". */
+/* Which of RGBA a channel is, or -1. Luminance goes to red. A layer's name may come first, as in
+ * "Combined.R". */
 static int channel_index(const char *name)
 {
     const char *dot = strrchr(name, '.'), *letter = dot ? dot + 1 : name;
@@ -94,7 +96,8 @@ static void place_channels(exr_file *f, exr_coding_channel_info_t *channels, int
     f->channels_found = 0;
     for (exr_coding_channel_info_t *each = channels; each < channels + count; each++) {
         int c = channel_index(each->channel_name);
-        bool is_taken = c >= 0 && !(f->channels_found >> c & 1) && each->x_samples == 1 && each->y_samples == 1;
+        bool is_taken =
+            c >= 0 && !(f->channels_found >> c & 1) && each->x_samples == 1 && each->y_samples == 1;
         each->decode_to_ptr = is_taken ? f->p.pixels + (4 * pixel + c) * sizeof(float) : NULL;
         each->user_data_type = EXR_PIXEL_FLOAT;
         each->user_bytes_per_element = sizeof(float);
@@ -177,10 +180,11 @@ bool picture_decode_exr(arena *a, const uint8_t *data, size_t size, picture_dept
     if (!picture_allocate(a, &f.p, error))
         return false;
     if (!read_chunks(&f, window.min.y))
-        return error_set(error, "unreadable EXR: %s",
-                         f.result == EXR_ERR_FEATURE_NOT_IMPLEMENTED
-                             ? "this version of OpenEXR cannot decode its compression; save it with ZIP or PIZ"
-                             : "its pixels are cut off or damaged");
+        return error_set(
+            error, "unreadable EXR: %s",
+            f.result == EXR_ERR_FEATURE_NOT_IMPLEMENTED
+                ? "this version of OpenEXR cannot decode its compression; save it with ZIP or PIZ"
+                : "its pixels are cut off or damaged");
     if (!(f.channels_found & 7))
         return error_set(error, "the EXR has none of the channels R, G, B and Y");
     fill_missing_channels(&f);
@@ -193,8 +197,8 @@ static bool write_header(exr_file *f)
 {
     int part;
     f->result = f->call.add_part(f->context, NULL, EXR_STORAGE_SCANLINE, &part);
-    bool ok = !f->result && ON_PART(f, initialize_required_attr_simple, (int32_t)f->p.width, (int32_t)f->p.height,
-                                    EXR_COMPRESSION_ZIP);
+    bool ok = !f->result && ON_PART(f, initialize_required_attr_simple, (int32_t)f->p.width,
+                                    (int32_t)f->p.height, EXR_COMPRESSION_ZIP);
     for (int c = picture_is_opaque(&f->p) ? 2 : 3; ok && c >= 0; c--)
         ok = ON_PART(f, add_channel, channel_names[c], EXR_PIXEL_FLOAT, EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1);
     for (size_t i = 0; ok && i < f->p.text_count; i++)
@@ -209,7 +213,8 @@ static bool write_chunks(exr_file *f)
     for (int32_t y = 0; ok && y < (int32_t)f->p.height; y += rows) {
         exr_chunk_info_t chunk;
         exr_encode_pipeline_t steps = {0};
-        if (!ON_PART(f, write_scanline_chunk_info, y, &chunk) || !ON_PART(f, encoding_initialize, &chunk, &steps))
+        if (!ON_PART(f, write_scanline_chunk_info, y, &chunk) ||
+            !ON_PART(f, encoding_initialize, &chunk, &steps))
             return false;
         place_channels(f, steps.channels, steps.channel_count, (size_t)y * f->p.width);
         ok = ON_PART(f, encoding_choose_default_routines, &steps) && ON_PART(f, encoding_run, &steps);
@@ -231,6 +236,7 @@ uint8_t *picture_encode_exr(arena *a, const picture *p, size_t *size, tw_error *
     *size = f.bytes.count;
     if (ok && !finished)
         return (uint8_t *)f.bytes.data;
-    error_format(error, "cannot encode an EXR: %s", f.call.get_default_error_message(ok ? finished : f.result));
+    error_format(error, "cannot encode an EXR: %s",
+                 f.call.get_default_error_message(ok ? finished : f.result));
     return NULL;
 }

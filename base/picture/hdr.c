@@ -32,7 +32,8 @@ bool picture_decode_hdr(arena *a, const uint8_t *data, size_t size, picture_dept
 {
     int width, height;
     if (!stbi_info_from_memory(data, (int)size, &width, &height, NULL) || width < 1 || height < 1)
-        return error_set(error, "unreadable HDR: its header is damaged, or its rows do not run from the top left");
+        return error_set(error,
+                         "unreadable HDR: its header is damaged, or its rows do not run from the top left");
     *out = (picture){.width = (uint32_t)width, .height = (uint32_t)height, .depth = depth};
     if (!picture_allocate(a, out, error))
         return false;
@@ -40,7 +41,7 @@ bool picture_decode_hdr(arena *a, const uint8_t *data, size_t size, picture_dept
     source from = {.next = data, .left = size};
     if (setjmp(from.cut_off))
         return error_set(error, "unreadable HDR: the file is cut off");
-    out->pixels = (uint8_t *)stbi_loadf_from_callbacks(&(stbi_io_callbacks){.read = read_bytes, .eof = is_at_end},
-                                                       &from, &width, &height, NULL, 4);
+    out->pixels = (uint8_t *)stbi_loadf_from_callbacks(
+        &(stbi_io_callbacks){.read = read_bytes, .eof = is_at_end}, &from, &width, &height, NULL, 4);
     return out->pixels || error_set(error, "unreadable HDR: %s", stbi_failure_reason());
 }

@@ -1,4 +1,5 @@
-/* Reads and writes JPEG through libjpeg-turbo. The library fills in damaged data and only warns; here that fails. */
+/* Reads and writes JPEG through libjpeg-turbo. The library fills in damaged data and only warns; here that
+ * fails. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -85,7 +86,8 @@ static uint8_t find_orientation(j_decompress_ptr jpeg)
             continue;
         const uint8_t *exif = marker->data + sizeof signature;
         size_t size = marker->data_length - sizeof signature, directory = read_exif_number(exif, size, 4, 4);
-        for (size_t i = 0, at = directory + 2; i < read_exif_number(exif, size, directory, 2); i++, at += 12) {
+        for (size_t i = 0, at = directory + 2; i < read_exif_number(exif, size, directory, 2);
+             i++, at += 12) {
             if (read_exif_number(exif, size, at, 2) == EXIF_ORIENTATION_TAG)
                 return (uint8_t)read_exif_number(exif, size, at + 8, 2);
         }
@@ -122,7 +124,8 @@ static bool read_picture(arena *a, j_decompress_ptr jpeg, const uint8_t *data, s
     return true;
 }
 
-bool picture_decode_jpeg(arena *a, const uint8_t *data, size_t size, picture_depth depth, picture *out, tw_error *error)
+bool picture_decode_jpeg(arena *a, const uint8_t *data, size_t size, picture_depth depth, picture *out,
+                         tw_error *error)
 {
     (void)depth;
     handler h = {.progress.progress_monitor = on_progress, .error = error};

@@ -40,7 +40,8 @@ static bool decode_by_content(arena *a, const void *data, size_t size, picture_d
         return error_set(error, "a KTX texture, which is not supported; convert it to PNG, JPEG or WebP");
     if (starts_with(data, size, "version https://git-lfs"))
         return error_set(error, "a Git LFS pointer, not a picture: run `git lfs pull`");
-    return error_set(error, "%s", size ? "not a PNG, JPEG, WebP, EXR or Radiance HDR picture" : "the file is empty");
+    return error_set(error, "%s",
+                     size ? "not a PNG, JPEG, WebP, EXR or Radiance HDR picture" : "the file is empty");
 }
 
 bool picture_decode(arena *a, const void *data, size_t size, picture_depth depth, picture *out,
@@ -62,7 +63,9 @@ bool picture_read(arena *a, const char *path, picture_depth depth, picture *out,
     arena scratch = {0};
     size_t size;
     const char *data = file_read_at_most(&scratch, path, PICTURE_MAX_FILE_SIZE, &size, error);
-    bool ok = data && ((picture_decode(a, data, size, depth, out, error) && picture_turn_upright(a, out, error)) || error_wrap(error, "%s: ", path));
+    bool ok =
+        data && ((picture_decode(a, data, size, depth, out, error) && picture_turn_upright(a, out, error)) ||
+                 error_wrap(error, "%s: ", path));
     arena_free(&scratch);
     return ok;
 }

@@ -1,5 +1,5 @@
-/* Pictures in memory, and the files that hold them. Its library is tw_picture, apart from tw_base, so that the
- * driver links no image codec. */
+/* Pictures in memory, and the files that hold them. Its library is tw_picture, apart from tw_base, so that
+ * the driver links no image codec. */
 #pragma once
 
 #include "base/arena.h"

@@ -64,7 +64,8 @@ bool picture_stack_squares(arena *a, picture *p, tw_error *error)
         return false;
     size_t size = picture_pixel_size(p), side = p->width;
     for (size_t y = 0; y < p->height; y++)
-        memcpy(p->pixels + y * side * size, row.pixels + (y % side * row.width + y / side * side) * size, side * size);
+        memcpy(p->pixels + y * side * size, row.pixels + (y % side * row.width + y / side * side) * size,
+               side * size);
     return true;
 }
 

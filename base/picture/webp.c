@@ -11,8 +11,9 @@ typedef LIBRARY_TABLE(WEBP_SYMBOLS) webp_library;
 static bool read_size(webp_library *webp, const uint8_t *data, size_t size, picture *out, tw_error *error)
 {
     if (!LIBRARY_LOAD(webp, WEBP_SYMBOLS, "libwebp.so.7"))
-        return error_set(error, "a WebP picture needs the library libwebp; install it (libwebp7 on Debian and "
-                                "Ubuntu)");
+        return error_set(error,
+                         "a WebP picture needs the library libwebp; install it (libwebp7 on Debian and "
+                         "Ubuntu)");
     int width = 0, height = 0;
     bool ok = webp->GetInfo(data, size, &width, &height);
     out->width = (uint32_t)width;

@@ -207,7 +207,9 @@ int compiler_compile(int argc, char **argv)
                     "  TILEWAVE_CPU=avx2 tilewave compile waves.frag --emit asm -o waves.s\n"
                     "  tilewave compile waves.frag --target gfx1100 --emit stats\n"
                     "  tilewave compile scan.comp --target sm_90 --emit asm -o scan.ptx\n",
-        .groups = {{options, &c}, {source_option_table, &c.input.options.settings}, {compiler_gpu_option_table, &c.gpu_options}},
+        .groups = {{options, &c},
+                   {source_option_table, &c.input.options.settings},
+                   {compiler_gpu_option_table, &c.gpu_options}},
         .operand = "SHADER",
         .min_operands = 1,
         .max_operands = 1};

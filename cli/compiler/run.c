@@ -177,13 +177,15 @@ static int run_settings(arena *a, overwrite_check *overwrites, const settings *s
 {
     tw_error error;
     ir_profile profile;
-    run_job jobs[1 + OPTIONS_MAX_REPEATS] = {
-        {{s->files.shader, s->source, overwrites},
-         target_name(s, 0),
-         &profile,
-         .exact_math = s->gpu.exact_math}};
+    run_job jobs[1 + OPTIONS_MAX_REPEATS] = {{{s->files.shader, s->source, overwrites},
+                                              target_name(s, 0),
+                                              &profile,
+                                              &s->files,
+                                              .exact_math = s->gpu.exact_math}};
     bool ok = device_declare_profile(overwrites, s->driver.profile, &error) &&
               configure(s, &profile, &error) &&
+              ((find_target(jobs[0].target) == run_on_cpu && !s->against.count) ||
+               run_check_no_images(&s->files, &error)) &&
               run_read_files(a, &s->files, overwrites, &jobs[0].dispatch, &error);
     for (size_t i = 1; ok && target_name(s, i); i++) {
         jobs[i] = jobs[0];
@@ -205,7 +207,7 @@ static bool suits_ptx(const command_line *line, const settings *s)
 {
     const gpu_target *gpu = s->target ? gpu_find_target(s->target) : NULL;
     return (!s->target || (gpu && gpu->family == GPU_NVIDIA)) &&
-           !options_find_other(line, "groups buffer out target");
+           !options_find_other(line, "groups buffer push out target");
 }
 
 static bool check_targets(const settings *s, tw_error *error)
@@ -230,11 +232,14 @@ int compiler_run(int argc, char **argv)
                  "The exit status is 1 if a target of --against differs from the first.",
         .examples =
             "  tilewave run scan.comp --groups 16 --buffer 0=numbers.bin --out 0=sums.bin\n"
+            "  tilewave run blur.comp --groups 32,32 --push radius.bin --image 0=photo.png --out "
+            "1=blurred.png\n"
             "  tilewave run scan.comp --groups 16 --buffer 0=numbers.bin --profile mali --against interp\n"
             "  tilewave run scan.comp --groups 16 --buffer 0=numbers.bin --target gfx1100 --against cpu\n",
         .groups = {{run_file_option_table, &s.files},
+                   {run_image_option_table, &s.files},
                    {options, &s},
- {source_option_table, &s.source.settings},
+                   {source_option_table, &s.source.settings},
                    {compiler_gpu_option_table, &s.gpu},
                    {device_option_table, &s.driver}},
         .operand = "SHADER",

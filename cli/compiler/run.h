@@ -1,6 +1,7 @@
 /* The targets of `tilewave run`. */
 #pragma once
 
+#include "cli/compiler/run_files.h"
 #include "cli/compiler/shader.h"
 #include "ir/eval/interp_dispatch.h"
 #include "ir/profile/profile.h"
@@ -9,8 +10,9 @@ typedef struct run_job {
     compiler_source shader;
     const char *target; /* as the user spelled it */
     const ir_profile *profile;
-    ir_dispatch dispatch; /* the target changes the buffers in place; each is aligned to 16 bytes */
-    bool exact_math;      /* see gpu_options */
+    const run_files *files; /* the CPU target reads and writes the images itself */
+    ir_dispatch dispatch;   /* the target changes the buffers in place; each is aligned to 16 bytes */
+    bool exact_math;        /* see gpu_options */
 } run_job;
 
 /* It runs in ir_try, with the run_job as its context, on a thread from thread_start. */

@@ -1,8 +1,9 @@
-/* Parses --groups, --buffer and --out, reads and writes the buffers' files, and launches PTX through the
+/* Parses the options that name files, reads and writes the buffers' files, and launches PTX through the
  * CUDA driver. */
 #include "cli/compiler/run_files.h"
 
 #include "base/os/file.h"
+#include "base/picture/picture.h"
 #include "cli/compiler/output.h"
 #include "jit/gpu/launch/cuda.h"
 
@@ -19,16 +20,31 @@ static bool read_groups(const char *value, void *field, tw_error *error)
     return error_set(error, "expected X, X,Y or X,Y,Z, each 1 or more");
 }
 
+const char *run_find_file(const run_file_list *list, uint32_t binding)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].binding == binding)
+            return list->items[i].path;
+    }
+    return NULL;
+}
+
+bool run_is_image(const run_files *files, uint32_t binding)
+{
+    const char *out = run_find_file(&files->outputs, binding);
+    return !run_find_file(&files->buffers, binding) &&
+           (run_find_file(&files->images, binding) ||
+            (out && strchr(basename(out), '.') && picture_codec_for_name(out)));
+}
+
 static bool read_file_name(const char *value, void *field, tw_error *error)
 {
     run_file_list *files = field;
     uint32_t binding;
     if (!option_scan_unsigned(&value, &binding) || value[0] != '=' || !value[1])
         return error_set(error, "expected N=FILE, where N is a binding");
-    for (size_t i = 0; i < files->count; i++) {
-        if (files->items[i].binding == binding)
-            return error_set(error, "binding %u has a file already", binding);
-    }
+    if (run_find_file(files, binding))
+        return error_set(error, "binding %u has a file already", binding);
     if (files->count == COUNT_OF(files->items))
         return error_set(error, "at most %zu may be given", COUNT_OF(files->items));
     files->items[files->count++] = (run_file){binding, value + 1};
@@ -39,10 +55,24 @@ const option run_file_option_table[] = {
     {"groups", 0, "X[,Y,Z]", read_groups, offsetof(run_files, groups), "how many workgroups (default: 1)"},
     {"buffer", 0, "N=FILE", read_file_name, offsetof(run_files, buffers),
      "the bytes of the buffer at set 0, binding N"},
+    {"push", 0, "FILE", option_read_text, offsetof(run_files, push), "the bytes of the push constants"},
     {"out", 0, "N=FILE", read_file_name, offsetof(run_files, outputs),
-     "write that buffer here afterwards; - is standard output"},
+     "write that binding here afterwards; - is standard output"},
     {0},
 };
+
+const option run_image_option_table[] = {
+    {"image", 0, "N=FILE", read_file_name, offsetof(run_files, images),
+     "the picture of the image or sampler at binding N"},
+    {0},
+};
+
+static bool read_push(arena *a, const char *path, ir_dispatch *dispatch, tw_error *error)
+{
+    size_t size;
+    const char *bytes = file_read_at_most(a, path, sizeof dispatch->push_constants, &size, error);
+    return bytes && memcpy(dispatch->push_constants, bytes, size);
+}
 
 static bool read_buffers(arena *a, const run_file_list *files, ir_buffer *buffers, tw_error *error)
 {
@@ -58,31 +88,29 @@ static bool read_buffers(arena *a, const run_file_list *files, ir_buffer *buffer
     return true;
 }
 
-/* `--buffer N=FILE --out N=FILE` asks for just that. */
-static bool is_updated_in_place(const run_files *files, const run_file *buffer)
+/* An input may be replaced where `--out N=FILE` names it for its own binding. */
+static bool declare_inputs(const run_files *files, const run_file_list *list, const char *use,
+                           overwrite_check *overwrites, tw_error *error)
 {
-    for (size_t i = 0; i < files->outputs.count; i++) {
-        const run_file *out = &files->outputs.items[i];
-        if (out->binding == buffer->binding && strcmp(out->path, buffer->path) == 0)
-            return true;
+    for (const run_file *in = list->items; in < list->items + list->count; in++) {
+        if (strcmp(run_find_file(&files->outputs, in->binding) ?: "", in->path) != 0 &&
+            !overwrite_add_input(overwrites, in->path, use, error))
+            return false;
     }
-    return false;
+    return true;
 }
 
 static bool check_outputs(const run_files *files, overwrite_check *overwrites, const ir_dispatch *dispatch,
                           tw_error *error)
 {
-    if (!overwrite_add_input(overwrites, files->shader, COMPILER_SHADER_USE, error))
+    if (!overwrite_add_input(overwrites, files->shader, COMPILER_SHADER_USE, error) ||
+        !overwrite_add_inputs(overwrites, &files->push, 1, "--push reads this file", error) ||
+        !declare_inputs(files, &files->buffers, "--buffer reads this file", overwrites, error) ||
+        !declare_inputs(files, &files->images, "--image reads this file", overwrites, error))
         return false;
-    for (size_t i = 0; i < files->buffers.count; i++) {
-        const run_file *buffer = &files->buffers.items[i];
-        if (!is_updated_in_place(files, buffer) &&
-            !overwrite_add_input(overwrites, buffer->path, "--buffer reads this file", error))
-            return false;
-    }
     for (const run_file *out = files->outputs.items; out < files->outputs.items + files->outputs.count;
          out++) {
-        if (!ir_find_buffer(dispatch, out->binding))
+        if (!ir_find_buffer(dispatch, out->binding) && !run_is_image(files, out->binding))
             return error_set(error, "%s: binding %u has no bytes to start from; give it --buffer %u=FILE",
                              out->path, out->binding, out->binding);
         if (!compiler_declare_output(overwrites, out->path, error))
@@ -101,6 +129,7 @@ bool run_read_files(arena *a, const run_files *files, overwrite_check *overwrite
     for (size_t i = 0; i < COUNT_OF(dispatch->counts); i++)
         dispatch->counts[i] = MAX(files->groups[i], 1);
     return read_buffers(a, &files->buffers, buffers, error) &&
+           (!files->push || read_push(a, files->push, dispatch, error)) &&
            check_outputs(files, overwrites, dispatch, error);
 }
 
@@ -109,10 +138,18 @@ bool run_write_files(const run_files *files, const ir_dispatch *dispatch, tw_err
     for (const run_file *out = files->outputs.items; out < files->outputs.items + files->outputs.count;
          out++) {
         const ir_buffer *buffer = ir_find_buffer(dispatch, out->binding);
-        if (!compiler_write_output(out->path, buffer->data, buffer->size, error))
+        if (buffer && !compiler_write_output(out->path, buffer->data, buffer->size, error))
             return false;
     }
     return true;
+}
+
+bool run_check_no_images(const run_files *files, tw_error *error)
+{
+    bool has_images = files->images.count;
+    for (size_t i = 0; i < files->outputs.count; i++)
+        has_images |= run_is_image(files, files->outputs.items[i].binding);
+    return !has_images || error_set(error, "%s: images need cpu as the only target", files->shader);
 }
 
 int run_ptx(const run_files *files)
@@ -123,7 +160,8 @@ int run_ptx(const run_files *files)
     overwrite_check overwrites = {0};
     const char *ptx = file_read(&memory, files->shader, NULL, &error);
     bool ok =
-        ptx && run_read_files(&memory, files, &overwrites, &dispatch, &error) &&
+        ptx && run_check_no_images(files, &error) &&
+        run_read_files(&memory, files, &overwrites, &dispatch, &error) &&
         (gpu_run_ptx(&memory, ptx, &dispatch, &error) || compiler_blame_shader(files->shader, &error)) &&
         run_write_files(files, &dispatch, &error);
     overwrite_free(&overwrites);

@@ -1,10 +1,10 @@
 /* Runs a compute shader on each kind of target: the reference interpreter, the CPU back end, and a GPU
- * back end. We first check that the shader needs nothing but buffers in set 0, which is all that `run`
- * binds. */
+ * back end. We first check that the shader needs nothing that `run` has not been given. */
 #include <stdlib.h>
 
 #include "base/os/file.h"
 #include "cli/compiler/run.h"
+#include "cli/compiler/run_images.h"
 #include "cli/compiler/shader.h"
 #include "jit/gpu/gpu.h"
 #include "raster/kernel/shader.h"
@@ -12,16 +12,16 @@
 
 static bool check_bound(const run_job *job, const ir_instr *instr, tw_error *error)
 {
-    if (instr->op == IR_OP_LOAD_PUSH)
-        return error_set(error, "the shader uses push constants, and 'run' binds only buffers");
-    if (ir_has_trait(instr, IR_IMAGE))
-        return error_set(error, "the shader uses an image, and 'run' binds only buffers");
+    if (instr->op == IR_OP_LOAD_PUSH && !job->files->push)
+        return error_set(error, "the shader uses push constants; give their bytes with --push FILE");
     bool has_address = instr->op == IR_OP_LOAD || instr->op == IR_OP_STORE || instr->op == IR_OP_ATOMIC;
     if (has_address && !(instr->flags & IR_SAFE) && ir_source(instr, 0)->op != IR_OP_TABLE)
         return error_set(error, "the shader follows a buffer address, and 'run' gives its buffers none");
     if (instr->op != IR_OP_RESOURCE)
         return true;
+    bool is_image = false;
     ir_foreach_use (use, instr) {
+        is_image |= ir_has_trait(use->user, IR_IMAGE);
         if (!check_bound(job, use->user, error))
             return false;
     }
@@ -30,6 +30,12 @@ static bool check_bound(const run_job *job, const ir_instr *instr, tw_error *err
         return error_set(error, "the shader uses set %u, and 'run' binds only set 0", set);
     if (instr->imm[2] > 1)
         return error_set(error, "binding %u is an array, and 'run' binds one buffer to each", binding);
+    if (is_image)
+        return run_is_image(job->files, binding) ||
+               error_set(error,
+                         "binding %u is an image; give it --image %u=PICTURE, or --out %u=PICTURE to start "
+                         "it blank",
+                         binding, binding, binding);
     return ir_find_buffer(&job->dispatch, binding) ||
            error_set(error, "binding %u has no file; give it one with --buffer %u=FILE", binding, binding);
 }
@@ -82,26 +88,41 @@ static bool dispatch_in_time(raster_device *device, const raster_dispatch *work,
     return ok;
 }
 
-static bool dispatch(raster_device *device, raster_program *program, const ir_dispatch *bound,
-                     tw_error *error)
+/* `a` has no `on_failure`, since a jump would leak the device. */
+static bool dispatch(arena *a, raster_device *device, raster_program *program, const run_job *job,
+                     const ir_module *module, tw_error *error)
 {
-    static const _Alignas(16) uint8_t push_constants[RASTER_MAX_PUSH_BYTES];
     uint32_t count;
     const ir_binding *bindings = raster_program_bindings(program, &count);
-    arena memory = {0};
-    raster_descriptor *descriptors = arena_array(&memory, raster_descriptor, count);
-    raster_descriptor_array *arrays = arena_array(&memory, raster_descriptor_array, count);
-    bool ok = (descriptors && arrays) || error_set(error, "out of memory for the shader's bindings");
+    raster_descriptor *descriptors = arena_array(a, raster_descriptor, count);
+    raster_descriptor_array *arrays = arena_array(a, raster_descriptor_array, count);
+    run_image *images = arena_array(a, run_image, count);
+    _Alignas(16) uint8_t push_constants[RASTER_MAX_PUSH_BYTES];
+    memcpy(push_constants, job->dispatch.push_constants, sizeof push_constants);
+    bool ok =
+        (descriptors && arrays && images) || error_set(error, "out of memory for the shader's bindings");
     for (uint32_t i = 0; ok && i < count; i++) {
-        const ir_buffer *buffer = ir_find_buffer(bound, bindings[i].binding);
+        const ir_buffer *buffer = ir_find_buffer(&job->dispatch, bindings[i].binding);
         if (buffer) /* the sanitizer may keep a read whose result is never used */
             descriptors[i] = (raster_descriptor){.address = buffer->data, .size = (uint32_t)buffer->size};
+        else if (run_is_image(job->files, bindings[i].binding) &&
+                 (ok = run_create_image(a, device, job, module, bindings[i].binding, &images[i], error)))
+            descriptors[i] = run_describe_image(&images[i]);
         arrays[i] = (raster_descriptor_array){&descriptors[i], 1};
     }
     raster_dispatch work = {.program = program, .descriptors = arrays, .push_constants = push_constants};
-    memcpy(work.counts, bound->counts, sizeof work.counts);
+    memcpy(work.counts, job->dispatch.counts, sizeof work.counts);
     ok = ok && dispatch_in_time(device, &work, error);
-    arena_free(&memory);
+    const run_file_list *outputs = &job->files->outputs;
+    for (const run_file *out = outputs->items; ok && out < outputs->items + outputs->count; out++) {
+        uint32_t i = 0;
+        while (i < count && bindings[i].binding != out->binding)
+            i++;
+        if (run_is_image(job->files, out->binding))
+            ok = i < count ? run_write_image(a, device, &images[i], out->path, error)
+                           : error_set(error, "%s: the shader uses no image at binding %u", out->path,
+                                       out->binding);
+    }
     return ok;
 }
 
@@ -126,7 +147,9 @@ bool run_on_cpu(arena *a, arena *scratch, void *job, tw_error *error)
     tw_config config = config_read();
     raster_device *device = module ? raster_device_create(&config, error) : NULL;
     raster_program *program = device ? create_program(a, device, job, module, error) : NULL;
-    bool ok = program && dispatch(device, program, &((const run_job *)job)->dispatch, error);
+    arena memory = {0};
+    bool ok = program && dispatch(&memory, device, program, job, module, error);
+    arena_free(&memory);
     raster_program_destroy(program);
     raster_device_destroy(device);
     return ok;

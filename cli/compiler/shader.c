@@ -56,7 +56,8 @@ static bool read_glsl(arena *a, const compiler_source *file, glsl_spirv *spirv, 
 
 static bool check_nothing_is_set(const compiler_source *file, tw_error *error)
 {
-    return (!file->options.settings.count || error_set(error, "%s: --set needs a shader in GLSL", file->path)) &&
+    return (!file->options.settings.count ||
+            error_set(error, "%s: --set needs a shader in GLSL", file->path)) &&
            scene_check_options(&file->options, file->path, error);
 }
 

@@ -105,7 +105,8 @@ static bool spells(const char *word, const option *o, const char **value)
 /* Whether two values of one option ask for different things in the same place. */
 static bool values_conflict(const option *o, const char *first, const char *second)
 {
-    if (!o->value || o->read == option_read_list || (strstr(o->help, "may be repeated") && !strchr(o->value, '=')) || strcmp(first, second) == 0)
+    if (!o->value || o->read == option_read_list ||
+        (strstr(o->help, "may be repeated") && !strchr(o->value, '=')) || strcmp(first, second) == 0)
         return false;
     return !strchr(o->value, '=') || strncmp(first, second, strcspn(first, "=") + 1) == 0;
 }

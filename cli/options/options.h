@@ -15,9 +15,9 @@ enum {
 /* Stores an option's value in `field`. The error says what was expected; the parser adds the option. */
 typedef bool option_reader(const char *value, void *field, tw_error *error);
 
-/* An option may be repeated with a different value in two cases: it is a list, whose help says "may be repeated", or its value has
- * the form KEY=VALUE and the key is new. Any other repeat would silently drop one of the values, and is
- * refused. */
+/* An option may be repeated with a different value in two cases: it is a list, whose help says "may be
+ * repeated", or its value has the form KEY=VALUE and the key is new. Any other repeat would silently drop one
+ * of the values, and is refused. */
 typedef struct option {
     const char *name;  /* without dashes; NULL ends a table */
     char letter;       /* the short form, or 0 */

@@ -9,7 +9,8 @@
 static bool read_macro(const char *value, void *field, tw_error *error)
 {
     glsl_token name = glsl_token_at(value);
-    if (name.start != value || !glsl_token_is_word(name) || !strchr("=(", value[name.length]) || strpbrk(value, "\r\n"))
+    if (name.start != value || !glsl_token_is_word(name) || !strchr("=(", value[name.length]) ||
+        strpbrk(value, "\r\n"))
         return error_set(error, "expected NAME or NAME=VALUE, on one line");
     return option_read_list(value, field, error);
 }
@@ -23,7 +24,9 @@ static bool read_folder(const char *value, void *field, tw_error *error)
 }
 
 const option source_option_table[] = {
-    {"define", 'D', "NAME[=VALUE]", read_macro, offsetof(glsl_settings, macros), "define a macro; may be repeated"},
-    {"include", 'I', "DIR", read_folder, offsetof(glsl_settings, include_folders), "look for includes here too; may be repeated"},
+    {"define", 'D', "NAME[=VALUE]", read_macro, offsetof(glsl_settings, macros),
+     "define a macro; may be repeated"},
+    {"include", 'I', "DIR", read_folder, offsetof(glsl_settings, include_folders),
+     "look for includes here too; may be repeated"},
     {0},
 };

@@ -1,4 +1,5 @@
-/* Shaders that come as SPIR-V. Reflection and drivers both trust their input, so a file is validated first. */
+/* Shaders that come as SPIR-V. Reflection and drivers both trust their input, so a file is validated first.
+ */
 #include <errno.h>
 #include <spirv-tools/libspirv.h>
 
@@ -28,12 +29,13 @@ bool glsl_choose_entry_point(glsl_unit *u)
     static const struct {
         SpvExecutionModel model;
         const char *name;
-    } stages[] = {[GLSL_VERTEX] = {SpvExecutionModelVertex, "vertex"},
-                  [GLSL_TESS_CONTROL] = {SpvExecutionModelTessellationControl, "tessellation control"},
-                  [GLSL_TESS_EVALUATION] = {SpvExecutionModelTessellationEvaluation, "tessellation evaluation"},
-                  [GLSL_GEOMETRY] = {SpvExecutionModelGeometry, "geometry"},
-                  [GLSL_FRAGMENT] = {SpvExecutionModelFragment, "fragment"},
-                  [GLSL_COMPUTE] = {SpvExecutionModelGLCompute, "compute"}};
+    } stages[] = {
+        [GLSL_VERTEX] = {SpvExecutionModelVertex, "vertex"},
+        [GLSL_TESS_CONTROL] = {SpvExecutionModelTessellationControl, "tessellation control"},
+        [GLSL_TESS_EVALUATION] = {SpvExecutionModelTessellationEvaluation, "tessellation evaluation"},
+        [GLSL_GEOMETRY] = {SpvExecutionModelGeometry, "geometry"},
+        [GLSL_FRAGMENT] = {SpvExecutionModelFragment, "fragment"},
+        [GLSL_COMPUTE] = {SpvExecutionModelGLCompute, "compute"}};
     glsl_spirv *spirv = &u->result.spirv;
     uint32_t *words = arena_array(&u->scratch, uint32_t, spirv->word_count + 1), function = 0;
     uint32_t *out = mempcpy(words, spirv->words, GLSL_HEADER_WORDS * sizeof *words);
@@ -41,7 +43,8 @@ bool glsl_choose_entry_point(glsl_unit *u)
         SpvOp op = glsl_op_of(in);
         bool is_mode = op == SpvOpExecutionMode || op == SpvOpExecutionModeId;
         if (op == SpvOpEntryPoint && !function && in[1] == stages[u->stage].model) {
-            const uint32_t *interface = in + ENTRY_NAME_WORD + strlen((const char *)&in[ENTRY_NAME_WORD]) / 4 + 1;
+            const uint32_t *interface =
+                in + ENTRY_NAME_WORD + strlen((const char *)&in[ENTRY_NAME_WORD]) / 4 + 1;
             uint32_t *start = out;
             function = in[2];
             out = mempcpy(out, in, ENTRY_NAME_WORD * sizeof *in);
@@ -54,7 +57,8 @@ bool glsl_choose_entry_point(glsl_unit *u)
     }
     *spirv = (glsl_spirv){.words = words, .word_count = (size_t)(out - words)};
     u->result.states_locations = true;
-    return function || error_set(u->error, "%s: it holds no %s shader", u->request->shader.path, stages[u->stage].name);
+    return function ||
+           error_set(u->error, "%s: it holds no %s shader", u->request->shader.path, stages[u->stage].name);
 }
 
 bool glsl_read_binary(glsl_unit *u)
@@ -72,8 +76,8 @@ bool glsl_read_binary(glsl_unit *u)
     if (spirv->words[GLSL_BOUND_WORD] > MAX_IDS)
         return error_set(u->error, "%s: its ids pass the limit of %d", path, MAX_IDS);
     text_buffer fault = {0};
-    subprocess_outcome outcome =
-        subprocess_run(&u->scratch, validate, spirv, (subprocess_budget){VALIDATION_SECONDS, SUBPROCESS_MEMORY}, &fault);
+    subprocess_outcome outcome = subprocess_run(
+        &u->scratch, validate, spirv, (subprocess_budget){VALIDATION_SECONDS, SUBPROCESS_MEMORY}, &fault);
     if (outcome != SUBPROCESS_DONE)
         return error_set(u->error, "%s: cannot validate it: %s", path,
                          outcome == SUBPROCESS_NOT_STARTED ? strerror(errno) : "it is damaged or too large");
@@ -81,4 +85,15 @@ bool glsl_read_binary(glsl_unit *u)
         return error_set(u->error, "%s: not valid SPIR-V for Vulkan: %.*s", path,
                          (int)MIN(fault.count, strcspn(fault.data, "\n")), fault.data);
     return glsl_choose_entry_point(u);
+}
+
+bool glsl_holds_fragment_shader(const char *path)
+{
+    arena scratch = {0};
+    glsl_result result;
+    tw_error ignored;
+    bool holds = glsl_compile(&scratch, &(glsl_request){.shader.path = path, .stage = GLSL_FRAGMENT}, &result,
+                              &ignored);
+    arena_free(&scratch);
+    return holds;
 }

@@ -19,8 +19,9 @@ static const char preamble[] = "#version 460\n#define HW_PERFORMANCE 1\n#define 
 
 static glsl_stage stage_of(const char *path)
 {
-    static const char *const stages[] = {[GLSL_VERTEX] = ".vert",   [GLSL_TESS_CONTROL] = ".tesc", [GLSL_TESS_EVALUATION] = ".tese",
-                                         [GLSL_GEOMETRY] = ".geom", [GLSL_FRAGMENT] = ".frag",     [GLSL_COMPUTE] = ".comp"};
+    static const char *const stages[] = {
+        [GLSL_VERTEX] = ".vert",   [GLSL_TESS_CONTROL] = ".tesc", [GLSL_TESS_EVALUATION] = ".tese",
+        [GLSL_GEOMETRY] = ".geom", [GLSL_FRAGMENT] = ".frag",     [GLSL_COMPUTE] = ".comp"};
     static const char *const languages[] = {"", ".glsl", ".hlsl", ".spv"};
     for (glsl_stage stage = GLSL_VERTEX; stage <= GLSL_COMPUTE; stage++) {
         for (size_t i = 0; i < COUNT_OF(languages); i++) {
@@ -33,8 +34,8 @@ static glsl_stage stage_of(const char *path)
     return GLSL_FRAGMENT;
 }
 
-/* Reports errors for which glslang's own messages are poor or missing: brackets that are nested too deep, a string, and an
- * invalid character. The preprocessor writes "<bad token>" in place of such a character. */
+/* Reports errors for which glslang's own messages are poor or missing: brackets that are nested too deep, a
+ * string, and an invalid character. The preprocessor writes "<bad token>" in place of such a character. */
 static bool check_tokens(glsl_unit *u, const char *expanded)
 {
     int depth = 0;
@@ -45,7 +46,8 @@ static bool check_tokens(glsl_unit *u, const char *expanded)
             return error_set(u->error, "%s: brackets are nested more than the limit of %d deep",
                              dialect_location(u, expanded, token.start), GLSL_MAX_NESTING);
         if (glsl_is_hidden_string(token) && !glsl_token_is(callee, "debugPrintfEXT"))
-            return error_set(u->error, "%s: a quotation mark, which GLSL allows only in comments and in debugPrintfEXT",
+            return error_set(u->error,
+                             "%s: a quotation mark, which GLSL allows only in comments and in debugPrintfEXT",
                              dialect_location(u, expanded, token.start));
         callee = glsl_token_is(token, "(") ? callee : token;
         if (strncmp(token.start, "<bad token>", strlen("<bad token>")) == 0)
@@ -58,7 +60,8 @@ static bool check_tokens(glsl_unit *u, const char *expanded)
 static const char *expand(glsl_unit *u, const char *text)
 {
     const char *expanded = glsl_preprocess(u, text);
-    const char *mended = expanded || u->is_vulkan || u->error_is_final ? NULL : glsl_mend_macro_calls(u, text);
+    const char *mended =
+        expanded || u->is_vulkan || u->error_is_final ? NULL : glsl_mend_macro_calls(u, text);
     if (mended)
         expanded = glsl_preprocess(u, mended);
     return expanded && check_tokens(u, expanded) ? expanded : NULL;
@@ -129,7 +132,11 @@ static bool translate_and_generate(glsl_unit *u, const dialect *d, entry_point e
     }
     if (entry == ADD_MAIN)
         dialect_write_main(u, d, &translated);
-    return generate(u, translated.data, translated.data);
+    if (!generate(u, translated.data, translated.data))
+        return false;
+    if (entry == ADD_MAIN && u->request->settings && u->request->settings->asks_webgl)
+        glsl_list_webgl_errors(u, translated.data, d->has_loose_uniforms || d->unfolds_constants);
+    return true;
 }
 
 /* glslang cannot work out some built-in functions, such as transpose(), in a constant's initialiser. */
@@ -167,7 +174,8 @@ static bool compile_either_way(glsl_unit *u, dialect d, entry_point entry)
 static bool is_used_as_noise(const char *text, const char *channel)
 {
     bool has_channel = false, has_side = false;
-    for (glsl_token token = glsl_code_at(text); token.length && !(has_channel && has_side); token = glsl_code_after(token)) {
+    for (glsl_token token = glsl_code_at(text); token.length && !(has_channel && has_side);
+         token = glsl_code_after(token)) {
         has_channel = glsl_token_is(token, channel) || (has_channel && !glsl_token_is(token, ";"));
         has_side = glsl_token_is(token, "32") || (has_side && !glsl_token_is(token, ";"));
     }
@@ -219,7 +227,8 @@ static bool compile_main_image(glsl_unit *u, const dialect *d)
     if (u->error_has_line || u->error_is_final)
         return false;
     if (!d->main_image)
-        return error_set(u->error, "%s: defines neither %s nor main", u->request->shader.path, dialect_entry_name(u));
+        return error_set(u->error, "%s: defines neither %s nor main", u->request->shader.path,
+                         dialect_entry_name(u));
     return error_set(u->error,
                      "%s: expected 'void %s(out vec4 fragColor, in vec2 fragCoord%s)', and a body for "
                      "every function that it calls",
@@ -266,7 +275,8 @@ static bool compile(glsl_unit *u)
     if (u->request->knows_channel_kinds)
         memcpy(u->channel_kinds, u->request->channel_kinds, sizeof u->channel_kinds);
     dialect as_written = dialect_detect(u, text);
-    bool ok = dialect_is_vulkan(u, &as_written, text) ? compile_for_vulkan(u, text) : compile_for_web(u, text, &as_written);
+    bool ok = dialect_is_vulkan(u, &as_written, text) ? compile_for_vulkan(u, text)
+                                                      : compile_for_web(u, text, &as_written);
     if (!ok)
         glsl_explain_foreign((glsl_source){path, text}, u->error);
     return ok;
@@ -285,9 +295,10 @@ static bool compile_or_catch(glsl_unit *u, arena *a, glsl_result *result)
     bool ok = compile(u);
     *result = u->result;
     result->spirv.words = arena_copy(a, result->spirv.words, result->spirv.word_count * sizeof(uint32_t));
-    result->files = result->warnings = (glsl_strings){0};
+    result->files = result->warnings = result->webgl_errors = (glsl_strings){0};
     copy_strings(a, &u->result.files, &result->files);
     copy_strings(a, &u->result.warnings, &result->warnings);
+    copy_strings(a, &u->result.webgl_errors, &result->webgl_errors);
     return ok;
 }
 

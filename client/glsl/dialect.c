@@ -143,7 +143,8 @@ static void detect_interface(detector *at, glsl_token token)
             return;
         at->uniform_type = decl.type;
         d->has_loose_uniforms |= !uniform_is_opaque(&decl);
-        if (glsl_token_in(decl.name, "iChannel0 iChannel1 iChannel2 iChannel3") && glsl_token_in(decl.type, "samplerCube sampler3D"))
+        if (glsl_token_in(decl.name, "iChannel0 iChannel1 iChannel2 iChannel3") &&
+            glsl_token_in(decl.type, "samplerCube sampler3D"))
             d->declared_kinds[decl.name.start[decl.name.length - 1] - '0'] =
                 glsl_token_is(decl.type, "sampler3D") ? GLSL_SAMPLER_3D : GLSL_SAMPLER_CUBE;
     }
@@ -200,7 +201,8 @@ bool dialect_is_vulkan(const glsl_unit *u, const dialect *d, const char *source)
         return true;
     if (d->uses_frag_color || d->has_loose_uniforms || d->has_old_qualifiers)
         return false;
-    bool is_lone_early_stage = u->stage < GLSL_FRAGMENT && u->request->purpose == GLSL_FOR_COMPILER && has_vulkan_syntax(d, source);
+    bool is_lone_early_stage =
+        u->stage < GLSL_FRAGMENT && u->request->purpose == GLSL_FOR_COMPILER && has_vulkan_syntax(d, source);
     return (d->main && d->declares_resources) || (is_lone_early_stage && !d->uses_inputs);
 }
 

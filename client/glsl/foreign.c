@@ -12,7 +12,8 @@ static const struct {
     {".wgsl", "vec2f vec3f vec4f", "WGSL",
      "convert it to SPIR-V with naga or tint, or run the program that uses it with 'tilewave exec'"},
     {".metal", "metal_stdlib stage_in", "the Metal Shading Language", "port it to GLSL or HLSL"},
-    {".gdshader", "shader_type", "Godot's shading language", "port it to GLSL, or run Godot with 'tilewave exec'"},
+    {".gdshader", "shader_type", "Godot's shading language",
+     "port it to GLSL, or run Godot with 'tilewave exec'"},
     {".shader", "SubShader CGPROGRAM HLSLPROGRAM", "Unity's ShaderLab",
      "move its fragment function into a .hlsl file that needs none of Unity's includes"},
     {".slang", "", "Slang", "convert it to SPIR-V with slangc"},
@@ -33,19 +34,23 @@ static bool has_word(const char *text, const char *words)
 
 static bool explain(const char *path, const char *text, tw_error *error)
 {
-    bool is_shadertoy = has_word(text, "mainImage"); /* ports often define another language's words as macros */
+    bool is_shadertoy =
+        has_word(text, "mainImage"); /* ports often define another language's words as macros */
     for (size_t i = 0; i < COUNT_OF(dialects); i++) {
         if ((dialects[i].extension && file_has_extension(path, dialects[i].extension)) ||
             (!is_shadertoy && has_word(text, dialects[i].words))) {
-            error_format(error, "%s: this is %s, which Tilewave does not take here; %s", path, dialects[i].name,
-                         dialects[i].advice);
+            error_format(error, "%s: this is %s, which Tilewave does not take here; %s", path,
+                         dialects[i].name, dialects[i].advice);
             return true;
         }
     }
     if (!has_word(text, "FC") || has_word(text, "main mainImage"))
         return false;
-    error_format(error, "%s: this is a shader for twigl, which Tilewave does not take; put it inside 'void mainImage(out "
-                        "vec4 o, vec2 p) { vec4 FC = gl_FragCoord; vec2 r = iResolution.xy; float t = iTime; ... }'", path);
+    error_format(
+        error,
+        "%s: this is a shader for twigl, which Tilewave does not take; put it inside 'void mainImage(out "
+        "vec4 o, vec2 p) { vec4 FC = gl_FragCoord; vec2 r = iResolution.xy; float t = iTime; ... }'",
+        path);
     return true;
 }
 

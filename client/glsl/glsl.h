@@ -21,8 +21,8 @@ typedef struct glsl_spirv {
 } glsl_spirv;
 
 typedef enum glsl_stage {
-    /* .vert, .tesc, .tese, .geom and .comp (also before .glsl, .hlsl and .spv) give those stages; any other is a fragment
-     * shader. */
+    /* .vert, .tesc, .tese, .geom and .comp (also before .glsl, .hlsl and .spv) give those stages; any other
+     * is a fragment shader. */
     GLSL_STAGE_BY_NAME,
     GLSL_VERTEX,
     GLSL_TESS_CONTROL,
@@ -79,6 +79,7 @@ typedef struct glsl_result {
     bool is_for_opengl;    /* or WebGL: it expects their conventions rather than Vulkan's */
     glsl_strings files;    /* all that it read or looked for, even after a failure */
     glsl_strings warnings;
+    glsl_strings webgl_errors; /* each `file:line: message`, where the settings ask */
 } glsl_result;
 
 /* Compiles a shader into the arena, unoptimized, with OpLine instructions that name the user's files and
@@ -97,6 +98,9 @@ static inline const char *glsl_without_file_scheme(const char *name)
 /* Whether the file can be read and names neither main nor mainImage, so that it is only a part of others. */
 bool glsl_is_library(const char *path);
 
+/* Whether the file is valid SPIR-V with a fragment shader. */
+bool glsl_holds_fragment_shader(const char *path);
+
 /* For a shader in a language or a dialect that is not taken, sets an error that names it and says what to do.
  * It is to be asked once the file has been refused. `text` may be NULL, to read the file. */
 bool glsl_explain_foreign(glsl_source source, tw_error *error);
@@ -109,4 +113,5 @@ typedef struct glsl_textures {
 
 /* Checks that a fragment shader needs no more than a full-screen pass supplies: the standard inputs, the
  * channels, the frame before, glslViewer's buffers, and a vec2 at location 0. */
-bool glsl_check_full_screen(const glsl_spirv *spirv, const char *path, glsl_textures *textures, tw_error *error);
+bool glsl_check_full_screen(const glsl_spirv *spirv, const char *path, glsl_textures *textures,
+                            tw_error *error);

@@ -75,7 +75,8 @@ static shaderc_compilation_result_t run_shaderc(const job *j, const char *text)
                                                 [GLSL_FRAGMENT] = shaderc_fragment_shader,
                                                 [GLSL_COMPUTE] = shaderc_compute_shader};
     return (j->expanded ? shaderc_compile_into_spv : shaderc_compile_into_preprocessed_text)(
-        compiler, text, strlen(text), kinds[j->includer.unit->stage], j->name, j->includer.unit->hlsl_entry ?: "main", j->options);
+        compiler, text, strlen(text), kinds[j->includer.unit->stage], j->name,
+        j->includer.unit->hlsl_entry ?: "main", j->options);
 }
 
 static void answer(void *context, FILE *out)
@@ -87,7 +88,8 @@ static void answer(void *context, FILE *out)
         return;
     /* The preprocessor looks up no function at all. */
     if (!j->includer.unit->hlsl_entry)
-        builtins_prune(&j->includer.unit->scratch, j->expanded ? j->text : "", j->expanded ? j->expanded : "");
+        builtins_prune(&j->includer.unit->scratch, j->expanded ? j->text : "",
+                       j->expanded ? j->expanded : "");
     j->included = (digest){0};
     shaderc_compilation_result_t result = run_shaderc(j, j->text);
     shaderc_compilation_status status =
@@ -253,7 +255,8 @@ int glslang_initialize(void) __asm__("ShInitialize") __attribute__((weak));
 static bool cache_key(const job *j, digest *key)
 {
     const glsl_unit *u = j->includer.unit;
-    const int options[] = {j->expanded != NULL, j->text == j->expanded, u->stage, binds_uniforms(u), u->uses_subgroups};
+    const int options[] = {j->expanded != NULL, j->text == j->expanded, u->stage, binds_uniforms(u),
+                           u->uses_subgroups};
     *key = j->included;
     digest_add(key, options, sizeof options);
     for (size_t i = 0; macro_at(u, i); i++)

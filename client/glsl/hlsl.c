@@ -12,7 +12,8 @@ static bool returns_color(glsl_token token)
     return false;
 }
 
-/* main comes first, then a name that is usual for the stage, and then a function that is marked as that stage. */
+/* main comes first, then a name that is usual for the stage, and then a function that is marked as that
+ * stage. */
 static const char *find_entry(glsl_unit *u, const char *text)
 {
     static const char *const usual_names[] = {
@@ -30,8 +31,11 @@ static const char *find_entry(glsl_unit *u, const char *text)
         follows_numthreads |= glsl_token_is(token, "numthreads");
         if (depth || !glsl_token_is_word(token) || !glsl_token_is(glsl_code_after(token), "("))
             continue;
-        bool is_marked = u->stage == GLSL_COMPUTE ? follows_numthreads : u->stage == GLSL_FRAGMENT && returns_color(token);
-        int rank = glsl_token_is(token, "main") ? 3 : glsl_token_in(token, usual_names[u->stage]) ? 2 : is_marked;
+        bool is_marked =
+            u->stage == GLSL_COMPUTE ? follows_numthreads : u->stage == GLSL_FRAGMENT && returns_color(token);
+        int rank = glsl_token_is(token, "main")                  ? 3
+                   : glsl_token_in(token, usual_names[u->stage]) ? 2
+                                                                 : is_marked;
         follows_numthreads = false;
         if (rank > best_rank) {
             best = token;
@@ -53,6 +57,7 @@ bool glsl_compile_hlsl(glsl_unit *u, const char *text)
         u->stage = GLSL_COMPUTE;
     u->hlsl_entry = find_entry(u, expanded);
     if (!u->hlsl_entry)
-        return error_set(u->error, "%s: cannot tell which function is the shader; call it main", u->request->shader.path);
+        return error_set(u->error, "%s: cannot tell which function is the shader; call it main",
+                         u->request->shader.path);
     return glsl_generate(u, text, expanded) && glsl_choose_entry_point(u);
 }

@@ -55,7 +55,8 @@ static const char *follow(glsl_unit *u, const char *from, const char *name)
     const glsl_settings *settings = u->request->settings;
     const char *path = path_follow(&u->scratch, &u->boundary, from, name, u->error);
     for (size_t i = 0; !path && settings && i < settings->include_folders.count; i++) {
-        path_boundary folder = {.anchor = arena_printf(&u->scratch, "%s/", settings->include_folders.items[i])};
+        path_boundary folder = {.anchor =
+                                    arena_printf(&u->scratch, "%s/", settings->include_folders.items[i])};
         tw_error left_to_the_first;
         path = path_follow(&u->scratch, &folder, from, name, &left_to_the_first);
     }

@@ -7,7 +7,7 @@
 #define GLSL_INPUTS_BLOCK "tilewave_inputs"
 #define GLSL_INPUTS_MEMBERS                                                                        \
     "vec3 iResolution; float iTime; vec4 iMouse; vec4 iDate; float iTimeDelta; float iFrameRate; " \
-    "int iFrame; float iSampleRate; float iChannelTime[4]; vec3 iChannelResolution[4]; " \
+    "int iFrame; float iSampleRate; float iChannelTime[4]; vec3 iChannelResolution[4]; "           \
     "vec3 tilewave_eye; int tilewave_face;"
 
 /* The std140 layout of those members. */

@@ -45,7 +45,8 @@ static log_entry parse_line(char *line)
 /* Whether the entry only says that an earlier error has ended the compilation. */
 static bool is_echo(log_entry entry)
 {
-    return !entry.place || strstr(entry.message, "compilation terminated") || strstr(entry.message, "missing #endif");
+    return !entry.place || strstr(entry.message, "compilation terminated") ||
+           strstr(entry.message, "missing #endif");
 }
 
 void glsl_report_log(glsl_unit *u, char *log)

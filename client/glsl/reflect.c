@@ -35,8 +35,7 @@ static void note_id(glsl_id *ids, uint32_t *words, uint32_t length)
     } else if (op == SpvOpDecorate) {
         note_decoration(&ids[words[1]], words[2], &words[3]);
     } else if (op == SpvOpLoad || op == SpvOpAccessChain || op == SpvOpInBoundsAccessChain ||
-               op == SpvOpCopyObject || op == SpvOpImageTexelPointer ||
-               op == SpvOpArrayLength) {
+               op == SpvOpCopyObject || op == SpvOpImageTexelPointer || op == SpvOpArrayLength) {
         ids[words[3]].used = true;
     } else if (op == SpvOpCopyMemory) {
         ids[words[2]].used = true;
@@ -173,9 +172,11 @@ bool glsl_find_sampler_kind(const glsl_module *m, const glsl_id *type, glsl_samp
     const glsl_id *image = glsl_operand(m, type, 2);
     const uint32_t *words = image->definition;
     bool shadow = words[4] == 1, arrayed = words[5], multisampled = words[6];
-    *kind = words[3] == SpvDimCube ? GLSL_SAMPLER_CUBE : words[3] == SpvDim3D ? GLSL_SAMPLER_3D : GLSL_SAMPLER_2D;
-    return glsl_opcode(glsl_operand(m, image, 2)) == SpvOpTypeFloat && (*kind || words[3] == SpvDim2D) && !shadow &&
-           !arrayed && !multisampled;
+    *kind = words[3] == SpvDimCube ? GLSL_SAMPLER_CUBE
+            : words[3] == SpvDim3D ? GLSL_SAMPLER_3D
+                                   : GLSL_SAMPLER_2D;
+    return glsl_opcode(glsl_operand(m, image, 2)) == SpvOpTypeFloat && (*kind || words[3] == SpvDim2D) &&
+           !shadow && !arrayed && !multisampled;
 }
 
 glsl_type_name glsl_name_type(const glsl_module *m, const glsl_id *type)

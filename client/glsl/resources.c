@@ -8,35 +8,43 @@ static uint32_t or_zero(const uint32_t *decoration)
     return decoration ? *decoration : 0;
 }
 
-/* The texture that a sampler's binding stands for, or -1. Those past the channels must be asked for by name. */
+/* The texture that a sampler's binding stands for, or -1. Those past the channels must be asked for by name.
+ */
 static int texture_of(const glsl_id *variable, const char *name)
 {
     bool is_buffer = strcasestr(name, "buffer");
-    for (int i = 0; !or_zero(variable->set) && i < (is_buffer ? BINDING_TEXTURE_COUNT : BINDING_CHANNEL_COUNT); i++) {
+    for (int i = 0;
+         !or_zero(variable->set) && i < (is_buffer ? BINDING_TEXTURE_COUNT : BINDING_CHANNEL_COUNT); i++) {
         if (or_zero(variable->binding) == (uint32_t)BINDING_OF_TEXTURE(i))
             return i;
     }
     return -1;
 }
 
-static bool note_sampler(const glsl_module *m, const glsl_id *variable, glsl_textures *textures, tw_error *error)
+static bool note_sampler(const glsl_module *m, const glsl_id *variable, glsl_textures *textures,
+                         tw_error *error)
 {
     const char *name = glsl_variable_name(m, variable);
     int index = texture_of(variable, name);
     glsl_sampler_kind kind;
     if (index < 0 || !glsl_find_sampler_kind(m, glsl_variable_type(m, variable), &kind) ||
         (kind && index >= BINDING_CHANNEL_COUNT))
-        return error_set(error, "nothing is bound to '%s'; a lone fragment shader gets a sampler2D, samplerCube or "
-                                "sampler3D at each of bindings 0 to 3", name);
+        return error_set(error,
+                         "nothing is bound to '%s'; a lone fragment shader gets a sampler2D, samplerCube or "
+                         "sampler3D at each of bindings 0 to 3",
+                         name);
     if (textures->used >> index & 1 && textures->kinds[index] != kind)
-        return error_set(error, "'%s' shares channel %d with a sampler of another kind; end their names in "
-                                "different digits from 0 to 3", name, index);
+        return error_set(error,
+                         "'%s' shares channel %d with a sampler of another kind; end their names in "
+                         "different digits from 0 to 3",
+                         name, index);
     textures->used |= 1u << index;
     textures->kinds[index] = kind;
     return true;
 }
 
-static bool check_variable(const glsl_module *m, const glsl_id *variable, glsl_textures *textures, tw_error *error)
+static bool check_variable(const glsl_module *m, const glsl_id *variable, glsl_textures *textures,
+                           tw_error *error)
 {
     const char *name = glsl_variable_name(m, variable);
     glsl_type_name type = glsl_name_type(m, glsl_variable_type(m, variable));
@@ -61,7 +69,8 @@ static bool check_variable(const glsl_module *m, const glsl_id *variable, glsl_t
     }
 }
 
-bool glsl_check_full_screen(const glsl_spirv *spirv, const char *path, glsl_textures *textures, tw_error *error)
+bool glsl_check_full_screen(const glsl_spirv *spirv, const char *path, glsl_textures *textures,
+                            tw_error *error)
 {
     arena scratch = {0};
     glsl_module m;

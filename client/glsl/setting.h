@@ -1,4 +1,5 @@
-/* What the command line tells the shader compiler: the values of uniforms, macros, and folders of includes. */
+/* What the command line tells the shader compiler: the values of uniforms, macros, and folders of includes.
+ */
 #pragma once
 
 #include "base/error.h"
@@ -15,6 +16,7 @@ typedef struct glsl_settings {
     size_t count;
     string_list macros;          /* from -D, each NAME or NAME=VALUE */
     string_list include_folders; /* from -I */
+    bool asks_webgl;             /* for the lines of a Shadertoy shader that WebGL 2 would refuse */
 } glsl_settings;
 
 /* true and false are 1 and 0. */

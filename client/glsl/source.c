@@ -34,7 +34,8 @@ static const char *translate_slider(glsl_unit *u, glsl_token line)
     const char *line_end = line.start + line.length;
     while (end.length && end.start < line_end && !glsl_token_in(end, "in step"))
         end = glsl_token_after(end);
-    char *text = arena_printf(&u->scratch, "uniform %.*s;", (int)MAX(MIN(end.start, line_end) - type.start, 0), type.start);
+    char *text = arena_printf(&u->scratch, "uniform %.*s;",
+                              (int)MAX(MIN(end.start, line_end) - type.start, 0), type.start);
     for (char *color = text; (color = strstr(color, "color3")); color++) {
         if (!isalnum((unsigned char)color[-1]) && color[-1] != '_' && strchr(" (", color[strlen("color3")]))
             memcpy(color, (const char[]){' ', ' ', 'v', 'e', 'c'}, strlen("color"));
@@ -89,7 +90,8 @@ static const char *find_replacement(glsl_unit *u, glsl_token *token)
 
 void glsl_write_source(glsl_unit *u, const char *text, text_buffer *out)
 {
-    for (glsl_token token = glsl_token_at(text); token.length && !u->is_vulkan; token = glsl_token_after(token)) {
+    for (glsl_token token = glsl_token_at(text); token.length && !u->is_vulkan;
+         token = glsl_token_after(token)) {
         const char *replacement = find_replacement(u, &token);
         if (!replacement)
             continue;

@@ -34,12 +34,12 @@ static const char newer_keywords[] = "sample buffer shared sampler samplerShadow
                                      "subpassInput image1D image2D image3D imageCube imageBuffer atomic_uint";
 
 /* On the site, a failed assertion turns its pixel red, green, blue or yellow. */
-static const char assert_functions[] =
-    "highp int tilewave_failed = -1; "
-    "void st_assert(bool holds, int n) { if (!holds) tilewave_failed = max(tilewave_failed, uint(n) < 3u ? n : 3); } "
-    "void st_assert(bool holds) { st_assert(holds, 0); } ";
-static const char assert_color[] =
-    "if (tilewave_failed >= 0) tilewave_out = vec4(tilewave_failed % 3 == 0, tilewave_failed % 2, tilewave_failed == 2, 1); ";
+static const char assert_functions[] = "highp int tilewave_failed = -1; "
+                                       "void st_assert(bool holds, int n) { if (!holds) tilewave_failed = "
+                                       "max(tilewave_failed, uint(n) < 3u ? n : 3); } "
+                                       "void st_assert(bool holds) { st_assert(holds, 0); } ";
+static const char assert_color[] = "if (tilewave_failed >= 0) tilewave_out = vec4(tilewave_failed % 3 == 0, "
+                                   "tilewave_failed % 2, tilewave_failed == 2, 1); ";
 
 /* The direction through a point of a cube map's face, by the table in Vulkan's "Cube Map Face Selection". */
 static const char face_direction[] =
@@ -106,8 +106,8 @@ static void write_word(translator *t, glsl_token word)
         text_print(a, t->out, GLSL_OWN_SUFFIX);
 }
 
-/* Shadertoy also offers each channel as a struct, such as iCh0, but Vulkan has no sampler in a struct. Returns
- * the member that it has replaced, or an empty token. */
+/* Shadertoy also offers each channel as a struct, such as iCh0, but Vulkan has no sampler in a struct.
+ * Returns the member that it has replaced, or an empty token. */
 static glsl_token translate_channel_member(translator *t, glsl_token token)
 {
     glsl_token dot = glsl_token_after(token), member = glsl_token_after(dot);
@@ -120,7 +120,8 @@ static glsl_token translate_channel_member(translator *t, glsl_token token)
     else if (glsl_token_is(member, "loaded"))
         text_print(a, t->out, "1");
     else
-        text_print(a, t->out, "iChannel%s[%c]", glsl_token_is(member, "size") ? "Resolution" : "Time", channel);
+        text_print(a, t->out, "iChannel%s[%c]", glsl_token_is(member, "size") ? "Resolution" : "Time",
+                   channel);
     return member;
 }
 
@@ -129,7 +130,8 @@ static glsl_token translate_token(translator *t, glsl_token token)
 {
     if (glsl_is_hidden_string(token)) {
         for (size_t at = strlen(GLSL_HIDDEN_STRING); at + 2 <= token.length; at += 2)
-            text_print(&t->unit->scratch, t->out, "%c", (int)strtol((char[]){token.start[at], token.start[at + 1], 0}, NULL, 16));
+            text_print(&t->unit->scratch, t->out, "%c",
+                       (int)strtol((char[]){token.start[at], token.start[at + 1], 0}, NULL, 16));
         return token;
     }
     if (glsl_token_in(token, "iCh0 iCh1 iCh2 iCh3") && !t->dialect->main) {
@@ -171,8 +173,9 @@ static void write_prelude(translator *t)
         text_print(a, t->out, "layout(std140, binding = %d) uniform %s { %s }; ", BINDING_INPUTS,
                    GLSL_INPUTS_BLOCK, GLSL_INPUTS_MEMBERS);
         for (int i = 0; i < BINDING_CHANNEL_COUNT; i++)
-            text_print(a, t->out, "layout(binding = %d) uniform sampler%s iChannel%d; ", i,
-                       (const char *[]){"2D", "Cube", "3D"}[d->declared_kinds[i] ?: t->unit->channel_kinds[i]], i);
+            text_print(
+                a, t->out, "layout(binding = %d) uniform sampler%s iChannel%d; ", i,
+                (const char *[]){"2D", "Cube", "3D"}[d->declared_kinds[i] ?: t->unit->channel_kinds[i]], i);
     }
     if (t->unit->stage == GLSL_FRAGMENT && (d->uses_frag_color || !d->main))
         text_print(a, t->out, "layout(location = 0) out vec4 tilewave_color; ");
@@ -239,7 +242,8 @@ void dialect_write_main(glsl_unit *u, const dialect *d, text_buffer *out)
     text_print(&u->scratch, out,
                "void main() { highp vec4 tilewave_out = vec4(0); highp vec2 tilewave_at = gl_FragCoord.xy; "
                "%s%s(tilewave_out, tilewave_at%s); %s%s = tilewave_out; }\n",
-               is_face ? face_direction : "", dialect_entry_name(u), is_face ? ", vec3(0), normalize(tilewave_ray)" : "",
+               is_face ? face_direction : "", dialect_entry_name(u),
+               is_face ? ", vec3(0), normalize(tilewave_ray)" : "",
                has_asserts(d) && !d->defines_main_image ? assert_color : "",
                d->defines_main_image ? "gl_FragColor" : "tilewave_color");
 }

@@ -52,7 +52,8 @@ static const char *supplied_value(const glsl_unit *u, glsl_token name)
 {
     name = dialect_current_name(name);
     for (size_t i = 0; i < COUNT_OF(supplied); i++) {
-        if (glsl_token_in(name, supplied[i].names) && (!supplied[i].is_for_lone_shaders || u->request->purpose == GLSL_FOR_PICTURE))
+        if (glsl_token_in(name, supplied[i].names) &&
+            (!supplied[i].is_for_lone_shaders || u->request->purpose == GLSL_FOR_PICTURE))
             return supplied[i].value;
     }
     return NULL;
@@ -205,7 +206,9 @@ static unsigned choose_binding(translator *t, glsl_token name)
     /* A buffer past the last gets a binding that nothing fills, and is refused for that. */
     glsl_token stem = {name.start, name.length - 1};
     if (t->unit->draws_buffers && digit < 10 && glsl_token_is(stem, "u_buffer"))
-        return BINDING_FIRST_BUFFER + digit < BINDING_FIRST_DOUBLE_BUFFER ? BINDING_OF_TEXTURE(BINDING_FIRST_BUFFER + digit) : BINDING_STORAGE;
+        return BINDING_FIRST_BUFFER + digit < BINDING_FIRST_DOUBLE_BUFFER
+                   ? BINDING_OF_TEXTURE(BINDING_FIRST_BUFFER + digit)
+                   : BINDING_STORAGE;
     if (t->unit->draws_buffers && digit < 10 && glsl_token_is(stem, "u_doubleBuffer"))
         return BINDING_OF_TEXTURE(BINDING_FIRST_DOUBLE_BUFFER + digit);
     return digit < BINDING_CHANNEL_COUNT ? digit : t->sampler_count++ % BINDING_CHANNEL_COUNT;

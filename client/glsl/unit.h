@@ -11,7 +11,7 @@ typedef struct glsl_unit {
     const glsl_request *request;
     path_boundary boundary;
     glsl_stage stage;
-    bool is_vulkan; /* its text is compiled as it stands */
+    bool is_vulkan;         /* its text is compiled as it stands */
     const char *hlsl_entry; /* the function to compile, if it is HLSL */
     bool uses_subgroups;
     bool draws_buffers; /* it tests glslViewer's BUFFER_N macros */
@@ -22,7 +22,7 @@ typedef struct glsl_unit {
     tw_error *error;
     bool error_has_line;
     unsigned error_count; /* in glslang's last log */
-    bool error_is_final; /* no other translation would mend the error */
+    bool error_is_final;  /* no other translation would mend the error */
 } glsl_unit;
 
 /* source.c: the text before the preprocessor sees it. */
@@ -46,6 +46,12 @@ bool glsl_read_binary(glsl_unit *u);
 bool glsl_compile_hlsl(glsl_unit *u, const char *text);
 /* Keeps only the first entry point of the unit's stage in the result, under the name main. */
 bool glsl_choose_entry_point(glsl_unit *u);
+
+/* webgl.c */
+
+/* Adds to the result's `webgl_errors`. `translated` is from dialect_translate, and has compiled.
+ * `has_made_globals` says that the translation has turned uniforms or constants into global variables. */
+void glsl_list_webgl_errors(glsl_unit *u, const char *translated, bool has_made_globals);
 
 /* log.c */
 

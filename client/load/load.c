@@ -37,7 +37,8 @@ static struct kind find_kind(const char *path)
         if (file_has_extension(path, kinds[i].extension))
             return kinds[i];
     }
-    return (struct kind){.read = gltf_is_model(path) ? gltf_read : NULL, .must_be_named = gltf_is_convertible(path)};
+    return (struct kind){.read = gltf_is_model(path) ? gltf_read : NULL,
+                         .must_be_named = gltf_is_convertible(path)};
 }
 
 bool scene_is_scene_file(const char *path)
@@ -60,8 +61,9 @@ bool scene_load(scene *s, const char *path, const scene_options *options, tw_err
     *s = (scene){0};
     if (glsl_explain_foreign((glsl_source){.path = path}, error))
         return false;
-    return error_set(error,
-                     "%s: unsupported kind of file; a scene is a fragment shader (.frag, .glsl, .hlsl, .spv), a "
-                     "model (" GLTF_EXTENSIONS "), a scene file (.scene.json) or a Shadertoy export (.json)",
-                     path);
+    return error_set(
+        error,
+        "%s: unsupported kind of file; a scene is a fragment shader (.frag, .glsl, .hlsl, .spv), a "
+        "model (" GLTF_EXTENSIONS "), a scene file (.scene.json) or a Shadertoy export (.json)",
+        path);
 }

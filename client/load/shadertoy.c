@@ -23,8 +23,8 @@ enum {
     TAB_COUNT
 };
 
-static const char *const tab_names[TAB_COUNT] = {"Buffer A", "Buffer B", "Buffer C",
-                                                 "Buffer D", "Cube A", "Image",  "Common"};
+static const char *const tab_names[TAB_COUNT] = {"Buffer A", "Buffer B", "Buffer C", "Buffer D",
+                                                 "Cube A",   "Image",    "Common"};
 
 typedef struct export_reader {
     doc_reader file; /* first, so that read_export can cast to this struct */
@@ -105,7 +105,10 @@ static void sort_tabs(export_reader *r, doc_value list)
                 scene_warn(r->file.scene, "its %.20s tab is left out", type);
             continue;
         }
-        int slot = *type == 'b' ? choose_buffer_slot(r, tab) : *type == 'i' ? TAB_IMAGE : is_one_of(type, "common") ? TAB_COMMON : TAB_CUBE;
+        int slot = *type == 'b'                ? choose_buffer_slot(r, tab)
+                   : *type == 'i'              ? TAB_IMAGE
+                   : is_one_of(type, "common") ? TAB_COMMON
+                                               : TAB_CUBE;
         if (r->tabs[slot].json)
             doc_fail(tab, "there is a second %s tab", tab_names[slot]);
         r->tabs[slot] = tab;
@@ -126,7 +129,9 @@ static glsl_source read_code(export_reader *r, int tab)
 
 static glsl_sampler_kind sampler_kind_of(doc_value input)
 {
-    return is_one_of(kind_of(input), "cubemap") ? GLSL_SAMPLER_CUBE : is_one_of(kind_of(input), "volume") ? GLSL_SAMPLER_3D : GLSL_SAMPLER_2D;
+    return is_one_of(kind_of(input), "cubemap")  ? GLSL_SAMPLER_CUBE
+           : is_one_of(kind_of(input), "volume") ? GLSL_SAMPLER_3D
+                                                 : GLSL_SAMPLER_2D;
 }
 
 /* What the site gives an empty channel. */
@@ -134,7 +139,12 @@ static scene_texture black(scene *s, glsl_sampler_kind kind)
 {
     static const uint8_t zeros[4 * 256 * 3];
     scene_image flat = {.name = s->path, .pixels = zeros, .width = 256, .height = 3};
-    scene_image cube = {.name = s->path, .kind = kind, .pixels = zeros, .width = 1, .height = 1, .slice_count = SCENE_CUBE_FACES};
+    scene_image cube = {.name = s->path,
+                        .kind = kind,
+                        .pixels = zeros,
+                        .width = 1,
+                        .height = 1,
+                        .slice_count = SCENE_CUBE_FACES};
     return (scene_texture){.image = scene_add_image(s, kind ? cube : flat)};
 }
 
@@ -147,8 +157,10 @@ static int find_drawn_tab(export_reader *r, doc_value input)
     int found = -1;
     for (int i = is_cube ? TAB_CUBE : 0; i < (is_cube ? TAB_IMAGE : TAB_CUBE); i++) {
         const json_t *output = json_array_get(json_object_get(r->tabs[i].json, "outputs"), 0);
-        const char *own_preview = is_cube ? "cubemap00.png" : arena_printf(&r->file.scratch, "buffer0%d.png", i);
-        if (json_equal(json_object_get(output, "id"), id) || (found < 0 && file_has_extension(preview, own_preview)))
+        const char *own_preview =
+            is_cube ? "cubemap00.png" : arena_printf(&r->file.scratch, "buffer0%d.png", i);
+        if (json_equal(json_object_get(output, "id"), id) ||
+            (found < 0 && file_has_extension(preview, own_preview)))
             found = i;
     }
     return found;
@@ -219,13 +231,15 @@ static scene_texture read_media(export_reader *r, doc_value input, int tab, uint
     }
     scene_texture texture = load(input, source, sampler_kind_of(input));
     channel_set_reading(s, &texture, is_true(doc_member(sampler, "srgb"), false),
-                        is_true(doc_member(sampler, "vflip"), true) || !is_one_of(kind, "texture video webcam"));
+                        is_true(doc_member(sampler, "vflip"), true) ||
+                            !is_one_of(kind, "texture video webcam"));
     return texture;
 }
 
 static scene_texture read_input(export_reader *r, doc_value input, int tab, uint32_t channel)
 {
-    bool is_buffer = is_one_of(kind_of(input), "buffer") || (sampler_kind_of(input) == GLSL_SAMPLER_CUBE && find_drawn_tab(r, input) >= 0);
+    bool is_buffer = is_one_of(kind_of(input), "buffer") ||
+                     (sampler_kind_of(input) == GLSL_SAMPLER_CUBE && find_drawn_tab(r, input) >= 0);
     scene_texture texture = is_buffer ? read_drawn(r, input, tab) : read_media(r, input, tab, channel);
     doc_value sampler = doc_member(input, "sampler");
     const char *filter = doc_text(doc_member(sampler, "filter"), is_buffer ? "linear" : "mipmap");
@@ -234,19 +248,22 @@ static scene_texture read_input(export_reader *r, doc_value input, int tab, uint
         scene_edit_image(r->file.scene, texture.image)->mipmapped = true;
     scene_filter within = is_one_of(filter, "nearest") ? SCENE_NEAREST : SCENE_LINEAR;
     scene_wrap around = is_one_of(wrap, "repeat") ? SCENE_REPEAT : SCENE_CLAMP;
-    texture.sampler = (scene_sampler){
-        .magnify = within,
-        .minify = within,
-        .between_levels = is_one_of(filter, "mipmap") ? SCENE_LINEAR : SCENE_NO_MIPMAPS,
-        .wrap_u = around,
-        .wrap_v = around};
+    texture.sampler =
+        (scene_sampler){.magnify = within,
+                        .minify = within,
+                        .between_levels = is_one_of(filter, "mipmap") ? SCENE_LINEAR : SCENE_NO_MIPMAPS,
+                        .wrap_u = around,
+                        .wrap_v = around};
     return texture;
 }
 
 static void read_tab(export_reader *r, int tab)
 {
     scene *s = r->file.scene;
-    glsl_request request = {.shader = read_code(r, tab), .common = read_code(r, TAB_COMMON), .knows_channel_kinds = true, .draws_cube_face = tab == TAB_CUBE};
+    glsl_request request = {.shader = read_code(r, tab),
+                            .common = read_code(r, TAB_COMMON),
+                            .knows_channel_kinds = true,
+                            .draws_cube_face = tab == TAB_CUBE};
     doc_value list = doc_member(r->tabs[tab], "inputs"), inputs[BINDING_CHANNEL_COUNT] = {0};
     for (size_t i = 0; i < doc_length(list); i++) {
         doc_value input = doc_item(list, i), channel = doc_required(input, "channel");
@@ -263,19 +280,25 @@ static void read_tab(export_reader *r, int tab)
         glsl_sampler_kind kind = textures.kinds[i];
         bool is_used = textures.used >> i & 1;
         if (is_used && kind != request.channel_kinds[i])
-            doc_fail(r->tabs[tab], "the code declares channel %u as another kind of sampler than its input is", i);
+            doc_fail(r->tabs[tab],
+                     "the code declares channel %u as another kind of sampler than its input is", i);
         if (inputs[i].json)
             material.textures[i] = read_input(r, inputs[i], tab, i);
         else if (is_used)
-            material.textures[i] = scene_take_channel(s, r->options, i) ? load(r->tabs[tab], r->options->channels[i], kind) : black(s, kind);
+            material.textures[i] = scene_take_channel(s, r->options, i)
+                                       ? load(r->tabs[tab], r->options->channels[i], kind)
+                                       : black(s, kind);
     }
     for (uint32_t face = 0; face < (tab == TAB_CUBE ? SCENE_CUBE_FACES : 1); face++)
-        scene_add_full_screen(s, scene_add_pass(s, (scene_pass){.target = r->targets[tab], .face = face}), material);
+        scene_add_full_screen(s, scene_add_pass(s, (scene_pass){.target = r->targets[tab], .face = face}),
+                              material);
 }
 
 static scene_image describe_target(const scene *s, int tab)
 {
-    scene_image target = {.name = s->path, .pass_name = tab_names[tab], .format = tab == TAB_IMAGE ? SCENE_RGBA8 : SCENE_RGBA32F};
+    scene_image target = {.name = s->path,
+                          .pass_name = tab_names[tab],
+                          .format = tab == TAB_IMAGE ? SCENE_RGBA8 : SCENE_RGBA32F};
     if (tab == TAB_CUBE) {
         target.format = SCENE_RGBA16F;
         target.kind = GLSL_SAMPLER_CUBE;

@@ -57,7 +57,31 @@ typedef struct checked_scene {
     const char *path;
     const render_settings *options;
     bool is_bottom_up;
+    arena *memory;
+    findings refusals; /* by WebGL */
 } checked_scene;
+
+/* A line of the Common tab is refused once for each pass, and is listed once. */
+static void add_refusal(checked_scene *c, const char *text)
+{
+    for (const char *colon = strchr(text, ':'); colon; colon = strchr(colon + 1, ':')) {
+        char *end;
+        uint32_t line = (uint32_t)strtoul(colon + 1, &end, 10);
+        if (!line || *end != ':')
+            continue;
+        finding f = {.kind = "webgl",
+                     .stage = "fragment",
+                     .line = line,
+                     .file = arena_printf(c->memory, "%.*s", (int)(colon - text), text),
+                     .message = arena_printf(c->memory, "WebGL refuses this line:%s", end + 1)};
+        array_foreach (listed, &c->refusals) {
+            if (listed->line == line && strcmp(listed->file, f.file) == 0)
+                return;
+        }
+        array_push(c->memory, &c->refusals, f);
+        return;
+    }
+}
 
 static bool draw(void *context, tw_error *error)
 {
@@ -66,6 +90,8 @@ static bool draw(void *context, tw_error *error)
     device *d = NULL;
     if (player_load(&s, c->path, &c->options->player, error))
         d = device_open_sole(c->options->device, &c->options->driver, error);
+    array_foreach (text, &s.scene.webgl_errors)
+        add_refusal(c, *text);
     c->is_bottom_up = s.scene.bottom_up;
     arena scratch = {0};
     picture rendered;
@@ -97,12 +123,15 @@ static bool flip_vertically(arena *a, finding *f)
 bool findings_of_scene(arena *a, const char *path, const render_settings *options, findings *list,
                        tw_error *error)
 {
-    checked_scene c = {.path = path, .options = options};
+    checked_scene c = {.path = path, .options = options, .memory = a};
     if (!findings_collect(a, draw, &c, list, error))
         return false;
     array_foreach (f, list) {
         if (c.is_bottom_up && f->map && !flip_vertically(a, f))
             return error_set(error, "%s: out of memory", path);
     }
+    array_foreach (f, &c.refusals)
+        array_push(a, list, *f);
+    finding_sort(list->data, list->count);
     return true;
 }

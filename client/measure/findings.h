@@ -8,7 +8,7 @@
 typedef ARRAY(finding) findings;
 
 /* The device must be Tilewave's. The findings live in the arena, and count rows as the picture does. Each
- * that has a pixel has a map. */
+ * that has a pixel has a map. If the settings ask about WebGL, the arena must have `on_failure`. */
 bool findings_of_scene(arena *a, const char *path, const render_settings *options, findings *list,
                        tw_error *error);
 

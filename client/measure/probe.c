@@ -101,7 +101,8 @@ bool probe_run(device *d, probe *p, tw_error *error)
     frame_size size = {PROBE_COLUMNS, PROBE_ROWS};
     renderer *r = build_scene(&s, p, error) ? renderer_create(d, &s, size, 1, error) : NULL;
     uint8_t pixels[PROBE_ROWS][PROBE_COLUMNS][4];
-    bool ok = r && renderer_draw(r, &(scene_frame){0}, NULL, error) && renderer_read(r, &(picture){size.width, size.height, .pixels = pixels[0][0]}, error);
+    bool ok = r && renderer_draw(r, &(scene_frame){0}, NULL, error) &&
+              renderer_read(r, &(picture){size.width, size.height, .pixels = pixels[0][0]}, error);
     for (unsigned x = 0; ok && x < PROBE_COLUMNS; x++) {
         const uint8_t *low = pixels[0][x], *high = pixels[2][x];
         p->answers[x] = float_from_bits(low[0] | low[1] << 8 | high[0] << 16 | (uint32_t)high[1] << 24);

@@ -1,5 +1,5 @@
-/* Fills the block at BINDING_CAMERA for a frame. A model is shaded in view space, so its lights and its stage are
- * brought there. */
+/* Fills the block at BINDING_CAMERA for a frame. A model is shaded in view space, so its lights and its stage
+ * are brought there. */
 #include "client/render/internal.h"
 #include "client/shaders/model.h"
 
@@ -18,12 +18,16 @@ static void write_light(const scene_light *light, const mat4 *view, light_block 
 static void write_shadow(const scene *s, const mat4 *view, camera_block *block)
 {
     vec3 world_light = s->stage.shadow_light;
-    vec3 light = vec3_length(world_light) > 0 ? mat4_direction(view, world_light) : vec3_normalize((vec3){MODEL_KEY_LAMP});
+    vec3 light = vec3_length(world_light) > 0 ? mat4_direction(view, world_light)
+                                              : vec3_normalize((vec3){MODEL_KEY_LAMP});
     vec3 centre = mat4_point(view, mat4_point(&s->camera.pose, box3_centre(&s->camera.subject)));
     double radius = 1.1 * MAX(box3_radius(&s->camera.subject), s->camera.reach);
-    vec3 right = vec3_normalize(vec3_cross(light.x * light.x < 0.5 ? (vec3){1, 0, 0} : (vec3){0, 1, 0}, light));
-    mat4 pose = mat4_from_axes(right, vec3_cross(light, right), light, centre), from_view = mat4_invert_rigid(&pose);
-    mat4 projection = mat4_from_axes((vec3){1 / radius, 0, 0}, (vec3){0, 1 / radius, 0}, (vec3){0, 0, -0.5 / radius}, (vec3){0, 0, 0.5});
+    vec3 right =
+        vec3_normalize(vec3_cross(light.x * light.x < 0.5 ? (vec3){1, 0, 0} : (vec3){0, 1, 0}, light));
+    mat4 pose = mat4_from_axes(right, vec3_cross(light, right), light, centre),
+         from_view = mat4_invert_rigid(&pose);
+    mat4 projection = mat4_from_axes((vec3){1 / radius, 0, 0}, (vec3){0, 1 / radius, 0},
+                                     (vec3){0, 0, -0.5 / radius}, (vec3){0, 0, 0.5});
     mat4 to_shadow = mat4_multiply(&projection, &from_view);
     mat4_store(&to_shadow, 4, block->to_shadow);
     vec3_store(light, block->shadow_light);

@@ -12,7 +12,8 @@ static uint32_t list_bindings(const renderer *r, uint32_t bindings[BINDING_COUNT
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < BINDING_COUNT; i++) {
-        if (i < BINDING_STORAGE || (i == BINDING_STORAGE ? r->scene->compute.storage_size != 0 : r->has_many_textures))
+        if (i < BINDING_STORAGE ||
+            (i == BINDING_STORAGE ? r->scene->compute.storage_size != 0 : r->has_many_textures))
             bindings[count++] = i;
     }
     return count;
@@ -35,8 +36,9 @@ static bool create_layouts(renderer *r, tw_error *error)
     VkDescriptorSetLayoutBinding bindings[BINDING_COUNT];
     uint32_t used[BINDING_COUNT], count = list_bindings(r, used);
     for (uint32_t i = 0; i < count; i++)
-        bindings[i] = (VkDescriptorSetLayoutBinding){
-            used[i], binding_type(used[i]), 1, VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+        bindings[i] =
+            (VkDescriptorSetLayoutBinding){used[i], binding_type(used[i]), 1,
+                                           VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     VkDescriptorSetLayoutCreateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                            .bindingCount = count,
                                            .pBindings = bindings};
@@ -97,7 +99,7 @@ static bool find_sampler(renderer *r, scene_sampler key, VkSampler *sampler, tw_
                                                              : VK_SAMPLER_MIPMAP_MODE_NEAREST,
             .addressModeU = wraps[key.wrap_u],
             .addressModeV = wraps[key.wrap_v],
- .addressModeW = wraps[key.wrap_u],
+            .addressModeW = wraps[key.wrap_u],
             .compareEnable = key.compares,
             .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
             .maxLod = key.between_levels == SCENE_NO_MIPMAPS ? 0.25f : VK_LOD_CLAMP_NONE};

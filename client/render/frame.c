@@ -13,7 +13,8 @@ static bool follow_pose(renderer *r, tw_error *error)
         return false;
     for (const render_pass *pass = r->passes; pass < r->passes + r->scene->passes.count; pass++) {
         for (render_draw *draw = pass->draws; draw < pass->draws + pass->source->draws.count; draw++) {
-            if (draw->mirrors != mat4_mirrors(&draw->source->transform) && !renderer_find_pipeline(r, pass, draw, error))
+            if (draw->mirrors != mat4_mirrors(&draw->source->transform) &&
+                !renderer_find_pipeline(r, pass, draw, error))
                 return false;
         }
     }
@@ -45,7 +46,8 @@ static void write_inputs(const renderer *r, const render_pass *pass, const scene
         const device_image *channel =
             renderer_texture_image(r, &pass->source->draws.data->material->textures[i], 0);
         inputs.channel_time[i][0] = time;
-        vec3_store((vec3){channel->width, channel->height, device_level_extent(channel, 0).depth}, inputs.channel_resolution[i]);
+        vec3_store((vec3){channel->width, channel->height, device_level_extent(channel, 0).depth},
+                   inputs.channel_resolution[i]);
     }
     memcpy(r->uniforms.mapped + pass->inputs, &inputs, sizeof inputs);
     array_foreach (draw, &pass->source->draws)
@@ -148,7 +150,8 @@ static void record_pass(const renderer *r, const render_pass *pass, const mat4 *
 
 bool renderer_draw(renderer *r, const scene_frame *frame, double *seconds, tw_error *error)
 {
-    if ((rig_pose(r->scene, frame->time) && !follow_pose(r, error)) || !renderer_update_keyboard(r, &frame->input, error) || !device_begin(r->device, error))
+    if ((rig_pose(r->scene, frame->time) && !follow_pose(r, error)) ||
+        !renderer_update_keyboard(r, &frame->input, error) || !device_begin(r->device, error))
         return renderer_blame_scene(r, error);
     r->parity = (r->parity + 1) % r->parity_count;
     mat4 view = renderer_write_camera(r, frame);

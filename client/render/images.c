@@ -8,7 +8,7 @@ VkFormat renderer_format(const device *d, scene_format format)
                                        [SCENE_SRGBA8] = VK_FORMAT_R8G8B8A8_SRGB,
                                        [SCENE_RGBA16F] = VK_FORMAT_R16G16B16A16_SFLOAT,
                                        [SCENE_RGBA32F] = VK_FORMAT_R32G32B32A32_SFLOAT,
- [SCENE_RGBA16] = VK_FORMAT_R16G16B16A16_UNORM};
+                                       [SCENE_RGBA16] = VK_FORMAT_R16G16B16A16_UNORM};
     return format == SCENE_DEPTH ? d->depth_format : formats[format];
 }
 
@@ -25,8 +25,10 @@ static bool unpack(arena *a, const scene_image *source, picture *p, tw_error *er
     if (source->encoded)
         return picture_decode(a, source->encoded, source->encoded_size, PICTURE_FILE_DEPTH, p, error) &&
                picture_turn_upright(a, p, error) &&
-               (source->format != SCENE_SRGBA8 || p->depth == PICTURE_FLOATS || picture_convert(a, p, PICTURE_8_BITS, error));
-    *p = (picture){source->width, source->height, (uint8_t *)source->pixels, .depth = scene_depth_of_format(source->format)};
+               (source->format != SCENE_SRGBA8 || p->depth == PICTURE_FLOATS ||
+                picture_convert(a, p, PICTURE_8_BITS, error));
+    *p = (picture){source->width, source->height, (uint8_t *)source->pixels,
+                   .depth = scene_depth_of_format(source->format)};
     if (!p->depth && !source->kind)
         p->pixels = arena_copy(a, source->pixels, picture_byte_count(p));
     return p->pixels || error_set(error, "out of memory");
@@ -59,17 +61,19 @@ static bool upload_levels(device *d, const scene_image *source, picture *p, devi
                           tw_error *error)
 {
     bool blits = (p->depth || source->kind) && !source->level_count;
-    *image = (device_image){.format = renderer_format(d, p->depth ? scene_format_of_depth(p->depth) : source->format),
-                            .kind = source->kind,
-                            .width = p->width,
-                            .height = p->height,
-                            .slice_count = source->slice_count,
-                            .levels = count_levels(source, p->width, p->height),
-                            .samples = VK_SAMPLE_COUNT_1_BIT,
-                            .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
-                                     (blits ? VK_IMAGE_USAGE_TRANSFER_SRC_BIT : 0)};
+    *image = (device_image){
+        .format = renderer_format(d, p->depth ? scene_format_of_depth(p->depth) : source->format),
+        .kind = source->kind,
+        .width = p->width,
+        .height = p->height,
+        .slice_count = source->slice_count,
+        .levels = count_levels(source, p->width, p->height),
+        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+                 (blits ? VK_IMAGE_USAGE_TRANSFER_SRC_BIT : 0)};
     if (!device_format_has(d, image->format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT))
-        return error_set(error, "%s cannot filter a picture of %u bits a channel", d->info.name, picture_bit_depth(p->depth));
+        return error_set(error, "%s cannot filter a picture of %u bits a channel", d->info.name,
+                         picture_bit_depth(p->depth));
     bool ok = device_create_image(d, image, error) && upload_level(d, source, p, image, 0, error);
     if (blits)
         return ok && blit_levels(d, image, error);

@@ -96,13 +96,14 @@ void device_destroy_buffer(device *d, device_buffer *buffer)
     *buffer = (device_buffer){0};
 }
 
-static bool check_image_support(device *d, const device_image *image, const VkImageCreateInfo *info, tw_error *error)
+static bool check_image_support(device *d, const device_image *image, const VkImageCreateInfo *info,
+                                tw_error *error)
 {
     VkImageFormatProperties most;
     if (!device_check(d,
                       vkGetPhysicalDeviceImageFormatProperties(d->physical, image->format, info->imageType,
-                                                               VK_IMAGE_TILING_OPTIMAL, image->usage, info->flags,
-                                                               &most),
+                                                               VK_IMAGE_TILING_OPTIMAL, image->usage,
+                                                               info->flags, &most),
                       "create an image", error))
         return false;
     if (image->usage & (VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT)) {
@@ -113,7 +114,8 @@ static bool check_image_support(device *d, const device_image *image, const VkIm
         return error_set(error, "%ux%u is larger than the %ux%u that %s allows", image->width, image->height,
                          most.maxExtent.width, most.maxExtent.height, d->info.name);
     if (info->extent.depth > most.maxExtent.depth)
-        return error_set(error, "%u slices are more than the %u that %s allows", info->extent.depth, most.maxExtent.depth, d->info.name);
+        return error_set(error, "%u slices are more than the %u that %s allows", info->extent.depth,
+                         most.maxExtent.depth, d->info.name);
     return most.sampleCounts & image->samples ||
            error_set(error, "%s cannot draw with %d samples a pixel", d->info.name, image->samples);
 }
@@ -129,8 +131,8 @@ static VkImageViewCreateInfo describe_view(const device_image *image)
         .image = image->handle,
         .viewType = types[image->kind],
         .format = image->format,
-        .subresourceRange = {is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0, image->levels, 0,
-                             device_layer_count(image)}};
+        .subresourceRange = {is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0,
+                             image->levels, 0, device_layer_count(image)}};
 }
 
 static bool create_view(device *d, VkImageViewCreateInfo info, VkImageView *view, tw_error *error)
@@ -138,7 +140,8 @@ static bool create_view(device *d, VkImageViewCreateInfo info, VkImageView *view
     return device_check(d, vkCreateImageView(d->handle, &info, NULL, view), "create an image view", error);
 }
 
-bool device_create_target_view(device *d, const device_image *image, uint32_t layer, VkImageView *view, tw_error *error)
+bool device_create_target_view(device *d, const device_image *image, uint32_t layer, VkImageView *view,
+                               tw_error *error)
 {
     VkImageViewCreateInfo info = describe_view(image);
     info.viewType = VK_IMAGE_VIEW_TYPE_2D;
@@ -148,15 +151,16 @@ bool device_create_target_view(device *d, const device_image *image, uint32_t la
 
 bool device_create_image(device *d, device_image *image, tw_error *error)
 {
-    VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                              .flags = image->kind == GLSL_SAMPLER_CUBE ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0,
-                              .imageType = image->kind == GLSL_SAMPLER_3D ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
-                              .format = image->format,
-                              .extent = device_level_extent(image, 0),
-                              .mipLevels = image->levels,
-                              .arrayLayers = device_layer_count(image),
-                              .samples = image->samples,
-                              .usage = image->usage};
+    VkImageCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .flags = image->kind == GLSL_SAMPLER_CUBE ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0,
+        .imageType = image->kind == GLSL_SAMPLER_3D ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
+        .format = image->format,
+        .extent = device_level_extent(image, 0),
+        .mipLevels = image->levels,
+        .arrayLayers = device_layer_count(image),
+        .samples = image->samples,
+        .usage = image->usage};
     if (!check_image_support(d, image, &info, error) ||
         !device_check(d, vkCreateImage(d->handle, &info, NULL, &image->handle), "create an image", error))
         return false;

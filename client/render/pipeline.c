@@ -254,7 +254,7 @@ bool renderer_find_pipeline(renderer *r, const render_pass *pass, render_draw *d
                         .cull = culls[program->cull],
                         .front = mirrored ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE,
                         .keeps_constants = program->keeps_constants,
- .has_color = render_pass_has_color(pass),
+                        .has_color = render_pass_has_color(pass),
                         .blend = program->blend,
                         .depth_test = program->depth_test,
                         .depth_write = program->depth_write,

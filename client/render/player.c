@@ -80,8 +80,7 @@ bool player_render(player *p, const scene_frame *frame, arena *a, picture *rende
     rendered->pixels = arena_alloc_raw(a, picture_byte_count(rendered), 1);
     if (!rendered->pixels)
         return error_set(error, "%s: out of memory", p->scene.path);
-    return renderer_draw(p->renderer, frame, NULL, error) &&
-           renderer_read(p->renderer, rendered, error);
+    return renderer_draw(p->renderer, frame, NULL, error) && renderer_read(p->renderer, rendered, error);
 }
 
 void player_close(player *p)

@@ -12,7 +12,7 @@ typedef struct player_settings {
     double time;
     bool size_is_set, samples_is_set, time_is_set; /* if not, what the scene asks for comes first */
     bool depth_is_set;
-    bool is_quiet;                                 /* player_load is not to print the scene's warnings */
+    bool is_quiet; /* player_load is not to print the scene's warnings */
     scene_options scene;
 } player_settings;
 

@@ -17,8 +17,9 @@ frame_size renderer_picture_size(const renderer *r)
 static float float_from_half(uint16_t half)
 {
     int exponent = half >> 10 & 31, fraction = half & 1023;
-    float size = exponent == 31 ? fraction ? NAN : INFINITY
-                                : ldexpf((float)(exponent ? fraction + 1024 : fraction), MAX(exponent, 1) - 25);
+    float size = exponent == 31
+                     ? fraction ? NAN : INFINITY
+                     : ldexpf((float)(exponent ? fraction + 1024 : fraction), MAX(exponent, 1) - 25);
     return half >> 15 ? -size : size;
 }
 
@@ -27,7 +28,8 @@ static bool download(renderer *r, picture *p, tw_error *error)
     const device_image *image = renderer_image(r, shown_image(r), r->parity);
     ptrdiff_t stride = (ptrdiff_t)(image->width * device_texel_size(image->format));
     bool flips = r->scene->bottom_up && !image->kind;
-    if (!device_download(r->device, image, p->pixels + (flips ? (image->height - 1) * stride : 0), flips ? -stride : stride, error))
+    if (!device_download(r->device, image, p->pixels + (flips ? (image->height - 1) * stride : 0),
+                         flips ? -stride : stride, error))
         return false;
     /* From the end, so that no half is overwritten before it is read. */
     for (size_t i = 4 * picture_pixel_count(p); shown_image(r)->format == SCENE_RGBA16F && i--;) {
@@ -38,8 +40,8 @@ static bool download(renderer *r, picture *p, tw_error *error)
     return true;
 }
 
-/* By each format's custom, a picture of floats holds linear light with alpha multiplied in, and one of integers
- * holds sRGB with alpha apart. */
+/* By each format's custom, a picture of floats holds linear light with alpha multiplied in, and one of
+ * integers holds sRGB with alpha apart. */
 static void develop(const scene_readout *readout, const picture *raw, picture *out)
 {
     bool is_for_display = out->depth != PICTURE_FLOATS;

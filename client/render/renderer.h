@@ -27,7 +27,9 @@ bool renderer_resize(renderer *r, frame_size size, tw_error *error);
  * completion. */
 bool renderer_draw(renderer *r, const scene_frame *frame, double *seconds, tw_error *error);
 
-/* The frame's size, unless the scene's `readout` names a pass of another. A cube map's faces form a column. */
+/* The frame's size, unless the scene's `readout` names a pass of another. A cube map's faces form a column.
+ */
 frame_size renderer_picture_size(const renderer *r);
-/* Copies the last frame into a picture of that size and of any depth, whose pixels the caller has allocated. */
+/* Copies the last frame into a picture of that size and of any depth, whose pixels the caller has allocated.
+ */
 bool renderer_read(renderer *r, picture *out, tw_error *error);

@@ -41,7 +41,8 @@ static inline uint32_t device_layer_count(const device_image *image)
 static inline VkExtent3D device_level_extent(const device_image *image, uint32_t level)
 {
     uint32_t depth = image->kind == GLSL_SAMPLER_3D ? image->slice_count : 1;
-    return (VkExtent3D){MAX(image->width >> level, 1), MAX(image->height >> level, 1), MAX(depth >> level, 1)};
+    return (VkExtent3D){MAX(image->width >> level, 1), MAX(image->height >> level, 1),
+                        MAX(depth >> level, 1)};
 }
 
 struct device {
@@ -83,11 +84,12 @@ void device_destroy_buffer(device *d, device_buffer *buffer);
 /* The caller has filled in the fields before `handle`. */
 bool device_create_image(device *d, device_image *image, tw_error *error);
 /* A view of the first level of one layer, to draw to. The caller destroys it. */
-bool device_create_target_view(device *d, const device_image *image, uint32_t layer, VkImageView *view, tw_error *error);
+bool device_create_target_view(device *d, const device_image *image, uint32_t layer, VkImageView *view,
+                               tw_error *error);
 void device_destroy_image(device *d, device_image *image);
 
-/* transfer.c: rows on the host are `stride` bytes apart, which is negative to flip the picture. A slice's rows
- * take as many bytes as they would with no padding, and the next slice follows. */
+/* transfer.c: rows on the host are `stride` bytes apart, which is negative to flip the picture. A slice's
+ * rows take as many bytes as they would with no padding, and the next slice follows. */
 
 /* Replaces a level of an image. */
 bool device_upload(device *d, const device_image *image, uint32_t level, const uint8_t *first_row,

@@ -22,12 +22,9 @@ static bool check_feature(const device *d, bool has, const char *what, const cha
 static bool check_format(const device *d, const scene_image *image, VkFormatFeatureFlags needed,
                          const char *verb, const char *remedy, tw_error *error)
 {
-    static const char *const names[] = {[SCENE_RGBA8] = "rgba8",
-                                        [SCENE_SRGBA8] = "srgb8",
-                                        [SCENE_RGBA16F] = "rgba16f",
-                                        [SCENE_RGBA32F] = "rgba32f",
- [SCENE_RGBA16] = "rgba16",
-                                        [SCENE_DEPTH] = "depth"};
+    static const char *const names[] = {
+        [SCENE_RGBA8] = "rgba8",     [SCENE_SRGBA8] = "srgb8",  [SCENE_RGBA16F] = "rgba16f",
+        [SCENE_RGBA32F] = "rgba32f", [SCENE_RGBA16] = "rgba16", [SCENE_DEPTH] = "depth"};
     /* Vulkan promises filtering and blending for each of the other colour formats. */
     return device_format_has(d, renderer_format(d, image->format), needed) ||
            error_set(error, "%s cannot %s %s; in a scene file, give the pass \"format\": \"rgba16f\"%s",

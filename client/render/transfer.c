@@ -21,7 +21,8 @@ size_t device_texel_size(VkFormat format)
 static band band_before_first(const device_image *image, uint32_t level)
 {
     VkExtent3D extent = device_level_extent(image, level);
-    return (band){image, level, extent.width, extent.height, .row_size = extent.width * device_texel_size(image->format)};
+    return (band){image, level, extent.width, extent.height,
+                  .row_size = extent.width * device_texel_size(image->format)};
 }
 
 static bool is_last_band(const band *b)
@@ -46,20 +47,22 @@ static ptrdiff_t row_offset(const band *b, uint32_t row, ptrdiff_t stride)
 
 /* Also orders all earlier work before all later work and the host's reads: transfers are too rare to be
  * finer. */
-static void change_layout(const device *d, const device_image *image, uint32_t level, VkImageLayout from, VkImageLayout to)
+static void change_layout(const device *d, const device_image *image, uint32_t level, VkImageLayout from,
+                          VkImageLayout to)
 {
     VkMemoryBarrier for_host = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                 .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
                                 .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
-    VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                    .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                                    .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-                                    .oldLayout = from,
-                                    .newLayout = to,
-                                    .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                    .image = image->handle,
-                                    .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, level, 1, 0, device_layer_count(image)}};
+    VkImageMemoryBarrier barrier = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+        .oldLayout = from,
+        .newLayout = to,
+        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .image = image->handle,
+        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, level, 1, 0, device_layer_count(image)}};
     vkCmdPipelineBarrier(d->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
                          VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &for_host, 0,
                          NULL, 1, &barrier);
@@ -79,9 +82,10 @@ static bool copy_band(device *d, const band *b, copy_direction direction, tw_err
     bool is_volume = b->image->kind == GLSL_SAMPLER_3D;
     VkImageLayout copying =
         to_image ? VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL : VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-    VkBufferImageCopy region = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, b->level, is_volume ? 0 : b->slice, 1},
-                                .imageOffset = {0, (int32_t)b->first, is_volume ? (int32_t)b->slice : 0},
-                                .imageExtent = {b->width, b->count, 1}};
+    VkBufferImageCopy region = {
+        .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, b->level, is_volume ? 0 : b->slice, 1},
+        .imageOffset = {0, (int32_t)b->first, is_volume ? (int32_t)b->slice : 0},
+        .imageExtent = {b->width, b->count, 1}};
     if (!b->first && !b->slice)
         change_layout(d, b->image, b->level, to_image ? VK_IMAGE_LAYOUT_UNDEFINED : resting, copying);
     if (to_image)
@@ -121,7 +125,8 @@ void device_record_clear(const device *d, const device_image *image)
     for (uint32_t level = 0; level < image->levels; level++) {
         VkImageSubresourceRange range = {VK_IMAGE_ASPECT_COLOR_BIT, level, 1, 0, device_layer_count(image)};
         change_layout(d, image, level, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-        vkCmdClearColorImage(d->commands, image->handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, &(VkClearColorValue){{0}}, 1, &range);
+        vkCmdClearColorImage(d->commands, image->handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+                             &(VkClearColorValue){{0}}, 1, &range);
         change_layout(d, image, level, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, resting);
     }
 }
@@ -134,12 +139,14 @@ static VkOffset3D far_corner(const device_image *image, uint32_t level)
 
 void device_record_mipmaps(const device *d, const device_image *image)
 {
-    const VkImageLayout from = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, to = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    const VkImageLayout from = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                        to = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     for (uint32_t level = 1; level < image->levels; level++) {
-        VkImageBlit blit = {.srcSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level - 1, 0, device_layer_count(image)},
-                            .srcOffsets[1] = far_corner(image, level - 1),
-                            .dstSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, device_layer_count(image)},
-                            .dstOffsets[1] = far_corner(image, level)};
+        VkImageBlit blit = {
+            .srcSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level - 1, 0, device_layer_count(image)},
+            .srcOffsets[1] = far_corner(image, level - 1),
+            .dstSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, device_layer_count(image)},
+            .dstOffsets[1] = far_corner(image, level)};
         change_layout(d, image, level - 1, resting, from);
         change_layout(d, image, level, VK_IMAGE_LAYOUT_UNDEFINED, to);
         vkCmdBlitImage(d->commands, image->handle, from, image->handle, to, 1, &blit, VK_FILTER_LINEAR);

@@ -1,5 +1,5 @@
-/* Reflections read a prefiltered mip chain, and diffuse light comes from nine spherical harmonics (Ramamoorthi
- * and Hanrahan, "An Efficient Representation for Irradiance Environment Maps", 2001). */
+/* Reflections read a prefiltered mip chain, and diffuse light comes from nine spherical harmonics
+ * (Ramamoorthi and Hanrahan, "An Efficient Representation for Irradiance Environment Maps", 2001). */
 #include "client/scene/environment.h"
 
 #include <math.h>
@@ -37,13 +37,15 @@ static void resample(const picture *from, const double *curve, bool flips, pictu
     for (size_t i = 0; i < picture_pixel_count(to); i++) {
         size_t x = i % to->width, y = flips ? to->height - 1 - i / to->width : i / to->width;
         size_t left = x * from->width / to->width, right = MAX((x + 1) * from->width / to->width, left + 1);
-        size_t top = y * from->height / to->height, bottom = MAX((y + 1) * from->height / to->height, top + 1);
+        size_t top = y * from->height / to->height,
+               bottom = MAX((y + 1) * from->height / to->height, top + 1);
         vec3 sum = {0};
         for (size_t row = top; row < bottom; row++) {
             for (size_t at = row * from->width + left; at < row * from->width + right; at++) {
                 vec3 light = read_light(from, at);
                 if (curve)
-                    light = (vec3){curve[picture_quantize(light.x, UINT8_MAX)], curve[picture_quantize(light.y, UINT8_MAX)],
+                    light = (vec3){curve[picture_quantize(light.x, UINT8_MAX)],
+                                   curve[picture_quantize(light.y, UINT8_MAX)],
                                    curve[picture_quantize(light.z, UINT8_MAX)]};
                 sum = vec3_add(sum, light);
             }
@@ -52,18 +54,21 @@ static void resample(const picture *from, const double *curve, bool flips, pictu
     }
 }
 
-/* One direction of a separable blur. Texels narrow towards the poles, so there the blur takes in more of a row. */
+/* One direction of a separable blur. Texels narrow towards the poles, so there the blur takes in more of a
+ * row. */
 static void blur(const picture *from, bool along_rows, picture *to)
 {
     int width = (int)from->width, height = (int)from->height;
     for (int y = 0; y < height; y++) {
-        double radius = along_rows ? MIN(BLUR_RADIUS / angle_sin(M_PI * (y + 0.5) / height), width / 2.0) : BLUR_RADIUS;
+        double radius =
+            along_rows ? MIN(BLUR_RADIUS / angle_sin(M_PI * (y + 0.5) / height), width / 2.0) : BLUR_RADIUS;
         for (int x = 0; x < width; x++) {
             vec3 sum = {0};
             double total = 0;
             for (int step = -(int)radius; step <= (int)radius; step++) {
                 double falloff = 1 - step * step / (radius * radius), weight = falloff * falloff;
-                int at = along_rows ? y * width + (x + step + width) % width : CLAMP(y + step, 0, height - 1) * width + x;
+                int at = along_rows ? y * width + (x + step + width) % width
+                                    : CLAMP(y + step, 0, height - 1) * width + x;
                 sum = vec3_add(sum, vec3_scale(read_light(from, (size_t)at), weight));
                 total += weight;
             }
@@ -80,10 +85,12 @@ static void project_on_harmonics(const picture *p, vec3 coefficients[9])
     const double scales[9] = {band_0, band_1, band_1, band_1, product, product, product, 5.0 / 64, 15.0 / 64};
     for (uint32_t i = 0; i < picture_pixel_count(p); i++) {
         vec3 d = panorama_direction(p, i % p->width, i / p->width);
-        const double polynomials[9] = {1, d.x, d.y, d.z, d.x * d.y, d.y * d.z, d.z * d.x, 3 * d.z * d.z - 1, d.x * d.x - d.y * d.y};
+        const double polynomials[9] = {
+            1, d.x, d.y, d.z, d.x * d.y, d.y * d.z, d.z * d.x, 3 * d.z * d.z - 1, d.x * d.x - d.y * d.y};
         double area_over_pi = 2 * M_PI * sqrt(d.x * d.x + d.z * d.z) / (double)picture_pixel_count(p);
         for (int k = 0; k < 9; k++)
-            coefficients[k] = vec3_add(coefficients[k], vec3_scale(read_light(p, i), scales[k] * polynomials[k] * area_over_pi));
+            coefficients[k] = vec3_add(
+                coefficients[k], vec3_scale(read_light(p, i), scales[k] * polynomials[k] * area_over_pi));
     }
 }
 
@@ -91,7 +98,8 @@ static void project_on_harmonics(const picture *p, vec3 coefficients[9])
 static vec3 find_main_light(const vec3 coefficients[9])
 {
     const vec3 luminance = {0.2126, 0.7152, 0.0722};
-    vec3 d = {vec3_dot(coefficients[1], luminance), vec3_dot(coefficients[2], luminance), vec3_dot(coefficients[3], luminance)};
+    vec3 d = {vec3_dot(coefficients[1], luminance), vec3_dot(coefficients[2], luminance),
+              vec3_dot(coefficients[3], luminance)};
     d.y = MAX(d.y, 0.6 * sqrt(d.x * d.x + d.z * d.z) + 1e-3 * vec3_dot(coefficients[0], luminance) + 1e-9);
     return vec3_normalize(d);
 }
@@ -107,8 +115,12 @@ const scene_image *environment_add(scene *s, arena *scratch, const picture *pano
     level.height = level.width / 2;
     level.pixels = arena_alloc_raw(&s->bulk, picture_byte_count(&level), 2);
     resample(panorama, panorama->depth == PICTURE_FLOATS ? NULL : curve, is_bottom_up, &level);
-    scene_image image = {.name = s->path, .format = SCENE_RGBA32F, .pixels = level.pixels, .width = level.width,
-                         .height = level.height, .level_count = 1};
+    scene_image image = {.name = s->path,
+                         .format = SCENE_RGBA32F,
+                         .pixels = level.pixels,
+                         .width = level.width,
+                         .height = level.height,
+                         .level_count = 1};
 
     for (picture sharp = level; level.width > NARROWEST; image.level_count++) {
         if (sharp.width == HARMONICS_WIDTH)

@@ -3,7 +3,7 @@
 
 #include "client/scene/scene.h"
 
-/* Adds the panorama as a float image in linear light, whose each further mip level is blurred twice as widely,
- * for rougher reflections. It also sets the stage's `irradiance` and `shadow_light`. A picture of integers is
- * taken to be sRGB. `scratch` must have `on_failure`. */
+/* Adds the panorama as a float image in linear light, whose each further mip level is blurred twice as
+ * widely, for rougher reflections. It also sets the stage's `irradiance` and `shadow_light`. A picture of
+ * integers is taken to be sRGB. `scratch` must have `on_failure`. */
 const scene_image *environment_add(scene *s, arena *scratch, const picture *panorama, bool is_bottom_up);

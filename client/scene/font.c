@@ -11,8 +11,9 @@ enum {
     MAX_SEGMENTS = 64
 };
 
-/* Each glyph is strokes with spaces between them. A stroke is a run of points, each two digits: x from 0 to 6,
- * and y from 0 to 9, with the baseline at 2. A point before a ~ is the control point of a quadratic curve. */
+/* Each glyph is strokes with spaces between them. A stroke is a run of points, each two digits: x from 0 to
+ * 6, and y from 0 to 9, with the baseline at 2. A point before a ~ is the control point of a quadratic curve.
+ */
 static const char *const glyphs[GRID * GRID] = {
     ['!'] = "3934 3232",
     ['"'] = "2927 4947",
@@ -155,7 +156,8 @@ static vec3 offset_from(const outline *o, vec3 point)
 {
     vec3 nearest = {0, 0, CELL};
     for (size_t i = 0; i < o->count; i++) {
-        vec3 along = vec3_subtract(o->ends[i][1], o->ends[i][0]), offset = vec3_subtract(point, o->ends[i][0]);
+        vec3 along = vec3_subtract(o->ends[i][1], o->ends[i][0]),
+             offset = vec3_subtract(point, o->ends[i][0]);
         double share = vec3_dot(offset, along) / MAX(vec3_dot(along, along), 1e-9);
         offset = vec3_subtract(offset, vec3_scale(along, CLAMP(share, 0, 1)));
         if (vec3_dot(offset, offset) < vec3_dot(nearest, nearest))
@@ -170,9 +172,11 @@ void font_paint(uint8_t *pixels)
         outline o = read_glyph(glyphs[code]);
         for (size_t y = 0; y < CELL; y++) {
             for (size_t x = 0; x < CELL; x++) {
-                vec3 offset = offset_from(&o, (vec3){(double)x + 0.5, (double)y + 0.5, 0}), away = vec3_normalize(offset);
+                vec3 offset = offset_from(&o, (vec3){(double)x + 0.5, (double)y + 0.5, 0}),
+                     away = vec3_normalize(offset);
                 double distance = vec3_length(offset) - half_stroke;
-                const double values[4] = {0.5 - distance, 0.5 + away.x / 2, 0.5 + away.y / 2, 0.5 + distance / CELL};
+                const double values[4] = {0.5 - distance, 0.5 + away.x / 2, 0.5 + away.y / 2,
+                                          0.5 + distance / CELL};
                 uint8_t *texel = pixels + 4 * ((code / GRID * CELL + y) * FONT_SIDE + code % GRID * CELL + x);
                 for (int c = 0; c < 4; c++)
                     texel[c] = (uint8_t)picture_quantize(values[c], UINT8_MAX);

@@ -12,7 +12,8 @@ enum {
 
 vec3 panorama_direction(const picture *p, uint32_t x, uint32_t y)
 {
-    double longitude = 2 * M_PI * ((x + 0.5) / p->width - 0.5), latitude = M_PI * (0.5 - (y + 0.5) / p->height);
+    double longitude = 2 * M_PI * ((x + 0.5) / p->width - 0.5),
+           latitude = M_PI * (0.5 - (y + 0.5) / p->height);
     double across = angle_cos(latitude);
     return (vec3){across * angle_sin(longitude), angle_sin(latitude), -across * angle_cos(longitude)};
 }
@@ -28,7 +29,8 @@ static double angle_of(double y, double x)
 /* The direction through a point of a face, where s and t run from -1 to 1. */
 static vec3 face_direction(uint32_t face, double s, double t)
 {
-    const vec3 directions[SCENE_CUBE_FACES] = {{1, -t, -s}, {-1, -t, s}, {s, 1, t}, {s, -1, -t}, {s, -t, 1}, {-s, -t, -1}};
+    const vec3 directions[SCENE_CUBE_FACES] = {{1, -t, -s}, {-1, -t, s}, {s, 1, t},
+                                               {s, -1, -t}, {s, -t, 1},  {-s, -t, -1}};
     return directions[face];
 }
 
@@ -39,8 +41,10 @@ static void copy_bilinear(const picture *from, double u, double v, picture *to, 
     size_t top = (size_t)y * from->width, bottom = MIN((size_t)y + 1, from->height - 1) * from->width;
     double across = x - floor(x), down = y - floor(y);
     for (int c = 0; c < 4; c++) {
-        double upper = picture_value(from, top + left, c) * (1 - across) + picture_value(from, top + right, c) * across;
-        double lower = picture_value(from, bottom + left, c) * (1 - across) + picture_value(from, bottom + right, c) * across;
+        double upper =
+            picture_value(from, top + left, c) * (1 - across) + picture_value(from, top + right, c) * across;
+        double lower = picture_value(from, bottom + left, c) * (1 - across) +
+                       picture_value(from, bottom + right, c) * across;
         picture_set_value(to, pixel, c, (float)(upper * (1 - down) + lower * down));
     }
 }
@@ -61,8 +65,8 @@ bool panorama_to_cube_map(arena *a, picture *p, bool is_bottom_up, tw_error *err
         for (uint32_t x = 0; x < side; x++) {
             vec3 d = face_direction(y / side, (2.0 * x + 1) / side - 1, (2.0 * (y % side) + 1) / side - 1);
             double height = angle_of(d.y, sqrt(d.x * d.x + d.z * d.z)) / M_PI;
-            copy_bilinear(&from, 0.5 + angle_of(d.x, -d.z) / (2 * M_PI), is_bottom_up ? 0.5 + height : 0.5 - height, p,
-                          (size_t)y * side + x);
+            copy_bilinear(&from, 0.5 + angle_of(d.x, -d.z) / (2 * M_PI),
+                          is_bottom_up ? 0.5 + height : 0.5 - height, p, (size_t)y * side + x);
         }
     }
     return true;

@@ -33,7 +33,8 @@ typedef struct scene_image {
     const char *pass_name; /* by which --pass chooses a target; or NULL */
     scene_format format;   /* an `encoded` picture of more than 8 bits gets a deeper one in place of RGBA8 */
     glsl_sampler_kind kind;
-    const void *encoded; /* a picture file, decoded only as it is uploaded, so that one at a time takes memory */
+    const void
+        *encoded; /* a picture file, decoded only as it is uploaded, so that one at a time takes memory */
     size_t encoded_size;
     const uint8_t *pixels;  /* a cube map's faces and a volume's slices follow each other, and so do levels */
     uint32_t width, height; /* of `pixels`, or of a target, where 0 means the size of the frame */
@@ -53,7 +54,9 @@ static inline scene_format scene_format_of_depth(picture_depth depth)
 /* The depth of picture that holds an image's values. */
 static inline picture_depth scene_depth_of_format(scene_format format)
 {
-    return format <= SCENE_SRGBA8 ? PICTURE_8_BITS : format == SCENE_RGBA16 ? PICTURE_16_BITS : PICTURE_FLOATS;
+    return format <= SCENE_SRGBA8   ? PICTURE_8_BITS
+           : format == SCENE_RGBA16 ? PICTURE_16_BITS
+                                    : PICTURE_FLOATS;
 }
 
 typedef enum scene_wrap {
@@ -188,7 +191,7 @@ typedef struct scene_material {
     scene_program program;
     scene_texture textures[BINDING_TEXTURE_COUNT];
     bool has_many_textures; /* its shaders declare some past BINDING_BASIC_TEXTURES */
-    const void *uniforms; /* the block at BINDING_MATERIAL */
+    const void *uniforms;   /* the block at BINDING_MATERIAL */
     size_t uniform_size;
     uint32_t push_size; /* if not 0, so many of its first bytes are the push constants */
     ARRAY(scene_frame_uniform) frame_uniforms;
@@ -200,7 +203,7 @@ typedef struct scene_draw {
     const scene_material *material;
     mat4 transform;
     const mat4 *follows; /* a pose copies this to `transform`; or NULL */
-    bool sorted; /* drawn after the pass's other draws, farthest first */
+    bool sorted;         /* drawn after the pass's other draws, farthest first */
 } scene_draw;
 
 typedef struct scene_pass {
@@ -276,7 +279,7 @@ typedef struct scene {
     uint32_t min_samples;      /* whatever the options say */
     const scene_image *output; /* a target of the frame's size */
     scene_readout readout;
-    bool bottom_up;            /* the output's first row is the bottom of the picture, as in OpenGL */
+    bool bottom_up; /* the output's first row is the bottom of the picture, as in OpenGL */
     bool has_camera;
     camera camera;
     ARRAY(scene_light) lights;
@@ -288,6 +291,7 @@ typedef struct scene {
     uint32_t channels_taken;      /* a bit for each: see scene_take_channel */
     ARRAY(const char *) files;    /* every file that was read or looked for, even if loading failed */
     ARRAY(const char *) warnings; /* what will not look as the author meant */
+    glsl_strings webgl_errors;    /* as in a glsl_result */
 } scene;
 
 /* The state of the user's mouse and keyboard. */

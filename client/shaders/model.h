@@ -1,8 +1,10 @@
-/* The specialization constants of the models' shaders, and their values. Both C and GLSL include this file. */
+/* The specialization constants of the models' shaders, and their values. Both C and GLSL include this file.
+ */
 #ifndef TILEWAVE_MODEL_H
 #define TILEWAVE_MODEL_H
 
-/* Each of the first five maps has a texture of its own number, and a constant of that id holds its MAP_ flags. */
+/* Each of the first five maps has a texture of its own number, and a constant of that id holds its MAP_
+ * flags. */
 #define MODEL_BASE_COLOR_MAP 0
 #define MODEL_METAL_ROUGH_MAP 1 /* or the specular-glossiness map */
 #define MODEL_NORMAL_MAP 2
@@ -10,8 +12,8 @@
 #define MODEL_EMISSIVE_MAP 4
 #define MODEL_CORE_MAP_COUNT 5
 
-/* The extensions' maps are too many for that. A material's take the textures from BINDING_BASIC_TEXTURES on, in
- * turn. Their flags share constants, four maps to each, from MODEL_LAYER_MAPS on. */
+/* The extensions' maps are too many for that. A material's take the textures from BINDING_BASIC_TEXTURES on,
+ * in turn. Their flags share constants, four maps to each, from MODEL_LAYER_MAPS on. */
 #define MODEL_SPECULAR_MAP 5
 #define MODEL_SPECULAR_COLOR_MAP 6
 #define MODEL_TRANSMISSION_MAP 7

@@ -66,12 +66,16 @@ static texel sky(uint32_t x, uint32_t y)
 {
     double u = (x + 0.5) / (2 * SIDE), v = (y + 0.5) / SIDE, height = 2 * v - 1;
     vec3 color = vec3_mix((vec3){0.86, 0.88, 0.9}, (vec3){0.3, 0.5, 0.85}, sqrt(MAX(height, 0)));
-    double cloud = noise_smoothstep(0, 0.6, noise_fractal(u, v, 8, 12, 5, 11)) * noise_smoothstep(0.9, 0.5, height);
+    double cloud =
+        noise_smoothstep(0, 0.6, noise_fractal(u, v, 8, 12, 5, 11)) * noise_smoothstep(0.9, 0.5, height);
     color = vec3_mix(color, (vec3){0.96, 0.95, 0.94}, 0.8 * cloud);
     double to_sun = vec3_length((vec3){4 * (u - 0.12), height - 0.45, 0});
-    color = vec3_mix(color, (vec3){1, 0.98, 0.9}, MAX(0.6 * noise_smoothstep(0.4, 0, to_sun), noise_smoothstep(0.07, 0.04, to_sun)));
-    double ridge = 0.02 + 0.035 * noise_fractal(u, 0, 10, 1, 4, 12), grain = noise_fractal(u, v, 24, 32, 3, 13);
-    vec3 land = vec3_mix((vec3){0.45, 0.5, 0.5}, (vec3){0.36, 0.34, 0.24}, noise_smoothstep(0.03, -0.2, height));
+    color = vec3_mix(color, (vec3){1, 0.98, 0.9},
+                     MAX(0.6 * noise_smoothstep(0.4, 0, to_sun), noise_smoothstep(0.07, 0.04, to_sun)));
+    double ridge = 0.02 + 0.035 * noise_fractal(u, 0, 10, 1, 4, 12),
+           grain = noise_fractal(u, v, 24, 32, 3, 13);
+    vec3 land =
+        vec3_mix((vec3){0.45, 0.5, 0.5}, (vec3){0.36, 0.34, 0.24}, noise_smoothstep(0.03, -0.2, height));
     land = vec3_scale(land, 1 + 0.2 * grain * noise_smoothstep(-1, -0.5, height));
     return (texel){vec3_mix(land, color, noise_smoothstep(-0.008, 0.008, height - ridge)), 1};
 }
@@ -86,7 +90,7 @@ typedef struct recipe {
 static const recipe recipes[] = {
     {"clouds", clouds, SIDE, SIDE, false}, {"bricks", bricks, SIDE, SIDE, false},
     {"noise", noise, SIDE, SIDE, false},   {"checker", checker, SIDE, SIDE, false},
-    {"audio", audio, 512, 2, true}, {"sky", sky, 2 * SIDE, SIDE, false},
+    {"audio", audio, 512, 2, true},        {"sky", sky, 2 * SIDE, SIDE, false},
 };
 
 /* The pixels go in a string literal, which compiles far sooner than a list of numbers. */

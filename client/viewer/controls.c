@@ -6,17 +6,17 @@
 
 static const double zoom_step = 1.12, nearest = 0.05, farthest = 20;
 
-controls controls_start(double time)
+controls controls_start(scene_frame first)
 {
-    return (controls){.frame = scene_frame_at(time, SCENE_FRAME_RATE), .start_time = time};
+    return (controls){.frame = first, .first = first};
 }
 
 /* On Shadertoy, xy follows a drag and zw is where it began. z is positive while the button is down, and w for
  * the first frame only. */
 static void set_mouse(float *pair, int x, int y, uint32_t height)
 {
-    pair[0] = (float)x + 0.5f;
-    pair[1] = (float)height - (float)y - 0.5f;
+    pair[0] = (float)x;
+    pair[1] = (float)height - (float)y - 1;
 }
 
 static void drag(scene_frame *frame, const SDL_MouseMotionEvent *motion, uint32_t height)
@@ -33,10 +33,33 @@ static void zoom(camera_orbit *orbit, int notches)
     orbit->dolly = CLAMP(distance, nearest, farthest) - 1;
 }
 
-static bool press(controls *c, SDL_Keycode key)
+/* JavaScript's code for the key, or 0. */
+static int key_code(SDL_Keycode key)
 {
+    static const SDL_Keycode keys[] = {
+        [8] = SDLK_BACKSPACE, [9] = SDLK_TAB,    [13] = SDLK_RETURN, [16] = SDLK_LSHIFT,   [17] = SDLK_LCTRL,
+        [18] = SDLK_LALT,     [32] = SDLK_SPACE, [33] = SDLK_PAGEUP, [34] = SDLK_PAGEDOWN, [35] = SDLK_END,
+        [36] = SDLK_HOME,     [37] = SDLK_LEFT,  [38] = SDLK_UP,     [39] = SDLK_RIGHT,    [40] = SDLK_DOWN};
+    if (key >= SDLK_a && key <= SDLK_z)
+        return key - SDLK_a + 'A';
+    if (key >= SDLK_0 && key <= SDLK_9)
+        return key;
+    for (int code = 0; code < (int)COUNT_OF(keys); code++) {
+        if (keys[code] == key)
+            return code;
+    }
+    return 0;
+}
+
+static bool press(controls *c, SDL_Keysym pressed)
+{
+    SDL_Keycode key = pressed.sym;
+    if (c->scene_has_keys && key_code(key) && !(pressed.mod & KMOD_CTRL)) {
+        c->frame.input.keys_down[key_code(key)] = true;
+        return true;
+    }
     if (key == SDLK_r)
-        c->frame = scene_frame_at(c->start_time, SCENE_FRAME_RATE);
+        c->frame = c->first;
     c->paused ^= key == SDLK_SPACE;
     c->quit |= key == SDLK_ESCAPE || key == SDLK_q;
     return key == SDLK_r;
@@ -50,7 +73,10 @@ bool controls_handle(controls *c, const SDL_Event *event, uint32_t height)
         c->quit = true;
         return false;
     case SDL_KEYDOWN:
-        return !event->key.repeat && press(c, event->key.keysym.sym);
+        return !event->key.repeat && press(c, event->key.keysym);
+    case SDL_KEYUP:
+        c->frame.input.keys_down[key_code(event->key.keysym.sym)] = false;
+        return c->scene_has_keys;
     case SDL_MOUSEBUTTONDOWN:
         if (event->button.button == SDL_BUTTON_LEFT) {
             set_mouse(mouse, event->button.x, event->button.y, height);

@@ -7,11 +7,12 @@
 
 typedef struct controls {
     scene_frame frame;
-    double start_time;
+    scene_frame first;
     bool paused, quit;
+    bool scene_has_keys; /* it reads the keyboard, so the viewer's own keys need Ctrl */
 } controls;
 
-controls controls_start(double time);
+controls controls_start(scene_frame first);
 
 /* Whether the event changes the picture. `height` is the window's. */
 bool controls_handle(controls *c, const SDL_Event *event, uint32_t height);

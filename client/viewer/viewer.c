@@ -164,6 +164,7 @@ static void handle_events(viewer *v, double until)
     double wait = until - clock_seconds();
     if (wait > 0)
         v->sdl.Delay((Uint32)(1000 * wait + 0.5));
+    v->controls.scene_has_keys = scene_reads_keyboard(&v->shown->scene);
     for (SDL_Event event; v->sdl.PollEvent(&event);)
         v->stale |= controls_handle(&v->controls, &event, v->settings.size.height);
 }
@@ -193,7 +194,7 @@ static bool start(viewer *v, tw_error *error)
     v->settings.size = v->shown->size;
     v->settings.size_is_set = true;
     v->settings.scene.may_go_unused = true; /* an edit may leave a channel out for a while */
-    v->controls = controls_start(v->shown->time);
+    v->controls = controls_start(player_frame_at(v->shown, v->shown->time, SCENE_FRAME_RATE));
     return open_window(v, error);
 }
 

@@ -3,8 +3,8 @@
 
 #include "base/os/library.h"
 
-/* Defines `table`, a struct with a pointer for each symbol of LIST, and the function load_`table`, which fills it
- * from `file` and sets its `is_loaded`. */
+/* Defines `table`, a struct with a pointer for each symbol of LIST, and the function load_`table`, which
+ * fills it from `file` and sets its `is_loaded`. */
 #define DRIVER_LIBRARY(table, file, LIST)                       \
     static struct {                                             \
         LIST(LIBRARY_MEMBER)                                    \

@@ -3,8 +3,8 @@
  * server's limit on the length of a request. */
 #include "driver/wsi/x11.h"
 
-#include <fcntl.h>
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/socket.h>

@@ -30,7 +30,8 @@ bool preflight_declare_named(overwrite_check *check, const golden_names *paths,
     return overwrite_add_inputs(check, paths->data, paths->count, "this is a scene", error) &&
            overwrite_add_inputs(check, options->player.scene.channels, BINDING_CHANNEL_COUNT,
                                 "--channel reads this file", error) &&
-           overwrite_add_inputs(check, &options->player.scene.staging.environment, 1, "--environment reads this file", error) &&
+           overwrite_add_inputs(check, &options->player.scene.staging.environment, 1,
+                                "--environment reads this file", error) &&
            device_declare_files(check, options->device, &options->driver, error);
 }
 

@@ -60,11 +60,15 @@ bool golden_render_frame(const golden_renderer *s, player *prepared, const scene
 {
     /* Our device's name holds its profile, which is a fact of its own here. */
     bool is_own = golden_renderer_is_tilewave(s);
+    const scene_readout *readout = &prepared->scene.readout;
     golden_origin origin = {.device = is_own ? "Tilewave" : s->info.name,
                             .profile = is_own ? s->profile.text : NULL,
                             .arithmetic = is_own ? IR_ARITHMETIC_VERSION : 0,
                             .time = frame->time,
                             .samples = prepared->samples,
+                            .pass =
+                                readout->image == prepared->scene.output ? NULL : readout->image->pass_name,
+                            .keeps_alpha = readout->keeps_alpha,
                             .source = s->records_source ? hash_source(a, &prepared->scene) : NULL};
     return player_catch_up(prepared, frame, error) && player_render(prepared, frame, a, rendered, error) &&
            (golden_record_origin(a, rendered, &origin) ||
@@ -133,4 +137,15 @@ void golden_adopt_settings(const picture *recorded, player_settings *settings)
         settings->time = seconds;
     if (!settings->samples_is_set && samples)
         settings->samples = strcmp(samples, "4") == 0 ? 4 : 1;
+}
+
+void golden_adopt_contents(const picture *recorded, player_settings *settings)
+{
+    scene_picture_options *wanted = &settings->scene.picture;
+    wanted->pass = wanted->pass ?: golden_origin_fact(recorded, GOLDEN_PASS);
+    wanted->alpha |= golden_origin_fact(recorded, GOLDEN_ALPHA) || !picture_is_opaque(recorded);
+    /* An editor may have saved an 8-bit golden in 16 bits, so a PNG's own depth does not count. */
+    if (!settings->depth_is_set &&
+        (recorded->depth == PICTURE_FLOATS || golden_origin_fact(recorded, GOLDEN_BIT_DEPTH)))
+        wanted->depth = recorded->depth;
 }

@@ -41,3 +41,5 @@ bool golden_declare_scene_files(overwrite_check *check, const scene *s, tw_error
 /* Takes the size, time and samples that a picture was made with, where no option has set them. A scene file
  * still comes first. */
 void golden_adopt_settings(const picture *recorded, player_settings *settings);
+/* The same for its pass, alpha and bit depth. `recorded` must outlive the settings. */
+void golden_adopt_contents(const picture *recorded, player_settings *settings);

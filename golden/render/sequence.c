@@ -48,7 +48,9 @@ bool sequence_is_numbered(const frame_sequence *f)
 /* Where a frame goes; for a single frame, the output as it is. */
 static const char *frame_path(const frame_sequence *f, uint32_t number, char numbered[PATH_MAX])
 {
-    return f->frames.is_set && !video_is_name(f->output) && number_path(f->output, number, numbered) ? numbered : f->output;
+    return f->frames.is_set && !video_is_name(f->output) && number_path(f->output, number, numbered)
+               ? numbered
+               : f->output;
 }
 
 /* A mistyped -o must not replace the scene, or one of its textures, with a picture. */
@@ -58,7 +60,9 @@ static bool check_outputs(const frame_sequence *f, const render_settings *option
     overwrite_check overwrites = {0};
     bool ok = golden_declare_scene_files(&overwrites, s, error) &&
               device_declare_files(&overwrites, options->device, &options->driver, error);
-    for (uint32_t number = f->frames.first; ok && !sequence_is_raw(f) && number <= (video_is_name(f->output) ? f->frames.first : f->frames.last); number++) {
+    for (uint32_t number = f->frames.first;
+         ok && !sequence_is_raw(f) && number <= (video_is_name(f->output) ? f->frames.first : f->frames.last);
+         number++) {
         char numbered[PATH_MAX];
         ok = overwrite_add_output(&overwrites, frame_path(f, number, numbered), error);
     }
@@ -68,12 +72,15 @@ static bool check_outputs(const frame_sequence *f, const render_settings *option
 
 static bool check_alpha(const frame_sequence *f, const scene *s, tw_error *error)
 {
-    bool holds_alpha = video_is_name(f->output) ? video_holds_alpha(f->output) : picture_codec_for_name(f->output) != PICTURE_JPEG;
+    bool holds_alpha = video_is_name(f->output) ? video_holds_alpha(f->output)
+                                                : picture_codec_for_name(f->output) != PICTURE_JPEG;
     return holds_alpha || !s->readout.keeps_alpha ||
-           error_set(error, "%s: this format has no alpha channel; write .png, .exr, .webm or .gif", f->output);
+           error_set(error, "%s: this format has no alpha channel; write .png, .exr, .webm or .gif",
+                     f->output);
 }
 
-/* A video that is given no frames shows one turn or one round of the animation. A turntable turns once in any run. */
+/* A video that is given no frames shows one turn or one round of the animation. A turntable turns once in any
+ * run. */
 static void settle_frames(frame_sequence *f, scene *s)
 {
     bool is_run = video_is_name(f->output) || (s->stage.turn_seconds > 0 && sequence_is_numbered(f));
@@ -86,13 +93,13 @@ static void settle_frames(frame_sequence *f, scene *s)
         s->stage.turn_seconds = (f->frames.last - f->frames.first + 1.0) / f->rate;
 }
 
-static bool write_frame(const frame_sequence *f, video *v, const char *path, const picture *rendered, tw_error *error)
+static bool write_frame(const frame_sequence *f, video *v, const char *path, const picture *rendered,
+                        tw_error *error)
 {
     if (video_is_name(f->output))
         return video_add_frame(v, rendered, error);
     if (!sequence_is_raw(f))
-        return (!f->frames.is_set || file_make_parent(path, error)) &&
-               picture_write(path, rendered, error);
+        return (!f->frames.is_set || file_make_parent(path, error)) && picture_write(path, rendered, error);
     if (fwrite(rendered->pixels, picture_byte_count(rendered), 1, stdout) == 1)
         return true;
     clearerr(stdout); /* so that it is reported once */
@@ -107,9 +114,8 @@ bool sequence_render(frame_sequence *f, const render_settings *options, const ch
     bool ok = player_load(&s, scene_path, &options->player, error);
     settle_frames(f, &s.scene);
     video v = {.path = f->output, .rate = f->rate, .has_alpha = s.scene.readout.keeps_alpha};
-    ok = ok && check_alpha(f, &s.scene, error) &&
-              check_outputs(f, options, &s.scene, error) &&
-              golden_renderer_open_sole(&target, options, error) && player_prepare(&s, target.device, error);
+    ok = ok && check_alpha(f, &s.scene, error) && check_outputs(f, options, &s.scene, error) &&
+         golden_renderer_open_sole(&target, options, error) && player_prepare(&s, target.device, error);
 
     arena memory = {0};
     picture rendered;

@@ -1,4 +1,5 @@
-/* Renders one frame of a scene, or a sequence of frames, to pictures, a video or raw pixels on standard output. */
+/* Renders one frame of a scene, or a sequence of frames, to pictures, a video or raw pixels on standard
+ * output. */
 #pragma once
 
 #include "client/setup/render_settings.h"

@@ -1,5 +1,5 @@
-/* ffmpeg gets raw frames on a socket, and writes to a file in memory, so it never sees a name of the user's, and a
- * failed run leaves no part of a video behind. */
+/* ffmpeg gets raw frames on a socket, and writes to a file in memory, so it never sees a name of the user's,
+ * and a failed run leaves no part of a video behind. */
 #include "golden/render/video.h"
 
 #include <errno.h>
@@ -19,7 +19,9 @@ enum {
 };
 
 /* Players need an even size and 4:2:0 chroma, and take a video of this size to be in BT.709. */
-#define TO_VIDEO "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1"
+#define TO_VIDEO                                                                                           \
+    "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 " \
+    "-color_trc iec61966-2-1"
 
 static const struct container {
     const char *extension;
@@ -72,14 +74,17 @@ static bool start(video *v, const picture *frame, tw_error *error)
 {
     const struct container *c = find_container(v->path);
     char line[512], *words[MAX_WORDS] = {0}, *rest;
-    snprintf(line, sizeof line, "ffmpeg -v error -f rawvideo -pix_fmt rgba -s %ux%u -r %.9g -i pipe:0 %s %s -y /proc/self/fd/%d",
-             frame->width, frame->height, v->rate, c->arguments, v->has_alpha ? c->translucent : c->opaque, OUTPUT_DESCRIPTOR);
+    snprintf(line, sizeof line,
+             "ffmpeg -v error -f rawvideo -pix_fmt rgba -s %ux%u -r %.9g -i pipe:0 %s %s -y /proc/self/fd/%d",
+             frame->width, frame->height, v->rate, c->arguments, v->has_alpha ? c->translucent : c->opaque,
+             OUTPUT_DESCRIPTOR);
     for (size_t i = 0; i + 1 < MAX_WORDS; i++)
         words[i] = strtok_r(i ? NULL : line, " ", &rest);
     int ends[2] = {-1, -1};
     v->log = memfd_create("ffmpeg's log", MFD_CLOEXEC);
     v->output = memfd_create("video", MFD_CLOEXEC);
-    bool is_ready = v->log >= 0 && v->output >= 0 && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0;
+    bool is_ready =
+        v->log >= 0 && v->output >= 0 && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0;
     int cause = is_ready ? spawn(v, words, ends[1]) : errno;
     close(ends[1]);
     v->frames = ends[0];
@@ -91,8 +96,11 @@ static bool start(video *v, const picture *frame, tw_error *error)
     close(v->output);
     if (cause != ENOENT)
         return error_set(error, "%s: cannot start ffmpeg: %s", v->path, strerror(cause));
-    return error_set(error, "%s: writing a video needs ffmpeg, which is not on PATH; install it, or write the frames with "
-                            "--frames A:B -o %%04d.png", v->path);
+    return error_set(
+        error,
+        "%s: writing a video needs ffmpeg, which is not on PATH; install it, or write the frames with "
+        "--frames A:B -o %%04d.png",
+        v->path);
 }
 
 /* Waits for ffmpeg. If it has failed, the error is the first line that it printed. */
@@ -107,7 +115,8 @@ static bool wait_for_ffmpeg(video *v, tw_error *error)
     if (!status)
         return true;
     bool has_log = pread(v->log, log, sizeof log - 1, 0) > 0;
-    return error_set(error, "%s: ffmpeg failed%s%.*s", v->path, has_log ? ": " : "", (int)strcspn(log, "\n"), log);
+    return error_set(error, "%s: ffmpeg failed%s%.*s", v->path, has_log ? ": " : "", (int)strcspn(log, "\n"),
+                     log);
 }
 
 bool video_add_frame(video *v, const picture *frame, tw_error *error)
@@ -117,7 +126,8 @@ bool video_add_frame(video *v, const picture *frame, tw_error *error)
     for (size_t sent = 0, size = picture_byte_count(frame); sent < size;) {
         ssize_t count = send(v->frames, frame->pixels + sent, size - sent, MSG_NOSIGNAL);
         if (count < 0 && errno != EINTR)
-            return wait_for_ffmpeg(v, error) && error_set(error, "%s: ffmpeg stopped reading the frames", v->path);
+            return wait_for_ffmpeg(v, error) &&
+                   error_set(error, "%s: ffmpeg stopped reading the frames", v->path);
         sent += count > 0 ? (size_t)count : 0;
     }
     return true;

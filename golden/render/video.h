@@ -11,7 +11,7 @@ typedef struct video {
     double rate;
     bool has_alpha;
 
-    pid_t ffmpeg; /* 0 until the first frame */
+    pid_t ffmpeg;            /* 0 until the first frame */
     int frames, log, output; /* descriptors */
 } video;
 
@@ -22,5 +22,6 @@ double video_usual_rate(const char *path);
 
 /* Every frame has the size of the first, and 8 bits. */
 bool video_add_frame(video *v, const picture *frame, tw_error *error);
-/* Ends ffmpeg. If `ok`, and ffmpeg did not fail, it writes the file as file_write does. Returns whether it did. */
+/* Ends ffmpeg. If `ok`, and ffmpeg did not fail, it writes the file as file_write does. Returns whether it
+ * did. */
 bool video_finish(video *v, bool ok, tw_error *error);

@@ -48,7 +48,9 @@ static const char *read_text(char **at)
 static bool read_picture(arena *a, char **at, picture *p)
 {
     if (p->pixels) {
-        p->pixels = (uint8_t *)*at;
+        p->pixels = arena_copy(a, *at, picture_byte_count(p)); /* which aligns them */
+        if (!p->pixels)
+            return false;
         *at += picture_byte_count(p);
     }
     picture_text *texts = arena_array(a, picture_text, p->text_count);

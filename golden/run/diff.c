@@ -1,4 +1,4 @@
-/* Pairs the PNGs of two folders by their relative paths, and compares each pair at its files' full bit
+/* Pairs the pictures of two folders by their relative paths, and compares each pair at its files' full bit
  * depth. */
 #include "golden/run/diff.h"
 
@@ -23,6 +23,10 @@ static void judge_pair(const differ *d, const char *const paths[2], const char *
     if (!picture_read(scratch, paths[0], PICTURE_FILE_DEPTH, &v->expected, &v->message) ||
         !picture_read(scratch, paths[1], PICTURE_FILE_DEPTH, &v->actual, &v->message))
         return;
+    if (d->settings.ignores_transparent) {
+        picture_clear_transparent(&v->expected);
+        picture_clear_transparent(&v->actual);
+    }
     golden_tolerance tolerance = {.levels = MIN(d->settings.levels, UINT8_MAX), .pixels = d->settings.pixels};
     golden_judge_pixels(scratch, v, &tolerance, paths[0], paths[1]);
     if (heat && v->status != GOLDEN_BROKEN &&
@@ -37,6 +41,15 @@ static void judge_files(void *context, size_t index, arena *scratch, golden_verd
     judge_pair(d, d->settings.sides, d->settings.heat, scratch, v);
 }
 
+/* Every heat map in a folder is a PNG. */
+static const char *heat_path(const differ *d, const char *name)
+{
+    if (!d->settings.heat)
+        return NULL;
+    const char *path = scenes_join(d->memory, d->settings.heat, name);
+    return file_has_extension(name, ".png") ? path : arena_printf(d->memory, "%s.png", path);
+}
+
 static void judge_in_folders(void *context, size_t index, arena *scratch, golden_verdict *v)
 {
     const differ *d = context;
@@ -49,23 +62,23 @@ static void judge_in_folders(void *context, size_t index, arena *scratch, golden
             return;
         }
     }
-    judge_pair(d, paths, d->settings.heat ? scenes_join(d->memory, d->settings.heat, name) : NULL, scratch,
-               v);
+    judge_pair(d, paths, heat_path(d, name), scratch, v);
 }
 
-/* The PNGs that are in either folder. */
+/* The PNGs and EXRs that are in either folder. */
 static bool list_pictures(differ *d, golden_names *names, tw_error *error)
 {
     for (int side = 0; side < 2; side++) {
         if (!golden_list_files(d->memory, d->settings.sides[side], &d->files[side], error))
             return false;
         array_foreach (name, &d->files[side]) {
-            if (file_has_extension(*name, ".png") && (side == 0 || !golden_has_name(&d->files[0], *name)))
+            bool is_picture = file_has_extension(*name, ".png") || file_has_extension(*name, ".exr");
+            if (is_picture && (side == 0 || !golden_has_name(&d->files[0], *name)))
                 array_push(d->memory, names, *name);
         }
     }
-    return names->count ||
-           error_set(error, "%s: holds no PNG, and nor does %s", d->settings.sides[0], d->settings.sides[1]);
+    return names->count || error_set(error, "%s: holds no PNG or EXR, and nor does %s", d->settings.sides[0],
+                                     d->settings.sides[1]);
 }
 
 static const char compared_use[] = "this file is being compared";
@@ -84,8 +97,7 @@ static bool declare_folders(differ *d, tw_error *error)
         const char *paths[] = {scenes_join(d->memory, d->settings.sides[0], *name),
                                scenes_join(d->memory, d->settings.sides[1], *name)};
         if (!overwrite_add_inputs(&d->overwrites, paths, COUNT_OF(paths), compared_use, error) ||
-            (d->settings.heat &&
-             !overwrite_add_output(&d->overwrites, scenes_join(d->memory, d->settings.heat, *name), error)))
+            !overwrite_add_output(&d->overwrites, heat_path(d, *name), error))
             return false;
     }
     return true;

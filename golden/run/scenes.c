@@ -64,11 +64,24 @@ static bool is_only_a_part(const char *path, const hash_map *parts)
     return file_has_extension(path, ".glsl") && glsl_is_library(path);
 }
 
+const char *scenes_find_golden(arena *a, const char *scene_path)
+{
+    const char *png = arena_printf(a, "%s" GOLDEN_SUFFIX, scene_path);
+    const char *exr = arena_printf(a, "%s" GOLDEN_FLOAT_SUFFIX, scene_path);
+    struct stat info;
+    return lstat(png, &info) == 0 ? png : lstat(exr, &info) == 0 ? exr : NULL;
+}
+
+const char *scenes_name_of_golden(arena *a, const char *golden)
+{
+    return arena_printf(a, "%.*s", (int)(strlen(golden) - strlen(GOLDEN_SUFFIX)), golden);
+}
+
 static bool is_orphan(arena *a, const golden_names *files, const char *name)
 {
-    if (!file_has_extension(name, GOLDEN_SUFFIX))
+    if (!file_has_extension(name, GOLDEN_SUFFIX) && !file_has_extension(name, GOLDEN_FLOAT_SUFFIX))
         return false;
-    const char *scene_name = arena_printf(a, "%.*s", (int)(strlen(name) - strlen(GOLDEN_SUFFIX)), name);
+    const char *scene_name = scenes_name_of_golden(a, name);
     return scene_is_scene_file(scene_name) && !golden_has_name(files, scene_name);
 }
 
@@ -93,7 +106,7 @@ static bool list_folder(arena *a, const char *folder, scene_listing *listing, tw
     array_foreach (name, &files) {
         if (!scene_is_scene_file(*name))
             continue;
-        if (golden_has_name(&files, arena_printf(a, "%s" GOLDEN_SUFFIX, *name)))
+        if (scenes_find_golden(a, scenes_join(a, folder, *name)))
             array_push(a, &listing->scenes, *name);
         else if (!is_only_a_part(scenes_join(a, folder, *name), &parts))
             array_push(a, scene_must_be_named(*name) ? &listing->unlisted_models : &listing->scenes, *name);
@@ -103,12 +116,12 @@ static bool list_folder(arena *a, const char *folder, scene_listing *listing, tw
 
 static bool list_file(arena *a, const char *path, scene_listing *listing, tw_error *error)
 {
-    const char *name = basename(path), *golden = arena_printf(a, "%s" GOLDEN_SUFFIX, path);
+    const char *name = basename(path), *golden = scenes_find_golden(a, path);
     *listing = (scene_listing){.folder = arena_printf(a, "%.*s", (int)(name - path), path)};
     struct stat info;
     bool exists = lstat(path, &info) == 0;
     int cause = errno;
-    if (!exists && (!scene_is_scene_file(path) || lstat(golden, &info) != 0))
+    if (!exists && (!scene_is_scene_file(path) || !golden))
         return error_set(error, "%s: cannot read: %s", path, strerror(cause));
     if (!scene_is_scene_file(path))
         return error_set(error, "%s: not a folder, nor a kind of file that is a scene", path);

@@ -22,6 +22,10 @@ bool scenes_list(arena *a, const char *path, scene_listing *listing, tw_error *e
 /* The paths of the scenes among a command's operands, which may be folders. */
 bool scenes_of_operands(arena *a, char **operands, golden_names *paths, tw_error *error);
 
+/* The path of the scene's PNG golden, or failing that of its EXR; NULL if it has neither. */
+const char *scenes_find_golden(arena *a, const char *scene_path);
+const char *scenes_name_of_golden(arena *a, const char *golden);
+
 bool scenes_is_folder(const char *path);
 /* An empty `folder` is the current one. */
 const char *scenes_join(arena *a, const char *folder, const char *name);

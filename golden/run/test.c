@@ -25,7 +25,12 @@ typedef struct tester {
 
 static const char *golden_of(const tester *t, const char *scene_path)
 {
-    return arena_printf(t->memory, "%s" GOLDEN_SUFFIX, scene_path);
+    const player_settings *settings = &t->settings.options.player;
+    const char *found = settings->depth_is_set ? NULL : scenes_find_golden(t->memory, scene_path);
+    bool has_floats = settings->scene.picture.depth == PICTURE_FLOATS;
+    return found
+               ?: arena_printf(t->memory, "%s%s", scene_path,
+                               has_floats ? GOLDEN_FLOAT_SUFFIX : GOLDEN_SUFFIX);
 }
 
 static const char *path_of(const tester *t, size_t index)
@@ -41,9 +46,11 @@ static void judge_scene(void *context, size_t index, arena *scratch, golden_verd
     player_settings settings = t->settings.options.player;
     tw_error reported_by_the_judge;
     picture recorded;
-    if (picture_read(scratch, golden, PICTURE_8_BITS, &recorded, &reported_by_the_judge)) {
+    if (picture_read(scratch, golden, PICTURE_FILE_DEPTH, &recorded, &reported_by_the_judge)) {
         golden_adopt_settings(&recorded, &settings);
-        v->expected = recorded;
+        golden_adopt_contents(&recorded, &settings);
+        if (picture_convert(scratch, &recorded, settings.scene.picture.depth, &reported_by_the_judge))
+            v->expected = recorded;
     }
     golden_tolerance tolerance;
     v->status = GOLDEN_BROKEN;
@@ -69,14 +76,15 @@ static void judge(void *context, size_t index, arena *scratch, golden_verdict *v
  * missed. */
 static size_t pick_orphans(tester *t)
 {
-    golden_names gone = {0};
-    array_foreach (name, &t->suite.orphans)
-        array_push(t->memory, &gone,
-                   arena_printf(t->memory, "%.*s", (int)(strlen(*name) - strlen(GOLDEN_SUFFIX)), *name));
-    golden_select(&gone, &(golden_selection){.filters = t->settings.selection.filters});
-    for (size_t i = 0; t->settings.selection.shard <= 1 && i < gone.count; i++)
-        array_push(t->memory, &t->picked, golden_of(t, gone.data[i]));
-    return gone.count;
+    size_t count = 0;
+    array_foreach (orphan, &t->suite.orphans) {
+        if (!golden_passes_filters(scenes_name_of_golden(t->memory, *orphan), &t->settings.selection.filters))
+            continue;
+        count++;
+        if (t->settings.selection.shard <= 1)
+            array_push(t->memory, &t->picked, *orphan);
+    }
+    return count;
 }
 
 static bool pick(tester *t, tw_error *error)

@@ -26,6 +26,12 @@ static bool run_op(void *context, const ir_instr *instr, unsigned invocation, co
     const workgroup *group = context;
     if (instr->op == IR_OP_LOAD_BUILTIN)
         return load_builtin(group, instr->imm[0], invocation, result);
+    if (instr->op == IR_OP_LOAD_PUSH) {
+        if (sources[0].bits[0] + ir_type_size(instr->type) <= IR_DISPATCH_PUSH_BYTES)
+            ir_eval_access(instr, (uint8_t *)group->dispatch->push_constants, sources[0].bits[0], NULL,
+                           result);
+        return true;
+    }
     if (instr->op == IR_OP_RESOURCE) {
         result->bits[0] = instr->imm[1];
         return instr->imm[0] == 0;

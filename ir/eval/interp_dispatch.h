@@ -4,6 +4,10 @@
 #include "base/os/watchdog.h"
 #include "ir/ir.h"
 
+enum {
+    IR_DISPATCH_PUSH_BYTES = 256
+};
+
 /* The buffer at one binding of set 0. */
 typedef struct ir_buffer {
     uint32_t binding;
@@ -15,6 +19,7 @@ typedef struct ir_dispatch {
     uint32_t counts[3]; /* of workgroups */
     const ir_buffer *buffers;
     size_t buffer_count;
+    uint8_t push_constants[IR_DISPATCH_PUSH_BYTES];
     watchdog_alarm *alarm; /* as an ir_wave has; the other targets ignore it */
 } ir_dispatch;
 
@@ -29,5 +34,5 @@ static inline const ir_buffer *ir_find_buffer(const ir_dispatch *dispatch, uint3
 }
 
 /* Runs the workgroups of a compute shader one after another, in waves of its profile's subgroup size. False
- * if it uses anything but those buffers. */
+ * if it uses anything but those buffers and push constants. */
 bool ir_interpret_dispatch(const ir_module *module, const ir_dispatch *dispatch, tw_error *error);

@@ -162,7 +162,11 @@ static void pixels_and_texts_survive_a_round_trip(void **state)
     arena a = {0};
     uint64_t seed = 1;
     for (int kind = 0; kind < 4; kind++) {
-        picture p = {.width = WIDTH, .height = HEIGHT, .depth = kind & 1 ? PICTURE_16_BITS : PICTURE_8_BITS, .texts = texts, .text_count = 2};
+        picture p = {.width = WIDTH,
+                     .height = HEIGHT,
+                     .depth = kind & 1 ? PICTURE_16_BITS : PICTURE_8_BITS,
+                     .texts = texts,
+                     .text_count = 2};
         p.pixels = arena_alloc(&a, 1, picture_byte_count(&p));
         for (size_t i = 0; i < picture_byte_count(&p); i++)
             p.pixels[i] = (kind & 2) && (i >> p.depth) % 4 == 3 ? 0xff : test_random(&seed);

@@ -63,7 +63,7 @@ static void accepts_the_habits_of_the_web(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(shaders); i++) {
         glsl_spirv spirv = compile("web.frag", shaders[i]);
-        uint32_t channels;
+        glsl_textures channels;
         tw_error error;
         assert_true(glsl_check_full_screen(&spirv, "web.frag", &channels, &error));
     }
@@ -139,10 +139,10 @@ static void finds_the_channels_that_are_read(void **state)
     (void)state;
     glsl_spirv spirv = compile("c.frag", "vec4 f(sampler2D s) { return texture(s, vec2(0)); }\n" MAIN_IMAGE(
                                              "c = f(iChannel1) + texture(iChannel3, p);"));
-    uint32_t channels;
+    glsl_textures channels;
     tw_error error;
     assert_true(glsl_check_full_screen(&spirv, "c.frag", &channels, &error));
-    assert_int_equal(channels, 1 << 1 | 1 << 3);
+    assert_int_equal(channels.used, 1 << 1 | 1 << 3);
 }
 
 static void refuses_resources_that_nothing_supplies(void **state)
@@ -154,7 +154,7 @@ static void refuses_resources_that_nothing_supplies(void **state)
         {"layout(binding = 0) uniform Block { vec4 v; };", "v", "nothing fills the block 'Block'"},
         {"layout(push_constant) uniform P { vec4 v; } push;", "push.v", "nothing fills the block 'push'"},
         {"layout(binding = 5) uniform sampler2D far;", "texture(far, vec2(0))", "nothing is bound to 'far'"},
-        {"layout(binding = 0) uniform samplerCube sky;", "texture(sky, vec3(1))",
+        {"layout(binding = 0) uniform sampler2DArray sky;", "texture(sky, vec3(1))",
          "nothing is bound to 'sky'"},
         {"layout(location = 1) in vec4 tint;", "tint", "nothing feeds the input 'tint'"},
     };
@@ -162,7 +162,7 @@ static void refuses_resources_that_nothing_supplies(void **state)
         glsl_spirv spirv = compile(
             "r.frag", format("#version 450\n%s\nlayout(location = 0) out vec4 c;\nvoid main() { c = %s; }\n",
                              cases[i].declaration, cases[i].use));
-        uint32_t channels;
+        glsl_textures channels;
         tw_error error;
         assert_false(glsl_check_full_screen(&spirv, "r.frag", &channels, &error));
         assert_contains(error.text, cases[i].message);

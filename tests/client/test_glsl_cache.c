@@ -64,7 +64,7 @@ static void the_text_the_name_and_the_options_are_in_the_key(void **state)
 
     glsl_request request = {.shader = {"a.frag", "uniform float LEVEL;\n" WEB}, .purpose = GLSL_FOR_PICTURE};
     expect_new(request);
-    request.settings = &(glsl_settings){{"LEVEL=3"}, 1};
+    request.settings = &(glsl_settings){.items = {"LEVEL=3"}, .count = 1};
     expect_new(request);
 
     request = (glsl_request){.shader = {"a.glsl", "#version 450\n#define LEVEL 1.\n" VULKAN}};

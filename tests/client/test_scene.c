@@ -89,7 +89,7 @@ static void built_in_textures_keep_their_bits(void **state)
         scene s = {0};
         scene_texture texture;
         tw_error error;
-        assert_true(channel_load(&s, textures[i].source, &texture, &error));
+        assert_true(channel_load(&s, textures[i].source, GLSL_SAMPLER_2D, &texture, &error));
         const scene_image *image = texture.image;
         uint64_t hash = hash_bytes(image->pixels, (size_t)4 * image->width * image->height);
         scene_free(&s);

@@ -15,12 +15,15 @@ static const scene_sampler row_sampler = {
 
 const char *channel_default(uint32_t channel, glsl_sampler_kind kind)
 {
-    return kind == GLSL_SAMPLER_CUBE ? "builtin:sky" : kind ? "builtin:noise" : builtin_textures[channel].name;
+    return kind == GLSL_SAMPLER_CUBE ? "builtin:sky"
+           : kind                    ? "builtin:noise"
+                                     : builtin_textures[channel].name;
 }
 
 glsl_sampler_kind channel_likely_kind(const char *source)
 {
-    return strcmp(source, "builtin:noise") == 0 || file_has_extension(source, ".bin") ? GLSL_SAMPLER_3D : GLSL_SAMPLER_CUBE;
+    return strcmp(source, "builtin:noise") == 0 || file_has_extension(source, ".bin") ? GLSL_SAMPLER_3D
+                                                                                      : GLSL_SAMPLER_CUBE;
 }
 
 bool channel_is_builtin(const char *source)
@@ -28,7 +31,8 @@ bool channel_is_builtin(const char *source)
     return strncmp(source, "builtin:", strlen("builtin:")) == 0;
 }
 
-static bool take_builtin(scene *s, const char *source, scene_image *image, scene_sampler *sampler, tw_error *error)
+static bool take_builtin(scene *s, const char *source, scene_image *image, scene_sampler *sampler,
+                         tw_error *error)
 {
     for (const builtin_texture *builtin = builtin_textures; builtin->name; builtin++) {
         if (strcmp(source, builtin->name) == 0) {
@@ -41,7 +45,10 @@ static bool take_builtin(scene *s, const char *source, scene_image *image, scene
     }
     image->is_keyboard = strcmp(source, "builtin:keyboard") == 0;
     if (!image->is_keyboard && strcmp(source, "builtin:font") != 0)
-        return error_set(error, "%s: the built-in textures are clouds, bricks, noise, checker, audio, sky, font and keyboard", source);
+        return error_set(
+            error,
+            "%s: the built-in textures are clouds, bricks, noise, checker, audio, sky, font and keyboard",
+            source);
     image->width = image->is_keyboard ? SCENE_KEY_COUNT : FONT_SIDE;
     image->height = image->is_keyboard ? KEYBOARD_ROWS : FONT_SIDE;
     image->flip = image->mipmapped = !image->is_keyboard;
@@ -82,12 +89,15 @@ static bool read_slices(scene *s, const char *source, scene_image *image, tw_err
     if (image->kind == GLSL_SAMPLER_3D && file_has_extension(source, ".bin"))
         return slices_read_volume_file(s, source, image, error);
     return channel_read_picture(s, source, &p, &is_bottom_up, error) &&
-           (slices_from_picture(s, source, p, is_bottom_up, image, error) || error_wrap(error, "%s: ", source));
+           (slices_from_picture(s, source, p, is_bottom_up, image, error) ||
+            error_wrap(error, "%s: ", source));
 }
 
-bool channel_load(scene *s, const char *source, glsl_sampler_kind kind, scene_texture *texture, tw_error *error)
+bool channel_load(scene *s, const char *source, glsl_sampler_kind kind, scene_texture *texture,
+                  tw_error *error)
 {
-    scene_image *image = scene_add_image(s, (scene_image){.name = arena_strdup(&s->memory, source), .kind = kind, .mipmapped = true});
+    scene_image *image = scene_add_image(
+        s, (scene_image){.name = arena_strdup(&s->memory, source), .kind = kind, .mipmapped = true});
     *texture = (scene_texture){.image = image};
     if (kind)
         return read_slices(s, source, image, error);

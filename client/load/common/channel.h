@@ -10,7 +10,8 @@ bool channel_is_builtin(const char *source);
 glsl_sampler_kind channel_likely_kind(const char *source);
 
 /* Adds an image of that kind from `source`, which is a picture file or builtin:NAME. */
-bool channel_load(scene *s, const char *source, glsl_sampler_kind kind, scene_texture *texture, tw_error *error);
+bool channel_load(scene *s, const char *source, glsl_sampler_kind kind, scene_texture *texture,
+                  tw_error *error);
 /* Changes a loaded channel. One that is not `upright` has its picture's top row at v = 0. */
 void channel_set_reading(scene *s, const scene_texture *texture, bool is_srgb, bool is_upright);
 

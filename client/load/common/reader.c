@@ -39,13 +39,16 @@ bool scene_check_options(const scene_options *left, const char *subject, tw_erro
     }
     const float *mouse = left->input.mouse;
     if (staging_find_set(&left->staging))
-        return error_set(error, "%s: --%s applies only to a model", subject, staging_find_set(&left->staging));
+        return error_set(error, "%s: --%s applies only to a model", subject,
+                         staging_find_set(&left->staging));
     if (left->settings.macros.count || left->settings.include_folders.count)
         return error_set(error, "%s: -D and -I need a shader in GLSL or HLSL", subject);
     if (mouse[0] != 0 || mouse[1] != 0 || mouse[2] != 0 || mouse[3] != 0)
         return error_set(error, "%s: --mouse applies only to a shader; --orbit turns a model", subject);
     if (memchr(left->input.keys_down, true, sizeof left->input.keys_down))
-        return error_set(error, "%s: --key: no shader here reads the keyboard; --channel N=builtin:keyboard connects it", subject);
+        return error_set(
+            error, "%s: --key: no shader here reads the keyboard; --channel N=builtin:keyboard connects it",
+            subject);
     const char *noun = left->camera ? "camera" : "animation", *choice = left->camera ?: left->animation;
     return !choice ||
            error_set(error, "%s: --%s %s: only a model has %ss to choose from", subject, noun, choice, noun);
@@ -79,7 +82,8 @@ static bool read_or_catch(scene *s, scene_reader *read, const char *path, const 
     s->boundary = options->boundary;
     if (!s->boundary.anchor)
         s->boundary.anchor = s->path;
-    return read(s, options, error) && check_pictures(s, error) && check_use(s, *options, error) && readout_choose(s, options, error) &&
+    return read(s, options, error) && check_pictures(s, error) && check_use(s, *options, error) &&
+           readout_choose(s, options, error) &&
            glsl_settings_check_use(&options->settings, &s->settings, path, error);
 }
 

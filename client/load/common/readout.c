@@ -1,4 +1,5 @@
-/* Finds the pass that --pass names, and deepens an 8-bit target where the picture would show the difference. */
+/* Finds the pass that --pass names, and deepens an 8-bit target where the picture would show the difference.
+ */
 #include "client/load/common/readout.h"
 
 #include <ctype.h>
@@ -32,7 +33,8 @@ static const scene_image *find_pass(scene *s, const char *wanted, tw_error *erro
         text_print(&s->memory, &names, "%s'%s'", names.count ? ", " : "its passes are ", name);
     }
     if (!similar)
-        error_format(error, "%s: --pass %s: %s", s->path, wanted, names.count ? names.data : "it has no named pass");
+        error_format(error, "%s: --pass %s: %s", s->path, wanted,
+                     names.count ? names.data : "it has no named pass");
     return similar;
 }
 

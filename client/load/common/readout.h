@@ -1,4 +1,5 @@
-/* Settles which of a loaded scene's targets becomes the picture, and gives it the depth that the picture needs. */
+/* Settles which of a loaded scene's targets becomes the picture, and gives it the depth that the picture
+ * needs. */
 #pragma once
 
 #include "client/load/common/reader.h"

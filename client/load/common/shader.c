@@ -13,6 +13,8 @@ bool scene_compile(scene *s, const scene_options *options, arena *a, glsl_reques
         scene_note_file(s, *path);
     array_foreach (warning, &result->warnings)
         scene_warn(s, "%s", *warning);
+    array_foreach (line, &result->webgl_errors)
+        array_push(&s->memory, &s->webgl_errors, arena_strdup(&s->memory, *line));
     return ok;
 }
 

@@ -25,7 +25,8 @@ static void take_column(const picture *p, uint32_t slice_count, scene_image *ima
 static const char *name_face(scene *s, const char *first, int face)
 {
     const char *name = basename(first), *extension = strrchr(name, '.') ?: "";
-    return arena_printf(&s->memory, "%.*s_%d%s", (int)(strlen(name) - strlen(extension)), name, face, extension);
+    return arena_printf(&s->memory, "%.*s_%d%s", (int)(strlen(name) - strlen(extension)), name, face,
+                        extension);
 }
 
 static bool gather_faces(scene *s, const char *first, picture *p, tw_error *error)
@@ -44,8 +45,10 @@ static bool gather_faces(scene *s, const char *first, picture *p, tw_error *erro
         scene_note_file(s, path);
         arena scratch = {0};
         picture face;
-        ok = picture_read(&scratch, path, p->depth, &face, error) && picture_convert(&scratch, &face, p->depth, error) &&
-             ((face.width == p->width && face.height == p->width) || error_set(error, "the face %s is of another size", path));
+        ok = picture_read(&scratch, path, p->depth, &face, error) &&
+             picture_convert(&scratch, &face, p->depth, error) &&
+             ((face.width == p->width && face.height == p->width) ||
+              error_set(error, "the face %s is of another size", path));
         if (ok)
             memcpy(p->pixels + i * size, face.pixels, size);
         arena_free(&scratch);
@@ -53,7 +56,8 @@ static bool gather_faces(scene *s, const char *first, picture *p, tw_error *erro
     return ok;
 }
 
-bool slices_from_picture(scene *s, const char *source, picture p, bool is_bottom_up, scene_image *image, tw_error *error)
+bool slices_from_picture(scene *s, const char *source, picture p, bool is_bottom_up, scene_image *image,
+                         tw_error *error)
 {
     if (image->kind == GLSL_SAMPLER_3D) {
         if (!picture_stack_squares(&s->bulk, &p, error))
@@ -61,8 +65,10 @@ bool slices_from_picture(scene *s, const char *source, picture p, bool is_bottom
         take_column(&p, p.height % p.width ? 1 : p.height / p.width, image);
         return true;
     }
-    bool is_first_face = p.width == p.height && access(path_beside(&s->memory, source, name_face(s, source, 1)), F_OK) == 0;
-    if (is_first_face ? !gather_faces(s, source, &p, error) : !panorama_to_cube_map(&s->bulk, &p, is_bottom_up, error))
+    bool is_first_face =
+        p.width == p.height && access(path_beside(&s->memory, source, name_face(s, source, 1)), F_OK) == 0;
+    if (is_first_face ? !gather_faces(s, source, &p, error)
+                      : !panorama_to_cube_map(&s->bulk, &p, is_bottom_up, error))
         return false;
     take_column(&p, SCENE_CUBE_FACES, image);
     return true;
@@ -87,7 +93,8 @@ bool slices_read_volume_file(scene *s, const char *path, scene_image *image, tw_
     for (int i = 0; i < 3; i++)
         count *= header.sides[i] <= MAX_VOLUME_SIDE ? header.sides[i] : 0;
     if (!count || count > MAX_VOLUME_TEXELS)
-        return error_set(error, "%s: the volume is empty, or passes the limits of %d a side and %d texels", path, MAX_VOLUME_SIDE, MAX_VOLUME_TEXELS);
+        return error_set(error, "%s: the volume is empty, or passes the limits of %d a side and %d texels",
+                         path, MAX_VOLUME_SIDE, MAX_VOLUME_TEXELS);
     if (header.format || header.channel_count < 1 || header.channel_count > 4)
         return error_set(error, "%s: only volumes of 1 to 4 bytes a texel are read", path);
     if (size - sizeof header < count * header.channel_count)
@@ -97,7 +104,8 @@ bool slices_read_volume_file(scene *s, const char *path, scene_image *image, tw_
         pixels[4 * i + 3] = UINT8_MAX;
         memcpy(pixels + 4 * i, data + sizeof header + i * header.channel_count, header.channel_count);
     }
-    take_column(&(picture){header.sides[0], header.sides[1] * header.sides[2], .pixels = pixels}, header.sides[2], image);
+    take_column(&(picture){header.sides[0], header.sides[1] * header.sides[2], .pixels = pixels},
+                header.sides[2], image);
     return true;
 }
 

@@ -36,8 +36,9 @@ static bool read_triple(const char *text, double color[3])
 
 bool staging_read_background(const char *text, void *into, tw_error *error)
 {
-    static const char *const named[][2] = {{"black", "000"}, {"white", "fff"},  {"grey", "808080"}, {"gray", "808080"},
-                                           {"red", "f00"},   {"green", "008000"}, {"blue", "00f"}};
+    static const char *const named[][2] = {{"black", "000"},   {"white", "fff"}, {"grey", "808080"},
+                                           {"gray", "808080"}, {"red", "f00"},   {"green", "008000"},
+                                           {"blue", "00f"}};
     staging *s = into;
     s->background = STAGING_NO_BACKGROUND;
     if (strcmp(text, "none") == 0)
@@ -48,7 +49,8 @@ bool staging_read_background(const char *text, void *into, tw_error *error)
     if (!read_hex(text, color) && !read_triple(text, color))
         return error_set(error, "expected none, or a colour such as white, '#204060' or 0.1,0.2,0.4");
     s->background = STAGING_PLAIN_BACKGROUND;
-    s->background_color = (vec3){picture_srgb_to_linear(color[0]), picture_srgb_to_linear(color[1]), picture_srgb_to_linear(color[2])};
+    s->background_color = (vec3){picture_srgb_to_linear(color[0]), picture_srgb_to_linear(color[1]),
+                                 picture_srgb_to_linear(color[2])};
     return true;
 }
 
@@ -56,7 +58,8 @@ bool staging_read_exposure(const char *text, void *into, tw_error *error)
 {
     staging *s = into;
     s->has_exposure = text_read_numbers(text, &s->exposure, 1) && fabs(s->exposure) <= MAX_STOPS;
-    return s->has_exposure || error_set(error, "expected a number of stops, from -%d to %d", MAX_STOPS, MAX_STOPS);
+    return s->has_exposure ||
+           error_set(error, "expected a number of stops, from -%d to %d", MAX_STOPS, MAX_STOPS);
 }
 
 bool staging_read_orbit(const char *text, void *into, tw_error *error)
@@ -82,8 +85,9 @@ const char *staging_find_set(const staging *s)
     const struct {
         bool is_set;
         const char *name;
-    } options[] = {{s->environment, "environment"}, {s->variant, "variant"},     {s->background, "background"},
-                   {s->has_exposure, "exposure"},   {s->has_orbit, "orbit"},     {s->turntable, "turntable"},
+    } options[] = {{s->environment, "environment"}, {s->variant, "variant"},
+                   {s->background, "background"},   {s->has_exposure, "exposure"},
+                   {s->has_orbit, "orbit"},         {s->turntable, "turntable"},
                    {s->shadows, "shadows"},         {s->up, "up"}};
     for (size_t i = 0; i < COUNT_OF(options); i++) {
         if (options[i].is_set)

@@ -21,8 +21,8 @@ typedef struct staging {
     char up;           /* 'y' or 'z' */
 } staging;
 
-/* Each takes a `staging` as its second argument, so that it can be an option's reader. The error says what was
- * expected. */
+/* Each takes a `staging` as its second argument, so that it can be an option's reader. The error says what
+ * was expected. */
 typedef bool staging_reader(const char *text, void *into, tw_error *error);
 staging_reader staging_read_background, staging_read_exposure, staging_read_orbit, staging_read_up;
 

@@ -9,7 +9,7 @@
 
 /* Each is NULL where the shader has no such line. */
 typedef struct channel_header {
-    const char *source; /* "self", or a path without file:// */
+    const char *source;                                     /* "self", or a path without file:// */
     const char *wrap_mode, *min_filter, *mag_filter, *type; /* the shader's use of a channel tells its type */
 } channel_header;
 

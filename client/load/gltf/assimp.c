@@ -109,7 +109,7 @@ static void leave_open(ai_file_system *calls, ai_file *file)
 static bool open_library(library *assimp, tw_error *error)
 {
     return LIBRARY_LOAD(assimp, ASSIMP_SYMBOLS, "libassimp.so.6", "libassimp.so.5", "libassimp.so") ||
- error_set(error, "this format needs the assimp library, which is not installed; install it "
+           error_set(error, "this format needs the assimp library, which is not installed; install it "
                             "(libassimp5 on Debian and Ubuntu), or convert the model to glTF");
 }
 
@@ -150,12 +150,13 @@ static const struct aiExportDataBlob *convert(bounded_files *files, tw_error *er
     return blob;
 }
 
-const void *assimp_export(const char *path, const path_boundary *boundary, bool heeds_up_axis, assimp_report *report)
+const void *assimp_export(const char *path, const path_boundary *boundary, bool heeds_up_axis,
+                          assimp_report *report)
 {
     bounded_files files = {.calls = {.OpenProc = open_inside, .CloseProc = leave_open},
                            .model = path,
                            .boundary = boundary,
- .heeds_up_axis = heeds_up_axis,
+                           .heeds_up_axis = heeds_up_axis,
                            .report = report};
     const struct aiExportDataBlob *blob = convert(&files, &report->error);
     arena_free(&files.memory);

@@ -22,4 +22,5 @@ typedef struct assimp_report {
 } assimp_report;
 
 /* The model as binary glTF, or NULL. It reads only what the boundary lets through. `report` starts zeroed. */
-const void *assimp_export(const char *path, const path_boundary *boundary, bool heeds_up_axis, assimp_report *report);
+const void *assimp_export(const char *path, const path_boundary *boundary, bool heeds_up_axis,
+                          assimp_report *report);

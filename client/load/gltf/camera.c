@@ -63,6 +63,8 @@ void gltf_read_camera(doc_reader *file)
         doc_fail(doc_root(file), "--orbit and --camera each choose the view; give only one");
     scene *s = file->scene;
     s->has_camera = true;
-    s->camera = n ? read_lens(camera_of(n)) : staged->has_orbit ? camera_framing(staged->yaw, staged->pitch) : camera_default();
+    s->camera = n                   ? read_lens(camera_of(n))
+                : staged->has_orbit ? camera_framing(staged->yaw, staged->pitch)
+                                    : camera_default();
     s->rig->camera_node = n ? n->transform : NULL;
 }

@@ -71,7 +71,8 @@ void gltf_open(doc_reader *r)
     if (binary)
         text = split_glb(r, text);
     /* Names in other formats are often Latin-1, which assimp passes on as it is. */
-    const char *decoded = gltf_of(r)->is_converted ? text_decode(&r->scratch, text.data, text.size, r->error) : NULL;
+    const char *decoded =
+        gltf_of(r)->is_converted ? text_decode(&r->scratch, text.data, text.size, r->error) : NULL;
     if (decoded)
         text = (gltf_bytes){(const uint8_t *)decoded, strlen(decoded)};
     if (doc_parse(r, (const char *)text.data, text.size, 0))
@@ -223,7 +224,8 @@ static bool has_fallback(doc_value view)
         return false;
     const char *name = doc_text(uri, "");
     return strncasecmp(name, "data:", strlen("data:")) == 0 ||
-           access(path_beside(&view.reader->scratch, view.reader->scene->path, decode_name(uri, name)), F_OK) == 0;
+           access(path_beside(&view.reader->scratch, view.reader->scene->path, decode_name(uri, name)),
+                  F_OK) == 0;
 }
 
 gltf_bytes gltf_view_bytes(doc_value view)
@@ -231,5 +233,6 @@ gltf_bytes gltf_view_bytes(doc_value view)
     doc_value compression = gltf_extension(view, "EXT_meshopt_compression");
     if (!compression.json)
         compression = gltf_extension(view, "KHR_meshopt_compression");
-    return compression.json && !has_fallback(view) ? gltf_decode_meshopt(compression) : gltf_range_bytes(view);
+    return compression.json && !has_fallback(view) ? gltf_decode_meshopt(compression)
+                                                   : gltf_range_bytes(view);
 }

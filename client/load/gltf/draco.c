@@ -1,5 +1,5 @@
-/* KHR_draco_mesh_compression. A compressed primitive's accessors have no buffer views. We decode it in a child
- * process, and note each array under its accessor, where accessor.c finds it. */
+/* KHR_draco_mesh_compression. A compressed primitive's accessors have no buffer views. We decode it in a
+ * child process, and note each array under its accessor, where accessor.c finds it. */
 #include <errno.h>
 
 #include "base/os/subprocess.h"
@@ -29,31 +29,37 @@ const gltf_bytes *gltf_decoded_bytes(doc_value accessor)
 static void answer(void *context, FILE *out)
 {
     const request *asked = context;
-    draco_decode(asked->packed.data, asked->packed.size, asked->attributes.data, asked->attributes.count, out);
+    draco_decode(asked->packed.data, asked->packed.size, asked->attributes.data, asked->attributes.count,
+                 out);
 }
 
 static request list_attributes(doc_value primitive, doc_value compression)
 {
     arena *scratch = &primitive.reader->scratch;
-    request asked = {.packed = gltf_view_bytes(gltf_follow(doc_required(compression, "bufferView"), "bufferViews"))};
+    request asked = {
+        .packed = gltf_view_bytes(gltf_follow(doc_required(compression, "bufferView"), "bufferViews"))};
     doc_value ids = doc_required(compression, "attributes");
     for (void *each = json_object_iter(ids.json); each; each = json_object_iter_next(ids.json, each)) {
         const char *name = json_object_iter_key(each);
-        doc_value accessor = gltf_follow(doc_member(doc_required(primitive, "attributes"), name), "accessors");
+        doc_value accessor =
+            gltf_follow(doc_member(doc_required(primitive, "attributes"), name), "accessors");
         if (!accessor.json || !gltf_component_size(accessor))
             continue;
         array_push(scratch, &asked.accessors, accessor);
         array_push(scratch, &asked.attributes,
-                   (draco_attribute){doc_unsigned(doc_member(ids, name), 0), doc_unsigned(doc_member(accessor, "componentType"), 0),
+                   (draco_attribute){doc_unsigned(doc_member(ids, name), 0),
+                                     doc_unsigned(doc_member(accessor, "componentType"), 0),
                                      gltf_component_count(accessor)});
     }
     return asked;
 }
 
-/* Gives an accessor the next `count` elements of the answer. Exporters often state other counts than Draco's. */
+/* Gives an accessor the next `count` elements of the answer. Exporters often state other counts than Draco's.
+ */
 static void hand_out(doc_value accessor, uint32_t count, gltf_bytes *rest)
 {
-    gltf_bytes bytes = {rest->data, (size_t)count * gltf_component_size(accessor) * gltf_component_count(accessor)};
+    gltf_bytes bytes = {rest->data,
+                        (size_t)count * gltf_component_size(accessor) * gltf_component_count(accessor)};
     if (bytes.size > rest->size)
         doc_fail(accessor, "the Draco data has no such attribute");
     uint8_t *kept = gltf_allocate(accessor, &accessor.reader->scene->bulk, bytes.size, 1);
@@ -66,12 +72,15 @@ static void hand_out(doc_value accessor, uint32_t count, gltf_bytes *rest)
 void gltf_decode_draco(doc_value primitive)
 {
     doc_value compression = gltf_extension(primitive, "KHR_draco_mesh_compression");
-    doc_value positions = gltf_follow(doc_member(doc_required(primitive, "attributes"), "POSITION"), "accessors");
+    doc_value positions =
+        gltf_follow(doc_member(doc_required(primitive, "attributes"), "POSITION"), "accessors");
     if (!compression.json || doc_member(positions, "bufferView").json) /* the same data, uncompressed */
         return;
     request asked = list_attributes(primitive, compression);
     text_buffer output = {0};
-    subprocess_budget budget = {FREE_SECONDS + SECONDS_PER_MIB * (double)asked.packed.size / (double)scene_mebibytes(1), SUBPROCESS_MEMORY};
+    subprocess_budget budget = {FREE_SECONDS +
+                                    SECONDS_PER_MIB * (double)asked.packed.size / (double)scene_mebibytes(1),
+                                SUBPROCESS_MEMORY};
     subprocess_outcome outcome = subprocess_run(&primitive.reader->scratch, answer, &asked, budget, &output);
     if (outcome == SUBPROCESS_NOT_STARTED)
         doc_fail(compression, "cannot start a process to decode it: %s", strerror(errno));

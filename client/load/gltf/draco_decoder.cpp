@@ -4,7 +4,8 @@
 #include <draco/compression/decode.h>
 
 template <typename T>
-static void write_values(const draco::Mesh &mesh, const draco::PointAttribute &values, uint32_t width, FILE *out)
+static void write_values(const draco::Mesh &mesh, const draco::PointAttribute &values, uint32_t width,
+                         FILE *out)
 {
     std::vector<T> element(width);
     for (draco::PointIndex point(0); point < mesh.num_points(); ++point) {

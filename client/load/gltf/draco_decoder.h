@@ -18,6 +18,7 @@ typedef struct draco_counts {
 #ifdef __cplusplus
 extern "C"
 #endif
-/* Writes the counts, the indices in 32 bits each, and then each attribute's values with no gaps. It stops early at
- * an attribute that the mesh lacks. */
-void draco_decode(const void *data, size_t size, const draco_attribute *attributes, size_t count, FILE *out);
+    /* Writes the counts, the indices in 32 bits each, and then each attribute's values with no gaps. It stops
+     * early at an attribute that the mesh lacks. */
+    void
+    draco_decode(const void *data, size_t size, const draco_attribute *attributes, size_t count, FILE *out);

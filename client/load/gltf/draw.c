@@ -55,7 +55,8 @@ static const scene_draw *read_draw(doc_value primitive, const deform_pose *pose,
     return *cached;
 }
 
-static const float *read_instance_array(doc_value attributes, const char *name, uint32_t count, uint32_t width)
+static const float *read_instance_array(doc_value attributes, const char *name, uint32_t count,
+                                        uint32_t width)
 {
     doc_value index = doc_member(attributes, name);
     return index.json ? gltf_read_floats(index, &index.reader->scene->bulk, count, width, GLTF_EXACT) : NULL;
@@ -121,7 +122,7 @@ static void add_draws(const gltf_node *n, doc_value mesh, scene_pass *pass)
 static doc_value shown_mesh(const gltf_node *n)
 {
     return gltf_is_shown(n) ? gltf_follow(doc_member(n->value, "mesh"), "meshes")
-                             : (doc_value){n->value.reader, NULL, n->value.json_path};
+                            : (doc_value){n->value.reader, NULL, n->value.json_path};
 }
 
 void gltf_read_draws(doc_reader *r, scene_pass *pass)

@@ -8,7 +8,9 @@ doc_value gltf_material_extension(doc_value object, const char *name)
     doc_value extensions = doc_member(object, "extensions");
     if (gltf_of(object.reader)->is_converted) /* assimp makes some up, differently in each version */
         extensions.json = NULL;
-    return extensions.json ? doc_member(extensions, arena_printf(&object.reader->scratch, "KHR_materials_%s", name)) : extensions;
+    return extensions.json
+               ? doc_member(extensions, arena_printf(&object.reader->scratch, "KHR_materials_%s", name))
+               : extensions;
 }
 
 float gltf_read_share(doc_value object, const char *key, double fallback)
@@ -57,7 +59,9 @@ static uint32_t read_volume(doc_value material, material_block *block)
     double distance = doc_number(doc_member(volume, "attenuationDistance"), 0);
     read_color(volume, "attenuationColor", 1, block->attenuation, 3);
     for (int c = 0; c < 3; c++)
-        block->attenuation[c] = distance > 0 ? (float)(-number_log2(CLAMP(block->attenuation[c], 1e-6, 1)) / MAX(distance, 1e-20)) : 0;
+        block->attenuation[c] =
+            distance > 0 ? (float)(-number_log2(CLAMP(block->attenuation[c], 1e-6, 1)) / MAX(distance, 1e-20))
+                         : 0;
     block->thickness = read_amount(volume, "thicknessFactor", 0);
     block->dispersion = read_amount(gltf_material_extension(material, "dispersion"), "dispersion", 0);
     return block->thickness > 0 ? MODEL_VOLUME | (block->dispersion > 0 ? MODEL_DISPERSION : 0) : 0;
@@ -66,10 +70,12 @@ static uint32_t read_volume(doc_value material, material_block *block)
 static uint32_t read_transmission(doc_value material, material_block *block)
 {
     doc_value diffuse = gltf_material_extension(material, "diffuse_transmission");
-    block->transmission = gltf_read_share(gltf_material_extension(material, "transmission"), "transmissionFactor", 0);
+    block->transmission =
+        gltf_read_share(gltf_material_extension(material, "transmission"), "transmissionFactor", 0);
     block->translucency = gltf_read_share(diffuse, "diffuseTransmissionFactor", 0);
     read_color(diffuse, "diffuseTransmissionColorFactor", 1, block->translucency_color, 3);
-    uint32_t flags = (block->transmission > 0 ? MODEL_TRANSMISSION : 0) | (block->translucency > 0 ? MODEL_TRANSLUCENCY : 0);
+    uint32_t flags = (block->transmission > 0 ? MODEL_TRANSMISSION : 0) |
+                     (block->translucency > 0 ? MODEL_TRANSLUCENCY : 0);
     return flags ? flags | read_volume(material, block) : 0;
 }
 
@@ -77,7 +83,8 @@ static uint32_t read_coat(doc_value coat, material_block *block)
 {
     block->coat = gltf_read_share(coat, "clearcoatFactor", 0);
     block->coat_roughness = gltf_read_share(coat, "clearcoatRoughnessFactor", 0);
-    block->coat_normal_scale = (float)doc_number(doc_member(doc_member(coat, "clearcoatNormalTexture"), "scale"), 1);
+    block->coat_normal_scale =
+        (float)doc_number(doc_member(doc_member(coat, "clearcoatNormalTexture"), "scale"), 1);
     return block->coat > 0 ? MODEL_COAT : 0;
 }
 

@@ -6,7 +6,8 @@
 static const char core[] = "pbrMetallicRoughness";
 
 static const struct {
-    const char *owner; /* an extension's name after "KHR_materials_", `core`, or NULL for the material itself */
+    const char
+        *owner; /* an extension's name after "KHR_materials_", `core`, or NULL for the material itself */
     const char *key;
     int map;
     bool is_srgb;
@@ -49,7 +50,8 @@ static void read_uv_transform(doc_value transform, float rows[2][4])
 static uint32_t choose_texture(const scene_material *material, int map)
 {
     uint32_t texture = map < MODEL_CORE_MAP_COUNT ? (uint32_t)map : BINDING_BASIC_TEXTURES;
-    while (texture >= BINDING_BASIC_TEXTURES && texture < BINDING_TEXTURE_COUNT && material->textures[texture].image)
+    while (texture >= BINDING_BASIC_TEXTURES && texture < BINDING_TEXTURE_COUNT &&
+           material->textures[texture].image)
         texture++;
     return texture;
 }
@@ -61,10 +63,12 @@ static void read_map(doc_value info, int map, bool is_srgb, scene_material *mate
     uv_set = doc_unsigned(doc_member(transform, "texCoord"), uv_set);
     if (uv_set > 1 || texture == BINDING_TEXTURE_COUNT) {
         scene_warn(info.reader->scene, "%s is left out: %s", info.json_path,
-                   uv_set > 1 ? "only two sets of texture coordinates are read" : "a material's extensions may have 8 maps");
+                   uv_set > 1 ? "only two sets of texture coordinates are read"
+                              : "a material's extensions may have 8 maps");
         return;
     }
-    material->textures[texture] = gltf_read_texture(gltf_follow(doc_required(info, "index"), "textures"), is_srgb ? SCENE_SRGBA8 : SCENE_RGBA8);
+    material->textures[texture] = gltf_read_texture(gltf_follow(doc_required(info, "index"), "textures"),
+                                                    is_srgb ? SCENE_SRGBA8 : SCENE_RGBA8);
     read_uv_transform(transform, block->uv_rows[map]);
     if (!material->textures[texture].image)
         return;
@@ -73,7 +77,8 @@ static void read_map(doc_value info, int map, bool is_srgb, scene_material *mate
     if (layer < 0)
         material->program.constants[map] = use;
     else
-        material->program.constants[MODEL_LAYER_MAPS + layer / 4] |= (use | (texture - BINDING_BASIC_TEXTURES) << MAP_SLOT_SHIFT) << layer % 4 * MAP_BITS;
+        material->program.constants[MODEL_LAYER_MAPS + layer / 4] |=
+            (use | (texture - BINDING_BASIC_TEXTURES) << MAP_SLOT_SHIFT) << layer % 4 * MAP_BITS;
 }
 
 static void read_factors(doc_value source, doc_value pbr, material_block *block)
@@ -103,14 +108,17 @@ static scene_program read_program(doc_value source, uint32_t flags)
         doc_fail(mode_value, "'%s' is not OPAQUE, MASK or BLEND", mode);
     /* Other formats have no rule for which side is the front. */
     bool double_sided = doc_flag(doc_member(source, "doubleSided")) || gltf_of(source.reader)->is_converted;
-    flags |= (blended ? MODEL_BLENDED : 0) | (masked ? MODEL_MASKED : 0) | (double_sided ? MODEL_DOUBLE_SIDED : 0);
+    flags |=
+        (blended ? MODEL_BLENDED : 0) | (masked ? MODEL_MASKED : 0) | (double_sided ? MODEL_DOUBLE_SIDED : 0);
     flags |= gltf_extension(source, "KHR_materials_unlit").json ? MODEL_UNLIT : 0;
     bool is_layered = flags >= MODEL_SPECULAR_GLOSSINESS;
     return (scene_program){.vertex = &shader_model_vert,
                            .fragment = is_layered ? &shader_layered_frag : &shader_model_frag,
                            .constants[MODEL_FLAGS] = flags,
                            .constants[MODEL_LIGHT_COUNT] = source.reader->scene->lights.count,
-                           .blend = !blended ? SCENE_OPAQUE : is_layered ? SCENE_BLEND_PREMULTIPLIED : SCENE_BLEND_OVER,
+                           .blend = !blended     ? SCENE_OPAQUE
+                                    : is_layered ? SCENE_BLEND_PREMULTIPLIED
+                                                 : SCENE_BLEND_OVER,
                            .cull = double_sided ? SCENE_CULL_NONE : SCENE_CULL_BACK,
                            .depth_test = true,
                            .depth_write = !blended};
@@ -121,13 +129,18 @@ static scene_material *read_material(doc_value source, uint32_t flags)
     scene *s = source.reader->scene;
     material_block *block = arena_new(&s->memory, material_block);
     /* The core's values are a fallback for viewers that lack specular-glossiness. */
-    doc_value pbr = gltf_material_extension(source, "pbrSpecularGlossiness").json ? (doc_value){source.reader, NULL, ""} : doc_member(source, core);
+    doc_value pbr = gltf_material_extension(source, "pbrSpecularGlossiness").json
+                        ? (doc_value){source.reader, NULL, ""}
+                        : doc_member(source, core);
     read_factors(source, pbr, block);
     flags |= gltf_read_layers(source, block) | gltf_of(source.reader)->stage_flags;
-    scene_material material = {.program = read_program(source, flags), .uniforms = block, .uniform_size = sizeof *block};
+    scene_material material = {
+        .program = read_program(source, flags), .uniforms = block, .uniform_size = sizeof *block};
     material.has_many_textures = material.program.fragment == &shader_layered_frag;
     for (size_t i = 0; i < COUNT_OF(maps); i++) {
-        doc_value owner = maps[i].owner == core ? pbr : maps[i].owner ? gltf_material_extension(source, maps[i].owner) : source;
+        doc_value owner = maps[i].owner == core ? pbr
+                          : maps[i].owner       ? gltf_material_extension(source, maps[i].owner)
+                                                : source;
         if (doc_member(owner, maps[i].key).json)
             read_map(doc_member(owner, maps[i].key), maps[i].map, maps[i].is_srgb, &material, block);
     }
@@ -147,7 +160,8 @@ static uint32_t flags_for_mesh(const scene_mesh *mesh)
 static doc_value choose_material(doc_value primitive)
 {
     const json_t *chosen = gltf_of(primitive.reader)->variant;
-    doc_value variants = doc_member(gltf_material_extension(doc_root(primitive.reader), "variants"), "variants");
+    doc_value variants =
+        doc_member(gltf_material_extension(doc_root(primitive.reader), "variants"), "variants");
     doc_value mappings = doc_member(gltf_material_extension(primitive, "variants"), "mappings");
     for (size_t i = 0; chosen && i < doc_length(mappings); i++) {
         doc_value mapping = doc_item(mappings, i), indices = doc_required(mapping, "variants");

@@ -5,8 +5,8 @@
 
 #include "base/arena.h"
 
-/* mend_file.c: the bytes that assimp is to read in place of the model's. `data` has a NUL after it, and may be changed.
- * NULL when memory runs out. */
+/* mend_file.c: the bytes that assimp is to read in place of the model's. `data` has a NUL after it, and may
+ * be changed. NULL when memory runs out. */
 char *mend_file(arena *a, const char *path, char *data, size_t *size);
 
 /* mend_scene.c: corrects what it has imported, in place. */

@@ -1,6 +1,6 @@
-/* Corrects a model's bytes before assimp reads them: the framing of STL and PLY files, and coordinates far from
- * the origin. assimp keeps only floats, which at map coordinates are half a metre apart, so such a model is moved to
- * the origin while its numbers are still whole. */
+/* Corrects a model's bytes before assimp reads them: the framing of STL and PLY files, and coordinates far
+ * from the origin. assimp keeps only floats, which at map coordinates are half a metre apart, so such a model
+ * is moved to the origin while its numbers are still whole. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,8 +28,8 @@ typedef struct vertex_list {
 typedef struct mover {
     arena *memory;
     double low[3], high[3];
-    bool is_moving; /* the first walk only measures */
-    text_buffer moved; /* the lines so far */
+    bool is_moving;     /* the first walk only measures */
+    text_buffer moved;  /* the lines so far */
     const char *copied; /* up to where they go */
     bool has_failed;
 } mover;
@@ -118,7 +118,8 @@ static char *move_to_origin(arena *a, char *data, size_t *size, const vertex_lis
 
 static char *mend_lines(arena *a, char *data, size_t *size, const char *keyword)
 {
-    return move_to_origin(a, data, size, &(vertex_list){data, data + *size, keyword, SIZE_MAX, .places = {0, 1, 2}});
+    return move_to_origin(a, data, size,
+                          &(vertex_list){data, data + *size, keyword, SIZE_MAX, .places = {0, 1, 2}});
 }
 
 /* assimp tells a binary STL by its exact size, and a text one by its very first word. */
@@ -127,7 +128,8 @@ static char *mend_stl(arena *a, char *data, size_t *size)
     uint32_t facets = 0;
     if (*size >= STL_HEADER_SIZE)
         memcpy(&facets, data + STL_HEADER_SIZE - sizeof facets, sizeof facets);
-    size_t binary_size = STL_HEADER_SIZE + (size_t)facets * STL_FACET_SIZE, blank = strspn(data, " \t\r\n\xef\xbb\xbf");
+    size_t binary_size = STL_HEADER_SIZE + (size_t)facets * STL_FACET_SIZE,
+           blank = strspn(data, " \t\r\n\xef\xbb\xbf");
     if (facets && binary_size <= *size && memchr(data, 0, binary_size)) {
         *size = binary_size;
         return data;
@@ -140,7 +142,9 @@ static size_t size_of_type(const char *type)
 {
     if (strcmp(type, "double") == 0 || strstr(type, "64"))
         return 8;
-    return strstr(type, "char") || strchr(type, '8') ? 1 : strstr(type, "short") || strstr(type, "16") ? 2 : 4;
+    return strstr(type, "char") || strchr(type, '8')     ? 1
+           : strstr(type, "short") || strstr(type, "16") ? 2
+                                                         : 4;
 }
 
 /* False unless the vertices come first, and their coordinates are floats or doubles. */
@@ -152,12 +156,15 @@ static bool find_ply_vertices(const char *header, bool is_text, vertex_list *lis
     list->count = strtoull(line + strlen("\nelement vertex "), NULL, 10);
     size_t place = 0;
     char type[16], name[16];
-    while ((line = strchr(line + 1, '\n')) && line + 1 < list->start && strncmp(line, "\nelement", strlen("\nelement")) != 0) {
-        if (strncmp(line, "\nproperty", strlen("\nproperty")) != 0 || sscanf(line, " property %15s %15s", type, name) != 2)
+    while ((line = strchr(line + 1, '\n')) && line + 1 < list->start &&
+           strncmp(line, "\nelement", strlen("\nelement")) != 0) {
+        if (strncmp(line, "\nproperty", strlen("\nproperty")) != 0 ||
+            sscanf(line, " property %15s %15s", type, name) != 2)
             continue;
         if (strcmp(type, "list") == 0)
             return false;
-        if (*name >= 'x' && *name <= 'z' && !name[1] && (*type == 'f' || *type == 'd') && size_of_type(type) >= sizeof(float)) {
+        if (*name >= 'x' && *name <= 'z' && !name[1] && (*type == 'f' || *type == 'd') &&
+            size_of_type(type) >= sizeof(float)) {
             list->places[*name - 'x'] = place;
             list->sizes[*name - 'x'] = size_of_type(type);
         }
@@ -176,10 +183,11 @@ static char *mend_ply(arena *a, char *data, size_t *size)
     format += strlen("\nformat ");
     bool is_text = strncmp(format, "ascii", strlen("ascii")) == 0;
     vertex_list list = {.start = body, .end = data + *size};
-    if ((is_text || strncmp(format, "binary_little", strlen("binary_little")) == 0) && find_ply_vertices(data, is_text, &list))
+    if ((is_text || strncmp(format, "binary_little", strlen("binary_little")) == 0) &&
+        find_ply_vertices(data, is_text, &list))
         data = move_to_origin(a, data, size, &list);
-    /* assimp takes a first byte of 10 or 13 for more of the header's last line end. That byte is the lowest of a
-     * coordinate, so the next value differs by one unit in the last place. */
+    /* assimp takes a first byte of 10 or 13 for more of the header's last line end. That byte is the lowest
+     * of a coordinate, so the next value differs by one unit in the last place. */
     if (!is_text && (*body == '\n' || *body == '\r'))
         ++*body;
     return data;

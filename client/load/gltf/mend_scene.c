@@ -14,10 +14,12 @@ static void decode_vertex_colors(const struct aiMesh *mesh)
     }
 }
 
-static const struct aiMaterialProperty *find_property(const struct aiMaterial *material, const char *key, unsigned semantic)
+static const struct aiMaterialProperty *find_property(const struct aiMaterial *material, const char *key,
+                                                      unsigned semantic)
 {
     for (unsigned i = 0; i < material->mNumProperties; i++) {
-        if (strcmp(material->mProperties[i]->mKey.data, key) == 0 && material->mProperties[i]->mSemantic == semantic)
+        if (strcmp(material->mProperties[i]->mKey.data, key) == 0 &&
+            material->mProperties[i]->mSemantic == semantic)
             return material->mProperties[i];
     }
     return NULL;
@@ -56,11 +58,12 @@ static int32_t read_setting(const struct aiMetadata *settings, const char *key, 
     return fallback;
 }
 
-/* An FBX file names the axes that point right, up and to the front. Newer versions of assimp have already turned
- * the root by those. */
+/* An FBX file names the axes that point right, up and to the front. Newer versions of assimp have already
+ * turned the root by those. */
 static void stand_upright(const struct aiScene *model)
 {
-    static const char *const keys[3][2] = {{"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
+    static const char *const keys[3][2] = {
+        {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
     float root[4][4], turned[4][4];
     memcpy(root, &model->mRootNode->mTransformation, sizeof root);
     memcpy(turned, root, sizeof root);

@@ -1,5 +1,5 @@
-/* EXT_meshopt_compression, through the meshoptimizer library, which is loaded when it is first needed. The library
- * checks the data, but only asserts that its arguments are valid. */
+/* EXT_meshopt_compression, through the meshoptimizer library, which is loaded when it is first needed. The
+ * library checks the data, but only asserts that its arguments are valid. */
 #include <meshoptimizer.h>
 
 #include "base/os/library.h"
@@ -22,7 +22,8 @@ static bool is(doc_value object, const char *key, const char *text)
     return strcmp(doc_text(doc_member(object, key), "NONE"), text) == 0;
 }
 
-static void unfilter(const meshopt_library *meshopt, doc_value compression, void *data, size_t count, size_t stride)
+static void unfilter(const meshopt_library *meshopt, doc_value compression, void *data, size_t count,
+                     size_t stride)
 {
     if (is(compression, "filter", "OCTAHEDRAL") && (stride == 4 || stride == 8))
         meshopt->FilterOct(data, count, stride);
@@ -38,7 +39,8 @@ static gltf_bytes decode(doc_value compression)
 {
     meshopt_library meshopt;
     if (!LIBRARY_LOAD(&meshopt, MESHOPT_SYMBOLS, "libmeshoptimizer.so.2d", "libmeshoptimizer.so"))
-        doc_fail(compression, "it needs the library meshoptimizer; install it (libmeshoptimizer2d on Debian and Ubuntu)");
+        doc_fail(compression,
+                 "it needs the library meshoptimizer; install it (libmeshoptimizer2d on Debian and Ubuntu)");
     size_t count = doc_unsigned(doc_required(compression, "count"), 0);
     size_t stride = doc_unsigned(doc_required(compression, "byteStride"), 0);
     bool is_index = stride == 2 || stride == 4;

@@ -96,7 +96,8 @@ void gltf_read_nodes(doc_reader *file)
     (void)array_reserve(&file->scratch, &r->nodes, doc_length(list));
     for (size_t i = 0; i < doc_length(list); i++) {
         doc_value value = doc_item(list, i);
-        bool is_hidden = json_is_false(doc_member(gltf_extension(value, "KHR_node_visibility"), "visible").json);
+        bool is_hidden =
+            json_is_false(doc_member(gltf_extension(value, "KHR_node_visibility"), "visible").json);
         array_push(&file->scratch, &r->nodes,
                    (gltf_node){.value = value, .transform = read_transform(value), .is_hidden = is_hidden});
     }

@@ -30,8 +30,8 @@ typedef struct gltf_reader {
     hash_map cache; /* for gltf_cached */
     hash_map files; /* their bytes, by path */
     ARRAY(gltf_node) nodes;
-    const json_t *variant; /* the one that the user has chosen, or NULL */
-    uint32_t stage_flags;  /* of client/shaders/model.h, for every material */
+    const json_t *variant;              /* the one that the user has chosen, or NULL */
+    uint32_t stage_flags;               /* of client/shaders/model.h, for every material */
     uint64_t array_bytes, deform_steps; /* counted against their limits */
 } gltf_reader;
 
@@ -71,7 +71,8 @@ gltf_bytes gltf_range_bytes(doc_value range);
 /* meshopt.c: decodes the bytes of a view from its extension object. */
 gltf_bytes gltf_decode_meshopt(doc_value compression);
 
-/* draco.c: decodes a primitive that has KHR_draco_mesh_compression, after which its accessors have their data. */
+/* draco.c: decodes a primitive that has KHR_draco_mesh_compression, after which its accessors have their
+ * data. */
 void gltf_decode_draco(doc_value primitive);
 /* That data for an accessor, with no gaps between its elements; or NULL. */
 const gltf_bytes *gltf_decoded_bytes(doc_value accessor);

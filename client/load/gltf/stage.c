@@ -1,5 +1,5 @@
-/* Sets the stage for a model: its backdrop, its environment, and up to two passes before its own. One draws a shadow
- * map. The other draws the frame without its transmissive surfaces, for those to refract. */
+/* Sets the stage for a model: its backdrop, its environment, and up to two passes before its own. One draws a
+ * shadow map. The other draws the frame without its transmissive surfaces, for those to refract. */
 #include <math.h>
 
 #include "client/load/common/channel.h"
@@ -16,18 +16,22 @@ static const scene_sampler clamping = {.wrap_u = SCENE_CLAMP, .wrap_v = SCENE_CL
 
 static staging_background background_of(const scene_options *options)
 {
-    return options->staging.background ?: options->picture.alpha ? STAGING_NO_BACKGROUND : STAGING_DEFAULT_BACKGROUND;
+    return options->staging.background
+               ?: options->picture.alpha ? STAGING_NO_BACKGROUND
+                                         : STAGING_DEFAULT_BACKGROUND;
 }
 
 void gltf_plan_stage(doc_reader *r)
 {
     const scene_options *options = gltf_of(r)->options;
     const staging *staged = &options->staging;
-    gltf_of(r)->stage_flags = (staged->environment ? MODEL_ENVIRONMENT : 0) | (staged->shadows ? MODEL_SHADOWS : 0) |
+    gltf_of(r)->stage_flags = (staged->environment ? MODEL_ENVIRONMENT : 0) |
+                              (staged->shadows ? MODEL_SHADOWS : 0) |
                               (staged->exposure != 0 ? MODEL_EXPOSED : 0) |
                               (options->picture.depth == PICTURE_FLOATS ? MODEL_UNBOUNDED : 0);
     if (staged->variant)
-        gltf_of(r)->variant = gltf_choose(gltf_material_extension(doc_root(r), "variants"), "variant", staged->variant).json;
+        gltf_of(r)->variant =
+            gltf_choose(gltf_material_extension(doc_root(r), "variants"), "variant", staged->variant).json;
 }
 
 static uint32_t flags_of(const scene_draw *draw)
@@ -47,7 +51,8 @@ static void bind_everywhere(scene *s, uint32_t flag, uint32_t index, scene_textu
 static scene_pass *add_pass_before_last(scene *s, scene_image target)
 {
     scene_pass *last = scene_last_pass(s);
-    scene_pass *added = scene_add_pass(s, (scene_pass){.target = scene_add_image(s, target), .has_depth = true, .clear_depth = 1});
+    scene_pass *added = scene_add_pass(
+        s, (scene_pass){.target = scene_add_image(s, target), .has_depth = true, .clear_depth = 1});
     s->passes.data[s->passes.count - 2] = added;
     s->passes.data[s->passes.count - 1] = last;
     return added;
@@ -55,11 +60,14 @@ static scene_pass *add_pass_before_last(scene *s, scene_image target)
 
 static void add_backdrop(doc_reader *r)
 {
-    static const uint32_t background_flags[] = {[STAGING_PLAIN_BACKGROUND] = MODEL_PLAIN_BACKGROUND, [STAGING_NO_BACKGROUND] = MODEL_NO_BACKGROUND};
+    static const uint32_t background_flags[] = {
+        [STAGING_PLAIN_BACKGROUND] = MODEL_PLAIN_BACKGROUND, [STAGING_NO_BACKGROUND] = MODEL_NO_BACKGROUND};
     scene *s = r->scene;
     staging_background background = background_of(gltf_of(r)->options);
     uint32_t flags = gltf_of(r)->stage_flags | background_flags[background];
-    scene_program program = {.fragment = flags ? &shader_stage_frag : &shader_backdrop_frag, .constants[MODEL_FLAGS] = flags, .depth_test = true};
+    scene_program program = {.fragment = flags ? &shader_stage_frag : &shader_backdrop_frag,
+                             .constants[MODEL_FLAGS] = flags,
+                             .depth_test = true};
     scene_add_full_screen(s, scene_last_pass(s), (scene_material){.program = program});
     if (background == STAGING_NO_BACKGROUND)
         s->readout.keeps_alpha = s->readout.is_premultiplied = true;
@@ -71,7 +79,8 @@ static void add_environment(doc_reader *r, const char *source)
     bool is_bottom_up;
     if (!channel_read_picture(r->scene, source, &panorama, &is_bottom_up, r->error))
         longjmp(r->failed, 1);
-    scene_texture texture = {environment_add(r->scene, &r->scratch, &panorama, is_bottom_up), .sampler.wrap_v = SCENE_CLAMP};
+    scene_texture texture = {environment_add(r->scene, &r->scratch, &panorama, is_bottom_up),
+                             .sampler.wrap_v = SCENE_CLAMP};
     bind_everywhere(r->scene, MODEL_ENVIRONMENT, MODEL_ENVIRONMENT_TEXTURE, texture);
 }
 
@@ -80,26 +89,34 @@ static const scene_material *make_caster(scene *s, const scene_material *shown)
 {
     uint32_t flags = shown->program.constants[MODEL_FLAGS];
     bool has_holes = flags & (MODEL_MASKED | MODEL_BLENDED);
-    scene_material caster = {.program = {.vertex = &shader_model_vert, .fragment = has_holes ? &shader_caster_frag : NULL,
-                                         .constants[MODEL_FLAGS] = MODEL_CASTER | MODEL_MASKED | (flags & MODEL_HAS_COLORS),
-                                         .constants[MODEL_BASE_COLOR_MAP] = has_holes ? shown->program.constants[MODEL_BASE_COLOR_MAP] : 0,
-                                         .depth_test = true, .depth_write = true},
-                             .textures[MODEL_BASE_COLOR_MAP] = shown->textures[MODEL_BASE_COLOR_MAP],
-                             .uniforms = shown->uniforms, .uniform_size = shown->uniform_size};
+    scene_material caster = {
+        .program = {.vertex = &shader_model_vert,
+                    .fragment = has_holes ? &shader_caster_frag : NULL,
+                    .constants[MODEL_FLAGS] = MODEL_CASTER | MODEL_MASKED | (flags & MODEL_HAS_COLORS),
+                    .constants[MODEL_BASE_COLOR_MAP] =
+                        has_holes ? shown->program.constants[MODEL_BASE_COLOR_MAP] : 0,
+                    .depth_test = true,
+                    .depth_write = true},
+        .textures[MODEL_BASE_COLOR_MAP] = shown->textures[MODEL_BASE_COLOR_MAP],
+        .uniforms = shown->uniforms,
+        .uniform_size = shown->uniform_size};
     return scene_add_material(s, caster);
 }
 
 static void add_shadows(doc_reader *r)
 {
     scene *s = r->scene;
-    scene_pass *pass = add_pass_before_last(s, (scene_image){.name = s->path, .format = SCENE_DEPTH, .width = SHADOW_MAP_SIDE, .height = SHADOW_MAP_SIDE});
+    scene_pass *pass = add_pass_before_last(
+        s, (scene_image){
+               .name = s->path, .format = SCENE_DEPTH, .width = SHADOW_MAP_SIDE, .height = SHADOW_MAP_SIDE});
     const scene_material **casters = arena_array(&r->scratch, const scene_material *, s->materials.count);
     array_foreach (draw, &scene_last_pass(s)->draws) {
         if (!draw->mesh || flags_of(draw) & MODEL_TRANSMISSION)
             continue;
         const scene_material **caster = &casters[draw->material->index];
         *caster = *caster ?: make_caster(s, draw->material);
-        array_push(&s->memory, &pass->draws, (scene_draw){draw->mesh, *caster, draw->transform, .follows = draw->follows});
+        array_push(&s->memory, &pass->draws,
+                   (scene_draw){draw->mesh, *caster, draw->transform, .follows = draw->follows});
     }
     scene_texture map = {pass->target, .sampler = clamping};
     map.sampler.between_levels = SCENE_NO_MIPMAPS;
@@ -120,12 +137,14 @@ static void add_refraction(scene *s)
         is_needed |= (flags_of(draw) & MODEL_TRANSMISSION) != 0;
     if (!is_needed)
         return;
-    scene_pass *pass = add_pass_before_last(s, (scene_image){.name = s->path, .format = SCENE_RGBA16F, .mipmapped = true});
+    scene_pass *pass =
+        add_pass_before_last(s, (scene_image){.name = s->path, .format = SCENE_RGBA16F, .mipmapped = true});
     array_foreach (draw, &scene_last_pass(s)->draws) {
         if (!(flags_of(draw) & MODEL_TRANSMISSION))
             array_push(&s->memory, &pass->draws, *draw);
     }
-    bind_everywhere(s, MODEL_TRANSMISSION, MODEL_BEHIND_TEXTURE, (scene_texture){pass->target, .sampler = clamping});
+    bind_everywhere(s, MODEL_TRANSMISSION, MODEL_BEHIND_TEXTURE,
+                    (scene_texture){pass->target, .sampler = clamping});
 }
 
 /* Frames the upright cylinder that the model sweeps as it turns. */

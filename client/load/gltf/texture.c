@@ -81,8 +81,11 @@ static scene_image *read_image(doc_value image, scene_format format)
         return NULL;
     }
     const char *name = path ? path : arena_printf(&s->memory, "%s: %s", s->path, image.json_path);
-    return scene_add_image(
-        s, (scene_image){.name = name, .format = format, .encoded = bytes.data, .encoded_size = bytes.size, .is_from_model = true});
+    return scene_add_image(s, (scene_image){.name = name,
+                                            .format = format,
+                                            .encoded = bytes.data,
+                                            .encoded_size = bytes.size,
+                                            .is_from_model = true});
 }
 
 scene_texture gltf_read_texture(doc_value texture, scene_format format)

@@ -77,7 +77,9 @@ static void read_scene(doc_reader *file)
     /* A newer file's keys are not mistakes, but a misspelt `version` is. */
     if (doc_member(root, "version").json)
         check_version(root);
-    scenefile_check_keys(root, doc_member(root, "model").json ? SCENE_KEYS SCENEFILE_STAGING_KEYS SCENEFILE_PASS_KEYS : SCENE_KEYS SCENEFILE_PASS_KEYS);
+    scenefile_check_keys(root, doc_member(root, "model").json
+                                   ? SCENE_KEYS SCENEFILE_STAGING_KEYS SCENEFILE_PASS_KEYS
+                                   : SCENE_KEYS SCENEFILE_PASS_KEYS);
     check_version(root);
     read_test_settings(root, s);
     s->readout.keeps_alpha = doc_flag(doc_member(root, "alpha"));

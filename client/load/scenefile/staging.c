@@ -12,7 +12,8 @@ static void read_spelled(doc_value value, bool is_set, staging_reader *read, sta
         for (size_t i = 0; i < MIN(doc_length(value), 4); i++)
             text = arena_printf(scratch, "%s%s%.17g", text, i ? "," : "", doc_number(doc_item(value, i), 0));
     } else {
-        text = json_is_number(value.json) ? arena_printf(scratch, "%.17g", doc_number(value, 0)) : doc_text(value, "");
+        text = json_is_number(value.json) ? arena_printf(scratch, "%.17g", doc_number(value, 0))
+                                          : doc_text(value, "");
     }
     if (!read(text, into, value.reader->error))
         doc_pass_on_error(value);

@@ -27,7 +27,8 @@ static uint32_t find_binding(doc_value draw, sampler_slots slots, const char *na
              BINDING_BASIC_TEXTURES);
 }
 
-static scene_texture load_picture(doc_value at, const char *source, glsl_sampler_kind kind, bool srgb, bool flip)
+static scene_texture load_picture(doc_value at, const char *source, glsl_sampler_kind kind, bool srgb,
+                                  bool flip)
 {
     scenefile_reader *r = scenefile_of(at);
     arena *scratch = &r->file.scratch;
@@ -44,7 +45,8 @@ static scene_texture load_picture(doc_value at, const char *source, glsl_sampler
 }
 
 /* `options` is absent when the texture is only a name. */
-static scene_texture read_source(doc_value draw, doc_value source, doc_value options, glsl_sampler_kind kind, const scene_pass *pass)
+static scene_texture read_source(doc_value draw, doc_value source, doc_value options, glsl_sampler_kind kind,
+                                 const scene_pass *pass)
 {
     const char *name = doc_text(source, "");
     const scene_image *target = hash_map_get(&scenefile_of(draw)->targets, name, strlen(name));
@@ -62,12 +64,12 @@ static scene_texture read_source(doc_value draw, doc_value source, doc_value opt
         doc_fail(source, "'%s' is not the name of a pass, a picture file or a builtin: texture", name);
     /* glTF's texture coordinates start at the top. */
     bool flip = draw.reader->scene->bottom_up && !scenefile_is_model(doc_member(draw, "mesh"));
-    return load_picture(source, scenefile_picture_source(source), kind,
-                        doc_flag(doc_member(options, "srgb")),
+    return load_picture(source, scenefile_picture_source(source), kind, doc_flag(doc_member(options, "srgb")),
                         scenefile_flag(doc_member(options, "flip"), flip));
 }
 
-static scene_texture read_texture(doc_value draw, doc_value value, glsl_sampler_kind kind, const scene_pass *pass)
+static scene_texture read_texture(doc_value draw, doc_value value, glsl_sampler_kind kind,
+                                  const scene_pass *pass)
 {
     bool has_options = json_is_object(value.json);
     doc_value options = has_options ? value : (doc_value){value.reader, NULL, value.json_path};
@@ -80,7 +82,8 @@ static scene_texture read_texture(doc_value draw, doc_value value, glsl_sampler_
     doc_value filter = doc_member(options, "filter");
     if (filter.json) {
         bool mipmap = scenefile_choice(filter, "linear nearest mipmap", 0) == SCENE_NO_MIPMAPS;
-        scene_edit_image(draw.reader->scene, texture.image)->mipmapped |= mipmap && !texture.image->is_keyboard;
+        scene_edit_image(draw.reader->scene, texture.image)->mipmapped |=
+            mipmap && !texture.image->is_keyboard;
         sampler->magnify = sampler->minify =
             mipmap ? SCENE_LINEAR : scenefile_choice(filter, "linear nearest", 0);
         sampler->between_levels = mipmap ? SCENE_LINEAR : SCENE_NO_MIPMAPS;
@@ -102,7 +105,9 @@ static const char *assign_bindings(doc_value draw, const scenefile_shader *shade
             continue;
         glsl_sampler_kind kind;
         if (!glsl_find_sampler_kind(m, glsl_variable_type(m, sampler), &kind))
-            doc_fail(draw, "%s: '%s' is not a sampler2D, samplerCube or sampler3D, the kinds of texture that a scene has",
+            doc_fail(draw,
+                     "%s: '%s' is not a sampler2D, samplerCube or sampler3D, the kinds of texture that a "
+                     "scene has",
                      shader->name, sampler->name);
         if (sampler->binding && sampler->set) {
             *sampler->binding = find_binding(draw, slots, sampler->name, kind);
@@ -132,8 +137,10 @@ void scenefile_bind_textures(doc_value draw, const scenefile_shader shaders[], c
         if (value.json)
             material->textures[i] = read_texture(draw, value, slots[i].kind, pass);
         else if (option)
-            material->textures[i] = load_picture(draw, option, slots[i].kind, false, draw.reader->scene->bottom_up);
+            material->textures[i] =
+                load_picture(draw, option, slots[i].kind, false, draw.reader->scene->bottom_up);
         else
-            doc_fail(textures, "the shaders read '%s'; name its picture or pass in 'textures'", slots[i].name);
+            doc_fail(textures, "the shaders read '%s'; name its picture or pass in 'textures'",
+                     slots[i].name);
     }
 }

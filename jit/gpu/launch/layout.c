@@ -80,6 +80,7 @@ gpu_root *gpu_root_create(arena *a, const gpu_layout *layout, const ir_dispatch 
         return NULL;
     }
     memcpy(root->workgroup_count, dispatch->counts, sizeof root->workgroup_count);
+    memcpy(root->push_constants, dispatch->push_constants, sizeof root->push_constants);
     for (uint32_t i = 0; i < layout->binding_count; i++) {
         if (!bind(&layout->bindings[i], dispatch, &root->descriptors[i], error))
             return NULL;
