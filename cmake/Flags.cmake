@@ -39,6 +39,14 @@ if(HAVE_MOLD)
     add_link_options(-fuse-ld=mold)
 endif()
 
+# What we install needs no shared library but glibc's and the Vulkan loader, so that one build runs on any later
+# distribution. The sanitizers need the shared C++ runtime.
+set(CXX_RUNTIME -lstdc++)
+if(NOT TILEWAVE_SANITIZE AND NOT TILEWAVE_SANITIZE_THREADS)
+    set(CXX_RUNTIME -l:libstdc++.a)
+    add_link_options(-static-libgcc -static-libstdc++)
+endif()
+
 if(TILEWAVE_SANITIZE)
     add_compile_options(-O1 -UNDEBUG -fsanitize=address,undefined -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)

@@ -27,6 +27,9 @@ target_compile_definitions(vulkan_tilewave PRIVATE
     TILEWAVE_VERSION_PATCH=${PROJECT_VERSION_PATCH})
 # Vulkan fixes the parameters of every entry point.
 target_compile_options(vulkan_tilewave PRIVATE -Wno-unused-parameter)
+# Debian builds Jansson's archive for executables, and a shared library may not refer to libc's `stdin` as its
+# json_loadf does. The driver never calls that, so any symbol of its own can stand in.
+target_link_options(vulkan_tilewave PRIVATE LINKER:--wrap=stdin,--defsym=__wrap_stdin=json_loadf)
 tilewave_shared_library(vulkan_tilewave)
 
 set(library_folder .)

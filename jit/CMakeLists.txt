@@ -4,16 +4,15 @@ foreach(query includedir libdir libs)
                     OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 
-# A target with the property PRIVATE_LLVM gets its own copy of the parts that the CPU JIT uses, if LLVM's archives
+# A target with the property PRIVATE_LLVM gets its own copy of the parts that it uses, if LLVM's archives
 # are installed. Such a program starts sooner and is 25 MB smaller in memory, but takes longer to link.
-execute_process(COMMAND ${LLVM_CONFIG} --link-static --libs native orcjit passes OUTPUT_VARIABLE llvm_archives
-                RESULT_VARIABLE llvm_lacks_archives OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
-find_library(ZSTD_LIBRARY zstd)
-find_library(Z_LIBRARY z)
+execute_process(COMMAND ${LLVM_CONFIG} --link-static --libs native amdgpu nvptx orcjit passes
+                OUTPUT_VARIABLE llvm_archives RESULT_VARIABLE llvm_lacks_archives OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+find_library(LIBZSTD NAMES libzstd.a zstd)
 set(has_private_llvm 0)
-if(NOT llvm_lacks_archives AND ZSTD_LIBRARY AND Z_LIBRARY)
+if(NOT llvm_lacks_archives AND LIBZSTD)
     set(has_private_llvm 1)
-    set(llvm_archives "${llvm_archives} ${ZSTD_LIBRARY} ${Z_LIBRARY} -lstdc++ -lm")
+    set(llvm_archives "${llvm_archives} ${LIBZSTD} ${LIBZ} ${CXX_RUNTIME} -lm")
     set(llvm_libs "$<IF:$<BOOL:$<TARGET_PROPERTY:PRIVATE_LLVM>>,${llvm_archives},${llvm_libs}>")
 endif()
 

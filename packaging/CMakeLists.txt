@@ -16,7 +16,17 @@ set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/tilewave)
 install(FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md ../LICENSE DESTINATION ${doc_folder})
 install(DIRECTORY ../docs DESTINATION ${doc_folder})
 
-set(CPACK_GENERATOR DEB)
+# The notices of the libraries that are linked in, from the Debian packages that the build used.
+foreach(package llvm-19-dev libshaderc-dev glslang-dev spirv-tools libdraco-dev libjansson-dev libpng-dev zlib1g-dev
+                libjpeg62-turbo-dev libjpeg-turbo8-dev libzstd-dev libstb-dev libxxhash-dev)
+    if(EXISTS /usr/share/doc/${package}/copyright)
+        file(REAL_PATH /usr/share/doc/${package}/copyright notice)
+        install(FILES ${notice} DESTINATION ${doc_folder}/third-party RENAME ${package})
+    endif()
+endforeach()
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_FILE_NAME tilewave-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_NAME tilewave)
 set(CPACK_PACKAGE_CONTACT "The Tilewave project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Software GPU: a Vulkan driver and a command to render and test with it")
@@ -27,8 +37,9 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# `tilewave view` loads SDL with dlopen, which dpkg-shlibdeps cannot see.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libsdl2-2.0-0)
-# These are loaded only when a window or a model needs them.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libxcb1, libxcb-shm0, libxcb-randr0, libx11-xcb1, libwayland-client0, libassimp5 | libassimp6")
+# These are loaded only when a window, a model, a picture or a video needs them.
+set(optional libsdl2-2.0-0 libxcb1 libxcb-shm0 libxcb-randr0 libx11-xcb1 libwayland-client0 "libassimp5 | libassimp6"
+    libmeshoptimizer2d libwebp7 libopenexr-3-1-30)
+list(JOIN optional ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS ffmpeg)
 include(CPack)

@@ -1,1 +1,1 @@
-tilewave_library(finding tw_base PkgConfig::JANSSON)
+tilewave_library(finding tw_base jansson)

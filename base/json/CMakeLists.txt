@@ -1,2 +1,6 @@
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
-tilewave_library(json tw_base PkgConfig::JANSSON)
+find_library(LIBJANSSON NAMES libjansson.a jansson REQUIRED)
+find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
+add_library(jansson INTERFACE)
+target_link_libraries(jansson INTERFACE ${LIBJANSSON})
+target_include_directories(jansson SYSTEM INTERFACE ${JANSSON_INCLUDE_DIR})
+tilewave_library(json tw_base jansson)

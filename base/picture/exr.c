@@ -8,7 +8,8 @@
 /* clang-format off */
 #define EXR_SYMBOLS(X) \
     X(exr_, start_read) X(exr_, start_write) X(exr_, finish) X(exr_, get_default_error_message) \
-    X(exr_, get_storage) X(exr_, get_data_window) X(exr_, get_tile_sizes) X(exr_, get_scanlines_per_chunk) \
+    X(exr_, get_storage) X(exr_, get_compression) \
+    X(exr_, get_data_window) X(exr_, get_tile_sizes) X(exr_, get_scanlines_per_chunk) \
     X(exr_, get_attribute_count) X(exr_, get_attribute_by_index) X(exr_, read_tile_chunk_info) \
     X(exr_, read_scanline_chunk_info) X(exr_, decoding_initialize) X(exr_, decoding_choose_default_routines) \
     X(exr_, decoding_run) X(exr_, decoding_destroy) X(exr_, add_part) X(exr_, initialize_required_attr_simple) \
@@ -24,7 +25,8 @@ typedef struct exr_file {
     arena *memory;
     text_buffer bytes;
     picture p;
-    unsigned channels_found; /* a bit for each of RGBA */
+    unsigned channels_found;                                /* a bit for each of RGBA */
+    exr_result_t (*compress)(exr_encode_pipeline_t *steps); /* the library's own */
 } exr_file;
 
 /* Whether a function of the library worked on the file's first part. */
@@ -122,8 +124,14 @@ static bool read_chunks(exr_file *f, int32_t first_row)
 {
     exr_storage_t storage;
     int32_t width = (int32_t)f->p.width, height;
-    if (!ON_PART(f, get_storage, &storage))
+    exr_compression_t compression;
+    if (!ON_PART(f, get_storage, &storage) || !ON_PART(f, get_compression, &compression))
         return false;
+    /* OpenEXR 3.1 decodes these two to the wrong values. */
+    if (compression == EXR_COMPRESSION_B44 || compression == EXR_COMPRESSION_B44A) {
+        f->result = EXR_ERR_FEATURE_NOT_IMPLEMENTED;
+        return false;
+    }
     bool is_tiled = storage == EXR_STORAGE_TILED;
     bool ok = is_tiled ? ON_PART(f, get_tile_sizes, 0, 0, &width, &height)
                        : ON_PART(f, get_scanlines_per_chunk, &height);
@@ -206,6 +214,17 @@ static bool write_header(exr_file *f)
     return ok && !(f->result = f->call.write_header(f->context));
 }
 
+/* A reader takes a chunk of its full size to be uncompressed. OpenEXR 3.1 overlooks that when compressing
+ * leaves the size the same, and would write a file that reads as noise. */
+static exr_result_t compress_chunk(exr_encode_pipeline_t *steps)
+{
+    const exr_file *f = steps->encoding_user_data;
+    exr_result_t result = f->compress(steps);
+    if (!result && steps->compressed_bytes == steps->packed_bytes)
+        memmove(steps->compressed_buffer, steps->packed_buffer, steps->packed_bytes);
+    return result;
+}
+
 static bool write_chunks(exr_file *f)
 {
     int32_t rows;
@@ -217,7 +236,11 @@ static bool write_chunks(exr_file *f)
             !ON_PART(f, encoding_initialize, &chunk, &steps))
             return false;
         place_channels(f, steps.channels, steps.channel_count, (size_t)y * f->p.width);
-        ok = ON_PART(f, encoding_choose_default_routines, &steps) && ON_PART(f, encoding_run, &steps);
+        ok = ON_PART(f, encoding_choose_default_routines, &steps);
+        f->compress = steps.compress_fn;
+        steps.compress_fn = compress_chunk;
+        steps.encoding_user_data = f;
+        ok = ok && ON_PART(f, encoding_run, &steps);
         f->call.encoding_destroy(f->context, &steps);
     }
     return ok;

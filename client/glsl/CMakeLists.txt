@@ -15,7 +15,7 @@ check_c_source_compiles("void ${set_input}(void), shaderc_compiler_initialize(vo
     int main(void) { ${set_input}(); shaderc_compiler_initialize(); }" GLSLANG_CAN_BE_WRAPPED)
 
 if(GLSLANG_CAN_BE_WRAPPED OR TILEWAVE_CLIENT_ONLY)
-    tilewave_library(glsl tw_base ${archives} $<IF:$<BOOL:${TILEWAVE_CLIENT_ONLY}>,-l:libstdc++.a,stdc++> m)
+    tilewave_library(glsl tw_base ${archives} ${CXX_RUNTIME} m)
 else()
     tilewave_library(glsl tw_base PkgConfig::SHADERC)
 endif()

@@ -24,7 +24,8 @@ static const char newer_functions[] =
  * Other shaders need them as they are in 4.60, so a word is renamed only in a shader that declares it. */
 static const char later_words[] =
     "smooth flat noperspective centroid precise layout case uint texture input output half fixed long short "
-    "class union enum template this public static external interface cast using";
+    "class union enum template this public static external interface cast using dvec2 dvec3 dvec4 "
+    "dmat2 dmat3 dmat4";
 
 const dialect_old_input dialect_old_inputs[] = {
     {"iGlobalTime", "iTime"},

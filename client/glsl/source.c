@@ -6,6 +6,10 @@
 #include "client/glsl/token.h"
 #include "client/glsl/unit.h"
 
+enum {
+    LONGEST_STRING = 480 /* a longer one is cut, since glslang takes no word of more than 1024 characters */
+};
+
 char *glsl_read_source(glsl_unit *u, glsl_source source)
 {
     char *text = source.text ? arena_strdup(&u->scratch, source.text)
@@ -52,9 +56,9 @@ static const char *hide_string(glsl_unit *u, glsl_token *token)
     token->length = *end == '"' ? (size_t)(end + 1 - token->start) : 1;
     text_buffer word = {0};
     text_print(&u->scratch, &word, " " GLSL_HIDDEN_STRING);
-    for (size_t i = 0; i < token->length; i++)
+    for (size_t i = 0; i < MIN(token->length, LONGEST_STRING); i++)
         text_print(&u->scratch, &word, "%02x", (uint8_t)token->start[i]);
-    text_print(&u->scratch, &word, " ");
+    text_print(&u->scratch, &word, token->length > LONGEST_STRING ? "2022 " : " ");
     return word.data;
 }
 
@@ -76,6 +80,13 @@ static const char *find_replacement(glsl_unit *u, glsl_token *token)
     if (glsl_token_in(name, "iChannel0 iChannel1 iChannel2 iChannel3")) {
         *token = line; /* client/load/fragment/headers.c has read it */
         return "";
+    }
+    /* glslang needs a space in `#define DEPTH-5.`, and WebGL does not. */
+    glsl_token macro = glsl_token_after(name);
+    if (glsl_token_is(name, "define") && ispunct((unsigned char)macro.start[macro.length]) &&
+        !strchr("(\\", macro.start[macro.length])) {
+        token->length = (size_t)(macro.start + macro.length - token->start);
+        return arena_printf(&u->scratch, "%.*s ", GLSL_SPELL(*token));
     }
     if (!glsl_token_in(name, "include line pragma error"))
         return NULL;

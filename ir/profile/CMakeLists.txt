@@ -19,6 +19,5 @@ const profile_builtin profile_builtins[] = {
 };
 ]] @ONLY)
 
-pkg_check_modules(PROFILE_JANSSON REQUIRED IMPORTED_TARGET jansson)
-tilewave_library(profile tw_base PkgConfig::PROFILE_JANSSON)
+tilewave_library(profile tw_base jansson)
 target_sources(tw_profile PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/builtins.c)

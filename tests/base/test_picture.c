@@ -220,17 +220,22 @@ static void other_bad_data_is_refused_with_its_cause(void **state)
 {
     (void)state;
     assert_refused("", 0, "empty");
-    assert_refused("GIF89a", 6, "not a PNG or JPEG");
+    assert_refused("GIF89a", 6, "not a PNG, JPEG");
 
     bytes file = make_png(PNG_COLOR_TYPE_RGB, 8, 0, false);
+    arena a = {0};
+    picture clean = decode(&a, file.data, file.size, PICTURE_8_BITS), damaged;
     for (size_t i = 4; i < file.size; i++) {
         file.data[i] ^= 4;
-        assert_refused(file.data, file.size, "corrupt PNG");
+        /* Damage to a chunk that has no part in the pixels is forgiven. */
+        if (picture_decode(&a, file.data, file.size, PICTURE_8_BITS, &damaged, &(tw_error){0}))
+            assert_memory_equal(damaged.pixels, clean.pixels, picture_byte_count(&clean));
+        else
+            assert_refused(file.data, file.size, "corrupt PNG");
         file.data[i] ^= 4;
     }
     free(file.data);
 
-    arena a = {0};
     picture strip = {.width = PICTURE_MAX_SIDE + 1, .height = 1};
     strip.pixels = arena_alloc(&a, 1, picture_byte_count(&strip));
     size_t size;
@@ -239,7 +244,8 @@ static void other_bad_data_is_refused_with_its_cause(void **state)
     assert_refused(data, size, "too large: 32769x1");
 
     assert_false(picture_read(&a, TEST_SOURCE_DIR "/LICENSE", PICTURE_8_BITS, &strip, &error));
-    assert_string_equal(error.text, TEST_SOURCE_DIR "/LICENSE: not a PNG or JPEG picture");
+    assert_string_equal(error.text,
+                        TEST_SOURCE_DIR "/LICENSE: not a PNG, JPEG, WebP, EXR or Radiance HDR picture");
     arena_free(&a);
 }
 

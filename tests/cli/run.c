@@ -75,6 +75,15 @@ picture read_picture(const char *path)
     return p;
 }
 
+static bool tells_only_of_stand_ins(const char *messages)
+{
+    for (char *rest = format("%s", messages), *line; (line = strsep(&rest, "\n"));) {
+        if (*line && !strstr(line, " stands in for iChannel"))
+            return false;
+    }
+    return true;
+}
+
 picture render_with(const char *variable, const char *device, const char *scene, const char *size,
                     const char *const *options)
 {
@@ -88,7 +97,7 @@ picture render_with(const char *variable, const char *device, const char *scene,
     array_push(scratch_memory(), &words, NULL);
 
     outcome result = run(words.data);
-    if (result.status != 0 || *result.out || *result.err)
+    if (result.status != 0 || *result.out || !tells_only_of_stand_ins(result.err))
         fail_msg("%s: status %d: %s%s", scene, result.status, result.out, result.err);
     picture p = read_picture("rendered.png");
     assert_string_equal(format("%ux%u", p.width, p.height), size);

@@ -28,8 +28,8 @@ outcome run_expecting(int status, const char *const *words);
 
 picture read_picture(const char *path);
 
-/* Runs `tilewave render` with `variable` (NAME=VALUE, or NULL) set, expects it to succeed in silence, and
- * reads the picture. `options` may be NULL. */
+/* Runs `tilewave render` with `variable` (NAME=VALUE, or NULL) set, expects it to succeed with no message but
+ * of stand-ins for channels, and reads the picture. `options` may be NULL. */
 picture render_with(const char *variable, const char *device, const char *scene, const char *size,
                     const char *const *options);
 /* The same on require_driver. */

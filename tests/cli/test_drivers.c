@@ -20,6 +20,13 @@ static void the_validation_layer_has_nothing_to_say(void **state)
     assert_contains(loud.err, "Insert instance layer \"VK_LAYER_KHRONOS_validation\"");
 
     render_with(layer, device, "textured.frag", "64x36", NULL);
+    static const char *const files[] = {"st_cubemap_tab.json", "sampler3d.frag", "st_buffer_mipmap.json",
+                                        "gv_buffer.frag", "green.hlsl"};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        render_with(layer, device, format(TEST_SOURCE_DIR "/tests/cli/scenes/files/%s", files[i]), "8x8",
+                    WORDS("--bit-depth=16"));
+    render_with(layer, device, TEST_SOURCE_DIR "/tests/cli/scenes/files/transmission.gltf", "8x8",
+                WORDS("--shadows", "--environment=builtin:sky", "--background=none", "--samples=4"));
     for (size_t i = 0; i < COUNT_OF(demo_scenes); i++) {
         picture p = render_with(layer, device, demo_scenes[i], "64x36", NULL);
         assert_true(is_lively(&p));

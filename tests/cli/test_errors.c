@@ -4,7 +4,7 @@
 
 #define RENDER(...) WORDS(TILEWAVE, "render", "-o", "kept.png", __VA_ARGS__)
 
-static const char good_shader[] = "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p); }\n";
+static const char good_shader[] = "void mainImage(out vec4 c, vec2 p) { c = vec4(p, 0, 1); }\n";
 
 static void expect_refusal(const char *const *words, const char *start)
 {
@@ -51,7 +51,8 @@ static void a_corrupt_picture_is_named(void **state)
     (void)state;
     const char *device = require_driver();
     write_text("cut.png", "\x89PNG\r\n\x1a\n");
-    expect_refusal(RENDER("good.frag", "--channel", "0=cut.png", "--device", device), "cut.png: ");
+    write_fill("textured.frag", "texture(iChannel0, p)");
+    expect_refusal(RENDER("textured.frag", "--channel", "0=cut.png", "--device", device), "cut.png: ");
     square_write("m.gltf", "{'images': [{'bufferView': 0}], 'textures': [{'source': 0}],"
                            " 'materials': [{'emissiveTexture': {'index': 0}}],"
                            " 'meshes': [{'primitives': [{'attributes': {'POSITION': 0}, 'material': 0}]}]}");
@@ -84,9 +85,11 @@ static void bad_usage(void **state)
 static void the_output_may_not_be_an_input(void **state)
 {
     (void)state;
-    expect_refusal(RENDER("good.frag", "--channel", "0=./kept.png"), "kept.png: the scene reads this file");
+    write_fill("textured.frag", "texture(iChannel0, p)");
+    expect_refusal(RENDER("textured.frag", "--channel", "0=./kept.png"),
+                   "kept.png: the scene reads this file");
     expect_refusal(WORDS(TILEWAVE, "render", "kept.png", "-o", "good.frag"),
-                   "tilewave render: the output is a PNG");
+                   "tilewave render: 'good.frag' must end in .png");
 }
 
 static void devices_that_cannot_be_opened(void **state)

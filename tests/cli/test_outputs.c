@@ -113,14 +113,14 @@ static void a_picture_is_not_written_under_another_formats_name(void **state)
     (void)state;
     write_picture("upper.PNG");
     write_picture("/dev/null");
-    static const char *const names[] = {"x.mp4", "x.jpg", "x.exr", "x.png.gif"};
+    static const char *const names[] = {"x.avi", "x.tiff", "x.png.bmp"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         assert_contains(tilewave(2, "render", "plain.frag", "-o", names[i]).err, "must end in .png");
         assert_contains(tilewave(2, "diff", "upper.PNG", "upper.PNG", "-o", names[i]).err,
                         "must end in .png");
         assert_false(exists(names[i]));
     }
-    assert_contains(tilewave(2, "render", "plain.frag", "--frames", "0:1", "-o", "%d.jpg").err,
+    assert_contains(tilewave(2, "render", "plain.frag", "--frames", "0:1", "-o", "%d.bmp").err,
                     "must end in .png");
 }
 

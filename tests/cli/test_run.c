@@ -92,7 +92,7 @@ static void bad_input_is_named(void **state)
     write_text("image.comp",
                PRELUDE "layout(binding = 0) buffer B { vec4 v; }; layout(binding = 1) uniform sampler2D s;\n"
                        "void main() { v = texelFetch(s, ivec2(0), 0); }\n");
-    expect_failure(RUN("image.comp", "--buffer", "0=step.bin"), "image.comp:5: the shader uses an image");
+    expect_failure(RUN("image.comp", "--buffer", "0=step.bin"), "image.comp:5: binding 1 is an image");
 }
 
 int main(void)

@@ -161,10 +161,10 @@ static void reads_data_uris_and_encoded_names(void **state)
 static void warns_of_extensions_that_it_can_do_without(void **state)
 {
     (void)state;
-    load("{'extensionsUsed': ['KHR_materials_unlit', 'KHR_materials_sheen'], 'extensionsRequired': "
+    load("{'extensionsUsed': ['KHR_materials_unlit', 'ACME_materials_fur'], 'extensionsRequired': "
          "['KHR_mesh_quantization']}");
     assert_int_equal(loaded.warnings.count, 1);
-    assert_string_equal(loaded.warnings.data[0], "drawn without KHR_materials_sheen");
+    assert_string_equal(loaded.warnings.data[0], "drawn without ACME_materials_fur");
 }
 
 static void errors_name_the_member_at_fault(void **state)
@@ -174,7 +174,7 @@ static void errors_name_the_member_at_fault(void **state)
         const char *changes, *message;
     } cases[] = {
         {"{'asset': {'version': '1.0'}}", "glTF version 1.0 is not supported"},
-        {"{'extensionsRequired': ['KHR_draco_mesh_compression']}", "requires KHR_draco_mesh_compression"},
+        {"{'extensionsRequired': ['KHR_texture_basisu']}", "requires KHR_texture_basisu"},
         {"{'nodes': [{'mesh': 7}]}", "nodes[0].mesh: refers to meshes[7], but there are 1"},
         {"{'nodes': [{'mesh': -1}]}", "nodes[0].mesh: expected a whole number"},
         {"{'nodes': [{'mesh': 0, 'scale': [1, 1]}]}", "nodes[0].scale: expected 3 numbers"},

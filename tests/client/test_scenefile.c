@@ -329,7 +329,8 @@ static void a_mistake_is_told_with_its_line_and_the_nearest_key(void **state)
     write_text("needs.frag", "in vec3 uv; void main() { gl_FragColor.rgb = uv; }");
     write_text("lacks.frag", "in vec2 other; void main() { gl_FragColor.rg = other; }");
     write_text("odd.vert", "in vec4 thing; void main() { gl_Position = thing; }");
-    write_text("cube.frag", "uniform samplerCube sky; void main() { gl_FragColor = texture(sky, vec3(1)); }");
+    write_text("cube.frag",
+               "uniform sampler2DArray sky; void main() { gl_FragColor = texture(sky, vec3(1)); }");
     static const char *const cases[][2] = {
         {"'fragmnet': 1", "a.scene.json:2: fragmnet: unknown key 'fragmnet'; did you mean 'fragment'?"},
         {"'passes': [{'name': '[:,\\\\'}, \n{'clear': [0,\n0, 0],\n'blned': 1}]",

@@ -31,7 +31,8 @@ static bool interpret(trial *t, const ir_module *module, tw_error *error)
 {
     ir_buffer buffers[] = {{0, (uint8_t *)t->source, sizeof t->source},
                            {1, (uint8_t *)t->result, sizeof t->result}};
-    return ir_interpret_dispatch(module, &(ir_dispatch){{KERNELS_GROUPS, 1, 1}, buffers, 2, NULL}, error) &&
+    return ir_interpret_dispatch(module, &(ir_dispatch){{KERNELS_GROUPS, 1, 1}, buffers, .buffer_count = 2},
+                                 error) &&
            check_result(t, "interpreter", error);
 }
 

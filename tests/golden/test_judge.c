@@ -68,9 +68,10 @@ static void a_failure_says_how_the_golden_was_made(void **state)
 {
     fixture *f = *state;
     picture old = fixture_picture(f, 8, 8, 1), fresh = fixture_picture(f, 8, 8, 2);
-    assert_true(golden_record_origin(&f->memory, &old, &(golden_origin){"Tilewave", "mali", 0, 1, NULL, 1}));
-    assert_true(
-        golden_record_origin(&f->memory, &fresh, &(golden_origin){"Tilewave", "portable", 0, 1, NULL, 2}));
+    assert_true(golden_record_origin(&f->memory, &old,
+                                     &(golden_origin){"Tilewave", "mali", .samples = 1, .arithmetic = 1}));
+    assert_true(golden_record_origin(
+        &f->memory, &fresh, &(golden_origin){"Tilewave", "portable", .samples = 1, .arithmetic = 2}));
     judge(f, old, &exact, true);
     golden_verdict v = judge(f, fresh, &exact, false);
     assert_contains(v.message.text, "this golden came from another profile: mali, not portable");

@@ -1,4 +1,4 @@
-/* The installed tree and the Debian package, used from outside the checkout. */
+/* The installed tree, which the archive holds too, and the Debian package, used from outside the checkout. */
 #include <stdio.h>
 #include <unistd.h>
 
@@ -41,12 +41,28 @@ static void a_moved_prefix_works(void **state)
     expect_working_tree("prefix");
 }
 
+static void it_needs_only_glibc_and_the_loader(void **state)
+{
+    (void)state;
+    char *rest = format(
+        "%s", succeed(WORDS("sh", "-c",
+                            "readelf -d prefix/bin/* prefix/lib*/*.so prefix/libexec/*/* | grep NEEDED")));
+    assert_contains(rest, "[libvulkan.so.1]");
+    if (strstr(rest, "libLLVM") || strstr(rest, "san.so"))
+        skip();
+    for (const char *line; *(line = strsep(&rest, "\n"));) {
+        if (!strstr(line, "[libc.so") && !strstr(line, "[libm.so") && !strstr(line, "[ld-linux") &&
+            !strstr(line, "[libvulkan.so"))
+            fail_msg("%s", line);
+    }
+}
+
 static void the_package_works(void **state)
 {
     (void)state;
     if (run(WORDS("dpkg-shlibdeps", "--version")).status || run(WORDS("file", "--version")).status)
         skip();
-    succeed(WORDS(TEST_CPACK, "--config", (TEST_BUILD_DIR "/CPackConfig.cmake"), "-B",
+    succeed(WORDS(TEST_CPACK, "-G", "DEB", "--config", (TEST_BUILD_DIR "/CPackConfig.cmake"), "-B",
                   format("%s/out", getcwd((char[4096]){0}, 4096)), "-D",
                   "CPACK_DEBIAN_FILE_NAME=tilewave.deb", "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=zstd"));
     const char *needs = succeed(WORDS("dpkg-deb", "--field", "out/tilewave.deb", "Depends"));
@@ -87,6 +103,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_moved_prefix_works),
+        cmocka_unit_test(it_needs_only_glibc_and_the_loader),
         cmocka_unit_test(the_package_works),
         cmocka_unit_test(the_man_page_has_every_command_and_its_options),
         cmocka_unit_test(bash_completes_commands_options_and_profiles),

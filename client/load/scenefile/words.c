@@ -79,7 +79,7 @@ static _Noreturn void fail_unknown(doc_value at, const char *what, const char *w
         if (nearness(wrong, w) < nearness(wrong, nearest))
             nearest = w;
     }
-    if (nearness(wrong, nearest) <= MIN(2, nearest.length / 2))
+    if (nearness(wrong, nearest) <= MIN(2, (int)MAX(strlen(wrong), (size_t)nearest.length) / 2))
         doc_fail(at, "unknown %s '%s'; did you mean '%.*s'?", what, wrong, nearest.length, nearest.start);
     doc_fail(at, "unknown %s '%s'; known here: %s", what, wrong, words);
 }

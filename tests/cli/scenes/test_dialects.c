@@ -265,9 +265,8 @@ static void an_exports_media_is_local_or_stood_in_for(void **state)
                "vec3(1)).a; }\"}]}");
     outcome result = tilewave(0, "render", "toys/toy.json", "--size", "1x2", "--device", require_driver(),
                               "-o", "toy.png");
-    assert_contains(result.err, "warning: its sound tab is left out");
-    assert_contains(result.err,
-                    "Image, iChannel1: builtin:clouds stands in for the cubemap '/media/a/sky.jpg'");
+    assert_null(strstr(result.err, "sound"));
+    assert_contains(result.err, "Image, iChannel1: builtin:sky stands in for the cubemap '/media/a/sky.jpg'");
     picture p = read_picture("toy.png");
     assert_pixel(&p, 0, 1, 0xc80000);
     assert_pixel(&p, 0, 0, 0x006400);

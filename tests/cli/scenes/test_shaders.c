@@ -62,6 +62,9 @@ static void every_channel_has_a_default(void **state)
     for (int channel = 0; channel < 4; channel++) {
         picture p = render_body(format("c = texture(iChannel%d, p / 256.);", channel), "64x64", NULL);
         assert_true(is_lively(&p));
+        assert_contains(
+            tilewave(0, "render", "s.frag", "--size=2x2", "--device", require_driver(), "-o", "s.png").err,
+            format("stands in for iChannel%d; --channel %d=FILE", channel, channel));
     }
 }
 
