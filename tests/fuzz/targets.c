@@ -3,12 +3,14 @@
 
 #include <stdlib.h>
 
+#include "client/load/gltf/mend.h"
 #include "client/load/load.h"
 #include "ir/spirv/spirv.h"
 #include "ir/text/diagnose.h"
 #include "ir/text/text.h"
 #include "ir/try.h"
 #include "passes/pipeline.h"
+#include "tests/fuzz/execute.h"
 
 typedef struct input {
     const uint8_t *data;
@@ -45,7 +47,12 @@ static bool read_spirv(arena *a, arena *scratch, void *context, tw_error *error)
 {
     const input *in = context;
     ir_spirv_source source = {.words = (const uint32_t *)copy_input(a, *in), .word_count = in->size / 4};
-    return compile(ir_read_spirv(a, scratch, &source, error), error);
+    ir_module *module = ir_read_spirv(a, scratch, &source, error);
+    if (!compile(module, error))
+        return false;
+    source.stage = module->info.stage;
+    fuzz_execute(&source);
+    return true;
 }
 
 static bool read_ir(arena *a, arena *scratch, void *context, tw_error *error)
@@ -102,4 +109,46 @@ void fuzz_gltf(const uint8_t *data, size_t size)
 void fuzz_scene(const uint8_t *data, size_t size)
 {
     load_scene("input.scene.json", (input){data, size});
+}
+
+void fuzz_shader(const uint8_t *data, size_t size)
+{
+    bool is_spirv = size >= 4 && memcmp(data, "\3\2#\7", 4) == 0, is_hlsl = memmem(data, size, "SV_", 3);
+    load_scene(size && *data == '{' ? "input.json"
+               : is_spirv           ? "input.spv"
+               : is_hlsl            ? "input.hlsl"
+                                    : "input.frag",
+               (input){data, size});
+}
+
+static bool read_picture(arena *a, arena *scratch, void *context, tw_error *error)
+{
+    (void)scratch;
+    const input *in = context;
+    picture p;
+    const uint64_t quick_pixel_count = 1 << 20;
+    return picture_measure(in->data, in->size) > quick_pixel_count ||
+           (picture_decode(a, in->data, in->size, PICTURE_FILE_DEPTH, &p, error) &&
+            picture_turn_upright(a, &p, error));
+}
+
+void fuzz_picture(const uint8_t *data, size_t size)
+{
+    process_run_with_arena(read_picture, (input){data, size});
+}
+
+static bool mend_model(arena *a, arena *scratch, void *context, tw_error *error)
+{
+    (void)scratch, (void)error;
+    static const char *const names[] = {"input.stl", "input.ply", "input.obj"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        input in = *(input *)context;
+        mend_file(a, names[i], copy_input(a, in), &in.size);
+    }
+    return true;
+}
+
+void fuzz_model(const uint8_t *data, size_t size)
+{
+    process_run_with_arena(mend_model, (input){data, size});
 }

@@ -6,6 +6,8 @@
 
 typedef void fuzz_target(const uint8_t *data, size_t size);
 
-fuzz_target fuzz_spirv, fuzz_ir, fuzz_profile;
+fuzz_target fuzz_spirv, fuzz_ir, fuzz_profile, fuzz_picture;
+/* Our part of reading an OBJ, PLY or STL file, which comes before assimp's. */
+fuzz_target fuzz_model;
 /* These write a file in the current folder, and read those that the input names. */
-fuzz_target fuzz_gltf, fuzz_scene;
+fuzz_target fuzz_gltf, fuzz_scene, fuzz_shader;

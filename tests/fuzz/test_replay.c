@@ -52,6 +52,10 @@ static void damaged_files_are_refused_or_read_soundly(void **state)
     assert_true(replay_files(fuzz_gltf, "tests/{client/models/*.gltf,fuzz/found/gltf/*}"));
     assert_true(replay_files(fuzz_scene, "{demo/examples/*/*.scene.json,tests/fuzz/found/scene/*}"));
     assert_true(replay_files(fuzz_profile, "{profiles,tests/fuzz/found/profile}/*"));
+    assert_true(replay_files(fuzz_gltf, "tests/cli/scenes/files/{draco.gltf,meshopt.glb}"));
+    assert_true(replay_files(fuzz_shader, "tests/{cli/scenes/files/macro_if*,fuzz/found/shader/*}"));
+    assert_true(replay_files(fuzz_picture, "tests/{cli/scenes/files/*.png,fuzz/found/picture/*}"));
+    assert_true(replay_files(fuzz_model, "tests/{cli/scenes/files/*.{stl,ply,obj},fuzz/found/model/*}"));
 }
 
 int main(void)
