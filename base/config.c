@@ -28,6 +28,7 @@ tw_config config_read(void)
         .check = switch_variable("TILEWAVE_CHECK"),
         .debug = variable("TILEWAVE_DEBUG"),
         .use_mark = variable("TILEWAVE_USE_MARK"),
+        .observe = variable("TILEWAVE_OBSERVE"),
         .check_maps = *switch_variable("TILEWAVE_CHECK_MAPS"),
         .allows_wgpu = strcmp(variable("TILEWAVE_ALLOW_WGPU"), "1") == 0,
     };

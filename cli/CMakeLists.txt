@@ -4,7 +4,8 @@ target_link_libraries(tw_options PUBLIC tw_environment tw_glsl)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/cmd_view\\.c$")
-add_executable(tilewave ${sources} options/render_options.c options/output_options.c options/scene_options.c)
+add_executable(tilewave ${sources} options/render_options.c options/output_options.c options/scene_options.c
+    options/explain_options.c)
 target_link_libraries(tilewave PRIVATE tw_options tw_golden_commands tw_measure tw_workloads tw_bundle)
 if(TILEWAVE_CLIENT_ONLY)
     target_compile_definitions(tilewave PRIVATE TILEWAVE_CLIENT_ONLY)

@@ -3,18 +3,9 @@
 
 #include "cli/commands.h"
 #include "cli/options/render_options.h"
+#include "golden/explain/explain.h"
 #include "golden/render/sequence.h"
 #include "golden/render/video.h"
-
-static bool read_frames(const char *value, void *field, tw_error *error)
-{
-    frame_range *range = field;
-    const char *last = strchr(value, ':') ? strchr(value, ':') + 1 : "";
-    range->is_set = option_scan_unsigned(&value, &range->first) && *value == ':' &&
-                    option_scan_unsigned(&last, &range->last) && !*last && range->first <= range->last &&
-                    range->last <= INT32_MAX;
-    return range->is_set || error_set(error, "expected FIRST:LAST, such as 0:119");
-}
 
 static bool read_rate(const char *value, void *field, tw_error *error)
 {
@@ -25,12 +16,43 @@ static bool read_rate(const char *value, void *field, tw_error *error)
 static const option sequence_options[] = {
     {"output", 'o', "FILE", option_read_text, offsetof(frame_sequence, output),
      "a .png, .jpg, .exr, .gif, .mp4 or .webm; or - for raw RGBA"},
-    {"frames", 0, "A:B", read_frames, offsetof(frame_sequence, frames),
+    {"frames", 0, "A:B", option_read_frames, offsetof(frame_sequence, frames),
      "frames A to B, both included; a picture's name holds %04d"},
     {"fps", 0, "N", read_rate, offsetof(frame_sequence, rate),
      "frames a second (default: 60, and 50 in a GIF)"},
     {0},
 };
+
+static bool read_shown(const char *value, void *field, tw_error *error)
+{
+    return explain_read_shown(value, field, error);
+}
+
+static bool read_range(const char *value, void *field, tw_error *error)
+{
+    explain_shown *shown = field;
+    shown->has_range = text_read_numbers(value, shown->range, 2) == 2 && shown->range[0] != shown->range[1];
+    return shown->has_range || error_set(error, "expected two different numbers, such as -1,1");
+}
+
+static const option show_options[] = {
+    {"show", 0, "FILE:LINE[:NAME]", read_shown, 0, "draw that line's value in place of the colour"},
+    {"range", 0, "BLACK,WHITE", read_range, 0, "the shown values that are black and white"},
+    {0},
+};
+
+typedef struct showing {
+    explain_shown shown;
+    const render_settings *options;
+    const char *path, *output;
+} showing;
+
+static int show(void *context, arena *a)
+{
+    const showing *s = context;
+    tw_error error;
+    return explain_show(a, s->path, s->options, &s->shown, s->output, &error) ? STATUS_DONE : process_fail(&error);
+}
 
 static int check_output(const command_line *line, const frame_sequence *f)
 {
@@ -67,6 +89,7 @@ int cmd_render(int argc, char **argv)
 {
     render_settings options = render_settings_default(RENDER_DEFAULT_WIDTH, RENDER_DEFAULT_HEIGHT);
     frame_sequence f = {0};
+    showing s = {.options = &options};
     command_line line = {
         .usage = "SCENE -o OUT.png [OPTION]...",
         .about = "Draws a fragment shader (.frag, .glsl, .hlsl, .spv), a Shadertoy export (.json), a model "
@@ -79,7 +102,7 @@ int cmd_render(int argc, char **argv)
             "  tilewave render waves.frag --frames 0:299 -o waves.mp4\n"
             "  tilewave render fox.glb --animation Run --time 0.4 -o fox.png\n"
             "  tilewave render helmet.glb --environment park.hdr --shadows --turntable -o helmet.webm\n",
-        .groups = {{sequence_options, &f},
+        .groups = {{sequence_options, &f}, {show_options, &s.shown},
                    {picture_option_table, &options.player},
                    RENDER_OPTION_GROUPS(&options)},
         .operand = "SCENE",
@@ -89,6 +112,13 @@ int cmd_render(int argc, char **argv)
         return line.status;
     if (check_output(&line, &f) != STATUS_DONE || settle_depth(&line, &f, &options.player) != STATUS_DONE)
         return STATUS_BAD_INPUT;
+    s.path = line.operands[0];
+    s.output = f.output;
+    if (s.shown.request.shown_line)
+        return f.frames.is_set || video_is_name(f.output) || sequence_is_raw(&f) ? options_usage_error(&line, "--show draws one picture, into a file")
+                                                                                 : process_run_with_arena(show, &s);
+    if (s.shown.has_range)
+        return options_usage_error(&line, "--range needs --show");
     f.rate = f.rate ?: video_usual_rate(f.output);
 
     tw_error error;

@@ -23,6 +23,8 @@ static const struct {
     {"capture", cmd_capture, "save a device's pictures, to compare on another machine"},
 #ifndef TILEWAVE_CLIENT_ONLY
     {"check", cmd_check, "name the lines of a shader that make GPUs disagree"},
+    {"trace", cmd_trace, "show why a pixel has its value, line by line"},
+    {"cost", cmd_cost, "show what each line and each pixel costs"},
     {"compile", cmd_compiler, "show what the compiler makes of a shader"},
     {"run", cmd_compiler, "run a compute shader on files"},
     {"exec", cmd_exec, "run any Vulkan program on Tilewave"},

@@ -18,6 +18,7 @@ target_include_directories(tw_scene SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIR} ${MESHO
 add_subdirectory(render)
 add_subdirectory(setup)
 add_subdirectory(measure)
+add_subdirectory(explain)
 if(NOT TILEWAVE_CLIENT_ONLY)
     add_subdirectory(viewer)
 endif()

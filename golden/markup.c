@@ -20,6 +20,16 @@ void markup_text(FILE *out, const char *text)
     }
 }
 
+void markup_begin_page(FILE *out, const char *title, const char *style)
+{
+    fputs("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">"
+          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"><title>", out);
+    markup_text(out, title);
+    fprintf(out, "</title>\n<style>\n%s</style></head>\n<body><h1>", style);
+    markup_text(out, title);
+    fputs("</h1>", out);
+}
+
 void markup_base64(FILE *out, const uint8_t *data, size_t size)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";

@@ -9,6 +9,9 @@
  * becomes U+FFFD. */
 void markup_text(FILE *out, const char *text);
 
+/* Starts an HTML page, up to and with its heading. */
+void markup_begin_page(FILE *out, const char *title, const char *style);
+
 void markup_base64(FILE *out, const uint8_t *data, size_t size);
 
 /* Puts all that `write` prints in the file at `path`, atomically. */

@@ -26,7 +26,7 @@ bool golden_dim(arena *a, const picture *p, picture *dimmed)
     return true;
 }
 
-static void write_heat_colour(uint8_t *pixel, float error)
+void golden_write_heat_colour(uint8_t *pixel, float error)
 {
     const int steps = COUNT_OF(heat_ramp) - 1;
     float position = CLAMP(error, 0.0f, 1.0f) * steps;
@@ -68,7 +68,7 @@ bool golden_measure(arena *a, const picture *expected, const picture *actual, go
         flip_sum += flip[i];
         int error = picture_pixel_error(expected, actual, i);
         if (error)
-            write_heat_colour(heat_map->pixels + i * 4, flip[i]);
+            golden_write_heat_colour(heat_map->pixels + i * 4, flip[i]);
         if (error > largest) {
             largest = error;
             metrics->worst_x = i % expected->width;

@@ -19,3 +19,6 @@ bool golden_measure(arena *a, const picture *expected, const picture *actual, go
 
 /* The background of a map: an opaque 8-bit copy in dim grey, in the arena. False if that fails. */
 bool golden_dim(arena *a, const picture *p, picture *dimmed);
+
+/* Writes the RGB that stands for a value from 0 to 1 in a heat map. */
+void golden_write_heat_colour(uint8_t *pixel, float error);

@@ -83,12 +83,7 @@ static void write_page(FILE *out, const void *context)
 {
     const page *p = context;
     const golden_results *results = p->results;
-    fputs("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">"
-          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">",
-          out);
-    write_element(out, "title", results->title);
-    fprintf(out, "\n<style>\n%s</style></head>\n<body>", golden_report_style);
-    write_element(out, "h1", results->title);
+    markup_begin_page(out, results->title, golden_report_style);
     fputs("<p class=\"totals\">", out);
     for (int status = GOLDEN_STATUS_COUNT - 1; status >= 0; status--) {
         if (results->counts[status])

@@ -29,10 +29,21 @@
 #include "raster/geometry/assemble.h"
 #include "raster/program/program.h"
 
-void raster_abandon_pass(raster_device *device)
+/* Empties the batch. If `ok` is false, the pass has failed, and ignores its remaining draws and clears.
+ * Returns `ok`, for the caller to pass on. */
+static bool end_batch(raster_device *device, bool ok)
 {
     raster_batch_reset(&device->batch);
-    device->pass.has_failed = true;
+    device->pass.framebuffer.clears.count = 0;
+    device->pass.has_failed = !ok;
+    raster_check_publish(device->compiler.check);
+    raster_observer_publish(device->compiler.observer);
+    return ok;
+}
+
+void raster_abandon_pass(raster_device *device)
+{
+    end_batch(device, false);
 }
 
 static bool fail_for_memory(raster_device *device, tw_error *error)
@@ -59,7 +70,9 @@ static bool require_kernels(raster_open_pass *pass, const raster_draw_state *pla
     uint64_t pixels = may_fill ? (uint64_t)(box.right - box.left + 1) * (box.bottom - box.top + 1) : 0;
     pass->framebuffer.used |= planned->used_slots;
     pass->framebuffer.written |= planned->written_slots;
-    return require_kernel(pass, planned->fragment_kernel, pixels) &&
+    const raster_draw_state *traced = planned->traced;
+    return (!traced || (require_kernel(pass, traced->fragment_kernel, 0) && require_kernel(pass, traced->early_z_kernel, 0))) &&
+           require_kernel(pass, planned->fragment_kernel, pixels) &&
            require_kernel(pass, planned->vertex_kernel, vertices) &&
            require_kernel(pass, planned->early_z_kernel, 0);
 }
@@ -87,17 +100,6 @@ static bool prepare_kernels(raster_device *device, tw_error *error)
 static bool finish_binning(raster_device *device, tw_error *error)
 {
     return prepare_kernels(device, error) && raster_batch_finish_binning(&device->batch, error);
-}
-
-/* Empties the batch. If `ok` is false, the pass has failed, and ignores its remaining draws and clears.
- * Returns `ok`, for the caller to pass on. */
-static bool end_batch(raster_device *device, bool ok)
-{
-    raster_batch_reset(&device->batch);
-    device->pass.framebuffer.clears.count = 0;
-    device->pass.has_failed = !ok;
-    raster_check_publish(device->compiler.check);
-    return ok;
 }
 
 /* Steps 4 to 9, for all the draws and clears in the batch. */
@@ -150,6 +152,18 @@ static bool add_chunks(raster_device *device, const raster_draw_state *planned, 
     return true;
 }
 
+static void begin_observing(raster_observer *observer, const raster_pass *pass, raster_box area)
+{
+    const raster_image *colors[RASTER_MAX_COLOR_TARGETS] = {0};
+    raster_level size = {.width = (uint32_t)area.right + 1, .height = (uint32_t)area.bottom + 1};
+    for (unsigned i = RASTER_MAX_COLOR_TARGETS; i-- > 0;) {
+        const raster_view *result = pass->colors[i].resolve ?: pass->colors[i].view;
+        colors[i] = result ? &result->image : NULL;
+        size = result ? result->image.levels[0] : size;
+    }
+    raster_observer_begin_pass(observer, colors, size.width, size.height);
+}
+
 bool raster_begin_pass(raster_device *device, const raster_pass *description, tw_error *error)
 {
     raster_open_pass *pass = &device->pass;
@@ -161,7 +175,8 @@ bool raster_begin_pass(raster_device *device, const raster_pass *description, tw
         ok = require_kernel(pass, framebuffer->targets[i].resolve_kernel, 0);
     if (!ok)
         return fail_for_memory(device, error);
-    pass->planner = (raster_planner){*description, framebuffer->area, &device->early_z_kernels};
+    pass->planner = (raster_planner){*description, framebuffer->area, .early_z_kernels = &device->early_z_kernels};
+    begin_observing(device->compiler.observer, description, framebuffer->area);
     raster_batch_begin_pass(&device->batch, framebuffer->grid);
     raster_check_begin_pass(device->compiler.check, framebuffer->area.right + 1,
                             framebuffer->area.bottom + 1);
@@ -175,6 +190,7 @@ bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *e
     bool must_shade_vertices = raster_geometry_has_effects(draw);
     if (pass->has_failed || (draw->state->discard_primitives && !must_shade_vertices)) {
         batch->last_draw = NULL;
+        pass->planner.draw_count++;
         return true;
     }
     if (!make_room(device, error))
@@ -193,6 +209,7 @@ bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *e
     arena *a = raster_batch_draw_arena(batch);
     const raster_draw_state *planned = batch->last_draw =
         raster_plan_draw(a, &pass->planner, batch->last_draw, draw);
+    pass->planner.draw_count++;
     if (!planned)
         return fail_for_memory(device, error);
     const raster_stage_plan *stages = planned->stages;
@@ -246,5 +263,14 @@ bool raster_end_pass(raster_device *device, tw_error *error)
         mark_written(colors[i].view);
         mark_written(colors[i].resolve);
     }
-    return flush(device, RASTER_FLUSH_END_PASS, error);
+    bool ok = flush(device, RASTER_FLUSH_END_PASS, error);
+    raster_observer_end_pass(device->compiler.observer);
+    raster_check_set_paused(device->compiler.check, !raster_observer_is_active(device->compiler.observer));
+    return ok;
+}
+
+void raster_note_present(raster_device *device, const raster_image *image)
+{
+    raster_observer_present(device->compiler.observer, image);
+    raster_check_set_paused(device->compiler.check, !raster_observer_is_active(device->compiler.observer));
 }

@@ -31,6 +31,9 @@ bool file_append(const char *path, const void *data, size_t size, tw_error *erro
  * between containers that share a folder. */
 int file_create_unique(int folder, const char *stem, mode_t mode, char *name, size_t capacity);
 
+/* The absolute path of the folder for temporary files. */
+const char *file_temporary_folder(void);
+
 /* Creates a folder and the folders above it. */
 bool file_make_folder(const char *path, tw_error *error);
 

@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/os/file.h"
+
 static void touch(const char *path)
 {
     if (path && *path)
@@ -16,8 +18,7 @@ static void touch(const char *path)
 
 bool use_mark_create(use_mark *mark, tw_error *error)
 {
-    const char *folder = getenv("TMPDIR");
-    folder = folder && *folder == '/' ? folder : P_tmpdir;
+    const char *folder = file_temporary_folder();
     snprintf(mark->path, sizeof mark->path, "%s/tilewave-used-XXXXXX", folder);
     int fd = mkstemp(mark->path);
     if (fd < 0)

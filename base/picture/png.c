@@ -26,10 +26,12 @@ typedef struct source {
     size_t left;
 } source;
 
+/* libpng would allocate all that a chunk's header claims before it finds the data missing. */
 static void read_bytes(png_structp png, png_bytep to, size_t count)
 {
     source *from = png_get_io_ptr(png);
-    if (count > from->left)
+    bool is_header = png_get_io_state(png) & PNG_IO_CHUNK_HDR;
+    if (count > from->left || (is_header && png_get_uint_32(from->next) > from->left))
         png_error(png, "the file is cut off");
     memcpy(to, from->next, count);
     from->next += count;

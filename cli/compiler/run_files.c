@@ -70,7 +70,9 @@ const option run_image_option_table[] = {
 static bool read_push(arena *a, const char *path, ir_dispatch *dispatch, tw_error *error)
 {
     size_t size;
-    const char *bytes = file_read_at_most(a, path, sizeof dispatch->push_constants, &size, error);
+    const char *bytes = file_read(a, path, &size, error);
+    if (bytes && size > sizeof dispatch->push_constants)
+        return error_set(error, "%s: push constants have at most %zu bytes", path, sizeof dispatch->push_constants);
     return bytes && memcpy(dispatch->push_constants, bytes, size);
 }
 

@@ -126,11 +126,11 @@ static bool dispatch(arena *a, raster_device *device, raster_program *program, c
     return ok;
 }
 
-/* The sanitizer starts from SPIR-V. */
+/* The sanitizer and the observations start from SPIR-V. */
 static raster_program *create_program(arena *a, raster_device *device, const run_job *job,
                                       const ir_module *module, tw_error *error)
 {
-    if (!*config_read().check || file_has_extension(job->shader.path, ".tir"))
+    if (file_has_extension(job->shader.path, ".tir"))
         return raster_program_from_module(device, module, error);
     ir_spirv_source source = {.stage = IR_STAGE_COMPUTE};
     return compiler_read_spirv(a, &job->shader, &source, error)

@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "base/text.h"
-#include "client/render/player.h"
+#include "golden/render/sequence.h"
 
 const option staging_option_table[] = {
     {"environment", 0, "FILE", option_read_text, offsetof(staging, environment),
@@ -71,6 +71,16 @@ static bool read_bit_depth(const char *value, void *field, tw_error *error)
                                         : bits == 16 ? PICTURE_16_BITS
                                                      : PICTURE_FLOATS;
     return settings->depth_is_set || error_set(error, "expected 8, 16 or 32");
+}
+
+bool option_read_frames(const char *value, void *field, tw_error *error)
+{
+    frame_range *range = field;
+    const char *last = strchr(value, ':') ? strchr(value, ':') + 1 : "";
+    range->is_set = option_scan_unsigned(&value, &range->first) && *value == ':' &&
+                    option_scan_unsigned(&last, &range->last) && !*last && range->first <= range->last &&
+                    range->last <= INT32_MAX;
+    return range->is_set || error_set(error, "expected FIRST:LAST, such as 0:119");
 }
 
 const option picture_option_table[] = {

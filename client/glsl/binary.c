@@ -97,3 +97,28 @@ bool glsl_holds_fragment_shader(const char *path)
     arena_free(&scratch);
     return holds;
 }
+
+/* A string may hold line breaks. */
+static void join_lines_of_strings(char *text)
+{
+    bool is_quoted = false;
+    for (char *c = text; *c; c++) {
+        is_quoted ^= *c == '"';
+        c += *c == '\\' && c[1];
+        if (*c == '\n' && is_quoted)
+            *c = ' ';
+    }
+}
+
+char *glsl_disassemble(arena *a, const glsl_spirv *spirv)
+{
+    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
+    spv_text listing = NULL;
+    spvBinaryToText(context, spirv->words, spirv->word_count, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER, &listing, NULL);
+    char *text = listing ? arena_strdup(a, listing->str) : NULL;
+    spvTextDestroy(listing);
+    spvContextDestroy(context);
+    if (text)
+        join_lines_of_strings(text);
+    return text;
+}

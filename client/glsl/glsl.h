@@ -101,6 +101,9 @@ bool glsl_is_library(const char *path);
 /* Whether the file is valid SPIR-V with a fragment shader. */
 bool glsl_holds_fragment_shader(const char *path);
 
+/* One instruction to a line. NULL if the module is malformed. */
+char *glsl_disassemble(arena *a, const glsl_spirv *spirv);
+
 /* For a shader in a language or a dialect that is not taken, sets an error that names it and says what to do.
  * It is to be asked once the file has been refused. `text` may be NULL, to read the file. */
 bool glsl_explain_foreign(glsl_source source, tw_error *error);

@@ -129,7 +129,8 @@ bool glsl_has_mode(const glsl_spirv *spirv, SpvExecutionMode mode)
 
 glsl_id *glsl_next_variable(const glsl_module *m, SpvStorageClass storage, const glsl_id *after)
 {
-    for (glsl_id *id = m->ids + (after ? after - m->ids + 1 : 0); id < m->ids + m->id_count; id++) {
+    for (size_t i = after ? (size_t)(after - m->ids) + 1 : 0; i < m->id_count; i++) {
+        glsl_id *id = &m->ids[i];
         if (glsl_opcode(id) == SpvOpVariable && id->definition[3] == storage && !id->built_in &&
             !glsl_element_type(m, glsl_variable_type(m, id))->built_in)
             return id;

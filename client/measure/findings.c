@@ -8,7 +8,7 @@
 
 #include "base/os/file.h"
 
-static bool read_report(arena *a, const char *path, findings *list, tw_error *error)
+bool findings_read_report(arena *a, const char *path, findings *list, tw_error *error)
 {
     size_t size;
     const char *text = file_read(a, path, &size, error);
@@ -29,13 +29,13 @@ static bool read_report(arena *a, const char *path, findings *list, tw_error *er
     return ok || error_set(error, "%s: cannot read the driver's report", path);
 }
 
-bool findings_collect(arena *a, bool (*work)(void *context, tw_error *error), void *context, findings *list,
+/* Calls `work` with the variables set, and reads what the devices that it has opened and closed have found. */
+static bool collect(arena *a, bool (*work)(void *context, tw_error *error), void *context, findings *list,
                       tw_error *error)
 {
     static const char extension[] = ".json";
-    const char *folder = getenv("TMPDIR");
     char *path =
-        arena_printf(a, "%s/tilewave-check-XXXXXX%s", folder && *folder ? folder : "/tmp", extension);
+        arena_printf(a, "%s/tilewave-check-XXXXXX%s", file_temporary_folder(), extension);
     if (!path)
         return error_set(error, "out of memory");
     int file = mkstemps(path, (int)strlen(extension));
@@ -46,7 +46,7 @@ bool findings_collect(arena *a, bool (*work)(void *context, tw_error *error), vo
     setenv("TILEWAVE_CHECK", path, true);
     setenv("TILEWAVE_CHECK_MAPS", "1", true);
     *list = (findings){0};
-    bool ok = work(context, error) && read_report(a, path, list, error);
+    bool ok = work(context, error) && findings_read_report(a, path, list, error);
     unsetenv("TILEWAVE_CHECK");
     unsetenv("TILEWAVE_CHECK_MAPS");
     unlink(path);
@@ -87,19 +87,15 @@ static bool draw(void *context, tw_error *error)
 {
     checked_scene *c = context;
     player s;
-    device *d = NULL;
-    if (player_load(&s, c->path, &c->options->player, error))
-        d = device_open_sole(c->options->device, &c->options->driver, error);
+    bool ok = player_load(&s, c->path, &c->options->player, error);
     array_foreach (text, &s.scene.webgl_errors)
         add_refusal(c, *text);
     c->is_bottom_up = s.scene.bottom_up;
     arena scratch = {0};
     picture rendered;
     scene_frame frame = player_frame_at(&s, s.time, SCENE_FRAME_RATE);
-    bool ok = d && player_prepare(&s, d, error) && player_catch_up(&s, &frame, error) &&
-              player_render(&s, &frame, &scratch, &rendered, error);
+    ok = ok && render_once(&s, c->options, &frame, &scratch, &rendered, error);
     player_close(&s);
-    device_close(d);
     arena_free(&scratch);
     return ok;
 }
@@ -124,7 +120,7 @@ bool findings_of_scene(arena *a, const char *path, const render_settings *option
                        tw_error *error)
 {
     checked_scene c = {.path = path, .options = options, .memory = a};
-    if (!findings_collect(a, draw, &c, list, error))
+    if (!collect(a, draw, &c, list, error))
         return false;
     array_foreach (f, list) {
         if (c.is_bottom_up && f->map && !flip_vertically(a, f))

@@ -12,7 +12,5 @@ typedef ARRAY(finding) findings;
 bool findings_of_scene(arena *a, const char *path, const render_settings *options, findings *list,
                        tw_error *error);
 
-/* Calls `work` with the variables set, and reads what the devices that it has opened and closed have found.
- */
-bool findings_collect(arena *a, bool (*work)(void *context, tw_error *error), void *context, findings *list,
-                      tw_error *error);
+/* Appends the findings of a JSON report. */
+bool findings_read_report(arena *a, const char *path, findings *list, tw_error *error);

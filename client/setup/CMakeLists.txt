@@ -2,7 +2,7 @@
 add_library(tw_environment STATIC environment.c)
 target_link_libraries(tw_environment PUBLIC tw_base tw_profile)
 
-add_library(tw_setup STATIC device_select.c install.c)
+add_library(tw_setup STATIC device_select.c install.c program.c render_settings.c)
 target_link_libraries(tw_setup PUBLIC tw_environment tw_render)
 
 file(RELATIVE_PATH data_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/tilewave)

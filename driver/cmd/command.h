@@ -45,6 +45,7 @@ typedef struct driver_executor {
     driver_bound_state bound;
     driver_draw_state draw_state;
     ARRAY(raster_descriptor_array) descriptors; /* of the latest draw or dispatch */
+    ARRAY(const char *) labels;                 /* those that are open */
 
     const struct driver_pass_instance *pass;
     uint32_t subpass;
@@ -61,6 +62,12 @@ typedef struct driver_executor {
     bool has_pending_draws;     /* the pass has had draws or clears, which may not have run yet */
     bool has_pending_timestamp; /* a timestamp is waiting for those to finish */
 } driver_executor;
+
+/* The innermost debug label, or NULL. */
+static inline const char *driver_label(const driver_executor *executor)
+{
+    return executor->labels.count ? executor->labels.data[executor->labels.count - 1] : NULL;
+}
 
 /* Runs one recorded command. Returning false, with the reason in executor->error, loses the device. */
 typedef bool driver_command_handler(driver_executor *executor, const void *arguments);

@@ -19,6 +19,7 @@ static bool run_dispatch(driver_executor *executor, const void *arguments)
         return false;
     raster_dispatch work = {.program = point->program,
                             .statistics = executor->counters.statistics,
+                            .label = driver_label(executor),
                             .descriptors = executor->descriptors.data,
                             .push_constants = executor->bound.push_constants,
                             .counts = {command->counts->x, command->counts->y, command->counts->z}};

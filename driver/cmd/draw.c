@@ -67,6 +67,7 @@ static bool run_draws(driver_executor *executor, const void *arguments)
     raster_draw draw = {.program = point->program,
                         .counters = executor->counter_count ? &executor->counters : NULL,
                         .feedback = executor->has_feedback ? executor->feedback : NULL,
+                        .label = driver_label(executor),
                         .state = &state->raster,
                         .descriptors = executor->descriptors.data,
                         .push_constants = bound->push_constants,

@@ -168,12 +168,7 @@ void driver_DebugReportMessageEXT(VkInstance instance, VkDebugReportFlagsEXT fla
 {
 }
 
-/* Names, tags and labels are for the layers and tools above a driver, which is free to ignore them. */
-
-VkResult driver_SetDebugUtilsObjectNameEXT(VkDevice device, const VkDebugUtilsObjectNameInfoEXT *info)
-{
-    return VK_SUCCESS;
-}
+/* Our reports use the names of shader modules and the labels of commands, and have no use for these. */
 
 VkResult driver_SetDebugUtilsObjectTagEXT(VkDevice device, const VkDebugUtilsObjectTagInfoEXT *info)
 {
@@ -189,14 +184,6 @@ void driver_QueueEndDebugUtilsLabelEXT(VkQueue queue)
 }
 
 void driver_QueueInsertDebugUtilsLabelEXT(VkQueue queue, const VkDebugUtilsLabelEXT *label)
-{
-}
-
-void driver_CmdBeginDebugUtilsLabelEXT(VkCommandBuffer commands, const VkDebugUtilsLabelEXT *label)
-{
-}
-
-void driver_CmdEndDebugUtilsLabelEXT(VkCommandBuffer commands)
 {
 }
 

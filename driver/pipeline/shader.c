@@ -2,6 +2,7 @@
  * the object whose allocation callbacks are at hand. */
 #include "driver/pipeline/shader.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "ir/spirv/digest.h"
@@ -9,6 +10,7 @@
 /* A module only keeps a copy of its SPIR-V. The code is checked when a pipeline uses it, because the entry
  * point and the specialization constants are known only then. */
 struct VkShaderModule_T {
+    char name[64]; /* for debugging; may be empty */
     size_t word_count;
     uint32_t words[];
 };
@@ -30,6 +32,14 @@ void driver_DestroyShaderModule(VkDevice device, VkShaderModule module,
                                 const VkAllocationCallbacks *callbacks)
 {
     driver_delete(device, callbacks, module);
+}
+
+VkResult driver_SetDebugUtilsObjectNameEXT(VkDevice device, const VkDebugUtilsObjectNameInfoEXT *info)
+{
+    VkShaderModule module = (VkShaderModule)(uintptr_t)info->objectHandle;
+    if (info->objectType == VK_OBJECT_TYPE_SHADER_MODULE && module)
+        snprintf(module->name, sizeof module->name, "%s", info->pObjectName ?: "");
+    return VK_SUCCESS;
 }
 
 static const VkShaderStageFlagBits stage_bits[IR_STAGE_COUNT] = {
@@ -62,6 +72,7 @@ ir_spirv_source driver_stage_source(const VkPipelineShaderStageCreateInfo *info)
     if (info->module) {
         source.words = info->module->words;
         source.word_count = info->module->word_count;
+        source.debug_name = *info->module->name ? info->module->name : NULL;
     } else if (chained) {
         source.words = chained->pCode;
         source.word_count = chained->codeSize / sizeof(uint32_t);
@@ -95,6 +106,7 @@ static bool copy_source(driver_shader *shader, const ir_spirv_source *from,
     *to = *from;
     to->words = copy_array(a, from->words, from->word_count, sizeof *from->words);
     to->entry_name = arena_strdup(a, from->entry_name);
+    to->debug_name = from->debug_name ? arena_strdup(a, from->debug_name) : NULL;
     to->partial_bindings =
         copy_array(a, from->partial_bindings, from->partial_binding_count, sizeof(ir_binding));
     to->specialization_count = constants ? constants->mapEntryCount : from->specialization_count;

@@ -56,6 +56,7 @@ static bool run_present(VkDevice device, const driver_step *step, tw_error *erro
     if (swapchain->staging.address)
         raster_copy_image_to_buffer(device->raster, swapchain->staging.address,
                                     &swapchain->images[step->value].handle->raster, &whole);
+    raster_note_present(device->raster, &swapchain->images[step->value].handle->raster);
     pthread_mutex_lock(&device->lock);
     bool is_awaited = swapchain->awaited_serial == device->queue.retired_count + 1;
     pthread_mutex_unlock(&device->lock);

@@ -45,8 +45,7 @@ bool sequence_is_numbered(const frame_sequence *f)
     return number_path(f->output, 0, path);
 }
 
-/* Where a frame goes; for a single frame, the output as it is. */
-static const char *frame_path(const frame_sequence *f, uint32_t number, char numbered[PATH_MAX])
+const char *sequence_frame_path(const frame_sequence *f, uint32_t number, char numbered[PATH_MAX])
 {
     return f->frames.is_set && !video_is_name(f->output) && number_path(f->output, number, numbered)
                ? numbered
@@ -64,7 +63,7 @@ static bool check_outputs(const frame_sequence *f, const render_settings *option
          ok && !sequence_is_raw(f) && number <= (video_is_name(f->output) ? f->frames.first : f->frames.last);
          number++) {
         char numbered[PATH_MAX];
-        ok = overwrite_add_output(&overwrites, frame_path(f, number, numbered), error);
+        ok = overwrite_add_output(&overwrites, sequence_frame_path(f, number, numbered), error);
     }
     overwrite_free(&overwrites);
     return ok;
@@ -126,7 +125,7 @@ bool sequence_render(frame_sequence *f, const render_settings *options, const ch
         if (f->frames.is_set)
             progress_show(&line, number - f->frames.first, scene_path);
         arena_reset(&memory);
-        path = frame_path(f, number, numbered);
+        path = sequence_frame_path(f, number, numbered);
         scene_frame frame = player_frame_at(&s, s.time + number / f->rate, f->rate);
         ok = golden_render_frame(&target, &s, &frame, &memory, &rendered, error) &&
              (number == f->frames.last || write_frame(f, &v, path, &rendered, error));

@@ -44,6 +44,7 @@ struct spirv_block {
 struct spirv_function {
     uint32_t id;
     size_t offset;
+    ir_source_location source_location;
     spirv_block *entry; /* NULL if it is only declared */
     hash_map instances; /* its translations, by signature */
 };

@@ -77,8 +77,10 @@ static const spirv_value *read_call(spirv_reader *r)
     for (uint32_t i = 1; i < length; i++)
         signature[i] = pass_argument(r, i, &arguments);
 
-    uint32_t index = find_instance(r, callee, signature, length)->index;
-    ir_emit_array(&r->b, IR_OP_CALL, IR_VOID, (unsigned)arguments.count, arguments.data)->imm[0] = index;
+    const spirv_instance *instance = find_instance(r, callee, signature, length);
+    spirv_observe_point(r, OBSERVE_CALL, instance->fn->name);
+    ir_emit_array(&r->b, IR_OP_CALL, IR_VOID, (unsigned)arguments.count, arguments.data)->imm[0] = instance->index;
+    spirv_observe_point(r, OBSERVE_RETURN, instance->fn->name);
     return result ? spirv_load(r, spirv_slots_pointer(type, result)) : NULL;
 }
 
@@ -129,6 +131,10 @@ static void read_parameters(spirv_reader *r, const spirv_instance *instance)
         const spirv_value *value =
             receive_argument(r, spirv_type_operand(r, 0), &instance->signature[count++]);
         spirv_define(r, spirv_word(r, 1), SPIRV_ID_VALUE)->value = value;
+        ir_source_location location = r->b.source_location;
+        r->b.source_location = instance->function->source_location;
+        spirv_observe_named(r, spirv_slot(r, spirv_word(r, 1))->name, value);
+        r->b.source_location = location;
     }
     spirv_require(r, count == instance->length, "the call has too many arguments");
 }

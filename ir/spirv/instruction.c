@@ -49,8 +49,10 @@ static const spirv_value *read_extended(spirv_reader *r)
     static const char non_semantic[] = "NonSemantic.";
     const char *set = spirv_find(r, spirv_word(r, 0), SPIRV_ID_IMPORT)->text;
     uint32_t code = spirv_word(r, 1);
-    if (strncmp(set, non_semantic, strlen(non_semantic)) == 0 || strcmp(set, "OpenCL.DebugInfo.100") == 0)
+    if (strncmp(set, non_semantic, strlen(non_semantic)) == 0 || strcmp(set, "OpenCL.DebugInfo.100") == 0) {
+        spirv_observe_print(r, set);
         return NULL;
+    }
     spirv_require(r, strcmp(set, "GLSL.std.450") == 0, "the instruction set %s is not supported", set);
     spirv_require(r, r->body.fn, "it is outside any function");
     spirv_require(r, code < GLSLstd450Count && r->glsl_ops[code], "GLSL.std.450 has no instruction %u", code);
@@ -93,6 +95,8 @@ void spirv_decode(spirv_reader *r, size_t offset)
         (spirv_instr){code, spirv_find_op(r, code), words + 1, length - 1, offset, offset + length, 0, NULL};
     spirv_require(r, length, "its length is zero");
     spirv_require(r, r->in.end <= r->source->word_count, "the module is cut off");
+    if (r->listing_lines)
+        r->b.source_location = (ir_source_location){0, r->listing_lines[offset]};
 }
 
 static void require_support(spirv_reader *r)
@@ -132,6 +136,8 @@ void spirv_run(spirv_reader *r, spirv_level level)
     if (op->statement) {
         op->statement(r);
         spirv_annotate(r, NULL);
+        if (r->source->observations)
+            spirv_observe(r, NULL);
         return;
     }
     r->in.type = spirv_type_operand(r, 0);
@@ -147,6 +153,8 @@ void spirv_run(spirv_reader *r, spirv_level level)
     if (is_mediump)
         value = spirv_narrow_result(r, value);
     spirv_annotate(r, value);
+    if (r->source->observations && value)
+        spirv_observe(r, value);
     if (value)
         spirv_define(r, id, SPIRV_ID_VALUE)->value = value;
 }

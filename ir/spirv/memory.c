@@ -34,6 +34,7 @@ ir_instr *spirv_resource(spirv_reader *r, const spirv_pointer *pointer)
     handle->imm[0] = set ? *set : 0;
     handle->imm[1] = spirv_require_decoration(r, variable->id, SPIRV_WHOLE, SpvDecorationBinding, "Binding");
     handle->imm[2] = array_length(variable->type);
+    spirv_note_resource(r, (ir_binding){handle->imm[0], handle->imm[1]}, variable->id);
     for (size_t i = 0; i < r->source->partial_binding_count; i++) {
         ir_binding partial = r->source->partial_bindings[i];
         if (partial.set == handle->imm[0] && partial.binding == handle->imm[1])

@@ -219,7 +219,7 @@ const spirv_op spirv_metadata_ops[] = {
     SPIRV_DECLARATION(SourceExtension, ignore),
     SPIRV_DECLARATION(ModuleProcessed, ignore),
     SPIRV_DECLARATION(Name, read_name),
-    SPIRV_DECLARATION(MemberName, ignore),
+    SPIRV_DECLARATION(MemberName, spirv_read_member_name),
     SPIRV_DECLARATION(Decorate, read_decoration),
     SPIRV_DECLARATION(MemberDecorate, read_decoration),
     SPIRV_DECLARATION(DecorateId, ignore),

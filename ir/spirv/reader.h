@@ -11,7 +11,7 @@
 #include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/spirv.h>
 
-#include "ir/builder.h"
+#include "ir/observation.h"
 #include "ir/spirv/spirv.h"
 
 typedef struct spirv_block spirv_block;
@@ -111,6 +111,7 @@ typedef struct spirv_id {
     uint32_t type_id;          /* of a value in a function */
     spirv_variable *variable;  /* that a pointer leads into */
     struct spirv_table *table; /* a constant's bytes, once they are needed */
+    const struct spirv_path *path; /* of an access chain, if there are observations */
     uint32_t file;             /* a string's index in the module's files, plus one */
 } spirv_id;
 
@@ -217,7 +218,8 @@ struct spirv_reader {
     spirv_id **ids;
     bool *is_decorated; /* by id; most ids are not, and need no search */
     uint32_t id_bound;
-    hash_map decorations, shapes;
+    hash_map decorations, shapes, member_names;
+    uint32_t *listing_lines; /* by word offset; NULL unless source locations are those of the listing */
     spirv_entry entry;
     bool is_precise;          /* all arithmetic is: an output is invariant, or special values must survive */
     const uint32_t *rounding; /* of all conversions; see spirv_args */
@@ -353,6 +355,24 @@ ir_instr *spirv_subgroup_builtin(spirv_reader *r, SpvBuiltIn builtin);
 void spirv_annotate(spirv_reader *r, const spirv_value *result);
 /* Annotates an index before it is clamped. A `length` of 0 means that the length is unknown. */
 void spirv_annotate_index(spirv_reader *r, ir_instr *index, uint32_t length);
+
+/* Whether the current instruction is float arithmetic, with only values for operands. */
+bool spirv_is_arithmetic(const spirv_reader *r);
+
+/* observe.c: these do nothing unless the source wants their kind of observation. */
+
+/* Numbers the instructions, if the source asks for that. */
+void spirv_start_listing(spirv_reader *r);
+/* Observes the instruction that has just been translated. `result` may be NULL. */
+void spirv_observe(spirv_reader *r, const spirv_value *result);
+/* Observes an assignment to a parameter, or to `return`. A pointer stands for what it points to. */
+void spirv_observe_named(spirv_reader *r, const char *name, const spirv_value *value);
+/* Observes a point that has no values. */
+void spirv_observe_point(spirv_reader *r, observe_kind kind, const char *name);
+/* Handles the current OpExtInst, of a set that has no effect on results. */
+void spirv_observe_print(spirv_reader *r, const char *set);
+void spirv_note_resource(spirv_reader *r, ir_binding binding, uint32_t variable);
+void spirv_read_member_name(spirv_reader *r);
 
 /* constants.c */
 

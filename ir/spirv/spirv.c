@@ -79,6 +79,7 @@ static bool read_module(spirv_reader *r)
         return false;
     read_header(r);
     spirv_index_ops(r);
+    spirv_start_listing(r);
     read_declarations(r);
     check_entry(r);
     if (r->module->info.stage == IR_STAGE_COMPUTE)

@@ -25,7 +25,15 @@ typedef struct ir_spirv_source {
     const ir_profile *profile; /* becomes the module's; NULL for `portable` */
     bool views_are_devices;    /* ViewIndex reads as DeviceIndex */
     bool wants_annotations;    /* for the sanitizer; see ir/annotation.h */
+    struct ir_observations *observations; /* says which to emit, and gets their sites; or NULL */
+    const char *debug_name;               /* that the program has given the shader, or NULL */
+    /* If this is set and the module has no source lines, each instruction's source location is its line in a
+     * disassembly of this name. */
+    const char *listing;
 } ir_spirv_source;
+
+/* Whether the module imports the instruction set of debugPrintfEXT. It may be malformed. */
+bool ir_spirv_prints(const ir_spirv_source *source);
 
 /* NULL, with the reason, for a module that is malformed or needs something that the IR lacks. Call it in
  * ir_try.

@@ -226,6 +226,7 @@ static spirv_block *emit_branch(spirv_reader *r, const spirv_block *block)
     case SpvOpReturnValue:
         spirv_require(r, r->body.result, "the function has no result");
         spirv_store(r, spirv_slots_pointer(r->body.result_type, r->body.result), spirv_operand(r, 0));
+        spirv_observe_named(r, "return", spirv_operand(r, 0));
         break;
     default:
         break;

@@ -57,16 +57,26 @@ static void propagate(marker *m)
         mark_needs(m, instr);
 }
 
-bool *pass_find_live(ir_function *fn)
+static bool *find_live(ir_function *fn, bool counts_observations)
 {
     marker m = {.fn = fn, .live = pass_side_table(fn, bool)};
     mark(&m, fn->root);
     ir_foreach_nested (instr, fn->root) {
-        if (has_effect(instr))
+        if (has_effect(instr) && (counts_observations || instr->op != IR_OP_OBSERVE))
             mark(&m, instr);
     }
     propagate(&m);
     return m.live;
+}
+
+bool *pass_find_live(ir_function *fn)
+{
+    return find_live(fn, true);
+}
+
+bool *pass_find_live_unobserved(ir_function *fn)
+{
+    return find_live(fn, false);
 }
 
 void pass_add_live(ir_function *fn, bool *live, ir_instr *instr)

@@ -6,13 +6,7 @@
  *    ops, each with a cause and a condition. For sqrt(x), that is check[sqrt] x < 0.
  * 4. sites.c gives each check a bit, and reports the bits when the invocation ends.
  *
- * Checks change what can be if-converted and fused, and with that the last bits of a result. To keep the
- * picture the same, the checks go into an instrumented copy of the shader. The copy runs first, with its
- * effects stripped (strip_effects.c), and the picture comes from the unchanged shader:
- *
- *   shader   ->   scope { instrumented copy; report }; shader
- *
- * A shader that writes to memory cannot run twice, so there the instrumented copy is the only one.
+ * The checks go into an instrumented copy of the shader: see passes/instrument/copy.h.
  */
 #include "passes/check/steps.h"
 
@@ -59,30 +53,6 @@ static bool add_checks(ir_module *module, check_context *context, tw_error *erro
     return true;
 }
 
-static bool writes_memory(const ir_function *fn)
-{
-    ir_foreach_nested (instr, fn->root) {
-        if (instr->op == IR_OP_STORE || instr->op == IR_OP_ATOMIC || instr->op == IR_OP_STORE_BUFFER ||
-            instr->op == IR_OP_ATOMIC_BUFFER || instr->op == IR_OP_STORE_IMAGE ||
-            instr->op == IR_OP_ATOMIC_IMAGE || instr->op == IR_OP_STORE_IO || instr->op == IR_OP_EMIT_VERTEX)
-            return true;
-    }
-    return fn->module->info.stage == IR_STAGE_COMPUTE;
-}
-
-static void prepend(ir_module *module, const ir_module *instrumented)
-{
-    ir_builder b = check_builder_at_start(ir_entry(module));
-    ir_remap remap = {0};
-    ir_instr *copy = ir_clone_instr(&b, ir_entry(instrumented)->root, &remap);
-    ir_foreach_nested (instr, copy) {
-        if (instr->op == IR_OP_TABLE)
-            instr->imm[0] += (uint32_t)module->tables.count;
-    }
-    array_foreach (table, &instrumented->tables)
-        array_push(module->arena, &module->tables, *table);
-}
-
 /* Reads the shader with annotations, and with two traits of the profile overridden. Filling variables with
  * garbage would count as writing them. And a lane that ends at a discard could not tell its quad that it
  * was discarded. */
@@ -109,13 +79,15 @@ ir_module *check_read_shader(arena *a, arena *scratch, const ir_spirv_source *so
     if (!instrumented || !inline_and_scalarize(instrumented, error) ||
         !add_checks(instrumented, context, error))
         return NULL;
-    if (writes_memory(ir_entry(instrumented)))
+    if (instrument_writes_memory(ir_entry(instrumented)))
         return pass_prepare(instrumented, error) ? instrumented : NULL;
 
-    check_strip_effects(ir_entry(instrumented), context);
+    /* The stores that pass on a varying's "written" flag are the sanitizer's own. */
+    bool is_fragment = instrumented->info.stage == IR_STAGE_FRAGMENT;
+    instrument_strip_effects(ir_entry(instrumented), is_fragment ? UINT64_MAX : context->vertex_outputs | ~(uint64_t)UINT32_MAX);
     ir_module *module = pass_prepare(instrumented, error) ? ir_read_spirv(a, scratch, source, error) : NULL;
     if (!module || !pass_prepare(module, error))
         return NULL;
-    prepend(module, instrumented);
+    instrument_prepend(module, instrumented);
     return module;
 }

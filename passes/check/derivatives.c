@@ -51,7 +51,7 @@ void check_instrument_derivatives(ir_function *fn)
     ir_foreach_nested (instr, fn->root)
         discards |= ir_is_kill(instr);
 
-    ir_builder b = check_builder_at_start(fn);
+    ir_builder b = instrument_builder_at_start(fn);
     ir_instr *has_lost_lane = ir_local(&b, 1, 32);
     ir_foreach_nested (instr, fn->root) {
         b = check_builder_before(fn, instr);

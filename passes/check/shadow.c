@@ -178,7 +178,7 @@ static void check_origins(const tracer *t, ir_instr *end)
 
 void check_propagate_shadows(ir_function *fn)
 {
-    ir_builder b = check_builder_at_start(fn);
+    ir_builder b = instrument_builder_at_start(fn);
     tracer t = {.fn = fn, .clean = ir_const_bits(&b, IR_I64, 0), .used = ir_local(&b, 1, 64)};
     t.id_count = fn->id_count;
     t.has_shadow = pass_side_table(fn, bool);

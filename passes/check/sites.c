@@ -59,7 +59,7 @@ static uint32_t site_of(numbering *n, const ir_instr *check)
 static void set_bit(numbering *n, ir_instr *check)
 {
     uint32_t site = site_of(n, check);
-    ir_builder b = check_builder_at_start(n->fn);
+    ir_builder b = instrument_builder_at_start(n->fn);
     if (site / CHECK_SITES_PER_WORD == n->words.count)
         pass_push(n->fn, &n->words, ir_local(&b, 1, 32));
     ir_instr *word = n->words.data[site / CHECK_SITES_PER_WORD];

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "passes/check/check.h"
-#include "passes/passes.h"
+#include "passes/instrument/copy.h"
 
 typedef enum check_cause {
 #define CAUSE(id, kind, message) CHECK_##id,
@@ -21,8 +21,6 @@ void check_instrument_operations(ir_function *fn);
 void check_instrument_derivatives(ir_function *fn);
 /* Gives each `check` a site, and replaces the checks by bits and `report` ops. */
 void check_number_sites(ir_function *fn, check_context *context);
-/* Removes every side effect except the reports, and the stores that pass on a varying's "written" flag. */
-void check_strip_effects(ir_function *fn, const check_context *context);
 
 /* Emits a check, at the builder's source location, that reports `cause` in the lanes where any component
  * of `condition` is true. Returns that scalar bool. */
@@ -30,11 +28,6 @@ ir_instr *check_emit(ir_builder *b, check_cause cause, ir_instr *condition);
 ir_instr *check_any(ir_builder *b, ir_instr *bools);
 /* Lists the instructions before which an invocation must report: each discard and each return. */
 pass_instrs check_list_ends(ir_function *fn);
-
-static inline ir_builder check_builder_at_start(ir_function *fn)
-{
-    return (ir_builder){.fn = fn, .cursor = ir_at_start(ir_body(fn->root))};
-}
 
 /* The builder's float arithmetic is precise, so that no later pass can simplify a test for NaN or infinity
  * away. */

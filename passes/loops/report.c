@@ -97,11 +97,16 @@ static void finish_actions(const ir_module *module, const loop_report *report)
     }
 }
 
-bool loop_report_create(ir_module *module, const pass_target *target, loop_report *report, tw_error *error)
+bool loop_report_begin(ir_module *module, loop_report *report, tw_error *error)
 {
     *report = (loop_report){0};
     number_loops(module, report);
-    if (!loop_report_count_trips(module, report, error) || !pass_prepare(module, error))
+    return loop_report_count_trips(module, report, error);
+}
+
+bool loop_report_create(ir_module *module, const pass_target *target, loop_report *report, tw_error *error)
+{
+    if (!loop_report_begin(module, report, error) || !pass_prepare(module, error))
         return false;
     pass_runner runner = pass_runner_begin(module, target, error);
     runner.report = report;

@@ -48,6 +48,8 @@ typedef struct loop_report {
 /* Runs pass_prepare and pass_optimize on a freshly read module, and reports on its loops. Call it in
  * ir_try. */
 bool loop_report_create(ir_module *module, const pass_target *target, loop_report *report, tw_error *error);
+/* Only numbers the loops of a freshly read module, and counts their trips. */
+bool loop_report_begin(ir_module *module, loop_report *report, tw_error *error);
 void loop_report_print(FILE *out, const ir_module *module, const loop_report *report);
 
 /* For passes: records an action and its reason, if the runner is making a report. */
@@ -62,5 +64,7 @@ static inline loop_entry *loop_entry_of(const loop_report *report, const ir_inst
 
 /* trips.c: fills in the counts and the induction variables of a report whose loops are numbered. */
 bool loop_report_count_trips(const ir_module *module, loop_report *report, tw_error *error);
+/* The instruction at which the source's body starts, in a loop that has just been read. */
+ir_instr *loop_body_start(const ir_instr *loop);
 /* describe.c: lists a loop's induction variables in words. */
 void loop_report_describe(arena *a, const loop_info *info, loop_entry *entry);

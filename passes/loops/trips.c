@@ -42,6 +42,19 @@ static size_t test_length(const ir_instr *loop)
     return 0;
 }
 
+static ir_instr *skip_test(const ir_instr *loop, size_t length)
+{
+    ir_instr *body = length ? ir_body(ir_body(loop)->first)->first : ir_body(loop)->first;
+    while (length--)
+        body = body->next;
+    return body;
+}
+
+ir_instr *loop_body_start(const ir_instr *loop)
+{
+    return skip_test(loop, test_length(loop));
+}
+
 static void add_probe(ir_function *fn, ir_instr *before, const ir_instr *loop, uint32_t kind)
 {
     ir_builder b = ir_builder_before(fn, before);
@@ -56,13 +69,9 @@ static void add_probes(ir_function *original, ir_function *copy, const loop_repo
     /* Go from the outside in, so that the probes of inner loops do not shift the instructions that
      * test_length counted. */
     for (size_t i = loops.count; i-- > 0;) {
-        ir_instr *loop = loops.data[i], *body = ir_body(loop)->first;
         size_t length = test_length(originals.data[i]);
+        ir_instr *loop = loops.data[i], *body = skip_test(loop, length);
         loop_entry_of(report, loop)->tests_first = length > 0;
-        if (length)
-            body = ir_body(body)->first;
-        while (length--)
-            body = body->next;
         add_probe(copy, loop, loop, PROBE_ENTRY);
         add_probe(copy, body, loop, PROBE_BODY);
     }

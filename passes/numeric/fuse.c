@@ -60,5 +60,5 @@ bool pass_fuse(ir_function *fn)
 {
     const ir_profile *profile = fn->module->profile;
     return profile->multiply_add == IR_MULTIPLY_ADD_FUSED &&
-           pass_rewrite(fn, fuse, &(liveness){pass_find_live(fn), fn->id_count});
+           pass_rewrite(fn, fuse, &(liveness){pass_find_live_unobserved(fn), fn->id_count});
 }

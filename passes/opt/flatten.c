@@ -4,19 +4,50 @@
  *   x = if c { break a + 1 } else { break b }   ->   x = select c, a + 1, b
  *   if c { break f(a) }; break f(b)             ->   break f(select c, a, b)
  *   if c { if d { ... } }                       ->   if c && d { ... }
+ *
+ * What is flattened decides what can later be merged and fused, and so the last bits of results. An `observe`
+ * therefore costs nothing and stops nothing here. It takes on the condition of the branch that it leaves.
  */
+#include "ir/observation.h"
 #include "passes/passes.h"
 
 enum {
-    MAX_COST = 24 /* of both sides and the selects */
+    MAX_COST = 24, /* of both sides and the selects */
+    MAX_OBSERVER_DISTANCE = 8
 };
+
+/* Whether it is an `observe`, or serves only such. */
+static bool is_observer(const ir_instr *instr, unsigned distance)
+{
+    if (instr->op == IR_OP_OBSERVE)
+        return true;
+    if (!instr->uses || distance == MAX_OBSERVER_DISTANCE)
+        return false;
+    ir_foreach_use (use, instr) {
+        if (!is_observer(use->user, distance + 1))
+            return false;
+    }
+    return true;
+}
+
+/* Moves a range to just before `branch`, out of the side that is taken when its condition is `side`. */
+static void hoist_side(ir_function *fn, ir_range range, ir_instr *branch, bool side)
+{
+    ir_move_range(range, ir_before(branch));
+    for (ir_instr *instr = range.first; range.first != range.end && instr != branch; instr = instr->next) {
+        if (instr->op != IR_OP_OBSERVE)
+            continue;
+        ir_builder b = ir_builder_before(fn, instr);
+        ir_observe_only_if(&b, instr, side ? ir_source(branch, 0) : ir_not(&b, ir_source(branch, 0)));
+    }
+}
 
 /* The first instruction from here on that cannot be speculated, or would take the cost over the limit. */
 static ir_instr *skip_cheap(ir_instr *instr, unsigned *cost)
 {
-    /* Every instruction counts as at least 1, which bounds the search. */
-    for (; ir_can_speculate(instr); instr = instr->next) {
-        *cost += MAX(pass_cost(instr), 1);
+    /* Every other instruction counts as at least 1, which bounds the search. */
+    for (; ir_can_speculate(instr) || instr->op == IR_OP_OBSERVE; instr = instr->next) {
+        *cost += is_observer(instr, 0) ? 0 : MAX(pass_cost(instr), 1);
         if (*cost > MAX_COST)
             break;
     }
@@ -57,8 +88,8 @@ static bool flatten_sides(ir_function *fn, ir_instr *branch)
         return false;
 
     ir_builder b = ir_builder_before(fn, branch);
-    ir_move_range(sides[0], b.cursor);
-    ir_move_range(sides[1], b.cursor);
+    hoist_side(fn, sides[0], branch, true);
+    hoist_side(fn, sides[1], branch, false);
     for (unsigned i = 0; i < jumps[0]->source_count; i++) {
         ir_instr *x = ir_source(jumps[0], i), *y = ir_source(jumps[1], i);
         if (x != y)
@@ -99,7 +130,8 @@ static bool merge_nested_ifs(ir_function *fn, ir_instr *outer)
     if (!inner_block || inner->next != block->last)
         return false;
 
-    ir_move_range(ir_before_last(block), ir_before(outer));
+    hoist_side(fn, (ir_range){block->first, inner}, outer, block == ir_body(outer));
+    ir_move(inner, ir_before(outer));
     ir_builder b = ir_builder_before(fn, inner);
     ir_instr *first = condition_to_enter(&b, block);
     ir_instr *both = ir_and(&b, first, condition_to_enter(&b, inner_block));

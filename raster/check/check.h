@@ -10,8 +10,10 @@ typedef struct raster_check raster_check;
 
 /* Leaves `*check` NULL unless the settings ask for the sanitizer. False if its report cannot be written. */
 bool raster_check_create(const tw_config *config, raster_check **check, tw_error *error);
-/* Writes the final counts. This function and the next two do nothing for NULL. */
+/* Writes the final counts. This function and the next three do nothing for NULL. */
 void raster_check_destroy(raster_check *check);
+/* While it is paused, failed checks are not counted. No kernel may be running. */
+void raster_check_set_paused(raster_check *check, bool is_paused);
 /* Gives the size of the pass whose pixels the next findings fall on. */
 void raster_check_begin_pass(raster_check *check, uint32_t width, uint32_t height);
 /* Writes the findings that are new. No kernel may be running. */

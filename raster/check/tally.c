@@ -26,7 +26,7 @@ static raster_tally *find_tally(raster_check *check, arena *scratch, finding wan
 }
 
 typedef struct shader_name {
-    char text[32];
+    char text[128];
 } shader_name;
 
 /* What stands for the file of a shader that has no debug information. */
@@ -34,7 +34,7 @@ static shader_name name_by_hash(const ir_spirv_source *source)
 {
     shader_name name;
     uint32_t hash = (uint32_t)hash_bytes(source->words, source->word_count * sizeof source->words[0]);
-    snprintf(name.text, sizeof name.text, "shader %08" PRIx32, hash);
+    snprintf(name.text, sizeof name.text, "shader %08" PRIx32 "%s%.100s", hash, source->debug_name ? " " : "", source->debug_name ?: "");
     return name;
 }
 
@@ -84,6 +84,12 @@ void raster_check_note_unchecked(raster_check *check, const ir_spirv_source *sou
     check->has_lost_findings |= !tally;
     pthread_mutex_unlock(&check->lock);
     arena_free(&scratch);
+}
+
+void raster_check_set_paused(raster_check *check, bool is_paused)
+{
+    if (check)
+        check->is_paused = is_paused;
 }
 
 void raster_check_begin_pass(raster_check *check, uint32_t width, uint32_t height)
@@ -143,34 +149,27 @@ static void count_records(const raster_shader *shader, const uint32_t *records, 
 void raster_run_checked_kernel(jit_kernel *code, const raster_shader *shader, const void *params)
 {
     const ir_shader_info *info = &shader->module->info;
-    union {
-        raster_vertex_params vertex;
-        raster_fragment_params fragment;
-        raster_stage_params stage;
-        raster_compute_params compute;
-    } copy;
+    raster_any_params copy;
+    memcpy(&copy, params, raster_params_size(info->stage));
     size_t invocations;
     uint32_t **records;
     if (info->stage == IR_STAGE_VERTEX) {
-        copy.vertex = *(const raster_vertex_params *)params;
         invocations = copy.vertex.count;
         records = &copy.vertex.records;
     } else if (info->stage == IR_STAGE_FRAGMENT) {
-        copy.fragment = *(const raster_fragment_params *)params;
         invocations = copy.fragment.count * RASTER_QUAD_PIXELS;
         records = &copy.fragment.records;
     } else if (info->stage != IR_STAGE_COMPUTE) {
-        copy.stage = *(const raster_stage_params *)params;
         invocations = copy.stage.count * (info->stage == IR_STAGE_TESS_CONTROL ? IR_MAX_PATCH_VERTICES : 1);
         records = &copy.stage.records;
     } else {
-        copy.compute = *(const raster_compute_params *)params;
         invocations = ir_workgroup_invocations(info);
         records = &copy.compute.records;
     }
     *records = calloc(align_up(invocations, jit_kernel_width(code)),
                       check_word_count(shader->site_count) * sizeof **records);
     jit_kernel_run(code, &copy);
-    count_records(shader, *records, invocations, info->stage == IR_STAGE_FRAGMENT ? params : NULL);
+    if (!shader->tallies->check->is_paused)
+        count_records(shader, *records, invocations, info->stage == IR_STAGE_FRAGMENT ? params : NULL);
     free(*records);
 }

@@ -20,6 +20,7 @@ typedef struct raster_site_tallies {
 struct raster_check {
     const char *path; /* NULL for standard error */
     bool keeps_maps;  /* of the pixels that each finding fell on */
+    bool is_paused;
     uint32_t pass_width, pass_height;
 
     pthread_mutex_t lock; /* for the rest */

@@ -128,6 +128,7 @@ typedef struct raster_draw {
     uint32_t missing_indices; /* how many at the end lie past the buffer, and read as zero */
     int32_t first_vertex;     /* added to each index */
     uint32_t first_instance, instance_count;
+    const char *label;   /* the program's debug label, or NULL; it lasts as long as the pass */
     uint32_t draw_index; /* among those of one indirect command */
 
     /* An occlusion query's count, or NULL. The samples that pass, in all views, are added to it. */

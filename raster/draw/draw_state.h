@@ -94,6 +94,9 @@ typedef struct raster_draw_state {
     bool reads_tile;        /* it blends, keeps some channels, or tests depth */
     bool interlocks;        /* no wave may hold two quads at one position */
     bool makes_blocks;      /* it may be given a large triangle as whole blocks, in place of quads */
+
+    const struct raster_draw_state *traced; /* what stands for the draw in the traced pixel's tile; or NULL */
+    bool is_traced;                         /* this is such a stand-in */
 } raster_draw_state;
 
 static inline bool raster_draws_triangles(const raster_draw_state *draw)

@@ -16,7 +16,7 @@ static bool repeats(const raster_draw_state *previous, const raster_draw *draw)
 {
     return previous && draw->repeats_state && previous->samples_passed == draw->samples_passed &&
            previous->mixes_instances == raster_mixes_instances(draw) && !previous->stages &&
-           !draw->counters && !draw->feedback;
+           !draw->counters && !draw->feedback && !previous->traced;
 }
 
 static bool plan_vertex_kernel(const raster_planner *planner, const raster_draw *draw,
@@ -78,13 +78,48 @@ static void plan_block_variants(raster_draw_state *planned)
     raster_plan_block_variant(planned->early_z_kernel, planned);
 }
 
+static bool use_traced_kernel(raster_variants *variants, const raster_draw_state *traced, raster_kernel **kernel)
+{
+    if (!*kernel)
+        return true;
+    raster_key key;
+    memcpy(&key, (*kernel)->source.key, offsetof(raster_key, textures));
+    key.calls_sampler_functions = false;
+    key.is_traced = true;
+    *kernel = raster_variants_find(variants, &key, traced->uniforms.descriptors);
+    return *kernel;
+}
+
+/* The traced pixel's tile takes no shortcut that would hide a fragment from the trace, and none of those shortcuts shows
+ * in a picture. Nor does starting a new wave where two quads overlap, unless the shader can see its wave. */
+static bool plan_trace(arena *a, const raster_planner *planner, const raster_draw *draw, raster_draw_state *planned)
+{
+    const raster_observer *observer = draw->program->observer;
+    if (!raster_observer_traces_pass(observer))
+        return true;
+    const uint32_t *pixel = raster_observer_request(observer)->traced;
+    int32_t x = (int32_t)pixel[0], y = (int32_t)pixel[1];
+    if (raster_box_is_empty(raster_box_intersect(planned->bounds, (raster_box){x, y, x, y})))
+        return true;
+    raster_draw_state *traced = arena_copy(a, planned, sizeof *planned);
+    if (!traced)
+        return false;
+    planned->traced = traced;
+    traced->is_traced = traced->shades_when_hidden = true;
+    traced->makes_blocks = traced->is_opaque = false;
+    traced->reads_tile |= !traced->observes_wave;
+    traced->uniforms.observing.traced_pixel = pixel[1] % RASTER_TILE_SIZE * RASTER_TILE_SIZE + pixel[0] % RASTER_TILE_SIZE;
+    return use_traced_kernel(planner->early_z_kernels, traced, &traced->early_z_kernel) &&
+           use_traced_kernel(&draw->program->traced_kernels, traced, &traced->fragment_kernel);
+}
+
 /* The fixed-function state, and the kernels for that: first the geometry, then the pixels. */
-static bool plan_state(const raster_planner *planner, const raster_draw *draw, raster_draw_state *planned)
+static bool plan_state(arena *a, const raster_planner *planner, const raster_draw *draw, raster_draw_state *planned)
 {
     if (!plan_vertex_kernel(planner, draw, planned) || !plan_pixel_kernels(planner, draw, planned))
         return false;
     plan_block_variants(planned);
-    return true;
+    return plan_trace(a, planner, draw, planned);
 }
 
 static bool plan_with_stages(arena *a, const raster_planner *planner, const raster_draw *draw,
@@ -101,7 +136,7 @@ static bool plan_with_stages(arena *a, const raster_planner *planner, const rast
             return false;
         each->uniforms.viewport_index = i;
         stages->viewports[i] = each;
-        if (!plan_state(planner, draw, each))
+        if (!plan_state(a, planner, draw, each))
             return false;
         for (uint32_t k = 0; k < i; k++)
             stages->viewports_overlap |=
@@ -122,9 +157,11 @@ const raster_draw_state *raster_plan_draw(arena *a, const raster_planner *planne
     if (!planned || !raster_bind(a, program, draw->descriptors, draw->push_constants, &planned->uniforms) ||
         !raster_plan_vertex_input(a, draw, planned))
         return NULL;
+    planned->uniforms.observing.draw = planner->draw_count;
+    planned->uniforms.observing.label = draw->label;
     if (!is_repeat) {
         bool ok = raster_needs_stages(draw) ? plan_with_stages(a, planner, draw, planned)
-                                            : plan_state(planner, draw, planned);
+                                            : plan_state(a, planner, draw, planned);
         return ok ? planned : NULL;
     }
     if (!update_for_textures(&program->kernels[IR_STAGE_VERTEX], planned, &planned->vertex_kernel) ||

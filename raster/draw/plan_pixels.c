@@ -253,7 +253,7 @@ void raster_plan_pixels(const raster_pass *pass, const raster_draw *draw, raster
     keys->has_early_z = raster_has_tests(&keys->early_z);
     bool is_counted = shader->module && draw->counters && draw->counters->statistics;
     keys->has_fragment = plan_targets(pass, draw, &keys->fragment, planned) || planned->is_late_z ||
-                         shader->writes_buffers || is_counted;
+                         shader->writes_buffers || is_counted || raster_prints(shader);
     planned->observes_wave = shader->observes_wave;
     planned->shades_when_hidden =
         planned->is_late_z || shader->writes_buffers || shader->observes_wave || is_counted;

@@ -74,6 +74,18 @@ typedef struct raster_stencil_face {
     uint32_t reference, compare_mask, write_mask; /* 8 bits each */
 } raster_stencil_face;
 
+/* What an instrumented kernel needs; see observe.h. */
+typedef struct raster_observing {
+    struct raster_observer *observer;
+    const char *label; /* the program's debug label, or NULL */
+    uint32_t draw;     /* its number in the pass */
+    uint32_t traced_pixel; /* x + 64 y, in its tile */
+    /* These are set for each run of the kernel. */
+    ir_host_function *report;
+    void *run;
+    struct observe_counter *counters;
+} raster_observing;
+
 /* The values that stay the same for a whole draw or dispatch. Kernels read them as they run, so changing one
  * needs no new kernel. */
 typedef struct raster_uniforms {
@@ -91,6 +103,7 @@ typedef struct raster_uniforms {
     float depth_range[2], depth_bounds[2]; /* minimum, maximum */
     raster_stencil_face stencil[2];        /* front, back */
     uint32_t subpixel_bits; /* the fraction bits that vertices snap to; at most RASTER_SUBPIXEL_BITS */
+    raster_observing observing;
 } raster_uniforms;
 
 typedef float raster_vec4 __attribute__((vector_size(16)));
@@ -176,6 +189,7 @@ typedef struct raster_triangle {
     raster_vec4 at_origin, per_x, per_y;
     float origin[2]; /* in pixels, from the centre of the tile's top left pixel */
     uint32_t front_facing;
+    uint32_t event; /* if it covers the traced pixel, its index among the trace's events */
     const uint8_t *varyings[3];
     const raster_line *line; /* only in a draw of smooth or stippled lines */
 } raster_triangle;
@@ -282,3 +296,17 @@ typedef struct raster_compute_params {
     uint8_t *memory;
     uint32_t *records;
 } raster_compute_params;
+
+/* The parameters of a shader's kernel. All of them start with the uniforms. */
+typedef union raster_any_params {
+    raster_vertex_params vertex;
+    raster_stage_params stage;
+    raster_fragment_params fragment;
+    raster_compute_params compute;
+} raster_any_params;
+
+static inline size_t raster_params_size(ir_stage stage)
+{
+    return stage == IR_STAGE_VERTEX ? sizeof(raster_vertex_params) : stage == IR_STAGE_FRAGMENT ? sizeof(raster_fragment_params)
+           : stage == IR_STAGE_COMPUTE ? sizeof(raster_compute_params) : sizeof(raster_stage_params);
+}

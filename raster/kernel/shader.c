@@ -82,6 +82,12 @@ static void add_io(raster_shader *shader, const ir_instr *access)
         shader->io[access->imm[0]] |= (uint64_t)1 << location;
 }
 
+void raster_link_primitive_ids(raster_linkage *linkage, raster_shader *fragment)
+{
+    fragment->builtin_inputs |= 1u << IR_BUILTIN_PRIMITIVE_ID;
+    add_varying(linkage, &linkage->varyings[IR_SCALARS_LOCATION][IR_PRIMITIVE_ID_WORD % 4]);
+}
+
 static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_instr *instr, tw_error *error)
 {
     ir_stage stage = shader->module->info.stage;
@@ -111,7 +117,7 @@ static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_
     case IR_OP_LOAD_BUILTIN:
         shader->builtin_inputs |= 1u << instr->imm[0];
         if (stage == IR_STAGE_FRAGMENT && instr->imm[0] == IR_BUILTIN_PRIMITIVE_ID)
-            add_varying(linkage, &linkage->varyings[IR_SCALARS_LOCATION][IR_PRIMITIVE_ID_WORD % 4]);
+            raster_link_primitive_ids(linkage, shader);
         return true;
     case IR_OP_STORE_BUILTIN:
         shader->builtin_outputs |= 1u << instr->imm[0];

@@ -2,6 +2,7 @@
  * descriptors that the shaders of a program share. */
 #pragma once
 
+#include "base/observe/protocol.h"
 #include "ir/shader/interface.h"
 #include "raster/kernel/resources.h"
 #include "raster/resource/limits.h"
@@ -39,6 +40,15 @@ static inline unsigned raster_tessellated_size(const raster_tessellation *modes)
     return modes->makes_points ? 1 : modes->domain == IR_DOMAIN_ISOLINES ? 2 : 3;
 }
 
+/* What the `observe` ops of a shader mean. */
+typedef struct raster_observed_shader {
+    uint64_t id; /* in the log */
+    observe_sites sites;
+    observe_counter *counters; /* mapped from their file */
+    uint32_t counter_count;
+    bool prints;
+} raster_observed_shader;
+
 typedef struct raster_shader {
     const ir_module *module;  /* NULL for a stage that the program lacks */
     uint64_t inputs, outputs; /* a bit for each location */
@@ -56,6 +66,7 @@ typedef struct raster_shader {
 
     uint32_t site_count; /* the number of places that the sanitizer checks, or 0 without the sanitizer */
     const struct raster_site_tallies *tallies;
+    const raster_observed_shader *observed; /* NULL unless it has observations */
 } raster_shader;
 
 typedef struct raster_linkage {
@@ -84,6 +95,9 @@ bool raster_check_compute_shader(const ir_module *module, tw_error *error);
 bool raster_link_shader(raster_linkage *linkage, raster_shader *shader, const ir_module *module,
                         tw_error *error);
 
+/* Makes the front end give each primitive's ID to the rasterizer, as if the fragment shader read it. */
+void raster_link_primitive_ids(raster_linkage *linkage, raster_shader *fragment);
+
 /* Decides how the linked shaders pass vertices on. `shaders` is indexed by stage. */
 void raster_link_stages(raster_linkage *linkage, raster_shader shaders[IR_STAGE_COUNT]);
 
@@ -96,6 +110,11 @@ raster_word_range raster_io_range(const ir_instr *access);
 static inline bool raster_writes_builtin(const raster_shader *shader, ir_builtin builtin)
 {
     return shader->builtin_outputs >> builtin & 1;
+}
+
+static inline bool raster_prints(const raster_shader *shader)
+{
+    return shader->observed && shader->observed->prints;
 }
 
 /* The bytes of varyings in a vertex, rounded up to whole vectors of four floats. */

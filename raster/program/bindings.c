@@ -17,5 +17,6 @@ bool raster_bind(arena *a, const raster_program *program, const raster_descripto
     uniforms->push_constants = push_size ? memcpy(arrays + count, push_constants, push_size) : NULL;
     uniforms->run_sampler_function = raster_run_sampler_function;
     uniforms->sampler_functions = program->sampler_functions;
+    uniforms->observing.observer = program->observer;
     return true;
 }

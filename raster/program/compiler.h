@@ -2,11 +2,13 @@
 #pragma once
 
 #include "raster/check/check.h"
+#include "raster/observe/observer.h"
 #include "raster/program/sampler_functions.h"
 
 typedef struct raster_compiler {
     ir_profile profile;  /* the GPU to emulate */
     raster_check *check; /* the sanitizer, or NULL when it is off */
+    raster_observer *observer;
     jit *jit;
     raster_sampler_functions *sampler_functions;
 } raster_compiler;

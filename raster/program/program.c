@@ -32,6 +32,9 @@ typedef struct new_shader {
     const raster_compiler *compiler;
     raster_program *program;
     check_context *check; /* NULL to add none of the sanitizer's checks */
+    uint32_t wanted;      /* the kinds of observation to add */
+    bool is_traced;       /* it is to get a traced copy */
+    ir_observations observations;
     unsigned width;       /* of its waves, once it is linked */
 } new_shader;
 
@@ -42,22 +45,30 @@ static bool may_widen(const raster_shader *shader)
            !shader->writes_buffers;
 }
 
+static bool is_traced_copy(const new_shader *shader)
+{
+    return shader->wanted >> OBSERVE_ASSIGN & 1;
+}
+
 static bool keep_module(arena *a, arena *scratch, void *context, tw_error *error)
 {
     new_shader *shader = context;
     raster_program *program = shader->program;
     ir_stage stage = shader->module->info.stage;
-    raster_shader *linked = &program->shaders[stage];
+    raster_shader *linked = is_traced_copy(shader) ? &program->traced_shader : &program->shaders[stage];
     if (stage == IR_STAGE_KERNEL)
         return error_set(error, "the module is a plain kernel, not a shader");
+    raster_observer_release(linked);
     if (!raster_link_shader(&program->linkage, linked, ir_clone_module(a, scratch, shader->module), error))
         return false;
+    if (shader->observations.sites.count && !raster_observer_adopt(program->observer, linked, &shader->observations, shader->source, error))
+        return false;
+    /* Waves of a fixed size, without padding, make prints and counts the same on every CPU. */
+    linked->observes_wave |= shader->wanted & ~OBSERVE_STEPS && linked->observed;
     shader->width = raster_choose_width(linked, jit_register_lanes(shader->compiler->jit));
-    program->kernels[stage] = (raster_variants){.build = raster_kernel_builders[stage],
-                                                .shader = linked,
-                                                .linkage = &program->linkage,
-                                                .width = shader->width,
-                                                .may_widen = may_widen(linked)};
+    *(is_traced_copy(shader) ? &program->traced_kernels : &program->kernels[stage]) =
+        (raster_variants){.build = raster_kernel_builders[stage], .shader = linked, .linkage = &program->linkage,
+                          .width = shader->width, .may_widen = may_widen(linked)};
     return !shader->check ||
            raster_check_adopt(shader->compiler->check, linked, shader->check, shader->source, error);
 }
@@ -87,12 +98,55 @@ static bool add_shader(arena *a, arena *scratch, void *context, tw_error *error)
     new_shader *shader = context;
     if (shader->is_linking_only)
         return ir_try(&shader->program->arena, keep_module, shader, error);
+    ir_spirv_source source = shader->source ? *shader->source : (ir_spirv_source){0};
+    shader->observations = (ir_observations){.wanted = shader->wanted};
+    if (shader->wanted || shader->check)
+        raster_observer_save_shader(shader->compiler->observer, a, &source);
     shader->module =
         shader->module
             ? raster_optimize_module(shader->compiler, ir_clone_module(a, scratch, shader->module), error)
-            : raster_optimize_spirv(a, scratch, shader->compiler, shader->source, shader->check, error);
+            : raster_optimize_spirv(a, scratch, shader->compiler, &source, shader->check, &shader->observations, error);
     return shader->module && ir_try(&shader->program->arena, keep_module, shader, error) &&
            check_limits(a, scratch, shader, error);
+}
+
+static bool try_shader(new_shader shader, tw_error *error)
+{
+    arena a = {0};
+    bool ok = ir_try(&a, add_shader, &shader, error);
+    arena_free(&a);
+    return ok;
+}
+
+/* Observations can take a shader past a size limit. It then goes without them, and the user is told. */
+static bool add_observed(const new_shader *shader, tw_error *error)
+{
+    if (try_shader(*shader, error))
+        return true;
+    new_shader plain = *shader;
+    tw_error cause = *error;
+    plain.wanted = 0;
+    if (!shader->wanted || !try_shader(plain, error))
+        return false;
+    error_prepend(&cause, "a shader is not observed, and prints nothing, because with the instrumentation: ");
+    raster_observer_note(shader->compiler->observer, cause.text);
+    return true;
+}
+
+/* If the traced copy is too large even without the search for NaNs, a trace has the shader's events but no steps. */
+static void add_traced(const new_shader *shader)
+{
+    raster_program *program = shader->program;
+    new_shader traced = {shader->source, .compiler = shader->compiler, .program = program, .wanted = shader->wanted | OBSERVE_STEPS};
+    tw_error cause;
+    if (try_shader(traced, &cause))
+        return;
+    traced.wanted &= ~(1u << OBSERVE_NAN);
+    if (try_shader(traced, &cause))
+        return;
+    program->traced_kernels = program->kernels[shader->source->stage];
+    error_prepend(&cause, "a shader's steps are not traced, because with the instrumentation: ");
+    raster_observer_note(program->observer, cause.text);
 }
 
 static raster_program *create(const raster_compiler *compiler, new_shader *shaders, size_t count,
@@ -104,19 +158,21 @@ static raster_program *create(const raster_compiler *compiler, new_shader *shade
         return NULL;
     }
     program->sampler_functions = compiler->sampler_functions;
+    program->observer = compiler->observer;
     raster_linkage_init(&program->linkage);
     for (new_shader *shader = shaders; shader < shaders + count; shader++) {
         shader->compiler = compiler;
         shader->program = program;
         shader->check = check;
-        arena a = {0};
-        bool ok = ir_try(&a, add_shader, shader, error);
-        arena_free(&a);
-        if (!ok) {
+        if (!add_observed(shader, error)) {
             raster_program_destroy(program);
             return NULL;
         }
+        if (shader->is_traced)
+            add_traced(shader);
     }
+    if (raster_observer_request(compiler->observer)->traces_pixel)
+        raster_link_primitive_ids(&program->linkage, &program->shaders[IR_STAGE_FRAGMENT]);
     raster_link_stages(&program->linkage, program->shaders);
     program->projection_kernels = (raster_variants){.build = raster_build_projection_kernel,
                                                     .linkage = &program->linkage,
@@ -153,13 +209,17 @@ static raster_program *create_from_spirv(const raster_compiler *compiler,
                                          const raster_shader_code *const *shaders, check_context *check,
                                          tw_error *error)
 {
+    const observe_request *request = raster_observer_request(compiler->observer);
     new_shader list[IR_STAGE_COUNT];
     size_t count = 0;
     for (size_t stage = 0; stage < IR_STAGE_COUNT; stage++) {
         if (!shaders[stage])
             continue;
-        const ir_module *optimized = check ? NULL : shaders[stage]->optimized;
-        list[count++] = (new_shader){&shaders[stage]->source, optimized, .is_linking_only = optimized};
+        const ir_spirv_source *source = &shaders[stage]->source;
+        uint32_t wanted = raster_observer_wanted(compiler->observer, source);
+        const ir_module *optimized = check || wanted ? NULL : shaders[stage]->optimized;
+        bool is_traced = stage == IR_STAGE_FRAGMENT ? request->traces_pixel : stage == IR_STAGE_COMPUTE && request->traces_invocation;
+        list[count++] = (new_shader){source, optimized, .is_linking_only = optimized, .wanted = wanted, .is_traced = is_traced};
     }
     return create(compiler, list, count, check, error);
 }
@@ -194,8 +254,12 @@ void raster_program_destroy(raster_program *program)
 {
     if (!program)
         return;
-    for (size_t stage = 0; stage < IR_STAGE_COUNT; stage++)
+    for (size_t stage = 0; stage < IR_STAGE_COUNT; stage++) {
         raster_variants_free(&program->kernels[stage]);
+        raster_observer_release(&program->shaders[stage]);
+    }
+    raster_variants_free(&program->traced_kernels);
+    raster_observer_release(&program->traced_shader);
     raster_variants_free(&program->projection_kernels);
     arena_free(&program->arena);
     free(program);

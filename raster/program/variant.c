@@ -17,6 +17,7 @@ static raster_kernel *get_kernel(raster_variants *variants, const raster_key *ke
         return NULL;
     *kernel = (raster_kernel){
         .source = {variants->shader, variants->linkage, memcpy(kept, key, size), variants->width},
+        .is_observed = key->is_traced || (variants->shader && variants->shader->observed),
         .variants = variants,
         .next = variants->kernels,
     };

@@ -6,11 +6,13 @@
 #include "base/hash.h"
 #include "jit/kernel.h"
 #include "raster/check/check.h"
+#include "raster/observe/observer.h"
 
 typedef struct raster_kernel {
     jit_kernel *code; /* NULL until it is prepared, and again once it is evicted */
     const watchdog_alarm *alarm;
     uint32_t memory_size; /* of a compute kernel, for one workgroup */
+    bool is_observed;     /* it is traced, or its shader has observations */
     raster_kernel_source source;
     struct raster_variants *variants;
     struct raster_kernel *next;
@@ -62,7 +64,9 @@ static inline bool raster_run_kernel(const raster_kernel *kernel, const void *pa
 {
     if (watchdog_says_stop(kernel->alarm))
         return false;
-    if (kernel->source.shader && kernel->source.shader->site_count)
+    if (kernel->is_observed)
+        raster_run_observed_kernel(kernel->code, &kernel->source, params);
+    else if (kernel->source.shader && kernel->source.shader->site_count)
         raster_run_checked_kernel(kernel->code, kernel->source.shader, params);
     else
         jit_kernel_run(kernel->code, params);

@@ -15,6 +15,7 @@
 #include "raster/tile/blocks.h"
 #include "raster/tile/hidden_surfaces.h"
 #include "raster/tile/stipple.h"
+#include "raster/tile/trace.h"
 
 static void run_kernel(raster_quad_buffer *buffer, raster_span *span, const raster_kernel *kernel)
 {
@@ -276,6 +277,8 @@ static void add_triangle(raster_quad_buffer *buffer, const raster_chunk *chunk, 
     if (count && chunk->draw->stipple.factor)
         count = raster_stipple_quads(chunk->draw, buffer->triangles[buffer->triangle_count].line,
                                      &buffer->scissor, &buffer->quads[buffer->quad_count], count);
+    if (chunk->draw->is_traced)
+        raster_trace_triangle(buffer, chunk->draw, count);
     buffer->quad_count += count;
     buffer->triangle_count += count || blocks;
     if (blocks)
@@ -308,13 +311,33 @@ static const uint16_t *add_to_group(raster_quad_buffer *buffer, const raster_chu
     return next;
 }
 
+static void add_one_by_one(raster_quad_buffer *buffer, const raster_chunk *chunk, const raster_bin_entry *entry)
+{
+    for (uint32_t i = 0; i < entry->count; i++) {
+        raster_primitive primitive = chunk->primitives[entry->primitives[i]];
+        if (primitive.clipped == RASTER_SMALL_TRIANGLE)
+            primitive.clipped = RASTER_LARGE_TRIANGLE;
+        add_triangle(buffer, chunk, primitive);
+    }
+}
+
 void raster_quad_buffer_add(raster_quad_buffer *buffer, const raster_chunk *chunk,
                             const raster_bin_entry *entry)
 {
     int32_t x = (int32_t)buffer->params.tile_x, y = (int32_t)buffer->params.tile_y;
     raster_box tile = {x, y, x + RASTER_TILE_SIZE - 1, y + RASTER_TILE_SIZE - 1};
+    raster_chunk traced;
+    if (chunk->draw->traced && raster_is_traced_tile(chunk->draw, x, y)) {
+        traced = *chunk;
+        traced.draw = chunk->draw->traced;
+        chunk = &traced;
+    }
     begin_span(buffer, chunk->draw);
     buffer->scissor = (raster_tile_scissor){x, y, raster_box_intersect(tile, chunk->draw->bounds)};
+    if (chunk->draw->is_traced) {
+        add_one_by_one(buffer, chunk, entry);
+        return;
+    }
     for (const uint16_t *next = entry->primitives, *end = next + entry->count; next < end;) {
         if (chunk->primitives[*next].clipped == RASTER_SMALL_TRIANGLE)
             next = add_to_group(buffer, chunk, next, end);

@@ -64,6 +64,8 @@ static void test_depth(const raster_pixels *p, const raster_depth_key *key, ir_i
         z = raster_lesser(b, z, raster_uniform(b, IR_F32, depth_range[1]));
     }
     z = quantize(b, key, z);
+    result->tested_depth = z;
+    result->stored_depth = stored;
     result->passes = ir_and(b, raster_compare(b, key->compare, z, stored), result->is_in_bounds);
     result->depth =
         z->type == IR_F32 ? ir_bitcast(b, IR_I32, z) : ir_uconvert(b, raster_texel_type(format), z);
@@ -128,7 +130,8 @@ static void test_stencil(const raster_pixels *p, const raster_depth_key *key, ir
     ir_instr *change = ir_xor(b, ir_select(b, is_front, new_values[0], new_values[1]), stored);
     change = ir_and(b, change, face_uniform(p, offsetof(raster_stencil_face, write_mask)));
     result->stencil = ir_uconvert(b, IR_I8, ir_xor(b, stored, change));
-    result->passes = ir_and(b, result->passes, ir_select(b, is_front, passes[0], passes[1]));
+    result->passes_stencil = ir_select(b, is_front, passes[0], passes[1]);
+    result->passes = ir_and(b, result->passes, result->passes_stencil);
 }
 
 raster_test_result raster_test_sample(const raster_pixels *p, const raster_depth_key *key, ir_instr *z,

@@ -12,28 +12,31 @@
 #include "raster/kernel/stage/builder.h"
 
 /* Tests each sample of one quad, and returns the coverage that passes. */
-static ir_instr *test_quad(const raster_pixels *p, const raster_depth_key *key, ir_instr *count)
+static ir_instr *test_quad(const raster_pixels *p, const raster_key *whole_key, ir_instr *count)
 {
+    const raster_depth_key *key = &whole_key->depth;
     ir_builder *b = p->b;
     ir_instr *coverage = ir_i32(b, 0);
     for (unsigned s = 0; s < p->sample_count; s++) {
         raster_pixels sample = raster_pick_sample(p, ir_i32(b, s));
         raster_test_result result = raster_test_sample(&sample, key, NULL, NULL);
-        ir_instr *passes =
-            raster_apply_test_result(&sample, key, &result, raster_has_sample(p, p->coverage, s), count);
+        ir_instr *is_covered = raster_has_sample(p, p->coverage, s);
+        if (whole_key->is_traced)
+            raster_tap_test(&sample, &result, is_covered);
+        ir_instr *passes = raster_apply_test_result(&sample, key, &result, is_covered, count);
         ir_instr *lanes = ir_uconvert(b, IR_I32, ir_emit(b, IR_OP_BALLOT, IR_I64, passes));
         coverage = ir_or(b, ir_shl(b, lanes, ir_i32(b, RASTER_QUAD_PIXELS * s)), coverage);
     }
     return coverage;
 }
 
-static void test_quads(ir_builder *b, const raster_depth_key *key, ir_instr *passed)
+static void test_quads(ir_builder *b, const raster_key *key, ir_instr *passed)
 {
     ir_instr *quads = raster_fragment_param(b, IR_I64, quads), *kept = ir_variable(b, ir_i32(b, 0));
     ir_instr *i = raster_begin_counted_loop(b);
-    const ir_type type = raster_quad_type(1u << key->samples_log2);
+    const ir_type type = raster_quad_type(1u << key->depth.samples_log2);
     ir_instr *quad = ir_load(b, type, quads, raster_mul_imm(b, i, ir_type_size(type)), 0, 0);
-    raster_pixels p = raster_locate_pixels(b, quad, 1u << key->samples_log2);
+    raster_pixels p = raster_locate_pixels(b, quad, 1u << key->depth.samples_log2);
     ir_instr *coverage = test_quad(&p, key, passed), *words[IR_MAX_COMPONENTS];
     for (unsigned word = 0; word < ir_type_count(type); word += 2) {
         ir_instr *bits = ir_ushr(b, coverage, ir_i32(b, word / 2 * RASTER_RECORD_BITS));
@@ -97,7 +100,10 @@ ir_module *raster_build_early_z_kernel(arena *a, arena *scratch, const raster_ke
                                          takes_blocks ? "depth_blocks" : "depth");
     ir_builder builder = ir_builder_at_end(fn), *b = &builder;
     ir_instr *passed = ir_variable(b, ir_i32(b, 0));
-    (takes_blocks ? test_blocks : test_quads)(b, key, passed);
+    if (takes_blocks)
+        test_blocks(b, key, passed);
+    else
+        test_quads(b, source->key, passed);
     raster_add_samples_passed(b, key, passed);
     ir_break(b, fn->root);
     return fn->module;

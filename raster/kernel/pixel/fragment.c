@@ -184,6 +184,8 @@ static ir_instr *find_samples(const raster_kernel_source *source, fragment_stage
         if (tests_before_shader(source)) {
             stage->test_results[s] =
                 raster_test_sample(&stage->samples[s], &source->key->fragment.depth, NULL, NULL);
+            if (source->key->is_traced && raster_has_tests(&source->key->fragment.depth))
+                raster_tap_test(&stage->samples[s], &stage->test_results[s], stage->masks[s]);
             stage->masks[s] = ir_and(b, stage->masks[s], stage->test_results[s].passes);
         }
         is_covered = ir_or(b, is_covered, stage->masks[s]);
@@ -192,10 +194,11 @@ static ir_instr *find_samples(const raster_kernel_source *source, fragment_stage
 }
 
 /* Late-Z: removes from the masks the samples that the shader drops or that fail a test, and writes depth and
- * stencil. */
-static void finish_tests(raster_builder *builder, fragment_stage *stage)
+ * stencil. Returns the lanes in which the shader has kept some sample. */
+static ir_instr *finish_tests(raster_builder *builder, fragment_stage *stage)
 {
     ir_builder *b = &builder->b;
+    ir_instr *keeps_any = ir_bool(b, false);
     const raster_depth_key *key = &builder->source->key->fragment.depth;
     ir_instr *z = builtin_output(builder, IR_BUILTIN_FRAG_DEPTH, IR_F32);
     ir_instr *reference = builtin_output(builder, IR_BUILTIN_FRAG_STENCIL, IR_I32);
@@ -205,9 +208,25 @@ static void finish_tests(raster_builder *builder, fragment_stage *stage)
         raster_test_result result = tests_before_shader(builder->source)
                                         ? stage->test_results[s]
                                         : raster_test_sample(p, key, z, reference);
-        stage->masks[s] =
-            raster_apply_test_result(p, key, &result, ir_and(b, stage->masks[s], kept), stage->passed);
+        kept = ir_and(b, stage->masks[s], kept);
+        if (builder->source->key->is_traced) {
+            keeps_any = ir_or(b, keeps_any, kept);
+            if (!tests_before_shader(builder->source) && raster_has_tests(key))
+                raster_tap_test(p, &result, kept);
+        }
+        stage->masks[s] = raster_apply_test_result(p, key, &result, kept, stage->passed);
     }
+    return keeps_any;
+}
+
+/* Tells a trace which samples the traced pixel has left. `first` may be NULL. */
+static void tap_samples(raster_builder *builder, const fragment_stage *stage, uint32_t site, ir_instr *is_covered, ir_instr *first)
+{
+    if (!builder->source->key->is_traced)
+        return;
+    ir_builder *b = &builder->b;
+    ir_instr *values[] = {first, raster_pack_masks(b, stage->masks, stage->inputs.pixels.sample_count, stage->inputs.sample)};
+    raster_build_report(b, ir_and(b, builder->traced.is_traced, is_covered), site, builder->traced.event, 1 + (first != NULL), values + !first);
 }
 
 static void shade_wave(raster_builder *builder, fragment_stage *stage, ir_instr *exists)
@@ -217,12 +236,16 @@ static void shade_wave(raster_builder *builder, fragment_stage *stage, ir_instr 
     ir_instr *wave = ir_begin_scope(b), *is_covered = find_samples(builder->source, stage, exists);
     if (key->shades_samples || (raster_has_tests(&key->depth) && tests_before_shader(builder->source)))
         ir_break_if(b, ir_not(b, raster_any(b, is_covered)), wave);
+    if (builder->source->key->is_traced)
+        builder->traced = raster_find_traced_lanes(&stage->inputs.pixels);
+    tap_samples(builder, stage, RASTER_TAP_SHADE, is_covered, NULL);
     run_shader(builder, stage, is_covered);
-    finish_tests(builder, stage);
+    ir_instr *is_kept_by_shader = finish_tests(builder, stage);
     for (unsigned i = 0; i < RASTER_MAX_COLOR_TARGETS; i++) {
         if (key->targets[i].format)
             write_target(builder, stage, i);
     }
+    tap_samples(builder, stage, RASTER_TAP_WRITE, is_covered, is_kept_by_shader);
     ir_end(b, wave);
 }
 

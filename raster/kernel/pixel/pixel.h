@@ -7,8 +7,7 @@
  */
 #pragma once
 
-#include "raster/kernel/idioms.h"
-#include "raster/kernel/kernel.h"
+#include "raster/kernel/observe.h"
 
 #define raster_fragment_param(b, type, field) raster_param(b, type, raster_fragment_params, field)
 
@@ -70,6 +69,8 @@ void raster_store_pixels(const raster_pixels *p, ir_instr *buffer, ir_instr *tex
 typedef struct raster_test_result {
     ir_instr *is_in_bounds, *passes;
     ir_instr *depth, *stencil; /* the texels to write */
+    /* For a trace. The depths are as they are compared, and are NULL without a depth buffer. */
+    ir_instr *passes_stencil, *tested_depth, *stored_depth;
 } raster_test_result;
 
 /* Runs the tests, and writes nothing. `z` and `reference` are the depth and the stencil reference that the
@@ -82,6 +83,14 @@ ir_instr *raster_apply_test_result(const raster_pixels *p, const raster_depth_ke
                                    const raster_test_result *result, ir_instr *mask, ir_instr *count);
 /* At the end of a kernel, adds every lane's `count` to the occlusion query's total. */
 void raster_add_samples_passed(ir_builder *b, const raster_depth_key *key, ir_instr *count);
+
+/* trace.c: for a traced kernel. */
+
+raster_traced_lanes raster_find_traced_lanes(const raster_pixels *p);
+/* Reports the tests of the traced pixel, if `mask` has it. */
+void raster_tap_test(const raster_pixels *p, const raster_test_result *result, ir_instr *mask);
+/* A bit for each of `masks`, at the place of its sample. `first` is the number of the first, or NULL for 0. */
+ir_instr *raster_pack_masks(ir_builder *b, ir_instr *const *masks, unsigned count, ir_instr *first);
 
 /* The shader's output for one colour target. `second` is for dual-source blending. */
 typedef struct raster_blend_sources {

@@ -134,6 +134,9 @@ static bool replace_op(raster_builder *builder, ir_instr *instr, raster_stage_op
     case IR_OP_REPORT:
         store_report(builder, instr);
         return true;
+    case IR_OP_OBSERVE:
+        raster_build_observation(&builder->b, builder->source, instr, raster_builder_may_write(builder), builder->traced);
+        return true;
     case IR_OP_STORE:
     case IR_OP_ATOMIC:
         if (builder->is_helper)

@@ -6,8 +6,7 @@
  */
 #pragma once
 
-#include "raster/kernel/idioms.h"
-#include "raster/kernel/kernel.h"
+#include "raster/kernel/observe.h"
 
 typedef struct raster_builder {
     ir_builder b;
@@ -18,6 +17,7 @@ typedef struct raster_builder {
     ir_instr *is_helper;            /* a variable that is true in helper lanes; NULL in other stages */
     ir_instr *pixel[2];             /* a fragment's x and y in its tile */
     ir_instr *records, *invocation; /* the sanitizer's records, and the lane's index among them */
+    raster_traced_lanes traced;     /* set only in a traced fragment kernel */
 
     /* The variables that hold the shader's outputs, as i32 bits. NULL for an output that it never writes.
      * The built-ins of a vertex have locations, and only a fragment's are in `builtin_outputs`. */

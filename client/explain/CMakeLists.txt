@@ -1,0 +1,1 @@
+tilewave_library(explain tw_measure)
