@@ -14,12 +14,16 @@ static const option test_options[] = {
      "write the goldens that are missing or do not pass"},
     {"prune", 0, NULL, option_read_flag, offsetof(golden_test_settings, prune),
      "delete the goldens whose scenes are gone"},
+    {"programs", 0, NULL, option_read_flag, offsetof(golden_test_settings, runs_programs),
+     "run the commands of the .program.json files; only for a folder that you trust"},
+    {"accept", 0, "DIR", option_read_text, offsetof(golden_test_settings, accepted),
+     "make goldens of the pictures that a failed run's --report DIR has saved"},
     {"filter", 0, "PATTERN", option_read_list, offsetof(golden_test_settings, filters),
      "only names that hold or match it; may be repeated"},
     {"shard", 0, "I/N", read_shard, offsetof(golden_test_settings, selection),
      "only the Ith of N equal parts, counting from 1"},
     {"list", 0, NULL, option_read_flag, offsetof(golden_test_settings, list),
-     "print the scenes' names, and render nothing"},
+     "print the tests' names, and render nothing"},
     {0},
 };
 
@@ -45,9 +49,12 @@ int cmd_test(int argc, char **argv)
         .max_operands = 1};
     if (!options_parse(&line, argc, argv))
         return line.status;
-    const char *other = settings.list ? options_find_other(&line, "list filter shard") : NULL;
+    const char *other = settings.list ? options_find_other(&line, "list filter shard programs") : NULL;
     if (other)
         return options_usage_error(&line, "--%s has no effect with --list", other);
+    other = settings.accepted ? options_find_other(&line, "accept filter json bit-depth") : NULL;
+    if (other)
+        return options_usage_error(&line, "--%s has no effect with --accept", other);
     settings.operand = line.operands[0];
     return golden_test(&settings);
 }

@@ -9,11 +9,13 @@ int cmd_view(int argc, char **argv)
     command_line line = {
         .usage = "SCENE [OPTION]...",
         .about = "Plays a shader or a model in a window, and reloads it when one of its files is saved.\n"
-                 "The title shows the frame rate.\n\n"
-                 "  drag    orbit, or move iMouse     space   pause\n"
-                 "  wheel   zoom                      R       back to the start\n"
-                 "  Q, Esc  quit\n\n"
-                 "Where the scene reads the keyboard, hold Ctrl for space, R and Q.",
+                 "The title shows the frame rate, and the pixel under the pointer.\n\n"
+                 "  click       trace that pixel         space         pause\n"
+                 "  drag        orbit, or move iMouse    left, right   half a second back or on\n"
+                 "  right drag  pan                      , .           one frame back or on\n"
+                 "  wheel       zoom                     R             back to the start\n"
+                 "  S           save a screenshot        Q, Esc        quit\n\n"
+                 "Hold Ctrl for the keys if the scene reads the keyboard, and for a trace if it has feedback.",
         .examples = "  tilewave view waves.frag --size 640x360\n",
         .groups = {RENDER_OPTION_GROUPS(&options)},
         .operand = "SCENE",
@@ -24,7 +26,7 @@ int cmd_view(int argc, char **argv)
 
     tw_error error;
     device *d = device_open_sole(options.device, &options.driver, &error);
-    bool ok = d && viewer_run(d, line.operands[0], &options.player, &error);
+    bool ok = d && viewer_run(d, line.operands[0], &options, &error);
     device_close(d);
     return ok ? STATUS_DONE : process_fail(&error);
 }

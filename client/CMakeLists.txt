@@ -6,7 +6,7 @@ add_subdirectory(textures)
 find_library(LIBDRACO NAMES libdraco.a draco REQUIRED)
 file(GLOB_RECURSE readers CONFIGURE_DEPENDS scene/*.c load/*.c load/*.cpp)
 add_library(tw_scene STATIC ${readers})
-target_link_libraries(tw_scene PUBLIC tw_glsl tw_shaders tw_textures tw_picture tw_json ${LIBDRACO})
+target_link_libraries(tw_scene PUBLIC tw_glsl tw_shaders tw_textures tw_picture tw_json tw_profile ${LIBDRACO})
 
 # Only the headers of assimp and meshoptimizer are needed here. The libraries are loaded at run time, where they are
 # installed.

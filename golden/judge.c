@@ -45,10 +45,22 @@ static bool measure(arena *a, golden_verdict *v, const golden_tolerance *toleran
     return error_set(&v->message, "%s: not enough memory to compare it", expected_name);
 }
 
+static bool have_same_alpha(const picture *expected, const picture *actual)
+{
+    for (size_t i = 0; i < picture_pixel_count(expected); i++) {
+        if (picture_wide_value(expected, i, 3) != picture_wide_value(actual, i, 3))
+            return false;
+    }
+    return true;
+}
+
 static bool is_allowed(const golden_verdict *v, const picture *masked, const golden_tolerance *tolerance)
 {
-    return !v->metrics.differing_pixels ||
-           picture_count_beyond(&v->expected, masked, tolerance->levels) <= tolerance->pixels;
+    if (!v->metrics.differing_pixels)
+        return true;
+    if (tolerance->flip > 0 && v->metrics.flip_mean > tolerance->flip)
+        return false;
+    return tolerance->has_flip_alone ? have_same_alpha(&v->expected, masked) : picture_count_beyond(&v->expected, masked, tolerance->levels) <= tolerance->pixels;
 }
 
 void golden_judge_pixels(arena *a, golden_verdict *v, const golden_tolerance *tolerance,
@@ -120,7 +132,7 @@ void golden_judge_orphan(golden_verdict *v, const char *path, bool prune)
 {
     if (!prune) {
         v->status = GOLDEN_FAILED;
-        error_format(&v->message, "this golden has no scene; --prune deletes it");
+        error_format(&v->message, "this golden has no scene or program that asks for it; --prune deletes it");
     } else if (unlink(path) == 0) {
         v->status = GOLDEN_PRUNED;
     } else {

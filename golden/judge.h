@@ -18,6 +18,8 @@ typedef enum golden_status {
 typedef struct golden_tolerance {
     unsigned levels; /* a pixel that differs by no more than this does not count */
     size_t pixels;   /* this many may differ by more */
+    double flip;     /* if it is not 0, the mean FLIP error may be no larger */
+    bool has_flip_alone; /* then any pixel may differ, but not in alpha, which FLIP cannot see */
     const golden_region *ignored;
     size_t ignored_count;
 } golden_tolerance;
@@ -49,5 +51,5 @@ void golden_judge_file(arena *a, golden_verdict *v, const golden_tolerance *tole
 /* After golden_judge_file, replaces a golden that did not pass by `actual`. */
 void golden_update_file(golden_verdict *v, const char *path);
 
-/* Fails a golden whose scene has gone, or with `prune` deletes it. */
+/* Fails a golden that no test has, or with `prune` deletes it. */
 void golden_judge_orphan(golden_verdict *v, const char *path, bool prune);

@@ -12,6 +12,12 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+void golden_sort_names(golden_names *names)
+{
+    if (names->count)
+        qsort(names->data, names->count, sizeof *names->data, compare_names);
+}
+
 static bool visit(arena *a, FTS *walk, FTSENT *entry, size_t root_length, golden_names *names,
                   tw_error *error)
 {
@@ -50,8 +56,7 @@ bool golden_list_files(arena *a, const char *folder, golden_names *names, tw_err
     for (FTSENT *entry = fts_read(walk); ok && entry; entry = fts_read(walk))
         ok = visit(a, walk, entry, strlen(folder), names, error);
     fts_close(walk);
-    if (names->count)
-        qsort(names->data, names->count, sizeof *names->data, compare_names);
+    golden_sort_names(names);
     return ok;
 }
 
@@ -81,16 +86,7 @@ bool golden_passes_filters(const char *name, const golden_names *filters)
     return !filters->count;
 }
 
-size_t golden_select(golden_names *names, const golden_selection *selection)
+bool golden_is_in_shard(const golden_selection *selection, size_t index)
 {
-    size_t passed = 0, kept = 0;
-    array_foreach (name, names) {
-        if (!golden_passes_filters(*name, &selection->filters))
-            continue;
-        if (!selection->shard_count || passed % selection->shard_count == selection->shard - 1)
-            names->data[kept++] = *name;
-        passed++;
-    }
-    names->count = kept;
-    return passed;
+    return !selection->shard_count || index % selection->shard_count == selection->shard - 1;
 }

@@ -16,6 +16,7 @@ typedef ARRAY(const char *) golden_names;
  * that start with a dot are left out. The strings live in the arena. */
 bool golden_list_files(arena *a, const char *folder, golden_names *names, tw_error *error);
 
+void golden_sort_names(golden_names *names);
 /* Whether a sorted list holds a name. */
 bool golden_has_name(const golden_names *names, const char *name);
 
@@ -29,6 +30,5 @@ typedef struct golden_selection {
 bool golden_parse_shard(const char *text, golden_selection *selection, tw_error *error);
 
 bool golden_passes_filters(const char *name, const golden_names *filters);
-/* Keeps the names that pass the filters, and deals those out to the shards in turn. Returns how many passed
- * the filters. */
-size_t golden_select(golden_names *names, const golden_selection *selection);
+/* Tests are dealt out to the shards in turn. Says whether the one at that index is this shard's. */
+bool golden_is_in_shard(const golden_selection *selection, size_t index);

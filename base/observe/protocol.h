@@ -18,7 +18,8 @@
 enum {
     OBSERVE_VERSION = 1,
     OBSERVE_MAX_WORDS = 28, /* of a site's values */
-    OBSERVE_MAX_TARGETS = 8
+    OBSERVE_MAX_TARGETS = 8,
+    OBSERVE_MAX_LISTED_FRAMES = 256
 };
 
 typedef struct observe_request {
@@ -28,6 +29,7 @@ typedef struct observe_request {
     uint32_t pass_size[2]; /* a pixel is traced only in passes of this size; zeros for any */
     uint64_t first_pass;   /* nothing is observed until so many render passes have ended */
     uint32_t first_frame, last_frame; /* nor outside these, counted in presents */
+    uint32_t listed_frames[OBSERVE_MAX_LISTED_FRAMES], listed_count; /* if it has any, only these are saved */
     uint32_t shown_line;              /* whose value is mapped; 0 for none */
     char shown_file[256], shown_name[128];
 } observe_request;
@@ -114,6 +116,7 @@ typedef struct observe_event {
     observe_outcome outcome;
     bool has_depth;
     double depth, stored_depth;
+    uint32_t samples; /* a bit for each that it covers, with MSAA; the colours are those of the first */
     uint32_t targets; /* a bit for each that has colours */
     double before[OBSERVE_MAX_TARGETS][4], after[OBSERVE_MAX_TARGETS][4];
     bool is_cut_short; /* it had too many steps */

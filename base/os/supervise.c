@@ -10,12 +10,26 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/os/clock.h"
+
+enum {
+    POLL_MICROSECONDS = 5000
+};
+
 /* What the program is to start with. */
 typedef struct inheritance {
     sigset_t mask;
     sighandler_t on_child_end;
     pid_t parent;
+    const supervise_limits *limits; /* or NULL */
 } inheritance;
+
+static bool set_apart(const supervise_limits *limits)
+{
+    int input = open("/dev/null", O_RDONLY | O_CLOEXEC), log = open(limits->log, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    return input >= 0 && log >= 0 && setsid() > 0 && dup2(input, STDIN_FILENO) >= 0 && dup2(log, STDOUT_FILENO) >= 0 && dup2(log, STDERR_FILENO) >= 0 &&
+           chdir(limits->folder) == 0;
+}
 
 /* On a failure it writes errno to `report`, which a successful exec closes. */
 static _Noreturn void become_program(char *const *words, const inheritance *inherited, int report)
@@ -25,7 +39,8 @@ static _Noreturn void become_program(char *const *words, const inheritance *inhe
         raise(SIGKILL);
     signal(SIGCHLD, inherited->on_child_end);
     sigprocmask(SIG_SETMASK, &inherited->mask, NULL);
-    execvp(words[0], words);
+    if (!inherited->limits || set_apart(inherited->limits))
+        execvp(words[0], words);
     _exit(write(report, &errno, sizeof errno) < 0);
 }
 
@@ -156,4 +171,35 @@ int supervise_pass_on(int status)
     prctl(PR_SET_DUMPABLE, 0); /* the core file is the program's */
     take_default_action(WTERMSIG(status));
     return 128 + WTERMSIG(status); /* a container's first process cannot kill itself */
+}
+
+/* It is left unreaped, so that no other process can get its group's id. */
+static bool has_ended(pid_t child)
+{
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
+}
+
+bool supervise_run_limited(char *const *words, const supervise_limits *limits, tw_error *error)
+{
+    inheritance inherited = {.on_child_end = SIG_DFL, .parent = getpid(), .limits = limits};
+    sigemptyset(&inherited.mask);
+    double end = clock_seconds() + limits->seconds;
+    pid_t child = start(words, &inherited);
+    if (child < 0)
+        return error_set(error, "%s: cannot run: %s", words[0], strerror(errno));
+    bool is_stopped = false, is_late = false;
+    while (!is_stopped && !is_late && !has_ended(child)) {
+        is_stopped = limits->last_file && access(limits->last_file, F_OK) == 0;
+        is_late = clock_seconds() > end;
+        usleep(POLL_MICROSECONDS);
+    }
+    int status = 0;
+    kill(-child, SIGKILL);
+    waitpid(child, &status, 0);
+    if (is_stopped || is_late)
+        return is_stopped || error_set(error, "%s passed its time limit of %g seconds", words[0], limits->seconds);
+    if (WIFSIGNALED(status))
+        return error_set(error, "%s crashed: %s", words[0], strsignal(WTERMSIG(status)));
+    return !WEXITSTATUS(status) || error_set(error, "%s failed with exit status %d", words[0], WEXITSTATUS(status));
 }

@@ -29,6 +29,7 @@ static const struct {
 
 typedef struct settings {
     const char *target; /* NULL if not given */
+    const char *device; /* likewise */
     string_list against;
     scene_options source;
     run_files files;
@@ -59,6 +60,8 @@ static bool read_target(const char *value, void *field, tw_error *error)
 static const option options[] = {
     {"target", 0, "NAME", read_target, offsetof(settings, target),
      "cpu (the default), interp, gfx1100 (simulated), or sm_90 and the like"},
+    {"device", 0, "DEVICE", option_read_text, offsetof(settings, device),
+     "run on a Vulkan device instead, such as gpu or lavapipe"},
     {"against", 0, "NAME", option_read_list, offsetof(settings, against),
      "run on this target too, and show the words that differ; may be repeated"},
     {"allow-outside", 0, NULL, option_read_flag, offsetof(settings, source.boundary.allows_outside),
@@ -113,6 +116,11 @@ static uint32_t word_at(const ir_buffer *buffer, size_t index)
     return word;
 }
 
+static const char *name_of(const run_job *job)
+{
+    return job->device ?: job->target;
+}
+
 /* Says whether all the buffers are the same. */
 static bool compare(FILE *out, const run_job *job, const run_job *other)
 {
@@ -123,14 +131,14 @@ static bool compare(FILE *out, const run_job *job, const run_job *other)
             uint32_t x = word_at(buffer, k), y = word_at(&other->dispatch.buffers[i], k);
             if (x != y && differing++ < SHOWN_DIFFERENCES)
                 fprintf(out, "binding %u, word %zu: %s has 0x%08x (%.9g), %s has 0x%08x (%.9g)\n",
-                        buffer->binding, k, job->target, x, float_from_bits(x), other->target, y,
+                        buffer->binding, k, name_of(job), x, float_from_bits(x), other->target, y,
                         float_from_bits(y));
         }
     }
     if (differing)
-        fprintf(out, "%s and %s differ in %zu of %zu words\n", job->target, other->target, differing, words);
+        fprintf(out, "%s and %s differ in %zu of %zu words\n", name_of(job), other->target, differing, words);
     else
-        fprintf(out, "%s and %s agree in all %zu words\n", job->target, other->target, words);
+        fprintf(out, "%s and %s agree in all %zu words\n", name_of(job), other->target, words);
     return !differing;
 }
 
@@ -142,7 +150,7 @@ static FILE *report_stream(const settings *s)
         if (strcmp(s->files.outputs.items[i].path, "-") == 0)
             return stderr;
     }
-    return stdout;
+    return s->files.printed.count ? stderr : stdout;
 }
 
 /* Counts from --target, through each --against. NULL past the last. */
@@ -181,7 +189,8 @@ static int run_settings(arena *a, overwrite_check *overwrites, const settings *s
                                               target_name(s, 0),
                                               &profile,
                                               &s->files,
-                                              .exact_math = s->gpu.exact_math}};
+                                              .device = s->device,
+ .exact_math = s->gpu.exact_math}};
     bool ok = device_declare_profile(overwrites, s->driver.profile, &error) &&
               configure(s, &profile, &error) &&
               ((find_target(jobs[0].target) == run_on_cpu && !s->against.count) ||
@@ -190,6 +199,7 @@ static int run_settings(arena *a, overwrite_check *overwrites, const settings *s
     for (size_t i = 1; ok && target_name(s, i); i++) {
         jobs[i] = jobs[0];
         jobs[i].target = target_name(s, i);
+        jobs[i].device = NULL;
         ok = copy_buffers(a, &jobs[i].dispatch, &error);
     }
     for (size_t i = 0; ok && target_name(s, i); i++)
@@ -207,7 +217,7 @@ static bool suits_ptx(const command_line *line, const settings *s)
 {
     const gpu_target *gpu = s->target ? gpu_find_target(s->target) : NULL;
     return (!s->target || (gpu && gpu->family == GPU_NVIDIA)) &&
-           !options_find_other(line, "groups buffer push out target");
+           !options_find_other(line, "groups buffer push out print target");
 }
 
 static bool check_targets(const settings *s, tw_error *error)
@@ -216,6 +226,10 @@ static bool check_targets(const settings *s, tw_error *error)
         if (!check_target(s->against.items[i], error))
             return error_wrap(error, "--against '%s': ", s->against.items[i]);
     }
+    if (s->device && (s->target || file_has_extension(s->files.shader, ".tir")))
+        return error_set(error, "--device takes the place of --target, and needs a shader that is not IR text");
+    if (s->device && *config_read().observe)
+        return error_set(error, "only Tilewave's cpu target can check or explain a shader; leave out --device");
     if (s->gpu.exact_math && !find_target_of_kind(s, run_on_gpu))
         return error_set(error, "--exact-math needs a GPU as a target");
     return !s->driver.threads || find_target_of_kind(s, run_on_cpu) ||
@@ -232,6 +246,7 @@ int compiler_run(int argc, char **argv)
                  "The exit status is 1 if a target of --against differs from the first.",
         .examples =
             "  tilewave run scan.comp --groups 16 --buffer 0=numbers.bin --out 0=sums.bin\n"
+            "  tilewave run scan.comp --groups 16 --buffer 0=numbers.bin --print 0=uint --device gpu\n"
             "  tilewave run blur.comp --groups 32,32 --push radius.bin --image 0=photo.png --out "
             "1=blurred.png\n"
             "  tilewave run scan.comp --groups 16 --buffer 0=numbers.bin --profile mali --against interp\n"

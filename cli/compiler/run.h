@@ -12,6 +12,7 @@ typedef struct run_job {
     const ir_profile *profile;
     const run_files *files; /* the CPU target reads and writes the images itself */
     ir_dispatch dispatch;   /* the target changes the buffers in place; each is aligned to 16 bytes */
+    const char *device;     /* a Vulkan device that takes the CPU target's place, or NULL */
     bool exact_math;        /* see gpu_options */
 } run_job;
 

@@ -5,6 +5,7 @@
 #include "base/os/file.h"
 #include "base/picture/picture.h"
 #include "cli/compiler/output.h"
+#include "cli/compiler/run_print.h"
 #include "jit/gpu/launch/cuda.h"
 
 static bool read_groups(const char *value, void *field, tw_error *error)
@@ -51,6 +52,13 @@ static bool read_file_name(const char *value, void *field, tw_error *error)
     return true;
 }
 
+static bool read_printed(const char *value, void *field, tw_error *error)
+{
+    const char *type = strchr(value, '=');
+    return type && run_print_knows(type + 1) ? read_file_name(value, field, error)
+                                             : error_set(error, "expected N=TYPE, where TYPE is float, int, uint, hex, half, double, or a vector such as vec4 or uvec2");
+}
+
 const option run_file_option_table[] = {
     {"groups", 0, "X[,Y,Z]", read_groups, offsetof(run_files, groups), "how many workgroups (default: 1)"},
     {"buffer", 0, "N=FILE", read_file_name, offsetof(run_files, buffers),
@@ -58,6 +66,7 @@ const option run_file_option_table[] = {
     {"push", 0, "FILE", option_read_text, offsetof(run_files, push), "the bytes of the push constants"},
     {"out", 0, "N=FILE", read_file_name, offsetof(run_files, outputs),
      "write that binding here afterwards; - is standard output"},
+    {"print", 0, "N=TYPE", read_printed, offsetof(run_files, printed), "print that buffer afterwards, as float, int, uint, hex, vec4 and so on"},
     {0},
 };
 
@@ -118,6 +127,10 @@ static bool check_outputs(const run_files *files, overwrite_check *overwrites, c
         if (!compiler_declare_output(overwrites, out->path, error))
             return false;
     }
+    for (size_t i = 0; i < files->printed.count; i++) {
+        if (!ir_find_buffer(dispatch, files->printed.items[i].binding))
+            return error_set(error, "--print: binding %u has no --buffer", files->printed.items[i].binding);
+    }
     return true;
 }
 
@@ -143,6 +156,10 @@ bool run_write_files(const run_files *files, const ir_dispatch *dispatch, tw_err
         if (buffer && !compiler_write_output(out->path, buffer->data, buffer->size, error))
             return false;
     }
+    for (size_t i = 0; i < files->printed.count; i++) {
+        const ir_buffer *buffer = ir_find_buffer(dispatch, files->printed.items[i].binding);
+        run_print(files->printed.items[i].path, buffer->data, buffer->size);
+    }
     return true;
 }
 
@@ -151,7 +168,7 @@ bool run_check_no_images(const run_files *files, tw_error *error)
     bool has_images = files->images.count;
     for (size_t i = 0; i < files->outputs.count; i++)
         has_images |= run_is_image(files, files->outputs.items[i].binding);
-    return !has_images || error_set(error, "%s: images need cpu as the only target", files->shader);
+    return !has_images || error_set(error, "%s: images need cpu or a device as the only target", files->shader);
 }
 
 int run_ptx(const run_files *files)

@@ -21,9 +21,10 @@ typedef struct run_files {
     uint32_t groups[3]; /* zeros for one */
     const char *push;
     run_file_list buffers, images, outputs;
+    run_file_list printed; /* each has a type in place of a path */
 } run_files;
 
-extern const option run_file_option_table[];  /* --groups, --buffer, --push and --out */
+extern const option run_file_option_table[];  /* --groups, --buffer, --push, --out and --print */
 extern const option run_image_option_table[]; /* --image */
 
 /* The list's file for the binding, or NULL. */
@@ -34,7 +35,7 @@ bool run_is_image(const run_files *files, uint32_t binding);
 /* Reads the buffers into the arena, and checks that each output can come of them and replaces no input. */
 bool run_read_files(arena *a, const run_files *files, overwrite_check *overwrites, ir_dispatch *dispatch,
                     tw_error *error);
-/* Writes the outputs that are buffers. */
+/* Writes the outputs that are buffers, and prints those of --print. */
 bool run_write_files(const run_files *files, const ir_dispatch *dispatch, tw_error *error);
 
 /* For any target but the CPU. */

@@ -15,7 +15,7 @@
 
 static const char variable[] = "TILEWAVE_OBSERVE";
 
-static const char *path_in(const observation *o, const char *name)
+const char *observation_path(const observation *o, const char *name)
 {
     return arena_printf(o->memory, "%s/%s", o->folder, name);
 }
@@ -29,7 +29,7 @@ bool observation_begin(arena *a, observe_request request, observation *o, tw_err
         return error_set(error, "%s: cannot create a folder: %s", file_temporary_folder(), strerror(errno));
     o->folder = folder;
     setenv(variable, folder, true);
-    return file_write(path_in(o, OBSERVE_REQUEST_FILE), &request, sizeof request, error) && file_write(path_in(o, OBSERVE_LOG_FILE), "", 0, error);
+    return file_write(observation_path(o, OBSERVE_REQUEST_FILE), &request, sizeof request, error) && file_write(observation_path(o, OBSERVE_LOG_FILE), "", 0, error);
 }
 
 glsl_strings observation_list_files(const observation *o, const char *pattern)
@@ -38,7 +38,7 @@ glsl_strings observation_list_files(const observation *o, const char *pattern)
     DIR *folder = opendir(o->folder);
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
         if (fnmatch(pattern, entry->d_name, 0) == 0)
-            array_push(o->memory, &paths, path_in(o, entry->d_name));
+            array_push(o->memory, &paths, observation_path(o, entry->d_name));
     }
     if (folder)
         closedir(folder);
@@ -97,7 +97,7 @@ static void read_event(observation *o, observe_reader *record, const hash_map *b
 static bool read_log(observation *o, tw_error *error)
 {
     size_t size;
-    const char *bytes = file_read(o->memory, path_in(o, OBSERVE_LOG_FILE), &size, error);
+    const char *bytes = file_read(o->memory, observation_path(o, OBSERVE_LOG_FILE), &size, error);
     bool ok = bytes;
     hash_map by_id = {0}, notes = {0};
     observe_record_kind kind;
@@ -147,10 +147,15 @@ void observation_end(observation *o)
     o->folder = NULL;
 }
 
+const char *observation_frame_path(const observation *o, uint32_t number)
+{
+    return observation_path(o, arena_printf(o->memory, OBSERVE_FRAME_FILE, number));
+}
+
 bool observation_read_frame(const observation *o, arena *a, uint32_t number, picture *frame)
 {
     size_t size, header = 2 * sizeof(uint32_t);
-    char *data = file_read(a, path_in(o, arena_printf(o->memory, OBSERVE_FRAME_FILE, number)), &size, &(tw_error){0});
+    char *data = file_read(a, observation_frame_path(o, number), &size, &(tw_error){0});
     if (!data || size < header)
         return false;
     *frame = (picture){((uint32_t *)data)[0], ((uint32_t *)data)[1], .pixels = (uint8_t *)data + header};

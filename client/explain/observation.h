@@ -53,6 +53,8 @@ bool observation_collect(observation *o, tw_error *error);
 /* Deletes the temporary files, except for the disassemblies that have been written. */
 void observation_end(observation *o);
 
+const char *observation_path(const observation *o, const char *name);
+const char *observation_frame_path(const observation *o, uint32_t number);
 /* A frame that the program has presented, in `a`. False if there is none of that number. */
 bool observation_read_frame(const observation *o, arena *a, uint32_t number, picture *frame);
 /* The paths of the folder's files that match a pattern. */

@@ -74,6 +74,8 @@ static const char *describe_side(const trace *t, const parting *p, int side)
 {
     arena *a = t->observation->memory;
     const trace_step *step = p->steps[side];
+    if (step && !step->site->line)
+        return trace_describe_step(a, step, EXACT_DIGITS);
     if (step)
         return arena_printf(a, "line %u: %s", step->site->line, trace_describe_step(a, step, EXACT_DIGITS));
     if (p->steps[!side] || !p->events[side])

@@ -89,6 +89,8 @@ static json_t *event_to_json(const trace *t, const trace_event *e)
                                trace_outcomes[facts->outcome], "cut_short", facts->is_cut_short);
     if (facts->has_depth)
         json_object_update_new(object, json_pack("{s:o, s:o}", "depth", number_to_json(facts->depth), "stored_depth", number_to_json(facts->stored_depth)));
+    if (facts->samples)
+        json_object_set_new(object, "sample_mask", json_integer(facts->samples));
     if (facts->targets) {
         int slot = __builtin_ctz(facts->targets);
         json_object_update_new(object, json_pack("{s:o, s:o}", "before", numbers_to_json(facts->before[slot], 4), "after", numbers_to_json(facts->after[slot], 4)));

@@ -148,6 +148,8 @@ const char *trace_describe_event(const trace *t, const trace_event *e)
     describe_primitive(t->observation, e->source, &text);
     if (facts->has_depth)
         text_print(a, &text, "\n  its depth is %.8g, and the pixel's was %.8g", facts->depth, facts->stored_depth);
+    for (uint32_t left = facts->outcome == OBSERVE_WRITTEN ? facts->samples : 0; left; left &= left - 1)
+        text_print(a, &text, "%s%d", left != facts->samples ? ", " : left & (left - 1) ? "\n  it covers the samples " : "\n  it covers sample ", __builtin_ctz(left));
     for (unsigned slot = 0; facts->outcome == OBSERVE_WRITTEN && slot < OBSERVE_MAX_TARGETS; slot++) {
         if (facts->targets >> slot & 1)
             text_print(a, &text, "\n  colour%s%.0u goes from %s to %s", slot ? " " : "", slot, describe_color(a, facts->before[slot]), describe_color(a, facts->after[slot]));

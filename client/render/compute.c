@@ -2,22 +2,23 @@
  * to the draws. */
 #include "client/render/internal.h"
 
-bool renderer_create_compute(renderer *r, tw_error *error)
+bool renderer_create_compute_pipeline(device *d, VkShaderModule module, VkPipelineLayout layout, VkPipeline *pipeline, tw_error *error)
 {
-    if (!r->scene->compute.shader)
-        return true;
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .module = module,
                   .pName = "main"},
-        .layout = r->pipeline_layout};
-    return renderer_find_module(r, r->scene->compute.shader, VK_SHADER_STAGE_COMPUTE_BIT, &info.stage.module,
-                                error) &&
-           device_check(
-               r->device,
-               vkCreateComputePipelines(r->device->handle, VK_NULL_HANDLE, 1, &info, NULL, &r->compute),
-               "build a pipeline", error);
+        .layout = layout};
+    return device_check(d, vkCreateComputePipelines(d->handle, VK_NULL_HANDLE, 1, &info, NULL, pipeline), "build a pipeline", error);
+}
+
+bool renderer_create_compute(renderer *r, tw_error *error)
+{
+    VkShaderModule module;
+    return !r->scene->compute.shader || (renderer_find_module(r, r->scene->compute.shader, VK_SHADER_STAGE_COMPUTE_BIT, &module, error) &&
+           renderer_create_compute_pipeline(r->device, module, r->pipeline_layout, &r->compute, error));
 }
 
 void renderer_record_compute(const renderer *r)

@@ -43,7 +43,7 @@ static bool adapt_shader(const device *d, arena *scratch, glsl_spirv *spirv, VkS
     return renderer_check_shader(d, &copy, stage, error);
 }
 
-static bool create_module(device *d, glsl_spirv spirv, VkShaderStageFlagBits stage, VkShaderModule *module,
+bool renderer_create_module(device *d, glsl_spirv spirv, VkShaderStageFlagBits stage, VkShaderModule *module,
                           tw_error *error)
 {
     arena scratch = {0};
@@ -63,7 +63,7 @@ bool renderer_find_module(renderer *r, const glsl_spirv *spirv, VkShaderStageFla
     if (!slot)
         return error_set(error, "out of memory");
     if (!*slot) {
-        if (!create_module(r->device, *spirv, stage, module, error))
+        if (!renderer_create_module(r->device, *spirv, stage, module, error))
             return false;
         *slot = r->modules.data[r->modules.count++] = *module;
     }

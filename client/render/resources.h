@@ -27,6 +27,7 @@ typedef struct device_image {
     uint32_t slice_count; /* of a volume or a cube map; 0 for any other image */
     VkSampleCountFlagBits samples;
     VkImageUsageFlags usage;
+    uint32_t texel_size; /* 0 for the formats that device_texel_size knows */
 
     VkImage handle;
     VkDeviceMemory memory;
@@ -100,6 +101,8 @@ bool device_download(device *d, const device_image *image, uint8_t *first_row, p
 void device_record_clear(const device *d, const device_image *image);
 /* Makes the other levels of an image from its first. */
 void device_record_mipmaps(const device *d, const device_image *image);
+/* Records a barrier, which also orders all earlier work before all later work and the host's reads. */
+void device_change_layout(const device *d, const device_image *image, uint32_t level, VkImageLayout from, VkImageLayout to);
 size_t device_texel_size(VkFormat format);
 
 /* A range of a buffer, and what it is to hold. */

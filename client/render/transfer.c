@@ -22,7 +22,7 @@ static band band_before_first(const device_image *image, uint32_t level)
 {
     VkExtent3D extent = device_level_extent(image, level);
     return (band){image, level, extent.width, extent.height,
-                  .row_size = extent.width * device_texel_size(image->format)};
+                  .row_size = extent.width * (image->texel_size ?: device_texel_size(image->format))};
 }
 
 static bool is_last_band(const band *b)
@@ -45,9 +45,7 @@ static ptrdiff_t row_offset(const band *b, uint32_t row, ptrdiff_t stride)
     return (ptrdiff_t)(b->slice * b->row_size * b->height) + (b->first + row) * stride;
 }
 
-/* Also orders all earlier work before all later work and the host's reads: transfers are too rare to be
- * finer. */
-static void change_layout(const device *d, const device_image *image, uint32_t level, VkImageLayout from,
+void device_change_layout(const device *d, const device_image *image, uint32_t level, VkImageLayout from,
                           VkImageLayout to)
 {
     VkMemoryBarrier for_host = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
@@ -87,12 +85,12 @@ static bool copy_band(device *d, const band *b, copy_direction direction, tw_err
         .imageOffset = {0, (int32_t)b->first, is_volume ? (int32_t)b->slice : 0},
         .imageExtent = {b->width, b->count, 1}};
     if (!b->first && !b->slice)
-        change_layout(d, b->image, b->level, to_image ? VK_IMAGE_LAYOUT_UNDEFINED : resting, copying);
+        device_change_layout(d, b->image, b->level, to_image ? VK_IMAGE_LAYOUT_UNDEFINED : resting, copying);
     if (to_image)
         vkCmdCopyBufferToImage(d->commands, d->staging.handle, b->image->handle, copying, 1, &region);
     else
         vkCmdCopyImageToBuffer(d->commands, b->image->handle, copying, d->staging.handle, 1, &region);
-    change_layout(d, b->image, b->level, copying, is_last_band(b) ? resting : copying);
+    device_change_layout(d, b->image, b->level, copying, is_last_band(b) ? resting : copying);
     return device_submit(d, NULL, error);
 }
 
@@ -124,10 +122,10 @@ void device_record_clear(const device *d, const device_image *image)
 {
     for (uint32_t level = 0; level < image->levels; level++) {
         VkImageSubresourceRange range = {VK_IMAGE_ASPECT_COLOR_BIT, level, 1, 0, device_layer_count(image)};
-        change_layout(d, image, level, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+        device_change_layout(d, image, level, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
         vkCmdClearColorImage(d->commands, image->handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
                              &(VkClearColorValue){{0}}, 1, &range);
-        change_layout(d, image, level, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, resting);
+        device_change_layout(d, image, level, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, resting);
     }
 }
 
@@ -147,11 +145,11 @@ void device_record_mipmaps(const device *d, const device_image *image)
             .srcOffsets[1] = far_corner(image, level - 1),
             .dstSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, device_layer_count(image)},
             .dstOffsets[1] = far_corner(image, level)};
-        change_layout(d, image, level - 1, resting, from);
-        change_layout(d, image, level, VK_IMAGE_LAYOUT_UNDEFINED, to);
+        device_change_layout(d, image, level - 1, resting, from);
+        device_change_layout(d, image, level, VK_IMAGE_LAYOUT_UNDEFINED, to);
         vkCmdBlitImage(d->commands, image->handle, from, image->handle, to, 1, &blit, VK_FILTER_LINEAR);
-        change_layout(d, image, level - 1, from, resting);
-        change_layout(d, image, level, to, resting);
+        device_change_layout(d, image, level - 1, from, resting);
+        device_change_layout(d, image, level, to, resting);
     }
 }
 

@@ -72,6 +72,11 @@ camera_view camera_look(const camera *c, const camera_orbit *orbit, double aspec
 
     mat4 axes = turn(&c->pose, orbit->yaw, orbit->pitch);
     vec3 eye = vec3_add(pivot, vec3_scale(mat4_column(&axes, 2), distance * (1 + orbit->dolly)));
+    double half_height = c->tan_half_fov > 0 ? c->tan_half_fov * distance : c->half_height;
+    for (int axis = 0; axis < 2; axis++) {
+        if (orbit->pan[axis] != 0)
+            eye = vec3_add(eye, vec3_scale(mat4_column(&axes, axis), orbit->pan[axis] * half_height));
+    }
     mat4 pose = mat4_from_axes(mat4_column(&axes, 0), mat4_column(&axes, 1), mat4_column(&axes, 2), eye);
     camera_view result = {.view = mat4_invert_rigid(&pose)};
 

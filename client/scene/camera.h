@@ -18,6 +18,7 @@ typedef struct camera {
 typedef struct camera_orbit {
     double yaw, pitch; /* radians */
     double dolly;      /* as a share of the distance to the subject; above -1 */
+    double pan[2];     /* to the right and up, in halves of the picture's height before the dolly */
 } camera_orbit;
 
 typedef struct camera_view {

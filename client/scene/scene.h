@@ -261,7 +261,11 @@ typedef struct scene_test_settings {
     uint32_t width, height, samples;
     double time;
     bool has_time;
+    ARRAY(double) times;          /* `tilewave test` draws it at each, */
+    ARRAY(const char *) profiles; /* and under each */
     uint32_t tolerated_levels, tolerated_pixels;
+    double tolerated_flip;
+    bool has_flip_alone; /* its tolerance states neither levels nor pixels */
     ARRAY(scene_region) ignored;
 } scene_test_settings;
 
@@ -315,6 +319,8 @@ scene_frame scene_frame_at(double time, double rate);
 /* Whether a frame depends on the one before. */
 bool scene_has_feedback(const scene *s);
 bool scene_reads_keyboard(const scene *s);
+/* Whether time alone never changes its picture. */
+bool scene_is_still(const scene *s);
 /* The box around all meshes, in the camera's own space. */
 box3 scene_bounds_seen_by(const scene *s, const camera *c);
 /* Identities for a scene without a camera. */

@@ -12,9 +12,10 @@ static bool find(const char *name, const char *installed, const char *what, inst
     if (!realpath("/proc/self/exe", folder))
         return error_set(error, "tilewave: cannot find its own executable: %s", strerror(errno));
     *strrchr(folder, '/') = '\0';
-    const char *const places[] = {".", installed};
+    /* tilewave-compiler goes by way of the command's folder. */
+    const char *const places[][2] = {{".", "."}, {".", installed}, {INSTALL_COMMAND_FOLDER, installed}};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        snprintf(candidate, sizeof candidate, "%s/%s/%s", folder, places[i], name);
+        snprintf(candidate, sizeof candidate, "%s/%s/%s/%s", folder, places[i][0], places[i][1], name);
         if (realpath(candidate, path->text))
             return true;
     }

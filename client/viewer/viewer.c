@@ -3,9 +3,11 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/os/clock.h"
 #include "client/viewer/controls.h"
+#include "client/viewer/inspect.h"
 #include "client/viewer/sdl_library.h"
 #include "client/viewer/watch.h"
 
@@ -14,8 +16,9 @@ static const double shortest_frame = 1.0 / SCENE_FRAME_RATE, poll_period = 0.1, 
 typedef struct viewer {
     device *device;
     const char *path;
-    player_settings settings;
+    render_settings settings;
     player players[2], *shown; /* a reload goes into the other, and is shown only if it works */
+    bool is_still;
     tw_error reload_error;     /* empty while the files are good */
     watch watch;
     double polled_at;
@@ -23,6 +26,8 @@ typedef struct viewer {
     sdl_library sdl;
     SDL_Window *window;
     arena frame_memory;
+    picture picture;   /* that the window shows, */
+    scene_frame drawn; /* and its frame */
     controls controls;
     bool stale; /* the window has to be drawn again, even if paused */
 
@@ -43,13 +48,25 @@ static bool sdl_failed(const viewer *v, const char *action, tw_error *error)
 static bool load_watched(viewer *v, player *s, tw_error *error)
 {
     for (;;) {
-        bool ok = player_load(s, v->path, &v->settings, error), has_new_files = false;
+        bool ok = player_load(s, v->path, &v->settings.player, error), has_new_files = false;
         array_foreach (path, &s->scene.files)
             has_new_files |= watch_add(&v->watch, *path);
         if (!has_new_files)
             return ok;
         player_close(s);
     }
+}
+
+/* The scene has its say on the size and the time once. A reload leaves both where the user has taken them. */
+static void adopt_settings(viewer *v, const player *first)
+{
+    player_settings *settings = &v->settings.player;
+    settings->size = first->size;
+    settings->size_is_set = true;
+    settings->scene.may_go_unused = true; /* an edit may leave a channel out for a while */
+    v->controls = controls_start(player_frame_at(first, first->time, SCENE_FRAME_RATE));
+    if (v->window)
+        v->sdl.SetWindowSize(v->window, (int)first->size.width, (int)first->size.height);
 }
 
 static bool load(viewer *v, tw_error *error)
@@ -65,7 +82,10 @@ static bool load(viewer *v, tw_error *error)
     }
     if (v->shown)
         player_close(v->shown);
+    else
+        adopt_settings(v, next);
     v->shown = next;
+    v->is_still = scene_is_still(&next->scene);
     v->stale = true;
     return true;
 }
@@ -109,7 +129,7 @@ static bool open_window(viewer *v, tw_error *error)
         v->sdl.SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     v->window =
         v->sdl.CreateWindow("Tilewave", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
-                            (int)v->settings.size.width, (int)v->settings.size.height, SDL_WINDOW_RESIZABLE);
+                            (int)v->settings.player.size.width, (int)v->settings.player.size.height, SDL_WINDOW_RESIZABLE);
     return v->window || sdl_failed(v, "open a window", error);
 }
 
@@ -118,22 +138,33 @@ static bool show_frame(viewer *v, tw_error *error)
     SDL_Surface *surface = v->sdl.GetWindowSurface(v->window);
     if (!surface)
         return sdl_failed(v, "draw in the window", error);
-    v->settings.size = (frame_size){(uint32_t)surface->w, (uint32_t)surface->h};
+    if (!v->shown) {
+        v->stale = v->sdl.UpdateWindowSurface(v->window) != 0;
+        return true;
+    }
+    v->settings.player.size = (frame_size){(uint32_t)surface->w, (uint32_t)surface->h};
+    v->drawn = v->controls.frame;
 
     double started_at = clock_seconds();
-    picture rendered;
     arena_reset(&v->frame_memory);
-    if (!player_resize(v->shown, v->settings.size, error) ||
-        !player_render(v->shown, &v->controls.frame, &v->frame_memory, &rendered, error))
+    if (!player_resize(v->shown, v->settings.player.size, error) ||
+        !player_render(v->shown, &v->drawn, &v->frame_memory, &v->picture, error))
         return false;
     v->readout.drawing += clock_seconds() - started_at;
     v->readout.frames++;
 
-    if (v->sdl.ConvertPixels(surface->w, surface->h, SDL_PIXELFORMAT_RGBA32, rendered.pixels, 4 * surface->w,
+    if (v->sdl.ConvertPixels(surface->w, surface->h, SDL_PIXELFORMAT_RGBA32, v->picture.pixels, 4 * surface->w,
                              surface->format->format, surface->pixels, surface->pitch) != 0)
         return sdl_failed(v, "draw in the window", error);
     v->stale = v->sdl.UpdateWindowSurface(v->window) != 0; /* it has been resized meanwhile */
     return true;
+}
+
+/* The pixel under the pointer, or NULL. */
+static const uint8_t *pointed_pixel(const viewer *v)
+{
+    uint32_t x = (uint32_t)v->controls.pointer[0], y = (uint32_t)v->controls.pointer[1];
+    return x < v->picture.width && y < v->picture.height ? &v->picture.pixels[4 * ((size_t)y * v->picture.width + x)] : NULL;
 }
 
 static void update_title(viewer *v)
@@ -142,15 +173,20 @@ static void update_title(viewer *v)
     if (elapsed >= readout_period || v->controls.paused) {
         if (v->controls.paused)
             snprintf(v->readout.text, sizeof v->readout.text, "paused at %.2f s", v->controls.frame.time);
-        else if (v->readout.frames)
+        else if (!v->readout.frames)
+            snprintf(v->readout.text, sizeof v->readout.text, "0 fps (%s)", v->shown ? "still" : "waiting");
+        else
             snprintf(v->readout.text, sizeof v->readout.text, "%.1f fps (%.1f ms a frame)",
                      v->readout.frames / elapsed, 1000 * v->readout.drawing / v->readout.frames);
         v->readout.started_at += elapsed;
         v->readout.drawing = v->readout.frames = 0;
     }
-    char title[2 * sizeof(tw_error)];
-    snprintf(title, sizeof title, "%s - %ux%u - %s - %s", basename(v->path), v->settings.size.width,
-             v->settings.size.height, v->readout.text,
+    char title[2 * sizeof(tw_error)], pointed[64] = "";
+    const uint8_t *pixel = pointed_pixel(v);
+    if (pixel)
+        snprintf(pointed, sizeof pointed, " - pixel %d,%d is %u %u %u", v->controls.pointer[0], v->controls.pointer[1], pixel[0], pixel[1], pixel[2]);
+    snprintf(title, sizeof title, "%s - %ux%u - %s%s - %s", basename(v->path), v->settings.player.size.width,
+             v->settings.player.size.height, v->readout.text, pointed,
              v->reload_error.text[0] ? v->reload_error.text : device_describe(v->device)->name);
     if (strcmp(title, v->sdl.GetWindowTitle(v->window)) != 0)
         v->sdl.SetWindowTitle(v->window, title);
@@ -164,9 +200,19 @@ static void handle_events(viewer *v, double until)
     double wait = until - clock_seconds();
     if (wait > 0)
         v->sdl.Delay((Uint32)(1000 * wait + 0.5));
-    v->controls.scene_has_keys = scene_reads_keyboard(&v->shown->scene);
+    v->controls.scene_has_keys = v->shown && scene_reads_keyboard(&v->shown->scene);
     for (SDL_Event event; v->sdl.PollEvent(&event);)
-        v->stale |= controls_handle(&v->controls, &event, v->settings.size.height);
+        v->stale |= controls_handle(&v->controls, &event, v->settings.player.size.height);
+}
+
+/* To trace a scene with feedback we must draw all its frames so far, which no ordinary click should set off. */
+static void inspect(viewer *v)
+{
+    if (v->controls.has_clicked && pointed_pixel(v) && (!scene_has_feedback(&v->shown->scene) || v->sdl.GetModState() & KMOD_CTRL))
+        inspect_trace(v->path, &v->settings, &v->drawn, v->controls.pointer);
+    if (v->controls.wants_screenshot && v->picture.pixels)
+        inspect_save_screenshot(v->path, &v->picture);
+    v->controls.has_clicked = v->controls.wants_screenshot = false;
 }
 
 static bool play(viewer *v, tw_error *error)
@@ -177,33 +223,34 @@ static bool play(viewer *v, tw_error *error)
         double started_at = clock_seconds();
         if (v->stale && !show_frame(v, error))
             return false;
-        controls_end_click(&v->controls);
+        v->stale |= controls_end_click(&v->controls);
         update_title(v);
         handle_events(v, started_at + shortest_frame);
-        v->stale |= controls_advance(&v->controls, clock_seconds() - started_at);
+        v->stale |= controls_advance(&v->controls, clock_seconds() - started_at) && v->shown && !v->is_still;
+        inspect(v);
         reload_if_saved(v);
     }
     return true;
 }
 
-/* The scene has its say on the size and the time once. A reload leaves both where the user has taken them. */
 static bool start(viewer *v, tw_error *error)
 {
-    if (!load(v, error))
+    v->controls = controls_start((scene_frame){0});
+    if (load(v, error))
+        return open_window(v, error);
+    if (access(v->path, F_OK) != 0)
         return false;
-    v->settings.size = v->shown->size;
-    v->settings.size_is_set = true;
-    v->settings.scene.may_go_unused = true; /* an edit may leave a channel out for a while */
-    v->controls = controls_start(player_frame_at(v->shown, v->shown->time, SCENE_FRAME_RATE));
+    v->reload_error = *error;
+    fprintf(stderr, "%s\n", error->text);
     return open_window(v, error);
 }
 
-bool viewer_run(device *d, const char *path, const player_settings *settings, tw_error *error)
+bool viewer_run(device *d, const char *path, const render_settings *settings, tw_error *error)
 {
     viewer v = {.device = d, .path = path, .settings = *settings};
     if (!sdl_library_load(&v.sdl, error))
         return false;
-    v.settings.is_quiet = true;
+    v.settings.player.is_quiet = true;
     watch_add(&v.watch, path);
     bool ok = start(&v, error) && play(&v, error);
     if (v.window)

@@ -106,7 +106,7 @@ static void write_page(FILE *out, const void *context)
     markup_begin_page(out, page->title, arena_printf(w->memory, "%s%s", golden_report_style, explain_page_style));
     fputs("<main><div id=\"sources\"></div><aside><div id=\"figures\">", out);
     write_figure(out, w->memory, "picture", page->picture);
-    write_figure(out, w->memory, "work for each pixel: blue, then red, then yellow", page->heat);
+    write_figure(out, w->memory, "work (yellow is the most)", page->heat);
     fputs("</div><pre id=\"summary\"></pre><div id=\"controls\" class=\"controls\"></div><div id=\"events\"></div></aside></main>\n"
           "<script type=\"application/json\" id=\"data\">", out);
     for (const char *c = w->data; *c; c++) {
@@ -128,6 +128,7 @@ bool explain_write_page(const explain_page *page, const char *folder, tw_error *
     w.data = text;
     bool ok = (text || error_set(error, "%s: not enough memory to write it", path)) && file_make_folder(folder, error) && markup_write_file(path, write_page, &w, error);
     free(text);
+    fflush(stdout);
     if (ok)
         fprintf(stderr, "wrote %s\n", path);
     return ok;

@@ -34,6 +34,14 @@ bool golden_renderer_open_sole(golden_renderer *s, const render_settings *option
     return take_device(s, d, options->device, &options->driver);
 }
 
+bool golden_renderer_switch(golden_renderer *s, const char *spelling, tw_error *error)
+{
+    if (s->device && strcmp(s->spelling, spelling) == 0)
+        return true;
+    golden_renderer_close(s);
+    return golden_renderer_open(s, spelling, s->options, error);
+}
+
 void golden_renderer_close(golden_renderer *s)
 {
     device_close(s->device);
@@ -75,15 +83,13 @@ bool golden_render_frame(const golden_renderer *s, player *prepared, const scene
             error_set(error, "%s: out of memory", prepared->scene.path));
 }
 
-static bool copy_tolerance(arena *a, const scene *s, golden_tolerance *tolerance, tw_error *error)
+bool golden_tolerance_of(arena *a, const scene_test_settings *settings, golden_tolerance *tolerance)
 {
-    const scene_test_settings *test_settings = &s->test_settings;
-    golden_region *regions = arena_array(a, golden_region, test_settings->ignored.count);
+    golden_region *regions = arena_array(a, golden_region, settings->ignored.count);
     if (!regions)
-        return error_set(error, "%s: out of memory", s->path);
-    *tolerance = (golden_tolerance){test_settings->tolerated_levels, test_settings->tolerated_pixels, regions,
-                                    test_settings->ignored.count};
-    array_foreach (region, &test_settings->ignored)
+        return false;
+    *tolerance = (golden_tolerance){settings->tolerated_levels, settings->tolerated_pixels, settings->tolerated_flip, settings->has_flip_alone, regions, settings->ignored.count};
+    array_foreach (region, &settings->ignored)
         *regions++ = (golden_region){region->x, region->y, region->width, region->height};
     return true;
 }
@@ -103,7 +109,7 @@ bool golden_render_scene(golden_renderer *s, const char *path, const player_sett
 {
     player loaded;
     bool is_loaded = player_load(&loaded, path, settings, error) &&
-                     (!tolerance || copy_tolerance(a, &loaded.scene, tolerance, error));
+                     (!tolerance || golden_tolerance_of(a, &loaded.scene.test_settings, tolerance) || error_set(error, "%s: out of memory", path));
     /* A scene that failed to load has source files too, and they must not be overwritten either. */
     if (s->overwrites && !golden_declare_scene_files(s->overwrites, &loaded.scene, error))
         is_loaded = false;

@@ -22,6 +22,8 @@ bool golden_renderer_open(golden_renderer *s, const char *spelling, const device
                           tw_error *error);
 /* The same for the one device of a command: see device_open_sole. */
 bool golden_renderer_open_sole(golden_renderer *s, const render_settings *options, tw_error *error);
+/* Gives a renderer that has been opened another device, unless it has that one. The spelling must outlive it. */
+bool golden_renderer_switch(golden_renderer *s, const char *spelling, tw_error *error);
 void golden_renderer_close(golden_renderer *s);
 /* False for a renderer that was never opened. */
 bool golden_renderer_is_tilewave(const golden_renderer *s);
@@ -30,6 +32,9 @@ bool golden_renderer_is_tilewave(const golden_renderer *s);
  * NULL. */
 bool golden_render_scene(golden_renderer *s, const char *path, const player_settings *settings, arena *a,
                          picture *rendered, golden_tolerance *tolerance, tw_error *error);
+
+/* False if the arena fails. */
+bool golden_tolerance_of(arena *a, const scene_test_settings *settings, golden_tolerance *tolerance);
 
 /* One frame of a scene that is on the device already. */
 bool golden_render_frame(const golden_renderer *s, player *prepared, const scene_frame *frame, arena *a,

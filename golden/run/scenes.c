@@ -3,6 +3,7 @@
  * part of another scene. */
 #include "golden/run/scenes.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -11,6 +12,7 @@
 #include "base/os/file.h"
 #include "client/load/load.h"
 #include "client/load/scenefile/scenefile.h"
+#include "client/load/scenefile/testfile.h"
 #include "client/load/shadertoy.h"
 
 bool scenes_is_folder(const char *path)
@@ -64,25 +66,23 @@ static bool is_only_a_part(const char *path, const hash_map *parts)
     return file_has_extension(path, ".glsl") && glsl_is_library(path);
 }
 
-const char *scenes_find_golden(arena *a, const char *scene_path)
-{
-    const char *png = arena_printf(a, "%s" GOLDEN_SUFFIX, scene_path);
-    const char *exr = arena_printf(a, "%s" GOLDEN_FLOAT_SUFFIX, scene_path);
-    struct stat info;
-    return lstat(png, &info) == 0 ? png : lstat(exr, &info) == 0 ? exr : NULL;
-}
-
 const char *scenes_name_of_golden(arena *a, const char *golden)
 {
     return arena_printf(a, "%.*s", (int)(strlen(golden) - strlen(GOLDEN_SUFFIX)), golden);
 }
 
-static bool is_orphan(arena *a, const golden_names *files, const char *name)
+const char *scenes_owner_of_golden(arena *a, const char *file)
 {
-    if (!file_has_extension(name, GOLDEN_SUFFIX) && !file_has_extension(name, GOLDEN_FLOAT_SUFFIX))
-        return false;
-    const char *scene_name = scenes_name_of_golden(a, name);
-    return scene_is_scene_file(scene_name) && !golden_has_name(files, scene_name);
+    if (!file_has_extension(file, GOLDEN_SUFFIX) && !file_has_extension(file, GOLDEN_FLOAT_SUFFIX))
+        return NULL;
+    char *name = (char *)scenes_name_of_golden(a, file);
+    while (!scene_is_scene_file(name)) {
+        char *mark = strrchr(basename(name), '@');
+        if (!mark)
+            return NULL;
+        *mark = '\0';
+    }
+    return name;
 }
 
 static bool holds_no_scene(const char *folder, tw_error *error)
@@ -96,17 +96,22 @@ static bool list_folder(arena *a, const char *folder, scene_listing *listing, tw
     golden_names files = {0};
     if (!golden_list_files(a, folder, &files, error))
         return false;
-    hash_map parts = {0};
+    hash_map parts = {0}, owners = {0};
     array_foreach (name, &files) {
         if (file_has_extension(*name, SCENEFILE_EXTENSION))
             note_parts(a, scenes_join(a, folder, *name), &parts);
-        if (is_orphan(a, &files, *name))
-            array_push(a, &listing->orphans, *name);
+        const char *owner = scenes_owner_of_golden(a, *name);
+        if (owner) {
+            array_push(a, &listing->goldens, *name);
+            *hash_map_slot(a, &owners, owner, strlen(owner)) = listing;
+        }
     }
     array_foreach (name, &files) {
         if (!scene_is_scene_file(*name))
             continue;
-        if (scenes_find_golden(a, scenes_join(a, folder, *name)))
+        if (file_has_extension(*name, TESTFILE_PROGRAM_EXTENSION))
+            array_push(a, &listing->programs, *name);
+        else if (hash_map_get(&owners, *name, strlen(*name)))
             array_push(a, &listing->scenes, *name);
         else if (!is_only_a_part(scenes_join(a, folder, *name), &parts))
             array_push(a, scene_must_be_named(*name) ? &listing->unlisted_models : &listing->scenes, *name);
@@ -114,21 +119,33 @@ static bool list_folder(arena *a, const char *folder, scene_listing *listing, tw
     return true;
 }
 
+static void list_goldens_of(arena *a, const char *name, scene_listing *listing)
+{
+    DIR *folder = opendir(*listing->folder ? listing->folder : ".");
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        if (strcmp(scenes_owner_of_golden(a, entry->d_name) ?: "", name) == 0)
+            array_push(a, &listing->goldens, arena_strdup(a, entry->d_name));
+    }
+    if (folder)
+        closedir(folder);
+    golden_sort_names(&listing->goldens);
+}
+
 static bool list_file(arena *a, const char *path, scene_listing *listing, tw_error *error)
 {
-    const char *name = basename(path), *golden = scenes_find_golden(a, path);
+    const char *name = basename(path);
     *listing = (scene_listing){.folder = arena_printf(a, "%.*s", (int)(name - path), path)};
     struct stat info;
     bool exists = lstat(path, &info) == 0;
     int cause = errno;
-    if (!exists && (!scene_is_scene_file(path) || !golden))
+    if (scene_is_scene_file(path))
+        list_goldens_of(a, name, listing);
+    if (!exists && !listing->goldens.count)
         return error_set(error, "%s: cannot read: %s", path, strerror(cause));
     if (!scene_is_scene_file(path))
         return error_set(error, "%s: not a folder, nor a kind of file that is a scene", path);
     if (exists)
-        array_push(a, &listing->scenes, name);
-    else
-        array_push(a, &listing->orphans, basename(golden));
+        array_push(a, file_has_extension(name, TESTFILE_PROGRAM_EXTENSION) ? &listing->programs : &listing->scenes, name);
     return true;
 }
 
@@ -143,7 +160,7 @@ bool scenes_list(arena *a, const char *path, scene_listing *listing, tw_error *e
         fprintf(stderr, "%s: not tested until it has a golden; to add it, run: tilewave test '%s' --update\n",
                 model, model);
     }
-    return listing->scenes.count || listing->orphans.count || holds_no_scene(path, error);
+    return listing->scenes.count || listing->programs.count || listing->goldens.count || holds_no_scene(path, error);
 }
 
 static bool add_folder(arena *a, const char *folder, golden_names *paths, tw_error *error)

@@ -1,149 +1,195 @@
-/* Selects the scenes of a suite by filter and shard, and judges each against its golden. A golden whose
- * scene is gone is called an orphan, and fails unless --prune deletes it. */
+/* Judges each test of the plan against its golden. A golden that no test has is called an orphan, and fails unless
+ * --prune deletes it. */
 #include "golden/run/test.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
+#include "base/os/file.h"
 #include "base/os/process.h"
 #include "golden/render/preflight.h"
-#include "golden/render/renderer.h"
+#include "golden/run/actual.h"
 #include "golden/run/ahead.h"
-#include "golden/run/run.h"
-#include "golden/run/scenes.h"
+#include "golden/run/program.h"
 
 typedef struct tester {
     golden_test_settings settings;
 
+    arena *memory;
+    suite_plan plan;
     golden_renderer renderer;
     golden_ahead ahead;
+    program_run program;
     overwrite_check overwrites;
-    arena *memory;
-    scene_listing suite;
-    golden_names picked; /* this run's scenes, then its orphans */
-    size_t scene_count;  /* among those */
 } tester;
 
-static const char *golden_of(const tester *t, const char *scene_path)
+static const char *in_suite(const tester *t, const char *name)
 {
-    const player_settings *settings = &t->settings.options.player;
-    const char *found = settings->depth_is_set ? NULL : scenes_find_golden(t->memory, scene_path);
-    bool has_floats = settings->scene.picture.depth == PICTURE_FLOATS;
-    return found
-               ?: arena_printf(t->memory, "%s%s", scene_path,
-                               has_floats ? GOLDEN_FLOAT_SUFFIX : GOLDEN_SUFFIX);
+    return scenes_join(t->memory, t->plan.listing.folder, name);
 }
 
-static const char *path_of(const tester *t, size_t index)
+/* From the suite's folder. */
+static const char *golden_of(const tester *t, const plan_test *test)
 {
-    return scenes_join(t->memory, t->suite.folder, t->picked.data[index]);
+    const player_settings *settings = &t->settings.options.player;
+    const char *png = arena_printf(t->memory, "%s" GOLDEN_SUFFIX, test->name), *exr = arena_printf(t->memory, "%s" GOLDEN_FLOAT_SUFFIX, test->name);
+    const golden_names *goldens = &t->plan.listing.goldens;
+    if (test->is_program)
+        return test->output && (file_has_extension(test->output, ".exr") || file_has_extension(test->output, ".hdr")) ? exr : png;
+    if (settings->depth_is_set)
+        return settings->scene.picture.depth == PICTURE_FLOATS ? exr : png;
+    return !golden_has_name(goldens, png) && golden_has_name(goldens, exr) ? exr : png;
+}
+
+/* What the files state comes before what the golden records, and after the options. A listed time comes first of all,
+ * since it is in the golden's name. */
+static void adopt_plan(const plan_test *test, player_settings *settings)
+{
+    const scene_test_settings *stated = &test->file->settings;
+    if (stated->width && !settings->size_is_set)
+        settings->size = (frame_size){stated->width, stated->height};
+    if (stated->samples && !settings->samples_is_set)
+        settings->samples = stated->samples;
+    if (test->time || (stated->has_time && !settings->time_is_set))
+        settings->time = test->time ? *test->time : stated->time;
+    settings->time_is_set |= test->time != NULL;
+}
+
+static void judge_picture(const tester *t, const plan_test *test, arena *scratch, golden_verdict *v)
+{
+    golden_tolerance tolerance;
+    golden_tolerance_of(t->memory, &test->file->settings, &tolerance);
+    golden_judge_file(scratch, v, &tolerance, in_suite(t, golden_of(t, test)));
 }
 
 /* It changes no file, since a worker may run it too. */
 static void judge_scene(void *context, size_t index, arena *scratch, golden_verdict *v)
 {
     tester *t = context;
-    const char *path = path_of(t, index), *golden = golden_of(t, path);
+    const plan_test *test = &t->plan.tests.data[index];
     player_settings settings = t->settings.options.player;
     tw_error reported_by_the_judge;
     picture recorded;
-    if (picture_read(scratch, golden, PICTURE_FILE_DEPTH, &recorded, &reported_by_the_judge)) {
+    if (picture_read(scratch, in_suite(t, golden_of(t, test)), PICTURE_FILE_DEPTH, &recorded, &reported_by_the_judge)) {
         golden_adopt_settings(&recorded, &settings);
         golden_adopt_contents(&recorded, &settings);
         if (picture_convert(scratch, &recorded, settings.scene.picture.depth, &reported_by_the_judge))
             v->expected = recorded;
     }
-    golden_tolerance tolerance;
+    adopt_plan(test, &settings);
+    const char *spelling = test->profile ? arena_printf(t->memory, "profile:%s", test->profile) : t->settings.options.device;
     v->status = GOLDEN_BROKEN;
-    if (golden_render_scene(&t->renderer, path, &settings, scratch, &v->actual, &tolerance, &v->message))
-        golden_judge_file(scratch, v, &tolerance, golden);
+    if (golden_renderer_switch(&t->renderer, spelling, &v->message) && golden_render_scene(&t->renderer, test->path, &settings, scratch, &v->actual, NULL, &v->message))
+        judge_picture(t, test, scratch, v);
+}
+
+static void judge_program(tester *t, const plan_test *test, arena *scratch, golden_verdict *v)
+{
+    golden_renderer_close(&t->renderer);
+    v->status = test->fault ? GOLDEN_BROKEN : GOLDEN_FAILED;
+    if (test->fault)
+        error_format(&v->message, "%s", test->fault);
+    else if (!t->settings.runs_programs)
+        error_format(&v->message, "it would run a program; if you trust the folder, add --programs");
+    else if (strcmp(t->settings.options.device, "tilewave") != 0)
+        error_format(&v->message, "a program is tested only on Tilewave; leave out --device, and choose a profile with --profile");
+    else if (program_run_fetch(&t->program, test, scratch, v))
+        judge_picture(t, test, scratch, v);
 }
 
 static void judge(void *context, size_t index, arena *scratch, golden_verdict *v)
 {
     tester *t = context;
-    if (index >= t->scene_count) {
-        golden_judge_orphan(v, path_of(t, index), t->settings.prune);
+    if (index >= t->plan.tests.count) {
+        golden_judge_orphan(v, in_suite(t, t->plan.orphans.data[index - t->plan.tests.count]), t->settings.prune);
         return;
     }
-    if (!golden_ahead_take(&t->ahead, scratch, v))
+    const plan_test *test = &t->plan.tests.data[index];
+    const char *golden = golden_of(t, test);
+    if (t->settings.accepted)
+        actual_accept(scratch, v, actual_path(t->memory, t->settings.accepted, golden), in_suite(t, golden));
+    else if (test->is_program)
+        judge_program(t, test, scratch, v);
+    else if (!golden_ahead_take(&t->ahead, scratch, v))
         judge_scene(t, index, scratch, v);
     if (t->settings.update && v->actual.pixels)
-        golden_update_file(v, golden_of(t, path_of(t, index)));
+        golden_update_file(v, in_suite(t, golden));
+    if (t->settings.outputs.report && !t->overwrites.has_refused)
+        actual_save(v, actual_path(t->memory, t->settings.outputs.report, golden));
 }
 
-/* An orphan is filtered by the name that its scene had. All orphans go to the first shard. If they were
- * dealt out in turn, one shard's pruning would change the list that the next shard sees, and some would be
- * missed. */
-static size_t pick_orphans(tester *t)
+static bool keep_accepted(tester *t, tw_error *error)
 {
-    size_t count = 0;
-    array_foreach (orphan, &t->suite.orphans) {
-        if (!golden_passes_filters(scenes_name_of_golden(t->memory, *orphan), &t->settings.selection.filters))
-            continue;
-        count++;
-        if (t->settings.selection.shard <= 1)
-            array_push(t->memory, &t->picked, *orphan);
+    size_t kept = 0;
+    array_foreach (test, &t->plan.tests) {
+        if (access(actual_path(t->memory, t->settings.accepted, golden_of(t, test)), F_OK) == 0)
+            t->plan.tests.data[kept++] = *test;
     }
-    return count;
+    t->plan.tests.count = kept;
+    t->plan.orphans.count = 0;
+    return kept || error_set(error, "%s: holds no picture of a failed test of %s", t->settings.accepted, t->settings.operand);
 }
 
 static bool pick(tester *t, tw_error *error)
 {
-    if (!scenes_list(t->memory, t->settings.operand, &t->suite, error))
-        return false;
-    t->settings.selection.filters =
-        (golden_names){t->settings.filters.items, t->settings.filters.count, t->settings.filters.count};
-    array_foreach (name, &t->suite.scenes)
-        array_push(t->memory, &t->picked, *name);
-    size_t matches = golden_select(&t->picked, &t->settings.selection);
-    t->scene_count = t->picked.count;
-    return matches + pick_orphans(t) ||
-           error_set(error, "%s: no scene matches the filter", t->settings.operand);
+    string_list *filters = &t->settings.filters;
+    t->settings.selection.filters = (golden_names){filters->items, filters->count, filters->count};
+    return plan_make(t->memory, t->settings.operand, &t->plan, error) &&
+           (plan_select(&t->plan, &t->settings.selection) || error_set(error, "%s: no scene matches the filter", t->settings.operand)) &&
+           (!t->settings.accepted || keep_accepted(t, error));
+}
+
+static bool declare_inputs(tester *t, const golden_names *names, const char *use, tw_error *error)
+{
+    golden_names paths = scenes_join_all(t->memory, t->plan.listing.folder, names);
+    return overwrite_add_inputs(&t->overwrites, paths.data, paths.count, use, error);
 }
 
 /* --junit and --report may not overwrite any file of the suite, even one that this run has not selected. */
 static bool declare_suite(tester *t, const golden_names *scene_paths, tw_error *error)
 {
     overwrite_check *check = &t->overwrites;
-    golden_names models = scenes_join_all(t->memory, t->suite.folder, &t->suite.unlisted_models);
-    golden_names goldens = scenes_join_all(t->memory, t->suite.folder, &t->suite.orphans);
-    array_foreach (path, scene_paths)
-        array_push(t->memory, &goldens, golden_of(t, *path));
-    return golden_declare_outputs(t->memory, check, &t->settings.outputs, error) &&
-           preflight_declare_named(check, scene_paths, &t->settings.options, error) &&
-           overwrite_add_inputs(check, models.data, models.count, "this is a scene", error) &&
-           overwrite_add_inputs(check, goldens.data, goldens.count, "this is a golden", error);
+    const scene_listing *listing = &t->plan.listing;
+    bool ok = golden_declare_outputs(t->memory, check, &t->settings.outputs, error);
+    array_foreach (test, &t->plan.tests) {
+        const char *golden = golden_of(t, test), *report = t->settings.outputs.report;
+        ok = ok && overwrite_add_input(check, in_suite(t, golden), "this is a golden", error) &&
+             (!report || overwrite_add_output(check, actual_path(t->memory, report, golden), error));
+    }
+    return ok && preflight_declare_named(check, scene_paths, &t->settings.options, error) &&
+           overwrite_add_inputs(check, t->plan.suite_files.data, t->plan.suite_files.count, "this holds the suite's settings", error) &&
+           declare_inputs(t, &listing->unlisted_models, "this is a scene", error) && declare_inputs(t, &listing->programs, "this is a program's test", error) &&
+           declare_inputs(t, &listing->goldens, "this is a golden", error);
 }
 
-/* --update and --prune write to goldens, which declare_suite has declared as inputs. So a second overwrite
+/* --update, --accept and --prune write to goldens, which declare_suite has declared as inputs. So a second overwrite
  * check, in which they are outputs, makes sure that no scene reads them. */
 static bool check_goldens(tester *t, const golden_names *scene_paths, tw_error *error)
 {
-    golden_names paths = scenes_join_all(t->memory, t->suite.folder, &t->picked);
+    golden_names drawn = {0};
     overwrite_check check = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < paths.count; i++) {
-        bool is_scene = i < t->scene_count;
-        if (is_scene ? t->settings.update : t->settings.prune)
-            ok = overwrite_add_output(&check, is_scene ? golden_of(t, paths.data[i]) : paths.data[i], error);
+    array_foreach (test, &t->plan.tests) {
+        if (t->settings.update || t->settings.accepted)
+            ok = ok && overwrite_add_output(&check, in_suite(t, golden_of(t, test)), error);
+        if (!test->is_program && (!drawn.count || drawn.data[drawn.count - 1] != test->path))
+            array_push(t->memory, &drawn, test->path);
     }
-    paths.count = t->scene_count;
+    array_foreach (orphan, &t->plan.orphans)
+        ok = ok && (!t->settings.prune || overwrite_add_output(&check, in_suite(t, *orphan), error));
     bool can_lose_files = check.has_existing_output;
     ok = ok && golden_declare_outputs(t->memory, &check, &t->settings.outputs, error) &&
          preflight_declare_named(&check, scene_paths, &t->settings.options, error) &&
-         (!can_lose_files ||
-          preflight_declare_parts(&check, &paths, &t->settings.options.player.scene, error));
+         (!can_lose_files || preflight_declare_parts(&check, &drawn, &t->settings.options.player.scene, error));
     overwrite_free(&check);
     return ok;
 }
 
 static bool open_devices(tester *t, tw_error *error)
 {
-    t->ahead = (golden_ahead){.judge = judge_scene,
-                              .context = t,
-                              .renderer = &t->renderer,
-                              .options = &t->settings.options,
-                              .scene_count = t->scene_count};
+    t->ahead = (golden_ahead){.judge = judge_scene, .context = t, .renderer = &t->renderer, .options = &t->settings.options};
+    array_foreach (test, &t->plan.tests)
+        t->ahead.scene_count += !test->is_program;
     golden_ahead_start(&t->ahead);
     if (!golden_renderer_open_sole(&t->renderer, &t->settings.options, error))
         return false;
@@ -157,18 +203,24 @@ static int test_all(void *context, arena *a)
 {
     tester *t = context;
     t->memory = a;
+    t->program = (program_run){a, .options = &t->settings.options.driver};
     tw_error error;
     if (!pick(t, &error))
         return process_fail(&error);
+    golden_names names = {0};
+    array_foreach (test, &t->plan.tests)
+        array_push(a, &names, test->name);
     if (t->settings.list) {
-        for (size_t i = 0; i < t->scene_count; i++)
-            puts(t->picked.data[i]);
+        array_foreach (name, &names)
+            puts(*name);
         return STATUS_DONE;
     }
-    golden_names scene_paths = scenes_join_all(a, t->suite.folder, &t->suite.scenes);
+    array_foreach (orphan, &t->plan.orphans)
+        array_push(a, &names, *orphan);
+    golden_names scene_paths = scenes_join_all(a, t->plan.listing.folder, &t->plan.listing.scenes);
     if (!preflight_check_options(&scene_paths, &t->settings.options.player.scene, &error) ||
         !declare_suite(t, &scene_paths, &error) || !check_goldens(t, &scene_paths, &error) ||
-        !open_devices(t, &error))
+        (!t->settings.accepted && !open_devices(t, &error)))
         return process_fail(&error);
     golden_run r = {.outputs = t->settings.outputs,
                     .results = {.title = t->settings.operand,
@@ -178,7 +230,9 @@ static int test_all(void *context, arena *a)
                     .judge = judge,
                     .context = t,
                     .broken_status = STATUS_DIFFERENT};
-    return golden_run_all(&r, &t->picked);
+    int status = golden_run_all(&r, &names);
+    program_run_end(&t->program);
+    return status;
 }
 
 int golden_test(const golden_test_settings *settings)

@@ -10,7 +10,8 @@ typedef struct golden_test_settings {
     const char *operand; /* a scene, or a folder of scenes */
     render_settings options;
     golden_outputs outputs;
-    bool update, prune, list;
+    bool update, prune, list, runs_programs;
+    const char *accepted; /* the folder of a report, or NULL */
     string_list filters;
     golden_selection selection; /* the caller sets only the shard */
 } golden_test_settings;

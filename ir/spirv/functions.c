@@ -133,7 +133,7 @@ static void read_parameters(spirv_reader *r, const spirv_instance *instance)
         spirv_define(r, spirv_word(r, 1), SPIRV_ID_VALUE)->value = value;
         ir_source_location location = r->b.source_location;
         r->b.source_location = instance->function->source_location;
-        spirv_observe_named(r, spirv_slot(r, spirv_word(r, 1))->name, value);
+        spirv_observe_parameter(r, spirv_word(r, 1), value);
         r->b.source_location = location;
     }
     spirv_require(r, count == instance->length, "the call has too many arguments");

@@ -212,6 +212,30 @@ void spirv_observe_named(spirv_reader *r, const char *name, const spirv_value *v
     observe_value(r, OBSERVE_ASSIGN, &(spirv_path){.name = name}, value);
 }
 
+/* SPIR-V does not mark an `out` parameter, whose first value means nothing. We tell one by a store that comes before any
+ * other use, in the function's first block. */
+static bool is_overwritten(const spirv_reader *r, uint32_t parameter)
+{
+    const ir_spirv_source *source = r->source;
+    unsigned labels = 0;
+    for (size_t at = r->in.end; labels < 2 && at + 3 < source->word_count; at = next_offset(source, at)) {
+        const uint32_t *words = &source->words[at];
+        SpvOp op = words[0] & SpvOpCodeMask;
+        labels += op == SpvOpLabel;
+        if (op == SpvOpStore && words[1] == parameter)
+            return true;
+        if ((op == SpvOpLoad || op == SpvOpAccessChain) && words[3] == parameter)
+            return false;
+    }
+    return false;
+}
+
+void spirv_observe_parameter(spirv_reader *r, uint32_t id, const spirv_value *value)
+{
+    if (ir_wants(r->source->observations, OBSERVE_ASSIGN) && !is_overwritten(r, id))
+        spirv_observe_named(r, spirv_slot(r, id)->name, value);
+}
+
 void spirv_observe_point(spirv_reader *r, observe_kind kind, const char *name)
 {
     if (ir_wants(r->source->observations, kind))

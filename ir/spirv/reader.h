@@ -368,6 +368,7 @@ void spirv_observe(spirv_reader *r, const spirv_value *result);
 /* Observes an assignment to a parameter, or to `return`. A pointer stands for what it points to. */
 void spirv_observe_named(spirv_reader *r, const char *name, const spirv_value *value);
 /* Observes a point that has no values. */
+void spirv_observe_parameter(spirv_reader *r, uint32_t id, const spirv_value *value);
 void spirv_observe_point(spirv_reader *r, observe_kind kind, const char *name);
 /* Handles the current OpExtInst, of a set that has no effect on results. */
 void spirv_observe_print(spirv_reader *r, const char *set);

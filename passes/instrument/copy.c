@@ -32,7 +32,7 @@ ir_instr *instrument_prepend(ir_module *module, const ir_module *instrumented)
     return copy;
 }
 
-void instrument_strip_effects(ir_function *fn, uint64_t own_outputs)
+void instrument_strip_effects(ir_function *fn, uint64_t own_outputs, bool ends_at_kill)
 {
     ir_builder b = instrument_builder_at_start(fn);
     ir_instr *is_discarded = ir_local(&b, 1, 32), *may_end = ir_local(&b, 1, 32);
@@ -42,6 +42,8 @@ void instrument_strip_effects(ir_function *fn, uint64_t own_outputs)
             ir_set(&b, is_discarded, ir_bool(&b, true));
             if (ir_is_kill(instr))
                 ir_set(&b, may_end, ir_bool(&b, true));
+            if (ir_is_kill(instr) && ends_at_kill)
+                ir_break_if(&b, ir_bool(&b, true), fn->root);
             ir_remove(instr);
         } else if (instr->op == IR_OP_OBSERVE) {
             ir_observe_only_if(&b, instr, ir_not(&b, ir_get(&b, IR_BOOL, is_discarded)));

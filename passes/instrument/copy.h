@@ -16,8 +16,8 @@
 
 bool instrument_writes_memory(const ir_function *fn);
 /* Removes every side effect but the instrumentation's own. `own_outputs` has a bit for each output location that is
- * the shader's; a store to another stays. */
-void instrument_strip_effects(ir_function *fn, uint64_t own_outputs);
+ * the shader's; a store to another stays. With `ends_at_kill`, a discarded lane leaves the copy at once. */
+void instrument_strip_effects(ir_function *fn, uint64_t own_outputs, bool ends_at_kill);
 /* Puts a copy of `instrumented` at the start of `module`. Both have been through pass_prepare. Returns its scope. */
 ir_instr *instrument_prepend(ir_module *module, const ir_module *instrumented);
 

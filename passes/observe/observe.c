@@ -78,7 +78,7 @@ ir_module *observe_read_shader(arena *a, arena *scratch, const ir_spirv_source *
         return NULL;
     if (!copy)
         return module;
-    instrument_strip_effects(ir_entry(copy), UINT64_MAX);
+    instrument_strip_effects(ir_entry(copy), UINT64_MAX, copy->profile->after_discard == IR_DISCARD_ENDS);
     if (!pass_prepare(copy, error))
         return NULL;
     if (ir_wants(o, OBSERVE_OUTPUT))

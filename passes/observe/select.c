@@ -1,6 +1,10 @@
 /* Chooses which observations report, and from which invocations. */
 #include "passes/observe/steps.h"
 
+enum {
+    LONGEST_STATEMENT = 8 /* in lines */
+};
+
 static bool ends_with(const char *text, const char *end)
 {
     return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
@@ -25,8 +29,23 @@ static int suitability(const observe_site *site, const char *name)
     return !has_name ? 0 : site->kind == OBSERVE_ASSIGN ? 2 : 1;
 }
 
+/* A statement of several lines has its assignment in the last. Makes it count as being in the shown line too, if that is
+ * where the statement's reads start. */
+static void join_statement(arena *scratch, const observe_request *request, ir_observations *o)
+{
+    bool is_open = false;
+    array_foreach (site, &o->sites) {
+        bool is_shown = is_shown_line(scratch, site, request);
+        if (is_open && site->kind == OBSERVE_ASSIGN && site->line > request->shown_line && site->line - request->shown_line < LONGEST_STATEMENT &&
+            strcmp(site->name, request->shown_name) == 0)
+            site->line = request->shown_line;
+        is_open = site->kind == OBSERVE_READ && (is_open || is_shown);
+    }
+}
+
 void observe_choose_shown(ir_function *fn, const observe_request *request, ir_observations *o)
 {
+    join_statement(fn->module->scratch, request, o);
     observe_site best = {.name = ""};
     int best_suitability = 0;
     array_foreach (site, &o->sites) {

@@ -254,11 +254,19 @@ static bool save_frame(const raster_observer *o, arena *a, const raster_image *i
     return file_write(path, words, count * sizeof *words, error);
 }
 
+static bool is_frame_wanted(const raster_observer *o)
+{
+    bool is_listed = !o->request.listed_count;
+    for (uint32_t i = 0; i < MIN(o->request.listed_count, OBSERVE_MAX_LISTED_FRAMES); i++)
+        is_listed |= o->request.listed_frames[i] == o->frame_count;
+    return is_listed && o->request.saves_frames && raster_observer_is_active(o);
+}
+
 void raster_observer_present(raster_observer *o, const raster_image *image)
 {
     arena scratch = {0};
     tw_error error;
-    if (o->request.saves_frames && raster_observer_is_active(o) && !save_frame(o, &scratch, image, &error))
+    if (is_frame_wanted(o) && !save_frame(o, &scratch, image, &error))
         raster_observer_note(o, error.text);
     arena_free(&scratch);
     o->frame_count += o->frame_count < UINT32_MAX;

@@ -57,6 +57,7 @@ static void read_tile(raster_event *e, const raster_key *key, const raster_fragm
 {
     uint32_t pixel = params->uniforms->observing.traced_pixel, x = pixel % RASTER_TILE_SIZE, y = pixel / RASTER_TILE_SIZE;
     size_t index = (samples ? (size_t)__builtin_ctz(samples) * RASTER_TILE_PIXELS : 0) + raster_quad_position((int32_t)x, (int32_t)y) * RASTER_QUAD_PIXELS + y % 2 * 2 + x % 2;
+    e->event.samples = key->fragment.samples_log2 ? samples : 0;
     for (unsigned slot = 0; slot < RASTER_MAX_COLOR_TARGETS; slot++) {
         VkFormat format = key->fragment.targets[slot].format;
         if (!format)

@@ -162,7 +162,7 @@ static void pausing_stops_time_but_not_the_mouse(void **state)
     eventually(screen_pixel(80, 10) > frame);
 }
 
-static void the_mouse_orbits_and_zooms_a_model(void **state)
+static void the_mouse_orbits_zooms_and_pans_a_model(void **state)
 {
     (void)state;
     square_write(
@@ -178,6 +178,8 @@ static void the_mouse_orbits_and_zooms_a_model(void **state)
     eventually(screen_pixel(50, 50) != 0xffffff);
     xdotool("key", "r");
     eventually(screen_pixel(50, 25) == 0xffffff);
+    xdotool("mousemove", "50", "10", "mousedown", "3", "mousemove", "50", "60", "mouseup", "3");
+    eventually(screen_pixel(50, 25) != 0xffffff && screen_pixel(50, 75) == 0xffffff);
 }
 
 static void a_scene_file_gives_the_size_and_the_time(void **state)
@@ -190,14 +192,61 @@ static void a_scene_file_gives_the_size_and_the_time(void **state)
     eventually(title_has("90x70") && screen_pixel(20, 20) == 0x00ffff);
 }
 
+static void a_click_traces_and_a_key_saves_the_picture(void **state)
+{
+    (void)state;
+    write_fill("ramp.frag", "vec4(floor(p) / 255., 0, 1)");
+    open_viewer("ramp.frag");
+    xdotool("mousemove", "30", "9");
+    eventually(title_has("pixel 30,9 is 30 90 0"));
+    xdotool("click", "1", "key", "s", "key", "s");
+    eventually(strstr(read_text("viewer.out"), "pixel (30, 9) is"));
+    assert_contains(read_text("viewer.out"), "p = (30.5, 90.5)");
+    eventually(access("ramp-0001.png", F_OK) == 0);
+    tilewave(0, "render", "ramp.frag", "--size", "100x100", "-o", "rendered.png");
+    tilewave(0, "diff", "ramp-0001.png", "rendered.png");
+}
+
+static void it_waits_for_a_good_file_and_idles_while_nothing_moves(void **state)
+{
+    (void)state;
+    write_fill("draft.frag", "oops");
+    open_viewer("draft.frag");
+    assert_true(title_has("draft.frag:3: 'oops'"));
+    write_fill("draft.frag", "vec4(0, 1, iMouse.x, 1)");
+    eventually(screen_pixel(20, 20) == 0x00ff00 && title_has(" 0 fps (still)"));
+    write_fill("draft.frag", "vec4(0, 0, iDate.w >= 0., 1)");
+    eventually(screen_pixel(20, 20) == 0x0000ff);
+    write_fill("draft.frag", "vec4(float(iFrame & 1), 0, 0, 1)");
+    eventually(screen_pixel(20, 20) == 0xff0000);
+    eventually(screen_pixel(20, 20) == 0x000000);
+}
+
+static void keys_scrub_time_or_go_to_the_scene(void **state)
+{
+    (void)state;
+    write_fill("keys.frag", "vec4(round(60. * iTime) / 255., texelFetch(iChannel0, ivec2(39, 0), 0).x, 0, 1)");
+    write_text("keys.scene.json", "{\"version\": 1, \"fragment\": \"keys.frag\", \"textures\": {\"iChannel0\": \"builtin:keyboard\"}}");
+    open_viewer("keys.scene.json");
+    xdotool("key", "ctrl+space", "ctrl+r", "ctrl+Right", "ctrl+Right", "ctrl+Left", "period", "period", "comma");
+    eventually(screen_pixel(20, 20) == 0x1f0000);
+    xdotool("keydown", "Right");
+    eventually(screen_pixel(20, 20) == 0x1fff00);
+    xdotool("keyup", "Right");
+    eventually(screen_pixel(20, 20) == 0x1f0000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(reloads_on_save_and_keeps_the_last_good_shader, close_session),
         cmocka_unit_test_teardown(a_save_during_a_reload_is_reloaded, close_session),
         cmocka_unit_test_teardown(pausing_stops_time_but_not_the_mouse, close_session),
-        cmocka_unit_test_teardown(the_mouse_orbits_and_zooms_a_model, close_session),
+        cmocka_unit_test_teardown(the_mouse_orbits_zooms_and_pans_a_model, close_session),
         cmocka_unit_test_teardown(a_scene_file_gives_the_size_and_the_time, close_session),
+        cmocka_unit_test_teardown(a_click_traces_and_a_key_saves_the_picture, close_session),
+        cmocka_unit_test_teardown(it_waits_for_a_good_file_and_idles_while_nothing_moves, close_session),
+        cmocka_unit_test_teardown(keys_scrub_time_or_go_to_the_scene, close_session),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

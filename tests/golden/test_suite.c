@@ -36,10 +36,11 @@ static void files_are_listed_in_order_without_hidden_ones_or_loops(void **state)
 static golden_names select_scenes(fixture *f, const golden_selection *selection)
 {
     golden_names names = {0};
-    for (int i = 0; i < SCENES; i++)
-        assert_true(array_push(&f->memory, &names,
-                               arena_printf(&f->memory, "%c.%s", 'a' + i, i % 2 ? "glb" : "frag")));
-    golden_select(&names, selection);
+    for (int i = 0; i < SCENES; i++) {
+        const char *name = arena_printf(&f->memory, "%c.%s", 'a' + i, i % 2 ? "glb" : "frag");
+        if (golden_passes_filters(name, &selection->filters) && golden_is_in_shard(selection, i))
+            assert_true(array_push(&f->memory, &names, name));
+    }
     return names;
 }
 

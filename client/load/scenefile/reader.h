@@ -79,6 +79,16 @@ bool scenefile_flag(doc_value value, bool fallback);
 void scenefile_numbers(doc_value array, double *numbers, size_t count);
 size_t scenefile_count_numbers(doc_value array);
 
+/* settings.c */
+
+#define SCENEFILE_FRAME_KEYS "size time times samples "
+#define SCENEFILE_TEST_KEYS "version profiles tolerance ignore "
+
+/* Checks the version and the keys. `kind` is in the plural, such as "scene files". */
+void scenefile_check_top(doc_value root, const char *kind, const char *keys);
+/* A key that the file leaves out leaves its setting as it is. */
+void scenefile_read_test_settings(arena *a, doc_value root, scene_test_settings *settings);
+
 /* pass.c */
 
 #define SCENEFILE_DRAW_KEYS                                                                          \
