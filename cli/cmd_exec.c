@@ -1,5 +1,5 @@
-/* `tilewave exec` runs another program with Tilewave as its only Vulkan driver. It can also save the program's frames,
- * and check, trace or count what the program draws. */
+/* `tilewave exec` runs another program with Tilewave as its only Vulkan driver. It can also save the
+ * program's frames, and check, trace or count what the program draws. */
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -22,17 +22,22 @@ typedef struct executor {
 } executor;
 
 static const option exec_options[] = {
-    {"opengl", 0, NULL, option_read_flag, offsetof(executor, sends_opengl), "also send OpenGL to Tilewave, through Mesa's Zink"},
-    {"frames", 0, "A:B", option_read_frames, offsetof(executor, frames.frames), "the frames to save or to explain, counted from 0 as they are presented"},
-    {"output", 'o', "FILE", option_read_text, offsetof(executor, frames.output), "where the frames go, such as %04d.png; or the heat map of --cost"},
-    {"check", 0, NULL, option_read_flag, offsetof(executor, request.checks), "name the lines whose results are undefined or differ between GPUs"},
-    {"trace", 0, "X,Y", explain_read_pixel, offsetof(executor, settings.traced), "show why that pixel has its value"},
+    {"opengl", 0, NULL, option_read_flag, offsetof(executor, sends_opengl),
+     "also send OpenGL to Tilewave, through Mesa's Zink"},
+    {"frames", 0, "A:B", option_read_frames, offsetof(executor, frames.frames),
+     "the frames to save or to explain, counted from 0 as they are presented"},
+    {"output", 'o', "FILE", option_read_text, offsetof(executor, frames.output),
+     "where the frames go, such as %04d.png; or the heat map of --cost"},
+    {"check", 0, NULL, option_read_flag, offsetof(executor, request.checks),
+     "name the lines whose results are undefined or differ between GPUs"},
+    {"trace", 0, "X,Y", explain_read_pixel, offsetof(executor, settings.traced),
+     "show why that pixel has its value"},
     {"cost", 0, NULL, option_read_flag, offsetof(executor, request.counts_work), "show what each line costs"},
     {0},
 };
 
-/* A program may silently fall back on another renderer, and its tests would then pass for the wrong reason. So we warn
- * if it never used the driver. `status` is as waitpid gives it. */
+/* A program may silently fall back on another renderer, and its tests would then pass for the wrong reason.
+ * So we warn if it never used the driver. `status` is as waitpid gives it. */
 static bool run_and_report_use(char *const *words, int *status, bool *is_unused, tw_error *error)
 {
     use_mark mark;
@@ -42,7 +47,8 @@ static bool run_and_report_use(char *const *words, int *status, bool *is_unused,
     bool has_run = supervise_run(words, status, error);
     *is_unused = has_mark && !use_mark_finish(&mark);
     if (has_run && *is_unused)
-        fprintf(stderr, "tilewave exec: %s never used Tilewave: it created no Vulkan device on it\n", words[0]);
+        fprintf(stderr, "tilewave exec: %s never used Tilewave: it created no Vulkan device on it\n",
+                words[0]);
     return has_run;
 }
 
@@ -74,10 +80,12 @@ static int run_observed(void *context, arena *a)
     tw_error error;
     int status, out = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     bool falls_short = false;
-    bool ok = observation_begin(a, e->request, &o, &error) && run_and_report_use(e->words, &status, &falls_short, &error);
+    bool ok = observation_begin(a, e->request, &o, &error) &&
+              run_and_report_use(e->words, &status, &falls_short, &error);
     dup2(out, STDOUT_FILENO);
     process_set_signals();
-    ok = ok && observation_collect(&o, &error) && (falls_short || explain_present(&o, e->words[0], &e->settings, &error)) &&
+    ok = ok && observation_collect(&o, &error) &&
+         (falls_short || explain_present(&o, e->words[0], &e->settings, &error)) &&
          (!e->frames.output || save_frames(&o, &e->frames, &falls_short, &error));
     observation_end(&o);
     fflush(stdout);
@@ -110,7 +118,8 @@ static const char *settle_request(executor *e)
     if (e->settings.opened.count && !request->traces_pixel)
         return "--open needs --trace";
     if (result_count > 1 && (request->checks || e->settings.json))
-        return request->checks ? "--check needs a run of its own" : "--json prints either a trace or the cost";
+        return request->checks ? "--check needs a run of its own"
+                               : "--json prints either a trace or the cost";
     return NULL;
 }
 
@@ -118,19 +127,22 @@ int cmd_exec(int argc, char **argv)
 {
     device_options options = {0};
     executor e = {0};
-    command_line line = {
-        .usage = "[OPTION]... -- PROGRAM [ARGUMENT]...",
-        .about = "Runs a program with Tilewave as its only Vulkan driver. The exit status is the program's. If that is 0,\n"
-                 "it is 1 after a finding, or if something that was asked for is missing.",
-        .examples = "  tilewave exec -- vulkaninfo --summary\n"
-                    "  tilewave exec --opengl -- glxinfo -B\n"
-                    "  tilewave exec --frames 0:8 -o frames/%04d.png -- vkcube --c 9\n"
-                    "  tilewave exec --frames 5:5 --trace 250,250 -- vkcube --c 9\n",
-        .groups = {{exec_options, &e}, {explain_open_option_table, &e.settings}, {explain_option_table, &e.settings}, {device_option_table, &options}},
-        .operand = "PROGRAM",
-        .min_operands = 1,
-        .max_operands = SIZE_MAX,
-        .operand_ends_options = true};
+    command_line line = {.usage = "[OPTION]... -- PROGRAM [ARGUMENT]...",
+                         .about = "Runs a program with Tilewave as its only Vulkan driver. The exit status "
+                                  "is the program's. If that is 0,\n"
+                                  "it is 1 after a finding, or if something that was asked for is missing.",
+                         .examples = "  tilewave exec -- vulkaninfo --summary\n"
+                                     "  tilewave exec --opengl -- glxinfo -B\n"
+                                     "  tilewave exec --frames 0:8 -o frames/%04d.png -- vkcube --c 9\n"
+                                     "  tilewave exec --frames 5:5 --trace 250,250 -- vkcube --c 9\n",
+                         .groups = {{exec_options, &e},
+                                    {explain_open_option_table, &e.settings},
+                                    {explain_option_table, &e.settings},
+                                    {device_option_table, &options}},
+                         .operand = "PROGRAM",
+                         .min_operands = 1,
+                         .max_operands = SIZE_MAX,
+                         .operand_ends_options = true};
     if (!options_parse(&line, argc, argv))
         return line.status;
     const char *fault = settle_request(&e);
@@ -144,5 +156,6 @@ int cmd_exec(int argc, char **argv)
         return process_run_with_arena(run_observed, &e);
     int status;
     bool is_unused;
-    return run_and_report_use(e.words, &status, &is_unused, &error) ? supervise_pass_on(status) : process_fail(&error);
+    return run_and_report_use(e.words, &status, &is_unused, &error) ? supervise_pass_on(status)
+                                                                    : process_fail(&error);
 }

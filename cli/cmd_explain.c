@@ -7,7 +7,8 @@ typedef struct explainer {
     render_settings options;
     explain_settings settings;
     const char *path;
-    int (*explain)(arena *a, const char *path, const render_settings *options, const explain_settings *settings);
+    int (*explain)(arena *a, const char *path, const render_settings *options,
+                   const explain_settings *settings);
 } explainer;
 
 static int explain_scene(void *context, arena *a)
@@ -31,7 +32,8 @@ static bool parse(command_line *line, explainer *e, int argc, char **argv)
     return true;
 }
 
-static int check_scene(arena *a, const char *path, const render_settings *options, const explain_settings *settings)
+static int check_scene(arena *a, const char *path, const render_settings *options,
+                       const explain_settings *settings)
 {
     render_settings checked = *options;
     checked.player.scene.settings.asks_webgl = true;
@@ -45,28 +47,33 @@ static int check_scene(arena *a, const char *path, const render_settings *option
     return list.count ? STATUS_DIFFERENT : STATUS_DONE;
 }
 
-#define TAKES_COMPUTE_SHADERS "In place of a SCENE it takes a compute shader (.comp, .spv), with the options of 'tilewave run'."
+#define TAKES_COMPUTE_SHADERS \
+    "In place of a SCENE it takes a compute shader (.comp, .spv), with the options of 'tilewave run'."
 
 int cmd_check(int argc, char **argv)
 {
     explainer e = {.explain = check_scene};
     if (compute_shader_find(argc, argv))
-        return compute_shader_explain(&(command_line){.groups = {{explain_option_table, &e.settings}}}, argc, argv, (observe_request){.checks = true}, &e.settings);
-    command_line line = {
-        .about = "Draws one frame, and names the source lines whose results are undefined or differ between GPUs.\n"
-                 "The exit status is 1 if there are any. 'tilewave exec --check' does the same for any program.\n" TAKES_COMPUTE_SHADERS,
-        .examples = "  tilewave check water.frag --time 2.5\n"
-                    "  tilewave check forest.scene.json --json\n"
-                    "  tilewave check scan.comp --groups 16 --buffer 0=numbers.bin\n",
-        .groups = {{explain_option_table, &e.settings}, RENDER_OPTION_GROUPS(&e.options)}};
+        return compute_shader_explain(&(command_line){.groups = {{explain_option_table, &e.settings}}}, argc,
+                                      argv, (observe_request){.checks = true}, &e.settings);
+    command_line line = {.about = "Draws one frame, and names the source lines whose results are undefined "
+                                  "or differ between GPUs.\n"
+                                  "The exit status is 1 if there are any. 'tilewave exec --check' does the "
+                                  "same for any program.\n" TAKES_COMPUTE_SHADERS,
+                         .examples = "  tilewave check water.frag --time 2.5\n"
+                                     "  tilewave check forest.scene.json --json\n"
+                                     "  tilewave check scan.comp --groups 16 --buffer 0=numbers.bin\n",
+                         .groups = {{explain_option_table, &e.settings}, RENDER_OPTION_GROUPS(&e.options)}};
     return parse(&line, &e, argc, argv) ? process_run_with_arena(explain_scene, &e) : line.status;
 }
 
 int cmd_trace(int argc, char **argv)
 {
     static const option for_scenes[] = {
-        {"pixel", 0, "X,Y", explain_read_pixel, offsetof(explain_settings, traced), "the pixel, counted from the top left"},
-        {"against", 0, "PROFILE", option_read_text, offsetof(explain_settings, against), "show the first line at which a run under that profile parts from this one"},
+        {"pixel", 0, "X,Y", explain_read_pixel, offsetof(explain_settings, traced),
+         "the pixel, counted from the top left"},
+        {"against", 0, "PROFILE", option_read_text, offsetof(explain_settings, against),
+         "show the first line at which a run under that profile parts from this one"},
         {0},
     };
     static const option for_compute[] = {
@@ -74,37 +81,52 @@ int cmd_trace(int argc, char **argv)
         {0},
     };
     explainer e = {.explain = explain_trace_scene};
-    command_line line = {.groups = {{for_compute, &e.settings}, {explain_open_option_table, &e.settings}, {explain_option_table, &e.settings}}};
+    command_line line = {.groups = {{for_compute, &e.settings},
+                                    {explain_open_option_table, &e.settings},
+                                    {explain_option_table, &e.settings}}};
     if (compute_shader_find(argc, argv))
-        return compute_shader_explain(&line, argc, argv, (observe_request){.traces_invocation = true}, &e.settings);
+        return compute_shader_explain(&line, argc, argv, (observe_request){.traces_invocation = true},
+                                      &e.settings);
     line = (command_line){
         .usage = "SCENE --pixel X,Y [OPTION]...",
-        .about = "Lists every primitive that covers a pixel, with its tests and colours, and then its shader step by step.\n"
-                 "With --against, the pixel may be left out, and the exit status is 1 if the runs part.\n" TAKES_COMPUTE_SHADERS
+        .about = "Lists every primitive that covers a pixel, with its tests and colours, and then its shader "
+                 "step by step.\n"
+                 "With --against, the pixel may be left out, and the exit status is 1 if the runs "
+                 "part.\n" TAKES_COMPUTE_SHADERS
                  "\nThen --invocation X[,Y,Z] gives the global ID to trace, which is 0 by default.",
         .examples = "  tilewave trace water.frag --pixel 310,42\n"
                     "  tilewave trace water.frag --against mali --report report\n"
                     "  tilewave trace scan.comp --invocation 70 --groups 16 --buffer 0=numbers.bin\n",
-        .groups = {{for_scenes, &e.settings}, line.groups[1], line.groups[2], {picture_option_table, &e.options.player}, RENDER_OPTION_GROUPS(&e.options)}};
+        .groups = {{for_scenes, &e.settings},
+                   line.groups[1],
+                   line.groups[2],
+                   {picture_option_table, &e.options.player},
+                   RENDER_OPTION_GROUPS(&e.options)}};
     if (!parse(&line, &e, argc, argv))
         return line.status;
-    return e.settings.traced.is_set || e.settings.against ? process_run_with_arena(explain_scene, &e) : options_usage_error(&line, "missing --pixel X,Y");
+    return e.settings.traced.is_set || e.settings.against ? process_run_with_arena(explain_scene, &e)
+                                                          : options_usage_error(&line, "missing --pixel X,Y");
 }
 
 int cmd_cost(int argc, char **argv)
 {
     static const option options[] = {
-        {"output", 'o', "HEAT.png", option_read_text, offsetof(explain_settings, heat), "write a heat map of each pixel's work"},
+        {"output", 'o', "HEAT.png", option_read_text, offsetof(explain_settings, heat),
+         "write a heat map of each pixel's work"},
         {0},
     };
     explainer e = {.explain = explain_cost_scene};
     if (compute_shader_find(argc, argv))
-        return compute_shader_explain(&(command_line){.groups = {{explain_option_table, &e.settings}}}, argc, argv, (observe_request){.counts_work = true}, &e.settings);
-    command_line line = {
-        .about = "Draws one frame, and lists each source line's share of the work, with idle lanes, loops and overdraw.\n"
-                 "It counts work and not time, so its figures are the same on any machine.\n" TAKES_COMPUTE_SHADERS,
-        .examples = "  tilewave cost water.frag -o heat.png\n"
-                    "  tilewave cost helmet.glb --report report\n",
-        .groups = {{options, &e.settings}, {explain_option_table, &e.settings}, RENDER_OPTION_GROUPS(&e.options)}};
+        return compute_shader_explain(&(command_line){.groups = {{explain_option_table, &e.settings}}}, argc,
+                                      argv, (observe_request){.counts_work = true}, &e.settings);
+    command_line line = {.about = "Draws one frame, and lists each source line's share of the work, with "
+                                  "idle lanes, loops and overdraw.\n"
+                                  "It counts work and not time, so its figures are the same on any "
+                                  "machine.\n" TAKES_COMPUTE_SHADERS,
+                         .examples = "  tilewave cost water.frag -o heat.png\n"
+                                     "  tilewave cost helmet.glb --report report\n",
+                         .groups = {{options, &e.settings},
+                                    {explain_option_table, &e.settings},
+                                    RENDER_OPTION_GROUPS(&e.options)}};
     return parse(&line, &e, argc, argv) ? process_run_with_arena(explain_scene, &e) : line.status;
 }

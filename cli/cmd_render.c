@@ -51,7 +51,8 @@ static int show(void *context, arena *a)
 {
     const showing *s = context;
     tw_error error;
-    return explain_show(a, s->path, s->options, &s->shown, s->output, &error) ? STATUS_DONE : process_fail(&error);
+    return explain_show(a, s->path, s->options, &s->shown, s->output, &error) ? STATUS_DONE
+                                                                              : process_fail(&error);
 }
 
 static int check_output(const command_line *line, const frame_sequence *f)
@@ -102,7 +103,8 @@ int cmd_render(int argc, char **argv)
             "  tilewave render waves.frag --frames 0:299 -o waves.mp4\n"
             "  tilewave render fox.glb --animation Run --time 0.4 -o fox.png\n"
             "  tilewave render helmet.glb --environment park.hdr --shadows --turntable -o helmet.webm\n",
-        .groups = {{sequence_options, &f}, {show_options, &s.shown},
+        .groups = {{sequence_options, &f},
+                   {show_options, &s.shown},
                    {picture_option_table, &options.player},
                    RENDER_OPTION_GROUPS(&options)},
         .operand = "SCENE",
@@ -115,8 +117,9 @@ int cmd_render(int argc, char **argv)
     s.path = line.operands[0];
     s.output = f.output;
     if (s.shown.request.shown_line)
-        return f.frames.is_set || video_is_name(f.output) || sequence_is_raw(&f) ? options_usage_error(&line, "--show draws one picture, into a file")
-                                                                                 : process_run_with_arena(show, &s);
+        return f.frames.is_set || video_is_name(f.output) || sequence_is_raw(&f)
+                   ? options_usage_error(&line, "--show draws one picture, into a file")
+                   : process_run_with_arena(show, &s);
     if (s.shown.has_range)
         return options_usage_error(&line, "--range needs --show");
     f.rate = f.rate ?: video_usual_rate(f.output);

@@ -24,7 +24,8 @@ const char *compute_shader_find(int argc, char **argv)
     for (char **word = argv + 1; word < argv + argc; word++) {
         if (strcmp(*word, "--help") == 0 || strcmp(*word, "-h") == 0)
             return NULL;
-        if (!shader && (file_has_extension(*word, ".comp") || file_has_extension(*word, ".comp.glsl") || file_has_extension(*word, ".comp.hlsl") ||
+        if (!shader && (file_has_extension(*word, ".comp") || file_has_extension(*word, ".comp.glsl") ||
+                        file_has_extension(*word, ".comp.hlsl") ||
                         (file_has_extension(*word, ".spv") && !glsl_holds_fragment_shader(*word))))
             shader = *word;
     }
@@ -52,7 +53,8 @@ static int run(char **words)
     int status = 0, failure = posix_spawn(&child, words[0], NULL, NULL, words, environ);
     if (!failure && waitpid(child, &status, 0) == child && WIFEXITED(status))
         return WEXITSTATUS(status);
-    error_format(&error, "%s: %s%s", words[0], failure ? "cannot run: " : "it did not run to its end", failure ? strerror(failure) : "");
+    error_format(&error, "%s: %s%s", words[0], failure ? "cannot run: " : "it did not run to its end",
+                 failure ? strerror(failure) : "");
     return process_fail(&error);
 }
 
@@ -64,10 +66,14 @@ static int run_observed(arena *a, const job *j, char **words)
     observation o;
     tw_error error;
     int status = observation_begin(a, request, &o, &error) ? run(words) : process_fail(&error);
-    bool ok = status == STATUS_BAD_INPUT ||
-              (observation_collect(&o, &error) &&
-               (observation_list_files(&o, "*.spv").count || error_set(&error, "only Tilewave can check or explain a shader, and this one ran on another device or target")) &&
-               explain_present(&o, compute_shader_find(j->argc, j->argv), j->settings, &error));
+    bool ok =
+        status == STATUS_BAD_INPUT ||
+        (observation_collect(&o, &error) &&
+         (observation_list_files(&o, "*.spv").count ||
+          error_set(
+              &error,
+              "only Tilewave can check or explain a shader, and this one ran on another device or target")) &&
+         explain_present(&o, compute_shader_find(j->argc, j->argv), j->settings, &error));
     observation_end(&o);
     return !ok ? process_fail(&error) : status == STATUS_DONE && o.findings.count ? STATUS_DIFFERENT : status;
 }
@@ -94,7 +100,8 @@ static int explain(void *context, arena *a)
     return install_find_compiler(&compiler, &error) ? run_observed(a, j, others.data) : process_fail(&error);
 }
 
-int compute_shader_explain(command_line *line, int argc, char **argv, observe_request request, explain_settings *settings)
+int compute_shader_explain(command_line *line, int argc, char **argv, observe_request request,
+                           explain_settings *settings)
 {
     return process_run_with_arena(explain, &(job){line, argc, argv, request, settings});
 }

@@ -60,7 +60,9 @@ static bool is_allowed(const golden_verdict *v, const picture *masked, const gol
         return true;
     if (tolerance->flip > 0 && v->metrics.flip_mean > tolerance->flip)
         return false;
-    return tolerance->has_flip_alone ? have_same_alpha(&v->expected, masked) : picture_count_beyond(&v->expected, masked, tolerance->levels) <= tolerance->pixels;
+    return tolerance->has_flip_alone
+               ? have_same_alpha(&v->expected, masked)
+               : picture_count_beyond(&v->expected, masked, tolerance->levels) <= tolerance->pixels;
 }
 
 void golden_judge_pixels(arena *a, golden_verdict *v, const golden_tolerance *tolerance,

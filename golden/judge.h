@@ -16,9 +16,9 @@ typedef enum golden_status {
 
 /* The differences that a scene tolerates. Zeroed, it asks for an exact match. */
 typedef struct golden_tolerance {
-    unsigned levels; /* a pixel that differs by no more than this does not count */
-    size_t pixels;   /* this many may differ by more */
-    double flip;     /* if it is not 0, the mean FLIP error may be no larger */
+    unsigned levels;     /* a pixel that differs by no more than this does not count */
+    size_t pixels;       /* this many may differ by more */
+    double flip;         /* if it is not 0, the mean FLIP error may be no larger */
     bool has_flip_alone; /* then any pixel may differ, but not in alpha, which FLIP cannot see */
     const golden_region *ignored;
     size_t ignored_count;

@@ -23,7 +23,8 @@ void markup_text(FILE *out, const char *text)
 void markup_begin_page(FILE *out, const char *title, const char *style)
 {
     fputs("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">"
-          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"><title>", out);
+          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"><title>",
+          out);
     markup_text(out, title);
     fprintf(out, "</title>\n<style>\n%s</style></head>\n<body><h1>", style);
     markup_text(out, title);

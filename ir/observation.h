@@ -1,5 +1,5 @@
-/* Observations: the `observe` ops with which a shader reports its values to a trace, to debugPrintfEXT and the like.
- * Each belongs to a site, which says what the values mean. passes/observe/ has the whole method. */
+/* Observations: the `observe` ops with which a shader reports its values to a trace, to debugPrintfEXT and
+ * the like. Each belongs to a site, which says what the values mean. passes/observe/ has the whole method. */
 #pragma once
 
 #include "base/observe/protocol.h"
@@ -33,7 +33,8 @@ void ir_observed_end_group(ir_observed *list);
 /* Adds a site at the builder's source location, with copies of its texts. Returns its index. */
 uint32_t ir_add_site(const ir_builder *b, ir_observations *o, observe_site site);
 /* Adds a site and its `observe`. `list` may be NULL. */
-ir_instr *ir_observe(ir_builder *b, ir_observations *o, observe_kind kind, const char *name, const ir_observed *list);
+ir_instr *ir_observe(ir_builder *b, ir_observations *o, observe_kind kind, const char *name,
+                     const ir_observed *list);
 
 /* Makes an `observe` report only where `condition` holds too. The builder must be before it. */
 static inline void ir_observe_only_if(ir_builder *b, ir_instr *observe, ir_instr *condition)

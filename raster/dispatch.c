@@ -34,7 +34,8 @@ static void run_workgroups(void *context, uint32_t task, unsigned worker)
         .memory = d->memory + worker * d->memory_stride,
     };
     for (uint64_t left = MIN(d->task_size, d->total - first); left; left--) {
-        bool is_traced = d->traced_kernel && memcmp(params.workgroup_id, d->traced_workgroup, sizeof d->traced_workgroup) == 0;
+        bool is_traced = d->traced_kernel &&
+                         memcmp(params.workgroup_id, d->traced_workgroup, sizeof d->traced_workgroup) == 0;
         const raster_kernel *kernel = is_traced ? d->traced_kernel : d->kernel;
         memset(params.memory, 0, kernel->memory_size);
         if (!raster_run_kernel(kernel, &params))
@@ -60,14 +61,16 @@ static bool find_kernel(raster_device *device, arena *a, const raster_dispatch *
                   : error_set(error, "out of memory in a dispatch");
 }
 
-static bool find_traced_kernel(raster_device *device, const raster_dispatch *work, dispatch *d, tw_error *error)
+static bool find_traced_kernel(raster_device *device, const raster_dispatch *work, dispatch *d,
+                               tw_error *error)
 {
     const raster_observer *observer = device->compiler.observer;
     raster_variants *variants = &work->program->traced_kernels;
     if (!variants->shader || !raster_observer_is_active(observer))
         return true;
     for (unsigned axis = 0; axis < 3; axis++)
-        d->traced_workgroup[axis] = raster_observer_request(observer)->traced[axis] / variants->shader->module->info.workgroup_size[axis];
+        d->traced_workgroup[axis] = raster_observer_request(observer)->traced[axis] /
+                                    variants->shader->module->info.workgroup_size[axis];
     raster_key key;
     raster_clear_key(&key);
     key.is_traced = true;
@@ -75,12 +78,15 @@ static bool find_traced_kernel(raster_device *device, const raster_dispatch *wor
     d->traced_kernel = kernel;
     d->uniforms.observing.label = work->label;
     raster_trace_begin_event(&d->uniforms.observing, 0, 0);
-    return kernel ? raster_prepare_kernel(device, kernel, 0, error) : error_set(error, "out of memory in a dispatch");
+    return kernel ? raster_prepare_kernel(device, kernel, 0, error)
+                  : error_set(error, "out of memory in a dispatch");
 }
 
 static bool run_dispatch(pool *workers, dispatch *d, tw_error *error)
 {
-    d->memory_stride = align_up(MAX(d->kernel->memory_size, d->traced_kernel ? d->traced_kernel->memory_size : 0) + 1, RASTER_MEMORY_ALIGNMENT);
+    d->memory_stride =
+        align_up(MAX(d->kernel->memory_size, d->traced_kernel ? d->traced_kernel->memory_size : 0) + 1,
+                 RASTER_MEMORY_ALIGNMENT);
     d->memory = aligned_alloc(RASTER_MEMORY_ALIGNMENT, d->memory_stride * pool_size(workers));
     if (!d->memory)
         return error_set(error, "out of memory in a dispatch");
@@ -100,7 +106,9 @@ bool raster_run_dispatch(raster_device *device, const raster_dispatch *work, tw_
         work->statistics[RASTER_COMPUTE_INVOCATIONS] +=
             d.total * ir_workgroup_invocations(&work->program->shaders[IR_STAGE_COMPUTE].module->info);
     arena a = {0};
-    bool ok = !d.total || (find_kernel(device, &a, work, &d, error) && find_traced_kernel(device, work, &d, error) && run_dispatch(device->pool, &d, error));
+    bool ok =
+        !d.total || (find_kernel(device, &a, work, &d, error) &&
+                     find_traced_kernel(device, work, &d, error) && run_dispatch(device->pool, &d, error));
     arena_free(&a);
     raster_check_publish(device->compiler.check);
     raster_observer_publish(device->compiler.observer);

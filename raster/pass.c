@@ -71,7 +71,8 @@ static bool require_kernels(raster_open_pass *pass, const raster_draw_state *pla
     pass->framebuffer.used |= planned->used_slots;
     pass->framebuffer.written |= planned->written_slots;
     const raster_draw_state *traced = planned->traced;
-    return (!traced || (require_kernel(pass, traced->fragment_kernel, 0) && require_kernel(pass, traced->early_z_kernel, 0))) &&
+    return (!traced || (require_kernel(pass, traced->fragment_kernel, 0) &&
+                        require_kernel(pass, traced->early_z_kernel, 0))) &&
            require_kernel(pass, planned->fragment_kernel, pixels) &&
            require_kernel(pass, planned->vertex_kernel, vertices) &&
            require_kernel(pass, planned->early_z_kernel, 0);
@@ -175,7 +176,8 @@ bool raster_begin_pass(raster_device *device, const raster_pass *description, tw
         ok = require_kernel(pass, framebuffer->targets[i].resolve_kernel, 0);
     if (!ok)
         return fail_for_memory(device, error);
-    pass->planner = (raster_planner){*description, framebuffer->area, .early_z_kernels = &device->early_z_kernels};
+    pass->planner =
+        (raster_planner){*description, framebuffer->area, .early_z_kernels = &device->early_z_kernels};
     begin_observing(device->compiler.observer, description, framebuffer->area);
     raster_batch_begin_pass(&device->batch, framebuffer->grid);
     raster_check_begin_pass(device->compiler.check, framebuffer->area.right + 1,

@@ -32,7 +32,11 @@ double observe_take_value(char type, const uint32_t **words)
     } value = {.u = 0};
     memcpy(&value, *words, sizeof **words << is_wide(type));
     *words += 1 + is_wide(type);
-    return type == 'f' ? (double)value.f : type == 'd' ? value.d : type == 'i' ? value.i : type == 'l' ? (double)value.l : (double)value.u;
+    return type == 'f'   ? (double)value.f
+           : type == 'd' ? value.d
+           : type == 'i' ? value.i
+           : type == 'l' ? (double)value.l
+                         : (double)value.u;
 }
 
 void observe_put(observe_writer *w, const void *data, size_t size)

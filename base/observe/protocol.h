@@ -1,10 +1,12 @@
 /* How the command asks the driver to observe shaders, and how the driver answers.
  *
- * TILEWAVE_OBSERVE names a folder. The command puts a file `request` there, and every device that is then created,
- * in any process, appends records to the file `log`. Counters and maps change too often for that, so they are
- * files of their own, which the driver maps into memory. Nothing therefore waits for a program to destroy its device.
+ * TILEWAVE_OBSERVE names a folder. The command puts a file `request` there, and every device that is then
+ * created, in any process, appends records to the file `log`. Counters and maps change too often for that, so
+ * they are files of their own, which the driver maps into memory. Nothing therefore waits for a program to
+ * destroy its device.
  *
- * Both ends come from one build, and the folder lasts for one run, so structs are written as they lie in memory.
+ * Both ends come from one build, and the folder lasts for one run, so structs are written as they lie in
+ * memory.
  */
 #pragma once
 
@@ -25,12 +27,12 @@ enum {
 typedef struct observe_request {
     uint32_t version;
     bool traces_pixel, traces_invocation, counts_work, checks, saves_frames;
-    uint32_t traced[3];    /* the pixel, or a compute shader's global invocation ID */
-    uint32_t pass_size[2]; /* a pixel is traced only in passes of this size; zeros for any */
-    uint64_t first_pass;   /* nothing is observed until so many render passes have ended */
+    uint32_t traced[3];               /* the pixel, or a compute shader's global invocation ID */
+    uint32_t pass_size[2];            /* a pixel is traced only in passes of this size; zeros for any */
+    uint64_t first_pass;              /* nothing is observed until so many render passes have ended */
     uint32_t first_frame, last_frame; /* nor outside these, counted in presents */
     uint32_t listed_frames[OBSERVE_MAX_LISTED_FRAMES], listed_count; /* if it has any, only these are saved */
-    uint32_t shown_line;              /* whose value is mapped; 0 for none */
+    uint32_t shown_line;                                             /* whose value is mapped; 0 for none */
     char shown_file[256], shown_name[128];
 } observe_request;
 
@@ -50,19 +52,21 @@ typedef enum observe_kind {
     OBSERVE_PRINT,    /* the arguments; the name is the format */
     OBSERVE_SHOW,     /* as for an assignment */
     OBSERVE_WORK,     /* none; it says what a line costs each time that its counter is reached */
-    OBSERVE_TRIPS,    /* none; its counter counts a loop's entries, and the next counter the starts of its body */
-    OBSERVE_TOTAL,    /* an invocation's work */
+    OBSERVE_TRIPS, /* none; its counter counts a loop's entries, and the next counter the starts of its body
+                    */
+    OBSERVE_TOTAL, /* an invocation's work */
 } observe_kind;
 
 /* A place in a shader that reports. */
 typedef struct observe_site {
     observe_kind kind;
     const char *file, *name;
-    /* A letter for each component, and a space after each group: f and d are floats of 32 and 64 bits, i and l are
-     * signed integers, u and L unsigned ones, and b is a bool. */
+    /* A letter for each component, and a space after each group: f and d are floats of 32 and 64 bits, i and
+     * l are signed integers, u and L unsigned ones, and b is a bool. */
     const char *types;
     uint32_t line;
-    bool is_partial; /* the assignment is to one component, though its name and value are the whole vector's */
+    bool
+        is_partial; /* the assignment is to one component, though its name and value are the whole vector's */
     uint32_t counter, weight;      /* when work is counted */
     uint64_t min_trips, max_trips; /* of a loop, by the analysis; UINT64_MAX for no bound */
 } observe_site;
@@ -89,13 +93,15 @@ typedef union observe_pixel {
 typedef enum observe_record_kind {
     OBSERVE_SHADER_RECORD, /* an observe_shader, the name of its files, and its sites */
     OBSERVE_MAP_RECORD,    /* the width and height, and the name of the map's file */
-    OBSERVE_EVENT_RECORD,  /* an observe_event, its label, and its steps: each is a site's index and then its values */
-    OBSERVE_PASS_RECORD,   /* an observe_event with only a pass and `after`: what the pass has left in the pixel */
-    OBSERVE_NOTE_RECORD,   /* a text that says what could not be observed */
+    OBSERVE_EVENT_RECORD,  /* an observe_event, its label, and its steps: each is a site's index and then its
+                              values */
+    OBSERVE_PASS_RECORD, /* an observe_event with only a pass and `after`: what the pass has left in the pixel
+                          */
+    OBSERVE_NOTE_RECORD, /* a text that says what could not be observed */
 } observe_record_kind;
 
-/* The name of its files, with .spv after it, holds its SPIR-V. With its id after it in hexadecimal, it holds its
- * counters. */
+/* The name of its files, with .spv after it, holds its SPIR-V. With its id after it in hexadecimal, it holds
+ * its counters. */
 typedef struct observe_shader {
     uint64_t id;
     uint32_t site_count, counter_count, wave_width;

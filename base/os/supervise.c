@@ -26,9 +26,10 @@ typedef struct inheritance {
 
 static bool set_apart(const supervise_limits *limits)
 {
-    int input = open("/dev/null", O_RDONLY | O_CLOEXEC), log = open(limits->log, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    return input >= 0 && log >= 0 && setsid() > 0 && dup2(input, STDIN_FILENO) >= 0 && dup2(log, STDOUT_FILENO) >= 0 && dup2(log, STDERR_FILENO) >= 0 &&
-           chdir(limits->folder) == 0;
+    int input = open("/dev/null", O_RDONLY | O_CLOEXEC),
+        log = open(limits->log, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    return input >= 0 && log >= 0 && setsid() > 0 && dup2(input, STDIN_FILENO) >= 0 &&
+           dup2(log, STDOUT_FILENO) >= 0 && dup2(log, STDERR_FILENO) >= 0 && chdir(limits->folder) == 0;
 }
 
 /* On a failure it writes errno to `report`, which a successful exec closes. */
@@ -198,8 +199,10 @@ bool supervise_run_limited(char *const *words, const supervise_limits *limits, t
     kill(-child, SIGKILL);
     waitpid(child, &status, 0);
     if (is_stopped || is_late)
-        return is_stopped || error_set(error, "%s passed its time limit of %g seconds", words[0], limits->seconds);
+        return is_stopped ||
+               error_set(error, "%s passed its time limit of %g seconds", words[0], limits->seconds);
     if (WIFSIGNALED(status))
         return error_set(error, "%s crashed: %s", words[0], strsignal(WTERMSIG(status)));
-    return !WEXITSTATUS(status) || error_set(error, "%s failed with exit status %d", words[0], WEXITSTATUS(status));
+    return !WEXITSTATUS(status) ||
+           error_set(error, "%s failed with exit status %d", words[0], WEXITSTATUS(status));
 }

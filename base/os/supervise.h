@@ -18,6 +18,6 @@ typedef struct supervise_limits {
     const char *last_file; /* it is stopped once this exists; or NULL */
 } supervise_limits;
 
-/* Runs a program apart from the terminal, with no input, and afterwards kills all that it has left in its process group.
- * False unless it exits with status 0, or is stopped, in time. */
+/* Runs a program apart from the terminal, with no input, and afterwards kills all that it has left in its
+ * process group. False unless it exits with status 0, or is stopped, in time. */
 bool supervise_run_limited(char *const *words, const supervise_limits *limits, tw_error *error);

@@ -190,7 +190,7 @@ static int run_settings(arena *a, overwrite_check *overwrites, const settings *s
                                               &profile,
                                               &s->files,
                                               .device = s->device,
- .exact_math = s->gpu.exact_math}};
+                                              .exact_math = s->gpu.exact_math}};
     bool ok = device_declare_profile(overwrites, s->driver.profile, &error) &&
               configure(s, &profile, &error) &&
               ((find_target(jobs[0].target) == run_on_cpu && !s->against.count) ||
@@ -227,9 +227,11 @@ static bool check_targets(const settings *s, tw_error *error)
             return error_wrap(error, "--against '%s': ", s->against.items[i]);
     }
     if (s->device && (s->target || file_has_extension(s->files.shader, ".tir")))
-        return error_set(error, "--device takes the place of --target, and needs a shader that is not IR text");
+        return error_set(error,
+                         "--device takes the place of --target, and needs a shader that is not IR text");
     if (s->device && *config_read().observe)
-        return error_set(error, "only Tilewave's cpu target can check or explain a shader; leave out --device");
+        return error_set(error,
+                         "only Tilewave's cpu target can check or explain a shader; leave out --device");
     if (s->gpu.exact_math && !find_target_of_kind(s, run_on_gpu))
         return error_set(error, "--exact-math needs a GPU as a target");
     return !s->driver.threads || find_target_of_kind(s, run_on_cpu) ||

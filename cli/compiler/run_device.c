@@ -8,10 +8,14 @@ static dispatch_binding describe_image(uint32_t binding, const raster_image *ima
 {
     const raster_format *format = raster_format_get(image->format);
     const raster_level *level = &image->levels[0];
-    return (dispatch_binding){binding, raster_image_row(image, 0, 0, 0), level->row_pitch, image->format, level->width, level->height, format->size, !raster_format_is_integer(format)};
+    return (dispatch_binding){binding,          raster_image_row(image, 0, 0, 0),
+                              level->row_pitch, image->format,
+                              level->width,     level->height,
+                              format->size,     !raster_format_is_integer(format)};
 }
 
-bool run_on_device(arena *a, const run_job *job, const raster_program *program, const run_image *images, tw_error *error)
+bool run_on_device(arena *a, const run_job *job, const raster_program *program, const run_image *images,
+                   tw_error *error)
 {
     uint32_t count;
     const ir_binding *used = raster_program_bindings(program, &count);
@@ -22,12 +26,17 @@ bool run_on_device(arena *a, const run_job *job, const raster_program *program, 
     if (!compiler_read_spirv(a, &job->shader, &source, error))
         return false;
     const ir_dispatch *given = &job->dispatch;
-    dispatch_job work = {{.words = source.words, .word_count = source.word_count}, {given->counts[0], given->counts[1], given->counts[2]},
-                         given->push_constants, sizeof given->push_constants, bindings, 0};
+    dispatch_job work = {{.words = source.words, .word_count = source.word_count},
+                         {given->counts[0], given->counts[1], given->counts[2]},
+                         given->push_constants,
+                         sizeof given->push_constants,
+                         bindings,
+                         0};
     for (uint32_t i = 0; i < count; i++) {
         const ir_buffer *buffer = ir_find_buffer(given, used[i].binding);
         if (buffer)
-            bindings[work.binding_count++] = (dispatch_binding){buffer->binding, buffer->data, .size = buffer->size};
+            bindings[work.binding_count++] =
+                (dispatch_binding){buffer->binding, buffer->data, .size = buffer->size};
         else if (images[i].view.image.format)
             bindings[work.binding_count++] = describe_image(used[i].binding, &images[i].view.image);
     }

@@ -55,8 +55,10 @@ static bool read_file_name(const char *value, void *field, tw_error *error)
 static bool read_printed(const char *value, void *field, tw_error *error)
 {
     const char *type = strchr(value, '=');
-    return type && run_print_knows(type + 1) ? read_file_name(value, field, error)
-                                             : error_set(error, "expected N=TYPE, where TYPE is float, int, uint, hex, half, double, or a vector such as vec4 or uvec2");
+    return type && run_print_knows(type + 1)
+               ? read_file_name(value, field, error)
+               : error_set(error, "expected N=TYPE, where TYPE is float, int, uint, hex, half, double, or a "
+                                  "vector such as vec4 or uvec2");
 }
 
 const option run_file_option_table[] = {
@@ -66,7 +68,8 @@ const option run_file_option_table[] = {
     {"push", 0, "FILE", option_read_text, offsetof(run_files, push), "the bytes of the push constants"},
     {"out", 0, "N=FILE", read_file_name, offsetof(run_files, outputs),
      "write that binding here afterwards; - is standard output"},
-    {"print", 0, "N=TYPE", read_printed, offsetof(run_files, printed), "print that buffer afterwards, as float, int, uint, hex, vec4 and so on"},
+    {"print", 0, "N=TYPE", read_printed, offsetof(run_files, printed),
+     "print that buffer afterwards, as float, int, uint, hex, vec4 and so on"},
     {0},
 };
 
@@ -81,7 +84,8 @@ static bool read_push(arena *a, const char *path, ir_dispatch *dispatch, tw_erro
     size_t size;
     const char *bytes = file_read(a, path, &size, error);
     if (bytes && size > sizeof dispatch->push_constants)
-        return error_set(error, "%s: push constants have at most %zu bytes", path, sizeof dispatch->push_constants);
+        return error_set(error, "%s: push constants have at most %zu bytes", path,
+                         sizeof dispatch->push_constants);
     return bytes && memcpy(dispatch->push_constants, bytes, size);
 }
 
@@ -168,7 +172,8 @@ bool run_check_no_images(const run_files *files, tw_error *error)
     bool has_images = files->images.count;
     for (size_t i = 0; i < files->outputs.count; i++)
         has_images |= run_is_image(files, files->outputs.items[i].binding);
-    return !has_images || error_set(error, "%s: images need cpu or a device as the only target", files->shader);
+    return !has_images ||
+           error_set(error, "%s: images need cpu or a device as the only target", files->shader);
 }
 
 int run_ptx(const run_files *files)

@@ -11,14 +11,16 @@ typedef struct scalar {
     int digits; /* of a float; 0 for an integer */
 } scalar;
 
-static const scalar scalars[] = {{"float", "vec", 4, 9}, {"half", "f16vec", 2, 5}, {"double", "dvec", 8, 17}, {"int", "ivec", 4, 0}, {"uint", "uvec", 4, 0}, {"hex", "hex", 4, 0}};
+static const scalar scalars[] = {{"float", "vec", 4, 9}, {"half", "f16vec", 2, 5}, {"double", "dvec", 8, 17},
+                                 {"int", "ivec", 4, 0},  {"uint", "uvec", 4, 0},   {"hex", "hex", 4, 0}};
 
 /* NULL if there is no such type. */
 static const scalar *find_type(const char *type, unsigned *components)
 {
     for (const scalar *s = scalars; s < scalars + COUNT_OF(scalars); s++) {
         size_t length = strlen(s->vector);
-        bool is_vector = strncmp(type, s->vector, length) == 0 && type[length] >= '2' && type[length] <= '4' && !type[length + 1];
+        bool is_vector = strncmp(type, s->vector, length) == 0 && type[length] >= '2' &&
+                         type[length] <= '4' && !type[length + 1];
         *components = is_vector ? (unsigned)(type[length] - '0') : 1;
         if (is_vector || strcmp(type, s->name) == 0)
             return s;
@@ -47,7 +49,8 @@ void run_print(const char *type, const uint8_t *bytes, size_t size)
 {
     unsigned components;
     const scalar *s = find_type(type, &components);
-    for (size_t at = 0; s && at + components * s->size <= size; at += (components + (components == 3)) * s->size) {
+    for (size_t at = 0; s && at + components * s->size <= size;
+         at += (components + (components == 3)) * s->size) {
         for (unsigned i = 0; i < components; i++) {
             print_scalar(s, bytes + at + i * s->size);
             putchar(i + 1 < components ? ' ' : '\n');

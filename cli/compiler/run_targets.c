@@ -112,7 +112,8 @@ static bool dispatch(arena *a, raster_device *device, raster_program *program, c
     }
     raster_dispatch work = {.program = program, .descriptors = arrays, .push_constants = push_constants};
     memcpy(work.counts, job->dispatch.counts, sizeof work.counts);
-    ok = ok && (job->device ? run_on_device(a, job, program, images, error) : dispatch_in_time(device, &work, error));
+    ok = ok && (job->device ? run_on_device(a, job, program, images, error)
+                            : dispatch_in_time(device, &work, error));
     const run_file_list *outputs = &job->files->outputs;
     for (const run_file *out = outputs->items; ok && out < outputs->items + outputs->count; out++) {
         uint32_t i = 0;

@@ -26,17 +26,20 @@ bool explain_read_invocation(const char *value, void *field, tw_error *error)
 static bool read_opened(const char *value, void *field, tw_error *error)
 {
     uint32_t line;
-    return strcmp(value, "all") == 0 || option_read_count(value, &line, error) ? option_read_list(value, field, error)
-                                                                               : error_set(error, "expected a loop's line, or all");
+    return strcmp(value, "all") == 0 || option_read_count(value, &line, error)
+               ? option_read_list(value, field, error)
+               : error_set(error, "expected a loop's line, or all");
 }
 
 const option explain_option_table[] = {
     {"json", 0, NULL, option_read_flag, offsetof(explain_settings, json), "print the results as JSON"},
-    {"report", 0, "DIR", option_read_text, offsetof(explain_settings, report), "write DIR/index.html, with the source, its cost and findings, and a trace"},
+    {"report", 0, "DIR", option_read_text, offsetof(explain_settings, report),
+     "write DIR/index.html, with the source, its cost and findings, and a trace"},
     {0},
 };
 
 const option explain_open_option_table[] = {
-    {"open", 0, "LINE|all", read_opened, offsetof(explain_settings, opened), "show every round of the loop in that line; may be repeated"},
+    {"open", 0, "LINE|all", read_opened, offsetof(explain_settings, opened),
+     "show every round of the loop in that line; may be repeated"},
     {0},
 };

@@ -24,7 +24,8 @@ static cost_line *find_line(cost_report *report, hash_map *indices, const observ
     return &report->lines.data[*(size_t *)*slot];
 }
 
-static void add_site(cost_report *report, hash_map *indices, const observed_shader *shader, const observe_site *site)
+static void add_site(cost_report *report, hash_map *indices, const observed_shader *shader,
+                     const observe_site *site)
 {
     const observe_counter *counter = &shader->counters[site->counter];
     if (!counter->waves || !site->line)
@@ -81,7 +82,8 @@ static void measure_map(cost_report *report)
             continue;
         report->dearest_work = pixel->work;
         report->dearest_pixel[0] = (uint32_t)(i % map->width);
-        report->dearest_pixel[1] = observation_row(report->observation, (uint32_t)(i / map->width), map->height);
+        report->dearest_pixel[1] =
+            observation_row(report->observation, (uint32_t)(i / map->width), map->height);
     }
     report->overdraw = (double)fragments / (double)MAX(shaded, 1);
 }
@@ -115,23 +117,30 @@ const char *cost_describe_loop(arena *a, const cost_line *line)
     if (line->entries == 0)
         return NULL;
     double mean = line->trips / line->entries;
-    const char *measured = mean == (double)line->most_trips ? arena_printf(a, "%" PRIu64 " trips", line->most_trips)
-                                                            : arena_printf(a, "%.1f trips on average, and at most %" PRIu64, mean, line->most_trips);
+    const char *measured =
+        mean == (double)line->most_trips
+            ? arena_printf(a, "%" PRIu64 " trips", line->most_trips)
+            : arena_printf(a, "%.1f trips on average, and at most %" PRIu64, mean, line->most_trips);
     if (line->max_trips == UINT64_MAX)
         return arena_printf(a, "%s; the analysis finds no bound", measured);
     if (line->min_trips == line->max_trips)
         return arena_printf(a, "%s; the analysis says %" PRIu64, measured, line->max_trips);
-    return arena_printf(a, "%s; the analysis says %" PRIu64 " to %" PRIu64, measured, line->min_trips, line->max_trips);
+    return arena_printf(a, "%s; the analysis says %" PRIu64 " to %" PRIu64, measured, line->min_trips,
+                        line->max_trips);
 }
 
 const char *cost_summarize(const cost_report *report)
 {
     arena *a = report->observation->memory;
-    const char *whole = arena_printf(a, "%.4g units of work, %.1f%% of them in idle lanes", report->work, 100 * (1 - report->useful_work / MAX(report->work, 1)));
+    const char *whole = arena_printf(a, "%.4g units of work, %.1f%% of them in idle lanes", report->work,
+                                     100 * (1 - report->useful_work / MAX(report->work, 1)));
     if (!report->dearest_work)
         return report->work > 0 ? whole : "no shader has done any work";
-    return arena_printf(a, "%s\noverdraw: %.2f fragments for each shaded pixel, and at most %" PRIu64 "\nthe dearest pixel is (%u, %u), with %" PRIu64 " units", whole,
-                        report->overdraw, report->most_fragments, report->dearest_pixel[0], report->dearest_pixel[1], report->dearest_work);
+    return arena_printf(a,
+                        "%s\noverdraw: %.2f fragments for each shaded pixel, and at most %" PRIu64
+                        "\nthe dearest pixel is (%u, %u), with %" PRIu64 " units",
+                        whole, report->overdraw, report->most_fragments, report->dearest_pixel[0],
+                        report->dearest_pixel[1], report->dearest_work);
 }
 
 static const char *describe_place(arena *a, const cost_line *line)
@@ -155,11 +164,13 @@ void cost_print(FILE *out, const cost_report *report)
         int length = 0;
         while (text[length] && (length < SOURCE_WIDTH || (text[length] & 0xc0) == 0x80))
             length++;
-        fprintf(out, "%5.1f%% %5.1f%%  %-*s  %.*s\n", 100 * line->share, 100 * cost_idle_share(line), width, describe_place(a, line), length, text);
+        fprintf(out, "%5.1f%% %5.1f%%  %-*s  %.*s\n", 100 * line->share, 100 * cost_idle_share(line), width,
+                describe_place(a, line), length, text);
         rest -= line->share;
     }
     if (count < report->lines.count)
-        fprintf(out, "%5.1f%%         %zu more lines, which --json lists\n", 100 * MAX(rest, 0), report->lines.count - count);
+        fprintf(out, "%5.1f%%         %zu more lines, which --json lists\n", 100 * MAX(rest, 0),
+                report->lines.count - count);
     fputc('\n', out);
     array_foreach (line, &report->lines) {
         if (line->entries > 0)
@@ -174,12 +185,17 @@ json_t *cost_to_json(const cost_report *report)
     array_foreach (line, &report->lines) {
         if (sources_is_listing(line->file))
             sources_lines(report->observation, line->file);
-        json_t *object = json_pack("{s:o, s:i, s:f, s:I, s:f}", "file", json_of_text(line->file), "line", line->line, "share", line->share, "work",
-                                   (json_int_t)line->work, "idle", cost_idle_share(line));
+        json_t *object =
+            json_pack("{s:o, s:i, s:f, s:I, s:f}", "file", json_of_text(line->file), "line", line->line,
+                      "share", line->share, "work", (json_int_t)line->work, "idle", cost_idle_share(line));
         if (line->entries > 0)
-            json_object_set_new(object, "loop", json_pack("{s:f, s:I, s:I, s:o}", "mean_trips", line->trips / line->entries, "most_trips", (json_int_t)line->most_trips,
-                                                          "analysis_min", (json_int_t)MIN(line->min_trips, INT64_MAX), "analysis_max",
-                                                          line->max_trips > INT64_MAX ? json_null() : json_integer((json_int_t)line->max_trips)));
+            json_object_set_new(object, "loop",
+                                json_pack("{s:f, s:I, s:I, s:o}", "mean_trips", line->trips / line->entries,
+                                          "most_trips", (json_int_t)line->most_trips, "analysis_min",
+                                          (json_int_t)MIN(line->min_trips, INT64_MAX), "analysis_max",
+                                          line->max_trips > INT64_MAX
+                                              ? json_null()
+                                              : json_integer((json_int_t)line->max_trips)));
         json_array_append_new(list, object);
     }
     return list;

@@ -1,5 +1,6 @@
-/* What each source line and each pixel costs, from the driver's counters. Work is in the units of the compiler's cost
- * model, where an addition is 1. A wave pays for all its lanes, so a line's work includes those that are idle. */
+/* What each source line and each pixel costs, from the driver's counters. Work is in the units of the
+ * compiler's cost model, where an addition is 1. A wave pays for all its lanes, so a line's work includes
+ * those that are idle. */
 #pragma once
 
 #include <jansson.h>
@@ -22,7 +23,8 @@ typedef struct cost_report {
     ARRAY(cost_line) lines; /* dearest first */
     double work, useful_work;
 
-    /* For the passes of the picture's size, or else of the size that had the most work. `pixels` may be NULL. */
+    /* For the passes of the picture's size, or else of the size that had the most work. `pixels` may be NULL.
+     */
     observed_map map;
     uint64_t dearest_work, most_fragments;
     uint32_t dearest_pixel[2]; /* from the top left */

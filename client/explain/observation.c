@@ -1,4 +1,5 @@
-/* Makes the temporary folder and the request, and afterwards parses the log and reads the files that it names. */
+/* Makes the temporary folder and the request, and afterwards parses the log and reads the files that it
+ * names. */
 #include "client/explain/observation.h"
 
 #include <dirent.h>
@@ -29,7 +30,8 @@ bool observation_begin(arena *a, observe_request request, observation *o, tw_err
         return error_set(error, "%s: cannot create a folder: %s", file_temporary_folder(), strerror(errno));
     o->folder = folder;
     setenv(variable, folder, true);
-    return file_write(observation_path(o, OBSERVE_REQUEST_FILE), &request, sizeof request, error) && file_write(observation_path(o, OBSERVE_LOG_FILE), "", 0, error);
+    return file_write(observation_path(o, OBSERVE_REQUEST_FILE), &request, sizeof request, error) &&
+           file_write(observation_path(o, OBSERVE_LOG_FILE), "", 0, error);
 }
 
 glsl_strings observation_list_files(const observation *o, const char *pattern)
@@ -71,7 +73,8 @@ static bool read_shader(observation *o, observe_reader *record, hash_map *by_id,
     array_push(o->memory, &o->shaders, shader);
     *hash_map_slot(o->memory, by_id, &header->id, sizeof header->id) = shader;
     if (header->counter_count)
-        shader->counters = read_exactly(o, arena_printf(o->memory, "%s%016" PRIx64, name, header->id), header->counter_count * sizeof(observe_counter), error);
+        shader->counters = read_exactly(o, arena_printf(o->memory, "%s%016" PRIx64, name, header->id),
+                                        header->counter_count * sizeof(observe_counter), error);
     return shader->counters || !header->counter_count;
 }
 
@@ -79,7 +82,9 @@ static bool read_map(observation *o, observe_reader *record, tw_error *error)
 {
     uint32_t size[2];
     observe_get(record, size, sizeof size);
-    observed_map map = {size[0], size[1], read_exactly(o, observe_get_text(record), (size_t)size[0] * size[1] * sizeof(observe_pixel), error)};
+    observed_map map = {
+        size[0], size[1],
+        read_exactly(o, observe_get_text(record), (size_t)size[0] * size[1] * sizeof(observe_pixel), error)};
     return map.pixels && array_push(o->memory, &o->maps, map);
 }
 
@@ -101,7 +106,8 @@ static bool read_log(observation *o, tw_error *error)
     bool ok = bytes;
     hash_map by_id = {0}, notes = {0};
     observe_record_kind kind;
-    for (observe_reader log = {bytes, bytes ? bytes + size : NULL}, record; ok && observe_next_record(&log, &kind, &record);) {
+    for (observe_reader log = {bytes, bytes ? bytes + size : NULL}, record;
+         ok && observe_next_record(&log, &kind, &record);) {
         if (kind == OBSERVE_SHADER_RECORD) {
             ok = read_shader(o, &record, &by_id, error);
         } else if (kind == OBSERVE_MAP_RECORD) {
@@ -167,9 +173,11 @@ static bool aim_request(const player *p, const scene_frame *frame, observe_reque
 {
     const scene *s = &p->scene;
     const scene_image *shown = s->readout.image;
-    uint32_t width = shown->width ?: p->size.width, height = shown->height ?: p->size.height, *pixel = request->traced;
+    uint32_t width = shown->width ?: p->size.width, height = shown->height ?: p->size.height,
+             *pixel = request->traced;
     if (request->traces_pixel && (pixel[0] >= width || pixel[1] >= height))
-        return error_set(error, "%s: the pixel (%u, %u) is outside the picture, which is %ux%u", s->path, pixel[0], pixel[1], width, height);
+        return error_set(error, "%s: the pixel (%u, %u) is outside the picture, which is %ux%u", s->path,
+                         pixel[0], pixel[1], width, height);
     if (request->traces_pixel && s->bottom_up)
         pixel[1] = height - 1 - pixel[1];
     request->pass_size[0] = width;
@@ -184,15 +192,16 @@ static void describe_scene(const scene *s, observation *o)
     o->is_bottom_up = s->bottom_up;
     o->reads_any_file = false;
     array_foreach (pass, &s->passes)
-        array_push(o->memory, &o->pass_names, (*pass)->target->pass_name ? arena_strdup(o->memory, (*pass)->target->pass_name) : NULL);
+        array_push(o->memory, &o->pass_names,
+                   (*pass)->target->pass_name ? arena_strdup(o->memory, (*pass)->target->pass_name) : NULL);
     array_foreach (path, &s->files)
         sources_offer(o, (glsl_source){*path, NULL});
     array_foreach (source, &s->inline_sources)
         sources_offer(o, *source);
 }
 
-bool observation_of_scene(arena *a, const char *path, const render_settings *options, const scene_frame *frame, observe_request request,
-                          observation *o, tw_error *error)
+bool observation_of_scene(arena *a, const char *path, const render_settings *options,
+                          const scene_frame *frame, observe_request request, observation *o, tw_error *error)
 {
     player p;
     *o = (observation){0};

@@ -1,5 +1,5 @@
-/* One run under observation: the command's end of base/observe/protocol.h. The arenas in this folder must have
- * `on_failure`. */
+/* One run under observation: the command's end of base/observe/protocol.h. The arenas in this folder must
+ * have `on_failure`. */
 #pragma once
 
 #include "base/hash.h"
@@ -37,8 +37,8 @@ typedef struct observation {
     ARRAY(observed_map) maps;
     findings findings;
 
-    hash_map sources;     /* see sources.h */
-    bool reads_any_file;  /* for its source; otherwise only those that have been offered */
+    hash_map sources;    /* see sources.h */
+    bool reads_any_file; /* for its source; otherwise only those that have been offered */
 
     /* Only a scene has these. */
     picture picture;
@@ -60,10 +60,11 @@ bool observation_read_frame(const observation *o, arena *a, uint32_t number, pic
 /* The paths of the folder's files that match a pattern. */
 glsl_strings observation_list_files(const observation *o, const char *pattern);
 
-/* Draws a scene's frame under observation, on a device of its own. `frame` may be NULL for that of the options. The
- * request's pixel counts from the picture's top left. The caller ends the observation, even after a failure. */
-bool observation_of_scene(arena *a, const char *path, const render_settings *options, const scene_frame *frame, observe_request request,
-                          observation *o, tw_error *error);
+/* Draws a scene's frame under observation, on a device of its own. `frame` may be NULL for that of the
+ * options. The request's pixel counts from the picture's top left. The caller ends the observation, even
+ * after a failure. */
+bool observation_of_scene(arena *a, const char *path, const render_settings *options,
+                          const scene_frame *frame, observe_request request, observation *o, tw_error *error);
 
 /* Converts a row of a map or a pass to a row of the picture, and back. */
 static inline uint32_t observation_row(const observation *o, uint32_t row, uint32_t height)

@@ -21,7 +21,8 @@ static source *find_source(observation *o, const char *file)
 
 void sources_offer(observation *o, glsl_source offered)
 {
-    *find_source(o, offered.path) = (source){offered.text ? arena_strdup(o->memory, offered.text) : NULL, .is_offered = true};
+    *find_source(o, offered.path) =
+        (source){offered.text ? arena_strdup(o->memory, offered.text) : NULL, .is_offered = true};
 }
 
 bool sources_is_listing(const char *file)
@@ -29,7 +30,8 @@ bool sources_is_listing(const char *file)
     return file_has_extension(file, OBSERVE_LISTING_EXTENSION);
 }
 
-/* The driver has saved the module before reading it, so it may be malformed. It is cut off at its first bad length. */
+/* The driver has saved the module before reading it, so it may be malformed. It is cut off at its first bad
+ * length. */
 static glsl_spirv read_module(observation *o, const char *path)
 {
     size_t size = 0, end = GLSL_HEADER_WORDS;
@@ -38,14 +40,17 @@ static glsl_spirv read_module(observation *o, const char *path)
     while (end < count && glsl_length_of(&words[end]) && end + glsl_length_of(&words[end]) <= count)
         end += glsl_length_of(&words[end]);
     static const uint32_t empty[GLSL_HEADER_WORDS];
-    return (glsl_spirv){.words = end <= count ? words : empty, .word_count = end <= count ? end : GLSL_HEADER_WORDS};
+    return (glsl_spirv){.words = end <= count ? words : empty,
+                        .word_count = end <= count ? end : GLSL_HEADER_WORDS};
 }
 
 /* The bytes of an instruction from that word on. */
 static char *string_at(const uint32_t *instruction, uint32_t word, size_t *length)
 {
     char *text = (char *)&instruction[word];
-    *length = glsl_length_of(instruction) > word ? strnlen(text, (glsl_length_of(instruction) - word) * sizeof *instruction) : 0;
+    *length = glsl_length_of(instruction) > word
+                  ? strnlen(text, (glsl_length_of(instruction) - word) * sizeof *instruction)
+                  : 0;
     return text;
 }
 
@@ -84,15 +89,20 @@ static const char *find_embedded(observation *o, const glsl_spirv *module, const
         if (is_inside)
             text_append(o->memory, &text, part, length);
     }
-    const char *end = text.data && strncmp(text.data, "// OpModuleProcessed", strlen("// OpModuleProcessed")) == 0 ? strstr(text.data, own_lines_end) : NULL;
+    const char *end =
+        text.data && strncmp(text.data, "// OpModuleProcessed", strlen("// OpModuleProcessed")) == 0
+            ? strstr(text.data, own_lines_end)
+            : NULL;
     return end ? end + strlen(own_lines_end) : text.data;
 }
 
 static const char *find_text(observation *o, const char *file, bool is_offered)
 {
-    if (sources_is_listing(file) && strncmp(file, o->folder, strlen(o->folder)) == 0 && !strchr(file + strlen(o->folder) + 1, '/'))
+    if (sources_is_listing(file) && strncmp(file, o->folder, strlen(o->folder)) == 0 &&
+        !strchr(file + strlen(o->folder) + 1, '/'))
         return write_listing(o, file);
-    const char *text = is_offered || o->reads_any_file ? file_read_text(o->memory, file, &(tw_error){0}) : NULL;
+    const char *text =
+        is_offered || o->reads_any_file ? file_read_text(o->memory, file, &(tw_error){0}) : NULL;
     glsl_strings modules = text ? (glsl_strings){0} : observation_list_files(o, "*.spv");
     for (size_t i = 0; !text && i < modules.count; i++) {
         glsl_spirv module = read_module(o, modules.data[i]);

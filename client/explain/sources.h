@@ -3,8 +3,8 @@
 
 #include "client/explain/observation.h"
 
-/* Makes a file known, with its text or with NULL to read it when it is needed. A shader can name any file with #line,
- * so for a scene no other file is ever read. */
+/* Makes a file known, with its text or with NULL to read it when it is needed. A shader can name any file
+ * with #line, so for a scene no other file is ever read. */
 void sources_offer(observation *o, glsl_source source);
 
 /* A file's lines, or none. It may be a file on the disk, the source that a shader has embedded, or a shader's

@@ -43,8 +43,8 @@ static void close_innermost(builder *b)
         b->event->steps.count = (size_t)(step - steps);
 }
 
-/* Closes all that is inside the innermost open step of a site, or with NULL of any call. A `return` or a `break` may
- * have left those without their own ends. Returns that step, or NULL. */
+/* Closes all that is inside the innermost open step of a site, or with NULL of any call. A `return` or a
+ * `break` may have left those without their own ends. Returns that step, or NULL. */
 static trace_step *close_inside(builder *b, const observe_site *site)
 {
     trace_step *found = b->open;
@@ -66,8 +66,9 @@ static bool is_ours(const observe_site *site)
 /* An assignment to a swizzle comes as one store for each component. */
 static bool continues(const trace_step *last, const trace_step *step)
 {
-    return last->parent == step->parent && last->site->is_partial && step->site->is_partial && last->site->line == step->site->line &&
-           last->site < step->site && strcmp(last->site->name, step->site->name) == 0;
+    return last->parent == step->parent && last->site->is_partial && step->site->is_partial &&
+           last->site->line == step->site->line && last->site < step->site &&
+           strcmp(last->site->name, step->site->name) == 0;
 }
 
 /* The three sites of a loop follow each other: its start, its rounds and its end. */

@@ -7,7 +7,8 @@
 #include "base/string_list.h"
 #include "client/explain/observation.h"
 
-/* Steps are listed in the order that they ran. A call, a loop and a round of a loop hold the steps up to their `end`. */
+/* Steps are listed in the order that they ran. A call, a loop and a round of a loop hold the steps up to
+ * their `end`. */
 typedef struct trace_step {
     const observe_site *site;
     const uint32_t *words;

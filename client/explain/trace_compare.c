@@ -1,6 +1,6 @@
-/* Walks two traces side by side. Two profiles differ in the last bits of almost any division or sine, and the first
- * such step is seldom the cause of a visible difference. So we look for the first step that differs by more than
- * rounding explains, and settle for the first that differs at all only if there is none. */
+/* Walks two traces side by side. Two profiles differ in the last bits of almost any division or sine, and the
+ * first such step is seldom the cause of a visible difference. So we look for the first step that differs by
+ * more than rounding explains, and settle for the first that differs at all only if there is none. */
 #include <math.h>
 
 #include "client/explain/sources.h"
@@ -10,7 +10,8 @@ enum {
     EXACT_DIGITS = 9
 };
 
-/* Of the largest component of a value, or of 1/64 if that is larger. It is about 100 units in the last place. */
+/* Of the largest component of a value, or of 1/64 if that is larger. It is about 100 units in the last place.
+ */
 static const double rounding_share = 1e-5, least_scale = 1.0 / 64;
 
 typedef struct parting {
@@ -20,7 +21,8 @@ typedef struct parting {
 
 static bool is_same_site(const observe_site *a, const observe_site *b)
 {
-    return a->kind == b->kind && a->line == b->line && strcmp(a->types, b->types) == 0 && strcmp(a->name, b->name) == 0;
+    return a->kind == b->kind && a->line == b->line && strcmp(a->types, b->types) == 0 &&
+           strcmp(a->name, b->name) == 0;
 }
 
 static bool differ(const trace_step *a, const trace_step *b, double tolerance)
@@ -31,7 +33,8 @@ static bool differ(const trace_step *a, const trace_step *b, double tolerance)
         scale = isfinite(x.numbers[i]) ? fmax(scale, fabs(x.numbers[i])) : scale;
     for (unsigned i = 0; i < x.count; i++) {
         double p = x.numbers[i], q = y.numbers[i];
-        if (p != q && !(isnan(p) && isnan(q)) && !(strchr("fd", x.types[i]) && fabs(p - q) <= tolerance * scale))
+        if (p != q && !(isnan(p) && isnan(q)) &&
+            !(strchr("fd", x.types[i]) && fabs(p - q) <= tolerance * scale))
             return true;
     }
     return false;
@@ -53,7 +56,8 @@ static bool is_same_primitive(const observe_event *a, const observe_event *b)
 static bool find_parting(const trace *t, const trace *other, double tolerance, parting *p)
 {
     for (size_t i = 0; i < MAX(t->events.count, other->events.count); i++) {
-        *p = (parting){.events = {i < t->events.count ? &t->events.data[i] : NULL, i < other->events.count ? &other->events.data[i] : NULL}};
+        *p = (parting){.events = {i < t->events.count ? &t->events.data[i] : NULL,
+                                  i < other->events.count ? &other->events.data[i] : NULL}};
         const trace_event *a = p->events[0], *b = p->events[1];
         if (!a || !b || !is_same_primitive(&a->source->facts, &b->source->facts))
             return true;
@@ -93,7 +97,8 @@ void trace_compare(trace *t, const trace *other, const char *other_name)
         return;
     const trace_step *step = p.steps[0] ?: p.steps[1];
     t->parting_step = step;
-    t->parting = arena_printf(a, "the runs part %s%s%s\n  here: %s\n  under %s: %s", is_clear ? "" : "only by rounding, first ",
-                              step ? "at " : "before any shader", step ? trace_describe_place(a, step) : "", describe_side(t, &p, 0),
-                              other_name, describe_side(other, &p, 1));
+    t->parting = arena_printf(a, "the runs part %s%s%s\n  here: %s\n  under %s: %s",
+                              is_clear ? "" : "only by rounding, first ", step ? "at " : "before any shader",
+                              step ? trace_describe_place(a, step) : "", describe_side(t, &p, 0), other_name,
+                              describe_side(other, &p, 1));
 }

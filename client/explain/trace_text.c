@@ -16,7 +16,8 @@ enum {
 
 const char *const trace_outcomes[] = {"written", "discarded", "depth_failed", "stencil_failed"};
 
-static const char *describe_numbers(arena *a, const double *numbers, const char *types, unsigned count, int digits)
+static const char *describe_numbers(arena *a, const double *numbers, const char *types, unsigned count,
+                                    int digits)
 {
     text_buffer text = {0};
     for (unsigned i = 0; i < count; i++) {
@@ -62,10 +63,12 @@ const char *trace_name(arena *a, const trace_step *step)
 /* The driver names an operation as SPIR-V does. */
 static const char *describe_operation(arena *a, const char *name, const trace_values *v, int digits)
 {
-    static const char *const operators[][2] = {{"OpFAdd", "+"}, {"OpFSub", "-"}, {"OpFMul", "*"}, {"OpFDiv", "/"}, {"Times", "*"}};
+    static const char *const operators[][2] = {
+        {"OpFAdd", "+"}, {"OpFSub", "-"}, {"OpFMul", "*"}, {"OpFDiv", "/"}, {"Times", "*"}};
     for (size_t i = 0; v->group_count == 2 && i < COUNT_OF(operators); i++) {
         if (strstr(name, operators[i][0]))
-            return arena_printf(a, "%s %s %s", describe_group(a, v, 0, digits), operators[i][1], describe_group(a, v, 1, digits));
+            return arena_printf(a, "%s %s %s", describe_group(a, v, 0, digits), operators[i][1],
+                                describe_group(a, v, 1, digits));
     }
     name = strchr(name, ' ') ? strchr(name, ' ') + 1 : name + strlen("Op");
     name += name[0] == 'F' && isupper((unsigned char)name[1]);
@@ -96,10 +99,12 @@ static const char *describe(arena *a, const trace_step *step, int digits)
     case OBSERVE_OUTPUT:
         return arena_printf(a, "output %s is %s", site->name, value);
     case OBSERVE_SAMPLE:
-        return arena_printf(a, "%s at %s%s%s gives %s", site->name, describe_group(a, &v, 0, digits), v.starts[2] > v.starts[1] ? ", level " : "",
-                            describe_group(a, &v, 1, digits - 3), value);
+        return arena_printf(a, "%s at %s%s%s gives %s", site->name, describe_group(a, &v, 0, digits),
+                            v.starts[2] > v.starts[1] ? ", level " : "", describe_group(a, &v, 1, digits - 3),
+                            value);
     default:
-        return arena_printf(a, strcmp(site->name, "return") == 0 ? "%s %s" : "%s = %s", trace_name(a, step), value);
+        return arena_printf(a, strcmp(site->name, "return") == 0 ? "%s %s" : "%s = %s", trace_name(a, step),
+                            value);
     }
 }
 
@@ -111,10 +116,12 @@ const char *trace_describe_step(arena *a, const trace_step *step, int digits)
 const char *trace_describe_place(arena *a, const trace_step *step)
 {
     text_buffer text = {0};
-    text_print(a, &text, step->site->line ? "%s:%u" : "the shader's end%.0s%.0u", step->site->file, step->site->line);
+    text_print(a, &text, step->site->line ? "%s:%u" : "the shader's end%.0s%.0u", step->site->file,
+               step->site->line);
     for (const trace_step *outer = step->parent; outer; outer = outer->parent) {
         if (outer->site->kind == OBSERVE_CALL)
-            text_print(a, &text, ", in %s, called at %s:%u", outer->site->name, outer->site->file, outer->site->line);
+            text_print(a, &text, ", in %s, called at %s:%u", outer->site->name, outer->site->file,
+                       outer->site->line);
         else if (outer->site->kind == OBSERVE_ROUND)
             text_print(a, &text, ", in round %u of the loop at line %u", outer->round, outer->site->line);
     }
@@ -123,7 +130,8 @@ const char *trace_describe_place(arena *a, const trace_step *step)
 
 static void describe_primitive(const observation *o, const observed_event *e, text_buffer *text)
 {
-    static const char *const fates[] = {"written", "discarded", "it fails the depth test", "it fails the stencil test"};
+    static const char *const fates[] = {"written", "discarded", "it fails the depth test",
+                                        "it fails the stencil test"};
     arena *a = o->memory;
     const observe_event *facts = &e->facts;
     uint64_t pass = facts->pass - o->request.first_pass;
@@ -137,7 +145,8 @@ static void describe_primitive(const observation *o, const observed_event *e, te
     if (label)
         text_print(a, text, " (%s)", sources_printable(a, label));
     if (!o->request.traces_invocation)
-        text_print(a, text, ", primitive %u%s%.0u: %s", facts->primitive, facts->layer ? ", layer " : "", facts->layer, fates[facts->outcome]);
+        text_print(a, text, ", primitive %u%s%.0u: %s", facts->primitive, facts->layer ? ", layer " : "",
+                   facts->layer, fates[facts->outcome]);
 }
 
 const char *trace_describe_event(const trace *t, const trace_event *e)
@@ -147,12 +156,18 @@ const char *trace_describe_event(const trace *t, const trace_event *e)
     text_buffer text = {0};
     describe_primitive(t->observation, e->source, &text);
     if (facts->has_depth)
-        text_print(a, &text, "\n  its depth is %.8g, and the pixel's was %.8g", facts->depth, facts->stored_depth);
+        text_print(a, &text, "\n  its depth is %.8g, and the pixel's was %.8g", facts->depth,
+                   facts->stored_depth);
     for (uint32_t left = facts->outcome == OBSERVE_WRITTEN ? facts->samples : 0; left; left &= left - 1)
-        text_print(a, &text, "%s%d", left != facts->samples ? ", " : left & (left - 1) ? "\n  it covers the samples " : "\n  it covers sample ", __builtin_ctz(left));
+        text_print(a, &text, "%s%d",
+                   left != facts->samples ? ", "
+                   : left & (left - 1)    ? "\n  it covers the samples "
+                                          : "\n  it covers sample ",
+                   __builtin_ctz(left));
     for (unsigned slot = 0; facts->outcome == OBSERVE_WRITTEN && slot < OBSERVE_MAX_TARGETS; slot++) {
         if (facts->targets >> slot & 1)
-            text_print(a, &text, "\n  colour%s%.0u goes from %s to %s", slot ? " " : "", slot, describe_color(a, facts->before[slot]), describe_color(a, facts->after[slot]));
+            text_print(a, &text, "\n  colour%s%.0u goes from %s to %s", slot ? " " : "", slot,
+                       describe_color(a, facts->before[slot]), describe_color(a, facts->after[slot]));
     }
     if (facts->is_cut_short)
         text_print(a, &text, "\n  it took too many steps, and only the first %zu are kept", e->steps.count);
@@ -167,14 +182,18 @@ const char *trace_summarize(const trace *t)
     text_buffer text = {0};
     trace_place(t, place);
     if (t->observation->request.traces_invocation)
-        text_print(a, &text, "invocation (%u, %u, %u)%s", place[0], place[1], place[2], t->events.count ? "" : " never ran");
+        text_print(a, &text, "invocation (%u, %u, %u)%s", place[0], place[1], place[2],
+                   t->events.count ? "" : " never ran");
     else
-        text_print(a, &text, "pixel (%u, %u) %s%s%s", place[0], place[1], trace_color(t, color) ? "is " : "is in no pass",
-                   trace_color(t, color) ? describe_color(a, color) : "", t->events.count ? "" : "; no primitive covers it");
+        text_print(a, &text, "pixel (%u, %u) %s%s%s", place[0], place[1],
+                   trace_color(t, color) ? "is " : "is in no pass",
+                   trace_color(t, color) ? describe_color(a, color) : "",
+                   t->events.count ? "" : "; no primitive covers it");
     array_foreach (e, &t->events) {
         if (!e->first_nan)
             continue;
-        text_print(a, &text, "\nthe first NaN is at %s\n  %s", trace_describe_place(a, e->first_nan), trace_describe_step(a, e->first_nan, 0));
+        text_print(a, &text, "\nthe first NaN is at %s\n  %s", trace_describe_place(a, e->first_nan),
+                   trace_describe_step(a, e->first_nan, 0));
         break;
     }
     if (t->parting)
@@ -192,16 +211,19 @@ typedef struct printer {
 
 static bool holds(const printer *p, const trace_step *outer, const trace_step *step)
 {
-    return (uintptr_t)step >= (uintptr_t)outer && (uintptr_t)step < (uintptr_t)(p->event->steps.data + outer->end);
+    return (uintptr_t)step >= (uintptr_t)outer &&
+           (uintptr_t)step < (uintptr_t)(p->event->steps.data + outer->end);
 }
 
 static bool is_folded(const printer *p, const trace_step *step)
 {
-    if (step->site->kind != OBSERVE_ROUND || step->parent->round <= LONGEST_UNFOLDED || step->round <= ROUNDS_BEFORE_FOLD ||
-        step->round == step->parent->round || holds(p, step, p->event->first_nan) || holds(p, step, p->trace->parting_step))
+    if (step->site->kind != OBSERVE_ROUND || step->parent->round <= LONGEST_UNFOLDED ||
+        step->round <= ROUNDS_BEFORE_FOLD || step->round == step->parent->round ||
+        holds(p, step, p->event->first_nan) || holds(p, step, p->trace->parting_step))
         return false;
     for (size_t i = 0; p->opened && i < p->opened->count; i++) {
-        if (strcmp(p->opened->items[i], "all") == 0 || strtoul(p->opened->items[i], NULL, 10) == step->site->line)
+        if (strcmp(p->opened->items[i], "all") == 0 ||
+            strtoul(p->opened->items[i], NULL, 10) == step->site->line)
             return false;
     }
     return true;
@@ -219,9 +241,12 @@ static void print_step(const printer *p, const trace_step *step, int depth)
     const char *text = trace_describe_step(p->memory, step, 0);
     if (site->kind == OBSERVE_ASSIGN && sources_is_listing(site->file)) {
         const char *instruction = sources_line(p->trace->observation, site->file, site->line);
-        text = arena_printf(p->memory, "%-36s ; %s", text, sources_printable(p->memory, strstr(instruction, "Op") ?: ""));
+        text = arena_printf(p->memory, "%-36s ; %s", text,
+                            sources_printable(p->memory, strstr(instruction, "Op") ?: ""));
     }
-    const char *mark = step == p->event->first_nan ? "    <- the first NaN" : step == p->trace->parting_step ? "    <- the runs part" : "";
+    const char *mark = step == p->event->first_nan      ? "    <- the first NaN"
+                       : step == p->trace->parting_step ? "    <- the runs part"
+                                                        : "";
     print_line(p, site, depth, arena_printf(p->memory, "%s%s", text, mark));
 }
 
@@ -237,7 +262,9 @@ static void print_steps(const printer *p, uint32_t first, uint32_t end, int dept
         uint32_t from = steps[i].round;
         while (is_folded(p, &steps[steps[i].end]))
             i = steps[i].end;
-        print_line(p, steps[i].site, depth, arena_printf(p->memory, "rounds %u to %u are folded; --open %u shows them", from, steps[i].round, steps[i].site->line));
+        print_line(p, steps[i].site, depth,
+                   arena_printf(p->memory, "rounds %u to %u are folded; --open %u shows them", from,
+                                steps[i].round, steps[i].site->line));
     }
 }
 
@@ -247,7 +274,8 @@ void trace_print(FILE *out, const trace *t, const string_list *opened)
     array_foreach (e, &t->events) {
         fprintf(out, "%s\n", trace_describe_event(t, e));
         const char *file = e->steps.count ? e->steps.data->site->file : "";
-        if (sources_is_listing(file) && strcmp(file, listing) != 0 && sources_lines(t->observation, file)->count)
+        if (sources_is_listing(file) && strcmp(file, listing) != 0 &&
+            sources_lines(t->observation, file)->count)
             fprintf(out, "  the shader has no source lines, so these are those of %s\n", listing = file);
         print_steps(&(printer){out, t, e, opened, t->observation->memory}, 0, (uint32_t)e->steps.count, 0);
         fputc('\n', out);

@@ -114,7 +114,8 @@ char *glsl_disassemble(arena *a, const glsl_spirv *spirv)
 {
     spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
     spv_text listing = NULL;
-    spvBinaryToText(context, spirv->words, spirv->word_count, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER, &listing, NULL);
+    spvBinaryToText(context, spirv->words, spirv->word_count, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER, &listing,
+                    NULL);
     char *text = listing ? arena_strdup(a, listing->str) : NULL;
     spvTextDestroy(listing);
     spvContextDestroy(context);

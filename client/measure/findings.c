@@ -29,13 +29,13 @@ bool findings_read_report(arena *a, const char *path, findings *list, tw_error *
     return ok || error_set(error, "%s: cannot read the driver's report", path);
 }
 
-/* Calls `work` with the variables set, and reads what the devices that it has opened and closed have found. */
+/* Calls `work` with the variables set, and reads what the devices that it has opened and closed have found.
+ */
 static bool collect(arena *a, bool (*work)(void *context, tw_error *error), void *context, findings *list,
-                      tw_error *error)
+                    tw_error *error)
 {
     static const char extension[] = ".json";
-    char *path =
-        arena_printf(a, "%s/tilewave-check-XXXXXX%s", file_temporary_folder(), extension);
+    char *path = arena_printf(a, "%s/tilewave-check-XXXXXX%s", file_temporary_folder(), extension);
     if (!path)
         return error_set(error, "out of memory");
     int file = mkstemps(path, (int)strlen(extension));

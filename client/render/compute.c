@@ -2,7 +2,8 @@
  * to the draws. */
 #include "client/render/internal.h"
 
-bool renderer_create_compute_pipeline(device *d, VkShaderModule module, VkPipelineLayout layout, VkPipeline *pipeline, tw_error *error)
+bool renderer_create_compute_pipeline(device *d, VkShaderModule module, VkPipelineLayout layout,
+                                      VkPipeline *pipeline, tw_error *error)
 {
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
@@ -11,14 +12,16 @@ bool renderer_create_compute_pipeline(device *d, VkShaderModule module, VkPipeli
                   .module = module,
                   .pName = "main"},
         .layout = layout};
-    return device_check(d, vkCreateComputePipelines(d->handle, VK_NULL_HANDLE, 1, &info, NULL, pipeline), "build a pipeline", error);
+    return device_check(d, vkCreateComputePipelines(d->handle, VK_NULL_HANDLE, 1, &info, NULL, pipeline),
+                        "build a pipeline", error);
 }
 
 bool renderer_create_compute(renderer *r, tw_error *error)
 {
     VkShaderModule module;
-    return !r->scene->compute.shader || (renderer_find_module(r, r->scene->compute.shader, VK_SHADER_STAGE_COMPUTE_BIT, &module, error) &&
-           renderer_create_compute_pipeline(r->device, module, r->pipeline_layout, &r->compute, error));
+    return !r->scene->compute.shader ||
+           (renderer_find_module(r, r->scene->compute.shader, VK_SHADER_STAGE_COMPUTE_BIT, &module, error) &&
+            renderer_create_compute_pipeline(r->device, module, r->pipeline_layout, &r->compute, error));
 }
 
 void renderer_record_compute(const renderer *r)

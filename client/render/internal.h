@@ -153,12 +153,14 @@ bool renderer_create_framebuffers(renderer *r, render_pass *pass, tw_error *erro
 void renderer_destroy_framebuffers(renderer *r, render_pass *pass);
 
 /* compute.c: both do nothing for a scene without a compute shader. */
-bool renderer_create_compute_pipeline(device *d, VkShaderModule module, VkPipelineLayout layout, VkPipeline *pipeline, tw_error *error);
+bool renderer_create_compute_pipeline(device *d, VkShaderModule module, VkPipelineLayout layout,
+                                      VkPipeline *pipeline, tw_error *error);
 bool renderer_create_compute(renderer *r, tw_error *error);
 void renderer_record_compute(const renderer *r);
 
 /* pipeline.c */
-bool renderer_create_module(device *d, glsl_spirv spirv, VkShaderStageFlagBits stage, VkShaderModule *module, tw_error *error);
+bool renderer_create_module(device *d, glsl_spirv spirv, VkShaderStageFlagBits stage, VkShaderModule *module,
+                            tw_error *error);
 bool renderer_find_module(renderer *r, const glsl_spirv *spirv, VkShaderStageFlagBits stage,
                           VkShaderModule *module, tw_error *error);
 bool renderer_find_pipeline(renderer *r, const render_pass *pass, render_draw *draw, tw_error *error);

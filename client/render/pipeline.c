@@ -44,7 +44,7 @@ static bool adapt_shader(const device *d, arena *scratch, glsl_spirv *spirv, VkS
 }
 
 bool renderer_create_module(device *d, glsl_spirv spirv, VkShaderStageFlagBits stage, VkShaderModule *module,
-                          tw_error *error)
+                            tw_error *error)
 {
     arena scratch = {0};
     bool ok = d->is_tilewave || adapt_shader(d, &scratch, &spirv, stage, error);

@@ -102,7 +102,8 @@ void device_record_clear(const device *d, const device_image *image);
 /* Makes the other levels of an image from its first. */
 void device_record_mipmaps(const device *d, const device_image *image);
 /* Records a barrier, which also orders all earlier work before all later work and the host's reads. */
-void device_change_layout(const device *d, const device_image *image, uint32_t level, VkImageLayout from, VkImageLayout to);
+void device_change_layout(const device *d, const device_image *image, uint32_t level, VkImageLayout from,
+                          VkImageLayout to);
 size_t device_texel_size(VkFormat format);
 
 /* A range of a buffer, and what it is to hold. */

@@ -122,7 +122,8 @@ void device_record_clear(const device *d, const device_image *image)
 {
     for (uint32_t level = 0; level < image->levels; level++) {
         VkImageSubresourceRange range = {VK_IMAGE_ASPECT_COLOR_BIT, level, 1, 0, device_layer_count(image)};
-        device_change_layout(d, image, level, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+        device_change_layout(d, image, level, VK_IMAGE_LAYOUT_UNDEFINED,
+                             VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
         vkCmdClearColorImage(d->commands, image->handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
                              &(VkClearColorValue){{0}}, 1, &range);
         device_change_layout(d, image, level, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, resting);

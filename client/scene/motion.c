@@ -1,4 +1,5 @@
-/* Finds out whether a scene can change by itself, from its animation and from the uniforms that its shaders read. */
+/* Finds out whether a scene can change by itself, from its animation and from the uniforms that its shaders
+ * read. */
 #include "base/hash.h"
 #include "client/glsl/inputs.h"
 #include "client/glsl/reflect.h"
@@ -6,7 +7,8 @@
 
 static bool follows_clock(uint32_t offset)
 {
-    return offset == offsetof(glsl_inputs, time) || (offset >= offsetof(glsl_inputs, date) && offset <= offsetof(glsl_inputs, frame)) ||
+    return offset == offsetof(glsl_inputs, time) ||
+           (offset >= offsetof(glsl_inputs, date) && offset <= offsetof(glsl_inputs, frame)) ||
            offset == offsetof(glsl_inputs, channel_time);
 }
 
@@ -18,10 +20,13 @@ static bool reads_clock(arena *scratch, const glsl_spirv *shader)
         return true;
     glsl_foreach_instruction (in, &m.spirv) {
         SpvOp op = glsl_op_of(in);
-        const glsl_id *base = op == SpvOpLoad || op == SpvOpAccessChain || op == SpvOpInBoundsAccessChain ? &m.ids[in[3]] : NULL;
+        const glsl_id *base = op == SpvOpLoad || op == SpvOpAccessChain || op == SpvOpInBoundsAccessChain
+                                  ? &m.ids[in[3]]
+                                  : NULL;
         if (!base || !base->binding || *base->binding != BINDING_INPUTS)
             continue;
-        const glsl_id *block = glsl_variable_type(&m, base), *index = op != SpvOpLoad && glsl_length_of(in) > 4 ? &m.ids[in[4]] : NULL;
+        const glsl_id *block = glsl_variable_type(&m, base),
+                      *index = op != SpvOpLoad && glsl_length_of(in) > 4 ? &m.ids[in[4]] : NULL;
         if (!index || glsl_opcode(index) != SpvOpConstant || index->definition[3] >= block->member_count)
             return true;
         const uint32_t *offset = block->members[index->definition[3]].offset;
@@ -35,9 +40,11 @@ static bool reads_clock(arena *scratch, const glsl_spirv *shader)
 static bool material_moves(arena *scratch, hash_map *seen, const scene_material *material)
 {
     const scene_program *p = &material->program;
-    const glsl_spirv *const shaders[] = {p->vertex, p->tess_control, p->tess_evaluation, p->geometry, p->fragment};
+    const glsl_spirv *const shaders[] = {p->vertex, p->tess_control, p->tess_evaluation, p->geometry,
+                                         p->fragment};
     for (size_t i = 0; i < COUNT_OF(shaders); i++) {
-        void **slot = shaders[i] ? hash_map_slot(scratch, seen, &shaders[i]->words, sizeof shaders[i]->words) : NULL;
+        void **slot =
+            shaders[i] ? hash_map_slot(scratch, seen, &shaders[i]->words, sizeof shaders[i]->words) : NULL;
         if (shaders[i] && (!slot || (!*slot && reads_clock(scratch, shaders[i]))))
             return true;
         if (slot)
@@ -54,7 +61,8 @@ bool scene_is_still(const scene *s)
 {
     arena scratch = {0};
     hash_map seen = {0};
-    bool moves = scene_has_feedback(s) || s->compute.shader || s->stage.turn_seconds > 0 || (s->rig && s->rig->tracks.count);
+    bool moves = scene_has_feedback(s) || s->compute.shader || s->stage.turn_seconds > 0 ||
+                 (s->rig && s->rig->tracks.count);
     array_foreach (material, &s->materials)
         moves = moves || material_moves(&scratch, &seen, *material);
     arena_free(&scratch);

@@ -295,8 +295,9 @@ typedef struct scene {
     uint32_t channels_taken;      /* a bit for each: see scene_take_channel */
     ARRAY(const char *) files;    /* every file that was read or looked for, even if loading failed */
     ARRAY(const char *) warnings; /* what will not look as the author meant */
-    ARRAY(glsl_source) inline_sources; /* the shaders that have no file of their own, such as a Shadertoy tab */
-    glsl_strings webgl_errors;    /* as in a glsl_result */
+    ARRAY(glsl_source)
+    inline_sources;            /* the shaders that have no file of their own, such as a Shadertoy tab */
+    glsl_strings webgl_errors; /* as in a glsl_result */
 } scene;
 
 /* The state of the user's mouse and keyboard. */

@@ -3,5 +3,6 @@
 
 #include "client/setup/environment.h"
 
-/* Makes Tilewave the only Vulkan driver of this process's children, and with `sends_opengl` their OpenGL driver too. */
+/* Makes Tilewave the only Vulkan driver of this process's children, and with `sends_opengl` their OpenGL
+ * driver too. */
 bool program_configure(const device_options *options, bool sends_opengl, tw_error *error);

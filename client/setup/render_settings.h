@@ -11,5 +11,7 @@ typedef struct render_settings {
     device_options driver;
 } render_settings;
 
-/* Draws one frame of a loaded scene on a device of its own, and closes that. The scene cannot be drawn again. */
-bool render_once(player *p, const render_settings *settings, const scene_frame *frame, arena *a, picture *rendered, tw_error *error);
+/* Draws one frame of a loaded scene on a device of its own, and closes that. The scene cannot be drawn again.
+ */
+bool render_once(player *p, const render_settings *settings, const scene_frame *frame, arena *a,
+                 picture *rendered, tw_error *error);

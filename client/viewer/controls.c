@@ -84,7 +84,8 @@ static bool press(controls *c, const SDL_KeyboardEvent *event)
         c->frame.input.keys_down[key_code(key)] = true;
         return !event->repeat;
     }
-    int frames = ((key == SDLK_RIGHT) - (key == SDLK_LEFT)) * (SCENE_FRAME_RATE / 2) + (key == SDLK_PERIOD) - (key == SDLK_COMMA);
+    int frames = ((key == SDLK_RIGHT) - (key == SDLK_LEFT)) * (SCENE_FRAME_RATE / 2) + (key == SDLK_PERIOD) -
+                 (key == SDLK_COMMA);
     if (frames)
         scrub(c, frames);
     if (frames || event->repeat)

@@ -30,9 +30,14 @@ static int print_trace(void *context, arena *a)
     return ok ? STATUS_DONE : process_fail(&error);
 }
 
-void inspect_trace(const char *path, const render_settings *settings, const scene_frame *frame, const int pixel[2])
+void inspect_trace(const char *path, const render_settings *settings, const scene_frame *frame,
+                   const int pixel[2])
 {
-    process_run_with_arena(print_trace, &(trace_job){path, settings, frame, {.traces_pixel = true, .traced = {(uint32_t)pixel[0], (uint32_t)pixel[1]}}});
+    process_run_with_arena(print_trace, &(trace_job){path,
+                                                     settings,
+                                                     frame,
+                                                     {.traces_pixel = true,
+                                                      .traced = {(uint32_t)pixel[0], (uint32_t)pixel[1]}}});
 }
 
 void inspect_save_screenshot(const char *path, const picture *shown)

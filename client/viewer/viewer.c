@@ -19,7 +19,7 @@ typedef struct viewer {
     render_settings settings;
     player players[2], *shown; /* a reload goes into the other, and is shown only if it works */
     bool is_still;
-    tw_error reload_error;     /* empty while the files are good */
+    tw_error reload_error; /* empty while the files are good */
     watch watch;
     double polled_at;
 
@@ -127,9 +127,9 @@ static bool open_window(viewer *v, tw_error *error)
     /* Without a GPU, showing frames through OpenGL would take CPU time from drawing them. */
     if (strcmp(v->sdl.GetCurrentVideoDriver(), "x11") == 0)
         v->sdl.SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
-    v->window =
-        v->sdl.CreateWindow("Tilewave", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
-                            (int)v->settings.player.size.width, (int)v->settings.player.size.height, SDL_WINDOW_RESIZABLE);
+    v->window = v->sdl.CreateWindow("Tilewave", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
+                                    (int)v->settings.player.size.width, (int)v->settings.player.size.height,
+                                    SDL_WINDOW_RESIZABLE);
     return v->window || sdl_failed(v, "open a window", error);
 }
 
@@ -153,8 +153,8 @@ static bool show_frame(viewer *v, tw_error *error)
     v->readout.drawing += clock_seconds() - started_at;
     v->readout.frames++;
 
-    if (v->sdl.ConvertPixels(surface->w, surface->h, SDL_PIXELFORMAT_RGBA32, v->picture.pixels, 4 * surface->w,
-                             surface->format->format, surface->pixels, surface->pitch) != 0)
+    if (v->sdl.ConvertPixels(surface->w, surface->h, SDL_PIXELFORMAT_RGBA32, v->picture.pixels,
+                             4 * surface->w, surface->format->format, surface->pixels, surface->pitch) != 0)
         return sdl_failed(v, "draw in the window", error);
     v->stale = v->sdl.UpdateWindowSurface(v->window) != 0; /* it has been resized meanwhile */
     return true;
@@ -164,7 +164,9 @@ static bool show_frame(viewer *v, tw_error *error)
 static const uint8_t *pointed_pixel(const viewer *v)
 {
     uint32_t x = (uint32_t)v->controls.pointer[0], y = (uint32_t)v->controls.pointer[1];
-    return x < v->picture.width && y < v->picture.height ? &v->picture.pixels[4 * ((size_t)y * v->picture.width + x)] : NULL;
+    return x < v->picture.width && y < v->picture.height
+               ? &v->picture.pixels[4 * ((size_t)y * v->picture.width + x)]
+               : NULL;
 }
 
 static void update_title(viewer *v)
@@ -184,7 +186,8 @@ static void update_title(viewer *v)
     char title[2 * sizeof(tw_error)], pointed[64] = "";
     const uint8_t *pixel = pointed_pixel(v);
     if (pixel)
-        snprintf(pointed, sizeof pointed, " - pixel %d,%d is %u %u %u", v->controls.pointer[0], v->controls.pointer[1], pixel[0], pixel[1], pixel[2]);
+        snprintf(pointed, sizeof pointed, " - pixel %d,%d is %u %u %u", v->controls.pointer[0],
+                 v->controls.pointer[1], pixel[0], pixel[1], pixel[2]);
     snprintf(title, sizeof title, "%s - %ux%u - %s%s - %s", basename(v->path), v->settings.player.size.width,
              v->settings.player.size.height, v->readout.text, pointed,
              v->reload_error.text[0] ? v->reload_error.text : device_describe(v->device)->name);
@@ -205,10 +208,12 @@ static void handle_events(viewer *v, double until)
         v->stale |= controls_handle(&v->controls, &event, v->settings.player.size.height);
 }
 
-/* To trace a scene with feedback we must draw all its frames so far, which no ordinary click should set off. */
+/* To trace a scene with feedback we must draw all its frames so far, which no ordinary click should set off.
+ */
 static void inspect(viewer *v)
 {
-    if (v->controls.has_clicked && pointed_pixel(v) && (!scene_has_feedback(&v->shown->scene) || v->sdl.GetModState() & KMOD_CTRL))
+    if (v->controls.has_clicked && pointed_pixel(v) &&
+        (!scene_has_feedback(&v->shown->scene) || v->sdl.GetModState() & KMOD_CTRL))
         inspect_trace(v->path, &v->settings, &v->drawn, v->controls.pointer);
     if (v->controls.wants_screenshot && v->picture.pixels)
         inspect_save_screenshot(v->path, &v->picture);

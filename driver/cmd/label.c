@@ -1,9 +1,11 @@
-/* Debug labels. A trace names each draw and dispatch by the innermost label around it in its command buffer. */
+/* Debug labels. A trace names each draw and dispatch by the innermost label around it in its command buffer.
+ */
 #include "driver/cmd/command.h"
 
 static bool run_begin_label(driver_executor *executor, const void *arguments)
 {
-    return array_push(&executor->scratch, &executor->labels, (const char *)arguments) || error_set(executor->error, "out of host memory");
+    return array_push(&executor->scratch, &executor->labels, (const char *)arguments) ||
+           error_set(executor->error, "out of host memory");
 }
 
 void driver_CmdBeginDebugUtilsLabelEXT(VkCommandBuffer commands, const VkDebugUtilsLabelEXT *label)

@@ -46,7 +46,8 @@ static picture draw_heat(const cost_report *report)
         size_t row = observation_row(report->observation, (uint32_t)(i / map->width), map->height);
         const observe_pixel *pixel = &map->pixels[row * map->width + i % map->width];
         if (pixel->fragments)
-            golden_write_heat_colour(&heat.pixels[4 * i], (float)pixel->work / (float)MAX(report->dearest_work, 1));
+            golden_write_heat_colour(&heat.pixels[4 * i],
+                                     (float)pixel->work / (float)MAX(report->dearest_work, 1));
         heat.pixels[4 * i + 3] = UINT8_MAX;
     }
     return heat;
@@ -61,7 +62,9 @@ static bool print_cost(const cost_report *report, const explain_settings *settin
     if (!settings->heat)
         return true;
     picture heat = draw_heat(report);
-    return heat.pixels ? picture_write(settings->heat, &heat, error) : error_set(error, "%s: no pixel has been shaded, so there is no heat map", settings->heat);
+    return heat.pixels
+               ? picture_write(settings->heat, &heat, error)
+               : error_set(error, "%s: no pixel has been shaded, so there is no heat map", settings->heat);
 }
 
 bool explain_present(observation *o, const char *title, const explain_settings *settings, tw_error *error)
@@ -80,19 +83,27 @@ bool explain_present(observation *o, const char *title, const explain_settings *
     if (!settings->report)
         return true;
     picture frame, heat = draw_heat(&cost);
-    explain_page page = {title, o, observation_read_frame(o, o->memory, o->request.last_frame, &frame) ? &frame : NULL, heat.pixels ? &heat : NULL,
-                         o->request.counts_work ? &cost : NULL, &o->findings, traces ? &t : NULL};
+    explain_page page = {title,
+                         o,
+                         observation_read_frame(o, o->memory, o->request.last_frame, &frame) ? &frame : NULL,
+                         heat.pixels ? &heat : NULL,
+                         o->request.counts_work ? &cost : NULL,
+                         &o->findings,
+                         traces ? &t : NULL};
     return explain_write_page(&page, settings->report, error);
 }
 
-bool explain_check_outputs(arena *a, const char *path, const render_settings *options, const explain_settings *settings, tw_error *error)
+bool explain_check_outputs(arena *a, const char *path, const render_settings *options,
+                           const explain_settings *settings, tw_error *error)
 {
     overwrite_check check = {0};
     golden_names scenes = {&path, 1, 1};
-    bool ok = (!settings->heat || picture_check_name(settings->heat, error)) && overwrite_add_output(&check, settings->heat, error) &&
+    bool ok = (!settings->heat || picture_check_name(settings->heat, error)) &&
+              overwrite_add_output(&check, settings->heat, error) &&
               golden_declare_outputs(a, &check, &(golden_outputs){.report = settings->report}, error) &&
               preflight_declare_named(&check, &scenes, options, error) &&
-              (!check.has_existing_output || preflight_declare_parts(&check, &scenes, &options->player.scene, error));
+              (!check.has_existing_output ||
+               preflight_declare_parts(&check, &scenes, &options->player.scene, error));
     overwrite_free(&check);
     return ok;
 }
@@ -113,7 +124,8 @@ static render_settings under_other_profile(const render_settings *options, const
 }
 
 /* The pixel in which the two profiles' pictures differ most. */
-static bool find_worst_pixel(arena *a, const char *path, const render_settings *options, const char *against, explain_place *worst, tw_error *error)
+static bool find_worst_pixel(arena *a, const char *path, const render_settings *options, const char *against,
+                             explain_place *worst, tw_error *error)
 {
     const render_settings sides[] = {quiet(options), under_other_profile(options, against)};
     picture pictures[COUNT_OF(sides)];
@@ -129,17 +141,19 @@ static bool find_worst_pixel(arena *a, const char *path, const render_settings *
     for (size_t i = 0; ok && i < picture_pixel_count(pictures); i++) {
         int difference = picture_pixel_error(&pictures[0], &pictures[1], i);
         if (difference > largest)
-            *worst = (explain_place){{(uint32_t)(i % pictures->width), (uint32_t)(i / pictures->width)}, true};
+            *worst =
+                (explain_place){{(uint32_t)(i % pictures->width), (uint32_t)(i / pictures->width)}, true};
         largest = MAX(largest, difference);
     }
     return ok;
 }
 
 /* The caller ends both observations. */
-static bool trace_scene(arena *a, const char *path, const render_settings *options, const explain_settings *settings, observation runs[2], trace *t,
-                        tw_error *error)
+static bool trace_scene(arena *a, const char *path, const render_settings *options,
+                        const explain_settings *settings, observation runs[2], trace *t, tw_error *error)
 {
-    observe_request request = {.traces_pixel = true, .traced = {settings->traced.at[0], settings->traced.at[1]}};
+    observe_request request = {.traces_pixel = true,
+                               .traced = {settings->traced.at[0], settings->traced.at[1]}};
     if (!observation_of_scene(a, path, options, NULL, request, &runs[0], error))
         return false;
     *t = trace_build(&runs[0]);
@@ -153,14 +167,16 @@ static bool trace_scene(arena *a, const char *path, const render_settings *optio
     return true;
 }
 
-int explain_trace_scene(arena *a, const char *path, const render_settings *options, const explain_settings *given)
+int explain_trace_scene(arena *a, const char *path, const render_settings *options,
+                        const explain_settings *given)
 {
     explain_settings settings = *given;
     observation runs[2] = {0};
     trace t;
     tw_error error;
     bool ok = explain_check_outputs(a, path, options, &settings, &error) &&
-              (settings.traced.is_set || find_worst_pixel(a, path, options, settings.against, &settings.traced, &error)) &&
+              (settings.traced.is_set ||
+               find_worst_pixel(a, path, options, settings.against, &settings.traced, &error)) &&
               trace_scene(a, path, options, &settings, runs, &t, &error);
     if (ok)
         print_trace(&t, &settings);
@@ -173,17 +189,22 @@ int explain_trace_scene(arena *a, const char *path, const render_settings *optio
     return t.parting ? STATUS_DIFFERENT : STATUS_DONE;
 }
 
-int explain_cost_scene(arena *a, const char *path, const render_settings *options, const explain_settings *settings)
+int explain_cost_scene(arena *a, const char *path, const render_settings *options,
+                       const explain_settings *settings)
 {
     observation o = {0};
     tw_error error;
-    bool ok = explain_check_outputs(a, path, options, settings, &error) && observation_of_scene(a, path, options, NULL, (observe_request){.counts_work = true}, &o, &error);
+    bool ok =
+        explain_check_outputs(a, path, options, settings, &error) &&
+        observation_of_scene(a, path, options, NULL, (observe_request){.counts_work = true}, &o, &error);
     if (ok) {
         cost_report report = cost_build(&o);
         ok = print_cost(&report, settings, &error);
     }
     observation_end(&o);
-    return ok && (!settings->report || explain_write_scene_page(a, path, options, settings, &error)) ? STATUS_DONE : process_fail(&error);
+    return ok && (!settings->report || explain_write_scene_page(a, path, options, settings, &error))
+               ? STATUS_DONE
+               : process_fail(&error);
 }
 
 static explain_place choose_pixel(const findings *list, const cost_report *cost)
@@ -195,22 +216,27 @@ static explain_place choose_pixel(const findings *list, const cost_report *cost)
     return (explain_place){{cost->dearest_pixel[0], cost->dearest_pixel[1]}, true};
 }
 
-bool explain_write_scene_page(arena *a, const char *path, const render_settings *given, const explain_settings *chosen, tw_error *error)
+bool explain_write_scene_page(arena *a, const char *path, const render_settings *given,
+                              const explain_settings *chosen, tw_error *error)
 {
     render_settings options = quiet(given), checked = options;
     checked.player.scene.settings.asks_webgl = true;
     explain_settings settings = *chosen;
     observation counted = {0}, runs[2] = {0};
     findings list;
-    bool ok = explain_check_outputs(a, path, &options, &settings, error) && findings_of_scene(a, path, &checked, &list, error) &&
-              observation_of_scene(a, path, &options, NULL, (observe_request){.counts_work = true}, &counted, error);
+    bool ok = explain_check_outputs(a, path, &options, &settings, error) &&
+              findings_of_scene(a, path, &checked, &list, error) &&
+              observation_of_scene(a, path, &options, NULL, (observe_request){.counts_work = true}, &counted,
+                                   error);
     if (ok) {
         cost_report cost = cost_build(&counted);
         picture heat = draw_heat(&cost);
         trace t;
         settings.traced = settings.traced.is_set ? settings.traced : choose_pixel(&list, &cost);
         ok = trace_scene(a, path, &options, &settings, runs, &t, error) &&
-             explain_write_page(&(explain_page){path, &counted, &counted.picture, heat.pixels ? &heat : NULL, &cost, &list, &t}, settings.report, error);
+             explain_write_page(&(explain_page){path, &counted, &counted.picture, heat.pixels ? &heat : NULL,
+                                                &cost, &list, &t},
+                                settings.report, error);
     }
     observation_end(&counted);
     observation_end(&runs[0]);

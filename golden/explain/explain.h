@@ -1,5 +1,5 @@
-/* The commands that explain a frame: `trace`, `cost`, `render --show`, and the page that goes with them. The arenas
- * must have `on_failure`. */
+/* The commands that explain a frame: `trace`, `cost`, `render --show`, and the page that goes with them. The
+ * arenas must have `on_failure`. */
 #pragma once
 
 #include "client/explain/cost.h"
@@ -20,16 +20,21 @@ typedef struct explain_settings {
 } explain_settings;
 
 /* Each of these two draws a scene, prints its results, and returns the exit status. */
-int explain_trace_scene(arena *a, const char *path, const render_settings *options, const explain_settings *settings);
-int explain_cost_scene(arena *a, const char *path, const render_settings *options, const explain_settings *settings);
-/* Draws a scene as often as it takes to fill the page. Without a pixel to trace, it takes the first finding's, or the
- * dearest. */
-bool explain_write_scene_page(arena *a, const char *path, const render_settings *options, const explain_settings *settings, tw_error *error);
+int explain_trace_scene(arena *a, const char *path, const render_settings *options,
+                        const explain_settings *settings);
+int explain_cost_scene(arena *a, const char *path, const render_settings *options,
+                       const explain_settings *settings);
+/* Draws a scene as often as it takes to fill the page. Without a pixel to trace, it takes the first
+ * finding's, or the dearest. */
+bool explain_write_scene_page(arena *a, const char *path, const render_settings *options,
+                              const explain_settings *settings, tw_error *error);
 
 /* Fails if the heat map or the page would replace a file that the scene reads. */
-bool explain_check_outputs(arena *a, const char *path, const render_settings *options, const explain_settings *settings, tw_error *error);
+bool explain_check_outputs(arena *a, const char *path, const render_settings *options,
+                           const explain_settings *settings, tw_error *error);
 
-/* Prints all that a program or a compute shader has been observed for, and writes the heat map and the page. */
+/* Prints all that a program or a compute shader has been observed for, and writes the heat map and the page.
+ */
 bool explain_present(observation *o, const char *title, const explain_settings *settings, tw_error *error);
 void explain_print_findings(arena *a, const findings *list, const char *subject, bool as_json);
 
@@ -44,7 +49,8 @@ typedef struct explain_shown {
 /* Reads FILE:LINE[:NAME]. */
 bool explain_read_shown(const char *text, explain_shown *shown, tw_error *error);
 /* Writes the value as a picture, and says on standard error what its colours mean. */
-bool explain_show(arena *a, const char *path, const render_settings *options, const explain_shown *shown, const char *output, tw_error *error);
+bool explain_show(arena *a, const char *path, const render_settings *options, const explain_shown *shown,
+                  const char *output, tw_error *error);
 
 /* page.c */
 

@@ -1,5 +1,6 @@
-/* `render --show`: turns the map of a value into a picture. One number is grey, and the first three of a vector are red,
- * green and blue. Values that lie from 0 to 1 are drawn as they are, and others are scaled to fit. */
+/* `render --show`: turns the map of a value into a picture. One number is grey, and the first three of a
+ * vector are red, green and blue. Values that lie from 0 to 1 are drawn as they are, and others are scaled to
+ * fit. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -25,8 +26,10 @@ bool explain_read_shown(const char *text, explain_shown *shown, tw_error *error)
         if (colon == text || !line || line > UINT32_MAX || (*end && *end != ':') || strchr(name, ':'))
             continue;
         request->shown_line = (uint32_t)line;
-        return (snprintf(request->shown_file, sizeof request->shown_file, "%.*s", (int)(colon - text), text) < (int)sizeof request->shown_file &&
-                snprintf(request->shown_name, sizeof request->shown_name, "%s", name) < (int)sizeof request->shown_name) ||
+        return (snprintf(request->shown_file, sizeof request->shown_file, "%.*s", (int)(colon - text), text) <
+                    (int)sizeof request->shown_file &&
+                snprintf(request->shown_name, sizeof request->shown_name, "%s", name) <
+                    (int)sizeof request->shown_name) ||
                error_set(error, "the name is too long; the file's folders may be left out");
     }
     return error_set(error, "expected FILE:LINE or FILE:LINE:NAME");
@@ -37,7 +40,8 @@ static const observe_site *find_site(const observation *o, tw_error *error)
 {
     text_buffer names = {0};
     array_foreach (shader, &o->shaders) {
-        for (const observe_site *site = (*shader)->sites; site < (*shader)->sites + (*shader)->header.site_count; site++) {
+        for (const observe_site *site = (*shader)->sites;
+             site < (*shader)->sites + (*shader)->header.site_count; site++) {
             const char *quoted = arena_printf(o->memory, "'%s'", site->name);
             if (site->kind == OBSERVE_SHOW)
                 return site;
@@ -47,9 +51,11 @@ static const observe_site *find_site(const observation *o, tw_error *error)
     }
     const observe_request *request = &o->request;
     if (names.count)
-        error_format(error, "%s:%u: expected one of this line's names after the number: %s", request->shown_file, request->shown_line, names.data);
+        error_format(error, "%s:%u: expected one of this line's names after the number: %s",
+                     request->shown_file, request->shown_line, names.data);
     else
-        error_format(error, "%s:%u: no fragment shader of the scene has a value in this line", request->shown_file, request->shown_line);
+        error_format(error, "%s:%u: no fragment shader of the scene has a value in this line",
+                     request->shown_file, request->shown_line);
     return NULL;
 }
 
@@ -94,18 +100,26 @@ static void draw_pixel(picture *out, size_t at, const observe_pixel *p, const do
         float value = p->value[p->components == 1 ? 0 : c];
         has_nan |= isnan(value) != 0;
         has_infinity |= isinf(value) != 0;
-        color[c] = is_raw || (p->components == 2 && c == 2) ? value : (float)((value - range[0]) / (range[1] - range[0]));
+        color[c] = is_raw || (p->components == 2 && c == 2)
+                       ? value
+                       : (float)((value - range[0]) / (range[1] - range[0]));
     }
     bool is_light = (at % out->width / CHECKER_SIDE + at / out->width / CHECKER_SIDE) % 2;
     if (!is_raw && (!p || has_nan || has_infinity))
-        memcpy(color, !p ? (float[]){0.1f, 0.1f, is_light ? 0.35f : 0.2f} : has_nan ? (float[]){1, 0, 1} : (float[]){0, 1, 1}, 3 * sizeof *color);
+        memcpy(color,
+               !p        ? (float[]){0.1f, 0.1f, is_light ? 0.35f : 0.2f}
+               : has_nan ? (float[]){1, 0, 1}
+                         : (float[]){0, 1, 1},
+               3 * sizeof *color);
     for (int c = 0; c < 4; c++)
         picture_set_value(out, at, c, color[c]);
 }
 
-static void print_legend(arena *a, const observe_site *site, const survey *s, const double range[2], const picture *drawn)
+static void print_legend(arena *a, const observe_site *site, const survey *s, const double range[2],
+                         const picture *drawn)
 {
-    fprintf(stderr, "%s ", sources_printable(a, arena_printf(a, "%s:%u: %s", site->file, site->line, site->name)));
+    fprintf(stderr, "%s ",
+            sources_printable(a, arena_printf(a, "%s:%u: %s", site->file, site->line, site->name)));
     if (s->least <= s->most)
         fprintf(stderr, "ranges from %g to %g", s->least, s->most);
     else
@@ -118,11 +132,13 @@ static void print_legend(arena *a, const observe_site *site, const survey *s, co
     if (s->infinities)
         fprintf(stderr, "; %zu pixels have an infinity%s", s->infinities, has_marks ? " (cyan)" : "");
     if (s->reached < picture_pixel_count(drawn))
-        fprintf(stderr, "; %zu pixels never reach the line (%s)", picture_pixel_count(drawn) - s->reached, has_marks ? "chequered" : "black");
+        fprintf(stderr, "; %zu pixels never reach the line (%s)", picture_pixel_count(drawn) - s->reached,
+                has_marks ? "chequered" : "black");
     fputc('\n', stderr);
 }
 
-static bool draw(const observation *o, const explain_shown *shown, picture_depth depth, const char *output, tw_error *error)
+static bool draw(const observation *o, const explain_shown *shown, picture_depth depth, const char *output,
+                 tw_error *error)
 {
     const observe_site *site = find_site(o, error);
     uint32_t pass;
@@ -132,7 +148,12 @@ static bool draw(const observation *o, const explain_shown *shown, picture_depth
         return false;
     survey s = take_survey(&map, pass);
     bool fits = s.least >= 0 && s.most <= 1, is_constant = s.least == s.most;
-    double range[2] = {fits ? 0 : is_constant ? fmin(s.least, 0) : s.least, fits ? 1 : is_constant ? fmax(s.most, 0) : s.most};
+    double range[2] = {fits          ? 0
+                       : is_constant ? fmin(s.least, 0)
+                                     : s.least,
+                       fits          ? 1
+                       : is_constant ? fmax(s.most, 0)
+                                     : s.most};
     if (shown->has_range)
         memcpy(range, shown->range, sizeof range);
     for (size_t i = 0; i < picture_pixel_count(&drawn); i++) {
@@ -144,11 +165,13 @@ static bool draw(const observation *o, const explain_shown *shown, picture_depth
     return picture_write(output, &drawn, error);
 }
 
-bool explain_show(arena *a, const char *path, const render_settings *options, const explain_shown *shown, const char *output, tw_error *error)
+bool explain_show(arena *a, const char *path, const render_settings *options, const explain_shown *shown,
+                  const char *output, tw_error *error)
 {
     observation o = {0};
     bool ok = explain_check_outputs(a, path, options, &(explain_settings){.heat = output}, error) &&
-              observation_of_scene(a, path, options, NULL, shown->request, &o, error) && draw(&o, shown, options->player.scene.picture.depth, output, error);
+              observation_of_scene(a, path, options, NULL, shown->request, &o, error) &&
+              draw(&o, shown, options->player.scene.picture.depth, output, error);
     observation_end(&o);
     return ok;
 }

@@ -88,7 +88,12 @@ bool golden_tolerance_of(arena *a, const scene_test_settings *settings, golden_t
     golden_region *regions = arena_array(a, golden_region, settings->ignored.count);
     if (!regions)
         return false;
-    *tolerance = (golden_tolerance){settings->tolerated_levels, settings->tolerated_pixels, settings->tolerated_flip, settings->has_flip_alone, regions, settings->ignored.count};
+    *tolerance = (golden_tolerance){settings->tolerated_levels,
+                                    settings->tolerated_pixels,
+                                    settings->tolerated_flip,
+                                    settings->has_flip_alone,
+                                    regions,
+                                    settings->ignored.count};
     array_foreach (region, &settings->ignored)
         *regions++ = (golden_region){region->x, region->y, region->width, region->height};
     return true;
@@ -109,7 +114,8 @@ bool golden_render_scene(golden_renderer *s, const char *path, const player_sett
 {
     player loaded;
     bool is_loaded = player_load(&loaded, path, settings, error) &&
-                     (!tolerance || golden_tolerance_of(a, &loaded.scene.test_settings, tolerance) || error_set(error, "%s: out of memory", path));
+                     (!tolerance || golden_tolerance_of(a, &loaded.scene.test_settings, tolerance) ||
+                      error_set(error, "%s: out of memory", path));
     /* A scene that failed to load has source files too, and they must not be overwritten either. */
     if (s->overwrites && !golden_declare_scene_files(s->overwrites, &loaded.scene, error))
         is_loaded = false;

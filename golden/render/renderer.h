@@ -22,7 +22,8 @@ bool golden_renderer_open(golden_renderer *s, const char *spelling, const device
                           tw_error *error);
 /* The same for the one device of a command: see device_open_sole. */
 bool golden_renderer_open_sole(golden_renderer *s, const render_settings *options, tw_error *error);
-/* Gives a renderer that has been opened another device, unless it has that one. The spelling must outlive it. */
+/* Gives a renderer that has been opened another device, unless it has that one. The spelling must outlive it.
+ */
 bool golden_renderer_switch(golden_renderer *s, const char *spelling, tw_error *error);
 void golden_renderer_close(golden_renderer *s);
 /* False for a renderer that was never opened. */

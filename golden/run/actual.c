@@ -9,7 +9,8 @@
 
 const char *actual_path(arena *a, const char *report, const char *golden)
 {
-    return arena_printf(a, "%s.actual%s", scenes_join(a, report, scenes_name_of_golden(a, golden)), strrchr(golden, '.'));
+    return arena_printf(a, "%s.actual%s", scenes_join(a, report, scenes_name_of_golden(a, golden)),
+                        strrchr(golden, '.'));
 }
 
 void actual_save(golden_verdict *v, const char *path)
@@ -23,6 +24,7 @@ void actual_save(golden_verdict *v, const char *path)
 
 void actual_accept(arena *scratch, golden_verdict *v, const char *path, const char *golden)
 {
-    bool ok = picture_read(scratch, path, PICTURE_FILE_DEPTH, &v->actual, &v->message) && picture_write(golden, &v->actual, &v->message);
+    bool ok = picture_read(scratch, path, PICTURE_FILE_DEPTH, &v->actual, &v->message) &&
+              picture_write(golden, &v->actual, &v->message);
     v->status = ok ? GOLDEN_UPDATED : GOLDEN_BROKEN;
 }

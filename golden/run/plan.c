@@ -13,7 +13,8 @@ typedef struct planner {
     suite_plan *plan;
     hash_map defaults; /* a testfile, by folder */
     hash_map names;    /* of the tests */
-    hash_map faulty;   /* the files whose tests are unknown, so that none of their goldens may count as an orphan */
+    hash_map
+        faulty; /* the files whose tests are unknown, so that none of their goldens may count as an orphan */
     tw_error *error;
 } planner;
 
@@ -21,7 +22,8 @@ typedef struct planner {
 static const char *find_suite_file(arena *a, const char *folder)
 {
     char real[PATH_MAX];
-    for (char *end = realpath(*folder ? folder : ".", real) ? real + strlen(real) : NULL; end; end = strrchr(real, '/')) {
+    for (char *end = realpath(*folder ? folder : ".", real) ? real + strlen(real) : NULL; end;
+         end = strrchr(real, '/')) {
         *end = '\0';
         const char *path = arena_printf(a, "%s/" TESTFILE_SUITE_NAME, real);
         if (access(path, F_OK) == 0)
@@ -89,7 +91,8 @@ static bool add_file(planner *p, const char *name, bool is_program)
     testfile *file = arena_copy(a, defaults, sizeof *defaults);
     test.file = file;
     tw_error fault;
-    if ((is_program || file_has_extension(name, SCENEFILE_EXTENSION)) && !testfile_read(a, test.path, file, &fault)) {
+    if ((is_program || file_has_extension(name, SCENEFILE_EXTENSION)) &&
+        !testfile_read(a, test.path, file, &fault)) {
         test.fault = arena_strdup(a, fault.text);
         *hash_map_slot(a, &p->faulty, name, strlen(name)) = p;
         add_test(p, test);
@@ -105,7 +108,8 @@ static bool add_file(planner *p, const char *name, bool is_program)
 
 static bool is_orphan(const planner *p, const char *golden)
 {
-    const char *name = scenes_name_of_golden(p->plan->memory, golden), *owner = scenes_owner_of_golden(p->plan->memory, golden);
+    const char *name = scenes_name_of_golden(p->plan->memory, golden),
+               *owner = scenes_owner_of_golden(p->plan->memory, golden);
     return !hash_map_get(&p->names, name, strlen(name)) && !hash_map_get(&p->faulty, owner, strlen(owner));
 }
 
@@ -131,7 +135,8 @@ static size_t select_tests(suite_plan *plan, const golden_selection *selection)
     size_t files = 0, kept = 0;
     const char *last_path = NULL;
     array_foreach (test, &plan->tests) {
-        if (!golden_passes_filters(test->name, &selection->filters) && !golden_passes_filters(test->file_name, &selection->filters))
+        if (!golden_passes_filters(test->name, &selection->filters) &&
+            !golden_passes_filters(test->file_name, &selection->filters))
             continue;
         files += test->path != last_path;
         last_path = test->path;
@@ -142,8 +147,8 @@ static size_t select_tests(suite_plan *plan, const golden_selection *selection)
     return files;
 }
 
-/* All orphans go to the first shard. If they were dealt out in turn, one shard's pruning would change the list that the
- * next shard sees, and some would be missed. */
+/* All orphans go to the first shard. If they were dealt out in turn, one shard's pruning would change the
+ * list that the next shard sees, and some would be missed. */
 bool plan_select(suite_plan *plan, const golden_selection *selection)
 {
     size_t kept = 0;

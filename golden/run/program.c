@@ -24,7 +24,9 @@ static const char *folder_of(arena *a, const plan_test *test)
 
 static const char *path_of_output(arena *a, const plan_test *test, const char *output)
 {
-    return *output == '/' ? output : arena_printf(a, "%.*s%s", (int)(basename(test->path) - test->path), test->path, output);
+    return *output == '/'
+               ? output
+               : arena_printf(a, "%.*s%s", (int)(basename(test->path) - test->path), test->path, output);
 }
 
 /* When the file was last written or replaced; zero if there is none. */
@@ -69,11 +71,15 @@ static bool run_configured(program_run *run, tw_error *error)
     use_mark mark;
     if (!observation_begin(run->memory, request_frames(file), o, error) || !use_mark_create(&mark, error))
         return false;
-    supervise_limits limits = {folder_of(run->memory, run->test), observation_path(o, "output"), file->timeout,
+    supervise_limits limits = {folder_of(run->memory, run->test), observation_path(o, "output"),
+                               file->timeout,
                                file->is_stopped ? observation_frame_path(o, o->request.last_frame) : NULL};
-    bool has_run = supervise_run_limited(file->command.data, &limits, error), is_used = use_mark_finish(&mark);
+    bool has_run = supervise_run_limited(file->command.data, &limits, error),
+         is_used = use_mark_finish(&mark);
     run->last_lines = read_last_lines(run->memory, limits.log);
-    return has_run && observation_collect(o, error) && (is_used || error_set(error, "%s never used Tilewave: it created no Vulkan device on it", file->command.data[0]));
+    return has_run && observation_collect(o, error) &&
+           (is_used || error_set(error, "%s never used Tilewave: it created no Vulkan device on it",
+                                 file->command.data[0]));
 }
 
 static bool run_program(program_run *run, tw_error *error)
@@ -103,20 +109,24 @@ static void start(program_run *run, const plan_test *test)
     for (size_t i = 0; i < file->outputs.count; i++) {
         struct timespec after = last_change(path_of_output(a, test, file->outputs.data[i]));
         if (after.tv_sec == before[i].tv_sec && after.tv_nsec == before[i].tv_nsec)
-            *hash_map_slot(a, &run->stale_outputs, file->outputs.data[i], strlen(file->outputs.data[i])) = run;
+            *hash_map_slot(a, &run->stale_outputs, file->outputs.data[i], strlen(file->outputs.data[i])) =
+                run;
     }
 }
 
-static bool read_picture(const program_run *run, const plan_test *test, arena *scratch, picture *p, tw_error *error)
+static bool read_picture(const program_run *run, const plan_test *test, arena *scratch, picture *p,
+                         tw_error *error)
 {
     const char *program = test->file->command.data[0];
     if (run->has_failed)
         return error_set(error, "%s", run->failure.text);
     if (test->frame)
-        return observation_read_frame(&run->observation, scratch, *test->frame, p) || error_set(error, "%s never presented frame %u", program, *test->frame);
+        return observation_read_frame(&run->observation, scratch, *test->frame, p) ||
+               error_set(error, "%s never presented frame %u", program, *test->frame);
     if (hash_map_get(&run->stale_outputs, test->output, strlen(test->output)))
         return error_set(error, "%s did not write %s", program, test->output);
-    return picture_read(scratch, path_of_output(run->memory, test, test->output), PICTURE_FILE_DEPTH, p, error);
+    return picture_read(scratch, path_of_output(run->memory, test, test->output), PICTURE_FILE_DEPTH, p,
+                        error);
 }
 
 bool program_run_fetch(program_run *run, const plan_test *test, arena *scratch, golden_verdict *v)
@@ -124,7 +134,8 @@ bool program_run_fetch(program_run *run, const plan_test *test, arena *scratch, 
     if (!run->test || run->test->file != test->file || run->test->profile != test->profile)
         start(run, test);
     golden_origin origin = {"Tilewave", run->profile.text, .samples = 1, .arithmetic = IR_ARITHMETIC_VERSION};
-    if (read_picture(run, test, scratch, &v->actual, &v->message) && (golden_record_origin(scratch, &v->actual, &origin) || error_set(&v->message, "out of memory")))
+    if (read_picture(run, test, scratch, &v->actual, &v->message) &&
+        (golden_record_origin(scratch, &v->actual, &origin) || error_set(&v->message, "out of memory")))
         return true;
     v->actual = (picture){0};
     v->explanation = run->last_lines;

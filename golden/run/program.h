@@ -5,8 +5,8 @@
 #include "golden/judge.h"
 #include "golden/run/plan.h"
 
-/* The latest run, which serves all the tests of one program and profile. The caller sets the first two fields, and zeroes
- * the rest. */
+/* The latest run, which serves all the tests of one program and profile. The caller sets the first two
+ * fields, and zeroes the rest. */
 typedef struct program_run {
     arena *memory; /* with `on_failure` */
     const device_options *options;
@@ -20,7 +20,7 @@ typedef struct program_run {
     hash_map stale_outputs; /* those that the run has not written */
 } program_run;
 
-/* Sets the verdict's `actual`. If there is no picture, it sets the message and the explanation and returns false. No
- * device may be open in this process. */
+/* Sets the verdict's `actual`. If there is no picture, it sets the message and the explanation and returns
+ * false. No device may be open in this process. */
 bool program_run_fetch(program_run *run, const plan_test *test, arena *scratch, golden_verdict *v);
 void program_run_end(program_run *run);

@@ -145,7 +145,9 @@ static bool list_file(arena *a, const char *path, scene_listing *listing, tw_err
     if (!scene_is_scene_file(path))
         return error_set(error, "%s: not a folder, nor a kind of file that is a scene", path);
     if (exists)
-        array_push(a, file_has_extension(name, TESTFILE_PROGRAM_EXTENSION) ? &listing->programs : &listing->scenes, name);
+        array_push(
+            a, file_has_extension(name, TESTFILE_PROGRAM_EXTENSION) ? &listing->programs : &listing->scenes,
+            name);
     return true;
 }
 
@@ -160,7 +162,8 @@ bool scenes_list(arena *a, const char *path, scene_listing *listing, tw_error *e
         fprintf(stderr, "%s: not tested until it has a golden; to add it, run: tilewave test '%s' --update\n",
                 model, model);
     }
-    return listing->scenes.count || listing->programs.count || listing->goldens.count || holds_no_scene(path, error);
+    return listing->scenes.count || listing->programs.count || listing->goldens.count ||
+           holds_no_scene(path, error);
 }
 
 static bool add_folder(arena *a, const char *folder, golden_names *paths, tw_error *error)

@@ -25,7 +25,8 @@ bool scenes_of_operands(arena *a, char **operands, golden_names *paths, tw_error
 
 /* A golden's name without its suffix, which is the name of its test. */
 const char *scenes_name_of_golden(arena *a, const char *golden);
-/* The scene or program that a file is a golden of, as in `a.frag` for `a.frag@mali.golden.png`. NULL for any other file. */
+/* The scene or program that a file is a golden of, as in `a.frag` for `a.frag@mali.golden.png`. NULL for any
+ * other file. */
 const char *scenes_owner_of_golden(arena *a, const char *file);
 
 bool scenes_is_folder(const char *path);

@@ -1,4 +1,5 @@
-/* Judges each test of the plan against its golden. A golden that no test has is called an orphan, and fails unless
+/* Judges each test of the plan against its golden. A golden that no test has is called an orphan, and fails
+ * unless
  * --prune deletes it. */
 #include "golden/run/test.h"
 
@@ -32,17 +33,21 @@ static const char *in_suite(const tester *t, const char *name)
 static const char *golden_of(const tester *t, const plan_test *test)
 {
     const player_settings *settings = &t->settings.options.player;
-    const char *png = arena_printf(t->memory, "%s" GOLDEN_SUFFIX, test->name), *exr = arena_printf(t->memory, "%s" GOLDEN_FLOAT_SUFFIX, test->name);
+    const char *png = arena_printf(t->memory, "%s" GOLDEN_SUFFIX, test->name),
+               *exr = arena_printf(t->memory, "%s" GOLDEN_FLOAT_SUFFIX, test->name);
     const golden_names *goldens = &t->plan.listing.goldens;
     if (test->is_program)
-        return test->output && (file_has_extension(test->output, ".exr") || file_has_extension(test->output, ".hdr")) ? exr : png;
+        return test->output &&
+                       (file_has_extension(test->output, ".exr") || file_has_extension(test->output, ".hdr"))
+                   ? exr
+                   : png;
     if (settings->depth_is_set)
         return settings->scene.picture.depth == PICTURE_FLOATS ? exr : png;
     return !golden_has_name(goldens, png) && golden_has_name(goldens, exr) ? exr : png;
 }
 
-/* What the files state comes before what the golden records, and after the options. A listed time comes first of all,
- * since it is in the golden's name. */
+/* What the files state comes before what the golden records, and after the options. A listed time comes first
+ * of all, since it is in the golden's name. */
 static void adopt_plan(const plan_test *test, player_settings *settings)
 {
     const scene_test_settings *stated = &test->file->settings;
@@ -70,16 +75,19 @@ static void judge_scene(void *context, size_t index, arena *scratch, golden_verd
     player_settings settings = t->settings.options.player;
     tw_error reported_by_the_judge;
     picture recorded;
-    if (picture_read(scratch, in_suite(t, golden_of(t, test)), PICTURE_FILE_DEPTH, &recorded, &reported_by_the_judge)) {
+    if (picture_read(scratch, in_suite(t, golden_of(t, test)), PICTURE_FILE_DEPTH, &recorded,
+                     &reported_by_the_judge)) {
         golden_adopt_settings(&recorded, &settings);
         golden_adopt_contents(&recorded, &settings);
         if (picture_convert(scratch, &recorded, settings.scene.picture.depth, &reported_by_the_judge))
             v->expected = recorded;
     }
     adopt_plan(test, &settings);
-    const char *spelling = test->profile ? arena_printf(t->memory, "profile:%s", test->profile) : t->settings.options.device;
+    const char *spelling =
+        test->profile ? arena_printf(t->memory, "profile:%s", test->profile) : t->settings.options.device;
     v->status = GOLDEN_BROKEN;
-    if (golden_renderer_switch(&t->renderer, spelling, &v->message) && golden_render_scene(&t->renderer, test->path, &settings, scratch, &v->actual, NULL, &v->message))
+    if (golden_renderer_switch(&t->renderer, spelling, &v->message) &&
+        golden_render_scene(&t->renderer, test->path, &settings, scratch, &v->actual, NULL, &v->message))
         judge_picture(t, test, scratch, v);
 }
 
@@ -92,7 +100,9 @@ static void judge_program(tester *t, const plan_test *test, arena *scratch, gold
     else if (!t->settings.runs_programs)
         error_format(&v->message, "it would run a program; if you trust the folder, add --programs");
     else if (strcmp(t->settings.options.device, "tilewave") != 0)
-        error_format(&v->message, "a program is tested only on Tilewave; leave out --device, and choose a profile with --profile");
+        error_format(
+            &v->message,
+            "a program is tested only on Tilewave; leave out --device, and choose a profile with --profile");
     else if (program_run_fetch(&t->program, test, scratch, v))
         judge_picture(t, test, scratch, v);
 }
@@ -101,7 +111,8 @@ static void judge(void *context, size_t index, arena *scratch, golden_verdict *v
 {
     tester *t = context;
     if (index >= t->plan.tests.count) {
-        golden_judge_orphan(v, in_suite(t, t->plan.orphans.data[index - t->plan.tests.count]), t->settings.prune);
+        golden_judge_orphan(v, in_suite(t, t->plan.orphans.data[index - t->plan.tests.count]),
+                            t->settings.prune);
         return;
     }
     const plan_test *test = &t->plan.tests.data[index];
@@ -127,7 +138,8 @@ static bool keep_accepted(tester *t, tw_error *error)
     }
     t->plan.tests.count = kept;
     t->plan.orphans.count = 0;
-    return kept || error_set(error, "%s: holds no picture of a failed test of %s", t->settings.accepted, t->settings.operand);
+    return kept || error_set(error, "%s: holds no picture of a failed test of %s", t->settings.accepted,
+                             t->settings.operand);
 }
 
 static bool pick(tester *t, tw_error *error)
@@ -135,7 +147,8 @@ static bool pick(tester *t, tw_error *error)
     string_list *filters = &t->settings.filters;
     t->settings.selection.filters = (golden_names){filters->items, filters->count, filters->count};
     return plan_make(t->memory, t->settings.operand, &t->plan, error) &&
-           (plan_select(&t->plan, &t->settings.selection) || error_set(error, "%s: no scene matches the filter", t->settings.operand)) &&
+           (plan_select(&t->plan, &t->settings.selection) ||
+            error_set(error, "%s: no scene matches the filter", t->settings.operand)) &&
            (!t->settings.accepted || keep_accepted(t, error));
 }
 
@@ -157,13 +170,15 @@ static bool declare_suite(tester *t, const golden_names *scene_paths, tw_error *
              (!report || overwrite_add_output(check, actual_path(t->memory, report, golden), error));
     }
     return ok && preflight_declare_named(check, scene_paths, &t->settings.options, error) &&
-           overwrite_add_inputs(check, t->plan.suite_files.data, t->plan.suite_files.count, "this holds the suite's settings", error) &&
-           declare_inputs(t, &listing->unlisted_models, "this is a scene", error) && declare_inputs(t, &listing->programs, "this is a program's test", error) &&
+           overwrite_add_inputs(check, t->plan.suite_files.data, t->plan.suite_files.count,
+                                "this holds the suite's settings", error) &&
+           declare_inputs(t, &listing->unlisted_models, "this is a scene", error) &&
+           declare_inputs(t, &listing->programs, "this is a program's test", error) &&
            declare_inputs(t, &listing->goldens, "this is a golden", error);
 }
 
-/* --update, --accept and --prune write to goldens, which declare_suite has declared as inputs. So a second overwrite
- * check, in which they are outputs, makes sure that no scene reads them. */
+/* --update, --accept and --prune write to goldens, which declare_suite has declared as inputs. So a second
+ * overwrite check, in which they are outputs, makes sure that no scene reads them. */
 static bool check_goldens(tester *t, const golden_names *scene_paths, tw_error *error)
 {
     golden_names drawn = {0};
@@ -180,14 +195,16 @@ static bool check_goldens(tester *t, const golden_names *scene_paths, tw_error *
     bool can_lose_files = check.has_existing_output;
     ok = ok && golden_declare_outputs(t->memory, &check, &t->settings.outputs, error) &&
          preflight_declare_named(&check, scene_paths, &t->settings.options, error) &&
-         (!can_lose_files || preflight_declare_parts(&check, &drawn, &t->settings.options.player.scene, error));
+         (!can_lose_files ||
+          preflight_declare_parts(&check, &drawn, &t->settings.options.player.scene, error));
     overwrite_free(&check);
     return ok;
 }
 
 static bool open_devices(tester *t, tw_error *error)
 {
-    t->ahead = (golden_ahead){.judge = judge_scene, .context = t, .renderer = &t->renderer, .options = &t->settings.options};
+    t->ahead = (golden_ahead){
+        .judge = judge_scene, .context = t, .renderer = &t->renderer, .options = &t->settings.options};
     array_foreach (test, &t->plan.tests)
         t->ahead.scene_count += !test->is_program;
     golden_ahead_start(&t->ahead);

@@ -52,7 +52,8 @@ static const annotated_op *find_annotated(const spirv_instr *in)
 
 bool spirv_is_arithmetic(const spirv_reader *r)
 {
-    return find_annotated(&r->in) && ir_type_is_float((r->in.type->ir ? r->in.type : r->in.type->element)->ir);
+    return find_annotated(&r->in) &&
+           ir_type_is_float((r->in.type->ir ? r->in.type : r->in.type->element)->ir);
 }
 
 static bool is_mediump(const spirv_reader *r, uint32_t id)

@@ -79,7 +79,8 @@ static const spirv_value *read_call(spirv_reader *r)
 
     const spirv_instance *instance = find_instance(r, callee, signature, length);
     spirv_observe_point(r, OBSERVE_CALL, instance->fn->name);
-    ir_emit_array(&r->b, IR_OP_CALL, IR_VOID, (unsigned)arguments.count, arguments.data)->imm[0] = instance->index;
+    ir_emit_array(&r->b, IR_OP_CALL, IR_VOID, (unsigned)arguments.count, arguments.data)->imm[0] =
+        instance->index;
     spirv_observe_point(r, OBSERVE_RETURN, instance->fn->name);
     return result ? spirv_load(r, spirv_slots_pointer(type, result)) : NULL;
 }

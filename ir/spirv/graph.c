@@ -45,7 +45,8 @@ static spirv_block *scan_block(spirv_reader *r, const spirv_function *function)
 void spirv_scan_function(spirv_reader *r)
 {
     spirv_function *function = arena_new(r->scratch, spirv_function);
-    *function = (spirv_function){.id = spirv_word(r, 1), .offset = r->in.offset, .source_location = r->b.source_location};
+    *function = (spirv_function){
+        .id = spirv_word(r, 1), .offset = r->in.offset, .source_location = r->b.source_location};
     spirv_define(r, function->id, SPIRV_ID_FUNCTION)->function = function;
     for (spirv_decode(r, r->in.end); r->in.code != SpvOpFunctionEnd; spirv_decode(r, r->in.end)) {
         if (r->in.code != SpvOpLabel) {

@@ -1,8 +1,9 @@
-/* Emits the observations that need the SPIR-V's names: assignments, calls, debugPrintfEXT, and arithmetic that gives
- * a NaN.
+/* Emits the observations that need the SPIR-V's names: assignments, calls, debugPrintfEXT, and arithmetic
+ * that gives a NaN.
  *
- * A store is named by the access chains that lead to it, as in `lights[#].color`. A module without source lines has
- * often been optimized into SSA form and has few stores, so there every result counts as an assignment to its id. */
+ * A store is named by the access chains that lead to it, as in `lights[#].color`. A module without source
+ * lines has often been optimized into SSA form and has few stores, so there every result counts as an
+ * assignment to its id. */
 #include "ir/spirv/memory.h"
 
 enum {
@@ -16,7 +17,8 @@ static const char printf_set[] = "NonSemantic.DebugPrintf";
 typedef struct spirv_path {
     const char *name;
     uint32_t indices[MAX_PATH_INDICES], index_count; /* the ids that the name has a # for */
-    /* If its last step is to a component: the path and type of the vector, and the index if it is a constant. */
+    /* If its last step is to a component: the path and type of the vector, and the index if it is a constant.
+     */
     const struct spirv_path *whole;
     const spirv_type *vector;
     uint32_t component;
@@ -30,7 +32,8 @@ static size_t next_offset(const ir_spirv_source *source, size_t offset)
 
 bool ir_spirv_prints(const ir_spirv_source *source)
 {
-    for (size_t at = FIRST_INSTRUCTION; at + 2 + sizeof printf_set / 4 <= source->word_count; at = next_offset(source, at)) {
+    for (size_t at = FIRST_INSTRUCTION; at + 2 + sizeof printf_set / 4 <= source->word_count;
+         at = next_offset(source, at)) {
         SpvOp op = source->words[at] & SpvOpCodeMask;
         if (op == SpvOpMemoryModel)
             return false;
@@ -58,14 +61,16 @@ void spirv_start_listing(spirv_reader *r)
 void spirv_read_member_name(spirv_reader *r)
 {
     if (r->source->observations && r->in.count > 2)
-        *hash_map_slot(r->scratch, &r->member_names, r->in.operands, 2 * sizeof(uint32_t)) = (void *)spirv_string(r, 2);
+        *hash_map_slot(r->scratch, &r->member_names, r->in.operands, 2 * sizeof(uint32_t)) =
+            (void *)spirv_string(r, 2);
 }
 
 void spirv_note_resource(spirv_reader *r, ir_binding binding, uint32_t variable)
 {
     const char *name = r->source->observations ? spirv_slot(r, variable)->name : NULL;
     if (name)
-        *hash_map_slot(r->module->arena, &r->source->observations->resource_names, &binding, sizeof binding) = (void *)name;
+        *hash_map_slot(r->module->arena, &r->source->observations->resource_names, &binding, sizeof binding) =
+            (void *)name;
 }
 
 static spirv_path path_of(spirv_reader *r, uint32_t id)
@@ -119,7 +124,8 @@ static void add_leaves(spirv_reader *r, ir_observed *list, const spirv_value *va
     if (type->kind == SPIRV_NUMBER)
         ir_observed_add(&r->b, list, spirv_use(r, value->leaf), (type->element ?: type)->is_signed);
     bool has_parts = type->kind == SPIRV_MATRIX || type->kind == SPIRV_ARRAY || type->kind == SPIRV_STRUCT;
-    for (uint32_t i = 0; has_parts && i < MIN(type->length, OBSERVE_MAX_WORDS) && list->count < OBSERVE_MAX_WORDS; i++)
+    for (uint32_t i = 0;
+         has_parts && i < MIN(type->length, OBSERVE_MAX_WORDS) && list->count < OBSERVE_MAX_WORDS; i++)
         add_leaves(r, list, value->parts[i]);
 }
 
@@ -136,7 +142,8 @@ static bool is_compilers_own(const char *name)
 }
 
 /* Returns the site, or NULL if there is nothing to observe. */
-static observe_site *observe_value(spirv_reader *r, observe_kind kind, const spirv_path *path, const spirv_value *value)
+static observe_site *observe_value(spirv_reader *r, observe_kind kind, const spirv_path *path,
+                                   const spirv_value *value)
 {
     ir_observations *o = r->source->observations;
     if (!ir_wants(o, kind) || is_compilers_own(path->name))
@@ -180,7 +187,8 @@ static void observe_nan(spirv_reader *r, const spirv_value *result)
     r->b.flags = IR_PRECISE;
     for (unsigned i = 0; i < results.count; i++)
         has_nan = ir_or(&r->b, has_nan, ir_fne(&r->b, results.values[i], results.values[i]));
-    ir_set_source(ir_observe(&r->b, r->source->observations, OBSERVE_NAN, r->in.op->name, &operands), 0, has_nan);
+    ir_set_source(ir_observe(&r->b, r->source->observations, OBSERVE_NAN, r->in.op->name, &operands), 0,
+                  has_nan);
 }
 
 void spirv_observe(spirv_reader *r, const spirv_value *result)
@@ -207,13 +215,14 @@ void spirv_observe_named(spirv_reader *r, const char *name, const spirv_value *v
     if (!name || !ir_wants(r->source->observations, OBSERVE_ASSIGN))
         return;
     const spirv_pointer *pointer = value->pointer;
-    if (pointer && pointer->to.space == SPIRV_SLOTS && pointer->to.type && pointer->to.type->slots <= OBSERVE_MAX_WORDS)
+    if (pointer && pointer->to.space == SPIRV_SLOTS && pointer->to.type &&
+        pointer->to.type->slots <= OBSERVE_MAX_WORDS)
         value = spirv_load(r, spirv_pointer_of(r, value));
     observe_value(r, OBSERVE_ASSIGN, &(spirv_path){.name = name}, value);
 }
 
-/* SPIR-V does not mark an `out` parameter, whose first value means nothing. We tell one by a store that comes before any
- * other use, in the function's first block. */
+/* SPIR-V does not mark an `out` parameter, whose first value means nothing. We tell one by a store that comes
+ * before any other use, in the function's first block. */
 static bool is_overwritten(const spirv_reader *r, uint32_t parameter)
 {
     const ir_spirv_source *source = r->source;
@@ -244,10 +253,12 @@ void spirv_observe_point(spirv_reader *r, observe_kind kind, const char *name)
 
 void spirv_observe_print(spirv_reader *r, const char *set)
 {
-    if (!ir_wants(r->source->observations, OBSERVE_PRINT) || !r->body.fn || strcmp(set, printf_set) != 0 || spirv_word(r, 1) != DEBUG_PRINTF)
+    if (!ir_wants(r->source->observations, OBSERVE_PRINT) || !r->body.fn || strcmp(set, printf_set) != 0 ||
+        spirv_word(r, 1) != DEBUG_PRINTF)
         return;
     ir_observed list = {0};
     for (uint32_t i = 3; i < r->in.count; i++)
         add_group(r, &list, spirv_operand(r, i));
-    ir_observe(&r->b, r->source->observations, OBSERVE_PRINT, spirv_find(r, spirv_word(r, 2), SPIRV_ID_STRING)->text, &list);
+    ir_observe(&r->b, r->source->observations, OBSERVE_PRINT,
+               spirv_find(r, spirv_word(r, 2), SPIRV_ID_STRING)->text, &list);
 }

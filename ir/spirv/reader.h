@@ -107,12 +107,12 @@ typedef struct spirv_id {
     bool is_undef;            /* the value of an OpUndef */
 
     /* Known after the first pass. */
-    const char *name;          /* from OpName, or NULL */
-    uint32_t type_id;          /* of a value in a function */
-    spirv_variable *variable;  /* that a pointer leads into */
-    struct spirv_table *table; /* a constant's bytes, once they are needed */
+    const char *name;              /* from OpName, or NULL */
+    uint32_t type_id;              /* of a value in a function */
+    spirv_variable *variable;      /* that a pointer leads into */
+    struct spirv_table *table;     /* a constant's bytes, once they are needed */
     const struct spirv_path *path; /* of an access chain, if there are observations */
-    uint32_t file;             /* a string's index in the module's files, plus one */
+    uint32_t file;                 /* a string's index in the module's files, plus one */
 } spirv_id;
 
 /* The operands of a formula, and its result type. */

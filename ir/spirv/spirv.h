@@ -22,9 +22,9 @@ typedef struct ir_spirv_source {
     size_t specialization_count;
     const ir_binding *partial_bindings; /* those whose resources are IR_PARTIAL */
     size_t partial_binding_count;
-    const ir_profile *profile; /* becomes the module's; NULL for `portable` */
-    bool views_are_devices;    /* ViewIndex reads as DeviceIndex */
-    bool wants_annotations;    /* for the sanitizer; see ir/annotation.h */
+    const ir_profile *profile;            /* becomes the module's; NULL for `portable` */
+    bool views_are_devices;               /* ViewIndex reads as DeviceIndex */
+    bool wants_annotations;               /* for the sanitizer; see ir/annotation.h */
     struct ir_observations *observations; /* says which to emit, and gets their sites; or NULL */
     const char *debug_name;               /* that the program has given the shader, or NULL */
     /* If this is set and the module has no source lines, each instruction's source location is its line in a

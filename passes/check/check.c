@@ -84,7 +84,9 @@ ir_module *check_read_shader(arena *a, arena *scratch, const ir_spirv_source *so
 
     /* The stores that pass on a varying's "written" flag are the sanitizer's own. */
     bool is_fragment = instrumented->info.stage == IR_STAGE_FRAGMENT;
-    instrument_strip_effects(ir_entry(instrumented), is_fragment ? UINT64_MAX : context->vertex_outputs | ~(uint64_t)UINT32_MAX, false);
+    instrument_strip_effects(ir_entry(instrumented),
+                             is_fragment ? UINT64_MAX : context->vertex_outputs | ~(uint64_t)UINT32_MAX,
+                             false);
     ir_module *module = pass_prepare(instrumented, error) ? ir_read_spirv(a, scratch, source, error) : NULL;
     if (!module || !pass_prepare(module, error))
         return NULL;

@@ -25,19 +25,23 @@ static ir_instr *find_level(ir_builder *b, const ir_instr *sample)
         return ir_source(sample, 2);
     if (sample->op != IR_OP_SAMPLE)
         return sample->op == IR_OP_SAMPLE_LOD ? ir_source(sample, IR_SOURCE_LOD) : NULL;
-    ir_instr *query = ir_emit(b, IR_OP_QUERY_LOD, ir_type_vector(IR_F32, 2), ir_source(sample, IR_SOURCE_IMAGE),
-                              ir_source(sample, IR_SOURCE_SAMPLER), ir_source(sample, IR_SOURCE_COORDINATES));
+    ir_instr *query =
+        ir_emit(b, IR_OP_QUERY_LOD, ir_type_vector(IR_F32, 2), ir_source(sample, IR_SOURCE_IMAGE),
+                ir_source(sample, IR_SOURCE_SAMPLER), ir_source(sample, IR_SOURCE_COORDINATES));
     query->imm[0] = sample->imm[0];
     ir_instr *bias = ir_source(sample, IR_SOURCE_LOD);
-    return ir_is_const(bias) && !bias->constant->bits[0] ? ir_extract(b, query, 0) : ir_fadd(b, ir_extract(b, query, 1), bias);
+    return ir_is_const(bias) && !bias->constant->bits[0] ? ir_extract(b, query, 0)
+                                                         : ir_fadd(b, ir_extract(b, query, 1), bias);
 }
 
 static void add_sample(ir_function *fn, ir_instr *sample, ir_observations *o)
 {
     ir_builder b = builder_after(fn, sample);
     const ir_instr *image = ir_source(sample, IR_SOURCE_IMAGE);
-    const char *name = image->op == IR_OP_RESOURCE ? hash_map_get(&o->resource_names, image->imm, sizeof(ir_binding)) : NULL;
-    ir_instr *groups[] = {ir_source(sample, ir_takes_sampler(sample) ? IR_SOURCE_COORDINATES : 1), find_level(&b, sample), sample};
+    const char *name =
+        image->op == IR_OP_RESOURCE ? hash_map_get(&o->resource_names, image->imm, sizeof(ir_binding)) : NULL;
+    ir_instr *groups[] = {ir_source(sample, ir_takes_sampler(sample) ? IR_SOURCE_COORDINATES : 1),
+                          find_level(&b, sample), sample};
     ir_observed list = {0};
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         if (groups[i])
@@ -56,7 +60,8 @@ void observe_add_flow(ir_function *fn, ir_observations *o)
     for (size_t i = loops.count; i-- > 0;)
         add_loop(fn, loops.data[i], bodies.data[i], o);
     ir_foreach_nested (instr, fn->root) {
-        bool is_sample = (ir_takes_sampler(instr) && instr->op != IR_OP_QUERY_LOD) || instr->op == IR_OP_FETCH || instr->op == IR_OP_LOAD_IMAGE;
+        bool is_sample = (ir_takes_sampler(instr) && instr->op != IR_OP_QUERY_LOD) ||
+                         instr->op == IR_OP_FETCH || instr->op == IR_OP_LOAD_IMAGE;
         ir_builder b = ir_builder_before(fn, instr);
         if (is_sample)
             add_sample(fn, instr, o);

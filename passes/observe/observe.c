@@ -46,20 +46,23 @@ static ir_module *read_observed(const job *j)
     return module;
 }
 
-/* Prepares the shader that makes the results. Hoisting first spares a loop's line the work that is done only once. */
+/* Prepares the shader that makes the results. Hoisting first spares a loop's line the work that is done only
+ * once. */
 static bool prepare(const job *j, ir_module *module)
 {
     if (!ir_wants(j->o, OBSERVE_WORK))
         return pass_prepare(module, j->error);
     loop_report loops;
-    if (!loop_report_begin(module, &loops, j->error) || !pass_prepare(module, j->error) || !run_pass(j, module, PASS_HOIST))
+    if (!loop_report_begin(module, &loops, j->error) || !pass_prepare(module, j->error) ||
+        !run_pass(j, module, PASS_HOIST))
         return false;
     observe_count_work(ir_entry(module), &loops, j->o);
     return true;
 }
 
-ir_module *observe_read_shader(arena *a, arena *scratch, const ir_spirv_source *source, const observe_request *request,
-                               ir_observations *o, check_context *check, tw_error *error)
+ir_module *observe_read_shader(arena *a, arena *scratch, const ir_spirv_source *source,
+                               const observe_request *request, ir_observations *o, check_context *check,
+                               tw_error *error)
 {
     const job j = {a, scratch, source, request, o, error};
     ir_module *copy = NULL;
@@ -73,7 +76,8 @@ ir_module *observe_read_shader(arena *a, arena *scratch, const ir_spirv_source *
         else if (stands_alone)
             return prepare(&j, copy) ? copy : NULL;
     }
-    ir_module *module = check ? check_read_shader(a, scratch, source, check, error) : ir_read_spirv(a, scratch, source, error);
+    ir_module *module = check ? check_read_shader(a, scratch, source, check, error)
+                              : ir_read_spirv(a, scratch, source, error);
     if (!module || (!check && !prepare(&j, module)))
         return NULL;
     if (!copy)

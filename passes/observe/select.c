@@ -19,7 +19,8 @@ static bool is_shown_line(arena *scratch, const observe_site *site, const observ
             ends_with(site->file, arena_printf(scratch, "(%s)", file)));
 }
 
-/* The higher the better; 0 if it will not do. Without a name we want the line's result rather than a loop counter. */
+/* The higher the better; 0 if it will not do. Without a name we want the line's result rather than a loop
+ * counter. */
 static int suitability(const observe_site *site, const char *name)
 {
     if (!*name)
@@ -29,14 +30,15 @@ static int suitability(const observe_site *site, const char *name)
     return !has_name ? 0 : site->kind == OBSERVE_ASSIGN ? 2 : 1;
 }
 
-/* A statement of several lines has its assignment in the last. Makes it count as being in the shown line too, if that is
- * where the statement's reads start. */
+/* A statement of several lines has its assignment in the last. Makes it count as being in the shown line too,
+ * if that is where the statement's reads start. */
 static void join_statement(arena *scratch, const observe_request *request, ir_observations *o)
 {
     bool is_open = false;
     array_foreach (site, &o->sites) {
         bool is_shown = is_shown_line(scratch, site, request);
-        if (is_open && site->kind == OBSERVE_ASSIGN && site->line > request->shown_line && site->line - request->shown_line < LONGEST_STATEMENT &&
+        if (is_open && site->kind == OBSERVE_ASSIGN && site->line > request->shown_line &&
+            site->line - request->shown_line < LONGEST_STATEMENT &&
             strcmp(site->name, request->shown_name) == 0)
             site->line = request->shown_line;
         is_open = site->kind == OBSERVE_READ && (is_open || is_shown);
@@ -49,7 +51,8 @@ void observe_choose_shown(ir_function *fn, const observe_request *request, ir_ob
     observe_site best = {.name = ""};
     int best_suitability = 0;
     array_foreach (site, &o->sites) {
-        int each = is_shown_line(fn->module->scratch, site, request) ? suitability(site, request->shown_name) : 0;
+        int each =
+            is_shown_line(fn->module->scratch, site, request) ? suitability(site, request->shown_name) : 0;
         if (each && each >= best_suitability) {
             best = *site;
             best_suitability = each;
@@ -67,7 +70,8 @@ void observe_choose_shown(ir_function *fn, const observe_request *request, ir_ob
     }
 }
 
-static ir_instr *load_builtin(ir_builder *b, ir_builtin builtin, ir_type type, unsigned count, unsigned component)
+static ir_instr *load_builtin(ir_builder *b, ir_builtin builtin, ir_type type, unsigned count,
+                              unsigned component)
 {
     return ir_extract(b, ir_emit_imm(b, IR_OP_LOAD_BUILTIN, ir_type_vector(type, count), builtin), component);
 }
@@ -85,8 +89,11 @@ static ir_instr *pixel_coordinate(ir_builder *b, unsigned axis)
 static ir_instr *global_coordinate(ir_builder *b, unsigned axis)
 {
     const uint32_t *size = b->fn->module->info.workgroup_size;
-    ir_instr *local = ir_udiv(b, load_index(b, IR_BUILTIN_LOCAL_INDEX), ir_i32(b, (axis > 0 ? size[0] : 1) * (axis > 1 ? size[1] : 1)));
-    return ir_iadd(b, ir_imul(b, load_builtin(b, IR_BUILTIN_WORKGROUP_ID, IR_I32, 3, axis), ir_i32(b, size[axis])), ir_urem(b, local, ir_i32(b, size[axis])));
+    ir_instr *local = ir_udiv(b, load_index(b, IR_BUILTIN_LOCAL_INDEX),
+                              ir_i32(b, (axis > 0 ? size[0] : 1) * (axis > 1 ? size[1] : 1)));
+    return ir_iadd(
+        b, ir_imul(b, load_builtin(b, IR_BUILTIN_WORKGROUP_ID, IR_I32, 3, axis), ir_i32(b, size[axis])),
+        ir_urem(b, local, ir_i32(b, size[axis])));
 }
 
 /* From the most significant word to the least. raster/observe/print.c puts them into words. */
@@ -138,8 +145,10 @@ void observe_identify(ir_function *fn, const observe_request *request, const ir_
 {
     ir_builder b = instrument_builder_at_start(fn);
     ir_instr *print_count = ir_local(&b, 1, 32), *is_traced = ir_bool(&b, true);
-    for (unsigned axis = 0; axis < 3 && fn->module->info.stage == IR_STAGE_COMPUTE && ir_wants(o, OBSERVE_ASSIGN); axis++)
-        is_traced = ir_and(&b, is_traced, ir_ieq(&b, global_coordinate(&b, axis), ir_i32(&b, request->traced[axis])));
+    for (unsigned axis = 0;
+         axis < 3 && fn->module->info.stage == IR_STAGE_COMPUTE && ir_wants(o, OBSERVE_ASSIGN); axis++)
+        is_traced =
+            ir_and(&b, is_traced, ir_ieq(&b, global_coordinate(&b, axis), ir_i32(&b, request->traced[axis])));
     ir_foreach_nested (instr, fn->root) {
         if (instr->op != IR_OP_OBSERVE)
             continue;
@@ -159,6 +168,7 @@ void observe_skip_other_quads(ir_function *fn, ir_instr *scope, const observe_re
     ir_builder b = {.fn = fn, .cursor = ir_at_start(ir_body(scope))};
     ir_instr *differing = ir_i32(&b, 0);
     for (unsigned axis = 0; axis < 2; axis++)
-        differing = ir_or(&b, differing, ir_xor(&b, pixel_coordinate(&b, axis), ir_i32(&b, request->traced[axis])));
+        differing =
+            ir_or(&b, differing, ir_xor(&b, pixel_coordinate(&b, axis), ir_i32(&b, request->traced[axis])));
     ir_break_if(&b, ir_ult(&b, ir_i32(&b, 1), differing), scope);
 }

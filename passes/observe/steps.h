@@ -13,7 +13,8 @@ void observe_add_flow(ir_function *fn, ir_observations *o);
 /* Turns the observations of the requested line and name into those of a shown value, and removes the other
  * assignments and reads. Only the sites of that line keep their line number. */
 void observe_choose_shown(ir_function *fn, const observe_request *request, ir_observations *o);
-/* Limits the steps to the traced invocation, and gives the other observations the values that say whose they are. */
+/* Limits the steps to the traced invocation, and gives the other observations the values that say whose they
+ * are. */
 void observe_identify(ir_function *fn, const observe_request *request, const ir_observations *o);
 /* Makes the quads other than the traced pixel's skip a scope. */
 void observe_skip_other_quads(ir_function *fn, ir_instr *scope, const observe_request *request);

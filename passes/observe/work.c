@@ -1,9 +1,9 @@
-/* Counts a shader's work. Each stretch of straight-line code gets one counter, and a site for each of its source
- * lines, whose weight is what the cost model says of that line's instructions there. The work of a line is then the
- * sum of weight times count over its sites.
+/* Counts a shader's work. Each stretch of straight-line code gets one counter, and a site for each of its
+ * source lines, whose weight is what the cost model says of that line's instructions there. The work of a
+ * line is then the sum of weight times count over its sites.
  *
- * A loop has two more counters, for its entries and for the starts of its body. A fragment shader also adds up its
- * own work, and reports the total for the heat map. */
+ * A loop has two more counters, for its entries and for the starts of its body. A fragment shader also adds
+ * up its own work, and reports the total for the heat map. */
 #include "passes/observe/steps.h"
 
 typedef struct counting {
@@ -36,7 +36,8 @@ static void add_weight(const counting *c, const ir_instr *instr, size_t first_si
     ir_add_site(&b, c->o, (observe_site){OBSERVE_WORK, .counter = c->o->counter_count, .weight = weight});
 }
 
-/* A stretch ends with a construct, or with a discard, after which the lane no longer counts. Returns its end. */
+/* A stretch ends with a construct, or with a discard, after which the lane no longer counts. Returns its end.
+ */
 static ir_instr *count_stretch(const counting *c, ir_instr *first)
 {
     size_t first_site = c->o->sites.count;
@@ -44,7 +45,8 @@ static ir_instr *count_stretch(const counting *c, ir_instr *first)
     ir_instr *instr = first;
     for (bool ends = false; instr && !ends; instr = instr->next) {
         ends = ir_has_trait(instr, IR_CONSTRUCT) || instr->op == IR_OP_DISCARD;
-        bool is_free = !instr->source_location.line || instr->id >= c->old_id_count || instr->op == IR_OP_OBSERVE || instr->op == IR_OP_BREAK;
+        bool is_free = !instr->source_location.line || instr->id >= c->old_id_count ||
+                       instr->op == IR_OP_OBSERVE || instr->op == IR_OP_BREAK;
         uint32_t weight = is_free ? 0 : pass_cost(instr);
         if (weight)
             add_weight(c, instr, first_site, weight);
@@ -66,7 +68,8 @@ static ir_cursor find_body(ir_instr *loop, const loop_entry *entry)
         if (!entry->tests_first || instr->op == IR_OP_LOOP)
             break;
         for (unsigned side = 0; instr->op == IR_OP_IF && side < 2; side++) {
-            if (instr->control->blocks[side].last->join == &loop->control->exit && instr->source_location.line == loop->source_location.line)
+            if (instr->control->blocks[side].last->join == &loop->control->exit &&
+                instr->source_location.line == loop->source_location.line)
                 return ir_at_start(&instr->control->blocks[!side]);
         }
     }
@@ -77,7 +80,9 @@ static void count_loop(const counting *c, ir_instr *loop)
 {
     const loop_entry *entry = loop_entry_of(c->loops, loop);
     ir_builder b = ir_builder_before(c->fn, loop);
-    ir_add_site(&b, c->o, (observe_site){OBSERVE_TRIPS, .counter = c->o->counter_count, .min_trips = entry->min_trips, .max_trips = entry->max_trips});
+    ir_add_site(&b, c->o,
+                (observe_site){OBSERVE_TRIPS, .counter = c->o->counter_count, .min_trips = entry->min_trips,
+                               .max_trips = entry->max_trips});
     emit_counter(c, &b);
     ir_instr *trips = ir_variable(&b, ir_i32(&b, 0));
     b.cursor = find_body(loop, entry);

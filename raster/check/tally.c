@@ -34,7 +34,8 @@ static shader_name name_by_hash(const ir_spirv_source *source)
 {
     shader_name name;
     uint32_t hash = (uint32_t)hash_bytes(source->words, source->word_count * sizeof source->words[0]);
-    snprintf(name.text, sizeof name.text, "shader %08" PRIx32 "%s%.100s", hash, source->debug_name ? " " : "", source->debug_name ?: "");
+    snprintf(name.text, sizeof name.text, "shader %08" PRIx32 "%s%.100s", hash, source->debug_name ? " " : "",
+             source->debug_name ?: "");
     return name;
 }
 

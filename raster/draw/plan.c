@@ -78,7 +78,8 @@ static void plan_block_variants(raster_draw_state *planned)
     raster_plan_block_variant(planned->early_z_kernel, planned);
 }
 
-static bool use_traced_kernel(raster_variants *variants, const raster_draw_state *traced, raster_kernel **kernel)
+static bool use_traced_kernel(raster_variants *variants, const raster_draw_state *traced,
+                              raster_kernel **kernel)
 {
     if (!*kernel)
         return true;
@@ -90,9 +91,11 @@ static bool use_traced_kernel(raster_variants *variants, const raster_draw_state
     return *kernel;
 }
 
-/* The traced pixel's tile takes no shortcut that would hide a fragment from the trace, and none of those shortcuts shows
- * in a picture. Nor does starting a new wave where two quads overlap, unless the shader can see its wave. */
-static bool plan_trace(arena *a, const raster_planner *planner, const raster_draw *draw, raster_draw_state *planned)
+/* The traced pixel's tile takes no shortcut that would hide a fragment from the trace, and none of those
+ * shortcuts shows in a picture. Nor does starting a new wave where two quads overlap, unless the shader can
+ * see its wave. */
+static bool plan_trace(arena *a, const raster_planner *planner, const raster_draw *draw,
+                       raster_draw_state *planned)
 {
     const raster_observer *observer = draw->program->observer;
     if (!raster_observer_traces_pass(observer))
@@ -108,13 +111,15 @@ static bool plan_trace(arena *a, const raster_planner *planner, const raster_dra
     traced->is_traced = traced->shades_when_hidden = true;
     traced->makes_blocks = traced->is_opaque = false;
     traced->reads_tile |= !traced->observes_wave;
-    traced->uniforms.observing.traced_pixel = pixel[1] % RASTER_TILE_SIZE * RASTER_TILE_SIZE + pixel[0] % RASTER_TILE_SIZE;
+    traced->uniforms.observing.traced_pixel =
+        pixel[1] % RASTER_TILE_SIZE * RASTER_TILE_SIZE + pixel[0] % RASTER_TILE_SIZE;
     return use_traced_kernel(planner->early_z_kernels, traced, &traced->early_z_kernel) &&
            use_traced_kernel(&draw->program->traced_kernels, traced, &traced->fragment_kernel);
 }
 
 /* The fixed-function state, and the kernels for that: first the geometry, then the pixels. */
-static bool plan_state(arena *a, const raster_planner *planner, const raster_draw *draw, raster_draw_state *planned)
+static bool plan_state(arena *a, const raster_planner *planner, const raster_draw *draw,
+                       raster_draw_state *planned)
 {
     if (!plan_vertex_kernel(planner, draw, planned) || !plan_pixel_kernels(planner, draw, planned))
         return false;

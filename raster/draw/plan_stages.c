@@ -31,7 +31,8 @@ bool raster_geometry_has_effects(const raster_draw *draw)
 {
     bool has_effects = draw->counters || draw->feedback;
     for (ir_stage stage = IR_STAGE_VERTEX; stage < IR_STAGE_FRAGMENT; stage++)
-        has_effects |= draw->program->shaders[stage].writes_buffers || raster_prints(&draw->program->shaders[stage]);
+        has_effects |=
+            draw->program->shaders[stage].writes_buffers || raster_prints(&draw->program->shaders[stage]);
     return has_effects;
 }
 

@@ -77,8 +77,8 @@ typedef struct raster_stencil_face {
 /* What an instrumented kernel needs; see observe.h. */
 typedef struct raster_observing {
     struct raster_observer *observer;
-    const char *label; /* the program's debug label, or NULL */
-    uint32_t draw;     /* its number in the pass */
+    const char *label;     /* the program's debug label, or NULL */
+    uint32_t draw;         /* its number in the pass */
     uint32_t traced_pixel; /* x + 64 y, in its tile */
     /* These are set for each run of the kernel. */
     ir_host_function *report;
@@ -307,6 +307,8 @@ typedef union raster_any_params {
 
 static inline size_t raster_params_size(ir_stage stage)
 {
-    return stage == IR_STAGE_VERTEX ? sizeof(raster_vertex_params) : stage == IR_STAGE_FRAGMENT ? sizeof(raster_fragment_params)
-           : stage == IR_STAGE_COMPUTE ? sizeof(raster_compute_params) : sizeof(raster_stage_params);
+    return stage == IR_STAGE_VERTEX     ? sizeof(raster_vertex_params)
+           : stage == IR_STAGE_FRAGMENT ? sizeof(raster_fragment_params)
+           : stage == IR_STAGE_COMPUTE  ? sizeof(raster_compute_params)
+                                        : sizeof(raster_stage_params);
 }

@@ -6,8 +6,9 @@ enum {
 };
 
 /* Every kernel's first parameter is the address of its uniforms. */
-#define OBSERVING(b, field) \
-    raster_read(b, IR_I64, ir_emit_imm(b, IR_OP_PARAM, IR_I64, 0), NULL, offsetof(raster_uniforms, observing.field))
+#define OBSERVING(b, field)                                              \
+    raster_read(b, IR_I64, ir_emit_imm(b, IR_OP_PARAM, IR_I64, 0), NULL, \
+                offsetof(raster_uniforms, observing.field))
 
 static unsigned split_into_words(ir_builder *b, ir_instr *value, ir_instr **words)
 {
@@ -22,13 +23,15 @@ static unsigned split_into_words(ir_builder *b, ir_instr *value, ir_instr **word
     return 2;
 }
 
-void raster_build_report(ir_builder *b, ir_instr *condition, uint32_t site, ir_instr *event, unsigned count, ir_instr *const *values)
+void raster_build_report(ir_builder *b, ir_instr *condition, uint32_t site, ir_instr *event, unsigned count,
+                         ir_instr *const *values)
 {
     ir_instr *branch = ir_begin_if(b, condition), *words[MAX_WORDS] = {event ?: ir_i32(b, 0)};
     unsigned word_count = 1, source_count = IR_INVOKE_FIRST_ARGUMENT;
     for (unsigned i = 0; i < count; i++)
         word_count += split_into_words(b, values[i], &words[word_count]);
-    ir_instr *sources[IR_INVOKE_MAX_SOURCES] = {OBSERVING(b, report), OBSERVING(b, run), ir_const_bits(b, IR_I64, (uint64_t)word_count << 32 | site)};
+    ir_instr *sources[IR_INVOKE_MAX_SOURCES] = {OBSERVING(b, report), OBSERVING(b, run),
+                                                ir_const_bits(b, IR_I64, (uint64_t)word_count << 32 | site)};
     for (unsigned i = 0; i < word_count; i += IR_MAX_COMPONENTS)
         sources[source_count++] = ir_vec(b, MIN(word_count - i, IR_MAX_COMPONENTS), &words[i]);
     ir_emit_array(b, IR_OP_INVOKE, IR_I32, source_count, sources);
@@ -38,7 +41,8 @@ void raster_build_report(ir_builder *b, ir_instr *condition, uint32_t site, ir_i
 static void update_counter(ir_builder *b, uint32_t offset, ir_op op, ir_instr *value)
 {
     ir_instr *counters = OBSERVING(b, counters);
-    ir_store(b, counters, NULL, offset, ir_alu(b, op, ir_load(b, IR_I64, counters, NULL, offset, IR_SAFE), value, NULL));
+    ir_store(b, counters, NULL, offset,
+             ir_alu(b, op, ir_load(b, IR_I64, counters, NULL, offset, IR_SAFE), value, NULL));
 }
 
 /* The second source, if there is one, is a loop's trips so far, which all its active lanes have in common. */
@@ -52,11 +56,12 @@ static void count(ir_builder *b, const ir_instr *observe, ir_instr *condition, u
     update_counter(b, start + offsetof(observe_counter, lanes), IR_OP_IADD, lanes);
     update_counter(b, start + offsetof(observe_counter, waves), IR_OP_IADD, waves);
     if (observe->source_count > 1)
-        update_counter(b, start + offsetof(observe_counter, most), IR_OP_UMAX, ir_imul(b, waves, ir_uconvert(b, IR_I64, ir_source(observe, 1))));
+        update_counter(b, start + offsetof(observe_counter, most), IR_OP_UMAX,
+                       ir_imul(b, waves, ir_uconvert(b, IR_I64, ir_source(observe, 1))));
 }
 
-void raster_build_observation(ir_builder *b, const raster_kernel_source *source, const ir_instr *observe, ir_instr *is_real,
-                              raster_traced_lanes traced)
+void raster_build_observation(ir_builder *b, const raster_kernel_source *source, const ir_instr *observe,
+                              ir_instr *is_real, raster_traced_lanes traced)
 {
     ir_instr *condition = is_real ? ir_and(b, ir_source(observe, 0), is_real) : ir_source(observe, 0);
     if (observe->imm[1]) {

@@ -47,8 +47,8 @@ void raster_observer_append(const raster_observer *o, observe_writer *w, observe
 /* trace.c */
 
 /* One lane's report. `words` starts with the event. */
-void raster_trace_report(raster_observer *o, const raster_kernel_source *source, const void *params, uint32_t site, const uint32_t *words,
-                         unsigned count);
+void raster_trace_report(raster_observer *o, const raster_kernel_source *source, const void *params,
+                         uint32_t site, const uint32_t *words, unsigned count);
 void raster_trace_publish(raster_observer *o);
 /* Writes what the pass has left in the traced pixel. */
 void raster_trace_end_pass(raster_observer *o);

@@ -1,4 +1,5 @@
-/* Reads the request, keeps count of passes and frames, and makes the files of shaders, counters, maps and frames. */
+/* Reads the request, keeps count of passes and frames, and makes the files of shaders, counters, maps and
+ * frames. */
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -29,7 +30,8 @@ static bool read_request(raster_observer *o, const char *folder, tw_error *error
     o->folder = arena_strdup(&o->memory, folder);
     if (getrandom(&o->id, sizeof o->id, 0) < 0)
         return error_set(error, "%s", strerror(errno));
-    o->check_path = o->request.checks ? arena_printf(&o->memory, "%s/check-%016" PRIx64 ".json", folder, o->id) : NULL;
+    o->check_path =
+        o->request.checks ? arena_printf(&o->memory, "%s/check-%016" PRIx64 ".json", folder, o->id) : NULL;
     return (o->folder && !o->check_path != o->request.checks) || error_set(error, "out of memory");
 }
 
@@ -97,7 +99,8 @@ void raster_observer_note(raster_observer *o, const char *text)
     raster_observer_append(o, &w, OBSERVE_NOTE_RECORD);
 }
 
-/* Zeros that last in a new file. The space is allocated now, since a full disk would otherwise raise SIGBUS later. */
+/* Zeros that last in a new file. The space is allocated now, since a full disk would otherwise raise SIGBUS
+ * later. */
 static void *map_new_file(const char *path, size_t size, tw_error *error)
 {
     int file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
@@ -113,16 +116,19 @@ static void *map_new_file(const char *path, size_t size, tw_error *error)
 uint32_t raster_observer_wanted(const raster_observer *o, const ir_spirv_source *source)
 {
     bool shows = o->request.shown_line && source->stage == IR_STAGE_FRAGMENT;
-    return ir_spirv_prints(source) << OBSERVE_PRINT | shows << OBSERVE_SHOW | o->request.counts_work << OBSERVE_WORK;
+    return ir_spirv_prints(source) << OBSERVE_PRINT | shows << OBSERVE_SHOW |
+           o->request.counts_work << OBSERVE_WORK;
 }
 
 /* The path of a shader's files, without an extension. */
 static const char *name_shader(const raster_observer *o, arena *a, const ir_spirv_source *source)
 {
-    char *name = arena_printf(a, "%.*s", LONGEST_DEBUG_NAME, source->debug_name && *source->debug_name ? source->debug_name : "shader");
+    char *name = arena_printf(a, "%.*s", LONGEST_DEBUG_NAME,
+                              source->debug_name && *source->debug_name ? source->debug_name : "shader");
     for (char *c = name; *c; c++)
         *c = isalnum((unsigned char)*c) && isascii(*c) ? *c : '_';
-    return arena_printf(a, "%s/%s-%08" PRIx32, o->folder, name, (uint32_t)hash_bytes(source->words, source->word_count * sizeof *source->words));
+    return arena_printf(a, "%s/%s-%08" PRIx32, o->folder, name,
+                        (uint32_t)hash_bytes(source->words, source->word_count * sizeof *source->words));
 }
 
 void raster_observer_save_shader(raster_observer *o, arena *a, ir_spirv_source *source)
@@ -132,20 +138,23 @@ void raster_observer_save_shader(raster_observer *o, arena *a, ir_spirv_source *
     const char *name = name_shader(o, a, source), *path = arena_printf(a, "%s.spv", name);
     tw_error error;
     source->listing = arena_printf(a, "%s" OBSERVE_LISTING_EXTENSION, name);
-    if (access(path, F_OK) != 0 && !file_write(path, source->words, source->word_count * sizeof *source->words, &error))
+    if (access(path, F_OK) != 0 &&
+        !file_write(path, source->words, source->word_count * sizeof *source->words, &error))
         raster_observer_note(o, error.text);
 }
 
-bool raster_observer_adopt(raster_observer *o, raster_shader *shader, const ir_observations *observations, const ir_spirv_source *source,
-                           tw_error *error)
+bool raster_observer_adopt(raster_observer *o, raster_shader *shader, const ir_observations *observations,
+                           const ir_spirv_source *source, tw_error *error)
 {
     arena *a = shader->module->arena;
     raster_observed_shader *observed = arena_new(a, raster_observed_shader);
-    *observed = (raster_observed_shader){o->id + ++o->shader_count, .prints = ir_wants(observations, OBSERVE_PRINT)};
+    *observed =
+        (raster_observed_shader){o->id + ++o->shader_count, .prints = ir_wants(observations, OBSERVE_PRINT)};
     array_foreach (site, &observations->sites) {
         observe_site copy = *site;
         bool is_same_file = site > observations->sites.data && site->file == site[-1].file;
-        copy.file = is_same_file ? observed->sites.data[observed->sites.count - 1].file : arena_strdup(a, site->file);
+        copy.file =
+            is_same_file ? observed->sites.data[observed->sites.count - 1].file : arena_strdup(a, site->file);
         copy.name = arena_strdup(a, site->name);
         copy.types = arena_strdup(a, site->types);
         array_push(a, &observed->sites, copy);
@@ -155,13 +164,15 @@ bool raster_observer_adopt(raster_observer *o, raster_shader *shader, const ir_o
         return true;
     const char *name = name_shader(o, a, source);
     if (observations->counter_count) {
-        observed->counters = map_new_file(arena_printf(a, "%s%016" PRIx64, name, observed->id), observations->counter_count * sizeof(observe_counter), error);
+        observed->counters = map_new_file(arena_printf(a, "%s%016" PRIx64, name, observed->id),
+                                          observations->counter_count * sizeof(observe_counter), error);
         if (!observed->counters)
             return false;
         observed->counter_count = observations->counter_count;
     }
     observe_writer w = {0};
-    observe_shader header = {observed->id, (uint32_t)observed->sites.count, observed->counter_count, shader->module->profile->subgroup_size};
+    observe_shader header = {observed->id, (uint32_t)observed->sites.count, observed->counter_count,
+                             shader->module->profile->subgroup_size};
     observe_put(&w, &header, sizeof header);
     observe_put_text(&w, name);
     observe_put_sites(&w, &observed->sites);
@@ -177,7 +188,8 @@ void raster_observer_release(const raster_shader *shader)
 
 bool raster_observer_is_active(const raster_observer *o)
 {
-    return o->pass_count >= o->request.first_pass && o->frame_count >= o->request.first_frame && o->frame_count <= o->request.last_frame;
+    return o->pass_count >= o->request.first_pass && o->frame_count >= o->request.first_frame &&
+           o->frame_count <= o->request.last_frame;
 }
 
 static raster_map find_map(raster_observer *o, uint32_t width, uint32_t height)
@@ -189,7 +201,8 @@ static raster_map find_map(raster_observer *o, uint32_t width, uint32_t height)
     raster_map map = {width, height, NULL};
     tw_error error = {"out of memory"};
     const char *path = arena_printf(&o->memory, "%s/map-%016" PRIx64 "-%zu", o->folder, o->id, o->maps.count);
-    map.pixels = path && array_reserve(&o->memory, &o->maps, 1) ? map_new_file(path, map_size(map), &error) : NULL;
+    map.pixels =
+        path && array_reserve(&o->memory, &o->maps, 1) ? map_new_file(path, map_size(map), &error) : NULL;
     array_push(&o->memory, &o->maps, map);
     if (!map.pixels) {
         raster_observer_note(o, error.text);
@@ -202,7 +215,9 @@ static raster_map find_map(raster_observer *o, uint32_t width, uint32_t height)
     return map;
 }
 
-void raster_observer_begin_pass(raster_observer *o, const raster_image *const colors[RASTER_MAX_COLOR_TARGETS], uint32_t width, uint32_t height)
+void raster_observer_begin_pass(raster_observer *o,
+                                const raster_image *const colors[RASTER_MAX_COLOR_TARGETS], uint32_t width,
+                                uint32_t height)
 {
     const observe_request *request = &o->request;
     bool is_active = o->folder && raster_observer_is_active(o), has_color = false;
@@ -210,8 +225,10 @@ void raster_observer_begin_pass(raster_observer *o, const raster_image *const co
         o->colors[i] = colors[i];
         has_color |= colors[i] != NULL;
     }
-    bool has_size = !request->pass_size[0] || (request->pass_size[0] == width && request->pass_size[1] == height);
-    o->traces_pass = is_active && request->traces_pixel && has_size && request->traced[0] < width && request->traced[1] < height;
+    bool has_size =
+        !request->pass_size[0] || (request->pass_size[0] == width && request->pass_size[1] == height);
+    o->traces_pass = is_active && request->traces_pixel && has_size && request->traced[0] < width &&
+                     request->traced[1] < height;
     bool has_map = is_active && has_color && (request->counts_work || request->shown_line);
     o->map = has_map ? find_map(o, width, height) : (raster_map){0};
 }

@@ -1,9 +1,9 @@
-/* The run-time part of observations: debugPrintfEXT, traces, shown values and counters. passes/observe/ instruments
- * the shaders, raster/kernel/observe.h says how a kernel reports, and base/observe/protocol.h how the results get to the
- * command.
+/* The run-time part of observations: debugPrintfEXT, traces, shown values and counters. passes/observe/
+ * instruments the shaders, raster/kernel/observe.h says how a kernel reports, and base/observe/protocol.h how
+ * the results get to the command.
  *
- * Every device has an observer, since any shader may print. Without a request it does nothing else, and a shader that
- * has no observations never meets it. */
+ * Every device has an observer, since any shader may print. Without a request it does nothing else, and a
+ * shader that has no observations never meets it. */
 #pragma once
 
 #include "jit/kernel.h"
@@ -28,8 +28,8 @@ uint32_t raster_observer_wanted(const raster_observer *o, const ir_spirv_source 
 /* With a request, saves the shader's SPIR-V, and sets `source->listing`. Call these two in ir_try. */
 void raster_observer_save_shader(raster_observer *o, arena *a, ir_spirv_source *source);
 /* Ties a linked shader to its observations, with memory from its module's arena. */
-bool raster_observer_adopt(raster_observer *o, raster_shader *shader, const ir_observations *observations, const ir_spirv_source *source,
-                           tw_error *error);
+bool raster_observer_adopt(raster_observer *o, raster_shader *shader, const ir_observations *observations,
+                           const ir_spirv_source *source, tw_error *error);
 void raster_observer_release(const raster_shader *shader);
 /* Tells the user of something that could not be observed. */
 void raster_observer_note(raster_observer *o, const char *text);
@@ -38,8 +38,11 @@ void raster_observer_note(raster_observer *o, const char *text);
 
 /* Whether the passes and frames so far are those that the request is about. */
 bool raster_observer_is_active(const raster_observer *o);
-/* `colors` has the image that gets each colour attachment's result, or NULL. The size is that of the attachments. */
-void raster_observer_begin_pass(raster_observer *o, const raster_image *const colors[RASTER_MAX_COLOR_TARGETS], uint32_t width, uint32_t height);
+/* `colors` has the image that gets each colour attachment's result, or NULL. The size is that of the
+ * attachments. */
+void raster_observer_begin_pass(raster_observer *o,
+                                const raster_image *const colors[RASTER_MAX_COLOR_TARGETS], uint32_t width,
+                                uint32_t height);
 /* Whether the pass has the traced pixel. */
 bool raster_observer_traces_pass(const raster_observer *o);
 /* Writes out what the kernels have reported. The shaders that reported it must still exist. */
@@ -48,7 +51,8 @@ void raster_observer_end_pass(raster_observer *o);
 /* Counts a frame, and saves it if it is wanted. */
 void raster_observer_present(raster_observer *o, const raster_image *image);
 
-/* trace.c: starts an event, and returns its index. Only one thread at a time has the traced tile or workgroup. */
+/* trace.c: starts an event, and returns its index. Only one thread at a time has the traced tile or
+ * workgroup. */
 uint32_t raster_trace_begin_event(const raster_observing *observing, uint32_t primitive, uint32_t layer);
 
 /* run.c: runs a kernel that is traced, or whose shader has observations. */

@@ -29,7 +29,8 @@ static void keep_first(raster_prints_log *log)
     log->count = MIN(log->count, RASTER_MAX_PRINTS);
 }
 
-/* Once anything has been left out, the first RASTER_MAX_PRINTS are sorted, and a print beyond them has no chance. */
+/* Once anything has been left out, the first RASTER_MAX_PRINTS are sorted, and a print beyond them has no
+ * chance. */
 static void add(raster_prints_log *log, const raster_print *print)
 {
     if (log->count == 2 * (size_t)RASTER_MAX_PRINTS)
@@ -40,14 +41,16 @@ static void add(raster_prints_log *log, const raster_print *print)
         log->prints = grown ?: log->prints;
         log->capacity = grown ? capacity : log->capacity;
     }
-    bool is_beyond = log->left_out && log->count >= RASTER_MAX_PRINTS && compare_prints(print, &log->prints[RASTER_MAX_PRINTS - 1]) > 0;
+    bool is_beyond = log->left_out && log->count >= RASTER_MAX_PRINTS &&
+                     compare_prints(print, &log->prints[RASTER_MAX_PRINTS - 1]) > 0;
     if (is_beyond || log->count == log->capacity)
         log->left_out++;
     else
         log->prints[log->count++] = *print;
 }
 
-void raster_prints_add(raster_prints_log *log, const observe_site *site, uint32_t draw, ir_stage stage, const uint32_t *words, unsigned count)
+void raster_prints_add(raster_prints_log *log, const observe_site *site, uint32_t draw, ir_stage stage,
+                       const uint32_t *words, unsigned count)
 {
     raster_print print = {draw, stage, .line = site->line, .site = site};
     memcpy(print.words, words, (count - OBSERVE_PRINT_KEY_WORDS) * sizeof *words);
@@ -83,19 +86,24 @@ static void write_invocation(FILE *out, const raster_print *print)
     else if (print->stage == IR_STAGE_TESS_EVALUATION)
         fprintf(out, "point (%g, %g) of patch %u", float_from_bits(id[1]), float_from_bits(id[2]), id[0]);
     else
-        fprintf(out, "invocation %u of %s %u", id[1], print->stage == IR_STAGE_GEOMETRY ? "primitive" : "patch", id[0]);
+        fprintf(out, "invocation %u of %s %u", id[1],
+                print->stage == IR_STAGE_GEOMETRY ? "primitive" : "patch", id[0]);
 }
 
-/* `options` are the flags, width and precision of a conversion, which the caller has checked. A value is converted to
- * suit the conversion, so a wrong one cannot misread it. */
+/* `options` are the flags, width and precision of a conversion, which the caller has checked. A value is
+ * converted to suit the conversion, so a wrong one cannot misread it. */
 static void write_number(FILE *out, const char *options, char conversion, char type, const uint32_t **words)
 {
     const uint32_t *start = *words;
     double number = observe_take_value(type, words);
-    bool is_float = strchr("fd", type), wants_float = strchr("aAeEfFgG", conversion), is_signed = strchr("di", conversion);
-    uint64_t bits = *words - start == 2 ? (uint64_t)start[1] << 32 | start[0] : is_signed ? (uint64_t)(int32_t)start[0] : start[0];
+    bool is_float = strchr("fd", type), wants_float = strchr("aAeEfFgG", conversion),
+         is_signed = strchr("di", conversion);
+    uint64_t bits = *words - start == 2 ? (uint64_t)start[1] << 32 | start[0]
+                    : is_signed         ? (uint64_t)(int32_t)start[0]
+                                        : start[0];
     char format[32];
-    snprintf(format, sizeof format, "%%%s%s%c", options, wants_float || is_float ? "" : "ll", is_float && !wants_float ? 'g' : conversion);
+    snprintf(format, sizeof format, "%%%s%s%c", options, wants_float || is_float ? "" : "ll",
+             is_float && !wants_float ? 'g' : conversion);
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
     if (wants_float || is_float)
@@ -105,8 +113,8 @@ static void write_number(FILE *out, const char *options, char conversion, char t
 #pragma GCC diagnostic pop
 }
 
-/* Writes the next argument for a conversion such as %.2v3f, which starts after the percent sign. Returns its end, or
- * NULL if it is none. */
+/* Writes the next argument for a conversion such as %.2v3f, which starts after the percent sign. Returns its
+ * end, or NULL if it is none. */
 static const char *write_argument(FILE *out, const char *format, const char **types, const uint32_t **words)
 {
     static const char digits[] = "0123456789";
@@ -163,7 +171,10 @@ void raster_prints_write(raster_prints_log *log)
     for (size_t i = 0; i < log->count; i++)
         write_print(out, &log->prints[i]);
     if (log->left_out)
-        fprintf(out, "tilewave: debugPrintfEXT: %" PRIu64 " more lines are left out, past the limit of %d for a pass or dispatch\n", log->left_out, RASTER_MAX_PRINTS);
+        fprintf(out,
+                "tilewave: debugPrintfEXT: %" PRIu64
+                " more lines are left out, past the limit of %d for a pass or dispatch\n",
+                log->left_out, RASTER_MAX_PRINTS);
     if (memory && fclose(memory) == 0)
         fputs(text, stderr);
     free(text);

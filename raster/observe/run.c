@@ -1,5 +1,6 @@
-/* Runs an instrumented kernel. Each run has counters and a log of prints of its own, so a report takes no lock, and
- * they are added to the device's when the run ends. A pixel of a map belongs to the thread that has its tile. */
+/* Runs an instrumented kernel. Each run has counters and a log of prints of its own, so a report takes no
+ * lock, and they are added to the device's when the run ends. A pixel of a map belongs to the thread that has
+ * its tile. */
 #include <stdlib.h>
 
 #include "raster/check/check.h"
@@ -21,11 +22,14 @@ typedef struct run {
 /* `end` is past the pixel's x and y. */
 static observe_pixel *find_pixel(const raster_map *map, const uint32_t *end)
 {
-    return map->pixels && end[-2] < map->width && end[-1] < map->height ? &map->pixels[(size_t)end[-1] * map->width + end[-2]] : NULL;
+    return map->pixels && end[-2] < map->width && end[-1] < map->height
+               ? &map->pixels[(size_t)end[-1] * map->width + end[-2]]
+               : NULL;
 }
 
 /* The value is the last group, after any indices. */
-static void show(const raster_observer *o, observe_pixel *pixel, const observe_site *site, const uint32_t *words)
+static void show(const raster_observer *o, observe_pixel *pixel, const observe_site *site,
+                 const uint32_t *words)
 {
     *pixel = (observe_pixel){.pass = (uint32_t)o->pass_count + 1};
     for (const char *type = site->types; type[1]; type++) {
@@ -68,7 +72,8 @@ static void report(void *context, const void *data, ir_invocation *invocation)
             continue;
         uint32_t words[MAX_REPORT_WORDS] = {0};
         for (unsigned i = 0; i < count; i++)
-            memcpy(&words[i], &invocation->rows[(IR_MAX_COMPONENTS + i) * row_size + lane * sizeof *words], sizeof *words);
+            memcpy(&words[i], &invocation->rows[(IR_MAX_COMPONENTS + i) * row_size + lane * sizeof *words],
+                   sizeof *words);
         report_lane(r, (uint32_t)(uintptr_t)data, words, count);
     }
 }
@@ -82,7 +87,9 @@ static void add_counters(const raster_observed_shader *shader, const observe_cou
         __atomic_fetch_add(&total->lanes, counted[i].lanes, __ATOMIC_RELAXED);
         __atomic_fetch_add(&total->waves, counted[i].waves, __ATOMIC_RELAXED);
         uint64_t most = __atomic_load_n(&total->most, __ATOMIC_RELAXED);
-        while (most < counted[i].most && !__atomic_compare_exchange_n(&total->most, &most, counted[i].most, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+        while (most < counted[i].most &&
+               !__atomic_compare_exchange_n(&total->most, &most, counted[i].most, true, __ATOMIC_RELAXED,
+                                            __ATOMIC_RELAXED)) {
         }
     }
 }
@@ -98,7 +105,8 @@ void raster_run_observed_kernel(jit_kernel *code, const raster_kernel_source *so
     run r = {observing->observer, source, params, .draw = observing->draw};
     observing->report = report;
     observing->run = &r;
-    observing->counters = observed && observed->counter_count ? calloc(observed->counter_count, sizeof(observe_counter)) : NULL;
+    observing->counters =
+        observed && observed->counter_count ? calloc(observed->counter_count, sizeof(observe_counter)) : NULL;
     if (observed && observed->counter_count && !observing->counters) {
         raster_observer_note(r.observer, "out of memory for the counters, so some shading was left out");
         return;

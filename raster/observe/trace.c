@@ -1,6 +1,6 @@
-/* Gathers a trace's events. The traced tile makes one for each triangle that covers the pixel, and its kernels then fill
- * it in: the tests' results, the shader's steps, and the tile's colours before and after. With sample shading, only
- * the first run of the shader is kept. */
+/* Gathers a trace's events. The traced tile makes one for each triangle that covers the pixel, and its
+ * kernels then fill it in: the tests' results, the shader's steps, and the tile's colours before and after.
+ * With sample shading, only the first run of the shader is kept. */
 #include <math.h>
 
 #include "ir/float.h"
@@ -48,15 +48,23 @@ static void decode(VkFormat format, const uint8_t *texel, double color[4])
 uint32_t raster_trace_begin_event(const raster_observing *observing, uint32_t primitive, uint32_t layer)
 {
     raster_observer *o = observing->observer;
-    raster_event e = {{.pass = o->pass_count, .frame = o->frame_count, .draw = observing->draw, .primitive = primitive, .layer = layer}, .label = observing->label};
+    raster_event e = {{.pass = o->pass_count,
+                       .frame = o->frame_count,
+                       .draw = observing->draw,
+                       .primitive = primitive,
+                       .layer = layer},
+                      .label = observing->label};
     return array_push(&o->trace_memory, &o->events, e) ? (uint32_t)o->events.count - 1 : UINT32_MAX;
 }
 
 /* Reads the first of `samples`, or sample 0 if it has none. */
-static void read_tile(raster_event *e, const raster_key *key, const raster_fragment_params *params, uint32_t samples, double colors[][4])
+static void read_tile(raster_event *e, const raster_key *key, const raster_fragment_params *params,
+                      uint32_t samples, double colors[][4])
 {
-    uint32_t pixel = params->uniforms->observing.traced_pixel, x = pixel % RASTER_TILE_SIZE, y = pixel / RASTER_TILE_SIZE;
-    size_t index = (samples ? (size_t)__builtin_ctz(samples) * RASTER_TILE_PIXELS : 0) + raster_quad_position((int32_t)x, (int32_t)y) * RASTER_QUAD_PIXELS + y % 2 * 2 + x % 2;
+    uint32_t pixel = params->uniforms->observing.traced_pixel, x = pixel % RASTER_TILE_SIZE,
+             y = pixel / RASTER_TILE_SIZE;
+    size_t index = (samples ? (size_t)__builtin_ctz(samples) * RASTER_TILE_PIXELS : 0) +
+                   raster_quad_position((int32_t)x, (int32_t)y) * RASTER_QUAD_PIXELS + y % 2 * 2 + x % 2;
     e->event.samples = key->fragment.samples_log2 ? samples : 0;
     for (unsigned slot = 0; slot < RASTER_MAX_COLOR_TARGETS; slot++) {
         VkFormat format = key->fragment.targets[slot].format;
@@ -67,7 +75,8 @@ static void read_tile(raster_event *e, const raster_key *key, const raster_fragm
     }
 }
 
-/* A pixel passes a test if any of its samples does. We show the depths of the first sample that passes, or else of the first. */
+/* A pixel passes a test if any of its samples does. We show the depths of the first sample that passes, or
+ * else of the first. */
 static void note_test(raster_event *e, const raster_depth_key *key, const uint32_t *words)
 {
     if (key->format && (!e->event.has_depth || (words[1] && !e->has_passed))) {
@@ -77,12 +86,16 @@ static void note_test(raster_event *e, const raster_depth_key *key, const uint32
     }
     e->has_passed_stencil |= words[0];
     e->has_passed |= words[1];
-    e->event.outcome = e->has_passed ? OBSERVE_WRITTEN : e->has_passed_stencil ? OBSERVE_DEPTH_FAILED : OBSERVE_STENCIL_FAILED;
+    e->event.outcome = e->has_passed           ? OBSERVE_WRITTEN
+                       : e->has_passed_stencil ? OBSERVE_DEPTH_FAILED
+                                               : OBSERVE_STENCIL_FAILED;
 }
 
-static void add_step(raster_observer *o, raster_event *e, uint32_t site, const uint32_t *words, unsigned count)
+static void add_step(raster_observer *o, raster_event *e, uint32_t site, const uint32_t *words,
+                     unsigned count)
 {
-    e->event.is_cut_short |= e->steps.count > MAX_STEP_WORDS || !array_reserve(&o->trace_memory, &e->steps, 1 + count);
+    e->event.is_cut_short |=
+        e->steps.count > MAX_STEP_WORDS || !array_reserve(&o->trace_memory, &e->steps, 1 + count);
     if (e->event.is_cut_short)
         return;
     e->steps.data[e->steps.count] = site;
@@ -90,8 +103,8 @@ static void add_step(raster_observer *o, raster_event *e, uint32_t site, const u
     e->steps.count += 1 + count;
 }
 
-void raster_trace_report(raster_observer *o, const raster_kernel_source *source, const void *params, uint32_t site, const uint32_t *words,
-                         unsigned count)
+void raster_trace_report(raster_observer *o, const raster_kernel_source *source, const void *params,
+                         uint32_t site, const uint32_t *words, unsigned count)
 {
     if (words[0] >= o->events.count)
         return;
@@ -142,7 +155,10 @@ void raster_trace_end_pass(raster_observer *o)
         if (!image || pixel[0] >= image->levels[0].width || pixel[1] >= image->levels[0].height)
             continue;
         result.targets |= 1u << slot;
-        decode(image->format, raster_image_row(image, 0, pixel[1], 0) + (size_t)pixel[0] * raster_format_get(image->format)->size, result.after[slot]);
+        decode(image->format,
+               raster_image_row(image, 0, pixel[1], 0) +
+                   (size_t)pixel[0] * raster_format_get(image->format)->size,
+               result.after[slot]);
     }
     observe_writer w = {0};
     observe_put(&w, &result, sizeof result);

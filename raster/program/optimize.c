@@ -31,12 +31,14 @@ static ir_module *read_or_load(arena *a, arena *scratch, const raster_compiler *
 
 /* Lists of sites are not stored with a module, so an instrumented shader bypasses the cache. */
 ir_module *raster_optimize_spirv(arena *a, arena *scratch, const raster_compiler *compiler,
-                                 const ir_spirv_source *source, check_context *check, ir_observations *observations, tw_error *error)
+                                 const ir_spirv_source *source, check_context *check,
+                                 ir_observations *observations, tw_error *error)
 {
     ir_spirv_source under_profile = *source;
     under_profile.profile = &compiler->profile;
     if (!check && !observations->wanted)
         return read_or_load(a, scratch, compiler, &under_profile, error);
-    ir_module *module = observe_read_shader(a, scratch, &under_profile, raster_observer_request(compiler->observer), observations, check, error);
+    ir_module *module = observe_read_shader(
+        a, scratch, &under_profile, raster_observer_request(compiler->observer), observations, check, error);
     return module ? raster_optimize_module(compiler, module, error) : NULL;
 }

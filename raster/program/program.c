@@ -35,7 +35,7 @@ typedef struct new_shader {
     uint32_t wanted;      /* the kinds of observation to add */
     bool is_traced;       /* it is to get a traced copy */
     ir_observations observations;
-    unsigned width;       /* of its waves, once it is linked */
+    unsigned width; /* of its waves, once it is linked */
 } new_shader;
 
 /* Only the fragment kernel is built for any width. Wider waves would change the order of its writes. */
@@ -61,14 +61,18 @@ static bool keep_module(arena *a, arena *scratch, void *context, tw_error *error
     raster_observer_release(linked);
     if (!raster_link_shader(&program->linkage, linked, ir_clone_module(a, scratch, shader->module), error))
         return false;
-    if (shader->observations.sites.count && !raster_observer_adopt(program->observer, linked, &shader->observations, shader->source, error))
+    if (shader->observations.sites.count &&
+        !raster_observer_adopt(program->observer, linked, &shader->observations, shader->source, error))
         return false;
     /* Waves of a fixed size, without padding, make prints and counts the same on every CPU. */
     linked->observes_wave |= shader->wanted & ~OBSERVE_STEPS && linked->observed;
     shader->width = raster_choose_width(linked, jit_register_lanes(shader->compiler->jit));
     *(is_traced_copy(shader) ? &program->traced_kernels : &program->kernels[stage]) =
-        (raster_variants){.build = raster_kernel_builders[stage], .shader = linked, .linkage = &program->linkage,
-                          .width = shader->width, .may_widen = may_widen(linked)};
+        (raster_variants){.build = raster_kernel_builders[stage],
+                          .shader = linked,
+                          .linkage = &program->linkage,
+                          .width = shader->width,
+                          .may_widen = may_widen(linked)};
     return !shader->check ||
            raster_check_adopt(shader->compiler->check, linked, shader->check, shader->source, error);
 }
@@ -105,7 +109,8 @@ static bool add_shader(arena *a, arena *scratch, void *context, tw_error *error)
     shader->module =
         shader->module
             ? raster_optimize_module(shader->compiler, ir_clone_module(a, scratch, shader->module), error)
-            : raster_optimize_spirv(a, scratch, shader->compiler, &source, shader->check, &shader->observations, error);
+            : raster_optimize_spirv(a, scratch, shader->compiler, &source, shader->check,
+                                    &shader->observations, error);
     return shader->module && ir_try(&shader->program->arena, keep_module, shader, error) &&
            check_limits(a, scratch, shader, error);
 }
@@ -133,11 +138,13 @@ static bool add_observed(const new_shader *shader, tw_error *error)
     return true;
 }
 
-/* If the traced copy is too large even without the search for NaNs, a trace has the shader's events but no steps. */
+/* If the traced copy is too large even without the search for NaNs, a trace has the shader's events but no
+ * steps. */
 static void add_traced(const new_shader *shader)
 {
     raster_program *program = shader->program;
-    new_shader traced = {shader->source, .compiler = shader->compiler, .program = program, .wanted = shader->wanted | OBSERVE_STEPS};
+    new_shader traced = {shader->source, .compiler = shader->compiler, .program = program,
+                         .wanted = shader->wanted | OBSERVE_STEPS};
     tw_error cause;
     if (try_shader(traced, &cause))
         return;
@@ -218,8 +225,10 @@ static raster_program *create_from_spirv(const raster_compiler *compiler,
         const ir_spirv_source *source = &shaders[stage]->source;
         uint32_t wanted = raster_observer_wanted(compiler->observer, source);
         const ir_module *optimized = check || wanted ? NULL : shaders[stage]->optimized;
-        bool is_traced = stage == IR_STAGE_FRAGMENT ? request->traces_pixel : stage == IR_STAGE_COMPUTE && request->traces_invocation;
-        list[count++] = (new_shader){source, optimized, .is_linking_only = optimized, .wanted = wanted, .is_traced = is_traced};
+        bool is_traced = stage == IR_STAGE_FRAGMENT ? request->traces_pixel
+                                                    : stage == IR_STAGE_COMPUTE && request->traces_invocation;
+        list[count++] = (new_shader){source, optimized, .is_linking_only = optimized, .wanted = wanted,
+                                     .is_traced = is_traced};
     }
     return create(compiler, list, count, check, error);
 }

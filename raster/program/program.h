@@ -14,8 +14,8 @@ struct raster_program {
     raster_variants projection_kernels;
 
     raster_observer *observer; /* the compiler's */
-    /* Under a trace, the fragment or compute shader once more, with its steps observed. Only the traced tile or
-     * workgroup runs it, so the rest of the frame takes no longer. */
+    /* Under a trace, the fragment or compute shader once more, with its steps observed. Only the traced tile
+     * or workgroup runs it, so the rest of the frame takes no longer. */
     raster_shader traced_shader;
     raster_variants traced_kernels;
 };

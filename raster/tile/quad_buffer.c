@@ -311,7 +311,8 @@ static const uint16_t *add_to_group(raster_quad_buffer *buffer, const raster_chu
     return next;
 }
 
-static void add_one_by_one(raster_quad_buffer *buffer, const raster_chunk *chunk, const raster_bin_entry *entry)
+static void add_one_by_one(raster_quad_buffer *buffer, const raster_chunk *chunk,
+                           const raster_bin_entry *entry)
 {
     for (uint32_t i = 0; i < entry->count; i++) {
         raster_primitive primitive = chunk->primitives[entry->primitives[i]];

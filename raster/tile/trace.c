@@ -10,10 +10,12 @@ bool raster_is_traced_tile(const raster_draw_state *draw, int32_t x, int32_t y)
 void raster_trace_triangle(raster_quad_buffer *buffer, const raster_draw_state *draw, uint32_t count)
 {
     const raster_observing *observing = &draw->uniforms.observing;
-    int32_t x = (int32_t)observing->traced_pixel % RASTER_TILE_SIZE, y = (int32_t)observing->traced_pixel / RASTER_TILE_SIZE;
+    int32_t x = (int32_t)observing->traced_pixel % RASTER_TILE_SIZE,
+            y = (int32_t)observing->traced_pixel / RASTER_TILE_SIZE;
     const uint32_t every_sample = 0x1111u << (y % 2 * 2 + x % 2);
     raster_triangle *triangle = &buffer->triangles[buffer->triangle_count];
-    for (const raster_quad *quad = &buffer->quads[buffer->quad_count], *end = quad + count; quad < end; quad++) {
+    for (const raster_quad *quad = &buffer->quads[buffer->quad_count], *end = quad + count; quad < end;
+         quad++) {
         if (quad->position != raster_quad_position(x, y) || !(quad->coverage & every_sample))
             continue;
         uint32_t primitive;

@@ -135,3 +135,23 @@ bool exists(const char *path)
 {
     return access(path, F_OK) == 0;
 }
+
+void run_stop(const char *name, pid_t *pid)
+{
+    if (*pid > 0) {
+        kill(*pid, SIGTERM);
+        run_wait(name, *pid);
+    }
+    *pid = 0;
+}
+
+const char *run_start_display(const char *size, pid_t *server)
+{
+    if (run(WORDS("Xvfb", "-help")).status == 127)
+        skip();
+    *server = run_start("server", WORDS("Xvfb", "-displayfd", "1", "-screen", "0", format("%sx24", size),
+                                        "-fbdir", ".", "-nolisten", "tcp", "-noreset", "-nocursor"));
+    eventually(strchr(read_text("server.out"), '\n'));
+    const char *number = read_text("server.out");
+    return format("DISPLAY=:%.*s", (int)strcspn(number, "\n"), number);
+}

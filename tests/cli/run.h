@@ -2,13 +2,27 @@
 #pragma once
 
 #include <sys/types.h>
+#include <unistd.h>
 
+#include "base/os/clock.h"
 #include "tests/client/support.h"
 
 #define TILEWAVE (TEST_BUILD_DIR "/tilewave")
 
 /* A command line. As in a shell, it may start with NAME=VALUE words. A NULL ends it early. */
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+enum {
+    PATIENCE_SECONDS = 60
+};
+
+#define eventually(condition)                                                                         \
+    do {                                                                                              \
+        for (double deadline = clock_seconds() + PATIENCE_SECONDS; !(condition); usleep(40 * 1000)) { \
+            if (clock_seconds() > deadline)                                                           \
+                fail_msg("never happened: %s", #condition);                                           \
+        }                                                                                             \
+    } while (0)
 
 typedef struct outcome {
     int status; /* or 128 and the signal */
@@ -21,6 +35,12 @@ typedef struct outcome {
 pid_t run_start(const char *name, const char *const *words);
 outcome run_wait(const char *name, pid_t pid);
 outcome run(const char *const *words);
+
+/* Ends a program of run_start, if `pid` is not 0, and sets that to 0. */
+void run_stop(const char *name, pid_t *pid);
+/* Starts an X server under the name "server", or skips the test. It keeps its screen in the file
+ * Xvfb_screen0. Returns DISPLAY=... */
+const char *run_start_display(const char *size, pid_t *server);
 
 /* Runs `tilewave` with the words, and expects that exit status. */
 #define tilewave(status, ...) run_expecting(status, WORDS(TILEWAVE, __VA_ARGS__))

@@ -95,12 +95,59 @@ static void bad_input_is_named(void **state)
     expect_failure(RUN("image.comp", "--buffer", "0=step.bin"), "image.comp:5: binding 1 is an image");
 }
 
+static void a_buffer_is_printed_in_its_type(void **state)
+{
+    (void)state;
+    require_tilewave();
+    write_text("idle.comp", PRELUDE "void main() {}\n");
+    write_bytes("floats.bin", (float[]){1, -0.5f, 0.1f, 9, 2, 3, 4}, 28);
+    assert_string_equal(
+        run_expecting(0, RUN("idle.comp", "--buffer", "0=floats.bin", "--print", "0=vec3")).out,
+        "1 -0.5 0.100000001\n2 3 4\n");
+    assert_string_equal(run_expecting(0, RUN("idle.comp", "--buffer", "2=step.bin", "--buffer", "1=step.bin",
+                                             "--print", "1=hex", "--print", "2=int"))
+                            .out,
+                        "0x0000000a\n10\n");
+    expect_failure(RUN("idle.comp", "--print", "0=vec5"), "expected N=TYPE");
+    expect_failure(RUN("idle.comp", "--print", "0=int"), "binding 0 has no --buffer");
+}
+
+static void a_vulkan_device_takes_buffers_push_constants_and_images(void **state)
+{
+    (void)state;
+    write_text("all.comp",
+               PRELUDE "layout(binding = 0) uniform A { uint step; };\n"
+                       "layout(binding = 1) buffer B { uint words[]; };\n"
+                       "layout(binding = 2) uniform sampler2D picture;\n"
+                       "layout(binding = 4, rgba8) uniform writeonly image2D swapped;\n"
+                       "layout(push_constant) uniform P { uint factor; };\n"
+                       "void main() {\n"
+                       "    uint i = gl_GlobalInvocationID.x;\n"
+                       "    words[i] = words[i] * factor + step;\n"
+                       "    imageStore(swapped, ivec2(i, 0), texelFetch(picture, ivec2(0), 0).bgra);\n"
+                       "}\n");
+    tw_error error;
+    assert_true(picture_write("red.png", &(picture){1, 1, .pixels = (uint8_t[]){255, 0, 0, 255}}, &error));
+    require_tilewave();
+    for (int i = 0; i < 2; i++) {
+        outcome result =
+            run_expecting(0, RUN("all.comp", "--device", i ? require_lavapipe() : "tilewave", "--buffer",
+                                 "0=step.bin", "--buffer", "1=words.bin", "--push", "step.bin", "--image",
+                                 "2=red.png", "--out", format("4=blue%d.png", i), "--print", "1=uvec4"));
+        assert_string_equal(result.out, "20 30 3 4\n");
+        picture blue = read_picture(format("blue%d.png", i));
+        assert_pixel(&blue, 1, 0, 0x0000ff);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_targets_write_the_buffer),
         cmocka_unit_test(against_reports_agreement_and_differences),
         cmocka_unit_test(bad_input_is_named),
+        cmocka_unit_test(a_buffer_is_printed_in_its_type),
+        cmocka_unit_test(a_vulkan_device_takes_buffers_push_constants_and_images),
     };
     return cmocka_run_group_tests(tests, set_up, scratch_leave);
 }

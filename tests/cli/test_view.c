@@ -1,18 +1,15 @@
 /* The viewer in a real window, on an X server of the test's own, driven by xdotool. */
 #include <endian.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
-#include "base/os/clock.h"
 #include "tests/cli/run.h"
 #include "tests/client/square.h"
 
 enum {
-    PATIENCE_SECONDS = 60,
     /* The words of an XWD file's header. */
     XWD_HEADER_SIZE = 0,
     XWD_BYTES_PER_LINE = 12,
@@ -24,14 +21,6 @@ static struct {
     pid_t server, viewer;
     const char *display, *window;
 } session;
-
-#define eventually(condition)                                                                         \
-    do {                                                                                              \
-        for (double deadline = clock_seconds() + PATIENCE_SECONDS; !(condition); usleep(40 * 1000)) { \
-            if (clock_seconds() > deadline)                                                           \
-                fail_msg("never happened: %s", #condition);                                           \
-        }                                                                                             \
-    } while (0)
 
 #define xdotool(...) run(WORDS(session.display, "xdotool", __VA_ARGS__))
 
@@ -61,12 +50,9 @@ static bool title_has(const char *part)
 static void open_viewer_at(const char *scene, const char *size)
 {
     const char *device = require_driver();
-    if (run(WORDS("Xvfb", "-help")).status == 127 || run(WORDS("xdotool", "version")).status == 127)
+    if (run(WORDS("xdotool", "version")).status == 127)
         skip();
-    session.server = run_start("server", WORDS("Xvfb", "-displayfd", "1", "-screen", "0", "200x150x24",
-                                               "-fbdir", ".", "-nolisten", "tcp", "-noreset", "-nocursor"));
-    eventually(strchr(read_text("server.out"), '\n'));
-    session.display = format("DISPLAY=:%s", first_line(read_text("server.out")));
+    session.display = run_start_display("200x150", &session.server);
     session.viewer = run_start("viewer", WORDS(session.display, "SDL_VIDEODRIVER=x11", TILEWAVE, "view",
                                                scene, "--device", device, size));
     eventually(*(session.window = first_line(xdotool("search", "--name", " fps ").out)));
@@ -79,20 +65,11 @@ static void open_viewer(const char *scene)
     open_viewer_at(scene, "--size=100x100");
 }
 
-static void stop(pid_t *pid, const char *name)
-{
-    if (*pid > 0) {
-        kill(*pid, SIGTERM);
-        run_wait(name, *pid);
-    }
-    *pid = 0;
-}
-
 static int close_session(void **state)
 {
     (void)state;
-    stop(&session.viewer, "viewer");
-    stop(&session.server, "server");
+    run_stop("viewer", &session.viewer);
+    run_stop("server", &session.server);
     return 0;
 }
 
@@ -225,10 +202,14 @@ static void it_waits_for_a_good_file_and_idles_while_nothing_moves(void **state)
 static void keys_scrub_time_or_go_to_the_scene(void **state)
 {
     (void)state;
-    write_fill("keys.frag", "vec4(round(60. * iTime) / 255., texelFetch(iChannel0, ivec2(39, 0), 0).x, 0, 1)");
-    write_text("keys.scene.json", "{\"version\": 1, \"fragment\": \"keys.frag\", \"textures\": {\"iChannel0\": \"builtin:keyboard\"}}");
+    write_fill("keys.frag",
+               "vec4(round(60. * iTime) / 255., texelFetch(iChannel0, ivec2(39, 0), 0).x, 0, 1)");
+    write_text(
+        "keys.scene.json",
+        "{\"version\": 1, \"fragment\": \"keys.frag\", \"textures\": {\"iChannel0\": \"builtin:keyboard\"}}");
     open_viewer("keys.scene.json");
-    xdotool("key", "ctrl+space", "ctrl+r", "ctrl+Right", "ctrl+Right", "ctrl+Left", "period", "period", "comma");
+    xdotool("key", "ctrl+space", "ctrl+r", "ctrl+Right", "ctrl+Right", "ctrl+Left", "period", "period",
+            "comma");
     eventually(screen_pixel(20, 20) == 0x1f0000);
     xdotool("keydown", "Right");
     eventually(screen_pixel(20, 20) == 0x1fff00);

@@ -53,12 +53,9 @@ static void an_allowance_covers_what_it_states_and_no_more(void **state)
         golden_tolerance allowance;
         golden_status status;
     } cases[] = {
-        {{.levels = 2, .pixels = 4}, GOLDEN_PASSED},
-        {{.levels = 2, .pixels = 3}, GOLDEN_FAILED},
-        {{.levels = 1, .pixels = 4}, GOLDEN_FAILED},
-        {{2, .ignored = all, 2}, GOLDEN_PASSED},
-        {{2, .ignored = part, 1}, GOLDEN_FAILED},
-        {{.ignored = all, 2}, GOLDEN_FAILED},
+        {{.levels = 2, .pixels = 4}, GOLDEN_PASSED}, {{.levels = 2, .pixels = 3}, GOLDEN_FAILED},
+        {{.levels = 1, .pixels = 4}, GOLDEN_FAILED}, {{2, .ignored = all, 2}, GOLDEN_PASSED},
+        {{2, .ignored = part, 1}, GOLDEN_FAILED},    {{.ignored = all, 2}, GOLDEN_FAILED},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_int_equal(judge(*state, p, &cases[i].allowance, false).status, cases[i].status);

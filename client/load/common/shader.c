@@ -16,7 +16,9 @@ bool scene_compile(scene *s, const scene_options *options, arena *a, glsl_reques
     const glsl_source sources[] = {request.shader, request.common};
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
         if (sources[i].text)
-            array_push(&s->memory, &s->inline_sources, (glsl_source){arena_strdup(&s->memory, sources[i].path), arena_strdup(&s->memory, sources[i].text)});
+            array_push(&s->memory, &s->inline_sources,
+                       (glsl_source){arena_strdup(&s->memory, sources[i].path),
+                                     arena_strdup(&s->memory, sources[i].text)});
     }
     array_foreach (line, &result->webgl_errors)
         array_push(&s->memory, &s->webgl_errors, arena_strdup(&s->memory, *line));

@@ -23,7 +23,10 @@ static void read_scene(doc_reader *file)
     scene *s = file->scene;
     doc_read_text(file);
     doc_value root = doc_root(file);
-    scenefile_check_top(root, "scene files", json_object_get(root.json, "model") ? SCENE_KEYS SCENEFILE_STAGING_KEYS SCENEFILE_PASS_KEYS : SCENE_KEYS SCENEFILE_PASS_KEYS);
+    scenefile_check_top(root, "scene files",
+                        json_object_get(root.json, "model")
+                            ? SCENE_KEYS SCENEFILE_STAGING_KEYS SCENEFILE_PASS_KEYS
+                            : SCENE_KEYS SCENEFILE_PASS_KEYS);
     scenefile_read_test_settings(&s->memory, root, &s->test_settings);
     s->readout.keeps_alpha = doc_flag(doc_member(root, "alpha"));
 

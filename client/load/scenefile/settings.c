@@ -1,4 +1,5 @@
-/* The keys that say how something is drawn and tested, which scene files, suite files and program files share. */
+/* The keys that say how something is drawn and tested, which scene files, suite files and program files
+ * share. */
 #include <math.h>
 
 #include "client/load/scenefile/reader.h"
@@ -14,7 +15,8 @@ static void check_version(doc_value root, const char *kind)
     if (!version.json)
         doc_fail(root, "'version' is missing; start the file with \"version\": %d", SCENEFILE_VERSION);
     if (doc_unsigned(version, 0) != SCENEFILE_VERSION)
-        doc_fail(version, "this Tilewave reads version %d of %s, not %u", SCENEFILE_VERSION, kind, doc_unsigned(version, 0));
+        doc_fail(version, "this Tilewave reads version %d of %s, not %u", SCENEFILE_VERSION, kind,
+                 doc_unsigned(version, 0));
 }
 
 /* A newer file's keys are not mistakes, but a misspelt `version` is. */
@@ -31,7 +33,8 @@ static void read_tolerance(doc_value tolerance, scene_test_settings *settings)
     if (!json_is_object(tolerance.json))
         doc_fail(tolerance, "expected an object, such as {\"levels\": 2, \"pixels\": 10}");
     scenefile_check_keys(tolerance, "levels pixels flip");
-    doc_value levels = doc_member(tolerance, "levels"), pixels = doc_member(tolerance, "pixels"), flip = doc_member(tolerance, "flip");
+    doc_value levels = doc_member(tolerance, "levels"), pixels = doc_member(tolerance, "pixels"),
+              flip = doc_member(tolerance, "flip");
     settings->tolerated_levels = doc_unsigned(levels, 0);
     settings->tolerated_pixels = doc_unsigned(pixels, 0);
     settings->tolerated_flip = doc_number(flip, 0);
@@ -98,8 +101,10 @@ static void read_profiles(arena *a, doc_value list, scene_test_settings *setting
 
 void scenefile_read_test_settings(arena *a, doc_value root, scene_test_settings *settings)
 {
-    doc_value samples = doc_member(root, "samples"), time = doc_member(root, "time"), times = doc_member(root, "times");
-    doc_value profiles = doc_member(root, "profiles"), tolerance = doc_member(root, "tolerance"), ignored = doc_member(root, "ignore");
+    doc_value samples = doc_member(root, "samples"), time = doc_member(root, "time"),
+              times = doc_member(root, "times");
+    doc_value profiles = doc_member(root, "profiles"), tolerance = doc_member(root, "tolerance"),
+              ignored = doc_member(root, "ignore");
     scenefile_size(doc_member(root, "size"), &settings->width, &settings->height);
     settings->samples = doc_unsigned(samples, settings->samples);
     if (samples.json && settings->samples != 1 && settings->samples != 4)

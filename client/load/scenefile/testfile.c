@@ -1,4 +1,5 @@
-/* Reads them through the scene file's reader, for its messages, with a scene that holds nothing but the path. */
+/* Reads them through the scene file's reader, for its messages, with a scene that holds nothing but the path.
+ */
 #include "client/load/scenefile/testfile.h"
 
 #include "base/observe/protocol.h"
@@ -19,7 +20,8 @@ typedef struct testfile_reader {
 static void read_command(arena *a, doc_value command, testfile *file)
 {
     if (!json_array_size(command.json))
-        doc_fail(command, "expected a list of words, such as [\"vkcube\", \"--c\", \"9\"]; no shell splits them");
+        doc_fail(command,
+                 "expected a list of words, such as [\"vkcube\", \"--c\", \"9\"]; no shell splits them");
     for (size_t i = 0; i < doc_length(command); i++)
         array_push(a, &file->command, arena_strdup(a, doc_text(doc_item(command, i), "")));
     array_push(a, &file->command, NULL);
@@ -49,7 +51,8 @@ static void read_outputs(arena *a, doc_value list, testfile *file)
             doc_fail(doc_item(list, i), "expected the path of a picture, with no @ in it");
         array_foreach (earlier, &file->outputs) {
             if (strcmp(basename(*earlier), basename(output)) == 0)
-                doc_fail(doc_item(list, i), "another output has the same file name, so they would share a golden");
+                doc_fail(doc_item(list, i),
+                         "another output has the same file name, so they would share a golden");
         }
         array_push(a, &file->outputs, arena_strdup(a, output));
     }
@@ -57,12 +60,15 @@ static void read_outputs(arena *a, doc_value list, testfile *file)
 
 static void read_program(arena *a, doc_value root, testfile *file)
 {
-    scenefile_check_top(root, "program files", SCENEFILE_TEST_KEYS "command frames outputs timeout opengl stop");
+    scenefile_check_top(root, "program files",
+                        SCENEFILE_TEST_KEYS "command frames outputs timeout opengl stop");
     read_command(a, doc_required(root, "command"), file);
     read_frames(a, doc_member(root, "frames"), file);
     read_outputs(a, doc_member(root, "outputs"), file);
     if (!file->frames.count && !file->outputs.count)
-        doc_fail(root, "there is nothing to test; list 'frames' that the program presents, or 'outputs' that it writes");
+        doc_fail(
+            root,
+            "there is nothing to test; list 'frames' that the program presents, or 'outputs' that it writes");
     file->timeout = doc_number(doc_member(root, "timeout"), DEFAULT_TIMEOUT);
     if (file->timeout <= 0)
         doc_fail(doc_member(root, "timeout"), "expected a number of seconds above 0");

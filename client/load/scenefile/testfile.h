@@ -1,5 +1,5 @@
-/* The files that tell `tilewave test` what to do: a suite's defaults, a program's test, and the test settings of a scene
- * file. Nothing is compiled or run to read them. */
+/* The files that tell `tilewave test` what to do: a suite's defaults, a program's test, and the test settings
+ * of a scene file. Nothing is compiled or run to read them. */
 #pragma once
 
 #include "client/scene/scene.h"
@@ -18,5 +18,6 @@ typedef struct testfile {
     bool sends_opengl, is_stopped;
 } testfile;
 
-/* Reads any of the three, by its name, over the settings that `file` has. The arena must have `on_failure`. */
+/* Reads any of the three, by its name, over the settings that `file` has. The arena must have `on_failure`.
+ */
 bool testfile_read(arena *a, const char *path, testfile *file, tw_error *error);

@@ -220,13 +220,16 @@ static ir_instr *finish_tests(raster_builder *builder, fragment_stage *stage)
 }
 
 /* Tells a trace which samples the traced pixel has left. `first` may be NULL. */
-static void tap_samples(raster_builder *builder, const fragment_stage *stage, uint32_t site, ir_instr *is_covered, ir_instr *first)
+static void tap_samples(raster_builder *builder, const fragment_stage *stage, uint32_t site,
+                        ir_instr *is_covered, ir_instr *first)
 {
     if (!builder->source->key->is_traced)
         return;
     ir_builder *b = &builder->b;
-    ir_instr *values[] = {first, raster_pack_masks(b, stage->masks, stage->inputs.pixels.sample_count, stage->inputs.sample)};
-    raster_build_report(b, ir_and(b, builder->traced.is_traced, is_covered), site, builder->traced.event, 1 + (first != NULL), values + !first);
+    ir_instr *values[] = {
+        first, raster_pack_masks(b, stage->masks, stage->inputs.pixels.sample_count, stage->inputs.sample)};
+    raster_build_report(b, ir_and(b, builder->traced.is_traced, is_covered), site, builder->traced.event,
+                        1 + (first != NULL), values + !first);
 }
 
 static void shade_wave(raster_builder *builder, fragment_stage *stage, ir_instr *exists)

@@ -89,7 +89,8 @@ void raster_add_samples_passed(ir_builder *b, const raster_depth_key *key, ir_in
 raster_traced_lanes raster_find_traced_lanes(const raster_pixels *p);
 /* Reports the tests of the traced pixel, if `mask` has it. */
 void raster_tap_test(const raster_pixels *p, const raster_test_result *result, ir_instr *mask);
-/* A bit for each of `masks`, at the place of its sample. `first` is the number of the first, or NULL for 0. */
+/* A bit for each of `masks`, at the place of its sample. `first` is the number of the first, or NULL for 0.
+ */
 ir_instr *raster_pack_masks(ir_builder *b, ir_instr *const *masks, unsigned count, ir_instr *first);
 
 /* The shader's output for one colour target. `second` is for dual-source blending. */

@@ -135,7 +135,8 @@ static bool replace_op(raster_builder *builder, ir_instr *instr, raster_stage_op
         store_report(builder, instr);
         return true;
     case IR_OP_OBSERVE:
-        raster_build_observation(&builder->b, builder->source, instr, raster_builder_may_write(builder), builder->traced);
+        raster_build_observation(&builder->b, builder->source, instr, raster_builder_may_write(builder),
+                                 builder->traced);
         return true;
     case IR_OP_STORE:
     case IR_OP_ATOMIC:

@@ -1,0 +1,3 @@
+if(TARGET vulkan_tilewave)
+    tilewave_tests(tests_cli jansson)
+endif()
