@@ -5,7 +5,7 @@
 
 /* Makes a file known, with its text or with NULL to read it when it is needed. A shader can name any file
  * with #line, so for a scene no other file is ever read. */
-void sources_offer(observation *o, glsl_source source);
+void sources_offer(observation *o, glsl_source offered);
 
 /* A file's lines, or none. It may be a file on the disk, the source that a shader has embedded, or a shader's
  * disassembly, which is then written out. */

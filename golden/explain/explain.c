@@ -168,23 +168,23 @@ static bool trace_scene(arena *a, const char *path, const render_settings *optio
 }
 
 int explain_trace_scene(arena *a, const char *path, const render_settings *options,
-                        const explain_settings *given)
+                        const explain_settings *settings)
 {
-    explain_settings settings = *given;
+    explain_settings chosen = *settings;
     observation runs[2] = {0};
     trace t;
     tw_error error;
-    bool ok = explain_check_outputs(a, path, options, &settings, &error) &&
-              (settings.traced.is_set ||
-               find_worst_pixel(a, path, options, settings.against, &settings.traced, &error)) &&
-              trace_scene(a, path, options, &settings, runs, &t, &error);
+    bool ok = explain_check_outputs(a, path, options, &chosen, &error) &&
+              (chosen.traced.is_set ||
+               find_worst_pixel(a, path, options, chosen.against, &chosen.traced, &error)) &&
+              trace_scene(a, path, options, &chosen, runs, &t, &error);
     if (ok)
-        print_trace(&t, &settings);
-    if (ok && settings.against && !t.parting && !settings.json)
+        print_trace(&t, &chosen);
+    if (ok && chosen.against && !t.parting && !chosen.json)
         printf("the runs agree in every step\n");
     observation_end(&runs[0]);
     observation_end(&runs[1]);
-    if (!ok || (settings.report && !explain_write_scene_page(a, path, options, &settings, &error)))
+    if (!ok || (chosen.report && !explain_write_scene_page(a, path, options, &chosen, &error)))
         return process_fail(&error);
     return t.parting ? STATUS_DIFFERENT : STATUS_DONE;
 }
@@ -216,27 +216,27 @@ static explain_place choose_pixel(const findings *list, const cost_report *cost)
     return (explain_place){{cost->dearest_pixel[0], cost->dearest_pixel[1]}, true};
 }
 
-bool explain_write_scene_page(arena *a, const char *path, const render_settings *given,
-                              const explain_settings *chosen, tw_error *error)
+bool explain_write_scene_page(arena *a, const char *path, const render_settings *options,
+                              const explain_settings *settings, tw_error *error)
 {
-    render_settings options = quiet(given), checked = options;
+    render_settings silent = quiet(options), checked = silent;
     checked.player.scene.settings.asks_webgl = true;
-    explain_settings settings = *chosen;
+    explain_settings chosen = *settings;
     observation counted = {0}, runs[2] = {0};
     findings list;
-    bool ok = explain_check_outputs(a, path, &options, &settings, error) &&
-              findings_of_scene(a, path, &checked, &list, error) &&
-              observation_of_scene(a, path, &options, NULL, (observe_request){.counts_work = true}, &counted,
-                                   error);
+    bool ok =
+        explain_check_outputs(a, path, &silent, &chosen, error) &&
+        findings_of_scene(a, path, &checked, &list, error) &&
+        observation_of_scene(a, path, &silent, NULL, (observe_request){.counts_work = true}, &counted, error);
     if (ok) {
         cost_report cost = cost_build(&counted);
         picture heat = draw_heat(&cost);
         trace t;
-        settings.traced = settings.traced.is_set ? settings.traced : choose_pixel(&list, &cost);
-        ok = trace_scene(a, path, &options, &settings, runs, &t, error) &&
+        chosen.traced = chosen.traced.is_set ? chosen.traced : choose_pixel(&list, &cost);
+        ok = trace_scene(a, path, &silent, &chosen, runs, &t, error) &&
              explain_write_page(&(explain_page){path, &counted, &counted.picture, heat.pixels ? &heat : NULL,
                                                 &cost, &list, &t},
-                                settings.report, error);
+                                chosen.report, error);
     }
     observation_end(&counted);
     observation_end(&runs[0]);

@@ -142,11 +142,28 @@ static bool keep_accepted(tester *t, tw_error *error)
                              t->settings.operand);
 }
 
+/* A listed time or profile is in the golden's name, and so comes before an option. */
+static bool check_option_use(const tester *t, tw_error *error)
+{
+    bool takes_time = !t->plan.tests.count, takes_profile = takes_time;
+    array_foreach (test, &t->plan.tests) {
+        takes_time |= !test->time && !test->is_program;
+        takes_profile |= !test->profile;
+    }
+    const render_settings *options = &t->settings.options;
+    const char *unused = options->player.time_is_set && !takes_time  ? "time"
+                         : options->driver.profile && !takes_profile ? "profile"
+                                                                     : NULL;
+    return !unused ||
+           error_set(error, "--%s would have no effect: each test has its own; --filter picks among them",
+                     unused);
+}
+
 static bool pick(tester *t, tw_error *error)
 {
     string_list *filters = &t->settings.filters;
     t->settings.selection.filters = (golden_names){filters->items, filters->count, filters->count};
-    return plan_make(t->memory, t->settings.operand, &t->plan, error) &&
+    return plan_make(t->memory, t->settings.operand, &t->plan, error) && check_option_use(t, error) &&
            (plan_select(&t->plan, &t->settings.selection) ||
             error_set(error, "%s: no scene matches the filter", t->settings.operand)) &&
            (!t->settings.accepted || keep_accepted(t, error));

@@ -57,7 +57,7 @@ void observe_add_flow(ir_function *fn, ir_observations *o)
     array_foreach (loop, &loops)
         pass_push(fn, &bodies, loop_body_start(*loop));
     /* A body may start with an inner loop, whose own observation must come second. */
-    for (size_t i = loops.count; i-- > 0;)
+    for (size_t i = bodies.count; i-- > 0;)
         add_loop(fn, loops.data[i], bodies.data[i], o);
     ir_foreach_nested (instr, fn->root) {
         bool is_sample = (ir_takes_sampler(instr) && instr->op != IR_OP_QUERY_LOD) ||

@@ -70,7 +70,7 @@ void raster_build_observation(ir_builder *b, const raster_kernel_source *source,
     }
     if (traced.is_traced && source->shader->observed->sites.data[observe->imm[0]].kind < OBSERVE_PRINT)
         condition = ir_and(b, condition, traced.is_traced);
-    ir_instr *values[MAX_WORDS];
+    ir_instr *values[MAX_WORDS] = {0};
     for (unsigned i = 1; i < observe->source_count; i++)
         values[i - 1] = ir_source(observe, i);
     raster_build_report(b, condition, observe->imm[0], traced.event, observe->source_count - 1, values);

@@ -14,8 +14,8 @@ enum {
 static bool read_hex(const char *text, double color[3])
 {
     text += *text == '#';
-    size_t digits = strlen(text) / 3;
-    if (text[strspn(text, "0123456789abcdefABCDEF")] || (strlen(text) != 3 && strlen(text) != 6))
+    size_t digits = strlen(text) == 3 ? 1 : 2;
+    if (text[strspn(text, "0123456789abcdefABCDEF")] || strlen(text) != 3 * digits)
         return false;
     unsigned long packed = strtoul(text, NULL, 16), most = bit_mask(4 * digits);
     for (size_t c = 0; c < 3; c++)

@@ -33,6 +33,8 @@ static void a_suite_file_gives_defaults_and_a_scene_overrides_them(void **state)
     assert_string_equal(tilewave(0, "test", "lists", "--list", "--shard", "2/2").out,
                         "below/a.frag@0s\nbelow/a.frag@0.5s\n");
 
+    assert_contains(tilewave(2, "test", "lists/below", "--time", "3").err, "--time would have no effect");
+
     /* While a scene file cannot be read, its goldens are no orphans. */
     write_json("lists/b.scene.json", "\"fragment\": \"b.frag\", \"profiles\": [\"../mali\"]");
     write_json("lists/tilewave-suite.json", "\"size\": [8, 6], \"times\": [0]");
