@@ -70,8 +70,9 @@ void raster_build_observation(ir_builder *b, const raster_kernel_source *source,
     }
     if (traced.is_traced && source->shader->observed->sites.data[observe->imm[0]].kind < OBSERVE_PRINT)
         condition = ir_and(b, condition, traced.is_traced);
-    ir_instr *values[MAX_WORDS] = {0};
+    ir_instr *values[MAX_WORDS];
+    unsigned value_count = 0;
     for (unsigned i = 1; i < observe->source_count; i++)
-        values[i - 1] = ir_source(observe, i);
-    raster_build_report(b, condition, observe->imm[0], traced.event, observe->source_count - 1, values);
+        values[value_count++] = ir_source(observe, i);
+    raster_build_report(b, condition, observe->imm[0], traced.event, value_count, values);
 }

@@ -116,7 +116,7 @@ void raster_run_observed_kernel(jit_kernel *code, const raster_kernel_source *so
         raster_run_checked_kernel(code, shader, &copy);
     else
         jit_kernel_run(code, &copy);
-    if (observing->counters && raster_observer_is_active(r.observer))
+    if (observed && observing->counters && raster_observer_is_active(r.observer))
         add_counters(observed, observing->counters);
     free(observing->counters);
     if (r.prints.count || r.prints.left_out) {
