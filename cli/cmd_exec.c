@@ -115,6 +115,10 @@ static const char *settle_request(executor *e)
         return "to save frames, give --frames A:B and an output that holds %04d for the number";
     if (!result_count && (e->settings.json || e->settings.report || (f->frames.is_set && !f->output)))
         return "there is nothing to show; add --check, --trace or --cost, or with --frames an output";
+    const check_settings *check = &e->settings.check;
+    request->maps_findings = request->checks && e->settings.report;
+    if ((check->silenced || check->junit || check->sarif) && !request->checks)
+        return "--silence, --junit and --sarif need --check";
     if (e->settings.opened.count && !request->traces_pixel)
         return "--open needs --trace";
     if (result_count > 1 && (request->checks || e->settings.json))
@@ -137,7 +141,7 @@ int cmd_exec(int argc, char **argv)
                                      "  tilewave exec --frames 5:5 --trace 250,250 -- vkcube --c 9\n",
                          .groups = {{exec_options, &e},
                                     {explain_open_option_table, &e.settings},
-                                    {explain_option_table, &e.settings},
+                                    {explain_option_table, &e.settings}, {check_option_table, &e.settings.check},
                                     {device_option_table, &options}},
                          .operand = "PROGRAM",
                          .min_operands = 1,

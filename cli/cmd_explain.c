@@ -6,7 +6,7 @@
 typedef struct explainer {
     render_settings options;
     explain_settings settings;
-    const char *path;
+    char **operands;
     int (*explain)(arena *a, const char *path, const render_settings *options,
                    const explain_settings *settings);
 } explainer;
@@ -17,34 +17,26 @@ static int explain_scene(void *context, arena *a)
     const char *against = e->settings.against;
     if (against && strncmp(against, "profile:", strlen("profile:")) != 0)
         e->settings.against = arena_printf(a, "profile:%s", against);
-    return e->explain(a, e->path, &e->options, &e->settings);
+    return e->explain(a, e->operands[0], &e->options, &e->settings);
 }
 
 static bool parse(command_line *line, explainer *e, int argc, char **argv)
 {
     line->usage = line->usage ?: "SCENE [OPTION]...";
     line->operand = "SCENE";
-    line->min_operands = line->max_operands = 1;
+    line->min_operands = 1;
+    line->max_operands = line->max_operands ?: 1;
     e->options = render_settings_default(RENDER_DEFAULT_WIDTH, RENDER_DEFAULT_HEIGHT);
     if (!options_parse(line, argc, argv))
         return false;
-    e->path = line->operands[0];
+    e->operands = line->operands;
     return true;
 }
 
-static int check_scene(arena *a, const char *path, const render_settings *options,
-                       const explain_settings *settings)
+static int check_scenes(void *context, arena *a)
 {
-    render_settings checked = *options;
-    checked.player.scene.settings.asks_webgl = true;
-    findings list;
-    tw_error error;
-    if (!findings_of_scene(a, path, &checked, &list, &error))
-        return process_fail(&error);
-    explain_print_findings(a, &list, path, settings->json);
-    if (settings->report && !explain_write_scene_page(a, path, options, settings, &error))
-        return process_fail(&error);
-    return list.count ? STATUS_DIFFERENT : STATUS_DONE;
+    const explainer *e = context;
+    return explain_check_scenes(a, e->operands, &e->options, &e->settings);
 }
 
 #define TAKES_COMPUTE_SHADERS \
@@ -52,19 +44,24 @@ static int check_scene(arena *a, const char *path, const render_settings *option
 
 int cmd_check(int argc, char **argv)
 {
-    explainer e = {.explain = check_scene};
+    static const option for_scenes[] = {
+        {"frames", 0, "A:B", option_read_frames, offsetof(check_settings, frames), "check these frames, at 60 a second from --time on"},
+        {0},
+    };
+    explainer e = {0};
+    command_line line = {.groups = {{explain_option_table, &e.settings}, {check_option_table, &e.settings.check}}};
     if (compute_shader_find(argc, argv))
-        return compute_shader_explain(&(command_line){.groups = {{explain_option_table, &e.settings}}}, argc,
-                                      argv, (observe_request){.checks = true}, &e.settings);
-    command_line line = {.about = "Draws one frame, and names the source lines whose results are undefined "
-                                  "or differ between GPUs.\n"
-                                  "The exit status is 1 if there are any. 'tilewave exec --check' does the "
-                                  "same for any program.\n" TAKES_COMPUTE_SHADERS,
-                         .examples = "  tilewave check water.frag --time 2.5\n"
-                                     "  tilewave check forest.scene.json --json\n"
-                                     "  tilewave check scan.comp --groups 16 --buffer 0=numbers.bin\n",
-                         .groups = {{explain_option_table, &e.settings}, RENDER_OPTION_GROUPS(&e.options)}};
-    return parse(&line, &e, argc, argv) ? process_run_with_arena(explain_scene, &e) : line.status;
+        return compute_shader_explain(&line, argc, argv, (observe_request){.checks = true}, &e.settings);
+    line = (command_line){
+        .usage = "SCENE|DIR... [OPTION]...",
+        .about = "Draws a frame of each scene, and names the source lines whose results are undefined or differ between GPUs.\n"
+                 "The exit status is 1 if there are any. 'tilewave exec --check' does the same for any program.\n" TAKES_COMPUTE_SHADERS,
+        .examples = "  tilewave check water.frag --time 2.5\n"
+                    "  tilewave check scenes --frames 0:9 --sarif findings.sarif\n"
+                    "  tilewave check scan.comp --groups 16 --buffer 0=numbers.bin\n",
+        .groups = {line.groups[0], line.groups[1], {for_scenes, &e.settings.check}, RENDER_OPTION_GROUPS(&e.options)},
+        .max_operands = SIZE_MAX};
+    return parse(&line, &e, argc, argv) ? process_run_with_arena(check_scenes, &e) : line.status;
 }
 
 int cmd_trace(int argc, char **argv)

@@ -78,6 +78,21 @@ static int run_observed(arena *a, const job *j, char **words)
     return !ok ? process_fail(&error) : status == STATUS_DONE && o.findings.count ? STATUS_DIFFERENT : status;
 }
 
+/* Each of the other words may be an input, or end in one after an equals sign. */
+static bool check_outputs(const job *j, const word_list *others, tw_error *error)
+{
+    const check_settings *settings = &j->settings->check;
+    overwrite_check check = {0};
+    bool ok = overwrite_add_output(&check, settings->junit, error) && overwrite_add_output(&check, settings->sarif, error) &&
+              overwrite_add_input(&check, settings->silenced, "--silence reads this file", error);
+    for (size_t i = 2; ok && others->data[i]; i++) {
+        const char *word = others->data[i], *sign = strrchr(word, '=');
+        ok = overwrite_add_input(&check, sign ? sign + 1 : word, "the run uses this file", error);
+    }
+    overwrite_free(&check);
+    return ok;
+}
+
 static int explain(void *context, arena *a)
 {
     const job *j = context;
@@ -97,7 +112,7 @@ static int explain(void *context, arena *a)
     tw_error error;
     if (!options_parse(j->line, (int)own.count - 1, own.data))
         return j->line->status;
-    return install_find_compiler(&compiler, &error) ? run_observed(a, j, others.data) : process_fail(&error);
+    return check_outputs(j, &others, &error) && install_find_compiler(&compiler, &error) ? run_observed(a, j, others.data) : process_fail(&error);
 }
 
 int compute_shader_explain(command_line *line, int argc, char **argv, observe_request request,

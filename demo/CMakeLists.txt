@@ -5,7 +5,7 @@ endif()
 
 # The command looks for the demo scenes beside itself, then where they are installed.
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/scenes ${PROJECT_BINARY_DIR}/scenes SYMBOLIC)
-install(DIRECTORY scenes examples DESTINATION ${CMAKE_INSTALL_DATADIR}/tilewave)
+install(DIRECTORY scenes examples pitfalls DESTINATION ${CMAKE_INSTALL_DATADIR}/tilewave)
 
 # `tilewave survey` carries the scenes and the pitfalls inside the command, so that one file is all that a machine
 # with a GPU needs.

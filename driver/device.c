@@ -9,6 +9,7 @@ static bool start(VkDevice device, const tw_config *config, tw_error *error)
     device->raster = raster_device_create(config, error);
     if (!device->raster)
         return false;
+    device->check = raster_device_check(device->raster);
     if (driver_queue_start(device, config, error))
         return true;
     raster_device_destroy(device->raster);

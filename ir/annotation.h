@@ -34,5 +34,27 @@ typedef enum ir_annotation {
     IR_ANNOTATION_INDEX,   /* a length, and an index before it is clamped */
     /* A pair, with the sources true and false, around stores that leave their slots unwritten. */
     IR_ANNOTATION_UNINITIALISE,
+    IR_ANNOTATION_SIGNED_MEDIUMP, /* integer arithmetic, or an integer alone as it becomes mediump */
+    IR_ANNOTATION_UNSIGNED_MEDIUMP,
+    IR_ANNOTATION_DESCRIPTOR_INDEX, /* an index that is not marked as non-uniform */
+    IR_ANNOTATION_NO_RESULT,        /* the variable of a function's result, where it returns without one */
+    IR_ANNOTATION_CALL,             /* a pair around each call, with the sources true and false */
+    IR_ANNOTATION_SYNC,             /* a constant with the ir_sync bits of a barrier or a fence */
+    IR_ANNOTATION_ZEROED_SHARED,    /* true; the shader asks for shared memory that starts as zeros */
     IR_ANNOTATION_COUNT
 } ir_annotation;
+
+typedef enum ir_sync {
+    IR_SYNC_RELEASE = 1 << 0,
+    IR_SYNC_ACQUIRE = 1 << 1,
+    IR_SYNC_BUFFERS = 1 << 2,   /* it orders buffers and images, and not only shared memory */
+    IR_SYNC_DEVICE = 1 << 3,    /* for other workgroups too */
+    IR_SYNC_SUBGROUP = 1 << 4,  /* it waits for the subgroup */
+    IR_SYNC_WORKGROUP = 1 << 5, /* it waits for the workgroup */
+} ir_sync;
+
+/* The immediate of a `shadow` that the reader emits, around a value that Vulkan leaves undefined. */
+typedef enum ir_undefined {
+    IR_UNDEFINED_VALUE, /* OpUndef */
+    IR_UNDEFINED_LANE,  /* from an inactive lane */
+} ir_undefined;

@@ -11,6 +11,7 @@ typedef struct ir_observations {
     observe_sites sites;
     hash_map resource_names; /* by ir_binding */
     uint32_t counter_count;
+    const observe_request *request; /* for OBSERVE_NUDGE */
 } ir_observations;
 
 /* `o` may be NULL. */

@@ -93,3 +93,8 @@ raster_program *raster_program_from_module(raster_device *device, const ir_modul
 {
     return raster_link_module(&device->compiler, compute, error);
 }
+
+raster_check *raster_device_check(const raster_device *device)
+{
+    return device->compiler.check;
+}

@@ -24,7 +24,9 @@
  * Chunks are numbered as they are cut, and a tile takes its triangles in that order. So primitives keep
  * their order, and the picture does not depend on the number of threads.
  */
+#include "raster/check/attachments.h"
 #include "raster/device.h"
+#include "raster/draw/plan_check.h"
 #include "raster/draw/plan_stages.h"
 #include "raster/geometry/assemble.h"
 #include "raster/program/program.h"
@@ -180,8 +182,7 @@ bool raster_begin_pass(raster_device *device, const raster_pass *description, tw
         (raster_planner){*description, framebuffer->area, .early_z_kernels = &device->early_z_kernels};
     begin_observing(device->compiler.observer, description, framebuffer->area);
     raster_batch_begin_pass(&device->batch, framebuffer->grid);
-    raster_check_begin_pass(device->compiler.check, framebuffer->area.right + 1,
-                            framebuffer->area.bottom + 1);
+    raster_plan_checked_pass(device->compiler.check, description, framebuffer->area);
     return true;
 }
 
@@ -214,6 +215,8 @@ bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *e
     pass->planner.draw_count++;
     if (!planned)
         return fail_for_memory(device, error);
+    if (draw->program->is_checked)
+        raster_check_draw(device->compiler.check, draw, planned);
     const raster_stage_plan *stages = planned->stages;
     if (!must_shade_vertices && !(stages ? raster_stages_draw_pixels(stages) : raster_draws_pixels(planned)))
         return true;
@@ -231,6 +234,7 @@ bool raster_add_clear(raster_device *device, unsigned slot, VkClearColorValue va
                       tw_error *error)
 {
     raster_open_pass *pass = &device->pass;
+    raster_check_clear_attachment(device->compiler.check, slot, where);
     return pass->has_failed ||
            raster_framebuffer_add_clear(&pass->framebuffer, &pass->arena, slot, value, where,
                                         device->batch.chunk_count) ||
@@ -266,6 +270,7 @@ bool raster_end_pass(raster_device *device, tw_error *error)
         mark_written(colors[i].resolve);
     }
     bool ok = flush(device, RASTER_FLUSH_END_PASS, error);
+    raster_check_end_pass(device->compiler.check, device->pass.framebuffer.written);
     raster_observer_end_pass(device->compiler.observer);
     raster_check_set_paused(device->compiler.check, !raster_observer_is_active(device->compiler.observer));
     return ok;
@@ -273,6 +278,8 @@ bool raster_end_pass(raster_device *device, tw_error *error)
 
 void raster_note_present(raster_device *device, const raster_image *image)
 {
+    raster_check_present(device->compiler.check, raster_area_of_level(image, 0));
+    raster_check_publish(device->compiler.check);
     raster_observer_present(device->compiler.observer, image);
     raster_check_set_paused(device->compiler.check, !raster_observer_is_active(device->compiler.observer));
 }

@@ -5,6 +5,7 @@
 #include "base/config.h"
 #include "base/digest.h"
 #include "base/os/watchdog.h"
+#include "raster/check/commands.h"
 #include "raster/draw/commands.h"
 
 /* The worker threads and the JIT. */
@@ -13,6 +14,8 @@ typedef struct raster_device raster_device;
 raster_device *raster_device_create(const tw_config *config, tw_error *error);
 /* Its programs must have been destroyed. */
 void raster_device_destroy(raster_device *device);
+/* The sanitizer, which is to be told of memory, barriers and transfers. NULL unless it is on. */
+raster_check *raster_device_check(const raster_device *device);
 /* For a watchdog. Once it says to stop, all rendering and dispatches end early. */
 watchdog_alarm *raster_device_alarm(const raster_device *device);
 

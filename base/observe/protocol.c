@@ -108,3 +108,10 @@ bool observe_next_record(observe_reader *log, observe_record_kind *kind, observe
     log->at = record->end;
     return true;
 }
+
+/* glslang puts ./ before a file that is included from the current folder. */
+bool observe_is_built_in(const char *file)
+{
+    static const char folder[] = "client/shaders/";
+    return strncmp(file + (strncmp(file, "./", 2) == 0 ? 2 : 0), folder, strlen(folder)) == 0;
+}

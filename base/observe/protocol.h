@@ -26,12 +26,14 @@ enum {
 
 typedef struct observe_request {
     uint32_t version;
-    bool traces_pixel, traces_invocation, counts_work, checks, saves_frames;
+    bool traces_pixel, traces_invocation, counts_work, checks, maps_findings, saves_frames;
     uint32_t traced[3];               /* the pixel, or a compute shader's global invocation ID */
     uint32_t pass_size[2];            /* a pixel is traced only in passes of this size; zeros for any */
     uint64_t first_pass;              /* nothing is observed until so many render passes have ended */
     uint32_t first_frame, last_frame; /* nor outside these, counted in presents */
     uint32_t listed_frames[OBSERVE_MAX_LISTED_FRAMES], listed_count; /* if it has any, only these are saved */
+    int32_t nudge;           /* 1 or -1 to round otherwise in the lines below; see ir/spirv/nudge.c */
+    uint32_t nudged_keys[2]; /* the first and the last; a key grows with its line's number */
     uint32_t shown_line;                                             /* whose value is mapped; 0 for none */
     char shown_file[256], shown_name[128];
 } observe_request;
@@ -55,6 +57,7 @@ typedef enum observe_kind {
     OBSERVE_TRIPS, /* none; its counter counts a loop's entries, and the next counter the starts of its body
                     */
     OBSERVE_TOTAL, /* an invocation's work */
+    OBSERVE_NUDGE,    /* none; the name is that of what may round otherwise, and the weight is the line's key */
 } observe_kind;
 
 /* A place in a shader that reports. */
@@ -127,6 +130,9 @@ typedef struct observe_event {
     double before[OBSERVE_MAX_TARGETS][4], after[OBSERVE_MAX_TARGETS][4];
     bool is_cut_short; /* it had too many steps */
 } observe_event;
+
+/* Whether a site's file is one of the command's own shaders. */
+bool observe_is_built_in(const char *file);
 
 /* The words that the values of those types take. */
 size_t observe_word_count(const char *types);

@@ -1,1 +1,1 @@
-tilewave_library(explain tw_measure)
+tilewave_library(explain tw_setup tw_finding tw_json)

@@ -67,8 +67,7 @@ static bool read_shader(observation *o, observe_reader *record, hash_map *by_id,
         observe_site *site = &shader->sites[i];
         *site = observe_get_site(record);
         glsl_restore_names((char *)site->name);
-        /* As glslang names a file that is included from the current folder. */
-        site->file += strncmp(site->file, "./client/", strlen("./client/")) == 0 ? strlen("./") : 0;
+        site->file += observe_is_built_in(site->file) ? strspn(site->file, "./") : 0;
     }
     array_push(o->memory, &o->shaders, shader);
     *hash_map_slot(o->memory, by_id, &header->id, sizeof header->id) = shader;
@@ -168,7 +167,7 @@ bool observation_read_frame(const observation *o, arena *a, uint32_t number, pic
     return size == header + picture_byte_count(frame);
 }
 
-/* Only the frame that is asked for is observed, not those that lead up to it. */
+/* The frames that lead up to the one that is asked for are checked, since their faults stay in the picture, but not observed. */
 static bool aim_request(const player *p, const scene_frame *frame, observe_request *request, tw_error *error)
 {
     const scene *s = &p->scene;
@@ -182,7 +181,7 @@ static bool aim_request(const player *p, const scene_frame *frame, observe_reque
         pixel[1] = height - 1 - pixel[1];
     request->pass_size[0] = width;
     request->pass_size[1] = height;
-    request->first_pass = scene_has_feedback(s) ? (uint64_t)MAX(frame->index, 0) * s->passes.count : 0;
+    request->first_pass = scene_has_feedback(s) && !request->checks ? (uint64_t)MAX(frame->index, 0) * s->passes.count : 0;
     request->last_frame = UINT32_MAX;
     return true;
 }
@@ -198,6 +197,12 @@ static void describe_scene(const scene *s, observation *o)
         sources_offer(o, (glsl_source){*path, NULL});
     array_foreach (source, &s->inline_sources)
         sources_offer(o, *source);
+    array_foreach (f, &o->findings) {
+        if (s->bottom_up && f->map)
+            findings_flip(o->memory, f);
+    }
+    array_foreach (text, &s->webgl_errors)
+        findings_add_refusal(o->memory, *text, &o->findings);
 }
 
 bool observation_of_scene(arena *a, const char *path, const render_settings *options,
@@ -206,12 +211,18 @@ bool observation_of_scene(arena *a, const char *path, const render_settings *opt
     player p;
     *o = (observation){0};
     bool ok = player_load(&p, path, &options->player, error);
-    scene_frame chosen = frame ? *frame : player_frame_at(&p, p.time, SCENE_FRAME_RATE);
+    scene_frame chosen = frame ? *frame : scene_frame_after(player_frame_at(&p, p.time, SCENE_FRAME_RATE), options->first_frame);
     ok = ok && aim_request(&p, &chosen, &request, error) && observation_begin(a, request, o, error) &&
          render_once(&p, options, &chosen, a, &o->picture, error) && observation_collect(o, error);
+    o->frame = chosen;
     if (ok)
         describe_scene(&p.scene, o);
     player_close(&p);
-    return ok && (o->shaders.count || o->passes.count || o->maps.count ||
-                  error_set(error, "only Tilewave can explain a scene, and this one ran on another device"));
+    return ok && observation_check_device(o, error);
+}
+
+bool observation_check_device(const observation *o, tw_error *error)
+{
+    return observation_list_files(o, "*.spv").count || o->passes.count ||
+           error_set(error, "only Tilewave can check a shader or explain it, and this one ran on another device or target");
 }

@@ -4,7 +4,8 @@
 
 #include "base/hash.h"
 #include "base/observe/protocol.h"
-#include "client/measure/findings.h"
+#include "client/explain/findings.h"
+#include "client/setup/render_settings.h"
 
 typedef struct observed_shader {
     observe_shader header;
@@ -41,6 +42,7 @@ typedef struct observation {
     bool reads_any_file; /* for its source; otherwise only those that have been offered */
 
     /* Only a scene has these. */
+    scene_frame frame;
     picture picture;
     bool is_bottom_up;
     ARRAY(const char *) pass_names; /* NULL for a pass without one */
@@ -50,6 +52,8 @@ typedef struct observation {
 bool observation_begin(arena *a, observe_request request, observation *o, tw_error *error);
 /* Reads the answers, and prints the driver's notes. */
 bool observation_collect(observation *o, tw_error *error);
+/* Fails if no shader has run on Tilewave. */
+bool observation_check_device(const observation *o, tw_error *error);
 /* Deletes the temporary files, except for the disassemblies that have been written. */
 void observation_end(observation *o);
 

@@ -1,1 +1,1 @@
-tilewave_library(measure tw_setup tw_finding tw_json)
+tilewave_library(measure tw_setup tw_json)

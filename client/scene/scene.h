@@ -317,6 +317,13 @@ typedef struct scene_frame {
 /* The frame that shows at that time, had the scene been playing at `rate` frames a second. */
 scene_frame scene_frame_at(double time, double rate);
 
+static inline scene_frame scene_frame_after(scene_frame frame, uint32_t count)
+{
+    frame.time += count * frame.time_step;
+    frame.index = (int32_t)MIN((int64_t)frame.index + count, INT32_MAX);
+    return frame;
+}
+
 /* Whether a frame depends on the one before. */
 bool scene_has_feedback(const scene *s);
 bool scene_reads_keyboard(const scene *s);

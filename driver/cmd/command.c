@@ -73,9 +73,11 @@ static bool run_buffer(driver_executor *executor, const void *arguments)
 bool driver_execute(VkDevice device, VkCommandBuffer commands, tw_error *error)
 {
     driver_executor executor = {.device = device, .error = error};
+    raster_check_follow_host(device->check);
     bool done = run_buffer(&executor, &commands);
     if (executor.rasterizing)
         raster_abandon_pass(device->raster);
+    raster_check_publish(device->check);
     arena_free(&executor.scratch);
     return done;
 }

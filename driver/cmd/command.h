@@ -49,6 +49,7 @@ typedef struct driver_executor {
 
     const struct driver_pass_instance *pass;
     uint32_t subpass;
+    bool ends_with_barrier; /* the render pass has a dependency on what follows it */
     bool rasterizing;   /* between raster_begin_pass and raster_end_pass */
     uint32_t view_mask; /* of the subpass; 0 outside one */
 

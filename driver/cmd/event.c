@@ -1,7 +1,7 @@
 /* Events. An event is a flag under the device's lock, and waiting for one blocks the queue's thread. The
- * barriers of these commands have nothing to do, because each transfer, dispatch and subpass finishes before
+ * barriers of these commands matter only to the sanitizer, because each transfer, dispatch and subpass finishes before
  * the next command starts, an image has only one layout, and no event can be set inside a render pass. */
-#include "driver/cmd/command.h"
+#include "driver/cmd/barrier.h"
 #include "driver/queue/queue.h"
 
 typedef enum event_status {
@@ -27,6 +27,7 @@ void driver_DestroyEvent(VkDevice device, VkEvent event, const VkAllocationCallb
 
 VkResult driver_GetEventStatus(VkDevice device, VkEvent event)
 {
+    device->has_host_looked = true;
     pthread_mutex_lock(&device->lock);
     return driver_unlock_with_result(device, event->status == EVENT_SET ? VK_EVENT_SET : VK_EVENT_RESET);
 }
@@ -90,15 +91,18 @@ static bool is_set(const void *context)
 
 static bool run_wait_event(driver_executor *executor, const void *arguments)
 {
-    return driver_queue_wait(executor->device, is_set, *(const VkEvent *)arguments, "an event",
-                             executor->error);
+    bool ok = driver_queue_wait(executor->device, is_set, *(const VkEvent *)arguments, "an event", executor->error);
+    raster_check_follow_host(executor->device->check);
+    return ok;
 }
 
 void driver_CmdWaitEvents2(VkCommandBuffer commands, uint32_t count, const VkEvent *events,
                            const VkDependencyInfo *dependencies)
 {
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         DRIVER_RECORD(commands, run_wait_event, events[i]);
+        driver_record_dependency(commands, &dependencies[i]);
+    }
 }
 
 void driver_CmdWaitEvents(VkCommandBuffer commands, uint32_t count, const VkEvent *events,
@@ -107,5 +111,7 @@ void driver_CmdWaitEvents(VkCommandBuffer commands, uint32_t count, const VkEven
                           const VkBufferMemoryBarrier *buffers, uint32_t image_count,
                           const VkImageMemoryBarrier *images)
 {
-    driver_CmdWaitEvents2(commands, count, events, NULL);
+    for (uint32_t i = 0; i < count; i++)
+        DRIVER_RECORD(commands, run_wait_event, events[i]);
+    driver_record_old_dependency(commands, &(driver_old_dependency){source, destination, memory_count, buffer_count, image_count, memory, buffers, images});
 }

@@ -51,6 +51,7 @@ static bool run_begin(driver_executor *executor, const void *arguments)
     const feedback_counters *counters = arguments;
     for (size_t i = 0; i < IR_MAX_FEEDBACK_BUFFERS; i++) {
         driver_span span = executor->bound.feedback_buffers[i];
+        raster_check_define(executor->device->check, raster_area_of_bytes(span.address, span.size));
         executor->feedback[i] = (raster_feedback_buffer){
             span.address, span.size, counters->addresses[i] ? *counters->addresses[i] : 0};
     }

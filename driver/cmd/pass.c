@@ -2,6 +2,8 @@
  * pass of the rasterizer. */
 #include "driver/cmd/pass.h"
 
+#include "driver/cmd/barrier.h"
+
 static VkImageAspectFlags aspect_of(unsigned slot)
 {
     if (slot < RASTER_MAX_COLOR_TARGETS)
@@ -30,7 +32,9 @@ void driver_attach(VkDevice device, raster_pass *pass, unsigned slot, const driv
         /* Under LOAD_OP_NONE, pixels that no draw touches must keep their values, so it is treated as a
          * load. */
         .load = target->load == VK_ATTACHMENT_LOAD_OP_NONE_EXT ? VK_ATTACHMENT_LOAD_OP_LOAD : target->load,
-        .store = target->store,
+        .store = target->store == VK_ATTACHMENT_STORE_OP_STORE,
+        .discards_before = target->load == VK_ATTACHMENT_LOAD_OP_DONT_CARE || (target->load == VK_ATTACHMENT_LOAD_OP_LOAD && target->starts_undefined),
+        .discards_after = target->store == VK_ATTACHMENT_STORE_OP_DONT_CARE,
         .clear = value_for(slot, target->clear),
         .resolve = plane && target->resolve_mode ? plane_for(slot, target->resolve) : NULL,
         .resolve_mode = target->resolve_mode,
@@ -96,11 +100,13 @@ void driver_CmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *i
             .resolve = attachment->resolveImageView,
             .resolve_mode = suspends ? VK_RESOLVE_MODE_NONE : attachment->resolveMode,
             .load = resumes ? VK_ATTACHMENT_LOAD_OP_LOAD : attachment->loadOp,
-            .store = suspends || attachment->storeOp == VK_ATTACHMENT_STORE_OP_STORE,
+            .store = suspends ? VK_ATTACHMENT_STORE_OP_STORE : attachment->storeOp,
             .clear = attachment->clearValue,
         };
         driver_attach(commands->device, &pass, slot, &target);
     }
+    if (resumes)
+        driver_record_checked_barrier(commands, RASTER_FULL_BARRIER);
     DRIVER_RECORD(commands, run_begin_rendering, pass);
 }
 
@@ -137,7 +143,11 @@ void driver_CmdSetRenderingInputAttachmentIndices(VkCommandBuffer commands,
 
 static bool run_end_rendering(driver_executor *executor, const void *arguments)
 {
-    return driver_end_rasterizing(executor);
+    bool ok = driver_end_rasterizing(executor);
+    if (executor->ends_with_barrier)
+        raster_check_barrier(executor->device->check, RASTER_FULL_BARRIER);
+    executor->ends_with_barrier = false;
+    return ok;
 }
 
 void driver_CmdEndRendering(VkCommandBuffer commands)

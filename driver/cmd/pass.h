@@ -9,7 +9,8 @@ typedef struct driver_attachment_use {
     VkImageView view, resolve; /* either may be null */
     VkResolveModeFlagBits resolve_mode;
     VkAttachmentLoadOp load;
-    bool store;
+    VkAttachmentStoreOp store;
+    bool starts_undefined; /* its layout is UNDEFINED */
     VkClearValue clear;
 } driver_attachment_use;
 

@@ -1,5 +1,7 @@
 /* vkQueueSubmit and vkQueueSubmit2. They flatten their batches into one list of the queue's steps: for each
  * batch, the semaphore waits, then the command buffers, then the signals. */
+#include <stdatomic.h>
+
 #include "driver/cmd/command.h"
 #include "driver/queue/semaphore.h"
 
@@ -22,6 +24,19 @@ static bool run_commands(VkDevice device, const driver_step *step, tw_error *err
 static void add_commands(step_list *list, VkCommandBuffer commands)
 {
     add_step(list, (driver_step){.run = run_commands, .object = commands});
+}
+
+static bool run_full_barrier(VkDevice device, const driver_step *step, tw_error *error)
+{
+    raster_check_barrier(device->check, RASTER_FULL_BARRIER);
+    return true;
+}
+
+/* For the sanitizer, a wait for a semaphore or by the host orders all earlier work before the batch. */
+static void order_batch(step_list *list, VkDevice device, uint32_t wait_count)
+{
+    if (device->check && (atomic_exchange(&device->has_host_looked, false) || wait_count))
+        add_step(list, (driver_step){.run = run_full_barrier});
 }
 
 /* Submits the steps, and frees the list. */
@@ -61,8 +76,10 @@ static void add_batch(step_list *list, const VkSubmitInfo *batch)
 VkResult driver_QueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *batches, VkFence fence)
 {
     step_list list = {0};
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        order_batch(&list, queue->device, batches[i].waitSemaphoreCount);
         add_batch(&list, &batches[i]);
+    }
     return submit(queue, &list, fence);
 }
 
@@ -81,7 +98,9 @@ static void add_batch2(step_list *list, const VkSubmitInfo2 *batch)
 VkResult driver_QueueSubmit2(VkQueue queue, uint32_t count, const VkSubmitInfo2 *batches, VkFence fence)
 {
     step_list list = {0};
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        order_batch(&list, queue->device, batches[i].waitSemaphoreInfoCount);
         add_batch2(&list, &batches[i]);
+    }
     return submit(queue, &list, fence);
 }

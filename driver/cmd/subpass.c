@@ -44,8 +44,8 @@ static driver_attachment_use target_in(const driver_executor *executor, const dr
         .resolve = use.resolved == VK_ATTACHMENT_UNUSED ? NULL : instance->views[use.resolved],
         .resolve_mode = use.resolve_mode,
         .load = is_new ? attachment->ops[is_stencil].load : VK_ATTACHMENT_LOAD_OP_LOAD,
-        .store = attachment->last_subpass > executor->subpass ||
-                 attachment->ops[is_stencil].store == VK_ATTACHMENT_STORE_OP_STORE,
+        .store = attachment->last_subpass > executor->subpass ? VK_ATTACHMENT_STORE_OP_STORE : attachment->ops[is_stencil].store,
+        .starts_undefined = is_new && !is_stencil && attachment->starts_undefined,
         .clear = clear_value(instance, use.drawn),
     };
 }
@@ -80,11 +80,13 @@ static bool clear_ahead(driver_executor *executor, const raster_pass *pass, uint
         driver_attach(executor->device, &clear, slot,
                       &(driver_attachment_use){.view = instance->views[index],
                                                .load = VK_ATTACHMENT_LOAD_OP_CLEAR,
-                                               .store = true,
+                                               .store = VK_ATTACHMENT_STORE_OP_STORE,
                                                .clear = clear_value(instance, index)});
-        if (clear.slots[slot].view && !replaces(pass, clear.slots[slot].view, has_feedback_loop) &&
-            !(driver_begin_rasterizing(executor, &clear) && driver_end_rasterizing(executor)))
+        if (!clear.slots[slot].view || replaces(pass, clear.slots[slot].view, has_feedback_loop))
+            continue;
+        if (!driver_begin_rasterizing(executor, &clear) || !driver_end_rasterizing(executor))
             return false;
+        raster_check_barrier(executor->device->check, RASTER_FULL_BARRIER);
     }
     return true;
 }
@@ -114,6 +116,9 @@ static bool run_begin_pass(driver_executor *executor, const void *arguments)
 {
     executor->pass = arguments;
     executor->subpass = 0;
+    executor->ends_with_barrier = executor->pass->pass->has_dependency_after;
+    if (executor->pass->pass->has_dependency_before)
+        raster_check_barrier(executor->device->check, RASTER_FULL_BARRIER);
     return begin_subpass(executor);
 }
 
@@ -147,7 +152,9 @@ void driver_CmdBeginRenderPass(VkCommandBuffer commands, const VkRenderPassBegin
 static bool run_next_subpass(driver_executor *executor, const void *arguments)
 {
     executor->subpass++;
-    return driver_end_rasterizing(executor) && begin_subpass(executor);
+    bool ok = driver_end_rasterizing(executor);
+    raster_check_barrier(executor->device->check, RASTER_FULL_BARRIER);
+    return ok && begin_subpass(executor);
 }
 
 void driver_CmdNextSubpass2(VkCommandBuffer commands, const VkSubpassBeginInfo *begin,

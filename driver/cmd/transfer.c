@@ -2,6 +2,9 @@
  * each plane is recorded as one command. A write to a compressed image is followed by a command that decodes
  * the written blocks. */
 #include "raster/transfer/transfer.h"
+
+#include <stdlib.h>
+
 #include "driver/cmd/command.h"
 #include "driver/resource/compressed.h"
 
@@ -26,11 +29,13 @@ static void record_decode(VkCommandBuffer commands, VkImage image, raster_compre
 typedef struct byte_copy {
     driver_span to;
     const void *from;
+    const char *name;
 } byte_copy;
 
 static bool run_copy_bytes(driver_executor *executor, const void *arguments)
 {
     const byte_copy *copy = arguments;
+    raster_check_transfer(executor->device->check, copy->name, raster_area_of_bytes(copy->to.address, copy->to.size), raster_area_of_bytes(copy->from, copy->to.size));
     raster_copy_bytes(executor->device->raster, copy->to.address, copy->from, copy->to.size);
     return true;
 }
@@ -42,7 +47,7 @@ void driver_CmdCopyBuffer2(VkCommandBuffer commands, const VkCopyBufferInfo2 *in
         driver_span source = driver_buffer_span(info->srcBuffer, region->srcOffset, region->size);
         DRIVER_RECORD(
             commands, run_copy_bytes,
-            (byte_copy){driver_buffer_span(info->dstBuffer, region->dstOffset, source.size), source.address});
+            (byte_copy){driver_buffer_span(info->dstBuffer, region->dstOffset, source.size), source.address, "vkCmdCopyBuffer"});
     }
 }
 
@@ -51,7 +56,7 @@ void driver_CmdUpdateBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceS
 {
     DRIVER_RECORD(
         commands, run_copy_bytes,
-        (byte_copy){driver_buffer_span(buffer, offset, size), driver_command_copy(commands, data, size, 1)});
+        (byte_copy){driver_buffer_span(buffer, offset, size), driver_command_copy(commands, data, size, 1), "vkCmdUpdateBuffer"});
 }
 
 typedef struct buffer_fill {
@@ -62,6 +67,7 @@ typedef struct buffer_fill {
 static bool run_fill(driver_executor *executor, const void *arguments)
 {
     const buffer_fill *fill = arguments;
+    raster_check_transfer(executor->device->check, "vkCmdFillBuffer", raster_area_of_bytes(fill->to.address, fill->to.size), (raster_area){0});
     raster_fill_words(executor->device->raster, fill->to.address, fill->to.size, fill->word);
     return true;
 }
@@ -89,9 +95,16 @@ static void record_buffer_image_copies(VkCommandBuffer commands, driver_command_
     }
 }
 
+static raster_area texels_of(const buffer_image_copy *copy)
+{
+    return raster_area_of_texels(copy->image, copy->region.imageSubresource, copy->region.imageOffset, copy->region.imageExtent);
+}
+
 static bool run_copy_to_image(driver_executor *executor, const void *arguments)
 {
     const buffer_image_copy *copy = arguments;
+    if (executor->device->check)
+        raster_check_transfer(executor->device->check, "vkCmdCopyBufferToImage", texels_of(copy), raster_area_of_copy(copy->buffer, copy->image, &copy->region));
     raster_copy_buffer_to_image(executor->device->raster, copy->image, copy->buffer, &copy->region);
     return true;
 }
@@ -111,6 +124,8 @@ void driver_CmdCopyBufferToImage2(VkCommandBuffer commands, const VkCopyBufferTo
 static bool run_copy_to_buffer(driver_executor *executor, const void *arguments)
 {
     const buffer_image_copy *copy = arguments;
+    if (executor->device->check)
+        raster_check_transfer(executor->device->check, "vkCmdCopyImageToBuffer", raster_area_of_copy(copy->buffer, copy->image, &copy->region), texels_of(copy));
     raster_copy_image_to_buffer(executor->device->raster, copy->buffer, copy->image, &copy->region);
     return true;
 }
@@ -129,6 +144,10 @@ typedef struct image_copy {
 static bool run_copy_image(driver_executor *executor, const void *arguments)
 {
     const image_copy *copy = arguments;
+    const VkImageCopy2 *r = &copy->region;
+    if (executor->device->check)
+        raster_check_transfer(executor->device->check, "vkCmdCopyImage", raster_area_of_texels(copy->to, r->dstSubresource, r->dstOffset, r->extent),
+                              raster_area_of_texels(copy->from, r->srcSubresource, r->srcOffset, r->extent));
     raster_copy_image(executor->device->raster, copy->to, copy->from, &copy->region);
     return true;
 }
@@ -153,9 +172,20 @@ typedef struct image_blit {
     VkFilter filter;
 } image_blit;
 
+/* The corners of a mirrored blit are in either order. */
+static raster_area box_between(const raster_image *image, VkImageSubresourceLayers layers, const VkOffset3D corners[2])
+{
+    VkOffset3D a = corners[0], b = corners[1];
+    return raster_area_of_texels(image, layers, (VkOffset3D){MIN(a.x, b.x), MIN(a.y, b.y), MIN(a.z, b.z)},
+                                 (VkExtent3D){(uint32_t)abs(a.x - b.x), (uint32_t)abs(a.y - b.y), (uint32_t)abs(a.z - b.z)});
+}
+
 static bool run_blit(driver_executor *executor, const void *arguments)
 {
     const image_blit *blit = arguments;
+    if (executor->device->check)
+        raster_check_transfer(executor->device->check, "vkCmdBlitImage", box_between(blit->to, blit->region.dstSubresource, blit->region.dstOffsets),
+                              box_between(blit->from, blit->region.srcSubresource, blit->region.srcOffsets));
     return raster_blit(executor->device->raster, blit->to, blit->from, &blit->region, blit->filter,
                        executor->error);
 }
@@ -189,6 +219,8 @@ static bool run_clear(driver_executor *executor, const void *arguments)
     const image_clear *clear = arguments;
     raster_view view =
         raster_image_view(clear->image, clear->image->format, clear->range, (VkComponentMapping){0});
+    for (uint32_t level = 0; executor->device->check && level < view.image.level_count; level++)
+        raster_check_transfer(executor->device->check, "a clear of an image", raster_area_of_level(&view.image, level), (raster_area){0});
     return raster_clear_view(executor->device->raster, &view, clear->color) ||
            error_set(executor->error, "out of memory for a clear");
 }

@@ -10,8 +10,9 @@
 #include "base/os/cgroup.h"
 #include "base/pages.h"
 
+_Static_assert(DRIVER_SMALLEST_SLOT << (DRIVER_SLOT_SIZES - 1) == PAGES_HUGE_SIZE, "the largest slot is a huge page");
+
 enum {
-    SMALLEST_SLOT = PAGES_HUGE_SIZE >> (DRIVER_SLOT_SIZES - 1),
     MAX_SLOTS = 64, /* in a slab */
     /* Well below Linux's limit, because madvise for huge pages can split a mapping in two, and the
      * application and the JIT need mappings too. */
@@ -48,7 +49,7 @@ static void remove_mapping(driver_heap *heap, uint8_t *address, size_t size)
 
 static size_t slot_size(unsigned size_class)
 {
-    return (size_t)SMALLEST_SLOT << size_class;
+    return (size_t)DRIVER_SMALLEST_SLOT << size_class;
 }
 
 /* A new slab has a quarter as many slots as its size class has in use, so that a few blocks take little
@@ -117,7 +118,7 @@ bool driver_heap_allocate(driver_heap *heap, size_t size, bool lazy, driver_heap
         return error_set(error, "the heap is smaller than that");
     *block = (driver_heap_block){.size = size};
     pthread_mutex_lock(&heap->lock);
-    block->address = size < SMALLEST_SLOT              ? allocate_small(size)
+    block->address = size < DRIVER_SMALLEST_SLOT              ? allocate_small(size)
                      : size < PAGES_HUGE_SIZE && !lazy ? take_slot(heap, block)
                                                        : add_mapping(heap, size);
     bool has_mappings_left = heap->mapping_count < MAX_MAPPINGS;
@@ -125,7 +126,7 @@ bool driver_heap_allocate(driver_heap *heap, size_t size, bool lazy, driver_heap
     if (!block->address)
         return has_mappings_left ? error_set(error, "the process is out of memory")
                                  : error_set(error, "the heap has its limit of %d mappings", MAX_MAPPINGS);
-    if (lazy && size >= SMALLEST_SLOT)
+    if (lazy && size >= DRIVER_SMALLEST_SLOT)
         pages_avoid_huge(block->address, size);
     heap->usage += size;
     return true;
@@ -135,7 +136,7 @@ void driver_heap_free(driver_heap *heap, const driver_heap_block *block)
 {
     heap->usage -= block->size;
     pthread_mutex_lock(&heap->lock);
-    if (block->size < SMALLEST_SLOT)
+    if (block->size < DRIVER_SMALLEST_SLOT)
         free(block->address);
     else if (block->slab)
         return_slot(heap, block->slab, block->address);
@@ -148,7 +149,7 @@ size_t driver_heap_commitment(const driver_heap_block *block)
 {
     size_t page = (size_t)sysconf(_SC_PAGESIZE), missing = 0;
     unsigned char is_present[4096];
-    for (size_t at = 0; block->size >= SMALLEST_SLOT && at < block->size; at += sizeof is_present * page) {
+    for (size_t at = 0; block->size >= DRIVER_SMALLEST_SLOT && at < block->size; at += sizeof is_present * page) {
         size_t size = MIN(block->size - at, sizeof is_present * page);
         if (mincore(block->address + at, size, is_present) != 0)
             break;

@@ -1,5 +1,5 @@
 /* Creates render passes and framebuffers. A Vulkan 1.0 create info is first translated to
- * VkRenderPassCreateInfo2. Image layouts and subpass dependencies are not kept, because an image has only one
+ * VkRenderPassCreateInfo2. Only the sanitizer heeds image layouts and subpass dependencies, because an image has only one
  * layout and each subpass finishes before the next begins. */
 #include "driver/pipeline/render_pass.h"
 
@@ -98,12 +98,16 @@ VkResult driver_CreateRenderPass2(VkDevice device, const VkRenderPassCreateInfo2
     for (uint32_t i = 0; i < info->attachmentCount; i++) {
         const VkAttachmentDescription2 *a = &info->pAttachments[i];
         pass->attachments[i] =
-            (driver_attachment){.ops = {{a->loadOp, a->storeOp}, {a->stencilLoadOp, a->stencilStoreOp}}};
+            (driver_attachment){.ops = {{a->loadOp, a->storeOp}, {a->stencilLoadOp, a->stencilStoreOp}}, .starts_undefined = a->initialLayout == VK_IMAGE_LAYOUT_UNDEFINED};
         for (unsigned view = 0; view < RASTER_MAX_VIEWS; view++)
             pass->attachments[i].first_subpass[view] = UINT32_MAX;
     }
     for (uint32_t i = 0; i < info->subpassCount; i++)
         describe_subpass(pass, info, i);
+    for (uint32_t i = 0; i < info->dependencyCount; i++) {
+        pass->has_dependency_before |= info->pDependencies[i].srcSubpass == VK_SUBPASS_EXTERNAL;
+        pass->has_dependency_after |= info->pDependencies[i].dstSubpass == VK_SUBPASS_EXTERNAL;
+    }
     *out = pass;
     return VK_SUCCESS;
 }
@@ -134,15 +138,19 @@ static bool translate_pass(arena *a, const VkRenderPassCreateInfo *old, VkRender
 {
     VkAttachmentDescription2 *attachments = arena_array(a, VkAttachmentDescription2, old->attachmentCount);
     VkSubpassDescription2 *subpasses = arena_array(a, VkSubpassDescription2, old->subpassCount);
-    if (!attachments || !subpasses)
+    VkSubpassDependency2 *dependencies = arena_array(a, VkSubpassDependency2, old->dependencyCount);
+    if (!attachments || !subpasses || !dependencies)
         return false;
+    for (uint32_t i = 0; i < old->dependencyCount; i++)
+        dependencies[i] = (VkSubpassDependency2){.srcSubpass = old->pDependencies[i].srcSubpass, .dstSubpass = old->pDependencies[i].dstSubpass};
     for (uint32_t i = 0; i < old->attachmentCount; i++) {
         const VkAttachmentDescription *each = &old->pAttachments[i];
         attachments[i] = (VkAttachmentDescription2){.flags = each->flags,
                                                     .loadOp = each->loadOp,
                                                     .storeOp = each->storeOp,
                                                     .stencilLoadOp = each->stencilLoadOp,
-                                                    .stencilStoreOp = each->stencilStoreOp};
+                                                    .stencilStoreOp = each->stencilStoreOp,
+ .initialLayout = each->initialLayout};
     }
     const VkRenderPassMultiviewCreateInfo *multiview =
         driver_find_in_chain(old->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO);
@@ -154,7 +162,9 @@ static bool translate_pass(arena *a, const VkRenderPassCreateInfo *old, VkRender
     *out = (VkRenderPassCreateInfo2){.attachmentCount = old->attachmentCount,
                                      .pAttachments = attachments,
                                      .subpassCount = old->subpassCount,
-                                     .pSubpasses = subpasses};
+                                     .pSubpasses = subpasses,
+ .dependencyCount = old->dependencyCount,
+ .pDependencies = dependencies};
     return true;
 }
 

@@ -13,6 +13,7 @@ typedef struct driver_attachment {
     } ops[2];                                 /* for colour or depth, and for stencil */
     uint32_t first_subpass[RASTER_MAX_VIEWS]; /* UINT32_MAX for none; without multiview only view 0 counts */
     uint32_t last_subpass;
+    bool starts_undefined; /* by its initial layout */
 } driver_attachment;
 
 /* The attachments in one slot of a subpass, as indices that may be VK_ATTACHMENT_UNUSED. */
@@ -29,6 +30,7 @@ typedef struct driver_subpass {
 
 struct VkRenderPass_T {
     uint32_t attachment_count;
+    bool has_dependency_before, has_dependency_after; /* on commands outside it; the sanitizer takes each as a full barrier */
     driver_attachment *attachments; /* in the same allocation */
     driver_subpass subpasses[];
 };

@@ -26,6 +26,7 @@ VkResult driver_ResetFences(VkDevice device, uint32_t count, const VkFence *fenc
 
 VkResult driver_GetFenceStatus(VkDevice device, VkFence fence)
 {
+    device->has_host_looked = true;
     pthread_mutex_lock(&device->lock);
     return driver_unlock_with_result(device, fence->signaled ? VK_SUCCESS : VK_NOT_READY);
 }

@@ -156,6 +156,7 @@ static void await_change(VkDevice device, uint64_t timeout)
 VkResult driver_wait(VkDevice device, driver_condition *holds, const void *context, uint64_t timeout)
 {
     const uint64_t start = clock_nanoseconds();
+    device->has_host_looked = true;
     pthread_mutex_lock(&device->lock);
     for (uint64_t waited = 0; !holds(context) && !device->lost && waited < timeout;
          waited = clock_nanoseconds() - start)

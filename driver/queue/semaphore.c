@@ -92,6 +92,7 @@ VkResult driver_ImportSemaphoreFdKHR(VkDevice device, const VkImportSemaphoreFdI
 
 VkResult driver_GetSemaphoreCounterValue(VkDevice device, VkSemaphore semaphore, uint64_t *out)
 {
+    device->has_host_looked = true;
     pthread_mutex_lock(&device->lock);
     *out = *counter_of(semaphore);
     return driver_unlock_with_result(device, VK_SUCCESS);

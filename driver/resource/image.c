@@ -49,6 +49,8 @@ static bool lay_out_planar(VkImage image, const raster_planar_format *format, co
 static bool lay_out(VkImage image, const VkImageCreateInfo *info)
 {
     image->is_3d = info->imageType == VK_IMAGE_TYPE_3D;
+    image->is_linear = info->tiling == VK_IMAGE_TILING_LINEAR;
+    image->takes_host_copies = info->usage & VK_IMAGE_USAGE_HOST_TRANSFER_BIT;
     image->is_transient = info->usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
     if (raster_planar_format_get(info->format))
         return lay_out_planar(image, raster_planar_format_get(info->format), info);
@@ -134,12 +136,43 @@ void driver_GetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryR
     out->memoryTypeBits |= (uint32_t)image->is_transient << DRIVER_LAZY_MEMORY;
 }
 
+/* The padding between rows counts as defined, so that a whole image can be seen to be so at a glance. */
+static void define_padding(raster_check *check, const raster_image *plane)
+{
+    const uint8_t *end = plane->memory;
+    for (uint32_t level = 0; level < plane->level_count; level++) {
+        raster_area area = raster_area_of_level(plane, level);
+        for (uint64_t i = 0; i < raster_area_row_count(&area); i++) {
+            const uint8_t *row = raster_area_row(&area, i);
+            raster_check_define(check, raster_area_of_bytes(end, row > end ? (size_t)(row - end) : 0));
+            end = row + area.row_size;
+        }
+    }
+    raster_check_define(check, raster_area_of_bytes(end, (size_t)(plane->memory + plane->size - end)));
+}
+
+static void tell_sanitizer(raster_check *check, VkImage image)
+{
+    const raster_image *part;
+    for (uint32_t i = 0; (part = part_at(image, i)); i++) {
+        raster_area all = raster_area_of_bytes(part->memory, part->size);
+        if (!driver_is_followed(image))
+            raster_check_define(check, all);
+        else if (part->format)
+            define_padding(check, part);
+        if (image->is_linear)
+            raster_check_reuse(check, all);
+    }
+}
+
 VkResult driver_BindImageMemory(VkDevice device, VkImage image, VkDeviceMemory memory, VkDeviceSize offset)
 {
-    bool wants_huge_pages = !image->is_transient && !memory->is_external;
+    bool wants_huge_pages = !image->is_transient && !memory->is_external && !device->check;
     raster_image *part;
     for (uint32_t i = 0; (part = part_at(image, i)); i++)
         part->memory = memory->block.address + offset + offset_of(image, part);
+    if (device->check)
+        tell_sanitizer(device->check, image);
     /* With small pages, each row of a tile or of a filter's footprint would take a TLB entry of its own. */
     if (wants_huge_pages)
         pages_prefer_huge(memory->block.address + offset, offset_of(image, NULL));

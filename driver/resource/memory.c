@@ -19,6 +19,17 @@ static void spoil(const ir_profile *profile, const driver_heap_block *block)
         words[i] = (float)IR_GARBAGE;
 }
 
+/* The sanitizer tells which pages the host has touched by whether they are resident, so it wants a mapping of small pages. */
+static bool allocate(VkDevice device, const VkMemoryAllocateInfo *info, driver_heap_block *block, tw_error *error)
+{
+    driver_heap *heap = &device->instance->physical.heap;
+    bool has_own_pages = device->check && driver_heap_allocate(heap, MAX(info->allocationSize, DRIVER_SMALLEST_SLOT), /*lazy=*/true, block, error);
+    if (!has_own_pages && !driver_heap_allocate(heap, info->allocationSize, info->memoryTypeIndex == DRIVER_LAZY_MEMORY, block, error))
+        return false;
+    raster_check_add_memory(device->check, block->address, info->allocationSize, has_own_pages);
+    return true;
+}
+
 VkResult driver_AllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info,
                                const VkAllocationCallbacks *callbacks, VkDeviceMemory *out)
 {
@@ -34,8 +45,7 @@ VkResult driver_AllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info
         return result;
     }
     tw_error error;
-    if (!driver_heap_allocate(&device->instance->physical.heap, info->allocationSize,
-                              info->memoryTypeIndex == DRIVER_LAZY_MEMORY, &memory->block, &error)) {
+    if (!allocate(device, info, &memory->block, &error)) {
         driver_delete(device, callbacks, memory);
         return driver_fail(device->instance, VK_ERROR_OUT_OF_DEVICE_MEMORY,
                            "cannot allocate %" PRIu64 " bytes of device memory: %s", info->allocationSize,
@@ -51,6 +61,7 @@ void driver_FreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocatio
 {
     if (!memory)
         return;
+    raster_check_remove_memory(device->check, memory->is_external ? NULL : memory->block.address);
     if (memory->is_external)
         driver_free_shared_memory(&memory->shared);
     else
@@ -61,6 +72,7 @@ void driver_FreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocatio
 VkResult driver_MapMemory(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size,
                           VkMemoryMapFlags flags, void **out)
 {
+    raster_check_map_memory(device->check, memory->block.address);
     *out = memory->block.address + offset;
     return VK_SUCCESS;
 }
@@ -134,6 +146,7 @@ void driver_GetBufferMemoryRequirements(VkDevice device, VkBuffer buffer, VkMemo
 VkResult driver_BindBufferMemory(VkDevice device, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset)
 {
     buffer->address = memory->block.address + offset;
+    raster_check_reuse(device->check, raster_area_of_bytes(buffer->address, buffer->size));
     return VK_SUCCESS;
 }
 

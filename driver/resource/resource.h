@@ -26,8 +26,15 @@ struct VkImage_T {
     raster_image *chroma; /* the further planes of a multi-planar image, in the same allocation; or NULL */
     uint32_t chroma_count;
     raster_decoded decoded;
-    bool is_3d, is_transient;
+    bool is_3d, is_transient, is_linear;
+    bool takes_host_copies;
 };
+
+/* Whether the sanitizer sees all that writes the image. The others count as defined. */
+static inline bool driver_is_followed(VkImage image)
+{
+    return !image->decoded.count && !image->chroma && !image->takes_host_copies;
+}
 
 struct VkImageView_T {
     raster_view raster; /* what a shader sees: the plane of the view's aspect */

@@ -5,7 +5,8 @@
 
 #include <stdlib.h>
 
-#include "client/measure/findings.h"
+#include "base/os/process.h"
+#include "golden/check/check.h"
 
 typedef struct explainer {
     arena *arena;
@@ -14,6 +15,7 @@ typedef struct explainer {
     const golden_verdict *verdict;
     FILE *text;
     json_t *findings, *traits, *minor_traits;
+    tw_error *error;
 } explainer;
 
 typedef struct trait_effect {
@@ -56,16 +58,15 @@ static bool add_finding(explainer *e, finding f)
     return json_array_append_new(e->findings, object) == 0;
 }
 
-static bool add_findings(explainer *e, tw_error *error)
+static int add_findings(void *context, arena *a)
 {
-    findings list;
-    if (!findings_of_scene(e->arena, e->path, &e->options, &list, error))
-        return false;
-    array_foreach (f, &list) {
-        if (!add_finding(e, *f))
-            return error_set(error, "out of memory");
-    }
-    return true;
+    explainer *e = context;
+    observation o;
+    bool ok = check_scene(a, e->path, &e->options, NULL, &o, e->error);
+    for (size_t i = 0; ok && i < o.findings.count; i++)
+        ok = add_finding(e, o.findings.data[i]) || error_set(e->error, "out of memory");
+    observation_end(&o);
+    return ok ? STATUS_DONE : STATUS_BAD_INPUT;
 }
 
 static bool differs_at(const picture *first, const picture *second, size_t pixel)
@@ -157,11 +158,12 @@ static bool explain(explainer *e, const golden_renderer *ours, const golden_rend
     if (golden_renderer_is_tilewave(ours) && golden_renderer_is_tilewave(theirs) &&
         !add_traits(e, ours->profile.text, theirs->profile.text, error))
         return false;
+    e->error = error;
     const golden_renderer *checker = golden_renderer_is_tilewave(ours) ? ours : theirs;
     e->options.device = checker->spelling;
     e->options.driver = (device_options){0}; /* they are in the environment, and may be for the other side */
     return e->verdict->status == GOLDEN_PASSED || !golden_renderer_is_tilewave(checker) ||
-           add_findings(e, error);
+           process_run_with_arena(add_findings, e) == STATUS_DONE;
 }
 
 json_t *explain_difference(arena *a, const char *path, const player_settings *settings,
@@ -176,7 +178,8 @@ json_t *explain_difference(arena *a, const char *path, const player_settings *se
                    open_memstream(&text, &size),
                    json_array(),
                    json_array(),
-                   json_array()};
+                   json_array(),
+ NULL};
     e.options.player.is_quiet = true;
     tw_error error = {"out of memory"};
     if (!e.text || !explain(&e, ours, theirs, &error))

@@ -15,19 +15,6 @@ static void print_json(json_t *json)
     json_decref(json);
 }
 
-void explain_print_findings(arena *a, const findings *list, const char *subject, bool as_json)
-{
-    array_foreach (f, list) {
-        f->map = NULL;
-        if (!as_json)
-            puts(finding_describe(a, f));
-    }
-    if (as_json)
-        print_json(finding_list_to_json(list->data, list->count));
-    else if (!list->count)
-        fprintf(stderr, "%s: no findings\n", subject);
-}
-
 static void print_trace(const trace *t, const explain_settings *settings)
 {
     if (settings->json)
@@ -67,6 +54,16 @@ static bool print_cost(const cost_report *report, const explain_settings *settin
                : error_set(error, "%s: no pixel has been shaded, so there is no heat map", settings->heat);
 }
 
+static bool present_findings(observation *o, const char *title, const explain_settings *settings, tw_error *error)
+{
+    if (!check_silence(o, settings->check.silenced, error))
+        return false;
+    check_result result = {title, .list = o->findings};
+    if (!settings->json)
+        check_print(o->memory, &result);
+    return check_write(o->memory, &result, 1, &settings->check, settings->json, error);
+}
+
 bool explain_present(observation *o, const char *title, const explain_settings *settings, tw_error *error)
 {
     bool traces = o->request.traces_pixel || o->request.traces_invocation;
@@ -74,8 +71,8 @@ bool explain_present(observation *o, const char *title, const explain_settings *
     cost_report cost = cost_build(o);
     array_foreach (f, &o->findings)
         sources_lines(o, f->file);
-    if (o->request.checks)
-        explain_print_findings(o->memory, &o->findings, title, settings->json);
+    if (o->request.checks && !present_findings(o, title, settings, error))
+        return false;
     if (traces)
         print_trace(&t, settings);
     if (o->request.counts_work && !print_cost(&cost, settings, error))
@@ -93,19 +90,21 @@ bool explain_present(observation *o, const char *title, const explain_settings *
     return explain_write_page(&page, settings->report, error);
 }
 
-bool explain_check_outputs(arena *a, const char *path, const render_settings *options,
-                           const explain_settings *settings, tw_error *error)
+bool explain_check_all_outputs(arena *a, const golden_names *paths, const render_settings *options, const explain_settings *settings, tw_error *error)
 {
     overwrite_check check = {0};
-    golden_names scenes = {&path, 1, 1};
-    bool ok = (!settings->heat || picture_check_name(settings->heat, error)) &&
-              overwrite_add_output(&check, settings->heat, error) &&
-              golden_declare_outputs(a, &check, &(golden_outputs){.report = settings->report}, error) &&
-              preflight_declare_named(&check, &scenes, options, error) &&
-              (!check.has_existing_output ||
-               preflight_declare_parts(&check, &scenes, &options->player.scene, error));
+    bool ok = (!settings->heat || picture_check_name(settings->heat, error)) && overwrite_add_output(&check, settings->heat, error) &&
+              overwrite_add_output(&check, settings->check.sarif, error) && overwrite_add_input(&check, settings->check.silenced, "--silence reads this file", error) &&
+              golden_declare_outputs(a, &check, &(golden_outputs){settings->check.junit, .report = settings->report}, error) &&
+              preflight_declare_named(&check, paths, options, error) &&
+              (!check.has_existing_output || preflight_declare_parts(&check, paths, &options->player.scene, error));
     overwrite_free(&check);
     return ok;
+}
+
+bool explain_check_outputs(arena *a, const char *path, const render_settings *options, const explain_settings *settings, tw_error *error)
+{
+    return explain_check_all_outputs(a, &(golden_names){&path, 1, 1}, options, settings, error);
 }
 
 static render_settings quiet(const render_settings *options)
@@ -222,22 +221,24 @@ bool explain_write_scene_page(arena *a, const char *path, const render_settings 
     render_settings silent = quiet(options), checked = silent;
     checked.player.scene.settings.asks_webgl = true;
     explain_settings chosen = *settings;
-    observation counted = {0}, runs[2] = {0};
-    findings list;
+    observation found = {0}, counted = {0}, runs[2] = {0};
+    const findings *list = settings->findings ?: &found.findings;
+    silent.first_frame = settings->check.frames.last;
     bool ok =
         explain_check_outputs(a, path, &silent, &chosen, error) &&
-        findings_of_scene(a, path, &checked, &list, error) &&
+        (settings->findings || (check_scene(a, path, &checked, NULL, &found, error) && check_silence(&found, NULL, error))) &&
         observation_of_scene(a, path, &silent, NULL, (observe_request){.counts_work = true}, &counted, error);
     if (ok) {
         cost_report cost = cost_build(&counted);
         picture heat = draw_heat(&cost);
         trace t;
-        chosen.traced = chosen.traced.is_set ? chosen.traced : choose_pixel(&list, &cost);
+        chosen.traced = chosen.traced.is_set ? chosen.traced : choose_pixel(list, &cost);
         ok = trace_scene(a, path, &silent, &chosen, runs, &t, error) &&
              explain_write_page(&(explain_page){path, &counted, &counted.picture, heat.pixels ? &heat : NULL,
-                                                &cost, &list, &t},
+                                                &cost, list, &t},
                                 chosen.report, error);
     }
+    observation_end(&found);
     observation_end(&counted);
     observation_end(&runs[0]);
     observation_end(&runs[1]);

@@ -4,6 +4,8 @@
 
 #include "client/explain/cost.h"
 #include "client/explain/trace.h"
+#include "golden/check/check.h"
+#include "golden/suite.h"
 
 typedef struct explain_place {
     uint32_t at[3];
@@ -17,6 +19,8 @@ typedef struct explain_settings {
     const char *heat;    /* where the heat map goes, or NULL */
     const char *report;  /* the folder of the page, or NULL */
     bool json;
+    check_settings check;
+    const findings *findings; /* of the scene, for the page; NULL if they are yet to be found */
 } explain_settings;
 
 /* Each of these two draws a scene, prints its results, and returns the exit status. */
@@ -29,14 +33,17 @@ int explain_cost_scene(arena *a, const char *path, const render_settings *option
 bool explain_write_scene_page(arena *a, const char *path, const render_settings *options,
                               const explain_settings *settings, tw_error *error);
 
-/* Fails if the heat map or the page would replace a file that the scene reads. */
+/* Fail if an output would replace a file that a scene reads. */
+bool explain_check_all_outputs(arena *a, const golden_names *paths, const render_settings *options, const explain_settings *settings, tw_error *error);
 bool explain_check_outputs(arena *a, const char *path, const render_settings *options,
                            const explain_settings *settings, tw_error *error);
 
 /* Prints all that a program or a compute shader has been observed for, and writes the heat map and the page.
  */
 bool explain_present(observation *o, const char *title, const explain_settings *settings, tw_error *error);
-void explain_print_findings(arena *a, const findings *list, const char *subject, bool as_json);
+
+/* check.c: checks the scenes among the operands, which may be folders, and returns the exit status. */
+int explain_check_scenes(arena *a, char **operands, const render_settings *options, const explain_settings *settings);
 
 /* show.c */
 

@@ -12,6 +12,7 @@
 extern const char golden_report_style[], explain_page_style[], explain_page_script[];
 
 enum {
+    MAX_MAPS = 20,
     MAX_STEPS = 100000 /* in all events together */
 };
 
@@ -19,7 +20,7 @@ typedef struct page_writer {
     const explain_page *page;
     arena *memory;
     json_t *files; /* by name: its lines, and what is in their margin */
-    size_t steps_left;
+    size_t steps_left, maps_left;
     const char *data;
 } page_writer;
 
@@ -41,6 +42,29 @@ static json_t *find_file(page_writer *w, observation *o, const char *file)
     return entry;
 }
 
+/* The picture in grey with the finding's pixels in red, as PNG in base64; or null. */
+static json_t *map_to_json(page_writer *w, const finding *f)
+{
+    const picture *whole = w->page->picture;
+    picture marked;
+    if (!f->map || !whole || f->width != whole->width || f->height != whole->height || !w->maps_left || !golden_dim(w->memory, whole, &marked))
+        return json_null();
+    w->maps_left--;
+    for (size_t i = 0; i < picture_pixel_count(&marked); i++) {
+        if (finding_covers(f, i))
+            memcpy(&marked.pixels[4 * i], (const uint8_t[]){255, 64, 64}, 3);
+    }
+    size_t size, length;
+    char *text = NULL;
+    const uint8_t *png = picture_encode_png(w->memory, &marked, &size, &(tw_error){0});
+    FILE *out = png ? open_memstream(&text, &length) : NULL;
+    if (out)
+        markup_base64(out, png, size);
+    json_t *string = out && fclose(out) == 0 ? json_string(text) : json_null();
+    free(text);
+    return string;
+}
+
 static void add_margins(page_writer *w)
 {
     const explain_page *page = w->page;
@@ -52,9 +76,9 @@ static void add_margins(page_writer *w)
     }
     for (size_t i = 0; page->findings && i < page->findings->count; i++) {
         const finding *f = &page->findings->data[i];
-        const char *text = finding_describe(w->memory, f) + strlen(f->file);
+        const char *text = finding_describe(w->memory, f) + strlen(f->file), *details = finding_describe_details(w->memory, f);
         json_array_append_new(json_object_get(find_file(w, page->sources, f->file), "findings"),
-                              json_pack("[i, o]", f->line, json_of_text(strchr(text, ' ') + 1)));
+                              json_pack("[i, o, o]", f->line, json_of_text(arena_printf(w->memory, "%s%s%s", strchr(text, ' ') + 1, *details ? "\n" : "", details)), map_to_json(w, f)));
     }
 }
 
@@ -140,7 +164,7 @@ static void write_page(FILE *out, const void *context)
 
 bool explain_write_page(const explain_page *page, const char *folder, tw_error *error)
 {
-    page_writer w = {page, page->sources->memory, json_object(), .steps_left = MAX_STEPS};
+    page_writer w = {page, page->sources->memory, json_object(), .steps_left = MAX_STEPS, .maps_left = MAX_MAPS};
     const char *path = arena_printf(w.memory, "%s/" GOLDEN_REPORT_NAME, folder);
     json_t *data = data_to_json(&w);
     char *text = json_dumps(data, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(5));

@@ -33,7 +33,11 @@ function addFile(name, file) {
         if (loop)
             add(rows.get(line), 'span', 'note loop', loop);
     }
-    file.findings.forEach(([line, text]) => add(rows.get(line), 'span', 'note finding', text));
+    for (const [line, text, map] of file.findings) {
+        const note = add(rows.get(line), 'span', 'note finding', text);
+        if (map)
+            Object.assign(add(note, 'img', ''), {alt: 'Its pixels, in red', src: `data:image/png;base64,${map}`});
+    }
     return rows;
 }
 

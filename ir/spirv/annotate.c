@@ -1,7 +1,10 @@
 /* Emits the sanitizer's annotations (ir/annotation.h): one for each operation that can go wrong, with the
  * operands as the shader gave them. */
-#include "ir/annotation.h"
 #include "ir/spirv/memory.h"
+
+enum {
+    NON_UNIFORM_REACH = 4 /* instructions, from an access chain on */
+};
 
 typedef struct annotated_op {
     uint32_t code;
@@ -94,8 +97,64 @@ static void annotate_operation(spirv_reader *r, ir_annotation which, ir_instr *r
     ir_move(annotation, r->b.cursor); /* after any loads that spirv_use has just emitted for the operands */
 }
 
+void spirv_annotate_point(spirv_reader *r, ir_annotation which, ir_instr *source)
+{
+    if (r->source->wants_annotations && r->body.fn)
+        emit_annotation(r, which, source, /*mediump=*/false);
+}
+
+static ir_annotation mediump_annotation(const spirv_type *type)
+{
+    return (type->element ?: type)->is_signed ? IR_ANNOTATION_SIGNED_MEDIUMP : IR_ANNOTATION_UNSIGNED_MEDIUMP;
+}
+
+static bool may_overflow_mediump(const spirv_reader *r)
+{
+    uint32_t code = r->in.code;
+    return (code == SpvOpIAdd || code == SpvOpISub || code == SpvOpIMul || code == SpvOpShiftLeftLogical) && ir_type_scalar(r->in.type->ir) == IR_I32 &&
+           is_mediump(r, r->in.result);
+}
+
+/* Compilers put NonUniform on the index, on the access chain, or on what is loaded from it just afterwards. */
+static bool is_marked_non_uniform(spirv_reader *r)
+{
+    const ir_spirv_source *source = r->source;
+    bool is_marked = spirv_decoration(r, spirv_word(r, 1), SPIRV_WHOLE, SpvDecorationNonUniform);
+    for (size_t at = r->in.offset, left = NON_UNIFORM_REACH; left-- && at + 2 < source->word_count; at = spirv_next_offset(source, at))
+        is_marked |= spirv_decoration(r, source->words[at + 2], SPIRV_WHOLE, SpvDecorationNonUniform) != NULL;
+    return is_marked;
+}
+
+static void annotate_descriptor_index(spirv_reader *r)
+{
+    const spirv_variable *variable = spirv_slot(r, spirv_word(r, 0))->variable;
+    if (r->in.count > 1 && variable && variable->id == spirv_word(r, 0) && variable->type->kind == SPIRV_ARRAY &&
+        spirv_decoration(r, variable->id, SPIRV_WHOLE, SpvDecorationBinding) && !is_marked_non_uniform(r))
+        spirv_annotate_point(r, IR_ANNOTATION_DESCRIPTOR_INDEX, spirv_index(r, 1));
+}
+
+ir_instr *spirv_mark_undefined(spirv_reader *r, ir_instr *value, ir_instr *condition, ir_undefined why)
+{
+    ir_instr *components[IR_MAX_COMPONENTS];
+    unsigned count = ir_type_count(value->type);
+    for (unsigned c = 0; c < count; c++) {
+        components[c] = ir_emit(&r->b, IR_OP_SHADOW, ir_type_scalar(value->type), ir_extract(&r->b, value, c), condition);
+        components[c]->imm[0] = why;
+    }
+    return ir_vec(&r->b, count, components);
+}
+
+const spirv_value *spirv_annotate_undef(spirv_reader *r, const spirv_value *zero)
+{
+    if (!r->source->wants_annotations || !r->body.fn || zero->type->kind != SPIRV_NUMBER)
+        return zero;
+    return spirv_leaf(r, zero->type, spirv_mark_undefined(r, spirv_use(r, zero->leaf), ir_bool(&r->b, true), IR_UNDEFINED_VALUE));
+}
+
 static void annotate_narrowing(spirv_reader *r, const spirv_value *value)
 {
+    if (value->type->kind == SPIRV_NUMBER && ir_type_scalar(value->type->ir) == IR_I32)
+        spirv_annotate_point(r, mediump_annotation(value->type), spirv_use(r, value->leaf));
     if (ir_type_scalar(value->type->ir) == IR_F32)
         emit_annotation(r, IR_ANNOTATION_MEDIUMP, spirv_use(r, value->leaf), /*mediump=*/true);
 }
@@ -132,7 +191,11 @@ void spirv_annotate(spirv_reader *r, const spirv_value *result)
     } else if (code == SpvOpVectorExtractDynamic || code == SpvOpVectorInsertDynamic) {
         spirv_annotate_index(r, spirv_index(r, code == SpvOpVectorInsertDynamic ? 2 : 1),
                              spirv_operand(r, 0)->type->length);
+    } else if (code == SpvOpAccessChain || code == SpvOpInBoundsAccessChain) {
+        annotate_descriptor_index(r);
     } else if (result) {
+        if (may_overflow_mediump(r))
+            annotate_operation(r, mediump_annotation(r->in.type), result->leaf);
         const annotated_op *annotated = find_annotated(&r->in);
         for (unsigned i = 0; annotated && i < column_count(result); i++)
             annotate_operation(r, annotated->annotation, column(r, result, i));

@@ -3,7 +3,7 @@
  * Float arithmetic is only flagged by the reader, and left to pass_narrow_mediump. */
 #include "ir/spirv/reader.h"
 
-static ir_instr *through_half(ir_builder *b, ir_instr *x)
+ir_instr *spirv_through_half(ir_builder *b, ir_instr *x)
 {
     return ir_fconvert(b, x->type, ir_fconvert(b, ir_type_vector(IR_F16, ir_type_count(x->type)), x));
 }
@@ -30,12 +30,12 @@ const spirv_value *spirv_narrow_result(spirv_reader *r, const spirv_value *value
         return spirv_leaf(r, value->type,
                           through_short(&r->b, spirv_use(r, value->leaf), r->in.type->is_signed));
     if (scalar == IR_F32 && profile->mediump_samples == IR_MEDIUMP_FP16 && reads_texels(r))
-        return spirv_leaf(r, value->type, through_half(&r->b, value->leaf));
+        return spirv_leaf(r, value->type, spirv_through_half(&r->b, value->leaf));
     return value;
 }
 
 ir_instr *spirv_narrow_varying(spirv_reader *r, ir_instr *value)
 {
     bool narrows = r->module->profile->mediump_varyings == IR_MEDIUMP_FP16;
-    return narrows && ir_type_scalar(value->type) == IR_F32 ? through_half(&r->b, value) : value;
+    return narrows && ir_type_scalar(value->type) == IR_F32 ? spirv_through_half(&r->b, value) : value;
 }

@@ -24,16 +24,10 @@ typedef struct spirv_path {
     uint32_t component;
 } spirv_path;
 
-/* The offset of the instruction after the one at `offset`. */
-static size_t next_offset(const ir_spirv_source *source, size_t offset)
-{
-    return offset + MAX(source->words[offset] >> SpvWordCountShift, 1);
-}
-
 bool ir_spirv_prints(const ir_spirv_source *source)
 {
     for (size_t at = FIRST_INSTRUCTION; at + 2 + sizeof printf_set / 4 <= source->word_count;
-         at = next_offset(source, at)) {
+         at = spirv_next_offset(source, at)) {
         SpvOp op = source->words[at] & SpvOpCodeMask;
         if (op == SpvOpMemoryModel)
             return false;
@@ -49,7 +43,7 @@ void spirv_start_listing(spirv_reader *r)
     if (!source->listing)
         return;
     uint32_t *lines = arena_array(r->scratch, uint32_t, source->word_count), count = 0;
-    for (size_t at = FIRST_INSTRUCTION; at < source->word_count; at = next_offset(source, at)) {
+    for (size_t at = FIRST_INSTRUCTION; at < source->word_count; at = spirv_next_offset(source, at)) {
         if ((source->words[at] & SpvOpCodeMask) == SpvOpLine)
             return;
         lines[at] = ++count;
@@ -227,7 +221,7 @@ static bool is_overwritten(const spirv_reader *r, uint32_t parameter)
 {
     const ir_spirv_source *source = r->source;
     unsigned labels = 0;
-    for (size_t at = r->in.end; labels < 2 && at + 3 < source->word_count; at = next_offset(source, at)) {
+    for (size_t at = r->in.end; labels < 2 && at + 3 < source->word_count; at = spirv_next_offset(source, at)) {
         const uint32_t *words = &source->words[at];
         SpvOp op = words[0] & SpvOpCodeMask;
         labels += op == SpvOpLabel;

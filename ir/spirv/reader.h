@@ -11,6 +11,7 @@
 #include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/spirv.h>
 
+#include "ir/annotation.h"
 #include "ir/observation.h"
 #include "ir/spirv/spirv.h"
 
@@ -363,6 +364,25 @@ bool spirv_is_arithmetic(const spirv_reader *r);
 
 /* Numbers the instructions, if the source asks for that. */
 void spirv_start_listing(spirv_reader *r);
+/* Does nothing unless annotations are wanted. */
+void spirv_annotate_point(spirv_reader *r, ir_annotation which, ir_instr *source);
+/* The value, which is undefined where the condition holds. Annotations must be wanted. */
+ir_instr *spirv_mark_undefined(spirv_reader *r, ir_instr *value, ir_instr *condition, ir_undefined why);
+/* What a use of an OpUndef gets. */
+const spirv_value *spirv_annotate_undef(spirv_reader *r, const spirv_value *zero);
+
+/* mediump.c: converts to f16 and back. */
+ir_instr *spirv_through_half(ir_builder *b, ir_instr *x);
+
+/* nudge.c: translates the current instruction in place of spirv_delegate, with other rounding if its line is chosen. */
+const spirv_value *spirv_nudge(spirv_reader *r, const spirv_op *op);
+
+/* The offset of the instruction after the one at `offset`. */
+static inline size_t spirv_next_offset(const ir_spirv_source *source, size_t offset)
+{
+    return offset + MAX(source->words[offset] >> SpvWordCountShift, 1);
+}
+
 /* Observes the instruction that has just been translated. `result` may be NULL. */
 void spirv_observe(spirv_reader *r, const spirv_value *result);
 /* Observes an assignment to a parameter, or to `return`. A pointer stands for what it points to. */

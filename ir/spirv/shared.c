@@ -19,6 +19,8 @@ spirv_pointer spirv_shared_pointer(spirv_reader *r, spirv_variable *variable)
         variable->shared_start = (uint32_t)start + 1;
         info->shared_size = MAX(info->shared_size, (uint32_t)end);
     }
+    if (variable->initializer)
+        spirv_annotate_point(r, IR_ANNOTATION_ZEROED_SHARED, ir_bool(&r->b, true));
     pointer.offset = variable->shared_start - 1;
     return pointer;
 }

@@ -225,7 +225,10 @@ static spirv_block *emit_branch(spirv_reader *r, const spirv_block *block)
         return NULL;
     case SpvOpReturnValue:
         spirv_require(r, r->body.result, "the function has no result");
-        spirv_store(r, spirv_slots_pointer(r->body.result_type, r->body.result), spirv_operand(r, 0));
+        if (r->source->wants_annotations && spirv_slot(r, spirv_word(r, 0))->is_undef)
+            spirv_annotate_point(r, IR_ANNOTATION_NO_RESULT, r->body.result);
+        else
+            spirv_store(r, spirv_slots_pointer(r->body.result_type, r->body.result), spirv_operand(r, 0));
         spirv_observe_named(r, "return", spirv_operand(r, 0));
         break;
     default:

@@ -1,7 +1,6 @@
 /* Translates a store of OpUndef, which resets a variable to its state before its first write: zero or
  * garbage, as the profile says, and uninitialised for the sanitizer. SPIR-V keeps all of a function's
  * variables at its top, so this is how a front end says that a declaration is reached again. */
-#include "ir/annotation.h"
 #include "ir/spirv/memory.h"
 
 enum {
@@ -44,12 +43,6 @@ static void fill(spirv_reader *r, spirv_pointer pointer, const spirv_value *valu
     }
 }
 
-static void annotate_uninitialise(spirv_reader *r, bool starts)
-{
-    if (r->source->wants_annotations)
-        ir_emit(&r->b, IR_OP_ANNOTATE, IR_VOID, ir_bool(&r->b, starts))->imm[0] = IR_ANNOTATION_UNINITIALISE;
-}
-
 bool spirv_store_undefined(spirv_reader *r, spirv_pointer pointer)
 {
     const spirv_variable *variable = spirv_slot(r, spirv_word(r, 0))->variable;
@@ -60,8 +53,8 @@ bool spirv_store_undefined(spirv_reader *r, spirv_pointer pointer)
     if (is_still_unwritten(r, variable))
         return true;
     const spirv_value *garbage = spirv_uninitialised(r, variable->type);
-    annotate_uninitialise(r, /*starts=*/true);
+    spirv_annotate_point(r, IR_ANNOTATION_UNINITIALISE, ir_bool(&r->b, true));
     fill(r, pointer, garbage ? garbage : spirv_zero(r, variable->type));
-    annotate_uninitialise(r, /*starts=*/false);
+    spirv_annotate_point(r, IR_ANNOTATION_UNINITIALISE, ir_bool(&r->b, false));
     return true;
 }

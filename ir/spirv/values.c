@@ -62,7 +62,9 @@ const spirv_value *spirv_uninitialised(spirv_reader *r, const spirv_type *type)
 
 const spirv_value *spirv_value_of(spirv_reader *r, uint32_t id)
 {
-    return spirv_encode_pointer(r, spirv_find(r, id, SPIRV_ID_VALUE)->value);
+    const spirv_id *slot = spirv_find(r, id, SPIRV_ID_VALUE);
+    const spirv_value *value = spirv_encode_pointer(r, slot->value);
+    return slot->is_undef ? spirv_annotate_undef(r, value) : value;
 }
 
 const spirv_value *spirv_operand(spirv_reader *r, uint32_t operand)

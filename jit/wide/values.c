@@ -204,7 +204,8 @@ bool wide_translate_instr(wide_builder *b, const ir_instr *instr)
     case IR_OP_SAMPLE_LOD: case IR_OP_SAMPLE_GRAD: case IR_OP_GATHER: case IR_OP_QUERY_LOD: case IR_OP_FETCH:
     case IR_OP_FETCH_SAMPLE: case IR_OP_LOAD_IMAGE: case IR_OP_STORE_IMAGE: case IR_OP_ATOMIC_IMAGE:
     case IR_OP_IMAGE_SIZE: case IR_OP_IMAGE_SAMPLES: case IR_OP_IMAGE_LEVELS: case IR_OP_ANNOTATE:
-    case IR_OP_SHADOW: case IR_OP_CHECK: case IR_OP_REPORT: case IR_OP_OBSERVE: case IR_OP_COUNT:
+    case IR_OP_SHADOW: case IR_OP_CHECK: case IR_OP_REPORT: case IR_OP_PROBE: case IR_OP_OBSERVE:
+    case IR_OP_COUNT:
         break;
     }
     /* clang-format on */

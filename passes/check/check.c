@@ -1,7 +1,8 @@
 /* The sanitizer's pipeline. It instruments a shader in these steps:
  *
  * 1. The SPIR-V reader annotates each operation that can go wrong (ir/annotation.h).
- * 2. writes.c finds the reads of unwritten variables, and shadow.c follows those values to their uses.
+ * 2. writes.c finds the reads of unwritten variables, and probes.c lets the host see each access to memory.
+ *    shadow.c follows the undefined values that these find to their uses.
  * 3. operations.c and derivatives.c turn the annotations, memory accesses and derivatives into `check`
  *    ops, each with a cause and a condition. For sqrt(x), that is check[sqrt] x < 0.
  * 4. sites.c gives each check a bit, and reports the bits when the invocation ends.
@@ -43,10 +44,13 @@ static bool add_checks(ir_module *module, check_context *context, tw_error *erro
     check_track_writes(fn, context);
     if (!simplify(module, error))
         return false;
+    check_add_probes(fn, context);
     check_propagate_shadows(fn);
     check_instrument_operations(fn);
-    if (module->info.stage == IR_STAGE_FRAGMENT)
+    if (module->info.stage == IR_STAGE_FRAGMENT) {
         check_instrument_derivatives(fn);
+        check_note_fragment_facts(fn);
+    }
     if (!simplify(module, error))
         return false;
     check_number_sites(fn, context);

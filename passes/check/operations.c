@@ -9,7 +9,6 @@
  */
 #include <math.h>
 
-#include "ir/annotation.h"
 #include "passes/check/steps.h"
 
 enum {
@@ -67,14 +66,34 @@ static ir_instr *is_zero(const operation *o, ir_instr *value)
                   NULL);
 }
 
-static void emit_check(operation *o, check_cause cause, ir_instr *condition)
+/* The first component of `value` in which the condition holds, as an f32 or an i32. */
+static ir_instr *failing_component(ir_builder *b, ir_instr *value, ir_instr *condition)
 {
-    o->is_explained = ir_or(o->b, o->is_explained, check_emit(o->b, cause, condition));
+    unsigned count = ir_type_count(value->type) == ir_type_count(condition->type) ? ir_type_count(value->type) : 1;
+    ir_instr *chosen = ir_extract(b, value, --count);
+    while (count--)
+        chosen = ir_select(b, ir_extract(b, condition, count), ir_extract(b, value, count), chosen);
+    if (chosen->type == IR_F32 || chosen->type == IR_I32)
+        return chosen;
+    return ir_type_is_float(chosen->type) ? ir_fconvert(b, IR_F32, chosen) : ir_iconvert(b, IR_I32, chosen);
 }
 
+/* The finding shows the operands, or the value that has none. */
+static void emit_check(operation *o, check_cause cause, ir_instr *condition)
+{
+    ir_instr *sources[1 + FINDING_MAX_OPERANDS] = {check_any(o->b, condition)};
+    unsigned count = CLAMP(o->count, 1, FINDING_MAX_OPERANDS);
+    for (unsigned i = 0; i < count; i++)
+        sources[1 + i] = failing_component(o->b, o->count ? o->operands[i] : o->result, condition);
+    ir_emit_array(o->b, IR_OP_CHECK, IR_VOID, 1 + count, sources)->imm[0] = cause;
+    o->is_explained = ir_or(o->b, o->is_explained, sources[0]);
+}
+
+/* It shows no operands, since nearly every operation has such a check, and a probe for each would take too long. */
 static void emit_check_unless_explained(operation *o, check_cause cause, ir_instr *condition)
 {
-    emit_check(o, cause, ir_and(o->b, check_any(o->b, condition), ir_not(o->b, o->is_explained)));
+    ir_instr *is_new = ir_and(o->b, check_any(o->b, condition), ir_not(o->b, o->is_explained));
+    o->is_explained = ir_or(o->b, o->is_explained, check_emit(o->b, cause, is_new));
 }
 
 /* Recognizes the hash idiom fract(value * k), and returns the magnitude of the constant k. Otherwise
@@ -127,6 +146,35 @@ static void check_bit_field(operation *o)
     ir_instr *offset = ir_uconvert(b, IR_I64, o->operands[o->count - 2]);
     ir_instr *end = ir_iadd(b, offset, ir_uconvert(b, IR_I64, o->operands[o->count - 1]));
     emit_check(o, CHECK_BIT_FIELD, ir_ult(b, like(o, end, ir_type_bits(o->x->type)), end));
+}
+
+static ir_instr *is_beyond_16_bits(const operation *o, ir_instr *value, bool is_signed)
+{
+    return ir_ult(o->b, like(o, value, UINT16_MAX), ir_iadd(o->b, value, like(o, value, is_signed ? -INT16_MIN : 0)));
+}
+
+static void check_mediump_integer(operation *o, bool is_signed)
+{
+    ir_builder *b = o->b;
+    ir_instr *overflows = is_beyond_16_bits(o, o->result, is_signed);
+    for (unsigned i = 0; i < o->count; i++) {
+        if (o->operands[i]->type == o->result->type && !ir_is_const(o->operands[i]))
+            overflows = ir_and(b, overflows, ir_not(b, is_beyond_16_bits(o, o->operands[i], is_signed)));
+    }
+    emit_check(o, CHECK_MEDIUMP_INTEGER, overflows);
+}
+
+/* Helper lanes may have any index. */
+static void check_descriptor_index(operation *o)
+{
+    ir_builder *b = o->b;
+    if (ir_is_const(o->result))
+        return;
+    ir_instr *is_real = b->fn->module->info.stage == IR_STAGE_FRAGMENT ? ir_not(b, ir_emit_array(b, IR_OP_IS_HELPER, IR_BOOL, 0, NULL)) : ir_bool(b, true);
+    ir_instr *branch = ir_begin_if(b, is_real), *least = ir_emit(b, IR_OP_REDUCE, IR_I32, o->result);
+    least->imm[0] = IR_COMBINE_UMIN;
+    emit_check(o, CHECK_NONUNIFORM_INDEX, ir_ine(b, o->result, least));
+    ir_end(b, branch);
 }
 
 static void check_operands(operation *o, ir_annotation kind)
@@ -193,6 +241,13 @@ static void check_operands(operation *o, ir_annotation kind)
         break;
     case IR_ANNOTATION_INDEX:
         emit_check(o, CHECK_INDEX, ir_ule(b, o->result, x));
+        break;
+    case IR_ANNOTATION_SIGNED_MEDIUMP:
+    case IR_ANNOTATION_UNSIGNED_MEDIUMP:
+        check_mediump_integer(o, kind == IR_ANNOTATION_SIGNED_MEDIUMP);
+        break;
+    case IR_ANNOTATION_DESCRIPTOR_INDEX:
+        check_descriptor_index(o);
         break;
     case IR_ANNOTATION_POW:
         emit_check(o, CHECK_POW_OF_NEGATIVE, below(o, x, 0));
@@ -325,7 +380,7 @@ void check_instrument_operations(ir_function *fn)
 {
     ir_foreach_nested (instr, fn->root) {
         ir_builder b = check_builder_before(fn, instr);
-        if (instr->op == IR_OP_ANNOTATE) {
+        if (instr->op == IR_OP_ANNOTATE && instr->imm[0] != IR_ANNOTATION_CALL) {
             check_annotated(&b, instr);
             ir_remove(instr);
         } else if (instr->op == IR_OP_FETCH || instr->op == IR_OP_FETCH_SAMPLE) {

@@ -18,6 +18,8 @@ enum {
     MAX_ORIGINS = 64 /* the last origin stands for all further lines, and has no source location */
 };
 
+_Static_assert(CHECK_UNDEFINED_VALUE - IR_UNDEFINED_VALUE == 0 && CHECK_INACTIVE_LANE - IR_UNDEFINED_LANE == 0, "the reader's shadows name their causes");
+
 typedef struct origin {
     check_cause cause;
     ir_source_location source_location;
@@ -143,6 +145,20 @@ static void skip_annotation_if_tainted(const tracer *t, ir_builder *b, ir_instr 
     ir_end(b, branch);
 }
 
+/* An optimizer fills the components that nothing needs with OpUndef, and the attachment may lack all but the first. So
+ * that counts only in a colour's first component. A varying has flags of its own. */
+static void note_output(const tracer *t, ir_builder *b, const ir_instr *store)
+{
+    uint64_t fillers = 0;
+    for (unsigned i = 0; i < t->origin_count; i++)
+        fillers |= (uint64_t)(t->origins[i].cause == CHECK_UNDEFINED_VALUE) << i;
+    ir_instr *value = ir_source(store, 0), *bits = shadow(t, value);
+    if (bits != t->clean)
+        note_use(t, b, ir_and(b, bits, ir_const_bits(b, IR_I64, ~fillers)));
+    if (t->fn->module->info.stage == IR_STAGE_FRAGMENT && store->imm[0] == 0 && store->imm[1] == 0)
+        note_use(t, b, shadow(t, value->op == IR_OP_VEC ? ir_source(value, 0) : value));
+}
+
 static void trace(tracer *t, ir_instr *instr)
 {
     ir_builder b = ir_builder_before(t->fn, instr);
@@ -159,9 +175,11 @@ static void trace(tracer *t, ir_instr *instr)
         if (has_shadow(t, ir_source(instr, 0)))
             ir_emit(&b, IR_OP_STORE_LOCAL, IR_VOID, shadow(t, ir_source(instr, 0)), slot,
                     shadow(t, ir_source(instr, 2)));
+    } else if (instr->op == IR_OP_STORE_OUTPUT) {
+        note_output(t, &b, instr);
     } else if (instr->op == IR_OP_ANNOTATE) {
         skip_annotation_if_tainted(t, &b, instr);
-    } else {
+    } else if (instr->op != IR_OP_PROBE) {
         note_use(t, &b, union_of_sources(t, &b, instr));
     }
 }

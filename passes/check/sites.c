@@ -5,8 +5,8 @@
  */
 #include "passes/check/steps.h"
 
-static const check_site causes[] = {
-#define CAUSE(id, kind, message) {kind, message, {0}},
+const check_cause_text check_causes[CHECK_CAUSE_COUNT] = {
+#define CAUSE(id, kind, message) {kind, message},
 #include "passes/check/causes.def"
 };
 
@@ -15,6 +15,8 @@ typedef struct numbering {
     check_context *context;
     hash_map numbers;
     pass_instrs words; /* variables */
+    finding_calls calls; /* that lead to the instruction at hand */
+    uint32_t depth;      /* which may be more than their count */
 } numbering;
 
 ir_instr *check_any(ir_builder *b, ir_instr *bools)
@@ -42,31 +44,73 @@ pass_instrs check_list_ends(ir_function *fn)
     return ends;
 }
 
-static uint32_t site_of(numbering *n, const ir_instr *check)
+ir_instr *check_emit_probe(ir_builder *b, check_context *context, check_probe probe, ir_instr *condition, ir_instr *base, unsigned count, ir_instr *const *words)
+{
+    ir_instr *sources[2 + CHECK_MAX_PROBE_WORDS] = {condition, base ?: ir_const_bits(b, IR_I64, 0)};
+    for (unsigned i = 0; i < count; i++)
+        sources[2 + i] = words[i]->type == IR_I32 ? words[i] : ir_bitcast(b, IR_I32, words[i]);
+    ir_instr *instr = ir_emit_array(b, IR_OP_PROBE, IR_I32, 2 + count, sources);
+    instr->imm[0] = (uint32_t)context->probes.count;
+    probe.source_location = b->source_location;
+    array_push(b->fn->module->arena, &context->probes, probe);
+    return instr;
+}
+
+static uint32_t find_site(numbering *n, check_site site)
 {
     ir_module *module = n->fn->module;
-    uint32_t key[] = {check->imm[0], check->source_location.file, check->source_location.line};
+    uint32_t key[] = {site.cause, site.output, site.source_location.file, site.source_location.line};
     void **slot = hash_map_slot(module->scratch, &n->numbers, key, sizeof key);
     if (!*slot) {
-        check_site site = causes[check->imm[0]];
-        site.source_location = check->source_location;
         *slot = arena_copy(module->scratch, &(uint32_t){(uint32_t)n->context->sites.count}, sizeof(uint32_t));
         array_push(module->arena, &n->context->sites, site);
     }
-    return *(const uint32_t *)*slot;
+    uint32_t number = *(const uint32_t *)*slot;
+    finding_calls *known = &n->context->sites.data[number].calls;
+    if (memcmp(known, &site.calls, sizeof *known) != 0)
+        *known = (finding_calls){0};
+    ir_builder b = instrument_builder_at_start(n->fn);
+    if (number / CHECK_SITES_PER_WORD == n->words.count)
+        pass_push(n->fn, &n->words, ir_local(&b, 1, 32));
+    return number;
+}
+
+/* Only the first failure of an invocation hands its operands over. */
+static void probe_operands(numbering *n, ir_builder *b, const ir_instr *check, uint32_t site, ir_instr *is_first)
+{
+    check_probe probe = {CHECK_PROBE_OPERANDS, .calls = n->calls, .size = check->source_count - 1, .site = site};
+    ir_instr *words[CHECK_MAX_PROBE_WORDS];
+    for (unsigned i = 0; i < probe.size; i++) {
+        words[i] = ir_source(check, 1 + i);
+        probe.flags |= (uint32_t)(words[i]->type == IR_F32) << i;
+    }
+    check_emit_probe(b, n->context, probe, ir_and(b, ir_source(check, 0), is_first), NULL, probe.size, words);
 }
 
 static void set_bit(numbering *n, ir_instr *check)
 {
-    uint32_t site = site_of(n, check);
-    ir_builder b = instrument_builder_at_start(n->fn);
-    if (site / CHECK_SITES_PER_WORD == n->words.count)
-        pass_push(n->fn, &n->words, ir_local(&b, 1, 32));
-    ir_instr *word = n->words.data[site / CHECK_SITES_PER_WORD];
-    b = ir_builder_before(n->fn, check);
-    ir_instr *bit =
-        ir_select(&b, ir_source(check, 0), ir_i32(&b, 1u << site % CHECK_SITES_PER_WORD), ir_i32(&b, 0));
-    ir_set(&b, word, ir_or(&b, ir_get(&b, IR_I32, word), bit));
+    bool is_fact = !check_causes[check->imm[0]].kind;
+    uint32_t site = find_site(n, (check_site){check->imm[0], is_fact ? (ir_source_location){0} : check->source_location, check->imm[1], n->calls});
+    ir_builder b = ir_builder_before(n->fn, check);
+    ir_instr *word = n->words.data[site / CHECK_SITES_PER_WORD], *bits = ir_get(&b, IR_I32, word);
+    ir_instr *bit = ir_i32(&b, 1u << site % CHECK_SITES_PER_WORD), *zero = ir_i32(&b, 0);
+    if (check->source_count > 1)
+        probe_operands(n, &b, check, site, ir_ieq(&b, ir_and(&b, bits, bit), zero));
+    ir_set(&b, word, ir_or(&b, bits, ir_select(&b, ir_source(check, 0), bit, zero)));
+}
+
+/* The calls that have no line, and the call of a Shadertoy shader from our own `main`, are not the author's. */
+static void follow_call(numbering *n, const ir_instr *annotation)
+{
+    uint32_t line = annotation->source_location.line;
+    bool starts = pass_bits(ir_source(annotation, 0));
+    if (!line)
+        return;
+    n->depth -= !starts && n->depth;
+    if (n->depth < FINDING_MAX_CALLS)
+        n->calls.lines[n->depth] = starts ? line : 0;
+    n->depth += starts;
+    n->calls.count = MIN(n->depth, FINDING_MAX_CALLS);
 }
 
 static void report_before(const numbering *n, ir_instr *end)
@@ -84,12 +128,17 @@ static void report_before(const numbering *n, ir_instr *end)
 void check_number_sites(ir_function *fn, check_context *context)
 {
     numbering n = {.fn = fn, .context = context};
+    for (check_cause fact = CHECK_IS_DISCARDED; fn->module->info.stage == IR_STAGE_FRAGMENT && fact < CHECK_CAUSE_COUNT; fact++)
+        find_site(&n, (check_site){.cause = fact});
     ir_foreach_nested (instr, fn->root) {
-        if (instr->op != IR_OP_CHECK)
-            continue;
-        if (!ir_is_const(ir_source(instr, 0)) || pass_bits(ir_source(instr, 0)))
+        if (instr->op == IR_OP_PROBE)
+            context->probes.data[instr->imm[0]].calls = n.calls;
+        if (instr->op == IR_OP_ANNOTATE)
+            follow_call(&n, instr);
+        if (instr->op == IR_OP_CHECK && (!ir_is_const(ir_source(instr, 0)) || pass_bits(ir_source(instr, 0))))
             set_bit(&n, instr);
-        ir_remove(instr);
+        if (instr->op == IR_OP_CHECK || instr->op == IR_OP_ANNOTATE)
+            ir_remove(instr);
     }
     pass_instrs ends = check_list_ends(fn);
     array_foreach (end, &ends)

@@ -7,7 +7,6 @@
  * location N travel in the "mirror" location 31 - N, if the shader leaves that free. A varying that
  * nothing stores reads as 0, which means unwritten.
  */
-#include "ir/annotation.h"
 #include "passes/check/steps.h"
 
 enum {
@@ -17,7 +16,7 @@ enum {
 typedef struct variable {
     ir_instr *flags;
     ir_source_location last_write;
-    bool is_input;
+    check_cause cause; /* of a read of an unwritten slot */
 } variable;
 
 typedef struct tracker {
@@ -51,7 +50,7 @@ static void track_store(const tracker *t, ir_builder *b, const ir_instr *store)
         ir_instr *flag = ir_emit_array(b, IR_OP_LOAD_INPUT, IR_F32, 0, NULL);
         is_written =
             ir_not(b, ir_flt(b, mirror(flag, whole, whole == value ? 0 : value->imm[0]), ir_f32(b, 1)));
-        v->is_input = true;
+        v->cause = CHECK_UNWRITTEN_VARYING;
     }
     ir_emit(b, IR_OP_STORE_LOCAL, IR_VOID, v->flags, ir_source(store, 1), is_written);
     v->last_write = store->source_location;
@@ -63,6 +62,12 @@ static void track_uninitialise(tracker *t, ir_instr *annotation)
     ir_remove(annotation);
 }
 
+static void track_no_result(const tracker *t, ir_instr *annotation)
+{
+    t->variables[ir_source(annotation, 0)->id].cause = CHECK_NO_RESULT;
+    ir_remove(annotation);
+}
+
 static void track_load(const tracker *t, ir_builder *b, ir_instr *load)
 {
     const variable *v = &t->variables[ir_source(load, 0)->id];
@@ -70,19 +75,21 @@ static void track_load(const tracker *t, ir_builder *b, ir_instr *load)
     ir_instr *value = ir_emit(b, IR_OP_LOAD_LOCAL, load->type, ir_source(load, 0), slot);
     ir_instr *is_unwritten = ir_not(b, ir_emit(b, IR_OP_LOAD_LOCAL, IR_BOOL, v->flags, slot));
     ir_instr *shadowed = ir_emit(b, IR_OP_SHADOW, load->type, value, is_unwritten);
-    shadowed->imm[0] = v->is_input ? CHECK_UNWRITTEN_VARYING : CHECK_UNINITIALISED;
+    shadowed->imm[0] = v->cause;
     ir_replace(load, shadowed);
 }
 
 /* Checks that an output was written. The load that feeds the store was added by the SPIR-V reader, so it
- * is not reported as the user's read. A varying is reported only where the fragment shader reads it. Only
- * a colour's first component is checked, since the attachment may lack the others. */
+ * is not reported as the user's read. A varying is reported only where the fragment shader reads it. Of a
+ * colour we check the first component, since the attachment may lack the others, and the alpha, which the host counts if
+ * blending reads it. */
 static void track_output(const tracker *t, ir_builder *b, const ir_instr *store)
 {
     bool is_varying = store->op == IR_OP_STORE_OUTPUT && ir_is_pre_rasterization(t->fn->module->info.stage);
+    ir_instr *lacks_alpha = ir_bool(b, true), *has_nothing = ir_bool(b, false);
     for (unsigned c = 0; c < ir_type_count(ir_source(store, 0)->type); c++) {
         ir_instr *value = ir_extract(b, ir_source(store, 0), c), *is_unwritten = ir_bool(b, false);
-        if (value->op == IR_OP_SHADOW) {
+        if (value->op == IR_OP_SHADOW && ir_source(value, 0)->op == IR_OP_LOAD_LOCAL) {
             ir_instr *load = ir_source(value, 0);
             is_unwritten = ir_source(value, 1);
             b->source_location = t->variables[ir_source(load, 0)->id].last_write;
@@ -93,8 +100,15 @@ static void track_output(const tracker *t, ir_builder *b, const ir_instr *store)
             mirror(ir_emit(b, IR_OP_STORE_OUTPUT, IR_VOID, flag), store, c);
         } else if (!is_varying && (c == 0 || store->op == IR_OP_STORE_BUILTIN)) {
             check_emit(b, CHECK_UNWRITTEN_OUTPUT, is_unwritten);
+            has_nothing = is_unwritten;
         }
+        lacks_alpha = store->imm[1] + c == 3 ? is_unwritten : lacks_alpha;
     }
+    if (is_varying || store->op == IR_OP_STORE_BUILTIN || store->imm[1])
+        return;
+    ir_instr *check = ir_emit(b, IR_OP_CHECK, IR_VOID, ir_and(b, lacks_alpha, ir_not(b, has_nothing)));
+    check->imm[0] = CHECK_UNWRITTEN_ALPHA;
+    check->imm[1] = store->imm[0];
 }
 
 void check_track_writes(ir_function *fn, check_context *context)
@@ -110,14 +124,16 @@ void check_track_writes(ir_function *fn, check_context *context)
     ir_foreach_nested (instr, fn->root) {
         ir_builder b = check_builder_before(fn, instr);
         if (instr->op == IR_OP_LOCAL)
-            t.variables[instr->id].flags = ir_local(&b, instr->imm[0], 32);
+            t.variables[instr->id] = (variable){ir_local(&b, instr->imm[0], 32), .cause = CHECK_UNINITIALISED};
         else if (instr->op == IR_OP_STORE_LOCAL)
             track_store(&t, &b, instr);
         else if (instr->op == IR_OP_LOAD_LOCAL)
             track_load(&t, &b, instr);
         else if (instr->op == IR_OP_STORE_OUTPUT || instr->op == IR_OP_STORE_BUILTIN)
             track_output(&t, &b, instr);
-        else if (instr->op == IR_OP_ANNOTATE && instr->imm[0] == IR_ANNOTATION_UNINITIALISE)
+        else if (check_is_annotation(instr, IR_ANNOTATION_UNINITIALISE))
             track_uninitialise(&t, instr);
+        else if (check_is_annotation(instr, IR_ANNOTATION_NO_RESULT))
+            track_no_result(&t, instr);
     }
 }

@@ -60,11 +60,22 @@ static bool prepare(const job *j, ir_module *module)
     return true;
 }
 
+static ir_module *read_nudged(const job *j)
+{
+    ir_spirv_source source = *j->source;
+    source.observations = j->o;
+    j->o->request = j->request;
+    ir_module *module = ir_read_spirv(j->a, j->scratch, &source, j->error);
+    return module && pass_prepare(module, j->error) ? module : NULL;
+}
+
 ir_module *observe_read_shader(arena *a, arena *scratch, const ir_spirv_source *source,
                                const observe_request *request, ir_observations *o, check_context *check,
                                tw_error *error)
 {
     const job j = {a, scratch, source, request, o, error};
+    if (ir_wants(o, OBSERVE_NUDGE))
+        return read_nudged(&j);
     ir_module *copy = NULL;
     if (o->wanted & ~(1u << OBSERVE_WORK)) {
         copy = read_observed(&j);

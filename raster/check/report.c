@@ -30,9 +30,10 @@ static bool write_text(arena *a, const char *path, const char *prefix, const fin
 {
     text_buffer lines = {0};
     for (size_t i = 0; i < count; i++) {
-        const char *text = finding_describe(a, &list[i]);
+        const char *text = finding_describe(a, &list[i]), *details = *prefix ? "" : finding_describe_details(a, &list[i]) ?: "";
         if (!text_print(a, &lines, "%s%s%s\n", path ? "" : "tilewave: ", prefix,
-                        text ? text : list[i].message))
+                        text ? text : list[i].message) ||
+            (*details && !text_print(a, &lines, "    %s\n", details)))
             return error_set(error, "out of memory");
     }
     if (!path && lines.count)
@@ -87,6 +88,7 @@ static void release(raster_check *check)
 {
     array_foreach (tally, &check->tallies)
         free((*tally)->finding.map);
+    raster_shadow_free(&check->hazards.shadow);
     pthread_mutex_destroy(&check->lock);
     arena_free(&check->arena);
     free(check);
@@ -101,7 +103,7 @@ bool raster_check_create(const tw_config *config, raster_check **check, tw_error
     raster_check *c = calloc(1, sizeof *c);
     if (!c)
         return error_set(error, "out of memory");
-    *c = (raster_check){.keeps_maps = config->check_maps, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *c = (raster_check){.keeps_maps = config->check_maps, .hazards.shadow.lock = PTHREAD_MUTEX_INITIALIZER, .lock = PTHREAD_MUTEX_INITIALIZER};
     bool is_file = strcmp(setting, "1") != 0;
     c->path = is_file ? arena_strdup(&c->arena, setting) : NULL;
     if (is_file && !c->path ? error_set(error, "out of memory") : write_report(c, false, error)) {

@@ -1,5 +1,4 @@
-/* Counts failed checks. While a kernel runs, each invocation has a record with a bit for each site, which
- * a failing check sets. Afterwards the set bits are added to the device's tallies, under a lock. */
+/* The device's counts of findings, one for each cause and line, under a lock. */
 #include "raster/check/tally.h"
 
 #include <inttypes.h>
@@ -9,17 +8,19 @@
 #include "ir/text/words.h"
 
 /* With the lock held. NULL if memory runs out. */
-static raster_tally *find_tally(raster_check *check, arena *scratch, finding wanted)
+static raster_tally *find_tally(raster_check *check, finding wanted)
 {
     arena *a = &check->arena;
-    const char *key =
-        arena_printf(scratch, "%s %u %s\n%s", wanted.stage, wanted.line, wanted.message, wanted.file);
+    arena scratch = {0}; /* has no ir_try, which would jump away with the lock held */
+    const char *key = arena_printf(&scratch, "%s %u %u %s\n%s", wanted.stage, wanted.line, wanted.other_line, wanted.message, wanted.file);
     void **slot = key ? hash_map_slot(a, &check->by_key, key, strlen(key)) : NULL;
+    arena_free(&scratch);
     if (!slot || *slot)
         return slot ? *slot : NULL;
     wanted.file = arena_strdup(a, wanted.file);
     wanted.message = arena_strdup(a, wanted.message);
-    raster_tally *tally = arena_copy(a, &(raster_tally){.finding = wanted}, sizeof *tally);
+    wanted.other_file = wanted.other_file ? arena_strdup(a, wanted.other_file) : NULL;
+    raster_tally *tally = arena_copy(a, &(raster_tally){.finding = wanted, .example = UINT64_MAX}, sizeof *tally);
     if (!wanted.file || !wanted.message || !tally)
         return NULL;
     return *slot = array_push(a, &check->tallies, tally) ? tally : NULL;
@@ -39,33 +40,40 @@ static shader_name name_by_hash(const ir_spirv_source *source)
     return name;
 }
 
+static const char *file_of(const raster_checked_shader *shader, ir_source_location location)
+{
+    return location.file < shader->module->files.count ? shader->module->files.data[location.file] : shader->name;
+}
+
+raster_tally *raster_tally_find(const raster_checked_shader *shader, check_cause cause, ir_source_location location, const ir_source_location *other)
+{
+    return find_tally(shader->check, (finding){check_causes[cause].kind, check_causes[cause].message, file_of(shader, location), ir_stage_words[shader->module->info.stage], location.line,
+                                               .other_file = other ? file_of(shader, *other) : NULL, .other_line = other ? other->line : 0});
+}
+
 bool raster_check_adopt(raster_check *check, raster_shader *shader, const check_context *context,
                         const ir_spirv_source *source, tw_error *error)
 {
-    const ir_module *module = shader->module;
+    arena *a = shader->module->arena;
     size_t count = context->sites.count;
-    raster_site_tallies *sites =
-        arena_alloc(module->arena, 1, sizeof *sites + count * sizeof(raster_tally *));
-    sites->check = check;
-    shader->tallies = sites;
-    shader->site_count = (uint32_t)count;
+    raster_checked_shader *checked = arena_alloc(a, 1, sizeof *checked + count * sizeof(raster_tally *));
+    *checked = (raster_checked_shader){check, shader->module, arena_strdup(a, name_by_hash(source).text), arena_copy(a, context->sites.data, count * sizeof(check_site)),
+                                       arena_copy(a, context->probes.data, context->probes.count * sizeof(check_probe)), (uint32_t)context->probes.count};
+    shader->checked = checked;
+    shader->site_count = (uint32_t)MAX(count, 1);
+    if (checked->probe_count > UINT16_MAX)
+        return error_set(error, "the shader has too many accesses to memory");
 
-    shader_name nameless = name_by_hash(source);
-    arena scratch = {0}; /* has no ir_try, which would jump away with the lock held */
     bool ok = true;
     pthread_mutex_lock(&check->lock);
     for (size_t i = 0; ok && i < count; i++) {
-        const check_site *site = &context->sites.data[i];
-        const char *file = site->source_location.file < module->files.count
-                               ? module->files.data[site->source_location.file]
-                               : nameless.text;
-        finding wanted = {site->kind, site->message, file, ir_stage_words[module->info.stage],
-                          .line = site->source_location.line};
-        sites->tallies[i] = find_tally(check, &scratch, wanted);
-        ok = sites->tallies[i];
+        const check_site *site = &checked->sites[i];
+        if (!check_causes[site->cause].kind)
+            continue;
+        checked->tallies[i] = raster_tally_find(checked, site->cause, site->source_location, NULL);
+        ok = checked->tallies[i];
     }
     pthread_mutex_unlock(&check->lock);
-    arena_free(&scratch);
     return ok || error_set(error, "out of memory");
 }
 
@@ -74,17 +82,16 @@ void raster_check_note_unchecked(raster_check *check, const ir_spirv_source *sou
     tw_error message = *cause;
     error_prepend(&message, "its pipeline runs unchecked, for with guards: ");
     shader_name name = name_by_hash(source);
-    arena scratch = {0};
     pthread_mutex_lock(&check->lock);
+    check->hazards.has_lost_track = true;
     raster_tally *tally =
-        find_tally(check, &scratch,
+        find_tally(check,
                    (finding){"unchecked", message.text, name.text, .stage = ir_stage_words[source->stage]});
     if (tally)
         tally->finding.count = 1;
     check->has_new_findings = true;
     check->has_lost_findings |= !tally;
     pthread_mutex_unlock(&check->lock);
-    arena_free(&scratch);
 }
 
 void raster_check_set_paused(raster_check *check, bool is_paused)
@@ -93,18 +100,11 @@ void raster_check_set_paused(raster_check *check, bool is_paused)
         check->is_paused = is_paused;
 }
 
-void raster_check_begin_pass(raster_check *check, uint32_t width, uint32_t height)
-{
-    if (!check)
-        return;
-    check->pass_width = width;
-    check->pass_height = height;
-}
-
 /* A map has the size of the latest pass that the finding fell in. */
 static void fit_map(raster_check *check, finding *f)
 {
-    uint32_t width = check->pass_width, height = check->pass_height;
+    VkRect2D area = check->pass.area;
+    uint32_t width = (uint32_t)area.offset.x + area.extent.width, height = (uint32_t)area.offset.y + area.extent.height;
     if (f->width == width && f->height == height)
         return;
     free(f->map);
@@ -114,63 +114,52 @@ static void fit_map(raster_check *check, finding *f)
     check->has_lost_findings |= !f->map;
 }
 
-static void count_site(const raster_site_tallies *sites, uint32_t site, const raster_fragment_params *pixels,
-                       size_t invocation)
+void raster_tally_count(raster_check *check, raster_tally *tally, const uint32_t *pixel, bool is_visible)
 {
-    finding *f = &sites->tallies[site]->finding;
-    sites->check->has_new_findings |= !f->count;
-    if (!pixels) {
-        f->count++;
+    check->has_lost_findings |= !tally;
+    if (!tally || check->is_paused || (check->hazards.has_lost_track && tally->finding.kind == check_causes[CHECK_UNDEFINED_MEMORY].kind))
         return;
-    }
-    if (sites->check->keeps_maps)
-        fit_map(sites->check, f);
-    uint32_t position = pixels->quads[invocation / RASTER_QUAD_PIXELS].position,
-             lane = invocation % RASTER_QUAD_PIXELS;
-    uint64_t x = pixels->tile_x + raster_quad_x(position) + lane % 2;
-    uint64_t y = pixels->tile_y + raster_quad_y(position) + lane / 2;
-    finding_add_pixel(f, (uint32_t)x, (uint32_t)y);
+    finding *f = &tally->finding;
+    check->has_new_findings |= !f->count;
+    f->visible += is_visible;
+    if (pixel && check->keeps_maps)
+        fit_map(check, f);
+    if (pixel)
+        finding_add_pixel(f, pixel[0], pixel[1]);
+    else
+        f->count++;
 }
 
-/* `pixels` is NULL except for a fragment shader. */
-static void count_records(const raster_shader *shader, const uint32_t *records, size_t invocations,
-                          const raster_fragment_params *pixels)
+static void count_command(raster_check *check, raster_tally *tally)
 {
-    raster_check *check = shader->tallies->check;
-    uint32_t words = check_word_count(shader->site_count);
+    if (tally)
+        tally->finding.is_of_commands = true;
+    raster_tally_count(check, tally, NULL, false);
+}
+
+void raster_tally_command(raster_check *check, const char *name, check_cause cause)
+{
+    if (cause == CHECK_CAUSE_COUNT)
+        return;
     pthread_mutex_lock(&check->lock);
-    check->has_lost_findings |= !records;
-    for (size_t i = 0; records && i < invocations * words; i++) {
-        for (uint32_t bits = records[i]; bits; bits &= bits - 1)
-            count_site(shader->tallies, i % words * 32 + __builtin_ctz(bits), pixels, i / words);
-    }
+    count_command(check, find_tally(check, (finding){check_causes[cause].kind, check_causes[cause].message, name, .stage = "command"}));
     pthread_mutex_unlock(&check->lock);
 }
 
-void raster_run_checked_kernel(jit_kernel *code, const raster_shader *shader, const void *params)
+void raster_check_note_shader(const raster_shader *shader, check_cause cause)
 {
-    const ir_shader_info *info = &shader->module->info;
-    raster_any_params copy;
-    memcpy(&copy, params, raster_params_size(info->stage));
-    size_t invocations;
-    uint32_t **records;
-    if (info->stage == IR_STAGE_VERTEX) {
-        invocations = copy.vertex.count;
-        records = &copy.vertex.records;
-    } else if (info->stage == IR_STAGE_FRAGMENT) {
-        invocations = copy.fragment.count * RASTER_QUAD_PIXELS;
-        records = &copy.fragment.records;
-    } else if (info->stage != IR_STAGE_COMPUTE) {
-        invocations = copy.stage.count * (info->stage == IR_STAGE_TESS_CONTROL ? IR_MAX_PATCH_VERTICES : 1);
-        records = &copy.stage.records;
-    } else {
-        invocations = ir_workgroup_invocations(info);
-        records = &copy.compute.records;
-    }
-    *records = calloc(align_up(invocations, jit_kernel_width(code)),
-                      check_word_count(shader->site_count) * sizeof **records);
-    jit_kernel_run(code, &copy);
-    if (!shader->tallies->check->is_paused)
-        count_records(shader, *records, invocations, info->stage == IR_STAGE_FRAGMENT ? params : NULL);
-    free(*records);
+    const raster_checked_shader *checked = shader->checked;
+    ir_source_location location = {0};
+    ir_foreach_nested (instr, ir_entry(shader->module)->root)
+        location = instr->source_location.line > location.line ? instr->source_location : location;
+    pthread_mutex_lock(&checked->check->lock);
+    count_command(checked->check, raster_tally_find(checked, cause, location, NULL));
+    pthread_mutex_unlock(&checked->check->lock);
+}
+
+void raster_tally_note_loss(raster_check *check)
+{
+    pthread_mutex_lock(&check->lock);
+    check->has_lost_findings = true;
+    pthread_mutex_unlock(&check->lock);
 }

@@ -138,6 +138,9 @@ typedef struct raster_draw {
      * raster_finish_feedback returns. */
     raster_feedback_buffer *feedback;
 
+    /* For the sanitizer: the device has made points of size 1 the default, and has allowed feedback loops. */
+    bool has_default_point_size, allows_feedback;
+
     /* The caller promises that the program, the state and the vertex buffers' input rates are those of the
      * pass's previous draw, if there is one. That saves planning the draw again. */
     bool repeats_state;
@@ -147,6 +150,7 @@ typedef struct raster_attachment {
     const raster_view *view; /* its first level; NULL for none */
     VkAttachmentLoadOp load;
     bool store;
+    bool discards_before, discards_after; /* the contents become undefined, which only the sanitizer heeds */
     VkClearColorValue clear; /* depth is float32[0], and stencil uint32[0] */
 
     /* Where the MSAA resolve goes when the pass ends, or NULL. It has the attachment's format. */

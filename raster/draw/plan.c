@@ -7,6 +7,7 @@
 #include "raster/draw/plan.h"
 
 #include "raster/draw/block_variant.h"
+#include "raster/draw/plan_check.h"
 #include "raster/draw/plan_geometry.h"
 #include "raster/draw/plan_pixels.h"
 #include "raster/draw/plan_stages.h"
@@ -164,6 +165,8 @@ const raster_draw_state *raster_plan_draw(arena *a, const raster_planner *planne
         return NULL;
     planned->uniforms.observing.draw = planner->draw_count;
     planned->uniforms.observing.label = draw->label;
+    if (program->is_checked)
+        raster_plan_checking(draw, &planned->uniforms.checking);
     if (!is_repeat) {
         bool ok = raster_needs_stages(draw) ? plan_with_stages(a, planner, draw, planned)
                                             : plan_state(a, planner, draw, planned);

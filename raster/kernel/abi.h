@@ -86,6 +86,21 @@ typedef struct raster_observing {
     struct observe_counter *counters;
 } raster_observing;
 
+/* What a kernel with the sanitizer's checks needs; see raster/check/run.c. */
+typedef struct raster_checking {
+    const uint8_t *watches; /* for each binding of the program: 0 if no probe need look at its accesses */
+    /* These have a bit for each attachment's slot. */
+    uint16_t written;        /* the draw may change it */
+    uint8_t replaced;        /* a fragment's result does not depend on what was there */
+    uint8_t replaced_if_opaque;
+    uint8_t needed_alphas;   /* by output location: blending or coverage reads the shader's alpha */
+    uint8_t quad_records;    /* see raster_quad_records */
+    bool allows_feedback;    /* a fragment may sample its own pixel */
+    /* These are set for each run of the kernel. */
+    ir_host_function *probe;
+    void *run;
+} raster_checking;
+
 /* The values that stay the same for a whole draw or dispatch. Kernels read them as they run, so changing one
  * needs no new kernel. */
 typedef struct raster_uniforms {
@@ -104,6 +119,7 @@ typedef struct raster_uniforms {
     raster_stencil_face stencil[2];        /* front, back */
     uint32_t subpixel_bits; /* the fraction bits that vertices snap to; at most RASTER_SUBPIXEL_BITS */
     raster_observing observing;
+    raster_checking checking;
 } raster_uniforms;
 
 typedef float raster_vec4 __attribute__((vector_size(16)));

@@ -115,6 +115,8 @@ static void *map_new_file(const char *path, size_t size, tw_error *error)
 
 uint32_t raster_observer_wanted(const raster_observer *o, const ir_spirv_source *source)
 {
+    if (o->request.nudge)
+        return 1 << OBSERVE_NUDGE;
     bool shows = o->request.shown_line && source->stage == IR_STAGE_FRAGMENT;
     return ir_spirv_prints(source) << OBSERVE_PRINT | shows << OBSERVE_SHOW |
            o->request.counts_work << OBSERVE_WORK;

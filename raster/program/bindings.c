@@ -18,5 +18,5 @@ bool raster_bind(arena *a, const raster_program *program, const raster_descripto
     uniforms->run_sampler_function = raster_run_sampler_function;
     uniforms->sampler_functions = program->sampler_functions;
     uniforms->observing.observer = program->observer;
-    return true;
+    return !program->is_checked || raster_check_watch(a, program->shaders, resources, uniforms);
 }

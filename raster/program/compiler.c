@@ -9,8 +9,9 @@ bool raster_compiler_init(raster_compiler *compiler, const tw_config *config, tw
     const observe_request *request = raster_observer_request(compiler->observer);
     tw_config of_check = *config;
     of_check.check = raster_observer_check_path(compiler->observer)
-                         ?: request->counts_work ? ""
+                         ?: request->counts_work || request->nudge ? ""
                                                  : config->check;
+    of_check.check_maps |= request->maps_findings;
     if (!raster_check_create(&of_check, &compiler->check, error))
         return false;
     raster_check_set_paused(compiler->check, !raster_observer_is_active(compiler->observer));

@@ -166,6 +166,7 @@ static raster_program *create(const raster_compiler *compiler, new_shader *shade
     }
     program->sampler_functions = compiler->sampler_functions;
     program->observer = compiler->observer;
+    program->is_checked = check;
     raster_linkage_init(&program->linkage);
     for (new_shader *shader = shaders; shader < shaders + count; shader++) {
         shader->compiler = compiler;

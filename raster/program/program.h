@@ -13,6 +13,8 @@ struct raster_program {
     raster_variants kernels[IR_STAGE_COUNT];
     raster_variants projection_kernels;
 
+    bool is_checked; /* its shaders have the sanitizer's checks */
+
     raster_observer *observer; /* the compiler's */
     /* Under a trace, the fragment or compute shader once more, with its steps observed. Only the traced tile
      * or workgroup runs it, so the rest of the frame takes no longer. */

@@ -24,14 +24,27 @@ static ir_scope memory_scope(spirv_reader *r, uint32_t operand)
     return is_wide && (literal(r, operand + 1) & DEVICE_MEMORY) ? IR_SCOPE_DEVICE : IR_SCOPE_WORKGROUP;
 }
 
+/* Only the `orderings` among the semantics count. */
+static void annotate_sync(spirv_reader *r, uint32_t scope_operand, uint32_t orderings, uint32_t waits)
+{
+    uint64_t semantics = literal(r, scope_operand + 1), scope = literal(r, scope_operand);
+    uint32_t sync = waits | (semantics & DEVICE_MEMORY ? IR_SYNC_BUFFERS : 0) | (scope <= SpvScopeDevice || scope == SpvScopeQueueFamily ? IR_SYNC_DEVICE : 0);
+    sync |= semantics & RELEASES && orderings != ACQUIRES ? IR_SYNC_RELEASE : 0;
+    sync |= semantics & ACQUIRES && orderings != RELEASES ? IR_SYNC_ACQUIRE : 0;
+    if (waits || semantics & orderings)
+        spirv_annotate_point(r, IR_ANNOTATION_SYNC, ir_i32(&r->b, sync));
+}
+
 static void fence_if(spirv_reader *r, uint32_t scope_operand, uint32_t orderings)
 {
+    annotate_sync(r, scope_operand, orderings, 0);
     if (literal(r, scope_operand + 1) & orderings)
         ir_emit_imm(&r->b, IR_OP_FENCE, IR_VOID, memory_scope(r, scope_operand));
 }
 
 static void read_memory_barrier(spirv_reader *r)
 {
+    annotate_sync(r, 0, RELEASES | ACQUIRES, 0);
     ir_emit_imm(&r->b, IR_OP_FENCE, IR_VOID, memory_scope(r, 0));
 }
 
@@ -44,6 +57,7 @@ static void read_control_barrier(spirv_reader *r)
                   waits ? stage == IR_STAGE_COMPUTE || stage == IR_STAGE_TESS_CONTROL
                         : literal(r, 0) == SpvScopeSubgroup,
                   "its scope is not the subgroup, a compute shader's workgroup or a patch");
+    annotate_sync(r, 1, RELEASES | ACQUIRES, waits ? IR_SYNC_WORKGROUP : IR_SYNC_SUBGROUP);
     ir_scope scope = memory_scope(r, 1);
     if (scope > (waits ? IR_SCOPE_WORKGROUP : IR_SCOPE_WAVE))
         ir_emit_imm(&r->b, IR_OP_FENCE, IR_VOID, scope);

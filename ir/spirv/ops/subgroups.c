@@ -273,6 +273,19 @@ static ir_instr *choose_lane(spirv_reader *r, lane_choice choice, uint32_t opera
     }
 }
 
+/* A shuffle of 1 gives 0 from an inactive lane, which tells the sanitizer. */
+static const spirv_value *shuffle(spirv_reader *r, ir_instr *value, ir_instr *lane)
+{
+    ir_builder *b = &r->b;
+    ir_instr *result = across_lanes(r, IR_OP_SHUFFLE, value, lane, 0, 0);
+    if (!r->source->wants_annotations)
+        return spirv_leaf(r, r->in.type, result);
+    ir_instr *is_missing = ir_ieq(b, ir_emit(b, IR_OP_SHUFFLE, IR_I32, ir_i32(b, 1), lane), ir_i32(b, 0));
+    if (r->in.code != SpvOpGroupNonUniformRotateKHR)
+        is_missing = ir_or(b, is_missing, ir_ule(b, ir_emit_array(b, IR_OP_WAVE_WIDTH, IR_I32, 0, NULL), lane));
+    return spirv_leaf(r, r->in.type, spirv_mark_undefined(r, result, is_missing, IR_UNDEFINED_LANE));
+}
+
 /* Each lane takes the value from `delta` lanes above, wrapping around in its cluster. */
 static const spirv_value *read_rotate(spirv_reader *r)
 {
@@ -285,7 +298,7 @@ static const spirv_value *read_rotate(spirv_reader *r)
         ir_instr *within = ir_isub(b, spirv_index(r, operand + 2), ir_i32(b, 1));
         source = ir_or(b, ir_and(b, source, within), ir_and(b, lane, ir_not(b, within)));
     }
-    return spirv_leaf(r, r->in.type, across_lanes(r, IR_OP_SHUFFLE, value, source, 0, 0));
+    return shuffle(r, value, source);
 }
 
 static const spirv_value *read_shuffle(spirv_reader *r)
@@ -293,7 +306,7 @@ static const spirv_value *read_shuffle(spirv_reader *r)
     uint32_t operand = first_operand(r);
     ir_instr *value = spirv_number(r, operand, ANY_KIND);
     ir_instr *lane = choose_lane(r, r->in.op->variant, operand + 1);
-    return spirv_leaf(r, r->in.type, across_lanes(r, IR_OP_SHUFFLE, value, lane, 0, 0));
+    return shuffle(r, value, lane);
 }
 
 static const spirv_value *read_arithmetic(spirv_reader *r)

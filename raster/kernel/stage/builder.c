@@ -6,9 +6,9 @@
 
 #include "ir/clone.h"
 #include "ir/shader/bounded.h"
-#include "passes/check/check.h"
 #include "passes/passes.h"
 #include "raster/kernel/stage/access.h"
+#include "raster/kernel/stage/sanitizer.h"
 
 void raster_builder_begin(raster_builder *builder, arena *a, arena *scratch,
                           const raster_kernel_source *source, const char *name)
@@ -59,22 +59,6 @@ ir_instr *raster_quads_in_wave(ir_builder *b)
 ir_instr *raster_builder_may_write(raster_builder *builder)
 {
     return builder->is_helper ? ir_not(&builder->b, ir_get(&builder->b, IR_BOOL, builder->is_helper)) : NULL;
-}
-
-/* Lowers the sanitizer's `report` op, which sets the bits of the failed checks in the invocation's record. */
-static void store_report(raster_builder *builder, const ir_instr *report)
-{
-    ir_builder *b = &builder->b;
-    ir_instr *bits = ir_source(report, 0),
-             *has_records = ir_ine(b, builder->records, ir_const_bits(b, IR_I64, 0));
-    size_t stride = check_word_count(builder->source->shader->site_count) * sizeof(uint32_t);
-    ir_instr *branch = ir_begin_if(b, ir_and(b, has_records, ir_ine(b, bits, ir_i32(b, 0))));
-    /* The samples of a pixel share one record, so the new bits are ORed into it. */
-    ir_instr *offset = raster_mul_imm(b, builder->invocation, stride);
-    uint32_t word = report->imm[0] * sizeof(uint32_t);
-    ir_store(b, builder->records, offset, word,
-             ir_or(b, ir_load(b, IR_I32, builder->records, offset, word, 0), bits));
-    ir_end(b, branch);
 }
 
 static void store_output(raster_builder *builder, ir_instr **variable, unsigned component, ir_instr *value)
@@ -132,7 +116,10 @@ static bool replace_op(raster_builder *builder, ir_instr *instr, raster_stage_op
         return true;
     }
     case IR_OP_REPORT:
-        store_report(builder, instr);
+        raster_build_check_report(builder, instr);
+        return true;
+    case IR_OP_PROBE:
+        *value = raster_build_probe(builder, instr);
         return true;
     case IR_OP_OBSERVE:
         raster_build_observation(&builder->b, builder->source, instr, raster_builder_may_write(builder),
