@@ -90,6 +90,9 @@ static void zink_offers_opengl_4_6(void **state)
 {
     (void)state;
     require_tilewave();
+#ifdef __SANITIZE_ADDRESS__
+    skip(); /* a sanitized driver loads only into a sanitized program */
+#endif
     const char *info = tilewave(0, "exec", "--opengl", "--", require_path("/usr/bin/wflinfo"), "-p",
                                 "surfaceless_egl", "-a", "gl")
                            .out;
