@@ -69,10 +69,7 @@ static int run_observed(arena *a, const job *j, char **words)
     bool ok =
         status == STATUS_BAD_INPUT ||
         (observation_collect(&o, &error) &&
-         (observation_list_files(&o, "*.spv").count ||
-          error_set(
-              &error,
-              "only Tilewave can check or explain a shader, and this one ran on another device or target")) &&
+         observation_check_device(&o, &error) &&
          explain_present(&o, compute_shader_find(j->argc, j->argv), j->settings, &error));
     observation_end(&o);
     return !ok ? process_fail(&error) : status == STATUS_DONE && o.findings.count ? STATUS_DIFFERENT : status;

@@ -8,6 +8,11 @@
 
 #include "base/text.h"
 
+enum {
+    INTEGER_DIGITS = 10,
+    FLOAT_DIGITS = 9
+};
+
 static void cover(finding *f, size_t pixel)
 {
     f->map[pixel / 8] |= 1u << pixel % 8;
@@ -65,7 +70,8 @@ const char *finding_describe_details(arena *a, const finding *f)
     text_buffer text = {0};
     bool ok = true;
     for (uint32_t i = 0; i < f->operand_count; i++)
-        ok &= text_print(a, &text, "%s%.9g", i ? ", " : f->operand_count > 1 ? "with operands such as " : "with a value such as ", f->operands[i]);
+        ok &= text_print(a, &text, "%s%.*g", i ? ", " : f->operand_count > 1 ? "with operands such as " : "with a value such as ",
+                         fabs(f->operands[i]) < UINT32_MAX && fmod(f->operands[i], 1) == 0 ? INTEGER_DIGITS : FLOAT_DIGITS, f->operands[i]);
     for (uint32_t i = f->calls.count; i-- > 0;)
         ok &= text_print(a, &text, "%s%u", i + 1 < f->calls.count ? ", from line " : text.count ? "; called from line " : "called from line ", f->calls.lines[i]);
     return ok ? text.data ?: "" : NULL;

@@ -115,3 +115,8 @@ bool observe_is_built_in(const char *file)
     static const char folder[] = "client/shaders/";
     return strncmp(file + (strncmp(file, "./", 2) == 0 ? 2 : 0), folder, strlen(folder)) == 0;
 }
+
+bool observe_is_shadertoy_entry(const char *function)
+{
+    return strcmp(function, "mainImage") == 0 || strcmp(function, "mainCubemap") == 0;
+}

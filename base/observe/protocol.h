@@ -131,6 +131,8 @@ typedef struct observe_event {
     bool is_cut_short; /* it had too many steps */
 } observe_event;
 
+/* Whether the function is one that only the command's own `main` calls. */
+bool observe_is_shadertoy_entry(const char *function);
 /* Whether a site's file is one of the command's own shaders. */
 bool observe_is_built_in(const char *file);
 

@@ -59,7 +59,7 @@ static trace_step *close_inside(builder *b, const observe_site *site)
 static bool is_ours(const observe_site *site)
 {
     bool is_call = site->kind == OBSERVE_CALL || site->kind == OBSERVE_RETURN;
-    return is_call ? strcmp(site->name, "mainImage") == 0 || strcmp(site->name, "mainCubemap") == 0
+    return is_call ? observe_is_shadertoy_entry(site->name)
                    : strncmp(site->name, "tilewave_", strlen("tilewave_")) == 0;
 }
 

@@ -255,6 +255,7 @@ static bool compile_for_web(glsl_unit *u, const char *text, const dialect *as_wr
     }
     u->result.states_locations = d.states_input_locations;
     u->result.is_for_opengl = dialect_is_opengl(&d, text);
+    u->has_es_precision = d.main && dialect_is_es(text);
     return d.main || u->stage < GLSL_FRAGMENT ? compile_inferring_channels(u, &d, OWN_MAIN)
                                               : compile_main_image(u, &d);
 }

@@ -225,3 +225,9 @@ const char *dialect_location(glsl_unit *u, const char *text, const char *at)
     glsl_location location = glsl_location_of(text, at, u->request->shader.path);
     return arena_printf(&u->scratch, "%.*s:%u", GLSL_SPELL(location.file), location.line);
 }
+
+bool dialect_is_es(const char *source)
+{
+    glsl_token hash = glsl_token_at(source), number = glsl_token_after(glsl_token_after(hash));
+    return glsl_token_directive(hash, "version").length && (glsl_token_is(number, "100") || glsl_token_is(glsl_token_after(number), "es"));
+}

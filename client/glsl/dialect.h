@@ -37,6 +37,9 @@ const char *dialect_entry_name(const glsl_unit *u);
 /* Whether one that is not expects OpenGL's conventions. */
 bool dialect_is_opengl(const dialect *d, const char *source);
 
+/* Whether its #version is one of OpenGL ES. */
+bool dialect_is_es(const char *source);
+
 /* Writes a preprocessed shader as GLSL 4.60 for Vulkan. Every line keeps its file and number. It fails on a
  * setting that does not suit its uniform. */
 bool dialect_translate(glsl_unit *u, const dialect *d, text_buffer *out);

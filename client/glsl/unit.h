@@ -11,6 +11,7 @@ typedef struct glsl_unit {
     const glsl_request *request;
     path_boundary boundary;
     glsl_stage stage;
+    bool has_es_precision;  /* by default */
     bool is_vulkan;         /* its text is compiled as it stands */
     const char *hlsl_entry; /* the function to compile, if it is HLSL */
     bool uses_subgroups;

@@ -24,8 +24,8 @@ static int farthest_first(const void *first, const void *second)
 static const char *describe_fully(arena *a, const finding *f)
 {
     const char *details = finding_describe_details(a, f);
-    const char *visible = f->visible ? arena_printf(a, "%s%" PRIu64 " of the pixels show it", *details ? "; " : "", f->visible) : "";
-    return arena_printf(a, "%s\n%s%s%s%s", sources_printable(a, finding_describe(a, f)), *details || *visible ? "    " : "", details, visible, *details || *visible ? "\n" : "");
+    const char *visible = f->visible ? arena_printf(a, "; %" PRIu64 " of the pixels show it", f->visible) : "";
+    return arena_printf(a, "%s%s%s%s\n", sources_printable(a, finding_describe(a, f)), *details ? "; " : "", details, visible);
 }
 
 static const char *describe_all(arena *a, const findings *list)

@@ -79,10 +79,13 @@ static const spirv_value *read_call(spirv_reader *r)
 
     const spirv_instance *instance = find_instance(r, callee, signature, length);
     spirv_observe_point(r, OBSERVE_CALL, instance->fn->name);
-    spirv_annotate_point(r, IR_ANNOTATION_CALL, ir_bool(&r->b, true));
+    bool is_authors = !observe_is_shadertoy_entry(instance->fn->name);
+    if (is_authors)
+        spirv_annotate_point(r, IR_ANNOTATION_CALL, ir_bool(&r->b, true));
     ir_emit_array(&r->b, IR_OP_CALL, IR_VOID, (unsigned)arguments.count, arguments.data)->imm[0] =
         instance->index;
-    spirv_annotate_point(r, IR_ANNOTATION_CALL, ir_bool(&r->b, false));
+    if (is_authors)
+        spirv_annotate_point(r, IR_ANNOTATION_CALL, ir_bool(&r->b, false));
     spirv_observe_point(r, OBSERVE_RETURN, instance->fn->name);
     return result ? spirv_load(r, spirv_slots_pointer(type, result)) : NULL;
 }

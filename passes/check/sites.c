@@ -99,7 +99,7 @@ static void set_bit(numbering *n, ir_instr *check)
     ir_set(&b, word, ir_or(&b, bits, ir_select(&b, ir_source(check, 0), bit, zero)));
 }
 
-/* The calls that have no line, and the call of a Shadertoy shader from our own `main`, are not the author's. */
+/* A call that has no line is the reader's own. */
 static void follow_call(numbering *n, const ir_instr *annotation)
 {
     uint32_t line = annotation->source_location.line;

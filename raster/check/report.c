@@ -30,10 +30,9 @@ static bool write_text(arena *a, const char *path, const char *prefix, const fin
 {
     text_buffer lines = {0};
     for (size_t i = 0; i < count; i++) {
-        const char *text = finding_describe(a, &list[i]), *details = *prefix ? "" : finding_describe_details(a, &list[i]) ?: "";
+        const char *text = finding_describe(a, &list[i]);
         if (!text_print(a, &lines, "%s%s%s\n", path ? "" : "tilewave: ", prefix,
-                        text ? text : list[i].message) ||
-            (*details && !text_print(a, &lines, "    %s\n", details)))
+                        text ? text : list[i].message))
             return error_set(error, "out of memory");
     }
     if (!path && lines.count)

@@ -98,7 +98,8 @@ static bool next_piece(walk *w)
     for (w->first = w->end; w->first >= w->row_end;) {
         if (w->next_row == raster_area_row_count(w->area))
             return false;
-        size_t start = MIN((size_t)(raster_area_row(w->area, w->next_row++) - w->block->start), w->block->size);
+        const uint8_t *row = raster_area_row(w->area, w->next_row++);
+        size_t start = MIN((size_t)(row - w->block->start), w->block->size);
         size_t end = start + MIN(w->area->row_size, w->block->size - start);
         w->first = (start + (w->takes_parts ? 0 : RASTER_SHADOW_WORD - 1)) / RASTER_SHADOW_WORD;
         w->row_end = (end + (w->takes_parts ? RASTER_SHADOW_WORD - 1 : 0)) / RASTER_SHADOW_WORD;

@@ -1,6 +1,4 @@
 if(TARGET vulkan_tilewave)
     tilewave_tests(tests_cli tw_finding)
-    add_dependencies(test_check_findings vulkan_tilewave)
-    add_dependencies(test_check_report vulkan_tilewave)
-    add_dependencies(test_check_explain vulkan_tilewave)
+    add_dependencies(tests_check vulkan_tilewave)
 endif()

@@ -96,7 +96,7 @@ static void a_read_on_the_second_trip_is_found(void **state)
                format("void mainImage(out vec4 c, vec2 p) { float sum = 0.;\n%sc = vec4(sum); }", loop));
     assert_string_equal(
         tilewave(1, "check", "s.frag", "--size=2x2").out,
-        "s.frag:5: read of an uninitialised variable [uninitialised]: 4 pixels, first at (0, 0)\n");
+        "s.frag:5: read of an uninitialised variable [uninitialised]: 4 pixels, first at (0, 0); 4 of the pixels show it\n");
     write_text(
         "s.comp",
         format("#version 450\nlayout(binding = 0) buffer B { float sum; };\nvoid main() {\n%s}", loop));
