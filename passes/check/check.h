@@ -13,7 +13,7 @@
 
 enum {
     CHECK_SITES_PER_WORD = 32,
-    CHECK_MAX_PROBE_WORDS = 4
+    CHECK_MAX_PROBE_WORDS = 5
 };
 
 typedef enum check_cause {
@@ -41,7 +41,7 @@ typedef struct check_site {
     finding_calls calls; /* none if the line is reached in several ways */
 } check_site;
 
-/* Each comment lists the words that the probe passes. An access returns 1 where it reads undefined contents. */
+/* Each comment lists the words that the probe passes. A plain write adds a hash of its value. An access returns 1 where it reads undefined contents. */
 typedef enum check_probe_kind {
     CHECK_PROBE_OPERANDS, /* those of a check that has failed */
     CHECK_PROBE_SYNC,     /* none */

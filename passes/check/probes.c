@@ -42,7 +42,7 @@ static access describe_bytes(ir_builder *b, const ir_instr *instr, check_probe_k
 /* A 1D array has its layer in the second coordinate, and the host wants it in the third. */
 static access describe_texel(ir_builder *b, const ir_instr *instr, check_probe_kind kind, ir_instr *place, ir_instr *level)
 {
-    access a = {{kind, .flags = access_flags(instr, 2)}, ir_source(instr, 0), .count = CHECK_MAX_PROBE_WORDS};
+    access a = {{kind, .flags = access_flags(instr, 2)}, ir_source(instr, 0), .count = IR_MAX_COMPONENTS};
     for (unsigned c = 0; c < a.count; c++)
         a.words[c] = c < ir_type_count(place->type) ? ir_extract(b, place, c) : ir_i32(b, 0);
     if (kind == CHECK_PROBE_STORAGE)
@@ -112,6 +112,19 @@ static void follow_undefined(ir_builder *b, ir_instr *read, const check_probe *p
     ir_replace(read, shadowed);
 }
 
+static ir_instr *hash_value(ir_builder *b, ir_instr *value)
+{
+    const uint32_t odd_factor = 0x9e3779b1;
+    ir_instr *hash = ir_i32(b, 0), *bits = ir_type_is_int(value->type) ? value : ir_bitcast(b, ir_type_as_int(value->type), value);
+    for (unsigned c = 0; c < ir_type_count(bits->type); c++) {
+        ir_instr *part = ir_extract(b, bits, c);
+        if (part->type == IR_I64)
+            part = ir_xor(b, part, ir_imul(b, ir_ushr(b, part, ir_const_bits(b, IR_I64, 32)), ir_const_bits(b, IR_I64, odd_factor)));
+        hash = ir_iadd(b, ir_imul(b, hash, ir_i32(b, odd_factor)), part->type == IR_I32 ? part : ir_uconvert(b, IR_I32, part));
+    }
+    return hash;
+}
+
 static void add_probe(ir_builder *b, check_context *context, ir_instr *instr, bool is_zeroed)
 {
     access a = describe(b, instr);
@@ -122,6 +135,8 @@ static void add_probe(ir_builder *b, check_context *context, ir_instr *instr, bo
         a.probe.is_partial = a.base->flags & IR_PARTIAL;
         a.probe.binding = (ir_binding){a.base->imm[0], a.base->imm[1]};
     }
+    if (!instr->type)
+        a.words[a.count++] = hash_value(b, ir_source(instr, instr->source_count - 1));
     a.probe.flags |= is_zeroed ? CHECK_IS_ZEROED : 0;
     ir_instr *answer = check_emit_probe(b, context, a.probe, ir_bool(b, true), a.base, a.count, a.words);
     if (a.probe.flags & CHECK_READS)

@@ -12,6 +12,10 @@ enum {
     WORD_ROWS
 };
 
+enum {
+    BY_ATOMIC = 1 /* in the spare bits of a read's stamp: the same atomic has written the word */
+};
+
 typedef struct wave {
     raster_checked_run *run;
     const check_probe *probe;
@@ -130,6 +134,18 @@ static bool judge_feedback(const wave *w, const target *t, uint32_t invocation)
     return true;
 }
 
+/* The atomics of two commands need no barrier between them. */
+static inline check_cause find_hazard(const wave *w, raster_stamp write, raster_stamp read)
+{
+    const raster_hazards *h = &w->run->shader->check->hazards;
+    bool reads = w->probe->flags & CHECK_READS;
+    if (w->probe->flags & CHECK_IS_ATOMIC && read == ((write & ~RASTER_CONTENTS_MASK) | BY_ATOMIC))
+        return CHECK_CAUSE_COUNT;
+    if (raster_is_hazard(h, w->work, write, reads))
+        return reads ? CHECK_READ_AFTER_WRITE : CHECK_WRITE_AFTER_WRITE;
+    return raster_is_hazard(h, w->work, read, /*needs_visible=*/false) ? CHECK_WRITE_AFTER_READ : CHECK_CAUSE_COUNT;
+}
+
 /* Returns whether the access reads undefined contents. The invocations of a draw may meet in a word, but they all leave the
  * same stamp there. Only a dispatch stamps its reads. */
 static inline bool access_memory(const wave *w, const target *t, uint32_t invocation)
@@ -144,20 +160,22 @@ static inline bool access_memory(const wave *w, const target *t, uint32_t invoca
     size_t start = (size_t)(t->address - block->start), end = MIN(start + t->size, block->size);
     bool reads = w->probe->flags & CHECK_READS, writes = w->probe->flags & CHECK_WRITES, is_undefined = false;
     raster_stamp stamp = t->size >= RASTER_SHADOW_WORD || !writes ? raster_hazards_stamp(h, w->work) : 0;
+    bool stamps_read = writes ? w->probe->flags & CHECK_IS_ATOMIC : w->work == RASTER_COMPUTE_WORK && t->size >= RASTER_SHADOW_WORD;
     for (size_t word = start / RASTER_SHADOW_WORD; word * RASTER_SHADOW_WORD < end; word++) {
         raster_stamp *write = &block->stamps[0][word], *read = &block->stamps[1][word], old = __atomic_load_n(write, __ATOMIC_RELAXED);
         raster_shadow_page *page = &block->pages[word * RASTER_SHADOW_WORD / RASTER_SHADOW_PAGE];
         is_undefined |= reads && !(old & RASTER_DEFINED);
-        if (stamp && raster_is_hazard(h, w->work, old, reads))
-            raster_run_note(run, reads ? CHECK_READ_AFTER_WRITE : CHECK_WRITE_AFTER_WRITE, w->probe, NULL, invocation);
-        else if (stamp && writes && page->latest[1] && raster_is_hazard(h, w->work, *read, /*needs_visible=*/false))
-            raster_run_note(run, CHECK_WRITE_AFTER_READ, w->probe, NULL, invocation);
+        check_cause hazard = stamp ? find_hazard(w, old, writes && __atomic_load_n(&page->latest[1], __ATOMIC_RELAXED) ? __atomic_load_n(read, __ATOMIC_RELAXED) : 0) : CHECK_CAUSE_COUNT;
+        if (hazard != CHECK_CAUSE_COUNT)
+            raster_run_note(run, hazard, w->probe, NULL, invocation);
         if (writes)
             __atomic_store_n(write, (stamp ?: old & ~RASTER_CONTENTS_MASK) | RASTER_DEFINED, __ATOMIC_RELAXED);
-        else if (w->work == RASTER_COMPUTE_WORK && t->size >= RASTER_SHADOW_WORD)
-            __atomic_store_n(read, stamp, __ATOMIC_RELAXED);
-        if (stamp && (writes || w->work == RASTER_COMPUTE_WORK))
-            __atomic_store_n(&page->latest[!writes], stamp, __ATOMIC_RELAXED);
+        if (writes && stamp)
+            __atomic_store_n(&page->latest[0], stamp, __ATOMIC_RELAXED);
+        if (stamps_read) {
+            __atomic_store_n(read, stamp | (writes ? BY_ATOMIC : 0), __ATOMIC_RELAXED);
+            __atomic_store_n(&page->latest[1], stamp, __ATOMIC_RELAXED);
+        }
     }
     return is_undefined;
 }
@@ -166,7 +184,8 @@ static inline bool access_memory(const wave *w, const target *t, uint32_t invoca
 static inline bool judge_race(const wave *w, const target *t, unsigned lane)
 {
     const check_probe *probes = w->run->shader->probes, *own = w->probe;
-    raster_race_access access = {(uintptr_t)t->address + t->sample_offset, t->size, own->flags, w->invocations[lane], (uint32_t)(own - probes), own->kind == CHECK_PROBE_SHARED};
+    raster_race_access access = {(uintptr_t)t->address + t->sample_offset, t->size, own->flags, w->invocations[lane], (uint32_t)(own - probes), own->kind == CHECK_PROBE_SHARED,
+ w->words[own->kind == CHECK_PROBE_STORAGE ? 4 : 1][lane]};
     raster_race race = raster_races_access(w->run->shader->check->races, &access);
     w->answers[lane] |= race.is_unwritten && !(own->flags & CHECK_IS_ZEROED);
     if (race.cause == CHECK_CAUSE_COUNT)

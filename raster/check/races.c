@@ -23,12 +23,13 @@ typedef struct record {
     uint16_t invocation, probe;
 } record;
 
-/* The planes of a page are made when they are first needed, so most memory has only one. A release has only a time. */
+/* The planes of a page are made when they are first needed, so most memory has only two. A release has only a time, and a value has its hash there. */
 typedef enum plane {
     WRITE,
     READS,
     ATOMICS = READS + 2,
     RELEASE = ATOMICS + 2,
+    VALUE,
     PLANE_COUNT
 } plane;
 
@@ -210,7 +211,8 @@ static inline void access_granule(raster_races *r, page *p, size_t index, const 
     record own = {r->now, (uint16_t)a->invocation, (uint16_t)a->probe}, write = peek(r, a, p, WRITE, index);
     if (is_atomic)
         pass_release(r, p, index, a);
-    judge(r, write, a, /*is_plain_write=*/true, race);
+    if (!writes || is_atomic || !p->planes[VALUE] || p->planes[VALUE][index].time != a->value)
+        judge(r, write, a, /*is_plain_write=*/true, race);
     for (unsigned i = 0; !is_atomic && p->planes[ATOMICS] && i < 2; i++)
         judge(r, peek(r, a, p, ATOMICS + i, index), a, /*is_plain_write=*/false, race);
     for (unsigned i = 0; writes && p->planes[READS] && i < 2; i++)
@@ -220,9 +222,11 @@ static inline void access_granule(raster_races *r, page *p, size_t index, const 
     if (writes && is_atomic) {
         keep_pair(r, p, ATOMICS, index, a, own);
     } else if (writes) {
-        record *place = find_record(r, p, WRITE, index);
-        if (place)
+        record *place = find_record(r, p, WRITE, index), *value = find_record(r, p, VALUE, index);
+        if (place && value) {
             *place = own;
+            value->time = a->value;
+        }
     } else if (!is_atomic) {
         keep_pair(r, p, READS, index, a, own);
     }

@@ -2,7 +2,7 @@
  *
  * Two accesses to one place race if they are by different invocations, one of them writes, they are not both atomic, and
  * nothing orders them. So the verdict rests on the barriers and atomics between them, and not on the order in which they
- * happened to run. */
+ * happened to run. Two writes of the same value are let pass, since much sound code has every invocation clear one counter. */
 #pragma once
 
 #include "passes/check/check.h"
@@ -20,6 +20,7 @@ typedef struct raster_race_access {
     uint32_t size, flags; /* check_access bits */
     uint32_t invocation, probe;
     bool is_shared;
+    uint32_t value; /* a hash of what a plain write stores */
 } raster_race_access;
 
 typedef struct raster_race {

@@ -41,6 +41,7 @@ static void each_fault_is_found_and_its_twin_is_quiet(void **state)
         /* The reads happen to come before the write here. */
         {"void main() { s[I] = 0; barrier(); results[G] = s[63];\n[[|barrier();]] if (I == 63) s[63] = 1; }", "1", "race@3/4 "},
         {"void main() { [[count += I|atomicAdd(count, I)]]; }", "1", "race@3/3 "},
+        {"void main() { count = [[I|7]]; }", "2", "race@3/3 race@3/3 "},
         {"void main() { if (I == 0) s[0] = 0;\n[[|barrier();]] atomicAdd(s[0], 1); }", "1", "race@4/3 "},
         {"void main() { data[G] = I; [[|memoryBarrierBuffer();]] barrier();\nresults[G] = data[G ^ 1]; }", "2", "race@4/3 "},
         {"void main() { data[G] = I; memoryBarrierBuffer(); barrier();\nresults[G] = data[G ^ [[64|32]]]; }", "2", "race@4/3 "},
