@@ -10,7 +10,7 @@ install(DIRECTORY scenes examples pitfalls DESTINATION ${CMAKE_INSTALL_DATADIR}/
 # `tilewave survey` carries the scenes and the pitfalls inside the command, so that one file is all that a machine
 # with a GPU needs.
 file(GLOB files CONFIGURE_DEPENDS scenes/* pitfalls/*)
-list(FILTER files EXCLUDE REGEX "\\.png$")
+list(FILTER files EXCLUDE REGEX "\\.(png|comp)$")
 foreach(file ${files})
     get_filename_component(name ${file} NAME)
     string(MAKE_C_IDENTIFIER ${name} symbol)

@@ -1,4 +1,4 @@
-/* The files of demo/scenes and demo/pitfalls, without the goldens, as the build embeds them. */
+/* The files of demo/scenes and demo/pitfalls, without the goldens and kernels, as the build embeds them. */
 #pragma once
 
 typedef struct demo_file {

@@ -1,6 +1,7 @@
 /* The sanitizer's pipeline. It instruments a shader in these steps:
  *
- * 1. The SPIR-V reader annotates each operation that can go wrong (ir/annotation.h).
+ * 1. The SPIR-V reader annotates each operation that can go wrong (ir/annotation.h). guards.c leaves out those whose
+ *    results a select drops.
  * 2. writes.c finds the reads of unwritten variables, and probes.c lets the host see each access to memory.
  *    shadow.c follows the undefined values that these find to their uses.
  * 3. operations.c and derivatives.c turn the annotations, memory accesses and derivatives into `check`
@@ -44,6 +45,7 @@ static bool add_checks(ir_module *module, check_context *context, tw_error *erro
     check_track_writes(fn, context);
     if (!simplify(module, error))
         return false;
+    check_guard_annotations(fn);
     check_add_probes(fn, context);
     check_propagate_shadows(fn);
     check_instrument_operations(fn);

@@ -125,6 +125,17 @@ static ir_instr *hash_value(ir_builder *b, ir_instr *value)
     return hash;
 }
 
+/* The channels that the image lacks may be undefined. They are the last ones, and the host has answered how many. */
+static void clear_missing_channels(ir_builder *b, ir_instr *store, ir_instr *missing)
+{
+    ir_instr *channels[IR_MAX_COMPONENTS];
+    for (unsigned c = 0; c < IR_MAX_COMPONENTS; c++) {
+        ir_instr *given = ir_extract(b, ir_source(store, 2), c);
+        channels[c] = ir_select(b, ir_ult(b, missing, ir_i32(b, IR_MAX_COMPONENTS - c)), given, ir_const_bits(b, given->type, 0));
+    }
+    ir_set_source(store, 2, ir_vec(b, IR_MAX_COMPONENTS, channels));
+}
+
 static void add_probe(ir_builder *b, check_context *context, ir_instr *instr, bool is_zeroed)
 {
     access a = describe(b, instr);
@@ -141,6 +152,8 @@ static void add_probe(ir_builder *b, check_context *context, ir_instr *instr, bo
     ir_instr *answer = check_emit_probe(b, context, a.probe, ir_bool(b, true), a.base, a.count, a.words);
     if (a.probe.flags & CHECK_READS)
         follow_undefined(b, instr, &a.probe, answer);
+    else if (instr->op == IR_OP_STORE_IMAGE)
+        clear_missing_channels(b, instr, answer);
 }
 
 void check_add_probes(ir_function *fn, check_context *context)

@@ -9,6 +9,8 @@
 /* Wraps each read of a variable in a `shadow` op, which says whether the variable was unwritten. For a
  * vertex shader, this also records the output locations in the context. */
 void check_track_writes(ir_function *fn, check_context *context);
+/* Makes an annotation conditional, where a select may drop the result of its operation. */
+void check_guard_annotations(ir_function *fn);
 /* Adds a probe for each access to memory, and for each barrier and fence. */
 void check_add_probes(ir_function *fn, check_context *context);
 /* Follows the values of `shadow` ops to their uses, checks those uses, and removes the ops. */

@@ -196,6 +196,15 @@ static inline bool judge_race(const wave *w, const target *t, unsigned lane)
     return false;
 }
 
+static uint32_t count_missing_channels(const raster_descriptor *descriptor)
+{
+    const raster_format *format = raster_format_get(descriptor->view->image.format);
+    uint32_t missing = 0;
+    while (missing < IR_MAX_COMPONENTS - 1 && !format->channels[IR_MAX_COMPONENTS - 1 - missing].bits)
+        missing++;
+    return missing;
+}
+
 /* Once two lanes have read one place with no race, the next lanes that read it can add nothing. */
 static void access_all(const wave *w)
 {
@@ -213,6 +222,8 @@ static void access_all(const wave *w)
         previous = t.address + t.sample_offset;
         if (w->watch & RASTER_WATCH_RACES && repeats < 2 && (!judge_race(w, &t, lane) || w->answers[lane]))
             repeats = 0;
+        if (w->probe->kind == CHECK_PROBE_STORAGE && !(w->probe->flags & CHECK_READS))
+            w->answers[lane] = count_missing_channels((const raster_descriptor *)w->bases[lane]);
     }
 }
 

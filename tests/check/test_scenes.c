@@ -14,6 +14,8 @@ static void each_fault_is_found_and_its_twin_is_quiet(void **state)
         const char *expected, *fragment, *vertex, *members;
     } cases[] = {
         {"uninitialised@3 ", "float half_of(float x) { if (x < 9.) return x / 2.; [[|return 0.;]] }\n" IMAGE "c = vec4(half_of(p.x)); }", NULL, ""},
+        {"infinity@2 ", IMAGE "float w = floor(p.x); c = vec4(mix(0., 2. * (1. / w), w [[>=|>]] 0.));}", NULL, ""},
+        {"domain@2 ", IMAGE "vec2 v = p - 8.; c.xy = mix(sqrt(v), v, lessThan(v[[.yx|]], vec2(0))); }", NULL, ""},
         {"uninitialised@2 ", "out vec4 o; void main() {\no[[.rgb = vec3| = vec4]](0.5); }", PLAIN, QUAD "\"blend\": \"alpha\", "},
         {"uninitialised@1 ", "out vec4 o; void main() { o = vec4(1); }", "in vec3 position; void main() { gl_Position = vec4(position, 1); [[|gl_PointSize = 1.;]] }",
          "\"mesh\": {\"positions\": [0, 0, 0], \"topology\": \"points\"}, "},

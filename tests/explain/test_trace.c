@@ -131,6 +131,7 @@ static void each_pitfall_is_led_to_its_line(void **state)
         {"derivative_after_discard.frag", "mali", "derivative_after_discard.frag:8"},
         {"large_tanh.frag", "portable,large_tanh=nan", "large_tanh.frag:7"},
         {"mediump.frag", "mali", "mediump.frag:7"},
+        {"mod_at_multiple.frag", "nvidia", "mod_at_multiple.frag:6"},
         {"negative_pow.frag", "nvidia", "negative_pow.frag:6"},
         {"partial_varying.scene.json", "nvidia", "partial_varying.frag:7"},
         {"sine_hash.frag", "nvidia", "sine_hash.frag:6"},
