@@ -45,22 +45,28 @@ static int check_scenes(void *context, arena *a)
 int cmd_check(int argc, char **argv)
 {
     static const option for_scenes[] = {
-        {"frames", 0, "A:B", option_read_frames, offsetof(check_settings, frames), "check these frames, at 60 a second from --time on"},
+        {"frames", 0, "A:B", option_read_frames, offsetof(check_settings, frames),
+         "check these frames, at 60 a second from --time on"},
         {0},
     };
     explainer e = {0};
-    command_line line = {.groups = {{explain_option_table, &e.settings}, {check_option_table, &e.settings.check}}};
+    command_line line = {
+        .groups = {{explain_option_table, &e.settings}, {check_option_table, &e.settings.check}}};
     if (compute_shader_find(argc, argv))
         return compute_shader_explain(&line, argc, argv, (observe_request){.checks = true}, &e.settings);
-    line = (command_line){
-        .usage = "SCENE|DIR... [OPTION]...",
-        .about = "Draws a frame of each scene, and names the source lines whose results are undefined or differ between GPUs.\n"
-                 "The exit status is 1 if there are any. 'tilewave exec --check' does the same for any program.\n" TAKES_COMPUTE_SHADERS,
-        .examples = "  tilewave check water.frag --time 2.5\n"
-                    "  tilewave check scenes --frames 0:9 --sarif findings.sarif\n"
-                    "  tilewave check scan.comp --groups 16 --buffer 0=numbers.bin\n",
-        .groups = {line.groups[0], line.groups[1], {for_scenes, &e.settings.check}, RENDER_OPTION_GROUPS(&e.options)},
-        .max_operands = SIZE_MAX};
+    line = (command_line){.usage = "SCENE|DIR... [OPTION]...",
+                          .about = "Draws a frame of each scene, and names the source lines whose results "
+                                   "are undefined or differ between GPUs.\n"
+                                   "The exit status is 1 if there are any. 'tilewave exec --check' does the "
+                                   "same for any program.\n" TAKES_COMPUTE_SHADERS,
+                          .examples = "  tilewave check water.frag --time 2.5\n"
+                                      "  tilewave check scenes --frames 0:9 --sarif findings.sarif\n"
+                                      "  tilewave check scan.comp --groups 16 --buffer 0=numbers.bin\n",
+                          .groups = {line.groups[0],
+                                     line.groups[1],
+                                     {for_scenes, &e.settings.check},
+                                     RENDER_OPTION_GROUPS(&e.options)},
+                          .max_operands = SIZE_MAX};
     return parse(&line, &e, argc, argv) ? process_run_with_arena(check_scenes, &e) : line.status;
 }
 

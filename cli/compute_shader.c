@@ -66,11 +66,9 @@ static int run_observed(arena *a, const job *j, char **words)
     observation o;
     tw_error error;
     int status = observation_begin(a, request, &o, &error) ? run(words) : process_fail(&error);
-    bool ok =
-        status == STATUS_BAD_INPUT ||
-        (observation_collect(&o, &error) &&
-         observation_check_device(&o, &error) &&
-         explain_present(&o, compute_shader_find(j->argc, j->argv), j->settings, &error));
+    bool ok = status == STATUS_BAD_INPUT ||
+              (observation_collect(&o, &error) && observation_check_device(&o, &error) &&
+               explain_present(&o, compute_shader_find(j->argc, j->argv), j->settings, &error));
     observation_end(&o);
     return !ok ? process_fail(&error) : status == STATUS_DONE && o.findings.count ? STATUS_DIFFERENT : status;
 }
@@ -80,7 +78,8 @@ static bool check_outputs(const job *j, const word_list *others, tw_error *error
 {
     const check_settings *settings = &j->settings->check;
     overwrite_check check = {0};
-    bool ok = overwrite_add_output(&check, settings->junit, error) && overwrite_add_output(&check, settings->sarif, error) &&
+    bool ok = overwrite_add_output(&check, settings->junit, error) &&
+              overwrite_add_output(&check, settings->sarif, error) &&
               overwrite_add_input(&check, settings->silenced, "--silence reads this file", error);
     for (size_t i = 2; ok && others->data[i]; i++) {
         const char *word = others->data[i], *sign = strrchr(word, '=');
@@ -109,7 +108,9 @@ static int explain(void *context, arena *a)
     tw_error error;
     if (!options_parse(j->line, (int)own.count - 1, own.data))
         return j->line->status;
-    return check_outputs(j, &others, &error) && install_find_compiler(&compiler, &error) ? run_observed(a, j, others.data) : process_fail(&error);
+    return check_outputs(j, &others, &error) && install_find_compiler(&compiler, &error)
+               ? run_observed(a, j, others.data)
+               : process_fail(&error);
 }
 
 int compute_shader_explain(command_line *line, int argc, char **argv, observe_request request,

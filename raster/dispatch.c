@@ -91,7 +91,8 @@ static bool run_dispatch(pool *workers, dispatch *d, tw_error *error)
     d->memory = aligned_alloc(RASTER_MEMORY_ALIGNMENT, d->memory_stride * pool_size(workers));
     if (!d->memory)
         return error_set(error, "out of memory in a dispatch");
-    d->task_size = d->is_serial ? d->total : divide_up(d->total, (uint64_t)TASKS_PER_WORKER * pool_size(workers));
+    d->task_size =
+        d->is_serial ? d->total : divide_up(d->total, (uint64_t)TASKS_PER_WORKER * pool_size(workers));
     pool_run(workers, (uint32_t)divide_up(d->total, d->task_size), run_workgroups, d);
     free(d->memory);
     return true;
@@ -100,7 +101,8 @@ static bool run_dispatch(pool *workers, dispatch *d, tw_error *error)
 static bool run_checked(raster_device *device, const raster_program *program, dispatch *d, tw_error *error)
 {
     const raster_shader *shader = &program->shaders[IR_STAGE_COMPUTE];
-    d->is_serial = raster_check_begin_dispatch(shader, &program->linkage.resources, &d->uniforms, jit_kernel_width(d->kernel->code));
+    d->is_serial = raster_check_begin_dispatch(shader, &program->linkage.resources, &d->uniforms,
+                                               jit_kernel_width(d->kernel->code));
     bool ok = run_dispatch(device->pool, d, error);
     raster_check_end_dispatch(shader);
     return ok;
@@ -116,9 +118,10 @@ bool raster_run_dispatch(raster_device *device, const raster_dispatch *work, tw_
         work->statistics[RASTER_COMPUTE_INVOCATIONS] +=
             d.total * ir_workgroup_invocations(&work->program->shaders[IR_STAGE_COMPUTE].module->info);
     arena a = {0};
-    bool ok =
-        !d.total || (find_kernel(device, &a, work, &d, error) &&
-                     find_traced_kernel(device, work, &d, error) && (work->program->is_checked ? run_checked(device, work->program, &d, error) : run_dispatch(device->pool, &d, error)));
+    bool ok = !d.total ||
+              (find_kernel(device, &a, work, &d, error) && find_traced_kernel(device, work, &d, error) &&
+               (work->program->is_checked ? run_checked(device, work->program, &d, error)
+                                          : run_dispatch(device->pool, &d, error)));
     arena_free(&a);
     raster_check_publish(device->compiler.check);
     raster_observer_publish(device->compiler.observer);

@@ -70,10 +70,19 @@ const char *finding_describe_details(arena *a, const finding *f)
     text_buffer text = {0};
     bool ok = true;
     for (uint32_t i = 0; i < f->operand_count; i++)
-        ok &= text_print(a, &text, "%s%.*g", i ? ", " : f->operand_count > 1 ? "with operands such as " : "with a value such as ",
-                         fabs(f->operands[i]) < UINT32_MAX && fmod(f->operands[i], 1) == 0 ? INTEGER_DIGITS : FLOAT_DIGITS, f->operands[i]);
+        ok &= text_print(a, &text, "%s%.*g",
+                         i                      ? ", "
+                         : f->operand_count > 1 ? "with operands such as "
+                                                : "with a value such as ",
+                         fabs(f->operands[i]) < UINT32_MAX && fmod(f->operands[i], 1) == 0 ? INTEGER_DIGITS
+                                                                                           : FLOAT_DIGITS,
+                         f->operands[i]);
     for (uint32_t i = f->calls.count; i-- > 0;)
-        ok &= text_print(a, &text, "%s%u", i + 1 < f->calls.count ? ", from line " : text.count ? "; called from line " : "called from line ", f->calls.lines[i]);
+        ok &= text_print(a, &text, "%s%u",
+                         i + 1 < f->calls.count ? ", from line "
+                         : text.count           ? "; called from line "
+                                                : "called from line ",
+                         f->calls.lines[i]);
     return ok ? text.data ?: "" : NULL;
 }
 
@@ -111,10 +120,13 @@ static void add_details(const finding *f, json_t *object)
     for (uint32_t i = 0; i < f->calls.count; i++)
         json_array_append_new(calls, json_integer(f->calls.lines[i]));
     for (uint32_t i = 0; i < f->operand_count; i++)
-        json_array_append_new(operands, isfinite(f->operands[i]) ? json_real(f->operands[i]) : json_sprintf("%g", f->operands[i]));
-    json_object_update_new(object, json_pack("{s:o, s:o, s:I}", "calls", calls, "operands", operands, "visible", (json_int_t)f->visible));
+        json_array_append_new(operands, isfinite(f->operands[i]) ? json_real(f->operands[i])
+                                                                 : json_sprintf("%g", f->operands[i]));
+    json_object_update_new(object, json_pack("{s:o, s:o, s:I}", "calls", calls, "operands", operands,
+                                             "visible", (json_int_t)f->visible));
     if (f->other_file)
-        json_object_update_new(object, json_pack("{s:o, s:I}", "other_file", text_to_json(f->other_file), "other_line", (json_int_t)f->other_line));
+        json_object_update_new(object, json_pack("{s:o, s:I}", "other_file", text_to_json(f->other_file),
+                                                 "other_line", (json_int_t)f->other_line));
     if (f->is_of_commands)
         json_object_set_new(object, "counts_commands", json_true());
 }
@@ -168,7 +180,8 @@ static bool details_from_json(arena *a, const json_t *object, finding *f)
     f->operand_count = (uint32_t)MIN(json_array_size(operands), FINDING_MAX_OPERANDS);
     for (uint32_t i = 0; i < f->operand_count; i++) {
         const json_t *operand = json_array_get(operands, i);
-        f->operands[i] = json_is_string(operand) ? strtod(json_string_value(operand), NULL) : json_number_value(operand);
+        f->operands[i] =
+            json_is_string(operand) ? strtod(json_string_value(operand), NULL) : json_number_value(operand);
     }
     f->visible = (uint64_t)json_integer_value(json_object_get(object, "visible"));
     f->is_of_commands = json_is_true(json_object_get(object, "counts_commands"));

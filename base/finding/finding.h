@@ -10,9 +10,9 @@
 
 typedef struct finding {
     const char *kind, *message, *file;
-    const char *stage; /* such as "fragment"; or "command" for a command, whose name is the file */
-    uint32_t line;     /* 0 if it is not known */
-    uint64_t count;    /* of invocations; 0 for a finding about the text alone */
+    const char *stage;   /* such as "fragment"; or "command" for a command, whose name is the file */
+    uint32_t line;       /* 0 if it is not known */
+    uint64_t count;      /* of invocations; 0 for a finding about the text alone */
     bool is_of_commands; /* it counts those instead */
 
     const char *other_file; /* of the other access in a race; or NULL */

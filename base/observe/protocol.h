@@ -34,7 +34,7 @@ typedef struct observe_request {
     uint32_t listed_frames[OBSERVE_MAX_LISTED_FRAMES], listed_count; /* if it has any, only these are saved */
     int32_t nudge;           /* 1 or -1 to round otherwise in the lines below; see ir/spirv/nudge.c */
     uint32_t nudged_keys[2]; /* the first and the last; a key grows with its line's number */
-    uint32_t shown_line;                                             /* whose value is mapped; 0 for none */
+    uint32_t shown_line;     /* whose value is mapped; 0 for none */
     char shown_file[256], shown_name[128];
 } observe_request;
 
@@ -57,7 +57,7 @@ typedef enum observe_kind {
     OBSERVE_TRIPS, /* none; its counter counts a loop's entries, and the next counter the starts of its body
                     */
     OBSERVE_TOTAL, /* an invocation's work */
-    OBSERVE_NUDGE,    /* none; the name is that of what may round otherwise, and the weight is the line's key */
+    OBSERVE_NUDGE, /* none; the name is that of what may round otherwise, and the weight is the line's key */
 } observe_kind;
 
 /* A place in a shader that reports. */

@@ -45,8 +45,10 @@ const option explain_open_option_table[] = {
 };
 
 const option check_option_table[] = {
-    {"silence", 0, "FILE", option_read_text, offsetof(check_settings, silenced), "leave out the findings that match a line of the file"},
-    {"junit", 0, "FILE", option_read_text, offsetof(check_settings, junit), "write the findings as JUnit XML"},
+    {"silence", 0, "FILE", option_read_text, offsetof(check_settings, silenced),
+     "leave out the findings that match a line of the file"},
+    {"junit", 0, "FILE", option_read_text, offsetof(check_settings, junit),
+     "write the findings as JUnit XML"},
     {"sarif", 0, "FILE", option_read_text, offsetof(check_settings, sarif), "write the findings as SARIF"},
     {0},
 };

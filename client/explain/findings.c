@@ -34,7 +34,8 @@ void findings_add_refusal(arena *a, const char *text, findings *list)
                      .file = arena_printf(a, "%.*s", (int)(colon - text), text),
                      .message = arena_printf(a, "WebGL refuses this line:%s", end + 1)};
         array_foreach (listed, list) {
-            if (listed->line == line && strcmp(listed->file, f.file) == 0 && strcmp(listed->kind, f.kind) == 0)
+            if (listed->line == line && strcmp(listed->file, f.file) == 0 &&
+                strcmp(listed->kind, f.kind) == 0)
                 return;
         }
         array_push(a, list, f);

@@ -167,7 +167,8 @@ bool observation_read_frame(const observation *o, arena *a, uint32_t number, pic
     return size == header + picture_byte_count(frame);
 }
 
-/* The frames that lead up to the one that is asked for are checked, since their faults stay in the picture, but not observed. */
+/* The frames that lead up to the one that is asked for are checked, since their faults stay in the picture,
+ * but not observed. */
 static bool aim_request(const player *p, const scene_frame *frame, observe_request *request, tw_error *error)
 {
     const scene *s = &p->scene;
@@ -181,7 +182,8 @@ static bool aim_request(const player *p, const scene_frame *frame, observe_reque
         pixel[1] = height - 1 - pixel[1];
     request->pass_size[0] = width;
     request->pass_size[1] = height;
-    request->first_pass = scene_has_feedback(s) && !request->checks ? (uint64_t)MAX(frame->index, 0) * s->passes.count : 0;
+    request->first_pass =
+        scene_has_feedback(s) && !request->checks ? (uint64_t)MAX(frame->index, 0) * s->passes.count : 0;
     request->last_frame = UINT32_MAX;
     return true;
 }
@@ -211,7 +213,9 @@ bool observation_of_scene(arena *a, const char *path, const render_settings *opt
     player p;
     *o = (observation){0};
     bool ok = player_load(&p, path, &options->player, error);
-    scene_frame chosen = frame ? *frame : scene_frame_after(player_frame_at(&p, p.time, SCENE_FRAME_RATE), options->first_frame);
+    scene_frame chosen =
+        frame ? *frame
+              : scene_frame_after(player_frame_at(&p, p.time, SCENE_FRAME_RATE), options->first_frame);
     ok = ok && aim_request(&p, &chosen, &request, error) && observation_begin(a, request, o, error) &&
          render_once(&p, options, &chosen, a, &o->picture, error) && observation_collect(o, error);
     o->frame = chosen;
@@ -224,5 +228,6 @@ bool observation_of_scene(arena *a, const char *path, const render_settings *opt
 bool observation_check_device(const observation *o, tw_error *error)
 {
     return observation_list_files(o, "*.spv").count || o->passes.count ||
-           error_set(error, "only Tilewave can check a shader or explain it, and this one ran on another device or target");
+           error_set(error, "only Tilewave can check a shader or explain it, and this one ran on another "
+                            "device or target");
 }

@@ -229,5 +229,6 @@ const char *dialect_location(glsl_unit *u, const char *text, const char *at)
 bool dialect_is_es(const char *source)
 {
     glsl_token hash = glsl_token_at(source), number = glsl_token_after(glsl_token_after(hash));
-    return glsl_token_directive(hash, "version").length && (glsl_token_is(number, "100") || glsl_token_is(glsl_token_after(number), "es"));
+    return glsl_token_directive(hash, "version").length &&
+           (glsl_token_is(number, "100") || glsl_token_is(glsl_token_after(number), "es"));
 }

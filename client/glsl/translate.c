@@ -183,7 +183,8 @@ static void write_prelude(translator *t)
         text_print(a, t->out,
                    "const struct { float near, far, diff; } tilewave_depth_range = {0., 1., 1.}; ");
     if (t->unit->has_es_precision)
-        text_print(a, t->out, "precision lowp sampler2D; precision lowp samplerCube; %s", t->unit->stage == GLSL_FRAGMENT ? "precision mediump int; " : "");
+        text_print(a, t->out, "precision lowp sampler2D; precision lowp samplerCube; %s",
+                   t->unit->stage == GLSL_FRAGMENT ? "precision mediump int; " : "");
     text_print(a, t->out, "%s\n", has_asserts(d) ? assert_functions : "");
 }
 

@@ -1,23 +1,33 @@
 /* Pipeline barriers. Each transfer, dispatch and subpass finishes before the next command starts, and an
- * image has only one layout, so a barrier between such commands has nothing to do but tell the sanitizer. A barrier inside a
- * subpass flushes the earlier draws to memory, so that later draws can read the results. */
+ * image has only one layout, so a barrier between such commands has nothing to do but tell the sanitizer. A
+ * barrier inside a subpass flushes the earlier draws to memory, so that later draws can read the results. */
 #include "driver/cmd/barrier.h"
 
-static const VkPipelineStageFlags2 transfer_stages = VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT | VK_PIPELINE_STAGE_2_COPY_BIT | VK_PIPELINE_STAGE_2_RESOLVE_BIT |
-                                                     VK_PIPELINE_STAGE_2_BLIT_BIT | VK_PIPELINE_STAGE_2_CLEAR_BIT;
-static const VkPipelineStageFlags2 idle_stages = VK_PIPELINE_STAGE_2_TOP_OF_PIPE_BIT | VK_PIPELINE_STAGE_2_BOTTOM_OF_PIPE_BIT | VK_PIPELINE_STAGE_2_HOST_BIT;
-static const VkAccessFlags2 writes = VK_ACCESS_2_MEMORY_WRITE_BIT | VK_ACCESS_2_SHADER_WRITE_BIT | VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT | VK_ACCESS_2_TRANSFER_WRITE_BIT |
-                                     VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT | VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT;
+static const VkPipelineStageFlags2 transfer_stages =
+    VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT | VK_PIPELINE_STAGE_2_COPY_BIT | VK_PIPELINE_STAGE_2_RESOLVE_BIT |
+    VK_PIPELINE_STAGE_2_BLIT_BIT | VK_PIPELINE_STAGE_2_CLEAR_BIT;
+static const VkPipelineStageFlags2 idle_stages = VK_PIPELINE_STAGE_2_TOP_OF_PIPE_BIT |
+                                                 VK_PIPELINE_STAGE_2_BOTTOM_OF_PIPE_BIT |
+                                                 VK_PIPELINE_STAGE_2_HOST_BIT;
+static const VkAccessFlags2 writes = VK_ACCESS_2_MEMORY_WRITE_BIT | VK_ACCESS_2_SHADER_WRITE_BIT |
+                                     VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT | VK_ACCESS_2_TRANSFER_WRITE_BIT |
+                                     VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT |
+                                     VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT;
 
-/* `everything` is the stage that all others come before, or after. Any stage of a draw stands for all of them. */
+/* `everything` is the stage that all others come before, or after. Any stage of a draw stands for all of
+ * them. */
 static uint8_t kinds_of_work(VkPipelineStageFlags2 stages, VkPipelineStageFlags2 everything)
 {
     const VkPipelineStageFlags2 compute = VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT;
     if (stages & (everything | VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT))
         return UINT8_MAX;
-    return (uint8_t)((stages & transfer_stages ? 1 << RASTER_TRANSFER_WORK : 0) | (stages & (compute | VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT) ? 1 << RASTER_COMPUTE_WORK : 0) |
-                     (stages & ~(transfer_stages | compute | idle_stages) ? 1 << RASTER_DRAW_WORK | 1 << RASTER_ATTACHMENT_WORK : 0) |
-                     (stages & idle_stages ? 1 << RASTER_OTHER_WORK : 0));
+    return (
+        uint8_t)((stages & transfer_stages ? 1 << RASTER_TRANSFER_WORK : 0) |
+                 (stages & (compute | VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT) ? 1 << RASTER_COMPUTE_WORK : 0) |
+                 (stages & ~(transfer_stages | compute | idle_stages)
+                      ? 1 << RASTER_DRAW_WORK | 1 << RASTER_ATTACHMENT_WORK
+                      : 0) |
+                 (stages & idle_stages ? 1 << RASTER_OTHER_WORK : 0));
 }
 
 static bool run_checked_barrier(driver_executor *executor, const void *arguments)
@@ -32,10 +42,14 @@ void driver_record_checked_barrier(VkCommandBuffer commands, raster_barrier barr
         DRIVER_RECORD(commands, run_checked_barrier, barrier);
 }
 
-static void record_scopes(VkCommandBuffer commands, VkPipelineStageFlags2 source, VkAccessFlags2 source_access, VkPipelineStageFlags2 destination, VkAccessFlags2 destination_access)
+static void record_scopes(VkCommandBuffer commands, VkPipelineStageFlags2 source,
+                          VkAccessFlags2 source_access, VkPipelineStageFlags2 destination,
+                          VkAccessFlags2 destination_access)
 {
-    driver_record_checked_barrier(commands, (raster_barrier){kinds_of_work(source, VK_PIPELINE_STAGE_2_BOTTOM_OF_PIPE_BIT), kinds_of_work(destination, VK_PIPELINE_STAGE_2_TOP_OF_PIPE_BIT),
-                                                             source_access & writes, destination_access != 0});
+    driver_record_checked_barrier(
+        commands, (raster_barrier){kinds_of_work(source, VK_PIPELINE_STAGE_2_BOTTOM_OF_PIPE_BIT),
+                                   kinds_of_work(destination, VK_PIPELINE_STAGE_2_TOP_OF_PIPE_BIT),
+                                   source_access & writes, destination_access != 0});
 }
 
 static bool run_discard(driver_executor *executor, const void *arguments)
@@ -45,14 +59,16 @@ static bool run_discard(driver_executor *executor, const void *arguments)
 }
 
 /* A transition from UNDEFINED discards the contents. */
-static void record_transition(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to, VkImageSubresourceRange range)
+static void record_transition(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to,
+                              VkImageSubresourceRange range)
 {
     if (from != VK_IMAGE_LAYOUT_UNDEFINED || to == from || !driver_is_followed(image) || image->is_linear)
         return;
     range.layerCount = image->is_3d ? VK_REMAINING_ARRAY_LAYERS : range.layerCount;
     for (VkImageAspectFlags left = range.aspectMask; left; left &= left - 1) {
         const raster_image *plane = driver_first_plane(image, left);
-        raster_view view = plane ? raster_image_view(plane, plane->format, range, (VkComponentMapping){0}) : (raster_view){0};
+        raster_view view = plane ? raster_image_view(plane, plane->format, range, (VkComponentMapping){0})
+                                 : (raster_view){0};
         for (uint32_t level = 0; level < view.image.level_count; level++) {
             raster_area area = raster_area_of_level(&view.image, level);
             DRIVER_RECORD(commands, run_discard, area);
@@ -118,5 +134,7 @@ void driver_CmdPipelineBarrier(VkCommandBuffer commands, VkPipelineStageFlags so
                                const VkImageMemoryBarrier *images)
 {
     driver_record(commands, run_barrier, NULL, 0);
-    driver_record_old_dependency(commands, &(driver_old_dependency){source, destination, memory_count, buffer_count, image_count, memory, buffers, images});
+    driver_record_old_dependency(commands,
+                                 &(driver_old_dependency){source, destination, memory_count, buffer_count,
+                                                          image_count, memory, buffers, images});
 }

@@ -50,8 +50,8 @@ typedef struct driver_executor {
     const struct driver_pass_instance *pass;
     uint32_t subpass;
     bool ends_with_barrier; /* the render pass has a dependency on what follows it */
-    bool rasterizing;   /* between raster_begin_pass and raster_end_pass */
-    uint32_t view_mask; /* of the subpass; 0 outside one */
+    bool rasterizing;       /* between raster_begin_pass and raster_end_pass */
+    uint32_t view_mask;     /* of the subpass; 0 outside one */
 
     bool skips_rendering;             /* conditional rendering is on, and its condition is false */
     _Atomic uint64_t *samples_passed; /* the active occlusion query's count, or NULL */

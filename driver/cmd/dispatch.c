@@ -17,7 +17,8 @@ static bool run_dispatch(driver_executor *executor, const void *arguments)
         return error_set(executor->error, "a dispatch lacks a compute pipeline, or is inside a render pass");
     if (!driver_prepare_bind_point(executor, point))
         return false;
-    raster_check_fetch(executor->device->check, "vkCmdDispatchIndirect", RASTER_COMPUTE_WORK, raster_area_of_bytes(command->counts, sizeof *command->counts));
+    raster_check_fetch(executor->device->check, "vkCmdDispatchIndirect", RASTER_COMPUTE_WORK,
+                       raster_area_of_bytes(command->counts, sizeof *command->counts));
     raster_dispatch work = {.program = point->program,
                             .statistics = executor->counters.statistics,
                             .label = driver_label(executor),

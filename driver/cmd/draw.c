@@ -74,12 +74,14 @@ static bool run_draws(driver_executor *executor, const void *arguments)
                         .vertex_buffers = state->vertex_buffers,
                         .samples_passed = executor->samples_passed,
                         .has_default_point_size = executor->device->features.maintenance5,
-                        .allows_feedback = executor->device->extensions.enabled[DRIVER_EXT_attachment_feedback_loop_layout]};
+                        .allows_feedback =
+                            executor->device->extensions.enabled[DRIVER_EXT_attachment_feedback_loop_layout]};
     uint32_t count = list->limit ? MIN(list->count, *list->limit) : list->count;
     for (; draw.draw_index < count; draw.draw_index++) {
         const void *parameters = list->parameters + (size_t)draw.draw_index * list->stride;
         if (executor->device->check)
-            raster_check_fetch(executor->device->check, "an indirect draw", RASTER_DRAW_WORK, raster_area_of_bytes(parameters, sizeof(VkDrawIndirectCommand)));
+            raster_check_fetch(executor->device->check, "an indirect draw", RASTER_DRAW_WORK,
+                               raster_area_of_bytes(parameters, sizeof(VkDrawIndirectCommand)));
         if (list->kind == INDEXED)
             read_indexed_parameters(&draw, parameters, executor);
         else

@@ -1,6 +1,7 @@
 /* Events. An event is a flag under the device's lock, and waiting for one blocks the queue's thread. The
- * barriers of these commands matter only to the sanitizer, because each transfer, dispatch and subpass finishes before
- * the next command starts, an image has only one layout, and no event can be set inside a render pass. */
+ * barriers of these commands matter only to the sanitizer, because each transfer, dispatch and subpass
+ * finishes before the next command starts, an image has only one layout, and no event can be set inside a
+ * render pass. */
 #include "driver/cmd/barrier.h"
 #include "driver/queue/queue.h"
 
@@ -91,7 +92,8 @@ static bool is_set(const void *context)
 
 static bool run_wait_event(driver_executor *executor, const void *arguments)
 {
-    bool ok = driver_queue_wait(executor->device, is_set, *(const VkEvent *)arguments, "an event", executor->error);
+    bool ok =
+        driver_queue_wait(executor->device, is_set, *(const VkEvent *)arguments, "an event", executor->error);
     raster_check_follow_host(executor->device->check);
     return ok;
 }
@@ -113,5 +115,7 @@ void driver_CmdWaitEvents(VkCommandBuffer commands, uint32_t count, const VkEven
 {
     for (uint32_t i = 0; i < count; i++)
         DRIVER_RECORD(commands, run_wait_event, events[i]);
-    driver_record_old_dependency(commands, &(driver_old_dependency){source, destination, memory_count, buffer_count, image_count, memory, buffers, images});
+    driver_record_old_dependency(commands,
+                                 &(driver_old_dependency){source, destination, memory_count, buffer_count,
+                                                          image_count, memory, buffers, images});
 }

@@ -33,7 +33,8 @@ void driver_attach(VkDevice device, raster_pass *pass, unsigned slot, const driv
          * load. */
         .load = target->load == VK_ATTACHMENT_LOAD_OP_NONE_EXT ? VK_ATTACHMENT_LOAD_OP_LOAD : target->load,
         .store = target->store == VK_ATTACHMENT_STORE_OP_STORE,
-        .discards_before = target->load == VK_ATTACHMENT_LOAD_OP_DONT_CARE || (target->load == VK_ATTACHMENT_LOAD_OP_LOAD && target->starts_undefined),
+        .discards_before = target->load == VK_ATTACHMENT_LOAD_OP_DONT_CARE ||
+                           (target->load == VK_ATTACHMENT_LOAD_OP_LOAD && target->starts_undefined),
         .discards_after = target->store == VK_ATTACHMENT_STORE_OP_DONT_CARE,
         .clear = value_for(slot, target->clear),
         .resolve = plane && target->resolve_mode ? plane_for(slot, target->resolve) : NULL,

@@ -276,7 +276,9 @@ static bool run_copy(driver_executor *executor, const void *arguments)
 {
     const result_copy *copy = arguments;
     /* How long a result is depends on its kind, so this may count too much as defined. */
-    raster_check_define(executor->device->check, raster_area_of_bytes(copy->to, copy->range.count * copy->stride + (RASTER_STATISTIC_COUNT + 1) * sizeof(uint64_t)));
+    raster_check_define(executor->device->check,
+                        raster_area_of_bytes(copy->to, copy->range.count * copy->stride +
+                                                           (RASTER_STATISTIC_COUNT + 1) * sizeof(uint64_t)));
     pthread_mutex_lock(&executor->device->lock);
     copy_results(copy);
     pthread_mutex_unlock(&executor->device->lock);

@@ -12,8 +12,10 @@ static bool run_resolve(driver_executor *executor, const void *arguments)
     const image_resolve *resolve = arguments;
     const VkImageResolve *r = &resolve->region;
     if (executor->device->check)
-        raster_check_transfer(executor->device->check, "vkCmdResolveImage", raster_area_of_texels(&resolve->to->raster, r->dstSubresource, r->dstOffset, r->extent),
-                              raster_area_of_texels(&resolve->from->raster, r->srcSubresource, r->srcOffset, r->extent));
+        raster_check_transfer(
+            executor->device->check, "vkCmdResolveImage",
+            raster_area_of_texels(&resolve->to->raster, r->dstSubresource, r->dstOffset, r->extent),
+            raster_area_of_texels(&resolve->from->raster, r->srcSubresource, r->srcOffset, r->extent));
     return raster_resolve_image(executor->device->raster, &resolve->to->raster, &resolve->from->raster,
                                 &resolve->region, executor->error);
 }

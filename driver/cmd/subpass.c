@@ -44,7 +44,8 @@ static driver_attachment_use target_in(const driver_executor *executor, const dr
         .resolve = use.resolved == VK_ATTACHMENT_UNUSED ? NULL : instance->views[use.resolved],
         .resolve_mode = use.resolve_mode,
         .load = is_new ? attachment->ops[is_stencil].load : VK_ATTACHMENT_LOAD_OP_LOAD,
-        .store = attachment->last_subpass > executor->subpass ? VK_ATTACHMENT_STORE_OP_STORE : attachment->ops[is_stencil].store,
+        .store = attachment->last_subpass > executor->subpass ? VK_ATTACHMENT_STORE_OP_STORE
+                                                              : attachment->ops[is_stencil].store,
         .starts_undefined = is_new && !is_stencil && attachment->starts_undefined,
         .clear = clear_value(instance, use.drawn),
     };

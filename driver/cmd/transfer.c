@@ -35,7 +35,9 @@ typedef struct byte_copy {
 static bool run_copy_bytes(driver_executor *executor, const void *arguments)
 {
     const byte_copy *copy = arguments;
-    raster_check_transfer(executor->device->check, copy->name, raster_area_of_bytes(copy->to.address, copy->to.size), raster_area_of_bytes(copy->from, copy->to.size));
+    raster_check_transfer(executor->device->check, copy->name,
+                          raster_area_of_bytes(copy->to.address, copy->to.size),
+                          raster_area_of_bytes(copy->from, copy->to.size));
     raster_copy_bytes(executor->device->raster, copy->to.address, copy->from, copy->to.size);
     return true;
 }
@@ -45,18 +47,18 @@ void driver_CmdCopyBuffer2(VkCommandBuffer commands, const VkCopyBufferInfo2 *in
     for (uint32_t i = 0; i < info->regionCount; i++) {
         const VkBufferCopy2 *region = &info->pRegions[i];
         driver_span source = driver_buffer_span(info->srcBuffer, region->srcOffset, region->size);
-        DRIVER_RECORD(
-            commands, run_copy_bytes,
-            (byte_copy){driver_buffer_span(info->dstBuffer, region->dstOffset, source.size), source.address, "vkCmdCopyBuffer"});
+        DRIVER_RECORD(commands, run_copy_bytes,
+                      (byte_copy){driver_buffer_span(info->dstBuffer, region->dstOffset, source.size),
+                                  source.address, "vkCmdCopyBuffer"});
     }
 }
 
 void driver_CmdUpdateBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size,
                             const void *data)
 {
-    DRIVER_RECORD(
-        commands, run_copy_bytes,
-        (byte_copy){driver_buffer_span(buffer, offset, size), driver_command_copy(commands, data, size, 1), "vkCmdUpdateBuffer"});
+    DRIVER_RECORD(commands, run_copy_bytes,
+                  (byte_copy){driver_buffer_span(buffer, offset, size),
+                              driver_command_copy(commands, data, size, 1), "vkCmdUpdateBuffer"});
 }
 
 typedef struct buffer_fill {
@@ -67,7 +69,8 @@ typedef struct buffer_fill {
 static bool run_fill(driver_executor *executor, const void *arguments)
 {
     const buffer_fill *fill = arguments;
-    raster_check_transfer(executor->device->check, "vkCmdFillBuffer", raster_area_of_bytes(fill->to.address, fill->to.size), (raster_area){0});
+    raster_check_transfer(executor->device->check, "vkCmdFillBuffer",
+                          raster_area_of_bytes(fill->to.address, fill->to.size), (raster_area){0});
     raster_fill_words(executor->device->raster, fill->to.address, fill->to.size, fill->word);
     return true;
 }
@@ -97,14 +100,16 @@ static void record_buffer_image_copies(VkCommandBuffer commands, driver_command_
 
 static raster_area texels_of(const buffer_image_copy *copy)
 {
-    return raster_area_of_texels(copy->image, copy->region.imageSubresource, copy->region.imageOffset, copy->region.imageExtent);
+    return raster_area_of_texels(copy->image, copy->region.imageSubresource, copy->region.imageOffset,
+                                 copy->region.imageExtent);
 }
 
 static bool run_copy_to_image(driver_executor *executor, const void *arguments)
 {
     const buffer_image_copy *copy = arguments;
     if (executor->device->check)
-        raster_check_transfer(executor->device->check, "vkCmdCopyBufferToImage", texels_of(copy), raster_area_of_copy(copy->buffer, copy->image, &copy->region));
+        raster_check_transfer(executor->device->check, "vkCmdCopyBufferToImage", texels_of(copy),
+                              raster_area_of_copy(copy->buffer, copy->image, &copy->region));
     raster_copy_buffer_to_image(executor->device->raster, copy->image, copy->buffer, &copy->region);
     return true;
 }
@@ -125,7 +130,8 @@ static bool run_copy_to_buffer(driver_executor *executor, const void *arguments)
 {
     const buffer_image_copy *copy = arguments;
     if (executor->device->check)
-        raster_check_transfer(executor->device->check, "vkCmdCopyImageToBuffer", raster_area_of_copy(copy->buffer, copy->image, &copy->region), texels_of(copy));
+        raster_check_transfer(executor->device->check, "vkCmdCopyImageToBuffer",
+                              raster_area_of_copy(copy->buffer, copy->image, &copy->region), texels_of(copy));
     raster_copy_image_to_buffer(executor->device->raster, copy->buffer, copy->image, &copy->region);
     return true;
 }
@@ -146,7 +152,8 @@ static bool run_copy_image(driver_executor *executor, const void *arguments)
     const image_copy *copy = arguments;
     const VkImageCopy2 *r = &copy->region;
     if (executor->device->check)
-        raster_check_transfer(executor->device->check, "vkCmdCopyImage", raster_area_of_texels(copy->to, r->dstSubresource, r->dstOffset, r->extent),
+        raster_check_transfer(executor->device->check, "vkCmdCopyImage",
+                              raster_area_of_texels(copy->to, r->dstSubresource, r->dstOffset, r->extent),
                               raster_area_of_texels(copy->from, r->srcSubresource, r->srcOffset, r->extent));
     raster_copy_image(executor->device->raster, copy->to, copy->from, &copy->region);
     return true;
@@ -173,18 +180,21 @@ typedef struct image_blit {
 } image_blit;
 
 /* The corners of a mirrored blit are in either order. */
-static raster_area box_between(const raster_image *image, VkImageSubresourceLayers layers, const VkOffset3D corners[2])
+static raster_area box_between(const raster_image *image, VkImageSubresourceLayers layers,
+                               const VkOffset3D corners[2])
 {
     VkOffset3D a = corners[0], b = corners[1];
-    return raster_area_of_texels(image, layers, (VkOffset3D){MIN(a.x, b.x), MIN(a.y, b.y), MIN(a.z, b.z)},
-                                 (VkExtent3D){(uint32_t)abs(a.x - b.x), (uint32_t)abs(a.y - b.y), (uint32_t)abs(a.z - b.z)});
+    return raster_area_of_texels(
+        image, layers, (VkOffset3D){MIN(a.x, b.x), MIN(a.y, b.y), MIN(a.z, b.z)},
+        (VkExtent3D){(uint32_t)abs(a.x - b.x), (uint32_t)abs(a.y - b.y), (uint32_t)abs(a.z - b.z)});
 }
 
 static bool run_blit(driver_executor *executor, const void *arguments)
 {
     const image_blit *blit = arguments;
     if (executor->device->check)
-        raster_check_transfer(executor->device->check, "vkCmdBlitImage", box_between(blit->to, blit->region.dstSubresource, blit->region.dstOffsets),
+        raster_check_transfer(executor->device->check, "vkCmdBlitImage",
+                              box_between(blit->to, blit->region.dstSubresource, blit->region.dstOffsets),
                               box_between(blit->from, blit->region.srcSubresource, blit->region.srcOffsets));
     return raster_blit(executor->device->raster, blit->to, blit->from, &blit->region, blit->filter,
                        executor->error);
@@ -220,7 +230,8 @@ static bool run_clear(driver_executor *executor, const void *arguments)
     raster_view view =
         raster_image_view(clear->image, clear->image->format, clear->range, (VkComponentMapping){0});
     for (uint32_t level = 0; executor->device->check && level < view.image.level_count; level++)
-        raster_check_transfer(executor->device->check, "a clear of an image", raster_area_of_level(&view.image, level), (raster_area){0});
+        raster_check_transfer(executor->device->check, "a clear of an image",
+                              raster_area_of_level(&view.image, level), (raster_area){0});
     return raster_clear_view(executor->device->raster, &view, clear->color) ||
            error_set(executor->error, "out of memory for a clear");
 }

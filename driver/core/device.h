@@ -24,8 +24,8 @@ struct VkDevice_T {
     driver_features features;     /* the enabled ones */
     raster_device *raster;
     raster_check *check; /* the rasterizer's sanitizer, or NULL */
-    /* Since the last submission, the host has waited for the queue or asked how far it is. The sanitizer then takes all earlier
-     * work as finished. */
+    /* Since the last submission, the host has waited for the queue or asked how far it is. The sanitizer then
+     * takes all earlier work as finished. */
     _Atomic bool has_host_looked;
 
     /* The hash table of compiled programs; see pipeline/program.c. */

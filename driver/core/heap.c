@@ -10,7 +10,8 @@
 #include "base/os/cgroup.h"
 #include "base/pages.h"
 
-_Static_assert(DRIVER_SMALLEST_SLOT << (DRIVER_SLOT_SIZES - 1) == PAGES_HUGE_SIZE, "the largest slot is a huge page");
+_Static_assert(DRIVER_SMALLEST_SLOT << (DRIVER_SLOT_SIZES - 1) == PAGES_HUGE_SIZE,
+               "the largest slot is a huge page");
 
 enum {
     MAX_SLOTS = 64, /* in a slab */
@@ -118,7 +119,7 @@ bool driver_heap_allocate(driver_heap *heap, size_t size, bool lazy, driver_heap
         return error_set(error, "the heap is smaller than that");
     *block = (driver_heap_block){.size = size};
     pthread_mutex_lock(&heap->lock);
-    block->address = size < DRIVER_SMALLEST_SLOT              ? allocate_small(size)
+    block->address = size < DRIVER_SMALLEST_SLOT       ? allocate_small(size)
                      : size < PAGES_HUGE_SIZE && !lazy ? take_slot(heap, block)
                                                        : add_mapping(heap, size);
     bool has_mappings_left = heap->mapping_count < MAX_MAPPINGS;
@@ -149,7 +150,8 @@ size_t driver_heap_commitment(const driver_heap_block *block)
 {
     size_t page = (size_t)sysconf(_SC_PAGESIZE), missing = 0;
     unsigned char is_present[4096];
-    for (size_t at = 0; block->size >= DRIVER_SMALLEST_SLOT && at < block->size; at += sizeof is_present * page) {
+    for (size_t at = 0; block->size >= DRIVER_SMALLEST_SLOT && at < block->size;
+         at += sizeof is_present * page) {
         size_t size = MIN(block->size - at, sizeof is_present * page);
         if (mincore(block->address + at, size, is_present) != 0)
             break;

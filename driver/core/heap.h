@@ -14,7 +14,7 @@
 enum {
     DRIVER_MEMORY_ALIGNMENT = 64, /* of allocations, buffers and images: a cache line */
     DRIVER_SMALLEST_SLOT = 64 << 10,
-    DRIVER_SLOT_SIZES = 6,        /* the powers of two from 64 KiB to 2 MiB */
+    DRIVER_SLOT_SIZES = 6, /* the powers of two from 64 KiB to 2 MiB */
 };
 
 typedef struct driver_heap {

@@ -1,6 +1,6 @@
 /* Creates render passes and framebuffers. A Vulkan 1.0 create info is first translated to
- * VkRenderPassCreateInfo2. Only the sanitizer heeds image layouts and subpass dependencies, because an image has only one
- * layout and each subpass finishes before the next begins. */
+ * VkRenderPassCreateInfo2. Only the sanitizer heeds image layouts and subpass dependencies, because an image
+ * has only one layout and each subpass finishes before the next begins. */
 #include "driver/pipeline/render_pass.h"
 
 #include "base/arena.h"
@@ -98,7 +98,8 @@ VkResult driver_CreateRenderPass2(VkDevice device, const VkRenderPassCreateInfo2
     for (uint32_t i = 0; i < info->attachmentCount; i++) {
         const VkAttachmentDescription2 *a = &info->pAttachments[i];
         pass->attachments[i] =
-            (driver_attachment){.ops = {{a->loadOp, a->storeOp}, {a->stencilLoadOp, a->stencilStoreOp}}, .starts_undefined = a->initialLayout == VK_IMAGE_LAYOUT_UNDEFINED};
+            (driver_attachment){.ops = {{a->loadOp, a->storeOp}, {a->stencilLoadOp, a->stencilStoreOp}},
+                                .starts_undefined = a->initialLayout == VK_IMAGE_LAYOUT_UNDEFINED};
         for (unsigned view = 0; view < RASTER_MAX_VIEWS; view++)
             pass->attachments[i].first_subpass[view] = UINT32_MAX;
     }
@@ -142,7 +143,8 @@ static bool translate_pass(arena *a, const VkRenderPassCreateInfo *old, VkRender
     if (!attachments || !subpasses || !dependencies)
         return false;
     for (uint32_t i = 0; i < old->dependencyCount; i++)
-        dependencies[i] = (VkSubpassDependency2){.srcSubpass = old->pDependencies[i].srcSubpass, .dstSubpass = old->pDependencies[i].dstSubpass};
+        dependencies[i] = (VkSubpassDependency2){.srcSubpass = old->pDependencies[i].srcSubpass,
+                                                 .dstSubpass = old->pDependencies[i].dstSubpass};
     for (uint32_t i = 0; i < old->attachmentCount; i++) {
         const VkAttachmentDescription *each = &old->pAttachments[i];
         attachments[i] = (VkAttachmentDescription2){.flags = each->flags,
@@ -150,7 +152,7 @@ static bool translate_pass(arena *a, const VkRenderPassCreateInfo *old, VkRender
                                                     .storeOp = each->storeOp,
                                                     .stencilLoadOp = each->stencilLoadOp,
                                                     .stencilStoreOp = each->stencilStoreOp,
- .initialLayout = each->initialLayout};
+                                                    .initialLayout = each->initialLayout};
     }
     const VkRenderPassMultiviewCreateInfo *multiview =
         driver_find_in_chain(old->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO);
@@ -163,8 +165,8 @@ static bool translate_pass(arena *a, const VkRenderPassCreateInfo *old, VkRender
                                      .pAttachments = attachments,
                                      .subpassCount = old->subpassCount,
                                      .pSubpasses = subpasses,
- .dependencyCount = old->dependencyCount,
- .pDependencies = dependencies};
+                                     .dependencyCount = old->dependencyCount,
+                                     .pDependencies = dependencies};
     return true;
 }
 

@@ -30,7 +30,8 @@ typedef struct driver_subpass {
 
 struct VkRenderPass_T {
     uint32_t attachment_count;
-    bool has_dependency_before, has_dependency_after; /* on commands outside it; the sanitizer takes each as a full barrier */
+    bool has_dependency_before,
+        has_dependency_after;       /* on commands outside it; the sanitizer takes each as a full barrier */
     driver_attachment *attachments; /* in the same allocation */
     driver_subpass subpasses[];
 };

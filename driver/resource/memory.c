@@ -19,12 +19,17 @@ static void spoil(const ir_profile *profile, const driver_heap_block *block)
         words[i] = (float)IR_GARBAGE;
 }
 
-/* The sanitizer tells which pages the host has touched by whether they are resident, so it wants a mapping of small pages. */
-static bool allocate(VkDevice device, const VkMemoryAllocateInfo *info, driver_heap_block *block, tw_error *error)
+/* The sanitizer tells which pages the host has touched by whether they are resident, so it wants a mapping of
+ * small pages. */
+static bool allocate(VkDevice device, const VkMemoryAllocateInfo *info, driver_heap_block *block,
+                     tw_error *error)
 {
     driver_heap *heap = &device->instance->physical.heap;
-    bool has_own_pages = device->check && driver_heap_allocate(heap, MAX(info->allocationSize, DRIVER_SMALLEST_SLOT), /*lazy=*/true, block, error);
-    if (!has_own_pages && !driver_heap_allocate(heap, info->allocationSize, info->memoryTypeIndex == DRIVER_LAZY_MEMORY, block, error))
+    bool has_own_pages =
+        device->check && driver_heap_allocate(heap, MAX(info->allocationSize, DRIVER_SMALLEST_SLOT),
+                                              /*lazy=*/true, block, error);
+    if (!has_own_pages && !driver_heap_allocate(heap, info->allocationSize,
+                                                info->memoryTypeIndex == DRIVER_LAZY_MEMORY, block, error))
         return false;
     raster_check_add_memory(device->check, block->address, info->allocationSize, has_own_pages);
     return true;

@@ -179,7 +179,7 @@ json_t *explain_difference(arena *a, const char *path, const player_settings *se
                    json_array(),
                    json_array(),
                    json_array(),
- NULL};
+                   NULL};
     e.options.player.is_quiet = true;
     tw_error error = {"out of memory"};
     if (!e.text || !explain(&e, ours, theirs, &error))

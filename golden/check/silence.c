@@ -1,5 +1,5 @@
-/* A comment is looked for in the finding's line, and in the line above if that holds nothing else. A pattern is matched against
- * the finding as it is printed. */
+/* A comment is looked for in the finding's line, and in the line above if that holds nothing else. A pattern
+ * is matched against the finding as it is printed. */
 #include <fnmatch.h>
 
 #include "base/os/file.h"
@@ -34,7 +34,8 @@ static bool is_silenced(observation *o, const finding *f, const glsl_strings *pa
         if (strstr(text, *pattern) || fnmatch(arena_printf(o->memory, "*%s*", *pattern), text, 0) == 0)
             return true;
     }
-    return f->line && (has_comment(o, f->file, f->line, f->kind) || (f->other_file && has_comment(o, f->other_file, f->other_line, f->kind)));
+    return f->line && (has_comment(o, f->file, f->line, f->kind) ||
+                       (f->other_file && has_comment(o, f->other_file, f->other_line, f->kind)));
 }
 
 bool check_silence(observation *o, const char *file, tw_error *error)

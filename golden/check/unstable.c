@@ -1,6 +1,6 @@
-/* Finds the lines on whose last bits a picture hangs. We draw the frame with every line nudged up, and then down (see
- * ir/spirv/nudge.c), and judge each picture as `compare` would. If one is really different, we bisect the lines, later ones
- * first, until single lines are left that change the picture by themselves. */
+/* Finds the lines on whose last bits a picture hangs. We draw the frame with every line nudged up, and then
+ * down (see ir/spirv/nudge.c), and judge each picture as `compare` would. If one is really different, we
+ * bisect the lines, later ones first, until single lines are left that change the picture by themselves. */
 #include <stdlib.h>
 
 #include "golden/check/check.h"
@@ -8,7 +8,8 @@
 
 enum {
     MAX_DRAWINGS = 16,
-    /* A ray marcher always has a few pixels that graze an edge. A change counts from one pixel in so many on. */
+    /* A ray marcher always has a few pixels that graze an edge. A change counts from one pixel in so many on.
+     */
     LEAST_SHARE = 200
 };
 
@@ -61,21 +62,25 @@ static void list_lines(search *s, const observation *run)
         qsort(s->lines.data, s->lines.count, sizeof *s->lines.data, by_key);
 }
 
-/* A hash that is built on a sine has its own finding, which says more. Every line that feeds it would be blamed here. */
+/* A hash that is built on a sine has its own finding, which says more. Every line that feeds it would be
+ * blamed here. */
 static bool is_explained(const observation *o, size_t pixel)
 {
     array_foreach (f, &o->findings) {
-        if (f->map && f->width == o->picture.width && f->height == o->picture.height && strcmp(f->kind, "large_argument") == 0 && finding_covers(f, pixel))
+        if (f->map && f->width == o->picture.width && f->height == o->picture.height &&
+            strcmp(f->kind, "large_argument") == 0 && finding_covers(f, pixel))
             return true;
     }
     return false;
 }
 
-/* Returns the pixels that really change when the lines between those keys are nudged. Its count is 0 if they are too few. */
+/* Returns the pixels that really change when the lines between those keys are nudged. Its count is 0 if they
+ * are too few. */
 static finding draw(search *s, uint32_t first_key, uint32_t last_key)
 {
     const observation *o = s->observation;
-    finding changed = {.kind = "unstable", .stage = "fragment", .width = o->picture.width, .height = o->picture.height};
+    finding changed = {
+        .kind = "unstable", .stage = "fragment", .width = o->picture.width, .height = o->picture.height};
     if (s->has_failed || !s->drawings_left)
         return changed;
     s->drawings_left--;
@@ -83,8 +88,11 @@ static finding draw(search *s, uint32_t first_key, uint32_t last_key)
     observation run;
     golden_kinds kinds = {0};
     picture map;
-    s->has_failed = !observation_of_scene(&scratch, s->path, s->options, s->frame, (observe_request){.nudge = s->direction, .nudged_keys = {first_key, last_key}}, &run, s->error) ||
-                    !golden_classify(&scratch, &o->picture, &run.picture, &kinds, &map);
+    s->has_failed =
+        !observation_of_scene(&scratch, s->path, s->options, s->frame,
+                              (observe_request){.nudge = s->direction, .nudged_keys = {first_key, last_key}},
+                              &run, s->error) ||
+        !golden_classify(&scratch, &o->picture, &run.picture, &kinds, &map);
     if (!s->has_failed && !s->lines.count)
         list_lines(s, &run);
     changed.map = kinds.pixels[GOLDEN_REAL] ? arena_alloc(o->memory, finding_map_size(&changed), 1) : NULL;
@@ -94,7 +102,8 @@ static finding draw(search *s, uint32_t first_key, uint32_t last_key)
     }
     observation_end(&run);
     arena_free(&scratch);
-    changed.visible = changed.count = changed.count * LEAST_SHARE >= picture_pixel_count(&o->picture) ? changed.count : 0;
+    changed.visible = changed.count =
+        changed.count * LEAST_SHARE >= picture_pixel_count(&o->picture) ? changed.count : 0;
     return changed;
 }
 
@@ -103,8 +112,8 @@ static finding draw_lines(search *s, size_t first, size_t end)
     return draw(s, s->lines.data[first].key, s->lines.data[end - 1].key);
 }
 
-/* The lines from `first` up to `end` are thought to change the picture. `changed` has no count if that has not been seen, but
- * only inferred from their neighbours' changing nothing. */
+/* The lines from `first` up to `end` are thought to change the picture. `changed` has no count if that has
+ * not been seen, but only inferred from their neighbours' changing nothing. */
 static void bisect(search *s, size_t first, size_t end, finding changed)
 {
     if (end - first > 1) {
@@ -121,13 +130,15 @@ static void bisect(search *s, size_t first, size_t end, finding changed)
     changed = changed.count ? changed : draw_lines(s, first, end);
     changed.file = l->file;
     changed.line = l->number;
-    changed.message = arena_printf(s->observation->memory, "the picture hangs on rounding in which GPUs differ: %s", l->freedoms.data);
+    changed.message = arena_printf(
+        s->observation->memory, "the picture hangs on rounding in which GPUs differ: %s", l->freedoms.data);
     if (changed.count)
         array_push(s->observation->memory, &s->observation->findings, changed);
 }
 
 /* A model has only our own shaders, so nothing is nudged, and it is drawn just once. */
-bool check_find_unstable(observation *o, const char *path, const render_settings *options, const scene_frame *frame, tw_error *error)
+bool check_find_unstable(observation *o, const char *path, const render_settings *options,
+                         const scene_frame *frame, tw_error *error)
 {
     search s = {o, path, options, frame, error, .direction = -1, .drawings_left = MAX_DRAWINGS};
     size_t count = o->findings.count;

@@ -54,7 +54,8 @@ static bool print_cost(const cost_report *report, const explain_settings *settin
                : error_set(error, "%s: no pixel has been shaded, so there is no heat map", settings->heat);
 }
 
-static bool present_findings(observation *o, const char *title, const explain_settings *settings, tw_error *error)
+static bool present_findings(observation *o, const char *title, const explain_settings *settings,
+                             tw_error *error)
 {
     if (!check_silence(o, settings->check.silenced, error))
         return false;
@@ -90,19 +91,25 @@ bool explain_present(observation *o, const char *title, const explain_settings *
     return explain_write_page(&page, settings->report, error);
 }
 
-bool explain_check_all_outputs(arena *a, const golden_names *paths, const render_settings *options, const explain_settings *settings, tw_error *error)
+bool explain_check_all_outputs(arena *a, const golden_names *paths, const render_settings *options,
+                               const explain_settings *settings, tw_error *error)
 {
     overwrite_check check = {0};
-    bool ok = (!settings->heat || picture_check_name(settings->heat, error)) && overwrite_add_output(&check, settings->heat, error) &&
-              overwrite_add_output(&check, settings->check.sarif, error) && overwrite_add_input(&check, settings->check.silenced, "--silence reads this file", error) &&
-              golden_declare_outputs(a, &check, &(golden_outputs){settings->check.junit, .report = settings->report}, error) &&
-              preflight_declare_named(&check, paths, options, error) &&
-              (!check.has_existing_output || preflight_declare_parts(&check, paths, &options->player.scene, error));
+    bool ok =
+        (!settings->heat || picture_check_name(settings->heat, error)) &&
+        overwrite_add_output(&check, settings->heat, error) &&
+        overwrite_add_output(&check, settings->check.sarif, error) &&
+        overwrite_add_input(&check, settings->check.silenced, "--silence reads this file", error) &&
+        golden_declare_outputs(a, &check,
+                               &(golden_outputs){settings->check.junit, .report = settings->report}, error) &&
+        preflight_declare_named(&check, paths, options, error) &&
+        (!check.has_existing_output || preflight_declare_parts(&check, paths, &options->player.scene, error));
     overwrite_free(&check);
     return ok;
 }
 
-bool explain_check_outputs(arena *a, const char *path, const render_settings *options, const explain_settings *settings, tw_error *error)
+bool explain_check_outputs(arena *a, const char *path, const render_settings *options,
+                           const explain_settings *settings, tw_error *error)
 {
     return explain_check_all_outputs(a, &(golden_names){&path, 1, 1}, options, settings, error);
 }
@@ -226,7 +233,8 @@ bool explain_write_scene_page(arena *a, const char *path, const render_settings 
     silent.first_frame = settings->check.frames.last;
     bool ok =
         explain_check_outputs(a, path, &silent, &chosen, error) &&
-        (settings->findings || (check_scene(a, path, &checked, NULL, &found, error) && check_silence(&found, NULL, error))) &&
+        (settings->findings ||
+         (check_scene(a, path, &checked, NULL, &found, error) && check_silence(&found, NULL, error))) &&
         observation_of_scene(a, path, &silent, NULL, (observe_request){.counts_work = true}, &counted, error);
     if (ok) {
         cost_report cost = cost_build(&counted);

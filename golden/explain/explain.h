@@ -34,7 +34,8 @@ bool explain_write_scene_page(arena *a, const char *path, const render_settings 
                               const explain_settings *settings, tw_error *error);
 
 /* Fail if an output would replace a file that a scene reads. */
-bool explain_check_all_outputs(arena *a, const golden_names *paths, const render_settings *options, const explain_settings *settings, tw_error *error);
+bool explain_check_all_outputs(arena *a, const golden_names *paths, const render_settings *options,
+                               const explain_settings *settings, tw_error *error);
 bool explain_check_outputs(arena *a, const char *path, const render_settings *options,
                            const explain_settings *settings, tw_error *error);
 
@@ -43,7 +44,8 @@ bool explain_check_outputs(arena *a, const char *path, const render_settings *op
 bool explain_present(observation *o, const char *title, const explain_settings *settings, tw_error *error);
 
 /* check.c: checks the scenes among the operands, which may be folders, and returns the exit status. */
-int explain_check_scenes(arena *a, char **operands, const render_settings *options, const explain_settings *settings);
+int explain_check_scenes(arena *a, char **operands, const render_settings *options,
+                         const explain_settings *settings);
 
 /* show.c */
 

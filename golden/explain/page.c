@@ -47,7 +47,8 @@ static json_t *map_to_json(page_writer *w, const finding *f)
 {
     const picture *whole = w->page->picture;
     picture marked;
-    if (!f->map || !whole || f->width != whole->width || f->height != whole->height || !w->maps_left || !golden_dim(w->memory, whole, &marked))
+    if (!f->map || !whole || f->width != whole->width || f->height != whole->height || !w->maps_left ||
+        !golden_dim(w->memory, whole, &marked))
         return json_null();
     w->maps_left--;
     for (size_t i = 0; i < picture_pixel_count(&marked); i++) {
@@ -76,9 +77,13 @@ static void add_margins(page_writer *w)
     }
     for (size_t i = 0; page->findings && i < page->findings->count; i++) {
         const finding *f = &page->findings->data[i];
-        const char *text = finding_describe(w->memory, f) + strlen(f->file), *details = finding_describe_details(w->memory, f);
+        const char *text = finding_describe(w->memory, f) + strlen(f->file),
+                   *details = finding_describe_details(w->memory, f);
         json_array_append_new(json_object_get(find_file(w, page->sources, f->file), "findings"),
-                              json_pack("[i, o, o]", f->line, json_of_text(arena_printf(w->memory, "%s%s%s", strchr(text, ' ') + 1, *details ? "\n" : "", details)), map_to_json(w, f)));
+                              json_pack("[i, o, o]", f->line,
+                                        json_of_text(arena_printf(w->memory, "%s%s%s", strchr(text, ' ') + 1,
+                                                                  *details ? "\n" : "", details)),
+                                        map_to_json(w, f)));
     }
 }
 
@@ -164,7 +169,8 @@ static void write_page(FILE *out, const void *context)
 
 bool explain_write_page(const explain_page *page, const char *folder, tw_error *error)
 {
-    page_writer w = {page, page->sources->memory, json_object(), .steps_left = MAX_STEPS, .maps_left = MAX_MAPS};
+    page_writer w = {page, page->sources->memory, json_object(), .steps_left = MAX_STEPS,
+                     .maps_left = MAX_MAPS};
     const char *path = arena_printf(w.memory, "%s/" GOLDEN_REPORT_NAME, folder);
     json_t *data = data_to_json(&w);
     char *text = json_dumps(data, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(5));

@@ -111,16 +111,18 @@ static ir_annotation mediump_annotation(const spirv_type *type)
 static bool may_overflow_mediump(const spirv_reader *r)
 {
     uint32_t code = r->in.code;
-    return (code == SpvOpIAdd || code == SpvOpISub || code == SpvOpIMul || code == SpvOpShiftLeftLogical) && ir_type_scalar(r->in.type->ir) == IR_I32 &&
-           is_mediump(r, r->in.result);
+    return (code == SpvOpIAdd || code == SpvOpISub || code == SpvOpIMul || code == SpvOpShiftLeftLogical) &&
+           ir_type_scalar(r->in.type->ir) == IR_I32 && is_mediump(r, r->in.result);
 }
 
-/* Compilers put NonUniform on the index, on the access chain, or on what is loaded from it just afterwards. */
+/* Compilers put NonUniform on the index, on the access chain, or on what is loaded from it just afterwards.
+ */
 static bool is_marked_non_uniform(spirv_reader *r)
 {
     const ir_spirv_source *source = r->source;
     bool is_marked = spirv_decoration(r, spirv_word(r, 1), SPIRV_WHOLE, SpvDecorationNonUniform);
-    for (size_t at = r->in.offset, left = NON_UNIFORM_REACH; left-- && at + 2 < source->word_count; at = spirv_next_offset(source, at))
+    for (size_t at = r->in.offset, left = NON_UNIFORM_REACH; left-- && at + 2 < source->word_count;
+         at = spirv_next_offset(source, at))
         is_marked |= spirv_decoration(r, source->words[at + 2], SPIRV_WHOLE, SpvDecorationNonUniform) != NULL;
     return is_marked;
 }
@@ -128,7 +130,8 @@ static bool is_marked_non_uniform(spirv_reader *r)
 static void annotate_descriptor_index(spirv_reader *r)
 {
     const spirv_variable *variable = spirv_slot(r, spirv_word(r, 0))->variable;
-    if (r->in.count > 1 && variable && variable->id == spirv_word(r, 0) && variable->type->kind == SPIRV_ARRAY &&
+    if (r->in.count > 1 && variable && variable->id == spirv_word(r, 0) &&
+        variable->type->kind == SPIRV_ARRAY &&
         spirv_decoration(r, variable->id, SPIRV_WHOLE, SpvDecorationBinding) && !is_marked_non_uniform(r))
         spirv_annotate_point(r, IR_ANNOTATION_DESCRIPTOR_INDEX, spirv_index(r, 1));
 }
@@ -138,7 +141,8 @@ ir_instr *spirv_mark_undefined(spirv_reader *r, ir_instr *value, ir_instr *condi
     ir_instr *components[IR_MAX_COMPONENTS];
     unsigned count = ir_type_count(value->type);
     for (unsigned c = 0; c < count; c++) {
-        components[c] = ir_emit(&r->b, IR_OP_SHADOW, ir_type_scalar(value->type), ir_extract(&r->b, value, c), condition);
+        components[c] =
+            ir_emit(&r->b, IR_OP_SHADOW, ir_type_scalar(value->type), ir_extract(&r->b, value, c), condition);
         components[c]->imm[0] = why;
     }
     return ir_vec(&r->b, count, components);
@@ -148,7 +152,9 @@ const spirv_value *spirv_annotate_undef(spirv_reader *r, const spirv_value *zero
 {
     if (!r->source->wants_annotations || !r->body.fn || zero->type->kind != SPIRV_NUMBER)
         return zero;
-    return spirv_leaf(r, zero->type, spirv_mark_undefined(r, spirv_use(r, zero->leaf), ir_bool(&r->b, true), IR_UNDEFINED_VALUE));
+    return spirv_leaf(
+        r, zero->type,
+        spirv_mark_undefined(r, spirv_use(r, zero->leaf), ir_bool(&r->b, true), IR_UNDEFINED_VALUE));
 }
 
 static void annotate_narrowing(spirv_reader *r, const spirv_value *value)

@@ -146,7 +146,9 @@ void spirv_run(spirv_reader *r, spirv_level level)
                    spirv_decoration(r, id, SPIRV_WHOLE, SpvDecorationFPFastMathMode);
     bool is_mediump = spirv_decoration(r, id, SPIRV_WHOLE, SpvDecorationRelaxedPrecision);
     r->b.flags = (precise ? IR_PRECISE : 0) | (is_mediump ? IR_MEDIUMP : 0);
-    const spirv_value *value = ir_wants(r->source->observations, OBSERVE_NUDGE) && r->body.fn ? spirv_nudge(r, op) : spirv_delegate(r, op, 2);
+    const spirv_value *value = ir_wants(r->source->observations, OBSERVE_NUDGE) && r->body.fn
+                                   ? spirv_nudge(r, op)
+                                   : spirv_delegate(r, op, 2);
     if (is_mediump && r->in.code == SpvOpLoad)
         value = flag_mediump(r, value);
     r->b.flags &= ~IR_MEDIUMP;

@@ -221,7 +221,8 @@ static bool is_overwritten(const spirv_reader *r, uint32_t parameter)
 {
     const ir_spirv_source *source = r->source;
     unsigned labels = 0;
-    for (size_t at = r->in.end; labels < 2 && at + 3 < source->word_count; at = spirv_next_offset(source, at)) {
+    for (size_t at = r->in.end; labels < 2 && at + 3 < source->word_count;
+         at = spirv_next_offset(source, at)) {
         const uint32_t *words = &source->words[at];
         SpvOp op = words[0] & SpvOpCodeMask;
         labels += op == SpvOpLabel;

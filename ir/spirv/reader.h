@@ -374,7 +374,8 @@ const spirv_value *spirv_annotate_undef(spirv_reader *r, const spirv_value *zero
 /* mediump.c: converts to f16 and back. */
 ir_instr *spirv_through_half(ir_builder *b, ir_instr *x);
 
-/* nudge.c: translates the current instruction in place of spirv_delegate, with other rounding if its line is chosen. */
+/* nudge.c: translates the current instruction in place of spirv_delegate, with other rounding if its line is
+ * chosen. */
 const spirv_value *spirv_nudge(spirv_reader *r, const spirv_op *op);
 
 /* The offset of the instruction after the one at `offset`. */

@@ -1,7 +1,7 @@
 /* The sanitizer's pipeline. It instruments a shader in these steps:
  *
- * 1. The SPIR-V reader annotates each operation that can go wrong (ir/annotation.h). guards.c leaves out those whose
- *    results a select drops.
+ * 1. The SPIR-V reader annotates each operation that can go wrong (ir/annotation.h). guards.c leaves out
+ * those whose results a select drops.
  * 2. writes.c finds the reads of unwritten variables, and probes.c lets the host see each access to memory.
  *    shadow.c follows the undefined values that these find to their uses.
  * 3. operations.c and derivatives.c turn the annotations, memory accesses and derivatives into `check`

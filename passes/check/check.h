@@ -41,16 +41,18 @@ typedef struct check_site {
     finding_calls calls; /* none if the line is reached in several ways */
 } check_site;
 
-/* Each comment lists the words that the probe passes. A plain write adds a hash of its value. An access returns 1 where it reads undefined contents. */
+/* Each comment lists the words that the probe passes. A plain write adds a hash of its value. An access
+ * returns 1 where it reads undefined contents. */
 typedef enum check_probe_kind {
-    CHECK_PROBE_OPERANDS, /* those of a check that has failed */
-    CHECK_PROBE_SYNC,     /* none */
-    CHECK_PROBE_SHARED,   /* the byte offset */
-    CHECK_PROBE_BUFFER,   /* likewise */
-    CHECK_PROBE_ADDRESS,  /* likewise */
-    CHECK_PROBE_STORAGE,  /* the column, row, slice and sample */
-    CHECK_PROBE_FETCH,    /* the column, row, slice and level */
-    CHECK_PROBE_SAMPLE,   /* three coordinates and the level of detail, as floats */
+    CHECK_PROBE_OPERANDS,  /* those of a check that has failed */
+    CHECK_PROBE_SYNC,      /* none */
+    CHECK_PROBE_UNWRITTEN, /* none; it returns 1 if any shared memory is still unwritten */
+    CHECK_PROBE_SHARED,    /* the byte offset */
+    CHECK_PROBE_BUFFER,    /* likewise */
+    CHECK_PROBE_ADDRESS,   /* likewise */
+    CHECK_PROBE_STORAGE,   /* the column, row, slice and sample */
+    CHECK_PROBE_FETCH,     /* the column, row, slice and level */
+    CHECK_PROBE_SAMPLE,    /* three coordinates and the level of detail, as floats */
 } check_probe_kind;
 
 typedef enum check_access {
@@ -68,7 +70,7 @@ typedef struct check_probe {
     uint32_t flags; /* check_access bits, or the ir_sync bits; for operands, a bit for each that is a float */
     uint32_t size;  /* of an access in bytes, or the number of operands; for a sample, its ir_image_shape */
     uint32_t alignment; /* of an access to bytes: the size of one component */
-    uint32_t site;  /* of operands */
+    uint32_t site;      /* of operands */
 
     /* Of an access through a descriptor. */
     bool has_binding, is_partial;
@@ -78,8 +80,8 @@ typedef struct check_probe {
 /* The state that passes from one shader of a pipeline to the next. Start with a zeroed one, and read the
  * shaders in the order of their stages. */
 typedef struct check_context {
-    uint32_t vertex_outputs; /* a bit for each location that the latest pre-rasterization shader writes */
-    ARRAY(check_site) sites; /* of the shader read last, by bit number, in that shader's arena */
+    uint32_t vertex_outputs;   /* a bit for each location that the latest pre-rasterization shader writes */
+    ARRAY(check_site) sites;   /* of the shader read last, by bit number, in that shader's arena */
     ARRAY(check_probe) probes; /* likewise */
 } check_context;
 

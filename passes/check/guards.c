@@ -1,5 +1,6 @@
-/* A `select` computes both of its sides, so `select(w != 0, x / w, 0)` divides by zero and then drops the result. That is
- * safe on every GPU. Where a result only goes to one side of a select, its annotation is moved under the condition:
+/* A `select` computes both of its sides, so `select(w != 0, x / w, 0)` divides by zero and then drops the
+ * result. That is safe on every GPU. Where a result only goes to one side of a select, its annotation is
+ * moved under the condition:
  *
  *   r = x / w; annotate r, x, w; select c, r, 0   ->   r = x / w; if (c) annotate r, x, w; select c, r, 0
  */
@@ -33,8 +34,8 @@ static const ir_use *find_only_use(const ir_instr *value)
     return only;
 }
 
-/* Returns the side of a select that is all that the value goes to, through any arithmetic; or NULL. The select must follow
- * in the same block and the same call, so that the finding keeps its chain of calls. */
+/* Returns the side of a select that is all that the value goes to, through any arithmetic; or NULL. The
+ * select must follow in the same block and the same call, so that the finding keeps its chain of calls. */
 static const ir_use *find_guard(const ir_instr *annotation, const ir_instr *value)
 {
     const ir_use *use = ir_is_const(value) ? NULL : find_only_use(value);
@@ -57,7 +58,8 @@ static ir_instr *component(ir_instr *value, unsigned index)
     return value->op == IR_OP_VEC ? ir_source(value, index) : value;
 }
 
-/* Plain arithmetic keeps its operands whole, since it covers `cross` and the like, which mix their components. */
+/* Plain arithmetic keeps its operands whole, since it covers `cross` and the like, which mix their
+ * components. */
 static void annotate_component(ir_function *fn, ir_instr *annotation, unsigned index, const ir_use *guard)
 {
     ir_builder b = check_builder_before(fn, guard ? guard->user : annotation);
@@ -73,7 +75,8 @@ static void annotate_component(ir_function *fn, ir_instr *annotation, unsigned i
         ir_instr *condition = ir_source(guard->user, 0);
         branch = ir_begin_if(&b, guard == &guard->user->sources[1] ? condition : ir_not(&b, condition));
     }
-    memcpy(ir_emit_array(&b, IR_OP_ANNOTATE, IR_VOID, annotation->source_count, sources)->imm, annotation->imm, sizeof annotation->imm);
+    memcpy(ir_emit_array(&b, IR_OP_ANNOTATE, IR_VOID, annotation->source_count, sources)->imm,
+           annotation->imm, sizeof annotation->imm);
     if (branch)
         ir_end(&b, branch);
 }
@@ -96,7 +99,8 @@ void check_guard_annotations(ir_function *fn)
         const ir_use *guards[IR_MAX_COMPONENTS];
         unsigned count = ir_type_count(result->type), guarded = 0;
         for (unsigned c = 0; c < count; c++) {
-            guards[c] = count == 1 || result->op == IR_OP_VEC ? find_guard(*each, component(result, c)) : NULL;
+            guards[c] =
+                count == 1 || result->op == IR_OP_VEC ? find_guard(*each, component(result, c)) : NULL;
             guarded += guards[c] != NULL;
         }
         for (unsigned c = 0; guarded && c < count; c++)

@@ -69,7 +69,8 @@ static ir_instr *is_zero(const operation *o, ir_instr *value)
 /* The first component of `value` in which the condition holds, as an f32 or an i32. */
 static ir_instr *failing_component(ir_builder *b, ir_instr *value, ir_instr *condition)
 {
-    unsigned count = ir_type_count(value->type) == ir_type_count(condition->type) ? ir_type_count(value->type) : 1;
+    unsigned count =
+        ir_type_count(value->type) == ir_type_count(condition->type) ? ir_type_count(value->type) : 1;
     ir_instr *chosen = ir_extract(b, value, --count);
     while (count--)
         chosen = ir_select(b, ir_extract(b, condition, count), ir_extract(b, value, count), chosen);
@@ -89,7 +90,8 @@ static void emit_check(operation *o, check_cause cause, ir_instr *condition)
     o->is_explained = ir_or(o->b, o->is_explained, sources[0]);
 }
 
-/* It shows no operands, since nearly every operation has such a check, and a probe for each would take too long. */
+/* It shows no operands, since nearly every operation has such a check, and a probe for each would take too
+ * long. */
 static void emit_check_unless_explained(operation *o, check_cause cause, ir_instr *condition)
 {
     ir_instr *is_new = ir_and(o->b, check_any(o->b, condition), ir_not(o->b, o->is_explained));
@@ -150,7 +152,8 @@ static void check_bit_field(operation *o)
 
 static ir_instr *is_beyond_16_bits(const operation *o, ir_instr *value, bool is_signed)
 {
-    return ir_ult(o->b, like(o, value, UINT16_MAX), ir_iadd(o->b, value, like(o, value, is_signed ? -INT16_MIN : 0)));
+    return ir_ult(o->b, like(o, value, UINT16_MAX),
+                  ir_iadd(o->b, value, like(o, value, is_signed ? -INT16_MIN : 0)));
 }
 
 static void check_mediump_integer(operation *o, bool is_signed)
@@ -170,7 +173,9 @@ static void check_descriptor_index(operation *o)
     ir_builder *b = o->b;
     if (ir_is_const(o->result))
         return;
-    ir_instr *is_real = b->fn->module->info.stage == IR_STAGE_FRAGMENT ? ir_not(b, ir_emit_array(b, IR_OP_IS_HELPER, IR_BOOL, 0, NULL)) : ir_bool(b, true);
+    ir_instr *is_real = b->fn->module->info.stage == IR_STAGE_FRAGMENT
+                            ? ir_not(b, ir_emit_array(b, IR_OP_IS_HELPER, IR_BOOL, 0, NULL))
+                            : ir_bool(b, true);
     ir_instr *branch = ir_begin_if(b, is_real), *least = ir_emit(b, IR_OP_REDUCE, IR_I32, o->result);
     least->imm[0] = IR_COMBINE_UMIN;
     emit_check(o, CHECK_NONUNIFORM_INDEX, ir_ine(b, o->result, least));

@@ -18,7 +18,9 @@ enum {
     MAX_ORIGINS = 64 /* the last origin stands for all further lines, and has no source location */
 };
 
-_Static_assert(CHECK_UNDEFINED_VALUE - IR_UNDEFINED_VALUE == 0 && CHECK_INACTIVE_LANE - IR_UNDEFINED_LANE == 0, "the reader's shadows name their causes");
+_Static_assert(CHECK_UNDEFINED_VALUE - IR_UNDEFINED_VALUE == 0 &&
+                   CHECK_INACTIVE_LANE - IR_UNDEFINED_LANE == 0,
+               "the reader's shadows name their causes");
 
 typedef struct origin {
     check_cause cause;
@@ -145,8 +147,8 @@ static void skip_annotation_if_tainted(const tracer *t, ir_builder *b, ir_instr 
     ir_end(b, branch);
 }
 
-/* An optimizer fills the components that nothing needs with OpUndef, and the attachment may lack all but the first. So
- * that counts only in a colour's first component. A varying has flags of its own. */
+/* An optimizer fills the components that nothing needs with OpUndef, and the attachment may lack all but the
+ * first. So that counts only in a colour's first component. A varying has flags of its own. */
 static void note_output(const tracer *t, ir_builder *b, const ir_instr *store)
 {
     uint64_t fillers = 0;

@@ -14,7 +14,7 @@ typedef struct numbering {
     ir_function *fn;
     check_context *context;
     hash_map numbers;
-    pass_instrs words; /* variables */
+    pass_instrs words;   /* variables */
     finding_calls calls; /* that lead to the instruction at hand */
     uint32_t depth;      /* which may be more than their count */
 } numbering;
@@ -44,7 +44,8 @@ pass_instrs check_list_ends(ir_function *fn)
     return ends;
 }
 
-ir_instr *check_emit_probe(ir_builder *b, check_context *context, check_probe probe, ir_instr *condition, ir_instr *base, unsigned count, ir_instr *const *words)
+ir_instr *check_emit_probe(ir_builder *b, check_context *context, check_probe probe, ir_instr *condition,
+                           ir_instr *base, unsigned count, ir_instr *const *words)
 {
     ir_instr *sources[2 + CHECK_MAX_PROBE_WORDS] = {condition, base ?: ir_const_bits(b, IR_I64, 0)};
     for (unsigned i = 0; i < count; i++)
@@ -76,9 +77,11 @@ static uint32_t find_site(numbering *n, check_site site)
 }
 
 /* Only the first failure of an invocation hands its operands over. */
-static void probe_operands(numbering *n, ir_builder *b, const ir_instr *check, uint32_t site, ir_instr *is_first)
+static void probe_operands(numbering *n, ir_builder *b, const ir_instr *check, uint32_t site,
+                           ir_instr *is_first)
 {
-    check_probe probe = {CHECK_PROBE_OPERANDS, .calls = n->calls, .size = check->source_count - 1, .site = site};
+    check_probe probe = {CHECK_PROBE_OPERANDS, .calls = n->calls, .size = check->source_count - 1,
+                         .site = site};
     ir_instr *words[CHECK_MAX_PROBE_WORDS];
     for (unsigned i = 0; i < probe.size; i++) {
         words[i] = ir_source(check, 1 + i);
@@ -90,7 +93,9 @@ static void probe_operands(numbering *n, ir_builder *b, const ir_instr *check, u
 static void set_bit(numbering *n, ir_instr *check)
 {
     bool is_fact = !check_causes[check->imm[0]].kind;
-    uint32_t site = find_site(n, (check_site){check->imm[0], is_fact ? (ir_source_location){0} : check->source_location, check->imm[1], n->calls});
+    uint32_t site =
+        find_site(n, (check_site){check->imm[0], is_fact ? (ir_source_location){0} : check->source_location,
+                                  check->imm[1], n->calls});
     ir_builder b = ir_builder_before(n->fn, check);
     ir_instr *word = n->words.data[site / CHECK_SITES_PER_WORD], *bits = ir_get(&b, IR_I32, word);
     ir_instr *bit = ir_i32(&b, 1u << site % CHECK_SITES_PER_WORD), *zero = ir_i32(&b, 0);
@@ -128,7 +133,8 @@ static void report_before(const numbering *n, ir_instr *end)
 void check_number_sites(ir_function *fn, check_context *context)
 {
     numbering n = {.fn = fn, .context = context};
-    for (check_cause fact = CHECK_IS_DISCARDED; fn->module->info.stage == IR_STAGE_FRAGMENT && fact < CHECK_CAUSE_COUNT; fact++)
+    for (check_cause fact = CHECK_IS_DISCARDED;
+         fn->module->info.stage == IR_STAGE_FRAGMENT && fact < CHECK_CAUSE_COUNT; fact++)
         find_site(&n, (check_site){.cause = fact});
     ir_foreach_nested (instr, fn->root) {
         if (instr->op == IR_OP_PROBE)

@@ -13,6 +13,9 @@ void check_track_writes(ir_function *fn, check_context *context);
 void check_guard_annotations(ir_function *fn);
 /* Adds a probe for each access to memory, and for each barrier and fence. */
 void check_add_probes(ir_function *fn, check_context *context);
+/* If a read of shared memory cannot race, returns the instruction around it that lies directly between the
+ * two barriers, which may be the read itself. Otherwise returns NULL. */
+ir_instr *check_find_read_phase(ir_instr *read);
 /* Follows the values of `shadow` ops to their uses, checks those uses, and removes the ops. */
 void check_propagate_shadows(ir_function *fn);
 /* Replaces each `annotate` by its checks, and checks the accesses to buffers and images. */
@@ -28,7 +31,8 @@ void check_number_sites(ir_function *fn, check_context *context);
  * of `condition` is true. Returns that scalar bool. */
 ir_instr *check_emit(ir_builder *b, check_cause cause, ir_instr *condition);
 /* Emits a probe, at the builder's source location. `base` may be NULL. */
-ir_instr *check_emit_probe(ir_builder *b, check_context *context, check_probe probe, ir_instr *condition, ir_instr *base, unsigned count, ir_instr *const *words);
+ir_instr *check_emit_probe(ir_builder *b, check_context *context, check_probe probe, ir_instr *condition,
+                           ir_instr *base, unsigned count, ir_instr *const *words);
 ir_instr *check_any(ir_builder *b, ir_instr *bools);
 /* Lists the instructions before which an invocation must report: each discard and each return. */
 pass_instrs check_list_ends(ir_function *fn);

@@ -81,8 +81,8 @@ static void track_load(const tracker *t, ir_builder *b, ir_instr *load)
 
 /* Checks that an output was written. The load that feeds the store was added by the SPIR-V reader, so it
  * is not reported as the user's read. A varying is reported only where the fragment shader reads it. Of a
- * colour we check the first component, since the attachment may lack the others, and the alpha, which the host counts if
- * blending reads it. */
+ * colour we check the first component, since the attachment may lack the others, and the alpha, which the
+ * host counts if blending reads it. */
 static void track_output(const tracker *t, ir_builder *b, const ir_instr *store)
 {
     bool is_varying = store->op == IR_OP_STORE_OUTPUT && ir_is_pre_rasterization(t->fn->module->info.stage);
@@ -124,7 +124,8 @@ void check_track_writes(ir_function *fn, check_context *context)
     ir_foreach_nested (instr, fn->root) {
         ir_builder b = check_builder_before(fn, instr);
         if (instr->op == IR_OP_LOCAL)
-            t.variables[instr->id] = (variable){ir_local(&b, instr->imm[0], 32), .cause = CHECK_UNINITIALISED};
+            t.variables[instr->id] =
+                (variable){ir_local(&b, instr->imm[0], 32), .cause = CHECK_UNINITIALISED};
         else if (instr->op == IR_OP_STORE_LOCAL)
             track_store(&t, &b, instr);
         else if (instr->op == IR_OP_LOAD_LOCAL)

@@ -15,13 +15,15 @@ static inline raster_area raster_area_of_bytes(const void *address, size_t size)
     return (raster_area){address, size, .rows = 1, .slices = 1};
 }
 
-/* Only the first sample of a texel is followed. Layers and the slices of a 3D image stand for each other. The box is cut to
- * the image. */
-raster_area raster_area_of_texels(const raster_image *image, VkImageSubresourceLayers layers, VkOffset3D offset, VkExtent3D extent);
+/* Only the first sample of a texel is followed. Layers and the slices of a 3D image stand for each other. The
+ * box is cut to the image. */
+raster_area raster_area_of_texels(const raster_image *image, VkImageSubresourceLayers layers,
+                                  VkOffset3D offset, VkExtent3D extent);
 /* A whole level. */
 raster_area raster_area_of_level(const raster_image *image, uint32_t level);
 /* The buffer's side of a copy to or from an image. */
-raster_area raster_area_of_copy(const uint8_t *buffer, const raster_image *image, const VkBufferImageCopy2 *region);
+raster_area raster_area_of_copy(const uint8_t *buffer, const raster_image *image,
+                                const VkBufferImageCopy2 *region);
 
 static inline const uint8_t *raster_area_row(const raster_area *area, uint64_t index)
 {

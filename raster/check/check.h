@@ -24,11 +24,13 @@ void raster_check_note_unchecked(raster_check *check, const ir_spirv_source *sou
 /* Counts a draw or a dispatch that has a cause in its shader as a whole, which is named by its last line. */
 void raster_check_note_shader(const raster_shader *shader, check_cause cause);
 
-/* Decides which of a draw's or a dispatch's bindings the probes must look at. `shaders` is indexed by stage, and has checks.
- * False if the arena fails. */
-bool raster_check_watch(arena *a, const raster_shader *shaders, const raster_resources *resources, raster_uniforms *uniforms);
+/* Decides which of a draw's or a dispatch's bindings the probes must look at. `shaders` is indexed by stage,
+ * and has checks. False if the arena fails. */
+bool raster_check_watch(arena *a, const raster_shader *shaders, const raster_resources *resources,
+                        raster_uniforms *uniforms);
 /* Call these around a dispatch. The first says whether its workgroups must run in order, on one thread. */
-bool raster_check_begin_dispatch(const raster_shader *shader, const raster_resources *resources, const raster_uniforms *uniforms, unsigned wave_width);
+bool raster_check_begin_dispatch(const raster_shader *shader, const raster_resources *resources,
+                                 const raster_uniforms *uniforms, unsigned wave_width);
 void raster_check_end_dispatch(const raster_shader *shader);
 
 /* Runs a kernel whose shader has sites, and counts the checks that fail. */

@@ -1,5 +1,5 @@
-/* What the sanitizer is told of memory and of the commands that touch it, so that it can find missing barriers and
- * undefined contents. Each function does nothing if `check` is NULL. */
+/* What the sanitizer is told of memory and of the commands that touch it, so that it can find missing
+ * barriers and undefined contents. Each function does nothing if `check` is NULL. */
 #pragma once
 
 #include "raster/check/area.h"
@@ -22,9 +22,9 @@ void raster_check_reuse(raster_check *check, raster_area area);
 typedef enum raster_work {
     RASTER_TRANSFER_WORK,
     RASTER_COMPUTE_WORK,
-    RASTER_DRAW_WORK,       /* all that a draw does, but for its attachments */
+    RASTER_DRAW_WORK, /* all that a draw does, but for its attachments */
     RASTER_ATTACHMENT_WORK,
-    RASTER_OTHER_WORK,      /* the stages that touch nothing, through which barriers may still be chained */
+    RASTER_OTHER_WORK, /* the stages that touch nothing, through which barriers may still be chained */
     RASTER_WORK_COUNT
 } raster_work;
 

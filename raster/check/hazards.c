@@ -1,4 +1,5 @@
-/* Follows barriers as Vulkan's dependency chains do, between four kinds of work, and judges the commands that are no shaders. */
+/* Follows barriers as Vulkan's dependency chains do, between four kinds of work, and judges the commands that
+ * are no shaders. */
 #include "raster/check/tally.h"
 
 enum {
@@ -19,7 +20,8 @@ void raster_check_remove_memory(raster_check *check, const uint8_t *address)
 
 static raster_shadow_block *find_block(raster_check *check, const raster_area *area)
 {
-    return check && raster_area_row_count(area) ? raster_shadow_find(&check->hazards.shadow, area->address) : NULL;
+    return check && raster_area_row_count(area) ? raster_shadow_find(&check->hazards.shadow, area->address)
+                                                : NULL;
 }
 
 void raster_check_map_memory(raster_check *check, const uint8_t *address)
@@ -76,7 +78,8 @@ void raster_check_barrier(raster_check *check, raster_barrier barrier)
                 continue;
             h->ordered[earlier][later] = MAX(h->ordered[earlier][later], covered);
             if (barrier.invalidates)
-                h->visible[earlier][later] = MAX(h->visible[earlier][later], MIN(covered, h->flushed[earlier]));
+                h->visible[earlier][later] =
+                    MAX(h->visible[earlier][later], MIN(covered, h->flushed[earlier]));
         }
     }
 }
@@ -110,16 +113,20 @@ static bool conflicts(const void *context, raster_stamp stamp)
     return raster_is_hazard(q->hazards, q->work, stamp, q->needs_visible);
 }
 
-check_cause raster_hazards_find(const raster_hazards *h, raster_work work, const raster_shadow_block *block, const raster_area *area, bool writes)
+check_cause raster_hazards_find(const raster_hazards *h, raster_work work, const raster_shadow_block *block,
+                                const raster_area *area, bool writes)
 {
     question q = {h, work, !writes};
     raster_stamp floor = raster_hazards_floor(h, work);
     if (raster_shadow_find_stamp(block, area, /*is_read=*/false, floor, conflicts, &q))
         return writes ? CHECK_WRITE_AFTER_WRITE : CHECK_READ_AFTER_WRITE;
-    return writes && raster_shadow_find_stamp(block, area, /*is_read=*/true, floor, conflicts, &q) ? CHECK_WRITE_AFTER_READ : CHECK_CAUSE_COUNT;
+    return writes && raster_shadow_find_stamp(block, area, /*is_read=*/true, floor, conflicts, &q)
+               ? CHECK_WRITE_AFTER_READ
+               : CHECK_CAUSE_COUNT;
 }
 
-static raster_shadow_block *judge_access(raster_check *check, const char *name, raster_work work, const raster_area *area, bool writes)
+static raster_shadow_block *judge_access(raster_check *check, const char *name, raster_work work,
+                                         const raster_area *area, bool writes)
 {
     raster_shadow_block *block = find_block(check, area);
     if (block)
@@ -127,8 +134,9 @@ static raster_shadow_block *judge_access(raster_check *check, const char *name, 
     return block;
 }
 
-/* Programs often copy buffers that they have filled only in part, and images whose other parts they never use. So a copy's
- * result counts as defined, and we report only the texels that were discarded, or that leave their image. */
+/* Programs often copy buffers that they have filled only in part, and images whose other parts they never
+ * use. So a copy's result counts as defined, and we report only the texels that were discarded, or that leave
+ * their image. */
 void raster_check_transfer(raster_check *check, const char *name, raster_area to, raster_area from)
 {
     if (!check)
@@ -137,7 +145,8 @@ void raster_check_transfer(raster_check *check, const char *name, raster_area to
     raster_stamp stamp = raster_hazards_stamp(&check->hazards, RASTER_TRANSFER_WORK);
     raster_shadow_block *source = judge_access(check, name, RASTER_TRANSFER_WORK, &from, /*writes=*/false);
     raster_shadow_block *target = judge_access(check, name, RASTER_TRANSFER_WORK, &to, /*writes=*/true);
-    if (source && from.is_image && raster_shadow_find_undefined(source, &from) & (to.is_image ? 1 << RASTER_DISCARDED : UNDEFINED))
+    if (source && from.is_image &&
+        raster_shadow_find_undefined(source, &from) & (to.is_image ? 1 << RASTER_DISCARDED : UNDEFINED))
         raster_tally_command(check, name, CHECK_UNDEFINED_MEMORY);
     if (source)
         raster_shadow_stamp(source, &from, /*is_read=*/true, stamp);
@@ -150,7 +159,8 @@ void raster_check_transfer(raster_check *check, const char *name, raster_area to
 bool raster_check_has_open_writes(const raster_check *check, raster_work work)
 {
     const raster_hazards *h = check ? &check->hazards : NULL;
-    return h && (h->latest[RASTER_TRANSFER_WORK] > h->visible[RASTER_TRANSFER_WORK][work] || h->latest[RASTER_COMPUTE_WORK] > h->visible[RASTER_COMPUTE_WORK][work]);
+    return h && (h->latest[RASTER_TRANSFER_WORK] > h->visible[RASTER_TRANSFER_WORK][work] ||
+                 h->latest[RASTER_COMPUTE_WORK] > h->visible[RASTER_COMPUTE_WORK][work]);
 }
 
 /* A dispatch fetches before it begins, so the fetch is a command of its own. */

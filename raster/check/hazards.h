@@ -19,7 +19,8 @@ typedef struct raster_hazards {
     raster_stamp ordered[RASTER_WORK_COUNT][RASTER_WORK_COUNT]; /* by the earlier kind, and then the later */
     raster_stamp visible[RASTER_WORK_COUNT][RASTER_WORK_COUNT];
 
-    raster_stamp number; /* of the current command; it is 0 before the first, and once the numbers have run out */
+    raster_stamp
+        number; /* of the current command; it is 0 before the first, and once the numbers have run out */
     bool has_run_out;
 } raster_hazards;
 
@@ -33,14 +34,17 @@ static inline raster_stamp raster_hazards_stamp(const raster_hazards *h, raster_
 /* No stamp up to this can be a hazard for work of that kind. */
 raster_stamp raster_hazards_floor(const raster_hazards *h, raster_work work);
 
-/* Whether an access by the current command conflicts with the one that left the stamp. Only a read of a write needs it to
- * be visible. Render passes are taken to reach an attachment in their order. */
-static inline bool raster_is_hazard(const raster_hazards *h, raster_work work, raster_stamp stamp, bool needs_visible)
+/* Whether an access by the current command conflicts with the one that left the stamp. Only a read of a write
+ * needs it to be visible. Render passes are taken to reach an attachment in their order. */
+static inline bool raster_is_hazard(const raster_hazards *h, raster_work work, raster_stamp stamp,
+                                    bool needs_visible)
 {
     raster_work earlier = stamp >> RASTER_CONTENTS_BITS & bit_mask(RASTER_WORK_BITS);
     raster_stamp number = stamp & -(raster_stamp)RASTER_STAMP_STEP;
-    return number > (needs_visible ? h->visible : h->ordered)[earlier][work] && number < h->number && (earlier != RASTER_ATTACHMENT_WORK || work != earlier);
+    return number > (needs_visible ? h->visible : h->ordered)[earlier][work] && number < h->number &&
+           (earlier != RASTER_ATTACHMENT_WORK || work != earlier);
 }
 
 /* The hazard that reading or writing the area would be; CHECK_CAUSE_COUNT for none. */
-check_cause raster_hazards_find(const raster_hazards *h, raster_work work, const raster_shadow_block *block, const raster_area *area, bool writes);
+check_cause raster_hazards_find(const raster_hazards *h, raster_work work, const raster_shadow_block *block,
+                                const raster_area *area, bool writes);

@@ -1,10 +1,10 @@
-/* A clock ticks at each barrier, fence and workgroup, and each access is recorded with its time. The shadow of a place keeps
- * its last plain write, two reads and two atomic writes. Two are enough: a later access that is ordered after two concurrent
- * ones, as far apart in the hierarchy as any, is ordered after the rest.
+/* A clock ticks at each barrier, fence and workgroup, and each access is recorded with its time. The shadow
+ * of a place keeps its last plain write, two reads and two atomic writes. Two are enough: a later access that
+ * is ordered after two concurrent ones, as far apart in the hierarchy as any, is ordered after the rest.
  *
- * In place of vector clocks, an invocation has one time up to which it has acquired. An access counts as ordered before it if
- * it is older than that, and its own invocation or workgroup has released since. This can miss a race in a shader that
- * passes messages through atomics, but never invents one. */
+ * In place of vector clocks, an invocation has one time up to which it has acquired. An access counts as
+ * ordered before it if it is older than that, and its own invocation or workgroup has released since. This
+ * can miss a race in a shader that passes messages through atomics, but never invents one. */
 #include "raster/check/races.h"
 
 #include <stdlib.h>
@@ -23,7 +23,8 @@ typedef struct record {
     uint16_t invocation, probe;
 } record;
 
-/* The planes of a page are made when they are first needed, so most memory has only two. A release has only a time, and a value has its hash there. */
+/* The planes of a page are made when they are first needed, so most memory has only two. A release has only a
+ * time, and a value has its hash there. */
 typedef enum plane {
     WRITE,
     READS,
@@ -54,8 +55,8 @@ typedef struct released_workgroup {
 
 struct raster_races {
     uint32_t count, wave_width, granule_log2;
-    uint32_t now, start, barrier; /* the last two are the workgroup's */
-    uint32_t waiting_count;
+    uint32_t now, start, barrier;           /* the last two are the workgroup's */
+    uint32_t waiting_count, written_shared; /* the latter in bytes */
     bool has_synced, is_full;
 
     arena memory;
@@ -85,6 +86,11 @@ bool raster_races_is_full(const raster_races *races)
     return races->is_full;
 }
 
+uint32_t raster_races_written_shared(const raster_races *races)
+{
+    return races->written_shared;
+}
+
 static uint32_t tick(raster_races *r)
 {
     r->is_full |= r->now == UINT32_MAX;
@@ -98,6 +104,7 @@ void raster_races_begin_workgroup(raster_races *races)
     if (races->has_synced)
         memset(races->invocations, 0, races->count * sizeof(clocks));
     races->has_synced = false;
+    races->written_shared = 0;
 }
 
 static void *allocate(raster_races *r, size_t size)
@@ -129,7 +136,8 @@ static record *find_record(raster_races *r, page *p, plane which, size_t index)
 }
 
 /* What an earlier workgroup has left in shared memory does not count. */
-static inline record peek(const raster_races *r, const raster_race_access *a, const page *p, plane which, size_t index)
+static inline record peek(const raster_races *r, const raster_race_access *a, const page *p, plane which,
+                          size_t index)
 {
     record found = p->planes[which] ? p->planes[which][index] : (record){0};
     return a->is_shared && found.time < r->start ? (record){0} : found;
@@ -149,7 +157,8 @@ static bool has_its_workgroup_released(const raster_races *r, uint32_t time)
 }
 
 /* GLSL's usual idiom has no acquire, and reads a `coherent` buffer after the atomic. */
-static inline bool is_ordered(const raster_races *r, record earlier, const raster_race_access *a, bool needs_fence)
+static inline bool is_ordered(const raster_races *r, record earlier, const raster_race_access *a,
+                              bool needs_fence)
 {
     bool is_own_workgroup = earlier.time >= r->start;
     if (!earlier.time || (is_own_workgroup && earlier.invocation == a->invocation))
@@ -161,15 +170,20 @@ static inline bool is_ordered(const raster_races *r, record earlier, const raste
     if (!is_own_workgroup)
         return earlier.time < acquired && has_its_workgroup_released(r, earlier.time);
     return earlier.time < MIN(acquired, other->released) ||
-           (earlier.time < MIN(own->wave_barrier, other->wave_barrier) && earlier.invocation / r->wave_width == a->invocation / r->wave_width);
+           (earlier.time < MIN(own->wave_barrier, other->wave_barrier) &&
+            earlier.invocation / r->wave_width == a->invocation / r->wave_width);
 }
 
-static inline void judge(const raster_races *r, record earlier, const raster_race_access *a, bool is_plain_write, raster_race *race)
+static inline void judge(const raster_races *r, record earlier, const raster_race_access *a,
+                         bool is_plain_write, raster_race *race)
 {
     if (is_ordered(r, earlier, a, is_plain_write && !a->is_shared) || race->cause != CHECK_CAUSE_COUNT)
         return;
     race->other_probe = earlier.probe;
-    race->cause = a->is_shared ? CHECK_SHARED_RACE : earlier.time < r->start ? CHECK_WORKGROUP_RACE : earlier.time < r->barrier ? CHECK_UNFENCED_RACE : CHECK_BUFFER_RACE;
+    race->cause = a->is_shared                ? CHECK_SHARED_RACE
+                  : earlier.time < r->start   ? CHECK_WORKGROUP_RACE
+                  : earlier.time < r->barrier ? CHECK_UNFENCED_RACE
+                                              : CHECK_BUFFER_RACE;
 }
 
 /* 0 within a wave, 1 within the workgroup, and 2 beyond it. */
@@ -180,12 +194,15 @@ static unsigned distance(const raster_races *r, record earlier, record later)
     return earlier.invocation / r->wave_width != later.invocation / r->wave_width;
 }
 
-/* An access replaces one that is ordered before it. Otherwise it takes the second place, if that widens the pair. */
-static inline void keep_pair(raster_races *r, page *p, plane pair, size_t index, const raster_race_access *a, record own)
+/* An access replaces one that is ordered before it. Otherwise it takes the second place, if that widens the
+ * pair. */
+static inline void keep_pair(raster_races *r, page *p, plane pair, size_t index, const raster_race_access *a,
+                             record own)
 {
     record first = peek(r, a, p, pair, index), second = peek(r, a, p, pair + 1, index);
     bool takes_first = is_ordered(r, first, a, /*needs_fence=*/false);
-    if (!takes_first && (first.time < r->start || (!is_ordered(r, second, a, /*needs_fence=*/false) && distance(r, first, own) <= distance(r, first, second))))
+    if (!takes_first && (first.time < r->start || (!is_ordered(r, second, a, /*needs_fence=*/false) &&
+                                                   distance(r, first, own) <= distance(r, first, second))))
         return;
     record *place = find_record(r, p, pair + !takes_first, index);
     if (place)
@@ -200,12 +217,14 @@ static void pass_release(raster_races *r, page *p, size_t index, const raster_ra
         own->observed = released;
         r->has_synced = true;
     }
-    record *place = a->flags & CHECK_WRITES && own->released > released ? find_record(r, p, RELEASE, index) : NULL;
+    record *place =
+        a->flags & CHECK_WRITES && own->released > released ? find_record(r, p, RELEASE, index) : NULL;
     if (place)
         place->time = own->released;
 }
 
-static inline void access_granule(raster_races *r, page *p, size_t index, const raster_race_access *a, raster_race *race)
+static inline void access_granule(raster_races *r, page *p, size_t index, const raster_race_access *a,
+                                  raster_race *race)
 {
     bool writes = a->flags & CHECK_WRITES, is_atomic = a->flags & CHECK_IS_ATOMIC;
     record own = {r->now, (uint16_t)a->invocation, (uint16_t)a->probe}, write = peek(r, a, p, WRITE, index);
@@ -217,7 +236,10 @@ static inline void access_granule(raster_races *r, page *p, size_t index, const 
         judge(r, peek(r, a, p, ATOMICS + i, index), a, /*is_plain_write=*/false, race);
     for (unsigned i = 0; writes && p->planes[READS] && i < 2; i++)
         judge(r, peek(r, a, p, READS + i, index), a, /*is_plain_write=*/false, race);
-    race->is_unwritten |= a->is_shared && a->flags & CHECK_READS && !write.time && !peek(r, a, p, ATOMICS, index).time;
+    if (a->is_shared && !write.time && !peek(r, a, p, ATOMICS, index).time) {
+        race->is_unwritten |= a->flags & CHECK_READS;
+        r->written_shared += (uint32_t)writes << r->granule_log2;
+    }
 
     if (writes && is_atomic) {
         keep_pair(r, p, ATOMICS, index, a, own);
@@ -235,7 +257,8 @@ static inline void access_granule(raster_races *r, page *p, size_t index, const 
 raster_race raster_races_access(raster_races *races, const raster_race_access *access)
 {
     raster_race race = {.cause = CHECK_CAUSE_COUNT};
-    for (uintptr_t at = access->address; at < access->address + access->size; at += (uintptr_t)1 << races->granule_log2) {
+    for (uintptr_t at = access->address; at < access->address + access->size;
+         at += (uintptr_t)1 << races->granule_log2) {
         page *p = find_page(races, at / PAGE_BYTES);
         if (p)
             access_granule(races, p, at % PAGE_BYTES >> races->granule_log2, access, &race);
@@ -252,7 +275,8 @@ static void note_workgroup_release(raster_races *r, uint32_t time)
         r->is_full |= !array_push(&r->memory, &r->releases, (released_workgroup){r->start, time});
 }
 
-void raster_races_sync(raster_races *races, uint32_t probe, uint32_t sync, const uint32_t *invocations, unsigned count)
+void raster_races_sync(raster_races *races, uint32_t probe, uint32_t sync, const uint32_t *invocations,
+                       unsigned count)
 {
     uint32_t time = tick(races);
     const uint32_t to_device = IR_SYNC_RELEASE | IR_SYNC_BUFFERS | IR_SYNC_DEVICE;

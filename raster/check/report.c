@@ -102,7 +102,9 @@ bool raster_check_create(const tw_config *config, raster_check **check, tw_error
     raster_check *c = calloc(1, sizeof *c);
     if (!c)
         return error_set(error, "out of memory");
-    *c = (raster_check){.keeps_maps = config->check_maps, .hazards.shadow.lock = PTHREAD_MUTEX_INITIALIZER, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *c = (raster_check){.keeps_maps = config->check_maps,
+                        .hazards.shadow.lock = PTHREAD_MUTEX_INITIALIZER,
+                        .lock = PTHREAD_MUTEX_INITIALIZER};
     bool is_file = strcmp(setting, "1") != 0;
     c->path = is_file ? arena_strdup(&c->arena, setting) : NULL;
     if (is_file && !c->path ? error_set(error, "out of memory") : write_report(c, false, error)) {

@@ -1,20 +1,26 @@
-/* Runs a checked kernel, and counts what it has found. Each invocation has a record with a bit for each site, which a failing
- * check sets. A fragment's record also says whether it has given its pixel a defined value. */
+/* Runs a checked kernel, and counts what it has found. Each invocation has a record with a bit for each site,
+ * which a failing check sets. A fragment's record also says whether it has given its pixel a defined value.
+ */
 #include "raster/check/run.h"
 
 #include <stdlib.h>
 
 static bool is_same_line(const check_probe *a, const check_probe *b)
 {
-    return a == b || (a && b && a->source_location.line == b->source_location.line && a->source_location.file == b->source_location.file);
+    return a == b || (a && b && a->source_location.line == b->source_location.line &&
+                      a->source_location.file == b->source_location.file);
 }
 
-void raster_run_note(raster_checked_run *run, check_cause cause, const check_probe *probe, const check_probe *other, uint32_t invocation)
+void raster_run_note(raster_checked_run *run, check_cause cause, const check_probe *probe,
+                     const check_probe *other, uint32_t invocation)
 {
     raster_note *note = NULL;
     array_foreach (each, &run->notes)
-        note = each->cause == cause && is_same_line(each->probe, probe) && is_same_line(each->other, other) ? each : note;
-    uint8_t *bits = note ? note->invocations : arena_alloc(&run->memory, divide_up(run->invocation_count, 8), 1);
+        note = each->cause == cause && is_same_line(each->probe, probe) && is_same_line(each->other, other)
+                   ? each
+                   : note;
+    uint8_t *bits =
+        note ? note->invocations : arena_alloc(&run->memory, divide_up(run->invocation_count, 8), 1);
     if (bits && (note || array_push(&run->memory, &run->notes, (raster_note){cause, probe, other, bits})))
         bits[invocation / 8] |= 1u << invocation % 8;
     else
@@ -34,10 +40,14 @@ void raster_run_find_pixel(const raster_checked_run *run, uint32_t invocation, u
     pixel[1] = (uint32_t)run->pixels->tile_y + (uint32_t)raster_quad_y(position) + invocation / 2 % 2;
 }
 
-/* Vertices have no place that is the same on any thread count, so the least bits of the operands settle a tie. */
-static bool comes_before(uint64_t place, const double *operands, uint64_t other_place, const double *other_operands)
+/* Vertices have no place that is the same on any thread count, so the least bits of the operands settle a
+ * tie. */
+static bool comes_before(uint64_t place, const double *operands, uint64_t other_place,
+                         const double *other_operands)
 {
-    return place != other_place ? place < other_place : memcmp((const void *)operands, (const void *)other_operands, sizeof(double[FINDING_MAX_OPERANDS])) < 0;
+    return place != other_place ? place < other_place
+                                : memcmp((const void *)operands, (const void *)other_operands,
+                                         sizeof(double[FINDING_MAX_OPERANDS])) < 0;
 }
 
 void raster_run_add_example(raster_checked_run *run, raster_example example, uint32_t invocation)
@@ -45,7 +55,8 @@ void raster_run_add_example(raster_checked_run *run, raster_example example, uin
     uint32_t pixel[2] = {0};
     if (run->pixels)
         raster_run_find_pixel(run, invocation, pixel);
-    example.place = run->shader->module->info.stage == IR_STAGE_COMPUTE ? run->first_place + invocation : (uint64_t)pixel[1] << 32 | pixel[0];
+    example.place = run->shader->module->info.stage == IR_STAGE_COMPUTE ? run->first_place + invocation
+                                                                        : (uint64_t)pixel[1] << 32 | pixel[0];
     array_foreach (known, &run->examples) {
         if (known->probe->site != example.probe->site)
             continue;
@@ -66,15 +77,19 @@ static void define_pixels(const raster_checked_run *run, const uint32_t *records
         const raster_image *image = check->pass.slots[slot].image;
         raster_shadow_block *block = check->pass_blocks[slot];
         size_t texel = raster_format_get(image->format)->size;
-        uint32_t spoilers = check_fact_bit(CHECK_IS_DISCARDED) | (draw->replaced >> slot & 1 ? 0 : check_fact_bit(CHECK_IS_TRANSLUCENT));
+        uint32_t spoilers = check_fact_bit(CHECK_IS_DISCARDED) |
+                            (draw->replaced >> slot & 1 ? 0 : check_fact_bit(CHECK_IS_TRANSLUCENT));
         for (uint32_t i = 0, pixel[2]; i < run->pixels->count * RASTER_QUAD_PIXELS; i++) {
             const uint32_t every_sample = 0x11111111u << i % RASTER_QUAD_PIXELS;
-            if (records[(size_t)i * words] & spoilers || !(raster_quad_coverage(quad_of(run, i), draw->quad_records) & every_sample))
+            if (records[(size_t)i * words] & spoilers ||
+                !(raster_quad_coverage(quad_of(run, i), draw->quad_records) & every_sample))
                 continue;
             raster_run_find_pixel(run, i, pixel);
             uint32_t layer = (uint32_t)(check->pass.view_mask ? run->pixels->view : run->pixels->layer);
-            size_t start = (size_t)(raster_image_row(image, 0, pixel[1], layer) - block->start) + pixel[0] * texel;
-            for (size_t word = start / RASTER_SHADOW_WORD; word * RASTER_SHADOW_WORD < MIN(start + texel, block->size); word++)
+            size_t start =
+                (size_t)(raster_image_row(image, 0, pixel[1], layer) - block->start) + pixel[0] * texel;
+            for (size_t word = start / RASTER_SHADOW_WORD;
+                 word * RASTER_SHADOW_WORD < MIN(start + texel, block->size); word++)
                 block->stamps[0][word] = (block->stamps[0][word] & ~RASTER_CONTENTS_MASK) | RASTER_DEFINED;
         }
     }
@@ -94,7 +109,8 @@ static uint32_t fact_bits(const raster_checked_run *run)
     return run->pixels ? (uint32_t)bit_mask(CHECK_CAUSE_COUNT - CHECK_IS_DISCARDED) : 0;
 }
 
-static void count_record(const raster_checked_run *run, const uint32_t *record, uint32_t words, uint32_t invocation)
+static void count_record(const raster_checked_run *run, const uint32_t *record, uint32_t words,
+                         uint32_t invocation)
 {
     bool shows = record[0] & fact_bits(run) & check_fact_bit(CHECK_OUTPUTS_NAN);
     for (uint32_t word = 0; word < words; word++) {
@@ -102,7 +118,8 @@ static void count_record(const raster_checked_run *run, const uint32_t *record, 
             uint32_t number = word * CHECK_SITES_PER_WORD + (uint32_t)__builtin_ctz(bits);
             const check_site *site = &run->shader->sites[number];
             raster_tally *tally = run->shader->tallies[number];
-            if (site->cause == CHECK_UNWRITTEN_ALPHA && !(run->checking->needed_alphas >> site->output % 8 & 1))
+            if (site->cause == CHECK_UNWRITTEN_ALPHA &&
+                !(run->checking->needed_alphas >> site->output % 8 & 1))
                 continue;
             if (!tally->finding.count)
                 tally->finding.calls = site->calls;
@@ -113,7 +130,8 @@ static void count_record(const raster_checked_run *run, const uint32_t *record, 
 
 static void count_note(const raster_checked_run *run, const raster_note *note)
 {
-    raster_tally *tally = raster_tally_find(run->shader, note->cause, note->probe->source_location, note->other ? &note->other->source_location : NULL);
+    raster_tally *tally = raster_tally_find(run->shader, note->cause, note->probe->source_location,
+                                            note->other ? &note->other->source_location : NULL);
     if (tally && !tally->finding.count)
         tally->finding.calls = note->probe->calls;
     for (uint32_t i = 0; i < run->invocation_count; i++) {
@@ -126,7 +144,8 @@ static void keep_example(const raster_checked_run *run, const raster_example *ex
 {
     raster_tally *tally = run->shader->tallies[example->probe->site];
     finding *f = &tally->finding;
-    if (run->shader->check->is_paused || !comes_before(example->place, example->operands, tally->example, f->operands))
+    if (run->shader->check->is_paused ||
+        !comes_before(example->place, example->operands, tally->example, f->operands))
         return;
     tally->example = example->place;
     f->calls = example->probe->calls;
@@ -137,7 +156,8 @@ static void keep_example(const raster_checked_run *run, const raster_example *ex
 static bool has_findings(const raster_checked_run *run, const uint32_t *records, uint32_t words)
 {
     uint32_t first = 0, rest = 0;
-    for (const uint32_t *record = records; record < records + run->invocation_count * words; record += words) {
+    for (const uint32_t *record = records; record < records + run->invocation_count * words;
+         record += words) {
         first |= record[0];
         for (uint32_t word = 1; word < words; word++)
             rest |= record[word];
@@ -175,7 +195,8 @@ static uint32_t **describe_run(raster_checked_run *run, raster_any_params *param
         return &params->fragment.records;
     }
     if (info->stage != IR_STAGE_COMPUTE) {
-        run->invocation_count = params->stage.count * (info->stage == IR_STAGE_TESS_CONTROL ? IR_MAX_PATCH_VERTICES : 1);
+        run->invocation_count =
+            params->stage.count * (info->stage == IR_STAGE_TESS_CONTROL ? IR_MAX_PATCH_VERTICES : 1);
         return &params->stage.records;
     }
     const uint64_t *id = params->compute.workgroup_id, *counts = params->compute.workgroup_count;

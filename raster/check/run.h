@@ -1,4 +1,5 @@
-/* One run of a kernel under the sanitizer. It gathers what its invocations find, and takes the device's lock only at its end. */
+/* One run of a kernel under the sanitizer. It gathers what its invocations find, and takes the device's lock
+ * only at its end. */
 #pragma once
 
 #include "raster/check/tally.h"
@@ -38,7 +39,8 @@ typedef struct raster_checked_run {
 } raster_checked_run;
 
 /* run.c */
-void raster_run_note(raster_checked_run *run, check_cause cause, const check_probe *probe, const check_probe *other, uint32_t invocation);
+void raster_run_note(raster_checked_run *run, check_cause cause, const check_probe *probe,
+                     const check_probe *other, uint32_t invocation);
 void raster_run_add_example(raster_checked_run *run, raster_example example, uint32_t invocation);
 void raster_run_find_pixel(const raster_checked_run *run, uint32_t invocation, uint32_t pixel[2]);
 

@@ -37,10 +37,14 @@ bool raster_shadow_add(raster_shadow *shadow, const uint8_t *start, size_t size,
     raster_shadow_block *block = malloc(sizeof *block);
     if (!block)
         return false;
-    *block = (raster_shadow_block){start, size, {calloc(words, sizeof(raster_stamp)), calloc(words, sizeof(raster_stamp))},
-                                   calloc(divide_up(words, PAGE_WORDS), sizeof *block->pages), .has_own_pages = has_own_pages};
+    *block = (raster_shadow_block){start,
+                                   size,
+                                   {calloc(words, sizeof(raster_stamp)), calloc(words, sizeof(raster_stamp))},
+                                   calloc(divide_up(words, PAGE_WORDS), sizeof *block->pages),
+                                   .has_own_pages = has_own_pages};
     pthread_mutex_lock(&shadow->lock);
-    bool ok = block->stamps[0] && block->stamps[1] && block->pages && array_reserve(&shadow->memory, &shadow->blocks, 1);
+    bool ok = block->stamps[0] && block->stamps[1] && block->pages &&
+              array_reserve(&shadow->memory, &shadow->blocks, 1);
     if (ok) {
         size_t index = count_before(shadow, start);
         raster_shadow_block **place = &shadow->blocks.data[index];
@@ -109,7 +113,8 @@ static bool next_piece(walk *w)
     return true;
 }
 
-void raster_shadow_stamp(raster_shadow_block *block, const raster_area *area, bool is_read, raster_stamp stamp)
+void raster_shadow_stamp(raster_shadow_block *block, const raster_area *area, bool is_read,
+                         raster_stamp stamp)
 {
     raster_stamp *words = block->stamps[is_read];
     for (walk w = {block, .area = area}; stamp && next_piece(&w);) {
@@ -119,7 +124,8 @@ void raster_shadow_stamp(raster_shadow_block *block, const raster_area *area, bo
     }
 }
 
-void raster_shadow_set_contents(raster_shadow_block *block, const raster_area *area, unsigned from, unsigned contents)
+void raster_shadow_set_contents(raster_shadow_block *block, const raster_area *area, unsigned from,
+                                unsigned contents)
 {
     raster_stamp *words = block->stamps[0];
     bool defines = contents == RASTER_DEFINED;
@@ -130,7 +136,9 @@ void raster_shadow_set_contents(raster_shadow_block *block, const raster_area *a
             continue;
         for (size_t i = w.first; i < w.end; i++) {
             raster_stamp old = words[i] & RASTER_CONTENTS_MASK;
-            bool changes = old == RASTER_FRESH ? from >> RASTER_FRESH & 1 : old == RASTER_DISCARDED ? from >> RASTER_DISCARDED & 1 : from >> RASTER_DEFINED & 1;
+            bool changes = old == RASTER_FRESH       ? from >> RASTER_FRESH & 1
+                           : old == RASTER_DISCARDED ? from >> RASTER_DISCARDED & 1
+                                                     : from >> RASTER_DEFINED & 1;
             words[i] ^= changes ? old ^ contents : 0;
         }
         w.page->is_defined = false;
@@ -150,7 +158,8 @@ static unsigned find_undefined(const raster_stamp *words, size_t first, size_t e
 /* It brings the summary up to date too. */
 static bool is_page_defined(const raster_shadow_block *block, raster_shadow_page *page)
 {
-    size_t first = (size_t)(page - block->pages) * PAGE_WORDS, end = MIN(first + PAGE_WORDS, block->size / RASTER_SHADOW_WORD);
+    size_t first = (size_t)(page - block->pages) * PAGE_WORDS,
+           end = MIN(first + PAGE_WORDS, block->size / RASTER_SHADOW_WORD);
     page->is_defined = page->is_defined || !find_undefined(block->stamps[0], first, end);
     return page->is_defined;
 }
@@ -163,7 +172,8 @@ unsigned raster_shadow_find_undefined(raster_shadow_block *block, const raster_a
     return found;
 }
 
-bool raster_shadow_find_stamp(const raster_shadow_block *block, const raster_area *area, bool is_read, raster_stamp floor, raster_stamp_test *test, const void *context)
+bool raster_shadow_find_stamp(const raster_shadow_block *block, const raster_area *area, bool is_read,
+                              raster_stamp floor, raster_stamp_test *test, const void *context)
 {
     raster_stamp tested = 0;
     for (walk w = {block, .area = area}; next_piece(&w);) {
@@ -177,7 +187,8 @@ bool raster_shadow_find_stamp(const raster_shadow_block *block, const raster_are
     return false;
 }
 
-bool raster_shadow_may_matter(raster_shadow_block *block, const uint8_t *address, size_t size, raster_stamp floor)
+bool raster_shadow_may_matter(raster_shadow_block *block, const uint8_t *address, size_t size,
+                              raster_stamp floor)
 {
     raster_area area = raster_area_of_bytes(address, size);
     for (walk w = {block, &area, .takes_parts = true}; next_piece(&w);) {

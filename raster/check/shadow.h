@@ -1,6 +1,7 @@
-/* The shadow of device memory. For each word it holds two stamps, of the latest command that wrote the word and of the latest
- * that read it, and it says whether the word's contents are defined. So it is twice as large as the memory, and takes pages
- * only where commands have been. Memory that nobody has added is not followed.
+/* The shadow of device memory. For each word it holds two stamps, of the latest command that wrote the word
+ * and of the latest that read it, and it says whether the word's contents are defined. So it is twice as
+ * large as the memory, and takes pages only where commands have been. Memory that nobody has added is not
+ * followed.
  *
  * A word that a command covers only in part gets no stamp, so neighbouring bytes cause no false hazard. */
 #pragma once
@@ -22,7 +23,8 @@ enum {
     RASTER_CONTENTS_MASK = (1 << RASTER_CONTENTS_BITS) - 1
 };
 
-/* A command's number and kind, above the bits of the contents. A later command has a larger one. 0 is none. */
+/* A command's number and kind, above the bits of the contents. A later command has a larger one. 0 is none.
+ */
 typedef uint32_t raster_stamp;
 
 /* What saves looking at a page's words. */
@@ -41,7 +43,8 @@ typedef struct raster_shadow_block {
     bool is_mapped, has_own_pages, has_discarded;
 } raster_shadow_block;
 
-/* The lock is for the list, which any thread may change. The words belong to the queue's thread and its workers. */
+/* The lock is for the list, which any thread may change. The words belong to the queue's thread and its
+ * workers. */
 typedef struct raster_shadow {
     pthread_mutex_t lock;
     arena memory;
@@ -59,14 +62,19 @@ raster_shadow_block *raster_shadow_find(raster_shadow *shadow, const void *addre
 void raster_shadow_follow_host(raster_shadow *shadow);
 
 /* Gives an area's words that stamp, if it is not 0. `is_read` says which of the two. */
-void raster_shadow_stamp(raster_shadow_block *block, const raster_area *area, bool is_read, raster_stamp stamp);
+void raster_shadow_stamp(raster_shadow_block *block, const raster_area *area, bool is_read,
+                         raster_stamp stamp);
 /* Changes those of its words whose contents have their bit in `from`. */
-void raster_shadow_set_contents(raster_shadow_block *block, const raster_area *area, unsigned from, unsigned contents);
+void raster_shadow_set_contents(raster_shadow_block *block, const raster_area *area, unsigned from,
+                                unsigned contents);
 /* A bit for each kind of contents but RASTER_DEFINED that the area has. */
 unsigned raster_shadow_find_undefined(raster_shadow_block *block, const raster_area *area);
 
 typedef bool raster_stamp_test(const void *context, raster_stamp stamp);
 /* Whether the area has a stamp above `floor` that passes the test. */
-bool raster_shadow_find_stamp(const raster_shadow_block *block, const raster_area *area, bool is_read, raster_stamp floor, raster_stamp_test *test, const void *context);
-/* A quick guess, by whole pages, that errs towards true: whether the bytes have a write above `floor`, or are undefined. */
-bool raster_shadow_may_matter(raster_shadow_block *block, const uint8_t *address, size_t size, raster_stamp floor);
+bool raster_shadow_find_stamp(const raster_shadow_block *block, const raster_area *area, bool is_read,
+                              raster_stamp floor, raster_stamp_test *test, const void *context);
+/* A quick guess, by whole pages, that errs towards true: whether the bytes have a write above `floor`, or are
+ * undefined. */
+bool raster_shadow_may_matter(raster_shadow_block *block, const uint8_t *address, size_t size,
+                              raster_stamp floor);

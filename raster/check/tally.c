@@ -12,7 +12,8 @@ static raster_tally *find_tally(raster_check *check, finding wanted)
 {
     arena *a = &check->arena;
     arena scratch = {0}; /* has no ir_try, which would jump away with the lock held */
-    const char *key = arena_printf(&scratch, "%s %u %u %s\n%s", wanted.stage, wanted.line, wanted.other_line, wanted.message, wanted.file);
+    const char *key = arena_printf(&scratch, "%s %u %u %s\n%s", wanted.stage, wanted.line, wanted.other_line,
+                                   wanted.message, wanted.file);
     void **slot = key ? hash_map_slot(a, &check->by_key, key, strlen(key)) : NULL;
     arena_free(&scratch);
     if (!slot || *slot)
@@ -20,7 +21,8 @@ static raster_tally *find_tally(raster_check *check, finding wanted)
     wanted.file = arena_strdup(a, wanted.file);
     wanted.message = arena_strdup(a, wanted.message);
     wanted.other_file = wanted.other_file ? arena_strdup(a, wanted.other_file) : NULL;
-    raster_tally *tally = arena_copy(a, &(raster_tally){.finding = wanted, .example = UINT64_MAX}, sizeof *tally);
+    raster_tally *tally =
+        arena_copy(a, &(raster_tally){.finding = wanted, .example = UINT64_MAX}, sizeof *tally);
     if (!wanted.file || !wanted.message || !tally)
         return NULL;
     return *slot = array_push(a, &check->tallies, tally) ? tally : NULL;
@@ -42,13 +44,18 @@ static shader_name name_by_hash(const ir_spirv_source *source)
 
 static const char *file_of(const raster_checked_shader *shader, ir_source_location location)
 {
-    return location.file < shader->module->files.count ? shader->module->files.data[location.file] : shader->name;
+    return location.file < shader->module->files.count ? shader->module->files.data[location.file]
+                                                       : shader->name;
 }
 
-raster_tally *raster_tally_find(const raster_checked_shader *shader, check_cause cause, ir_source_location location, const ir_source_location *other)
+raster_tally *raster_tally_find(const raster_checked_shader *shader, check_cause cause,
+                                ir_source_location location, const ir_source_location *other)
 {
-    return find_tally(shader->check, (finding){check_causes[cause].kind, check_causes[cause].message, file_of(shader, location), ir_stage_words[shader->module->info.stage], location.line,
-                                               .other_file = other ? file_of(shader, *other) : NULL, .other_line = other ? other->line : 0});
+    return find_tally(shader->check,
+                      (finding){check_causes[cause].kind, check_causes[cause].message,
+                                file_of(shader, location), ir_stage_words[shader->module->info.stage],
+                                location.line, .other_file = other ? file_of(shader, *other) : NULL,
+                                .other_line = other ? other->line : 0});
 }
 
 bool raster_check_adopt(raster_check *check, raster_shader *shader, const check_context *context,
@@ -57,8 +64,13 @@ bool raster_check_adopt(raster_check *check, raster_shader *shader, const check_
     arena *a = shader->module->arena;
     size_t count = context->sites.count;
     raster_checked_shader *checked = arena_alloc(a, 1, sizeof *checked + count * sizeof(raster_tally *));
-    *checked = (raster_checked_shader){check, shader->module, arena_strdup(a, name_by_hash(source).text), arena_copy(a, context->sites.data, count * sizeof(check_site)),
-                                       arena_copy(a, context->probes.data, context->probes.count * sizeof(check_probe)), (uint32_t)context->probes.count};
+    *checked = (raster_checked_shader){
+        check,
+        shader->module,
+        arena_strdup(a, name_by_hash(source).text),
+        arena_copy(a, context->sites.data, count * sizeof(check_site)),
+        arena_copy(a, context->probes.data, context->probes.count * sizeof(check_probe)),
+        (uint32_t)context->probes.count};
     shader->checked = checked;
     shader->site_count = (uint32_t)MAX(count, 1);
     if (checked->probe_count > UINT16_MAX)
@@ -84,9 +96,8 @@ void raster_check_note_unchecked(raster_check *check, const ir_spirv_source *sou
     shader_name name = name_by_hash(source);
     pthread_mutex_lock(&check->lock);
     check->hazards.has_lost_track = true;
-    raster_tally *tally =
-        find_tally(check,
-                   (finding){"unchecked", message.text, name.text, .stage = ir_stage_words[source->stage]});
+    raster_tally *tally = find_tally(
+        check, (finding){"unchecked", message.text, name.text, .stage = ir_stage_words[source->stage]});
     if (tally)
         tally->finding.count = 1;
     check->has_new_findings = true;
@@ -104,7 +115,8 @@ void raster_check_set_paused(raster_check *check, bool is_paused)
 static void fit_map(raster_check *check, finding *f)
 {
     VkRect2D area = check->pass.area;
-    uint32_t width = (uint32_t)area.offset.x + area.extent.width, height = (uint32_t)area.offset.y + area.extent.height;
+    uint32_t width = (uint32_t)area.offset.x + area.extent.width,
+             height = (uint32_t)area.offset.y + area.extent.height;
     if (f->width == width && f->height == height)
         return;
     free(f->map);
@@ -117,7 +129,8 @@ static void fit_map(raster_check *check, finding *f)
 void raster_tally_count(raster_check *check, raster_tally *tally, const uint32_t *pixel, bool is_visible)
 {
     check->has_lost_findings |= !tally;
-    if (!tally || check->is_paused || (check->hazards.has_lost_track && tally->finding.kind == check_causes[CHECK_UNDEFINED_MEMORY].kind))
+    if (!tally || check->is_paused ||
+        (check->hazards.has_lost_track && tally->finding.kind == check_causes[CHECK_UNDEFINED_MEMORY].kind))
         return;
     finding *f = &tally->finding;
     check->has_new_findings |= !f->count;
@@ -142,7 +155,8 @@ void raster_tally_command(raster_check *check, const char *name, check_cause cau
     if (cause == CHECK_CAUSE_COUNT)
         return;
     pthread_mutex_lock(&check->lock);
-    count_command(check, find_tally(check, (finding){check_causes[cause].kind, check_causes[cause].message, name, .stage = "command"}));
+    count_command(check, find_tally(check, (finding){check_causes[cause].kind, check_causes[cause].message,
+                                                     name, .stage = "command"}));
     pthread_mutex_unlock(&check->lock);
 }
 

@@ -1,4 +1,5 @@
-/* The inside of the sanitizer's run-time part: its counts, which tally.c adds to and report.c writes, and its state. */
+/* The inside of the sanitizer's run-time part: its counts, which tally.c adds to and report.c writes, and its
+ * state. */
 #pragma once
 
 #include <pthread.h>
@@ -13,7 +14,8 @@
 typedef struct raster_tally {
     finding finding; /* its map is from malloc */
     uint64_t published_count;
-    uint64_t example; /* the place of the invocation whose operands it has; the least wins, whatever the threads do */
+    uint64_t example; /* the place of the invocation whose operands it has; the least wins, whatever the
+                         threads do */
 } raster_tally;
 
 /* It lives in the arena of the shader's module. */
@@ -49,9 +51,10 @@ struct raster_check {
 
 /* tally.c */
 
-/* The tally of a cause in a shader, with the lock held. `other` is the other access of a race, or NULL. Returns NULL if memory
- * runs out. */
-raster_tally *raster_tally_find(const raster_checked_shader *shader, check_cause cause, ir_source_location location, const ir_source_location *other);
+/* The tally of a cause in a shader, with the lock held. `other` is the other access of a race, or NULL.
+ * Returns NULL if memory runs out. */
+raster_tally *raster_tally_find(const raster_checked_shader *shader, check_cause cause,
+                                ir_source_location location, const ir_source_location *other);
 /* Counts an invocation, with the lock held. `pixel` is NULL but in a fragment shader. `tally` may be NULL. */
 void raster_tally_count(raster_check *check, raster_tally *tally, const uint32_t *pixel, bool is_visible);
 /* Counts a command that has no source line. CHECK_CAUSE_COUNT is no cause, and is not counted. */

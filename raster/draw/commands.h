@@ -151,7 +151,7 @@ typedef struct raster_attachment {
     VkAttachmentLoadOp load;
     bool store;
     bool discards_before, discards_after; /* the contents become undefined, which only the sanitizer heeds */
-    VkClearColorValue clear; /* depth is float32[0], and stencil uint32[0] */
+    VkClearColorValue clear;              /* depth is float32[0], and stencil uint32[0] */
 
     /* Where the MSAA resolve goes when the pass ends, or NULL. It has the attachment's format. */
     const raster_view *resolve;

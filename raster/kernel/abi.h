@@ -90,12 +90,12 @@ typedef struct raster_observing {
 typedef struct raster_checking {
     const uint8_t *watches; /* for each binding of the program: 0 if no probe need look at its accesses */
     /* These have a bit for each attachment's slot. */
-    uint16_t written;        /* the draw may change it */
-    uint8_t replaced;        /* a fragment's result does not depend on what was there */
+    uint16_t written; /* the draw may change it */
+    uint8_t replaced; /* a fragment's result does not depend on what was there */
     uint8_t replaced_if_opaque;
-    uint8_t needed_alphas;   /* by output location: blending or coverage reads the shader's alpha */
-    uint8_t quad_records;    /* see raster_quad_records */
-    bool allows_feedback;    /* a fragment may sample its own pixel */
+    uint8_t needed_alphas; /* by output location: blending or coverage reads the shader's alpha */
+    uint8_t quad_records;  /* see raster_quad_records */
+    bool allows_feedback;  /* a fragment may sample its own pixel */
     /* These are set for each run of the kernel. */
     ir_host_function *probe;
     void *run;

@@ -64,7 +64,8 @@ typedef struct raster_shader {
     raster_io_layout input_layout, output_layout; /* of the vertices that it takes and makes */
     uint64_t textures; /* a bit for each texture slot that its inlined image ops use */
 
-    uint32_t site_count; /* the number of places that the sanitizer checks; at least 1 with the sanitizer, and 0 without */
+    uint32_t site_count; /* the number of places that the sanitizer checks; at least 1 with the sanitizer, and
+                            0 without */
     const struct raster_checked_shader *checked;
     const raster_observed_shader *observed; /* NULL unless it has observations */
 } raster_shader;

@@ -10,7 +10,7 @@ bool raster_compiler_init(raster_compiler *compiler, const tw_config *config, tw
     tw_config of_check = *config;
     of_check.check = raster_observer_check_path(compiler->observer)
                          ?: request->counts_work || request->nudge ? ""
-                                                 : config->check;
+                                                                   : config->check;
     of_check.check_maps |= request->maps_findings;
     if (!raster_check_create(&of_check, &compiler->check, error))
         return false;

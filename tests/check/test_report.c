@@ -20,7 +20,8 @@ static void test_count_and_first_pixel(void **state)
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         outcome result =
             run_expecting(1, WORDS(variables[i], TILEWAVE, "check", "disc.frag", "--size", "200x150"));
-        assert_string_equal(result.out, DISC_FINDING "(124, 56); with a value such as -0.188386917; 1264 of the pixels show it\n");
+        assert_string_equal(result.out, DISC_FINDING
+                            "(124, 56); with a value such as -0.188386917; 1264 of the pixels show it\n");
         assert_string_equal(result.err, "");
     }
 }

@@ -7,7 +7,8 @@ const char *twin_text(const char *both, bool is_faulty)
     if (!start)
         return both;
     const char *bar = strchr(start, '|'), *end = strstr(bar, "]]"), *side = is_faulty ? start + 2 : bar + 1;
-    return format("%.*s%.*s%s", (int)(start - both), both, (int)((is_faulty ? bar : end) - side), side, twin_text(end + 2, is_faulty));
+    return format("%.*s%.*s%s", (int)(start - both), both, (int)((is_faulty ? bar : end) - side), side,
+                  twin_text(end + 2, is_faulty));
 }
 
 const char *twin_findings(const char *const *words)
@@ -22,7 +23,8 @@ const char *twin_findings(const char *const *words)
     size_t index;
     json_array_foreach (list, index, f) {
         int other = (int)json_integer_value(json_object_get(f, "other_line"));
-        found = format("%s%s@%d%s%.0d ", found, json_string_value(json_object_get(f, "kind")), (int)json_integer_value(json_object_get(f, "line")), other ? "/" : "", other);
+        found = format("%s%s@%d%s%.0d ", found, json_string_value(json_object_get(f, "kind")),
+                       (int)json_integer_value(json_object_get(f, "line")), other ? "/" : "", other);
     }
     assert_int_equal(result.status, *found != '\0');
     json_decref(list);

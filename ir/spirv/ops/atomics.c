@@ -28,7 +28,8 @@ static ir_scope memory_scope(spirv_reader *r, uint32_t operand)
 static void annotate_sync(spirv_reader *r, uint32_t scope_operand, uint32_t orderings, uint32_t waits)
 {
     uint64_t semantics = literal(r, scope_operand + 1), scope = literal(r, scope_operand);
-    uint32_t sync = waits | (semantics & DEVICE_MEMORY ? IR_SYNC_BUFFERS : 0) | (scope <= SpvScopeDevice || scope == SpvScopeQueueFamily ? IR_SYNC_DEVICE : 0);
+    uint32_t sync = waits | (semantics & DEVICE_MEMORY ? IR_SYNC_BUFFERS : 0) |
+                    (scope <= SpvScopeDevice || scope == SpvScopeQueueFamily ? IR_SYNC_DEVICE : 0);
     sync |= semantics & RELEASES && orderings != ACQUIRES ? IR_SYNC_RELEASE : 0;
     sync |= semantics & ACQUIRES && orderings != RELEASES ? IR_SYNC_ACQUIRE : 0;
     if (waits || semantics & orderings)

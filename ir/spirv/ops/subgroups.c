@@ -282,7 +282,8 @@ static const spirv_value *shuffle(spirv_reader *r, ir_instr *value, ir_instr *la
         return spirv_leaf(r, r->in.type, result);
     ir_instr *is_missing = ir_ieq(b, ir_emit(b, IR_OP_SHUFFLE, IR_I32, ir_i32(b, 1), lane), ir_i32(b, 0));
     if (r->in.code != SpvOpGroupNonUniformRotateKHR)
-        is_missing = ir_or(b, is_missing, ir_ule(b, ir_emit_array(b, IR_OP_WAVE_WIDTH, IR_I32, 0, NULL), lane));
+        is_missing =
+            ir_or(b, is_missing, ir_ule(b, ir_emit_array(b, IR_OP_WAVE_WIDTH, IR_I32, 0, NULL), lane));
     return spirv_leaf(r, r->in.type, spirv_mark_undefined(r, result, is_missing, IR_UNDEFINED_LANE));
 }
 

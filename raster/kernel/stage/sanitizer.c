@@ -3,7 +3,8 @@
 
 #include "passes/check/check.h"
 
-#define CHECKING(builder, field) raster_read(&(builder)->b, IR_I64, (builder)->uniforms, NULL, offsetof(raster_uniforms, checking.field))
+#define CHECKING(builder, field) \
+    raster_read(&(builder)->b, IR_I64, (builder)->uniforms, NULL, offsetof(raster_uniforms, checking.field))
 
 void raster_build_check_report(raster_builder *builder, const ir_instr *report)
 {
@@ -23,7 +24,8 @@ void raster_build_check_report(raster_builder *builder, const ir_instr *report)
 ir_instr *raster_build_probe(raster_builder *builder, const ir_instr *probe)
 {
     ir_builder *b = &builder->b;
-    ir_instr *condition = ir_source(probe, 0), *base = ir_source(probe, 1), *is_real = raster_builder_may_write(builder);
+    ir_instr *condition = ir_source(probe, 0), *base = ir_source(probe, 1),
+             *is_real = raster_builder_may_write(builder);
     uint64_t number = probe->imm[0];
     if (is_real)
         condition = ir_and(b, condition, is_real);
@@ -34,10 +36,12 @@ ir_instr *raster_build_probe(raster_builder *builder, const ir_instr *probe)
         number |= (uint64_t)binding << 32;
     }
     ir_instr *answer = ir_variable(b, ir_i32(b, 0)), *branch = ir_begin_if(b, condition);
-    ir_instr *sources[IR_INVOKE_MAX_SOURCES] = {CHECKING(builder, probe), CHECKING(builder, run), ir_const_bits(b, IR_I64, number), builder->invocation};
+    ir_instr *sources[IR_INVOKE_MAX_SOURCES] = {CHECKING(builder, probe), CHECKING(builder, run),
+                                                ir_const_bits(b, IR_I64, number), builder->invocation};
     for (unsigned i = 1; i < probe->source_count; i++)
         sources[IR_INVOKE_FIRST_ARGUMENT + i] = ir_source(probe, i);
-    ir_set(b, answer, ir_emit_array(b, IR_OP_INVOKE, IR_I32, IR_INVOKE_FIRST_ARGUMENT + probe->source_count, sources));
+    ir_set(b, answer,
+           ir_emit_array(b, IR_OP_INVOKE, IR_I32, IR_INVOKE_FIRST_ARGUMENT + probe->source_count, sources));
     ir_end(b, branch);
     return ir_get(b, IR_I32, answer);
 }

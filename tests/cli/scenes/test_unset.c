@@ -94,9 +94,9 @@ static void a_read_on_the_second_trip_is_found(void **state)
     static const char loop[] = "for (int i = 0; i < 2; i++) {\nfloat x;\nif (i == 0) x = 1.;\nsum += x;\n}\n";
     write_text("s.frag",
                format("void mainImage(out vec4 c, vec2 p) { float sum = 0.;\n%sc = vec4(sum); }", loop));
-    assert_string_equal(
-        tilewave(1, "check", "s.frag", "--size=2x2").out,
-        "s.frag:5: read of an uninitialised variable [uninitialised]: 4 pixels, first at (0, 0); 4 of the pixels show it\n");
+    assert_string_equal(tilewave(1, "check", "s.frag", "--size=2x2").out,
+                        "s.frag:5: read of an uninitialised variable [uninitialised]: 4 pixels, first at (0, "
+                        "0); 4 of the pixels show it\n");
     write_text(
         "s.comp",
         format("#version 450\nlayout(binding = 0) buffer B { float sum; };\nvoid main() {\n%s}", loop));

@@ -1,4 +1,5 @@
-/* What the sanitizer finds between commands. Each case runs twice, on devices of its own: with a fault, and mended. */
+/* What the sanitizer finds between commands. Each case runs twice, on devices of its own: with a fault, and
+ * mended. */
 #include <stdio.h>
 #include <unistd.h>
 
@@ -9,21 +10,28 @@
 
 typedef void scenario(gpu *g, bool is_faulty);
 
-static const VkImageUsageFlags drawn_and_sampled = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT;
+static const VkImageUsageFlags drawn_and_sampled =
+    VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT;
 
 /* Dynamic rendering has no dependencies of its own. */
 static void begin_rendering(gpu *g, gpu_image *target, VkAttachmentLoadOp load, VkAttachmentStoreOp store)
 {
-    const VkRenderingAttachmentInfo *color = INFO(VkRenderingAttachmentInfo, RENDERING_ATTACHMENT_INFO, .imageView = gpu_new_view(g, target, (VkImageViewCreateInfo){.viewType = VK_IMAGE_VIEW_TYPE_2D}),
-                                                  .imageLayout = target->layout, .loadOp = load, .storeOp = store);
-    vkCmdBeginRendering(g->commands, INFO(VkRenderingInfo, RENDERING_INFO, .renderArea = WHOLE_TARGET, .layerCount = 1, .colorAttachmentCount = 1, .pColorAttachments = color));
+    const VkRenderingAttachmentInfo *color =
+        INFO(VkRenderingAttachmentInfo, RENDERING_ATTACHMENT_INFO,
+             .imageView = gpu_new_view(g, target, (VkImageViewCreateInfo){.viewType = VK_IMAGE_VIEW_TYPE_2D}),
+             .imageLayout = target->layout, .loadOp = load, .storeOp = store);
+    vkCmdBeginRendering(g->commands,
+                        INFO(VkRenderingInfo, RENDERING_INFO, .renderArea = WHOLE_TARGET, .layerCount = 1,
+                             .colorAttachmentCount = 1, .pColorAttachments = color));
     g->color_count = 1;
 }
 
 static pipeline_info for_rendering(pipeline_info info)
 {
     static const VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
-    static const VkPipelineRenderingCreateInfo rendering = {VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, .colorAttachmentCount = 1, .pColorAttachmentFormats = &format};
+    static const VkPipelineRenderingCreateInfo rendering = {VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+                                                            .colorAttachmentCount = 1,
+                                                            .pColorAttachmentFormats = &format};
     info.next = &rendering;
     return info;
 }
@@ -45,7 +53,8 @@ static void read_after_write(gpu *g, bool is_faulty)
 {
     draw_bind(g, (descriptor[]){draw_storage(g, (uint32_t[4]){0}, 16)}, 1);
     dispatch(g, BUFFER "void main() { words[1] = 7; }");
-    dispatch(g, is_faulty ? BUFFER "void main() { words[0] = words[1]; }" : BUFFER "void main() { words[0] = words[2]; }");
+    dispatch(g, is_faulty ? BUFFER "void main() { words[0] = words[1]; }"
+                          : BUFFER "void main() { words[0] = words[2]; }");
 }
 
 static void barrier_for_the_wrong_stage(gpu *g, bool is_faulty)
@@ -53,8 +62,12 @@ static void barrier_for_the_wrong_stage(gpu *g, bool is_faulty)
     descriptor storage = draw_storage(g, NULL, 16);
     draw_bind(g, &storage, 1);
     vkCmdFillBuffer(g->commands, storage.buffer.buffer, 0, 16, 1);
-    vkCmdPipelineBarrier(g->commands, VK_PIPELINE_STAGE_TRANSFER_BIT, is_faulty ? VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT : VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 1,
-                         INFO(VkMemoryBarrier, MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT, .dstAccessMask = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT), 0, NULL, 0, NULL);
+    vkCmdPipelineBarrier(
+        g->commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
+        is_faulty ? VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT : VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 1,
+        INFO(VkMemoryBarrier, MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+             .dstAccessMask = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT),
+        0, NULL, 0, NULL);
     dispatch(g, BUFFER "void main() { words[0] = words[1]; }");
 }
 
@@ -64,7 +77,8 @@ static void write_after_read(gpu *g, bool is_faulty)
     draw_bind(g, &storage, 1);
     dispatch(g, BUFFER "void main() { words[0] = words[1]; }");
     if (!is_faulty)
-        vkCmdPipelineBarrier(g->commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
+        vkCmdPipelineBarrier(g->commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                             VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
     vkCmdFillBuffer(g->commands, storage.buffer.buffer, 4, 4, 1);
 }
 
@@ -87,10 +101,13 @@ static void vertices_from_a_transfer(gpu *g, bool is_faulty)
 
 static void fresh_memory(gpu *g, bool is_faulty)
 {
-    VkBuffer buffer = GPU_CREATE(g, Buffer, INFO(VkBufferCreateInfo, BUFFER_CREATE_INFO, .size = 16, .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT));
+    VkBuffer buffer = GPU_CREATE(g, Buffer,
+                                 INFO(VkBufferCreateInfo, BUFFER_CREATE_INFO, .size = 16,
+                                      .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT));
     VkDeviceMemory memory;
     void *mapped;
-    CHECK(vkAllocateMemory(g->device, INFO(VkMemoryAllocateInfo, MEMORY_ALLOCATE_INFO, .allocationSize = 256), NULL, &memory));
+    CHECK(vkAllocateMemory(g->device, INFO(VkMemoryAllocateInfo, MEMORY_ALLOCATE_INFO, .allocationSize = 256),
+                           NULL, &memory));
     gpu_own(g, memory, (PFN_vkVoidFunction)vkFreeMemory);
     CHECK(vkBindBufferMemory(g->device, buffer, memory, 0));
     CHECK(vkMapMemory(g->device, memory, 0, VK_WHOLE_SIZE, 0, &mapped));
@@ -105,14 +122,19 @@ static void dont_care_shows_through(gpu *g, bool is_faulty)
     gpu_image *target = draw_new_target(g, VK_FORMAT_R8G8B8A8_UNORM);
     gpu_transition(g, target, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
     begin_rendering(g, target, VK_ATTACHMENT_LOAD_OP_DONT_CARE, VK_ATTACHMENT_STORE_OP_STORE);
-    shade_all(g, is_faulty ? FRAGMENT_OUTPUT "void main() { if (ivec2(gl_FragCoord) == ivec2(70, 3)) discard; result = vec4(1); }" : FRAGMENT_OUTPUT "void main() { result = vec4(1); }");
+    shade_all(g, is_faulty ? FRAGMENT_OUTPUT
+                     "void main() { if (ivec2(gl_FragCoord) == ivec2(70, 3)) discard; result = vec4(1); }"
+                           : FRAGMENT_OUTPUT "void main() { result = vec4(1); }");
     vkCmdEndRendering(g->commands);
     gpu_read_image(g, target, 0);
 }
 
 static gpu_image *new_picture(gpu *g, VkAttachmentStoreOp store)
 {
-    gpu_image *image = gpu_new_image(g, (VkImageCreateInfo){.imageType = VK_IMAGE_TYPE_2D, .format = VK_FORMAT_R8G8B8A8_UNORM, .extent = {WIDTH, HEIGHT}, .usage = drawn_and_sampled});
+    gpu_image *image = gpu_new_image(g, (VkImageCreateInfo){.imageType = VK_IMAGE_TYPE_2D,
+                                                            .format = VK_FORMAT_R8G8B8A8_UNORM,
+                                                            .extent = {WIDTH, HEIGHT},
+                                                            .usage = drawn_and_sampled});
     gpu_transition(g, image, VK_IMAGE_LAYOUT_GENERAL);
     begin_rendering(g, image, VK_ATTACHMENT_LOAD_OP_CLEAR, store);
     vkCmdEndRendering(g->commands);
@@ -124,13 +146,15 @@ static void sample_into(gpu *g, gpu_image *target, gpu_image *source)
 {
     draw_bind_texture(g, source);
     begin_rendering(g, target, VK_ATTACHMENT_LOAD_OP_LOAD, VK_ATTACHMENT_STORE_OP_STORE);
-    shade_all(g, FRAGMENT_OUTPUT "layout(binding = 0) uniform sampler2D t; void main() { result = texture(t, vec2(0.3)); }");
+    shade_all(g, FRAGMENT_OUTPUT
+              "layout(binding = 0) uniform sampler2D t; void main() { result = texture(t, vec2(0.3)); }");
     vkCmdEndRendering(g->commands);
 }
 
 static void unstored_picture_is_sampled(gpu *g, bool is_faulty)
 {
-    gpu_image *source = new_picture(g, is_faulty ? VK_ATTACHMENT_STORE_OP_DONT_CARE : VK_ATTACHMENT_STORE_OP_STORE);
+    gpu_image *source =
+        new_picture(g, is_faulty ? VK_ATTACHMENT_STORE_OP_DONT_CARE : VK_ATTACHMENT_STORE_OP_STORE);
     sample_into(g, new_picture(g, VK_ATTACHMENT_STORE_OP_STORE), source);
 }
 
@@ -142,14 +166,21 @@ static void feedback_loop(gpu *g, bool is_faulty)
 
 static void nonuniform_index(gpu *g, bool is_faulty)
 {
-    VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2, VK_SHADER_STAGE_ALL, NULL};
+    VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2, VK_SHADER_STAGE_ALL,
+                                            NULL};
     VkDescriptorSet set;
-    draw_new_sets(g, INFO(VkDescriptorSetLayoutCreateInfo, DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 1, .pBindings = &binding), 1, &set);
+    draw_new_sets(g,
+                  INFO(VkDescriptorSetLayoutCreateInfo, DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 1,
+                       .pBindings = &binding),
+                  1, &set);
     for (uint32_t i = 0; i < 2; i++)
         draw_write_descriptor(g, set, 0, i, draw_storage(g, NULL, 4));
     vkCmdBindDescriptorSets(g->commands, VK_PIPELINE_BIND_POINT_COMPUTE, g->layout, 0, 1, &set, 0, NULL);
-    dispatch(g, arena_printf(&g->memory, "#extension GL_EXT_nonuniform_qualifier : require\nlayout(local_size_x = 2) in;"
-                             "layout(binding = 0) buffer B { uint word; } all[2]; void main() { all[%s(gl_LocalInvocationIndex)].word = 1; }", is_faulty ? "" : "nonuniformEXT"));
+    dispatch(g, arena_printf(&g->memory,
+                             "#extension GL_EXT_nonuniform_qualifier : require\nlayout(local_size_x = 2) in;"
+                             "layout(binding = 0) buffer B { uint word; } all[2]; void main() { "
+                             "all[%s(gl_LocalInvocationIndex)].word = 1; }",
+                             is_faulty ? "" : "nonuniformEXT"));
 }
 
 static char report_path[] = "/tmp/tilewave-hazards-XXXXXX";
