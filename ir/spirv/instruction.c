@@ -149,7 +149,7 @@ void spirv_run(spirv_reader *r, spirv_level level)
     const spirv_value *value = ir_wants(r->source->observations, OBSERVE_NUDGE) && r->body.fn
                                    ? spirv_nudge(r, op)
                                    : spirv_delegate(r, op, 2);
-    if (is_mediump && r->in.code == SpvOpLoad)
+    if (value && is_mediump && r->in.code == SpvOpLoad)
         value = flag_mediump(r, value);
     r->b.flags &= ~IR_MEDIUMP;
     spirv_annotate(r, value);

@@ -91,14 +91,20 @@ void raster_hazards_begin_command(raster_hazards *h, raster_work work)
     h->latest[work] = h->number;
 }
 
-raster_stamp raster_hazards_floor(const raster_hazards *h, raster_work work)
+/* No stamp of the earlier kind up to this can be a hazard for the work. */
+static raster_stamp floor_of(const raster_hazards *h, raster_work earlier, raster_work work)
 {
-    raster_stamp floor = UINT32_MAX;
-    for (raster_work earlier = 0; earlier < RASTER_OTHER_WORK; earlier++) {
-        if (h->latest[earlier] > h->visible[earlier][work])
-            floor = MIN(floor, h->visible[earlier][work] + RASTER_STAMP_STEP - 1);
-    }
-    return floor;
+    raster_stamp visible = h->visible[earlier][work];
+    return h->latest[earlier] > visible ? visible + RASTER_STAMP_STEP - 1 : UINT32_MAX;
+}
+
+bool raster_hazards_may_matter(const raster_hazards *h, raster_work work, raster_shadow_block *block,
+                               const raster_area *area)
+{
+    raster_stamp floors[RASTER_STAMP_KINDS];
+    for (raster_work earlier = 0; earlier < RASTER_OTHER_WORK; earlier++)
+        floors[earlier] = floor_of(h, earlier, work);
+    return raster_shadow_may_matter(block, area->address, raster_area_span(area), floors);
 }
 
 typedef struct question {
@@ -117,7 +123,9 @@ check_cause raster_hazards_find(const raster_hazards *h, raster_work work, const
                                 const raster_area *area, bool writes)
 {
     question q = {h, work, !writes};
-    raster_stamp floor = raster_hazards_floor(h, work);
+    raster_stamp floor = UINT32_MAX;
+    for (raster_work earlier = 0; earlier < RASTER_OTHER_WORK; earlier++)
+        floor = MIN(floor, floor_of(h, earlier, work));
     if (raster_shadow_find_stamp(block, area, /*is_read=*/false, floor, conflicts, &q))
         return writes ? CHECK_WRITE_AFTER_WRITE : CHECK_READ_AFTER_WRITE;
     return writes && raster_shadow_find_stamp(block, area, /*is_read=*/true, floor, conflicts, &q)

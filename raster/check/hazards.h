@@ -6,7 +6,6 @@
 #include "raster/check/shadow.h"
 
 enum {
-    RASTER_WORK_BITS = 2, /* of a stamp; no command is of RASTER_OTHER_WORK */
     RASTER_STAMP_STEP = 1 << (RASTER_WORK_BITS + RASTER_CONTENTS_BITS)
 };
 
@@ -31,15 +30,17 @@ static inline raster_stamp raster_hazards_stamp(const raster_hazards *h, raster_
     return h->number ? h->number | (raster_stamp)work << RASTER_CONTENTS_BITS : 0;
 }
 
-/* No stamp up to this can be a hazard for work of that kind. */
-raster_stamp raster_hazards_floor(const raster_hazards *h, raster_work work);
+/* A quick guess that errs towards true: whether a read of the area may be a hazard, or meet undefined
+ * contents. */
+bool raster_hazards_may_matter(const raster_hazards *h, raster_work work, raster_shadow_block *block,
+                               const raster_area *area);
 
 /* Whether an access by the current command conflicts with the one that left the stamp. Only a read of a write
  * needs it to be visible. Render passes are taken to reach an attachment in their order. */
 static inline bool raster_is_hazard(const raster_hazards *h, raster_work work, raster_stamp stamp,
                                     bool needs_visible)
 {
-    raster_work earlier = stamp >> RASTER_CONTENTS_BITS & bit_mask(RASTER_WORK_BITS);
+    raster_work earlier = raster_stamp_kind(stamp);
     raster_stamp number = stamp & -(raster_stamp)RASTER_STAMP_STEP;
     return number > (needs_visible ? h->visible : h->ordered)[earlier][work] && number < h->number &&
            (earlier != RASTER_ATTACHMENT_WORK || work != earlier);

@@ -199,8 +199,10 @@ static inline bool access_memory(const wave *w, const target *t, uint32_t invoca
         if (writes)
             __atomic_store_n(write, (stamp ?: old & ~RASTER_CONTENTS_MASK) | RASTER_DEFINED,
                              __ATOMIC_RELAXED);
-        if (writes && stamp)
+        if (writes && stamp) {
             __atomic_store_n(&page->latest[0], stamp, __ATOMIC_RELAXED);
+            __atomic_store_n(&page->has_writer[w->work], true, __ATOMIC_RELAXED);
+        }
         if (stamps_read) {
             __atomic_store_n(read, stamp | (writes ? BY_ATOMIC : 0), __ATOMIC_RELAXED);
             __atomic_store_n(&page->latest[1], stamp, __ATOMIC_RELAXED);

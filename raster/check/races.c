@@ -28,8 +28,10 @@ typedef struct record {
 typedef enum plane {
     WRITE,
     READS,
-    ATOMICS = READS + 2,
-    RELEASE = ATOMICS + 2,
+    SECOND_READS,
+    ATOMICS,
+    SECOND_ATOMICS,
+    RELEASE,
     VALUE,
     PLANE_COUNT
 } plane;

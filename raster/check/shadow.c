@@ -121,6 +121,7 @@ void raster_shadow_stamp(raster_shadow_block *block, const raster_area *area, bo
         for (size_t i = w.first; i < w.end; i++)
             words[i] = stamp | (words[i] & RASTER_CONTENTS_MASK);
         w.page->latest[is_read] = stamp;
+        w.page->has_writer[raster_stamp_kind(stamp)] |= !is_read;
     }
 }
 
@@ -188,11 +189,15 @@ bool raster_shadow_find_stamp(const raster_shadow_block *block, const raster_are
 }
 
 bool raster_shadow_may_matter(raster_shadow_block *block, const uint8_t *address, size_t size,
-                              raster_stamp floor)
+                              const raster_stamp floors[RASTER_STAMP_KINDS])
 {
     raster_area area = raster_area_of_bytes(address, size);
     for (walk w = {block, &area, .takes_parts = true}; next_piece(&w);) {
-        if (w.page->latest[0] > floor || !is_page_defined(block, w.page))
+        for (unsigned kind = 0; kind < RASTER_STAMP_KINDS; kind++) {
+            if (w.page->has_writer[kind] && w.page->latest[0] > floors[kind])
+                return true;
+        }
+        if (!is_page_defined(block, w.page) && find_undefined(block->stamps[0], w.first, w.end))
             return true;
     }
     return false;

@@ -20,18 +20,26 @@ enum {
     RASTER_DISCARDED = 1,
     RASTER_DEFINED = 2,
     RASTER_CONTENTS_BITS = 2,
-    RASTER_CONTENTS_MASK = (1 << RASTER_CONTENTS_BITS) - 1
+    RASTER_CONTENTS_MASK = (1 << RASTER_CONTENTS_BITS) - 1,
+    RASTER_WORK_BITS = 2, /* above those; no command is of RASTER_OTHER_WORK */
+    RASTER_STAMP_KINDS = 1 << RASTER_WORK_BITS
 };
 
 /* A command's number and kind, above the bits of the contents. A later command has a larger one. 0 is none.
  */
 typedef uint32_t raster_stamp;
 
+static inline unsigned raster_stamp_kind(raster_stamp stamp)
+{
+    return stamp >> RASTER_CONTENTS_BITS & (RASTER_STAMP_KINDS - 1);
+}
+
 /* What saves looking at a page's words. */
 typedef struct raster_shadow_page {
-    raster_stamp latest[2]; /* write, read */
-    bool is_defined;        /* all of it; false if that is not known */
-    bool is_left_to_host;   /* the host may have written any of it */
+    raster_stamp latest[2];              /* write, read */
+    bool has_writer[RASTER_STAMP_KINDS]; /* of that kind, ever */
+    bool is_defined;                     /* all of it; false if that is not known */
+    bool is_left_to_host;                /* the host may have written any of it */
 } raster_shadow_page;
 
 /* One allocation. */
@@ -74,7 +82,7 @@ typedef bool raster_stamp_test(const void *context, raster_stamp stamp);
 /* Whether the area has a stamp above `floor` that passes the test. */
 bool raster_shadow_find_stamp(const raster_shadow_block *block, const raster_area *area, bool is_read,
                               raster_stamp floor, raster_stamp_test *test, const void *context);
-/* A quick guess, by whole pages, that errs towards true: whether the bytes have a write above `floor`, or are
- * undefined. */
+/* A quick guess, by whole pages, that errs towards true: whether the bytes have a write above the floor of
+ * its kind, or are undefined. */
 bool raster_shadow_may_matter(raster_shadow_block *block, const uint8_t *address, size_t size,
-                              raster_stamp floor);
+                              const raster_stamp floors[RASTER_STAMP_KINDS]);

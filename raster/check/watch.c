@@ -42,8 +42,7 @@ static bool may_matter(raster_check *check, const check_probe *probe, raster_wor
         if (image && overlap(extent_of(area), extent_of(raster_area_of_level(image, 0))))
             return true;
     }
-    return block && raster_shadow_may_matter(block, area.address, raster_area_span(&area),
-                                             raster_hazards_floor(&check->hazards, work));
+    return block && raster_hazards_may_matter(&check->hazards, work, block, &area);
 }
 
 /* Returns whether the contents are to be watched. The view of a partially bound descriptor may have been
