@@ -25,8 +25,8 @@ static void a_measured_profile_predicts_its_device(void **state)
     require_tilewave();
     const char *out = tilewave(0, "survey", "--device", "profile:nvidia", "-o", "card").out;
     assert_contains(out, "nearest built-in profile: nvidia\n");
-    assert_contains(out, "Under the measured profile, 12 of 12 scenes look alike, and 100.00% of");
-    assert_null(strstr(out, "Under portable, 12 of 12"));
+    assert_contains(out, "Under the measured profile, 13 of 13 scenes look alike, and 100.00% of");
+    assert_null(strstr(out, "Under portable, 13 of 13"));
     assert_contains(out, read_text("card/summary.txt"));
     assert_true(exists("card/capture/dahlias.glb.png"));
     assert_contains(tilewave(2, "survey", "--device", "tilewave", "-o", "card").err, "not empty");
