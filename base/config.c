@@ -22,6 +22,7 @@ tw_config config_read(void)
         .profile = variable("TILEWAVE_PROFILE"),
         .threads = variable("TILEWAVE_THREADS"),
         .cpu = variable("TILEWAVE_CPU"),
+        .target = variable("TILEWAVE_TARGET"),
         .timeout = variable("TILEWAVE_TIMEOUT"),
         .cache = variable("TILEWAVE_CACHE"),
         .cache_size = variable("TILEWAVE_CACHE_SIZE"),

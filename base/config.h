@@ -14,6 +14,7 @@ typedef struct tw_config {
     const char *profile;    /* TILEWAVE_PROFILE: the GPU to imitate */
     const char *threads;    /* TILEWAVE_THREADS */
     const char *cpu;        /* TILEWAVE_CPU: the best instruction set to use */
+    const char *target;     /* TILEWAVE_TARGET: the GPU whose machine code to simulate */
     const char *timeout;    /* TILEWAVE_TIMEOUT, in seconds */
     const char *cache;      /* TILEWAVE_CACHE: a folder, or "off" */
     const char *cache_size; /* TILEWAVE_CACHE_SIZE, in MiB */

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/options/output_options.h"
 #include "cli/options/render_options.h"
+#include "client/setup/device_select.h"
 #include "golden/capture/compare.h"
 
 static const option compare_options[] = {
@@ -43,10 +44,12 @@ int cmd_compare(int argc, char **argv)
         .examples = "  tilewave compare scenes --against gpu --report report\n"
                     "  tilewave compare water.frag --against profile:mali --against profile:adreno\n"
                     "  tilewave compare water.frag --against profile:all\n"
+                    "  tilewave compare water.frag --against target:gfx1100\n"
                     "  tilewave compare water.scene.json --against captures/laptop\n",
         .groups = {{compare_options, &settings},
                    {output_option_table, &settings.outputs},
-                   RENDER_OPTION_GROUPS(&settings.options)},
+                   RENDER_OPTION_GROUPS(&settings.options),
+                   {gpu_option_table, &settings.options.driver}},
         .operand = "SCENE",
         .min_operands = 1,
         .max_operands = SIZE_MAX};
@@ -55,6 +58,8 @@ int cmd_compare(int argc, char **argv)
     if (!settings.against.count)
         return options_usage_error(&line, "missing --against DEVICE|DIR");
     settings.operands = line.operands;
+    for (size_t i = 0; i < settings.against.count; i++)
+        settings.options.driver.has_target |= device_target(settings.against.items[i]) != NULL;
     arena memory = {0};
     int status = expand_all_profiles(&memory, &settings.against)
                      ? golden_compare(&settings)

@@ -1,8 +1,10 @@
 /* The command line of `tilewave render`. golden/render/sequence.c does the work. */
+#include <strings.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
 #include "cli/options/render_options.h"
+#include "client/setup/device_select.h"
 #include "golden/explain/explain.h"
 #include "golden/render/sequence.h"
 #include "golden/render/video.h"
@@ -38,6 +40,19 @@ static bool read_range(const char *value, void *field, tw_error *error)
 static const option show_options[] = {
     {"show", 0, "FILE:LINE[:NAME]", read_shown, 0, "draw that line's value in place of the colour"},
     {"range", 0, "BLACK,WHITE", read_range, 0, "the shown values that are black and white"},
+    {0},
+};
+
+static bool read_target(const char *value, void *field, tw_error *error)
+{
+    *(bool *)field = strcmp(value, device_target(DEVICE_SIMULATOR)) == 0;
+    return *(bool *)field || strcmp(value, "cpu") == 0 ||
+           error_set(error, "expected cpu or gfx1100, which is the GPU that has a simulator");
+}
+
+static const option target_options[] = {
+    {"target", 0, "NAME", read_target, offsetof(device_options, has_target),
+     "cpu (the default), or gfx1100: run the shaders' machine code on the simulator"},
     {0},
 };
 
@@ -106,7 +121,9 @@ int cmd_render(int argc, char **argv)
         .groups = {{sequence_options, &f},
                    {show_options, &s.shown},
                    {picture_option_table, &options.player},
-                   RENDER_OPTION_GROUPS(&options)},
+                   RENDER_OPTION_GROUPS(&options),
+                   {target_options, &options.driver},
+                   {gpu_option_table, &options.driver}},
         .operand = "SCENE",
         .min_operands = 1,
         .max_operands = 1};
@@ -114,6 +131,11 @@ int cmd_render(int argc, char **argv)
         return line.status;
     if (check_output(&line, &f) != STATUS_DONE || settle_depth(&line, &f, &options.player) != STATUS_DONE)
         return STATUS_BAD_INPUT;
+    if (options.driver.has_target &&
+        (strcasecmp(options.device, "tilewave") != 0 || s.shown.request.shown_line))
+        return options_usage_error(&line, "--target gfx1100 does not go with --device or --show");
+    if (options.driver.has_target)
+        options.device = DEVICE_SIMULATOR;
     s.path = line.operands[0];
     s.output = f.output;
     if (s.shown.request.shown_line)

@@ -14,7 +14,7 @@ add_custom_target(vulkan_tables DEPENDS ${generated}/declarations.h ${generated}
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(vulkan_tilewave MODULE ${sources} ${generated}/tables.c)
-add_dependencies(vulkan_tilewave vulkan_tables tilewave_llvm)
+add_dependencies(vulkan_tilewave vulkan_tables tilewave_llvm tilewave_gpu)
 target_include_directories(vulkan_tilewave PRIVATE ${PROJECT_BINARY_DIR})
 # Only the headers of the window systems are needed. Their libraries are loaded when a program makes a surface.
 pkg_check_modules(WINDOWS REQUIRED xcb xcb-shm xcb-randr wayland-client)

@@ -2,15 +2,27 @@
  * its JIT compiler, and then the queue's thread. */
 #include "base/os/use_mark.h"
 #include "driver/caps/feature.h"
+#include "driver/libraries.h"
 #include "driver/queue/queue.h"
 
+static bool choose_target(raster_device *raster, const tw_config *config, tw_error *error)
+{
+    if (!*config->target)
+        return true;
+    const gpu_executor *executor = driver_open_executor(error);
+    return executor && raster_device_simulate(raster, executor, config, error);
+}
+
+/* The simulator is too slow for the usual timeout, and stops an endless shader by itself. */
 static bool start(VkDevice device, const tw_config *config, tw_error *error)
 {
     device->raster = raster_device_create(config, error);
     if (!device->raster)
         return false;
     device->check = raster_device_check(device->raster);
-    if (driver_queue_start(device, config, error))
+    tw_config of_queue = *config;
+    of_queue.timeout = *config->target && !*config->timeout ? "0" : config->timeout;
+    if (choose_target(device->raster, config, error) && driver_queue_start(device, &of_queue, error))
         return true;
     raster_device_destroy(device->raster);
     return false;

@@ -231,6 +231,18 @@ static inline bool ir_is_const(const ir_instr *instr)
     return instr->op == IR_OP_CONST;
 }
 
+/* Whether it is a constant with no bit set. */
+static inline bool ir_is_zero(const ir_instr *instr)
+{
+    return ir_is_const(instr) && memcmp(instr->constant, &(ir_value){0}, sizeof(ir_value)) == 0;
+}
+
+/* Whether it is the constant f32 with the very bits of that number. */
+static inline bool ir_is_f32(const ir_instr *instr, float number)
+{
+    return ir_is_const(instr) && instr->type == IR_F32 && instr->constant->bits[0] == float_to_bits(number);
+}
+
 /* Whether it is a `discard` that may end its lane (OpKill), as opposed to one that only demotes the lane to a
  * helper. */
 static inline bool ir_is_kill(const ir_instr *instr)

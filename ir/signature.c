@@ -316,6 +316,7 @@ static const char *op_fault(const ir_module *module, const ir_instr *instr)
         return shape_fault(instr);
     case IR_OP_LOAD_IMAGE:
     case IR_OP_STORE_IMAGE:
+        return shape_fault(instr) ?: texel_access_fault(instr);
     case IR_OP_ATOMIC_IMAGE:
         return texel_access_fault(instr);
     default:

@@ -21,10 +21,15 @@ file(GLOB sources CONFIGURE_DEPENDS tiers/*.c wide/*.c wide/run/*.c)
 add_library(tw_jit STATIC ${sources})
 target_link_libraries(tw_jit PUBLIC tw_passes)
 
-file(GLOB sources CONFIGURE_DEPENDS lower/*.c cpu/*.c)
+file(GLOB sources CONFIGURE_DEPENDS lower/*.c)
+add_library(tw_lower STATIC ${sources})
+target_link_libraries(tw_lower PUBLIC tw_passes ${llvm_libs})
+target_link_directories(tw_lower PUBLIC ${llvm_libdir})
+target_include_directories(tw_lower SYSTEM PRIVATE ${llvm_includedir})
+
+file(GLOB sources CONFIGURE_DEPENDS cpu/*.c)
 add_library(tw_llvm STATIC ${sources})
-target_link_libraries(tw_llvm PUBLIC tw_passes ${llvm_libs})
-target_link_directories(tw_llvm PUBLIC ${llvm_libdir})
+target_link_libraries(tw_llvm PUBLIC tw_lower)
 target_include_directories(tw_llvm SYSTEM PRIVATE ${llvm_includedir})
 target_link_options(tw_llvm INTERFACE LINKER:--undefined=jit_open_backend) # wherever tw_jit comes in the link
 

@@ -10,6 +10,7 @@ typedef struct pass_target {
     bool has_fma;             /* without it, `ffma` is expanded */
     bool has_half_conversion; /* without it, conversions between f16 and f32 are expanded */
     bool has_approximations;  /* its own frsqrt, fsin, fcos, fexp2 and flog2 are used, with other bits */
+    bool has_power;           /* and its own fpow */
     unsigned unroll_budget;   /* the unit of the limits on growth by unrolling, in plain ops */
 } pass_target;
 

@@ -43,6 +43,16 @@ raster_device *raster_device_create(const tw_config *config, tw_error *error)
     return NULL;
 }
 
+bool raster_device_simulate(raster_device *device, const gpu_executor *executor, const tw_config *config,
+                            tw_error *error)
+{
+    if (*config->check || *config->observe)
+        return error_set(
+            error, "only shaders that run on the CPU can be checked or explained; unset TILEWAVE_TARGET");
+    device->compiler.simulator = &device->simulator;
+    return raster_simulator_init(&device->simulator, executor, config->target, error);
+}
+
 void raster_device_destroy(raster_device *device)
 {
     if (!device)

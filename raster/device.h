@@ -19,6 +19,7 @@ typedef struct raster_open_pass {
 
 struct raster_device {
     raster_compiler compiler;
+    raster_simulator simulator;
     raster_variants early_z_kernels, resolve_kernels, blit_kernels; /* these contain no shader */
     uint64_t work_serial; /* that of the latest raster_kernel_list */
 

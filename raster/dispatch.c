@@ -125,5 +125,5 @@ bool raster_run_dispatch(raster_device *device, const raster_dispatch *work, tw_
     arena_free(&a);
     raster_check_publish(device->compiler.check);
     raster_observer_publish(device->compiler.observer);
-    return ok && raster_sampler_functions_check(device->compiler.sampler_functions, error);
+    return ok && raster_compiler_check(&device->compiler, error);
 }

@@ -114,8 +114,7 @@ static bool flush(raster_device *device, raster_flush_mode mode, tw_error *error
         return end_batch(device, false);
     const watchdog_alarm *alarm = raster_device_alarm(device);
     raster_render_tiles(&device->batch, &device->pass.framebuffer, mode, device->tile_workers, alarm);
-    return end_batch(device, raster_sampler_functions_check(device->compiler.sampler_functions, error) &&
-                                 watchdog_check(alarm, error));
+    return end_batch(device, raster_compiler_check(&device->compiler, error) && watchdog_check(alarm, error));
 }
 
 /* Flushes the batch if it is full. Its exact size is known only when all its chunks are binned, and

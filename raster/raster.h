@@ -14,6 +14,12 @@ typedef struct raster_device raster_device;
 raster_device *raster_device_create(const tw_config *config, tw_error *error);
 /* Its programs must have been destroyed. */
 void raster_device_destroy(raster_device *device);
+
+/* Has a new device run its shaders as the machine code that TILEWAVE_TARGET names; see simulate/simulator.h.
+ */
+struct gpu_executor;
+bool raster_device_simulate(raster_device *device, const struct gpu_executor *executor,
+                            const tw_config *config, tw_error *error);
 /* The sanitizer, which is to be told of memory, barriers and transfers. NULL unless it is on. */
 raster_check *raster_device_check(const raster_device *device);
 /* For a watchdog. Once it says to stop, all rendering and dispatches end early. */

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(tilewave-compiler ${sources})
-target_link_libraries(tilewave-compiler PRIVATE tw_options tw_setup tw_raster tw_gpu jansson)
+target_link_libraries(tilewave-compiler PRIVATE tw_options tw_setup tw_golden tw_raster tw_llvm tw_gpu jansson)
 target_link_options(tilewave-compiler PRIVATE LINKER:--gc-sections)
 set_target_properties(tilewave-compiler PROPERTIES PRIVATE_LLVM ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS tilewave-compiler DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/tilewave)

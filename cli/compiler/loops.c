@@ -2,8 +2,6 @@
  * induction variables and the transformations that were applied. */
 #include "cli/compiler/loops.h"
 
-#include <jansson.h>
-
 /* Jansson's integers are signed. A count beyond them is left unstated rather than rounded. */
 static json_t *count_json(bool is_known, uint64_t count)
 {
@@ -50,13 +48,12 @@ static json_t *entry_json(const ir_module *module, const loop_entry *entry)
                      "inductions", inductions, "action", action, "reason", reason);
 }
 
-bool compiler_print_loops_json(FILE *out, const ir_module *module, const loop_report *report, tw_error *error)
+bool compiler_add_loops_json(json_t *list, const ir_module *module, const loop_report *report,
+                             tw_error *error)
 {
-    json_t *list = json_array();
-    array_foreach (entry, &report->entries)
-        list = append(list, entry_json(module, entry));
-    bool ok = list && json_dumpf(list, out, JSON_INDENT(2)) == 0;
-    json_decref(list);
-    fputc('\n', out);
-    return ok || error_set(error, "out of memory");
+    array_foreach (entry, &report->entries) {
+        if (json_array_append_new(list, entry_json(module, entry)) != 0)
+            return error_set(error, "out of memory");
+    }
+    return true;
 }

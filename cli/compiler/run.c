@@ -8,8 +8,8 @@
 #include "base/os/file.h"
 #include "base/os/thread.h"
 #include "cli/compiler/commands.h"
-#include "cli/compiler/gpu_options.h"
 #include "cli/compiler/output.h"
+#include "cli/compiler/profile.h"
 #include "cli/compiler/run_files.h"
 #include "cli/options/device_options.h"
 #include "cli/options/source_options.h"
@@ -34,7 +34,6 @@ typedef struct settings {
     scene_options source;
     run_files files;
     device_options driver;
-    compiler_gpu_options gpu;
 } settings;
 
 static run_target *find_target(const char *name)
@@ -174,11 +173,10 @@ static const char *find_target_of_kind(const settings *s, run_target *kind)
 static bool configure(const settings *s, ir_profile *profile, tw_error *error)
 {
     const char *gpu = find_target_of_kind(s, run_on_gpu);
-    if (!compiler_choose_profile(s->driver.profile, gpu ? gpu_find_target(gpu) : NULL, &s->gpu, profile,
-                                 error))
+    if (!compiler_choose_profile(&s->driver, gpu ? gpu_find_target(gpu) : NULL, profile, error))
         return false;
     ir_profile_spelling spelling = ir_profile_spell(profile);
-    return device_configure(&(device_options){spelling.text, s->driver.threads}, error);
+    return device_configure(&(device_options){.profile = spelling.text, .threads = s->driver.threads}, error);
 }
 
 static int run_settings(arena *a, overwrite_check *overwrites, const settings *s)
@@ -190,7 +188,7 @@ static int run_settings(arena *a, overwrite_check *overwrites, const settings *s
                                               &profile,
                                               &s->files,
                                               .device = s->device,
-                                              .exact_math = s->gpu.exact_math}};
+                                              .exact_math = s->driver.exact_math}};
     bool ok = device_declare_profile(overwrites, s->driver.profile, &error) &&
               configure(s, &profile, &error) &&
               ((find_target(jobs[0].target) == run_on_cpu && !s->against.count) ||
@@ -232,7 +230,7 @@ static bool check_targets(const settings *s, tw_error *error)
     if (s->device && *config_read().observe)
         return error_set(error,
                          "only Tilewave's cpu target can check or explain a shader; leave out --device");
-    if (s->gpu.exact_math && !find_target_of_kind(s, run_on_gpu))
+    if (s->driver.exact_math && !find_target_of_kind(s, run_on_gpu))
         return error_set(error, "--exact-math needs a GPU as a target");
     return !s->driver.threads || find_target_of_kind(s, run_on_cpu) ||
            error_set(error, "--threads needs cpu as a target");
@@ -257,7 +255,7 @@ int compiler_run(int argc, char **argv)
                    {run_image_option_table, &s.files},
                    {options, &s},
                    {source_option_table, &s.source.settings},
-                   {compiler_gpu_option_table, &s.gpu},
+                   {gpu_option_table, &s.driver},
                    {device_option_table, &s.driver}},
         .operand = "SHADER",
         .min_operands = 1,
@@ -274,7 +272,6 @@ int compiler_run(int argc, char **argv)
     tw_error error;
     if (!check_targets(&s, &error))
         return options_usage_error(&line, "%s", error.text);
-    compiler_catch_llvm_failure(s.files.shader);
     arena memory = {0};
     overwrite_check overwrites = {0};
     int status = run_settings(&memory, &overwrites, &s);

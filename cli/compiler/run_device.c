@@ -23,7 +23,7 @@ bool run_on_device(arena *a, const run_job *job, const raster_program *program, 
     ir_spirv_source source = {0};
     if (!bindings)
         return error_set(error, "out of memory for the shader's bindings");
-    if (!compiler_read_spirv(a, &job->shader, &source, error))
+    if (!compiler_read_spirv(a, &job->shader, &source, NULL, error))
         return false;
     const ir_dispatch *given = &job->dispatch;
     dispatch_job work = {{.words = source.words, .word_count = source.word_count},

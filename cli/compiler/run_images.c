@@ -110,7 +110,7 @@ bool run_create_image(arena *a, raster_device *device, const run_job *job, const
 {
     ir_spirv_source source = {0};
     if (!file_has_extension(job->shader.path, ".tir") &&
-        !compiler_read_spirv(a, &job->shader, &source, error))
+        !compiler_read_spirv(a, &job->shader, &source, NULL, error))
         return false;
     SpvImageFormat declared =
         source.words

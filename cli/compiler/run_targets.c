@@ -134,7 +134,7 @@ static raster_program *create_program(arena *a, raster_device *device, const run
     if (file_has_extension(job->shader.path, ".tir"))
         return raster_program_from_module(device, module, error);
     ir_spirv_source source = {.stage = IR_STAGE_COMPUTE};
-    return compiler_read_spirv(a, &job->shader, &source, error)
+    return compiler_read_spirv(a, &job->shader, &source, NULL, error)
                ? raster_program_create(device,
                                        (const raster_shader_code *[IR_STAGE_COUNT]){
                                            [IR_STAGE_COMPUTE] = &(raster_shader_code){.source = source}},

@@ -24,23 +24,29 @@ static const struct {
     FIGURE(max_occupancy, "  out of"),
 };
 
-void compiler_print_statistics(FILE *out, const gpu_target *target, const gpu_statistics *statistics,
-                               bool json)
+json_t *statistics_to_json(const gpu_target *gpu, const gpu_statistics *statistics)
 {
-    fprintf(out, json ? "{\n  \"%s\": \"%s\"" : "%-22s%8s\n", "target", target->name);
+    json_t *object = json_pack("{ss}", "target", gpu ? gpu->name : "cpu");
     for (size_t i = 0; i < COUNT_OF(figures); i++) {
         int value;
         memcpy(&value, (const char *)statistics + figures[i].offset, sizeof value);
-        char text[16];
-        snprintf(text, sizeof text, "%d", value);
-        if (json)
-            fprintf(out, ",\n  \"%s\": %s", figures[i].key, value == GPU_UNKNOWN ? "null" : text);
-        else
-            fprintf(out, "%-22s%8s\n", figures[i].label, value == GPU_UNKNOWN ? "-" : text);
+        json_object_set_new(object, figures[i].key, value == GPU_UNKNOWN ? json_null() : json_integer(value));
     }
-    if (json)
-        fputs("\n}\n", out);
-    else if (target->family == GPU_NVIDIA && statistics->vector_registers == GPU_UNKNOWN)
+    return object;
+}
+
+void statistics_print(FILE *out, const json_t *object)
+{
+    const char *target = json_string_value(json_object_get(object, "target"));
+    fprintf(out, "%-22s%8s\n", "target", target);
+    for (size_t i = 0; i < COUNT_OF(figures); i++) {
+        const json_t *value = json_object_get(object, figures[i].key);
+        if (json_is_integer(value))
+            fprintf(out, "%-22s%8d\n", figures[i].label, (int)json_integer_value(value));
+        else
+            fprintf(out, "%-22s%8s\n", figures[i].label, "-");
+    }
+    if (json_is_null(json_object_get(object, "vector_registers")))
         fprintf(out, "\nThe registers are known only to a ptxas that has %s, from the CUDA toolkit.\n",
-                target->name);
+                target);
 }

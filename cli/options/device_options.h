@@ -6,3 +6,6 @@
 
 /* --profile and --threads. The settings of the group are a device_options. */
 extern const option device_option_table[];
+
+/* --wave and --exact-math, for the same. */
+extern const option gpu_option_table[];

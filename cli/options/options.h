@@ -7,7 +7,7 @@
 #include "base/string_list.h"
 
 enum {
-    OPTIONS_MAX_GROUPS = 10,
+    OPTIONS_MAX_GROUPS = 12,
     OPTIONS_MAX_REPEATS = STRING_LIST_CAPACITY,
     OPTIONS_MAX_GIVEN = 256
 };

@@ -9,7 +9,8 @@
 #define DEVICE_HELP "gpu (default), a driver's .json, or part of a name"
 #else
 #define DEFAULT_DEVICE "tilewave"
-#define DEVICE_HELP "tilewave (default), profile:NAME, gpu, a driver's .json, or part of a name"
+#define DEVICE_HELP \
+    "tilewave (default), profile:NAME, target:gfx1100, gpu, a driver's .json, or part of a name"
 #endif
 
 static bool read_size(const char *value, void *field, tw_error *error)

@@ -1,5 +1,5 @@
-/* Translates a spelling into a device_choice for the Vulkan loader. A profile reaches the driver through
- * TILEWAVE_PROFILE, which we set just while the device is being opened. */
+/* Translates a spelling into a device_choice for the Vulkan loader. A profile or a target reaches the driver
+ * through a variable, which we set just while the device is being opened. */
 #include "client/setup/device_select.h"
 
 #include <stdlib.h>
@@ -17,13 +17,20 @@ static bool check_readable(const char *path, tw_error *error)
     return ok;
 }
 
-static const char profile_variable[] = "TILEWAVE_PROFILE";
+/* What follows the prefix, or NULL. */
+static const char *after(const char *prefix, const char *spelling)
+{
+    return strncmp(spelling, prefix, strlen(prefix)) == 0 ? spelling + strlen(prefix) : NULL;
+}
 
-/* The NAME of profile:NAME, or NULL. */
 static const char *named_profile(const char *spelling)
 {
-    static const char prefix[] = "profile:";
-    return strncmp(spelling, prefix, strlen(prefix)) == 0 ? spelling + strlen(prefix) : NULL;
+    return after("profile:", spelling);
+}
+
+const char *device_target(const char *spelling)
+{
+    return after("target:", spelling);
 }
 
 ir_profile_spelling device_profile(const char *spelling)
@@ -40,7 +47,9 @@ static bool choose(const char *spelling, device_choice *choice, install_path *ma
     const char *profile = named_profile(spelling);
     if (profile && !ir_profile_load(profile, &(ir_profile){0}, error))
         return error_wrap(error, "device '%s': ", spelling);
-    if (profile || strcasecmp(spelling, "tilewave") == 0) {
+    if (device_target(spelling) && strcmp(spelling, DEVICE_SIMULATOR) != 0)
+        return error_set(error, "device '%s': only gfx1100 has a simulator", spelling);
+    if (profile || device_target(spelling) || strcasecmp(spelling, "tilewave") == 0) {
         choice->manifest = manifest->text;
         return install_find_manifest(manifest, error);
     }
@@ -54,17 +63,18 @@ static bool choose(const char *spelling, device_choice *choice, install_path *ma
     return true;
 }
 
-/* The profile holds for this device alone, not for one that is opened beside it. */
-static device *open_with_profile(const device_choice *choice, const char *profile, tw_error *error)
+/* The setting holds for this device alone, not for one that is opened beside it. */
+static device *open_with(const device_choice *choice, const char *variable, const char *value,
+                         tw_error *error)
 {
-    char *saved = strdup(config_read().profile);
+    char *saved = strdup(getenv(variable) ?: "");
     if (!saved) {
         error_format(error, "out of memory");
         return NULL;
     }
-    setenv(profile_variable, profile, true);
+    setenv(variable, value, true);
     device *d = device_open(choice, error);
-    setenv(profile_variable, saved, true);
+    setenv(variable, saved, true);
     free(saved);
     return d;
 }
@@ -73,10 +83,15 @@ device *device_open_named(const char *spelling, const device_options *options, t
 {
     device_choice choice = {0};
     install_path manifest;
-    if (!device_configure(options, error) || !choose(spelling, &choice, &manifest, error))
+    device_options own = *options;
+    own.has_target |= device_target(spelling) != NULL;
+    if (!device_configure(&own, error) || !choose(spelling, &choice, &manifest, error))
         return NULL;
-    const char *profile = named_profile(spelling);
-    device *d = profile ? open_with_profile(&choice, profile, error) : device_open(&choice, error);
+    const char *profile = named_profile(spelling),
+               *target = options->exact_math ? "gfx1100,exact-math" : "gfx1100";
+    device *d = profile                   ? open_with(&choice, "TILEWAVE_PROFILE", profile, error)
+                : device_target(spelling) ? open_with(&choice, "TILEWAVE_TARGET", target, error)
+                                          : device_open(&choice, error);
     if (!d)
         error_prepend(error, "device '%s': ", spelling);
     return d;
@@ -90,6 +105,7 @@ bool device_is_tilewave(const device_info *info)
 void device_note_option_use(device_option_use *option_use, const char *spelling, const device_info *info)
 {
     option_use->profile |= device_is_tilewave(info) && !named_profile(spelling);
+    option_use->target |= device_target(spelling) != NULL;
     option_use->threads |= device_is_tilewave(info) || strstr(info->name, "llvmpipe");
 }
 
@@ -99,6 +115,9 @@ bool device_check_option_use(const device_option_use *option_use, const device_o
     if (options->profile && !option_use->profile)
         return error_set(error, "--profile %s would have no effect: it applies only to the device 'tilewave'",
                          options->profile);
+    if ((options->exact_math || options->wave) && !option_use->target)
+        return error_set(error,
+                         "--exact-math and --wave would have no effect: they apply only to a GPU target");
     return !options->threads || option_use->threads ||
            error_set(error, "--threads would have no effect: it applies only to Tilewave and lavapipe");
 }

@@ -1,11 +1,16 @@
-/* Opens the device that --device names, which may be "tilewave", "profile:NAME", "gpu", a driver's
- * manifest, or part of a device's name. The user's text is called the spelling. */
+/* Opens the device that --device names, which may be "tilewave", "profile:NAME", "target:gfx1100", "gpu", a
+ * driver's manifest, or part of a device's name. The user's text is called the spelling. */
 #pragma once
 
 #include "base/os/overwrite.h"
 #include "client/render/device.h"
 #include "client/setup/environment.h"
 #include "ir/profile/profile.h"
+
+#define DEVICE_SIMULATOR "target:gfx1100"
+
+/* The NAME of target:NAME, or NULL. */
+const char *device_target(const char *spelling);
 
 /* Calls device_configure, then opens a DEVICE as the command line spells it. NULL on failure. */
 device *device_open_named(const char *spelling, const device_options *options, tw_error *error);
@@ -18,7 +23,7 @@ bool device_is_tilewave(const device_info *info);
 
 /* Records whether --profile and --threads have had an effect on any of the devices that a command opened. */
 typedef struct device_option_use {
-    bool profile, threads;
+    bool profile, threads, target;
 } device_option_use;
 
 void device_note_option_use(device_option_use *option_use, const char *spelling, const device_info *info);

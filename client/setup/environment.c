@@ -10,8 +10,11 @@
 bool device_configure(const device_options *options, tw_error *error)
 {
     ir_profile profile;
-    if (!ir_profile_choose(options->profile, &profile, error))
+    bool is_named = options->profile || *config_read().profile;
+    if (!ir_profile_choose(options->has_target && !is_named ? "amd-rdna" : options->profile, &profile, error))
         return false;
+    if (options->wave)
+        profile.subgroup_size = (uint8_t)options->wave;
     /* The driver is given the values and no relative path, since a program may change its folder. */
     setenv("TILEWAVE_PROFILE", ir_profile_spell_whole(&profile).text, true);
     if (options->threads) {

@@ -7,6 +7,10 @@
 typedef struct device_options {
     const char *profile;
     uint32_t threads; /* 0 for the default */
+    /* For a device that is a GPU target. */
+    bool has_target; /* one of the command's devices is, so the default profile is that GPU's */
+    bool exact_math;
+    uint32_t wave; /* 0 for the profile's subgroup size */
 } device_options;
 
 /* Puts the options in the environment, where drivers look for them, and checks what was there already. */

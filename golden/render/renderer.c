@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/hash.h"
@@ -18,6 +19,10 @@ static bool take_device(golden_renderer *s, device *d, const char *spelling, con
     if (!s->device)
         return false;
     s->info = *device_describe(s->device);
+    size_t length = strlen(s->info.name);
+    if (device_target(spelling))
+        snprintf(s->info.name + length, sizeof s->info.name - length, " on the %s simulator",
+                 device_target(spelling));
     s->profile = device_profile(spelling);
     return true;
 }

@@ -87,7 +87,8 @@ static bool run_program(program_run *run, tw_error *error)
     ARRAY(char *) saved = {0};
     for (char **variable = environ; *variable; variable++)
         array_push(run->memory, &saved, *variable);
-    device_options options = {run->test->profile ?: run->options->profile, run->options->threads};
+    device_options options = {.profile = run->test->profile ?: run->options->profile,
+                              .threads = run->options->threads};
     bool ok = program_configure(&options, run->test->file->sends_opengl, error) && run_configured(run, error);
     run->profile = device_profile("tilewave");
     clearenv();

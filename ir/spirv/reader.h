@@ -62,6 +62,7 @@ struct spirv_type {
     uint32_t depth;            /* of nesting */
     const spirv_type *shape;   /* the same for types that differ only in layout and signedness */
     SpvDim dimension;          /* these three are an image's */
+    uint32_t format;           /* a SpvImageFormat */
     bool arrayed, multisampled;
 };
 

@@ -197,7 +197,8 @@ static void read_image(spirv_reader *r)
                             .ir = IR_I64,
                             .dimension = spirv_word(r, 2),
                             .arrayed = spirv_word(r, 4),
-                            .multisampled = spirv_word(r, 5)});
+                            .multisampled = spirv_word(r, 5),
+                            .format = spirv_word(r, 7)});
 }
 
 static void read_sampler(spirv_reader *r)

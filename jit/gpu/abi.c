@@ -1,12 +1,14 @@
 /* ABI lowering for the GPU targets: turns descriptors and push constants into loads from the gpu_root,
- * adds bounds checks to buffer accesses, and emits the prologue of a workgroup. Inputs, outputs and image
- * ops stay as they are, for the hardware to do. */
+ * adds the bounds checks that the hardware lacks, and emits the prologue of a workgroup. Inputs, outputs and
+ * image ops stay as they are, for the hardware to do. */
 #include "ir/shader/bounded.h"
 #include "ir/shader/wave.h"
 #include "jit/gpu/steps.h"
 
 typedef struct abi {
     ir_builder b;
+    const gpu_lowering *g;
+    bool writes_memory;
     const gpu_layout *layout;
     ir_instr *root, *zeros;
 } abi;
@@ -107,6 +109,11 @@ static ir_instr *replacement(abi *f, ir_instr *instr)
 {
     ir_builder *b = &f->b;
     const ir_module *module = b->fn->module;
+    if (instr->op == IR_OP_LOAD_BUFFER)
+        instr->flags |= ir_bounded_load_flags(instr, f->writes_memory) & IR_READ_ONLY;
+    /* The hardware checks each word of a vector by itself, where the IR takes all or none. */
+    if (!f->g->exact_math && f->g->backend->checks_bounds && f->g->backend->checks_bounds(instr))
+        return instr;
     switch (instr->op) {
     case IR_OP_RESOURCE:
         return descriptor_address(f, instr);
@@ -175,16 +182,27 @@ static uint32_t start_workgroup(ir_builder *b, bool observes_wave)
     return threads;
 }
 
-bool gpu_lower_abi(ir_module *module, gpu_layout *layout, tw_error *error)
+static bool writes_memory(const ir_instr *instr)
+{
+    return ir_has_trait(instr, IR_WRITES) &&
+           (ir_descriptor_count(instr->op) || instr->op == IR_OP_STORE || instr->op == IR_OP_ATOMIC);
+}
+
+bool gpu_lower_abi(const gpu_lowering *g, ir_module *module, gpu_layout *layout, tw_error *error)
 {
     ir_function *fn = ir_entry(module);
+    bool writes = false;
     ir_foreach_nested (instr, fn->root) {
+        writes |= writes_memory(instr);
         if (instr->op == IR_OP_RESOURCE && !add_binding(layout, instr))
             return error_set(error, "%sa shader may use at most %d descriptors",
                              ir_source_location_prefix(module, instr->source_location), GPU_MAX_DESCRIPTORS);
     }
     bool observes_wave = ir_observes_wave(module);
-    abi f = {.b = {.fn = fn, .cursor = ir_at_start(ir_body(fn->root))}, .layout = layout};
+    abi f = {.b = {.fn = fn, .cursor = ir_at_start(ir_body(fn->root))},
+             .g = g,
+             .writes_memory = writes,
+             .layout = layout};
     f.root = ir_emit_imm(&f.b, IR_OP_PARAM, IR_I64, 0);
     f.zeros = ir_add_zeros(&f.b);
     ir_foreach_nested (instr, fn->root) {

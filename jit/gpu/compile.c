@@ -1,6 +1,7 @@
 /* The GPU compile pipeline: checks that the target supports an optimized shader, lowers its ABI, runs
  * pass_finish, and generates code with the vendor's back end. */
 #include <llvm-c/ErrorHandling.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "ir/clone.h"
@@ -16,9 +17,10 @@ enum {
 
 /* The intrinsics that the shared lowering emits. */
 static const char *const common_intrinsics[] = {
-    "llvm.smin.",  "llvm.smax.",  "llvm.umin.",       "llvm.umax.",   "llvm.abs.",  "llvm.ctlz.",
-    "llvm.ctpop.", "llvm.fma.",   "llvm.bitreverse.", "llvm.fabs.",   "llvm.sqrt.", "llvm.floor.",
-    "llvm.ceil.",  "llvm.trunc.", "llvm.roundeven.",  "llvm.memset.", NULL,
+    "llvm.smin.",  "llvm.smax.",  "llvm.umin.",       "llvm.umax.",   "llvm.abs.",    "llvm.ctlz.",
+    "llvm.ctpop.", "llvm.fma.",   "llvm.bitreverse.", "llvm.fabs.",   "llvm.sqrt.",   "llvm.floor.",
+    "llvm.ceil.",  "llvm.trunc.", "llvm.roundeven.",  "llvm.memset.", "llvm.minnum.", "llvm.maxnum.",
+    NULL,
 };
 
 static bool starts_with_any(const char *name, const char *const *prefixes)
@@ -37,7 +39,7 @@ static bool has_intrinsic(const jit_lowering *l, const char *name)
 
 static bool check_op(const gpu_lowering *g, const ir_module *module, const ir_instr *instr, tw_error *error)
 {
-    const char *objection = g->backend->objection(module, instr);
+    const char *objection = g->backend->objection(g, instr);
     if (instr->op == IR_OP_PARAM && instr->imm[0] >= MOST_PARAMS)
         objection = "there is no such parameter";
     if (objection)
@@ -116,6 +118,39 @@ static bool keep(arena *a, LLVMMemoryBufferRef buffer, const char *comment, gpu_
     return code->data || error_set(error, "out of memory while generating code");
 }
 
+/* LLVM's GPU back ends report some limits as fatal errors, whose handler must not return. It jumps back here
+ * instead, as LLVM's own crash recovery does. What LLVM had allocated is lost. */
+static _Thread_local struct {
+    jmp_buf resume;
+    tw_error *error; /* NULL outside a call */
+} recovery;
+
+static void recover(const char *reason)
+{
+    if (!recovery.error)
+        return;
+    error_format(recovery.error, "LLVM cannot compile this shader: %.*s", (int)strcspn(reason, "\n"), reason);
+    longjmp(recovery.resume, 1);
+}
+
+static void install_recovery(void)
+{
+    LLVMInstallFatalErrorHandler(recover);
+}
+
+static LLVMMemoryBufferRef generate_or_recover(gpu_lowering *g, const jit_machine *machine, jit_output output,
+                                               tw_error *error)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, install_recovery);
+    LLVMMemoryBufferRef volatile buffer = NULL;
+    recovery.error = error;
+    if (setjmp(recovery.resume) == 0)
+        buffer = jit_generate(&g->l, machine, GPU_ENTRY_NAME, output, error);
+    recovery.error = NULL;
+    return buffer;
+}
+
 static bool generate(const gpu_options *options, const ir_module *shader, jit_output output, gpu_code *code,
                      tw_error *error)
 {
@@ -126,23 +161,24 @@ static bool generate(const gpu_options *options, const ir_module *shader, jit_ou
         .gpu = options->target,
         .backend = gpu_backend_of(options->target),
         .wave_size = module->profile->subgroup_size,
-        .flushes_denormals = !options->exact_math && module->profile->denormals == IR_DENORMALS_FLUSHED,
+        .exact_math = options->exact_math,
+        .flushes_denormals = gpu_flushes_denormals(options, module->profile),
     };
     if (g.flushes_denormals)
-        gpu_leave_denormals_to_hardware(ir_entry(module));
+        gpu_leave_denormals_to_hardware(&g, ir_entry(module));
     pass_target passes = gpu_pass_target(options);
-    if (!check_shader(&g, module, error) || !gpu_lower_abi(module, &code->layout, error) ||
+    if (!check_shader(&g, module, error) || !gpu_lower_abi(&g, module, &code->layout, error) ||
         !pass_finish(module, &passes, error))
         return false;
     g.group_size = code->layout.group_size;
-    g.l.shape.lockstep = !gpu_is_graphics(module) && gpu_needs_lockstep(module);
+    g.l.shape.lockstep = gpu_needs_lockstep(module);
 
     jit_machine machine = {.cpu = g.gpu->llvm_cpu,
                            .level = LLVMCodeGenLevelDefault,
                            .comments = true,
                            .has_intrinsic = has_intrinsic};
     g.backend->set_up(&g, &machine, &target);
-    LLVMMemoryBufferRef buffer = jit_generate(&g.l, &machine, GPU_ENTRY_NAME, output, error);
+    LLVMMemoryBufferRef buffer = generate_or_recover(&g, &machine, output, error);
     const char *comments[] = {[JIT_OUTPUT_LLVM] = ";", [JIT_OUTPUT_ASM] = g.backend->comment};
     return buffer && keep(module->arena, buffer, comments[output], code, error);
 }
@@ -173,9 +209,4 @@ bool gpu_measure(const gpu_options *options, const ir_module *module, gpu_statis
                                    .max_occupancy = (int)target->most_waves};
     const gpu_code *assembly = gpu_compile(options, module, GPU_FORM_ASM, error);
     return assembly && gpu_backend_of(target)->measure(module->arena, target, assembly, statistics, error);
-}
-
-void gpu_on_fatal_error(void (*handler)(const char *reason))
-{
-    LLVMInstallFatalErrorHandler(handler);
 }

@@ -1,7 +1,4 @@
-/* Compiling shaders for AMD and NVIDIA GPUs, with the lowering that the CPU uses.
- *
- * LLVM's GPU back ends can end the process, so this is for the command, and never for the driver.
- */
+/* Compiling shaders for AMD and NVIDIA GPUs, with the lowering that the CPU uses. */
 #pragma once
 
 #include "jit/gpu/common/target.h"
@@ -16,9 +13,15 @@ const char *gpu_profile_name(const gpu_target *target);
 
 typedef struct gpu_options {
     const gpu_target *target;
-    /* The IR's own transcendental functions and flushing of denormals, in place of the hardware's. */
+    /* The IR's own arithmetic and bounds checks, in place of the hardware's. */
     bool exact_math;
 } gpu_options;
+
+/* Whether the code expects the hardware to flush f32 denormals. */
+static inline bool gpu_flushes_denormals(const gpu_options *options, const ir_profile *profile)
+{
+    return !options->exact_math && profile->denormals == IR_DENORMALS_FLUSHED;
+}
 
 /* For pass_optimize. */
 pass_target gpu_pass_target(const gpu_options *options);
@@ -42,6 +45,3 @@ bool gpu_measure(const gpu_options *options, const ir_module *module, gpu_statis
 /* Compiles a compute shader and runs it: on the simulator for gfx1100, and on the GPU itself for NVIDIA. */
 bool gpu_run(const gpu_options *options, const ir_module *module, const ir_dispatch *dispatch,
              tw_error *error);
-
-/* Has `handler` called in place of an abort when LLVM gives up. It must end the process. */
-void gpu_on_fatal_error(void (*handler)(const char *reason));

@@ -9,8 +9,12 @@
  */
 #include "jit/gpu/steps.h"
 
-static bool crosses_lanes(const ir_instr *instr)
+/* Derivatives are undefined where a quad has parted, so a graphics shader need not keep its lanes for them.
+ */
+static bool crosses_lanes(const ir_module *module, const ir_instr *instr)
 {
+    if (gpu_is_graphics(module) && !ir_has_trait(instr, IR_WAVE))
+        return false;
     return ir_has_trait(instr, IR_CONVERGENT) || (instr->op == IR_OP_FENCE && instr->imm[0] == IR_SCOPE_WAVE);
 }
 
@@ -32,7 +36,7 @@ bool gpu_needs_lockstep(const ir_module *module)
     ir_foreach_nested (instr, fn->root) {
         if (instr->op == IR_OP_BREAK)
             has_been_left[instr->join->construct->id] = true;
-        else if (crosses_lanes(instr) && may_lack_lanes(instr, has_been_left))
+        else if (crosses_lanes(module, instr) && may_lack_lanes(instr, has_been_left))
             return true;
     }
     return false;

@@ -18,8 +18,7 @@ static bool simulate(arena *a, const gpu_code *code, const ir_dispatch *dispatch
     rdna_dispatch work = {.arguments = &argument,
                           .argument_size = sizeof argument,
                           .group_size = {code->layout.group_size, 1, 1},
-                          .regions = regions,
-                          .region_count = dispatch->buffer_count + 1};
+                          .environment = {.regions = regions, .region_count = dispatch->buffer_count + 1}};
     memcpy(work.group_count, dispatch->counts, sizeof work.group_count);
     rdna_kernel *kernel = rdna_load(code->data, code->size, GPU_ENTRY_NAME, error);
     bool ok = kernel && rdna_run(kernel, &work, error);

@@ -9,10 +9,10 @@ const gpu_backend *gpu_backend_of(const gpu_target *target);
 
 /* abi.c: rewrites descriptors, push constants and buffer accesses into plain memory ops, and fills in the
  * layout. */
-bool gpu_lower_abi(ir_module *module, gpu_layout *layout, tw_error *error);
+bool gpu_lower_abi(const gpu_lowering *g, ir_module *module, gpu_layout *layout, tw_error *error);
 
 /* denormals.c: removes the explicit flushes that the GPU's flush-to-zero mode makes redundant. */
-void gpu_leave_denormals_to_hardware(ir_function *fn);
+void gpu_leave_denormals_to_hardware(const gpu_lowering *g, ir_function *fn);
 
 /* lockstep.c: whether a module that has been through pass_finish has a cross-lane op in divergent control
  * flow. */

@@ -42,5 +42,6 @@ pass_target gpu_pass_target(const gpu_options *options)
     return (pass_target){.has_fma = true,
                          .has_half_conversion = true,
                          .has_approximations = !options->exact_math,
+                         .has_power = !options->exact_math && gpu_backend_of(options->target)->has_power,
                          .unroll_budget = gpu_backend_of(options->target)->unroll_budget};
 }

@@ -122,6 +122,7 @@ LLVMMemoryBufferRef jit_generate(jit_lowering *l, const jit_machine *machine, co
                                  jit_output output, tw_error *error)
 {
     diagnostics reported = {.error = error};
+    l->has_lines = output == JIT_OUTPUT_ASM;
     l->context = LLVMContextCreate();
     LLVMContextSetDiagnosticHandler(l->context, diagnose, &reported);
     l->module = LLVMModuleCreateWithNameInContext("tilewave", l->context);

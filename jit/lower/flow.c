@@ -27,6 +27,7 @@
  * deep inside, as in a long `switch` that falls through, stay in the frame (frame.h).
  */
 #include "jit/lower/frame.h"
+#include "jit/lower/lines.h"
 #include "jit/lower/value.h"
 #include "passes/analysis/breaks.h"
 
@@ -342,6 +343,7 @@ static void lower_construct(jit_lowering *l, const ir_instr *construct)
 static void lower_block(jit_lowering *l, const ir_block *block)
 {
     ir_foreach_instr (instr, block) {
+        jit_set_line(l, instr);
         count_step(l);
         if (ir_has_trait(instr, IR_CONSTRUCT))
             lower_construct(l, instr);

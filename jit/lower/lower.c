@@ -4,6 +4,7 @@
 
 #include "ir/shader/locals.h"
 #include "jit/lower/frame.h"
+#include "jit/lower/lines.h"
 #include "jit/lower/value.h"
 
 static void lower_vec(jit_lowering *l, const ir_instr *instr)
@@ -90,9 +91,12 @@ bool jit_lower(jit_lowering *l, const char *name, tw_error *error)
     LLVMPositionBuilderAtEnd(l->prologue, LLVMAppendBasicBlockInContext(l->context, l->function, "entry"));
     LLVMBasicBlockRef body = LLVMAppendBasicBlockInContext(l->context, l->function, "body");
     LLVMPositionBuilderAtEnd(l->builder, body);
+    if (l->has_lines)
+        jit_begin_lines(l);
     if (l->target->begin)
         l->target->begin(l);
     jit_lower_body(l, fn);
+    jit_end_lines(l);
     if (l->target->end)
         l->target->end(l);
     LLVMBuildRetVoid(l->builder);

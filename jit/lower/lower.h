@@ -75,6 +75,8 @@ struct jit_lowering {
     LLVMModuleRef module;
     LLVMValueRef function;
     LLVMBuilderRef builder;
+    bool has_lines; /* the assembly is to say where its instructions come from; see lines.h */
+    LLVMMetadataRef line_scope;
     LLVMBuilderRef prologue; /* at the end of the entry block */
 
     jit_component **values;            /* by id */

@@ -12,8 +12,8 @@ bool jit_needs_predication(const jit_lowering *l, const ir_instr *instr)
         return false;
     if (instr->op == IR_OP_LOAD)
         return instr->divergence != IR_UNIFORM && !(instr->flags & IR_SAFE);
-    return instr->op == IR_OP_STORE || instr->op == IR_OP_ATOMIC || instr->op == IR_OP_STORE_SHARED ||
-           instr->op == IR_OP_ATOMIC_SHARED;
+    return ir_has_trait(instr, IR_WRITES) && instr->op != IR_OP_BARRIER && instr->op != IR_OP_FENCE &&
+           instr->op != IR_OP_STORE_LOCAL;
 }
 
 void jit_lower_predicated(jit_lowering *l, const ir_instr *instr, jit_lower_op *lower)

@@ -45,7 +45,8 @@ typedef struct jit_backend {
     void (*free_linker)(jit_linker *linker);
 } jit_backend;
 
-/* jit/cpu/backend.c defines these two for a program that links LLVM, and driver/llvm.c for the driver. */
+/* jit/cpu/backend.c defines these two for a program that links LLVM, and driver/libraries.c for the driver.
+ */
 
 /* Starts LLVM at the first call. NULL on failure. */
 const jit_backend *jit_open_backend(tw_error *error);

@@ -28,6 +28,8 @@ static ir_instr *expand(ir_builder *b, ir_instr *instr, const void *context)
     const pass_target *target = context;
     if (!ir_has_trait(instr, IR_MATH) || (target->has_approximations && is_instruction[instr->op]))
         return NULL;
+    if (target->has_power && instr->op == IR_OP_FPOW)
+        return NULL;
     ir_instr *x = ir_source(instr, 0), *y = instr->source_count > 1 ? ir_source(instr, 1) : NULL;
     if (target->has_approximations && instr->op == IR_OP_FPOW)
         return approximate_power(b, x, y);

@@ -101,6 +101,13 @@ typedef struct raster_checking {
     void *run;
 } raster_checking;
 
+/* What the kernel of a simulated shader needs; see stage/stand_in.h. It is set for each run of the kernel. */
+typedef struct raster_simulating {
+    ir_host_function *run_wave;
+    void *run;
+    struct gpu_wave *wave;
+} raster_simulating;
+
 /* The values that stay the same for a whole draw or dispatch. Kernels read them as they run, so changing one
  * needs no new kernel. */
 typedef struct raster_uniforms {
@@ -120,6 +127,7 @@ typedef struct raster_uniforms {
     uint32_t subpixel_bits; /* the fraction bits that vertices snap to; at most RASTER_SUBPIXEL_BITS */
     raster_observing observing;
     raster_checking checking;
+    raster_simulating simulating;
 } raster_uniforms;
 
 typedef float raster_vec4 __attribute__((vector_size(16)));

@@ -68,6 +68,8 @@ typedef struct raster_shader {
                             0 without */
     const struct raster_checked_shader *checked;
     const raster_observed_shader *observed; /* NULL unless it has observations */
+    struct gpu_shader *machine_code;        /* NULL unless it runs on the simulator */
+    struct raster_simulator *simulator;
 } raster_shader;
 
 typedef struct raster_linkage {

@@ -29,3 +29,9 @@ void raster_compiler_free(raster_compiler *compiler)
     jit_destroy(compiler->jit);
     raster_observer_destroy(compiler->observer);
 }
+
+bool raster_compiler_check(const raster_compiler *compiler, tw_error *error)
+{
+    return raster_sampler_functions_check(compiler->sampler_functions, error) &&
+           (!compiler->simulator || raster_simulator_check(compiler->simulator, error));
+}

@@ -59,10 +59,14 @@ static bool keep_module(arena *a, arena *scratch, void *context, tw_error *error
     if (stage == IR_STAGE_KERNEL)
         return error_set(error, "the module is a plain kernel, not a shader");
     raster_observer_release(linked);
+    raster_simulator_release(linked);
     if (!raster_link_shader(&program->linkage, linked, ir_clone_module(a, scratch, shader->module), error))
         return false;
     if (shader->observations.sites.count &&
         !raster_observer_adopt(program->observer, linked, &shader->observations, shader->source, error))
+        return false;
+    raster_simulator *simulator = shader->compiler->simulator;
+    if (simulator && shader->source && !raster_simulator_adopt(simulator, linked, shader->source, error))
         return false;
     /* Waves of a fixed size, without padding, make prints and counts the same on every CPU. */
     linked->observes_wave |= shader->wanted & ~OBSERVE_STEPS && linked->observed;
@@ -267,6 +271,7 @@ void raster_program_destroy(raster_program *program)
     for (size_t stage = 0; stage < IR_STAGE_COUNT; stage++) {
         raster_variants_free(&program->kernels[stage]);
         raster_observer_release(&program->shaders[stage]);
+        raster_simulator_release(&program->shaders[stage]);
     }
     raster_variants_free(&program->traced_kernels);
     raster_observer_release(&program->traced_shader);

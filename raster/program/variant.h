@@ -7,6 +7,7 @@
 #include "jit/kernel.h"
 #include "raster/check/check.h"
 #include "raster/observe/observer.h"
+#include "raster/simulate/simulator.h"
 
 typedef struct raster_kernel {
     jit_kernel *code; /* NULL until it is prepared, and again once it is evicted */
@@ -64,7 +65,9 @@ static inline bool raster_run_kernel(const raster_kernel *kernel, const void *pa
 {
     if (watchdog_says_stop(kernel->alarm))
         return false;
-    if (kernel->is_observed)
+    if (kernel->source.shader && kernel->source.shader->machine_code)
+        raster_run_simulated_kernel(kernel->code, &kernel->source, params);
+    else if (kernel->is_observed)
         raster_run_observed_kernel(kernel->code, &kernel->source, params);
     else if (kernel->source.shader && kernel->source.shader->site_count)
         raster_run_checked_kernel(kernel->code, kernel->source.shader, params);

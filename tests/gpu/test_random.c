@@ -39,7 +39,11 @@ static bool compare_wave(const trial *t, const kernel_io *io, tw_error *error)
 
     params[KERNEL_OUTPUT] = (uintptr_t)actual;
     rdna_region regions[] = {{(void *)io->input, io->input_size, true}, {actual, io->output_size, false}};
-    rdna_dispatch work = {params, sizeof params, {1, 1, 1}, {t->width, 1, 1}, regions, COUNT_OF(regions), 0};
+    rdna_dispatch work = {params,
+                          sizeof params,
+                          {1, 1, 1},
+                          {t->width, 1, 1},
+                          .environment = {.regions = regions, .region_count = COUNT_OF(regions)}};
     if (!rdna_run(t->gpu, &work, error))
         return false;
     for (size_t i = 0; i < io->output_size; i++) {

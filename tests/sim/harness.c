@@ -87,9 +87,7 @@ bool kernel_try_object(code_object object, bool scalar, kernel_data *data, tw_er
         .argument_size = sizeof arguments,
         .group_count = {scalar ? ITEM_COUNT : 1, 1, 1},
         .group_size = {scalar ? 1 : ITEM_COUNT, 1, 1},
-        .regions = regions,
-        .region_count = COUNT_OF(regions),
-        .step_limit = 1000000,
+        .environment = {.regions = regions, .region_count = COUNT_OF(regions), .step_limit = 1000000},
     };
     rdna_kernel *kernel = rdna_load(object.data, object.size, "main", error);
     bool finished = kernel && rdna_run(kernel, &dispatch, error);

@@ -280,7 +280,11 @@ static void ids_cover_the_grid(void **state)
     uint16_t cells[4 * 2 * 3 * 2 * 5 * 3] = {0};
     void *arguments[] = {NULL, cells};
     rdna_dispatch dispatch = {
-        arguments, sizeof arguments, {3, 2, 4}, {3, 5, 2}, &(rdna_region){cells, sizeof cells, false}, 1, 0};
+        arguments,
+        sizeof arguments,
+        {3, 2, 4},
+        {3, 5, 2},
+        .environment = {.regions = &(rdna_region){cells, sizeof cells, false}, .region_count = 1}};
     assert_true(rdna_run(kernel, &dispatch, &error));
     for (size_t i = 0; i < COUNT_OF(cells); i++)
         assert_int_equal(cells[i], 5);

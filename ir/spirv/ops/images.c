@@ -41,6 +41,11 @@ spirv_image spirv_describe_image(spirv_reader *r, const spirv_value *value)
     result.shape += type->arrayed ? IR_IMAGE_ARRAYED : 0;
     result.coordinates = result.dimensions + type->arrayed;
     result.is_multisampled = type->multisampled;
+    static const uint8_t word_channels[] = {
+        [SpvImageFormatRgba32f] = 4, [SpvImageFormatRgba32i] = 4, [SpvImageFormatRgba32ui] = 4,
+        [SpvImageFormatRg32f] = 2,   [SpvImageFormatRg32i] = 2,   [SpvImageFormatRg32ui] = 2,
+        [SpvImageFormatR32f] = 1,    [SpvImageFormatR32i] = 1,    [SpvImageFormatR32ui] = 1};
+    result.word_channels = type->format < COUNT_OF(word_channels) ? word_channels[type->format] : 0;
     return result;
 }
 

@@ -5,9 +5,10 @@
 
 typedef struct spirv_image {
     ir_instr *handle;
-    unsigned shape;       /* ir_image_shape */
-    unsigned dimensions;  /* of an offset or gradient */
-    unsigned coordinates; /* with the layer */
+    unsigned shape;         /* ir_image_shape */
+    unsigned dimensions;    /* of an offset or gradient */
+    unsigned coordinates;   /* with the layer */
+    unsigned word_channels; /* of its declared format, if they have 32 bits each; otherwise 0 */
     bool is_multisampled, is_attachment;
 } spirv_image;
 

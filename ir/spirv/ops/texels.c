@@ -74,6 +74,8 @@ static const spirv_value *read_texel(spirv_reader *r)
     ir_instr *coordinates = read_operands_and_coordinates(r, &image, 2);
     ir_instr *load =
         ir_emit(&r->b, IR_OP_LOAD_IMAGE, ir_type_vector(wide_scalar(type), 4), image.handle, coordinates);
+    load->imm[0] = image.shape;
+    load->imm[1] = image.word_channels;
     load->flags = image.is_attachment ? IR_READ_ONLY : volatility(r, 2);
     if (!load->flags)
         array_push(r->scratch, &r->storage_loads, load);
@@ -102,8 +104,10 @@ static void write_texel(spirv_reader *r)
     for (unsigned c = 0; c < 4; c++)
         channels[c] =
             c < ir_type_count(given->type) ? ir_extract(b, given, c) : ir_const_bits(b, wide_scalar(type), 0);
-    ir_emit(b, IR_OP_STORE_IMAGE, IR_VOID, image.handle, coordinates, ir_vec(b, 4, channels))->flags =
-        volatility(r, 3);
+    ir_instr *store =
+        ir_emit(b, IR_OP_STORE_IMAGE, IR_VOID, image.handle, coordinates, ir_vec(b, 4, channels));
+    store->imm[0] = image.shape;
+    store->flags = volatility(r, 3);
 }
 
 static const spirv_value *read_texel_pointer(spirv_reader *r)

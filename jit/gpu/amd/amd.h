@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/shader/interface.h"
-#include "jit/gpu/common/backend.h"
+#include "jit/gpu/amd/backend.h"
 
 #define AMDGCN(name) ("llvm.amdgcn." name)
 
@@ -16,13 +16,24 @@ typedef struct amd_output {
 } amd_output;
 
 typedef struct amd_stage {
-    amd_output outputs[IR_MAX_LOCATIONS], builtins[IR_BUILTIN_COUNT];
+    amd_output outputs[IR_LOCATION_COUNT], builtins[IR_BUILTIN_COUNT];
     LLVMBasicBlockRef end; /* where the threads of an NGG shader that have no vertex go */
 } amd_stage;
 
 static inline bool amd_is_rdna3(const jit_lowering *l)
 {
     return gpu_of(l)->gpu->family == GPU_RDNA3;
+}
+
+/* A field of a 32-bit word. */
+typedef struct amd_bits {
+    unsigned first, count;
+} amd_bits;
+
+static inline LLVMValueRef amd_bit_field(const jit_lowering *l, LLVMValueRef word, amd_bits bits)
+{
+    return LLVMBuildAnd(l->builder, LLVMBuildLShr(l->builder, word, jit_i32(l, bits.first), ""),
+                        jit_i32(l, (unsigned)bit_mask(bits.count)), "");
 }
 
 /* lanes.c */
@@ -35,24 +46,31 @@ LLVMValueRef amd_permute_quad(const jit_lowering *l, LLVMValueRef x, const unsig
 /* The same f32, which in a fragment shader is then computed in helper lanes too. */
 LLVMValueRef amd_whole_quad(const jit_lowering *l, LLVMValueRef x);
 jit_lower_op amd_lower_derivative;
+LLVMValueRef amd_fill_wave(const jit_lowering *l, LLVMValueRef x, LLVMValueRef otherwise);
+LLVMValueRef amd_from_whole_wave(const jit_lowering *l, LLVMValueRef x);
 
 /* fence.c */
 void amd_fence(const jit_lowering *l, LLVMAtomicOrdering ordering, ir_scope scope);
 
-/* image.c */
-jit_lower_op amd_lower_sample, amd_lower_fetch, amd_lower_image_query;
+/* arithmetic.c */
+void amd_set_up_arithmetic(jit_target *target);
+bool amd_flushes(const gpu_lowering *g, const ir_instr *instr);
+
+/* buffer.c */
+bool amd_checks_bounds(const ir_instr *access);
+jit_lower_op amd_lower_load_buffer, amd_lower_store_buffer;
 /* Loads a hardware descriptor of `words` words from an i64 address. */
 LLVMValueRef amd_load_descriptor(const jit_lowering *l, LLVMValueRef address, unsigned offset,
                                  unsigned words);
+
+/* image.c */
+void amd_set_up_images(jit_target *target);
 
 /* stage.c: what vertex and fragment shaders share */
 /* Adds a shader. `arguments` has a letter for each, in upper case for scalar registers: i32 (i), i64 (l),
  * float (f), or two or three floats (p, t). */
 LLVMValueRef amd_add_shader(jit_lowering *l, const char *name, LLVMCallConv convention,
                             const char *arguments);
-/* Gives an op the bits of a vector of floats, from component `first` on. */
-jit_component *amd_define_from_vector(jit_lowering *l, const ir_instr *instr, LLVMValueRef vector,
-                                      unsigned first);
 jit_lower_op amd_lower_store_output;
 /* A bit for each component that is written. */
 unsigned amd_output_mask(const amd_output *output);
@@ -67,8 +85,6 @@ void amd_export_output(const jit_lowering *l, unsigned target, unsigned mask, co
 /* vertex.c and fragment.c */
 void amd_set_up_vertex(gpu_lowering *g, jit_target *target);
 void amd_set_up_fragment(jit_target *target);
-/* The attribute that holds gl_PointCoord: the first that no input takes, or IR_MAX_LOCATIONS. */
-unsigned amd_point_attribute(const ir_module *module);
 
 /* measure.c */
 bool amd_measure(arena *a, const gpu_target *target, const gpu_code *assembly, gpu_statistics *statistics,

@@ -1,7 +1,9 @@
-/* Sampling, fetching and measuring images with the texture unit. */
+/* The image ops, which the texture unit does. Each is an intrinsic whose name says which operands it has. */
 #include <llvm/Config/llvm-config.h>
 
+#include "ir/sampling.h"
 #include "jit/gpu/amd/amd.h"
+#include "jit/gpu/amd/atomics.h"
 #include "jit/lower/transpose.h"
 
 /* Since LLVM 20, an intrinsic's name has the types of its descriptors too. */
@@ -14,16 +16,12 @@
 #endif
 
 enum {
-    IMAGE,
-    SAMPLER,
-    COORDINATES,
-    OFFSET,
-    LOD, /* a bias, a LOD, or the first gradient */
-};
-
-enum {
     CUBE_FACES = 6,
     CUBE_LAYER_STEP = 8, /* of a face's number */
+    UNCACHED = 1 | 4,    /* the bits glc and dlc of a cache policy */
+    /* An image's descriptor has the logarithm of its sample count in its fourth word. */
+    SAMPLES_SHIFT = 16,
+    SAMPLES_BITS = 4,
 };
 
 typedef struct call {
@@ -45,28 +43,15 @@ static const struct {
     [IR_IMAGE_ARRAYED + IR_IMAGE_CUBE] = {"cube", 3},
 };
 
-LLVMValueRef amd_load_descriptor(const jit_lowering *l, LLVMValueRef address, unsigned offset, unsigned words)
-{
-    LLVMValueRef pointer =
-        LLVMBuildIntToPtr(l->builder, address, LLVMPointerTypeInContext(l->context, GPU_SPACE_CONSTANT), "");
-    return jit_load_at(l, LLVMVectorType(gpu_int(l), words),
-                       jit_offset_pointer(l, pointer, jit_i32(l, offset)));
-}
-
 static void push(call *c, LLVMValueRef argument)
 {
     c->arguments[c->count++] = argument;
 }
 
-static LLVMValueRef component(const jit_lowering *l, const ir_instr *value, unsigned index)
-{
-    return jit_scalar(l, value, MIN(index, ir_type_count(value->type) - 1));
-}
-
 static void push_components(const jit_lowering *l, call *c, const ir_instr *value, unsigned count)
 {
     for (unsigned i = 0; i < count; i++)
-        push(c, component(l, value, i));
+        push(c, gpu_component(l, value, i));
 }
 
 static bool is_arrayed(unsigned shape)
@@ -74,35 +59,48 @@ static bool is_arrayed(unsigned shape)
     return shape >= IR_IMAGE_ARRAYED && shape != IR_IMAGE_ARRAYED + IR_IMAGE_3D;
 }
 
-static bool is_zero(const ir_instr *value)
+/* Each call starts with a mask of channels. LLVM trims it to those that are used. */
+static call begin_call(const jit_lowering *l, unsigned channels)
 {
-    return ir_is_const(value) && memcmp(value->constant, &(ir_value){0}, sizeof(ir_value)) == 0;
+    return (call){{jit_i32(l, channels)}, 1};
 }
 
-/* LLVM trims the mask to the components that are used. */
-static call begin_call(const jit_lowering *l)
+static LLVMValueRef image_descriptor(const jit_lowering *l, const ir_instr *instr)
 {
-    return (call){{jit_i32(l, 0xf)}, 1};
+    return amd_load_descriptor(l, jit_scalar(l, ir_source(instr, IR_SOURCE_IMAGE), 0),
+                               offsetof(gpu_descriptor, image), 8);
 }
 
+static LLVMTypeRef texel_type(const jit_lowering *l)
+{
+    return LLVMVectorType(gpu_float(l), 4);
+}
+
+/* `name` is the intrinsic's, from after "image." up to the types of its descriptors. */
 static LLVMValueRef end_call(const jit_lowering *l, call *c, const ir_instr *instr, const char *name,
-                             bool samples)
+                             LLVMTypeRef result)
 {
-    push(c, amd_load_descriptor(l, jit_scalar(l, ir_source(instr, IMAGE), 0), offsetof(gpu_descriptor, image),
-                                8));
-    if (samples) {
-        push(c, amd_load_descriptor(l, jit_scalar(l, ir_source(instr, SAMPLER), 0),
+    push(c, image_descriptor(l, instr));
+    if (ir_takes_sampler(instr)) {
+        push(c, amd_load_descriptor(l, jit_scalar(l, ir_source(instr, IR_SOURCE_SAMPLER), 0),
                                     offsetof(gpu_descriptor, sampler), 4));
         push(c, gpu_bool(l, false)); /* the coordinates are normalized */
     }
     push(c, jit_i32(l, 0)); /* no reports of failure */
-    push(c, jit_i32(l, 0)); /* cached as usual */
-    return gpu_call_array(l, name, LLVMVectorType(gpu_float(l), 4), c->arguments, c->count);
+    push(c, jit_i32(l, instr->op == IR_OP_LOAD_IMAGE && (instr->flags & IR_VOLATILE) ? UNCACHED : 0));
+    name = arena_printf(l->source->scratch, AMDGCN("image.%s" IMAGE_TYPE "%s"), name,
+                        ir_takes_sampler(instr) ? SAMPLER_TYPE : "");
+    return gpu_call_array(l, name, result, c->arguments, c->count);
+}
+
+static void define_texel(jit_lowering *l, call *c, const ir_instr *instr, const char *name)
+{
+    gpu_define_from_vector(l, instr, end_call(l, c, instr, name, texel_type(l)), 0);
 }
 
 static LLVMValueRef layer_of(const jit_lowering *l, const ir_instr *coordinates)
 {
-    LLVMValueRef layer = component(l, coordinates, IR_MAX_COMPONENTS);
+    LLVMValueRef layer = gpu_component(l, coordinates, IR_MAX_COMPONENTS);
     return jit_intrinsic(l, "llvm.roundeven", &layer, 1);
 }
 
@@ -113,8 +111,8 @@ static LLVMValueRef multiply_add(const jit_lowering *l, LLVMValueRef x, LLVMValu
 
 static LLVMValueRef project(const jit_lowering *l, const char *name, const ir_instr *direction)
 {
-    return gpu_call(l, name, gpu_float(l), component(l, direction, 0), component(l, direction, 1),
-                    component(l, direction, 2));
+    return gpu_call(l, name, gpu_float(l), gpu_component(l, direction, 0), gpu_component(l, direction, 1),
+                    gpu_component(l, direction, 2));
 }
 
 /* The texture unit takes a cube face's number, and coordinates on that face that run from 1 to 2. */
@@ -145,60 +143,149 @@ static LLVMValueRef pack_offset(const jit_lowering *l, const ir_instr *offset)
     return packed;
 }
 
-/* Only a fragment shader has quads to compute an implicit LOD from. In other stages the bias is used as
- * the LOD. */
-void amd_lower_sample(jit_lowering *l, const ir_instr *instr)
+static void push_coordinates(const jit_lowering *l, call *c, const ir_instr *instr, unsigned shape)
 {
-    unsigned shape = instr->imm[0], dimensions = shapes[shape].dimensions;
-    const ir_instr *coordinates = ir_source(instr, COORDINATES), *lod = ir_source(instr, LOD);
-    bool has_offset = !is_zero(ir_source(instr, OFFSET)), has_gradients = instr->op == IR_OP_SAMPLE_GRAD;
-    bool is_implicit = instr->op == IR_OP_SAMPLE && l->source->info.stage == IR_STAGE_FRAGMENT;
-    bool has_bias = is_implicit && !is_zero(lod), has_level = !is_implicit && !has_gradients;
-
-    call c = begin_call(l);
-    if (has_offset)
-        push(&c, pack_offset(l, ir_source(instr, OFFSET)));
-    push_components(l, &c, lod, has_gradients ? dimensions : has_bias);
-    if (has_gradients)
-        push_components(l, &c, ir_source(instr, LOD + 1), dimensions);
+    const ir_instr *coordinates = ir_source(instr, IR_SOURCE_COORDINATES);
     if (shape % IR_IMAGE_ARRAYED == IR_IMAGE_CUBE) {
-        push_cube_coordinates(l, &c, coordinates, is_arrayed(shape));
-    } else {
-        push_components(l, &c, coordinates, dimensions);
-        if (is_arrayed(shape))
-            push(&c, layer_of(l, coordinates));
+        push_cube_coordinates(l, c, coordinates, is_arrayed(shape));
+        return;
     }
-    push_components(l, &c, lod, has_level);
-
-    const char *kind = has_gradients ? ".d" : has_level ? ".l" : has_bias ? ".b" : "";
-    const char *name = arena_printf(
-        l->source->scratch, AMDGCN("image.sample%s%s.%s.v4f32.f32%s" IMAGE_TYPE SAMPLER_TYPE), kind,
-        has_offset ? ".o" : "", shapes[shape].name, has_gradients || has_bias ? ".f32" : "");
-    amd_define_from_vector(l, instr, end_call(l, &c, instr, name, /*samples=*/true), 0);
+    push_components(l, c, coordinates, shapes[shape].dimensions);
+    if (is_arrayed(shape))
+        push(c, layer_of(l, coordinates));
 }
 
-void amd_lower_fetch(jit_lowering *l, const ir_instr *instr)
+/* The LOD is a bias in a fragment shader. Other stages have no quads to compute one from, and use it as it
+ * is. A gather reads the first level. */
+static void lower_sample(jit_lowering *l, const ir_instr *instr)
+{
+    unsigned shape = instr->imm[0], dimensions = shapes[shape].dimensions;
+    bool is_gather = instr->op == IR_OP_GATHER, has_gradients = instr->op == IR_OP_SAMPLE_GRAD;
+    const ir_instr *offset = ir_source(instr, IR_SOURCE_OFFSET),
+                   *lod = is_gather ? NULL : ir_source(instr, IR_SOURCE_LOD),
+                   *reference = ir_sample_extra(instr, IR_SAMPLE_REFERENCE),
+                   *least = is_gather ? NULL : ir_sample_extra(instr, IR_SAMPLE_MIN_LOD);
+    bool is_implicit = instr->op == IR_OP_SAMPLE && l->source->info.stage == IR_STAGE_FRAGMENT;
+    bool has_bias = is_implicit && !ir_is_zero(lod), has_level = lod && !is_implicit && !has_gradients;
+
+    call c = begin_call(l, reference ? 1 : is_gather ? 1u << instr->imm[2] : 0xf);
+    if (!ir_is_zero(offset))
+        push(&c, pack_offset(l, offset));
+    push_components(l, &c, lod, has_bias);
+    push_components(l, &c, reference, reference != NULL);
+    for (unsigned axis = 0; has_gradients && axis < 2; axis++)
+        push_components(l, &c, ir_source(instr, IR_SOURCE_LOD + axis), dimensions);
+    push_coordinates(l, &c, instr, shape);
+    push_components(l, &c, lod, has_level);
+    push_components(l, &c, least, least != NULL);
+    if (has_level && least) {
+        c.count -= 2;
+        push(&c, jit_intrinsic(l, "llvm.maxnum", &c.arguments[c.count], 2));
+    }
+
+    const char *kind = is_gather ? ".lz" : has_gradients ? ".d" : has_level ? ".l" : has_bias ? ".b" : "";
+    define_texel(l, &c, instr,
+                 arena_printf(l->source->scratch, "%s%s%s%s%s.%s.v4f32.f32%s",
+                              is_gather ? "gather4" : "sample", reference ? ".c" : "", kind,
+                              least && !has_level ? ".cl" : "", ir_is_zero(offset) ? "" : ".o",
+                              shapes[shape].name, has_gradients || has_bias ? ".f32" : ""));
+}
+
+static void lower_query_lod(jit_lowering *l, const ir_instr *instr)
+{
+    unsigned shape = instr->imm[0] % IR_IMAGE_ARRAYED;
+    call c = begin_call(l, 3);
+    push_coordinates(l, &c, instr, shape);
+    define_texel(l, &c, instr, arena_printf(l->source->scratch, "getlod.%s.v4f32.f32", shapes[shape].name));
+}
+
+static void lower_fetch(jit_lowering *l, const ir_instr *instr)
 {
     unsigned shape = instr->imm[0];
-    call c = begin_call(l);
+    call c = begin_call(l, 0xf);
     push_components(l, &c, ir_source(instr, 1), shapes[shape].dimensions + is_arrayed(shape));
     push_components(l, &c, ir_source(instr, 2), 1);
-    const char *name = arena_printf(l->source->scratch, AMDGCN("image.load.mip.%s.v4f32.i32" IMAGE_TYPE),
-                                    shapes[shape].name);
-    amd_define_from_vector(l, instr, end_call(l, &c, instr, name, /*samples=*/false), 0);
+    define_texel(l, &c, instr,
+                 arena_printf(l->source->scratch,
+                              instr->op == IR_OP_FETCH ? "load.mip.%s.v4f32.i32" : "load.%smsaa.v4f32.i32",
+                              shapes[shape].name));
+}
+
+/* Every storage image is addressed as a 2D array, or as less of one where the last coordinates are zero.
+ * Returns the shape's name. */
+static const char *push_texel(const jit_lowering *l, call *c, const ir_instr *instr)
+{
+    static const char *const names[] = {[2] = "2d", [3] = "2darray", [4] = "2darraymsaa"};
+    const ir_instr *texel = ir_source(instr, 1);
+    unsigned count = 4;
+    while (count > 2 && LLVMIsConstant(gpu_component(l, texel, count - 1)) &&
+           LLVMIsNull(gpu_component(l, texel, count - 1)))
+        count--;
+    push_components(l, c, texel, count);
+    return names[count];
+}
+
+static void lower_load_image(jit_lowering *l, const ir_instr *instr)
+{
+    call c = begin_call(l, 0xf);
+    const char *shape = push_texel(l, &c, instr);
+    define_texel(l, &c, instr, arena_printf(l->source->scratch, "load.%s.v4f32.i32", shape));
+}
+
+static void lower_store_image(jit_lowering *l, const ir_instr *instr)
+{
+    LLVMValueRef texel = LLVMGetPoison(texel_type(l));
+    for (unsigned i = 0; i < 4; i++) {
+        LLVMValueRef value =
+            LLVMBuildBitCast(l->builder, gpu_component(l, ir_source(instr, 2), i), gpu_float(l), "");
+        texel = LLVMBuildInsertElement(l->builder, texel, value, jit_i32(l, i), "");
+    }
+    call c = {{texel, jit_i32(l, 0xf)}, 2};
+    const char *shape = push_texel(l, &c, instr);
+    end_call(l, &c, instr, arena_printf(l->source->scratch, "store.%s.v4f32.i32", shape), gpu_void(l));
+}
+
+static void lower_atomic_image(jit_lowering *l, const ir_instr *instr)
+{
+    call c = {0};
+    push_components(l, &c, ir_source(instr, 2), 1);
+    push_components(l, &c, ir_source(instr, 3), instr->imm[0] == IR_COMBINE_COMPARE_EXCHANGE);
+    const char *shape = push_texel(l, &c, instr);
+    const char *name = arena_printf(l->source->scratch, "atomic.%s.%s.i%u.i32",
+                                    amd_atomic_name(instr->imm[0]), shape, ir_type_bits(instr->type));
+    gpu_define(l, instr, end_call(l, &c, instr, name, jit_type(l, instr->type, JIT_SCALAR)));
 }
 
 /* The answer has the size, the layers and, last, the levels. A cube's layers are its faces. */
-void amd_lower_image_query(jit_lowering *l, const ir_instr *instr)
+static void lower_image_query(jit_lowering *l, const ir_instr *instr)
 {
     bool wants_size = instr->op == IR_OP_IMAGE_SIZE;
     unsigned shape = wants_size ? instr->imm[0] : IR_IMAGE_2D;
-    call c = begin_call(l);
+    call c = begin_call(l, 0xf);
     push(&c, wants_size ? jit_scalar(l, ir_source(instr, 1), 0) : jit_i32(l, 0));
-    const char *name = arena_printf(l->source->scratch, AMDGCN("image.getresinfo.%s.v4f32.i32" IMAGE_TYPE),
-                                    shapes[shape].name);
+    const char *name = arena_printf(l->source->scratch, "getresinfo.%s.v4f32.i32", shapes[shape].name);
     jit_component *result =
-        amd_define_from_vector(l, instr, end_call(l, &c, instr, name, /*samples=*/false), wants_size ? 0 : 3);
+        gpu_define_from_vector(l, instr, end_call(l, &c, instr, name, texel_type(l)), wants_size ? 0 : 3);
     if (shape == IR_IMAGE_ARRAYED + IR_IMAGE_CUBE && ir_type_count(instr->type) > 2)
         result[2].parts[0] = LLVMBuildUDiv(l->builder, result[2].parts[0], jit_i32(l, CUBE_FACES), "");
+}
+
+static void lower_sample_count(jit_lowering *l, const ir_instr *instr)
+{
+    LLVMValueRef word = LLVMBuildExtractElement(l->builder, image_descriptor(l, instr), jit_i32(l, 3), "");
+    LLVMValueRef logarithm = amd_bit_field(l, word, (amd_bits){SAMPLES_SHIFT, SAMPLES_BITS});
+    gpu_define(l, instr, LLVMBuildShl(l->builder, jit_i32(l, 1), logarithm, ""));
+}
+
+void amd_set_up_images(jit_target *target)
+{
+    jit_lower_op **ops = target->ops;
+    ops[IR_OP_SAMPLE] = ops[IR_OP_SAMPLE_LOD] = ops[IR_OP_SAMPLE_GRAD] = ops[IR_OP_GATHER] = lower_sample;
+    ops[IR_OP_QUERY_LOD] = lower_query_lod;
+    ops[IR_OP_FETCH] = ops[IR_OP_FETCH_SAMPLE] = lower_fetch;
+    ops[IR_OP_LOAD_IMAGE] = lower_load_image;
+    ops[IR_OP_STORE_IMAGE] = lower_store_image;
+    ops[IR_OP_ATOMIC_IMAGE] = lower_atomic_image;
+    ops[IR_OP_IMAGE_SIZE] = ops[IR_OP_IMAGE_LEVELS] = lower_image_query;
+    ops[IR_OP_IMAGE_SAMPLES] = lower_sample_count;
 }

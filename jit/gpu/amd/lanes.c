@@ -130,3 +130,13 @@ LLVMValueRef amd_whole_quad(const jit_lowering *l, LLVMValueRef x)
 {
     return l->source->info.stage == IR_STAGE_FRAGMENT ? gpu_call(l, AMDGCN("wqm.f32"), gpu_float(l), x) : x;
 }
+
+LLVMValueRef amd_fill_wave(const jit_lowering *l, LLVMValueRef x, LLVMValueRef otherwise)
+{
+    return gpu_call(l, AMDGCN("set.inactive.i32"), gpu_int(l), x, otherwise);
+}
+
+LLVMValueRef amd_from_whole_wave(const jit_lowering *l, LLVMValueRef x)
+{
+    return gpu_call(l, AMDGCN("strict.wwm.i32"), gpu_int(l), x);
+}

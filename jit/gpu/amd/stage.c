@@ -31,17 +31,6 @@ LLVMValueRef amd_add_shader(jit_lowering *l, const char *name, LLVMCallConv conv
     return shader;
 }
 
-jit_component *amd_define_from_vector(jit_lowering *l, const ir_instr *instr, LLVMValueRef vector,
-                                      unsigned first)
-{
-    jit_component *result = jit_define(l, instr);
-    for (unsigned c = 0; c < ir_type_count(instr->type); c++) {
-        LLVMValueRef bits = LLVMBuildExtractElement(l->builder, vector, jit_i32(l, first + c), "");
-        result[c].parts[0] = LLVMBuildBitCast(l->builder, bits, jit_type(l, instr->type, JIT_SCALAR), "");
-    }
-    return result;
-}
-
 void amd_lower_store_output(jit_lowering *l, const ir_instr *instr)
 {
     amd_stage *stage = gpu_of(l)->stage;

@@ -2,7 +2,6 @@
  * targets LLVM's AMDGPU. */
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
-#include <math.h>
 #include <pthread.h>
 
 #include "ir/sampling.h"
@@ -14,29 +13,16 @@ enum {
 };
 
 static const char *const intrinsics[] = {
-    AMDGCN("workitem.id."),
-    AMDGCN("workgroup.id."),
-    AMDGCN("mbcnt."),
-    AMDGCN("ballot."),
-    AMDGCN("readlane"),
-    AMDGCN("ds.bpermute"),
-    AMDGCN("ds.swizzle"),
-    AMDGCN("update.dpp."),
-    AMDGCN("s.barrier"),
-    AMDGCN("wave.barrier"),
-    AMDGCN("rsq."),
-    AMDGCN("rcp."),
-    AMDGCN("sin."),
-    AMDGCN("cos."),
-    AMDGCN("exp2."),
-    AMDGCN("log."),
-    AMDGCN("image."),
-    AMDGCN("cube"),
-    AMDGCN("wqm."),
-    AMDGCN("live.mask"),
-    AMDGCN("exp.f32"),
-    AMDGCN("struct.buffer."),
-    NULL,
+    AMDGCN("workitem.id."),   AMDGCN("workgroup.id."), AMDGCN("mbcnt."),
+    AMDGCN("ballot."),        AMDGCN("readlane"),      AMDGCN("ds.bpermute"),
+    AMDGCN("ds.swizzle"),     AMDGCN("update.dpp."),   AMDGCN("s.barrier"),
+    AMDGCN("wave.barrier"),   AMDGCN("rsq."),          AMDGCN("rcp."),
+    AMDGCN("sin."),           AMDGCN("cos."),          AMDGCN("exp2."),
+    AMDGCN("log."),           AMDGCN("image."),        AMDGCN("cube"),
+    AMDGCN("wqm."),           AMDGCN("live.mask"),     AMDGCN("exp.f32"),
+    AMDGCN("struct.buffer."), AMDGCN("raw.buffer."),   AMDGCN("s.buffer.load."),
+    AMDGCN("sqrt."),          AMDGCN("fract."),        AMDGCN("fmul.legacy"),
+    AMDGCN("set.inactive."),  AMDGCN("strict.wwm."),   NULL,
 };
 
 static const char *const rdna2_intrinsics[] = {AMDGCN("interp.p1"), AMDGCN("interp.p2"), AMDGCN("interp.mov"),
@@ -91,80 +77,16 @@ static void lower_fence(jit_lowering *l, const ir_instr *instr)
         gpu_call(l, AMDGCN("wave.barrier"), gpu_void(l), );
 }
 
-/* The hardware measures angles in turns. AMD's profile has made them radians again, which is undone here. */
-static LLVMValueRef turns(const jit_lowering *l, const ir_instr *angle)
-{
-    const ir_instr *factor = angle->op == IR_OP_FMUL ? ir_source(angle, 1) : angle;
-    if (factor != angle && ir_is_const(factor) &&
-        factor->constant->bits[0] == float_to_bits((float)(2 * M_PI)))
-        return jit_scalar(l, ir_source(angle, 0), 0);
-    return LLVMBuildFMul(l->builder, jit_scalar(l, angle, 0),
-                         LLVMConstReal(gpu_float(l), (float)(M_1_PI / 2)), "");
-}
-
-static void lower_approximation(jit_lowering *l, const ir_instr *instr)
-{
-    static const char *const names[IR_OP_COUNT] = {
-        [IR_OP_FRSQRT] = AMDGCN("rsq.f32"), [IR_OP_FSIN] = AMDGCN("sin.f32"),
-        [IR_OP_FCOS] = AMDGCN("cos.f32"),   [IR_OP_FEXP2] = AMDGCN("exp2.f32"),
-        [IR_OP_FLOG2] = AMDGCN("log.f32"),
-    };
-    bool takes_angle = instr->op == IR_OP_FSIN || instr->op == IR_OP_FCOS;
-    LLVMValueRef x = takes_angle ? turns(l, ir_source(instr, 0)) : jit_scalar(l, ir_source(instr, 0), 0);
-    gpu_define(l, instr, gpu_call(l, names[instr->op], gpu_float(l), x));
-}
-
-/* Passes a value through empty inline assembly, which LLVM cannot optimize across. */
-static LLVMValueRef hide_from_llvm(const jit_lowering *l, LLVMValueRef x)
-{
-    static const char constraints[] = "=v,0";
-    LLVMTypeRef value_type = LLVMTypeOf(x),
-                type = LLVMFunctionType(value_type, &value_type, 1, /*IsVarArg=*/false);
-    LLVMValueRef nothing =
-        LLVMGetInlineAsm(type, "", 0, constraints, sizeof constraints - 1, /*HasSideEffects=*/false,
-                         /*IsAlignStack=*/false, LLVMInlineAsmDialectATT, /*CanThrow=*/false);
-    return LLVMBuildCall2(l->builder, type, nothing, &x, 1, "");
-}
-
-/* Left alone, LLVM merges the narrowing with a product before it. It adds +0 to do so, which loses a -0. */
-static void lower_fconvert(jit_lowering *l, const ir_instr *instr)
-{
-    LLVMValueRef x = jit_scalar(l, ir_source(instr, 0), 0);
-    if (instr->type == IR_F16)
-        x = hide_from_llvm(l, x);
-    gpu_define(l, instr, jit_emit_alu(l, instr, JIT_SCALAR, (LLVMValueRef[3]){x}));
-}
-
 static jit_lower_op *const ops[IR_OP_COUNT] = {
     [IR_OP_BARRIER] = lower_barrier,
     [IR_OP_FENCE] = lower_fence,
-    [IR_OP_FCONVERT] = lower_fconvert,
-    [IR_OP_FRSQRT] = lower_approximation,
-    [IR_OP_FSIN] = lower_approximation,
-    [IR_OP_FCOS] = lower_approximation,
-    [IR_OP_FEXP2] = lower_approximation,
-    [IR_OP_FLOG2] = lower_approximation,
+    [IR_OP_LOAD_BUFFER] = amd_lower_load_buffer,
+    [IR_OP_STORE_BUFFER] = amd_lower_store_buffer,
     [IR_OP_DDX_COARSE] = amd_lower_derivative,
     [IR_OP_DDY_COARSE] = amd_lower_derivative,
     [IR_OP_DDX_FINE] = amd_lower_derivative,
     [IR_OP_DDY_FINE] = amd_lower_derivative,
-    [IR_OP_SAMPLE] = amd_lower_sample,
-    [IR_OP_SAMPLE_LOD] = amd_lower_sample,
-    [IR_OP_SAMPLE_GRAD] = amd_lower_sample,
-    [IR_OP_FETCH] = amd_lower_fetch,
-    [IR_OP_IMAGE_SIZE] = amd_lower_image_query,
-    [IR_OP_IMAGE_LEVELS] = amd_lower_image_query,
 };
-
-/* The first sources are descriptors. */
-static bool has_only_words(const ir_instr *image_op)
-{
-    for (unsigned i = ir_takes_sampler(image_op) ? 2 : 1; i < image_op->source_count; i++) {
-        if (ir_type_bits(ir_source(image_op, i)->type) != 32)
-            return false;
-    }
-    return ir_type_bits(image_op->type) == 32;
-}
 
 static bool concerns_samples(const ir_module *module, const ir_instr *instr)
 {
@@ -173,22 +95,14 @@ static bool concerns_samples(const ir_module *module, const ir_instr *instr)
     return instr->op == IR_OP_INTERPOLATE || (instr->op == IR_OP_LOAD_INPUT && module->info.sample_shading);
 }
 
-static const char *objection(const ir_module *module, const ir_instr *instr)
+static const char *objection(const gpu_lowering *g, const ir_instr *instr)
 {
-    bool moves_values = instr->op == IR_OP_SHUFFLE || instr->op == IR_OP_REDUCE || instr->op == IR_OP_SCAN;
-    if (moves_values && gpu_is_graphics(module))
-        return "only a compute shader can pass values across its subgroup";
+    const ir_module *module = g->l.source;
+    if (instr->op == IR_OP_SHUFFLE && gpu_is_graphics(module) && !amd_is_rdna3(&g->l) && g->wave_size == 64)
+        return "it shuffles 64 lanes through shared memory, which only a compute shader has; use --wave 32";
     if (instr->op >= IR_OP_DDX_COARSE && instr->op <= IR_OP_DDY_FINE && ir_type_bits(instr->type) == 64)
         return "it has no derivatives of doubles";
-    if (instr->op == IR_OP_GATHER || instr->op == IR_OP_QUERY_LOD)
-        return "it has no gathers or level-of-detail queries";
-    if (ir_takes_sampler(instr) && instr->imm[1])
-        return "it has no depth comparison or minimum level of detail";
-    if (instr->op == IR_OP_FETCH_SAMPLE || instr->op == IR_OP_IMAGE_SAMPLES)
-        return "it has no multisampled images";
-    if (instr->op >= IR_OP_LOAD_IMAGE && instr->op <= IR_OP_ATOMIC_IMAGE)
-        return "it has no storage images or input attachments";
-    if (instr->op >= IR_OP_SAMPLE && instr->op <= IR_OP_IMAGE_LEVELS && !has_only_words(instr))
+    if (ir_has_trait(instr, IR_IMAGE) && instr->op != IR_OP_ATOMIC_IMAGE && !gpu_has_only_words(instr))
         return "its images take and give 32-bit values";
     if (instr->op == IR_OP_SAMPLE_GRAD && instr->imm[0] % IR_IMAGE_ARRAYED == IR_IMAGE_CUBE)
         return "it has no gradients for cube maps";
@@ -199,12 +113,11 @@ static const char *objection(const ir_module *module, const ir_instr *instr)
         return "it has 8 colour targets, and one source for each";
     if (concerns_samples(module, instr))
         return "it shades whole pixels, and interpolates only at their centres and centroids";
-    if ((instr->op == IR_OP_LOAD_INPUT || instr->op == IR_OP_STORE_OUTPUT) &&
-        instr->imm[0] >= IR_CLIP_DISTANCES)
-        return "it has no clip or cull distances";
-    if (instr->op == IR_OP_LOAD_BUILTIN && instr->imm[0] >= IR_BUILTIN_BASE_VERTEX &&
-        instr->imm[0] <= IR_BUILTIN_DRAW_INDEX)
-        return "it is not given a draw's parameters";
+    if (instr->op == IR_OP_LOAD_INPUT && instr->imm[0] >= IR_CLIP_DISTANCES)
+        return "its fragment shaders cannot read clip or cull distances";
+    if (instr->op == IR_OP_STORE_OUTPUT && instr->imm[0] >= IR_CLIP_DISTANCES &&
+        __builtin_popcount(amd_written_distances(module)) > AMD_MAX_DISTANCES)
+        return "it has 8 clip and cull distances in all";
     bool is_builtin = instr->op == IR_OP_LOAD_BUILTIN || instr->op == IR_OP_STORE_BUILTIN;
     if (is_builtin && (instr->imm[0] == IR_BUILTIN_VIEW_INDEX || instr->imm[0] == IR_BUILTIN_LAYER))
         return "it has no views or input attachments, and no layers";
@@ -249,6 +162,8 @@ static void set_up(gpu_lowering *g, jit_machine *machine, jit_target *target)
         if (ops[op])
             target->ops[op] = ops[op];
     }
+    amd_set_up_arithmetic(target);
+    amd_set_up_images(target);
     if (module->info.stage == IR_STAGE_VERTEX)
         amd_set_up_vertex(g, target);
     if (module->info.stage == IR_STAGE_FRAGMENT)
@@ -260,12 +175,17 @@ const gpu_backend amd_backend = {
     .comment = ";",
     .unroll_budget = 1024, /* about a quarter of the instruction cache */
     .largest_wave = 64,
+    .has_power = true,
     .shared_limit = 64 * 1024,
     .set_up = set_up,
     .objection = objection,
     .intrinsics = intrinsics,
     .shuffle = amd_shuffle,
     .swap_blocks = amd_swap_blocks,
+    .fill_wave = amd_fill_wave,
+    .from_whole_wave = amd_from_whole_wave,
+    .checks_bounds = amd_checks_bounds,
+    .flushes = amd_flushes,
     .lane_id = amd_lane_id,
     .local_index = local_index,
     .workgroup_id = workgroup_id,

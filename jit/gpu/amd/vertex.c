@@ -7,7 +7,7 @@
 #include "jit/gpu/amd/amd.h"
 
 /* Our own scalar arguments, which on RDNA3 follow the hardware's. */
-#define USER_ARGUMENTS "LLIII"
+#define USER_ARGUMENTS "LLIIII"
 
 enum {
     ROOT,
@@ -15,6 +15,7 @@ enum {
     PER_INSTANCE, /* a bit for each location */
     BASE_VERTEX,
     FIRST_INSTANCE,
+    DRAW_INDEX,
     USER_COUNT
 };
 
@@ -32,7 +33,6 @@ enum {
 
 enum {
     EXPORT_POSITION = 12,
-    EXPORT_POINT_SIZE = 13,
     EXPORT_PRIMITIVE = 20,
     EXPORT_PARAMETER = 32,
     MESSAGE_ALLOCATE = 9,
@@ -64,23 +64,13 @@ static LLVMValueRef index_of(const jit_lowering *l, bool of_instance)
                         user_argument(l, of_instance ? FIRST_INSTANCE : BASE_VERTEX), "");
 }
 
-typedef struct bit_range {
-    unsigned first, count;
-} bit_range;
-
 /* Fields of the NGG_GROUP_INFO, NGG_WAVE_INFO and NGG_RING_OFFSET arguments. */
-static const bit_range GROUP_VERTICES = {12, 9};
-static const bit_range GROUP_PRIMITIVES = {22, 9};
-static const bit_range WAVE_VERTICES = {0, 8};
-static const bit_range WAVE_PRIMITIVES = {8, 8};
-static const bit_range WAVE_NUMBER = {24, 4};
-static const bit_range RING_OFFSET = {0, 15};
-
-static LLVMValueRef bit_field(const jit_lowering *l, LLVMValueRef word, bit_range bits)
-{
-    return LLVMBuildAnd(l->builder, LLVMBuildLShr(l->builder, word, jit_i32(l, bits.first), ""),
-                        jit_i32(l, (unsigned)bit_mask(bits.count)), "");
-}
+static const amd_bits GROUP_VERTICES = {12, 9};
+static const amd_bits GROUP_PRIMITIVES = {22, 9};
+static const amd_bits WAVE_VERTICES = {0, 8};
+static const amd_bits WAVE_PRIMITIVES = {8, 8};
+static const amd_bits WAVE_NUMBER = {24, 4};
+static const amd_bits RING_OFFSET = {0, 15};
 
 static LLVMValueRef buffer_descriptor(const jit_lowering *l, unsigned index)
 {
@@ -90,20 +80,27 @@ static LLVMValueRef buffer_descriptor(const jit_lowering *l, unsigned index)
 
 static void lower_load_builtin(jit_lowering *l, const ir_instr *instr)
 {
-    gpu_define(l, instr, index_of(l, instr->imm[0] == IR_BUILTIN_INSTANCE_INDEX));
+    static const uint8_t arguments[IR_BUILTIN_COUNT] = {[IR_BUILTIN_BASE_VERTEX] = BASE_VERTEX,
+                                                        [IR_BUILTIN_BASE_INSTANCE] = FIRST_INSTANCE,
+                                                        [IR_BUILTIN_DRAW_INDEX] = DRAW_INDEX};
+    ir_builtin builtin = instr->imm[0];
+    gpu_define(l, instr,
+               arguments[builtin] ? user_argument(l, arguments[builtin])
+                                  : index_of(l, builtin == IR_BUILTIN_INSTANCE_INDEX));
 }
 
 /* The descriptor has the attribute's format and stride. */
 static void lower_load_input(jit_lowering *l, const ir_instr *instr)
 {
-    LLVMValueRef per_instance = bit_field(l, user_argument(l, PER_INSTANCE), (bit_range){instr->imm[0], 1});
+    LLVMValueRef per_instance =
+        amd_bit_field(l, user_argument(l, PER_INSTANCE), (amd_bits){instr->imm[0], 1});
     LLVMValueRef instance = index_of(l, /*of_instance=*/true), vertex = index_of(l, /*of_instance=*/false),
                  zero = jit_i32(l, 0);
     LLVMValueRef index = jit_select(l, LLVMBuildIsNotNull(l->builder, per_instance, ""), instance, vertex);
     LLVMValueRef attribute =
         gpu_call(l, AMDGCN("struct.buffer.load.format.v4f32"), LLVMVectorType(gpu_float(l), 4),
                  buffer_descriptor(l, instr->imm[0]), index, zero, zero, zero);
-    amd_define_from_vector(l, instr, attribute, instr->imm[1]);
+    gpu_define_from_vector(l, instr, attribute, instr->imm[1]);
 }
 
 /* Goes on in a new block if x < y. Returns the block where control meets again. */
@@ -124,15 +121,15 @@ static void end_if(const jit_lowering *l, LLVMBasicBlockRef after)
 
 static LLVMValueRef wave_number(const jit_lowering *l)
 {
-    return bit_field(l, LLVMGetParam(l->function, NGG_WAVE_INFO), WAVE_NUMBER);
+    return amd_bit_field(l, LLVMGetParam(l->function, NGG_WAVE_INFO), WAVE_NUMBER);
 }
 
 static void allocate_exports(const jit_lowering *l)
 {
     LLVMBasicBlockRef after = begin_if_below(l, wave_number(l), jit_i32(l, 1));
     LLVMValueRef info = LLVMGetParam(l->function, NGG_GROUP_INFO),
-                 vertices = bit_field(l, info, GROUP_VERTICES);
-    LLVMValueRef primitives = LLVMBuildShl(l->builder, bit_field(l, info, GROUP_PRIMITIVES),
+                 vertices = amd_bit_field(l, info, GROUP_VERTICES);
+    LLVMValueRef primitives = LLVMBuildShl(l->builder, amd_bit_field(l, info, GROUP_PRIMITIVES),
                                            jit_i32(l, ALLOCATE_PRIMITIVES_SHIFT), "");
     gpu_call(l, AMDGCN("s.sendmsg"), gpu_void(l), jit_i32(l, MESSAGE_ALLOCATE),
              LLVMBuildOr(l->builder, primitives, vertices, ""));
@@ -147,20 +144,40 @@ static void begin_ngg(jit_lowering *l)
 
     LLVMValueRef info = LLVMGetParam(l->function, NGG_WAVE_INFO), lane = amd_lane_id(l);
     LLVMValueRef unused = LLVMGetPoison(gpu_float(l));
-    LLVMBasicBlockRef after = begin_if_below(l, lane, bit_field(l, info, WAVE_PRIMITIVES));
+    LLVMBasicBlockRef after = begin_if_below(l, lane, amd_bit_field(l, info, WAVE_PRIMITIVES));
     amd_export(l, EXPORT_PRIMITIVE, 1,
                (LLVMValueRef[]){LLVMGetParam(l->function, NGG_PRIMITIVE), unused, unused, unused},
                /*is_last=*/true);
     end_if(l, after);
-    gpu_of(l)->stage->end = begin_if_below(l, lane, bit_field(l, info, WAVE_VERTICES));
+    gpu_of(l)->stage->end = begin_if_below(l, lane, amd_bit_field(l, info, WAVE_VERTICES));
 }
 
+uint32_t amd_written_distances(const ir_module *vertex)
+{
+    uint32_t written = 0;
+    ir_foreach_nested (instr, ir_entry(vertex)->root) {
+        if (instr->op == IR_OP_STORE_OUTPUT && instr->imm[0] >= IR_CLIP_DISTANCES)
+            written |= bit_mask(ir_type_count(ir_source(instr, 0)->type))
+                       << (4 * (instr->imm[0] - IR_CLIP_DISTANCES) + instr->imm[1]);
+    }
+    return written;
+}
+
+/* The position, the point size and the distances take the position targets in turn, with no gaps. */
 static void export_position(const jit_lowering *l)
 {
-    const amd_output *builtins = gpu_of(l)->stage->builtins, *size = &builtins[IR_BUILTIN_POINT_SIZE];
-    amd_export_output(l, EXPORT_POSITION, 0xf, &builtins[IR_BUILTIN_POSITION], !amd_output_mask(size));
-    if (amd_output_mask(size))
-        amd_export_output(l, EXPORT_POINT_SIZE, 1, size, /*is_last=*/true);
+    const amd_stage *stage = gpu_of(l)->stage;
+    amd_output vectors[2 + AMD_MAX_DISTANCES / 4] = {stage->builtins[IR_BUILTIN_POSITION],
+                                                     stage->builtins[IR_BUILTIN_POINT_SIZE]};
+    unsigned words = amd_output_mask(&vectors[1]) ? 8 : 4;
+    for (uint32_t left = amd_written_distances(l->source); left; left &= left - 1, words++) {
+        unsigned distance = __builtin_ctz(left);
+        vectors[words / 4].components[words % 4] =
+            stage->outputs[IR_CLIP_DISTANCES + distance / 4].components[distance % 4];
+    }
+    for (unsigned i = 0; 4 * i < words; i++)
+        amd_export_output(l, EXPORT_POSITION + i, i ? amd_output_mask(&vectors[i]) : 0xf, &vectors[i],
+                          /*is_last=*/4 * (i + 1) >= words);
 }
 
 static void store_in_ring(const jit_lowering *l, const amd_output *output, unsigned location)
@@ -172,8 +189,9 @@ static void store_in_ring(const jit_lowering *l, const amd_output *output, unsig
         data = LLVMBuildInsertElement(b, data, values[c], jit_i32(l, c), "");
     LLVMValueRef first = LLVMBuildMul(b, wave_number(l), jit_i32(l, gpu_of(l)->wave_size), "");
     LLVMValueRef vertex = LLVMBuildAdd(b, first, amd_lane_id(l), "");
-    LLVMValueRef base = LLVMBuildShl(b, bit_field(l, LLVMGetParam(l->function, NGG_RING_OFFSET), RING_OFFSET),
-                                     jit_i32(l, RING_OFFSET_SHIFT), "");
+    LLVMValueRef base =
+        LLVMBuildShl(b, amd_bit_field(l, LLVMGetParam(l->function, NGG_RING_OFFSET), RING_OFFSET),
+                     jit_i32(l, RING_OFFSET_SHIFT), "");
     gpu_call(l, AMDGCN("struct.buffer.store.v4f32"), gpu_void(l), data,
              buffer_descriptor(l, IR_MAX_LOCATIONS), vertex, jit_i32(l, location * VARYING_SIZE), base,
              jit_i32(l, COHERENT_AND_SWIZZLED));

@@ -24,13 +24,14 @@ typedef struct gpu_lowering gpu_lowering;
 typedef struct gpu_backend {
     const char *profile, *comment;
     unsigned unroll_budget, largest_wave;
+    bool has_power;        /* as in pass_target */
     uint32_t shared_limit; /* in bytes */
 
     /* Initializes LLVM's target, and fills in g->family_intrinsics and the vendor's fields of `machine`
      * and `target`. */
     void (*set_up)(gpu_lowering *g, jit_machine *machine, jit_target *target);
     /* The reason why the back end cannot compile this instruction, or NULL if it can. */
-    const char *(*objection)(const ir_module *module, const ir_instr *instr);
+    const char *(*objection)(const gpu_lowering *g, const ir_instr *instr);
     /* The prefixes of the intrinsics that all the vendor's families support. NULL ends the list. */
     const char *const *intrinsics;
 
@@ -39,6 +40,18 @@ typedef struct gpu_backend {
     /* Returns x from the lane whose number differs in the bit `size`. All the lanes in an aligned block of
      * `size` lanes must hold the same value. */
     LLVMValueRef (*swap_blocks)(gpu_lowering *g, LLVMValueRef x, unsigned size);
+    /* A graphics shader's wave may lack threads. The moves above then stand between these two, which make an
+     * i32 `otherwise` in the missing threads, and have all that leads to an i32 computed in those too. */
+    LLVMValueRef (*fill_wave)(const jit_lowering *l, LLVMValueRef x, LLVMValueRef otherwise);
+    LLVMValueRef (*from_whole_wave)(const jit_lowering *l, LLVMValueRef x);
+
+    /* Whether the hardware checks the bounds of this access to a buffer, which then stays as it is for the
+     * back end. May be NULL. */
+    bool (*checks_bounds)(const ir_instr *access);
+
+    /* Whether an op, beyond those that every GPU has, needs no help to flush denormals. May be NULL. */
+    bool (*flushes)(const gpu_lowering *g, const ir_instr *instr);
+
     LLVMValueRef (*lane_id)(const jit_lowering *l);
     LLVMValueRef (*local_index)(const jit_lowering *l);
     LLVMValueRef (*workgroup_id)(const jit_lowering *l, unsigned axis);
@@ -54,7 +67,7 @@ struct gpu_lowering {
     const gpu_backend *backend;
     const char *const *family_intrinsics; /* more prefixes like the back end's, for this family alone */
     unsigned wave_size, group_size;
-    bool flushes_denormals;
+    bool exact_math, flushes_denormals;
     unsigned first_param;          /* the argument that holds `param` 0 */
     LLVMValueRef shared, exchange; /* shared memory once it is used: the shader's, and a back end's own */
     struct amd_stage *stage;
@@ -92,6 +105,10 @@ LLVMValueRef gpu_call_array(const jit_lowering *l, const char *name, LLVMTypeRef
 #define gpu_call(l, name, result, ...)                                       \
     gpu_call_array(l, name, result, (LLVMValueRef[]){NULL, __VA_ARGS__} + 1, \
                    sizeof((LLVMValueRef[]){NULL, __VA_ARGS__}) / sizeof(LLVMValueRef) - 1)
+/* Calls inline assembly, with LLVM's constraints. */
+LLVMValueRef gpu_assembly(const jit_lowering *l, const char *text, const char *constraints,
+                          LLVMTypeRef result, LLVMValueRef *arguments, unsigned count, bool has_effect);
+
 /* Gives an op with one component its value. */
 void gpu_define(jit_lowering *l, const ir_instr *instr, LLVMValueRef value);
 /* A node of metadata, as a value. */
@@ -116,6 +133,16 @@ static inline LLVMValueRef gpu_bool(const jit_lowering *l, bool value)
 {
     return LLVMConstInt(jit_int_type(l, 1), value, /*SignExtend=*/false);
 }
+
+/* One component of an operand, or its last if it has too few. */
+LLVMValueRef gpu_component(const jit_lowering *l, const ir_instr *value, unsigned index);
+
+/* Gives an op the bits of a vector of 32-bit elements, from element `first` on. */
+jit_component *gpu_define_from_vector(jit_lowering *l, const ir_instr *instr, LLVMValueRef vector,
+                                      unsigned first);
+
+/* Whether an image op has only 32-bit values, besides its descriptors. */
+bool gpu_has_only_words(const ir_instr *image_op);
 
 /* wave.c */
 jit_lower_op gpu_lower_ballot, gpu_lower_shuffle, gpu_lower_wave_arithmetic;

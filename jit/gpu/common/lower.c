@@ -1,4 +1,5 @@
 /* The ops that are the same on every GPU: arguments, invocation ids, shared memory and atomics. */
+#include "ir/sampling.h"
 #include "jit/gpu/common/backend.h"
 #include "jit/lower/transpose.h"
 
@@ -6,21 +7,62 @@ enum {
     LOCAL_LIMIT = 64 * 1024
 };
 
-LLVMValueRef gpu_call_array(const jit_lowering *l, const char *name, LLVMTypeRef result,
-                            LLVMValueRef *arguments, unsigned count)
+static LLVMTypeRef type_of_call(const jit_lowering *l, LLVMTypeRef result, LLVMValueRef *arguments,
+                                unsigned count)
 {
     LLVMTypeRef *types = arena_array(l->source->scratch, LLVMTypeRef, count);
     for (unsigned i = 0; i < count; i++)
         types[i] = LLVMTypeOf(arguments[i]);
-    LLVMTypeRef type = LLVMFunctionType(result, types, count, /*IsVarArg=*/false);
+    return LLVMFunctionType(result, types, count, /*IsVarArg=*/false);
+}
+
+LLVMValueRef gpu_call_array(const jit_lowering *l, const char *name, LLVMTypeRef result,
+                            LLVMValueRef *arguments, unsigned count)
+{
+    LLVMTypeRef type = type_of_call(l, result, arguments, count);
     LLVMValueRef callee = LLVMGetNamedFunction(l->module, name);
     return LLVMBuildCall2(l->builder, type, callee ? callee : LLVMAddFunction(l->module, name, type),
                           arguments, count, "");
 }
 
+LLVMValueRef gpu_assembly(const jit_lowering *l, const char *text, const char *constraints,
+                          LLVMTypeRef result, LLVMValueRef *arguments, unsigned count, bool has_effect)
+{
+    LLVMTypeRef type = type_of_call(l, result, arguments, count);
+    LLVMValueRef code =
+        LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints), has_effect,
+                         /*IsAlignStack=*/false, LLVMInlineAsmDialectATT, /*CanThrow=*/false);
+    return LLVMBuildCall2(l->builder, type, code, arguments, count, "");
+}
+
 void gpu_define(jit_lowering *l, const ir_instr *instr, LLVMValueRef value)
 {
     jit_define(l, instr)->parts[0] = value;
+}
+
+LLVMValueRef gpu_component(const jit_lowering *l, const ir_instr *value, unsigned index)
+{
+    return jit_scalar(l, value, MIN(index, ir_type_count(value->type) - 1));
+}
+
+jit_component *gpu_define_from_vector(jit_lowering *l, const ir_instr *instr, LLVMValueRef vector,
+                                      unsigned first)
+{
+    jit_component *result = jit_define(l, instr);
+    for (unsigned c = 0; c < ir_type_count(instr->type); c++) {
+        LLVMValueRef bits = LLVMBuildExtractElement(l->builder, vector, jit_i32(l, first + c), "");
+        result[c].parts[0] = LLVMBuildBitCast(l->builder, bits, jit_type(l, instr->type, JIT_SCALAR), "");
+    }
+    return result;
+}
+
+bool gpu_has_only_words(const ir_instr *image_op)
+{
+    for (unsigned i = ir_takes_sampler(image_op) ? 2 : 1; i < image_op->source_count; i++) {
+        if (ir_type_bits(ir_source(image_op, i)->type) != 32)
+            return false;
+    }
+    return !image_op->type || ir_type_bits(image_op->type) == 32;
 }
 
 LLVMValueRef gpu_metadata(const jit_lowering *l, LLVMValueRef *operands, unsigned count)

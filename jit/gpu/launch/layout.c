@@ -44,7 +44,7 @@ bool gpu_layout_parse(const char *listing, gpu_layout *layout, tw_error *error)
     if (!read_number(&cursor, &layout->group_size) || !layout->group_size ||
         layout->group_size > GPU_MAX_GROUP_SIZE)
         return error_set(error, "its number of threads is not from 1 to %d", GPU_MAX_GROUP_SIZE);
-    for (layout->binding_count = 0; skip_past(&cursor, BINDING_LINE); layout->binding_count++) {
+    for (layout->binding_count = 0; skip_past(&cursor, "\n//" BINDING_LINE); layout->binding_count++) {
         if (layout->binding_count == GPU_MAX_DESCRIPTORS)
             return error_set(error, "it has more than %d bindings", GPU_MAX_DESCRIPTORS);
         gpu_binding *b = &layout->bindings[layout->binding_count];

@@ -22,7 +22,10 @@ typedef struct gpu_descriptor {
             uint64_t address; /* of a buffer, aligned to 16 bytes */
             uint32_t size;    /* below 2^31 */
         };
-        uint32_t image[8]; /* the hardware's own descriptors */
+        uint32_t image[8]; /* on AMD, this and the sampler are the hardware's own descriptors */
+        struct {
+            uint64_t texture, surface; /* on NVIDIA: a CUtexObject and a CUsurfObject */
+        };
     };
     uint32_t sampler[4];
 } gpu_descriptor;

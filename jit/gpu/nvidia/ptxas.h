@@ -15,3 +15,6 @@ bool ptxas_assemble(arena *a, const char *chip, const char *ptx, ptxas_result *r
 /* A gpu_backend's `measure`. */
 bool ptxas_measure(arena *a, const gpu_target *target, const gpu_code *assembly, gpu_statistics *statistics,
                    tw_error *error);
+
+/* The waves that fit on a multiprocessor, in workgroups of that many threads. */
+int nvidia_occupancy(const gpu_target *target, uint32_t threads, const gpu_statistics *statistics);

@@ -3,6 +3,7 @@
 #include <llvm/Config/llvm-config.h>
 
 #include "jit/gpu/nvidia/backend.h"
+#include "jit/gpu/nvidia/image.h"
 #include "jit/gpu/nvidia/ptxas.h"
 
 #if LLVM_VERSION_MAJOR >= 21
@@ -118,10 +119,11 @@ static void lower_approximation(jit_lowering *l, const ir_instr *instr)
                gpu_call(l, approximations[instr->op], gpu_float(l), jit_scalar(l, ir_source(instr, 0), 0)));
 }
 
-static const char *objection(const ir_module *module, const ir_instr *instr)
+static const char *objection(const gpu_lowering *g, const ir_instr *instr)
 {
-    if (instr->op >= IR_OP_SAMPLE && instr->op <= IR_OP_IMAGE_LEVELS)
-        return "it has no images";
+    const ir_module *module = g->l.source;
+    if (ir_has_trait(instr, IR_IMAGE))
+        return nvidia_image_objection(module, instr);
     if (instr->op >= IR_OP_DDX_COARSE && instr->op <= IR_OP_DDY_FINE)
         return "it has no derivatives";
     bool is_interface = instr->op >= IR_OP_LOAD_INPUT && instr->op <= IR_OP_IS_HELPER;
@@ -145,6 +147,7 @@ static void set_up(gpu_lowering *g, jit_machine *machine, jit_target *target)
     target->ballot = ballot;
     target->ops[IR_OP_BARRIER] = lower_barrier;
     target->ops[IR_OP_FENCE] = lower_fence;
+    nvidia_set_up_images(target);
     for (ir_op op = 0; op < IR_OP_COUNT; op++) {
         if (approximations[op])
             target->ops[op] = lower_approximation;

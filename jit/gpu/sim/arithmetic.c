@@ -14,7 +14,7 @@ typedef struct outcome {
     uint64_t bits[RDNA_MAX_LANES];
 } outcome;
 
-static rdna_value source_value(const rdna_typed_operand *source, uint64_t bits, uint32_t mode)
+static inline rdna_value source_value(const rdna_typed_operand *source, uint64_t bits, uint32_t mode)
 {
     uint64_t sign = rdna_sign_bit(source->type);
     if (source->operand.high)
@@ -24,6 +24,32 @@ static rdna_value source_value(const rdna_typed_operand *source, uint64_t bits, 
     if (source->operand.negate)
         bits ^= sign;
     return rdna_widen(bits, source->type, mode);
+}
+
+/* The lane that a source is read from. An interpolation finds a parameter's three values across its quad,
+ * where lds_param_load has put them. Its first step starts from the first of those. */
+static unsigned source_lane(const rdna_operation *op, unsigned source, unsigned lane)
+{
+    if (!(op->opcode->traits & RDNA_INTERPOLATES) || source == 1 || (source == 2 && op->variant != 1))
+        return lane;
+    return (lane & ~3u) + (source ? 0 : op->variant);
+}
+
+/* `shuffled` may be NULL. */
+static void read_source(rdna_wave *w, const rdna_operation *op, unsigned index, const uint64_t *shuffled,
+                        uint32_t mode, uint64_t lanes, rdna_value *values)
+{
+    const rdna_typed_operand source = op->sources[index];
+    if (source.operand.kind != RDNA_VECTOR && !shuffled) {
+        rdna_value value = source_value(&source, rdna_read(w, &source.operand, 0), mode);
+        for (unsigned lane = 0; lane < RDNA_MAX_LANES; lane++)
+            values[lane] = value;
+        return;
+    }
+    foreach_lane (lane, lanes)
+        values[lane] = source_value(
+            &source, shuffled ? shuffled[lane] : rdna_read(w, &source.operand, source_lane(op, index, lane)),
+            mode);
 }
 
 static bool has_nan_source(const rdna_operation *op, const rdna_inputs *x)
@@ -40,10 +66,9 @@ static uint64_t finish_float(const rdna_operation *op, const rdna_inputs *x, rdn
     rdna_type type = op->destination.type;
     if (isnan(value.f) && !has_nan_source(op, x))
         value = DEFAULT_NAN;
-    if (op->factor != 0) { /* scales the rounded result, and knows neither denormals nor -0 */
-        mode &= ~RDNA_MODE_KEEP_DENORMALS;
+    /* The output modifier scales the rounded result, and loses the sign of a zero. */
+    if (op->factor != 0 && !(mode & RDNA_MODE_IEEE) && !rdna_keeps_denormal_results(type, mode))
         value.f = rdna_widen(rdna_narrow(value, type, mode), type, mode).f * op->factor + 0.0;
-    }
     if (op->clamp && (!isnan(value.f) || (mode & RDNA_MODE_CLAMP_NAN)))
         value.f = value.f > 0 ? MIN(value.f, 1) : 0;
     return rdna_narrow(value, type, mode);
@@ -79,12 +104,13 @@ static void evaluate(rdna_wave *w, const rdna_operation *op, const uint64_t *shu
     if (rounding != FE_TONEAREST)
         fesetround(rounding);
 
+    rdna_value sources[COUNT_OF(op->sources)][RDNA_MAX_LANES];
+    for (unsigned i = 0; i < op->source_count; i++)
+        read_source(w, op, i, i ? NULL : shuffled, source_mode, out->lanes, sources[i]);
     out->flags = 0;
     foreach_lane (lane, out->lanes) {
-        for (unsigned i = 0; i < op->source_count; i++) {
-            uint64_t bits = i == 0 && shuffled ? shuffled[lane] : rdna_read(w, &op->sources[i].operand, lane);
-            x.sources[i ^ swap] = source_value(&op->sources[i], bits, source_mode);
-        }
+        for (unsigned i = 0; i < op->source_count; i++)
+            x.sources[i ^ swap] = sources[i][lane];
         x.lane = lane;
         x.flag = flags_in >> lane & 1;
         rdna_value value = op->opcode->function(&x);

@@ -97,14 +97,14 @@ static void take_destinations(rdna_syntax *s, const form *f, unsigned lanes, rdn
     unsigned traits = op->opcode->traits;
     op->destination.type = rdna_operand_type(op->opcode, op->type, 0);
     if (!(traits & RDNA_ONLY_FLAG))
-        op->destination.operand = rdna_take_operand(s);
+        op->destination.operand = rdna_take_destination(s);
     op->destination.operand.high |= (traits & RDNA_WRITES_HIGH) != 0;
     if (!(traits & RDNA_GIVES_FLAG))
         return;
     if (f->is_scalar)
         op->flag_out = rdna_mask_operand(RDNA_SCC, 32);
     else
-        op->flag_out = f->compares_to_exec ? rdna_mask_operand(RDNA_EXEC, lanes) : rdna_take_operand(s);
+        op->flag_out = f->compares_to_exec ? rdna_mask_operand(RDNA_EXEC, lanes) : rdna_take_destination(s);
 }
 
 /* `halves` has a bit for each source of a mixed operation that is f16. */
@@ -152,6 +152,40 @@ static bool has_halves(const rdna_operation *op)
 {
     return op->destination.type.bits == 16 || op->sources[0].type.bits == 16 ||
            (op->opcode->traits & RDNA_MIXED);
+}
+
+/* LLVM 19 does not print op_sel for a VOP3 instruction that also has a short encoding, so it is read from the
+ * instruction. It has a bit for each of three sources, and then one for the destination. */
+static void take_halves(rdna_syntax *s, const rdna_instruction *instruction, rdna_operation *op)
+{
+    enum {
+        VOP3 = 0x35,
+        OP_SEL_SHIFT = 11
+    };
+    bool is_vop3 = instruction->encoding >> 26 == VOP3;
+    int64_t printed = rdna_take_number(s, "op_sel", 0);
+    int64_t high = is_vop3 ? instruction->encoding >> OP_SEL_SHIFT & 0xf : printed;
+    select_halves(op, high, 0);
+    op->destination.operand.high |= high >> 3 != 0;
+}
+
+static void restore_top_bit(rdna_syntax *s, rdna_typed_operand *typed)
+{
+    if (typed->type.bits == 16)
+        typed->operand.high = true;
+    else if ((typed->operand.first += RDNA_MAX_VECTORS / 2) + typed->operand.count > s->vector_limit)
+        rdna_fail(s, "the kernel's registers end before an operand", "");
+}
+
+/* A constant may stand between the two sources of the encoding. */
+static void restore_hidden_bits(rdna_syntax *s, uint32_t bits, rdna_operation *op)
+{
+    if (bits & RDNA_FIRST_SOURCE_TOP)
+        restore_top_bit(s, &op->sources[0]);
+    if (bits & RDNA_SECOND_SOURCE_TOP)
+        restore_top_bit(s, &op->sources[op->sources[1].operand.kind == RDNA_VECTOR ? 1 : 2]);
+    if (bits & RDNA_DESTINATION_TOP)
+        restore_top_bit(s, &op->destination);
 }
 
 static rdna_operation *duplicate(rdna_arithmetic *a)
@@ -208,13 +242,13 @@ bool rdna_decode_arithmetic(rdna_syntax *s, unsigned lanes, rdna_instruction *in
     take_sources(s, &f, lanes, traits & RDNA_MIXED ? rdna_take_number(s, "op_sel_hi", 0) : 0, op);
     take_output_modifiers(s, op);
 
-    if (f.is_packed) {
+    restore_hidden_bits(s, instruction->hidden_bits, op);
+    if (f.is_packed)
         split_packed(s, a);
-    } else if (has_halves(op)) {
-        int64_t high = rdna_take_number(s, "op_sel", 0);
-        select_halves(op, high, 0);
-        op->destination.operand.high |= high >> op->source_count != 0;
-    }
+    else if (has_halves(op))
+        take_halves(s, instruction, op);
+    if (traits & RDNA_INTERPOLATES)
+        rdna_add_wait(&instruction->timing, RDNA_EXPCNT, (unsigned)rdna_take_number(s, "wait_exp", 0));
     if (traits & RDNA_PAIRS)
         split_pair(a);
     if (f.saves_exec || f.copies_exec)

@@ -1,5 +1,5 @@
-/* Branches, calls, barriers and the MODE register. Every instruction completes before the next starts, so the
- * waits, the cache controls and the scheduling hints have nothing to do. */
+/* Branches, calls, barriers, waits and the MODE register. Every instruction completes before the next starts,
+ * so the cache controls and the scheduling hints have nothing to do, and a wait matters only to waits.c. */
 #include "jit/gpu/sim/instruction.h"
 
 enum {
@@ -12,6 +12,7 @@ enum {
     MODE_REGISTER = 1,
     SIMULATED_MODE_BITS = 10,
     MESSAGE_FREE_REGISTERS = 3,
+    MESSAGE_ALLOCATE = 9, /* room for the exports of an NGG shader, as M0 counts them */
 };
 
 static const char *const IGNORED[] = {
@@ -21,13 +22,7 @@ static const char *const IGNORED[] = {
     "s_setprio",
     "s_clause",
     "s_delay_alu",
-    "s_waitcnt",
-    "s_waitcnt_vscnt",
-    "s_waitcnt_vmcnt",
-    "s_waitcnt_expcnt",
-    "s_waitcnt_lgkmcnt",
     "s_waitcnt_depctr",
-    "s_wait_idle",
     "s_icache_inv",
     "s_dcache_inv",
     "s_gl1_inv",
@@ -57,7 +52,12 @@ static bool trap(rdna_wave *w, const rdna_instruction *instruction)
 
 static bool send_message(rdna_wave *w, const rdna_instruction *instruction)
 {
-    return instruction->immediate == MESSAGE_FREE_REGISTERS || error_set(w->group->error, "unknown message");
+    if (rdna_immediate(instruction) == MESSAGE_ALLOCATE && w->group->exports) {
+        w->group->exports->allocation = w->scalars[RDNA_M0];
+        return true;
+    }
+    return rdna_immediate(instruction) == MESSAGE_FREE_REGISTERS ||
+           error_set(w->group->error, "unknown message");
 }
 
 /* s_branch and s_call_b64, whose immediate is a signed distance in 32-bit words. A call first saves the
@@ -65,7 +65,7 @@ static bool send_message(rdna_wave *w, const rdna_instruction *instruction)
 static bool branch(rdna_wave *w, const rdna_instruction *instruction)
 {
     rdna_write(w, &instruction->plain.operands[0], 0, w->pc);
-    w->pc += sign_extend(instruction->immediate, 16) * 4;
+    w->pc += sign_extend(rdna_immediate(instruction), 16) * 4;
     return true;
 }
 
@@ -118,15 +118,15 @@ static bool set_mode_bits(rdna_wave *w, uint32_t mask, uint32_t bits)
 static bool set_mode_group(rdna_wave *w, const rdna_instruction *instruction)
 {
     unsigned shift = instruction->plain.variant;
-    return set_mode_bits(w, 15u << shift, (uint32_t)instruction->immediate << shift);
+    return set_mode_bits(w, 15u << shift, (uint32_t)rdna_immediate(instruction) << shift);
 }
 
 /* The immediate names a field of a hardware register. The variant is set for a write. */
 static bool access_field(rdna_wave *w, const rdna_instruction *instruction)
 {
-    unsigned id = instruction->immediate & HWREG_ID_MASK,
-             shift = instruction->immediate >> HWREG_OFFSET_SHIFT & HWREG_OFFSET_MASK;
-    uint32_t mask = bit_mask((instruction->immediate >> HWREG_SIZE_SHIFT) + 1) << shift;
+    unsigned id = rdna_immediate(instruction) & HWREG_ID_MASK,
+             shift = rdna_immediate(instruction) >> HWREG_OFFSET_SHIFT & HWREG_OFFSET_MASK;
+    uint32_t mask = bit_mask((rdna_immediate(instruction) >> HWREG_SIZE_SHIFT) + 1) << shift;
     const rdna_operand *operand = &instruction->plain.operands[0];
     if (id != MODE_REGISTER)
         return error_set(w->group->error, "unknown hardware register %u", id);
@@ -164,14 +164,40 @@ static const struct {
     {"s_setreg_imm32_b32", access_field, "io", true},
 };
 
+/* A wait's count is a field of its immediate. A mnemonic has a row for each counter that it waits on. */
+static const struct {
+    const char *mnemonic;
+    rdna_counter counter;
+    unsigned shift, bits;
+} WAITS[] = {
+    {"s_waitcnt", RDNA_EXPCNT, 0, 3},          {"s_waitcnt", RDNA_LGKMCNT, 4, 6},
+    {"s_waitcnt", RDNA_VMCNT, 10, 6},          {"s_waitcnt_expcnt", RDNA_EXPCNT, 0, 3},
+    {"s_waitcnt_lgkmcnt", RDNA_LGKMCNT, 0, 6}, {"s_waitcnt_vmcnt", RDNA_VMCNT, 0, 6},
+    {"s_waitcnt_vscnt", RDNA_VSCNT, 0, 6},     {"s_wait_idle", RDNA_EXPCNT, 0, 0},
+    {"s_wait_idle", RDNA_LGKMCNT, 0, 0},       {"s_wait_idle", RDNA_VMCNT, 0, 0},
+    {"s_wait_idle", RDNA_VSCNT, 0, 0},
+};
+
+static bool decode_wait_or_hint(const rdna_syntax *s, rdna_instruction *instruction)
+{
+    for (size_t i = 0; i < COUNT_OF(WAITS); i++) {
+        if (strcmp(s->mnemonic, WAITS[i].mnemonic) == 0)
+            rdna_add_wait(&instruction->timing, WAITS[i].counter,
+                          rdna_immediate(instruction) >> WAITS[i].shift & bit_mask(WAITS[i].bits));
+    }
+    for (size_t i = 0; i < COUNT_OF(IGNORED); i++) {
+        if (strcmp(s->mnemonic, IGNORED[i]) == 0)
+            return true;
+    }
+    return instruction->timing.waits;
+}
+
 bool rdna_decode_control(rdna_syntax *s, rdna_instruction *instruction)
 {
-    for (size_t i = 0; i < COUNT_OF(IGNORED); i++) {
-        if (strcmp(s->mnemonic, IGNORED[i]) == 0) {
-            s->operand_count = s->modifier_count = 0;
-            instruction->execute = do_nothing;
-            return true;
-        }
+    if (decode_wait_or_hint(s, instruction)) {
+        s->operand_count = s->modifier_count = 0;
+        instruction->execute = do_nothing;
+        return true;
     }
     for (size_t i = 0; i < COUNT_OF(OPCODES); i++) {
         if (strcmp(s->mnemonic, OPCODES[i].mnemonic) != 0)
@@ -181,7 +207,7 @@ bool rdna_decode_control(rdna_syntax *s, rdna_instruction *instruction)
             if (*letter == 'o')
                 *operand++ = rdna_take_typed_operand(s, (rdna_type){'b', 32}).operand;
             else
-                rdna_skip_operand(s);
+                rdna_take_word(s);
         }
         instruction->plain.variant = OPCODES[i].variant;
         instruction->execute = OPCODES[i].execute;

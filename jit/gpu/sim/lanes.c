@@ -125,7 +125,7 @@ static bool swap_half_waves(rdna_wave *w, const rdna_instruction *instruction)
 
 static bool swizzle(rdna_wave *w, const rdna_instruction *instruction)
 {
-    unsigned pattern = instruction->immediate;
+    unsigned pattern = rdna_immediate(instruction);
     if (pattern >= SWIZZLE_OTHER_MODES)
         return error_set(w->group->error, "unknown swizzle pattern 0x%x", pattern);
     rdna_shuffle shuffle = {.zero_for_none = true};
@@ -241,8 +241,10 @@ bool rdna_decode_lanes(rdna_syntax *s, rdna_instruction *instruction)
             continue;
         rdna_plain *p = &instruction->plain;
         rdna_type type = rdna_parse_type(strrchr(s->mnemonic, '_') + 1);
-        for (unsigned j = 0; j < OPCODES[i].operand_count; j++)
+        p->operands[0] = rdna_take_destination(s);
+        for (unsigned j = 1; j < OPCODES[i].operand_count; j++)
             p->operands[j] = rdna_take_typed_operand(s, type).operand;
+        instruction->timing.event = s->mnemonic[0] == 'd' ? RDNA_LDS_ACCESS : RDNA_NO_EVENT;
         p->variant = OPCODES[i].variant;
         p->modifier = OPCODES[i].modifier ? rdna_take_number(s, OPCODES[i].modifier, 0) : 0;
         instruction->execute = OPCODES[i].execute;

@@ -37,6 +37,11 @@ int rdna_rounding(rdna_type type, uint32_t mode)
     return directions[type.kind == 'f' ? mode_field(mode, RDNA_MODE_ROUND_SHIFT, type) : 0];
 }
 
+bool rdna_keeps_denormal_results(rdna_type type, uint32_t mode)
+{
+    return mode_field(mode, RDNA_MODE_DENORMAL_SHIFT, type) & KEEP_OUTPUTS;
+}
+
 static uint64_t infinity_bits(rdna_type type)
 {
     return rdna_sign_bit(type) - 1 - bit_mask(rdna_fraction_bits(type));
@@ -48,7 +53,7 @@ static uint64_t flush(uint64_t bits, rdna_type type, uint32_t mode, unsigned kee
     return kept || (bits & infinity_bits(type)) ? bits : bits & rdna_sign_bit(type);
 }
 
-rdna_value rdna_widen(uint64_t bits, rdna_type type, uint32_t mode)
+rdna_value rdna_widen_any(uint64_t bits, rdna_type type, uint32_t mode)
 {
     bits &= bit_mask(type.bits);
     if (type.kind == 'i')
@@ -69,7 +74,7 @@ rdna_value rdna_widen(uint64_t bits, rdna_type type, uint32_t mode)
     return (rdna_value){.f = type.bits == 32 ? float_from_bits(bits) : (float)(half){.bits = bits}.value};
 }
 
-uint64_t rdna_narrow(rdna_value value, rdna_type type, uint32_t mode)
+uint64_t rdna_narrow_any(rdna_value value, rdna_type type, uint32_t mode)
 {
     if (type.kind != 'f')
         return value.u & bit_mask(type.bits);

@@ -2,6 +2,9 @@
  */
 #pragma once
 
+#include <float.h>
+#include <math.h>
+
 #include "base/util.h"
 
 typedef struct rdna_type {
@@ -30,10 +33,27 @@ enum {
 /* Reads a type such as "u32" that ends at a space, an underscore or the end. Its kind is 0 if it is none. */
 rdna_type rdna_parse_type(const char *text);
 
+/* The general cases of the two functions below. */
+rdna_value rdna_widen_any(uint64_t bits, rdna_type type, uint32_t mode);
+uint64_t rdna_narrow_any(rdna_value value, rdna_type type, uint32_t mode);
+
 /* A float keeps its NaN's payload, signalling or not. A denormal is flushed if `mode` says so. */
-rdna_value rdna_widen(uint64_t bits, rdna_type type, uint32_t mode);
+static inline rdna_value rdna_widen(uint64_t bits, rdna_type type, uint32_t mode)
+{
+    float single = float_from_bits((uint32_t)bits);
+    bool is_plain = type.kind == 'f' && type.bits == 32 && (isnormal(single) || single == 0);
+    return is_plain ? (rdna_value){.f = single} : rdna_widen_any(bits, type, mode);
+}
+
 /* A float is rounded in the host's current direction, and flushed if `mode` says so. A NaN becomes quiet. */
-uint64_t rdna_narrow(rdna_value value, rdna_type type, uint32_t mode);
+static inline uint64_t rdna_narrow(rdna_value value, rdna_type type, uint32_t mode)
+{
+    bool is_plain = type.kind == 'f' && type.bits == 32 && fabs(value.f) >= FLT_MIN;
+    return is_plain ? float_to_bits((float)value.f) : rdna_narrow_any(value, type, mode);
+}
+
+bool rdna_keeps_denormal_results(rdna_type type, uint32_t mode);
+
 /* The direction, for fesetround, in which `mode` rounds results of the type. */
 int rdna_rounding(rdna_type type, uint32_t mode);
 

@@ -4,6 +4,7 @@
 #include <elf.h>
 
 #include "jit/gpu/sim/number.h"
+#include "jit/gpu/sim/syntax.h"
 
 enum {
     MACHINE_AMDGPU = 224,
@@ -138,13 +139,18 @@ static const Elf64_Sym *symbol_at(const loader *l, const Elf64_Shdr *table, size
     return (const Elf64_Sym *)(l->file + table->sh_offset) + index;
 }
 
+static const char *string_at(const loader *l, unsigned section, uint32_t offset)
+{
+    const Elf64_Shdr *strings = &l->sections[section];
+    if (strings->sh_type != SHT_STRTAB || offset >= strings->sh_size)
+        return "";
+    const char *text = (const char *)l->file + strings->sh_offset + offset;
+    return memchr(text, '\0', strings->sh_size - offset) ? text : "";
+}
+
 static const char *symbol_name(const loader *l, const Elf64_Shdr *table, const Elf64_Sym *symbol)
 {
-    const Elf64_Shdr *strings = &l->sections[table->sh_link];
-    if (strings->sh_type != SHT_STRTAB || symbol->st_name >= strings->sh_size)
-        return "";
-    const char *name = (const char *)l->file + strings->sh_offset + symbol->st_name;
-    return memchr(name, '\0', strings->sh_size - symbol->st_name) ? name : "";
+    return string_at(l, table->sh_link, symbol->st_name);
 }
 
 static bool symbol_address(const loader *l, const Elf64_Shdr *table, const Elf64_Sym *symbol,
@@ -206,15 +212,16 @@ static bool relocate_sections(const loader *l)
     return true;
 }
 
-/* A kernel's descriptor is the symbol NAME.kd. */
-static bool find_descriptor(const loader *l, const char *name, uint64_t *address)
+/* A kernel's descriptor is the symbol NAME.kd, and a shader's code is NAME. */
+static bool find_symbol(const loader *l, const char *name, const char *suffix, uint64_t *address)
 {
     for (const Elf64_Shdr *table = l->sections; table < l->sections + l->section_count; table++) {
         const Elf64_Sym *symbol;
         for (size_t i = 0; (symbol = symbol_at(l, table, i)); i++) {
-            const char *text = symbol_name(l, table, symbol), *suffix = strrchr(text, '.');
-            if (suffix && strcmp(suffix, ".kd") == 0 &&
-                (!name || ((size_t)(suffix - text) == strlen(name) && !strncmp(text, name, strlen(name)))))
+            const char *text = symbol_name(l, table, symbol);
+            size_t length = strlen(text) - MIN(strlen(suffix), strlen(text));
+            if (strcmp(text + length, suffix) == 0 &&
+                (!name || (length == strlen(name) && !strncmp(text, name, length))))
                 return symbol_address(l, table, symbol, address);
         }
     }
@@ -243,6 +250,12 @@ static unsigned field(uint32_t word, bit_range bits)
     return word >> bits.first & bit_mask(bits.count);
 }
 
+static unsigned vector_count(uint32_t resources1, unsigned lanes)
+{
+    return MIN((field(resources1, GRANULATED_WORKITEM_VGPR_COUNT) + 1) * (lanes == 32 ? 8 : 4),
+               RDNA_MAX_VECTORS);
+}
+
 static bool read_descriptor(const loader *l, uint64_t address)
 {
     descriptor d;
@@ -260,7 +273,7 @@ static bool read_descriptor(const loader *l, uint64_t address)
     rdna_object *o = l->object;
     o->entry = address + d.entry_offset;
     o->lanes = field(d.properties, ENABLE_WAVEFRONT_SIZE32) ? 32 : 64;
-    o->vector_count = (field(d.resources1, GRANULATED_WORKITEM_VGPR_COUNT) + 1) * (o->lanes == 32 ? 8 : 4);
+    o->vector_count = vector_count(d.resources1, o->lanes);
     o->mode = field(d.resources1, FLOAT_MODE) | field(d.resources1, ENABLE_DX10_CLAMP) * RDNA_MODE_CLAMP_NAN |
               field(d.resources1, ENABLE_IEEE_MODE) * RDNA_MODE_IEEE;
     o->shared_size = d.shared_size;
@@ -273,12 +286,57 @@ static bool read_descriptor(const loader *l, uint64_t address)
     return true;
 }
 
-bool rdna_read_object(arena *memory, const void *data, size_t size, const char *name, rdna_object *object,
-                      tw_error *error)
+static void set_register(rdna_object *o, uint32_t address, uint32_t value)
+{
+    enum {
+        SPI_SHADER_PGM_RSRC1_PS = 0xb028,
+        SPI_SHADER_PGM_RSRC1_GS = 0xb228,
+        SPI_PS_INPUT_ENA = 0x286cc,
+        SPI_PS_INPUT_ADDR = 0x286d0,
+        SPI_TMPRING_SIZE = 0x286e8,
+        SCRATCH_UNIT = 256 /* bytes of a wave */
+    };
+    static const bit_range WAVESIZE = {12, 15};
+    if (address == SPI_SHADER_PGM_RSRC1_PS || address == SPI_SHADER_PGM_RSRC1_GS)
+        o->vector_count = vector_count(value, o->lanes);
+    else if (address == SPI_PS_INPUT_ENA)
+        o->enabled_inputs = value;
+    else if (address == SPI_PS_INPUT_ADDR)
+        o->placed_inputs = value;
+    else if (address == SPI_TMPRING_SIZE)
+        o->private_size = field(value, WAVESIZE) * SCRATCH_UNIT / o->lanes;
+}
+
+/* The section holds pairs of a hardware register and its value. */
+static bool read_config(const loader *l, const rdna_shader_state *state)
+{
+    rdna_object *o = l->object;
+    o->lanes = state->lanes;
+    o->mode = RDNA_MODE_CLAMP_NAN |
+              (RDNA_MODE_KEEP_DENORMALS & ~(state->flushes_denormals ? RDNA_MODE_KEEP_F32_DENORMALS : 0));
+    unsigned names = ((const Elf64_Ehdr *)l->file)->e_shstrndx;
+    for (const Elf64_Shdr *s = l->sections; names < l->section_count && s < l->sections + l->section_count;
+         s++) {
+        if (s->sh_type != SHT_PROGBITS || strcmp(string_at(l, names, s->sh_name), ".AMDGPU.config") != 0)
+            continue;
+        uint32_t pair[2];
+        for (size_t at = 0; at + sizeof pair <= s->sh_size; at += sizeof pair) {
+            memcpy(pair, l->file + s->sh_offset + at, sizeof pair);
+            set_register(o, pair[0], pair[1]);
+        }
+    }
+    return o->vector_count || error_set(l->error, "the code object has no vertex or pixel shader");
+}
+
+bool rdna_read_object(arena *memory, const void *data, size_t size, const char *name,
+                      const rdna_shader_state *state, rdna_object *object, tw_error *error)
 {
     loader l = {.memory = memory, .file_size = size, .object = object, .error = error};
     l.file = size ? arena_copy(memory, data, size) : NULL;
+    if (!read_headers(&l) || !place_sections(&l) || !relocate_sections(&l))
+        return false;
+    if (state)
+        return read_config(&l, state) && find_symbol(&l, name, "", &object->entry);
     uint64_t address = 0;
-    return read_headers(&l) && place_sections(&l) && relocate_sections(&l) &&
-           find_descriptor(&l, name, &address) && read_descriptor(&l, address);
+    return find_symbol(&l, name, ".kd", &address) && read_descriptor(&l, address);
 }

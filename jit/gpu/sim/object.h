@@ -1,8 +1,9 @@
-/* An HSA code object in memory: its sections placed and relocated, and one kernel's descriptor read. */
+/* A code object in memory: its sections placed and relocated, and the settings of one kernel or shader read.
+ */
 #pragma once
 
 #include "base/array.h"
-#include "jit/gpu/sim/rdna.h"
+#include "jit/gpu/sim/graphics.h"
 
 typedef struct rdna_object {
     ARRAY(rdna_region) sections;
@@ -17,8 +18,10 @@ typedef struct rdna_object {
     unsigned user_scalar_count; /* the system's inputs follow these */
     unsigned system_scalars;    /* a bit each for the group's x, y and z, and for its shape */
     unsigned item_dimensions;   /* of the work-item id in v0 */
+    uint32_t enabled_inputs, placed_inputs; /* of a pixel shader: SPI_PS_INPUT_ENA and SPI_PS_INPUT_ADDR */
 } rdna_object;
 
-/* Takes `name` as rdna_load does. Everything lives in `memory`, which must have an `on_failure`. */
-bool rdna_read_object(arena *memory, const void *data, size_t size, const char *name, rdna_object *object,
-                      tw_error *error);
+/* Takes `name` as rdna_load does. `state` is NULL for a compute kernel. Everything lives in `memory`, which
+ * must have an `on_failure`. */
+bool rdna_read_object(arena *memory, const void *data, size_t size, const char *name,
+                      const rdna_shader_state *state, rdna_object *object, tw_error *error);

@@ -38,6 +38,7 @@ typedef enum rdna_trait {
     RDNA_KEEPS_DENORMALS = 1 << 14, /* in its sources, whatever the mode */
     RDNA_TRUNCATES = 1 << 15,       /* rounds toward zero, whatever the mode */
     RDNA_SIGNED_BY_NEG = 1 << 16,   /* neg_lo is the variant */
+    RDNA_INTERPOLATES = 1 << 17,    /* the variant is the lane of its quad that the first source comes from */
 } rdna_trait;
 
 typedef struct rdna_opcode {

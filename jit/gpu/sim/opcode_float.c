@@ -139,6 +139,41 @@ FLOAT_FUNCTION(logarithm, log2(x->a.f))
 FLOAT_FUNCTION(sine, sine_of_turns(x->a.f))
 FLOAT_FUNCTION(cosine, sine_of_turns(0.25 - fabs(x->a.f - roundeven(x->a.f))))
 
+/* The axis along which a direction points most. A tie goes to the later one. */
+static unsigned major_axis(const rdna_inputs *x)
+{
+    double a = fabs(x->a.f), b = fabs(x->b.f), c = fabs(x->c.f);
+    return c >= a && c >= b ? 2 : b >= a;
+}
+
+static unsigned cube_face(const rdna_inputs *x)
+{
+    return 2 * major_axis(x) + (x->sources[major_axis(x)].f < 0);
+}
+
+FLOAT_FUNCTION(cube_id, cube_face(x))
+FLOAT_FUNCTION(cube_major, 2 * x->sources[major_axis(x)].f)
+FLOAT_FUNCTION(cube_s, ((double[]){-x->c.f, x->c.f, x->a.f, x->a.f, x->a.f, -x->a.f})[cube_face(x)])
+FLOAT_FUNCTION(cube_t, ((double[]){-x->b.f, -x->b.f, x->c.f, -x->c.f, -x->b.f, -x->b.f})[cube_face(x)])
+FLOAT_FUNCTION(multiply_for_lighting, x->b.f > -FLT_MAX && x->c.f > 0 ? multiply_zero_wins(x).f : -FLT_MAX)
+
+static rdna_value insert_byte(rdna_inputs *x)
+{
+    unsigned shift = 8 * (x->b.u & 3);
+    return (rdna_value){.u = (x->c.u & ~(0xffu << shift)) | (uint64_t)CLAMP(to_integer(x->a.f), 0, 255)
+                                                                << shift};
+}
+
+/* A half of a source. The variant says that it is a bfloat16, which is the top of an f32. */
+static double half_of(const rdna_inputs *x, rdna_value word, unsigned shift)
+{
+    uint64_t bits = word.u >> shift & UINT16_MAX;
+    return x->variant ? float_from_bits(bits << 16) : rdna_widen(bits, (rdna_type){'f', 16}, x->mode).f;
+}
+
+FLOAT_FUNCTION(dot_halves, x->c.f + half_of(x, x->a, 0) * half_of(x, x->b, 0) +
+                               half_of(x, x->a, 16) * half_of(x, x->b, 16))
+
 static rdna_value median(rdna_inputs *x)
 {
     if (isnan(x->a.f) || isnan(x->b.f) || isnan(x->c.f))
@@ -173,8 +208,10 @@ static rdna_value division_scale(rdna_inputs *x)
     double denominator = x->b.f, numerator = x->c.f, tiny = smallest_normal(x->type);
     int top = biased_exponent(numerator, x->type), bottom = biased_exponent(denominator, x->type);
     int shift = division_shift(x->type), numerator_shift = 0, denominator_shift = 0;
-    bool tiny_quotient = fabs(numerator / denominator) < tiny;
-    x->flag = false;
+    /* The hardware goes by the exponents, and so also scales a quotient that is only just normal. */
+    bool tiny_quotient =
+        fabs(numerator / denominator) < tiny || bottom - top >= rdna_exponent_bias(x->type) - 1;
+    x->flag = true;
     if (numerator == 0 || denominator == 0)
         return (rdna_value){.f = NAN};
 
@@ -253,6 +290,17 @@ const rdna_opcode RDNA_FLOAT_OPCODES[] = {
     {"v_mul_dx9_zero", "f32", multiply_zero_wins},
     {"v_fma_dx9_zero", "f32", multiply_add_zero_wins},
     {"v_fmac_dx9_zero", "f32", multiply_add_zero_wins, RDNA_ACCUMULATES},
+    {"v_mullit", "f32", multiply_for_lighting},
+    {"v_interp_p10", "f32", multiply_add, RDNA_INTERPOLATES, .variant = 1},
+    {"v_interp_p2", "f32", multiply_add, RDNA_INTERPOLATES, .variant = 2},
+    {"v_dot2_f32_f16", NULL, dot_halves, 0, "f32 u32 u32 f32"},
+    {"v_dot2_f16_f16", NULL, dot_halves, 0, "f16 u32 u32 f16"},
+    {"v_dot2_f32_bf16", NULL, dot_halves, 0, "f32 u32 u32 f32", 1},
+    {"v_dot2acc_f32_f16", NULL, dot_halves, RDNA_ACCUMULATES, "f32 u32 u32"},
+    {"v_cubeid", "f32", cube_id},
+    {"v_cubema", "f32", cube_major},
+    {"v_cubesc", "f32", cube_s},
+    {"v_cubetc", "f32", cube_t},
     {"v_min", FLOATS, minimum},
     {"v_max", FLOATS, maximum},
     {"v_min3", FLOATS, minimum_of_three},
@@ -296,6 +344,7 @@ const rdna_opcode RDNA_FLOAT_OPCODES[] = {
     {"v_cvt_pk_i16", "f32", truncated, SATURATED_PAIR, "i16"},
     {"v_cvt_pk_u16", "f32", truncated, SATURATED_PAIR, "u16"},
     {"v_cvt_pk_rtz_f16", "f32", move, RDNA_PAIRS | RDNA_TRUNCATES, "f16"},
+    {"v_cvt_pk_u8", "f32", insert_byte, 0, "u32 f32 u32 u32"},
     {"v_pack_b32", "f16", move, RDNA_PAIRS},
 
     {"v_rcp", FLOATS, reciprocal, RDNA_FLUSHES_F32},

@@ -191,23 +191,35 @@ static int64_t element(rdna_value value, unsigned shift, unsigned bits, bool is_
     return rdna_widen(value.u >> shift, (rdna_type){is_signed ? 'i' : 'u', bits}, 0).i;
 }
 
+/* The variants of a sum of absolute differences. */
+enum {
+    INTO_UPPER_HALF = 1,
+    SKIPS_ZEROS = 2, /* of the second source */
+};
+
 static rdna_value sum_of_differences(rdna_inputs *x)
 {
     rdna_value sum = x->c;
-    for (unsigned bits = x->type.bits, shift = 0; shift < 32; shift += bits)
-        sum.i += llabs(element(x->a, shift, bits, /*is_signed=*/false) -
-                       element(x->b, shift, bits, /*is_signed=*/false));
+    for (unsigned bits = x->type.bits, shift = 0; shift < 32; shift += bits) {
+        int64_t second = element(x->b, shift, bits, /*is_signed=*/false);
+        if (second || x->variant != SKIPS_ZEROS)
+            sum.i += llabs(element(x->a, shift, bits, /*is_signed=*/false) - second)
+                     << (x->variant == INTO_UPPER_HALF ? 16 : 0);
+    }
     return sum;
 }
 
-/* The variant has a bit for each source whose bytes are signed. */
-static rdna_value dot_bytes(rdna_inputs *x)
+/* The variant has a bit for each source whose elements are signed. */
+static uint64_t dot(const rdna_inputs *x, unsigned bits)
 {
-    rdna_value sum = x->c;
-    for (unsigned shift = 0; shift < 32; shift += 8)
-        sum.i += element(x->a, shift, 8, x->variant & 1) * element(x->b, shift, 8, x->variant & 2);
-    return sum;
+    int64_t sum = x->c.i;
+    for (unsigned shift = 0; shift < 32; shift += bits)
+        sum += element(x->a, shift, bits, x->variant & 1) * element(x->b, shift, bits, x->variant & 2);
+    return (uint64_t)sum;
 }
+
+INTEGER_FUNCTION(dot_bytes, dot(x, 8))
+INTEGER_FUNCTION(dot_nibbles, dot(x, 4))
 
 #define BITS "b16 b32 b64"
 #define NUMBERS "i16 u16 i32 u32 i64 u64"
@@ -311,6 +323,10 @@ const rdna_opcode RDNA_INTEGER_OPCODES[] = {
     {"v_mad_i64", "i32", multiply_add_wide, RDNA_GIVES_FLAG, "i64 * * i64"},
     {"v_mad_u64", "u32", multiply_add_wide, RDNA_GIVES_FLAG, "u64 * * u64"},
     {"v_sad", "u8 u16 u32", sum_of_differences, RDNA_MAY_SATURATE, "u32 u32 u32 u32"},
+    {"v_sad_hi", "u8", sum_of_differences, RDNA_MAY_SATURATE, "u32 u32 u32 u32", INTO_UPPER_HALF},
+    {"v_msad", "u8", sum_of_differences, RDNA_MAY_SATURATE, "u32 u32 u32 u32", SKIPS_ZEROS},
+    {"v_dot8_u32_u4", NULL, dot_nibbles, RDNA_MAY_SATURATE, "u32 u32 u32 u32"},
+    {"v_dot8_i32_iu4", NULL, dot_nibbles, RDNA_MAY_SATURATE | RDNA_SIGNED_BY_NEG, "i32 u32 u32 i32"},
     {"v_dot4_u32_u8", NULL, dot_bytes, RDNA_MAY_SATURATE, "u32 u32 u32 u32"},
     {"v_dot4_i32_iu8", NULL, dot_bytes, RDNA_MAY_SATURATE | RDNA_SIGNED_BY_NEG, "i32 u32 u32 i32"},
     {"v_min", NUMBERS, minimum},

@@ -30,8 +30,7 @@ static const struct {
     {"src_private_limit", {RDNA_CONSTANT, .constant = RDNA_PRIVATE_BASE + UINT32_MAX}},
 };
 
-/* Keeps the first failure, which explains the later ones. */
-static void fail(rdna_syntax *s, const char *cause, const char *word)
+void rdna_fail(rdna_syntax *s, const char *cause, const char *word)
 {
     if (!s->failed)
         error_format(s->error, "%s%s", cause, word);
@@ -57,10 +56,25 @@ static char *next_word(char **text)
     return *word ? word : NULL;
 }
 
-rdna_syntax rdna_parse(char *text, unsigned vector_limit, tw_error *error)
+/* The disassembler remarks on an operand that the hardware takes but its assembler does not. It also puts
+ * brackets round an image's addresses, if they are not in consecutive registers. */
+static void remove_decoration(char *text)
+{
+    for (char *start, *end; (start = strstr(text, "/*")) && (end = strstr(start, "*/"));)
+        memmove(start, end + 2, strlen(end + 2) + 1);
+    char *list = strstr(text, " [v");
+    if (list) {
+        list[1] = ' ';
+        char *end = strstr(list, "], s[");
+        rdna_remove_text(end ?: list, "]");
+    }
+}
+
+rdna_syntax rdna_parse(char *text, unsigned vector_limit, rdna_uses *uses, tw_error *error)
 {
     static const char *const encodings[] = {"_e32", "_e64", "_dpp"};
-    rdna_syntax s = {.vector_limit = vector_limit, .error = error};
+    rdna_syntax s = {.vector_limit = vector_limit, .uses = uses, .error = error};
+    remove_decoration(text);
     char *word = next_word(&text);
     snprintf(s.mnemonic, sizeof s.mnemonic, "%s", word ? word : "");
     for (size_t i = 0; i < COUNT_OF(encodings); i++)
@@ -73,8 +87,9 @@ rdna_syntax rdna_parse(char *text, unsigned vector_limit, tw_error *error)
             s.operands[s.operand_count++] = word;
         else if (s.modifier_count < COUNT_OF(s.modifiers))
             s.modifiers[s.modifier_count++] = word;
-        is_operand = *last == ',';
-        if (is_operand)
+        bool is_target = s.operand_count == 1 && !s.modifier_count && strcmp(s.mnemonic, "exp") == 0;
+        is_operand = *last == ',' || is_target;
+        if (*last == ',')
             *last = '\0';
     }
     return s;
@@ -148,7 +163,7 @@ rdna_operand rdna_take_operand(rdna_syntax *s)
 {
     rdna_operand operand = {0};
     if (s->next_operand >= s->operand_count) {
-        fail(s, "an operand is missing", "");
+        rdna_fail(s, "an operand is missing", "");
         return operand;
     }
     const char *word = s->operands[s->next_operand++], *text = word;
@@ -162,17 +177,29 @@ rdna_operand rdna_take_operand(rdna_syntax *s)
     operand.negate = negate;
     operand.absolute = absolute;
     if (end == text + absolute || end[strspn(end, "|)")] != '\0')
-        fail(s, "unknown operand ", word);
+        rdna_fail(s, "unknown operand ", word);
     bool is_general = operand.kind == RDNA_SCALAR && operand.first < GENERAL_SCALAR_COUNT;
     if ((operand.kind == RDNA_VECTOR && operand.first + operand.count > s->vector_limit) ||
         (is_general && operand.first + operand.count > GENERAL_SCALAR_COUNT))
-        fail(s, "the kernel's registers end before ", word);
+        rdna_fail(s, "the kernel's registers end before ", word);
+    else if (rdna_is_register(&operand) && s->uses->count < COUNT_OF(s->uses->items))
+        s->uses->items[s->uses->count++] =
+            (rdna_use){operand.first, operand.count, operand.kind == RDNA_VECTOR, false};
     return operand;
 }
 
-void rdna_skip_operand(rdna_syntax *s)
+rdna_operand rdna_take_destination(rdna_syntax *s)
 {
-    s->next_operand++;
+    unsigned index = s->uses->count;
+    rdna_operand operand = rdna_take_operand(s);
+    if (s->uses->count > index)
+        s->uses->items[index].is_written = true;
+    return operand;
+}
+
+const char *rdna_take_word(rdna_syntax *s)
+{
+    return s->next_operand < s->operand_count ? s->operands[s->next_operand++] : "";
 }
 
 static int64_t parse_list(const char *text, unsigned entry_bits)
@@ -186,19 +213,32 @@ static int64_t parse_list(const char *text, unsigned entry_bits)
     return value;
 }
 
-bool rdna_take_list(rdna_syntax *s, const char *name, unsigned entry_bits, int64_t *value)
+/* Returns what follows the modifier's name, or NULL if it is absent. */
+static const char *take_modifier(rdna_syntax *s, const char *name)
 {
     size_t length = strlen(name);
     for (unsigned i = 0; i < s->modifier_count; i++) {
-        if (strncmp(s->modifiers[i], name, length) != 0 || !strchr(":", s->modifiers[i][length]))
-            continue;
-        const char *rest = s->modifiers[i] + length;
-        if (value && rest[0] == ':')
-            *value = rest[1] == '[' ? parse_list(rest + 1, entry_bits) : strtoll(rest + 1, NULL, 0);
-        s->modifiers[i] = s->modifiers[--s->modifier_count];
-        return true;
+        const char *modifier = s->modifiers[i];
+        if (strncmp(modifier, name, length) == 0 && strchr(":", modifier[length])) {
+            s->modifiers[i] = s->modifiers[--s->modifier_count];
+            return modifier + length;
+        }
     }
-    return false;
+    return NULL;
+}
+
+bool rdna_take_list(rdna_syntax *s, const char *name, unsigned entry_bits, int64_t *value)
+{
+    const char *rest = take_modifier(s, name);
+    if (rest && value && rest[0] == ':')
+        *value = rest[1] == '[' ? parse_list(rest + 1, entry_bits) : strtoll(rest + 1, NULL, 0);
+    return rest;
+}
+
+const char *rdna_take_text(rdna_syntax *s, const char *name)
+{
+    const char *rest = take_modifier(s, name);
+    return rest && rest[0] == ':' ? rest + 1 : "";
 }
 
 bool rdna_take_flag(rdna_syntax *s, const char *name)
@@ -215,8 +255,8 @@ int64_t rdna_take_number(rdna_syntax *s, const char *name, int64_t otherwise)
 bool rdna_finish_syntax(rdna_syntax *s)
 {
     if (s->next_operand < s->operand_count)
-        fail(s, "unexpected operand ", s->operands[s->next_operand]);
+        rdna_fail(s, "unexpected operand ", s->operands[s->next_operand]);
     if (s->modifier_count > 0)
-        fail(s, "unknown modifier ", s->modifiers[0]);
+        rdna_fail(s, "unknown modifier ", s->modifiers[0]);
     return !s->failed;
 }

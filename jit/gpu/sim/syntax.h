@@ -14,6 +14,7 @@ enum {
     RDNA_EXEC = 126,
     RDNA_SCC = 128, /* no register on the hardware, but an operand like one */
     RDNA_SCALAR_COUNT,
+    RDNA_MAX_VECTORS = 256,
 };
 
 /* Flat addresses in the 4 GiB from these reach the LDS and a lane's scratch memory. */
@@ -37,29 +38,55 @@ typedef struct rdna_operand {
     uint64_t constant;
 } rdna_operand;
 
+static inline bool rdna_is_register(const rdna_operand *operand)
+{
+    return operand->kind == RDNA_VECTOR || operand->kind == RDNA_SCALAR;
+}
+
+/* The registers that an instruction names. */
+typedef struct rdna_use {
+    uint8_t first, count;
+    bool is_vector, is_written;
+} rdna_use;
+
+typedef struct rdna_uses {
+    rdna_use items[16];
+    unsigned count;
+} rdna_uses;
+
 typedef struct rdna_syntax {
     char mnemonic[64]; /* without the suffix that names the encoding */
-    char *operands[8], *modifiers[16];
+    char *operands[12], *modifiers[16];
     unsigned operand_count, modifier_count;
     unsigned next_operand;
     unsigned vector_limit; /* the registers that the kernel has */
+    rdna_uses *uses;       /* gets each register operand that is taken */
     bool failed;
     tw_error *error;
 } rdna_syntax;
 
 /* Cuts up `text`, which must outlive the result. Later failures, too, go to `error`. */
-rdna_syntax rdna_parse(char *text, unsigned vector_limit, tw_error *error);
+rdna_syntax rdna_parse(char *text, unsigned vector_limit, rdna_uses *uses, tw_error *error);
 
 /* Sets `failed` if there is no operand left, or none that the simulator knows. */
 rdna_operand rdna_take_operand(rdna_syntax *s);
-/* Passes over an operand that the caller reads from the encoding. */
-void rdna_skip_operand(rdna_syntax *s);
 
+/* The same, for an operand that the instruction writes. */
+rdna_operand rdna_take_destination(rdna_syntax *s);
+
+/* The text of the next operand, such as "attr0.x", for the caller to parse. It is "" if none is left. */
+const char *rdna_take_word(rdna_syntax *s);
 /* Whether the modifier was there. `value` may be NULL; it is left alone if the modifier is absent or bare. A
  * list such as [1,0,3,2] comes with `entry_bits` for each entry, the first lowest. */
 bool rdna_take_list(rdna_syntax *s, const char *name, unsigned entry_bits, int64_t *value);
 bool rdna_take_flag(rdna_syntax *s, const char *name);
 int64_t rdna_take_number(rdna_syntax *s, const char *name, int64_t otherwise);
+
+/* The text after the modifier's colon, or "" if it is absent. */
+const char *rdna_take_text(rdna_syntax *s, const char *name);
+
+/* Keeps the first failure, which explains the later ones. */
+void rdna_fail(rdna_syntax *s, const char *cause, const char *word);
 
 /* False, with the error set, if anything failed or was not taken. */
 bool rdna_finish_syntax(rdna_syntax *s);

@@ -3,16 +3,16 @@
 
 #include "jit/gpu/sim/object.h"
 #include "jit/gpu/sim/syntax.h"
-
-enum {
-    RDNA_MAX_LANES = 64
-};
+#include "jit/gpu/sim/waits.h"
 
 /* What the waves of a workgroup have in common. */
 typedef struct rdna_group {
     const rdna_object *object;
     ARRAY(rdna_region) regions;
+    const rdna_environment *environment;
     uint8_t *shared;
+    rdna_exports *exports;         /* NULL in a compute kernel */
+    const rdna_pixel_wave *pixels; /* NULL but in a pixel shader */
     tw_error *error;
 } rdna_group;
 
@@ -29,7 +29,8 @@ typedef struct rdna_wave {
     unsigned lanes;
     uint32_t mode;
     uint32_t scalars[RDNA_SCALAR_COUNT];
-    uint32_t (*vectors)[RDNA_MAX_LANES];
+    rdna_row *vectors;
+    rdna_in_flight in_flight;
     uint8_t *scratch; /* one lane's after another's */
 } rdna_wave;
 
@@ -44,11 +45,6 @@ static inline uint32_t *rdna_register(rdna_wave *w, const rdna_operand *operand,
 {
     index += operand->first;
     return operand->kind == RDNA_VECTOR ? &w->vectors[index][lane] : &w->scalars[index];
-}
-
-static inline bool rdna_is_register(const rdna_operand *operand)
-{
-    return operand->kind == RDNA_VECTOR || operand->kind == RDNA_SCALAR;
 }
 
 /* The first 64 bits of an operand, without its modifiers. */
@@ -87,4 +83,16 @@ static inline uint64_t rdna_mask(rdna_wave *w, unsigned first)
 {
     rdna_operand operand = rdna_mask_operand(first, w->lanes);
     return rdna_read(w, &operand, 0);
+}
+
+static inline void rdna_set_exec(rdna_wave *w, uint64_t lanes)
+{
+    rdna_operand exec = rdna_mask_operand(RDNA_EXEC, 64);
+    rdna_write(w, &exec, 0, lanes);
+}
+
+/* The word that a pixel shader is given, and must put in M0 to load parameters. The first quad has no bit. */
+static inline uint32_t rdna_primitive_mask(const rdna_pixel_wave *wave)
+{
+    return wave->new_primitives >> 1 << 16;
 }

@@ -108,6 +108,10 @@ static void run_shader(raster_builder *builder, fragment_stage *stage, ir_instr 
         stop_terminated_lanes(builder, stage->is_terminated);
     if (shader->discards && shader->observes_wave)
         hide_terminated_lanes(builder, stage->is_terminated);
+    if (shader->machine_code) {
+        raster_pass_inputs_to_simulator(builder, &stage->inputs);
+        raster_call_simulator(builder, is_covered);
+    }
     raster_builder_run_shader(builder, fragment_op, stage);
 }
 

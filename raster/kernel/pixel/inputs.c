@@ -27,12 +27,16 @@
  */
 #include "raster/kernel/pixel/inputs.h"
 
+static ir_instr *varyings_of(const raster_pixels *p, unsigned vertex)
+{
+    return raster_read(p->b, IR_I64, p->triangles, p->triangle, offsetof(raster_triangle, varyings[vertex]));
+}
+
 /* Loads the vector of four varyings that holds the one wanted, so that its neighbours can share the load. */
 static ir_instr *load_varying(const raster_pixels *p, ir_type type, unsigned vertex, unsigned index)
 {
     ir_builder *b = p->b;
-    ir_instr *address =
-        raster_read(b, IR_I64, p->triangles, p->triangle, offsetof(raster_triangle, varyings[vertex]));
+    ir_instr *address = varyings_of(p, vertex);
     return ir_extract(b,
                       raster_read(b, ir_type_vector(type, 4), address, NULL, index / 4 * sizeof(raster_vec4)),
                       index % 4);
@@ -83,14 +87,18 @@ static ir_instr *centroid(const raster_pixels *p)
     return ir_vec(b, 2, sum);
 }
 
+static raster_plane_values planes_of_mode(const raster_pixels *p, ir_interpolation mode)
+{
+    return ir_is_at_centroid(mode) && p->sample_count > 1 ? raster_planes_at(p, centroid(p)) : p->planes;
+}
+
 /* The planes' values at the point where an input is interpolated. The source of an `interpolate` op is either
  * an offset from the centre or a sample's index. */
 static raster_plane_values planes_for(const raster_inputs *in, const ir_instr *load)
 {
     const raster_pixels *p = &in->pixels;
     if (load->op == IR_OP_LOAD_INPUT)
-        return ir_is_at_centroid(load->imm[2]) && p->sample_count > 1 ? raster_planes_at(p, centroid(p))
-                                                                      : p->planes;
+        return planes_of_mode(p, load->imm[2]);
     ir_instr *where = ir_source(load, 0);
     if (where->type != IR_I32)
         return raster_planes_at(p, where);
@@ -210,4 +218,29 @@ ir_instr *raster_read_input(const raster_inputs *inputs, const ir_instr *instr)
     default:
         return frag_coord(inputs);
     }
+}
+
+/* Without a `noperspective` input, only gl_PointCoord uses the linear barycentrics, and a point has no
+ * perspective. */
+void raster_pass_inputs_to_simulator(raster_builder *builder, const raster_inputs *inputs)
+{
+    static const ir_interpolation modes[] = {IR_SMOOTH, IR_SMOOTH_CENTROID, IR_NO_PERSPECTIVE,
+                                             IR_NO_PERSPECTIVE_CENTROID};
+    const raster_pixels *p = &inputs->pixels;
+    bool has_w = inputs->source->linkage->w_varying != RASTER_NO_VARYING;
+    for (unsigned i = 0; i < COUNT_OF(modes); i++) {
+        ir_instr *barycentrics[2];
+        raster_plane_values planes = planes_of_mode(p, modes[i]);
+        find_barycentrics(inputs, &planes, has_w ? modes[i] : IR_SMOOTH, barycentrics);
+        for (unsigned k = 0; k < 2; k++)
+            raster_pass_to_simulator(builder, offsetof(gpu_wave, barycentrics[i / 2][i % 2][k]),
+                                     barycentrics[k]);
+    }
+    ir_instr *coordinates = frag_coord(inputs);
+    for (unsigned c = 0; c < 4; c++)
+        raster_pass_to_simulator(builder, offsetof(gpu_wave, frag_coord[c]),
+                                 ir_extract(p->b, coordinates, c));
+    raster_pass_to_simulator(builder, offsetof(gpu_wave, is_front_facing), raster_is_front_facing(p));
+    for (unsigned v = 0; v < 3; v++)
+        raster_pass_to_simulator(builder, offsetof(gpu_wave, varyings[v]), varyings_of(p, v));
 }

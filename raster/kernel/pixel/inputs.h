@@ -2,6 +2,7 @@
 #pragma once
 
 #include "raster/kernel/pixel/pixel.h"
+#include "raster/kernel/stage/stand_in.h"
 
 typedef struct raster_inputs {
     const raster_kernel_source *source;
@@ -13,3 +14,6 @@ typedef struct raster_inputs {
 ir_instr *raster_read_input(const raster_inputs *inputs, const ir_instr *instr);
 /* The share of the pixel that a smooth line covers. */
 ir_instr *raster_line_coverage(const raster_inputs *inputs);
+
+/* Stores what the hardware gives a pixel shader, for one that runs on the simulator. */
+void raster_pass_inputs_to_simulator(raster_builder *builder, const raster_inputs *inputs);

@@ -9,11 +9,15 @@
 #include "passes/passes.h"
 #include "raster/kernel/stage/access.h"
 #include "raster/kernel/stage/sanitizer.h"
+#include "raster/kernel/stage/stand_in.h"
 
 void raster_builder_begin(raster_builder *builder, arena *a, arena *scratch,
                           const raster_kernel_source *source, const char *name)
 {
-    ir_module *module = ir_clone_module(a, scratch, source->shader->module);
+    bool has_stand_in =
+        source->shader->machine_code && source->shader->module->info.stage != IR_STAGE_COMPUTE;
+    ir_module *module = has_stand_in ? raster_build_stand_in(a, scratch, source->shader)
+                                     : ir_clone_module(a, scratch, source->shader->module);
     ir_function *fn = ir_entry(module);
     ir_stage stage = module->info.stage;
     if (ir_is_pre_rasterization(stage)) {

@@ -30,11 +30,6 @@
 
 /* Only the constant zero is folded into a signature. An offset or a bias of zero is common and gives shorter
  * code. Folding other constants would only multiply the number of sampler functions. */
-static bool is_zero(const ir_instr *value)
-{
-    return ir_is_const(value) && memcmp(value->constant, &(ir_value){0}, sizeof(ir_value)) == 0;
-}
-
 static raster_op_signature signature_of(const ir_instr *instr, unsigned width)
 {
     assert(instr->source_count <= RASTER_MAX_OP_SOURCES);
@@ -46,10 +41,10 @@ static raster_op_signature signature_of(const ir_instr *instr, unsigned width)
     memcpy(s.imm, instr->imm, sizeof s.imm);
     for (unsigned i = 0; i < instr->source_count; i++) {
         s.source_types[i] = ir_source(instr, i)->type;
-        if (i >= ir_descriptor_count(instr->op) && is_zero(ir_source(instr, i)))
+        if (i >= ir_descriptor_count(instr->op) && ir_is_zero(ir_source(instr, i)))
             s.zeros |= 1u << i;
     }
-    s.hash = hash_bytes(&s, sizeof s);
+    raster_hash_signature(&s);
     return s;
 }
 

@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "base/hash.h"
 #include "raster/kernel/stage/builder.h"
 
 enum {
@@ -24,6 +25,12 @@ typedef struct raster_op_signature {
     uint16_t zeros; /* a bit for each source that is a constant zero, and so is not an argument */
     uint16_t source_types[IR_INVOKE_MAX_SOURCES];
 } raster_op_signature;
+
+/* Completes a signature whose hash is still 0. */
+static inline void raster_hash_signature(raster_op_signature *signature)
+{
+    signature->hash = hash_bytes(signature, sizeof *signature);
+}
 
 typedef struct raster_sampler_function_key {
     raster_op_signature signature;

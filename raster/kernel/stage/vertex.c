@@ -3,6 +3,7 @@
 #include "raster/kernel/stage/io.h"
 #include "raster/kernel/stage/projection.h"
 #include "raster/kernel/stage/stages.h"
+#include "raster/kernel/stage/stand_in.h"
 #include "raster/kernel/texel.h"
 
 #define PARAM(type, field) raster_param(b, type, raster_vertex_params, field)
@@ -97,6 +98,11 @@ ir_module *raster_build_vertex_kernel(arena *a, arena *scratch, const raster_ker
     /* The last wave is filled up with copies, which is quicker than a mask where nothing can tell. */
     if (source->shader->observes_wave || source->shader->writes_buffers)
         raster_builder_limit_lanes(&builder, ir_ult(b, builder.invocation, PARAM(IR_I32, count)));
+    if (source->shader->machine_code) {
+        raster_pass_to_simulator(&builder, offsetof(gpu_wave, vertex_index), stage.index);
+        raster_pass_to_simulator(&builder, offsetof(gpu_wave, instance_index), stage.instance);
+        raster_call_simulator(&builder, ir_ult(b, builder.invocation, PARAM(IR_I32, count)));
+    }
     raster_builder_run_shader(&builder, vertex_op, &stage);
 
     if (source->key->vertex.feeds_stages)
