@@ -45,16 +45,23 @@ static void fill_request(const rdna_wave *w, const rdna_image_access *access, rd
     request->min_lod = row_of(w, access, RDNA_MIN_LOD_ROW);
 }
 
+/* Derivatives come from the registers of the whole quad, whichever of its lanes are active. */
+static uint64_t whole_quads(uint64_t lanes)
+{
+    return ((lanes | lanes >> 1 | lanes >> 2 | lanes >> 3) & 0x1111111111111111) * 0xf;
+}
+
 /* The data registers hold the channels of the mask, with no gaps. A gather gives four whatever its mask is.
  */
 static bool execute(rdna_wave *w, const rdna_instruction *instruction)
 {
     const rdna_image_access *access = &instruction->image;
     const rdna_environment *environment = w->group->environment;
+    uint64_t active = rdna_mask(w, RDNA_EXEC);
     rdna_image_request request = {access->op,
                                   access->shape,
                                   w->lanes,
-                                  rdna_mask(w, RDNA_EXEC),
+                                  access->op <= RDNA_IMAGE_GET_LOD ? whole_quads(active) : active,
                                   .channels = access->channels,
                                   .atomic = access->atomic};
     if (!request.active)
@@ -68,7 +75,7 @@ static bool execute(rdna_wave *w, const rdna_instruction *instruction)
     if (!environment->texture_unit || !environment->texture_unit(environment->texture_context, &request))
         return error_set(w->group->error, "the texture unit cannot do this");
     for (unsigned c = 0, next = access->data.first; access->returns && c < 4; next += channels >> c++ & 1) {
-        foreach_lane (lane, channels >> c & 1 ? request.active : 0)
+        foreach_lane (lane, channels >> c & 1 ? active : 0)
             w->vectors[next][lane] = request.data[c][lane];
     }
     return true;
