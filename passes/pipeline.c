@@ -67,7 +67,8 @@ bool pass_optimize_with(pass_runner *r)
         clean_up(r);
         pass_run(r, PASS_HOIST);
     }
-    pass_run(r, PASS_REDUCE_STRENGTH);
+    if (!r->target->has_cheap_multiply)
+        pass_run(r, PASS_REDUCE_STRENGTH);
     clean_up(r);
     pass_run(r, PASS_UNROLL_PARTIALLY);
     pass_run(r, PASS_HOIST);

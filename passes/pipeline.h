@@ -11,7 +11,11 @@ typedef struct pass_target {
     bool has_half_conversion; /* without it, conversions between f16 and f32 are expanded */
     bool has_approximations;  /* its own frsqrt, fsin, fcos, fexp2 and flog2 are used, with other bits */
     bool has_power;           /* and its own fpow */
+    bool has_cheap_multiply;  /* an integer multiply-add costs what an add does, so strength is not reduced */
     unsigned unroll_budget;   /* the unit of the limits on growth by unrolling, in plain ops */
+    /* Each loop's own limit is 2 to this power times as high, where its only motive is its overhead or what
+     * folds. A GPU computes what is uniform on its vector units too, so it gains more than a CPU. */
+    unsigned unroll_boost;
 } pass_target;
 
 /* Takes a freshly read module, and leaves one function with no calls or globals, in SSA form, with scalar

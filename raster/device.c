@@ -58,6 +58,7 @@ void raster_device_destroy(raster_device *device)
     if (!device)
         return;
     pool_destroy(device->pool);
+    raster_simulator_report(&device->simulator);
     for (raster_tile_worker **worker = device->tile_workers; worker && *worker; worker++)
         raster_tile_worker_destroy(*worker);
     free(device->tile_workers);

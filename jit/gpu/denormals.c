@@ -46,6 +46,18 @@ static bool flushes(const gpu_lowering *g, const ir_instr *instr)
     return ops[instr->op] && (ir_type_is_bool(instr->type) || !may_become_move(instr));
 }
 
+/* A change of sign becomes a modifier of the instructions that use it. */
+static bool flushes_source(const gpu_lowering *g, const ir_instr *user)
+{
+    if (user->op != IR_OP_FNEG && user->op != IR_OP_FABS)
+        return flushes(g, user);
+    ir_foreach_use (use, user) {
+        if (!flushes(g, use->user))
+            return false;
+    }
+    return true;
+}
+
 void gpu_leave_denormals_to_hardware(const gpu_lowering *g, ir_function *fn)
 {
     ir_foreach_nested (instr, fn->root) {
@@ -53,7 +65,7 @@ void gpu_leave_denormals_to_hardware(const gpu_lowering *g, ir_function *fn)
             continue;
         ir_instr *x = ir_source(instr, 2);
         ir_foreach_use (use, instr) {
-            if (flushes(g, x) || flushes(g, use->user))
+            if (flushes(g, x) || flushes_source(g, use->user))
                 ir_set_source(use->user, (unsigned)(use - use->user->sources), x);
         }
     }

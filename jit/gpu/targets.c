@@ -39,9 +39,10 @@ const char *gpu_profile_name(const gpu_target *target)
 
 pass_target gpu_pass_target(const gpu_options *options)
 {
-    return (pass_target){.has_fma = true,
-                         .has_half_conversion = true,
-                         .has_approximations = !options->exact_math,
-                         .has_power = !options->exact_math && gpu_backend_of(options->target)->has_power,
-                         .unroll_budget = gpu_backend_of(options->target)->unroll_budget};
+    const gpu_backend *backend = gpu_backend_of(options->target);
+    pass_target target = backend->passes;
+    target.has_fma = target.has_half_conversion = true;
+    target.has_approximations = !options->exact_math;
+    target.has_power &= !options->exact_math;
+    return target;
 }

@@ -15,12 +15,13 @@ typedef struct motive {
     const char *reason;
     /* In quarters of the target's budget: what one loop may grow by, and all of a shader's together. */
     unsigned loop_limit, shader_limit;
+    bool is_boosted; /* by the target's unroll_boost */
 } motive;
 
-static const motive asked = {"its author asks for that", 64, 256};
-static const motive frees_array = {"that moves a local array to registers", 32, 128};
-static const motive folds = {"much of it then folds", 4, 32};
-static const motive plain = {"it is small", 1, 32};
+static const motive asked = {"its author asks for that", 64, 256, false};
+static const motive frees_array = {"that moves a local array to registers", 32, 128, false};
+static const motive folds = {"much of it then folds", 4, 32, true};
+static const motive plain = {"it is small", 1, 32, true};
 
 /* Copies that fold away still take time to make. This many instructions count as one op of growth. */
 enum {
@@ -77,7 +78,8 @@ static bool should_unroll(const unroller *u, const ir_instr *loop)
     const loop_info *info = loop->control->loop_info;
     const motive *why = find_motive(u, loop);
     pass_runner *runner = u->runner;
-    uint64_t added = growth(info), limit = allowance(u, why->loop_limit);
+    uint64_t added = growth(info), limit = allowance(u, why->loop_limit)
+                                           << (why->is_boosted ? runner->target->unroll_boost : 0);
     if (info->last.latest == 0) {
         loop_note(runner, loop, LOOP_UNROLLED, "it never repeats");
         return true;

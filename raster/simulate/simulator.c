@@ -1,8 +1,10 @@
 /* Describes a draw's or a dispatch's state to the executor, and answers the kernel's calls for each wave. */
 #include "raster/simulate/simulator.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
+#include "base/debug.h"
 #include "raster/kernel/abi.h"
 #include "raster/simulate/texture_unit.h"
 
@@ -13,6 +15,12 @@ bool raster_simulator_init(raster_simulator *simulator, const gpu_executor *exec
     simulator->exact_math = strcmp(target, "gfx1100,exact-math") == 0;
     return simulator->exact_math || strcmp(target, "gfx1100") == 0 ||
            error_set(error, "TILEWAVE_TARGET is '%s'; expected gfx1100 or gfx1100,exact-math", target);
+}
+
+void raster_simulator_report(const raster_simulator *simulator)
+{
+    if (simulator->executed && debug_has("executed", NULL))
+        fprintf(stderr, "tilewave: the simulator executed %" PRIu64 " instructions\n", simulator->executed);
 }
 
 /* The shader is marked as one that observes its wave, since that gives its kernels the profile's waves,
@@ -163,6 +171,7 @@ void raster_run_simulated_kernel(jit_kernel *code, const raster_kernel_source *s
         run_workgroup(&r, params);
     else
         jit_kernel_run(code, &own);
+    source->shader->simulator->executed += r.work.executed;
 }
 
 bool raster_simulator_check(const raster_simulator *simulator, tw_error *error)

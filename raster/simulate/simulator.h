@@ -9,7 +9,8 @@
 typedef struct raster_simulator {
     const gpu_executor *executor; /* NULL while shaders run on the CPU */
     bool exact_math;
-    atomic_bool has_warned; /* of the stages that stay on the CPU */
+    atomic_bool has_warned;    /* of the stages that stay on the CPU */
+    _Atomic uint64_t executed; /* instructions, by all waves */
     atomic_bool failed;
     tw_error error; /* belongs to whoever sets `failed` first */
 } raster_simulator;
@@ -17,6 +18,9 @@ typedef struct raster_simulator {
 /* Reads the value of TILEWAVE_TARGET into a zeroed simulator. */
 bool raster_simulator_init(raster_simulator *simulator, const gpu_executor *executor, const char *target,
                            tw_error *error);
+
+/* Prints the count of instructions, for TILEWAVE_DEBUG=executed. */
+void raster_simulator_report(const raster_simulator *simulator);
 
 /* Gives a linked shader its machine code, if it is of a stage that has any. */
 bool raster_simulator_adopt(raster_simulator *simulator, raster_shader *shader, const ir_spirv_source *source,

@@ -112,12 +112,18 @@ static bool is_reciprocal(const gpu_lowering *g, const ir_instr *instr)
            g->l.source->profile->division == IR_BY_RECIPROCAL;
 }
 
+/* The divisions that the profile has not made products are those inside functions such as atan. */
 static void lower_division(jit_lowering *l, const ir_instr *instr)
 {
-    if (is_reciprocal(gpu_of(l), instr))
-        gpu_define(l, instr, call(l, AMDGCN("rcp.f32"), operand(l, instr, 1)));
-    else
+    bool is_plain = is_reciprocal(gpu_of(l), instr);
+    if (!is_plain &&
+        !(takes_liberties(gpu_of(l), instr) && l->source->profile->division == IR_BY_RECIPROCAL)) {
         jit_lower_alu(l, instr);
+        return;
+    }
+    LLVMValueRef reciprocal = call(l, AMDGCN("rcp.f32"), operand(l, instr, 1));
+    gpu_define(l, instr,
+               is_plain ? reciprocal : LLVMBuildFMul(l->builder, operand(l, instr, 0), reciprocal, ""));
 }
 
 static void lower_square_root(jit_lowering *l, const ir_instr *instr)

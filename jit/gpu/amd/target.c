@@ -173,9 +173,9 @@ static void set_up(gpu_lowering *g, jit_machine *machine, jit_target *target)
 const gpu_backend amd_backend = {
     .profile = "amd-rdna",
     .comment = ";",
-    .unroll_budget = 1024, /* about a quarter of the instruction cache */
+    /* The budget is about a quarter of the instruction cache. */
+    .passes = {.has_power = true, .unroll_budget = 1024, .unroll_boost = 2},
     .largest_wave = 64,
-    .has_power = true,
     .shared_limit = 64 * 1024,
     .set_up = set_up,
     .objection = objection,

@@ -11,6 +11,7 @@
 #include "jit/gpu/common/target.h"
 #include "jit/lower/codegen.h"
 #include "jit/lower/value.h"
+#include "passes/pipeline.h"
 
 /* LLVM's address spaces, which the two vendors number alike. */
 enum {
@@ -23,8 +24,8 @@ typedef struct gpu_lowering gpu_lowering;
 
 typedef struct gpu_backend {
     const char *profile, *comment;
-    unsigned unroll_budget, largest_wave;
-    bool has_power;        /* as in pass_target */
+    pass_target passes; /* what differs between vendors */
+    unsigned largest_wave;
     uint32_t shared_limit; /* in bytes */
 
     /* Initializes LLVM's target, and fills in g->family_intrinsics and the vendor's fields of `machine`

@@ -112,8 +112,9 @@ static bool run_workgroup(const gpu_shader *shader, gpu_launch *launch, gpu_work
 
 static bool run(const gpu_shader *shader, gpu_work *work, tw_error *error)
 {
-    gpu_launch launch = {
-        .environment = {.texture_unit = work->texture_unit, .texture_context = work->context}};
+    gpu_launch launch = {.environment = {.texture_unit = work->texture_unit,
+                                         .texture_context = work->context,
+                                         .executed = &work->executed}};
     bool ok = (build_root(&shader->layout, work, &launch) || error_set(error, "out of memory")) &&
               (shader->stage == IR_STAGE_VERTEX     ? gpu_run_vertex_wave
                : shader->stage == IR_STAGE_FRAGMENT ? gpu_run_pixel_wave

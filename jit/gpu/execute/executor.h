@@ -53,6 +53,7 @@ typedef struct gpu_work {
 
     uint32_t workgroup[3], workgroup_count[3];
     gpu_wave wave;
+    uint64_t executed; /* each run adds its instructions */
 } gpu_work;
 
 typedef struct gpu_executor {

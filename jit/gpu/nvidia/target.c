@@ -157,7 +157,8 @@ static void set_up(gpu_lowering *g, jit_machine *machine, jit_target *target)
 const gpu_backend nvidia_backend = {
     .profile = "nvidia",
     .comment = "//",
-    .unroll_budget = 512, /* ptxas unrolls further where it sees a gain */
+    /* ptxas unrolls further where it sees a gain. */
+    .passes = {.has_cheap_multiply = true, .unroll_budget = 512},
     .largest_wave = WARP_SIZE,
     .shared_limit = 48 * 1024,
     .set_up = set_up,

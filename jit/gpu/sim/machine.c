@@ -96,10 +96,13 @@ bool rdna_machine_run(rdna_machine *m)
             in_state[m->waves[i].state]++;
         }
         if (in_state[RDNA_ENDED] == m->wave_count)
-            return true;
+            break;
         for (unsigned i = 0; i < m->wave_count && in_state[RDNA_RUNNING] == 0; i++) {
             if (m->waves[i].state == RDNA_AT_BARRIER)
                 m->waves[i].state = RDNA_RUNNING;
         }
     }
+    if (m->group.environment->executed)
+        *m->group.environment->executed += m->steps;
+    return true;
 }

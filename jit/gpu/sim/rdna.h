@@ -37,6 +37,7 @@ typedef struct rdna_environment {
     uint64_t step_limit; /* on the instructions that one workgroup's waves execute; 0 for 100 million */
     rdna_texture_unit *texture_unit; /* without one, an image instruction is an error */
     void *texture_context;
+    uint64_t *executed; /* if not NULL, gains the number of instructions that are executed */
 } rdna_environment;
 
 typedef struct rdna_dispatch {
