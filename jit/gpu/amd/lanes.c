@@ -18,11 +18,19 @@ LLVMValueRef amd_lane_id(const jit_lowering *l)
     return gpu_of(l)->wave_size == HALF ? lane : gpu_call(l, AMDGCN("mbcnt.hi"), gpu_int(l), all, lane);
 }
 
+/* Helper lanes take part in a subgroup operation, so an integer that it gives is computed in whole quads. */
+static LLVMValueRef with_helpers(const jit_lowering *l, LLVMValueRef x)
+{
+    if (l->source->info.stage != IR_STAGE_FRAGMENT)
+        return x;
+    return gpu_call(l, LLVMTypeOf(x) == gpu_int(l) ? AMDGCN("wqm.i32") : AMDGCN("wqm.i64"), LLVMTypeOf(x), x);
+}
+
 LLVMValueRef amd_ballot(const jit_lowering *l, LLVMValueRef condition)
 {
     unsigned size = gpu_of(l)->wave_size;
-    return gpu_call(l, size == HALF ? AMDGCN("ballot.i32") : AMDGCN("ballot.i64"), jit_int_type(l, size),
-                    condition);
+    const char *name = size == HALF ? AMDGCN("ballot.i32") : AMDGCN("ballot.i64");
+    return with_helpers(l, gpu_call(l, name, jit_int_type(l, size), condition));
 }
 
 static LLVMValueRef read_lane(const jit_lowering *l, LLVMValueRef x, LLVMValueRef lane)
@@ -138,5 +146,5 @@ LLVMValueRef amd_fill_wave(const jit_lowering *l, LLVMValueRef x, LLVMValueRef o
 
 LLVMValueRef amd_from_whole_wave(const jit_lowering *l, LLVMValueRef x)
 {
-    return gpu_call(l, AMDGCN("strict.wwm.i32"), gpu_int(l), x);
+    return with_helpers(l, gpu_call(l, AMDGCN("strict.wwm.i32"), gpu_int(l), x));
 }

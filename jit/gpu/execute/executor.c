@@ -6,6 +6,10 @@
 #include "jit/gpu/execute/shader.h"
 #include "jit/gpu/gpu.h"
 
+enum {
+    FIRST_ADDRESS = 4096 /* so that a null pointer is still caught */
+};
+
 typedef struct compilation {
     const ir_spirv_source *source;
     gpu_options options;
@@ -24,6 +28,9 @@ static void read_interface(const ir_module *module, gpu_shader *shader)
         shader->outputs |= instr->op == IR_OP_STORE_OUTPUT ? location : 0;
         shader->writes_point_size |=
             instr->op == IR_OP_STORE_BUILTIN && instr->imm[0] == IR_BUILTIN_POINT_SIZE;
+        shader->uses_addresses |=
+            (instr->op == IR_OP_LOAD || instr->op == IR_OP_STORE || instr->op == IR_OP_ATOMIC) &&
+            ir_source(instr, 0)->op != IR_OP_TABLE;
         if (instr->op == IR_OP_LOAD_BUILTIN && instr->imm[0] == IR_BUILTIN_POINT_COORD)
             shader->point_attribute = amd_point_attribute(module);
     }
@@ -115,7 +122,8 @@ static bool run(const gpu_shader *shader, gpu_work *work, tw_error *error)
     gpu_launch launch = {.environment = {.texture_unit = work->texture_unit,
                                          .texture_context = work->context,
                                          .executed = &work->executed}};
-    bool ok = (build_root(&shader->layout, work, &launch) || error_set(error, "out of memory")) &&
+    const rdna_region all_memory = {(void *)FIRST_ADDRESS, SIZE_MAX - FIRST_ADDRESS, false};
+    bool ok = (((!shader->uses_addresses || gpu_add_region(&launch, all_memory)) && build_root(&shader->layout, work, &launch)) || error_set(error, "out of memory")) &&
               (shader->stage == IR_STAGE_VERTEX     ? gpu_run_vertex_wave
                : shader->stage == IR_STAGE_FRAGMENT ? gpu_run_pixel_wave
                                                     : run_workgroup)(shader, &launch, work, error);

@@ -86,7 +86,7 @@ static bool read_headers(loader *l)
         return damaged(l, "section table");
     l->sections = arena_copy(l->memory, l->file + header->e_shoff, size);
     for (const Elf64_Shdr *s = l->sections; s < l->sections + l->section_count; s++) {
-        bool is_table = s->sh_type == SHT_SYMTAB || s->sh_type == SHT_DYNSYM || s->sh_type == SHT_RELA;
+        bool is_table = s->sh_type == SHT_SYMTAB || s->sh_type == SHT_DYNSYM || s->sh_type == SHT_RELA || s->sh_type == SHT_REL;
         if ((s->sh_type != SHT_NOBITS && !fits(s->sh_offset, s->sh_size, l->file_size)) ||
             (is_table && (s->sh_offset % 8 != 0 || s->sh_link >= l->section_count)))
             return damaged(l, "section");
@@ -166,7 +166,9 @@ static bool symbol_address(const loader *l, const Elf64_Shdr *table, const Elf64
     return true;
 }
 
-static bool relocate(const loader *l, const Elf64_Shdr *table, const Elf64_Rela *relocation, uint64_t base)
+/* A graphics shader's relocations have no addend of their own, and take what they patch as that. */
+static bool relocate(const loader *l, const Elf64_Shdr *table, const Elf64_Rel *relocation, bool has_addend,
+                     uint64_t base)
 {
     unsigned type = ELF64_R_TYPE(relocation->r_info);
     const relocation_rule *rule = RELOCATIONS;
@@ -187,7 +189,10 @@ static bool relocate(const loader *l, const Elf64_Shdr *table, const Elf64_Rela 
         *slot = value;
         value = (uintptr_t)slot;
     }
-    value += relocation->r_addend - (rule->relative ? (uintptr_t)(l->image + offset) : 0);
+    uint64_t addend = 0;
+    memcpy(&addend, l->image + offset, rule->size);
+    addend = has_addend ? (uint64_t)((const Elf64_Rela *)relocation)->r_addend : (uint64_t)sign_extend(addend, 8 * rule->size);
+    value += addend - (rule->relative ? (uintptr_t)(l->image + offset) : 0);
     value >>= rule->shift;
     memcpy(l->image + offset, &value, rule->size);
     return true;
@@ -196,16 +201,17 @@ static bool relocate(const loader *l, const Elf64_Shdr *table, const Elf64_Rela 
 static bool relocate_sections(const loader *l)
 {
     for (const Elf64_Shdr *s = l->sections; s < l->sections + l->section_count; s++) {
-        if (s->sh_type != SHT_RELA)
+        if (s->sh_type != SHT_RELA && s->sh_type != SHT_REL)
             continue;
         if (s->sh_info >= l->section_count)
             return damaged(l, "relocation section");
         const Elf64_Shdr *target = &l->sections[s->sh_info];
         if (!((l->linked ? s : target)->sh_flags & SHF_ALLOC))
             continue;
-        const Elf64_Rela *relocations = (const Elf64_Rela *)(l->file + s->sh_offset);
-        for (size_t i = 0; i < s->sh_size / sizeof *relocations; i++) {
-            if (!relocate(l, &l->sections[s->sh_link], &relocations[i], l->linked ? 0 : target->sh_addr))
+        bool has_addends = s->sh_type == SHT_RELA;
+        size_t size = has_addends ? sizeof(Elf64_Rela) : sizeof(Elf64_Rel);
+        for (size_t at = 0; at + size <= s->sh_size; at += size) {
+            if (!relocate(l, &l->sections[s->sh_link], (const Elf64_Rel *)(l->file + s->sh_offset + at), has_addends, l->linked ? 0 : target->sh_addr))
                 return false;
         }
     }

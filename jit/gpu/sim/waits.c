@@ -8,6 +8,9 @@ static const rdna_counter COUNTER_OF[RDNA_EVENT_COUNT] = {
 
 static const char *const COUNTER_NAMES[RDNA_COUNTER_COUNT] = {"vmcnt", "lgkmcnt", "expcnt", "vscnt"};
 
+/* A wave stalls before a counter would overflow, so an access is done once this many later ones have started. */
+static const uint32_t COUNTER_LIMITS[RDNA_COUNTER_COUNT] = {63, 63, 7, 63};
+
 static void wait(rdna_in_flight *f, const rdna_timing *timing)
 {
     for (rdna_event event = RDNA_VECTOR_LOAD; event < RDNA_EVENT_COUNT; event++) {
@@ -46,7 +49,9 @@ static bool check_use(const rdna_in_flight *f, const rdna_use *use, rdna_event o
 
 static void start(rdna_in_flight *f, const rdna_timing *timing)
 {
-    uint32_t number = ++f->started[timing->event];
+    uint32_t number = ++f->started[timing->event], limit = COUNTER_LIMITS[COUNTER_OF[timing->event]];
+    if (timing->event != RDNA_SCALAR_LOAD && number - f->finished[timing->event] > limit)
+        f->finished[timing->event] = number - limit;
     for (const rdna_use *use = timing->uses.items; use < timing->uses.items + timing->uses.count; use++) {
         for (unsigned i = 0; (use->is_written || timing->event == RDNA_EXPORT) && i < use->count; i++) {
             f->latest[first_slot(use) + i].number = number;
