@@ -9,7 +9,7 @@ find_program(LLD NAMES ld.lld ld.lld-19 ld.lld-20 ld.lld-21 ld.lld-22)
 
 # These spend 8 seconds or more, nearly all of it inside LLVM or another driver. They start first, and carry the
 # label `slow`, which CI leaves out of its second run, under the sanitizers.
-set(slow_tests cli.compare cli.drivers cli.shaders cli.suites driver.format gpu.amd gpu.kernels
+set(slow_tests cli.compare cli.drivers cli.shaders cli.suites driver.format gpu.amd gpu.kernels gpu.render
     packaging.install passes.debug passes.report passes.trip_counts profile.same_bits profile.survey)
 # These compare compiled code with the interpreter. They are slow too, but are the best exercise that the compiler's
 # asserts get, and only the run under the sanitizers has those on.

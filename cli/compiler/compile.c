@@ -47,7 +47,7 @@ static const option options[] = {
      "print the loops, lines or statistics as JSON"},
     {"baseline", 0, "FILE", option_read_text, offsetof(compilation, baseline),
      "an earlier table from --emit stats --json, to compare with"},
-    {"pass", 0, "NAME", option_read_text, offsetof(compilation, pass), "only that pass or tab of a scene"},
+    {"pass", 0, "N|NAME", option_read_text, offsetof(compilation, pass), "only that pass or tab of a scene"},
     {"target", 0, "NAME", read_target, offsetof(compilation, job.gpu.target),
      "cpu (the default), gfx1030, gfx1100, or sm_90 and the like"},
     {"profile", 0, "NAME|FILE", option_read_text, offsetof(compilation, device.profile),

@@ -102,7 +102,8 @@ static void collect(const collector *c, const scene *s, const char *wanted)
         const scene_pass *pass = s->passes.data[i];
         const char *name = pass->target->pass_name ?: arena_printf(c->a, "pass %zu", i + 1);
         array_foreach (draw, &pass->draws) {
-            if (!wanted || strcasecmp(name, wanted) == 0)
+            if (!wanted || strcasecmp(name, wanted) == 0 ||
+                strcmp(arena_printf(c->a, "%zu", i + 1), wanted) == 0)
                 add_program(c, &draw->material->program, name);
         }
     }

@@ -2,6 +2,7 @@
  * adds the bounds checks that the hardware lacks, and emits the prologue of a workgroup. Inputs, outputs and
  * image ops stay as they are, for the hardware to do. */
 #include "ir/shader/bounded.h"
+#include "ir/shader/terminate.h"
 #include "ir/shader/wave.h"
 #include "jit/gpu/steps.h"
 
@@ -203,6 +204,7 @@ bool gpu_lower_abi(const gpu_lowering *g, ir_module *module, gpu_layout *layout,
              .g = g,
              .writes_memory = writes,
              .layout = layout};
+    ir_terminate_lanes(&f.b, fn->root);
     f.root = ir_emit_imm(&f.b, IR_OP_PARAM, IR_I64, 0);
     f.zeros = ir_add_zeros(&f.b);
     ir_foreach_nested (instr, fn->root) {

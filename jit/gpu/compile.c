@@ -54,13 +54,15 @@ static bool check_op(const gpu_lowering *g, const ir_module *module, const ir_in
     return ir_check_interface(module->info.stage, instr, error);
 }
 
-/* The source location to blame for an instruction. An input is loaded at the start of the shader, with no
- * line, so the line of a user is taken instead. */
+/* The source location to blame for an instruction. An input is loaded at the start of the shader and an output
+ * is stored at its end, with no line, so the line of a user or of the stored value is taken instead. */
 static ir_source_location source_location_of(const ir_instr *instr)
 {
-    for (unsigned steps = 0; steps < MOST_STEPS_TO_A_LINE && !instr->source_location.line && instr->uses;
-         steps++)
-        instr = instr->uses->user;
+    bool follows_uses = instr->uses;
+    for (unsigned steps = 0; steps < MOST_STEPS_TO_A_LINE && !instr->source_location.line; steps++) {
+        if (follows_uses ? instr->uses != NULL : instr->source_count > 0)
+            instr = follows_uses ? instr->uses->user : ir_source(instr, 0);
+    }
     return instr->source_location;
 }
 

@@ -1,6 +1,7 @@
 tilewave_tests(tests_cli)
 target_link_libraries(test_gpu_random PRIVATE tests_passes tw_llvm tw_gpu)
-target_link_libraries(test_gpu_compile PRIVATE jansson)
+target_link_libraries(test_gpu_compile PRIVATE jansson tw_gpu)
+target_link_libraries(test_gpu_listing PRIVATE jansson)
 
 execute_process(COMMAND ${LLVM_CONFIG} --includedir OUTPUT_VARIABLE llvm_includedir OUTPUT_STRIP_TRAILING_WHITESPACE)
 target_include_directories(test_gpu_amd SYSTEM PRIVATE ${llvm_includedir})

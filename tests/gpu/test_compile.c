@@ -1,6 +1,8 @@
 /* `compile` for a GPU: its statistics, its limits, and what it says of a shader that a target cannot take. */
 #include <jansson.h>
 
+#include "jit/gpu/gpu.h"
+#include "jit/gpu/nvidia/ptxas.h"
 #include "tests/gpu/support.h"
 
 #define BUFFER "layout(binding = 0) buffer B { uint b[]; };\n"
@@ -98,18 +100,10 @@ static void a_refusal_names_the_operation_and_its_line(void **state)
     static const struct {
         const char *target, *name, *text, *message;
     } cases[] = {
-        {"gfx1100", "gather.comp",
-         BUFFER
-         "layout(binding = 1) uniform usampler2D t;\nvoid main() { b[0] = textureGather(t, vec2(0)).x; }",
-         "it has no gathers"},
-        {"gfx1100", "shadow.comp",
-         BUFFER "layout(binding = 1) uniform sampler2DShadow t;\nvoid main() { b[0] = uint(textureLod(t, "
-                "vec3(0), 0)); }",
-         "it has no depth comparison"},
         {"sm_90", "a.comp",
-         BUFFER "layout(binding = 1) uniform sampler2D t;\nvoid main() { b[0] = uint(textureLod(t, vec2(0), "
-                "0).x); }",
-         "a.comp:4: sm_90 cannot take this 'sample_lod': it has no images"},
+         BUFFER "layout(binding = 1, r32ui) uniform uimage2D t;\nvoid main() { b[0] = imageAtomicAdd(t, "
+                "ivec2(0), 1u); }",
+         "a.comp:4: sm_90 cannot take this 'atomic_image'"},
         {"sm_90", "a.frag", "layout(location = 0) out vec4 c;\nvoid main() { c = gl_FragCoord * 2.0; }",
          "a.frag:3: sm_90 cannot take this 'load_builtin': it runs only compute shaders"},
         {"sm_80", "a.comp", BUFFER "shared uint s[13000];\nvoid main() { b[0] = s[b[1]]; }",
@@ -122,17 +116,17 @@ static void a_refusal_names_the_operation_and_its_line(void **state)
          "void main() { c = textureGrad(t, v, v, v); }",
          "a.frag:3: gfx1100 cannot take this 'sample_grad'"},
         {"gfx1030", "a.vert",
-         "#extension GL_KHR_shader_subgroup_arithmetic : require\nvoid main() { gl_PointSize = "
-         "subgroupAdd(gl_VertexIndex); }",
-         "a.vert:3: gfx1030 cannot take this 'reduce'"},
+         "#extension GL_KHR_shader_subgroup_shuffle : require\nvoid main() { gl_PointSize = "
+         "subgroupShuffleXor(gl_VertexIndex, 1); }",
+         "a.vert:3: gfx1030 cannot take this 'shuffle'"},
         {"gfx1100", "a.frag", "void main() { gl_FragDepth = gl_SampleID; }", "it shades whole pixels"},
         {"gfx1030", "a.frag",
          "layout(location = 0) in float x; void main() { gl_FragDepth = interpolateAtSample(x, 1); }",
          "gfx1030 cannot take this 'interpolate'"},
-        {"gfx1100", "a.vert", "void main() { gl_ClipDistance[0] = 1; }", "it has no clip or cull distances"},
         {"gfx1100", "a.vert",
-         "#extension GL_ARB_shader_draw_parameters : require\nvoid main() { gl_PointSize = gl_DrawIDARB; }",
-         "it is not given a draw's parameters"},
+         "out float gl_ClipDistance[8], gl_CullDistance[1]; void main() {\n"
+         "for (int i = 0; i < 8; i++) gl_ClipDistance[i] = gl_CullDistance[0] = gl_VertexIndex; }",
+         "a.vert:3: gfx1100 cannot take this 'store_output': it has 8 clip and cull distances in all"},
         /* The shuffle's own shared memory passes the limit, which only LLVM sees. */
         {"gfx1030", "a.comp",
          "#extension GL_KHR_shader_subgroup_shuffle : require\n" BUFFER "shared uint s[16384];\n"
@@ -155,13 +149,41 @@ static void the_oldest_and_newest_chips_take_subgroup_operations(void **state)
                         chips[i][1]);
 }
 
+static void ptxas_accepts_every_kind_of_image_operation(void **state)
+{
+    (void)state;
+    if (!has_ptxas())
+        skip();
+    assert_in_range(figure(statistics(SHADER("images.comp"), "sm_90"), "vector_registers"), 16, 255);
+}
+
+/* The expected figures are from the formulas of cuda_occupancy.h. */
+static void occupancy_follows_each_chips_rules(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *chip;
+        int threads, registers, shared_bytes, waves;
+    } cases[] = {
+        {"sm_75", 32, 16, 16384, 4}, {"sm_86", 32, 16, 16384, 5}, {"sm_75", 32, 16, 4097, 15},
+        {"sm_60", 32, 80, 0, 24},    {"sm_60", 32, 72, 0, 28},    {"sm_60", 32, 88, 0, 22},
+        {"sm_70", 32, 88, 0, 20},    {"sm_90", 1024, 72, 0, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        gpu_statistics s = {
+            .wave_size = 32, .vector_registers = cases[i].registers, .shared_bytes = cases[i].shared_bytes};
+        assert_int_equal(nvidia_occupancy(gpu_find_target(cases[i].chip), cases[i].threads, &s),
+                         cases[i].waves);
+    }
+}
+
 static void options_that_do_not_fit_are_refused(void **state)
 {
     (void)state;
     const char *kernel = KERNEL("collatz.comp");
     expect_refusal(WORDS(TILEWAVE, "compile", kernel, "--target", "sm_91"),
                    "expected cpu, gfx1030, gfx1100, or sm_");
-    expect_refusal(WORDS(TILEWAVE, "compile", kernel, "--emit", "stats"), "need a GPU as the --target");
+    expect_refusal(WORDS(TILEWAVE, "compile", kernel, "--emit", "obj"), "a GPU as the --target");
     expect_refusal(WORDS(TILEWAVE, "compile", kernel, "--target", "sm_90", "--wave", "64", "--emit", "asm"),
                    "sm_90 has no waves of 64 lanes");
     expect_refusal(WORDS(TILEWAVE, "run", kernel, KERNEL_FILES, "--target", "gfx1030"),
@@ -177,6 +199,8 @@ int main(void)
         cmocka_unit_test(unrolling_limits_come_from_the_target),
         cmocka_unit_test(a_refusal_names_the_operation_and_its_line),
         cmocka_unit_test(the_oldest_and_newest_chips_take_subgroup_operations),
+        cmocka_unit_test(ptxas_accepts_every_kind_of_image_operation),
+        cmocka_unit_test(occupancy_follows_each_chips_rules),
         cmocka_unit_test(options_that_do_not_fit_are_refused),
     };
     return cmocka_run_group_tests(tests, enter_with_buffers, scratch_leave);

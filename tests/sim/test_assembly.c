@@ -12,13 +12,27 @@ typedef struct assembly_case {
 
 /* A result that leaves register 7 as it was. */
 #define LOW(bits) (0x1111222200000000u | (bits))
+#define THEN_WAIT "\ns_waitcnt lgkmcnt(0)"
 #define THEN_SCC "\ns_cselect_b32 s7, 1, 0"
 
 static const assembly_case VECTOR_CASES[] = {
     {"v_add_f32 v6, -|v0|, neg(0.5)", {0x40000000}, LOW(0xc0200000)},
     {"v_add_f32 v6, v0, v2 clamp", {0x3f800000, 0x3f800000}, LOW(0x3f800000)},
     {"v_add_f32 v6, v0, v2 clamp", {0x7fc00000}, LOW(0)},
-    {"v_add_f32 v6, v0, v2 div:2", {0x40000000, 0x40800000}, LOW(0x40400000)},
+    /* The hardware ignores an output modifier in IEEE mode, or while it keeps denormals. */
+    {"v_add_f32 v6, v0, v2 div:2", {0x40000000, 0x40800000}, LOW(0x40c00000)},
+    {"s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 6), 0\nv_add_f32 v6, v0, v2 div:2",
+     {0x40000000, 0x40800000},
+     LOW(0x40400000)},
+    /* The flag is set only where the quotient needs scaling back. */
+    {"v_div_scale_f32 v6, vcc_lo, v0, v2, v0\nv_cndmask_b32 v7, 0, 1, vcc_lo",
+     {0x3f800000, 0x40400000},
+     0x3f800000},
+    {"v_div_scale_f32 v6, vcc_lo, v2, v2, v0\nv_cndmask_b32 v7, 0, 1, vcc_lo",
+     {0x7e800000, 0x3f800000},
+     0x15f800000},
+    /* v_add_f16 v6, v0, v2 op_sel:[1,0,1], whose selects LLVM's disassembler does not print. */
+    {".long 0xd5324806, 0x00020500", {0x40000000, 0x3c00}, LOW(0x42004444)},
     {"v_sub_f32 v6, v0, v0", {0x7f800000}, LOW(0xffc00000)},
     {"v_mul_f32 v6, 0.15915494, v0", {0x3f800000}, LOW(0x3e22f983)},
     {"v_add_f64 v[6:7], 0x40090000, v[0:1]", {0}, 0x4009000000000000},
@@ -139,9 +153,9 @@ enum {
     X(row, "v_permlane16_b32 v6, v0, 0, -1", i & 8 ? i | 15 : i & ~15)                                  \
     X(other_row, "v_permlanex16_b32 v6, v0, -1, -1", (i ^ 16) | 15)                                     \
     X(other_half, "v_permlane64_b32 v6, v0", lanes == 64 ? i ^ 32 : KEPT)                               \
-    X(swizzle, "ds_swizzle_b32 v6, v0 offset:swizzle(SWAP,4)", i ^ 4)                                   \
-    X(pull, "ds_bpermute_b32 v6, v2, v0 offset:4", (i & 32) | ((i + 1) & 31))                           \
-    X(push, "ds_permute_b32 v6, v2, v0 offset:4", (i & 32) | ((i - 1) & 31))                            \
+    X(swizzle, "ds_swizzle_b32 v6, v0 offset:swizzle(SWAP,4)" THEN_WAIT, i ^ 4)                         \
+    X(pull, "ds_bpermute_b32 v6, v2, v0 offset:4" THEN_WAIT, (i & 32) | ((i + 1) & 31))                 \
+    X(push, "ds_permute_b32 v6, v2, v0 offset:4" THEN_WAIT, (i & 32) | ((i - 1) & 31))                  \
     X(first, WITHOUT_LANE_0("v_readfirstlane_b32 s8, v0\nv_mov_b32 v6, s8"), i == 0 ? KEPT : 1)         \
     X(single, "v_readlane_b32 s8, v0, 37\nv_writelane_b32 v6, s8, 2", i == 2 ? 37 % lanes : KEPT)       \
     X(count, "v_mbcnt_lo_u32_b32 v6, -1, v4\nv_mbcnt_hi_u32_b32 v6, -1, v6", i)

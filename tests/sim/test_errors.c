@@ -20,8 +20,11 @@ static void bad_instructions(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        {"v_cubeid_f32 v6, v0, v2, v4", "(v_cubeid_f32 v6, v0, v2, v4): unknown opcode v_cubeid_f32"},
-        {"buffer_load_b32 v6, off, s[8:11], 0", "unknown opcode buffer_load_b32"},
+        {"v_trig_preop_f64 v[6:7], v[0:1], v2",
+         "(v_trig_preop_f64 v[6:7], v[0:1], v2): unknown opcode v_trig_preop_f64"},
+        {"ds_swizzle_b32 v6, v0\nv_mov_b32 v7, v6", "an s_waitcnt is missing: v6 is read before lgkmcnt"},
+        {"ds_swizzle_b32 v6, v0\nds_swizzle_b32 v7, v0\ns_waitcnt lgkmcnt(1)\nv_add_f32 v6, v6, v7",
+         "v7 is read before lgkmcnt"},
         {"ds_add_u32 v0, v2 gds", "unknown modifier gds"},
         {"v_mad_u64_u32 v[6:7], null, v0, v2, 0 clamp", "unknown modifier clamp"},
         {"v_mov_b32 v6, ttmp3", "unknown operand ttmp3"},

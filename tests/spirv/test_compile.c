@@ -137,7 +137,6 @@ static void test_bad_input_gets_one_message_and_loses_nothing(void **state)
         {"result.tir", "result.tir: this is the shader"},
         {"whole.spv --target gfx900", "gfx900"},
         {"whole.spv --emit obj", "obj"},
-        {"whole.spv --emit stats", "stats"},
     };
     ir_spirv_source source = shader_compile(*state, IR_STAGE_COMPUTE, "void main() {}", true);
     put("whole.spv", source.words, source.word_count * sizeof(uint32_t));

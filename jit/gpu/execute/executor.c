@@ -123,7 +123,9 @@ static bool run(const gpu_shader *shader, gpu_work *work, tw_error *error)
                                          .texture_context = work->context,
                                          .executed = &work->executed}};
     const rdna_region all_memory = {(void *)FIRST_ADDRESS, SIZE_MAX - FIRST_ADDRESS, false};
-    bool ok = (((!shader->uses_addresses || gpu_add_region(&launch, all_memory)) && build_root(&shader->layout, work, &launch)) || error_set(error, "out of memory")) &&
+    bool ok = (((!shader->uses_addresses || gpu_add_region(&launch, all_memory)) &&
+                build_root(&shader->layout, work, &launch)) ||
+               error_set(error, "out of memory")) &&
               (shader->stage == IR_STAGE_VERTEX     ? gpu_run_vertex_wave
                : shader->stage == IR_STAGE_FRAGMENT ? gpu_run_pixel_wave
                                                     : run_workgroup)(shader, &launch, work, error);

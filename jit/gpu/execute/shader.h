@@ -12,7 +12,7 @@ struct gpu_shader {
     uint32_t inputs, outputs; /* a bit for each of the shader's own locations */
     uint32_t distances;       /* as amd_written_distances gives them */
     bool writes_point_size;
-    bool uses_addresses; /* buffer device addresses, which may point anywhere */
+    bool uses_addresses;      /* buffer device addresses, which may point anywhere */
     unsigned point_attribute; /* IR_MAX_LOCATIONS if it reads no gl_PointCoord */
 };
 

@@ -86,7 +86,8 @@ static bool read_headers(loader *l)
         return damaged(l, "section table");
     l->sections = arena_copy(l->memory, l->file + header->e_shoff, size);
     for (const Elf64_Shdr *s = l->sections; s < l->sections + l->section_count; s++) {
-        bool is_table = s->sh_type == SHT_SYMTAB || s->sh_type == SHT_DYNSYM || s->sh_type == SHT_RELA || s->sh_type == SHT_REL;
+        bool is_table = s->sh_type == SHT_SYMTAB || s->sh_type == SHT_DYNSYM || s->sh_type == SHT_RELA ||
+                        s->sh_type == SHT_REL;
         if ((s->sh_type != SHT_NOBITS && !fits(s->sh_offset, s->sh_size, l->file_size)) ||
             (is_table && (s->sh_offset % 8 != 0 || s->sh_link >= l->section_count)))
             return damaged(l, "section");
@@ -191,7 +192,8 @@ static bool relocate(const loader *l, const Elf64_Shdr *table, const Elf64_Rel *
     }
     uint64_t addend = 0;
     memcpy(&addend, l->image + offset, rule->size);
-    addend = has_addend ? (uint64_t)((const Elf64_Rela *)relocation)->r_addend : (uint64_t)sign_extend(addend, 8 * rule->size);
+    addend = has_addend ? (uint64_t)((const Elf64_Rela *)relocation)->r_addend
+                        : (uint64_t)sign_extend(addend, 8 * rule->size);
     value += addend - (rule->relative ? (uintptr_t)(l->image + offset) : 0);
     value >>= rule->shift;
     memcpy(l->image + offset, &value, rule->size);
@@ -211,7 +213,8 @@ static bool relocate_sections(const loader *l)
         bool has_addends = s->sh_type == SHT_RELA;
         size_t size = has_addends ? sizeof(Elf64_Rela) : sizeof(Elf64_Rel);
         for (size_t at = 0; at + size <= s->sh_size; at += size) {
-            if (!relocate(l, &l->sections[s->sh_link], (const Elf64_Rel *)(l->file + s->sh_offset + at), has_addends, l->linked ? 0 : target->sh_addr))
+            if (!relocate(l, &l->sections[s->sh_link], (const Elf64_Rel *)(l->file + s->sh_offset + at),
+                          has_addends, l->linked ? 0 : target->sh_addr))
                 return false;
         }
     }

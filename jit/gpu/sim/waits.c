@@ -8,7 +8,8 @@ static const rdna_counter COUNTER_OF[RDNA_EVENT_COUNT] = {
 
 static const char *const COUNTER_NAMES[RDNA_COUNTER_COUNT] = {"vmcnt", "lgkmcnt", "expcnt", "vscnt"};
 
-/* A wave stalls before a counter would overflow, so an access is done once this many later ones have started. */
+/* A wave stalls before a counter would overflow, so an access is done once this many later ones have started.
+ */
 static const uint32_t COUNTER_LIMITS[RDNA_COUNTER_COUNT] = {63, 63, 7, 63};
 
 static void wait(rdna_in_flight *f, const rdna_timing *timing)

@@ -10,6 +10,7 @@
  *
  * The block variant has the same body, inside the loops of block.c.
  */
+#include "ir/shader/terminate.h"
 #include "raster/kernel/pixel/block.h"
 #include "raster/kernel/pixel/inputs.h"
 #include "raster/kernel/pixel/kernels.h"
@@ -18,8 +19,7 @@
 
 typedef struct fragment_stage {
     raster_inputs inputs;
-    ir_instr *is_terminated; /* a variable: the lane has run a terminating discard */
-    ir_instr *passed;        /* a variable: the lane's count for an occlusion query */
+    ir_instr *passed; /* a variable: the lane's count for an occlusion query */
 
     /* For each sample that one run of the shader covers: its pixels, the lanes in which it is still to be
      * written, and its test result if the tests come before the shader. */
@@ -37,62 +37,9 @@ static ir_instr *fragment_op(raster_builder *builder, const ir_instr *instr, voi
         return ir_get(b, IR_BOOL, builder->is_helper);
     case IR_OP_DISCARD:
         ir_set(b, builder->is_helper, ir_bool(b, true));
-        if (instr->imm[0])
-            ir_set(b, stage->is_terminated, ir_bool(b, true));
         return NULL;
     default:
         return raster_read_input(&stage->inputs, instr);
-    }
-}
-
-/* A discard either only demotes the lane to a helper lane, or also allows it to be terminated. */
-static bool is_terminating_discard(const ir_instr *instr)
-{
-    return instr->op == IR_OP_DISCARD && instr->imm[0];
-}
-
-static bool holds_terminating_discard(const ir_instr *loop)
-{
-    ir_foreach_nested (instr, loop) {
-        if (is_terminating_discard(instr))
-            return true;
-    }
-    return false;
-}
-
-/* After a terminating discard, a lane runs on as a helper lane to keep its quad's derivatives right. But it
- * leaves the shader at the next loop, or the next load through a buffer address, because the shader may rely
- * on the discard for that loop to end or for that address to be valid. A loop that contains the discard
- * checks at the start of every iteration. */
-static void stop_terminated_lanes(const raster_builder *builder, ir_instr *is_terminated)
-{
-    bool is_past_discard = false;
-    ir_foreach_nested (instr, builder->shader) {
-        is_past_discard |= is_terminating_discard(instr);
-        if (instr->op != IR_OP_LOOP && (instr->op != IR_OP_LOAD || (instr->flags & IR_SAFE)))
-            continue;
-        ir_builder b = ir_builder_before(builder->b.fn, instr);
-        if (holds_terminating_discard(instr))
-            b.cursor = ir_at_start(ir_body(instr));
-        else if (!is_past_discard)
-            continue;
-        ir_break_if(&b, ir_get(&b, IR_BOOL, is_terminated), builder->shader);
-    }
-}
-
-/* A lane that runs on after a terminating discard must look inactive to ballots, reductions and scans. So it
- * contributes the operation's identity. */
-static void hide_terminated_lanes(const raster_builder *builder, ir_instr *is_terminated)
-{
-    ir_foreach_nested (instr, builder->shader) {
-        if (instr->op != IR_OP_BALLOT && instr->op != IR_OP_REDUCE && instr->op != IR_OP_SCAN)
-            continue;
-        ir_builder b = ir_builder_before(builder->b.fn, instr);
-        ir_instr *value = ir_source(instr, 0);
-        uint64_t identity = instr->op == IR_OP_BALLOT ? 0 : ir_combiner_identity(instr->imm[0], value->type);
-        ir_set_source(instr, 0,
-                      ir_select(&b, ir_get(&b, IR_BOOL, is_terminated),
-                                ir_const_bits(&b, value->type, identity), value));
     }
 }
 
@@ -103,11 +50,7 @@ static void run_shader(raster_builder *builder, fragment_stage *stage, ir_instr 
     builder->pixel[0] = stage->inputs.pixels.x;
     builder->pixel[1] = stage->inputs.pixels.y;
     builder->is_helper = ir_variable(b, ir_not(b, is_covered));
-    stage->is_terminated = ir_variable(b, ir_bool(b, false));
-    if (shader->discards)
-        stop_terminated_lanes(builder, stage->is_terminated);
-    if (shader->discards && shader->observes_wave)
-        hide_terminated_lanes(builder, stage->is_terminated);
+    ir_terminate_lanes(b, builder->shader);
     if (shader->machine_code) {
         raster_pass_inputs_to_simulator(builder, &stage->inputs);
         raster_call_simulator(builder, is_covered);
