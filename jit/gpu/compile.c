@@ -54,8 +54,9 @@ static bool check_op(const gpu_lowering *g, const ir_module *module, const ir_in
     return ir_check_interface(module->info.stage, instr, error);
 }
 
-/* The source location to blame for an instruction. An input is loaded at the start of the shader and an output
- * is stored at its end, with no line, so the line of a user or of the stored value is taken instead. */
+/* The source location to blame for an instruction. An input is loaded at the start of the shader and an
+ * output is stored at its end, with no line, so the line of a user or of the stored value is taken instead.
+ */
 static ir_source_location source_location_of(const ir_instr *instr)
 {
     bool follows_uses = instr->uses;
@@ -173,7 +174,8 @@ static bool generate(const gpu_options *options, const ir_module *shader, jit_ou
         !pass_finish(module, &passes, error))
         return false;
     g.group_size = code->layout.group_size;
-    g.l.shape.lockstep = gpu_needs_lockstep(module);
+    g.is_parted = gpu_find_parted(module);
+    g.l.shape.lockstep = gpu_needs_lockstep(module, g.is_parted);
 
     jit_machine machine = {.cpu = g.gpu->llvm_cpu,
                            .level = LLVMCodeGenLevelDefault,

@@ -29,14 +29,24 @@ static bool may_lack_lanes(const ir_instr *instr, const bool *has_been_left)
     return false;
 }
 
-bool gpu_needs_lockstep(const ir_module *module)
+const bool *gpu_find_parted(const ir_module *module)
 {
     const ir_function *fn = ir_entry(module);
     bool *has_been_left = arena_array(module->scratch, bool, fn->id_count);
+    bool *is_parted = arena_array(module->arena, bool, fn->id_count);
     ir_foreach_nested (instr, fn->root) {
         if (instr->op == IR_OP_BREAK)
             has_been_left[instr->join->construct->id] = true;
-        else if (crosses_lanes(module, instr) && may_lack_lanes(instr, has_been_left))
+        else if (ir_has_trait(instr, IR_CONVERGENT) || instr->op == IR_OP_FENCE)
+            is_parted[instr->id] = may_lack_lanes(instr, has_been_left);
+    }
+    return is_parted;
+}
+
+bool gpu_needs_lockstep(const ir_module *module, const bool *is_parted)
+{
+    ir_foreach_nested (instr, ir_entry(module)->root) {
+        if (is_parted[instr->id] && crosses_lanes(module, instr))
             return true;
     }
     return false;

@@ -14,6 +14,7 @@ bool gpu_lower_abi(const gpu_lowering *g, ir_module *module, gpu_layout *layout,
 /* denormals.c: removes the explicit flushes that the GPU's flush-to-zero mode makes redundant. */
 void gpu_leave_denormals_to_hardware(const gpu_lowering *g, ir_function *fn);
 
-/* lockstep.c: whether a module that has been through pass_finish has a cross-lane op in divergent control
- * flow. */
-bool gpu_needs_lockstep(const ir_module *module);
+/* lockstep.c, for a module that has been through pass_finish. The first finds, by id, the cross-lane ops that
+ * are in divergent control flow, and the second whether any of those needs an execution mask. */
+const bool *gpu_find_parted(const ir_module *module);
+bool gpu_needs_lockstep(const ir_module *module, const bool *is_parted);

@@ -14,7 +14,8 @@ static void with_exact_math_a_scene_has_the_cpus_pixels(void **state)
     (void)state;
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
         const char *wave = i % 2 ? "32" : "64";
-        succeed(WORDS(TILEWAVE, "render", path_of(i), "--size", "48x27", "--profile", format("amd-rdna,subgroup_size=%s", wave), "-o", "cpu.png"));
+        succeed(WORDS(TILEWAVE, "render", path_of(i), "--size", "48x27", "--profile",
+                      format("amd-rdna,subgroup_size=%s", wave), "-o", "cpu.png"));
         outcome simulated =
             run(WORDS("TILEWAVE_DEBUG=executed", TILEWAVE, "render", path_of(i), "--size", "48x27",
                       "--target", "gfx1100", "--exact-math", "--wave", wave, "-o", "gpu.png"));

@@ -46,6 +46,8 @@ LLVMValueRef amd_permute_quad(const jit_lowering *l, LLVMValueRef x, const unsig
 /* The same f32, which in a fragment shader is then computed in helper lanes too. */
 LLVMValueRef amd_whole_quad(const jit_lowering *l, LLVMValueRef x);
 jit_lower_op amd_lower_derivative;
+/* `op` is the kind of derivative, and `at` the instruction that needs it. */
+LLVMValueRef amd_derivative(const jit_lowering *l, const ir_instr *at, ir_op op, LLVMValueRef x);
 LLVMValueRef amd_fill_wave(const jit_lowering *l, LLVMValueRef x, LLVMValueRef otherwise);
 LLVMValueRef amd_from_whole_wave(const jit_lowering *l, LLVMValueRef x);
 

@@ -155,12 +155,31 @@ static void push_coordinates(const jit_lowering *l, call *c, const ir_instr *ins
         push(c, layer_of(l, coordinates));
 }
 
+/* Where a quad has parted, the texture unit would take derivatives from whatever the inactive lanes'
+ * registers hold. It is given the CPU's instead, if the instruction has a form with gradients. */
+static bool needs_own_gradients(const jit_lowering *l, const ir_instr *sample)
+{
+    return sample->op == IR_OP_SAMPLE && l->source->info.stage == IR_STAGE_FRAGMENT &&
+           gpu_of(l)->is_parted[sample->id] && ir_is_zero(ir_source(sample, IR_SOURCE_LOD)) &&
+           sample->imm[0] % IR_IMAGE_ARRAYED != IR_IMAGE_CUBE;
+}
+
+static void push_gradient(const jit_lowering *l, call *c, const ir_instr *sample, unsigned axis)
+{
+    for (unsigned i = 0; i < shapes[sample->imm[0]].dimensions; i++)
+        push(c, sample->op == IR_OP_SAMPLE_GRAD
+                    ? gpu_component(l, ir_source(sample, IR_SOURCE_LOD + axis), i)
+                    : amd_derivative(l, sample, axis ? IR_OP_DDY_COARSE : IR_OP_DDX_COARSE,
+                                     gpu_component(l, ir_source(sample, IR_SOURCE_COORDINATES), i)));
+}
+
 /* The LOD is a bias in a fragment shader. Other stages have no quads to compute one from, and use it as it
  * is. A gather reads the first level. */
 static void lower_sample(jit_lowering *l, const ir_instr *instr)
 {
-    unsigned shape = instr->imm[0], dimensions = shapes[shape].dimensions;
-    bool is_gather = instr->op == IR_OP_GATHER, has_gradients = instr->op == IR_OP_SAMPLE_GRAD;
+    unsigned shape = instr->imm[0];
+    bool is_gather = instr->op == IR_OP_GATHER;
+    bool has_gradients = instr->op == IR_OP_SAMPLE_GRAD || needs_own_gradients(l, instr);
     const ir_instr *offset = ir_source(instr, IR_SOURCE_OFFSET),
                    *lod = is_gather ? NULL : ir_source(instr, IR_SOURCE_LOD),
                    *reference = ir_sample_extra(instr, IR_SAMPLE_REFERENCE),
@@ -174,7 +193,7 @@ static void lower_sample(jit_lowering *l, const ir_instr *instr)
     push_components(l, &c, lod, has_bias);
     push_components(l, &c, reference, reference != NULL);
     for (unsigned axis = 0; has_gradients && axis < 2; axis++)
-        push_components(l, &c, ir_source(instr, IR_SOURCE_LOD + axis), dimensions);
+        push_gradient(l, &c, instr, axis);
     push_coordinates(l, &c, instr, shape);
     push_components(l, &c, lod, has_level);
     push_components(l, &c, least, least != NULL);

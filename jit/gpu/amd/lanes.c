@@ -115,23 +115,31 @@ LLVMValueRef amd_permute_quad(const jit_lowering *l, LLVMValueRef x, const unsig
     return LLVMBuildBitCast(l->builder, bits, gpu_float(l), "");
 }
 
+/* A lane that the hardware has switched off reads as zero. */
 static LLVMValueRef is_active(const jit_lowering *l, const unsigned lanes[4])
 {
-    LLVMValueRef own = LLVMBuildZExt(l->builder, jit_exec(l, 0), gpu_int(l), "");
+    LLVMValueRef own =
+        l->all_active ? jit_i32(l, 1) : LLVMBuildZExt(l->builder, jit_exec(l, 0), gpu_int(l), "");
     return LLVMBuildIsNotNull(l->builder, pick_in_quad(l, own, lanes), "");
 }
 
-void amd_lower_derivative(jit_lowering *l, const ir_instr *instr)
+/* As on the CPU, it is zero if one of its two lanes is inactive. */
+LLVMValueRef amd_derivative(const jit_lowering *l, const ir_instr *at, ir_op op, LLVMValueRef x)
 {
-    const ir_derivative *lanes = ir_derivative_lanes(instr->op);
-    LLVMValueRef x = jit_scalar(l, ir_source(instr, 0), 0), start = amd_permute_quad(l, x, lanes->from);
+    const ir_derivative *lanes = ir_derivative_lanes(op);
+    LLVMValueRef start = amd_permute_quad(l, x, lanes->from);
     LLVMValueRef slope = LLVMBuildFSub(l->builder, amd_permute_quad(l, x, lanes->to), start, "");
-    if (!l->all_active) {
+    if (gpu_of(l)->is_parted[at->id]) {
         LLVMValueRef starts = is_active(l, lanes->from);
         slope = jit_select(l, LLVMBuildAnd(l->builder, starts, is_active(l, lanes->to), ""), slope,
                            LLVMConstNull(gpu_float(l)));
     }
-    gpu_define(l, instr, amd_whole_quad(l, slope));
+    return amd_whole_quad(l, slope);
+}
+
+void amd_lower_derivative(jit_lowering *l, const ir_instr *instr)
+{
+    gpu_define(l, instr, amd_derivative(l, instr, instr->op, jit_scalar(l, ir_source(instr, 0), 0)));
 }
 
 LLVMValueRef amd_whole_quad(const jit_lowering *l, LLVMValueRef x)

@@ -69,6 +69,7 @@ struct gpu_lowering {
     const char *const *family_intrinsics; /* more prefixes like the back end's, for this family alone */
     unsigned wave_size, group_size;
     bool exact_math, flushes_denormals;
+    const bool *is_parted;         /* by id: a cross-lane op at which some lanes may be inactive */
     unsigned first_param;          /* the argument that holds `param` 0 */
     LLVMValueRef shared, exchange; /* shared memory once it is used: the shader's, and a back end's own */
     struct amd_stage *stage;

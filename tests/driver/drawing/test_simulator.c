@@ -108,6 +108,7 @@ int main(void)
         PAIR("derivatives", "", "result.xyz = vec3(dFdx(uv.x), dFdyFine(uv.y), gl_FrontFacing);"),
         PAIR("samples", "shade.z = textureLod(t, color.xy, 1.5).x;",
              "result += texture(t, uv, 0.5) + textureGradOffset(t, uv, uv / 9, uv.yx / 7, ivec2(-2, 1));"),
+        PAIR("a quad that has parted", "", "if (uv.x > uv.y) result += texture(t, uv) + dFdx(uv.y);"),
         PAIR("gathers", "", "result += textureGather(t, uv, 1) + textureGatherOffset(t, uv, p % 5 - 2);"),
         PAIR("depth comparison", "", "result += texture(s, shade.xyz) + textureGather(s, uv, shade.z);"),
         PAIR("queries", "",
