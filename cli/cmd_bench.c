@@ -78,7 +78,7 @@ int cmd_bench(int argc, char **argv)
     bench_settings settings = {.render = render_settings_default(1920, 1080)};
     command_line line = {
         .usage = "[SCENE]... [--against DEVICE]... [OPTION]...",
-        .about = "Times scenes at 1920x1080, unless --size says otherwise. With none, it times the ten\n"
+        .about = "Times scenes at 1920x1080, unless --size says otherwise. With none, it times the\n"
                  "built-in workloads, such as workload:triangles, and the demo scenes.\n"
                  "Exits with 1 if the devices' pictures differ.",
         .examples = "  tilewave bench --against lavapipe\n"

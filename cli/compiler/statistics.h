@@ -11,7 +11,7 @@
 json_t *statistics_to_json(const gpu_target *gpu, const gpu_statistics *statistics);
 
 /* Prints such an object. */
-void statistics_print(FILE *out, const json_t *figures);
+void statistics_print(FILE *out, const json_t *object);
 
 /* table.c */
 

@@ -100,6 +100,8 @@ static bool find_sampler(renderer *r, scene_sampler key, VkSampler *sampler, tw_
             .addressModeU = wraps[key.wrap_u],
             .addressModeV = wraps[key.wrap_v],
             .addressModeW = wraps[key.wrap_u],
+            .anisotropyEnable = key.anisotropy && r->device->features.core.features.samplerAnisotropy,
+            .maxAnisotropy = (float)key.anisotropy,
             .compareEnable = key.compares,
             .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
             .maxLod = key.between_levels == SCENE_NO_MIPMAPS ? 0.25f : VK_LOD_CLAMP_NONE};

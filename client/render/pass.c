@@ -1,10 +1,10 @@
-/* Render passes and their framebuffers. The attachments are the target, any depth besides it, and any resolve
- * target.
+/* Render passes and their framebuffers. The attachments are the target, any depth besides it, any resolve
+ * target, and any more targets.
  */
 #include "client/render/internal.h"
 
 enum {
-    MAX_ATTACHMENTS = 3
+    MAX_ATTACHMENTS = 3 + SCENE_MAX_MORE_TARGETS
 };
 
 /* Only the target is stored. */
@@ -55,8 +55,16 @@ bool renderer_create_pass(renderer *r, render_pass *pass, tw_error *error)
     attachments[resolve.attachment] =
         attachment(format, VK_SAMPLE_COUNT_1_BIT, VK_ATTACHMENT_LOAD_OP_DONT_CARE, resting);
 
-    VkSubpassDescription subpass = {.colorAttachmentCount = 1,
-                                    .pColorAttachments = &color,
+    VkAttachmentReference colors[1 + SCENE_MAX_MORE_TARGETS] = {color};
+    uint32_t count = 1 + has_depth + resolves;
+    for (uint32_t i = 0; i < pass->source->more_target_count; i++) {
+        colors[1 + i] = (VkAttachmentReference){count, color.layout};
+        attachments[count++] = attachment(renderer_format(r->device, pass->source->more_targets[i]->format),
+                                          pass->samples, VK_ATTACHMENT_LOAD_OP_DONT_CARE, resting);
+    }
+
+    VkSubpassDescription subpass = {.colorAttachmentCount = 1 + pass->source->more_target_count,
+                                    .pColorAttachments = colors,
                                     .pResolveAttachments = resolves ? &resolve : NULL,
                                     .pDepthStencilAttachment = has_depth ? &depth : NULL};
     if (!has_color) {
@@ -66,7 +74,7 @@ bool renderer_create_pass(renderer *r, render_pass *pass, tw_error *error)
     VkSubpassDependency dependencies[] = {dependency(VK_SUBPASS_EXTERNAL, 0),
                                           dependency(0, VK_SUBPASS_EXTERNAL)};
     VkRenderPassCreateInfo info = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                                   .attachmentCount = 1 + has_depth + resolves,
+                                   .attachmentCount = count,
                                    .pAttachments = attachments,
                                    .subpassCount = 1,
                                    .pSubpasses = &subpass,
@@ -100,6 +108,8 @@ static bool create_framebuffer(renderer *r, render_pass *pass, uint32_t parity, 
         views[count++] = pass->depth.view;
     if (pass->multisampled.view)
         views[count++] = pass->targets[parity];
+    for (uint32_t i = 0; i < pass->source->more_target_count; i++)
+        views[count++] = renderer_image(r, pass->source->more_targets[i], parity)->view;
     VkFramebufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                     .renderPass = pass->handle,
                                     .attachmentCount = count,

@@ -25,7 +25,7 @@ typedef struct pipeline_key {
     scene_blend blend;
     VkBool32 depth_test, depth_write;
     VkCompareOp depth_compare;
-    uint16_t keeps_constants, has_color;
+    uint16_t keeps_constants, color_count;
     uint32_t attributes; /* a bit for each that the mesh has; 0 without a mesh */
 } pipeline_key;
 
@@ -180,11 +180,13 @@ static bool create_pipeline(renderer *r, const pipeline_key *key, VkPipeline *pi
         .depthTestEnable = key->depth_test,
         .depthWriteEnable = key->depth_write,
         .depthCompareOp = key->depth_compare};
-    VkPipelineColorBlendAttachmentState target = describe_blend(key->blend);
+    VkPipelineColorBlendAttachmentState targets[1 + SCENE_MAX_MORE_TARGETS];
+    for (size_t i = 0; i < COUNT_OF(targets); i++)
+        targets[i] = describe_blend(key->blend);
     VkPipelineColorBlendStateCreateInfo blend = {.sType =
                                                      VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-                                                 .attachmentCount = key->has_color,
-                                                 .pAttachments = &target};
+                                                 .attachmentCount = key->color_count,
+                                                 .pAttachments = targets};
     VkDynamicState resizable[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     VkPipelineDynamicStateCreateInfo dynamic = {.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
                                                 .dynamicStateCount = COUNT_OF(resizable),
@@ -254,7 +256,7 @@ bool renderer_find_pipeline(renderer *r, const render_pass *pass, render_draw *d
                         .cull = culls[program->cull],
                         .front = mirrored ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE,
                         .keeps_constants = program->keeps_constants,
-                        .has_color = render_pass_has_color(pass),
+                        .color_count = render_pass_has_color(pass) + pass->source->more_target_count,
                         .blend = program->blend,
                         .depth_test = program->depth_test,
                         .depth_write = program->depth_write,

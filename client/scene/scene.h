@@ -14,6 +14,7 @@ enum {
     SCENE_MAX_SIDE = 16384,
     SCENE_PUSH_BYTES = 128,
     SCENE_CUBE_FACES = 6,
+    SCENE_MAX_MORE_TARGETS = 2,
     SCENE_KEY_COUNT = 256
 };
 
@@ -75,7 +76,8 @@ typedef enum scene_filter {
 typedef struct scene_sampler {
     scene_filter magnify, minify, between_levels;
     scene_wrap wrap_u, wrap_v;
-    uint32_t compares; /* a bool: a depth texture gives 1 where the reference is not beyond it */
+    uint32_t compares;   /* a bool: a depth texture gives 1 where the reference is not beyond it */
+    uint32_t anisotropy; /* the most samples to take, where the device has that; 0 for one */
 } scene_sampler;
 
 typedef struct scene_texture {
@@ -208,6 +210,10 @@ typedef struct scene_draw {
 
 typedef struct scene_pass {
     const scene_image *target;
+    /* For the fragment shader's outputs from 1 on. They have the target's size, and one sample and level.
+     * They are not cleared, so the draws must cover them. */
+    const scene_image *more_targets[SCENE_MAX_MORE_TARGETS];
+    uint32_t more_target_count;
     uint32_t face; /* of a cube map */
     float clear_color[4], clear_depth;
     bool has_depth;

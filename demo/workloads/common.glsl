@@ -25,3 +25,13 @@ vec4 seen_from_camera(vec3 world)
     vec3 seen = vec3(world.x, turn(0.9) * world.yz) - vec3(0.0, 0.0, 11.0);
     return vec4(2.4 * seen.x * resolution.y / resolution.x, -2.4 * seen.y, -seen.z - 1.0, -seen.z);
 }
+
+// The view of someone who stands on the ground, and looks along it.
+const vec3 EYE = vec3(0.0, 1.7, 9.0);
+
+vec4 seen_from_eye(vec3 world)
+{
+    vec3 seen = world - EYE;
+    seen.yz = turn(0.15) * seen.yz;
+    return vec4(1.7 * seen.x * resolution.y / resolution.x, -1.7 * seen.y, -seen.z - 0.2, -seen.z);
+}

@@ -1,8 +1,9 @@
 #version 450
-// A mesh in a world that turns slowly, seen from above at a slant, or from the sun.
+// A mesh in a world that turns slowly, seen from above at a slant, from the ground or from the sun.
 #include "demo/workloads/common.glsl"
 
 layout(constant_id = 0) const bool FROM_SUN = false;
+layout(constant_id = 2) const bool FROM_EYE = false;
 
 layout(push_constant) uniform placement {
     mat4 model;
@@ -26,5 +27,5 @@ void main()
     normal.xz = spin * normal.xz;
     uv = in_uv;
 
-    gl_Position = FROM_SUN ? vec4(seen_from_sun(world), 1.0) : seen_from_camera(world);
+    gl_Position = FROM_SUN ? vec4(seen_from_sun(world), 1.0) : FROM_EYE ? seen_from_eye(world) : seen_from_camera(world);
 }

@@ -9,3 +9,5 @@ extern const glsl_spirv workload_blur_frag, workload_fill_frag, workload_glow_fr
     workload_textures_frag;
 extern const glsl_spirv workload_ground_vert, workload_ground_tesc, workload_ground_tese,
     workload_blades_geom, workload_capture_vert, workload_captured_vert;
+extern const glsl_spirv workload_paving_frag, workload_forward_frag, workload_gbuffer_frag,
+    workload_deferred_frag, workload_leaves_frag, workload_widget_vert, workload_widget_frag;

@@ -15,10 +15,12 @@ void jit_begin_lines(jit_lowering *l)
     const size_t length = sizeof name - 1;
     LLVMDIBuilderRef builder = LLVMCreateDIBuilder(l->module);
     LLVMMetadataRef file = LLVMDIBuilderCreateFile(builder, name, length, "", 0);
+    /* NOLINTBEGIN(clang-analyzer-optin.core.EnumCastOutOfRange): see DIRECTIVES_ONLY. */
     LLVMDIBuilderCreateCompileUnit(builder, LLVMDWARFSourceLanguageC, file, "", 0, /*isOptimized=*/true, "",
                                    0, 0, "", 0, (LLVMDWARFEmissionKind)DIRECTIVES_ONLY, 0,
                                    /*SplitDebugInlining=*/false,
                                    /*DebugInfoForProfiling=*/false, "", 0, "", 0);
+    /* NOLINTEND(clang-analyzer-optin.core.EnumCastOutOfRange) */
     LLVMMetadataRef type = LLVMDIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero);
     l->line_scope = LLVMDIBuilderCreateFunction(
         builder, file, name, length, "", 0, file, 0, type, /*IsLocalToUnit=*/false,

@@ -10,7 +10,7 @@ enum {
 };
 
 /* The attribute that holds gl_PointCoord: the first that no input takes, or IR_MAX_LOCATIONS. */
-unsigned amd_point_attribute(const ir_module *fragment);
+unsigned amd_point_attribute(const ir_module *module);
 
 /* The clip and cull distances that a vertex shader writes, which it exports with no gaps. Bit 0 is for the
  * first component at IR_CLIP_DISTANCES. */

@@ -88,8 +88,8 @@ static LLVMValueRef end_call(const jit_lowering *l, call *c, const ir_instr *ins
     }
     push(c, jit_i32(l, 0)); /* no reports of failure */
     push(c, jit_i32(l, instr->op == IR_OP_LOAD_IMAGE && (instr->flags & IR_VOLATILE) ? UNCACHED : 0));
-    name = arena_printf(l->source->scratch, AMDGCN("image.%s" IMAGE_TYPE "%s"), name,
-                        ir_takes_sampler(instr) ? SAMPLER_TYPE : "");
+    const char *const types[] = {IMAGE_TYPE, IMAGE_TYPE SAMPLER_TYPE};
+    name = arena_printf(l->source->scratch, AMDGCN("image.%s%s"), name, types[ir_takes_sampler(instr)]);
     return gpu_call_array(l, name, result, c->arguments, c->count);
 }
 
