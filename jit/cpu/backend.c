@@ -1,6 +1,8 @@
 /* Starts LLVM for the CPU, and puts the code generator and the linker behind jit_backend. */
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
+#include <llvm-c/Support.h>
+#include <stdlib.h>
 
 #include "jit/cpu/linker.h"
 #include "jit/cpu/target.h"
@@ -33,8 +35,10 @@ static jit_backend backend = {
 
 static void start(void)
 {
+    if (getenv("LO")) { const char *v[9] = {"x"}; int n = 1; char *r = strdup(getenv("LO")); while (r) v[n++] = strsep(&r, " "); LLVMParseCommandLineOptions(n, v, ""); }
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
+    LLVMInitializeNativeAsmParser();
     unsigned version[3];
     LLVMGetVersion(&version[0], &version[1], &version[2]);
     digest_add(&backend.identity, version, sizeof version);

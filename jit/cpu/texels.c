@@ -11,8 +11,15 @@ void jit_cpu_lower_prefetch(jit_lowering *l, const ir_instr *instr)
         INTO_EVERY_CACHE = 3,
         AS_DATA = 1
     };
+    /* Nothing waits for a prefetch, so the offsets take the way that costs the vector units least. */
+    bool goes_by_stack = !jit_has_quads(l, ir_source(instr, 1)) && !jit_is_vector(l, ir_source(instr, 0));
+    LLVMValueRef pointers[JIT_MAX_PART_LANES];
     for (unsigned quad = 0; quad < l->shape.width / 4; quad++) {
-        LLVMValueRef arguments[] = {jit_quad_pointer(l, instr, quad, 0), jit_i32(l, FOR_READING),
+        unsigned part = 4 * quad / l->lanes, lane = 4 * quad % l->lanes;
+        if (goes_by_stack && !lane)
+            jit_lane_pointers(l, jit_to_pointer(l, jit_scalar(l, ir_source(instr, 0), 0)),
+                              jit_part(l, ir_source(instr, 1), 0, part, JIT_VECTOR), pointers);
+        LLVMValueRef arguments[] = {goes_by_stack ? pointers[lane] : jit_quad_pointer(l, instr, quad, 0), jit_i32(l, FOR_READING),
                                     jit_i32(l, INTO_EVERY_CACHE), jit_i32(l, AS_DATA)};
         jit_intrinsic(l, "llvm.prefetch", arguments, COUNT_OF(arguments));
     }

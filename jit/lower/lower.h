@@ -50,6 +50,7 @@ typedef struct jit_shape {
     unsigned width;
     unsigned register_lanes;
     bool has_mask_registers; /* without them, a lane's bool is an i32 of all ones or all zeros */
+    bool is_avx512;
     /* At width 1: the wave's threads stay together under an execution mask, as the lanes of a vector do. */
     bool lockstep;
 } jit_shape;
@@ -85,6 +86,7 @@ struct jit_lowering {
     LLVMValueRef *tables;              /* by index, once used */
     LLVMValueRef sink;                 /* a dummy address for the loads and stores of inactive lanes */
 
+    LLVMValueRef gather_room; /* stack memory for jit/cpu/pair_gather.c, once it is used */
     bool is_volatile; /* the instruction being lowered is volatile */
 
     jit_mask exec;            /* variables that hold the execution mask */

@@ -159,13 +159,21 @@ void jit_scatter(const jit_lowering *l, ir_type type, const LLVMValueRef *pointe
     }
 }
 
-/* The lanes go by way of the stack: a load is half the work of an extraction. */
+/* The lanes go by way of the stack: a load is half the work of an extraction. Intel's CPUs cannot forward the
+ * upper half of a 64-byte store to a narrow load, so no store is wider than 32. */
 static void split_lanes(const jit_lowering *l, LLVMValueRef vector, LLVMValueRef *lanes)
 {
+    enum {
+        WIDEST_STORE = 256 /* bits */
+    };
     LLVMTypeRef element = LLVMGetElementType(LLVMTypeOf(vector));
     LLVMValueRef spill = LLVMIsConstant(vector) ? NULL : jit_variable(l, LLVMTypeOf(vector));
-    if (spill)
-        LLVMBuildStore(l->builder, vector, spill);
+    unsigned bits = LLVMGetIntTypeWidth(element), step = MIN(l->lanes, WIDEST_STORE / bits);
+    for (unsigned first = 0; spill && first < l->lanes; first += step) {
+        LLVMValueRef store = LLVMBuildStore(l->builder, jit_slice(l, vector, first, step),
+                                            jit_offset_pointer(l, spill, jit_i32(l, first * bits / 8)));
+        LLVMSetVolatile(store, step < l->lanes); /* or LLVM would join them again */
+    }
     for (unsigned lane = 0; lane < l->lanes; lane++) {
         LLVMValueRef index = jit_i32(l, lane);
         lanes[lane] = spill ? LLVMBuildLoad2(l->builder, element,

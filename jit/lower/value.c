@@ -214,3 +214,21 @@ LLVMValueRef jit_variable(const jit_lowering *l, LLVMTypeRef type)
 {
     return LLVMBuildAlloca(l->prologue, type, "");
 }
+
+LLVMTypeRef jit_type_of_call(const jit_lowering *l, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count)
+{
+    LLVMTypeRef *types = arena_array(l->source->scratch, LLVMTypeRef, count);
+    for (unsigned i = 0; i < count; i++)
+        types[i] = LLVMTypeOf(arguments[i]);
+    return LLVMFunctionType(result, types, count, /*IsVarArg=*/false);
+}
+
+LLVMValueRef jit_assembly(const jit_lowering *l, const char *text, const char *constraints,
+                          LLVMTypeRef result, LLVMValueRef *arguments, unsigned count, bool has_effect)
+{
+    LLVMTypeRef type = jit_type_of_call(l, result, arguments, count);
+    LLVMValueRef code =
+        LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints), has_effect,
+                         /*IsAlignStack=*/false, LLVMInlineAsmDialectATT, /*CanThrow=*/false);
+    return LLVMBuildCall2(l->builder, type, code, arguments, count, "");
+}

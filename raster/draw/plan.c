@@ -11,6 +11,7 @@
 #include "raster/draw/plan_geometry.h"
 #include "raster/draw/plan_pixels.h"
 #include "raster/draw/plan_stages.h"
+#include "raster/draw/scan_kernel.h"
 #include "raster/program/bindings.h"
 
 static bool repeats(const raster_draw_state *previous, const raster_draw *draw)
@@ -73,8 +74,9 @@ static bool update_for_textures(raster_variants *variants, const raster_draw_sta
 }
 
 /* Faster variants of the pixel kernels, once they are worth compiling. */
-static void plan_block_variants(raster_draw_state *planned)
+static void plan_faster_kernels(const raster_planner *planner, const raster_draw_state *planned)
 {
+    raster_plan_scan_kernel(planner->early_z_kernels, planned);
     raster_plan_block_variant(planned->fragment_kernel, planned);
     raster_plan_block_variant(planned->early_z_kernel, planned);
 }
@@ -124,7 +126,7 @@ static bool plan_state(arena *a, const raster_planner *planner, const raster_dra
 {
     if (!plan_vertex_kernel(planner, draw, planned) || !plan_pixel_kernels(planner, draw, planned))
         return false;
-    plan_block_variants(planned);
+    plan_faster_kernels(planner, planned);
     return plan_trace(a, planner, draw, planned);
 }
 
@@ -175,6 +177,6 @@ const raster_draw_state *raster_plan_draw(arena *a, const raster_planner *planne
     if (!update_for_textures(&program->kernels[IR_STAGE_VERTEX], planned, &planned->vertex_kernel) ||
         !update_for_textures(&program->kernels[IR_STAGE_FRAGMENT], planned, &planned->fragment_kernel))
         return NULL;
-    plan_block_variants(planned);
+    plan_faster_kernels(planner, planned);
     return planned;
 }

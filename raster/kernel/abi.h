@@ -282,6 +282,24 @@ typedef struct raster_block_results {
     uint64_t passed[RASTER_TILE_BLOCKS][RASTER_RECORD_SAMPLES]; /* a bit for each pixel, quad after quad */
 } raster_block_results;
 
+/* A box of a tile in which the scan kernel is to test one triangle. The edge functions are negative outside the
+ * triangle. Their values are for the first pixel of the box's first quad, and their steps for one pixel. */
+typedef struct raster_scan_box {
+    _Alignas(16) int32_t values[3];
+    uint32_t triangle;
+    _Alignas(16) int32_t per_x[3];
+    _Alignas(16) int32_t per_y[3];
+    _Alignas(16) int32_t left;
+    int32_t top, right, bottom; /* inclusive, in the tile's pixels; the box is not empty */
+} raster_scan_box;
+
+/* A strip is a row of quads that the scan kernel tests at once. It is reported as a raster_quad whose position
+ * is the first quad's, and whose coverage has the bits of each quad in turn. */
+enum {
+    RASTER_STRIP_QUADS = 4,
+    RASTER_STRIP_PIXELS = RASTER_STRIP_QUADS * RASTER_QUAD_PIXELS,
+};
+
 /* The parameters of the fragment kernel and of the early-Z (depth) kernel.
  *
  * The fragment kernel shades `count` quads, at least one. If it reads the tile, as it does for blending or
@@ -289,12 +307,16 @@ typedef struct raster_block_results {
  * the array those in which no sample passes, and stores the new count in `*count_left`.
  *
  * The block variant of either kernel reads no quads. It processes every sample of `blocks`, which must not be
- * empty, with triangles[0]. */
+ * empty, with triangles[0].
+ *
+ * The scan kernel reads `count` of `boxes`, at least one. It writes the strips in which some pixel passes to
+ * `quads`, which has room for one more, and stores their number in `*count_left`. */
 typedef struct raster_fragment_params {
     const raster_uniforms *uniforms;
     raster_quad *quads;
     uint64_t count;
     uint32_t *count_left;
+    const raster_scan_box *boxes;
     raster_blocks blocks;
     raster_block_results *block_results; /* written by the early-Z kernel's block variant */
     uint64_t *samples_passed;            /* for occlusion queries; the kernel adds to it */

@@ -28,6 +28,7 @@ typedef struct raster_kernel {
     struct raster_kernel *block_variant;
     bool is_block_variant_decided;
     _Atomic uint32_t blocks_drawn;
+    struct raster_kernel *scan_kernel; /* see raster/draw/scan_kernel.h */
 } raster_kernel;
 
 /* The kernels of one shader, or those of one kind that has no shader. Set the first five fields; the

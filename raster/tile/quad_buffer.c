@@ -1,5 +1,6 @@
 /* Triangles come in by two paths. Small ones are collected into a group, and scanned together by
- * scan_simd.c. The others are scanned one by one by scan.c, which may also return whole blocks.
+ * scan_simd.c. The others are scanned one by one by scan.c, which may also return whole blocks. Where the draw
+ * has a scan kernel, either may only set the triangles up, and leave the pixels and early-Z to that.
  *
  * Early-Z (run_early_z) runs on all the new quads at once, when the draw changes, the buffer fills or
  * blocks come in. Draining the buffer removes hidden surfaces, and then runs the fragment kernel on each
@@ -11,6 +12,7 @@
 
 #include "raster/draw/block_variant.h"
 #include "raster/draw/prefetch.h"
+#include "raster/draw/scan_kernel.h"
 #include "raster/draw/viewport.h"
 #include "raster/tile/blocks.h"
 #include "raster/tile/hidden_surfaces.h"
@@ -42,17 +44,6 @@ static void run_on_blocks(raster_quad_buffer *buffer, raster_span *span, const r
     run_kernel(buffer, span, kernel);
 }
 
-static void scan_group(raster_quad_buffer *buffer)
-{
-    if (!buffer->group.count)
-        return;
-    const raster_draw_state *draw = buffer->spans[buffer->span_count - 1].draw;
-    buffer->quad_count += buffer->scan_small(draw, &buffer->scissor, &buffer->group, buffer->triangles,
-                                             buffer->triangle_count, &buffer->quads[buffer->quad_count]);
-    buffer->triangle_count += buffer->group.count;
-    buffer->group.count = 0;
-}
-
 static void trim_to_viewport(raster_quad_buffer *buffer, const raster_draw_state *draw)
 {
     const raster_quad *end =
@@ -61,10 +52,9 @@ static void trim_to_viewport(raster_quad_buffer *buffer, const raster_draw_state
     buffer->quad_count = (uint32_t)(end - buffer->quads);
 }
 
-/* Scans and tests all that has come in for the last span. The early-Z kernel drops the quads that fail. */
-static void run_early_z(raster_quad_buffer *buffer)
+/* Tests the quads that are still untested. The early-Z kernel drops those that fail. */
+static void test_quads(raster_quad_buffer *buffer)
 {
-    scan_group(buffer);
     if (buffer->tested_count == buffer->quad_count)
         return;
     raster_span *span = &buffer->spans[buffer->span_count - 1];
@@ -79,6 +69,52 @@ static void run_early_z(raster_quad_buffer *buffer)
                              (span->draw->fragment_kernel ? left * raster_draw_quad_records(span->draw) : 0);
     }
     span->end = buffer->tested_count = buffer->quad_count;
+}
+
+static raster_scan_output begin_scan(raster_quad_buffer *buffer)
+{
+    return (raster_scan_output){&buffer->quads[buffer->quad_count], buffer->scan_kernel ? buffer->boxes : NULL};
+}
+
+/* Takes in the quads that a scanner has written, or runs the scan kernel on its boxes. */
+static void end_scan(raster_quad_buffer *buffer, raster_scan_output end)
+{
+    buffer->quad_count = (uint32_t)(end.quads - buffer->quads);
+    if (!end.boxes || end.boxes == buffer->boxes)
+        return;
+    test_quads(buffer);
+    raster_span *span = &buffer->spans[buffer->span_count - 1];
+    uint32_t strip_count = 0;
+    buffer->params.triangles = buffer->triangles;
+    buffer->params.boxes = buffer->boxes;
+    buffer->params.count = (uint64_t)(end.boxes - buffer->boxes);
+    buffer->params.quads = buffer->strips;
+    buffer->params.count_left = &strip_count;
+    run_kernel(buffer, span, buffer->scan_kernel);
+    buffer->params.count_left = NULL;
+    if (!span->draw->fragment_kernel)
+        return;
+    const raster_quad *last = raster_strips_to_quads(buffer->strips, strip_count, &buffer->quads[buffer->quad_count]);
+    span->end = buffer->tested_count = buffer->quad_count = (uint32_t)(last - buffer->quads);
+}
+
+static void scan_group(raster_quad_buffer *buffer)
+{
+    if (!buffer->group.count)
+        return;
+    raster_scan_output out = begin_scan(buffer);
+    buffer->scan_small(buffer->spans[buffer->span_count - 1].draw, &buffer->scissor, &buffer->group, buffer->triangles,
+                       buffer->triangle_count, &out);
+    buffer->triangle_count += buffer->group.count;
+    buffer->group.count = 0;
+    end_scan(buffer, out);
+}
+
+/* Scans and tests all that has come in for the last span. */
+static void run_early_z(raster_quad_buffer *buffer)
+{
+    scan_group(buffer);
+    test_quads(buffer);
     if (!buffer->quad_count && !buffer->has_blocks)
         buffer->triangle_count = 0;
 }
@@ -270,17 +306,18 @@ static void add_triangle(raster_quad_buffer *buffer, const raster_chunk *chunk, 
 {
     scan_group(buffer);
     make_room(buffer, chunk->draw, RASTER_SCAN_ROOM * raster_draw_quad_records(chunk->draw));
-    raster_blocks blocks = 0;
-    uint32_t count =
-        raster_scan(chunk, primitive, &buffer->scissor, &buffer->triangles[buffer->triangle_count],
-                    buffer->triangle_count, &buffer->quads[buffer->quad_count], &blocks);
+    const raster_scan_output start = begin_scan(buffer);
+    raster_scan_output out = start;
+    raster_blocks blocks = raster_scan(chunk, primitive, &buffer->scissor, &buffer->triangles[buffer->triangle_count],
+                                       buffer->triangle_count, &out);
+    uint32_t count = (uint32_t)(out.quads - start.quads);
     if (count && chunk->draw->stipple.factor)
         count = raster_stipple_quads(chunk->draw, buffer->triangles[buffer->triangle_count].line,
                                      &buffer->scissor, &buffer->quads[buffer->quad_count], count);
     if (chunk->draw->is_traced)
         raster_trace_triangle(buffer, chunk->draw, count);
-    buffer->quad_count += count;
-    buffer->triangle_count += count || blocks;
+    buffer->triangle_count += count || blocks || out.boxes != start.boxes;
+    end_scan(buffer, (raster_scan_output){start.quads + count, out.boxes});
     if (blocks)
         add_blocks(buffer, blocks);
 }
@@ -334,6 +371,7 @@ void raster_quad_buffer_add(raster_quad_buffer *buffer, const raster_chunk *chun
         chunk = &traced;
     }
     begin_span(buffer, chunk->draw);
+    buffer->scan_kernel = raster_use_scan_kernel(chunk->draw);
     buffer->scissor = (raster_tile_scissor){x, y, raster_box_intersect(tile, chunk->draw->bounds)};
     if (chunk->draw->is_traced) {
         add_one_by_one(buffer, chunk, entry);

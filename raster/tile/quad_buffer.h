@@ -49,6 +49,9 @@ typedef struct raster_quad_buffer {
     raster_block_results block_results;
     raster_tile_scissor scissor; /* of the last span */
     raster_small_group group;    /* small triangles of the last span, still to be scanned */
+    const raster_kernel *scan_kernel; /* of the last span, or NULL */
+    raster_scan_box boxes[RASTER_TILE_BLOCKS];
+    raster_quad strips[RASTER_GROUP_ROOM];
     raster_span spans[RASTER_BUFFERED_SPANS];
     raster_triangle triangles[RASTER_BUFFERED_TRIANGLES];
     /* The extra room is for blocks that must be given to a kernel as quads. */

@@ -28,6 +28,7 @@
 
 enum {
     STAMP_SIZE = 4,
+    FEW_BLOCKS = 4,
     /* Classifying blocks pays once the width and height of a bounding box add up to more than this. */
     LARGE_EXTENT = 3 * RASTER_BLOCK_SIZE,
     /* An edge function changes by less than this across a tile, so a larger constant need not be exact. */
@@ -137,21 +138,28 @@ static inline unsigned between(const uint16_t *from, int32_t start, int32_t firs
     return from[MAX(first - start, 0)] & ~from[MIN(last + 1 - start, STAMP_SIZE)];
 }
 
-/* Writes all four quads, but advances only past those that have coverage, which avoids a branch. */
-static inline raster_quad *emit_stamp(raster_quad *out, uint32_t triangle, int32_t x, int32_t y,
+/* Writes all four quads, but advances only past those that have coverage, which avoids a branch. `down` is the
+ * step in position to the last two. */
+static inline raster_quad *emit_quads(raster_quad *out, uint32_t triangle, uint32_t position, uint32_t down,
                                       unsigned coverage)
 {
-    uint32_t position = raster_quad_position(x, y);
 #pragma GCC unroll 4
     for (unsigned quad = 0; quad < 4; quad++) {
         uint64_t bits = coverage >> RASTER_QUAD_PIXELS * quad & RASTER_QUAD_MASK;
-        uint64_t quad_position = position + quad % 2 + (quad / 2 << RASTER_TILE_ROW_SHIFT);
+        uint64_t quad_position = position + quad % 2 + quad / 2 * down;
         uint64_t record = triangle | quad_position << 8 * offsetof(raster_quad, position) |
                           bits << 8 * offsetof(raster_quad, coverage);
         memcpy(out, &record, sizeof record);
         out += bits != 0;
     }
     return out;
+}
+
+raster_quad *raster_strips_to_quads(const raster_quad *strips, uint32_t count, raster_quad *quads)
+{
+    for (const raster_quad *strip = strips; strip < strips + count; strip++)
+        quads = emit_quads(quads, strip->triangle, strip->position, 2, strip->coverage);
+    return quads;
 }
 
 static inline raster_quad *test_box(const edge edges[3], raster_box box, uint32_t triangle, raster_quad *out)
@@ -179,7 +187,7 @@ static inline raster_quad *test_box(const edge edges[3], raster_box box, uint32_
                 at[i] = next + right[i];
             }
             unsigned coverage = ~sign_bits(outside) & rows & between(from_column, x, box.left, box.right);
-            out = emit_stamp(out, triangle, x, y, coverage);
+            out = emit_quads(out, triangle, raster_quad_position(x, y), 1 << RASTER_TILE_ROW_SHIFT, coverage);
         }
 #pragma GCC unroll 3
         for (unsigned i = 0; i < 3; i++)
@@ -251,30 +259,51 @@ static inline raster_quad *test_samples(const edge edges[3], raster_box box, qua
     return out;
 }
 
-/* `box` is in the tile's coordinates. The usual case of MSAA gets a copy with constant sample positions. */
-static inline raster_quad *test(const edge edges[3], raster_box box, quad_model model, raster_quad *out)
+static inline void write_box(const edge edges[3], raster_box box, uint32_t triangle, raster_scan_box *out)
 {
-    if (model.sample_count == 1)
-        return test_box(edges, box, model.triangle, out);
-    if (model.sample_count == 4 && !model.tests_centres)
-        return test_samples(edges, box, (quad_model){model.triangle, 4, model.sample_mask, false}, out);
-    return test_samples(edges, box, model, out);
+    *out = (raster_scan_box){.triangle = triangle, .left = box.left, box.top, box.right, box.bottom};
+#pragma GCC unroll 3
+    for (unsigned i = 0; i < 3; i++) {
+        out->values[i] = edges[i].constant + edges[i].per_x * (box.left & ~1) + edges[i].per_y * (box.top & ~1);
+        out->per_x[i] = edges[i].per_x;
+        out->per_y[i] = edges[i].per_y;
+    }
 }
 
-/* Puts the fully covered blocks in `inside`, and tests only the blocks that an edge crosses. If `inside`
- * is NULL, it tests the whole box. */
-static __attribute__((noinline, flatten)) raster_quad *
-cover_large(const edge edges[3], raster_box box, quad_model model, raster_quad *out, raster_blocks *inside)
+/* `box` is in the tile's coordinates. The usual case of MSAA gets a copy with constant sample positions. */
+static inline void test(const edge edges[3], raster_box box, quad_model model, raster_scan_output *out)
+{
+    if (out->boxes)
+        write_box(edges, box, model.triangle, out->boxes++);
+    else if (model.sample_count == 1)
+        out->quads = test_box(edges, box, model.triangle, out->quads);
+    else if (model.sample_count == 4 && !model.tests_centres)
+        out->quads = test_samples(edges, box, (quad_model){model.triangle, 4, model.sample_mask, false}, out->quads);
+    else
+        out->quads = test_samples(edges, box, model, out->quads);
+}
+
+/* Returns the fully covered blocks, and tests only the blocks that an edge crosses. For the scan kernel, those
+ * that lie below each other go in one box, and a few covered blocks are not worth a path of their own. */
+static __attribute__((noinline, flatten)) raster_blocks
+cover_large(const edge edges[3], raster_box box, quad_model model, bool makes_blocks, raster_scan_output *out)
 {
     overlap o = classify(edges, box, model.sample_count > 1 && !model.tests_centres);
-    if (!inside)
-        return o.touched ? test(edges, box, model, out) : out;
-    for (raster_blocks crossed = o.touched & ~o.inside; crossed; crossed &= crossed - 1) {
-        raster_box part = raster_box_intersect(box, raster_box_of_block(raster_first_block(crossed)));
-        out = test(edges, part, model, out);
+    if (!makes_blocks) {
+        if (o.touched)
+            test(edges, box, model, out);
+        return 0;
     }
-    *inside = o.inside;
-    return out;
+    if (out->boxes && __builtin_popcountll(o.inside) < FEW_BLOCKS)
+        o.inside = 0;
+    for (raster_blocks crossed = o.touched & ~o.inside; crossed;) {
+        raster_blocks next = crossed & -crossed;
+        raster_box part = raster_box_of_block(raster_first_block(crossed));
+        for (crossed ^= next; out->boxes && (crossed & (next <<= RASTER_BLOCKS_ACROSS)); crossed ^= next)
+            part.bottom += RASTER_BLOCK_SIZE;
+        test(edges, raster_box_intersect(box, part), model, out);
+    }
+    return o.inside;
 }
 
 /* Triangle set-up. Depth, 1/w and the barycentrics divided by w are linear on screen, so each is a plane:
@@ -308,10 +337,9 @@ static inline void set_up(const raster_draw_state *draw, const raster_screen_ver
 }
 
 /* Inlined twice, so that a draw without MSAA pays nothing for it. */
-static inline uint32_t scan(const raster_chunk *chunk, raster_primitive primitive,
+static inline raster_blocks scan(const raster_chunk *chunk, raster_primitive primitive,
                             const raster_tile_scissor *scissor, raster_triangle *triangle,
-                            uint32_t triangle_index, raster_quad *quads, raster_blocks *blocks,
-                            unsigned sample_count)
+                            uint32_t triangle_index, raster_scan_output *out, unsigned sample_count)
 {
     const raster_draw_state *draw = chunk->draw;
     const raster_clipped_triangle *clipped =
@@ -333,26 +361,29 @@ static inline uint32_t scan(const raster_chunk *chunk, raster_primitive primitiv
     /* A Bresenham line covers all of a pixel's samples or none. */
     quad_model model = {triangle_index, sample_count, draw->sample_mask,
                         .tests_centres = draw->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM};
-    raster_quad *end = extent(box) > LARGE_EXTENT && !raster_box_is_empty(box)
-                           ? cover_large(edges, box, model, quads, draw->makes_blocks ? blocks : NULL)
-                           : test(edges, box, model, quads);
-    if (end != quads || *blocks) {
+    const raster_scan_output before = *out;
+    raster_blocks blocks = 0;
+    if (raster_box_is_empty(box))
+        return 0;
+    if (extent(box) > LARGE_EXTENT)
+        blocks = cover_large(edges, box, model, draw->makes_blocks, out);
+    else
+        test(edges, box, model, out);
+    if (out->quads != before.quads || out->boxes != before.boxes || blocks) {
         set_up(draw, v, clipped, area, scissor, triangle);
         triangle->line = clipped ? &clipped->line : NULL;
 #pragma GCC unroll 3
         for (unsigned i = 0; i < 3; i++)
             triangle->varyings[i] = chunk->varyings + primitive.vertices[i] * draw->varying_stride;
     }
-    return (uint32_t)(end - quads);
+    return blocks;
 }
 
-__attribute__((flatten)) uint32_t raster_scan(const raster_chunk *chunk, raster_primitive primitive,
+__attribute__((flatten)) raster_blocks raster_scan(const raster_chunk *chunk, raster_primitive primitive,
                                               const raster_tile_scissor *scissor, raster_triangle *triangle,
-                                              uint32_t triangle_index, raster_quad *quads,
-                                              raster_blocks *blocks)
+                                              uint32_t triangle_index, raster_scan_output *out)
 {
     unsigned sample_count = chunk->draw->sample_count;
-    return sample_count > 1
-               ? scan(chunk, primitive, scissor, triangle, triangle_index, quads, blocks, sample_count)
-               : scan(chunk, primitive, scissor, triangle, triangle_index, quads, blocks, 1);
+    return sample_count > 1 ? scan(chunk, primitive, scissor, triangle, triangle_index, out, sample_count)
+                            : scan(chunk, primitive, scissor, triangle, triangle_index, out, 1);
 }

@@ -21,12 +21,19 @@ typedef struct raster_tile_scissor {
     raster_box bounds; /* the pixels of the tile that the draw may touch */
 } raster_tile_scissor;
 
-/* Writes the covered quads, each naming `triangle_index`, and returns how many records they take. For a large
- * triangle it may put fully covered blocks in `blocks`, which starts empty, and leave out their quads. If
- * anything is covered, it also sets up `triangle`. */
-uint32_t raster_scan(const raster_chunk *chunk, raster_primitive primitive,
+/* Where scanning puts what it finds. Each pointer moves past what is written. */
+typedef struct raster_scan_output {
+    raster_quad *quads;
+    /* If this is not NULL, the scanner may leave the testing to the scan kernel, and write boxes in place of
+     * quads. It has room for a box in each block of a tile. */
+    raster_scan_box *boxes;
+} raster_scan_output;
+
+/* Writes the covered quads, each naming `triangle_index`. For a large triangle it may leave out fully covered
+ * blocks, which it returns. If anything may be covered, it also sets up `triangle`. */
+raster_blocks raster_scan(const raster_chunk *chunk, raster_primitive primitive,
                      const raster_tile_scissor *scissor, raster_triangle *triangle, uint32_t triangle_index,
-                     raster_quad *quads, raster_blocks *blocks);
+                     raster_scan_output *out);
 
 /* Small triangles of one draw that touch one tile. */
 typedef struct raster_small_group {
@@ -34,9 +41,12 @@ typedef struct raster_small_group {
     const raster_screen_vertex *vertices[RASTER_SMALL_GROUP][3];
 } raster_small_group;
 
-/* Writes the covered quads and returns how many. It sets up the group's triangles, all but their varyings, in
+/* Writes the covered quads. It sets up the group's triangles, all but their varyings, in
  * `triangles` from index `first` on, where there must be room for a full group. */
-typedef uint32_t raster_scan_small_function(const raster_draw_state *draw, const raster_tile_scissor *scissor,
+typedef void raster_scan_small_function(const raster_draw_state *draw, const raster_tile_scissor *scissor,
                                             raster_small_group *group, raster_triangle *triangles,
-                                            uint32_t first, raster_quad *quads);
+                                            uint32_t first, raster_scan_output *out);
 raster_scan_small_function raster_scan_small_4, raster_scan_small_8;
+
+/* Writes the covered quads of the scan kernel's strips, and returns their end. */
+raster_quad *raster_strips_to_quads(const raster_quad *strips, uint32_t count, raster_quad *quads);

@@ -30,6 +30,7 @@
 enum {
     /* A cell's row is its number divided by the cells in a row, done as a fixed-point multiplication. */
     RECIPROCAL_BITS = 16,
+    LEAST_SCAN_QUADS = 6, /* in the average bounding box, for the scan kernel to be quicker */
     /* Coverage bits, for all samples. */
     LEFT_PIXELS = 0x5555,
     RIGHT_PIXELS = 0xaaaa,
@@ -240,6 +241,35 @@ static inline raster_quad *cover(const cell_ranges *s, const raster_tile_scissor
     return out;
 }
 
+/* Leaves the triangles to the scan kernel. Those whose box is empty are passed over. */
+static inline raster_scan_box *write_boxes(const vertices v[3], ints area, uint32_t count, const raster_tile_scissor *scissor,
+                                           int32_t first, raster_scan_box *out)
+{
+    boxes box = intersect(pixel_bounds(v, 0), scissor->bounds);
+    ints x = (box.left & ~1) * RASTER_SUBPIXELS + RASTER_HALF_PIXEL, y = (box.top & ~1) * RASTER_SUBPIXELS + RASTER_HALF_PIXEL;
+    floats values[4] = {[3] = (floats)(first + LANE_NUMBERS)}, per_x[4] = {0}, per_y[4] = {0};
+#pragma GCC unroll 3
+    for (unsigned i = 0; i < 3; i++) {
+        edges e = make_edges(&v[i], &v[(i + 1) % 3], area < 0, x, y);
+        values[i] = (floats)e.value;
+        per_x[i] = (floats)e.per_x;
+        per_y[i] = (floats)e.per_y;
+    }
+    store_rows(out->values, sizeof *out, values);
+    store_rows(out->per_x, sizeof *out, per_x);
+    store_rows(out->per_y, sizeof *out, per_y);
+    store_rows(&out->left, sizeof *out,
+               (floats[]){(floats)(box.left - scissor->x), (floats)(box.top - scissor->y),
+                          (floats)(box.right - scissor->x), (floats)(box.bottom - scissor->y)});
+    unsigned empty = lane_bits((box.left > box.right) | (box.top > box.bottom)) & (unsigned)bit_mask(count);
+    for (; empty; count--) {
+        unsigned last = 31 - (unsigned)__builtin_clz(empty);
+        memmove(&out[last], &out[last + 1], (count - last - 1) * sizeof *out);
+        empty ^= 1u << last;
+    }
+    return out + count;
+}
+
 /* Triangle set-up, as in scan.c, with a triangle in each lane. It makes four planes: depth, 1/w, and the
  * barycentrics of the second and third vertex divided by w. `to_second` and `to_third` are how much those
  * four change from the first vertex to the other two, and give the change per pixel in x and y. store_rows
@@ -280,28 +310,43 @@ static inline vertices load_vertex(const raster_small_group *group, uint32_t fir
     return load_vertices(from);
 }
 
-__attribute__((flatten)) uint32_t RASTER_SIMD_NAME(raster_scan_small)(const raster_draw_state *draw,
+/* Whether the triangles are large enough for the scan kernel, which takes one at a time. The first few stand for
+ * the group. */
+static inline bool suits_scan_kernel(const raster_small_group *group)
+{
+    vertices v[3] = {load_vertex(group, 0, 0), load_vertex(group, 0, 1), load_vertex(group, 0, 2)};
+    boxes box = pixel_bounds(v, 0);
+    ints quads = quads_across(box.left, box.right) * quads_across(box.top, box.bottom);
+    return prefix_sum(quads)[LANES - 1] >= LEAST_SCAN_QUADS * LANES;
+}
+
+__attribute__((flatten)) void RASTER_SIMD_NAME(raster_scan_small)(const raster_draw_state *draw,
                                                                       const raster_tile_scissor *scissor,
                                                                       raster_small_group *group,
                                                                       raster_triangle *triangles,
-                                                                      uint32_t first, raster_quad *quads)
+                                                                      uint32_t first, raster_scan_output *out)
 {
     const uint32_t count = group->count;
     const raster_tile_scissor where = *scissor;
     for (uint32_t i = count; i % LANES; i++)
         memcpy(group->vertices[i], group->vertices[0], sizeof group->vertices[0]);
 
-    raster_quad *end = quads;
+    const bool makes_boxes = out->boxes && suits_scan_kernel(group);
+    raster_quad *end = out->quads;
     for (uint32_t i = 0; i < count; i += LANES) {
         vertices v[3] = {load_vertex(group, i, 0), load_vertex(group, i, 1), load_vertex(group, i, 2)};
         ints area = signed_areas(v);
+        set_up(draw, v, area, &where, &triangles[first + i]);
+        if (makes_boxes) {
+            out->boxes = write_boxes(v, area, MIN(count - i, LANES), &where, (int32_t)(first + i), out->boxes);
+            continue;
+        }
         cell_ranges s =
             number_cells(v, area, LANE_NUMBERS < (int32_t)(count - i), &where, draw->sample_reach);
-        set_up(draw, v, area, &where, &triangles[first + i]);
         end = draw->sample_reach ? cover_samples(&s, &where, draw, (int32_t)(first + i), end)
                                  : cover(&s, &where, (int32_t)(first + i), end);
     }
     for (uint32_t i = 0; raster_has_depth_bias(draw) && i < count; i++)
         raster_bias_depth(draw, group->vertices[i], NULL, &triangles[first + i]);
-    return (uint32_t)(end - quads);
+    out->quads = end;
 }

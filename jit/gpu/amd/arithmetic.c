@@ -181,7 +181,7 @@ static void lower_to_integer(jit_lowering *l, const ir_instr *instr)
 /* Passes a value through empty inline assembly, which LLVM cannot optimize across. */
 static LLVMValueRef hide_from_llvm(const jit_lowering *l, LLVMValueRef x)
 {
-    return gpu_assembly(l, "", "=v,0", LLVMTypeOf(x), &x, 1, /*has_effect=*/false);
+    return jit_assembly(l, "", "=v,0", LLVMTypeOf(x), &x, 1, /*has_effect=*/false);
 }
 
 /* Left alone, LLVM merges the narrowing with a product before it. It adds +0 to do so, which loses a -0. */

@@ -107,9 +107,6 @@ LLVMValueRef gpu_call_array(const jit_lowering *l, const char *name, LLVMTypeRef
 #define gpu_call(l, name, result, ...)                                       \
     gpu_call_array(l, name, result, (LLVMValueRef[]){NULL, __VA_ARGS__} + 1, \
                    sizeof((LLVMValueRef[]){NULL, __VA_ARGS__}) / sizeof(LLVMValueRef) - 1)
-/* Calls inline assembly, with LLVM's constraints. */
-LLVMValueRef gpu_assembly(const jit_lowering *l, const char *text, const char *constraints,
-                          LLVMTypeRef result, LLVMValueRef *arguments, unsigned count, bool has_effect);
 
 /* Gives an op with one component its value. */
 void gpu_define(jit_lowering *l, const ir_instr *instr, LLVMValueRef value);

@@ -7,32 +7,13 @@ enum {
     LOCAL_LIMIT = 64 * 1024
 };
 
-static LLVMTypeRef type_of_call(const jit_lowering *l, LLVMTypeRef result, LLVMValueRef *arguments,
-                                unsigned count)
-{
-    LLVMTypeRef *types = arena_array(l->source->scratch, LLVMTypeRef, count);
-    for (unsigned i = 0; i < count; i++)
-        types[i] = LLVMTypeOf(arguments[i]);
-    return LLVMFunctionType(result, types, count, /*IsVarArg=*/false);
-}
-
 LLVMValueRef gpu_call_array(const jit_lowering *l, const char *name, LLVMTypeRef result,
                             LLVMValueRef *arguments, unsigned count)
 {
-    LLVMTypeRef type = type_of_call(l, result, arguments, count);
+    LLVMTypeRef type = jit_type_of_call(l, result, arguments, count);
     LLVMValueRef callee = LLVMGetNamedFunction(l->module, name);
     return LLVMBuildCall2(l->builder, type, callee ? callee : LLVMAddFunction(l->module, name, type),
                           arguments, count, "");
-}
-
-LLVMValueRef gpu_assembly(const jit_lowering *l, const char *text, const char *constraints,
-                          LLVMTypeRef result, LLVMValueRef *arguments, unsigned count, bool has_effect)
-{
-    LLVMTypeRef type = type_of_call(l, result, arguments, count);
-    LLVMValueRef code =
-        LLVMGetInlineAsm(type, text, strlen(text), constraints, strlen(constraints), has_effect,
-                         /*IsAlignStack=*/false, LLVMInlineAsmDialectATT, /*CanThrow=*/false);
-    return LLVMBuildCall2(l->builder, type, code, arguments, count, "");
 }
 
 void gpu_define(jit_lowering *l, const ir_instr *instr, LLVMValueRef value)

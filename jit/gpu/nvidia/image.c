@@ -100,7 +100,7 @@ static LLVMValueRef end(instruction *i, bool has_effect)
                        : i->result_count ? gpu_int(l)
                                          : gpu_void(l);
     append(i, ";");
-    LLVMValueRef results = gpu_assembly(l, i->text, i->constraints, type, i->arguments, i->count, has_effect);
+    LLVMValueRef results = jit_assembly(l, i->text, i->constraints, type, i->arguments, i->count, has_effect);
     LLVMValueRef vector = LLVMConstNull(LLVMVectorType(gpu_int(l), IR_MAX_COMPONENTS));
     for (unsigned k = 0; k < i->result_count; k++)
         vector = LLVMBuildInsertElement(

@@ -9,6 +9,7 @@
  */
 #include "raster/kernel/pixel/block.h"
 #include "raster/kernel/pixel/kernels.h"
+#include "raster/kernel/pixel/scan.h"
 #include "raster/kernel/stage/builder.h"
 
 /* Tests each sample of one quad, and returns the coverage that passes. */
@@ -97,11 +98,13 @@ ir_module *raster_build_early_z_kernel(arena *a, arena *scratch, const raster_ke
     const raster_depth_key *key = &source->key->depth;
     bool takes_blocks = source->key->takes_blocks;
     ir_function *fn = ir_function_create(ir_module_create(a, scratch, IR_STAGE_KERNEL),
-                                         takes_blocks ? "depth_blocks" : "depth");
+                                         takes_blocks ? "depth_blocks" : source->key->takes_boxes ? "scan" : "depth");
     ir_builder builder = ir_builder_at_end(fn), *b = &builder;
     ir_instr *passed = ir_variable(b, ir_i32(b, 0));
     if (takes_blocks)
         test_blocks(b, key, passed);
+    else if (source->key->takes_boxes)
+        raster_scan_boxes(b, key, passed);
     else
         test_quads(b, source->key, passed);
     raster_add_samples_passed(b, key, passed);

@@ -15,12 +15,13 @@
  * Where the minification and magnification filters differ, lanes may need different filters. The linear code
  * then serves both, because address.c moves a nearest lane's point to the centre of its texel.
  *
- * Three things make the filter faster without changing its result. Two neighbours in a row are fetched by one
- * load (load_pairs). Large mipmapped images are prefetched (prefetch_ahead). And a wave whose lanes read
+ * Four things make the filter faster without changing its result. Two neighbours in a row are fetched by one
+ * load (load_pairs). Large mipmapped images are prefetched (prefetch_ahead). A wave that hits only the centres of texels loads one each. And a wave whose lanes read
  * adjacent texels can share their loads (shared_footprint.c).
  */
 #include "raster/kernel/sampler/filter.h"
 
+#include "base/debug.h"
 #include "raster/kernel/sampler/address.h"
 #include "raster/kernel/sampler/cube.h"
 #include "raster/kernel/sampler/rounded_weights.h"
@@ -222,7 +223,7 @@ static void filter_lanes(const raster_texture *t, const raster_sample_point *poi
     footprint f = find_footprint(t, point, level, axes);
     if (f.count == 4 && raster_rounds_weights(t))
         raster_round_weights(t->b, axes, f.weights);
-    if (point->lookahead[0])
+    if (point->lookahead[0] && XP("PF", 1))
         prefetch_ahead(t, point, level, f.offsets[0]);
     if (f.count > 1 && loads_pairs(t)) {
         load_pairs(t, &f, &axes[0]);
@@ -259,6 +260,32 @@ static void filter_shared_or_lanes(const raster_texture *t, const raster_sample_
         channels[c] = ir_if_phi(b, branch, shared[c], channels[c]);
 }
 
+/* An interface or a full-screen pass often puts each pixel on the centre of a texel, which then has all the
+ * weight. The other three are still needed in a float format, where they may be infinite. */
+static bool may_hit_centres(const raster_texture *t)
+{
+    return t->image->has_one_level && t->dimensions == 2 && !t->is_cube && !t->reference &&
+           !raster_format_is_float(t->format);
+}
+
+/* Emits both filters, and a test that chooses between them in each wave. */
+static void filter_centres_or_lanes(const raster_texture *t, const raster_sample_point *point,
+                                    const raster_level_values *level, ir_instr *const positions[2],
+                                    const raster_axis *axes, ir_instr *channels[4])
+{
+    ir_builder *b = t->b;
+    ir_instr *fractions = raster_and_imm(b, ir_or(b, positions[0], positions[1]), bit_mask(b->fn->module->profile->subtexel_bits));
+    ir_instr *branch = ir_begin_if(b, raster_any(b, ir_ine(b, fractions, ir_i32(b, 0)))), *nearest[4];
+    filter_lanes(t, point, level, axes, channels);
+    ir_begin_else(b, branch);
+    raster_axis first[3] = {axes[0], axes[1]};
+    first[0].count = first[1].count = 1;
+    filter_lanes(t, point, level, first, nearest);
+    ir_end(b, branch);
+    for (unsigned c = 0; c < 4; c++)
+        channels[c] = ir_if_phi(b, branch, channels[c], nearest[c]);
+}
+
 /* Loads a level's layout, but computes its sizes by shifting those of level 0. That is ready sooner than a
  * load for each quad, and all the address arithmetic waits for the sizes. */
 static raster_level_values find_level(const raster_texture *t, ir_instr *level)
@@ -282,6 +309,8 @@ void raster_filter_level(const raster_texture *t, const raster_sample_point *poi
     }
     if (axes[0].count > 1 && !point->slice && raster_can_share_footprint(t) && !raster_rounds_weights(t))
         filter_shared_or_lanes(t, point, &values, positions, axes, channels);
+    else if (axes[0].count > 1 && may_hit_centres(t) && !raster_rounds_weights(t))
+        filter_centres_or_lanes(t, point, &values, positions, axes, channels);
     else
         filter_lanes(t, point, &values, axes, channels);
 }
