@@ -59,6 +59,7 @@ static void print_help(void)
           "  tier=jit    compile every kernel before it first runs\n"
           "  swap=SEED   compile each kernel at a random moment; SEED is above 0\n"
           "  tiers       say when a kernel is interpreted, compiled or found in the cache\n"
+          "  cores=N     run on one thread, and predict each command buffer's time on N cores\n"
           "  executed    count the instructions that the GPU simulator executes\n"
           "  as_avx512   on AVX2, lower as for AVX-512\n"
           "  help        print this\n"

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/debug.h"
 #include "base/os/thread.h"
 #include "raster/kernel/pixel/kernels.h"
 #include "raster/kernel/stage/blit.h"
@@ -30,8 +31,10 @@ static bool start(raster_device *device, const tw_config *config, tw_error *erro
     device->blit_kernels =
         (raster_variants){.build = raster_build_blit_kernel, .width = 16, .may_widen = true};
     unsigned threads = thread_default_count(config, error);
-    return threads && raster_compiler_init(&device->compiler, config, error) &&
-           (start_workers(device, threads) || error_set(error, "cannot start %u threads", threads));
+    if (!threads || !raster_compiler_init(&device->compiler, config, error))
+        return false;
+    device->predicted_cores = debug_number("cores", 0);
+    return start_workers(device, device->predicted_cores ? 1 : threads) || error_set(error, "cannot start %u threads", threads);
 }
 
 raster_device *raster_device_create(const tw_config *config, tw_error *error)
@@ -69,6 +72,17 @@ void raster_device_destroy(raster_device *device)
     raster_variants_free(&device->blit_kernels);
     raster_compiler_free(&device->compiler);
     free(device);
+}
+
+void raster_begin_commands(raster_device *device)
+{
+    if (device->predicted_cores)
+        pool_begin_prediction(device->pool, device->predicted_cores);
+}
+
+void raster_end_commands(raster_device *device)
+{
+    pool_end_prediction(device->pool);
 }
 
 watchdog_alarm *raster_device_alarm(const raster_device *device)

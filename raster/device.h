@@ -24,6 +24,7 @@ struct raster_device {
     uint64_t work_serial; /* that of the latest raster_kernel_list */
 
     pool *pool;
+    unsigned predicted_cores; /* the N of TILEWAVE_DEBUG=cores=N, or 0 */
     raster_tile_worker **tile_workers; /* one for each thread of the pool, and then NULL */
 
     raster_open_pass pass;

@@ -92,7 +92,7 @@ static bool run_dispatch(pool *workers, dispatch *d, tw_error *error)
     if (!d->memory)
         return error_set(error, "out of memory in a dispatch");
     d->task_size =
-        d->is_serial ? d->total : divide_up(d->total, (uint64_t)TASKS_PER_WORKER * pool_size(workers));
+        d->is_serial ? d->total : divide_up(d->total, (uint64_t)TASKS_PER_WORKER * pool_width(workers));
     pool_run(workers, (uint32_t)divide_up(d->total, d->task_size), run_workgroups, d);
     free(d->memory);
     return true;

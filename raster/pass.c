@@ -72,6 +72,8 @@ static bool require_kernels(raster_open_pass *pass, const raster_draw_state *pla
     uint64_t pixels = may_fill ? (uint64_t)(box.right - box.left + 1) * (box.bottom - box.top + 1) : 0;
     pass->framebuffer.used |= planned->used_slots;
     pass->framebuffer.written |= planned->written_slots;
+    pass->framebuffer.needs_whole_tiles |= planned->observes_wave || planned->traced || draw->program->is_checked ||
+ (planned->fragment_kernel && planned->fragment_kernel->is_observed);
     const raster_draw_state *traced = planned->traced;
     return (!traced || (require_kernel(pass, traced->fragment_kernel, 0) &&
                         require_kernel(pass, traced->early_z_kernel, 0))) &&
@@ -178,7 +180,7 @@ bool raster_begin_pass(raster_device *device, const raster_pass *description, tw
     if (!ok)
         return fail_for_memory(device, error);
     pass->planner =
-        (raster_planner){*description, framebuffer->area, .early_z_kernels = &device->early_z_kernels};
+        (raster_planner){*description, framebuffer->area, .early_z_kernels = &device->early_z_kernels, .register_lanes = jit_register_lanes(device->compiler.jit)};
     begin_observing(device->compiler.observer, description, framebuffer->area);
     raster_batch_begin_pass(&device->batch, framebuffer->grid);
     raster_plan_checked_pass(device->compiler.check, description, framebuffer->area);

@@ -42,6 +42,10 @@ raster_program *raster_program_create(raster_device *device,
 /* The same for a compute shader that has been through pass_prepare. Its profile must outlive the program. */
 raster_program *raster_program_from_module(raster_device *device, const ir_module *compute, tw_error *error);
 
+/* These go around all the work of a command buffer. */
+void raster_begin_commands(raster_device *device);
+void raster_end_commands(raster_device *device);
+
 /* Rendering. One thread at a time may call these, and it must have come from thread_start.
  *
  * The structs are copied, but the memory, descriptors, views, samplers and programs that they point to are in

@@ -15,11 +15,11 @@
 #include <unistd.h>
 
 #include "base/os/clock.h"
+#include "base/os/task_graph.h"
 #include "base/os/thread.h"
 #include "base/prefetch.h"
 
 enum {
-    SPIN_NANOSECONDS = 40000, /* about what it costs to sleep and be woken */
     WAKES_EACH = 3,
 };
 
@@ -44,6 +44,8 @@ struct pool {
     void *context;
     unsigned size;
     atomic_bool stopping;
+    task_graph graph; /* it has cores only while predicting */
+    uint64_t timed_until;
 
     /* A failed claim decrements this and then restores it, so it can briefly be too low. */
     _Alignas(CACHE_LINE) _Atomic int64_t free_items;
@@ -75,7 +77,7 @@ static void notify(event_count *event, int most)
  * condition holds, so callers loop. */
 static void wait_for(pool *p, event_count *event, bool (*holds)(pool *))
 {
-    for (uint64_t start = clock_nanoseconds(); clock_nanoseconds() - start < SPIN_NANOSECONDS; cpu_relax()) {
+    for (uint64_t start = clock_nanoseconds(); clock_nanoseconds() - start < POOL_SPIN_NANOSECONDS; cpu_relax()) {
         if (holds(p))
             return;
     }
@@ -107,6 +109,23 @@ static void wake_workers(pool *p, int64_t items)
         notify(&p->for_workers, (int)MIN(items, WAKES_EACH));
 }
 
+/* The time since the last call. */
+static uint64_t lap(pool *p)
+{
+    uint64_t before = p->timed_until;
+    p->timed_until = clock_nanoseconds();
+    return p->timed_until - before;
+}
+
+static void run_item(pool *p, uint32_t item, unsigned index)
+{
+    if (p->graph.cores)
+        task_graph_add_serial(&p->graph, lap(p));
+    p->job(p->context, item, index);
+    if (p->graph.cores)
+        task_graph_add_item(&p->graph, lap(p));
+}
+
 /* While a failed claim has `free_items` too low, other threads may overlook a new item. The thread that
  * failed tests the count again after restoring it, so that item is still taken. */
 static void take_items(pool *p, unsigned index)
@@ -120,7 +139,7 @@ static void take_items(pool *p, unsigned index)
         }
         if (!done)
             wake_workers(p, left);
-        p->job(p->context, p->next_item++, index);
+        run_item(p, p->next_item++, index);
         done++;
     }
     if (done && (p->unfinished -= done) == 0)
@@ -164,12 +183,33 @@ void pool_destroy(pool *p)
     notify(&p->for_workers, INT_MAX);
     for (unsigned i = 1; i < p->size; i++)
         pthread_join(p->workers[i].thread, NULL);
+    task_graph_free(&p->graph);
     free(p);
 }
 
 unsigned pool_size(const pool *p)
 {
     return p->size;
+}
+
+unsigned pool_width(const pool *p)
+{
+    return p->graph.cores ?: p->size;
+}
+
+void pool_begin_prediction(pool *p, unsigned cores)
+{
+    p->graph.cores = MIN(cores, THREAD_MAX_COUNT);
+    task_graph_begin(&p->graph);
+    lap(p);
+}
+
+void pool_end_prediction(pool *p)
+{
+    pool_finish(p, 0);
+    if (p->graph.cores && p->graph.item_count)
+        task_graph_print(&p->graph, stderr);
+    p->graph.cores = 0;
 }
 
 void pool_start(pool *p, pool_job *job, void *context)
@@ -205,6 +245,11 @@ void pool_finish(pool *p, uint32_t count)
     offer(p, count);
     for (take_items(p, 0); p->unfinished; take_items(p, 0))
         wait_for(p, &p->for_caller, needs_caller);
+    if (p->graph.cores) {
+        task_graph_add_serial(&p->graph, lap(p));
+        task_graph_join(&p->graph);
+        lap(p);
+    }
 }
 
 void pool_run(pool *p, uint32_t count, pool_job *job, void *context)

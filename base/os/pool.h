@@ -6,6 +6,10 @@
 
 typedef struct pool pool;
 
+enum {
+    POOL_SPIN_NANOSECONDS = 40000 /* that an idle thread spins: about what it costs to sleep and be woken */
+};
+
 /* Does one item. `worker` is below pool_size, and no two threads have the same one. */
 typedef void pool_job(void *context, uint32_t item, unsigned worker);
 
@@ -13,6 +17,13 @@ typedef void pool_job(void *context, uint32_t item, unsigned worker);
 pool *pool_create(unsigned size);
 void pool_destroy(pool *p);
 unsigned pool_size(const pool *p);
+/* The number of threads to cut work for. It is pool_size, except while predicting. */
+unsigned pool_width(const pool *p);
+
+/* Has a pool of one thread predict its work on that many cores, as task_graph.h describes, until
+ * pool_end_prediction prints the result. That does nothing if no prediction has begun. */
+void pool_begin_prediction(pool *p, unsigned cores);
+void pool_end_prediction(pool *p);
 
 /* Does items 0 to count - 1, started in order, and returns when all are done. One caller at a time. */
 void pool_run(pool *p, uint32_t count, pool_job *job, void *context);

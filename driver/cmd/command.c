@@ -74,9 +74,11 @@ bool driver_execute(VkDevice device, VkCommandBuffer commands, tw_error *error)
 {
     driver_executor executor = {.device = device, .error = error};
     raster_check_follow_host(device->check);
+    raster_begin_commands(device->raster);
     bool done = run_buffer(&executor, &commands);
     if (executor.rasterizing)
         raster_abandon_pass(device->raster);
+    raster_end_commands(device->raster);
     raster_check_publish(device->check);
     arena_free(&executor.scratch);
     return done;

@@ -18,7 +18,6 @@
  * The slow path runs only at the edge of an array or under a partial mask, so it is built to be small and
  * not to be fast.
  */
-#include "base/debug.h"
 #include "jit/cpu/pair_gather.h"
 #include "jit/cpu/wave.h"
 #include "jit/lower/affine.h"
@@ -234,7 +233,7 @@ void jit_cpu_lower_load(jit_lowering *l, const ir_instr *load)
 {
     affine_access a;
     if (!plan_access(l, load, load->type, &a)) {
-        (jit_cpu_is_pair_gather(l, load) && XP("PG", 1) ? jit_cpu_lower_pair_gather : jit_lower_load)(l, load);
+        (jit_cpu_is_pair_gather(l, load) ? jit_cpu_lower_pair_gather : jit_lower_load)(l, load);
         return;
     }
     wave_value value = {0};

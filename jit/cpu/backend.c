@@ -1,8 +1,6 @@
 /* Starts LLVM for the CPU, and puts the code generator and the linker behind jit_backend. */
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
-#include <llvm-c/Support.h>
-#include <stdlib.h>
 
 #include "jit/cpu/linker.h"
 #include "jit/cpu/target.h"
@@ -35,7 +33,6 @@ static jit_backend backend = {
 
 static void start(void)
 {
-    if (getenv("LO")) { const char *v[9] = {"x"}; int n = 1; char *r = strdup(getenv("LO")); while (r) v[n++] = strsep(&r, " "); LLVMParseCommandLineOptions(n, v, ""); }
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
     LLVMInitializeNativeAsmParser();

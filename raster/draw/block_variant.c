@@ -11,7 +11,8 @@ enum {
     HOT_BLOCKS = 1 << 13, /* half a million pixels */
     /* In the units of pass_cost. Beside a large shader, the work that a variant saves is negligible. */
     SMALL_SHADER = 64,
-    LARGE_SHADER = 1200,
+    LARGE_SHADER = 3000,
+    WIDE_REGISTERS = 4,
 };
 
 static bool costs_under(const raster_shader *shader, unsigned limit)
@@ -27,13 +28,25 @@ static bool costs_under(const raster_shader *shader, unsigned limit)
     return true;
 }
 
-/* A small shader is one long chain of dependent instructions, from the perspective divide to the store. A
- * wave twice as wide gives the CPU two chains to overlap. */
-static unsigned variant_width(const raster_kernel_source *source)
+static bool reads_mip_levels(const raster_kernel_source *source)
+{
+    for (uint64_t left = source->shader->textures; left; left &= left - 1) {
+        if (!source->key->textures[__builtin_ctzll(left)].has_one_level)
+            return true;
+    }
+    return false;
+}
+
+/* A shader is mostly long chains of dependent instructions, and a wave twice as wide gives the CPU twice as many
+ * to overlap. A block has no padding, and its variant is compiled only for much work, so it can afford that.
+ * But trilinear filtering has registers for no more lanes than it has already. */
+static unsigned variant_width(const raster_kernel_source *source, unsigned register_lanes)
 {
     if (!source->shader)
         return RASTER_BLOCK_PIXELS;
-    return MIN(source->width * (costs_under(source->shader, SMALL_SHADER) ? 2 : 1), RASTER_BLOCK_PIXELS);
+    bool is_small = costs_under(source->shader, SMALL_SHADER);
+    unsigned width = is_small ? 2 * source->width : reads_mip_levels(source) ? source->width : WIDE_REGISTERS * register_lanes;
+    return MIN(MAX(width, source->width), RASTER_BLOCK_PIXELS);
 }
 
 /* The early-Z kernel has no shader. It tests only a quad at a time, which is very slow to interpret. */
@@ -48,7 +61,7 @@ static bool is_worth_compiling(const raster_kernel *kernel)
            jit_kernel_is_hot(kernel->code);
 }
 
-static raster_kernel *make_variant(const raster_kernel *kernel)
+static raster_kernel *make_variant(const raster_kernel *kernel, unsigned register_lanes)
 {
     raster_variants *variants = kernel->variants;
     raster_key *key = arena_copy(&variants->arena, kernel->source.key, sizeof *key);
@@ -62,17 +75,17 @@ static raster_kernel *make_variant(const raster_kernel *kernel)
                                      .is_optional = true,
                                      .is_compiled_only = !is_wanted_at_once(kernel)};
     block_variant->source.key = key;
-    block_variant->source.width = variant_width(&kernel->source);
+    block_variant->source.width = variant_width(&kernel->source, register_lanes);
     return variants->kernels = block_variant;
 }
 
-void raster_plan_block_variant(raster_kernel *kernel, const raster_draw_state *draw)
+void raster_plan_block_variant(raster_kernel *kernel, const raster_draw_state *draw, unsigned register_lanes)
 {
     if (!kernel || !draw->makes_blocks || kernel->is_block_variant_decided ||
         !(is_wanted_at_once(kernel) || is_worth_compiling(kernel)))
         return;
     kernel->is_block_variant_decided = true;
-    kernel->block_variant = costs_under(kernel->source.shader, LARGE_SHADER) ? make_variant(kernel) : NULL;
+    kernel->block_variant = costs_under(kernel->source.shader, LARGE_SHADER) ? make_variant(kernel, register_lanes) : NULL;
 }
 
 const raster_kernel *raster_use_block_variant(raster_kernel *kernel, raster_blocks blocks)

@@ -11,7 +11,7 @@
 
 /* Gives `kernel` its block variant, not yet prepared, if that is now worthwhile. `kernel` may be NULL. It is
  * no error to go without. */
-void raster_plan_block_variant(raster_kernel *kernel, const raster_draw_state *draw);
+void raster_plan_block_variant(raster_kernel *kernel, const raster_draw_state *draw, unsigned register_lanes);
 
 /* Returns the variant to run `blocks` with. If there is none, it counts the blocks towards one, and returns
  * NULL. Any thread may call it. */

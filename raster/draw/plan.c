@@ -77,8 +77,8 @@ static bool update_for_textures(raster_variants *variants, const raster_draw_sta
 static void plan_faster_kernels(const raster_planner *planner, const raster_draw_state *planned)
 {
     raster_plan_scan_kernel(planner->early_z_kernels, planned);
-    raster_plan_block_variant(planned->fragment_kernel, planned);
-    raster_plan_block_variant(planned->early_z_kernel, planned);
+    raster_plan_block_variant(planned->fragment_kernel, planned, planner->register_lanes);
+    raster_plan_block_variant(planned->early_z_kernel, planned, planner->register_lanes);
 }
 
 static bool use_traced_kernel(raster_variants *variants, const raster_draw_state *traced,

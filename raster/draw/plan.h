@@ -8,6 +8,7 @@ typedef struct raster_planner {
     raster_pass pass;
     raster_box area; /* the render area, within the attachments */
     raster_variants *early_z_kernels;
+    unsigned register_lanes; /* in one of the CPU's SIMD registers */
     uint32_t draw_count; /* before the one that is being planned */
 } raster_planner;
 

@@ -65,7 +65,7 @@ unsigned raster_choose_width(const raster_shader *shader, unsigned register_lane
     const ir_module *module = shader->module;
     if (shader->observes_wave)
         return module->profile->subgroup_size;
-    unsigned width = debug_number("width", module->info.stage == IR_STAGE_FRAGMENT ? XP("W", 0) : 0);
+    unsigned width = debug_number("width", 0);
     if (width >= MIN_WIDTH && width <= IR_MAX_WIDTH && (width & (width - 1)) == 0)
         return width;
     if (module->info.stage == IR_STAGE_FRAGMENT)

@@ -75,9 +75,11 @@ bool raster_framebuffer_init(raster_framebuffer *framebuffer, arena *a, const ra
     if (!framebuffer->target_count && !pass->view_mask)
         framebuffer->layer_count = 1; /* the other layers have nothing to clear or resolve */
     framebuffer->grid = grid_of(framebuffer->area);
-    framebuffer->stored =
-        arena_array(a, raster_slots, (size_t)framebuffer->grid.count * framebuffer->layer_count);
-    return framebuffer->stored;
+    size_t count = (size_t)framebuffer->grid.count * framebuffer->layer_count;
+    framebuffer->stored = arena_array(a, raster_slots, count);
+    framebuffer->next_stored = arena_array(a, raster_slots, count);
+    framebuffer->entries = arena_alloc_raw(a, framebuffer->grid.count + 1, sizeof(void *));
+    return framebuffer->stored && framebuffer->next_stored && framebuffer->entries;
 }
 
 static const raster_target *find_target(const raster_framebuffer *framebuffer, unsigned slot)

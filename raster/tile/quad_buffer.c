@@ -363,7 +363,9 @@ void raster_quad_buffer_add(raster_quad_buffer *buffer, const raster_chunk *chun
                             const raster_bin_entry *entry)
 {
     int32_t x = (int32_t)buffer->params.tile_x, y = (int32_t)buffer->params.tile_y;
-    raster_box tile = {x, y, x + RASTER_TILE_SIZE - 1, y + RASTER_TILE_SIZE - 1};
+    raster_box bounds = raster_box_intersect(buffer->band, chunk->draw->bounds);
+    if (raster_box_is_empty(bounds))
+        return;
     raster_chunk traced;
     if (chunk->draw->traced && raster_is_traced_tile(chunk->draw, x, y)) {
         traced = *chunk;
@@ -372,7 +374,7 @@ void raster_quad_buffer_add(raster_quad_buffer *buffer, const raster_chunk *chun
     }
     begin_span(buffer, chunk->draw);
     buffer->scan_kernel = raster_use_scan_kernel(chunk->draw);
-    buffer->scissor = (raster_tile_scissor){x, y, raster_box_intersect(tile, chunk->draw->bounds)};
+    buffer->scissor = (raster_tile_scissor){x, y, bounds};
     if (chunk->draw->is_traced) {
         add_one_by_one(buffer, chunk, entry);
         return;

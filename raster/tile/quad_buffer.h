@@ -37,11 +37,12 @@ static inline raster_quad raster_whole_quad(const raster_span *span)
 
 /* Counts and indices of quads here are in records; see raster_quad_records.
  *
- * A zeroed buffer is empty. The owner sets `scan_small`, and in `params`, the tile's position and
+ * A zeroed buffer is empty. The owner sets `scan_small` and `band`, and in `params`, the tile's position and
  * attachments. */
 typedef struct raster_quad_buffer {
     raster_scan_small_function *scan_small;
     raster_fragment_params params;
+    raster_box band; /* the pixels of the tile that are to be drawn */
     uint32_t triangle_count, span_count;
     uint32_t quad_count, tested_count; /* the first `tested_count` have been through early-Z */
     bool has_blocks;                   /* then a triangle may be needed though no quad names it */

@@ -5,6 +5,9 @@
  * An attachment is loaded only if something uses it, and stored only if it has changed. A load op's clear
  * is put off until then: a tile that nothing touches is written once, straight to the image. The
  * layers of a tile share its bins, and are rendered one after another.
+ *
+ * A small target has too few tiles for many cores. Each tile is then cut into bands of rows. A band is rendered
+ * as if it were its tile, under a scissor.
  */
 #include "raster/tile/render.h"
 
@@ -13,6 +16,8 @@
 #include "raster/tile/quad_buffer.h"
 
 enum {
+    TASKS_PER_THREAD = 4, /* that even out tiles of unequal cost */
+    MOST_BANDS = RASTER_TILE_SIZE / RASTER_BLOCK_SIZE,
     PREFETCHED_ENTRY_BYTES = 3 * CACHE_LINE /* later entries mostly follow in memory */
 };
 
@@ -48,6 +53,7 @@ typedef struct flush {
     const watchdog_alarm *alarm;
     const raster_bins *bins[THREAD_MAX_COUNT]; /* of the workers that have binned anything */
     unsigned bins_count;
+    unsigned bands; /* in a tile */
 } flush;
 
 /* One layer of one tile, while it is being rendered. */
@@ -57,7 +63,7 @@ typedef struct tile_layer {
     const raster_target *first_target, *end_target;
     raster_tile_worker *worker;
     raster_box tile;
-    raster_tile_rect rect; /* the tile's part of the render area */
+    raster_tile_rect rect; /* the band's part of the render area */
     raster_slots stored;   /* their images are up to date; any other slot still stands for its clear value */
     raster_slots resident; /* they are in the worker's buffers */
     uint32_t next_clear;
@@ -83,6 +89,7 @@ static raster_box tile_box(const raster_tile_grid *grid, uint32_t tile)
 static void set_kernel_params(const tile_layer *t)
 {
     raster_fragment_params *params = &t->worker->quad_buffer.params;
+    t->worker->quad_buffer.band = t->rect.box;
     params->tile_x = (uint64_t)t->tile.left;
     params->tile_y = (uint64_t)t->tile.top;
     params->layer = t->rect.layer;
@@ -194,38 +201,70 @@ static void store_targets(tile_layer *t)
     }
 }
 
-static void render_tile(void *context, uint32_t tile, unsigned worker)
+static const raster_bin_entry *merge_entries(const flush *f, uint32_t tile)
+{
+    return raster_bins_merge(f->bins, f->bins_count, tile);
+}
+
+static void merge_tile(void *context, uint32_t tile, unsigned worker)
+{
+    (void)worker;
+    const flush *f = context;
+    f->framebuffer->entries[tile] = merge_entries(f, tile);
+}
+
+/* Every band of a tile finds the same slots stored, so the one that has the area's top row notes them. */
+static void render_band(void *context, uint32_t item, unsigned worker)
 {
     const flush *f = context;
     const raster_framebuffer *framebuffer = f->framebuffer;
-    const raster_bin_entry *entries = raster_bins_merge(f->bins, f->bins_count, tile);
-    raster_box box = tile_box(&framebuffer->grid, tile);
-    for (uint32_t layer = 0; layer < framebuffer->layer_count; layer++) {
+    uint32_t tile = item / f->bands, rows = RASTER_TILE_SIZE / f->bands;
+    const raster_bin_entry *entries = f->bands > 1 && f->bins_count > 1 ? framebuffer->entries[tile] : merge_entries(f, tile);
+    raster_box box = tile_box(&framebuffer->grid, tile), whole = raster_box_intersect(box, framebuffer->area);
+    int32_t top = box.top + (int32_t)(item % f->bands * rows);
+    raster_box band = raster_box_intersect(whole, (raster_box){box.left, top, box.right, top + (int32_t)rows - 1});
+    for (uint32_t layer = 0; !raster_box_is_empty(band) && layer < framebuffer->layer_count; layer++) {
         if (framebuffer->view_mask && !(framebuffer->view_mask >> layer & 1))
             continue;
-        raster_slots *stored = &framebuffer->stored[(size_t)tile * framebuffer->layer_count + layer];
+        size_t index = (size_t)tile * framebuffer->layer_count + layer;
         tile_layer t = {.flush = f,
                         .framebuffer = framebuffer,
                         .first_target = framebuffer->targets,
                         .end_target = framebuffer->targets + framebuffer->target_count,
                         .worker = f->workers[worker],
                         .tile = box,
-                        .rect = {raster_box_intersect(box, framebuffer->area), layer},
-                        .stored = *stored | framebuffer->loaded};
+                        .rect = {band, layer},
+                        .stored = framebuffer->stored[index] | framebuffer->loaded};
         draw_entries(&t, entries);
         store_targets(&t);
-        *stored = t.stored;
+        if (band.top == whole.top)
+            framebuffer->next_stored[index] = t.stored;
     }
 }
 
-void raster_render_tiles(const raster_batch *batch, const raster_framebuffer *framebuffer,
+static unsigned count_bands(const raster_batch *batch, const raster_framebuffer *framebuffer)
+{
+    unsigned threads = pool_width(batch->pool), bands = 1;
+    bool may_cut = threads > 1 && batch->chunk_count && !framebuffer->needs_whole_tiles;
+    while (may_cut && bands < MOST_BANDS && framebuffer->grid.count * bands < TASKS_PER_THREAD * threads)
+        bands *= 2;
+    return bands;
+}
+
+void raster_render_tiles(const raster_batch *batch, raster_framebuffer *framebuffer,
                          raster_flush_mode mode, raster_tile_worker *const *workers,
                          const watchdog_alarm *alarm)
 {
-    flush f = {.framebuffer = framebuffer, .mode = mode, .workers = workers, .alarm = alarm};
+    flush f = {.framebuffer = framebuffer, .mode = mode, .workers = workers, .alarm = alarm, .bands = count_bands(batch, framebuffer)};
     for (unsigned i = 0; i < pool_size(batch->pool); i++) {
         f.bins[f.bins_count] = raster_binner_bins(batch->binners[i]);
         f.bins_count += f.bins[f.bins_count] != NULL;
     }
-    pool_run(batch->pool, framebuffer->grid.count, render_tile, &f);
+    /* The bands of a tile share its list of entries. With one worker's bins there is nothing to merge. */
+    if (f.bands > 1 && f.bins_count > 1)
+        pool_run(batch->pool, framebuffer->grid.count, merge_tile, &f);
+    pool_run(batch->pool, framebuffer->grid.count * f.bands, render_band, &f);
+    raster_slots *stored = framebuffer->stored;
+    framebuffer->stored = framebuffer->next_stored;
+    framebuffer->next_stored = stored;
 }

@@ -20,6 +20,6 @@ void raster_tile_worker_destroy(raster_tile_worker *worker);
 
 /* Renders every tile of a binned batch on the batch's pool, and returns when all are done. `workers` has one
  * for each thread. Drawing ends early if the alarm says to stop. */
-void raster_render_tiles(const raster_batch *batch, const raster_framebuffer *framebuffer,
+void raster_render_tiles(const raster_batch *batch, raster_framebuffer *framebuffer,
                          raster_flush_mode mode, raster_tile_worker *const *workers,
                          const watchdog_alarm *alarm);

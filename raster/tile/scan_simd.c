@@ -101,7 +101,7 @@ static inline cell_ranges number_cells(const vertices v[3], ints area, ints exis
     s.edge_sum = s.edges[0].value + s.edges[1].value + make_edges(&v[2], &v[0], area < 0, x, y).value;
     ints across = cells_across(s.columns, reach ? ONE_QUAD : TWO_QUADS);
     s.reciprocal = __builtin_convertvector((float)(1 << RECIPROCAL_BITS) / to_floats(across), ints) + 1;
-    ints count = across * quads_across(box.top, box.bottom) & exists;
+    ints count = across * quads_across(box.top, box.bottom) & exists & (box.top <= box.bottom);
     s.end = prefix_sum(count);
     s.start = s.end - count;
     return s;

@@ -11,11 +11,16 @@
  * The block variant has the same body, inside the loops of block.c.
  */
 #include "ir/shader/terminate.h"
+#include "passes/passes.h"
 #include "raster/kernel/pixel/block.h"
 #include "raster/kernel/pixel/inputs.h"
 #include "raster/kernel/pixel/kernels.h"
 #include "raster/kernel/stage/builder.h"
 #include "raster/kernel/texel.h"
+
+enum {
+    LEAST_SKIPPED_COST = 24 /* in the units of pass_cost */
+};
 
 typedef struct fragment_stage {
     raster_inputs inputs;
@@ -43,6 +48,24 @@ static ir_instr *fragment_op(raster_builder *builder, const ir_instr *instr, voi
     }
 }
 
+/* Once all its lanes are helpers, a wave has nothing left to do. The test goes after the last statement that may
+ * discard, if enough work follows. */
+static void skip_discarded_wave(const raster_builder *builder)
+{
+    ir_instr *last = NULL;
+    unsigned cost = 0;
+    ir_foreach_nested (instr, builder->shader) {
+        cost = instr->op == IR_OP_DISCARD ? 0 : cost + pass_cost(instr);
+        last = instr->op == IR_OP_DISCARD ? instr : last;
+    }
+    while (last && ir_parent(last) != builder->shader)
+        last = ir_parent(last);
+    if (!last || !last->next || cost < LEAST_SKIPPED_COST)
+        return;
+    ir_builder b = ir_builder_before(builder->b.fn, last->next);
+    ir_break_if(&b, ir_not(&b, raster_any(&b, ir_not(&b, ir_get(&b, IR_BOOL, builder->is_helper)))), builder->shader);
+}
+
 static void run_shader(raster_builder *builder, fragment_stage *stage, ir_instr *is_covered)
 {
     ir_builder *b = &builder->b;
@@ -51,6 +74,8 @@ static void run_shader(raster_builder *builder, fragment_stage *stage, ir_instr 
     builder->pixel[1] = stage->inputs.pixels.y;
     builder->is_helper = ir_variable(b, ir_not(b, is_covered));
     ir_terminate_lanes(b, builder->shader);
+    if (!shader->observed && !shader->site_count)
+        skip_discarded_wave(builder);
     if (shader->machine_code) {
         raster_pass_inputs_to_simulator(builder, &stage->inputs);
         raster_call_simulator(builder, is_covered);

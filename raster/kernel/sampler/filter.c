@@ -21,7 +21,6 @@
  */
 #include "raster/kernel/sampler/filter.h"
 
-#include "base/debug.h"
 #include "raster/kernel/sampler/address.h"
 #include "raster/kernel/sampler/cube.h"
 #include "raster/kernel/sampler/rounded_weights.h"
@@ -223,7 +222,7 @@ static void filter_lanes(const raster_texture *t, const raster_sample_point *poi
     footprint f = find_footprint(t, point, level, axes);
     if (f.count == 4 && raster_rounds_weights(t))
         raster_round_weights(t->b, axes, f.weights);
-    if (point->lookahead[0] && XP("PF", 1))
+    if (point->lookahead[0])
         prefetch_ahead(t, point, level, f.offsets[0]);
     if (f.count > 1 && loads_pairs(t)) {
         load_pairs(t, &f, &axes[0]);
