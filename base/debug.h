@@ -11,5 +11,3 @@ void debug_configure(const tw_config *config);
 bool debug_has(const char *word, const char *value);
 /* The N of `word=N`, or `otherwise`. */
 unsigned debug_number(const char *word, unsigned otherwise);
-#include <stdlib.h>
-#define XP(n, d) (getenv(n) ? atoi(getenv(n)) : (d))

@@ -19,7 +19,7 @@ static bool start_workers(raster_device *device, unsigned count)
             return false;
     }
     device->pool = device->tile_workers ? pool_create(count) : NULL;
-    return device->pool && raster_batch_init(&device->batch, device->pool, register_lanes);
+    return device->pool;
 }
 
 static bool start(raster_device *device, const tw_config *config, tw_error *error)
@@ -33,8 +33,11 @@ static bool start(raster_device *device, const tw_config *config, tw_error *erro
     unsigned threads = thread_default_count(config, error);
     if (!threads || !raster_compiler_init(&device->compiler, config, error))
         return false;
+    device->pass = device->passes;
+    device->is_instrumented = device->compiler.check || *config->observe;
     device->predicted_cores = debug_number("cores", 0);
-    return start_workers(device, device->predicted_cores ? 1 : threads) || error_set(error, "cannot start %u threads", threads);
+    return start_workers(device, device->predicted_cores ? 1 : threads) ||
+           error_set(error, "cannot start %u threads", threads);
 }
 
 raster_device *raster_device_create(const tw_config *config, tw_error *error)
@@ -65,8 +68,10 @@ void raster_device_destroy(raster_device *device)
     for (raster_tile_worker **worker = device->tile_workers; worker && *worker; worker++)
         raster_tile_worker_destroy(*worker);
     free(device->tile_workers);
-    raster_batch_free(&device->batch);
-    arena_free(&device->pass.arena);
+    for (size_t i = 0; i < COUNT_OF(device->passes); i++) {
+        raster_batch_destroy(device->passes[i].batch);
+        arena_free(&device->passes[i].arena);
+    }
     raster_variants_free(&device->early_z_kernels);
     raster_variants_free(&device->resolve_kernels);
     raster_variants_free(&device->blit_kernels);

@@ -8,13 +8,15 @@
 #include "raster/raster.h"
 #include "raster/tile/render.h"
 
-/* The render pass that is being recorded. */
+/* A render pass, while it is recorded and until its last tiles are done. */
 typedef struct raster_open_pass {
     raster_planner planner;
     raster_framebuffer framebuffer;
     raster_kernel_list kernels;
     arena arena;
+    raster_batch *batch;
     bool has_failed;
+    bool must_end_at_once; /* its tiles may not be left in the background */
 } raster_open_pass;
 
 struct raster_device {
@@ -24,11 +26,16 @@ struct raster_device {
     uint64_t work_serial; /* that of the latest raster_kernel_list */
 
     pool *pool;
+    bool is_instrumented;     /* by the sanitizer, or by an observer, which look at each pass as it ends */
     unsigned predicted_cores; /* the N of TILEWAVE_DEBUG=cores=N, or 0 */
     raster_tile_worker **tile_workers; /* one for each thread of the pool, and then NULL */
 
-    raster_open_pass pass;
-    raster_batch batch;
+    /* One pass may be recorded while the tiles of the one before are rendered. A batch is made when it is
+     * first needed. */
+    raster_open_pass passes[2];
+    raster_open_pass *pass;         /* the latest to begin */
+    raster_open_pass *earlier_pass; /* one that has ended, and whose tiles are in the background; or NULL */
+    raster_tile_job tile_job;
 };
 
 /* Prepares the one kernel of a dispatch or a blit, for about so many invocations. */

@@ -21,6 +21,10 @@
  *     8. Shade    Interpolate, run the fragment shader, late-Z, blend.             kernel/pixel/fragment.c
  *     9. Store    Write the attachments back, and resolve MSAA.                    tile/render.c
  *
+ * The last tiles of a pass are left to the workers, while the queue's thread plans the next pass and has it
+ * binned. That must wait only if its vertex stages could read an image or write anything, as they then might
+ * meet those tiles. So the program's barriers are not needed for this, and a missing one changes nothing.
+ *
  * Chunks are numbered as they are cut, and a tile takes its triangles in that order. So primitives keep
  * their order, and the picture does not depend on the number of threads.
  */
@@ -31,13 +35,43 @@
 #include "raster/geometry/assemble.h"
 #include "raster/program/program.h"
 
+enum {
+    /* A larger batch is not left in the background, where its memory would add to the next one's. */
+    MOST_BACKGROUND_BYTES = 8 << 20
+};
+
+/* Whether all tiles so far were rendered in full. None may be in the background. */
+static bool check_tiles(const raster_device *device, tw_error *error)
+{
+    return raster_compiler_check(&device->compiler, error) &&
+           watchdog_check(raster_device_alarm(device), error);
+}
+
+static void wait_for_earlier_pass(raster_device *device)
+{
+    if (!device->earlier_pass)
+        return;
+    pool_finish_background(device->pool);
+    raster_batch_reset(device->earlier_pass->batch);
+    device->earlier_pass = NULL;
+}
+
+bool raster_finish_earlier_pass(raster_device *device, tw_error *error)
+{
+    if (!device->earlier_pass)
+        return true;
+    wait_for_earlier_pass(device);
+    return check_tiles(device, error);
+}
+
 /* Empties the batch. If `ok` is false, the pass has failed, and ignores its remaining draws and clears.
  * Returns `ok`, for the caller to pass on. */
 static bool end_batch(raster_device *device, bool ok)
 {
-    raster_batch_reset(&device->batch);
-    device->pass.framebuffer.clears.count = 0;
-    device->pass.has_failed = !ok;
+    if (device->pass->batch)
+        raster_batch_reset(device->pass->batch);
+    device->pass->framebuffer.clears.count = 0;
+    device->pass->has_failed = !ok;
     raster_check_publish(device->compiler.check);
     raster_observer_publish(device->compiler.observer);
     return ok;
@@ -45,6 +79,7 @@ static bool end_batch(raster_device *device, bool ok)
 
 void raster_abandon_pass(raster_device *device)
 {
+    wait_for_earlier_pass(device);
     end_batch(device, false);
 }
 
@@ -72,8 +107,9 @@ static bool require_kernels(raster_open_pass *pass, const raster_draw_state *pla
     uint64_t pixels = may_fill ? (uint64_t)(box.right - box.left + 1) * (box.bottom - box.top + 1) : 0;
     pass->framebuffer.used |= planned->used_slots;
     pass->framebuffer.written |= planned->written_slots;
-    pass->framebuffer.needs_whole_tiles |= planned->observes_wave || planned->traced || draw->program->is_checked ||
- (planned->fragment_kernel && planned->fragment_kernel->is_observed);
+    pass->framebuffer.needs_whole_tiles |=
+        planned->observes_wave || planned->traced || draw->program->is_checked ||
+        (planned->fragment_kernel && planned->fragment_kernel->is_observed);
     const raster_draw_state *traced = planned->traced;
     return (!traced || (require_kernel(pass, traced->fragment_kernel, 0) &&
                         require_kernel(pass, traced->early_z_kernel, 0))) &&
@@ -95,28 +131,39 @@ static bool require_stage_kernels(raster_open_pass *pass, const raster_stage_pla
 
 static bool prepare_kernels(raster_device *device, tw_error *error)
 {
-    if (!device->pass.kernels.unprepared.count)
+    if (!device->pass->kernels.unprepared.count)
         return true;
+    wait_for_earlier_pass(device);
     pool_finish(device->pool, 0);
-    return raster_prepare_kernels(device->compiler.jit, device->pool, &device->pass.kernels, error);
+    return raster_prepare_kernels(device->compiler.jit, device->pool, &device->pass->kernels, error);
 }
 
 /* Step 3, for the chunks that the workers have not got to. */
 static bool finish_binning(raster_device *device, tw_error *error)
 {
-    return prepare_kernels(device, error) && raster_batch_finish_binning(&device->batch, error);
+    return prepare_kernels(device, error) && raster_batch_finish_binning(device->pass->batch, error);
 }
 
 /* Steps 4 to 9, for all the draws and clears in the batch. */
 static bool flush(raster_device *device, raster_flush_mode mode, tw_error *error)
 {
-    if (device->pass.has_failed)
+    if (device->pass->has_failed)
         return true;
     if (!finish_binning(device, error))
         return end_batch(device, false);
-    const watchdog_alarm *alarm = raster_device_alarm(device);
-    raster_render_tiles(&device->batch, &device->pass.framebuffer, mode, device->tile_workers, alarm);
-    return end_batch(device, raster_compiler_check(&device->compiler, error) && watchdog_check(alarm, error));
+    wait_for_earlier_pass(device);
+    raster_open_pass *pass = device->pass;
+    device->tile_job.mode = mode;
+    device->tile_job.workers = device->tile_workers;
+    device->tile_job.alarm = raster_device_alarm(device);
+    raster_start_tiles(&device->tile_job, pass->batch, &pass->framebuffer);
+    if (mode == RASTER_FLUSH_END_PASS && !pass->must_end_at_once &&
+        pass->batch->binned_bytes <= MOST_BACKGROUND_BYTES) {
+        device->earlier_pass = pass;
+        return true;
+    }
+    pool_finish_background(device->pool);
+    return end_batch(device, check_tiles(device, error));
 }
 
 /* Flushes the batch if it is full. Its exact size is known only when all its chunks are binned, and
@@ -125,11 +172,11 @@ static bool flush(raster_device *device, raster_flush_mode mode, tw_error *error
  * batch always ends at the same chunk. */
 static bool make_room(raster_device *device, tw_error *error)
 {
-    if (!raster_batch_may_be_full(&device->batch))
+    if (!raster_batch_may_be_full(device->pass->batch))
         return true;
     if (!finish_binning(device, error))
         return end_batch(device, false);
-    return !raster_batch_is_full(&device->batch) || flush(device, RASTER_FLUSH_CONTINUE, error);
+    return !raster_batch_is_full(device->pass->batch) || flush(device, RASTER_FLUSH_CONTINUE, error);
 }
 
 /* Step 2, for one view. */
@@ -149,8 +196,8 @@ static bool add_chunks(raster_device *device, const raster_draw_state *planned, 
             if (!make_room(device, error))
                 return false;
             /* Binning runs the vertex kernel, so it can start only while nothing waits to be prepared. */
-            if (raster_batch_add(&device->batch, &chunk) && !device->pass.kernels.unprepared.count)
-                raster_batch_start_binning(&device->batch);
+            if (raster_batch_add(device->pass->batch, &chunk) && !device->pass->kernels.unprepared.count)
+                raster_batch_start_binning(device->pass->batch);
         }
     }
     return true;
@@ -168,31 +215,59 @@ static void begin_observing(raster_observer *observer, const raster_pass *pass, 
     raster_observer_begin_pass(observer, colors, size.width, size.height);
 }
 
+static bool must_end_at_once(const raster_device *device, const raster_pass *description)
+{
+    bool is_watched = false;
+    for (const raster_attachment *each = description->slots; each < description->slots + RASTER_SLOT_COUNT;
+         each++)
+        is_watched |= (each->view && each->view->written) || (each->resolve && each->resolve->written);
+    return is_watched || !description->may_end_late || pool_width(device->pool) == 1 ||
+           device->is_instrumented;
+}
+
 bool raster_begin_pass(raster_device *device, const raster_pass *description, tw_error *error)
 {
-    raster_open_pass *pass = &device->pass;
+    raster_open_pass *pass = device->pass = &device->passes[device->earlier_pass == device->passes];
     raster_framebuffer *framebuffer = &pass->framebuffer;
     arena_reset(&pass->arena);
-    *pass = (raster_open_pass){.kernels.serial = ++device->work_serial, .arena = pass->arena};
+    *pass = (raster_open_pass){
+        .kernels.serial = ++device->work_serial,
+        .arena = pass->arena,
+        .batch = pass->batch ?: raster_batch_create(device->pool, jit_register_lanes(device->compiler.jit)),
+        .must_end_at_once = must_end_at_once(device, description)};
+    if (!pass->batch)
+        return fail_for_memory(device, error);
     bool ok = raster_framebuffer_init(framebuffer, &pass->arena, description, &device->resolve_kernels);
     for (unsigned i = 0; ok && i < framebuffer->target_count; i++)
         ok = require_kernel(pass, framebuffer->targets[i].resolve_kernel, 0);
     if (!ok)
         return fail_for_memory(device, error);
     pass->planner =
-        (raster_planner){*description, framebuffer->area, .early_z_kernels = &device->early_z_kernels, .register_lanes = jit_register_lanes(device->compiler.jit)};
+        (raster_planner){*description, framebuffer->area, .early_z_kernels = &device->early_z_kernels,
+                         .register_lanes = jit_register_lanes(device->compiler.jit)};
     begin_observing(device->compiler.observer, description, framebuffer->area);
-    raster_batch_begin_pass(&device->batch, framebuffer->grid);
+    raster_batch_begin_pass(device->pass->batch, framebuffer->grid);
     raster_plan_checked_pass(device->compiler.check, description, framebuffer->area);
     return true;
 }
 
+static bool geometry_may_read_images(const raster_program *program)
+{
+    for (ir_stage stage = IR_STAGE_VERTEX; stage < IR_STAGE_FRAGMENT; stage++) {
+        if (program->shaders[stage].has_image_ops)
+            return true;
+    }
+    return false;
+}
+
 bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *error)
 {
-    raster_open_pass *pass = &device->pass;
-    raster_batch *batch = &device->batch;
+    raster_open_pass *pass = device->pass;
+    raster_batch *batch = device->pass->batch;
     bool must_shade_vertices = raster_geometry_has_effects(draw);
-    if (pass->has_failed || (draw->state->discard_primitives && !must_shade_vertices)) {
+    if (pass->has_failed)
+        return true;
+    if (draw->state->discard_primitives && !must_shade_vertices) {
         batch->last_draw = NULL;
         pass->planner.draw_count++;
         return true;
@@ -208,6 +283,11 @@ bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *e
             error, "tessellation shaders need patches of 1 to %d vertices, and patches need those shaders",
             IR_MAX_PATCH_VERTICES);
     }
+
+    if (must_shade_vertices || geometry_may_read_images(draw->program))
+        wait_for_earlier_pass(device);
+    const raster_shader *fragment = &draw->program->shaders[IR_STAGE_FRAGMENT];
+    pass->must_end_at_once |= must_shade_vertices || fragment->writes_buffers || fragment->observed;
 
     /* Step 1. */
     arena *a = raster_batch_draw_arena(batch);
@@ -234,17 +314,17 @@ bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *e
 bool raster_add_clear(raster_device *device, unsigned slot, VkClearColorValue value, VkClearRect where,
                       tw_error *error)
 {
-    raster_open_pass *pass = &device->pass;
+    raster_open_pass *pass = device->pass;
     raster_check_clear_attachment(device->compiler.check, slot, where);
     return pass->has_failed ||
            raster_framebuffer_add_clear(&pass->framebuffer, &pass->arena, slot, value, where,
-                                        device->batch.chunk_count) ||
+                                        device->pass->batch->chunk_count) ||
            fail_for_memory(device, error);
 }
 
 bool raster_finish_feedback(raster_device *device, tw_error *error)
 {
-    return device->pass.has_failed || finish_binning(device, error) || end_batch(device, false);
+    return device->pass->has_failed || finish_binning(device, error) || end_batch(device, false);
 }
 
 bool raster_run_waiting_draws(raster_device *device, tw_error *error)
@@ -265,13 +345,13 @@ static void mark_written(const raster_view *view)
 
 bool raster_end_pass(raster_device *device, tw_error *error)
 {
-    const raster_attachment *colors = device->pass.planner.pass.colors;
+    const raster_attachment *colors = device->pass->planner.pass.colors;
     for (unsigned i = 0; i < RASTER_MAX_COLOR_TARGETS; i++) {
         mark_written(colors[i].view);
         mark_written(colors[i].resolve);
     }
     bool ok = flush(device, RASTER_FLUSH_END_PASS, error);
-    raster_check_end_pass(device->compiler.check, device->pass.framebuffer.written);
+    raster_check_end_pass(device->compiler.check, device->pass->framebuffer.written);
     raster_observer_end_pass(device->compiler.observer);
     raster_check_set_paused(device->compiler.check, !raster_observer_is_active(device->compiler.observer));
     return ok;

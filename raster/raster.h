@@ -49,8 +49,9 @@ void raster_end_commands(raster_device *device);
 /* Rendering. One thread at a time may call these, and it must have come from thread_start.
  *
  * The structs are copied, but the memory, descriptors, views, samplers and programs that they point to are in
- * use until raster_end_pass returns; only then is the work sure to be done. After a failure (memory, or a
- * kernel that cannot be compiled) the attachments hold anything, and the rest of the pass does nothing. */
+ * use until raster_end_pass returns, or for a pass that may end late, raster_finish_earlier_pass. Only then
+ * is the work sure to be done. After a failure (memory, or a kernel that cannot be compiled) the attachments
+ * hold anything, and the rest of the pass does nothing. */
 bool raster_begin_pass(raster_device *device, const raster_pass *pass, tw_error *error);
 bool raster_add_draw(raster_device *device, const raster_draw *draw, tw_error *error);
 /* Clears part of an attachment, in order with the draws. With a view mask it clears every view. */
@@ -63,6 +64,9 @@ bool raster_run_waiting_draws(raster_device *device, tw_error *error);
 /* The same, and also brings the attachments' memory up to date, for a shader to read. */
 bool raster_flush_pass(raster_device *device, tw_error *error);
 bool raster_end_pass(raster_device *device, tw_error *error);
+/* Waits for the tiles of the pass that ended last, which may still be in the background. Call it before any
+ * work but a further pass. */
+bool raster_finish_earlier_pass(raster_device *device, tw_error *error);
 /* Gives up the pass, as a failure does. The workers start on a pass before it ends, so a caller that will
  * not call raster_end_pass must call this. */
 void raster_abandon_pass(raster_device *device);

@@ -4,7 +4,10 @@
  * A thread that runs out of work spins for a moment, because the next phase of a frame is usually
  * microseconds away. After that it sleeps on an event count, which is built on a futex. Sleepers are woken
  * as a tree: each thread that finds work wakes up to three more, so that no single thread makes all the
- * system calls. */
+ * system calls.
+ *
+ * The foreground job goes first, since the caller is about to wait for it. A thread that is on the background
+ * job looks for such items between its own. */
 #include "base/os/pool.h"
 
 #include <limits.h>
@@ -38,20 +41,25 @@ typedef struct event_count {
     atomic_uint sleepers;
 } event_count;
 
-struct pool {
+/* A job and its items. */
+typedef struct task_group {
     /* The caller changes these only when no item is unfinished. */
     pool_job *job;
     void *context;
+
+    /* A failed claim decrements this and then restores it, so it can briefly be too low. */
+    _Alignas(CACHE_LINE) _Atomic int64_t free_items;
+    atomic_uint next_item;
+    _Alignas(CACHE_LINE) _Atomic int64_t unfinished;
+} task_group;
+
+struct pool {
     unsigned size;
     atomic_bool stopping;
     task_graph graph; /* it has cores only while predicting */
     uint64_t timed_until;
 
-    /* A failed claim decrements this and then restores it, so it can briefly be too low. */
-    _Alignas(CACHE_LINE) _Atomic int64_t free_items;
-    atomic_uint next_item;
-
-    _Alignas(CACHE_LINE) _Atomic int64_t unfinished;
+    task_group foreground, background;
     event_count for_workers, for_caller;
     worker workers[];
 };
@@ -77,7 +85,8 @@ static void notify(event_count *event, int most)
  * condition holds, so callers loop. */
 static void wait_for(pool *p, event_count *event, bool (*holds)(pool *))
 {
-    for (uint64_t start = clock_nanoseconds(); clock_nanoseconds() - start < POOL_SPIN_NANOSECONDS; cpu_relax()) {
+    for (uint64_t start = clock_nanoseconds(); clock_nanoseconds() - start < POOL_SPIN_NANOSECONDS;
+         cpu_relax()) {
         if (holds(p))
             return;
     }
@@ -88,19 +97,30 @@ static void wait_for(pool *p, event_count *event, bool (*holds)(pool *))
     event->sleepers--;
 }
 
-static bool has_items(pool *p)
+static bool has_foreground_items(pool *p)
 {
-    return p->free_items > 0;
+    return p->foreground.free_items > 0;
 }
 
 static bool needs_worker(pool *p)
 {
-    return has_items(p) || p->stopping;
+    return has_foreground_items(p) || p->background.free_items > 0 || p->stopping;
 }
 
-static bool needs_caller(pool *p)
+static bool foreground_needs_caller(pool *p)
 {
-    return has_items(p) || !p->unfinished;
+    return has_foreground_items(p) || !p->foreground.unfinished;
+}
+
+static bool background_needs_caller(pool *p)
+{
+    return p->background.free_items > 0 || !p->background.unfinished;
+}
+
+static bool never(pool *p)
+{
+    (void)p;
+    return false;
 }
 
 static void wake_workers(pool *p, int64_t items)
@@ -117,32 +137,32 @@ static uint64_t lap(pool *p)
     return p->timed_until - before;
 }
 
-static void run_item(pool *p, uint32_t item, unsigned index)
+static void run_item(pool *p, task_group *g, unsigned index)
 {
     if (p->graph.cores)
         task_graph_add_serial(&p->graph, lap(p));
-    p->job(p->context, item, index);
+    g->job(g->context, g->next_item++, index);
     if (p->graph.cores)
-        task_graph_add_item(&p->graph, lap(p));
+        task_graph_add_item(&p->graph, g == &p->background, lap(p));
 }
 
 /* While a failed claim has `free_items` too low, other threads may overlook a new item. The thread that
  * failed tests the count again after restoring it, so that item is still taken. */
-static void take_items(pool *p, unsigned index)
+static void take_items(pool *p, task_group *g, unsigned index, bool (*must_yield)(pool *))
 {
     int64_t done = 0;
-    while (has_items(p)) {
-        int64_t left = --p->free_items;
+    while (g->free_items > 0 && !must_yield(p)) {
+        int64_t left = --g->free_items;
         if (left < 0) {
-            p->free_items++;
+            g->free_items++;
             continue;
         }
         if (!done)
             wake_workers(p, left);
-        run_item(p, p->next_item++, index);
+        run_item(p, g, index);
         done++;
     }
-    if (done && (p->unfinished -= done) == 0)
+    if (done && (g->unfinished -= done) == 0)
         notify(&p->for_caller, 1);
 }
 
@@ -151,7 +171,8 @@ static void *work(void *argument)
     const worker *self = argument;
     pool *p = self->pool;
     while (!p->stopping) {
-        take_items(p, self->index);
+        take_items(p, &p->foreground, self->index, never);
+        take_items(p, &p->background, self->index, has_foreground_items);
         wait_for(p, &p->for_workers, needs_worker);
     }
     return NULL;
@@ -212,48 +233,78 @@ void pool_end_prediction(pool *p)
     p->graph.cores = 0;
 }
 
-void pool_start(pool *p, pool_job *job, void *context)
+static void start(task_group *g, pool_job *job, void *context)
 {
-    pool_finish(p, 0);
-    p->job = job;
-    p->context = context;
-    p->next_item = 0;
+    g->job = job;
+    g->context = context;
+    g->next_item = 0;
 }
 
-pool_job *pool_latest_job(const pool *p)
+static void offer(task_group *g, uint32_t count)
 {
-    return p->job;
+    g->unfinished += count;
+    g->free_items += count;
 }
 
-static void offer(pool *p, uint32_t count)
+static void offer_to_others(pool *p, task_group *g, uint32_t count)
 {
-    p->unfinished += count;
-    p->free_items += count;
-}
-
-void pool_add(pool *p, uint32_t count)
-{
-    offer(p, count);
+    offer(g, count);
     if (p->size == 1)
-        take_items(p, 0);
+        take_items(p, g, 0, never);
     else
         wake_workers(p, count);
 }
 
-void pool_finish(pool *p, uint32_t count)
+/* While others finish the foreground's last items, the caller works in the background. */
+static void join(pool *p, task_group *g, bool (*needs_caller)(pool *))
 {
-    offer(p, count);
-    for (take_items(p, 0); p->unfinished; take_items(p, 0))
+    for (take_items(p, g, 0, never); g->unfinished; take_items(p, g, 0, never)) {
+        take_items(p, &p->background, 0, needs_caller);
         wait_for(p, &p->for_caller, needs_caller);
+    }
     if (p->graph.cores) {
         task_graph_add_serial(&p->graph, lap(p));
-        task_graph_join(&p->graph);
+        task_graph_join(&p->graph, g == &p->background);
         lap(p);
     }
+}
+
+void pool_start(pool *p, pool_job *job, void *context)
+{
+    pool_finish(p, 0);
+    start(&p->foreground, job, context);
+}
+
+pool_job *pool_latest_job(const pool *p)
+{
+    return p->foreground.job;
+}
+
+void pool_add(pool *p, uint32_t count)
+{
+    offer_to_others(p, &p->foreground, count);
+}
+
+void pool_finish(pool *p, uint32_t count)
+{
+    offer(&p->foreground, count);
+    join(p, &p->foreground, foreground_needs_caller);
 }
 
 void pool_run(pool *p, uint32_t count, pool_job *job, void *context)
 {
     pool_start(p, job, context);
     pool_finish(p, count);
+}
+
+void pool_run_in_background(pool *p, uint32_t count, pool_job *job, void *context)
+{
+    pool_finish_background(p);
+    start(&p->background, job, context);
+    offer_to_others(p, &p->background, count);
+}
+
+void pool_finish_background(pool *p)
+{
+    join(p, &p->background, background_needs_caller);
 }

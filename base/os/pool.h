@@ -1,5 +1,5 @@
-/* A fork-join thread pool. It runs one job at a time: a function that is called for each of a number of
- * items, in parallel. */
+/* A fork-join thread pool. A job is a function that is called for each of a number of items, in parallel. The
+ * pool runs one job in the foreground, and may have another in the background. */
 #pragma once
 
 #include "base/util.h"
@@ -37,3 +37,9 @@ pool_job *pool_latest_job(const pool *p);
 void pool_add(pool *p, uint32_t count);
 /* Adds `count` items, and works on items itself until all of the job's are done. */
 void pool_finish(pool *p, uint32_t count);
+
+/* Starts a job that goes on while the caller does other things, such as other jobs. It finishes the
+ * background job before it. */
+void pool_run_in_background(pool *p, uint32_t count, pool_job *job, void *context);
+/* Works on the background job until it is done. */
+void pool_finish_background(pool *p);

@@ -39,7 +39,7 @@ static bool run_checked_barrier(driver_executor *executor, const void *arguments
 void driver_record_checked_barrier(VkCommandBuffer commands, raster_barrier barrier)
 {
     if (commands->device->check)
-        DRIVER_RECORD(commands, run_checked_barrier, barrier);
+        DRIVER_RECORD_AHEAD(commands, run_checked_barrier, barrier);
 }
 
 static void record_scopes(VkCommandBuffer commands, VkPipelineStageFlags2 source,
@@ -71,7 +71,7 @@ static void record_transition(VkCommandBuffer commands, VkImage image, VkImageLa
                                  : (raster_view){0};
         for (uint32_t level = 0; level < view.image.level_count; level++) {
             raster_area area = raster_area_of_level(&view.image, level);
-            DRIVER_RECORD(commands, run_discard, area);
+            DRIVER_RECORD_AHEAD(commands, run_discard, area);
         }
     }
 }
@@ -123,7 +123,7 @@ static bool run_barrier(driver_executor *executor, const void *arguments)
 
 void driver_CmdPipelineBarrier2(VkCommandBuffer commands, const VkDependencyInfo *dependency)
 {
-    driver_record(commands, run_barrier, NULL, 0);
+    driver_record_ahead(commands, run_barrier, NULL, 0);
     driver_record_dependency(commands, dependency);
 }
 
@@ -133,7 +133,7 @@ void driver_CmdPipelineBarrier(VkCommandBuffer commands, VkPipelineStageFlags so
                                const VkBufferMemoryBarrier *buffers, uint32_t image_count,
                                const VkImageMemoryBarrier *images)
 {
-    driver_record(commands, run_barrier, NULL, 0);
+    driver_record_ahead(commands, run_barrier, NULL, 0);
     driver_record_old_dependency(commands,
                                  &(driver_old_dependency){source, destination, memory_count, buffer_count,
                                                           image_count, memory, buffers, images});

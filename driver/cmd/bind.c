@@ -27,7 +27,7 @@ void driver_CmdBindPipeline(VkCommandBuffer commands, VkPipelineBindPoint point,
 {
     if (point > VK_PIPELINE_BIND_POINT_COMPUTE)
         driver_refuse_command(commands, "bind points other than graphics and compute");
-    DRIVER_RECORD(commands, run_bind_pipeline, (pipeline_bind){point, pipeline});
+    DRIVER_RECORD_AHEAD(commands, run_bind_pipeline, (pipeline_bind){point, pipeline});
 }
 
 typedef struct shader_bind {
@@ -59,7 +59,7 @@ void driver_CmdBindShadersEXT(VkCommandBuffer commands, uint32_t count, const Vk
     for (uint32_t i = 0; i < count; i++) {
         shader_bind bind = {driver_stage_of(stages[i]), objects && objects[i] ? objects[i]->shader : NULL};
         if (bind.stage != IR_STAGE_KERNEL)
-            DRIVER_RECORD(commands, run_bind_shader, bind);
+            DRIVER_RECORD_AHEAD(commands, run_bind_shader, bind);
     }
 }
 
@@ -94,7 +94,7 @@ void driver_CmdBindVertexBuffers2(VkCommandBuffer commands, uint32_t first, uint
                                    .stride = strides ? (uint32_t)strides[i] : 0};
         if (buffers[i])
             bind.span = driver_buffer_span(buffers[i], offsets[i], sizes ? sizes[i] : VK_WHOLE_SIZE);
-        DRIVER_RECORD(commands, run_bind_vertex_buffer, bind);
+        DRIVER_RECORD_AHEAD(commands, run_bind_vertex_buffer, bind);
     }
 }
 
@@ -141,7 +141,7 @@ void driver_CmdBindIndexBuffer2(VkCommandBuffer commands, VkBuffer buffer, VkDev
                               index_size_of(type)};
     if (!bind.index_size)
         driver_refuse_command(commands, "indices of other than 8, 16 or 32 bits");
-    DRIVER_RECORD(commands, run_bind_index_buffer, bind);
+    DRIVER_RECORD_AHEAD(commands, run_bind_index_buffer, bind);
 }
 
 void driver_CmdBindIndexBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
@@ -168,8 +168,8 @@ void driver_CmdPushConstants(VkCommandBuffer commands, VkPipelineLayout layout, 
     if ((uint64_t)offset + size > RASTER_MAX_PUSH_BYTES)
         driver_refuse_command(commands, "push constants past maxPushConstantsSize");
     if (size)
-        DRIVER_RECORD(commands, run_push_constants,
-                      (constants_push){offset, size, driver_command_copy(commands, values, size, 1)});
+        DRIVER_RECORD_AHEAD(commands, run_push_constants,
+                            (constants_push){offset, size, driver_command_copy(commands, values, size, 1)});
 }
 
 void driver_CmdPushConstants2(VkCommandBuffer commands, const VkPushConstantsInfo *info)

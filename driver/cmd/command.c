@@ -14,6 +14,7 @@ struct VkCommandPool_T {
 typedef struct driver_command {
     STAILQ_ENTRY(driver_command) link;
     driver_command_handler *run;
+    bool runs_ahead;
     alignas(max_align_t) unsigned char arguments[];
 } driver_command;
 
@@ -28,16 +29,29 @@ void *driver_command_alloc(VkCommandBuffer commands, size_t size)
     return memory;
 }
 
-void *driver_record(VkCommandBuffer commands, driver_command_handler *run, const void *arguments, size_t size)
+static void *record(VkCommandBuffer commands, driver_command_handler *run, bool runs_ahead,
+                    const void *arguments, size_t size)
 {
     driver_command *command = driver_command_alloc(commands, sizeof *command + size);
     if (!command)
         return NULL;
     command->run = run;
+    command->runs_ahead = runs_ahead;
     if (size)
         memcpy(command->arguments, arguments, size);
     STAILQ_INSERT_TAIL(&commands->list, command, link);
     return command->arguments;
+}
+
+void *driver_record(VkCommandBuffer commands, driver_command_handler *run, const void *arguments, size_t size)
+{
+    return record(commands, run, /*runs_ahead=*/false, arguments, size);
+}
+
+void *driver_record_ahead(VkCommandBuffer commands, driver_command_handler *run, const void *arguments,
+                          size_t size)
+{
+    return record(commands, run, /*runs_ahead=*/true, arguments, size);
 }
 
 const void *driver_command_copy(VkCommandBuffer commands, const void *items, size_t count, size_t item_size)
@@ -52,6 +66,11 @@ void driver_refuse_command(VkCommandBuffer commands, const char *what)
         commands->result = driver_refuse(commands->device, what);
 }
 
+static bool finish_earlier_pass(const driver_executor *executor)
+{
+    return raster_finish_earlier_pass(executor->device->raster, executor->error);
+}
+
 /* Runs a primary or a secondary command buffer, whose handle `arguments` points to. */
 static bool run_buffer(driver_executor *executor, const void *arguments)
 {
@@ -61,11 +80,15 @@ static bool run_buffer(driver_executor *executor, const void *arguments)
                          "a command buffer was submitted although vkEndCommandBuffer had failed");
     const watchdog_alarm *alarm = raster_device_alarm(executor->device->raster);
     for (driver_command *each = STAILQ_FIRST(&commands->list); each; each = STAILQ_NEXT(each, link)) {
-        if (!each->run(executor, each->arguments) || !watchdog_check(alarm, executor->error))
+        if ((!each->runs_ahead && !finish_earlier_pass(executor)) || !each->run(executor, each->arguments) ||
+            !watchdog_check(alarm, executor->error))
             return false;
         driver_decode_written_views(executor->device);
-        if (executor->ended_queries.count && !executor->rasterizing)
-            driver_publish_queries(executor);
+        if (!executor->ended_queries.count || executor->rasterizing)
+            continue;
+        if (!finish_earlier_pass(executor))
+            return false;
+        driver_publish_queries(executor);
     }
     return true;
 }
@@ -75,8 +98,8 @@ bool driver_execute(VkDevice device, VkCommandBuffer commands, tw_error *error)
     driver_executor executor = {.device = device, .error = error};
     raster_check_follow_host(device->check);
     raster_begin_commands(device->raster);
-    bool done = run_buffer(&executor, &commands);
-    if (executor.rasterizing)
+    bool done = run_buffer(&executor, &commands) && finish_earlier_pass(&executor);
+    if (executor.rasterizing || !done)
         raster_abandon_pass(device->raster);
     raster_end_commands(device->raster);
     raster_check_publish(device->check);
@@ -87,7 +110,7 @@ bool driver_execute(VkDevice device, VkCommandBuffer commands, tw_error *error)
 void driver_CmdExecuteCommands(VkCommandBuffer commands, uint32_t count, const VkCommandBuffer *secondaries)
 {
     for (uint32_t i = 0; i < count; i++)
-        DRIVER_RECORD(commands, run_buffer, secondaries[i]);
+        DRIVER_RECORD_AHEAD(commands, run_buffer, secondaries[i]);
 }
 
 VkResult driver_ResetCommandBuffer(VkCommandBuffer commands, VkCommandBufferResetFlags flags)

@@ -96,6 +96,13 @@ void *driver_record(VkCommandBuffer commands, driver_command_handler *run, const
 /* Records a command whose arguments are one lvalue, such as a compound literal. */
 #define DRIVER_RECORD(commands, run, ...) driver_record(commands, run, &(__VA_ARGS__), sizeof(__VA_ARGS__))
 
+/* The same two for a command that may run while the tiles of an earlier render pass are still being rendered.
+ * It only sets state, or is part of a pass. Any other waits for those tiles. */
+void *driver_record_ahead(VkCommandBuffer commands, driver_command_handler *run, const void *arguments,
+                          size_t size);
+#define DRIVER_RECORD_AHEAD(commands, run, ...) \
+    driver_record_ahead(commands, run, &(__VA_ARGS__), sizeof(__VA_ARGS__))
+
 /* Returns memory that lasts until the command buffer is reset. If memory runs out, or recording has already
  * failed, it returns NULL. A command buffer whose recording has failed never runs, so a handler never sees
  * that NULL. */

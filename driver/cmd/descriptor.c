@@ -40,7 +40,7 @@ static bool run_bind(driver_executor *executor, const void *arguments)
 static void record_bind(VkCommandBuffer commands, VkPipelineBindPoint point, uint32_t index,
                         driver_bound_set bound)
 {
-    set_binding *bind = DRIVER_RECORD(commands, run_bind, (set_binding){point, index, bound, NULL});
+    set_binding *bind = DRIVER_RECORD_AHEAD(commands, run_bind, (set_binding){point, index, bound, NULL});
     if (!bind)
         return;
     set_binding **place = &commands->latest_binds[commands->bind_count % DRIVER_PREFETCH_DISTANCE];

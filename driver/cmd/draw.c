@@ -105,8 +105,8 @@ void driver_CmdDrawMultiEXT(VkCommandBuffer commands, uint32_t count, const VkMu
         parameters[i] =
             (VkDrawIndirectCommand){info->vertexCount, instance_count, info->firstVertex, first_instance};
     }
-    DRIVER_RECORD(commands, run_draws,
-                  (draws){(const void *)parameters, count, sizeof *parameters, NOT_INDEXED, NULL});
+    DRIVER_RECORD_AHEAD(commands, run_draws,
+                        (draws){(const void *)parameters, count, sizeof *parameters, NOT_INDEXED, NULL});
 }
 
 void driver_CmdDrawMultiIndexedEXT(VkCommandBuffer commands, uint32_t count,
@@ -120,8 +120,8 @@ void driver_CmdDrawMultiIndexedEXT(VkCommandBuffer commands, uint32_t count,
                                                        vertex_offset ? *vertex_offset : info->vertexOffset,
                                                        first_instance};
     }
-    DRIVER_RECORD(commands, run_draws,
-                  (draws){(const void *)parameters, count, sizeof *parameters, INDEXED, NULL});
+    DRIVER_RECORD_AHEAD(commands, run_draws,
+                        (draws){(const void *)parameters, count, sizeof *parameters, INDEXED, NULL});
 }
 
 void driver_CmdDraw(VkCommandBuffer commands, uint32_t count, uint32_t instance_count, uint32_t first,
@@ -141,13 +141,14 @@ void driver_CmdDrawIndexed(VkCommandBuffer commands, uint32_t count, uint32_t in
 void driver_CmdDrawIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, uint32_t count,
                             uint32_t stride)
 {
-    DRIVER_RECORD(commands, run_draws, (draws){buffer->address + offset, count, stride, NOT_INDEXED, NULL});
+    DRIVER_RECORD_AHEAD(commands, run_draws,
+                        (draws){buffer->address + offset, count, stride, NOT_INDEXED, NULL});
 }
 
 void driver_CmdDrawIndexedIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
                                    uint32_t count, uint32_t stride)
 {
-    DRIVER_RECORD(commands, run_draws, (draws){buffer->address + offset, count, stride, INDEXED, NULL});
+    DRIVER_RECORD_AHEAD(commands, run_draws, (draws){buffer->address + offset, count, stride, INDEXED, NULL});
 }
 
 static const uint32_t *count_in(VkBuffer buffer, VkDeviceSize offset)
@@ -159,7 +160,7 @@ void driver_CmdDrawIndirectCount(VkCommandBuffer commands, VkBuffer buffer, VkDe
                                  VkBuffer counts, VkDeviceSize count_offset, uint32_t max_count,
                                  uint32_t stride)
 {
-    DRIVER_RECORD(
+    DRIVER_RECORD_AHEAD(
         commands, run_draws,
         (draws){buffer->address + offset, max_count, stride, NOT_INDEXED, count_in(counts, count_offset)});
 }
@@ -168,7 +169,7 @@ void driver_CmdDrawIndexedIndirectCount(VkCommandBuffer commands, VkBuffer buffe
                                         VkBuffer counts, VkDeviceSize count_offset, uint32_t max_count,
                                         uint32_t stride)
 {
-    DRIVER_RECORD(
+    DRIVER_RECORD_AHEAD(
         commands, run_draws,
         (draws){buffer->address + offset, max_count, stride, INDEXED, count_in(counts, count_offset)});
 }
@@ -191,7 +192,7 @@ void driver_CmdDrawIndirectByteCountEXT(VkCommandBuffer commands, uint32_t insta
                                         uint32_t first_instance, VkBuffer counter,
                                         VkDeviceSize counter_offset, uint32_t skipped_bytes, uint32_t stride)
 {
-    DRIVER_RECORD(commands, run_counted_draw,
-                  (counted_draw){count_in(counter, counter_offset), skipped_bytes, stride, instance_count,
-                                 first_instance});
+    DRIVER_RECORD_AHEAD(commands, run_counted_draw,
+                        (counted_draw){count_in(counter, counter_offset), skipped_bytes, stride,
+                                       instance_count, first_instance});
 }

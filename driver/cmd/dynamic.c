@@ -23,9 +23,9 @@ static void set_elements(VkCommandBuffer commands, driver_state_group group, uin
         driver_refuse_command(commands,
                               "viewports, vertex bindings or colour attachments past the device's limits");
     else if (count)
-        DRIVER_RECORD(commands, run_set,
-                      (state_update){group, (uint32_t)(first * size), (uint32_t)(count * size),
-                                     driver_command_copy(commands, values, count, size)});
+        DRIVER_RECORD_AHEAD(commands, run_set,
+                            (state_update){group, (uint32_t)(first * size), (uint32_t)(count * size),
+                                           driver_command_copy(commands, values, count, size)});
 }
 
 #define SET_ELEMENTS(group, first, count, values) \

@@ -11,7 +11,7 @@ static bool run_begin_label(driver_executor *executor, const void *arguments)
 void driver_CmdBeginDebugUtilsLabelEXT(VkCommandBuffer commands, const VkDebugUtilsLabelEXT *label)
 {
     const char *name = label->pLabelName ?: "";
-    driver_record(commands, run_begin_label, name, strlen(name) + 1);
+    driver_record_ahead(commands, run_begin_label, name, strlen(name) + 1);
 }
 
 /* The label may have begun in an earlier command buffer. */
@@ -23,5 +23,5 @@ static bool run_end_label(driver_executor *executor, const void *arguments)
 
 void driver_CmdEndDebugUtilsLabelEXT(VkCommandBuffer commands)
 {
-    DRIVER_RECORD(commands, run_end_label, (char){0});
+    DRIVER_RECORD_AHEAD(commands, run_end_label, (char){0});
 }

@@ -40,6 +40,9 @@ void driver_attach(VkDevice device, raster_pass *pass, unsigned slot, const driv
         .resolve = plane && target->resolve_mode ? plane_for(slot, target->resolve) : NULL,
         .resolve_mode = target->resolve_mode,
     };
+    /* A buffer may alias a linear image. */
+    if ((plane && target->view->is_linear) || (pass->slots[slot].resolve && target->resolve->is_linear))
+        pass->may_end_late = false;
     /* Garbage is a bright purple, and as a depth or a stencil value it is none that a program would clear to.
      */
     if (target->load == VK_ATTACHMENT_LOAD_OP_DONT_CARE &&
@@ -91,7 +94,8 @@ void driver_CmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *i
          resumes = info->flags & VK_RENDERING_RESUMING_BIT;
     raster_pass pass = {.area = driver_render_area(info->pNext, info->renderArea),
                         .view_mask = info->viewMask,
-                        .layer_count = info->layerCount};
+                        .layer_count = info->layerCount,
+                        .may_end_late = true};
     for (unsigned slot = 0; slot < RASTER_SLOT_COUNT; slot++) {
         const VkRenderingAttachmentInfo *attachment = attachment_in(info, slot);
         if (!attachment)
@@ -108,7 +112,7 @@ void driver_CmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *i
     }
     if (resumes)
         driver_record_checked_barrier(commands, RASTER_FULL_BARRIER);
-    DRIVER_RECORD(commands, run_begin_rendering, pass);
+    DRIVER_RECORD_AHEAD(commands, run_begin_rendering, pass);
 }
 
 typedef struct output_locations {
@@ -133,7 +137,7 @@ void driver_CmdSetRenderingAttachmentLocations(VkCommandBuffer commands,
         bool is_given = info->pColorAttachmentLocations && slot < info->colorAttachmentCount;
         locations.by_slot[slot] = is_given ? info->pColorAttachmentLocations[slot] : slot;
     }
-    DRIVER_RECORD(commands, run_set_locations, locations);
+    DRIVER_RECORD_AHEAD(commands, run_set_locations, locations);
 }
 
 /* A shader reads an input attachment through its descriptor, whatever its index. */
@@ -153,7 +157,7 @@ static bool run_end_rendering(driver_executor *executor, const void *arguments)
 
 void driver_CmdEndRendering(VkCommandBuffer commands)
 {
-    driver_record(commands, run_end_rendering, NULL, 0);
+    driver_record_ahead(commands, run_end_rendering, NULL, 0);
 }
 
 bool driver_flush_draws(driver_executor *executor)
@@ -190,8 +194,9 @@ void driver_CmdClearAttachments(VkCommandBuffer commands, uint32_t count, const 
     for (const VkClearAttachment *clear = clears; clear < clears + count; clear++) {
         for (unsigned slot = 0; slot < RASTER_SLOT_COUNT; slot++) {
             for (uint32_t i = 0; i < rectangle_count && clears_slot(clear, slot); i++)
-                DRIVER_RECORD(commands, run_clear_attachment,
-                              (attachment_clear){slot, value_for(slot, clear->clearValue), rectangles[i]});
+                DRIVER_RECORD_AHEAD(
+                    commands, run_clear_attachment,
+                    (attachment_clear){slot, value_for(slot, clear->clearValue), rectangles[i]});
         }
     }
 }

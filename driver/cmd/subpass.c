@@ -27,8 +27,10 @@ static uint32_t new_views(const driver_executor *executor, const driver_attachme
 
 static raster_pass empty_pass(const driver_pass_instance *instance, uint32_t view_mask)
 {
-    return (raster_pass){
-        .area = instance->area, .view_mask = view_mask, .layer_count = instance->layer_count};
+    return (raster_pass){.area = instance->area,
+                         .view_mask = view_mask,
+                         .layer_count = instance->layer_count,
+                         .may_end_late = true};
 }
 
 static driver_attachment_use target_in(const driver_executor *executor, const driver_subpass *subpass,
@@ -141,7 +143,7 @@ void driver_CmdBeginRenderPass2(VkCommandBuffer commands, const VkRenderPassBegi
     if (imageless && imageless->attachmentCount)
         instance.views = driver_command_copy(commands, imageless->pAttachments, imageless->attachmentCount,
                                              sizeof(VkImageView));
-    DRIVER_RECORD(commands, run_begin_pass, instance);
+    DRIVER_RECORD_AHEAD(commands, run_begin_pass, instance);
 }
 
 void driver_CmdBeginRenderPass(VkCommandBuffer commands, const VkRenderPassBeginInfo *info,
@@ -161,7 +163,7 @@ static bool run_next_subpass(driver_executor *executor, const void *arguments)
 void driver_CmdNextSubpass2(VkCommandBuffer commands, const VkSubpassBeginInfo *begin,
                             const VkSubpassEndInfo *end)
 {
-    driver_record(commands, run_next_subpass, NULL, 0);
+    driver_record_ahead(commands, run_next_subpass, NULL, 0);
 }
 
 void driver_CmdNextSubpass(VkCommandBuffer commands, VkSubpassContents contents)

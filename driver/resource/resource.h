@@ -42,6 +42,7 @@ struct VkImageView_T {
     raster_view color_or_depth, stencil;
     const raster_view
         *sampled; /* `raster`, or the first plane of a raster_ycbcr_view in the same allocation */
+    bool is_linear;
 
     struct {
         VkImage image; /* NULL unless this is an uncompressed view of a compressed image */

@@ -67,6 +67,7 @@ static bool fill_view(VkImageView view, const VkImageViewCreateInfo *info)
     if (!plane || !can_view(plane, format))
         return false;
     view->color_or_depth = view_plane(plane, format, info);
+    view->is_linear = image->is_linear;
     view->stencil = view_plane(&image->stencil, image->stencil.format, info);
     bool sees_stencil = info->subresourceRange.aspectMask == VK_IMAGE_ASPECT_STENCIL_BIT;
     view->raster = sees_stencil ? view->stencil : view->color_or_depth;

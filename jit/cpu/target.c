@@ -166,7 +166,8 @@ LLVMMemoryBufferRef jit_cpu_generate(const jit_isa *isa, const ir_module *module
     jit_lowering l = {
         .source = module,
         .target = &cpu_target,
-        .shape = {width, isa->register_lanes, .has_mask_registers = isa->has_mask_registers, .is_avx512 = strcmp(isa->name, "avx512") == 0},
+        .shape = {width, isa->register_lanes, .has_mask_registers = isa->has_mask_registers,
+                  .is_avx512 = strcmp(isa->name, "avx512") == 0},
     };
     jit_machine machine = {.cpu = isa->llvm_cpu,
                            .features = "",

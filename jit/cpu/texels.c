@@ -19,8 +19,9 @@ void jit_cpu_lower_prefetch(jit_lowering *l, const ir_instr *instr)
         if (goes_by_stack && !lane)
             jit_lane_pointers(l, jit_to_pointer(l, jit_scalar(l, ir_source(instr, 0), 0)),
                               jit_part(l, ir_source(instr, 1), 0, part, JIT_VECTOR), pointers);
-        LLVMValueRef arguments[] = {goes_by_stack ? pointers[lane] : jit_quad_pointer(l, instr, quad, 0), jit_i32(l, FOR_READING),
-                                    jit_i32(l, INTO_EVERY_CACHE), jit_i32(l, AS_DATA)};
+        LLVMValueRef arguments[] = {goes_by_stack ? pointers[lane] : jit_quad_pointer(l, instr, quad, 0),
+                                    jit_i32(l, FOR_READING), jit_i32(l, INTO_EVERY_CACHE),
+                                    jit_i32(l, AS_DATA)};
         jit_intrinsic(l, "llvm.prefetch", arguments, COUNT_OF(arguments));
     }
 }

@@ -87,7 +87,7 @@ struct jit_lowering {
     LLVMValueRef sink;                 /* a dummy address for the loads and stores of inactive lanes */
 
     LLVMValueRef gather_room; /* stack memory for jit/cpu/pair_gather.c, once it is used */
-    bool is_volatile; /* the instruction being lowered is volatile */
+    bool is_volatile;         /* the instruction being lowered is volatile */
 
     jit_mask exec;            /* variables that hold the execution mask */
     bool all_active;          /* the execution mask is known to be full here */

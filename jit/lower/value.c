@@ -215,7 +215,8 @@ LLVMValueRef jit_variable(const jit_lowering *l, LLVMTypeRef type)
     return LLVMBuildAlloca(l->prologue, type, "");
 }
 
-LLVMTypeRef jit_type_of_call(const jit_lowering *l, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count)
+LLVMTypeRef jit_type_of_call(const jit_lowering *l, LLVMTypeRef result, LLVMValueRef *arguments,
+                             unsigned count)
 {
     LLVMTypeRef *types = arena_array(l->source->scratch, LLVMTypeRef, count);
     for (unsigned i = 0; i < count; i++)

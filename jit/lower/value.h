@@ -73,10 +73,11 @@ LLVMValueRef jit_shuffle(const jit_lowering *l, LLVMValueRef first, LLVMValueRef
 /* Calls an intrinsic that is overloaded on the type of its first argument. */
 LLVMValueRef jit_intrinsic(const jit_lowering *l, const char *name, LLVMValueRef *arguments, unsigned count);
 /* The type of a function that takes these arguments. */
-LLVMTypeRef jit_type_of_call(const jit_lowering *l, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count);
+LLVMTypeRef jit_type_of_call(const jit_lowering *l, LLVMTypeRef result, LLVMValueRef *arguments,
+                             unsigned count);
 /* Inline assembly. Without `has_effect`, LLVM may move or drop it. */
-LLVMValueRef jit_assembly(const jit_lowering *l, const char *text, const char *constraints, LLVMTypeRef result,
-                          LLVMValueRef *arguments, unsigned count, bool has_effect);
+LLVMValueRef jit_assembly(const jit_lowering *l, const char *text, const char *constraints,
+                          LLVMTypeRef result, LLVMValueRef *arguments, unsigned count, bool has_effect);
 /* Adds one of LLVM's attributes that have no value. */
 void jit_add_attribute(const jit_lowering *l, LLVMValueRef function, LLVMAttributeIndex index,
                        const char *name);

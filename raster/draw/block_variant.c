@@ -37,15 +37,17 @@ static bool reads_mip_levels(const raster_kernel_source *source)
     return false;
 }
 
-/* A shader is mostly long chains of dependent instructions, and a wave twice as wide gives the CPU twice as many
- * to overlap. A block has no padding, and its variant is compiled only for much work, so it can afford that.
- * But trilinear filtering has registers for no more lanes than it has already. */
+/* A shader is mostly long chains of dependent instructions, and a wave twice as wide gives the CPU twice as
+ * many to overlap. A block has no padding, and its variant is compiled only for much work, so it can afford
+ * that. But trilinear filtering has registers for no more lanes than it has already. */
 static unsigned variant_width(const raster_kernel_source *source, unsigned register_lanes)
 {
     if (!source->shader)
         return RASTER_BLOCK_PIXELS;
     bool is_small = costs_under(source->shader, SMALL_SHADER);
-    unsigned width = is_small ? 2 * source->width : reads_mip_levels(source) ? source->width : WIDE_REGISTERS * register_lanes;
+    unsigned width = is_small                   ? 2 * source->width
+                     : reads_mip_levels(source) ? source->width
+                                                : WIDE_REGISTERS * register_lanes;
     return MIN(MAX(width, source->width), RASTER_BLOCK_PIXELS);
 }
 
@@ -85,7 +87,8 @@ void raster_plan_block_variant(raster_kernel *kernel, const raster_draw_state *d
         !(is_wanted_at_once(kernel) || is_worth_compiling(kernel)))
         return;
     kernel->is_block_variant_decided = true;
-    kernel->block_variant = costs_under(kernel->source.shader, LARGE_SHADER) ? make_variant(kernel, register_lanes) : NULL;
+    kernel->block_variant =
+        costs_under(kernel->source.shader, LARGE_SHADER) ? make_variant(kernel, register_lanes) : NULL;
 }
 
 const raster_kernel *raster_use_block_variant(raster_kernel *kernel, raster_blocks blocks)

@@ -180,4 +180,6 @@ typedef struct raster_pass {
     /* With multiview, each bit of `view_mask` is a layer that gets every draw. Without it, the pass has
      * `layer_count` layers, at least one, and a primitive goes to the one that its shader names. */
     uint32_t view_mask, layer_count;
+    /* Only images can reach the attachments' memory, and the caller will call raster_finish_earlier_pass. */
+    bool may_end_late;
 } raster_pass;

@@ -6,6 +6,7 @@
  */
 #include "raster/draw/plan.h"
 
+#include "base/prefetch.h"
 #include "raster/draw/block_variant.h"
 #include "raster/draw/plan_check.h"
 #include "raster/draw/plan_geometry.h"
@@ -13,6 +14,10 @@
 #include "raster/draw/plan_stages.h"
 #include "raster/draw/scan_kernel.h"
 #include "raster/program/bindings.h"
+
+enum {
+    BYTES_AHEAD = 4096 /* in the arena, to memory that a later draw will be planned in */
+};
 
 static bool repeats(const raster_draw_state *previous, const raster_draw *draw)
 {
@@ -160,6 +165,8 @@ const raster_draw_state *raster_plan_draw(arena *a, const raster_planner *planne
     bool is_repeat = repeats(previous, draw);
     raster_draw_state *planned =
         is_repeat ? arena_copy(a, previous, sizeof *previous) : arena_new(a, raster_draw_state);
+
+    prefetch((const uint8_t *)planned + BYTES_AHEAD, sizeof *planned + 4 * CACHE_LINE);
 
     /* First what the draw reads: descriptors, push constants, indices and vertex buffers. */
     if (!planned || !raster_bind(a, program, draw->descriptors, draw->push_constants, &planned->uniforms) ||

@@ -9,7 +9,7 @@ typedef struct raster_planner {
     raster_box area; /* the render area, within the attachments */
     raster_variants *early_z_kernels;
     unsigned register_lanes; /* in one of the CPU's SIMD registers */
-    uint32_t draw_count; /* before the one that is being planned */
+    uint32_t draw_count;     /* before the one that is being planned */
 } raster_planner;
 
 /* Plans a draw into the arena, with copies of all that its structs hold. Its kernels may not have been

@@ -29,12 +29,13 @@ void raster_plan_scan_kernel(raster_variants *early_z_kernels, const raster_draw
     if (draw->early_z_kernel)
         key.depth = owner->source.key->depth;
     key.takes_boxes = true;
-    raster_kernel *kernel = owner->scan_kernel = raster_variants_find(early_z_kernels, &key, NULL);
-    if (!kernel || kernel->is_optional)
-        return;
-    kernel->source.width = RASTER_STRIP_PIXELS;
-    kernel->is_optional = true;
-    kernel->is_compiled_only = !is_wanted_at_once;
+    raster_kernel *kernel = raster_variants_find(early_z_kernels, &key, NULL);
+    if (kernel && !kernel->is_optional) {
+        kernel->source.width = RASTER_STRIP_PIXELS;
+        kernel->is_optional = true;
+        kernel->is_compiled_only = !is_wanted_at_once;
+    }
+    owner->scan_kernel = kernel;
 }
 
 const raster_kernel *raster_use_scan_kernel(const raster_draw_state *draw)

@@ -2,6 +2,8 @@
  * depends on the draws alone, never on the number of threads or on their timing. */
 #include "raster/geometry/batch.h"
 
+#include <stdlib.h>
+
 #include "raster/draw/prefetch.h"
 #include "raster/geometry/feedback.h"
 
@@ -16,23 +18,31 @@ enum {
     CHUNK_OVERHEAD = 64,
 };
 
-bool raster_batch_init(raster_batch *batch, pool *workers, unsigned register_lanes)
+raster_batch *raster_batch_create(pool *workers, unsigned register_lanes)
 {
+    raster_batch *batch = calloc(1, sizeof *batch);
+    if (!batch)
+        return NULL;
     batch->pool = workers;
     for (unsigned i = 0; i < pool_size(workers); i++) {
         batch->binners[i] = raster_binner_create(register_lanes);
-        if (!batch->binners[i])
-            return false;
+        if (!batch->binners[i]) {
+            raster_batch_destroy(batch);
+            return NULL;
+        }
     }
-    return true;
+    return batch;
 }
 
-void raster_batch_free(raster_batch *batch)
+void raster_batch_destroy(raster_batch *batch)
 {
+    if (!batch)
+        return;
     for (size_t i = 0; i < COUNT_OF(batch->binners); i++)
         raster_binner_destroy(batch->binners[i]);
     for (size_t i = 0; i < COUNT_OF(batch->draw_arenas); i++)
         arena_free(&batch->draw_arenas[i]);
+    free(batch);
 }
 
 void raster_batch_begin_pass(raster_batch *batch, raster_tile_grid grid)
@@ -43,7 +53,8 @@ void raster_batch_begin_pass(raster_batch *batch, raster_tile_grid grid)
 
 void raster_batch_reset(raster_batch *batch)
 {
-    pool_finish(batch->pool, 0);
+    if (batch->started_count && !batch->is_binned)
+        pool_finish(batch->pool, 0);
     for (unsigned i = 0; i < pool_size(batch->pool); i++)
         raster_binner_close(batch->binners[i]);
     batch->chunk_count = batch->task_count = batch->first_task = batch->started_count = batch->open_size = 0;
@@ -134,6 +145,7 @@ static uint32_t take_new_tasks(raster_batch *batch)
     }
     uint32_t count = batch->task_count - batch->started_count;
     batch->started_count = batch->task_count;
+    batch->is_binned = false;
     return count;
 }
 
@@ -164,6 +176,7 @@ bool raster_batch_finish_binning(raster_batch *batch, tw_error *error)
 {
     close_task(batch);
     pool_finish(batch->pool, take_new_tasks(batch));
+    batch->is_binned = true;
     finish_feedback(batch);
     batch->binned_bytes = 0;
     for (unsigned i = 0; i < pool_size(batch->pool); i++)

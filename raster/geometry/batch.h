@@ -29,6 +29,7 @@ typedef struct raster_batch {
     bool has_captures;      /* one of those has any */
     uint32_t first_task;    /* the task that is item 0 of the pool's current job */
     uint32_t started_count; /* tasks that the pool has been given */
+    bool is_binned;         /* those are all done */
     uint32_t open_size;     /* the vertices or indices in the chunks after the last task */
     size_t binned_bytes; /* measured for the chunks that are known to be binned, and estimated for the rest */
 
@@ -40,9 +41,9 @@ typedef struct raster_batch {
     const raster_draw_state *last_draw; /* the latest in the current arena, or NULL; the caller sets it */
 } raster_batch;
 
-/* Sets up a zeroed batch, which must be freed even after a failure. False if memory runs out. */
-bool raster_batch_init(raster_batch *batch, pool *workers, unsigned register_lanes);
-void raster_batch_free(raster_batch *batch);
+/* NULL if memory runs out. */
+raster_batch *raster_batch_create(pool *workers, unsigned register_lanes);
+void raster_batch_destroy(raster_batch *batch);
 
 /* The batch must be empty. */
 void raster_batch_begin_pass(raster_batch *batch, raster_tile_grid grid);

@@ -282,8 +282,9 @@ typedef struct raster_block_results {
     uint64_t passed[RASTER_TILE_BLOCKS][RASTER_RECORD_SAMPLES]; /* a bit for each pixel, quad after quad */
 } raster_block_results;
 
-/* A box of a tile in which the scan kernel is to test one triangle. The edge functions are negative outside the
- * triangle. Their values are for the first pixel of the box's first quad, and their steps for one pixel. */
+/* A box of a tile in which the scan kernel is to test one triangle. The edge functions are negative outside
+ * the triangle. Their values are for the first pixel of the box's first quad, and their steps for one pixel.
+ */
 typedef struct raster_scan_box {
     _Alignas(16) int32_t values[3];
     uint32_t triangle;
@@ -293,8 +294,8 @@ typedef struct raster_scan_box {
     int32_t top, right, bottom; /* inclusive, in the tile's pixels; the box is not empty */
 } raster_scan_box;
 
-/* A strip is a row of quads that the scan kernel tests at once. It is reported as a raster_quad whose position
- * is the first quad's, and whose coverage has the bits of each quad in turn. */
+/* A strip is a row of quads that the scan kernel tests at once. It is reported as a raster_quad whose
+ * position is the first quad's, and whose coverage has the bits of each quad in turn. */
 enum {
     RASTER_STRIP_QUADS = 4,
     RASTER_STRIP_PIXELS = RASTER_STRIP_QUADS * RASTER_QUAD_PIXELS,

@@ -45,8 +45,8 @@ typedef struct raster_key {
     };
     uint8_t calls_sampler_functions; /* no image op is inlined, so the kernel works with any textures */
     uint8_t takes_blocks;            /* selects the block variant of an early-Z or fragment kernel */
-    uint8_t takes_boxes; /* selects the scan kernel in place of an early-Z kernel */
-    uint8_t is_traced;              /* it reports what happens to the traced pixel or invocation */
+    uint8_t takes_boxes;             /* selects the scan kernel in place of an early-Z kernel */
+    uint8_t is_traced;               /* it reports what happens to the traced pixel or invocation */
     raster_texture_key textures[RASTER_MAX_INLINED_TEXTURES]; /* by slot, up to the shader's last */
 } raster_key;
 

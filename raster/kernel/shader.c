@@ -93,6 +93,7 @@ static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_
     ir_stage stage = shader->module->info.stage;
     if (!ir_check_interface(stage, instr, error))
         return false;
+    shader->has_image_ops |= ir_has_trait(instr, IR_IMAGE);
     shader->textures |= raster_resources_add(&linkage->resources, shader->module->arena, instr);
     switch (instr->op) {
     case IR_OP_LOAD_INPUT:

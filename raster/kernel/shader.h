@@ -54,6 +54,7 @@ typedef struct raster_shader {
     uint64_t inputs, outputs; /* a bit for each location */
     uint32_t distances;       /* a bit for each clip distance that it writes, and then each cull distance */
     bool discards, writes_depth;
+    bool has_image_ops;
     bool writes_buffers; /* it has a store or an atomic on a buffer or an image */
     bool observes_wave;  /* it can tell how its invocations are grouped into waves */
     bool writes_stencil, writes_sample_mask;

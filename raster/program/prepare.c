@@ -21,7 +21,8 @@ static bool require_one(arena *a, raster_kernel_list *list, raster_kernel *kerne
 bool raster_require_kernel(arena *a, raster_kernel_list *list, raster_kernel *kernel, uint64_t invocations)
 {
     return !kernel ||
-           (require_one(a, list, kernel, invocations) && require_one(a, list, kernel->block_variant, 0) && require_one(a, list, kernel->scan_kernel, 0));
+           (require_one(a, list, kernel, invocations) && require_one(a, list, kernel->block_variant, 0) &&
+            require_one(a, list, kernel->scan_kernel, 0));
 }
 
 /* Evicts one variant if there are too many. Returns whether it did. */

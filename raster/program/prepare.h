@@ -16,8 +16,8 @@ typedef struct raster_kernel_list {
     ARRAY(raster_kernel *) unprepared;
 } raster_kernel_list;
 
-/* Notes that the work needs a kernel, its block variant and its scan kernel, for about so many invocations. `kernel` may be
- * NULL. False if memory runs out. */
+/* Notes that the work needs a kernel, its block variant and its scan kernel, for about so many invocations.
+ * `kernel` may be NULL. False if memory runs out. */
 bool raster_require_kernel(arena *a, raster_kernel_list *list, raster_kernel *kernel, uint64_t invocations);
 
 /* Prepares those that need it, several at once. One that fails stays unprepared, which is an error unless it

@@ -25,10 +25,10 @@ typedef struct raster_kernel {
     bool is_compiled_only;         /* it is optional, and saves no time in the interpreter */
 
     /* See raster/draw/block_variant.h. */
-    struct raster_kernel *block_variant;
+    struct raster_kernel *_Atomic block_variant; /* workers may read this while a later pass is planned */
     bool is_block_variant_decided;
     _Atomic uint32_t blocks_drawn;
-    struct raster_kernel *scan_kernel; /* see raster/draw/scan_kernel.h */
+    struct raster_kernel *_Atomic scan_kernel; /* see raster/draw/scan_kernel.h */
 } raster_kernel;
 
 /* The kernels of one shader, or those of one kind that has no shader. Set the first five fields; the

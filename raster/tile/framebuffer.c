@@ -77,9 +77,9 @@ bool raster_framebuffer_init(raster_framebuffer *framebuffer, arena *a, const ra
     framebuffer->grid = grid_of(framebuffer->area);
     size_t count = (size_t)framebuffer->grid.count * framebuffer->layer_count;
     framebuffer->stored = arena_array(a, raster_slots, count);
-    framebuffer->next_stored = arena_array(a, raster_slots, count);
+    framebuffer->spare_stored = arena_array(a, raster_slots, count);
     framebuffer->entries = arena_alloc_raw(a, framebuffer->grid.count + 1, sizeof(void *));
-    return framebuffer->stored && framebuffer->next_stored && framebuffer->entries;
+    return framebuffer->stored && framebuffer->spare_stored && framebuffer->entries;
 }
 
 static const raster_target *find_target(const raster_framebuffer *framebuffer, unsigned slot)

@@ -25,7 +25,7 @@ typedef struct raster_framebuffer {
     raster_slots loaded, resolved; /* by the pass's load op and resolve attachments */
     raster_slots used, written;    /* by its draws and clears so far */
     raster_slots *stored;          /* for each layer of each tile: those that an earlier batch has stored */
-    raster_slots *next_stored;     /* the same, as the batch that is being rendered leaves them */
+    raster_slots *spare_stored;    /* the two change places for each batch */
     const raster_bin_entry **entries; /* for each tile that is cut into bands */
     bool needs_whole_tiles; /* a draw could tell if its tiles were cut, and so how many threads there are */
     ARRAY(raster_pending_clear) clears;

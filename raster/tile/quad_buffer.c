@@ -1,6 +1,6 @@
 /* Triangles come in by two paths. Small ones are collected into a group, and scanned together by
- * scan_simd.c. The others are scanned one by one by scan.c, which may also return whole blocks. Where the draw
- * has a scan kernel, either may only set the triangles up, and leave the pixels and early-Z to that.
+ * scan_simd.c. The others are scanned one by one by scan.c, which may also return whole blocks. Where the
+ * draw has a scan kernel, either may only set the triangles up, and leave the pixels and early-Z to that.
  *
  * Early-Z (run_early_z) runs on all the new quads at once, when the draw changes, the buffer fills or
  * blocks come in. Draining the buffer removes hidden surfaces, and then runs the fragment kernel on each
@@ -73,7 +73,8 @@ static void test_quads(raster_quad_buffer *buffer)
 
 static raster_scan_output begin_scan(raster_quad_buffer *buffer)
 {
-    return (raster_scan_output){&buffer->quads[buffer->quad_count], buffer->scan_kernel ? buffer->boxes : NULL};
+    return (raster_scan_output){&buffer->quads[buffer->quad_count],
+                                buffer->scan_kernel ? buffer->boxes : NULL};
 }
 
 /* Takes in the quads that a scanner has written, or runs the scan kernel on its boxes. */
@@ -94,7 +95,8 @@ static void end_scan(raster_quad_buffer *buffer, raster_scan_output end)
     buffer->params.count_left = NULL;
     if (!span->draw->fragment_kernel)
         return;
-    const raster_quad *last = raster_strips_to_quads(buffer->strips, strip_count, &buffer->quads[buffer->quad_count]);
+    const raster_quad *last =
+        raster_strips_to_quads(buffer->strips, strip_count, &buffer->quads[buffer->quad_count]);
     span->end = buffer->tested_count = buffer->quad_count = (uint32_t)(last - buffer->quads);
 }
 
@@ -103,8 +105,8 @@ static void scan_group(raster_quad_buffer *buffer)
     if (!buffer->group.count)
         return;
     raster_scan_output out = begin_scan(buffer);
-    buffer->scan_small(buffer->spans[buffer->span_count - 1].draw, &buffer->scissor, &buffer->group, buffer->triangles,
-                       buffer->triangle_count, &out);
+    buffer->scan_small(buffer->spans[buffer->span_count - 1].draw, &buffer->scissor, &buffer->group,
+                       buffer->triangles, buffer->triangle_count, &out);
     buffer->triangle_count += buffer->group.count;
     buffer->group.count = 0;
     end_scan(buffer, out);
@@ -308,8 +310,9 @@ static void add_triangle(raster_quad_buffer *buffer, const raster_chunk *chunk, 
     make_room(buffer, chunk->draw, RASTER_SCAN_ROOM * raster_draw_quad_records(chunk->draw));
     const raster_scan_output start = begin_scan(buffer);
     raster_scan_output out = start;
-    raster_blocks blocks = raster_scan(chunk, primitive, &buffer->scissor, &buffer->triangles[buffer->triangle_count],
-                                       buffer->triangle_count, &out);
+    raster_blocks blocks =
+        raster_scan(chunk, primitive, &buffer->scissor, &buffer->triangles[buffer->triangle_count],
+                    buffer->triangle_count, &out);
     uint32_t count = (uint32_t)(out.quads - start.quads);
     if (count && chunk->draw->stipple.factor)
         count = raster_stipple_quads(chunk->draw, buffer->triangles[buffer->triangle_count].line,

@@ -48,8 +48,8 @@ typedef struct raster_quad_buffer {
     bool has_blocks;                   /* then a triangle may be needed though no quad names it */
     raster_hi_z hi_z; /* reset at each drain, after which the tile may be cleared or replaced */
     raster_block_results block_results;
-    raster_tile_scissor scissor; /* of the last span */
-    raster_small_group group;    /* small triangles of the last span, still to be scanned */
+    raster_tile_scissor scissor;      /* of the last span */
+    raster_small_group group;         /* small triangles of the last span, still to be scanned */
     const raster_kernel *scan_kernel; /* of the last span, or NULL */
     raster_scan_box boxes[RASTER_TILE_BLOCKS];
     raster_quad strips[RASTER_GROUP_ROOM];

@@ -6,8 +6,8 @@
  * is put off until then: a tile that nothing touches is written once, straight to the image. The
  * layers of a tile share its bins, and are rendered one after another.
  *
- * A small target has too few tiles for many cores. Each tile is then cut into bands of rows. A band is rendered
- * as if it were its tile, under a scissor.
+ * A small target has too few tiles for many cores. Each tile is then cut into bands of rows. A band is
+ * rendered as if it were its tile, under a scissor.
  */
 #include "raster/tile/render.h"
 
@@ -45,20 +45,9 @@ void raster_tile_worker_destroy(raster_tile_worker *worker)
     pages_unmap(worker, sizeof *worker);
 }
 
-/* What all the tiles of a flush share. */
-typedef struct flush {
-    const raster_framebuffer *framebuffer;
-    raster_flush_mode mode;
-    raster_tile_worker *const *workers;
-    const watchdog_alarm *alarm;
-    const raster_bins *bins[THREAD_MAX_COUNT]; /* of the workers that have binned anything */
-    unsigned bins_count;
-    unsigned bands; /* in a tile */
-} flush;
-
 /* One layer of one tile, while it is being rendered. */
 typedef struct tile_layer {
-    const flush *flush;
+    const raster_tile_job *job;
     const raster_framebuffer *framebuffer;
     const raster_target *first_target, *end_target;
     raster_tile_worker *worker;
@@ -155,7 +144,7 @@ static void prefetch_after(const raster_bin_entry *entry)
 static void draw_entries(tile_layer *t, const raster_bin_entry *entries)
 {
     set_kernel_params(t);
-    const watchdog_alarm *alarm = t->flush->alarm;
+    const watchdog_alarm *alarm = t->job->alarm;
     for (const raster_bin_entry *entry = entries; entry && !watchdog_says_stop(alarm); entry = entry->next) {
         const raster_chunk *chunk = entry->chunk;
         prefetch_after(entry);
@@ -173,7 +162,7 @@ static void store(tile_layer *t, const raster_target *target)
 {
     if (has(t->resident, target) && has(t->framebuffer->written | ~t->stored, target))
         raster_tile_store(target, t->rect, buffer_of(t, target));
-    else if (!has(t->stored, target) && t->flush->mode != RASTER_FLUSH_CONTINUE)
+    else if (!has(t->stored, target) && t->job->mode != RASTER_FLUSH_CONTINUE)
         raster_tile_clear_image(target, target->image, t->rect);
     else
         return;
@@ -190,7 +179,7 @@ static void resolve(const tile_layer *t, const raster_target *target)
 
 static void store_targets(tile_layer *t)
 {
-    bool ends = t->flush->mode == RASTER_FLUSH_END_PASS;
+    bool ends = t->job->mode == RASTER_FLUSH_END_PASS;
     if (ends)
         load_targets(t, t->framebuffer->resolved & t->stored);
     for (const raster_target *target = t->first_target; target < t->end_target; target++) {
@@ -201,7 +190,7 @@ static void store_targets(tile_layer *t)
     }
 }
 
-static const raster_bin_entry *merge_entries(const flush *f, uint32_t tile)
+static const raster_bin_entry *merge_entries(const raster_tile_job *f, uint32_t tile)
 {
     return raster_bins_merge(f->bins, f->bins_count, tile);
 }
@@ -209,36 +198,38 @@ static const raster_bin_entry *merge_entries(const flush *f, uint32_t tile)
 static void merge_tile(void *context, uint32_t tile, unsigned worker)
 {
     (void)worker;
-    const flush *f = context;
+    const raster_tile_job *f = context;
     f->framebuffer->entries[tile] = merge_entries(f, tile);
 }
 
 /* Every band of a tile finds the same slots stored, so the one that has the area's top row notes them. */
 static void render_band(void *context, uint32_t item, unsigned worker)
 {
-    const flush *f = context;
+    const raster_tile_job *f = context;
     const raster_framebuffer *framebuffer = f->framebuffer;
     uint32_t tile = item / f->bands, rows = RASTER_TILE_SIZE / f->bands;
-    const raster_bin_entry *entries = f->bands > 1 && f->bins_count > 1 ? framebuffer->entries[tile] : merge_entries(f, tile);
+    const raster_bin_entry *entries =
+        f->bands > 1 && f->bins_count > 1 ? framebuffer->entries[tile] : merge_entries(f, tile);
     raster_box box = tile_box(&framebuffer->grid, tile), whole = raster_box_intersect(box, framebuffer->area);
     int32_t top = box.top + (int32_t)(item % f->bands * rows);
-    raster_box band = raster_box_intersect(whole, (raster_box){box.left, top, box.right, top + (int32_t)rows - 1});
+    raster_box band =
+        raster_box_intersect(whole, (raster_box){box.left, top, box.right, top + (int32_t)rows - 1});
     for (uint32_t layer = 0; !raster_box_is_empty(band) && layer < framebuffer->layer_count; layer++) {
         if (framebuffer->view_mask && !(framebuffer->view_mask >> layer & 1))
             continue;
         size_t index = (size_t)tile * framebuffer->layer_count + layer;
-        tile_layer t = {.flush = f,
+        tile_layer t = {.job = f,
                         .framebuffer = framebuffer,
                         .first_target = framebuffer->targets,
                         .end_target = framebuffer->targets + framebuffer->target_count,
                         .worker = f->workers[worker],
                         .tile = box,
                         .rect = {band, layer},
-                        .stored = framebuffer->stored[index] | framebuffer->loaded};
+                        .stored = f->stored[index] | framebuffer->loaded};
         draw_entries(&t, entries);
         store_targets(&t);
         if (band.top == whole.top)
-            framebuffer->next_stored[index] = t.stored;
+            framebuffer->stored[index] = t.stored;
     }
 }
 
@@ -251,20 +242,20 @@ static unsigned count_bands(const raster_batch *batch, const raster_framebuffer 
     return bands;
 }
 
-void raster_render_tiles(const raster_batch *batch, raster_framebuffer *framebuffer,
-                         raster_flush_mode mode, raster_tile_worker *const *workers,
-                         const watchdog_alarm *alarm)
+void raster_start_tiles(raster_tile_job *job, const raster_batch *batch, raster_framebuffer *framebuffer)
 {
-    flush f = {.framebuffer = framebuffer, .mode = mode, .workers = workers, .alarm = alarm, .bands = count_bands(batch, framebuffer)};
+    raster_slots *before = framebuffer->stored;
+    framebuffer->stored = framebuffer->spare_stored;
+    job->stored = framebuffer->spare_stored = before;
+    job->framebuffer = framebuffer;
+    job->bands = count_bands(batch, framebuffer);
+    job->bins_count = 0;
     for (unsigned i = 0; i < pool_size(batch->pool); i++) {
-        f.bins[f.bins_count] = raster_binner_bins(batch->binners[i]);
-        f.bins_count += f.bins[f.bins_count] != NULL;
+        job->bins[job->bins_count] = raster_binner_bins(batch->binners[i]);
+        job->bins_count += job->bins[job->bins_count] != NULL;
     }
     /* The bands of a tile share its list of entries. With one worker's bins there is nothing to merge. */
-    if (f.bands > 1 && f.bins_count > 1)
-        pool_run(batch->pool, framebuffer->grid.count, merge_tile, &f);
-    pool_run(batch->pool, framebuffer->grid.count * f.bands, render_band, &f);
-    raster_slots *stored = framebuffer->stored;
-    framebuffer->stored = framebuffer->next_stored;
-    framebuffer->next_stored = stored;
+    if (job->bands > 1 && job->bins_count > 1)
+        pool_run(batch->pool, framebuffer->grid.count, merge_tile, job);
+    pool_run_in_background(batch->pool, framebuffer->grid.count * job->bands, render_band, job);
 }

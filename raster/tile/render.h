@@ -18,8 +18,19 @@ typedef struct raster_tile_worker raster_tile_worker;
 raster_tile_worker *raster_tile_worker_create(unsigned register_lanes);
 void raster_tile_worker_destroy(raster_tile_worker *worker);
 
-/* Renders every tile of a binned batch on the batch's pool, and returns when all are done. `workers` has one
- * for each thread. Drawing ends early if the alarm says to stop. */
-void raster_render_tiles(const raster_batch *batch, raster_framebuffer *framebuffer,
-                         raster_flush_mode mode, raster_tile_worker *const *workers,
-                         const watchdog_alarm *alarm);
+/* What all the tiles of a batch share. */
+typedef struct raster_tile_job {
+    const raster_framebuffer *framebuffer;
+    const raster_slots *stored; /* before this batch; the framebuffer has them as it leaves them */
+    raster_flush_mode mode;
+    raster_tile_worker *const *workers;
+    const watchdog_alarm *alarm;
+    const raster_bins *bins[THREAD_MAX_COUNT]; /* of the workers that have binned anything */
+    unsigned bins_count;
+    unsigned bands; /* in a tile */
+} raster_tile_job;
+
+/* Starts to render every tile of a binned batch, as its pool's background job, of which there must be none.
+ * The caller sets the job's `mode`, its `workers`, one for each thread, and its `alarm`, which can end
+ * drawing early. */
+void raster_start_tiles(raster_tile_job *job, const raster_batch *batch, raster_framebuffer *framebuffer);

@@ -138,8 +138,8 @@ static inline unsigned between(const uint16_t *from, int32_t start, int32_t firs
     return from[MAX(first - start, 0)] & ~from[MIN(last + 1 - start, STAMP_SIZE)];
 }
 
-/* Writes all four quads, but advances only past those that have coverage, which avoids a branch. `down` is the
- * step in position to the last two. */
+/* Writes all four quads, but advances only past those that have coverage, which avoids a branch. `down` is
+ * the step in position to the last two. */
 static inline raster_quad *emit_quads(raster_quad *out, uint32_t triangle, uint32_t position, uint32_t down,
                                       unsigned coverage)
 {
@@ -264,7 +264,8 @@ static inline void write_box(const edge edges[3], raster_box box, uint32_t trian
     *out = (raster_scan_box){.triangle = triangle, .left = box.left, box.top, box.right, box.bottom};
 #pragma GCC unroll 3
     for (unsigned i = 0; i < 3; i++) {
-        out->values[i] = edges[i].constant + edges[i].per_x * (box.left & ~1) + edges[i].per_y * (box.top & ~1);
+        out->values[i] =
+            edges[i].constant + edges[i].per_x * (box.left & ~1) + edges[i].per_y * (box.top & ~1);
         out->per_x[i] = edges[i].per_x;
         out->per_y[i] = edges[i].per_y;
     }
@@ -278,15 +279,18 @@ static inline void test(const edge edges[3], raster_box box, quad_model model, r
     else if (model.sample_count == 1)
         out->quads = test_box(edges, box, model.triangle, out->quads);
     else if (model.sample_count == 4 && !model.tests_centres)
-        out->quads = test_samples(edges, box, (quad_model){model.triangle, 4, model.sample_mask, false}, out->quads);
+        out->quads =
+            test_samples(edges, box, (quad_model){model.triangle, 4, model.sample_mask, false}, out->quads);
     else
         out->quads = test_samples(edges, box, model, out->quads);
 }
 
-/* Returns the fully covered blocks, and tests only the blocks that an edge crosses. For the scan kernel, those
- * that lie below each other go in one box, and a few covered blocks are not worth a path of their own. */
-static __attribute__((noinline, flatten)) raster_blocks
-cover_large(const edge edges[3], raster_box box, quad_model model, bool makes_blocks, raster_scan_output *out)
+/* Returns the fully covered blocks, and tests only the blocks that an edge crosses. For the scan kernel,
+ * those that lie below each other go in one box, and a few covered blocks are not worth a path of their own.
+ */
+static __attribute__((noinline, flatten)) raster_blocks cover_large(const edge edges[3], raster_box box,
+                                                                    quad_model model, bool makes_blocks,
+                                                                    raster_scan_output *out)
 {
     overlap o = classify(edges, box, model.sample_count > 1 && !model.tests_centres);
     if (!makes_blocks) {
@@ -338,8 +342,8 @@ static inline void set_up(const raster_draw_state *draw, const raster_screen_ver
 
 /* Inlined twice, so that a draw without MSAA pays nothing for it. */
 static inline raster_blocks scan(const raster_chunk *chunk, raster_primitive primitive,
-                            const raster_tile_scissor *scissor, raster_triangle *triangle,
-                            uint32_t triangle_index, raster_scan_output *out, unsigned sample_count)
+                                 const raster_tile_scissor *scissor, raster_triangle *triangle,
+                                 uint32_t triangle_index, raster_scan_output *out, unsigned sample_count)
 {
     const raster_draw_state *draw = chunk->draw;
     const raster_clipped_triangle *clipped =
@@ -380,8 +384,9 @@ static inline raster_blocks scan(const raster_chunk *chunk, raster_primitive pri
 }
 
 __attribute__((flatten)) raster_blocks raster_scan(const raster_chunk *chunk, raster_primitive primitive,
-                                              const raster_tile_scissor *scissor, raster_triangle *triangle,
-                                              uint32_t triangle_index, raster_scan_output *out)
+                                                   const raster_tile_scissor *scissor,
+                                                   raster_triangle *triangle, uint32_t triangle_index,
+                                                   raster_scan_output *out)
 {
     unsigned sample_count = chunk->draw->sample_count;
     return sample_count > 1 ? scan(chunk, primitive, scissor, triangle, triangle_index, out, sample_count)

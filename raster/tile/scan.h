@@ -32,8 +32,8 @@ typedef struct raster_scan_output {
 /* Writes the covered quads, each naming `triangle_index`. For a large triangle it may leave out fully covered
  * blocks, which it returns. If anything may be covered, it also sets up `triangle`. */
 raster_blocks raster_scan(const raster_chunk *chunk, raster_primitive primitive,
-                     const raster_tile_scissor *scissor, raster_triangle *triangle, uint32_t triangle_index,
-                     raster_scan_output *out);
+                          const raster_tile_scissor *scissor, raster_triangle *triangle,
+                          uint32_t triangle_index, raster_scan_output *out);
 
 /* Small triangles of one draw that touch one tile. */
 typedef struct raster_small_group {
@@ -44,8 +44,8 @@ typedef struct raster_small_group {
 /* Writes the covered quads. It sets up the group's triangles, all but their varyings, in
  * `triangles` from index `first` on, where there must be room for a full group. */
 typedef void raster_scan_small_function(const raster_draw_state *draw, const raster_tile_scissor *scissor,
-                                            raster_small_group *group, raster_triangle *triangles,
-                                            uint32_t first, raster_scan_output *out);
+                                        raster_small_group *group, raster_triangle *triangles, uint32_t first,
+                                        raster_scan_output *out);
 raster_scan_small_function raster_scan_small_4, raster_scan_small_8;
 
 /* Writes the covered quads of the scan kernel's strips, and returns their end. */

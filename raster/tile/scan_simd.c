@@ -242,11 +242,13 @@ static inline raster_quad *cover(const cell_ranges *s, const raster_tile_scissor
 }
 
 /* Leaves the triangles to the scan kernel. Those whose box is empty are passed over. */
-static inline raster_scan_box *write_boxes(const vertices v[3], ints area, uint32_t count, const raster_tile_scissor *scissor,
-                                           int32_t first, raster_scan_box *out)
+static inline raster_scan_box *write_boxes(const vertices v[3], ints area, uint32_t count,
+                                           const raster_tile_scissor *scissor, int32_t first,
+                                           raster_scan_box *out)
 {
     boxes box = intersect(pixel_bounds(v, 0), scissor->bounds);
-    ints x = (box.left & ~1) * RASTER_SUBPIXELS + RASTER_HALF_PIXEL, y = (box.top & ~1) * RASTER_SUBPIXELS + RASTER_HALF_PIXEL;
+    ints x = (box.left & ~1) * RASTER_SUBPIXELS + RASTER_HALF_PIXEL,
+         y = (box.top & ~1) * RASTER_SUBPIXELS + RASTER_HALF_PIXEL;
     floats values[4] = {[3] = (floats)(first + LANE_NUMBERS)}, per_x[4] = {0}, per_y[4] = {0};
 #pragma GCC unroll 3
     for (unsigned i = 0; i < 3; i++) {
@@ -310,8 +312,8 @@ static inline vertices load_vertex(const raster_small_group *group, uint32_t fir
     return load_vertices(from);
 }
 
-/* Whether the triangles are large enough for the scan kernel, which takes one at a time. The first few stand for
- * the group. */
+/* Whether the triangles are large enough for the scan kernel, which takes one at a time. The first few stand
+ * for the group. */
 static inline bool suits_scan_kernel(const raster_small_group *group)
 {
     vertices v[3] = {load_vertex(group, 0, 0), load_vertex(group, 0, 1), load_vertex(group, 0, 2)};
@@ -321,10 +323,10 @@ static inline bool suits_scan_kernel(const raster_small_group *group)
 }
 
 __attribute__((flatten)) void RASTER_SIMD_NAME(raster_scan_small)(const raster_draw_state *draw,
-                                                                      const raster_tile_scissor *scissor,
-                                                                      raster_small_group *group,
-                                                                      raster_triangle *triangles,
-                                                                      uint32_t first, raster_scan_output *out)
+                                                                  const raster_tile_scissor *scissor,
+                                                                  raster_small_group *group,
+                                                                  raster_triangle *triangles, uint32_t first,
+                                                                  raster_scan_output *out)
 {
     const uint32_t count = group->count;
     const raster_tile_scissor where = *scissor;
@@ -338,7 +340,8 @@ __attribute__((flatten)) void RASTER_SIMD_NAME(raster_scan_small)(const raster_d
         ints area = signed_areas(v);
         set_up(draw, v, area, &where, &triangles[first + i]);
         if (makes_boxes) {
-            out->boxes = write_boxes(v, area, MIN(count - i, LANES), &where, (int32_t)(first + i), out->boxes);
+            out->boxes =
+                write_boxes(v, area, MIN(count - i, LANES), &where, (int32_t)(first + i), out->boxes);
             continue;
         }
         cell_ranges s =

@@ -9,6 +9,7 @@
 #include "base/hash.h"
 #include "base/os/file.h"
 #include "base/os/pool.h"
+#include "base/os/task_graph.h"
 #include "base/os/thread.h"
 #include "tests/test.h"
 
@@ -82,6 +83,48 @@ static void the_pool_does_each_item_once(void **state)
         assert_int_equal(counts[i], COUNT_OF(counts) - i);
 }
 
+static void a_background_job_outlasts_others(void **state)
+{
+    (void)state;
+    static atomic_uint behind[500], ahead[7];
+    pool *p = pool_create(4);
+    for (unsigned round = 1; round <= 200; round++) {
+        pool_run_in_background(p, COUNT_OF(behind), count_item, behind);
+        pool_run(p, COUNT_OF(ahead), count_item, ahead);
+        assert_int_equal(ahead[round % COUNT_OF(ahead)], round);
+        if (round % 2)
+            continue;
+        pool_finish_background(p);
+        for (size_t i = 0; i < COUNT_OF(behind); i++)
+            assert_int_equal(behind[i], round);
+    }
+    pool_destroy(p);
+}
+
+/* In milliseconds, beside which waking a thread is nothing. */
+static void a_prediction_follows_the_critical_path(void **state)
+{
+    (void)state;
+    const uint64_t ms = 1000 * 1000;
+    task_graph graph = {.cores = 4};
+    task_graph_begin(&graph);
+    task_graph_add_serial(&graph, 1 * ms);
+    for (unsigned i = 0; i < 9; i++)
+        task_graph_add_item(&graph, false, 2 * ms);
+    task_graph_join(&graph, false);
+    assert_int_equal(graph.free_at[0] / ms, 1 + 3 * 2);
+
+    /* Serial work hides behind the background job. */
+    for (unsigned i = 0; i < 3; i++)
+        task_graph_add_item(&graph, true, 5 * ms);
+    task_graph_add_serial(&graph, 4 * ms);
+    task_graph_join(&graph, true);
+    assert_int_equal(graph.free_at[0] / ms, 7 + 5);
+    assert_int_equal(graph.work / ms, 1 + 18 + 15 + 4);
+    assert_int_equal((graph.serial + graph.critical_path) / ms, 1 + 2 + 5);
+    task_graph_free(&graph);
+}
+
 static void the_pool_takes_items_while_it_works(void **state)
 {
     (void)state;
@@ -133,6 +176,8 @@ int main(void)
         cmocka_unit_test(arrays_and_maps_keep_their_items_as_they_grow),
         cmocka_unit_test(writing_through_a_link_replaces_its_target),
         cmocka_unit_test(the_pool_does_each_item_once),
+        cmocka_unit_test(a_background_job_outlasts_others),
+        cmocka_unit_test(a_prediction_follows_the_critical_path),
         cmocka_unit_test(the_pool_takes_items_while_it_works),
         cmocka_unit_test(a_thread_ignores_its_creators_float_mode),
         cmocka_unit_test(a_bad_thread_count_is_named),

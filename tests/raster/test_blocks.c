@@ -1,5 +1,8 @@
 /* Large triangles are drawn as whole blocks, with kernels of their own once those are due, and hierarchical
  * depth drops some untested. Through a scissor too low for a block, the same triangles are drawn as quads. */
+#include <stdlib.h>
+
+#include "raster/device.h"
 #include "raster/program/program.h"
 #include "raster/tile/blocks.h"
 #include "tests/raster/canvas.h"
@@ -113,11 +116,63 @@ static void blocks_equal_quads_before_and_after_their_kernels_are_due(void **sta
     }
 }
 
+/* Triangles from a pixel to a tile across, some of them cut by a scissor or by the canvas's edge. */
+static uint64_t draw_scattered(const char *threads, const char *debug, uint64_t seed, bool *has_scan_kernel)
+{
+    enum {
+        DRAWS = 12,
+        COUNT = 3 * 150
+    };
+    setenv("TILEWAVE_DEBUG", debug, true);
+    canvas *c = canvas_create(threads, seed % 2 ? "sse4" : NULL);
+    canvas_begin(c);
+    for (unsigned draw = 0; draw < DRAWS; draw++) {
+        raster_fixed_state state = random_state(&seed, VK_COMPARE_OP_LESS_OR_EQUAL);
+        if (draw % 3 == 0)
+            state.scissors[0] = (VkRect2D){{(int32_t)draw + 5, 7}, {150 + draw, 101}};
+        canvas_vertex *v = arena_array(&c->arena, canvas_vertex, COUNT);
+        for (unsigned i = 0; i < COUNT; i++) {
+            float reach = i % 3 ? 0.01f * (float)(1 << draw % 7) : 1.1f;
+            for (unsigned k = 0; k < 4; k++) {
+                v[i].position[k] =
+                    k < 2    ? (i % 3 ? v[i - 1].position[k] : 0) + test_random_float(&seed, -reach, reach)
+                    : k == 2 ? test_random_float(&seed, 0, 1)
+                             : 1;
+                v[i].color[k] = test_random_float(&seed, 0, 1);
+            }
+        }
+        canvas_draw(c, draw % 4 == 3 ? c->holes : c->solid, &state, v, COUNT, NULL, 0);
+    }
+    canvas_end(c);
+    *has_scan_kernel = false;
+    for (const raster_kernel *kernel = c->device->early_z_kernels.kernels; kernel; kernel = kernel->next)
+        *has_scan_kernel |= kernel->source.key->takes_boxes && kernel->code;
+    uint64_t hash = canvas_hash(c);
+    canvas_destroy(c);
+    return hash;
+}
+
+static void the_scan_kernel_and_bands_change_no_bit(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        bool has_scan_kernel;
+        uint64_t plain = draw_scattered("1", "tier=interp", seed, &has_scan_kernel);
+        assert_false(has_scan_kernel);
+        assert_int_equal(draw_scattered("24", "tier=interp", seed, &has_scan_kernel), plain);
+        assert_int_equal(draw_scattered(seed % 2 ? "1" : "9", seed > 2 ? "blocks" : "blocks,tier=jit", seed,
+                                        &has_scan_kernel),
+                         plain);
+        assert_true(has_scan_kernel);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sets_of_blocks_match_their_definitions),
         cmocka_unit_test(blocks_equal_quads_before_and_after_their_kernels_are_due),
+        cmocka_unit_test(the_scan_kernel_and_bands_change_no_bit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -99,10 +99,10 @@ static void check_triangle(const raster_draw_state *draw, const raster_tile_scis
     static const uint8_t varyings[1];
     static raster_quad quads[RASTER_SCAN_ROOM];
     raster_triangle expected;
-    raster_blocks blocks = 0;
-    uint32_t count = raster_scan(&(raster_chunk){.draw = draw, .screen = v, .varyings = varyings},
-                                 (raster_primitive){{0, 1, 2}, RASTER_LARGE_TRIANGLE}, scissor, &expected, 0,
-                                 quads, &blocks);
+    raster_scan_output out = {quads, NULL};
+    raster_scan(&(raster_chunk){.draw = draw, .screen = v, .varyings = varyings},
+                (raster_primitive){{0, 1, 2}, RASTER_LARGE_TRIANGLE}, scissor, &expected, 0, &out);
+    uint32_t count = (uint32_t)(out.quads - quads);
     uint16_t expected_coverage[RASTER_TILE_QUADS] = {0};
     for (uint32_t i = 0; i < count; i++)
         expected_coverage[quads[i].position] = quads[i].coverage;
@@ -125,8 +125,9 @@ static void small_triangles_get_the_coverage_and_planes_of_any(void **state)
             make_triangle(&random, &screen[3 * i]);
         raster_small_group group = cull(lanes, &draw, screen);
         raster_triangle triangles[RASTER_SMALL_GROUP];
-        const raster_quad *next = quads, *end = next + RASTER_SIMD_CHOOSE(raster_scan_small, lanes)(
-                                                           &draw, &scissor, &group, triangles, 0, quads);
+        raster_scan_output out = {quads, NULL};
+        RASTER_SIMD_CHOOSE(raster_scan_small, lanes)(&draw, &scissor, &group, triangles, 0, &out);
+        const raster_quad *next = quads, *end = out.quads;
         for (uint32_t i = 0; i < group.count; i++) {
             uint16_t coverage[RASTER_TILE_QUADS] = {0};
             for (; next < end && next->triangle == i; next++, quad_total++)

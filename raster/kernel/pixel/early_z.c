@@ -98,7 +98,9 @@ ir_module *raster_build_early_z_kernel(arena *a, arena *scratch, const raster_ke
     const raster_depth_key *key = &source->key->depth;
     bool takes_blocks = source->key->takes_blocks;
     ir_function *fn = ir_function_create(ir_module_create(a, scratch, IR_STAGE_KERNEL),
-                                         takes_blocks ? "depth_blocks" : source->key->takes_boxes ? "scan" : "depth");
+                                         takes_blocks               ? "depth_blocks"
+                                         : source->key->takes_boxes ? "scan"
+                                                                    : "depth");
     ir_builder builder = ir_builder_at_end(fn), *b = &builder;
     ir_instr *passed = ir_variable(b, ir_i32(b, 0));
     if (takes_blocks)

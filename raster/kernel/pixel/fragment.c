@@ -48,8 +48,8 @@ static ir_instr *fragment_op(raster_builder *builder, const ir_instr *instr, voi
     }
 }
 
-/* Once all its lanes are helpers, a wave has nothing left to do. The test goes after the last statement that may
- * discard, if enough work follows. */
+/* Once all its lanes are helpers, a wave has nothing left to do. The test goes after the last statement that
+ * may discard, if enough work follows. */
 static void skip_discarded_wave(const raster_builder *builder)
 {
     ir_instr *last = NULL;
@@ -63,7 +63,8 @@ static void skip_discarded_wave(const raster_builder *builder)
     if (!last || !last->next || cost < LEAST_SKIPPED_COST)
         return;
     ir_builder b = ir_builder_before(builder->b.fn, last->next);
-    ir_break_if(&b, ir_not(&b, raster_any(&b, ir_not(&b, ir_get(&b, IR_BOOL, builder->is_helper)))), builder->shader);
+    ir_break_if(&b, ir_not(&b, raster_any(&b, ir_not(&b, ir_get(&b, IR_BOOL, builder->is_helper)))),
+                builder->shader);
 }
 
 static void run_shader(raster_builder *builder, fragment_stage *stage, ir_instr *is_covered)

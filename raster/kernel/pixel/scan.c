@@ -48,7 +48,8 @@ static edge spread_edge(ir_builder *b, const box *in, ir_instr *value, ir_instr 
 
 static box load_box(ir_builder *b, ir_instr *index)
 {
-    ir_instr *offset = raster_mul_imm(b, index, sizeof(raster_scan_box)), *lane = raster_nullary(b, IR_OP_LANE_ID);
+    ir_instr *offset = raster_mul_imm(b, index, sizeof(raster_scan_box)),
+             *lane = raster_nullary(b, IR_OP_LANE_ID);
     ir_instr *zero = ir_i32(b, 0), *one = ir_i32(b, 1), *minus_one = ir_i32(b, UINT32_MAX);
     box in = {.triangle = BOX_FIELD(triangle),
               .left = raster_and_imm(b, BOX_FIELD(left), ~1u),
@@ -79,7 +80,8 @@ static void test_strip(ir_builder *b, const raster_depth_key *key, const box *in
         .b = b,
         .triangles = raster_fragment_param(b, IR_I64, triangles),
         .triangle = raster_mul_imm(b, in->triangle, sizeof(raster_triangle)),
-        .first_position = ir_iadd(b, ir_ushr(b, at[0], one), ir_shl(b, at[1], ir_i32(b, RASTER_TILE_ROW_SHIFT - 1))),
+        .first_position =
+            ir_iadd(b, ir_ushr(b, at[0], one), ir_shl(b, at[1], ir_i32(b, RASTER_TILE_ROW_SHIFT - 1))),
         .position = raster_nullary(b, IR_OP_QUAD_ID),
         .pattern_size = 1,
         .sample_count = 1,
@@ -90,9 +92,11 @@ static void test_strip(ir_builder *b, const raster_depth_key *key, const box *in
     raster_test_result result = raster_test_sample(&p, key, NULL, NULL);
     ir_instr *passes = raster_apply_test_result(&p, key, &result, is_covered, passed);
     ir_instr *coverage = ir_uconvert(b, IR_I32, ir_ballot(b, passes, 0)), *count = ir_get(b, IR_I32, kept);
-    ir_instr *words[] = {in->triangle, ir_or(b, p.first_position, ir_shl(b, coverage, ir_i32(b, RASTER_COVERAGE_SHIFT)))};
+    ir_instr *words[] = {in->triangle,
+                         ir_or(b, p.first_position, ir_shl(b, coverage, ir_i32(b, RASTER_COVERAGE_SHIFT)))};
     for (unsigned i = 0; i < COUNT_OF(words); i++)
-        ir_store(b, raster_fragment_param(b, IR_I64, quads), raster_mul_imm(b, count, sizeof(raster_quad)), i * sizeof(uint32_t), words[i]);
+        ir_store(b, raster_fragment_param(b, IR_I64, quads), raster_mul_imm(b, count, sizeof(raster_quad)),
+                 i * sizeof(uint32_t), words[i]);
     ir_set(b, kept, ir_iadd(b, count, ir_umin(b, coverage, one)));
 }
 
@@ -115,7 +119,8 @@ static void test_column(ir_builder *b, const raster_depth_key *key, const box *i
     }
     test_strip(b, key, in, (ir_instr *[]){ir_iadd(b, in->left, across), ir_iadd(b, in->top, down)},
                ir_ile(b, ir_i32(b, 0), outside), passed, kept);
-    raster_end_counted_loop(b, down, ir_i32(b, RASTER_QUAD_SIZE), raster_add_imm(b, ir_isub(b, in->bottom, in->top), 1));
+    raster_end_counted_loop(b, down, ir_i32(b, RASTER_QUAD_SIZE),
+                            raster_add_imm(b, ir_isub(b, in->bottom, in->top), 1));
 }
 
 void raster_scan_boxes(ir_builder *b, const raster_depth_key *key, ir_instr *passed)
@@ -124,7 +129,8 @@ void raster_scan_boxes(ir_builder *b, const raster_depth_key *key, ir_instr *pas
     box in = load_box(b, index);
     ir_instr *across = raster_begin_counted_loop(b);
     test_column(b, key, &in, across, passed, kept);
-    raster_end_counted_loop(b, across, ir_i32(b, STRIP_WIDTH), raster_add_imm(b, ir_isub(b, in.right, in.left), 1));
+    raster_end_counted_loop(b, across, ir_i32(b, STRIP_WIDTH),
+                            raster_add_imm(b, ir_isub(b, in.right, in.left), 1));
     raster_end_counted_loop(b, index, ir_i32(b, 1), raster_fragment_param(b, IR_I32, count));
     ir_store(b, raster_fragment_param(b, IR_I64, count_left), NULL, 0, ir_get(b, IR_I32, kept));
 }

@@ -16,8 +16,9 @@
  * then serves both, because address.c moves a nearest lane's point to the centre of its texel.
  *
  * Four things make the filter faster without changing its result. Two neighbours in a row are fetched by one
- * load (load_pairs). Large mipmapped images are prefetched (prefetch_ahead). A wave that hits only the centres of texels loads one each. And a wave whose lanes read
- * adjacent texels can share their loads (shared_footprint.c).
+ * load (load_pairs). Large mipmapped images are prefetched (prefetch_ahead). A wave that hits only the
+ * centres of texels loads one each. And a wave whose lanes read adjacent texels can share their loads
+ * (shared_footprint.c).
  */
 #include "raster/kernel/sampler/filter.h"
 
@@ -273,7 +274,8 @@ static void filter_centres_or_lanes(const raster_texture *t, const raster_sample
                                     const raster_axis *axes, ir_instr *channels[4])
 {
     ir_builder *b = t->b;
-    ir_instr *fractions = raster_and_imm(b, ir_or(b, positions[0], positions[1]), bit_mask(b->fn->module->profile->subtexel_bits));
+    ir_instr *fractions = raster_and_imm(b, ir_or(b, positions[0], positions[1]),
+                                         bit_mask(b->fn->module->profile->subtexel_bits));
     ir_instr *branch = ir_begin_if(b, raster_any(b, ir_ine(b, fractions, ir_i32(b, 0)))), *nearest[4];
     filter_lanes(t, point, level, axes, channels);
     ir_begin_else(b, branch);

@@ -33,6 +33,26 @@ static void a_pass_changes_only_its_area(void **state)
     }
 }
 
+/* The first pass is slow, so that its tiles are still in the background when the second is planned. */
+static void a_vertex_shader_sees_the_pass_before(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    gpu_image *first = draw_begin(g);
+    draw_everywhere(g, FRAGMENT_OUTPUT
+                    "void main() { float x = gl_FragCoord.x; for (int i = 0; i < 3000; i++) x = sin(x);"
+                    "result = vec4(0, abs(x) < 1, 0, 1); }");
+    vkCmdEndRenderPass(g->commands);
+    draw_bind_texture(g, first);
+    gpu_image *second = draw_begin(g);
+    pipeline_info info = draw_default_pipeline();
+    info.vertex =
+        VERTEX_PRELUDE "layout(binding = 0) uniform sampler2D t;"
+                       "void main() { gl_Position = position; shade = texelFetch(t, ivec2(79, 71), 0); }";
+    draw_use_pipeline(g, info);
+    draw_rectangle(g, WHOLE_TARGET, 0, RED);
+    expect_picture(draw_end(g, second), rounding, GREEN);
+}
+
 static void depth_is_stored_by_a_pass_without_colour(void **state)
 {
     gpu *g = *state;
@@ -227,6 +247,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         GPU_TEST(a_pass_changes_only_its_area),
+        GPU_TEST(a_vertex_shader_sees_the_pass_before),
         GPU_TEST(depth_is_stored_by_a_pass_without_colour),
         GPU_TEST(attachments_are_cleared_between_draws),
         GPU_TEST(subpasses_share_attachments),
