@@ -49,8 +49,11 @@ ir_instr *ir_remap_get(const ir_builder *b, const ir_remap *remap, ir_instr *ori
 
 static void clone_phis(const ir_builder *b, const ir_join *original, ir_join *copy, ir_remap *remap)
 {
-    array_foreach (phi, &original->phis)
-        ir_remap_set(b, remap, *phi, ir_add_phi(b->fn, copy, (*phi)->type));
+    array_foreach (phi, &original->phis) {
+        ir_instr *added = ir_add_phi(b->fn, copy, (*phi)->type);
+        added->name = (*phi)->name;
+        ir_remap_set(b, remap, *phi, added);
+    }
 }
 
 static void clone_contents(const ir_builder *b, const ir_instr *original, ir_instr *copy, ir_remap *remap)
@@ -68,6 +71,7 @@ ir_instr *ir_clone_instr(ir_builder *b, const ir_instr *original, ir_remap *rema
 {
     ir_instr *copy = ir_emit_array(b, original->op, original->type, 0, NULL);
     copy->flags = original->flags;
+    copy->name = original->name;
     copy->source_location = original->source_location;
     memcpy(copy->imm, original->imm, sizeof copy->imm);
     ir_reserve_sources(b->fn, copy, original->source_count);

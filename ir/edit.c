@@ -133,6 +133,8 @@ void ir_replace_uses(ir_instr *old, ir_instr *value)
 void ir_replace(ir_instr *old, ir_instr *value)
 {
     ir_replace_uses(old, value);
+    if (old->name && !value->name && value->op != IR_OP_LOCAL)
+        value->name = old->name;
     if (old->op == IR_OP_PHI)
         ir_remove_phi(old);
     else

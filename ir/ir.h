@@ -101,6 +101,7 @@ struct ir_instr {
     ir_type type;
     uint16_t flags;     /* ir_flag */
     uint8_t divergence; /* ir_divergence, from divergence analysis */
+    uint16_t name;      /* the source variable that holds it: its `names` entry, counted from 1, or 0 */
     uint32_t id;        /* unique in the function and below its id_count, to index side tables */
     uint32_t source_count, source_capacity;
     uint32_t imm[IR_MAX_IMMEDIATES]; /* a phi's first is its index in its join */
@@ -193,6 +194,9 @@ struct ir_module {
     ARRAY(ir_global) globals;
     ARRAY(ir_table) tables;
     ARRAY(const char *) files;
+    /* The author's scalar variables and vector components, for the loop report. A local has the name of its
+     * first slot, and those of its other slots follow. A copy of the module has none. */
+    ARRAY(const char *) names;
 };
 
 ir_module *ir_module_create(arena *a, arena *scratch, ir_stage stage);

@@ -24,7 +24,7 @@ static scene_material with_maps(scene *s, scene_material material, uint32_t side
 {
     material.textures[0] = workload_texture(s, side, 2 * seed, 140);
     material.textures[1] = workload_texture(s, side, 2 * seed + 1, 100);
-    scene_edit_image(s, material.textures[1].image)->format = SCENE_RGBA8;
+    s->images.data[s->images.count - 1]->format = SCENE_RGBA8; /* the second map is not a colour */
     return material;
 }
 

@@ -147,8 +147,8 @@ static bool access_memory(const machine *m, const ir_instr *instr, unsigned lane
         return error_set(m->error, "lane %u leaves its memory, at offset %" PRIu64, lane, offset);
     uint64_t *trace = m->wave->volatile_trace;
     if (trace && (instr->flags & IR_VOLATILE)) {
-        const uint64_t event[] = {*trace, instr->op, lane, address, size};
-        *trace = hash_bytes(event, sizeof event);
+        const uint64_t event[] = {trace[lane], instr->op, address, size};
+        trace[lane] = hash_bytes(event, sizeof event);
     }
     ir_eval_access(instr, (uint8_t *)(uintptr_t)address, 0, &sources[2], result);
     return true;

@@ -29,7 +29,8 @@ typedef struct ir_wave {
 
     ir_pipeline_op *pipeline; /* may be NULL */
     void *context;
-    /* A hash that each volatile `load` or `store` of each lane goes into, in order; or NULL. */
+    /* For each lane, a hash that its volatile loads and stores go into, in order; or NULL. The lanes are kept
+     * apart because the two sides of a divergent branch may run in either order. */
     uint64_t *volatile_trace;
 
     unsigned invocations; /* in the workgroup; 0 for one whole wave */

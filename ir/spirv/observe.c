@@ -129,18 +129,12 @@ static void add_group(spirv_reader *r, ir_observed *list, const spirv_value *val
     ir_observed_end_group(list);
 }
 
-/* glslang passes arguments, and indexes constants, through variables of these names. */
-static bool is_compilers_own(const char *name)
-{
-    return !*name || strcmp(name, "param") == 0 || strcmp(name, "indexable") == 0;
-}
-
 /* Returns the site, or NULL if there is nothing to observe. */
 static observe_site *observe_value(spirv_reader *r, observe_kind kind, const spirv_path *path,
                                    const spirv_value *value)
 {
     ir_observations *o = r->source->observations;
-    if (!ir_wants(o, kind) || is_compilers_own(path->name))
+    if (!ir_wants(o, kind) || !spirv_is_authors_name(path->name))
         return NULL;
     ir_observed list = {0};
     for (uint32_t i = 0; i < path->index_count; i++)

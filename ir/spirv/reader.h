@@ -361,6 +361,9 @@ void spirv_annotate_index(spirv_reader *r, ir_instr *index, uint32_t length);
 /* Whether the current instruction is float arithmetic, with only values for operands. */
 bool spirv_is_arithmetic(const spirv_reader *r);
 
+/* variables.c: false for no name, and for the names of glslang's own temporaries. */
+bool spirv_is_authors_name(const char *name);
+
 /* observe.c: these do nothing unless the source wants their kind of observation. */
 
 /* Numbers the instructions, if the source asks for that. */

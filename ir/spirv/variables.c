@@ -161,11 +161,34 @@ void spirv_initialize(spirv_reader *r, spirv_pointer pointer, const spirv_variab
         spirv_store(r, pointer, value);
 }
 
+bool spirv_is_authors_name(const char *name)
+{
+    /* glslang passes arguments, and indexes constants, through variables of these names. */
+    return name && *name && strcmp(name, "param") != 0 && strcmp(name, "indexable") != 0;
+}
+
+static void name_local(spirv_reader *r, ir_instr *local, const spirv_variable *variable)
+{
+    ir_module *module = r->module;
+    const char *name = spirv_slot(r, variable->id)->name;
+    uint32_t slots = variable->type->slots;
+    if (!spirv_is_authors_name(name) || !variable->type->ir || slots > 4 ||
+        module->names.count + slots > UINT16_MAX)
+        return;
+    local->name = (uint16_t)(module->names.count + 1);
+    for (uint32_t i = 0; i < slots; i++)
+        array_push(module->arena, &module->names,
+                   slots == 1 ? arena_strdup(module->arena, name)
+                              : arena_printf(module->arena, "%s.%c", name, "xyzw"[i]));
+}
+
 static spirv_pointer function_variable(spirv_reader *r, spirv_variable *variable)
 {
     if (find_table(r, variable))
         return (spirv_pointer){.to = {variable->type, variable, .space = SPIRV_TABLE}};
-    spirv_pointer pointer = spirv_slots_pointer(variable->type, spirv_local(r, variable->type));
+    ir_instr *local = spirv_local(r, variable->type);
+    name_local(r, local, variable);
+    spirv_pointer pointer = spirv_slots_pointer(variable->type, local);
     spirv_initialize(r, pointer, variable);
     return pointer;
 }

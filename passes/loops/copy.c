@@ -30,11 +30,17 @@ void loop_copy_iteration(loop_copier *c)
         c->carried[i] = ir_remap_get(&c->b, &c->remap, ir_source(repeat, i));
 }
 
-ir_instr *loop_decide_exit(loop_copier *c, const loop_exit *exit, bool leaves)
+void loop_skip_exit(loop_copier *c, const loop_exit *exit)
 {
-    ir_instr *branch = ir_remap_get(&c->b, &c->remap, exit->top);
-    ir_set_source(branch, 0, ir_bool(&c->b, leaves == exit->taken_when));
-    return branch;
+    const loop_branch *last = loop_last_branch(exit);
+    ir_set_source(ir_remap_get(&c->b, &c->remap, last->instr), 0, ir_bool(&c->b, !last->taken_when));
+}
+
+void loop_take_exit(loop_copier *c, const loop_exit *exit)
+{
+    array_foreach (branch, &exit->branches)
+        ir_take_branch(ir_remap_get(&c->b, &c->remap, branch->instr), branch->taken_when);
+    ir_stitch(ir_remap_get(&c->b, &c->remap, loop_last_branch(exit)->instr));
 }
 
 void loop_forget_enclosing(const ir_instr *loop)

@@ -19,8 +19,10 @@ loop_copier loop_copier_begin(ir_function *fn, ir_instr *loop);
 void loop_copy_until(loop_copier *c, ir_instr *end);
 /* Copies a whole iteration, without the `repeat`. */
 void loop_copy_iteration(loop_copier *c);
-/* In the latest copy, replaces an exit's condition by the constant that takes the exit (`leaves`) or skips
- * it. Returns the copied `if`. */
-ir_instr *loop_decide_exit(loop_copier *c, const loop_exit *exit, bool leaves);
+/* In the latest copy, which is known not to take the exit, replaces its last condition by a constant. */
+void loop_skip_exit(loop_copier *c, const loop_exit *exit);
+/* In the latest copy, which is known to take the exit, resolves its branches. The code after the exit is then
+ * unreachable and is deleted, with the original body and the `repeat`. */
+void loop_take_exit(loop_copier *c, const loop_exit *exit);
 /* Drops the analysis of the loops around one that has changed. */
 void loop_forget_enclosing(const ir_instr *loop);

@@ -37,8 +37,9 @@ static const char *derived_formula(arena *a, const loop_induction *var, const ch
                         number_text(a, var->has_offset, type, var->offset));
 }
 
-void loop_report_describe(arena *a, const loop_info *info, loop_entry *entry)
+void loop_report_describe(const ir_module *source, const loop_info *info, loop_entry *entry)
 {
+    arena *a = source->arena;
     hash_map names = {0}; /* of the induction variables, with "" for those that are not listed */
     array_foreach (var, &info->inductions)
         *hash_map_slot(a, &names, &(*var)->value, sizeof(ir_instr *)) = arena_strdup(a, "");
@@ -51,7 +52,8 @@ void loop_report_describe(arena *a, const loop_info *info, loop_entry *entry)
                 var->value != var->basis->update && !hash_map_get(&names, &use->user, sizeof(ir_instr *));
         if (!is_listed)
             continue;
-        char *name = arena_printf(a, "v%zu", entry->inductions.count);
+        char *name = var->value->name ? arena_strdup(a, source->names.data[var->value->name - 1])
+                                      : arena_printf(a, "v%zu", entry->inductions.count);
         *hash_map_slot(a, &names, &var->value, sizeof(ir_instr *)) = name;
         const char *basis = hash_map_get(&names, &var->basis->value, sizeof(ir_instr *));
         array_push(a, &entry->inductions,

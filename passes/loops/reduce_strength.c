@@ -130,17 +130,18 @@ static bool only_counts(const loop_induction *counter, const ir_instr *compariso
 static void move_exit_test(const reducer *r, const loop_induction *var, ir_instr *sum)
 {
     const loop_exit *exit = r->info->limit;
+    const loop_branch *branch = exit ? loop_last_branch(exit) : NULL;
     uint64_t step;
-    if (!exit || !exit->condition || !loop_is_exact(exit->range) || !loop_constant_step(var, &step) || !step)
+    if (!branch || !loop_is_exact(exit->range) || !loop_constant_step(var, &step) || !step)
         return;
-    ir_instr *comparison = ir_source(exit->top, 0);
+    ir_instr *comparison = ir_source(branch->instr, 0);
     uint64_t last = exit->range.latest, distinct = bit_mask(ir_type_bits(sum->type) - __builtin_ctzll(step));
     if (last > distinct || sum->divergence > comparison->divergence || !only_counts(var->basis, comparison))
         return;
     ir_builder b = ir_builder_before(r->fn, r->loop);
     ir_instr *end = ir_iadd(&b, ir_phi_source(sum, r->loop), ir_const_bits(&b, sum->type, last * step));
-    b = ir_builder_before(r->fn, exit->top);
-    ir_replace(comparison, ir_alu(&b, exit->taken_when ? IR_OP_IEQ : IR_OP_INE, sum, end, NULL));
+    b = ir_builder_before(r->fn, branch->instr);
+    ir_replace(comparison, ir_alu(&b, branch->taken_when ? IR_OP_IEQ : IR_OP_INE, sum, end, NULL));
 }
 
 static void reduce(const reducer *r)

@@ -66,5 +66,6 @@ static inline loop_entry *loop_entry_of(const loop_report *report, const ir_inst
 bool loop_report_count_trips(const ir_module *module, loop_report *report, tw_error *error);
 /* The instruction at which the source's body starts, in a loop that has just been read. */
 ir_instr *loop_body_start(const ir_instr *loop);
-/* describe.c: lists a loop's induction variables in words. */
-void loop_report_describe(arena *a, const loop_info *info, loop_entry *entry);
+/* describe.c: lists a loop's induction variables in words. The loop may be in a copy of `source`, the
+ * module that has the variables' names. */
+void loop_report_describe(const ir_module *source, const loop_info *info, loop_entry *entry);

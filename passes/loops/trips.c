@@ -97,7 +97,8 @@ static const char *why_unknown(arena *a, const loop_info *info)
     array_foreach (exit, &info->exits) {
         if (exit->range.earliest != info->last.earliest || loop_is_exact(exit->range))
             continue;
-        uint32_t line = exit->top->source_location.line;
+        const loop_branch *branch = loop_last_branch(exit);
+        uint32_t line = (branch ? branch->instr : exit->top)->source_location.line;
         if (exit->range.earliest == LOOP_NEVER)
             return arena_printf(a, "the condition at line %u never ends it", line);
         if (exit->is_certain && exit->is_computable)
@@ -144,7 +145,8 @@ static loop_trip_range count_probes(const ir_instr *loop, const ir_instr *body_p
     return trips;
 }
 
-static void count_copy(arena *a, loop_entry *entry, const ir_instr *entry_probe, const ir_instr *body_probe)
+static void count_copy(const ir_module *source, loop_entry *entry, const ir_instr *entry_probe,
+                       const ir_instr *body_probe)
 {
     const ir_instr *loop = ir_parent(body_probe);
     while (loop && (loop->op != IR_OP_LOOP || PROBE_LOCATION + loop->imm[0] != body_probe->imm[0]))
@@ -158,15 +160,15 @@ static void count_copy(arena *a, loop_entry *entry, const ir_instr *entry_probe,
         return;
     }
     if (!entry->inductions.count)
-        loop_report_describe(a, loop->control->loop_info, entry);
+        loop_report_describe(source, loop->control->loop_info, entry);
     loop_trip_range trips = count_probes(loop, body_probe);
     if (trips.earliest > 1 && may_kill(loop))
         add_copy(entry, (loop_trip_range){1, trips.latest}, "a discard may end it");
     else
-        add_copy(entry, trips, why_unknown(a, loop->control->loop_info));
+        add_copy(entry, trips, why_unknown(source->arena, loop->control->loop_info));
 }
 
-static void count_copies(const ir_module *module, const loop_report *report)
+static void count_copies(const ir_module *source, const ir_module *module, const loop_report *report)
 {
     /* For each source loop, the entry probe of a copy whose body probe has not been seen yet. If none
      * follows, that copy's body never starts. */
@@ -177,7 +179,7 @@ static void count_copies(const ir_module *module, const loop_report *report)
             continue;
         loop_entry *entry = &report->entries.data[index];
         if (instr->imm[1] == PROBE_BODY)
-            count_copy(module->arena, entry, entered[index], instr);
+            count_copy(source, entry, entered[index], instr);
         else if (entered[index])
             add_copy(entry, (loop_trip_range){0, 0}, NULL);
         entered[index] = instr->imm[1] == PROBE_ENTRY ? instr : NULL;
@@ -200,6 +202,6 @@ bool loop_report_count_trips(const ir_module *module, loop_report *report, tw_er
     if (!pass_prepare(copy, error))
         return false;
     loop_analyze_with(ir_entry(copy), EXTRA_EFFORT);
-    count_copies(copy, report);
+    count_copies(module, copy, report);
     return true;
 }

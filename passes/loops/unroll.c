@@ -109,15 +109,11 @@ static void unroll(ir_function *fn, ir_instr *loop)
         loop_copy_iteration(&c);
         array_foreach (exit, &info->exits) {
             if (n < exit->range.earliest)
-                loop_decide_exit(&c, exit, /*leaves=*/false);
+                loop_skip_exit(&c, exit);
         }
     }
     loop_copy_until(&c, info->limit->top->next);
-    ir_instr *last = loop_decide_exit(&c, info->limit, /*leaves=*/true);
-    /* The last exit is now unconditional, so the original body after it is unreachable and is deleted,
-     * with the `repeat`. */
-    ir_take_branch(last, info->limit->taken_when);
-    ir_stitch(last);
+    loop_take_exit(&c, info->limit);
 }
 
 bool pass_unroll(ir_function *fn, pass_runner *runner)

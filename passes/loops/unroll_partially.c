@@ -40,7 +40,7 @@ static void unroll_by(ir_function *fn, ir_instr *loop, uint64_t factor)
     for (uint64_t n = 0; n < factor; n++) {
         loop_copy_iteration(&c);
         if (n != info->last.latest % factor)
-            loop_decide_exit(&c, info->limit, /*leaves=*/false);
+            loop_skip_exit(&c, info->limit);
     }
     ir_instr *repeat = loop_repeat(loop);
     for (unsigned i = 0; i < repeat->source_count; i++)

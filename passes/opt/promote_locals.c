@@ -28,6 +28,7 @@
 typedef struct variable {
     const ir_instr *local;
     ir_type type;
+    uint16_t name;
     pass_instrs stores; /* in program order */
 } variable;
 
@@ -84,9 +85,10 @@ static variable *variable_of(promoter *p, const ir_instr *access)
     uint32_t slot = (uint32_t)MIN(pass_bits(ir_source(access, 1)), local->imm[0] - 1);
     uint32_t key[] = {local->id, slot, accessed_type(access)};
     void **entry = hash_map_slot(p->scratch, &p->variables, key, sizeof key);
-    if (!*entry)
-        *entry = arena_copy(p->scratch, &(variable){.local = local, .type = accessed_type(access)},
-                            sizeof(variable));
+    if (!*entry) {
+        variable var = {local, accessed_type(access), .name = local->name ? local->name + slot : 0};
+        *entry = arena_copy(p->scratch, &var, sizeof var);
+    }
     return *entry;
 }
 
@@ -115,8 +117,10 @@ static ir_instr *phi_at(promoter *p, const variable *var, ir_join *join)
     const void *key[] = {var, join};
     void **entry = hash_map_slot(p->scratch, &p->phis, key, sizeof key);
     if (!*entry) {
-        *entry = ir_add_phi(p->fn, join, var->type);
-        array_push(p->scratch, &p->open, (open_phi){*entry, var});
+        ir_instr *phi = ir_add_phi(p->fn, join, var->type);
+        phi->name = var->name;
+        array_push(p->scratch, &p->open, (open_phi){phi, var});
+        *entry = phi;
     }
     return *entry;
 }
@@ -156,13 +160,22 @@ static void close_phis(promoter *p)
     }
 }
 
+static void note_store(promoter *p, ir_instr *store)
+{
+    variable *var = variable_of(p, store);
+    pass_push(p->fn, &var->stores, store);
+    ir_instr *value = ir_source(store, 2);
+    if (!value->name)
+        value->name = var->name;
+}
+
 static void promote(ir_function *fn, const pass_instrs *accesses)
 {
     promoter p = {.fn = fn, .scratch = fn->module->scratch, .spans = pass_side_table(fn, span)};
     number(p.spans, fn->root, 0);
     array_foreach (access, accesses) {
         if ((*access)->op == IR_OP_STORE_LOCAL)
-            pass_push(fn, &variable_of(&p, *access)->stores, *access);
+            note_store(&p, *access);
     }
     /* Go in program order. A store's value may be an earlier load, which must have been replaced by the
      * time that the value is used. */

@@ -67,12 +67,14 @@ static void ignore_work(void *context, uint64_t cycles)
     (void)context, (void)cycles;
 }
 
-static bool run_candidate(const comparison *c, const kernel_io *io, uint64_t expected_trace, tw_error *error)
+static bool run_candidate(const comparison *c, const kernel_io *io, const uint64_t *expected_trace,
+                          tw_error *error)
 {
-    uint64_t trace = 0;
+    uint64_t trace[IR_MAX_WIDTH] = {0};
     if (!c->entry && !c->program)
-        return interpret(c->module, c->width, io, STEP_LIMIT, &trace, error) &&
-               (trace == expected_trace || error_set(error, "the volatile accesses are not the same"));
+        return interpret(c->module, c->width, io, STEP_LIMIT, trace, error) &&
+               (memcmp(trace, expected_trace, sizeof trace) == 0 ||
+                error_set(error, "the volatile accesses are not the same"));
     uint64_t params[PARAM_COUNT];
     fill_params(params, io);
     if (c->program)
@@ -99,8 +101,8 @@ static bool same_bytes(const uint8_t *expected, const uint8_t *actual, size_t si
 static bool compare_wave(arena *a, const comparison *c, const kernel_io *io, tw_error *error)
 {
     const void *initial = arena_copy(a, io->output, io->output_size);
-    uint64_t trace = 0;
-    bool ok = interpret(c->reference, c->width, io, STEP_LIMIT, &trace, error) ||
+    uint64_t trace[IR_MAX_WIDTH] = {0};
+    bool ok = interpret(c->reference, c->width, io, STEP_LIMIT, trace, error) ||
               error_wrap(error, "the reference: ");
     const void *expected = arena_copy(a, io->output, io->output_size);
     memcpy(io->output, initial, io->output_size);

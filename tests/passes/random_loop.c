@@ -199,12 +199,32 @@ static void branch_on_first(generator *g, ir_instr *first)
     ir_end(g->b, branch);
 }
 
-static void run_body(generator *g, ir_instr *loop, ir_instr *first)
+/* if (i == start + step) continue; if (i + 1 == limit) break; and the like, which the analysis can time. */
+static void jump_on_counter(generator *g, const counter *c, ir_instr *target)
+{
+    ir_instr *limits[] = {c->limit, c->start, apply(g, IR_OP_IADD, c->start, c->step, false)};
+    static const ir_op compares[] = {IR_OP_ILT, IR_OP_ULE, IR_OP_IEQ, IR_OP_INE};
+    ir_instr *value = read_counter(g, c);
+    if (gen_chance(g, 30))
+        value = apply(g, gen_chance(g, 50) ? IR_OP_AND : IR_OP_IADD, value, c->step, false);
+    ir_instr *limit = GEN_PICK(g, limits);
+    ir_op compare = GEN_PICK(g, compares);
+    ir_instr *branch = ir_begin_if(g->b, apply(g, compare, value, limit, gen_chance(g, 50)));
+    ir_break(g->b, target);
+    ir_end(g->b, branch);
+}
+
+static void run_body(generator *g, ir_instr *loop, const counter *c, ir_instr *first)
 {
     gen_scope outer = g->scope;
     array_push(g->arena, &g->scope.exits, loop);
     ir_instr *body = ir_begin_scope(g->b);
     array_push(g->arena, &g->scope.exits, body);
+    if (ir_type_is_int(c->type) && gen_chance(g, 20)) {
+        for (unsigned continues = 1 + gen_below(g, 2); continues; continues--)
+            jump_on_counter(g, c, body);
+        jump_on_counter(g, c, loop);
+    }
     if (first)
         branch_on_first(g, first);
     gen_block(g);
@@ -227,7 +247,7 @@ static void fill_loop(generator *g, ir_instr *loop, const counter *counters, uns
             test_counter(g, &counters[i], loop);
     }
     if (gen_is_open(g))
-        run_body(g, loop, branches_early ? NULL : first);
+        run_body(g, loop, counters, branches_early ? NULL : first);
     if (!gen_is_open(g))
         return;
     if (first)

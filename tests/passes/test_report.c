@@ -26,6 +26,12 @@ static const row rows[] = {
     {"", "for (int i = 0; i < 9; i++) { c.x += p.x; if (i == 2) break; }", "3/3 unrolled;"},
     {"", "for (int i = 0; i < 9; i++) { if (i == 9) break; c.x += p.x; }", "9/9 unrolled;"},
     {"", "for (int i = 0; i < 6; i++) { if (p.x > float(i)) continue; c.x = sin(c.x); }", "6/6 unrolled;"},
+    {"", "for (int i = 0; i < 999; i++) { if (i % 2 == 0) continue; if (i > 3) break; c.x = sin(c.x); }", "6/6 unrolled;"},
+    {"", "for (int i = 0; i < iFrame; i++) { if (i < 2) continue; if (i == 3) break; c.x = sin(c.x); }", "-/4 kept;"},
+    {"", "for (int i = 0;; i++) { if (i < 9) continue; if (i >= 5000000) break; c.x = sin(c.x); }", "5000001/5000001 kept;"},
+    {"", "for (int i = 0;; i++) { if (i == 1) continue; if (i == 3) continue; if (i > 2) break; c.x = sin(c.x); }", "5/5 unrolled;"},
+    {"", "for (int i = 0; i < 50; i++) { if (i == 3) continue; if (i == 3) break; c.x = sin(c.x); }", "50/50 kept;"},
+    {"", "for (int i = 0;; i++) { if (c.x > p.y) continue; if (i > 3) break; c.x = sin(c.x); }", "-/- kept;"},
     {"", "for (int i = 0; i == 4; i++) c.x += p.x;", "0/0 unrolled;"},
     {"", "while (false) c.x += p.x;", "0/0 removed;"},
     {"", "do { c.x += p.x; } while (false);", "1/1 removed;"},
@@ -156,9 +162,25 @@ static void the_text_says_what_and_why(void **state)
     assert_contains(text, "s.frag:3: loop\n  trip count: 4\n");
     assert_contains(text, "unrolled: that moves a local array to registers");
     assert_contains(text, "unknown: the exit at line 15 depends on values");
-    assert_contains(text, "basic induction variable: i32 v0 = 2, then v0 + 3");
-    assert_contains(text, "derived induction variable: i32 v1 = 12 * v0 + 5");
+    assert_contains(text, "basic induction variable: i32 k = 2, then k + 3");
+    assert_contains(text, "derived induction variable: i32 v1 = 12 * k + 5");
     assert_contains(text, "strength reduced: ");
+}
+
+static void variables_have_their_authors_names(void **state)
+{
+    (void)state;
+    const char *text = explain("float f(int cell) { return texelFetch(iChannel0, ivec2(cell, 0), 0).x; }\n"
+                               "void mainImage(out vec4 c, in vec2 p) {\n"
+                               "    for (ivec2 at = ivec2(0, 9); at.y > iFrame; at += ivec2(1, -2)) {\n"
+                               "        int slot = at.x * 3 + 1;\n"
+                               "        float t = float(at.y);\n"
+                               "        c += f(slot) * t;\n"
+                               "    }\n"
+                               "}\n",
+                               NULL);
+    assert_contains(text, "i32 at.y = 9, then at.y + -2");
+    assert_contains(text, "i32 slot = 3 * at.x + 1");
 }
 
 static void json_is_only_for_loops(void **state)
@@ -175,6 +197,7 @@ int main(void)
         cmocka_unit_test(counts_are_of_the_source_body),
         cmocka_unit_test(loops_come_in_order_at_the_line_of_their_keyword),
         cmocka_unit_test(the_text_says_what_and_why),
+        cmocka_unit_test(variables_have_their_authors_names),
         cmocka_unit_test(json_is_only_for_loops),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);

@@ -6,7 +6,8 @@
 #include "passes/analysis/loops/loop.h"
 
 enum {
-    LOOP_CONSTANT = UINT16_MAX
+    LOOP_CONSTANT = UINT16_MAX,
+    LOOP_MAX_BRANCHES = 8, /* of those that decide one exit */
 };
 
 /* What is known about one instruction or phi. A depth is a number of enclosing loops. */
@@ -42,6 +43,8 @@ typedef struct loop_test {
     ir_op op;
     ir_instr *counter, *limit;
     bool counter_is_left, wanted;
+    /* For simulation: a test with no limit, which must give its own answer in the same iteration. */
+    const struct loop_test *also;
 } loop_test;
 
 /* For `<` and `<=`: whether the wanted answer comes when the counter is above the limit, not below it. */
@@ -73,11 +76,19 @@ static inline const loop_induction *loop_induction_of(const loop_analysis *a, co
     return a->values[value->id].depth == a->depth ? a->values[value->id].induction : NULL;
 }
 
+static inline bool loop_is_before(const loop_analysis *a, const ir_instr *x, const ir_instr *y)
+{
+    return a->values[x->id].position < a->values[y->id].position;
+}
+
 /* computable.c: sets every `computable_from`, given the depths. */
 void loop_find_computable(const loop_analysis *a);
 
 /* induction.c: finds the invariants and induction variables among the instructions directly in the loop. */
 void loop_find_inductions(const loop_analysis *a, const pass_instrs *own);
+
+/* branches.c: given an exit's jump, sets its `top`, `branches` and `is_certain`. */
+void loop_find_branches(const loop_analysis *a, loop_exit *exit);
 
 /* exits.c: given the jumps of the current loop's exits, finds when each is taken, and from that the loop's
  * last iteration. */

@@ -1,11 +1,11 @@
 /* Trip count analysis: finds the iteration in which each exit of a loop is taken, and so the loop's last
  * iteration.
  *
- * An exit's condition is taken apart at `not`, `and` and `or`. Each comparison gets a "timing", the range of
- * iterations in which it can first hold, and the timings are then combined. formula.c solves a comparison in
- * closed form if its counter has a constant step. Failing an exact answer from that, simulate.c runs a
- * counter or a whole condition that needs no run-time data. Of any other condition, nothing is known. For
- * example:
+ * An exit's conditions, which branches.c finds, are taken apart at `not`, `and` and `or`. Each comparison
+ * gets a "timing", the range of iterations in which it can first hold, and the timings are then combined.
+ * formula.c solves a comparison in closed form if its counter has a constant step. Failing an exact answer
+ * from that, simulate.c runs a counter or a whole condition that needs no run-time data. Of any other
+ * condition, nothing is known. For example:
  *
  *   for (i = 0; i < 8; i++) { if (data[i] < 0) break; }
  *
@@ -53,8 +53,12 @@ static loop_timing when_compared(loop_analysis *a, const ir_instr *comparison, b
 {
     loop_timing timing = LOOP_UNKNOWN;
     for (unsigned side = 0; side < 2 && !is_exact(timing); side++) {
-        loop_test test = {comparison->op, ir_source(comparison, side), ir_source(comparison, !side),
-                          side == 0, wanted};
+        loop_test test = {comparison->op,
+                          ir_source(comparison, side),
+                          ir_source(comparison, !side),
+                          side == 0,
+                          wanted,
+                          NULL};
         const loop_induction *var = loop_induction_of(a, test.counter);
         uint64_t step;
         if (var && loop_constant_step(var, &step))
@@ -92,7 +96,7 @@ static loop_timing when(loop_analysis *a, ir_instr *condition, bool wanted, unsi
     if (is_exact(timing) || !loop_is_computable(a, condition) ||
         (condition->op == IR_OP_NOT && depth < MAX_CONDITION_DEPTH))
         return timing;
-    return tighter(timing, loop_simulate(a, &(loop_test){IR_OP_IEQ, condition, NULL, true, wanted}));
+    return tighter(timing, loop_simulate(a, &(loop_test){IR_OP_IEQ, condition, NULL, true, wanted, NULL}));
 }
 
 /* Whether a comparison of a counter with an invariant limit is sure to give `wanted` eventually, whatever
@@ -128,55 +132,41 @@ static bool comes_true(const loop_analysis *a, const ir_instr *condition, bool w
            (counter_reaches_limit(a, condition, 0, wanted) || counter_reaches_limit(a, condition, 1, wanted));
 }
 
-/* The block of `construct` that holds an instruction, at any depth. */
-static const ir_block *block_within(const ir_instr *construct, const ir_instr *instr)
+/* The timing of a test together with all those that it is chained to. */
+static loop_timing when_all(loop_analysis *a, const loop_test *tests, bool is_computable)
 {
-    while (ir_parent(instr) != construct)
-        instr = ir_parent(instr);
-    return instr->block;
+    loop_timing timing = when(a, tests->counter, tests->wanted, 0);
+    for (const loop_test *other = tests->also; other; other = other->also)
+        timing = when_both(timing, when(a, other->counter, other->wanted, 0));
+    return tests->also && is_computable && !is_exact(timing) ? tighter(timing, loop_simulate(a, tests))
+                                                             : timing;
 }
 
-/* Whether control never gets from this side of an `if` to the code after the `if`. */
-static bool always_jumps_away(const ir_block *side)
+static bool has_same_branches(const loop_exit *x, const loop_exit *y)
 {
-    ir_foreach_edge (edge, &side->construct->control->exit) {
-        if (block_within(side->construct, edge) == side)
-            return false;
-    }
-    return true;
+    const loop_branch *first = loop_last_branch(x), *second = loop_last_branch(y);
+    return first && second && first->instr == second->instr && first->taken_when == second->taken_when &&
+           x->is_certain == y->is_certain;
 }
 
-/* Fills in an exit, given its jump. Only the condition of `top`, the loop's own instruction that holds the
- * jump, is studied. If a further condition inside `top` can keep control in the loop, the exit is not
- * certain, and gets an earliest iteration but no latest one.
- *
- * The jumps on one side of an `if` all get the same answer, so it is copied from the `previous` exit.
- */
-static void time_exit(loop_analysis *a, loop_exit *exit, const loop_exit *previous)
+/* An exit that is not certain gets an earliest iteration but no latest one. */
+static void time_exit(loop_analysis *a, loop_exit *exit)
 {
-    exit->top = exit->jump;
-    while (ir_parent(exit->top) != a->loop)
-        exit->top = ir_parent(exit->top);
-    if (exit->top->op != IR_OP_IF) {
-        exit->is_certain = ir_is_terminator(exit->top);
+    if (!exit->branches.count) {
         exit->range = (loop_trip_range){0, exit->is_certain ? 0 : LOOP_NEVER};
         return;
     }
-
-    const ir_block *side = block_within(exit->top, exit->jump);
-    exit->taken_when = side == ir_body(exit->top);
-    if (previous && previous->top == exit->top && previous->taken_when == exit->taken_when) {
-        ir_instr *jump = exit->jump;
-        *exit = *previous;
-        exit->jump = jump;
-        return;
+    loop_test tests[LOOP_MAX_BRANCHES], *last = NULL;
+    exit->is_computable = true;
+    array_foreach (branch, &exit->branches) {
+        loop_test *test = &tests[branch - exit->branches.data];
+        *test = (loop_test){IR_OP_IEQ, ir_source(branch->instr, 0), NULL, true, branch->taken_when, last};
+        exit->is_computable &= loop_is_computable(a, test->counter);
+        last = test;
     }
-    exit->condition = ir_source(exit->top, 0);
-    exit->is_certain = always_jumps_away(side);
-    exit->is_computable = loop_is_computable(a, exit->condition);
-    loop_timing timing = when(a, exit->condition, exit->taken_when, 0);
+    loop_timing timing = when_all(a, last, exit->is_computable);
     exit->range = (loop_trip_range){timing.earliest, exit->is_certain ? timing.latest : LOOP_NEVER};
-    exit->is_reached = exit->is_certain && comes_true(a, exit->condition, exit->taken_when, 0);
+    exit->is_reached = exit->is_certain && !last->also && comes_true(a, last->counter, last->wanted, 0);
 }
 
 void loop_time_exits(loop_analysis *a)
@@ -185,7 +175,14 @@ void loop_time_exits(loop_analysis *a)
     info->last = (loop_trip_range){LOOP_NEVER, LOOP_NEVER};
     const loop_exit *previous = NULL;
     array_foreach (exit, &info->exits) {
-        time_exit(a, exit, previous);
+        loop_find_branches(a, exit);
+        if (previous && has_same_branches(exit, previous)) {
+            ir_instr *jump = exit->jump;
+            *exit = *previous;
+            exit->jump = jump;
+        } else {
+            time_exit(a, exit);
+        }
         previous = exit;
         info->is_finite |= exit->is_reached;
         info->last.earliest = MIN(info->last.earliest, exit->range.earliest);

@@ -162,7 +162,7 @@ pass_bounds loop_value_bounds(const loop_analysis *a, const ir_instr *value, boo
     /* If the exit that ends the outer loop comes before the current loop, the outer loop's last iteration
      * never gets here. */
     uint64_t last = outer->last.latest;
-    if (last && a->values[outer->limit->jump->id].position < a->values[a->loop->id].position)
+    if (last && loop_is_before(a, outer->limit->jump, a->loop))
         last--;
     unsigned bits = ir_type_bits(value->type);
     pass_bounds bounds = start_bounds(a, var, is_signed);

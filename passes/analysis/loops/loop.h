@@ -27,15 +27,21 @@ typedef struct loop_induction {
     uint64_t scale, offset;
 } loop_induction;
 
-/* A break that leaves the loop. */
+/* An `if` that decides whether an exit is taken, and its condition's value on the way to that exit. */
+typedef struct loop_branch {
+    ir_instr *instr;
+    bool taken_when;
+} loop_branch;
+
+/* A break that leaves the loop. Several `if`s decide one that is nested, or that follows a `continue`: in
+ * `if (a) continue; if (b) break;` the exit is taken when `a` is false and `b` is true. */
 typedef struct loop_exit {
     ir_instr *jump;
-    ir_instr *top;       /* the instruction directly in the loop that contains the jump, or is the jump */
-    ir_instr *condition; /* of `top`, if that is an `if` */
-    bool taken_when;     /* the condition's value on the way to the jump */
-    bool is_certain;     /* when the condition has that value, no path stays in the loop */
-    bool is_computable;  /* the condition follows from constants and the number of the iteration */
-    bool is_reached;     /* the jump is taken eventually, unless another exit is taken first */
+    ir_instr *top; /* the instruction directly in the loop that contains the jump, or is the jump */
+    ARRAY(loop_branch) branches; /* in the order in which they run */
+    bool is_certain;             /* when all the branches go that way, no path stays in the loop */
+    bool is_computable;          /* their conditions follow from constants and the number of the iteration */
+    bool is_reached;             /* the jump is taken eventually, unless another exit is taken first */
     loop_trip_range range;
 } loop_exit;
 
@@ -79,6 +85,12 @@ static inline ir_instr *loop_repeat(const ir_instr *loop)
 {
     ir_instr *last = ir_body(loop)->last;
     return last->op == IR_OP_REPEAT ? last : NULL;
+}
+
+/* The last of an exit's branches, or NULL if it has none. */
+static inline const loop_branch *loop_last_branch(const loop_exit *exit)
+{
+    return exit->branches.count ? &exit->branches.data[exit->branches.count - 1] : NULL;
 }
 
 static inline bool loop_is_exact(loop_trip_range range)

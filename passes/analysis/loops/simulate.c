@@ -156,6 +156,16 @@ static unsigned count_hits(const loop_test *test, uint64_t counter, const uint64
     return hits;
 }
 
+/* `steps` has the index in the slice of each further test's condition. */
+static bool others_hold(const machine *m, const loop_test *test, const uint8_t *steps)
+{
+    while ((test = test->also)) {
+        if (m->values[*steps++].bits[0] != test->wanted)
+            return false;
+    }
+    return true;
+}
+
 loop_timing loop_simulate(loop_analysis *a, const loop_test *test)
 {
     machine m = {.loop = a->loop, .cost = 1};
@@ -163,6 +173,9 @@ loop_timing loop_simulate(loop_analysis *a, const loop_test *test)
     if (!find_ends(a, test, ends))
         return LOOP_UNKNOWN;
     unsigned counter = add_step(&m, test->counter, 0);
+    uint8_t others[LOOP_MAX_BRANCHES] = {0}, *next = others;
+    for (const loop_test *other = test->also; other; other = other->also)
+        *next++ = add_step(&m, other->counter, 0);
     add_updates(&m, loop_repeat(a->loop));
     if (m.failed)
         return LOOP_UNKNOWN;
@@ -173,7 +186,7 @@ loop_timing loop_simulate(loop_analysis *a, const loop_test *test)
     loop_timing timing = {LOOP_NEVER, LOOP_NEVER, 0};
     for (; n < iterations; n++) {
         run_iteration(&m);
-        unsigned hits = count_hits(test, m.values[counter].bits[0], ends);
+        unsigned hits = others_hold(&m, test, others) ? count_hits(test, m.values[counter].bits[0], ends) : 0;
         if (hits)
             timing.earliest = MIN(timing.earliest, n);
         if (hits == 2)
