@@ -325,8 +325,17 @@ static void add_triangle(raster_quad_buffer *buffer, const raster_chunk *chunk, 
         add_blocks(buffer, blocks);
 }
 
+/* Whether a triangle may reach a box's rows. */
+static bool reaches_rows(const raster_screen_vertex *const vertices[3], raster_box box)
+{
+    int32_t top = MIN(MIN(vertices[0]->y, vertices[1]->y), vertices[2]->y);
+    int32_t bottom = MAX(MAX(vertices[0]->y, vertices[1]->y), vertices[2]->y);
+    return (bottom >= box.top * RASTER_SUBPIXELS) & (top <= (box.bottom + 1) * RASTER_SUBPIXELS);
+}
+
 /* Takes the small triangles from `next` on, as far as the group has room, and returns where it stopped. It
- * prefetches their vertices, which arrive while the group fills. */
+ * prefetches their vertices, which arrive while the group fills. A thin band misses most of its tile's
+ * triangles, and drops those before they are set up. */
 static const uint16_t *add_to_group(raster_quad_buffer *buffer, const raster_chunk *chunk,
                                     const uint16_t *next, const uint16_t *end)
 {
@@ -335,8 +344,9 @@ static const uint16_t *add_to_group(raster_quad_buffer *buffer, const raster_chu
     const raster_chunk from = *chunk;
     size_t count = buffer->group.count, stride = chunk->draw->varying_stride;
     raster_triangle *triangles = &buffer->triangles[buffer->triangle_count];
-    end = next + MIN((size_t)(end - next), RASTER_SMALL_GROUP - count);
-    for (; next < end && from.primitives[*next].clipped == RASTER_SMALL_TRIANGLE; next++, count++) {
+    const raster_box band = buffer->band;
+    const bool is_thin = band.bottom - band.top < RASTER_TILE_SIZE / 2;
+    for (; next < end && count < RASTER_SMALL_GROUP && from.primitives[*next].clipped == RASTER_SMALL_TRIANGLE; next++) {
         const uint16_t *vertices = from.primitives[*next].vertices;
 #pragma GCC unroll 3
         for (unsigned i = 0; i < 3; i++) {
@@ -344,6 +354,7 @@ static const uint16_t *add_to_group(raster_quad_buffer *buffer, const raster_chu
             __builtin_prefetch(buffer->group.vertices[count][i] = &from.screen[vertex]);
             __builtin_prefetch(triangles[count].varyings[i] = from.varyings + vertex * stride);
         }
+        count += !is_thin || reaches_rows(buffer->group.vertices[count], band);
     }
     buffer->group.count = (uint32_t)count;
     if (count == RASTER_SMALL_GROUP)

@@ -51,7 +51,7 @@ typedef struct tile_layer {
     const raster_framebuffer *framebuffer;
     const raster_target *first_target, *end_target;
     raster_tile_worker *worker;
-    raster_box tile;
+    raster_box tile, band; /* not cut to the render area */
     raster_tile_rect rect; /* the band's part of the render area */
     raster_slots stored;   /* their images are up to date; any other slot still stands for its clear value */
     raster_slots resident; /* they are in the worker's buffers */
@@ -101,19 +101,19 @@ static void load_targets(tile_layer *t, raster_slots slots)
         if (has(slots & t->stored, target))
             raster_tile_load(target, t->rect, buffer_of(t, target));
         else if (has(slots, target))
-            raster_tile_fill(target, t->tile, target->clear, buffer_of(t, target));
+            raster_tile_fill(target, t->band, target->clear, buffer_of(t, target));
     }
 }
 
 static void apply_clear(tile_layer *t, const raster_pending_clear *clear)
 {
-    raster_box box = raster_box_intersect(clear->box, t->tile);
+    raster_box box = raster_box_intersect(clear->box, t->band);
     if (raster_box_is_empty(box) || t->rect.layer - clear->first_layer >= clear->layer_count)
         return;
     raster_quad_buffer_drain(&t->worker->quad_buffer);
     raster_slots slot = 1 << clear->target->slot;
-    /* A clear of the whole tile makes loading it needless. */
-    if (!memcmp(&box, &t->tile, sizeof box))
+    /* A clear of the whole band makes loading it needless. */
+    if (!memcmp(&box, &t->band, sizeof box))
         t->resident |= slot;
     load_targets(t, slot);
     raster_tile_fill(clear->target, box, clear->texel, buffer_of(t, clear->target));
@@ -212,9 +212,9 @@ static void render_band(void *context, uint32_t item, unsigned worker)
         f->bands > 1 && f->bins_count > 1 ? framebuffer->entries[tile] : merge_entries(f, tile);
     raster_box box = tile_box(&framebuffer->grid, tile), whole = raster_box_intersect(box, framebuffer->area);
     int32_t top = box.top + (int32_t)(item % f->bands * rows);
-    raster_box band =
-        raster_box_intersect(whole, (raster_box){box.left, top, box.right, top + (int32_t)rows - 1});
-    for (uint32_t layer = 0; !raster_box_is_empty(band) && layer < framebuffer->layer_count; layer++) {
+    raster_box band = {box.left, top, box.right, top + (int32_t)rows - 1};
+    raster_box drawn = raster_box_intersect(whole, band);
+    for (uint32_t layer = 0; !raster_box_is_empty(drawn) && layer < framebuffer->layer_count; layer++) {
         if (framebuffer->view_mask && !(framebuffer->view_mask >> layer & 1))
             continue;
         size_t index = (size_t)tile * framebuffer->layer_count + layer;
@@ -224,11 +224,12 @@ static void render_band(void *context, uint32_t item, unsigned worker)
                         .end_target = framebuffer->targets + framebuffer->target_count,
                         .worker = f->workers[worker],
                         .tile = box,
-                        .rect = {band, layer},
+                        .band = band,
+                        .rect = {drawn, layer},
                         .stored = f->stored[index] | framebuffer->loaded};
         draw_entries(&t, entries);
         store_targets(&t);
-        if (band.top == whole.top)
+        if (drawn.top == whole.top)
             framebuffer->stored[index] = t.stored;
     }
 }
