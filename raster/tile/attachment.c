@@ -34,6 +34,12 @@ static inline void prefetch_row(rows image, raster_box box, int32_t y, size_t te
         prefetch(image.first + (y - box.top) * image.pitch, (size_t)(box.right - box.left + 1) * texel_size);
 }
 
+static inline void prefetch_first_rows(rows image, raster_box box, size_t texel_size)
+{
+    for (int32_t y = box.top; y < box.top + ROWS_AHEAD; y++)
+        prefetch_row(image, box, y, texel_size);
+}
+
 /* Inlined for each texel size and direction, so that every memcpy becomes one move. It moves two pixels at
  * a time, since a quad holds two of each row. */
 static inline __attribute__((always_inline)) void move_rows(rows image, raster_box box, uint8_t *buffer,
@@ -95,6 +101,7 @@ static bool has_whole_quad_rows(raster_box box)
 static inline __attribute__((always_inline)) void move_sample(const raster_target *target, rows image,
                                                               raster_box box, uint8_t *buffer, direction way)
 {
+    prefetch_first_rows(image, box, target->texel_size);
     if (target->texel_size == 4 && has_whole_quad_rows(box))
         move_quad_rows(image, box, buffer, way);
     else if (target->texel_size == 4)
@@ -173,7 +180,10 @@ void raster_tile_clear_image(const raster_target *target, const raster_image *im
     raster_fill(row, size, target->clear, target->texel_size);
     for (unsigned i = 0; i < raster_image_samples(image); i++) {
         rows to = rows_of(target, image, rect, i);
-        for (int32_t y = 0; y <= rect.box.bottom - rect.box.top; y++)
-            memcpy(to.first + y * to.pitch, row, size);
+        prefetch_first_rows(to, rect.box, target->texel_size);
+        for (int32_t y = rect.box.top; y <= rect.box.bottom; y++) {
+            prefetch_row(to, rect.box, y + ROWS_AHEAD, target->texel_size);
+            memcpy(to.first + (y - rect.box.top) * to.pitch, row, size);
+        }
     }
 }
