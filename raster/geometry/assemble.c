@@ -135,7 +135,6 @@ static void assemble_in_order(const raster_chunk *chunk, uint32_t index_count, r
     out->vertex_count = index_count;
 }
 
-/* For a list with no adjacency, no restart and no index past the end of its buffer. */
 static void copy_indices(const raster_chunk *chunk, uint32_t index_count, uint32_t *out)
 {
     const raster_draw_state *draw = chunk->draw;
@@ -218,19 +217,19 @@ static void list_indices(const raster_chunk *chunk, raster_assembly *out)
     }
 }
 
-/* A faster list_indices, for a triangle strip with first-vertex provoking and no index past the end of its
- * buffer. */
+/* A faster list_indices, for a triangle strip with no index past the end of its buffer. */
 static void list_strip(const raster_chunk *chunk, raster_assembly *out)
 {
     const raster_draw_state *draw = chunk->draw;
     const uint64_t restart = draw->restarts ? bit_mask(8 * draw->index_size) : UINT64_MAX;
     uint32_t a = index_at(draw, chunk->first), b = index_at(draw, chunk->first + 1), *next = out->indices;
+    const bool is_last = draw->last_vertex_provokes;
     uint32_t odd = (chunk->first - chunk->strip_start) % 2;
     for (uint32_t at = chunk->first, end = at + chunk->count; at < end; at++) {
         uint32_t c = read_index(draw->indices, draw->index_size, at + 2);
-        next[0] = a;
-        next[1 + odd] = b;
-        next[2 - odd] = c;
+        next[0] = is_last ? c : a;
+        next[1 + odd] = is_last ? a : b;
+        next[2 - odd] = is_last ? b : c;
         next += a != restart && b != restart && c != restart ? 3 : 0;
         odd = a != restart && !odd;
         a = b;
@@ -239,28 +238,66 @@ static void list_strip(const raster_chunk *chunk, raster_assembly *out)
     out->primitive_count = (uint32_t)(next - out->indices) / 3;
 }
 
-static void assemble_instance(const raster_chunk *chunk, raster_reuse_function *reuse_vertices,
-                              raster_assembly *out)
+static bool has_restart(const raster_draw_state *draw, const uint32_t *indices, uint32_t count)
+{
+    const uint32_t restart = (uint32_t)bit_mask(8 * draw->index_size);
+    bool found = false;
+    for (uint32_t i = 0; draw->restarts && i < count; i++)
+        found |= indices[i] == restart;
+    return found;
+}
+
+/* OpenGL's convention: rotates each line or triangle of a list, to put its last vertex first. */
+static void put_last_vertices_first(raster_assembly *out, unsigned vertex_count)
+{
+    uint16_t *each = out->local_indices, *end = each + (size_t)out->primitive_count * vertex_count;
+    for (; each < end; each += vertex_count) {
+        uint16_t last = each[vertex_count - 1];
+        each[vertex_count - 1] = each[vertex_count - 2];
+        each[1] = each[0];
+        each[0] = last;
+    }
+}
+
+/* A faster list_indices and vertex cache, for a list with no adjacency, no restart in the chunk and no index
+ * past the end of its buffer. False if it is not such a list. */
+static bool assemble_list(const raster_chunk *chunk, raster_reuse_function *reuse_vertices,
+                          raster_assembly *out)
 {
     const raster_draw_state *draw = chunk->draw;
     raster_topology shape = draw->shape;
     out->primitive_count = (chunk->count + shape.step - 1) / shape.step;
     uint32_t index_count = out->primitive_count * shape.vertex_count;
-    bool is_plain_list = shape.step == shape.vertex_count && !draw->restarts &&
-                         (!draw->last_vertex_provokes || draw->stages) && draw->index_size != 1 &&
-                         chunk->first + index_count <= draw->present_indices;
-    if (is_plain_list && !draw->index_size) {
-        assemble_in_order(chunk, index_count, out);
-        return;
-    }
-    if (is_plain_list)
+    if (shape.step != shape.vertex_count || draw->index_size == 1 ||
+        chunk->first + index_count > draw->present_indices ||
+        (chunk->first - chunk->strip_start) % shape.step)
+        return false;
+    if (draw->index_size) {
         copy_indices(chunk, index_count, out->indices);
-    else if (draw->topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP && !draw->last_vertex_provokes &&
-             chunk->first + chunk->count + 2 <= draw->present_indices)
+        if (has_restart(draw, out->indices, index_count))
+            return false;
+        reuse_vertices(out, index_count, (uint32_t)draw->first_vertex);
+    } else {
+        assemble_in_order(chunk, index_count, out);
+    }
+    if (draw->last_vertex_provokes && !draw->stages && shape.vertex_count > 1)
+        put_last_vertices_first(out, shape.vertex_count);
+    return true;
+}
+
+static void assemble_instance(const raster_chunk *chunk, raster_reuse_function *reuse_vertices,
+                              raster_assembly *out)
+{
+    const raster_draw_state *draw = chunk->draw;
+    if (assemble_list(chunk, reuse_vertices, out))
+        return;
+    if (draw->topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP &&
+        !(draw->last_vertex_provokes && draw->stages) &&
+        chunk->first + chunk->count + 2 <= draw->present_indices)
         list_strip(chunk, out);
     else
         list_indices(chunk, out);
-    reuse_vertices(out, out->primitive_count * shape.vertex_count, (uint32_t)draw->first_vertex);
+    reuse_vertices(out, out->primitive_count * draw->shape.vertex_count, (uint32_t)draw->first_vertex);
 }
 
 static void repeat_for_instances(const raster_chunk *chunk, raster_assembly *out)
