@@ -73,6 +73,9 @@ bool pass_optimize_with(pass_runner *r)
     pass_run(r, PASS_UNROLL_PARTIALLY);
     pass_run(r, PASS_HOIST);
     clean_up(r);
+    if (r->target->runs_waves_in_turn && r->module->info.stage == IR_STAGE_FRAGMENT &&
+        pass_run(r, PASS_FISSION))
+        clean_up(r);
     return pass_runner_end(r, "optimize");
 }
 

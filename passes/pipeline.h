@@ -12,11 +12,19 @@ typedef struct pass_target {
     bool has_approximations;  /* its own frsqrt, fsin, fcos, fexp2 and flog2 are used, with other bits */
     bool has_power;           /* and its own fpow */
     bool has_cheap_multiply;  /* an integer multiply-add costs what an add does, so strength is not reduced */
+    bool runs_waves_in_turn;  /* so a fragment shader's waves can share a table, as below */
     unsigned unroll_budget;   /* the unit of the limits on growth by unrolling, in plain ops */
     /* Each loop's own limit is 2 to this power times as high, where its only motive is its overhead or what
      * folds. A GPU computes what is uniform on its vector units too, so it gains more than a CPU. */
     unsigned unroll_boost;
 } pass_target;
+
+/* pass_fission gives a fragment shader shared memory of up to this size. The waves that share it must have
+ * the same descriptors and push constants, and its header must be zeroed before the first. */
+enum {
+    PASS_TABLE_SIZE = 32 << 10,
+    PASS_TABLE_HEADER = 64,
+};
 
 /* Takes a freshly read module, and leaves one function with no calls or globals, in SSA form, with scalar
  * arithmetic. It also makes every choice that affects results (the traits of the module's profile, and NaN

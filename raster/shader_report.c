@@ -24,7 +24,7 @@ static bool write_report(arena *a, arena *scratch, void *context, tw_error *erro
     loop_report loops;
     if (!module || !loop_report_create(module, jit_pass_target(request->device->compiler.jit), &loops, error))
         return false;
-    request->report->shared_size = module->info.shared_size;
+    request->report->shared_size = module->info.stage == IR_STAGE_COMPUTE ? module->info.shared_size : 0;
     ir_foreach_nested (instr, ir_entry(module)->root) {
         request->report->instruction_count++;
         request->report->loop_count += instr->op == IR_OP_LOOP;

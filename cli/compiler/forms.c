@@ -27,6 +27,8 @@ static bool emit_loops(const compiler_job *job, ir_module *module, tw_error *err
     loop_report report;
     if (!loop_report_create(module, &job->passes, &report, error))
         return false;
+    if (!job->gpu.target)
+        report.interleaved_registers = raster_count_registers(job->jit, module);
     compiler_find_do_lines(module, job->unit->path, &report);
     if (job->items)
         return compiler_add_loops_json(job->items, module, &report, error);

@@ -29,10 +29,11 @@ static json_t *append(json_t *list, json_t *item)
     return NULL;
 }
 
-static json_t *entry_json(const ir_module *module, const loop_entry *entry)
+static json_t *entry_json(const ir_module *module, const loop_report *report, const loop_entry *entry)
 {
     const char *action = join_actions(module->scratch, entry, loop_action_names, ", ");
     const char *reason = join_actions(module->scratch, entry, entry->reasons, "; ");
+    unsigned registers = loop_interleaved_registers(report, entry);
     json_t *inductions = json_array();
     array_foreach (var, &entry->inductions)
         inductions = append(inductions, json_pack("{ss ss ss ss sI}", "name", var->name, "kind",
@@ -41,18 +42,19 @@ static json_t *entry_json(const ir_module *module, const loop_entry *entry)
     /* A path that is not UTF-8 has no JSON string, and becomes null. */
     json_t *file =
         entry->source_location.line ? json_string(module->files.data[entry->source_location.file]) : NULL;
-    return json_pack("{so? sI so so ss? so ss ss}", "file", file, "line",
+    return json_pack("{so? sI so so ss? so ss ss so}", "file", file, "line",
                      (json_int_t)entry->source_location.line, "trip_count",
                      count_json(!entry->unknown_because, entry->max_trips), "max_trip_count",
                      count_json(true, entry->max_trips), "unknown_because", entry->unknown_because,
-                     "inductions", inductions, "action", action, "reason", reason);
+                     "inductions", inductions, "action", action, "reason", reason, "interleaved_registers",
+                     count_json(registers != 0, registers));
 }
 
 bool compiler_add_loops_json(json_t *list, const ir_module *module, const loop_report *report,
                              tw_error *error)
 {
     array_foreach (entry, &report->entries) {
-        if (json_array_append_new(list, entry_json(module, entry)) != 0)
+        if (json_array_append_new(list, entry_json(module, report, entry)) != 0)
             return error_set(error, "out of memory");
     }
     return true;

@@ -3,9 +3,7 @@
 
 #include "base/debug.h"
 
-enum {
-    UNROLL_BUDGET = 256
-};
+#define ANY_CPU .unroll_budget = 256, .runs_waves_in_turn = true
 
 #if defined(__x86_64__)
 
@@ -31,19 +29,19 @@ static const jit_isa isas[] = {
      .llvm_cpu = "x86-64-v4",
      .register_lanes = 16,
      .has_mask_registers = true,
-     .passes = {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
+     .passes = {ANY_CPU, .has_fma = true, .has_half_conversion = true},
      .wide = &wide_machine_16,
      .host_has_it = has_avx512},
     {.name = "avx2",
      .llvm_cpu = "x86-64-v3",
      .register_lanes = 8,
-     .passes = {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
+     .passes = {ANY_CPU, .has_fma = true, .has_half_conversion = true},
      .wide = &wide_machine_8,
      .host_has_it = has_avx2},
     {.name = "sse4",
      .llvm_cpu = "x86-64-v2",
      .register_lanes = 4,
-     .passes = {.unroll_budget = UNROLL_BUDGET},
+     .passes = {ANY_CPU},
      .wide = &wide_machine_4,
      .host_has_it = has_sse4},
 };
@@ -51,14 +49,13 @@ static const jit_isa isas[] = {
 /* The lowering of AVX-512, for a CPU without it: LLVM splits each part in two. It is slow, and for tests. */
 static const jit_isa *imitate_widest(const jit_isa *isa)
 {
-    static const jit_isa imitation = {
-        .name = "avx2",
-        .llvm_cpu = "x86-64-v3",
-        .register_lanes = 16,
-        .has_mask_registers = true,
-        .passes = {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
-        .wide = &wide_machine_8,
-        .host_has_it = has_avx2};
+    static const jit_isa imitation = {.name = "avx2",
+                                      .llvm_cpu = "x86-64-v3",
+                                      .register_lanes = 16,
+                                      .has_mask_registers = true,
+                                      .passes = {ANY_CPU, .has_fma = true, .has_half_conversion = true},
+                                      .wide = &wide_machine_8,
+                                      .host_has_it = has_avx2};
     return isa->host_has_it == has_avx2 ? &imitation : isa;
 }
 
@@ -73,7 +70,7 @@ static const jit_isa isas[] = {
     {.name = "neon",
      .llvm_cpu = "generic",
      .register_lanes = 4,
-     .passes = {.has_fma = true, .has_half_conversion = true, .unroll_budget = UNROLL_BUDGET},
+     .passes = {ANY_CPU, .has_fma = true, .has_half_conversion = true},
      .wide = &wide_machine_4,
      .host_has_it = has_neon},
 };

@@ -29,5 +29,8 @@ void loop_report_print(FILE *out, const ir_module *module, const loop_report *re
             if (entry->reasons[action])
                 fprintf(out, "  %s: %s\n", loop_action_names[action], entry->reasons[action]);
         }
+        unsigned registers = loop_interleaved_registers(report, entry);
+        if (registers > 1)
+            fprintf(out, "  interleaved: %u registers of lanes go through it side by side\n", registers);
     }
 }

@@ -14,6 +14,7 @@ const char *const loop_action_names[LOOP_ACTION_COUNT] = {
     [LOOP_PEELED] = "peeled",
     [LOOP_REDUCED] = "strength reduced",
     [LOOP_HOISTED] = "invariants hoisted",
+    [LOOP_SPLIT] = "split",
 };
 
 void loop_note(const pass_runner *runner, const ir_instr *loop, loop_action action, const char *format, ...)

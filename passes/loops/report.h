@@ -16,13 +16,14 @@ typedef enum loop_action {
     LOOP_PEELED,
     LOOP_REDUCED,
     LOOP_HOISTED,
+    LOOP_SPLIT,
     LOOP_ACTION_COUNT
 } loop_action;
 
 extern const char *const loop_action_names[LOOP_ACTION_COUNT];
 
 typedef struct loop_variable {
-    const char *name, *type; /* SSA values have no names, so these are v0, v1 and so on */
+    const char *name, *type; /* the name is the author's, or else v0, v1 and so on */
     const char *formula;
     bool is_basic;
     uint32_t line;
@@ -43,7 +44,17 @@ typedef struct loop_entry {
 /* A report lives in its module's arena. */
 typedef struct loop_report {
     ARRAY(loop_entry) entries; /* in the order of the source */
+    /* The SIMD registers that a wave spans, if the caller has set it. The lowering runs them side by side
+     * through each loop that is left, which is unroll-and-jam of the loop over pixels. */
+    unsigned interleaved_registers;
 } loop_report;
+
+/* How many registers' instructions are interleaved in the loop, or 0 if it is gone or that is not known. */
+static inline unsigned loop_interleaved_registers(const loop_report *report, const loop_entry *entry)
+{
+    return entry->reasons[LOOP_KEPT] || entry->reasons[LOOP_PARTLY_UNROLLED] ? report->interleaved_registers
+                                                                             : 0;
+}
 
 /* Runs pass_prepare and pass_optimize on a freshly read module, and reports on its loops. Call it in
  * ir_try. */

@@ -326,6 +326,7 @@ typedef struct raster_fragment_params {
     uint64_t view, layer;
     uint8_t *depth, *stencil;
     uint8_t *colors[RASTER_MAX_COLOR_TARGETS];
+    uint8_t *table; /* PASS_TABLE_SIZE bytes, for the kernel to use as it likes during a call */
     uint32_t *records;
 } raster_fragment_params;
 

@@ -3,6 +3,7 @@
 #include "raster/program/listing.h"
 
 #include "ir/clone.h"
+#include "ir/shader/wave.h"
 #include "ir/try.h"
 #include "raster/program/program.h"
 
@@ -82,4 +83,11 @@ bool raster_list_kernel(jit *j, const ir_module *shader, jit_listing listing, FI
     bool ok = ir_try(&a, list, &(listing_request){j, shader, listing, out}, error);
     arena_free(&a);
     return ok;
+}
+
+unsigned raster_count_registers(const jit *j, const ir_module *shader)
+{
+    unsigned lanes = jit_register_lanes(j);
+    raster_shader linked = {.module = shader, .observes_wave = ir_observes_wave(shader)};
+    return (unsigned)divide_up(raster_choose_width(&linked, lanes), lanes);
 }

@@ -7,3 +7,5 @@
  * trilinear RGBA8 textures, and RGBA8 targets without blending. A module that is a kernel already is
  * printed as it is. */
 bool raster_list_kernel(jit *j, const ir_module *shader, jit_listing listing, FILE *out, tw_error *error);
+/* How many SIMD registers a wave of an optimized shader spans. */
+unsigned raster_count_registers(const jit *j, const ir_module *shader);

@@ -346,7 +346,9 @@ static const uint16_t *add_to_group(raster_quad_buffer *buffer, const raster_chu
     raster_triangle *triangles = &buffer->triangles[buffer->triangle_count];
     const raster_box band = buffer->band;
     const bool is_thin = band.bottom - band.top < RASTER_TILE_SIZE / 2;
-    for (; next < end && count < RASTER_SMALL_GROUP && from.primitives[*next].clipped == RASTER_SMALL_TRIANGLE; next++) {
+    for (;
+         next < end && count < RASTER_SMALL_GROUP && from.primitives[*next].clipped == RASTER_SMALL_TRIANGLE;
+         next++) {
         const uint16_t *vertices = from.primitives[*next].vertices;
 #pragma GCC unroll 3
         for (unsigned i = 0; i < 3; i++) {

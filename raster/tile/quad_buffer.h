@@ -37,8 +37,8 @@ static inline raster_quad raster_whole_quad(const raster_span *span)
 
 /* Counts and indices of quads here are in records; see raster_quad_records.
  *
- * A zeroed buffer is empty. The owner sets `scan_small` and `band`, and in `params`, the tile's position and
- * attachments. */
+ * A zeroed buffer is empty. The owner sets `scan_small` and `band`, and in `params`, the table, and the
+ * tile's position and attachments. */
 typedef struct raster_quad_buffer {
     raster_scan_small_function *scan_small;
     raster_fragment_params params;

@@ -23,6 +23,7 @@ enum {
 
 struct raster_tile_worker {
     raster_quad_buffer quad_buffer;
+    _Alignas(64) uint8_t table[PASS_TABLE_SIZE];
     /* The tile's copy of each attachment, at its target's offset. */
     _Alignas(64)
         uint8_t buffers[RASTER_SLOT_COUNT * RASTER_MAX_SAMPLES * RASTER_TILE_PIXELS * RASTER_MAX_TEXEL_SIZE];
@@ -36,6 +37,7 @@ raster_tile_worker *raster_tile_worker_create(unsigned register_lanes)
     if (!worker)
         return NULL;
     pages_avoid_huge(worker, sizeof *worker);
+    worker->quad_buffer.params.table = worker->table;
     worker->quad_buffer.scan_small = RASTER_SIMD_CHOOSE(raster_scan_small, register_lanes);
     return worker;
 }

@@ -27,8 +27,8 @@ static void check_same_pixels(const char *scene, const picture *expected, const 
 static void skipping_a_pass_changes_no_pixel(void **state)
 {
     (void)state;
-    static const pass_id loop_passes[] = {PASS_HOIST, PASS_PEEL, PASS_UNROLL, PASS_REDUCE_STRENGTH,
-                                          PASS_UNROLL_PARTIALLY};
+    static const pass_id loop_passes[] = {
+        PASS_HOIST, PASS_PEEL, PASS_UNROLL, PASS_REDUCE_STRENGTH, PASS_UNROLL_PARTIALLY, PASS_FISSION};
     const char *driver = require_tilewave();
     glob_t found;
     assert_int_equal(glob(DEMO_SCENES "*.{frag,glb}", GLOB_BRACE, NULL, &found), 0);

@@ -165,6 +165,7 @@ static void the_text_says_what_and_why(void **state)
     assert_contains(text, "basic induction variable: i32 k = 2, then k + 3");
     assert_contains(text, "derived induction variable: i32 v1 = 12 * k + 5");
     assert_contains(text, "strength reduced: ");
+    assert_contains(text, "interleaved: 4 registers");
 }
 
 static void variables_have_their_authors_names(void **state)

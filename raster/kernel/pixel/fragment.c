@@ -33,6 +33,23 @@ typedef struct fragment_stage {
     raster_test_result test_results[RASTER_MAX_SAMPLES];
 } fragment_stage;
 
+/* The shader's shared memory is the table of passes/loops/fission.c, whose offsets need no clamp. */
+static ir_instr *access_table(ir_builder *b, const ir_instr *access)
+{
+    ir_instr *table = raster_fragment_param(b, IR_I64, table), *offset = ir_source(access, 0);
+    if (access->op == IR_OP_LOAD_SHARED)
+        return ir_load(b, access->type, table, offset, 0, IR_SAFE);
+    ir_store(b, table, offset, 0, ir_source(access, 1));
+    return NULL;
+}
+
+static void clear_table_header(ir_builder *b)
+{
+    ir_instr *zeros = ir_const_bits(b, ir_type_vector(IR_I32, 4), 0);
+    for (uint32_t offset = 0; offset < PASS_TABLE_HEADER; offset += ir_type_size(zeros->type))
+        ir_store(b, raster_fragment_param(b, IR_I64, table), NULL, offset, zeros);
+}
+
 static ir_instr *fragment_op(raster_builder *builder, const ir_instr *instr, void *context)
 {
     const fragment_stage *stage = context;
@@ -43,6 +60,9 @@ static ir_instr *fragment_op(raster_builder *builder, const ir_instr *instr, voi
     case IR_OP_DISCARD:
         ir_set(b, builder->is_helper, ir_bool(b, true));
         return NULL;
+    case IR_OP_LOAD_SHARED:
+    case IR_OP_STORE_SHARED:
+        return access_table(b, instr);
     default:
         return raster_read_input(&stage->inputs, instr);
     }
@@ -281,6 +301,8 @@ ir_module *raster_build_fragment_kernel(arena *a, arena *scratch, const raster_k
     raster_builder_begin(&builder, a, scratch, source, takes_blocks ? "fragment_blocks" : "fragment");
     ir_builder *b = &builder.b;
     fragment_stage stage = {.inputs.source = source, .passed = ir_variable(b, ir_i32(b, 0))};
+    if (source->shader->module->info.shared_size)
+        clear_table_header(b);
     (takes_blocks ? shade_blocks : shade_quads)(&builder, &stage);
     raster_add_samples_passed(b, &source->key->fragment.depth, stage.passed);
     return raster_builder_end(&builder);
