@@ -19,7 +19,8 @@ enum {
 /* These limits keep the compile time linear for a shader that does not reach a fixed point. */
 enum {
     CLEAN_UP_ROUNDS = 12,
-    UNROLL_ROUNDS = 8, /* each takes one level of a nest of loops */
+    UNROLL_ROUNDS = 8,  /* each takes one level of a nest of loops */
+    SHARING_ROUNDS = 3, /* each finds the arrays that are copied from those of the one before */
 };
 
 static void clean_up(pass_runner *r)
@@ -57,6 +58,16 @@ bool pass_prepare(ir_module *module, tw_error *error)
     return pass_runner_end(r, "prepare");
 }
 
+static void share_uniform_work(pass_runner *r)
+{
+    for (unsigned round = 0; round < SHARING_ROUNDS && pass_run(r, PASS_SHARE_ARRAYS); round++) {
+        clean_up(r);
+        pass_run(r, PASS_HOIST);
+    }
+    if (pass_run(r, PASS_FISSION))
+        clean_up(r);
+}
+
 bool pass_optimize_with(pass_runner *r)
 {
     clean_up(r);
@@ -73,9 +84,8 @@ bool pass_optimize_with(pass_runner *r)
     pass_run(r, PASS_UNROLL_PARTIALLY);
     pass_run(r, PASS_HOIST);
     clean_up(r);
-    if (r->target->runs_waves_in_turn && r->module->info.stage == IR_STAGE_FRAGMENT &&
-        pass_run(r, PASS_FISSION))
-        clean_up(r);
+    if (r->target->runs_waves_in_turn && r->module->info.stage == IR_STAGE_FRAGMENT)
+        share_uniform_work(r);
     return pass_runner_end(r, "optimize");
 }
 

@@ -19,8 +19,9 @@ typedef struct pass_target {
     unsigned unroll_boost;
 } pass_target;
 
-/* pass_fission gives a fragment shader shared memory of up to this size. The waves that share it must have
- * the same descriptors and push constants, and its header must be zeroed before the first. */
+/* pass_share_arrays and pass_fission give a fragment shader shared memory of up to this size. The waves that
+ * share it must have the same descriptors and push constants, and its header must be zeroed before the first.
+ */
 enum {
     PASS_TABLE_SIZE = 32 << 10,
     PASS_TABLE_HEADER = 64,

@@ -28,6 +28,7 @@ typedef struct pass_runner {
     bool is_at_fixed_point[PASS_COUNT]; /* the pass has found nothing to do since the module last changed */
     double seconds[PASS_COUNT];
     uint64_t unrolled;          /* the cost that unrolling has added */
+    unsigned split_loops;       /* that have a place in the header of pass_fission's table */
     struct loop_report *report; /* where loop passes note what they do, or NULL */
 } pass_runner;
 

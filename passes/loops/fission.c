@@ -50,7 +50,6 @@ typedef struct splitter {
     value_facts *facts;
     pass_instrs *candidates; /* by the id of a loop */
     uint32_t known_ids;
-    unsigned split_count;
 } splitter;
 
 /* What one loop would take out. */
@@ -200,7 +199,8 @@ static void split(const splitter *s, const slice *found, uint32_t capacity)
     ir_instr *next = ir_umin(&b, ir_iadd(&b, n, ir_i32(&b, 1)), ir_i32(&b, capacity));
     if (loop != s->fn->root)
         ir_set_phi_source(n, loop_repeat(loop), next);
-    ir_instr *record = ir_imul(&b, n, ir_i32(&b, record_size)), *filled = ir_i32(&b, s->split_count * WORD);
+    ir_instr *record = ir_imul(&b, n, ir_i32(&b, record_size)),
+             *filled = ir_i32(&b, s->runner->split_loops * WORD);
     pass_instrs offsets = {0};
     for (uint32_t offset = start; offset < start + record_size; offset += WORD)
         pass_push(s->fn, &offsets, ir_iadd(&b, record, ir_i32(&b, offset)));
@@ -229,7 +229,8 @@ static bool try_loop(splitter *s, ir_instr *loop)
     slice found = {.loop = loop, .candidates = s->candidates[loop->id]};
     weigh(s, &found);
     find_slice(s, &found);
-    if (found.saving < LEAST_SAVING || !found.stored.count || s->split_count * WORD == PASS_TABLE_HEADER)
+    if (found.saving < LEAST_SAVING || !found.stored.count ||
+        s->runner->split_loops * WORD == PASS_TABLE_HEADER)
         return false;
     /* A loop takes at most half of what is left, so that the later ones get some. */
     uint32_t room = (PASS_TABLE_SIZE - MAX(s->fn->module->info.shared_size, PASS_TABLE_HEADER)) / 2;
@@ -238,7 +239,7 @@ static bool try_loop(splitter *s, ir_instr *loop)
         return false;
     uint64_t last = loop == s->fn->root ? 0 : loop->control->loop_info->last.latest;
     split(s, &found, (uint32_t)MIN(records - 2, last) + 1);
-    s->split_count++;
+    s->runner->split_loops++;
     if (loop != s->fn->root)
         loop_note(s->runner, loop, LOOP_SPLIT,
                   "%" PRId64 " ops of each iteration are the same for all pixels, and are computed once",
@@ -248,8 +249,6 @@ static bool try_loop(splitter *s, ir_instr *loop)
 
 bool pass_fission(ir_function *fn, pass_runner *runner)
 {
-    if (fn->module->info.shared_size)
-        return false;
     splitter s = {fn, runner, pass_side_table(fn, value_facts), pass_side_table(fn, pass_instrs),
                   .known_ids = fn->id_count};
     find_what_varies(&s);

@@ -1,5 +1,5 @@
-/* Loop fission through the command: which loops it takes, and that no pixel changes when many waves share
- * its table. */
+/* Loop fission and shared arrays, through the command: which loops are split, and that no pixel changes when
+ * many waves share the table. */
 #include "tests/cli/run.h"
 
 typedef struct row {
@@ -26,6 +26,13 @@ static const row rows[] = {
     {"for (int k = 0; k < 9; k++) for (int i = k; i < 20; i++) c.rgb += glow(p, place(float(i))) / 150.;", 0},
     {"for (int i = 0; i < 20; i++) c.r += glow(p, place(float(i))).r / 20.;"
      "for (int i = 0; i < 25; i++) c.g += glow(p, place(float(-i))).g / 20.;", 2},
+    /* Arrays that are uniform, that are so only where they are used, and that are not. */
+    {"vec2 a[24]; for (int i = 0; i < 23; i++) a[i] = place(float(i));"
+     "for (int i = 0; i < 24; i++) c.rgb += glow(p, a[i] + a[int(p.x) % 30]) / 24.;", 1},
+    {"if (p.x > p.y) { vec2 a[24]; for (int i = 0; i < 24; i++) a[i] = vec2(i, 9); c.rgb = glow(p, a[int(p.x) % 24]); }", 0},
+    {"vec2 a[24]; if (p.x > p.y) a[iFrame % 2] = vec2(50); c.rgb = glow(p, a[int(p.x) % 2]);", 0},
+    {"vec2 a[24]; for (int i = 0; i < 24; i++) { if (float(i) > p.x) break; a[i] = vec2(i); } c.rgb = glow(p, a[int(p.y) % 24]);", 0},
+    {"vec2 a[4]; for (int i = 0; i < 24 + iFrame; i++) if (int(p.x) % 2 == i % 2) { c.rgb = glow(p, a[i % 3]); a[(i + 1) % 3] += 9.; }", 1},
     /* Samples, in a loop and outside. */
     {"for (float x = 0.; x < 1.; x += .04) c.rgb += glow(p, 90. * texture(iChannel0, vec2(x, iTime)).xy) / 20.;", 1},
     {"c.rgb = glow(p, 90. * texture(iChannel0, vec2(.3, iTime)).xy) + texture(iChannel0, vec2(.6), 3.).rgb / 4.;", 0},
@@ -69,8 +76,8 @@ static void no_pixel_changes(void **state)
     (void)state;
     for (const row *r = rows; r < rows + COUNT_OF(rows); r++) {
         write_shader(r);
-        picture expected = render_shader("skip=fission"), interpreted = render_shader("tier=interp"),
-                compiled = render_shader("tier=jit,blocks");
+        picture expected = render_shader("skip=fission,skip=share_arrays"),
+                interpreted = render_shader("tier=interp"), compiled = render_shader("tier=jit,blocks");
         assert_true(is_lively(&expected));
         if (share_differing(&expected, &interpreted, 0) != 0 || share_differing(&expected, &compiled, 0) != 0)
             fail_msg("fission changes: %s", r->statements);

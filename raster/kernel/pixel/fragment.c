@@ -33,7 +33,7 @@ typedef struct fragment_stage {
     raster_test_result test_results[RASTER_MAX_SAMPLES];
 } fragment_stage;
 
-/* The shader's shared memory is the table of passes/loops/fission.c, whose offsets need no clamp. */
+/* The shader's shared memory was given to it by the passes, whose offsets need no clamp. */
 static ir_instr *access_table(ir_builder *b, const ir_instr *access)
 {
     ir_instr *table = raster_fragment_param(b, IR_I64, table), *offset = ir_source(access, 0);
