@@ -121,26 +121,40 @@ static void run_early_z(raster_quad_buffer *buffer)
         buffer->triangle_count = 0;
 }
 
-/* Returns the first quad that covers a sample which an earlier quad of its wave covers too, or `end`. The
- * lanes of a wave read the tile at the same time, so blending such a quad needs a new wave. The answer
- * also holds for narrower waves, which the kernel may have by the time that it runs. */
-static uint32_t find_overlap(const raster_draw_state *draw, const raster_quad *quads, uint32_t first,
+/* Returns the first quad of a wave that covers a sample which an earlier one covers too, or `end`. With
+ * interlock, any two quads in the same place overlap. `covered` is all zeros before and after. */
+static uint32_t find_overlap_in_wave(const raster_draw_state *draw, const raster_quad *quads, uint32_t first,
+                                     uint32_t end, uint32_t covered[RASTER_TILE_QUADS])
+{
+    const uint32_t records = raster_draw_quad_records(draw), always = draw->interlocks ? UINT32_MAX : 0;
+    uint32_t at = first;
+    for (; at < end; at += records) {
+        uint32_t coverage = raster_quad_coverage(&quads[at], records) | always;
+        if (covered[quads[at].position] & coverage)
+            break;
+        covered[quads[at].position] |= coverage;
+    }
+    for (uint32_t i = first; i < at; i += records)
+        covered[quads[i].position] = 0;
+    return at;
+}
+
+/* The lanes of a wave read the tile at the same time, so blending a quad that overlaps another needs a new
+ * wave. Returns the first such quad, or `end`. The answer also holds for narrower waves, which the kernel may
+ * have by the time that it runs. */
+static uint32_t find_overlap(raster_quad_buffer *buffer, const raster_draw_state *draw, uint32_t first,
                              uint32_t end)
 {
-    const uint32_t records = raster_draw_quad_records(draw);
-    const uint32_t wave_size = jit_kernel_width(draw->fragment_kernel->code) / RASTER_QUAD_PIXELS * records;
+    const uint32_t wave_size =
+        jit_kernel_width(draw->fragment_kernel->code) / RASTER_QUAD_PIXELS * raster_draw_quad_records(draw);
+    const raster_quad *quads = buffer->quads;
     for (uint32_t wave = first; wave < end; wave += wave_size) {
         uint32_t wave_end = MIN(wave + wave_size, end);
         if (quads[wave].triangle == quads[wave_end - 1].triangle)
             continue;
-        for (uint32_t i = wave + records; i < wave_end; i += records) {
-            for (uint32_t k = wave; k < i; k += records) {
-                if (quads[k].position == quads[i].position &&
-                    ((raster_quad_coverage(&quads[k], records) & raster_quad_coverage(&quads[i], records)) ||
-                     draw->interlocks))
-                    return i;
-            }
-        }
+        uint32_t overlap = find_overlap_in_wave(draw, quads, wave, wave_end, buffer->covered);
+        if (overlap < wave_end)
+            return overlap;
     }
     return end;
 }
@@ -180,7 +194,7 @@ static void shade_span(raster_quad_buffer *buffer, raster_span *span)
     if (draw->stages && draw->stages->counters.statistics && draw->fragment_kernel)
         raster_count(draw, RASTER_FRAGMENT_INVOCATIONS, count_invocations(buffer, span));
     for (uint32_t first = span->first, end; first < span->end; first = end) {
-        end = draw->reads_tile ? find_overlap(draw, buffer->quads, first, span->end) : span->end;
+        end = draw->reads_tile ? find_overlap(buffer, draw, first, span->end) : span->end;
         run_on_quads(buffer, span, draw->fragment_kernel, first, end);
     }
     if (span->first_exposed < span->end_exposed)

@@ -52,6 +52,7 @@ typedef struct raster_quad_buffer {
     raster_small_group group;         /* small triangles of the last span, still to be scanned */
     const raster_kernel *scan_kernel; /* of the last span, or NULL */
     raster_scan_box boxes[RASTER_TILE_BLOCKS];
+    uint32_t covered[RASTER_TILE_QUADS]; /* by position: room for finding the quads of a wave that overlap */
     raster_quad strips[RASTER_GROUP_ROOM];
     raster_span spans[RASTER_BUFFERED_SPANS];
     raster_triangle triangles[RASTER_BUFFERED_TRIANGLES];

@@ -31,7 +31,8 @@
 enum {
     MAX_CORNERS = 8,
     MAX_PAIRED_TEXEL_SIZE = 8, /* bytes; two such texels fill the largest load */
-    CACHED_BYTES = 2 << 20,    /* for an image up to this size, prefetching costs more than it saves */
+    ROWS_AHEAD = 4,
+    CACHED_BYTES = 2 << 20, /* for an image up to this size, prefetching costs more than it saves */
 };
 
 /* The corners of a filter's footprint. Bit d of a corner's index says which of the two texels it takes along
@@ -268,6 +269,16 @@ static bool may_hit_centres(const raster_texture *t)
            !raster_format_is_float(t->format);
 }
 
+/* Such a wave mostly copies the image upright and at its own size, so later ones will read the rows below.
+ * Each row of a glyph or an icon is a cache line of its own. */
+static void prefetch_below(const raster_texture *t, const raster_level_values *level, ir_instr *offset)
+{
+    ir_builder *b = t->b;
+    for (unsigned row = ROWS_AHEAD; row < ROWS_AHEAD + RASTER_QUAD_SIZE; row++)
+        ir_emit(b, IR_OP_PREFETCH, IR_VOID, t->memory,
+                ir_iadd(b, offset, ir_imul(b, level->pitches[1], ir_i32(b, row))));
+}
+
 /* Emits both filters, and a test that chooses between them in each wave. */
 static void filter_centres_or_lanes(const raster_texture *t, const raster_sample_point *point,
                                     const raster_level_values *level, ir_instr *const positions[2],
@@ -281,6 +292,7 @@ static void filter_centres_or_lanes(const raster_texture *t, const raster_sample
     ir_begin_else(b, branch);
     raster_axis first[3] = {axes[0], axes[1]};
     first[0].count = first[1].count = 1;
+    prefetch_below(t, level, flat_offset(t, point, level, first, 0));
     filter_lanes(t, point, level, first, nearest);
     ir_end(b, branch);
     for (unsigned c = 0; c < 4; c++)
