@@ -14,7 +14,7 @@
  */
 #include "ir/control.h"
 #include "passes/analysis/loops/analysis.h"
-#include "passes/passes.h"
+#include "passes/analysis/walk.h"
 
 /* The instruction directly in `block` that holds `instr`, or is `instr`. NULL if there is none. */
 static ir_instr *holder_in(const ir_block *block, ir_instr *instr)
