@@ -158,8 +158,9 @@ static void time_exit(loop_analysis *a, loop_exit *exit)
     }
     loop_test tests[LOOP_MAX_BRANCHES], *last = NULL;
     exit->is_computable = true;
-    array_foreach (branch, &exit->branches) {
-        loop_test *test = &tests[branch - exit->branches.data];
+    for (size_t i = 0; i < exit->branches.count; i++) {
+        const loop_branch *branch = &exit->branches.data[i];
+        loop_test *test = &tests[i];
         *test = (loop_test){IR_OP_IEQ, ir_source(branch->instr, 0), NULL, true, branch->taken_when, last};
         exit->is_computable &= loop_is_computable(a, test->counter);
         last = test;
