@@ -167,9 +167,13 @@ static void detect_word(detector *at, glsl_token token, glsl_token next)
     d->uses_inputs |= dialect_input_type(token) != NULL;
     d->uses_frag_color |= glsl_token_in(token, "gl_FragColor gl_FragData");
     if (glsl_token_is(token, dialect_entry_name(at->unit))) {
+        d->calls_main_image_first |= !d->main_image && at->depth;
         d->main_image = d->main_image ? d->main_image : token.start;
         d->defines_main_image |= glsl_token_is(at->before, "define");
     }
+    /* WebGL lets a struct have a member of this name, but glslang takes it for the method of arrays. */
+    if (!is_call && glsl_token_is(token, "length") && glsl_token_is(at->before, "."))
+        claim_name(at, token, DIALECT_VARIABLE);
     if (dialect_value_type(at->before).scalar || glsl_token_in(at->before, "void sampler2D samplerCube") ||
         (glsl_token_is(at->before, ",") && (!at->depth || glsl_token_in(next, "; ="))))
         detect_declared(at, token, is_call);

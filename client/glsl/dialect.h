@@ -8,10 +8,11 @@
 /* What a look through a shader's tokens found. */
 typedef struct dialect {
     const char *text;
-    const char *main;        /* where it is declared; NULL if it is not */
-    const char *main_image;  /* where mainImage, or mainCubemap, is first named; NULL if it never is */
-    bool defines_main_image; /* as a macro */
-    bool declares_resources; /* with a binding or as push constants */
+    const char *main;            /* where it is declared; NULL if it is not */
+    const char *main_image;      /* where mainImage, or mainCubemap, is first named; NULL if it never is */
+    bool defines_main_image;     /* as a macro */
+    bool calls_main_image_first; /* before any declaration, which the site supplies */
+    bool declares_resources;     /* with a binding or as push constants */
     bool has_loose_uniforms, has_old_qualifiers, uses_frag_color; /* none is valid for Vulkan */
     bool has_opengl_habits; /* gl_VertexID, a uniform without a binding, or a varying without a location */
     bool uses_vertex_index; /* or gl_InstanceIndex, which only Vulkan has */

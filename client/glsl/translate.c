@@ -185,6 +185,8 @@ static void write_prelude(translator *t)
     if (t->unit->has_es_precision)
         text_print(a, t->out, "precision lowp sampler2D; precision lowp samplerCube; %s",
                    t->unit->stage == GLSL_FRAGMENT ? "precision mediump int; " : "");
+    if (d->calls_main_image_first && !t->unit->request->draws_cube_face)
+        text_print(a, t->out, "void mainImage(out vec4, vec2); ");
     text_print(a, t->out, "%s\n", has_asserts(d) ? assert_functions : "");
 }
 

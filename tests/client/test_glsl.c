@@ -52,6 +52,9 @@ static void accepts_the_habits_of_the_web(void **state)
         "float t = iTime * 2.;\n" MAIN_IMAGE("c = vec4(t);"),
         "#define mainImage(O, U) O = vec4(U, 0, 1)\n",
         "void mainImage(out vec4, vec2);\n" MAIN_IMAGE("c += p.x;"),
+        "void mainVR(out vec4 c, vec2 p) { mainImage(c, p); }\n" MAIN_IMAGE("c = vec4(1);"),
+        "struct Line { float length; } lines[2];\n" MAIN_IMAGE(
+            "c = vec4(lines[0].length, lines.length(), length(p), 1);"),
         "#ifdef GL_ES\nprecision mediump float;\n#endif\nuniform float time;\nuniform vec2 resolution, "
         "mouse;\n"
         "void main(void) { gl_FragColor = vec4(gl_FragCoord.xy / resolution + mouse, time, 1); }\n",
