@@ -32,6 +32,8 @@ driver_properties driver_properties_under(const ir_profile *profile);
 /* What can be done with memory of a handle type. */
 VkExternalMemoryProperties driver_external_memory(VkExternalMemoryHandleTypeFlagBits type);
 
+/* The number of channels of a format whose channels have 64 bits, and 0 for any other format. */
+unsigned driver_count_64_bit_channels(VkFormat format);
 VkFormatProperties driver_format_properties(const driver_offer *offer, VkFormat format);
 /* Finds the limits on images of this kind. Returns false, with the reason, if such images are not
  * supported. */

@@ -33,7 +33,7 @@ static bool has_atomics(const raster_format *format)
 static const VkFormatFeatureFlags2 WITHOUT_FORMAT = VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT |
                                                     VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
 
-/* The 64-bit formats exist for the sake of atomics. Only storage access knows how to join their halves. */
+/* Images of 64 bits exist for the sake of atomics. Only storage access knows how to join their halves. */
 enum {
     ATOMIC_IMAGE_FEATURES = VK_FORMAT_FEATURE_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
                             VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT | VK_FORMAT_FEATURE_STORAGE_IMAGE_ATOMIC_BIT
@@ -92,6 +92,13 @@ static VkFormatFeatureFlags2 buffer_features(const raster_format *format)
     return features | (has_atomics(format) ? VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_ATOMIC_BIT : 0);
 }
 
+unsigned driver_count_64_bit_channels(VkFormat format)
+{
+    if (format < VK_FORMAT_R64_UINT || format > VK_FORMAT_R64G64B64A64_SFLOAT)
+        return 0;
+    return (format - VK_FORMAT_R64_UINT) / (VK_FORMAT_R64G64_UINT - VK_FORMAT_R64_UINT) + 1;
+}
+
 /* Linear and optimal tiling differ only in the padding of rows, so they have the same features. A combined
  * depth and stencil format has the features of its depth plane. */
 static VkFormatProperties3 all_features(VkFormat name)
@@ -111,10 +118,13 @@ static VkFormatProperties3 all_features(VkFormat name)
                                          source_features(raster_format_get(raster_decoded_format(name)))};
     const raster_format *format =
         raster_format_get(raster_format_plane(name, VK_IMAGE_ASPECT_DEPTH_BIT) ?: name);
+    if (driver_count_64_bit_channels(name)) {
+        VkFormatProperties3 features = format ? ATOMIC_FORMAT_FEATURES : (VkFormatProperties3){0};
+        features.bufferFeatures |= VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT;
+        return features;
+    }
     if (!format)
         return (VkFormatProperties3){0};
-    if (format->is_64_bit)
-        return ATOMIC_FORMAT_FEATURES;
     return (VkFormatProperties3){.linearTilingFeatures = image_features(format),
                                  .optimalTilingFeatures = image_features(format),
                                  .bufferFeatures = buffer_features(format)};

@@ -195,12 +195,10 @@ void driver_CmdSetVertexInputEXT(VkCommandBuffer commands, uint32_t binding_coun
     raster_attribute by_location[RASTER_MAX_ATTRIBUTES] = {0};
     for (const VkVertexInputAttributeDescription2EXT *a = attributes; attribute_count--; a++) {
         raster_attribute attribute = {a->format, a->binding, a->offset};
-        const char *unsupported =
-            driver_check_attribute(&commands->device->instance->physical.offer, a->location, attribute);
+        const char *unsupported = driver_set_attribute(&commands->device->instance->physical.offer,
+                                                       by_location, a->location, attribute);
         if (unsupported)
             driver_refuse_command(commands, unsupported);
-        else
-            by_location[a->location] = attribute;
     }
     SET_ELEMENTS(VERTEX_ATTRIBUTES, 0, RASTER_MAX_ATTRIBUTES, by_location);
 }

@@ -140,10 +140,10 @@ static const char *read_vertex_input(const driver_offer *offer, driver_pipeline_
     for (uint32_t i = 0; i < info->vertexAttributeDescriptionCount; i++) {
         const VkVertexInputAttributeDescription *given = &info->pVertexAttributeDescriptions[i];
         raster_attribute attribute = {given->format, given->binding, given->offset};
-        const char *unsupported = driver_check_attribute(offer, given->location, attribute);
+        const char *unsupported =
+            driver_set_attribute(offer, state->fixed.attributes, given->location, attribute);
         if (unsupported)
             return unsupported;
-        state->fixed.attributes[given->location] = attribute;
     }
     return read_vertex_bindings(&state->fixed, info);
 }

@@ -37,13 +37,22 @@ void driver_merge_state(driver_pipeline_state *to, const driver_pipeline_state *
     to->dynamic |= library->dynamic & driver_groups_of(parts);
 }
 
-const char *driver_check_attribute(const driver_offer *offer, uint32_t location, raster_attribute attribute)
+const char *driver_set_attribute(const driver_offer *offer, raster_attribute *by_location, uint32_t location,
+                                 raster_attribute attribute)
 {
-    if (location >= RASTER_MAX_ATTRIBUTES || attribute.buffer >= RASTER_MAX_ATTRIBUTES)
+    /* A shader reads 64-bit channels as pairs of words, two channels to a location. */
+    const unsigned wide_channels = driver_count_64_bit_channels(attribute.format);
+    if (location >= RASTER_MAX_ATTRIBUTES - (wide_channels > 2) || attribute.buffer >= RASTER_MAX_ATTRIBUTES)
         return "vertex attributes past maxVertexInputAttributes";
     if (!(driver_format_properties(offer, attribute.format).bufferFeatures &
           VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT))
         return "vertex attributes in a format without the vertex buffer feature";
+    by_location[location] = attribute;
+    for (unsigned first = 0; first < wide_channels; first += 2) {
+        VkFormat words = wide_channels - first == 1 ? VK_FORMAT_R32G32_UINT : VK_FORMAT_R32G32B32A32_UINT;
+        by_location[location + first / 2] =
+            (raster_attribute){words, attribute.buffer, attribute.offset + first * sizeof(uint64_t)};
+    }
     return NULL;
 }
 

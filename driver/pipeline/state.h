@@ -68,8 +68,10 @@ driver_state_mask driver_groups_of(VkGraphicsPipelineLibraryFlagsEXT parts);
 
 /* These return NULL if the rasterizer can do what is asked, or else what is unsupported about it, worded for
  * driver_refuse. */
-const char *driver_check_attribute(const driver_offer *offer, uint32_t location, raster_attribute attribute);
 const char *driver_check_state(const driver_graphics_state *state, driver_state_mask groups);
+/* Also puts a supported attribute in `by_location`, where one of 64-bit channels may take two places. */
+const char *driver_set_attribute(const driver_offer *offer, raster_attribute *by_location, uint32_t location,
+                                 raster_attribute attribute);
 
 /* `chain` may hold a VkDepthBiasRepresentationInfoEXT. */
 raster_depth_bias driver_depth_bias(float constant, float slope, float clamp, const void *chain);

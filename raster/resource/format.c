@@ -54,8 +54,9 @@ static const raster_format core_formats[] = {
     FAMILY_32(R32G32B32,    , 12, RGB(32)),
     FAMILY_32(R32G32B32A32, , 16, RGBA(32)),
 
-    [VK_FORMAT_R64_UINT] = {8, RASTER_UINT, .channels = RG(32), .is_64_bit = true},
-    [VK_FORMAT_R64_SINT] = {8, RASTER_SINT, .channels = RG(32), .is_64_bit = true},
+    /* The one channel is held as two, with the low half in red. */
+    [VK_FORMAT_R64_UINT] = {8, RASTER_UINT, .channels = RG(32)},
+    [VK_FORMAT_R64_SINT] = {8, RASTER_SINT, .channels = RG(32)},
 
     [VK_FORMAT_E5B9G9R9_UFLOAT_PACK32] = {4, RASTER_SHARED_EXPONENT, .channels = RGB(9)},
 

@@ -33,7 +33,6 @@ typedef struct raster_format {
     bool is_depth;              /* then the first channel is depth */
     raster_channel channels[4]; /* red, green, blue, alpha */
     bool is_stencil;
-    bool is_64_bit; /* its one channel is held as two, with the low half in red */
 } raster_format;
 
 /* NULL for a format that is not supported, or that has both depth and stencil. */

@@ -237,6 +237,47 @@ static void vertex_formats_are_decoded(void **state)
     for_each_format(*state, VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT, 80, fetch_as_attribute);
 }
 
+/* Each channel differs from its vertex's index only in bits that a float would lose. */
+static void vertex_formats_of_64_bits_keep_every_bit(void **state)
+{
+    gpu *g = *state;
+    double values[WIDTH][4];
+    for (int x = 0; x < WIDTH; x++) {
+        for (int channel = 0; channel < 4; channel++)
+            values[x][channel] = x + ldexp(channel + 1, -40);
+    }
+    const struct {
+        VkFormat format;
+        const char *type;
+        const char *padding; /* makes a vec4 of it */
+        vec4 expected;
+    } cases[] = {
+        {VK_FORMAT_R64_SFLOAT, "double", ", -1, -1, -1", {1, -1, -1, -1}},
+        {VK_FORMAT_R64G64_SFLOAT, "dvec2", ", -1, -1", {1, 2, -1, -1}},
+        {VK_FORMAT_R64G64B64_SFLOAT, "dvec3", ", -1", {1, 2, 3, -1}},
+        {VK_FORMAT_R64G64B64A64_SFLOAT, "dvec4", "", {1, 2, 3, 4}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        gpu_image *target = draw_begin(g);
+        pipeline_info info = draw_default_pipeline();
+        info.assembly.topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
+        info.input.pVertexBindingDescriptions = &(VkVertexInputBindingDescription){.stride = sizeof *values};
+        info.input.vertexAttributeDescriptionCount = 1;
+        info.input.pVertexAttributeDescriptions =
+            &(VkVertexInputAttributeDescription){.location = 1, .format = cases[i].format};
+        info.vertex = arena_printf(
+            &g->memory,
+            "layout(location = 1) in %s a; layout(location = 0) out vec4 shade;"
+            "void main() { gl_Position = vec4(vec2(2 * gl_VertexIndex + 1, 1) / vec2(%d, %d) - 1, 0, 1);"
+            "  gl_PointSize = 1; shade = vec4((a - gl_VertexIndex) * %.1flf%s); }",
+            cases[i].type, WIDTH, HEIGHT, ldexp(1, 40), cases[i].padding);
+        draw_use_pipeline(g, info);
+        draw_bind_vertices(g, 0, values, sizeof values);
+        vkCmdDraw(g->commands, WIDTH, 1, 0, 0);
+        expect_picture(draw_end(g, target), 0, y == 0 ? cases[i].expected : BLANK);
+    }
+}
+
 static void texture_formats_are_decoded(void **state)
 {
     for_each_format(*state, VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT, 60, sample_as_texture);
@@ -330,9 +371,13 @@ static void image_limits_follow_usage_and_flags(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        GPU_TEST(vertex_formats_are_decoded),          GPU_TEST(texture_formats_are_decoded),
-        GPU_TEST(target_formats_are_encoded),          GPU_TEST(srgb_comes_back_from_a_texture_unchanged),
-        GPU_TEST(values_out_of_range_are_clamped),     GPU_TEST(the_wide_features_extend_the_old_ones),
+        GPU_TEST(vertex_formats_are_decoded),
+        GPU_TEST(vertex_formats_of_64_bits_keep_every_bit),
+        GPU_TEST(texture_formats_are_decoded),
+        GPU_TEST(target_formats_are_encoded),
+        GPU_TEST(srgb_comes_back_from_a_texture_unchanged),
+        GPU_TEST(values_out_of_range_are_clamped),
+        GPU_TEST(the_wide_features_extend_the_old_ones),
         GPU_TEST(image_limits_follow_usage_and_flags),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
