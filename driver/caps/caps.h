@@ -6,7 +6,6 @@
 
 enum {
     DRIVER_MAX_SETS = 32,
-    DRIVER_MAX_LAYERS = 2048,
     DRIVER_MAX_IMAGE_SIZE_3D = 2048,
     DRIVER_MAX_DESCRIPTORS = 1 << 20, /* of each type, in a stage or a pipeline */
     DRIVER_MAX_DYNAMIC_BUFFERS = 64,  /* in a pipeline; binding a set copies them */

@@ -96,6 +96,19 @@ static bool find_kernels(const raster_draw *draw, const raster_uniforms *uniform
     return true;
 }
 
+/* Vulkan may or may not shade a layer that the pass lacks. Zink 22 relies on it where there are no
+ * attachments. */
+static uint32_t count_layers(const raster_pass *pass)
+{
+    if (pass->view_mask)
+        return 0;
+    for (unsigned slot = 0; slot < RASTER_SLOT_COUNT; slot++) {
+        if (pass->slots[slot].view)
+            return MAX(pass->layer_count, 1);
+    }
+    return RASTER_MAX_LAYERS;
+}
+
 raster_stage_plan *raster_plan_stages(arena *a, const raster_pass *pass, const raster_draw *draw,
                                       const raster_uniforms *uniforms)
 {
@@ -109,7 +122,7 @@ raster_stage_plan *raster_plan_stages(arena *a, const raster_pass *pass, const r
         plan->counters = *draw->counters;
     plan->feedback = draw->feedback;
     plan->rasterized_stream = state->rasterized_stream;
-    plan->layer_count = pass->view_mask ? 0 : MAX(pass->layer_count, 1);
+    plan->layer_count = count_layers(pass);
     bool chooses_viewport = raster_writes_builtin(draw->program->linkage.last, IR_BUILTIN_VIEWPORT_INDEX);
     plan->viewport_count = chooses_viewport ? MAX(state->viewport_count, 1) : 1;
     return plan;

@@ -72,8 +72,8 @@ bool raster_framebuffer_init(raster_framebuffer *framebuffer, arena *a, const ra
         if (pass->slots[slot].view && !add_target(framebuffer, &pass->slots[slot], slot, resolve_kernels))
             return false;
     }
-    if (!framebuffer->target_count && !pass->view_mask)
-        framebuffer->layer_count = 1; /* the other layers have nothing to clear or resolve */
+    if (raster_framebuffer_merges_layers(framebuffer))
+        framebuffer->layer_count = 1;
     framebuffer->grid = grid_of(framebuffer->area);
     size_t count = (size_t)framebuffer->grid.count * framebuffer->layer_count;
     framebuffer->stored = arena_array(a, raster_slots, count);

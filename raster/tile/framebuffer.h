@@ -31,6 +31,12 @@ typedef struct raster_framebuffer {
     ARRAY(raster_pending_clear) clears;
 } raster_framebuffer;
 
+/* Without attachments, layers have nothing to load or store, so one visit to a tile draws them all. */
+static inline bool raster_framebuffer_merges_layers(const raster_framebuffer *framebuffer)
+{
+    return !framebuffer->target_count && !framebuffer->view_mask;
+}
+
 /* These take memory from `a`, and return false if it runs out. */
 
 /* Sets up a zeroed framebuffer. Its targets' resolve kernels may not have been compiled yet. */

@@ -143,6 +143,14 @@ static void prefetch_after(const raster_bin_entry *entry)
         __builtin_prefetch(&chunk->primitives[next->primitives[i]]);
 }
 
+static void switch_layer(raster_quad_buffer *buffer, uint32_t layer)
+{
+    if (buffer->params.layer == layer)
+        return;
+    raster_quad_buffer_drain(buffer);
+    buffer->params.layer = layer;
+}
+
 static void draw_entries(tile_layer *t, const raster_bin_entry *entries)
 {
     set_kernel_params(t);
@@ -150,7 +158,9 @@ static void draw_entries(tile_layer *t, const raster_bin_entry *entries)
     for (const raster_bin_entry *entry = entries; entry && !watchdog_says_stop(alarm); entry = entry->next) {
         const raster_chunk *chunk = entry->chunk;
         prefetch_after(entry);
-        if (chunk->view != t->rect.layer)
+        if (raster_framebuffer_merges_layers(t->framebuffer))
+            switch_layer(&t->worker->quad_buffer, chunk->view);
+        else if (chunk->view != t->rect.layer)
             continue;
         apply_clears_before(t, entry->number);
         load_targets(t, t->framebuffer->used);

@@ -39,7 +39,7 @@ void draw_begin_pass(gpu *g, pass_info info)
     VkAttachmentReference references[MAX_TARGETS + 1];
     VkImageView views[MAX_TARGETS + 1];
     VkClearValue clears[MAX_TARGETS + 1];
-    uint32_t count = 0, layers = 1;
+    uint32_t count = 0, layers = MAX(info.layers, 1);
     g->color_count = 0;
     for (uint32_t slot = 0; slot <= MAX_TARGETS; slot++) {
         bool is_depth = slot == MAX_TARGETS;

@@ -36,7 +36,8 @@ typedef struct attachment {
 
 typedef struct pass_info {
     attachment colors[MAX_TARGETS], depth;
-    VkRect2D area; /* all of the target if empty */
+    VkRect2D area;   /* all of the target if empty */
+    uint32_t layers; /* of a pass without attachments; 0 means 1 */
     VkSubpassContents contents;
 } pass_info;
 

@@ -78,6 +78,34 @@ static void primitives_choose_their_layer(void **state)
         expect_picture(pixels + layer * PIXELS, 0, ((vec4){(float)x, (float)layer, (float)layer, 1}));
 }
 
+static void expect_every_layer_shaded(gpu *g, uint32_t declared_layers)
+{
+    const uint32_t layers = 5;
+    gpu_buffer counts = gpu_new_buffer(g, NULL, layers * sizeof(uint32_t));
+    draw_bind(
+        g, &(descriptor){VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .buffer = {counts.handle, 0, VK_WHOLE_SIZE}}, 1);
+    draw_begin_pass(g, (pass_info){.layers = declared_layers});
+    pipeline_info info =
+        geometry_pipeline(VK_PRIMITIVE_TOPOLOGY_POINT_LIST,
+                          "#define TARGET gl_Layer = target\n layout(points) in; "
+                          "layout(triangle_strip, max_vertices = 4) out;" SHADE BAR
+                          "void main() { bar(0, gl_PrimitiveIDIn + 1, vec4(0), gl_PrimitiveIDIn); }");
+    info.fragment = "layout(location = 0) in vec4 shade; layout(binding = 0) buffer b { uint counts[]; };"
+                    "void main() { atomicAdd(counts[gl_Layer], 1); }";
+    draw_use_pipeline(g, info);
+    vkCmdDraw(g->commands, layers, 1, 0, 0);
+    vkCmdEndRenderPass(g->commands);
+    gpu_run(g);
+    for (uint32_t layer = 0; layer < layers; layer++)
+        assert_int_equal(((const uint32_t *)counts.data)[layer], (layer + 1) * HEIGHT);
+}
+
+static void a_pass_without_attachments_shades_every_layer(void **state)
+{
+    expect_every_layer_shaded(*state, 5);
+    expect_every_layer_shaded(gpu_only_tilewave(state), 1);
+}
+
 static void a_vertex_shader_chooses_among_16_viewports(void **state)
 {
     gpu *g = *state;
@@ -141,6 +169,7 @@ int main(void)
         GPU_TEST(invocations_are_drawn_in_order),
         GPU_TEST(a_strip_gives_its_adjacent_vertices),
         GPU_TEST(primitives_choose_their_layer),
+        GPU_TEST(a_pass_without_attachments_shades_every_layer),
         GPU_TEST(a_vertex_shader_chooses_among_16_viewports),
         GPU_TEST(primitive_ids_count_across_restarts),
         GPU_TEST(a_computed_nan_has_the_same_bits_in_every_stage),
