@@ -21,8 +21,8 @@ enum {
     DRIVER_LAZY_MEMORY
 };
 
-#define DRIVER_SAMPLE_COUNTS \
-    (VK_SAMPLE_COUNT_1_BIT | VK_SAMPLE_COUNT_2_BIT | VK_SAMPLE_COUNT_4_BIT | VK_SAMPLE_COUNT_8_BIT)
+#define DRIVER_MSAA_COUNTS (VK_SAMPLE_COUNT_2_BIT | VK_SAMPLE_COUNT_4_BIT | VK_SAMPLE_COUNT_8_BIT)
+#define DRIVER_SAMPLE_COUNTS (VK_SAMPLE_COUNT_1_BIT | DRIVER_MSAA_COUNTS)
 
 /* Fills in the profile, the offer and the heap of a zeroed physical device. */
 void driver_init_physical_device(VkPhysicalDevice physical, const tw_config *config);

@@ -208,6 +208,7 @@ const driver_features driver_all_features = {
     .extendedDynamicState3PolygonMode = true,
     .extendedDynamicState3RasterizationSamples = true,
     .extendedDynamicState3SampleMask = true,
+    .extendedDynamicState3SampleLocationsEnable = true,
     .extendedDynamicState3AlphaToCoverageEnable = true,
     .extendedDynamicState3AlphaToOneEnable = true,
     .extendedDynamicState3LogicOpEnable = true,

@@ -241,7 +241,8 @@ bool driver_image_limits(const driver_offer *offer, const VkPhysicalDeviceImageF
         VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT |
         VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT | VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT |
         VK_IMAGE_CREATE_ALIAS_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT |
-        VK_IMAGE_CREATE_2D_VIEW_COMPATIBLE_BIT_EXT;
+        VK_IMAGE_CREATE_2D_VIEW_COMPATIBLE_BIT_EXT |
+        VK_IMAGE_CREATE_SAMPLE_LOCATIONS_COMPATIBLE_DEPTH_BIT_EXT;
     *limits = (VkImageFormatProperties){0};
     VkFormatFeatureFlags features = tiling_features(offer, kind->format, kind->tiling);
     if (!features || (unsigned)kind->type > VK_IMAGE_TYPE_3D)

@@ -252,6 +252,11 @@ static const driver_properties fixed_properties = {
     .advancedBlendIndependentBlend = true,
     .advancedBlendNonPremultipliedSrcColor = true,
     .advancedBlendNonPremultipliedDstColor = true,
+    .sampleLocationSampleCounts = DRIVER_MSAA_COUNTS,
+    .maxSampleLocationGridSize = {1, 1},
+    .sampleLocationCoordinateRange = {0, 1 - 1.0f / (1 << RASTER_SAMPLE_STEP_BITS)},
+    .sampleLocationSubPixelBits = RASTER_SAMPLE_STEP_BITS,
+    .variableSampleLocations = true,
     .minImportedHostPointerAlignment = 4096,
     .maxMultiDrawCount = UINT32_MAX,
     .provokingVertexModePerPipeline = true,
@@ -278,6 +283,15 @@ driver_properties driver_properties_under(const ir_profile *profile)
     if (memcmp(profile->values, ir_portable_profile.values, sizeof profile->values) != 0)
         snprintf(all.deviceName, sizeof all.deviceName, "Tilewave (%.240s)", ir_profile_spell(profile).text);
     return all;
+}
+
+void driver_GetPhysicalDeviceMultisamplePropertiesEXT(VkPhysicalDevice physical,
+                                                      VkSampleCountFlagBits samples,
+                                                      VkMultisamplePropertiesEXT *out)
+{
+    const driver_properties *all = &physical->offer.properties;
+    out->maxSampleLocationGridSize =
+        samples & all->sampleLocationSampleCounts ? all->maxSampleLocationGridSize : (VkExtent2D){0};
 }
 
 void driver_GetPhysicalDeviceProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties *out)

@@ -84,6 +84,8 @@ static void flush_fragment_output(raster_fixed_state *raster, const driver_graph
     raster->samples_log2 = bit_width(from->samples >> 1);
     raster->shades_samples = from->min_sample_shading * (float)from->samples > 1;
     raster->masked_samples = from->masked_samples & bit_mask(1u << raster->samples_log2);
+    raster->sample_shifts =
+        from->has_custom_locations && raster->samples_log2 ? from->sample_shifts : (raster_sample_shifts){0};
     raster->alpha_to_coverage = from->alpha_to_coverage;
     raster->alpha_to_one = from->alpha_to_one;
 }

@@ -64,6 +64,7 @@ SETTER(StencilTestEnable, VkBool32, STENCIL_TEST, stencil_test)
 SETTER(LogicOpEnableEXT, VkBool32, LOGIC_OP_ENABLE, uses_logic_op)
 SETTER(LogicOpEXT, VkLogicOp, LOGIC_OP, logic_op)
 SETTER(RasterizationSamplesEXT, VkSampleCountFlagBits, SAMPLES, samples)
+SETTER(SampleLocationsEnableEXT, VkBool32, CUSTOM_LOCATIONS, has_custom_locations)
 SETTER(AlphaToCoverageEnableEXT, VkBool32, ALPHA_TO_COVERAGE, alpha_to_coverage)
 SETTER(AlphaToOneEnableEXT, VkBool32, ALPHA_TO_ONE, alpha_to_one)
 
@@ -167,6 +168,12 @@ void driver_CmdSetSampleMaskEXT(VkCommandBuffer commands, VkSampleCountFlagBits 
 {
     uint32_t masked_samples = ~mask[0];
     SET(SAMPLE_MASK, masked_samples);
+}
+
+void driver_CmdSetSampleLocationsEXT(VkCommandBuffer commands, const VkSampleLocationsInfoEXT *info)
+{
+    raster_sample_shifts shifts = driver_sample_shifts(info);
+    SET(SAMPLE_LOCATIONS, shifts);
 }
 
 void driver_CmdSetBlendConstants(VkCommandBuffer commands, const float constants[4])

@@ -56,6 +56,8 @@ static const struct {
     {VK_DYNAMIC_STATE_LOGIC_OP_EXT, GROUP(LOGIC_OP)},
     {VK_DYNAMIC_STATE_RASTERIZATION_SAMPLES_EXT, GROUP(SAMPLES)},
     {VK_DYNAMIC_STATE_SAMPLE_MASK_EXT, GROUP(SAMPLE_MASK)},
+    {VK_DYNAMIC_STATE_SAMPLE_LOCATIONS_ENABLE_EXT, GROUP(CUSTOM_LOCATIONS)},
+    {VK_DYNAMIC_STATE_SAMPLE_LOCATIONS_EXT, GROUP(SAMPLE_LOCATIONS)},
     {VK_DYNAMIC_STATE_ALPHA_TO_COVERAGE_ENABLE_EXT, GROUP(ALPHA_TO_COVERAGE)},
     {VK_DYNAMIC_STATE_ALPHA_TO_ONE_ENABLE_EXT, GROUP(ALPHA_TO_ONE)},
     {VK_DYNAMIC_STATE_ATTACHMENT_FEEDBACK_LOOP_ENABLE_EXT, 0},
@@ -272,6 +274,14 @@ static void read_multisample(driver_pipeline_state *state, const VkPipelineMulti
         fixed->masked_samples = ~info->pSampleMask[0];
     fixed->alpha_to_coverage = info->alphaToCoverageEnable;
     fixed->alpha_to_one = info->alphaToOneEnable;
+    const VkPipelineSampleLocationsStateCreateInfoEXT *custom = FIND(
+        info, VkPipelineSampleLocationsStateCreateInfoEXT, PIPELINE_SAMPLE_LOCATIONS_STATE_CREATE_INFO_EXT);
+    if (!custom)
+        return;
+    fixed->has_custom_locations = custom->sampleLocationsEnable;
+    if ((custom->sampleLocationsEnable || state->dynamic & GROUP(CUSTOM_LOCATIONS)) &&
+        !(state->dynamic & GROUP(SAMPLE_LOCATIONS)))
+        fixed->sample_shifts = driver_sample_shifts(&custom->sampleLocationsInfo);
 }
 
 static VkColorBlendAdvancedEXT read_advanced_blend(const VkPipelineColorBlendStateCreateInfo *info,

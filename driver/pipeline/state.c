@@ -1,6 +1,8 @@
 /* Copies groups of state, and checks them against what the rasterizer can do. */
 #include "driver/pipeline/state.h"
 
+#include <math.h>
+
 #include "driver/caps/caps.h"
 
 const driver_state_field driver_state_fields[DRIVER_STATE_GROUP_COUNT] = {
@@ -86,4 +88,22 @@ raster_depth_bias driver_depth_bias(float constant, float slope, float clamp, co
     return (raster_depth_bias){constant, slope, clamp,
                                info ? info->depthBiasRepresentation
                                     : VK_DEPTH_BIAS_REPRESENTATION_LEAST_REPRESENTABLE_VALUE_FORMAT_EXT};
+}
+
+/* The grid is one pixel. Each location is clamped to that pixel, and rounded to a step. */
+raster_sample_shifts driver_sample_shifts(const VkSampleLocationsInfoEXT *info)
+{
+    const unsigned count = info->sampleLocationsPerPixel, steps = 1 << RASTER_SAMPLE_STEP_BITS;
+    raster_sample_shifts shifts = {0};
+    if (!(count & DRIVER_MSAA_COUNTS) || count > MIN(info->sampleLocationsCount, RASTER_MAX_SAMPLES))
+        return shifts;
+    for (unsigned s = 0; s < count; s++) {
+        for (unsigned axis = 0; axis < 2; axis++) {
+            float given = axis ? info->pSampleLocations[s].y : info->pSampleLocations[s].x;
+            int32_t step = (int32_t)roundf(fminf(fmaxf(given * (float)steps, 0), (float)steps - 1));
+            int32_t standard = RASTER_HALF_PIXEL + raster_sample_offset(count, NULL, s, axis);
+            shifts.steps[s][axis] = (int8_t)(step - standard / RASTER_SAMPLE_STEP);
+        }
+    }
+    return shifts;
 }

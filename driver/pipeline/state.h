@@ -73,5 +73,7 @@ const char *driver_check_state(const driver_graphics_state *state, driver_state_
 const char *driver_set_attribute(const driver_offer *offer, raster_attribute *by_location, uint32_t location,
                                  raster_attribute attribute);
 
+raster_sample_shifts driver_sample_shifts(const VkSampleLocationsInfoEXT *info);
+
 /* `chain` may hold a VkDepthBiasRepresentationInfoEXT. */
 raster_depth_bias driver_depth_bias(float constant, float slope, float clamp, const void *chain);

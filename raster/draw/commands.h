@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ir/shader/interface.h"
+#include "raster/kernel/sample_positions.h"
 #include "raster/program/handle.h"
 #include "raster/resource/descriptor.h"
 #include "raster/resource/limits.h"
@@ -71,6 +72,7 @@ typedef struct raster_fixed_state {
     uint8_t samples_log2;    /* of the samples in a pixel, like the attachments */
     bool shades_samples;     /* sample shading; a shader can turn it on too */
     uint32_t masked_samples; /* a bit for each sample that is not drawn */
+    raster_sample_shifts sample_shifts;
     bool alpha_to_coverage, alpha_to_one;
 
     VkPipelineColorBlendAttachmentState blend[RASTER_MAX_COLOR_TARGETS];

@@ -80,6 +80,7 @@ typedef struct raster_draw_state {
     /* MSAA and queries. */
     int32_t sample_reach; /* how far from a pixel's centre its samples lie, in subpixels; 0 without MSAA */
     uint32_t sample_count;
+    raster_sample_shifts sample_shifts;
     uint32_t sample_mask;             /* the pipeline's, in the layout of a quad's coverage */
     _Atomic uint64_t *samples_passed; /* an occlusion query's count, or NULL */
 

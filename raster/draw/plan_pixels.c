@@ -107,6 +107,7 @@ static raster_depth_key tests_key(const raster_pass *pass, const raster_draw *dr
     for (unsigned i = 0; key.tests_stencil && i < 2; i++)
         key.stencil[i] = stencil_key(&state->stencil[i], &key);
     key.samples_log2 = state->samples_log2;
+    key.sample_shifts = state->sample_shifts;
     return key;
 }
 
@@ -169,7 +170,8 @@ static void plan_samples(const raster_draw *draw, raster_fragment_key *key, rast
     for (unsigned s = 0; s < planned->sample_count; s++)
         planned->sample_mask |=
             state->masked_samples >> s & 1 ? 0 : (uint32_t)RASTER_QUAD_MASK << RASTER_QUAD_PIXELS * s;
-    planned->sample_reach = raster_sample_reach(state->samples_log2);
+    planned->sample_reach = raster_sample_reach(state->samples_log2, &state->sample_shifts);
+    planned->sample_shifts = key->sample_shifts = state->sample_shifts;
     planned->samples_passed = draw->samples_passed;
     key->samples_log2 = state->samples_log2;
     key->shades_samples = planned->sample_count > 1 && shader->module &&

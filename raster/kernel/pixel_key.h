@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/util.h"
+#include "raster/kernel/sample_positions.h"
 #include "raster/resource/limits.h"
 
 typedef struct raster_stencil_key {
@@ -18,6 +19,7 @@ typedef struct raster_depth_key {
     uint8_t tests_stencil;
     uint8_t counts_samples; /* the samples that pass are counted, for an occlusion query */
     uint8_t samples_log2;
+    raster_sample_shifts sample_shifts;
     raster_stencil_key stencil[2]; /* front, back */
 } raster_depth_key;
 
@@ -59,5 +61,6 @@ typedef struct raster_fragment_key {
     raster_depth_key depth; /* the late-Z tests; there are none if the early-Z kernel does the testing */
     raster_target_key targets[RASTER_MAX_COLOR_TARGETS];
     uint8_t samples_log2, shades_samples, alpha_to_coverage, alpha_to_one;
+    raster_sample_shifts sample_shifts;
     uint32_t smooths_lines;
 } raster_fragment_key;

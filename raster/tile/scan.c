@@ -83,7 +83,7 @@ typedef struct overlap {
 } overlap;
 
 /* Classifies the blocks of `box` by their pixels' centres. With MSAA, a margin allows for the samples,
- * which lie less than half a pixel from the centre. */
+ * which lie at most half a pixel from the centre. */
 static overlap classify(const edge edges[3], raster_box box, bool has_samples)
 {
     overlap o = {raster_blocks_within(box), raster_blocks_touching(box)};
@@ -202,6 +202,7 @@ typedef struct quad_model {
     unsigned sample_count;
     uint32_t sample_mask;
     bool tests_centres; /* with MSAA, a pixel's centre decides for all its samples */
+    const raster_sample_shifts *shifts;
 } quad_model;
 
 /* An edge's constants for the samples of one record of a quad. */
@@ -211,8 +212,8 @@ static inline lanes sample_constants(edge e, quad_model model, unsigned record)
 #pragma GCC unroll 4
     for (unsigned s = 0; s < RASTER_RECORD_SAMPLES; s++) {
         unsigned sample = (record * RASTER_RECORD_SAMPLES + s) & (model.sample_count - 1);
-        dx[s] = model.tests_centres ? 0 : raster_sample_offset(model.sample_count, sample, 0);
-        dy[s] = model.tests_centres ? 0 : raster_sample_offset(model.sample_count, sample, 1);
+        dx[s] = model.tests_centres ? 0 : raster_sample_offset(model.sample_count, model.shifts, sample, 0);
+        dy[s] = model.tests_centres ? 0 : raster_sample_offset(model.sample_count, model.shifts, sample, 1);
     }
     return (lanes)(e.constant + ((e.fraction + e.per_x * dx + e.per_y * dy) >> RASTER_SUBPIXEL_BITS));
 }
@@ -278,9 +279,9 @@ static inline void test(const edge edges[3], raster_box box, quad_model model, r
         write_box(edges, box, model.triangle, out->boxes++);
     else if (model.sample_count == 1)
         out->quads = test_box(edges, box, model.triangle, out->quads);
-    else if (model.sample_count == 4 && !model.tests_centres)
-        out->quads =
-            test_samples(edges, box, (quad_model){model.triangle, 4, model.sample_mask, false}, out->quads);
+    else if (model.sample_count == 4 && !model.tests_centres && !raster_are_samples_shifted(model.shifts))
+        out->quads = test_samples(edges, box, (quad_model){model.triangle, 4, model.sample_mask, false, NULL},
+                                  out->quads);
     else
         out->quads = test_samples(edges, box, model, out->quads);
 }
@@ -364,7 +365,8 @@ static inline raster_blocks scan(const raster_chunk *chunk, raster_primitive pri
 
     /* A Bresenham line covers all of a pixel's samples or none. */
     quad_model model = {triangle_index, sample_count, draw->sample_mask,
-                        .tests_centres = draw->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM};
+                        .tests_centres = draw->line_mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM,
+                        &draw->sample_shifts};
     const raster_scan_output before = *out;
     raster_blocks blocks = 0;
     if (raster_box_is_empty(box))

@@ -111,7 +111,7 @@ static inline cell_ranges number_cells(const vertices v[3], ints area, ints exis
  * and dy sixteenths of a pixel from the pixel's centre. */
 static inline ints find_outside(const edges e[3], int32_t dx, int32_t dy)
 {
-    const int shift = __builtin_ctz(RASTER_SUBPIXELS / RASTER_SAMPLE_STEP);
+    const int shift = RASTER_SAMPLE_STEP_BITS;
     ints signs[4] = {0};
 #pragma GCC unroll 3
     for (unsigned i = 0; i < 3; i++) {
@@ -125,13 +125,13 @@ static inline ints find_outside(const edges e[3], int32_t dx, int32_t dy)
     return (ints)((uints)signs[0] >> 31) | (signs[1] >> 31 & 2) | (signs[2] >> 31 & 4) | (signs[3] >> 31 & 8);
 }
 
-static inline ints find_outside_samples(const edges e[3], unsigned count)
+static inline ints find_outside_samples(const edges e[3], unsigned count, const raster_sample_shifts *shifts)
 {
     ints outside = {0};
 #pragma GCC unroll 4
     for (unsigned s = 0; s < count; s++)
-        outside |= find_outside(e, raster_sample_offset(count, s, 0) / RASTER_SAMPLE_STEP,
-                                raster_sample_offset(count, s, 1) / RASTER_SAMPLE_STEP)
+        outside |= find_outside(e, raster_sample_offset(count, shifts, s, 0) / RASTER_SAMPLE_STEP,
+                                raster_sample_offset(count, shifts, s, 1) / RASTER_SAMPLE_STEP)
                    << RASTER_QUAD_PIXELS * s;
     return outside;
 }
@@ -200,11 +200,12 @@ static inline raster_quad *cover_samples(const cell_ranges *s, const raster_tile
                                          const raster_draw_state *draw, int32_t first, raster_quad *out)
 {
     const int32_t sample_mask = (int32_t)draw->sample_mask;
-    const bool has_two_samples = draw->sample_count == 2;
+    const bool is_usual = draw->sample_count == 4 && !raster_are_samples_shifted(&draw->sample_shifts);
     const bool cuts_quads = splits_quads(scissor->bounds);
     for (int32_t done = 0; done < s->end[LANES - 1]; done += LANES) {
         cells c = find_cells(s, done, ONE_QUAD);
-        ints outside = has_two_samples ? find_outside_samples(c.edges, 2) : find_outside_samples(c.edges, 4);
+        ints outside = is_usual ? find_outside_samples(c.edges, 4, NULL)
+                                : find_outside_samples(c.edges, draw->sample_count, &draw->sample_shifts);
         if (cuts_quads)
             outside |= find_outside_scissor(scissor, c.position);
         ints coverage = (~outside & sample_mask & c.exists) << RASTER_COVERAGE_SHIFT;

@@ -14,7 +14,9 @@ static bool is_drawn(const raster_draw_state *draw, const raster_line *line, int
     double along = 0;
     for (unsigned axis = 0; axis < 2; axis++) {
         double offset =
-            at_sample ? (double)raster_sample_offset(draw->sample_count, sample, axis) / RASTER_SUBPIXELS : 0;
+            at_sample ? (double)raster_sample_offset(draw->sample_count, &draw->sample_shifts, sample, axis) /
+                            RASTER_SUBPIXELS
+                      : 0;
         along += ((axis ? y : x) + 0.5 + offset - line->start[axis]) * line->direction[axis];
     }
     uint32_t step = (uint32_t)(line->stipple_start + fmax(along, 0)) / draw->stipple.factor;

@@ -52,7 +52,7 @@ static raster_draw_state make_draw(uint64_t *random)
         .culls_counter_clockwise = below(random, 4) == 0,
         .front_is_clockwise = below(random, 2),
         .bias_slope = (float)below(random, 2),
-        .sample_reach = raster_sample_reach(bit_width(sample_count) - 1),
+        .sample_reach = raster_sample_reach(bit_width(sample_count) - 1, &(raster_sample_shifts){0}),
         .sample_count = sample_count,
         .sample_mask = bit_mask(RASTER_QUAD_PIXELS * sample_count) & (below(random, 2) ? 0xffff : 0x0f0f),
     };

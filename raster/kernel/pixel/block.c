@@ -52,7 +52,8 @@ static ir_instr *coordinate(ir_builder *b, ir_instr *first, ir_instr *quad, ir_i
                    ir_iadd(b, raster_mul_imm(b, quad, RASTER_QUAD_SIZE), within));
 }
 
-static raster_pixels locate(ir_builder *b, const raster_block_loop *loops, unsigned sample_count)
+static raster_pixels locate(ir_builder *b, const raster_block_loop *loops, unsigned sample_count,
+                            const raster_sample_shifts *shifts)
 {
     ir_instr *blocks_across = ir_i32(b, RASTER_BLOCKS_ACROSS), *across = ir_i32(b, loops->across);
     ir_instr *left =
@@ -69,6 +70,7 @@ static raster_pixels locate(ir_builder *b, const raster_block_loop *loops, unsig
         .position = position_at(b, column, row),
         .pattern_size = sample_count,
         .sample_count = sample_count,
+        .shifts = shifts,
         .first_bit = ir_i32(b, 0),
         .x = coordinate(b, left, column, raster_and_imm(b, lane, 1)),
         .y = coordinate(b, top, row, raster_and_imm(b, ir_ushr(b, lane, ir_i32(b, 1)), 1)),
@@ -78,7 +80,7 @@ static raster_pixels locate(ir_builder *b, const raster_block_loop *loops, unsig
 }
 
 raster_pixels raster_begin_blocks(ir_builder *b, unsigned width, unsigned sample_count,
-                                  raster_block_loop *loops)
+                                  const raster_sample_shifts *shifts, raster_block_loop *loops)
 {
     loops->across = MIN(width / RASTER_QUAD_PIXELS, QUADS_ACROSS);
     loops->down = width / RASTER_QUAD_PIXELS / loops->across;
@@ -92,7 +94,7 @@ raster_pixels raster_begin_blocks(ir_builder *b, unsigned width, unsigned sample
     ir_set(b, loops->remaining, ir_xor(b, remaining, lowest));
     loops->column = begin_side(b, loops->across);
     loops->row = begin_side(b, loops->down);
-    return locate(b, loops, sample_count);
+    return locate(b, loops, sample_count, shifts);
 }
 
 void raster_end_blocks(ir_builder *b, const raster_block_loop *loops)

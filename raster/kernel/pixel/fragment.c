@@ -268,11 +268,12 @@ static void shade_quads(raster_builder *builder, fragment_stage *stage)
     /* The last wave is padded with copies of the last quad. The copies write nothing, and are made inactive
      * if the shader could observe them through subgroup ops. */
     ir_instr *index = ir_iadd(b, first, raster_nullary(b, IR_OP_QUAD_ID));
-    const unsigned sample_count = 1u << builder->source->key->fragment.samples_log2;
+    const raster_fragment_key *key = &builder->source->key->fragment;
+    const unsigned sample_count = 1u << key->samples_log2;
     const ir_type type = raster_quad_type(sample_count);
     ir_instr *offset = raster_mul_imm(b, ir_umin(b, index, raster_add_imm(b, count, -1)), ir_type_size(type));
     ir_instr *quad = raster_read(b, type, raster_fragment_param(b, IR_I64, quads), offset, 0);
-    stage->inputs.pixels = raster_locate_pixels(b, quad, sample_count);
+    stage->inputs.pixels = raster_locate_pixels(b, quad, sample_count, &key->sample_shifts);
     builder->records = raster_fragment_param(b, IR_I64, records);
     builder->invocation =
         ir_iadd(b, raster_mul_imm(b, first, RASTER_QUAD_PIXELS), raster_nullary(b, IR_OP_LANE_ID));
@@ -287,9 +288,10 @@ static void shade_quads(raster_builder *builder, fragment_stage *stage)
 static void shade_blocks(raster_builder *builder, fragment_stage *stage)
 {
     const raster_kernel_source *source = builder->source;
+    const raster_fragment_key *key = &source->key->fragment;
     raster_block_loop loops;
     stage->inputs.pixels =
-        raster_begin_blocks(&builder->b, source->width, 1u << source->key->fragment.samples_log2, &loops);
+        raster_begin_blocks(&builder->b, source->width, 1u << key->samples_log2, &key->sample_shifts, &loops);
     shade(builder, stage, ir_bool(&builder->b, true));
     raster_end_blocks(&builder->b, &loops);
 }

@@ -69,7 +69,8 @@ static ir_instr *interpolate(const raster_pixels *p, ir_type type, unsigned inde
 }
 
 /* The point for centroid interpolation, as an offset from the pixel's centre. It is the mean of the covered
- * samples, which lies inside the triangle. If all the samples are covered, or none, it is the centre. */
+ * samples, which lies inside the triangle. If none is covered, or all of the standard ones, it is the centre.
+ */
 static ir_instr *centroid(const raster_pixels *p)
 {
     ir_builder *b = p->b;

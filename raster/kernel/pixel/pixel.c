@@ -47,7 +47,8 @@ static ir_instr *join_records(ir_builder *b, ir_instr *quad, unsigned word)
                  raster_and_imm(b, ir_extract(b, quad, word + 2), UINT32_MAX << RASTER_COVERAGE_SHIFT));
 }
 
-raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, unsigned sample_count)
+raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, unsigned sample_count,
+                                   const raster_sample_shifts *shifts)
 {
     ir_instr *first_word = ir_extract(b, quad, 0), *word = ir_extract(b, quad, 1);
     ir_instr *lane = raster_and_imm(b, raster_nullary(b, IR_OP_LANE_ID), RASTER_QUAD_PIXELS - 1);
@@ -61,6 +62,7 @@ raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, unsigned sampl
         .position = raster_and_imm(b, word, UINT16_MAX),
         .pattern_size = sample_count,
         .sample_count = sample_count,
+        .shifts = shifts,
         .coverage = word,
         .rasterized = sample_count > 1 ? first_word : word,
         .first_bit = ir_shl(b, ir_i32(b, 1 << RASTER_COVERAGE_SHIFT), lane),
@@ -109,7 +111,8 @@ ir_instr *raster_offset_of_sample(const raster_pixels *p, ir_instr *sample)
     for (unsigned s = 0; s < p->pattern_size; s++) {
         ir_instr *is_this_sample = ir_ieq(b, sample, ir_i32(b, s));
         for (unsigned axis = 0; axis < 2; axis++) {
-            float pixels = (float)raster_sample_offset(p->pattern_size, s, axis) / RASTER_SUBPIXELS;
+            float pixels =
+                (float)raster_sample_offset(p->pattern_size, p->shifts, s, axis) / RASTER_SUBPIXELS;
             offset[axis] = ir_select(b, is_this_sample, ir_f32(b, pixels), offset[axis]);
         }
     }

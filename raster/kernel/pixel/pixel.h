@@ -33,6 +33,7 @@ typedef struct raster_pixels {
     ir_instr *first_position;
     unsigned pattern_size; /* the samples in a pixel */
     unsigned sample_count; /* the same, or 1 once a sample is picked */
+    const raster_sample_shifts *shifts;
     /* 32-bit words that hold the quad's `coverage` and `rasterized`, and a mask of the bit in them for the
      * lane's first sample. A block variant has no such words, because every sample is covered. */
     ir_instr *coverage, *rasterized, *first_bit;
@@ -48,7 +49,8 @@ static inline ir_type raster_quad_type(unsigned sample_count)
 }
 
 /* The pixels of a wave whose quads come from a list. `quad` is each lane's. */
-raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, unsigned sample_count);
+raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, unsigned sample_count,
+                                   const raster_sample_shifts *shifts);
 /* Sets `centre` and `planes`, from the triangle, `x` and `y`. */
 void raster_evaluate_planes(raster_pixels *p);
 /* The same pixels, narrowed to one sample. Pixels that have only one sample are returned unchanged. */

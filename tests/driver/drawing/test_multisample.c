@@ -72,12 +72,17 @@ static bool contains(const triangle *t, int x, int y)
     return area != 0;
 }
 
-static unsigned covered_samples(const triangle *t, int x, int y)
+static unsigned covered_locations(const triangle *t, int x, int y, vec4 across, vec4 down)
 {
     unsigned bits = 0;
     for (int s = 0; s < SAMPLES; s++)
-        bits |= (unsigned)contains(t, (int)((x + sample_x[s]) * 16), (int)((y + sample_y[s]) * 16)) << s;
+        bits |= (unsigned)contains(t, (int)((x + across[s]) * 16), (int)((y + down[s]) * 16)) << s;
     return bits;
+}
+
+static unsigned covered_samples(const triangle *t, int x, int y)
+{
+    return covered_locations(t, x, y, sample_x, sample_y);
 }
 
 /* Each vertex's colour is `red`, followed by the vertex's own position. */
@@ -105,12 +110,11 @@ static int next_random(uint64_t *seed, int limit)
 }
 
 /* Most of the triangles are smaller than a pixel or two, and miss every pixel centre. */
-static void triangles_of_every_size_cover_their_samples(void **state)
+static void expect_triangles_to_cover(gpu *g, const void *multisample_chain, vec4 across, vec4 down)
 {
     enum {
         COUNT = 400
     };
-    gpu *g = *state;
     const VkRect2D scissor = {{1, 3}, {WIDTH - 4, HEIGHT - 6}};
     vertex vertices[COUNT][3];
     vec4 *expected = arena_array(&g->memory, vec4, PIXELS);
@@ -122,15 +126,63 @@ static void triangles_of_every_size_cover_their_samples(void **state)
         for (int k = 0; k < 6; k++)
             t.vertices[k / 2][k % 2] = (middle[k % 2] + next_random(&seed, size) - size / 2) & ~1;
         make_vertices(vertices[i], &t, 0, 1);
-        foreach_pixel(x, y) expected[y * WIDTH + x] += from_bits(covered_samples(&t, x, y));
+        foreach_pixel(x, y) expected[y * WIDTH + x] += from_bits(covered_locations(&t, x, y, across, down));
     }
     gpu_image *target = begin(g, false);
     pipeline_info info =
         multisampled(draw_adding_pipeline(), FRAGMENT_OUTPUT "void main() { result = vec4(1); }");
     info.scissor = scissor;
+    info.multisample.pNext = multisample_chain;
     draw_use_pipeline(g, info);
     draw_vertices(g, vertices[0], 3 * COUNT);
     expect_picture(end(g, target), 0, draw_contains(scissor, x, y) ? expected[y * WIDTH + x] : BLANK);
+}
+
+static void triangles_of_every_size_cover_their_samples(void **state)
+{
+    expect_triangles_to_cover(*state, NULL, sample_x, sample_y);
+}
+
+/* They include two of the pixel's corners. */
+static const vec4 custom_x = {0, 0.9375f, 0.5f, 0.125f}, custom_y = {0, 0.9375f, 0.5f, 0.75f};
+
+static VkPipelineSampleLocationsStateCreateInfoEXT custom_locations(gpu *g)
+{
+    VkSampleLocationEXT *locations = arena_array(&g->memory, VkSampleLocationEXT, SAMPLES);
+    for (int s = 0; s < SAMPLES; s++)
+        locations[s] = (VkSampleLocationEXT){custom_x[s], custom_y[s]};
+    return (VkPipelineSampleLocationsStateCreateInfoEXT){
+        VK_STRUCTURE_TYPE_PIPELINE_SAMPLE_LOCATIONS_STATE_CREATE_INFO_EXT, .sampleLocationsEnable = true,
+        .sampleLocationsInfo = {VK_STRUCTURE_TYPE_SAMPLE_LOCATIONS_INFO_EXT,
+                                NULL,
+                                VK_SAMPLE_COUNT_4_BIT,
+                                {1, 1},
+                                SAMPLES,
+                                locations}};
+}
+
+static void triangles_cover_custom_sample_locations(void **state)
+{
+    const VkPipelineSampleLocationsStateCreateInfoEXT custom = custom_locations(*state);
+    expect_triangles_to_cover(*state, &custom, custom_x, custom_y);
+}
+
+static void inputs_are_interpolated_at_locations_that_a_command_sets(void **state)
+{
+    gpu *g = *state;
+    VkPipelineSampleLocationsStateCreateInfoEXT custom = custom_locations(g);
+    gpu_image *target = begin(g, false);
+    GPU_FUNCTION(g, vkCmdSetSampleLocationsEXT)(g->commands, &custom.sampleLocationsInfo);
+    custom.sampleLocationsInfo.sampleLocationsCount = 0;
+    pipeline_info info =
+        multisampled(draw_default_pipeline(), "layout(location = 0) sample in vec4 shade;" FRAGMENT_OUTPUT
+                                              "void main() { result = vec4(shade.y); }");
+    info.multisample.pNext = &custom;
+    info.dynamic.dynamicStateCount = 1;
+    info.dynamic.pDynamicStates = &(VkDynamicState){VK_DYNAMIC_STATE_SAMPLE_LOCATIONS_EXT};
+    draw_slanted(g, info, 0);
+    expect_picture(end(g, target), rounding,
+                   from_bits(covered_locations(&slanted, x, y, custom_x, custom_y)) * (custom_x + (float)x));
 }
 
 /* A ramp goes through a flat rectangle half way across a column of pixels. */
@@ -318,6 +370,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         GPU_TEST(triangles_of_every_size_cover_their_samples),
+        GPU_TEST(triangles_cover_custom_sample_locations),
+        GPU_TEST(inputs_are_interpolated_at_locations_that_a_command_sets),
         GPU_TEST(lines_cover_samples_unless_they_are_bresenhams),
         GPU_TEST(each_sample_has_its_own_depth),
         GPU_TEST(each_sample_has_its_own_stencil),
