@@ -12,11 +12,16 @@ VkResult driver_EnumerateInstanceVersion(uint32_t *out)
     return VK_SUCCESS;
 }
 
-/* wgpu hides a device whose conformanceVersion is zero, and its native library has no option to show one.
- * TILEWAVE_ALLOW_WGPU=1 makes the driver report a nonzero version to wgpu alone. */
-static bool is_wgpu(const VkApplicationInfo *application)
+static void adapt_to_engine(driver_offer *offer, const VkApplicationInfo *application,
+                            const tw_config *config)
 {
-    return application && application->pEngineName && strcmp(application->pEngineName, "wgpu-hal") == 0;
+    const char *engine = application && application->pEngineName ? application->pEngineName : "";
+    /* wgpu hides a device whose conformanceVersion is zero, and its native library has no option to show one.
+     */
+    offer->properties.conformanceVersion.major = config->allows_wgpu && strcmp(engine, "wgpu-hal") == 0;
+    /* Zink uploads GL_LUMINANCE4_ALPHA4 to R4G4 with the channels swapped. Without it, it takes a wider
+     * format. */
+    offer->hides_r4g4 = strcmp(engine, "mesa zink") == 0;
 }
 
 VkResult driver_CreateInstance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *callbacks,
@@ -47,8 +52,7 @@ VkResult driver_CreateInstance(const VkInstanceCreateInfo *info, const VkAllocat
     };
     tw_config config = config_read();
     driver_init_physical_device(&instance->physical, &config);
-    instance->physical.offer.properties.conformanceVersion.major =
-        config.allows_wgpu && is_wgpu(info->pApplicationInfo);
+    adapt_to_engine(&instance->physical.offer, info->pApplicationInfo, &config);
     *out = instance;
     return VK_SUCCESS;
 }

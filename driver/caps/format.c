@@ -144,6 +144,8 @@ static VkFormatFeatureFlags2 widen_mask(VkFormatFeatureFlags mask)
 
 static VkFormatProperties3 offered_features(const driver_offer *offer, VkFormat format)
 {
+    if (offer->hides_r4g4 && format == VK_FORMAT_R4G4_UNORM_PACK8)
+        return (VkFormatProperties3){0};
     VkFormatProperties3 all = all_features(format);
     for (size_t i = 0; offer->limits_formats && i < DRIVER_FORMAT_COUNT; i++) {
         if (driver_format_names[i].value != format)

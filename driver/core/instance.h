@@ -13,6 +13,7 @@ typedef struct driver_offer {
     driver_features features;
     driver_properties properties;
     driver_extensions extensions;
+    bool hides_r4g4;
     bool limits_formats;
     VkFormatProperties format_masks[DRIVER_FORMAT_COUNT]; /* in the order of driver_format_names */
 } driver_offer;

@@ -176,6 +176,20 @@ static void only_wgpu_sees_a_conformance_version_and_only_on_request(void **stat
     }
 }
 
+static void only_zink_is_not_offered_r4g4(void **state)
+{
+    gpu_only_tilewave(state);
+    for (int is_zink = 0; is_zink < 2; is_zink++) {
+        VkInstance instance = new_instance(is_zink ? "mesa zink" : NULL, NULL, 0);
+        VkPhysicalDeviceDriverProperties driver;
+        VkFormatProperties format;
+        vkGetPhysicalDeviceFormatProperties(find_tilewave(instance, &driver), VK_FORMAT_R4G4_UNORM_PACK8,
+                                            &format);
+        assert_int_equal(format.optimalTilingFeatures == 0, is_zink);
+        vkDestroyInstance(instance, NULL);
+    }
+}
+
 /* The other driver only keeps the two pointers, so no compositor is needed. */
 static int ask_about_a_display_surface(void)
 {
@@ -221,6 +235,7 @@ int main(int argc, char **argv)
         GPU_TEST_UNVALIDATED(an_optional_kernel_may_fail_to_compile),
         GPU_TEST_UNVALIDATED(the_compiler_works_during_exit),
         GPU_TEST_UNVALIDATED(only_wgpu_sees_a_conformance_version_and_only_on_request),
+        GPU_TEST_UNVALIDATED(only_zink_is_not_offered_r4g4),
         GPU_TEST_UNVALIDATED(another_drivers_surface_is_not_supported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
