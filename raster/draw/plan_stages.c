@@ -96,8 +96,7 @@ static bool find_kernels(const raster_draw *draw, const raster_uniforms *uniform
     return true;
 }
 
-/* Vulkan may or may not shade a layer that the pass lacks. Zink 22 relies on it where there are no
- * attachments. */
+/* Without attachments, Zink 22 declares one layer and draws to many. */
 static uint32_t count_layers(const raster_pass *pass)
 {
     if (pass->view_mask)

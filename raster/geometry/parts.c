@@ -15,8 +15,8 @@ static unsigned provoking_vertex(const raster_parts *parts)
     return parts->chunk->draw->last_vertex_provokes ? parts->batch->size - 1 : 0;
 }
 
-/* A layer that the pass lacks becomes the one past its last, and is not drawn. A viewport that the draw lacks
- * becomes the first. */
+/* A layer or a viewport that does not exist becomes the first. Vulkan leaves that undefined, but OpenGL needs
+ * it of a framebuffer without layers. */
 static uint32_t read_target(const raster_parts *parts, uint32_t primitive)
 {
     const raster_stage_plan *plan = parts->chunk->draw->stages;
@@ -26,7 +26,7 @@ static uint32_t read_target(const raster_parts *parts, uint32_t primitive)
     uint32_t layer, viewport;
     memcpy(&layer, vertex + raster_io_offset(batch->layout, IR_LAYER_WORD), sizeof layer);
     memcpy(&viewport, vertex + raster_io_offset(batch->layout, IR_VIEWPORT_WORD), sizeof viewport);
-    return MIN(layer, plan->layer_count) * plan->viewport_count +
+    return (layer < plan->layer_count ? layer : 0) * plan->viewport_count +
            (viewport < plan->viewport_count ? viewport : 0);
 }
 
@@ -38,7 +38,7 @@ bool raster_begin_parts(raster_parts *parts, raster_scratch *memory, const raste
     if (plan->viewport_count == 1 && !raster_writes_builtin(chunk->draw->linkage->last, IR_BUILTIN_LAYER))
         return true;
     const uint32_t key_divisor = plan->viewports_overlap ? plan->viewport_count : 1,
-                   key_count = (plan->layer_count + 1) * plan->viewport_count / key_divisor;
+                   key_count = MAX(plan->layer_count, 1) * plan->viewport_count / key_divisor;
     uint32_t *targets =
         raster_scratch_reserve(memory, (2 * (size_t)batch->count + key_count + 1) * sizeof *targets);
     if (!targets)
@@ -108,7 +108,7 @@ bool raster_next_part(raster_parts *parts, raster_chunk *part, raster_reuse_func
         parts->next = parts->targets ? first : end;
         while (parts->next < end && target_at(parts, parts->next) == target)
             parts->next++;
-        if (!raster_draws_pixels(draw) || (plan->layer_count && layer == plan->layer_count))
+        if (!raster_draws_pixels(draw))
             continue;
 
         *part = (raster_chunk){.draw = draw, .view = plan->layer_count ? layer : parts->chunk->view};

@@ -78,6 +78,18 @@ static void primitives_choose_their_layer(void **state)
         expect_picture(pixels + layer * PIXELS, 0, ((vec4){(float)x, (float)layer, (float)layer, 1}));
 }
 
+static void a_layer_that_the_pass_lacks_is_the_first(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    gpu_image *target = draw_begin(g);
+    draw_use_pipeline(g, geometry_pipeline(VK_PRIMITIVE_TOPOLOGY_POINT_LIST,
+                                           "#define TARGET gl_Layer = target\n layout(points) in; "
+                                           "layout(triangle_strip, max_vertices = 4) out;" SHADE BAR
+                                           "void main() { bar(0, 80, vec4(1, 0, 0, 1), 7); }"));
+    vkCmdDraw(g->commands, 1, 1, 0, 0);
+    expect_picture(draw_end(g, target), 0, RED);
+}
+
 static void expect_every_layer_shaded(gpu *g, uint32_t declared_layers)
 {
     const uint32_t layers = 5;
@@ -169,6 +181,7 @@ int main(void)
         GPU_TEST(invocations_are_drawn_in_order),
         GPU_TEST(a_strip_gives_its_adjacent_vertices),
         GPU_TEST(primitives_choose_their_layer),
+        GPU_TEST(a_layer_that_the_pass_lacks_is_the_first),
         GPU_TEST(a_pass_without_attachments_shades_every_layer),
         GPU_TEST(a_vertex_shader_chooses_among_16_viewports),
         GPU_TEST(primitive_ids_count_across_restarts),
