@@ -112,6 +112,8 @@ const spirv_value *spirv_delegate(spirv_reader *r, const spirv_op *op, uint32_t 
     r->in.operands += skipped;
     r->in.count -= skipped;
     require_support(r);
+    if (op->code == SpvOpBitcast && r->in.type->kind == SPIRV_POINTER && !spirv_is_address(r->in.type))
+        return spirv_cast_pointer(r);
     const spirv_value *value = op->formula ? spirv_apply_formula(r) : op->value(r);
     if (value)
         spirv_require_shape(r, value->type, r->in.type);

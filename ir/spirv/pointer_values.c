@@ -175,6 +175,21 @@ static const spirv_value *read_element_chain(spirv_reader *r)
     return spirv_follow_indices(r, pointer, 2);
 }
 
+const spirv_value *spirv_cast_pointer(spirv_reader *r)
+{
+    spirv_require(r, r->body.fn, "it casts a pointer outside a function");
+    spirv_pointer pointer = spirv_pointer_operand(r, 0);
+    const spirv_type *from = pointer.to.type, *to = r->in.type->element;
+    spirv_require(r, pointer.to.space == SPIRV_BUFFER || pointer.to.space == SPIRV_SHARED,
+                  "its pointer is in neither a buffer nor shared memory");
+    spirv_require(r,
+                  to && from->kind == SPIRV_NUMBER && to->kind == SPIRV_NUMBER && !pointer.component &&
+                      ir_type_as_int(from->ir) == ir_type_as_int(to->ir) && ir_type_bits(to->ir) >= 32,
+                  "its pointers are not to numbers of one size");
+    pointer.to.type = to;
+    return spirv_pointer_value(r, r->in.type, &pointer);
+}
+
 const spirv_op spirv_pointer_ops[] = {
     SPIRV_VALUE(PtrAccessChain, read_element_chain, 0),
     SPIRV_VALUE(PtrEqual, read_comparison, true),

@@ -319,6 +319,9 @@ ir_instr *spirv_local(spirv_reader *r, const spirv_type *type);
 
 /* In a function, gives a pointer its leaf if its type has one. Any other value is returned as it is. */
 const spirv_value *spirv_encode_pointer(spirv_reader *r, const spirv_value *value);
+/* Reads an OpBitcast of a pointer that is not an address. SPIR-V forbids that, but Zink's float atomics use
+ * it. */
+const spirv_value *spirv_cast_pointer(spirv_reader *r);
 
 /* formula.c */
 

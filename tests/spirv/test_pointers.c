@@ -69,6 +69,20 @@ ASSEMBLY_CASE(shared_blocks_lie_over_each_other, x,
     "%to = OpAccessChain %pair_in_shared %pairs %0 %me  OpStore %to %both\n"
     "%from = OpAccessChain %int_in_shared %odds %0 %me  %y = OpLoad %int %from  OpReturnValue %y")
 
+static int unchanged(int x)
+{
+    return x;
+}
+
+/* This is invalid SPIR-V, but Zink emits it. */
+static void test_a_pointer_is_cast_to_another_number_of_its_size(void **state)
+{
+    const assembly parts = {.declarations = "%float_in_buffer = OpTypePointer StorageBuffer %float", .body =
+    OWN_VALUE "%cast = OpBitcast %float_in_buffer %own  %real = OpConvertSToF %float %x  OpStore %cast %real\n"
+    "%bits = OpLoad %int %own  %stored = OpBitcast %float %bits  %y = OpConvertFToS %int %stored  OpReturnValue %y"};
+    assembly_check(*state, assembly_build(*state, parts, false), unchanged);
+}
+
 ASSEMBLY_CASE(an_undefined_pointer_may_go_unused, x,
     .preamble = VARIABLE_POINTERS, .body = "%nowhere = OpUndef %int_in_function  OpReturnValue %x")
 
@@ -104,6 +118,7 @@ int main(void)
         shader_test(test_a_pointer_chooses_between_shared_variables),
         shader_test(test_a_pointer_chooses_between_arrays_of_buffers),
         shader_test(test_shared_blocks_lie_over_each_other),
+        shader_test(test_a_pointer_is_cast_to_another_number_of_its_size),
         shader_test(test_an_undefined_pointer_may_go_unused),
         shader_test(test_a_pointer_does_not_wrap_around),
     };
