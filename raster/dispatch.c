@@ -114,8 +114,8 @@ bool raster_run_dispatch(raster_device *device, const raster_dispatch *work, tw_
     if (__builtin_mul_overflow((uint64_t)work->counts[0] * work->counts[1], work->counts[2], &d.total) ||
         d.total > INT64_MAX)
         return error_set(error, "a dispatch has too many workgroups");
-    if (work->statistics)
-        work->statistics[RASTER_COMPUTE_INVOCATIONS] +=
+    if (work->invocations_run)
+        *work->invocations_run +=
             d.total * ir_workgroup_invocations(&work->program->shaders[IR_STAGE_COMPUTE].module->info);
     arena a = {0};
     bool ok = !d.total ||

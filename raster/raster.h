@@ -77,10 +77,10 @@ void raster_note_present(raster_device *device, const raster_image *image);
 typedef struct raster_dispatch {
     raster_program *program;
     const raster_descriptor_array *descriptors;
-    const uint8_t *push_constants; /* RASTER_MAX_PUSH_BYTES of them */
-    uint32_t base[3], counts[3];   /* of workgroups */
-    _Atomic uint64_t *statistics;  /* as in raster_counters */
-    const char *label;             /* as in raster_draw */
+    const uint8_t *push_constants;     /* RASTER_MAX_PUSH_BYTES of them */
+    uint32_t base[3], counts[3];       /* of workgroups */
+    _Atomic uint64_t *invocations_run; /* a query's count, or NULL */
+    const char *label;                 /* as in raster_draw */
 } raster_dispatch;
 
 /* Runs a compute program to its end. The rule for threads is that of rendering, and no pass may be open. */

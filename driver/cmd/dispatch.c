@@ -20,7 +20,7 @@ static bool run_dispatch(driver_executor *executor, const void *arguments)
     raster_check_fetch(executor->device->check, "vkCmdDispatchIndirect", RASTER_COMPUTE_WORK,
                        raster_area_of_bytes(command->counts, sizeof *command->counts));
     raster_dispatch work = {.program = point->program,
-                            .statistics = executor->counters.statistics,
+                            .invocations_run = executor->counters.statistics[RASTER_COMPUTE_INVOCATIONS],
                             .label = driver_label(executor),
                             .descriptors = executor->descriptors.data,
                             .push_constants = executor->bound.push_constants,

@@ -92,7 +92,7 @@ void driver_CmdResetQueryPool(VkCommandBuffer commands, VkQueryPool pool, uint32
 
 typedef struct query_command {
     query *target;
-    VkQueryType type;
+    VkQueryPool pool;
     uint32_t stream;
 } query_command;
 
@@ -130,20 +130,33 @@ static bool end_query(driver_executor *executor, driver_ended_query ended)
            error_set(executor->error, "out of memory for a pass's queries");
 }
 
-/* Makes the draws and dispatches that follow count into `values`, or with NULL stop counting. */
-static void set_counter(driver_executor *executor, const query_command *command, _Atomic uint64_t *values)
+static void set_counter(driver_executor *executor, _Atomic uint64_t **counter, _Atomic uint64_t *values)
 {
-    raster_counters *counters = &executor->counters;
-    if (command->type == VK_QUERY_TYPE_OCCLUSION) {
-        executor->samples_passed = values;
-        return;
-    }
-    _Atomic uint64_t **counter = command->type == VK_QUERY_TYPE_PIPELINE_STATISTICS ? &counters->statistics
-                                 : command->type == VK_QUERY_TYPE_PRIMITIVES_GENERATED_EXT
-                                     ? &counters->generated[command->stream]
-                                     : &counters->feedback[command->stream];
     executor->counter_count += (values != NULL) - (*counter != NULL);
     *counter = values;
+}
+
+/* Makes the draws and dispatches that follow count into `values`, or with NULL stop counting. Vulkan allows
+ * one query of statistics at a time, but Zink begins one for each statistic. */
+static void set_counters(driver_executor *executor, const query_command *command, _Atomic uint64_t *values)
+{
+    raster_counters *counters = &executor->counters;
+    switch (command->pool->type) {
+    case VK_QUERY_TYPE_OCCLUSION:
+        executor->samples_passed = values;
+        break;
+    case VK_QUERY_TYPE_PIPELINE_STATISTICS:
+        for (uint32_t left = command->pool->reported; left; left &= left - 1) {
+            unsigned which = __builtin_ctz(left);
+            set_counter(executor, &counters->statistics[which], values ? &values[which] : NULL);
+        }
+        break;
+    case VK_QUERY_TYPE_PRIMITIVES_GENERATED_EXT:
+        set_counter(executor, &counters->generated[command->stream], values);
+        break;
+    default:
+        set_counter(executor, &counters->feedback[command->stream], values);
+    }
 }
 
 static void record_query(VkCommandBuffer commands, driver_command_handler *run, VkQueryPool pool,
@@ -151,13 +164,13 @@ static void record_query(VkCommandBuffer commands, driver_command_handler *run, 
 {
     if (stream >= IR_MAX_STREAMS)
         driver_refuse_command(commands, "streams past maxTransformFeedbackStreams");
-    DRIVER_RECORD(commands, run, (query_command){&pool->queries[index], pool->type, stream});
+    DRIVER_RECORD(commands, run, (query_command){&pool->queries[index], pool, stream});
 }
 
 static bool run_begin(driver_executor *executor, const void *arguments)
 {
     const query_command *command = arguments;
-    set_counter(executor, command, command->target->values);
+    set_counters(executor, command, command->target->values);
     return true;
 }
 
@@ -177,7 +190,7 @@ void driver_CmdBeginQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t i
 static bool run_end(driver_executor *executor, const void *arguments)
 {
     const query_command *command = arguments;
-    set_counter(executor, command, NULL);
+    set_counters(executor, command, NULL);
     return end_query(executor, (driver_ended_query){.first = command->target});
 }
 

@@ -105,7 +105,7 @@ typedef enum raster_statistic {
 
 /* The counters of the active queries about primitives. A draw adds to those that are not NULL. */
 typedef struct raster_counters {
-    _Atomic uint64_t *statistics;                /* RASTER_STATISTIC_COUNT of them */
+    _Atomic uint64_t *statistics[RASTER_STATISTIC_COUNT];
     _Atomic uint64_t *generated[IR_MAX_STREAMS]; /* the primitives that a stream has had */
     /* Two for a stream: the primitives that transform feedback has written, and those that it was given. */
     _Atomic uint64_t *feedback[IR_MAX_STREAMS];

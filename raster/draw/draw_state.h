@@ -112,8 +112,8 @@ static inline unsigned raster_draw_quad_records(const raster_draw_state *draw)
 
 static inline void raster_count(const raster_draw_state *draw, raster_statistic which, uint64_t count)
 {
-    if (draw->stages && draw->stages->counters.statistics)
-        draw->stages->counters.statistics[which] += count;
+    if (draw->stages && draw->stages->counters.statistics[which])
+        *draw->stages->counters.statistics[which] += count;
 }
 
 /* False for a draw that only runs its pre-rasterization stages, for the sake of what those store or count. */

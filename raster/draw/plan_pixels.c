@@ -253,7 +253,8 @@ void raster_plan_pixels(const raster_pass *pass, const raster_draw *draw, raster
     *(planned->is_late_z ? &keys->fragment.depth : &keys->early_z) = tests;
     planned->hi_z = plan_hi_z(&tests, planned->is_late_z);
     keys->has_early_z = raster_has_tests(&keys->early_z);
-    bool is_counted = shader->module && draw->counters && draw->counters->statistics;
+    bool is_counted =
+        shader->module && draw->counters && draw->counters->statistics[RASTER_FRAGMENT_INVOCATIONS];
     keys->has_fragment = plan_targets(pass, draw, &keys->fragment, planned) || planned->is_late_z ||
                          shader->writes_buffers || is_counted || raster_prints(shader);
     planned->observes_wave = shader->observes_wave;

@@ -191,7 +191,8 @@ static uint64_t count_invocations(const raster_quad_buffer *buffer, const raster
 static void shade_span(raster_quad_buffer *buffer, raster_span *span)
 {
     const raster_draw_state *draw = span->draw;
-    if (draw->stages && draw->stages->counters.statistics && draw->fragment_kernel)
+    if (draw->stages && draw->stages->counters.statistics[RASTER_FRAGMENT_INVOCATIONS] &&
+        draw->fragment_kernel)
         raster_count(draw, RASTER_FRAGMENT_INVOCATIONS, count_invocations(buffer, span));
     for (uint32_t first = span->first, end; first < span->end; first = end) {
         end = draw->reads_tile ? find_overlap(buffer, draw, first, span->end) : span->end;

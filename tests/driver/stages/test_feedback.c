@@ -136,6 +136,27 @@ static void statistics_count_every_stage(void **state)
     expect_counts(g, pool, (uint32_t[]){6, 2, 6, 8, 4, 4, 4, 2 * PIXELS, 2, 8, 42}, 11);
 }
 
+/* This is invalid usage, but Zink does it. */
+static void queries_of_different_statistics_may_overlap(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    VkQueryPool vertices = new_pool(g, VK_QUERY_TYPE_PIPELINE_STATISTICS,
+                                    VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_VERTICES_BIT);
+    VkQueryPool primitives = new_pool(g, VK_QUERY_TYPE_PIPELINE_STATISTICS,
+                                      VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT);
+    gpu_image *target = draw_begin(g);
+    draw_use_pipeline(g, draw_screen_pipeline(FRAGMENT_OUTPUT "void main() { result = vec4(1); }"));
+    vkCmdBeginQuery(g->commands, vertices, 0, 0);
+    vkCmdBeginQuery(g->commands, primitives, 0, 0);
+    vkCmdDraw(g->commands, 3, 2, 0, 0);
+    vkCmdEndQuery(g->commands, vertices, 0);
+    vkCmdDraw(g->commands, 3, 1, 0, 0);
+    vkCmdEndQuery(g->commands, primitives, 0);
+    draw_end(g, target);
+    expect_counts(g, vertices, (uint32_t[]){6}, 1);
+    expect_counts(g, primitives, (uint32_t[]){3}, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -143,6 +164,7 @@ int main(void)
         GPU_TEST(a_counter_resumes_and_sizes_a_draw),
         GPU_TEST(each_stream_fills_its_own_buffer),
         GPU_TEST(statistics_count_every_stage),
+        GPU_TEST_UNVALIDATED(queries_of_different_statistics_may_overlap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
