@@ -83,6 +83,20 @@ static void test_a_pointer_is_cast_to_another_number_of_its_size(void **state)
     assembly_check(*state, assembly_build(*state, parts, false), unchanged);
 }
 
+/* So is this. */
+static void test_a_float_atomic_takes_a_pointer_to_an_integer(void **state)
+{
+    const assembly parts = {
+        .preamble = "OpCapability AtomicFloat32AddEXT  OpExtension \"SPV_EXT_shader_atomic_float_add\"",
+        .interface = "%sums", .declarations =
+    "%32 = OpConstant %int 32  %row = OpTypeArray %int %32  %row_in_shared = OpTypePointer Workgroup %row\n"
+    "%int_in_shared = OpTypePointer Workgroup %int  %sums = OpVariable %row_in_shared Workgroup", .body =
+    "%me = OpLoad %int %lane  %own = OpAccessChain %int_in_shared %sums %me\n"
+    "OpStore %own %0  %real = OpConvertSToF %float %x  %old = OpAtomicFAddEXT %float %own %1 %0 %real\n"
+    "%bits = OpLoad %int %own  %sum = OpBitcast %float %bits  %y = OpConvertFToS %int %sum  OpReturnValue %y"};
+    assembly_check(*state, assembly_build(*state, parts, false), unchanged);
+}
+
 ASSEMBLY_CASE(an_undefined_pointer_may_go_unused, x,
     .preamble = VARIABLE_POINTERS, .body = "%nowhere = OpUndef %int_in_function  OpReturnValue %x")
 
@@ -119,6 +133,7 @@ int main(void)
         shader_test(test_a_pointer_chooses_between_arrays_of_buffers),
         shader_test(test_shared_blocks_lie_over_each_other),
         shader_test(test_a_pointer_is_cast_to_another_number_of_its_size),
+        shader_test(test_a_float_atomic_takes_a_pointer_to_an_integer),
         shader_test(test_an_undefined_pointer_may_go_unused),
         shader_test(test_a_pointer_does_not_wrap_around),
     };

@@ -119,9 +119,12 @@ static const spirv_value *read_float_atomic(spirv_reader *r)
 {
     ir_builder *b = &r->b;
     spirv_pointer pointer = spirv_pointer_operand(r, 0);
-    ir_type type = pointer.to.type->kind == SPIRV_NUMBER ? pointer.to.type->ir : IR_VOID,
-            bits = ir_type_as_int(type);
-    spirv_require(r, type == IR_F32 || type == IR_F64, "it is not on a float of 32 or 64 bits");
+    ir_type type = r->in.type->ir, bits = ir_type_as_int(type);
+    /* In shared memory, Zink's pointer is to an integer of the float's size. */
+    spirv_require(r,
+                  (type == IR_F32 || type == IR_F64) && pointer.to.type->kind == SPIRV_NUMBER &&
+                      ir_type_as_int(pointer.to.type->ir) == bits,
+                  "it is not on a float of 32 or 64 bits");
     ir_instr *operand = spirv_typed(r, 3, type);
     fence_if(r, 1, RELEASES);
     ir_instr *old = ir_variable(b, ir_const_bits(b, bits, 0));
