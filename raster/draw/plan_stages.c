@@ -24,7 +24,7 @@ bool raster_needs_stages(const raster_draw *draw)
     return linkage->last != &draw->program->shaders[IR_STAGE_VERTEX] || linkage->needs_primitive_ids ||
            raster_writes_builtin(linkage->last, IR_BUILTIN_LAYER) ||
            raster_writes_builtin(linkage->last, IR_BUILTIN_VIEWPORT_INDEX) || draw->counters ||
-           draw->feedback;
+           draw->feedback || draw->state->rasterized_stream;
 }
 
 bool raster_geometry_has_effects(const raster_draw *draw)

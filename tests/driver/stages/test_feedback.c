@@ -136,6 +136,19 @@ static void statistics_count_every_stage(void **state)
     expect_counts(g, pool, (uint32_t[]){6, 2, 6, 8, 4, 4, 4, 2 * PIXELS, 2, 8, 42}, 11);
 }
 
+static void without_a_geometry_shader_only_the_first_stream_has_primitives(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    gpu_image *target = draw_begin(g);
+    pipeline_info info = draw_screen_pipeline(FRAGMENT_OUTPUT "void main() { result = vec4(1); }");
+    info.rasterization.pNext =
+        INFO(VkPipelineRasterizationStateStreamCreateInfoEXT,
+             PIPELINE_RASTERIZATION_STATE_STREAM_CREATE_INFO_EXT, .rasterizationStream = 1);
+    draw_use_pipeline(g, info);
+    vkCmdDraw(g->commands, 3, 1, 0, 0);
+    expect_picture(draw_end(g, target), 0, BLANK);
+}
+
 /* This is invalid usage, but Zink does it. */
 static void queries_of_different_statistics_may_overlap(void **state)
 {
@@ -163,6 +176,7 @@ int main(void)
         GPU_TEST(whole_primitives_are_written_in_order),
         GPU_TEST(a_counter_resumes_and_sizes_a_draw),
         GPU_TEST(each_stream_fills_its_own_buffer),
+        GPU_TEST(without_a_geometry_shader_only_the_first_stream_has_primitives),
         GPU_TEST(statistics_count_every_stage),
         GPU_TEST_UNVALIDATED(queries_of_different_statistics_may_overlap),
     };
