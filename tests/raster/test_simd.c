@@ -42,6 +42,7 @@ static void make_triangle(uint64_t *random, raster_screen_vertex v[3])
 
 static raster_draw_state make_draw(uint64_t *random)
 {
+    static const raster_sample_shifts unshifted;
     unsigned sample_count = 1u << below(random, 3);
     int32_t inset = below(random, 2) * below(random, 9);
     return (raster_draw_state){
@@ -52,7 +53,7 @@ static raster_draw_state make_draw(uint64_t *random)
         .culls_counter_clockwise = below(random, 4) == 0,
         .front_is_clockwise = below(random, 2),
         .bias_slope = (float)below(random, 2),
-        .sample_reach = raster_sample_reach(bit_width(sample_count) - 1, &(raster_sample_shifts){0}),
+        .sample_reach = raster_sample_reach(bit_width(sample_count) - 1, &unshifted),
         .sample_count = sample_count,
         .sample_mask = bit_mask(RASTER_QUAD_PIXELS * sample_count) & (below(random, 2) ? 0xffff : 0x0f0f),
     };
