@@ -92,7 +92,8 @@ static void set_all_state(gpu *g, uint32_t targets)
                                            "DepthClipEnableEXT",       "DepthClipNegativeOneToOneEXT",
                                            "AlphaToCoverageEnableEXT", "AlphaToOneEnableEXT",
                                            "LogicOpEnableEXT",         "PolygonModeEXT",
-                                           "ProvokingVertexModeEXT",   "RasterizationStreamEXT"};
+                                           "ProvokingVertexModeEXT",   "RasterizationStreamEXT",
+                                           "SampleLocationsEnableEXT"};
     for (size_t i = 0; i < COUNT_OF(switches); i++)
         ((PFN_vkCmdSetDepthTestEnable)vkGetDeviceProcAddr(
             g->device, arena_printf(&g->memory, "vkCmdSet%s", switches[i])))(commands, 0);
