@@ -93,7 +93,8 @@ static bool build_root(const gpu_layout *layout, const gpu_work *work, gpu_launc
         return false;
     launch->root = (uintptr_t)root;
     memcpy(root->workgroup_count, work->workgroup_count, sizeof root->workgroup_count);
-    memcpy(root->push_constants, work->push_constants, work->push_size);
+    if (work->push_size)
+        memcpy(root->push_constants, work->push_constants, work->push_size);
     gpu_descriptor *next = root->descriptors;
     for (uint32_t i = 0; i < layout->binding_count; i++) {
         for (uint32_t element = 0; element < layout->bindings[i].count; element++) {
