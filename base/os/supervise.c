@@ -32,36 +32,47 @@ static bool set_apart(const supervise_limits *limits)
            dup2(log, STDOUT_FILENO) >= 0 && dup2(log, STDERR_FILENO) >= 0 && chdir(limits->folder) == 0;
 }
 
-/* On a failure it writes errno to `report`, which a successful exec closes. */
-static _Noreturn void become_program(char *const *words, const inheritance *inherited, int report)
+/* Waits to be released. On a failure it writes errno to `socket`, which a successful exec closes. */
+static _Noreturn void become_program(char *const *words, const inheritance *inherited, int socket)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != inherited->parent)
+    if (getppid() != inherited->parent || read(socket, &(char){0}, 1) < 0)
         raise(SIGKILL);
     signal(SIGCHLD, inherited->on_child_end);
     sigprocmask(SIG_SETMASK, &inherited->mask, NULL);
     if (!inherited->limits || set_apart(inherited->limits))
         execvp(words[0], words);
-    _exit(write(report, &errno, sizeof errno) < 0);
+    _exit(write(socket, &errno, sizeof errno) < 0);
 }
 
-/* -1, with errno set, on a failure. */
-static pid_t start(char *const *words, const inheritance *inherited)
+/* A child that has been forked, and has not yet become the program. */
+typedef struct held_child {
+    pid_t pid;
+    int socket; /* our end */
+    int cause;  /* errno, if there is no child */
+} held_child;
+
+static held_child fork_held(char *const *words, const inheritance *inherited)
 {
-    int report[2], cause = 0;
-    if (pipe2(report, O_CLOEXEC) != 0)
-        return -1;
-    pid_t child = fork();
-    if (child == 0)
-        become_program(words, inherited, report[1]);
-    if (child < 0)
-        cause = errno;
-    close(report[1]);
-    if (read(report[0], &cause, sizeof cause) > 0)
-        waitpid(child, NULL, 0);
-    close(report[0]);
-    errno = cause;
-    return cause ? -1 : child;
+    int ends[2] = {-1, -1};
+    pid_t pid = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
+    if (pid == 0) {
+        close(ends[0]);
+        become_program(words, inherited, ends[1]);
+    }
+    held_child child = {pid, ends[0], pid < 0 ? errno : 0};
+    close(ends[1]);
+    return child;
+}
+
+/* Lets the child become the program called `name`. */
+static bool release(held_child child, const char *name, tw_error *error)
+{
+    shutdown(child.socket, SHUT_WR);
+    if (read(child.socket, &child.cause, sizeof child.cause) > 0)
+        waitpid(child.pid, NULL, 0);
+    close(child.socket);
+    return !child.cause || error_set(error, "%s: cannot run: %s", name, strerror(child.cause));
 }
 
 static sigset_t signal_set_of(int number)
@@ -84,15 +95,20 @@ static void take_default_action(int number)
 /* A signal that is sent to the whole process group, as by Ctrl-C, already reaches the program, and
  * forwarding it would deliver it twice. A signal does not say whether it went to the group. So we keep a
  * second child, the witness, in the group with every signal blocked. If a signal is pending in the witness
- * too, it went to the group. */
+ * too, it went to the group.
+ *
+ * The witness is forked after the program's process, so that it sees no signal which that one missed. It is
+ * forked before the program runs, so that it misses none which the program handles. */
 typedef struct witness {
     pid_t pid;
     int socket; /* our end */
 } witness;
 
-static _Noreturn void answer_queries(int socket)
+static _Noreturn void answer_queries(int inherited_socket)
 {
     prctl(PR_SET_NAME, "signal witness"); /* or `pkill tilewave` would look like a signal to the group */
+    int socket = dup2(inherited_socket, STDIN_FILENO);
+    close(STDOUT_FILENO);
     for (int number; read(socket, &number, sizeof number) > 0;) {
         sigset_t only = signal_set_of(number);
         bool has_had = sigtimedwait(&only, NULL, &(struct timespec){0}) == number;
@@ -153,16 +169,17 @@ bool supervise_run(char *const *words, int *status, tw_error *error)
     sigset_t all;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, &inherited.mask);
-    pid_t child = start(words, &inherited);
-    if (child < 0)
-        return error_set(error, "%s: cannot run: %s", words[0], strerror(errno));
-    /* The other end of a pipe must see it close when the program closes it. */
-    close(STDIN_FILENO);
-    close(STDOUT_FILENO);
+    held_child child = fork_held(words, &inherited);
     witness w = start_witness();
-    *status = wait_for(child, w, &all);
+    bool has_started = release(child, words[0], error);
+    if (has_started) {
+        /* The other end of a pipe must see it close when the program closes it. */
+        close(STDIN_FILENO);
+        close(STDOUT_FILENO);
+        *status = wait_for(child.pid, w, &all);
+    }
     stop_witness(w);
-    return true;
+    return has_started;
 }
 
 int supervise_pass_on(int status)
@@ -186,9 +203,10 @@ bool supervise_run_limited(char *const *words, const supervise_limits *limits, t
     inheritance inherited = {.on_child_end = SIG_DFL, .parent = getpid(), .limits = limits};
     sigemptyset(&inherited.mask);
     double end = clock_seconds() + limits->seconds;
-    pid_t child = start(words, &inherited);
-    if (child < 0)
-        return error_set(error, "%s: cannot run: %s", words[0], strerror(errno));
+    held_child held = fork_held(words, &inherited);
+    if (!release(held, words[0], error))
+        return false;
+    pid_t child = held.pid;
     bool is_stopped = false, is_late = false;
     while (!is_stopped && !is_late && !has_ended(child)) {
         is_stopped = limits->last_file && access(limits->last_file, F_OK) == 0;

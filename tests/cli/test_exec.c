@@ -60,7 +60,7 @@ static void dies_of_the_programs_signal(void **state)
 }
 
 /* Real-time signals are queued, so a second copy could not hide behind the first. */
-static int count_signals(void)
+static int count_signals(bool sends_them)
 {
     sigset_t both;
     sigemptyset(&both);
@@ -68,6 +68,10 @@ static int count_signals(void)
     sigaddset(&both, SIGRTMIN + 1);
     sigprocmask(SIG_BLOCK, &both, NULL);
     int count = 0;
+    if (sends_them) {
+        kill(0, SIGRTMIN);
+        kill(getppid(), SIGRTMIN + 1);
+    }
     if (write(STDOUT_FILENO, "ready", 5) < 0)
         return 0;
     while (sigwaitinfo(&both, NULL) == SIGRTMIN)
@@ -89,6 +93,14 @@ static void a_signal_arrives_once_however_it_is_sent(void **state)
     assert_int_equal(run_wait("shell", pid).status, 2);
 }
 
+static void a_signal_at_the_programs_start_arrives_once(void **state)
+{
+    (void)state;
+    require_tilewave();
+    for (int round = 0; round < 50; round++)
+        run_expecting(1, WORDS("setsid", TILEWAVE, "exec", self, "send"));
+}
+
 static void the_program_inherits_what_is_ignored_and_blocked(void **state)
 {
     (void)state;
@@ -102,13 +114,14 @@ static void the_program_inherits_what_is_ignored_and_blocked(void **state)
 int main(int argc, char **argv)
 {
     if (argc > 1)
-        return count_signals();
+        return count_signals(strcmp(argv[1], "send") == 0);
     self = realpath(argv[0], (char[4096]){0});
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(passes_on_the_driver_the_arguments_and_the_status),
         cmocka_unit_test(tells_when_no_device_was_created),
         cmocka_unit_test(dies_of_the_programs_signal),
         cmocka_unit_test(a_signal_arrives_once_however_it_is_sent),
+        cmocka_unit_test(a_signal_at_the_programs_start_arrives_once),
         cmocka_unit_test(the_program_inherits_what_is_ignored_and_blocked),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
