@@ -1,5 +1,5 @@
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-file(GLOB sources CONFIGURE_DEPENDS *.c observe/*.c os/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c observe/*.c os/*.c process/*.c thread/*.c)
 add_library(tw_base STATIC ${sources})
 target_link_libraries(tw_base PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
 target_include_directories(tw_base PRIVATE ${XXHASH_INCLUDE_DIR})

@@ -20,7 +20,7 @@ typedef struct tw_config {
     const char *cache_size; /* TILEWAVE_CACHE_SIZE, in MiB */
     const char *check;      /* TILEWAVE_CHECK: "1", or the report's path; "" when the sanitizer is off */
     const char *debug;      /* TILEWAVE_DEBUG: see base/debug.h */
-    const char *use_mark;   /* TILEWAVE_USE_MARK: see base/os/use_mark.h */
+    const char *use_mark;   /* TILEWAVE_USE_MARK: see base/process/use_mark.h */
     const char *observe;    /* TILEWAVE_OBSERVE: see base/observe/protocol.h */
     bool check_maps;        /* TILEWAVE_CHECK_MAPS: a finding keeps the pixels that it fell on */
     bool allows_wgpu;       /* TILEWAVE_ALLOW_WGPU */

@@ -9,7 +9,7 @@ add_executable(tilewave ${sources} options/render_options.c options/output_optio
 target_link_libraries(tilewave PRIVATE tw_options tw_golden_commands tw_measure tw_workloads tw_bundle)
 if(TILEWAVE_CLIENT_ONLY)
     target_compile_definitions(tilewave PRIVATE TILEWAVE_CLIENT_ONLY)
-    target_sources(tilewave PRIVATE compiler/run_files.c compiler/run_print.c ../ir/float.c compiler/output.c)
+    target_sources(tilewave PRIVATE compiler/run/files.c compiler/run/print.c ../ir/float.c compiler/output.c)
     target_link_libraries(tilewave PRIVATE tw_launch)
 else()
     target_sources(tilewave PRIVATE cmd_view.c)

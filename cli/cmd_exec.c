@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "base/os/file.h"
-#include "base/os/supervise.h"
-#include "base/os/use_mark.h"
+#include "base/process/supervise.h"
+#include "base/process/use_mark.h"
 #include "cli/commands.h"
 #include "cli/options/device_options.h"
 #include "cli/options/explain_options.h"

@@ -2,9 +2,9 @@
  * help. */
 #include <stdio.h>
 
-#include "base/os/process.h"
+#include "base/process/process.h"
 #include "cli/commands.h"
-#include "cli/compiler/run_files.h"
+#include "cli/compiler/run/files.h"
 #include "cli/options/options.h"
 
 static const struct {

@@ -1,6 +1,6 @@
 /* Creates and destroys the logical device. Creating one starts the rasterizer, with its worker threads and
  * its JIT compiler, and then the queue's thread. */
-#include "base/os/use_mark.h"
+#include "base/process/use_mark.h"
 #include "driver/caps/feature.h"
 #include "driver/libraries.h"
 #include "driver/queue/queue.h"

@@ -2,7 +2,7 @@
  * allocation. */
 #include "ir/try.h"
 
-#include "base/os/thread.h"
+#include "base/thread/thread.h"
 
 enum {
     ARENA_LIMIT_MIB = 768,

@@ -6,7 +6,7 @@
 
 #include "base/config.h"
 #include "base/os/cache.h"
-#include "base/os/watchdog.h"
+#include "base/thread/watchdog.h"
 #include "jit/wide/wide.h"
 #include "passes/pipeline.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/debug.h"
-#include "base/os/thread.h"
+#include "base/thread/thread.h"
 #include "raster/kernel/pixel/kernels.h"
 #include "raster/kernel/stage/blit.h"
 #include "raster/program/program.h"

@@ -4,7 +4,7 @@
 
 #include "base/config.h"
 #include "base/digest.h"
-#include "base/os/watchdog.h"
+#include "base/thread/watchdog.h"
 #include "raster/check/commands.h"
 #include "raster/draw/commands.h"
 

@@ -1,8 +1,8 @@
 /* Decodes in a child process. Its answer is a `reply`, the pixels, and then each text's key and value. */
 #include <errno.h>
 
-#include "base/os/subprocess.h"
 #include "base/picture/codec.h"
+#include "base/process/subprocess.h"
 
 typedef struct request {
     picture_decoder *decode;

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c compile/*.c run/*.c)
 add_executable(tilewave-compiler ${sources})
 target_link_libraries(tilewave-compiler PRIVATE tw_options tw_setup tw_golden tw_raster tw_llvm tw_gpu jansson)
 target_link_options(tilewave-compiler PRIVATE LINKER:--gc-sections)

@@ -1,7 +1,7 @@
 /* tilewave-compiler: the subcommands that need LLVM. `tilewave` hands its arguments over to this program. */
 #include <stdio.h>
 
-#include "base/os/process.h"
+#include "base/process/process.h"
 #include "cli/compiler/commands.h"
 #include "cli/options/options.h"
 

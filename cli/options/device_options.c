@@ -2,7 +2,7 @@
  * is reported as a usage error. */
 #include "cli/options/device_options.h"
 
-#include "base/os/thread.h"
+#include "base/thread/thread.h"
 #include "ir/profile/profile.h"
 
 static bool read_profile(const char *value, void *field, tw_error *error)

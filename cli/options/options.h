@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/os/process.h"
+#include "base/process/process.h"
 #include "base/string_list.h"
 
 enum {

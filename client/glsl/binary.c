@@ -4,7 +4,7 @@
 #include <spirv-tools/libspirv.h>
 
 #include "base/os/file.h"
-#include "base/os/subprocess.h"
+#include "base/process/subprocess.h"
 #include "client/glsl/reflect.h"
 #include "client/glsl/unit.h"
 

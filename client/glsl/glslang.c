@@ -14,7 +14,7 @@
 
 #include "base/os/cache.h"
 #include "base/os/clock.h"
-#include "base/os/subprocess.h"
+#include "base/process/subprocess.h"
 #include "client/glsl/builtins.h"
 #include "client/glsl/token.h"
 #include "client/glsl/unit.h"

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/os/thread.h"
+#include "base/thread/thread.h"
 #include "ir/profile/profile.h"
 
 bool device_configure(const device_options *options, tw_error *error)

@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <sys/stat.h>
 
-#include "base/os/process.h"
+#include "base/process/process.h"
 #include "client/explain/trace.h"
 
 typedef struct trace_job {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "base/os/clock.h"
-#include "base/os/thread.h"
+#include "base/thread/thread.h"
 
 /* A submission is allocated with malloc, because the queue's thread frees it and may not call the
  * application's allocator. */

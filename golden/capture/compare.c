@@ -6,7 +6,7 @@
 
 #include "base/json/json_text.h"
 #include "base/os/file.h"
-#include "base/os/process.h"
+#include "base/process/process.h"
 #include "golden/capture/capture.h"
 #include "golden/capture/explain.h"
 #include "golden/capture/table.h"

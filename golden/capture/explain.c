@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-#include "base/os/process.h"
+#include "base/process/process.h"
 #include "golden/check/check.h"
 
 typedef struct explainer {

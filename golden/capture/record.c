@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-#include "base/os/process.h"
 #include "base/os/progress.h"
+#include "base/process/process.h"
 #include "golden/capture/capture.h"
 #include "golden/render/preflight.h"
 #include "golden/render/renderer.h"

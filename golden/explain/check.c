@@ -1,5 +1,5 @@
 /* `tilewave check` on scenes. One that cannot be drawn is reported, and the others are still checked. */
-#include "base/os/process.h"
+#include "base/process/process.h"
 #include "golden/explain/explain.h"
 #include "golden/render/preflight.h"
 #include "golden/run/scenes.h"

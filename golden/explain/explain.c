@@ -2,7 +2,7 @@
 #include "golden/explain/explain.h"
 
 #include "base/os/file.h"
-#include "base/os/process.h"
+#include "base/process/process.h"
 #include "client/explain/sources.h"
 #include "golden/measure.h"
 #include "golden/render/preflight.h"

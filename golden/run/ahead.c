@@ -12,7 +12,7 @@
 #include "base/os/cgroup.h"
 #include "base/os/clock.h"
 #include "base/os/limit.h"
-#include "base/os/thread.h"
+#include "base/thread/thread.h"
 
 enum {
     SCENES_A_WORKER = 2, /* with fewer, opening its device costs more than it saves */

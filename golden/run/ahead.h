@@ -1,7 +1,7 @@
 /* Judges the small scenes of a suite side by side, ahead of their turn. */
 #pragma once
 
-#include "base/os/workers.h"
+#include "base/process/workers.h"
 #include "golden/render/renderer.h"
 #include "golden/run/run.h"
 

@@ -3,7 +3,7 @@
 #include "golden/run/diff.h"
 
 #include "base/os/file.h"
-#include "base/os/process.h"
+#include "base/process/process.h"
 #include "golden/run/run.h"
 #include "golden/run/scenes.h"
 

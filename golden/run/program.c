@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "base/os/file.h"
-#include "base/os/supervise.h"
-#include "base/os/use_mark.h"
+#include "base/process/supervise.h"
+#include "base/process/use_mark.h"
 #include "client/explain/sources.h"
 #include "client/setup/program.h"
 #include "golden/origin.h"

@@ -7,8 +7,8 @@
 #include "base/json/json_text.h"
 #include "base/os/clock.h"
 #include "base/os/file.h"
-#include "base/os/process.h"
 #include "base/os/progress.h"
+#include "base/process/process.h"
 
 bool golden_declare_outputs(arena *a, overwrite_check *check, const golden_outputs *outputs, tw_error *error)
 {

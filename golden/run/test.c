@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/os/file.h"
-#include "base/os/process.h"
+#include "base/process/process.h"
 #include "golden/render/preflight.h"
 #include "golden/run/actual.h"
 #include "golden/run/ahead.h"

@@ -1,7 +1,7 @@
 /* The reference interpreter: with eval.h, the definition of what every op means. It is plain and slow. */
 #pragma once
 
-#include "base/os/watchdog.h"
+#include "base/thread/watchdog.h"
 #include "ir/ir.h"
 
 /* Runs an op of "a shader's view of its pipeline" for one lane; the active lanes come in rising order.

@@ -1,7 +1,7 @@
 /* A compute dispatch on the reference interpreter. */
 #pragma once
 
-#include "base/os/watchdog.h"
+#include "base/thread/watchdog.h"
 #include "ir/ir.h"
 
 enum {

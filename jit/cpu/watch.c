@@ -5,7 +5,7 @@
  */
 #include "jit/cpu/watch.h"
 
-#include "base/os/watchdog.h"
+#include "base/thread/watchdog.h"
 #include "jit/lower/transpose.h"
 
 static LLVMValueRef alarm_field(const jit_lowering *l, size_t offset)

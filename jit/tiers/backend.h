@@ -3,7 +3,7 @@
  * Any number of threads may call these functions at once. */
 #pragma once
 
-#include "base/os/thread.h"
+#include "base/thread/thread.h"
 #include "jit/jit.h"
 #include "jit/tiers/isa.h"
 

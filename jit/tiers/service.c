@@ -6,7 +6,7 @@
 #include "jit/tiers/service.h"
 
 #include "base/os/clock.h"
-#include "base/os/thread.h"
+#include "base/thread/thread.h"
 
 enum {
     WORKERS_PER_THREAD = 4,

@@ -2,7 +2,7 @@
  * are shared by linear-scan allocation, which keeps a frame within the CPU's first-level cache: a row is free
  * again after the last step that mentions its word. A word that enters a loop from outside is needed again in
  * the next iteration, so it keeps its row until the loop's end. */
-#include "base/os/thread.h"
+#include "base/thread/thread.h"
 #include "jit/wide/steps.h"
 
 enum {

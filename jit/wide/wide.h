@@ -12,7 +12,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/os/watchdog.h"
+#include "base/thread/watchdog.h"
 #include "passes/pipeline.h"
 
 /* The handlers for one instruction set, named by the lanes in its vectors. AArch64 has only the first. */

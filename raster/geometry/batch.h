@@ -5,8 +5,8 @@
 
 #include <stdatomic.h>
 
-#include "base/os/pool.h"
-#include "base/os/thread.h"
+#include "base/thread/pool.h"
+#include "base/thread/thread.h"
 #include "raster/geometry/binner.h"
 
 enum {

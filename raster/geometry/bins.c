@@ -3,7 +3,7 @@
  * once. */
 #include "raster/geometry/bins.h"
 
-#include "base/os/thread.h"
+#include "base/thread/thread.h"
 
 typedef uint16_t index_vector __attribute__((vector_size(16)));
 

@@ -1,7 +1,7 @@
 /* Preparing kernels: building their IR and handing it to the JIT, which makes them ready to run. */
 #pragma once
 
-#include "base/os/pool.h"
+#include "base/thread/pool.h"
 #include "raster/program/variant.h"
 
 enum {

@@ -8,9 +8,9 @@
 #include "base/array.h"
 #include "base/hash.h"
 #include "base/os/file.h"
-#include "base/os/pool.h"
-#include "base/os/task_graph.h"
-#include "base/os/thread.h"
+#include "base/thread/pool.h"
+#include "base/thread/task_graph.h"
+#include "base/thread/thread.h"
 #include "tests/test.h"
 
 static void arena_reports_its_limit(void **state)

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/os/watchdog.h"
+#include "base/thread/watchdog.h"
 #include "tests/test.h"
 
 /* Sleeping stands for a worker that a busy machine does not run. However long that lasts, the worker has yet

@@ -4,7 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/os/workers.h"
+#include "base/process/workers.h"
 #include "tests/test.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* glslang gives the same SPIR-V and the same errors with pruned tables of built-ins as with whole ones. */
 #include <shaderc/shaderc.h>
 
-#include "base/os/subprocess.h"
+#include "base/process/subprocess.h"
 #include "client/glsl/builtins.h"
 #include "client/glsl/glsl.h"
 #include "tests/client/support.h"

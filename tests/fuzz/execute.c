@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/os/thread.h"
+#include "base/thread/thread.h"
 #include "client/glsl/reflect.h"
 #include "client/shaders/shaders.h"
 #include "raster/kernel/shader.h"

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "base/os/thread.h"
+#include "base/thread/thread.h"
 #include "ir/clone.h"
 #include "ir/eval/interp.h"
 #include "ir/text/diagnose.h"

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/os/file.h"
-#include "base/os/subprocess.h"
+#include "base/process/subprocess.h"
 #include "client/load/gltf/assimp.h"
 #include "client/scene/limits.h"
 

@@ -2,7 +2,7 @@
  * child process, and note each array under its accessor, where accessor.c finds it. */
 #include <errno.h>
 
-#include "base/os/subprocess.h"
+#include "base/process/subprocess.h"
 #include "client/load/gltf/draco_decoder.h"
 #include "client/load/gltf/reader.h"
 

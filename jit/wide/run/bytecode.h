@@ -13,7 +13,7 @@
  */
 #pragma once
 
-#include "base/os/watchdog.h"
+#include "base/thread/watchdog.h"
 #include "ir/ir.h"
 
 enum {
