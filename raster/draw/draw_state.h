@@ -20,8 +20,8 @@ typedef struct raster_hi_z_state {
 } raster_hi_z_state;
 
 /* What a draw needs if its vertex kernel cannot feed the rasterizer directly. That is so with tessellation, a
- * geometry shader, transform feedback or a query about primitives, and if primitives choose their layer or
- * viewport or have an ID. */
+ * geometry shader, transform feedback, a rasterized stream other than 0 or a query about primitives, and if
+ * primitives choose their layer or viewport or have an ID. */
 typedef struct raster_stage_plan {
     raster_kernel *kernels[IR_STAGE_FRAGMENT]; /* by stage; NULL for one that is absent */
     bool has_lower_left_domain;

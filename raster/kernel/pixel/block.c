@@ -52,8 +52,7 @@ static ir_instr *coordinate(ir_builder *b, ir_instr *first, ir_instr *quad, ir_i
                    ir_iadd(b, raster_mul_imm(b, quad, RASTER_QUAD_SIZE), within));
 }
 
-static raster_pixels locate(ir_builder *b, const raster_block_loop *loops, unsigned sample_count,
-                            const raster_sample_shifts *shifts)
+static raster_pixels locate(ir_builder *b, const raster_block_loop *loops, raster_sample_pattern pattern)
 {
     ir_instr *blocks_across = ir_i32(b, RASTER_BLOCKS_ACROSS), *across = ir_i32(b, loops->across);
     ir_instr *left =
@@ -68,9 +67,8 @@ static raster_pixels locate(ir_builder *b, const raster_block_loop *loops, unsig
         .triangle = ir_i32(b, 0),
         .first_position = position_at(b, left, top),
         .position = position_at(b, column, row),
-        .pattern_size = sample_count,
-        .sample_count = sample_count,
-        .shifts = shifts,
+        .pattern = pattern,
+        .sample_count = pattern.count,
         .first_bit = ir_i32(b, 0),
         .x = coordinate(b, left, column, raster_and_imm(b, lane, 1)),
         .y = coordinate(b, top, row, raster_and_imm(b, ir_ushr(b, lane, ir_i32(b, 1)), 1)),
@@ -79,8 +77,8 @@ static raster_pixels locate(ir_builder *b, const raster_block_loop *loops, unsig
     return p;
 }
 
-raster_pixels raster_begin_blocks(ir_builder *b, unsigned width, unsigned sample_count,
-                                  const raster_sample_shifts *shifts, raster_block_loop *loops)
+raster_pixels raster_begin_blocks(ir_builder *b, unsigned width, raster_sample_pattern pattern,
+                                  raster_block_loop *loops)
 {
     loops->across = MIN(width / RASTER_QUAD_PIXELS, QUADS_ACROSS);
     loops->down = width / RASTER_QUAD_PIXELS / loops->across;
@@ -94,7 +92,7 @@ raster_pixels raster_begin_blocks(ir_builder *b, unsigned width, unsigned sample
     ir_set(b, loops->remaining, ir_xor(b, remaining, lowest));
     loops->column = begin_side(b, loops->across);
     loops->row = begin_side(b, loops->down);
-    return locate(b, loops, sample_count, shifts);
+    return locate(b, loops, pattern);
 }
 
 void raster_end_blocks(ir_builder *b, const raster_block_loop *loops)

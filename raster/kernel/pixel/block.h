@@ -14,6 +14,6 @@ typedef struct raster_block_loop {
 
 /* Opens the loops over every wave of the kernel's `blocks`, and returns the current wave's pixels. `width` is
  * at most RASTER_BLOCK_PIXELS. raster_end_blocks closes the loops. */
-raster_pixels raster_begin_blocks(ir_builder *b, unsigned width, unsigned sample_count,
-                                  const raster_sample_shifts *shifts, raster_block_loop *loops);
+raster_pixels raster_begin_blocks(ir_builder *b, unsigned width, raster_sample_pattern pattern,
+                                  raster_block_loop *loops);
 void raster_end_blocks(ir_builder *b, const raster_block_loop *loops);

@@ -37,7 +37,7 @@ static void test_quads(ir_builder *b, const raster_key *key, ir_instr *passed)
     ir_instr *i = raster_begin_counted_loop(b);
     const ir_type type = raster_quad_type(1u << key->depth.samples_log2);
     ir_instr *quad = ir_load(b, type, quads, raster_mul_imm(b, i, ir_type_size(type)), 0, 0);
-    raster_pixels p = raster_locate_pixels(b, quad, 1u << key->depth.samples_log2, &key->depth.sample_shifts);
+    raster_pixels p = raster_locate_pixels(b, quad, raster_pattern_of(&key->depth));
     ir_instr *coverage = test_quad(&p, key, passed), *words[IR_MAX_COMPONENTS];
     for (unsigned word = 0; word < ir_type_count(type); word += 2) {
         ir_instr *bits = ir_ushr(b, coverage, ir_i32(b, word / 2 * RASTER_RECORD_BITS));
@@ -74,8 +74,7 @@ static void test_blocks(ir_builder *b, const raster_depth_key *key, ir_instr *pa
     ir_instr *results = raster_fragment_param(b, IR_I64, block_results), *none = ir_const_bits(b, IR_I64, 0);
     ir_instr *some_pass = ir_variable(b, none), *some_fail = ir_variable(b, none);
     raster_block_loop loops;
-    raster_pixels p =
-        raster_begin_blocks(b, RASTER_BLOCK_PIXELS, 1u << key->samples_log2, &key->sample_shifts, &loops);
+    raster_pixels p = raster_begin_blocks(b, RASTER_BLOCK_PIXELS, raster_pattern_of(key), &loops);
     ir_instr *bit = ir_shl(b, ir_const_bits(b, IR_I64, 1), ir_uconvert(b, IR_I64, loops.block));
 
     ir_instr *sample = p.sample_count > 1 ? raster_begin_counted_loop(b) : ir_i32(b, 0);

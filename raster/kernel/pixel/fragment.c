@@ -252,7 +252,7 @@ static void shade_each_sample(raster_builder *builder, fragment_stage *stage, ir
     stage->inputs.pixels = raster_pick_sample(&stage->inputs.pixels, stage->inputs.sample);
     shade_wave(builder, stage, exists);
     raster_end_counted_loop(b, stage->inputs.sample, ir_i32(b, 1),
-                            ir_i32(b, stage->inputs.pixels.pattern_size));
+                            ir_i32(b, stage->inputs.pixels.pattern.count));
 }
 
 static void shade(raster_builder *builder, fragment_stage *stage, ir_instr *exists)
@@ -273,7 +273,7 @@ static void shade_quads(raster_builder *builder, fragment_stage *stage)
     const ir_type type = raster_quad_type(sample_count);
     ir_instr *offset = raster_mul_imm(b, ir_umin(b, index, raster_add_imm(b, count, -1)), ir_type_size(type));
     ir_instr *quad = raster_read(b, type, raster_fragment_param(b, IR_I64, quads), offset, 0);
-    stage->inputs.pixels = raster_locate_pixels(b, quad, sample_count, &key->sample_shifts);
+    stage->inputs.pixels = raster_locate_pixels(b, quad, raster_pattern_of(key));
     builder->records = raster_fragment_param(b, IR_I64, records);
     builder->invocation =
         ir_iadd(b, raster_mul_imm(b, first, RASTER_QUAD_PIXELS), raster_nullary(b, IR_OP_LANE_ID));
@@ -290,8 +290,7 @@ static void shade_blocks(raster_builder *builder, fragment_stage *stage)
     const raster_kernel_source *source = builder->source;
     const raster_fragment_key *key = &source->key->fragment;
     raster_block_loop loops;
-    stage->inputs.pixels =
-        raster_begin_blocks(&builder->b, source->width, 1u << key->samples_log2, &key->sample_shifts, &loops);
+    stage->inputs.pixels = raster_begin_blocks(&builder->b, source->width, raster_pattern_of(key), &loops);
     shade(builder, stage, ir_bool(&builder->b, true));
     raster_end_blocks(&builder->b, &loops);
 }

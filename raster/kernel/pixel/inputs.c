@@ -103,7 +103,7 @@ static raster_plane_values planes_for(const raster_inputs *in, const ir_instr *l
     ir_instr *where = ir_source(load, 0);
     if (where->type != IR_I32)
         return raster_planes_at(p, where);
-    return p->pattern_size > 1 ? raster_planes_at(p, raster_offset_of_sample(p, where)) : p->centre;
+    return p->pattern.count > 1 ? raster_planes_at(p, raster_offset_of_sample(p, where)) : p->centre;
 }
 
 static ir_instr *load_input(const raster_inputs *in, const ir_instr *load)

@@ -47,8 +47,7 @@ static ir_instr *join_records(ir_builder *b, ir_instr *quad, unsigned word)
                  raster_and_imm(b, ir_extract(b, quad, word + 2), UINT32_MAX << RASTER_COVERAGE_SHIFT));
 }
 
-raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, unsigned sample_count,
-                                   const raster_sample_shifts *shifts)
+raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, raster_sample_pattern pattern)
 {
     ir_instr *first_word = ir_extract(b, quad, 0), *word = ir_extract(b, quad, 1);
     ir_instr *lane = raster_and_imm(b, raster_nullary(b, IR_OP_LANE_ID), RASTER_QUAD_PIXELS - 1);
@@ -60,11 +59,10 @@ raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, unsigned sampl
         .triangles = raster_fragment_param(b, IR_I64, triangles),
         .triangle = raster_mul_imm(b, raster_and_imm(b, first_word, UINT16_MAX), sizeof(raster_triangle)),
         .position = raster_and_imm(b, word, UINT16_MAX),
-        .pattern_size = sample_count,
-        .sample_count = sample_count,
-        .shifts = shifts,
+        .pattern = pattern,
+        .sample_count = pattern.count,
         .coverage = word,
-        .rasterized = sample_count > 1 ? first_word : word,
+        .rasterized = pattern.count > 1 ? first_word : word,
         .first_bit = ir_shl(b, ir_i32(b, 1 << RASTER_COVERAGE_SHIFT), lane),
         .x = ir_or(b, raster_and_imm(b, ir_iadd(b, word, word), even_coordinate_mask),
                    raster_and_imm(b, lane, 1)),
@@ -73,7 +71,7 @@ raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, unsigned sampl
             raster_and_imm(b, ir_ushr(b, word, ir_i32(b, RASTER_TILE_ROW_SHIFT - 1)), even_coordinate_mask),
             ir_ushr(b, lane, ir_i32(b, 1))),
     };
-    if (raster_quad_records(sample_count) > 1) {
+    if (raster_quad_records(pattern.count) > 1) {
         p.rasterized = join_records(b, quad, 0);
         p.coverage = join_records(b, quad, 1);
         p.first_bit = ir_shl(b, ir_i32(b, 1), lane);
@@ -108,11 +106,11 @@ ir_instr *raster_offset_of_sample(const raster_pixels *p, ir_instr *sample)
 {
     ir_builder *b = p->b;
     ir_instr *offset[2] = {ir_f32(b, 0), ir_f32(b, 0)};
-    for (unsigned s = 0; s < p->pattern_size; s++) {
+    for (unsigned s = 0; s < p->pattern.count; s++) {
         ir_instr *is_this_sample = ir_ieq(b, sample, ir_i32(b, s));
         for (unsigned axis = 0; axis < 2; axis++) {
             float pixels =
-                (float)raster_sample_offset(p->pattern_size, p->shifts, s, axis) / RASTER_SUBPIXELS;
+                (float)raster_sample_offset(p->pattern.count, p->pattern.shifts, s, axis) / RASTER_SUBPIXELS;
             offset[axis] = ir_select(b, is_this_sample, ir_f32(b, pixels), offset[axis]);
         }
     }

@@ -24,6 +24,15 @@ typedef struct raster_plane_values {
     ir_instr *values[RASTER_PLANE_COUNT];
 } raster_plane_values;
 
+/* Where a pixel's samples are. */
+typedef struct raster_sample_pattern {
+    unsigned count;
+    const raster_sample_shifts *shifts;
+} raster_sample_pattern;
+
+/* `key` is a fragment key or a depth key. */
+#define raster_pattern_of(key) ((raster_sample_pattern){1u << (key)->samples_log2, &(key)->sample_shifts})
+
 typedef struct raster_pixels {
     ir_builder *b;
     ir_instr *triangles, *triangle; /* the array's address, and the lane's byte offset in it */
@@ -31,9 +40,8 @@ typedef struct raster_pixels {
     /* In a block variant, the position of the wave's first quad, which `position` is then relative to. It is
      * the same in all lanes. NULL when the quads come from a list. */
     ir_instr *first_position;
-    unsigned pattern_size; /* the samples in a pixel */
-    unsigned sample_count; /* the same, or 1 once a sample is picked */
-    const raster_sample_shifts *shifts;
+    raster_sample_pattern pattern;
+    unsigned sample_count; /* the pattern's, or 1 once a sample is picked */
     /* 32-bit words that hold the quad's `coverage` and `rasterized`, and a mask of the bit in them for the
      * lane's first sample. A block variant has no such words, because every sample is covered. */
     ir_instr *coverage, *rasterized, *first_bit;
@@ -49,8 +57,7 @@ static inline ir_type raster_quad_type(unsigned sample_count)
 }
 
 /* The pixels of a wave whose quads come from a list. `quad` is each lane's. */
-raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, unsigned sample_count,
-                                   const raster_sample_shifts *shifts);
+raster_pixels raster_locate_pixels(ir_builder *b, ir_instr *quad, raster_sample_pattern pattern);
 /* Sets `centre` and `planes`, from the triangle, `x` and `y`. */
 void raster_evaluate_planes(raster_pixels *p);
 /* The same pixels, narrowed to one sample. Pixels that have only one sample are returned unchanged. */

@@ -83,7 +83,7 @@ static void test_strip(ir_builder *b, const raster_depth_key *key, const box *in
         .first_position =
             ir_iadd(b, ir_ushr(b, at[0], one), ir_shl(b, at[1], ir_i32(b, RASTER_TILE_ROW_SHIFT - 1))),
         .position = raster_nullary(b, IR_OP_QUAD_ID),
-        .pattern_size = 1,
+        .pattern.count = 1,
         .sample_count = 1,
         .x = ir_iadd(b, at[0], in->lane_x),
         .y = ir_iadd(b, at[1], in->lane_y),
