@@ -41,6 +41,7 @@ typedef enum ir_annotation {
     IR_ANNOTATION_CALL,             /* a pair around each call, with the sources true and false */
     IR_ANNOTATION_SYNC,             /* a constant with the ir_sync bits of a barrier or a fence */
     IR_ANNOTATION_ZEROED_SHARED,    /* true; the shader asks for shared memory that starts as zeros */
+    IR_ANNOTATION_TAINTED, /* a bool: the next annotation has an undefined operand. The sanitizer adds it */
 } ir_annotation;
 
 typedef enum ir_sync {

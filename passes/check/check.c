@@ -45,6 +45,7 @@ static bool add_checks(ir_module *module, check_context *context, tw_error *erro
     check_track_writes(fn, context);
     if (!simplify(module, error))
         return false;
+    check_note_written_varyings(fn, &context->varyings);
     check_guard_annotations(fn);
     check_add_probes(fn, context);
     check_propagate_shadows(fn);
@@ -80,7 +81,7 @@ static ir_module *read_annotated(arena *a, arena *scratch, const ir_spirv_source
 ir_module *check_read_shader(arena *a, arena *scratch, const ir_spirv_source *source, check_context *context,
                              tw_error *error)
 {
-    *context = (check_context){.vertex_outputs = context->vertex_outputs};
+    *context = (check_context){.varyings = context->varyings};
     ir_module *instrumented = read_annotated(a, scratch, source, error);
     if (!instrumented || !inline_and_scalarize(instrumented, error) ||
         !add_checks(instrumented, context, error))
@@ -91,7 +92,7 @@ ir_module *check_read_shader(arena *a, arena *scratch, const ir_spirv_source *so
     /* The stores that pass on a varying's "written" flag are the sanitizer's own. */
     bool is_fragment = instrumented->info.stage == IR_STAGE_FRAGMENT;
     instrument_strip_effects(ir_entry(instrumented),
-                             is_fragment ? UINT64_MAX : context->vertex_outputs | ~(uint64_t)UINT32_MAX,
+                             is_fragment ? UINT64_MAX : context->varyings.stored | ~(uint64_t)UINT32_MAX,
                              false);
     ir_module *module = pass_prepare(instrumented, error) ? ir_read_spirv(a, scratch, source, error) : NULL;
     if (!module || !pass_prepare(module, error))

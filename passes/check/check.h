@@ -77,10 +77,16 @@ typedef struct check_probe {
     ir_binding binding;
 } check_probe;
 
+/* Each field has a bit for each location. */
+typedef struct check_varyings {
+    uint32_t stored;
+    uint32_t always_written[IR_MAX_COMPONENTS]; /* by component */
+} check_varyings;
+
 /* The state that passes from one shader of a pipeline to the next. Start with a zeroed one, and read the
  * shaders in the order of their stages. */
 typedef struct check_context {
-    uint32_t vertex_outputs;   /* a bit for each location that the latest pre-rasterization shader writes */
+    check_varyings varyings;   /* of the latest pre-rasterization shader */
     ARRAY(check_site) sites;   /* of the shader read last, by bit number, in that shader's arena */
     ARRAY(check_probe) probes; /* likewise */
 } check_context;

@@ -1,64 +1,19 @@
 /* Replaces each annotation by checks, and adds bounds checks to buffer and image accesses.
  *
- * The operands are checked first, against the operation's domain. The result is then checked for a NaN or
- * an infinity that none of the operands had, unless an operand check has already explained it. So a bad
- * value is reported once, where it first appears.
+ * The operands are checked here, against the operation's domain. origins.c then checks the result.
  *
  *   annotate[sqrt] r, x   ->   check[sqrt] x < 0
- *                              check[nan] r is NaN && x is not NaN && !(x < 0)
  */
 #include <math.h>
 
-#include "passes/check/steps.h"
+#include "passes/check/operation.h"
 
 enum {
-    MAX_OPERANDS = 2 * IR_MAX_COMPONENTS, /* the columns of two matrices */
-    FP16_OVERFLOW = 65520,                /* the least number that rounds to infinity */
     /* Above this, one rounding in a GPU's range reduction is more than the 2^-11 that Vulkan allows sin. */
     LARGE_ANGLE = 8192,
     HASH_GAIN = 1000,
     LARGE_TANH = 44, /* exp(2x) overflows soon after */
 };
-
-typedef struct operation {
-    ir_builder *b;
-    const ir_instr *annotation;
-    ir_instr *result;
-    union {
-        struct {
-            ir_instr *x, *y, *z;
-        };
-        ir_instr *operands[MAX_OPERANDS];
-    };
-    unsigned count;
-    ir_instr *is_explained; /* true in the lanes where an earlier check of this operation has fired */
-} operation;
-
-static ir_instr *like(const operation *o, const ir_instr *value, double number)
-{
-    return ir_type_is_float(value->type) ? ir_const_float(o->b, value->type, number)
-                                         : ir_const_bits(o->b, value->type, (uint64_t)number);
-}
-
-static ir_instr *below(const operation *o, ir_instr *value, double limit)
-{
-    return ir_flt(o->b, value, like(o, value, limit));
-}
-
-static ir_instr *at_most(const operation *o, ir_instr *value, double limit)
-{
-    return ir_fle(o->b, value, like(o, value, limit));
-}
-
-static ir_instr *size_above(const operation *o, ir_instr *value, double limit)
-{
-    return ir_flt(o->b, like(o, value, limit), ir_fabs(o->b, value));
-}
-
-static ir_instr *size_reaches(const operation *o, ir_instr *value, double limit)
-{
-    return ir_fle(o->b, like(o, value, limit), ir_fabs(o->b, value));
-}
 
 static ir_instr *is_zero(const operation *o, ir_instr *value)
 {
@@ -82,20 +37,13 @@ static ir_instr *failing_component(ir_builder *b, ir_instr *value, ir_instr *con
 /* The finding shows the operands, or the value that has none. */
 static void emit_check(operation *o, check_cause cause, ir_instr *condition)
 {
-    ir_instr *sources[1 + FINDING_MAX_OPERANDS] = {check_any(o->b, condition)};
+    ir_instr *sources[1 + FINDING_MAX_OPERANDS] = {
+        ir_and(o->b, check_any(o->b, condition), ir_not(o->b, o->is_tainted))};
     unsigned count = CLAMP(o->count, 1, FINDING_MAX_OPERANDS);
     for (unsigned i = 0; i < count; i++)
         sources[1 + i] = failing_component(o->b, o->count ? o->operands[i] : o->result, condition);
     ir_emit_array(o->b, IR_OP_CHECK, IR_VOID, 1 + count, sources)->imm[0] = cause;
     o->is_explained = ir_or(o->b, o->is_explained, sources[0]);
-}
-
-/* It shows no operands, since nearly every operation has such a check, and a probe for each would take too
- * long. */
-static void emit_check_unless_explained(operation *o, check_cause cause, ir_instr *condition)
-{
-    ir_instr *is_new = ir_and(o->b, check_any(o->b, condition), ir_not(o->b, o->is_explained));
-    o->is_explained = ir_or(o->b, o->is_explained, check_emit(o->b, cause, is_new));
 }
 
 /* Recognizes the hash idiom fract(value * k), and returns the magnitude of the constant k. Otherwise
@@ -125,14 +73,6 @@ static void check_angle(operation *o)
         emit_check(o, CHECK_SINE_HASH, size_above(o, o->x, MAX(M_PI, 0x1p16 / gain)));
     else
         emit_check(o, CHECK_LARGE_ANGLE, size_above(o, o->x, LARGE_ANGLE));
-}
-
-static ir_instr *squared_length(ir_builder *b, ir_instr *vector)
-{
-    ir_instr *squares = ir_fmul(b, vector, vector), *sum = ir_extract(b, squares, 0);
-    for (unsigned i = 1; i < ir_type_count(vector->type); i++)
-        sum = ir_fadd(b, sum, ir_extract(b, squares, i));
-    return sum;
 }
 
 static void check_conversion(operation *o, bool is_signed)
@@ -176,7 +116,8 @@ static void check_descriptor_index(operation *o)
     ir_instr *is_real = b->fn->module->info.stage == IR_STAGE_FRAGMENT
                             ? ir_not(b, ir_emit_array(b, IR_OP_IS_HELPER, IR_BOOL, 0, NULL))
                             : ir_bool(b, true);
-    ir_instr *branch = ir_begin_if(b, is_real), *least = ir_emit(b, IR_OP_REDUCE, IR_I32, o->result);
+    ir_instr *branch = ir_begin_if(b, ir_and(b, is_real, ir_not(b, o->is_tainted)));
+    ir_instr *least = ir_emit(b, IR_OP_REDUCE, IR_I32, o->result);
     least->imm[0] = IR_COMBINE_UMIN;
     emit_check(o, CHECK_NONUNIFORM_INDEX, ir_ine(b, o->result, least));
     ir_end(b, branch);
@@ -271,58 +212,6 @@ static void check_operands(operation *o, ir_annotation kind)
     }
 }
 
-/* Sums a vector into one number that is NaN if any component is NaN, and otherwise infinite if any is
- * infinite. The terms are halved, so the sum itself cannot overflow. */
-static ir_instr *summarize(const operation *o, ir_instr *value)
-{
-    ir_builder *b = o->b;
-    ir_instr *sum = ir_fabs(b, ir_extract(b, value, 0)), *half = like(o, sum, 0.5);
-    for (unsigned i = 1; i < ir_type_count(value->type); i++)
-        sum = ir_ffma(b, sum, half, ir_fmul(b, ir_fabs(b, ir_extract(b, value, i)), half));
-    return sum;
-}
-
-typedef ir_instr *value_test(const operation *o, ir_instr *value);
-
-static ir_instr *has_nan(const operation *o, ir_instr *value)
-{
-    ir_instr *sum = summarize(o, value);
-    return ir_fne(o->b, sum, sum);
-}
-
-static ir_instr *is_not_finite(const operation *o, ir_instr *value)
-{
-    return ir_not(o->b, below(o, summarize(o, value), INFINITY));
-}
-
-/* A constant has no precision of its own, so it overflows in the operation that takes it. */
-static ir_instr *has_overflowed(const operation *o, ir_instr *value)
-{
-    return ir_is_const(value) ? ir_bool(o->b, false) : check_any(o->b, size_reaches(o, value, FP16_OVERFLOW));
-}
-
-/* Reports `cause` where `holds` is true of the result, and `held` was false of every float operand. */
-static void emit_origin_check(operation *o, check_cause cause, ir_instr *holds, value_test *held)
-{
-    for (unsigned i = 0; i < o->count; i++) {
-        if (ir_type_is_float(o->operands[i]->type))
-            holds = ir_and(o->b, holds, ir_not(o->b, held(o, o->operands[i])));
-    }
-    emit_check_unless_explained(o, cause, holds);
-}
-
-static void check_mediump(operation *o, ir_annotation kind)
-{
-    ir_builder *b = o->b;
-    ir_instr *largest = o->result;
-    if ((kind == IR_ANNOTATION_LENGTH || kind == IR_ANNOTATION_NORMALIZE) && ir_type_count(o->x->type) > 1)
-        largest = squared_length(b, o->count > 1 ? ir_fsub(b, o->x, o->y) : o->x);
-    ir_instr *overflows = size_reaches(o, largest, FP16_OVERFLOW);
-    if (b->fn->module->profile->mediump == IR_MEDIUMP_FP32) /* where an infinity has another cause */
-        overflows = ir_and(b, overflows, below(o, ir_fabs(b, largest), INFINITY));
-    emit_origin_check(o, CHECK_MEDIUMP, check_any(b, overflows), has_overflowed);
-}
-
 /* Returns the same value with its product computed again. Only a product with a single use is fused, so a
  * check that used the original would change the shader's arithmetic. */
 static ir_instr *unshared(ir_builder *b, ir_instr *value)
@@ -337,19 +226,21 @@ static ir_instr *unshared(ir_builder *b, ir_instr *value)
     return copy;
 }
 
-static void check_annotated(ir_builder *b, const ir_instr *annotation)
+static void check_annotated(ir_builder *b, const ir_instr *annotation, ir_instr *is_tainted,
+                            check_results *waiting)
 {
-    operation o = {b, annotation, unshared(b, ir_source(annotation, 0)),
-                   .count = annotation->source_count - 1, .is_explained = ir_bool(b, false)};
+    operation o = {b,
+                   annotation,
+                   unshared(b, ir_source(annotation, 0)),
+                   .count = annotation->source_count - 1,
+                   .is_tainted = is_tainted,
+                   .is_explained = is_tainted};
     for (unsigned i = 0; i < o.count; i++)
         o.operands[i] = unshared(b, ir_source(annotation, i + 1));
     check_operands(&o, annotation->imm[0]);
     if (annotation->imm[1])
         check_mediump(&o, annotation->imm[0]);
-    if (ir_type_is_float(o.result->type) && o.count) {
-        emit_origin_check(&o, CHECK_NAN, has_nan(&o, o.result), has_nan);
-        emit_origin_check(&o, CHECK_INFINITY, is_not_finite(&o, o.result), is_not_finite);
-    }
+    check_result(&o, waiting);
 }
 
 static void check_buffer_access(ir_builder *b, const ir_instr *access)
@@ -383,10 +274,16 @@ static void check_texel_read(ir_builder *b, const ir_instr *read)
 
 void check_instrument_operations(ir_function *fn)
 {
+    check_results waiting = {0};
+    ir_instr *is_tainted = NULL;
     ir_foreach_nested (instr, fn->root) {
         ir_builder b = check_builder_before(fn, instr);
-        if (instr->op == IR_OP_ANNOTATE && instr->imm[0] != IR_ANNOTATION_CALL) {
-            check_annotated(&b, instr);
+        if (check_is_annotation(instr, IR_ANNOTATION_TAINTED)) {
+            is_tainted = ir_source(instr, 0);
+            ir_remove(instr);
+        } else if (instr->op == IR_OP_ANNOTATE && instr->imm[0] != IR_ANNOTATION_CALL) {
+            check_annotated(&b, instr, is_tainted ?: ir_bool(&b, false), &waiting);
+            is_tainted = NULL;
             ir_remove(instr);
         } else if (instr->op == IR_OP_FETCH || instr->op == IR_OP_FETCH_SAMPLE) {
             check_fetch(&b, instr);

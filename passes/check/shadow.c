@@ -2,8 +2,8 @@
  * that produced it to a use that matters, which is a branch, an output or a store to memory. A value that
  * is only copied, or computed with and then dropped, is not reported.
  *
- * Every value that may depend on such a read gets a shadow value: an i64 with one bit for each source line
- * whose uninitialised read the value depends on at run time. An op's shadow is the union of its sources'
+ * Every value that may depend on such a read gets a shadow value: an integer with one bit for each source
+ * line whose uninitialised read the value depends on at run time. An op's shadow is the union of its sources'
  * shadows, but a select passes on only the side that it takes. A use that matters adds the shadow to the
  * variable `used`, whose bits are checked at the end. So a finding names the line of the read.
  *
@@ -15,6 +15,7 @@
 #include "passes/check/steps.h"
 
 enum {
+    MAX_SEARCH_STEPS = 128,
     MAX_ORIGINS = 64 /* the last origin stands for all further lines, and has no source location */
 };
 
@@ -32,6 +33,7 @@ typedef struct tracer {
     uint32_t id_count; /* of the instructions that the tables cover */
     bool *has_shadow;
     ir_instr **shadows; /* by id; the shadow of a local is another local */
+    ir_type type;       /* of a shadow value: i32, or i64 for more origins than that has bits */
     ir_instr *clean;    /* zero: the shadow of every other value */
     ir_instr *used;     /* a variable: the union of the shadows that reached a use that matters */
     origin origins[MAX_ORIGINS];
@@ -57,6 +59,18 @@ static ir_instr *dependent(const ir_use *use)
     return user->type && !ir_has_trait(user, IR_WRITES) ? user : pass_phi_of_use(use);
 }
 
+/* Returns the number of the read's bit, and gives it one if it has none. */
+static unsigned find_origin(tracer *t, const ir_instr *read)
+{
+    origin wanted = {read->imm[0], read->source_location};
+    unsigned i = 0;
+    while (i < MIN(t->origin_count, MAX_ORIGINS - 1) && memcmp(&t->origins[i], &wanted, sizeof wanted) != 0)
+        i++;
+    t->origins[i] = i < MAX_ORIGINS - 1 ? wanted : (origin){.cause = CHECK_UNINITIALISED};
+    t->origin_count = MAX(t->origin_count, i + 1);
+    return i;
+}
+
 static void find_shadowed_values(tracer *t)
 {
     pass_instrs work = {0};
@@ -68,6 +82,8 @@ static void find_shadowed_values(tracer *t)
         else
             pass_push(t->fn, &work, instr);
     }
+    array_foreach (read, &work)
+        find_origin(t, *read);
     for (ir_instr *value; (value = pass_pop(&work));) {
         if (t->has_shadow[value->id])
             continue;
@@ -79,15 +95,24 @@ static void find_shadowed_values(tracer *t)
     }
 }
 
-static ir_instr *bit_of(tracer *t, ir_builder *b, const ir_instr *read)
+/* Whether the union `all` is seen to have every term of `part`, within so many steps. */
+static bool includes(const ir_instr *all, const ir_instr *part, unsigned *steps)
 {
-    origin wanted = {read->imm[0], read->source_location};
-    unsigned i = 0;
-    while (i < MIN(t->origin_count, MAX_ORIGINS - 1) && memcmp(&t->origins[i], &wanted, sizeof wanted) != 0)
-        i++;
-    t->origins[i] = i < MAX_ORIGINS - 1 ? wanted : (origin){.cause = CHECK_UNINITIALISED};
-    t->origin_count = MAX(t->origin_count, i + 1);
-    return ir_const_bits(b, IR_I64, (uint64_t)1 << i);
+    if (all == part || !*steps)
+        return all == part;
+    --*steps;
+    if (part->op == IR_OP_OR)
+        return includes(all, ir_source(part, 0), steps) && includes(all, ir_source(part, 1), steps);
+    return all->op == IR_OP_OR &&
+           (includes(ir_source(all, 1), part, steps) || includes(ir_source(all, 0), part, steps));
+}
+
+/* Most operands derive from the same few reads, so most unions need no instruction. */
+static ir_instr *unite(const tracer *t, ir_builder *b, ir_instr *x, ir_instr *y)
+{
+    if (y == t->clean || includes(x, y, &(unsigned){MAX_SEARCH_STEPS}))
+        return x;
+    return x == t->clean || includes(y, x, &(unsigned){MAX_SEARCH_STEPS}) ? y : ir_or(b, x, y);
 }
 
 static ir_instr *union_of_sources(const tracer *t, ir_builder *b, const ir_instr *instr)
@@ -96,7 +121,7 @@ static ir_instr *union_of_sources(const tracer *t, ir_builder *b, const ir_instr
     for (unsigned i = 0; i < instr->source_count; i++) {
         ir_instr *source = ir_source(instr, i);
         if (has_shadow(t, source) && source->op != IR_OP_LOCAL)
-            all = all == t->clean ? shadow(t, source) : ir_or(b, all, shadow(t, source));
+            all = unite(t, b, all, shadow(t, source));
     }
     return all;
 }
@@ -112,16 +137,16 @@ static ir_instr *decides_alone(const tracer *t, ir_builder *b, const ir_instr *i
 static ir_instr *compute_shadow(tracer *t, ir_builder *b, const ir_instr *instr)
 {
     if (instr->op == IR_OP_LOCAL)
-        return ir_local(b, instr->imm[0], 64);
+        return ir_local(b, instr->imm[0], ir_type_bits(t->type));
     ir_instr *x = ir_source(instr, 0), *y = ir_source(instr, instr->source_count > 1);
     if (instr->op == IR_OP_SHADOW)
-        return ir_select(b, y, bit_of(t, b, instr), shadow(t, x));
-    if (instr->op == IR_OP_SELECT)
+        return ir_select(b, y, ir_const_bits(b, t->type, (uint64_t)1 << find_origin(t, instr)), shadow(t, x));
+    if (instr->op == IR_OP_SELECT && shadow(t, y) != shadow(t, ir_source(instr, 2)))
         return ir_or(b, shadow(t, x), ir_select(b, x, shadow(t, y), shadow(t, ir_source(instr, 2))));
     if (instr->op == IR_OP_SHUFFLE)
-        return ir_or(b, shadow(t, y), ir_emit(b, IR_OP_SHUFFLE, IR_I64, shadow(t, x), y));
+        return ir_or(b, shadow(t, y), ir_emit(b, IR_OP_SHUFFLE, t->type, shadow(t, x), y));
     if (instr->op == IR_OP_LOAD_LOCAL && has_shadow(t, x))
-        return ir_or(b, shadow(t, y), ir_emit(b, IR_OP_LOAD_LOCAL, IR_I64, shadow(t, x), y));
+        return ir_or(b, shadow(t, y), ir_emit(b, IR_OP_LOAD_LOCAL, t->type, shadow(t, x), y));
     ir_instr *all = union_of_sources(t, b, instr);
     if (instr->type != IR_BOOL || (instr->op != IR_OP_AND && instr->op != IR_OP_OR))
         return all;
@@ -132,19 +157,16 @@ static ir_instr *compute_shadow(tracer *t, ir_builder *b, const ir_instr *instr)
 static void note_use(const tracer *t, ir_builder *b, ir_instr *bits)
 {
     if (bits != t->clean)
-        ir_set(b, t->used, ir_or(b, ir_get(b, IR_I64, t->used), bits));
+        ir_set(b, t->used, ir_or(b, ir_get(b, t->type, t->used), bits));
 }
 
-/* Skips an annotation in the lanes where an operand is uninitialised. Whatever the operation makes of such
- * an operand is a consequence, and not a second finding. */
-static void skip_annotation_if_tainted(const tracer *t, ir_builder *b, ir_instr *annotation)
+/* Tells an annotation's checks to skip the lanes where an operand is uninitialised. Whatever the operation
+ * makes of such an operand is a consequence, and not a second finding. */
+static void mark_if_tainted(const tracer *t, ir_builder *b, const ir_instr *annotation)
 {
     ir_instr *bits = union_of_sources(t, b, annotation);
-    if (bits == t->clean)
-        return;
-    ir_instr *branch = ir_begin_if(b, ir_ieq(b, bits, t->clean));
-    ir_move(annotation, b->cursor);
-    ir_end(b, branch);
+    if (bits != t->clean)
+        ir_emit(b, IR_OP_ANNOTATE, IR_VOID, ir_ine(b, bits, t->clean))->imm[0] = IR_ANNOTATION_TAINTED;
 }
 
 /* An optimizer fills the components that nothing needs with OpUndef, and the attachment may lack all but the
@@ -156,7 +178,8 @@ static void note_output(const tracer *t, ir_builder *b, const ir_instr *store)
         fillers |= (uint64_t)(t->origins[i].cause == CHECK_UNDEFINED_VALUE) << i;
     ir_instr *value = ir_source(store, 0), *bits = shadow(t, value);
     if (bits != t->clean)
-        note_use(t, b, ir_and(b, bits, ir_const_bits(b, IR_I64, ~fillers)));
+        note_use(t, b,
+                 ir_and(b, bits, ir_const_bits(b, t->type, ~fillers & bit_mask(ir_type_bits(t->type)))));
     if (t->fn->module->info.stage == IR_STAGE_FRAGMENT && store->imm[0] == 0 && store->imm[1] == 0)
         note_use(t, b, shadow(t, value->op == IR_OP_VEC ? ir_source(value, 0) : value));
 }
@@ -180,7 +203,7 @@ static void trace(tracer *t, ir_instr *instr)
     } else if (instr->op == IR_OP_STORE_OUTPUT) {
         note_output(t, &b, instr);
     } else if (instr->op == IR_OP_ANNOTATE) {
-        skip_annotation_if_tainted(t, &b, instr);
+        mark_if_tainted(t, &b, instr);
     } else if (instr->op != IR_OP_PROBE) {
         note_use(t, &b, union_of_sources(t, &b, instr));
     }
@@ -190,7 +213,8 @@ static void check_origins(const tracer *t, ir_instr *end)
 {
     ir_builder b = ir_builder_before(t->fn, end);
     for (unsigned i = 0; i < t->origin_count; i++) {
-        ir_instr *bit = ir_and(&b, ir_get(&b, IR_I64, t->used), ir_const_bits(&b, IR_I64, (uint64_t)1 << i));
+        ir_instr *bit =
+            ir_and(&b, ir_get(&b, t->type, t->used), ir_const_bits(&b, t->type, (uint64_t)1 << i));
         b.source_location = t->origins[i].source_location;
         check_emit(&b, t->origins[i].cause, ir_ine(&b, bit, t->clean));
     }
@@ -198,17 +222,19 @@ static void check_origins(const tracer *t, ir_instr *end)
 
 void check_propagate_shadows(ir_function *fn)
 {
-    ir_builder b = instrument_builder_at_start(fn);
-    tracer t = {.fn = fn, .clean = ir_const_bits(&b, IR_I64, 0), .used = ir_local(&b, 1, 64)};
-    t.id_count = fn->id_count;
+    tracer t = {.fn = fn, .id_count = fn->id_count};
     t.has_shadow = pass_side_table(fn, bool);
     t.shadows = pass_side_table(fn, ir_instr *);
     find_shadowed_values(&t);
+    ir_builder b = instrument_builder_at_start(fn);
+    t.type = t.origin_count <= ir_type_bits(IR_I32) ? IR_I32 : IR_I64;
+    t.clean = ir_const_bits(&b, t.type, 0);
+    t.used = ir_local(&b, 1, ir_type_bits(t.type));
 
     pass_instrs phis = pass_list_phis(fn), ends = check_list_ends(fn);
     array_foreach (phi, &phis) {
         if (has_shadow(&t, *phi))
-            t.shadows[(*phi)->id] = ir_add_phi(fn, (*phi)->join, IR_I64);
+            t.shadows[(*phi)->id] = ir_add_phi(fn, (*phi)->join, t.type);
     }
     ir_foreach_nested (instr, fn->root)
         trace(&t, instr);

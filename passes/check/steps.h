@@ -9,6 +9,8 @@
 /* Wraps each read of a variable in a `shadow` op, which says whether the variable was unwritten. For a
  * vertex shader, this also records the output locations in the context. */
 void check_track_writes(ir_function *fn, check_context *context);
+/* Once constants have been folded, finds the varyings that every invocation writes. */
+void check_note_written_varyings(const ir_function *fn, check_varyings *varyings);
 /* Makes an annotation conditional, where a select may drop the result of its operation. */
 void check_guard_annotations(ir_function *fn);
 /* Adds a probe for each access to memory, and for each barrier and fence. */

@@ -5,7 +5,8 @@
  *
  * The flags of a vertex shader's outputs reach the fragment shader as extra varyings, 1 or 0. The flags of
  * location N travel in the "mirror" location 31 - N, if the shader leaves that free. A varying that
- * nothing stores reads as 0, which means unwritten.
+ * nothing stores reads as 0, which means unwritten. The fragment shader does not read a flag that is always
+ * 1, since all that it computes from that varying would then need a shadow value.
  */
 #include "passes/check/steps.h"
 
@@ -22,13 +23,13 @@ typedef struct variable {
 typedef struct tracker {
     ir_function *fn;
     variable *variables; /* by id */
-    uint32_t vertex_outputs;
+    const check_varyings *varyings;
     bool is_uninitialising; /* between a pair of IR_ANNOTATION_UNINITIALISE */
 } tracker;
 
 static bool has_free_mirror(const tracker *t, const ir_instr *access)
 {
-    return access->imm[0] <= LAST_LOCATION && !(t->vertex_outputs >> (LAST_LOCATION - access->imm[0]) & 1);
+    return access->imm[0] <= LAST_LOCATION && !(t->varyings->stored >> (LAST_LOCATION - access->imm[0]) & 1);
 }
 
 static ir_instr *mirror(ir_instr *flag_access, const ir_instr *access, unsigned component)
@@ -39,17 +40,23 @@ static ir_instr *mirror(ir_instr *flag_access, const ir_instr *access, unsigned 
     return flag_access;
 }
 
+static bool is_always_written(const tracker *t, const ir_instr *load, unsigned component)
+{
+    unsigned place = load->imm[1] + component;
+    return place < IR_MAX_COMPONENTS && t->varyings->always_written[place] >> load->imm[0] & 1;
+}
+
 static void track_store(const tracker *t, ir_builder *b, const ir_instr *store)
 {
     variable *v = &t->variables[ir_source(store, 0)->id];
     const ir_instr *value = ir_source(store, 2);
     const ir_instr *whole = value->op == IR_OP_EXTRACT ? ir_source(value, 0) : value;
     ir_instr *is_written = ir_bool(b, !t->is_uninitialising);
+    unsigned component = whole == value ? 0 : value->imm[0];
     if (whole->op == IR_OP_LOAD_INPUT && t->fn->module->info.stage == IR_STAGE_FRAGMENT &&
-        has_free_mirror(t, whole)) {
+        has_free_mirror(t, whole) && !is_always_written(t, whole, component)) {
         ir_instr *flag = ir_emit_array(b, IR_OP_LOAD_INPUT, IR_F32, 0, NULL);
-        is_written =
-            ir_not(b, ir_flt(b, mirror(flag, whole, whole == value ? 0 : value->imm[0]), ir_f32(b, 1)));
+        is_written = ir_not(b, ir_flt(b, mirror(flag, whole, component), ir_f32(b, 1)));
         v->cause = CHECK_UNWRITTEN_VARYING;
     }
     ir_emit(b, IR_OP_STORE_LOCAL, IR_VOID, v->flags, ir_source(store, 1), is_written);
@@ -115,12 +122,12 @@ void check_track_writes(ir_function *fn, check_context *context)
 {
     bool makes_vertices = ir_is_pre_rasterization(fn->module->info.stage);
     if (makes_vertices)
-        context->vertex_outputs = 0;
+        context->varyings = (check_varyings){0};
     ir_foreach_nested (instr, fn->root) {
         if (instr->op == IR_OP_STORE_OUTPUT && makes_vertices && instr->imm[0] <= LAST_LOCATION)
-            context->vertex_outputs |= 1u << instr->imm[0];
+            context->varyings.stored |= 1u << instr->imm[0];
     }
-    tracker t = {fn, pass_side_table(fn, variable), context->vertex_outputs, false};
+    tracker t = {fn, pass_side_table(fn, variable), &context->varyings, false};
     ir_foreach_nested (instr, fn->root) {
         ir_builder b = check_builder_before(fn, instr);
         if (instr->op == IR_OP_LOCAL)
@@ -136,5 +143,19 @@ void check_track_writes(ir_function *fn, check_context *context)
             track_uninitialise(&t, instr);
         else if (check_is_annotation(instr, IR_ANNOTATION_NO_RESULT))
             track_no_result(&t, instr);
+    }
+}
+
+/* Only in these two stages is each output stored once, as the invocation ends. */
+void check_note_written_varyings(const ir_function *fn, check_varyings *varyings)
+{
+    ir_stage stage = fn->module->info.stage;
+    if (stage != IR_STAGE_VERTEX && stage != IR_STAGE_TESS_EVALUATION)
+        return;
+    ir_foreach_nested (instr, fn->root) {
+        bool is_flag = instr->op == IR_OP_STORE_OUTPUT && instr->imm[0] <= LAST_LOCATION &&
+                       instr->imm[1] < IR_MAX_COMPONENTS && !(varyings->stored >> instr->imm[0] & 1);
+        if (is_flag && ir_is_const(ir_source(instr, 0)) && pass_bits(ir_source(instr, 0)))
+            varyings->always_written[instr->imm[1]] |= 1u << (LAST_LOCATION - instr->imm[0]);
     }
 }

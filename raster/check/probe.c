@@ -222,7 +222,8 @@ static inline bool judge_race(const wave *w, const target *t, unsigned lane)
                                  (uint32_t)(own - probes),
                                  own->kind == CHECK_PROBE_SHARED,
                                  w->words[own->kind == CHECK_PROBE_STORAGE ? 4 : 1][lane]};
-    raster_race race = raster_races_access(w->run->shader->check->races, &access);
+    raster_race race;
+    raster_races_access(w->run->shader->check->races, &access, &race);
     w->answers[lane] |= race.is_unwritten && !(own->flags & CHECK_IS_ZEROED);
     if (race.cause == CHECK_CAUSE_COUNT)
         return true;

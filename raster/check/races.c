@@ -196,12 +196,16 @@ static unsigned distance(const raster_races *r, record earlier, record later)
     return earlier.invocation / r->wave_width != later.invocation / r->wave_width;
 }
 
+static inline record record_of(const raster_races *r, const raster_race_access *a)
+{
+    return (record){r->now, (uint16_t)a->invocation, (uint16_t)a->probe};
+}
+
 /* An access replaces one that is ordered before it. Otherwise it takes the second place, if that widens the
  * pair. */
-static inline void keep_pair(raster_races *r, page *p, plane pair, size_t index, const raster_race_access *a,
-                             record own)
+static inline void keep_pair(raster_races *r, page *p, plane pair, size_t index, const raster_race_access *a)
 {
-    record first = peek(r, a, p, pair, index), second = peek(r, a, p, pair + 1, index);
+    record own = record_of(r, a), first = peek(r, a, p, pair, index), second = peek(r, a, p, pair + 1, index);
     bool takes_first = is_ordered(r, first, a, /*needs_fence=*/false);
     if (!takes_first && (first.time < r->start || (!is_ordered(r, second, a, /*needs_fence=*/false) &&
                                                    distance(r, first, own) <= distance(r, first, second))))
@@ -229,7 +233,7 @@ static inline void access_granule(raster_races *r, page *p, size_t index, const 
                                   raster_race *race)
 {
     bool writes = a->flags & CHECK_WRITES, is_atomic = a->flags & CHECK_IS_ATOMIC;
-    record own = {r->now, (uint16_t)a->invocation, (uint16_t)a->probe}, write = peek(r, a, p, WRITE, index);
+    record write = peek(r, a, p, WRITE, index);
     if (is_atomic)
         pass_release(r, p, index, a);
     if (!writes || is_atomic || !p->planes[VALUE] || p->planes[VALUE][index].time != a->value)
@@ -244,29 +248,28 @@ static inline void access_granule(raster_races *r, page *p, size_t index, const 
     }
 
     if (writes && is_atomic) {
-        keep_pair(r, p, ATOMICS, index, a, own);
+        keep_pair(r, p, ATOMICS, index, a);
     } else if (writes) {
         record *place = find_record(r, p, WRITE, index), *value = find_record(r, p, VALUE, index);
         if (place && value) {
-            *place = own;
+            *place = record_of(r, a);
             value->time = a->value;
         }
     } else if (!is_atomic) {
-        keep_pair(r, p, READS, index, a, own);
+        keep_pair(r, p, READS, index, a);
     }
 }
 
-raster_race raster_races_access(raster_races *races, const raster_race_access *access)
+void raster_races_access(raster_races *races, const raster_race_access *access, raster_race *race)
 {
-    raster_race race = {.cause = CHECK_CAUSE_COUNT};
+    *race = (raster_race){.cause = CHECK_CAUSE_COUNT};
     for (uintptr_t at = access->address; at < access->address + access->size;
          at += (uintptr_t)1 << races->granule_log2) {
         page *p = find_page(races, at / PAGE_BYTES);
         if (p)
-            access_granule(races, p, at % PAGE_BYTES >> races->granule_log2, access, &race);
+            access_granule(races, p, at % PAGE_BYTES >> races->granule_log2, access, race);
     }
-    race.is_unwritten &= !races->is_full;
-    return race;
+    race->is_unwritten &= !races->is_full;
 }
 
 static void note_workgroup_release(raster_races *r, uint32_t time)

@@ -34,7 +34,8 @@ typedef struct raster_race {
 } raster_race;
 
 void raster_races_begin_workgroup(raster_races *races);
-raster_race raster_races_access(raster_races *races, const raster_race_access *access);
+/* Returning the verdict by value would stall the CPU, which cannot forward its narrow stores to one load. */
+void raster_races_access(raster_races *races, const raster_race_access *access, raster_race *race);
 /* A barrier or a fence, with its ir_sync bits, in some invocations of one wave. */
 void raster_races_sync(raster_races *races, uint32_t probe, uint32_t sync, const uint32_t *invocations,
                        unsigned count);
