@@ -112,6 +112,35 @@ static void test_more_suspect_lines_than_bits(void **state)
     assert_contains(found, "\n64 uninitialised 64\n");
 }
 
+static void test_each_suspect_line_keeps_its_bit(void **state)
+{
+    (void)state;
+    const char *text = "void mainImage(out vec4 color, vec2 at) { float unset; color = vec4(0);\n";
+    for (int count = 1; count <= 33; count++) {
+        text = format("%scolor += unset; // uninitialised 64\n", text);
+        write_text("some.frag", format("%s}\n", text));
+        if (count >= 32)
+            check_shader("some.frag", "portable");
+    }
+}
+
+/* The results of a line are tested together, by their sum. */
+static void test_one_bad_result_among_many(void **state)
+{
+    (void)state;
+    const char *terms = "";
+    for (int i = 0; i < 20; i++)
+        terms = format("%s + at.x * %d.5", terms, i);
+    write_text("sums.frag", format("void mainImage(out vec4 color, vec2 at) {\n"
+                                   "    float large = 3e38 + at.x;\n"
+                                   "    color.r = min(large * 0.9, large * 0.8);\n"
+                                   "    color.g = min(large * 2.0, 1.0) %s; // infinity 64\n"
+                                   "    color.b = 0.0 %s + min(large * 3.0, 1.0); // infinity 64\n"
+                                   "}\n",
+                                   terms, terms));
+    check_shader("sums.frag", "portable");
+}
+
 static void test_sound_scenes_are_quiet(void **state)
 {
     (void)state;
@@ -130,6 +159,8 @@ int main(void)
         cmocka_unit_test(test_varyings_and_helpers),
         cmocka_unit_test(test_constants_hide_nothing),
         cmocka_unit_test(test_more_suspect_lines_than_bits),
+        cmocka_unit_test(test_each_suspect_line_keeps_its_bit),
+        cmocka_unit_test(test_one_bad_result_among_many),
         cmocka_unit_test(test_compute),
         cmocka_unit_test(test_sound_scenes_are_quiet),
     };
