@@ -104,15 +104,16 @@ typedef struct witness {
     int socket; /* our end */
 } witness;
 
-static _Noreturn void answer_queries(int inherited_socket)
+static _Noreturn void answer_queries(int socket)
 {
     prctl(PR_SET_NAME, "signal witness"); /* or `pkill tilewave` would look like a signal to the group */
-    int socket = dup2(inherited_socket, STDIN_FILENO);
+    /* It must not hold the program's pipes open. */
+    dup2(socket, STDIN_FILENO);
     close(STDOUT_FILENO);
-    for (int number; read(socket, &number, sizeof number) > 0;) {
+    for (int number; read(STDIN_FILENO, &number, sizeof number) > 0;) {
         sigset_t only = signal_set_of(number);
         bool has_had = sigtimedwait(&only, NULL, &(struct timespec){0}) == number;
-        send(socket, &has_had, sizeof has_had, 0);
+        send(STDIN_FILENO, &has_had, sizeof has_had, 0);
     }
     _exit(0);
 }
