@@ -19,15 +19,16 @@ typedef struct raster_batch {
     raster_binner *binners[THREAD_MAX_COUNT]; /* one for each thread of the pool */
     raster_tile_grid grid;
     atomic_bool is_out_of_memory;
+    uint32_t first_task; /* the task that is item 0 of the pool's current job */
 
     raster_chunk chunks[RASTER_MAX_BATCH_CHUNKS];
     /* A task is the consecutive chunks that a worker takes at once: one large chunk, or many small ones. */
     uint32_t task_starts[RASTER_MAX_BATCH_CHUNKS + 1];
 
+    /* Each draw changes these, so the workers must read nothing in their cache lines. */
     uint32_t chunk_count, task_count;
     uint32_t captured_from; /* the first chunk whose transform feedback is still to be written */
     bool has_captures;      /* one of those has any */
-    uint32_t first_task;    /* the task that is item 0 of the pool's current job */
     uint32_t started_count; /* tasks that the pool has been given */
     bool is_binned;         /* those are all done */
     uint32_t open_size;     /* the vertices or indices in the chunks after the last task */

@@ -9,7 +9,9 @@ static bool require_one(arena *a, raster_kernel_list *list, raster_kernel *kerne
     if (!kernel || kernel->is_given_up)
         return true;
     bool is_listed = kernel->last_use == list->serial;
-    kernel->last_use = list->serial;
+    /* A store for every draw would keep taking the cache line from the workers. */
+    if (!is_listed)
+        kernel->last_use = list->serial;
     if (kernel->code) {
         jit_kernel_expect(kernel->code, invocations);
         return true;
