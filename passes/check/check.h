@@ -77,7 +77,7 @@ typedef struct check_probe {
     ir_binding binding;
 } check_probe;
 
-/* Each field has a bit for each location. */
+/* The outputs that a shader stores, and those that all its invocations write. A bit stands for a location. */
 typedef struct check_varyings {
     uint32_t stored;
     uint32_t always_written[IR_MAX_COMPONENTS]; /* by component */

@@ -1,4 +1,4 @@
-/* An annotated operation while its checks are emitted. operations.c checks its operands, and origins.c its
+/* An annotated operation while its checks are emitted. operations.c checks its operands, and results.c its
  * result. */
 #pragma once
 

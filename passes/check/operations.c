@@ -1,6 +1,6 @@
 /* Replaces each annotation by checks, and adds bounds checks to buffer and image accesses.
  *
- * The operands are checked here, against the operation's domain. origins.c then checks the result.
+ * The operands are checked here, against the operation's domain. results.c then checks the result.
  *
  *   annotate[sqrt] r, x   ->   check[sqrt] x < 0
  */

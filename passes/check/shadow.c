@@ -15,8 +15,8 @@
 #include "passes/check/steps.h"
 
 enum {
-    MAX_SEARCH_STEPS = 128,
-    MAX_ORIGINS = 64 /* the last origin stands for all further lines, and has no source location */
+    MAX_SEARCH_STEPS = 128, /* to show that one union includes another */
+    MAX_ORIGINS = 64        /* the last origin stands for all further lines, and has no source location */
 };
 
 _Static_assert(CHECK_UNDEFINED_VALUE - IR_UNDEFINED_VALUE == 0 &&
