@@ -139,5 +139,5 @@ bool ir_tidy_construct(ir_instr *construct)
     }
     changed |= ir_remove_trivial_phis(&control->header);
     changed |= ir_remove_trivial_phis(&control->exit);
-    return (construct->op == IR_OP_SCOPE && dissolve(construct)) || changed;
+    return (ir_is_plain_scope(construct) && dissolve(construct)) || changed;
 }

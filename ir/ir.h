@@ -56,6 +56,9 @@ typedef enum ir_flag {
     IR_PARTIAL = 1 << 6,     /* a resource that may name something destroyed, unless an op really uses it */
     IR_WATCHED = 1 << 7,     /* a loop that polls the watchdog's alarm on each back edge */
     IR_VOLATILE = 1 << 8,    /* a load or store that others may race with: never removed, merged or moved */
+    /* A scope whose results in a lane do not depend on the other lanes, even through a `ballot`, and which is
+     * best run on a few lanes at a time. The passes keep it. */
+    IR_STRIP_MINED = 1 << 9,
 } ir_flag;
 
 /* How a value differs between lanes. Each level includes those before it. */
@@ -257,6 +260,12 @@ static inline bool ir_is_kill(const ir_instr *instr)
 static inline bool ir_has_one_use(const ir_instr *instr)
 {
     return instr->uses && !instr->uses->next;
+}
+
+/* Whether it is a scope that serves only as the target of its breaks. */
+static inline bool ir_is_plain_scope(const ir_instr *instr)
+{
+    return instr->op == IR_OP_SCOPE && !(instr->flags & IR_STRIP_MINED);
 }
 
 /* 0 for anything but a construct. */

@@ -345,6 +345,8 @@ static const char *flag_fault(const ir_instr *instr)
         allowed |= IR_PARTIAL;
     if (instr->op == IR_OP_LOOP)
         allowed |= IR_UNROLL | IR_DONT_UNROLL | IR_WATCHED;
+    if (instr->op == IR_OP_SCOPE)
+        allowed |= IR_STRIP_MINED;
     return unless(!(instr->flags & ~allowed), "a flag does not apply to the op");
 }
 

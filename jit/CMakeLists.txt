@@ -27,7 +27,7 @@ target_link_libraries(tw_lower PUBLIC tw_passes ${llvm_libs})
 target_link_directories(tw_lower PUBLIC ${llvm_libdir})
 target_include_directories(tw_lower SYSTEM PRIVATE ${llvm_includedir})
 
-file(GLOB sources CONFIGURE_DEPENDS cpu/*.c)
+file(GLOB sources CONFIGURE_DEPENDS cpu/*.c cpu/tune/*.c)
 add_library(tw_llvm STATIC ${sources})
 target_link_libraries(tw_llvm PUBLIC tw_lower)
 target_include_directories(tw_llvm SYSTEM PRIVATE ${llvm_includedir})

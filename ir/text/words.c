@@ -16,8 +16,9 @@ const char *const ir_stage_words[] = {"kernel",   "vertex",   "tess_control", "t
 const char *const ir_mode_words[] = {"output_vertices", "domain",      "spacing",  "winding", "point_mode",
                                      "invocations",     "output_size", "captures", NULL};
 _Static_assert(COUNT_OF(ir_mode_words) == IR_MODE_COUNT + 1, "each mode needs a word");
-const char *const ir_flag_words[] = {"precise", "read_only", "safe",    "unroll",   "dont_unroll",
-                                     "mediump", "partial",   "watched", "volatile", NULL};
+const char *const ir_flag_words[] = {"precise",     "read_only",   "safe",    "unroll",
+                                     "dont_unroll", "mediump",     "partial", "watched",
+                                     "volatile",    "strip_mined", NULL};
 
 static const char *const bool_words[] = {"false", "true", NULL};
 static const char *const interpolation_words[] = {

@@ -4,9 +4,12 @@
 
 #include "ir/shader/wave.h"
 #include "jit/cpu/texels.h"
+#include "jit/cpu/tune/constants.h"
+#include "jit/cpu/tune/schedule.h"
 #include "jit/cpu/watch.h"
 #include "jit/cpu/wave.h"
 #include "jit/lower/affine.h"
+#include "jit/lower/packed.h"
 #include "jit/lower/transpose.h"
 
 static LLVMValueRef add_function(jit_lowering *l, const char *name)
@@ -57,18 +60,40 @@ static LLVMValueRef where_active(const jit_lowering *l, const ir_instr *conditio
     return LLVMBuildAnd(l->builder, jit_part(l, condition, 0, part, JIT_VECTOR), jit_exec(l, part), "");
 }
 
+static LLVMValueRef difference(const jit_lowering *l, const LLVMValueRef ends[2],
+                               const LLVMValueRef active[2])
+{
+    LLVMValueRef slope = LLVMBuildFSub(l->builder, ends[1], ends[0], "");
+    return jit_select(l, LLVMBuildAnd(l->builder, active[0], active[1], ""), slope,
+                      LLVMConstNull(LLVMTypeOf(slope)));
+}
+
 static void lower_derivative(jit_lowering *l, const ir_instr *instr)
 {
-    const unsigned *from = ir_derivative_lanes(instr->op)->from, *to = ir_derivative_lanes(instr->op)->to;
-    jit_component *result = jit_define(l, instr);
+    const unsigned *lanes[2] = {ir_derivative_lanes(instr->op)->from, ir_derivative_lanes(instr->op)->to};
+    LLVMValueRef x[JIT_MAX_PARTS] = {0}, exec[JIT_MAX_PARTS] = {0}, ends[2], active[2];
     for (unsigned part = 0; part < l->part_count; part++) {
-        LLVMValueRef x = jit_part(l, ir_source(instr, 0), 0, part, JIT_VECTOR), exec = jit_exec(l, part);
-        LLVMValueRef start = jit_shuffle_quads(l, x, NULL, from);
-        LLVMValueRef slope = LLVMBuildFSub(l->builder, jit_shuffle_quads(l, x, NULL, to), start, "");
-        LLVMValueRef start_active = jit_shuffle_quads(l, exec, NULL, from);
-        LLVMValueRef both_active =
-            LLVMBuildAnd(l->builder, start_active, jit_shuffle_quads(l, exec, NULL, to), "");
-        result->parts[part] = jit_select(l, both_active, slope, LLVMConstNull(LLVMTypeOf(x)));
+        x[part] = jit_part(l, ir_source(instr, 0), 0, part, JIT_VECTOR);
+        exec[part] = jit_exec(l, part);
+    }
+    jit_component *result = jit_define(l, instr);
+    if (jit_can_pack(l, instr)) {
+        LLVMValueRef *packed = jit_define_packed(l, result);
+        for (unsigned group = 0; group < jit_packed_count(l); group++) {
+            for (unsigned i = 0; i < 2; i++) {
+                ends[i] = jit_pack(l, x, group, lanes[i][0]);
+                active[i] = jit_pack(l, exec, group, lanes[i][0]);
+            }
+            packed[group] = difference(l, ends, active);
+        }
+        return;
+    }
+    for (unsigned part = 0; part < l->part_count; part++) {
+        for (unsigned i = 0; i < 2; i++) {
+            ends[i] = jit_shuffle_quads(l, x[part], NULL, lanes[i]);
+            active[i] = jit_shuffle_quads(l, exec[part], NULL, lanes[i]);
+        }
+        result->parts[part] = difference(l, ends, active);
     }
 }
 
@@ -159,6 +184,13 @@ static const jit_target cpu_target = {
         },
 };
 
+static void tune(const jit_lowering *l)
+{
+    jit_schedule(l);
+    jit_load_constants(l);
+    arena_free(l->source->scratch); /* so that LLVM's code generator can use the memory */
+}
+
 /* The IR arrives optimized. LLVM's own pipelines cost as much again as code generation and gain nothing. */
 LLVMMemoryBufferRef jit_cpu_generate(const jit_isa *isa, const ir_module *module, unsigned width,
                                      const char *name, jit_output output, tw_error *error)
@@ -171,6 +203,7 @@ LLVMMemoryBufferRef jit_cpu_generate(const jit_isa *isa, const ir_module *module
     };
     jit_machine machine = {.cpu = isa->llvm_cpu,
                            .features = "",
+                           .tune = tune,
                            .level = LLVMCodeGenLevelLess,
                            .passes = "function(" JIT_CLEAN_UP ")"};
     return jit_generate(&l, &machine, name, output, error);

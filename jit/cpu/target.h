@@ -4,6 +4,6 @@
 #include "jit/lower/codegen.h"
 #include "jit/tiers/backend.h"
 
-/* jit_generate, for waves of `width` lanes. */
+/* jit_generate, for waves of `width` lanes. It empties the module's scratch arena. */
 LLVMMemoryBufferRef jit_cpu_generate(const jit_isa *isa, const ir_module *module, unsigned width,
                                      const char *name, jit_output output, tw_error *error);

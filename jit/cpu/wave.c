@@ -25,9 +25,35 @@ LLVMValueRef jit_cpu_lane_bits(const jit_lowering *l, const ir_instr *condition)
     return all;
 }
 
+/* Whether a ballot's users ask only if it has any bit set, alone or together with others. */
+static bool is_only_tested(const ir_instr *bits, bool may_be_joined)
+{
+    ir_foreach_use (use, bits) {
+        const ir_instr *user = use->user;
+        bool is_test = (user->op == IR_OP_INE || user->op == IR_OP_IEQ) && ir_is_zero(ir_source(user, 1));
+        if (!is_test && !(may_be_joined && user->op == IR_OP_OR && is_only_tested(user, false)))
+            return false;
+    }
+    return true;
+}
+
+/* A stand-in for a ballot of the whole wave, which is zero just when that is. */
+static LLVMValueRef merged_bits(const jit_lowering *l, const ir_instr *condition)
+{
+    LLVMBuilderRef b = l->builder;
+    LLVMValueRef all = NULL;
+    for (unsigned part = 0; part < l->part_count; part++) {
+        LLVMValueRef mask =
+            LLVMBuildAnd(b, jit_part(l, condition, 0, part, JIT_VECTOR), jit_exec(l, part), "");
+        all = all ? LLVMBuildOr(b, all, mask, "") : mask;
+    }
+    return LLVMBuildZExt(b, jit_mask_bits(l, all), jit_int_type(l, 64), "");
+}
+
 void jit_cpu_lower_ballot(jit_lowering *l, const ir_instr *instr)
 {
-    LLVMValueRef bits = jit_cpu_lane_bits(l, ir_source(instr, 0));
+    bool can_merge = l->shape.width <= 64 && is_only_tested(instr, true);
+    LLVMValueRef bits = (can_merge ? merged_bits : jit_cpu_lane_bits)(l, ir_source(instr, 0));
     LLVMTypeRef type = LLVMTypeOf(bits);
     if (instr->imm[0])
         bits = l->shape.width > 64 ? LLVMBuildLShr(l->builder, bits, jit_const_int(type, 64), "")

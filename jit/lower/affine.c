@@ -302,7 +302,9 @@ static bool follow_division(step *s)
     }
     if (op == IR_OP_AND || op == IR_OP_UREM || op == IR_OP_IREM) {
         s->stride = (uint32_t)stride;
-        s->zero_bits = is_aligned ? aligned_bits : 0;
+        bool bases_are_zero = row == (uint64_t)1 << aligned_bits; /* each segment starts a row */
+        if (is_aligned)
+            s->zero_bits = bases_are_zero ? MAX_ZERO_BITS : aligned_bits;
     }
     return true;
 }
@@ -395,6 +397,20 @@ static bool find_affine(step *s)
     return is_complete && rule && rule(s) && s->stride <= MAX_STRIDE;
 }
 
+/* The result in the first lane of a segment. A base that is known to be zero is emitted as a constant, so
+ * that LLVM sees which segments have the same address, and loads from it once. */
+static LLVMValueRef emit_base(const step *s, unsigned lane)
+{
+    if (s->instr->type == IR_I32 && s->zero_bits >= MAX_ZERO_BITS)
+        return jit_i32(s->l, 0);
+    if (s->same_as)
+        return jit_affine_lane(s->l, s->same_as, lane);
+    LLVMValueRef operands[3] = {0};
+    for (unsigned i = 0; i < s->instr->source_count; i++)
+        operands[i] = jit_affine_lane(s->l, s->x[i], lane);
+    return jit_emit_alu(s->l, s->instr, JIT_SCALAR, operands);
+}
+
 void jit_propagate_affine(const jit_lowering *l, const ir_instr *instr)
 {
     bool has_source = false;
@@ -407,12 +423,7 @@ void jit_propagate_affine(const jit_lowering *l, const ir_instr *instr)
     affine->stride = s.stride;
     affine->zero_bits = MIN(s.zero_bits, MAX_ZERO_BITS);
     affine->assumption = s.assumption;
-    for (unsigned lane = 0; lane < l->shape.width; lane += s.segment_lanes) {
-        LLVMValueRef operands[3] = {0};
-        for (unsigned i = 0; i < instr->source_count && !s.same_as; i++)
-            operands[i] = jit_affine_lane(l, s.x[i], lane);
-        affine->bases[lane / s.segment_lanes] =
-            s.same_as ? jit_affine_lane(l, s.same_as, lane) : jit_emit_alu(l, instr, JIT_SCALAR, operands);
-    }
+    for (unsigned lane = 0; lane < l->shape.width; lane += s.segment_lanes)
+        affine->bases[lane / s.segment_lanes] = emit_base(&s, lane);
     l->values[instr->id]->affine = affine;
 }

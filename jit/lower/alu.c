@@ -5,6 +5,7 @@
 
 #include "ir/float.h"
 #include "jit/lower/affine.h"
+#include "jit/lower/packed.h"
 
 /* The ops that are one LLVM instruction or intrinsic. A zero entry means that the op is not of that kind. */
 static const LLVMOpcode instructions[IR_OP_COUNT] = {
@@ -246,6 +247,9 @@ void jit_lower_alu(jit_lowering *l, const ir_instr *instr)
     jit_component *result = jit_define(l, instr);
     bool vector = jit_is_vector(l, instr);
     LLVMValueRef operands[3] = {0};
+    /* A bool is also computed for each part, since a mask register is slow to shuffle. */
+    if (jit_lower_packed_alu(l, instr) && !ir_type_is_bool(instr->type))
+        return;
     for (unsigned part = 0; part < jit_part_count(l, instr); part++) {
         for (unsigned i = 0; i < instr->source_count; i++)
             operands[i] = jit_part(l, ir_source(instr, i), 0, part, vector);

@@ -59,16 +59,6 @@ static LLVMTargetMachineRef create_machine(const jit_machine *wanted, LLVMModule
     return machine;
 }
 
-/* LLVM's objects must be freed even when the arena runs out, so its jump is caught on the way. */
-static bool lower_catching_failure(jit_lowering *l, const char *name, tw_error *error)
-{
-    jmp_buf on_failure;
-    if (setjmp(on_failure) != 0)
-        return error_set(error, "out of memory while generating code");
-    l->source->scratch->on_failure = &on_failure;
-    return jit_lower(l, name, error);
-}
-
 static bool check_intrinsics(const jit_lowering *l, const jit_machine *wanted, tw_error *error)
 {
     for (LLVMValueRef fn = LLVMGetFirstFunction(l->module); fn; fn = LLVMGetNextFunction(fn)) {
@@ -89,17 +79,28 @@ static bool verify(LLVMModuleRef module, tw_error *error)
 static bool build_module(jit_lowering *l, const jit_machine *wanted, LLVMTargetMachineRef machine,
                          const char *name, tw_error *error)
 {
-    jmp_buf *outer_handler = l->source->scratch->on_failure;
-    bool lowered = lower_catching_failure(l, name, error);
-    l->source->scratch->on_failure = outer_handler;
-    if (!lowered || (wanted->has_intrinsic && !check_intrinsics(l, wanted, error)))
+    if (!jit_lower(l, name, error) || (wanted->has_intrinsic && !check_intrinsics(l, wanted, error)))
         return false;
     if ((wanted->has_intrinsic || debug_has("validate", NULL)) && !verify(l->module, error))
         return false;
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     bool ok = jit_check_llvm(LLVMRunPasses(l->module, wanted->passes, machine, options), error);
     LLVMDisposePassBuilderOptions(options);
-    return ok;
+    if (!ok || !wanted->tune)
+        return ok;
+    wanted->tune(l);
+    return !debug_has("validate", NULL) || verify(l->module, error);
+}
+
+/* LLVM's objects must be freed even when the arena runs out, so its jump is caught on the way. */
+static bool build_catching_failure(jit_lowering *l, const jit_machine *wanted, LLVMTargetMachineRef machine,
+                                   const char *name, tw_error *error)
+{
+    jmp_buf on_failure;
+    if (setjmp(on_failure) != 0)
+        return error_set(error, "out of memory while generating code");
+    l->source->scratch->on_failure = &on_failure;
+    return build_module(l, wanted, machine, name, error);
 }
 
 static LLVMMemoryBufferRef emit(LLVMModuleRef module, LLVMTargetMachineRef machine, jit_output output,
@@ -132,7 +133,10 @@ LLVMMemoryBufferRef jit_generate(jit_lowering *l, const jit_machine *machine, co
 
     LLVMMemoryBufferRef buffer = NULL;
     LLVMTargetMachineRef created = create_machine(machine, l->module, error);
-    if (created && build_module(l, machine, created, name, error))
+    jmp_buf *outer_handler = l->source->scratch->on_failure;
+    bool is_built = created && build_catching_failure(l, machine, created, name, error);
+    l->source->scratch->on_failure = outer_handler;
+    if (is_built)
         buffer = emit(l->module, created, output, error);
     if (reported.failed) {
         LLVMDisposeMemoryBuffer(buffer);

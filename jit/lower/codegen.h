@@ -19,7 +19,8 @@ typedef struct jit_machine {
     const char *cpu, *features;
     LLVMCodeGenOptLevel level;
     const char *passes;
-    bool comments; /* in assembly */
+    void (*tune)(const jit_lowering *l); /* changes the function after the passes; may be NULL */
+    bool comments;                       /* in assembly */
     /* For a back end that aborts on what it cannot select: says whether it takes an intrinsic. The module is
      * then verified too. May be NULL. */
     bool (*has_intrinsic)(const jit_lowering *l, const char *name);

@@ -28,6 +28,7 @@
  */
 #include "jit/lower/frame.h"
 #include "jit/lower/lines.h"
+#include "jit/lower/strip_mine.h"
 #include "jit/lower/value.h"
 #include "passes/analysis/breaks.h"
 
@@ -294,7 +295,9 @@ static void lower_loop(jit_lowering *l, const ir_instr *loop)
     enter_block(l, state->header);
     read_phis(l, &loop->control->header);
     l->all_active = l->all_active && !is_divergent(l, loop) && !state->has_nonlocal_exit;
+    l->loop_depth++;
     lower_block(l, ir_body(loop));
+    l->loop_depth--;
 }
 
 static void lower_construct(jit_lowering *l, const ir_instr *construct)
@@ -345,7 +348,9 @@ static void lower_block(jit_lowering *l, const ir_block *block)
     ir_foreach_instr (instr, block) {
         jit_set_line(l, instr);
         count_step(l);
-        if (ir_has_trait(instr, IR_CONSTRUCT))
+        if (jit_can_strip_mine(l, instr))
+            jit_strip_mine(l, instr, lower_construct);
+        else if (ir_has_trait(instr, IR_CONSTRUCT))
             lower_construct(l, instr);
         else if (ir_has_trait(instr, IR_JUMP))
             lower_jump(l, instr);

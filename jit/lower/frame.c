@@ -12,7 +12,8 @@
 
 enum {
     MAX_LIVE = 128,
-    SLOT_SIZES = 8 /* the powers of two up to a part of i64 */
+    SLOT_SIZES = 11, /* the powers of two up to a whole wave of i64 */
+    MAX_ALIGNMENT = 64,
 };
 
 typedef struct live_range {
@@ -60,7 +61,8 @@ static void find_ranges(planner *p, const ir_instr *instr, uint32_t *ends)
 {
     define(p, instr);
     if (ir_has_trait(instr, IR_CONSTRUCT)) {
-        if (instr->op == IR_OP_LOOP)
+        bool repeats = instr->op == IR_OP_LOOP || (instr->flags & IR_STRIP_MINED);
+        if (repeats)
             array_push(p->scratch, &p->loops, instr);
         array_foreach (phi, &instr->control->header.phis)
             define(p, *phi);
@@ -68,7 +70,7 @@ static void find_ranges(planner *p, const ir_instr *instr, uint32_t *ends)
             ir_foreach_instr (inner, block)
                 find_ranges(p, inner, ends);
         }
-        p->loops.count -= instr->op == IR_OP_LOOP;
+        p->loops.count -= repeats;
     }
     for (unsigned i = 0; i < instr->source_count; i++)
         use(p, ir_source(instr, i), instr);
@@ -128,14 +130,14 @@ void jit_plan_frame(jit_lowering *l, const ir_function *fn)
 
 bool jit_is_for_frame(const jit_lowering *l, const ir_instr *value)
 {
-    return l->frame->ranges[value->id].is_chosen;
+    return l->frame->ranges[value->id].is_chosen && !l->strip;
 }
 
 /* A value that the lowering also knows as scalars stays out: its vectors are often dead code. */
 void jit_keep_in_frame(const jit_lowering *l, const ir_instr *value)
 {
     const jit_component *component = l->values[value->id];
-    if (!jit_is_for_frame(l, value) || component->affine || component->quads)
+    if (!jit_is_for_frame(l, value) || component->affine || component->quads || component->packed)
         return;
     LLVMValueRef *slots = arena_array(l->source->scratch, LLVMValueRef, jit_part_count(l, value));
     for (unsigned part = 0; part < jit_part_count(l, value); part++) {
@@ -148,8 +150,9 @@ void jit_keep_in_frame(const jit_lowering *l, const ir_instr *value)
 LLVMValueRef jit_load_from_frame(const jit_lowering *l, const ir_instr *value, unsigned part)
 {
     const LLVMValueRef *slots = l->frame->ranges[value->id].slots;
-    return slots ? LLVMBuildLoad2(l->builder, LLVMTypeOf(l->values[value->id]->parts[part]), slots[part], "")
-                 : NULL;
+    return slots && !(l->strip && jit_is_vector(l, value))
+               ? LLVMBuildLoad2(l->builder, LLVMTypeOf(l->values[value->id]->parts[part]), slots[part], "")
+               : NULL;
 }
 
 void jit_free_dead_slots(const jit_lowering *l, const ir_instr *instr)
@@ -169,11 +172,12 @@ LLVMValueRef jit_take_slot(const jit_lowering *l, LLVMTypeRef type)
     if (l->frame->free_slots[order].count)
         return l->frame->free_slots[order].data[--l->frame->free_slots[order].count];
     LLVMValueRef slot = jit_variable(l, LLVMArrayType2(jit_int_type(l, 8), size));
-    LLVMSetAlignment(slot, size);
+    LLVMSetAlignment(slot, MIN(size, MAX_ALIGNMENT));
     return slot;
 }
 
 void jit_free_slot(const jit_lowering *l, LLVMValueRef slot)
 {
-    array_push(l->source->scratch, &l->frame->free_slots[__builtin_ctz(LLVMGetAlignment(slot))], slot);
+    unsigned order = __builtin_ctzll(LLVMGetArrayLength2(LLVMGetAllocatedType(slot)));
+    array_push(l->source->scratch, &l->frame->free_slots[order], slot);
 }

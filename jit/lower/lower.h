@@ -57,8 +57,9 @@ typedef struct jit_shape {
 
 /* One component of a lowered value. */
 typedef struct jit_component {
-    LLVMValueRef *parts; /* a single scalar for a uniform value */
-    LLVMValueRef *quads; /* a scalar for each quad, where that is known without taking a vector apart */
+    LLVMValueRef *parts;  /* a single scalar for a uniform value */
+    LLVMValueRef *quads;  /* a scalar for each quad, where that is known without taking a vector apart */
+    LLVMValueRef *packed; /* where a per-quad value is held with one lane for each quad; see packed.h */
     const struct jit_affine *affine; /* its affine form, or NULL; see affine.h */
 } jit_component;
 
@@ -89,8 +90,11 @@ struct jit_lowering {
     LLVMValueRef gather_room; /* stack memory for jit/cpu/pair_gather.c, once it is used */
     bool is_volatile;         /* the instruction being lowered is volatile */
 
+    LLVMValueRef strip; /* the counter of the loop that strip_mine.c is emitting, or NULL */
+
     jit_mask exec;            /* variables that hold the execution mask */
     bool all_active;          /* the execution mask is known to be full here */
+    unsigned loop_depth;      /* of the instruction being lowered */
     unsigned run_length;      /* about how many vector ops the current basic block has */
     LLVMBasicBlockRef resume; /* where to branch when no lane is left active; see flow.c */
 };

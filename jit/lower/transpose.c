@@ -4,6 +4,8 @@
 
 #include <llvm-c/Target.h>
 
+#include "jit/lower/strip_mine.h"
+
 LLVMValueRef jit_shuffle_quads(const jit_lowering *l, LLVMValueRef a, LLVMValueRef b, const unsigned *pattern)
 {
     unsigned indices[JIT_MAX_PART_LANES];
@@ -167,9 +169,11 @@ static void split_lanes(const jit_lowering *l, LLVMValueRef vector, LLVMValueRef
         WIDEST_STORE = 256 /* bits */
     };
     LLVMTypeRef element = LLVMGetElementType(LLVMTypeOf(vector));
-    LLVMValueRef spill = LLVMIsConstant(vector) ? NULL : jit_variable(l, LLVMTypeOf(vector));
     unsigned bits = LLVMGetIntTypeWidth(element), step = MIN(l->lanes, WIDEST_STORE / bits);
-    for (unsigned first = 0; spill && first < l->lanes; first += step) {
+    LLVMValueRef spill = step == l->lanes ? jit_strip_input_address(l, vector) : NULL;
+    bool needs_store = !spill && !LLVMIsConstant(vector);
+    spill = needs_store ? jit_variable(l, LLVMTypeOf(vector)) : spill;
+    for (unsigned first = 0; needs_store && first < l->lanes; first += step) {
         LLVMValueRef store = LLVMBuildStore(l->builder, jit_slice(l, vector, first, step),
                                             jit_offset_pointer(l, spill, jit_i32(l, first * bits / 8)));
         LLVMSetVolatile(store, step < l->lanes); /* or LLVM would join them again */

@@ -3,6 +3,7 @@
 #include "jit/lower/value.h"
 
 #include "jit/lower/frame.h"
+#include "jit/lower/packed.h"
 
 static bool is_vector_type(LLVMTypeRef type)
 {
@@ -72,7 +73,8 @@ LLVMValueRef *jit_define_quads(const jit_lowering *l, jit_component *component)
 
 static LLVMValueRef held_part(const jit_lowering *l, const ir_instr *value, unsigned component, unsigned part)
 {
-    return jit_load_from_frame(l, value, part) ?: l->values[value->id][component].parts[part];
+    const jit_component *held = &l->values[value->id][component];
+    return jit_load_from_frame(l, value, part) ?: held->parts[part] ?: jit_unpack(l, held->packed, part);
 }
 
 LLVMValueRef jit_scalar(const jit_lowering *l, const ir_instr *value, unsigned component)
@@ -91,8 +93,8 @@ static LLVMValueRef splat(const jit_lowering *l, LLVMTypeRef type, LLVMValueRef 
     return jit_shuffle(l, seed, NULL, first_lane, l->lanes);
 }
 
-/* Broadcasts a scalar right after its definition. Broadcasting an integer takes two instructions, so for a
- * value from outside all loops it should not be repeated inside them. */
+/* Broadcasts a scalar right after its definition. Broadcasting an integer takes two instructions, so it
+ * should not be repeated in a loop that the value is outside of. */
 static LLVMValueRef splat_early(const jit_lowering *l, LLVMTypeRef type, LLVMValueRef scalar)
 {
     LLVMBasicBlockRef here = LLVMGetInsertBlock(l->builder);
@@ -115,8 +117,8 @@ LLVMValueRef jit_part(const jit_lowering *l, const ir_instr *value, unsigned com
         scalar = LLVMBuildSExtOrBitCast(l->builder, scalar, LLVMGetElementType(type), "");
     if (LLVMIsConstant(scalar))
         return const_splat(scalar, l->lanes);
-    bool is_early = value->type == IR_I32 && value->op != IR_OP_PHI && LLVMIsAInstruction(scalar) &&
-                    ir_parent(value) == ir_entry(l->source)->root;
+    bool is_early = value->type == IR_I32 && LLVMIsAInstruction(scalar) && !LLVMIsAPHINode(scalar) &&
+                    (ir_parent(value) == ir_entry(l->source)->root || ir_loop_depth(value) < l->loop_depth);
     return (is_early ? splat_early : splat)(l, type, scalar);
 }
 
@@ -132,6 +134,8 @@ LLVMValueRef jit_quad(const jit_lowering *l, const ir_instr *value, unsigned qua
     const jit_component *component = l->values[value->id];
     if (component->quads)
         return component->quads[quad];
+    if (component->packed)
+        return jit_packed_quad(l, component->packed, quad);
     unsigned lane = quad * 4;
     return LLVMBuildExtractElement(l->builder, held_part(l, value, 0, lane / l->lanes),
                                    jit_i32(l, lane % l->lanes), "");

@@ -132,7 +132,7 @@ bool pass_dead_control(ir_function *fn)
             continue;
         if (construct->op == IR_OP_IF) {
             progress |= remove_empty_if(construct) || move_out_survivor(construct);
-        } else if (construct->op == IR_OP_SCOPE) {
+        } else if (ir_is_plain_scope(construct)) {
             progress |= shrink_scope(construct, leaves);
             progress |= merge_with_first(fn, construct) || thread_scope(fn, construct);
         }

@@ -72,6 +72,8 @@ static uint32_t sum_of_indexed(const uint32_t *source, const uint32_t *tile, int
     sum = sum * 3 + source[source[id] & 31 ? id : 7];
     for (int k = 0; k < 4; k++)
         sum = sum * 3 + tile[(own & 31) * 4 + k];
+    sum = sum * 3 + tile[own % 16] + tile[(own + 4) % 16] + tile[own % 4];
+    sum = sum * 3 + tile[(own + 32) % 48] + tile[own * 2 % 32] + tile[(own + 16) % 32];
     return sum;
 }
 

@@ -30,6 +30,8 @@ void main()
     sum = sum * 3u + source[(source[id] & 31u) != 0u ? id : 7];
     for (int k = 0; k < 4; k++)
         sum = sum * 3u + tile[(own & 31) * 4 + k];
+    sum = sum * 3u + tile[(own + 16) & 15] + tile[(own + 4) & 15] + tile[own & 3];
+    sum = sum * 3u + tile[uint(own + 32) % 48u] + tile[uint(own * 2) % 32u] + tile[(own + 16) & 31];
     result[id] = sum;
     result[8100 + id] = uint(id);
 }
