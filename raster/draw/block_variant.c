@@ -28,26 +28,15 @@ static bool costs_under(const raster_shader *shader, unsigned limit)
     return true;
 }
 
-static bool reads_mip_levels(const raster_kernel_source *source)
-{
-    for (uint64_t left = source->shader->textures; left; left &= left - 1) {
-        if (!source->key->textures[__builtin_ctzll(left)].has_one_level)
-            return true;
-    }
-    return false;
-}
-
 /* A shader is mostly long chains of dependent instructions, and a wave twice as wide gives the CPU twice as
  * many to overlap. A block has no padding, and its variant is compiled only for much work, so it can afford
- * that. But trilinear filtering has registers for no more lanes than it has already. */
+ * that. */
 static unsigned variant_width(const raster_kernel_source *source, unsigned register_lanes)
 {
     if (!source->shader)
         return RASTER_BLOCK_PIXELS;
     bool is_small = costs_under(source->shader, SMALL_SHADER);
-    unsigned width = is_small                   ? 2 * source->width
-                     : reads_mip_levels(source) ? source->width
-                                                : WIDE_REGISTERS * register_lanes;
+    unsigned width = is_small ? 2 * source->width : WIDE_REGISTERS * register_lanes;
     return MIN(MAX(width, source->width), RASTER_BLOCK_PIXELS);
 }
 

@@ -78,11 +78,10 @@ static unsigned excess_of(const raster_format *format, unsigned channel)
     return shift + format->channels[channel].bits < 32 ? shift : 0;
 }
 
-/* From sRGB to linear. `bits` is the level times 2^excess, and the coefficients are rescaled to take that
- * directly. The curved segment is a minimax polynomial of degree 5, whose constant term is chosen to make
- * white exactly 1. It is within 0.03 of an 8-bit level, both in linear light and once encoded again. The
- * segment is chosen by an integer comparison, because the floating-point units are the bottleneck. */
-static ir_instr *decode_srgb(ir_builder *b, ir_instr *bits, unsigned excess)
+/* The curved segment, from sRGB to linear. `bits` is the level times 2^excess, and the coefficients are
+ * rescaled to take that directly. It is a minimax polynomial of degree 5, whose constant term is chosen to
+ * make white exactly 1. It is within 0.03 of an 8-bit level, both in linear light and once encoded again. */
+static ir_instr *decode_curved(ir_builder *b, ir_instr *bits, unsigned excess)
 {
     static const double curve[] = {0.0813644661, -0.294956793, 0.658153172, 0.522084465, 0.0324261968};
     float white = (float)(UINT8_MAX << excess), at_white = 0;
@@ -94,9 +93,38 @@ static ir_instr *decode_srgb(ir_builder *b, ir_instr *bits, unsigned excess)
         at_white = fmaf(at_white, white, coefficient);
         power /= white;
     }
-    sum = ir_ffma(b, sum, x, ir_f32(b, fmaf(-at_white, white, 1)));
-    ir_instr *line = ir_fmul(b, x, ir_f32(b, 1 / (SRGB_SLOPE * white)));
-    return ir_select(b, ir_ilt(b, bits, ir_i32(b, FIRST_CURVED_LEVEL << excess)), line, sum);
+    return ir_ffma(b, sum, x, ir_f32(b, fmaf(-at_white, white, 1)));
+}
+
+/* The segment is chosen by an integer comparison, because the floating-point units are the bottleneck. */
+static ir_instr *decode_srgb(ir_builder *b, ir_instr *bits, unsigned excess)
+{
+    ir_instr *slope = ir_f32(b, 1 / (SRGB_SLOPE * (float)(UINT8_MAX << excess)));
+    ir_instr *line = ir_fmul(b, ir_i2f(b, IR_F32, bits), slope), *curve = decode_curved(b, bits, excess);
+    return ir_select(b, ir_ilt(b, bits, ir_i32(b, FIRST_CURVED_LEVEL << excess)), line, curve);
+}
+
+/* Subtracting FIRST_CURVED_LEVEL from a byte sets a top bit that was clear only if the byte is below it. A
+ * borrow can mislead the next byte, but only after such a byte. */
+ir_instr *raster_has_dark_channel(ir_builder *b, const raster_format *format, ir_instr *const *texels,
+                                  unsigned count)
+{
+    uint32_t low_bits = 0;
+    for (unsigned c = 0; c < RASTER_ALPHA; c++)
+        low_bits |= 1u << format->channels[c].shift;
+    ir_instr *borrows = ir_i32(b, 0);
+    for (unsigned i = 0; i < count; i++) {
+        ir_instr *less = ir_isub(b, texels[i], ir_i32(b, low_bits * FIRST_CURVED_LEVEL));
+        borrows = ir_or(b, ir_and(b, less, ir_not(b, texels[i])), borrows);
+    }
+    return ir_ine(b, raster_and_imm(b, borrows, low_bits << 7), ir_i32(b, 0));
+}
+
+/* With no excess, all three channels have the same coefficients, which can then stay in registers. */
+ir_instr *raster_decode_bright(ir_builder *b, const raster_format *format, ir_instr *texel, unsigned channel)
+{
+    ir_instr *shifted_down = ir_ushr(b, texel, ir_i32(b, format->channels[channel].shift));
+    return decode_curved(b, raster_and_imm(b, shifted_down, UINT8_MAX), 0);
 }
 
 /* From linear to sRGB. The curved segment is a minimax polynomial in the fourth root of the value, and is

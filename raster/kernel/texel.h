@@ -35,3 +35,10 @@ ir_instr *raster_encode(ir_builder *b, const raster_format *format, ir_instr *co
 
 /* A bit for each channel that the format has. */
 unsigned raster_channel_mask(const raster_format *format);
+
+/* These two are for sRGB formats of four bytes. A channel is dark if it lies on the straight segment at the
+ * start of the sRGB curve. The first tells whether any of the texels has a dark colour channel. The second
+ * is a quicker raster_decode_unscaled for a colour channel of a texel that has none. */
+ir_instr *raster_has_dark_channel(ir_builder *b, const raster_format *format, ir_instr *const *texels,
+                                  unsigned count);
+ir_instr *raster_decode_bright(ir_builder *b, const raster_format *format, ir_instr *texel, unsigned channel);

@@ -13,9 +13,11 @@ enum {
 
     NORMAL_REGISTERS = 2, /* that a fragment or compute wave spans */
     WIDE_REGISTERS = 4,
+    MAX_REGISTER_LANES = 16, /* four such registers would be mostly padding in a small draw */
 
     /* The largest shaders that get wide waves, in the units of pass_cost. */
     MAX_WIDE_FRAGMENT = 600,
+    MAX_WIDE_SAMPLING = 3000,
     MAX_WIDE_COMPUTE = 300,
 };
 
@@ -37,12 +39,13 @@ static summary summarize(const ir_module *module)
 }
 
 /* A small shader with a loop is bound by the latency of the loop's dependency chain, and is cheap to compile
- * even at twice the usual width. A shader that samples gains nothing, because texture filtering already uses
- * all the CPU's registers at the usual width. */
+ * even at twice the usual width. A texture sample starts with a long chain too, from the derivatives to the
+ * addresses, and its filter is strip-mined, so most of its code does not grow. */
 static unsigned fragment_width(const ir_module *module, unsigned register_lanes)
 {
     summary shader = summarize(module);
-    bool is_wide = shader.has_loop && !shader.samples && shader.cost <= MAX_WIDE_FRAGMENT;
+    bool is_wide = shader.samples ? shader.cost <= MAX_WIDE_SAMPLING && register_lanes < MAX_REGISTER_LANES
+                                  : shader.has_loop && shader.cost <= MAX_WIDE_FRAGMENT;
     return register_lanes * (is_wide ? WIDE_REGISTERS : NORMAL_REGISTERS);
 }
 

@@ -1,1 +1,1 @@
-tilewave_tests(tw_raster tw_llvm tw_glsl)
+tilewave_tests(tw_raster tests_ir tw_llvm tw_glsl)

@@ -37,9 +37,15 @@ typedef struct fragment_stage {
 static ir_instr *access_table(ir_builder *b, const ir_instr *access)
 {
     ir_instr *table = raster_fragment_param(b, IR_I64, table), *offset = ir_source(access, 0);
+    uint32_t field = 0;
+    if (offset->op == IR_OP_IADD && ir_is_const(ir_source(offset, 1)) &&
+        pass_bits(ir_source(offset, 1)) < PASS_TABLE_SIZE) {
+        field = (uint32_t)pass_bits(ir_source(offset, 1));
+        offset = ir_source(offset, 0);
+    }
     if (access->op == IR_OP_LOAD_SHARED)
-        return ir_load(b, access->type, table, offset, 0, IR_SAFE);
-    ir_store(b, table, offset, 0, ir_source(access, 1));
+        return ir_load(b, access->type, table, offset, field, IR_SAFE);
+    ir_store(b, table, offset, field, ir_source(access, 1));
     return NULL;
 }
 

@@ -90,17 +90,22 @@ ir_instr *raster_filter_position(const raster_texture *t, const raster_sample_po
     return ir_bitcast(b, IR_I32, ir_fadd(b, x, ir_f32(b, fixed_origin(b) + 0.5f)));
 }
 
-/* Splits a fixed-point position into texels and weights. Masking off its whole texels leaves the float
- * fixed_origin + fraction, so one subtraction gives each weight. */
+/* Masking off the position's whole texels leaves the float fixed_origin + fraction, so one subtraction gives
+ * each weight. */
+ir_instr *raster_axis_weight(ir_builder *b, const raster_axis *axis, unsigned side)
+{
+    uint32_t kept = float_to_bits(fixed_origin(b)) | bit_mask(b->fn->module->profile->subtexel_bits);
+    ir_instr *fraction = ir_bitcast(b, IR_F32, raster_and_imm(b, axis->position, kept));
+    return side ? ir_fsub(b, fraction, ir_f32(b, fixed_origin(b)))
+                : ir_fsub(b, ir_f32(b, fixed_origin(b) + 1), fraction);
+}
+
+/* Finds the two texels on either side of a fixed-point position. */
 static raster_axis split_position(ir_builder *b, ir_instr *position)
 {
     unsigned bits = b->fn->module->profile->subtexel_bits;
-    ir_instr *origin = ir_f32(b, fixed_origin(b));
-    uint32_t origin_bits = (uint32_t)origin->constant->bits[0];
-    ir_instr *fraction = ir_bitcast(b, IR_F32, raster_and_imm(b, position, origin_bits | ((1u << bits) - 1)));
-    raster_axis a = {0};
-    a.weights[0] = ir_fsub(b, ir_f32(b, fixed_origin(b) + 1), fraction);
-    a.weights[1] = ir_fsub(b, fraction, origin);
+    uint32_t origin_bits = float_to_bits(fixed_origin(b));
+    raster_axis a = {.position = position};
     a.texels[1] = raster_add_imm(b, ir_ushr(b, position, ir_i32(b, bits)), -(int32_t)(origin_bits >> bits));
     a.texels[0] = raster_add_imm(b, a.texels[1], -1);
     return a;

@@ -15,10 +15,10 @@
  * Where the minification and magnification filters differ, lanes may need different filters. The linear code
  * then serves both, because address.c moves a nearest lane's point to the centre of its texel.
  *
- * Four things make the filter faster without changing its result. Two neighbours in a row are fetched by one
- * load (load_pairs). Large mipmapped images are prefetched (prefetch_ahead). A wave that hits only the
- * centres of texels loads one each. And a wave whose lanes read adjacent texels can share their loads
- * (shared_footprint.c).
+ * Five things make the filter faster without changing its result. Two neighbours in a row are fetched by one
+ * load (load_pairs). Mipmapped images are prefetched (find_memory_ahead). Bright sRGB texels skip a segment
+ * of the curve (combine_srgb_colors). A wave that hits only the centres of texels loads one each. And a wave
+ * whose lanes read adjacent texels can share their loads (shared_footprint.c).
  */
 #include "raster/kernel/sampler/filter.h"
 
@@ -32,7 +32,6 @@ enum {
     MAX_CORNERS = 8,
     MAX_PAIRED_TEXEL_SIZE = 8, /* bytes; two such texels fill the largest load */
     ROWS_AHEAD = 4,
-    CACHED_BYTES = 2 << 20, /* for an image up to this size, prefetching costs more than it saves */
 };
 
 /* The corners of a filter's footprint. Bit d of a corner's index says which of the two texels it takes along
@@ -83,13 +82,24 @@ static footprint find_footprint(const raster_texture *t, const raster_sample_poi
     footprint f = {.count = axes[0].count == 2 ? 1u << t->dimensions : 1};
     for (unsigned corner = 0; corner < f.count; corner++) {
         f.offsets[corner] = (t->is_seamless ? cube_offset : flat_offset)(t, point, level, axes, corner);
-        for (unsigned d = t->dimensions; d-- > 0;) {
-            unsigned side = corner >> d & 1;
-            f.weights[corner] = combine(b, IR_OP_FMUL, f.weights[corner], axes[d].weights[side]);
-            f.inside[corner] = combine(b, IR_OP_AND, f.inside[corner], axes[d].inside[side]);
-        }
+        for (unsigned d = t->dimensions; d-- > 0;)
+            f.inside[corner] = combine(b, IR_OP_AND, f.inside[corner], axes[d].inside[corner >> d & 1]);
     }
     return f;
+}
+
+static void find_weights(const raster_texture *t, const raster_axis *axes, footprint *f)
+{
+    ir_builder *b = t->b;
+    if (f->count == 4 && raster_rounds_weights(t)) {
+        raster_round_weights(b, axes, f->weights);
+        return;
+    }
+    for (unsigned corner = 0; corner < f->count; corner++) {
+        for (unsigned d = t->dimensions; d-- > 0;)
+            f->weights[corner] =
+                combine(b, IR_OP_FMUL, f->weights[corner], raster_axis_weight(b, &axes[d], corner >> d & 1));
+    }
 }
 
 static bool loads_pairs(const raster_texture *t)
@@ -124,12 +134,13 @@ static ir_instr *select_texel(ir_builder *b, ir_instr *condition, ir_instr *yes,
 
 /* If any lane's pair wraps round the end of a row, loads the second texel of every pair again, from its
  * proper offset. Most waves skip this branch. */
-static void reload_wrapped(const raster_texture *t, footprint *f, ir_instr *is_last)
+static void reload_wrapped(const raster_texture *t, footprint *f, const raster_axis *x)
 {
     ir_builder *b = t->b;
-    ir_instr *branch = ir_begin_if(b, raster_any(b, is_last)), *again[MAX_CORNERS] = {0};
+    ir_instr *branch = ir_begin_if(b, raster_any(b, x->is_last)), *again[MAX_CORNERS] = {0};
+    ir_instr *back = ir_select(b, x->is_last, x->offsets[0], ir_i32(b, -t->format->size));
     for (unsigned corner = 1; corner < f->count; corner += 2) {
-        again[corner] = raster_load_texel(t, f->offsets[corner]);
+        again[corner] = raster_load_texel(t, ir_isub(b, f->offsets[corner - 1], back));
         again[corner]->flags = IR_SAFE; /* not read-only, so no pass hoists it out of the branch */
     }
     ir_end(b, branch);
@@ -151,7 +162,7 @@ static void load_pairs(const raster_texture *t, footprint *f, const raster_axis 
             pair[1] = select_texel(t->b, x->is_last, pair[0], pair[1]);
     }
     if (x->wraps)
-        reload_wrapped(t, f, x->is_last);
+        reload_wrapped(t, f, x);
 }
 
 /* Returns 4 * lookahead * size, rounded: the distance in texels to the point to prefetch. Floats near 1.5 *
@@ -164,21 +175,20 @@ static ir_instr *texels_ahead(ir_builder *b, ir_instr *lookahead, ir_instr *size
     return ir_isub(b, ir_bitcast(b, IR_I32, sum), ir_bitcast(b, IR_I32, origin));
 }
 
-/* Prefetches the two rows of texels that a later wave will probably read. A rotated or minified texture is
- * read in an order that the CPU's own prefetcher cannot predict, so each wave would otherwise wait for about
- * one cache miss at each mip level. */
-static void prefetch_ahead(const raster_texture *t, const raster_sample_point *point,
-                           const raster_level_values *level, ir_instr *offset)
+/* A rotated or minified texture is read in an order that the CPU's own prefetcher cannot predict, so each
+ * wave would wait for about one cache miss at each mip level. This returns the image's address, moved by the
+ * distance from this wave's texels to those that a later wave will probably read. The first lane's distance
+ * serves for all. */
+static ir_instr *find_memory_ahead(const raster_texture *t, const raster_sample_point *point,
+                                   const raster_level_values *level)
 {
     ir_builder *b = t->b;
-    ir_instr *size = raster_read(b, IR_I64, t->view, NULL, offsetof(raster_view, image.size));
-    ir_instr *is_large = ir_begin_if(b, ir_ult(b, ir_const_bits(b, IR_I64, CACHED_BYTES), size));
+    ir_instr *distance = ir_i32(b, 0);
     for (unsigned d = 0; d < 2; d++)
-        offset = ir_iadd(
-            b, offset, ir_imul(b, texels_ahead(b, point->lookahead[d], level->sizes[d]), level->pitches[d]));
-    ir_emit(b, IR_OP_PREFETCH, IR_VOID, t->memory, offset);
-    ir_emit(b, IR_OP_PREFETCH, IR_VOID, t->memory, ir_iadd(b, offset, level->pitches[1]));
-    ir_end(b, is_large);
+        distance =
+            ir_iadd(b, ir_imul(b, texels_ahead(b, point->lookahead[d], level->sizes[d]), level->pitches[d]),
+                    distance);
+    return ir_iadd(b, t->memory, ir_iconvert(b, IR_I64, raster_from_first_lane(b, distance)));
 }
 
 static ir_instr *corner_value(const raster_texture *t, const footprint *f, unsigned corner, unsigned channel)
@@ -217,27 +227,70 @@ static ir_instr *reduce_channel(const raster_texture *t, const footprint *f, uns
     return extreme;
 }
 
-/* The general filter, in which each lane loads its own footprint. */
+static ir_instr *combine_corners(const raster_texture *t, const footprint *f, unsigned channel)
+{
+    if (f->count == 1 || !t->format->channels[channel].bits)
+        return corner_value(t, f, 0, channel);
+    return t->sampler->reduction ? reduce_channel(t, f, channel) : average_channel(t, f, channel);
+}
+
+static void combine_colors(const raster_texture *t, const footprint *f, ir_instr *colors[RASTER_ALPHA])
+{
+    for (unsigned c = 0; c < RASTER_ALPHA; c++)
+        colors[c] = combine_corners(t, f, c);
+}
+
+/* Choosing between the sRGB curve's two segments is a quarter of the work of decoding, and most texels of
+ * most images need only the curved one. */
+static void combine_srgb_colors(const raster_texture *t, const footprint *f, ir_instr *colors[RASTER_ALPHA])
+{
+    ir_builder *b = t->b;
+    raster_texture bright = *t;
+    bright.is_bright = true;
+    ir_instr *is_dark = raster_has_dark_channel(b, t->format, f->texels, f->count), *quick[RASTER_ALPHA];
+    ir_instr *branch = ir_begin_if(b, raster_any(b, is_dark));
+    combine_colors(t, f, colors);
+    ir_begin_else(b, branch);
+    combine_colors(&bright, f, quick);
+    ir_end(b, branch);
+    for (unsigned c = 0; c < RASTER_ALPHA; c++)
+        colors[c] = ir_if_phi(b, branch, colors[c], quick[c]);
+}
+
+static void end_strip_mined(ir_builder *b, ir_instr *scope, ir_instr *channels[4])
+{
+    scope->flags = IR_STRIP_MINED;
+    ir_end(b, scope);
+    for (unsigned c = 0; c < 4; c++) {
+        ir_instr *phi = ir_add_phi(b->fn, &scope->control->exit, channels[c]->type);
+        ir_set_phi_source(phi, ir_body(scope)->last, channels[c]);
+        channels[c] = phi;
+    }
+}
+
+/* The general filter, in which each lane loads its own footprint. Finding the footprint is one long chain of
+ * instructions, which wants a wide wave. The rest is many short ones, and is strip-mined. */
 static void filter_lanes(const raster_texture *t, const raster_sample_point *point,
                          const raster_level_values *level, const raster_axis *axes, ir_instr *channels[4])
 {
+    ir_builder *b = t->b;
     footprint f = find_footprint(t, point, level, axes);
-    if (f.count == 4 && raster_rounds_weights(t))
-        raster_round_weights(t->b, axes, f.weights);
-    if (point->lookahead[0])
-        prefetch_ahead(t, point, level, f.offsets[0]);
+    ir_instr *ahead = point->lookahead[0] ? find_memory_ahead(t, point, level) : NULL;
+    ir_instr *scope = f.count > 1 ? ir_begin_scope(b) : NULL;
+    for (unsigned corner = 0; ahead && corner < f.count; corner += 2)
+        ir_emit(b, IR_OP_PREFETCH, IR_VOID, ahead, f.offsets[corner]);
     if (f.count > 1 && loads_pairs(t)) {
         load_pairs(t, &f, &axes[0]);
     } else {
         for (unsigned corner = 0; corner < f.count; corner++)
             f.texels[corner] = raster_load_texel(t, f.offsets[corner]);
     }
-    for (unsigned c = 0; c < 4; c++) {
-        if (f.count == 1 || !t->format->channels[c].bits)
-            channels[c] = corner_value(t, &f, 0, c);
-        else
-            channels[c] = t->sampler->reduction ? reduce_channel(t, &f, c) : average_channel(t, &f, c);
-    }
+    find_weights(t, axes, &f);
+    bool is_srgb = t->format->encoding == RASTER_SRGB && t->format->size == sizeof(uint32_t);
+    channels[RASTER_ALPHA] = combine_corners(t, &f, RASTER_ALPHA);
+    (is_srgb && f.count > 2 ? combine_srgb_colors : combine_colors)(t, &f, channels);
+    if (scope)
+        end_strip_mined(b, scope, channels);
 }
 
 /* Emits both filters, and a test that chooses between them in each wave. With a shared footprint, every lane
@@ -253,6 +306,7 @@ static void filter_shared_or_lanes(const raster_texture *t, const raster_sample_
     for (unsigned d = 0; d < 2; d++)
         first[d] = raster_filter_axis(t, point, d, level, raster_from_first_lane(b, positions[d]));
     footprint f = find_footprint(t, point, level, first);
+    find_weights(t, first, &f);
     raster_filter_shared_footprint(t, f.offsets[0], level->pitches[1], f.weights, shared);
     ir_begin_else(b, branch);
     filter_lanes(t, point, level, axes, channels);

@@ -47,13 +47,13 @@ static ir_instr *find_slice(const raster_texture *t, const ir_instr *sample)
                    raster_add_imm(b, slices, -(int32_t)faces));
 }
 
-/* Waves move along a tile's rows and then down, so the pixel 8 to the right and 4 below is still to be
+/* Waves move along a tile's rows and then down, so the pixel 12 to the right and 4 below is still to be
  * shaded, and its texels are worth prefetching. Returns a quarter of the change in `u` to that pixel, which
- * is 2 * ddx + ddy. */
+ * is 3 * ddx + ddy. */
 static ir_instr *find_lookahead(ir_builder *b, ir_instr *u)
 {
     ir_instr *right = ir_emit(b, IR_OP_DDX_COARSE, IR_F32, u);
-    return ir_fadd(b, ir_fadd(b, right, right), ir_emit(b, IR_OP_DDY_COARSE, IR_F32, u));
+    return ir_ffma(b, right, ir_f32(b, 3), ir_emit(b, IR_OP_DDY_COARSE, IR_F32, u));
 }
 
 raster_sample_point raster_find_point(const raster_texture *t, const ir_instr *sample)

@@ -35,10 +35,11 @@ ir_instr *raster_round_position(ir_builder *b, ir_instr *x)
 
 void raster_round_weights(ir_builder *b, const raster_axis axes[2], ir_instr *weights[4])
 {
-    weights[3] = raster_round_position(b, ir_fmul(b, axes[0].weights[1], axes[1].weights[1]));
-    weights[2] = ir_fsub(b, axes[1].weights[1], weights[3]);
-    weights[1] = ir_fsub(b, axes[0].weights[1], weights[3]);
-    weights[0] = ir_fsub(b, axes[0].weights[0], weights[2]);
+    ir_instr *right = raster_axis_weight(b, &axes[0], 1), *below = raster_axis_weight(b, &axes[1], 1);
+    weights[3] = raster_round_position(b, ir_fmul(b, right, below));
+    weights[2] = ir_fsub(b, below, weights[3]);
+    weights[1] = ir_fsub(b, right, weights[3]);
+    weights[0] = ir_fsub(b, raster_axis_weight(b, &axes[0], 0), weights[2]);
 }
 
 /* Adds half a unit to the float's bits, and clears the bits below that unit. */

@@ -61,7 +61,8 @@ ir_instr *raster_scale_filtered(const raster_texture *t, ir_instr *value, unsign
 ir_instr *raster_texel_value(const raster_texture *t, ir_instr *texel, ir_instr *is_inside, unsigned channel)
 {
     ir_builder *b = t->b;
-    ir_instr *value = raster_decode_unscaled(b, t->format, texel, channel);
+    ir_instr *value =
+        (t->is_bright ? raster_decode_bright : raster_decode_unscaled)(b, t->format, texel, channel);
     if (is_inside && t->format->channels[channel].bits)
         value = ir_select(b, is_inside, value, border_value(t, channel));
     if (!t->reference || channel)

@@ -22,6 +22,7 @@ typedef struct raster_texture {
     ir_instr *reference;                       /* the reference value of a depth comparison, or NULL */
     unsigned dimensions;                       /* the number of axes that are filtered; a cube has 2 */
     raster_lane_grid grid;
+    bool is_bright; /* the texels being filtered are sRGB, and known to have no dark channel */
     bool is_cube;
     bool is_seamless; /* a cube whose filter crosses from face to face; any other face is sampled as a layer
                          is */
