@@ -1,9 +1,10 @@
 /* Predicts how long some work would take on more cores than there are, for TILEWAVE_DEBUG=cores=N.
  *
  * A pool of one thread runs every item, and reports here how long each took, when it was offered, and where
- * its caller waited. That is the work's task graph. It is scheduled as the pool would: each item, in order,
- * on the core that is free first. The prediction allows for waking threads, but not for the caches and the
- * memory that real cores share.
+ * its caller waited. That is the work's task graph. Each item is then scheduled, in order, on the core that
+ * is free first. Real threads take tiles in another order (affinity.h), but they too are never idle while one
+ * is left. The prediction allows for waking threads, but not for the caches and the memory that real cores
+ * share.
  */
 #pragma once
 

@@ -166,7 +166,8 @@ const raster_draw_state *raster_plan_draw(arena *a, const raster_planner *planne
     raster_draw_state *planned =
         is_repeat ? arena_copy(a, previous, sizeof *previous) : arena_new(a, raster_draw_state);
 
-    prefetch((const uint8_t *)planned + BYTES_AHEAD, sizeof *planned + 4 * CACHE_LINE);
+    prefetch_range((const uint8_t *)planned + BYTES_AHEAD, sizeof *planned + 4 * CACHE_LINE,
+                   /*for_writing=*/true);
 
     /* First what the draw reads: descriptors, push constants, indices and vertex buffers. */
     if (!planned || !raster_bind(a, program, draw->descriptors, draw->push_constants, &planned->uniforms) ||

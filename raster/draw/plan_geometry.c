@@ -14,19 +14,21 @@ enum {
 };
 
 /* An attribute whose buffer is missing, or too small for one element, reads as zeros. */
-static raster_fetch_state plan_fetch(const raster_draw *draw, const raster_attribute *attribute)
+static void plan_fetch(const raster_draw *draw, const raster_attribute *attribute, raster_fetch_state *fetch)
 {
     static const uint8_t zeros[32];
     const raster_format *format = raster_format_get(attribute->format);
     const raster_vertex_buffer *buffer = &draw->vertex_buffers[attribute->buffer];
     size_t size = MIN(buffer->size, (size_t)INT32_MAX);
-    if (!format || !buffer->address || size < (size_t)attribute->offset + format->size)
-        return (raster_fetch_state){.address = zeros, .divisor = 1};
+    if (!format || !buffer->address || size < (size_t)attribute->offset + format->size) {
+        *fetch = (raster_fetch_state){.address = zeros, .divisor = 1};
+        return;
+    }
     uint32_t room = (uint32_t)(size - attribute->offset - format->size);
-    return (raster_fetch_state){.address = buffer->address + attribute->offset,
-                                .stride = buffer->stride,
-                                .last = buffer->stride ? room / buffer->stride : UINT32_MAX,
-                                .divisor = buffer->divisor ? buffer->divisor : UINT32_MAX};
+    *fetch = (raster_fetch_state){.address = buffer->address + attribute->offset,
+                                  .stride = buffer->stride,
+                                  .last = buffer->stride ? room / buffer->stride : UINT32_MAX,
+                                  .divisor = buffer->divisor ? buffer->divisor : UINT32_MAX};
 }
 
 bool raster_plan_vertex_input(arena *a, const raster_draw *draw, raster_draw_state *planned)
@@ -35,7 +37,7 @@ bool raster_plan_vertex_input(arena *a, const raster_draw *draw, raster_draw_sta
     raster_fetch_state *fetch_states = arena_alloc_raw(a, bit_width(inputs), sizeof *fetch_states);
     for (; fetch_states && inputs; inputs &= inputs - 1) {
         unsigned location = __builtin_ctz(inputs);
-        fetch_states[location] = plan_fetch(draw, &draw->state->attributes[location]);
+        plan_fetch(draw, &draw->state->attributes[location], &fetch_states[location]);
     }
     planned->uniforms.fetch_states = fetch_states;
     planned->uniforms.base_vertex = (uint32_t)draw->first_vertex;

@@ -28,16 +28,17 @@ static inline void move(uint8_t *in_image, uint8_t *in_tile, size_t size, direct
     memcpy(way == TO_IMAGE ? in_image : in_tile, way == TO_IMAGE ? in_tile : in_image, size);
 }
 
-static inline void prefetch_row(rows image, raster_box box, int32_t y, size_t texel_size)
+static inline void prefetch_row(rows image, raster_box box, int32_t y, size_t texel_size, direction way)
 {
     if (y <= box.bottom)
-        prefetch(image.first + (y - box.top) * image.pitch, (size_t)(box.right - box.left + 1) * texel_size);
+        prefetch_range(image.first + (y - box.top) * image.pitch,
+                       (size_t)(box.right - box.left + 1) * texel_size, way == TO_IMAGE);
 }
 
-static inline void prefetch_first_rows(rows image, raster_box box, size_t texel_size)
+static inline void prefetch_first_rows(rows image, raster_box box, size_t texel_size, direction way)
 {
     for (int32_t y = box.top; y < box.top + ROWS_AHEAD; y++)
-        prefetch_row(image, box, y, texel_size);
+        prefetch_row(image, box, y, texel_size, way);
 }
 
 /* Inlined for each texel size and direction, so that every memcpy becomes one move. It moves two pixels at
@@ -46,7 +47,7 @@ static inline __attribute__((always_inline)) void move_rows(rows image, raster_b
                                                             size_t size, direction way)
 {
     for (int32_t y = box.top; y <= box.bottom; y++) {
-        prefetch_row(image, box, y + ROWS_AHEAD, size);
+        prefetch_row(image, box, y + ROWS_AHEAD, size, way);
         uint32_t x = (uint32_t)box.left % RASTER_TILE_SIZE, end = (uint32_t)box.right % RASTER_TILE_SIZE + 1;
         uint32_t row = (uint32_t)y % RASTER_TILE_SIZE;
         uint8_t *texel = image.first + (y - box.top) * image.pitch;
@@ -85,8 +86,8 @@ static inline __attribute__((always_inline)) void move_quad_rows(rows image, ras
     buffer += box.top % RASTER_TILE_SIZE * row_size;
     for (int32_t y = box.top; y < box.bottom; y += 2, buffer += 2 * row_size) {
         uint8_t *upper = image.first + (y - box.top) * image.pitch;
-        prefetch_row(image, box, y + ROWS_AHEAD, sizeof(uint32_t));
-        prefetch_row(image, box, y + ROWS_AHEAD + 1, sizeof(uint32_t));
+        prefetch_row(image, box, y + ROWS_AHEAD, sizeof(uint32_t), way);
+        prefetch_row(image, box, y + ROWS_AHEAD + 1, sizeof(uint32_t), way);
 #pragma GCC unroll 4
         for (size_t x = 0; x < row_size; x += step)
             move_quad_pair(upper + x, upper + image.pitch + x, buffer + 2 * x, way);
@@ -101,7 +102,7 @@ static bool has_whole_quad_rows(raster_box box)
 static inline __attribute__((always_inline)) void move_sample(const raster_target *target, rows image,
                                                               raster_box box, uint8_t *buffer, direction way)
 {
-    prefetch_first_rows(image, box, target->texel_size);
+    prefetch_first_rows(image, box, target->texel_size, way);
     if (target->texel_size == 4 && has_whole_quad_rows(box))
         move_quad_rows(image, box, buffer, way);
     else if (target->texel_size == 4)
@@ -180,9 +181,9 @@ void raster_tile_clear_image(const raster_target *target, const raster_image *im
     raster_fill(row, size, target->clear, target->texel_size);
     for (unsigned i = 0; i < raster_image_samples(image); i++) {
         rows to = rows_of(target, image, rect, i);
-        prefetch_first_rows(to, rect.box, target->texel_size);
+        prefetch_first_rows(to, rect.box, target->texel_size, TO_IMAGE);
         for (int32_t y = rect.box.top; y <= rect.box.bottom; y++) {
-            prefetch_row(to, rect.box, y + ROWS_AHEAD, target->texel_size);
+            prefetch_row(to, rect.box, y + ROWS_AHEAD, target->texel_size, TO_IMAGE);
             memcpy(to.first + (y - rect.box.top) * to.pitch, row, size);
         }
     }
