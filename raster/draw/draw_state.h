@@ -16,6 +16,7 @@ typedef struct raster_hi_z_state {
     int direction; /* 1 where lesser depths pass, -1 where greater ones do, and 0 for any other test */
     bool writes;
     bool can_cull; /* the test has a direction, and a triangle's depth plane alone decides it */
+    uint8_t bits;  /* of a stored depth: 16 or 24 of UNORM, or 32 of float */
     float step;    /* depths that differ by more than this stay apart in the buffer's format */
 } raster_hi_z_state;
 

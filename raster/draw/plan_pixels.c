@@ -210,6 +210,7 @@ static raster_hi_z_state plan_hi_z(const raster_depth_key *tests, bool is_late)
         .writes = tests->writes,
         .can_cull = directions[tests->compare] && !is_late && !tests->tests_stencil && !tests->tests_bounds &&
                     !tests->clamps && !tests->is_unrestricted,
+        .bits = format->channels[0].bits,
         .step = raster_format_is_float(format) ? 0 : 4 / (float)bit_mask(format->channels[0].bits),
     };
 }

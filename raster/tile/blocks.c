@@ -1,30 +1,6 @@
-/* Makes sets of blocks from rectangles and half-planes with bit arithmetic, and turns a set back into
+/* Makes sets of blocks from half-planes with bit arithmetic, and turns a set back into
  * quads. */
 #include "raster/tile/blocks.h"
-
-_Static_assert(RASTER_BLOCKS_ACROSS == 8, "a row of blocks is a byte");
-
-/* The first column and row are included, and the end ones are not. */
-static raster_blocks rectangle(int32_t first_column, int32_t first_row, int32_t end_column, int32_t end_row)
-{
-    uint64_t columns = bit_mask(end_column) & ~bit_mask(first_column);
-    uint64_t rows = bit_mask(end_row * RASTER_BLOCKS_ACROSS) & ~bit_mask(first_row * RASTER_BLOCKS_ACROSS);
-    const uint64_t first_column_of_every_row = 0x0101010101010101;
-    return columns * first_column_of_every_row & rows;
-}
-
-raster_blocks raster_blocks_touching(raster_box box)
-{
-    const int32_t size = RASTER_BLOCK_SIZE;
-    return rectangle(box.left / size, box.top / size, box.right / size + 1, box.bottom / size + 1);
-}
-
-raster_blocks raster_blocks_within(raster_box box)
-{
-    const int32_t size = RASTER_BLOCK_SIZE;
-    return rectangle((box.left + size - 1) / size, (box.top + size - 1) / size, (box.right + 1) / size,
-                     (box.bottom + 1) / size);
-}
 
 raster_blocks raster_blocks_on_side(int32_t constant, int32_t per_x, int32_t per_y)
 {

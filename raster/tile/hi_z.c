@@ -1,6 +1,6 @@
 /* Hi-Z culling (see hi_z.h).
  *
- * The limits come from triangles' depth planes, never from the depth buffer. Over a block, a plane stays
+ * Here the limits come from triangles' depth planes. Over a block, a plane stays
  * within centre - margin and centre + margin, where `centre` is its depth at the block's centre and the
  * margin follows from its slopes. For a triangle that covers the block:
  *
@@ -16,8 +16,7 @@
  */
 #include "raster/tile/hi_z.h"
 
-#include <float.h>
-#include <math.h>
+#include "raster/tile/depth_plane.h"
 
 /* A triangle's depth plane, multiplied by the test's direction, in steps of blocks. */
 typedef struct depth_plane {
@@ -25,42 +24,21 @@ typedef struct depth_plane {
     float margin;                     /* no sample's depth differs from its block's centre by more */
 } depth_plane;
 
-/* Besides the slopes, the margin allows for rounding here and in the kernels, several times over. */
 static depth_plane find_depth_plane(const raster_triangle *triangle, float direction)
 {
     const float half = RASTER_BLOCK_SIZE / 2.0f, centre = half - 0.5f;
-    float z = triangle->at_origin[0], per_x = triangle->per_x[0], per_y = triangle->per_y[0];
-    float x = triangle->origin[0], y = triangle->origin[1];
-    float magnitude = fabsf(z) + fabsf(per_x) * (fabsf(x) + RASTER_TILE_SIZE) +
-                      fabsf(per_y) * (fabsf(y) + RASTER_TILE_SIZE);
-    return (depth_plane){direction * (z + per_x * (centre - x) + per_y * (centre - y)),
-                         direction * per_x * RASTER_BLOCK_SIZE, direction * per_y * RASTER_BLOCK_SIZE,
-                         (fabsf(per_x) + fabsf(per_y)) * half + magnitude * 16 * FLT_EPSILON + FLT_MIN};
+    return (depth_plane){raster_depth_at(triangle, direction, centre, centre),
+                         direction * triangle->per_x[0] * RASTER_BLOCK_SIZE,
+                         direction * triangle->per_y[0] * RASTER_BLOCK_SIZE,
+                         raster_depth_margin(triangle, half, half)};
 }
 
-static inline raster_vec4 choose(raster_ivec4 mask, raster_vec4 yes, raster_vec4 no)
-{
-    return (raster_vec4)(((raster_ivec4)yes & mask) | ((raster_ivec4)no & ~mask));
-}
-
-/* Handles four blocks at a time.
- *
- * A limit must hold for the depth that is stored, which the kernels clamp to the range 0 to 1 and round to
- * the buffer's format. So a new limit is adjusted in three ways:
- *
- *   - It is never nearer than the near end of the range.
- *   - It is moved further away by `step`, which is four levels of a UNORM format and 0 for a float one. A
- *     depth behind the limit then cannot round to the stored value.
- *   - It is not taken if it reaches the far end. A triangle beyond that end is clamped to it, and could still
- *     pass a test that accepts equal depths.
- *
- * Every comparison with a NaN is false, so a NaN plane neither culls nor is culled.
- */
+/* Handles four blocks at a time. Every comparison with a NaN is false, so a NaN plane neither culls nor is
+ * culled. */
 static raster_blocks cull_and_update(raster_hi_z *hi_z, const raster_hi_z_state *test, depth_plane plane,
                                      raster_blocks blocks)
 {
     const raster_ivec4 bits = {1, 2, 4, 8};
-    raster_vec4 nearest = (raster_vec4){0} + (test->direction > 0 ? 0.0f : -1.0f);
     raster_vec4 row = plane.first + plane.per_column * (raster_vec4){0, 1, 2, 3};
     raster_blocks drawn = test->writes ? blocks : 0;
     raster_ivec4 behind[2] = {0};
@@ -68,11 +46,10 @@ static raster_blocks cull_and_update(raster_hi_z *hi_z, const raster_hi_z_state 
     for (unsigned i = 0; i < COUNT_OF(hi_z->far_limits); i++) {
         unsigned column = 4 * i % RASTER_BLOCKS_ACROSS, line = 4 * i / RASTER_BLOCKS_ACROSS;
         raster_vec4 centre = row + (plane.per_column * (float)column + plane.per_row * (float)line);
-        raster_vec4 limit = hi_z->far_limits[i], far = centre + plane.margin;
+        raster_vec4 limit = hi_z->far_limits[i], far = raster_far_limits(test, centre + plane.margin);
         behind[i / 8] |= (centre - plane.margin > limit) & bits << 4 * (i % 8);
-        far = choose(far < nearest, nearest, far) + test->step;
         raster_ivec4 is_drawn = ((int32_t)(drawn >> 4 * i & bit_mask(4)) & bits) != 0;
-        hi_z->far_limits[i] = choose(is_drawn & (far < limit) & (far < nearest + 1), far, limit);
+        hi_z->far_limits[i] = raster_choose_depths(is_drawn & (far < limit), far, limit);
     }
     for (unsigned i = 0; i < 8; i++)
         blocks &= ~((raster_blocks)(uint32_t)behind[i / 4][i % 4] << i / 4 * 32);
@@ -91,4 +68,17 @@ raster_blocks raster_hi_z_cull(raster_hi_z *hi_z, const raster_draw_state *draw,
             hi_z->far_limits[i] = (raster_vec4){0} + INFINITY;
     }
     return cull_and_update(hi_z, test, find_depth_plane(triangle, (float)test->direction), blocks);
+}
+
+/* The boxes are either all of one large triangle, or each of a small one. A triangle's strips are
+ * consecutive. */
+void raster_hi_z_note_scan(raster_hi_z *hi_z, const raster_scan_box *boxes, const raster_scan_box *end,
+                           const raster_quad *strips, uint32_t strip_count)
+{
+    if (strip_count && boxes[0].triangle == end[-1].triangle)
+        return;
+    uint32_t useful = strip_count > 0;
+    for (uint32_t i = 1; i < strip_count; i++)
+        useful += strips[i].triangle != strips[i - 1].triangle;
+    hi_z->wasted_boxes += (uint32_t)(end - boxes) - useful;
 }

@@ -77,7 +77,28 @@ static raster_scan_output begin_scan(raster_quad_buffer *buffer)
                                 buffer->scan_kernel ? buffer->boxes : NULL};
 }
 
-/* Takes in the quads that a scanner has written, or runs the scan kernel on its boxes. */
+/* Runs Hi-Z and the scan kernel on the boxes before `end`, and returns the number of strips. */
+static uint32_t scan_boxes(raster_quad_buffer *buffer, raster_span *span, const raster_scan_box *end)
+{
+    const bool has_hi_z = span->draw->hi_z.can_cull;
+    buffer->params.triangles = buffer->triangles;
+    if (has_hi_z)
+        end = buffer->cull_boxes(&buffer->hi_z, span->draw, &buffer->params, buffer->boxes, end);
+    if (end == buffer->boxes)
+        return 0;
+    uint32_t strip_count = 0;
+    buffer->params.boxes = buffer->boxes;
+    buffer->params.count = (uint64_t)(end - buffer->boxes);
+    buffer->params.quads = buffer->strips;
+    buffer->params.count_left = &strip_count;
+    run_kernel(buffer, span, buffer->scan_kernel);
+    buffer->params.count_left = NULL;
+    if (has_hi_z)
+        raster_hi_z_note_scan(&buffer->hi_z, buffer->boxes, end, buffer->strips, strip_count);
+    return strip_count;
+}
+
+/* Takes in the quads that a scanner has written, or scans its boxes. */
 static void end_scan(raster_quad_buffer *buffer, raster_scan_output end)
 {
     buffer->quad_count = (uint32_t)(end.quads - buffer->quads);
@@ -85,18 +106,11 @@ static void end_scan(raster_quad_buffer *buffer, raster_scan_output end)
         return;
     test_quads(buffer);
     raster_span *span = &buffer->spans[buffer->span_count - 1];
-    uint32_t strip_count = 0;
-    buffer->params.triangles = buffer->triangles;
-    buffer->params.boxes = buffer->boxes;
-    buffer->params.count = (uint64_t)(end.boxes - buffer->boxes);
-    buffer->params.quads = buffer->strips;
-    buffer->params.count_left = &strip_count;
-    run_kernel(buffer, span, buffer->scan_kernel);
-    buffer->params.count_left = NULL;
+    uint32_t strip_count = scan_boxes(buffer, span, end.boxes);
     if (!span->draw->fragment_kernel)
         return;
     const raster_quad *last =
-        raster_strips_to_quads(buffer->strips, strip_count, &buffer->quads[buffer->quad_count]);
+        buffer->strips_to_quads(buffer->strips, strip_count, &buffer->quads[buffer->quad_count]);
     span->end = buffer->tested_count = buffer->quad_count = (uint32_t)(last - buffer->quads);
 }
 

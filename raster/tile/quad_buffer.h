@@ -37,10 +37,12 @@ static inline raster_quad raster_whole_quad(const raster_span *span)
 
 /* Counts and indices of quads here are in records; see raster_quad_records.
  *
- * A zeroed buffer is empty. The owner sets `scan_small` and `band`, and in `params`, the table, and the
- * tile's position and attachments. */
+ * A zeroed buffer is empty. The owner sets the functions and `band`, and in `params`, the table,
+ * and the tile's position and attachments. */
 typedef struct raster_quad_buffer {
     raster_scan_small_function *scan_small;
+    raster_cull_boxes_function *cull_boxes;
+    raster_strips_to_quads_function *strips_to_quads;
     raster_fragment_params params;
     raster_box band; /* the pixels of the tile that are to be drawn */
     uint32_t triangle_count, span_count;

@@ -39,6 +39,8 @@ raster_tile_worker *raster_tile_worker_create(unsigned register_lanes)
     pages_avoid_huge(worker, sizeof *worker);
     worker->quad_buffer.params.table = worker->table;
     worker->quad_buffer.scan_small = RASTER_SIMD_CHOOSE(raster_scan_small, register_lanes);
+    worker->quad_buffer.cull_boxes = RASTER_SIMD_CHOOSE(raster_hi_z_cull_boxes, register_lanes);
+    worker->quad_buffer.strips_to_quads = RASTER_SIMD_CHOOSE(raster_strips_to_quads, register_lanes);
     return worker;
 }
 
@@ -215,9 +217,8 @@ static void merge_tile(void *context, uint32_t tile, unsigned worker)
 }
 
 /* Every band of a tile finds the same slots stored, so the one that has the area's top row notes them. */
-static void render_band(void *context, uint32_t item, unsigned worker)
+static void render_band(const raster_tile_job *f, uint32_t item, unsigned worker)
 {
-    const raster_tile_job *f = context;
     const raster_framebuffer *framebuffer = f->framebuffer;
     uint32_t tile = item / f->bands, rows = RASTER_TILE_SIZE / f->bands;
     const raster_bin_entry *entries =
@@ -246,6 +247,14 @@ static void render_band(void *context, uint32_t item, unsigned worker)
     }
 }
 
+/* The pool only counts the bands. Storing a tile is much quicker for the thread that stored it last. */
+static void render_next_band(void *context, uint32_t count_so_far, unsigned worker)
+{
+    (void)count_so_far;
+    raster_tile_job *f = context;
+    render_band(f, affinity_take(&f->bands_left, worker), worker);
+}
+
 static unsigned count_bands(const raster_batch *batch, const raster_framebuffer *framebuffer)
 {
     unsigned threads = pool_width(batch->pool), bands = 1;
@@ -270,5 +279,7 @@ void raster_start_tiles(raster_tile_job *job, const raster_batch *batch, raster_
     /* The bands of a tile share its list of entries. With one worker's bins there is nothing to merge. */
     if (job->bands > 1 && job->bins_count > 1)
         pool_run(batch->pool, framebuffer->grid.count, merge_tile, job);
-    pool_run_in_background(batch->pool, framebuffer->grid.count * job->bands, render_band, job);
+    uint32_t count = framebuffer->grid.count * job->bands;
+    affinity_deal(&job->bands_left, count, pool_size(batch->pool));
+    pool_run_in_background(batch->pool, count, render_next_band, job);
 }

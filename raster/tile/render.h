@@ -1,6 +1,7 @@
 /* The back end: rendering each tile from its attachments, through a batch's draws and clears, and back. */
 #pragma once
 
+#include "base/thread/affinity.h"
 #include "raster/geometry/batch.h"
 #include "raster/tile/framebuffer.h"
 
@@ -28,6 +29,7 @@ typedef struct raster_tile_job {
     const raster_bins *bins[THREAD_MAX_COUNT]; /* of the workers that have binned anything */
     unsigned bins_count;
     unsigned bands; /* in a tile */
+    affinity bands_left;
 } raster_tile_job;
 
 /* Starts to render every tile of a binned batch, as its pool's background job, of which there must be none.

@@ -138,28 +138,20 @@ static inline unsigned between(const uint16_t *from, int32_t start, int32_t firs
     return from[MAX(first - start, 0)] & ~from[MIN(last + 1 - start, STAMP_SIZE)];
 }
 
-/* Writes all four quads, but advances only past those that have coverage, which avoids a branch. `down` is
- * the step in position to the last two. */
-static inline raster_quad *emit_quads(raster_quad *out, uint32_t triangle, uint32_t position, uint32_t down,
+/* Writes all four quads, but advances only past those that have coverage, which avoids a branch. */
+static inline raster_quad *emit_quads(raster_quad *out, uint32_t triangle, uint32_t position,
                                       unsigned coverage)
 {
 #pragma GCC unroll 4
     for (unsigned quad = 0; quad < 4; quad++) {
         uint64_t bits = coverage >> RASTER_QUAD_PIXELS * quad & RASTER_QUAD_MASK;
-        uint64_t quad_position = position + quad % 2 + quad / 2 * down;
+        uint64_t quad_position = position + quad % 2 + (quad / 2 << RASTER_TILE_ROW_SHIFT);
         uint64_t record = triangle | quad_position << 8 * offsetof(raster_quad, position) |
                           bits << 8 * offsetof(raster_quad, coverage);
         memcpy(out, &record, sizeof record);
         out += bits != 0;
     }
     return out;
-}
-
-raster_quad *raster_strips_to_quads(const raster_quad *strips, uint32_t count, raster_quad *quads)
-{
-    for (const raster_quad *strip = strips; strip < strips + count; strip++)
-        quads = emit_quads(quads, strip->triangle, strip->position, 2, strip->coverage);
-    return quads;
 }
 
 static inline raster_quad *test_box(const edge edges[3], raster_box box, uint32_t triangle, raster_quad *out)
@@ -187,7 +179,7 @@ static inline raster_quad *test_box(const edge edges[3], raster_box box, uint32_
                 at[i] = next + right[i];
             }
             unsigned coverage = ~sign_bits(outside) & rows & between(from_column, x, box.left, box.right);
-            out = emit_quads(out, triangle, raster_quad_position(x, y), 1 << RASTER_TILE_ROW_SHIFT, coverage);
+            out = emit_quads(out, triangle, raster_quad_position(x, y), coverage);
         }
 #pragma GCC unroll 3
         for (unsigned i = 0; i < 3; i++)

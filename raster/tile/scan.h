@@ -48,5 +48,8 @@ typedef void raster_scan_small_function(const raster_draw_state *draw, const ras
                                         raster_scan_output *out);
 raster_scan_small_function raster_scan_small_4, raster_scan_small_8;
 
-/* Writes the covered quads of the scan kernel's strips, and returns their end. */
-raster_quad *raster_strips_to_quads(const raster_quad *strips, uint32_t count, raster_quad *quads);
+/* Writes the covered quads of the scan kernel's strips, and returns their end. It may read a few strips too
+ * many. */
+typedef raster_quad *raster_strips_to_quads_function(const raster_quad *strips, uint32_t count,
+                                                     raster_quad *quads);
+raster_strips_to_quads_function raster_strips_to_quads_4, raster_strips_to_quads_8;

@@ -43,6 +43,12 @@ static raster_view create_image(arena *a, VkFormat format)
     return view;
 }
 
+void canvas_set_depth(canvas *c, VkFormat format, float clear)
+{
+    c->depth = create_image(&c->arena, format);
+    c->depth_clear = clear;
+}
+
 canvas *canvas_create(const char *threads, const char *cpu)
 {
     tw_config config = config_read();
@@ -54,7 +60,7 @@ canvas *canvas_create(const char *threads, const char *cpu)
     c->holes = create_program(c, "holes.frag");
     c->waves = create_program(c, "waves.frag");
     c->color = create_image(&c->arena, VK_FORMAT_R32G32B32A32_SFLOAT);
-    c->depth = create_image(&c->arena, VK_FORMAT_D32_SFLOAT);
+    canvas_set_depth(c, VK_FORMAT_D32_SFLOAT, 1);
     return c;
 }
 
@@ -91,7 +97,7 @@ static void begin(canvas *c, VkAttachmentLoadOp load)
     raster_pass pass = {
         .area = {.extent = {CANVAS_WIDTH, CANVAS_HEIGHT}},
         .colors = {{.view = &c->color, .load = load, .store = true}},
-        .depth = {.view = &c->depth, .load = load, .store = true, .clear.float32 = {1}},
+        .depth = {.view = &c->depth, .load = load, .store = true, .clear.float32 = {c->depth_clear}},
     };
     CHECK(raster_begin_pass(c->device, &pass, &error));
 }

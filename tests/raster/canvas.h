@@ -19,17 +19,20 @@ typedef struct canvas {
     raster_program *solid, *holes; /* the second discards where alpha is below a half */
     raster_program *waves;         /* its colour tells which pixels share a subgroup */
     raster_view color, depth;
+    float depth_clear;
 } canvas;
 
 /* Each argument is the value of its variable, or NULL. */
 canvas *canvas_create(const char *threads, const char *cpu);
 void canvas_destroy(canvas *c);
+/* Replaces the depth buffer, which starts as floats that are cleared to one. */
+void canvas_set_depth(canvas *c, VkFormat format, float clear);
 
 /* Triangle lists over the whole canvas, with no culling, depth test or blending. */
 raster_fixed_state canvas_state(void);
 VkPipelineColorBlendAttachmentState canvas_blend(VkBlendFactor source, VkBlendFactor destination);
 
-/* A pass that starts with a colour of zero and a depth of one. */
+/* A pass that starts by clearing the depth, and the colour to zero. */
 void canvas_begin(canvas *c);
 /* `indices` may be NULL. The arrays are in use until canvas_end. */
 void canvas_draw(canvas *c, raster_program *program, const raster_fixed_state *state,

@@ -21,18 +21,18 @@ enum {
 
 #define BOX_FIELD(field) box_word(b, offset, offsetof(raster_scan_box, field))
 
-/* A linear function of the pixel, which is negative outside. The box's sides are such functions too. */
+/* A linear function of the pixel, which is negative outside. */
 typedef struct edge {
     ir_instr *value; /* in each lane of the box's first strip */
     ir_instr *per_x, *per_y;
 } edge;
 
 typedef struct box {
-    edge edges[7];
+    edge edges[3];
     ir_instr *triangle;
-    ir_instr *left, *top;      /* of the first quad */
-    ir_instr *lane_x, *lane_y; /* in a strip */
-    ir_instr *right, *bottom;
+    ir_instr *left, *top;         /* of the first quad */
+    ir_instr *lane_x, *lane_y;    /* in a strip */
+    ir_instr *first[2], *last[2]; /* the x and y of the box's own pixels */
 } box;
 
 static ir_instr *box_word(ir_builder *b, ir_instr *offset, size_t field)
@@ -50,24 +50,20 @@ static box load_box(ir_builder *b, ir_instr *index)
 {
     ir_instr *offset = raster_mul_imm(b, index, sizeof(raster_scan_box)),
              *lane = raster_nullary(b, IR_OP_LANE_ID);
-    ir_instr *zero = ir_i32(b, 0), *one = ir_i32(b, 1), *minus_one = ir_i32(b, UINT32_MAX);
+    ir_instr *one = ir_i32(b, 1);
     box in = {.triangle = BOX_FIELD(triangle),
               .left = raster_and_imm(b, BOX_FIELD(left), ~1u),
               .top = raster_and_imm(b, BOX_FIELD(top), ~1u),
               .lane_x = ir_or(b, raster_and_imm(b, ir_ushr(b, lane, one), ~1u), ir_and(b, lane, one)),
               .lane_y = ir_and(b, ir_ushr(b, lane, one), one),
-              .right = BOX_FIELD(right),
-              .bottom = BOX_FIELD(bottom)};
+              .first = {BOX_FIELD(left), BOX_FIELD(top)},
+              .last = {BOX_FIELD(right), BOX_FIELD(bottom)}};
     for (unsigned i = 0; i < 3; i++) {
         ir_instr *word = raster_add_imm(b, offset, (int32_t)(i * sizeof(int32_t)));
         in.edges[i] = spread_edge(b, &in, box_word(b, word, offsetof(raster_scan_box, values)),
                                   box_word(b, word, offsetof(raster_scan_box, per_x)),
                                   box_word(b, word, offsetof(raster_scan_box, per_y)));
     }
-    in.edges[3] = spread_edge(b, &in, ir_isub(b, in.left, BOX_FIELD(left)), one, zero);
-    in.edges[4] = spread_edge(b, &in, ir_isub(b, in.right, in.left), minus_one, zero);
-    in.edges[5] = spread_edge(b, &in, ir_isub(b, in.top, BOX_FIELD(top)), zero, one);
-    in.edges[6] = spread_edge(b, &in, ir_isub(b, in.bottom, in.top), zero, minus_one);
     return in;
 }
 
@@ -100,27 +96,30 @@ static void test_strip(ir_builder *b, const raster_depth_key *key, const box *in
     ir_set(b, kept, ir_iadd(b, count, ir_umin(b, coverage, one)));
 }
 
+/* Negative where a pixel's x or y is outside the box. */
+static ir_instr *outside_box(ir_builder *b, const box *in, unsigned axis, ir_instr *coordinate)
+{
+    return ir_or(b, ir_isub(b, coordinate, in->first[axis]), ir_isub(b, in->last[axis], coordinate));
+}
+
 static void test_column(ir_builder *b, const raster_depth_key *key, const box *in, ir_instr *across,
                         ir_instr *passed, ir_instr *kept)
 {
-    ir_instr *values[COUNT_OF(in->edges)], *outside = ir_i32(b, 0);
-    for (unsigned i = 0; i < COUNT_OF(values); i++) {
-        ir_instr *value = ir_iadd(b, in->edges[i].value, ir_imul(b, across, in->edges[i].per_x));
-        values[i] = ir_is_zero(in->edges[i].per_y) ? NULL : ir_variable(b, value);
-        outside = values[i] ? outside : ir_or(b, outside, value);
-    }
+    ir_instr *values[COUNT_OF(in->edges)], *at[2] = {ir_iadd(b, in->left, across)};
+    for (unsigned i = 0; i < COUNT_OF(values); i++)
+        values[i] = ir_variable(b, ir_iadd(b, in->edges[i].value, ir_imul(b, across, in->edges[i].per_x)));
+    ir_instr *outside = outside_box(b, in, 0, ir_iadd(b, at[0], in->lane_x));
     ir_instr *down = raster_begin_counted_loop(b);
+    at[1] = ir_iadd(b, in->top, down);
+    outside = ir_or(b, outside, outside_box(b, in, 1, ir_iadd(b, at[1], in->lane_y)));
     for (unsigned i = 0; i < COUNT_OF(values); i++) {
-        if (!values[i])
-            continue;
         ir_instr *value = ir_get(b, IR_I32, values[i]);
         outside = ir_or(b, outside, value);
         ir_set(b, values[i], ir_iadd(b, value, raster_mul_imm(b, in->edges[i].per_y, RASTER_QUAD_SIZE)));
     }
-    test_strip(b, key, in, (ir_instr *[]){ir_iadd(b, in->left, across), ir_iadd(b, in->top, down)},
-               ir_ile(b, ir_i32(b, 0), outside), passed, kept);
+    test_strip(b, key, in, at, ir_ile(b, ir_i32(b, 0), outside), passed, kept);
     raster_end_counted_loop(b, down, ir_i32(b, RASTER_QUAD_SIZE),
-                            raster_add_imm(b, ir_isub(b, in->bottom, in->top), 1));
+                            raster_add_imm(b, ir_isub(b, in->last[1], in->top), 1));
 }
 
 void raster_scan_boxes(ir_builder *b, const raster_depth_key *key, ir_instr *passed)
@@ -130,7 +129,7 @@ void raster_scan_boxes(ir_builder *b, const raster_depth_key *key, ir_instr *pas
     ir_instr *across = raster_begin_counted_loop(b);
     test_column(b, key, &in, across, passed, kept);
     raster_end_counted_loop(b, across, ir_i32(b, STRIP_WIDTH),
-                            raster_add_imm(b, ir_isub(b, in.right, in.left), 1));
+                            raster_add_imm(b, ir_isub(b, in.last[0], in.left), 1));
     raster_end_counted_loop(b, index, ir_i32(b, 1), raster_fragment_param(b, IR_I32, count));
     ir_store(b, raster_fragment_param(b, IR_I64, count_left), NULL, 0, ir_get(b, IR_I32, kept));
 }
