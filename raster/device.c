@@ -72,6 +72,7 @@ void raster_device_destroy(raster_device *device)
         raster_batch_destroy(device->passes[i].batch);
         arena_free(&device->passes[i].arena);
     }
+    arena_free(&device->dispatches.arena);
     raster_variants_free(&device->early_z_kernels);
     raster_variants_free(&device->resolve_kernels);
     raster_variants_free(&device->blit_kernels);
@@ -87,6 +88,7 @@ void raster_begin_commands(raster_device *device)
 
 void raster_end_commands(raster_device *device)
 {
+    raster_abandon_dispatches(device);
     pool_end_prediction(device->pool);
 }
 

@@ -1,8 +1,10 @@
 /* All that a raster_device holds. */
 #pragma once
 
+#include "raster/compute/workgroups.h"
 #include "raster/draw/plan.h"
 #include "raster/geometry/batch.h"
+#include "raster/program/access_set.h"
 #include "raster/program/compiler.h"
 #include "raster/program/prepare.h"
 #include "raster/raster.h"
@@ -18,6 +20,15 @@ typedef struct raster_open_pass {
     bool has_failed;
     bool must_end_at_once; /* its tiles may not be left in the background */
 } raster_open_pass;
+
+/* Dispatches that have not run yet, and do not depend on each other. */
+typedef struct raster_dispatch_batch {
+    uint32_t count;
+    raster_dispatch_state states[64];
+    raster_access_set accesses;
+    raster_kernel_list kernels;
+    arena arena;
+} raster_dispatch_batch;
 
 struct raster_device {
     raster_compiler compiler;
@@ -36,8 +47,13 @@ struct raster_device {
     raster_open_pass *pass;         /* the latest to begin */
     raster_open_pass *earlier_pass; /* one that has ended, and whose tiles are in the background; or NULL */
     raster_tile_job tile_job;
+
+    raster_dispatch_batch dispatches;
 };
 
-/* Prepares the one kernel of a dispatch or a blit, for about so many invocations. */
+/* Empties the batch of dispatches without running them. */
+void raster_abandon_dispatches(raster_device *device);
+
+/* Prepares the one kernel of a blit, for about so many invocations. */
 bool raster_prepare_kernel(raster_device *device, raster_kernel *kernel, uint64_t invocations,
                            tw_error *error);

@@ -1,69 +1,65 @@
-/* Compute dispatch. The workgroups are numbered in x, y, z order and cut into tasks of consecutive ones,
- * which the workers take in turn. A workgroup runs from start to end on one thread, so its shared memory
- * is that thread's own. */
-#include <stdlib.h>
-
+/* The life of a dispatch. A small one cannot fill the threads, so dispatches are gathered into a batch, whose
+ * workgroups all run together (compute/workgroups.c).
+ *
+ * A batch ends before a dispatch that may touch what an earlier one writes, or write what one reads. So every
+ * result is that of running them one after another, even if the program has left out a barrier. */
 #include "raster/device.h"
 #include "raster/program/bindings.h"
+#include "raster/program/program.h"
 
-enum {
-    TASKS_PER_WORKER = 64, /* enough to even out workgroups of unequal length */
-};
-
-typedef struct dispatch {
-    const raster_kernel *kernel;
-    const raster_kernel *traced_kernel; /* for the workgroup below; or NULL */
-    uint64_t traced_workgroup[3];
-    raster_uniforms uniforms;
-    const uint32_t *base, *counts;
-    uint64_t total, task_size;
-    bool is_serial;
-    uint8_t *memory; /* one workgroup's memory for each worker */
-    size_t memory_stride;
-} dispatch;
-
-static void run_workgroups(void *context, uint32_t task, unsigned worker)
+static bool fail_for_memory(tw_error *error)
 {
-    const dispatch *d = context;
-    const uint32_t *base = d->base, *counts = d->counts;
-    uint64_t first = task * d->task_size;
-    raster_compute_params params = {
-        .uniforms = &d->uniforms,
-        .workgroup_id = {base[0] + first % counts[0], base[1] + first / counts[0] % counts[1],
-                         base[2] + first / counts[0] / counts[1]},
-        .workgroup_count = {counts[0], counts[1], counts[2]},
-        .memory = d->memory + worker * d->memory_stride,
-    };
-    for (uint64_t left = MIN(d->task_size, d->total - first); left; left--) {
-        bool is_traced = d->traced_kernel &&
-                         memcmp(params.workgroup_id, d->traced_workgroup, sizeof d->traced_workgroup) == 0;
-        const raster_kernel *kernel = is_traced ? d->traced_kernel : d->kernel;
-        memset(params.memory, 0, kernel->memory_size);
-        if (!raster_run_kernel(kernel, &params))
-            return;
-        for (unsigned axis = 0; axis < 3 && ++params.workgroup_id[axis] - base[axis] == counts[axis]; axis++)
-            params.workgroup_id[axis] = base[axis];
-    }
+    return error_set(error, "out of memory in a dispatch");
 }
 
-static bool find_kernel(raster_device *device, arena *a, const raster_dispatch *work, dispatch *d,
-                        tw_error *error)
+void raster_abandon_dispatches(raster_device *device)
+{
+    raster_dispatch_batch *batch = &device->dispatches;
+    batch->count = 0;
+    batch->kernels = (raster_kernel_list){0};
+    raster_clear_access_set(&batch->accesses);
+    arena_reset(&batch->arena);
+}
+
+static bool run_batch(raster_device *device, tw_error *error)
+{
+    raster_dispatch_batch *batch = &device->dispatches;
+    if (!raster_prepare_kernels(device->compiler.jit, device->pool, &batch->kernels, error))
+        return false;
+    raster_dispatch_state *first = batch->states;
+    const raster_kernel_source *source = &first->kernel->source;
+    if (source->shader->checked)
+        first->is_serial =
+            raster_check_begin_dispatch(source->shader, &source->linkage->resources, &first->uniforms,
+                                        jit_kernel_width(first->kernel->code));
+    bool ok = raster_run_workgroups(device->pool, first, batch->count);
+    if (source->shader->checked)
+        raster_check_end_dispatch(source->shader);
+    return ok || fail_for_memory(error);
+}
+
+bool raster_finish_dispatches(raster_device *device, tw_error *error)
+{
+    if (!device->dispatches.count)
+        return true;
+    bool ok = run_batch(device, error);
+    raster_abandon_dispatches(device);
+    raster_check_publish(device->compiler.check);
+    raster_observer_publish(device->compiler.observer);
+    return ok && raster_compiler_check(&device->compiler, error);
+}
+
+static raster_kernel *require_kernel(raster_dispatch_batch *batch, raster_variants *variants, bool is_traced,
+                                     const raster_dispatch_state *d, uint64_t invocations)
 {
     raster_key key;
     raster_clear_key(&key);
-    raster_kernel *kernel =
-        raster_bind(a, work->program, work->descriptors, work->push_constants, &d->uniforms)
-            ? raster_variants_find(&work->program->kernels[IR_STAGE_COMPUTE], &key, d->uniforms.descriptors)
-            : NULL;
-    d->kernel = kernel;
-    uint64_t invocations = MIN(d->total, UINT32_MAX) *
-                           ir_workgroup_invocations(&work->program->shaders[IR_STAGE_COMPUTE].module->info);
-    return kernel ? raster_prepare_kernel(device, kernel, invocations, error)
-                  : error_set(error, "out of memory in a dispatch");
+    key.is_traced = is_traced;
+    raster_kernel *kernel = raster_variants_find(variants, &key, d->uniforms.descriptors);
+    return raster_require_kernel(&batch->arena, &batch->kernels, kernel, invocations) ? kernel : NULL;
 }
 
-static bool find_traced_kernel(raster_device *device, const raster_dispatch *work, dispatch *d,
-                               tw_error *error)
+static bool plan_trace(raster_device *device, const raster_dispatch *work, raster_dispatch_state *d)
 {
     const raster_observer *observer = device->compiler.observer;
     raster_variants *variants = &work->program->traced_kernels;
@@ -72,58 +68,57 @@ static bool find_traced_kernel(raster_device *device, const raster_dispatch *wor
     for (unsigned axis = 0; axis < 3; axis++)
         d->traced_workgroup[axis] = raster_observer_request(observer)->traced[axis] /
                                     variants->shader->module->info.workgroup_size[axis];
-    raster_key key;
-    raster_clear_key(&key);
-    key.is_traced = true;
-    raster_kernel *kernel = raster_variants_find(variants, &key, d->uniforms.descriptors);
-    d->traced_kernel = kernel;
+    d->traced_kernel = require_kernel(&device->dispatches, variants, /*is_traced=*/true, d, 0);
     d->uniforms.observing.label = work->label;
     raster_trace_begin_event(&d->uniforms.observing, 0, 0);
-    return kernel ? raster_prepare_kernel(device, kernel, 0, error)
-                  : error_set(error, "out of memory in a dispatch");
+    return d->traced_kernel;
 }
 
-static bool run_dispatch(pool *workers, dispatch *d, tw_error *error)
+/* False if memory runs out. */
+static bool plan(raster_device *device, const raster_dispatch *work, uint64_t total, uint64_t invocations)
 {
-    d->memory_stride =
-        align_up(MAX(d->kernel->memory_size, d->traced_kernel ? d->traced_kernel->memory_size : 0) + 1,
-                 RASTER_MEMORY_ALIGNMENT);
-    d->memory = aligned_alloc(RASTER_MEMORY_ALIGNMENT, d->memory_stride * pool_size(workers));
-    if (!d->memory)
-        return error_set(error, "out of memory in a dispatch");
-    d->task_size =
-        d->is_serial ? d->total : divide_up(d->total, (uint64_t)TASKS_PER_WORKER * pool_width(workers));
-    pool_run(workers, (uint32_t)divide_up(d->total, d->task_size), run_workgroups, d);
-    free(d->memory);
-    return true;
+    raster_dispatch_batch *batch = &device->dispatches;
+    if (!batch->count)
+        batch->kernels.serial = ++device->work_serial;
+    raster_dispatch_state *d = &batch->states[batch->count++];
+    *d = (raster_dispatch_state){.total = total};
+    memcpy(d->base, work->base, sizeof d->base);
+    memcpy(d->counts, work->counts, sizeof d->counts);
+    if (!raster_bind(&batch->arena, work->program, work->descriptors, work->push_constants, &d->uniforms))
+        return false;
+    d->kernel =
+        require_kernel(batch, &work->program->kernels[IR_STAGE_COMPUTE], /*is_traced=*/false, d, invocations);
+    return d->kernel && plan_trace(device, work, d);
 }
 
-static bool run_checked(raster_device *device, const raster_program *program, dispatch *d, tw_error *error)
+bool raster_add_dispatch(raster_device *device, const raster_dispatch *work, tw_error *error)
 {
-    const raster_shader *shader = &program->shaders[IR_STAGE_COMPUTE];
-    d->is_serial = raster_check_begin_dispatch(shader, &program->linkage.resources, &d->uniforms,
-                                               jit_kernel_width(d->kernel->code));
-    bool ok = run_dispatch(device->pool, d, error);
-    raster_check_end_dispatch(shader);
-    return ok;
+    const raster_shader *shader = &work->program->shaders[IR_STAGE_COMPUTE];
+    uint64_t total, workgroup_size = ir_workgroup_invocations(&shader->module->info);
+    if (__builtin_mul_overflow((uint64_t)work->counts[0] * work->counts[1], work->counts[2], &total) ||
+        total > INT64_MAX)
+        return error_set(error, "a dispatch has too many workgroups");
+    if (work->invocations_run)
+        *work->invocations_run += total * workgroup_size;
+    if (!total)
+        return true;
+
+    raster_dispatch_batch *batch = &device->dispatches;
+    raster_access_set accesses;
+    raster_find_access_set(&accesses, shader, &work->program->linkage.resources, work->descriptors);
+    bool runs_alone = device->is_instrumented || shader->observed || accesses.has_untracked_writes;
+    bool can_join = !runs_alone && !raster_access_sets_conflict(&accesses, &batch->accesses);
+    if (!raster_finish_earlier_pass(device, error) || (!can_join && !raster_finish_dispatches(device, error)))
+        return false;
+    if (!plan(device, work, total, MIN(total, UINT32_MAX) * workgroup_size)) {
+        raster_abandon_dispatches(device);
+        return fail_for_memory(error);
+    }
+    raster_merge_access_set(&batch->accesses, &accesses);
+    return (!runs_alone && batch->count < COUNT_OF(batch->states)) || raster_finish_dispatches(device, error);
 }
 
 bool raster_run_dispatch(raster_device *device, const raster_dispatch *work, tw_error *error)
 {
-    dispatch d = {.base = work->base, .counts = work->counts};
-    if (__builtin_mul_overflow((uint64_t)work->counts[0] * work->counts[1], work->counts[2], &d.total) ||
-        d.total > INT64_MAX)
-        return error_set(error, "a dispatch has too many workgroups");
-    if (work->invocations_run)
-        *work->invocations_run +=
-            d.total * ir_workgroup_invocations(&work->program->shaders[IR_STAGE_COMPUTE].module->info);
-    arena a = {0};
-    bool ok = !d.total ||
-              (find_kernel(device, &a, work, &d, error) && find_traced_kernel(device, work, &d, error) &&
-               (work->program->is_checked ? run_checked(device, work->program, &d, error)
-                                          : run_dispatch(device->pool, &d, error)));
-    arena_free(&a);
-    raster_check_publish(device->compiler.check);
-    raster_observer_publish(device->compiler.observer);
-    return ok && raster_compiler_check(&device->compiler, error);
+    return raster_add_dispatch(device, work, error) && raster_finish_dispatches(device, error);
 }

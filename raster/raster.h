@@ -42,7 +42,7 @@ raster_program *raster_program_create(raster_device *device,
 /* The same for a compute shader that has been through pass_prepare. Its profile must outlive the program. */
 raster_program *raster_program_from_module(raster_device *device, const ir_module *compute, tw_error *error);
 
-/* These go around all the work of a command buffer. */
+/* These go around all the work of a command buffer. The second drops any dispatches that have not run. */
 void raster_begin_commands(raster_device *device);
 void raster_end_commands(raster_device *device);
 
@@ -65,7 +65,7 @@ bool raster_run_waiting_draws(raster_device *device, tw_error *error);
 bool raster_flush_pass(raster_device *device, tw_error *error);
 bool raster_end_pass(raster_device *device, tw_error *error);
 /* Waits for the tiles of the pass that ended last, which may still be in the background. Call it before any
- * work but a further pass. */
+ * work but a further pass or a dispatch. */
 bool raster_finish_earlier_pass(raster_device *device, tw_error *error);
 /* Gives up the pass, as a failure does. The workers start on a pass before it ends, so a caller that will
  * not call raster_end_pass must call this. */
@@ -83,5 +83,11 @@ typedef struct raster_dispatch {
     const char *label;                 /* as in raster_draw */
 } raster_dispatch;
 
-/* Runs a compute program to its end. The rule for threads is that of rendering, and no pass may be open. */
+/* Compute. The rule for threads is that of rendering, and no pass may be open.
+ *
+ * A dispatch may wait for later ones, to run beside them. What it points to is in use until
+ * raster_finish_dispatches returns. Call that before any other work. */
+bool raster_add_dispatch(raster_device *device, const raster_dispatch *work, tw_error *error);
+bool raster_finish_dispatches(raster_device *device, tw_error *error);
+/* Both in one. */
 bool raster_run_dispatch(raster_device *device, const raster_dispatch *work, tw_error *error);

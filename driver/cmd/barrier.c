@@ -1,6 +1,6 @@
-/* Pipeline barriers. Each transfer, dispatch and subpass finishes before the next command starts, and an
- * image has only one layout, so a barrier between such commands has nothing to do but tell the sanitizer. A
- * barrier inside a subpass flushes the earlier draws to memory, so that later draws can read the results. */
+/* Pipeline barriers. The rasterizer keeps dependent commands in order by itself, and an image has only one
+ * layout, so a barrier has little to do but tell the sanitizer. One inside a subpass flushes the earlier
+ * draws to memory, so that later draws can read the results. */
 #include "driver/cmd/barrier.h"
 
 static const VkPipelineStageFlags2 transfer_stages =
@@ -116,9 +116,11 @@ void driver_record_old_dependency(VkCommandBuffer commands, const driver_old_dep
     record_scopes(commands, d->source, source, d->destination, destination);
 }
 
+/* Dispatches are compared by address, which misses shared memory that has been imported twice. */
 static bool run_barrier(driver_executor *executor, const void *arguments)
 {
-    return driver_flush_draws(executor);
+    return raster_finish_dispatches(executor->device->raster, executor->error) &&
+           driver_flush_draws(executor);
 }
 
 void driver_CmdPipelineBarrier2(VkCommandBuffer commands, const VkDependencyInfo *dependency)

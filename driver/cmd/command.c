@@ -66,9 +66,10 @@ void driver_refuse_command(VkCommandBuffer commands, const char *what)
         commands->result = driver_refuse(commands->device, what);
 }
 
-static bool finish_earlier_pass(const driver_executor *executor)
+static bool finish_earlier_work(const driver_executor *executor)
 {
-    return raster_finish_earlier_pass(executor->device->raster, executor->error);
+    return raster_finish_earlier_pass(executor->device->raster, executor->error) &&
+           raster_finish_dispatches(executor->device->raster, executor->error);
 }
 
 /* Runs a primary or a secondary command buffer, whose handle `arguments` points to. */
@@ -80,13 +81,13 @@ static bool run_buffer(driver_executor *executor, const void *arguments)
                          "a command buffer was submitted although vkEndCommandBuffer had failed");
     const watchdog_alarm *alarm = raster_device_alarm(executor->device->raster);
     for (driver_command *each = STAILQ_FIRST(&commands->list); each; each = STAILQ_NEXT(each, link)) {
-        if ((!each->runs_ahead && !finish_earlier_pass(executor)) || !each->run(executor, each->arguments) ||
+        if ((!each->runs_ahead && !finish_earlier_work(executor)) || !each->run(executor, each->arguments) ||
             !watchdog_check(alarm, executor->error))
             return false;
         driver_decode_written_views(executor->device);
         if (!executor->ended_queries.count || executor->rasterizing)
             continue;
-        if (!finish_earlier_pass(executor))
+        if (!finish_earlier_work(executor))
             return false;
         driver_publish_queries(executor);
     }
@@ -98,7 +99,7 @@ bool driver_execute(VkDevice device, VkCommandBuffer commands, tw_error *error)
     driver_executor executor = {.device = device, .error = error};
     raster_check_follow_host(device->check);
     raster_begin_commands(device->raster);
-    bool done = run_buffer(&executor, &commands) && finish_earlier_pass(&executor);
+    bool done = run_buffer(&executor, &commands) && finish_earlier_work(&executor);
     if (executor.rasterizing || !done)
         raster_abandon_pass(device->raster);
     raster_end_commands(device->raster);

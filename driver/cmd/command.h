@@ -96,8 +96,8 @@ void *driver_record(VkCommandBuffer commands, driver_command_handler *run, const
 /* Records a command whose arguments are one lvalue, such as a compound literal. */
 #define DRIVER_RECORD(commands, run, ...) driver_record(commands, run, &(__VA_ARGS__), sizeof(__VA_ARGS__))
 
-/* The same two for a command that may run while the tiles of an earlier render pass are still being rendered.
- * It only sets state, or is part of a pass. Any other waits for those tiles. */
+/* The same two for a command that may run before an earlier render pass or dispatch has finished. It only
+ * sets state, or it waits for what it needs by itself. Any other waits for all earlier work. */
 void *driver_record_ahead(VkCommandBuffer commands, driver_command_handler *run, const void *arguments,
                           size_t size);
 #define DRIVER_RECORD_AHEAD(commands, run, ...) \

@@ -26,14 +26,14 @@ static bool run_dispatch(driver_executor *executor, const void *arguments)
                             .push_constants = executor->bound.push_constants,
                             .counts = {command->counts->x, command->counts->y, command->counts->z}};
     memcpy(work.base, command->base, sizeof work.base);
-    return raster_run_dispatch(executor->device->raster, &work, executor->error);
+    return raster_add_dispatch(executor->device->raster, &work, executor->error);
 }
 
 void driver_CmdDispatchBase(VkCommandBuffer commands, uint32_t base_x, uint32_t base_y, uint32_t base_z,
                             uint32_t x, uint32_t y, uint32_t z)
 {
     VkDispatchIndirectCommand counts = {x, y, z};
-    DRIVER_RECORD(
+    DRIVER_RECORD_AHEAD(
         commands, run_dispatch,
         (dispatch){driver_command_copy(commands, &counts, 1, sizeof counts), {base_x, base_y, base_z}});
 }
@@ -43,6 +43,7 @@ void driver_CmdDispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32
     driver_CmdDispatchBase(commands, 0, 0, 0, x, y, z);
 }
 
+/* Earlier work may write the counts. */
 void driver_CmdDispatchIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset)
 {
     DRIVER_RECORD(commands, run_dispatch, (dispatch){.counts = (const void *)(buffer->address + offset)});

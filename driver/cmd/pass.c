@@ -61,6 +61,8 @@ VkRect2D driver_render_area(const void *chain, VkRect2D area)
 
 bool driver_begin_rasterizing(driver_executor *executor, const raster_pass *pass)
 {
+    if (!raster_finish_dispatches(executor->device->raster, executor->error))
+        return false;
     executor->rasterizing = true;
     executor->draw_state.raster.remaps_outputs = false;
     executor->view_mask = pass->view_mask;

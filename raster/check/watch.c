@@ -2,31 +2,11 @@
  * memory is defined, a barrier has covered its writes, and the same work does not write it. */
 #include "raster/check/run.h"
 #include "raster/resource/descriptor.h"
+#include "raster/resource/extent.h"
 
-enum {
-    MOST_SCANNED = 64 /* descriptors of an array; a longer one is always watched */
-};
-
-/* From the lowest byte of a binding's descriptors to the highest. */
-typedef struct extent {
-    uintptr_t start, end;
-} extent;
-
-static const extent everywhere = {0, UINTPTR_MAX};
-
-static bool overlap(extent a, extent b)
+static raster_extent extent_of(raster_area area)
 {
-    return a.start < b.end && b.start < a.end;
-}
-
-static extent join(extent a, extent b)
-{
-    return a.end && b.end ? (extent){MIN(a.start, b.start), MAX(a.end, b.end)} : a.end ? a : b;
-}
-
-static extent extent_of(raster_area area)
-{
-    return (extent){(uintptr_t)area.address, (uintptr_t)area.address + raster_area_span(&area)};
+    return raster_extent_of(area.address, raster_area_span(&area));
 }
 
 /* A dispatch looks at all that has a shadow, since it leaves the stamps of its reads there; but not at what
@@ -39,7 +19,7 @@ static bool may_matter(raster_check *check, const check_probe *probe, raster_wor
         return true;
     for (unsigned slot = 0; area.is_image && slot < RASTER_CHECKED_SLOTS; slot++) {
         const raster_image *image = check->pass.slots[slot].image;
-        if (image && overlap(extent_of(area), extent_of(raster_area_of_level(image, 0))))
+        if (image && raster_extents_overlap(extent_of(area), extent_of(raster_area_of_level(image, 0))))
             return true;
     }
     return block && raster_hazards_may_matter(&check->hazards, work, block, &area);
@@ -48,10 +28,10 @@ static bool may_matter(raster_check *check, const check_probe *probe, raster_wor
 /* Returns whether the contents are to be watched. The view of a partially bound descriptor may have been
  * destroyed. */
 static bool scan_binding(raster_check *check, const check_probe *probe, raster_work work,
-                         const raster_descriptor_array *array, extent *reach)
+                         const raster_descriptor_array *array, raster_extent *reach)
 {
-    if (array->count > MOST_SCANNED || (probe->is_partial && probe->kind != CHECK_PROBE_BUFFER)) {
-        *reach = everywhere;
+    if (array->count > RASTER_MOST_SCANNED || (probe->is_partial && probe->kind != CHECK_PROBE_BUFFER)) {
+        *reach = RASTER_EVERYWHERE;
         return true;
     }
     bool matters = false;
@@ -63,7 +43,7 @@ static bool scan_binding(raster_check *check, const check_probe *probe, raster_w
         for (uint32_t level = 0; level < (image ? image->level_count : d->size != 0); level++) {
             raster_area area =
                 image ? raster_area_of_level(image, level) : raster_area_of_bytes(d->address, d->size);
-            *reach = join(*reach, extent_of(area));
+            *reach = raster_join_extents(*reach, extent_of(area));
             matters = matters || may_matter(check, probe, work, area);
         }
     }
@@ -80,7 +60,7 @@ static uint32_t find_binding(const raster_resources *resources, const check_prob
 }
 
 typedef struct binding_use {
-    extent reach;
+    raster_extent reach; /* of its descriptors */
     bool is_read, is_written;
 } binding_use;
 
@@ -94,7 +74,7 @@ bool raster_check_watch(arena *a, const raster_shader *shaders, const raster_res
     if (!watches || !uses)
         return false;
     uniforms->checking.watches = watches;
-    uses[count].reach = everywhere;
+    uses[count].reach = RASTER_EVERYWHERE;
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
         const raster_checked_shader *shader = shaders[stage].checked;
         for (uint32_t i = 0; shader && i < shader->probe_count; i++) {
@@ -113,7 +93,7 @@ bool raster_check_watch(arena *a, const raster_shader *shaders, const raster_res
     }
     for (size_t written = 0; shaders[IR_STAGE_COMPUTE].checked && written <= count; written++) {
         for (size_t i = 0; uses[written].is_written && i < count; i++)
-            watches[i] |= overlap(uses[i].reach, uses[written].reach) ? RASTER_WATCH_RACES : 0;
+            watches[i] |= raster_extents_overlap(uses[i].reach, uses[written].reach) ? RASTER_WATCH_RACES : 0;
     }
     return true;
 }

@@ -82,3 +82,17 @@ uint64_t raster_resources_add(raster_resources *resources, arena *a, const ir_in
         array_push(a, &resources->bindings, (ir_binding){instr->imm[0], instr->imm[1]});
     return ir_has_trait(instr, IR_IMAGE) ? add_textures(resources, instr) : 0;
 }
+
+void raster_accesses_add(raster_accesses *accesses, const raster_resources *resources, const ir_instr *instr)
+{
+    const ir_instr *descriptor = ir_descriptor_count(instr->op) ? ir_source(instr, 0) : NULL;
+    bool is_image = ir_has_trait(instr, IR_IMAGE);
+    size_t count = is_image ? resources->texture_count : MIN(resources->bindings.count, 64);
+    size_t index = descriptor && descriptor->op == IR_OP_RESOURCE
+                       ? (is_image ? raster_texture_index : raster_binding_index)(resources, descriptor)
+                       : count;
+    if (index < count)
+        *(is_image ? &accesses->textures : &accesses->buffers) |= (uint64_t)1 << index;
+    else
+        accesses->anywhere = true;
+}

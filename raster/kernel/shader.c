@@ -136,8 +136,11 @@ static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_
     case IR_OP_STORE_IMAGE:
     case IR_OP_ATOMIC_IMAGE:
         shader->writes_buffers = true;
+        raster_accesses_add(&shader->writes, &linkage->resources, instr);
         return true;
     default:
+        if (instr->op == IR_OP_LOAD || ir_descriptor_count(instr->op))
+            raster_accesses_add(&shader->reads, &linkage->resources, instr);
         return true;
     }
 }

@@ -63,7 +63,8 @@ typedef struct raster_shader {
     uint32_t streams;                         /* a bit for each that it emits vertices on */
     uint64_t io[IR_IO_COUNT]; /* a bit for each location that `load_io` or `store_io` may reach */
     raster_io_layout input_layout, output_layout; /* of the vertices that it takes and makes */
-    uint64_t textures; /* a bit for each texture slot that its inlined image ops use */
+    uint64_t textures;             /* a bit for each texture slot that its inlined image ops use */
+    raster_accesses reads, writes; /* an atomic counts as a write */
 
     uint32_t site_count; /* the number of places that the sanitizer checks; at least 1 with the sanitizer, and
                             0 without */

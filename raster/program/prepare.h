@@ -10,7 +10,7 @@ enum {
     RASTER_VARIANT_BUDGET = 64
 };
 
-/* The kernels that one render pass, dispatch or blit needs. */
+/* The kernels that one render pass, batch of dispatches or blit needs. */
 typedef struct raster_kernel_list {
     uint64_t serial; /* above that of any earlier list, and above 0 */
     ARRAY(raster_kernel *) unprepared;

@@ -31,11 +31,9 @@ static size_t fill_textures(const raster_variants *variants, raster_key *key,
     size_t count = 0;
     for (uint64_t used = variants->shader ? variants->shader->textures : 0; used; used >>= 1, count++) {
         key->textures[count] = (raster_texture_key){0};
-        if (used & 1) {
-            raster_texture_slot slot = variants->linkage->resources.textures[count];
-            raster_descriptor_array array = descriptors[slot.binding];
-            key->textures[count] = array.first[MIN(slot.element, array.count - 1)].key;
-        }
+        if (used & 1)
+            key->textures[count] =
+                raster_texture_descriptor(variants->linkage->resources.textures[count], descriptors)->key;
     }
     return count * sizeof key->textures[0];
 }
