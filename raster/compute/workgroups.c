@@ -8,6 +8,8 @@
 enum {
     TASKS_PER_WORKER = 64,      /* enough to even out workgroups of unequal length */
     LEAST_TASKS_PER_WORKER = 4, /* of each dispatch, since one may cost far more than the others */
+    /* In pass_cost times invocations. A task of about a microsecond outweighs handing it to another core. */
+    LEAST_TASK_COST = 1 << 16,
 };
 
 typedef struct job {
@@ -50,13 +52,22 @@ static void run_task(void *context, uint32_t task, unsigned worker)
     }
 }
 
+/* A loop may run for any time. */
+static uint64_t least_task_size(const raster_shader *shader)
+{
+    uint64_t cost = (shader->cost + 1) * ir_workgroup_invocations(&shader->module->info);
+    return shader->has_loop ? 1 : divide_up(LEAST_TASK_COST, cost);
+}
+
 bool raster_run_workgroups(pool *workers, raster_dispatch_state *dispatches, uint32_t count)
 {
     uint64_t tasks_each =
         (uint64_t)MAX(TASKS_PER_WORKER / count, LEAST_TASKS_PER_WORKER) * pool_width(workers);
     uint32_t task_count = 0, memory_size = 0;
     for (raster_dispatch_state *d = dispatches; d < dispatches + count; d++) {
-        d->task_size = d->is_serial ? d->total : divide_up(d->total, tasks_each);
+        d->task_size = d->is_serial
+                           ? d->total
+                           : MAX(divide_up(d->total, tasks_each), least_task_size(d->kernel->source.shader));
         d->first_task = task_count;
         task_count += (uint32_t)divide_up(d->total, d->task_size);
         memory_size = MAX(memory_size, d->kernel->memory_size);

@@ -5,7 +5,6 @@
 #include <stdatomic.h>
 
 #include "base/debug.h"
-#include "passes/passes.h"
 
 enum {
     HOT_BLOCKS = 1 << 13, /* half a million pixels */
@@ -17,15 +16,7 @@ enum {
 
 static bool costs_under(const raster_shader *shader, unsigned limit)
 {
-    if (!shader)
-        return true;
-    unsigned cost = 0;
-    ir_foreach_nested (instr, ir_entry(shader->module)->root) {
-        cost += pass_cost(instr);
-        if (cost >= limit)
-            return false;
-    }
-    return true;
+    return !shader || shader->cost < limit;
 }
 
 /* A shader is mostly long chains of dependent instructions, and a wave twice as wide gives the CPU twice as

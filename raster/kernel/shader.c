@@ -3,6 +3,7 @@
 #include "raster/kernel/shader.h"
 
 #include "ir/shader/wave.h"
+#include "passes/passes.h"
 
 _Static_assert(RASTER_MAX_VARYINGS - IR_MAX_LOCATIONS == 0, "each location needs a varying");
 _Static_assert(IR_BUILTIN_COUNT <= 32, "a mask has a bit for each built-in");
@@ -93,6 +94,10 @@ static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_
     ir_stage stage = shader->module->info.stage;
     if (!ir_check_interface(stage, instr, error))
         return false;
+    shader->cost += pass_cost(instr);
+    shader->has_loop |= instr->op == IR_OP_LOOP;
+    shader->has_barrier |= instr->op == IR_OP_BARRIER;
+    shader->samples |= ir_has_trait(instr, IR_SAMPLER);
     shader->has_image_ops |= ir_has_trait(instr, IR_IMAGE);
     shader->textures |= raster_resources_add(&linkage->resources, shader->module->arena, instr);
     switch (instr->op) {

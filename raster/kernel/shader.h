@@ -54,7 +54,9 @@ typedef struct raster_shader {
     uint64_t inputs, outputs; /* a bit for each location */
     uint32_t distances;       /* a bit for each clip distance that it writes, and then each cull distance */
     bool discards, writes_depth;
-    bool has_image_ops;
+    uint64_t cost; /* the sum of its instructions' pass_cost */
+    bool has_loop, has_barrier, has_image_ops;
+    bool samples;        /* it has an op that takes a sampler */
     bool writes_buffers; /* it has a store or an atomic on a buffer or an image */
     bool observes_wave;  /* it can tell how its invocations are grouped into waves */
     bool writes_stencil, writes_sample_mask;

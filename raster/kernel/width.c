@@ -5,7 +5,6 @@
  * in a divergent loop more lanes wait for the slowest one.
  */
 #include "base/debug.h"
-#include "passes/passes.h"
 #include "raster/kernel/kernel.h"
 
 enum {
@@ -21,43 +20,24 @@ enum {
     MAX_WIDE_COMPUTE = 300,
 };
 
-typedef struct summary {
-    uint64_t cost;
-    bool has_loop, has_barrier, samples;
-} summary;
-
-static summary summarize(const ir_module *module)
-{
-    summary found = {0};
-    ir_foreach_nested (instr, ir_entry(module)->root) {
-        found.cost += pass_cost(instr);
-        found.has_loop |= instr->op == IR_OP_LOOP;
-        found.samples |= ir_descriptor_count(instr->op) == 2; /* an image and a sampler */
-        found.has_barrier |= instr->op == IR_OP_BARRIER;
-    }
-    return found;
-}
-
 /* A small shader with a loop is bound by the latency of the loop's dependency chain, and is cheap to compile
  * even at twice the usual width. A texture sample starts with a long chain too, from the derivatives to the
  * addresses, and its filter is strip-mined, so most of its code does not grow. */
-static unsigned fragment_width(const ir_module *module, unsigned register_lanes)
+static unsigned fragment_width(const raster_shader *shader, unsigned register_lanes)
 {
-    summary shader = summarize(module);
-    bool is_wide = shader.samples ? shader.cost <= MAX_WIDE_SAMPLING && register_lanes < MAX_REGISTER_LANES
-                                  : shader.has_loop && shader.cost <= MAX_WIDE_FRAGMENT;
+    bool is_wide = shader->samples ? shader->cost <= MAX_WIDE_SAMPLING && register_lanes < MAX_REGISTER_LANES
+                                   : shader->has_loop && shader->cost <= MAX_WIDE_FRAGMENT;
     return register_lanes * (is_wide ? WIDE_REGISTERS : NORMAL_REGISTERS);
 }
 
 /* A barrier has a fixed cost for each wave, so a small shader with barriers gets wide waves. The width is
  * then halved while half would hold the whole workgroup. It is also halved, down to one register, while the
  * last wave would be partly empty, since that needs lane masks throughout the kernel. */
-static unsigned compute_width(const ir_module *module, unsigned register_lanes)
+static unsigned compute_width(const raster_shader *shader, unsigned register_lanes)
 {
-    summary shader = summarize(module);
-    bool is_wide = shader.has_barrier && shader.cost <= MAX_WIDE_COMPUTE;
+    bool is_wide = shader->has_barrier && shader->cost <= MAX_WIDE_COMPUTE;
     unsigned width = register_lanes * (is_wide ? WIDE_REGISTERS : NORMAL_REGISTERS);
-    uint32_t count = ir_workgroup_invocations(&module->info);
+    uint32_t count = ir_workgroup_invocations(&shader->module->info);
     while (width > MIN_WIDTH && (width / 2 >= count || (width > register_lanes && count % width)))
         width /= 2;
     return width;
@@ -72,6 +52,6 @@ unsigned raster_choose_width(const raster_shader *shader, unsigned register_lane
     if (width >= MIN_WIDTH && width <= IR_MAX_WIDTH && (width & (width - 1)) == 0)
         return width;
     if (module->info.stage == IR_STAGE_FRAGMENT)
-        return fragment_width(module, register_lanes);
-    return module->info.stage == IR_STAGE_COMPUTE ? compute_width(module, register_lanes) : register_lanes;
+        return fragment_width(shader, register_lanes);
+    return module->info.stage == IR_STAGE_COMPUTE ? compute_width(shader, register_lanes) : register_lanes;
 }
