@@ -23,6 +23,13 @@ static inline raster_box raster_box_intersect(raster_box a, raster_box b)
                         MIN(a.bottom, b.bottom)};
 }
 
+/* The least box that holds the sides of both. */
+static inline raster_box raster_box_join(raster_box a, raster_box b)
+{
+    return (raster_box){MIN(a.left, b.left), MIN(a.top, b.top), MAX(a.right, b.right),
+                        MAX(a.bottom, b.bottom)};
+}
+
 static inline bool raster_box_is_empty(raster_box box)
 {
     return box.right < box.left || box.bottom < box.top;

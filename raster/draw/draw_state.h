@@ -106,6 +106,18 @@ static inline bool raster_draws_triangles(const raster_draw_state *draw)
     return draw->vertices_per_primitive == 3;
 }
 
+/* Whether its primitives become rectangles: they are points, lines or outlines. */
+static inline bool raster_is_widened(const raster_draw_state *draw)
+{
+    return !raster_draws_triangles(draw) || draw->polygon_mode != VK_POLYGON_MODE_FILL;
+}
+
+/* Whether each of its rectangles needs a raster_line. */
+static inline bool raster_describes_lines(const raster_draw_state *draw)
+{
+    return draw->stipple.factor || draw->line_mode == VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH;
+}
+
 static inline unsigned raster_draw_quad_records(const raster_draw_state *draw)
 {
     return raster_quad_records(draw->sample_count);

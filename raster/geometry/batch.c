@@ -80,11 +80,10 @@ arena *raster_batch_draw_arena(raster_batch *batch)
 /* The memory that binning one vertex or index takes, if no vertex is shared and nothing is culled. */
 static size_t estimate_bytes(const raster_draw_state *draw)
 {
-    bool is_widened = !raster_draws_triangles(draw) || draw->polygon_mode != VK_POLYGON_MODE_FILL;
     bool is_captured = draw->stages && draw->stages->feedback;
     return sizeof(raster_screen_vertex) + draw->varying_stride + BIN_BYTES +
            (is_captured ? raster_io_stride(draw->linkage->last->output_layout) : 0) +
-           (is_widened ? 2 * sizeof(raster_clipped_triangle) : 0);
+           (raster_is_widened(draw) ? RASTER_CORNERS * sizeof(raster_clipped_vertex) : 0);
 }
 
 static void close_task(raster_batch *batch)

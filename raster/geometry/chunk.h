@@ -23,29 +23,34 @@ static inline uint32_t raster_primitives_in_part(const raster_draw_state *draw)
 /* A vertex that the clipper has made, or a corner of the rectangle that stands for a line or a point. */
 typedef struct raster_clipped_vertex {
     raster_screen_vertex screen;
-    float
-        barycentrics[2]; /* its place in the original primitive: the weights of the second and third vertex */
+    /* Its place in the original primitive: the weights of the second and third vertex. */
+    float barycentrics[2];
+    /* These are set when its polygon is kept in a chunk. */
+    float depth_slope; /* for part of an outline: that of the original triangle, for depth bias */
+    uint32_t index_in_fan;
 } raster_clipped_vertex;
 
-/* One triangle of a clipped polygon, or of the rectangle of a line or a point. */
-typedef struct raster_clipped_triangle {
-    raster_clipped_vertex vertices[3];
-    float depth_slope; /* for part of an outline: that of the original triangle, for depth bias */
-    raster_line line;
-} raster_clipped_triangle;
-
-/* Values of raster_primitive.clipped for a triangle that is drawn from its own vertices. */
 enum {
+    RASTER_CORNERS = 4, /* of a rectangle */
+
+    /* Values of raster_primitive.clipped for a triangle that is drawn from its own vertices. */
     RASTER_LARGE_TRIANGLE = 0,
-    RASTER_SMALL_TRIANGLE = UINT16_MAX,
+    RASTER_SMALL_TRIANGLE = 40 << 10,
 };
 
 /* A triangle that has survived culling. */
 typedef struct raster_primitive {
     uint16_t
-        vertices[3];  /* of the original primitive, in the chunk's arrays; the first is the provoking one */
-    uint16_t clipped; /* 1 + an index in the chunk's clipped triangles, or one of the values above */
+        vertices[3]; /* of the original primitive, in the chunk's arrays; the first is the provoking one */
+    /* One of the values above. A triangle of a fan adds the index of its last vertex among the chunk's
+     * clipped vertices. Only a rectangle's triangles can be both small and in a fan. */
+    uint16_t clipped;
 } raster_primitive;
+
+static inline bool raster_is_small(raster_primitive primitive)
+{
+    return primitive.clipped >= RASTER_SMALL_TRIANGLE;
+}
 
 /* Consecutive primitives of one instance of a draw, or all the primitives of several small instances.
  *
@@ -64,6 +69,7 @@ typedef struct raster_chunk {
     const raster_screen_vertex *screen;
     const uint8_t *varyings;
     const raster_primitive *primitives;
-    const raster_clipped_triangle *clipped_triangles;
+    const raster_clipped_vertex *clipped_vertices;
+    const raster_line *lines; /* one for each rectangle if the draw describes its lines, or else NULL */
     struct raster_captured *captured; /* what it has for transform feedback, as a list */
 } raster_chunk;

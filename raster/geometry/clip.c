@@ -127,9 +127,23 @@ static unsigned clip_line(clip_point *points, unsigned plane)
     return inside[0] || inside[1] ? 2 : 0;
 }
 
+/* Whether clipping would leave a vertex as it is. */
+static bool is_inside(const raster_vertex_params *shaded, size_t vertex)
+{
+    raster_vec4 p = shaded->clip[vertex];
+    return !(shaded->outcodes[vertex] & RASTER_CLIP_BITS) && p[3] > 0 && isfinite(p[0] + p[1] + p[2] + p[3]);
+}
+
 void raster_clip(const raster_draw_state *draw, const raster_vertex_params *shaded, const uint16_t *vertices,
                  raster_polygon *out)
 {
+    for (out->count = 0; is_inside(shaded, vertices[out->count]);) {
+        unsigned i = out->count++;
+        out->vertices[i] =
+            (raster_clipped_vertex){shaded->screen[vertices[i]], .barycentrics = {i == 1, i == 2}};
+        if (out->count == draw->vertices_per_primitive)
+            return;
+    }
     clip_point points[RASTER_MAX_POLYGON];
     unsigned count = load_points(draw, shaded, vertices, points) ? draw->vertices_per_primitive : 0;
     for (uint32_t planes = draw->planes; planes && count; planes &= planes - 1) {

@@ -63,7 +63,7 @@ void raster_widen_line(const raster_draw_state *draw, raster_clipped_vertex from
     double dx = to.screen.x - from.screen.x, dy = to.screen.y - from.screen.y, radius = draw->line_width / 2;
     double across_x = fabs(dx) < fabs(dy), across_y = 1 - across_x;
     bool is_smooth = draw->line_mode == VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH;
-    if (is_smooth || draw->stipple.factor)
+    if (raster_describes_lines(draw))
         out->line = describe_line(draw, from.screen, to.screen);
     if (is_smooth || draw->line_mode == VK_LINE_RASTERIZATION_MODE_RECTANGULAR) {
         double length = fmax(sqrt(dx * dx + dy * dy), 1);
@@ -90,7 +90,7 @@ void raster_widen_point(const raster_draw_state *draw, raster_screen_vertex cent
     out->count = 4;
     for (unsigned i = 0; i < out->count; i++) {
         bool right = i == 1 || i == 2, below = i >= 2;
-        out->vertices[i] = shifted((raster_clipped_vertex){centre, {right, below}}, right ? radius : -radius,
-                                   below ? radius : -radius);
+        out->vertices[i] = shifted((raster_clipped_vertex){centre, .barycentrics = {right, below}},
+                                   right ? radius : -radius, below ? radius : -radius);
     }
 }

@@ -15,7 +15,7 @@ static inline float greater(float a, float b)
 }
 
 void raster_bias_depth(const raster_draw_state *draw, const raster_screen_vertex *const vertices[3],
-                       const raster_clipped_triangle *clipped, raster_triangle *triangle)
+                       const raster_clipped_vertex *clipped, raster_triangle *triangle)
 {
     float unit = 1;
     if (draw->bias_follows_exponent) {

@@ -365,8 +365,9 @@ static bool reaches_rows(const raster_screen_vertex *const vertices[3], raster_b
 /* Takes the small triangles from `next` on, as far as the group has room, and returns where it stopped. It
  * prefetches their vertices, which arrive while the group fills. A thin band misses most of its tile's
  * triangles, and drops those before they are set up. */
-static const uint16_t *add_to_group(raster_quad_buffer *buffer, const raster_chunk *chunk,
-                                    const uint16_t *next, const uint16_t *end)
+static inline __attribute__((always_inline)) const uint16_t *
+add_to_group(raster_quad_buffer *buffer, const raster_chunk *chunk, const uint16_t *next, const uint16_t *end,
+             bool is_widened)
 {
     if (!buffer->group.count)
         make_room(buffer, chunk->draw, RASTER_GROUP_ROOM);
@@ -375,16 +376,20 @@ static const uint16_t *add_to_group(raster_quad_buffer *buffer, const raster_chu
     raster_triangle *triangles = &buffer->triangles[buffer->triangle_count];
     const raster_box band = buffer->band;
     const bool is_thin = band.bottom - band.top < RASTER_TILE_SIZE / 2;
-    for (;
-         next < end && count < RASTER_SMALL_GROUP && from.primitives[*next].clipped == RASTER_SMALL_TRIANGLE;
-         next++) {
-        const uint16_t *vertices = from.primitives[*next].vertices;
+    for (; next < end && count < RASTER_SMALL_GROUP && raster_is_small(from.primitives[*next]); next++) {
+        const raster_primitive *primitive = &from.primitives[*next];
+        const size_t last = (size_t)primitive->clipped - RASTER_SMALL_TRIANGLE;
+        const size_t corners[3] = {last - last % RASTER_CORNERS, last - 1, last};
 #pragma GCC unroll 3
         for (unsigned i = 0; i < 3; i++) {
-            size_t vertex = vertices[i];
-            __builtin_prefetch(buffer->group.vertices[count][i] = &from.screen[vertex]);
+            size_t vertex = primitive->vertices[i];
+            __builtin_prefetch(buffer->group.vertices[count][i] =
+                                   is_widened ? &from.clipped_vertices[corners[i]].screen
+                                              : &from.screen[vertex]);
             __builtin_prefetch(triangles[count].varyings[i] = from.varyings + vertex * stride);
         }
+        if (is_widened && from.lines)
+            triangles[count].line = &from.lines[last / RASTER_CORNERS];
         count += !is_thin || reaches_rows(buffer->group.vertices[count], band);
     }
     buffer->group.count = (uint32_t)count;
@@ -398,8 +403,8 @@ static void add_one_by_one(raster_quad_buffer *buffer, const raster_chunk *chunk
 {
     for (uint32_t i = 0; i < entry->count; i++) {
         raster_primitive primitive = chunk->primitives[entry->primitives[i]];
-        if (primitive.clipped == RASTER_SMALL_TRIANGLE)
-            primitive.clipped = RASTER_LARGE_TRIANGLE;
+        if (raster_is_small(primitive))
+            primitive.clipped -= RASTER_SMALL_TRIANGLE;
         add_triangle(buffer, chunk, primitive);
     }
 }
@@ -425,9 +430,11 @@ void raster_quad_buffer_add(raster_quad_buffer *buffer, const raster_chunk *chun
         return;
     }
     for (const uint16_t *next = entry->primitives, *end = next + entry->count; next < end;) {
-        if (chunk->primitives[*next].clipped == RASTER_SMALL_TRIANGLE)
-            next = add_to_group(buffer, chunk, next, end);
-        else
+        if (!raster_is_small(chunk->primitives[*next]))
             add_triangle(buffer, chunk, chunk->primitives[*next++]);
+        else if (raster_is_widened(chunk->draw))
+            next = add_to_group(buffer, chunk, next, end, /*is_widened=*/true);
+        else
+            next = add_to_group(buffer, chunk, next, end, /*is_widened=*/false);
     }
 }

@@ -306,16 +306,16 @@ static __attribute__((noinline, flatten)) raster_blocks cover_large(const edge e
 /* Triangle set-up. Depth, 1/w and the barycentrics divided by w are linear on screen, so each is a plane:
  * its value at the first vertex, and its change per pixel in x and y. */
 static inline void set_up(const raster_draw_state *draw, const raster_screen_vertex *const v[3],
-                          const raster_clipped_triangle *clipped, int64_t area,
+                          const raster_clipped_vertex *const clipped[3], int64_t area,
                           const raster_tile_scissor *scissor, raster_triangle *triangle)
 {
     raster_vec4 values[3];
 #pragma GCC unroll 3
     for (unsigned i = 0; i < 3; i++) {
         float q = v[i]->inverse_w;
-        values[i] = clipped ? (raster_vec4){v[i]->z, q, clipped->vertices[i].barycentrics[0] * q,
-                                            clipped->vertices[i].barycentrics[1] * q}
-                            : (raster_vec4){v[i]->z, q, i == 1 ? q : 0, i == 2 ? q : 0};
+        values[i] = clipped[0] ? (raster_vec4){v[i]->z, q, clipped[i]->barycentrics[0] * q,
+                                               clipped[i]->barycentrics[1] * q}
+                               : (raster_vec4){v[i]->z, q, i == 1 ? q : 0, i == 2 ? q : 0};
     }
     float scale = RASTER_SUBPIXELS / (float)area;
     raster_vec4 to_second = values[1] - values[0], to_third = values[2] - values[0];
@@ -330,7 +330,7 @@ static inline void set_up(const raster_draw_state *draw, const raster_screen_ver
         (float)(v[0]->y - scissor->y * RASTER_SUBPIXELS - RASTER_HALF_PIXEL) / RASTER_SUBPIXELS;
     triangle->front_facing = (area > 0) == draw->front_is_clockwise || !raster_draws_triangles(draw);
     if (raster_has_depth_bias(draw))
-        raster_bias_depth(draw, v, clipped, triangle);
+        raster_bias_depth(draw, v, clipped[0], triangle);
 }
 
 /* Inlined twice, so that a draw without MSAA pays nothing for it. */
@@ -339,12 +339,16 @@ static inline raster_blocks scan(const raster_chunk *chunk, raster_primitive pri
                                  uint32_t triangle_index, raster_scan_output *out, unsigned sample_count)
 {
     const raster_draw_state *draw = chunk->draw;
-    const raster_clipped_triangle *clipped =
-        primitive.clipped != RASTER_LARGE_TRIANGLE ? &chunk->clipped_triangles[primitive.clipped - 1] : NULL;
+    const raster_clipped_vertex *clipped[3] = {0};
+    if (primitive.clipped != RASTER_LARGE_TRIANGLE) {
+        clipped[2] = &chunk->clipped_vertices[primitive.clipped];
+        clipped[1] = clipped[2] - 1;
+        clipped[0] = clipped[2] - clipped[2]->index_in_fan;
+    }
     const raster_screen_vertex *v[3];
 #pragma GCC unroll 3
     for (unsigned i = 0; i < 3; i++)
-        v[i] = clipped ? &clipped->vertices[i].screen : &chunk->screen[primitive.vertices[i]];
+        v[i] = clipped[0] ? &clipped[i]->screen : &chunk->screen[primitive.vertices[i]];
 
     int64_t area = raster_signed_area(v[0], v[1], v[2]);
     const raster_screen_vertex *second = area > 0 ? v[1] : v[2], *third = area > 0 ? v[2] : v[1];
@@ -369,7 +373,7 @@ static inline raster_blocks scan(const raster_chunk *chunk, raster_primitive pri
         test(edges, box, model, out);
     if (out->quads != before.quads || out->boxes != before.boxes || blocks) {
         set_up(draw, v, clipped, area, scissor, triangle);
-        triangle->line = clipped ? &clipped->line : NULL;
+        triangle->line = chunk->lines ? &chunk->lines[primitive.clipped / RASTER_CORNERS] : NULL;
 #pragma GCC unroll 3
         for (unsigned i = 0; i < 3; i++)
             triangle->varyings[i] = chunk->varyings + primitive.vertices[i] * draw->varying_stride;

@@ -35,7 +35,8 @@ raster_blocks raster_scan(const raster_chunk *chunk, raster_primitive primitive,
                           const raster_tile_scissor *scissor, raster_triangle *triangle,
                           uint32_t triangle_index, raster_scan_output *out);
 
-/* Small triangles of one draw that touch one tile. */
+/* Small triangles of one draw that touch one tile. If the draw is widened, each vertex is the start of a
+ * raster_clipped_vertex. */
 typedef struct raster_small_group {
     uint32_t count;
     const raster_screen_vertex *vertices[RASTER_SMALL_GROUP][3];

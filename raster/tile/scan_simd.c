@@ -101,7 +101,8 @@ static inline cell_ranges number_cells(const vertices v[3], ints area, ints exis
     s.edge_sum = s.edges[0].value + s.edges[1].value + make_edges(&v[2], &v[0], area < 0, x, y).value;
     ints across = cells_across(s.columns, reach ? ONE_QUAD : TWO_QUADS);
     s.reciprocal = __builtin_convertvector((float)(1 << RECIPROCAL_BITS) / to_floats(across), ints) + 1;
-    ints count = across * quads_across(box.top, box.bottom) & exists & (box.top <= box.bottom);
+    ints count = across * quads_across(box.top, box.bottom) & exists & (box.top <= box.bottom) &
+                 (box.left <= box.right);
     s.end = prefix_sum(count);
     s.start = s.end - count;
     return s;
@@ -273,32 +274,39 @@ static inline raster_scan_box *write_boxes(const vertices v[3], ints area, uint3
     return out + count;
 }
 
+/* Those of one vertex in each lane, divided by its w. */
+typedef struct barycentrics {
+    floats second, third;
+} barycentrics;
+
 /* Triangle set-up, as in scan.c, with a triangle in each lane. It makes four planes: depth, 1/w, and the
  * barycentrics of the second and third vertex divided by w. `to_second` and `to_third` are how much those
  * four change from the first vertex to the other two, and give the change per pixel in x and y. store_rows
  * transposes the results into one raster_triangle for each lane. */
-static inline void set_up(const raster_draw_state *draw, const vertices v[3], ints area,
-                          const raster_tile_scissor *scissor, raster_triangle *triangles)
+static inline void set_up(const raster_draw_state *draw, const vertices v[3], const barycentrics b[3],
+                          ints area, const raster_tile_scissor *scissor, raster_triangle *triangles)
 {
     const floats zero = {0}, scale = (float)RASTER_SUBPIXELS / to_floats(area);
     const floats x1 = to_floats(v[1].x - v[0].x), y1 = to_floats(v[1].y - v[0].y),
                  x2 = to_floats(v[2].x - v[0].x), y2 = to_floats(v[2].y - v[0].y);
-    const floats to_second[4] = {v[1].z - v[0].z, v[1].inverse_w - v[0].inverse_w, v[1].inverse_w, zero};
-    const floats to_third[4] = {v[2].z - v[0].z, v[2].inverse_w - v[0].inverse_w, zero, v[2].inverse_w};
+    floats at_first[4] = {v[0].z, v[0].inverse_w, b[0].second, b[0].third};
+    const floats at_second[4] = {v[1].z, v[1].inverse_w, b[1].second, b[1].third};
+    const floats at_third[4] = {v[2].z, v[2].inverse_w, b[2].second, b[2].third};
     floats per_x[4], per_y[4];
 #pragma GCC unroll 4
     for (unsigned i = 0; i < 4; i++) {
-        per_x[i] = (to_second[i] * y2 - to_third[i] * y1) * scale;
-        per_y[i] = (to_third[i] * x1 - to_second[i] * x2) * scale;
+        floats to_second = at_second[i] - at_first[i], to_third = at_third[i] - at_first[i];
+        per_x[i] = (to_second * y2 - to_third * y1) * scale;
+        per_y[i] = (to_third * x1 - to_second * x2) * scale;
     }
     floats origin[4] = {
         to_floats(v[0].x - (scissor->x * RASTER_SUBPIXELS + RASTER_HALF_PIXEL)) / RASTER_SUBPIXELS,
         to_floats(v[0].y - (scissor->y * RASTER_SUBPIXELS + RASTER_HALF_PIXEL)) / RASTER_SUBPIXELS,
-        (floats)(((area > 0) & 1) ^ !draw->front_is_clockwise), zero};
+        (floats)((((area > 0) & 1) ^ !draw->front_is_clockwise) | !raster_draws_triangles(draw)), zero};
     _Static_assert(offsetof(raster_triangle, front_facing) == offsetof(raster_triangle, origin[2]) &&
                        offsetof(raster_triangle, varyings) >= offsetof(raster_triangle, origin) + 16,
                    "a triangle's origin and facing are one row");
-    store_rows(&triangles->at_origin, sizeof *triangles, (floats[]){v[0].z, v[0].inverse_w, zero, zero});
+    store_rows(&triangles->at_origin, sizeof *triangles, at_first);
     store_rows(&triangles->per_x, sizeof *triangles, per_x);
     store_rows(&triangles->per_y, sizeof *triangles, per_y);
     store_rows((uint8_t *)triangles + offsetof(raster_triangle, origin), sizeof *triangles, origin);
@@ -311,6 +319,23 @@ static inline vertices load_vertex(const raster_small_group *group, uint32_t fir
     for (size_t i = 0; i < LANES; i++)
         from[i] = group->vertices[first + i][which];
     return load_vertices(from);
+}
+
+static inline const raster_clipped_vertex *as_clipped(const raster_screen_vertex *vertex)
+{
+    return (const raster_clipped_vertex *)vertex;
+}
+
+static inline barycentrics load_barycentrics(const raster_small_group *group, uint32_t first, unsigned which,
+                                             floats inverse_w)
+{
+    const void *from[LANES];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < LANES; i++)
+        from[i] = as_clipped(group->vertices[first + i][which])->barycentrics;
+    floats words[4];
+    load_rows(from, words);
+    return (barycentrics){words[0] * inverse_w, words[1] * inverse_w};
 }
 
 /* Whether the triangles are large enough for the scan kernel, which takes one at a time. The first few stand
@@ -335,11 +360,16 @@ __attribute__((flatten)) void RASTER_SIMD_NAME(raster_scan_small)(const raster_d
         memcpy(group->vertices[i], group->vertices[0], sizeof group->vertices[0]);
 
     const bool makes_boxes = out->boxes && suits_scan_kernel(group);
+    const bool is_widened = raster_is_widened(draw);
     raster_quad *end = out->quads;
     for (uint32_t i = 0; i < count; i += LANES) {
         vertices v[3] = {load_vertex(group, i, 0), load_vertex(group, i, 1), load_vertex(group, i, 2)};
         ints area = signed_areas(v);
-        set_up(draw, v, area, &where, &triangles[first + i]);
+        barycentrics b[3] = {[1].second = v[1].inverse_w, [2].third = v[2].inverse_w};
+#pragma GCC unroll 3
+        for (unsigned k = 0; is_widened && k < 3; k++)
+            b[k] = load_barycentrics(group, i, k, v[k].inverse_w);
+        set_up(draw, v, b, area, &where, &triangles[first + i]);
         if (makes_boxes) {
             out->boxes =
                 write_boxes(v, area, MIN(count - i, LANES), &where, (int32_t)(first + i), out->boxes);
@@ -351,6 +381,7 @@ __attribute__((flatten)) void RASTER_SIMD_NAME(raster_scan_small)(const raster_d
                                  : cover(&s, &where, (int32_t)(first + i), end);
     }
     for (uint32_t i = 0; raster_has_depth_bias(draw) && i < count; i++)
-        raster_bias_depth(draw, group->vertices[i], NULL, &triangles[first + i]);
+        raster_bias_depth(draw, group->vertices[i], is_widened ? as_clipped(group->vertices[i][0]) : NULL,
+                          &triangles[first + i]);
     out->quads = end;
 }
