@@ -70,13 +70,6 @@ static bool load_points(const raster_draw_state *draw, const raster_vertex_param
     return true;
 }
 
-int32_t raster_snap(const raster_uniforms *uniforms, double pixels)
-{
-    unsigned bits = uniforms->subpixel_bits;
-    return (int32_t)lrint(CLAMP(pixels, RASTER_GUARD_MIN, RASTER_GUARD_MAX) * (1 << bits)) *
-           (RASTER_SUBPIXELS >> bits);
-}
-
 /* The perspective divide. False for a point at the eye, where w is 0. */
 static bool project(const raster_uniforms *uniforms, const clip_point *point, raster_clipped_vertex *vertex)
 {

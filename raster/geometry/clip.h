@@ -2,6 +2,8 @@
  * the original primitive, so no varying is interpolated here. */
 #pragma once
 
+#include <math.h>
+
 #include "raster/geometry/chunk.h"
 #include "raster/kernel/clip_planes.h"
 
@@ -21,4 +23,9 @@ void raster_clip(const raster_draw_state *draw, const raster_vertex_params *shad
                  raster_polygon *out);
 
 /* Converts pixels to subpixels, rounding to the profile's subpixel precision. */
-int32_t raster_snap(const raster_uniforms *uniforms, double pixels);
+static inline int32_t raster_snap(const raster_uniforms *uniforms, double pixels)
+{
+    unsigned bits = uniforms->subpixel_bits;
+    return (int32_t)lrint(CLAMP(pixels, RASTER_GUARD_MIN, RASTER_GUARD_MAX) * (1 << bits)) *
+           (RASTER_SUBPIXELS >> bits);
+}

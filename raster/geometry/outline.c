@@ -35,7 +35,7 @@ static void make_point(const raster_outline *outline, unsigned which, raster_pol
     uint16_t vertex = outline->vertices[which];
     part->count = 0;
     if (!(shaded->outcodes[vertex] & RASTER_CLIP_BITS))
-        raster_widen_point(outline->draw, shaded->screen[vertex], shaded->point_sizes[vertex], part);
+        raster_widen_point(outline->draw, &shaded->screen[vertex], shaded->point_sizes[vertex], part);
     for (unsigned i = 0; i < part->count; i++) {
         part->vertices[i].barycentrics[0] = which == 1;
         part->vertices[i].barycentrics[1] = which == 2;
@@ -62,8 +62,8 @@ bool raster_next_in_outline(raster_outline *outline, raster_polygon *part)
     if (draws_points)
         make_point(outline, i, part);
     else
-        raster_widen_line(outline->draw, clipped->vertices[i], clipped->vertices[(i + 1) % clipped->count],
-                          part);
+        raster_widen_line(outline->draw, &clipped->vertices[i],
+                          &clipped->vertices[i + 1 < clipped->count ? i + 1 : 0], part);
     if (part->count)
         wind(part, outline->is_clockwise);
     return true;

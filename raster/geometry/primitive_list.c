@@ -9,11 +9,6 @@
 #include "raster/geometry/outline.h"
 #include "raster/geometry/widen.h"
 
-enum {
-    /* A rectangle with a larger bounding box is mostly a slanted line, and that box is mostly empty. */
-    SMALL_RECTANGLE_QUADS = 64,
-};
-
 _Static_assert(RASTER_CHUNK_OUTLINES *RASTER_MAX_POLYGON * 2 <= RASTER_MAX_LISTED - RASTER_SPARE_ENTRIES &&
                    RASTER_CHUNK_OUTLINES * RASTER_MAX_POLYGON * RASTER_CORNERS <= RASTER_MAX_CLIPPED_VERTICES,
                "each edge of an outline makes a rectangle");
@@ -107,7 +102,7 @@ static inline bool add_small_rectangle(raster_primitive_list *list, const raster
     raster_box box = raster_box_join(raster_pixel_bounds(a, b, c, draw->sample_reach),
                                      raster_pixel_bounds(d, d, d, draw->sample_reach));
     int32_t columns = (box.right >> 1) - (box.left >> 1) + 1, rows = (box.bottom >> 1) - (box.top >> 1) + 1;
-    if (columns * rows > SMALL_RECTANGLE_QUADS ||
+    if (columns * rows > RASTER_SMALL_QUADS ||
         list->clipped_count + RASTER_CORNERS + RASTER_SMALL_TRIANGLE > UINT16_MAX)
         return false;
     if (is_culled(draw, raster_signed_area(a, b, c)))
@@ -140,8 +135,9 @@ static void add_polygon(raster_primitive_list *list, const raster_draw_state *dr
     }
     if (list->count == count_before)
         return;
-    for (unsigned i = 0; i < polygon->count; i++) {
-        raster_clipped_vertex *kept = &list->clipped_vertices[list->clipped_count++];
+    raster_clipped_vertex *kept = &list->clipped_vertices[list->clipped_count];
+    list->clipped_count += polygon->count;
+    for (unsigned i = 0, count = polygon->count; i < count; i++, kept++) {
         kept->screen = fan[i].screen;
         memcpy(kept->barycentrics, fan[i].barycentrics, sizeof kept->barycentrics);
         kept->depth_slope = depth_slope;
@@ -191,12 +187,13 @@ static void add_clipped(raster_primitive_list *list, const raster_draw_state *dr
     raster_polygon polygon;
     polygon.line = (raster_line){0};
     if (draw->vertices_per_primitive == 1)
-        raster_widen_point(draw, shaded->screen[vertices[0]], shaded->point_sizes[vertices[0]], &polygon);
+        raster_widen_point(draw, &shaded->screen[vertices[0]], shaded->point_sizes[vertices[0]], &polygon);
     else
         raster_clip(draw, shaded, vertices, &polygon);
     if (draw->vertices_per_primitive == 2 && polygon.count) {
-        raster_widen_line(draw, polygon.vertices[0], polygon.vertices[1], &polygon);
-        stipple_line(list, draw, shaded, vertices, &polygon.line);
+        raster_widen_line(draw, &polygon.vertices[0], &polygon.vertices[1], &polygon);
+        if (draw->stipple.factor)
+            stipple_line(list, draw, shaded, vertices, &polygon.line);
     }
     if (draw->polygon_mode == VK_POLYGON_MODE_FILL)
         add_polygon(list, draw, vertices, &polygon, 0);

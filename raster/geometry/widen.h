@@ -4,9 +4,9 @@
 #include "raster/geometry/clip.h"
 
 /* Makes a rectangle if the draw's line mode asks for one. Otherwise it makes a parallelogram, whose ends
- * lie along the line's minor axis. */
-void raster_widen_line(const raster_draw_state *draw, raster_clipped_vertex from, raster_clipped_vertex to,
-                       raster_polygon *out);
+ * lie along the line's minor axis. The ends may be vertices of `out`. */
+void raster_widen_line(const raster_draw_state *draw, const raster_clipped_vertex *start,
+                       const raster_clipped_vertex *end, raster_polygon *out);
 /* Makes a square. The barycentrics of its vertices hold gl_PointCoord. */
-void raster_widen_point(const raster_draw_state *draw, raster_screen_vertex centre, float size,
+void raster_widen_point(const raster_draw_state *draw, const raster_screen_vertex *centre, float size,
                         raster_polygon *out);
