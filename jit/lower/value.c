@@ -86,7 +86,7 @@ LLVMValueRef jit_scalar(const jit_lowering *l, const ir_instr *value, unsigned c
     return LLVMConstBitCast(bits, jit_type(l, value->type, JIT_SCALAR));
 }
 
-static LLVMValueRef splat(const jit_lowering *l, LLVMTypeRef type, LLVMValueRef scalar)
+LLVMValueRef jit_splat(const jit_lowering *l, LLVMTypeRef type, LLVMValueRef scalar)
 {
     static const unsigned first_lane[JIT_MAX_PART_LANES];
     LLVMValueRef seed = LLVMBuildInsertElement(l->builder, LLVMGetPoison(type), scalar, jit_i32(l, 0), "");
@@ -99,7 +99,7 @@ static LLVMValueRef splat_early(const jit_lowering *l, LLVMTypeRef type, LLVMVal
 {
     LLVMBasicBlockRef here = LLVMGetInsertBlock(l->builder);
     LLVMPositionBuilder(l->builder, LLVMGetInstructionParent(scalar), LLVMGetNextInstruction(scalar));
-    LLVMValueRef vector = splat(l, type, scalar);
+    LLVMValueRef vector = jit_splat(l, type, scalar);
     LLVMPositionBuilderAtEnd(l->builder, here);
     return vector;
 }
@@ -119,7 +119,7 @@ LLVMValueRef jit_part(const jit_lowering *l, const ir_instr *value, unsigned com
         return const_splat(scalar, l->lanes);
     bool is_early = value->type == IR_I32 && LLVMIsAInstruction(scalar) && !LLVMIsAPHINode(scalar) &&
                     (ir_parent(value) == ir_entry(l->source)->root || ir_loop_depth(value) < l->loop_depth);
-    return (is_early ? splat_early : splat)(l, type, scalar);
+    return (is_early ? splat_early : jit_splat)(l, type, scalar);
 }
 
 bool jit_has_quads(const jit_lowering *l, const ir_instr *value)

@@ -67,6 +67,8 @@ LLVMValueRef jit_exec(const jit_lowering *l, unsigned part);
 /* A part of bools as an integer with a bit a lane. At width 1, the lanes are the wave's threads. */
 LLVMValueRef jit_mask_bits(const jit_lowering *l, LLVMValueRef mask);
 
+/* A part of `type` with the scalar in every lane. */
+LLVMValueRef jit_splat(const jit_lowering *l, LLVMTypeRef type, LLVMValueRef scalar);
 /* `second` may be NULL. */
 LLVMValueRef jit_shuffle(const jit_lowering *l, LLVMValueRef first, LLVMValueRef second,
                          const unsigned *indices, unsigned count);

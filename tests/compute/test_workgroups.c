@@ -110,6 +110,11 @@ WORKGROUP_TEST(atomics, 150)
         out[19] ^= x[i];
         out[20] = MAX(out[20], x[i]);
         out[32 + group * count + i] = MIN(x[i] & 0xffff, 40000);
+        if (x[i] % 3) {
+            out[1000 + out[25] / 2] = out[26] = out[27] = 1;
+            out[25] += 2;
+            out[28]++;
+        }
     }
     out[18]++;
     memcpy(&out[21], (uint32_t[]){1, 7, 1, 9}, 4 * sizeof *out);

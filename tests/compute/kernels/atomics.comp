@@ -29,6 +29,11 @@ void main()
     atomicMax(result[20], x);
     atomicAdd(result[21], uint(atomicExchange(result[22], 7u) == 0u));
     atomicAdd(result[23], uint(atomicCompSwap(result[24], 0u, 9u) == 0u));
+    if (x % 3u != 0u) {
+        atomicAdd(result[1000u + atomicAdd(result[25], 2u) / 2u], 1u);
+        atomicAdd(result[26], uint(atomicOr(result[27], 1u) == 0u));
+        atomicAdd(result[28], uint(atomicMin(result[29], 5u) == 0u));
+    }
     uint own = 32u + gl_GlobalInvocationID.x;
     atomicOr(result[own], x);
     atomicAnd(result[own], 0xffffu);
