@@ -1,5 +1,5 @@
 /* Blits. Where each column, row and slice of the destination falls in the source is worked out here, exactly,
- * in integers. A kernel for the two formats then filters and converts. */
+ * in integers. A kernel for the two formats then filters and converts, unless whole rows can be copied. */
 #include <stdlib.h>
 
 #include "raster/device.h"
@@ -109,6 +109,21 @@ static void blit_row(const void *context, uint32_t y, uint32_t z)
     }
 }
 
+static void copy_row(const void *context, uint32_t y, uint32_t z)
+{
+    const blit *work = context;
+    const uint8_t *first = work->source + work->coordinates[0][0].offsets[0] +
+                           work->coordinates[1][y].offsets[0] + work->coordinates[2][z].offsets[0];
+    memmove(raster_row(work->to, y, z), first, work->counts[0] * work->texel_size);
+}
+
+/* Whether the axis takes consecutive texels, all inside the source. */
+static bool is_plain(const axis *a)
+{
+    return a->from[1] - a->from[0] == a->to[1] - a->to[0] && MIN(a->from[0], a->from[1]) >= 0 &&
+           MAX(a->from[0], a->from[1]) <= (int32_t)a->size;
+}
+
 bool raster_blit(raster_device *device, const raster_image *to, const raster_image *from,
                  const VkImageBlit2 *region, VkFilter filter, tw_error *error)
 {
@@ -126,13 +141,15 @@ bool raster_blit(raster_device *device, const raster_image *to, const raster_ima
         .to = raster_image_rows(to, region->dstSubresource, corner),
         .texel_size = raster_format_get(to->format)->size,
     };
+    bool copies_rows = from->format == to->format && !dimensions && is_plain(&axes[0]);
     arena a = {0};
     bool ok =
         (find_coordinates(&a, &work, axes, dimensions) || error_set(error, "out of memory in a blit")) &&
-        find_kernel(device, &work, (raster_blit_key){from->format, to->format, dimensions}, error);
+        (copies_rows ||
+         find_kernel(device, &work, (raster_blit_key){from->format, to->format, dimensions}, error));
     if (ok)
-        raster_for_each_row(device, (size_t)work.counts[0] * TEXEL_COST, work.counts[1], work.counts[2],
-                            blit_row, &work);
+        raster_for_each_row(device, work.counts[0] * (copies_rows ? work.texel_size : TEXEL_COST),
+                            work.counts[1], work.counts[2], copies_rows ? copy_row : blit_row, &work);
     arena_free(&a);
     return ok;
 }

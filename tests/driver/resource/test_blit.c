@@ -97,6 +97,9 @@ static void layers_are_scaled_and_mirrored(void **state)
         {first_two, {{0, 0, 0}, {21, 9, 1}}, last_two, {{3, 1, 0}, {1190, 12, 1}}},
         {last_two, {{20, 1, 0}, {1, 8, 1}}, first_two, {{5, 11, 0}, {12, 8, 1}}},
         {last_two, {{2, 9, 0}, {19, 0, 1}}, last_two, {{40, 2, 0}, {23, 11, 1}}},
+        /* These are not scaled across, so whole rows can be copied. */
+        {last_two, {{2, 9, 0}, {19, 0, 1}}, first_two, {{23, 2, 0}, {40, 11, 1}}},
+        {first_two, {{19, 1, 0}, {2, 5, 1}}, last_two, {{40, 1, 0}, {23, 12, 1}}},
     };
     picture from = new_noise(g, (VkExtent3D){21, 9, 1}, 3, 1);
     for (size_t i = 0; i < 2 * COUNT_OF(regions); i++)
