@@ -19,7 +19,8 @@ bool raster_bins_init(raster_bins *bins, arena *a, raster_tile_grid grid)
     *bins = (raster_bins){.grid = grid};
     bins->tiles = arena_array(a, raster_bin, grid.count);
     bins->touched = arena_alloc_raw(a, grid.count + 1, sizeof(uint32_t));
-    return bins->tiles && bins->touched;
+    bins->occupied = arena_array(a, uint64_t, grid.count / 64 + 1);
+    return bins->tiles && bins->touched && bins->occupied;
 }
 
 /* Finds the runs of primitives with equal ranges, and returns how many there are. Writes where each run
@@ -94,6 +95,7 @@ bool raster_bins_add(raster_bins *bins, arena *a, const raster_chunk *chunk, uin
         }
     }
     for (uint32_t i = 0; i < touched_count; i++) {
+        bins->occupied[touched[i] / 64] |= (uint64_t)1 << touched[i] % 64;
         if (!begin_entry(bins, a, &tiles[touched[i]], chunk, number))
             return false;
     }
@@ -134,4 +136,17 @@ raster_bin_entry *raster_bins_merge(const raster_bins *const *bins, unsigned cou
             lists[i] = merge(lists[i], lists[left - 1 - i]);
     }
     return left ? lists[0] : NULL;
+}
+
+uint32_t raster_bins_list_occupied(const raster_bins *const *bins, unsigned count, uint32_t *tiles)
+{
+    uint32_t found = 0;
+    for (uint32_t first = 0; count && first < bins[0]->grid.count; first += 64) {
+        uint64_t occupied = 0;
+        for (unsigned i = 0; i < count; i++)
+            occupied |= bins[i]->occupied[first / 64];
+        for (; occupied; occupied &= occupied - 1)
+            tiles[found++] = first + (uint32_t)__builtin_ctzll(occupied);
+    }
+    return found;
 }

@@ -37,8 +37,9 @@ typedef struct raster_bin {
 typedef struct raster_bins {
     raster_tile_grid grid;
     raster_bin *tiles;
-    uint32_t *touched; /* the tiles that have primitives pending */
-    size_t bytes;      /* of the entries */
+    uint64_t *occupied; /* a bit for each tile that has an entry */
+    uint32_t *touched;  /* the tiles that have primitives pending */
+    size_t bytes;       /* of the entries */
 } raster_bins;
 
 /* Makes empty bins, in memory from `a`. False if that runs out. The tiles read that memory in random
@@ -53,3 +54,5 @@ bool raster_bins_add(raster_bins *bins, arena *a, const raster_chunk *chunk, uin
 /* Merges a tile's entries from several workers' bins into one list, in chunk order. It relinks the
  * entries, so call it only once for a tile. */
 raster_bin_entry *raster_bins_merge(const raster_bins *const *bins, unsigned count, uint32_t tile);
+/* Lists the tiles that have an entry in any of the bins, in order, and returns how many there are. */
+uint32_t raster_bins_list_occupied(const raster_bins *const *bins, unsigned count, uint32_t *tiles);

@@ -79,7 +79,9 @@ bool raster_framebuffer_init(raster_framebuffer *framebuffer, arena *a, const ra
     framebuffer->stored = arena_array(a, raster_slots, count);
     framebuffer->spare_stored = arena_array(a, raster_slots, count);
     framebuffer->entries = arena_alloc_raw(a, framebuffer->grid.count + 1, sizeof(void *));
-    return framebuffer->stored && framebuffer->spare_stored && framebuffer->entries;
+    framebuffer->listed_tiles = arena_alloc_raw(a, framebuffer->grid.count + 1, sizeof(uint32_t));
+    return framebuffer->stored && framebuffer->spare_stored && framebuffer->entries &&
+           framebuffer->listed_tiles;
 }
 
 static const raster_target *find_target(const raster_framebuffer *framebuffer, unsigned slot)
@@ -91,6 +93,18 @@ static const raster_target *find_target(const raster_framebuffer *framebuffer, u
     return NULL;
 }
 
+/* Encoding a texel costs more than a small clear, and the rectangles of one command share their value. */
+static bool encode_clear(const raster_framebuffer *framebuffer, raster_pending_clear *clear)
+{
+    size_t count = framebuffer->clears.count;
+    const raster_pending_clear *last = count ? &framebuffer->clears.data[count - 1] : NULL;
+    if (!last || last->target != clear->target ||
+        memcmp(last->value.uint32, clear->value.uint32, sizeof clear->value.uint32) != 0)
+        return raster_encode_texel(clear->target->image->format, clear->value, clear->texel);
+    memcpy(clear->texel, last->texel, sizeof clear->texel);
+    return true;
+}
+
 bool raster_framebuffer_add_clear(raster_framebuffer *framebuffer, arena *a, unsigned slot,
                                   VkClearColorValue value, VkClearRect where, uint32_t next_chunk)
 {
@@ -100,11 +114,11 @@ bool raster_framebuffer_add_clear(raster_framebuffer *framebuffer, arena *a, uns
         .first_layer = where.baseArrayLayer,
         .layer_count = framebuffer->view_mask ? framebuffer->layer_count : where.layerCount,
         .next_chunk = next_chunk,
+        .value = value,
     };
     if (!clear.target)
         return true;
     framebuffer->used |= 1 << slot;
     framebuffer->written |= 1 << slot;
-    return raster_encode_texel(clear.target->image->format, value, clear.texel) &&
-           array_push(a, &framebuffer->clears, clear);
+    return encode_clear(framebuffer, &clear) && array_push(a, &framebuffer->clears, clear);
 }

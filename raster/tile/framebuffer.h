@@ -11,6 +11,7 @@ typedef struct raster_pending_clear {
     raster_box box;
     uint32_t first_layer, layer_count;
     uint32_t next_chunk; /* the first chunk of the batch that comes after the clear */
+    VkClearColorValue value;
     uint8_t texel[RASTER_MAX_TEXEL_SIZE];
 } raster_pending_clear;
 
@@ -27,6 +28,7 @@ typedef struct raster_framebuffer {
     raster_slots *stored;          /* for each layer of each tile: those that an earlier batch has stored */
     raster_slots *spare_stored;    /* the two change places for each batch */
     const raster_bin_entry **entries; /* for each tile that is cut into bands */
+    uint32_t *listed_tiles;           /* room for those that a batch visits */
     bool needs_whole_tiles; /* a draw could tell if its tiles were cut, and so how many threads there are */
     ARRAY(raster_pending_clear) clears;
 } raster_framebuffer;

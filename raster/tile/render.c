@@ -109,10 +109,9 @@ static void load_targets(tile_layer *t, raster_slots slots)
     }
 }
 
-static void apply_clear(tile_layer *t, const raster_pending_clear *clear)
+static void apply_clear(tile_layer *t, const raster_pending_clear *clear, raster_box box)
 {
-    raster_box box = raster_box_intersect(clear->box, t->band);
-    if (raster_box_is_empty(box) || t->rect.layer - clear->first_layer >= clear->layer_count)
+    if (t->rect.layer - clear->first_layer >= clear->layer_count)
         return;
     raster_quad_buffer_drain(&t->worker->quad_buffer);
     raster_slots slot = 1 << clear->target->slot;
@@ -126,8 +125,15 @@ static void apply_clear(tile_layer *t, const raster_pending_clear *clear)
 static void apply_clears_before(tile_layer *t, uint32_t chunk)
 {
     const raster_pending_clear *clears = t->framebuffer->clears.data;
-    while (t->next_clear < t->framebuffer->clears.count && clears[t->next_clear].next_chunk <= chunk)
-        apply_clear(t, &clears[t->next_clear++]);
+    const raster_box band = t->band;
+    size_t next = t->next_clear;
+    for (size_t count = t->framebuffer->clears.count; next < count && clears[next].next_chunk <= chunk;
+         next++) {
+        raster_box box = raster_box_intersect(clears[next].box, band);
+        if (!raster_box_is_empty(box))
+            apply_clear(t, &clears[next], box);
+    }
+    t->next_clear = (uint32_t)next;
 }
 
 static void prefetch_after(const raster_bin_entry *entry)
@@ -209,10 +215,16 @@ static const raster_bin_entry *merge_entries(const raster_tile_job *f, uint32_t 
     return raster_bins_merge(f->bins, f->bins_count, tile);
 }
 
-static void merge_tile(void *context, uint32_t tile, unsigned worker)
+static uint32_t tile_at(const raster_tile_job *f, uint32_t index)
+{
+    return f->tiles ? f->tiles[index] : index;
+}
+
+static void merge_tile(void *context, uint32_t index, unsigned worker)
 {
     (void)worker;
     const raster_tile_job *f = context;
+    uint32_t tile = tile_at(f, index);
     f->framebuffer->entries[tile] = merge_entries(f, tile);
 }
 
@@ -220,7 +232,7 @@ static void merge_tile(void *context, uint32_t tile, unsigned worker)
 static void render_band(const raster_tile_job *f, uint32_t item, unsigned worker)
 {
     const raster_framebuffer *framebuffer = f->framebuffer;
-    uint32_t tile = item / f->bands, rows = RASTER_TILE_SIZE / f->bands;
+    uint32_t tile = tile_at(f, item / f->bands), rows = RASTER_TILE_SIZE / f->bands;
     const raster_bin_entry *entries =
         f->bands > 1 && f->bins_count > 1 ? framebuffer->entries[tile] : merge_entries(f, tile);
     raster_box box = tile_box(&framebuffer->grid, tile), whole = raster_box_intersect(box, framebuffer->area);
@@ -264,6 +276,17 @@ static unsigned count_bands(const raster_batch *batch, const raster_framebuffer 
     return bands;
 }
 
+/* Whether a tile that has no triangles needs nothing done, as in a pass that only adds to a picture. */
+static bool may_skip_empty_tiles(const raster_framebuffer *framebuffer, raster_flush_mode mode)
+{
+    bool ends = mode == RASTER_FLUSH_END_PASS, may_skip = !framebuffer->clears.count;
+    for (const raster_target *target = framebuffer->targets;
+         target < framebuffer->targets + framebuffer->target_count; target++)
+        may_skip &=
+            !(ends && target->resolve) && (has(framebuffer->loaded, target) || (ends && !target->store));
+    return may_skip;
+}
+
 void raster_start_tiles(raster_tile_job *job, const raster_batch *batch, raster_framebuffer *framebuffer)
 {
     raster_slots *before = framebuffer->stored;
@@ -276,10 +299,14 @@ void raster_start_tiles(raster_tile_job *job, const raster_batch *batch, raster_
         job->bins[job->bins_count] = raster_binner_bins(batch->binners[i]);
         job->bins_count += job->bins[job->bins_count] != NULL;
     }
+    uint32_t tile_count = framebuffer->grid.count;
+    job->tiles = may_skip_empty_tiles(framebuffer, job->mode) ? framebuffer->listed_tiles : NULL;
+    if (job->tiles)
+        tile_count = raster_bins_list_occupied(job->bins, job->bins_count, framebuffer->listed_tiles);
     /* The bands of a tile share its list of entries. With one worker's bins there is nothing to merge. */
     if (job->bands > 1 && job->bins_count > 1)
-        pool_run(batch->pool, framebuffer->grid.count, merge_tile, job);
-    uint32_t count = framebuffer->grid.count * job->bands;
+        pool_run(batch->pool, tile_count, merge_tile, job);
+    uint32_t count = tile_count * job->bands;
     affinity_deal(&job->bands_left, count, pool_size(batch->pool));
     pool_run_in_background(batch->pool, count, render_next_band, job);
 }

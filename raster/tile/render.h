@@ -28,7 +28,8 @@ typedef struct raster_tile_job {
     const watchdog_alarm *alarm;
     const raster_bins *bins[THREAD_MAX_COUNT]; /* of the workers that have binned anything */
     unsigned bins_count;
-    unsigned bands; /* in a tile */
+    const uint32_t *tiles; /* those to visit, or NULL for all */
+    unsigned bands;        /* in a tile */
     affinity bands_left;
 } raster_tile_job;
 

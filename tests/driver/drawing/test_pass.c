@@ -33,6 +33,28 @@ static void a_pass_changes_only_its_area(void **state)
     }
 }
 
+/* The triangles reach one tile of the four. A kept attachment needs no work in the others, but a cleared one
+ * does. */
+static void tiles_without_triangles_are_kept_or_cleared(void **state)
+{
+    gpu *g = *state;
+    const VkRect2D drawn = {{66, 3}, {9, 20}};
+    for (unsigned keeps = 0; keeps < 2; keeps++) {
+        gpu_image *first = draw_new_target(g, floats), *second = draw_new_target(g, floats);
+        fill(g, first, BLUE);
+        fill(g, second, BLUE);
+        draw_begin_pass(
+            g, (pass_info){.colors = {{first, true}, {second, keeps, .clear = GREEN}},
+                           .depth = {draw_new_target(g, VK_FORMAT_D32_SFLOAT), .drop = true, .clear = {1}}});
+        pipeline_info info = draw_default_pipeline();
+        info.blend[1].colorWriteMask = 0;
+        draw_use_pipeline(g, info);
+        draw_rectangle(g, drawn, 0, RED);
+        expect_picture(draw_end(g, first), rounding, draw_contains(drawn, x, y) ? RED : BLUE);
+        expect_picture(gpu_read_image(g, second, 0), rounding, keeps ? BLUE : GREEN);
+    }
+}
+
 /* The first pass is slow, so that its tiles are still in the background when the second is planned. */
 static void a_vertex_shader_sees_the_pass_before(void **state)
 {
@@ -247,6 +269,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         GPU_TEST(a_pass_changes_only_its_area),
+        GPU_TEST(tiles_without_triangles_are_kept_or_cleared),
         GPU_TEST(a_vertex_shader_sees_the_pass_before),
         GPU_TEST(depth_is_stored_by_a_pass_without_colour),
         GPU_TEST(attachments_are_cleared_between_draws),
