@@ -32,5 +32,5 @@ static inline raster_box raster_box_join(raster_box a, raster_box b)
 
 static inline bool raster_box_is_empty(raster_box box)
 {
-    return box.right < box.left || box.bottom < box.top;
+    return (box.right < box.left) | (box.bottom < box.top);
 }

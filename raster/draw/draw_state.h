@@ -106,10 +106,17 @@ static inline bool raster_draws_triangles(const raster_draw_state *draw)
     return draw->vertices_per_primitive == 3;
 }
 
-/* Whether its primitives become rectangles: they are points, lines or outlines. */
+/* Whether its primitives are points, lines or outlines, which are drawn as rectangles. */
 static inline bool raster_is_widened(const raster_draw_state *draw)
 {
     return !raster_draws_triangles(draw) || draw->polygon_mode != VK_POLYGON_MODE_FILL;
+}
+
+/* Whether each of its points goes to the tiles whole, and not as two triangles. Those have the same planes,
+ * so only sample masks and subgroups could tell. */
+static inline bool raster_keeps_points_whole(const raster_draw_state *draw)
+{
+    return draw->vertices_per_primitive == 1 && draw->sample_count == 1 && !draw->observes_wave;
 }
 
 /* Whether each of its rectangles needs a raster_line. */

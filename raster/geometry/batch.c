@@ -83,7 +83,9 @@ static size_t estimate_bytes(const raster_draw_state *draw)
     bool is_captured = draw->stages && draw->stages->feedback;
     return sizeof(raster_screen_vertex) + draw->varying_stride + BIN_BYTES +
            (is_captured ? raster_io_stride(draw->linkage->last->output_layout) : 0) +
-           (raster_is_widened(draw) ? RASTER_CORNERS * sizeof(raster_clipped_vertex) : 0);
+           (raster_is_widened(draw) && !raster_keeps_points_whole(draw)
+                ? RASTER_CORNERS * sizeof(raster_clipped_vertex)
+                : 0);
 }
 
 static void close_task(raster_batch *batch)

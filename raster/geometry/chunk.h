@@ -38,13 +38,16 @@ enum {
     RASTER_SMALL_TRIANGLE = 40 << 10,
 };
 
-/* A triangle that has survived culling. */
+/* A triangle, or a whole point, that has survived culling. */
 typedef struct raster_primitive {
-    uint16_t
-        vertices[3]; /* of the original primitive, in the chunk's arrays; the first is the provoking one */
+    /* Of the original primitive, in the chunk's arrays. The first is the provoking one. */
+    uint16_t vertices[3];
     /* One of the values above. A triangle of a fan adds the index of its last vertex among the chunk's
      * clipped vertices. Only a rectangle's triangles can be both small and in a fan. */
-    uint16_t clipped;
+    union {
+        uint16_t clipped;
+        uint16_t radius; /* in place of that, for a whole point: in subpixels */
+    };
 } raster_primitive;
 
 static inline bool raster_is_small(raster_primitive primitive)

@@ -24,3 +24,11 @@ static inline raster_box raster_pixel_bounds(const raster_screen_vertex *a, cons
         (MAX(bottom, c->y) - half - 1) >> RASTER_SUBPIXEL_BITS,
     };
 }
+
+/* The pixels that a point covers. */
+static inline raster_box raster_point_bounds(const raster_screen_vertex *centre, int32_t radius)
+{
+    const raster_screen_vertex first = {.x = centre->x - radius, .y = centre->y - radius},
+                               last = {.x = centre->x + radius, .y = centre->y + radius};
+    return raster_pixel_bounds(&first, &last, &last, 0);
+}

@@ -28,7 +28,7 @@ static inline void append(raster_primitive_list *list, raster_primitive primitiv
 {
     list->primitives[list->count] = primitive;
     list->ranges[list->count] = tiles_of(box);
-    list->count += ((box.right - box.left) | (box.bottom - box.top)) >= 0;
+    list->count += !raster_box_is_empty(box);
 }
 
 static inline bool is_culled(const raster_draw_state *draw, int64_t area)
@@ -120,7 +120,7 @@ static void add_polygon(raster_primitive_list *list, const raster_draw_state *dr
 {
     raster_primitive primitive = {
         {vertices[0], vertices[draw->vertices_per_primitive > 1], vertices[draw->vertices_per_primitive - 1]},
-        0};
+        .clipped = 0};
     const raster_clipped_vertex *fan = polygon->vertices;
     const uint32_t count_before = list->count;
     if (!polygon->count)
@@ -208,7 +208,7 @@ static void add_large_triangle(raster_primitive_list *list, const raster_draw_st
     if ((shaded->outcodes[v[0]] | shaded->outcodes[v[1]] | shaded->outcodes[v[2]]) & RASTER_CLIP_BITS)
         add_clipped(list, draw, shaded, v);
     else
-        add_triangle(list, draw, (raster_primitive){{v[0], v[1], v[2]}, RASTER_LARGE_TRIANGLE},
+        add_triangle(list, draw, (raster_primitive){{v[0], v[1], v[2]}, .clipped = RASTER_LARGE_TRIANGLE},
                      (const raster_screen_vertex *[]){&screen[v[0]], &screen[v[1]], &screen[v[2]]});
 }
 
@@ -233,6 +233,21 @@ static void add_filled_triangles(raster_primitive_list *list, const raster_draw_
     }
 }
 
+static void add_whole_points(raster_primitive_list *list, const raster_draw_state *draw,
+                             const raster_vertex_params *shaded, const raster_assembly *assembly)
+{
+    _Static_assert(RASTER_MAX_POINT_SIZE / 2 * RASTER_SUBPIXELS <= UINT16_MAX,
+                   "a primitive holds any radius");
+    for (uint32_t i = 0; i < assembly->primitive_count; i++) {
+        uint16_t v = assembly->local_indices[i];
+        if (shaded->outcodes[v])
+            continue;
+        int32_t radius = raster_point_radius(draw, shaded->point_sizes[v]);
+        append(list, (raster_primitive){{v, v, v}, .radius = (uint16_t)radius},
+               raster_box_intersect(raster_point_bounds(&shaded->screen[v], radius), draw->bounds));
+    }
+}
+
 void raster_list_primitives(raster_primitive_list *list, const raster_draw_state *draw,
                             const raster_vertex_params *shaded, raster_assembly *assembly,
                             raster_cull_function *cull)
@@ -243,6 +258,10 @@ void raster_list_primitives(raster_primitive_list *list, const raster_draw_state
     list->stipple_position = 0;
     if (!raster_is_widened(draw)) {
         add_filled_triangles(list, draw, shaded, assembly, cull);
+        return;
+    }
+    if (raster_keeps_points_whole(draw)) {
+        add_whole_points(list, draw, shaded, assembly);
         return;
     }
     const uint32_t *outcodes = shaded->outcodes;

@@ -1,7 +1,7 @@
 /* The triangles that are left of a chunk's primitives after culling and clipping, ready for the bins.
  *
- * Only triangles reach the tiles. A point, a line, or an edge of an outline becomes a rectangle, and a
- * rectangle or a clipped polygon becomes a fan of triangles. */
+ * Only triangles and whole points reach the tiles. Any other point, a line, or an edge of an outline becomes
+ * a rectangle, and a rectangle or a clipped polygon becomes a fan of triangles. */
 #pragma once
 
 #include "raster/geometry/clip.h"

@@ -4,16 +4,6 @@
 
 #include <math.h>
 
-/* It is one vector addition, since a load of the whole vertex would have to wait for narrower stores. */
-static inline void shift(raster_clipped_vertex *to, const raster_clipped_vertex *from, int32_t x, int32_t y)
-{
-    raster_ivec4 words;
-    memcpy(&words, &from->screen, sizeof words);
-    words += (raster_ivec4){x, y};
-    memmove(to->barycentrics, from->barycentrics, sizeof to->barycentrics);
-    memcpy(&to->screen, &words, sizeof words);
-}
-
 /* The side of a pixel, along the major axis, at which a Bresenham line through `point` starts or ends. By the
  * diamond-exit rule, a pixel belongs to the line that leaves the diamond around its centre. */
 static double pixel_boundary(const double point[2], unsigned major, bool is_forward)
@@ -56,16 +46,16 @@ static void make_room_to_fade(const raster_draw_state *draw, raster_clipped_vert
                               raster_clipped_vertex *to, double along_x, double along_y)
 {
     int32_t x = raster_snap(&draw->uniforms, along_x / 2), y = raster_snap(&draw->uniforms, along_y / 2);
-    shift(from, from, -x, -y);
-    shift(to, to, x, y);
+    raster_shift_vertex(from, from, -x, -y);
+    raster_shift_vertex(to, to, x, y);
 }
 
 void raster_widen_line(const raster_draw_state *draw, const raster_clipped_vertex *start,
                        const raster_clipped_vertex *end, raster_polygon *out)
 {
     raster_clipped_vertex from, to;
-    shift(&from, start, 0, 0);
-    shift(&to, end, 0, 0);
+    raster_shift_vertex(&from, start, 0, 0);
+    raster_shift_vertex(&to, end, 0, 0);
     double dx = to.screen.x - from.screen.x, dy = to.screen.y - from.screen.y, radius = draw->line_width / 2;
     double across_x = fabs(dx) < fabs(dy), across_y = 1 - across_x;
     bool is_smooth = draw->line_mode == VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH;
@@ -83,21 +73,15 @@ void raster_widen_line(const raster_draw_state *draw, const raster_clipped_verte
     int32_t x = raster_snap(&draw->uniforms, across_x * radius),
             y = raster_snap(&draw->uniforms, across_y * radius);
     out->count = RASTER_CORNERS;
-    shift(&out->vertices[0], &from, -x, -y);
-    shift(&out->vertices[1], &to, -x, -y);
-    shift(&out->vertices[2], &to, x, y);
-    shift(&out->vertices[3], &from, x, y);
+    raster_shift_vertex(&out->vertices[0], &from, -x, -y);
+    raster_shift_vertex(&out->vertices[1], &to, -x, -y);
+    raster_shift_vertex(&out->vertices[2], &to, x, y);
+    raster_shift_vertex(&out->vertices[3], &from, x, y);
 }
 
 void raster_widen_point(const raster_draw_state *draw, const raster_screen_vertex *centre, float size,
                         raster_polygon *out)
 {
-    int32_t radius = raster_snap(&draw->uniforms, size / 2.0);
     out->count = RASTER_CORNERS;
-#pragma GCC unroll 4
-    for (unsigned i = 0; i < RASTER_CORNERS; i++) {
-        bool right = i == 1 || i == 2, below = i >= 2;
-        shift(&out->vertices[i], &(raster_clipped_vertex){*centre, .barycentrics = {right, below}},
-              right ? radius : -radius, below ? radius : -radius);
-    }
+    raster_make_square(centre, raster_point_radius(draw, size), out->vertices);
 }

@@ -94,11 +94,6 @@ static bool link_instr(raster_linkage *linkage, raster_shader *shader, const ir_
     ir_stage stage = shader->module->info.stage;
     if (!ir_check_interface(stage, instr, error))
         return false;
-    shader->cost += pass_cost(instr);
-    shader->has_loop |= instr->op == IR_OP_LOOP;
-    shader->has_barrier |= instr->op == IR_OP_BARRIER;
-    shader->samples |= ir_has_trait(instr, IR_SAMPLER);
-    shader->has_image_ops |= ir_has_trait(instr, IR_IMAGE);
     shader->textures |= raster_resources_add(&linkage->resources, shader->module->arena, instr);
     switch (instr->op) {
     case IR_OP_LOAD_INPUT:
@@ -161,10 +156,23 @@ bool raster_check_compute_shader(const ir_module *module, tw_error *error)
                      size[0], size[1], size[2], RASTER_MAX_INVOCATIONS);
 }
 
+raster_shader raster_summarize_shader(const ir_module *module)
+{
+    raster_shader shader = {.module = module, .observes_wave = ir_observes_wave(module)};
+    ir_foreach_nested (instr, ir_entry(module)->root) {
+        shader.cost += pass_cost(instr);
+        shader.has_loop |= instr->op == IR_OP_LOOP;
+        shader.has_barrier |= instr->op == IR_OP_BARRIER;
+        shader.has_image_ops |= ir_has_trait(instr, IR_IMAGE);
+        shader.samples |= ir_has_trait(instr, IR_SAMPLER);
+    }
+    return shader;
+}
+
 bool raster_link_shader(raster_linkage *linkage, raster_shader *shader, const ir_module *module,
                         tw_error *error)
 {
-    *shader = (raster_shader){.module = module, .observes_wave = ir_observes_wave(module)};
+    *shader = raster_summarize_shader(module);
     if (!ir_check_modes(module, error) ||
         (module->info.stage == IR_STAGE_COMPUTE && !raster_check_compute_shader(module, error)))
         return false;

@@ -97,6 +97,8 @@ void raster_linkage_init(raster_linkage *linkage);
 /* Fails if the workgroup is empty or has more than RASTER_MAX_INVOCATIONS invocations. */
 bool raster_check_compute_shader(const ir_module *module, tw_error *error);
 
+/* A shader with only what needs no linking, which is enough to choose its width. */
+raster_shader raster_summarize_shader(const ir_module *module);
 /* Fills in `shader` from an optimized module, and adds its needs to `linkage`. False for a shader that asks
  * for what the rasterizer lacks. The linkage takes memory from the module's arena. */
 bool raster_link_shader(raster_linkage *linkage, raster_shader *shader, const ir_module *module,

@@ -88,6 +88,6 @@ bool raster_list_kernel(jit *j, const ir_module *shader, jit_listing listing, FI
 unsigned raster_count_registers(const jit *j, const ir_module *shader)
 {
     unsigned lanes = jit_register_lanes(j);
-    raster_shader linked = {.module = shader, .observes_wave = ir_observes_wave(shader)};
-    return (unsigned)divide_up(raster_choose_width(&linked, lanes), lanes);
+    raster_shader summary = raster_summarize_shader(shader);
+    return (unsigned)divide_up(raster_choose_width(&summary, lanes), lanes);
 }

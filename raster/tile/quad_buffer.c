@@ -333,15 +333,17 @@ static void make_room(raster_quad_buffer *buffer, const raster_draw_state *draw,
     begin_span(buffer, draw);
 }
 
-static void add_triangle(raster_quad_buffer *buffer, const raster_chunk *chunk, raster_primitive primitive)
+static inline __attribute__((always_inline)) void add_primitive(raster_quad_buffer *buffer,
+                                                                const raster_chunk *chunk,
+                                                                raster_primitive primitive,
+                                                                raster_scan_function *scan)
 {
     scan_group(buffer);
     make_room(buffer, chunk->draw, RASTER_SCAN_ROOM * raster_draw_quad_records(chunk->draw));
     const raster_scan_output start = begin_scan(buffer);
     raster_scan_output out = start;
-    raster_blocks blocks =
-        raster_scan(chunk, primitive, &buffer->scissor, &buffer->triangles[buffer->triangle_count],
-                    buffer->triangle_count, &out);
+    raster_blocks blocks = scan(chunk, primitive, &buffer->scissor,
+                                &buffer->triangles[buffer->triangle_count], buffer->triangle_count, &out);
     uint32_t count = (uint32_t)(out.quads - start.quads);
     if (count && chunk->draw->stipple.factor)
         count = raster_stipple_quads(chunk->draw, buffer->triangles[buffer->triangle_count].line,
@@ -352,6 +354,25 @@ static void add_triangle(raster_quad_buffer *buffer, const raster_chunk *chunk, 
     end_scan(buffer, (raster_scan_output){start.quads + count, out.boxes});
     if (blocks)
         add_blocks(buffer, blocks);
+}
+
+static void add_triangle(raster_quad_buffer *buffer, const raster_chunk *chunk, raster_primitive primitive)
+{
+    add_primitive(buffer, chunk, primitive, raster_scan);
+}
+
+static void add_points(raster_quad_buffer *buffer, const raster_chunk *chunk, const raster_bin_entry *entry)
+{
+    const uint32_t ahead = 8;
+    for (uint32_t i = 0; i < entry->count + ahead; i++) {
+        if (i < entry->count) {
+            size_t vertex = chunk->primitives[entry->primitives[i]].vertices[0];
+            __builtin_prefetch(&chunk->screen[vertex]);
+            __builtin_prefetch(chunk->varyings + vertex * chunk->draw->varying_stride);
+        }
+        if (i >= ahead)
+            add_primitive(buffer, chunk, chunk->primitives[entry->primitives[i - ahead]], raster_scan_point);
+    }
 }
 
 /* Whether a triangle may reach a box's rows. */
@@ -425,6 +446,10 @@ void raster_quad_buffer_add(raster_quad_buffer *buffer, const raster_chunk *chun
     begin_span(buffer, chunk->draw);
     buffer->scan_kernel = raster_use_scan_kernel(chunk->draw);
     buffer->scissor = (raster_tile_scissor){x, y, bounds};
+    if (raster_keeps_points_whole(chunk->draw)) {
+        add_points(buffer, chunk, entry);
+        return;
+    }
     if (chunk->draw->is_traced) {
         add_one_by_one(buffer, chunk, entry);
         return;

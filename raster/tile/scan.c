@@ -18,6 +18,7 @@
 #include <stdlib.h>
 
 #include "raster/geometry/edges.h"
+#include "raster/geometry/widen.h"
 #include "raster/kernel/sample_positions.h"
 #include "raster/tile/blocks.h"
 #include "raster/tile/depth_bias.h"
@@ -333,6 +334,14 @@ static inline void set_up(const raster_draw_state *draw, const raster_screen_ver
         raster_bias_depth(draw, v, clipped[0], triangle);
 }
 
+/* Cuts a box to the scissor, and moves it to the tile's coordinates. */
+static inline raster_box within_tile(raster_box box, const raster_tile_scissor *scissor)
+{
+    box = raster_box_intersect(box, scissor->bounds);
+    return (raster_box){box.left - scissor->x, box.top - scissor->y, box.right - scissor->x,
+                        box.bottom - scissor->y};
+}
+
 /* Inlined twice, so that a draw without MSAA pays nothing for it. */
 static inline raster_blocks scan(const raster_chunk *chunk, raster_primitive primitive,
                                  const raster_tile_scissor *scissor, raster_triangle *triangle,
@@ -355,9 +364,7 @@ static inline raster_blocks scan(const raster_chunk *chunk, raster_primitive pri
     edge edges[3] = {make_edge(v[0], second, scissor), make_edge(second, third, scissor),
                      make_edge(third, v[0], scissor)};
     int32_t reach = sample_count > 1 ? draw->sample_reach : 0;
-    raster_box box = raster_box_intersect(raster_pixel_bounds(v[0], v[1], v[2], reach), scissor->bounds);
-    box = (raster_box){box.left - scissor->x, box.top - scissor->y, box.right - scissor->x,
-                       box.bottom - scissor->y};
+    raster_box box = within_tile(raster_pixel_bounds(v[0], v[1], v[2], reach), scissor);
 
     /* A Bresenham line covers all of a pixel's samples or none. */
     quad_model model = {triangle_index, sample_count, draw->sample_mask,
@@ -389,4 +396,31 @@ __attribute__((flatten)) raster_blocks raster_scan(const raster_chunk *chunk, ra
     unsigned sample_count = chunk->draw->sample_count;
     return sample_count > 1 ? scan(chunk, primitive, scissor, triangle, triangle_index, out, sample_count)
                             : scan(chunk, primitive, scissor, triangle, triangle_index, out, 1);
+}
+
+/* A point covers all of its box, as if no edge were near. Its planes are those of its upper right half. */
+__attribute__((flatten)) raster_blocks raster_scan_point(const raster_chunk *chunk, raster_primitive point,
+                                                         const raster_tile_scissor *scissor,
+                                                         raster_triangle *triangle, uint32_t triangle_index,
+                                                         raster_scan_output *out)
+{
+    const raster_draw_state *draw = chunk->draw;
+    const raster_screen_vertex *centre = &chunk->screen[point.vertices[0]];
+    const raster_box box = within_tile(raster_point_bounds(centre, point.radius), scissor);
+    if (raster_box_is_empty(box))
+        return 0;
+    raster_clipped_vertex corners[RASTER_CORNERS];
+    raster_make_square(centre, point.radius, corners);
+    set_up(draw, (const raster_screen_vertex *[]){&corners[0].screen, &corners[1].screen, &corners[2].screen},
+           (const raster_clipped_vertex *[]){&corners[0], &corners[1], &corners[2]},
+           4 * (int64_t)point.radius * point.radius, scissor, triangle);
+    for (unsigned i = 0; i < 3; i++)
+        triangle->varyings[i] = chunk->varyings + point.vertices[0] * draw->varying_stride;
+
+    static const edge none[3];
+    const quad_model model = {triangle_index, .sample_count = 1};
+    if (extent(box) > LARGE_EXTENT)
+        return cover_large(none, box, model, draw->makes_blocks, out);
+    out->quads = test_box(none, box, triangle_index, out->quads);
+    return 0;
 }

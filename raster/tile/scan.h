@@ -31,9 +31,11 @@ typedef struct raster_scan_output {
 
 /* Writes the covered quads, each naming `triangle_index`. For a large triangle it may leave out fully covered
  * blocks, which it returns. If anything may be covered, it also sets up `triangle`. */
-raster_blocks raster_scan(const raster_chunk *chunk, raster_primitive primitive,
-                          const raster_tile_scissor *scissor, raster_triangle *triangle,
-                          uint32_t triangle_index, raster_scan_output *out);
+typedef raster_blocks raster_scan_function(const raster_chunk *chunk, raster_primitive primitive,
+                                           const raster_tile_scissor *scissor, raster_triangle *triangle,
+                                           uint32_t triangle_index, raster_scan_output *out);
+raster_scan_function raster_scan;
+raster_scan_function raster_scan_point; /* for a draw that keeps its points whole */
 
 /* Small triangles of one draw that touch one tile. If the draw is widened, each vertex is the start of a
  * raster_clipped_vertex. */

@@ -120,6 +120,17 @@ static void random_meshes(void **state)
     expect_covered_once(*state, anywhere);
 }
 
+static void stretched(float u, float v, const float knobs[4], uint64_t *random, float position[4])
+{
+    turned(40 * u, v, knobs[0], 1.5f, random, position);
+}
+
+/* Such triangles are binned by rows of tiles. */
+static void meshes_of_slivers(void **state)
+{
+    expect_covered_once(*state, stretched);
+}
+
 static void far_and_wide(float u, float v, const float knobs[4], uint64_t *random, float position[4])
 {
     turned(u, v, knobs[0], 100 * powf(100, knobs[1]), random, position);
@@ -220,6 +231,7 @@ int main(void)
         cmocka_unit_test(top_and_left_edges_own_their_pixels),
         cmocka_unit_test(edges_through_pixel_centres),
         cmocka_unit_test(random_meshes),
+        cmocka_unit_test(meshes_of_slivers),
         cmocka_unit_test(meshes_beyond_the_guard_band),
         cmocka_unit_test(meshes_that_pass_behind_the_eye),
         cmocka_unit_test(meshes_cut_by_the_near_and_far_planes),

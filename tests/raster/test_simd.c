@@ -102,7 +102,7 @@ static void check_triangle(const raster_draw_state *draw, const raster_tile_scis
     raster_triangle expected;
     raster_scan_output out = {quads, NULL};
     raster_scan(&(raster_chunk){.draw = draw, .screen = v, .varyings = varyings},
-                (raster_primitive){{0, 1, 2}, RASTER_LARGE_TRIANGLE}, scissor, &expected, 0, &out);
+                (raster_primitive){{0, 1, 2}, .clipped = RASTER_LARGE_TRIANGLE}, scissor, &expected, 0, &out);
     uint32_t count = (uint32_t)(out.quads - quads);
     uint16_t expected_coverage[RASTER_TILE_QUADS] = {0};
     for (uint32_t i = 0; i < count; i++)

@@ -42,14 +42,20 @@ static void each_mode_gives_a_wide_line_its_shape(void **state)
                    in_rectangle(x, y, 6.4f));
 }
 
-/* Shows which vertex provokes, the facing and depth. The left triangle is clockwise and the right one is
- * not; each gains a hundredth of depth with every row. */
-static const vec4 *draw_outlines(gpu *g, VkPipelineRasterizationStateCreateInfo rasterization)
+static gpu_image *begin_with_depth(gpu *g)
 {
     gpu_image *target = draw_new_target(g, VK_FORMAT_R32G32B32A32_SFLOAT);
     draw_begin_pass(g,
                     (pass_info){.colors = {{.image = target}},
                                 .depth = {.image = draw_new_target(g, VK_FORMAT_D32_SFLOAT), .clear = {1}}});
+    return target;
+}
+
+/* Shows which vertex provokes, the facing and depth. The left triangle is clockwise and the right one is
+ * not; each gains a hundredth of depth with every row. */
+static const vec4 *draw_outlines(gpu *g, VkPipelineRasterizationStateCreateInfo rasterization)
+{
+    gpu_image *target = begin_with_depth(g);
     pipeline_info info = draw_default_pipeline();
     info.rasterization = rasterization;
     info.vertex = "layout(location = 0) in vec4 position; layout(location = 0) flat out int first;"
@@ -106,12 +112,78 @@ static void vertices_are_points_of_the_shaders_size(void **state)
     }
 }
 
+/* Draws random primitives of a few pixels, some of them clipped. A shader with a subgroup operation keeps
+ * them from the scanner for small triangles. */
+static const vec4 *draw_scatter(gpu *g, pipeline_info info, uint64_t random, bool uses_subgroup)
+{
+    vertex vertices[600];
+    for (size_t i = 0; i < COUNT_OF(vertices); i++) {
+        float offsets[3];
+        for (unsigned k = 0; k < COUNT_OF(offsets); k++)
+            offsets[k] = test_random_float(&random, 0, 1);
+        size_t cluster = i / 6;
+        vertices[i] = draw_vertex((float)(cluster * 29 % WIDTH) + 12 * offsets[0] - 6,
+                                  (float)(cluster * 17 % HEIGHT) + 12 * offsets[1] - 6, 1.1f * offsets[2],
+                                  (vec4){offsets[0], offsets[1], offsets[2], 1});
+        vertices[i].position *= 1 + offsets[0];
+    }
+    gpu_image *target = begin_with_depth(g);
+    info.vertex = VERTEX_PRELUDE
+        "void main() { gl_Position = position; gl_PointSize = 1 + 5 * color.g; shade = color; }";
+    info.fragment =
+        arena_printf(&g->memory,
+                     "#extension GL_KHR_shader_subgroup_vote : require\n" FRAGMENT_PRELUDE
+                     "void main() { result = shade + vec4(gl_FragCoord.zw, gl_FrontFacing, 0); %s }",
+                     uses_subgroup ? "if (subgroupAny(shade.a < -99)) result = vec4(9);" : "");
+    draw_use_pipeline(g, info);
+    draw_vertices(g, vertices, COUNT_OF(vertices));
+    return draw_end(g, target);
+}
+
+static void small_rectangles_have_the_same_bits_in_both_scanners(void **state)
+{
+    gpu *g = gpu_only_tilewave(state);
+    static const struct {
+        VkPrimitiveTopology topology;
+        VkPolygonMode polygon_mode;
+        VkLineRasterizationModeEXT line_mode;
+    } cases[] = {
+        {VK_PRIMITIVE_TOPOLOGY_POINT_LIST, VK_POLYGON_MODE_FILL, VK_LINE_RASTERIZATION_MODE_DEFAULT_EXT},
+        {VK_PRIMITIVE_TOPOLOGY_LINE_LIST, VK_POLYGON_MODE_FILL, VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT},
+        {VK_PRIMITIVE_TOPOLOGY_LINE_STRIP, VK_POLYGON_MODE_FILL,
+         VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH_EXT},
+        {VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST, VK_POLYGON_MODE_LINE,
+         VK_LINE_RASTERIZATION_MODE_RECTANGULAR_EXT},
+        {VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST, VK_POLYGON_MODE_POINT, VK_LINE_RASTERIZATION_MODE_DEFAULT_EXT},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        pipeline_info info = draw_adding_pipeline();
+        info.scissor = (VkRect2D){{3, 1}, {WIDTH - 4, HEIGHT - 6}};
+        info.assembly.topology = cases[i].topology;
+        info.rasterization.polygonMode = cases[i].polygon_mode;
+        info.rasterization.lineWidth = 1 + (float)i / 2;
+        info.rasterization.depthBiasEnable = true;
+        info.rasterization.depthBiasSlopeFactor = 2;
+        info.rasterization.pNext = INFO(VkPipelineRasterizationLineStateCreateInfoEXT,
+                                        PIPELINE_RASTERIZATION_LINE_STATE_CREATE_INFO_EXT,
+                                        .lineRasterizationMode = cases[i].line_mode);
+        const vec4 *grouped = draw_scatter(g, info, i + 1, false),
+                   *single = draw_scatter(g, info, i + 1, true);
+        assert_memory_equal(grouped, single, PIXELS * sizeof *grouped);
+        size_t drawn = 0;
+        for (size_t k = 0; k < PIXELS; k++)
+            drawn += grouped[k][3] != 0;
+        assert_true(drawn > PIXELS / 10);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         GPU_TEST(each_mode_gives_a_wide_line_its_shape),
         GPU_TEST(edges_have_their_triangles_facing_and_depth_bias),
         GPU_TEST(vertices_are_points_of_the_shaders_size),
+        GPU_TEST(small_rectangles_have_the_same_bits_in_both_scanners),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
