@@ -25,3 +25,7 @@ void workload_build_debris(scene *s);
 void workload_build_deferred(scene *s);
 void workload_build_foliage(scene *s);
 void workload_build_interface(scene *s);
+
+/* plots.c */
+void workload_build_points(scene *s);
+void workload_build_lines(scene *s);

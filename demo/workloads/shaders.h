@@ -11,3 +11,4 @@ extern const glsl_spirv workload_ground_vert, workload_ground_tesc, workload_gro
     workload_blades_geom, workload_capture_vert, workload_captured_vert;
 extern const glsl_spirv workload_paving_frag, workload_forward_frag, workload_gbuffer_frag,
     workload_deferred_frag, workload_leaves_frag, workload_widget_vert, workload_widget_frag;
+extern const glsl_spirv workload_plot_vert;

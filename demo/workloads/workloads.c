@@ -33,6 +33,8 @@ static const struct workload {
     {WORKLOAD_PREFIX "deferred", workload_build_deferred, NULL},
     {WORKLOAD_PREFIX "foliage", workload_build_foliage, NULL},
     {WORKLOAD_PREFIX "interface", workload_build_interface, NULL},
+    {WORKLOAD_PREFIX "points", workload_build_points, NULL},
+    {WORKLOAD_PREFIX "lines", workload_build_lines, NULL},
 };
 
 const char *workload_path(size_t index)
