@@ -47,20 +47,26 @@ static ir_instr *combine(ir_builder *b, ir_op op, ir_instr *x, ir_instr *y)
     return x && y ? ir_alu(b, op, x, y, NULL) : x ? x : y;
 }
 
-/* The byte offset of a corner on a cube map. Filtering is seamless, so a corner that is off the face is taken
- * from the neighbouring face. */
+/* The byte offset of a texel on a cube map. One that is off the face gets some offset in the image. */
+static ir_instr *offset_on_face(const raster_texture *t, const raster_sample_point *point,
+                                const raster_level_values *level, ir_instr *face, ir_instr *const texel[2])
+{
+    ir_builder *b = t->b;
+    ir_instr *offset = level->offset;
+    for (unsigned d = 0; d < 3; d++) {
+        ir_instr *index = d < 2 ? texel[d] : combine(b, IR_OP_IADD, face, point->slice);
+        index = ir_umin(b, index, raster_add_imm(b, level->sizes[d], -1));
+        offset = ir_iadd(b, offset, ir_imul(b, index, level->pitches[d]));
+    }
+    return offset;
+}
+
+/* A corner that is off the face is left to reload_across_edges. */
 static ir_instr *cube_offset(const raster_texture *t, const raster_sample_point *point,
                              const raster_level_values *level, const raster_axis *axes, unsigned corner)
 {
-    ir_builder *b = t->b;
-    ir_instr *texel[3] = {axes[0].texels[corner & 1], axes[1].texels[corner >> 1]}, *offset = level->offset;
-    ir_instr *face =
-        axes[0].count > 1 ? raster_cube_cross_edge(b, point->face, level->sizes[0], texel) : point->face;
-    texel[2] = ir_umin(b, combine(b, IR_OP_IADD, face, point->slice), raster_add_imm(b, level->sizes[2], -1));
-    texel[1] = ir_umin(b, texel[1], raster_add_imm(b, level->sizes[1], -1));
-    for (unsigned d = 0; d < 3; d++)
-        offset = ir_iadd(b, offset, ir_imul(b, texel[d], level->pitches[d]));
-    return offset;
+    return offset_on_face(t, point, level, point->face,
+                          (ir_instr *[]){axes[0].texels[corner & 1], axes[1].texels[corner >> 1]});
 }
 
 static ir_instr *flat_offset(const raster_texture *t, const raster_sample_point *point,
@@ -104,8 +110,7 @@ static void find_weights(const raster_texture *t, const raster_axis *axes, footp
 
 static bool loads_pairs(const raster_texture *t)
 {
-    return t->format->size <= MAX_PAIRED_TEXEL_SIZE && __builtin_popcount(t->format->size) == 1 &&
-           !t->is_seamless;
+    return t->format->size <= MAX_PAIRED_TEXEL_SIZE && __builtin_popcount(t->format->size) == 1;
 }
 
 /* Loads the texel at `offset` and the one after it in memory, with one load. */
@@ -132,6 +137,14 @@ static ir_instr *select_texel(ir_builder *b, ir_instr *condition, ir_instr *yes,
     return ir_vec(b, ir_type_count(yes->type), parts);
 }
 
+/* The load is not marked as read-only, so no pass hoists it out of its branch. */
+static ir_instr *load_in_branch(const raster_texture *t, ir_instr *offset)
+{
+    ir_instr *load = raster_load_texel(t, offset);
+    load->flags = IR_SAFE;
+    return load;
+}
+
 /* If any lane's pair wraps round the end of a row, loads the second texel of every pair again, from its
  * proper offset. Most waves skip this branch. */
 static void reload_wrapped(const raster_texture *t, footprint *f, const raster_axis *x)
@@ -139,10 +152,8 @@ static void reload_wrapped(const raster_texture *t, footprint *f, const raster_a
     ir_builder *b = t->b;
     ir_instr *branch = ir_begin_if(b, raster_any(b, x->is_last)), *again[MAX_CORNERS] = {0};
     ir_instr *back = ir_select(b, x->is_last, x->offsets[0], ir_i32(b, -t->format->size));
-    for (unsigned corner = 1; corner < f->count; corner += 2) {
-        again[corner] = raster_load_texel(t, ir_isub(b, f->offsets[corner - 1], back));
-        again[corner]->flags = IR_SAFE; /* not read-only, so no pass hoists it out of the branch */
-    }
+    for (unsigned corner = 1; corner < f->count; corner += 2)
+        again[corner] = load_in_branch(t, ir_isub(b, f->offsets[corner - 1], back));
     ir_end(b, branch);
     for (unsigned corner = 1; corner < f->count; corner += 2)
         f->texels[corner] = ir_if_phi(b, branch, again[corner], f->texels[corner]);
@@ -158,11 +169,32 @@ static void load_pairs(const raster_texture *t, footprint *f, const raster_axis 
     for (unsigned corner = 0; corner < f->count; corner += 2) {
         ir_instr **pair = &f->texels[corner];
         load_pair(t, f->offsets[corner], pair);
-        if (!x->wraps && !is_finite)
+        if (!x->wraps && !is_finite && !t->is_seamless)
             pair[1] = select_texel(t->b, x->is_last, pair[0], pair[1]);
     }
     if (x->wraps)
         reload_wrapped(t, f, x);
+}
+
+/* Filtering is seamless, so a corner that is off its face is taken from the neighbouring face. If any lane
+ * has such a corner, this loads all the corners again. Most waves skip this branch. */
+static void reload_across_edges(const raster_texture *t, const raster_sample_point *point,
+                                const raster_level_values *level, const raster_axis *axes, footprint *f)
+{
+    ir_builder *b = t->b;
+    ir_instr *is_at_edge = NULL, *again[4];
+    for (unsigned d = 0; d < 2; d++) /* as an unsigned number, -1 is past the last texel too */
+        is_at_edge = combine(b, IR_OP_OR, is_at_edge,
+                             ir_ule(b, raster_add_imm(b, level->sizes[d], -1), axes[d].texels[0]));
+    ir_instr *branch = ir_begin_if(b, raster_any(b, is_at_edge));
+    for (unsigned corner = 0; corner < COUNT_OF(again); corner++) {
+        ir_instr *texel[2] = {axes[0].texels[corner & 1], axes[1].texels[corner >> 1]};
+        ir_instr *face = raster_cube_cross_edge(b, point->face, level->sizes[0], texel);
+        again[corner] = load_in_branch(t, offset_on_face(t, point, level, face, texel));
+    }
+    ir_end(b, branch);
+    for (unsigned corner = 0; corner < COUNT_OF(again); corner++)
+        f->texels[corner] = ir_if_phi(b, branch, again[corner], f->texels[corner]);
 }
 
 /* Returns 4 * lookahead * size, rounded: the distance in texels to the point to prefetch. Floats near 1.5 *
@@ -285,6 +317,8 @@ static void filter_lanes(const raster_texture *t, const raster_sample_point *poi
         for (unsigned corner = 0; corner < f.count; corner++)
             f.texels[corner] = raster_load_texel(t, f.offsets[corner]);
     }
+    if (t->is_seamless && f.count > 1)
+        reload_across_edges(t, point, level, axes, &f);
     find_weights(t, axes, &f);
     bool is_srgb = t->format->encoding == RASTER_SRGB && t->format->size == sizeof(uint32_t);
     channels[RASTER_ALPHA] = combine_corners(t, &f, RASTER_ALPHA);
@@ -389,8 +423,11 @@ void raster_gather_corners(const raster_texture *t, const raster_sample_point *p
     for (unsigned d = 0; d < t->dimensions; d++)
         axes[d] = raster_gather_axis(t, point, d, &values);
     footprint f = find_footprint(t, point, &values, axes);
-    for (unsigned corner = 0; corner < 4; corner++) {
+    for (unsigned corner = 0; corner < 4; corner++)
         f.texels[corner] = raster_load_texel(t, f.offsets[corner]);
+    if (t->is_seamless)
+        reload_across_edges(t, point, &values, axes, &f);
+    for (unsigned corner = 0; corner < 4; corner++) {
         for (unsigned c = 0; c < 4; c++)
             corners[corner][c] = raster_scale_filtered(t, corner_value(t, &f, corner, c), c);
     }
