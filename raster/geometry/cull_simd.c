@@ -1,6 +1,6 @@
 /* Back-face, zero-area, scissor and frustum culling, with a triangle in each lane. This also drops a
  * triangle whose bounding box holds no sample. Small triangles are decided here. Those that need clipping,
- * or 64 bits for their area, are passed on for binner.c to decide. */
+ * or 64 bits for their area, are passed on for primitive_list.c to decide. */
 #include "raster/geometry/cull.h"
 #include "raster/kernel/clip_planes.h"
 #include "raster/simd/triangles.h"

@@ -1,6 +1,7 @@
 /* Triangles come in by two paths. Small ones are collected into a group, and scanned together by
  * scan_simd.c. The others are scanned one by one by scan.c, which may also return whole blocks. Where the
  * draw has a scan kernel, either may only set the triangles up, and leave the pixels and early-Z to that.
+ * A whole point takes the second path.
  *
  * Early-Z (run_early_z) runs on all the new quads at once, when the draw changes, the buffer fills or
  * blocks come in. Draining the buffer removes hidden surfaces, and then runs the fragment kernel on each
