@@ -16,11 +16,11 @@ enum {
 
 /* The arrays are sized for the worst chunk. Pages that no chunk reaches are never touched. */
 typedef struct raster_primitive_list {
-    uint32_t count, clipped_count, line_count;
     raster_primitive primitives[RASTER_MAX_LISTED + 1];
     raster_tile_range ranges[RASTER_MAX_LISTED + 1];
     raster_clipped_vertex clipped_vertices[RASTER_MAX_CLIPPED_VERTICES];
     raster_line lines[RASTER_MAX_CLIPPED_VERTICES / RASTER_CORNERS];
+    uint32_t count, clipped_count, line_count;
 
     /* Working state. */
     uint32_t spare_entries;
