@@ -56,20 +56,29 @@ static bool list_default_scenes(arena *a, golden_names *paths, tw_error *error)
     return ok;
 }
 
-static int run(const bench_settings *settings, const golden_names *paths, arena *a, tw_error *error)
+/* With `has_defaults`, the paths start with the workloads, and those that some device lacks a stage for are
+ * left out. */
+static int run(const bench_settings *settings, bool has_defaults, const golden_names *paths, arena *a,
+               tw_error *error)
 {
     bench_result *results = arena_array(a, bench_result, paths->count);
     bool ok = results || error_set(error, "tilewave bench: out of memory"), agree = true;
+    size_t count = 0;
     for (size_t i = 0; ok && i < paths->count; i++) {
         if (isatty(STDERR_FILENO))
             fprintf(stderr, "[%zu/%zu] %s\n", i + 1, paths->count, basename(paths->data[i]));
-        ok = bench_measure(settings, paths->data[i], &results[i], error);
-        agree &= bench_pictures_agree(settings, &results[i]);
+        ok = bench_measure(settings, paths->data[i], &results[count], error);
+        if (ok) {
+            agree &= bench_pictures_agree(settings, &results[count++]);
+        } else if (results[count].is_refused && has_defaults && workload_needs_optional_feature(i)) {
+            fprintf(stderr, "tilewave bench: leaving out %s\n", error->text);
+            ok = true;
+        }
     }
     if (ok && settings->json)
-        ok = bench_print_json(settings, results, paths->count, error);
+        ok = bench_print_json(settings, results, count, error);
     else if (ok)
-        bench_print_table(settings, results, paths->count);
+        bench_print_table(settings, results, count);
     return !ok ? process_fail(error) : agree ? STATUS_DONE : STATUS_DIFFERENT;
 }
 
@@ -98,12 +107,12 @@ int cmd_bench(int argc, char **argv)
     arena memory = {0};
     tw_error error;
     golden_names paths = {0};
-    bool have_scenes =
-        (line.operand_count && !settings.adds_defaults) || list_default_scenes(&memory, &paths, &error);
+    bool has_defaults = !line.operand_count || settings.adds_defaults;
+    bool have_scenes = !has_defaults || list_default_scenes(&memory, &paths, &error);
     for (size_t i = 0; have_scenes && i < line.operand_count; i++)
         have_scenes = add_path(&memory, &paths, line.operands[i], &error);
     have_scenes = have_scenes && preflight_check_options(&paths, &settings.render.player.scene, &error);
-    int status = have_scenes ? run(&settings, &paths, &memory, &error) : process_fail(&error);
+    int status = have_scenes ? run(&settings, has_defaults, &paths, &memory, &error) : process_fail(&error);
     arena_free(&memory);
     return status;
 }

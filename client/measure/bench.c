@@ -180,6 +180,7 @@ bool bench_measure(const bench_settings *settings, const char *scene_path, bench
             summarize(&t, i);
     }
     arena_free(&t.memory);
+    result->is_refused = t.reply.is_refused;
     *error = t.reply.error;
     return ok;
 }

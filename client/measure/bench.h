@@ -29,6 +29,7 @@ typedef struct bench_figures {
 
 typedef struct bench_result {
     const char *scene;
+    bool is_refused; /* after a failure: some device could not take the scene */
     uint32_t rounds;
     bench_figures figures[BENCH_MAX_DEVICES]; /* the subject's, then the peers' */
 } bench_result;

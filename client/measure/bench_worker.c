@@ -36,8 +36,8 @@ static bool draw_first_frame(const bench_worker *w, const render_settings *optio
     double started_at = clock_seconds();
     scene_frame frame = frame_at_step(options, 0);
     device *d = device_open_named(w->device, &options->driver, &reply->error);
-    if (!d || !player_prepare(s, d, &reply->error) ||
-        !renderer_draw(s->renderer, &frame, NULL, &reply->error))
+    reply->is_refused = d && !player_prepare(s, d, &reply->error);
+    if (!d || reply->is_refused || !renderer_draw(s->renderer, &frame, NULL, &reply->error))
         return false;
     reply->seconds = clock_seconds() - started_at;
     reply->shader_seconds = clock_seconds() - renderer_shaders_started_at(s->renderer);

@@ -15,6 +15,7 @@ typedef struct bench_worker {
 
 typedef struct bench_reply {
     bool ok;
+    bool is_refused; /* the device was opened, but could not take the scene */
     tw_error error;
     device_info device;
     double seconds;

@@ -13,33 +13,39 @@ static const struct workload {
     const char *path;
     void (*build)(scene *s);
     void (*build_scaled)(scene *s, uint32_t factor); /* in place of `build` */
+    bool needs_optional_feature;
 } workloads[] = {
-    {WORKLOAD_PREFIX "fill", NULL, workload_build_fill},
-    {WORKLOAD_PREFIX "textures", workload_build_textures, NULL},
-    {WORKLOAD_PREFIX "triangles", NULL, workload_build_triangles},
-    {WORKLOAD_PREFIX "overdraw", NULL, workload_build_overdraw},
-    {WORKLOAD_PREFIX "march", workload_build_march, NULL},
-    {WORKLOAD_PREFIX "lights", workload_build_lights, NULL},
-    {WORKLOAD_PREFIX "draws", NULL, workload_build_draws},
-    {WORKLOAD_PREFIX "shadows", workload_build_shadows, NULL},
-    {WORKLOAD_PREFIX "matmul", workload_build_matmul, NULL},
-    {WORKLOAD_PREFIX "blur", workload_build_blur, NULL},
-    {WORKLOAD_PREFIX "tessellation", workload_build_tessellation, NULL},
-    {WORKLOAD_PREFIX "geometry", workload_build_geometry, NULL},
-    {WORKLOAD_PREFIX "feedback", workload_build_feedback, NULL},
-    {WORKLOAD_PREFIX "ground", workload_build_ground, NULL},
-    {WORKLOAD_PREFIX "meshes", workload_build_meshes, NULL},
-    {WORKLOAD_PREFIX "debris", workload_build_debris, NULL},
-    {WORKLOAD_PREFIX "deferred", workload_build_deferred, NULL},
-    {WORKLOAD_PREFIX "foliage", workload_build_foliage, NULL},
-    {WORKLOAD_PREFIX "interface", workload_build_interface, NULL},
-    {WORKLOAD_PREFIX "points", workload_build_points, NULL},
-    {WORKLOAD_PREFIX "lines", workload_build_lines, NULL},
+    {WORKLOAD_PREFIX "fill", .build_scaled = workload_build_fill},
+    {WORKLOAD_PREFIX "textures", .build = workload_build_textures},
+    {WORKLOAD_PREFIX "triangles", .build_scaled = workload_build_triangles},
+    {WORKLOAD_PREFIX "overdraw", .build_scaled = workload_build_overdraw},
+    {WORKLOAD_PREFIX "march", .build = workload_build_march},
+    {WORKLOAD_PREFIX "lights", .build = workload_build_lights},
+    {WORKLOAD_PREFIX "draws", .build_scaled = workload_build_draws},
+    {WORKLOAD_PREFIX "shadows", .build = workload_build_shadows},
+    {WORKLOAD_PREFIX "matmul", .build = workload_build_matmul},
+    {WORKLOAD_PREFIX "blur", .build = workload_build_blur},
+    {WORKLOAD_PREFIX "tessellation", .build = workload_build_tessellation, .needs_optional_feature = true},
+    {WORKLOAD_PREFIX "geometry", .build = workload_build_geometry, .needs_optional_feature = true},
+    {WORKLOAD_PREFIX "feedback", .build = workload_build_feedback, .needs_optional_feature = true},
+    {WORKLOAD_PREFIX "ground", .build = workload_build_ground},
+    {WORKLOAD_PREFIX "meshes", .build = workload_build_meshes},
+    {WORKLOAD_PREFIX "debris", .build = workload_build_debris},
+    {WORKLOAD_PREFIX "deferred", .build = workload_build_deferred},
+    {WORKLOAD_PREFIX "foliage", .build = workload_build_foliage},
+    {WORKLOAD_PREFIX "interface", .build = workload_build_interface},
+    {WORKLOAD_PREFIX "points", .build = workload_build_points},
+    {WORKLOAD_PREFIX "lines", .build = workload_build_lines},
 };
 
 const char *workload_path(size_t index)
 {
     return index < COUNT_OF(workloads) ? workloads[index].path : NULL;
+}
+
+bool workload_needs_optional_feature(size_t index)
+{
+    return index < COUNT_OF(workloads) && workloads[index].needs_optional_feature;
 }
 
 static bool build(scene *s, const struct workload *workload, const char *suffix, tw_error *error)

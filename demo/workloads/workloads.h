@@ -11,3 +11,5 @@ extern const scene_generator workload_generator;
 
 /* The path of each workload in turn, then NULL. */
 const char *workload_path(size_t index);
+/* Whether that workload uses a stage that many devices lack, such as tessellation. False past the last. */
+bool workload_needs_optional_feature(size_t index);

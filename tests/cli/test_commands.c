@@ -53,7 +53,7 @@ static void bench_reports_figures_that_add_up(void **state)
                                "--against", device, "--json"));
     assert_int_equal(result.status, 0);
     json_t *root = json_loads(result.out, 0, NULL), *scenes = json_object_get(root, "scenes"), *scene;
-    assert_int_equal(json_array_size(scenes), 19 + 4);
+    assert_int_equal(json_array_size(scenes), 21 + 4);
     size_t i;
     double product = 1;
     json_array_foreach (scenes, i, scene) {
@@ -67,7 +67,7 @@ static void bench_reports_figures_that_add_up(void **state)
         assert_true(number(subject, "shader_to_frame_ms") < number(subject, "first_frame_ms"));
         product *= ratio;
     }
-    assert_true(fabs(pow(number(root, "geometric_mean_speedup"), 19 + 4) / product - 1) < 1e-3);
+    assert_true(fabs(pow(number(root, "geometric_mean_speedup"), 21 + 4) / product - 1) < 1e-3);
     json_decref(root);
 }
 

@@ -178,6 +178,21 @@ static void a_web_shader_gets_its_zeros_from_a_driver_that_has_garbage(void **st
     expect_green(p);
 }
 
+static void bench_leaves_out_a_standard_workload_that_a_peer_cannot_draw(void **state)
+{
+    (void)state;
+    setenv("MOCK_GPU", "two-stage", true);
+    const char *device = require_tilewave();
+    outcome all = tilewave(0, "bench", "--size=8x8", "--first-frame", "--rounds=1", "--device", device,
+                           "--against", "mock.json");
+    assert_contains(all.err, "leaving out workload:geometry");
+    assert_contains(all.out, "workload:lines");
+    assert_contains(
+        tilewave(2, "bench", "workload:geometry", "--size=8x8", "--device", device, "--against", "mock.json")
+            .err,
+        "needs the feature geometryShader");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -188,6 +203,7 @@ int main(void)
         cmocka_unit_test(limits_are_respected),
         cmocka_unit_test(a_failure_is_not_blamed_on_a_harmless_message),
         cmocka_unit_test(a_web_shader_gets_its_zeros_from_a_driver_that_has_garbage),
+        cmocka_unit_test(bench_leaves_out_a_standard_workload_that_a_peer_cannot_draw),
     };
     return cmocka_run_group_tests(tests, set_up, scratch_leave);
 }

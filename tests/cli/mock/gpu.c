@@ -3,10 +3,14 @@
  *
  * Its device-local memory is always out of the host's reach. $MOCK_GPU may name more:
  *
- *   modest       no optional feature, no filtering or blending of RGBA32F, no D32, and the least of some
- * limits old          Vulkan 1.0 subset       VK_KHR_portability_subset, with none of its features full no
- * room in device-local memory chatty       reports a harmless error as it starts mute-fault   cannot make a
- * pipeline told-fault   the same, and says why after another harmless error
+ *   modest       no optional feature, no filtering or blending of RGBA32F, no D32, and some minimal limits
+ *   two-stage    no tessellation or geometry shaders
+ *   old          Vulkan 1.0
+ *   subset       VK_KHR_portability_subset, with none of its features
+ *   full         no room in device-local memory
+ *   chatty       reports a harmless error as it starts
+ *   mute-fault   cannot make a pipeline
+ *   told-fault   the same, and says why after another harmless error
  */
 #include <dlfcn.h>
 #include <stdio.h>
@@ -103,6 +107,8 @@ static void GetPhysicalDeviceFeatures(VkPhysicalDevice physical, VkPhysicalDevic
     REAL(GetPhysicalDeviceFeatures)(physical, features);
     if (is("modest"))
         *features = (VkPhysicalDeviceFeatures){.robustBufferAccess = true};
+    if (is("two-stage"))
+        features->tessellationShader = features->geometryShader = false;
 }
 
 static void GetPhysicalDeviceFeatures2(VkPhysicalDevice physical, VkPhysicalDeviceFeatures2 *features)
