@@ -88,25 +88,13 @@ void raster_begin_commands(raster_device *device)
 
 void raster_end_commands(raster_device *device)
 {
-    raster_abandon_dispatches(device);
+    raster_clear_dispatches(device);
     pool_end_prediction(device->pool);
 }
 
 watchdog_alarm *raster_device_alarm(const raster_device *device)
 {
     return jit_alarm(device->compiler.jit);
-}
-
-bool raster_prepare_kernel(raster_device *device, raster_kernel *kernel, uint64_t invocations,
-                           tw_error *error)
-{
-    arena a = {0};
-    raster_kernel_list list = {.serial = ++device->work_serial};
-    bool ok = raster_require_kernel(&a, &list, kernel, invocations)
-                  ? raster_prepare_kernels(device->compiler.jit, device->pool, &list, error)
-                  : error_set(error, "out of memory for a kernel");
-    arena_free(&a);
-    return ok;
 }
 
 bool raster_precompile(raster_device *device, arena *a, raster_shader_code *code, tw_error *error)

@@ -21,10 +21,14 @@ typedef struct raster_open_pass {
     bool must_end_at_once; /* its tiles may not be left in the background */
 } raster_open_pass;
 
+enum {
+    RASTER_MAX_BATCHED_DISPATCHES = 64
+};
+
 /* Dispatches that have not run yet, and do not depend on each other. */
 typedef struct raster_dispatch_batch {
     uint32_t count;
-    raster_dispatch_state states[64];
+    raster_dispatch_state states[RASTER_MAX_BATCHED_DISPATCHES];
     raster_access_set accesses;
     raster_kernel_list kernels;
     arena arena;
@@ -51,9 +55,5 @@ struct raster_device {
     raster_dispatch_batch dispatches;
 };
 
-/* Empties the batch of dispatches without running them. */
-void raster_abandon_dispatches(raster_device *device);
-
-/* Prepares the one kernel of a blit, for about so many invocations. */
-bool raster_prepare_kernel(raster_device *device, raster_kernel *kernel, uint64_t invocations,
-                           tw_error *error);
+/* Empties the batch of dispatches, whether or not they have run. */
+void raster_clear_dispatches(raster_device *device);

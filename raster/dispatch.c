@@ -12,7 +12,7 @@ static bool fail_for_memory(tw_error *error)
     return error_set(error, "out of memory in a dispatch");
 }
 
-void raster_abandon_dispatches(raster_device *device)
+void raster_clear_dispatches(raster_device *device)
 {
     raster_dispatch_batch *batch = &device->dispatches;
     batch->count = 0;
@@ -43,7 +43,7 @@ bool raster_finish_dispatches(raster_device *device, tw_error *error)
     if (!device->dispatches.count)
         return true;
     bool ok = run_batch(device, error);
-    raster_abandon_dispatches(device);
+    raster_clear_dispatches(device);
     raster_check_publish(device->compiler.check);
     raster_observer_publish(device->compiler.observer);
     return ok && raster_compiler_check(&device->compiler, error);
@@ -111,7 +111,7 @@ bool raster_add_dispatch(raster_device *device, const raster_dispatch *work, tw_
     if (!raster_finish_earlier_pass(device, error) || (!can_join && !raster_finish_dispatches(device, error)))
         return false;
     if (!plan(device, work, total, MIN(total, UINT32_MAX) * workgroup_size)) {
-        raster_abandon_dispatches(device);
+        raster_clear_dispatches(device);
         return fail_for_memory(error);
     }
     raster_merge_access_set(&batch->accesses, &accesses);

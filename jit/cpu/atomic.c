@@ -13,13 +13,6 @@ enum {
     SOURCE_COUNT
 };
 
-static LLVMValueRef combine(const jit_lowering *l, const ir_instr *instr, bool vector, LLVMValueRef a,
-                            LLVMValueRef b)
-{
-    ir_instr binary = {.op = ir_combiner_op(instr->imm[0]), .type = instr->type, .source_count = 2};
-    return jit_emit_alu(l, &binary, vector, (LLVMValueRef[3]){a, b});
-}
-
 static LLVMValueRef update_plainly(const jit_lowering *l, const ir_instr *instr, LLVMValueRef pointer,
                                    LLVMValueRef value, LLVMValueRef expected)
 {
@@ -28,7 +21,7 @@ static LLVMValueRef update_plainly(const jit_lowering *l, const ir_instr *instr,
         LLVMValueRef matches = LLVMBuildICmp(l->builder, LLVMIntEQ, old, expected, "");
         value = LLVMBuildSelect(l->builder, matches, value, old, "");
     } else if (instr->imm[0] != IR_COMBINE_EXCHANGE) {
-        value = combine(l, instr, JIT_SCALAR, old, value);
+        value = jit_emit_combine(l, instr, JIT_SCALAR, old, value);
     }
     jit_store_at(l, value, pointer);
     return old;
@@ -63,7 +56,7 @@ static void end_total(const jit_lowering *l, const ir_instr *instr, LLVMValueRef
     LLVMValueRef old =
         jit_splat(l, LLVMTypeOf(results[0]), jit_emit_atomic(l, instr->imm[0], pointer, value, NULL));
     for (unsigned part = 0; part < l->part_count; part++)
-        results[part] = combine(l, instr, JIT_VECTOR, old, results[part]);
+        results[part] = jit_emit_combine(l, instr, JIT_VECTOR, old, results[part]);
 }
 
 static LLVMValueRef run_lane(const jit_lowering *l, const ir_instr *instr, const LLVMValueRef *arrays,

@@ -55,11 +55,6 @@ static void lower_wave_width(jit_lowering *l, const ir_instr *instr)
     jit_define(l, instr)->parts[0] = jit_i32(l, l->shape.width);
 }
 
-static LLVMValueRef where_active(const jit_lowering *l, const ir_instr *condition, unsigned part)
-{
-    return LLVMBuildAnd(l->builder, jit_part(l, condition, 0, part, JIT_VECTOR), jit_exec(l, part), "");
-}
-
 static LLVMValueRef difference(const jit_lowering *l, const LLVMValueRef ends[2],
                                const LLVMValueRef active[2])
 {
@@ -139,7 +134,7 @@ static void lower_store_quad(jit_lowering *l, const ir_instr *instr)
         LLVMValueRef rows[IR_MAX_COMPONENTS], masks[IR_MAX_COMPONENTS];
         for (unsigned c = 0; c < count; c++) {
             rows[c] = jit_part(l, value, c, part, JIT_VECTOR);
-            masks[c] = where_active(l, ir_source(instr, 3), part);
+            masks[c] = jit_cpu_where_active(l, ir_source(instr, 3), part);
         }
         jit_components_to_rows(l, rows, count);
         jit_components_to_rows(l, masks, count);

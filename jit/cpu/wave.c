@@ -10,15 +10,18 @@ typedef struct row {
     LLVMValueRef parts[JIT_MAX_PARTS];
 } row;
 
+LLVMValueRef jit_cpu_where_active(const jit_lowering *l, const ir_instr *condition, unsigned part)
+{
+    return LLVMBuildAnd(l->builder, jit_part(l, condition, 0, part, JIT_VECTOR), jit_exec(l, part), "");
+}
+
 LLVMValueRef jit_cpu_lane_bits(const jit_lowering *l, const ir_instr *condition)
 {
     LLVMBuilderRef b = l->builder;
     LLVMTypeRef type = jit_int_type(l, MAX(l->shape.width, 64));
     LLVMValueRef all = LLVMConstNull(type);
     for (unsigned part = 0; part < l->part_count; part++) {
-        LLVMValueRef mask = jit_exec(l, part);
-        if (condition)
-            mask = LLVMBuildAnd(b, jit_part(l, condition, 0, part, JIT_VECTOR), mask, "");
+        LLVMValueRef mask = condition ? jit_cpu_where_active(l, condition, part) : jit_exec(l, part);
         LLVMValueRef bits = LLVMBuildZExt(b, jit_mask_bits(l, mask), type, "");
         all = LLVMBuildOr(b, LLVMBuildShl(b, bits, jit_const_int(type, part * l->lanes), ""), all, "");
     }
@@ -43,8 +46,7 @@ static LLVMValueRef merged_bits(const jit_lowering *l, const ir_instr *condition
     LLVMBuilderRef b = l->builder;
     LLVMValueRef all = NULL;
     for (unsigned part = 0; part < l->part_count; part++) {
-        LLVMValueRef mask =
-            LLVMBuildAnd(b, jit_part(l, condition, 0, part, JIT_VECTOR), jit_exec(l, part), "");
+        LLVMValueRef mask = jit_cpu_where_active(l, condition, part);
         all = all ? LLVMBuildOr(b, all, mask, "") : mask;
     }
     return LLVMBuildZExt(b, jit_mask_bits(l, all), jit_int_type(l, 64), "");
@@ -182,13 +184,6 @@ void jit_cpu_lower_shuffle(jit_lowering *l, const ir_instr *instr)
     }
 }
 
-static LLVMValueRef combine(const jit_lowering *l, const ir_instr *instr, LLVMValueRef left,
-                            LLVMValueRef right)
-{
-    ir_instr binary = {.op = ir_combiner_op(instr->imm[0]), .type = instr->type, .source_count = 2};
-    return jit_emit_alu(l, &binary, JIT_VECTOR, (LLVMValueRef[3]){left, right});
-}
-
 /* One level of the tree. Each lane holds the total of its subtree, which has `size` lanes. */
 static void join_subtrees(const jit_lowering *l, const ir_instr *instr, unsigned size, row *totals,
                           row *prefixes)
@@ -204,10 +199,11 @@ static void join_subtrees(const jit_lowering *l, const ir_instr *instr, unsigned
             where_upper[i] = lane & size ? l->lanes + i : i;
         }
         LLVMValueRef lower = pick_lanes(l, &before, left);
-        totals->parts[part] = combine(l, instr, lower, pick_lanes(l, &before, right));
+        totals->parts[part] = jit_emit_combine(l, instr, JIT_VECTOR, lower, pick_lanes(l, &before, right));
         LLVMValueRef *prefix = &prefixes->parts[part];
         if (instr->op == IR_OP_SCAN)
-            *prefix = jit_shuffle(l, *prefix, combine(l, instr, lower, *prefix), where_upper, l->lanes);
+            *prefix = jit_shuffle(l, *prefix, jit_emit_combine(l, instr, JIT_VECTOR, lower, *prefix),
+                                  where_upper, l->lanes);
     }
 }
 

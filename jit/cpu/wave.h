@@ -9,6 +9,8 @@ jit_lower_op jit_cpu_lower_ballot, jit_cpu_lower_shuffle, jit_cpu_lower_wave_ari
 jit_lower_op jit_cpu_lower_load, jit_cpu_lower_store;
 jit_lower_op jit_cpu_lower_atomic, jit_cpu_lower_fence, jit_cpu_lower_invoke;
 
+/* The mask of one part's active lanes where a bool is true. */
+LLVMValueRef jit_cpu_where_active(const jit_lowering *l, const ir_instr *condition, unsigned part);
 /* The active lanes where a bool is true, or all of them for NULL, as an integer of 64 bits or more. */
 LLVMValueRef jit_cpu_lane_bits(const jit_lowering *l, const ir_instr *condition);
 /* Stack memory with an element for each lane, which holds these parts unless they are NULL. */

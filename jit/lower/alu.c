@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "ir/float.h"
+#include "ir/shader/wave.h"
 #include "jit/lower/affine.h"
 #include "jit/lower/packed.h"
 
@@ -264,4 +265,11 @@ void jit_lower_alu(jit_lowering *l, const ir_instr *instr)
             operands[i] = jit_quad(l, ir_source(instr, i), quad);
         quads[quad] = jit_emit_alu(l, instr, JIT_SCALAR, operands);
     }
+}
+
+LLVMValueRef jit_emit_combine(const jit_lowering *l, const ir_instr *instr, bool vector, LLVMValueRef left,
+                              LLVMValueRef right)
+{
+    ir_instr binary = {.op = ir_combiner_op(instr->imm[0]), .type = instr->type, .source_count = 2};
+    return jit_emit_alu(l, &binary, vector, (LLVMValueRef[3]){left, right});
 }

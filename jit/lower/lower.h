@@ -124,6 +124,9 @@ void jit_store_scalars(const jit_lowering *l, const ir_instr *value, LLVMValueRe
 
 /* One scalar or one part of a componentwise op. Only a conversion looks at `instr`'s own sources. */
 LLVMValueRef jit_emit_alu(const jit_lowering *l, const ir_instr *instr, bool vector, LLVMValueRef *x);
+/* Applies the combiner of a reduction, a scan or an atomic to two scalars or two parts. */
+LLVMValueRef jit_emit_combine(const jit_lowering *l, const ir_instr *instr, bool vector, LLVMValueRef left,
+                              LLVMValueRef right);
 /* One lane's atomic, for the whole machine. Returns what was there. */
 LLVMValueRef jit_emit_atomic(const jit_lowering *l, ir_combiner combiner, LLVMValueRef pointer,
                              LLVMValueRef value, LLVMValueRef expected);

@@ -15,14 +15,14 @@
 #include "jit/lower/frame.h"
 #include "jit/lower/value.h"
 
-/* A value that enters or leaves the loop. */
-typedef struct passenger {
+/* A value that is live into the loop, or out of it. */
+typedef struct live_value {
     const ir_instr *value;
     jit_component *outside;                 /* of an input: its form before the loop */
     LLVMValueRef arrays[IR_MAX_COMPONENTS]; /* of parts, unless the value is uniform */
-} passenger;
+} live_value;
 
-typedef ARRAY(passenger) passengers;
+typedef ARRAY(live_value) live_list;
 
 static bool can_run_in_strips(const ir_instr *instr)
 {
@@ -56,20 +56,20 @@ bool jit_can_strip_mine(const jit_lowering *l, const ir_instr *construct)
     return has_vector;
 }
 
-static LLVMTypeRef part_type(const jit_lowering *l, const passenger *p)
+static LLVMTypeRef part_type(const jit_lowering *l, const live_value *live)
 {
-    return jit_type(l, p->value->type, JIT_VECTOR);
+    return jit_type(l, live->value->type, JIT_VECTOR);
 }
 
-static unsigned array_count(const jit_lowering *l, const passenger *p)
+static unsigned array_count(const jit_lowering *l, const live_value *live)
 {
-    return jit_is_vector(l, p->value) ? ir_type_count(p->value->type) : 0;
+    return jit_is_vector(l, live->value) ? ir_type_count(live->value->type) : 0;
 }
 
-static LLVMValueRef part_pointer(const jit_lowering *l, const passenger *p, unsigned component,
+static LLVMValueRef part_pointer(const jit_lowering *l, const live_value *live, unsigned component,
                                  LLVMValueRef part)
 {
-    return LLVMBuildGEP2(l->builder, part_type(l, p), p->arrays[component], &part, 1, "");
+    return LLVMBuildGEP2(l->builder, part_type(l, live), live->arrays[component], &part, 1, "");
 }
 
 static LLVMValueRef part_index(const jit_lowering *l, unsigned part)
@@ -77,65 +77,66 @@ static LLVMValueRef part_index(const jit_lowering *l, unsigned part)
     return jit_const_int(jit_int_type(l, 64), part);
 }
 
-static void add_passenger(const jit_lowering *l, passengers *list, const ir_instr *value)
+static void add_value(const jit_lowering *l, live_list *list, const ir_instr *value)
 {
-    passenger p = {.value = value, .outside = l->values[value->id]};
-    for (unsigned c = 0; c < array_count(l, &p); c++)
-        p.arrays[c] = jit_take_slot(l, LLVMArrayType2(part_type(l, &p), l->part_count));
-    array_push(l->source->scratch, list, p);
+    live_value live = {.value = value, .outside = l->values[value->id]};
+    for (unsigned c = 0; c < array_count(l, &live); c++)
+        live.arrays[c] = jit_take_slot(l, LLVMArrayType2(part_type(l, &live), l->part_count));
+    array_push(l->source->scratch, list, live);
 }
 
-static void free_arrays(const jit_lowering *l, const passenger *p)
+static void free_arrays(const jit_lowering *l, const live_value *live)
 {
-    for (unsigned c = 0; c < array_count(l, p); c++)
-        jit_free_slot(l, p->arrays[c]);
+    for (unsigned c = 0; c < array_count(l, live); c++)
+        jit_free_slot(l, live->arrays[c]);
 }
 
-static bool is_listed(const passengers *list, const ir_instr *value)
+static bool is_listed(const live_list *list, const ir_instr *value)
 {
-    array_foreach (p, list) {
-        if (p->value == value)
+    array_foreach (live, list) {
+        if (live->value == value)
             return true;
     }
     return false;
 }
 
-static passengers find_inputs(const jit_lowering *l, const ir_instr *scope)
+static live_list find_inputs(const jit_lowering *l, const ir_instr *scope)
 {
-    passengers inputs = {0};
+    live_list inputs = {0};
     ir_foreach_nested (instr, scope) {
         for (unsigned i = 0; i < instr->source_count; i++) {
             const ir_instr *value = ir_source(instr, i);
             if (!ir_is_const(value) && !ir_is_inside(value, scope) && !is_listed(&inputs, value))
-                add_passenger(l, &inputs, value);
+                add_value(l, &inputs, value);
         }
     }
     return inputs;
 }
 
 /* Stores the parts of a value as it is now held, at the index `first` and after it. */
-static void store_parts(const jit_lowering *l, const passenger *p, LLVMValueRef first)
+static void store_parts(const jit_lowering *l, const live_value *live, LLVMValueRef first)
 {
-    for (unsigned c = 0; c < array_count(l, p); c++) {
+    for (unsigned c = 0; c < array_count(l, live); c++) {
         for (unsigned part = 0; part < l->part_count; part++)
-            LLVMBuildStore(l->builder, jit_part(l, p->value, c, part, JIT_VECTOR),
-                           part_pointer(l, p, c, part ? part_index(l, part) : first));
+            LLVMBuildStore(l->builder, jit_part(l, live->value, c, part, JIT_VECTOR),
+                           part_pointer(l, live, c, part ? part_index(l, part) : first));
     }
 }
 
 /* The reverse of store_parts: from here on, the value is held as what was loaded. */
-static void load_parts(jit_lowering *l, const passenger *p, LLVMValueRef first)
+static void load_parts(jit_lowering *l, const live_value *live, LLVMValueRef first)
 {
-    jit_component *components = array_count(l, p) ? jit_define(l, p->value) : NULL;
-    for (unsigned c = 0; c < array_count(l, p); c++) {
+    jit_component *components = array_count(l, live) ? jit_define(l, live->value) : NULL;
+    for (unsigned c = 0; c < array_count(l, live); c++) {
         for (unsigned part = 0; part < l->part_count; part++)
-            components[c].parts[part] = LLVMBuildLoad2(
-                l->builder, part_type(l, p), part_pointer(l, p, c, part ? part_index(l, part) : first), "");
+            components[c].parts[part] =
+                LLVMBuildLoad2(l->builder, part_type(l, live),
+                               part_pointer(l, live, c, part ? part_index(l, part) : first), "");
     }
 }
 
 static void lower_loop(jit_lowering *l, const ir_instr *scope, jit_lower_op *lower_scope,
-                       const passengers *inputs, const passengers *results)
+                       const live_list *inputs, const live_list *results)
 {
     LLVMBuilderRef b = l->builder;
     const jit_lowering whole = *l;
@@ -149,11 +150,11 @@ static void lower_loop(jit_lowering *l, const ir_instr *scope, jit_lower_op *low
     l->all_active = true;
     l->run_length = 0;
 
-    array_foreach (p, inputs)
-        load_parts(l, p, l->strip);
+    array_foreach (live, inputs)
+        load_parts(l, live, l->strip);
     lower_scope(l, scope);
-    array_foreach (p, results)
-        store_parts(l, p, l->strip);
+    array_foreach (live, results)
+        store_parts(l, live, l->strip);
 
     LLVMValueRef next = LLVMBuildAdd(b, l->strip, part_index(l, 1), "");
     LLVMAddIncoming(l->strip, (LLVMValueRef[]){part_index(l, 0), next},
@@ -169,20 +170,20 @@ static void lower_loop(jit_lowering *l, const ir_instr *scope, jit_lower_op *low
 
 void jit_strip_mine(jit_lowering *l, const ir_instr *scope, jit_lower_op *lower_scope)
 {
-    passengers inputs = find_inputs(l, scope), results = {0};
+    live_list inputs = find_inputs(l, scope), results = {0};
     array_foreach (phi, &scope->control->exit.phis)
-        add_passenger(l, &results, *phi);
-    array_foreach (p, &inputs)
-        store_parts(l, p, part_index(l, 0));
+        add_value(l, &results, *phi);
+    array_foreach (live, &inputs)
+        store_parts(l, live, part_index(l, 0));
     lower_loop(l, scope, lower_scope, &inputs, &results);
-    array_foreach (p, &inputs) {
-        l->values[p->value->id] = p->outside;
-        free_arrays(l, p);
+    array_foreach (live, &inputs) {
+        l->values[live->value->id] = live->outside;
+        free_arrays(l, live);
     }
-    array_foreach (p, &results) {
-        load_parts(l, p, part_index(l, 0));
-        jit_keep_in_frame(l, p->value);
-        free_arrays(l, p);
+    array_foreach (live, &results) {
+        load_parts(l, live, part_index(l, 0));
+        jit_keep_in_frame(l, live->value);
+        free_arrays(l, live);
     }
 }
 

@@ -35,7 +35,7 @@ enum {
 
     /* Values of raster_primitive.clipped for a triangle that is drawn from its own vertices. */
     RASTER_LARGE_TRIANGLE = 0,
-    RASTER_SMALL_TRIANGLE = 40 << 10,
+    RASTER_SMALL_TRIANGLE = 40 << 10, /* above any clipped vertex, with room in 16 bits to add to it */
 };
 
 /* A triangle, or a whole point, that has survived culling. */

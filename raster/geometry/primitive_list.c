@@ -13,7 +13,8 @@ _Static_assert(RASTER_CHUNK_OUTLINES *RASTER_MAX_POLYGON * 2 <= RASTER_MAX_LISTE
                    RASTER_CHUNK_OUTLINES * RASTER_MAX_POLYGON * RASTER_CORNERS <= RASTER_MAX_CLIPPED_VERTICES,
                "each edge of an outline makes a rectangle");
 _Static_assert(RASTER_MAX_LISTED < UINT16_MAX, "16 bits can name any entry");
-_Static_assert(RASTER_SMALL_TRIANGLE - RASTER_MAX_CLIPPED_VERTICES >= 0, "no index is taken for a small one");
+_Static_assert(RASTER_SMALL_TRIANGLE - RASTER_MAX_CLIPPED_VERTICES >= 0,
+               "the index of a clipped vertex is below RASTER_SMALL_TRIANGLE");
 
 static inline raster_tile_range tiles_of(raster_box box)
 {

@@ -9,7 +9,7 @@
 
 enum {
     RASTER_MAX_CLIPPED_VERTICES = RASTER_CHUNK_PRIMITIVES * RASTER_MAX_POLYGON,
-    /* Beyond one for each triangle, for those that are listed once for each row of tiles. */
+    /* Extra entries for long, thin triangles, which are listed once for each row of tiles. */
     RASTER_SPARE_ENTRIES = 16 * RASTER_CHUNK_PRIMITIVES,
     RASTER_MAX_LISTED = RASTER_CHUNK_PRIMITIVES * (RASTER_MAX_POLYGON - 2) + RASTER_SPARE_ENTRIES,
 };

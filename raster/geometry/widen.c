@@ -53,7 +53,7 @@ static void make_room_to_fade(const raster_draw_state *draw, raster_clipped_vert
 void raster_widen_line(const raster_draw_state *draw, const raster_clipped_vertex *start,
                        const raster_clipped_vertex *end, raster_polygon *out)
 {
-    raster_clipped_vertex from, to;
+    raster_clipped_vertex from, to; /* copies, since the ends may be in `out` */
     raster_shift_vertex(&from, start, 0, 0);
     raster_shift_vertex(&to, end, 0, 0);
     double dx = to.screen.x - from.screen.x, dy = to.screen.y - from.screen.y, radius = draw->line_width / 2;

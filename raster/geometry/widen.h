@@ -3,7 +3,8 @@
 
 #include "raster/geometry/clip.h"
 
-/* It is one vector addition, since a load of the whole vertex would have to wait for narrower stores. */
+/* Copies a vertex, moved by so many subpixels. It is one vector addition, since a load of the whole vertex
+ * would have to wait for narrower stores. */
 static inline void raster_shift_vertex(raster_clipped_vertex *to, const raster_clipped_vertex *from,
                                        int32_t x, int32_t y)
 {
@@ -18,13 +19,14 @@ static inline void raster_shift_vertex(raster_clipped_vertex *to, const raster_c
  * lie along the line's minor axis. The ends may be vertices of `out`. */
 void raster_widen_line(const raster_draw_state *draw, const raster_clipped_vertex *start,
                        const raster_clipped_vertex *end, raster_polygon *out);
-/* In subpixels. */
+
+/* Half the side of a point's square, in subpixels. */
 static inline int32_t raster_point_radius(const raster_draw_state *draw, float size)
 {
     return raster_snap(&draw->uniforms, size / 2.0);
 }
 
-/* The barycentrics of its corners hold gl_PointCoord. */
+/* Makes the square of a point. The barycentrics of its corners hold gl_PointCoord. */
 static inline void raster_make_square(const raster_screen_vertex *centre, int32_t radius,
                                       raster_clipped_vertex corners[RASTER_CORNERS])
 {
@@ -36,5 +38,6 @@ static inline void raster_make_square(const raster_screen_vertex *centre, int32_
     }
 }
 
+/* The same square as a polygon, for a size in pixels. */
 void raster_widen_point(const raster_draw_state *draw, const raster_screen_vertex *centre, float size,
                         raster_polygon *out);

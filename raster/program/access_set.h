@@ -28,7 +28,7 @@ static inline void raster_clear_access_set(raster_access_set *set)
     set->has_untracked_writes = false;
 }
 
-/* Fills `set` for a shader. `descriptors` are those of raster_uniforms. */
+/* Fills `set` for a shader. `descriptors` are those of raster_dispatch. */
 void raster_find_access_set(raster_access_set *set, const raster_shader *shader,
                             const raster_resources *resources, const raster_descriptor_array *descriptors);
 /* Whether one may write what the other reads or writes. */

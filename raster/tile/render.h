@@ -33,7 +33,7 @@ typedef struct raster_tile_job {
     affinity bands_left;
 } raster_tile_job;
 
-/* Starts to render every tile of a binned batch, as its pool's background job, of which there must be none.
+/* Starts to render the tiles of a binned batch, as its pool's background job, of which there must be none.
  * The caller sets the job's `mode`, its `workers`, one for each thread, and its `alarm`, which can end
  * drawing early. */
 void raster_start_tiles(raster_tile_job *job, const raster_batch *batch, raster_framebuffer *framebuffer);

@@ -79,17 +79,19 @@ static bool find_coordinates(arena *a, blit *work, const axis axes[3], unsigned 
     return true;
 }
 
-static bool find_kernel(raster_device *device, blit *work, raster_blit_key formats, tw_error *error)
+static bool prepare_kernel(raster_device *device, arena *a, blit *work, raster_blit_key formats,
+                           tw_error *error)
 {
     raster_key key;
     raster_clear_key(&key);
     key.blit = formats;
     raster_kernel *kernel = raster_variants_find(&device->blit_kernels, &key, NULL);
-    if (!kernel)
+    raster_kernel_list list = {.serial = ++device->work_serial};
+    uint64_t texels = (uint64_t)work->counts[0] * work->counts[1] * work->counts[2];
+    if (!kernel || !raster_require_kernel(a, &list, kernel, texels))
         return error_set(error, "out of memory in a blit");
     work->kernel = kernel;
-    return raster_prepare_kernel(device, kernel,
-                                 (uint64_t)work->counts[0] * work->counts[1] * work->counts[2], error);
+    return raster_prepare_kernels(device->compiler.jit, device->pool, &list, error);
 }
 
 /* The kernel's last wave may pass the end of the row, so it writes to a buffer. */
@@ -118,7 +120,7 @@ static void copy_row(const void *context, uint32_t y, uint32_t z)
 }
 
 /* Whether the axis takes consecutive texels, all inside the source. */
-static bool is_plain(const axis *a)
+static bool is_unscaled_copy(const axis *a)
 {
     return a->from[1] - a->from[0] == a->to[1] - a->to[0] && MIN(a->from[0], a->from[1]) >= 0 &&
            MAX(a->from[0], a->from[1]) <= (int32_t)a->size;
@@ -141,12 +143,12 @@ bool raster_blit(raster_device *device, const raster_image *to, const raster_ima
         .to = raster_image_rows(to, region->dstSubresource, corner),
         .texel_size = raster_format_get(to->format)->size,
     };
-    bool copies_rows = from->format == to->format && !dimensions && is_plain(&axes[0]);
+    bool copies_rows = from->format == to->format && !dimensions && is_unscaled_copy(&axes[0]);
     arena a = {0};
     bool ok =
         (find_coordinates(&a, &work, axes, dimensions) || error_set(error, "out of memory in a blit")) &&
         (copies_rows ||
-         find_kernel(device, &work, (raster_blit_key){from->format, to->format, dimensions}, error));
+         prepare_kernel(device, &a, &work, (raster_blit_key){from->format, to->format, dimensions}, error));
     if (ok)
         raster_for_each_row(device, work.counts[0] * (copies_rows ? work.texel_size : TEXEL_COST),
                             work.counts[1], work.counts[2], copies_rows ? copy_row : blit_row, &work);

@@ -312,6 +312,12 @@ void draw_use_compute(gpu *g, const char *text, const VkSpecializationInfo *cons
     vkCmdBindPipeline(g->commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
 }
 
+void draw_dispatch(gpu *g, const char *text)
+{
+    draw_use_compute(g, text, NULL);
+    vkCmdDispatch(g->commands, 1, 1, 1);
+}
+
 void draw_new_sets(gpu *g, const VkDescriptorSetLayoutCreateInfo *layouts, uint32_t count,
                    VkDescriptorSet *sets)
 {

@@ -103,6 +103,8 @@ void draw_use_pipeline(gpu *g, pipeline_info info);
 /* The same two functions for a compute shader. `constants` may be NULL. */
 VkResult draw_try_compute(gpu *g, const char *text, const VkSpecializationInfo *constants, VkPipeline *out);
 void draw_use_compute(gpu *g, const char *text, const VkSpecializationInfo *constants);
+/* Binds a compute shader and records one workgroup of it. */
+void draw_dispatch(gpu *g, const char *text);
 
 /* Makes sets of these layouts, and the layout of the pipelines that follow. */
 void draw_new_sets(gpu *g, const VkDescriptorSetLayoutCreateInfo *layouts, uint32_t count,

@@ -89,13 +89,6 @@ void gpu_lower_shuffle(jit_lowering *l, const ir_instr *instr)
     define_from_whole_wave(l, instr, move(l, x, (route){index, is_uniform, 0}));
 }
 
-static LLVMValueRef combine(const jit_lowering *l, const ir_instr *instr, LLVMValueRef left,
-                            LLVMValueRef right)
-{
-    ir_instr binary = {.op = ir_combiner_op(instr->imm[0]), .type = instr->type, .source_count = 2};
-    return jit_emit_alu(l, &binary, JIT_SCALAR, (LLVMValueRef[3]){left, right});
-}
-
 /* At each level of the tree, every lane holds the total of its subtree. */
 void gpu_lower_wave_arithmetic(jit_lowering *l, const ir_instr *instr)
 {
@@ -111,9 +104,11 @@ void gpu_lower_wave_arithmetic(jit_lowering *l, const ir_instr *instr)
         LLVMValueRef is_upper =
             LLVMBuildIsNotNull(l->builder, LLVMBuildAnd(l->builder, lane, jit_i32(l, size), ""), "");
         if (instr->op == IR_OP_SCAN)
-            prefix = jit_select(l, is_upper, combine(l, instr, other, prefix), prefix);
-        LLVMValueRef joined = combine(l, instr, other, total);
-        total = commutes ? joined : jit_select(l, is_upper, joined, combine(l, instr, total, other));
+            prefix = jit_select(l, is_upper, jit_emit_combine(l, instr, JIT_SCALAR, other, prefix), prefix);
+        LLVMValueRef joined = jit_emit_combine(l, instr, JIT_SCALAR, other, total);
+        total = commutes
+                    ? joined
+                    : jit_select(l, is_upper, joined, jit_emit_combine(l, instr, JIT_SCALAR, total, other));
     }
     define_from_whole_wave(l, instr, instr->op == IR_OP_SCAN ? prefix : total);
 }

@@ -27,12 +27,6 @@ static descriptor storage(gpu_buffer buffer)
     return (descriptor){VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .buffer = {buffer.handle, 0, VK_WHOLE_SIZE}};
 }
 
-static void dispatch(gpu *g, const char *text, uint32_t workgroups)
-{
-    draw_use_compute(g, text, NULL);
-    vkCmdDispatch(g->commands, workgroups, 1, 1);
-}
-
 static void check_order(gpu *g, const ordered_pair *pair)
 {
     const uint32_t one = 1;
@@ -50,8 +44,8 @@ static void check_order(gpu *g, const ordered_pair *pair)
                               {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, .image = {NULL, view, image->layout}},
                               draw_storage(g, &address, sizeof address)};
     draw_bind(g, all, COUNT_OF(all));
-    dispatch(g, arena_printf(&g->memory, PRELUDE "void main() {" SLOW_ZERO "%s; }", pair->first), 1);
-    dispatch(g, arena_printf(&g->memory, PRELUDE "void main() { %s; }", pair->second), 1);
+    draw_dispatch(g, arena_printf(&g->memory, PRELUDE "void main() {" SLOW_ZERO "%s; }", pair->first));
+    draw_dispatch(g, arena_printf(&g->memory, PRELUDE "void main() { %s; }", pair->second));
     gpu_run(g);
     if (*(uint32_t *)a.data != pair->a || *(uint32_t *)b.data != pair->b)
         fail_msg("`%s` overtook `%s`", pair->second, pair->first);
@@ -81,7 +75,7 @@ static void other_commands_wait_for_a_dispatch(void **state)
     gpu_buffer counts = gpu_new_buffer(g, (uint32_t[]){0, 1, 1}, sizeof(VkDispatchIndirectCommand));
     gpu_buffer sums = gpu_new_buffer(g, (uint32_t[2]){0}, sizeof(uint32_t[2]));
     draw_bind(g, (descriptor[]){storage(counts), storage(sums)}, 2);
-    dispatch(g, PRELUDE "void main() { a[0] = 3; }", 1);
+    draw_dispatch(g, PRELUDE "void main() { a[0] = 3; }");
     draw_use_compute(g, PRELUDE "void main() { atomicAdd(b[0], 1); }", NULL);
     vkCmdDispatchIndirect(g->commands, counts.handle, 0);
     vkCmdCopyBuffer(g->commands, sums.handle, sums.handle, 1,
@@ -95,11 +89,11 @@ static void a_pass_and_a_dispatch_keep_their_order(void **state)
     gpu *g = gpu_only_tilewave(state);
     gpu_buffer words = gpu_new_buffer(g, (uint32_t[3]){0}, sizeof(uint32_t[3]));
     draw_bind(g, (descriptor[]){storage(words)}, 1);
-    dispatch(g, PRELUDE "void main() { a[0] = 7; }", 1);
+    draw_dispatch(g, PRELUDE "void main() { a[0] = 7; }");
     draw_begin(g);
     draw_everywhere(g, PRELUDE "void main() { a[1] = a[0]; }");
     vkCmdEndRenderPass(g->commands);
-    dispatch(g, PRELUDE "void main() { a[2] = a[1]; }", 1);
+    draw_dispatch(g, PRELUDE "void main() { a[2] = a[1]; }");
     gpu_run(g);
     assert_int_equal(((uint32_t *)words.data)[2], 7);
 }
@@ -167,8 +161,8 @@ static void independent_dispatches_run_side_by_side(void **state)
     gpu_buffer a = gpu_new_buffer(g, &(uint32_t){0}, sizeof(uint32_t));
     gpu_buffer b = gpu_new_buffer(g, &(uint32_t){0}, sizeof(uint32_t));
     draw_bind(g, (descriptor[]){storage(a), storage(b)}, 2);
-    dispatch(g, PRELUDE "void main() { while (atomicAdd(a[0], 0) == 0); }", 1);
-    dispatch(g, PRELUDE "void main() { atomicAdd(b[0], 1); }", 1);
+    draw_dispatch(g, PRELUDE "void main() { while (atomicAdd(a[0], 0) == 0); }");
+    draw_dispatch(g, PRELUDE "void main() { atomicAdd(b[0], 1); }");
     CHECK(vkEndCommandBuffer(g->commands));
     gpu_submit(g, g->commands, VK_NULL_HANDLE);
     const unsigned most_milliseconds = 20000;

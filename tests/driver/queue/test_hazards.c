@@ -42,19 +42,13 @@ static void shade_all(gpu *g, const char *fragment)
     vkCmdDraw(g->commands, 3, 1, 0, 0);
 }
 
-static void dispatch(gpu *g, const char *text)
-{
-    draw_use_compute(g, text, NULL);
-    vkCmdDispatch(g->commands, 1, 1, 1);
-}
-
 /* Its twin has no barrier either, but reads another word. */
 static void read_after_write(gpu *g, bool is_faulty)
 {
     draw_bind(g, (descriptor[]){draw_storage(g, (uint32_t[4]){0}, 16)}, 1);
-    dispatch(g, BUFFER "void main() { words[1] = 7; }");
-    dispatch(g, is_faulty ? BUFFER "void main() { words[0] = words[1]; }"
-                          : BUFFER "void main() { words[0] = words[2]; }");
+    draw_dispatch(g, BUFFER "void main() { words[1] = 7; }");
+    draw_dispatch(g, is_faulty ? BUFFER "void main() { words[0] = words[1]; }"
+                               : BUFFER "void main() { words[0] = words[2]; }");
 }
 
 static void barrier_for_the_wrong_stage(gpu *g, bool is_faulty)
@@ -68,14 +62,14 @@ static void barrier_for_the_wrong_stage(gpu *g, bool is_faulty)
         INFO(VkMemoryBarrier, MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
              .dstAccessMask = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT),
         0, NULL, 0, NULL);
-    dispatch(g, BUFFER "void main() { words[0] = words[1]; }");
+    draw_dispatch(g, BUFFER "void main() { words[0] = words[1]; }");
 }
 
 static void write_after_read(gpu *g, bool is_faulty)
 {
     descriptor storage = draw_storage(g, (uint32_t[4]){0}, 16);
     draw_bind(g, &storage, 1);
-    dispatch(g, BUFFER "void main() { words[0] = words[1]; }");
+    draw_dispatch(g, BUFFER "void main() { words[0] = words[1]; }");
     if (!is_faulty)
         vkCmdPipelineBarrier(g->commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
                              VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
@@ -114,7 +108,7 @@ static void fresh_memory(gpu *g, bool is_faulty)
     if (!is_faulty)
         memset(mapped, 0, 16);
     draw_bind(g, &(descriptor){VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, .buffer = {buffer, 0, VK_WHOLE_SIZE}}, 1);
-    dispatch(g, BUFFER "void main() { atomicAdd(words[0], 1); }");
+    draw_dispatch(g, BUFFER "void main() { atomicAdd(words[0], 1); }");
 }
 
 static void dont_care_shows_through(gpu *g, bool is_faulty)
@@ -176,11 +170,12 @@ static void nonuniform_index(gpu *g, bool is_faulty)
     for (uint32_t i = 0; i < 2; i++)
         draw_write_descriptor(g, set, 0, i, draw_storage(g, NULL, 4));
     vkCmdBindDescriptorSets(g->commands, VK_PIPELINE_BIND_POINT_COMPUTE, g->layout, 0, 1, &set, 0, NULL);
-    dispatch(g, arena_printf(&g->memory,
-                             "#extension GL_EXT_nonuniform_qualifier : require\nlayout(local_size_x = 2) in;"
-                             "layout(binding = 0) buffer B { uint word; } all[2]; void main() { "
-                             "all[%s(gl_LocalInvocationIndex)].word = 1; }",
-                             is_faulty ? "" : "nonuniformEXT"));
+    draw_dispatch(
+        g, arena_printf(&g->memory,
+                        "#extension GL_EXT_nonuniform_qualifier : require\nlayout(local_size_x = 2) in;"
+                        "layout(binding = 0) buffer B { uint word; } all[2]; void main() { "
+                        "all[%s(gl_LocalInvocationIndex)].word = 1; }",
+                        is_faulty ? "" : "nonuniformEXT"));
 }
 
 static char report_path[] = "/tmp/tilewave-hazards-XXXXXX";
